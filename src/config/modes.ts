@@ -1,0 +1,18 @@
+export const MODES = [
+  "normal",
+  "locked",
+  "resize",
+  "pane",
+  "move",
+  "tab",
+  "scroll",
+  "search",
+  "entersearch",
+  "renametab",
+  "renamepane",
+  "session",
+  "tmux",
+  "prompt",
+] as const;
+
+export type Mode = (typeof MODES)[number];

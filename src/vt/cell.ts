@@ -1,0 +1,17 @@
+/**
+ * A cell is two 32-bit words: its content, then the id of its style.
+ *
+ *   content:  bits 0-20 code point, or with CLUSTER an index into the row's clusters; 0 is an empty cell
+ *             bits 21-24 the flags below
+ */
+export const WORDS_PER_CELL = 2;
+
+export const CODE_POINT_MASK = 0x1fffff;
+/** The cell holds several code points, such as a letter and its accents. */
+export const CLUSTER = 1 << 21;
+/** The left half of a character two cells wide. */
+export const WIDE = 1 << 22;
+/** The right half of a wide character. It has no text of its own. */
+export const SPACER = 1 << 23;
+/** Selective erasing leaves the cell alone. */
+export const PROTECTED = 1 << 24;
