@@ -1,0 +1,29 @@
+import { test } from "bun:test";
+import { existsSync } from "node:fs";
+import { corpusPath } from "./corpus.ts";
+
+export const inCi = process.env.CI === "true";
+
+/** Whether these programs are installed: `test.if(needs("vim"))("vim draws its status line", ...)`. */
+export function needs(...programs: string[]): boolean {
+  return programs.map((program) => announce(Bun.which(program) !== null, `the program ${program}`)).every(Boolean);
+}
+
+/** Whether the outside test data is there: `describe.if(needsCorpus())(...)`. */
+export function needsCorpus(...parts: string[]): boolean {
+  const path = corpusPath(...parts);
+  return announce(existsSync(path), `the test data at ${path}`);
+}
+
+/** A skip is said aloud, and in CI it is a failure, so that tests cannot quietly stop running. */
+function announce(present: boolean, what: string): boolean {
+  if (present) return true;
+  if (inCi) {
+    test(`CI has ${what}`, () => {
+      throw new Error(`Tests need ${what}, which is missing.`);
+    });
+  } else {
+    console.warn(`Skipping the tests that need ${what}.`);
+  }
+  return false;
+}

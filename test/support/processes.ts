@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { constants } from "node:os";
+import { eventually } from "./eventually.ts";
+
+export type ProcessInfo = { pid: number; command: string };
+
+/** The living processes that have `tag` (NAME=VALUE) in their environment, however far they have detached. */
+export function taggedProcesses(tag: string): ProcessInfo[] {
+  return process.platform === "linux" ? findInProc(tag) : findWithPs(tag);
+}
+
+/** Repeats until none is left, because a process may start another while it is being killed. */
+export async function killTagged(tag: string): Promise<void> {
+  await eventually(() => {
+    const found = taggedProcesses(tag);
+    for (const { pid } of found) {
+      try {
+        process.kill(pid, "SIGKILL");
+      } catch {
+        // It ended by itself.
+      }
+    }
+    return found.length === 0;
+  });
+}
+
+/** The exit status as a shell reports it: 128 plus the signal's number for a process that was killed. */
+export async function exitStatus(child: Bun.Subprocess): Promise<number> {
+  const code = await child.exited;
+  return child.signalCode ? 128 + constants.signals[child.signalCode] : code;
+}
+
+function findInProc(tag: string): ProcessInfo[] {
+  const fields = (pid: string, file: string): string[] => readFileSync(`/proc/${pid}/${file}`, "utf8").split("\0");
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => {
+      try {
+        if (!fields(pid, "environ").includes(tag)) return [];
+        return [{ pid: Number(pid), command: fields(pid, "cmdline").join(" ").trim() }];
+      } catch {
+        // It has ended, or is another user's.
+        return [];
+      }
+    });
+}
+
+function findWithPs(tag: string): ProcessInfo[] {
+  const ps = (...args: string[]): string => Bun.spawnSync(["ps", "-ww", ...args]).stdout.toString();
+  return ps("-AE", "-o", "pid=,command=")
+    .split("\n")
+    .filter((line) => line.split(" ").includes(tag))
+    .map((line) => Number.parseInt(line, 10))
+    .map((pid) => ({ pid, command: ps("-o", "command=", "-p", String(pid)).trim() }));
+}
