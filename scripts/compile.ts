@@ -1,0 +1,58 @@
+// Usage: bun scripts/compile.ts [OUTFILE]
+// Compiles girih into one executable: dist/girih unless told otherwise.
+
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+const ROOT = resolve(import.meta.dir, "..");
+
+const FLAGS = [
+  "--compile",
+  // With these three, a call loads only the chunks that it imports, and parses none of them.
+  "--bytecode",
+  "--format=esm",
+  "--splitting",
+  // Stack traces name source files and lines. Minifying would cost them their function names, and gains nothing.
+  "--sourcemap",
+  // Or the executable would read .env, and run what bunfig.toml names, in whatever folder the user is in.
+  "--no-compile-autoload-dotenv",
+  "--no-compile-autoload-bunfig",
+];
+
+/** Builds beside `outfile` and renames, so that nobody runs half a file and several builds can run at once. */
+function compile(outfile: string): void {
+  mkdirSync(dirname(outfile), { recursive: true });
+  const staging = mkdtempSync(join(dirname(outfile), ".compile-"));
+  try {
+    const staged = join(staging, "girih");
+    const date = buildDate();
+    const build = Bun.spawnSync([process.execPath, "build", ...FLAGS, "src/cli/main.ts", "--outfile", staged], {
+      cwd: ROOT,
+    });
+    if (!build.success) throw new Error(build.stderr.toString().trim() || `Stopped by ${build.signalCode}.`);
+    utimesSync(staged, date, date);
+    renameSync(staged, outfile);
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+/**
+ * bin/girih compiles again when the source is newer than the executable. Dating it from the start of the build catches
+ * a change made meanwhile; dating it after the source keeps files from the future from causing a build on every call.
+ */
+function buildDate(): Date {
+  const sources = ["package.json", ".git/logs/HEAD", ...readdirSync(join(ROOT, "src")).map((name) => `src/${name}`)];
+  const present = sources.map((path) => join(ROOT, path)).filter((path) => existsSync(path));
+  return new Date(Math.max(Date.now(), ...present.map((path) => statSync(path).mtimeMs + 1)));
+}
+
+// An interrupt stops the build too. Outliving it lets us remove the staging folder, which is large.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
+
+try {
+  compile(resolve(process.argv[2] ?? join(ROOT, "dist/girih")));
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,14 @@
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { type Home, PROJECT_ROOT } from "../support/index.ts";
+
+/** Copies these files and folders of the project into a folder of the home, and returns that folder. */
+export function copyProject(home: Home, folder: string, paths: string[]): string {
+  const root = home.mkdir(folder);
+  for (const path of paths) cpSync(join(PROJECT_ROOT, path), join(root, path), { recursive: true });
+  return root;
+}
+
+export function shareDependencies(root: string): void {
+  symlinkSync(join(PROJECT_ROOT, "node_modules"), join(root, "node_modules"));
+}
