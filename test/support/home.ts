@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { exitStatus, killTagged, type ProcessInfo, taggedProcesses } from "./processes.ts";
+import { killTagged, type ProcessInfo, taggedProcesses } from "./processes.ts";
 import { Screen } from "./screen.ts";
 
 export const PROJECT_ROOT = resolve(import.meta.dir, "../..");
@@ -74,7 +74,7 @@ export class Home implements AsyncDisposable {
       stdout: "pipe",
       stderr: "pipe",
     });
-    const [status, stdout, stderr] = await Promise.all([exitStatus(child), child.stdout.text(), child.stderr.text()]);
+    const [status, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
     return { status, stdout, stderr };
   }
 

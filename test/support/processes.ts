@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { constants } from "node:os";
 import { eventually } from "./eventually.ts";
 
 export type ProcessInfo = { pid: number; command: string };
@@ -22,12 +21,6 @@ export async function killTagged(tag: string): Promise<void> {
     }
     return found.length === 0;
   });
-}
-
-/** The exit status as a shell reports it: 128 plus the signal's number for a process that was killed. */
-export async function exitStatus(child: Bun.Subprocess): Promise<number> {
-  const code = await child.exited;
-  return child.signalCode ? 128 + constants.signals[child.signalCode] : code;
 }
 
 function findInProc(tag: string): ProcessInfo[] {

@@ -2,7 +2,6 @@ import { expect } from "bun:test";
 import { PATIENCE_MS } from "./eventually.ts";
 import { boxed, HostTerminal } from "./host-terminal.ts";
 import { keyBytes, type MouseOptions, mouseBytes, type Point } from "./keys.ts";
-import { exitStatus } from "./processes.ts";
 
 export type Matcher = string | RegExp | ((screen: Screen) => boolean);
 
@@ -12,7 +11,7 @@ export type ScreenOptions = { columns: number; rows: number; env: Record<string,
 export class Screen extends HostTerminal {
   /** Everything the program has written, escape sequences included. */
   output = "";
-  /** The exit status, once the program has ended and its last output has been drawn. */
+  /** The exit status (128 plus the number of a fatal signal), once the program has ended and its last output has been drawn. */
   readonly exited: Promise<number>;
   /** For its terminal settings, such as `localFlags`. */
   readonly pty: Bun.Terminal;
@@ -40,7 +39,7 @@ export class Screen extends HostTerminal {
     this.pid = child.pid;
     this.pty = child.terminal!;
     this.terminal.onData((answer) => this.type(answer));
-    this.exited = Promise.all([exitStatus(child), hungUp.promise]).then(async ([status]) => {
+    this.exited = Promise.all([child.exited, hungUp.promise]).then(async ([status]) => {
       await new Promise<void>((drawn) => this.terminal.write("", drawn));
       this.#status = status;
       this.#notify();
