@@ -32,6 +32,16 @@ test("all of a program's output is drawn by the time it has exited", async () =>
   expect(screen.cursor).toEqual({ x: 5, y: 23, visible: false });
 });
 
+test("closing the terminal hangs up on its program", async () => {
+  await using home = createHome();
+  const screen = home.open(["-c", "echo ready; exec sleep 600"], { program });
+  await screen.waitFor("ready");
+
+  screen.close();
+
+  expect(await screen.exited).toBe(129);
+});
+
 test("the terminal answers queries", async () => {
   await using home = createHome();
   const screen = home.open(["-c", String.raw`stty raw -echo; printf '\033[6n'; head -c 6 | tail -c 4`], { program });

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { openHomes } from "./open-homes.ts";
 import { killTagged, type ProcessInfo, taggedProcesses } from "./processes.ts";
 import { Screen } from "./screen.ts";
 
@@ -46,6 +47,7 @@ export class Home implements AsyncDisposable {
   readonly #screens: Screen[] = [];
 
   constructor(options: HomeOptions) {
+    openHomes.add(this);
     this.#options = options;
     this.env = {
       PATH: process.env.PATH,
@@ -121,6 +123,7 @@ export class Home implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    openHomes.delete(this);
     // Read first: what a server says while its panes are killed around it is not the test's doing.
     const log = this.log();
     await killTagged(this.#tag);

@@ -3,6 +3,9 @@ import { PATIENCE_MS } from "./eventually.ts";
 import { boxed, HostTerminal } from "./host-terminal.ts";
 import { keyBytes, type MouseOptions, mouseBytes, type Point } from "./keys.ts";
 
+/** The PTY hangs up after the last output, unless a process that the program left behind holds it open. */
+const LAST_OUTPUT_MS = 2000;
+
 export type Matcher = string | RegExp | ((screen: Screen) => boolean);
 
 export type ScreenOptions = { columns: number; rows: number; env: Record<string, string>; cwd: string };
@@ -39,7 +42,8 @@ export class Screen extends HostTerminal {
     this.pid = child.pid;
     this.pty = child.terminal!;
     this.terminal.onData((answer) => this.type(answer));
-    this.exited = Promise.all([child.exited, hungUp.promise]).then(async ([status]) => {
+    this.exited = child.exited.then(async (status) => {
+      await Promise.race([hungUp.promise, Bun.sleep(LAST_OUTPUT_MS)]);
       await new Promise<void>((drawn) => this.terminal.write("", drawn));
       this.#status = status;
       this.#notify();
