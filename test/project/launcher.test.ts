@@ -221,3 +221,14 @@ test("a build can go elsewhere, and its stack traces name function, file and lin
   expect(stderr).toContain("at failDeepInside (src/cli/fault.ts:2:");
   expect(existsSync(executable)).toBe(false);
 });
+
+test("npm start compiles, and starts girih without what npm adds to the environment", async () => {
+  await using home = createHome();
+  const { root } = createPackage(home);
+  const npmArgs = ["--silent", "--no-update-notifier", "--prefix", root, "start", "--", "two words"];
+
+  const { args, env, cwd } = await launch(home, "npm", npmArgs);
+
+  expect({ args, cwd, path: env.PATH }).toEqual({ args: ["two words"], cwd: home.path, path: home.env.PATH });
+  expect(Object.keys(env).filter((name) => name.startsWith("npm_"))).toEqual([]);
+});
