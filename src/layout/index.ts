@@ -1,0 +1,8 @@
+// The geometry of tiled panes, as the layers above use it.
+export { placeAutomatically, split, stackOnto, stackTogether } from "./add.ts";
+export { tilingFrom } from "./from-template.ts";
+export { neighbours, type Placement, place, readingOrder } from "./place.ts";
+export { remove } from "./remove.ts";
+export { type Change, moveEdge, resize, stackedResize, stackedShrink } from "./resize.ts";
+export { type Area, expand, isRefusal, paneIds, type Refusal, replace, swap, type Tiling } from "./tiling.ts";
+export { templateOf } from "./to-template.ts";

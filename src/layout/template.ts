@@ -1,0 +1,34 @@
+/** A length: fixed cells, or a percentage of the whole tab (not of the parent). */
+export type Extent = { cells: number } | { percent: number };
+
+/** As the direction of a split, "columns" puts the children side by side. */
+export type Axis = "rows" | "columns";
+
+/**
+ * A layout as a file states it. `rest` is where a swap layout puts surplus panes: in a container of their own if it
+ * has `split`, `stacked` or `size`, and otherwise among its siblings.
+ */
+export type Template<Pane> = { size?: Extent } & (
+  | { pane: Pane; expanded?: boolean }
+  | { split: Axis; children: Template<Pane>[] }
+  | { stack: Template<Pane>[] }
+  | { rest: true; stacked?: boolean; split?: Axis }
+);
+
+/** The nodes that hold no others, panes and `rest` alike, in file order. */
+export function slotsOf<Pane>(template: Template<Pane>): Template<Pane>[] {
+  if ("children" in template) return template.children.flatMap(slotsOf);
+  return "stack" in template ? template.stack.flatMap(slotsOf) : [template];
+}
+
+export function leavesOf<Pane>(template: Template<Pane>): Pane[] {
+  return slotsOf(template).flatMap((slot) => ("pane" in slot ? [slot.pane] : []));
+}
+
+/** Visits the panes in file order. */
+export function mapTemplate<From, To>(template: Template<From>, convert: (pane: From) => To): Template<To> {
+  const mapAll = (nodes: Template<From>[]): Template<To>[] => nodes.map((node) => mapTemplate(node, convert));
+  if ("pane" in template) return { ...template, pane: convert(template.pane) };
+  if ("children" in template) return { ...template, children: mapAll(template.children) };
+  return "stack" in template ? { ...template, stack: mapAll(template.stack) } : template;
+}
