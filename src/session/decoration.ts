@@ -12,8 +12,11 @@ export interface Placement {
   alone: boolean;
   /** The open member of a stack, whose title is in the list above it. */
   listed: boolean;
-  /** The open member of a stack that has no list. It shows its title in every style, as the closed ones do. */
-  stacked?: boolean;
+  /**
+   * The open member of a stack that has no list. It shows its title in every style, as the closed ones do,
+   * and the line under the stack is in its cells only if it is the last.
+   */
+  stacked?: { last: boolean };
 }
 
 export interface Decorated {
@@ -36,16 +39,16 @@ export function decorate(placement: Placement): Decorated {
 }
 
 /** A borderless pane keeps its lines, since they are also its neighbours'. Bars lie outside the viewport. */
-function withLines({ rect, viewport, style, borderless, alone, listed, stacked = false }: Placement): Decorated {
+function withLines({ rect, viewport, style, borderless, alone, listed, stacked }: Placement): Decorated {
   if (!contains(viewport, rect)) return bare(rect);
   const spareColumns = viewport.x + viewport.columns - (rect.x + rect.columns);
   const spareRows = viewport.y + viewport.rows - (rect.y + rect.rows);
   const right = spareColumns > 0 && rect.columns > 1;
-  const bottom = spareRows > 0 && rect.rows > 1;
-  const wantsTitle = !borderless && !listed && (stacked || (style === "titles" && !alone));
+  const bottom = spareRows > 0 && rect.rows > 1 && (stacked?.last ?? true);
+  const wantsTitle = !borderless && !listed && (stacked !== undefined || (style === "titles" && !alone));
   const title = wantsTitle && rect.rows - Number(bottom) > 1;
   return {
-    decoration: { kind: "lines", title, right, bottom },
+    decoration: { kind: "lines", title, right, bottom, ...(stacked && { ruled: true }) },
     inner: {
       x: rect.x,
       y: rect.y + Number(title),

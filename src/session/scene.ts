@@ -12,9 +12,25 @@ export type Decoration =
   /** A box all round, with the title on its top edge. */
   | { kind: "box" }
   /** Lines shared with neighbours, in the pane's last column and last row, and maybe a title in its first row. */
-  | { kind: "lines"; title: boolean; right: boolean; bottom: boolean }
+  | {
+      kind: "lines";
+      title: boolean;
+      right: boolean;
+      bottom: boolean;
+      /** The title is on a line, like those of the other members of its stack. */
+      ruled?: boolean;
+    }
   /** One row that stands for a member of a stack. With `listWidth` it is a row of the centred list. */
-  | { kind: "stack-row"; open: boolean; listWidth?: number };
+  | {
+      kind: "stack-row";
+      open: boolean;
+      listWidth?: number;
+      /** The stack's lines, as for `lines`. A row with `bottom` is two cells high. */
+      right?: boolean;
+      bottom?: boolean;
+      /** Among boxes, the row is drawn as this edge of one. */
+      corners?: "top" | "bottom";
+    };
 
 /** Cells drawn in other colours than their own. Rows are absolute; `end` is exclusive. */
 export interface Highlight {

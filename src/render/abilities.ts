@@ -1,0 +1,23 @@
+export type ColorDepth = 16 | 256 | "rgb";
+
+/** What the terminal that a client runs in can show. */
+export interface HostAbilities {
+  colors: ColorDepth;
+  synchronizedOutput: boolean;
+  /** Double, curly, dotted and dashed underlines, and their colour. */
+  styledUnderlines: boolean;
+  hyperlinks: boolean;
+}
+
+/** `TERM` is all that ssh passes on, so terminals that have always had 24-bit colour are known by name. */
+const RGB_TERMS = /direct|truecolor|24bit|kitty|alacritty|foot|wezterm|ghostty|contour|iterm|^rio/i;
+const RGB_PROGRAMS = ["iTerm.app", "WezTerm", "ghostty", "vscode"];
+
+/** How many colours a terminal has, going by the environment of a program that runs in it. */
+export function colorDepthFrom(env: Readonly<Record<string, string | undefined>>): ColorDepth {
+  const { COLORTERM = "", TERM = "", TERM_PROGRAM = "", WT_SESSION } = env;
+  if (/^(truecolor|24bit)$/i.test(COLORTERM) || RGB_TERMS.test(TERM)) return "rgb";
+  // GNU screen passes on the variables of the terminal around it, but not its colours.
+  if (!TERM.startsWith("screen") && (RGB_PROGRAMS.includes(TERM_PROGRAM) || WT_SESSION)) return "rgb";
+  return TERM.includes("256") || COLORTERM !== "" ? 256 : 16;
+}

@@ -1,0 +1,31 @@
+import type { Scene, ScenePane } from "../../session/scene.ts";
+import { drawBox, drawTitledEdge } from "./box.ts";
+import { DOWN, UP } from "./glyphs.ts";
+import type { Canvas } from "./label.ts";
+import { Lines, linesOf } from "./lines.ts";
+import { drawListRow, drawTitleRow } from "./title-row.ts";
+
+/** Draws every pane's decoration on a blank frame, from back to front, and leaves the cells of its content blank. */
+export function drawChrome(canvas: Canvas, scene: Scene): void {
+  const lines = new Lines(canvas, scene);
+  for (const pane of scene.panes) {
+    const { x, y, columns, rows } = pane.rect;
+    if (columns <= 0 || rows <= 0) continue;
+    for (let row = y; row < y + rows; row++) canvas.frame.erase(row, x, x + columns);
+    drawDecoration(canvas, pane, scene.roundedCorners);
+    lines.draw(pane);
+  }
+}
+
+function drawDecoration(canvas: Canvas, pane: ScenePane, rounded: boolean): void {
+  const { decoration } = pane;
+  const { right, ruled } = linesOf(pane);
+  if (decoration.kind === "box") drawBox(canvas, pane, rounded);
+  else if (decoration.kind === "lines" && decoration.title) drawTitleRow(canvas, pane, ruled);
+  else if (decoration.kind === "stack-row") {
+    const { open, listWidth, corners } = decoration;
+    if (listWidth !== undefined) drawListRow(canvas, pane, open, listWidth, pane.rect.columns - Number(right));
+    else if (corners !== undefined) drawTitledEdge(canvas, pane, corners === "top" ? DOWN : UP, rounded);
+    else drawTitleRow(canvas, pane, ruled);
+  }
+}

@@ -1,0 +1,71 @@
+import type { ScenePane } from "../../session/scene.ts";
+import { textWidth } from "../../vt/width.ts";
+import { printable } from "../text-table.ts";
+import { HORIZONTAL } from "./glyphs.ts";
+import { type Canvas, cutAtEnd, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
+import { bracketed, exitMarks, playerMarks, scrollCount } from "./marks.ts";
+
+/** A title is cut to make room for a mark, but not to less than this. */
+const TITLE_KEEPS = 12;
+/** What a row of a stack's list has around its title. */
+const LIST_TRIM = "> │  │".length;
+
+function scrollMarks(pane: ScenePane): Label[] {
+  const count = scrollCount(pane);
+  return count === undefined ? [] : [bracketed([`SCROLL: ${count}`]), bracketed([count])];
+}
+
+/**
+ * A centred title, with who is focused here at its left and the scroll position at its right.
+ * Every part ends in a space, which is all that a line in the pane's last column covers.
+ */
+export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): void {
+  const { x, y, columns } = pane.rect;
+  const ink = inkOf(frameColor(pane, canvas.theme));
+  if (ruled) canvas.frame.fill(y, x, x + columns, HORIZONTAL, ink);
+
+  const name = printable(pane.title);
+  const wholeName = textWidth(name) + 2;
+  const shortName = Math.min(wholeName, TITLE_KEEPS);
+  const exit = firstThatFits(exitMarks(pane), columns - shortName);
+  // A view that is scrolled up has to say so; the mere length of the history gives way to the title.
+  const scroll = firstThatFits(
+    scrollMarks(pane),
+    columns - widthOf(exit) - (pane.scroll?.position ? shortName : wholeName),
+  );
+  const shownName = cutAtEnd(name, columns - widthOf(exit) - widthOf(scroll) - 2);
+  const title = shownName === "" ? exit : [` ${shownName} `, ...exit];
+
+  const scrollStart = columns - widthOf(scroll);
+  const start = Math.min(Math.floor(columns / 2) - Math.floor(widthOf(title) / 2), scrollStart - widthOf(title));
+  drawLabel(canvas, x, y, firstThatFits(playerMarks(pane).map(bracketed), start), ink);
+  drawLabel(canvas, x + start, y, title, ink);
+  drawLabel(canvas, x + scrollStart, y, scroll, ink);
+}
+
+/** One row of the centred list of a stack's members. `listWidth` is that of the longest title among them. */
+export function drawListRow(canvas: Canvas, pane: ScenePane, open: boolean, listWidth: number, room: number): void {
+  const { x, y, columns } = pane.rect;
+  const ink = inkOf(frameColor(pane, canvas.theme));
+  const hasTrim = room > LIST_TRIM;
+  const width = hasTrim ? Math.min(listWidth, room - LIST_TRIM) : room;
+  const name = cutAtEnd(printable(pane.title), width);
+  const title: Label = [open || pane.emphasis !== "none" ? name : { text: name, tone: "faint" }];
+  if (!hasTrim) {
+    drawLabel(canvas, x, y, title, ink);
+    return;
+  }
+  const entry: Label = [
+    { text: open ? "> │ " : "  │ ", tone: "plain" },
+    ...title,
+    { text: `${" ".repeat(width - textWidth(name))} │`, tone: "plain" },
+  ];
+  const start = Math.floor((columns - widthOf(entry)) / 2);
+  const end = start + widthOf(entry);
+  const exit = firstThatFits(exitMarks(pane), columns - end - 1);
+  const scroll = firstThatFits(scrollMarks(pane), columns - end - 1 - widthOf(exit));
+  drawLabel(canvas, x, y, firstThatFits(playerMarks(pane).map(bracketed), start), ink);
+  drawLabel(canvas, x + start, y, entry, ink);
+  drawLabel(canvas, x + end + 1, y, exit, ink);
+  drawLabel(canvas, x + columns - widthOf(scroll), y, scroll, ink);
+}

@@ -1,0 +1,242 @@
+import { CLUSTER, CODE_POINT_MASK, SPACER, WIDE } from "../vt/cell.ts";
+import type { HostAbilities } from "./abilities.ts";
+import { ByteWriter } from "./byte-writer.ts";
+import {
+  CELL_ATTRIBUTES,
+  CELL_BACKGROUND,
+  CELL_FOREGROUND,
+  CELL_UNDERLINE_COLOR,
+  CELL_WORDS,
+  type Frame,
+  type Picture,
+  type Scroll,
+} from "./frame.ts";
+import { HostCursor } from "./host-cursor.ts";
+import { hasAgreedWidth, WIDEST_CHARACTER, widestOnHost } from "./host-width.ts";
+import { Pen } from "./pen.ts";
+import type { TextTable } from "./text-table.ts";
+
+/** A move, every attribute and three colours, the brackets of a link, and a character. */
+const MAX_BYTES_PER_CELL = 160;
+/** For what is written before or after the rows. */
+const MAX_BYTES_AROUND_ROWS = 256;
+/** A host takes in this much at once, so it cannot be seen half drawn. */
+const LARGEST_SMALL_UPDATE = 128;
+/** Up to this many cells are printed again, since stepping over them takes more bytes. */
+const LONGEST_REPRINTED_GAP = 3;
+/** Fewer blanks than this are printed as spaces, since erasing them and stepping over takes more bytes. */
+const SHORTEST_ERASED_RUN = 10;
+const SPACE = 0x20;
+const FIRST_NON_ASCII = 0x80;
+
+/** Remembers what a host shows, and writes the bytes that change it to a picture. Autowrap must be off there. */
+export class Painter {
+  private readonly output = new ByteWriter();
+  private readonly cursor = new HostCursor(this.output);
+  private readonly pen: Pen;
+  /** The frame whose damage leads on from `shown`; none if the host's screen is unknown. */
+  private frame: Frame | undefined;
+  private shown = new Int32Array(0);
+  private title: string | undefined;
+
+  constructor(
+    host: HostAbilities,
+    private readonly texts: TextTable,
+  ) {
+    this.pen = new Pen({ ...host }, this.output, texts);
+  }
+
+  setAbilities(host: HostAbilities): void {
+    const { colors, styledUnderlines, hyperlinks } = this.pen.host;
+    const looksTheSame =
+      host.colors === colors && host.styledUnderlines === styledUnderlines && host.hyperlinks === hyperlinks;
+    this.pen.host = { ...host };
+    if (!looksTheSame) this.invalidate();
+  }
+
+  invalidate(): void {
+    this.frame = undefined;
+  }
+
+  /** Settles the picture's frame. The bytes are valid until the next call. */
+  paint(picture: Picture): Uint8Array {
+    const { output } = this;
+    const { frame } = picture;
+    output.clear();
+    output.reserve(MAX_BYTES_AROUND_ROWS);
+    const startsAfresh = frame !== this.frame;
+    const scroll = startsAfresh ? undefined : frame.scroll;
+    if (startsAfresh) this.clearHost(frame);
+    if (scroll !== undefined) this.scrollHost(frame, scroll);
+    for (let y = frame.damageTop; y < frame.damageBottom; y++) {
+      if (frame.damageEnd[y]! > 0) this.paintRow(frame, y);
+    }
+    frame.settle();
+    this.finish(picture, startsAfresh || scroll !== undefined || output.length > LARGEST_SMALL_UPDATE);
+    return output.view();
+  }
+
+  private clearHost(frame: Frame): void {
+    this.frame = frame;
+    this.shown = new Int32Array(frame.cells.length);
+    this.title = undefined;
+    this.cursor.forget();
+    this.pen.reset();
+    this.cursor.release();
+    this.output.ascii("\x1b[2J");
+    for (let y = 0; y < frame.rows; y++) frame.damage(y, 0, frame.used[y]!);
+  }
+
+  /** Deleting and inserting lines is known to more hosts than scrolling is, and adds nothing to their history. */
+  private scrollHost(frame: Frame, { top, bottom, distance }: Scroll): void {
+    const { shown, cursor } = this;
+    this.pen.lift();
+    cursor.confineTo(top, bottom);
+    cursor.moveTo(0, top);
+    this.output.control(Math.abs(distance), distance > 0 ? "M" : "L");
+    cursor.release();
+
+    const start = frame.offset(0, top);
+    const end = frame.offset(0, bottom);
+    const words = frame.offset(0, Math.abs(distance));
+    if (distance > 0) shown.copyWithin(start, start + words, end).fill(0, end - words, end);
+    else shown.copyWithin(start + words, start, end - words).fill(0, start, start + words);
+
+    let longest = 0;
+    for (let y = top; y < bottom; y++) longest = Math.max(longest, frame.used[y]!, frame.damageEnd[y]!);
+    for (let y = top; y < bottom; y++) frame.damage(y, 0, longest);
+  }
+
+  private paintRow(frame: Frame, y: number): void {
+    // This loop sees every cell that may have changed, so the common case of ASCII is written out in it.
+    const { output, cursor, pen, shown } = this;
+    const { cells, columns } = frame;
+    const start = frame.damageStart[y]!;
+    const rowOffset = frame.offset(0, y);
+    let end = frame.damageEnd[y]!;
+    // The host may have drawn a character over the cells before this column, so they are painted in any case.
+    let spoiledUntil = 0;
+    output.reserve(columns * MAX_BYTES_PER_CELL + MAX_BYTES_AROUND_ROWS);
+    for (let x = start; x < end; x++) {
+      const at = rowOffset + x * CELL_WORDS;
+      const content = cells[at]!;
+      const foreground = cells[at + CELL_FOREGROUND]!;
+      const background = cells[at + CELL_BACKGROUND]!;
+      const underlineColor = cells[at + CELL_UNDERLINE_COLOR]!;
+      const attributes = cells[at + CELL_ATTRIBUTES]!;
+      const isShown =
+        content === shown[at] &&
+        foreground === shown[at + CELL_FOREGROUND] &&
+        background === shown[at + CELL_BACKGROUND] &&
+        underlineColor === shown[at + CELL_UNDERLINE_COLOR] &&
+        attributes === shown[at + CELL_ATTRIBUTES];
+      if ((isShown && x >= spoiledUntil) || content & SPACER) continue;
+
+      if (x !== cursor.x || y !== cursor.y) this.reach(frame, x, y);
+      if ((content | foreground | background | underlineColor | attributes) === 0) {
+        const erased = this.eraseBlanks(frame, x, y);
+        if (erased > 0) {
+          x += erased - 1;
+          continue;
+        }
+      }
+      if (
+        foreground !== pen.foreground ||
+        background !== pen.background ||
+        underlineColor !== pen.underlineColor ||
+        attributes !== pen.attributes
+      ) {
+        pen.set(foreground, background, underlineColor, attributes);
+      }
+      if (content < FIRST_NON_ASCII) {
+        output.bytes[output.end++] = content || SPACE;
+        cursor.x = x + 1;
+      } else {
+        spoiledUntil = Math.max(spoiledUntil, Math.min(columns, x + this.print(content)));
+        if (spoiledUntil > end) end = spoiledUntil;
+      }
+    }
+    // Hosts differ on where the cursor is after the last column.
+    if (cursor.x >= columns) cursor.forgetColumn();
+    const first = rowOffset + start * CELL_WORDS;
+    shown.set(cells.subarray(first, rowOffset + end * CELL_WORDS), first);
+  }
+
+  /** Takes the cursor to a cell, past cells that the host already shows. */
+  private reach({ cells, columns }: Frame, x: number, y: number): void {
+    const { output, cursor, pen } = this;
+    if (cursor.distanceTo(x, y) <= LONGEST_REPRINTED_GAP) {
+      while (cursor.distanceTo(x, y) > 0) {
+        const at = (y * columns + cursor.x) * CELL_WORDS;
+        const printsAsItIs =
+          cells[at]! < FIRST_NON_ASCII &&
+          cells[at + CELL_FOREGROUND] === pen.foreground &&
+          cells[at + CELL_BACKGROUND] === pen.background &&
+          cells[at + CELL_UNDERLINE_COLOR] === pen.underlineColor &&
+          cells[at + CELL_ATTRIBUTES] === pen.attributes;
+        if (!printsAsItIs) break;
+        output.byte(cells[at]! || SPACE);
+        cursor.x++;
+      }
+    }
+    cursor.moveTo(x, y);
+  }
+
+  /** Erases the run of blank cells at the cursor, unless spaces are shorter. Returns how many cells it erased. */
+  private eraseBlanks(frame: Frame, x: number, y: number): number {
+    const { cells } = frame;
+    const start = frame.offset(x, y);
+    const usedEnd = frame.offset(frame.used[y]!, y);
+    let at = start;
+    while (at < usedEnd && cells[at] === 0) at++;
+    const reachesEdge = at >= usedEnd;
+    const count = reachesEdge ? frame.columns - x : Math.floor((at - start) / CELL_WORDS);
+    if (!reachesEdge && count < SHORTEST_ERASED_RUN) return 0;
+    this.pen.lift();
+    if (reachesEdge) this.output.ascii("\x1b[K");
+    else this.output.control(count, "X");
+    return count;
+  }
+
+  /** Prints a character beyond ASCII. Returns the most cells that the host may have taken for it. */
+  private print(content: number): number {
+    const { output, cursor } = this;
+    const value = content & CODE_POINT_MASK;
+    const width = content & WIDE ? 2 : 1;
+    if (!(content & CLUSTER) && hasAgreedWidth(value)) {
+      output.codePoint(value);
+      cursor.x += width;
+      return width;
+    }
+    // A host that takes it for narrow would leave the old character in its second cell.
+    if (width === 2) output.control(width, "X");
+    cursor.forgetColumn();
+    if (!(content & CLUSTER)) {
+      output.codePoint(value);
+      return WIDEST_CHARACTER;
+    }
+    const cluster = this.texts.textOf(value);
+    output.text(cluster);
+    return widestOnHost(cluster);
+  }
+
+  /** Sets the title and the cursor, and keeps a large update from being seen while it is drawn. */
+  private finish(picture: Picture, isLarge: boolean): void {
+    const { output, cursor, pen } = this;
+    const isSynchronized = isLarge && pen.host.synchronizedOutput;
+    if (isSynchronized) output.prepend("\x1b[?2026h");
+    else if (isLarge) cursor.hideBeforehand();
+    pen.endLink();
+    if (picture.title !== this.title) {
+      this.title = picture.title;
+      output.text(`\x1b]0;${picture.title}\x07`);
+    }
+    const { x, y, visible, shape } = picture.cursor;
+    if (visible) {
+      cursor.moveTo(x, y);
+      cursor.setShape(shape);
+    }
+    cursor.setVisible(visible);
+    if (isSynchronized) output.ascii("\x1b[?2026l");
+  }
+}

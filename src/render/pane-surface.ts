@@ -1,0 +1,217 @@
+import type { Theme } from "../config/theme.ts";
+import type { Highlight, PaneContent, ScenePane } from "../session/scene.ts";
+import { CLUSTER, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
+import type { Color } from "../vt/color.ts";
+import {
+  ATTRIBUTES,
+  BACKGROUND,
+  FLAGS_MASK,
+  FOREGROUND,
+  INVERSE,
+  LINK_SHIFT,
+  UNDERLINE_COLOR,
+  WORDS_PER_STYLE,
+} from "../vt/style.ts";
+import type { RowView, TerminalView } from "../vt/view.ts";
+import {
+  CELL_ATTRIBUTES,
+  CELL_BACKGROUND,
+  CELL_FOREGROUND,
+  CELL_UNDERLINE_COLOR,
+  CELL_WORDS,
+  Frame,
+  type Ink,
+} from "./frame.ts";
+import { RowTracker } from "./row-tracker.ts";
+import { printable, type TextTable } from "./text-table.ts";
+
+/** Where highlights overlap, the later kind is seen. */
+const HIGHLIGHT_ORDER: readonly Highlight["kind"][] = ["match", "current-match", "selection"];
+
+interface Tint {
+  start: number;
+  end: number;
+  foreground: Color;
+  background: Color;
+}
+
+/**
+ * One pane's content as one client sees it. Having this copy is what lets a frozen pane be moved or uncovered,
+ * and still show its last whole frame.
+ */
+export class PaneSurface {
+  frame = new Frame(0, 0);
+  /** The absolute row at the top of the frame. */
+  top = 0;
+  /** The program's cursor, on an absolute row. */
+  readonly cursor = { column: 0, row: 0, visible: false, shape: 0 };
+
+  private readonly tracker = new RowTracker();
+  /** What the default style looks like here. */
+  private readonly paper: Ink = { foreground: 0, background: 0, attributes: 0 };
+  /** By absolute row. */
+  private tints: Map<number, Tint[]> | undefined;
+  private hasBeenDrawn = false;
+  private stale = true;
+  private stamp = 0;
+  private epoch = 0;
+
+  constructor(
+    readonly terminal: TerminalView,
+    private readonly texts: TextTable,
+    /** Keeps this pane's links apart from every other's. */
+    private readonly serial: number,
+  ) {}
+
+  /** Takes on the size and colours that a new scene gives the pane. */
+  place({ inner, highlights, defaultColors }: ScenePane, theme: Theme): void {
+    this.resize(inner.columns, inner.rows);
+    this.paper.foreground = defaultColors?.foreground ?? 0;
+    this.paper.background = defaultColors?.background ?? 0;
+    this.tints = highlights?.length ? tintsByRow(highlights, theme) : undefined;
+    this.stale = true;
+  }
+
+  /** Brings the frame up to date, damaging only the rows that changed. */
+  refresh({ frozen, scrolledTo }: PaneContent): void {
+    if (frozen && this.hasBeenDrawn) return;
+    const { terminal, cursor } = this;
+    const { screenTop, stamp, epoch, cursor: programCursor } = terminal;
+    cursor.column = Math.min(programCursor.column, terminal.columns - 1);
+    cursor.row = screenTop + programCursor.row;
+    cursor.visible = programCursor.visible;
+    cursor.shape = programCursor.shape;
+
+    const top = scrolledTo === undefined ? screenTop : Math.max(terminal.firstRow, Math.min(scrolledTo, screenTop));
+    const reversal = terminal.reverseVideo ? INVERSE : 0;
+    // Highlights belong to row numbers, which a row's identity says nothing about.
+    const tintsMoved = this.tints !== undefined && top !== this.top;
+    const everything = this.stale || epoch !== this.epoch || reversal !== this.paper.attributes || tintsMoved;
+    if (!everything && stamp === this.stamp && top === this.top) return;
+    this.top = top;
+    this.stamp = stamp;
+    this.epoch = epoch;
+    this.paper.attributes = reversal;
+    this.stale = false;
+    this.hasBeenDrawn = true;
+    this.refreshRows(everything);
+  }
+
+  private resize(columns: number, rows: number): void {
+    const former = this.frame;
+    if (columns === former.columns && rows === former.rows) return;
+    this.frame = new Frame(columns, rows);
+    for (let y = 0; y < Math.min(rows, former.rows); y++) {
+      this.frame.copy(y, 0, Math.min(columns, former.used[y]!), former, 0, 0);
+    }
+  }
+
+  private refreshRows(everything: boolean): void {
+    const { terminal, tracker, frame, top } = this;
+    const historyRows = terminal.screenTop - top;
+    const filledRows = historyRows + terminal.rows;
+    let firstChanged = -1;
+    let lastChanged = -1;
+    tracker.begin();
+    for (let y = 0; y < frame.rows; y++) {
+      // Rows of history are unpacked only if they have to be drawn.
+      const row = y >= historyRows && y < filledRows ? terminal.rowAt(top + y) : undefined;
+      if (tracker.note(y, y < historyRows ? top + y : row, row === undefined ? 0 : row.changedAt)) {
+        if (firstChanged < 0) firstChanged = y;
+        lastChanged = y;
+      } else if (!everything) continue;
+      this.drawRow(y, y < historyRows ? terminal.rowAt(top + y) : row);
+    }
+    if (lastChanged > firstChanged) frame.scroll = tracker.findScroll(frame, firstChanged, lastChanged + 1);
+  }
+
+  private drawRow(y: number, row: RowView | undefined): void {
+    const { frame, paper } = this;
+    const length = row === undefined ? 0 : Math.min(row.used, frame.columns);
+    if (row !== undefined && length > 0) this.copyCells(y, row, length);
+    // The old row's tail is still there, and may start with half a character.
+    const tail = frame.offset(length, y);
+    const formerLength = frame.used[y]!;
+    if (formerLength > length) frame.cells.fill(0, tail, frame.offset(formerLength, y));
+    if (length > 0 && frame.cells[tail - CELL_WORDS]! & WIDE) frame.cells[tail - CELL_WORDS] = 0;
+    frame.used[y] = length;
+    frame.damage(y, 0, Math.max(length, formerLength));
+
+    if (paper.foreground | paper.background | paper.attributes) frame.fill(y, length, frame.columns, 0, paper);
+    const tints = this.tints?.get(this.top + y);
+    if (tints !== undefined) for (const tint of tints) tintCells(frame, y, tint);
+  }
+
+  private copyCells(y: number, row: RowView, length: number): void {
+    // This runs for every cell drawn, so a style is looked up only where it changes, and kept in locals.
+    const source = row.cells;
+    const styles = this.terminal.styleWords;
+    const { cells } = this.frame;
+    let styleId = -1;
+    let foreground = 0;
+    let background = 0;
+    let underlineColor = 0;
+    let attributes = 0;
+    let at = this.frame.offset(0, y);
+    for (let from = 0; from < length * WORDS_PER_CELL; from += WORDS_PER_CELL, at += CELL_WORDS) {
+      if (source[from + 1] !== styleId) {
+        styleId = source[from + 1]!;
+        const style = styleId * WORDS_PER_STYLE;
+        foreground = styles[style + FOREGROUND]! || this.paper.foreground;
+        background = styles[style + BACKGROUND]! || this.paper.background;
+        underlineColor = styles[style + UNDERLINE_COLOR]!;
+        attributes = (styles[style + ATTRIBUTES]! & FLAGS_MASK) ^ this.paper.attributes;
+        const link = styles[style + ATTRIBUTES]! >>> LINK_SHIFT;
+        if (link !== 0) attributes |= this.linkOf(link) << LINK_SHIFT;
+      }
+      const content = source[from]!;
+      cells[at] =
+        content & CLUSTER ? this.texts.clusterOf(row.clusterText(content)) | (content & WIDE) : content & ~PROTECTED;
+      cells[at + CELL_FOREGROUND] = foreground;
+      cells[at + CELL_BACKGROUND] = background;
+      cells[at + CELL_UNDERLINE_COLOR] = underlineColor;
+      cells[at + CELL_ATTRIBUTES] = attributes;
+    }
+  }
+
+  /** A link's text is what OSC 8 carries: its parameters and its target. */
+  private linkOf(linkId: number): number {
+    const target = this.terminal.linkTarget(linkId);
+    return target ? this.texts.idOf(`id=${this.serial}-${linkId};${printable(target)}`) : 0;
+  }
+}
+
+function tintsByRow(highlights: readonly Highlight[], theme: Theme): Map<number, Tint[]> {
+  const { text_selected: selected, text_unselected: unselected } = theme;
+  const colors = {
+    selection: { foreground: selected.base, background: selected.background },
+    match: { foreground: unselected.background, background: unselected.emphasis[2] },
+    "current-match": { foreground: unselected.background, background: unselected.emphasis[0] },
+  };
+  const tints = new Map<number, Tint[]>();
+  for (const shownKind of HIGHLIGHT_ORDER) {
+    for (const { kind, row, start, end } of highlights) {
+      if (kind !== shownKind) continue;
+      if (!tints.has(row)) tints.set(row, []);
+      tints.get(row)!.push({ start, end, ...colors[kind] });
+    }
+  }
+  return tints;
+}
+
+/** A wide character is tinted whole if either half is. */
+function tintCells(frame: Frame, y: number, tint: Tint): void {
+  const { cells } = frame;
+  let start = Math.max(tint.start, 0);
+  let end = Math.min(tint.end, frame.columns);
+  if (start >= end) return;
+  if (cells[frame.offset(start, y)]! & SPACER) start--;
+  if (cells[frame.offset(end - 1, y)]! & WIDE) end++;
+  for (let at = frame.offset(start, y); at < frame.offset(end, y); at += CELL_WORDS) {
+    cells[at + CELL_FOREGROUND] = tint.foreground;
+    cells[at + CELL_BACKGROUND] = tint.background;
+    cells[at + CELL_ATTRIBUTES] = cells[at + CELL_ATTRIBUTES]! & ~INVERSE;
+  }
+  frame.used[y] = Math.max(frame.used[y]!, end);
+  frame.damage(y, start, end);
+}
