@@ -29,6 +29,10 @@ export class UserError extends Error {
     this.code = code;
     this.hint = hint;
   }
+
+  get details(): ErrorDetails {
+    return { code: this.code, message: this.message, hint: this.hint };
+  }
 }
 
 export function invalid(message: string, hint?: string): UserError {

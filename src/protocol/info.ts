@@ -20,3 +20,50 @@ export type TabInfo = {
   has_bell_notification: boolean;
   is_flashing_bell: boolean;
 };
+
+/** A pane as `list-panes --json` prints it. The keys and their order are Zellij's, and girih's own follow them. */
+export type PaneInfo = {
+  id: number;
+  is_plugin: boolean;
+  is_focused: boolean;
+  is_fullscreen: boolean;
+  is_floating: boolean;
+  is_suppressed: boolean;
+  title: string;
+  exited: boolean;
+  exit_status: number | null;
+  is_held: boolean;
+  pane_x: number;
+  pane_content_x: number;
+  pane_y: number;
+  pane_content_y: number;
+  pane_rows: number;
+  pane_content_rows: number;
+  pane_columns: number;
+  pane_content_columns: number;
+  cursor_coordinates_in_pane: [number, number] | null;
+  terminal_command: string | null;
+  plugin_url: string | null;
+  is_selectable: boolean;
+  index_in_pane_group: Record<string, number>;
+  default_fg: string | null;
+  default_bg: string | null;
+  tab_id: number;
+  tab_position: number;
+  tab_name: string;
+  pane_command?: string;
+  pane_cwd?: string;
+  uid: string;
+  pid: number | null;
+};
+
+/** A session as `list-sessions --json` prints it. */
+export type SessionInfo = {
+  name: string;
+  exited: boolean;
+  /** ISO 8601. */
+  created_at: string;
+  clients: number;
+  server_pid: number | null;
+  version: string | null;
+};

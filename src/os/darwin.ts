@@ -1,0 +1,102 @@
+import { bind, check } from "./libc.ts";
+import { type Platform, type Poller, READABLE, WRITABLE } from "./platform.ts";
+
+// On Apple silicon variadic arguments go on the stack, which a fixed signature reaches once it has filled
+// the eight argument registers. Passing the value in both places suits Intel too.
+const libc = bind({
+  ioctl: { args: ["i32", "u64", "ptr", "i32", "i32", "i32", "i32", "i32", "ptr"], returns: "i32" },
+  fcntl: { args: ["i32", "i32", "i64", "i32", "i32", "i32", "i32", "i32", "i64"], returns: "i32" },
+  kqueue: { args: [], returns: "i32" },
+  kevent: { args: ["i32", "ptr", "i32", "ptr", "i32", "ptr"], returns: "i32" },
+  proc_pidinfo: { args: ["i32", "i32", "u64", "ptr", "i32"], returns: "i32" },
+  sysctl: { args: ["ptr", "u32", "ptr", "ptr", "ptr", "u64"], returns: "i32" },
+});
+
+const AF_UNIX = 1;
+const IUTF8 = 0x4000;
+const [EVFILT_READ, EVFILT_WRITE] = [-1, -2];
+const [EV_ADD, EV_DELETE] = [1, 2];
+/** struct kevent: ident at 0, filter at 8, flags at 10. */
+const KEVENT_BYTES = 32;
+const EVENTS_PER_WAIT = 64;
+const [PROC_PIDLISTFDS, PROC_PIDVNODEPATHINFO] = [1, 9];
+const PROX_FDTYPE_KQUEUE = 5;
+/** struct proc_vnodepathinfo starts with the current directory: a vnode_info, then its path. */
+const [VNODE_INFO_BYTES, MAXPATHLEN] = [152, 1024];
+const [CTL_KERN, KERN_PROCARGS2] = [1, 49];
+const MAX_ARGUMENT_BYTES = 1 << 20;
+
+class Kqueue implements Poller {
+  private readonly fd = check(libc.kqueue());
+  private readonly request = Buffer.alloc(KEVENT_BYTES);
+  private readonly ready = Buffer.alloc(KEVENT_BYTES * EVENTS_PER_WAIT);
+  private readonly timeout = new BigInt64Array(2);
+
+  change(fd: number, from: number, to: number): void {
+    if ((from ^ to) & READABLE) this.changeFilter(fd, EVFILT_READ, (to & READABLE) !== 0);
+    if ((from ^ to) & WRITABLE) this.changeFilter(fd, EVFILT_WRITE, (to & WRITABLE) !== 0);
+  }
+
+  private changeFilter(fd: number, filter: number, wanted: boolean): void {
+    this.request.writeInt32LE(fd, 0);
+    this.request.writeInt16LE(filter, 8);
+    this.request.writeUInt16LE(wanted ? EV_ADD : EV_DELETE, 10);
+    check(libc.kevent(this.fd, this.request, 1, null, 0, null));
+  }
+
+  wait(timeoutMs: number): number {
+    this.timeout[0] = BigInt(Math.floor(timeoutMs / 1000));
+    this.timeout[1] = BigInt((timeoutMs % 1000) * 1e6);
+    return Math.max(0, libc.kevent(this.fd, null, 0, this.ready, EVENTS_PER_WAIT, timeoutMs < 0 ? null : this.timeout));
+  }
+
+  fdAt(index: number): number {
+    return this.ready.readInt32LE(index * KEVENT_BYTES);
+  }
+
+  readinessAt(index: number): number {
+    return this.ready.readInt16LE(index * KEVENT_BYTES + 8) === EVFILT_READ ? READABLE : WRITABLE;
+  }
+}
+
+export const darwin: Platform = {
+  constants: {
+    O_NONBLOCK: 0x4,
+    O_NOCTTY: 0x20000,
+    O_CLOEXEC: 0x1000000,
+    TIOCGWINSZ: 0x40087468,
+    TIOCSWINSZ: 0x80087467,
+    POSIX_SPAWN_SETSID: 0x400,
+  },
+  ioctl: (fd: number, request: number, data: NodeJS.TypedArray): number =>
+    libc.ioctl(fd, request, data, 0, 0, 0, 0, 0, data),
+  fcntl: (fd: number, command: number, value: number): number => libc.fcntl(fd, command, value, 0, 0, 0, 0, 0, value),
+  enableUtf8(termios: Uint8Array): void {
+    new Uint32Array(termios.buffer, termios.byteOffset, 1)[0]! |= IUTF8;
+  },
+  socketAddress(path: string): Uint8Array {
+    const name = Buffer.from(`${path}\0`);
+    return Buffer.concat([Uint8Array.of(name.length + 2, AF_UNIX), name]);
+  },
+  createPoller: (): Poller => new Kqueue(),
+  runtimePollerFd(): number | undefined {
+    // Pairs of descriptor and type.
+    const table = new Int32Array(2 * 256);
+    const words = libc.proc_pidinfo(process.pid, PROC_PIDLISTFDS, 0, table, table.byteLength) / 4;
+    for (let at = 0; at < words; at += 2) if (table[at + 1] === PROX_FDTYPE_KQUEUE) return table[at];
+    return undefined;
+  },
+  directoryOf(pid: number): string | undefined {
+    const info = Buffer.alloc(2 * (VNODE_INFO_BYTES + MAXPATHLEN));
+    if (libc.proc_pidinfo(pid, PROC_PIDVNODEPATHINFO, 0, info, info.length) <= 0) return undefined;
+    return info.toString("utf8", VNODE_INFO_BYTES, info.indexOf(0, VNODE_INFO_BYTES));
+  },
+  argumentsOf(pid: number): string[] | undefined {
+    // The count, the executable's path, padding, then the arguments and the environment.
+    const block = Buffer.allocUnsafe(MAX_ARGUMENT_BYTES);
+    const length = BigUint64Array.of(BigInt(block.length));
+    if (libc.sysctl(Int32Array.of(CTL_KERN, KERN_PROCARGS2, pid), 3, block, length, null, 0) < 0) return undefined;
+    const strings = block.toString("utf8", 4, Number(length[0])).replace(/^[^\0]*\0+/, "");
+    return strings.split("\0", block.readInt32LE(0));
+  },
+};

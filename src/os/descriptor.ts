@@ -1,0 +1,54 @@
+import { bind, check, Errno, errno } from "./libc.ts";
+import { system } from "./system.ts";
+
+// These bypass node:fs, which reports "would block" by throwing: too slow for something that ends every read.
+const libc = bind({
+  read: { args: ["i32", "ptr", "u32"], returns: "i32" },
+  write: { args: ["i32", "ptr", "u32"], returns: "i32" },
+  close: { args: ["i32"], returns: "i32" },
+  dup2: { args: ["i32", "i32"], returns: "i32" },
+  flock: { args: ["i32", "i32"], returns: "i32" },
+});
+
+/** The other side has gone, or the descriptor failed. */
+export const ENDED = -1;
+
+function nothingOrEnded(): number {
+  const code = errno();
+  return code === Errno.EAGAIN || code === Errno.EINTR ? 0 : ENDED;
+}
+
+/** Returns how many bytes were read: 0 if there are none just now, or `ENDED`. */
+export function readSome(fd: number, buffer: Uint8Array): number {
+  const count = libc.read(fd, buffer, buffer.length);
+  if (count > 0) return count;
+  return count === 0 ? ENDED : nothingOrEnded();
+}
+
+/** Returns how many bytes were taken: 0 if there is no room just now, or `ENDED`. */
+export function writeSome(fd: number, bytes: Uint8Array): number {
+  const count = libc.write(fd, bytes, bytes.length);
+  return count >= 0 ? count : nothingOrEnded();
+}
+
+export function close(fd: number): void {
+  libc.close(fd);
+}
+
+export function redirect(fd: number, to: number): void {
+  check(libc.dup2(to, fd));
+}
+
+/** Makes a descriptor non-blocking, and keeps it from child processes. */
+export function adopt(fd: number): number {
+  const [F_SETFD, F_GETFL, F_SETFL, FD_CLOEXEC] = [2, 3, 4, 1];
+  system.fcntl(fd, F_SETFD, FD_CLOEXEC);
+  system.fcntl(fd, F_SETFL, system.fcntl(fd, F_GETFL, 0) | system.constants.O_NONBLOCK);
+  return fd;
+}
+
+/** Takes an exclusive lock, which lasts until the file is closed, unless another process holds it. */
+export function tryLock(fd: number): boolean {
+  const [LOCK_EX, LOCK_NB] = [2, 4];
+  return libc.flock(fd, LOCK_EX | LOCK_NB) === 0;
+}

@@ -1,0 +1,47 @@
+import { dlopen, type FFIFunction, type Library, type Pointer, read } from "bun:ffi";
+
+const IS_MACOS = process.platform === "darwin";
+const MUSL = `libc.musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`;
+
+/** Looks functions up in the C library. Each module binds only what it calls, as binding costs start-up time. */
+export function bind<const Functions extends Record<string, FFIFunction>>(
+  functions: Functions,
+): Library<Functions>["symbols"] {
+  if (IS_MACOS) return dlopen("libSystem.B.dylib", functions).symbols;
+  try {
+    return dlopen("libc.so.6", functions).symbols;
+  } catch {
+    return dlopen(MUSL, functions).symbols;
+  }
+}
+
+const ERRNO_FUNCTION = IS_MACOS ? "__error" : "__errno_location";
+const errnoAddress = bind({ [ERRNO_FUNCTION]: { args: [], returns: "ptr" } })[ERRNO_FUNCTION]!() as Pointer;
+const { strerror } = bind({ strerror: { args: ["i32"], returns: "cstring" } });
+
+/** The error of the call that has just failed. */
+export function errno(): number {
+  return read.i32(errnoAddress);
+}
+
+export const Errno = {
+  ENOENT: 2,
+  EINTR: 4,
+  EAGAIN: IS_MACOS ? 35 : 11,
+} as const;
+
+export class SystemError extends Error {
+  constructor(readonly errno: number) {
+    super(String(strerror(errno)));
+  }
+}
+
+/** Passes on the result of a call that returns -1 when it fails. */
+export function check(result: number): number {
+  if (result < 0) throw new SystemError(errno());
+  return result;
+}
+
+export function cString(text: string): Buffer {
+  return Buffer.from(`${text}\0`);
+}

@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { bind, check } from "./libc.ts";
+import { type Platform, type Poller, READABLE, WRITABLE } from "./platform.ts";
+
+const libc = bind({
+  ioctl: { args: ["i32", "u64", "ptr"], returns: "i32" },
+  fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
+  epoll_create1: { args: ["i32"], returns: "i32" },
+  epoll_ctl: { args: ["i32", "i32", "i32", "ptr"], returns: "i32" },
+  epoll_wait: { args: ["i32", "ptr", "i32", "i32"], returns: "i32" },
+});
+
+const O_CLOEXEC = 0o2000000;
+const AF_UNIX = 1;
+const IUTF8 = 0o40000;
+const [EPOLL_CTL_ADD, EPOLL_CTL_DEL, EPOLL_CTL_MOD] = [1, 2, 3];
+const [EPOLLIN, EPOLLOUT, EPOLLERR, EPOLLHUP] = [1, 4, 8, 16];
+const EVENTS_PER_WAIT = 64;
+// struct epoll_event is packed on x86-64 only.
+const [EVENT_WORDS, DATA_WORD] = process.arch === "x64" ? [3, 1] : [4, 2];
+
+class Epoll implements Poller {
+  private readonly fd = check(libc.epoll_create1(O_CLOEXEC));
+  private readonly request = new Int32Array(EVENT_WORDS);
+  private readonly ready = new Int32Array(EVENT_WORDS * EVENTS_PER_WAIT);
+
+  change(fd: number, from: number, to: number): void {
+    this.request[0] = (to & READABLE ? EPOLLIN : 0) | (to & WRITABLE ? EPOLLOUT : 0);
+    this.request[DATA_WORD] = fd;
+    const operation = from === 0 ? EPOLL_CTL_ADD : to === 0 ? EPOLL_CTL_DEL : EPOLL_CTL_MOD;
+    check(libc.epoll_ctl(this.fd, operation, fd, this.request));
+  }
+
+  wait(timeoutMs: number): number {
+    return Math.max(0, libc.epoll_wait(this.fd, this.ready, EVENTS_PER_WAIT, timeoutMs));
+  }
+
+  fdAt(index: number): number {
+    return this.ready[index * EVENT_WORDS + DATA_WORD]!;
+  }
+
+  readinessAt(index: number): number {
+    const events = this.ready[index * EVENT_WORDS]!;
+    if (events & (EPOLLERR | EPOLLHUP)) return READABLE | WRITABLE;
+    return (events & EPOLLIN ? READABLE : 0) | (events & EPOLLOUT ? WRITABLE : 0);
+  }
+}
+
+/** A process can end, or belong to someone else, at any moment. */
+function ifReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const linux: Platform = {
+  constants: {
+    O_NONBLOCK: 0o4000,
+    O_NOCTTY: 0o400,
+    O_CLOEXEC,
+    TIOCGWINSZ: 0x5413,
+    TIOCSWINSZ: 0x5414,
+    POSIX_SPAWN_SETSID: 0x80,
+  },
+  ioctl: libc.ioctl,
+  fcntl: libc.fcntl,
+  enableUtf8(termios: Uint8Array): void {
+    new Uint32Array(termios.buffer, termios.byteOffset, 1)[0]! |= IUTF8;
+  },
+  socketAddress(path: string): Uint8Array {
+    return Buffer.concat([Uint8Array.of(AF_UNIX, 0), Buffer.from(`${path}\0`)]);
+  },
+  createPoller: (): Poller => new Epoll(),
+  runtimePollerFd(): number | undefined {
+    // One that is not close-on-exec was inherited, and is not the runtime's.
+    const pollers = readdirSync("/proc/self/fd")
+      .filter((fd) => ifReadable(() => readlinkSync(`/proc/self/fd/${fd}`)) === "anon_inode:[eventpoll]")
+      .map(Number);
+    const [F_GETFD, FD_CLOEXEC] = [1, 1];
+    return pollers.find((fd) => libc.fcntl(fd, F_GETFD, 0) & FD_CLOEXEC);
+  },
+  directoryOf: (pid: number): string | undefined => ifReadable(() => readlinkSync(`/proc/${pid}/cwd`)),
+  argumentsOf(pid: number): string[] | undefined {
+    const text = ifReadable(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"));
+    return text ? text.replace(/\0$/, "").split("\0") : undefined;
+  },
+};

@@ -1,0 +1,36 @@
+export const READABLE = 1;
+export const WRITABLE = 2;
+
+/** Level-triggered readiness of many descriptors. */
+export interface Poller {
+  /** Interests are `READABLE | WRITABLE`; 0 stands for not watched at all. */
+  change(fd: number, from: number, to: number): void;
+  /** Blocks for at most `timeoutMs` (-1: for ever) and returns how many descriptors are ready. */
+  wait(timeoutMs: number): number;
+  fdAt(index: number): number;
+  /** A hang-up or an error counts as both readable and writable, so that the next call reports it. */
+  readinessAt(index: number): number;
+}
+
+/** All that differs between the systems that girih runs on. */
+export interface Platform {
+  readonly constants: {
+    O_NONBLOCK: number;
+    O_NOCTTY: number;
+    O_CLOEXEC: number;
+    TIOCGWINSZ: number;
+    TIOCSWINSZ: number;
+    POSIX_SPAWN_SETSID: number;
+  };
+  /** `ioctl` and `fcntl` are variadic, and platforms pass such arguments differently. */
+  ioctl(fd: number, request: number, data: NodeJS.TypedArray): number;
+  fcntl(fd: number, command: number, value: number): number;
+  /** Tells the line discipline that input is UTF-8, so that Backspace takes a whole character. */
+  enableUtf8(termios: Uint8Array): void;
+  socketAddress(path: string): Uint8Array;
+  createPoller(): Poller;
+  /** The descriptor on which the JavaScript runtime's own loop waits. Ask before `createPoller`. */
+  runtimePollerFd(): number | undefined;
+  directoryOf(pid: number): string | undefined;
+  argumentsOf(pid: number): string[] | undefined;
+}

@@ -1,0 +1,47 @@
+import { chmodSync } from "node:fs";
+import { adopt, close } from "./descriptor.ts";
+import { bind, check, Errno, errno, SystemError } from "./libc.ts";
+import { system } from "./system.ts";
+
+const libc = bind({
+  socket: { args: ["i32", "i32", "i32"], returns: "i32" },
+  bind: { args: ["i32", "ptr", "u32"], returns: "i32" },
+  listen: { args: ["i32", "i32"], returns: "i32" },
+  accept: { args: ["i32", "ptr", "ptr"], returns: "i32" },
+  connect: { args: ["i32", "ptr", "u32"], returns: "i32" },
+});
+
+const [AF_UNIX, SOCK_STREAM] = [1, 1];
+const BACKLOG = 1024;
+
+function withSocket(path: string, use: (fd: number, address: Uint8Array) => void): number {
+  const fd = adopt(check(libc.socket(AF_UNIX, SOCK_STREAM, 0)));
+  try {
+    use(fd, system.socketAddress(path));
+    return fd;
+  } catch (error) {
+    close(fd);
+    throw error;
+  }
+}
+
+export function listenAt(path: string): number {
+  return withSocket(path, (fd, address) => {
+    check(libc.bind(fd, address, address.length));
+    chmodSync(path, 0o600);
+    check(libc.listen(fd, BACKLOG));
+  });
+}
+
+export function connectTo(path: string): number {
+  return withSocket(path, (fd, address) => check(libc.connect(fd, address, address.length)));
+}
+
+/** Returns the next waiting connection, if there is one. */
+export function accept(listener: number): number | undefined {
+  const fd = libc.accept(listener, null, null);
+  if (fd >= 0) return adopt(fd);
+  const code = errno();
+  if (code === Errno.EAGAIN || code === Errno.EINTR) return undefined;
+  throw new SystemError(code);
+}

@@ -1,0 +1,130 @@
+import { close, ENDED, readSome, writeSome } from "./descriptor.ts";
+import type { Loop, Watcher } from "./loop.ts";
+import { READABLE, WRITABLE } from "./platform.ts";
+
+export interface StreamListener {
+  /** The first `length` bytes of a shared buffer, valid only during the call. */
+  data(buffer: Uint8Array, length: number): void;
+  /** Nothing more can be read. */
+  ended(): void;
+  /** All that was queued has been written, or dropped because the other side has gone. */
+  drained?(): void;
+}
+
+/** How long one stream may be read before the others get their turn. A flood is slowed by not reading it. */
+const READ_BUDGET_MS = 0.3;
+/** A read this short has emptied the source, so another would be a wasted call. */
+const SHORT_READ = 256;
+/** Small writes share queue blocks of this size, so that the queue's overhead stays in proportion. */
+const BLOCK_BYTES = 16 * 1024;
+
+const readBuffer = new Uint8Array(32 * 1024);
+
+interface Block {
+  bytes: Uint8Array;
+  from: number;
+  to: number;
+}
+
+/** A non-blocking descriptor in the loop. Writes never wait: the owner bounds the queue by watching `queued`. */
+export class Stream implements Watcher {
+  queued = 0;
+  private blocks: Block[] = [];
+  private reading = true;
+  private closed = false;
+
+  constructor(
+    private readonly loop: Loop,
+    readonly fd: number,
+    private readonly listener: StreamListener,
+  ) {
+    this.updateInterest();
+  }
+
+  setReading(reading: boolean): void {
+    if (reading === this.reading) return;
+    this.reading = reading;
+    this.updateInterest();
+  }
+
+  /** What cannot be written at once is copied. */
+  write(bytes: Uint8Array): void {
+    if (this.closed || bytes.length === 0) return;
+    const written = this.queued === 0 ? writeSome(this.fd, bytes) : 0;
+    if (written === bytes.length || written === ENDED) return;
+    this.enqueue(bytes.subarray(written));
+    this.updateInterest();
+  }
+
+  /** Reads what is waiting, for at most `budgetMs`, even if reading is paused. */
+  readWaiting(budgetMs: number): void {
+    const deadline = performance.now() + budgetMs;
+    while (!this.closed && this.readOnce() > 0 && performance.now() < deadline);
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.loop.watch(this.fd, 0, this);
+    this.closed = true;
+    this.dropQueue();
+    close(this.fd);
+  }
+
+  readable(): void {
+    if (this.readOnce() < SHORT_READ) return;
+    const deadline = performance.now() + READ_BUDGET_MS;
+    while (this.reading && !this.closed && this.readOnce() >= SHORT_READ && performance.now() < deadline);
+  }
+
+  writable(): void {
+    for (let block = this.blocks[0]; block; block = this.blocks[0]) {
+      const written = writeSome(this.fd, block.bytes.subarray(block.from, block.to));
+      if (written === ENDED) break;
+      block.from += written;
+      this.queued -= written;
+      if (block.from < block.to) return;
+      this.blocks.shift();
+    }
+    this.finishWriting();
+  }
+
+  private readOnce(): number {
+    const length = readSome(this.fd, readBuffer);
+    if (length > 0) {
+      this.listener.data(readBuffer, length);
+    } else if (length === ENDED) {
+      this.setReading(false);
+      // A hung-up PTY takes no more input, yet stays "ready" for ever.
+      if (this.queued > 0) this.finishWriting();
+      this.listener.ended();
+    }
+    return length;
+  }
+
+  private finishWriting(): void {
+    this.dropQueue();
+    this.updateInterest();
+    this.listener.drained?.();
+  }
+
+  private enqueue(bytes: Uint8Array): void {
+    let last = this.blocks.at(-1);
+    if (!last || last.bytes.length - last.to < bytes.length) {
+      last = { bytes: new Uint8Array(Math.max(BLOCK_BYTES, bytes.length)), from: 0, to: 0 };
+      this.blocks.push(last);
+    }
+    last.bytes.set(bytes, last.to);
+    last.to += bytes.length;
+    this.queued += bytes.length;
+  }
+
+  private dropQueue(): void {
+    this.blocks = [];
+    this.queued = 0;
+  }
+
+  private updateInterest(): void {
+    if (this.closed) return;
+    this.loop.watch(this.fd, (this.reading ? READABLE : 0) | (this.queued > 0 ? WRITABLE : 0), this);
+  }
+}

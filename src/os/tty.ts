@@ -1,0 +1,94 @@
+import { constants, fstatSync, openSync } from "node:fs";
+import { close } from "./descriptor.ts";
+import { bind, check } from "./libc.ts";
+import { system } from "./system.ts";
+
+const libc = bind({
+  tcgetattr: { args: ["i32", "ptr"], returns: "i32" },
+  tcsetattr: { args: ["i32", "i32", "ptr"], returns: "i32" },
+  cfmakeraw: { args: ["ptr"], returns: "void" },
+  ttyname: { args: ["i32"], returns: "cstring" },
+});
+
+const [TCSANOW, TCSAFLUSH] = [0, 2];
+/** More than struct termios takes anywhere. */
+const TERMIOS_BYTES = 256;
+
+export interface WindowSize {
+  columns: number;
+  rows: number;
+  /** In pixels, or 0 if unknown. */
+  width?: number;
+  height?: number;
+}
+
+/** Names a terminal device so that another process can open the very same one. */
+export interface TtyIdentity {
+  path: string;
+  device: number;
+  inode: number;
+}
+
+function settingsOf(fd: number): Uint8Array | undefined {
+  const termios = new Uint8Array(TERMIOS_BYTES);
+  return libc.tcgetattr(fd, termios) === 0 ? termios : undefined;
+}
+
+export function isTerminal(fd: number): boolean {
+  return settingsOf(fd) !== undefined;
+}
+
+/** Keeps what has been typed so far. Returns a function that restores the settings and drops unread input. */
+export function enterRawMode(fd: number): () => void {
+  const before = new Uint8Array(TERMIOS_BYTES);
+  check(libc.tcgetattr(fd, before));
+  const raw = before.slice();
+  libc.cfmakeraw(raw);
+  check(libc.tcsetattr(fd, TCSANOW, raw));
+  return () => void libc.tcsetattr(fd, TCSAFLUSH, before);
+}
+
+export function enableUtf8(fd: number): void {
+  const termios = settingsOf(fd);
+  if (!termios) return;
+  system.enableUtf8(termios);
+  libc.tcsetattr(fd, TCSANOW, termios);
+}
+
+export function windowSize(fd: number): Required<WindowSize> {
+  const fields = new Uint16Array(4);
+  system.ioctl(fd, system.constants.TIOCGWINSZ, fields);
+  const [rows = 0, columns = 0, width = 0, height = 0] = fields;
+  return { columns, rows, width, height };
+}
+
+export function setWindowSize(fd: number, { columns, rows, width = 0, height = 0 }: WindowSize): void {
+  system.ioctl(fd, system.constants.TIOCSWINSZ, Uint16Array.of(rows, columns, width, height));
+}
+
+export function identifyTty(fd: number): TtyIdentity | undefined {
+  const path = String(libc.ttyname(fd) ?? "");
+  if (!path) return undefined;
+  const { dev, ino } = fstatSync(fd);
+  return { path, device: dev, inode: ino };
+}
+
+/** Opens a terminal afresh, so that making it non-blocking affects no other process. */
+export function openTty(path: string): number | undefined {
+  const { O_NOCTTY, O_NONBLOCK, O_CLOEXEC } = system.constants;
+  try {
+    return openSync(path, constants.O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+  } catch {
+    return undefined;
+  }
+}
+
+/** In another container the same path is another terminal, so the file's identity is checked too. */
+export function openSameTty({ path, device, inode }: TtyIdentity): number | undefined {
+  const fd = openTty(path);
+  if (fd === undefined) return undefined;
+  const { dev, ino } = fstatSync(fd);
+  if (dev === device && ino === inode && isTerminal(fd)) return fd;
+  close(fd);
+  return undefined;
+}

@@ -1,0 +1,79 @@
+import { invalid } from "./errors.ts";
+
+/** A frame is its payload's length in four big-endian bytes, one byte for its kind, then the payload. */
+const HEADER_BYTES = 5;
+
+export const FrameKind = {
+  /** One message, as UTF-8 JSON. */
+  message: 0,
+  /** From a client, what its terminal sent; from the server, what to write to it. */
+  terminal: 1,
+} as const;
+
+export const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+export const MAX_REPLY_BYTES = 512 * 1024 * 1024;
+
+export function encodeFrame(kind: number, payload: Uint8Array): Uint8Array {
+  const frame = Buffer.allocUnsafe(HEADER_BYTES + payload.length);
+  frame.writeUInt32BE(payload.length, 0);
+  frame[4] = kind;
+  frame.set(payload, HEADER_BYTES);
+  return frame;
+}
+
+export function encodeMessage(message: object): Uint8Array {
+  return encodeFrame(FrameKind.message, Buffer.from(JSON.stringify(message)));
+}
+
+export interface FrameListener {
+  message(message: Record<string, unknown>): void;
+  terminal?(bytes: Uint8Array): void;
+}
+
+/** Cuts a byte stream into frames. Kinds that it does not know are skipped, so the protocol can grow. */
+export class FrameReader {
+  private chunks: Buffer[] = [];
+  private held = 0;
+  private wanted = HEADER_BYTES;
+
+  constructor(
+    private readonly maxBytes: number,
+    private readonly listener: FrameListener,
+  ) {}
+
+  /** Throws on an oversized or malformed frame, after which the stream is of no more use. */
+  feed(bytes: Uint8Array): void {
+    this.chunks.push(Buffer.from(bytes));
+    this.held += bytes.length;
+    while (this.held >= this.wanted) {
+      const data = this.chunks.length === 1 ? this.chunks[0]! : Buffer.concat(this.chunks);
+      const length = data.readUInt32BE(0);
+      if (length > this.maxBytes) throw invalid(`A message of ${length} bytes is over the limit of ${this.maxBytes}.`);
+      const end = HEADER_BYTES + length;
+      if (data.length < end) {
+        this.chunks = [data];
+        this.wanted = end;
+        return;
+      }
+      this.chunks = data.length > end ? [data.subarray(end)] : [];
+      this.held -= end;
+      this.wanted = HEADER_BYTES;
+      this.deliver(data[4]!, data.subarray(HEADER_BYTES, end));
+    }
+  }
+
+  private deliver(kind: number, payload: Buffer): void {
+    if (kind === FrameKind.terminal) this.listener.terminal?.(payload);
+    else if (kind === FrameKind.message) this.listener.message(parseMessage(payload));
+  }
+}
+
+function parseMessage(payload: Buffer): Record<string, unknown> {
+  try {
+    const message: unknown = JSON.parse(payload.toString());
+    if (typeof message === "object" && message !== null) return message as Record<string, unknown>;
+  } catch {
+    // Refused below, like any other payload that is no object.
+  }
+  throw invalid("A message must be a JSON object.");
+}

@@ -1,0 +1,76 @@
+import type { ActionCall, Json } from "./action-call.ts";
+import type { ErrorDetails } from "./errors.ts";
+
+/** The protocol only grows: each side ignores fields and types of message that it does not know. */
+export const PROTOCOL_VERSION = 1;
+
+/** No window is taken to be larger, so that a wrong size cannot exhaust memory. */
+export const MAX_COLUMNS = 2000;
+export const MAX_ROWS = 1000;
+
+export interface Window {
+  columns: number;
+  rows: number;
+  /** In pixels, or 0 if unknown. */
+  width?: number;
+  height?: number;
+}
+
+/** Where a request comes from. */
+export interface Caller {
+  /** Relative paths start here. */
+  cwd?: string;
+  /** The pane that the caller runs in, if it is in this session. */
+  paneId?: string;
+}
+
+export interface Request {
+  type: "request";
+  protocol: number;
+  id: number;
+  action: ActionCall;
+  caller?: Caller;
+}
+
+export interface Attach {
+  type: "attach";
+  protocol: number;
+  window: Window;
+  /** The client's variables, from which the server learns what its terminal can do. */
+  env: Record<string, string | undefined>;
+  /** Offers the terminal itself, which saves every key two trips through the client. */
+  tty?: { path: string; device: number; inode: number };
+}
+
+export type ClientMessage = Request | Attach | { type: "resize"; window: Window } | { type: "leave" };
+
+export interface Reply {
+  type: "reply";
+  id: number;
+  result?: Json;
+  error?: ErrorDetails;
+}
+
+/** The last message to an attached client. The server has let go of the terminal by then. */
+export interface Ended {
+  type: "ended";
+  reason: "detached" | "quit" | "refused";
+  error?: ErrorDetails;
+}
+
+/** With `direct`, the server reads and writes the terminal; otherwise the client relays. */
+export type ServerMessage = Reply | { type: "attached"; direct: boolean } | Ended;
+
+/** What a new server is told, as its argument. */
+export interface StartOrder {
+  name: string;
+  window: Window;
+  cwd: string;
+  configFile?: string;
+  configFolder?: string;
+}
+
+/** What a new server prints, as one line, once it takes requests or has given up. */
+export interface StartOutcome {
+  error?: ErrorDetails;
+}
