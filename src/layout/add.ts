@@ -39,15 +39,16 @@ export function split(
   if (isFixed(tile, axis) || isFrozen(tile, area)) return { refused: "A pane of fixed size cannot be split." };
   const rects = tileRects(tiling, area);
   if (rects.get(target)![axis] < 2 * MIN_PANE_CELLS) return NO_ROOM_TO_SPLIT;
-  const result = replaceTile(tiling, tile, halve(tile, newId, direction));
+  const result = replaceTile(tiling, tile, splitOff(tile, newId, direction, 1 / 2));
   return leavesRoom(rects, result, area, axis) ? result : NO_ROOM_TO_SPLIT;
 }
 
-/** Gives the half of a tile on one side to another pane. */
-export function halve(tile: Tile, id: string, side: Direction): Tiling {
+/** Gives a fraction of a tile, on one side, to another pane. */
+export function splitOff(tile: Tile, id: string, side: Direction, fraction: number): Tiling {
   const axis = axisOf(side);
-  const kept: Tile = { ...tile, [axis]: { percent: percentOf(tile, axis) / 2 } };
-  const given: Tile = { ...kept, panes: [id], open: id };
+  const percent = percentOf(tile, axis);
+  const kept: Tile = { ...tile, [axis]: { percent: percent * (1 - fraction) } };
+  const given: Tile = { ...tile, panes: [id], open: id, [axis]: { percent: percent * fraction } };
   return join(axis, signOf(side) > 0 ? [kept, given] : [given, kept]);
 }
 

@@ -1,4 +1,4 @@
-import { halve } from "./add.ts";
+import { splitOff } from "./add.ts";
 import { axisOf, edgeOf, OPPOSITE, signOf } from "./axis.ts";
 import { canStretch, type Edge, facing, findEdge, lining, stretch } from "./edges.ts";
 import type { Direction } from "./rect.ts";
@@ -12,6 +12,7 @@ import {
   isFixed,
   isFrozen,
   isRefusal,
+  MIN_PANE_CELLS,
   mapTiles,
   minimumCells,
   NOT_TILED,
@@ -76,8 +77,14 @@ export function stackedShrink(tiling: Tiling, area: Area, id: string): Tiling | 
   if (tile.panes.length > 1 && !isFixed(tile, "rows")) {
     const side = tile.panes.at(-1) === id ? "up" : "down";
     const leaver = tile.panes.at(side === "up" ? 0 : -1)!;
-    const result = replaceTile(tiling, tile, halve({ ...withoutMember(tile, leaver), open: id }, leaver, side));
-    if (leavesRoom(tileRects(tiling, area), result, area, "rows")) return result;
+    const rects = tileRects(tiling, area);
+    const fraction = Math.max(
+      1 / tile.panes.length,
+      MIN_PANE_CELLS / Math.max(rects.get(id)!.rows, 2 * MIN_PANE_CELLS),
+    );
+    const stack = { ...withoutMember(tile, leaver), open: id };
+    const result = replaceTile(tiling, tile, splitOff(stack, leaver, side, fraction));
+    if (leavesRoom(rects, result, area, "rows")) return result;
   }
   const result = pushAnySide(tiling, area, id, -STACKED_STEP);
   return isRefusal(result) ? pushAnySide(tiling, area, id, -STEP) : result;
