@@ -36,6 +36,8 @@ const BARE_FORMS: readonly MenuForm[] = [{}, { joined: true }];
 
 /** Below this width labels cannot be counted on, so the mode is named outright. */
 export const NARROW_COLUMNS = 60;
+/** About what one hint takes, such as `Alt + <n> New Pane`. */
+const LEAST_QUICK_COLUMNS = 20;
 export const MORE = " ...";
 
 /** The mode's name, stripped of its ribbon's ends before any letter is lost. */
@@ -55,15 +57,18 @@ export function drawMenu({ mode: info, focus }: BarState, painter: Painter, colu
     firstThatFits(room, [...LABELLED_FORMS, ...BARE_FORMS], (form) => paintMenu(painter, items, form)) ??
     itemsThatFit(room, menuParts(painter, items, {}), painter.text(MORE));
   const left = [...title, ...menu];
+  const spare = columns - lineWidth(left);
+  if (spare < LEAST_QUICK_COLUMNS) return left;
+  return painter.spread(left, drawQuickKeys(keys, focus?.floating === true, painter, spare), columns);
+}
 
-  const quick = boundItems(keys, quickHints());
-  for (const item of quick) item.selected = focus?.floating === true && runs(item, "toggle-floating-panes");
-  const mostUseful = quick.filter(({ shortcuts }) => shortcuts.length === 1);
+/** All the keys that need no mode, or else those that a click can stand in for. */
+function drawQuickKeys(keys: ModeKeys, floatingHasFocus: boolean, painter: Painter, columns: number): Line {
+  const items = boundItems(keys, quickHints());
+  for (const item of items) item.selected = floatingHasFocus && runs(item, "toggle-floating-panes");
+  const clickable = items.filter(({ shortcuts }) => soleActions(shortcuts));
   const accent = painter.theme.text_unselected.emphasis[0];
-  const right = firstThatFits(columns - lineWidth(left), [quick, mostUseful], (some) =>
-    paintMenu(painter, some, FULL_FORM, accent),
-  );
-  return painter.spread(left, right ?? [], columns);
+  return firstThatFits(columns, [items, clickable], (some) => paintMenu(painter, some, FULL_FORM, accent)) ?? [];
 }
 
 function hasPaneMode(keys: ModeKeys): boolean {

@@ -74,19 +74,20 @@ function bindingsByAction(keys: ModeKeys): Bindings {
   const known = indexedModes.get(keys);
   if (known) return known;
   const bindings: Bindings = new Map();
-  for (const [key, actions] of keys) {
+  keys.forEach((actions, key) => {
     const effects = actions.filter(({ name }) => name !== "switch-mode");
     const purpose = effects[0] ?? actions.at(-1);
-    if (!purpose || effects.length > 1) continue;
-    bindings.set(purpose.name, [...(bindings.get(purpose.name) ?? []), { key, purpose }]);
-  }
+    if (!purpose || effects.length > 1) return;
+    if (!bindings.has(purpose.name)) bindings.set(purpose.name, []);
+    bindings.get(purpose.name)!.push({ key, purpose });
+  });
   indexedModes.set(keys, bindings);
   return bindings;
 }
 
 /** An argument without the differences that mean nothing: `false` for absent, `zellij:about` for `about`. */
 function plain(value: Json | undefined): Json | undefined {
-  if (typeof value === "string") return value.replace(BUILT_IN_SCHEME, "");
+  if (typeof value === "string" && value.includes(":")) return value.replace(BUILT_IN_SCHEME, "");
   return value === false || value === null ? undefined : value;
 }
 
@@ -120,7 +121,7 @@ export function shortcutText({ modifiers, symbol }: Shortcut, shown: readonly st
 
 /** What goes between the keys of one hint. */
 export function separatorFor(texts: readonly string[]): string {
-  return FAMILIAR_RUNS.test(texts.join("")) ? "" : "|";
+  return texts.length === 1 || FAMILIAR_RUNS.test(texts.join("")) ? "" : "|";
 }
 
 /** Keys as they stand before a ribbon, each its own button: `n`, `Ctrl c`, `d|u` or `Alt <[]>`. */
