@@ -2,7 +2,7 @@
  * A cell is two 32-bit words: its content, then the id of its style.
  *
  *   content:  bits 0-20 code point, or with CLUSTER an index into the row's clusters; 0 is an empty cell
- *             bits 21-24 the flags below
+ *             bits 21-25 the flags below
  */
 export const WORDS_PER_CELL = 2;
 
@@ -15,3 +15,5 @@ export const WIDE = 1 << 22;
 export const SPACER = 1 << 23;
 /** Selective erasing leaves the cell alone. */
 export const PROTECTED = 1 << 24;
+/** A wide character in a terminal of one column. It is kept as a cluster, and drawn as an ellipsis. */
+export const SQUEEZED = 1 << 25;

@@ -1,0 +1,204 @@
+import type { Position } from "../position.ts";
+import type { Row } from "../row.ts";
+import type { StyleTable } from "../style-table.ts";
+import { CellReader, RecordReader } from "./readers.ts";
+import { BEFORE_WIDE, Chunk, CODE_POINT_BYTES, CONTINUES, packRow, roomFor, writeHeader } from "./record.ts";
+
+/** Finding a row reads through its chunk, and a terminal wastes up to three: both favour small chunks. */
+const CHUNK_BYTES = 16 << 10;
+
+/** A place in the text that does not depend on the width. */
+interface Place {
+  chunkIndex: number;
+  recordAt: number;
+  /** In cells from the start of the record. It may lie beyond the text. */
+  offset: number;
+}
+
+/** The rows `[firstRow, endRow)` that have scrolled off the main screen, packed as record.ts describes. */
+export class History {
+  firstRow = 0;
+  endRow = 0;
+  limit: number;
+  private columns: number;
+  /** None is empty. The first may begin with rows that have been trimmed. */
+  private chunks: Chunk[] = [];
+  /** The memory of the chunk dropped last, so that a full history allocates none. */
+  private spare: ArrayBufferLike | undefined;
+  /** Where the last search ended, since rows are mostly read in order. */
+  private reader: RecordReader | undefined;
+  /** False only if the last row is known to end its line. */
+  private mayContinue = false;
+  private readonly styles: StyleTable;
+
+  constructor(columns: number, limit: number, styles: StyleTable) {
+    this.columns = columns;
+    this.limit = limit;
+    this.styles = styles;
+  }
+
+  /** Adds a row without applying the limit. */
+  append(row: Row): void {
+    const chunks = this.chunks;
+    if (chunks.length === 0 || !packRow(chunks[chunks.length - 1]!, row, this.styles.words)) this.appendToNewChunk(row);
+    this.mayContinue = row.wrapped;
+    this.endRow++;
+  }
+
+  /** Drops the rows beyond the limit. */
+  trim(): void {
+    if (this.endRow - this.firstRow > this.limit) this.firstRow = this.endRow - this.limit;
+    while (this.chunks.length > 1 && startsBy(this.chunks[1]!, this.firstRow)) {
+      this.spare = this.chunks.shift()!.bytes.buffer;
+      this.reader = undefined;
+    }
+  }
+
+  clear(): void {
+    this.chunks = [];
+    this.spare = undefined;
+    this.reader = undefined;
+    this.firstRow = this.endRow;
+  }
+
+  /** Parts the last row from the screen's first, which no longer holds the rest of its line. */
+  endLine(): void {
+    if (!this.mayContinue || this.chunks.length === 0) return;
+    const record = new RecordReader(this.chunks, this.chunks.length - 1, this.columns);
+    while (record.next());
+    record.chunk.bytes[record.at]! &= ~CONTINUES;
+    this.mayContinue = false;
+    this.reader = undefined;
+  }
+
+  /** Unpacks a row. `target` must be one whose styles survive a sweep of the style table. */
+  unpack(row: number, target: Row): void {
+    target.reset(0);
+    target.changedAt = 0;
+    const record = this.seek(row);
+    let textEnd = 0;
+    do {
+      target.changedAt = Math.max(target.changedAt, record.stamp);
+      const cell = new CellReader(record);
+      let style = 0;
+      let styleChanges = 0;
+      while (cell.next() && cell.row <= row && cell.column < this.columns) {
+        if (cell.row < row) continue;
+        if (cell.styleChanges !== styleChanges) {
+          styleChanges = cell.styleChanges;
+          style = this.styles.intern(cell.style[0]!, cell.style[1]!, cell.style[2]!, cell.style[3]!);
+        }
+        target.put(cell.column, cell.content, cell.width, style);
+        for (let at = cell.joinedAt; at < cell.endAt; at += CODE_POINT_BYTES) {
+          target.join(cell.column, cell.codePointAt(at));
+        }
+        textEnd = cell.column + cell.width;
+      }
+      target.wrapped = cell.row > row || (record.flags & CONTINUES) !== 0;
+    } while (record.endRow === row && record.next());
+    target.wrappedEarly = textEnd < this.columns;
+  }
+
+  /** Drops the rows from `row` on. */
+  truncate(row: number): void {
+    if (row >= this.endRow) return;
+    const record = this.seek(row);
+    const chunk = record.chunk;
+    chunk.length = record.at;
+    chunk.lastStamp = -1;
+    if (record.row < row) {
+      const cell = new CellReader(record);
+      while (cell.next() && cell.row < row);
+      const flags = (record.flags & ~BEFORE_WIDE) | CONTINUES | (cell.width === 2 ? BEFORE_WIDE : 0);
+      writeHeader(chunk, record.at, flags, cell.offset, cell.at);
+      chunk.length = cell.at;
+    }
+    this.chunks.length = record.chunkIndex + (chunk.length > 0 ? 1 : 0);
+    this.endRow = row;
+    this.mayContinue = true;
+    this.reader = undefined;
+  }
+
+  /**
+   * Renumbers the rows for a new width, and moves `positions` along with their text. A position beyond the end of
+   * its line stays as far beyond it, even if that is outside the new width. The last row must end its line.
+   */
+  reflow(columns: number, positions: readonly Position[]): void {
+    const first = { row: this.firstRow, column: 0 };
+    const moving = [first, ...positions];
+    const places = moving.map((position) => (position.row < this.endRow ? this.placeOf(position) : undefined));
+
+    this.columns = columns;
+    this.reader = undefined;
+    this.chunks[0]!.column = 0;
+    const record = new RecordReader(this.chunks, 0, columns);
+    while (record.next()) {
+      if (record.at > 0) continue;
+      record.chunk.row = record.row;
+      record.chunk.column = record.column;
+    }
+
+    for (const [index, position] of moving.entries()) {
+      const place = places[index];
+      if (place) Object.assign(position, this.positionOf(place));
+      else position.row += record.endRow - this.endRow;
+    }
+    this.firstRow = first.row;
+    this.endRow = record.endRow;
+  }
+
+  private appendToNewChunk(row: Row): void {
+    const size = Math.max(CHUNK_BYTES, roomFor(row));
+    const buffer = this.spare && this.spare.byteLength >= size ? this.spare : new ArrayBuffer(size);
+    const chunk = new Chunk(buffer, this.endRow);
+    packRow(chunk, row, this.styles.words);
+    this.chunks.push(chunk);
+    this.spare = undefined;
+  }
+
+  /** Finds the first record that has a share in a row. */
+  private seek(row: number): RecordReader {
+    let low = 0;
+    let high = this.chunks.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (startsBy(this.chunks[middle]!, row)) low = middle;
+      else high = middle - 1;
+    }
+    let record = this.reader;
+    if (record?.chunkIndex !== low || !startsBy(record, row)) record = new RecordReader(this.chunks, low, this.columns);
+    while ((record.endRow < row || (record.endRow === row && record.endColumn === 0)) && record.next());
+    this.reader = record;
+    return record;
+  }
+
+  private placeOf({ row, column }: Position): Place {
+    const record = this.seek(row);
+    for (;;) {
+      const { chunkIndex, at: recordAt } = record;
+      const cell = new CellReader(record);
+      while (cell.nextText()) {
+        if (cell.row > row) return { chunkIndex, recordAt, offset: cell.offset };
+        if (cell.row === row && cell.column + Math.min(cell.width, this.columns) > column) break;
+      }
+      if (cell.offset < record.width || !(record.flags & CONTINUES)) {
+        return { chunkIndex, recordAt, offset: cell.offset + Math.max(0, column - cell.column) };
+      }
+      record.next();
+      if (record.row > row) return { chunkIndex: record.chunkIndex, recordAt: record.at, offset: 0 };
+    }
+  }
+
+  private positionOf({ chunkIndex, recordAt, offset }: Place): Position {
+    const record = new RecordReader(this.chunks, chunkIndex, this.columns);
+    while (record.at < recordAt) record.next();
+    const cell = new CellReader(record);
+    while (cell.nextText() && cell.offset + cell.width <= offset);
+    return { row: cell.row, column: cell.column + offset - cell.offset };
+  }
+}
+
+/** Whether a position is at or before the start of a row. */
+function startsBy(start: Position, row: number): boolean {
+  return start.row < row || (start.row === row && start.column === 0);
+}

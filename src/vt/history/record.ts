@@ -1,0 +1,152 @@
+import { CLUSTER, CODE_POINT_MASK, PROTECTED, SQUEEZED, WIDE, WORDS_PER_CELL } from "../cell.ts";
+import { MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
+import type { Row } from "../row.ts";
+import { WORDS_PER_STYLE } from "../style.ts";
+
+/**
+ * A record is a row as it left the screen. Resizing never rewrites records: it only changes the rows they fall on.
+ *
+ *   header   flags (1 byte), width of the text in cells (2), length of the whole record (3)
+ *   stamp    the row's `changedAt` (8), only if it differs from the record before
+ *   cells    00000000                    an empty cell
+ *            00000001                    the next cell is protected
+ *            0001mmmm                    the style changes: 4 bytes follow for each word that the mask names
+ *            0ccccccc                    printable ASCII
+ *            1wjccccc cccccccc cccccccc  a code point; w: two cells wide, j: joins the cell before
+ *
+ * A record starts in the default style. Empty cells that only carry a background may follow the text.
+ */
+export const HEADER_BYTES = 6;
+export const STAMP_BYTES = 8;
+
+/** The line goes on in the next record. */
+export const CONTINUES = 1 << 0;
+/** A wide character comes next, so one free cell does not keep the row open. */
+export const BEFORE_WIDE = 1 << 1;
+export const HAS_WIDE = 1 << 2;
+export const HAS_STAMP = 1 << 3;
+
+export const PROTECT_NEXT = 0x01;
+export const STYLE_CHANGE = 0x10;
+export const CODE_POINT = 0x80;
+export const WIDE_POINT = 0x40;
+export const JOINED_POINT = 0x20;
+export const CODE_POINT_BYTES = 3;
+
+const MAX_SIMPLE_CELL_BYTES = 2 + 4 * WORDS_PER_STYLE + CODE_POINT_BYTES;
+const MAX_CELL_BYTES = MAX_SIMPLE_CELL_BYTES + CODE_POINT_BYTES * MAX_CODE_POINTS_PER_CELL;
+
+/** A run of whole records. */
+export class Chunk {
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+  length = 0;
+  /** Where the first record starts at the present width. */
+  row: number;
+  column = 0;
+  /** The stamp of the last record, or -1 if the next record must state its own. */
+  lastStamp = -1;
+
+  constructor(buffer: ArrayBufferLike, row: number) {
+    this.bytes = new Uint8Array(buffer);
+    this.view = new DataView(buffer);
+    this.row = row;
+  }
+}
+
+export function writeHeader(chunk: Chunk, at: number, flags: number, width: number, end: number): void {
+  const length = end - at;
+  chunk.view.setInt32(at, flags | (width << 8) | (length << 24), true);
+  chunk.view.setUint16(at + 4, length >> 8, true);
+}
+
+export function recordWidth(chunk: Chunk, at: number): number {
+  return chunk.view.getUint16(at + 1, true);
+}
+
+export function recordLength(chunk: Chunk, at: number): number {
+  return chunk.view.getInt32(at + 2, true) >>> 8;
+}
+
+/** A size of chunk that is sure to hold the row. */
+export function roomFor(row: Row): number {
+  const cells = row.columns * MAX_SIMPLE_CELL_BYTES + row.clustersEnd * CODE_POINT_BYTES;
+  return HEADER_BYTES + STAMP_BYTES + cells + MAX_CELL_BYTES;
+}
+
+/** Adds a row to a chunk. Returns false, with the chunk's records unchanged, if it does not fit. */
+export function packRow(chunk: Chunk, row: Row, styleWords: Uint32Array): boolean {
+  const { bytes, view } = chunk;
+  const cells = row.cells;
+  let width = row.textEnd();
+  const end = row.wrapped ? width : row.used;
+  // Room is kept for one byte a cell, so that plain cells need no check of their own.
+  const limit = bytes.length - end - MAX_CELL_BYTES;
+  let at = chunk.length + HEADER_BYTES;
+  if (at > limit) return false;
+
+  let flags = 0;
+  if (row.wrapped) flags = width < row.columns ? CONTINUES | BEFORE_WIDE : CONTINUES;
+  if (row.changedAt !== chunk.lastStamp) {
+    flags |= HAS_STAMP;
+    view.setFloat64(at, row.changedAt, true);
+    at += STAMP_BYTES;
+  }
+
+  let style = 0;
+  for (let column = 0; column < end; column++) {
+    const content = cells[column * WORDS_PER_CELL]!;
+    const cellStyle = cells[column * WORDS_PER_CELL + 1]!;
+    if (content < CODE_POINT && cellStyle === style) {
+      bytes[at++] = content;
+      continue;
+    }
+    if (at - column > limit) return false;
+    if (cellStyle !== style) at = packStyleChange(view, at, styleWords, style, cellStyle);
+    style = cellStyle;
+    if (content < CODE_POINT) {
+      bytes[at++] = content;
+      continue;
+    }
+    if (content & PROTECTED) bytes[at++] = PROTECT_NEXT;
+    const kind = content & (WIDE | SQUEEZED) ? WIDE_POINT : 0;
+    if (content & CLUSTER) at = packCluster(view, at, kind, row.clusters, content & CODE_POINT_MASK);
+    else at = packCodePoint(view, at, kind, content & CODE_POINT_MASK);
+    if (kind !== 0) flags |= HAS_WIDE;
+    if (content & SQUEEZED) width++;
+    if (content & WIDE) column++;
+  }
+
+  writeHeader(chunk, chunk.length, flags, width, at);
+  chunk.length = at;
+  chunk.lastStamp = row.changedAt;
+  return true;
+}
+
+function packStyleChange(view: DataView, start: number, words: Uint32Array, from: number, to: number): number {
+  let change = STYLE_CHANGE;
+  let at = start + 1;
+  for (let index = 0; index < WORDS_PER_STYLE; index++) {
+    const word = words[to * WORDS_PER_STYLE + index]!;
+    if (word === words[from * WORDS_PER_STYLE + index]) continue;
+    change |= 1 << index;
+    view.setUint32(at, word, true);
+    at += 4;
+  }
+  view.setUint8(start, change);
+  return at;
+}
+
+/** Stores four bytes at once. The last is overwritten by whatever follows. */
+function packCodePoint(view: DataView, at: number, kind: number, codePoint: number): number {
+  view.setInt32(at, ((CODE_POINT | kind) << 24) | (codePoint << 8));
+  return at + CODE_POINT_BYTES;
+}
+
+function packCluster(view: DataView, start: number, kind: number, clusters: Uint32Array, index: number): number {
+  let at = packCodePoint(view, start, kind, clusters[index + 1]!);
+  for (let joined = 2; joined <= clusters[index]!; joined++) {
+    at = packCodePoint(view, at, JOINED_POINT, clusters[index + joined]!);
+  }
+  return at;
+}

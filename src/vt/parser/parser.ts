@@ -1,0 +1,231 @@
+import { MAX_PARAMETER_VALUE, MAX_PARAMETERS } from "../limits.ts";
+import { Parameters } from "./parameters.ts";
+import { decodedRun, Utf8Decoder } from "./utf8.ts";
+
+/** `other` is an APC, PM or SOS string, or a DCS whose head is malformed. */
+export type StringKind = "osc" | "dcs" | "other";
+export type Terminator = "\x07" | "\x1b\\";
+
+/** What the parser finds. It knows the shape of sequences and nothing of their meaning. */
+export interface ParserSink {
+  /** `bytes[from]` is printable ASCII. Takes as much of that run as it likes, and returns where it stopped. */
+  printAscii(bytes: Uint8Array, from: number, to: number): number;
+  printCodePoints(codePoints: Int32Array, count: number): void;
+  control(byte: number): void;
+  escapeSequence(marks: number, final: number): void;
+  controlSequence(parameters: Parameters, final: number): void;
+  /** A string is handed over in pieces, so that the sink decides what is kept. Only a DCS has a head. */
+  startString(kind: StringKind, head: Parameters, final: number): void;
+  stringData(bytes: Uint8Array, from: number, to: number): void;
+  /** There is no terminator if the string was cancelled. */
+  endString(terminator: Terminator | undefined): void;
+}
+
+const BELL = 0x07;
+const CANCEL = 0x18;
+const SUBSTITUTE = 0x1a;
+const ESC = 0x1b;
+const SPACE = 0x20;
+const ZERO = 0x30;
+const NINE = 0x39;
+const COLON = 0x3a;
+const SEMICOLON = 0x3b;
+const FIRST_FINAL = 0x40;
+const DELETE = 0x7f;
+// The bytes that follow ESC.
+const DCS = 0x50;
+const SOS = 0x58;
+const CSI = 0x5b;
+const ST = 0x5c;
+const OSC = 0x5d;
+const PM = 0x5e;
+const APC = 0x5f;
+
+const GROUND = 0;
+const MID_CHARACTER = 1;
+const ESCAPE = 2;
+const CSI_HEAD = 3;
+const DCS_HEAD = 4;
+const OSC_STRING = 5;
+const OTHER_STRING = 6;
+const STRING_ESCAPE = 7;
+
+/** The value of `marks` in a sequence that is read to its end and ignored. */
+const MALFORMED = -1;
+/** Stands for a parameter that has no digits yet. */
+const NO_DIGITS = -1;
+
+/** Splits a stream of bytes into text, controls and sequences. The stream may be cut anywhere. */
+export class Parser {
+  private state = GROUND;
+  private readonly parameters = new Parameters();
+  /** The parameter being read. */
+  private value = NO_DIGITS;
+  private readonly decoder = new Utf8Decoder();
+  private readonly sink: ParserSink;
+
+  constructor(sink: ParserSink) {
+    this.sink = sink;
+  }
+
+  /** Each step reads at most one sequence or one run of text. */
+  parse(bytes: Uint8Array, from: number, to: number): void {
+    const sink = this.sink;
+    let at = from;
+    while (at < to) {
+      const byte = bytes[at]!;
+      if (this.state !== GROUND) {
+        at = this.resume(bytes, at, to);
+      } else if (byte >= SPACE && byte < DELETE) {
+        at = sink.printAscii(bytes, at, to);
+      } else if (byte === ESC) {
+        // Nearly every escape starts a control sequence, which is worth going to directly.
+        const isCsi = at + 1 < to && bytes[at + 1] === CSI;
+        this.begin(isCsi ? CSI_HEAD : ESCAPE);
+        at = isCsi ? this.readHead(bytes, at + 2, to) : at + 1;
+      } else if (byte > DELETE) {
+        at = this.readText(bytes, at, to);
+      } else {
+        sink.control(byte);
+        at++;
+      }
+    }
+  }
+
+  /** Forgets a sequence or character that has not been finished. */
+  reset(): void {
+    if (this.state >= OSC_STRING) this.sink.endString(undefined);
+    this.decoder.missing = 0;
+    this.state = GROUND;
+  }
+
+  private resume(bytes: Uint8Array, at: number, to: number): number {
+    switch (this.state) {
+      case MID_CHARACTER:
+        return this.readText(bytes, at, to);
+      case ESCAPE:
+        return this.readEscape(bytes[at]!, at);
+      case CSI_HEAD:
+      case DCS_HEAD:
+        return this.readHead(bytes, at, to);
+      case STRING_ESCAPE:
+        this.sink.endString(bytes[at] === ST ? "\x1b\\" : undefined);
+        this.begin(ESCAPE);
+        return at;
+      default:
+        return this.readString(bytes, at, to);
+    }
+  }
+
+  private begin(state: number): void {
+    this.state = state;
+    this.value = NO_DIGITS;
+    this.parameters.count = 0;
+    this.parameters.colons = 0;
+    this.parameters.marks = 0;
+  }
+
+  private readText(bytes: Uint8Array, from: number, to: number): number {
+    const at = this.decoder.decode(bytes, from, to);
+    this.state = this.decoder.missing > 0 ? MID_CHARACTER : GROUND;
+    this.sink.printCodePoints(decodedRun, this.decoder.count);
+    return at;
+  }
+
+  private readEscape(byte: number, at: number): number {
+    if (byte < SPACE || byte >= DELETE) return this.interrupt(byte, at);
+    const marks = this.parameters.marks;
+    if (byte < ZERO) {
+      this.addMark(byte);
+    } else if (marks === 0 && (byte === CSI || byte === DCS)) {
+      this.state = byte === CSI ? CSI_HEAD : DCS_HEAD;
+    } else if (marks === 0 && (byte === OSC || byte === APC || byte === PM || byte === SOS)) {
+      this.startString(byte === OSC ? "osc" : "other", byte);
+    } else {
+      this.state = GROUND;
+      if (marks !== MALFORMED) this.sink.escapeSequence(marks, byte);
+    }
+    return at + 1;
+  }
+
+  /** Reads the parameters and final byte of a CSI or DCS. Digits, being most of it, are kept in a local. */
+  private readHead(bytes: Uint8Array, from: number, to: number): number {
+    const parameters = this.parameters;
+    let value = this.value;
+    for (let at = from; at < to; at++) {
+      const byte = bytes[at]!;
+      if (byte >= ZERO && byte <= NINE) {
+        value = Math.min(Math.max(value, 0) * 10 + byte - ZERO, MAX_PARAMETER_VALUE);
+      } else if (byte === SEMICOLON || byte === COLON) {
+        if (parameters.count === MAX_PARAMETERS - 1) parameters.marks = MALFORMED;
+        else parameters.values[parameters.count++] = Math.max(value, 0);
+        if (byte === COLON) parameters.colons |= 1 << parameters.count;
+        value = NO_DIGITS;
+      } else if (byte >= FIRST_FINAL && byte < DELETE) {
+        parameters.values[parameters.count++] = Math.max(value, 0);
+        this.endHead(byte);
+        return at + 1;
+      } else {
+        this.value = value;
+        return this.readUncommon(byte, at);
+      }
+    }
+    this.value = value;
+    return to;
+  }
+
+  /** A byte in a head that is no part of a number. A private marker must come before all else. */
+  private readUncommon(byte: number, at: number): number {
+    if (byte < SPACE || byte >= DELETE) return this.interrupt(byte, at);
+    const { count, marks } = this.parameters;
+    if (byte < ZERO || (count === 0 && marks === 0 && this.value === NO_DIGITS)) this.addMark(byte);
+    else this.parameters.marks = MALFORMED;
+    return at + 1;
+  }
+
+  private addMark(byte: number): void {
+    const marks = this.parameters.marks;
+    this.parameters.marks = marks === MALFORMED || marks > 0xff ? MALFORMED : (marks << 8) | byte;
+  }
+
+  private endHead(final: number): void {
+    const isValid = this.parameters.marks !== MALFORMED;
+    if (this.state === DCS_HEAD) {
+      this.startString(isValid ? "dcs" : "other", final);
+    } else {
+      this.state = GROUND;
+      if (isValid) this.sink.controlSequence(this.parameters, final);
+    }
+  }
+
+  /** A control inside a sequence acts as usual, unless it ends the sequence. So does text that is not ASCII. */
+  private interrupt(byte: number, at: number): number {
+    if (byte === ESC || byte === CANCEL || byte === SUBSTITUTE || byte > DELETE) {
+      this.state = GROUND;
+      return at;
+    }
+    if (this.state !== DCS_HEAD) this.sink.control(byte);
+    return at + 1;
+  }
+
+  private startString(kind: StringKind, final: number): void {
+    this.state = kind === "osc" ? OSC_STRING : OTHER_STRING;
+    this.sink.startString(kind, this.parameters, final);
+  }
+
+  /** Controls that do not end the string are left out of it. */
+  private readString(bytes: Uint8Array, from: number, to: number): number {
+    let at = from;
+    while (at < to && bytes[at]! >= SPACE) at++;
+    if (at > from) this.sink.stringData(bytes, from, at);
+    if (at === to) return to;
+    const byte = bytes[at]!;
+    if (byte === ESC) {
+      this.state = STRING_ESCAPE;
+    } else if (byte === CANCEL || byte === SUBSTITUTE || (byte === BELL && this.state === OSC_STRING)) {
+      this.state = GROUND;
+      this.sink.endString(byte === BELL ? "\x07" : undefined);
+    }
+    return at + 1;
+  }
+}

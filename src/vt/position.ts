@@ -1,0 +1,4 @@
+export interface Position {
+  row: number;
+  column: number;
+}

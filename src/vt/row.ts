@@ -1,0 +1,212 @@
+import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, SQUEEZED, WIDE, WORDS_PER_CELL } from "./cell.ts";
+import { MAX_CODE_POINTS_PER_CELL } from "./limits.ts";
+import type { StyleId } from "./style.ts";
+import type { RowView } from "./view.ts";
+
+const SPACE = 0x20;
+const NO_CLUSTERS = new Uint32Array(0);
+/** Up to this many words, a loop clears faster than a call to `fill`. */
+const SHORT_CLEAR_WORDS = 16;
+
+/** A row of cells. Column ranges are `[from, to)`, and no edit leaves half of a wide character behind. */
+export class Row implements RowView {
+  readonly columns: number;
+  readonly cells: Uint32Array;
+  used = 0;
+  wrapped = false;
+  /** The row wrapped one cell early, because a wide character did not fit. */
+  wrappedEarly = false;
+  changedAt = 0;
+  /** Each cluster is its length, then its code points. Overwritten ones stay until the array is full. */
+  clusters: Uint32Array = NO_CLUSTERS;
+  clustersEnd = 0;
+
+  constructor(columns: number) {
+    this.columns = columns;
+    this.cells = new Uint32Array(columns * WORDS_PER_CELL);
+  }
+
+  contentAt(column: number): number {
+    return this.cells[column * WORDS_PER_CELL]!;
+  }
+
+  styleAt(column: number): StyleId {
+    return this.cells[column * WORDS_PER_CELL + 1]!;
+  }
+
+  /** The column at which the row's share of its line ends. Empty cells are text only if the line goes on. */
+  textEnd(): number {
+    if (this.wrapped) {
+      const last = this.columns - 1;
+      return this.wrappedEarly && this.contentAt(last) === 0 ? last : this.columns;
+    }
+    let end = this.used;
+    while (end > 0 && this.contentAt(end - 1) === 0) end--;
+    return end;
+  }
+
+  /** The text of a cell: a space if it is empty, nothing if it is the right half of a wide character. */
+  textOf(content: number): string {
+    if (content & SPACER) return "";
+    const value = content & CODE_POINT_MASK;
+    if (!(content & CLUSTER)) return String.fromCodePoint(value || SPACE);
+    return String.fromCodePoint(...this.clusters.subarray(value + 1, value + 1 + this.clusters[value]!));
+  }
+
+  clusterText(content: number): string {
+    return content & SQUEEZED ? "…" : this.textOf(content);
+  }
+
+  /** Writes one character. `content` is its code point, with or without PROTECTED. */
+  put(column: number, content: number, width: number, style: StyleId): void {
+    const end = Math.min(column + width, this.columns);
+    this.splitAt(column);
+    this.splitAt(end);
+    this.used = Math.max(this.used, end);
+    if (width === 1) {
+      this.set(column, content, style);
+    } else if (this.columns === 1) {
+      this.set(column, content | SQUEEZED, style);
+      this.openCluster(column);
+    } else {
+      this.set(column, content | WIDE, style);
+      this.set(column + 1, SPACER | (content & PROTECTED), style);
+    }
+  }
+
+  /** Adds a code point of no width to the character that covers a column. */
+  join(column: number, codePoint: number): void {
+    const start = this.openCluster(this.contentAt(column) & SPACER ? column - 1 : column);
+    if (this.clusters[start]! >= MAX_CODE_POINTS_PER_CELL) return;
+    this.clusters[start]!++;
+    this.clusters[this.clustersEnd++] = codePoint;
+  }
+
+  /** Blanks a wide character that lies across the left edge of a column. */
+  splitAt(column: number): void {
+    if (column >= this.used || !(this.contentAt(column) & SPACER)) return;
+    this.cells[(column - 1) * WORDS_PER_CELL] = 0;
+    this.cells[column * WORDS_PER_CELL] = 0;
+  }
+
+  /** Makes the row as new, but for its background. */
+  reset(style: StyleId): void {
+    const cells = this.cells;
+    const words = this.used * WORDS_PER_CELL;
+    if (words > SHORT_CLEAR_WORDS) cells.fill(0, 0, words);
+    else for (let at = 0; at < words; at++) cells[at] = 0;
+    this.used = 0;
+    this.wrapped = false;
+    this.clustersEnd = 0;
+    if (style !== 0) this.fill(0, this.columns, 0, style);
+  }
+
+  /** Sets cells to one narrow character, or empties them if `content` is 0. */
+  fill(from: number, to: number, content: number, style: StyleId): void {
+    if (from >= to) return;
+    this.splitAt(from);
+    this.splitAt(to);
+    if (content === 0 && style === 0) {
+      this.cells.fill(0, from * WORDS_PER_CELL, Math.min(to, this.used) * WORDS_PER_CELL);
+      if (to >= this.used) this.used = Math.min(this.used, from);
+    } else {
+      for (let column = from; column < to; column++) this.set(column, content, style);
+      this.used = Math.max(this.used, to);
+    }
+  }
+
+  eraseUnprotected(from: number, to: number, style: StyleId): void {
+    let start = from;
+    for (let column = from; column < to; column++) {
+      if (!(this.contentAt(column) & PROTECTED)) continue;
+      this.fill(start, column, 0, style);
+      start = column + 1;
+    }
+    this.fill(start, to, 0, style);
+  }
+
+  /** Moves cells right, or left if `distance` is negative. Those pushed out of the range are lost. */
+  shift(from: number, to: number, distance: number, style: StyleId): void {
+    const count = Math.min(Math.abs(distance), to - from);
+    const kept = to - from - count;
+    const source = distance > 0 ? from : from + count;
+    const target = distance > 0 ? from + count : from;
+    const opened = distance > 0 ? from : from + kept;
+    this.splitAt(from);
+    this.splitAt(distance > 0 ? to - count : from + count);
+    this.splitAt(to);
+    this.cells.copyWithin(target * WORDS_PER_CELL, source * WORDS_PER_CELL, (source + kept) * WORDS_PER_CELL);
+    for (let column = opened; column < opened + count; column++) this.set(column, 0, style);
+    if (style !== 0) this.used = Math.max(this.used, to);
+    else if (distance > 0) this.used = Math.max(this.used, Math.min(this.used + count, to));
+  }
+
+  /** Copies cells from another row. A wide character that the range cuts in two arrives blank. */
+  copyFrom(source: Row, from: number, to: number, target: number): void {
+    this.fill(target, target + to - from, 0, 0);
+    const end = Math.min(to, source.used);
+    if (end > from) this.used = Math.max(this.used, target + end - from);
+    for (let column = from; column < end; column++) {
+      let content = source.contentAt(column);
+      const isCut = (column === from && content & SPACER) || (column === to - 1 && content & WIDE);
+      if (isCut || (content & SQUEEZED && this.columns > 1)) content = 0;
+      if (content & CLUSTER) {
+        this.reserveClusterRoom();
+        content = this.appendCluster(source.clusters, content);
+      }
+      this.set(target + column - from, content, source.styleAt(column));
+    }
+  }
+
+  private set(column: number, content: number, style: StyleId): void {
+    this.cells[column * WORDS_PER_CELL] = content;
+    this.cells[column * WORDS_PER_CELL + 1] = style;
+  }
+
+  /** Makes a cell's text the last cluster, where it can grow. Returns the cluster's index. */
+  private openCluster(column: number): number {
+    this.reserveClusterRoom();
+    const at = column * WORDS_PER_CELL;
+    const content = this.cells[at]!;
+    const value = content & CODE_POINT_MASK;
+    const start = this.clustersEnd;
+    if (content & CLUSTER) {
+      if (value + 1 + this.clusters[value]! === start) return value;
+      this.cells[at] = this.appendCluster(this.clusters, content);
+      return start;
+    }
+    this.clusters[start] = 1;
+    this.clusters[start + 1] = value || SPACE;
+    this.clustersEnd = start + 2;
+    this.cells[at] = (content & ~CODE_POINT_MASK) | CLUSTER | start;
+    if (column >= this.used) this.used = column + 1;
+    return start;
+  }
+
+  /** Copies the cluster that `content` names, and returns the content that names the copy. */
+  private appendCluster(source: Uint32Array, content: number): number {
+    const from = content & CODE_POINT_MASK;
+    const start = this.clustersEnd;
+    for (let index = 0; index <= source[from]!; index++) this.clusters[this.clustersEnd++] = source[from + index]!;
+    return (content & ~CODE_POINT_MASK) | start;
+  }
+
+  private reserveClusterRoom(): void {
+    if (this.clustersEnd + MAX_CODE_POINTS_PER_CELL >= this.clusters.length) this.compactClusters();
+  }
+
+  /** Moves the clusters that are still shown into an array with room for as many again. */
+  private compactClusters(): void {
+    const old = this.clusters;
+    let liveWords = 0;
+    for (let column = 0; column < this.columns; column++) {
+      const content = this.contentAt(column);
+      if (content & CLUSTER) liveWords += 1 + old[content & CODE_POINT_MASK]!;
+    }
+    this.clusters = new Uint32Array(2 * (liveWords + MAX_CODE_POINTS_PER_CELL));
+    this.clustersEnd = 0;
+    for (let at = 0; at < this.cells.length; at += WORDS_PER_CELL) {
+      if (this.cells[at]! & CLUSTER) this.cells[at] = this.appendCluster(old, this.cells[at]!);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import { SPACER, WIDE, WORDS_PER_CELL } from "../cell.ts";
+import { printsAscii, translate } from "../charsets.ts";
+import type { Row } from "../row.ts";
+import { codePointWidth } from "../width.ts";
+import { rightStop } from "./cursor.ts";
+import { index } from "./scroll.ts";
+import type { TerminalState } from "./state.ts";
+
+const SPACE = 0x20;
+const DELETE = 0x7f;
+
+/**
+ * `printCharacter` defines what printing means. `printAscii` and `printCodePoints` do the same for a run of
+ * characters within one row, tidying up only at its two ends, and leave every other case to it.
+ */
+function printCharacter(state: TerminalState, untranslated: number): void {
+  const codePoint = translate(state.charsets, untranslated);
+  const width = codePointWidth(codePoint);
+  if (width === 0) {
+    joinToPrevious(state, codePoint);
+    return;
+  }
+  const { cursor, modes } = state;
+  const cells = Math.min(width, state.columns);
+  const fits = cursor.column + cells - 1 <= rightStop(state);
+  if (modes.autowrap && (cursor.pendingWrap || !fits)) wrap(state);
+  const stop = rightStop(state);
+  cursor.column = Math.min(cursor.column, Math.max(0, stop - cells + 1));
+
+  const row = state.editRow(cursor.row);
+  if (modes.insert) row.shift(cursor.column, stop + 1, cells, 0);
+  row.put(cursor.column, codePoint | state.protection, width, state.style);
+  state.lastPrinted = untranslated;
+  advanceTo(state, cursor.column + cells, stop);
+}
+
+function joinToPrevious(state: TerminalState, codePoint: number): void {
+  const { cursor } = state;
+  const column = cursor.pendingWrap ? cursor.column : cursor.column - 1;
+  if (column >= 0) state.editRow(cursor.row).join(column, codePoint);
+}
+
+function wrap(state: TerminalState): void {
+  const { cursor, margins } = state;
+  const hasRowBelow = cursor.row < state.rows - 1 || cursor.row === margins.bottom;
+  if (hasRowBelow && cursor.column === state.columns - 1 && margins.left === 0) {
+    const row = state.editRow(cursor.row);
+    row.wrapped = true;
+    row.wrappedEarly = !cursor.pendingWrap;
+  }
+  cursor.column = margins.left;
+  index(state);
+}
+
+function advanceTo({ cursor }: TerminalState, column: number, stop: number): void {
+  cursor.pendingWrap = column > stop;
+  cursor.column = Math.min(column, stop);
+}
+
+function canPrintRun(state: TerminalState): boolean {
+  return !state.cursor.pendingWrap && !state.modes.insert && printsAscii(state.charsets);
+}
+
+/** Tidies up after a run of cells that ends before `column`. */
+function endRun(state: TerminalState, row: Row, column: number, stop: number): void {
+  if (column >= row.used) row.used = column;
+  else if (row.contentAt(column) & SPACER) row.cells[column * WORDS_PER_CELL] = 0;
+  advanceTo(state, column, stop);
+}
+
+/** Prints some of the printable ASCII at the start of `bytes[from, to)`, and returns where it stopped. */
+export function printAscii(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
+  if (!canPrintRun(state)) {
+    printCharacter(state, bytes[from]!);
+    return from + 1;
+  }
+  const { cursor, style, protection } = state;
+  const row = state.editRow(cursor.row);
+  const cells = row.cells;
+  const stop = rightStop(state);
+  const end = Math.min(to, from + stop + 1 - cursor.column);
+  row.splitAt(cursor.column);
+  let word = cursor.column * WORDS_PER_CELL;
+  let at = from;
+  for (; at < end; at++) {
+    const byte = bytes[at]!;
+    if (byte < SPACE || byte >= DELETE) break;
+    cells[word] = byte | protection;
+    cells[word + 1] = style;
+    word += WORDS_PER_CELL;
+  }
+  state.lastPrinted = bytes[at - 1]!;
+  endRun(state, row, cursor.column + at - from, stop);
+  return at;
+}
+
+export function printCodePoints(state: TerminalState, codePoints: Int32Array, count: number): void {
+  for (let at = 0; at < count; ) {
+    printCharacter(state, codePoints[at++]!);
+    if (at < count && canPrintRun(state)) at = printRun(state, codePoints, at, count);
+  }
+}
+
+function printRun(state: TerminalState, codePoints: Int32Array, from: number, to: number): number {
+  const { cursor, style, protection } = state;
+  if (codePointWidth(codePoints[from]!) === 0 || cursor.column >= rightStop(state)) return from;
+  const row = state.editRow(cursor.row);
+  const cells = row.cells;
+  const stop = rightStop(state);
+  row.splitAt(cursor.column);
+  let column = cursor.column;
+  let last = 0;
+  let at = from;
+  for (; at < to && column < stop; at++) {
+    const codePoint = codePoints[at]!;
+    const width = codePointWidth(codePoint);
+    if (width === 0) {
+      row.join(column - 1, codePoint);
+      continue;
+    }
+    const word = column * WORDS_PER_CELL;
+    cells[word + 1] = style;
+    if (width === 1) {
+      cells[word] = codePoint | protection;
+    } else {
+      cells[word] = codePoint | protection | WIDE;
+      cells[word + 2] = SPACER | protection;
+      cells[word + 3] = style;
+    }
+    column += width;
+    last = codePoint;
+  }
+  state.lastPrinted = last;
+  endRun(state, row, column, stop);
+  return at;
+}
+
+/** Prints the last character again, leaving out whole rows of it that would only pass through history. */
+export function repeatLast(state: TerminalState, count: number): void {
+  if (state.lastPrinted === 0) return;
+  const { left, right } = state.margins;
+  const perRow = Math.max(1, Math.floor((right - left + 1) / codePointWidth(state.lastPrinted)));
+  const keptRows = 2 * state.rows + (state.onAlternate ? 0 : state.history.limit);
+  const unseenRows = Math.max(0, Math.floor((count - state.columns) / perRow) - keptRows);
+  const total = count - unseenRows * perRow;
+  const run = new Int32Array(Math.min(total, state.columns)).fill(state.lastPrinted);
+  for (let done = 0; done < total; done += run.length) printCodePoints(state, run, Math.min(run.length, total - done));
+}

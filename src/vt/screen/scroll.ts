@@ -1,0 +1,105 @@
+import type { TerminalState } from "./state.ts";
+
+function hasSideMargins({ margins, columns }: TerminalState): boolean {
+  return margins.left > 0 || margins.right < columns - 1;
+}
+
+export function cursorIsBetweenSides({ cursor, margins }: TerminalState): boolean {
+  return cursor.column >= margins.left && cursor.column <= margins.right;
+}
+
+export function cursorIsInRegion(state: TerminalState): boolean {
+  const { cursor, margins } = state;
+  return cursor.row >= margins.top && cursor.row <= margins.bottom && cursorIsBetweenSides(state);
+}
+
+/** Ends the line above a row whose text is about to be replaced, so that the two are never joined. */
+export function endLineAbove(state: TerminalState, row: number): void {
+  if (row > 0) state.screen.grid.row(row - 1).wrapped = false;
+  else if (!state.onAlternate) state.history.endLine();
+}
+
+/** Scrolls the region up. Rows that leave the top of the main screen enter history. */
+export function scrollUp(state: TerminalState, count: number): void {
+  const { top, bottom } = state.margins;
+  if (top > 0 || state.onAlternate || hasSideMargins(state)) {
+    deleteRows(state, top, count);
+    return;
+  }
+  const { grid } = state.screen;
+  const style = state.eraseStyle();
+  for (let left = Math.min(count, bottom + 1); left > 0; left--) {
+    const row = grid.row(0);
+    state.history.append(row);
+    row.reset(style);
+    row.changedAt = state.stamp;
+    grid.rotateUp(0, bottom);
+  }
+  state.history.trim();
+}
+
+/** Removes rows from `top` on. The rest of the region moves up. */
+export function deleteRows(state: TerminalState, top: number, count: number): void {
+  const { bottom } = state.margins;
+  if (hasSideMargins(state)) {
+    for (let row = top; row <= bottom; row++) copyBetweenSides(state, row + count, row, top);
+    return;
+  }
+  const style = state.eraseStyle();
+  endLineAbove(state, top);
+  for (let left = Math.min(count, bottom - top + 1); left > 0; left--) {
+    state.editRow(top).reset(style);
+    state.screen.grid.rotateUp(top, bottom);
+  }
+}
+
+/** Opens blank rows at `top`. The rest of the region moves down. */
+export function insertRows(state: TerminalState, top: number, count: number): void {
+  const { bottom } = state.margins;
+  if (hasSideMargins(state)) {
+    for (let row = bottom; row >= top; row--) copyBetweenSides(state, row - count, row, top);
+    return;
+  }
+  const style = state.eraseStyle();
+  endLineAbove(state, top);
+  for (let left = Math.min(count, bottom - top + 1); left > 0; left--) {
+    state.editRow(bottom).reset(style);
+    state.screen.grid.rotateDown(top, bottom);
+  }
+  endLineAbove(state, bottom + 1);
+}
+
+/** A source row that is above `top` or below the region counts as blank. */
+function copyBetweenSides(state: TerminalState, source: number, target: number, top: number): void {
+  const { left, right, bottom } = state.margins;
+  if (source < top || source > bottom) state.editRow(target).fill(left, right + 1, 0, state.eraseStyle());
+  else state.editRow(target).copyFrom(state.screen.grid.row(source), left, right + 1, left);
+}
+
+/** Moves the region's cells from `column` on to the right, or to the left if `distance` is negative. */
+export function shiftColumns(state: TerminalState, column: number, distance: number): void {
+  const { top, bottom, right } = state.margins;
+  const style = state.eraseStyle();
+  for (let row = top; row <= bottom; row++) state.editRow(row).shift(column, right + 1, distance, style);
+}
+
+/** Moves the cursor down a row, or scrolls if it is on the bottom margin. */
+export function index(state: TerminalState): void {
+  const { cursor } = state;
+  cursor.pendingWrap = false;
+  if (cursor.row === state.margins.bottom) {
+    if (cursorIsBetweenSides(state)) scrollUp(state, 1);
+  } else if (cursor.row < state.rows - 1) {
+    cursor.row++;
+  }
+}
+
+export function reverseIndex(state: TerminalState): void {
+  const { cursor } = state;
+  cursor.pendingWrap = false;
+  if (cursor.row === state.margins.top) {
+    if (cursorIsBetweenSides(state)) insertRows(state, cursor.row, 1);
+  } else if (cursor.row > 0) {
+    cursor.row--;
+  }
+}

@@ -1,0 +1,227 @@
+import type { InputModes } from "../../input/modes.ts";
+import { WORDS_PER_CELL } from "../cell.ts";
+import { type Charsets, defaultCharsets } from "../charsets.ts";
+import { type Color, DEFAULT_COLOR } from "../color.ts";
+import { Grid } from "../grid.ts";
+import { History } from "../history/history.ts";
+import type { TerminalHost } from "../host.ts";
+import { LinkTable } from "../links.ts";
+import type { Position } from "../position.ts";
+import type { Row } from "../row.ts";
+import type { StyleId } from "../style.ts";
+import { StyleTable } from "../style-table.ts";
+
+const TAB_WIDTH = 8;
+/** DECSCL's number for a VT400, the first terminal with left and right margins and rectangles. */
+export const DEFAULT_CONFORMANCE = 64;
+
+/** The style that text is printed in, word for word as in style.ts. */
+export interface Pen {
+  foreground: Color;
+  background: Color;
+  underlineColor: Color;
+  attributes: number;
+}
+
+export interface Cursor extends Position {
+  /** A character was printed in the last column, so the next one starts a new row. */
+  pendingWrap: boolean;
+  visible: boolean;
+  shape: number;
+}
+
+export interface SavedCursor extends Position {
+  pendingWrap: boolean;
+  pen: Pen;
+  protection: number;
+  origin: boolean;
+  charsets: Charsets;
+}
+
+/** What the main and the alternate screen each have for themselves. */
+export interface Screen {
+  grid: Grid;
+  savedCursor: SavedCursor | undefined;
+  /** The kitty keyboard flags that were pushed down. */
+  keyboardStack: number[];
+  keyboardFlags: number;
+}
+
+/** The scrolling region. All four edges belong to it. */
+export interface Margins {
+  top: number;
+  bottom: number;
+  left: number;
+  right: number;
+}
+
+/** The modes that concern output. Those that concern input are `InputModes`. */
+export interface Modes {
+  insert: boolean;
+  origin: boolean;
+  autowrap: boolean;
+  reverseWrap: boolean;
+  reverseWrapAnywhere: boolean;
+  reverseVideo: boolean;
+  cursorBlink: boolean;
+  sideMargins: boolean;
+  allowColumnSwitch: boolean;
+  wideColumns: boolean;
+  tabWraps: boolean;
+  synchronized: boolean;
+}
+
+export function defaultModes(): Modes {
+  return {
+    insert: false,
+    origin: false,
+    autowrap: true,
+    reverseWrap: false,
+    reverseWrapAnywhere: false,
+    reverseVideo: false,
+    cursorBlink: false,
+    sideMargins: false,
+    allowColumnSwitch: false,
+    wideColumns: false,
+    tabWraps: false,
+    synchronized: false,
+  };
+}
+
+export function defaultInputModes(): InputModes {
+  return {
+    applicationCursor: false,
+    applicationKeypad: false,
+    backspaceIsControlH: false,
+    newline: false,
+    bracketedPaste: false,
+    focusEvents: false,
+    alternateScroll: true,
+    mouseTracking: 0,
+    mouseEncoding: 0,
+    kittyKeyboard: 0,
+    modifyOtherKeys: 0,
+  };
+}
+
+export function defaultPen(): Pen {
+  return { foreground: DEFAULT_COLOR, background: DEFAULT_COLOR, underlineColor: DEFAULT_COLOR, attributes: 0 };
+}
+
+/** 1 for each column that has a tab stop. */
+export function defaultTabStops(columns: number): Uint8Array {
+  const stops = new Uint8Array(columns);
+  for (let column = TAB_WIDTH; column < columns; column += TAB_WIDTH) stops[column] = 1;
+  return stops;
+}
+
+export function blankScreen(columns: number, rows: number): Screen {
+  return { grid: new Grid(columns, rows), savedCursor: undefined, keyboardStack: [], keyboardFlags: 0 };
+}
+
+/** A position that resizing moves along with its text. Its row is absolute. */
+export interface AnchoredPosition extends Position {
+  onAlternate: boolean;
+}
+
+/** Everything that a terminal remembers. The files beside this one hold the operations on it. */
+export class TerminalState {
+  readonly host: TerminalHost;
+  columns: number;
+  rows: number;
+  stamp = 0;
+  epoch = 0;
+
+  readonly main: Screen;
+  /** Made on first use. */
+  alternate: Screen | undefined;
+  /** The one that is shown. */
+  screen: Screen;
+  readonly history: History;
+  /** The history row that was unpacked last. */
+  unpacked: Row | undefined;
+  readonly anchors = new Set<AnchoredPosition>();
+
+  readonly styles = new StyleTable((inUse) => this.markStyles(inUse));
+  readonly links = new LinkTable();
+  readonly pen = defaultPen();
+  /** The id of `pen`. */
+  style: StyleId = 0;
+  /** PROTECTED while printed cells get that flag, else 0. */
+  protection = 0;
+  /** Protection was last asked for with SPA, so it holds against plain erasing too. */
+  guarded = false;
+  charsets = defaultCharsets();
+  /** What REP repeats. It is 0 once anything but text has followed. */
+  lastPrinted = 0;
+
+  readonly cursor: Cursor = { row: 0, column: 0, pendingWrap: false, visible: true, shape: 0 };
+  readonly margins: Margins = { top: 0, bottom: 0, left: 0, right: 0 };
+  tabStops: Uint8Array;
+  readonly modes = defaultModes();
+  readonly input = defaultInputModes();
+  /** What XTSAVE stored, by DEC mode number. */
+  savedModes: Record<number, boolean> = {};
+  /** Set by DECSCL and DECSACE, and only reported back. */
+  conformance = DEFAULT_CONFORMANCE;
+  attributeExtent = 0;
+
+  title = "";
+  titleStack: string[] = [];
+
+  constructor(columns: number, rows: number, historyLimit: number, host: TerminalHost) {
+    this.host = host;
+    this.columns = columns;
+    this.rows = rows;
+    this.main = blankScreen(columns, rows);
+    this.screen = this.main;
+    this.history = new History(columns, historyLimit, this.styles);
+    this.tabStops = defaultTabStops(columns);
+    this.resetMargins();
+  }
+
+  get onAlternate(): boolean {
+    return this.screen !== this.main;
+  }
+
+  /** The first row that can be read. The alternate screen has no history. */
+  get firstRow(): number {
+    return this.onAlternate ? this.history.endRow : this.history.firstRow;
+  }
+
+  /** A row of the screen, marked as changed. */
+  editRow(index: number): Row {
+    const row = this.screen.grid.row(index);
+    row.changedAt = this.stamp;
+    return row;
+  }
+
+  /** Must follow every change to `pen`. */
+  penChanged(): void {
+    const pen = this.pen;
+    this.style = this.styles.intern(pen.foreground, pen.background, pen.underlineColor, pen.attributes);
+  }
+
+  /** The style of erased cells: the pen's background and nothing else. */
+  eraseStyle(): StyleId {
+    const background = this.pen.background;
+    return background === DEFAULT_COLOR ? 0 : this.styles.intern(DEFAULT_COLOR, background, DEFAULT_COLOR, 0);
+  }
+
+  resetMargins(): void {
+    Object.assign(this.margins, { top: 0, bottom: this.rows - 1, left: 0, right: this.columns - 1 });
+  }
+
+  private markStyles(inUse: Uint8Array): number {
+    inUse[this.style] = 1;
+    let cellsRead = this.unpacked ? markRow(this.unpacked, inUse) : 0;
+    for (const row of this.main.grid.rows) cellsRead += markRow(row, inUse);
+    for (const row of this.alternate?.grid.rows ?? []) cellsRead += markRow(row, inUse);
+    return cellsRead;
+  }
+}
+
+function markRow({ cells, used }: Row, inUse: Uint8Array): number {
+  for (let column = 0; column < used; column++) inUse[cells[column * WORDS_PER_CELL + 1]!] = 1;
+  return used;
+}

@@ -1,0 +1,144 @@
+import type { Parameters } from "../parser/parameters.ts";
+import type { ParserSink, StringKind, Terminator } from "../parser/parser.ts";
+import { carriageReturn, moveLeft, tabForward } from "../screen/cursor.ts";
+import { printAscii, printCodePoints } from "../screen/print.ts";
+import { index } from "../screen/scroll.ts";
+import type { TerminalState } from "../screen/state.ts";
+import { cursorSequences } from "./cursor.ts";
+import { editingSequences } from "./editing.ts";
+import type { Sequences } from "./handler.ts";
+import { keyboardSequences } from "./keyboard.ts";
+import { modeSequences } from "./modes.ts";
+import { rectangleSequences } from "./rectangles.ts";
+import { renditionSequences } from "./rendition.ts";
+import { reportSequences } from "./reports.ts";
+import { StringBuffer } from "./string-buffer.ts";
+import { windowSequences } from "./window.ts";
+
+const TOPICS: Sequences[] = [
+  cursorSequences,
+  editingSequences,
+  keyboardSequences,
+  modeSequences,
+  rectangleSequences,
+  renditionSequences,
+  reportSequences,
+  windowSequences,
+];
+
+const BELL = 0x07;
+const BACKSPACE = 0x08;
+const TAB = 0x09;
+const LINE_FEED = 0x0a;
+const VERTICAL_TAB = 0x0b;
+const FORM_FEED = 0x0c;
+const CARRIAGE_RETURN = 0x0d;
+const SHIFT_OUT = 0x0e;
+const SHIFT_IN = 0x0f;
+
+function keyOf(marks: number, final: number): number {
+  return (marks << 8) | final;
+}
+
+function keyOfName(name: string): number {
+  return [...name].reduce((marks, character) => keyOf(marks, character.charCodeAt(0)), 0);
+}
+
+function gather<Handler>(
+  pick: (topic: Sequences) => Record<string, Handler> | undefined,
+  toKey: (name: string) => number,
+): Map<number, Handler> {
+  const entries = TOPICS.flatMap((topic) => Object.entries(pick(topic) ?? {}));
+  return new Map(entries.map(([name, handler]) => [toKey(name), handler]));
+}
+
+const CSI_HANDLERS = gather((topic) => topic.csi, keyOfName);
+const ESCAPE_HANDLERS = gather((topic) => topic.escape, keyOfName);
+const DCS_HANDLERS = gather((topic) => topic.dcs, keyOfName);
+const OSC_HANDLERS = gather((topic) => topic.osc, Number);
+/** The sequences that fill a screen have no marks, and an array finds them faster than a map. */
+const UNMARKED_CSI_HANDLERS = Array.from({ length: 0x80 }, (_, final) => CSI_HANDLERS.get(final));
+const SGR = keyOfName("m");
+
+/** Hands what the parser finds to the code that gives it meaning. Unknown sequences are ignored. */
+export class Dispatcher implements ParserSink {
+  private readonly state: TerminalState;
+  private readonly buffer = new StringBuffer();
+  /** The string being read. One that nothing handles counts as `other`, and is not kept. */
+  private stringKind: StringKind = "other";
+  private stringKey = 0;
+
+  constructor(state: TerminalState) {
+    this.state = state;
+  }
+
+  printAscii(bytes: Uint8Array, from: number, to: number): number {
+    return printAscii(this.state, bytes, from, to);
+  }
+
+  printCodePoints(codePoints: Int32Array, count: number): void {
+    printCodePoints(this.state, codePoints, count);
+  }
+
+  control(byte: number): void {
+    const state = this.state;
+    state.lastPrinted = 0;
+    switch (byte) {
+      case LINE_FEED:
+      case VERTICAL_TAB:
+      case FORM_FEED:
+        index(state);
+        if (state.input.newline) carriageReturn(state);
+        break;
+      case CARRIAGE_RETURN:
+        carriageReturn(state);
+        break;
+      case BACKSPACE:
+        moveLeft(state, 1);
+        break;
+      case TAB:
+        tabForward(state, 1);
+        break;
+      case BELL:
+        state.host.bell();
+        break;
+      case SHIFT_OUT:
+      case SHIFT_IN:
+        state.charsets.active = byte === SHIFT_OUT ? 1 : 0;
+        break;
+    }
+  }
+
+  escapeSequence(marks: number, final: number): void {
+    this.state.lastPrinted = 0;
+    ESCAPE_HANDLERS.get(keyOf(marks, final))?.(this.state);
+  }
+
+  controlSequence(parameters: Parameters, final: number): void {
+    const { marks, colons } = parameters;
+    if (colons !== 0 && final !== SGR) return;
+    const handler = marks === 0 ? UNMARKED_CSI_HANDLERS[final] : CSI_HANDLERS.get(keyOf(marks, final));
+    handler?.(this.state, parameters);
+    this.state.lastPrinted = 0;
+  }
+
+  startString(kind: StringKind, head: Parameters, final: number): void {
+    this.stringKey = keyOf(head.marks, final);
+    this.stringKind = kind === "dcs" && !DCS_HANDLERS.has(this.stringKey) ? "other" : kind;
+  }
+
+  stringData(bytes: Uint8Array, from: number, to: number): void {
+    if (this.stringKind !== "other") this.buffer.append(bytes, from, to);
+  }
+
+  endString(terminator: Terminator | undefined): void {
+    const text = this.buffer.take();
+    if (text === undefined || terminator === undefined) return;
+    if (this.stringKind === "dcs") {
+      DCS_HANDLERS.get(this.stringKey)?.(this.state, text, terminator);
+    } else if (this.stringKind === "osc") {
+      const command = /^(\d+)(?:;|$)/.exec(text);
+      if (command) OSC_HANDLERS.get(Number(command[1]))?.(this.state, text.slice(command[0].length), terminator);
+    }
+  }
+}

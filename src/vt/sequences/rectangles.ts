@@ -1,0 +1,69 @@
+import type { Parameters } from "../parser/parameters.ts";
+import { Row } from "../row.ts";
+import { addressedColumn, addressedRow } from "../screen/cursor.ts";
+import type { Margins, TerminalState } from "../screen/state.ts";
+import { codePointWidth } from "../width.ts";
+import type { Sequences } from "./handler.ts";
+
+const LAST_ATTRIBUTE_EXTENT = 2;
+
+/** The rectangle that four parameters name, clamped to what can be addressed. Nothing if it is inside out. */
+function rectangleAt(state: TerminalState, parameters: Parameters, first: number): Margins | undefined {
+  const top = addressedRow(state, parameters.or(first, 1) - 1);
+  const left = addressedColumn(state, parameters.or(first + 1, 1) - 1);
+  const bottom = addressedRow(state, parameters.or(first + 2, state.rows) - 1);
+  const right = addressedColumn(state, parameters.or(first + 3, state.columns) - 1);
+  return top <= bottom && left <= right ? { top, left, bottom, right } : undefined;
+}
+
+function editRectangle(
+  state: TerminalState,
+  area: Margins | undefined,
+  edit: (row: Row, from: number, to: number) => void,
+): void {
+  if (!area) return;
+  for (let row = area.top; row <= area.bottom; row++) edit(state.editRow(row), area.left, area.right + 1);
+}
+
+function fillRectangle(state: TerminalState, parameters: Parameters): void {
+  const codePoint = parameters.at(0);
+  if (codePoint > 0xff || codePointWidth(codePoint) !== 1) return;
+  const content = codePoint | state.protection;
+  editRectangle(state, rectangleAt(state, parameters, 1), (row, from, to) => row.fill(from, to, content, state.style));
+}
+
+function eraseRectangle(state: TerminalState, parameters: Parameters, sparesProtected: boolean): void {
+  const style = state.eraseStyle();
+  editRectangle(state, rectangleAt(state, parameters, 0), (row, from, to) =>
+    sparesProtected ? row.eraseUnprotected(from, to, style) : row.fill(from, to, 0, style),
+  );
+}
+
+function copyRectangle(state: TerminalState, parameters: Parameters): void {
+  const source = rectangleAt(state, parameters, 0);
+  if (!source) return;
+  const top = addressedRow(state, parameters.or(5, 1) - 1);
+  const left = addressedColumn(state, parameters.or(6, 1) - 1);
+  const height = Math.min(source.bottom - source.top, addressedRow(state, state.rows) - top) + 1;
+  const width = Math.min(source.right - source.left, addressedColumn(state, state.columns) - left) + 1;
+  // The two may overlap, so each row goes through a spare one, and is read before it is overwritten.
+  const spare = new Row(state.columns);
+  for (let step = 0; step < height; step++) {
+    const offset = top > source.top ? height - 1 - step : step;
+    spare.copyFrom(state.screen.grid.row(source.top + offset), source.left, source.left + width, 0);
+    state.editRow(top + offset).copyFrom(spare, 0, width, left);
+  }
+}
+
+export const rectangleSequences: Sequences = {
+  csi: {
+    $v: copyRectangle, // DECCRA
+    $x: fillRectangle, // DECFRA
+    $z: (state, parameters) => eraseRectangle(state, parameters, false), // DECERA
+    "${": (state, parameters) => eraseRectangle(state, parameters, !state.guarded), // DECSERA
+    // DECSACE
+    "*x"(state, parameters): void {
+      if (parameters.at(0) <= LAST_ATTRIBUTE_EXTENT) state.attributeExtent = parameters.at(0);
+    },
+  },
+};

@@ -1,0 +1,47 @@
+import { MAX_CLIPBOARD_STRING_BYTES, MAX_STRING_BYTES } from "../limits.ts";
+
+const EMPTY = Buffer.alloc(0);
+const INITIAL_BYTES = 256;
+/** A buffer that has grown beyond this is not kept for the next string. */
+const MAX_KEPT_BYTES = 4096;
+const CLIPBOARD_PREFIX = "52;";
+
+/** Collects the pieces of an OSC or DCS string, up to its limit. */
+export class StringBuffer {
+  private bytes = EMPTY;
+  private length = 0;
+  private isTooLong = false;
+
+  append(source: Uint8Array, from: number, to: number): void {
+    if (this.isTooLong) return;
+    const length = this.length + to - from;
+    if (length > MAX_CLIPBOARD_STRING_BYTES) {
+      this.overflow();
+      return;
+    }
+    if (length > this.bytes.length) {
+      const grown = Buffer.alloc(Math.min(Math.max(INITIAL_BYTES, length * 2), MAX_CLIPBOARD_STRING_BYTES));
+      grown.set(this.bytes);
+      this.bytes = grown;
+    }
+    this.bytes.set(source.subarray(from, to), this.length);
+    this.length = length;
+    if (length > MAX_STRING_BYTES && this.bytes.toString("latin1", 0, CLIPBOARD_PREFIX.length) !== CLIPBOARD_PREFIX) {
+      this.overflow();
+    }
+  }
+
+  /** Empties the buffer and returns its text, or nothing if it was too long. */
+  take(): string | undefined {
+    const text = this.isTooLong ? undefined : this.bytes.toString("utf8", 0, this.length);
+    if (this.bytes.length > MAX_KEPT_BYTES) this.bytes = EMPTY;
+    this.length = 0;
+    this.isTooLong = false;
+    return text;
+  }
+
+  private overflow(): void {
+    this.isTooLong = true;
+    this.bytes = EMPTY;
+  }
+}

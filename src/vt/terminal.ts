@@ -1,0 +1,153 @@
+import type { InputModes } from "../input/modes.ts";
+import { Anchor } from "./anchor.ts";
+import type { TerminalHost } from "./host.ts";
+import { clamp, MAX_DIMENSION } from "./limits.ts";
+import { Parser } from "./parser/parser.ts";
+import { Row } from "./row.ts";
+import { clearAllButCursorLine } from "./screen/erase.ts";
+import { resetModes } from "./screen/reset.ts";
+import { resize } from "./screen/resize.ts";
+import { TerminalState } from "./screen/state.ts";
+import { Dispatcher } from "./sequences/dispatcher.ts";
+import type { CursorView, TerminalView } from "./view.ts";
+
+export type { Anchor };
+
+export interface TerminalOptions {
+  columns: number;
+  rows: number;
+  /** How many rows are kept after they scroll off the screen. */
+  historyLimit: number;
+  host: TerminalHost;
+}
+
+function dimension(cells: number): number {
+  return clamp(cells | 0, 1, MAX_DIMENSION);
+}
+
+/**
+ * A terminal emulator: bytes in, rows of cells out, with no I/O and no timers.
+ *
+ * Bytes pass down through `parser/` (their shape), `sequences/` (their meaning) and `screen/` (the operations),
+ * and rows that scroll away end in `history/`.
+ */
+export class Terminal implements TerminalView {
+  private readonly state: TerminalState;
+  private readonly parser: Parser;
+
+  constructor({ columns, rows, historyLimit, host }: TerminalOptions) {
+    this.state = new TerminalState(dimension(columns), dimension(rows), historyLimit, host);
+    this.parser = new Parser(new Dispatcher(this.state));
+  }
+
+  get columns(): number {
+    return this.state.columns;
+  }
+
+  get rows(): number {
+    return this.state.rows;
+  }
+
+  get firstRow(): number {
+    return this.state.firstRow;
+  }
+
+  get screenTop(): number {
+    return this.state.history.endRow;
+  }
+
+  get cursor(): CursorView {
+    return this.state.cursor;
+  }
+
+  /** Each write adds one. It may be set forward, to keep in step with a counter outside. */
+  get stamp(): number {
+    return this.state.stamp;
+  }
+
+  set stamp(stamp: number) {
+    this.state.stamp = stamp;
+  }
+
+  get epoch(): number {
+    return this.state.epoch;
+  }
+
+  get reverseVideo(): boolean {
+    return this.state.modes.reverseVideo;
+  }
+
+  get styleWords(): Uint32Array {
+    return this.state.styles.words;
+  }
+
+  get input(): InputModes {
+    return this.state.input;
+  }
+
+  get title(): string {
+    return this.state.title;
+  }
+
+  get alternateScreen(): boolean {
+    return this.state.onAlternate;
+  }
+
+  /** The program is in the middle of a frame (mode 2026). Whoever waits for its end may give up and clear this. */
+  get synchronized(): boolean {
+    return this.state.modes.synchronized;
+  }
+
+  set synchronized(isOn: boolean) {
+    this.state.modes.synchronized = isOn;
+  }
+
+  write(bytes: Uint8Array, from: number = 0, to: number = bytes.length): void {
+    this.state.stamp++;
+    this.parser.parse(bytes, from, to);
+  }
+
+  writeText(text: string): void {
+    this.write(Buffer.from(text));
+  }
+
+  /** A row that does not exist reads as blank. */
+  rowAt(absoluteRow: number): Row {
+    const state = this.state;
+    const index = absoluteRow - this.screenTop;
+    if (index >= 0 && index < state.rows) return state.screen.grid.row(index);
+    state.unpacked ??= new Row(state.columns);
+    if (index < 0 && absoluteRow >= state.firstRow) state.history.unpack(absoluteRow, state.unpacked);
+    else state.unpacked.reset(0);
+    return state.unpacked;
+  }
+
+  linkTarget(linkId: number): string | undefined {
+    return this.state.links.target(linkId);
+  }
+
+  anchor(absoluteRow: number, column: number): Anchor {
+    return new Anchor(this.state, absoluteRow, column);
+  }
+
+  /** Wraps the main screen and its history again. Rows get new numbers, so positions must be kept as anchors. */
+  resize(columns: number, rows: number): void {
+    resize(this.state, dimension(columns), dimension(rows));
+  }
+
+  setHistoryLimit(limit: number): void {
+    this.state.history.limit = limit;
+    this.state.history.trim();
+  }
+
+  /** Drops history and the screen's text, but for the cursor's line. The alternate screen is left as it is. */
+  clear(): void {
+    clearAllButCursorLine(this.state);
+  }
+
+  /** Undoes what the last program left behind, down to a half-written sequence, and keeps its output. */
+  resetModes(): void {
+    this.parser.reset();
+    resetModes(this.state);
+  }
+}
