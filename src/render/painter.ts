@@ -226,7 +226,9 @@ export class Painter {
     const isSynchronized = isLarge && pen.host.synchronizedOutput;
     if (isSynchronized) output.prepend("\x1b[?2026h");
     else if (isLarge) cursor.hideBeforehand();
-    pen.endLink();
+    // What follows a large update is most often an echo, in the default style.
+    if (isLarge) pen.lift();
+    else pen.endLink();
     if (picture.title !== this.title) {
       this.title = picture.title;
       output.text(`\x1b]0;${picture.title}\x07`);
