@@ -1,7 +1,7 @@
 import { axisOf, signOf } from "./axis.ts";
 import type { Direction, Rect } from "./rect.ts";
 import { remove } from "./remove.ts";
-import { leavesRoom, tileRects } from "./solve.ts";
+import { asShown, leavesRoom, tileRects } from "./solve.ts";
 import {
   type Area,
   isFixed,
@@ -33,13 +33,14 @@ export function split(
   newId: string,
   direction: Direction,
 ): Tiling | Refusal {
-  const tile = tileOf(tiling, target);
+  const shown = asShown(tiling, area);
+  const tile = tileOf(shown, target);
   if (!tile) return NOT_TILED;
   const axis = axisOf(direction);
   if (isFixed(tile, axis) || isFrozen(tile, area)) return { refused: "A pane of fixed size cannot be split." };
   const rects = tileRects(tiling, area);
   if (rects.get(target)![axis] < 2 * MIN_PANE_CELLS) return NO_ROOM_TO_SPLIT;
-  const result = replaceTile(tiling, tile, splitOff(tile, newId, direction, 1 / 2));
+  const result = replaceTile(shown, tile, splitOff(tile, newId, direction, 1 / 2));
   return leavesRoom(rects, result, area, axis) ? result : NO_ROOM_TO_SPLIT;
 }
 

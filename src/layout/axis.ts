@@ -5,9 +5,6 @@ export const AXES: readonly Axis[] = ["rows", "columns"];
 
 export const ACROSS = { rows: "columns", columns: "rows" } as const;
 
-/** The coordinate that runs along each axis. */
-export const COORDINATE = { rows: "y", columns: "x" } as const;
-
 export const OPPOSITE = { left: "right", right: "left", up: "down", down: "up" } as const;
 
 export function axisOf(direction: Direction): Axis {
@@ -20,7 +17,7 @@ export function signOf(direction: Direction): 1 | -1 {
 }
 
 export function startOf(rect: Rect, axis: Axis): number {
-  return rect[COORDINATE[axis]];
+  return axis === "rows" ? rect.y : rect.x;
 }
 
 /** One past the last cell. */
@@ -34,7 +31,8 @@ export function edgeOf(rect: Rect, side: Direction): number {
 }
 
 export function withSpan(rect: Rect, axis: Axis, start: number, length: number): Rect {
-  return { ...rect, [COORDINATE[axis]]: start, [axis]: length };
+  const { x, y, columns, rows } = rect;
+  return axis === "rows" ? { x, y: start, columns, rows: length } : { x: start, y, columns: length, rows };
 }
 
 export function overlapOn(axis: Axis, a: Rect, b: Rect): boolean {

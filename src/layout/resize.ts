@@ -4,7 +4,7 @@ import { canStretch, type Edge, facing, findEdge, lining, stretch } from "./edge
 import type { Direction } from "./rect.ts";
 import { withoutMember } from "./remove.ts";
 import { TOLERANCE } from "./shares.ts";
-import { leavesRoom, type TileRects, tileRects } from "./solve.ts";
+import { asShown, leavesRoom, type TileRects, tileRects } from "./solve.ts";
 import type { Axis } from "./template.ts";
 import {
   type Area,
@@ -72,7 +72,8 @@ export function stackedResize(tiling: Tiling, area: Area, id: string): Tiling | 
 
 /** Decrease under `stacked_resize`, with nothing to retrace: lets a pane out of the stack, or takes a large step. */
 export function stackedShrink(tiling: Tiling, area: Area, id: string): Tiling | Refusal {
-  const tile = tileOf(tiling, id);
+  const shown = asShown(tiling, area);
+  const tile = tileOf(shown, id);
   if (!tile) return NOT_TILED;
   if (tile.panes.length > 1 && !isFixed(tile, "rows")) {
     const side = tile.panes.at(-1) === id ? "up" : "down";
@@ -83,7 +84,7 @@ export function stackedShrink(tiling: Tiling, area: Area, id: string): Tiling | 
       MIN_PANE_CELLS / Math.max(rects.get(id)!.rows, 2 * MIN_PANE_CELLS),
     );
     const stack = { ...withoutMember(tile, leaver), open: id };
-    const result = replaceTile(tiling, tile, splitOff(stack, leaver, side, fraction));
+    const result = replaceTile(shown, tile, splitOff(stack, leaver, side, fraction));
     if (leavesRoom(rects, result, area, "rows")) return result;
   }
   const result = pushAnySide(tiling, area, id, -STACKED_STEP);
@@ -102,7 +103,7 @@ export function moveEdge(
   if (cells === 0) return tiling;
   const axis = axisOf(direction);
   const rects = tileRects(tiling, area);
-  const edge = movableEdge(tiling, area, rects, id, direction);
+  const edge = movableEdge(asShown(tiling, area), area, rects, id, direction);
   if (isRefusal(edge)) return edge;
   const [near, far] = [lining(edge.near, direction), facing(edge)];
   const spare = (cells > 0 ? far : near).map((tile) => rects.get(tile.open)![axis] - minimumCells(tile, axis));
@@ -136,7 +137,7 @@ function movableEdge(tiling: Tiling, area: Area, rects: TileRects, id: string, s
 function push(tiling: Tiling, area: Area, id: string, side: Direction, percent: number): Tiling | Refusal {
   const axis = axisOf(side);
   const rects = tileRects(tiling, area);
-  const edge = movableEdge(tiling, area, rects, id, side);
+  const edge = movableEdge(asShown(tiling, area), area, rects, id, side);
   if (isRefusal(edge)) return edge;
   const shrinking = percent > 0 ? facing(edge) : lining(edge.near, side);
   if (shrinking.some((tile) => percentOf(tile, axis) - Math.abs(percent) < STEP - TOLERANCE)) return NO_ROOM;

@@ -1,4 +1,4 @@
-import { ACROSS, AXES, startOf, withSpan } from "./axis.ts";
+import { AXES, startOf, withSpan } from "./axis.ts";
 import type { Rect, Size } from "./rect.ts";
 import { shareAbove, sum } from "./shares.ts";
 import type { Axis } from "./template.ts";
@@ -34,9 +34,16 @@ interface Span {
 /** Turns sizes into cells. Where a percentage comes to no cell, the flexible panes share equally instead. */
 export function tileRects(tiling: Tiling, area: Size): TileRects {
   const { rects, starved } = solve(tiling, area);
-  if (!starved) return rects;
-  const even = AXES.reduce((node, axis) => rescale(node, axis, () => 1), tiling);
-  return solve(even, area).rects;
+  return starved ? solve(evened(tiling), area).rects : rects;
+}
+
+/** The tiling with the percentages in force at this size, for changes that must start from what is on screen. */
+export function asShown(tiling: Tiling, area: Size): Tiling {
+  return solve(tiling, area).starved ? evened(tiling) : tiling;
+}
+
+function evened(tiling: Tiling): Tiling {
+  return AXES.reduce((node, axis) => rescale(node, axis, () => 1), tiling);
 }
 
 /** Whether a change along `axis` leaves every pane that it shrinks or adds large enough to use. */
@@ -50,12 +57,13 @@ export function leavesRoom(before: TileRects, changed: Tiling, area: Size, axis:
 
 function solve(tiling: Tiling, { columns, rows }: Size): Solution {
   const solution: Solution = { rects: new Map(), starved: false };
-  settle(tiling, { x: 0, y: 0, columns, rows }, { columns, rows }, solution);
+  const whole = { x: 0, y: 0, columns, rows };
+  settle(tiling, whole, whole, solution);
   return solution;
 }
 
-/** `exact` is the size of `rect` before rounding, so that rounding errors do not add up on the way down. */
-function settle(node: Tiling, rect: Rect, exact: Size, solution: Solution): void {
+/** `exact` has the size of `rect` before rounding, so that rounding errors do not add up on the way down. */
+function settle(node: Tiling, rect: Rect, exact: Rect, solution: Solution): void {
   if (isTile(node)) {
     const [columns, rows] = [usedLength(node, rect, "columns"), usedLength(node, rect, "rows")];
     for (const id of node.panes) solution.rects.set(id, { x: rect.x, y: rect.y, columns, rows });
@@ -72,8 +80,7 @@ function settle(node: Tiling, rect: Rect, exact: Size, solution: Solution): void
   node.children.forEach((child, index) => {
     const length = lengths[index]!;
     const exactLength = length === rounded[index] ? exactLengths[index]! : length;
-    const childExact = { [axis]: exactLength, [ACROSS[axis]]: exact[ACROSS[axis]] } as Record<Axis, number>;
-    settle(child, withSpan(rect, axis, start, length), childExact, solution);
+    settle(child, withSpan(rect, axis, start, length), withSpan(exact, axis, start, exactLength), solution);
     start += length;
   });
 }

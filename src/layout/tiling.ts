@@ -55,7 +55,13 @@ export function isTile(node: Tiling): node is Tile {
 }
 
 export function tilesOf(node: Tiling): Tile[] {
-  return isTile(node) ? [node] : node.children.flatMap(tilesOf);
+  const tiles: Tile[] = [];
+  const collect = (part: Tiling): void => {
+    if (isTile(part)) tiles.push(part);
+    else part.children.forEach(collect);
+  };
+  collect(node);
+  return tiles;
 }
 
 /** In the order of the layout tree, which is the order in which `arrange` fills slots. */
@@ -103,8 +109,12 @@ export function replaceTile(tiling: Tiling, old: Tile, replacement: Tiling | und
 /** The greatest total of `value` over the tiles on any one line through `node` along `axis`. */
 export function measure(node: Tiling, axis: Axis, value: (extent: Extent) => number): number {
   if (isTile(node)) return value(node[axis]);
-  const values = node.children.map((child) => measure(child, axis, value));
-  return node.split === axis ? sum(values) : Math.max(0, ...values);
+  let total = 0;
+  for (const child of node.children) {
+    const part = measure(child, axis, value);
+    total = node.split === axis ? total + part : Math.max(total, part);
+  }
+  return total;
 }
 
 export function percentOf(node: Tiling, axis: Axis): number {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { isRefusal, moveEdge, resize, stackedResize, stackedShrink } from "../../src/layout/index.ts";
+import { isRefusal, moveEdge, resize, split, stackedResize, stackedShrink } from "../../src/layout/index.ts";
 import {
   cells,
   columns,
@@ -137,4 +137,11 @@ describe("dragging", () => {
     expect(widths(dragged)).toEqual([5, 115]);
     expect(isRefusal(moveEdge(dragged, SCREEN, "a", "right", -1))).toBe(true);
   });
+});
+
+test("changes start from what is shown when the percentages have been dropped", () => {
+  const tiling = tiled(rows(percent(1, "a"), columns(percent(10, "b"), "c")));
+  expect(heights(resize(tiling, SCREEN, "a", "increase", "down"))).toEqual([22, 18, 18]);
+  expect(heights(split(tiling, SCREEN, "a", "d", "down"))).toEqual([10, 10, 20, 20]);
+  expect(geometry(moveEdge(tiling, SCREEN, "a", "down", 1)).b).toBe("60x19 at 0,21");
 });
