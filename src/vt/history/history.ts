@@ -194,7 +194,8 @@ export class History {
     while (record.at < recordAt) record.next();
     const cell = new CellReader(record);
     while (cell.nextText() && cell.offset + cell.width <= offset);
-    return { row: cell.row, column: cell.column + offset - cell.offset };
+    const isSqueezed = cell.width > this.columns;
+    return { row: cell.row, column: isSqueezed ? 0 : cell.column + offset - cell.offset };
   }
 }
 

@@ -94,7 +94,8 @@ export function packRow(chunk: Chunk, row: Row, styleWords: Uint32Array): boolea
   }
 
   let style = 0;
-  for (let column = 0; column < end; column++) {
+  let column = packPlainCells(view, at, cells, end);
+  for (at += column; column < end; column++) {
     const content = cells[column * WORDS_PER_CELL]!;
     const cellStyle = cells[column * WORDS_PER_CELL + 1]!;
     if (content < CODE_POINT && cellStyle === style) {
@@ -121,6 +122,22 @@ export function packRow(chunk: Chunk, row: Row, styleWords: Uint32Array): boolea
   chunk.length = at;
   chunk.lastStamp = row.changedAt;
   return true;
+}
+
+/** Packs the unstyled ASCII that most rows consist of, four cells at a time. Returns how many it took. */
+function packPlainCells(view: DataView, at: number, cells: Uint32Array, end: number): number {
+  let column = 0;
+  for (; column + 3 < end; column += 4) {
+    const word = column * WORDS_PER_CELL;
+    const first = cells[word]!;
+    const second = cells[word + 2]!;
+    const third = cells[word + 4]!;
+    const fourth = cells[word + 6]!;
+    const styles = cells[word + 1]! | cells[word + 3]! | cells[word + 5]! | cells[word + 7]!;
+    if ((((first | second | third | fourth) & -CODE_POINT) | styles) !== 0) break;
+    view.setInt32(at + column, first | (second << 8) | (third << 16) | (fourth << 24), true);
+  }
+  return column;
 }
 
 function packStyleChange(view: DataView, start: number, words: Uint32Array, from: number, to: number): number {

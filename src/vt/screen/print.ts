@@ -68,6 +68,11 @@ function endRun(state: TerminalState, row: Row, column: number, stop: number): v
   advanceTo(state, column, stop);
 }
 
+/** Whether four bytes are all from space to tilde. Any other gets its top bit set by one of the two sums. */
+function arePrintable(fourBytes: number): boolean {
+  return (((fourBytes - 0x20202020) | (fourBytes + 0x01010101)) & 0x80808080) === 0;
+}
+
 /** Prints some of the printable ASCII at the start of `bytes[from, to)`, and returns where it stopped. */
 export function printAscii(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
   if (!canPrintRun(state)) {
@@ -82,6 +87,23 @@ export function printAscii(state: TerminalState, bytes: Uint8Array, from: number
   row.splitAt(cursor.column);
   let word = cursor.column * WORDS_PER_CELL;
   let at = from;
+  // Four at a time, which shares the loop's tests and the bounds checks between them.
+  for (; at + 3 < end; at += 4) {
+    const first = bytes[at]!;
+    const second = bytes[at + 1]!;
+    const third = bytes[at + 2]!;
+    const fourth = bytes[at + 3]!;
+    if (!arePrintable(first | (second << 8) | (third << 16) | (fourth << 24))) break;
+    cells[word] = first | protection;
+    cells[word + 1] = style;
+    cells[word + 2] = second | protection;
+    cells[word + 3] = style;
+    cells[word + 4] = third | protection;
+    cells[word + 5] = style;
+    cells[word + 6] = fourth | protection;
+    cells[word + 7] = style;
+    word += 4 * WORDS_PER_CELL;
+  }
   for (; at < end; at++) {
     const byte = bytes[at]!;
     if (byte < SPACE || byte >= DELETE) break;

@@ -1,0 +1,102 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { readLines, readRange } from "../../src/vt/text.ts";
+import { checkIntegrity, TestTerminal } from "./harness.ts";
+
+const runs = { seed: 20_260_101, numRuns: 400 };
+
+const size = fc.tuple(fc.integer({ min: 1, max: 14 }), fc.integer({ min: 1, max: 7 }));
+const word = fc.constantFrom("a", "word", " ", "lorem ipsum dolor", "é", "界", "日本語", "😀", "n\u0303", "語\u0301\u0302");
+const style = fc.constantFrom("\x1b[m", "\x1b[1;31m", "\x1b[44m", "\x1b[4:3;58;5;9m", "\x1b[38;2;1;2;3m");
+const parameters = fc.array(fc.oneof(fc.nat(3), fc.nat(15), fc.constant(200)), { maxLength: 8 });
+const final = fc.constantFrom(..."@ABCDEFGHIJKLMPSTXZ`abdefgmnrrssu", " @", " A", "'}", "'~", "$v", "$z", "${", '"q', "!p");
+const mode = fc.constantFrom("4", "20", "?3", "?6", "?7", "?40", "?41", "?45", "?47", "?69", "?1045", "?1047", "?1049");
+const piece = fc.oneof(
+  { weight: 5, arbitrary: word },
+  { weight: 4, arbitrary: fc.tuple(parameters, final).map(([values, name]) => `\x1b[${values.join(";")}${name}`) },
+  style,
+  fc.tuple(mode, fc.constantFrom("h", "h", "l")).map(([name, action]) => `\x1b[${name}${action}`),
+  fc.constantFrom("\r\n", "\n", "\r", "\b", "\t", "\x0e", "\x0f", "\x18", "\u0301", "\x1b[65;2;2;5;5$x", "\x1b[?2J"),
+  fc.constantFrom(..."DEHMNVW6789c", "#8", "(0", "(B", ")0").map((name) => `\x1b${name}`),
+  fc.constantFrom("\x1b]2;tïtle\x07", "\x1b]8;;http://a\x1b\\", "\x1bP$qm\x1b\\", "\x1b_G\x1b\\", "\x1b[?69h\x1b[2;6s"),
+);
+const soup = fc.array(piece, { maxLength: 60, size: "max" }).map((pieces) => Buffer.from(pieces.join("")));
+const junk = fc.uint8Array({ maxLength: 300, size: "max" });
+const prose = fc.array(fc.oneof(word, word, style, fc.constant("\r\n")), { maxLength: 60, size: "max" });
+
+function everything(terminal: TestTerminal) {
+  const end = terminal.screenTop + terminal.rows;
+  const rows = readLines(terminal, terminal.firstRow, end, { ansi: true });
+  return [rows, terminal.lines(), terminal.cursor, terminal.replies, terminal.events];
+}
+
+test("output cut at any bytes gives the same screen", () => {
+  const output = fc.array(fc.oneof(soup, junk), { maxLength: 3 }).map((parts) => Buffer.concat(parts));
+  const lengths = fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 });
+  const property = fc.property(size, output, lengths, ([columns, rows], bytes, cuts) => {
+    const whole = new TestTerminal(columns, rows);
+    const pieces = new TestTerminal(columns, rows);
+    whole.write(bytes);
+    for (let at = 0, turn = 0; at < bytes.length; turn++) {
+      const end = Math.min(bytes.length, at + cuts[turn % cuts.length]);
+      pieces.write(bytes, at, end);
+      at = end;
+    }
+    expect(everything(pieces)).toEqual(everything(whole));
+  });
+  fc.assert(property, runs);
+});
+
+test("junk, sequences and resizes in any order break no invariant", () => {
+  const steps = fc.array(fc.oneof(soup, soup, junk, size, size, fc.constantFrom("clear", "resetModes")));
+  const property = fc.property(size, fc.nat(30), steps, ([columns, rows], limit, all) => {
+    const terminal = new TestTerminal(columns, rows, limit);
+    for (const step of all) {
+      terminal.anchor(terminal.screenTop - 1, 2);
+      if (step instanceof Uint8Array) terminal.write(step);
+      else if (typeof step === "string") terminal[step]();
+      else terminal.resize(...step);
+      checkIntegrity(terminal);
+      expect(terminal.screenTop - terminal.firstRow).toBeLessThanOrEqual(limit);
+    }
+  });
+  fc.assert(property, runs);
+});
+
+test("bad UTF-8 is replaced as TextDecoder replaces it", () => {
+  const byte = fc.constantFrom(0x61, 0x80, 0x8f, 0x90, 0xa0, 0xbf, 0xc0, 0xc2, 0xe0, 0xe4, 0xed, 0xf0, 0xf4, 0xf5, 0xf9);
+  const property = fc.property(fc.array(byte, { maxLength: 24, size: "max" }), (values) => {
+    const bytes = Uint8Array.of(0x3c, ...values, 0x3e);
+    const terminal = new TestTerminal(80, 1);
+    terminal.write(bytes);
+    expect(terminal.lines()).toEqual([new TextDecoder().decode(bytes).replace(/\p{Cc}/gu, "")]);
+  });
+  fc.assert(property, runs);
+});
+
+test("text printed across any resizes reads as if it had been printed on one wide screen", () => {
+  const property = fc.property(size, fc.array(fc.tuple(prose, size), { maxLength: 5 }), ([columns, rows], steps) => {
+    const wide = new TestTerminal(2000, 2, 10_000);
+    const terminal = new TestTerminal(columns, rows, 10_000);
+    for (const [pieces, next] of steps) {
+      wide.feed(pieces.join(""));
+      terminal.feed(pieces.join("")).resize(...next);
+      expect(terminal.lines(true)).toEqual(wide.lines(true));
+    }
+  });
+  fc.assert(property, runs);
+});
+
+test("an anchor keeps its place in the text through any resizes", () => {
+  const property = fc.property(prose, fc.nat(), fc.nat(9), fc.array(size), (pieces, row, column, sizes) => {
+    const terminal = new TestTerminal(10, 4, 10_000).feed(`${pieces.join("")}.`);
+    const anchor = terminal.anchor(row % (terminal.screenTop + terminal.cursor.row + 1), column);
+    const rest = () => readRange(terminal, anchor, { row: Infinity, column: 0 }).trimEnd();
+    const before = rest();
+    for (const next of sizes) {
+      terminal.resize(...next);
+      expect(rest()).toBe(before);
+    }
+  });
+  fc.assert(property, runs);
+});
