@@ -4,29 +4,41 @@ import { Row } from "./row.ts";
 export class Grid {
   /** In no particular order. */
   readonly rows: Row[];
-  /** For each row of the screen, its index in `rows`. Numbers move much faster than references. */
+  /**
+   * From `start` on: for each row of the screen, its index in `rows`. Numbers move much faster than references,
+   * and with room for two screens, scrolling the whole screen only slides `start`.
+   */
   private readonly order: Uint16Array;
+  private start = 0;
 
   constructor(columns: number, rows: number) {
     this.rows = Array.from({ length: rows }, () => new Row(columns));
-    this.order = new Uint16Array(rows).map((_, index) => index);
+    this.order = new Uint16Array(2 * rows).map((_, index) => index);
   }
 
   row(index: number): Row {
-    return this.rows[this.order[index]!]!;
+    return this.rows[this.order[this.start + index]!]!;
   }
 
   /** Moves the row at `top` to `bottom`, and those between up by one. */
   rotateUp(top: number, bottom: number): void {
-    const leaving = this.order[top]!;
-    this.order.copyWithin(top, top + 1, bottom + 1);
-    this.order[bottom] = leaving;
+    const { order, start } = this;
+    const height = this.rows.length;
+    const leaving = order[start + top]!;
+    if (bottom - top + 1 < height) {
+      order.copyWithin(start + top, start + top + 1, start + bottom + 1);
+    } else if (++this.start > height) {
+      order.copyWithin(0, start + 1);
+      this.start = 0;
+    }
+    order[this.start + bottom] = leaving;
   }
 
   /** Moves the row at `bottom` to `top`, and those between down by one. */
   rotateDown(top: number, bottom: number): void {
-    const leaving = this.order[bottom]!;
-    this.order.copyWithin(top + 1, top, bottom);
-    this.order[top] = leaving;
+    const { order, start } = this;
+    const leaving = order[start + bottom]!;
+    order.copyWithin(start + top + 1, start + top, start + bottom);
+    order[start + top] = leaving;
   }
 }

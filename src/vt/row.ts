@@ -77,9 +77,12 @@ export class Row implements RowView {
   /** Adds a code point of no width to the character that covers a column. */
   join(column: number, codePoint: number): void {
     const start = this.openCluster(this.contentAt(column) & SPACER ? column - 1 : column);
-    if (this.clusters[start]! >= MAX_CODE_POINTS_PER_CELL) return;
-    this.clusters[start]!++;
-    this.clusters[this.clustersEnd++] = codePoint;
+    const clusters = this.clusters;
+    const length = clusters[start]! + 1;
+    if (length > MAX_CODE_POINTS_PER_CELL) return;
+    clusters[start] = length;
+    clusters[start + length] = codePoint;
+    this.clustersEnd++;
   }
 
   /** Blanks a wide character that lies across the left edge of a column. */

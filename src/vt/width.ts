@@ -15,12 +15,17 @@ function measure(codePoint: number): number {
   return Bun.stringWidth(character) === 2 ? 2 : 1;
 }
 
+function learnWidth(codePoint: number): number {
+  const isPrintableAscii = codePoint >= 0x20 && codePoint < 0x7f;
+  const width = isPrintableAscii ? 1 : measure(codePoint);
+  if (codePoint < REMEMBERED_CODE_POINTS) knownWidths[codePoint] = width + 1;
+  return width;
+}
+
 /** How many cells a code point takes: 0, 1 or 2. */
 export function codePointWidth(codePoint: number): number {
-  if (codePoint >= 0x20 && codePoint < 0x7f) return 1;
-  if (codePoint >= REMEMBERED_CODE_POINTS) return measure(codePoint);
-  if (knownWidths[codePoint] === 0) knownWidths[codePoint] = measure(codePoint) + 1;
-  return knownWidths[codePoint]! - 1;
+  const known = codePoint < REMEMBERED_CODE_POINTS ? knownWidths[codePoint]! : 0;
+  return known > 0 ? known - 1 : learnWidth(codePoint);
 }
 
 /** How many cells a text takes when it is printed. */

@@ -1,4 +1,4 @@
-import { CLUSTER, CODE_POINT_MASK, PROTECTED, SQUEEZED, WIDE, WORDS_PER_CELL } from "../cell.ts";
+import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, SQUEEZED, WIDE, WORDS_PER_CELL } from "../cell.ts";
 import { MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
 import type { Row } from "../row.ts";
 import { WORDS_PER_STYLE } from "../style.ts";
@@ -29,7 +29,8 @@ export const HAS_STAMP = 1 << 3;
 export const PROTECT_NEXT = 0x01;
 export const STYLE_CHANGE = 0x10;
 export const CODE_POINT = 0x80;
-export const WIDE_POINT = 0x40;
+/** Where a cell's WIDE flag falls when its content is stored in three bytes. */
+export const WIDE_POINT = WIDE >> 16;
 export const JOINED_POINT = 0x20;
 export const CODE_POINT_BYTES = 3;
 
@@ -93,30 +94,21 @@ export function packRow(chunk: Chunk, row: Row, styleWords: Uint32Array): boolea
     at += STAMP_BYTES;
   }
 
+  const plain = packPlainCells(view, at, cells, end);
+  at += plain;
   let style = 0;
-  let column = packPlainCells(view, at, cells, end);
-  for (at += column; column < end; column++) {
+  let seen = 0;
+  for (let column = plain; column < end; column++) {
     const content = cells[column * WORDS_PER_CELL]!;
     const cellStyle = cells[column * WORDS_PER_CELL + 1]!;
-    if (content < CODE_POINT && cellStyle === style) {
-      bytes[at++] = content;
-      continue;
-    }
     if (at - column > limit) return false;
+    seen |= content;
     if (cellStyle !== style) at = packStyleChange(view, at, styleWords, style, cellStyle);
     style = cellStyle;
-    if (content < CODE_POINT) {
-      bytes[at++] = content;
-      continue;
-    }
-    if (content & PROTECTED) bytes[at++] = PROTECT_NEXT;
-    const kind = content & (WIDE | SQUEEZED) ? WIDE_POINT : 0;
-    if (content & CLUSTER) at = packCluster(view, at, kind, row.clusters, content & CODE_POINT_MASK);
-    else at = packCodePoint(view, at, kind, content & CODE_POINT_MASK);
-    if (kind !== 0) flags |= HAS_WIDE;
-    if (content & SQUEEZED) width++;
-    if (content & WIDE) column++;
+    at = content & (CLUSTER | PROTECTED) ? packRareCell(view, at, row, content) : packCell(view, at, content);
   }
+  if (seen & (WIDE | SQUEEZED)) flags |= HAS_WIDE;
+  if (seen & SQUEEZED) width++;
 
   writeHeader(chunk, chunk.length, flags, width, at);
   chunk.length = at;
@@ -154,16 +146,29 @@ function packStyleChange(view: DataView, start: number, words: Uint32Array, from
   return at;
 }
 
-/** Stores four bytes at once. The last is overwritten by whatever follows. */
-function packCodePoint(view: DataView, at: number, kind: number, codePoint: number): number {
-  view.setInt32(at, ((CODE_POINT | kind) << 24) | (codePoint << 8));
-  return at + CODE_POINT_BYTES;
+/**
+ * Packs ASCII into one byte, any other character into three, and the right half of a wide one into none. It does
+ * so by arithmetic, because in mixed text a branch would be mispredicted at every word. Four bytes are stored,
+ * and what follows overwrites the excess.
+ */
+function packCell(view: DataView, at: number, content: number): number {
+  const unlessAscii = (CODE_POINT - 1 - content) >> 31;
+  const unlessSpacer = (content - SPACER) >> 31;
+  const long = (CODE_POINT << 24) | (content << 8);
+  view.setInt32(at, (long & unlessAscii) | ((content << 24) & ~unlessAscii));
+  return at + ((1 | (CODE_POINT_BYTES & unlessAscii)) & unlessSpacer);
 }
 
-function packCluster(view: DataView, start: number, kind: number, clusters: Uint32Array, index: number): number {
-  let at = packCodePoint(view, start, kind, clusters[index + 1]!);
-  for (let joined = 2; joined <= clusters[index]!; joined++) {
-    at = packCodePoint(view, at, JOINED_POINT, clusters[index + joined]!);
+function packRareCell(view: DataView, start: number, { clusters }: Row, content: number): number {
+  if (content & SPACER) return start;
+  let at = start;
+  if (content & PROTECTED) view.setUint8(at++, PROTECT_NEXT);
+  const wide = content & (WIDE | SQUEEZED) ? WIDE : 0;
+  const value = content & CODE_POINT_MASK;
+  if (!(content & CLUSTER)) return packCell(view, at, value | wide);
+  at = packCell(view, at, clusters[value + 1]! | wide);
+  for (let index = value + 2; index <= value + clusters[value]!; index++, at += CODE_POINT_BYTES) {
+    view.setInt32(at, ((CODE_POINT | JOINED_POINT) << 24) | (clusters[index]! << 8));
   }
   return at;
 }

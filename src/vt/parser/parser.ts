@@ -1,6 +1,6 @@
 import { MAX_PARAMETER_VALUE, MAX_PARAMETERS } from "../limits.ts";
 import { Parameters } from "./parameters.ts";
-import { decodedRun, Utf8Decoder } from "./utf8.ts";
+import { Utf8Decoder } from "./utf8.ts";
 
 /** `other` is an APC, PM or SOS string, or a DCS whose head is malformed. */
 export type StringKind = "osc" | "dcs" | "other";
@@ -10,7 +10,9 @@ export type Terminator = "\x07" | "\x1b\\";
 export interface ParserSink {
   /** `bytes[from]` is printable ASCII. Takes as much of that run as it likes, and returns where it stopped. */
   printAscii(bytes: Uint8Array, from: number, to: number): number;
-  printCodePoints(codePoints: Int32Array, count: number): void;
+  /** The same for text beyond ASCII, except that it may take nothing. What it leaves comes to `printCharacter`. */
+  printUtf8(bytes: Uint8Array, from: number, to: number): number;
+  printCharacter(codePoint: number): void;
   control(byte: number): void;
   escapeSequence(marks: number, final: number): void;
   controlSequence(parameters: Parameters, final: number): void;
@@ -27,7 +29,6 @@ const SUBSTITUTE = 0x1a;
 const ESC = 0x1b;
 const SPACE = 0x20;
 const ZERO = 0x30;
-const NINE = 0x39;
 const COLON = 0x3a;
 const SEMICOLON = 0x3b;
 const FIRST_FINAL = 0x40;
@@ -52,15 +53,13 @@ const STRING_ESCAPE = 7;
 
 /** The value of `marks` in a sequence that is read to its end and ignored. */
 const MALFORMED = -1;
-/** Stands for a parameter that has no digits yet. */
-const NO_DIGITS = -1;
 
 /** Splits a stream of bytes into text, controls and sequences. The stream may be cut anywhere. */
 export class Parser {
   private state = GROUND;
   private readonly parameters = new Parameters();
   /** The parameter being read. */
-  private value = NO_DIGITS;
+  private value = 0;
   private readonly decoder = new Utf8Decoder();
   private readonly sink: ParserSink;
 
@@ -84,7 +83,8 @@ export class Parser {
         this.begin(isCsi ? CSI_HEAD : ESCAPE);
         at = isCsi ? this.readHead(bytes, at + 2, to) : at + 1;
       } else if (byte > DELETE) {
-        at = this.readText(bytes, at, to);
+        const end = sink.printUtf8(bytes, at, to);
+        at = end > at ? end : this.readTextByte(byte, at);
       } else {
         sink.control(byte);
         at++;
@@ -102,7 +102,7 @@ export class Parser {
   private resume(bytes: Uint8Array, at: number, to: number): number {
     switch (this.state) {
       case MID_CHARACTER:
-        return this.readText(bytes, at, to);
+        return this.readTextByte(bytes[at]!, at);
       case ESCAPE:
         return this.readEscape(bytes[at]!, at);
       case CSI_HEAD:
@@ -119,17 +119,18 @@ export class Parser {
 
   private begin(state: number): void {
     this.state = state;
-    this.value = NO_DIGITS;
+    this.value = 0;
     this.parameters.count = 0;
     this.parameters.colons = 0;
     this.parameters.marks = 0;
   }
 
-  private readText(bytes: Uint8Array, from: number, to: number): number {
-    const at = this.decoder.decode(bytes, from, to);
+  private readTextByte(byte: number, at: number): number {
+    const isTaken = this.decoder.accepts(byte);
+    const codePoint = this.decoder.push(byte);
     this.state = this.decoder.missing > 0 ? MID_CHARACTER : GROUND;
-    this.sink.printCodePoints(decodedRun, this.decoder.count);
-    return at;
+    if (codePoint !== 0) this.sink.printCharacter(codePoint);
+    return isTaken ? at + 1 : at;
   }
 
   private readEscape(byte: number, at: number): number {
@@ -148,37 +149,42 @@ export class Parser {
     return at + 1;
   }
 
-  /** Reads the parameters and final byte of a CSI or DCS. Digits, being most of it, are kept in a local. */
+  /** Reads the parameters and final byte of a CSI or DCS. Numbers, being most of it, are kept in locals. */
   private readHead(bytes: Uint8Array, from: number, to: number): number {
     const parameters = this.parameters;
+    const values = parameters.values;
+    let count = parameters.count;
     let value = this.value;
-    for (let at = from; at < to; at++) {
-      const byte = bytes[at]!;
-      if (byte >= ZERO && byte <= NINE) {
-        value = Math.min(Math.max(value, 0) * 10 + byte - ZERO, MAX_PARAMETER_VALUE);
-      } else if (byte === SEMICOLON || byte === COLON) {
-        if (parameters.count === MAX_PARAMETERS - 1) parameters.marks = MALFORMED;
-        else parameters.values[parameters.count++] = Math.max(value, 0);
-        if (byte === COLON) parameters.colons |= 1 << parameters.count;
-        value = NO_DIGITS;
-      } else if (byte >= FIRST_FINAL && byte < DELETE) {
-        parameters.values[parameters.count++] = Math.max(value, 0);
-        this.endHead(byte);
-        return at + 1;
-      } else {
-        this.value = value;
-        return this.readUncommon(byte, at);
+    let byte = 0;
+    let at = from;
+    for (; at < to; at++) {
+      byte = bytes[at]!;
+      if (byte < ZERO || byte > SEMICOLON) break;
+      if (byte < COLON) {
+        value = Math.min((Math.imul(value, 10) + byte - ZERO) | 0, MAX_PARAMETER_VALUE);
+        continue;
       }
+      if (count === MAX_PARAMETERS - 1) parameters.marks = MALFORMED;
+      else values[count++] = value;
+      if (byte === COLON) parameters.colons |= 1 << count;
+      value = 0;
     }
+    if (byte >= FIRST_FINAL && byte < DELETE) {
+      values[count] = value;
+      parameters.count = count + 1;
+      this.endHead(byte);
+      return at + 1;
+    }
+    parameters.count = count;
     this.value = value;
-    return to;
+    return at === to ? to : this.readMark(byte, at);
   }
 
   /** A byte in a head that is no part of a number. A private marker must come before all else. */
-  private readUncommon(byte: number, at: number): number {
+  private readMark(byte: number, at: number): number {
     if (byte < SPACE || byte >= DELETE) return this.interrupt(byte, at);
     const { count, marks } = this.parameters;
-    if (byte < ZERO || (count === 0 && marks === 0 && this.value === NO_DIGITS)) this.addMark(byte);
+    if (byte < ZERO || (count === 0 && marks === 0 && this.value === 0)) this.addMark(byte);
     else this.parameters.marks = MALFORMED;
     return at + 1;
   }

@@ -1,17 +1,33 @@
-const SPACE = 0x20;
-const DELETE = 0x7f;
 /** Below this and above ASCII lie the C1 controls, which are dropped. */
 const FIRST_PRINTABLE = 0xa0;
 const REPLACEMENT = 0xfffd;
-const MAX_RUN = 1024;
 
-/** Shared by all decoders: a run is printed before the next is decoded. */
-export const decodedRun = new Int32Array(MAX_RUN);
+export const MAX_CHARACTER_BYTES = 4;
+/** `decodeWhole` gives a character's length in bytes from this bit up, and its code point below. */
+export const LENGTH_SHIFT = 24;
 
-/** Decodes UTF-8 that may be cut at any byte. Bad bytes give U+FFFD just as they do in `TextDecoder`. */
+/**
+ * Decodes a printable character beyond ASCII, or returns 0 if there is none at `at`. It needs no state, but
+ * `MAX_CHARACTER_BYTES` must be there to read.
+ */
+export function decodeWhole(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at]!;
+  // A continuation byte gives its six bits, and any other byte gives more.
+  const second = bytes[at + 1]! ^ 0x80;
+  if (lead < 0xe0) {
+    const codePoint = ((lead & 0x1f) << 6) | second;
+    return lead < 0xc2 || second > 0x3f || codePoint < FIRST_PRINTABLE ? 0 : codePoint | (2 << LENGTH_SHIFT);
+  }
+  const third = bytes[at + 2]! ^ 0x80;
+  const start = ((lead & 0x0f) << 12) | (second << 6) | third;
+  if ((second | third) > 0x3f) return 0;
+  if (lead < 0xf0) return start < 0x800 || (start & 0xf800) === 0xd800 ? 0 : start | (3 << LENGTH_SHIFT);
+  const fourth = bytes[at + 3]! ^ 0x80;
+  return fourth > 0x3f || start < 0x400 || start >= 0x4400 ? 0 : (start << 6) | fourth | (4 << LENGTH_SHIFT);
+}
+
+/** Decodes UTF-8 a byte at a time. Bad bytes give U+FFFD just as they do in `TextDecoder`. */
 export class Utf8Decoder {
-  /** How many code points the last call left in `decodedRun`. */
-  count = 0;
   /** How many bytes the character in progress lacks. */
   missing = 0;
   private partial = 0;
@@ -19,81 +35,30 @@ export class Utf8Decoder {
   private lowest = 0;
   private highest = 0;
 
-  /** Decodes text up to the next control character, and returns where it stopped. */
-  decode(bytes: Uint8Array, from: number, to: number): number {
-    const end = Math.min(to, from + MAX_RUN - 1);
-    this.count = 0;
-    let at = from;
-    while (at < end) {
-      if (this.missing > 0) {
-        if (this.continueCharacter(bytes[at]!)) at++;
-        continue;
-      }
-      at = this.decodeWhole(bytes, at, end);
-      if (at === end || bytes[at]! <= DELETE) break;
-      this.startCharacter(bytes[at++]!);
-    }
-    return at;
+  /** A byte that cannot continue the character in progress ends it, and must then be read afresh. */
+  accepts(byte: number): boolean {
+    return this.missing === 0 || (byte >= this.lowest && byte <= this.highest);
   }
 
-  /** Decodes characters that are printable, valid and all there, which needs no state between bytes. */
-  private decodeWhole(bytes: Uint8Array, from: number, to: number): number {
-    let count = this.count;
-    let at = from;
-    while (at < to) {
-      const lead = bytes[at]!;
-      let codePoint = lead;
-      if (lead < DELETE) {
-        if (lead < SPACE) break;
-        at++;
-      } else {
-        if (at + 3 >= to || lead < 0xc2) break;
-        // A continuation byte gives its six bits, and any other byte gives more.
-        const second = bytes[at + 1]! ^ 0x80;
-        const third = bytes[at + 2]! ^ 0x80;
-        if (lead < 0xe0) {
-          codePoint = ((lead & 0x1f) << 6) | second;
-          if (second > 0x3f || codePoint < FIRST_PRINTABLE) break;
-          at += 2;
-        } else if (lead < 0xf0) {
-          codePoint = ((lead & 0x0f) << 12) | (second << 6) | third;
-          if ((second | third) > 0x3f || codePoint < 0x800 || (codePoint & 0xf800) === 0xd800) break;
-          at += 3;
-        } else {
-          const fourth = bytes[at + 3]! ^ 0x80;
-          codePoint = ((lead & 0x0f) << 18) | (second << 12) | (third << 6) | fourth;
-          if ((second | third | fourth) > 0x3f || codePoint < 0x10000 || codePoint > 0x10ffff) break;
-          at += 4;
-        }
-      }
-      decodedRun[count++] = codePoint;
-    }
-    this.count = count;
-    return at;
-  }
-
-  private startCharacter(lead: number): void {
-    if (lead < 0xc2 || lead > 0xf4) {
-      decodedRun[this.count++] = REPLACEMENT;
-      return;
-    }
-    this.missing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
-    this.partial = lead & (0x3f >> this.missing);
-    this.lowest = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80;
-    this.highest = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
-  }
-
-  /** Returns false if the byte does not belong to the character, which is then given up. */
-  private continueCharacter(byte: number): boolean {
-    if (byte < this.lowest || byte > this.highest) {
+  /** Returns the code point to print, or 0 if there is none yet. */
+  push(byte: number): number {
+    if (this.missing === 0) return this.start(byte);
+    if (!this.accepts(byte)) {
       this.missing = 0;
-      decodedRun[this.count++] = REPLACEMENT;
-      return false;
+      return REPLACEMENT;
     }
     this.partial = (this.partial << 6) | (byte & 0x3f);
     this.lowest = 0x80;
     this.highest = 0xbf;
-    if (--this.missing === 0 && this.partial >= FIRST_PRINTABLE) decodedRun[this.count++] = this.partial;
-    return true;
+    return --this.missing === 0 && this.partial >= FIRST_PRINTABLE ? this.partial : 0;
+  }
+
+  private start(lead: number): number {
+    if (lead < 0xc2 || lead > 0xf4) return REPLACEMENT;
+    this.missing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+    this.partial = lead & (0x3f >> this.missing);
+    this.lowest = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80;
+    this.highest = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
+    return 0;
   }
 }

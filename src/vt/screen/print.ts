@@ -1,5 +1,6 @@
-import { SPACER, WIDE, WORDS_PER_CELL } from "../cell.ts";
+import { CODE_POINT_MASK, SPACER, WIDE, WORDS_PER_CELL } from "../cell.ts";
 import { printsAscii, translate } from "../charsets.ts";
+import { decodeWhole, LENGTH_SHIFT, MAX_CHARACTER_BYTES } from "../parser/utf8.ts";
 import type { Row } from "../row.ts";
 import { codePointWidth } from "../width.ts";
 import { rightStop } from "./cursor.ts";
@@ -10,10 +11,10 @@ const SPACE = 0x20;
 const DELETE = 0x7f;
 
 /**
- * `printCharacter` defines what printing means. `printAscii` and `printCodePoints` do the same for a run of
+ * `printCharacter` defines what printing means. `printAscii` and `printUtf8` do the same for a run of
  * characters within one row, tidying up only at its two ends, and leave every other case to it.
  */
-function printCharacter(state: TerminalState, untranslated: number): void {
+export function printCharacter(state: TerminalState, untranslated: number): void {
   const codePoint = translate(state.charsets, untranslated);
   const width = codePointWidth(codePoint);
   if (width === 0) {
@@ -116,39 +117,45 @@ export function printAscii(state: TerminalState, bytes: Uint8Array, from: number
   return at;
 }
 
-export function printCodePoints(state: TerminalState, codePoints: Int32Array, count: number): void {
-  for (let at = 0; at < count; ) {
-    printCharacter(state, codePoints[at++]!);
-    if (at < count && canPrintRun(state)) at = printRun(state, codePoints, at, count);
-  }
-}
-
-function printRun(state: TerminalState, codePoints: Int32Array, from: number, to: number): number {
+/** Prints some of the text at the start of `bytes[from, to)`, perhaps none, and returns where it stopped. */
+export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
   const { cursor, style, protection } = state;
-  if (codePointWidth(codePoints[from]!) === 0 || cursor.column >= rightStop(state)) return from;
+  const stop = rightStop(state);
+  const lastStart = to - MAX_CHARACTER_BYTES;
+  if (from > lastStart || cursor.column >= stop || !canPrintRun(state)) return from;
+  if (codePointWidth(decodeWhole(bytes, from) & CODE_POINT_MASK) === 0) return from;
+
   const row = state.editRow(cursor.row);
   const cells = row.cells;
-  const stop = rightStop(state);
   row.splitAt(cursor.column);
   let column = cursor.column;
   let last = 0;
   let at = from;
-  for (; at < to && column < stop; at++) {
-    const codePoint = codePoints[at]!;
-    const width = codePointWidth(codePoint);
-    if (width === 0) {
-      row.join(column - 1, codePoint);
-      continue;
-    }
+  // Decoding and printing share a loop, because the kind of each character is a branch that is hard to predict.
+  while (at <= lastStart && column < stop) {
     const word = column * WORDS_PER_CELL;
-    cells[word + 1] = style;
-    if (width === 1) {
-      cells[word] = codePoint | protection;
+    let codePoint = bytes[at]!;
+    let width = 1;
+    if (codePoint < DELETE) {
+      if (codePoint < SPACE) break;
+      at++;
     } else {
-      cells[word] = codePoint | protection | WIDE;
-      cells[word + 2] = SPACER | protection;
-      cells[word + 3] = style;
+      const decoded = decodeWhole(bytes, at);
+      if (decoded === 0) break;
+      at += decoded >> LENGTH_SHIFT;
+      codePoint = decoded & CODE_POINT_MASK;
+      width = codePointWidth(codePoint);
+      if (width === 0) {
+        row.join(column - 1, codePoint);
+        continue;
+      }
+      if (width === 2) {
+        cells[word + 2] = SPACER | protection;
+        cells[word + 3] = style;
+      }
     }
+    cells[word] = codePoint | protection | ((width >> 1) * WIDE);
+    cells[word + 1] = style;
     column += width;
     last = codePoint;
   }
@@ -164,7 +171,13 @@ export function repeatLast(state: TerminalState, count: number): void {
   const perRow = Math.max(1, Math.floor((right - left + 1) / codePointWidth(state.lastPrinted)));
   const keptRows = 2 * state.rows + (state.onAlternate ? 0 : state.history.limit);
   const unseenRows = Math.max(0, Math.floor((count - state.columns) / perRow) - keptRows);
-  const total = count - unseenRows * perRow;
-  const run = new Int32Array(Math.min(total, state.columns)).fill(state.lastPrinted);
-  for (let done = 0; done < total; done += run.length) printCodePoints(state, run, Math.min(run.length, total - done));
+  const codePoint = state.lastPrinted;
+  const character = String.fromCodePoint(codePoint);
+  const run = Buffer.from(character.repeat(count - unseenRows * perRow));
+  const printRun = codePoint < DELETE ? printAscii : printUtf8;
+  for (let at = 0; at < run.length; ) {
+    const end = printRun(state, run, at, run.length);
+    if (end === at) printCharacter(state, codePoint);
+    at = end > at ? end : at + Buffer.byteLength(character);
+  }
 }

@@ -1,7 +1,7 @@
 import type { Parameters } from "../parser/parameters.ts";
 import type { ParserSink, StringKind, Terminator } from "../parser/parser.ts";
 import { carriageReturn, moveLeft, tabForward } from "../screen/cursor.ts";
-import { printAscii, printCodePoints } from "../screen/print.ts";
+import { printAscii, printCharacter, printUtf8 } from "../screen/print.ts";
 import { index } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
 import { cursorSequences } from "./cursor.ts";
@@ -76,8 +76,12 @@ export class Dispatcher implements ParserSink {
     return printAscii(this.state, bytes, from, to);
   }
 
-  printCodePoints(codePoints: Int32Array, count: number): void {
-    printCodePoints(this.state, codePoints, count);
+  printUtf8(bytes: Uint8Array, from: number, to: number): number {
+    return printUtf8(this.state, bytes, from, to);
+  }
+
+  printCharacter(codePoint: number): void {
+    printCharacter(this.state, codePoint);
   }
 
   control(byte: number): void {
