@@ -6,10 +6,32 @@ import { checkIntegrity, TestTerminal } from "./harness.ts";
 const runs = { seed: 20_260_101, numRuns: 400 };
 
 const size = fc.tuple(fc.integer({ min: 1, max: 14 }), fc.integer({ min: 1, max: 7 }));
-const word = fc.constantFrom("a", "word", " ", "lorem ipsum dolor", "é", "界", "日本語", "😀", "n\u0303", "語\u0301\u0302");
+const word = fc.constantFrom(
+  "a",
+  "word",
+  " ",
+  "lorem ipsum dolor",
+  "é",
+  "界",
+  "日本語",
+  "😀",
+  "n\u0303",
+  "語\u0301\u0302",
+);
 const style = fc.constantFrom("\x1b[m", "\x1b[1;31m", "\x1b[44m", "\x1b[4:3;58;5;9m", "\x1b[38;2;1;2;3m");
 const parameters = fc.array(fc.oneof(fc.nat(3), fc.nat(15), fc.constant(200)), { maxLength: 8 });
-const final = fc.constantFrom(..."@ABCDEFGHIJKLMPSTXZ`abdefgmnrrssu", " @", " A", "'}", "'~", "$v", "$z", "${", '"q', "!p");
+const final = fc.constantFrom(
+  ..."@ABCDEFGHIJKLMPSTXZ`abdefgmnrrssu",
+  " @",
+  " A",
+  "'}",
+  "'~",
+  "$v",
+  "$z",
+  "${",
+  '"q',
+  "!p",
+);
 const mode = fc.constantFrom("4", "20", "?3", "?6", "?7", "?40", "?41", "?45", "?47", "?69", "?1045", "?1047", "?1049");
 const piece = fc.oneof(
   { weight: 5, arbitrary: word },
@@ -64,7 +86,23 @@ test("junk, sequences and resizes in any order break no invariant", () => {
 });
 
 test("bad UTF-8 is replaced as TextDecoder replaces it", () => {
-  const byte = fc.constantFrom(0x61, 0x80, 0x8f, 0x90, 0xa0, 0xbf, 0xc0, 0xc2, 0xe0, 0xe4, 0xed, 0xf0, 0xf4, 0xf5, 0xf9);
+  const byte = fc.constantFrom(
+    0x61,
+    0x80,
+    0x8f,
+    0x90,
+    0xa0,
+    0xbf,
+    0xc0,
+    0xc2,
+    0xe0,
+    0xe4,
+    0xed,
+    0xf0,
+    0xf4,
+    0xf5,
+    0xf9,
+  );
   const property = fc.property(fc.array(byte, { maxLength: 24, size: "max" }), (values) => {
     const bytes = Uint8Array.of(0x3c, ...values, 0x3e);
     const terminal = new TestTerminal(80, 1);
