@@ -84,3 +84,12 @@ export function socketNames(): string[] {
   const sockets = readdirSync(folder).filter((entry) => entry.endsWith(SOCKET_SUFFIX));
   return sockets.map((entry) => entry.slice(0, -SOCKET_SUFFIX.length));
 }
+
+/** The directory that this process is in, which may have been deleted. */
+export function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return process.env.PWD?.startsWith("/") ? process.env.PWD : homeFolder();
+  }
+}

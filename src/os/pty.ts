@@ -73,7 +73,14 @@ export function spawnOnPty(master: number, { file, argv, cwd, env }: Launch): nu
 
     const pid = new Int32Array(1);
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const failure = libc.posix_spawn(pid, cString(file), actions, attributes, stringTable(argv), stringTable(variables));
+    const failure = libc.posix_spawn(
+      pid,
+      cString(file),
+      actions,
+      attributes,
+      stringTable(argv),
+      stringTable(variables),
+    );
     if (failure !== 0) throw new SystemError(failure);
     return pid[0]!;
   } finally {

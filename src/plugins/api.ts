@@ -4,6 +4,7 @@ import type { Theme } from "../config/theme.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { TabInfo } from "../protocol/info.ts";
+import type { Held, Notice } from "../session/state.ts";
 
 /** The mode and settings of the client that a plugin instance draws for. */
 export interface ModeInfo {
@@ -23,13 +24,10 @@ export interface FocusInfo {
   untitled: boolean;
   floating: boolean;
   scroll?: { position: number; total: number };
-  held?: { status: number | null } | "waiting";
+  held?: Held;
 }
 
-export interface Notice {
-  level: "info" | "error";
-  text: string;
-}
+export type { Notice };
 
 export interface PluginMouse {
   action: "click" | "hover" | "leave" | "wheel-up" | "wheel-down";
@@ -44,7 +42,6 @@ export interface PluginEvents {
   /** A tab that has no name of its own and one untitled pane carries that pane's title as its `label`. */
   tabs: readonly (TabInfo & { label: string })[];
   focus: FocusInfo | undefined;
-  /** Something to tell the user until their next key, such as why a split was refused. */
   notice: Notice | undefined;
   mouse: PluginMouse;
 }

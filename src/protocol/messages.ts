@@ -16,6 +16,13 @@ export interface Window {
   height?: number;
 }
 
+/** A terminal that does not know its size, such as a serial line, says 0. */
+export function clampWindow(window: Window | undefined): { columns: number; rows: number } {
+  const clamp = (cells: unknown, usual: number, most: number): number =>
+    typeof cells === "number" && cells >= 1 ? Math.min(Math.floor(cells), most) : usual;
+  return { columns: clamp(window?.columns, 80, MAX_COLUMNS), rows: clamp(window?.rows, 24, MAX_ROWS) };
+}
+
 /** Where a request comes from. */
 export interface Caller {
   /** Relative paths start here. */
@@ -42,7 +49,13 @@ export interface Attach {
   tty?: { path: string; device: number; inode: number };
 }
 
-export type ClientMessage = Request | Attach | { type: "resize"; window: Window } | { type: "leave" };
+/** Answered with the session's `SessionInfo`. */
+export interface Status {
+  type: "status";
+  id: number;
+}
+
+export type ClientMessage = Request | Status | Attach | { type: "resize"; window: Window } | { type: "leave" };
 
 export interface Reply {
   type: "reply";

@@ -1,0 +1,162 @@
+import type { Extent } from "../layout/template.ts";
+import type { Json } from "../protocol/action-call.ts";
+import { invalid } from "../protocol/errors.ts";
+
+export interface ArgOptions {
+  help: string;
+  short?: string;
+  /** Given by its place on the command line, not by a flag. */
+  positional?: boolean;
+  required?: boolean;
+  /** Names of other arguments. */
+  excludes?: readonly string[];
+  needs?: readonly string[];
+}
+
+export interface Arg<Value = unknown> extends ArgOptions {
+  /** No value; one; any number; or all the words after `--`. */
+  arity: "flag" | "one" | "many" | "trailing";
+  /** Stands for the value in help. */
+  placeholder: string;
+  choices?: readonly string[];
+  /** Takes the value as JSON, or as words from the command line. Throws what it expected if it is neither. */
+  read(value: unknown): Value;
+}
+
+export type Args = Readonly<Record<string, Arg>>;
+export type ArgValues<Declared extends Args> = {
+  [Name in keyof Declared]: Declared[Name] extends Arg<infer Value> ? Value : never;
+};
+
+type Declare<Value> = <const Options extends ArgOptions>(
+  options: Options,
+) => Arg<Options extends { required: true } ? Value : Value | undefined>;
+
+/** Thrown by `read`, with a phrase that follows "takes". */
+class Expected extends Error {}
+
+export function expected(what: string): never {
+  throw new Expected(what);
+}
+
+function kind<Value>(
+  arity: Arg["arity"],
+  placeholder: string,
+  read: (value: unknown) => Value,
+  choices?: readonly string[],
+): Declare<Value> {
+  return (options) => ({ ...options, arity, placeholder, choices, read }) as never;
+}
+
+function readText(value: unknown): string {
+  return typeof value === "string" ? value : expected("text");
+}
+
+/** The system would cut a path or an argument short at a NUL. */
+function readWord(value: unknown): string {
+  return readText(value).includes("\0") ? expected("text with no NUL in it") : readText(value);
+}
+
+function readBoolean(value: unknown): boolean {
+  if (value === true || value === "true") return true;
+  return value === false || value === "false" ? false : expected("true or false");
+}
+
+function readInteger(value: unknown, most: number = Number.MAX_SAFE_INTEGER): number {
+  const number = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
+  if (typeof number === "number" && Number.isInteger(number) && number >= 0 && number <= most) return number;
+  return expected(most === Number.MAX_SAFE_INTEGER ? "a whole number" : `whole numbers from 0 to ${most}`);
+}
+
+function readPaneId(value: unknown): string {
+  const match = /^(?:(terminal|plugin)_)?(\d{1,9})$/.exec(typeof value === "number" ? `${value}` : readText(value));
+  return match ? `${match[1] ?? "terminal"}_${Number(match[2])}` : expected("terminal_N, plugin_N or a number");
+}
+
+function readExtent(value: unknown): string {
+  const text = typeof value === "number" ? `${value}` : readText(value);
+  return /^(\d{1,5}|(100|\d{1,2})%)$/.test(text) ? text : expected("a number of cells, or a percentage such as 50%");
+}
+
+export function toExtent(text: string | undefined): Extent | undefined {
+  if (text === undefined) return undefined;
+  return text.endsWith("%") ? { percent: Number.parseInt(text, 10) } : { cells: Number(text) };
+}
+
+function listOf<Value>(read: (value: unknown) => Value): (value: unknown) => Value[] {
+  return (value) => (Array.isArray(value) ? value.map((item) => read(item)) : expected("a list"));
+}
+
+/** Case and hyphens do not matter, and `synonyms` adds other spellings. */
+function choice<const Choice extends string>(
+  choices: readonly Choice[],
+  synonyms: Readonly<Record<string, Choice>> = {},
+): Declare<Choice> {
+  const plain = (word: string): string => word.toLowerCase().replaceAll("-", "");
+  const read = (value: unknown): Choice => {
+    const word = readText(value);
+    const found = Object.hasOwn(synonyms, word) ? synonyms[word] : choices.find((each) => plain(each) === plain(word));
+    return found ?? expected(`one of ${choices.join(", ")}`);
+  };
+  return kind("one", choices.join("|"), read, choices);
+}
+
+/** The kinds of argument. Each is a function of the options, or makes one. */
+export const arg = {
+  flag: kind("flag", "", readBoolean),
+  boolean: kind("one", "BOOL", readBoolean, ["true", "false"]),
+  text: kind("one", "TEXT", readText),
+  path: kind("one", "PATH", readWord),
+  integer: kind("one", "N", (value) => readInteger(value)),
+  extent: kind("one", "SIZE", readExtent),
+  paneId: kind("one", "PANE", readPaneId),
+  paneIds: kind("many", "PANE", listOf(readPaneId)),
+  bytes: kind(
+    "many",
+    "BYTE",
+    listOf((value) => readInteger(value, 255)),
+  ),
+  texts: kind("many", "TEXT", listOf(readText)),
+  command: kind("trailing", "COMMAND", listOf(readWord)),
+  choice,
+  custom: kind,
+};
+
+export function flagName(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`).replaceAll("_", "-");
+}
+
+/** How help and errors refer to an argument. */
+export function argLabel(name: string, declared: Arg): string {
+  const byPlace = declared.positional || declared.arity === "trailing";
+  return byPlace ? flagName(name).toUpperCase().replaceAll("-", "_") : `--${flagName(name)}`;
+}
+
+/** Checks values from any source against their declarations, and gives each its proper type. */
+export function checkArgs(declared: Args, given: Readonly<Record<string, unknown>>): Record<string, Json | undefined> {
+  const label = (name: string): string => argLabel(name, declared[name]!);
+  const values: Record<string, Json | undefined> = {};
+  for (const [name, value] of Object.entries(given)) {
+    if (value === undefined || value === null || (Array.isArray(value) && value.length === 0)) continue;
+    if (!Object.hasOwn(declared, name)) throw invalid(`There is no argument named ${JSON.stringify(name)}.`);
+    try {
+      values[name] = declared[name]!.read(value) as Json;
+    } catch (error) {
+      if (!(error instanceof Expected)) throw error;
+      throw invalid(`${label(name)} takes ${error.message}, not ${JSON.stringify(value).slice(0, 200)}.`);
+    }
+  }
+  const isSet = (name: string): boolean =>
+    values[name] !== undefined && (declared[name]!.arity !== "flag" || values[name] === true);
+  for (const [name, { required, excludes, needs }] of Object.entries(declared)) {
+    if (!isSet(name)) {
+      if (required) throw invalid(`${label(name)} is required.`);
+      continue;
+    }
+    const clash = excludes?.find(isSet);
+    if (clash) throw invalid(`${label(name)} cannot be used with ${label(clash)}.`);
+    const missing = needs?.find((other) => !isSet(other));
+    if (missing) throw invalid(`${label(name)} needs ${label(missing)}.`);
+  }
+  return values;
+}

@@ -1,0 +1,132 @@
+import { stackTogether } from "../layout/index.ts";
+import { failed } from "../protocol/errors.ts";
+import { areaOf } from "../session/arrangement.ts";
+import { stepFrom } from "../session/focus.ts";
+import { isTiled, requirePane, tabOf } from "../session/lookup.ts";
+import { breakPane, movePane, movePaneToTab, resizePane, SIZE_CHANGES } from "../session/moving.ts";
+import { toggleFullscreen } from "../session/panes.ts";
+import { retile } from "../session/placing.ts";
+import { FRAME_STYLES } from "../session/scene.ts";
+import { stepSwapLayout } from "../session/swapping.ts";
+import { arg } from "./arg.ts";
+import { directionArg } from "./common.ts";
+import { type Action, defineAction } from "./define.ts";
+
+export const resize = defineAction({
+  name: "resize",
+  summary: "Make a pane larger or smaller.",
+  target: "pane",
+  args: {
+    change: arg.choice(SIZE_CHANGES, { "+": "increase", "-": "decrease" })({
+      positional: true,
+      required: true,
+      help: "Also + or -",
+    }),
+    direction: directionArg({ positional: true, help: "The edge to move" }),
+  },
+  run: ({ session, pane }, { change, direction }) => resizePane(session, pane, change, direction),
+});
+
+export const movePaneAction = defineAction({
+  name: "move-pane",
+  summary: "Swap a pane with its neighbour, or with the next pane.",
+  target: "pane",
+  args: { direction: directionArg({ positional: true, help: "The neighbour's side" }) },
+  run: ({ session, pane }, { direction }) => movePane(session, pane, direction ?? 1),
+});
+
+export const movePaneBackwards = defineAction({
+  name: "move-pane-backwards",
+  summary: "Swap a pane with the previous pane.",
+  target: "pane",
+  run: ({ session, pane }) => movePane(session, pane, -1),
+});
+
+export const fullscreen = defineAction({
+  name: "toggle-fullscreen",
+  summary: "Let a pane fill the space between the bars, or put it back.",
+  target: "pane",
+  run: ({ session, pane }) => toggleFullscreen(session, pane, false),
+});
+
+export const noUiFullscreen = defineAction({
+  name: "toggle-no-ui-fullscreen",
+  summary: "Let a pane fill the whole window, or put it back.",
+  target: "pane",
+  run: ({ session, pane }) => toggleFullscreen(session, pane, true),
+});
+
+export const stackPanes = defineAction({
+  name: "stack-panes",
+  summary: "Make one stack of several tiled panes.",
+  args: { paneIds: arg.paneIds({ positional: true, required: true, help: "The panes, all in one tab" }) },
+  run({ session }, { paneIds }) {
+    const panes = [...new Set(paneIds)].map((id) => requirePane(session, id));
+    const tab = tabOf(session, panes[0]!);
+    const stray = panes.find((pane) => !isTiled(tab, pane));
+    if (stray) throw failed(`Pane ${stray.id} is not tiled in the same tab as ${panes[0]!.id}.`);
+    retile(
+      tab,
+      stackTogether(
+        tab.tiling,
+        areaOf(session, tab),
+        panes.map((pane) => pane.id),
+      ),
+    );
+  },
+});
+
+export const breakPaneAction = defineAction({
+  name: "break-pane",
+  summary: "Move a pane to a new tab, and print the tab's id.",
+  target: "pane",
+  run: ({ session, client, pane }) => breakPane(session, client, pane).id,
+});
+
+function breakSideways(side: "left" | "right"): Action {
+  return defineAction({
+    name: `break-pane-${side}`,
+    summary: `Move a pane to the tab on the ${side}.`,
+    target: "pane",
+    run({ session, client, pane, tab }) {
+      if (session.tabs.length < 2) throw failed("There is no other tab to move the pane to.");
+      movePaneToTab(session, client, pane, stepFrom(session.tabs, tab, side === "left" ? -1 : 1));
+    },
+  });
+}
+
+export const breakPaneLeft = breakSideways("left");
+export const breakPaneRight = breakSideways("right");
+
+export const nextSwapLayout = defineAction({
+  name: "next-swap-layout",
+  summary: "Arrange a tab by its next swap layout.",
+  target: "tab",
+  run: ({ session, tab }) => stepSwapLayout(session, tab, 1),
+});
+
+export const previousSwapLayout = defineAction({
+  name: "previous-swap-layout",
+  summary: "Arrange a tab by its previous swap layout.",
+  target: "tab",
+  run: ({ session, tab }) => stepSwapLayout(session, tab, -1),
+});
+
+export const togglePaneFrames = defineAction({
+  name: "toggle-pane-frames",
+  summary: "Step through the frame styles: full, titles, none.",
+  run({ session }) {
+    session.frameStyle = stepFrom(FRAME_STYLES, session.frameStyle, 1);
+  },
+});
+
+export const setPaneFrameStyle = defineAction({
+  name: "set-pane-frame-style",
+  summary: "Choose how panes are framed.",
+  args: {
+    style: arg.choice(FRAME_STYLES)({ positional: true, required: true, help: "A box, a title row, or only lines" }),
+  },
+  run({ session }, { style }) {
+    session.frameStyle = style;
+  },
+});

@@ -1,0 +1,65 @@
+import type { Json } from "../protocol/action-call.ts";
+import type { Caller } from "../protocol/messages.ts";
+import type { Client, Pane, Session, Tab } from "../session/state.ts";
+import { type Args, type ArgValues, arg } from "./arg.ts";
+
+export interface Context {
+  session: Session;
+  /** Whose view and focus the action uses. A script acts as the client that typed last. */
+  client: Client;
+  /** Set when the action comes over the socket, not from a key or a plugin. */
+  caller?: Caller;
+}
+
+/** A target is resolved before `run` is called, so a missing one is refused in one place. */
+interface Targets {
+  none: Context;
+  pane: Context & { pane: Pane; tab: Tab };
+  tab: Context & { tab: Tab };
+}
+
+export type Target = keyof Targets;
+
+const TARGET_ARGS: Record<Target, Args> = {
+  none: {},
+  pane: { paneId: arg.paneId({ short: "p", help: "The pane to act on, in place of the focused one" }) },
+  tab: { tabId: arg.integer({ short: "t", help: "The tab to act on, in place of the active one" }) },
+};
+
+interface Declaration<Kind extends Target, Declared extends Args, Result> {
+  /** Its name on the command line and on the wire. */
+  name: string;
+  summary: string;
+  /** `pane` adds --pane-id, and `tab` adds --tab-id. */
+  target?: Kind;
+  args?: Declared;
+  /** It changes nothing, so nothing is laid out or drawn after it. */
+  readOnly?: boolean;
+  /** It serves keys or girih's own commands, and help leaves it out. */
+  internal?: boolean;
+  run(context: Targets[Kind], args: ArgValues<Declared>): Result;
+  /** What the command line prints for the result, less the last newline. By default, text or a number as it is. */
+  print?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;
+}
+
+export type ArgRecord = Readonly<Record<string, Json | undefined>>;
+
+export interface Action {
+  name: string;
+  summary: string;
+  target: Target;
+  args: Args;
+  readOnly?: boolean;
+  internal?: boolean;
+  run(context: Context, args: ArgRecord): Json | undefined;
+  print?(result: Json | undefined, args: ArgRecord): string | undefined;
+}
+
+export function defineAction<
+  Kind extends Target = "none",
+  Declared extends Args = Record<never, never>,
+  Result = undefined,
+>(declaration: Declaration<Kind, Declared, Result>): Action {
+  const target = declaration.target ?? "none";
+  return { ...declaration, target, args: { ...TARGET_ARGS[target], ...declaration.args } } as unknown as Action;
+}

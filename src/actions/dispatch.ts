@@ -1,0 +1,36 @@
+import type { ActionCall, Json } from "../protocol/action-call.ts";
+import { UserError } from "../protocol/errors.ts";
+import { focusedPane } from "../session/focus.ts";
+import { activeTab, requirePane, requireTab, tabOf } from "../session/lookup.ts";
+import { settle } from "../session/session.ts";
+import type { Pane } from "../session/state.ts";
+import { checkArgs } from "./arg.ts";
+import type { Action, ArgRecord, Context } from "./define.ts";
+import { requireAction } from "./registry.ts";
+
+function requireFocusedPane({ session, client }: Context): Pane {
+  const pane = focusedPane(session, client);
+  if (pane) return pane;
+  throw new UserError({ code: "not_found", message: "No pane in this tab can have the focus." });
+}
+
+function resolveTarget(action: Action, context: Context, { paneId, tabId }: ArgRecord): object {
+  const { session, client } = context;
+  if (action.target === "tab")
+    return { tab: typeof tabId === "number" ? requireTab(session, tabId) : activeTab(session, client) };
+  if (action.target !== "pane") return {};
+  const pane = typeof paneId === "string" ? requirePane(session, paneId) : requireFocusedPane(context);
+  return { pane, tab: tabOf(session, pane) };
+}
+
+/** The one way in which keys, scripts and plugins change a session. When it returns, the change is complete. */
+export function dispatch(context: Context, call: ActionCall): Json | undefined {
+  const action = requireAction(call.name);
+  const args = checkArgs(action.args, call.args ?? {});
+  const target = resolveTarget(action, context, args);
+  try {
+    return action.run({ ...context, ...target }, args);
+  } finally {
+    if (!action.readOnly) settle(context.session);
+  }
+}

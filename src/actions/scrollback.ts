@@ -1,0 +1,66 @@
+import { requireScreen } from "../session/lookup.ts";
+import { arg } from "./arg.ts";
+import { resolvePath } from "./common.ts";
+import { type Action, defineAction } from "./define.ts";
+
+/** `rows` gives the distance from the pane's height; negative is up. */
+function scroll(name: string, summary: string, rows: (height: number) => number): Action {
+  return defineAction({
+    name,
+    summary,
+    target: "pane",
+    run({ session, client, pane }) {
+      const screen = requireScreen(session, pane, client);
+      screen.scrollBy(rows(screen.terminal.rows));
+    },
+  });
+}
+
+const page = (height: number): number => Math.max(1, height - 1);
+const halfPage = (height: number): number => Math.max(1, Math.floor((height - 1) / 2));
+
+export const scrollUp = scroll("scroll-up", "Scroll a pane up by a row.", () => -1);
+export const scrollDown = scroll("scroll-down", "Scroll a pane down by a row.", () => 1);
+export const pageUp = scroll("page-scroll-up", "Scroll a pane up by a page.", (height) => -page(height));
+export const pageDown = scroll("page-scroll-down", "Scroll a pane down by a page.", page);
+export const halfPageUp = scroll(
+  "half-page-scroll-up",
+  "Scroll a pane up by half a page.",
+  (height) => -halfPage(height),
+);
+export const halfPageDown = scroll("half-page-scroll-down", "Scroll a pane down by half a page.", halfPage);
+export const toTop = scroll("scroll-to-top", "Scroll to the start of a pane's history.", () => -Infinity);
+export const toBottom = scroll("scroll-to-bottom", "Scroll back down to a pane's screen.", () => Infinity);
+
+export const clear = defineAction({
+  name: "clear",
+  summary: "Clear a pane's screen and history.",
+  target: "pane",
+  run({ session, client, pane }) {
+    const screen = requireScreen(session, pane, client);
+    screen.scrollToBottom();
+    screen.terminal.clear();
+  },
+});
+
+export const dumpScreen = defineAction({
+  name: "dump-screen",
+  summary: "Print the text of a pane, with wrapped rows joined.",
+  target: "pane",
+  readOnly: true,
+  args: {
+    path: arg.path({ help: "Write it to this file" }),
+    full: arg.flag({ short: "f", help: "Start with the history" }),
+    ansi: arg.flag({ short: "a", help: "Keep colours and attributes" }),
+  },
+  run(context, { path, full, ansi = false }) {
+    const { session, client, pane } = context;
+    const screen = requireScreen(session, pane, client);
+    const { firstRow, screenTop, rows } = screen.terminal;
+    const [from, to] = full ? [firstRow, screenTop + rows] : [screen.viewTop, screen.viewTop + rows];
+    const text = screen.readLines(from, to, { join: true, ansi }).join("\n").replace(/\n+$/, "");
+    if (path === undefined) return text;
+    session.host.writeFile(resolvePath(context, path), `${text}\n`);
+    return undefined;
+  },
+});

@@ -1,0 +1,17 @@
+type Cell = string | number | boolean | null | undefined;
+
+/** A column's heading, and how to read its cell from a row. */
+export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell>>;
+
+/** Zellij's plain tables: two spaces between cells, no padding, and `-` for nothing. */
+export function table<Row>(rows: readonly Row[], groups: readonly (Columns<Row> | false | undefined)[]): string {
+  const columns = groups.flatMap((group) => Object.entries(group || {}));
+  const cells = rows.map((row) =>
+    columns.map(([, read]) => String(read(row) ?? "-").replace(/[\x00-\x1f\x7f-\x9f]/g, " ")),
+  );
+  return [columns.map(([heading]) => heading), ...cells].map((line) => line.join("  ")).join("\n");
+}
+
+export function json(value: unknown): string {
+  return JSON.stringify(value, undefined, 2);
+}

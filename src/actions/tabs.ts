@@ -1,0 +1,107 @@
+import { cleanLabel } from "../config/pane-attributes.ts";
+import { showTab, stepFrom } from "../session/focus.ts";
+import { activeTab, noSuchTab, requireTab } from "../session/lookup.ts";
+import { inheritedFolder } from "../session/panes.ts";
+import { closeTab, openTab } from "../session/tabs.ts";
+import { tabName } from "../session/titles.ts";
+import { arg } from "./arg.ts";
+import { defineAction } from "./define.ts";
+
+const tabId = arg.integer({ positional: true, required: true, help: "The tab's id" });
+
+export const goToNextTab = defineAction({
+  name: "go-to-next-tab",
+  summary: "Show the tab on the right.",
+  run: ({ session, client }) => showTab(client, stepFrom(session.tabs, activeTab(session, client), 1)),
+});
+
+export const goToPreviousTab = defineAction({
+  name: "go-to-previous-tab",
+  summary: "Show the tab on the left.",
+  run: ({ session, client }) => showTab(client, stepFrom(session.tabs, activeTab(session, client), -1)),
+});
+
+export const goToTab = defineAction({
+  name: "go-to-tab",
+  summary: "Show the tab at a place in the bar.",
+  args: { index: arg.integer({ positional: true, required: true, help: "Counted from 1" }) },
+  run({ session, client }, { index }) {
+    const tab = session.tabs[index - 1];
+    if (!tab) throw noSuchTab(session, `number ${index}`);
+    showTab(client, tab);
+  },
+});
+
+export const goToTabById = defineAction({
+  name: "go-to-tab-by-id",
+  summary: "Show the tab with an id.",
+  target: "tab",
+  args: { tabId },
+  run: ({ client, tab }) => showTab(client, tab),
+});
+
+export const goToTabName = defineAction({
+  name: "go-to-tab-name",
+  summary: "Show the first tab with a name.",
+  args: {
+    name: arg.text({ positional: true, required: true, help: "The tab's name" }),
+    create: arg.flag({ short: "c", help: "If there is none, open it and print its id" }),
+  },
+  run({ session, client }, args) {
+    const name = cleanLabel(args.name);
+    const found = session.tabs.find((tab) => tabName(tab) === name);
+    if (!found && !args.create) throw noSuchTab(session, `named ${JSON.stringify(name)}`);
+    const cwd = inheritedFolder(session, client);
+    const tab =
+      found ?? openTab(session, { spec: { ...session.newTab, name }, swaps: session.swaps, size: client.size, cwd });
+    showTab(client, tab);
+    return found ? undefined : tab.id;
+  },
+});
+
+export const toggleTab = defineAction({
+  name: "toggle-tab",
+  summary: "Go back to the tab that was shown before this one.",
+  run({ session, client }) {
+    const { previousTabId } = client.view;
+    if (previousTabId !== undefined) showTab(client, requireTab(session, previousTabId));
+  },
+});
+
+export const moveTab = defineAction({
+  name: "move-tab",
+  summary: "Move a tab along the bar.",
+  target: "tab",
+  args: {
+    direction: arg.choice(["left", "right"])({ positional: true, required: true, help: "It goes round at the ends" }),
+  },
+  run({ session, tab }, { direction }) {
+    const { tabs } = session;
+    const position = tabs.indexOf(stepFrom(tabs, tab, direction === "left" ? -1 : 1));
+    tabs.splice(position, 0, ...tabs.splice(tabs.indexOf(tab), 1));
+  },
+});
+
+export const closeTabAction = defineAction({
+  name: "close-tab",
+  summary: "Close a tab and all its panes.",
+  target: "tab",
+  run: ({ session, tab }) => closeTab(session, tab),
+});
+
+export const closeTabById = defineAction({
+  name: "close-tab-by-id",
+  summary: "Close the tab with an id.",
+  target: "tab",
+  args: { tabId },
+  run: ({ session, tab }) => closeTab(session, tab),
+});
+
+export const toggleActiveSyncTab = defineAction({
+  name: "toggle-active-sync-tab",
+  summary: "Send what is typed to every terminal in a tab, or stop doing so.",
+  target: "tab",
+  run({ tab }) {
+    tab.synced = !tab.synced;
+  },
+});

@@ -1,0 +1,67 @@
+import { type Args, type ArgValues, arg } from "../actions/arg.ts";
+import type { HelpPage } from "./help.ts";
+import { printLine } from "./output.ts";
+import { parseWords } from "./parse.ts";
+
+/** The flags that go before the command. */
+export const GLOBAL_ARGS = {
+  session: arg.text({ short: "s", help: "The name of the new session, or of the one to act on" }),
+  config: arg.path({ short: "c", help: "The config file" }),
+  configDir: arg.path({ help: "The folder that holds config.kdl" }),
+  version: arg.flag({ short: "V", help: "Print the version" }),
+};
+
+export type Globals = ArgValues<typeof GLOBAL_ARGS>;
+
+export interface Invocation {
+  /** The name that the executable was called by. */
+  program: string;
+  globals: Globals;
+  /** Errors are to be printed as JSON. */
+  json: boolean;
+}
+
+export interface Command {
+  name: string;
+  alias?: string;
+  summary: string;
+  /** Takes the words after the command's name. */
+  run(invocation: Invocation, words: readonly string[]): Promise<void>;
+}
+
+export async function printHelp(page: HelpPage): Promise<void> {
+  const { helpText } = await import("./help.ts");
+  printLine(helpText(page));
+}
+
+/** Parses a command's words, or prints its help and returns undefined. */
+export async function readArgs<Declared extends Args>(
+  invocation: Invocation,
+  page: HelpPage & { args: Declared },
+  words: readonly string[],
+): Promise<ArgValues<Declared> | undefined> {
+  const flags = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
+  invocation.json = "json" in page.args && flags.includes("--json");
+  const { values, help } = parseWords(page.args, words);
+  if (help) await printHelp({ ...page, path: `${invocation.program} ${page.path}` });
+  invocation.json = values.json === true;
+  return help ? undefined : (values as ArgValues<Declared>);
+}
+
+export function defineCommand<Declared extends Args>(
+  declaration: Omit<Command, "run"> & {
+    args: Declared;
+    run(invocation: Invocation, args: ArgValues<Declared>): Promise<void>;
+  },
+): Command {
+  const { name, alias, summary, args } = declaration;
+  return {
+    name,
+    alias,
+    summary,
+    async run(invocation: Invocation, words: readonly string[]): Promise<void> {
+      const values = await readArgs(invocation, { path: name, summary, args }, words);
+      if (values) await declaration.run(invocation, values);
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { socketNames } from "../os/paths.ts";
+import { UserError } from "../protocol/errors.ts";
+import type { SessionInfo } from "../protocol/info.ts";
+import { Link } from "./link.ts";
+
+/** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */
+const STATUS_TIMEOUT_MS = 2000;
+
+export function noSession(message: string, hint?: string): UserError {
+  return new UserError({ code: "no_session", message, hint });
+}
+
+export function unknownSession(name: string): UserError {
+  return noSession(`There is no session named ${JSON.stringify(name)}.`, "Run `girih list-sessions` to see them.");
+}
+
+async function describeSession(name: string): Promise<SessionInfo | undefined> {
+  const link = await Link.open(name);
+  if (!link) return undefined;
+  const silent = Promise.withResolvers<SessionInfo>();
+  const created = new Date().toISOString();
+  const unknown = { name, exited: false, created_at: created, clients: 0, server_pid: null, version: null };
+  const timer = setTimeout(() => silent.resolve(unknown), STATUS_TIMEOUT_MS);
+  try {
+    return await Promise.race([link.status().catch(() => undefined), silent.promise]);
+  } finally {
+    clearTimeout(timer);
+    link.close();
+  }
+}
+
+/** Oldest first. */
+export async function liveSessions(): Promise<SessionInfo[]> {
+  const sessions = await Promise.all(socketNames().map(describeSession));
+  return sessions.filter((session) => session !== undefined).sort((a, b) => a.created_at.localeCompare(b.created_at));
+}
+
+export function onlySession(sessions: readonly SessionInfo[], remedy: string): string {
+  if (sessions.length === 1) return sessions[0]!.name;
+  if (sessions.length === 0) throw noSession("There is no active session!", "Start one with `girih`.");
+  throw noSession(`There are several sessions: ${sessions.map(({ name }) => name).join(", ")}.`, remedy);
+}
+
+export async function requireLink(name: string): Promise<Link> {
+  const link = await Link.open(name);
+  if (link) return link;
+  throw unknownSession(name);
+}
+
+/** The session that is named, else the one that the caller is in, else the only one. Never another in its place. */
+export async function linkToTarget(named: string | undefined): Promise<Link> {
+  const name =
+    named ?? (process.env.ZELLIJ_SESSION_NAME || onlySession(await liveSessions(), "Choose one with --session."));
+  return requireLink(name);
+}

@@ -1,0 +1,82 @@
+import { socketPath } from "../os/paths.ts";
+import type { ActionCall, Json } from "../protocol/action-call.ts";
+import { UserError } from "../protocol/errors.ts";
+import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
+import type { SessionInfo } from "../protocol/info.ts";
+import { type Caller, type ClientMessage, PROTOCOL_VERSION, type ServerMessage } from "../protocol/messages.ts";
+
+/** A command's connection to a session's server, for one request at a time. */
+export class Link {
+  private socket: Bun.Socket | undefined;
+  private unsent: Uint8Array = new Uint8Array();
+  private waiting: PromiseWithResolvers<Json | undefined> | undefined;
+  private nextId = 1;
+  private readonly closing = Promise.withResolvers<void>();
+  private readonly frames = new FrameReader(MAX_REPLY_BYTES, {
+    message: (message) => this.receive(message as unknown as ServerMessage),
+  });
+
+  private constructor(readonly name: string) {}
+
+  /** Undefined if no server has that name. */
+  static async open(name: string): Promise<Link | undefined> {
+    const link = new Link(name);
+    const unix = socketPath(name);
+    try {
+      link.socket = await Bun.connect({
+        unix,
+        socket: {
+          data: (_, bytes) => link.frames.feed(bytes),
+          drain: () => link.flush(),
+          close: () => link.closed(),
+        },
+      });
+      return link;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Settles when the server has closed the connection, as it does by exiting. */
+  get gone(): Promise<void> {
+    return this.closing.promise;
+  }
+
+  request(action: ActionCall, caller?: Caller): Promise<Json | undefined> {
+    return this.ask({ type: "request", protocol: PROTOCOL_VERSION, id: this.nextId++, action, caller });
+  }
+
+  async status(): Promise<SessionInfo> {
+    return (await this.ask({ type: "status", id: this.nextId++ })) as SessionInfo;
+  }
+
+  close(): void {
+    this.socket?.end();
+  }
+
+  private ask(message: ClientMessage): Promise<Json | undefined> {
+    this.waiting = Promise.withResolvers();
+    this.unsent = encodeMessage(message);
+    if (this.socket) this.flush();
+    else this.closed();
+    return this.waiting.promise;
+  }
+
+  private flush(): void {
+    this.unsent = this.unsent.subarray(Math.max(0, this.socket?.write(this.unsent) ?? 0));
+  }
+
+  private receive(message: ServerMessage): void {
+    if (message.type === "attached") return;
+    if (message.error) this.waiting?.reject(new UserError(message.error));
+    else if (message.type === "reply") this.waiting?.resolve(message.result);
+  }
+
+  private closed(): void {
+    this.socket = undefined;
+    this.waiting?.reject(
+      new UserError({ code: "no_session", message: `Session "${this.name}" ended before it answered.` }),
+    );
+    this.closing.resolve();
+  }
+}

@@ -1,0 +1,65 @@
+import { version } from "../../package.json";
+import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
+import type { StartOrder } from "../protocol/messages.ts";
+import { nearestHint } from "../protocol/nearest.ts";
+import { GLOBAL_ARGS, type Globals, type Invocation, printHelp } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { printError, printLine } from "./output.ts";
+import { parseWords } from "./parse.ts";
+
+/** The release of Zellij that girih stands in for when it is called by that name. */
+const ZELLIJ_VERSION = "0.45.0";
+
+function programName(): string {
+  const called = process.env.GIRIH_CALLED_AS ?? process.argv0.slice(process.argv0.lastIndexOf("/") + 1);
+  delete process.env.GIRIH_CALLED_AS;
+  return called === "zellij" ? "zellij" : "girih";
+}
+
+function printOverview({ program }: Invocation): Promise<void> {
+  const entries = COMMANDS.map(({ name, alias, summary }) => [alias ? `${name}, ${alias}` : name, summary] as const);
+  const summary = "A terminal multiplexer. With no command, it starts a session and attaches to it.";
+  return printHelp({
+    path: program,
+    summary,
+    args: GLOBAL_ARGS,
+    list: { heading: "Commands", placeholder: "[COMMAND]", entries },
+  });
+}
+
+async function run(invocation: Invocation, words: readonly string[]): Promise<void> {
+  const { values, help, rest } = parseWords(GLOBAL_ARGS, words, true);
+  const [name, ...others] = rest[0] === "help" && rest.length > 1 ? [...rest.slice(1), "--help"] : rest;
+  invocation.globals = values as Globals;
+  if (help || name === "help") return printOverview(invocation);
+  if (values.version)
+    return printLine(invocation.program === "zellij" ? `zellij ${ZELLIJ_VERSION}` : `girih ${version}`);
+  if (name === undefined) return (await import("./start.ts")).startCommand(invocation.globals);
+  const command = COMMANDS.find((each) => each.name === name || each.alias === name);
+  if (command) return command.run(invocation, others);
+  const hint = nearestHint(
+    name,
+    COMMANDS.map((each) => each.name),
+  );
+  throw invalid(`There is no command named ${JSON.stringify(name)}.`, hint ?? `Try \`${invocation.program} --help\`.`);
+}
+
+function report(error: unknown, json: boolean): number {
+  const { code, message, hint } =
+    error instanceof UserError ? error : ({ code: "failed", message: messageOf(error), hint: undefined } as const);
+  printError(json ? JSON.stringify({ error: code, message }) : hint ? `${message}\n${hint}` : message);
+  return EXIT_STATUS[code] ?? EXIT_STATUS.failed;
+}
+
+const words = process.argv.slice(2);
+if (words[0] === "--server" && words[1]) {
+  await (await import("../server/main.ts")).runServer(JSON.parse(words[1]) as StartOrder);
+} else {
+  const invocation: Invocation = { program: programName(), globals: {} as Globals, json: false };
+  process.exit(
+    await run(invocation, words).then(
+      () => 0,
+      (error: unknown) => report(error, invocation.json),
+    ),
+  );
+}

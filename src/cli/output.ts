@@ -1,0 +1,27 @@
+import { writeSync } from "node:fs";
+
+const [STDOUT, STDERR] = [1, 2];
+
+/** `process.stdout` would load the stream modules, which take as long as the rest of a command. */
+function writeAll(fd: number, text: string): void {
+  let rest = Buffer.from(text);
+  while (rest.length > 0) {
+    try {
+      rest = rest.subarray(writeSync(fd, rest));
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // The reader has seen enough, as `grep -q` does, or the terminal has gone.
+      if (code === "EPIPE" || code === "EIO" || code === "EBADF") return;
+      if (code !== "EAGAIN") throw error;
+      Bun.sleepSync(1);
+    }
+  }
+}
+
+export function printLine(text: string): void {
+  writeAll(STDOUT, `${text}\n`);
+}
+
+export function printError(text: string): void {
+  writeAll(STDERR, `${text}\n`);
+}

@@ -1,0 +1,44 @@
+import type { FloatingGeometry } from "../layout/floating.ts";
+import type { SwapLayout } from "../layout/swap-layouts.ts";
+import type { Template } from "../layout/template.ts";
+import type { PaneAttributes } from "./pane-attributes.ts";
+
+/** What runs in a pane. */
+export type Program =
+  | { kind: "shell" }
+  | { kind: "command"; argv: readonly string[]; closeOnExit?: boolean }
+  | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>> };
+
+/** A pane that has not been opened yet. */
+export interface PaneSpec {
+  program: Program;
+  attributes: PaneAttributes;
+  cwd?: string;
+  focus?: boolean;
+  /** The command waits for Enter. */
+  suspended?: boolean;
+}
+
+export interface FloatingPaneSpec extends PaneSpec {
+  geometry: FloatingGeometry;
+}
+
+export interface TabSpec {
+  name?: string;
+  focus?: boolean;
+  hideFloating?: boolean;
+  tiled: Template<PaneSpec>;
+  floating: readonly FloatingPaneSpec[];
+}
+
+export interface SwapLayouts {
+  tiled: readonly SwapLayout<Template<PaneSpec>>[];
+}
+
+export interface Layout {
+  /** The tabs that the layout opens: at least one. */
+  tabs: readonly TabSpec[];
+  /** A tab opened later. */
+  newTab: TabSpec;
+  swaps: SwapLayouts;
+}

@@ -1,0 +1,49 @@
+import { accessSync, closeSync, constants, openSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { failed, messageOf } from "../protocol/errors.ts";
+
+function canUse(path: string, kind: "isFile" | "isDirectory"): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.[kind]()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function isEnterable(folder: string): boolean {
+  return canUse(folder, "isDirectory");
+}
+
+/** Finds a program as a shell would. A name with a slash is a path, and is returned if anything is there. */
+export function findProgram(name: string, searchPath: string, cwd: string): string | undefined {
+  if (name.includes("/")) return resolve(cwd, name);
+  return searchPath
+    .split(":")
+    .map((folder) => resolve(cwd, folder, name))
+    .find((path) => canUse(path, "isFile"));
+}
+
+/** The system's own words for a failed file operation, without the code and the call that Node puts round them. */
+export function reasonOf(error: unknown): string {
+  return messageOf(error).replace(/^E[A-Z]+: ([^,]*).*$/s, "$1");
+}
+
+/** Opens without blocking, so that a FIFO with no reader fails instead of stopping the server. */
+export function writeTextFile(path: string, text: string): void {
+  try {
+    const fd = openSync(
+      path,
+      constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NONBLOCK | constants.O_NOCTTY,
+      0o666,
+    );
+    try {
+      writeFileSync(fd, text);
+    } finally {
+      closeSync(fd);
+    }
+  } catch (error) {
+    throw failed(`Cannot write ${path}: ${reasonOf(error)}.`);
+  }
+}

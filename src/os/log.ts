@@ -1,0 +1,44 @@
+import { mkdirSync, openSync, renameSync, statSync, writeSync } from "node:fs";
+import { stateFolder } from "./paths.ts";
+
+const MAX_LOG_BYTES = 4 * 1024 * 1024;
+
+export function logPath(session: string): string {
+  return `${stateFolder()}/logs/${session}.log`;
+}
+
+/** A session's log. A full or read-only disk costs the log, never the session. */
+export class Log {
+  /** Undefined if the file could not be opened. */
+  readonly fd: number | undefined;
+  private written = 0;
+
+  constructor(session: string) {
+    const path = logPath(session);
+    try {
+      mkdirSync(`${stateFolder()}/logs`, { recursive: true, mode: 0o700 });
+      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.old`);
+      this.fd = openSync(path, "a", 0o600);
+    } catch {
+      this.fd = undefined;
+    }
+  }
+
+  /** For a fault in girih itself. */
+  error(error: unknown): void {
+    this.write("ERROR", error instanceof Error ? (error.stack ?? error.message) : String(error));
+  }
+
+  warn(message: string): void {
+    this.write("WARN", message);
+  }
+
+  private write(level: string, text: string): void {
+    if (this.fd === undefined || this.written > MAX_LOG_BYTES) return;
+    try {
+      this.written += writeSync(this.fd, `${new Date().toISOString()} ${level} ${text}\n`);
+    } catch {
+      // There is nowhere left to say so.
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { Arrangement } from "../session/arrangement.ts";
+import { describeTab } from "../session/describe.ts";
+import { focusedPane } from "../session/focus.ts";
+import { isSelectable, tiledPanes } from "../session/lookup.ts";
+import type { Client, Session, Tab } from "../session/state.ts";
+import { NAME_PROMPT, ownTitle, tabName } from "../session/titles.ts";
+import type { FocusInfo, PluginEvent } from "./api.ts";
+
+/** In the `titles` style a tab's only pane has no title row, so its title stands in for the tab's default name. */
+function tabLabel(session: Session, client: Client, tab: Tab): string {
+  if (tab.name) return tab.name;
+  const active = tab.id === client.view.tabId;
+  if (active && client.mode === "renametab") return NAME_PROMPT;
+  const [only, ...others] = tiledPanes(session, tab).filter(isSelectable);
+  if (!only || others.length > 0 || session.frameStyle !== "titles") return tabName(tab);
+  if (active && client.mode === "renamepane" && only.attributes.name === "") return NAME_PROMPT;
+  return ownTitle(session, only) || tabName(tab);
+}
+
+function describeFocus(session: Session, client: Client, arrangement: Arrangement): FocusInfo | undefined {
+  const pane = focusedPane(session, client);
+  const slot = pane && arrangement.slots.get(pane.id);
+  if (!slot) return undefined;
+  const { decoration, stackRow, floating } = slot;
+  const titled =
+    stackRow !== undefined || decoration.kind === "box" || (decoration.kind === "lines" && decoration.title);
+  return { untitled: !titled, floating, scroll: session.host.screenOf(pane)?.scroll, held: pane.held };
+}
+
+/** The session as one client's plugins see it. */
+export function stateEvents(session: Session, client: Client, arrangement: Arrangement): PluginEvent[] {
+  const { keys, theme, baseMode, options } = client.config;
+  const tabs = session.tabs.map((tab) => ({
+    ...describeTab(session, client, tab),
+    label: tabLabel(session, client, tab),
+  }));
+  return [
+    {
+      type: "mode",
+      data: {
+        mode: client.mode,
+        baseMode,
+        keys,
+        theme,
+        sessionName: session.name,
+        hideSessionName: false,
+        arrowFonts: !options.simplified_ui,
+      },
+    },
+    { type: "tabs", data: tabs },
+    { type: "focus", data: describeFocus(session, client, arrangement) },
+    { type: "notice", data: client.notice },
+  ];
+}
+
+/** Keymaps and themes are large and never change in place, so the members are first compared by identity. */
+export function isSameState(before: unknown, after: unknown): boolean {
+  if (typeof before !== "object" || typeof after !== "object" || !before || !after) return before === after;
+  const [old, current] = [Object.values(before), Object.values(after)];
+  return (
+    old.length === current.length &&
+    old.every((value, index) => value === current[index] || Bun.deepEquals(value, current[index]))
+  );
+}

@@ -1,0 +1,155 @@
+import { InputDecoder, type InputEvent } from "../input/decoder.ts";
+import type { HostReply } from "../input/reply.ts";
+import type { Timer } from "../os/loop.ts";
+import { Stream } from "../os/stream.ts";
+import { openSameTty } from "../os/tty.ts";
+import { ENTER_HOST, LEAVE_HOST, MOUSE_ON, QUERY_HOST } from "../protocol/host-terminal.ts";
+import { type Attach, clampWindow, type Ended, type Window } from "../protocol/messages.ts";
+import { settle } from "../session/session.ts";
+import type { Client } from "../session/state.ts";
+import { type Color, rgbColor } from "../vt/color.ts";
+import type { Connection } from "./connection.ts";
+import { Display } from "./display.ts";
+import { Keyboard } from "./keyboard.ts";
+import { Mouse } from "./mouse.ts";
+import type { Server } from "./server.ts";
+
+const SYNCHRONIZED_OUTPUT_MODE = 2026;
+
+/** An attached terminal: its input decoded and routed, and its screen kept up to date. */
+export class Attachment {
+  readonly client: Client;
+  readonly display: Display;
+  /** The terminal's default colours, once it has said. */
+  readonly colors: { foreground?: Color; background?: Color } = {};
+  /** The terminal itself, if the client could hand it over. Otherwise bytes go through the connection. */
+  private readonly tty: Stream | undefined;
+  private readonly decoder = new InputDecoder((event) => this.handle(event));
+  private readonly patience: Timer;
+  private readonly keyboard: Keyboard;
+  private readonly mouse: Mouse;
+  private ended = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly connection: Connection,
+    { window, env, tty }: Attach,
+  ) {
+    this.client = server.admit(clampWindow(window));
+    this.learnCellSize(window);
+    const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
+    this.tty =
+      fd === undefined
+        ? undefined
+        : new Stream(server.loop, fd, {
+            data: (buffer, length) => this.receiveInput(buffer.subarray(0, length)),
+            ended: () => this.end({ type: "ended", reason: "detached" }),
+          });
+    this.patience = server.loop.timer(() => {
+      this.decoder.flush();
+      this.awaitRest();
+    });
+    this.display = new Display(server, this.client, this, env ?? {});
+    this.keyboard = new Keyboard(server, this.client);
+    this.mouse = new Mouse(server, this.client);
+    server.attachments.add(this);
+    connection.send({ type: "attached", direct: this.tty !== undefined });
+    this.writeText(ENTER_HOST + (this.client.config.options.mouse_mode ? MOUSE_ON : "") + QUERY_HOST);
+    settle(server.session);
+  }
+
+  /** Bytes that the terminal has not taken yet. */
+  get queued(): number {
+    return (this.tty ?? this.connection).queued;
+  }
+
+  write(bytes: Uint8Array): void {
+    if (this.tty) this.tty.write(bytes);
+    else this.connection.sendDrawing(bytes);
+  }
+
+  writeText(text: string): void {
+    this.write(Buffer.from(text));
+  }
+
+  receiveInput(bytes: Uint8Array): void {
+    this.decoder.feed(bytes);
+    this.awaitRest();
+    if (this.keyboard.isPasteBlocked) this.updateReading();
+  }
+
+  /** A paste waits in the terminal while its pane has no room for it. */
+  updateReading(): void {
+    const paused = this.keyboard.isPasteBlocked;
+    if (this.tty) this.tty.setReading(!paused);
+    else this.connection.pauseInput(paused);
+  }
+
+  resize(window: Window): void {
+    this.client.size = clampWindow(window);
+    this.learnCellSize(window);
+    // Terminals reflow or crop on their own, even if they end up at the size they had.
+    this.display.repaint();
+    settle(this.server.session);
+  }
+
+  end(message: Ended): void {
+    if (!this.release()) return;
+    this.connection.send(message);
+    this.connection.finish();
+  }
+
+  /** The client has died, so nobody else will put its terminal back in order. */
+  abandon(): void {
+    this.tty?.write(Buffer.from(LEAVE_HOST));
+    this.release();
+  }
+
+  private release(): boolean {
+    if (this.ended) return false;
+    this.ended = true;
+    this.patience.cancel();
+    this.display.stop();
+    this.tty?.close();
+    this.keyboard.endPaste();
+    this.server.dismiss(this);
+    return true;
+  }
+
+  private awaitRest(): void {
+    const { patienceMs } = this.decoder;
+    if (patienceMs === undefined || this.ended) this.patience.cancel();
+    else this.patience.setIn(patienceMs);
+  }
+
+  private handle(event: InputEvent): void {
+    if (this.ended || this.server.isEnding) return;
+    try {
+      if (event.type === "key") this.keyboard.press(event.key);
+      else if (event.type === "mouse") this.mouse.handle(event.mouse);
+      else if (event.type === "paste-start") this.keyboard.startPaste();
+      else if (event.type === "paste") this.keyboard.paste(event.bytes);
+      else if (event.type === "paste-end") this.keyboard.endPaste();
+      else if (event.type === "focus") this.server.focusReports.setWindowFocus(this.client, event.focused);
+      else this.learn(event.reply);
+    } catch (error) {
+      this.server.tell(this.client, error);
+    }
+  }
+
+  private learn(reply: HostReply): void {
+    if (reply.kind === "cell-size" && reply.width > 0 && reply.height > 0) {
+      this.client.cellPixels = { width: reply.width, height: reply.height };
+    } else if (reply.kind === "color" && typeof reply.which === "string") {
+      this.colors[reply.which] = rgbColor(reply.red, reply.green, reply.blue);
+    } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {
+      this.display.learn({ synchronizedOutput: reply.state === 1 || reply.state === 2 });
+    }
+  }
+
+  private learnCellSize(window: Window): void {
+    const width = Math.floor((window.width ?? 0) / this.client.size.columns);
+    const height = Math.floor((window.height ?? 0) / this.client.size.rows);
+    if (width > 0 && height > 0) this.client.cellPixels = { width, height };
+  }
+}

@@ -1,0 +1,116 @@
+import { Stream } from "../os/stream.ts";
+import { invalid, UserError } from "../protocol/errors.ts";
+import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
+import type { Attach, ClientMessage, Request, ServerMessage } from "../protocol/messages.ts";
+import { Attachment } from "./attachment.ts";
+import type { Server } from "./server.ts";
+
+/** Requests are not read from a caller that has this much of its replies waiting. */
+const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
+
+/** One connection to the session's socket: a script's requests, or an attached terminal. */
+export class Connection {
+  private readonly stream: Stream;
+  private readonly frames = new FrameReader(MAX_REQUEST_BYTES, {
+    message: (message) => this.receive(message as unknown as ClientMessage),
+    terminal: (bytes) => this.attachment?.receiveInput(bytes),
+  });
+  private attachment: Attachment | undefined;
+  private finishing = false;
+  private inputPaused = false;
+
+  constructor(
+    private readonly server: Server,
+    fd: number,
+  ) {
+    this.stream = new Stream(server.loop, fd, {
+      data: (buffer, length) => this.feed(buffer.subarray(0, length)),
+      ended: () => this.close(),
+      drained: () => (this.finishing ? this.close() : this.updateReading()),
+    });
+  }
+
+  /** Bytes that the other side has not taken yet. */
+  get queued(): number {
+    return this.stream.queued;
+  }
+
+  send(message: ServerMessage): void {
+    this.stream.write(encodeMessage(message));
+    this.updateReading();
+  }
+
+  sendDrawing(bytes: Uint8Array): void {
+    this.stream.write(encodeFrame(FrameKind.terminal, bytes));
+  }
+
+  pauseInput(paused: boolean): void {
+    this.inputPaused = paused;
+    this.updateReading();
+  }
+
+  /** Closes once all that has been sent is out. */
+  finish(): void {
+    this.finishing = true;
+    this.attachment = undefined;
+    if (this.queued === 0) this.close();
+    else this.pauseInput(false);
+  }
+
+  private close(): void {
+    const { attachment } = this;
+    this.attachment = undefined;
+    this.finishing = true;
+    this.stream.close();
+    this.server.forget(this);
+    attachment?.abandon();
+  }
+
+  private updateReading(): void {
+    this.stream.setReading(
+      !this.inputPaused && (this.attachment !== undefined || this.queued < MAX_UNREAD_REPLY_BYTES),
+    );
+  }
+
+  private feed(bytes: Uint8Array): void {
+    try {
+      if (!this.finishing) this.frames.feed(bytes);
+    } catch (error) {
+      const details = this.server.explain(error);
+      if (this.attachment) {
+        this.attachment.end({ type: "ended", reason: "refused", error: details });
+      } else {
+        this.send({ type: "ended", reason: "refused", error: details });
+        this.finish();
+      }
+    }
+  }
+
+  private receive(message: ClientMessage): void {
+    if (this.finishing) return;
+    if (message.type === "request") this.answer(message);
+    else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
+    else if (message.type === "attach") this.attach(message);
+    else if (message.type === "resize") this.attachment?.resize(message.window);
+    else if (message.type === "leave") this.attachment?.end({ type: "ended", reason: "detached" });
+  }
+
+  private answer({ id, action, caller }: Request): void {
+    try {
+      if (typeof action?.name !== "string") throw invalid("A request must name an action.");
+      const { cwd, paneId } = caller ?? {};
+      const from = {
+        cwd: typeof cwd === "string" ? cwd : undefined,
+        paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
+      };
+      this.send({ type: "reply", id, result: this.server.request(action, from) });
+    } catch (error) {
+      this.send({ type: "reply", id, error: this.server.explain(error) });
+    }
+  }
+
+  private attach(message: Attach): void {
+    if (this.attachment) throw new UserError({ code: "conflict", message: "This connection is attached already." });
+    this.attachment = new Attachment(this.server, this, message);
+  }
+}

@@ -1,0 +1,105 @@
+import type { Timer } from "../os/loop.ts";
+import { colorDepthFrom, type HostAbilities } from "../render/abilities.ts";
+import { Renderer } from "../render/renderer.ts";
+import { arrange } from "../session/arrangement.ts";
+import { buildScene } from "../session/build-scene.ts";
+import { activeTab } from "../session/lookup.ts";
+import type { PaneContent, Scene } from "../session/scene.ts";
+import type { Client } from "../session/state.ts";
+import { frameDue } from "./pacing.ts";
+import type { Server } from "./server.ts";
+
+export interface Output {
+  readonly queued: number;
+  write(bytes: Uint8Array): void;
+}
+
+/**
+ * Decides when one client is drawn. No frame is made while the last is still queued, so a slow client skips
+ * frames, and its queue never holds more than one.
+ */
+export class Display {
+  private abilities: HostAbilities;
+  private readonly renderer: Renderer;
+  /** Undefined when the session has changed since it was built. */
+  private scene: Scene | undefined;
+  private visible = new Set<PaneContent | undefined>();
+  private need: "nothing" | "paced" | "now" = "now";
+  private drawnAt = 0;
+  private printedAt = 0;
+  private printedThisTurn = false;
+  /** It only has to wake the loop, which calls `update` after every turn. */
+  private readonly wake: Timer;
+
+  constructor(
+    private readonly server: Server,
+    private readonly client: Client,
+    private readonly output: Output,
+    env: Readonly<Record<string, string | undefined>>,
+  ) {
+    const colors = colorDepthFrom(env);
+    this.abilities = { colors, synchronizedOutput: false, styledUnderlines: colors !== 16, hyperlinks: colors !== 16 };
+    this.renderer = new Renderer(this.abilities);
+    this.wake = server.loop.timer(() => {});
+  }
+
+  learn(abilities: Partial<HostAbilities>): void {
+    this.abilities = { ...this.abilities, ...abilities };
+    this.renderer.setAbilities(this.abilities);
+  }
+
+  sessionChanged(urgent: boolean): void {
+    this.scene = undefined;
+    this.request(urgent);
+  }
+
+  printed(content: PaneContent, urgent: boolean): void {
+    if (!this.visible.has(content)) return;
+    // A scrolled pane's title counts the rows of history.
+    if (content.scrolledTo !== undefined) this.scene = undefined;
+    this.request(urgent);
+  }
+
+  repaint(): void {
+    this.renderer.invalidate();
+    this.sessionChanged(true);
+  }
+
+  stop(): void {
+    this.wake.cancel();
+  }
+
+  /** Draws if it is time to. */
+  update(): void {
+    if (this.need === "nothing") return;
+    const now = performance.now();
+    if (this.printedThisTurn) this.printedAt = now;
+    this.printedThisTurn = false;
+    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.printedAt);
+    if (this.output.queued > 0) {
+      this.wake.cancel();
+    } else if (due > now) {
+      this.wake.setAt(due);
+    } else {
+      this.wake.cancel();
+      this.need = "nothing";
+      this.drawnAt = now;
+      const bytes = this.renderer.draw(this.scene ?? this.rebuildScene());
+      if (bytes.length > 0) this.output.write(bytes);
+    }
+  }
+
+  private request(urgent: boolean): void {
+    this.printedThisTurn = true;
+    if (this.need !== "now") this.need = urgent ? "now" : "paced";
+  }
+
+  private rebuildScene(): Scene {
+    const { session, plugins } = this.server;
+    const arrangement = arrange(session, activeTab(session, this.client));
+    plugins.refresh(session, this.client, arrangement);
+    this.scene = buildScene(session, this.client, arrangement);
+    this.visible = new Set(this.scene.panes.map((pane) => pane.content));
+    return this.scene;
+  }
+}

@@ -1,0 +1,89 @@
+import type { Mode } from "../config/modes.ts";
+import { encodeKey } from "../input/encode-key.ts";
+import { type Key, keyName, keyText } from "../input/key.ts";
+import { isModifierKey } from "../input/key-codes.ts";
+import { PASTE_END, PASTE_START } from "../input/paste.ts";
+import { focusedPane } from "../session/focus.ts";
+import { isPlugin } from "../session/lookup.ts";
+import type { Client, Pane } from "../session/state.ts";
+import { recipientsOf, typeInto } from "../session/typing.ts";
+import type { Server } from "./server.ts";
+
+/** The modes in which unbound keys edit a text, and the action that takes them. */
+const TEXT_FIELDS: Partial<Record<Mode, string>> = { renamepane: "pane-name-input", renametab: "tab-name-input" };
+const DELETE = 0x7f;
+const FIRST_PRINTABLE = 0x20;
+/** More than a field can hold. */
+const MAX_FIELD_PASTE_BYTES = 4096;
+
+/** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
+export class Keyboard {
+  /** A paste stays with the panes that it started in, and is bracketed for each from start to end or not at all. */
+  private pasting: { pane: Pane; bracketed: boolean }[] = [];
+
+  constructor(
+    private readonly server: Server,
+    private readonly client: Client,
+  ) {}
+
+  get isPasteBlocked(): boolean {
+    return this.pasting.some(({ pane }) => this.server.isInputFull(pane));
+  }
+
+  press(key: Key): void {
+    const { server, client } = this;
+    const isStroke = key.action !== "release" && !isModifierKey(key.name);
+    if (isStroke) server.noteInput(client);
+    const bound = client.config.keys[client.mode].get(keyName(key));
+    if (bound) {
+      if (isStroke) server.run(client, bound);
+    } else if (client.mode in TEXT_FIELDS) {
+      if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
+    } else {
+      for (const pane of this.recipients()) typeInto(server.session, pane, (modes) => encodeKey(key, modes));
+    }
+  }
+
+  startPaste(): void {
+    const { session } = this.server;
+    this.server.noteInput(this.client);
+    this.pasting = this.recipients().map((pane) => ({
+      pane,
+      bracketed: session.host.screenOf(pane)?.terminal.input.bracketedPaste === true,
+    }));
+    this.sendPaste(PASTE_START, true);
+  }
+
+  paste(bytes: Uint8Array): void {
+    if (this.client.mode in TEXT_FIELDS) {
+      this.editField(
+        [...bytes.subarray(0, MAX_FIELD_PASTE_BYTES)].filter((byte) => byte >= FIRST_PRINTABLE && byte !== DELETE),
+      );
+    }
+    this.sendPaste(bytes, false);
+  }
+
+  endPaste(): void {
+    this.sendPaste(PASTE_END, true);
+    this.pasting = [];
+  }
+
+  private sendPaste(bytes: Uint8Array, isMarker: boolean): void {
+    const { session } = this.server;
+    for (const { pane, bracketed } of this.pasting) {
+      if (pane.id in session.panes && !pane.held && (bracketed || !isMarker)) typeInto(session, pane, () => bytes);
+    }
+  }
+
+  private recipients(): Pane[] {
+    const { client, server } = this;
+    if (client.mode !== "locked" && client.mode !== client.config.baseMode) return [];
+    const pane = focusedPane(server.session, client);
+    return pane && !isPlugin(pane) ? recipientsOf(server.session, pane) : [];
+  }
+
+  private editField(bytes: number[]): void {
+    const name = TEXT_FIELDS[this.client.mode];
+    if (name && bytes.length > 0) this.server.run(this.client, [{ name, args: { bytes } }]);
+  }
+}

@@ -1,0 +1,25 @@
+import { version } from "../../package.json";
+import type { Size } from "../layout/rect.ts";
+import { PaneScreen } from "../session/pane-screen.ts";
+import type { TerminalHost } from "../vt/host.ts";
+import { Terminal } from "../vt/terminal.ts";
+
+function nothing(): undefined {
+  return undefined;
+}
+
+/** What a plugin prints can only draw: it gets no replies, and reaches neither the clipboard nor the bell. */
+const DRAWING_ONLY: TerminalHost = {
+  version,
+  reply: nothing,
+  bell: nothing,
+  titleChanged: nothing,
+  directoryChanged: nothing,
+  copy: nothing,
+  cellPixels: nothing,
+  defaultColor: nothing,
+};
+
+export function createPluginScreen({ columns, rows }: Size): PaneScreen {
+  return new PaneScreen(new Terminal({ columns, rows, historyLimit: 0, host: DRAWING_ONLY }));
+}

@@ -1,0 +1,172 @@
+import { version } from "../../package.json";
+import { dispatch } from "../actions/dispatch.ts";
+import type { Config } from "../config/config.ts";
+import type { Layout } from "../config/layout.ts";
+import type { Size } from "../layout/rect.ts";
+import { Children } from "../os/children.ts";
+import { type Log, logPath } from "../os/log.ts";
+import { Loop } from "../os/loop.ts";
+import { PluginInstances } from "../plugins/instances.ts";
+import type { ActionCall, Json } from "../protocol/action-call.ts";
+import { type ErrorDetails, messageOf, UserError } from "../protocol/errors.ts";
+import type { SessionInfo } from "../protocol/info.ts";
+import { type Caller, clampWindow, type StartOrder } from "../protocol/messages.ts";
+import { leadingClient } from "../session/lookup.ts";
+import { discardPane } from "../session/programs.ts";
+import { addClient, createSession, openLayout, removeClient, settle } from "../session/session.ts";
+import type { Client, Pane, Session } from "../session/state.ts";
+import type { Attachment } from "./attachment.ts";
+import { Connection } from "./connection.ts";
+import { FocusReports } from "./focus-reports.ts";
+import { Listener } from "./listener.ts";
+import { createPluginScreen } from "./plugin-screen.ts";
+import { Runtime } from "./runtime.ts";
+
+/** After this, an ending server stops waiting for its processes to go and its last replies to be read. */
+const ENDING_LIMIT_MS = 2000;
+
+/** One session, and the loop that joins its sockets and PTYs to it. */
+export class Server {
+  readonly loop: Loop = new Loop((error) => this.explain(error));
+  readonly session: Session;
+  readonly attachments = new Set<Attachment>();
+  readonly plugins: PluginInstances;
+  readonly focusReports: FocusReports;
+  private readonly children = new Children();
+  private readonly runtime = new Runtime(this, this.loop, this.children);
+  private readonly connections = new Set<Connection>();
+  private readonly listener: Listener;
+  private changed = false;
+  isEnding = false;
+
+  /** Claims the name and starts the panes, or throws. */
+  constructor(
+    order: StartOrder,
+    config: Config,
+    layout: Layout,
+    private readonly log: Log,
+  ) {
+    const { name, cwd } = order;
+    this.listener = new Listener(this.loop, name, (fd) => this.connections.add(new Connection(this, fd)));
+    this.plugins = new PluginInstances({
+      createScreen: createPluginScreen,
+      run: (client, calls) => this.run(client, calls),
+      report: (error) => this.explain(error),
+    });
+    this.session = createSession({ name, cwd, size: clampWindow(order.window), config, layout, host: this.runtime });
+    this.focusReports = new FocusReports(this.session);
+    this.loop.afterTurn = () => this.afterTurn();
+    try {
+      openLayout(this.session, this.session.standIn, layout, cwd);
+      settle(this.session);
+    } catch (error) {
+      this.end();
+      throw error;
+    }
+  }
+
+  status(): SessionInfo {
+    const { name, createdAt, clients } = this.session;
+    const created = new Date(createdAt).toISOString();
+    return { name, exited: false, created_at: created, clients: clients.length, server_pid: process.pid, version };
+  }
+
+  /** Runs a script's action. */
+  request(call: ActionCall, caller: Caller): Json | undefined {
+    this.refuseIfEnding();
+    return dispatch({ session: this.session, client: leadingClient(this.session), caller }, call);
+  }
+
+  /** Runs the actions of a key or a plugin. One that fails says so in the status bar, and the rest still run. */
+  run(client: Client, calls: readonly ActionCall[]): void {
+    for (const call of calls) {
+      if (this.isEnding) return;
+      try {
+        dispatch({ session: this.session, client }, call);
+      } catch (error) {
+        this.tell(client, error);
+      }
+    }
+  }
+
+  tell(client: Client, error: unknown): void {
+    client.notice = { level: "error", text: this.explain(error).message };
+    this.sessionChanged();
+  }
+
+  /** Words an error for the user. One that was not meant for the user is our bug, and is logged. */
+  explain(error: unknown): ErrorDetails {
+    if (error instanceof UserError) return error.details;
+    this.log.error(error);
+    return {
+      code: "failed",
+      message: `Internal error: ${messageOf(error)}`,
+      hint: `There is more in ${logPath(this.session.name)}.`,
+    };
+  }
+
+  noteInput(client: Client): void {
+    client.activeAt = ++this.session.mark;
+    if (!client.notice) return;
+    client.notice = undefined;
+    this.sessionChanged();
+  }
+
+  isInputFull(pane: Pane): boolean {
+    return this.runtime.isInputFull(pane);
+  }
+
+  sessionChanged(): void {
+    this.changed = true;
+  }
+
+  admit(size: Size): Client {
+    this.refuseIfEnding();
+    return addClient(this.session, size);
+  }
+
+  attachmentOf(client: Client): Attachment | undefined {
+    return this.attachments.values().find((attachment) => attachment.client === client);
+  }
+
+  dismiss(attachment: Attachment): void {
+    this.attachments.delete(attachment);
+    this.plugins.forgetClient(attachment.client);
+    removeClient(this.session, attachment.client);
+    settle(this.session);
+  }
+
+  forget(connection: Connection): void {
+    this.connections.delete(connection);
+    this.listener.keepSpare();
+  }
+
+  /** Frees the name at once, and exits when the panes' processes have gone. */
+  end(): void {
+    if (this.isEnding) return;
+    this.isEnding = true;
+    this.loop.timer(() => process.exit(0)).setIn(ENDING_LIMIT_MS);
+    this.listener.close();
+    this.session.tabs = [];
+    for (const pane of Object.values(this.session.panes)) discardPane(this.session, pane);
+    for (const attachment of this.attachments) attachment.end({ type: "ended", reason: "quit" });
+  }
+
+  private refuseIfEnding(): void {
+    if (this.isEnding)
+      throw new UserError({ code: "no_session", message: `Session "${this.session.name}" has ended.` });
+  }
+
+  private afterTurn(): void {
+    if (this.isEnding) {
+      if (this.children.count === 0 && this.connections.values().every(({ queued }) => queued === 0)) process.exit(0);
+      return;
+    }
+    if (this.changed) {
+      this.changed = false;
+      for (const { display } of this.attachments) display.sessionChanged(true);
+      this.focusReports.update();
+    }
+    for (const { display } of this.attachments) display.update();
+  }
+}

@@ -1,0 +1,170 @@
+import { version } from "../../package.json";
+import type { Size } from "../layout/rect.ts";
+import type { Children } from "../os/children.ts";
+import { close } from "../os/descriptor.ts";
+import { Errno, SystemError } from "../os/libc.ts";
+import type { Loop, Timer } from "../os/loop.ts";
+import { foregroundPid, type Launch, openPty, spawnOnPty } from "../os/pty.ts";
+import { Stream } from "../os/stream.ts";
+import { system } from "../os/system.ts";
+import { setWindowSize, type WindowSize } from "../os/tty.ts";
+import { failed, messageOf } from "../protocol/errors.ts";
+import type { ProcessInfo } from "../session/host.ts";
+import { PaneScreen } from "../session/pane-screen.ts";
+import type { Pane } from "../session/state.ts";
+import type { TerminalHost } from "../vt/host.ts";
+import { Terminal } from "../vt/terminal.ts";
+import { cannotLaunch } from "./launch.ts";
+import { OutputPace } from "./pacing.ts";
+
+/** Input that a program has not read. Past the first limit a pasting client is made to wait; past the second, refused. */
+export const INPUT_PAUSE_BYTES = 16 * 1024 * 1024;
+const MAX_INPUT_BYTES = 64 * 1024 * 1024;
+/** Replies to a program that is not reading are dropped. */
+const MAX_UNREAD_FOR_REPLY = 1024 * 1024;
+const MAX_SYNCHRONIZED_MS = 1000;
+/** How long to go on reading after the program has ended, in case something that it left behind is still printing. */
+const LAST_OUTPUT_MS = 50;
+/** How long a program may take to leave after its terminal has hung up. */
+const HANGUP_GRACE_MS = 1000;
+
+/** What a terminal pane needs from the server, and tells it. */
+export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "defaultColor" | "copy"> {
+  readonly loop: Loop;
+  readonly children: Children;
+  /** Advances the session's change counter, and returns it. */
+  nextMark(): number;
+  printed(pane: TerminalPane, urgent: boolean): void;
+  retitled(): void;
+  inputDrained(): void;
+  exited(pane: Pane, status: number | null): void;
+}
+
+/** The running side of a terminal pane: its emulator, and the PTY and process while there is one. */
+export class TerminalPane {
+  readonly screen: PaneScreen;
+  private process: { pid: number; stream: Stream } | undefined;
+  private readonly pace = new OutputPace();
+  private readonly thaw: Timer;
+
+  constructor(
+    readonly pane: Pane,
+    { columns, rows }: Size,
+    historyLimit: number,
+    private readonly services: PaneServices,
+  ) {
+    const host: TerminalHost = {
+      version,
+      reply: (text) => {
+        if (this.unreadInput < MAX_UNREAD_FOR_REPLY) this.process?.stream.write(Buffer.from(text));
+      },
+      bell: () => {},
+      titleChanged: () => services.retitled(),
+      directoryChanged: () => {},
+      copy: services.copy,
+      cellPixels: services.cellPixels,
+      defaultColor: services.defaultColor,
+    };
+    this.screen = new PaneScreen(new Terminal({ columns, rows, historyLimit, host }));
+    this.thaw = services.loop.timer(() => {
+      this.screen.terminal.synchronized = false;
+      services.printed(this, true);
+    });
+  }
+
+  get unreadInput(): number {
+    return this.process?.stream.queued ?? 0;
+  }
+
+  start(launch: Launch): void {
+    const master = this.openTerminal();
+    let pid: number;
+    try {
+      pid = spawnOnPty(master, launch);
+    } catch (error) {
+      close(master);
+      const missing = error instanceof SystemError && error.errno === Errno.ENOENT;
+      throw cannotLaunch(this.pane, launch.argv[0]!, missing ? undefined : messageOf(error));
+    }
+    const stream = new Stream(this.services.loop, master, {
+      data: (buffer, length) => this.receive(buffer, length),
+      // Every process has closed the terminal. It is the exit of the first one that ends the pane.
+      ended: () => {},
+      drained: () => this.services.inputDrained(),
+    });
+    this.process = { pid, stream };
+    this.services.children.onExit(pid, (status) => {
+      if (this.process?.pid !== pid) return;
+      stream.readWaiting(LAST_OUTPUT_MS);
+      this.release();
+      this.services.exited(this.pane, status);
+    });
+  }
+
+  resize({ columns, rows }: Size): void {
+    const { terminal } = this.screen;
+    if (terminal.columns === columns && terminal.rows === rows) return;
+    // The program is told first, so that it can start redrawing while the emulator reflows.
+    if (this.process) setWindowSize(this.process.stream.fd, this.windowSize({ columns, rows }));
+    terminal.resize(columns, rows);
+  }
+
+  write(bytes: Uint8Array): void {
+    if (this.unreadInput + bytes.length > MAX_INPUT_BYTES) {
+      throw failed(`The program in pane ${this.pane.id} is not reading, and 64 MiB of input is waiting for it.`);
+    }
+    this.pace.expectEcho();
+    this.process?.stream.write(bytes);
+  }
+
+  inspect(): ProcessInfo | undefined {
+    if (!this.process) return undefined;
+    const { pid, stream } = this.process;
+    const foreground = system.argumentsOf(foregroundPid(stream.fd) ?? pid) ?? system.argumentsOf(pid);
+    return { pid, cwd: system.directoryOf(pid), foreground };
+  }
+
+  /** Hangs up on the program, and kills it if it takes no notice. */
+  close(): void {
+    this.thaw.cancel();
+    if (!this.process) return;
+    const { pid } = this.process;
+    const { loop, children } = this.services;
+    this.release();
+    children.signal(pid, "SIGHUP");
+    const kill = loop.timer(() => children.signal(pid, "SIGKILL"));
+    kill.setIn(HANGUP_GRACE_MS);
+    children.onExit(pid, () => kill.cancel());
+  }
+
+  private release(): void {
+    this.process?.stream.close();
+    this.process = undefined;
+    this.services.inputDrained();
+  }
+
+  private receive(buffer: Uint8Array, length: number): void {
+    const { terminal } = this.screen;
+    terminal.stamp = Math.max(terminal.stamp, this.services.nextMark() - 1);
+    terminal.write(buffer, 0, length);
+    if (!terminal.synchronized) this.thaw.cancel();
+    else if (!this.thaw.isSet) this.thaw.setIn(MAX_SYNCHRONIZED_MS);
+    this.services.printed(this, this.pace.isUrgent(length));
+  }
+
+  private openTerminal(): number {
+    try {
+      return openPty(this.windowSize(this.screen.terminal));
+    } catch (error) {
+      throw failed(
+        `Cannot open a terminal for the pane: ${messageOf(error)}.`,
+        "Close some panes, or raise the system's limit.",
+      );
+    }
+  }
+
+  private windowSize({ columns, rows }: Size): WindowSize {
+    const cell = this.services.cellPixels();
+    return { columns, rows, width: columns * (cell?.width ?? 0), height: rows * (cell?.height ?? 0) };
+  }
+}

@@ -1,0 +1,95 @@
+import type { PaneInfo, TabInfo } from "../protocol/info.ts";
+import { type Arrangement, arrange } from "./arrangement.ts";
+import { layerFocus } from "./focus.ts";
+import { allPanesOf, floatingPanes, isPlugin, isSelectable, tiledPanes, viewers } from "./lookup.ts";
+import type { Client, Pane, Session, Tab } from "./state.ts";
+import { swapLayoutName } from "./swapping.ts";
+import { commandLine, paneTitle, tabName } from "./titles.ts";
+
+export function describeTab(session: Session, client: Client, tab: Tab): TabInfo {
+  const { viewport } = arrange(session, tab);
+  const tiled = tiledPanes(session, tab).filter(isSelectable).length;
+  const others = session.clients.filter((other) => other !== client && other.view.tabId === tab.id);
+  return {
+    position: session.tabs.indexOf(tab),
+    name: tabName(tab),
+    active: client.view.tabId === tab.id,
+    panes_to_hide: tab.fullscreen ? tiled - 1 : 0,
+    is_fullscreen_active: tab.fullscreen !== undefined,
+    is_sync_panes_active: tab.synced,
+    are_floating_panes_visible: tab.floatingShown,
+    other_focused_clients: others.map((other) => other.id),
+    active_swap_layout_name: tiled > 1 ? swapLayoutName(tab) : null,
+    is_swap_layout_dirty: tiled > 1 && tab.swap.dirty,
+    viewport_rows: viewport.rows,
+    viewport_columns: viewport.columns,
+    display_area_rows: tab.size.rows,
+    display_area_columns: tab.size.columns,
+    selectable_tiled_panes_count: tiled,
+    selectable_floating_panes_count: floatingPanes(session, tab).filter(isSelectable).length,
+    tab_id: tab.id,
+    has_bell_notification: false,
+    is_flashing_bell: false,
+  };
+}
+
+function paneNumber(pane: Pane): number {
+  return Number(pane.id.slice(pane.id.indexOf("_") + 1));
+}
+
+/** By tab, plugins before terminals, then by id. */
+export function describePanes(session: Session): PaneInfo[] {
+  return session.tabs.flatMap((tab) => {
+    const arrangement = arrange(session, tab);
+    const focused = new Set(viewers(session).flatMap((client) => Object.values(layerFocus(session, client, tab))));
+    return allPanesOf(session, tab)
+      .sort((a, b) => Number(isPlugin(b)) - Number(isPlugin(a)) || paneNumber(a) - paneNumber(b))
+      .map((pane) => describePane(session, tab, arrangement, pane, focused.has(pane)));
+  });
+}
+
+function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane: Pane, focused: boolean): PaneInfo {
+  const slot = arrangement.slots.get(pane.id);
+  const closedRow = slot?.stackRow?.open === false ? slot.stackRow.rect : undefined;
+  const rect = closedRow ?? slot?.rect ?? arrangement.viewport;
+  const inner = slot?.inner ?? rect;
+  const cursor = session.host.screenOf(pane)?.terminal.cursor;
+  const process = session.host.inspect(pane);
+  const ended = typeof pane.held === "object" ? pane.held : undefined;
+  return {
+    id: paneNumber(pane),
+    is_plugin: isPlugin(pane),
+    is_focused: focused,
+    is_fullscreen: tab.fullscreen?.paneId === pane.id,
+    is_floating: slot?.floating ?? false,
+    is_suppressed: slot === undefined,
+    title: paneTitle(session, pane),
+    exited: ended !== undefined,
+    exit_status: ended?.status ?? null,
+    is_held: pane.held !== undefined,
+    pane_x: rect.x,
+    pane_content_x: inner.x,
+    pane_y: rect.y,
+    pane_content_y: inner.y,
+    pane_rows: rect.rows,
+    pane_content_rows: inner.rows,
+    pane_columns: rect.columns,
+    pane_content_columns: inner.columns,
+    cursor_coordinates_in_pane: cursor?.visible
+      ? [cursor.column + inner.x - rect.x, cursor.row + inner.y - rect.y]
+      : null,
+    terminal_command: commandLine(pane.program) ?? null,
+    plugin_url: pane.program.kind === "plugin" ? pane.program.url : null,
+    is_selectable: pane.selectable,
+    index_in_pane_group: {},
+    default_fg: null,
+    default_bg: null,
+    tab_id: tab.id,
+    tab_position: session.tabs.indexOf(tab),
+    tab_name: tabName(tab),
+    pane_command: process?.foreground?.join(" "),
+    pane_cwd: process?.cwd,
+    uid: pane.uid,
+    pid: process?.pid ?? null,
+  };
+}

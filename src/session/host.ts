@@ -1,0 +1,36 @@
+import type { Size } from "../layout/rect.ts";
+import { UserError } from "../protocol/errors.ts";
+import type { PaneScreen } from "./pane-screen.ts";
+import type { Client, Pane } from "./state.ts";
+
+/** The program could not be started, though there was a terminal for it. */
+export class LaunchError extends UserError {}
+
+export interface ProcessInfo {
+  pid: number;
+  /** The directory of the pane's first process. */
+  cwd: string | undefined;
+  /** The arguments of the job that has the terminal. */
+  foreground: readonly string[] | undefined;
+}
+
+/** All that a session needs from the world outside it. The server provides it. */
+export interface SessionHost {
+  /** Gives a terminal pane its screen, or changes its size. */
+  fit(pane: Pane, size: Size): void;
+  /** Starts the pane's program. */
+  start(pane: Pane): void;
+  /** Ends the pane's program and frees its screen. */
+  close(pane: Pane): void;
+  /** A terminal pane has one screen. A plugin has one for each client, from the time it is first drawn. */
+  screenOf(pane: Pane, client?: Client): PaneScreen | undefined;
+  /** Queues input for a terminal pane's program, or throws if too much is waiting already. */
+  write(pane: Pane, bytes: Uint8Array): void;
+  inspect(pane: Pane): ProcessInfo | undefined;
+  writeFile(path: string, text: string): void;
+  detach(client: Client): void;
+  /** Ends the session and all its processes. */
+  end(): void;
+  /** What clients see may have changed. */
+  changed(): void;
+}

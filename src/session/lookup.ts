@@ -1,0 +1,88 @@
+import { paneIds } from "../layout/tiling.ts";
+import { UserError } from "../protocol/errors.ts";
+import type { PaneScreen } from "./pane-screen.ts";
+import type { Client, Pane, PaneId, Session, Tab } from "./state.ts";
+
+export function requirePane(session: Session, id: PaneId): Pane {
+  const pane = session.panes[id];
+  if (pane) return pane;
+  throw new UserError({
+    code: "not_found",
+    message: `Session "${session.name}" has no pane ${id}.`,
+    hint: "Run `girih action list-panes` to see the panes it has.",
+  });
+}
+
+export function noSuchTab(session: Session, description: string): UserError {
+  return new UserError({
+    code: "not_found",
+    message: `Session "${session.name}" has no tab ${description}.`,
+    hint: "Run `girih action list-tabs` to see the tabs it has.",
+  });
+}
+
+export function requireTab(session: Session, id: number): Tab {
+  const tab = session.tabs.find((each) => each.id === id);
+  if (tab) return tab;
+  throw noSuchTab(session, `with id ${id}`);
+}
+
+export function requireScreen(session: Session, pane: Pane, client?: Client): PaneScreen {
+  const screen = session.host.screenOf(pane, client);
+  if (screen) return screen;
+  throw new UserError({ code: "failed", message: `Pane ${pane.id} has not been drawn, so it has no text.` });
+}
+
+export function tabOf(session: Session, pane: Pane): Tab {
+  return requireTab(session, pane.tabId);
+}
+
+export function activeTab(session: Session, client: Client): Tab {
+  return requireTab(session, client.view.tabId);
+}
+
+export function tiledPanes(session: Session, tab: Tab): Pane[] {
+  return paneIds(tab.tiling).map((id) => session.panes[id]!);
+}
+
+export function floatingPanes(session: Session, tab: Tab): Pane[] {
+  return tab.floating.map(({ id }) => session.panes[id]!);
+}
+
+/** Includes those that in-place panes have put out of sight. */
+export function allPanesOf(session: Session, tab: Tab): Pane[] {
+  return Object.values(session.panes).filter((pane) => pane.tabId === tab.id);
+}
+
+export function isFloating(tab: Tab, pane: Pane): boolean {
+  return tab.floating.some(({ id }) => id === pane.id);
+}
+
+export function isTiled(tab: Tab, pane: Pane): boolean {
+  return paneIds(tab.tiling).includes(pane.id);
+}
+
+export function isSelectable(pane: Pane): boolean {
+  return pane.selectable;
+}
+
+export function isPlugin(pane: Pane): boolean {
+  return pane.program.kind === "plugin";
+}
+
+export function usedLast(panes: readonly Pane[]): Pane | undefined {
+  return panes.reduce<Pane | undefined>(
+    (best, pane) => (best && best.focusedAt >= pane.focusedAt ? best : pane),
+    undefined,
+  );
+}
+
+/** The attached clients, or else the stand-in. */
+export function viewers(session: Session): readonly Client[] {
+  return session.clients.length > 0 ? session.clients : [session.standIn];
+}
+
+/** The client on whose behalf a script acts: the one that typed last. */
+export function leadingClient(session: Session): Client {
+  return viewers(session).reduce((best, client) => (client.activeAt > best.activeAt ? client : best));
+}

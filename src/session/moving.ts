@@ -1,0 +1,109 @@
+import { moveFloating, resizeFloating } from "../layout/floating.ts";
+import { isRefusal, resize, stackedResize, stackedShrink, swap } from "../layout/index.ts";
+import type { Direction, Rect } from "../layout/rect.ts";
+import { failed } from "../protocol/errors.ts";
+import { areaOf, arrange } from "./arrangement.ts";
+import { focusedPane, focusPane, layerOrder, neighbourOf, stepFrom } from "./focus.ts";
+import { floatingPanes, isFloating, isSelectable, tiledPanes } from "./lookup.ts";
+import { closeIfEmpty, inheritedFolder, leaveTab, requirePlaced, toggleFullscreen } from "./panes.ts";
+import { putPane, retile } from "./placing.ts";
+import type { Client, Pane, Session, Tab } from "./state.ts";
+import { moveWithHidden, openTab } from "./tabs.ts";
+
+export const SIZE_CHANGES = ["increase", "decrease"] as const;
+export type SizeChange = (typeof SIZE_CHANGES)[number];
+
+export function reshapeFloating(
+  session: Session,
+  tab: Tab,
+  pane: Pane,
+  reshape: (rect: Rect, viewport: Rect) => Rect,
+): void {
+  tab.fullscreen = undefined;
+  const { viewport, slots } = arrange(session, tab);
+  const rect = reshape(slots.get(pane.id)!.rect, viewport);
+  tab.floating = tab.floating.map((entry) => (entry.id === pane.id ? { ...entry, rect } : entry));
+}
+
+/** A floating pane slides. A tiled one changes places with its neighbour on that side, or the next in order. */
+export function movePane(session: Session, pane: Pane, toward: Direction | 1 | -1): void {
+  const tab = requirePlaced(session, pane);
+  if (tab.fullscreen || !pane.selectable) return;
+  const floating = isFloating(tab, pane);
+  if (floating && typeof toward === "string") {
+    reshapeFloating(session, tab, pane, (rect, viewport) => moveFloating(rect, viewport, toward));
+    return;
+  }
+  const other =
+    typeof toward === "string" ? neighbourOf(session, pane, toward) : stepFrom(layerOrder(session, pane), pane, toward);
+  if (!other || other === pane) return;
+  if (floating) {
+    const [one, another] = tab.floating.filter(({ id }) => id === pane.id || id === other.id);
+    if (one && another) [one.rect, another.rect] = [another.rect, one.rect];
+  } else {
+    tab.tiling = swap(tab.tiling, pane.id, other.id);
+    tab.growth = undefined;
+  }
+}
+
+export function resizePane(session: Session, pane: Pane, change: SizeChange, direction: Direction | undefined): void {
+  const tab = requirePlaced(session, pane);
+  if (isFloating(tab, pane)) {
+    reshapeFloating(session, tab, pane, (rect, viewport) => resizeFloating(rect, viewport, change, direction));
+  } else if (direction || !session.config.options.stacked_resize) {
+    if (!tab.fullscreen) retile(tab, resize(tab.tiling, areaOf(session, tab), pane.id, change, direction));
+  } else if (change === "increase") {
+    grow(session, tab, pane);
+  } else {
+    shrink(session, tab, pane);
+  }
+}
+
+function grow(session: Session, tab: Tab, pane: Pane): void {
+  if (tab.fullscreen) return;
+  const grown = stackedResize(tab.tiling, areaOf(session, tab), pane.id);
+  if (grown === "fullscreen") {
+    toggleFullscreen(session, pane, false);
+    return;
+  }
+  const steps = [...(tab.growth?.paneId === pane.id ? tab.growth.steps : []), tab.tiling];
+  retile(tab, grown);
+  tab.growth = { paneId: pane.id, steps };
+}
+
+function shrink(session: Session, tab: Tab, pane: Pane): void {
+  const earlier = tab.growth?.paneId === pane.id && !tab.fullscreen ? tab.growth.steps.pop() : undefined;
+  if (tab.fullscreen) tab.fullscreen = undefined;
+  else if (earlier) tab.tiling = earlier;
+  else {
+    const shrunk = stackedShrink(tab.tiling, areaOf(session, tab), pane.id);
+    if (!isRefusal(shrunk)) retile(tab, shrunk);
+  }
+}
+
+/** Moves a pane to another tab, keeping its layer. A tab that it leaves empty closes. */
+export function movePaneToTab(session: Session, client: Client, pane: Pane, target: Tab): void {
+  const tab = requirePlaced(session, pane);
+  if (tab === target) return;
+  const focused = focusedPane(session, client) === pane;
+  putPane(session, target, pane, { kind: isFloating(tab, pane) ? "floating" : "tiled" });
+  moveWithHidden(session, pane, target);
+  leaveTab(session, tab, pane);
+  if (focused) focusPane(session, client, pane);
+  closeIfEmpty(session, tab);
+}
+
+/** Moves a pane to a new tab, which has the bars of the session's other tabs. */
+export function breakPane(session: Session, client: Client, pane: Pane): Tab {
+  const tab = requirePlaced(session, pane);
+  if ([...tiledPanes(session, tab), ...floatingPanes(session, tab)].filter(isSelectable).length < 2) {
+    throw failed("The only pane of a tab cannot be broken out of it.");
+  }
+  const focused = focusedPane(session, client) === pane;
+  const spec = { ...session.newTab, name: undefined, floating: [] };
+  const cwd = inheritedFolder(session, client);
+  const target = openTab(session, { spec, swaps: session.swaps, size: tab.size, cwd, adopt: pane });
+  leaveTab(session, tab, pane);
+  if (focused) focusPane(session, client, pane);
+  return target;
+}

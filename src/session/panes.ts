@@ -1,0 +1,115 @@
+import type { PaneSpec } from "../config/layout.ts";
+import { failed } from "../protocol/errors.ts";
+import { focusedPane, focusPane } from "./focus.ts";
+import { floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "./lookup.ts";
+import { type Place, putPane, substitute, takePane } from "./placing.ts";
+import { createPane, discardPane, startPanes } from "./programs.ts";
+import type { Client, Pane, Session, Tab } from "./state.ts";
+import { closeTab } from "./tabs.ts";
+
+export type OpenPlace = Place | { kind: "in-place"; of: Pane; closeReplaced?: boolean };
+
+/** A new pane starts where the process of the focused one is now. */
+export function inheritedFolder(session: Session, client: Client): string {
+  const pane = focusedPane(session, client);
+  return (pane && (session.host.inspect(pane)?.cwd ?? pane.cwd)) ?? session.cwd;
+}
+
+/** Opens a pane without focusing it. If that fails, the tab is left as it was. */
+export function openPane(session: Session, tab: Tab, spec: PaneSpec, place: OpenPlace, cwd: string): Pane {
+  if (place.kind === "in-place") requirePlaced(session, place.of);
+  const before = { ...tab, fullscreen: tab.fullscreen, growth: tab.growth };
+  const pane = createPane(session, tab, spec, cwd);
+  try {
+    if (place.kind === "in-place") substitute(session, tab, place.of, pane);
+    else putPane(session, tab, pane, place);
+    startPanes(session, tab, [pane]);
+  } catch (error) {
+    if (place.kind === "in-place") substitute(session, tab, pane, place.of);
+    Object.assign(tab, before);
+    discardPane(session, pane);
+    throw error;
+  }
+  if (place.kind === "in-place") {
+    pane.replaced = place.closeReplaced ? place.of.replaced : place.of.id;
+    if (place.closeReplaced) discardPane(session, place.of);
+  }
+  return pane;
+}
+
+/** For what needs a pane's geometry, which a pane has given up while another is open in its place. */
+export function requirePlaced(session: Session, pane: Pane): Tab {
+  const tab = tabOf(session, pane);
+  if (isTiled(tab, pane) || isFloating(tab, pane)) return tab;
+  throw failed(`Pane ${pane.id} is hidden by a pane that was opened in its place.`);
+}
+
+export function closePane(session: Session, pane: Pane): void {
+  const tab = tabOf(session, pane);
+  const covering = Object.values(session.panes).find((other) => other.replaced === pane.id);
+  const replaced = pane.replaced === undefined ? undefined : session.panes[pane.replaced];
+  if (covering) covering.replaced = pane.replaced;
+  else if (replaced) substitute(session, tab, pane, replaced);
+  else leaveTab(session, tab, pane);
+  discardPane(session, pane);
+  closeIfEmpty(session, tab);
+}
+
+/** Takes a pane out of its tab. If it is the last tiled one, a floating pane comes down to fill the hole. */
+export function leaveTab(session: Session, tab: Tab, pane: Pane): void {
+  const heir = isLastTiled(session, tab, pane) && usedLast(floatingPanes(session, tab).filter(isSelectable));
+  if (heir) {
+    takePane(session, tab, heir);
+    substitute(session, tab, pane, heir);
+  } else {
+    takePane(session, tab, pane);
+  }
+}
+
+export function closeIfEmpty(session: Session, tab: Tab): void {
+  if (![...tiledPanes(session, tab), ...floatingPanes(session, tab)].some(isSelectable)) closeTab(session, tab);
+}
+
+function isLastTiled(session: Session, tab: Tab, pane: Pane): boolean {
+  const selectable = tiledPanes(session, tab).filter(isSelectable);
+  return selectable.length === 1 && selectable[0] === pane;
+}
+
+/** A shell's pane closes with it; a command's stays, to show how it ended. */
+export function programEnded(session: Session, pane: Pane, status: number | null): void {
+  if (pane.program.kind !== "command" || pane.program.closeOnExit) {
+    closePane(session, pane);
+    return;
+  }
+  pane.held = { status };
+  // The keys that a held pane answers must not be encoded for a program that has gone.
+  session.host.screenOf(pane)?.terminal.resetModes();
+}
+
+/** Moves a pane between the tiled and the floating layer. The focus of `client` goes with it. */
+export function toggleFloating(session: Session, client: Client, pane: Pane): void {
+  const tab = requirePlaced(session, pane);
+  const focused = focusedPane(session, client) === pane;
+  if (isFloating(tab, pane)) {
+    const floating = tab.floating.filter(({ id }) => id !== pane.id);
+    putPane(session, tab, pane, { kind: "tiled" });
+    tab.floating = floating;
+    if (floating.length === 0) tab.floatingShown = false;
+  } else {
+    if (isLastTiled(session, tab, pane)) throw failed("The only tiled pane of a tab cannot float.");
+    takePane(session, tab, pane);
+    putPane(session, tab, pane, { kind: "floating" });
+  }
+  if (focused) focusPane(session, client, pane);
+}
+
+export function toggleFullscreen(session: Session, pane: Pane, coversBars: boolean): void {
+  const tab = requirePlaced(session, pane);
+  const floating = isFloating(tab, pane);
+  if (tab.fullscreen?.paneId === pane.id && (tab.fullscreen.coversBars === coversBars || !coversBars)) {
+    tab.fullscreen = undefined;
+  } else if (pane.selectable && (coversBars || floating || !isLastTiled(session, tab, pane))) {
+    tab.fullscreen = { paneId: pane.id, coversBars };
+    tab.floatingShown = floating;
+  }
+}

@@ -1,0 +1,96 @@
+import { type FloatingGeometry, placeFloating } from "../layout/floating.ts";
+import {
+  isRefusal,
+  paneIds,
+  placeAutomatically,
+  type Refusal,
+  remove,
+  replace,
+  split,
+  stackOnto,
+  type Tiling,
+  tilingFrom,
+} from "../layout/index.ts";
+import type { Direction } from "../layout/rect.ts";
+import { failed } from "../protocol/errors.ts";
+import { areaOf, arrange } from "./arrangement.ts";
+import { isFloating, isSelectable, isTiled, tiledPanes, usedLast } from "./lookup.ts";
+import type { Pane, Session, Tab } from "./state.ts";
+import { layOutAutomatically } from "./swapping.ts";
+
+/** Where a pane goes in its tab. `beside` is a tiled pane, by default the one used last. */
+export type Place =
+  | { kind: "tiled"; beside?: Pane; direction?: Direction }
+  | { kind: "stacked"; beside?: Pane }
+  | { kind: "floating"; geometry?: FloatingGeometry };
+
+export function unlessRefused(result: Tiling | Refusal): Tiling {
+  if (isRefusal(result)) throw failed(result.refused);
+  return result;
+}
+
+/** Takes a tiling that the user made by hand, which ends automatic layout in that tab. */
+export function retile(tab: Tab, result: Tiling | Refusal): void {
+  tab.tiling = unlessRefused(result);
+  tab.swap = { ...tab.swap, dirty: true };
+  tab.fullscreen = undefined;
+  tab.growth = undefined;
+}
+
+/** Puts a pane into a tab's geometry, or throws and changes nothing. */
+export function putPane(session: Session, tab: Tab, pane: Pane, place: Place): void {
+  if (place.kind === "floating") {
+    const others = tab.floating.map(({ rect }) => rect);
+    const rect = placeFloating(place.geometry ?? {}, arrange(session, tab).viewport, others);
+    tab.floating = [...tab.floating, { id: pane.id, rect }];
+  } else {
+    putTiled(session, tab, pane, place);
+    tab.fullscreen = undefined;
+  }
+  pane.tabId = tab.id;
+}
+
+function putTiled(session: Session, tab: Tab, pane: Pane, place: Exclude<Place, { kind: "floating" }>): void {
+  const area = areaOf(session, tab);
+  const tiled = tiledPanes(session, tab);
+  const beside = place.beside ?? usedLast(tiled.filter(isSelectable)) ?? tiled[0];
+  if (!beside) {
+    tab.tiling = tilingFrom({ pane: pane.id });
+  } else if (place.kind === "stacked") {
+    retile(tab, stackOnto(tab.tiling, area, beside.id, pane.id));
+  } else if (place.direction) {
+    retile(tab, split(tab.tiling, area, beside.id, pane.id, place.direction));
+  } else if (!layOutAutomatically(session, tab, [...paneIds(tab.tiling), pane.id])) {
+    const stackedResize = session.config.options.stacked_resize;
+    retile(tab, placeAutomatically(tab.tiling, area, beside.id, pane.id, { stackedResize }));
+  }
+}
+
+/** Takes a pane out of a tab's geometry and gives its room to the others. */
+export function takePane(session: Session, tab: Tab, pane: Pane): void {
+  if (isFloating(tab, pane)) {
+    tab.floating = tab.floating.filter(({ id }) => id !== pane.id);
+    if (tab.floating.length === 0) tab.floatingShown = false;
+    if (tab.fullscreen?.paneId === pane.id) tab.fullscreen = undefined;
+  } else if (isTiled(tab, pane)) {
+    const others = paneIds(tab.tiling).filter((id) => id !== pane.id);
+    if (!layOutAutomatically(session, tab, others)) tab.tiling = remove(tab.tiling, areaOf(session, tab), pane.id);
+    tab.fullscreen = undefined;
+    tab.growth = undefined;
+  }
+}
+
+/** Gives one pane's place, and every client's focus on it, to another. */
+export function substitute(session: Session, tab: Tab, leaving: Pane, arriving: Pane): void {
+  if (isTiled(tab, leaving)) tab.tiling = replace(tab.tiling, leaving.id, arriving.id);
+  tab.floating = tab.floating.map((entry) => (entry.id === leaving.id ? { ...entry, id: arriving.id } : entry));
+  if (tab.fullscreen?.paneId === leaving.id) tab.fullscreen = { ...tab.fullscreen, paneId: arriving.id };
+  tab.growth = undefined;
+  arriving.tabId = tab.id;
+  arriving.focusedAt = leaving.focusedAt;
+  for (const { view } of [session.standIn, ...session.clients]) {
+    const focus = view.focus[tab.id];
+    if (focus?.tiled === leaving.id) focus.tiled = arriving.id;
+    if (focus?.floating === leaving.id) focus.floating = arriving.id;
+  }
+}

@@ -1,0 +1,126 @@
+import type { Config } from "../config/config.ts";
+import type { PaneSpec, Program, SwapLayouts, TabSpec } from "../config/layout.ts";
+import type { Mode } from "../config/modes.ts";
+import type { PaneAttributes } from "../config/pane-attributes.ts";
+import type { Rect, Size } from "../layout/rect.ts";
+import type { Template } from "../layout/template.ts";
+import type { Tiling } from "../layout/tiling.ts";
+import type { SessionHost } from "./host.ts";
+import type { FrameStyle } from "./scene.ts";
+
+/** `terminal_N` or `plugin_N`. */
+export type PaneId = string;
+
+/** A command pane whose command has ended (`status` is null if unknown), or is waiting for Enter. */
+export type Held = { status: number | null } | "waiting";
+
+export interface Pane {
+  readonly id: PaneId;
+  /** Random, so that no other pane ever has it. */
+  readonly uid: string;
+  tabId: number;
+  program: Program;
+  /** Where the program starts. */
+  cwd: string;
+  attributes: PaneAttributes;
+  /** The n of its default title, `Pane #n`. */
+  number: number;
+  selectable: boolean;
+  held?: Held;
+  /** The name that undoing a rename brings back. */
+  previousName?: string;
+  /** The pane that this one was opened in place of, which is out of sight until this one closes. */
+  replaced?: PaneId;
+  /** The session's `mark` when the pane was last focused. */
+  focusedAt: number;
+}
+
+export interface FloatingPane {
+  id: PaneId;
+  /** Where it was put. It is drawn moved or cut to fit, so it comes back when the window grows again. */
+  rect: Rect;
+}
+
+export interface Tab {
+  readonly id: number;
+  /** Unset or empty for the default, `Tab #n`. */
+  name?: string;
+  previousName?: string;
+  size: Size;
+  tiling: Tiling;
+  /** From back to front. */
+  floating: FloatingPane[];
+  floatingShown: boolean;
+  fullscreen?: { paneId: PaneId; coversBars: boolean };
+  /** Typing goes to all its terminals. */
+  synced: boolean;
+  /** The layout that the tab was opened with, which comes first among its swap layouts. */
+  base: Template<PaneSpec>;
+  swaps: SwapLayouts;
+  /** The current swap layout, 0 being `base`, and whether the user has changed the panes by hand since. */
+  swap: { index: number; dirty: boolean };
+  /** The tilings that undirected growth of one pane has passed through, so that shrinking retraces them. */
+  growth?: { paneId: PaneId; steps: Tiling[] };
+}
+
+export interface TabFocus {
+  tiled?: PaneId;
+  floating?: PaneId;
+  previous?: PaneId;
+}
+
+/** Where a client is looking. */
+export interface View {
+  tabId: number;
+  previousTabId?: number;
+  /** By tab id. */
+  focus: Record<number, TabFocus>;
+}
+
+/** Something to tell the user until their next key, such as why a split was refused. */
+export interface Notice {
+  level: "info" | "error";
+  text: string;
+}
+
+export interface Client {
+  /** From 1; the stand-in has 0. */
+  readonly id: number;
+  view: View;
+  mode: Mode;
+  size: Size;
+  /** Of one cell, if the terminal has said. */
+  cellPixels?: { width: number; height: number };
+  config: Config;
+  notice?: Notice;
+  /** The session's `mark` at the client's last input. */
+  activeAt: number;
+}
+
+/** All of a session that is not a process, a screen or a connection. It is plain data, fit for JSON. */
+export interface SessionState {
+  name: string;
+  /** Milliseconds since the epoch. */
+  readonly createdAt: number;
+  /** Where panes start when nothing else says. */
+  readonly cwd: string;
+  panes: Record<PaneId, Pane>;
+  /** In the order of the tab bar. */
+  tabs: Tab[];
+  newTab: TabSpec;
+  swaps: SwapLayouts;
+  frameStyle: FrameStyle;
+  /** Ids are never used twice. */
+  next: { terminal: number; plugin: number; tab: number };
+  /** The change counter: every output, input and action advances it. */
+  mark: number;
+}
+
+export interface Session extends SessionState {
+  config: Config;
+  /** Those attached, oldest first. */
+  clients: Client[];
+  /** Acts while nobody is attached, so that there is always an active tab and a focused pane. */
+  readonly standIn: Client;
+  readonly host: SessionHost;
+}

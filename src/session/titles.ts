@@ -1,0 +1,22 @@
+import type { Program } from "../config/layout.ts";
+import type { Pane, Session, Tab } from "./state.ts";
+
+export function commandLine(program: Program): string | undefined {
+  return program.kind === "command" ? program.argv.join(" ") : undefined;
+}
+
+/** The title that the user or the program has chosen, if either has. */
+export function ownTitle(session: Session, pane: Pane): string | undefined {
+  return pane.attributes.name || session.host.screenOf(pane)?.terminal.title || commandLine(pane.program);
+}
+
+export function paneTitle(session: Session, pane: Pane): string {
+  return ownTitle(session, pane) || (pane.program.kind === "plugin" ? pane.program.url : `Pane #${pane.number}`);
+}
+
+export function tabName(tab: Tab): string {
+  return tab.name || `Tab #${tab.id + 1}`;
+}
+
+/** Stands in for a name that is being typed and is still empty. */
+export const NAME_PROMPT = "Enter name...";
