@@ -1,3 +1,4 @@
+import { WORDS_PER_CELL } from "./cell.ts";
 import { Row } from "./row.ts";
 
 /** The rows of one screen. Scrolling reorders them and copies no cell. */
@@ -12,7 +13,10 @@ export class Grid {
   private start = 0;
 
   constructor(columns: number, rows: number) {
-    this.rows = Array.from({ length: rows }, () => new Row(columns));
+    // One large allocation, whose pages the system supplies only when a row is written.
+    const words = columns * WORDS_PER_CELL;
+    const cells = new Uint32Array(rows * words);
+    this.rows = Array.from({ length: rows }, (_, at) => new Row(columns, cells.subarray(at * words, (at + 1) * words)));
     this.order = new Uint16Array(2 * rows).map((_, index) => index);
   }
 

@@ -21,9 +21,9 @@ export class Row implements RowView {
   clusters: Uint32Array = NO_CLUSTERS;
   clustersEnd = 0;
 
-  constructor(columns: number) {
+  constructor(columns: number, cells: Uint32Array = new Uint32Array(columns * WORDS_PER_CELL)) {
     this.columns = columns;
-    this.cells = new Uint32Array(columns * WORDS_PER_CELL);
+    this.cells = cells;
   }
 
   contentAt(column: number): number {

@@ -23,10 +23,10 @@ function learnWidth(codePoint: number): number {
 }
 
 /** How many cells a code point takes: 0, 1 or 2. */
-export function codePointWidth(codePoint: number): number {
+export const codePointWidth = (codePoint: number): number => {
   const known = codePoint < REMEMBERED_CODE_POINTS ? knownWidths[codePoint]! : 0;
   return known > 0 ? known - 1 : learnWidth(codePoint);
-}
+};
 
 /** How many cells a text takes when it is printed. */
 export function textWidth(text: string): number {

@@ -4,7 +4,7 @@ import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
 import { BEFORE_WIDE, Chunk, CODE_POINT_BYTES, CONTINUES, packRow, roomFor, writeHeader } from "./record.ts";
 
-/** Finding a row reads through its chunk, and a terminal wastes up to three: both favour small chunks. */
+/** Finding a row reads through its chunk, and a terminal may waste three: both favour small chunks. */
 const CHUNK_BYTES = 16 << 10;
 
 /** A place in the text that does not depend on the width. */
@@ -121,12 +121,13 @@ export class History {
 
   /**
    * Renumbers the rows for a new width, and moves `positions` along with their text. A position beyond the end of
-   * its line stays as far beyond it, even if that is outside the new width. The last row must end its line.
+   * its line stays as far beyond it, even if that is outside the new width, and one outside history stays outside.
+   * The last row must end its line.
    */
   reflow(columns: number, positions: readonly Position[]): void {
     const first = { row: this.firstRow, column: 0 };
     const moving = [first, ...positions];
-    const places = moving.map((position) => (position.row < this.endRow ? this.placeOf(position) : undefined));
+    const places = moving.map((position) => (this.holds(position.row) ? this.placeOf(position) : undefined));
 
     this.columns = columns;
     this.reader = undefined;
@@ -141,10 +142,15 @@ export class History {
     for (const [index, position] of moving.entries()) {
       const place = places[index];
       if (place) Object.assign(position, this.positionOf(place));
+      else if (position.row < this.firstRow) position.row = first.row - 1;
       else position.row += record.endRow - this.endRow;
     }
     this.firstRow = first.row;
     this.endRow = record.endRow;
+  }
+
+  private holds(row: number): boolean {
+    return row >= this.firstRow && row < this.endRow;
   }
 
   private appendToNewChunk(row: Row): void {

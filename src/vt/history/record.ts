@@ -151,15 +151,15 @@ function packStyleChange(view: DataView, start: number, words: Uint32Array, from
  * so by arithmetic, because in mixed text a branch would be mispredicted at every word. Four bytes are stored,
  * and what follows overwrites the excess.
  */
-function packCell(view: DataView, at: number, content: number): number {
+const packCell = (view: DataView, at: number, content: number): number => {
   const unlessAscii = (CODE_POINT - 1 - content) >> 31;
   const unlessSpacer = (content - SPACER) >> 31;
   const long = (CODE_POINT << 24) | (content << 8);
   view.setInt32(at, (long & unlessAscii) | ((content << 24) & ~unlessAscii));
   return at + ((1 | (CODE_POINT_BYTES & unlessAscii)) & unlessSpacer);
-}
+};
 
-function packRareCell(view: DataView, start: number, { clusters }: Row, content: number): number {
+const packRareCell = (view: DataView, start: number, { clusters }: Row, content: number): number => {
   if (content & SPACER) return start;
   let at = start;
   if (content & PROTECTED) view.setUint8(at++, PROTECT_NEXT);
@@ -171,4 +171,4 @@ function packRareCell(view: DataView, start: number, { clusters }: Row, content:
     view.setInt32(at, ((CODE_POINT | JOINED_POINT) << 24) | (clusters[index]! << 8));
   }
   return at;
-}
+};

@@ -10,7 +10,7 @@ export const LENGTH_SHIFT = 24;
  * Decodes a printable character beyond ASCII, or returns 0 if there is none at `at`. It needs no state, but
  * `MAX_CHARACTER_BYTES` must be there to read.
  */
-export function decodeWhole(bytes: Uint8Array, at: number): number {
+export const decodeWhole = (bytes: Uint8Array, at: number): number => {
   const lead = bytes[at]!;
   // A continuation byte gives its six bits, and any other byte gives more.
   const second = bytes[at + 1]! ^ 0x80;
@@ -24,7 +24,7 @@ export function decodeWhole(bytes: Uint8Array, at: number): number {
   if (lead < 0xf0) return start < 0x800 || (start & 0xf800) === 0xd800 ? 0 : start | (3 << LENGTH_SHIFT);
   const fourth = bytes[at + 3]! ^ 0x80;
   return fourth > 0x3f || start < 0x400 || start >= 0x4400 ? 0 : (start << 6) | fourth | (4 << LENGTH_SHIFT);
-}
+};
 
 /** Decodes UTF-8 a byte at a time. Bad bytes give U+FFFD just as they do in `TextDecoder`. */
 export class Utf8Decoder {

@@ -53,26 +53,28 @@ function wrap(state: TerminalState): void {
   index(state);
 }
 
-function advanceTo({ cursor }: TerminalState, column: number, stop: number): void {
+// Helpers of the per-cell loops, here and elsewhere, are constants. A function declaration could be reassigned, so
+// the JIT checks it at every call, which costs these loops a tenth to a quarter of their time.
+const advanceTo = ({ cursor }: TerminalState, column: number, stop: number): void => {
   cursor.pendingWrap = column > stop;
   cursor.column = Math.min(column, stop);
-}
+};
 
-function canPrintRun(state: TerminalState): boolean {
+const canPrintRun = (state: TerminalState): boolean => {
   return !state.cursor.pendingWrap && !state.modes.insert && printsAscii(state.charsets);
-}
+};
 
 /** Tidies up after a run of cells that ends before `column`. */
-function endRun(state: TerminalState, row: Row, column: number, stop: number): void {
+const endRun = (state: TerminalState, row: Row, column: number, stop: number): void => {
   if (column >= row.used) row.used = column;
   else if (row.contentAt(column) & SPACER) row.cells[column * WORDS_PER_CELL] = 0;
   advanceTo(state, column, stop);
-}
+};
 
 /** Whether four bytes are all from space to tilde. Any other gets its top bit set by one of the two sums. */
-function arePrintable(fourBytes: number): boolean {
+const arePrintable = (fourBytes: number): boolean => {
   return (((fourBytes - 0x20202020) | (fourBytes + 0x01010101)) & 0x80808080) === 0;
-}
+};
 
 /** Prints some of the printable ASCII at the start of `bytes[from, to)`, and returns where it stopped. */
 export function printAscii(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {

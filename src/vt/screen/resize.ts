@@ -47,10 +47,8 @@ function reflowMain(state: TerminalState, columns: number, rows: number): void {
   const rewraps = columns !== state.columns;
   if (rewraps) {
     for (const caret of carets) caret.column += caret.pendingWrap ? 1 : 0;
-    const anchors = [...state.anchors].filter((anchor) => !anchor.onAlternate && anchor.row >= history.firstRow);
-    const lost = [...state.anchors].filter((anchor) => !anchor.onAlternate && anchor.row < history.firstRow);
+    const anchors = [...state.anchors].filter((anchor) => !anchor.onAlternate);
     history.reflow(columns, [oldTop, ...carets, ...anchors]);
-    for (const anchor of lost) anchor.row = history.firstRow - 1;
   }
 
   // A full screen stays full, from history if need be. One with room at the bottom keeps its first line.
