@@ -1,5 +1,6 @@
 import type { ActionCall, Json } from "../protocol/action-call.ts";
-import { UserError } from "../protocol/errors.ts";
+import { invalid, UserError } from "../protocol/errors.ts";
+import type { Printed } from "../protocol/messages.ts";
 import { focusedPane } from "../session/focus.ts";
 import { activeTab, requirePane, requireTab, tabOf } from "../session/lookup.ts";
 import { settle } from "../session/session.ts";
@@ -7,6 +8,7 @@ import type { Pane } from "../session/state.ts";
 import { checkArgs } from "./arg.ts";
 import type { Action, ArgRecord, Context } from "./define.ts";
 import { requireAction } from "./registry.ts";
+import { parseWords } from "./words.ts";
 
 function requireFocusedPane({ session, client }: Context): Pane {
   const pane = focusedPane(session, client);
@@ -33,4 +35,13 @@ export function dispatch(context: Context, call: ActionCall): Json | undefined {
   } finally {
     if (!action.readOnly) settle(context.session);
   }
+}
+
+/** Runs an action from the words of a command line, and gives what the command prints. */
+export function dispatchWords(context: Context, name: string, words: readonly string[]): Printed {
+  const action = requireAction(name);
+  const { values, help } = parseWords(action.args, words);
+  if (help) throw invalid("Give --help as a word of its own.");
+  const result = dispatch(context, { name, args: values });
+  return { text: action.print ? action.print(result, values) : result?.toString() };
 }

@@ -7,7 +7,7 @@ import { closePane, inheritedFolder, type OpenPlace, openPane } from "../session
 import { openTab } from "../session/tabs.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { attributeArgs, attributesFrom, directionArg, geometryArgs, geometryFrom, resolvePath } from "./common.ts";
-import { type Context, defineAction } from "./define.ts";
+import { type Action, type Context, defineAction } from "./define.ts";
 
 const COMMAND_ARGS = {
   cwd: arg.path({ help: "The directory to start in" }),
@@ -75,6 +75,18 @@ export const newPane = defineAction({
     return pane.id;
   },
 });
+
+export const run: Action = {
+  ...newPane,
+  name: "run",
+  summary: "Run a command in a new pane, and print the pane's id.",
+  internal: true,
+  args: {
+    ...newPane.args,
+    borderless: { ...newPane.args.borderless!, short: "b" },
+    command: { ...COMMAND_ARGS.command, required: true },
+  },
+};
 
 export const closePaneAction = defineAction({
   name: "close-pane",

@@ -1,7 +1,7 @@
 import { type Args, type ArgValues, arg } from "../actions/arg.ts";
+import { parseWords } from "../actions/words.ts";
 import type { HelpPage } from "./help.ts";
 import { printLine } from "./output.ts";
-import { parseWords } from "./parse.ts";
 
 /** The flags that go before the command. */
 export const GLOBAL_ARGS = {
@@ -34,14 +34,18 @@ export async function printHelp(page: HelpPage): Promise<void> {
   printLine(helpText(page));
 }
 
+export function hasFlag(words: readonly string[], ...spellings: string[]): boolean {
+  const flags = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
+  return flags.some((word) => spellings.includes(word));
+}
+
 /** Parses a command's words, or prints its help and returns undefined. */
 export async function readArgs<Declared extends Args>(
   invocation: Invocation,
   page: HelpPage & { args: Declared },
   words: readonly string[],
 ): Promise<ArgValues<Declared> | undefined> {
-  const flags = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
-  invocation.json = "json" in page.args && flags.includes("--json");
+  invocation.json = "json" in page.args && hasFlag(words, "--json", "-j");
   const { values, help } = parseWords(page.args, words);
   if (help) await printHelp({ ...page, path: `${invocation.program} ${page.path}` });
   invocation.json = values.json === true;

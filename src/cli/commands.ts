@@ -42,7 +42,7 @@ const run: Command = {
   name: "run",
   alias: "r",
   summary: "Run a command in a new pane, and print the pane's id.",
-  run: async (invocation, words) => (await import("./act.ts")).runCommand(invocation, run.summary, words),
+  run: async (invocation, words) => (await import("./act.ts")).perform(invocation, "run", "run", words),
 };
 
 export const COMMANDS: readonly Command[] = [

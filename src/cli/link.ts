@@ -3,7 +3,13 @@ import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { type Caller, type ClientMessage, PROTOCOL_VERSION, type ServerMessage } from "../protocol/messages.ts";
+import {
+  type Caller,
+  type ClientMessage,
+  PROTOCOL_VERSION,
+  type Printed,
+  type ServerMessage,
+} from "../protocol/messages.ts";
 
 /** A command's connection to a session's server, for one request at a time. */
 export class Link {
@@ -44,6 +50,17 @@ export class Link {
 
   request(action: ActionCall, caller?: Caller): Promise<Json | undefined> {
     return this.ask({ type: "request", protocol: PROTOCOL_VERSION, id: this.nextId++, action, caller });
+  }
+
+  async command(name: string, words: readonly string[], caller: Caller): Promise<Printed> {
+    return (await this.ask({
+      type: "command",
+      protocol: PROTOCOL_VERSION,
+      id: this.nextId++,
+      name,
+      words,
+      caller,
+    })) as Printed;
   }
 
   async status(): Promise<SessionInfo> {

@@ -1,11 +1,11 @@
 import { version } from "../../package.json";
+import { parseWords } from "../actions/words.ts";
 import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
 import type { StartOrder } from "../protocol/messages.ts";
 import { nearestHint } from "../protocol/nearest.ts";
 import { GLOBAL_ARGS, type Globals, type Invocation, printHelp } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { printError, printLine } from "./output.ts";
-import { parseWords } from "./parse.ts";
 
 /** The release of Zellij that girih stands in for when it is called by that name. */
 const ZELLIJ_VERSION = "0.45.0";

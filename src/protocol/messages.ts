@@ -39,6 +39,15 @@ export interface Request {
   caller?: Caller;
 }
 
+/** A request as the words of a command line. It is answered with `Printed`. */
+export interface CommandRequest extends Omit<Request, "type" | "action"> {
+  type: "command";
+  name: string;
+  words: readonly string[];
+}
+
+export type Printed = { text?: string };
+
 export interface Attach {
   type: "attach";
   protocol: number;
@@ -55,7 +64,8 @@ export interface Status {
   id: number;
 }
 
-export type ClientMessage = Request | Status | Attach | { type: "resize"; window: Window } | { type: "leave" };
+export type ClientMessage =
+  Request | CommandRequest | Status | Attach | { type: "resize"; window: Window } | { type: "leave" };
 
 export interface Reply {
   type: "reply";

@@ -1,7 +1,10 @@
+import type { Context } from "../actions/define.ts";
+import { dispatch, dispatchWords } from "../actions/dispatch.ts";
 import { Stream } from "../os/stream.ts";
+import type { Json } from "../protocol/action-call.ts";
 import { invalid, UserError } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
-import type { Attach, ClientMessage, Request, ServerMessage } from "../protocol/messages.ts";
+import type { Attach, ClientMessage, CommandRequest, Request, ServerMessage } from "../protocol/messages.ts";
 import { Attachment } from "./attachment.ts";
 import type { Server } from "./server.ts";
 
@@ -88,22 +91,22 @@ export class Connection {
 
   private receive(message: ClientMessage): void {
     if (this.finishing) return;
-    if (message.type === "request") this.answer(message);
+    if (message.type === "request" || message.type === "command") this.answer(message);
     else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
     else if (message.type === "attach") this.attach(message);
     else if (message.type === "resize") this.attachment?.resize(message.window);
     else if (message.type === "leave") this.attachment?.end({ type: "ended", reason: "detached" });
   }
 
-  private answer({ id, action, caller }: Request): void {
+  private answer(request: Request | CommandRequest): void {
+    const { id, caller } = request;
     try {
-      if (typeof action?.name !== "string") throw invalid("A request must name an action.");
       const { cwd, paneId } = caller ?? {};
       const from = {
         cwd: typeof cwd === "string" ? cwd : undefined,
         paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
       };
-      this.send({ type: "reply", id, result: this.server.request(action, from) });
+      this.send({ type: "reply", id, result: perform(this.server.contextFor(from), request) });
     } catch (error) {
       this.send({ type: "reply", id, error: this.server.explain(error) });
     }
@@ -113,4 +116,16 @@ export class Connection {
     if (this.attachment) throw new UserError({ code: "conflict", message: "This connection is attached already." });
     this.attachment = new Attachment(this.server, this, message);
   }
+}
+
+function perform(context: Context, request: Request | CommandRequest): Json | undefined {
+  if (request.type === "request") {
+    if (typeof request.action?.name !== "string") throw invalid("A request must name an action.");
+    return dispatch(context, request.action);
+  }
+  const { name, words } = request;
+  if (typeof name === "string" && Array.isArray(words) && words.every((word) => typeof word === "string")) {
+    return dispatchWords(context, name, words);
+  }
+  throw invalid("A command is the name of an action and a list of words.");
 }

@@ -26,6 +26,7 @@ export class Display {
   private visible = new Set<PaneContent | undefined>();
   private need: "nothing" | "paced" | "now" = "now";
   private drawnAt = 0;
+  private drawnBytes = 0;
   private printedAt = 0;
   private printedThisTurn = false;
   /** It only has to wake the loop, which calls `update` after every turn. */
@@ -75,7 +76,7 @@ export class Display {
     const now = performance.now();
     if (this.printedThisTurn) this.printedAt = now;
     this.printedThisTurn = false;
-    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.printedAt);
+    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.drawnBytes, this.printedAt);
     if (this.output.queued > 0) {
       this.wake.cancel();
     } else if (due > now) {
@@ -85,6 +86,7 @@ export class Display {
       this.need = "nothing";
       this.drawnAt = now;
       const bytes = this.renderer.draw(this.scene ?? this.rebuildScene());
+      this.drawnBytes = bytes.length;
       if (bytes.length > 0) this.output.write(bytes);
     }
   }

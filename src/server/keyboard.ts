@@ -20,6 +20,7 @@ const MAX_FIELD_PASTE_BYTES = 4096;
 export class Keyboard {
   /** A paste stays with the panes that it started in, and is bracketed for each from start to end or not at all. */
   private pasting: { pane: Pane; bracketed: boolean }[] = [];
+  private known: { revision: number; recipients: readonly Pane[] } | undefined;
 
   constructor(
     private readonly server: Server,
@@ -75,7 +76,14 @@ export class Keyboard {
     }
   }
 
-  private recipients(): Pane[] {
+  /** Finding the focus takes longer than all the rest of a key's way, so it is done once for each change. */
+  private recipients(): readonly Pane[] {
+    const { revision } = this.server;
+    if (this.known?.revision !== revision) this.known = { revision, recipients: this.findRecipients() };
+    return this.known.recipients;
+  }
+
+  private findRecipients(): Pane[] {
     const { client, server } = this;
     if (client.mode !== "locked" && client.mode !== client.config.baseMode) return [];
     const pane = focusedPane(server.session, client);

@@ -1,5 +1,7 @@
 /** Sustained output is drawn at most this often. */
 const FRAME_MS = 16;
+/** Large frames are spaced further, so that drawing a flood does not take the time needed to read it. */
+const FLOOD_BYTES_PER_MS = 4096;
 /** A flood that pauses this long has probably ended, and its last screen is drawn without waiting for the frame. */
 const PAUSE_MS = 2;
 /** Within one frame, a pane has this many reads, of this many bytes in all, drawn at once. */
@@ -28,7 +30,7 @@ export class OutputPace {
   }
 }
 
-/** When to draw paced output, given the times of the last frame and of the last output. */
-export function frameDue(drawnAt: number, printedAt: number): number {
-  return Math.min(drawnAt + FRAME_MS, printedAt + PAUSE_MS);
+/** When to draw paced output, given the time and size of the last frame, and the time of the last output. */
+export function frameDue(drawnAt: number, drawnBytes: number, printedAt: number): number {
+  return Math.min(drawnAt + Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS), printedAt + PAUSE_MS);
 }

@@ -1,4 +1,5 @@
 import { version } from "../../package.json";
+import type { Context } from "../actions/define.ts";
 import { dispatch } from "../actions/dispatch.ts";
 import type { Config } from "../config/config.ts";
 import type { Layout } from "../config/layout.ts";
@@ -7,7 +8,7 @@ import { Children } from "../os/children.ts";
 import { type Log, logPath } from "../os/log.ts";
 import { Loop } from "../os/loop.ts";
 import { PluginInstances } from "../plugins/instances.ts";
-import type { ActionCall, Json } from "../protocol/action-call.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
 import { type ErrorDetails, messageOf, UserError } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { type Caller, clampWindow, type StartOrder } from "../protocol/messages.ts";
@@ -36,7 +37,9 @@ export class Server {
   private readonly runtime = new Runtime(this, this.loop, this.children);
   private readonly connections = new Set<Connection>();
   private readonly listener: Listener;
-  private changed = false;
+  /** Rises whenever the session changes in any way but by a pane's output. */
+  revision = 0;
+  private shownRevision = 0;
   isEnding = false;
 
   /** Claims the name and starts the panes, or throws. */
@@ -71,10 +74,10 @@ export class Server {
     return { name, exited: false, created_at: created, clients: clients.length, server_pid: process.pid, version };
   }
 
-  /** Runs a script's action. */
-  request(call: ActionCall, caller: Caller): Json | undefined {
+  /** Where a script's actions run. */
+  contextFor(caller: Caller): Context {
     this.refuseIfEnding();
-    return dispatch({ session: this.session, client: leadingClient(this.session), caller }, call);
+    return { session: this.session, client: leadingClient(this.session), caller };
   }
 
   /** Runs the actions of a key or a plugin. One that fails says so in the status bar, and the rest still run. */
@@ -117,7 +120,7 @@ export class Server {
   }
 
   sessionChanged(): void {
-    this.changed = true;
+    this.revision++;
   }
 
   admit(size: Size): Client {
@@ -162,8 +165,8 @@ export class Server {
       if (this.children.count === 0 && this.connections.values().every(({ queued }) => queued === 0)) process.exit(0);
       return;
     }
-    if (this.changed) {
-      this.changed = false;
+    if (this.shownRevision !== this.revision) {
+      this.shownRevision = this.revision;
       for (const { display } of this.attachments) display.sessionChanged(true);
       this.focusReports.update();
     }

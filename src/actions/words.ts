@@ -1,7 +1,7 @@
-import { type Arg, type Args, checkArgs, flagName } from "../actions/arg.ts";
-import type { ArgRecord } from "../actions/define.ts";
 import { invalid } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
+import { type Arg, type Args, checkArgs, flagName } from "./arg.ts";
+import type { ArgRecord } from "./define.ts";
 
 export interface Parsed {
   values: ArgRecord;

@@ -1,0 +1,28 @@
+import { ACTIONS, requireAction } from "../actions/registry.ts";
+import { invalid } from "../protocol/errors.ts";
+import { type Invocation, printHelp, readArgs } from "./command.ts";
+
+/** Throws if the words are not a good use of the action. Returns false if they asked for help, which it prints. */
+export async function checkUsage(
+  invocation: Invocation,
+  path: string,
+  name: string,
+  words: readonly string[],
+): Promise<boolean> {
+  const { summary, args } = requireAction(name);
+  return (await readArgs(invocation, { path, summary, args }, words)) !== undefined;
+}
+
+export function listActions({ program }: Invocation, summary: string, asked: boolean): Promise<void> {
+  if (!asked) throw invalid("Which action?", `Run \`${program} action --help\` to see them all.`);
+  const listed = [...ACTIONS.values()]
+    .filter((action) => !action.internal)
+    .sort((a, b) => a.name.localeCompare(b.name));
+  const entries = listed.map((action) => [action.name, action.summary] as const);
+  return printHelp({
+    path: `${program} action`,
+    summary,
+    args: {},
+    list: { heading: "Actions", placeholder: "ACTION", entries },
+  });
+}
