@@ -20,7 +20,7 @@ export const resize = defineAction({
     change: arg.choice(SIZE_CHANGES, { "+": "increase", "-": "decrease" })({
       positional: true,
       required: true,
-      help: "Also + or -",
+      help: "What to do (+ and - work too)",
     }),
     direction: directionArg({ positional: true, help: "The edge to move" }),
   },

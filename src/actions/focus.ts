@@ -1,8 +1,16 @@
 import type { Direction } from "../layout/rect.ts";
-import { failed } from "../protocol/errors.ts";
-import { focusedPane, focusIn, focusPane, layerOrder, neighbourOf, showTab, stepFrom } from "../session/focus.ts";
+import {
+  focusedPane,
+  focusIn,
+  focusPane,
+  layerOrder,
+  neighbourOf,
+  paneAtEdge,
+  showTab,
+  stepFrom,
+} from "../session/focus.ts";
 import { activeTab, requirePane } from "../session/lookup.ts";
-import { requirePlaced } from "../session/panes.ts";
+import { requireMovable } from "../session/panes.ts";
 import { arg } from "./arg.ts";
 import { directionArg } from "./common.ts";
 import { type Action, type Context, defineAction } from "./define.ts";
@@ -31,7 +39,12 @@ export const moveFocusOrTab = defineAction({
   run(context, args) {
     if (focusNeighbour(context, args.direction) || args.direction === "up" || args.direction === "down") return;
     const { session, client } = context;
-    showTab(client, stepFrom(session.tabs, activeTab(session, client), args.direction === "left" ? -1 : 1));
+    const leftwards = args.direction === "left";
+    const tab = stepFrom(session.tabs, activeTab(session, client), leftwards ? -1 : 1);
+    if (tab.id === client.view.tabId) return;
+    showTab(session, client, tab);
+    const entered = !tab.fullscreen && !tab.floatingShown && paneAtEdge(session, tab, leftwards ? "right" : "left");
+    if (entered) focusPane(session, client, entered);
   },
 });
 
@@ -67,8 +80,7 @@ export const focusPaneId = defineAction({
   args: { paneId: arg.paneId({ positional: true, required: true, help: "The pane to focus" }) },
   run({ session, client }, { paneId }) {
     const pane = requirePane(session, paneId);
-    requirePlaced(session, pane);
-    if (!pane.selectable) throw failed(`Pane ${pane.id} cannot have the focus.`);
+    requireMovable(session, pane);
     focusPane(session, client, pane);
   },
 });

@@ -1,6 +1,8 @@
 import type { PaneSpec } from "../config/layout.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
 import { leavesOf, mapTemplate } from "../layout/template.ts";
+import { isEnterable } from "../os/files.ts";
+import { invalid } from "../protocol/errors.ts";
 import { focusedPane, focusPane, layerFocus, showTab } from "../session/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
 import { closePane, inheritedFolder, type OpenPlace, openPane } from "../session/panes.ts";
@@ -24,8 +26,10 @@ function terminalSpec({ command, closeOnExit, startSuspended }: ArgValues<typeof
 
 /** A command runs where its caller is; a shell starts where the focused pane is. */
 function startingFolder(context: Context, { cwd, command }: ArgValues<typeof COMMAND_ARGS>): string {
-  if (cwd !== undefined || command) return resolvePath(context, cwd ?? ".");
-  return inheritedFolder(context.session, context.client);
+  if (cwd === undefined) return command ? resolvePath(context, ".") : inheritedFolder(context.session, context.client);
+  const folder = resolvePath(context, cwd);
+  if (isEnterable(folder)) return folder;
+  throw invalid(`Cannot start in ${JSON.stringify(folder)}: it is not a directory that can be entered.`);
 }
 
 export const newPane = defineAction({
@@ -115,7 +119,7 @@ export const newTab = defineAction({
     );
     const spec = { ...template, tiled, name: args.name === undefined ? template.name : cleanLabel(args.name) };
     const tab = openTab(session, { spec, swaps: session.swaps, size: client.size, cwd: startingFolder(context, args) });
-    if (!args.noFocus) showTab(client, tab);
+    if (!args.noFocus) showTab(session, client, tab);
     return tab.id;
   },
 });

@@ -5,7 +5,7 @@ import { activeTab } from "../session/lookup.ts";
 import { tabName } from "../session/titles.ts";
 import { arg } from "./arg.ts";
 import { defineAction } from "./define.ts";
-import { json, table } from "./table.ts";
+import { json, printable, table } from "./table.ts";
 
 const asJson = arg.flag({ short: "j", help: "Print JSON" });
 
@@ -125,8 +125,8 @@ export const listClients = defineAction({
       return { client_id: client.id, pane_id: pane?.id ?? null, running_command: command ?? null };
     }),
   print(clients) {
-    const line = (id: unknown, pane: unknown, command: unknown): string =>
-      `${`${id}`.padEnd(9)} ${`${pane}`.padEnd(14)} ${`${command}`.padEnd(15)}`;
+    const line = (id: number | string, pane: string, command: string): string =>
+      `${printable(id).padEnd(9)} ${pane.padEnd(14)} ${printable(command).padEnd(15)}`;
     const rows = clients.map((client) =>
       line(client.client_id, client.pane_id ?? "N/A", client.running_command ?? "N/A"),
     );

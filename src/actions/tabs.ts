@@ -12,13 +12,13 @@ const tabId = arg.integer({ positional: true, required: true, help: "The tab's i
 export const goToNextTab = defineAction({
   name: "go-to-next-tab",
   summary: "Show the tab on the right.",
-  run: ({ session, client }) => showTab(client, stepFrom(session.tabs, activeTab(session, client), 1)),
+  run: ({ session, client }) => showTab(session, client, stepFrom(session.tabs, activeTab(session, client), 1)),
 });
 
 export const goToPreviousTab = defineAction({
   name: "go-to-previous-tab",
   summary: "Show the tab on the left.",
-  run: ({ session, client }) => showTab(client, stepFrom(session.tabs, activeTab(session, client), -1)),
+  run: ({ session, client }) => showTab(session, client, stepFrom(session.tabs, activeTab(session, client), -1)),
 });
 
 export const goToTab = defineAction({
@@ -28,7 +28,7 @@ export const goToTab = defineAction({
   run({ session, client }, { index }) {
     const tab = session.tabs[index - 1];
     if (!tab) throw noSuchTab(session, `number ${index}`);
-    showTab(client, tab);
+    showTab(session, client, tab);
   },
 });
 
@@ -37,7 +37,7 @@ export const goToTabById = defineAction({
   summary: "Show the tab with an id.",
   target: "tab",
   args: { tabId },
-  run: ({ client, tab }) => showTab(client, tab),
+  run: ({ session, client, tab }) => showTab(session, client, tab),
 });
 
 export const goToTabName = defineAction({
@@ -54,7 +54,7 @@ export const goToTabName = defineAction({
     const cwd = inheritedFolder(session, client);
     const tab =
       found ?? openTab(session, { spec: { ...session.newTab, name }, swaps: session.swaps, size: client.size, cwd });
-    showTab(client, tab);
+    showTab(session, client, tab);
     return found ? undefined : tab.id;
   },
 });
@@ -64,7 +64,7 @@ export const toggleTab = defineAction({
   summary: "Go back to the tab that was shown before this one.",
   run({ session, client }) {
     const { previousTabId } = client.view;
-    if (previousTabId !== undefined) showTab(client, requireTab(session, previousTabId));
+    if (previousTabId !== undefined) showTab(session, client, requireTab(session, previousTabId));
   },
 });
 

@@ -34,11 +34,13 @@ export function focusedPane(session: Session, client: Client, tab: Tab = activeT
   return tab.floatingShown ? (floating ?? tiled) : tiled;
 }
 
-export function showTab(client: Client, tab: Tab): void {
+export function showTab(session: Session, client: Client, tab: Tab): void {
   const { view } = client;
   if (view.tabId === tab.id) return;
   view.previousTabId = view.tabId;
   view.tabId = tab.id;
+  const pane = focusedPane(session, client, tab);
+  if (pane) followScrolling(session, client, pane);
 }
 
 /** Brings a pane into sight for a client, from wherever it is, and gives it the keyboard. */
@@ -49,7 +51,7 @@ export function focusPane(session: Session, client: Client, pane: Pane): void {
   const before = focusedPane(session, client, tab);
   const focus = focusIn(client, tab);
   if (before && before !== pane) focus.previous = before.id;
-  showTab(client, tab);
+  showTab(session, client, tab);
   tab.floatingShown = floating;
   if (floating) {
     focus.floating = pane.id;
@@ -85,6 +87,12 @@ export function neighbourOf(session: Session, pane: Pane, direction: Direction):
   }
   const ids = neighbours(tab.tiling, areaOf(session, tab), pane.id, direction);
   return usedLast(ids.map((id) => session.panes[id]!).filter(isSelectable));
+}
+
+/** Where the focus lands on entering a tab from one side: of the tiled panes along it, the one used last. */
+export function paneAtEdge(session: Session, tab: Tab, side: Direction): Pane | undefined {
+  const panes = tiledPanes(session, tab).filter(isSelectable);
+  return usedLast(panes.filter((pane) => !neighbourOf(session, pane, side)));
 }
 
 /** The selectable panes of a pane's layer, in the order in which the focus steps through them. */

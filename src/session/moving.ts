@@ -5,7 +5,7 @@ import { failed } from "../protocol/errors.ts";
 import { areaOf, arrange } from "./arrangement.ts";
 import { focusedPane, focusPane, layerOrder, neighbourOf, stepFrom } from "./focus.ts";
 import { floatingPanes, isFloating, isSelectable, tiledPanes } from "./lookup.ts";
-import { closeIfEmpty, inheritedFolder, leaveTab, requirePlaced, toggleFullscreen } from "./panes.ts";
+import { closeIfEmpty, inheritedFolder, leaveTab, requireMovable, toggleFullscreen } from "./panes.ts";
 import { putPane, retile } from "./placing.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 import { moveWithHidden, openTab } from "./tabs.ts";
@@ -27,8 +27,8 @@ export function reshapeFloating(
 
 /** A floating pane slides. A tiled one changes places with its neighbour on that side, or the next in order. */
 export function movePane(session: Session, pane: Pane, toward: Direction | 1 | -1): void {
-  const tab = requirePlaced(session, pane);
-  if (tab.fullscreen || !pane.selectable) return;
+  const tab = requireMovable(session, pane);
+  if (tab.fullscreen) return;
   const floating = isFloating(tab, pane);
   if (floating && typeof toward === "string") {
     reshapeFloating(session, tab, pane, (rect, viewport) => moveFloating(rect, viewport, toward));
@@ -47,7 +47,7 @@ export function movePane(session: Session, pane: Pane, toward: Direction | 1 | -
 }
 
 export function resizePane(session: Session, pane: Pane, change: SizeChange, direction: Direction | undefined): void {
-  const tab = requirePlaced(session, pane);
+  const tab = requireMovable(session, pane);
   if (isFloating(tab, pane)) {
     reshapeFloating(session, tab, pane, (rect, viewport) => resizeFloating(rect, viewport, change, direction));
   } else if (direction || !session.config.options.stacked_resize) {
@@ -83,7 +83,7 @@ function shrink(session: Session, tab: Tab, pane: Pane): void {
 
 /** Moves a pane to another tab, keeping its layer. A tab that it leaves empty closes. */
 export function movePaneToTab(session: Session, client: Client, pane: Pane, target: Tab): void {
-  const tab = requirePlaced(session, pane);
+  const tab = requireMovable(session, pane);
   if (tab === target) return;
   const focused = focusedPane(session, client) === pane;
   putPane(session, target, pane, { kind: isFloating(tab, pane) ? "floating" : "tiled" });
@@ -95,7 +95,7 @@ export function movePaneToTab(session: Session, client: Client, pane: Pane, targ
 
 /** Moves a pane to a new tab, which has the bars of the session's other tabs. */
 export function breakPane(session: Session, client: Client, pane: Pane): Tab {
-  const tab = requirePlaced(session, pane);
+  const tab = requireMovable(session, pane);
   if ([...tiledPanes(session, tab), ...floatingPanes(session, tab)].filter(isSelectable).length < 2) {
     throw failed("The only pane of a tab cannot be broken out of it.");
   }

@@ -44,6 +44,12 @@ export function requirePlaced(session: Session, pane: Pane): Tab {
   throw failed(`Pane ${pane.id} is hidden by a pane that was opened in its place.`);
 }
 
+/** For what focuses or rearranges a pane, which a bar does not allow. */
+export function requireMovable(session: Session, pane: Pane): Tab {
+  if (!pane.selectable) throw failed(`Pane ${pane.id} is a bar: it cannot be focused, moved or resized.`);
+  return requirePlaced(session, pane);
+}
+
 export function closePane(session: Session, pane: Pane): void {
   const tab = tabOf(session, pane);
   const covering = Object.values(session.panes).find((other) => other.replaced === pane.id);
@@ -88,7 +94,7 @@ export function programEnded(session: Session, pane: Pane, status: number | null
 
 /** Moves a pane between the tiled and the floating layer. The focus of `client` goes with it. */
 export function toggleFloating(session: Session, client: Client, pane: Pane): void {
-  const tab = requirePlaced(session, pane);
+  const tab = requireMovable(session, pane);
   const focused = focusedPane(session, client) === pane;
   if (isFloating(tab, pane)) {
     const floating = tab.floating.filter(({ id }) => id !== pane.id);
@@ -104,11 +110,11 @@ export function toggleFloating(session: Session, client: Client, pane: Pane): vo
 }
 
 export function toggleFullscreen(session: Session, pane: Pane, coversBars: boolean): void {
-  const tab = requirePlaced(session, pane);
+  const tab = requireMovable(session, pane);
   const floating = isFloating(tab, pane);
   if (tab.fullscreen?.paneId === pane.id && (tab.fullscreen.coversBars === coversBars || !coversBars)) {
     tab.fullscreen = undefined;
-  } else if (pane.selectable && (coversBars || floating || !isLastTiled(session, tab, pane))) {
+  } else if (coversBars || floating || !isLastTiled(session, tab, pane)) {
     tab.fullscreen = { paneId: pane.id, coversBars };
     tab.floatingShown = floating;
   }

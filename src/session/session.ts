@@ -49,15 +49,7 @@ export function openLayout(session: Session, client: Client, layout: Layout, cwd
     for (const tab of tabs) closeTab(session, tab);
     throw error;
   }
-  showTab(
-    client,
-    tabs[
-      Math.max(
-        0,
-        layout.tabs.findIndex((spec) => spec.focus),
-      )
-    ]!,
-  );
+  showTab(session, client, tabs.find((_, index) => layout.tabs[index]!.focus) ?? tabs[0]!);
   return tabs;
 }
 
