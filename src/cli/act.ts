@@ -13,10 +13,11 @@ export async function perform(
   name: string,
   words: readonly string[],
 ): Promise<void> {
-  invocation.json = hasFlag(words, "--json", "-j");
+  invocation.json = hasFlag(words, /^(--json|-j)$/);
   const checkHere = async (): Promise<boolean> =>
     (await import("./action-usage.ts")).checkUsage(invocation, path, name, words);
-  if (hasFlag(words, "--help", "-h") && !(await checkHere())) return;
+  // Only the declarations can tell whether a word such as `-aj` holds the flag for JSON or for help.
+  if (hasFlag(words, /^(--help$|-h|-j[a-z]|-[a-z]+[hj])/) && !(await checkHere())) return;
   const link = await linkToTarget(invocation.globals.session).catch(async (error: unknown) => {
     await checkHere();
     throw error;

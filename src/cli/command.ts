@@ -34,9 +34,10 @@ export async function printHelp(page: HelpPage): Promise<void> {
   printLine(helpText(page));
 }
 
-export function hasFlag(words: readonly string[], ...spellings: string[]): boolean {
+/** Whether any word before `--` matches. It serves where the words have not been parsed, or cannot be. */
+export function hasFlag(words: readonly string[], spelling: RegExp): boolean {
   const flags = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
-  return flags.some((word) => spellings.includes(word));
+  return flags.some((word) => spelling.test(word));
 }
 
 /** Parses a command's words, or prints its help and returns undefined. */
@@ -45,7 +46,7 @@ export async function readArgs<Declared extends Args>(
   page: HelpPage & { args: Declared },
   words: readonly string[],
 ): Promise<ArgValues<Declared> | undefined> {
-  invocation.json = "json" in page.args && hasFlag(words, "--json", "-j");
+  invocation.json = "json" in page.args && hasFlag(words, /^(--json|-[a-z]*j[a-z]*)$/);
   const { values, help } = parseWords(page.args, words);
   if (help) await printHelp({ ...page, path: `${invocation.program} ${page.path}` });
   invocation.json = values.json === true;
