@@ -1,0 +1,33 @@
+import { expect, test } from "bun:test";
+import { arg } from "../../src/actions/arg.ts";
+import { parseWords } from "../../src/actions/words.ts";
+
+const ARGS = {
+  all: arg.flag({ short: "a", help: "" }),
+  full: arg.flag({ short: "f", excludes: ["paneId"], help: "" }),
+  paneId: arg.paneId({ short: "p", help: "" }),
+  text: arg.text({ positional: true, help: "" }),
+};
+
+test.each([
+  ["--pane-id 3", { paneId: "terminal_3" }],
+  ["--pane-id=plugin_3", { paneId: "plugin_3" }],
+  ["-ap3", { all: true, paneId: "terminal_3" }],
+  ["-p 1 -p 2", { paneId: "terminal_2" }],
+  ["word -af", { text: "word", all: true, full: true }],
+  ["-", { text: "-" }],
+  ["-- --help", { text: "--help" }],
+])("%s is understood", (line, values) => {
+  expect(parseWords(ARGS, line.split(" ")).values).toEqual(values);
+});
+
+test.each([
+  ["--pane-id", "needs a value"],
+  ["--all=yes", "takes no value"],
+  ["-az", "Unknown flag -z"],
+  ["-p x", "terminal_N"],
+  ["-f -p 1", "cannot be used with --pane-id"],
+  ["one two", 'Unexpected argument "two"'],
+])("%s is refused", (line, message) => {
+  expect(() => parseWords(ARGS, line.split(" "))).toThrow(message);
+});
