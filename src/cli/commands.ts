@@ -1,8 +1,9 @@
 import { arg, expected } from "../actions/arg.ts";
 import { MAX_COLUMNS, MAX_ROWS, type Window } from "../protocol/messages.ts";
+import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand } from "./command.ts";
 
-// Each command loads its own code, so that none pays for the others.
+// Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
 
 function readSize(value: unknown): Window {
   const [columns = 0, rows = 0] = /^(\d+)x(\d+)$/.exec(`${value}`)?.slice(1).map(Number) ?? [];
@@ -35,14 +36,14 @@ const action: Command = {
   name: "action",
   alias: "ac",
   summary: "Do something in a session, or ask about it.",
-  run: async (invocation, words) => (await import("./act.ts")).runAction(invocation, action.summary, words),
+  run: (invocation, words) => runAction(invocation, action.summary, words),
 };
 
 const run: Command = {
   name: "run",
   alias: "r",
   summary: "Run a command in a new pane, and print the pane's id.",
-  run: async (invocation, words) => (await import("./act.ts")).perform(invocation, "run", "run", words),
+  run: (invocation, words) => perform(invocation, "run", "run", words),
 };
 
 export const COMMANDS: readonly Command[] = [

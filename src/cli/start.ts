@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { ArgValues } from "../actions/arg.ts";
 import { attachTerminal, requireTerminal } from "../client/attach.ts";
+import { EAGER_JIT } from "../os/jit.ts";
 import { logPath } from "../os/log.ts";
 import { currentFolder, socketNames, socketPath } from "../os/paths.ts";
 import { failed, UserError } from "../protocol/errors.ts";
@@ -29,6 +30,7 @@ async function startServer(globals: Globals, name: string, window: Window): Prom
   const server = Bun.spawn([process.execPath, "--server", JSON.stringify(order)], {
     stdio: ["ignore", "pipe", "ignore"],
     cwd: "/",
+    env: { ...process.env, ...EAGER_JIT },
     detached: true,
   });
   server.unref();

@@ -2,6 +2,7 @@ import { openSync, writeSync } from "node:fs";
 import { defaultLayout } from "../config/default-layout.ts";
 import { loadConfig } from "../config/load.ts";
 import { redirect } from "../os/descriptor.ts";
+import { forgetJitSettings } from "../os/jit.ts";
 import { Log } from "../os/log.ts";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome } from "../protocol/messages.ts";
@@ -20,6 +21,7 @@ function announce(outcome: StartOutcome): void {
 }
 
 export async function runServer(order: StartOrder): Promise<void> {
+  forgetJitSettings();
   const log = new Log(order.name);
   redirect(STDERR, log.fd ?? openSync("/dev/null", "w"));
   process.on("uncaughtException", (error) => log.error(error));
