@@ -3,7 +3,15 @@ import { Loop } from "../os/loop.ts";
 import { socketPath } from "../os/paths.ts";
 import { connectTo } from "../os/socket.ts";
 import { Stream } from "../os/stream.ts";
-import { enterRawMode, identifyTty, isTerminal, openTty, type TtyIdentity, windowSize } from "../os/tty.ts";
+import {
+  enterRawMode,
+  identifyTty,
+  isTerminal,
+  openTty,
+  saveSettings,
+  type TtyIdentity,
+  windowSize,
+} from "../os/tty.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
@@ -53,13 +61,15 @@ class TerminalClient {
       ended: () => this.finish(failed(`The server of session "${name}" has stopped unexpectedly.`)),
       drained: () => this.relay?.setReading(true),
     });
+    const settings = saveSettings(STDIN);
     this.restoreMode = enterRawMode(STDIN);
     process.on("SIGWINCH", () => this.send({ type: "resize", window: windowSize(STDIN) }));
     for (const signal of ["SIGTERM", "SIGINT", "SIGQUIT", "SIGHUP"] as const) process.on(signal, () => this.leave());
     // Stopping would leave the server drawing over the shell that took the terminal back.
     process.on("SIGTSTP", () => {});
     const tty = process.env.GIRIH_RELAY ? undefined : this.tty;
-    this.send({ type: "attach", protocol: PROTOCOL_VERSION, window: windowSize(STDIN), env: { ...process.env }, tty });
+    const window = windowSize(STDIN);
+    this.send({ type: "attach", protocol: PROTOCOL_VERSION, window, env: { ...process.env }, tty, settings });
     this.loop.start();
   }
 

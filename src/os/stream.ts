@@ -31,6 +31,7 @@ export class Stream implements Watcher {
   queued = 0;
   private blocks: Block[] = [];
   private reading = true;
+  private hungUp = false;
   private closed = false;
 
   constructor(
@@ -51,7 +52,7 @@ export class Stream implements Watcher {
   write(bytes: Uint8Array): void {
     if (this.closed || bytes.length === 0) return;
     const written = this.queued === 0 ? writeSome(this.fd, bytes) : 0;
-    if (written === bytes.length || written === ENDED) return;
+    if (written === bytes.length || written === ENDED || this.hungUp) return;
     this.enqueue(bytes.subarray(written));
     this.updateInterest();
   }
@@ -94,7 +95,8 @@ export class Stream implements Watcher {
       this.listener.data(readBuffer, length);
     } else if (length === ENDED) {
       this.setReading(false);
-      // A hung-up PTY takes no more input, yet stays "ready" for ever.
+      // A hung-up PTY takes no more input, yet stays "ready" for ever, so nothing may wait for it.
+      this.hungUp = true;
       if (this.queued > 0) this.finishWriting();
       this.listener.ended();
     }

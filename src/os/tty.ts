@@ -48,6 +48,20 @@ export function enterRawMode(fd: number): () => void {
   return () => void libc.tcsetattr(fd, TCSAFLUSH, before);
 }
 
+/** A terminal's settings as text, for another process to put back. */
+export function saveSettings(fd: number): string | undefined {
+  return settingsOf(fd)?.toBase64();
+}
+
+/** Undoes another process's `enterRawMode`, unless a shell has chosen settings of its own since. */
+export function leaveRawMode(fd: number, saved: string): void {
+  const before = Buffer.alloc(TERMIOS_BYTES);
+  before.write(saved, "base64");
+  const raw = Buffer.from(before);
+  libc.cfmakeraw(raw);
+  if (saveSettings(fd) === raw.toBase64()) libc.tcsetattr(fd, TCSANOW, before);
+}
+
 export function enableUtf8(fd: number): void {
   const termios = settingsOf(fd);
   if (!termios) return;

@@ -71,7 +71,8 @@ export class FrameReader {
 function parseMessage(payload: Buffer): Record<string, unknown> {
   try {
     const message: unknown = JSON.parse(payload.toString());
-    if (typeof message === "object" && message !== null) return message as Record<string, unknown>;
+    if (typeof message === "object" && message !== null && !Array.isArray(message))
+      return message as Record<string, unknown>;
   } catch {
     // Refused below, like any other payload that is no object.
   }

@@ -56,6 +56,8 @@ export interface Attach {
   env: Record<string, string | undefined>;
   /** Offers the terminal itself, which saves every key two trips through the client. */
   tty?: { path: string; device: number; inode: number };
+  /** The terminal's settings from before raw mode, which the server puts back if the client is killed. */
+  settings?: string;
 }
 
 /** Answered with the session's `SessionInfo`. */

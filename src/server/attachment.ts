@@ -2,7 +2,7 @@ import { InputDecoder, type InputEvent } from "../input/decoder.ts";
 import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
-import { openSameTty } from "../os/tty.ts";
+import { leaveRawMode, openSameTty } from "../os/tty.ts";
 import { ENTER_HOST, LEAVE_HOST, MOUSE_ON, QUERY_HOST } from "../protocol/host-terminal.ts";
 import { type Attach, clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import { settle } from "../session/session.ts";
@@ -15,6 +15,7 @@ import { Mouse } from "./mouse.ts";
 import type { Server } from "./server.ts";
 
 const SYNCHRONIZED_OUTPUT_MODE = 2026;
+const MAX_CELL_PIXELS = 1024;
 
 /** An attached terminal: its input decoded and routed, and its screen kept up to date. */
 export class Attachment {
@@ -24,6 +25,7 @@ export class Attachment {
   readonly colors: { foreground?: Color; background?: Color } = {};
   /** The terminal itself, if the client could hand it over. Otherwise bytes go through the connection. */
   private readonly tty: Stream | undefined;
+  private readonly savedSettings: string;
   private readonly decoder = new InputDecoder((event) => this.handle(event));
   private readonly patience: Timer;
   private readonly keyboard: Keyboard;
@@ -33,7 +35,7 @@ export class Attachment {
   constructor(
     private readonly server: Server,
     private readonly connection: Connection,
-    { window, env, tty }: Attach,
+    { window, env, tty, settings }: Attach,
   ) {
     this.client = server.admit(clampWindow(window));
     this.learnCellSize(window);
@@ -45,11 +47,12 @@ export class Attachment {
             data: (buffer, length) => this.receiveInput(buffer.subarray(0, length)),
             ended: () => this.end({ type: "ended", reason: "detached" }),
           });
+    this.savedSettings = String(settings);
     this.patience = server.loop.timer(() => {
       this.decoder.flush();
       this.awaitRest();
     });
-    this.display = new Display(server, this.client, this, env ?? {});
+    this.display = new Display(server, this.client, this, textVariables(env));
     this.keyboard = new Keyboard(server, this.client);
     this.mouse = new Mouse(server, this.client);
     server.attachments.add(this);
@@ -101,7 +104,10 @@ export class Attachment {
 
   /** The client has died, so nobody else will put its terminal back in order. */
   abandon(): void {
-    this.tty?.write(Buffer.from(LEAVE_HOST));
+    if (this.tty && !this.ended) {
+      this.tty.write(Buffer.from(LEAVE_HOST));
+      leaveRawMode(this.tty.fd, this.savedSettings);
+    }
     this.release();
   }
 
@@ -138,8 +144,8 @@ export class Attachment {
   }
 
   private learn(reply: HostReply): void {
-    if (reply.kind === "cell-size" && reply.width > 0 && reply.height > 0) {
-      this.client.cellPixels = { width: reply.width, height: reply.height };
+    if (reply.kind === "cell-size") {
+      this.setCellSize(reply.width, reply.height);
     } else if (reply.kind === "color" && typeof reply.which === "string") {
       this.colors[reply.which] = rgbColor(reply.red, reply.green, reply.blue);
     } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {
@@ -147,9 +153,18 @@ export class Attachment {
     }
   }
 
-  private learnCellSize(window: Window): void {
-    const width = Math.floor((window.width ?? 0) / this.client.size.columns);
-    const height = Math.floor((window.height ?? 0) / this.client.size.rows);
-    if (width > 0 && height > 0) this.client.cellPixels = { width, height };
+  private learnCellSize(window: Window | undefined): void {
+    const { columns, rows } = this.client.size;
+    this.setCellSize(Math.floor((window?.width ?? 0) / columns), Math.floor((window?.height ?? 0) / rows));
   }
+
+  private setCellSize(width: number, height: number): void {
+    if ([width, height].every((side) => side > 0 && side <= MAX_CELL_PIXELS))
+      this.client.cellPixels = { width, height };
+  }
+}
+
+/** A message is whatever JSON the other side chose to send. */
+function textVariables(env: Attach["env"] | undefined): Attach["env"] {
+  return Object.fromEntries(Object.entries(env ?? {}).filter(([, value]) => typeof value === "string"));
 }

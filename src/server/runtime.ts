@@ -12,6 +12,9 @@ import { launchFor } from "./launch.ts";
 import type { Server } from "./server.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
 
+/** A program's copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
+const MAX_UNREAD_FOR_COPY = 4 * 1024 * 1024;
+
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
 export class Runtime implements SessionHost {
   private readonly terminals = new Map<PaneId, TerminalPane>();
@@ -31,7 +34,7 @@ export class Runtime implements SessionHost {
       defaultColor: (which) => server.attachmentOf(leading())?.colors[which],
       copy: (text, target) => {
         const attachment = server.attachmentOf(leading());
-        if (attachment?.queued === 0)
+        if (attachment && attachment.queued < MAX_UNREAD_FOR_COPY)
           attachment.writeText(`\x1b]52;${target};${Buffer.from(text).toString("base64")}\x1b\\`);
       },
       printed: ({ screen }, urgent) => {
