@@ -1,0 +1,41 @@
+import { expect, test } from "bun:test";
+import { close } from "../../src/os/descriptor.ts";
+import { accept, connectTo, listenAt } from "../../src/os/socket.ts";
+import { Stream } from "../../src/os/stream.ts";
+import { createHome } from "../support/index.ts";
+import { runLoop } from "./run-loop.ts";
+
+async function socketPair(): Promise<[number, number]> {
+  await using home = createHome();
+  const listener = listenAt(`${home.path}/socket`);
+  const pair: [number, number] = [connectTo(`${home.path}/socket`), accept(listener)!];
+  close(listener);
+  return pair;
+}
+
+test("what does not fit is queued, and arrives in order before the end", async () => {
+  const [near, far] = await socketPair();
+  const pieces = Array.from({ length: 300 }, (_, index) => Buffer.alloc((index * 997) % 20_000, index));
+  const received: Uint8Array[] = [];
+  await runLoop<void>((loop, done) => {
+    const writer: Stream = new Stream(loop, near, { data() {}, ended() {}, drained: () => writer.close() });
+    const reader: Stream = new Stream(loop, far, {
+      data: (buffer, length) => received.push(buffer.slice(0, length)),
+      ended: () => done(reader.close()),
+    });
+    for (const piece of pieces) writer.write(piece);
+    expect(writer.queued).toBeGreaterThan(0);
+  });
+  expect(Buffer.concat(received).equals(Buffer.concat(pieces))).toBe(true);
+});
+
+test("the queue is dropped when the other side goes", async () => {
+  const [near, far] = await socketPair();
+  const queued = await runLoop<number>((loop, done) => {
+    const stream: Stream = new Stream(loop, near, { data() {}, ended: () => done(stream.queued) });
+    stream.write(new Uint8Array(4_000_000));
+    close(far);
+  });
+  close(near);
+  expect(queued).toBe(0);
+});
