@@ -3,7 +3,7 @@ import { constants } from "node:fs";
 import { adopt, close } from "./descriptor.ts";
 import { bind, check, cString, SystemError } from "./libc.ts";
 import { system } from "./system.ts";
-import { enableUtf8, setWindowSize, type WindowSize } from "./tty.ts";
+import { enableUtf8, openTty, setWindowSize, type WindowSize } from "./tty.ts";
 
 const libc = bind({
   posix_openpt: { args: ["i32"], returns: "i32" },
@@ -87,6 +87,11 @@ export function spawnOnPty(master: number, { file, argv, cwd, env }: Launch): nu
     libc.posix_spawn_file_actions_destroy(actions);
     libc.posix_spawnattr_destroy(attributes);
   }
+}
+
+/** Opens the program's side of a PTY, without making it our controlling terminal. */
+export function openProgramSide(master: number): number | undefined {
+  return openTty(String(libc.ptsname(master)));
 }
 
 /** The leader of the process group that has the terminal. */

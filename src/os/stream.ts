@@ -45,6 +45,7 @@ export class Stream implements Watcher {
   setReading(reading: boolean): void {
     if (reading === this.reading) return;
     this.reading = reading;
+    if (reading) this.hungUp = false;
     this.updateInterest();
   }
 

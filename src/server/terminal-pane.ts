@@ -4,7 +4,7 @@ import type { Children } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
 import { Errno, SystemError } from "../os/libc.ts";
 import type { Loop, Timer } from "../os/loop.ts";
-import { foregroundPid, type Launch, openPty, spawnOnPty } from "../os/pty.ts";
+import { foregroundPid, type Launch, openProgramSide, openPty, spawnOnPty } from "../os/pty.ts";
 import { Stream } from "../os/stream.ts";
 import { system } from "../os/system.ts";
 import { setWindowSize, type WindowSize } from "../os/tty.ts";
@@ -43,7 +43,7 @@ export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "default
 /** The running side of a terminal pane: its emulator, and the PTY and process while there is one. */
 export class TerminalPane {
   readonly screen: PaneScreen;
-  private process: { pid: number; stream: Stream } | undefined;
+  private process: { pid: number; stream: Stream; heldOpen?: number } | undefined;
   private readonly pace = new OutputPace();
   private readonly thaw: Timer;
 
@@ -88,8 +88,7 @@ export class TerminalPane {
     }
     const stream = new Stream(this.services.loop, master, {
       data: (buffer, length) => this.receive(buffer, length),
-      // Every process has closed the terminal. It is the exit of the first one that ends the pane.
-      ended: () => {},
+      ended: () => this.holdOpen(),
       drained: () => this.services.inputDrained(),
     });
     this.process = { pid, stream };
@@ -137,7 +136,18 @@ export class TerminalPane {
     children.onExit(pid, () => kill.cancel());
   }
 
+  /**
+   * Every process has closed the terminal, but only the program's exit ends the pane. It may yet open /dev/tty to
+   * ask for a password, and the master cannot be waited on for that unless someone has the other side open.
+   */
+  private holdOpen(): void {
+    if (!this.process || this.process.heldOpen !== undefined) return;
+    this.process.heldOpen = openProgramSide(this.process.stream.fd);
+    this.process.stream.setReading(this.process.heldOpen !== undefined);
+  }
+
   private release(): void {
+    if (this.process?.heldOpen !== undefined) close(this.process.heldOpen);
     this.process?.stream.close();
     this.process = undefined;
     this.services.inputDrained();

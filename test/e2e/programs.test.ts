@@ -60,6 +60,20 @@ test("a pane's program has no signal ignored or blocked, and no descriptor but i
   expect(masks.map((mask) => BigInt(`0x${mask}`) & 0x7fffffffn)).toEqual([0n, 0n]);
 });
 
+test("a program that has closed its terminal can open it again to ask a question", async () => {
+  await using session = await startSession();
+  const script =
+    "until [ -e go ]; do sleep 0.02; done; echo question >/dev/tty; read word </dev/tty; echo got-$word >/dev/tty";
+  await session.run(["run", "--name", "asker", "--", "sh", "-c", `exec </dev/null >closed 2>&1; ${script}`]);
+  await eventually(() => session.home.read("closed") === "");
+  await session.panes();
+  session.home.write("go", "");
+
+  await session.waitFor("question");
+  session.type("answer\r");
+  await session.waitFor("got-answer");
+});
+
 test("the server keeps none of its caller's descriptors", async () => {
   await using home = createHome();
   const script = '"$0" attach -b test 7>held 3<held; echo done';
