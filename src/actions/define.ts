@@ -1,4 +1,5 @@
 import type { Json } from "../protocol/action-call.ts";
+import type { Eventual } from "../protocol/eventual.ts";
 import type { Caller } from "../protocol/messages.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
 import { type Args, type ArgValues, arg } from "./arg.ts";
@@ -37,7 +38,8 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   readOnly?: boolean;
   /** It serves keys or girih's own commands, and help leaves it out. */
   internal?: boolean;
-  run(context: Targets[Kind], args: ArgValues<Declared>): Result;
+  /** One that has to wait returns a promise, and must look its targets up again afterwards. */
+  run(context: Targets[Kind], args: ArgValues<Declared>): Eventual<Result>;
   /** What the command line prints for the result, less the last newline. By default, text or a number as it is. */
   print?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;
 }
@@ -51,7 +53,7 @@ export interface Action {
   args: Args;
   readOnly?: boolean;
   internal?: boolean;
-  run(context: Context, args: ArgRecord): Json | undefined;
+  run(context: Context, args: ArgRecord): Eventual<Json | undefined>;
   print?(result: Json | undefined, args: ArgRecord): string | undefined;
 }
 

@@ -1,5 +1,6 @@
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { invalid, UserError } from "../protocol/errors.ts";
+import { andThen, type Eventual } from "../protocol/eventual.ts";
 import type { Printed } from "../protocol/messages.ts";
 import { focusedPane } from "../session/focus.ts";
 import { activeTab, requirePane, requireTab, tabOf } from "../session/lookup.ts";
@@ -26,22 +27,27 @@ function resolveTarget(action: Action, context: Context, { paneId, tabId }: ArgR
 }
 
 /** The one way in which keys, scripts and plugins change a session. When it returns, the change is complete. */
-export function dispatch(context: Context, call: ActionCall): Json | undefined {
+export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
   const args = checkArgs(action.args, call.args ?? {});
   const target = resolveTarget(action, context, args);
-  try {
-    return action.run({ ...context, ...target }, args);
-  } finally {
+  const finish = (): void => {
     if (!action.readOnly) settle(context.session);
+  };
+  try {
+    const result = action.run({ ...context, ...target }, args);
+    return result instanceof Promise ? result.finally(finish) : result;
+  } finally {
+    finish();
   }
 }
 
 /** Runs an action from the words of a command line, and gives what the command prints. */
-export function dispatchWords(context: Context, name: string, words: readonly string[]): Printed {
+export function dispatchWords(context: Context, name: string, words: readonly string[]): Eventual<Printed> {
   const action = requireAction(name);
   const { values, help } = parseWords(action.args, words);
   if (help) throw invalid("Give --help as a word of its own.");
-  const result = dispatch(context, { name, args: values });
-  return { text: action.print ? action.print(result, values) : result?.toString() };
+  return andThen(dispatch(context, { name, args: values }), (result) => ({
+    text: action.print ? action.print(result, values) : result?.toString(),
+  }));
 }

@@ -1,7 +1,6 @@
 import type { PaneSpec } from "../config/layout.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
 import { leavesOf, mapTemplate } from "../layout/template.ts";
-import { isEnterable } from "../os/files.ts";
 import { invalid } from "../protocol/errors.ts";
 import { focusedPane, focusPane, layerFocus, showTab } from "../session/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
@@ -28,7 +27,7 @@ function terminalSpec({ command, closeOnExit, startSuspended }: ArgValues<typeof
 function startingFolder(context: Context, { cwd, command }: ArgValues<typeof COMMAND_ARGS>): string {
   if (cwd === undefined) return command ? resolvePath(context, ".") : inheritedFolder(context.session, context.client);
   const folder = resolvePath(context, cwd);
-  if (isEnterable(folder)) return folder;
+  if (context.session.host.isFolder(folder)) return folder;
   throw invalid(`Cannot start in ${JSON.stringify(folder)}: it is not a directory that can be entered.`);
 }
 

@@ -1,28 +1,42 @@
 import { invalid } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
 import * as arranging from "./arranging.ts";
+import * as copying from "./copying.ts";
 import type { Action } from "./define.ts";
+import * as editing from "./editing.ts";
 import * as floating from "./floating.ts";
 import * as focus from "./focus.ts";
+import * as groups from "./groups.ts";
 import * as input from "./input.ts";
+import * as layouts from "./layouts.ts";
 import * as naming from "./naming.ts";
 import * as opening from "./opening.ts";
+import * as plugins from "./plugins.ts";
 import * as queries from "./queries.ts";
 import * as scrollback from "./scrollback.ts";
+import * as searching from "./searching.ts";
 import * as session from "./session.ts";
+import * as settings from "./settings.ts";
 import * as tabs from "./tabs.ts";
 
 /** A topic's file exports actions and nothing else. */
 const TOPICS: readonly Record<string, Action>[] = [
   arranging,
+  copying,
+  editing,
   floating,
   focus,
+  groups,
   input,
+  layouts,
   naming,
   opening,
+  plugins,
   queries,
   scrollback,
+  searching,
   session,
+  settings,
   tabs,
 ];
 

@@ -15,3 +15,10 @@ export interface Config {
 export function defaultConfig(): Config {
   return { options: defaultOptions(), keys: defaultKeymap(), baseMode: "normal", theme: DEFAULT_THEME };
 }
+
+/** A change made at run time: options, the text of a config file, or the choice of the dark or the light theme. */
+export interface ConfigChange {
+  options?: Partial<Options>;
+  text?: string;
+  dark?: boolean;
+}

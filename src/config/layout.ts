@@ -7,6 +7,8 @@ import type { PaneAttributes } from "./pane-attributes.ts";
 export type Program =
   | { kind: "shell" }
   | { kind: "command"; argv: readonly string[]; closeOnExit?: boolean }
+  /** The user's editor on a file, which is deleted afterwards if it is `temporary`. */
+  | { kind: "edit"; file: string; line?: number; temporary?: boolean }
   | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>> };
 
 /** A pane that has not been opened yet. */
@@ -41,4 +43,14 @@ export interface Layout {
   /** A tab opened later. */
   newTab: TabSpec;
   swaps: SwapLayouts;
+}
+
+/** Where a layout comes from: its text, or else a name, path or URL. */
+export interface LayoutSource {
+  text?: string;
+  name?: string;
+  /** Where bare names are looked up. */
+  folder?: string;
+  /** Where relative paths start. */
+  cwd: string;
 }

@@ -13,6 +13,7 @@ export const MODES = [
   "session",
   "tmux",
   "prompt",
+  "copy",
 ] as const;
 
 export type Mode = (typeof MODES)[number];

@@ -3,6 +3,7 @@ import { dispatch, dispatchWords } from "../actions/dispatch.ts";
 import { Stream } from "../os/stream.ts";
 import type { Json } from "../protocol/action-call.ts";
 import { invalid, UserError } from "../protocol/errors.ts";
+import { andThen, attempt, type Eventual } from "../protocol/eventual.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { Attach, ClientMessage, CommandRequest, Request, ServerMessage } from "../protocol/messages.ts";
 import { Attachment } from "./attachment.ts";
@@ -100,16 +101,16 @@ export class Connection {
 
   private answer(request: Request | CommandRequest): void {
     const { id, caller } = request;
-    try {
-      const { cwd, paneId } = caller ?? {};
-      const from = {
-        cwd: typeof cwd === "string" ? cwd : undefined,
-        paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
-      };
-      this.send({ type: "reply", id, result: perform(this.server.contextFor(from), request) });
-    } catch (error) {
-      this.send({ type: "reply", id, error: this.server.explain(error) });
-    }
+    const { cwd, paneId } = caller ?? {};
+    const from = {
+      cwd: typeof cwd === "string" ? cwd : undefined,
+      paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
+    };
+    attempt(
+      () =>
+        andThen(perform(this.server.contextFor(from), request), (result) => this.send({ type: "reply", id, result })),
+      (error) => this.send({ type: "reply", id, error: this.server.explain(error) }),
+    );
   }
 
   private attach(message: Attach): void {
@@ -118,7 +119,7 @@ export class Connection {
   }
 }
 
-function perform(context: Context, request: Request | CommandRequest): Json | undefined {
+function perform(context: Context, request: Request | CommandRequest): Eventual<Json | undefined> {
   if (request.type === "request") {
     if (typeof request.action?.name !== "string") throw invalid("A request must name an action.");
     return dispatch(context, request.action);

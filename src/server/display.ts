@@ -4,6 +4,7 @@ import { Renderer } from "../render/renderer.ts";
 import { arrange } from "../session/arrangement.ts";
 import { buildScene } from "../session/build-scene.ts";
 import { activeTab } from "../session/lookup.ts";
+import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
 import type { Client } from "../session/state.ts";
 import { frameDue } from "./pacing.ts";
@@ -54,10 +55,9 @@ export class Display {
     this.request(urgent);
   }
 
-  printed(content: PaneContent, urgent: boolean): void {
+  printed(content: PaneScreen, urgent: boolean): void {
     if (!this.visible.has(content)) return;
-    // A scrolled pane's title counts the rows of history.
-    if (content.scrolledTo !== undefined) this.scene = undefined;
+    if (content.isAnnotated) this.scene = undefined;
     this.request(urgent);
   }
 

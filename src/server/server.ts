@@ -10,12 +10,14 @@ import { Loop } from "../os/loop.ts";
 import { PluginInstances } from "../plugins/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { type ErrorDetails, messageOf, UserError } from "../protocol/errors.ts";
+import { attempt } from "../protocol/eventual.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { type Caller, clampWindow, type StartOrder } from "../protocol/messages.ts";
 import { leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
-import { addClient, createSession, openLayout, removeClient, settle } from "../session/session.ts";
+import { addClient, createSession, removeClient, settle } from "../session/session.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
+import { openLayout } from "../session/tabs.ts";
 import type { Attachment } from "./attachment.ts";
 import { Connection } from "./connection.ts";
 import { FocusReports } from "./focus-reports.ts";
@@ -84,11 +86,10 @@ export class Server {
   run(client: Client, calls: readonly ActionCall[]): void {
     for (const call of calls) {
       if (this.isEnding) return;
-      try {
-        dispatch({ session: this.session, client }, call);
-      } catch (error) {
-        this.tell(client, error);
-      }
+      attempt(
+        () => dispatch({ session: this.session, client }, call),
+        (error) => this.tell(client, error),
+      );
     }
   }
 

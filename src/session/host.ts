@@ -1,3 +1,5 @@
+import type { ConfigChange } from "../config/config.ts";
+import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
 import { UserError } from "../protocol/errors.ts";
 import type { PaneScreen } from "./pane-screen.ts";
@@ -28,6 +30,15 @@ export interface SessionHost {
   write(pane: Pane, bytes: Uint8Array): void;
   inspect(pane: Pane): ProcessInfo | undefined;
   writeFile(path: string, text: string): void;
+  /** Returns the path of a new file that only the user can read. */
+  writeTemporaryFile(text: string): string;
+  isFolder(path: string): boolean;
+  /** Finds and parses a layout, or throws. */
+  loadLayout(source: LayoutSource): Layout | Promise<Layout>;
+  /** Puts text on the clipboard of a client's machine, and tells it how that went. */
+  copy(client: Client, text: string): void;
+  /** Changes settings for one client, over what is saved. */
+  reconfigure(client: Client, change: ConfigChange): void;
   detach(client: Client): void;
   /** Ends the session and all its processes. */
   end(): void;

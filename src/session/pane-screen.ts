@@ -1,11 +1,15 @@
+import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import { type ReadOptions, readLines } from "../vt/text.ts";
-import type { PaneContent } from "./scene.ts";
+import type { Highlight, PaneContent } from "./scene.ts";
+import { Selection, type SelectionShape } from "./selection.ts";
 
 /** A pane's emulator, and the part of it that is in view. */
 export class PaneScreen implements PaneContent {
   /** Follows its text, so the view holds still while the program prints and when the pane is resized. */
   private top: ReturnType<Terminal["anchor"]> | undefined;
+
+  selection: Selection | undefined;
 
   constructor(readonly terminal: Terminal) {}
 
@@ -30,6 +34,44 @@ export class PaneScreen implements PaneContent {
     const { scrolledTo, terminal } = this;
     if (scrolledTo === undefined) return undefined;
     return { position: terminal.screenTop - scrolledTo, total: terminal.screenTop - terminal.firstRow };
+  }
+
+  /** Words for the pane's title in place of its name, while it is being searched. */
+  get caption(): string | undefined {
+    return undefined;
+  }
+
+  /** Where the cursor is drawn, if not where the program has put it. */
+  get cursorAt(): Position | undefined {
+    return undefined;
+  }
+
+  /** Whether the title or the highlights can change when the program prints. */
+  get isAnnotated(): boolean {
+    return this.scrolledTo !== undefined || this.selection !== undefined;
+  }
+
+  highlights(): Highlight[] {
+    return this.selection?.highlights(this.viewTop, this.viewTop + this.terminal.rows) ?? [];
+  }
+
+  select(shape: SelectionShape, start: Position, head: Position): void {
+    this.deselect();
+    this.selection = new Selection(this.terminal, shape, start, head);
+  }
+
+  /** Returns whether there was a selection. */
+  deselect(): boolean {
+    const had = this.selection !== undefined;
+    this.selection?.release();
+    this.selection = undefined;
+    return had;
+  }
+
+  /** Goes back to showing just what the program draws, as typing does. Returns whether anything changed. */
+  resume(): boolean {
+    const deselected = this.deselect();
+    return this.scrollToBottom() || deselected;
   }
 
   readLines(fromRow: number, toRow: number, options: ReadOptions): string[] {

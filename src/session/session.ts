@@ -2,12 +2,11 @@ import type { Config } from "../config/config.ts";
 import type { Layout } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
 import { failed } from "../protocol/errors.ts";
-import { focusIn, layerFocus, showTab } from "./focus.ts";
+import { focusIn, layerFocus } from "./focus.ts";
 import type { SessionHost } from "./host.ts";
 import { leadingClient, viewers } from "./lookup.ts";
 import { fitPanes } from "./programs.ts";
-import type { Client, Session, Tab } from "./state.ts";
-import { closeTab, openTab } from "./tabs.ts";
+import type { Client, Session, View } from "./state.ts";
 
 export const MAX_CLIENTS = 256;
 
@@ -18,6 +17,10 @@ export interface Founding {
   config: Config;
   layout: Layout;
   host: SessionHost;
+}
+
+function newClient(id: number, view: View, size: Size, config: Config): Client {
+  return { id, view, mode: config.baseMode, size, config, group: [], marking: false, watching: false, activeAt: 0 };
 }
 
 /** A session with no tabs yet: follow it with `openLayout`. */
@@ -35,22 +38,9 @@ export function createSession({ name, cwd, size, config, layout, host }: Foundin
     mark: 0,
     config,
     clients: [],
-    standIn: { id: 0, view: { tabId: 0, focus: {} }, mode: config.baseMode, size, config, activeAt: 0 },
+    standIn: newClient(0, { tabId: 0, focus: {} }, size, config),
     host,
   };
-}
-
-/** Opens all the tabs of a layout, or none, and shows `client` the one that asks for the focus. */
-export function openLayout(session: Session, client: Client, layout: Layout, cwd: string): Tab[] {
-  const tabs: Tab[] = [];
-  try {
-    for (const spec of layout.tabs) tabs.push(openTab(session, { spec, swaps: layout.swaps, size: client.size, cwd }));
-  } catch (error) {
-    for (const tab of tabs) closeTab(session, tab);
-    throw error;
-  }
-  showTab(session, client, tabs.find((_, index) => layout.tabs[index]!.focus) ?? tabs[0]!);
-  return tabs;
 }
 
 /** A new client starts out looking where the last active one is. */
@@ -60,7 +50,7 @@ export function addClient(session: Session, size: Size): Client {
   while (session.clients.some((client) => client.id === id)) id++;
   const { config } = session;
   const view = structuredClone(leadingClient(session).view);
-  const client: Client = { id, view, mode: config.baseMode, size, config, activeAt: ++session.mark };
+  const client: Client = { ...newClient(id, view, size, config), activeAt: ++session.mark };
   session.clients.push(client);
   return client;
 }

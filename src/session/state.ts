@@ -5,6 +5,7 @@ import type { PaneAttributes } from "../config/pane-attributes.ts";
 import type { Rect, Size } from "../layout/rect.ts";
 import type { Template } from "../layout/template.ts";
 import type { Tiling } from "../layout/tiling.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionHost } from "./host.ts";
 import type { FrameStyle } from "./scene.ts";
 
@@ -27,6 +28,8 @@ export interface Pane {
   number: number;
   selectable: boolean;
   held?: Held;
+  /** Its bell has rung since anyone last focused it; for a moment afterwards it also flashes. */
+  bell?: "flashing" | "rung";
   /** The name that undoing a rename brings back. */
   previousName?: string;
   /** The pane that this one was opened in place of, which is out of sight until this one closes. */
@@ -93,6 +96,16 @@ export interface Client {
   cellPixels?: { width: number; height: number };
   config: Config;
   notice?: Notice;
+  /** A question that the status bar asks, and what saying yes does. */
+  question?: { text: string; confirm: ActionCall };
+  /** The pane under the pointer, and what the mouse can do there. */
+  hover?: { paneId: PaneId; hint?: string };
+  /** The panes that the client has marked, in the order of marking. */
+  group: PaneId[];
+  /** Each pane that the focus reaches joins the group. */
+  marking: boolean;
+  /** It only looks: its input is dropped, and it has no say in the size of a tab. */
+  watching: boolean;
   /** The session's `mark` at the client's last input. */
   activeAt: number;
 }

@@ -1,11 +1,12 @@
-import type { PaneSpec, SwapLayouts, TabSpec } from "../config/layout.ts";
+import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../config/layout.ts";
 import { tilingFrom } from "../layout/index.ts";
 import type { Size } from "../layout/rect.ts";
 import { mapTemplate } from "../layout/template.ts";
+import { showTab } from "./focus.ts";
 import { isSelectable } from "./lookup.ts";
 import { putPane } from "./placing.ts";
 import { createPane, discardPane, discardPanesOf, startPanes } from "./programs.ts";
-import type { Pane, Session, Tab } from "./state.ts";
+import type { Client, Pane, Session, Tab } from "./state.ts";
 
 export interface TabOrder {
   spec: TabSpec;
@@ -89,4 +90,17 @@ export function closeTab(session: Session, tab: Tab): void {
     view.tabId = view.previousTabId ?? beside.id;
     view.previousTabId = undefined;
   }
+}
+
+/** Opens all the tabs of a layout, or none, and shows `client` the one that asks for the focus. */
+export function openLayout(session: Session, client: Client, layout: Layout, cwd: string): Tab[] {
+  const tabs: Tab[] = [];
+  try {
+    for (const spec of layout.tabs) tabs.push(openTab(session, { spec, swaps: layout.swaps, size: client.size, cwd }));
+  } catch (error) {
+    for (const tab of tabs) closeTab(session, tab);
+    throw error;
+  }
+  showTab(session, client, tabs.find((_, index) => layout.tabs[index]!.focus) ?? tabs[0]!);
+  return tabs;
 }

@@ -26,7 +26,7 @@ export function typeInto(session: Session, pane: Pane, encode: Encode): void {
   session.mark++;
   if (pane.held) answerHeldPane(session, pane, String.fromCharCode(...bytes.subarray(0, 2)));
   else session.host.write(pane, bytes);
-  if (screen.scrollToBottom()) session.host.changed();
+  if (screen.resume()) session.host.changed();
 }
 
 function answerHeldPane(session: Session, pane: Pane, key: string): void {
