@@ -1,24 +1,29 @@
 import type { FloatingGeometry } from "../layout/floating.ts";
 import type { SwapLayout } from "../layout/swap-layouts.ts";
 import type { Template } from "../layout/template.ts";
+import type { KdlNode } from "./kdl/nodes.ts";
 import type { PaneAttributes } from "./pane-attributes.ts";
 
 /** What runs in a pane. */
 export type Program =
   | { kind: "shell" }
   | { kind: "command"; argv: readonly string[]; closeOnExit?: boolean }
-  /** The user's editor on a file, which is deleted afterwards if it is `temporary`. */
+  /** The user's editor on a file (relative to the pane's directory), deleted afterwards if it is `temporary`. */
   | { kind: "edit"; file: string; line?: number; temporary?: boolean }
+  /** `url` may be an alias, which is resolved when the pane opens. */
   | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>> };
 
 /** A pane that has not been opened yet. */
 export interface PaneSpec {
   program: Program;
   attributes: PaneAttributes;
+  /** The tab's directory joined with the pane's. If relative, it starts from the layout's. */
   cwd?: string;
   focus?: boolean;
   /** The command waits for Enter. */
   suspended?: boolean;
+  /** Text shown in the pane before its program writes any. */
+  contents?: string;
 }
 
 export interface FloatingPaneSpec extends PaneSpec {
@@ -35,6 +40,7 @@ export interface TabSpec {
 
 export interface SwapLayouts {
   tiled: readonly SwapLayout<Template<PaneSpec>>[];
+  floating: readonly SwapLayout<FloatingPaneSpec[]>[];
 }
 
 export interface Layout {
@@ -43,6 +49,10 @@ export interface Layout {
   /** A tab opened later. */
   newTab: TabSpec;
   swaps: SwapLayouts;
+  /** Kept apart from the panes' own, because `--cwd` replaces it. If relative, it starts from the caller's. */
+  cwd?: string;
+  /** The file's other top-level nodes: config for a session that the layout starts. */
+  config?: KdlNode[];
 }
 
 /** Where a layout comes from: its text, or else a name, path or URL. */
