@@ -1,8 +1,31 @@
 import { defaultKeymap } from "./default-keys.ts";
 import type { Keymap } from "./keymap.ts";
 import type { Mode } from "./modes.ts";
-import { defaultOptions, type Options } from "./options.ts";
+import { defaultOptions, type FrameStyle, type Options } from "./options.ts";
 import { DEFAULT_THEME, type Theme } from "./theme.ts";
+
+/** A plugin's URL or alias, and what it is given when it starts. */
+export interface PluginReference {
+  url: string;
+  configuration: Record<string, string>;
+}
+
+export interface UiConfig {
+  roundedCorners: boolean;
+  hideSessionName: boolean;
+}
+
+export interface WebClientConfig {
+  font: string;
+  fontSize?: number;
+  cursorBlink: boolean;
+  cursorStyle?: string;
+  cursorInactiveStyle?: string;
+  macOptionIsMeta: boolean;
+  baseUrl?: string;
+  /** Packed colours, under their names in the config file. */
+  theme: Record<string, number>;
+}
 
 export interface Config {
   options: Options;
@@ -10,10 +33,53 @@ export interface Config {
   /** The mode in which unbound keys reach the pane. */
   baseMode: Mode;
   theme: Theme;
+  /** What `pane_frames` and `pane_frame_style` come to. */
+  frameStyle: FrameStyle;
+  aliases: Record<string, PluginReference>;
+  /** Set in every pane. */
+  env: Record<string, string>;
+  ui: UiConfig;
+  /** Plugins that start in the background with the session. */
+  loadPlugins: PluginReference[];
+  webClient: WebClientConfig;
+  /** Where layouts are looked up by name, before the built-in ones. */
+  layoutFolder: string | undefined;
 }
 
-export function defaultConfig(): Config {
-  return { options: defaultOptions(), keys: defaultKeymap(), baseMode: "normal", theme: DEFAULT_THEME };
+const ALIASED_PLUGINS = [
+  "tab-bar",
+  "status-bar",
+  "strider",
+  "compact-bar",
+  "session-manager",
+  "configuration",
+  "plugin-manager",
+  "about",
+];
+
+function builtin(name: string, configuration: Record<string, string> = {}): PluginReference {
+  return { url: `zellij:${name}`, configuration };
+}
+
+export function defaultConfig(keys: Keymap = defaultKeymap()): Config {
+  const options = defaultOptions();
+  return {
+    options,
+    keys,
+    baseMode: options.default_mode,
+    theme: DEFAULT_THEME,
+    frameStyle: options.pane_frame_style,
+    aliases: {
+      ...Object.fromEntries(ALIASED_PLUGINS.map((name) => [name, builtin(name)])),
+      "welcome-screen": builtin("session-manager", { welcome_screen: "true" }),
+      filepicker: builtin("strider", { cwd: "/" }),
+    },
+    env: {},
+    ui: { roundedCorners: false, hideSessionName: false },
+    loadPlugins: [builtin("link")],
+    webClient: { font: "monospace", cursorBlink: false, macOptionIsMeta: true, theme: {} },
+    layoutFolder: undefined,
+  };
 }
 
 /** A change made at run time: options, the text of a config file, or the choice of the dark or the light theme. */

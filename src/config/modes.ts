@@ -1,4 +1,4 @@
-export const MODES = [
+export const ZELLIJ_MODES = [
   "normal",
   "locked",
   "resize",
@@ -13,7 +13,8 @@ export const MODES = [
   "session",
   "tmux",
   "prompt",
-  "copy",
 ] as const;
+
+export const MODES = [...ZELLIJ_MODES, "copy"] as const;
 
 export type Mode = (typeof MODES)[number];
