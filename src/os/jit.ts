@@ -1,8 +1,11 @@
-/**
- * Settings of the JavaScript engine for the server, which only its environment can carry. A key runs each function
- * on its way just once, so at the usual thresholds the first few hundred keys would all be interpreted.
- */
-export const EAGER_JIT = { BUN_JSC_thresholdForJITAfterWarmUp: "30", BUN_JSC_thresholdForJITSoon: "10" } as const;
+/** Settings of the JavaScript engine for the server, which only its environment can carry. */
+export const EAGER_JIT = {
+  // A key runs each function on its way just once, so the first few hundred keys would all be interpreted.
+  BUN_JSC_thresholdForJITAfterWarmUp: "30",
+  BUN_JSC_thresholdForJITSoon: "10",
+  // With few cores the engine puts off its best compiler, without which the emulator runs at half its speed.
+  BUN_JSC_ftlThresholdScaleForFewCores: "1",
+} as const;
 
 /** Keeps those settings from the programs that the server starts. */
 export function forgetJitSettings(): void {

@@ -85,6 +85,22 @@ export class Row implements RowView {
     this.clustersEnd++;
   }
 
+  /**
+   * Does what `join` does for a character's first mark, if there is room for it, and returns whether it did.
+   * The print loop inlines this, which compiles in a fraction of the time that all of `join` takes.
+   */
+  joinFirst(column: number, codePoint: number): boolean {
+    const { cells, clusters, clustersEnd: start } = this;
+    const content = cells[column * WORDS_PER_CELL]!;
+    if (content & (CLUSTER | SPACER) || start + MAX_CODE_POINTS_PER_CELL >= clusters.length) return false;
+    clusters[start] = 2;
+    clusters[start + 1] = content & CODE_POINT_MASK;
+    clusters[start + 2] = codePoint;
+    this.clustersEnd = start + 3;
+    cells[column * WORDS_PER_CELL] = (content & ~CODE_POINT_MASK) | CLUSTER | start;
+    return true;
+  }
+
   /** Blanks a wide character that lies across the left edge of a column. */
   splitAt(column: number): void {
     if (column >= this.used || !(this.contentAt(column) & SPACER)) return;

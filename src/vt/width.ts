@@ -22,10 +22,15 @@ function learnWidth(codePoint: number): number {
   return width;
 }
 
+/** The width of a code point that has been measured before, or else -1. */
+export const knownWidth = (codePoint: number): number => {
+  return codePoint < REMEMBERED_CODE_POINTS ? knownWidths[codePoint]! - 1 : -1;
+};
+
 /** How many cells a code point takes: 0, 1 or 2. */
 export const codePointWidth = (codePoint: number): number => {
-  const known = codePoint < REMEMBERED_CODE_POINTS ? knownWidths[codePoint]! : 0;
-  return known > 0 ? known - 1 : learnWidth(codePoint);
+  const known = knownWidth(codePoint);
+  return known >= 0 ? known : learnWidth(codePoint);
 };
 
 /** How many cells a text takes when it is printed. */

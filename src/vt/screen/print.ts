@@ -2,7 +2,7 @@ import { CODE_POINT_MASK, SPACER, WIDE, WORDS_PER_CELL } from "../cell.ts";
 import { printsAscii, translate } from "../charsets.ts";
 import { decodeWhole, LENGTH_SHIFT, MAX_CHARACTER_BYTES } from "../parser/utf8.ts";
 import type { Row } from "../row.ts";
-import { codePointWidth } from "../width.ts";
+import { codePointWidth, knownWidth } from "../width.ts";
 import { rightStop } from "./cursor.ts";
 import { index } from "./scroll.ts";
 import type { TerminalState } from "./state.ts";
@@ -125,12 +125,12 @@ export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number,
   const stop = rightStop(state);
   const lastStart = to - MAX_CHARACTER_BYTES;
   if (from > lastStart || cursor.column >= stop || !canPrintRun(state)) return from;
-  if (codePointWidth(decodeWhole(bytes, from) & CODE_POINT_MASK) === 0) return from;
 
   const row = state.editRow(cursor.row);
   const cells = row.cells;
-  row.splitAt(cursor.column);
-  let column = cursor.column;
+  const first = cursor.column;
+  if (row.contentAt(first) & SPACER) return from;
+  let column = first;
   let last = 0;
   let at = from;
   // Decoding and printing share a loop, because the kind of each character is a branch that is hard to predict.
@@ -143,14 +143,12 @@ export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number,
       at++;
     } else {
       const decoded = decodeWhole(bytes, at);
-      if (decoded === 0) break;
-      at += decoded >> LENGTH_SHIFT;
       codePoint = decoded & CODE_POINT_MASK;
-      width = codePointWidth(codePoint);
-      if (width === 0) {
-        row.join(column - 1, codePoint);
-        continue;
-      }
+      width = knownWidth(codePoint);
+      if (width <= 0 && (width < 0 || decoded === 0 || column === first || !row.joinFirst(column - 1, codePoint)))
+        break;
+      at += decoded >> LENGTH_SHIFT;
+      if (width === 0) continue;
       if (width === 2) {
         cells[word + 2] = SPACER | protection;
         cells[word + 3] = style;
@@ -161,6 +159,7 @@ export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number,
     column += width;
     last = codePoint;
   }
+  if (at === from) return from;
   state.lastPrinted = last;
   endRun(state, row, column, stop);
   return at;
