@@ -1,0 +1,32 @@
+import { invalid, type UserError } from "../../protocol/errors.ts";
+import type { Position } from "./nodes.ts";
+
+/** How much of a long line is shown on each side of the caret. */
+const EXCERPT_REACH = 60;
+const MAX_QUOTED_LENGTH = 80;
+
+function printable(text: string): string {
+  return text.replaceAll("\t", "    ").replace(/[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+}
+
+/** A word from a file, fit for a message. */
+export function quoted(word: string): string {
+  return JSON.stringify(word.length > MAX_QUOTED_LENGTH ? `${word.slice(0, MAX_QUOTED_LENGTH)}…` : word);
+}
+
+/** `file:line:column: message`, then the line, then a caret. */
+export function describeAt({ source: { name, text }, offset }: Position, message: string): string {
+  const lines = text.slice(0, offset).split("\n");
+  const before = lines.at(-1)!;
+  const after = text.slice(offset, offset + EXCERPT_REACH).split("\n")[0]!;
+  const lead = printable(before.length > EXCERPT_REACH ? `…${before.slice(-EXCERPT_REACH)}` : before);
+  return [
+    printable(`${name}:${lines.length}:${[...before].length + 1}: ${message}`),
+    `  ${lead}${printable(after)}`,
+    `  ${" ".repeat(Bun.stringWidth(lead))}^`,
+  ].join("\n");
+}
+
+export function kdlError(at: Position, message: string, hint?: string): UserError {
+  return invalid(describeAt(at, message), hint);
+}
