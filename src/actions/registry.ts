@@ -1,6 +1,7 @@
 import { invalid } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
 import * as arranging from "./arranging.ts";
+import * as copyMode from "./copy-mode.ts";
 import * as copying from "./copying.ts";
 import type { Action } from "./define.ts";
 import * as editing from "./editing.ts";
@@ -12,6 +13,7 @@ import * as layouts from "./layouts.ts";
 import * as naming from "./naming.ts";
 import * as opening from "./opening.ts";
 import * as plugins from "./plugins.ts";
+import * as pointer from "./pointer.ts";
 import * as queries from "./queries.ts";
 import * as scrollback from "./scrollback.ts";
 import * as searching from "./searching.ts";
@@ -23,6 +25,7 @@ import * as tabs from "./tabs.ts";
 const TOPICS: readonly Record<string, Action>[] = [
   arranging,
   copying,
+  copyMode,
   editing,
   floating,
   focus,
@@ -32,6 +35,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   naming,
   opening,
   plugins,
+  pointer,
   queries,
   scrollback,
   searching,

@@ -1,4 +1,5 @@
 import { requireScreen } from "../session/lookup.ts";
+import { halfPage, page } from "../session/motions.ts";
 import { arg } from "./arg.ts";
 import { resolvePath } from "./common.ts";
 import { type Action, defineAction } from "./define.ts";
@@ -15,9 +16,6 @@ function scroll(name: string, summary: string, rows: (height: number) => number)
     },
   });
 }
-
-const page = (height: number): number => Math.max(1, height - 1);
-const halfPage = (height: number): number => Math.max(1, Math.floor((height - 1) / 2));
 
 export const scrollUp = scroll("scroll-up", "Scroll a pane up by a row.", () => -1);
 export const scrollDown = scroll("scroll-down", "Scroll a pane down by a row.", () => 1);

@@ -1,1 +1,67 @@
-export {};
+import { failed } from "../protocol/errors.ts";
+import { focusedScreen, isSearchMode } from "../session/mode-effects.ts";
+import type { Search } from "../session/search.ts";
+import { editField } from "../session/text-field.ts";
+import { arg } from "./arg.ts";
+import { type Context, defineAction } from "./define.ts";
+
+const FLAGS = { "case-sensitivity": "ignoreCase", wrap: "wrap", "whole-word": "wholeWord" } as const;
+
+function currentSearch({ session, client }: Context): Search | undefined {
+  return focusedScreen(session, client)?.search;
+}
+
+/** A search lasts while someone is in a search mode, so starting one enters the mode. */
+function startSearch({ session, client }: Context): Search {
+  const screen = focusedScreen(session, client);
+  if (!screen) throw failed("There is no pane to search.");
+  if (!isSearchMode(client.mode)) client.mode = "search";
+  return screen.startSearch();
+}
+
+export const searchInput = defineAction({
+  name: "search-input",
+  summary: "Type into the text that the focused pane is searched for.",
+  internal: true,
+  args: { bytes: arg.bytes({ positional: true, required: true, help: "UTF-8 to add; 0 clears the text" }) },
+  run(context, { bytes }) {
+    const search = currentSearch(context);
+    const text = editField(search?.text ?? "", bytes);
+    (text === "" ? search : startSearch(context))?.change(text);
+  },
+});
+
+export const search = defineAction({
+  name: "search",
+  summary: "Go to the next match of the search.",
+  internal: true,
+  args: { direction: arg.choice(["down", "up"])({ positional: true, required: true, help: "The way to go" }) },
+  run(context, { direction }) {
+    currentSearch(context)?.step(direction);
+  },
+});
+
+export const searchToggleOption = defineAction({
+  name: "search-toggle-option",
+  summary: "Turn an option of the search on or off.",
+  internal: true,
+  args: {
+    option: arg.choice(["case-sensitivity", "wrap", "whole-word", "regex"])({
+      positional: true,
+      required: true,
+      help: "The option",
+    }),
+  },
+  run(context, { option }) {
+    const search = startSearch(context);
+    if (option !== "regex") {
+      search.change(search.text, { [FLAGS[option]]: !search.options[FLAGS[option]] });
+      return undefined;
+    }
+    return import("re2js").then(({ RE2JS }) => {
+      const isGoingOn = context.session.tabs.length > 0 && currentSearch(context) === search;
+      if (isGoingOn) search.change(search.text, { regex: search.options.regex ? undefined : RE2JS });
+      return undefined;
+    });
+  },
+});

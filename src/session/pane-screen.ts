@@ -1,7 +1,10 @@
+import { clamp } from "../vt/limits.ts";
 import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import { type ReadOptions, readLines } from "../vt/text.ts";
+import { CopyCursor } from "./copy-cursor.ts";
 import type { Highlight, PaneContent } from "./scene.ts";
+import { Search } from "./search.ts";
 import { Selection, type SelectionShape } from "./selection.ts";
 
 /** A pane's emulator, and the part of it that is in view. */
@@ -10,13 +13,15 @@ export class PaneScreen implements PaneContent {
   private top: ReturnType<Terminal["anchor"]> | undefined;
 
   selection: Selection | undefined;
+  search: Search | undefined;
+  copyCursor: CopyCursor | undefined;
 
   constructor(readonly terminal: Terminal) {}
 
   get scrolledTo(): number | undefined {
-    const { top, terminal } = this;
+    const { top, terminal, copyCursor } = this;
     if (!top || terminal.alternateScreen) return undefined;
-    const row = Math.max(top.row, terminal.firstRow);
+    const row = copyCursor ? clamp(top.row, copyCursor.row - terminal.rows + 1, copyCursor.row) : top.row;
     return row < terminal.screenTop ? row : undefined;
   }
 
@@ -29,6 +34,14 @@ export class PaneScreen implements PaneContent {
     return this.scrolledTo ?? this.terminal.screenTop;
   }
 
+  /** The number of the line at the top of the view, from 1. A wrapped line counts once. */
+  get viewedLine(): number {
+    const { terminal, viewTop } = this;
+    let line = 1;
+    for (let row = terminal.firstRow; row < viewTop; row++) if (!terminal.rowAt(row).wrapped) line++;
+    return line;
+  }
+
   /** How far the view is scrolled up, and how far it could be. */
   get scroll(): { position: number; total: number } | undefined {
     const { scrolledTo, terminal } = this;
@@ -38,21 +51,60 @@ export class PaneScreen implements PaneContent {
 
   /** Words for the pane's title in place of its name, while it is being searched. */
   get caption(): string | undefined {
-    return undefined;
+    return this.search?.caption;
   }
 
   /** Where the cursor is drawn, if not where the program has put it. */
   get cursorAt(): Position | undefined {
-    return undefined;
+    return this.copyCursor?.position;
   }
 
   /** Whether the title or the highlights can change when the program prints. */
   get isAnnotated(): boolean {
-    return this.scrolledTo !== undefined || this.selection !== undefined;
+    return this.scrolledTo !== undefined || this.selection !== undefined || this.isSteered;
+  }
+
+  /** Someone is searching the pane or moving through it in copy mode. */
+  private get isSteered(): boolean {
+    return this.search !== undefined || this.copyCursor !== undefined;
   }
 
   highlights(): Highlight[] {
-    return this.selection?.highlights(this.viewTop, this.viewTop + this.terminal.rows) ?? [];
+    const from = this.viewTop;
+    return [this.search, this.selection].flatMap((source) => source?.highlights(from, from + this.terminal.rows) ?? []);
+  }
+
+  startSearch(): Search {
+    this.search ??= new Search(this);
+    return this.search;
+  }
+
+  endSearch(): void {
+    if (!this.search) return;
+    this.search.release();
+    this.search = undefined;
+    this.scrollBy(0);
+  }
+
+  /** The cursor starts on the current match, or else at the program's cursor, or else at the foot of the view. */
+  startCopying(): CopyCursor {
+    if (this.copyCursor) return this.copyCursor;
+    const { viewTop, terminal } = this;
+    const foot = viewTop + terminal.rows - 1;
+    const own = { row: terminal.screenTop + terminal.cursor.row, column: terminal.cursor.column };
+    const start = [this.search?.position, own].find((place) => place && place.row >= viewTop && place.row <= foot);
+    this.deselect();
+    this.holdAt(viewTop);
+    this.copyCursor = new CopyCursor(this, start ?? { row: foot, column: 0 });
+    return this.copyCursor;
+  }
+
+  endCopying(): void {
+    if (!this.copyCursor) return;
+    const { viewTop } = this;
+    this.copyCursor.release();
+    this.copyCursor = undefined;
+    this.scrollTo(viewTop);
   }
 
   select(shape: SelectionShape, start: Position, head: Position): void {
@@ -70,6 +122,8 @@ export class PaneScreen implements PaneContent {
 
   /** Goes back to showing just what the program draws, as typing does. Returns whether anything changed. */
   resume(): boolean {
+    // The typing is then another client's, or a script's.
+    if (this.isSteered) return false;
     const deselected = this.deselect();
     return this.scrollToBottom() || deselected;
   }
@@ -80,9 +134,29 @@ export class PaneScreen implements PaneContent {
 
   scrollTo(row: number): void {
     const { firstRow, screenTop } = this.terminal;
-    const top = Math.max(row, firstRow);
+    if (this.copyCursor) {
+      this.copyCursor.scrollTo(row);
+    } else if (Math.max(row, firstRow) < screenTop) {
+      this.holdAt(row);
+    } else {
+      this.top?.release();
+      this.top = undefined;
+    }
+  }
+
+  /** Scrolls to a row and stays with it when the program prints, even if it is the top of the screen. */
+  holdAt(row: number): void {
+    const { terminal } = this;
     this.top?.release();
-    this.top = top < screenTop ? this.terminal.anchor(top, 0) : undefined;
+    this.top = terminal.anchor(clamp(row, terminal.firstRow, terminal.screenTop), 0);
+  }
+
+  /** Holds the view on some rows, and puts them in its middle unless they can all be seen already. */
+  reveal(firstRow: number, lastRow: number): void {
+    const { viewTop } = this;
+    const { rows } = this.terminal;
+    const spare = Math.max(0, rows - (lastRow - firstRow + 1));
+    this.holdAt(firstRow >= viewTop && lastRow < viewTop + rows ? viewTop : firstRow - (spare >> 1));
   }
 
   /** Negative is up. */

@@ -81,6 +81,26 @@ export function readLines(terminal: Terminal, fromRow: number, toRow: number, op
  * character counts if either half does. Soft-wrapped rows are joined, and lines are parted by newlines.
  */
 export function readRange(terminal: Terminal, start: Readonly<Position>, end: Readonly<Position>): string {
-  const isBackwards = (start.row - end.row || start.column - end.column) > 0;
+  const isBackwards = comparePositions(start, end) > 0;
   return read(terminal, isBackwards ? end : start, isBackwards ? start : end, { join: true }).join("\n");
+}
+
+/** Negative if `a` comes first in reading order, and 0 if they are the same cell. */
+export function comparePositions(a: Readonly<Position>, b: Readonly<Position>): number {
+  return a.row - b.row || a.column - b.column;
+}
+
+/** The row on which a row's line starts, looking back no more than `reach` rows. */
+export function firstRowOfLine(terminal: Terminal, row: number, reach: number = Number.POSITIVE_INFINITY): number {
+  const limit = Math.max(terminal.firstRow, row - reach);
+  let first = row;
+  while (first > limit && terminal.rowAt(first - 1).wrapped) first--;
+  return first;
+}
+
+export function lastRowOfLine(terminal: Terminal, row: number): number {
+  const limit = terminal.screenTop + terminal.rows - 1;
+  let last = row;
+  while (last < limit && terminal.rowAt(last).wrapped) last++;
+  return last;
 }

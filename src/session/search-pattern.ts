@@ -1,0 +1,86 @@
+import type { RE2JS } from "re2js";
+import { composed, type Span } from "./search-text.ts";
+
+/** The cost of each character searched grows with the size of the compiled expression. */
+const MAX_REGEX_INSTRUCTIONS = 500;
+const WORD_AT_END = /[\p{L}\p{M}\p{N}_]$/u;
+const WORD_AT_START = /^[\p{L}\p{M}\p{N}_]/u;
+
+export interface PatternOptions {
+  ignoreCase: boolean;
+  wholeWord: boolean;
+  /**
+   * The engine to read the text as a regular expression with. RE2 takes time in proportion to the text, whereas
+   * JavaScript's own can take minutes over one line and cannot be interrupted.
+   */
+  regex: typeof RE2JS | undefined;
+}
+
+/** Its message goes in the pane's title. */
+export class PatternError extends Error {}
+
+/** Finds the first match in a text from an offset on. */
+type Finder = (text: string, from: number) => Span | undefined;
+
+function literalFinder(needle: string, ignoreCase: boolean): Finder {
+  const expression = new RegExp(needle.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), ignoreCase ? "giu" : "gu");
+  return (text, from) => {
+    expression.lastIndex = from;
+    const match = expression.exec(text);
+    return match ? [match.index, expression.lastIndex] : undefined;
+  };
+}
+
+function regexFinder(engine: typeof RE2JS, source: string, ignoreCase: boolean): Finder {
+  let expression: RE2JS;
+  try {
+    expression = engine.compile(source, ignoreCase ? engine.CASE_INSENSITIVE : 0);
+  } catch {
+    throw new PatternError("invalid regex");
+  }
+  if (expression.programSize() > MAX_REGEX_INSTRUCTIONS) throw new PatternError("regex too large");
+  return (text, from) => {
+    if (from === 0 && !expression.test(text)) return undefined;
+    const matcher = expression.matcher(text);
+    return matcher.find(from) ? [matcher.start(), matcher.end()] : undefined;
+  };
+}
+
+function isWholeWord(text: string, [start, end]: Span): boolean {
+  return !WORD_AT_END.test(text.slice(Math.max(0, start - 2), start)) && !WORD_AT_START.test(text.slice(end, end + 2));
+}
+
+/** What is searched for. */
+export class Pattern {
+  private readonly find: Finder;
+  private deadline = Number.POSITIVE_INFINITY;
+
+  constructor(
+    text: string,
+    private readonly options: PatternOptions,
+  ) {
+    const { regex, ignoreCase } = options;
+    this.find = regex ? regexFinder(regex, composed(text), ignoreCase) : literalFinder(composed(text), ignoreCase);
+  }
+
+  /** A regular expression that is still at work after this long gives up. */
+  allow(milliseconds: number): void {
+    this.deadline = performance.now() + milliseconds;
+  }
+
+  /** The matches in a line, in order. None is empty and none overlaps another. */
+  spansIn(text: string): Span[] {
+    const { regex, wholeWord } = this.options;
+    const spans: Span[] = [];
+    for (let from = 0; from < text.length; ) {
+      if (regex && performance.now() > this.deadline) throw new PatternError("regex too slow");
+      const span = this.find(text, from);
+      if (!span) break;
+      const [start, end] = span;
+      const counts = end > start && (!wholeWord || isWholeWord(text, span));
+      if (counts) spans.push(span);
+      from = counts ? end : start + String.fromCodePoint(text.codePointAt(start) ?? 0).length;
+    }
+    return spans;
+  }
+}
