@@ -83,6 +83,18 @@ export function toExtent(text: string | undefined): Extent | undefined {
   return text.endsWith("%") ? { percent: Number.parseInt(text, 10) } : { cells: Number(text) };
 }
 
+/** `k=v,k2=v2` on the command line, where a value may hold `=` but no comma; as JSON, an object of strings. */
+function readPairs(value: unknown): Record<string, string> {
+  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+  const entries = isObject ? Object.entries(value) : readText(value).split(",").filter(Boolean).map(splitPair);
+  return Object.fromEntries(entries.map(([key, each]) => [key, readText(each)]));
+}
+
+function splitPair(pair: string): [string, string] {
+  const at = pair.indexOf("=");
+  return at > 0 ? [pair.slice(0, at), pair.slice(at + 1)] : expected("pairs such as key=value,other=value");
+}
+
 function listOf<Value>(read: (value: unknown) => Value): (value: unknown) => Value[] {
   return (value) => (Array.isArray(value) ? value.map((item) => read(item)) : expected("a list"));
 }
@@ -117,6 +129,7 @@ export const arg = {
     listOf((value) => readInteger(value, 255)),
   ),
   texts: kind("many", "TEXT", listOf(readText)),
+  pairs: kind("one", "KV", readPairs),
   command: kind("trailing", "COMMAND", listOf(readWord)),
   choice,
   custom: kind,

@@ -1,6 +1,7 @@
 import type { Keymap } from "../config/keymap.ts";
 import type { Mode } from "../config/modes.ts";
 import type { Theme } from "../config/theme.ts";
+import type { Key } from "../input/key.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { TabInfo } from "../protocol/info.ts";
@@ -36,14 +37,22 @@ export interface PluginMouse {
   y: number;
 }
 
-/** Every event, by name. The state events (`mode` to `notice`) are also sent on subscribing. */
+/** Every event, by name. The state events (`mode` to `question`) are also sent on subscribing. */
 export interface PluginEvents {
   mode: ModeInfo;
   /** A tab that has no name of its own and one untitled pane carries that pane's title as its `label`. */
   tabs: readonly (TabInfo & { label: string })[];
   focus: FocusInfo | undefined;
+  /** The panes that the client has marked, while it has any or is marking. */
+  group: { size: number; marking: boolean } | undefined;
+  /** What the mouse can do where the pointer is. */
+  hint: string | undefined;
+  /** Of the plugins in sight, only the one with the highest `noticeRank` gets notices and questions. */
   notice: Notice | undefined;
+  question: string | undefined;
   mouse: PluginMouse;
+  /** A key that has no binding, typed while the plugin's pane has the focus; or one that an overlay wants. */
+  key: Key;
 }
 
 export type PluginEvent = {
@@ -52,6 +61,7 @@ export type PluginEvent = {
 
 /** What a plugin can do. Every change to the session is an action. */
 export interface PluginHost {
+  readonly paneId: string;
   /** The settings given to the plugin where it was opened. */
   readonly configuration: Readonly<Record<string, string>>;
   subscribe(...types: (keyof PluginEvents)[]): void;
@@ -61,12 +71,38 @@ export interface PluginHost {
   setSelectable(selectable: boolean): void;
 }
 
+/** A built-in plugin to run as an overlay. Each client has one instance of it, whichever tab it is in. */
+export interface OverlayRequest {
+  name: string;
+  configuration: Readonly<Record<string, string>>;
+}
+
+/** A framed box in a bottom corner of the tab. The size is that of its content. */
+export interface Box extends Size {
+  title: string;
+  side: "left" | "right";
+}
+
+/** An overlay lies over one client's view of the panes. It is no pane of the session, and never has the focus. */
+export interface Overlay {
+  /** Undefined while it has nothing to show. A box larger than `room` is cut. */
+  box(room: Size): Box | undefined;
+  /** Asked before any binding. A key `isTyped` if it would otherwise go to the focused pane. */
+  wantsKey(key: Key, isTyped: boolean): boolean;
+}
+
 /** There is one instance for each plugin pane and client. */
 export interface Plugin {
   /** Returns true to be drawn again. */
   update(event: PluginEvent): boolean;
   /** The pane's whole content: text with SGR sequences, rows separated by `\n`. */
   render(size: Size): string;
+  /** Set if it can show notices and questions. */
+  readonly noticeRank?: number;
+  /** What runs over the tab while this plugin is in sight. */
+  readonly companion?: OverlayRequest;
+  /** Set if it can run as an overlay. */
+  readonly overlay?: Overlay;
 }
 
 export type PluginFactory = (host: PluginHost) => Plugin;

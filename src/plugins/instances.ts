@@ -1,102 +1,30 @@
-import type { Size } from "../layout/rect.ts";
-import type { ActionCall } from "../protocol/action-call.ts";
-import { failed, messageOf } from "../protocol/errors.ts";
-import type { Arrangement } from "../session/arrangement.ts";
+import { type Key, keyName } from "../input/key.ts";
+import { type Arrangement, arrange, type Slot } from "../session/arrangement.ts";
+import { dropClosedPanes, isGrouping } from "../session/groups.ts";
+import { activeTab, isPlugin, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
+import { settle } from "../session/session.ts";
 import type { Client, Pane, PaneId, Session } from "../session/state.ts";
-import type { Plugin, PluginEvent, PluginEvents, PluginHost } from "./api.ts";
-import { BUILTIN_PLUGINS } from "./builtin/index.ts";
-import { isSameState, stateEvents } from "./state-events.ts";
+import type { OverlayRequest, PluginEvent } from "./api.ts";
+import { Instance, type PluginServices } from "./instance.ts";
+import { overlayId, overlayPane, placeOverlay } from "./overlays.ts";
+import { noticeEvents, stateEvents } from "./state-events.ts";
 
-export interface PluginServices {
-  createScreen(size: Size): PaneScreen;
-  run(client: Client, calls: readonly ActionCall[]): void;
-  report(error: unknown): void;
-}
+const GROUP_BOX: OverlayRequest = { name: "multiple-select", configuration: {} };
 
-/** Wipes the screen and keeps long rows from wrapping into the next. */
-const BLANK_PAGE = "\x1b[m\x1b[?7l\x1b[?25l\x1b[H\x1b[2J";
-
-/** One plugin, drawing in one pane for one client. If it throws, the pane shows why and nothing else is harmed. */
-class Instance {
-  screen: PaneScreen | undefined;
-  private plugin: Plugin | undefined;
-  private failure = "";
-  private readonly subscribed = new Set<keyof PluginEvents>();
-  private readonly lastSent = new Map<keyof PluginEvents, unknown>();
-  private stale = true;
-
-  constructor(
-    private readonly services: PluginServices,
-    pane: Pane,
-    client: Client,
-  ) {
-    if (pane.program.kind !== "plugin") return;
-    const { url, configuration } = pane.program;
-    const host: PluginHost = {
-      configuration,
-      subscribe: (...types) => {
-        for (const type of types) this.subscribed.add(type);
-      },
-      run: (...calls) => services.run(client, calls),
-      setSelectable: (selectable) => {
-        pane.selectable = selectable;
-      },
-    };
-    this.guard(() => {
-      const name = url.replace(/^(zellij|girih):/, "");
-      if (!Object.hasOwn(BUILTIN_PLUGINS, name)) throw failed(`There is no plugin at ${url}.`);
-      this.plugin = BUILTIN_PLUGINS[name]!(host);
-    });
-  }
-
-  /** Returns whether the plugin now wants to be drawn. */
-  send(event: PluginEvent): boolean {
-    if (this.subscribed.has(event.type)) {
-      this.guard(() => {
-        if (this.plugin?.update(event)) this.stale = true;
-      });
-    }
-    return this.stale;
-  }
-
-  sendIfChanged(event: PluginEvent): void {
-    if (!this.subscribed.has(event.type)) return;
-    if (this.lastSent.has(event.type) && isSameState(this.lastSent.get(event.type), event.data)) return;
-    this.lastSent.set(event.type, event.data);
-    this.send(event);
-  }
-
-  draw({ columns, rows }: Size): void {
-    this.screen ??= this.services.createScreen({ columns, rows });
-    const { terminal } = this.screen;
-    const resized = terminal.columns !== columns || terminal.rows !== rows;
-    if (!resized && !this.stale) return;
-    if (resized) terminal.resize(columns, rows);
-    let text = "";
-    this.guard(() => {
-      text = this.plugin?.render({ columns, rows }) ?? "";
-    });
-    const page = this.plugin ? text.split("\n", rows).join("\r\n") : `\x1b[?7h\x1b[31m${this.failure}`;
-    terminal.writeText(BLANK_PAGE + page);
-    this.stale = false;
-  }
-
-  private guard(run: () => void): void {
-    try {
-      run();
-    } catch (error) {
-      this.services.report(error);
-      this.plugin = undefined;
-      this.failure = messageOf(error).replace(/[\x00-\x1f\x7f-\x9f]/g, " ");
-      this.stale = true;
-    }
-  }
+/** What a client had before it when it was last drawn. */
+interface Sight {
+  session: Session;
+  drawn: ReadonlySet<Instance>;
+  /** The overlays that the plugins in sight bring with them. */
+  companions: readonly Instance[];
+  showsNotices: boolean;
 }
 
 /** The running plugins of a session. Instances start when a client first needs them. */
 export class PluginInstances {
   private readonly byPane = new Map<PaneId, Map<Client, Instance>>();
+  private readonly sights = new Map<Client, Sight>();
 
   constructor(private readonly services: PluginServices) {}
 
@@ -111,10 +39,20 @@ export class PluginInstances {
 
   forgetClient(client: Client): void {
     for (const instances of this.byPane.values()) instances.delete(client);
+    this.sights.delete(client);
   }
 
-  screenOf(pane: Pane, client: Client): PaneScreen | undefined {
-    return this.byPane.get(pane.id)?.get(client)?.screen;
+  /** Given the session, it first draws a plugin that is out of the client's sight, so that a script can read it. */
+  screenOf(pane: Pane, client: Client, session?: Session): PaneScreen | undefined {
+    const known = this.byPane.get(pane.id)?.get(client);
+    if (!session || !isPlugin(pane) || (known && this.sights.get(client)?.drawn.has(known))) return known?.screen;
+    const arrangement = arrange(session, tabOf(session, pane));
+    const slot = arrangement.slots.get(pane.id);
+    if (!slot || !hasRoom(slot)) return known?.screen;
+    const instance = this.instanceFor(pane, client);
+    instance.tell([...stateEvents(session, client, arrangement), ...noticeEvents(undefined)]);
+    instance.draw(slot.inner);
+    return instance.screen;
   }
 
   /** Returns whether the plugin now wants to be drawn. */
@@ -122,20 +60,77 @@ export class PluginInstances {
     return this.instanceFor(pane, client).send(event);
   }
 
-  /** Tells the plugins that a client can see what has changed, and lets them draw. */
+  /** Offers a keystroke to the client's overlays. Returns whether one took it. */
+  intercept(client: Client, key: Key): boolean {
+    const sight = this.sights.get(client);
+    if (!sight || (sight.companions.length === 0 && !isGrouping(client))) return false;
+    const { mode, config } = client;
+    const isTyped = (mode === config.baseMode || mode === "locked") && !config.keys[mode].has(keyName(key));
+    const taker = this.overlaysOf(client, sight.companions).find((overlay) => overlay.wantsKey(key, isTyped));
+    if (taker?.send({ type: "key", data: key })) sight.session.host.changed();
+    return taker !== undefined;
+  }
+
+  /** Whether a bar showed notices and questions when the client's plugins were last refreshed. */
+  showsNotices(client: Client): boolean {
+    return this.sights.get(client)?.showsNotices === true;
+  }
+
+  /** Tells the plugins that a client can see what has changed, lets them draw, and adds its overlays to `arrangement`. */
   refresh(session: Session, client: Client, arrangement: Arrangement): void {
-    let events: PluginEvent[] | undefined;
-    for (const { pane, shown, inner } of arrangement.slots.values()) {
-      if (pane.program.kind !== "plugin" || !shown || inner.columns === 0 || inner.rows === 0) continue;
-      const instance = this.instanceFor(pane, client);
-      events ??= stateEvents(session, client, arrangement);
-      for (const event of events) instance.sendIfChanged(event);
-      instance.draw(inner);
+    dropClosedPanes(session, client);
+    const slots = [...arrangement.slots.values()].filter((slot) => isPlugin(slot.pane) && slot.shown && hasRoom(slot));
+    const instances = slots.map(({ pane }) => this.instanceFor(pane, client));
+    const companions = instances.flatMap(({ plugin }) =>
+      plugin.companion ? [this.overlayFor(plugin.companion, client)] : [],
+    );
+    const overlays = this.overlaysOf(client, companions);
+    const events = instances.length + overlays.length > 0 ? stateEvents(session, client, arrangement) : [];
+    const herald = bestForNotices(instances);
+
+    const wasSelectable = slots.map(({ pane }) => pane.selectable);
+    instances.forEach((instance, index) => {
+      instance.tell([...events, ...noticeEvents(instance === herald ? client : undefined)]);
+      instance.draw(slots[index]!.inner);
+    });
+    if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) {
+      // A bar has become a pane or the reverse, which changes the frames and sizes of the others.
+      settle(session);
+      this.refresh(session, client, Object.assign(arrangement, arrange(session, activeTab(session, client))));
+      return;
     }
+
+    for (const overlay of overlays) {
+      overlay.tell(events);
+      const slot = placeOverlay(overlay, arrangement.viewport);
+      if (!slot) continue;
+      overlay.draw(slot.inner);
+      arrangement.slots.set(slot.pane.id, slot);
+    }
+    const drawn = new Set([...instances, ...overlays]);
+    this.sights.set(client, { session, drawn, companions, showsNotices: herald !== undefined });
+  }
+
+  /** The group's box is there as soon as the group is, so a key typed before the next frame reaches it. */
+  private overlaysOf(client: Client, companions: readonly Instance[]): readonly Instance[] {
+    return isGrouping(client) ? [...companions, this.overlayFor(GROUP_BOX, client)] : companions;
+  }
+
+  private overlayFor(request: OverlayRequest, client: Client): Instance {
+    return this.byPane.get(overlayId(request))?.get(client) ?? this.instanceFor(overlayPane(request), client);
   }
 
   private instanceFor(pane: Pane, client: Client): Instance {
     const instances = this.byPane.getOrInsertComputed(pane.id, () => new Map());
     return instances.getOrInsertComputed(client, () => new Instance(this.services, pane, client));
   }
+}
+
+function hasRoom({ inner }: Slot): boolean {
+  return inner.columns > 0 && inner.rows > 0;
+}
+
+function bestForNotices(instances: readonly Instance[]): Instance | undefined {
+  const rank = (instance: Instance | undefined): number => instance?.plugin.noticeRank ?? 0;
+  return instances.reduce<Instance | undefined>((best, each) => (rank(each) > rank(best) ? each : best), undefined);
 }

@@ -1,6 +1,7 @@
 import type { Arrangement } from "../session/arrangement.ts";
 import { describeTab } from "../session/describe.ts";
 import { focusedPane } from "../session/focus.ts";
+import { isGrouping } from "../session/groups.ts";
 import { isSelectable, tiledPanes } from "../session/lookup.ts";
 import type { Client, Session, Tab } from "../session/state.ts";
 import { NAME_PROMPT, ownTitle, tabName } from "../session/titles.ts";
@@ -29,7 +30,7 @@ function describeFocus(session: Session, client: Client, arrangement: Arrangemen
 
 /** The session as one client's plugins see it. */
 export function stateEvents(session: Session, client: Client, arrangement: Arrangement): PluginEvent[] {
-  const { keys, theme, baseMode, options } = client.config;
+  const { keys, theme, baseMode, options, ui } = client.config;
   const tabs = session.tabs.map((tab) => ({
     ...describeTab(session, client, tab),
     label: tabLabel(session, client, tab),
@@ -43,13 +44,22 @@ export function stateEvents(session: Session, client: Client, arrangement: Arran
         keys,
         theme,
         sessionName: session.name,
-        hideSessionName: false,
+        hideSessionName: ui.hideSessionName,
         arrowFonts: !options.simplified_ui,
       },
     },
     { type: "tabs", data: tabs },
     { type: "focus", data: describeFocus(session, client, arrangement) },
-    { type: "notice", data: client.notice },
+    { type: "group", data: isGrouping(client) ? { size: client.group.length, marking: client.marking } : undefined },
+    { type: "hint", data: client.hover?.hint },
+  ];
+}
+
+/** What one bar has to tell the client. With no client, the events that take it back. */
+export function noticeEvents(client: Client | undefined): PluginEvent[] {
+  return [
+    { type: "notice", data: client?.notice },
+    { type: "question", data: client?.question?.text },
   ];
 }
 

@@ -17,7 +17,7 @@ export const tabsNamed = (labels, active = 0, extras = {}) =>
   }));
 
 /** Runs a built-in bar against a host that records what it is asked to do. Arrows read as `>`. */
-export function openBar(name, { configuration = {}, mode = {}, ...events } = {}) {
+export function openBar(name, { configuration = {}, mode = {}, rows = 1, ...events } = {}) {
   const ran = [];
   const subscribed = new Set();
   const bar = { ran, selectable: true };
@@ -40,7 +40,7 @@ export function openBar(name, { configuration = {}, mode = {}, ...events } = {})
   });
   for (const [type, data] of Object.entries(events)) send(type, data);
 
-  const render = (columns) => plugin.render({ columns, rows: 1 });
+  const render = (columns) => plugin.render({ columns, rows });
   const text = (columns) => withoutSgr(render(columns)).replaceAll("\ue0b0", ">").trimEnd();
   const columnOf = (columns, wanted) => {
     const row = text(columns);

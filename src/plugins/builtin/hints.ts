@@ -1,12 +1,18 @@
+import type { ModeKeys } from "../../config/keymap.ts";
 import type { Mode } from "../../config/modes.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import { switchTo } from "./kit/shortcuts.ts";
+import type { ModeInfo } from "../api.ts";
+import { findShortcuts, type Shortcut, switchTo } from "./kit/shortcuts.ts";
 
 /** A label for the keys of some actions. It is shown only while at least one of them is bound. */
 export interface Hint {
   label: string;
   short: string;
   actions: readonly ActionCall[];
+}
+
+export interface BoundHint extends Hint {
+  shortcuts: readonly Shortcut[];
 }
 
 /** A label with its short form after a bar, if it has one. */
@@ -51,12 +57,14 @@ export const MODE_TITLES: Readonly<Record<Mode, string>> = {
   session: "SESSION",
   tmux: "TMUX",
   prompt: "PROMPT",
+  copy: "COPY",
 };
 
 const MENU_MODES: readonly Mode[] = ["pane", "tab", "resize", "move", "scroll", "session"];
 
 /** The ways out of normal or locked mode. Tmux mode is listed only where it is the way to manage panes. */
-export function menuHints(withTmux: boolean): Hint[] {
+export function menuHints(keys: ModeKeys): Hint[] {
+  const withTmux = findShortcuts(keys, [switchTo("pane")]).length === 0;
   const modes: readonly Mode[] = withTmux ? [...MENU_MODES, "tmux"] : MENU_MODES;
   return [...modes.map((mode) => hint(MODE_TITLES[mode], switchTo(mode))), hint("QUIT", "quit")];
 }
@@ -70,6 +78,15 @@ export function quickHints(): Hint[] {
     hint("Resize", ...resizeAllRound()),
     hint("Floating", "toggle-floating-panes"),
   ];
+}
+
+/** What adds panes to the group. It takes the place of the quick hints while there is one. */
+export function groupHints(): Hint[] {
+  return [hint("Toggle", "toggle-pane-in-group"), hint("Follow Focus", "toggle-group-marking")];
+}
+
+function motions(...names: string[]): ActionCall[] {
+  return names.map((motion) => call("copy-move", { motion }));
 }
 
 function splitHints(): Hint[] {
@@ -128,6 +145,7 @@ const MODE_HINTS: Readonly<Record<Exclude<Mode, "normal" | "locked">, (leave: Ac
   scroll: (leave) => [
     ...scrollHints(),
     hint("Edit scrollback|Edit", "edit-scrollback"),
+    hint("Select text|Copy", switchTo("copy")),
     hint("Scroll commands|Commands", "scroll-to-previous-prompt", "scroll-to-next-prompt"),
     hint("Select pane|Select", leave),
   ],
@@ -137,7 +155,21 @@ const MODE_HINTS: Readonly<Record<Exclude<Mode, "normal" | "locked">, (leave: Ac
     hint("Case sensitive|Case", call("search-toggle-option", { option: "case-sensitivity" })),
     hint("Wrap", call("search-toggle-option", { option: "wrap" })),
     hint("Whole words|Whole", call("search-toggle-option", { option: "whole-word" })),
+    hint("Regex", call("search-toggle-option", { option: "regex" })),
+    hint("Select text|Copy", switchTo("copy")),
     ...scrollHints(),
+  ],
+  copy: () => [
+    hint("Select", call("copy-select", { shape: "characters" })),
+    hint("Copy", "copy-yank"),
+    hint("Cancel", "copy-cancel"),
+    hint("Move", ...motions("left", "down", "up", "right")),
+    hint("Select lines|Lines", call("copy-select", { shape: "lines" })),
+    hint("Select block|Block", call("copy-select", { shape: "block" })),
+    hint("By word|Word", ...motions("next-word", "previous-word", "word-end")),
+    hint("Line start/end|Line", ...motions("first-non-blank", "line-end")),
+    hint("Top/Bottom|Ends", ...motions("top", "bottom")),
+    hint("By page|Page", ...motions("page-down", "page-up")),
   ],
   entersearch: () => [hint("When done|Done", switchTo("search")), hint("Cancel", switchTo("scroll"), "search-input")],
   renametab: (leave) => [hint("When done|Done", leave), hint("Cancel", "undo-rename-tab")],
@@ -166,6 +198,16 @@ const MODE_HINTS: Readonly<Record<Exclude<Mode, "normal" | "locked">, (leave: Ac
   prompt: (leave) => [hint("Yes", "confirm"), hint("No", "deny"), hint("Cancel", leave)],
 };
 
-export function modeHints(mode: keyof typeof MODE_HINTS, leave: ActionCall): Hint[] {
-  return MODE_HINTS[mode](leave);
+/** The hints that have keys, with those keys. */
+export function bindHints(keys: ModeKeys, hints: readonly Hint[]): BoundHint[] {
+  return hints
+    .map((each) => ({ ...each, shortcuts: findShortcuts(keys, each.actions) }))
+    .filter(({ shortcuts }) => shortcuts.length > 0);
+}
+
+export function modeHints({ keys, baseMode }: ModeInfo, mode: keyof typeof MODE_HINTS): BoundHint[] {
+  // A keymap need not lead back to the mode that the session starts in.
+  const exits = [baseMode, "normal", "locked"] as const;
+  const leave = exits.find((exit) => findShortcuts(keys[mode], [switchTo(exit)]).length > 0) ?? baseMode;
+  return bindHints(keys[mode], MODE_HINTS[mode](switchTo(leave)));
 }

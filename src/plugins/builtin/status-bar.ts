@@ -1,43 +1,39 @@
 import type { Mode } from "../../config/modes.ts";
-import type { ModeInfo, Notice, Plugin, PluginHost } from "../api.ts";
+import type { ModeInfo, Plugin, PluginHost } from "../api.ts";
+import { drawClassic } from "./classic-bar.ts";
 import { MODE_TITLES, modeHints } from "./hints.ts";
 import { Bar, type BarState } from "./kit/bar.ts";
-import { ellipsize, itemsThatFit, type Line, lineWidth, span } from "./kit/line.ts";
+import { itemsThatFit, type Line, lineWidth, span } from "./kit/line.ts";
 import type { Painter } from "./kit/painter.ts";
-import { findShortcuts, paintShortcuts, soleActions, switchTo, toggleShortcut } from "./kit/shortcuts.ts";
+import { paintShortcuts, soleActions, toggleShortcut } from "./kit/shortcuts.ts";
+import { drawNotice, drawQuestion, NOTICE_RANKS } from "./notices.ts";
 import { drawMenu, FULL_FORM, MORE, modeRibbon, NARROW_COLUMNS, paintMenu } from "./status-menu.ts";
 
 /** Shows the mode, and what the keys that are actually bound in it do. */
 export function statusBar(host: PluginHost): Plugin {
-  return new Bar(host, { follows: ["focus", "notice"], draw });
+  const classic = host.configuration.classic === "true";
+  return new Bar(host, {
+    follows: ["focus", "group"],
+    noticeRank: NOTICE_RANKS.statusBar,
+    draw: (state, painter, { columns, rows }) =>
+      classic && rows > 1 ? drawClassic(state, painter, columns) : [draw(state, painter, columns)],
+  });
 }
 
 function draw(state: BarState, painter: Painter, columns: number): Line {
   const { mode } = state.mode;
-  if (state.notice) return drawNotice(state.mode, state.notice, painter, columns);
+  if (state.question !== undefined) return drawQuestion(state.question, painter, columns);
+  if (state.notice) {
+    const head = modeRibbon(state.mode, painter, columns);
+    return [...head, ...drawNotice(state.notice, painter, columns - lineWidth(head))];
+  }
   if (mode === "normal" || mode === "locked") return drawMenu(state, painter, columns);
   return drawHints(state.mode, mode, painter, columns);
 }
 
-function drawNotice(info: ModeInfo, { level, text }: Notice, painter: Painter, columns: number): Line {
-  const { text_unselected, exit_code_error } = painter.theme;
-  const isError = level === "error";
-  const alarm = { foreground: text_unselected.base, background: exit_code_error.base };
-  const mark = isError ? painter.withArrows([span(" ! ", alarm)]) : [];
-  const head = [...modeRibbon(info, painter, columns), ...mark];
-  const message = painter.text(` ${text.replace(/\s+/g, " ")}`, isError ? undefined : text_unselected.emphasis[2]);
-  return [...head, ellipsize(message, columns - lineWidth(head))];
-}
-
 function drawHints(info: ModeInfo, mode: Exclude<Mode, "normal" | "locked">, painter: Painter, columns: number): Line {
-  const keys = info.keys[mode];
   const { emphasis } = painter.theme.text_unselected;
-  // A keymap need not lead back to the mode that the session starts in.
-  const exits = [info.baseMode, "normal", "locked"] as const;
-  const leave = switchTo(exits.find((exit) => findShortcuts(keys, [switchTo(exit)]).length > 0) ?? info.baseMode);
-  const hints = modeHints(mode, leave)
-    .map((hint) => ({ ...hint, shortcuts: findShortcuts(keys, hint.actions) }))
-    .filter(({ shortcuts }) => shortcuts.length > 0);
+  const hints = modeHints(info, mode);
   const paintHints = (form: "label" | "short"): Line[] =>
     hints.map(({ shortcuts, [form]: label }) => [
       ...paintShortcuts(painter, shortcuts, emphasis[2]),

@@ -1,7 +1,7 @@
 import type { ModeKeys } from "../../config/keymap.ts";
 import type { Color } from "../../vt/color.ts";
 import type { ModeInfo } from "../api.ts";
-import { type Hint, MODE_TITLES, menuHints, quickHints } from "./hints.ts";
+import { bindHints, groupHints, MODE_TITLES, menuHints, quickHints } from "./hints.ts";
 import type { BarState } from "./kit/bar.ts";
 import { firstThatFits, itemsThatFit, type Line, lineWidth, span } from "./kit/line.ts";
 import type { Painter } from "./kit/painter.ts";
@@ -47,32 +47,47 @@ export function modeRibbon({ mode }: ModeInfo, painter: Painter, columns: number
 }
 
 /** The status bar in normal and locked mode: the keys that enter modes and, if there is room, a few that need none. */
-export function drawMenu({ mode: info, focus }: BarState, painter: Painter, columns: number): Line {
+export function drawMenu(state: BarState, painter: Painter, columns: number): Line {
+  const left = drawModeKeys(state.mode, menuItems(state.mode), painter, columns);
+  const spare = columns - lineWidth(left);
+  if (spare < LEAST_QUICK_COLUMNS) return left;
+  return painter.spread(left, drawQuickKeys(state, painter, spare), columns);
+}
+
+/** The ways out of normal or locked mode. */
+export function menuItems(info: ModeInfo): MenuItem[] {
   const keys = info.keys[info.mode];
-  const items = [...lockItem(info), ...boundItems(keys, menuHints(!hasPaneMode(keys)))];
+  return [...lockItem(info), ...bindHints(keys, menuHints(keys))];
+}
+
+/** The longest form of a menu that fits. */
+export function drawModeKeys(info: ModeInfo, items: readonly MenuItem[], painter: Painter, columns: number): Line {
   const namesMode = columns < NARROW_COLUMNS || items.length === 0;
   const title = namesMode ? modeRibbon(info, painter, columns) : [];
   const room = columns - lineWidth(title);
   const menu =
     firstThatFits(room, [...LABELLED_FORMS, ...BARE_FORMS], (form) => paintMenu(painter, items, form)) ??
     itemsThatFit(room, menuParts(painter, items, {}), painter.text(MORE));
-  const left = [...title, ...menu];
-  const spare = columns - lineWidth(left);
-  if (spare < LEAST_QUICK_COLUMNS) return left;
-  return painter.spread(left, drawQuickKeys(keys, focus?.floating === true, painter, spare), columns);
+  return [...title, ...menu];
 }
 
 /** All the keys that need no mode, or else those that a click can stand in for. */
-function drawQuickKeys(keys: ModeKeys, floatingHasFocus: boolean, painter: Painter, columns: number): Line {
-  const items = boundItems(keys, quickHints());
-  for (const item of items) item.selected = floatingHasFocus && runs(item, "toggle-floating-panes");
+function drawQuickKeys({ mode, focus, group }: BarState, painter: Painter, columns: number): Line {
+  const keys = mode.keys[mode.mode];
+  const items = group
+    ? groupItems(keys, group.marking)
+    : lighting(bindHints(keys, quickHints()), "toggle-floating-panes", focus?.floating === true);
   const clickable = items.filter(({ shortcuts }) => soleActions(shortcuts));
   const accent = painter.theme.text_unselected.emphasis[0];
   return firstThatFits(columns, [items, clickable], (some) => paintMenu(painter, some, FULL_FORM, accent)) ?? [];
 }
 
-function hasPaneMode(keys: ModeKeys): boolean {
-  return findShortcuts(keys, [switchTo("pane")]).length > 0;
+export function groupItems(keys: ModeKeys, marking: boolean): MenuItem[] {
+  return lighting(bindHints(keys, groupHints()), "toggle-group-marking", marking);
+}
+
+function lighting(items: readonly MenuItem[], action: string, isOn: boolean): MenuItem[] {
+  return items.map((item) => ({ ...item, selected: isOn && runs(item, action) }));
 }
 
 function runs({ shortcuts }: MenuItem, action: string): boolean {
@@ -86,12 +101,6 @@ function lockItem({ mode, baseMode, keys }: ModeInfo): MenuItem[] {
   const startsLocked = baseMode === "locked";
   const shortcuts = toggleShortcut(keys, mode === "locked" ? "normal" : "locked", mode) ?? there;
   return [{ label: startsLocked ? "UNLOCK" : "LOCK", shortcuts, selected: startsLocked !== (mode === "locked") }];
-}
-
-function boundItems(keys: ModeKeys, hints: readonly Hint[]): MenuItem[] {
-  return hints
-    .map(({ label, actions }) => ({ label, shortcuts: findShortcuts(keys, actions) }))
-    .filter(({ shortcuts }) => shortcuts.length > 0);
 }
 
 /** Items in a row, after the modifiers that all their keys share: `Ctrl + <p> PANE <t> TAB`. */

@@ -1,33 +1,40 @@
-import type { Size } from "../../../layout/rect.ts";
-import type { Plugin, PluginEvent, PluginEvents, PluginHost, PluginMouse } from "../../api.ts";
+import type { Point, Size } from "../../../layout/rect.ts";
+import type { OverlayRequest, Plugin, PluginEvent, PluginEvents, PluginHost, PluginMouse } from "../../api.ts";
 import { type Click, clickAt, clip, type Line, toSgr } from "./line.ts";
 import { Painter } from "./painter.ts";
 
-type StateEvents = Omit<PluginEvents, "mouse">;
+type StateEvents = Omit<PluginEvents, "mouse" | "key">;
 
 /** The latest of each event that a bar follows. */
 export type BarState = Partial<StateEvents> & Pick<StateEvents, "mode">;
 
 export interface BarDefinition {
-  /** The events that it follows besides `mode`. */
+  /** The events that it follows besides `mode`, `notice` and `question`. */
   follows: readonly (keyof StateEvents)[];
-  draw(state: BarState, painter: Painter, columns: number): Line;
+  noticeRank: number;
+  companion?: OverlayRequest;
+  /** Its rows, from the top. */
+  draw(state: BarState, painter: Painter, size: Size): Line[];
   /** What a turn of the wheel runs. */
   wheel?(state: BarState, direction: "up" | "down"): Click;
 }
 
-/** A one-row plugin that never takes the focus. It fills its pane's width exactly, and its buttons work. */
+/** A plugin that never takes the focus. It fills its pane exactly, and its buttons work. */
 export class Bar implements Plugin {
+  readonly noticeRank: number;
+  readonly companion: OverlayRequest | undefined;
   private readonly latest: Partial<StateEvents> = {};
-  private drawn: Line = [];
-  private pointerX: number | undefined;
+  private drawn: Line[] = [];
+  private pointer: Point | undefined;
 
   constructor(
     private readonly host: PluginHost,
     private readonly definition: BarDefinition,
   ) {
+    this.noticeRank = definition.noticeRank;
+    this.companion = definition.companion;
     host.setSelectable(false);
-    host.subscribe("mode", "mouse", ...definition.follows);
+    host.subscribe("mode", "notice", "question", "mouse", ...definition.follows);
   }
 
   update(event: PluginEvent): boolean {
@@ -36,12 +43,15 @@ export class Bar implements Plugin {
     return true;
   }
 
-  render({ columns }: Size): string {
+  render(size: Size): string {
     const state = this.state();
     if (!state) return "";
     const painter = new Painter(state.mode.theme, state.mode.arrowFonts);
-    this.drawn = painter.spread(clip(this.definition.draw(state, painter, columns), columns), [], columns);
-    return toSgr(this.drawn, this.hovered());
+    const { columns, rows } = size;
+    const lines = this.definition.draw(state, painter, size);
+    this.drawn = Array.from({ length: rows }, (_, y) => painter.spread(clip(lines[y] ?? [], columns), [], columns));
+    const hovered = this.buttonAt(this.pointer);
+    return this.drawn.map((line) => toSgr(line, hovered)).join("\n");
   }
 
   private state(): BarState | undefined {
@@ -49,17 +59,17 @@ export class Bar implements Plugin {
     return mode && { ...this.latest, mode };
   }
 
-  private hovered(): Click | undefined {
-    return this.pointerX === undefined ? undefined : clickAt(this.drawn, this.pointerX);
+  private buttonAt(point: Point | undefined): Click | undefined {
+    return point && clickAt(this.drawn[point.y] ?? [], point.x);
   }
 
   private handleMouse({ action, x, y }: PluginMouse): boolean {
     if (action === "hover" || action === "leave") {
-      const before = this.hovered();
-      this.pointerX = action === "hover" && y === 0 ? x : undefined;
-      return this.hovered() !== before;
+      const before = this.buttonAt(this.pointer);
+      this.pointer = action === "hover" ? { x, y } : undefined;
+      return this.buttonAt(this.pointer) !== before;
     }
-    const calls = action === "click" ? y === 0 && clickAt(this.drawn, x) : this.wheelCalls(action === "wheel-up");
+    const calls = action === "click" ? this.buttonAt({ x, y }) : this.wheelCalls(action === "wheel-up");
     if (calls && calls.length > 0) this.host.run(...calls);
     return false;
   }

@@ -136,3 +136,10 @@ export function paintShortcuts(painter: Painter, shortcuts: readonly Shortcut[],
   if (common.length === 0) return [painter.text(" "), ...keys, painter.text(" ")];
   return [painter.text(` ${common.join("-")} `, color), painter.text("<"), ...keys, painter.text("> ")];
 }
+
+/** Keys as they stand in running text: `<n>`, `<d|u>` or `Alt + <←↓↑→>`. */
+export function keysText(shortcuts: readonly Shortcut[]): string {
+  const common = commonModifiers(shortcuts);
+  const texts = shortcuts.map((key) => shortcutText(key, common));
+  return `${common.length > 0 ? `${common.join("-")} + ` : ""}<${texts.join(separatorFor(texts))}>`;
+}

@@ -1,0 +1,90 @@
+import { expect, test } from "bun:test";
+import { eventually, expectTabs, startHeadless, startSession } from "../support/index.ts";
+
+const WASM = "file:/nowhere/zjstatus.wasm";
+const withPlugin = (attributes) => [
+  "--layout-string",
+  `layout {\npane ${attributes} { plugin location="${WASM}"; }\npane\n}`,
+];
+const plugins = async (mux) => (await mux.panes()).filter((pane) => pane.is_plugin);
+
+test.each([1, 2])("a bar of %d rows that cannot load says why, takes no focus and keeps no tab open", async (rows) => {
+  await using mux = await startSession({ args: withPlugin(`size=${rows} borderless=true`) });
+  expect(mux.lines()[0]).toStartWith("Cannot load zjstatus.wasm: this version of girih runs no WASM plugins.");
+  expect(await plugins(mux)).toEqual([]);
+  mux.type("exit\r");
+  expect(await mux.screen.exited).toBe(0);
+});
+
+test("a taller borderless pane that cannot load can be focused and closed", async () => {
+  await using mux = await startSession({ args: withPlugin("size=8 borderless=true") });
+  await mux.waitFor("Esc or Ctrl c closes this pane.");
+  mux.press("Alt k", "Esc");
+  await mux.waitForGone("Cannot load");
+});
+
+test.each([
+  [WASM, "Cannot load zjstatus.wasm", "Esc"],
+  ["https://plugins.invalid/a.wasm", "Cannot load a.wasm", "Ctrl c"],
+  ["zellij:nothing", 'no built-in plugin "nothing"', "Esc"],
+  ["compact-bat", 'no plugin alias "compact-bat". Did you mean "compact-bar"?', "Ctrl c"],
+])("%s shows why it cannot load, until it is closed", async (url, reason, key) => {
+  await using mux = await startSession({ columns: 160 });
+  expect(await mux.action("launch-plugin", "--floating", url)).toBe("plugin_2\n");
+  await mux.waitFor(reason);
+  mux.press(key);
+  await mux.waitForGone(reason);
+  mux.type("echo $((6 * 7))\r");
+  await mux.waitFor("42");
+});
+
+test("a plugin opened in place gives the pane back", async () => {
+  await using mux = await startSession();
+  mux.type("echo $((6 * 7))\r");
+  await mux.waitFor("42");
+  await mux.action("launch-plugin", "--in-place", WASM);
+  await mux.waitForGone("42");
+  mux.press("Esc");
+  await mux.waitFor("42");
+});
+
+test("launch-plugin opens a new pane each time, where it is told to", async () => {
+  await using mux = await startHeadless({ columns: 120, rows: 40 });
+  await mux.action("new-tab", "--no-focus");
+  await mux.action("launch-plugin", "--no-focus", WASM);
+  await mux.action("launch-plugin", "--tab-id", "1", "--floating", WASM);
+  expect(await plugins(mux)).toMatchObject([
+    { tab_id: 0, is_floating: false, is_focused: false, plugin_url: WASM },
+    { tab_id: 1, is_floating: true },
+  ]);
+});
+
+test("a running plugin is focused only if its URL and configuration are the same", async () => {
+  await using mux = await startHeadless({ config: `plugins { mine location="${WASM}" { a "1"; }; }` });
+  const open = (...args) => mux.action("launch-or-focus-plugin", "--floating", ...args);
+  const first = await open("--configuration", "a=1,b=x=y", WASM);
+  await mux.action("new-tab");
+  expect(await open("--configuration", "b=x=y", "mine")).toBe(first);
+  await expectTabs(mux, ["Tab #1 *", "Tab #2"]);
+  expect(await open("mine")).not.toBe(first);
+
+  await mux.action("go-to-tab", "2");
+  expect(await open("--move-to-focused-tab", "--configuration", "b=x=y,a=1", WASM)).toBe(first);
+  await expectTabs(mux, ["Tab #1", "Tab #2 *"]);
+  expect((await plugins(mux)).map((pane) => pane.tab_id)).toEqual([0, 1]);
+});
+
+test("a key opens a plugin once", async () => {
+  const config = `keybinds { normal { bind "Alt y" { LaunchOrFocusPlugin "${WASM}" { floating true; }; }; }; }`;
+  await using mux = await startSession({ config });
+  mux.press("Alt y", "Alt f", "Alt y");
+  await mux.waitFor("Cannot load");
+  await eventually(async () => expect(await plugins(mux)).toMatchObject([{ is_floating: true }]));
+});
+
+test("configuration that is not pairs is refused", async () => {
+  await using mux = await startHeadless();
+  const { status, stderr } = await mux.run(["action", "launch-plugin", "--configuration", "a=1,b", WASM]);
+  expect(status).toBe(2);
+  expect(stderr).toContain("--configuration takes pairs such as key=value");
+});
