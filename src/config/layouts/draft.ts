@@ -1,0 +1,114 @@
+import type { Axis, Extent, Template } from "../../layout/template.ts";
+import { type KdlNode, kdlError } from "../kdl/index.ts";
+import type { PaneSpec } from "../layout.ts";
+import { NO_SETTINGS, type PaneSettings, paneSpecOf } from "./pane-settings.ts";
+import { defined, joinPaths } from "./settings.ts";
+
+export const MAX_PANES = 1000;
+export const MAX_NESTING = 100;
+
+export interface Shape {
+  settings: PaneSettings;
+  split: Axis;
+  size?: Extent;
+  stacked?: boolean;
+  expanded?: boolean;
+}
+
+/**
+ * Tiled panes with their templates applied. The uses of a template share its nodes and each node knows its totals, so
+ * a file that would expand to millions of panes is refused without being expanded.
+ */
+export interface Draft extends Shape {
+  children: readonly Draft[];
+  panes: number;
+  depth: number;
+  /** How many `children` marks it holds. */
+  openings: number;
+}
+
+export const PLAIN: Shape = { settings: NO_SETTINGS, split: "rows" };
+export const SHELL_DRAFT: Draft = { ...PLAIN, children: [], panes: 1, depth: 0, openings: 0 };
+
+/** The `children` mark. It is told by identity. */
+export const OPENING: Draft = { ...SHELL_DRAFT, openings: 1 };
+
+export function tooManyPanes(node: KdlNode, limit = MAX_PANES): Error {
+  return kdlError(node.at, `The layout expands to more than ${limit} panes.`);
+}
+
+export function tooDeep(node: KdlNode): Error {
+  return kdlError(node.at, `Panes and templates are nested more than ${MAX_NESTING} deep.`);
+}
+
+/** `node` is blamed if the result is too large. */
+export function draftOf(node: KdlNode, shape: Shape, children: readonly Draft[]): Draft {
+  const draft = { ...shape, children, panes: children.length === 0 ? 1 : 0, depth: 0, openings: 0 };
+  for (const child of children) {
+    draft.panes += child.panes;
+    draft.openings += child.openings;
+    draft.depth = Math.max(draft.depth, child.depth + 1);
+  }
+  if (draft.panes > MAX_PANES) throw tooManyPanes(node);
+  if (draft.depth > MAX_NESTING) throw tooDeep(node);
+  return draft;
+}
+
+/** Puts the panes that `use` passes at its template's `children`. */
+export function fillOpening(use: KdlNode, template: Draft, filling: Draft): Draft {
+  if (template.openings !== 1) {
+    throw kdlError(
+      use.at,
+      `The template of this "${use.name}" has ${template.openings} "children" nodes, and needs exactly one.`,
+      '"children" marks where the panes in this block go.',
+    );
+  }
+  if (template === OPENING) return filling;
+  const children = template.children.map((child) => (child.openings > 0 ? fillOpening(use, child, filling) : child));
+  return draftOf(use, template, children);
+}
+
+/** For a use that passes no panes. A `children` nested deeper stays open, for a swap layout's surplus panes. */
+export function closeOpening(use: KdlNode, template: Draft): Draft {
+  const children = template.children.map((child) => (child === OPENING ? SHELL_DRAFT : child));
+  return draftOf(use, template, children);
+}
+
+export interface Expansion {
+  /** The tab's directory. */
+  cwd?: string;
+  /** In a swap layout an open `children` takes the surplus panes. Elsewhere it is a shell. */
+  swapping?: boolean;
+}
+
+/** Containers that make no difference are left out. */
+export function expand(draft: Draft, how: Expansion): Template<PaneSpec> {
+  const { size, split, children } = draft;
+  const onlyOpening = children.length === 1 && children[0] === OPENING;
+  if (how.swapping && draft === OPENING) return { rest: true };
+  if (how.swapping && onlyOpening)
+    return defined({ size, rest: true, ...(draft.stacked ? { stacked: true } : { split }) });
+  if (children.length === 0 || onlyOpening) return defined({ size, pane: specOf(draft, how) });
+  if (draft.stacked) return defined({ size, stack: expandStack(draft, how) });
+  const parts = children.map((child) => expand(child, how));
+  return defined(parts.length === 1 && !parts[0]!.size ? { ...parts[0]!, size } : { size, split, children: parts });
+}
+
+function specOf({ settings }: Draft, { cwd }: Expansion): PaneSpec {
+  return paneSpecOf(settings, joinPaths(cwd, settings.cwd));
+}
+
+function expandStack(stack: Draft, how: Expansion): Template<PaneSpec>[] {
+  const members = membersOf(stack);
+  const focused = members.findLastIndex((member) => member.settings.focus);
+  const open = focused >= 0 ? focused : members.findIndex((member) => member.expanded);
+  return members.map((member, index) => {
+    if (how.swapping && member === OPENING) return { rest: true };
+    return defined({ pane: specOf(member, how), expanded: index === open || undefined });
+  });
+}
+
+/** Templates can bring containers into a stack, where only their panes count. */
+function membersOf(draft: Draft): Draft[] {
+  return draft.children.length === 0 ? [draft] : draft.children.flatMap(membersOf);
+}

@@ -1,0 +1,63 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { failed } from "../../protocol/errors.ts";
+import { nearestHint } from "../../protocol/nearest.ts";
+import { defaultLayout } from "../default-layout.ts";
+import { parseKdl, readKdlFile } from "../kdl/index.ts";
+import type { Layout, LayoutSource } from "../layout.ts";
+import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "./builtin.ts";
+import { contentsIn } from "./contents.ts";
+import { readLayout } from "./read.ts";
+
+export { fetchLayout, isRemoteLayout } from "./remote.ts";
+
+/** Finds and reads a layout that is on this machine. One for which `isRemoteLayout` holds needs `fetchLayout`. */
+export function loadLayout({ text, name = "default", folder, cwd }: LayoutSource): Layout {
+  if (text !== undefined) return readLayout({ document: parseKdl(text, "--layout-string") });
+  if (name.includes("/") || extname(name) !== "") return loadFile(findFile(resolve(cwd, name)));
+  const layouts = folder === undefined ? undefined : resolve(cwd, folder);
+  const own = layouts && resolve(layouts, `${name}.kdl`);
+  return own && existsSync(own) ? loadFile(own) : loadBuiltin(name, layouts);
+}
+
+function findFile(path: string): string {
+  const longer = `${path}.kdl`;
+  // `--layout ./work` means work.kdl even beside a folder called work.
+  const takesLonger = (!existsSync(path) || existsSync(`${path}/`)) && existsSync(longer);
+  return takesLonger ? longer : path;
+}
+
+function loadFile(path: string): Layout {
+  const swapPath = `${path.slice(0, path.length - extname(path).length)}.swap.kdl`;
+  return readLayout({
+    document: readKdlFile(path),
+    swapDocument: existsSync(swapPath) ? readKdlFile(swapPath) : undefined,
+    readContents: contentsIn(dirname(path)),
+  });
+}
+
+function loadBuiltin(name: string, folder: string | undefined): Layout {
+  if (name === "default") return defaultLayout();
+  const text = builtinLayoutText(name);
+  if (text === undefined) {
+    const names = [...new Set([...layoutNamesIn(folder), ...builtinLayoutNames()])];
+    throw failed(
+      `There is no layout ${JSON.stringify(name)}${folder ? ` in ${folder} or` : ""} among the built-in ones.`,
+      nearestHint(name, names) ?? `The layouts are: ${names.join(", ")}.`,
+    );
+  }
+  const swapText = builtinSwapText(name);
+  return readLayout({
+    document: parseKdl(text, `${name}.kdl`),
+    swapDocument: swapText === undefined ? undefined : parseKdl(swapText, `${name}.swap.kdl`),
+  });
+}
+
+function layoutNamesIn(folder: string | undefined): string[] {
+  try {
+    const files = folder === undefined ? [] : readdirSync(folder).sort();
+    return files.flatMap((file) => /^([^.]+)\.kdl$/.exec(file)?.[1] ?? []);
+  } catch {
+    return [];
+  }
+}

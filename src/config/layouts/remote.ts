@@ -1,0 +1,49 @@
+import { mapTemplate } from "../../layout/template.ts";
+import { failed, messageOf, UserError } from "../../protocol/errors.ts";
+import { parseKdl } from "../kdl/index.ts";
+import { MAX_KDL_BYTES, tooLarge } from "../kdl/parse.ts";
+import type { Layout, PaneSpec, TabSpec } from "../layout.ts";
+import { readLayout } from "./read.ts";
+
+const DOWNLOAD_SECONDS = 15;
+
+export function isRemoteLayout(name: string): boolean {
+  return /^https?:\/\//i.test(name);
+}
+
+/** Downloads a layout. Its commands wait for Enter, and its config is left out, since `env` alone could run code. */
+export async function fetchLayout(url: string, seconds = DOWNLOAD_SECONDS): Promise<Layout> {
+  const { config, ...layout } = readLayout({ document: parseKdl(await download(url, seconds), url) });
+  return { ...layout, tabs: layout.tabs.map(suspendTab), newTab: suspendTab(layout.newTab) };
+}
+
+async function download(url: string, seconds: number): Promise<string> {
+  const finished = new AbortController();
+  const overdue = AbortSignal.timeout(seconds * 1000);
+  try {
+    const response = await fetch(url, { signal: AbortSignal.any([finished.signal, overdue]) });
+    if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (bytes > MAX_KDL_BYTES) throw tooLarge(url);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks).toString();
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const reason = overdue.aborted ? `it took more than ${seconds} s` : messageOf(error).replace(/\.$/, "");
+    throw failed(`Cannot download ${url}: ${reason}.`);
+  } finally {
+    finished.abort();
+  }
+}
+
+function suspendTab(tab: TabSpec): TabSpec {
+  return { ...tab, tiled: mapTemplate(tab.tiled, suspend), floating: tab.floating.map(suspend) };
+}
+
+function suspend<Pane extends PaneSpec>(pane: Pane): Pane {
+  return pane.program.kind === "command" || pane.program.kind === "edit" ? { ...pane, suspended: true } : pane;
+}
