@@ -1,8 +1,18 @@
 import { resolve } from "node:path";
-import { cleanLabel, PANE_ATTRIBUTES, type PaneAttributes } from "../config/pane-attributes.ts";
+import type { Layout } from "../config/layout.ts";
+import {
+  type AttributeWith,
+  attributesWith,
+  cleanAttribute,
+  PANE_ATTRIBUTES,
+  type PaneAttributes,
+} from "../config/pane-attributes.ts";
 import type { FloatingGeometry } from "../layout/floating.ts";
 import { DIRECTIONS } from "../layout/rect.ts";
-import { inheritedFolder } from "../session/panes.ts";
+import { failed, invalid, UserError } from "../protocol/errors.ts";
+import { andThen, type Eventual } from "../protocol/eventual.ts";
+import { leadingClient, viewers } from "../session/lookup.ts";
+import { inheritedFolder, shellFolder } from "../session/programs.ts";
 import { type Arg, type ArgOptions, type ArgValues, arg, toExtent } from "./arg.ts";
 import type { Context } from "./define.ts";
 
@@ -26,21 +36,65 @@ export function geometryFrom({ x, y, width, height }: ArgValues<ReturnType<typeo
   return { x: toExtent(x), y: toExtent(y), width: toExtent(width), height: toExtent(height) };
 }
 
-type AttributeArgs = { [Name in keyof PaneAttributes]-?: Arg<PaneAttributes[Name]> };
+type AttributeArgs = { [Name in AttributeWith<"flag">]: Arg<PaneAttributes[Name]> };
 
-/** A flag for each pane attribute. */
+/** A flag for each pane attribute that has one. */
 export function attributeArgs(): AttributeArgs {
-  const entries = Object.entries(PANE_ATTRIBUTES).map(([name, declared]) => {
-    const options: ArgOptions = { help: declared.help, short: "short" in declared ? declared.short : undefined };
-    return [name, declared.type === "text" ? arg.text(options) : arg.boolean(options)];
+  const entries = attributesWith("flag").map((name) => {
+    const { type, help, short, only } = PANE_ATTRIBUTES[name];
+    const options: ArgOptions = { help, short, needs: only === "floating" ? ["floating"] : undefined };
+    return [name, type === "boolean" ? arg.boolean(options) : arg.text(options)];
   });
-  return Object.fromEntries(entries) as AttributeArgs;
+  return Object.fromEntries(entries);
 }
 
-export function attributesFrom(values: PaneAttributes): PaneAttributes {
-  const entries = (Object.keys(PANE_ATTRIBUTES) as (keyof PaneAttributes)[]).map((name) => {
-    const value = values[name];
-    return [name, typeof value === "string" ? cleanLabel(value) || undefined : value];
-  });
+export function attributesFrom(values: Pick<PaneAttributes, AttributeWith<"flag">>): PaneAttributes {
+  const entries = attributesWith("flag").map((name) => [name, cleanAttribute(name, values[name])]);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
+
+/** Refuses a `--cwd` that no program could start in. */
+export function requireFolder(context: Context, path: string): string {
+  const folder = resolvePath(context, path);
+  if (context.session.host.isFolder(folder)) return folder;
+  throw invalid(`Cannot start in ${JSON.stringify(folder)}: it is not a directory that can be entered.`);
+}
+
+export const LAYOUT_ARGS = {
+  layout: arg.path({ short: "l", excludes: ["layoutString"], help: "A layout's name, path or URL" }),
+  layoutString: arg.text({ help: "A layout, written out" }),
+  layoutDir: arg.path({ needs: ["layout"], help: "Where to look for a layout's name" }),
+};
+
+/**
+ * Reads the layout that the arguments name, and hands it on with the context as it is by then: a download takes
+ * time, in which the client may leave.
+ */
+export function withLayout<Result>(
+  context: Context,
+  { layout, layoutString, layoutDir }: ArgValues<typeof LAYOUT_ARGS>,
+  use: (context: Context, layout: Layout) => Result,
+): Eventual<Result> {
+  const { session, client } = context;
+  const folder = layoutDir === undefined ? client.config.layoutFolder : resolvePath(context, layoutDir);
+  const refuse = (error: unknown): never => {
+    throw error instanceof UserError ? invalid(error.message, error.hint) : error;
+  };
+  let loading: Eventual<Layout>;
+  try {
+    loading = session.host.loadLayout({ name: layout, text: layoutString, folder, cwd: resolvePath(context, ".") });
+  } catch (error) {
+    return refuse(error);
+  }
+  return andThen(loading instanceof Promise ? loading.catch(refuse) : loading, (loaded) => {
+    if (session.tabs.length === 0) throw failed("The session ended while the layout was being read.");
+    return use({ ...context, client: viewers(session).includes(client) ? client : leadingClient(session) }, loaded);
+  });
+}
+
+/** Where a layout's paths start: where a script is, or where a new shell would be. */
+export function layoutStart({ session, client, caller }: Context): string {
+  return caller?.cwd ?? shellFolder(session, client);
+}
+
+export const REQUIRED_PANE = { paneId: arg.paneId({ short: "p", required: true, help: "The pane to act on" }) };

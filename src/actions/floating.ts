@@ -1,30 +1,42 @@
-import { failed } from "../protocol/errors.ts";
-import { focusPane, layerFocus } from "../session/focus.ts";
+import { PANE_ATTRIBUTES } from "../config/pane-attributes.ts";
+import { changeFloating } from "../layout/floating.ts";
+import { failed, invalid } from "../protocol/errors.ts";
 import { isFloating } from "../session/lookup.ts";
-import { inheritedFolder, openPane, toggleFloating } from "../session/panes.ts";
-import { defineAction } from "./define.ts";
+import { reshapeFloating } from "../session/moving.ts";
+import { openPane, requireFloating, showFloating, toggleFloating } from "../session/panes.ts";
+import { shellFolder } from "../session/programs.ts";
+import { SHELL } from "../session/specs.ts";
+import { arg } from "./arg.ts";
+import { attributesFrom, geometryArgs, geometryFrom, REQUIRED_PANE } from "./common.ts";
+import { type Action, defineAction } from "./define.ts";
 
 export const toggleFloatingPanes = defineAction({
   name: "toggle-floating-panes",
   summary: "Show or hide a tab's floating panes, opening one if it has none.",
   target: "tab",
   run({ session, client, tab }) {
-    if (!tab.floatingShown && tab.floating.length === 0) {
-      openPane(
-        session,
-        tab,
-        { program: { kind: "shell" }, attributes: {} },
-        { kind: "floating" },
-        inheritedFolder(session, client),
-      );
-    }
-    tab.floatingShown = !tab.floatingShown;
-    if (tab.floating.some(({ id }) => id === tab.fullscreen?.paneId)) tab.fullscreen = undefined;
-    const { tiled, floating } = layerFocus(session, client, tab);
-    const pane = tab.floatingShown ? floating : tiled;
-    if (pane && tab.id === client.view.tabId) focusPane(session, client, pane);
+    if (tab.floating.length === 0) openPane(session, tab, SHELL, { kind: "floating" }, shellFolder(session, client));
+    showFloating(session, client, tab, !tab.floatingShown);
   },
 });
+
+function setFloatingShown(verb: "Show" | "Hide", state: "shown" | "hidden"): Action {
+  return defineAction({
+    name: `${verb.toLowerCase()}-floating-panes`,
+    summary: `${verb} a tab's floating panes. The status is 2 if they are ${state} already.`,
+    target: "tab",
+    run({ session, client, caller, tab }) {
+      const shown = state === "shown";
+      // A script asks whether anything changed. For a key, it is enough that things are as it wants them.
+      if (tab.floatingShown === shown && caller) throw invalid(`The floating panes are ${state} already.`);
+      if (shown && tab.floating.length === 0) throw failed("The tab has no floating panes.");
+      showFloating(session, client, tab, shown);
+    },
+  });
+}
+
+export const showFloatingPanes = setFloatingShown("Show", "shown");
+export const hideFloatingPanes = setFloatingShown("Hide", "hidden");
 
 export const togglePaneEmbedOrFloating = defineAction({
   name: "toggle-pane-embed-or-floating",
@@ -40,5 +52,22 @@ export const togglePanePinned = defineAction({
   run({ pane, tab }) {
     if (!isFloating(tab, pane)) throw failed("Only a floating pane can be pinned.");
     pane.attributes.pinned = !pane.attributes.pinned;
+  },
+});
+
+export const changeFloatingPaneCoordinates = defineAction({
+  name: "change-floating-pane-coordinates",
+  summary: "Move or resize a floating pane. What is not given stays as it is.",
+  target: "pane",
+  args: {
+    ...REQUIRED_PANE,
+    ...geometryArgs(),
+    pinned: arg.boolean({ help: PANE_ATTRIBUTES.pinned.help }),
+    borderless: arg.boolean({ short: "b", help: PANE_ATTRIBUTES.borderless.help }),
+  },
+  run({ session, pane }, args) {
+    const tab = requireFloating(session, pane);
+    reshapeFloating(session, tab, pane, (rect, viewport) => changeFloating(rect, viewport, geometryFrom(args)));
+    Object.assign(pane.attributes, attributesFrom(args));
   },
 });

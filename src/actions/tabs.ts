@@ -1,8 +1,7 @@
 import { cleanLabel } from "../config/pane-attributes.ts";
 import { showTab, stepFrom } from "../session/focus.ts";
 import { activeTab, noSuchTab, requireTab } from "../session/lookup.ts";
-import { inheritedFolder } from "../session/panes.ts";
-import { closeTab, openTab } from "../session/tabs.ts";
+import { closeTab, openLaterTab } from "../session/tabs.ts";
 import { tabName } from "../session/titles.ts";
 import { arg } from "./arg.ts";
 import { defineAction } from "./define.ts";
@@ -46,15 +45,14 @@ export const goToTabName = defineAction({
   args: {
     name: arg.text({ positional: true, required: true, help: "The tab's name" }),
     create: arg.flag({ short: "c", help: "If there is none, open it and print its id" }),
+    noFocus: arg.flag({ needs: ["create"], help: "Only see that it exists, and leave everyone's focus where it is" }),
   },
   run({ session, client }, args) {
     const name = cleanLabel(args.name);
     const found = session.tabs.find((tab) => tabName(tab) === name);
     if (!found && !args.create) throw noSuchTab(session, `named ${JSON.stringify(name)}`);
-    const cwd = inheritedFolder(session, client);
-    const tab =
-      found ?? openTab(session, { spec: { ...session.newTab, name }, swaps: session.swaps, size: client.size, cwd });
-    showTab(session, client, tab);
+    const tab = found ?? openLaterTab(session, client, { spec: { ...session.newTab, name } });
+    if (!args.noFocus) showTab(session, client, tab);
     return found ? undefined : tab.id;
   },
 });

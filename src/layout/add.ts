@@ -7,12 +7,14 @@ import {
   isFixed,
   isFrozen,
   isRefusal,
+  isTile,
   join,
   MIN_PANE_CELLS,
   NOT_TILED,
   percentOf,
   type Refusal,
   replaceTile,
+  rescale,
   stackRows,
   type Tile,
   type Tiling,
@@ -71,6 +73,13 @@ export function stackTogether(tiling: Tiling, area: Area, ids: readonly string[]
     return { refused: "There is no room for another pane in this stack." };
   }
   return replaceTile(cleared, tile, { ...tile, panes, open: others.at(-1)! });
+}
+
+/** Gives a pane the rows that bars leave, under the first of them. */
+export function amongBars(bars: Tiling, id: string): Tiling {
+  const rows = !isTile(bars) && bars.split === "rows" ? bars.children : [bars];
+  const tile: Tile = { panes: [id], open: id, rows: { percent: 100 }, columns: { percent: 100 } };
+  return rescale(join("rows", rows.toSpliced(1, 0, tile)), "rows");
 }
 
 /** Finds room for a pane that was given no direction: by the focused pane, or else in the largest. */

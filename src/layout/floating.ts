@@ -70,6 +70,13 @@ export function fitFloating(rect: Rect, viewport: Rect): Rect {
   }, rect);
 }
 
+/** Sets the sides and lengths that `geometry` gives, and keeps the others. */
+export function changeFloating(rect: Rect, viewport: Rect, geometry: FloatingGeometry): Rect {
+  const { x = { cells: rect.x }, y = { cells: rect.y } } = geometry;
+  const { width = { cells: rect.columns }, height = { cells: rect.rows } } = geometry;
+  return placeFloating({ x, y, width, height }, viewport, []);
+}
+
 export function moveFloating(rect: Rect, viewport: Rect, direction: Direction): Rect {
   const axis = axisOf(direction);
   const shown = fitFloating(rect, viewport);

@@ -1,5 +1,5 @@
 // The geometry of tiled panes, as the layers above use it.
-export { placeAutomatically, split, stackOnto, stackTogether } from "./add.ts";
+export { amongBars, placeAutomatically, split, stackOnto, stackTogether } from "./add.ts";
 export { tilingFrom } from "./from-template.ts";
 export { neighbours, type Placement, place, readingOrder } from "./place.ts";
 export { remove } from "./remove.ts";

@@ -25,6 +25,15 @@ export function leavesOf<Pane>(template: Template<Pane>): Pane[] {
   return slotsOf(template).flatMap((slot) => ("pane" in slot ? [slot.pane] : []));
 }
 
+/** Leaves out the panes that `keep` refuses, visiting them in file order. */
+export function filterTemplate<Pane>(template: Template<Pane>, keep: (pane: Pane) => boolean): Template<Pane> {
+  const kept = (nodes: Template<Pane>[]): Template<Pane>[] =>
+    nodes.map((node) => filterTemplate(node, keep)).filter((node) => slotsOf(node).length > 0);
+  if ("pane" in template) return keep(template.pane) ? template : { split: "rows", children: [] };
+  if ("children" in template) return { ...template, children: kept(template.children) };
+  return "stack" in template ? { ...template, stack: kept(template.stack) } : template;
+}
+
 /** Visits the panes in file order. */
 export function mapTemplate<From, To>(template: Template<From>, convert: (pane: From) => To): Template<To> {
   const mapAll = (nodes: Template<From>[]): Template<To>[] => nodes.map((node) => mapTemplate(node, convert));

@@ -55,6 +55,7 @@ export type PaneInfo = {
   pane_cwd?: string;
   uid: string;
   pid: number | null;
+  purpose: string | null;
 };
 
 /** A session as `list-sessions --json` prints it. */

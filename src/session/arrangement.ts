@@ -55,6 +55,11 @@ export function openMemberOf(placements: Map<PaneId, Placement>, id: PaneId): Pa
   return placements.get(id)?.stack?.members.find((member) => placements.get(member)?.stack?.open) ?? id;
 }
 
+/** The built-in tab bars say what the title row of a tab's only pane would. */
+function showsMarks({ program }: Pane): boolean {
+  return program.kind === "plugin" && /^zellij:(tab|compact)-bar$/.test(program.url);
+}
+
 export function arrange(session: Session, tab: Tab): Arrangement {
   const placements = placementsOf(session, tab);
   const tiled = tiledPanes(session, tab);
@@ -62,6 +67,7 @@ export function arrange(session: Session, tab: Tab): Arrangement {
   const whole: Rect = { x: 0, y: 0, ...tab.size };
   const viewport = enclosing(selectable.map((pane) => placements.get(pane.id)!.rect)) ?? whole;
   const { fullscreen } = tab;
+  const alone = selectable.length === 1;
   const slots = new Map<PaneId, Slot>();
 
   const put = (
@@ -72,13 +78,15 @@ export function arrange(session: Session, tab: Tab): Arrangement {
   ): Slot => {
     const { floating = false, stack } = how;
     const listed = stack !== undefined && session.config.options.stacked_pane_list;
+    // How a command ended has to be said somewhere, whatever the frame style.
+    const needsTitle = typeof pane.held === "object" && !(alone && tiled.some(showsMarks));
     const decorated = decorate({
       rect,
       viewport: fullscreen?.paneId === pane.id ? rect : viewport,
-      style: session.frameStyle,
+      style: needsTitle && session.frameStyle === "none" ? "titles" : session.frameStyle,
       floating,
       borderless: pane.attributes.borderless === true,
-      alone: selectable.length === 1,
+      alone: alone && !needsTitle,
       listed,
       stacked: stack && !listed ? { last: stack.members.at(-1) === pane.id } : undefined,
     });

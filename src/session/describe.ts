@@ -1,15 +1,19 @@
+import { type AttributeWith, attributesWith } from "../config/pane-attributes.ts";
 import type { PaneInfo, TabInfo } from "../protocol/info.ts";
 import { type Arrangement, arrange } from "./arrangement.ts";
 import { layerFocus } from "./focus.ts";
 import { allPanesOf, floatingPanes, isPlugin, isSelectable, tiledPanes, viewers } from "./lookup.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
-import { swapLayoutName } from "./swapping.ts";
+import { layerInUse, swapLayoutName } from "./swapping.ts";
 import { commandLine, paneTitle, tabName } from "./titles.ts";
 
 export function describeTab(session: Session, client: Client, tab: Tab): TabInfo {
   const { viewport } = arrange(session, tab);
   const tiled = tiledPanes(session, tab).filter(isSelectable).length;
   const others = session.clients.filter((other) => other !== client && other.view.tabId === tab.id);
+  const layer = layerInUse(tab);
+  const swappable = layer === "floating" || tiled > 1;
+  const bells = allPanesOf(session, tab).flatMap((pane) => pane.bell ?? []);
   return {
     position: session.tabs.indexOf(tab),
     name: tabName(tab),
@@ -19,8 +23,8 @@ export function describeTab(session: Session, client: Client, tab: Tab): TabInfo
     is_sync_panes_active: tab.synced,
     are_floating_panes_visible: tab.floatingShown,
     other_focused_clients: others.map((other) => other.id),
-    active_swap_layout_name: tiled > 1 ? swapLayoutName(tab) : null,
-    is_swap_layout_dirty: tiled > 1 && tab.swap.dirty,
+    active_swap_layout_name: swappable ? swapLayoutName(tab, layer) : null,
+    is_swap_layout_dirty: swappable && tab.swap[layer].dirty,
     viewport_rows: viewport.rows,
     viewport_columns: viewport.columns,
     display_area_rows: tab.size.rows,
@@ -28,8 +32,8 @@ export function describeTab(session: Session, client: Client, tab: Tab): TabInfo
     selectable_tiled_panes_count: tiled,
     selectable_floating_panes_count: floatingPanes(session, tab).filter(isSelectable).length,
     tab_id: tab.id,
-    has_bell_notification: false,
-    is_flashing_bell: false,
+    has_bell_notification: bells.length > 0,
+    is_flashing_bell: bells.includes("flashing"),
   };
 }
 
@@ -48,6 +52,11 @@ export function describePanes(session: Session): PaneInfo[] {
   });
 }
 
+function listedAttributes({ attributes }: Pane): Pick<PaneInfo, AttributeWith<"listed">> {
+  const entries = attributesWith("listed").map((name) => [name, attributes[name] ?? null]);
+  return Object.fromEntries(entries);
+}
+
 function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane: Pane, focused: boolean): PaneInfo {
   const slot = arrangement.slots.get(pane.id);
   const closedRow = slot?.stackRow?.open === false ? slot.stackRow.rect : undefined;
@@ -56,6 +65,9 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
   const cursor = session.host.screenOf(pane)?.terminal.cursor;
   const process = session.host.inspect(pane);
   const ended = typeof pane.held === "object" ? pane.held : undefined;
+  const groups = viewers(session).filter(({ group }) => group.includes(pane.id));
+  // Zellij's keys keep their places, and the other attributes follow them.
+  const { default_fg, default_bg, ...ownAttributes } = listedAttributes(pane);
   return {
     id: paneNumber(pane),
     is_plugin: isPlugin(pane),
@@ -81,9 +93,9 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
     terminal_command: commandLine(pane.program) ?? null,
     plugin_url: pane.program.kind === "plugin" ? pane.program.url : null,
     is_selectable: pane.selectable,
-    index_in_pane_group: {},
-    default_fg: null,
-    default_bg: null,
+    index_in_pane_group: Object.fromEntries(groups.map(({ id, group }) => [id, group.indexOf(pane.id)])),
+    default_fg,
+    default_bg,
     tab_id: tab.id,
     tab_position: session.tabs.indexOf(tab),
     tab_name: tabName(tab),
@@ -91,5 +103,6 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
     pane_cwd: process?.cwd,
     uid: pane.uid,
     pid: process?.pid ?? null,
+    ...ownAttributes,
   };
 }

@@ -66,6 +66,7 @@ export function focusPane(session: Session, client: Client, pane: Pane): void {
     else if (!floating) tab.fullscreen = undefined;
   }
   pane.focusedAt = ++session.mark;
+  if (client.marking && !client.group.includes(pane.id)) client.group.push(pane.id);
   if (before !== pane) followScrolling(session, client, pane);
 }
 

@@ -1,14 +1,17 @@
 import { moveFloating, resizeFloating } from "../layout/floating.ts";
 import { isRefusal, resize, stackedResize, stackedShrink, swap } from "../layout/index.ts";
 import type { Direction, Rect } from "../layout/rect.ts";
+import { filterTemplate, leavesOf, mapTemplate } from "../layout/template.ts";
 import { failed } from "../protocol/errors.ts";
 import { areaOf, arrange } from "./arrangement.ts";
 import { focusedPane, focusPane, layerOrder, neighbourOf, stepFrom } from "./focus.ts";
 import { floatingPanes, isFloating, isSelectable, tiledPanes } from "./lookup.ts";
-import { closeIfEmpty, inheritedFolder, leaveTab, requireMovable, toggleFullscreen } from "./panes.ts";
+import { closeIfEmpty, leaveTab, requireMovable, toggleFullscreen } from "./panes.ts";
 import { putPane, retile } from "./placing.ts";
+import { SHELL } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
-import { moveWithHidden, openTab } from "./tabs.ts";
+import { markDirty } from "./swapping.ts";
+import { openLaterTab } from "./tabs.ts";
 
 export const SIZE_CHANGES = ["increase", "decrease"] as const;
 export type SizeChange = (typeof SIZE_CHANGES)[number];
@@ -23,6 +26,7 @@ export function reshapeFloating(
   const { viewport, slots } = arrange(session, tab);
   const rect = reshape(slots.get(pane.id)!.rect, viewport);
   tab.floating = tab.floating.map((entry) => (entry.id === pane.id ? { ...entry, rect } : entry));
+  markDirty(tab, "floating");
 }
 
 /** A floating pane slides. A tiled one changes places with its neighbour on that side, or the next in order. */
@@ -40,6 +44,7 @@ export function movePane(session: Session, pane: Pane, toward: Direction | 1 | -
   if (floating) {
     const [one, another] = tab.floating.filter(({ id }) => id === pane.id || id === other.id);
     if (one && another) [one.rect, another.rect] = [another.rect, one.rect];
+    markDirty(tab, "floating");
   } else {
     tab.tiling = swap(tab.tiling, pane.id, other.id);
     tab.growth = undefined;
@@ -87,7 +92,6 @@ export function movePaneToTab(session: Session, client: Client, pane: Pane, targ
   if (tab === target) return;
   const focused = focusedPane(session, client) === pane;
   putPane(session, target, pane, { kind: isFloating(tab, pane) ? "floating" : "tiled" });
-  moveWithHidden(session, pane, target);
   leaveTab(session, tab, pane);
   if (focused) focusPane(session, client, pane);
   closeIfEmpty(session, tab);
@@ -100,9 +104,14 @@ export function breakPane(session: Session, client: Client, pane: Pane): Tab {
     throw failed("The only pane of a tab cannot be broken out of it.");
   }
   const focused = focusedPane(session, client) === pane;
-  const spec = { ...session.newTab, name: undefined, floating: [] };
-  const cwd = inheritedFolder(session, client);
-  const target = openTab(session, { spec, swaps: session.swaps, size: tab.size, cwd, adopt: pane });
+  // The template's other terminals are left out: moving a pane must not start commands.
+  let terminals = 0;
+  const frame = filterTemplate(session.newTab.tiled, ({ program }) => program.kind === "plugin" || terminals++ === 0);
+  const tiled = mapTemplate(terminals > 0 ? frame : { pane: SHELL }, (slot) =>
+    slot.program.kind === "plugin" ? slot : SHELL,
+  );
+  const running = leavesOf(tiled).map((slot) => (slot === SHELL ? pane : undefined));
+  const target = openLaterTab(session, client, { spec: { tiled, floating: [] }, running });
   leaveTab(session, tab, pane);
   if (focused) focusPane(session, client, pane);
   return target;

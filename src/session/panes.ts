@@ -1,19 +1,13 @@
 import type { PaneSpec } from "../config/layout.ts";
 import { failed } from "../protocol/errors.ts";
-import { focusedPane, focusPane } from "./focus.ts";
+import { focusedPane, focusPane, layerFocus } from "./focus.ts";
 import { floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "./lookup.ts";
 import { type Place, putPane, substitute, takePane } from "./placing.ts";
-import { createPane, discardPane, startPanes } from "./programs.ts";
+import { createPane, discardPane, settleIn, startPanes } from "./programs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 import { closeTab } from "./tabs.ts";
 
 export type OpenPlace = Place | { kind: "in-place"; of: Pane; closeReplaced?: boolean };
-
-/** A new pane starts where the process of the focused one is now. */
-export function inheritedFolder(session: Session, client: Client): string {
-  const pane = focusedPane(session, client);
-  return (pane && (session.host.inspect(pane)?.cwd ?? pane.cwd)) ?? session.cwd;
-}
 
 /** Opens a pane without focusing it. If that fails, the tab is left as it was. */
 export function openPane(session: Session, tab: Tab, spec: PaneSpec, place: OpenPlace, cwd: string): Pane {
@@ -50,6 +44,12 @@ export function requireMovable(session: Session, pane: Pane): Tab {
   return requirePlaced(session, pane);
 }
 
+export function requireFloating(session: Session, pane: Pane): Tab {
+  const tab = requirePlaced(session, pane);
+  if (isFloating(tab, pane)) return tab;
+  throw failed(`Pane ${pane.id} is not floating.`);
+}
+
 export function closePane(session: Session, pane: Pane): void {
   const tab = tabOf(session, pane);
   const covering = Object.values(session.panes).find((other) => other.replaced === pane.id);
@@ -81,7 +81,7 @@ function isLastTiled(session: Session, tab: Tab, pane: Pane): boolean {
   return selectable.length === 1 && selectable[0] === pane;
 }
 
-/** A shell's pane closes with it; a command's stays, to show how it ended. */
+/** A shell's or an editor's pane closes with it; a command's stays, to show how it ended. */
 export function programEnded(session: Session, pane: Pane, status: number | null): void {
   if (pane.program.kind !== "command" || pane.program.closeOnExit) {
     closePane(session, pane);
@@ -97,16 +97,24 @@ export function toggleFloating(session: Session, client: Client, pane: Pane): vo
   const tab = requireMovable(session, pane);
   const focused = focusedPane(session, client) === pane;
   if (isFloating(tab, pane)) {
-    const floating = tab.floating.filter(({ id }) => id !== pane.id);
+    // It floats on until it has a tiled place, which may be refused.
     putPane(session, tab, pane, { kind: "tiled" });
-    tab.floating = floating;
-    if (floating.length === 0) tab.floatingShown = false;
+    takePane(session, tab, pane);
+    settleIn(session, pane, tab);
   } else {
     if (isLastTiled(session, tab, pane)) throw failed("The only tiled pane of a tab cannot float.");
     takePane(session, tab, pane);
     putPane(session, tab, pane, { kind: "floating" });
   }
   if (focused) focusPane(session, client, pane);
+}
+
+/** The layer on top has the keyboard, so the focus of `client` follows if it is in that tab. */
+export function showFloating(session: Session, client: Client, tab: Tab, shown: boolean): void {
+  tab.floatingShown = shown;
+  if (tab.floating.some(({ id }) => id === tab.fullscreen?.paneId)) tab.fullscreen = undefined;
+  const pane = layerFocus(session, client, tab)[shown ? "floating" : "tiled"];
+  if (pane && tab.id === client.view.tabId) focusPane(session, client, pane);
 }
 
 export function toggleFullscreen(session: Session, pane: Pane, coversBars: boolean): void {

@@ -1,5 +1,6 @@
 import { type FloatingGeometry, placeFloating } from "../layout/floating.ts";
 import {
+  amongBars,
   isRefusal,
   paneIds,
   placeAutomatically,
@@ -9,14 +10,14 @@ import {
   split,
   stackOnto,
   type Tiling,
-  tilingFrom,
 } from "../layout/index.ts";
 import type { Direction } from "../layout/rect.ts";
 import { failed } from "../protocol/errors.ts";
 import { areaOf, arrange } from "./arrangement.ts";
-import { isFloating, isSelectable, isTiled, tiledPanes, usedLast } from "./lookup.ts";
+import { everyone, isFloating, isSelectable, isTiled, tiledPanes, usedLast } from "./lookup.ts";
+import { settleIn } from "./programs.ts";
 import type { Pane, Session, Tab } from "./state.ts";
-import { layOutAutomatically } from "./swapping.ts";
+import { keepFocusOpen, layOutAutomatically, markClean, markDirty } from "./swapping.ts";
 
 /** Where a pane goes in its tab. `beside` is a tiled pane, by default the one used last. */
 export type Place =
@@ -32,7 +33,7 @@ export function unlessRefused(result: Tiling | Refusal): Tiling {
 /** Takes a tiling that the user made by hand, which ends automatic layout in that tab. */
 export function retile(tab: Tab, result: Tiling | Refusal): void {
   tab.tiling = unlessRefused(result);
-  tab.swap = { ...tab.swap, dirty: true };
+  markDirty(tab, "tiled");
   tab.fullscreen = undefined;
   tab.growth = undefined;
 }
@@ -40,27 +41,34 @@ export function retile(tab: Tab, result: Tiling | Refusal): void {
 /** Puts a pane into a tab's geometry, or throws and changes nothing. */
 export function putPane(session: Session, tab: Tab, pane: Pane, place: Place): void {
   if (place.kind === "floating") {
-    const others = tab.floating.map(({ rect }) => rect);
-    const rect = placeFloating(place.geometry ?? {}, arrange(session, tab).viewport, others);
-    tab.floating = [...tab.floating, { id: pane.id, rect }];
+    putFloating(session, tab, pane, place.geometry ?? {});
   } else {
     putTiled(session, tab, pane, place);
+    tab.tiling = keepFocusOpen(session, tab, tab.tiling);
     tab.fullscreen = undefined;
+    settleIn(session, pane, tab);
   }
-  pane.tabId = tab.id;
+}
+
+function putFloating(session: Session, tab: Tab, pane: Pane, geometry: FloatingGeometry): void {
+  const others = tab.floating.map(({ rect }) => rect);
+  const rect = placeFloating(geometry, arrange(session, tab).viewport, others);
+  tab.floating = [...tab.floating, { id: pane.id, rect }];
+  settleIn(session, pane, tab);
+  const placedByHand = Object.values(geometry).some((extent) => extent !== undefined);
+  if (placedByHand || !layOutAutomatically(session, tab, "floating")) markDirty(tab, "floating");
 }
 
 function putTiled(session: Session, tab: Tab, pane: Pane, place: Exclude<Place, { kind: "floating" }>): void {
   const area = areaOf(session, tab);
-  const tiled = tiledPanes(session, tab);
-  const beside = place.beside ?? usedLast(tiled.filter(isSelectable)) ?? tiled[0];
+  const beside = place.beside ?? usedLast(tiledPanes(session, tab).filter(isSelectable));
   if (!beside) {
-    tab.tiling = tilingFrom({ pane: pane.id });
+    tab.tiling = amongBars(tab.tiling, pane.id);
   } else if (place.kind === "stacked") {
     retile(tab, stackOnto(tab.tiling, area, beside.id, pane.id));
   } else if (place.direction) {
     retile(tab, split(tab.tiling, area, beside.id, pane.id, place.direction));
-  } else if (!layOutAutomatically(session, tab, [...paneIds(tab.tiling), pane.id])) {
+  } else if (!layOutAutomatically(session, tab, "tiled", [...paneIds(tab.tiling), pane.id])) {
     const stackedResize = session.config.options.stacked_resize;
     retile(tab, placeAutomatically(tab.tiling, area, beside.id, pane.id, { stackedResize }));
   }
@@ -69,14 +77,25 @@ function putTiled(session: Session, tab: Tab, pane: Pane, place: Exclude<Place, 
 /** Takes a pane out of a tab's geometry and gives its room to the others. */
 export function takePane(session: Session, tab: Tab, pane: Pane): void {
   if (isFloating(tab, pane)) {
-    tab.floating = tab.floating.filter(({ id }) => id !== pane.id);
-    if (tab.floating.length === 0) tab.floatingShown = false;
-    if (tab.fullscreen?.paneId === pane.id) tab.fullscreen = undefined;
+    takeFloating(session, tab, pane);
   } else if (isTiled(tab, pane)) {
     const others = paneIds(tab.tiling).filter((id) => id !== pane.id);
-    if (!layOutAutomatically(session, tab, others)) tab.tiling = remove(tab.tiling, areaOf(session, tab), pane.id);
+    if (!layOutAutomatically(session, tab, "tiled", others)) {
+      tab.tiling = remove(tab.tiling, areaOf(session, tab), pane.id);
+    }
     tab.fullscreen = undefined;
     tab.growth = undefined;
+  }
+}
+
+function takeFloating(session: Session, tab: Tab, pane: Pane): void {
+  tab.floating = tab.floating.filter(({ id }) => id !== pane.id);
+  if (tab.fullscreen?.paneId === pane.id) tab.fullscreen = undefined;
+  if (tab.floating.length === 0) {
+    tab.floatingShown = false;
+    markClean(tab, "floating", 0);
+  } else if (!layOutAutomatically(session, tab, "floating")) {
+    markDirty(tab, "floating");
   }
 }
 
@@ -86,9 +105,10 @@ export function substitute(session: Session, tab: Tab, leaving: Pane, arriving: 
   tab.floating = tab.floating.map((entry) => (entry.id === leaving.id ? { ...entry, id: arriving.id } : entry));
   if (tab.fullscreen?.paneId === leaving.id) tab.fullscreen = { ...tab.fullscreen, paneId: arriving.id };
   tab.growth = undefined;
-  arriving.tabId = tab.id;
+  if (leaving.attributes.pinned) arriving.attributes.pinned ??= true;
+  settleIn(session, arriving, tab);
   arriving.focusedAt = leaving.focusedAt;
-  for (const { view } of [session.standIn, ...session.clients]) {
+  for (const { view } of everyone(session)) {
     const focus = view.focus[tab.id];
     if (focus?.tiled === leaving.id) focus.tiled = arriving.id;
     if (focus?.floating === leaving.id) focus.floating = arriving.id;

@@ -1,28 +1,57 @@
+import { resolve } from "node:path";
+import type { Config, PluginReference } from "../config/config.ts";
 import type { PaneSpec } from "../config/layout.ts";
 import { failed } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
+import { focusedPane } from "./focus.ts";
 import { LaunchError } from "./host.ts";
-import { allPanesOf, isPlugin } from "./lookup.ts";
-import type { Pane, Session, Tab } from "./state.ts";
+import { allPanesOf, isFloating, isPlugin } from "./lookup.ts";
+import { folderOf } from "./specs.ts";
+import type { Client, Pane, Session, Tab } from "./state.ts";
+import { followViewport } from "./swapping.ts";
 import { commandLine } from "./titles.ts";
 
 export const MAX_PANES = 2000;
 const CANNOT_START_STATUS = 127;
+const WAITING_KEYS = "<ENTER> run, <ESC> drop to shell, <Ctrl-c> exit";
+
+/** What an alias stands for, with the configuration given here laid over its own. */
+export function resolvePlugin(
+  config: Config,
+  url: string,
+  configuration: PluginReference["configuration"],
+): PluginReference {
+  const alias = Object.hasOwn(config.aliases, url) ? config.aliases[url] : undefined;
+  return {
+    url: (alias?.url ?? url).replace(/^girih:/, "zellij:"),
+    configuration: { ...alias?.configuration, ...configuration },
+  };
+}
+
+/** A pane's program in the form in which programs are compared: with no alias and, given `cwd`, no relative file. */
+export function resolveSpec(config: Config, { program }: PaneSpec, cwd?: string): Pick<PaneSpec, "program"> {
+  if (program.kind === "edit" && cwd) return { program: { ...program, file: resolve(cwd, program.file) } };
+  if (program.kind !== "plugin") return { program };
+  return { program: { kind: "plugin", ...resolvePlugin(config, program.url, program.configuration) } };
+}
+
+function terminalNumbers(session: Session, tab: Tab): number[] {
+  return allPanesOf(session, tab).flatMap((pane) => (isPlugin(pane) ? [] : pane.number));
+}
 
 /** Registers a pane that has no place and no process yet. */
-export function createPane(session: Session, tab: Pick<Tab, "id">, spec: PaneSpec, cwd: string): Pane {
-  const all = Object.values(session.panes);
-  if (all.length >= MAX_PANES) throw failed(`A session holds at most ${MAX_PANES} panes.`);
+export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: string): Pane {
+  if (Object.keys(session.panes).length >= MAX_PANES) throw failed(`A session holds at most ${MAX_PANES} panes.`);
   const kind = spec.program.kind === "plugin" ? "plugin" : "terminal";
-  const numbers = all.filter((pane) => pane.tabId === tab.id && !isPlugin(pane)).map((pane) => pane.number);
+  const folder = folderOf(spec, cwd);
   const pane: Pane = {
     id: `${kind}_${session.next[kind]++}`,
     uid: crypto.randomUUID(),
     tabId: tab.id,
-    program: spec.program,
-    cwd: spec.cwd?.startsWith("/") ? spec.cwd : spec.cwd ? `${cwd}/${spec.cwd}` : cwd,
+    ...resolveSpec(session.config, spec, folder),
+    cwd: folder,
     attributes: { ...spec.attributes },
-    number: Math.max(0, ...numbers) + 1,
+    number: Math.max(0, ...terminalNumbers(session, tab)) + 1,
     selectable: true,
     held: spec.suspended && spec.program.kind === "command" ? "waiting" : undefined,
     focusedAt: 0,
@@ -31,9 +60,48 @@ export function createPane(session: Session, tab: Pick<Tab, "id">, spec: PaneSpe
   return pane;
 }
 
+/** A pane, and those that are out of sight under it because each was opened in the next one's place. */
+function withHidden(session: Session, pane: Pane): Pane[] {
+  const hidden = pane.replaced === undefined ? undefined : session.panes[pane.replaced];
+  return hidden ? [pane, ...withHidden(session, hidden)] : [pane];
+}
+
+/** Brings what a pane knows of itself into line with the place that it has been given in a tab. */
+export function settleIn(session: Session, arrived: Pane, tab: Tab): void {
+  if (!isFloating(tab, arrived)) delete arrived.attributes.pinned;
+  if (arrived.tabId === tab.id) return;
+  for (const pane of withHidden(session, arrived)) {
+    const taken = terminalNumbers(session, tab);
+    if (taken.includes(pane.number)) pane.number = Math.max(...taken) + 1;
+    pane.tabId = tab.id;
+  }
+}
+
+/** A shell has moved on from where it started. Any other program would be started in the same place again. */
+export function currentFolder(session: Session, pane: Pane): string {
+  const live = pane.program.kind === "shell" ? session.host.inspect(pane)?.cwd : undefined;
+  return live !== undefined && session.host.isFolder(live) ? live : pane.cwd;
+}
+
+/** Where the process of the focused pane is now. */
+export function inheritedFolder(session: Session, client: Client): string {
+  const pane = focusedPane(session, client);
+  return (pane && (session.host.inspect(pane)?.cwd ?? pane.cwd)) ?? session.cwd;
+}
+
+/** Where a new shell starts if it is not told. */
+export function shellFolder(session: Session, client: Client): string {
+  const { default_cwd } = client.config.options;
+  return default_cwd === undefined ? inheritedFolder(session, client) : resolve(session.cwd, default_cwd);
+}
+
 export function discardPane(session: Session, pane: Pane): void {
   session.host.close(pane);
   delete session.panes[pane.id];
+}
+
+export function discardWithHidden(session: Session, pane: Pane): void {
+  for (const each of withHidden(session, pane)) discardPane(session, each);
 }
 
 export function discardPanesOf(session: Session, tab: Tab): void {
@@ -42,6 +110,7 @@ export function discardPanesOf(session: Session, tab: Tab): void {
 
 /** Gives every pane of a tab the size of its place. One that has no room keeps the size it had. */
 export function fitPanes(session: Session, tab: Tab): void {
+  followViewport(session, tab);
   for (const { pane, inner } of arrange(session, tab).slots.values()) {
     if (isPlugin(pane)) continue;
     if (inner.columns > 0 && inner.rows > 0) session.host.fit(pane, inner);
@@ -49,25 +118,35 @@ export function fitPanes(session: Session, tab: Tab): void {
   }
 }
 
-/** Starts the programs of panes that have been placed in a tab. */
-export function startPanes(session: Session, tab: Tab, panes: readonly Pane[]): void {
+/** Starts the programs of panes that have been placed in a tab, under the text that each is to show at first. */
+export function startPanes(
+  session: Session,
+  tab: Tab,
+  panes: readonly Pane[],
+  contents?: ReadonlyMap<Pane, string | undefined>,
+): void {
   // Plugins go first: whether they are bars decides how large the terminals are.
   for (const pane of panes.filter(isPlugin)) session.host.start(pane);
   fitPanes(session, tab);
   for (const pane of panes) {
-    if (pane.held === "waiting") say(session, pane, `Waiting to run: ${commandLine(pane.program)}`);
-    else if (!isPlugin(pane)) runProgram(session, pane);
+    if (isPlugin(pane)) continue;
+    const text = contents?.get(pane);
+    if (text) showContents(session, pane, text);
+    if (pane.held === "waiting") say(session, pane, `Waiting to run: ${commandLine(pane.program)}`, WAITING_KEYS);
+    else runProgram(session, pane);
   }
 }
 
-/** A command that cannot start says why in its pane, and can be tried again there. */
+/** A command or an editor that cannot start says why in its pane, and can be tried again there. */
 export function runProgram(session: Session, pane: Pane): void {
   try {
     session.host.start(pane);
     pane.held = undefined;
   } catch (error) {
-    if (!(error instanceof LaunchError) || pane.program.kind !== "command") throw error;
-    say(session, pane, error.message);
+    const { program } = pane;
+    const stays = program.kind === "command" || (program.kind === "edit" && !program.temporary);
+    if (!(error instanceof LaunchError) || !stays) throw error;
+    say(session, pane, error.message, error.hint);
     pane.held = { status: CANNOT_START_STATUS };
   }
 }
@@ -77,7 +156,7 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   const screen = session.host.screenOf(pane);
   screen?.scrollToBottom();
   // The last run's text stays under a shell, but would be mistaken for the output of the next run.
-  if (program.kind === "command" || pane.held === "waiting") screen?.terminal.writeText("\x1b[H\x1b[2J\x1b[3J");
+  if (program.kind !== "shell" || pane.held === "waiting") screen?.terminal.writeText("\x1b[H\x1b[2J\x1b[3J");
   const before = pane.program;
   pane.program = program;
   try {
@@ -88,6 +167,14 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   }
 }
 
-function say(session: Session, pane: Pane, text: string): void {
-  session.host.screenOf(pane)?.terminal.writeText(`${text.replace(/[\x00-\x1f\x7f-\x9f]/g, "\ufffd")}\r\n`);
+function showContents(session: Session, pane: Pane, text: string): void {
+  const terminal = session.host.screenOf(pane)?.terminal;
+  terminal?.writeText(`${text.replace(/\r?\n$/, "").replace(/\r?\n/g, "\r\n")}\x1b[m\r\n`);
+  // The text may have turned on modes that the program knows nothing of.
+  terminal?.resetModes();
+}
+
+function say(session: Session, pane: Pane, text: string, hint?: string): void {
+  const line = (words: string): string => `${words.replace(/[\x00-\x1f\x7f-\x9f]/g, "\ufffd")}\r\n`;
+  session.host.screenOf(pane)?.terminal.writeText(line(text) + (hint ? `\x1b[2m${line(hint)}\x1b[m` : ""));
 }

@@ -1,76 +1,109 @@
-import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../config/layout.ts";
-import { tilingFrom } from "../layout/index.ts";
+import { resolve } from "node:path";
+import type { Layout, SwapLayouts, TabSpec } from "../config/layout.ts";
+import { placeFloating } from "../layout/floating.ts";
+import { expand, tilingFrom } from "../layout/index.ts";
 import type { Size } from "../layout/rect.ts";
 import { mapTemplate } from "../layout/template.ts";
+import { arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { showTab } from "./focus.ts";
-import { isSelectable } from "./lookup.ts";
-import { putPane } from "./placing.ts";
-import { createPane, discardPane, discardPanesOf, startPanes } from "./programs.ts";
+import { activeTab, everyone, isSelectable, tiledPanes } from "./lookup.ts";
+import { createPane, discardPane, discardPanesOf, resolveSpec, settleIn, shellFolder, startPanes } from "./programs.ts";
+import { changeSwaps, changeTab, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
+import { defaultTabName } from "./titles.ts";
 
 export interface TabOrder {
   spec: TabSpec;
   swaps: SwapLayouts;
-  size: Size;
   /** Where its panes start, unless they say. */
   cwd: string;
-  /** A running pane that takes the first terminal's place. It must have left its old tab. */
-  adopt?: Pane;
+  /** Running panes that take the places of those of the layout, in the order of `specsOf`. */
+  running?: readonly (Pane | undefined)[];
 }
 
-/** Opens a tab at the end of the bar, without showing it to anyone. If that fails, nothing is left of it. */
-export function openTab(session: Session, { spec, swaps, size, cwd, adopt }: TabOrder): Tab {
-  const id = session.next.tab++;
-  const created: Pane[] = [];
-  const wantFocus: Pane[] = [];
-  let unplaced = adopt;
-  const paneFor = (paneSpec: PaneSpec): Pane => {
-    const adopted = paneSpec.program.kind === "plugin" ? undefined : unplaced;
-    const pane = adopted ?? createPane(session, { id }, paneSpec, cwd);
-    if (adopted) unplaced = undefined;
-    else created.push(pane);
-    if (paneSpec.focus) wantFocus.push(pane);
-    return pane;
+/** The part of a tab that a layout decides. */
+function furniture(session: Session, { spec, swaps }: TabOrder): Omit<Tab, "id" | "size" | "synced"> {
+  const { tiled, floating } = changeTab(spec, (pane) => ({
+    ...resolveSpec(session.config, pane),
+    contents: undefined,
+  }));
+  return {
+    tiling: tilingFrom({ split: "rows", children: [] }),
+    floating: [],
+    floatingShown: floating.length > 0 && !spec.hideFloating,
+    base: { tiled, floating },
+    swaps: changeSwaps(swaps, (pane) => resolveSpec(session.config, pane)),
+    swap: { tiled: { index: 0, dirty: false }, floating: { index: 0, dirty: false } },
   };
+}
+
+/**
+ * Lays a tab out afresh and starts the panes that it lacks. Those that it had are left without a place, unless
+ * they are among `running`. If that fails, nothing is left of the attempt.
+ */
+export function furnish(session: Session, tab: Tab, order: TabOrder): void {
+  const { spec, cwd, running = [] } = order;
+  const before = { ...tab, name: tab.name, fullscreen: tab.fullscreen, growth: tab.growth };
+  const specs = specsOf(spec);
+  const panes: Pane[] = [];
+  const isNew = (pane: Pane): boolean => !running.includes(pane);
   try {
-    const tab: Tab = {
-      id,
-      name: spec.name,
-      size: { ...size },
-      tiling: tilingFrom(mapTemplate(spec.tiled, (paneSpec) => paneFor(paneSpec).id)),
-      floating: [],
-      floatingShown: spec.floating.length > 0 && !spec.hideFloating,
-      synced: false,
-      base: spec.tiled,
-      swaps,
-      swap: { index: 0, dirty: false },
-    };
-    startPanes(session, tab, created);
-    if (unplaced) putPane(session, tab, unplaced, { kind: "tiled" });
+    for (const [index, each] of specs.entries()) panes.push(running[index] ?? createPane(session, tab, each, cwd));
+    Object.assign(tab, furniture(session, order), { fullscreen: undefined, growth: undefined });
+    let tiledCount = 0;
+    tab.tiling = tilingFrom(mapTemplate(spec.tiled, () => panes[tiledCount++]!.id));
+    const contents = new Map(panes.map((pane, index) => [pane, specs[index]!.contents]));
+    startPanes(session, tab, panes.slice(0, tiledCount).filter(isNew), contents);
     // Floating panes are placed within the viewport, which is known only once the bars have started.
-    const floating = spec.floating.map((paneSpec) => {
-      const pane = paneFor(paneSpec);
-      putPane(session, tab, pane, { kind: "floating", geometry: paneSpec.geometry });
-      return pane;
-    });
-    if (floating.length > 0) startPanes(session, tab, floating);
-    for (const pane of [...floating, ...created.filter(isSelectable).slice(0, 1), ...wantFocus]) {
-      pane.focusedAt = ++session.mark;
+    const floating = panes.slice(tiledCount);
+    if (floating.length > 0) {
+      placeFloatingPanes(session, tab, spec, floating);
+      startPanes(session, tab, floating.filter(isNew), contents);
     }
-    session.tabs.push(tab);
-    if (adopt) moveWithHidden(session, adopt, tab);
-    return tab;
   } catch (error) {
-    for (const pane of created) discardPane(session, pane);
+    Object.assign(tab, before);
+    for (const pane of panes.filter(isNew)) discardPane(session, pane);
     throw error;
+  }
+  for (const [index, pane] of panes.entries()) {
+    if (isNew(pane)) continue;
+    settleIn(session, pane, tab);
+    pane.attributes = { ...pane.attributes, ...specs[index]!.attributes };
+  }
+  // A dump names every tab, and one that had no name of its own should not gain one by it.
+  if (spec.name !== undefined) tab.name = spec.name === defaultTabName(tab) ? undefined : spec.name;
+  const wanted = panes.filter((pane, index) => specs[index]!.focus && pane.selectable);
+  offerFocus(session, tab, wanted);
+}
+
+function placeFloatingPanes(session: Session, tab: Tab, spec: TabSpec, panes: readonly Pane[]): void {
+  const { viewport } = arrange(session, tab);
+  for (const [index, { id }] of panes.entries()) {
+    const others = tab.floating.map(({ rect }) => rect);
+    tab.floating.push({ id, rect: placeFloating(spec.floating[index]!.geometry, viewport, others) });
+  }
+  tab.floatingViewport = viewport;
+}
+
+/** Whoever arrives starts in the pane used last: in each layer, one that is `wanted`, else the first or the top one. */
+function offerFocus(session: Session, tab: Tab, wanted: readonly Pane[]): void {
+  for (const { id } of wanted) {
+    tab.tiling = expand(tab.tiling, id);
+    tab.floating.sort((a, b) => Number(a.id === id) - Number(b.id === id));
+  }
+  const first = tiledPanes(session, tab).find(isSelectable);
+  const ids = [...tab.floating.map(({ id }) => id), first && openMemberOf(placementsOf(session, tab), first.id)];
+  for (const id of [...ids, ...wanted.map((pane) => pane.id)]) {
+    if (id !== undefined) session.panes[id]!.focusedAt = ++session.mark;
   }
 }
 
-/** Records that a pane, and any that it was opened in place of, now belong to a tab. */
-export function moveWithHidden(session: Session, pane: Pane, tab: Tab): void {
-  pane.tabId = tab.id;
-  const hidden = pane.replaced === undefined ? undefined : session.panes[pane.replaced];
-  if (hidden) moveWithHidden(session, hidden, tab);
+/** Opens a tab at the end of the bar, without showing it to anyone. If that fails, nothing is left of it. */
+export function openTab(session: Session, order: TabOrder & { size: Size }): Tab {
+  const tab = { id: session.next.tab++, size: { ...order.size }, synced: false } as Tab;
+  furnish(session, tab, order);
+  session.tabs.push(tab);
+  return tab;
 }
 
 /** Its viewers go back to the tab they came from. The last tab takes the session with it. */
@@ -83,7 +116,7 @@ export function closeTab(session: Session, tab: Tab): void {
     session.host.end();
     return;
   }
-  for (const { view } of [session.standIn, ...session.clients]) {
+  for (const { view } of everyone(session)) {
     delete view.focus[tab.id];
     if (view.previousTabId === tab.id) view.previousTabId = undefined;
     if (view.tabId !== tab.id) continue;
@@ -92,15 +125,45 @@ export function closeTab(session: Session, tab: Tab): void {
   }
 }
 
-/** Opens all the tabs of a layout, or none, and shows `client` the one that asks for the focus. */
-export function openLayout(session: Session, client: Client, layout: Layout, cwd: string): Tab[] {
+/** Opens all the tabs of a layout, or none. Its paths start from `start`. */
+export function openTabs(session: Session, layout: Layout, size: Size, start: string): Tab[] {
+  const cwd = resolve(start, layout.cwd ?? ".");
   const tabs: Tab[] = [];
   try {
-    for (const spec of layout.tabs) tabs.push(openTab(session, { spec, swaps: layout.swaps, size: client.size, cwd }));
+    for (const spec of layout.tabs) tabs.push(openTab(session, { spec, swaps: layout.swaps, size, cwd }));
   } catch (error) {
     for (const tab of tabs) closeTab(session, tab);
     throw error;
   }
-  showTab(session, client, tabs.find((_, index) => layout.tabs[index]!.focus) ?? tabs[0]!);
+  return tabs;
+}
+
+/** Of the tabs made from a layout, the one that asks for the focus. */
+export function tabToShow(layout: Layout, tabs: readonly Tab[]): Tab {
+  return tabs[layout.tabs.findIndex((spec) => spec.focus)] ?? tabs[0]!;
+}
+
+/** Makes a layout the one that later tabs follow. */
+export function adoptLayout(session: Session, layout: Layout, start: string): void {
+  session.newTab = layout.newTab;
+  session.swaps = layout.swaps;
+  for (const tab of session.tabs) tab.layoutCwd = layout.cwd === undefined ? undefined : resolve(start, layout.cwd);
+}
+
+/** Opens a tab like the session's others. `cwd` replaces the directory that its layout gives. */
+export function openLaterTab(session: Session, client: Client, order: Pick<TabOrder, "spec"> & Partial<TabOrder>): Tab {
+  const { layoutCwd } = activeTab(session, client);
+  const cwd = order.cwd ?? layoutCwd ?? shellFolder(session, client);
+  const tab = openTab(session, { swaps: session.swaps, size: client.size, ...order, cwd });
+  tab.layoutCwd = layoutCwd;
+  return tab;
+}
+
+/** Starts a session with a layout's tabs. */
+export function openLayout(session: Session, client: Client, layout: Layout, cwd: string): Tab[] {
+  const start = resolve(cwd, session.config.options.default_cwd ?? ".");
+  const tabs = openTabs(session, layout, client.size, start);
+  adoptLayout(session, layout, start);
+  showTab(session, client, tabToShow(layout, tabs));
   return tabs;
 }

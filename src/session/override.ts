@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import type { Layout, PaneSpec, TabSpec } from "../config/layout.ts";
+import { UserError } from "../protocol/errors.ts";
+import { focusedPane, focusPane, showTab } from "./focus.ts";
+import { activeTab, everyone, floatingPanes, isFloating, isPlugin, tiledPanes } from "./lookup.ts";
+import { putPane } from "./placing.ts";
+import { currentFolder, discardWithHidden, resolveSpec } from "./programs.ts";
+import { liveProgram } from "./snapshot.ts";
+import { folderOf, matchUp, namesProgram, specsOf } from "./specs.ts";
+import type { Client, Pane, Session, Tab } from "./state.ts";
+import { adoptLayout, closeTab, furnish, openTabs, type TabOrder, tabToShow } from "./tabs.ts";
+
+export interface Override {
+  /** Where the layout's paths start. */
+  start: string;
+  retainTerminals: boolean;
+  retainPlugins: boolean;
+  activeTabOnly: boolean;
+}
+
+function placedPanes(session: Session, tab: Tab): Pane[] {
+  return [...tiledPanes(session, tab), ...floatingPanes(session, tab)];
+}
+
+/** The bars belong to the old layout: one that the new layout lacks would have nowhere to go. */
+function isRetained(pane: Pane, { retainTerminals, retainPlugins }: Override): boolean {
+  return isPlugin(pane) ? retainPlugins && pane.selectable : retainTerminals;
+}
+
+/** For each pane of a layout, the running pane that already is what it asks for. */
+function findRunning(session: Session, panes: readonly Pane[], spec: TabSpec, cwd: string): (Pane | undefined)[] {
+  const live = new Map(panes.map((pane) => [pane, liveProgram(session, pane)]));
+  const folders = new Map(panes.map((pane) => [pane, currentFolder(session, pane)]));
+  const runsIt = ({ program }: PaneSpec, pane: Pane): boolean => {
+    if (program.kind === "shell") return pane.program.kind === "shell";
+    if (program.kind === "plugin") return Bun.deepEquals(program, pane.program);
+    return namesProgram(program, live.get(pane)!);
+  };
+  const runsItThere = (slot: PaneSpec, pane: Pane): boolean =>
+    runsIt(slot, pane) && (isPlugin(pane) || folders.get(pane) === folderOf(slot, cwd));
+  const slots = specsOf(spec).map((slot) => ({ ...slot, ...resolveSpec(session.config, slot, folderOf(slot, cwd)) }));
+  return matchUp(slots, panes, [
+    (slot, pane) =>
+      !!slot.attributes.purpose && slot.attributes.purpose === pane.attributes.purpose && runsIt(slot, pane),
+    (slot, pane) => slot.program.kind !== "shell" && runsItThere(slot, pane),
+    runsItThere,
+    (slot, pane) => slot.cwd === undefined && runsIt(slot, pane),
+  ]);
+}
+
+/** A pane that the tiled layer has no room for floats, rather than be lost. */
+function putBack(session: Session, tab: Tab, pane: Pane, floating: boolean): void {
+  try {
+    putPane(session, tab, pane, { kind: floating ? "floating" : "tiled" });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    putPane(session, tab, pane, { kind: "floating" });
+  }
+}
+
+function overrideTab(session: Session, client: Client, tab: Tab, order: TabOrder, how: Override): void {
+  const old = placedPanes(session, tab).map((pane) => ({ pane, floating: isFloating(tab, pane) }));
+  const focused = focusedPane(session, client, tab);
+  const running = findRunning(session, placedPanes(session, tab), order.spec, order.cwd);
+  furnish(session, tab, { ...order, running });
+  for (const { pane, floating } of old.filter(({ pane }) => !running.includes(pane))) {
+    if (isRetained(pane, how)) putBack(session, tab, pane, floating);
+    else discardWithHidden(session, pane);
+  }
+  if (specsOf(order.spec).some((pane) => pane.focus)) {
+    for (const { view } of everyone(session)) delete view.focus[tab.id];
+  } else if (focused && focused.id in session.panes && tab.id === client.view.tabId && !tab.floatingShown) {
+    focusPane(session, client, focused);
+  }
+}
+
+/**
+ * Lays a layout's tabs over the session's, in order. Panes that it asks for and that are running stay as they are,
+ * the others are started, and what it has no place for is closed unless it is retained.
+ */
+export function overrideLayout(session: Session, client: Client, layout: Layout, how: Override): void {
+  const cwd = resolve(how.start, layout.cwd ?? ".");
+  const old = how.activeTabOnly ? [activeTab(session, client)] : [...session.tabs];
+  // What can fail without harm comes before anything is closed.
+  const more = how.activeTabOnly ? [] : layout.tabs.slice(old.length);
+  const added = openTabs(session, { ...layout, tabs: more }, client.size, how.start);
+  for (const [index, tab] of old.entries()) {
+    const spec = layout.tabs[index];
+    if (spec) overrideTab(session, client, tab, { spec, swaps: layout.swaps, cwd }, how);
+    else if (!placedPanes(session, tab).some((pane) => isRetained(pane, how))) closeTab(session, tab);
+  }
+  if (how.activeTabOnly) return;
+  adoptLayout(session, layout, how.start);
+  if (layout.tabs.some((spec) => spec.focus)) showTab(session, client, tabToShow(layout, [...old, ...added]));
+}
