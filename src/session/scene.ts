@@ -68,6 +68,8 @@ export interface ScenePane {
   pinned?: boolean;
   /** Indexes into the theme's players: this client's if it is here too, and the other clients focused here. */
   players?: { own?: number; others: readonly number[] };
+  /** What the mouse can do here. Clauses are parted by commas, and the last ones go when there is no room. */
+  hint?: string;
   highlights?: readonly Highlight[];
   /** Stand-ins for the default foreground and background. */
   defaultColors?: { foreground: number; background: number };

@@ -12,6 +12,29 @@ async function alone(columns, rows, options, rest) {
   return screenOf(area, [paneAt(area, options)], rest);
 }
 
+describe("a hint", () => {
+  const options = { title: "logs", emphasis: "highlighted", hint: "<Drag> resize, <Wheel> grow" };
+
+  test("is on the bottom edge of a box, with as many clauses as fit", async () => {
+    const bottom = async (columns) => (await alone(columns, 3, { style: "full", ...options }))[2];
+    expect([await bottom(32), await bottom(20), await bottom(10)]).toEqual([
+      "└ <Drag> resize, <Wheel> grow ─┘",
+      "└ <Drag> resize ───┘",
+      "└────────┘",
+    ]);
+  });
+
+  test("is at the right of a title row, or else on the line below the pane", async () => {
+    const drawn = (title) => {
+      const decoration = { kind: "lines", title, right: false, bottom: true };
+      const pane = { ...paneAt(rect(0, 0, 24, 3), options), decoration, content: undefined };
+      return screenOf(rect(0, 0, 24, 3), [pane]);
+    };
+    expect(await drawn(true)).toEqual(["    logs  <Drag> resize ", " ".repeat(24), "────────────────────────"]);
+    expect(await drawn(false)).toEqual([" ".repeat(24), " ".repeat(24), "─ <Drag> resize ────────"]);
+  });
+});
+
 describe("a box", () => {
   const top = async (columns, options) => (await alone(columns, 3, { style: "full", ...options }))[0];
   const bottom = async (columns, options) => (await alone(columns, 3, { style: "full", ...options }))[2];
@@ -234,7 +257,8 @@ describe("a stack", () => {
   });
 
   test("and every other decoration stays inside its pane at any width", async () => {
-    const marks = { held: { status: 127 }, scroll: { position: 5, total: 100 }, players: { others: [1, 2] } };
+    const scroll = { position: 5, total: 100 };
+    const marks = { held: { status: 127 }, scroll, players: { others: [1, 2] }, hint: "<Drag> it, or not" };
     const title = "日本語 and a long title";
     for (let columns = 1; columns <= 70; columns++) {
       const panes = [

@@ -5,7 +5,7 @@ import type { Ink } from "../frame.ts";
 import { printable } from "../text-table.ts";
 import { DOWN, HORIZONTAL, LEFT, lineGlyph, RIGHT, UP, VERTICAL } from "./glyphs.ts";
 import { type Canvas, cutInMiddle, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
-import { exitMarks, heldHints, playerMarks, scrollCount } from "./marks.ts";
+import { exitMarks, heldHints, hoverHints, playerMarks, scrollCount } from "./marks.ts";
 
 const PIN_WIDTH = " PIN [+] ".length;
 /** Any less, and a cut title would be all brackets. */
@@ -88,5 +88,6 @@ function bottomLabel(pane: ScenePane): Label {
   const room = pane.rect.columns - 2;
   const exit = pane.held === "waiting" ? ["─"] : firstThatFits(exitMarks(pane), room);
   if (pane.emphasis === "none") return exit;
-  return [...exit, ...firstThatFits(heldHints(pane), room - widthOf(exit))];
+  const hints = pane.hint === undefined ? heldHints(pane) : hoverHints(pane);
+  return [...exit, ...firstThatFits(hints, room - widthOf(exit))];
 }

@@ -1,8 +1,9 @@
 import type { Scene, ScenePane } from "../../session/scene.ts";
 import { drawBox, drawTitledEdge } from "./box.ts";
 import { DOWN, UP } from "./glyphs.ts";
-import type { Canvas } from "./label.ts";
+import { type Canvas, drawLabel, firstThatFits, frameColor, inkOf } from "./label.ts";
 import { Lines, linesOf } from "./lines.ts";
+import { hoverHints } from "./marks.ts";
 import { drawListRow, drawTitleRow } from "./title-row.ts";
 
 /** Draws every pane's decoration on a blank frame, from back to front, and leaves the cells of its content blank. */
@@ -14,7 +15,16 @@ export function drawChrome(canvas: Canvas, scene: Scene): void {
     for (let row = y; row < y + rows; row++) canvas.frame.erase(row, x, x + columns);
     drawDecoration(canvas, pane, scene.roundedCorners);
     lines.draw(pane);
+    drawHintOnLine(canvas, pane);
   }
+}
+
+/** A pane with no title row has its hint on the line below it, if there is one. */
+function drawHintOnLine(canvas: Canvas, pane: ScenePane): void {
+  const { decoration, rect } = pane;
+  if (decoration.kind !== "lines" || decoration.title || !decoration.bottom) return;
+  const hint = firstThatFits(hoverHints(pane), rect.columns - 2);
+  drawLabel(canvas, rect.x + 1, rect.y + rect.rows - 1, hint, inkOf(frameColor(pane, canvas.theme)));
 }
 
 function drawDecoration(canvas: Canvas, pane: ScenePane, rounded: boolean): void {

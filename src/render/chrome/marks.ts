@@ -1,4 +1,5 @@
 import type { ScenePane } from "../../session/scene.ts";
+import { printable } from "../text-table.ts";
 import type { Label } from "./label.ts";
 
 // The wordings of what a frame says besides its title, each from the longest to the shortest.
@@ -29,6 +30,15 @@ export function heldHints({ held }: ScenePane): Label[] {
     [...run, " ", ...key("ESC"), " shell ", ...key("Ctrl-c"), " exit "],
     [...run, " "],
   ];
+}
+
+/** What the mouse can do on the pane: all the clauses of its hint, and then fewer and fewer. */
+export function hoverHints({ hint }: ScenePane): Label[] {
+  const clauses = hint === undefined ? [] : printable(hint).split(", ");
+  return clauses.map((_, dropped) => {
+    const parts = ` ${clauses.slice(0, clauses.length - dropped).join(", ")} `.split(/(?<=<)([^<>]+)(?=>)/);
+    return parts.map((text, index) => (index % 2 === 0 ? text : { text, tone: "key" }));
+  });
 }
 
 /** Who is focused on the pane, when the tab is shared. */

@@ -3,7 +3,7 @@ import { textWidth } from "../../vt/width.ts";
 import { printable } from "../text-table.ts";
 import { HORIZONTAL } from "./glyphs.ts";
 import { type Canvas, cutAtEnd, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
-import { bracketed, exitMarks, playerMarks, scrollCount } from "./marks.ts";
+import { bracketed, exitMarks, hoverHints, playerMarks, scrollCount } from "./marks.ts";
 
 /** A title is cut to make room for a mark, but not to less than this. */
 const TITLE_KEEPS = 12;
@@ -16,7 +16,7 @@ function scrollMarks(pane: ScenePane): Label[] {
 }
 
 /**
- * A centred title, with who is focused here at its left and the scroll position at its right.
+ * A centred title, with who is focused here at its left, and a hint and the scroll position at its right.
  * Every part ends in a space, which is all that a line in the pane's last column covers.
  */
 export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): void {
@@ -36,11 +36,12 @@ export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): v
   const shownName = cutAtEnd(name, columns - widthOf(exit) - widthOf(scroll) - 2);
   const title = shownName === "" ? exit : [` ${shownName} `, ...exit];
 
-  const scrollStart = columns - widthOf(scroll);
-  const start = Math.min(Math.floor(columns / 2) - Math.floor(widthOf(title) / 2), scrollStart - widthOf(title));
+  const marks = [...firstThatFits(hoverHints(pane), columns - widthOf(title) - widthOf(scroll)), ...scroll];
+  const marksStart = columns - widthOf(marks);
+  const start = Math.min(Math.floor(columns / 2) - Math.floor(widthOf(title) / 2), marksStart - widthOf(title));
   drawLabel(canvas, x, y, firstThatFits(playerMarks(pane).map(bracketed), start), ink);
   drawLabel(canvas, x + start, y, title, ink);
-  drawLabel(canvas, x + scrollStart, y, scroll, ink);
+  drawLabel(canvas, x + marksStart, y, marks, ink);
 }
 
 /** One row of the centred list of a stack's members. `listWidth` is that of the longest title among them. */
@@ -64,8 +65,9 @@ export function drawListRow(canvas: Canvas, pane: ScenePane, open: boolean, list
   const end = start + widthOf(entry);
   const exit = firstThatFits(exitMarks(pane), columns - end - 1);
   const scroll = firstThatFits(scrollMarks(pane), columns - end - 1 - widthOf(exit));
+  const marks = [...firstThatFits(hoverHints(pane), columns - end - 1 - widthOf([...exit, ...scroll])), ...scroll];
   drawLabel(canvas, x, y, firstThatFits(playerMarks(pane).map(bracketed), start), ink);
   drawLabel(canvas, x + start, y, entry, ink);
   drawLabel(canvas, x + end + 1, y, exit, ink);
-  drawLabel(canvas, x + columns - widthOf(scroll), y, scroll, ink);
+  drawLabel(canvas, x + columns - widthOf(marks), y, marks, ink);
 }
