@@ -1,0 +1,95 @@
+import { findProgram, isEnterable, reasonOf } from "./files.ts";
+import type { Loop } from "./loop.ts";
+
+/** Of what a program says on standard error, this much is kept. */
+const MAX_COMPLAINT_BYTES = 1024;
+/** How long to wait for the end of a failed program's complaint, which something it left behind may hold open. */
+const LAST_WORDS_MS = 100;
+
+export interface Job {
+  argv: readonly string[];
+  cwd: string;
+  /** Its `PATH` is where the program is looked for. */
+  env: Readonly<Record<string, string | undefined>>;
+  input: string;
+  /** After this long, the program and its children are killed. */
+  limitMs: number;
+}
+
+type Child = Bun.Subprocess<Uint8Array, "ignore", "pipe">;
+
+/**
+ * Runs a program to its end without blocking the loop. Gives nothing if it succeeded, and otherwise what went wrong,
+ * in words that follow its name. What it leaves running is left alone: that is how xclip keeps a clipboard.
+ */
+export async function runProgram(loop: Loop, job: Job): Promise<string | undefined> {
+  const [name = "", ...args] = job.argv;
+  const file = findProgram(name, job.env.PATH ?? "", job.cwd);
+  if (file === undefined) return "was not found";
+  let child: Child;
+  try {
+    child = Bun.spawn([file, ...args], {
+      cwd: isEnterable(job.cwd) ? job.cwd : "/",
+      env: job.env,
+      stdin: Buffer.from(job.input) as Uint8Array,
+      stdout: "ignore",
+      stderr: "pipe",
+      detached: true,
+    });
+  } catch (error) {
+    return `could not be started: ${reasonOf(error)}`;
+  }
+  return await outcomeOf(loop, child, job.limitMs);
+}
+
+async function outcomeOf(loop: Loop, child: Child, limitMs: number): Promise<string | undefined> {
+  const reader = child.stderr.getReader();
+  const complaint = readComplaint(() => reader.read());
+  try {
+    if (!(await settlesWithin(loop, child.exited, limitMs))) {
+      killGroup(child.pid);
+      return `did not finish within ${limitMs / 1000} seconds`;
+    }
+    if (child.exitCode === 0) return undefined;
+    await settlesWithin(loop, complaint, LAST_WORDS_MS);
+  } finally {
+    await reader.cancel();
+  }
+  const ending = child.signalCode ? `was killed by ${child.signalCode}` : `exited with status ${child.exitCode}`;
+  const words = await complaint;
+  return words === "" ? ending : `${ending}: ${words}`;
+}
+
+/** Reads to the end, so that the program never waits on a full pipe, and gives the start as one printable line. */
+async function readComplaint(read: () => Promise<{ value?: Uint8Array }>): Promise<string> {
+  const kept = Buffer.alloc(MAX_COMPLAINT_BYTES);
+  let length = 0;
+  for (let { value } = await read(); value; { value } = await read()) {
+    const part = value.subarray(0, kept.length - length);
+    kept.set(part, length);
+    length += part.length;
+  }
+  return kept
+    .toString("utf8", 0, length)
+    .replace(/[\p{Cc}\s]+/gu, " ")
+    .trim();
+}
+
+async function settlesWithin(loop: Loop, promise: Promise<unknown>, milliseconds: number): Promise<boolean> {
+  const late = Promise.withResolvers<boolean>();
+  const timer = loop.timer(() => late.resolve(false));
+  timer.setIn(milliseconds);
+  try {
+    return await Promise.race([promise.then(() => true), late.promise]);
+  } finally {
+    timer.cancel();
+  }
+}
+
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch {
+    // It has just ended, or has changed user.
+  }
+}

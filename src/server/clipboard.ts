@@ -1,0 +1,100 @@
+import { findProgram } from "../os/files.ts";
+import { type Job, runProgram } from "../os/run.ts";
+import type { Client, Notice } from "../session/state.ts";
+import type { Server } from "./server.ts";
+
+/** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
+const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
+const PROGRAM_LIMIT_MS = 5000;
+const DROPPED: Notice = { level: "error", text: "The copy was dropped: the terminal is not keeping up." };
+
+/** The desktops' copy programs, each with the variable that shows that its desktop is there. */
+const DESKTOP_PROGRAMS = [
+  { name: "wl-copy", needs: "WAYLAND_DISPLAY", system: [], primary: ["--primary"] },
+  { name: "xclip", needs: "DISPLAY", system: ["-selection", "clipboard"], primary: ["-selection", "primary"] },
+  { name: "pbcopy", needs: undefined, system: [], primary: [] },
+] as const;
+
+type Board = "system" | "primary";
+
+interface Errand {
+  job: Job;
+  done(failure: string | undefined): void;
+}
+
+/** Takes copied text to a client's clipboard, and tells the client how that went. */
+export class Clipboard {
+  /**
+   * The copy programs that are running, by client and command, each with the copy that waits for it. Only the newest
+   * waits, as a clipboard would keep no other. So copies land in order, and a flood runs one process at a time.
+   */
+  private readonly running = new Map<string, Errand | undefined>();
+
+  constructor(private readonly server: Server) {}
+
+  /** `target` is given for a program's copy, and names the selections as OSC 52 does. */
+  copy(client: Client, text: string, target?: string): void {
+    const { copy_command, copy_clipboard } = client.config.options;
+    const attachment = this.server.attachmentOf(client);
+    const env = attachment?.env ?? process.env;
+    const { cwd } = this.server.session;
+    const run = (argv: readonly string[], done: Errand["done"]): void =>
+      this.enqueue(client, { job: { argv, cwd, env, input: text, limitMs: PROGRAM_LIMIT_MS }, done });
+
+    const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
+    if (command.length > 0) {
+      run(command, (failure) => {
+        if (failure) this.tell(client, { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
+        else this.tell(client, { level: "info", text: `Text copied with ${command[0]}` });
+      });
+      return;
+    }
+    if (!attachment) return;
+
+    const selections = target ?? (copy_clipboard === "primary" ? "p" : "c");
+    const board: Board = selections.includes("p") && !selections.includes("c") ? "primary" : "system";
+    const place = board === "primary" ? "primary selection" : "clipboard";
+    const copied: Notice = { level: "info", text: `Text copied to the ${place}` };
+    const sent = attachment.queued < MAX_UNREAD_BYTES;
+    if (sent) attachment.writeText(`\x1b]52;${selections};${Buffer.from(text).toString("base64")}\x1b\\`);
+    this.tell(client, sent ? copied : DROPPED);
+    // This is only a second way, for terminals that ignore OSC 52, so its failure is no news.
+    const desktop = desktopCommand(env, cwd, board);
+    if (!desktop) return;
+    run(desktop, (failure) => {
+      if (!sent && !failure) this.tell(client, copied);
+    });
+  }
+
+  private enqueue(client: Client, errand: Errand): void {
+    const key = `${client.id} ${errand.job.argv.join(" ")}`;
+    if (this.running.has(key)) this.running.set(key, errand);
+    else this.runInTurn(key, errand).catch((error) => this.server.tell(client, error));
+  }
+
+  private async runInTurn(key: string, first: Errand): Promise<void> {
+    try {
+      for (let errand: Errand | undefined = first; errand; errand = this.running.get(key)) {
+        this.running.set(key, undefined);
+        errand.done(await runProgram(this.server.loop, errand.job));
+      }
+    } finally {
+      this.running.delete(key);
+    }
+  }
+
+  private tell(client: Client, notice: Notice): void {
+    if (client.notice?.text === notice.text) return;
+    client.notice = notice;
+    this.server.sessionChanged();
+  }
+}
+
+/** Over ssh there is none: this machine's clipboard is not the user's. */
+function desktopCommand(env: Job["env"], cwd: string, board: Board): string[] | undefined {
+  if (env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY) return undefined;
+  const program = DESKTOP_PROGRAMS.find(
+    ({ name, needs }) => (needs === undefined || env[needs]) && findProgram(name, env.PATH ?? "", cwd),
+  );
+  return program && [program.name, ...program[board]];
+}
