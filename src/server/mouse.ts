@@ -1,103 +1,118 @@
-import { encodeKey } from "../input/encode-key.ts";
-import { encodeMouse, type MouseEvent } from "../input/mouse.ts";
-import { contains, type Point } from "../layout/rect.ts";
-import type { PluginMouse } from "../plugins/api.ts";
-import { arrange, type Slot } from "../session/arrangement.ts";
-import { focusedPane } from "../session/focus.ts";
-import { activeTab, isPlugin } from "../session/lookup.ts";
-import type { Client, Pane, PaneId } from "../session/state.ts";
+import { ALT } from "../input/key.ts";
+import type { MouseButton, MouseEvent } from "../input/mouse.ts";
+import type { Slot } from "../session/arrangement.ts";
+import type { Client, Pane } from "../session/state.ts";
+import { Desk, type Gesture, isOnContent, within } from "./mouse/desk.ts";
+import { pressFrame } from "./mouse/frames.ts";
+import { pressToGroup } from "./mouse/grouping.ts";
+import { Hover } from "./mouse/hover.ts";
+import { ClickCounter, Selecting } from "./mouse/selecting.ts";
+import { Wheel } from "./mouse/wheel.ts";
 import type { Server } from "./server.ts";
 
-const WHEEL_ROWS = 3;
-
-/** Routes one client's mouse: to a plugin, to a program that has asked for it, or to focusing and scrolling. */
+/** Routes one client's mouse. A press decides what the gesture is, and that has the pointer until the release. */
 export class Mouse {
-  /** The pane that a button went down in, which gets the drag and the release wherever the pointer goes. */
-  private grabbed: PaneId | undefined;
-  private hovered: Pane | undefined;
+  private readonly desk: Desk;
+  private readonly hover: Hover;
+  private readonly wheel: Wheel;
+  private readonly clicks = new ClickCounter();
+  private active: { gesture: Gesture; held: Set<MouseButton>; last: MouseEvent } | undefined;
 
-  constructor(
-    private readonly server: Server,
-    private readonly client: Client,
-  ) {}
+  constructor(server: Server, client: Client) {
+    this.desk = new Desk(server, client);
+    this.hover = new Hover(this.desk);
+    this.wheel = new Wheel(this.desk);
+  }
 
   handle(event: MouseEvent): void {
-    const { session } = this.server;
-    const { slots } = arrange(session, activeTab(session, this.client));
-    const under = [...slots.values()].findLast((slot) => isUnder(slot, event));
-    if (this.hovered && this.hovered !== under?.pane) this.tellPlugin(this.hovered, "leave", { x: 0, y: 0 });
-    this.hovered = under && isPlugin(under.pane) ? under.pane : undefined;
-
-    const grabbed = this.grabbed === undefined ? undefined : slots.get(this.grabbed);
-    if (event.action === "release") this.grabbed = undefined;
-    if (grabbed && (event.action === "move" || event.action === "release")) this.forward(grabbed, event);
-    else if (under && event.action === "press") this.press(under, event);
-    else if (under && event.action === "wheel") this.wheel(under, event);
-    else if (under && event.action === "move" && event.button === "none") this.hover(under, event);
-  }
-
-  private press(slot: Slot, event: MouseEvent): void {
-    const { server, client } = this;
-    server.noteInput(client);
-    if (slot.pane.selectable && slot.pane !== focusedPane(server.session, client)) {
-      server.run(client, [{ name: "focus-pane-id", args: { paneId: slot.pane.id } }]);
-    } else if (!contains(slot.inner, event)) {
+    const { desk } = this;
+    const { action, button } = event;
+    if (!desk.options.mouse_mode) {
+      this.stop();
       return;
-    } else if (isPlugin(slot.pane)) {
-      if (event.button === "left") this.tellPlugin(slot.pane, "click", within(slot, event));
-    } else if (this.forward(slot, event)) {
-      this.grabbed = slot.pane.id;
+    }
+    // A button that is let go outside the window is not always reported, and the oldest encoding does not say which.
+    if (button === "none" || (action === "press" && this.active?.held.has(button))) this.releaseAll();
+    if (action === "move") this.clicks.move(event);
+
+    if (this.active && action !== "wheel") {
+      this.carryOn(event);
+    } else if (action === "move" && button === "none") {
+      this.hover.move(desk.slotAt(event), event);
+    } else if (action === "press" || action === "wheel") {
+      this.hover.clear();
+      const slot = desk.slotAt(event);
+      if (slot && action === "wheel") this.wheel.turn(slot, event);
+      else if (slot) this.begin(slot, event);
     }
   }
 
-  private hover(slot: Slot, event: MouseEvent): void {
-    if (!contains(slot.inner, event)) return;
-    if (isPlugin(slot.pane)) this.tellPlugin(slot.pane, "hover", within(slot, event));
-    else if (slot.pane === focusedPane(this.server.session, this.client)) this.forward(slot, event);
+  /** Abandons the gesture under way. */
+  stop(): void {
+    this.active?.gesture.stop?.();
+    this.active = undefined;
   }
 
-  private wheel(slot: Slot, event: MouseEvent): void {
-    const { host } = this.server.session;
-    if (this.forward(slot, event) || (event.button !== "up" && event.button !== "down")) return;
-    const up = event.button === "up";
-    const terminal = host.screenOf(slot.pane)?.terminal;
-    if (!terminal) {
-      this.tellPlugin(slot.pane, up ? "wheel-up" : "wheel-down", within(slot, event));
-    } else if (!terminal.alternateScreen) {
-      const call = { name: up ? "scroll-up" : "scroll-down", args: { paneId: slot.pane.id } };
-      this.server.run(this.client, Array(WHEEL_ROWS).fill(call));
-    } else if (terminal.input.alternateScroll) {
-      const arrow = encodeKey({ name: up ? "Up" : "Down", modifiers: 0 }, terminal.input);
-      host.write(slot.pane, Buffer.concat(Array(WHEEL_ROWS).fill(arrow)));
+  private begin(slot: Slot, event: MouseEvent): void {
+    this.desk.server.noteInput(this.desk.client);
+    const gesture = this.press(slot, event);
+    this.active = gesture && { gesture, held: new Set([event.button]), last: event };
+  }
+
+  private carryOn(event: MouseEvent): void {
+    const { active } = this;
+    if (!active) return;
+    active.last = event;
+    if (event.action === "press") active.held.add(event.button);
+    if (event.action === "release") active.held.delete(event.button);
+    try {
+      active.gesture.handle(event);
+    } finally {
+      if (active.held.size === 0) this.stop();
     }
   }
 
-  /** Returns whether the pane's program has asked for the mouse. */
-  private forward(slot: Slot, event: MouseEvent): boolean {
-    const { host } = this.server.session;
-    const screen = host.screenOf(slot.pane);
-    if (!screen || screen.terminal.input.mouseTracking === 0 || screen.scrolledTo !== undefined) return false;
-    const bytes = encodeMouse({ ...event, ...within(slot, event) }, screen.terminal.input, this.client.cellPixels);
-    if (bytes) host.write(slot.pane, bytes);
-    return true;
+  private releaseAll(): void {
+    const { active } = this;
+    if (active) for (const button of [...active.held]) this.carryOn({ ...active.last, action: "release", button });
   }
 
-  private tellPlugin(pane: Pane, action: PluginMouse["action"], at: Point): void {
-    const { session, plugins } = this.server;
-    if (pane.id in session.panes && plugins.send(pane, this.client, { type: "mouse", data: { action, ...at } })) {
-      session.host.changed();
+  private press(slot: Slot, event: MouseEvent): Gesture | undefined {
+    const { desk } = this;
+    const { pane } = slot;
+    const left = event.button === "left";
+    if (event.modifiers & ALT && desk.options.advanced_mouse_actions && (left || event.button === "right")) {
+      return pressToGroup(desk, slot, event);
     }
+    if (!isOnContent(slot, event)) return left ? pressFrame(desk, slot, event) : undefined;
+
+    const { focused } = desk.sight;
+    if (left) for (const each of [pane, focused]) this.deselect(each);
+    if (pane.selectable && pane !== focused) {
+      desk.focus(pane);
+      if (!desk.options.mouse_click_through) return undefined;
+    }
+    return this.pressContent(slot, event);
   }
-}
 
-function isUnder(slot: Slot, point: Point): boolean {
-  return (
-    (slot.shown && contains(slot.rect, point)) || (slot.stackRow !== undefined && contains(slot.stackRow.rect, point))
-  );
-}
+  private pressContent(slot: Slot, event: MouseEvent): Gesture | undefined {
+    const { desk } = this;
+    if (desk.forward(slot, event)) {
+      return {
+        handle(next: MouseEvent): void {
+          const now = desk.slotOf(slot.pane);
+          if (now) desk.forward(now, next);
+        },
+      };
+    }
+    if (event.button !== "left") return undefined;
+    const screen = desk.screenOf(slot.pane);
+    if (screen) return new Selecting(desk, slot, screen, event, this.clicks.press(event, performance.now()));
+    desk.tellPlugin(slot.pane, "click", within(slot, event));
+    return undefined;
+  }
 
-/** The nearest cell of a pane's content. */
-function within({ inner }: Slot, { x, y }: Point): Point {
-  const clamp = (value: number, size: number): number => Math.max(0, Math.min(size - 1, value));
-  return { x: clamp(x - inner.x, inner.columns), y: clamp(y - inner.y, inner.rows) };
+  private deselect(pane: Pane | undefined): void {
+    if (pane && this.desk.screenOf(pane)?.selection) this.desk.act("clear-selection", pane);
+  }
 }

@@ -1,0 +1,45 @@
+import { encodeKey } from "../../input/encode-key.ts";
+import { CTRL } from "../../input/key.ts";
+import type { MouseEvent } from "../../input/mouse.ts";
+import type { Point } from "../../layout/rect.ts";
+import type { Slot } from "../../session/arrangement.ts";
+import type { Pane } from "../../session/state.ts";
+import { type Desk, isSameCell, within } from "./desk.ts";
+
+const WHEEL_ROWS = 3;
+
+/** The wheel works on the pane under the pointer, and leaves the focus alone. */
+export class Wheel {
+  /** A pane may shrink away from under the pointer. It keeps the wheel until the pointer moves. */
+  private resized: { pane: Pane; at: Point } | undefined;
+
+  constructor(private readonly desk: Desk) {}
+
+  turn(slot: Slot, event: MouseEvent): void {
+    const { desk } = this;
+    const up = event.button === "up";
+    const vertical = up || event.button === "down";
+    if (vertical && event.modifiers & CTRL && desk.options.mouse_scroll_resize) this.resize(slot, event, up);
+    else if (slot.shown && !desk.forward(slot, event) && vertical) this.scroll(slot, event, up);
+  }
+
+  private resize(slot: Slot, at: Point, up: boolean): void {
+    const { desk, resized } = this;
+    const pane = resized && isSameCell(at, resized.at) && desk.slotOf(resized.pane) ? resized.pane : slot.pane;
+    this.resized = { pane, at };
+    if (pane.selectable) desk.act("nudge-pane-size", pane, { change: up ? "increase" : "decrease" });
+  }
+
+  private scroll(slot: Slot, at: Point, up: boolean): void {
+    const { desk } = this;
+    const terminal = desk.screenOf(slot.pane)?.terminal;
+    if (!terminal) {
+      desk.tellPlugin(slot.pane, up ? "wheel-up" : "wheel-down", within(slot, at));
+    } else if (!terminal.alternateScreen) {
+      desk.scroll(slot.pane, up ? -WHEEL_ROWS : WHEEL_ROWS);
+    } else if (terminal.input.alternateScroll) {
+      const arrow = encodeKey({ name: up ? "Up" : "Down", modifiers: 0 }, terminal.input);
+      desk.server.session.host.write(slot.pane, Buffer.concat(Array(WHEEL_ROWS).fill(arrow)));
+    }
+  }
+}
