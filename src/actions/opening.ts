@@ -1,11 +1,12 @@
 import { readPluginUrl } from "../config/kdl/plugins.ts";
 import type { Layout, PaneSpec, Program, TabSpec } from "../config/layout.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
+import { invalid } from "../protocol/errors.ts";
 import { focusedPane, focusPane, layerFocus, showTab } from "../session/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
 import { closePane, type OpenPlace, openPane } from "../session/panes.ts";
 import { shellFolder } from "../session/programs.ts";
-import { changeFirstTerminal } from "../session/specs.ts";
+import { changeFirstTerminal, specsOf } from "../session/specs.ts";
 import type { PaneId, Tab } from "../session/state.ts";
 import { openLaterTab, openTabs, tabToShow } from "../session/tabs.ts";
 import { type ArgValues, arg } from "./arg.ts";
@@ -140,6 +141,9 @@ function customised(context: Context, spec: TabSpec, args: TabArgs): TabSpec {
   const { initialPlugin, name, purpose } = args;
   const url = initialPlugin && readPluginUrl(initialPlugin, resolvePath(context, "."));
   const plugin: Program | undefined = url === undefined ? undefined : { kind: "plugin", url, configuration: {} };
+  if ((plugin ?? args.command ?? purpose) && specsOf(spec).every(({ program }) => program.kind === "plugin")) {
+    throw invalid("The tab's layout has no terminal to take the command, plugin or purpose.");
+  }
   const changed = changeFirstTerminal(spec, ({ attributes }) => ({
     ...(plugin ? { program: plugin } : runFrom(args)),
     attributes: { ...attributes, ...attributesFrom({ purpose }) },

@@ -8,7 +8,7 @@ import { currentFolder, discardWithHidden, resolveSpec } from "./programs.ts";
 import { liveProgram } from "./snapshot.ts";
 import { folderOf, matchUp, namesProgram, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
-import { adoptLayout, closeTab, furnish, openTabs, type TabOrder, tabToShow } from "./tabs.ts";
+import { adoptLayout, closeTab, openTabs, refurnish, type TabOrder, tabToShow } from "./tabs.ts";
 
 export interface Override {
   /** Where the layout's paths start. */
@@ -62,7 +62,7 @@ function overrideTab(session: Session, client: Client, tab: Tab, order: TabOrder
   const old = placedPanes(session, tab).map((pane) => ({ pane, floating: isFloating(tab, pane) }));
   const focused = focusedPane(session, client, tab);
   const running = findRunning(session, placedPanes(session, tab), order.spec, order.cwd);
-  furnish(session, tab, { ...order, running });
+  refurnish(session, tab, { ...order, running });
   for (const { pane, floating } of old.filter(({ pane }) => !running.includes(pane))) {
     if (isRetained(pane, how)) putBack(session, tab, pane, floating);
     else discardWithHidden(session, pane);

@@ -5,7 +5,7 @@ import { failed } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
 import { LaunchError } from "./host.ts";
-import { allPanesOf, isFloating, isPlugin } from "./lookup.ts";
+import { allPanesOf, isFloating, isPlugin, tabOf } from "./lookup.ts";
 import { folderOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 import { followViewport } from "./swapping.ts";
@@ -157,12 +157,14 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   screen?.scrollToBottom();
   // The last run's text stays under a shell, but would be mistaken for the output of the next run.
   if (program.kind !== "shell" || pane.held === "waiting") screen?.terminal.writeText("\x1b[H\x1b[2J\x1b[3J");
-  const before = pane.program;
-  pane.program = program;
+  const before = { program: pane.program, held: pane.held };
+  Object.assign(pane, { program, held: undefined });
   try {
+    // It may have given a row to its exit code, and the program should start with the size that it will keep.
+    fitPanes(session, tabOf(session, pane));
     runProgram(session, pane);
   } catch (error) {
-    pane.program = before;
+    Object.assign(pane, before);
     throw error;
   }
 }

@@ -37,19 +37,13 @@ function furniture(session: Session, { spec, swaps }: TabOrder): Omit<Tab, "id" 
   };
 }
 
-/**
- * Lays a tab out afresh and starts the panes that it lacks. Those that it had are left without a place, unless
- * they are among `running`. If that fails, nothing is left of the attempt.
- */
-export function furnish(session: Session, tab: Tab, order: TabOrder): void {
-  const { spec, cwd, running = [] } = order;
-  const before = { ...tab, name: tab.name, fullscreen: tab.fullscreen, growth: tab.growth };
+/** Fills a tab that has no panes in place yet. If that fails, those that it started are closed again. */
+function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabOrder): void {
   const specs = specsOf(spec);
   const panes: Pane[] = [];
   const isNew = (pane: Pane): boolean => !running.includes(pane);
   try {
     for (const [index, each] of specs.entries()) panes.push(running[index] ?? createPane(session, tab, each, cwd));
-    Object.assign(tab, furniture(session, order), { fullscreen: undefined, growth: undefined });
     let tiledCount = 0;
     tab.tiling = tilingFrom(mapTemplate(spec.tiled, () => panes[tiledCount++]!.id));
     const contents = new Map(panes.map((pane, index) => [pane, specs[index]!.contents]));
@@ -61,7 +55,6 @@ export function furnish(session: Session, tab: Tab, order: TabOrder): void {
       startPanes(session, tab, floating.filter(isNew), contents);
     }
   } catch (error) {
-    Object.assign(tab, before);
     for (const pane of panes.filter(isNew)) discardPane(session, pane);
     throw error;
   }
@@ -100,10 +93,22 @@ function offerFocus(session: Session, tab: Tab, wanted: readonly Pane[]): void {
 
 /** Opens a tab at the end of the bar, without showing it to anyone. If that fails, nothing is left of it. */
 export function openTab(session: Session, order: TabOrder & { size: Size }): Tab {
-  const tab = { id: session.next.tab++, size: { ...order.size }, synced: false } as Tab;
-  furnish(session, tab, order);
+  const tab: Tab = { id: session.next.tab++, size: { ...order.size }, synced: false, ...furniture(session, order) };
+  fill(session, tab, order);
   session.tabs.push(tab);
   return tab;
+}
+
+/** Lays a tab out afresh, or throws and changes nothing. Its panes lose their places, unless they are `running`. */
+export function refurnish(session: Session, tab: Tab, order: TabOrder): void {
+  const before = { ...tab, fullscreen: tab.fullscreen, growth: tab.growth };
+  Object.assign(tab, furniture(session, order), { fullscreen: undefined, growth: undefined });
+  try {
+    fill(session, tab, order);
+  } catch (error) {
+    Object.assign(tab, before);
+    throw error;
+  }
 }
 
 /** Its viewers go back to the tab they came from. The last tab takes the session with it. */

@@ -1,0 +1,47 @@
+import { dispatch } from "../../src/actions/dispatch.ts";
+import { defaultConfig } from "../../src/config/config.ts";
+import { defaultLayout } from "../../src/config/default-layout.ts";
+import { parseKdl } from "../../src/config/kdl/index.ts";
+import { readLayout } from "../../src/config/layouts/read.ts";
+import { describePanes } from "../../src/session/describe.ts";
+import { createSession, settle } from "../../src/session/session.ts";
+import { openLayout } from "../../src/session/tabs.ts";
+
+const ignore = () => undefined;
+
+function read(text: string) {
+  return readLayout({ document: parseKdl(text, "test.kdl") });
+}
+
+/** A session in a world with no processes, where every folder exists and a plugin named like a bar is one. */
+export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
+  const host = new Proxy(
+    {
+      start(pane) {
+        pane.selectable = !pane.program.url?.endsWith("-bar");
+      },
+      isFolder: () => true,
+      loadLayout: (source) => read(source.text),
+    },
+    { get: (known, name) => known[name] ?? ignore },
+  );
+  const layout = text === undefined ? defaultLayout() : read(text);
+  const session = createSession({ name: "test", cwd: "/start", size, config: defaultConfig(), layout, host });
+  openLayout(session, session.standIn, layout, "/start");
+  settle(session);
+  return {
+    session,
+    act: (name: string, args = {}) => dispatch({ session, client: session.standIn }, { name, args }),
+    /** The selectable panes as "ID X,Y COLUMNSxROWS", with a star on the focused one of each layer. */
+    places: () =>
+      describePanes(session)
+        .filter((pane) => pane.is_selectable)
+        .map(
+          (it) => `${it.id} ${it.pane_x},${it.pane_y} ${it.pane_columns}x${it.pane_rows}${it.is_focused ? " *" : ""}`,
+        ),
+    resize(columns: number, rows: number) {
+      session.standIn.size = { columns, rows };
+      settle(session);
+    },
+  };
+}
