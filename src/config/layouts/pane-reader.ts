@@ -10,6 +10,7 @@ import {
   PLAIN,
   type Shape,
   tooDeep,
+  tooManyPanes,
 } from "./draft.ts";
 import {
   type ContentsReader,
@@ -26,6 +27,9 @@ import {
 } from "./pane-settings.ts";
 import { axisSetting, booleanSetting, defined, peek, readExtent, setting, unknownName } from "./settings.ts";
 import { templateName } from "./template-names.ts";
+
+/** Bounds the work of reading: a block can only add up its panes after each use in it has been applied. */
+const MAX_PANES_FROM_TEMPLATES = 500_000;
 
 interface PaneTemplate {
   /** The one kind of pane that its settings suit, if they do not suit both. */
@@ -44,6 +48,7 @@ export class PaneReader {
   /** The templates being read, each of which uses the next. */
   private readonly pending: string[] = [];
   private nesting = 0;
+  private panesFromTemplates = 0;
 
   constructor(private readonly readContents: ContentsReader) {}
 
@@ -95,6 +100,8 @@ export class PaneReader {
 
   private tiledUse(node: KdlNode): Draft {
     const template = this.templateFor(node, "tiled");
+    this.panesFromTemplates += template.panes;
+    if (this.panesFromTemplates > MAX_PANES_FROM_TEMPLATES) throw tooManyPanes(node, MAX_PANES_FROM_TEMPLATES);
     const settings = this.settingsOfUse(node, template, "tiled");
     const { split, ...overrides } = this.tilingOf(node);
     const shape: Shape = { ...template, ...overrides, settings };

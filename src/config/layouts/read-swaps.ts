@@ -23,7 +23,7 @@ function readConstraint(entry: KdlNode): Constraint {
 export function readSwaps(nodes: readonly KdlNode[], tabs: TabReader): SwapLayouts {
   let slots = 0;
   const count = (entry: KdlNode, added: number): void => {
-    slots += added;
+    slots += Math.max(1, added);
     if (slots > MAX_SLOTS) throw tooManyPanes(entry, MAX_SLOTS);
   };
   const readAll = <Slots>(kind: string, plain: string, read: (entry: KdlNode) => Slots): SwapLayout<Slots>[] =>

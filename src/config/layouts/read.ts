@@ -10,7 +10,7 @@ import { limited, panesIn, type TabDraft, TabReader, tabName, tabSpecOf, tabSwit
 import { RESERVED_WORDS } from "./template-names.ts";
 
 const SWAP_FILE_WORDS = ["pane_template", "tab_template", "swap_tiled_layout", "swap_floating_layout"];
-const SINGLE_TAB_WORDS = ["name", "split_direction", "hide_floating_panes"];
+const SINGLE_TAB_TYPES = { name: "string", split_direction: "string", hide_floating_panes: "boolean" };
 const BARE_TAB: TabDraft = { tiled: SHELL_DRAFT, floating: [] };
 
 export interface LayoutFiles {
@@ -74,9 +74,10 @@ function tabsAmong(children: readonly KdlNode[], reader: TabReader): KdlNode[] {
 }
 
 function readTabs(root: KdlNode, nodes: readonly KdlNode[], reader: TabReader): Tabs {
-  for (const word of SINGLE_TAB_WORDS) {
+  for (const [word, type] of Object.entries(SINGLE_TAB_TYPES)) {
     const given = peek(root, word);
-    if (given) throw kdlError(given.at, `A layout that has tabs cannot have "${word}".`, "Put it on a tab.");
+    if (!given || typeof given.value !== type) continue;
+    throw kdlError(given.at, `A layout that has tabs cannot have "${word}".`, "Put it on a tab.");
   }
   const [focused, second] = nodes.filter((node) => tabSwitch(node, "focus"));
   if (second) throw kdlError(second.at, "Only one tab can have the focus.");

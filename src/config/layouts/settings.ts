@@ -57,9 +57,9 @@ export function axisSetting(node: KdlNode): Axis {
   );
 }
 
-export function readExtent(name: string, { value, at }: KdlValue, least: number): Extent {
+export function readExtent(name: string, { value, isFloat, at }: KdlValue, least: number): Extent {
   const [, digits, percent] = /^\+?(\d+)(%?)$/.exec(String(value)) ?? [];
-  const amount = Number(digits);
+  const amount = isFloat ? Number.NaN : Number(digits);
   if (amount >= least && !percent) return { cells: Math.min(amount, MAX_CELLS) };
   if (amount >= least && amount <= 100) return { percent: amount };
   throw kdlError(
