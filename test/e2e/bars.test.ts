@@ -59,7 +59,7 @@ test.each([
 
 test.each(["status-bar", "compact-bar", "tab-bar"])("%s asks before quitting", async (name) => {
   await using mux = await startSession({ args: layoutOf(bar(name), "pane"), columns: 120 });
-  mux.type("echo $((6 * 7)) | cat - /dev/tty\r");
+  mux.type("echo $((6 * 7)) > answer; cat answer -\r");
   await mux.waitFor("42");
   mux.press("Ctrl q");
   await mux.waitFor(/y . quit . d . detach . Esc . cancel/);
