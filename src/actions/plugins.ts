@@ -1,4 +1,5 @@
 import type { PluginReference } from "../config/config.ts";
+import { readPluginUrl } from "../config/kdl/plugins.ts";
 import { invalid } from "../protocol/errors.ts";
 import { focusedPane, focusPane, layerFocus } from "../session/focus.ts";
 import { activeTab, requireTab } from "../session/lookup.ts";
@@ -27,16 +28,19 @@ function chosenTab({ session, client }: Context, { tabId }: Launch): Tab {
   return tabId === undefined ? activeTab(session, client) : requireTab(session, tabId);
 }
 
+function chosenPlugin(context: Context, { url, configuration = {} }: Launch): PluginReference {
+  if (url.trim() === "") throw invalid("The plugin's URL is empty.");
+  return resolvePlugin(context.session.config, readPluginUrl(url, resolvePath(context, ".")), configuration);
+}
+
 function launch(context: Context, args: Launch, takesFocus: boolean): PaneId {
   const { session, client } = context;
-  const { url, configuration = {} } = args;
-  if (url.trim() === "") throw invalid("The plugin's URL is empty.");
   const tab = chosenTab(context, args);
   const focused = focusedPane(session, client, tab);
   let place: OpenPlace = { kind: "tiled", beside: layerFocus(session, client, tab).tiled };
   if (args.inPlace && focused) place = { kind: "in-place", of: focused, closeReplaced: args.closeReplacedPane };
   else if (args.floating) place = { kind: "floating" };
-  const program = { kind: "plugin", url, configuration } as const;
+  const program = { kind: "plugin", ...chosenPlugin(context, args) } as const;
   const pane = openPane(session, tab, { program, attributes: {} }, place, resolvePath(context, args.cwd ?? "."));
   if (takesFocus && tab.id === client.view.tabId) focusPane(session, client, pane);
   return pane.id;
@@ -63,7 +67,7 @@ export const launchOrFocusPlugin = defineAction({
   run(context, args) {
     const { session, client } = context;
     const tab = chosenTab(context, args);
-    const wanted = resolvePlugin(session.config, args.url, args.configuration ?? {});
+    const wanted = chosenPlugin(context, args);
     const running = Object.values(session.panes).filter((each) => runs(each, wanted));
     const pane = running.find(({ tabId }) => tabId === tab.id) ?? running[0];
     if (!pane) return launch(context, args, true);
