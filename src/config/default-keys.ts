@@ -1,13 +1,15 @@
 import type { Direction } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
-import type { Keymap, KeyName } from "./keymap.ts";
+import { COPY_KEYS } from "./copy-keys.ts";
+import type { KeyName } from "./keymap.ts";
 import { MODES, type Mode } from "./modes.ts";
+import type { Options } from "./options.ts";
 
 type Binding = readonly [keys: readonly KeyName[], ...actions: ActionCall[]];
+type ModeBindings = Partial<Record<Mode, readonly Binding[]>>;
 
 const call = (name: string, args?: ActionCall["args"]): ActionCall => (args ? { name, args } : { name });
 const to = (mode: Mode): ActionCall => call("switch-mode", { mode });
-const done = to("normal");
 
 const DIRECTION_KEYS: readonly (readonly [Direction, letter: string, arrow: string])[] = [
   ["left", "h", "Left"],
@@ -20,19 +22,7 @@ function directions(actions: (direction: Direction) => ActionCall[]): Binding[] 
   return DIRECTION_KEYS.map(([direction, letter, arrow]) => [[letter, arrow], ...actions(direction)]);
 }
 
-const MODE_KEYS: readonly (readonly [KeyName, Mode])[] = [
-  ["Ctrl p", "pane"],
-  ["Ctrl n", "resize"],
-  ["Ctrl h", "move"],
-  ["Ctrl t", "tab"],
-  ["Ctrl s", "scroll"],
-  ["Ctrl o", "session"],
-  ["Ctrl b", "tmux"],
-];
-
-const UNLOCKED: readonly Binding[] = [
-  [["Ctrl g"], to("locked")],
-  [["Ctrl q"], call("quit")],
+const ALT_KEYS: readonly Binding[] = [
   [["Alt n"], call("new-pane")],
   [["Alt f"], call("toggle-floating-panes")],
   [["Alt h", "Alt Left"], call("move-focus-or-tab", { direction: "left" })],
@@ -45,76 +35,102 @@ const UNLOCKED: readonly Binding[] = [
   [["Alt -"], call("resize", { change: "decrease" })],
   [["Alt ["], call("previous-swap-layout")],
   [["Alt ]"], call("next-swap-layout")],
+  [["Alt p"], call("toggle-pane-in-group")],
+  [["Alt Shift p"], call("toggle-group-marking")],
 ];
 
-const SCROLLING: readonly Binding[] = [
-  [["j", "Down"], call("scroll-down")],
-  [["k", "Up"], call("scroll-up")],
-  [["Ctrl f", "PageDown", "Right", "l"], call("page-scroll-down")],
-  [["Ctrl b", "PageUp", "Left", "h"], call("page-scroll-up")],
-  [["d"], call("half-page-scroll-down")],
-  [["u"], call("half-page-scroll-up")],
-  [["Ctrl c"], call("scroll-to-bottom"), done],
-  [["Ctrl s"], done],
+const LOCK_AND_QUIT: readonly Binding[] = [
+  [["Ctrl g"], to("locked")],
+  [["Ctrl q"], call("quit")],
 ];
 
-const OWN_KEYS: Partial<Record<Mode, readonly Binding[]>> = {
-  locked: [[["Ctrl g"], done]],
-  pane: [
-    ...directions((direction) => [call("move-focus", { direction })]),
-    [["p"], call("switch-focus")],
-    [[";"], call("focus-last-pane")],
-    [["c"], to("renamepane"), call("pane-name-input", { bytes: [0] })],
-    [["n"], call("new-pane"), done],
-    [["d"], call("new-pane", { direction: "down" }), done],
-    [["r"], call("new-pane", { direction: "right" }), done],
-    [["s"], call("new-pane", { stacked: true }), done],
-    [["x"], call("close-pane"), done],
-    [["f"], call("toggle-fullscreen"), done],
-    [["Shift f"], call("toggle-no-ui-fullscreen"), done],
-    [["z"], call("toggle-pane-frames"), done],
-    [["w"], call("toggle-floating-panes"), done],
-    [["e"], call("toggle-pane-embed-or-floating"), done],
-    [["i"], call("toggle-pane-pinned"), done],
-  ],
-  resize: [
-    ...directions((direction) => [call("resize", { change: "increase", direction })]),
-    ...DIRECTION_KEYS.map(
-      ([direction, letter]): Binding => [[`Shift ${letter}`], call("resize", { change: "decrease", direction })],
-    ),
-    [["=", "+"], call("resize", { change: "increase" })],
-    [["-"], call("resize", { change: "decrease" })],
-  ],
-  move: [
-    ...directions((direction) => [call("move-pane", { direction })]),
-    [["n", "Tab"], call("move-pane")],
-    [["p"], call("move-pane-backwards")],
-  ],
-  tab: [
-    [["h", "k", "Left", "Up"], call("go-to-previous-tab")],
-    [["l", "j", "Right", "Down"], call("go-to-next-tab")],
-    [["Tab"], call("toggle-tab")],
-    [["r"], to("renametab"), call("tab-name-input", { bytes: [0] })],
-    [["n"], call("new-tab"), done],
-    [["x"], call("close-tab"), done],
-    [["s"], call("toggle-active-sync-tab"), done],
-    [["b"], call("break-pane"), done],
-    [["["], call("break-pane-left"), done],
-    [["]"], call("break-pane-right"), done],
-    ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((index): Binding => [[`${index}`], call("go-to-tab", { index }), done]),
-  ],
-  scroll: SCROLLING,
-  search: SCROLLING,
-  renametab: [
-    [["Ctrl c"], done],
-    [["Esc"], call("undo-rename-tab"), to("tab")],
-  ],
-  renamepane: [
-    [["Ctrl c"], done],
-    [["Esc"], call("undo-rename-pane"), to("pane")],
-  ],
-  session: [[["d"], call("detach")]],
-  tmux: [
+const START_SEARCH = [to("entersearch"), call("search-input", { bytes: [0] })];
+
+/** What both presets bind in each mode. `done` returns to the mode in which keys reach the pane. */
+function commonKeys(done: ActionCall): ModeBindings {
+  const scrolling: Binding[] = [
+    [["j", "Down"], call("scroll-down")],
+    [["k", "Up"], call("scroll-up")],
+    [["Ctrl f", "PageDown", "Right", "l"], call("page-scroll-down")],
+    [["Ctrl b", "PageUp", "Left", "h"], call("page-scroll-up")],
+    [["d"], call("half-page-scroll-down")],
+    [["u"], call("half-page-scroll-up")],
+    [["Ctrl c"], call("scroll-to-bottom"), done],
+    [["v"], to("copy")],
+  ];
+  const toggle = (option: string): ActionCall => call("search-toggle-option", { option });
+  return {
+    locked: [[["Ctrl g"], to("normal")]],
+    pane: [
+      ...directions((direction) => [call("move-focus", { direction })]),
+      [[";"], call("focus-last-pane")],
+      [["c"], to("renamepane"), call("pane-name-input", { bytes: [0] })],
+      [["n"], call("new-pane"), done],
+      [["d"], call("new-pane", { direction: "down" }), done],
+      [["r"], call("new-pane", { direction: "right" }), done],
+      [["s"], call("new-pane", { stacked: true }), done],
+      [["x"], call("close-pane"), done],
+      [["f"], call("toggle-fullscreen"), done],
+      [["Shift f"], call("toggle-no-ui-fullscreen"), done],
+      [["z"], call("toggle-pane-frames"), done],
+      [["w"], call("toggle-floating-panes"), done],
+      [["e"], call("toggle-pane-embed-or-floating"), done],
+      [["i"], call("toggle-pane-pinned"), done],
+    ],
+    resize: [
+      ...directions((direction) => [call("resize", { change: "increase", direction })]),
+      ...DIRECTION_KEYS.map(
+        ([direction, letter]): Binding => [[`Shift ${letter}`], call("resize", { change: "decrease", direction })],
+      ),
+      [["=", "+"], call("resize", { change: "increase" })],
+      [["-"], call("resize", { change: "decrease" })],
+    ],
+    move: [
+      ...directions((direction) => [call("move-pane", { direction })]),
+      [["n", "Tab"], call("move-pane")],
+      [["p"], call("move-pane-backwards")],
+    ],
+    tab: [
+      [["h", "k", "Left", "Up"], call("go-to-previous-tab")],
+      [["l", "j", "Right", "Down"], call("go-to-next-tab")],
+      [["Tab"], call("toggle-tab")],
+      [["r"], to("renametab"), call("tab-name-input", { bytes: [0] })],
+      [["n"], call("new-tab"), done],
+      [["x"], call("close-tab"), done],
+      [["s"], call("toggle-active-sync-tab"), done],
+      [["b"], call("break-pane"), done],
+      [["["], call("break-pane-left"), done],
+      [["]"], call("break-pane-right"), done],
+      ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((index): Binding => [[`${index}`], call("go-to-tab", { index }), done]),
+    ],
+    scroll: [...scrolling, [["e"], call("edit-scrollback"), done]],
+    search: [
+      ...scrolling,
+      [["n"], call("search", { direction: "down" })],
+      [["p"], call("search", { direction: "up" })],
+      [["c"], toggle("case-sensitivity")],
+      [["w"], toggle("wrap")],
+      [["o"], toggle("whole-word")],
+      [["r"], toggle("regex")],
+    ],
+    entersearch: [
+      [["Enter"], to("search")],
+      [["Ctrl c", "Esc"], to("scroll")],
+    ],
+    renametab: [
+      [["Ctrl c"], done],
+      [["Esc"], call("undo-rename-tab"), to("tab")],
+    ],
+    renamepane: [
+      [["Ctrl c"], done],
+      [["Esc"], call("undo-rename-pane"), to("pane")],
+    ],
+    session: [[["d"], call("detach")]],
+  };
+}
+
+function tmuxKeys(done: ActionCall): Binding[] {
+  return [
     [["["], to("scroll")],
     [[","], to("renametab")],
     [["o"], call("focus-next-pane")],
@@ -129,24 +145,72 @@ const OWN_KEYS: Partial<Record<Mode, readonly Binding[]>> = {
     [["n"], call("go-to-next-tab"), done],
     ...directions((direction) => [call("move-focus", { direction }), done]),
     [["x"], call("close-pane"), done],
-  ],
-};
-
-function sharedKeys(mode: Mode): Binding[] {
-  if (mode === "locked") return [];
-  const modeKeys = MODE_KEYS.map(([key, target]): Binding => [[key], target === mode ? done : to(target)]);
-  const leaving: Binding[] = mode === "normal" ? [] : [[["Enter", "Esc"], done]];
-  return [...UNLOCKED, ...modeKeys, ...leaving];
+  ];
 }
 
-/** Zellij's default keys. They are typed data so that starting needs no KDL parser. */
-export function defaultKeymap(): Keymap {
+/** Each key enters its mode, and in that mode leads back to normal. */
+function modeKeys(mode: Mode, keys: Partial<Record<Mode, KeyName>>): Binding[] {
+  return Object.entries(keys).map(([target, key]) => [[key], to(target === mode ? "normal" : (target as Mode))]);
+}
+
+function usualPreset(): (mode: Mode) => Binding[] {
+  const done = to("normal");
+  const common = commonKeys(done);
+  const entering = {
+    pane: "Ctrl p",
+    resize: "Ctrl n",
+    move: "Ctrl h",
+    tab: "Ctrl t",
+    scroll: "Ctrl s",
+    session: "Ctrl o",
+    tmux: "Ctrl b",
+  };
+  const own: ModeBindings = {
+    pane: [[["p"], call("switch-focus")]],
+    scroll: [[["s"], ...START_SEARCH]],
+    search: [[["Ctrl s"], done]],
+    tmux: tmuxKeys(done),
+  };
+  return (mode) => {
+    const shared: Binding[] = mode === "locked" ? [] : [...LOCK_AND_QUIT, ...ALT_KEYS, ...modeKeys(mode, entering)];
+    if (mode !== "locked" && mode !== "normal") shared.push([["Enter", "Esc"], done]);
+    return [...shared, ...(common[mode] ?? []), ...(own[mode] ?? [])];
+  };
+}
+
+/** Only Ctrl g and the Alt keys are taken from programs. */
+function unlockFirstPreset(): (mode: Mode) => Binding[] {
+  const done = to("locked");
+  const common = commonKeys(done);
+  const entering = { pane: "p", resize: "r", move: "m", tab: "t", scroll: "s", session: "o" };
+  const moving = ALT_KEYS.filter(([, action]) => action?.name.startsWith("move-focus"));
+  const own: ModeBindings = {
+    normal: ALT_KEYS,
+    locked: ALT_KEYS,
+    pane: [[["Tab"], call("switch-focus")]],
+    scroll: [[["f"], ...START_SEARCH], ...moving.map((binding): Binding => [...binding, done])],
+    renametab: [[["Enter"], done]],
+    renamepane: [[["Enter"], done]],
+  };
+  return (mode) => {
+    const isUnlocked = mode !== "locked" && mode !== "renametab" && mode !== "renamepane";
+    const shared: Binding[] = isUnlocked ? [...LOCK_AND_QUIT, [["Enter", "Esc"], done]] : [];
+    if (isUnlocked && mode !== "entersearch") shared.push(...modeKeys(mode, entering));
+    return [...shared, ...(common[mode] ?? []), ...(own[mode] ?? [])];
+  };
+}
+
+/** The keys of a preset, in new maps. They are typed data so that starting needs no KDL parser. */
+export function defaultKeymap(
+  preset: Options["keybind_preset"] = "default",
+): Record<Mode, Map<KeyName, readonly ActionCall[]>> {
+  const bindingsOf = preset === "default" ? usualPreset() : unlockFirstPreset();
   const entries = MODES.map((mode) => {
-    const keys = new Map<KeyName, ActionCall[]>();
-    for (const [names, ...actions] of [...sharedKeys(mode), ...(OWN_KEYS[mode] ?? [])]) {
+    const keys = new Map<KeyName, readonly ActionCall[]>();
+    for (const [names, ...actions] of mode === "copy" ? COPY_KEYS : bindingsOf(mode)) {
       for (const name of names) keys.set(name, actions);
     }
     return [mode, keys];
   });
-  return Object.fromEntries(entries) as Keymap;
+  return Object.fromEntries(entries);
 }

@@ -1,39 +1,68 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { isEnterable } from "../os/files.ts";
 import { configHome, homeFolder } from "../os/paths.ts";
-import { failed, messageOf } from "../protocol/errors.ts";
-import { type Config, defaultConfig } from "./config.ts";
+import type { ConfigPlace } from "../protocol/messages.ts";
+import type { ConfigContext } from "./context.ts";
+import { defined } from "./kdl/fields.ts";
+import { readKdlFile } from "./kdl/file.ts";
+import { Warnings } from "./kdl/warnings.ts";
+import { type ConfigLayer, readLayer } from "./layer.ts";
+import type { Options } from "./options.ts";
+import { readThemeFolder } from "./themes/read.ts";
 
-const MAX_FILE_BYTES = 1024 * 1024;
-
-export interface ConfigPlace {
-  configFile?: string;
-  configFolder?: string;
+/** With `clean`, there is none of these. */
+export interface FoundConfig {
+  /** The file to read: one that was named, or a `config.kdl` that exists. */
+  file?: string;
+  /** It need not exist, nor need the two below. */
+  folder?: string;
+  layoutFolder?: string;
+  themeFolder?: string;
 }
 
-function findConfigFile({ configFile, configFolder }: ConfigPlace): string | undefined {
-  const named = configFile ?? process.env.ZELLIJ_CONFIG_FILE;
-  if (named) return named;
-  const usual = [`${configHome()}/girih`, `${homeFolder()}/.config/zellij`, `${configHome()}/zellij`, "/etc/zellij"];
-  const folder = configFolder ?? process.env.ZELLIJ_CONFIG_DIR ?? usual.find((path) => existsSync(path));
-  return folder && existsSync(`${folder}/config.kdl`) ? `${folder}/config.kdl` : undefined;
+export interface Saved {
+  layer: ConfigLayer;
+  warnings: string[];
+  /** The files and folders whose change calls for a reload. Some may not exist yet. */
+  watch: string[];
 }
 
-export async function loadConfig(place: ConfigPlace): Promise<Config> {
-  const config = defaultConfig();
-  const file = findConfigFile(place);
-  if (!file) return config;
-  const { parseWithoutFormatting } = await import("@bgotink/kdl/v1-compat");
-  try {
-    if (statSync(file).size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MiB");
-    const document = parseWithoutFormatting(readFileSync(file, "utf8"));
-    const shell = document.findNodesByName("default_shell")[0]?.getArgument(0);
-    const history = document.findNodesByName("scroll_buffer_size")[0]?.getArgument(0);
-    if (shell !== undefined && typeof shell !== "string") throw new Error("default_shell takes a string");
-    if (history !== undefined && typeof history !== "number") throw new Error("scroll_buffer_size takes a number");
-    config.options.default_shell = shell;
-    config.options.scroll_buffer_size = Math.max(0, history ?? config.options.scroll_buffer_size);
-  } catch (error) {
-    throw failed(`Cannot read ${file}: ${messageOf(error)}`);
+function usualFolder(): string {
+  const own = `${configHome()}/girih`;
+  const home = homeFolder();
+  const platform =
+    process.platform === "darwin"
+      ? `${home}/Library/Application Support/org.Zellij-Contributors.Zellij`
+      : `${configHome()}/zellij`;
+  return [own, `${home}/.config/zellij`, platform, "/etc/zellij"].find(isEnterable) ?? own;
+}
+
+export function findConfig({ configFile, configFolder, clean }: ConfigPlace): FoundConfig {
+  if (clean) return {};
+  const folder = resolve(configFolder || process.env.ZELLIJ_CONFIG_DIR || usualFolder());
+  const named = configFile || process.env.ZELLIJ_CONFIG_FILE;
+  const file = named ? resolve(named) : [`${folder}/config.kdl`].find(existsSync);
+  return { file, folder, layoutFolder: `${folder}/layouts`, themeFolder: `${folder}/themes` };
+}
+
+/** Reads the config file and the theme folder. Of the `flags`, only those that say where things are matter here. */
+export function loadSaved(place: ConfigPlace, context: ConfigContext, flags: Partial<Options> = {}): Saved {
+  const { file, folder, layoutFolder, themeFolder } = findConfig(place);
+  const nodes = file === undefined ? [] : readKdlFile(file).nodes;
+  const noted = new Warnings();
+  const usesUsualThemes = themeFolder && !nodes.some(({ name }) => name === "theme_dir") && isEnterable(themeFolder);
+  const themes = flags.theme_dir ?? (usesUsualThemes ? themeFolder : undefined);
+  const below = defined({
+    layoutFolder,
+    folderThemes: themes === undefined ? undefined : readThemeFolder(themes, noted),
+  });
+  const { layer, warnings } = readLayer(nodes, context, { below, flags }, noted);
+  if (folder && !file && existsSync(`${folder}/config.yaml`)) {
+    warnings.push(
+      `${folder}/config.yaml is not read: Zellij left YAML for KDL in version 0.32, and so must this file.`,
+    );
   }
-  return config;
+  const watch = [file ?? (folder && `${folder}/config.kdl`), themes ?? layer.options?.theme_dir ?? themeFolder];
+  return { layer: { ...below, ...layer }, warnings, watch: watch.filter((path) => path !== undefined) };
 }

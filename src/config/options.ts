@@ -38,7 +38,7 @@ const string = kind<string>("string");
 const path = kind<string>("path");
 const address = kind<string>("address");
 const list = kind<readonly string[]>("list");
-const choice = <const Word extends string>(...words: Word[]): Declare<Word> => kind("choice", words);
+const choice = <const Word extends string>(...words: Word[]): Declare<Word> => kind<Word>("choice", words);
 
 const AT_START = { startOnly: true };
 const NO_FLAG = { flag: false };

@@ -67,20 +67,26 @@ const PLAYERS: readonly PaletteName[] = [
   "brown",
 ];
 
-/** Spreads a palette of named colours over the components, as Zellij does. */
-export function themeFromPalette(color: (name: PaletteName) => Color): Theme {
-  const component = (
-    base: PaletteName,
-    background: PaletteName | undefined,
-    [first, second, third, fourth]: readonly [PaletteName, PaletteName, PaletteName, PaletteName],
-  ): ComponentColors => ({
+type Accents = readonly [PaletteName, PaletteName, PaletteName, PaletteName];
+type Palette = (name: PaletteName) => Color;
+
+const ACCENTS: Accents = ["orange", "cyan", "green", "magenta"];
+
+function componentMaker(
+  color: Palette,
+): (base: PaletteName, background: PaletteName | undefined, accents: Accents) => ComponentColors {
+  return (base, background, [first, second, third, fourth]) => ({
     base: color(base),
     background: background ? color(background) : indexedColor(0),
     emphasis: [color(first), color(second), color(third), color(fourth)],
   });
-  const accents = ["orange", "cyan", "green", "magenta"] as const;
-  const unselected = component("white", "black", accents);
-  const selected = component("white", "bg", accents);
+}
+
+/** Spreads a palette of named colours over the components, as Zellij does. */
+export function themeFromPalette(color: Palette): Theme {
+  const component = componentMaker(color);
+  const unselected = component("white", "black", ACCENTS);
+  const selected = component("white", "bg", ACCENTS);
   return {
     text_unselected: unselected,
     text_selected: selected,
@@ -90,7 +96,7 @@ export function themeFromPalette(color: (name: PaletteName) => Color): Theme {
     list_selected: selected,
     ribbon_unselected: component("black", "fg", ["red", "white", "blue", "magenta"]),
     ribbon_selected: component("black", "green", ["red", "orange", "magenta", "blue"]),
-    table_title: component("green", "gray", accents),
+    table_title: component("green", "gray", ACCENTS),
     frame_selected: component("green", undefined, ["orange", "cyan", "magenta", "brown"]),
     frame_highlight: component("orange", undefined, ["magenta", "purple", "orange", "orange"]),
     exit_code_success: component("green", undefined, ["cyan", "black", "magenta", "blue"]),
@@ -99,4 +105,28 @@ export function themeFromPalette(color: (name: PaletteName) => Color): Theme {
   };
 }
 
-export const DEFAULT_THEME: Theme = themeFromPalette((name) => indexedColor(DEFAULT_PALETTE[name]));
+const defaultColor: Palette = (name) => indexedColor(DEFAULT_PALETTE[name]);
+
+export const DEFAULT_THEME: Theme = themeFromPalette(defaultColor);
+
+/** What a theme gets for the components that it leaves out. In Zellij these are greyer than the default theme's. */
+export function fallbackTheme(): Theme {
+  const component = componentMaker(defaultColor);
+  const onGray = (colors: ComponentColors): ComponentColors => ({ ...colors, background: defaultColor("gray") });
+  const text = component("fg", "gray", ACCENTS);
+  const selected = component("green", "gray", ["orange", "cyan", "red", "magenta"]);
+  return {
+    ...DEFAULT_THEME,
+    text_unselected: text,
+    text_selected: text,
+    table_cell_unselected: text,
+    table_cell_selected: selected,
+    list_unselected: text,
+    list_selected: selected,
+    ribbon_unselected: onGray(DEFAULT_THEME.ribbon_unselected),
+    frame_selected: onGray(DEFAULT_THEME.frame_selected),
+    frame_highlight: component("orange", "green", ["magenta", "purple", "green", "green"]),
+    exit_code_success: onGray(DEFAULT_THEME.exit_code_success),
+    exit_code_error: onGray(DEFAULT_THEME.exit_code_error),
+  };
+}

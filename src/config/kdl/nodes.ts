@@ -56,9 +56,13 @@ export function integerOf(given: KdlValue | undefined): number | undefined {
   return typeof given?.value === "number" && !given.isFloat ? given.value : undefined;
 }
 
-/** A node's first argument, or failing that its first property. */
+/** Arguments and properties in the order written. Where Zellij reads a node's values, it takes both alike. */
+export function valuesOf({ args, props }: KdlNode): KdlValue[] {
+  return props.size === 0 ? args : [...args, ...props.values()].sort((one, other) => one.at.offset - other.at.offset);
+}
+
 export function firstValue(node: KdlNode | undefined): KdlValue | undefined {
-  return node?.args[0] ?? node?.props.values().next().value;
+  return node && valuesOf(node)[0];
 }
 
 export function childNamed(node: KdlNode, name: string): KdlNode | undefined {

@@ -1,0 +1,13 @@
+import type { ConfigContext } from "../../config/context.ts";
+import { isRemoteLayout, loadLayout } from "../../config/layouts/load.ts";
+import { currentFolder } from "../../os/paths.ts";
+import { readAction } from "./read.ts";
+
+export function configContext(cwd: string = currentFolder()): ConfigContext {
+  return {
+    cwd,
+    readAction,
+    // Nothing is fetched while a config is read.
+    checkLayout: (name, folder) => (isRemoteLayout(name) ? 1 : loadLayout({ name, folder, cwd }).tabs.length),
+  };
+}

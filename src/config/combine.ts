@@ -1,0 +1,62 @@
+import { type Config, defaultConfig, type PluginReference, type UiConfig, type WebClientConfig } from "./config.ts";
+import { defined } from "./kdl/fields.ts";
+import { buildKeymap, type KeyEdit } from "./keybinds.ts";
+import type { Options } from "./options.ts";
+import { DEFAULT_THEME, type Theme } from "./theme.ts";
+import { builtinTheme } from "./themes/builtin.ts";
+
+/** What one file, layout, command line or change at run time says, as plain data. */
+export interface ConfigLayer {
+  options?: Partial<Options>;
+  keyEdits?: readonly KeyEdit[];
+  /** Those written in the text itself. */
+  themes?: Record<string, Theme>;
+  folderThemes?: Record<string, Theme>;
+  aliases?: Record<string, PluginReference>;
+  loadPlugins?: PluginReference[];
+  env?: Record<string, string>;
+  ui?: Partial<UiConfig>;
+  webClient?: Partial<WebClientConfig>;
+  /** The config folder's, which `layout_dir` overrides. */
+  layoutFolder?: string;
+}
+
+/** As in Zellij, the theme folder beats the built-in themes, and those beat the config file. */
+export function findTheme(layers: readonly ConfigLayer[], name: string): Theme | undefined {
+  const among = (kind: "themes" | "folderThemes"): Theme | undefined =>
+    layers.findLast((layer) => Object.hasOwn(layer[kind] ?? {}, name))?.[kind]?.[name];
+  return (
+    among("folderThemes") ?? builtinTheme(name) ?? among("themes") ?? (name === "default" ? DEFAULT_THEME : undefined)
+  );
+}
+
+function themeName({ theme, theme_dark, theme_light }: Partial<Options>, dark: boolean | undefined): string {
+  if (theme_dark === undefined || theme_light === undefined) return theme ?? "default";
+  if (dark === undefined) return theme ?? theme_dark;
+  return dark ? theme_dark : theme_light;
+}
+
+/** Lays the layers over the defaults, weakest first. `dark` is the terminal's report or the user's choice, if any. */
+export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boolean } = {}): Config {
+  const merged = <Part extends "options" | "aliases" | "env" | "ui" | "webClient">(
+    part: Part,
+  ): NonNullable<ConfigLayer[Part]> => Object.assign({}, ...layers.map((layer) => defined(layer[part] ?? {})));
+  const given = merged("options");
+  const preset = given.keybind_preset ?? "default";
+  const edits = layers.flatMap((layer) => layer.keyEdits ?? []);
+  const usual = defaultConfig(buildKeymap(preset, edits));
+  const options = { ...usual.options, ...(preset === "unlock-first" && { default_mode: "locked" as const }), ...given };
+  return {
+    options,
+    keys: usual.keys,
+    baseMode: options.default_mode,
+    theme: findTheme(layers, themeName(given, dark)) ?? DEFAULT_THEME,
+    frameStyle: options.pane_frames ? options.pane_frame_style : "none",
+    aliases: { ...usual.aliases, ...merged("aliases") },
+    env: merged("env"),
+    ui: { ...usual.ui, ...merged("ui") },
+    loadPlugins: layers.findLast((layer) => layer.loadPlugins)?.loadPlugins ?? usual.loadPlugins,
+    webClient: { ...usual.webClient, ...merged("webClient") },
+    layoutFolder: options.layout_dir ?? layers.findLast((layer) => layer.layoutFolder)?.layoutFolder,
+  };
+}
