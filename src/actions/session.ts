@@ -1,5 +1,9 @@
+import { basename } from "node:path";
 import { MODES } from "../config/modes.ts";
+import { cleanLabel } from "../config/pane-attributes.ts";
+import { failed } from "../protocol/errors.ts";
 import { focusedPane } from "../session/focus.ts";
+import { runningCommand } from "../session/foreground.ts";
 import { activeTab, viewers } from "../session/lookup.ts";
 import { arg } from "./arg.ts";
 import { defineAction } from "./define.ts";
@@ -23,12 +27,58 @@ export const switchMode = defineAction({
 export const detach = defineAction({
   name: "detach",
   summary: "Disconnect a client and leave the session running.",
-  run: ({ session, client }) => session.host.detach(client),
+  run({ session, client }) {
+    if (client === session.standIn) throw failed("No client is attached.");
+    session.host.detach(client);
+  },
 });
+
+function listed(names: readonly string[]): string {
+  const MOST_NAMED = 3;
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return cleanLabel(names.slice(0, MOST_NAMED).join(", ")) + more;
+}
 
 export const quit = defineAction({
   name: "quit",
-  summary: "End the session and everything in it.",
+  summary: "End the session and everything in it. From a key, it asks first if anything is running.",
   internal: true,
-  run: ({ session }) => session.host.end(),
+  args: { force: arg.flag({ help: "Do not ask" }) },
+  run({ session, client, caller }, { force }) {
+    const asks = !force && !caller && client.config.options.confirm_quit;
+    const running = asks
+      ? Object.values(session.panes).flatMap((pane) => runningCommand(session, pane)?.[0] ?? [])
+      : [];
+    if (running.length === 0) return session.host.end();
+    const text = `Still running: ${listed([...new Set(running.map((program) => basename(program)))])}. Quit?`;
+    client.question = { text, confirm: { name: "quit", args: { force: true } } };
+  },
+});
+
+export const confirm = defineAction({
+  name: "confirm",
+  summary: "Say yes to the question in the status bar.",
+  internal: true,
+  run({ session, client }) {
+    const { question } = client;
+    client.question = undefined;
+    if (question) session.host.run(client, question.confirm);
+  },
+});
+
+export const deny = defineAction({
+  name: "deny",
+  summary: "Say no to the question in the status bar.",
+  internal: true,
+  run({ client }) {
+    client.question = undefined;
+  },
+});
+
+export const noOp = defineAction({
+  name: "no-op",
+  summary: "Do nothing, which keeps a key from the pane.",
+  internal: true,
+  readOnly: true,
+  run() {},
 });

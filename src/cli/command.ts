@@ -6,6 +6,13 @@ import { printLine } from "./output.ts";
 /** The flags that go before the command. */
 export const GLOBAL_ARGS = {
   session: arg.text({ short: "s", help: "The name of the new session, or of the one to act on" }),
+  layout: arg.text({ short: "l", help: "A layout's name, file or URL: to start with, or to add to a running session" }),
+  layoutString: arg.text({ excludes: ["layout", "newSessionWithLayout"], help: "The same, as KDL" }),
+  newSessionWithLayout: arg.text({
+    short: "n",
+    excludes: ["layout"],
+    help: "Start a new session with this layout, even inside one",
+  }),
   config: arg.path({ short: "c", help: "The config file" }),
   configDir: arg.path({ help: "The folder that holds config.kdl" }),
   version: arg.flag({ short: "V", help: "Print the version" }),

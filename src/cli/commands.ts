@@ -1,7 +1,7 @@
 import { arg, expected } from "../actions/arg.ts";
-import { MAX_COLUMNS, MAX_ROWS, type Window } from "../protocol/messages.ts";
+import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protocol/messages.ts";
 import { perform, runAction } from "./act.ts";
-import { type Command, defineCommand } from "./command.ts";
+import { type Command, defineCommand, type Invocation, readArgs } from "./command.ts";
 
 // Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
 
@@ -22,6 +22,7 @@ export const ATTACH_ARGS = {
     "COLSxROWS",
     readSize,
   )({ needs: ["createBackground"], help: "Its size until a client attaches (120x50)" }),
+  ifMissing: arg.flag({ needs: ["createBackground"], help: "Succeed if it is running already" }),
   index: arg.integer({ excludes: ["name"], help: "Choose the Nth session, from 0, oldest first" }),
 };
 
@@ -46,13 +47,66 @@ const run: Command = {
   run: (invocation, words) => perform(invocation, "run", "run", words),
 };
 
+const options: Command = {
+  name: "options",
+  summary: "Start a session with these settings over those of the config file.",
+  async run(invocation, words) {
+    const values = await readOptionFlags(invocation, "options", words);
+    if (values) await (await import("./start.ts")).startCommand(invocation, { options: values });
+  },
+};
+
+async function readOptionFlags(
+  invocation: Invocation,
+  path: string,
+  words: readonly string[],
+): Promise<OptionValues | undefined> {
+  const { OPTION_ARGS } = await import("../actions/option-args.ts");
+  return (await readArgs(invocation, { path, summary: options.summary, args: OPTION_ARGS }, words)) as
+    | OptionValues
+    | undefined;
+}
+
+const attach: Command = {
+  name: "attach",
+  alias: "a",
+  summary: "Attach to a session. Follow it with `options` and its flags for settings of your own.",
+  async run(invocation, words) {
+    const split = words.includes("options") ? words.indexOf("options") : words.length;
+    const args = await readArgs(
+      invocation,
+      { path: "attach", summary: attach.summary, args: ATTACH_ARGS },
+      words.slice(0, split),
+    );
+    const values =
+      split < words.length ? await readOptionFlags(invocation, "attach options", words.slice(split + 1)) : {};
+    if (args && values)
+      await (await import("./start.ts")).attachCommand(invocation.globals, args, {
+        options: split < words.length ? values : undefined,
+      });
+  },
+};
+
+const setup: Command = {
+  name: "setup",
+  summary: "Check the config, or print the defaults.",
+  async run(invocation, words) {
+    const { SETUP_ARGS, runSetup } = await import("./setup.ts");
+    const args = await readArgs(invocation, { path: "setup", summary: setup.summary, args: SETUP_ARGS }, words);
+    if (args?.clean && Object.keys(args).length === 1)
+      await (await import("./start.ts")).startCommand(invocation, { clean: true });
+    else if (args) runSetup(invocation.globals, args);
+  },
+};
+
 export const COMMANDS: readonly Command[] = [
+  attach,
   defineCommand({
-    name: "attach",
-    alias: "a",
-    summary: "Attach to a session.",
-    args: ATTACH_ARGS,
-    run: async ({ globals }, args) => (await import("./start.ts")).attachCommand(globals, args),
+    name: "watch",
+    alias: "w",
+    summary: "Look at a session without being able to change it. Esc or Ctrl c leaves.",
+    args: { name: ATTACH_ARGS.name },
+    run: async ({ globals }, { name }) => (await import("./start.ts")).watchCommand(globals, name),
   }),
   defineCommand({
     name: "list-sessions",
@@ -77,4 +131,6 @@ export const COMMANDS: readonly Command[] = [
   }),
   action,
   run,
+  options,
+  setup,
 ];

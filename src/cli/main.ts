@@ -1,7 +1,6 @@
 import { version } from "../../package.json";
 import { parseWords } from "../actions/words.ts";
 import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
-import type { StartOrder } from "../protocol/messages.ts";
 import { nearestHint } from "../protocol/nearest.ts";
 import { GLOBAL_ARGS, type Globals, type Invocation, printHelp } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
@@ -34,7 +33,7 @@ async function run(invocation: Invocation, words: readonly string[]): Promise<vo
   if (help || name === "help") return printOverview(invocation);
   if (values.version)
     return printLine(invocation.program === "zellij" ? `zellij ${ZELLIJ_VERSION}` : `girih ${version}`);
-  if (name === undefined) return (await import("./start.ts")).startCommand(invocation.globals);
+  if (name === undefined) return (await import("./start.ts")).startCommand(invocation);
   const command = COMMANDS.find((each) => each.name === name || each.alias === name);
   if (command) return command.run(invocation, others);
   const hint = nearestHint(
@@ -52,8 +51,8 @@ function report(error: unknown, json: boolean): number {
 }
 
 const words = process.argv.slice(2);
-if (words[0] === "--server" && words[1]) {
-  await (await import("../server/main.ts")).runServer(JSON.parse(words[1]) as StartOrder);
+if (words[0] === "--server") {
+  await (await import("../server/main.ts")).runServer();
 } else {
   const invocation: Invocation = { program: programName(), globals: {} as Globals, json: false };
   process.exit(

@@ -16,6 +16,7 @@ import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import {
+  type Attach,
   type ClientMessage,
   type Ended,
   PROTOCOL_VERSION,
@@ -28,6 +29,8 @@ const [STDIN, STDOUT] = [0, 1];
 const MAX_RELAY_BYTES = 256 * 1024;
 /** How long a client that has been told to go waits for the server to let go of its terminal. */
 const LEAVE_PATIENCE_MS = 1000;
+
+export type Visit = Pick<Attach, "place" | "options" | "watch">;
 
 export function requireTerminal(): Window {
   if (isTerminal(STDIN) && isTerminal(STDOUT)) return windowSize(STDIN);
@@ -51,7 +54,7 @@ class TerminalClient {
   private attached = false;
   private finished = false;
 
-  constructor(name: string, socket: number) {
+  constructor(name: string, socket: number, visit: Visit) {
     const frames = new FrameReader(MAX_REPLY_BYTES, {
       message: (message) => this.receive(message as unknown as ServerMessage),
       terminal: (bytes) => this.draw(bytes),
@@ -69,7 +72,7 @@ class TerminalClient {
     process.on("SIGTSTP", () => {});
     const tty = process.env.GIRIH_RELAY ? undefined : this.tty;
     const window = windowSize(STDIN);
-    this.send({ type: "attach", protocol: PROTOCOL_VERSION, window, env: { ...process.env }, tty, settings });
+    this.send({ type: "attach", protocol: PROTOCOL_VERSION, window, env: { ...process.env }, tty, settings, ...visit });
     this.loop.start();
   }
 
@@ -122,7 +125,7 @@ class TerminalClient {
   }
 }
 
-export function attachTerminal(name: string): Promise<Ended["reason"]> {
+export function attachTerminal(name: string, visit: Visit): Promise<Ended["reason"]> {
   const path = socketPath(name);
   let socket: number;
   try {
@@ -130,5 +133,5 @@ export function attachTerminal(name: string): Promise<Ended["reason"]> {
   } catch (error) {
     throw new UserError({ code: "no_session", message: `Cannot reach session "${name}": ${messageOf(error)}.` });
   }
-  return new TerminalClient(name, socket).outcome.promise;
+  return new TerminalClient(name, socket, visit).outcome.promise;
 }

@@ -9,6 +9,7 @@ const libc = bind({
   kqueue: { args: [], returns: "i32" },
   kevent: { args: ["i32", "ptr", "i32", "ptr", "i32", "ptr"], returns: "i32" },
   proc_pidinfo: { args: ["i32", "i32", "u64", "ptr", "i32"], returns: "i32" },
+  proc_listchildpids: { args: ["i32", "ptr", "i32"], returns: "i32" },
   sysctl: { args: ["ptr", "u32", "ptr", "ptr", "ptr", "u64"], returns: "i32" },
 });
 
@@ -90,6 +91,10 @@ export const darwin: Platform = {
     const info = Buffer.alloc(2 * (VNODE_INFO_BYTES + MAXPATHLEN));
     if (libc.proc_pidinfo(pid, PROC_PIDVNODEPATHINFO, 0, info, info.length) <= 0) return undefined;
     return info.toString("utf8", VNODE_INFO_BYTES, info.indexOf(0, VNODE_INFO_BYTES));
+  },
+  childrenOf(pid: number): number[] {
+    const pids = new Int32Array(1024);
+    return [...pids.subarray(0, Math.max(0, libc.proc_listchildpids(pid, pids, pids.byteLength)))];
   },
   argumentsOf(pid: number): string[] | undefined {
     // The count, the executable's path, padding, then the arguments and the environment.

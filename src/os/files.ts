@@ -1,4 +1,4 @@
-import { accessSync, closeSync, constants, openSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, closeSync, constants, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { failed, messageOf } from "../protocol/errors.ts";
 
@@ -44,6 +44,18 @@ export function writeTextFile(path: string, text: string): void {
       closeSync(fd);
     }
   } catch (error) {
+    throw failed(`Cannot write ${path}: ${reasonOf(error)}.`);
+  }
+}
+
+/** Returns the path of a new file that only the user can read. */
+export function writeTemporaryFile(text: string): string {
+  const path = `${process.env.TMPDIR || "/tmp"}/girih-${crypto.randomUUID()}.txt`;
+  try {
+    writeFileSync(path, text, { flag: "wx", mode: 0o600 });
+    return path;
+  } catch (error) {
+    rmSync(path, { force: true });
     throw failed(`Cannot write ${path}: ${reasonOf(error)}.`);
   }
 }

@@ -82,6 +82,10 @@ export const linux: Platform = {
     return pollers.find((fd) => libc.fcntl(fd, F_GETFD, 0) & FD_CLOEXEC);
   },
   directoryOf: (pid: number): string | undefined => ifReadable(() => readlinkSync(`/proc/${pid}/cwd`)),
+  childrenOf(pid: number): number[] {
+    const list = ifReadable(() => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
+    return list?.split(" ").filter(Boolean).map(Number) ?? [];
+  },
   argumentsOf(pid: number): string[] | undefined {
     const text = ifReadable(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"));
     return text ? text.replace(/\0$/, "").split("\0") : undefined;

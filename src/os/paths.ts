@@ -85,11 +85,10 @@ export function socketNames(): string[] {
   return sockets.map((entry) => entry.slice(0, -SOCKET_SUFFIX.length));
 }
 
-/** The directory that this process is in, which may have been deleted. */
+const lostFolder = process.env.GIRIH_LOST_FOLDER;
+delete process.env.GIRIH_LOST_FOLDER;
+
+/** The directory that the user is in. If that has been deleted, bin/girih has left it and says which it was. */
 export function currentFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return process.env.PWD?.startsWith("/") ? process.env.PWD : homeFolder();
-  }
+  return lostFolder || process.cwd();
 }

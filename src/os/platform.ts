@@ -32,5 +32,6 @@ export interface Platform {
   /** The descriptor on which the JavaScript runtime's own loop waits. Ask before `createPoller`. */
   runtimePollerFd(): number | undefined;
   directoryOf(pid: number): string | undefined;
+  childrenOf(pid: number): number[];
   argumentsOf(pid: number): string[] | undefined;
 }

@@ -10,6 +10,7 @@ const libc = bind({
   grantpt: { args: ["i32"], returns: "i32" },
   unlockpt: { args: ["i32"], returns: "i32" },
   ptsname: { args: ["i32"], returns: "cstring" },
+  getpgid: { args: ["i32"], returns: "i32" },
   tcgetpgrp: { args: ["i32"], returns: "i32" },
   posix_spawn: { args: ["ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
   posix_spawnattr_init: { args: ["ptr"], returns: "i32" },
@@ -94,10 +95,23 @@ export function openProgramSide(master: number): number | undefined {
   return openTty(String(libc.ptsname(master)));
 }
 
-/** The leader of the process group that has the terminal. */
-export function foregroundPid(master: number): number | undefined {
-  const pid = libc.tcgetpgrp(master);
-  return pid > 0 ? pid : undefined;
+/** How many generations below a pane's first process are searched for a member of the foreground job. */
+const MAX_GENERATIONS = 8;
+
+function findInGroup(pid: number, group: number, generations: number): number | undefined {
+  if (libc.getpgid(pid) === group && system.argumentsOf(pid)) return pid;
+  for (const child of generations > 0 ? system.childrenOf(pid) : []) {
+    const found = findInGroup(child, group, generations - 1);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** The leader of the job that has the terminal, or another member if that has ended, as a pipeline's first may. */
+export function foregroundPid(master: number, firstPid: number): number {
+  const group = libc.tcgetpgrp(master);
+  if (group <= 0) return firstPid;
+  return system.argumentsOf(group) ? group : (findInGroup(firstPid, group, MAX_GENERATIONS) ?? firstPid);
 }
 
 /** A null-terminated `char *[]` and its strings in one buffer, so that the collector keeps them together. */

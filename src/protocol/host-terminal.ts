@@ -3,11 +3,11 @@
 export const MOUSE_ON = "\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
 export const MOUSE_OFF = "\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l";
 
-/** Saves the title; then the alternate screen, no autowrap, bracketed paste and focus events. */
-export const ENTER_HOST = "\x1b[22;2t\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1004h";
+/** Saves the title; then the alternate screen, no autowrap, bracketed paste, focus events and theme reports. */
+export const ENTER_HOST = "\x1b[22;2t\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1004h\x1b[?2031h";
 
-/** Cell size, default colours and synchronised output. Nothing waits for the answers. */
-export const QUERY_HOST = "\x1b[16t\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?2026$p";
+/** Cell size, default colours, synchronised output, and dark or light. Nothing waits for the answers. */
+export const QUERY_HOST = "\x1b[16t\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?2026$p\x1b[?996n";
 
 /** Starts with CAN, because a server that died may have left a sequence half written. */
-export const LEAVE_HOST = `\x18\x1b[?2026l\x1b]8;;\x1b\\${MOUSE_OFF}\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[m\x1b[0 q\x1b[?25h\x1b[?1049l\x1b[23;2t`;
+export const LEAVE_HOST = `\x18\x1b[?2026l\x1b]8;;\x1b\\${MOUSE_OFF}\x1b[?2031l\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[m\x1b[0 q\x1b[?25h\x1b[?1049l\x1b[23;2t`;

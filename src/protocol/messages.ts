@@ -48,12 +48,27 @@ export interface CommandRequest extends Omit<Request, "type" | "action"> {
 
 export type Printed = { text?: string };
 
+/** Where the config is, in absolute paths. `clean` means that there is none. */
+export interface ConfigPlace {
+  configFile?: string;
+  configFolder?: string;
+  clean?: boolean;
+}
+
+/** The flags of the `options` command, under the options' names. */
+export type OptionValues = Readonly<Record<string, Json | undefined>>;
+
 export interface Attach {
   type: "attach";
   protocol: number;
   window: Window;
   /** The client's variables, from which the server learns what its terminal can do. */
   env: Record<string, string | undefined>;
+  /** The client's own config, in place of the session's. */
+  place?: ConfigPlace;
+  options?: OptionValues;
+  /** The client only looks. */
+  watch?: boolean;
   /** Offers the terminal itself, which saves every key two trips through the client. */
   tty?: { path: string; device: number; inode: number };
   /** The terminal's settings from before raw mode, which the server puts back if the client is killed. */
@@ -86,16 +101,21 @@ export interface Ended {
 /** With `direct`, the server reads and writes the terminal; otherwise the client relays. */
 export type ServerMessage = Reply | { type: "attached"; direct: boolean } | Ended;
 
-/** What a new server is told, as its argument. */
+/** What a new server is told, on its standard input. */
 export interface StartOrder {
-  name: string;
+  /** Otherwise the config or the layout names the session, or it gets a random name. */
+  name?: string;
   window: Window;
   cwd: string;
-  configFile?: string;
-  configFolder?: string;
+  place?: ConfigPlace;
+  layout: { name?: string; text?: string };
+  options?: OptionValues;
 }
 
 /** What a new server prints, as one line, once it takes requests or has given up. */
 export interface StartOutcome {
+  name: string;
+  /** Another session has the name, and the config says whether to attach to that one. */
+  taken?: "attach" | "refuse";
   error?: ErrorDetails;
 }

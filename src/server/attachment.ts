@@ -1,13 +1,16 @@
 import { InputDecoder, type InputEvent } from "../input/decoder.ts";
+import { keyName } from "../input/key.ts";
 import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
 import { leaveRawMode, openSameTty } from "../os/tty.ts";
-import { ENTER_HOST, LEAVE_HOST, MOUSE_ON, QUERY_HOST } from "../protocol/host-terminal.ts";
+import { ENTER_HOST, LEAVE_HOST, MOUSE_OFF, MOUSE_ON, QUERY_HOST } from "../protocol/host-terminal.ts";
 import { type Attach, clampWindow, type Ended, type Window } from "../protocol/messages.ts";
+import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
 import type { Client } from "../session/state.ts";
 import { type Color, rgbColor } from "../vt/color.ts";
+import { Autolock } from "./autolock.ts";
 import type { Connection } from "./connection.ts";
 import { Display } from "./display.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -15,12 +18,15 @@ import { Mouse } from "./mouse.ts";
 import type { Server } from "./server.ts";
 
 const SYNCHRONIZED_OUTPUT_MODE = 2026;
+const WATCHER_EXITS = ["Esc", "Ctrl c", "Ctrl q"];
 const MAX_CELL_PIXELS = 1024;
 
 /** An attached terminal: its input decoded and routed, and its screen kept up to date. */
 export class Attachment {
   readonly client: Client;
   readonly display: Display;
+  /** The variables of the client's process. */
+  readonly env: Attach["env"];
   /** The terminal's default colours, once it has said. */
   readonly colors: { foreground?: Color; background?: Color } = {};
   /** The terminal itself, if the client could hand it over. Otherwise bytes go through the connection. */
@@ -30,14 +36,20 @@ export class Attachment {
   private readonly patience: Timer;
   private readonly keyboard: Keyboard;
   private readonly mouse: Mouse;
+  private readonly autolock: Autolock;
+  private hasMouse = false;
   private ended = false;
 
   constructor(
     private readonly server: Server,
     private readonly connection: Connection,
-    { window, env, tty, settings }: Attach,
+    message: Attach,
   ) {
-    this.client = server.admit(clampWindow(window));
+    const { window, env, tty, settings, watch } = message;
+    const personalize = server.settings.prepare(message);
+    this.env = textVariables(env);
+    this.client = server.admit(clampWindow(window), watch === true);
+    personalize(this.client);
     this.learnCellSize(window);
     const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
     this.tty =
@@ -45,19 +57,21 @@ export class Attachment {
         ? undefined
         : new Stream(server.loop, fd, {
             data: (buffer, length) => this.receiveInput(buffer.subarray(0, length)),
-            ended: () => this.end({ type: "ended", reason: "detached" }),
+            ended: () => this.forceClose(),
           });
     this.savedSettings = String(settings);
     this.patience = server.loop.timer(() => {
       this.decoder.flush();
       this.awaitRest();
     });
-    this.display = new Display(server, this.client, this, textVariables(env));
-    this.keyboard = new Keyboard(server, this.client);
+    this.display = new Display(server, this.client, this, this.env);
+    this.autolock = new Autolock(server, this.client);
+    this.keyboard = new Keyboard(server, this.client, this.autolock);
     this.mouse = new Mouse(server, this.client);
     server.attachments.add(this);
     connection.send({ type: "attached", direct: this.tty !== undefined });
-    this.writeText(ENTER_HOST + (this.client.config.options.mouse_mode ? MOUSE_ON : "") + QUERY_HOST);
+    this.writeText(ENTER_HOST + QUERY_HOST);
+    this.configChanged();
     settle(server.session);
   }
 
@@ -96,6 +110,31 @@ export class Attachment {
     settle(this.server.session);
   }
 
+  printed(screen: PaneScreen, urgent: boolean): void {
+    this.display.printed(screen, urgent);
+    this.autolock.checkSoon();
+  }
+
+  sessionChanged(): void {
+    this.display.sessionChanged(true);
+    this.autolock.checkSoon();
+  }
+
+  configChanged(): void {
+    const { config, watching } = this.client;
+    const wantsMouse = config.options.mouse_mode && !watching;
+    if (wantsMouse !== this.hasMouse) this.writeText(wantsMouse ? MOUSE_ON : MOUSE_OFF);
+    this.hasMouse = wantsMouse;
+    this.display.configChanged();
+  }
+
+  /** The terminal was closed, or the client was told by a signal to go. */
+  forceClose(): void {
+    const { config, watching } = this.client;
+    if (config.options.on_force_close === "quit" && !watching) this.server.end();
+    else this.end({ type: "ended", reason: "detached" });
+  }
+
   end(message: Ended): void {
     if (!this.release()) return;
     this.connection.send(message);
@@ -116,6 +155,8 @@ export class Attachment {
     this.ended = true;
     this.patience.cancel();
     this.display.stop();
+    this.autolock.stop();
+    this.mouse.stop();
     this.tty?.close();
     this.keyboard.endPaste();
     this.server.dismiss(this);
@@ -131,16 +172,23 @@ export class Attachment {
   private handle(event: InputEvent): void {
     if (this.ended || this.server.isEnding) return;
     try {
-      if (event.type === "key") this.keyboard.press(event.key);
+      if (event.type === "reply") this.learn(event.reply);
+      else if (this.client.watching) this.watch(event);
+      else if (event.type === "key") this.keyboard.press(event.key);
       else if (event.type === "mouse") this.mouse.handle(event.mouse);
       else if (event.type === "paste-start") this.keyboard.startPaste();
       else if (event.type === "paste") this.keyboard.paste(event.bytes);
       else if (event.type === "paste-end") this.keyboard.endPaste();
-      else if (event.type === "focus") this.server.focusReports.setWindowFocus(this.client, event.focused);
-      else this.learn(event.reply);
+      else this.server.focusReports.setWindowFocus(this.client, event.focused);
     } catch (error) {
       this.server.tell(this.client, error);
     }
+  }
+
+  /** All that a watcher can do is leave. */
+  private watch(event: InputEvent): void {
+    if (event.type === "key" && WATCHER_EXITS.includes(keyName(event.key)))
+      this.end({ type: "ended", reason: "detached" });
   }
 
   private learn(reply: HostReply): void {
@@ -148,6 +196,8 @@ export class Attachment {
       this.setCellSize(reply.width, reply.height);
     } else if (reply.kind === "color" && typeof reply.which === "string") {
       this.colors[reply.which] = rgbColor(reply.red, reply.green, reply.blue);
+    } else if (reply.kind === "theme") {
+      this.server.settings.change(this.client, { dark: reply.dark });
     } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {
       this.display.learn({ synchronizedOutput: reply.state === 1 || reply.state === 2 });
     }

@@ -96,7 +96,7 @@ export class Connection {
     else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
     else if (message.type === "attach") this.attach(message);
     else if (message.type === "resize") this.attachment?.resize(message.window);
-    else if (message.type === "leave") this.attachment?.end({ type: "ended", reason: "detached" });
+    else if (message.type === "leave") this.attachment?.forceClose();
   }
 
   private answer(request: Request | CommandRequest): void {

@@ -3,10 +3,11 @@ import { colorDepthFrom, type HostAbilities } from "../render/abilities.ts";
 import { Renderer } from "../render/renderer.ts";
 import { arrange } from "../session/arrangement.ts";
 import { buildScene } from "../session/build-scene.ts";
-import { activeTab } from "../session/lookup.ts";
+import { activeTab, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
 import type { Client } from "../session/state.ts";
+import { bannerFor } from "./banner.ts";
 import { frameDue } from "./pacing.ts";
 import type { Server } from "./server.ts";
 
@@ -40,7 +41,7 @@ export class Display {
     env: Readonly<Record<string, string | undefined>>,
   ) {
     const colors = colorDepthFrom(env);
-    this.abilities = { colors, synchronizedOutput: false, styledUnderlines: colors !== 16, hyperlinks: colors !== 16 };
+    this.abilities = { colors, synchronizedOutput: false, styledUnderlines: false, hyperlinks: false };
     this.renderer = new Renderer(this.abilities);
     this.wake = server.loop.timer(() => {});
   }
@@ -48,6 +49,12 @@ export class Display {
   learn(abilities: Partial<HostAbilities>): void {
     this.abilities = { ...this.abilities, ...abilities };
     this.renderer.setAbilities(this.abilities);
+  }
+
+  configChanged(): void {
+    const { styled_underlines, osc8_hyperlinks } = this.client.config.options;
+    const modern = this.abilities.colors !== 16;
+    this.learn({ styledUnderlines: modern && styled_underlines, hyperlinks: modern && osc8_hyperlinks });
   }
 
   sessionChanged(urgent: boolean): void {
@@ -98,9 +105,12 @@ export class Display {
 
   private rebuildScene(): Scene {
     const { session, plugins } = this.server;
+    if (this.client.watching) this.client.view = leadingClient(session).view;
     const arrangement = arrange(session, activeTab(session, this.client));
     plugins.refresh(session, this.client, arrangement);
-    this.scene = buildScene(session, this.client, arrangement);
+    const scene = buildScene(session, this.client, arrangement);
+    const banner = plugins.showsNotices(this.client) ? undefined : bannerFor(this.client);
+    this.scene = banner ? { ...scene, panes: [...scene.panes, banner] } : scene;
     this.visible = new Set(this.scene.panes.map((pane) => pane.content));
     return this.scene;
   }

@@ -3,14 +3,29 @@ import { encodeKey } from "../input/encode-key.ts";
 import { type Key, keyName, keyText } from "../input/key.ts";
 import { isModifierKey } from "../input/key-codes.ts";
 import { PASTE_END, PASTE_START } from "../input/paste.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
 import { focusedPane } from "../session/focus.ts";
 import { isPlugin } from "../session/lookup.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { recipientsOf, typeInto } from "../session/typing.ts";
+import type { Autolock } from "./autolock.ts";
 import type { Server } from "./server.ts";
 
 /** The modes in which unbound keys edit a text, and the action that takes them. */
-const TEXT_FIELDS: Partial<Record<Mode, string>> = { renamepane: "pane-name-input", renametab: "tab-name-input" };
+const TEXT_FIELDS: Partial<Record<Mode, string>> = {
+  entersearch: "search-input",
+  renamepane: "pane-name-input",
+  renametab: "tab-name-input",
+};
+const [CONFIRM, DENY] = [{ name: "confirm" }, { name: "deny" }];
+/** The only keys that count while the status bar asks whether to quit. */
+const ANSWERS: Readonly<Record<string, readonly ActionCall[]>> = {
+  y: [CONFIRM],
+  d: [DENY, { name: "detach" }],
+  n: [DENY],
+  Esc: [DENY],
+  "Ctrl c": [DENY],
+};
 const DELETE = 0x7f;
 const FIRST_PRINTABLE = 0x20;
 /** More than a field can hold. */
@@ -25,6 +40,7 @@ export class Keyboard {
   constructor(
     private readonly server: Server,
     private readonly client: Client,
+    private readonly autolock: Autolock,
   ) {}
 
   get isPasteBlocked(): boolean {
@@ -35,23 +51,36 @@ export class Keyboard {
     const { server, client } = this;
     const isStroke = key.action !== "release" && !isModifierKey(key.name);
     if (isStroke) server.noteInput(client);
-    const bound = client.config.keys[client.mode].get(keyName(key));
+    const name = keyName(key);
+    if (client.question) {
+      if (isStroke) server.run(client, ANSWERS[name] ?? []);
+      return;
+    }
+    if (isStroke && server.plugins.intercept(client, key)) return;
+    // A program may have started since the last check, and the key may be meant for it.
+    if (client.config.keys[client.mode].has(name)) this.autolock.check();
+    const bound = client.config.keys[client.mode].get(name);
     if (bound) {
       if (isStroke) server.run(client, bound);
     } else if (client.mode in TEXT_FIELDS) {
       if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
     } else {
-      for (const pane of this.recipients()) typeInto(server.session, pane, (modes) => encodeKey(key, modes));
+      for (const pane of this.recipients()) {
+        if (!isPlugin(pane)) typeInto(server.session, pane, (modes) => encodeKey(key, modes));
+        else if (isStroke && server.plugins.send(pane, client, { type: "key", data: key })) server.sessionChanged();
+      }
     }
   }
 
   startPaste(): void {
     const { session } = this.server;
     this.server.noteInput(this.client);
-    this.pasting = this.recipients().map((pane) => ({
-      pane,
-      bracketed: session.host.screenOf(pane)?.terminal.input.bracketedPaste === true,
-    }));
+    this.pasting = this.recipients()
+      .filter((pane) => !isPlugin(pane) && !this.client.question)
+      .map((pane) => ({
+        pane,
+        bracketed: session.host.screenOf(pane)?.terminal.input.bracketedPaste === true,
+      }));
     this.sendPaste(PASTE_START, true);
   }
 
@@ -87,7 +116,8 @@ export class Keyboard {
     const { client, server } = this;
     if (client.mode !== "locked" && client.mode !== client.config.baseMode) return [];
     const pane = focusedPane(server.session, client);
-    return pane && !isPlugin(pane) ? recipientsOf(server.session, pane) : [];
+    if (!pane) return [];
+    return isPlugin(pane) ? [pane] : recipientsOf(server.session, pane);
   }
 
   private editField(bytes: number[]): void {

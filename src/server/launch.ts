@@ -6,13 +6,14 @@ import { homeFolder, runtimeFolder } from "../os/paths.ts";
 import type { Launch } from "../os/pty.ts";
 import { LaunchError } from "../session/host.ts";
 import type { Pane, Session } from "../session/state.ts";
+import { editorCommand } from "./editor.ts";
 
 const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
 /** A folder of links to this executable, so that tools written for Zellij reach girih from inside a pane. */
-function linkFolder(): string {
-  const folder = `${runtimeFolder()}/bin-${Bun.hash.crc32(process.execPath).toString(36)}`;
-  for (const name of ["girih", "zellij"]) {
+function linkFolder(withZellij: boolean): string {
+  const folder = `${runtimeFolder()}/bin-${Bun.hash.crc32(`${process.execPath} ${withZellij}`).toString(36)}`;
+  for (const name of withZellij ? ["girih", "zellij"] : ["girih"]) {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       symlinkSync(process.execPath, `${folder}/${name}`);
@@ -23,17 +24,17 @@ function linkFolder(): string {
   return folder;
 }
 
-let links: string | undefined;
-
 function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
-  links ??= linkFolder();
+  const { env, options } = session.config;
+  const links = linkFolder(options.zellij_shim);
   const { COLUMNS: _columns, LINES: _lines, ...inherited } = process.env;
-  const path = (inherited.PATH ?? DEFAULT_PATH).split(":").filter((folder) => folder !== links);
+  const path = (env.PATH ?? inherited.PATH ?? DEFAULT_PATH).split(":").filter((folder) => folder !== links);
   return {
     ...inherited,
     // Programs talk to girih's emulator, whatever terminal it is shown in.
     TERM: "xterm-256color",
     COLORTERM: "truecolor",
+    ...env,
     PATH: [links, ...path].join(":"),
     PWD: cwd,
     GIRIH: version,
@@ -57,11 +58,19 @@ export function cannotLaunch(pane: Pane, program: string, reason?: string): Laun
       message: reason ? `Cannot run ${program}: ${reason}` : `Command not found: ${program}`,
     });
   }
+  const [role, option, variable] =
+    pane.program.kind === "edit" ? ["editor", "scrollback_editor", "EDITOR"] : ["shell", "default_shell", "SHELL"];
   return new LaunchError({
     code: "failed",
-    message: `Cannot start the shell ${program}: ${reason ?? "it was not found"}.`,
-    hint: "Set default_shell in the config file, or SHELL, to a program that exists.",
+    message: `Cannot start the ${role} ${program}: ${reason ?? "it was not found"}.`,
+    hint: `Set ${option} in the config file, or ${variable}, to a program that exists.`,
   });
+}
+
+function argumentsFor({ config }: Session, program: Pane["program"]): readonly string[] {
+  if (program.kind === "command") return program.argv;
+  if (program.kind === "edit") return editorCommand(config, program);
+  return [config.options.default_shell || process.env.SHELL || "/bin/sh"];
 }
 
 /** A shell whose directory has gone starts in one nearby. A command must not run anywhere but where it was told. */
@@ -69,10 +78,7 @@ export function launchFor(session: Session, pane: Pane): Launch {
   const { program } = pane;
   if (program.kind === "command" && !isEnterable(pane.cwd))
     throw cannotLaunch(pane, program.argv[0]!, `no such directory: ${pane.cwd}`);
-  const argv =
-    program.kind === "command"
-      ? program.argv
-      : [session.config.options.default_shell || process.env.SHELL || "/bin/sh"];
+  const argv = argumentsFor(session, program);
   const cwd = nearestFolder(pane.cwd);
   const env = environmentOf(session, pane, cwd);
   const file = findProgram(argv[0]!, env.PATH ?? DEFAULT_PATH, cwd);

@@ -1,19 +1,23 @@
+import { rmSync } from "node:fs";
+import type { ConfigChange } from "../config/config.ts";
+import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
 import type { Children } from "../os/children.ts";
-import { writeTextFile } from "../os/files.ts";
+import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
 import type { Loop } from "../os/loop.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
+import type { Eventual } from "../protocol/eventual.ts";
 import type { ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
+import { Bells } from "./bells.ts";
+import { findLayout } from "./founding.ts";
 import { launchFor } from "./launch.ts";
 import type { Server } from "./server.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
-
-/** A program's copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
-const MAX_UNREAD_FOR_COPY = 4 * 1024 * 1024;
 
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
 export class Runtime implements SessionHost {
@@ -25,6 +29,7 @@ export class Runtime implements SessionHost {
     loop: Loop,
     children: Children,
   ) {
+    const bells = new Bells(server);
     const leading = (): Client => leadingClient(server.session);
     this.services = {
       loop,
@@ -32,13 +37,10 @@ export class Runtime implements SessionHost {
       nextMark: () => ++server.session.mark,
       cellPixels: () => leading().cellPixels,
       defaultColor: (which) => server.attachmentOf(leading())?.colors[which],
-      copy: (text, target) => {
-        const attachment = server.attachmentOf(leading());
-        if (attachment && attachment.queued < MAX_UNREAD_FOR_COPY)
-          attachment.writeText(`\x1b]52;${target};${Buffer.from(text).toString("base64")}\x1b\\`);
-      },
+      copy: (text, target) => server.clipboard.copy(leading(), text, target),
+      rang: (pane) => bells.ring(pane),
       printed: ({ screen }, urgent) => {
-        for (const { display } of server.attachments) display.printed(screen, urgent);
+        for (const attachment of server.attachments) attachment.printed(screen, urgent);
       },
       retitled: () => {
         for (const { display } of server.attachments) display.sessionChanged(false);
@@ -70,10 +72,13 @@ export class Runtime implements SessionHost {
     this.server.plugins.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
+    if (pane.program.kind === "edit" && pane.program.temporary) rmSync(pane.program.file, { force: true });
   }
 
   screenOf(pane: Pane, client?: Client): PaneScreen | undefined {
-    return this.terminals.get(pane.id)?.screen ?? (client && this.server.plugins.screenOf(pane, client));
+    return (
+      this.terminals.get(pane.id)?.screen ?? (client && this.server.plugins.screenOf(pane, client, this.server.session))
+    );
   }
 
   write(pane: Pane, bytes: Uint8Array): void {
@@ -90,6 +95,30 @@ export class Runtime implements SessionHost {
 
   writeFile(path: string, text: string): void {
     writeTextFile(path, text);
+  }
+
+  writeTemporaryFile(text: string): string {
+    return writeTemporaryFile(text);
+  }
+
+  isFolder(path: string): boolean {
+    return isEnterable(path);
+  }
+
+  loadLayout(source: LayoutSource): Eventual<Layout> {
+    return findLayout(source);
+  }
+
+  copy(client: Client, text: string): void {
+    this.server.clipboard.copy(client, text);
+  }
+
+  reconfigure(client: Client, change: ConfigChange): void {
+    this.server.settings.change(client, change);
+  }
+
+  run(client: Client, call: ActionCall): void {
+    this.server.run(client, [call]);
   }
 
   detach(client: Client): void {

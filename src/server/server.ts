@@ -1,8 +1,6 @@
 import { version } from "../../package.json";
 import type { Context } from "../actions/define.ts";
 import { dispatch } from "../actions/dispatch.ts";
-import type { Config } from "../config/config.ts";
-import type { Layout } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
 import { Children } from "../os/children.ts";
 import { type Log, logPath } from "../os/log.ts";
@@ -12,18 +10,21 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import { type ErrorDetails, messageOf, UserError } from "../protocol/errors.ts";
 import { attempt } from "../protocol/eventual.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { type Caller, clampWindow, type StartOrder } from "../protocol/messages.ts";
+import type { Caller } from "../protocol/messages.ts";
 import { leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
 import { addClient, createSession, removeClient, settle } from "../session/session.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
 import { openLayout } from "../session/tabs.ts";
 import type { Attachment } from "./attachment.ts";
+import { Clipboard } from "./clipboard.ts";
 import { Connection } from "./connection.ts";
 import { FocusReports } from "./focus-reports.ts";
+import type { Founded } from "./founding.ts";
 import { Listener } from "./listener.ts";
 import { createPluginScreen } from "./plugin-screen.ts";
 import { Runtime } from "./runtime.ts";
+import { Settings } from "./settings.ts";
 
 /** After this, an ending server stops waiting for its processes to go and its last replies to be read. */
 const ENDING_LIMIT_MS = 2000;
@@ -35,6 +36,8 @@ export class Server {
   readonly attachments = new Set<Attachment>();
   readonly plugins: PluginInstances;
   readonly focusReports: FocusReports;
+  readonly settings: Settings;
+  readonly clipboard: Clipboard = new Clipboard(this);
   private readonly children = new Children();
   private readonly runtime = new Runtime(this, this.loop, this.children);
   private readonly connections = new Set<Connection>();
@@ -46,19 +49,18 @@ export class Server {
 
   /** Claims the name and starts the panes, or throws. */
   constructor(
-    order: StartOrder,
-    config: Config,
-    layout: Layout,
+    founded: Founded,
     private readonly log: Log,
   ) {
-    const { name, cwd } = order;
+    const { name, cwd, size, config, layout } = founded;
     this.listener = new Listener(this.loop, name, (fd) => this.connections.add(new Connection(this, fd)));
     this.plugins = new PluginInstances({
       createScreen: createPluginScreen,
       run: (client, calls) => this.run(client, calls),
       report: (error) => this.explain(error),
     });
-    this.session = createSession({ name, cwd, size: clampWindow(order.window), config, layout, host: this.runtime });
+    this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
+    this.settings = new Settings(this, founded);
     this.focusReports = new FocusReports(this.session);
     this.loop.afterTurn = () => this.afterTurn();
     try {
@@ -94,7 +96,7 @@ export class Server {
   }
 
   tell(client: Client, error: unknown): void {
-    client.notice = { level: "error", text: this.explain(error).message };
+    client.notice = { level: "error", text: this.explain(error).message.split("\n")[0]! };
     this.sessionChanged();
   }
 
@@ -124,9 +126,9 @@ export class Server {
     this.revision++;
   }
 
-  admit(size: Size): Client {
+  admit(size: Size, watching: boolean): Client {
     this.refuseIfEnding();
-    return addClient(this.session, size);
+    return addClient(this.session, size, watching);
   }
 
   attachmentOf(client: Client): Attachment | undefined {
@@ -136,6 +138,7 @@ export class Server {
   dismiss(attachment: Attachment): void {
     this.attachments.delete(attachment);
     this.plugins.forgetClient(attachment.client);
+    this.settings.forget(attachment.client);
     removeClient(this.session, attachment.client);
     settle(this.session);
   }
@@ -168,7 +171,7 @@ export class Server {
     }
     if (this.shownRevision !== this.revision) {
       this.shownRevision = this.revision;
-      for (const { display } of this.attachments) display.sessionChanged(true);
+      for (const attachment of this.attachments) attachment.sessionChanged();
       this.focusReports.update();
     }
     for (const { display } of this.attachments) display.update();

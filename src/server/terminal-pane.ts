@@ -1,4 +1,5 @@
 import { version } from "../../package.json";
+import { parsePaneColor } from "../config/pane-attributes.ts";
 import type { Size } from "../layout/rect.ts";
 import type { Children } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
@@ -36,6 +37,7 @@ export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "default
   nextMark(): number;
   printed(pane: TerminalPane, urgent: boolean): void;
   retitled(): void;
+  rang(pane: Pane): void;
   inputDrained(): void;
   exited(pane: Pane, status: number | null): void;
 }
@@ -58,12 +60,15 @@ export class TerminalPane {
       reply: (text) => {
         if (this.unreadInput < MAX_UNREAD_FOR_REPLY) this.process?.stream.write(Buffer.from(text));
       },
-      bell: () => {},
+      bell: () => services.rang(pane),
       titleChanged: () => services.retitled(),
       directoryChanged: () => {},
       copy: services.copy,
       cellPixels: services.cellPixels,
-      defaultColor: services.defaultColor,
+      defaultColor: (which) => {
+        const own = pane.attributes[which === "foreground" ? "default_fg" : "default_bg"];
+        return (own && parsePaneColor(own)) || services.defaultColor(which);
+      },
     };
     this.screen = new PaneScreen(new Terminal({ columns, rows, historyLimit, host }));
     this.thaw = services.loop.timer(() => {
@@ -119,7 +124,7 @@ export class TerminalPane {
   inspect(): ProcessInfo | undefined {
     if (!this.process) return undefined;
     const { pid, stream } = this.process;
-    const foreground = system.argumentsOf(foregroundPid(stream.fd) ?? pid) ?? system.argumentsOf(pid);
+    const foreground = system.argumentsOf(foregroundPid(stream.fd, pid));
     return { pid, cwd: system.directoryOf(pid), foreground };
   }
 

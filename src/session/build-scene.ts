@@ -1,3 +1,5 @@
+import { parsePaneColor } from "../config/pane-attributes.ts";
+import { DEFAULT_COLOR } from "../vt/color.ts";
 import { textWidth } from "../vt/width.ts";
 import { type Arrangement, arrange, type Slot } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
@@ -10,6 +12,11 @@ const PLAYER_COLORS = 10;
 
 function playerOf(client: Client): number {
   return (client.id - 1) % PLAYER_COLORS;
+}
+
+function defaultColorsOf({ attributes: { default_fg, default_bg } }: Pane): ScenePane["defaultColors"] {
+  const color = (text: string | undefined): number => (text && parsePaneColor(text)) || DEFAULT_COLOR;
+  return default_fg || default_bg ? { foreground: color(default_fg), background: color(default_bg) } : undefined;
 }
 
 function stackRowDecoration(session: Session, { slots }: Arrangement, slot: Slot, widest: number): Decoration {
@@ -27,16 +34,25 @@ export function buildScene(
   arrangement: Arrangement = arrange(session, activeTab(session, client)),
 ): Scene {
   const focused = focusedPane(session, client);
-  const company = session.clients.filter((other) => other !== client && other.view.tabId === client.view.tabId);
+  const sharesFocus = client.watching || session.config.options.mirror_session;
+  const company = sharesFocus
+    ? []
+    : session.clients.filter((other) => other !== client && other.view.tabId === client.view.tabId);
   const theirFocus = company.map((other) => ({ player: playerOf(other), pane: focusedPane(session, other) }));
 
   const titleOf = (pane: Pane): string => {
     const naming = pane === focused && client.mode === "renamepane" && pane.attributes.name === "";
-    return naming ? NAME_PROMPT : paneTitle(session, pane);
+    if (naming) return NAME_PROMPT;
+    return session.host.screenOf(pane)?.caption ?? paneTitle(session, pane) + (pane.bell ? " [!]" : "");
+  };
+
+  const emphasisOf = (pane: Pane): ScenePane["emphasis"] => {
+    if (pane.bell === "flashing" || client.group.includes(pane.id)) return "highlighted";
+    if (pane !== focused) return client.hover?.paneId === pane.id ? "highlighted" : "none";
+    return [client.config.baseMode, "normal", "locked"].includes(client.mode) ? "focused" : "highlighted";
   };
 
   const describe = ({ pane, rect, inner, decoration, floating }: Slot): ScenePane => {
-    const resting = client.mode === client.config.baseMode || client.mode === "normal" || client.mode === "locked";
     const others = theirFocus.filter((theirs) => theirs.pane === pane).map((theirs) => theirs.player);
     return {
       rect,
@@ -44,7 +60,8 @@ export function buildScene(
       decoration,
       floating,
       title: titleOf(pane),
-      emphasis: pane !== focused ? "none" : resting ? "focused" : "highlighted",
+      emphasis: emphasisOf(pane),
+      hint: client.hover?.paneId === pane.id ? client.hover.hint : undefined,
       scroll: session.host.screenOf(pane)?.scroll,
       held: pane.held,
       pinned: floating ? pane.attributes.pinned === true : undefined,
@@ -62,16 +79,22 @@ export function buildScene(
       panes.push({ ...describe(slot), rect, inner: { ...rect, rows: 0 }, decoration });
     }
     if (!slot.shown || slot.rect.columns === 0 || slot.rect.rows === 0) continue;
-    const pane = { ...describe(slot), content: session.host.screenOf(slot.pane, client) };
+    const content = session.host.screenOf(slot.pane, client);
+    const pane: ScenePane = {
+      ...describe(slot),
+      content,
+      highlights: content?.highlights(),
+      defaultColors: defaultColorsOf(slot.pane),
+    };
     panes.push(pane);
-    if (slot.pane === focused && !focused.held) cursor = { pane };
+    if (slot.pane === focused && (content?.cursorAt || !focused.held)) cursor = { pane, at: content?.cursorAt };
   }
   return {
     size: client.size,
     panes,
     cursor,
     theme: client.config.theme,
-    roundedCorners: false,
+    roundedCorners: client.config.ui.roundedCorners,
     title: focused ? `${session.name} | ${paneTitle(session, focused)}` : session.name,
   };
 }

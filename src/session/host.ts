@@ -1,6 +1,7 @@
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { Client, Pane } from "./state.ts";
@@ -39,6 +40,8 @@ export interface SessionHost {
   copy(client: Client, text: string): void;
   /** Changes settings for one client, over what is saved. */
   reconfigure(client: Client, change: ConfigChange): void;
+  /** Runs an action as a key of that client would. */
+  run(client: Client, call: ActionCall): void;
   detach(client: Client): void;
   /** Ends the session and all its processes. */
   end(): void;

@@ -86,3 +86,7 @@ export function viewers(session: Session): readonly Client[] {
 export function leadingClient(session: Session): Client {
   return viewers(session).reduce((best, client) => (client.activeAt > best.activeAt ? client : best));
 }
+
+export function everyone(session: Session): Client[] {
+  return [session.standIn, ...session.clients, ...session.watchers];
+}

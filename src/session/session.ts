@@ -1,12 +1,14 @@
 import type { Config } from "../config/config.ts";
 import type { Layout } from "../config/layout.ts";
+import type { Mode } from "../config/modes.ts";
 import type { Size } from "../layout/rect.ts";
 import { failed } from "../protocol/errors.ts";
-import { focusIn, layerFocus } from "./focus.ts";
+import { focusedPane, focusIn, layerFocus } from "./focus.ts";
 import type { SessionHost } from "./host.ts";
 import { leadingClient, viewers } from "./lookup.ts";
+import { modeChanged } from "./mode-effects.ts";
 import { fitPanes } from "./programs.ts";
-import type { Client, Session, View } from "./state.ts";
+import type { Client, Pane, Session, View } from "./state.ts";
 
 export const MAX_CLIENTS = 256;
 
@@ -33,32 +35,52 @@ export function createSession({ name, cwd, size, config, layout, host }: Foundin
     tabs: [],
     newTab: layout.newTab,
     swaps: layout.swaps,
-    frameStyle: "titles",
+    frameStyle: config.frameStyle,
     next: { terminal: 0, plugin: 0, tab: 0 },
     mark: 0,
     config,
     clients: [],
+    watchers: [],
     standIn: newClient(0, { tabId: 0, focus: {} }, size, config),
     host,
   };
 }
 
 /** A new client starts out looking where the last active one is. */
-export function addClient(session: Session, size: Size): Client {
-  if (session.clients.length >= MAX_CLIENTS) throw failed(`A session takes at most ${MAX_CLIENTS} clients.`);
+export function addClient(session: Session, size: Size, watching: boolean): Client {
+  const present = [...session.clients, ...session.watchers];
+  if (present.length >= MAX_CLIENTS) throw failed(`A session takes at most ${MAX_CLIENTS} clients.`);
   let id = 1;
-  while (session.clients.some((client) => client.id === id)) id++;
+  while (present.some((client) => client.id === id)) id++;
   const { config } = session;
-  const view = structuredClone(leadingClient(session).view);
-  const client: Client = { ...newClient(id, view, size, config), activeAt: ++session.mark };
-  session.clients.push(client);
+  const { view } = leadingClient(session);
+  const own = config.options.mirror_session ? view : structuredClone(view);
+  const client: Client = { ...newClient(id, own, size, config), watching, activeAt: ++session.mark };
+  (watching ? session.watchers : session.clients).push(client);
   return client;
 }
 
 export function removeClient(session: Session, client: Client): void {
   session.clients = session.clients.filter((other) => other !== client);
+  session.watchers = session.watchers.filter((other) => other !== client);
+  if (client.watching) return;
   session.standIn.view = structuredClone(client.view);
   session.standIn.size = client.size;
+  const previous = client.mode;
+  client.mode = client.config.baseMode;
+  if (session.tabs.length > 0) modeChanged(session, client, previous);
+}
+
+/** Each client's mode and focus as they were last settled. */
+const settled = new WeakMap<Client, { mode: Mode; pane: Pane | undefined }>();
+
+function settleClient(session: Session, client: Client): void {
+  const pane = focusedPane(session, client);
+  if (pane?.bell === "rung" && client !== session.standIn) pane.bell = undefined;
+  const before = settled.get(client);
+  if (before?.mode !== client.mode || before.pane !== pane)
+    modeChanged(session, client, before?.mode ?? client.config.baseMode);
+  settled.set(client, { mode: client.mode, pane });
 }
 
 /** Brings all that follows from a change up to date: the sizes of tabs and panes, and every client's focus. */
@@ -77,5 +99,6 @@ export function settle(session: Session): void {
       Object.assign(focusIn(client, tab), { tiled: tiled?.id, floating: floating?.id });
     }
   }
+  if (session.tabs.length > 0) for (const client of viewers(session)) settleClient(session, client);
   session.host.changed();
 }

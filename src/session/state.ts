@@ -1,9 +1,8 @@
 import type { Config } from "../config/config.ts";
-import type { PaneSpec, Program, SwapLayouts, TabSpec } from "../config/layout.ts";
+import type { Program, SwapLayouts, TabSpec } from "../config/layout.ts";
 import type { Mode } from "../config/modes.ts";
 import type { PaneAttributes } from "../config/pane-attributes.ts";
 import type { Rect, Size } from "../layout/rect.ts";
-import type { Template } from "../layout/template.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionHost } from "./host.ts";
@@ -58,10 +57,14 @@ export interface Tab {
   /** Typing goes to all its terminals. */
   synced: boolean;
   /** The layout that the tab was opened with, which comes first among its swap layouts. */
-  base: Template<PaneSpec>;
+  base: Pick<TabSpec, "tiled" | "floating">;
   swaps: SwapLayouts;
-  /** The current swap layout, 0 being `base`, and whether the user has changed the panes by hand since. */
-  swap: { index: number; dirty: boolean };
+  /** Each layer's swap layout, 0 being `base`, and whether the user has changed its panes by hand since. */
+  swap: Record<keyof SwapLayouts, { index: number; dirty: boolean }>;
+  /** The viewport for which a layout last placed the floating panes. */
+  floatingViewport?: Rect;
+  /** The `cwd` of the session's layout, which holds for the tabs opened from this one too. */
+  layoutCwd?: string;
   /** The tilings that undirected growth of one pane has passed through, so that shrinking retraces them. */
   growth?: { paneId: PaneId; steps: Tiling[] };
 }
@@ -95,6 +98,8 @@ export interface Client {
   /** Of one cell, if the terminal has said. */
   cellPixels?: { width: number; height: number };
   config: Config;
+  /** Whether its terminal is dark, or the user has chosen the dark theme; unset if neither is known. */
+  dark?: boolean;
   notice?: Notice;
   /** A question that the status bar asks, and what saying yes does. */
   question?: { text: string; confirm: ActionCall };
@@ -133,6 +138,8 @@ export interface Session extends SessionState {
   config: Config;
   /** Those attached, oldest first. */
   clients: Client[];
+  /** Those that only look. Each sees what the client that typed last sees. */
+  watchers: Client[];
   /** Acts while nobody is attached, so that there is always an active tab and a focused pane. */
   readonly standIn: Client;
   readonly host: SessionHost;

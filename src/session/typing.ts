@@ -12,9 +12,12 @@ export type Encode = (modes: InputModes) => Uint8Array;
 /** The panes that get what is typed into one: in a synced tab, all its running terminals too. */
 export function recipientsOf(session: Session, pane: Pane): Pane[] {
   const tab = tabOf(session, pane);
-  if (!tab.synced) return [pane];
+  if (!tab.synced || pane.attributes.exclude_from_sync) return [pane];
   const all = [...tiledPanes(session, tab), ...(tab.floatingShown ? floatingPanes(session, tab) : [])];
-  return [pane, ...all.filter((other) => other !== pane && !isPlugin(other) && !other.held)];
+  return [
+    pane,
+    ...all.filter((other) => other !== pane && !isPlugin(other) && !other.held && !other.attributes.exclude_from_sync),
+  ];
 }
 
 /** Sends input to a pane's program, and brings its view back to the bottom. */

@@ -1,0 +1,19 @@
+import { OPTIONS, type OptionDeclaration } from "../config/options.ts";
+import { type Arg, type Args, arg } from "./arg.ts";
+
+function optionArg({ type, choices = [], help }: OptionDeclaration): Arg {
+  if (type === "boolean") return arg.boolean({ help });
+  if (type === "integer") return arg.integer({ help });
+  if (type === "choice") return arg.choice(choices)({ help });
+  if (type === "list") return arg.texts({ help: `${help} Repeat the flag for each.` });
+  return type === "path" ? arg.path({ help }) : arg.text({ help });
+}
+
+const withFlags = Object.entries(OPTIONS).filter(([, declared]) => declared.flag);
+const derived: Args = Object.fromEntries(withFlags.map(([name, declared]) => [name, optionArg(declared)]));
+
+/** The flags of the `options` command. */
+export const OPTION_ARGS: Args = {
+  ...derived,
+  copy_clipboard: { ...derived.copy_clipboard!, excludes: ["copy_command"] },
+};

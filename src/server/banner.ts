@@ -1,0 +1,17 @@
+import type { Rect } from "../layout/rect.ts";
+import type { ScenePane } from "../session/scene.ts";
+import type { Client } from "../session/state.ts";
+import { truncateToWidth } from "../vt/width.ts";
+import { createPluginScreen } from "./plugin-screen.ts";
+
+/** A client's question or notice over its bottom row, for layouts that have no bar to show them in. */
+export function bannerFor({ question, notice, size }: Client): ScenePane | undefined {
+  const text = question ? `${question.text} y: quit, d: detach, Esc: cancel` : notice?.text;
+  if (text === undefined) return undefined;
+  const rect: Rect = { x: 0, y: size.rows - 1, columns: size.columns, rows: 1 };
+  const content = createPluginScreen(rect);
+  const colors = question || notice?.level === "error" ? "97;41" : "30;42";
+  const line = truncateToWidth(` ${text.replace(/[\x00-\x1f\x7f-\x9f]/g, " ")}`, size.columns);
+  content.terminal.writeText(`\x1b[1;${colors}m\x1b[K${line}`);
+  return { rect, inner: rect, content, decoration: { kind: "bare" }, title: "", emphasis: "none", floating: true };
+}

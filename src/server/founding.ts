@@ -1,0 +1,77 @@
+import { resolve } from "node:path";
+import { checkArgs } from "../actions/arg.ts";
+import { configContext } from "../actions/bindings/index.ts";
+import { OPTION_ARGS } from "../actions/option-args.ts";
+import type { Config } from "../config/config.ts";
+import { parseKdl } from "../config/kdl/index.ts";
+import { type ConfigLayer, combine, readLayer } from "../config/layer.ts";
+import type { Layout, LayoutSource } from "../config/layout.ts";
+import { fetchLayout, isRemoteLayout, loadLayout } from "../config/layouts/load.ts";
+import { loadSaved, type Saved } from "../config/load.ts";
+import type { Options } from "../config/options.ts";
+import type { Size } from "../layout/rect.ts";
+import { checkSessionName, socketNames } from "../os/paths.ts";
+import type { Eventual } from "../protocol/eventual.ts";
+import { type ConfigPlace, clampWindow, type OptionValues, type StartOrder } from "../protocol/messages.ts";
+import { freshName } from "./session-names.ts";
+
+/** What decides which files are read, and so is needed to read them again. */
+export interface ConfigSource {
+  place: ConfigPlace;
+  /** Where relative paths in them start. */
+  cwd: string;
+  flags: Partial<Options>;
+}
+
+/** All that has been read and decided before a session's first pane opens. */
+export interface Founded {
+  name: string;
+  cwd: string;
+  size: Size;
+  source: ConfigSource;
+  saved: Saved;
+  /** What the layout and the command line lay over the saved config. */
+  startLayers: ConfigLayer[];
+  config: Config;
+  layout: Layout;
+}
+
+export function readSaved({ place, cwd, flags }: ConfigSource): Saved {
+  return loadSaved(place, configContext(cwd), flags);
+}
+
+export function readTextLayer(text: string, cwd: string, below: ConfigLayer): ConfigLayer {
+  return readLayer(parseKdl(text, "config").nodes, configContext(cwd), { below }).layer;
+}
+
+export function readOptions(values: OptionValues): Partial<Options> {
+  return checkArgs(OPTION_ARGS, values);
+}
+
+export function findLayout(source: LayoutSource): Eventual<Layout> {
+  return source.name !== undefined && isRemoteLayout(source.name) ? fetchLayout(source.name) : loadLayout(source);
+}
+
+export async function found(order: StartOrder): Promise<Founded> {
+  const { cwd, place = {} } = order;
+  const flags = readOptions(order.options ?? {});
+  for (const name of ["layout_dir", "theme_dir", "default_cwd"] as const) {
+    if (flags[name] !== undefined) flags[name] = resolve(cwd, flags[name]);
+  }
+  // A layout on the command line stands in for the config's, which then need not load.
+  const hasLayout = (order.layout.name ?? order.layout.text) !== undefined;
+  const source = { place, cwd, flags: hasLayout ? { ...flags, default_layout: "default" } : flags };
+  const saved = readSaved(source);
+  const { options, layoutFolder } = combine([saved.layer, { options: flags }]);
+  const layout = await findLayout({
+    ...order.layout,
+    name: order.layout.name ?? options.default_layout,
+    folder: layoutFolder,
+    cwd,
+  });
+  const inLayout = readLayer(layout.config ?? [], configContext(cwd), { below: saved.layer, flags }).layer;
+  const startLayers = [inLayout, { options: flags }];
+  const config = combine([saved.layer, ...startLayers]);
+  const name = checkSessionName(order.name ?? config.options.session_name ?? freshName(socketNames()));
+  return { name, cwd, size: clampWindow(order.window), source, saved, startLayers, config, layout };
+}

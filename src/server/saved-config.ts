@@ -1,0 +1,65 @@
+import type { ConfigLayer } from "../config/layer.ts";
+import type { Saved } from "../config/load.ts";
+import { reasonOf } from "../os/files.ts";
+import type { Loop, Timer } from "../os/loop.ts";
+import { watchPaths } from "../os/watch.ts";
+import { failed } from "../protocol/errors.ts";
+import { type ConfigSource, readSaved } from "./founding.ts";
+
+/** Saving a file takes an editor several steps, and only the last leaves it whole. */
+const SAVE_SETTLES_MS = 50;
+
+export interface SavedConfigListener {
+  /** `warning` is the first one that the old file did not have. */
+  reloaded(warning: string | undefined): void;
+  failed(error: unknown): void;
+}
+
+/** A config file and its themes, read again whenever they change. A reading that fails leaves the last good one. */
+export class SavedConfig {
+  private stopWatching: (() => void) | undefined;
+  private readonly settled: Timer;
+
+  constructor(
+    loop: Loop,
+    readonly source: ConfigSource,
+    public saved: Saved,
+    private readonly listener: SavedConfigListener,
+  ) {
+    this.settled = loop.timer(() => this.reload());
+  }
+
+  get layer(): ConfigLayer {
+    return this.saved.layer;
+  }
+
+  watch(): void {
+    this.stopWatching?.();
+    try {
+      this.stopWatching = watchPaths(this.saved.watch, () => this.settled.setIn(SAVE_SETTLES_MS));
+    } catch (error) {
+      this.listener.failed(failed(`The config will not be reloaded when it changes: ${reasonOf(error)}.`));
+    }
+  }
+
+  close(): void {
+    this.settled.cancel();
+    this.stopWatching?.();
+  }
+
+  private reload(): void {
+    const before = this.saved;
+    // Watching again comes first, so that a change made while reading is not missed.
+    this.watch();
+    try {
+      this.saved = readSaved(this.source);
+    } catch (error) {
+      this.listener.failed(error);
+      return;
+    }
+    if (!Bun.deepEquals(before.watch, this.saved.watch)) this.watch();
+    const withoutPlace = (warning: string): string => warning.split("\n")[0]!.replace(/:\d+:\d+/, "");
+    const known = new Set(before.warnings.map(withoutPlace));
+    this.listener.reloaded(this.saved.warnings.find((warning) => !known.has(withoutPlace(warning))));
+  }
+}

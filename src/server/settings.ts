@@ -1,0 +1,124 @@
+import type { Config, ConfigChange } from "../config/config.ts";
+import { type ConfigLayer, combine } from "../config/layer.ts";
+import type { Saved } from "../config/load.ts";
+import { OPTIONS, type Options } from "../config/options.ts";
+import { failed } from "../protocol/errors.ts";
+import type { Attach } from "../protocol/messages.ts";
+import { everyone } from "../session/lookup.ts";
+import { settle } from "../session/session.ts";
+import type { Client } from "../session/state.ts";
+import { type ConfigSource, type Founded, readOptions, readSaved, readTextLayer } from "./founding.ts";
+import { SavedConfig } from "./saved-config.ts";
+import type { Server } from "./server.ts";
+
+const MAX_RUN_TIME_LAYERS = 100;
+
+/** What sets one client's config apart from the session's. */
+interface Personal {
+  /** The file that the client named on attaching, which stands in for the session's. */
+  saved?: SavedConfig;
+  layers: ConfigLayer[];
+}
+
+/**
+ * Works out the session's config and each client's. From weakest to strongest: the saved file, the starting layout,
+ * the `options` that the session was started with, then a client's own `options` and run-time changes.
+ */
+export class Settings {
+  private readonly saved: SavedConfig;
+  private readonly startLayers: readonly ConfigLayer[];
+  private readonly personal = new Map<Client, Personal>();
+
+  constructor(
+    private readonly server: Server,
+    { source, saved, startLayers, config }: Founded,
+  ) {
+    this.saved = this.follow(source, saved, () =>
+      everyone(server.session).filter((client) => !this.personal.get(client)?.saved),
+    );
+    const startOnly = Object.entries(config.options).filter(([name]) => OPTIONS[name as keyof Options].startOnly);
+    this.startLayers = [...startLayers, { options: Object.fromEntries(startOnly) }];
+  }
+
+  watch(): void {
+    this.saved.watch();
+  }
+
+  /** Reads what a client brings, or throws. The function that it returns makes that the client's. */
+  prepare({ place, options }: Attach): (client: Client) => void {
+    const flags = readOptions(options ?? {});
+    const layers = options ? [{ options: flags }] : [];
+    const source =
+      place && !Bun.deepEquals(place, this.saved.source.place) ? { ...this.saved.source, place, flags } : undefined;
+    const own = source && readSaved(source);
+    return (client) => {
+      const saved = source && own && this.follow(source, own, () => [client]);
+      saved?.watch();
+      if (saved || layers.length > 0) this.personal.set(client, { saved, layers });
+      this.apply(client);
+    };
+  }
+
+  forget(client: Client): void {
+    this.personal.get(client)?.saved?.close();
+    this.personal.delete(client);
+  }
+
+  change(client: Client, { options, text, dark }: ConfigChange): void {
+    const personal = this.personal.getOrInsertComputed(client, () => ({ layers: [] }));
+    const last = personal.layers.at(-1);
+    if (text !== undefined) {
+      if (personal.layers.length >= MAX_RUN_TIME_LAYERS) {
+        throw failed(
+          `A client can be reconfigured at most ${MAX_RUN_TIME_LAYERS} times.`,
+          "Attach again to start afresh.",
+        );
+      }
+      personal.layers.push(readTextLayer(text, this.server.session.cwd, (personal.saved ?? this.saved).layer));
+    }
+    if (options && last && text === undefined) last.options = { ...last.options, ...options };
+    else if (options) personal.layers.push({ options });
+    client.dark = dark ?? client.dark;
+    this.apply(client);
+  }
+
+  private follow(source: ConfigSource, saved: Saved, users: () => readonly Client[]): SavedConfig {
+    const { server } = this;
+    return new SavedConfig(server.loop, source, saved, {
+      reloaded: (warning) => {
+        for (const client of users())
+          client.notice = warning ? { level: "error", text: warning.split("\n")[0]! } : undefined;
+        this.applyToAll();
+      },
+      failed: (error) => {
+        for (const client of users()) server.tell(client, error);
+      },
+    });
+  }
+
+  private applyToAll(): void {
+    const { session } = this.server;
+    const before = session.config;
+    session.config = combine([this.saved.layer, ...this.startLayers], {});
+    if (session.config.frameStyle !== before.frameStyle) session.frameStyle = session.config.frameStyle;
+    for (const client of everyone(session)) this.apply(client);
+    settle(session);
+  }
+
+  private configOf(client: Client): Config {
+    const { config } = this.server.session;
+    const personal = this.personal.get(client);
+    const followsHost = client.dark !== undefined && config.options.theme_dark !== undefined;
+    if (!personal || !(personal.saved || personal.layers.length > 0 || followsHost)) return config;
+    const shared = personal.saved ? [personal.saved.layer] : [this.saved.layer, ...this.startLayers];
+    return combine([...shared, ...personal.layers], { dark: client.dark });
+  }
+
+  private apply(client: Client): void {
+    const before = client.config;
+    client.config = this.configOf(client);
+    if (client.mode === before.baseMode) client.mode = client.config.baseMode;
+    this.server.attachmentOf(client)?.configChanged();
+    this.server.sessionChanged();
+  }
+}
