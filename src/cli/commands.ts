@@ -50,7 +50,7 @@ const run: Command = {
 const options: Command = {
   name: "options",
   summary: "Start a session with these settings over those of the config file.",
-  async run(invocation, words) {
+  async run(invocation, words): Promise<void> {
     const values = await readOptionFlags(invocation, "options", words);
     if (values) await (await import("./start.ts")).startCommand(invocation, { options: values });
   },
@@ -71,7 +71,7 @@ const attach: Command = {
   name: "attach",
   alias: "a",
   summary: "Attach to a session. Follow it with `options` and its flags for settings of your own.",
-  async run(invocation, words) {
+  async run(invocation, words): Promise<void> {
     const split = words.includes("options") ? words.indexOf("options") : words.length;
     const args = await readArgs(
       invocation,
@@ -90,7 +90,7 @@ const attach: Command = {
 const setup: Command = {
   name: "setup",
   summary: "Check the config, or print the defaults.",
-  async run(invocation, words) {
+  async run(invocation, words): Promise<void> {
     const { SETUP_ARGS, runSetup } = await import("./setup.ts");
     const args = await readArgs(invocation, { path: "setup", summary: setup.summary, args: SETUP_ARGS }, words);
     if (args?.clean && Object.keys(args).length === 1)

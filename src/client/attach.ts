@@ -85,7 +85,8 @@ class TerminalClient {
       this.attached = true;
       if (!message.direct) this.startRelay();
     } else if (message.type === "ended") {
-      this.finish(message.error ? new UserError(message.error) : undefined, message.reason);
+      // Whatever keeps a client from attaching has the one exit status.
+      this.finish(message.error && failed(message.error.message, message.error.hint), message.reason);
     }
   }
 

@@ -45,7 +45,7 @@ export class PluginInstances {
   /** Given the session, it first draws a plugin that is out of the client's sight, so that a script can read it. */
   screenOf(pane: Pane, client: Client, session: Session): PaneScreen | undefined {
     const known = this.byPane.get(pane.id)?.get(client);
-    if (!session || !isPlugin(pane) || (known && this.sights.get(client)?.drawn.has(known))) return known?.screen;
+    if (!isPlugin(pane) || (known && this.sights.get(client)?.drawn.has(known))) return known?.screen;
     const arrangement = arrange(session, tabOf(session, pane));
     const slot = arrangement.slots.get(pane.id);
     if (!slot || !hasRoom(slot)) return known?.screen;

@@ -42,7 +42,7 @@ function toSvg(screen: Screen): string {
   const add = (paint: string, shape: string) => paths.set(paint, (paths.get(paint) ?? "") + shape);
   const texts: string[] = [];
   for (let row = 0; row < ROWS; row++) {
-    const runs = new Map<string, { at: string[]; text: string }>();
+    const words: { paint: string; x: number; end: number; text: string }[] = [];
     for (let column = 0; column < COLUMNS; column++) {
       const cell = screen.cell(column, row);
       const [x, y] = [MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT];
@@ -58,13 +58,15 @@ function toSvg(screen: Screen): string {
         for (const arm of LINES[cell.text]!)
           add(`stroke="${ink}"`, `M${(x + CELL_WIDTH / 2).toFixed(1)} ${y + CELL_HEIGHT / 2}${ARMS[arm]}`);
       } else if (cell.text.trim()) {
-        const run = runs.getOrInsert(`fill="${ink}"${cell.bold ? ' font-weight="bold"' : ""}`, { at: [], text: "" });
-        run.at.push(x.toFixed(1));
-        run.text += Bun.escapeHTML(cell.text);
+        const paint = `fill="${ink}"${cell.bold ? ' font-weight="bold"' : ""}`;
+        if (words.at(-1)?.paint !== paint || words.at(-1)?.end !== column) words.push({ paint, x, end: 0, text: "" });
+        words.at(-1)!.end = column + 1;
+        words.at(-1)!.text += Bun.escapeHTML(cell.text);
       }
     }
-    for (const [paint, { at, text }] of runs)
-      texts.push(`<text ${paint} x="${at.join(" ")}" y="${MARGIN + row * CELL_HEIGHT + 14}">${text}</text>`);
+    const baseline = MARGIN + row * CELL_HEIGHT + 14;
+    for (const { paint, x, text } of words)
+      texts.push(`<text ${paint} x="${x.toFixed(1)}" y="${baseline}">${text}</text>`);
   }
   const [width, height] = [COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN];
   return [
