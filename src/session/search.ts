@@ -110,7 +110,7 @@ export class Search {
     for (const { start, end } of this.matchesIn(fromRow, toRow)) {
       const kind = this.current && comparePositions(start, this.current) === 0 ? "current-match" : "match";
       for (let row = Math.max(fromRow, start.row); row < toRow && row <= end.row; row++) {
-        const to = row === end.row ? end.column : this.terminal.columns;
+        const to = row === end.row ? end.column : this.terminal.rowAt(row).textEnd();
         highlights.push({ kind, row, start: row === start.row ? start.column : 0, end: to });
       }
     }
