@@ -13,7 +13,7 @@ async function showing(text: string, later = "") {
 /** The highlighted runs of text in the pane, by their colour. */
 function lit(screen: Screen): string[][] {
   const runs = new Map<unknown, string[]>();
-  for (let y = 1; y < screen.rows - 1; y++) {
+  for (let y = 2; y < screen.rows - 2; y++) {
     let before: unknown;
     for (let x = 0; x < screen.columns; x++) {
       const { background, text, width } = screen.cell(x, y);
