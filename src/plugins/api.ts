@@ -25,6 +25,8 @@ export interface FocusInfo {
   untitled: boolean;
   floating: boolean;
   scroll?: { position: number; total: number };
+  /** What is being searched for in it. */
+  caption?: string;
   held?: Held;
 }
 

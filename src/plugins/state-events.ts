@@ -1,4 +1,5 @@
 import type { Arrangement } from "../session/arrangement.ts";
+import { showsTitle } from "../session/build-scene.ts";
 import { describeTab } from "../session/describe.ts";
 import { focusedPane } from "../session/focus.ts";
 import { isGrouping } from "../session/groups.ts";
@@ -22,10 +23,8 @@ function describeFocus(session: Session, client: Client, arrangement: Arrangemen
   const pane = focusedPane(session, client);
   const slot = pane && arrangement.slots.get(pane.id);
   if (!slot) return undefined;
-  const { decoration, stackRow, floating } = slot;
-  const titled =
-    stackRow !== undefined || decoration.kind === "box" || (decoration.kind === "lines" && decoration.title);
-  return { untitled: !titled, floating, scroll: session.host.screenOf(pane)?.scroll, held: pane.held };
+  const { scroll, caption } = session.host.screenOf(pane) ?? {};
+  return { untitled: !showsTitle(slot), floating: slot.floating, scroll, caption, held: pane.held };
 }
 
 /** The session as one client's plugins see it. */
@@ -51,7 +50,7 @@ export function stateEvents(session: Session, client: Client, arrangement: Arran
     { type: "tabs", data: tabs },
     { type: "focus", data: describeFocus(session, client, arrangement) },
     { type: "group", data: isGrouping(client) ? { size: client.group.length, marking: client.marking } : undefined },
-    { type: "hint", data: client.hover?.hint },
+    { type: "hint", data: hintForBar(client, arrangement) },
   ];
 }
 
@@ -71,4 +70,11 @@ export function isSameState(before: unknown, after: unknown): boolean {
     old.length === current.length &&
     old.every((value, index) => value === current[index] || Bun.deepEquals(value, current[index]))
   );
+}
+
+/** A frame that has a title or a line below shows the hint itself. */
+function hintForBar({ hover }: Client, { slots }: Arrangement): string | undefined {
+  const slot = hover && slots.get(hover.paneId);
+  const onFrame = slot && (showsTitle(slot) || (slot.decoration.kind === "lines" && slot.decoration.bottom));
+  return onFrame ? undefined : hover?.hint;
 }

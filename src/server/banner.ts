@@ -1,12 +1,23 @@
 import type { Rect } from "../layout/rect.ts";
+import type { Arrangement } from "../session/arrangement.ts";
+import { showsTitle } from "../session/build-scene.ts";
+import { focusedPane } from "../session/focus.ts";
 import type { ScenePane } from "../session/scene.ts";
-import type { Client } from "../session/state.ts";
+import type { Client, Session } from "../session/state.ts";
 import { truncateToWidth } from "../vt/width.ts";
 import { createPluginScreen } from "./plugin-screen.ts";
 
-/** A client's question or notice over its bottom row, for layouts that have no bar to show them in. */
-export function bannerFor({ question, notice, size }: Client): ScenePane | undefined {
-  const text = question ? `${question.text} y: quit, d: detach, Esc: cancel` : notice?.text;
+function hiddenCaption(session: Session, client: Client, { slots }: Arrangement): string | undefined {
+  const slot = slots.get(focusedPane(session, client)?.id ?? "");
+  return slot && !showsTitle(slot) ? session.host.screenOf(slot.pane)?.caption : undefined;
+}
+
+/** A client's question, notice or search over its bottom row, for layouts that have no bar to show them in. */
+export function bannerFor(session: Session, client: Client, arrangement: Arrangement): ScenePane | undefined {
+  const { question, notice, size } = client;
+  const text = question
+    ? `${question.text} y: quit, d: detach, Esc: cancel`
+    : (notice?.text ?? hiddenCaption(session, client, arrangement));
   if (text === undefined) return undefined;
   const rect: Rect = { x: 0, y: size.rows - 1, columns: size.columns, rows: 1 };
   const content = createPluginScreen(rect);

@@ -109,7 +109,7 @@ export class Display {
     const arrangement = arrange(session, activeTab(session, this.client));
     plugins.refresh(session, this.client, arrangement);
     const scene = buildScene(session, this.client, arrangement);
-    const banner = plugins.showsNotices(this.client) ? undefined : bannerFor(this.client);
+    const banner = plugins.showsNotices(this.client) ? undefined : bannerFor(session, this.client, arrangement);
     this.scene = banner ? { ...scene, panes: [...scene.panes, banner] } : scene;
     this.visible = new Set(this.scene.panes.map((pane) => pane.content));
     return this.scene;

@@ -6,6 +6,7 @@ import type { Children } from "../os/children.ts";
 import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
 import type { Loop } from "../os/loop.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient } from "../session/lookup.ts";
@@ -38,6 +39,7 @@ export class Runtime implements SessionHost {
       cellPixels: () => leading().cellPixels,
       defaultColor: (which) => server.attachmentOf(leading())?.colors[which],
       copy: (text, target) => server.clipboard.copy(leading(), text, target),
+      copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
       printed: ({ screen }, urgent) => {
         for (const attachment of server.attachments) attachment.printed(screen, urgent);

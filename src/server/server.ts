@@ -113,8 +113,9 @@ export class Server {
 
   noteInput(client: Client): void {
     client.activeAt = ++this.session.mark;
-    if (!client.notice) return;
+    if (!client.notice && !client.hover) return;
     client.notice = undefined;
+    client.hover = undefined;
     this.sessionChanged();
   }
 

@@ -30,7 +30,7 @@ const LAST_OUTPUT_MS = 50;
 const HANGUP_GRACE_MS = 1000;
 
 /** What a terminal pane needs from the server, and tells it. */
-export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "defaultColor" | "copy"> {
+export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "defaultColor" | "copy" | "copyTooLarge"> {
   readonly loop: Loop;
   readonly children: Children;
   /** Advances the session's change counter, and returns it. */
@@ -64,6 +64,7 @@ export class TerminalPane {
       titleChanged: () => services.retitled(),
       directoryChanged: () => {},
       copy: services.copy,
+      copyTooLarge: services.copyTooLarge,
       cellPixels: services.cellPixels,
       defaultColor: (which) => {
         const own = pane.attributes[which === "foreground" ? "default_fg" : "default_bg"];

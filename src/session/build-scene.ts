@@ -98,3 +98,7 @@ export function buildScene(
     title: focused ? `${session.name} | ${paneTitle(session, focused)}` : session.name,
   };
 }
+
+export function showsTitle({ decoration, stackRow }: Slot): boolean {
+  return stackRow !== undefined || decoration.kind === "box" || (decoration.kind === "lines" && decoration.title);
+}

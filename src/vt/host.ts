@@ -12,6 +12,8 @@ export interface TerminalHost {
   directoryChanged(path: string): void;
   /** `target` names the selections as OSC 52 does: `c` is the clipboard, `p` the primary selection. */
   copy(text: string, target: string): void;
+  /** A copy has passed the limit of 16 MiB, and is being dropped. */
+  copyTooLarge?(): void;
   /** The size of a cell in pixels, if a client has reported one. */
   cellPixels(): { width: number; height: number } | undefined;
   /** What the default colours look like, if that is known. Only RGB colours are of use. */

@@ -258,3 +258,10 @@ test("a copy that the terminal has no room for is dropped, and the user is told"
   await mux.waitFor("The copy was dropped");
   expect(copies(mux.screen).map((copy) => copy.length)).toEqual([6_000_002]);
 });
+
+test("a program's copy that is over the limit is refused aloud", async () => {
+  await using mux = await startSession();
+  mux.type("printf '\\033]52;c;'; head -c 17000000 /dev/zero | tr '\\0' A; printf '\\a'\r");
+  await mux.waitFor("more than 16 MiB");
+  expect(mux.screen.output).not.toContain("]52;");
+});

@@ -113,3 +113,15 @@ test("a search ends when its client leaves", async () => {
   other.close();
   await mux.waitFor(lights([]));
 });
+
+test.each([[[]], [["--layout-string", "layout"]]])(
+  "a pane with no title row still shows what is searched for: %j",
+  async (args) => {
+    await using mux = await startSession({ args });
+    mux.type("echo needle\r");
+    await mux.waitFor("\nneedle\n");
+    mux.press("Ctrl s", "s");
+    mux.type("need");
+    await mux.waitFor(/SEARCHING: need.*\/2/);
+  },
+);

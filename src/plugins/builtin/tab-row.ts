@@ -75,9 +75,10 @@ function drawTabs(
 /** What the focused pane's title row would say if it had one, in a long and a short form. */
 function paneMarks(focus: FocusInfo | undefined, painter: Painter): Line[] {
   if (!focus?.untitled) return [];
-  const { scroll, held } = focus;
+  const { scroll, held, caption } = focus;
   const { exit_code_success, exit_code_error } = painter.theme;
   const marks: { long: string; short: string; color?: Color }[] = [];
+  if (caption) marks.push({ long: caption, short: caption.replace(/^[A-Z]+: /, "") });
   if (scroll) {
     const place = `${scroll.position}/${scroll.total}`;
     marks.push({ long: `SCROLL: ${place}`, short: place });

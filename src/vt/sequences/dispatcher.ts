@@ -63,7 +63,7 @@ const SGR = keyOfName("m");
 /** Hands what the parser finds to the code that gives it meaning. Unknown sequences are ignored. */
 export class Dispatcher implements ParserSink {
   private readonly state: TerminalState;
-  private readonly buffer = new StringBuffer();
+  private readonly buffer = new StringBuffer(() => this.state.host.copyTooLarge?.());
   /** The string being read. One that nothing handles counts as `other`, and is not kept. */
   private stringKind: StringKind = "other";
   private stringKey = 0;

@@ -12,10 +12,13 @@ export class StringBuffer {
   private length = 0;
   private isTooLong = false;
 
+  constructor(private readonly copyTooLarge: () => void) {}
+
   append(source: Uint8Array, from: number, to: number): void {
     if (this.isTooLong) return;
     const length = this.length + to - from;
     if (length > MAX_CLIPBOARD_STRING_BYTES) {
+      this.copyTooLarge();
       this.overflow();
       return;
     }
