@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import type { ActionScope } from "../../config/context.ts";
 import { kdlError, quoted } from "../../config/kdl/errors.ts";
 import { Fields, requireStrings } from "../../config/kdl/fields.ts";
@@ -48,7 +48,7 @@ function readTabLayout(fields: Fields, node: KdlNode, scope: ActionScope): ArgRe
   const layout = written ?? scope.defaultLayout;
   scope.checkTabLayout(layout, (firstValue(childNamed(node, "layout")) ?? node).at);
   return {
-    layout: layout.includes("/") ? anchored(layout, scope.cwd) : layout,
+    layout: layout.includes("/") || extname(layout) ? anchored(layout, scope.cwd) : layout,
     cwd: cwd && anchored(cwd, scope.cwd),
     name,
   };

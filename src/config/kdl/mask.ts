@@ -5,8 +5,9 @@ export const MAX_NESTING = 100;
 
 const LINE_COMMENT = /\/\/[^\n\r\f\x85\u2028\u2029]*/;
 const RAW_STRING_START = /(?<![^\s{};=()/-])r#*"/;
+const HEXADECIMAL = /(?<=(?:[\s=)]|\/-|\*\/)[+-]?)0x[\da-fA-F][\da-fA-F_]*/;
 const LANDMARK = new RegExp(
-  `${LINE_COMMENT.source}|/\\*|${RAW_STRING_START.source}|["{}\\ufeff\\x00-\\x08\\x0e-\\x1f\\x7f]`,
+  `${LINE_COMMENT.source}|/\\*|${RAW_STRING_START.source}|${HEXADECIMAL.source}|["{}\\ufeff\\x00-\\x08\\x0e-\\x1f\\x7f]`,
   "g",
 );
 
@@ -59,6 +60,9 @@ export function mask(source: KdlSource): Masked {
       braces.pop();
     } else if (mark < " " || mark === "\x7f") {
       throw kdlError(at(index), "A control character cannot stand outside a string.", "Is this a text file?");
+    } else if (mark.startsWith("0x")) {
+      // The library takes ";" for a hexadecimal digit, which would break `Write 0x1b;`.
+      masked += text.slice(masked.length, index) + "0b".padEnd(mark.length, "0");
     } else {
       const isString = mark[0] === '"' || mark[0] === "r";
       let end: number | undefined = LANDMARK.lastIndex;

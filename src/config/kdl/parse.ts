@@ -17,6 +17,7 @@ export function tooLarge(name: string): UserError {
 function readNumber(at: Position): KdlValue {
   const written = textAt(at).replaceAll("_", "");
   if (/^[+-]?\d+[.eE]/.test(written)) return { value: Number(written), isFloat: true, at };
+  if (/0x(?![\da-f]+$)/i.test(written)) throw kdlError(at, "This is not a hexadecimal number.");
   const value = BigInt(written.replace(/^[+-]/, "")) * (written.startsWith("-") ? -1n : 1n);
   if (BigInt.asIntN(64, value) !== value) throw kdlError(at, "This integer does not fit in 64 bits.");
   return { value: Number(value), at };

@@ -1,0 +1,100 @@
+// Usage: bun scripts/generate-docs.ts
+// Rewrites the reference tables of the manual from the declarations.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { isGivenByPlace, takesList } from "../src/actions/bindings/declared.ts";
+import { pascalCase, settingName } from "../src/actions/bindings/names.ts";
+import { groupKeys, type KeyGroup, modesExcepted } from "../src/actions/bindings/write.ts";
+import { zellijActions } from "../src/actions/bindings/zellij.ts";
+import type { Action } from "../src/actions/define.ts";
+import { ACTIONS } from "../src/actions/registry.ts";
+import { defaultKeymap } from "../src/config/default-keys.ts";
+import { OPTIONS, type Options } from "../src/config/options.ts";
+import { describeType, optionNotes, writeDefault } from "../src/config/read-options.ts";
+import { PACKED_THEMES } from "../src/config/themes/data.ts";
+
+export const PAGES = ["config.md", "keys.md"].map((name) => resolve(import.meta.dir, "../docs", name));
+
+const code = (text: string | undefined): string => (text ? `\`${text}\`` : "");
+
+function table(heads: readonly string[], rows: readonly string[][]): string {
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [line(heads), `|${"---|".repeat(heads.length)}`, ...rows.map(line)].join("\n");
+}
+
+function optionsTable(): string {
+  const rows = Object.entries(OPTIONS).map(([name, declared]) => [
+    code(name),
+    describeType(declared),
+    code(writeDefault(declared)),
+    declared.help,
+    [...optionNotes(declared), ...(declared.flag ? [] : ["no flag"])].join("; "),
+  ]);
+  return table(["Option", "Takes", "Default", "Meaning", "Notes"], rows);
+}
+
+function themesTable(): string {
+  const byAuthor = Map.groupBy(Object.keys(PACKED_THEMES), (name) => PACKED_THEMES[name]!.after);
+  const rows = [...byAuthor].map(([author, names]) => [names.map(code).join(", "), author ?? ""]);
+  return table(["Themes", "After the colour scheme by"], rows);
+}
+
+function modesOf(group: KeyGroup): string {
+  const excepted = modesExcepted(group);
+  return `${excepted ? "all but " : ""}${(excepted ?? group.modes).join(", ")}${group.own ? " (girih's own)" : ""}`;
+}
+
+function keysTable(preset: Options["keybind_preset"]): string {
+  const rows = groupKeys(defaultKeymap(preset)).flatMap((group) =>
+    [...group.keys].map(([actions, keys], index) => [
+      index === 0 ? modesOf(group) : "",
+      keys.map(code).join(", "),
+      code(actions),
+    ]),
+  );
+  return table(["Modes", "Keys", "Actions"], rows);
+}
+
+function zellijActionsTable(): string {
+  const rows = [...zellijActions()].map(([name, { action, form }]) => [
+    code(name),
+    code(form.syntax),
+    ACTIONS.get(action)?.summary ?? "No effect yet.",
+  ]);
+  return table(["Action", "Takes", "Meaning"], rows.sort());
+}
+
+function ownActionRow({ name, args, summary }: Action): string[] {
+  const entries = Object.entries(args);
+  const places = entries
+    .filter(([, declared]) => isGivenByPlace(declared))
+    .map(([each, declared]) => {
+      const word = `${declared.choices?.join("|") ?? settingName(each).toUpperCase()}${takesList(declared) ? "..." : ""}`;
+      return declared.required ? word : `[${word}]`;
+    });
+  const settings = entries.filter(([, declared]) => !isGivenByPlace(declared)).map(([each]) => settingName(each));
+  return [code(pascalCase(name)), code(places.join(" ")), code(settings.join(" ")), summary];
+}
+
+const TABLES: Readonly<Record<string, () => string>> = {
+  options: optionsTable,
+  themes: themesTable,
+  "default-keys": () => keysTable("default"),
+  "unlock-first-keys": () => keysTable("unlock-first"),
+  "zellij-actions": zellijActionsTable,
+  "all-actions": () =>
+    table(["Action", "Arguments", "Settings", "Meaning"], [...ACTIONS.values()].map(ownActionRow).sort()),
+};
+
+/** A page with what lies between each `<!-- generated: NAME -->` and the next `<!-- end -->` written afresh. */
+export function regenerate(page: string): string {
+  return page.replace(/<!-- generated: ([\w-]+) -->.*?<!-- end -->/gs, (_, name: string) => {
+    return `<!-- generated: ${name} -->\n${TABLES[name]!()}\n<!-- end -->`;
+  });
+}
+
+if (import.meta.main) {
+  for (const path of PAGES) writeFileSync(path, regenerate(readFileSync(path, "utf8")));
+}
