@@ -2,6 +2,7 @@ import { arg, expected } from "../actions/arg.ts";
 import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protocol/messages.ts";
 import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand, type Invocation, readArgs } from "./command.ts";
+import { SESSION_COMMANDS } from "./session-commands.ts";
 
 // Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
 
@@ -10,8 +11,6 @@ function readSize(value: unknown): Window {
   if (columns >= 1 && columns <= MAX_COLUMNS && rows >= 1 && rows <= MAX_ROWS) return { columns, rows };
   return expected(`columns and rows from 1x1 to ${MAX_COLUMNS}x${MAX_ROWS}`);
 }
-
-const sessionName = arg.text({ positional: true, required: true, help: "The session's name" });
 
 export const ATTACH_ARGS = {
   name: arg.text({ positional: true, help: "A session's name, or the start of one" }),
@@ -23,14 +22,8 @@ export const ATTACH_ARGS = {
     readSize,
   )({ needs: ["createBackground"], help: "Its size until a client attaches (120x50)" }),
   ifMissing: arg.flag({ needs: ["createBackground"], help: "Succeed if it is running already" }),
+  forceRunCommands: arg.flag({ short: "f", help: "In resurrecting it, run its commands without waiting for Enter" }),
   index: arg.integer({ excludes: ["name"], help: "Choose the Nth session, from 0, oldest first" }),
-};
-
-export const LIST_ARGS = {
-  noFormatting: arg.flag({ short: "n", help: "Leave out the colours" }),
-  short: arg.flag({ short: "s", help: "Print only the names" }),
-  reverse: arg.flag({ short: "r", help: "Put the newest first" }),
-  json: arg.flag({ help: "Print JSON" }),
 };
 
 const action: Command = {
@@ -45,6 +38,13 @@ const run: Command = {
   alias: "r",
   summary: "Run a command in a new pane, and print the pane's id.",
   run: (invocation, words) => perform(invocation, "run", "run", words),
+};
+
+const edit: Command = {
+  name: "edit",
+  alias: "e",
+  summary: "Open a file in the editor in a new pane, and print the pane's id.",
+  run: (invocation, words) => perform(invocation, "edit", "edit", words),
 };
 
 const options: Command = {
@@ -108,29 +108,10 @@ export const COMMANDS: readonly Command[] = [
     args: { name: ATTACH_ARGS.name },
     run: async ({ globals }, { name }) => (await import("./start.ts")).watchCommand(globals, name),
   }),
-  defineCommand({
-    name: "list-sessions",
-    alias: "ls",
-    summary: "List the sessions, oldest first.",
-    args: LIST_ARGS,
-    run: async (_, args) => (await import("./sessions.ts")).listSessions(args),
-  }),
-  defineCommand({
-    name: "kill-session",
-    alias: "k",
-    summary: "End a session and everything in it.",
-    args: { name: sessionName },
-    run: async (_, { name }) => (await import("./sessions.ts")).killSession(name),
-  }),
-  defineCommand({
-    name: "delete-session",
-    alias: "d",
-    summary: "Remove what is left of a session that has ended.",
-    args: { name: sessionName, force: arg.flag({ short: "f", help: "End it first if it is running" }) },
-    run: async (_, { name, force }) => (await import("./sessions.ts")).deleteSession(name, force === true),
-  }),
+  ...SESSION_COMMANDS,
   action,
   run,
+  edit,
   options,
   setup,
 ];

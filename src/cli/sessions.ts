@@ -4,7 +4,7 @@ import { logPath } from "../os/log.ts";
 import { socketPath } from "../os/paths.ts";
 import { failed } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import type { LIST_ARGS } from "./commands.ts";
+import type { LIST_ARGS } from "./session-commands.ts";
 import { liveSessions, noSession, requireLink, unknownSession } from "./find-session.ts";
 import { Link } from "./link.ts";
 import { printLine } from "./output.ts";

@@ -91,10 +91,23 @@ export interface Reply {
   error?: ErrorDetails;
 }
 
+/** The session that a client is to go on to. */
+export interface SwitchTarget {
+  name: string;
+  /** From 0. */
+  tabPosition?: number;
+  paneId?: string;
+  /** How to start the session, if it is neither running nor saved. */
+  layout?: StartOrder["layout"];
+  layoutDir?: string;
+  cwd?: string;
+}
+
 /** The last message to an attached client. The server has let go of the terminal by then. */
 export interface Ended {
   type: "ended";
-  reason: "detached" | "quit" | "refused";
+  reason: "detached" | "quit" | "refused" | "switch";
+  target?: SwitchTarget;
   error?: ErrorDetails;
 }
 
@@ -109,6 +122,8 @@ export interface StartOrder {
   cwd: string;
   place?: ConfigPlace;
   layout: { name?: string; text?: string };
+  /** If an exited session has the name, it is brought back, with its commands waiting for Enter or running. */
+  resurrect?: "waiting" | "running";
   options?: OptionValues;
 }
 
