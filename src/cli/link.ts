@@ -1,4 +1,4 @@
-import { socketPath } from "../os/paths.ts";
+import { FORMER_SUFFIX, socketPaths } from "../os/paths.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
@@ -22,25 +22,31 @@ export class Link {
     message: (message) => this.receive(message as unknown as ServerMessage),
   });
 
-  private constructor(readonly name: string) {}
+  private constructor(
+    readonly name: string,
+    /** The session has been renamed since it had this name, which a new session is free to take. */
+    readonly isFormerName: boolean,
+  ) {}
 
-  /** Undefined if no server has that name. */
+  /** Undefined if no server answers to that name. */
   static async open(name: string): Promise<Link | undefined> {
-    const link = new Link(name);
-    const unix = socketPath(name);
-    try {
-      link.socket = await Bun.connect({
-        unix,
-        socket: {
-          data: (_, bytes) => link.frames.feed(bytes),
-          drain: () => link.flush(),
-          close: () => link.closed(),
-        },
-      });
-      return link;
-    } catch {
-      return undefined;
+    for (const unix of socketPaths(name)) {
+      const link = new Link(name, unix.endsWith(FORMER_SUFFIX));
+      try {
+        link.socket = await Bun.connect({
+          unix,
+          socket: {
+            data: (_, bytes) => link.frames.feed(bytes),
+            drain: () => link.flush(),
+            close: () => link.closed(),
+          },
+        });
+        return link;
+      } catch {
+        // Nothing is there, or what a killed server left.
+      }
     }
+    return undefined;
   }
 
   /** Settles when the server has closed the connection, as it does by exiting. */
@@ -61,6 +67,10 @@ export class Link {
       words,
       caller,
     })) as Printed;
+  }
+
+  async upgrade(executable: string): Promise<void> {
+    await this.ask({ type: "upgrade", id: this.nextId++, executable });
   }
 
   async status(): Promise<SessionInfo> {

@@ -7,6 +7,17 @@ export function logPath(session: string): string {
   return `${stateFolder()}/logs/${session}.log`;
 }
 
+/** Whoever has the log open goes on writing to it. */
+export function renameLog(from: string, to: string): void {
+  for (const suffix of ["", ".old"]) {
+    try {
+      renameSync(logPath(from) + suffix, logPath(to) + suffix);
+    } catch {
+      // There is no such log, or it stays under the old name.
+    }
+  }
+}
+
 /** A session's log. A full or read-only disk costs the log, never the session. */
 export class Log {
   /** Undefined if the file could not be opened. */

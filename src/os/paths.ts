@@ -1,9 +1,13 @@
-import { lstatSync, mkdirSync, readdirSync } from "node:fs";
+import { lstatSync, mkdirSync, openSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { failed, invalid, messageOf } from "../protocol/errors.ts";
 
-const SOCKET_SUFFIX = ".sock";
+export const SOCKET_SUFFIX = ".sock";
+/** Marks a session's socket under a name that the session has given up. */
+export const FORMER_SUFFIX = ".was";
 /** The size of `sun_path`, less its terminator. */
 const MAX_SOCKET_PATH_BYTES = process.platform === "darwin" ? 103 : 107;
+/** What is left of that for a file's name after `/proc/self/fd/N/`. */
+const MAX_SOCKET_FILE_BYTES = 85;
 
 export function homeFolder(): string {
   return process.env.HOME || "/";
@@ -31,11 +35,55 @@ export function runtimeFolder(): string {
   return folder.startsWith("/") ? folder : `${process.cwd()}/${folder}`;
 }
 
-/** Whoever can write in the folder can pose as a session, so it must be ours alone. Returns false if it is absent. */
+let bootName: string | undefined;
+
+/** Only Linux names each boot. The host's name keeps machines apart too, as long as it is not changed. */
+function readBootName(): string {
+  try {
+    return readFileSync("/proc/sys/kernel/random/boot_id", "latin1").slice(0, 8);
+  } catch {
+    return shortHash(process.getBuiltinModule("node:os").hostname());
+  }
+}
+
+export function shortHash(text: string): string {
+  return Bun.hash.crc32(text).toString(36);
+}
+
+/** A home may be shared between hosts, and a socket means something only to the running system that made it. */
+export function bootFolder(): string {
+  bootName ??= readBootName();
+  return `${stateFolder()}/live/${bootName}`;
+}
+
+/** Holds a second socket for each live session, since the runtime folder may not outlast the login. */
+export function lastingFolder(): string {
+  return `${bootFolder()}/${process.env.ZELLIJ_SOCKET_DIR ? shortHash(runtimeFolder()) : "default"}`;
+}
+
+/** Undefined if nothing is there, or it is out of our reach. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function isSameFile(a: Stats | undefined, b: Stats | undefined): boolean {
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
+}
+
+/** Whoever can write in a folder can pose as a session, so it must be ours alone. */
+export function isPrivate(stats: Stats | undefined): boolean {
+  return stats?.isDirectory() === true && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0;
+}
+
+/** Returns false if the folder is absent. */
 function checkPrivate(folder: string): boolean {
-  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  const stats = statsOf(folder);
   if (!stats) return false;
-  if (stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0) return true;
+  if (isPrivate(stats)) return true;
   throw failed(
     `${folder} must be a folder that belongs to you, with mode 700.`,
     "Correct or remove it, or set ZELLIJ_SOCKET_DIR to another folder.",
@@ -63,26 +111,84 @@ export function checkSessionName(name: string): string {
   return name;
 }
 
-export function socketPath(session: string): string {
-  const folder = runtimeFolder();
-  const path = `${folder}/${checkSessionName(session)}${SOCKET_SUFFIX}`;
-  const bytes = Buffer.byteLength(path);
-  if (bytes > MAX_SOCKET_PATH_BYTES) {
-    throw failed(
-      `The socket path ${path} is ${bytes} bytes long, and the system's limit is ${MAX_SOCKET_PATH_BYTES}.`,
-      "Use a shorter session name, or set ZELLIJ_SOCKET_DIR to a shorter folder.",
-    );
+export function fitsSocketAddress(path: string): boolean {
+  return Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES;
+}
+
+/** Linux reaches a file in a folder of any depth through a descriptor of that folder. */
+function hasShortcut(file: string): boolean {
+  return process.platform === "linux" && Buffer.byteLength(file) <= MAX_SOCKET_FILE_BYTES;
+}
+
+const openFolders = new Map<string, number>();
+
+/** A path to the file that is short enough for a socket, if there is one. It may be good in this process only. */
+export function socketAddress(folder: string, file: string): string | undefined {
+  if (fitsSocketAddress(`${folder}/${file}`)) return `${folder}/${file}`;
+  if (!hasShortcut(file)) return undefined;
+  const { dev, ino } = lstatSync(folder);
+  const fd = openFolders.get(`${dev}:${ino}`) ?? openSync(folder, "r");
+  openFolders.set(`${dev}:${ino}`, fd);
+  return `/proc/self/fd/${fd}/${file}`;
+}
+
+/** Lazy, so that a session which is in the runtime folder costs no look at the other. */
+export function* socketFolders(): Generator<string> {
+  const runtime = runtimeFolder();
+  if (checkPrivate(runtime)) yield runtime;
+  const lasting = lastingFolder();
+  if (isPrivate(statsOf(lasting))) yield lasting;
+}
+
+/** Where a session may be listening, in the order to try: one that has the name comes before one that had it. */
+export function* socketPaths(session: string): Generator<string> {
+  checkSessionName(session);
+  for (const suffix of [SOCKET_SUFFIX, FORMER_SUFFIX]) {
+    for (const folder of socketFolders()) {
+      const address = socketAddress(folder, session + suffix);
+      if (address) yield address;
+    }
   }
-  checkPrivate(folder);
-  return path;
+}
+
+/** The path that reaches the session if it is live. Throws if no session could have the name. */
+export function socketPath(session: string): string {
+  let newest: { path: string; changed: number } | undefined;
+  for (const path of socketPaths(session)) {
+    // A socket that a killed server left in one folder is older than that of a live server in the other.
+    const changed = statsOf(path)?.ctimeMs;
+    if (changed !== undefined && changed > (newest?.changed ?? 0)) newest = { path, changed };
+  }
+  return newest?.path ?? checkSocketFits(runtimeFolder(), session);
+}
+
+/** Returns the socket's full path. */
+export function checkSocketFits(folder: string, session: string): string {
+  const path = `${folder}/${checkSessionName(session)}${SOCKET_SUFFIX}`;
+  if (fitsSocketAddress(path) || hasShortcut(session + SOCKET_SUFFIX)) return path;
+  throw failed(
+    `The socket path ${path} is ${Buffer.byteLength(path)} bytes long, and the system's limit is ${MAX_SOCKET_PATH_BYTES}.`,
+    "Use a shorter session name, or set ZELLIJ_SOCKET_DIR to a shorter folder.",
+  );
+}
+
+/** Whether two names reach one session, as its present name and a former one do. */
+export function isSameSession(name: string, other: string | undefined): boolean {
+  if (name === other) return true;
+  if (!other) return false;
+  return socketFolders().some((folder) => {
+    const socketOf = (session: string): Stats | undefined =>
+      statsOf(`${folder}/${session}${SOCKET_SUFFIX}`) ?? statsOf(`${folder}/${session}${FORMER_SUFFIX}`);
+    return isSameFile(socketOf(name), socketOf(other));
+  });
 }
 
 /** The names that have a socket. A server that was killed leaves its socket behind. */
 export function socketNames(): string[] {
-  const folder = runtimeFolder();
-  if (!checkPrivate(folder)) return [];
-  const sockets = readdirSync(folder).filter((entry) => entry.endsWith(SOCKET_SUFFIX));
-  return sockets.map((entry) => entry.slice(0, -SOCKET_SUFFIX.length));
+  const entries = new Set([...socketFolders()].flatMap((folder) => readdirSync(folder)));
+  return [...entries]
+    .filter((entry) => entry.endsWith(SOCKET_SUFFIX))
+    .map((entry) => entry.slice(0, -SOCKET_SUFFIX.length));
 }
 
 const lostFolder = process.env.GIRIH_LOST_FOLDER;

@@ -1,59 +1,67 @@
-import { closeSync, fstatSync, openSync, rmSync, statSync } from "node:fs";
-import { close, tryLock } from "../os/descriptor.ts";
+import { closeSync, openSync } from "node:fs";
 import { reasonOf } from "../os/files.ts";
+import { createLastingFolder } from "../os/lasting-folder.ts";
+import { renameLog } from "../os/log.ts";
 import type { Loop, Timer, Watcher } from "../os/loop.ts";
-import { createRuntimeFolder, socketPath } from "../os/paths.ts";
+import { NameLock } from "../os/name-lock.ts";
+import { checkSocketFits, createRuntimeFolder, runtimeFolder } from "../os/paths.ts";
 import { READABLE } from "../os/platform.ts";
-import { accept, listenAt } from "../os/socket.ts";
+import { Registration, reserveIfPossible } from "../os/registration.ts";
+import { accept } from "../os/socket.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 
-/** Holds a session's name, by a lock that the system drops if the server dies, and its socket. */
-export class Listener implements Watcher {
-  private readonly path: string;
-  private readonly lockPath: string;
-  private readonly lock: number;
-  private readonly fd: number;
+const RETRY_MS = 100;
+
+/** Holds a session's name and its sockets: one in the runtime folder, and one that outlasts it where that can be had. */
+export class Listener {
+  private readonly registrations: Registration[];
+  private readonly watchers = new Map<number, Watcher>();
   /** Given up when the process is out of descriptors, so that the caller can still be told so or be served. */
   private spare: number | undefined;
   private readonly retry: Timer;
 
+  /** `inherited` is what `descriptors` gave in a server that this one takes over from. */
   constructor(
     private readonly loop: Loop,
-    name: string,
+    private name: string,
     private readonly connected: (fd: number) => void,
+    inherited?: ReadonlyMap<string, number>,
   ) {
-    this.path = socketPath(name);
-    this.lockPath = `${createRuntimeFolder()}/${name}.lock`;
-    this.lock = takeLock(this.lockPath, name);
-    try {
-      // The lock was free, so a socket that is there is one that a dead server left.
-      rmSync(this.path, { force: true });
-      this.fd = listenAt(this.path);
-    } catch (error) {
-      throw failed(`Cannot listen at ${this.path}: ${reasonOf(error)}.`);
-    }
-    this.retry = loop.timer(() => loop.watch(this.fd, READABLE, this));
+    this.registrations = inherited
+      ? (["lasting", "runtime"] as const).flatMap((place) => Registration.inherit(place, name, inherited) ?? [])
+      : register(name);
+    for (const { socket } of this.registrations)
+      this.watchers.set(socket, { readable: () => this.acceptFrom(socket), writable: () => {} });
+    this.retry = loop.timer(() => this.watch(READABLE));
     this.keepSpare();
-    loop.watch(this.fd, READABLE, this);
+    this.watch(READABLE);
   }
 
-  readable(): void {
-    const RETRY_MS = 100;
+  /** All that another process must hold for the name to stay taken and callers to wait. Only `rename` changes it. */
+  descriptors(): Map<string, number> {
+    return new Map(this.registrations.flatMap((registration) => registration.descriptors()));
+  }
+
+  /** The old name still reaches the session, unlisted, until another takes it. If this throws, nothing has changed. */
+  rename(name: string): void {
+    if (name === this.name) return;
+    checkSocketFits(runtimeFolder(), name);
+    const locks = new Map<Registration, NameLock | undefined>();
     try {
-      const fd = accept(this.fd);
-      if (fd !== undefined) this.connected(fd);
-    } catch {
-      if (this.spare === undefined) {
-        this.loop.watch(this.fd, 0, this);
-        this.retry.setIn(RETRY_MS);
-      } else {
-        closeSync(this.spare);
-        this.spare = undefined;
+      for (const each of this.registrations)
+        locks.set(each, each.isReachable ? NameLock.take(each.folder, name) : reserveIfPossible(each.folder, name));
+      for (const [each, lock] of locks) if (lock) each.offer(name);
+    } catch (error) {
+      for (const [each, lock] of locks) {
+        if (lock && !(error instanceof UserError)) each.withdraw(name);
+        lock?.release();
       }
+      throw error instanceof UserError ? error : failed(`Cannot rename the session: ${reasonOf(error)}.`);
     }
+    for (const [each, lock] of locks) each.moveTo(name, lock);
+    renameLog(this.name, name);
+    this.name = name;
   }
-
-  writable(): void {}
 
   /** Call when a descriptor has been freed. */
   keepSpare(): void {
@@ -64,28 +72,56 @@ export class Listener implements Watcher {
     }
   }
 
+  /** Frees the name and removes the session's files, whoever else holds the descriptors. */
   close(): void {
     this.retry.cancel();
-    this.loop.watch(this.fd, 0, this);
-    close(this.fd);
-    rmSync(this.path, { force: true });
-    rmSync(this.lockPath, { force: true });
-    closeSync(this.lock);
+    this.watch(0);
+    // Finding the files takes a descriptor.
+    this.giveUpSpare();
+    // The lasting lock is the first that a new server takes, so it is the last to go.
+    for (const registration of this.registrations.toReversed()) registration.close();
+  }
+
+  private watch(events: number): void {
+    for (const [socket, watcher] of this.watchers) this.loop.watch(socket, events, watcher);
+  }
+
+  private acceptFrom(socket: number): void {
+    try {
+      const fd = accept(socket);
+      if (fd !== undefined) this.connected(fd);
+    } catch {
+      if (this.spare === undefined) {
+        this.watch(0);
+        this.retry.setIn(RETRY_MS);
+      }
+      this.giveUpSpare();
+    }
+  }
+
+  private giveUpSpare(): void {
+    if (this.spare !== undefined) closeSync(this.spare);
+    this.spare = undefined;
   }
 }
 
-function takeLock(path: string, name: string): number {
-  const fd = openSync(path, "a", 0o600);
-  if (!tryLock(fd)) {
-    closeSync(fd);
-    throw new UserError({
-      code: "conflict",
-      message: `Session "${name}" already exists.`,
-      hint: `Attach to it with \`girih attach ${name}\`, or choose another name.`,
-    });
+/** Takes both locks before it touches either socket, since a rival may hold only one of them. */
+function register(name: string): Registration[] {
+  const path = checkSocketFits(runtimeFolder(), name);
+  const lasting = createLastingFolder();
+  const lastingLock = lasting === undefined ? undefined : reserveIfPossible(lasting, name);
+  const registrations: Registration[] = [];
+  try {
+    const runtime = createRuntimeFolder();
+    registrations.push(Registration.create("runtime", runtime, name, NameLock.take(runtime, name)));
+  } catch (error) {
+    lastingLock?.release();
+    throw error instanceof UserError ? error : failed(`Cannot listen at ${path}: ${reasonOf(error)}.`);
   }
-  if (statSync(path, { throwIfNoEntry: false })?.ino === fstatSync(fd).ino) return fd;
-  // The last holder removed the file between our opening and locking it.
-  closeSync(fd);
-  return takeLock(path, name);
+  try {
+    if (lasting && lastingLock) registrations.unshift(Registration.create("lasting", lasting, name, lastingLock));
+  } catch {
+    // The disk is full or takes no sockets. The session is found for as long as the runtime folder lasts.
+  }
+  return registrations;
 }

@@ -1,0 +1,29 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { linkTarget, pointLink } from "./links.ts";
+import { bootFolder, isPrivate, lastingFolder, shortHash, statsOf } from "./paths.ts";
+
+const MACHINE_ID = "/etc/machine-id";
+
+/** Each host notes which folder is its own, so that its next boot removes that one and never another host's. */
+function replaceLastBoot(folder: string): void {
+  const machine = existsSync(MACHINE_ID) ? readFileSync(MACHINE_ID, "latin1") : "";
+  const note = `${dirname(folder)}/host-${shortHash(machine + process.getBuiltinModule("node:os").hostname())}`;
+  const last = linkTarget(note);
+  if (last && /^\w+$/.test(last) && last !== basename(folder))
+    rmSync(`${dirname(folder)}/${last}`, { recursive: true, force: true });
+  pointLink(note, basename(folder));
+}
+
+/** Undefined if it cannot be had, which must not keep a session from starting. */
+export function createLastingFolder(): string | undefined {
+  const folder = lastingFolder();
+  try {
+    const isFirstOfBoot = !statsOf(bootFolder());
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (isFirstOfBoot) replaceLastBoot(bootFolder());
+  } catch {
+    // What matters is whether the folder is there now.
+  }
+  return isPrivate(statsOf(folder)) ? folder : undefined;
+}

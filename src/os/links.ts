@@ -1,0 +1,72 @@
+import { mkdtempSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { basename } from "node:path";
+import { socketFolders, statsOf } from "./paths.ts";
+
+/** Undefined if the path is not a symbolic link. */
+export function linkTarget(path: string): string | undefined {
+  try {
+    return statsOf(path)?.isSymbolicLink() ? readlinkSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Makes or changes a link with no moment at which it is missing. Returns false if it could not. */
+export function pointLink(path: string, target: string): boolean {
+  if (linkTarget(path) === target) return true;
+  const draft = `${path}.${process.pid}`;
+  try {
+    rmSync(draft, { force: true });
+    symlinkSync(target, draft);
+    renameSync(draft, path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Panes keep the path of their session's links for life, so the session's name is only on this pointer to them. */
+function pointer(folder: string, session: string): string {
+  return `${folder}/${session}.links`;
+}
+
+function linksIn(folder: string, session: string): string | undefined {
+  const target = linkTarget(pointer(folder, session));
+  return target?.startsWith("links-") ? `${folder}/${basename(target)}` : undefined;
+}
+
+/** The session's folder of links in `folder`, made if need be. Undefined if it cannot be. */
+function ensureLinksIn(folder: string, session: string): string | undefined {
+  const existing = linksIn(folder, session);
+  if (existing && statsOf(existing)) return existing;
+  try {
+    const links = mkdtempSync(`${folder}/links-`);
+    if (pointLink(pointer(folder, session), basename(links))) return links;
+    rmSync(links, { recursive: true });
+  } catch {
+    // The disk is full or read-only.
+  }
+  return undefined;
+}
+
+/** Finds or makes a folder of the session's own, in the most lasting place where its path `suits` the purpose. */
+export function linksFolder(session: string, suits: (path: string) => boolean): string | undefined {
+  const folders = [...socketFolders()].reverse().filter((folder) => suits(`${folder}/links-XXXXXX`));
+  const used = folders.filter((folder) => linksIn(folder, session));
+  for (const folder of [...used, ...folders]) {
+    const links = ensureLinksIn(folder, session);
+    if (links) return links;
+  }
+  return undefined;
+}
+
+export function renameLinks(folder: string, from: string, to: string): void {
+  if (linksIn(folder, from)) renameSync(pointer(folder, from), pointer(folder, to));
+}
+
+export function removeLinks(folder: string, session: string): void {
+  const links = linksIn(folder, session);
+  if (!links) return;
+  rmSync(links, { recursive: true, force: true });
+  rmSync(pointer(folder, session), { force: true });
+}
