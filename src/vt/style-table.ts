@@ -68,6 +68,11 @@ export class StyleTable {
     return id;
   }
 
+  /** How much of `words` can hold a style that is in use. */
+  wordsInUse(): number {
+    return Math.max(this.nextId, this.inUse.lastIndexOf(1) + 1) * WORDS_PER_STYLE;
+  }
+
   private sweep(): void {
     const capacity = this.inUse.length;
     const cellsRead = this.mark(this.inUse.fill(0));

@@ -9,9 +9,13 @@ import { resetModes } from "./screen/reset.ts";
 import { resize } from "./screen/resize.ts";
 import { TerminalState } from "./screen/state.ts";
 import { Dispatcher } from "./sequences/dispatcher.ts";
+import { SnapshotReader } from "./snapshot/container.ts";
+import { restore } from "./snapshot/restore.ts";
+import { type SnapshotOptions, save } from "./snapshot/save.ts";
+import { readSaved } from "./snapshot/saved.ts";
 import type { CursorView, TerminalView } from "./view.ts";
 
-export type { Anchor };
+export type { Anchor, SnapshotOptions };
 
 export interface TerminalOptions {
   columns: number;
@@ -33,11 +37,27 @@ function dimension(cells: number): number {
  */
 export class Terminal implements TerminalView {
   private readonly state: TerminalState;
+  private readonly dispatcher: Dispatcher;
   private readonly parser: Parser;
 
   constructor({ columns, rows, historyLimit, host }: TerminalOptions) {
     this.state = new TerminalState(dimension(columns), dimension(rows), historyLimit, host);
-    this.parser = new Parser(new Dispatcher(this.state));
+    this.dispatcher = new Dispatcher(this.state);
+    this.parser = new Parser(this.dispatcher);
+  }
+
+  /** Makes a terminal from a snapshot, without calling its host. Throws a `UserError` if the bytes are unreadable. */
+  static restore(bytes: Uint8Array, options: Pick<TerminalOptions, "host" | "historyLimit">): Terminal {
+    const reader = new SnapshotReader(bytes);
+    const saved = readSaved(reader.document);
+    const terminal = new Terminal({ ...options, columns: saved.columns, rows: saved.rows });
+    restore({ state: terminal.state, parser: terminal.parser, dispatcher: terminal.dispatcher }, saved, reader);
+    return terminal;
+  }
+
+  /** All that the terminal remembers, but for its anchors, which belong to those who hold them. */
+  snapshot(options: SnapshotOptions = {}): Uint8Array {
+    return save({ state: this.state, parser: this.parser, dispatcher: this.dispatcher }, options);
   }
 
   get columns(): number {

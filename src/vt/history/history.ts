@@ -2,7 +2,7 @@ import type { Position } from "../position.ts";
 import type { Row } from "../row.ts";
 import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
-import { BEFORE_WIDE, Chunk, CODE_POINT_BYTES, CONTINUES, packRow, roomFor, writeHeader } from "./record.ts";
+import { BEFORE_WIDE, Chunk, CODE_POINT_BYTES, CONTINUES, packRow, writeHeader } from "./record.ts";
 
 /** Finding a row reads through its chunk, and a terminal may waste three: both favour small chunks. */
 const CHUNK_BYTES = 16 << 10;
@@ -13,6 +13,22 @@ interface Place {
   recordAt: number;
   /** In cells from the start of the record. It may lie beyond the text. */
   offset: number;
+}
+
+export interface SavedChunk {
+  bytes: Uint8Array;
+  /** It decides where chunks end, and so how much of a trimmed line is there to be wrapped again. */
+  capacity: number;
+  row: number;
+  column: number;
+  lastStamp: number;
+}
+
+export interface SavedHistory {
+  firstRow: number;
+  endRow: number;
+  mayContinue: boolean;
+  chunks: SavedChunk[];
 }
 
 /** The rows `[firstRow, endRow)` that have scrolled off the main screen, packed as record.ts describes. */
@@ -149,21 +165,43 @@ export class History {
     this.endRow = record.endRow;
   }
 
+  /** The last `rows` rows. Their bytes are not copied. */
+  save(rows: number): SavedHistory {
+    const firstRow = Math.max(this.firstRow, this.endRow - rows);
+    const chunks = this.chunks.slice(this.chunkIndexOf(firstRow)).map(({ bytes, length, row, column, lastStamp }) => {
+      return { bytes: bytes.subarray(0, length), capacity: bytes.length, row, column, lastStamp };
+    });
+    return { firstRow, endRow: this.endRow, mayContinue: this.mayContinue, chunks };
+  }
+
+  load({ firstRow, endRow, mayContinue, chunks }: SavedHistory): void {
+    this.firstRow = firstRow;
+    this.endRow = endRow;
+    this.mayContinue = mayContinue;
+    this.chunks = chunks.map(({ bytes, capacity, row, column, lastStamp }) => {
+      const chunk = new Chunk(new ArrayBuffer(capacity), row);
+      chunk.bytes.set(bytes);
+      return Object.assign(chunk, { length: bytes.length, column, lastStamp });
+    });
+    this.trim();
+  }
+
   private holds(row: number): boolean {
     return row >= this.firstRow && row < this.endRow;
   }
 
   private appendToNewChunk(row: Row): void {
-    const size = Math.max(CHUNK_BYTES, roomFor(row));
-    const buffer = this.spare && this.spare.byteLength >= size ? this.spare : new ArrayBuffer(size);
-    const chunk = new Chunk(buffer, this.endRow);
-    packRow(chunk, row, this.styles.words);
+    const buffer = this.spare?.byteLength === CHUNK_BYTES ? this.spare : new ArrayBuffer(CHUNK_BYTES);
+    let chunk = new Chunk(buffer, this.endRow);
+    while (!packRow(chunk, row, this.styles.words)) {
+      chunk = new Chunk(new ArrayBuffer(2 * chunk.bytes.length), this.endRow);
+    }
     this.chunks.push(chunk);
     this.spare = undefined;
   }
 
-  /** Finds the first record that has a share in a row. */
-  private seek(row: number): RecordReader {
+  /** The chunk in which a row starts. */
+  private chunkIndexOf(row: number): number {
     let low = 0;
     let high = this.chunks.length - 1;
     while (low < high) {
@@ -171,8 +209,15 @@ export class History {
       if (startsBy(this.chunks[middle]!, row)) low = middle;
       else high = middle - 1;
     }
+    return low;
+  }
+
+  /** Finds the first record that has a share in a row. */
+  private seek(row: number): RecordReader {
+    const index = this.chunkIndexOf(row);
     let record = this.reader;
-    if (record?.chunkIndex !== low || !startsBy(record, row)) record = new RecordReader(this.chunks, low, this.columns);
+    if (record?.chunkIndex !== index || !startsBy(record, row))
+      record = new RecordReader(this.chunks, index, this.columns);
     while ((record.endRow < row || (record.endRow === row && record.endColumn === 0)) && record.next());
     this.reader = record;
     return record;

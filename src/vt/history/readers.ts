@@ -62,7 +62,7 @@ export class RecordReader {
     this.at = at;
     this.flags = chunk.bytes[at]!;
     this.width = recordWidth(chunk, at);
-    this.endAt = at + recordLength(chunk, at);
+    this.endAt = at + recordLength(chunk.view, at);
     this.cellsAt = at + HEADER_BYTES;
     if (this.flags & HAS_STAMP) {
       this.stamp = chunk.view.getFloat64(this.cellsAt, true);
@@ -133,7 +133,7 @@ export class CellReader {
     this.offset += this.width;
     this.width = 0;
     this.at = this.endAt;
-    if (this.at === record.endAt) return false;
+    if (this.at >= record.endAt) return false;
 
     let at = this.at;
     if (bytes[at]! >= STYLE_CHANGE && bytes[at]! < SPACE) at = this.readStyleChange(at);

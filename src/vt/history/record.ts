@@ -65,14 +65,20 @@ export function recordWidth(chunk: Chunk, at: number): number {
   return chunk.view.getUint16(at + 1, true);
 }
 
-export function recordLength(chunk: Chunk, at: number): number {
-  return chunk.view.getInt32(at + 2, true) >>> 8;
+export function recordLength(view: DataView, at: number): number {
+  return view.getInt32(at + 2, true) >>> 8;
 }
 
-/** A size of chunk that is sure to hold the row. */
-export function roomFor(row: Row): number {
-  const cells = row.columns * MAX_SIMPLE_CELL_BYTES + row.clustersEnd * CODE_POINT_BYTES;
-  return HEADER_BYTES + STAMP_BYTES + cells + MAX_CELL_BYTES;
+/** Whether bytes from outside are one record after another, so that stepping through them comes to an end. */
+export function holdsWholeRecords(bytes: Uint8Array): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let at = 0;
+  while (at + HEADER_BYTES <= bytes.length) {
+    const length = recordLength(view, at);
+    if (length < HEADER_BYTES + (bytes[at]! & HAS_STAMP ? STAMP_BYTES : 0)) return false;
+    at += length;
+  }
+  return at > 0 && at === bytes.length;
 }
 
 /** Adds a row to a chunk. Returns false, with the chunk's records unchanged, if it does not fit. */

@@ -1,6 +1,6 @@
 import { MAX_PARAMETER_VALUE, MAX_PARAMETERS } from "../limits.ts";
 import { Parameters } from "./parameters.ts";
-import { Utf8Decoder } from "./utf8.ts";
+import { type SavedDecoder, Utf8Decoder } from "./utf8.ts";
 
 /** `other` is an APC, PM or SOS string, or a DCS whose head is malformed. */
 export type StringKind = "osc" | "dcs" | "other";
@@ -42,6 +42,7 @@ const OSC = 0x5d;
 const PM = 0x5e;
 const APC = 0x5f;
 
+// Snapshots hold these numbers, so they never change.
 const GROUND = 0;
 const MID_CHARACTER = 1;
 const ESCAPE = 2;
@@ -50,9 +51,19 @@ const DCS_HEAD = 4;
 const OSC_STRING = 5;
 const OTHER_STRING = 6;
 const STRING_ESCAPE = 7;
+export const LAST_PARSER_STATE = STRING_ESCAPE;
 
 /** The value of `marks` in a sequence that is read to its end and ignored. */
-const MALFORMED = -1;
+export const MALFORMED = -1;
+
+export interface SavedParser {
+  state: number;
+  value: number;
+  values: number[];
+  colons: number;
+  marks: number;
+  decoder: SavedDecoder;
+}
 
 /** Splits a stream of bytes into text, controls and sequences. The stream may be cut anywhere. */
 export class Parser {
@@ -97,6 +108,20 @@ export class Parser {
     if (this.state >= OSC_STRING) this.sink.endString(undefined);
     this.decoder.missing = 0;
     this.state = GROUND;
+  }
+
+  save(): SavedParser {
+    const { state, value, parameters, decoder } = this;
+    const { colons, marks } = parameters;
+    return { state, value, values: [...parameters.list()], colons, marks, decoder: decoder.save() };
+  }
+
+  load({ state, value, values, colons, marks, decoder }: SavedParser): void {
+    this.state = state;
+    this.value = value;
+    this.parameters.values.set(values);
+    Object.assign(this.parameters, { count: values.length, colons, marks });
+    this.decoder.load(decoder);
   }
 
   private resume(bytes: Uint8Array, at: number, to: number): number {

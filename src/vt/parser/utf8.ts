@@ -26,6 +26,13 @@ export const decodeWhole = (bytes: Uint8Array, at: number): number => {
   return fourth > 0x3f || start < 0x400 || start >= 0x4400 ? 0 : (start << 6) | fourth | (4 << LENGTH_SHIFT);
 };
 
+export interface SavedDecoder {
+  missing: number;
+  partial: number;
+  lowest: number;
+  highest: number;
+}
+
 /** Decodes UTF-8 a byte at a time. Bad bytes give U+FFFD just as they do in `TextDecoder`. */
 export class Utf8Decoder {
   /** How many bytes the character in progress lacks. */
@@ -51,6 +58,14 @@ export class Utf8Decoder {
     this.lowest = 0x80;
     this.highest = 0xbf;
     return --this.missing === 0 && this.partial >= FIRST_PRINTABLE ? this.partial : 0;
+  }
+
+  save(): SavedDecoder {
+    return { missing: this.missing, partial: this.partial, lowest: this.lowest, highest: this.highest };
+  }
+
+  load(saved: SavedDecoder): void {
+    Object.assign(this, saved);
   }
 
   private start(lead: number): number {

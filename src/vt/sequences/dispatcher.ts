@@ -12,7 +12,7 @@ import { modeSequences } from "./modes.ts";
 import { rectangleSequences } from "./rectangles.ts";
 import { renditionSequences } from "./rendition.ts";
 import { reportSequences } from "./reports.ts";
-import { StringBuffer } from "./string-buffer.ts";
+import { type SavedBuffer, StringBuffer } from "./string-buffer.ts";
 import { windowSequences } from "./window.ts";
 
 const TOPICS: Sequences[] = [
@@ -60,6 +60,12 @@ const OSC_HANDLERS = gather((topic) => topic.osc, Number);
 const UNMARKED_CSI_HANDLERS = Array.from({ length: 0x80 }, (_, final) => CSI_HANDLERS.get(final));
 const SGR = keyOfName("m");
 
+/** The string being read. */
+export interface SavedString extends SavedBuffer {
+  kind: StringKind;
+  key: number;
+}
+
 /** Hands what the parser finds to the code that gives it meaning. Unknown sequences are ignored. */
 export class Dispatcher implements ParserSink {
   private readonly state: TerminalState;
@@ -70,6 +76,16 @@ export class Dispatcher implements ParserSink {
 
   constructor(state: TerminalState) {
     this.state = state;
+  }
+
+  save(): SavedString {
+    return { kind: this.stringKind, key: this.stringKey, ...this.buffer.save() };
+  }
+
+  load(saved: SavedString): void {
+    this.stringKind = saved.kind;
+    this.stringKey = saved.key;
+    this.buffer.load(saved);
   }
 
   printAscii(bytes: Uint8Array, from: number, to: number): number {

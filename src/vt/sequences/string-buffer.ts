@@ -6,6 +6,11 @@ const INITIAL_BYTES = 256;
 const MAX_KEPT_BYTES = 4096;
 const CLIPBOARD_PREFIX = "52;";
 
+export interface SavedBuffer {
+  bytes: Uint8Array;
+  isTooLong: boolean;
+}
+
 /** Collects the pieces of an OSC or DCS string, up to its limit. */
 export class StringBuffer {
   private bytes = EMPTY;
@@ -43,8 +48,19 @@ export class StringBuffer {
     return text;
   }
 
+  /** The bytes are not copied. */
+  save(): SavedBuffer {
+    return { bytes: this.bytes.subarray(0, this.length), isTooLong: this.isTooLong };
+  }
+
+  load({ bytes, isTooLong }: SavedBuffer): void {
+    this.isTooLong = isTooLong;
+    this.append(bytes, 0, bytes.length);
+  }
+
   private overflow(): void {
     this.isTooLong = true;
     this.bytes = EMPTY;
+    this.length = 0;
   }
 }

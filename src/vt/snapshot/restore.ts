@@ -1,0 +1,99 @@
+import { CLUSTER, CODE_POINT_MASK, WORDS_PER_CELL } from "../cell.ts";
+import { holdsWholeRecords } from "../history/record.ts";
+import { MAX_CLIPBOARD_STRING_BYTES, MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
+import type { Row } from "../row.ts";
+import { blankScreen, type Screen, type TerminalState } from "../screen/state.ts";
+import { WORDS_PER_STYLE } from "../style.ts";
+import { damaged, type SnapshotReader } from "./container.ts";
+import type { TerminalParts } from "./save.ts";
+import { MAX_CODE_POINT, type SavedRow, type SavedScreen, type SavedTerminal } from "./saved.ts";
+
+/** Chunks are mostly full, which bounds the memory that a snapshot can ask for by its own size. */
+const MAX_CAPACITY_PER_BYTE = 8;
+const SPARE_CAPACITY = 16 << 20;
+/** Well above the largest cluster and the overwritten ones that a row may keep beside it. */
+const MAX_CLUSTER_BYTES_PER_COLUMN = 32 * MAX_CODE_POINTS_PER_CELL;
+
+/** Fills in a new terminal of the saved size. */
+export function restore(parts: TerminalParts, saved: SavedTerminal, reader: SnapshotReader): void {
+  const { state, parser, dispatcher } = parts;
+  const { margins } = saved.plain;
+  if (margins.top > margins.bottom || margins.left > margins.right) throw damaged("its margins are crossed");
+  Object.assign(state, saved.plain);
+  state.penChanged();
+  state.tabStops.set(reader.bytes(saved.tabStops).subarray(0, state.columns));
+  state.links.load(saved.links);
+  restoreScreens(state, saved, reader);
+  restoreHistory(state, saved, reader);
+  if (saved.parser) parser.load(saved.parser);
+  if (saved.string) {
+    if (saved.string.bytes.length > MAX_CLIPBOARD_STRING_BYTES) throw damaged("a string is too long");
+    dispatcher.load({ ...saved.string, bytes: reader.bytes(saved.string.bytes) });
+  }
+}
+
+function restoreScreens(state: TerminalState, saved: SavedTerminal, reader: SnapshotReader): void {
+  const styleWords = reader.words(saved.styles);
+  const restoreScreen = (screen: Screen, { rows, ...rest }: SavedScreen): void => {
+    Object.assign(screen, rest);
+    for (const [index, savedRow] of rows.entries()) {
+      const row = screen.grid.row(index);
+      restoreCells(row, savedRow, reader, (id) => internSaved(state, styleWords, id));
+      row.wrapped = savedRow.wrapped;
+      row.wrappedEarly = savedRow.wrappedEarly;
+      row.changedAt = savedRow.changedAt;
+    }
+  };
+  restoreScreen(state.main, saved.main);
+  if (!saved.alternate) return;
+  state.alternate = blankScreen(state.columns, state.rows);
+  restoreScreen(state.alternate, saved.alternate);
+  if (saved.onAlternate) state.screen = state.alternate;
+}
+
+function internSaved({ styles }: TerminalState, words: Uint32Array, id: number): number {
+  if (id === 0) return 0;
+  const at = id * WORDS_PER_STYLE;
+  if (at + WORDS_PER_STYLE > words.length) throw damaged("a cell has no style");
+  return styles.intern(words[at]!, words[at + 1]!, words[at + 2]!, words[at + 3]!);
+}
+
+function restoreCells(row: Row, saved: SavedRow, reader: SnapshotReader, styleOf: (id: number) => number): void {
+  const cells = reader.words(saved.cells);
+  if (cells.length > row.cells.length || cells.length % WORDS_PER_CELL !== 0) throw damaged("a row has a wrong width");
+  if (saved.clusters) {
+    if (saved.clusters.length > row.columns * MAX_CLUSTER_BYTES_PER_COLUMN) throw damaged("a row has too many marks");
+    row.clusters = reader.words(saved.clusters);
+    row.clustersEnd = row.clusters.length;
+  }
+  row.used = cells.length / WORDS_PER_CELL;
+  for (let at = 0; at < cells.length; at += WORDS_PER_CELL) {
+    if (!isText(cells[at]!, row.clusters)) throw damaged("a cell holds no character");
+    row.cells[at] = cells[at]!;
+    row.cells[at + 1] = styleOf(cells[at + 1]!);
+  }
+}
+
+function isText(content: number, clusters: Uint32Array): boolean {
+  const value = content & CODE_POINT_MASK;
+  if (!(content & CLUSTER)) return value <= MAX_CODE_POINT;
+  const length = clusters[value] ?? 0;
+  if (length === 0 || length > MAX_CODE_POINTS_PER_CELL || value + length >= clusters.length) return false;
+  return clusters.subarray(value + 1, value + 1 + length).every((codePoint) => codePoint <= MAX_CODE_POINT);
+}
+
+function restoreHistory({ history }: TerminalState, { history: saved }: SavedTerminal, reader: SnapshotReader): void {
+  const { firstRow, endRow } = saved;
+  const chunks = saved.chunks.map((chunk) => ({ ...chunk, bytes: reader.bytes(chunk.bytes) }));
+  const capacity = chunks.reduce((sum, chunk) => sum + chunk.capacity, 0);
+  if (capacity > reader.arrays.length * MAX_CAPACITY_PER_BYTE + SPARE_CAPACITY) {
+    throw damaged("its history is larger than its contents");
+  }
+  if (firstRow > endRow || firstRow < (chunks[0]?.row ?? endRow)) throw damaged("rows of its history are missing");
+  for (const chunk of chunks) {
+    if (chunk.bytes.length >= chunk.capacity || !holdsWholeRecords(chunk.bytes)) {
+      throw damaged("its history is unreadable");
+    }
+  }
+  history.load({ ...saved, chunks });
+}
