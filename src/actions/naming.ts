@@ -78,3 +78,12 @@ export const tabNameInput = defineAction({
     tab.name = editField(tab.name ?? "", args.bytes);
   },
 });
+
+export const renameSession = defineAction({
+  name: "rename-session",
+  summary: "Give the session another name. The old one still reaches it, for the panes that are running.",
+  args: { name },
+  run({ session }, args) {
+    if (args.name !== session.name) session.host.rename(args.name);
+  },
+});

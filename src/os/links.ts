@@ -1,6 +1,6 @@
 import { mkdtempSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { basename } from "node:path";
-import { socketFolders, statsOf } from "./paths.ts";
+import { SOCKET_SUFFIX, socketFolders, statsOf } from "./paths.ts";
 
 /** Undefined if the path is not a symbolic link. */
 export function linkTarget(path: string): string | undefined {
@@ -39,6 +39,8 @@ function linksIn(folder: string, session: string): string | undefined {
 function ensureLinksIn(folder: string, session: string): string | undefined {
   const existing = linksIn(folder, session);
   if (existing && statsOf(existing)) return existing;
+  // Only where the session has a socket does it clear up after itself.
+  if (!statsOf(`${folder}/${session}${SOCKET_SUFFIX}`)) return undefined;
   try {
     const links = mkdtempSync(`${folder}/links-`);
     if (pointLink(pointer(folder, session), basename(links))) return links;

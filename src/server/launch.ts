@@ -1,41 +1,48 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { version } from "../../package.json";
 import { findProgram, isEnterable } from "../os/files.ts";
-import { homeFolder, runtimeFolder } from "../os/paths.ts";
+import { linksFolder, pointLink } from "../os/links.ts";
+import { homeFolder } from "../os/paths.ts";
 import type { Launch } from "../os/pty.ts";
+import { installedExecutable } from "../os/self.ts";
 import { LaunchError } from "../session/host.ts";
 import type { Pane, Session } from "../session/state.ts";
 import { editorCommand } from "./editor.ts";
+import { sessionVariables } from "./environment.ts";
 
 const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
-/** A folder of links to this executable, so that tools written for Zellij reach girih from inside a pane. */
-function linkFolder(withZellij: boolean): string {
-  const folder = `${runtimeFolder()}/bin-${Bun.hash.crc32(`${process.execPath} ${withZellij}`).toString(36)}`;
-  for (const name of withZellij ? ["girih", "zellij"] : ["girih"]) {
-    try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      symlinkSync(process.execPath, `${folder}/${name}`);
-    } catch {
-      // Usually it is there already. If not, the pane still works without it.
-    }
+/**
+ * Points the links that panes have on PATH at this executable, so that tools written for Zellij reach girih too.
+ * Returns their folder. Panes still work if there can be none.
+ */
+export function refreshLinks({ name, config }: Session): string | undefined {
+  const links = linksFolder(name, (path) => !path.includes(":"));
+  if (!links) return undefined;
+  const folder = `${links}/bin`;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (config.options.zellij_shim) pointLink(`${folder}/zellij`, installedExecutable());
+    else rmSync(`${folder}/zellij`, { force: true });
+  } catch {
+    return undefined;
   }
-  return folder;
+  return pointLink(`${folder}/girih`, installedExecutable()) ? folder : undefined;
 }
 
 function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
-  const { env, options } = session.config;
-  const links = linkFolder(options.zellij_shim);
-  const { COLUMNS: _columns, LINES: _lines, ...inherited } = process.env;
-  const path = (env.PATH ?? inherited.PATH ?? DEFAULT_PATH).split(":").filter((folder) => folder !== links);
+  const { env } = session.config;
+  const links = refreshLinks(session);
+  const { COLUMNS: _columns, LINES: _lines, ...inherited } = sessionVariables(session);
+  const path = env.PATH ?? inherited.PATH ?? DEFAULT_PATH;
   return {
     ...inherited,
     // Programs talk to girih's emulator, whatever terminal it is shown in.
     TERM: "xterm-256color",
     COLORTERM: "truecolor",
     ...env,
-    PATH: [links, ...path].join(":"),
+    PATH: links ? `${links}:${path}` : path,
     PWD: cwd,
     GIRIH: version,
     ZELLIJ: "0",
