@@ -35,10 +35,8 @@ function optionsTable(): string {
   return table(["Option", "Takes", "Default", "Meaning", "Notes"], rows);
 }
 
-function themesTable(): string {
-  const byAuthor = Map.groupBy(Object.keys(PACKED_THEMES), (name) => PACKED_THEMES[name]!.after);
-  const rows = [...byAuthor].map(([author, names]) => [names.map(code).join(", "), author ?? ""]);
-  return table(["Themes", "After the colour scheme by"], rows);
+function themeList(): string {
+  return `${Object.keys(PACKED_THEMES).map(code).join(", ")}.`;
 }
 
 function modesOf(group: KeyGroup): string {
@@ -80,7 +78,7 @@ function ownActionRow({ name, args, summary }: Action): string[] {
 
 const TABLES: Readonly<Record<string, () => string>> = {
   options: optionsTable,
-  themes: themesTable,
+  themes: themeList,
   "default-keys": () => keysTable("default"),
   "unlock-first-keys": () => keysTable("unlock-first"),
   "zellij-actions": zellijActionsTable,

@@ -13,7 +13,7 @@ function readSize(value: unknown): Window {
 }
 
 export const ATTACH_ARGS = {
-  name: arg.text({ positional: true, help: "A session's name, or the start of one" }),
+  name: arg.text({ positional: true, help: "A session's name, the start of one, or ssh://[user@]host[:port]/NAME" }),
   create: arg.flag({ short: "c", help: "Start the session if it is not running" }),
   createBackground: arg.flag({ short: "b", help: "Start the session without attaching to it" }),
   size: arg.custom(
@@ -109,6 +109,15 @@ export const COMMANDS: readonly Command[] = [
     run: async ({ globals }, { name }) => (await import("./start.ts")).watchCommand(globals, name),
   }),
   ...SESSION_COMMANDS,
+  defineCommand({
+    name: "upgrade-session",
+    summary: "Hand a running session to this executable, with everything in it.",
+    args: {
+      name: arg.text({ positional: true, help: "The session's name" }),
+      all: arg.flag({ excludes: ["name"], help: "Upgrade every running session" }),
+    },
+    run: async (_, { name, all }) => (await import("./upgrade.ts")).upgradeSessions(name, all === true),
+  }),
   action,
   run,
   edit,

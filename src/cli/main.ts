@@ -31,10 +31,16 @@ async function run(invocation: Invocation, words: readonly string[]): Promise<vo
   const [name, ...others] = rest[0] === "help" && rest.length > 1 ? [...rest.slice(1), "--help"] : rest;
   invocation.globals = values as Globals;
   if (help || name === "help") return printOverview(invocation);
+  const command = COMMANDS.find((each) => each.name === name || each.alias === name);
+  const takesAddress = command?.name === "attach" || command?.name === "watch";
+  const address = takesAddress ? others.find((word) => word.startsWith("ssh://")) : undefined;
+  if (values.host !== undefined || address !== undefined) {
+    const { runRemotely } = await import("./remote/near-end.ts");
+    process.exit(await runRemotely(invocation, { words: rest, command, address }));
+  }
   if (values.version)
     return printLine(invocation.program === "zellij" ? `zellij ${ZELLIJ_VERSION}` : `girih ${version}`);
   if (name === undefined) return (await import("./start.ts")).startCommand(invocation);
-  const command = COMMANDS.find((each) => each.name === name || each.alias === name);
   if (command) return command.run(invocation, others);
   const hint = nearestHint(
     name,
@@ -53,12 +59,14 @@ function report(error: unknown, json: boolean): number {
 const words = process.argv.slice(2);
 if (words[0] === "--server") {
   await (await import("../server/main.ts")).runServer();
+} else if (words[0] === "--resume") {
+  await (await import("../server/main.ts")).resumeServer();
+} else if (words[0] === "--keeper") {
+  (await import("../server/recovery/keeper.ts")).runKeeper();
 } else {
   const invocation: Invocation = { program: programName(), globals: {} as Globals, json: false };
-  process.exit(
-    await run(invocation, words).then(
-      () => 0,
-      (error: unknown) => report(error, invocation.json),
-    ),
-  );
+  const failure = (error: unknown): number => report(error, invocation.json);
+  if (words[0] === "--remote")
+    await (await import("./remote/far-end.ts")).serveCaller((ordered) => run(invocation, ordered), failure);
+  else process.exit(await run(invocation, words).then(() => 0, failure));
 }

@@ -1,18 +1,8 @@
+import { version } from "../../package.json";
 import { writeSome } from "../os/descriptor.ts";
-import { Loop } from "../os/loop.ts";
-import { socketPath } from "../os/paths.ts";
-import { connectTo } from "../os/socket.ts";
 import { Stream } from "../os/stream.ts";
-import {
-  enterRawMode,
-  identifyTty,
-  isTerminal,
-  openTty,
-  saveSettings,
-  type TtyIdentity,
-  windowSize,
-} from "../os/tty.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import { enterRawMode, identifyTty, openTty, saveSettings, type TtyIdentity, windowSize } from "../os/tty.ts";
+import { failed } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import {
@@ -23,17 +13,37 @@ import {
   type ServerMessage,
   type Window,
 } from "../protocol/messages.ts";
+import { truncateToWidth } from "../vt/width.ts";
+import { clientLoop, ownWindow, STDIN, STDOUT, terminalVariables } from "./terminal.ts";
+import { localTransport, type Transport } from "./transport.ts";
 
-const [STDIN, STDOUT] = [0, 1];
 /** A relay stops reading one side while the other has this much waiting. */
 const MAX_RELAY_BYTES = 256 * 1024;
 /** How long a client that has been told to go waits for the server to let go of its terminal. */
 const LEAVE_PATIENCE_MS = 1000;
+/** The pause before each attempt to reconnect grows by the first figure, up to the second. */
+const [RETRY_STEP_MS, LONGEST_RETRY_MS] = [250, 5000];
+const CONTROL_C = 3;
+const DETACHED: Ended = { type: "ended", reason: "detached" };
 
 export type Visit = Pick<Attach, "place" | "options" | "watch">;
 
+/** The terminal of a caller on another machine, for whom this process runs a command. */
+export interface DistantTerminal {
+  window: Window | undefined;
+  attach(name: string, visit: Visit): Promise<Ended>;
+}
+
+let distant: DistantTerminal | undefined;
+
+/** From now on, commands that want a terminal get this one. */
+export function useDistantTerminal(terminal: DistantTerminal): void {
+  distant = terminal;
+}
+
 export function requireTerminal(): Window {
-  if (isTerminal(STDIN) && isTerminal(STDOUT)) return windowSize(STDIN);
+  const window = distant ? distant.window : ownWindow();
+  if (window) return window;
   throw failed(
     "girih needs a terminal, and its input or output is not one.",
     "To start a session without one, run `girih attach -b NAME`.",
@@ -42,97 +52,176 @@ export function requireTerminal(): Window {
 
 /**
  * Attaches this process's terminal to a session until it detaches or the session ends. Usually the server then
- * uses the terminal itself, and all that is left to do here is to report resizes and put the terminal back.
+ * uses the terminal itself, and all that is left to do here is to report resizes, come back when the server has
+ * been replaced, and put the terminal in order at the end.
  */
 class TerminalClient {
-  readonly outcome = Promise.withResolvers<Ended["reason"]>();
-  private readonly loop = new Loop((error) => this.finish(error));
+  readonly outcome = Promise.withResolvers<Ended>();
+  private readonly loop = clientLoop();
   private readonly tty: TtyIdentity | undefined = identifyTty(STDIN);
-  private readonly server: Stream;
-  private readonly restoreMode: () => void;
+  private readonly settings = saveSettings(STDIN);
+  private readonly restoreMode = enterRawMode(STDIN);
+  private readonly signals: [NodeJS.Signals, () => void][] = [
+    ["SIGWINCH", () => this.send({ type: "resize", window: windowSize(STDIN) })],
+    ...(["SIGTERM", "SIGINT", "SIGQUIT", "SIGHUP"] as const).map((signal): [NodeJS.Signals, () => void] => [
+      signal,
+      () => this.leave(),
+    ]),
+    // Stopping would leave the server drawing over the shell that took the terminal back.
+    ["SIGTSTP", () => {}],
+  ];
+  private server: Stream | undefined;
   private relay: Stream | undefined;
-  private attached = false;
+  /** Known once attached. With it, a later server gives the client back its place. */
+  private clientId: number | undefined;
+  private attempt = 0;
   private finished = false;
 
-  constructor(name: string, socket: number, visit: Visit) {
+  constructor(
+    private readonly transport: Transport,
+    private readonly visit: Visit,
+    socket: number,
+  ) {
+    this.loop.report = (error) => this.fail(error);
+    for (const [signal, handler] of this.signals) process.on(signal, handler);
+    this.attach(socket);
+    this.loop.start();
+  }
+
+  private attach(socket: number): void {
     const frames = new FrameReader(MAX_REPLY_BYTES, {
       message: (message) => this.receive(message as unknown as ServerMessage),
       terminal: (bytes) => this.draw(bytes),
     });
     this.server = new Stream(this.loop, socket, {
       data: (buffer, length) => frames.feed(buffer.subarray(0, length)),
-      ended: () => this.finish(failed(`The server of session "${name}" has stopped unexpectedly.`)),
+      ended: () => this.lost(),
       drained: () => this.relay?.setReading(true),
     });
-    const settings = saveSettings(STDIN);
-    this.restoreMode = enterRawMode(STDIN);
-    process.on("SIGWINCH", () => this.send({ type: "resize", window: windowSize(STDIN) }));
-    for (const signal of ["SIGTERM", "SIGINT", "SIGQUIT", "SIGHUP"] as const) process.on(signal, () => this.leave());
-    // Stopping would leave the server drawing over the shell that took the terminal back.
-    process.on("SIGTSTP", () => {});
-    const tty = process.env.GIRIH_RELAY ? undefined : this.tty;
+    const { isLocal } = this.transport;
+    const env = isLocal ? { ...process.env } : terminalVariables();
+    const offer = isLocal && !process.env.GIRIH_RELAY ? { tty: this.tty, settings: this.settings } : {};
     const window = windowSize(STDIN);
-    this.send({ type: "attach", protocol: PROTOCOL_VERSION, window, env: { ...process.env }, tty, settings, ...visit });
-    this.loop.start();
+    this.send({
+      type: "attach",
+      protocol: PROTOCOL_VERSION,
+      version,
+      window,
+      env,
+      resume: this.clientId,
+      ...offer,
+      ...this.visit,
+    });
   }
 
   private send(message: ClientMessage): void {
-    this.server.write(encodeMessage(message));
+    this.server?.write(encodeMessage(message));
   }
 
   private receive(message: ServerMessage): void {
     if (message.type === "attached") {
-      this.attached = true;
+      this.clientId = message.clientId;
+      this.attempt = 0;
       if (!message.direct) this.startRelay();
     } else if (message.type === "ended") {
       // Whatever keeps a client from attaching has the one exit status.
-      this.finish(message.error && failed(message.error.message, message.error.hint), message.reason);
+      if (message.error) this.fail(failed(message.error.message, message.error.hint));
+      else this.finish(() => this.outcome.resolve(message));
     }
   }
 
+  /** A local server is back in a moment, and what is typed meanwhile waits for it in the terminal. */
+  private lost(): void {
+    this.server?.close();
+    this.server = undefined;
+    if (this.finished) return;
+    if (this.transport.isLocal) this.relay?.setReading(false);
+    else if (this.clientId !== undefined) this.sayLost();
+    else throw failed(`The connection to ${this.transport.label} closed.`);
+    this.reconnectSoon();
+  }
+
+  private sayLost(): void {
+    const { columns, rows } = windowSize(STDIN);
+    const text = truncateToWidth(
+      ` The link to ${this.transport.label} is down. Reconnecting; Ctrl c gives up.`,
+      columns,
+    );
+    this.relay?.write(Buffer.from(`\x18\x1b[?2026l\x1b[${rows}H\x1b[0;1;97;41m\x1b[K${text}\x1b[m`));
+    this.relay?.setReading(true);
+  }
+
+  private reconnectSoon(): void {
+    const reconnect = async (): Promise<void> => {
+      const socket = this.finished ? undefined : await this.transport.connect(this.attempt);
+      if (this.finished) return;
+      if (socket === undefined) this.reconnectSoon();
+      else this.attach(socket);
+    };
+    const pause = Math.min(this.attempt++ * RETRY_STEP_MS, LONGEST_RETRY_MS);
+    this.loop.timer(() => reconnect().catch((error) => this.fail(error))).setIn(pause);
+  }
+
   private startRelay(): void {
+    if (this.relay) {
+      this.relay.setReading(true);
+      return;
+    }
     // After `su` the terminal belongs to another user, and can be opened only as the controlling one.
     const fd = (this.tty && openTty(this.tty.path)) ?? openTty("/dev/tty");
     if (fd === undefined) throw failed("This terminal cannot be opened.");
     this.relay = new Stream(this.loop, fd, {
-      data: (buffer, length) => {
-        this.server.write(encodeFrame(FrameKind.terminal, buffer.subarray(0, length)));
-        if (this.server.queued > MAX_RELAY_BYTES) this.relay?.setReading(false);
-      },
-      ended: () => this.finish(undefined),
-      drained: () => this.server.setReading(true),
+      data: (buffer, length) => this.type(buffer.subarray(0, length)),
+      ended: () => this.leave(),
+      drained: () => this.server?.setReading(true),
     });
+  }
+
+  /** Keys typed while the link is down are dropped: by the time it is back, they may mean something else. */
+  private type(bytes: Uint8Array): void {
+    this.server?.write(encodeFrame(FrameKind.terminal, bytes));
+    if (!this.server && bytes.includes(CONTROL_C)) this.fail(failed(`The link to ${this.transport.label} was lost.`));
+    if ((this.server?.queued ?? 0) > MAX_RELAY_BYTES) this.relay?.setReading(false);
   }
 
   private draw(bytes: Uint8Array): void {
     this.relay?.write(bytes);
-    if ((this.relay?.queued ?? 0) > MAX_RELAY_BYTES) this.server.setReading(false);
+    if ((this.relay?.queued ?? 0) > MAX_RELAY_BYTES) this.server?.setReading(false);
   }
 
   private leave(): void {
     this.send({ type: "leave" });
-    this.loop.timer(() => this.finish(undefined)).setIn(LEAVE_PATIENCE_MS);
+    this.loop.timer(() => this.finish(() => this.outcome.resolve(DETACHED))).setIn(this.server ? LEAVE_PATIENCE_MS : 0);
   }
 
-  private finish(error: unknown, reason: Ended["reason"] = "detached"): void {
+  private fail(error: unknown): void {
+    this.finish(() => this.outcome.reject(error));
+  }
+
+  private finish(settle: () => void): void {
     if (this.finished) return;
     this.finished = true;
     this.loop.stop();
     this.relay?.close();
-    if (this.attached) writeSome(STDOUT, Buffer.from(LEAVE_HOST));
+    if (this.clientId !== undefined) writeSome(STDOUT, Buffer.from(LEAVE_HOST));
     this.restoreMode();
-    if (error === undefined) this.outcome.resolve(reason);
-    else this.outcome.reject(error);
+    this.server?.close();
+    for (const [signal, handler] of this.signals) process.off(signal, handler);
+    settle();
   }
 }
 
-export function attachTerminal(name: string, visit: Visit): Promise<Ended["reason"]> {
-  const path = socketPath(name);
-  let socket: number;
-  try {
-    socket = connectTo(path);
-  } catch (error) {
-    throw new UserError({ code: "no_session", message: `Cannot reach session "${name}": ${messageOf(error)}.` });
-  }
-  return new TerminalClient(name, socket, visit).outcome.promise;
+export async function attachThrough(transport: Transport, visit: Visit): Promise<Ended> {
+  const socket = await transport.connect(0);
+  if (socket === undefined) throw failed(`Cannot reach ${transport.label}.`);
+  return new TerminalClient(transport, visit, socket).outcome.promise;
+}
+
+export function attachTerminal(name: string, visit: Visit): Promise<Ended> {
+  return distant ? distant.attach(name, visit) : attachThrough(localTransport(name), visit);
+}
+
+/** What is said on the way out, of the session with this label. */
+export function farewell(reason: Ended["reason"], label: string): string {
+  return reason === "quit" ? "Bye from girih!" : `Detached from ${label}.`;
 }

@@ -1,8 +1,18 @@
+import { close } from "./descriptor.ts";
 import { bind } from "./libc.ts";
+import type { Loop, Timer, Watcher } from "./loop.ts";
+import { READABLE } from "./platform.ts";
+import { system } from "./system.ts";
 
 const libc = bind({ waitpid: { args: ["i32", "ptr", "i32"], returns: "i32" } });
 
 const WNOHANG = 1;
+const ASK_EVERY_MS = 1000;
+
+function statusOf(waitStatus: number): number {
+  const signal = waitStatus & 0x7f;
+  return signal === 0 ? (waitStatus >> 8) & 0xff : 128 + signal;
+}
 
 /** The status is the exit code, 128 + N for signal N, or null if it cannot be known. */
 export type ExitListener = (status: number | null) => void;
@@ -11,12 +21,43 @@ export type ExitListener = (status: number | null) => void;
 export class Children {
   private readonly listeners = new Map<number, ExitListener>();
 
-  constructor() {
+  /** Those that a crashed server started. Only their ends can be seen, not their statuses. */
+  private readonly foreign = new Set<number>();
+
+  constructor(private readonly loop: Loop) {
     process.on("SIGCHLD", () => this.reap());
   }
 
   get count(): number {
     return this.listeners.size;
+  }
+
+  get pids(): number[] {
+    return [...this.listeners.keys()];
+  }
+
+  /**
+   * Follows a process that an earlier server started. After an upgrade it is still our child; after a crash it is
+   * not, and `isAlive` must tell it from a later process with its pid.
+   */
+  adopt(pid: number, listener: ExitListener = () => {}, isAlive: () => boolean = () => false): void {
+    if (this.listeners.has(pid)) return;
+    this.listeners.set(pid, listener);
+    const status = new Int32Array(1);
+    const result = libc.waitpid(pid, status, WNOHANG);
+    if (result === 0) return;
+    this.foreign.add(pid);
+    const fd = result < 0 ? system.watchProcess(pid) : undefined;
+    const ended = (): void => {
+      if (fd !== undefined) this.loop.watch(fd, 0, watcher);
+      if (fd !== undefined) close(fd);
+      this.finish(pid, result < 0 ? null : statusOf(status[0]!));
+    };
+    const watcher: Watcher = { readable: ended };
+    // A system too old to watch another's child can only be asked.
+    const ask: Timer = this.loop.timer(() => (result < 0 && isAlive() ? ask.setIn(ASK_EVERY_MS) : ended()));
+    if (fd !== undefined && isAlive()) this.loop.watch(fd, READABLE, watcher);
+    else ask.setIn(0);
   }
 
   onExit(pid: number, listener: ExitListener): void {
@@ -35,12 +76,16 @@ export class Children {
 
   private reap(): void {
     const status = new Int32Array(1);
-    for (const [pid, listener] of [...this.listeners]) {
-      const result = libc.waitpid(pid, status, WNOHANG);
-      if (result === 0) continue;
-      this.listeners.delete(pid);
-      const signal = status[0]! & 0x7f;
-      listener(result < 0 ? null : signal === 0 ? (status[0]! >> 8) & 0xff : 128 + signal);
+    for (const pid of this.pids) {
+      const result = this.foreign.has(pid) ? 0 : libc.waitpid(pid, status, WNOHANG);
+      if (result !== 0) this.finish(pid, result < 0 ? null : statusOf(status[0]!));
     }
+  }
+
+  private finish(pid: number, status: number | null): void {
+    const listener = this.listeners.get(pid);
+    this.listeners.delete(pid);
+    this.foreign.delete(pid);
+    listener?.(status);
   }
 }

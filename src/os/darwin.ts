@@ -1,3 +1,4 @@
+import { closeSync, openSync, rmSync } from "node:fs";
 import { bind, check } from "./libc.ts";
 import { type Platform, type Poller, READABLE, WRITABLE } from "./platform.ts";
 
@@ -15,9 +16,10 @@ const libc = bind({
 
 const AF_UNIX = 1;
 const IUTF8 = 0x4000;
-const [EVFILT_READ, EVFILT_WRITE] = [-1, -2];
+const [EVFILT_READ, EVFILT_WRITE, EVFILT_PROC] = [-1, -2, -5];
+const NOTE_EXIT = 0x80000000;
 const [EV_ADD, EV_DELETE] = [1, 2];
-/** struct kevent: ident at 0, filter at 8, flags at 10. */
+/** struct kevent: ident at 0, filter at 8, flags at 10, fflags at 12. */
 const KEVENT_BYTES = 32;
 const EVENTS_PER_WAIT = 64;
 const [PROC_PIDLISTFDS, PROC_PIDVNODEPATHINFO] = [1, 9];
@@ -68,6 +70,9 @@ export const darwin: Platform = {
     TIOCGWINSZ: 0x40087468,
     TIOCSWINSZ: 0x80087467,
     POSIX_SPAWN_SETSID: 0x400,
+    F_DUPFD_CLOEXEC: 67,
+    SOL_SOCKET: 0xffff,
+    CMSG_HEADER_BYTES: 12,
   },
   ioctl: (fd: number, request: number, data: NodeJS.TypedArray): number =>
     libc.ioctl(fd, request, data, 0, 0, 0, 0, 0, data),
@@ -85,6 +90,24 @@ export const darwin: Platform = {
     const table = new Int32Array(2 * 256);
     const words = libc.proc_pidinfo(process.pid, PROC_PIDLISTFDS, 0, table, table.byteLength) / 4;
     for (let at = 0; at < words; at += 2) if (table[at + 1] === PROX_FDTYPE_KQUEUE) return table[at];
+    return undefined;
+  },
+  createMemoryFile(): number {
+    // Shared memory objects cannot be written to or resized here, so it is a file that is removed at once.
+    const path = `${process.env.TMPDIR || "/tmp"}/girih-${crypto.randomUUID()}`;
+    const fd = openSync(path, "wx+", 0o600);
+    rmSync(path);
+    return fd;
+  },
+  watchProcess(pid: number): number | undefined {
+    const queue = libc.kqueue();
+    const request = Buffer.alloc(KEVENT_BYTES);
+    request.writeInt32LE(pid, 0);
+    request.writeInt16LE(EVFILT_PROC, 8);
+    request.writeUInt16LE(EV_ADD, 10);
+    request.writeUInt32LE(NOTE_EXIT, 12);
+    if (libc.kevent(queue, request, 1, null, 0, null) === 0) return queue;
+    if (queue >= 0) closeSync(queue);
     return undefined;
   },
   directoryOf(pid: number): string | undefined {

@@ -52,3 +52,9 @@ export function tryLock(fd: number): boolean {
   const [LOCK_EX, LOCK_NB] = [2, 4];
   return libc.flock(fd, LOCK_EX | LOCK_NB) === 0;
 }
+
+/** A copy that child processes do not get. */
+export function duplicate(fd: number): number {
+  const FIRST_FREE = 3;
+  return check(system.fcntl(fd, system.constants.F_DUPFD_CLOEXEC, FIRST_FREE));
+}

@@ -1,4 +1,4 @@
-import { dlopen, type FFIFunction, type Library, type Pointer, read } from "bun:ffi";
+import { dlopen, type FFIFunction, type Library, type Pointer, ptr, read } from "bun:ffi";
 
 const IS_MACOS = process.platform === "darwin";
 const MUSL = `libc.musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`;
@@ -44,4 +44,16 @@ export function check(result: number): number {
 
 export function cString(text: string): Buffer {
   return Buffer.from(`${text}\0`);
+}
+
+/** A null-terminated `char *[]` and its strings in one buffer, so that the collector keeps them together. */
+export function stringTable(strings: readonly string[]): Buffer {
+  let at = (strings.length + 1) * 8;
+  const table = Buffer.from(new ArrayBuffer(strings.reduce((sum, text) => sum + Buffer.byteLength(text) + 1, at)));
+  const base = BigInt(ptr(table));
+  strings.forEach((text, index) => {
+    table.writeBigUInt64LE(base + BigInt(at), index * 8);
+    at += table.write(text, at) + 1;
+  });
+  return table;
 }

@@ -1,16 +1,21 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { bind, check } from "./libc.ts";
+import { bind, check, cString } from "./libc.ts";
 import { type Platform, type Poller, READABLE, WRITABLE } from "./platform.ts";
 
 const libc = bind({
   ioctl: { args: ["i32", "u64", "ptr"], returns: "i32" },
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
+  memfd_create: { args: ["ptr", "u32"], returns: "i32" },
+  syscall: { args: ["i64", "i64", "i64"], returns: "i32" },
   epoll_create1: { args: ["i32"], returns: "i32" },
   epoll_ctl: { args: ["i32", "i32", "i32", "ptr"], returns: "i32" },
   epoll_wait: { args: ["i32", "ptr", "i32", "i32"], returns: "i32" },
 });
 
 const O_CLOEXEC = 0o2000000;
+const MFD_CLOEXEC = 1;
+/** The C library has had a function for it only since glibc 2.36. */
+const SYS_PIDFD_OPEN = 434;
 const AF_UNIX = 1;
 const IUTF8 = 0o40000;
 const [EPOLL_CTL_ADD, EPOLL_CTL_DEL, EPOLL_CTL_MOD] = [1, 2, 3];
@@ -63,6 +68,9 @@ export const linux: Platform = {
     TIOCGWINSZ: 0x5413,
     TIOCSWINSZ: 0x5414,
     POSIX_SPAWN_SETSID: 0x80,
+    F_DUPFD_CLOEXEC: 1030,
+    SOL_SOCKET: 1,
+    CMSG_HEADER_BYTES: 16,
   },
   ioctl: libc.ioctl,
   fcntl: libc.fcntl,
@@ -80,6 +88,11 @@ export const linux: Platform = {
       .map(Number);
     const [F_GETFD, FD_CLOEXEC] = [1, 1];
     return pollers.find((fd) => libc.fcntl(fd, F_GETFD, 0) & FD_CLOEXEC);
+  },
+  createMemoryFile: (): number => check(libc.memfd_create(cString("girih"), MFD_CLOEXEC)),
+  watchProcess(pid: number): number | undefined {
+    const fd = libc.syscall(SYS_PIDFD_OPEN, pid, 0);
+    return fd < 0 ? undefined : fd;
   },
   directoryOf: (pid: number): string | undefined => ifReadable(() => readlinkSync(`/proc/${pid}/cwd`)),
   childrenOf(pid: number): number[] {

@@ -3,7 +3,7 @@ import { system } from "./system.ts";
 
 export interface Watcher {
   readable(): void;
-  writable(): void;
+  writable?(): void;
 }
 
 interface Watch {
@@ -55,10 +55,11 @@ export class Loop {
   private readonly watches = new Map<number, Watch>();
   private readonly timers = new Set<Timer>();
   private running = false;
+  private scheduled = false;
   /** Runs before the loop sleeps, when the events of a turn have been handled. */
   afterTurn: () => void = () => {};
 
-  constructor(private readonly report: (error: unknown) => void) {
+  constructor(public report: (error: unknown) => void) {
     if (this.runtimeFd !== undefined) this.poller.change(this.runtimeFd, 0, READABLE);
   }
 
@@ -77,7 +78,8 @@ export class Loop {
 
   start(): void {
     this.running = true;
-    setImmediate(this.turn);
+    if (!this.scheduled) setImmediate(this.turn);
+    this.scheduled = true;
   }
 
   stop(): void {
@@ -85,6 +87,7 @@ export class Loop {
   }
 
   private readonly turn = (): void => {
+    this.scheduled = this.running;
     if (!this.running) return;
     // The runtime's turn may have changed something too.
     this.guard(this.afterTurn);
@@ -98,7 +101,7 @@ export class Loop {
   private dispatch(fd: number, readiness: number): void {
     try {
       const watch = this.watches.get(fd);
-      if (watch && readiness & watch.interest & WRITABLE) watch.watcher.writable();
+      if (watch && readiness & watch.interest & WRITABLE) watch.watcher.writable?.();
       const still = this.watches.get(fd);
       if (still && readiness & still.interest & READABLE) still.watcher.readable();
     } catch (error) {

@@ -21,6 +21,10 @@ export interface Platform {
     TIOCGWINSZ: number;
     TIOCSWINSZ: number;
     POSIX_SPAWN_SETSID: number;
+    F_DUPFD_CLOEXEC: number;
+    SOL_SOCKET: number;
+    /** Of struct cmsghdr, which ends with its level and type. */
+    CMSG_HEADER_BYTES: number;
   };
   /** `ioctl` and `fcntl` are variadic, and platforms pass such arguments differently. */
   ioctl(fd: number, request: number, data: NodeJS.TypedArray): number;
@@ -31,6 +35,10 @@ export interface Platform {
   createPoller(): Poller;
   /** The descriptor on which the JavaScript runtime's own loop waits. Ask before `createPoller`. */
   runtimePollerFd(): number | undefined;
+  /** A nameless file that lasts while someone has it open, and is kept off the disk where the system can. */
+  createMemoryFile(): number;
+  /** A descriptor that becomes readable when a process ends, which need not be our child. */
+  watchProcess(pid: number): number | undefined;
   directoryOf(pid: number): string | undefined;
   childrenOf(pid: number): number[];
   argumentsOf(pid: number): string[] | undefined;

@@ -1,7 +1,6 @@
-import { ptr } from "bun:ffi";
 import { constants } from "node:fs";
 import { adopt, close } from "./descriptor.ts";
-import { bind, check, cString, SystemError } from "./libc.ts";
+import { bind, check, cString, SystemError, stringTable } from "./libc.ts";
 import { system } from "./system.ts";
 import { enableUtf8, openTty, setWindowSize, type WindowSize } from "./tty.ts";
 
@@ -10,6 +9,7 @@ const libc = bind({
   grantpt: { args: ["i32"], returns: "i32" },
   unlockpt: { args: ["i32"], returns: "i32" },
   ptsname: { args: ["i32"], returns: "cstring" },
+  tcgetsid: { args: ["i32"], returns: "i32" },
   getpgid: { args: ["i32"], returns: "i32" },
   tcgetpgrp: { args: ["i32"], returns: "i32" },
   posix_spawn: { args: ["ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
@@ -114,14 +114,7 @@ export function foregroundPid(master: number, firstPid: number): number {
   return system.argumentsOf(group) ? group : (findInGroup(firstPid, group, MAX_GENERATIONS) ?? firstPid);
 }
 
-/** A null-terminated `char *[]` and its strings in one buffer, so that the collector keeps them together. */
-function stringTable(strings: readonly string[]): Buffer {
-  let at = (strings.length + 1) * 8;
-  const table = Buffer.from(new ArrayBuffer(strings.reduce((sum, text) => sum + Buffer.byteLength(text) + 1, at)));
-  const base = BigInt(ptr(table));
-  strings.forEach((text, index) => {
-    table.writeBigUInt64LE(base + BigInt(at), index * 8);
-    at += table.write(text, at) + 1;
-  });
-  return table;
+/** Whether a process still leads the PTY's session, which tells it from a later one that was given the same pid. */
+export function leadsSession(master: number, pid: number): boolean {
+  return libc.tcgetsid(master) === pid;
 }

@@ -5,7 +5,9 @@ import { system } from "./system.ts";
 
 const libc = bind({
   socket: { args: ["i32", "i32", "i32"], returns: "i32" },
+  socketpair: { args: ["i32", "i32", "i32", "ptr"], returns: "i32" },
   bind: { args: ["i32", "ptr", "u32"], returns: "i32" },
+  shutdown: { args: ["i32", "i32"], returns: "i32" },
   listen: { args: ["i32", "i32"], returns: "i32" },
   accept: { args: ["i32", "ptr", "ptr"], returns: "i32" },
   connect: { args: ["i32", "ptr", "u32"], returns: "i32" },
@@ -44,4 +46,17 @@ export function accept(listener: number): number | undefined {
   const code = errno();
   if (code === Errno.EAGAIN || code === Errno.EINTR) return undefined;
   throw new SystemError(code);
+}
+
+/** Two connected, non-blocking sockets. */
+export function socketPair(): [number, number] {
+  const fds = new Int32Array(2);
+  check(libc.socketpair(AF_UNIX, SOCK_STREAM, 0, fds));
+  return [adopt(fds[0]!), adopt(fds[1]!)];
+}
+
+/** The other side reads the end of its input, and can still answer. */
+export function finishSending(fd: number): void {
+  const SHUT_WR = 1;
+  libc.shutdown(fd, SHUT_WR);
 }

@@ -58,6 +58,11 @@ export class Stream implements Watcher {
     this.updateInterest();
   }
 
+  /** A copy of what is queued. */
+  unwritten(): Uint8Array {
+    return Buffer.concat(this.blocks.map(({ bytes, from, to }) => bytes.subarray(from, to)));
+  }
+
   /** Reads what is waiting, for at most `budgetMs`, even if reading is paused. */
   readWaiting(budgetMs: number): void {
     const deadline = performance.now() + budgetMs;

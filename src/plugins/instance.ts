@@ -1,7 +1,7 @@
 import type { Key } from "../input/key.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { messageOf, type UserError } from "../protocol/errors.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { Client, Pane } from "../session/state.ts";
 import type { Box, Plugin, PluginEvent, PluginEvents, PluginHost } from "./api.ts";
@@ -31,6 +31,7 @@ export class Instance {
     private readonly services: PluginServices,
     readonly pane: Pane,
     client: Client,
+    refusal?: UserError,
   ) {
     if (pane.program.kind !== "plugin") throw new Error(`Pane ${pane.id} is not a plugin.`);
     const { url, configuration } = pane.program;
@@ -46,6 +47,7 @@ export class Instance {
       },
     };
     try {
+      if (refusal) throw refusal;
       this.plugin = loadPlugin(url, Object.keys(client.config.aliases))(this.host);
     } catch (error) {
       this.plugin = this.standIn(error);

@@ -1,4 +1,5 @@
 import { type Key, keyName } from "../input/key.ts";
+import { failed, type UserError } from "../protocol/errors.ts";
 import { type Arrangement, arrange, type Slot } from "../session/arrangement.ts";
 import { dropClosedPanes, isGrouping } from "../session/groups.ts";
 import { activeTab, isPlugin, tabOf } from "../session/lookup.ts";
@@ -25,12 +26,18 @@ interface Sight {
 export class PluginInstances {
   private readonly byPane = new Map<PaneId, Map<Client, Instance>>();
   private readonly sights = new Map<Client, Sight>();
+  private refusal: UserError | undefined;
 
   constructor(private readonly services: PluginServices) {}
 
   /** Starts a plugin before anyone sees it, since it says on starting whether its pane can be selected. */
   start(pane: Pane, client: Client): void {
     this.instanceFor(pane, client);
+  }
+
+  /** From now on a plugin does not start, and its pane shows the reason. */
+  disable(reason: string): void {
+    this.refusal = failed(reason);
   }
 
   closePane(pane: Pane): void {
@@ -122,7 +129,7 @@ export class PluginInstances {
 
   private instanceFor(pane: Pane, client: Client): Instance {
     const instances = this.byPane.getOrInsertComputed(pane.id, () => new Map());
-    return instances.getOrInsertComputed(client, () => new Instance(this.services, pane, client));
+    return instances.getOrInsertComputed(client, () => new Instance(this.services, pane, client, this.refusal));
   }
 }
 

@@ -41,6 +41,10 @@ export class FrameReader {
     private readonly listener: FrameListener,
   ) {}
 
+  get isBetweenFrames(): boolean {
+    return this.held === 0;
+  }
+
   /** Throws on an oversized or malformed frame, after which the stream is of no more use. */
   feed(bytes: Uint8Array): void {
     this.chunks.push(Buffer.from(bytes));

@@ -67,6 +67,10 @@ export interface Attach {
   /** The client's own config, in place of the session's. */
   place?: ConfigPlace;
   options?: OptionValues;
+  /** The version of the client. */
+  version?: string;
+  /** The id that the client had before its connection broke. */
+  resume?: number;
   /** The client only looks. */
   watch?: boolean;
   /** Offers the terminal itself, which saves every key two trips through the client. */
@@ -81,8 +85,15 @@ export interface Status {
   id: number;
 }
 
+/** Hands the session to another executable, which answers as it would a `Status`. */
+export interface Upgrade {
+  type: "upgrade";
+  id: number;
+  executable: string;
+}
+
 export type ClientMessage =
-  Request | CommandRequest | Status | Attach | { type: "resize"; window: Window } | { type: "leave" };
+  Upgrade | Request | CommandRequest | Status | Attach | { type: "resize"; window: Window } | { type: "leave" };
 
 export interface Reply {
   type: "reply";
@@ -94,7 +105,7 @@ export interface Reply {
 /** The session that a client is to go on to. */
 export interface SwitchTarget {
   name: string;
-  /** From 0. */
+  /** From 1. */
   tabPosition?: number;
   paneId?: string;
   /** How to start the session, if it is neither running nor saved. */
@@ -112,7 +123,7 @@ export interface Ended {
 }
 
 /** With `direct`, the server reads and writes the terminal; otherwise the client relays. */
-export type ServerMessage = Reply | { type: "attached"; direct: boolean } | Ended;
+export type ServerMessage = Reply | { type: "attached"; direct: boolean; clientId: number } | Ended;
 
 /** What a new server is told, on its standard input. */
 export interface StartOrder {

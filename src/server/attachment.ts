@@ -4,7 +4,7 @@ import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
 import { leaveRawMode, openSameTty } from "../os/tty.ts";
-import { ENTER_HOST, LEAVE_HOST, MOUSE_OFF, MOUSE_ON, QUERY_HOST } from "../protocol/host-terminal.ts";
+import { ENTER_HOST, LEAVE_HOST, MOUSE_OFF, MOUSE_ON, QUERY_HOST, RESUME_HOST } from "../protocol/host-terminal.ts";
 import { type Attach, clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
@@ -15,6 +15,7 @@ import type { Connection } from "./connection.ts";
 import { Display } from "./display.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Mouse } from "./mouse.ts";
+import { welcome } from "./recovery/welcome.ts";
 import type { Server } from "./server.ts";
 
 const SYNCHRONIZED_OUTPUT_MODE = 2026;
@@ -46,10 +47,13 @@ export class Attachment {
     message: Attach,
   ) {
     const { window, env, tty, settings, watch } = message;
-    const personalize = server.settings.prepare(message);
+    const kept = server.recovery.claim(message.resume);
+    const personalize = server.settings.prepare(message, kept?.settings);
     this.env = textVariables(env);
-    this.client = server.admit(clampWindow(window), watch === true);
+    this.client = server.admit(clampWindow(window), watch === true, kept?.id);
+    this.client.dark = kept?.dark;
     personalize(this.client);
+    welcome(server, this.client, message, kept);
     this.learnCellSize(window);
     const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
     this.tty =
@@ -69,8 +73,9 @@ export class Attachment {
     this.keyboard = new Keyboard(server, this.client, this.autolock);
     this.mouse = new Mouse(server, this.client);
     server.attachments.add(this);
-    connection.send({ type: "attached", direct: this.tty !== undefined });
-    this.writeText(ENTER_HOST + QUERY_HOST);
+    server.refreshEnvironment();
+    connection.send({ type: "attached", direct: this.tty !== undefined, clientId: this.client.id });
+    this.writeText((message.resume === undefined ? ENTER_HOST : RESUME_HOST) + QUERY_HOST);
     this.configChanged();
     settle(server.session);
   }

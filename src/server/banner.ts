@@ -5,7 +5,7 @@ import { focusedPane } from "../session/focus.ts";
 import type { ScenePane } from "../session/scene.ts";
 import type { Client, Session } from "../session/state.ts";
 import { truncateToWidth } from "../vt/width.ts";
-import { createPluginScreen } from "./plugin-screen.ts";
+import { createInertScreen } from "./inert-screen.ts";
 
 function hiddenCaption(session: Session, client: Client, { slots }: Arrangement): string | undefined {
   const slot = slots.get(focusedPane(session, client)?.id ?? "");
@@ -20,7 +20,7 @@ export function bannerFor(session: Session, client: Client, arrangement: Arrange
     : (notice?.text ?? hiddenCaption(session, client, arrangement));
   if (text === undefined) return undefined;
   const rect: Rect = { x: 0, y: size.rows - 1, columns: size.columns, rows: 1 };
-  const content = createPluginScreen(rect);
+  const content = createInertScreen(rect);
   const colors = question || notice?.level === "error" ? "97;41" : "30;42";
   const line = truncateToWidth(` ${text.replace(/[\x00-\x1f\x7f-\x9f]/g, " ")}`, size.columns);
   content.terminal.writeText(`\x1b[1;${colors}m\x1b[K${line}`);

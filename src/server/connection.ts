@@ -5,7 +5,7 @@ import type { Json } from "../protocol/action-call.ts";
 import { invalid, UserError } from "../protocol/errors.ts";
 import { andThen, attempt, type Eventual } from "../protocol/eventual.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
-import type { Attach, ClientMessage, CommandRequest, Request, ServerMessage } from "../protocol/messages.ts";
+import type { Attach, ClientMessage, CommandRequest, Request, ServerMessage, Upgrade } from "../protocol/messages.ts";
 import { Attachment } from "./attachment.ts";
 import type { Server } from "./server.ts";
 
@@ -25,7 +25,7 @@ export class Connection {
 
   constructor(
     private readonly server: Server,
-    fd: number,
+    readonly fd: number,
   ) {
     this.stream = new Stream(server.loop, fd, {
       data: (buffer, length) => this.feed(buffer.subarray(0, length)),
@@ -37,6 +37,11 @@ export class Connection {
   /** Bytes that the other side has not taken yet. */
   get queued(): number {
     return this.stream.queued;
+  }
+
+  /** It is a script's, and is in the middle of nothing, so another server could go on with it. */
+  get isAtRest(): boolean {
+    return !this.attachment && !this.finishing && this.queued === 0 && this.frames.isBetweenFrames;
   }
 
   send(message: ServerMessage): void {
@@ -94,6 +99,7 @@ export class Connection {
     if (this.finishing) return;
     if (message.type === "request" || message.type === "command") this.answer(message);
     else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
+    else if (message.type === "upgrade") this.reply(message.id, () => this.upgrade(message));
     else if (message.type === "attach") this.attach(message);
     else if (message.type === "resize") this.attachment?.resize(message.window);
     else if (message.type === "leave") this.attachment?.forceClose();
@@ -106,11 +112,25 @@ export class Connection {
       cwd: typeof cwd === "string" ? cwd : undefined,
       paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
     };
+    this.reply(id, () => perform(this.server.contextFor(from), request));
+  }
+
+  /** Whatever has been acknowledged survives a crash, so the checkpoint comes before the answer. */
+  private reply(id: number, work: () => Eventual<Json | undefined>): void {
+    const succeed = (result: Json | undefined): void => {
+      this.server.recovery.commit();
+      this.send({ type: "reply", id, result });
+    };
     attempt(
-      () =>
-        andThen(perform(this.server.contextFor(from), request), (result) => this.send({ type: "reply", id, result })),
+      () => andThen(work(), succeed),
       (error) => this.send({ type: "reply", id, error: this.server.explain(error) }),
     );
+  }
+
+  private async upgrade({ id, executable }: Upgrade): Promise<never> {
+    if (typeof executable !== "string" || !executable.startsWith("/"))
+      throw invalid("An upgrade needs an executable's full path.");
+    return (await import("./recovery/upgrade.ts")).upgrade(this.server, executable, this, id);
   }
 
   private attach(message: Attach): void {

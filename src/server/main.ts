@@ -1,10 +1,11 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
-import { close, redirect } from "../os/descriptor.ts";
+import { adopt, close, duplicate, redirect } from "../os/descriptor.ts";
 import { forgetJitSettings } from "../os/jit.ts";
 import { Log } from "../os/log.ts";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome } from "../protocol/messages.ts";
 import { type Founded, found } from "./founding.ts";
+import { REHEARSED } from "./recovery/messages.ts";
 import { Server } from "./server.ts";
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
@@ -16,22 +17,40 @@ function announce(outcome: StartOutcome): void {
   } catch {
     // It has gone, but the session can be attached to all the same.
   }
+  discard(STDIN, STDOUT);
+}
+
+function discard(...fds: number[]): void {
   const nowhere = openSync("/dev/null", "r+");
-  redirect(STDIN, nowhere);
-  redirect(STDOUT, nowhere);
+  for (const fd of fds) redirect(fd, nowhere);
   close(nowhere);
 }
 
-function serve(founded: Founded): void {
-  const log = new Log(founded.name);
-  if (log.fd !== undefined) redirect(STDERR, log.fd);
+function serve(server: Server): void {
+  const { log } = server;
   process.on("uncaughtException", (error) => log.error(error));
   process.on("unhandledRejection", (error) => log.error(error));
   process.on("SIGHUP", () => {});
-  const server = new Server(founded, log);
   for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => server.end());
-  server.settings.watch();
   server.loop.start();
+}
+
+/** Takes over a session whose server has crashed or is being upgraded. All it needs waits in its standard input. */
+export async function resumeServer(): Promise<void> {
+  forgetJitSettings();
+  const { receiveInheritance, rehearse, resume } = await import("./recovery/resume.ts");
+  try {
+    const socket = adopt(duplicate(STDIN));
+    discard(STDIN);
+    const inheritance = receiveInheritance(socket);
+    if (inheritance.succession.type !== "rehearsal") return serve(resume(inheritance, socket));
+    rehearse(inheritance);
+    writeSync(STDOUT, REHEARSED);
+    process.exit(0);
+  } catch (error) {
+    console.error(error instanceof UserError ? error.message : error);
+    process.exit(1);
+  }
 }
 
 export async function runServer(): Promise<void> {
@@ -39,7 +58,12 @@ export async function runServer(): Promise<void> {
   let founded: Founded | undefined;
   try {
     founded = await found(JSON.parse(readFileSync(STDIN, "utf8")) as StartOrder);
-    serve(founded);
+    const log = new Log(founded.name);
+    if (log.fd !== undefined) redirect(STDERR, log.fd);
+    const server = new Server(founded, log);
+    server.open(founded.layout);
+    server.settings.watch();
+    serve(server);
     announce({ name: founded.name });
   } catch (error) {
     const name = founded?.name ?? "";

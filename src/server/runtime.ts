@@ -2,12 +2,12 @@ import { rmSync } from "node:fs";
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
-import type { Children } from "../os/children.ts";
+import { Children } from "../os/children.ts";
 import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
-import type { Loop } from "../os/loop.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
+import type { SwitchTarget } from "../protocol/messages.ts";
 import type { ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
@@ -22,14 +22,14 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
 export class Runtime implements SessionHost {
-  private readonly terminals = new Map<PaneId, TerminalPane>();
+  readonly children: Children;
+  readonly terminals = new Map<PaneId, TerminalPane>();
   private readonly services: PaneServices;
 
-  constructor(
-    private readonly server: Server,
-    loop: Loop,
-    children: Children,
-  ) {
+  constructor(private readonly server: Server) {
+    const { loop } = server;
+    const children = new Children(loop);
+    this.children = children;
     const bells = new Bells(server);
     const leading = (): Client => leadingClient(server.session);
     this.services = {
@@ -41,8 +41,10 @@ export class Runtime implements SessionHost {
       copy: (text, target) => server.clipboard.copy(leading(), text, target),
       copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
-      printed: ({ screen }, urgent) => {
-        for (const attachment of server.attachments) attachment.printed(screen, urgent);
+      printed: (terminal, urgent) => {
+        for (const attachment of server.attachments) attachment.printed(terminal.screen, urgent);
+        server.recovery.printed(terminal);
+        server.saver.printed();
       },
       retitled: () => {
         for (const { display } of server.attachments) display.sessionChanged(false);
@@ -59,9 +61,16 @@ export class Runtime implements SessionHost {
 
   fit(pane: Pane, size: Size): void {
     const terminal = this.terminals.get(pane.id);
-    const historyLimit = this.server.session.config.options.scroll_buffer_size;
     if (terminal) terminal.resize(size);
-    else this.terminals.set(pane.id, new TerminalPane(pane, size, historyLimit, this.services));
+    else this.createTerminal(pane, size);
+  }
+
+  /** With a snapshot, the terminal has that text and size. */
+  createTerminal(pane: Pane, size: Size, snapshot?: Uint8Array): TerminalPane {
+    const historyLimit = this.server.session.config.options.scroll_buffer_size;
+    const terminal = new TerminalPane(pane, { ...size, historyLimit, snapshot }, this.services);
+    this.terminals.set(pane.id, terminal);
+    return terminal;
   }
 
   start(pane: Pane): void {
@@ -121,6 +130,22 @@ export class Runtime implements SessionHost {
 
   run(client: Client, call: ActionCall): void {
     this.server.run(client, [call]);
+  }
+
+  save(): Promise<void> {
+    return this.server.saver.save();
+  }
+
+  rename(name: string): void {
+    const { listener, session, saver } = this.server;
+    const before = session.name;
+    listener.rename(name);
+    session.name = name;
+    saver.renamed(before);
+  }
+
+  switchClient(client: Client, target: SwitchTarget): void {
+    this.server.attachmentOf(client)?.end({ type: "ended", reason: "switch", target });
   }
 
   detach(client: Client): void {

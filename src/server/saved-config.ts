@@ -47,7 +47,7 @@ export class SavedConfig {
     this.stopWatching?.();
   }
 
-  private reload(): void {
+  reload(): void {
     const before = this.saved;
     // Watching again comes first, so that a change made while reading is not missed.
     this.watch();

@@ -1,10 +1,12 @@
 import { version } from "../../package.json";
 import type { Context } from "../actions/define.ts";
 import { dispatch } from "../actions/dispatch.ts";
+import type { Layout } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
-import { Children } from "../os/children.ts";
+import type { Journal } from "../os/journal.ts";
 import { type Log, logPath } from "../os/log.ts";
 import { Loop } from "../os/loop.ts";
+import type { Descriptors } from "../os/passing.ts";
 import { PluginInstances } from "../plugins/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { type ErrorDetails, messageOf, UserError } from "../protocol/errors.ts";
@@ -14,20 +16,29 @@ import type { Caller } from "../protocol/messages.ts";
 import { leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
 import { addClient, createSession, removeClient, settle } from "../session/session.ts";
-import type { Client, Pane, Session } from "../session/state.ts";
+import type { Client, Notice, Pane, Session } from "../session/state.ts";
 import { openLayout } from "../session/tabs.ts";
 import type { Attachment } from "./attachment.ts";
 import { Clipboard } from "./clipboard.ts";
 import { Connection } from "./connection.ts";
+import { refreshEnvironment } from "./environment.ts";
 import { FocusReports } from "./focus-reports.ts";
 import type { Founded } from "./founding.ts";
+import { createInertScreen } from "./inert-screen.ts";
 import { Listener } from "./listener.ts";
-import { createPluginScreen } from "./plugin-screen.ts";
+import { createJournal, Recovery } from "./recovery/recovery.ts";
 import { Runtime } from "./runtime.ts";
+import { Saver } from "./saving/saver.ts";
 import { Settings } from "./settings.ts";
 
-/** After this, an ending server stops waiting for its processes to go and its last replies to be read. */
-const ENDING_LIMIT_MS = 2000;
+/** After this, an ending server stops waiting for its save, for its processes to go and its last replies to be read. */
+const ENDING_LIMIT_MS = 5000;
+
+/** What a server that takes a session over gets from the last one. */
+export interface Inherited {
+  descriptors: Descriptors;
+  journal: Journal;
+}
 
 /** One session, and the loop that joins its sockets and PTYs to it. */
 export class Server {
@@ -38,38 +49,58 @@ export class Server {
   readonly focusReports: FocusReports;
   readonly settings: Settings;
   readonly clipboard: Clipboard = new Clipboard(this);
-  private readonly children = new Children();
-  private readonly runtime = new Runtime(this, this.loop, this.children);
-  private readonly connections = new Set<Connection>();
-  private readonly listener: Listener;
+  readonly runtime: Runtime = new Runtime(this);
+  readonly connections = new Set<Connection>();
+  readonly listener: Listener;
+  readonly recovery: Recovery;
+  readonly saver: Saver;
+  /** What clients that come back after a crash or an upgrade are told. */
+  greeting: Notice | undefined;
   /** Rises whenever the session changes in any way but by a pane's output. */
   revision = 0;
   private shownRevision = 0;
   isEnding = false;
+  private isSaved = false;
 
-  /** Claims the name and starts the panes, or throws. */
+  /** Claims the name, or throws. The session has no tabs until `open`, or until an inherited state is put in. */
   constructor(
     founded: Founded,
-    private readonly log: Log,
+    readonly log: Log,
+    inherited?: Inherited,
   ) {
     const { name, cwd, size, config, layout } = founded;
-    this.listener = new Listener(this.loop, name, (fd) => this.connections.add(new Connection(this, fd)));
+    this.listener = new Listener(this.loop, name, (fd) => this.connect(fd), inherited?.descriptors);
     this.plugins = new PluginInstances({
-      createScreen: createPluginScreen,
+      createScreen: createInertScreen,
       run: (client, calls) => this.run(client, calls),
       report: (error) => this.explain(error),
     });
     this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
     this.settings = new Settings(this, founded);
     this.focusReports = new FocusReports(this.session);
+    this.recovery = new Recovery(this, inherited?.journal ?? createJournal());
+    this.saver = new Saver(this);
     this.loop.afterTurn = () => this.afterTurn();
+  }
+
+  /** Starts a new session's panes, or throws. */
+  open(layout: Layout): void {
     try {
-      openLayout(this.session, this.session.standIn, layout, cwd);
+      openLayout(this.session, this.session.standIn, layout, this.session.cwd);
       settle(this.session);
     } catch (error) {
-      this.end();
+      this.isEnding = true;
+      this.closePanes();
+      this.listener.close();
       throw error;
     }
+    this.recovery.begin();
+  }
+
+  connect(fd: number): Connection {
+    const connection = new Connection(this, fd);
+    this.connections.add(connection);
+    return connection;
   }
 
   status(): SessionInfo {
@@ -127,9 +158,15 @@ export class Server {
     this.revision++;
   }
 
-  admit(size: Size, watching: boolean): Client {
+  admit(size: Size, watching: boolean, wantedId: number | undefined): Client {
     this.refuseIfEnding();
-    return addClient(this.session, size, watching);
+    return addClient(this.session, size, watching, wantedId);
+  }
+
+  /** New panes get the variables of the client that attached last. */
+  refreshEnvironment(): void {
+    const latest = [...this.attachments].findLast(({ client }) => !client.watching);
+    if (latest && !this.isEnding) refreshEnvironment(this.session, latest.client.config, latest.env);
   }
 
   attachmentOf(client: Client): Attachment | undefined {
@@ -141,6 +178,7 @@ export class Server {
     this.plugins.forgetClient(attachment.client);
     this.settings.forget(attachment.client);
     removeClient(this.session, attachment.client);
+    this.refreshEnvironment();
     settle(this.session);
   }
 
@@ -149,32 +187,49 @@ export class Server {
     this.listener.keepSpare();
   }
 
-  /** Frees the name at once, and exits when the panes' processes have gone. */
+  /** Saves, and only then frees the name and lets the clients go. It exits when the panes' processes have gone. */
   end(): void {
     if (this.isEnding) return;
     this.isEnding = true;
-    this.loop.timer(() => process.exit(0)).setIn(ENDING_LIMIT_MS);
-    this.listener.close();
-    this.session.tabs = [];
-    for (const pane of Object.values(this.session.panes)) discardPane(this.session, pane);
-    for (const attachment of this.attachments) attachment.end({ type: "ended", reason: "quit" });
+    const { keeper } = this.recovery;
+    keeper.dismiss();
+    const limit = this.loop.timer(() => {
+      keeper.kill();
+      process.exit(0);
+    });
+    limit.setIn(ENDING_LIMIT_MS);
+    const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
+    this.closePanes();
+    saving.then(() => {
+      this.isSaved = true;
+      this.listener.close();
+      for (const attachment of this.attachments) attachment.end({ type: "ended", reason: "quit" });
+    });
   }
 
-  private refuseIfEnding(): void {
+  private closePanes(): void {
+    this.session.tabs = [];
+    for (const pane of Object.values(this.session.panes)) discardPane(this.session, pane);
+  }
+
+  refuseIfEnding(): void {
     if (this.isEnding)
       throw new UserError({ code: "no_session", message: `Session "${this.session.name}" has ended.` });
   }
 
   private afterTurn(): void {
     if (this.isEnding) {
-      if (this.children.count === 0 && this.connections.values().every(({ queued }) => queued === 0)) process.exit(0);
+      const isAlone = this.runtime.children.count === 0 && !this.recovery.keeper.keeper;
+      if (this.isSaved && isAlone && this.connections.values().every(({ queued }) => queued === 0)) process.exit(0);
       return;
     }
     if (this.shownRevision !== this.revision) {
       this.shownRevision = this.revision;
       for (const attachment of this.attachments) attachment.sessionChanged();
       this.focusReports.update();
+      this.saver.changed();
     }
     for (const { display } of this.attachments) display.update();
+    this.recovery.commit();
   }
 }

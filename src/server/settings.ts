@@ -20,41 +20,62 @@ interface Personal {
   layers: ConfigLayer[];
 }
 
+/** The session's settings and a client's, as a checkpoint keeps them. */
+export type KeptSettings = Pick<Founded, "source" | "saved" | "startLayers">;
+export type PersonalSettings = Pick<Personal, "layers">;
+
 /**
  * Works out the session's config and each client's. From weakest to strongest: the saved file, the starting layout,
  * the `options` that the session was started with, then a client's own `options` and run-time changes.
  */
 export class Settings {
   private readonly saved: SavedConfig;
-  private readonly startLayers: readonly ConfigLayer[];
+  private readonly startLayers: ConfigLayer[];
   private readonly personal = new Map<Client, Personal>();
 
   constructor(
     private readonly server: Server,
-    { source, saved, startLayers, config }: Founded,
+    founded: Founded,
   ) {
+    const { source, saved, startLayers, config } = founded;
     this.saved = this.follow(source, saved, () =>
       everyone(server.session).filter((client) => !this.personal.get(client)?.saved),
     );
     const startOnly = Object.entries(config.options).filter(([name]) => OPTIONS[name as keyof Options].startOnly);
-    this.startLayers = [...startLayers, { options: Object.fromEntries(startOnly) }];
+    const pinned: ConfigLayer = { options: Object.fromEntries(startOnly) };
+    // A server that takes a session over finds them pinned already.
+    this.startLayers =
+      JSON.stringify(startLayers.at(-1)) === JSON.stringify(pinned) ? startLayers : [...startLayers, pinned];
   }
 
   watch(): void {
     this.saved.watch();
   }
 
+  reload(): void {
+    this.saved.reload();
+  }
+
+  kept(): KeptSettings {
+    return { source: this.saved.source, saved: this.saved.saved, startLayers: this.startLayers };
+  }
+
+  keptFor(client: Client): PersonalSettings | undefined {
+    const layers = this.personal.get(client)?.layers;
+    return layers?.length ? { layers } : undefined;
+  }
+
   /** Reads what a client brings, or throws. The function that it returns makes that the client's. */
-  prepare({ place, options }: Attach): (client: Client) => void {
+  prepare({ place, options }: Attach, kept: PersonalSettings | undefined): (client: Client) => void {
     const flags = readOptions(options ?? {});
-    const layers = options ? [{ options: flags }] : [];
+    const layers = kept?.layers ?? (options ? [{ options: flags }] : []);
     const source =
       place && !Bun.deepEquals(place, this.saved.source.place) ? { ...this.saved.source, place, flags } : undefined;
     const own = source && readSaved(source);
     return (client) => {
       const saved = source && own && this.follow(source, own, () => [client]);
       saved?.watch();
-      if (saved || layers.length > 0) this.personal.set(client, { saved, layers });
+      this.personal.set(client, { saved, layers });
       this.apply(client);
     };
   }

@@ -1,11 +1,11 @@
 import { version } from "../../package.json";
 import { parsePaneColor } from "../config/pane-attributes.ts";
 import type { Size } from "../layout/rect.ts";
-import type { Children } from "../os/children.ts";
+import type { Children, ExitListener } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
 import { Errno, SystemError } from "../os/libc.ts";
 import type { Loop, Timer } from "../os/loop.ts";
-import { foregroundPid, type Launch, openProgramSide, openPty, spawnOnPty } from "../os/pty.ts";
+import { foregroundPid, type Launch, leadsSession, openProgramSide, openPty, spawnOnPty } from "../os/pty.ts";
 import { Stream } from "../os/stream.ts";
 import { system } from "../os/system.ts";
 import { setWindowSize, type WindowSize } from "../os/tty.ts";
@@ -28,6 +28,7 @@ const MAX_SYNCHRONIZED_MS = 1000;
 const LAST_OUTPUT_MS = 50;
 /** How long a program may take to leave after its terminal has hung up. */
 const HANGUP_GRACE_MS = 1000;
+const REDRAW_NUDGE_MS = 100;
 
 /** What a terminal pane needs from the server, and tells it. */
 export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "defaultColor" | "copy" | "copyTooLarge"> {
@@ -51,8 +52,7 @@ export class TerminalPane {
 
   constructor(
     readonly pane: Pane,
-    { columns, rows }: Size,
-    historyLimit: number,
+    { columns, rows, historyLimit, snapshot }: Size & { historyLimit: number; snapshot?: Uint8Array },
     private readonly services: PaneServices,
   ) {
     const host: TerminalHost = {
@@ -71,7 +71,11 @@ export class TerminalPane {
         return (own && parsePaneColor(own)) || services.defaultColor(which);
       },
     };
-    this.screen = new PaneScreen(new Terminal({ columns, rows, historyLimit, host }));
+    this.screen = new PaneScreen(
+      snapshot
+        ? Terminal.restore(snapshot, { historyLimit, host })
+        : new Terminal({ columns, rows, historyLimit, host }),
+    );
     this.thaw = services.loop.timer(() => {
       this.screen.terminal.synchronized = false;
       services.printed(this, true);
@@ -80,6 +84,14 @@ export class TerminalPane {
 
   get unreadInput(): number {
     return this.process?.stream.queued ?? 0;
+  }
+
+  get running(): { pid: number; master: number } | undefined {
+    return this.process && { pid: this.process.pid, master: this.process.stream.fd };
+  }
+
+  unreadBytes(): Uint8Array {
+    return this.process?.stream.unwritten() ?? new Uint8Array();
   }
 
   start(launch: Launch): void {
@@ -92,18 +104,45 @@ export class TerminalPane {
       const missing = error instanceof SystemError && error.errno === Errno.ENOENT;
       throw cannotLaunch(this.pane, launch.argv[0]!, missing ? undefined : messageOf(error));
     }
+    this.services.children.onExit(pid, this.follow(pid, master));
+  }
+
+  /** Takes over a process that an earlier server started. */
+  adopt(pid: number, master: number): void {
+    // The last server may have resized the PTY after it kept the text. The pane is given its true size next.
+    setWindowSize(master, this.windowSize(this.screen.terminal));
+    this.services.children.adopt(pid, this.follow(pid, master), () => leadsSession(master, pid));
+    if (this.screen.terminal.synchronized) this.thaw.setIn(MAX_SYNCHRONIZED_MS);
+  }
+
+  /** Programs redraw when the size changes, and many ignore SIGWINCH if it has not, so it is changed and put back. */
+  askForRedraw(): void {
+    const { terminal } = this.screen;
+    const tell = (extraRows: number): void => {
+      if (this.process)
+        setWindowSize(
+          this.process.stream.fd,
+          this.windowSize({ columns: terminal.columns, rows: terminal.rows + extraRows }),
+        );
+    };
+    tell(terminal.rows > 1 ? -1 : 1);
+    this.services.loop.timer(() => tell(0)).setIn(REDRAW_NUDGE_MS);
+  }
+
+  /** Starts reading a process's terminal, and returns what to do when it ends. */
+  private follow(pid: number, master: number): ExitListener {
     const stream = new Stream(this.services.loop, master, {
       data: (buffer, length) => this.receive(buffer, length),
       ended: () => this.holdOpen(),
       drained: () => this.services.inputDrained(),
     });
     this.process = { pid, stream };
-    this.services.children.onExit(pid, (status) => {
+    return (status) => {
       if (this.process?.pid !== pid) return;
       stream.readWaiting(LAST_OUTPUT_MS);
       this.release();
       this.services.exited(this.pane, status);
-    });
+    };
   }
 
   resize({ columns, rows }: Size): void {

@@ -3,6 +3,7 @@ import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
+import type { SwitchTarget } from "../protocol/messages.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { Client, Pane } from "./state.ts";
 
@@ -42,6 +43,12 @@ export interface SessionHost {
   reconfigure(client: Client, change: ConfigChange): void;
   /** Runs an action as a key of that client would. */
   run(client: Client, call: ActionCall): void;
+  /** Saves the session for resurrection now. */
+  save(): Promise<void>;
+  /** Gives the session another name, or throws if that is taken. */
+  rename(name: string): void;
+  /** Sends a client on to another session. */
+  switchClient(client: Client, target: SwitchTarget): void;
   detach(client: Client): void;
   /** Ends the session and all its processes. */
   end(): void;

@@ -2,8 +2,7 @@ import type { Theme } from "../config/theme.ts";
 import type { Rect, Size } from "../layout/rect.ts";
 import type { TerminalView } from "../vt/view.ts";
 
-export const FRAME_STYLES = ["full", "titles", "none"] as const;
-export type FrameStyle = (typeof FRAME_STYLES)[number];
+export { FRAME_STYLES, type FrameStyle } from "../config/options.ts";
 
 /** What is drawn in the cells of a pane that its content does not use. */
 export type Decoration =

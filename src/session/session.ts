@@ -38,6 +38,7 @@ export function createSession({ name, cwd, size, config, layout, host }: Foundin
     frameStyle: config.frameStyle,
     next: { terminal: 0, plugin: 0, tab: 0 },
     mark: 0,
+    environment: {},
     config,
     clients: [],
     watchers: [],
@@ -47,10 +48,10 @@ export function createSession({ name, cwd, size, config, layout, host }: Foundin
 }
 
 /** A new client starts out looking where the last active one is. */
-export function addClient(session: Session, size: Size, watching: boolean): Client {
+export function addClient(session: Session, size: Size, watching: boolean, wantedId = 1): Client {
   const present = [...session.clients, ...session.watchers];
   if (present.length >= MAX_CLIENTS) throw failed(`A session takes at most ${MAX_CLIENTS} clients.`);
-  let id = 1;
+  let id = wantedId;
   while (present.some((client) => client.id === id)) id++;
   const { config } = session;
   const { view } = leadingClient(session);

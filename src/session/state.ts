@@ -130,6 +130,8 @@ export interface SessionState {
   frameStyle: FrameStyle;
   /** Ids are never used twice. */
   next: { terminal: number; plugin: number; tab: number };
+  /** What attaching has changed in the environment of new panes; null unsets a variable. */
+  environment: Record<string, string | null>;
   /** The change counter: every output, input and action advances it. */
   mark: number;
 }

@@ -2,43 +2,15 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { dispatch } from "../../src/actions/dispatch.ts";
 import { defaultConfig } from "../../src/config/config.ts";
-import { defaultLayout } from "../../src/config/default-layout.ts";
 import { UserError } from "../../src/protocol/errors.ts";
 import { describePanes } from "../../src/session/describe.ts";
-import type { SessionHost } from "../../src/session/host.ts";
-import { createSession, openLayout } from "../../src/session/session.ts";
 import type { Session } from "../../src/session/state.ts";
-
-const ignore = () => undefined;
-
-/** A world with no processes, in which every plugin is a bar. */
-const host: SessionHost = {
-  start(pane) {
-    pane.selectable = pane.program.kind !== "plugin";
-  },
-  fit: ignore,
-  close: ignore,
-  screenOf: ignore,
-  write: ignore,
-  inspect: ignore,
-  writeFile: ignore,
-  detach: ignore,
-  end: ignore,
-  changed: ignore,
-};
-
-function newSession(): Session {
-  const layout = defaultLayout();
-  const size = { columns: 120, rows: 40 };
-  const session = createSession({ name: "test", cwd: "/", size, config: defaultConfig(), layout, host });
-  openLayout(session, session.standIn, layout, "/");
-  return session;
-}
+import { fakeSession } from "../session/support.ts";
 
 /** Whatever the default keys can do, short of ending the session. */
 const CALLS = Object.values(defaultConfig().keys)
   .flatMap((keys) => [...keys.values()].flat())
-  .filter(({ name }) => !/switch-mode|scroll|quit|detach/.test(name));
+  .filter(({ name }) => !/switch-mode|scroll|search|copy|quit|detach/.test(name));
 const calls = fc.array(fc.constantFrom(...new Map(CALLS.map((call) => [JSON.stringify(call), call])).values()), {
   maxLength: 60,
   size: "max",
@@ -58,7 +30,7 @@ function play(session: Session, series: typeof CALLS): void {
 
 test("a session's state survives JSON, and the copy goes on as the original does", () => {
   const property = fc.property(calls, calls, (before, after) => {
-    const session = newSession();
+    const session = fakeSession().session;
     play(session, before);
     const { host, config, standIn, clients, ...state } = session;
     const { view, ...copy } = JSON.parse(JSON.stringify({ ...state, view: standIn.view }));

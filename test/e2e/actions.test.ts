@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { flagName } from "../../src/actions/arg.ts";
 import { ACTIONS } from "../../src/actions/registry.ts";
 import { expectLayout, expectPaneText, expectTabs, startHeadless } from "../support/index.ts";
 
@@ -16,7 +17,11 @@ test("every action with a target exits 3 when it is missing, and changes nothing
     if (target === "none") continue;
     const id = args[`${target}Id`]!.positional ? ["999"] : [`--${target}-id`, "999"];
     const required = Object.entries(args).filter(([key, each]) => each.required && key !== `${target}Id`);
-    lines.push([name, ...id, ...required.map(([, each]) => each.choices?.[0] ?? "1")]);
+    const words = required.flatMap(([key, each]) => [
+      ...(each.positional ? [] : [`--${flagName(key)}`]),
+      each.choices?.[0] ?? "1",
+    ]);
+    lines.push([name, ...id, ...words]);
   }
   for (const line of lines) {
     const stderr = expect.stringMatching(/has no (pane|tab)/);

@@ -82,8 +82,8 @@ test("a bell in another tab marks it until it is visited", async () => {
   await mux.waitForGone("[!]");
 });
 
-test("the tab bar says what the mouse can do where it is", async () => {
-  await using mux = await startSession({ columns: 140 });
+test("the tab bar says what the mouse can do on a pane with no frame to say it", async () => {
+  await using mux = await startSession({ columns: 140, config: "pane_frames false" });
   await mux.action("new-pane");
   await mux.waitFor("VERTICAL");
   mux.screen.hover({ x: 10, y: 10 });

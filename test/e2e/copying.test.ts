@@ -263,5 +263,5 @@ test("a program's copy that is over the limit is refused aloud", async () => {
   await using mux = await startSession();
   mux.type("printf '\\033]52;c;'; head -c 17000000 /dev/zero | tr '\\0' A; printf '\\a'\r");
   await mux.waitFor("more than 16 MiB");
-  expect(mux.screen.output).not.toContain("]52;");
+  expect(mux.screen.output).not.toContain("\x1b]52;");
 });

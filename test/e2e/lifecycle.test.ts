@@ -1,6 +1,14 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, statSync } from "node:fs";
-import { createHome, EXECUTABLE, eventually, type Screen, startHeadless, startSession } from "../support/index.ts";
+import {
+  createHome,
+  EXECUTABLE,
+  eventually,
+  killOutright,
+  type Screen,
+  startHeadless,
+  startSession,
+} from "../support/index.ts";
 
 async function expectModesRestored(screen: Screen): Promise<void> {
   await screen.waitFor(({ modes }) => !modes.alternateScreen);
@@ -44,7 +52,7 @@ describe.each([
     ["SIGTERM to the client", 0, (_, { client }) => process.kill(client, "SIGTERM")],
     ["SIGHUP to the client", 0, (_, { client }) => process.kill(client, "SIGHUP")],
     ["SIGTERM to the server", 0, (_, { server }) => process.kill(server, "SIGTERM")],
-    ["SIGKILL to the server", 1, (_, { server }) => process.kill(server, "SIGKILL")],
+    ["SIGKILL to the server and its keeper", 1, (_, { session }) => killOutright(session)],
   ])("is restored after %s", async (_, status, leave) => {
     await using session = await startHeadless({ env });
     const script = `was=$(stty -g); echo earlier; "$0" attach test; echo "status $?"; [ $was = $(stty -g) ] && echo same`;
@@ -52,7 +60,7 @@ describe.each([
     await screen.waitForPrompt();
     const client = session.home.processes().find(({ command }) => command === `${EXECUTABLE} attach test`)!.pid;
 
-    leave(screen, { client, server: await session.serverPid() });
+    await leave(screen, { session, client, server: await session.serverPid() });
 
     await screen.waitFor(new RegExp(`earlier\n.*status ${status}\nsame`, "s"));
     await expectModesRestored(screen);
@@ -94,7 +102,7 @@ test("ending a session leaves no process and no socket, even if a program ignore
 
 test("the socket of a killed server neither counts as a session nor blocks its name", async () => {
   await using session = await startHeadless();
-  process.kill(await session.serverPid(), "SIGKILL");
+  await killOutright(session);
   await eventually(async () => (await session.run(["action", "list-panes"])).stderr.includes("no session named"));
 
   expect((await session.home.run(["attach", "-b", "test"])).status).toBe(0);

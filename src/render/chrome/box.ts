@@ -5,7 +5,7 @@ import type { Ink } from "../frame.ts";
 import { printable } from "../text-table.ts";
 import { DOWN, HORIZONTAL, LEFT, lineGlyph, RIGHT, UP, VERTICAL } from "./glyphs.ts";
 import { type Canvas, cutInMiddle, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
-import { exitMarks, heldHints, hoverHints, playerMarks, scrollCount } from "./marks.ts";
+import { exitMarks, hintsOf, playerMarks, scrollCount } from "./marks.ts";
 
 const PIN_WIDTH = " PIN [+] ".length;
 /** Any less, and a cut title would be all brackets. */
@@ -87,7 +87,5 @@ function rightMarks(pane: ScenePane, hasPin: boolean, room: number): Label {
 function bottomLabel(pane: ScenePane): Label {
   const room = pane.rect.columns - 2;
   const exit = pane.held === "waiting" ? ["─"] : firstThatFits(exitMarks(pane), room);
-  if (pane.emphasis === "none") return exit;
-  const hints = pane.hint === undefined ? heldHints(pane) : hoverHints(pane);
-  return [...exit, ...firstThatFits(hints, room - widthOf(exit))];
+  return [...exit, ...firstThatFits(hintsOf(pane), room - widthOf(exit))];
 }

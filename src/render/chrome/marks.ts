@@ -21,7 +21,7 @@ export function exitMarks({ held }: ScenePane): Label[] {
 }
 
 /** The keys that a pane without a running command answers to. */
-export function heldHints({ held }: ScenePane): Label[] {
+function heldHints({ held }: ScenePane): Label[] {
   if (held === undefined) return [];
   const key = (text: string): Label => ["<", { text, tone: "key" }, ">"];
   const run = held === "waiting" ? [" ", ...key("ENTER"), " run"] : [...key("ENTER"), " re-run"];
@@ -50,4 +50,9 @@ export function playerMarks({ players }: ScenePane): Label[] {
   const users = others.length === 1 ? "FOCUSED USER:" : "FOCUSED USERS:";
   const [long, short] = own === undefined ? [users, "U:"] : ["MY FOCUS AND:", "+"];
   return [[long, ...blocks], [short, ...blocks], blocks.slice(1)];
+}
+
+/** What the mouse can do on a pane, or else the keys if it has the focus. */
+export function hintsOf(pane: ScenePane): Label[] {
+  return pane.hint === undefined && pane.emphasis !== "none" ? heldHints(pane) : hoverHints(pane);
 }

@@ -3,7 +3,7 @@ import { textWidth } from "../../vt/width.ts";
 import { printable } from "../text-table.ts";
 import { HORIZONTAL } from "./glyphs.ts";
 import { type Canvas, cutAtEnd, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
-import { bracketed, exitMarks, hoverHints, playerMarks, scrollCount } from "./marks.ts";
+import { bracketed, exitMarks, hintsOf, hoverHints, playerMarks, scrollCount } from "./marks.ts";
 
 /** A title is cut to make room for a mark, but not to less than this. */
 const TITLE_KEEPS = 12;
@@ -36,7 +36,7 @@ export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): v
   const shownName = cutAtEnd(name, columns - widthOf(exit) - widthOf(scroll) - 2);
   const title = shownName === "" ? exit : [` ${shownName} `, ...exit];
 
-  const marks = [...firstThatFits(hoverHints(pane), columns - widthOf(title) - widthOf(scroll)), ...scroll];
+  const marks = [...firstThatFits(hintsOf(pane), columns - widthOf(title) - widthOf(scroll)), ...scroll];
   const marksStart = columns - widthOf(marks);
   const start = Math.min(Math.floor(columns / 2) - Math.floor(widthOf(title) / 2), marksStart - widthOf(title));
   drawLabel(canvas, x, y, firstThatFits(playerMarks(pane).map(bracketed), start), ink);

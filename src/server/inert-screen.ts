@@ -8,7 +8,7 @@ function nothing(): undefined {
   return undefined;
 }
 
-/** What a plugin prints can only draw: it gets no replies, and reaches neither the clipboard nor the bell. */
+/** For screens with no program behind them. What a plugin prints can only draw: it gets no replies, and reaches neither the clipboard nor the bell. */
 const DRAWING_ONLY: TerminalHost = {
   version,
   reply: nothing,
@@ -20,6 +20,10 @@ const DRAWING_ONLY: TerminalHost = {
   defaultColor: nothing,
 };
 
-export function createPluginScreen({ columns, rows }: Size): PaneScreen {
+export function createInertScreen({ columns, rows }: Size): PaneScreen {
   return new PaneScreen(new Terminal({ columns, rows, historyLimit: 0, host: DRAWING_ONLY }));
+}
+
+export function restoreInertScreen(snapshot: Uint8Array): PaneScreen {
+  return new PaneScreen(Terminal.restore(snapshot, { historyLimit: 0, host: DRAWING_ONLY }));
 }

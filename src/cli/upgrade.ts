@@ -1,0 +1,30 @@
+import { version } from "../../package.json";
+import { installedExecutable } from "../os/self.ts";
+import { failed, invalid, messageOf, UserError } from "../protocol/errors.ts";
+import { liveSessions, requireLink } from "./find-session.ts";
+import { printLine } from "./output.ts";
+
+async function upgradeOne(name: string): Promise<string> {
+  const link = await requireLink(name);
+  try {
+    await link.upgrade(installedExecutable());
+    return `Session "${name}" now runs on girih ${version}.`;
+  } catch (error) {
+    if (!(error instanceof UserError) || error.code !== "no_session") throw error;
+    throw failed(
+      `The new server stopped while taking session "${name}" over.`,
+      "The old version is started again, and its programs keep running.",
+    );
+  } finally {
+    link.close();
+  }
+}
+
+export async function upgradeSessions(name: string | undefined, all: boolean): Promise<void> {
+  if (name !== undefined) return printLine(await upgradeOne(name));
+  if (!all) throw invalid("Name a session, or give --all.");
+  const failures: string[] = [];
+  for (const session of await liveSessions())
+    await upgradeOne(session.name).then(printLine, (error) => failures.push(messageOf(error)));
+  if (failures.length > 0) throw failed(failures.join("\n"));
+}

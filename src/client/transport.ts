@@ -1,0 +1,39 @@
+import { socketPath } from "../os/paths.ts";
+import { connectTo } from "../os/socket.ts";
+import { failed, messageOf, UserError } from "../protocol/errors.ts";
+
+/** A way to a session's server. */
+export interface Transport {
+  /** For messages: `session "work"`, or `session "work" on host`. */
+  readonly label: string;
+  /** The server is on this machine, so it is offered the terminal and the client's whole environment. */
+  readonly isLocal: boolean;
+  /**
+   * Returns a connected, non-blocking descriptor that speaks the socket protocol. `attempt` is 0 at first, when the
+   * terminal is still in its normal mode, and counts up while reconnecting. Throws a `UserError` to give up, or
+   * resolves to undefined to be tried again after a pause.
+   */
+  connect(attempt: number): Promise<number | undefined>;
+}
+
+interface LocalTransport extends Transport {
+  connect(attempt: number): Promise<number>;
+}
+
+/** A session's keeper holds its socket open while the server is replaced, so a refusal means that it has gone. */
+export function localTransport(name: string): LocalTransport {
+  const label = `session "${name}"`;
+  return {
+    label,
+    isLocal: true,
+    async connect(attempt: number): Promise<number> {
+      const path = socketPath(name);
+      try {
+        return connectTo(path);
+      } catch (error) {
+        if (attempt > 0) throw failed(`The server of ${label} has stopped unexpectedly.`);
+        throw new UserError({ code: "no_session", message: `Cannot reach ${label}: ${messageOf(error)}.` });
+      }
+    },
+  };
+}

@@ -1,0 +1,148 @@
+import { Journal } from "../../os/journal.ts";
+import type { Timer } from "../../os/loop.ts";
+import type { Descriptors } from "../../os/passing.ts";
+import { system } from "../../os/system.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import { viewers } from "../../session/lookup.ts";
+import type { Server } from "../server.ts";
+import type { TerminalPane } from "../terminal-pane.ts";
+import { type Checkpoint, CheckpointWriter, inputKey, type KeptClient, screenKey, stateOf } from "./checkpoint.ts";
+import { KeeperLink } from "./keeper-link.ts";
+import { JOURNAL_FILES, PTY_PREFIX } from "./messages.ts";
+
+/** How much of a pane's history comes back after a crash. */
+const RECENT_ROWS = 1000;
+/** A pane's text is kept this soon after it prints, but no more often than the second figure. */
+const TEXT_AFTER_MS = 150;
+const TEXT_EVERY_MS = 1500;
+/** How long keeping text may hold up the loop at a time. */
+const TEXT_BUDGET_MS = 1;
+/** How long the checkpoint remembers a client that has not come back. */
+const RETURN_PATIENCE_MS = 60_000;
+
+export function createJournal(): Journal {
+  return new Journal([system.createMemoryFile(), system.createMemoryFile()]);
+}
+
+export function journalDescriptors({ files }: Journal): [string, number][] {
+  return JOURNAL_FILES.map((name, index) => [name, files[index]!]);
+}
+
+/** Keeps a session ready for its server's death: the state in a checkpoint, and the descriptors with a keeper. */
+export class Recovery {
+  readonly keeper: KeeperLink;
+  private readonly writer: CheckpointWriter;
+  private committedRevision = -1;
+  private readonly unkept = new Set<TerminalPane>();
+  private readonly textTimer: Timer;
+  private textKeptAt = Number.NEGATIVE_INFINITY;
+  private expected = new Map<number, KeptClient>();
+  private expectedUntil = 0;
+  private hasWarned = false;
+
+  constructor(
+    private readonly server: Server,
+    readonly journal: Journal,
+  ) {
+    this.writer = new CheckpointWriter(journal);
+    this.textTimer = server.loop.timer(() => this.guard(() => this.keepText()));
+    this.keeper = new KeeperLink(server.loop, {
+      descriptors: () => this.descriptors(),
+      status: () => server.status(),
+      warn: (message) => server.log.warn(message),
+    });
+  }
+
+  /** When this returns, all that has been done so far would survive a crash, except the last moments' output. */
+  commit(): void {
+    const { server } = this;
+    if (this.committedRevision === server.revision || server.isEnding) return;
+    this.committedRevision = server.revision;
+    this.guard(() => {
+      this.keeper.update();
+      this.writer.write(this.checkpoint());
+    });
+  }
+
+  /** Starts the session's first keeper. */
+  begin(): void {
+    this.commit();
+    this.keeper.start();
+  }
+
+  printed(terminal: TerminalPane): void {
+    this.unkept.add(terminal);
+    if (this.textTimer.isSet) return;
+    this.textTimer.setAt(Math.max(performance.now() + TEXT_AFTER_MS, this.textKeptAt + TEXT_EVERY_MS));
+  }
+
+  /** Writes everything, down to the last byte of history and of unread input, as an upgrade needs. */
+  writeAll(journal: Journal): void {
+    (journal === this.journal ? this.writer : new CheckpointWriter(journal)).write(this.checkpoint());
+    for (const terminal of this.server.runtime.terminals.values()) {
+      journal.put(screenKey(terminal.pane.uid), terminal.screen.terminal.snapshot());
+      if (terminal.unreadInput > 0) journal.put(inputKey(terminal.pane.uid), terminal.unreadBytes());
+    }
+  }
+
+  descriptors(): Descriptors {
+    const { runtime, listener } = this.server;
+    const running = runtime.terminals.values().flatMap(({ running }) => (running ? [running] : []));
+    const ptys = running.map(({ pid, master }) => [PTY_PREFIX + pid, master] as const);
+    return new Map([...journalDescriptors(this.journal), ...listener.descriptors(), ...ptys]);
+  }
+
+  /** These were attached to the last server, and will soon be back. */
+  expect(clients: readonly KeptClient[]): void {
+    this.expected = new Map(clients.filter(({ id }) => id > 0).map((client) => [client.id, client]));
+    this.expectedUntil = performance.now() + RETURN_PATIENCE_MS;
+  }
+
+  claim(id: number | undefined): KeptClient | undefined {
+    const kept = this.expected.get(id ?? 0);
+    this.expected.delete(id ?? 0);
+    return kept;
+  }
+
+  private checkpoint(): Checkpoint {
+    const { session, settings, runtime } = this.server;
+    if (performance.now() > this.expectedUntil) this.expected.clear();
+    const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
+    const clients = present.map((client): KeptClient => {
+      const { id, view, mode, size, dark, group } = client;
+      return { id, view, mode, size, dark, group, settings: settings.keptFor(client) };
+    });
+    const pids = runtime.terminals.entries().flatMap(([id, { running }]) => (running ? [[id, running.pid]] : []));
+    return {
+      state: stateOf(session),
+      settings: settings.kept(),
+      clients: [...clients, ...this.expected.values()],
+      pids: Object.fromEntries(pids),
+    };
+  }
+
+  private keepText(): void {
+    const started = performance.now();
+    for (const terminal of this.unkept) {
+      if (performance.now() - started > TEXT_BUDGET_MS) {
+        this.textTimer.setIn(0);
+        return;
+      }
+      this.unkept.delete(terminal);
+      if (!(terminal.pane.id in this.server.session.panes)) continue;
+      this.journal.put(screenKey(terminal.pane.uid), terminal.screen.terminal.snapshot({ historyRows: RECENT_ROWS }));
+    }
+    this.textKeptAt = started;
+    this.journal.keepOnly(() => true);
+  }
+
+  /** The session goes on without a checkpoint if there is no memory for one. */
+  private guard(keep: () => void): void {
+    try {
+      keep();
+    } catch (error) {
+      if (!this.hasWarned) this.server.log.warn(`The checkpoint cannot be written: ${messageOf(error)}`);
+      this.hasWarned = true;
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import { version } from "../../../package.json";
+import { cleanLabel } from "../../config/pane-attributes.ts";
+import type { Attach } from "../../protocol/messages.ts";
+import type { Client } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+import type { KeptClient } from "./checkpoint.ts";
+
+/** Puts a client that is coming back where it was, and tells any client what it should know about this server. */
+export function welcome(
+  { session, greeting }: Server,
+  client: Client,
+  attach: Attach,
+  kept: KeptClient | undefined,
+): void {
+  if (kept) {
+    const hasTab = session.tabs.some(({ id }) => id === kept.view.tabId);
+    if (hasTab && !session.config.options.mirror_session) client.view = kept.view;
+    if (!session.tabs.some(({ id }) => id === client.view.previousTabId)) client.view.previousTabId = undefined;
+    client.mode = kept.mode;
+    client.group = kept.group;
+    client.notice = greeting;
+  } else if (attach.resume === undefined && typeof attach.version === "string" && attach.version !== version) {
+    const text = `This session runs girih ${version}. \`girih upgrade-session ${session.name}\` moves it to ${attach.version}.`;
+    client.notice = { level: "info", text: cleanLabel(text) };
+  }
+}

@@ -1,0 +1,129 @@
+import { expect, test } from "bun:test";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import {
+  crash,
+  eventually,
+  expectPaneText,
+  expectTabs,
+  keeperPid,
+  needs,
+  type Session,
+  startHeadless,
+  startSession,
+} from "../support/index.ts";
+
+/** Text is kept a moment after it is printed. This waits until the checkpoint has it. */
+async function waitUntilKept(session: Session, text: string): Promise<void> {
+  const folder = `/proc/${await session.serverPid()}/fd`;
+  await eventually(() =>
+    readdirSync(folder).some(
+      (fd) =>
+        readlinkSync(`${folder}/${fd}`).includes("memfd:girih") &&
+        readFileSync(`${folder}/${fd}`, "latin1").includes(text),
+    ),
+  );
+}
+
+test.if(process.platform === "linux")(
+  "after a crash the same processes, panes, text and modes are there, and the client types on",
+  async () => {
+    await using mux = await startSession({ columns: 100 });
+    await mux.action("new-pane", "--name", "side", "--purpose", "logs", "--no-focus");
+    await mux.action("new-pane", "--floating", "--no-focus", "--", "sh", "-c", "exit 7");
+    await mux.action("new-tab", "--name", "second", "--no-focus");
+    mux.type("printf '\\033[?2004h\\033]2;kept-%s\\a' title; seq 1500; kept=yes\r");
+    await waitUntilKept(mux, "kept-title");
+    await waitUntilKept(mux, "1470");
+    await eventually(async () => (await mux.panes()).some((pane) => pane.exit_status === 7));
+    const stable = async () => (await mux.panes()).map(({ mark, ...pane }) => pane);
+    const before = await stable();
+
+    await crash(mux);
+
+    await mux.waitFor("The server crashed and was restarted");
+    expect(await stable()).toEqual(before);
+    expect(await mux.action("dump-screen", "--full")).toContain(
+      Array.from({ length: 1000 }, (_, line) => 501 + line).join("\n"),
+    );
+    mux.type("echo kept=$kept; cat -v\r");
+    await mux.waitFor("kept=yes");
+    mux.paste("x");
+    await mux.waitFor("^[[200~x^[[201~");
+  },
+);
+
+test("each client comes back to its own tab and mode, and output waits for the new server", async () => {
+  await using mux = await startSession();
+  const other = await mux.attach({ env: { GIRIH_RELAY: "1" } });
+  other.press("Ctrl t", "n", "Ctrl g");
+  await other.waitForGone("PANE");
+  mux.type("until [ -e go ]; do sleep 0.02; done; echo mean$((1+1)); : > done\r");
+  await mux.waitFor("done");
+  const [server, keeper] = [await mux.serverPid(), await keeperPid(mux)];
+  process.kill(keeper, "SIGSTOP");
+  process.kill(server, "SIGKILL");
+  mux.home.write("go", "");
+  await eventually(() => mux.home.read("done") === "");
+  process.kill(keeper, "SIGCONT");
+
+  await mux.waitFor("mean2");
+  await other.waitFor("crashed");
+  other.type("echo pane-$ZELLIJ_PANE_ID\r");
+  await other.waitFor("pane-1");
+  expect(other.lines().at(-1)).toMatch(/LOCK\W*$/);
+});
+
+test("a process that outlived its server still ends its pane, with an unknown status", async () => {
+  await using mux = await startHeadless();
+  await mux.action("new-pane", "--", "sh", "-c", "read line; exit 3");
+  await mux.action("new-tab");
+  await crash(mux);
+  await mux.action("write-chars", "-p", "1", "\r");
+  await eventually(async () => expect((await mux.panes())[1]).toMatchObject({ exited: true, exit_status: null }));
+  await mux.action("write-chars", "-p", "2", "exit\r");
+  await expectTabs(mux, ["Tab #1 *"]);
+});
+
+test.if(needs("vim"))("a full-screen program is made to redraw", async () => {
+  await using mux = await startSession({ files: { "note.txt": "cedar\n" } });
+  mux.type("vim -u NONE -n note.txt\r");
+  await mux.waitFor("cedar");
+  mux.type("Ajuniper");
+  await mux.waitFor("cedarjuniper");
+  await crash(mux);
+  await mux.waitFor("crashed");
+  await mux.waitFor("cedarjuniper");
+});
+
+test("a dead keeper is replaced, and killing the session then leaves no process", async () => {
+  await using mux = await startSession();
+  const [{ pid }] = await mux.panes();
+  for (let round = 0; round < 2; round++) {
+    const keeper = await keeperPid(mux);
+    process.kill(keeper, "SIGKILL");
+    await eventually(async () => (await keeperPid(mux)) !== keeper);
+    await mux.action("query-tab-names");
+    await crash(mux);
+  }
+  expect((await mux.panes())[0].pid).toBe(pid);
+  expect((await mux.home.run(["kill-session", "test"])).status).toBe(0);
+  expect(mux.home.processes().filter((each) => each.pid !== mux.screen.pid)).toEqual([]);
+  expect(await mux.screen.exited).toBe(0);
+});
+
+test("servers that keep failing are tried without plugins, then given up until someone attaches", async () => {
+  await using mux = await startHeadless();
+  const [{ pid }] = await mux.panes();
+  await crash(mux);
+  for (let failures = 0; failures < 3; failures++) await crash(mux, "SIGVTALRM");
+  expect(await mux.action("dump-screen", "-p", "plugin_0")).toContain("Plugins are off");
+  process.kill(await mux.serverPid(), "SIGVTALRM");
+
+  await eventually(async () => expect((await mux.run(["action", "list-panes"])).stderr).toContain("keeps failing"));
+  expect((await mux.home.run(["list-sessions", "--short"])).stdout).toBe("test\n");
+  const first = mux.home.open(["attach", "test"], { columns: 200 });
+  expect(await first.exited).toBe(1);
+  await first.waitFor("attach again");
+  (await mux.attach()).type("echo $$-alive\r");
+  await expectPaneText(mux, "0", `${pid}-alive`);
+});
