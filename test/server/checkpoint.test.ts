@@ -19,7 +19,7 @@ test("a checkpoint of format 1 opens whole, and its session can be worked in", a
   const { state, settings, clients } = readCheckpoint(journal);
   const { session, act, places } = fakeSession();
   Object.assign(session, state);
-  session.standIn.view = clients[0].view;
+  Object.assign(session.standIn, { view: clients[0].view, size: clients[0].size });
 
   expect(combine([settings.saved.layer, ...settings.startLayers]).options.scroll_buffer_size).toBe(500);
   expect(act("query-tab-names")).toEqual(["Tab #1", "second"]);
@@ -28,11 +28,7 @@ test("a checkpoint of format 1 opens whole, and its session can be worked in", a
     "cedar",
   ]);
   expect(act("new-pane", { tabId: 0 })).toBe("terminal_4");
-  expect(places()).toEqual(
-    ["0 0,1 40x22 *", "1 40,1 40x11", "4 40,12 40x11", "2 0,1 80x22 *", "3 20,7 40x11 *"].map((place) =>
-      expect.stringContaining(place.replace(" *", "")),
-    ),
-  );
+  expect(places()).toEqual(["0 0,1 40x22", "1 40,1 40x11 *", "4 40,12 40x11", "2 0,1 80x22 *", "3 20,7 40x11 *"]);
 });
 
 test("a checkpoint of a later format is refused by its number", async () => {
