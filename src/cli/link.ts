@@ -1,4 +1,4 @@
-import { FORMER_SUFFIX, socketPaths } from "../os/paths.ts";
+import { FORMER_SUFFIX, socketPaths, usualSocketPath } from "../os/paths.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
@@ -30,23 +30,28 @@ export class Link {
 
   /** Undefined if no server answers to that name. */
   static async open(name: string): Promise<Link | undefined> {
-    for (const unix of socketPaths(name)) {
-      const link = new Link(name, unix.endsWith(FORMER_SUFFIX));
-      try {
-        link.socket = await Bun.connect({
-          unix,
-          socket: {
-            data: (_, bytes) => link.frames.feed(bytes),
-            drain: () => link.flush(),
-            close: () => link.closed(),
-          },
-        });
-        return link;
-      } catch {
-        // Nothing is there, or what a killed server left.
-      }
+    const usual = usualSocketPath(name);
+    let link = usual === undefined ? undefined : await Link.connect(name, usual);
+    if (link) return link;
+    for (const path of socketPaths(name)) if (path !== usual) link ??= await Link.connect(name, path);
+    return link;
+  }
+
+  private static async connect(name: string, unix: string): Promise<Link | undefined> {
+    const link = new Link(name, unix.endsWith(FORMER_SUFFIX));
+    try {
+      link.socket = await Bun.connect({
+        unix,
+        socket: {
+          data: (_, bytes) => link.frames.feed(bytes),
+          drain: () => link.flush(),
+          close: () => link.closed(),
+        },
+      });
+      return link;
+    } catch {
+      return undefined;
     }
-    return undefined;
   }
 
   /** Settles when the server has closed the connection, as it does by exiting. */

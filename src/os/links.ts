@@ -53,7 +53,9 @@ function ensureLinksIn(folder: string, session: string): string | undefined {
 
 /** Finds or makes a folder of the session's own, in the most lasting place where its path `suits` the purpose. */
 export function linksFolder(session: string, suits: (path: string) => boolean): string | undefined {
-  const folders = [...socketFolders()].reverse().filter((folder) => suits(`${folder}/links-XXXXXX`));
+  const folders = socketFolders()
+    .reverse()
+    .filter((folder) => suits(`${folder}/links-XXXXXX`));
   const used = folders.filter((folder) => linksIn(folder, session));
   for (const folder of [...used, ...folders]) {
     const links = ensureLinksIn(folder, session);

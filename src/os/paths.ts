@@ -132,23 +132,34 @@ export function socketAddress(folder: string, file: string): string | undefined 
   return `/proc/self/fd/${fd}/${file}`;
 }
 
-/** Lazy, so that a session which is in the runtime folder costs no look at the other. */
-export function* socketFolders(): Generator<string> {
+/** Those of the two folders that exist. */
+export function socketFolders(): string[] {
   const runtime = runtimeFolder();
-  if (checkPrivate(runtime)) yield runtime;
   const lasting = lastingFolder();
-  if (isPrivate(statsOf(lasting))) yield lasting;
+  const folders = checkPrivate(runtime) ? [runtime] : [];
+  if (isPrivate(statsOf(lasting))) folders.push(lasting);
+  return folders;
 }
 
-/** Where a session may be listening, in the order to try: one that has the name comes before one that had it. */
-export function* socketPaths(session: string): Generator<string> {
+/** Where a session nearly always is. Trying this first spares most calls a look at the state folder. */
+export function usualSocketPath(session: string): string | undefined {
+  const file = checkSessionName(session) + SOCKET_SUFFIX;
+  const folder = runtimeFolder();
+  return checkPrivate(folder) ? socketAddress(folder, file) : undefined;
+}
+
+/** Everywhere a session may be listening, in the order to try: one that has the name comes before one that had it. */
+export function socketPaths(session: string): string[] {
   checkSessionName(session);
+  const folders = socketFolders();
+  const paths: string[] = [];
   for (const suffix of [SOCKET_SUFFIX, FORMER_SUFFIX]) {
-    for (const folder of socketFolders()) {
+    for (const folder of folders) {
       const address = socketAddress(folder, session + suffix);
-      if (address) yield address;
+      if (address) paths.push(address);
     }
   }
+  return paths;
 }
 
 /** The path that reaches the session if it is live. Throws if no session could have the name. */
@@ -185,10 +196,14 @@ export function isSameSession(name: string, other: string | undefined): boolean 
 
 /** The names that have a socket. A server that was killed leaves its socket behind. */
 export function socketNames(): string[] {
-  const entries = new Set([...socketFolders()].flatMap((folder) => readdirSync(folder)));
-  return [...entries]
-    .filter((entry) => entry.endsWith(SOCKET_SUFFIX))
-    .map((entry) => entry.slice(0, -SOCKET_SUFFIX.length));
+  const names: string[] = [];
+  for (const folder of socketFolders()) {
+    for (const entry of readdirSync(folder)) {
+      const name = entry.slice(0, -SOCKET_SUFFIX.length);
+      if (entry.endsWith(SOCKET_SUFFIX) && !names.includes(name)) names.push(name);
+    }
+  }
+  return names;
 }
 
 const lostFolder = process.env.GIRIH_LOST_FOLDER;

@@ -123,8 +123,8 @@ export class Registration {
 
   /** The last server died in the middle of a rename, or the folder was emptied. */
   private recover(): void {
-    if (!this.isReachable) return;
     tidy(() => {
+      if (!this.isReachable) return;
       const lock = NameLock.take(this.folder, this.name);
       this.offer(this.name);
       this.moveTo(this.name, lock);
@@ -140,11 +140,8 @@ export class Registration {
 
   /** Every name that the socket has. */
   private ownFiles(): string[] {
-    try {
-      return readdirSync(this.folder).filter((file) => identityOf(`${this.folder}/${file}`) === this.socketIdentity);
-    } catch {
-      return [];
-    }
+    if (!statsOf(this.folder)) return [];
+    return readdirSync(this.folder).filter((file) => identityOf(`${this.folder}/${file}`) === this.socketIdentity);
   }
 }
 
@@ -168,5 +165,7 @@ function clearName(folder: string, name: string): void {
 function tidy(work: () => void): void {
   try {
     work();
-  } catch {}
+  } catch {
+    // The next session to take the name clears what is left.
+  }
 }

@@ -7,6 +7,7 @@ import { NameLock } from "../os/name-lock.ts";
 import { checkSocketFits, createRuntimeFolder, runtimeFolder } from "../os/paths.ts";
 import { READABLE } from "../os/platform.ts";
 import { Registration, reserveIfPossible } from "../os/registration.ts";
+import { isSaved } from "../os/saves.ts";
 import { accept } from "../os/socket.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 
@@ -50,6 +51,7 @@ export class Listener {
     try {
       for (const each of this.registrations)
         locks.set(each, each.isReachable ? NameLock.take(each.folder, name) : reserveIfPossible(each.folder, name));
+      if (isSaved(name)) throw nameSaved(name);
       for (const [each, lock] of locks) if (lock) each.offer(name);
     } catch (error) {
       for (const [each, lock] of locks) {
@@ -103,6 +105,14 @@ export class Listener {
     if (this.spare !== undefined) closeSync(this.spare);
     this.spare = undefined;
   }
+}
+
+function nameSaved(name: string): UserError {
+  return new UserError({
+    code: "conflict",
+    message: `A saved session is named "${name}".`,
+    hint: `Remove it with \`girih delete-session ${name}\`, or choose another name.`,
+  });
 }
 
 /** Takes both locks before it touches either socket, since a rival may hold only one of them. */
