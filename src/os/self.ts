@@ -1,16 +1,14 @@
 import { statSync } from "node:fs";
 import { EAGER_JIT } from "./jit.ts";
-
-function isSameFile(one: string, other: string): boolean {
-  const [first, second] = [one, other].map((path) => statSync(path, { throwIfNoEntry: false }));
-  return first?.ino === second?.ino && first?.dev === second?.dev;
-}
+import { isSameFile } from "./paths.ts";
 
 /** A path that runs this very program, even if a new version has been installed over it or it has been removed. */
 export function ownExecutable(): string {
   if (process.platform !== "linux") return process.execPath;
   const running = `/proc/${process.pid}/exe`;
-  return isSameFile(running, process.execPath) ? process.execPath : running;
+  return isSameFile(statSync(running), statSync(process.execPath, { throwIfNoEntry: false }))
+    ? process.execPath
+    : running;
 }
 
 /** Where this program was installed. */

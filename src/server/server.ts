@@ -231,5 +231,6 @@ export class Server {
     }
     for (const { display } of this.attachments) display.update();
     this.recovery.commit();
+    if (this.attachments.size > 0) this.recovery.startFirstKeeper();
   }
 }

@@ -17,6 +17,7 @@ const TEXT_AFTER_MS = 150;
 const TEXT_EVERY_MS = 1500;
 /** How long keeping text may hold up the loop at a time. */
 const TEXT_BUDGET_MS = 1;
+const FIRST_KEEPER_WITHIN_MS = 100;
 /** How long the checkpoint remembers a client that has not come back. */
 const RETURN_PATIENCE_MS = 60_000;
 
@@ -35,6 +36,7 @@ export class Recovery {
   private committedRevision = -1;
   private readonly unkept = new Set<TerminalPane>();
   private readonly textTimer: Timer;
+  private readonly firstKeeper: Timer;
   private textKeptAt = Number.NEGATIVE_INFINITY;
   private expected = new Map<number, KeptClient>();
   private expectedUntil = 0;
@@ -46,6 +48,7 @@ export class Recovery {
   ) {
     this.writer = new CheckpointWriter(journal);
     this.textTimer = server.loop.timer(() => this.guard(() => this.keepText()));
+    this.firstKeeper = server.loop.timer(() => server.isEnding || this.keeper.start());
     this.keeper = new KeeperLink(server.loop, {
       descriptors: () => this.descriptors(),
       status: () => server.status(),
@@ -64,9 +67,15 @@ export class Recovery {
     });
   }
 
-  /** Starts the session's first keeper. */
+  /** The first keeper would compete with the first frame for a core, so it waits for that or for a script's request. */
   begin(): void {
     this.commit();
+    this.firstKeeper.setIn(FIRST_KEEPER_WITHIN_MS);
+  }
+
+  startFirstKeeper(): void {
+    if (!this.firstKeeper.isSet || this.server.isEnding) return;
+    this.firstKeeper.cancel();
     this.keeper.start();
   }
 
