@@ -1,5 +1,5 @@
-import { currentFolder } from "../os/paths.ts";
-import { hasFlag, type Invocation } from "./command.ts";
+import { currentFolder, isSameSession } from "../os/paths.ts";
+import { asksForJson, hasFlag, type Invocation } from "./command.ts";
 import { linkToTarget } from "./find-session.ts";
 import { printLine } from "./output.ts";
 
@@ -13,7 +13,7 @@ export async function perform(
   name: string,
   words: readonly string[],
 ): Promise<void> {
-  invocation.json = hasFlag(words, /^(--json|-j)$/);
+  invocation.json = asksForJson(words);
   const checkHere = async (): Promise<boolean> =>
     (await import("./action-usage.ts")).checkUsage(invocation, path, name, words);
   // Only the declarations can tell whether a word such as `-aj` holds the flag for JSON or for help.
@@ -23,7 +23,8 @@ export async function perform(
     throw error;
   });
   const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = process.env;
-  const paneId = ZELLIJ_SESSION_NAME === link.name && ZELLIJ_PANE_ID ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
+  const paneId =
+    ZELLIJ_PANE_ID && isSameSession(link.name, ZELLIJ_SESSION_NAME) ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
   const { text } = await link.command(name, words, { cwd: currentFolder(), paneId });
   if (text !== undefined) printLine(text);
 }
