@@ -6,6 +6,7 @@
  */
 export const WORDS_PER_CELL = 2;
 
+export const MAX_CODE_POINT = 0x10ffff;
 export const CODE_POINT_MASK = 0x1fffff;
 /** The cell holds several code points, such as a letter and its accents. */
 export const CLUSTER = 1 << 21;

@@ -33,8 +33,8 @@ export class LinkTable {
 
   /** The `count` links that were printed last. */
   save(count: number): SavedLinks {
-    const ids = Array.from(this.idsByKey.values()).slice(-count);
-    return { ids, keys: Array.from(this.idsByKey.keys()).slice(-count), lastId: this.lastId };
+    const ids = [...this.idsByKey.values()].slice(-count);
+    return { ids, keys: [...this.idsByKey.keys()].slice(-count), lastId: this.lastId };
   }
 
   load({ ids, keys, lastId }: SavedLinks): void {

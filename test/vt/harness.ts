@@ -8,6 +8,7 @@ import { readLines } from "../../src/vt/text.ts";
 export class TestTerminal extends Terminal {
   readonly replies: string[];
   readonly events: string[][];
+  readonly host: TerminalHost;
 
   constructor(columns: number, rows: number, historyLimit = 1000, overrides: Partial<TerminalHost> = {}) {
     const replies: string[] = [];
@@ -26,6 +27,13 @@ export class TestTerminal extends Terminal {
     super({ columns, rows, historyLimit, host });
     this.replies = replies;
     this.events = events;
+    this.host = host;
+  }
+
+  /** A restored terminal, which has told its host nothing yet. */
+  static from(snapshot: Uint8Array, historyLimit = 1000) {
+    const shell = new TestTerminal(1, 1);
+    return Object.assign(shell, Terminal.restore(snapshot, { host: shell.host, historyLimit }));
   }
 
   feed(text: string) {

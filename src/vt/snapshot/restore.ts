@@ -1,12 +1,12 @@
-import { CLUSTER, CODE_POINT_MASK, WORDS_PER_CELL } from "../cell.ts";
+import { CLUSTER, CODE_POINT_MASK, MAX_CODE_POINT, WORDS_PER_CELL } from "../cell.ts";
 import { holdsWholeRecords } from "../history/record.ts";
 import { MAX_CLIPBOARD_STRING_BYTES, MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
 import type { Row } from "../row.ts";
 import { blankScreen, type Screen, type TerminalState } from "../screen/state.ts";
-import { WORDS_PER_STYLE } from "../style.ts";
 import { damaged, type SnapshotReader } from "./container.ts";
 import type { TerminalParts } from "./save.ts";
-import { MAX_CODE_POINT, type SavedRow, type SavedScreen, type SavedTerminal } from "./saved.ts";
+import type { SavedRow, SavedScreen, SavedTerminal } from "./saved.ts";
+import { styleRestorer } from "./styles.ts";
 
 /** Chunks are mostly full, which bounds the memory that a snapshot can ask for by its own size. */
 const MAX_CAPACITY_PER_BYTE = 8;
@@ -33,12 +33,12 @@ export function restore(parts: TerminalParts, saved: SavedTerminal, reader: Snap
 }
 
 function restoreScreens(state: TerminalState, saved: SavedTerminal, reader: SnapshotReader): void {
-  const styleWords = reader.words(saved.styles);
+  const styleOf = styleRestorer(state.styles, saved, reader);
   const restoreScreen = (screen: Screen, { rows, ...rest }: SavedScreen): void => {
     Object.assign(screen, rest);
     for (const [index, savedRow] of rows.entries()) {
       const row = screen.grid.row(index);
-      restoreCells(row, savedRow, reader, (id) => internSaved(state, styleWords, id));
+      restoreCells(row, savedRow, reader, styleOf);
       row.wrapped = savedRow.wrapped;
       row.wrappedEarly = savedRow.wrappedEarly;
       row.changedAt = savedRow.changedAt;
@@ -49,13 +49,6 @@ function restoreScreens(state: TerminalState, saved: SavedTerminal, reader: Snap
   state.alternate = blankScreen(state.columns, state.rows);
   restoreScreen(state.alternate, saved.alternate);
   if (saved.onAlternate) state.screen = state.alternate;
-}
-
-function internSaved({ styles }: TerminalState, words: Uint32Array, id: number): number {
-  if (id === 0) return 0;
-  const at = id * WORDS_PER_STYLE;
-  if (at + WORDS_PER_STYLE > words.length) throw damaged("a cell has no style");
-  return styles.intern(words[at]!, words[at + 1]!, words[at + 2]!, words[at + 3]!);
 }
 
 function restoreCells(row: Row, saved: SavedRow, reader: SnapshotReader, styleOf: (id: number) => number): void {

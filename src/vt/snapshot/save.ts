@@ -4,6 +4,7 @@ import type { Screen, TerminalState } from "../screen/state.ts";
 import type { Dispatcher } from "../sequences/dispatcher.ts";
 import { SnapshotWriter } from "./container.ts";
 import { PLAIN_FIELDS, type PlainState, type SavedRow, type SavedScreen, type SavedTerminal } from "./saved.ts";
+import { saveStyles } from "./styles.ts";
 
 /** A partial snapshot keeps this many hyperlinks, those printed last. Older ones come back as plain text. */
 const RECENT_LINKS = 1000;
@@ -36,7 +37,7 @@ export function save({ state, parser, dispatcher }: TerminalParts, { historyRows
     main: saveScreen(state.main, writer),
     alternate: state.alternate && saveScreen(state.alternate, writer),
     onAlternate: state.onAlternate,
-    styles: writer.add(state.styles.words, state.styles.wordsInUse()),
+    ...saveStyles(state, writer),
     links: state.links.save(isExact ? Number.POSITIVE_INFINITY : RECENT_LINKS),
     history: {
       ...history,

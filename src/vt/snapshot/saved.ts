@@ -1,5 +1,5 @@
 import type { InputModes } from "../../input/modes.ts";
-import { PROTECTED } from "../cell.ts";
+import { MAX_CODE_POINT, PROTECTED } from "../cell.ts";
 import type { Charsets } from "../charsets.ts";
 import type { SavedChunk, SavedHistory } from "../history/history.ts";
 import {
@@ -28,8 +28,8 @@ import {
 import type { SavedString } from "../sequences/dispatcher.ts";
 import type { Span } from "./container.ts";
 import { dictionary, flag, flagsOf, integer, label, list, object, oneOf, orElse, type Shape } from "./shape.ts";
+import type { SavedStyles } from "./styles.ts";
 
-export const MAX_CODE_POINT = 0x10ffff;
 const MAX_WORD = 2 ** 31 - 1;
 const MAX_BYTE = 0xff;
 const MAX_CHUNK_BYTES = 4 << 20;
@@ -77,14 +77,12 @@ export interface SavedSize {
   rows: number;
 }
 
-export interface SavedTerminal extends SavedSize {
+export interface SavedTerminal extends SavedSize, SavedStyles {
   plain: PlainState;
   tabStops: Span;
   main: SavedScreen;
   alternate: SavedScreen | undefined;
   onAlternate: boolean;
-  /** The words of the styles that the screens' cells name. */
-  styles: Span;
   links: SavedLinks;
   history: Omit<SavedHistory, "chunks"> & { chunks: Stored<SavedChunk>[] };
   /** Without these two, the parser is at rest. */
@@ -106,6 +104,7 @@ export function readSaved(document: unknown): SavedTerminal {
     alternate: orElse(screen, undefined),
     onAlternate: flag(),
     styles: spanShape(),
+    styleIds: orElse(list(integer()), undefined),
     links: object<SavedLinks>({
       ids: list(integer(MAX_WORD), MAX_LINKS),
       keys: list(label(2 * MAX_LABEL_BYTES + 1), MAX_LINKS),
