@@ -164,7 +164,14 @@ export class Row implements RowView {
   copyFrom(source: Row, from: number, to: number, target: number): void {
     this.fill(target, target + to - from, 0, 0);
     const end = Math.min(to, source.used);
-    if (end > from) this.used = Math.max(this.used, target + end - from);
+    if (end <= from) return;
+    this.used = Math.max(this.used, target + end - from);
+    if (source.clustersEnd === 0) {
+      this.cells.set(source.cells.subarray(from * WORDS_PER_CELL, end * WORDS_PER_CELL), target * WORDS_PER_CELL);
+      if (source.contentAt(from) & SPACER) this.cells[target * WORDS_PER_CELL] = 0;
+      if (source.contentAt(to - 1) & WIDE) this.cells[(target + to - 1 - from) * WORDS_PER_CELL] = 0;
+      return;
+    }
     for (let column = from; column < end; column++) {
       let content = source.contentAt(column);
       const isCut = (column === from && content & SPACER) || (column === to - 1 && content & WIDE);

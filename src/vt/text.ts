@@ -1,4 +1,5 @@
-import { SPACER } from "./cell.ts";
+import { CLUSTER, CODE_POINT_MASK, SPACER, WORDS_PER_CELL } from "./cell.ts";
+import { MAX_CODE_POINTS_PER_CELL } from "./limits.ts";
 import type { Position } from "./position.ts";
 import type { Row } from "./row.ts";
 import { sgrParameters } from "./sgr-text.ts";
@@ -13,6 +14,41 @@ export interface ReadOptions {
 }
 
 const DEFAULT_SGR = "\x1b[0m";
+const SPACE = 0x20;
+const FIRST_PAIRED = 0x10000;
+const HIGH_SURROGATE = 0xd800;
+const LOW_SURROGATE = 0xdc00;
+/** Text is gathered here as UTF-16 and made a string in one piece, since a string for each cell costs far more. */
+const units = new Uint16Array(512);
+const unitBytes = Buffer.from(units.buffer);
+const FULL_UNITS = units.length - 2 * MAX_CODE_POINTS_PER_CELL;
+
+const addCodePoint = (length: number, codePoint: number): number => {
+  if (codePoint < FIRST_PAIRED) {
+    units[length] = codePoint;
+    return length + 1;
+  }
+  units[length] = HIGH_SURROGATE + ((codePoint - FIRST_PAIRED) >> 10);
+  units[length + 1] = LOW_SURROGATE + (codePoint & 0x3ff);
+  return length + 2;
+};
+
+function textBetween({ cells, clusters }: Row, from: number, to: number): string {
+  let text = "";
+  for (let column = from; column < to; ) {
+    let length = 0;
+    for (; column < to && length < FULL_UNITS; column++) {
+      const content = cells[column * WORDS_PER_CELL]!;
+      const value = content & CODE_POINT_MASK;
+      if (content < FIRST_PAIRED) units[length++] = content || SPACE;
+      else if (content & CLUSTER) {
+        for (let at = value + 1; at <= value + clusters[value]!; at++) length = addCodePoint(length, clusters[at]!);
+      } else if (!(content & SPACER)) length = addCodePoint(length, value || SPACE);
+    }
+    text += unitBytes.toString("utf16le", 0, 2 * length);
+  }
+  return text;
+}
 
 function sgrOf(words: Uint32Array, style: StyleId): string {
   const at = style * WORDS_PER_STYLE;
@@ -31,22 +67,28 @@ class LineBuilder {
 
   /** Styles are written only if `styleWords` is given. */
   add(row: Row, from: number, to: number, styleWords: Uint32Array | undefined): void {
-    let style = -1;
-    for (let column = from; column < to; column++) {
-      const content = row.contentAt(column);
-      if (content & SPACER) continue;
-      if (styleWords && row.styleAt(column) !== style) {
-        style = row.styleAt(column);
+    for (let start = from; start < to; ) {
+      let end = to;
+      if (styleWords) {
+        const style = row.styleAt(start);
+        for (end = start + 1; end < to && (row.styleAt(end) === style || row.contentAt(end) & SPACER); ) end++;
         const sgr = sgrOf(styleWords, style);
         if (sgr !== this.sgr) this.text += sgr;
         this.sgr = sgr;
       }
-      const text = row.textOf(content);
-      this.text += text;
-      if (text === " ") continue;
-      this.keptLength = this.text.length;
+      this.addText(textBetween(row, start, end));
+      start = end;
+    }
+  }
+
+  private addText(text: string): void {
+    let kept = text.length;
+    while (kept > 0 && text[kept - 1] === " ") kept--;
+    if (kept > 0) {
+      this.keptLength = this.text.length + kept;
       this.keptSgr = this.sgr;
     }
+    this.text += text;
   }
 
   finish(): string {

@@ -2,49 +2,9 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { readLines, readRange } from "../../src/vt/text.ts";
 import { checkIntegrity, TestTerminal } from "./harness.ts";
+import { junk, prose, size, soup } from "./streams.ts";
 
 const runs = { seed: 20_260_101, numRuns: 400 };
-
-const size = fc.tuple(fc.integer({ min: 1, max: 14 }), fc.integer({ min: 1, max: 7 }));
-const word = fc.constantFrom(
-  "a",
-  "word",
-  " ",
-  "lorem ipsum dolor",
-  "é",
-  "界",
-  "日本語",
-  "😀",
-  "n\u0303",
-  "語\u0301\u0302",
-);
-const style = fc.constantFrom("\x1b[m", "\x1b[1;31m", "\x1b[44m", "\x1b[4:3;58;5;9m", "\x1b[38;2;1;2;3m");
-const parameters = fc.array(fc.oneof(fc.nat(3), fc.nat(15), fc.constant(200)), { maxLength: 8 });
-const final = fc.constantFrom(
-  ..."@ABCDEFGHIJKLMPSTXZ`abdefgmnrrssu",
-  " @",
-  " A",
-  "'}",
-  "'~",
-  "$v",
-  "$z",
-  "${",
-  '"q',
-  "!p",
-);
-const mode = fc.constantFrom("4", "20", "?3", "?6", "?7", "?40", "?41", "?45", "?47", "?69", "?1045", "?1047", "?1049");
-const piece = fc.oneof(
-  { weight: 5, arbitrary: word },
-  { weight: 4, arbitrary: fc.tuple(parameters, final).map(([values, name]) => `\x1b[${values.join(";")}${name}`) },
-  style,
-  fc.tuple(mode, fc.constantFrom("h", "h", "l")).map(([name, action]) => `\x1b[${name}${action}`),
-  fc.constantFrom("\r\n", "\n", "\r", "\b", "\t", "\x0e", "\x0f", "\x18", "\u0301", "\x1b[65;2;2;5;5$x", "\x1b[?2J"),
-  fc.constantFrom(..."DEHMNVW6789c", "#8", "(0", "(B", ")0").map((name) => `\x1b${name}`),
-  fc.constantFrom("\x1b]2;tïtle\x07", "\x1b]8;;http://a\x1b\\", "\x1bP$qm\x1b\\", "\x1b_G\x1b\\", "\x1b[?69h\x1b[2;6s"),
-);
-const soup = fc.array(piece, { maxLength: 60, size: "max" }).map((pieces) => Buffer.from(pieces.join("")));
-const junk = fc.uint8Array({ maxLength: 300, size: "max" });
-const prose = fc.array(fc.oneof(word, word, style, fc.constant("\r\n")), { maxLength: 60, size: "max" });
 
 function everything(terminal: TestTerminal) {
   const end = terminal.screenTop + terminal.rows;
@@ -82,6 +42,27 @@ test("junk, sequences and resizes in any order break no invariant", () => {
       expect(terminal.screenTop - terminal.firstRow).toBeLessThanOrEqual(limit);
     }
   });
+  fc.assert(property, runs);
+});
+
+test("REP leaves what printing the character so many times would", () => {
+  const character = fc.constantFrom("x", "q", "é", "界", "😀");
+  const property = fc.property(
+    size,
+    fc.nat(30),
+    soup,
+    character,
+    fc.nat(400),
+    ([columns, rows], limit, before, text, count) => {
+      const [repeated, printed] = [`\x1b[${count + 1}b`, text.repeat(count + 1)].map((more) => {
+        const terminal = new TestTerminal(columns, rows, limit);
+        terminal.write(before);
+        checkIntegrity(terminal.feed(text + more));
+        return everything(terminal);
+      });
+      expect(repeated).toEqual(printed);
+    },
+  );
   fc.assert(property, runs);
 });
 

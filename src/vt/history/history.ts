@@ -2,7 +2,9 @@ import type { Position } from "../position.ts";
 import type { Row } from "../row.ts";
 import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
-import { BEFORE_WIDE, Chunk, CODE_POINT_BYTES, CONTINUES, packRow, writeHeader } from "./record.ts";
+import { BEFORE_WIDE, Chunk, CONTINUES, packRow, repeatRecord, writeHeader } from "./record.ts";
+import { unpackRecord } from "./unpack.ts";
+import { passRecords } from "./wrap.ts";
 
 /** Finding a row reads through its chunk, and a terminal may waste three: both favour small chunks. */
 const CHUNK_BYTES = 16 << 10;
@@ -61,6 +63,18 @@ export class History {
     this.endRow++;
   }
 
+  /** Adds a row many times over, and applies the limit. */
+  appendCopies(row: Row, count: number): void {
+    const end = this.endRow + count;
+    while (this.endRow < end) {
+      const chunk = this.chunks.at(-1);
+      const at = chunk?.length ?? 0;
+      this.append(row);
+      if (chunk && chunk.length > at) this.endRow += repeatRecord(chunk, at, end - this.endRow);
+      this.trim();
+    }
+  }
+
   /** Drops the rows beyond the limit. */
   trim(): void {
     if (this.endRow - this.firstRow > this.limit) this.firstRow = this.endRow - this.limit;
@@ -92,27 +106,11 @@ export class History {
     target.reset(0);
     target.changedAt = 0;
     const record = this.seek(row);
-    let textEnd = 0;
     do {
       target.changedAt = Math.max(target.changedAt, record.stamp);
-      const cell = new CellReader(record);
-      let style = 0;
-      let styleChanges = 0;
-      while (cell.next() && cell.row <= row && cell.column < this.columns) {
-        if (cell.row < row) continue;
-        if (cell.styleChanges !== styleChanges) {
-          styleChanges = cell.styleChanges;
-          style = this.styles.intern(cell.style[0]!, cell.style[1]!, cell.style[2]!, cell.style[3]!);
-        }
-        target.put(cell.column, cell.content, cell.width, style);
-        for (let at = cell.joinedAt; at < cell.endAt; at += CODE_POINT_BYTES) {
-          target.join(cell.column, cell.codePointAt(at));
-        }
-        textEnd = cell.column + cell.width;
-      }
-      target.wrapped = cell.row > row || (record.flags & CONTINUES) !== 0;
+      unpackRecord(record, row, target, this.styles);
     } while (record.endRow === row && record.next());
-    target.wrappedEarly = textEnd < this.columns;
+    target.wrappedEarly = target.used < this.columns;
   }
 
   /** Drops the rows from `row` on. */
@@ -147,22 +145,21 @@ export class History {
 
     this.columns = columns;
     this.reader = undefined;
-    this.chunks[0]!.column = 0;
-    const record = new RecordReader(this.chunks, 0, columns);
-    while (record.next()) {
-      if (record.at > 0) continue;
-      record.chunk.row = record.row;
-      record.chunk.column = record.column;
+    const end = { row: this.chunks[0]!.row, column: 0 };
+    for (const chunk of this.chunks) {
+      chunk.row = end.row;
+      chunk.column = end.column;
+      passRecords(chunk.bytes, 0, chunk.length, columns, end);
     }
 
     for (const [index, position] of moving.entries()) {
       const place = places[index];
       if (place) Object.assign(position, this.positionOf(place));
       else if (position.row < this.firstRow) position.row = first.row - 1;
-      else position.row += record.endRow - this.endRow;
+      else position.row += end.row - this.endRow;
     }
     this.firstRow = first.row;
-    this.endRow = record.endRow;
+    this.endRow = end.row;
   }
 
   /** The last `rows` rows. Their bytes are not copied. */

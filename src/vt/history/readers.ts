@@ -1,13 +1,8 @@
-import { CODE_POINT_MASK, PROTECTED } from "../cell.ts";
-import { WORDS_PER_STYLE } from "../style.ts";
 import {
-  BEFORE_WIDE,
   type Chunk,
   CODE_POINT,
   CODE_POINT_BYTES,
-  CONTINUES,
   HAS_STAMP,
-  HAS_WIDE,
   HEADER_BYTES,
   JOINED_POINT,
   PROTECT_NEXT,
@@ -15,8 +10,10 @@ import {
   recordWidth,
   STAMP_BYTES,
   STYLE_CHANGE,
+  styleChangeBytes,
   WIDE_POINT,
 } from "./record.ts";
+import { passRecords } from "./wrap.ts";
 
 const SPACE = 0x20;
 const JOINED = CODE_POINT | JOINED_POINT;
@@ -70,29 +67,11 @@ export class RecordReader {
     }
     this.row = this.endRow;
     this.column = this.endColumn;
-    this.findEnd();
+    const end = { row: this.row, column: this.column };
+    passRecords(chunk.bytes, at, this.endAt, this.columns, end);
+    this.endRow = end.row;
+    this.endColumn = end.column;
     return true;
-  }
-
-  private findEnd(): void {
-    const { columns, flags } = this;
-    let row = this.row;
-    let column = this.column + this.width;
-    if (column > columns && flags & HAS_WIDE) {
-      // Wide characters wrap whole, so only here must the text itself be read.
-      const cell = new CellReader(this);
-      while (cell.nextText());
-      row = cell.row;
-      column = cell.column;
-    } else if (column > columns) {
-      const fullRows = Math.floor((column - 1) / columns);
-      row += fullRows;
-      column -= fullRows * columns;
-    }
-    const room = flags & BEFORE_WIDE && column > 0 ? columns - 1 : columns;
-    const staysOnRow = (flags & CONTINUES) !== 0 && column < room;
-    this.endRow = staysOnRow ? row : row + 1;
-    this.endColumn = staysOnRow ? column : 0;
   }
 }
 
@@ -103,15 +82,9 @@ export class CellReader {
   /** The width of the cells before this one. */
   offset = 0;
   width = 0;
-  /** The first code point, with PROTECTED if it applies. */
-  content = 0;
-  /** Byte offsets in the chunk: of the cell, of the code points joined to it, and of its end. */
+  /** Byte offsets in the chunk: of the cell and of its end. */
   at = 0;
-  joinedAt = 0;
   endAt: number;
-  readonly style = [0, 0, 0, 0];
-  /** Rises whenever `style` changes. */
-  styleChanges = 0;
   private readonly record: RecordReader;
 
   constructor(record: RecordReader) {
@@ -136,14 +109,11 @@ export class CellReader {
     if (this.at >= record.endAt) return false;
 
     let at = this.at;
-    if (bytes[at]! >= STYLE_CHANGE && bytes[at]! < SPACE) at = this.readStyleChange(at);
-    const protection = bytes[at] === PROTECT_NEXT ? PROTECTED : 0;
-    if (protection !== 0) at++;
+    if (bytes[at]! >= STYLE_CHANGE && bytes[at]! < SPACE) at += styleChangeBytes(bytes[at]!);
+    if (bytes[at] === PROTECT_NEXT) at++;
     const lead = bytes[at]!;
-    this.content = (lead < CODE_POINT ? lead : this.codePointAt(at)) | protection;
     this.width = lead >= (CODE_POINT | WIDE_POINT) ? 2 : 1;
     at += lead < CODE_POINT ? 1 : CODE_POINT_BYTES;
-    this.joinedAt = at;
     while (at < record.endAt && (bytes[at]! & JOINED) === JOINED) at += CODE_POINT_BYTES;
     this.endAt = at;
 
@@ -152,21 +122,5 @@ export class CellReader {
       this.column = 0;
     }
     return true;
-  }
-
-  codePointAt(at: number): number {
-    return (this.record.chunk.view.getInt32(at) >> 8) & CODE_POINT_MASK;
-  }
-
-  private readStyleChange(start: number): number {
-    const { bytes, view } = this.record.chunk;
-    let at = start + 1;
-    for (let index = 0; index < WORDS_PER_STYLE; index++) {
-      if (!(bytes[start]! & (1 << index))) continue;
-      this.style[index] = view.getInt32(at, true);
-      at += 4;
-    }
-    this.styleChanges++;
-    return at;
   }
 }

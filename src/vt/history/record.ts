@@ -69,6 +69,11 @@ export function recordLength(view: DataView, at: number): number {
   return view.getInt32(at + 2, true) >>> 8;
 }
 
+/** The length of a style change that starts with this byte: 1, and 4 for each bit of its mask. */
+export const styleChangeBytes = (lead: number): number => {
+  return 1 + 4 * ((lead & 1) + ((lead >> 1) & 1) + ((lead >> 2) & 1) + ((lead >> 3) & 1));
+};
+
 /** Whether bytes from outside are one record after another, so that stepping through them comes to an end. */
 export function holdsWholeRecords(bytes: Uint8Array): boolean {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -120,6 +125,16 @@ export function packRow(chunk: Chunk, row: Row, styleWords: Uint32Array): boolea
   chunk.length = at;
   chunk.lastStamp = row.changedAt;
   return true;
+}
+
+/** Repeats a chunk's last record, which starts at `at`, up to `count` times. Returns how many copies fitted. */
+export function repeatRecord(chunk: Chunk, at: number, count: number): number {
+  const size = chunk.length - at;
+  const copies = Math.max(0, Math.min(count, Math.floor((chunk.bytes.length - MAX_CELL_BYTES - chunk.length) / size)));
+  const end = chunk.length + copies * size;
+  for (let to = chunk.length; to < end; to += to - at) chunk.bytes.copyWithin(to, at, Math.min(to, at + end - to));
+  chunk.length = end;
+  return copies;
 }
 
 /** Packs the unstyled ASCII that most rows consist of, four cells at a time. Returns how many it took. */

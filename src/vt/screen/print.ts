@@ -41,7 +41,8 @@ function joinToPrevious(state: TerminalState, codePoint: number): void {
   if (column >= 0) state.editRow(cursor.row).join(column, codePoint);
 }
 
-function wrap(state: TerminalState): void {
+/** Notes that the cursor's row goes on in the next, unless margins keep the two apart. */
+export function markWrapped(state: TerminalState): void {
   const { cursor, margins } = state;
   const hasRowBelow = cursor.row < state.rows - 1 || cursor.row === margins.bottom;
   if (hasRowBelow && cursor.column === state.columns - 1 && margins.left === 0) {
@@ -49,7 +50,11 @@ function wrap(state: TerminalState): void {
     row.wrapped = true;
     row.wrappedEarly = !cursor.pendingWrap;
   }
-  cursor.column = margins.left;
+}
+
+function wrap(state: TerminalState): void {
+  markWrapped(state);
+  state.cursor.column = state.margins.left;
   index(state);
 }
 
@@ -163,22 +168,4 @@ export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number,
   state.lastPrinted = last;
   endRun(state, row, column, stop);
   return at;
-}
-
-/** Prints the last character again, leaving out whole rows of it that would only pass through history. */
-export function repeatLast(state: TerminalState, count: number): void {
-  if (state.lastPrinted === 0) return;
-  const { left, right } = state.margins;
-  const perRow = Math.max(1, Math.floor((right - left + 1) / codePointWidth(state.lastPrinted)));
-  const keptRows = 2 * state.rows + (state.onAlternate ? 0 : state.history.limit);
-  const unseenRows = Math.max(0, Math.floor((count - state.columns) / perRow) - keptRows);
-  const codePoint = state.lastPrinted;
-  const character = String.fromCodePoint(codePoint);
-  const run = Buffer.from(character.repeat(count - unseenRows * perRow));
-  const printRun = codePoint < DELETE ? printAscii : printUtf8;
-  for (let at = 0; at < run.length; ) {
-    const end = printRun(state, run, at, run.length);
-    if (end === at) printCharacter(state, codePoint);
-    at = end > at ? end : at + Buffer.byteLength(character);
-  }
 }

@@ -19,10 +19,14 @@ export function endLineAbove(state: TerminalState, row: number): void {
   else if (!state.onAlternate) state.history.endLine();
 }
 
+export function scrollsIntoHistory(state: TerminalState): boolean {
+  return state.margins.top === 0 && !state.onAlternate && !hasSideMargins(state);
+}
+
 /** Scrolls the region up. Rows that leave the top of the main screen enter history. */
 export function scrollUp(state: TerminalState, count: number): void {
   const { top, bottom } = state.margins;
-  if (top > 0 || state.onAlternate || hasSideMargins(state)) {
+  if (!scrollsIntoHistory(state)) {
     deleteRows(state, top, count);
     return;
   }

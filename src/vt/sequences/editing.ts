@@ -2,7 +2,7 @@ import { PROTECTED } from "../cell.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import { carriageReturn, moveLeft, moveRight, moveTo } from "../screen/cursor.ts";
 import { clearHistory, eraseCells, eraseRows } from "../screen/erase.ts";
-import { repeatLast } from "../screen/print.ts";
+import { repeatLast } from "../screen/repeat.ts";
 import {
   cursorIsBetweenSides,
   cursorIsInRegion,
