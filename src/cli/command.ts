@@ -15,6 +15,7 @@ export const GLOBAL_ARGS = {
   }),
   config: arg.path({ short: "c", help: "The config file" }),
   configDir: arg.path({ help: "The folder that holds config.kdl" }),
+  host: arg.text({ help: "Run the command on [user@]host[:port], through ssh" }),
   version: arg.flag({ short: "V", help: "Print the version" }),
 };
 
@@ -32,6 +33,8 @@ export interface Command {
   name: string;
   alias?: string;
   summary: string;
+  /** Only a command that says so is given standard input when it runs on another machine. */
+  readsInput?: boolean;
   /** Takes the words after the command's name. */
   run(invocation: Invocation, words: readonly string[]): Promise<void>;
 }
@@ -45,6 +48,10 @@ export async function printHelp(page: HelpPage): Promise<void> {
 export function hasFlag(words: readonly string[], spelling: RegExp): boolean {
   const flags = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
   return flags.some((word) => spelling.test(word));
+}
+
+export function asksForJson(words: readonly string[]): boolean {
+  return hasFlag(words, /^(--json|-j)$/);
 }
 
 /** Parses a command's words, or prints its help and returns undefined. */
@@ -66,11 +73,12 @@ export function defineCommand<Declared extends Args>(
     run(invocation: Invocation, args: ArgValues<Declared>): Promise<void>;
   },
 ): Command {
-  const { name, alias, summary, args } = declaration;
+  const { name, alias, summary, readsInput, args } = declaration;
   return {
     name,
     alias,
     summary,
+    readsInput,
     async run(invocation: Invocation, words: readonly string[]): Promise<void> {
       const values = await readArgs(invocation, { path: name, summary, args }, words);
       if (values) await declaration.run(invocation, values);

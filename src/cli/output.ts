@@ -3,8 +3,8 @@ import { writeSync } from "node:fs";
 const [STDOUT, STDERR] = [1, 2];
 
 /** `process.stdout` would load the stream modules, which take as long as the rest of a command. */
-function writeAll(fd: number, text: string): void {
-  let rest = Buffer.from(text);
+export function writeAll(fd: number, data: string | Uint8Array): void {
+  let rest = Buffer.from(data);
   while (rest.length > 0) {
     try {
       rest = rest.subarray(writeSync(fd, rest));

@@ -13,6 +13,7 @@ import {
   type ServerMessage,
   type Window,
 } from "../protocol/messages.ts";
+import { HEARTBEAT_MS } from "../protocol/remote.ts";
 import { truncateToWidth } from "../vt/width.ts";
 import { clientLoop, ownWindow, STDIN, STDOUT, terminalVariables } from "./terminal.ts";
 import { localTransport, type Transport } from "./transport.ts";
@@ -70,6 +71,7 @@ class TerminalClient {
     // Stopping would leave the server drawing over the shell that took the terminal back.
     ["SIGTSTP", () => {}],
   ];
+  private readonly heartbeat = this.loop.timer(() => this.beat());
   private server: Stream | undefined;
   private relay: Stream | undefined;
   /** Known once attached. With it, a later server gives the client back its place. */
@@ -85,6 +87,7 @@ class TerminalClient {
     this.loop.report = (error) => this.fail(error);
     for (const [signal, handler] of this.signals) process.on(signal, handler);
     this.attach(socket);
+    if (!transport.isLocal) this.heartbeat.setIn(HEARTBEAT_MS);
     this.loop.start();
   }
 
@@ -116,6 +119,11 @@ class TerminalClient {
 
   private send(message: ClientMessage): void {
     this.server?.write(encodeMessage(message));
+  }
+
+  private beat(): void {
+    this.send({ type: "alive" });
+    this.heartbeat.setIn(HEARTBEAT_MS);
   }
 
   private receive(message: ServerMessage): void {
@@ -202,6 +210,7 @@ class TerminalClient {
     if (this.finished) return;
     this.finished = true;
     this.loop.stop();
+    this.heartbeat.cancel();
     this.relay?.close();
     if (this.clientId !== undefined) writeSome(STDOUT, Buffer.from(LEAVE_HOST));
     this.restoreMode();

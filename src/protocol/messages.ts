@@ -93,7 +93,14 @@ export interface Upgrade {
 }
 
 export type ClientMessage =
-  Upgrade | Request | CommandRequest | Status | Attach | { type: "resize"; window: Window } | { type: "leave" };
+  | Upgrade
+  | Request
+  | CommandRequest
+  | Status
+  | Attach
+  | { type: "resize"; window: Window }
+  | { type: "leave" }
+  | { type: "alive" };
 
 export interface Reply {
   type: "reply";

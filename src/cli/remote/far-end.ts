@@ -1,0 +1,64 @@
+import { readSync } from "node:fs";
+import { useDistantTerminal, type Visit } from "../../client/attach.ts";
+import { Bridge } from "../../client/bridge.ts";
+import { STDERR, STDIN, STDOUT } from "../../client/terminal.ts";
+import { localTransport } from "../../client/transport.ts";
+import { ENDED, writeSome } from "../../os/descriptor.ts";
+import { EXIT_STATUS } from "../../protocol/errors.ts";
+import type { Ended } from "../../protocol/messages.ts";
+import { decodeOrder, encodeNotice, type RemoteNotice } from "../../protocol/remote.ts";
+import { writeAll } from "../output.ts";
+
+/** ssh sends no signal to a command that has no terminal, so one that waits must find out that its caller has gone. */
+const ALIVE_INTERVAL_MS = 2000;
+
+function notify(notice: RemoteNotice): void {
+  for (const fd of [STDERR, STDOUT]) writeAll(fd, encodeNotice(notice));
+}
+
+/** Takes no more than was asked for, since the rest is the command's. */
+function readInput(length: number): Buffer {
+  const bytes = Buffer.alloc(length);
+  for (let filled = 0; filled < length; ) {
+    const count = readSync(STDIN, bytes, filled, length - filled, null);
+    if (count === 0) process.exit(EXIT_STATUS.failed);
+    filled += count;
+  }
+  return bytes;
+}
+
+/** Returns only if the client is to go on to another session. Otherwise the client has the last word. */
+async function attachCaller(name: string, visit: Visit): Promise<Ended> {
+  const socket = await localTransport(name).connect(0);
+  notify({ type: "attach", name, visit });
+  const ended = await new Bridge(socket).outcome.promise;
+  if (!ended) process.exit(0);
+  notify({ type: "ready" });
+  return ended;
+}
+
+/** The role that ssh starts: runs one command for a caller on another machine, as if the caller's terminal were here. */
+export async function serveCaller(
+  run: (words: readonly string[]) => Promise<void>,
+  report: (error: unknown) => number,
+): Promise<void> {
+  const alive = setInterval(() => {
+    if (writeSome(STDOUT, encodeNotice({ type: "alive" })) === ENDED) process.exit(EXIT_STATUS.failed);
+  }, ALIVE_INTERVAL_MS);
+  const obey = async (): Promise<void> => {
+    const { words = [], rejoin, window, env } = decodeOrder(readInput);
+    Object.assign(process.env, env);
+    useDistantTerminal({
+      window,
+      attach(name, visit) {
+        clearInterval(alive);
+        return attachCaller(name, visit);
+      },
+    });
+    await (rejoin === undefined ? run(words) : (await import("../start.ts")).attachTo(rejoin, {}));
+  };
+  notify({ type: "ready" });
+  const status = await obey().then(() => 0, report);
+  notify({ type: "exit", status });
+  process.exit(status);
+}

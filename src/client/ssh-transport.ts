@@ -1,0 +1,31 @@
+import { UserError } from "../protocol/errors.ts";
+import type { Host } from "./ssh.ts";
+import { SshCall } from "./ssh-call.ts";
+import { ownWindow, terminalVariables } from "./terminal.ts";
+import type { Transport } from "./transport.ts";
+
+/** The way to a session on another machine: first the call that has reached it, and then as many more as it takes. */
+export class SshTransport implements Transport {
+  readonly isLocal = false;
+  readonly label: string;
+
+  constructor(
+    private readonly host: Host,
+    private readonly session: string,
+    public call: SshCall,
+  ) {
+    this.label = `session "${session}" on ${host.name}`;
+  }
+
+  async connect(attempt: number): Promise<number | undefined> {
+    if (attempt === 0) return this.call.openSocket();
+    this.call.hangUp();
+    this.call = new SshCall(this.host, { rejoin: this.session, window: ownWindow(), env: terminalVariables() }, {});
+    const outcome = await this.call.outcome;
+    if (outcome.type === "attach") return this.call.openSocket();
+    if (outcome.type === "exit")
+      throw new UserError({ code: "no_session", message: `The ${this.label} is no longer running.` });
+    if (outcome.isLasting) throw outcome.error;
+    return undefined;
+  }
+}

@@ -1,0 +1,86 @@
+import { invalid } from "./errors.ts";
+import type { Attach, Window } from "./messages.ts";
+
+// What girih says to girih on another machine, over the standard streams of ssh, until the socket protocol takes over.
+
+/** Sent as a four-byte big-endian length and JSON, once the far end is ready. What follows it is the command's input. */
+export interface RemoteOrder {
+  /** A command line to run there. */
+  words?: readonly string[];
+  /** In place of a command: the running session that a client is coming back to. */
+  rejoin?: string;
+  /** Absent if the caller has no terminal. */
+  window?: Window;
+  /** The variables that describe the caller's terminal. */
+  env: Attach["env"];
+}
+
+/** The far end sends these among its output, and all but `alive` among its errors too. */
+export type RemoteNotice =
+  /** All output before this is from login scripts. After a session has sent its client on, each side says it again. */
+  | { type: "ready" }
+  /** Says nothing, but fails to be sent once the caller has gone. */
+  | { type: "alive" }
+  /** From here on, both directions are the session's socket. */
+  | { type: "attach"; name: string; visit: Pick<Attach, "place" | "options" | "watch"> }
+  /** The status is sent because ssh gives its own failures one that a command may have too. */
+  | { type: "exit"; status: number };
+
+/** How often a client that is attached from another machine says that it is still there. */
+export const HEARTBEAT_MS = 5000;
+
+/** A notice is this, then a line of JSON. */
+const MARK = Buffer.from("\0girih-remote\0");
+/** The most that an order or a notice may take. */
+const MAX_BYTES = 16 * 1024 * 1024;
+const LENGTH_BYTES = 4;
+
+export function encodeOrder(order: RemoteOrder): Uint8Array {
+  const json = Buffer.from(JSON.stringify(order));
+  const length = Buffer.alloc(LENGTH_BYTES);
+  length.writeUInt32BE(json.length);
+  return Buffer.concat([length, json]);
+}
+
+export function decodeOrder(read: (length: number) => Buffer): RemoteOrder {
+  const length = read(LENGTH_BYTES).readUInt32BE();
+  if (length > MAX_BYTES) throw invalid(`A command of ${length} bytes is over the limit of ${MAX_BYTES}.`);
+  return JSON.parse(read(length).toString()) as RemoteOrder;
+}
+
+export function encodeNotice(notice: RemoteNotice): Uint8Array {
+  return Buffer.concat([MARK, Buffer.from(`${JSON.stringify(notice)}\n`)]);
+}
+
+/** Where a notice starts, or may turn out to when more has arrived; else the length. */
+function noticeStart(bytes: Buffer): number {
+  const whole = bytes.indexOf(MARK);
+  if (whole >= 0) return whole;
+  const last = bytes.lastIndexOf(0);
+  return last >= 0 && bytes.subarray(last).equals(MARK.subarray(0, bytes.length - last)) ? last : bytes.length;
+}
+
+/** Separates notices from the output that they stand in. */
+export class NoticeReader {
+  private held: Buffer = Buffer.alloc(0);
+
+  constructor(private readonly listener: { output(bytes: Uint8Array): void; notice(notice: RemoteNotice): void }) {}
+
+  feed(bytes: Uint8Array): void {
+    this.held = Buffer.concat([this.held, bytes]);
+    for (;;) {
+      const start = noticeStart(this.held);
+      if (start > 0) this.listener.output(this.take(start));
+      const end = this.held.indexOf("\n");
+      if (end < 0) break;
+      this.listener.notice(JSON.parse(this.take(end + 1).toString("utf8", MARK.length)) as RemoteNotice);
+    }
+    if (this.held.length > MAX_BYTES) throw invalid(`A notice is over the limit of ${MAX_BYTES} bytes.`);
+  }
+
+  private take(length: number): Buffer {
+    const taken = this.held.subarray(0, length);
+    this.held = this.held.subarray(length);
+    return taken;
+  }
+}
