@@ -19,7 +19,6 @@ export interface CallStreams {
   login?(bytes: Uint8Array): void;
 }
 
-export type AttachNotice = Extract<RemoteNotice, { type: "attach" }>;
 export type CallOutcome = Extract<RemoteNotice, { type: "attach" | "exit" }> | ({ type: "failure" } & SshFailure);
 
 /** One run of ssh, with girih at its far end. */

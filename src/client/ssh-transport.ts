@@ -1,4 +1,5 @@
 import { UserError } from "../protocol/errors.ts";
+import type { Destination } from "../protocol/remote.ts";
 import type { Host } from "./ssh.ts";
 import { SshCall } from "./ssh-call.ts";
 import { ownWindow, terminalVariables } from "./terminal.ts";
@@ -11,10 +12,10 @@ export class SshTransport implements Transport {
 
   constructor(
     private readonly host: Host,
-    private readonly session: string,
+    private readonly session: Destination,
     public call: SshCall,
   ) {
-    this.label = `session "${session}" on ${host.name}`;
+    this.label = `session "${session.name}" on ${host.name}`;
   }
 
   async connect(attempt: number): Promise<number | undefined> {

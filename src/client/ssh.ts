@@ -28,7 +28,7 @@ const REMOTE_COMMAND =
   `if [ -x "$folder/girih" ]; then command -v girih >/dev/null || PATH=$PATH:$folder; fi; done; ` +
   `exec girih --remote'`;
 
-/** A link that has gone silent is given up after 15 seconds. */
+/** A link that has gone silent is given up within 20 seconds. */
 const OPTIONS = ["ServerAliveInterval=5", "ServerAliveCountMax=3", "RemoteCommand=none"];
 /** While the terminal shows a session, ssh cannot ask anything on it. */
 const UNATTENDED_OPTIONS = ["BatchMode=yes", "ConnectTimeout=10"];

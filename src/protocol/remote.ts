@@ -3,12 +3,18 @@ import type { Attach, Window } from "./messages.ts";
 
 // What girih says to girih on another machine, over the standard streams of ssh, until the socket protocol takes over.
 
+/** A session, and how a client is to attach to it. */
+export interface Destination {
+  name: string;
+  visit: Pick<Attach, "place" | "options" | "watch">;
+}
+
 /** Sent as a four-byte big-endian length and JSON, once the far end is ready. What follows it is the command's input. */
 export interface RemoteOrder {
   /** A command line to run there. */
   words?: readonly string[];
   /** In place of a command: the running session that a client is coming back to. */
-  rejoin?: string;
+  rejoin?: Destination;
   /** Absent if the caller has no terminal. */
   window?: Window;
   /** The variables that describe the caller's terminal. */
@@ -22,7 +28,7 @@ export type RemoteNotice =
   /** Says nothing, but fails to be sent once the caller has gone. */
   | { type: "alive" }
   /** From here on, both directions are the session's socket. */
-  | { type: "attach"; name: string; visit: Pick<Attach, "place" | "options" | "watch"> }
+  | ({ type: "attach" } & Destination)
   /** The status is sent because ssh gives its own failures one that a command may have too. */
   | { type: "exit"; status: number };
 

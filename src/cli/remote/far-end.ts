@@ -55,7 +55,7 @@ export async function serveCaller(
         return attachCaller(name, visit);
       },
     });
-    await (rejoin === undefined ? run(words) : (await import("../start.ts")).attachTo(rejoin, {}));
+    await (rejoin === undefined ? run(words) : (await import("../start.ts")).attachTo(rejoin.name, rejoin.visit));
   };
   notify({ type: "ready" });
   const status = await obey().then(() => 0, report);

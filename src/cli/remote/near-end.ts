@@ -64,7 +64,7 @@ export async function runRemotely(invocation: Invocation, remote: RemoteCommand)
       const outcome = await link.call.outcome;
       if (outcome.type === "exit") return outcome.status;
       if (outcome.type === "failure") throw outcome.error;
-      const transport = new SshTransport(host, outcome.name, link.call);
+      const transport = new SshTransport(host, outcome, link.call);
       link = transport;
       const { reason } = await attachThrough(transport, outcome.visit);
       if (reason !== "switch") {
