@@ -4,6 +4,11 @@ import { LINK_SHIFT } from "./style.ts";
 /** Keeps a style's attribute word a positive 32-bit integer. */
 const LAST_LINK_ID = 2 ** (31 - LINK_SHIFT) - 1;
 
+/** A partial snapshot keeps at least this many links, those printed last. Older ones come back as plain text. */
+const RECENT_LINKS = 1000;
+/** They are dropped this many at a time, because finding a map's first entry is slow after deletions. */
+const RECENT_SLACK = 100;
+
 /** Least recently printed first. */
 export interface SavedLinks {
   ids: number[];
@@ -15,6 +20,8 @@ export interface SavedLinks {
 export class LinkTable {
   /** A key is the program's name for the link, a semicolon, and the target. Least recently printed first. */
   private readonly idsByKey = new Map<string, number>();
+  /** The last entries of `idsByKey`, which a map cannot reach without passing all the others. */
+  private readonly recent = new Map<string, number>();
   private readonly keysById = new Map<number, string>();
   private characters = 0;
   private lastId = 0;
@@ -31,10 +38,9 @@ export class LinkTable {
     return key?.slice(key.indexOf(";") + 1);
   }
 
-  /** The `count` links that were printed last. */
-  save(count: number): SavedLinks {
-    const ids = [...this.idsByKey.values()].slice(-count);
-    return { ids, keys: [...this.idsByKey.keys()].slice(-count), lastId: this.lastId };
+  save(which: "all" | "recent"): SavedLinks {
+    const links = which === "all" ? this.idsByKey : this.recent;
+    return { ids: [...links.values()], keys: [...links.keys()], lastId: this.lastId };
   }
 
   load({ ids, keys, lastId }: SavedLinks): void {
@@ -46,9 +52,18 @@ export class LinkTable {
     this.forget(key);
     this.idsByKey.set(key, id);
     this.keysById.set(id, key);
+    this.recent.set(key, id);
+    if (this.recent.size > RECENT_LINKS + RECENT_SLACK) this.trimRecent();
     this.characters += key.length;
     while (this.idsByKey.size > MAX_LINKS || this.characters > MAX_LINK_CHARACTERS) {
       this.forget(this.idsByKey.keys().next().value!);
+    }
+  }
+
+  private trimRecent(): void {
+    for (const key of this.recent.keys()) {
+      if (this.recent.size === RECENT_LINKS) return;
+      this.recent.delete(key);
     }
   }
 
@@ -63,6 +78,7 @@ export class LinkTable {
     if (id === undefined) return;
     this.idsByKey.delete(key);
     this.keysById.delete(id);
+    this.recent.delete(key);
     this.characters -= key.length;
   }
 }

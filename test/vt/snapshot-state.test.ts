@@ -25,6 +25,7 @@ const NOT_SAVED = new Set([
   "History.spare",
   "History.reader",
   "Chunk.view",
+  "LinkTable.recent",
   // Other ways to what is compared elsewhere.
   "Parser.sink",
   "Dispatcher.state",

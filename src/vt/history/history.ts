@@ -238,9 +238,7 @@ export class History {
   }
 
   private positionOf({ chunkIndex, recordAt, offset }: Place): Position {
-    const record = new RecordReader(this.chunks, chunkIndex, this.columns);
-    while (record.at < recordAt) record.next();
-    const cell = new CellReader(record);
+    const cell = new CellReader(new RecordReader(this.chunks, chunkIndex, this.columns, recordAt));
     while (cell.nextText() && cell.offset + cell.width <= offset);
     const isSqueezed = cell.width > this.columns;
     return { row: cell.row, column: isSqueezed ? 0 : cell.column + offset - cell.offset };

@@ -37,14 +37,17 @@ export class RecordReader {
   endColumn: number;
   private readonly chunks: readonly Chunk[];
 
-  /** Starts on the first record of a chunk. */
-  constructor(chunks: readonly Chunk[], chunkIndex: number, columns: number) {
+  /** Starts on the record at a byte offset of a chunk. `stamp` is right only from the chunk's first record on. */
+  constructor(chunks: readonly Chunk[], chunkIndex: number, columns: number, at: number = 0) {
     this.chunks = chunks;
     this.columns = columns;
     this.chunkIndex = chunkIndex;
     this.chunk = chunks[chunkIndex]!;
-    this.endRow = this.chunk.row;
-    this.endColumn = this.chunk.column;
+    const start = { row: this.chunk.row, column: this.chunk.column };
+    passRecords(this.chunk.bytes, 0, at, columns, start);
+    this.endAt = at;
+    this.endRow = start.row;
+    this.endColumn = start.column;
     this.next();
   }
 

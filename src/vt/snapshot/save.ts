@@ -6,9 +6,6 @@ import { SnapshotWriter } from "./container.ts";
 import { PLAIN_FIELDS, type PlainState, type SavedRow, type SavedScreen, type SavedTerminal } from "./saved.ts";
 import { saveStyles } from "./styles.ts";
 
-/** A partial snapshot keeps this many hyperlinks, those printed last. Older ones come back as plain text. */
-const RECENT_LINKS = 1000;
-
 export interface SnapshotOptions {
   /** Keeps only this much history, and leaves out a sequence that is half read, as its end will never come. */
   historyRows?: number;
@@ -38,7 +35,7 @@ export function save({ state, parser, dispatcher }: TerminalParts, { historyRows
     alternate: state.alternate && saveScreen(state.alternate, writer),
     onAlternate: state.onAlternate,
     ...saveStyles(state, writer),
-    links: state.links.save(isExact ? Number.POSITIVE_INFINITY : RECENT_LINKS),
+    links: state.links.save(isExact ? "all" : "recent"),
     history: {
       ...history,
       chunks: history.chunks.map((chunk) => ({ ...chunk, bytes: writer.add(chunk.bytes, chunk.bytes.length) })),
