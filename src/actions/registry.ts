@@ -15,6 +15,7 @@ import * as opening from "./opening.ts";
 import * as plugins from "./plugins.ts";
 import * as pointer from "./pointer.ts";
 import * as queries from "./queries.ts";
+import * as saving from "./saving.ts";
 import * as scrollback from "./scrollback.ts";
 import * as searching from "./searching.ts";
 import * as session from "./session.ts";
@@ -37,6 +38,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   plugins,
   pointer,
   queries,
+  saving,
   scrollback,
   searching,
   session,

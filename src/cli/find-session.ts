@@ -14,6 +14,11 @@ export function unknownSession(name: string): UserError {
   return noSession(`There is no session named ${JSON.stringify(name)}.`, "Run `girih list-sessions` to see them.");
 }
 
+export async function notRunning(name: string): Promise<UserError> {
+  if (!(await import("../os/saves.ts")).isSaved(name)) return unknownSession(name);
+  return noSession(`Session ${JSON.stringify(name)} has exited.`, `\`girih attach ${name}\` resurrects it.`);
+}
+
 async function describeSession(name: string): Promise<SessionInfo | undefined> {
   const link = await Link.open(name);
   if (!link) return undefined;
@@ -29,10 +34,14 @@ async function describeSession(name: string): Promise<SessionInfo | undefined> {
   }
 }
 
+export function oldestFirst(a: SessionInfo, b: SessionInfo): number {
+  return Date.parse(a.created_at) - Date.parse(b.created_at);
+}
+
 /** Oldest first. */
 export async function liveSessions(): Promise<SessionInfo[]> {
   const sessions = await Promise.all(socketNames().map(describeSession));
-  return sessions.filter((session) => session !== undefined).sort((a, b) => a.created_at.localeCompare(b.created_at));
+  return sessions.filter((session) => session !== undefined).sort(oldestFirst);
 }
 
 export function onlySession(sessions: readonly SessionInfo[], remedy: string): string {
@@ -44,7 +53,7 @@ export function onlySession(sessions: readonly SessionInfo[], remedy: string): s
 export async function requireLink(name: string): Promise<Link> {
   const link = await Link.open(name);
   if (link) return link;
-  throw unknownSession(name);
+  throw await notRunning(name);
 }
 
 /** The session that is named, else the one that the caller is in, else the only one. Never another in its place. */

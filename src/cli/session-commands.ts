@@ -2,11 +2,13 @@ import { arg } from "../actions/arg.ts";
 import { type Command, defineCommand } from "./command.ts";
 
 const sessionName = arg.text({ positional: true, required: true, help: "The session's name" });
+const yes = arg.flag({ short: "y", help: "Do not ask first" });
 
 export const LIST_ARGS = {
   noFormatting: arg.flag({ short: "n", help: "Leave out the colours" }),
   short: arg.flag({ short: "s", help: "Print only the names" }),
   reverse: arg.flag({ short: "r", help: "Put the newest first" }),
+  live: arg.flag({ help: "Leave out those that have exited" }),
   json: arg.flag({ help: "Print JSON" }),
 };
 
@@ -14,22 +16,38 @@ export const SESSION_COMMANDS: readonly Command[] = [
   defineCommand({
     name: "list-sessions",
     alias: "ls",
-    summary: "List the sessions, oldest first.",
+    summary: "List the sessions, running and exited, oldest first.",
     args: LIST_ARGS,
     run: async (_, args) => (await import("./sessions.ts")).listSessions(args),
   }),
   defineCommand({
     name: "kill-session",
     alias: "k",
-    summary: "End a session and everything in it.",
+    summary: "Save a session, and end it and everything in it.",
     args: { name: sessionName },
     run: async (_, { name }) => (await import("./sessions.ts")).killSession(name),
   }),
   defineCommand({
     name: "delete-session",
     alias: "d",
-    summary: "Remove what is left of a session that has ended.",
+    summary: "Remove the save of a session that has exited, which frees its name.",
     args: { name: sessionName, force: arg.flag({ short: "f", help: "End it first if it is running" }) },
     run: async (_, { name, force }) => (await import("./sessions.ts")).deleteSession(name, force === true),
+  }),
+  defineCommand({
+    name: "kill-all-sessions",
+    alias: "ka",
+    summary: "Save and end every running session.",
+    readsInput: true,
+    args: { yes },
+    run: async (_, args) => (await import("./sessions.ts")).killAllSessions(args.yes === true),
+  }),
+  defineCommand({
+    name: "delete-all-sessions",
+    alias: "da",
+    summary: "Remove the save of every session that has exited.",
+    readsInput: true,
+    args: { yes, force: arg.flag({ short: "f", help: "End and delete the running ones too" }) },
+    run: async (_, args) => (await import("./sessions.ts")).deleteAllSessions(args.yes === true, args.force === true),
   }),
 ];

@@ -1,16 +1,24 @@
 import { resolve } from "node:path";
 import type { ArgValues } from "../actions/arg.ts";
-import { attachTerminal, requireTerminal, type Visit } from "../client/attach.ts";
+import { attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
 import { EAGER_JIT } from "../os/jit.ts";
-import { currentFolder, socketPath, stateFolder } from "../os/paths.ts";
-import { failed, UserError } from "../protocol/errors.ts";
-import type { ConfigPlace, OptionValues, StartOrder, StartOutcome, Window } from "../protocol/messages.ts";
+import { currentFolder, isSameSession, socketPath, stateFolder } from "../os/paths.ts";
+import { isSaved, readSave } from "../os/saves.ts";
+import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import type {
+  ConfigPlace,
+  OptionValues,
+  StartOrder,
+  StartOutcome,
+  SwitchTarget,
+  Window,
+} from "../protocol/messages.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";
-import { liveSessions, noSession, onlySession, unknownSession } from "./find-session.ts";
+import { liveSessions, noSession, notRunning, onlySession } from "./find-session.ts";
 import { Link } from "./link.ts";
-import { printLine } from "./output.ts";
+import { printError, printLine } from "./output.ts";
 
 const HEADLESS_WINDOW: Window = { columns: 120, rows: 50 };
 
@@ -29,16 +37,14 @@ function configPlace({ config, configDir }: Globals, clean: boolean | undefined)
   return configFile || configFolder || clean ? { configFile, configFolder, clean } : undefined;
 }
 
-/** Starts a session's server, and returns once it takes requests or has found its name taken. */
-async function startServer(
-  globals: Globals,
-  { options, clean }: Extras,
-  name: string | undefined,
-  window: Window,
-): Promise<StartOutcome> {
-  if (name !== undefined) socketPath(name);
+function orderFor(globals: Globals, { options, clean }: Extras, name: string | undefined, window: Window): StartOrder {
   const layout = { name: globals.newSessionWithLayout ?? globals.layout, text: globals.layoutString };
-  const order: StartOrder = { name, window, cwd: currentFolder(), place: configPlace(globals, clean), layout, options };
+  return { name, window, cwd: currentFolder(), place: configPlace(globals, clean), layout, options };
+}
+
+/** Starts a session's server, and returns once it takes requests or has found its name taken. */
+async function startServer(order: StartOrder): Promise<StartOutcome> {
+  if (order.name !== undefined) socketPath(order.name);
   const server = Bun.spawn([process.execPath, "--server"], {
     stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
     cwd: "/",
@@ -53,12 +59,54 @@ async function startServer(
   return outcome;
 }
 
-async function attachTo(name: string, visit: Visit): Promise<void> {
-  if (name === process.env.ZELLIJ_SESSION_NAME && process.env.GIRIH) {
+/** Shows the tab or pane that a switch asks for. One that is not there leaves the view as it is. */
+async function steer({ name, tabPosition, paneId }: SwitchTarget): Promise<void> {
+  if (tabPosition === undefined && paneId === undefined) return;
+  const link = await Link.open(name);
+  if (tabPosition !== undefined)
+    await link?.request({ name: "go-to-tab", args: { index: tabPosition } }).catch(() => {});
+  if (paneId !== undefined) await link?.request({ name: "focus-pane-id", args: { paneId } }).catch(() => {});
+  link?.close();
+}
+
+/** Resurrects or starts the session that a client is switching to, unless it is running. */
+async function prepareSwitch(from: string, target: SwitchTarget, place: ConfigPlace | undefined): Promise<void> {
+  const { name, layout = {}, layoutDir, cwd = currentFolder() } = target;
+  try {
+    refuseOwnSession(name);
+    if (await isLive(name)) return;
+    const options = layoutDir === undefined ? undefined : { layout_dir: layoutDir };
+    const order = { name, window: requireTerminal(), cwd, place, layout, options };
+    if ((await startServer({ ...order, resurrect: "waiting" })).taken) await awaitRival(name);
+  } catch (error) {
+    throw failed(messageOf(error), `Session "${from}" is still running: \`girih attach ${from}\` goes back to it.`);
+  }
+}
+
+function refuseOwnSession(name: string): void {
+  if (process.env.GIRIH && isSameSession(name, process.env.ZELLIJ_SESSION_NAME)) {
     throw failed(`This terminal is inside session "${name}" already.`);
   }
-  const reason = await attachTerminal(name, visit);
-  printLine(reason === "quit" ? "Bye from girih!" : `Detached from session "${name}".`);
+}
+
+/** Attaches, and follows the client from session to session. Those that it has to start read the config at `place`. */
+export async function attachTo(
+  first: string,
+  visit: Visit,
+  place: ConfigPlace | undefined = visit.place,
+): Promise<void> {
+  refuseOwnSession(first);
+  let name = first;
+  let ended = await attachTerminal(name, visit);
+  while (ended.reason === "switch" && ended.target) {
+    const { target } = ended;
+    await prepareSwitch(name, target, place);
+    name = target.name;
+    // Requests act as the client that came last, so these follow the attaching and move nobody else.
+    const attached = attachTerminal(name, visit);
+    [ended] = await Promise.all([attached, steer(target)]);
+  }
+  printLine(farewell(ended.reason, `session "${name}"`));
 }
 
 function visitFor(globals: Globals, { options, clean }: Extras): Visit {
@@ -69,10 +117,11 @@ function alreadyExists(name: string): UserError {
   return failed(`Session already exists: ${name}`, "Attach to it, or choose another name.");
 }
 
-async function isLive(name: string): Promise<boolean> {
+/** A name that a session has given up still reaches it, but is free for a new session to take. */
+async function isLive(name: string, orFormer = false): Promise<boolean> {
   const link = await Link.open(name);
   link?.close();
-  return link !== undefined;
+  return link !== undefined && (orFormer || !link.isFormerName);
 }
 
 /** `girih` with no command. A layout given for a session that is running adds its tabs to that session. */
@@ -80,14 +129,16 @@ export async function startCommand(invocation: Invocation, extras: Extras = {}):
   const { globals } = invocation;
   const { session, layout, layoutString } = globals;
   const running = session ?? process.env.ZELLIJ_SESSION_NAME;
-  if ((layout ?? layoutString) !== undefined && running && (await isLive(running))) {
+  if ((layout ?? layoutString) !== undefined && running && (await isLive(running, session === undefined))) {
     return perform(invocation, "", "new-tab", [
       layout === undefined ? `--layout-string=${layoutString}` : `--layout=${layout}`,
     ]);
   }
-  const { name, taken } = await startServer(globals, extras, session, requireTerminal());
+  const order = orderFor(globals, extras, session, requireTerminal());
+  const { name, taken } = await startServer(order);
   if (taken === "refuse") throw alreadyExists(name);
-  await attachTo(name, taken ? visitFor(globals, extras) : {});
+  if (taken) await awaitRival(name);
+  await attachTo(name, taken ? visitFor(globals, extras) : {}, order.place);
 }
 
 /** Undefined if there is none, and one may be created. */
@@ -96,7 +147,7 @@ async function chooseSession(
   index: number | undefined,
   mayCreate: boolean,
 ): Promise<string | undefined> {
-  if (name !== undefined && (await isLive(name))) return name;
+  if (name !== undefined && (await isLive(name, !mayCreate))) return name;
   if (name !== undefined && mayCreate) return undefined;
   const sessions = await liveSessions();
   if (index !== undefined) {
@@ -105,7 +156,7 @@ async function chooseSession(
   }
   if (sessions.length === 0 && mayCreate) return undefined;
   const matching = sessions.filter((session) => session.name.startsWith(name ?? ""));
-  if (name !== undefined && matching.length === 0) throw unknownSession(name);
+  if (name !== undefined && matching.length === 0) throw await notRunning(name);
   return onlySession(matching, "Name the one to attach to.");
 }
 
@@ -121,11 +172,18 @@ export async function attachCommand(
   extras: Extras,
 ): Promise<void> {
   const wanted = args.name ?? globals.session;
-  const found = await chooseSession(wanted, args.index, args.create === true || args.createBackground === true);
+  const mayStart = args.create === true || args.createBackground === true || (wanted !== undefined && isSaved(wanted));
+  const found = await chooseSession(wanted, args.index, mayStart);
   const window = args.createBackground ? (args.size ?? HEADLESS_WINDOW) : requireTerminal();
-  const { name, taken } = found ? { name: found, taken: true } : await startServer(globals, extras, wanted, window);
+  const order = orderFor(globals, extras, wanted, window);
+  // With no terminal there is no status bar to say it.
+  const warning = args.createBackground && !found && wanted !== undefined && readSave(wanted)?.warning;
+  if (warning) printError(warning);
+  const { name, taken } = found
+    ? { name: found, taken: true }
+    : await startServer({ ...order, resurrect: args.forceRunCommands ? "running" : "waiting" });
   if (taken && !found) await awaitRival(name);
-  if (!args.createBackground) await attachTo(name, taken ? visitFor(globals, extras) : {});
+  if (!args.createBackground) await attachTo(name, taken ? visitFor(globals, extras) : {}, order.place);
   else if (taken && !args.ifMissing) throw alreadyExists(name);
 }
 

@@ -3,6 +3,7 @@ import type { Loop } from "./loop.ts";
 
 /** Of what a program says on standard error, this much is kept. */
 const MAX_COMPLAINT_BYTES = 1024;
+const MAX_OUTPUT_BYTES = 1024 * 1024;
 /** How long to wait for the end of a failed program's complaint, which something it left behind may hold open. */
 const LAST_WORDS_MS = 100;
 
@@ -14,9 +15,11 @@ export interface Job {
   input: string;
   /** After this long, the program and its children are killed. */
   limitMs: number;
+  /** Is given what it wrote on standard output, which is otherwise thrown away. */
+  printed?: (text: string) => void;
 }
 
-type Child = Bun.Subprocess<Uint8Array, "ignore", "pipe">;
+type Child = Bun.Subprocess<Uint8Array, "ignore" | "pipe", "pipe">;
 
 /**
  * Runs a program to its end without blocking the loop. Gives nothing if it succeeded, and otherwise what went wrong,
@@ -32,19 +35,27 @@ export async function runProgram(loop: Loop, job: Job): Promise<string | undefin
       cwd: isEnterable(job.cwd) ? job.cwd : "/",
       env: job.env,
       stdin: Buffer.from(job.input) as Uint8Array,
-      stdout: "ignore",
+      stdout: job.printed ? "pipe" : "ignore",
       stderr: "pipe",
       detached: true,
     });
   } catch (error) {
     return `could not be started: ${reasonOf(error)}`;
   }
-  return await outcomeOf(loop, child, job.limitMs);
+  const reader = child.stdout?.getReader();
+  const output = reader && readStart(() => reader.read(), MAX_OUTPUT_BYTES);
+  const fault = await outcomeOf(loop, child, job.limitMs);
+  if (output) {
+    await settlesWithin(loop, output, LAST_WORDS_MS);
+    await reader.cancel();
+    job.printed?.(await output);
+  }
+  return fault;
 }
 
 async function outcomeOf(loop: Loop, child: Child, limitMs: number): Promise<string | undefined> {
   const reader = child.stderr.getReader();
-  const complaint = readComplaint(() => reader.read());
+  const complaint = readStart(() => reader.read(), MAX_COMPLAINT_BYTES);
   try {
     if (!(await settlesWithin(loop, child.exited, limitMs))) {
       killGroup(child.pid);
@@ -56,23 +67,20 @@ async function outcomeOf(loop: Loop, child: Child, limitMs: number): Promise<str
     await reader.cancel();
   }
   const ending = child.signalCode ? `was killed by ${child.signalCode}` : `exited with status ${child.exitCode}`;
-  const words = await complaint;
+  const words = (await complaint).replace(/[\p{Cc}\s]+/gu, " ").trim();
   return words === "" ? ending : `${ending}: ${words}`;
 }
 
-/** Reads to the end, so that the program never waits on a full pipe, and gives the start as one printable line. */
-async function readComplaint(read: () => Promise<{ value?: Uint8Array }>): Promise<string> {
-  const kept = Buffer.alloc(MAX_COMPLAINT_BYTES);
+/** Reads to the end, so that the program never waits on a full pipe, and gives the start. */
+async function readStart(read: () => Promise<{ value?: Uint8Array }>, bytes: number): Promise<string> {
+  const kept = Buffer.alloc(bytes);
   let length = 0;
   for (let { value } = await read(); value; { value } = await read()) {
     const part = value.subarray(0, kept.length - length);
     kept.set(part, length);
     length += part.length;
   }
-  return kept
-    .toString("utf8", 0, length)
-    .replace(/[\p{Cc}\s]+/gu, " ")
-    .trim();
+  return kept.toString("utf8", 0, length);
 }
 
 async function settlesWithin(loop: Loop, promise: Promise<unknown>, milliseconds: number): Promise<boolean> {

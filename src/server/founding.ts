@@ -10,9 +10,14 @@ import { fetchLayout, isRemoteLayout, loadLayout } from "../config/layouts/load.
 import { loadSaved, type Saved } from "../config/load.ts";
 import type { Options } from "../config/options.ts";
 import type { Size } from "../layout/rect.ts";
-import { checkSessionName, socketNames } from "../os/paths.ts";
+import { close } from "../os/descriptor.ts";
+import { checkSessionName, FORMER_SUFFIX, socketNames, socketPath } from "../os/paths.ts";
+import { isSaved, savedNames } from "../os/saves.ts";
+import { connectTo } from "../os/socket.ts";
+import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import { type ConfigPlace, clampWindow, type OptionValues, type StartOrder } from "../protocol/messages.ts";
+import { restoreSession } from "./saving/restore.ts";
 import { freshName } from "./session-names.ts";
 
 /** What decides which files are read, and so is needed to read them again. */
@@ -52,26 +57,62 @@ export function findLayout(source: LayoutSource): Eventual<Layout> {
   return source.name !== undefined && isRemoteLayout(source.name) ? fetchLayout(source.name) : loadLayout(source);
 }
 
+function isLive(name: string): boolean {
+  const path = socketPath(name);
+  try {
+    close(connectTo(path));
+    return !path.endsWith(FORMER_SUFFIX);
+  } catch {
+    return false;
+  }
+}
+
+function heldByExited(name: string): Error {
+  return failed(
+    `Session "${name}" already exists, and has exited.`,
+    `Resurrect it with \`girih attach ${name}\`, free the name with \`girih delete-session ${name}\`, or choose another.`,
+  );
+}
+
 export async function found(order: StartOrder): Promise<Founded> {
   const { cwd, place = {} } = order;
   const flags = readOptions(order.options ?? {});
   for (const name of ["layout_dir", "theme_dir", "default_cwd"] as const) {
     if (flags[name] !== undefined) flags[name] = resolve(cwd, flags[name]);
   }
-  // A layout on the command line stands in for the config's, which then need not load.
-  const hasLayout = (order.layout.name ?? order.layout.text) !== undefined;
+  const restored =
+    order.resurrect && order.name !== undefined ? restoreSession(order.name, order.resurrect === "running") : undefined;
+  // A save, or a layout on the command line, stands in for the config's, which then need not load.
+  const hasLayout = restored !== undefined || (order.layout.name ?? order.layout.text) !== undefined;
   const source = { place, cwd, flags: hasLayout ? { ...flags, default_layout: "default" } : flags };
   const saved = readSaved(source);
   const { options, layoutFolder } = combine([saved.layer, { options: flags }]);
-  const layout = await findLayout({
-    ...order.layout,
-    name: order.layout.name ?? options.default_layout,
-    folder: layoutFolder,
-    cwd,
-  });
+  const layout =
+    restored ??
+    (await findLayout({
+      ...order.layout,
+      name: order.layout.name ?? options.default_layout,
+      folder: layoutFolder,
+      cwd,
+    }));
   const inLayout = readLayer(layout.config ?? [], configContext(cwd), { below: saved.layer, flags }).layer;
   const startLayers = [inLayout, { options: flags }];
   const config = combine([saved.layer, ...startLayers]);
-  const name = checkSessionName(order.name ?? config.options.session_name ?? freshName(socketNames()));
-  return { name, cwd, size: clampWindow(order.window), source, saved, startLayers, config, layout };
+  const name = checkSessionName(
+    order.name ?? config.options.session_name ?? freshName([...socketNames(), ...savedNames()]),
+  );
+  if (!restored && isSaved(name) && !isLive(name)) {
+    if (!config.options.attach_to_session && !order.resurrect) throw heldByExited(name);
+    return found({ ...order, name, resurrect: order.resurrect ?? "waiting" });
+  }
+  return {
+    name,
+    cwd: restored?.origin ?? cwd,
+    size: clampWindow(order.window),
+    source,
+    saved,
+    startLayers,
+    config,
+    layout,
+  };
 }

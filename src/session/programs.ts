@@ -13,6 +13,7 @@ import { commandLine } from "./titles.ts";
 
 export const MAX_PANES = 2000;
 const CANNOT_START_STATUS = 127;
+export const WAITING_LABEL = "Waiting to run:";
 const WAITING_KEYS = "<ENTER> run, <ESC> drop to shell, <Ctrl-c> exit";
 
 /** What an alias stands for, with the configuration given here laid over its own. */
@@ -61,7 +62,7 @@ export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
 }
 
 /** A pane, and those that are out of sight under it because each was opened in the next one's place. */
-function withHidden(session: Session, pane: Pane): Pane[] {
+export function withHidden(session: Session, pane: Pane): Pane[] {
   const hidden = pane.replaced === undefined ? undefined : session.panes[pane.replaced];
   return hidden ? [pane, ...withHidden(session, hidden)] : [pane];
 }
@@ -132,7 +133,7 @@ export function startPanes(
     if (isPlugin(pane)) continue;
     const text = contents?.get(pane);
     if (text) showContents(session, pane, text);
-    if (pane.held === "waiting") say(session, pane, `Waiting to run: ${commandLine(pane.program)}`, WAITING_KEYS);
+    if (pane.held === "waiting") say(session, pane, `${WAITING_LABEL} ${commandLine(pane.program)}`, WAITING_KEYS);
     else runProgram(session, pane);
   }
 }

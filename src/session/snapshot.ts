@@ -8,7 +8,7 @@ import { layerFocus } from "./focus.ts";
 import { runningCommand } from "./foreground.ts";
 import { activeTab } from "./lookup.ts";
 import { currentFolder, resolveSpec } from "./programs.ts";
-import { changeSwaps, changeTab, folderOf, specsOf } from "./specs.ts";
+import { changeSwaps, changeTab, folderOf, SHELL, specsOf } from "./specs.ts";
 import type { Client, Pane, PaneId, Session, Tab } from "./state.ts";
 import { tabName } from "./titles.ts";
 
@@ -18,9 +18,14 @@ export function liveProgram(session: Session, pane: Pane): Program {
   return argv?.[0] ? { kind: "command", argv } : pane.program;
 }
 
-/** An editor on a temporary file cannot be opened again, so it gives way to the pane that it covers. */
+/** An editor on a temporary file cannot be opened again. */
+export function isTemporary({ program }: Pane): boolean {
+  return program.kind === "edit" && program.temporary === true;
+}
+
+/** A temporary pane gives way to the one that it covers. */
 function lastingPane(session: Session, pane: Pane): Pane {
-  const covered = pane.program.kind === "edit" && pane.program.temporary && session.panes[pane.replaced ?? ""];
+  const covered = isTemporary(pane) && session.panes[pane.replaced ?? ""];
   return covered ? lastingPane(session, covered) : pane;
 }
 
@@ -29,32 +34,33 @@ function hasFolder({ program, selectable }: Pane): boolean {
   return program.kind !== "plugin" || (selectable && program.configuration.cwd === undefined);
 }
 
-function specOf(session: Session, id: PaneId, focus: boolean): PaneSpec {
-  const pane = lastingPane(session, session.panes[id]!);
-  const program = liveProgram(session, pane);
+export function specOf(session: Session, pane: Pane): PaneSpec {
+  const program = isTemporary(pane) ? SHELL.program : liveProgram(session, pane);
   return {
     program,
     attributes: { ...pane.attributes },
     cwd: hasFolder(pane) ? currentFolder(session, pane) : undefined,
-    focus,
     suspended: program.kind === "command",
   };
 }
 
-function tabSpecOf(session: Session, client: Client, tab: Tab): TabSpec {
+/** The tab's panes are the very objects that `describe` gives. */
+export function tabSpecOf(session: Session, client: Client, tab: Tab, describe: (pane: Pane) => PaneSpec): TabSpec {
+  const place = (id: PaneId, focus: boolean): PaneSpec =>
+    Object.assign(describe(lastingPane(session, session.panes[id]!)), { focus });
   const focus = layerFocus(session, client, tab);
   const tiledFocus = focus.tiled && openMemberOf(placementsOf(session, tab), focus.tiled.id);
   const { viewport } = arrange(session, tab);
   const floating = tab.floating.map(({ id, rect }): FloatingPaneSpec => {
     const { x, y, columns, rows } = fitFloating(rect, viewport);
     const geometry = { x: { cells: x }, y: { cells: y }, width: { cells: columns }, height: { cells: rows } };
-    return { ...specOf(session, id, id === focus.floating?.id), geometry };
+    return Object.assign(place(id, id === focus.floating?.id), { geometry });
   });
   return {
     name: tabName(tab),
     focus: tab.id === client.view.tabId,
     hideFloating: !tab.floatingShown,
-    tiled: mapTemplate(templateOf(tab.tiling, areaOf(session, tab)), (id) => specOf(session, id, id === tiledFocus)),
+    tiled: mapTemplate(templateOf(tab.tiling, areaOf(session, tab)), (id) => place(id, id === tiledFocus)),
     // From back to front, where the focused pane will come when the layout is opened.
     floating: floating.sort((a, b) => Number(a.focus) - Number(b.focus)),
   };
@@ -69,7 +75,7 @@ export function layoutOf(session: Session, client: Client): Layout {
     return { ...resolved(pane), cwd: isBound ? folderOf(pane, layoutCwd ?? session.cwd) : undefined };
   });
   return {
-    tabs: session.tabs.map((tab) => tabSpecOf(session, client, tab)),
+    tabs: session.tabs.map((tab) => tabSpecOf(session, client, tab, (pane) => specOf(session, pane))),
     newTab,
     swaps: changeSwaps(session.swaps, resolved),
   };

@@ -1,19 +1,28 @@
 import { resolve } from "node:path";
-import type { Layout, SwapLayouts, TabSpec } from "../config/layout.ts";
+import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../config/layout.ts";
 import { placeFloating } from "../layout/floating.ts";
 import { expand, tilingFrom } from "../layout/index.ts";
 import type { Size } from "../layout/rect.ts";
 import { mapTemplate } from "../layout/template.ts";
 import { arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { showTab } from "./focus.ts";
-import { activeTab, everyone, isSelectable, tiledPanes } from "./lookup.ts";
+import { activeTab, everyone, isPlugin, isSelectable, tiledPanes } from "./lookup.ts";
 import { createPane, discardPane, discardPanesOf, resolveSpec, settleIn, shellFolder, startPanes } from "./programs.ts";
 import { changeSwaps, changeTab, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 import { defaultTabName } from "./titles.ts";
 
+/** What a saved tab had come to that a layout cannot say. Panes are counted as in `specsOf`, and then the hidden. */
+export interface Standing extends Pick<Tab, "base" | "swaps" | "swap" | "synced" | "layoutCwd" | "floatingViewport"> {
+  /** Those out of sight, each under a pane that is counted before it. */
+  hidden: { under: number; spec: PaneSpec }[];
+  fullscreen?: { pane: number; coversBars: boolean };
+  /** The n of each `Pane #n`. */
+  numbers: number[];
+}
+
 export interface TabOrder {
-  spec: TabSpec;
+  spec: TabSpec & { standing?: Standing };
   swaps: SwapLayouts;
   /** Where its panes start, unless they say. */
   cwd: string;
@@ -23,16 +32,16 @@ export interface TabOrder {
 
 /** The part of a tab that a layout decides. */
 function furniture(session: Session, { spec, swaps }: TabOrder): Omit<Tab, "id" | "size" | "synced"> {
-  const { tiled, floating } = changeTab(spec, (pane) => ({
+  const { tiled, floating } = changeTab(spec.standing?.base ?? spec, (pane) => ({
     ...resolveSpec(session.config, pane),
     contents: undefined,
   }));
   return {
     tiling: tilingFrom({ split: "rows", children: [] }),
     floating: [],
-    floatingShown: floating.length > 0 && !spec.hideFloating,
+    floatingShown: spec.floating.length > 0 && !spec.hideFloating,
     base: { tiled, floating },
-    swaps: changeSwaps(swaps, (pane) => resolveSpec(session.config, pane)),
+    swaps: changeSwaps(spec.standing?.swaps ?? swaps, (pane) => resolveSpec(session.config, pane)),
     swap: { tiled: { index: 0, dirty: false }, floating: { index: 0, dirty: false } },
   };
 }
@@ -54,19 +63,38 @@ function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabOrder)
       placeFloatingPanes(session, tab, spec, floating);
       startPanes(session, tab, floating.filter(isNew), contents);
     }
+    if (spec.standing) resume(session, tab, spec.standing, panes);
   } catch (error) {
     for (const pane of panes.filter(isNew)) discardPane(session, pane);
     throw error;
   }
-  for (const [index, pane] of panes.entries()) {
+  const placed = panes.slice(0, specs.length);
+  for (const [index, pane] of placed.entries()) {
     if (isNew(pane)) continue;
     settleIn(session, pane, tab);
     pane.attributes = { ...pane.attributes, ...specs[index]!.attributes };
   }
   // A dump names every tab, and one that had no name of its own should not gain one by it.
   if (spec.name !== undefined) tab.name = spec.name === defaultTabName(tab) ? undefined : spec.name;
-  const wanted = panes.filter((pane, index) => specs[index]!.focus && pane.selectable);
+  const wanted = placed.filter((pane, index) => specs[index]!.focus && pane.selectable);
   offerFocus(session, tab, wanted);
+}
+
+/** Brings a tab back to where it was when it was saved. The hidden panes are added to `panes`. */
+function resume(session: Session, tab: Tab, standing: Standing, panes: Pane[]): void {
+  for (const { under, spec } of standing.hidden) {
+    const cover = panes[under]!;
+    const pane = createPane(session, tab, spec, cover.cwd);
+    panes.push(pane);
+    cover.replaced = pane.id;
+    const { columns, rows } = session.host.screenOf(cover)?.terminal ?? tab.size;
+    if (!isPlugin(pane)) session.host.fit(pane, { columns, rows });
+    startPanes(session, tab, [pane], new Map([[pane, spec.contents]]));
+  }
+  for (const [index, pane] of panes.entries()) pane.number = standing.numbers[index] ?? pane.number;
+  const { swap, synced, layoutCwd, floatingViewport, fullscreen } = standing;
+  Object.assign(tab, { swap, synced, layoutCwd, floatingViewport });
+  if (fullscreen) tab.fullscreen = { paneId: panes[fullscreen.pane]!.id, coversBars: fullscreen.coversBars };
 }
 
 function placeFloatingPanes(session: Session, tab: Tab, spec: TabSpec, panes: readonly Pane[]): void {
@@ -168,7 +196,9 @@ export function openLaterTab(session: Session, client: Client, order: Pick<TabOr
 export function openLayout(session: Session, client: Client, layout: Layout, cwd: string): Tab[] {
   const start = resolve(cwd, session.config.options.default_cwd ?? ".");
   const tabs = openTabs(session, layout, client.size, start);
+  const resumedFolders = tabs.map((tab) => tab.layoutCwd);
   adoptLayout(session, layout, start);
+  for (const [index, tab] of tabs.entries()) tab.layoutCwd ??= resumedFolders[index];
   showTab(session, client, tabToShow(layout, tabs));
   return tabs;
 }

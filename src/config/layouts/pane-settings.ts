@@ -22,7 +22,7 @@ import {
 import { booleanSetting, checkProperties, defined, pathSetting, peek, readExtent, textSetting } from "./settings.ts";
 
 export const PROGRAM_WORDS = ["command", "edit", "plugin"];
-export const COMMAND_WORDS = ["args", "close_on_exit", "start_suspended"];
+const COMMAND_WORDS = ["args", "close_on_exit", "start_suspended"];
 export const GEOMETRY_WORDS = ["x", "y", "width", "height"] as const;
 export const TILING_WORDS = ["size", "split_direction", "stacked", "expanded"];
 

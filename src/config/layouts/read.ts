@@ -18,17 +18,20 @@ export interface LayoutFiles {
   /** The swap file beside it. */
   swapDocument?: KdlDocument;
   readContents?: ContentsReader;
+  /** Over all its tabs. A session can grow larger than a layout file may be. */
+  maxPanes?: number;
 }
 
 type Tabs = Pick<Layout, "tabs" | "newTab">;
 
-export function readLayout({ document, swapDocument, readContents = () => undefined }: LayoutFiles): Layout {
+export function readLayout(files: LayoutFiles): Layout {
+  const { document, swapDocument, readContents = () => undefined, maxPanes = MAX_PANES } = files;
   const root = rootOf(document);
   const { children = [] } = root;
   const reader = new TabReader(new PaneReader(readContents));
   reader.define(children);
   const tabNodes = tabsAmong(children, reader);
-  const tabs = tabNodes.length > 0 ? readTabs(root, tabNodes, reader) : readSingleTab(root, reader);
+  const tabs = tabNodes.length > 0 ? readTabs(root, tabNodes, reader, maxPanes) : readSingleTab(root, reader);
   const own = readSwaps(children, reader);
   const beside = readSwapFile(swapDocument?.nodes ?? [], reader);
   const config = document.nodes.filter((node) => node !== root);
@@ -73,7 +76,7 @@ function tabsAmong(children: readonly KdlNode[], reader: TabReader): KdlNode[] {
   return tabs;
 }
 
-function readTabs(root: KdlNode, nodes: readonly KdlNode[], reader: TabReader): Tabs {
+function readTabs(root: KdlNode, nodes: readonly KdlNode[], reader: TabReader, maxPanes: number): Tabs {
   for (const [word, type] of Object.entries(SINGLE_TAB_TYPES)) {
     const given = peek(root, word);
     if (!given || typeof given.value !== type) continue;
@@ -85,7 +88,7 @@ function readTabs(root: KdlNode, nodes: readonly KdlNode[], reader: TabReader): 
   const tabs = nodes.map((node): TabSpec => {
     const tab = reader.tab(node);
     panes += panesIn(tab);
-    if (panes > MAX_PANES) throw tooManyPanes(node);
+    if (panes > maxPanes) throw tooManyPanes(node, maxPanes);
     return defined({ name: tabName(node), focus: node === focused || undefined, ...tabSpecOf(tab) });
   });
   return { tabs, newTab: tabSpecOf(reader.newTemplate ?? reader.defaultTemplate ?? BARE_TAB) };

@@ -3,7 +3,7 @@ import type { Axis, Extent } from "../../layout/template.ts";
 import { nearestHint } from "../../protocol/nearest.ts";
 import { quoted } from "../kdl/errors.ts";
 import { childNamed, type KdlNode, type KdlValue, kdlError, type Position } from "../kdl/index.ts";
-import { expandPath } from "./expand-path.ts";
+import { expandPath } from "../kdl/paths.ts";
 
 /** No terminal is larger, and a longer length would only be cut to the screen. */
 const MAX_CELLS = 65_535;

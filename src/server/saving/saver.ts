@@ -1,16 +1,177 @@
+import type { Timer } from "../../os/loop.ts";
+import { removeSave } from "../../os/saves.ts";
+import { failed, invalid } from "../../protocol/errors.ts";
 import type { Server } from "../server.ts";
+import { type Capture, capture } from "./capture.ts";
+import { encodeSession } from "./format.ts";
+import { DiscoveryHook } from "./hook.ts";
+import { addTexts } from "./texts.ts";
+import { SaveWriter } from "./writer.ts";
 
-/** Keeps a session's save up to date. */
+/** Gathers a burst of changes into one save, and keeps the first one clear of the first prompt. */
+const CHANGE_DELAY_MS = 500;
+const MIN_INTERVAL_SECONDS = 1;
+
+/** Whether the session is more than the one shell that any new session has. */
+function hasSubstance({ sources }: Capture): boolean {
+  const panes = [...sources].filter(([, pane]) => pane.selectable);
+  return panes.length > 1 || panes.some(([spec]) => spec.program.kind !== "shell");
+}
+
+/** Keeps a session's save up to date. Each timer is set by an event and runs once, so an idle session has none. */
 export class Saver {
-  constructor(readonly server: Server) {}
+  private readonly afterChange: Timer;
+  private readonly afterOutput: Timer;
+  private readonly hook: DiscoveryHook;
+  private readonly writer: SaveWriter;
+  /** The save that is under way. Never rejects. */
+  private running: Promise<void> = Promise.resolve();
+  /** The save that starts when that one ends, which serves all who ask until then. */
+  private queued: Promise<void> | undefined;
+  private hasPrinted = false;
+  /** The panes' text is to be saved even if nothing else has changed. */
+  private isTextDue = false;
+  /** The last save, less the panes' text. */
+  private lastOutline: string | undefined;
+  private isWorthKeeping = false;
+  private isFinished = false;
+  /** What has gone wrong and been said, which is not said again while it lasts. */
+  private readonly complaints = new Map<"save" | "hook", string>();
+  private unseen: unknown;
 
-  changed(): void {}
+  constructor(private readonly server: Server) {
+    const { loop } = server;
+    this.afterChange = loop.timer(() => this.saveQuietly());
+    this.afterOutput = loop.timer(() => {
+      this.hasPrinted = false;
+      this.isTextDue = true;
+      this.saveQuietly();
+    });
+    this.hook = new DiscoveryHook(loop, (error) => this.complain("hook", error));
+    this.writer = new SaveWriter(server.session, (keptAs) =>
+      this.show(failed(`The latest save was damaged, so the one before it was used. It is kept as ${keptAs}.`)),
+    );
+  }
 
-  printed(): void {}
+  changed(): void {
+    if (this.unseen !== undefined) this.show(this.unseen);
+    if (this.isOn && !this.afterChange.isSet) this.afterChange.setIn(CHANGE_DELAY_MS);
+  }
 
-  async save(): Promise<void> {}
+  /** Output is the only sign that a directory or a command may have changed. */
+  printed(): void {
+    if (this.hasPrinted) return;
+    this.hasPrinted = true;
+    const seconds = Math.max(MIN_INTERVAL_SECONDS, this.server.session.config.options.serialization_interval);
+    if (this.isOn) this.afterOutput.setIn(seconds * 1000);
+  }
 
-  async finish(): Promise<void> {}
+  async save(): Promise<void> {
+    if (!this.server.session.config.options.session_serialization) {
+      throw invalid("This session is not saved, because session_serialization is off.");
+    }
+    this.isWorthKeeping = true;
+    this.isTextDue = true;
+    await this.enqueue();
+  }
 
-  renamed(_from: string): void {}
+  /**
+   * Saves for the last time; the session is captured before this returns. When the last pane has exited
+   * the last save stands, except that a session which never was more than one shell leaves nothing behind.
+   */
+  async finish(): Promise<void> {
+    if (!this.isOn) return;
+    this.isFinished = true;
+    this.afterChange.cancel();
+    this.afterOutput.cancel();
+    this.writer.abandon();
+    const { session } = this.server;
+    try {
+      if (session.tabs.length > 0) {
+        const { saved, sources, discovered } = capture(session);
+        Array.from(addTexts(session, sources));
+        const asking = this.hook.apply(session, discovered);
+        if (asking) await asking;
+        this.writer.writeNow(encodeSession(saved));
+      } else if (this.writer.isAuthor && !this.isWorthKeeping) {
+        removeSave(session.name);
+      }
+    } catch (error) {
+      this.complain("save", error);
+    }
+    await this.running;
+  }
+
+  renamed(from: string): void {
+    try {
+      this.writer.moveFrom(from);
+    } catch (error) {
+      this.complain("save", error);
+    }
+    this.lastOutline = undefined;
+    this.changed();
+  }
+
+  private get isOn(): boolean {
+    return !this.isFinished && this.server.session.config.options.session_serialization;
+  }
+
+  private saveQuietly(): void {
+    this.enqueue().catch((error: unknown) => this.complain("save", error));
+  }
+
+  private enqueue(): Promise<void> {
+    this.queued ??= this.running.then(() => {
+      this.queued = undefined;
+      const saving = this.write();
+      this.running = saving.catch(() => {});
+      return saving;
+    });
+    return this.queued;
+  }
+
+  private async write(): Promise<void> {
+    if (!this.isOn) return;
+    const { session } = this.server;
+    const { isTextDue } = this;
+    this.isTextDue = false;
+    const captured = capture(session);
+    this.isWorthKeeping ||= hasSubstance(captured);
+    await this.hook.apply(session, captured.discovered);
+    const outline = encodeSession(captured.saved);
+    if (outline === this.lastOutline && !isTextDue) return;
+    let body = outline;
+    if (session.config.options.serialize_pane_viewport) {
+      for (const _ of addTexts(session, captured.sources)) await this.nextTurn();
+      body = encodeSession(captured.saved);
+    }
+    if (!this.isOn) return;
+    this.lastOutline = outline;
+    try {
+      await this.writer.write(body);
+    } catch (error) {
+      this.lastOutline = undefined;
+      throw error;
+    }
+    this.complaints.delete("save");
+  }
+
+  private nextTurn(): Promise<void> {
+    return new Promise((resume) => this.server.loop.timer(resume).setIn(0));
+  }
+
+  private complain(about: "save" | "hook", error: unknown): void {
+    const details = this.server.explain(error);
+    if (this.complaints.get(about) === details.message) return;
+    this.complaints.set(about, details.message);
+    this.server.log.warn(details.message);
+    this.show(failed(details.message));
+  }
+
+  /** With nobody attached, it waits for the first to come. */
+  private show(error: unknown): void {
+    const { clients } = this.server.session;
+    this.unseen = clients.length > 0 ? undefined : error;
+    for (const client of clients) this.server.tell(client, error);
+  }
 }

@@ -1,0 +1,73 @@
+import { basename, dirname } from "node:path";
+import type { PaneSpec } from "../../config/layout.ts";
+import { leadingClient } from "../../session/lookup.ts";
+import { withHidden } from "../../session/programs.ts";
+import { isTemporary, specOf, tabSpecOf } from "../../session/snapshot.ts";
+import { specsOf } from "../../session/specs.ts";
+import type { Pane, Session, Tab } from "../../session/state.ts";
+import type { Standing } from "../../session/tabs.ts";
+import type { SavedSession, SavedTab } from "./format.ts";
+
+const OWN_NAMES = ["girih", "zellij"];
+const PASSING_COMMANDS = /^(action|ac|ka?|da?|(kill|delete|upgrade)-.*)$/;
+
+/** A session at one moment. Its panes' text and the hook's commands are still to be put into the specs. */
+export interface Capture {
+  saved: SavedSession;
+  /** The pane that each spec of `saved` describes. */
+  sources: Map<PaneSpec, Pane>;
+  /** The specs whose command was found running in a shell. */
+  discovered: PaneSpec[];
+}
+
+/** Such as the `kill-session` that caused this save, and would end the session again. */
+function isOwnErrand([program = "", ...args]: readonly string[]): boolean {
+  const isOwn = program === process.execPath || OWN_NAMES.includes(basename(program));
+  return isOwn && args.some((word) => PASSING_COMMANDS.test(word));
+}
+
+/** A shell that could not start in its directory is in the nearest one above. Its own may be there next time. */
+function isStandingIn({ host }: Session, pane: Pane, cwd: string | undefined): boolean {
+  if (cwd === pane.cwd || !pane.cwd.startsWith(`${cwd}/`)) return false;
+  let nearest = pane.cwd;
+  while (nearest !== cwd && !host.isFolder(nearest)) nearest = dirname(nearest);
+  return nearest === cwd;
+}
+
+function captureTab(session: Session, tab: Tab, { sources, discovered }: Omit<Capture, "saved">): SavedTab {
+  const describe = (pane: Pane): PaneSpec => {
+    const spec = specOf(session, pane);
+    sources.set(spec, pane);
+    if (pane.program.kind !== "shell") return spec;
+    if (isStandingIn(session, pane, spec.cwd)) spec.cwd = pane.cwd;
+    if (spec.program.kind !== "command") return spec;
+    if (isOwnErrand(spec.program.argv)) spec.program = pane.program;
+    else discovered.push(spec);
+    return spec;
+  };
+  const spec = tabSpecOf(session, leadingClient(session), tab, describe);
+  const panes = specsOf(spec).map((each) => sources.get(each)!);
+  const hidden: Standing["hidden"] = [];
+  for (const [place, top] of [...panes.entries()]) {
+    let under = place;
+    for (const pane of withHidden(session, top).slice(1)) {
+      if (isTemporary(pane)) continue;
+      hidden.push({ under, spec: describe(pane) });
+      under = panes.push(pane) - 1;
+    }
+  }
+  const { base, swaps, swap, synced, layoutCwd, floatingViewport, fullscreen } = tab;
+  const enlarged = panes.findIndex(({ id }) => id === fullscreen?.paneId);
+  const standing: Standing = {
+    ...{ base, swaps, swap, synced, layoutCwd, floatingViewport, hidden },
+    fullscreen: fullscreen && enlarged >= 0 ? { pane: enlarged, coversBars: fullscreen.coversBars } : undefined,
+    numbers: panes.map(({ number }) => number),
+  };
+  return { ...spec, standing };
+}
+
+export function capture(session: Session): Capture {
+  const found: Omit<Capture, "saved"> = { sources: new Map(), discovered: [] };
+  const tabs = session.tabs.map((tab) => captureTab(session, tab, found));
+  return { ...found, saved: { tabs, newTab: session.newTab, swaps: session.swaps, origin: session.cwd } };
+}

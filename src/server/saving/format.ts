@@ -1,0 +1,102 @@
+import { MAX_KDL_BYTES, parseKdl } from "../../config/kdl/parse.ts";
+import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../../config/layout.ts";
+import { readLayout } from "../../config/layouts/read.ts";
+import { writeLayout } from "../../config/layouts/write.ts";
+import { failed } from "../../protocol/errors.ts";
+import { MAX_PANES } from "../../session/programs.ts";
+import { changeTab, SHELL, specsOf } from "../../session/specs.ts";
+import type { Standing } from "../../session/tabs.ts";
+
+// The body of a save is an ordinary layout, and then a comment that holds, as JSON, what a layout cannot say.
+
+const DETAILS_MARK = "// girih-details ";
+const NO_SWAPS: SwapLayouts = { tiled: [], floating: [] };
+const BARE_TAB: TabSpec = { tiled: { pane: SHELL }, floating: [] };
+
+export type SavedTab = TabSpec & { standing: Standing };
+
+export interface SavedSession extends Layout {
+  tabs: readonly SavedTab[];
+  /** Where the session was started. */
+  origin: string;
+}
+
+/** `base`, `swaps` and `spec` are places in `Details.parts`. */
+interface TabDetails extends Omit<Standing, "base" | "swaps" | "hidden"> {
+  base: number;
+  swaps: number;
+  hidden: { under: number; spec: number }[];
+  /** What each pane shows, in the order of `savedPanesOf`. */
+  texts?: string[];
+}
+
+interface Details {
+  origin: string;
+  tabs: TabDetails[];
+  /** Small layouts, each written once however many tabs use it. */
+  parts: string[];
+}
+
+export function savedPanesOf(tab: SavedTab): PaneSpec[] {
+  return [...specsOf(tab), ...tab.standing.hidden.map(({ spec }) => spec)];
+}
+
+/** Refuses what could not be read again, which must not replace a save that can. */
+function write(layout: Layout): string {
+  const text = writeLayout(layout);
+  if (Buffer.byteLength(text) <= MAX_KDL_BYTES) return text;
+  throw failed(`Cannot save the session: its layout and commands come to more than ${MAX_KDL_BYTES / 2 ** 20} MiB.`);
+}
+
+function read(text: string): Layout {
+  return readLayout({ document: parseKdl(text, "the saved session"), maxPanes: MAX_PANES });
+}
+
+export function encodeSession(session: SavedSession): string {
+  const parts = new Map<string, number>();
+  const part = (tab: TabSpec, swaps: SwapLayouts = NO_SWAPS): number =>
+    parts.getOrInsert(write({ tabs: [tab], newTab: BARE_TAB, swaps }), parts.size);
+  const tabs = session.tabs.map((tab): TabDetails => {
+    const { base, swaps, hidden, ...plain } = tab.standing;
+    const texts = savedPanesOf(tab).map(({ contents }) => contents ?? "");
+    return {
+      ...plain,
+      base: part(base),
+      swaps: part(BARE_TAB, swaps),
+      hidden: hidden.map(({ under, spec }) => ({ under, spec: part({ tiled: { pane: spec }, floating: [] }) })),
+      texts: texts.some((text) => text !== "") ? texts : undefined,
+    };
+  });
+  const details: Details = { origin: session.origin, tabs, parts: [...parts.keys()] };
+  // KDL would end the comment at any of these.
+  const json = JSON.stringify(details).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return `${write(session)}${DETAILS_MARK}${json}\n`;
+}
+
+/** `change` has the last word on each pane. */
+export function decodeSession(body: string, change: (pane: PaneSpec) => Partial<PaneSpec>): SavedSession {
+  const split = body.lastIndexOf(`\n${DETAILS_MARK}`) + 1;
+  const layout = read(body.slice(0, split));
+  const details = JSON.parse(body.slice(split + DETAILS_MARK.length)) as Details;
+  const parts = details.parts.map(read);
+  const tabs = layout.tabs.map((tab, position): SavedTab => {
+    const { base, swaps, hidden, texts, ...plain } = details.tabs[position]!;
+    let index = 0;
+    const complete = (pane: PaneSpec): PaneSpec => {
+      const shown = { ...pane, contents: texts?.[index++] || undefined };
+      return { ...shown, ...change(shown) };
+    };
+    const placed = changeTab(tab, complete);
+    const standing: Standing = {
+      ...plain,
+      base: parts[base]!.tabs[0]!,
+      swaps: parts[swaps]!.swaps,
+      hidden: hidden.map(({ under, spec }) => ({ under, spec: complete(specsOf(parts[spec]!.tabs[0]!)[0]!) })),
+    };
+    return { ...placed, standing };
+  });
+  return { ...layout, tabs, origin: details.origin };
+}
