@@ -216,8 +216,7 @@ describe.if(needs("ssh", "ssh-keygen", SSHD))("through a real sshd", () => {
 
     process.kill(server_pid, "SIGKILL");
 
-    await eventually(() => screen.output.includes(LINK_DOWN));
-    await screen.waitForGone(LINK_DOWN);
+    await screen.waitFor("The server crashed");
     await expectTyping(screen, "recovered");
   });
 
