@@ -5,7 +5,7 @@ import { activeTab } from "../session/lookup.ts";
 import { tabName } from "../session/titles.ts";
 import { arg } from "./arg.ts";
 import { defineAction } from "./define.ts";
-import { json, printable, table } from "./table.ts";
+import { cellText, json, table } from "./table.ts";
 
 const asJson = arg.flag({ short: "j", help: "Print JSON" });
 
@@ -126,7 +126,7 @@ export const listClients = defineAction({
     }),
   print(clients) {
     const line = (id: number | string, pane: string, command: string): string =>
-      `${printable(id).padEnd(9)} ${pane.padEnd(14)} ${printable(command).padEnd(15)}`;
+      `${cellText(id).padEnd(9)} ${pane.padEnd(14)} ${cellText(command).padEnd(15)}`;
     const rows = clients.map((client) =>
       line(client.client_id, client.pane_id ?? "N/A", client.running_command ?? "N/A"),
     );

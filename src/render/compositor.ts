@@ -1,9 +1,10 @@
+import { printable } from "../config/printable.ts";
 import { contains, type Rect } from "../layout/rect.ts";
 import type { PaneContent, Scene, ScenePane } from "../session/scene.ts";
 import { drawChrome } from "./chrome/chrome.ts";
 import { Frame, type Picture } from "./frame.ts";
 import { PaneSurface } from "./pane-surface.ts";
-import { printable, type TextTable } from "./text-table.ts";
+import type { TextTable } from "./text-table.ts";
 
 /** A pane that has content, as placed in the current scene. */
 interface Layer {

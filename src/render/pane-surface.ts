@@ -1,3 +1,4 @@
+import { printable } from "../config/printable.ts";
 import type { Theme } from "../config/theme.ts";
 import type { Highlight, PaneContent, ScenePane } from "../session/scene.ts";
 import { CLUSTER, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
@@ -23,7 +24,7 @@ import {
   type Ink,
 } from "./frame.ts";
 import { RowTracker } from "./row-tracker.ts";
-import { printable, type TextTable } from "./text-table.ts";
+import type { TextTable } from "./text-table.ts";
 
 /** Where highlights overlap, the later kind is seen. */
 const HIGHLIGHT_ORDER: readonly Highlight["kind"][] = ["match", "current-match", "selection"];

@@ -7,14 +7,6 @@ const MAX_TEXTS = 2 ** (31 - LINK_SHIFT);
 const FEWEST_TEXTS_TO_SWEEP = 4096;
 const REPLACEMENT_CHARACTER = 0xfffd;
 
-/** Controls, line separators, and the marks that would turn the rest of a row around. */
-const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
-
-/** A text without anything that a host would obey rather than show. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, "").toWellFormed();
-}
-
 /** Numbers the clusters and links of one client's frames, so that cells can be compared as words. */
 export class TextTable {
   private readonly ids = new Map<string, number>();

@@ -1,3 +1,4 @@
+import { printable } from "../config/printable.ts";
 import type { Rect } from "../layout/rect.ts";
 import type { Arrangement } from "../session/arrangement.ts";
 import { showsTitle } from "../session/build-scene.ts";
@@ -22,7 +23,7 @@ export function bannerFor(session: Session, client: Client, arrangement: Arrange
   const rect: Rect = { x: 0, y: size.rows - 1, columns: size.columns, rows: 1 };
   const content = createInertScreen(rect);
   const colors = question || notice?.level === "error" ? "97;41" : "30;42";
-  const line = truncateToWidth(` ${text.replace(/[\x00-\x1f\x7f-\x9f]/g, " ")}`, size.columns);
+  const line = truncateToWidth(` ${printable(text, " ")}`, size.columns);
   content.terminal.writeText(`\x1b[1;${colors}m\x1b[K${line}`);
   return { rect, inner: rect, content, decoration: { kind: "bare" }, title: "", emphasis: "none", floating: true };
 }

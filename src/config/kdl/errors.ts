@@ -1,12 +1,13 @@
 import { invalid, type UserError } from "../../protocol/errors.ts";
+import { printable } from "../printable.ts";
 import type { Position } from "./nodes.ts";
 
 /** How much of a long line is shown on each side of the caret. */
 const EXCERPT_REACH = 60;
 const MAX_QUOTED_LENGTH = 80;
 
-function printable(text: string): string {
-  return text.replaceAll("\t", "    ").replace(/[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+function visible(text: string): string {
+  return printable(text.replaceAll("\t", "    "), "\ufffd");
 }
 
 /** A word from a file, fit for a message. */
@@ -19,10 +20,10 @@ export function describeAt({ source: { name, text }, offset }: Position, message
   const lines = text.slice(0, offset).split("\n");
   const before = lines.at(-1)!;
   const after = text.slice(offset, offset + EXCERPT_REACH).split("\n")[0]!;
-  const lead = printable(before.length > EXCERPT_REACH ? `…${before.slice(-EXCERPT_REACH)}` : before);
+  const lead = visible(before.length > EXCERPT_REACH ? `…${before.slice(-EXCERPT_REACH)}` : before);
   return [
-    printable(`${name}:${lines.length}:${[...before].length + 1}: ${message}`),
-    `  ${lead}${printable(after)}`,
+    visible(`${name}:${lines.length}:${[...before].length + 1}: ${message}`),
+    `  ${lead}${visible(after)}`,
     `  ${" ".repeat(Bun.stringWidth(lead))}^`,
   ].join("\n");
 }

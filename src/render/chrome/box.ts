@@ -1,8 +1,8 @@
+import { printable } from "../../config/printable.ts";
 import type { Rect } from "../../layout/rect.ts";
 import type { ScenePane } from "../../session/scene.ts";
 import { textWidth } from "../../vt/width.ts";
 import type { Ink } from "../frame.ts";
-import { printable } from "../text-table.ts";
 import { DOWN, HORIZONTAL, LEFT, lineGlyph, RIGHT, UP, VERTICAL } from "./glyphs.ts";
 import { type Canvas, cutInMiddle, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
 import { exitMarks, hintsOf, playerMarks, scrollCount } from "./marks.ts";

@@ -1,6 +1,6 @@
+import { printable } from "../../config/printable.ts";
 import type { ScenePane } from "../../session/scene.ts";
 import { textWidth } from "../../vt/width.ts";
-import { printable } from "../text-table.ts";
 import { HORIZONTAL } from "./glyphs.ts";
 import { type Canvas, cutAtEnd, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
 import { bracketed, exitMarks, hintsOf, hoverHints, playerMarks, scrollCount } from "./marks.ts";

@@ -1,3 +1,4 @@
+import { printable } from "../../../config/printable.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import {
   ANSI_COLOR,
@@ -31,8 +32,6 @@ export interface Span {
 
 export type Line = readonly Span[];
 
-/** Control characters, and the marks that would reorder or break the rest of a row. */
-const NOT_TEXT = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 /** All but ASCII and the bars' own arrows. Measuring loads Unicode data, which start-up can do without. */
 const NEEDS_MEASURING = /[^ -~←↓↑→\ue0b0]/;
 const ELLIPSIS = "…";
@@ -40,7 +39,7 @@ const ELLIPSIS = "…";
 /** The only way that text gets into a line, so none of it can act on a terminal. */
 export function span(text: string, look: Look): Span {
   if (!NEEDS_MEASURING.test(text)) return { text, width: text.length, look };
-  const clean = text.replace(NOT_TEXT, "").toWellFormed();
+  const clean = printable(text);
   return { text: clean, width: textWidth(clean), look };
 }
 
