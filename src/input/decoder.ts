@@ -21,7 +21,7 @@ export const KEY_PATIENCE_MS = 50;
 /** How long to wait for the rest of what can only be a sequence or a character. */
 export const SEQUENCE_PATIENCE_MS = 1000;
 /** The longest CSI or SS3 sequence, and the longest broken-off reply that could still have been typed. */
-export const MAX_SEQUENCE_BYTES = 1024;
+const MAX_SEQUENCE_BYTES = 1024;
 /** A longer OSC, DCS or APC reply is read to its end and dropped. */
 export const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 

@@ -3,13 +3,13 @@ export const SHIFT = 1;
 export const ALT = 2;
 export const CTRL = 4;
 export const SUPER = 8;
-export const HYPER = 16;
-export const META = 32;
-export const CAPS_LOCK = 64;
+const HYPER = 16;
+const META = 32;
+const CAPS_LOCK = 64;
 export const NUM_LOCK = 128;
 export const LOCKS = CAPS_LOCK | NUM_LOCK;
 /** The modifiers that make a key a command, so that it types nothing. */
-export const COMMAND_MODIFIERS = ALT | CTRL | SUPER | HYPER | META;
+const COMMAND_MODIFIERS = ALT | CTRL | SUPER | HYPER | META;
 
 /** The name of input that is no key we know. It carries `bytes` or `text`. */
 export const UNKNOWN_KEY = "Unknown";

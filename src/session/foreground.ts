@@ -4,7 +4,7 @@ import type { Pane, Session } from "./state.ts";
 const SHELLS = new Set("sh ash bash csh dash elvish fish ksh mksh nu oil osh pwsh tcsh xonsh yash ysh zsh".split(" "));
 
 /** Whether the arguments are those of a shell that is waiting for commands, not running a script. */
-export function isInteractiveShell(session: Session, [program = "", ...args]: readonly string[]): boolean {
+function isInteractiveShell(session: Session, [program = "", ...args]: readonly string[]): boolean {
   const name = basename(program).replace(/^-/, "");
   const isShell = SHELLS.has(name) || name === basename(session.config.options.default_shell ?? "");
   return isShell && args.every((word) => word.startsWith("-") && !/^-[a-z]*c/.test(word));

@@ -25,7 +25,7 @@ export type Place =
   | { kind: "stacked"; beside?: Pane }
   | { kind: "floating"; geometry?: FloatingGeometry };
 
-export function unlessRefused(result: Tiling | Refusal): Tiling {
+function unlessRefused(result: Tiling | Refusal): Tiling {
   if (isRefusal(result)) throw failed(result.refused);
   return result;
 }

@@ -10,7 +10,7 @@ import { modeChanged } from "./mode-effects.ts";
 import { fitPanes } from "./programs.ts";
 import type { Client, Pane, Session, View } from "./state.ts";
 
-export const MAX_CLIENTS = 256;
+const MAX_CLIENTS = 256;
 
 export interface Founding {
   name: string;

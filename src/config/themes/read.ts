@@ -94,7 +94,7 @@ export function readThemes(block: KdlNode, warnings: Warnings): Record<string, T
   return Object.fromEntries(requireBlock(block).map((node) => [node.name, readTheme(node, warnings)]));
 }
 
-export function themeFiles(folder: string): string[] {
+function themeFiles(folder: string): string[] {
   let names: string[];
   try {
     names = readdirSync(folder).filter((name) => name.endsWith(".kdl") && !name.startsWith("."));
