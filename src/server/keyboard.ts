@@ -1,9 +1,12 @@
+import { withoutEffect, zellijNameOf } from "../actions/bindings/zellij.ts";
+import { ACTIONS } from "../actions/registry.ts";
 import type { Mode } from "../config/modes.ts";
 import { encodeKey } from "../input/encode-key.ts";
 import { type Key, keyName, keyText } from "../input/key.ts";
 import { isModifierKey } from "../input/key-codes.ts";
 import { PASTE_END, PASTE_START } from "../input/paste.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import { failed } from "../protocol/errors.ts";
 import { focusedPane } from "../session/focus.ts";
 import { isPlugin } from "../session/lookup.ts";
 import type { Client, Pane } from "../session/state.ts";
@@ -61,7 +64,7 @@ export class Keyboard {
     if (client.config.keys[client.mode].has(name)) this.autolock.check();
     const bound = client.config.keys[client.mode].get(name);
     if (bound) {
-      if (isStroke) server.run(client, bound);
+      if (isStroke) this.runBound(bound);
     } else if (client.mode in TEXT_FIELDS) {
       if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
     } else {
@@ -96,6 +99,15 @@ export class Keyboard {
   endPaste(): void {
     this.sendPaste(PASTE_END, true);
     this.pasting = [];
+  }
+
+  /** A config may bind any of Zellij's actions, also those that this version lacks. */
+  private runBound(calls: readonly ActionCall[]): void {
+    const { server, client } = this;
+    for (const call of calls) {
+      if (ACTIONS.has(call.name)) server.run(client, [call]);
+      else server.tell(client, failed(withoutEffect(zellijNameOf(call.name))));
+    }
   }
 
   private sendPaste(bytes: Uint8Array, isMarker: boolean): void {

@@ -3,6 +3,7 @@ import type { ActionScope } from "../../config/context.ts";
 import { kdlError, quoted } from "../../config/kdl/errors.ts";
 import { Fields, requireStrings } from "../../config/kdl/fields.ts";
 import { childNamed, firstValue, type KdlNode, stringOf } from "../../config/kdl/nodes.ts";
+import { expandPathIfPossible } from "../../config/kdl/paths.ts";
 import { readPluginConfiguration, readPluginUrl } from "../../config/kdl/plugins.ts";
 import { DIRECTIONS } from "../../layout/rect.ts";
 import type { Args } from "../arg.ts";
@@ -36,6 +37,11 @@ function warnOfArguments(node: KdlNode, { warnings }: ActionScope, taken: number
   if (extra) warnings.add(extra.at, `${node.name} takes no argument here, so this is ignored.`);
 }
 
+function pathField(fields: Fields, name: string): string | undefined {
+  const path = fields.text(name);
+  return path && expandPathIfPossible(path);
+}
+
 /** A relative path means the same wherever the focus is when the key is pressed. */
 function anchored(path: string, cwd: string): string {
   return /^(?:[~$]|https?:)/.test(path) ? path : resolve(cwd, path);
@@ -43,7 +49,7 @@ function anchored(path: string, cwd: string): string {
 
 function readTabLayout(fields: Fields, node: KdlNode, scope: ActionScope): ArgRecord {
   warnOfArguments(node, scope, 0);
-  const [written, cwd, name] = [fields.text("layout"), fields.text("cwd"), fields.text("name")];
+  const [written, cwd, name] = [pathField(fields, "layout"), pathField(fields, "cwd"), fields.text("name")];
   if (!node.children) return {};
   const layout = written ?? scope.defaultLayout;
   scope.checkTabLayout(layout, (firstValue(childNamed(node, "layout")) ?? node).at);
@@ -99,11 +105,11 @@ export const RUN = withSettings(
   "COMMAND... { cwd name direction close_on_exit start_suspended floating in_place close_replaced_pane stacked " +
     "x y width height pinned borderless }",
   (fields, node, scope, declared) => {
-    const command = requireStrings(node).map(({ text }) => text);
+    const command = requireStrings(node).map(({ text }, index) => (index === 0 ? expandPathIfPossible(text) : text));
     if (command.length === 0) throw kdlError(node.at, "Run takes a command and its arguments, as strings.");
     return {
       command,
-      cwd: fields.text("cwd"),
+      cwd: pathField(fields, "cwd"),
       name: fields.text("name"),
       borderless: fields.flag("borderless"),
       ...flags(fields, ["closeOnExit", "startSuspended"]),

@@ -10,7 +10,7 @@ import type { Action, ArgRecord } from "../define.ts";
 import { ACTIONS } from "../registry.ts";
 import { readDeclared, refusal } from "./declared.ts";
 import { kebabCase, pascalCase } from "./names.ts";
-import { type ZellijAction, zellijActions } from "./zellij.ts";
+import { withoutEffect, type ZellijAction, zellijActions } from "./zellij.ts";
 
 function callOf(name: string, given: ArgRecord): ActionCall {
   const args = defined(given);
@@ -23,7 +23,7 @@ function readZellijForm({ action: name, form }: ZellijAction, node: KdlNode, sco
   const call = callOf(name, form.read(node, scope, action?.args ?? {}));
   const child = form.hasSettings ? undefined : node.children?.[0];
   if (child) warnings.add(child.at, `${node.name} takes no settings here, so this is ignored.`);
-  if (!action) warnings.add(node.at, `${node.name} has no effect in this version of girih.`);
+  if (!action) warnings.add(node.at, withoutEffect(node.name));
   const reason = action && refusal(action, call.args ?? {});
   if (!reason) return call;
   // Zellij takes it and does nothing when the key is pressed.

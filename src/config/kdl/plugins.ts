@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
-import { homeFolder } from "../../os/paths.ts";
 import { kdlError, quoted } from "./errors.ts";
 import { firstValue, type KdlNode, textAt } from "./nodes.ts";
+import { expandPathIfPossible } from "./paths.ts";
 
 /** These say where a plugin is and how to open it, so they do not tell one instance from another. */
 const RESERVED: ReadonlySet<string> = new Set([
@@ -42,17 +42,6 @@ export function readPluginConfiguration(node: KdlNode): Record<string, string> {
   return Object.fromEntries(settings);
 }
 
-/** Expands `~` and variables. As in Zellij, a path that names an unset variable is left as it is. */
-function expand(path: string): string {
-  let isComplete = true;
-  const expanded = path.replace(/^~(?=\/|$)|\$(?:(\w+)|\{(\w+)(?::-([^}]*))?\})/g, (whole, bare, braced, fallback) => {
-    const value = whole === "~" ? homeFolder() : (process.env[bare ?? braced] ?? fallback);
-    isComplete &&= typeof value === "string";
-    return value;
-  });
-  return isComplete ? expanded : path;
-}
-
 function decodePercents(path: string): string {
   return path.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
 }
@@ -69,6 +58,8 @@ export function readPluginUrl(text: string, cwd?: string): string {
   if (text.startsWith("girih:")) return `zellij:${text.slice("girih:".length)}`;
   if (!text.startsWith("file:")) return text;
   const written = text.slice("file:".length);
-  const path = expand(written.startsWith("/") ? decodePercents(written.replace(/^\/\/[^/]*(?=\/)/, "")) : written);
+  const path = expandPathIfPossible(
+    written.startsWith("/") ? decodePercents(written.replace(/^\/\/[^/]*(?=\/)/, "")) : written,
+  );
   return `file:${cwd === undefined || isAbsolute(path) ? path : join(cwd, path)}`;
 }
