@@ -121,6 +121,13 @@ test("a notice takes the hints' place until it is withdrawn", async () => {
   expect(bar.text(80)).toContain("PANE");
 });
 
+test("an error in a file loses its folders before its message", () => {
+  const text = '/home/ada/.config/girih/config.kdl:3:26: "Ctrl+a" is not a key.';
+  const bar = statusBar({}, { notice: { level: "error", text } });
+  expect(bar.text(100)).toBe(`> NORMAL >> ! > ${text}`);
+  expect(bar.text(60)).toBe('> NORMAL >> ! > config.kdl:3:26: "Ctrl+a" is not a key.');
+});
+
 test.each(MODES)("in %s mode it fills its pane exactly, and names the mode when narrow", (mode) => {
   const notice = { level: "error", text: "界".repeat(40) };
   const bars = [statusBar({ mode }), statusBar({ mode, arrowFonts: false }), statusBar({ mode, keys: only({}) })];

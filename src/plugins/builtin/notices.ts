@@ -13,6 +13,9 @@ const ANSWERS = [
 /** A question's answers are shortened before it is cut to less than this. */
 const LEAST_QUESTION_COLUMNS = 20;
 
+/** The folders before a leading `file:line:column`. They give way to the message that follows. */
+const FOLDERS_OF_PLACE = /^\/[^:]*\/(?=[^/:]+:\d+:\d+: )/;
+
 function oneLine(text: string): string {
   return ` ${text.replace(/\s+/g, " ")} `;
 }
@@ -27,8 +30,11 @@ function alarm(mark: string, painter: Painter): Line {
 export function drawNotice({ level, text }: Notice, painter: Painter, columns: number): Line {
   const isError = level === "error";
   const mark = isError ? alarm("!", painter) : [];
-  const message = painter.text(oneLine(text), isError ? undefined : painter.theme.text_unselected.emphasis[2]);
-  return [...mark, ellipsize(message, columns - lineWidth(mark))];
+  const color = isError ? undefined : painter.theme.text_unselected.emphasis[2];
+  const room = columns - lineWidth(mark);
+  const whole = painter.text(oneLine(text), color);
+  const message = whole.width <= room ? whole : painter.text(oneLine(text.replace(FOLDERS_OF_PLACE, "")), color);
+  return [...mark, ellipsize(message, room)];
 }
 
 /** The question gives way to its answers: nothing else works until one is given. */
