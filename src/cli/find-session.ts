@@ -19,7 +19,7 @@ export async function notRunning(name: string): Promise<UserError> {
   return noSession(`Session ${JSON.stringify(name)} has exited.`, `\`girih attach ${name}\` resurrects it.`);
 }
 
-async function describeSession(name: string): Promise<SessionInfo | undefined> {
+export async function describeSession(name: string): Promise<SessionInfo | undefined> {
   const link = await Link.open(name);
   if (!link) return undefined;
   const silent = Promise.withResolvers<SessionInfo>();

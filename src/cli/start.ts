@@ -16,7 +16,7 @@ import type {
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";
-import { liveSessions, noSession, notRunning, onlySession } from "./find-session.ts";
+import { describeSession, liveSessions, noSession, notRunning, onlySession } from "./find-session.ts";
 import { Link } from "./link.ts";
 import { printError, printLine } from "./output.ts";
 
@@ -77,7 +77,7 @@ async function prepareSwitch(from: string, target: SwitchTarget, place: ConfigPl
     if (await isLive(name)) return;
     const options = layoutDir === undefined ? undefined : { layout_dir: layoutDir };
     const order = { name, window: requireTerminal(), cwd, place, layout, options };
-    if ((await startServer({ ...order, resurrect: "waiting" })).taken) await awaitRival(name);
+    await startOrFind({ ...order, resurrect: "waiting" });
   } catch (error) {
     throw failed(messageOf(error), `Session "${from}" is still running: \`girih attach ${from}\` goes back to it.`);
   }
@@ -117,11 +117,13 @@ function alreadyExists(name: string): UserError {
   return failed(`Session already exists: ${name}`, "Attach to it, or choose another name.");
 }
 
-/** A name that a session has given up still reaches it, but is free for a new session to take. */
+/**
+ * Asks the server, since one that is dying still takes connections. A name that a session has given up reaches it,
+ * but is free for a new session to take.
+ */
 async function isLive(name: string, orFormer = false): Promise<boolean> {
-  const link = await Link.open(name);
-  link?.close();
-  return link !== undefined && (orFormer || !link.isFormerName);
+  const session = await describeSession(name);
+  return session !== undefined && (orFormer || session.name === name);
 }
 
 /** `girih` with no command. A layout given for a session that is running adds its tabs to that session. */
@@ -135,9 +137,8 @@ export async function startCommand(invocation: Invocation, extras: Extras = {}):
     ]);
   }
   const order = orderFor(globals, extras, session, requireTerminal());
-  const { name, taken } = await startServer(order);
+  const { name, taken } = await startOrFind(order);
   if (taken === "refuse") throw alreadyExists(name);
-  if (taken) await awaitRival(name);
   await attachTo(name, taken ? visitFor(globals, extras) : {}, order.place);
 }
 
@@ -160,10 +161,15 @@ async function chooseSession(
   return onlySession(matching, "Name the one to attach to.");
 }
 
-/** Waits for a server that someone else is starting at this moment. */
-async function awaitRival(name: string): Promise<void> {
-  const [TRIES, PAUSE_MS] = [200, 10];
-  for (let tries = 0; tries < TRIES && !(await isLive(name)); tries++) await Bun.sleep(PAUSE_MS);
+/** Whoever holds the name may be starting at this moment, and is waited for, or dying, and is succeeded. */
+async function startOrFind(order: StartOrder): Promise<StartOutcome> {
+  const [PATIENCE_MS, PAUSE_MS] = [2000, 10];
+  const deadline = performance.now() + PATIENCE_MS;
+  for (;;) {
+    const outcome = await startServer(order);
+    if (!outcome.taken || (await isLive(outcome.name)) || performance.now() > deadline) return outcome;
+    await Bun.sleep(PAUSE_MS);
+  }
 }
 
 export async function attachCommand(
@@ -181,8 +187,7 @@ export async function attachCommand(
   if (warning) printError(warning);
   const { name, taken } = found
     ? { name: found, taken: true }
-    : await startServer({ ...order, resurrect: args.forceRunCommands ? "running" : "waiting" });
-  if (taken && !found) await awaitRival(name);
+    : await startOrFind({ ...order, resurrect: args.forceRunCommands ? "running" : "waiting" });
   if (!args.createBackground) await attachTo(name, taken ? visitFor(globals, extras) : {}, order.place);
   else if (taken && !args.ifMissing) throw alreadyExists(name);
 }

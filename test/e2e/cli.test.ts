@@ -88,7 +88,7 @@ test("sessions are created, listed, chosen, killed and deleted", async () => {
   expect(await byPrefix.exited).toBe(0);
   expect(await run("delete-session one")).toEqual(failure(1, "--force"));
   expect((await run("delete-session -f one")).stdout).toBe('Session: "one" successfully deleted.\n');
-  expect((await run("ls -s")).stdout).toBe("tw\n");
+  expect((await run("ls -s")).stdout).toBe("two\ntw\n");
   await run("kill-session tw");
   await eventually(() => expect(home.processes()).toEqual([]));
 });
