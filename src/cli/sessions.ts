@@ -1,7 +1,7 @@
 import { existsSync, readSync, rmSync } from "node:fs";
 import type { ArgValues } from "../actions/arg.ts";
 import { logPath } from "../os/log.ts";
-import { isSameSession, socketPath } from "../os/paths.ts";
+import { isSameSession, socketPaths } from "../os/paths.ts";
 import { isSaved, listSaves, removeSave } from "../os/saves.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
@@ -84,7 +84,7 @@ export async function deleteSession(name: string, force: boolean): Promise<void>
     process.on("SIGHUP", () => {});
     await end(link);
   }
-  const remains = [...(answering ? [] : [socketPath(name)]), logPath(name)].filter((path) => existsSync(path));
+  const remains = [...(answering ? [] : socketPaths(name)), logPath(name)].filter((path) => existsSync(path));
   if (!link && remains.length === 0 && !isSaved(name)) throw unknownSession(name);
   removeSave(name);
   for (const path of remains) rmSync(path, { force: true });

@@ -3,7 +3,6 @@ import type { Saved } from "../config/load.ts";
 import { reasonOf } from "../os/files.ts";
 import type { Loop, Timer } from "../os/loop.ts";
 import { watchPaths } from "../os/watch.ts";
-import { failed } from "../protocol/errors.ts";
 import { type ConfigSource, readSaved } from "./founding.ts";
 
 /** Saving a file takes an editor several steps, and only the last leaves it whole. */
@@ -17,6 +16,8 @@ export interface SavedConfigListener {
 
 /** A config file and its themes, read again whenever they change. A reading that fails leaves the last good one. */
 export class SavedConfig {
+  /** Why the files could not be watched, the last time that was tried. */
+  trouble: string | undefined;
   private stopWatching: (() => void) | undefined;
   private readonly settled: Timer;
 
@@ -33,12 +34,15 @@ export class SavedConfig {
     return this.saved.layer;
   }
 
+  /** The old watchers are kept until there are new ones, so that a passing shortage does not end reloading for good. */
   watch(): void {
-    this.stopWatching?.();
     try {
-      this.stopWatching = watchPaths(this.saved.watch, () => this.settled.setIn(SAVE_SETTLES_MS));
+      const stop = watchPaths(this.saved.watch, () => this.settled.setIn(SAVE_SETTLES_MS));
+      this.stopWatching?.();
+      this.stopWatching = stop;
+      this.trouble = undefined;
     } catch (error) {
-      this.listener.failed(failed(`The config will not be reloaded when it changes: ${reasonOf(error)}.`));
+      this.trouble = `The config may not be reloaded when it changes: ${reasonOf(error)}.`;
     }
   }
 
@@ -60,6 +64,6 @@ export class SavedConfig {
     if (!Bun.deepEquals(before.watch, this.saved.watch)) this.watch();
     const withoutPlace = (warning: string): string => warning.split("\n")[0]!.replace(/:\d+:\d+/, "");
     const known = new Set(before.warnings.map(withoutPlace));
-    this.listener.reloaded(this.saved.warnings.find((warning) => !known.has(withoutPlace(warning))));
+    this.listener.reloaded(this.trouble ?? this.saved.warnings.find((warning) => !known.has(withoutPlace(warning))));
   }
 }

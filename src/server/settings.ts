@@ -75,6 +75,8 @@ export class Settings {
     return (client) => {
       const saved = source && own && this.follow(source, own, () => [client]);
       saved?.watch();
+      const { trouble } = saved ?? this.saved;
+      if (trouble) client.notice = { level: "error", text: trouble };
       this.personal.set(client, { saved, layers });
       this.apply(client);
     };

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Config, PluginReference } from "../config/config.ts";
 import type { PaneSpec } from "../config/layout.ts";
+import { printable } from "../config/printable.ts";
 import { failed } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
@@ -178,6 +179,6 @@ function showContents(session: Session, pane: Pane, text: string): void {
 }
 
 function say(session: Session, pane: Pane, text: string, hint?: string): void {
-  const line = (words: string): string => `${words.replace(/[\x00-\x1f\x7f-\x9f]/g, "\ufffd")}\r\n`;
+  const line = (words: string): string => `${printable(words, "\ufffd")}\r\n`;
   session.host.screenOf(pane)?.terminal.writeText(line(text) + (hint ? `\x1b[2m${line(hint)}\x1b[m` : ""));
 }
