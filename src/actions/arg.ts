@@ -8,10 +8,24 @@ export interface ArgOptions {
   /** Given by its place on the command line, not by a flag. */
   positional?: boolean;
   required?: boolean;
+  /** Another argument that can stand in for a required one. */
+  unless?: string;
   /** Names of other arguments. */
   excludes?: readonly string[];
   needs?: readonly string[];
 }
+
+/** How a value is written as JSON, in the terms of JSON Schema. */
+export interface Schema {
+  type: string | readonly string[];
+  enum?: readonly string[];
+  items?: Schema;
+  additionalProperties?: Schema;
+}
+
+const STRING: Schema = { type: "string" };
+const STRING_OR_NUMBER: Schema = { type: ["string", "number"] };
+const STRINGS_BY_NAME: Schema = { type: "object", additionalProperties: STRING };
 
 export interface Arg<Value = unknown> extends ArgOptions {
   /** No value; one; any number; or all the words after `--`. */
@@ -19,6 +33,7 @@ export interface Arg<Value = unknown> extends ArgOptions {
   /** Stands for the value in help. */
   placeholder: string;
   choices?: readonly string[];
+  schema: Schema;
   /** Takes the value as JSON, or as words from the command line. Throws what it expected if it is neither. */
   read(value: unknown): Value;
 }
@@ -43,9 +58,10 @@ function kind<Value>(
   arity: Arg["arity"],
   placeholder: string,
   read: (value: unknown) => Value,
-  choices?: readonly string[],
+  schema: Schema = STRING,
+  choices: readonly string[] | undefined = schema.enum,
 ): Declare<Value> {
-  return (options) => ({ ...options, arity, placeholder, choices, read }) as never;
+  return (options) => ({ ...options, arity, placeholder, schema, choices, read }) as never;
 }
 
 function readText(value: unknown): string {
@@ -110,27 +126,62 @@ function choice<const Choice extends string>(
     const found = Object.hasOwn(synonyms, word) ? synonyms[word] : choices.find((each) => plain(each) === plain(word));
     return found ?? expected(`one of ${choices.join(", ")}`);
   };
-  return kind("one", choices.join("|"), read, choices);
+  return kind("one", choices.join("|"), read, { type: "string", enum: choices });
+}
+
+/** Several of the choices: `a,b` on the command line, and a list as JSON. */
+function choices<const Choice extends string>(all: readonly Choice[]): Declare<Choice[]> {
+  const { read, schema } = choice(all)({ help: "", required: true });
+  const readAll = (value: unknown): Choice[] => listOf(read)(typeof value === "string" ? value.split(",") : value);
+  return kind("one", `${all.join("|")},...`, readAll, { type: "array", items: schema });
+}
+
+const MILLISECONDS = { ms: 1, s: 1000, m: 60_000 } as const;
+
+/** It stays text, so that reading it twice changes nothing. */
+function readDuration(value: unknown): string {
+  const text = typeof value === "number" ? `${value}` : readText(value);
+  return /^\d{1,9}(\.\d+)?(ms|s|m)?$/.test(text) ? text : expected("a time such as 500ms, 10s or 2m");
+}
+
+export function toMilliseconds(duration: string): number {
+  const unit = /[a-z]*$/.exec(duration)![0] || "s";
+  return Number.parseFloat(duration) * MILLISECONDS[unit as keyof typeof MILLISECONDS];
+}
+
+/** Repeated `NAME=VALUE` on the command line; as JSON, an object of strings. */
+function readVariables(value: unknown): Record<string, string> {
+  const pairs = readPairs(
+    Array.isArray(value) ? Object.fromEntries(value.map((each) => splitPair(readText(each)))) : value,
+  );
+  for (const [name, text] of Object.entries(pairs))
+    if (/^$|=/.test(readWord(name + text) && name)) expected("names with no = in them");
+  return pairs;
 }
 
 /** The kinds of argument. Each is a function of the options, or makes one. */
 export const arg = {
-  flag: kind("flag", "", readBoolean),
-  boolean: kind("one", "BOOL", readBoolean, ["true", "false"]),
+  flag: kind("flag", "", readBoolean, { type: "boolean" }),
+  boolean: kind("one", "BOOL", readBoolean, { type: "boolean" }, ["true", "false"]),
   text: kind("one", "TEXT", readText),
   path: kind("one", "PATH", readWord),
-  integer: kind("one", "N", (value) => readInteger(value)),
-  extent: kind("one", "SIZE", readExtent),
-  paneId: kind("one", "PANE", readPaneId),
-  paneIds: kind("many", "PANE", listOf(readPaneId)),
+  integer: kind("one", "N", (value) => readInteger(value), { type: "integer" }),
+  extent: kind("one", "SIZE", readExtent, STRING_OR_NUMBER),
+  /** A bare number is seconds. */
+  duration: kind("one", "DUR", readDuration, STRING_OR_NUMBER),
+  paneId: kind("one", "PANE", readPaneId, STRING_OR_NUMBER),
+  paneIds: kind("many", "PANE", listOf(readPaneId), { type: "array", items: STRING_OR_NUMBER }),
   bytes: kind(
     "many",
     "BYTE",
     listOf((value) => readInteger(value, 255)),
+    { type: "array", items: { type: "integer" } },
   ),
-  texts: kind("many", "TEXT", listOf(readText)),
-  pairs: kind("one", "KV", readPairs),
-  command: kind("trailing", "COMMAND", listOf(readWord)),
+  texts: kind("many", "TEXT", listOf(readText), { type: "array", items: STRING }),
+  pairs: kind("one", "KV", readPairs, STRINGS_BY_NAME),
+  variables: kind("many", "NAME=VALUE", readVariables, STRINGS_BY_NAME),
+  command: kind("trailing", "COMMAND", listOf(readWord), { type: "array", items: STRING }),
+  choices,
   choice,
   custom: kind,
 };
@@ -161,9 +212,10 @@ export function checkArgs(declared: Args, given: Readonly<Record<string, unknown
   }
   const isSet = (name: string): boolean =>
     values[name] !== undefined && (declared[name]!.arity !== "flag" || values[name] === true);
-  for (const [name, { required, excludes, needs }] of Object.entries(declared)) {
+  for (const [name, { required, unless, excludes, needs }] of Object.entries(declared)) {
     if (!isSet(name)) {
-      if (required) throw invalid(`${label(name)} is required.`);
+      if (required && !(unless && isSet(unless)))
+        throw invalid(`${label(name)}${unless ? ` or ${label(unless)}` : ""} is required.`);
       continue;
     }
     const clash = excludes?.find(isSet);

@@ -3,6 +3,17 @@ import type { Eventual } from "../protocol/eventual.ts";
 import type { Caller } from "../protocol/messages.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
 import { type Args, type ArgValues, arg } from "./arg.ts";
+import { withSelectors } from "./targets.ts";
+
+/** A request that is still open, for actions that wait or stream. */
+export interface Exchange {
+  /** Aborted when the caller has gone or has cancelled. */
+  readonly signal: AbortSignal;
+  /** Sends one item ahead of the result. It is always queued; false says to send no more until `drained`. */
+  emit(item: Json): boolean;
+  /** Settles when the caller has read all that was sent, or has gone. */
+  drained(): Promise<void>;
+}
 
 export interface Context {
   session: Session;
@@ -10,6 +21,7 @@ export interface Context {
   client: Client;
   /** Set when the action comes over the socket, not from a key or a plugin. */
   caller?: Caller;
+  exchange?: Exchange;
 }
 
 /** A target is resolved before `run` is called, so a missing one is refused in one place. */
@@ -42,6 +54,10 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   run(context: Targets[Kind], args: ArgValues<Declared>): Eventual<Result>;
   /** What the command line prints for the result, less the last newline. By default, text or a number as it is. */
   print?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;
+  /** The same for an item that it emits. By default, one line of JSON. */
+  printItem?(item: never, args: ArgValues<Declared>): string;
+  /** The command line's exit status for a result, if not 0. */
+  status?(result: NoInfer<Result>, args: ArgValues<Declared>): number | undefined;
 }
 
 export type ArgRecord = Readonly<Record<string, Json | undefined>>;
@@ -55,6 +71,8 @@ export interface Action {
   internal?: boolean;
   run(context: Context, args: ArgRecord): Eventual<Json | undefined>;
   print?(result: Json | undefined, args: ArgRecord): string | undefined;
+  printItem?(item: Json, args: ArgRecord): string;
+  status?(result: Json | undefined, args: ArgRecord): number | undefined;
 }
 
 export function defineAction<
@@ -63,5 +81,9 @@ export function defineAction<
   Result = undefined,
 >(declaration: Declaration<Kind, Declared, Result>): Action {
   const target = declaration.target ?? "none";
-  return { ...declaration, target, args: { ...TARGET_ARGS[target], ...declaration.args } } as unknown as Action;
+  return {
+    ...declaration,
+    target,
+    args: withSelectors({ ...TARGET_ARGS[target], ...declaration.args }),
+  } as unknown as Action;
 }

@@ -1,28 +1,19 @@
 import type { ActionCall, Json } from "../protocol/action-call.ts";
-import { invalid, UserError } from "../protocol/errors.ts";
+import { invalid } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
 import type { Printed } from "../protocol/messages.ts";
-import { focusedPane } from "../session/focus.ts";
-import { activeTab, requirePane, requireTab, tabOf } from "../session/lookup.ts";
+import { tabOf } from "../session/lookup.ts";
 import { settle } from "../session/session.ts";
-import type { Pane } from "../session/state.ts";
 import { checkArgs } from "./arg.ts";
-import type { Action, ArgRecord, Context } from "./define.ts";
+import type { Action, Context, Exchange } from "./define.ts";
 import { requireAction } from "./registry.ts";
+import { checkGuards, paneWithPurpose, type Selectors, targetPane, targetTab } from "./targets.ts";
 import { parseWords } from "./words.ts";
 
-function requireFocusedPane({ session, client }: Context): Pane {
-  const pane = focusedPane(session, client);
-  if (pane) return pane;
-  throw new UserError({ code: "not_found", message: "No pane in this tab can have the focus." });
-}
-
-function resolveTarget(action: Action, context: Context, { paneId, tabId }: ArgRecord): object {
-  const { session, client } = context;
-  if (action.target === "tab")
-    return { tab: typeof tabId === "number" ? requireTab(session, tabId) : activeTab(session, client) };
-  if (action.target !== "pane") return {};
-  const pane = typeof paneId === "string" ? requirePane(session, paneId) : requireFocusedPane(context);
+function resolveTarget({ target }: Action, { session, client }: Context, selectors: Selectors): object {
+  if (target === "tab") return { tab: targetTab(session, client, selectors) };
+  if (target === "none") return {};
+  const pane = targetPane(session, client, selectors);
   return { pane, tab: tabOf(session, pane) };
 }
 
@@ -30,7 +21,11 @@ function resolveTarget(action: Action, context: Context, { paneId, tabId }: ArgR
 export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
   const args = checkArgs(action.args, call.args ?? {});
-  const target = resolveTarget(action, context, args);
+  const selectors: Selectors = args;
+  if (selectors.panePurpose !== undefined && action.args.paneId?.arity === "one")
+    selectors.paneId = paneWithPurpose(context.session, selectors.panePurpose).id;
+  const target = resolveTarget(action, context, selectors);
+  checkGuards(context.session, context.client, selectors);
   const finish = (): void => {
     if (!action.readOnly) settle(context.session);
   };
@@ -47,7 +42,13 @@ export function dispatchWords(context: Context, name: string, words: readonly st
   const action = requireAction(name);
   const { values, help } = parseWords(action.args, words);
   if (help) throw invalid("Give --help as a word of its own.");
-  return andThen(dispatch(context, { name, args: values }), (result) => ({
+  const { exchange } = context;
+  const printing: Exchange | undefined = exchange && {
+    ...exchange,
+    emit: (item) => exchange.emit({ text: action.printItem ? action.printItem(item, values) : JSON.stringify(item) }),
+  };
+  return andThen(dispatch({ ...context, exchange: printing }, { name, args: values }), (result) => ({
     text: action.print ? action.print(result, values) : result?.toString(),
+    status: action.status?.(result, values),
   }));
 }

@@ -2,38 +2,88 @@ import { encodeKey } from "../input/encode-key.ts";
 import { type Key, parseLiberalKey } from "../input/key.ts";
 import { encodePaste } from "../input/paste.ts";
 import { invalid } from "../protocol/errors.ts";
+import type { Eventual } from "../protocol/eventual.ts";
+import type { Sent } from "../protocol/info.ts";
 import type { Pane } from "../session/state.ts";
-import { type Encode, recipientsOf, typeInto } from "../session/typing.ts";
-import { arg } from "./arg.ts";
+import { type Encode, recipientsOf, submitTo, typeInto } from "../session/typing.ts";
+import { type Arg, type ArgValues, arg, toMilliseconds } from "./arg.ts";
 import { type Context, defineAction } from "./define.ts";
 
+const USUAL_SUBMIT_DELAY = "30ms";
+const MAX_SUBMIT_DELAY_MS = 10_000;
+
+const json = arg.flag({ help: "Print the pane's id and the session's mark from just before the input" });
+
+const TEXT_ARGS = {
+  text: arg.text({ positional: true, required: true, unless: "stdin", help: "Taken literally" }) as Arg<
+    string | undefined
+  >,
+  stdin: arg.flag({ excludes: ["text"], help: "Read the text from standard input" }),
+  submit: arg.flag({ help: "Then pause and press Enter, with no other input in between" }),
+  submitDelay: arg.duration({ needs: ["submit"], help: `The pause (${USUAL_SUBMIT_DELAY})` }),
+  json,
+};
+
+type PaneContext = Context & { pane: Pane };
+
 /** Input for the focused pane is synced as typing is; input for a named pane goes to that pane alone. */
-function send({ session, pane }: Context & { pane: Pane }, args: object, encode: Encode): void {
-  for (const recipient of "paneId" in args ? [pane] : recipientsOf(session, pane)) typeInto(session, recipient, encode);
+function recipients({ session, pane }: PaneContext, args: object): Pane[] {
+  return "paneId" in args ? [pane] : recipientsOf(session, pane);
+}
+
+function send(context: PaneContext, args: object, encode: Encode): Sent {
+  const sent = { pane_id: context.pane.id, mark: context.session.mark };
+  for (const recipient of recipients(context, args)) typeInto(context.session, recipient, encode);
+  return sent;
+}
+
+function sendText(
+  context: PaneContext,
+  args: ArgValues<typeof TEXT_ARGS>,
+  encodeText: (text: string) => Encode,
+): Eventual<Sent> {
+  const { session, pane, caller } = context;
+  const text = args.text ?? caller?.input;
+  if (text === undefined) throw invalid("--stdin is for the command line; give the text itself.");
+  if (!args.submit) return send(context, args, encodeText(text));
+  const pause = toMilliseconds(args.submitDelay ?? USUAL_SUBMIT_DELAY);
+  if (pause > MAX_SUBMIT_DELAY_MS)
+    throw invalid("--submit-delay is at most 10s, since all other input to the pane waits for it.");
+  const sent = { pane_id: pane.id, mark: session.mark };
+  return Promise.all(recipients(context, args).map((each) => submitTo(session, each, encodeText(text), pause))).then(
+    () => sent,
+  );
+}
+
+function printSent(sent: Sent, args: { json: boolean | undefined }): string | undefined {
+  return args.json ? JSON.stringify(sent) : undefined;
 }
 
 export const write = defineAction({
   name: "write",
   summary: "Send bytes to a pane's program.",
   target: "pane",
-  args: { bytes: arg.bytes({ positional: true, required: true, help: "In decimal" }) },
+  args: { bytes: arg.bytes({ positional: true, required: true, help: "In decimal" }), json },
   run: (context, args) => send(context, args, () => Uint8Array.from(args.bytes)),
+  print: (sent, args) => printSent(sent, args),
 });
 
 export const writeChars = defineAction({
   name: "write-chars",
   summary: "Send text to a pane's program, as if it were typed.",
   target: "pane",
-  args: { text: arg.text({ positional: true, required: true, help: "Taken literally" }) },
-  run: (context, args) => send(context, args, () => Buffer.from(args.text)),
+  args: TEXT_ARGS,
+  run: (context, args) => sendText(context, args, (text) => () => Buffer.from(text)),
+  print: (sent, args) => printSent(sent, args),
 });
 
 export const paste = defineAction({
   name: "paste",
   summary: "Paste text into a pane, bracketed if its program has asked for that.",
   target: "pane",
-  args: { text: arg.text({ positional: true, required: true, help: "Taken literally" }) },
-  run: (context, args) => send(context, args, (modes) => encodePaste(args.text, modes)),
+  args: TEXT_ARGS,
+  run: (context, args) => sendText(context, args, (text) => (modes) => encodePaste(text, modes)),
+  print: (sent, args) => printSent(sent, args),
 });
 
 function readKey(name: string, index: number): Key {
@@ -49,9 +99,13 @@ export const sendKeys = defineAction({
   name: "send-keys",
   summary: "Press keys in a pane. They go to its program, not to girih's bindings.",
   target: "pane",
-  args: { keys: arg.texts({ positional: true, required: true, help: 'Such as "Enter", "F5" or "Ctrl c"' }) },
+  args: {
+    keys: arg.texts({ positional: true, required: true, help: 'Such as "Enter", "F5", "Ctrl c" or "C-c"' }),
+    json,
+  },
   run(context, args) {
     const keys = args.keys.map(readKey);
-    send(context, args, (modes) => Buffer.concat(keys.map((key) => encodeKey(key, modes))));
+    return send(context, args, (modes) => Buffer.concat(keys.map((key) => encodeKey(key, modes))));
   },
+  print: (sent, args) => printSent(sent, args),
 });

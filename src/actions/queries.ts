@@ -1,3 +1,4 @@
+import { cleanLabel } from "../config/pane-attributes.ts";
 import type { PaneInfo, TabInfo } from "../protocol/info.ts";
 import { describePanes, describeTab } from "../session/describe.ts";
 import { focusedPane } from "../session/focus.ts";
@@ -31,9 +32,13 @@ export const listPanes = defineAction({
     state: arg.flag({ short: "s", help: "Show whether it is focused, floating or has exited" }),
     geometry: arg.flag({ short: "g", help: "Show its place and size" }),
     all: arg.flag({ short: "a", help: "Show all of these, and the bars too" }),
+    panePurpose: arg.text({ help: "List only the panes with this purpose" }),
     json: asJson,
   },
-  run: ({ session }, { all }) => describePanes(session).filter((pane) => all || pane.is_selectable),
+  run({ session }, { all, panePurpose }) {
+    const listed = describePanes(session).filter((pane) => all || pane.is_selectable);
+    return panePurpose === undefined ? listed : listed.filter(({ purpose }) => purpose === cleanLabel(panePurpose));
+  },
   print(panes, { all, ...show }) {
     if (show.json) return json(panes);
     return table<PaneInfo>(panes, [

@@ -1,10 +1,12 @@
 import { invalid } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
+import * as activity from "./activity.ts";
 import * as arranging from "./arranging.ts";
 import * as copyMode from "./copy-mode.ts";
 import * as copying from "./copying.ts";
 import type { Action } from "./define.ts";
 import * as editing from "./editing.ts";
+import * as events from "./events.ts";
 import * as floating from "./floating.ts";
 import * as focus from "./focus.ts";
 import * as groups from "./groups.ts";
@@ -21,13 +23,16 @@ import * as searching from "./searching.ts";
 import * as session from "./session.ts";
 import * as settings from "./settings.ts";
 import * as tabs from "./tabs.ts";
+import * as waiting from "./waiting.ts";
 
 /** A topic's file exports actions and nothing else. */
 const TOPICS: readonly Record<string, Action>[] = [
+  activity,
   arranging,
   copying,
   copyMode,
   editing,
+  events,
   floating,
   focus,
   groups,
@@ -44,6 +49,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   session,
   settings,
   tabs,
+  waiting,
 ];
 
 export const ACTIONS: ReadonlyMap<string, Action> = new Map(

@@ -1,7 +1,11 @@
 import { currentFolder, isSameSession } from "../os/paths.ts";
+import { invalid } from "../protocol/errors.ts";
+import type { Printed } from "../protocol/messages.ts";
 import { asksForJson, hasFlag, type Invocation } from "./command.ts";
 import { linkToTarget } from "./find-session.ts";
-import { printLine } from "./output.ts";
+import { streamLine } from "./output.ts";
+
+const MAX_INPUT_BYTES = 8 * 1024 * 1024;
 
 /**
  * Has the server parse, run and format an action. Loading the declarations here would take a third of the call,
@@ -25,8 +29,26 @@ export async function perform(
   const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = process.env;
   const paneId =
     ZELLIJ_PANE_ID && isSameSession(link.name, ZELLIJ_SESSION_NAME) ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
-  const { text } = await link.command(name, words, { cwd: currentFolder(), paneId });
-  if (text !== undefined) printLine(text);
+  const print = ({ text }: Printed): void => {
+    // Whoever reads our output has seen enough.
+    if (text !== undefined && !streamLine(text)) process.exit(0);
+  };
+  link.onItem = (item) => print(item as Printed);
+  const input = hasFlag(words, /^--stdin$/) ? await readInput() : undefined;
+  const printed = await link.command(name, words, { cwd: currentFolder(), paneId, input });
+  print(printed);
+  if (printed.status) process.exit(printed.status);
+}
+
+async function readInput(): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of Bun.stdin.stream()) {
+    bytes += chunk.length;
+    if (bytes > MAX_INPUT_BYTES) throw invalid("--stdin takes at most 8 MiB.");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
 }
 
 export async function runAction(

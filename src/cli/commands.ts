@@ -33,19 +33,10 @@ const action: Command = {
   run: (invocation, words) => runAction(invocation, action.summary, words),
 };
 
-const run: Command = {
-  name: "run",
-  alias: "r",
-  summary: "Run a command in a new pane, and print the pane's id.",
-  run: (invocation, words) => perform(invocation, "run", "run", words),
-};
-
-const edit: Command = {
-  name: "edit",
-  alias: "e",
-  summary: "Open a file in the editor in a new pane, and print the pane's id.",
-  run: (invocation, words) => perform(invocation, "edit", "edit", words),
-};
+/** A command that is an action of the same name. Its summary is repeated here, as the actions are not loaded. */
+function shortcut(name: string, alias: string | undefined, summary: string): Command {
+  return { name, alias, summary, run: (invocation, words) => perform(invocation, name, name, words) };
+}
 
 const options: Command = {
   name: "options",
@@ -119,8 +110,11 @@ export const COMMANDS: readonly Command[] = [
     run: async (_, { name, all }) => (await import("./upgrade.ts")).upgradeSessions(name, all === true),
   }),
   action,
-  run,
-  edit,
+  shortcut("run", "r", "Run a command in a new pane, and print the pane's id."),
+  shortcut("edit", "e", "Open a file in the editor in a new pane, and print the pane's id."),
+  shortcut("wait", undefined, "Wait for a pane to print something, to go quiet, to exit or to reach a state."),
+  shortcut("events", undefined, "Print what happens in a session, as lines of JSON."),
+  shortcut("subscribe", undefined, "Print the text of panes, and again whenever it changes."),
   options,
   setup,
 ];

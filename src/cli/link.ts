@@ -16,6 +16,8 @@ export class Link {
   private socket: Bun.Socket | undefined;
   private unsent: Uint8Array = new Uint8Array();
   private waiting: PromiseWithResolvers<Json | undefined> | undefined;
+  /** Given each item of an answer that streams. */
+  onItem: ((item: Json) => void) | undefined;
   private nextId = 1;
   private readonly closing = Promise.withResolvers<void>();
   private readonly frames = new FrameReader(MAX_REPLY_BYTES, {
@@ -100,7 +102,8 @@ export class Link {
 
   private receive(message: ServerMessage): void {
     if (message.type === "attached") return;
-    if (message.error) this.waiting?.reject(new UserError(message.error));
+    if (message.type === "item") this.onItem?.(message.item);
+    else if (message.error) this.waiting?.reject(new UserError(message.error));
     else if (message.type === "reply") this.waiting?.resolve(message.result);
   }
 

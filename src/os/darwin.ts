@@ -23,7 +23,7 @@ const [EV_ADD, EV_DELETE] = [1, 2];
 const KEVENT_BYTES = 32;
 const EVENTS_PER_WAIT = 64;
 const [PROC_PIDLISTFDS, PROC_PIDVNODEPATHINFO] = [1, 9];
-const PROX_FDTYPE_KQUEUE = 5;
+const [PROX_FDTYPE_VNODE, PROX_FDTYPE_KQUEUE] = [1, 5];
 /** struct proc_vnodepathinfo starts with the current directory: a vnode_info, then its path. */
 const [VNODE_INFO_BYTES, MAXPATHLEN] = [152, 1024];
 const [CTL_KERN, KERN_PROCARGS2] = [1, 49];
@@ -114,6 +114,12 @@ export const darwin: Platform = {
     const info = Buffer.alloc(2 * (VNODE_INFO_BYTES + MAXPATHLEN));
     if (libc.proc_pidinfo(pid, PROC_PIDVNODEPATHINFO, 0, info, info.length) <= 0) return undefined;
     return info.toString("utf8", VNODE_INFO_BYTES, info.indexOf(0, VNODE_INFO_BYTES));
+  },
+  sharesStreams(_: number, other: number): boolean {
+    // Pairs of descriptor and type, the lowest first. A child that is talked to has pipes or sockets there instead.
+    const table = new Int32Array(4);
+    libc.proc_pidinfo(other, PROC_PIDLISTFDS, 0, table, table.byteLength);
+    return table[1] === PROX_FDTYPE_VNODE || table[3] === PROX_FDTYPE_VNODE;
   },
   childrenOf(pid: number): number[] {
     const pids = new Int32Array(1024);

@@ -95,6 +95,11 @@ export const linux: Platform = {
     return fd < 0 ? undefined : fd;
   },
   directoryOf: (pid: number): string | undefined => ifReadable(() => readlinkSync(`/proc/${pid}/cwd`)),
+  sharesStreams(one: number, other: number): boolean {
+    const same = (fd: number): boolean =>
+      readlinkSync(`/proc/${one}/fd/${fd}`) === readlinkSync(`/proc/${other}/fd/${fd}`);
+    return ifReadable(() => same(0) || same(1)) ?? false;
+  },
   childrenOf(pid: number): number[] {
     const list = ifReadable(() => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
     return list?.split(" ").filter(Boolean).map(Number) ?? [];

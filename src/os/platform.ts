@@ -40,6 +40,8 @@ export interface Platform {
   /** A descriptor that becomes readable when a process ends, which need not be our child. */
   watchProcess(pid: number): number | undefined;
   directoryOf(pid: number): string | undefined;
+  /** Whether two processes have the same standard input, or the same standard output. */
+  sharesStreams(one: number, other: number): boolean;
   childrenOf(pid: number): number[];
   argumentsOf(pid: number): string[] | undefined;
 }

@@ -118,3 +118,18 @@ export function foregroundPid(master: number, firstPid: number): number {
 export function leadsSession(master: number, pid: number): boolean {
   return libc.tcgetsid(master) === pid;
 }
+
+/**
+ * Goes down from a job's leader for as long as a process has just one child in the job, and hands its input or
+ * output on to it. An editor that talks to a language server through pipes is no wrapper.
+ */
+export function unwrap(leader: number): number {
+  const group = libc.getpgid(leader);
+  let pid = leader;
+  for (let generation = 0; generation < MAX_GENERATIONS; generation++) {
+    const [only, ...others] = system.childrenOf(pid).filter((child) => libc.getpgid(child) === group);
+    if (only === undefined || others.length > 0 || !system.sharesStreams(pid, only)) break;
+    pid = only;
+  }
+  return pid;
+}

@@ -55,6 +55,15 @@ export type PaneInfo = {
   pane_cwd?: string;
   uid: string;
   pid: number | null;
+  foreground_pid: number | null;
+  foreground_command: string[] | null;
+  foreground_cwd: string | null;
+  state: PaneState;
+  state_source: StateSource | null;
+  state_message: string | null;
+  attention: boolean;
+  /** The session's change counter when this was read. */
+  mark: number;
   purpose: string | null;
 };
 
@@ -68,3 +77,10 @@ export type SessionInfo = {
   server_pid: number | null;
   version: string | null;
 };
+
+export const PANE_STATES = ["working", "blocked", "idle", "exited", "unknown"] as const;
+export type PaneState = (typeof PANE_STATES)[number];
+export type StateSource = "exit" | "report" | "rule" | "progress" | "prompt" | "process";
+
+/** Where input went, and the session's mark from just before it. */
+export type Sent = { pane_id: string; mark: number };

@@ -29,6 +29,8 @@ export interface Caller {
   cwd?: string;
   /** The pane that the caller runs in, if it is in this session. */
   paneId?: string;
+  /** The caller's standard input, if the command has `--stdin`. */
+  input?: string;
 }
 
 export interface Request {
@@ -46,7 +48,14 @@ export interface CommandRequest extends Omit<Request, "type" | "action"> {
   words: readonly string[];
 }
 
-export type Printed = { text?: string };
+export type Printed = { text?: string; status?: number };
+
+/** Part of the answer to a request that streams. For a `CommandRequest` it is a `Printed`. */
+export interface Item {
+  type: "item";
+  id: number;
+  item: Json;
+}
 
 /** Where the config is, in absolute paths. `clean` means that there is none. */
 export interface ConfigPlace {
@@ -93,6 +102,7 @@ export interface Upgrade {
 }
 
 export type ClientMessage =
+  | { type: "cancel"; id: number }
   | Upgrade
   | Request
   | CommandRequest
@@ -130,7 +140,7 @@ export interface Ended {
 }
 
 /** With `direct`, the server reads and writes the terminal; otherwise the client relays. */
-export type ServerMessage = Reply | { type: "attached"; direct: boolean; clientId: number } | Ended;
+export type ServerMessage = Reply | Item | { type: "attached"; direct: boolean; clientId: number } | Ended;
 
 /** What a new server is told, on its standard input. */
 export interface StartOrder {

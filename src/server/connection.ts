@@ -1,4 +1,4 @@
-import type { Context } from "../actions/define.ts";
+import type { Context, Exchange } from "../actions/define.ts";
 import { dispatch, dispatchWords } from "../actions/dispatch.ts";
 import { Stream } from "../os/stream.ts";
 import type { Json } from "../protocol/action-call.ts";
@@ -12,6 +12,8 @@ import type { Server } from "./server.ts";
 /** Requests are not read from a caller that has this much of its replies waiting. */
 const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
+const MAX_OPEN_REQUESTS = 1000;
+
 /** One connection to the session's socket: a script's requests, or an attached terminal. */
 export class Connection {
   private readonly stream: Stream;
@@ -20,6 +22,9 @@ export class Connection {
     terminal: (bytes) => this.attachment?.receiveInput(bytes),
   });
   private attachment: Attachment | undefined;
+  /** The requests that have not been answered yet, by id. */
+  private readonly open = new Map<number, AbortController>();
+  private whenDrained: PromiseWithResolvers<void> | undefined;
   private finishing = false;
   private inputPaused = false;
 
@@ -30,7 +35,7 @@ export class Connection {
     this.stream = new Stream(server.loop, fd, {
       data: (buffer, length) => this.feed(buffer.subarray(0, length)),
       ended: () => this.close(),
-      drained: () => (this.finishing ? this.close() : this.updateReading()),
+      drained: () => this.drained(),
     });
   }
 
@@ -39,9 +44,13 @@ export class Connection {
     return this.stream.queued;
   }
 
+  get isOwedAnswer(): boolean {
+    return this.open.size > 0 || this.queued > 0;
+  }
+
   /** It is a script's, and is in the middle of nothing, so another server could go on with it. */
   get isAtRest(): boolean {
-    return !this.attachment && !this.finishing && this.queued === 0 && this.frames.isBetweenFrames;
+    return !this.attachment && !this.finishing && !this.isOwedAnswer && this.frames.isBetweenFrames;
   }
 
   send(message: ServerMessage): void {
@@ -66,7 +75,16 @@ export class Connection {
     else this.pauseInput(false);
   }
 
+  private drained(): void {
+    this.whenDrained?.resolve();
+    this.whenDrained = undefined;
+    if (this.finishing) this.close();
+    else this.updateReading();
+  }
+
   private close(): void {
+    for (const request of this.open.values()) request.abort();
+    this.whenDrained?.resolve();
     const { attachment } = this;
     this.attachment = undefined;
     this.finishing = true;
@@ -101,6 +119,7 @@ export class Connection {
     if (message.type === "request" || message.type === "command") this.answer(message);
     else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
     else if (message.type === "upgrade") this.reply(message.id, () => this.upgrade(message));
+    else if (message.type === "cancel") this.open.get(message.id)?.abort();
     else if (message.type === "attach") this.attach(message);
     else if (message.type === "resize") this.attachment?.resize(message.window);
     else if (message.type === "leave") this.attachment?.forceClose();
@@ -108,12 +127,40 @@ export class Connection {
 
   private answer(request: Request | CommandRequest): void {
     const { id, caller } = request;
-    const { cwd, paneId } = caller ?? {};
+    const { cwd, paneId, input } = caller ?? {};
     const from = {
       cwd: typeof cwd === "string" ? cwd : undefined,
       paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
+      input: typeof input === "string" ? input : undefined,
     };
-    this.reply(id, () => perform(this.server.contextFor(from), request));
+    this.reply(id, () => {
+      if (this.open.has(id) || this.open.size >= MAX_OPEN_REQUESTS) {
+        throw invalid(`A connection can have ${MAX_OPEN_REQUESTS} requests open, each with an id of its own.`);
+      }
+      const controller = new AbortController();
+      const result = perform(
+        { ...this.server.contextFor(from), exchange: this.exchange(id, controller.signal) },
+        request,
+      );
+      if (!(result instanceof Promise)) return result;
+      this.open.set(id, controller);
+      return result.finally(() => this.open.delete(id));
+    });
+  }
+
+  private exchange(id: number, signal: AbortSignal): Exchange {
+    return {
+      signal,
+      emit: (item) => {
+        this.send({ type: "item", id, item });
+        return this.queued < MAX_UNREAD_REPLY_BYTES;
+      },
+      drained: async () => {
+        if (this.queued === 0) return;
+        this.whenDrained ??= Promise.withResolvers();
+        await this.whenDrained.promise;
+      },
+    };
   }
 
   /** Whatever has been acknowledged survives a crash, so the checkpoint comes before the answer. */

@@ -42,6 +42,7 @@ function environmentOf(session: Session, pane: Pane, cwd: string): Record<string
     TERM: "xterm-256color",
     COLORTERM: "truecolor",
     ...env,
+    ...pane.env,
     PATH: links ? `${links}:${path}` : path,
     PWD: cwd,
     GIRIH: version,

@@ -8,7 +8,7 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
-import type { ProcessInfo, SessionHost } from "../session/host.ts";
+import type { Happening, ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
@@ -24,6 +24,7 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 export class Runtime implements SessionHost {
   readonly children: Children;
   readonly terminals = new Map<PaneId, TerminalPane>();
+  private readonly observers = new Set<(happening: Happening) => void>();
   private readonly services: PaneServices;
 
   constructor(private readonly server: Server) {
@@ -45,14 +46,17 @@ export class Runtime implements SessionHost {
         for (const attachment of server.attachments) attachment.printed(terminal.screen, urgent);
         server.recovery.printed(terminal);
         server.saver.printed();
+        this.announce(terminal.output);
       },
-      retitled: () => {
+      retitled: (pane) => {
+        this.announce({ type: "announced", pane });
         for (const { display } of server.attachments) display.sessionChanged(false);
       },
       inputDrained: () => {
         for (const attachment of server.attachments) attachment.updateReading();
       },
       exited: (pane, status) => {
+        this.announce({ type: "exited", pane, status });
         programEnded(server.session, pane, status);
         settle(server.session);
       },
@@ -80,6 +84,7 @@ export class Runtime implements SessionHost {
   }
 
   close(pane: Pane): void {
+    this.announce({ type: "closing", pane });
     this.server.plugins.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
@@ -94,6 +99,31 @@ export class Runtime implements SessionHost {
 
   write(pane: Pane, bytes: Uint8Array): void {
     this.terminals.get(pane.id)?.write(bytes);
+  }
+
+  async submit(pane: Pane, text: Uint8Array, pauseMs: number, enter: () => Uint8Array): Promise<void> {
+    await this.terminals.get(pane.id)?.input.submit(text, pauseMs, enter);
+  }
+
+  observe(observer: (happening: Happening) => void): () => void {
+    this.observers.add(observer);
+    return () => this.observers.delete(observer);
+  }
+
+  announce(happening: Happening): void {
+    for (const observer of this.observers) {
+      try {
+        observer(happening);
+      } catch (error) {
+        this.server.explain(error);
+      }
+    }
+  }
+
+  after(milliseconds: number, run: () => void): () => void {
+    const timer = this.server.loop.timer(run);
+    timer.setIn(milliseconds);
+    return () => timer.cancel();
   }
 
   isInputFull(pane: Pane): boolean {

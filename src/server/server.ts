@@ -198,6 +198,7 @@ export class Server {
       process.exit(0);
     });
     limit.setIn(ENDING_LIMIT_MS);
+    this.runtime.announce({ type: "ending" });
     const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
     this.closePanes();
     saving.then(() => {
@@ -220,7 +221,8 @@ export class Server {
   private afterTurn(): void {
     if (this.isEnding) {
       const isAlone = this.runtime.children.count === 0 && !this.recovery.keeper.keeper;
-      if (this.isSaved && isAlone && this.connections.values().every(({ queued }) => queued === 0)) process.exit(0);
+      if (this.isSaved && isAlone && this.connections.values().every(({ isOwedAnswer }) => !isOwedAnswer))
+        process.exit(0);
       return;
     }
     if (this.shownRevision !== this.revision) {

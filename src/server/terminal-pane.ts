@@ -5,22 +5,22 @@ import type { Children, ExitListener } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
 import { Errno, SystemError } from "../os/libc.ts";
 import type { Loop, Timer } from "../os/loop.ts";
-import { foregroundPid, type Launch, leadsSession, openProgramSide, openPty, spawnOnPty } from "../os/pty.ts";
+import { foregroundPid, type Launch, leadsSession, openProgramSide, openPty, spawnOnPty, unwrap } from "../os/pty.ts";
 import { Stream } from "../os/stream.ts";
 import { system } from "../os/system.ts";
 import { setWindowSize, type WindowSize } from "../os/tty.ts";
 import { failed, messageOf } from "../protocol/errors.ts";
-import type { ProcessInfo } from "../session/host.ts";
+import type { Happening, ProcessInfo } from "../session/host.ts";
 import { PaneScreen } from "../session/pane-screen.ts";
 import type { Pane } from "../session/state.ts";
 import type { TerminalHost } from "../vt/host.ts";
 import { Terminal } from "../vt/terminal.ts";
 import { cannotLaunch } from "./launch.ts";
 import { OutputPace } from "./pacing.ts";
+import { PaneInput } from "./pane-input.ts";
 
-/** Input that a program has not read. Past the first limit a pasting client is made to wait; past the second, refused. */
+/** A pasting client is made to wait while a program has this much input unread. */
 export const INPUT_PAUSE_BYTES = 16 * 1024 * 1024;
-const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 /** Replies to a program that is not reading are dropped. */
 const MAX_UNREAD_FOR_REPLY = 1024 * 1024;
 const MAX_SYNCHRONIZED_MS = 1000;
@@ -37,7 +37,7 @@ export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "default
   /** Advances the session's change counter, and returns it. */
   nextMark(): number;
   printed(pane: TerminalPane, urgent: boolean): void;
-  retitled(): void;
+  retitled(pane: Pane): void;
   rang(pane: Pane): void;
   inputDrained(): void;
   exited(pane: Pane, status: number | null): void;
@@ -46,6 +46,9 @@ export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "default
 /** The running side of a terminal pane: its emulator, and the PTY and process while there is one. */
 export class TerminalPane {
   readonly screen: PaneScreen;
+  readonly input: PaneInput;
+  /** Made once, since it is announced for every read. */
+  readonly output: Happening;
   private process: { pid: number; stream: Stream; heldOpen?: number } | undefined;
   private readonly pace = new OutputPace();
   private readonly thaw: Timer;
@@ -55,13 +58,15 @@ export class TerminalPane {
     { columns, rows, historyLimit, snapshot }: Size & { historyLimit: number; snapshot?: Uint8Array },
     private readonly services: PaneServices,
   ) {
+    this.input = new PaneInput(services.loop, pane.id, () => this.process?.stream);
+    this.output = { type: "output", pane };
     const host: TerminalHost = {
       version,
       reply: (text) => {
         if (this.unreadInput < MAX_UNREAD_FOR_REPLY) this.process?.stream.write(Buffer.from(text));
       },
       bell: () => services.rang(pane),
-      titleChanged: () => services.retitled(),
+      titleChanged: () => services.retitled(pane),
       directoryChanged: () => {},
       copy: services.copy,
       copyTooLarge: services.copyTooLarge,
@@ -83,7 +88,7 @@ export class TerminalPane {
   }
 
   get unreadInput(): number {
-    return this.process?.stream.queued ?? 0;
+    return this.input.unread;
   }
 
   get running(): { pid: number; master: number } | undefined {
@@ -134,7 +139,7 @@ export class TerminalPane {
     const stream = new Stream(this.services.loop, master, {
       data: (buffer, length) => this.receive(buffer, length),
       ended: () => this.holdOpen(),
-      drained: () => this.services.inputDrained(),
+      drained: () => this.drained(),
     });
     this.process = { pid, stream };
     return (status) => {
@@ -154,18 +159,24 @@ export class TerminalPane {
   }
 
   write(bytes: Uint8Array): void {
-    if (this.unreadInput + bytes.length > MAX_INPUT_BYTES) {
-      throw failed(`The program in pane ${this.pane.id} is not reading, and 64 MiB of input is waiting for it.`);
-    }
     this.pace.expectEcho();
-    this.process?.stream.write(bytes);
+    this.input.write(bytes);
   }
 
   inspect(): ProcessInfo | undefined {
     if (!this.process) return undefined;
     const { pid, stream } = this.process;
-    const foreground = system.argumentsOf(foregroundPid(stream.fd, pid));
-    return { pid, cwd: system.directoryOf(pid), foreground };
+    const leader = foregroundPid(stream.fd, pid);
+    const worker = unwrap(leader);
+    const [cwd, foreground] = [system.directoryOf(pid), system.argumentsOf(leader)];
+    const argv = worker === leader ? foreground : system.argumentsOf(worker);
+    return {
+      pid,
+      cwd,
+      foregroundPid: leader,
+      foreground,
+      worker: { argv, cwd: worker === pid ? cwd : system.directoryOf(worker) },
+    };
   }
 
   /** Hangs up on the program, and kills it if it takes no notice. */
@@ -195,6 +206,11 @@ export class TerminalPane {
     if (this.process?.heldOpen !== undefined) close(this.process.heldOpen);
     this.process?.stream.close();
     this.process = undefined;
+    this.drained();
+  }
+
+  private drained(): void {
+    this.input.written();
     this.services.inputDrained();
   }
 

@@ -1,5 +1,6 @@
 import { type AttributeWith, attributesWith } from "../config/pane-attributes.ts";
 import type { PaneInfo, TabInfo } from "../protocol/info.ts";
+import { activityOf } from "./activity.ts";
 import { type Arrangement, arrange } from "./arrangement.ts";
 import { layerFocus } from "./focus.ts";
 import { allPanesOf, floatingPanes, isPlugin, isSelectable, tiledPanes, viewers } from "./lookup.ts";
@@ -64,6 +65,7 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
   const inner = slot?.inner ?? rect;
   const cursor = session.host.screenOf(pane)?.terminal.cursor;
   const process = session.host.inspect(pane);
+  const activity = activityOf(session, pane);
   const ended = typeof pane.held === "object" ? pane.held : undefined;
   const groups = viewers(session).filter(({ group }) => group.includes(pane.id));
   // Zellij's keys keep their places, and the other attributes follow them.
@@ -103,6 +105,14 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
     pane_cwd: process?.cwd,
     uid: pane.uid,
     pid: process?.pid ?? null,
+    foreground_pid: process?.foregroundPid ?? null,
+    foreground_command: process?.worker.argv?.slice() ?? null,
+    foreground_cwd: process?.worker.cwd ?? null,
+    state: activity.state,
+    state_source: activity.source,
+    state_message: activity.message,
+    attention: pane.attention === true,
+    mark: session.mark,
     ...ownAttributes,
   };
 }

@@ -14,9 +14,29 @@ export interface ProcessInfo {
   pid: number;
   /** The directory of the pane's first process. */
   cwd: string | undefined;
-  /** The arguments of the job that has the terminal. */
+  /** The leader of the job that has the terminal. */
+  foregroundPid: number;
+  /** Its arguments. */
   foreground: readonly string[] | undefined;
+  /** The program that does the job's work: the leader, or the child of a leader that only wraps it. */
+  worker: { argv: readonly string[] | undefined; cwd: string | undefined };
 }
+
+/** Something that has just happened in a session. */
+export type Happening =
+  /** Comes for every read of a flood, so an observer must do next to nothing with it. */
+  | { type: "output"; pane: Pane }
+  /** Comes before the pane is held or closed, when its last output is on its screen. */
+  | { type: "exited"; pane: Pane; status: number | null }
+  /** Comes before the pane and its screen go. */
+  | { type: "closing"; pane: Pane }
+  /** The session has been settled after a change. */
+  | { type: "settled" }
+  /** A program has set its title or reported its directory. */
+  | { type: "announced"; pane: Pane }
+  | { type: "command-finished"; pane: Pane; status: number | null }
+  | { type: "notification"; pane: Pane; title: string; body: string }
+  | { type: "ending" };
 
 /** All that a session needs from the world outside it. The server provides it. */
 export interface SessionHost {
@@ -31,6 +51,13 @@ export interface SessionHost {
   /** Queues input for a terminal pane's program, or throws if too much is waiting already. */
   write(pane: Pane, bytes: Uint8Array): void;
   inspect(pane: Pane): ProcessInfo | undefined;
+  /** Sends input, and after a pause the key that submits it. Other input for the pane waits until then. */
+  submit(pane: Pane, text: Uint8Array, pauseMs: number, enter: () => Uint8Array): Promise<void>;
+  /** Calls back with all that happens, until the function that it returns is called. */
+  observe(observer: (happening: Happening) => void): () => void;
+  announce(happening: Happening): void;
+  /** Runs something once, later. The function that it returns cancels that. */
+  after(milliseconds: number, run: () => void): () => void;
   writeFile(path: string, text: string): void;
   /** Returns the path of a new file that only the user can read. */
   writeTemporaryFile(text: string): string;

@@ -102,4 +102,5 @@ export function settle(session: Session): void {
   }
   if (session.tabs.length > 0) for (const client of viewers(session)) settleClient(session, client);
   session.host.changed();
+  session.host.announce({ type: "settled" });
 }

@@ -5,6 +5,7 @@ import type { PaneAttributes } from "../config/pane-attributes.ts";
 import type { Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import type { PaneState, StateSource } from "../protocol/info.ts";
 import type { SessionHost } from "./host.ts";
 import type { FrameStyle } from "./scene.ts";
 
@@ -13,6 +14,12 @@ export type PaneId = string;
 
 /** A command pane whose command has ended (`status` is null if unknown), or is waiting for Enter. */
 export type Held = { status: number | null } | "waiting";
+
+export interface Activity {
+  state: PaneState;
+  source: StateSource | null;
+  message: string | null;
+}
 
 export interface Pane {
   readonly id: PaneId;
@@ -29,6 +36,12 @@ export interface Pane {
   held?: Held;
   /** Its bell has rung since anyone last focused it; for a moment afterwards it also flashes. */
   bell?: "flashing" | "rung";
+  /** A bell or a notification has come since it last had input or was focused. */
+  attention?: boolean;
+  /** What the pane's activity was last found to be, and the session's `mark` when its state last changed. */
+  activity?: Activity & { since: number };
+  /** Variables of its own, over the session's. */
+  env?: Readonly<Record<string, string>>;
   /** The name that undoing a rename brings back. */
   previousName?: string;
   /** The pane that this one was opened in place of, which is out of sight until this one closes. */

@@ -1,6 +1,8 @@
+import { encodeKey } from "../input/encode-key.ts";
 import type { InputModes } from "../input/modes.ts";
-import { failed } from "../protocol/errors.ts";
+import { failed, UserError } from "../protocol/errors.ts";
 import { floatingPanes, isPlugin, requireScreen, tabOf, tiledPanes } from "./lookup.ts";
+import type { PaneScreen } from "./pane-screen.ts";
 import { closePane } from "./panes.ts";
 import { resumePane } from "./programs.ts";
 import { settle } from "./session.ts";
@@ -22,14 +24,34 @@ export function recipientsOf(session: Session, pane: Pane): Pane[] {
 
 /** Sends input to a pane's program, and brings its view back to the bottom. */
 export function typeInto(session: Session, pane: Pane, encode: Encode): void {
-  if (isPlugin(pane)) throw failed(`Pane ${pane.id} is a plugin, not a terminal.`);
-  const screen = requireScreen(session, pane);
+  const screen = terminalScreen(session, pane);
   const bytes = encode(screen.terminal.input);
   if (bytes.length === 0) return;
-  session.mark++;
   if (pane.held) answerHeldPane(session, pane, String.fromCharCode(...bytes.subarray(0, 2)));
   else session.host.write(pane, bytes);
-  if (screen.resume()) session.host.changed();
+  noteInput(session, pane, screen);
+}
+
+/** Sends text and then Enter, as a step of its own, so that a program does not take it for part of a paste. */
+export function submitTo(session: Session, pane: Pane, encode: Encode, pauseMs: number): Promise<void> {
+  const screen = terminalScreen(session, pane);
+  if (pane.held) throw new UserError({ code: "gone", message: `Pane ${pane.id} has no program running.` });
+  const { input } = screen.terminal;
+  noteInput(session, pane, screen);
+  return session.host.submit(pane, encode(input), pauseMs, () =>
+    encodeKey({ name: "Enter", modifiers: 0 }, screen.terminal.input),
+  );
+}
+
+function terminalScreen(session: Session, pane: Pane): PaneScreen {
+  if (isPlugin(pane)) throw failed(`Pane ${pane.id} is a plugin, not a terminal.`);
+  return requireScreen(session, pane);
+}
+
+function noteInput(session: Session, pane: Pane, screen: PaneScreen): void {
+  session.mark++;
+  if (screen.resume() || pane.attention) session.host.changed();
+  pane.attention &&= undefined;
 }
 
 function answerHeldPane(session: Session, pane: Pane, key: string): void {

@@ -6,7 +6,7 @@ import { SshTransport } from "../../client/ssh-transport.ts";
 import { ownWindow, STDERR, STDOUT, terminalVariables } from "../../client/terminal.ts";
 import { isTerminal } from "../../os/tty.ts";
 import { invalid } from "../../protocol/errors.ts";
-import { asksForJson, type Command, type Globals, type Invocation } from "../command.ts";
+import { asksForJson, type Command, type Globals, hasFlag, type Invocation } from "../command.ts";
 import { printLine, writeAll } from "../output.ts";
 import { readAddress, readHost } from "./address.ts";
 
@@ -45,10 +45,10 @@ function destination(globals: Globals, { words, address }: RemoteCommand): { hos
 export async function runRemotely(invocation: Invocation, remote: RemoteCommand): Promise<number> {
   invocation.json = asksForJson(remote.words);
   const { host, words } = destination(invocation.globals, remote);
-  const errors = (bytes: Uint8Array): void => writeAll(STDERR, bytes);
+  const errors = (bytes: Uint8Array): boolean => writeAll(STDERR, bytes);
   const streams: CallStreams = {
     // To read it for any other command would take the lines that a script's loop is waiting for.
-    input: remote.command?.readsInput ? () => Bun.stdin.stream() : undefined,
+    input: remote.command?.readsInput || hasFlag(words, /^--stdin$/) ? () => Bun.stdin.stream() : undefined,
     output: (bytes) => writeAll(STDOUT, bytes),
     errors,
     login: isTerminal(STDERR) ? errors : undefined,
