@@ -35,7 +35,7 @@ function environmentOf(session: Session, pane: Pane, cwd: string): Record<string
   const { env } = session.config;
   const links = refreshLinks(session);
   const { COLUMNS: _columns, LINES: _lines, ...inherited } = sessionVariables(session);
-  const path = env.PATH ?? inherited.PATH ?? DEFAULT_PATH;
+  const path = pane.env?.PATH ?? env.PATH ?? inherited.PATH ?? DEFAULT_PATH;
   return {
     ...inherited,
     // Programs talk to girih's emulator, whatever terminal it is shown in.
