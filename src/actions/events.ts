@@ -1,1 +1,54 @@
-export {};
+import { invalid } from "../protocol/errors.ts";
+import { EVENT_TYPES, type PaneDelivery } from "../protocol/events.ts";
+import { streamEvents } from "../session/event-stream.ts";
+import { requirePane } from "../session/lookup.ts";
+import { Subscription } from "../session/subscription.ts";
+import { arg } from "./arg.ts";
+import { type Context, defineAction, type Exchange } from "./define.ts";
+import { paneWithPurpose } from "./targets.ts";
+
+function requireExchange({ exchange }: Context): Exchange {
+  if (exchange) return exchange;
+  throw invalid("Only a script can read a stream.");
+}
+
+export const events = defineAction({
+  name: "events",
+  summary: "Print what happens in a session, as lines of JSON.",
+  internal: true,
+  readOnly: true,
+  args: {
+    type: arg.choices(EVENT_TYPES)({ help: "Only these events, besides snapshots and gaps" }),
+    paneId: arg.paneId({ short: "p", help: "Only the events of this pane, until it closes" }),
+    since: arg.integer({ help: "Start with the events after this mark" }),
+  },
+  run: (context, { type, paneId, since }) =>
+    streamEvents(context.session, { types: type, paneId, since }, requireExchange(context)),
+});
+
+export const subscribe = defineAction({
+  name: "subscribe",
+  summary: "Print the text of panes, and again whenever it changes.",
+  internal: true,
+  readOnly: true,
+  args: {
+    paneId: arg.paneIds({ short: "p", required: true, unless: "panePurpose", help: "The panes to follow" }),
+    panePurpose: arg.text({ excludes: ["paneId"], help: "Choose the pane by its purpose, in place of its id" }),
+    scrollback: arg.integer({ short: "s", help: "Start with the last N rows of history, or with all of it for 0" }),
+    format: arg.choice(["raw", "json"])({ short: "f", help: "Print the bare lines (the default), or lines of JSON" }),
+    ansi: arg.flag({ help: "Keep colours and attributes" }),
+  },
+  run(context, { paneId, panePurpose, scrollback, ansi = false }) {
+    const { session } = context;
+    const panes =
+      panePurpose === undefined
+        ? paneId.map((id) => requirePane(session, id))
+        : [paneWithPurpose(session, panePurpose)];
+    const options = { scrollback: scrollback === 0 ? Number.POSITIVE_INFINITY : scrollback, ansi };
+    return new Subscription(session, options, requireExchange(context)).run(panes);
+  },
+  printItem(delivery: PaneDelivery, { format }) {
+    if (format === "json") return JSON.stringify(delivery);
+    return delivery.event === "pane_update" ? [...(delivery.scrollback ?? []), ...delivery.viewport].join("\n") : "";
+  },
+});

@@ -1,3 +1,4 @@
+import { EVER, lastLines } from "../session/lines.ts";
 import { requireScreen } from "../session/lookup.ts";
 import { halfPage, page } from "../session/motions.ts";
 import { arg } from "./arg.ts";
@@ -50,13 +51,21 @@ export const dumpScreen = defineAction({
     path: arg.path({ help: "Write it to this file" }),
     full: arg.flag({ short: "f", help: "Start with the history" }),
     ansi: arg.flag({ short: "a", help: "Keep colours and attributes" }),
+    lines: arg.integer({ help: "Only the last N lines of the history and the screen" }),
+    since: arg.integer({ help: "Only the lines of the history and the screen that were written after this mark" }),
+    noJoin: arg.flag({ help: "Print the rows of the screen as they are, without joining them" }),
   },
-  run(context, { path, full, ansi = false }) {
+  run(context, { path, full, ansi = false, lines, since, noJoin }) {
     const { session, client, pane } = context;
     const screen = requireScreen(session, pane, client);
-    const { firstRow, screenTop, rows } = screen.terminal;
-    const [from, to] = full ? [firstRow, screenTop + rows] : [screen.viewTop, screen.viewTop + rows];
-    const text = screen.readLines(from, to, { join: true, ansi }).join("\n").replace(/\n+$/, "");
+    const { terminal } = screen;
+    const options = { join: !noJoin, ansi };
+    const top = noJoin ? terminal.screenTop : screen.viewTop;
+    const read =
+      full || (lines ?? since) !== undefined
+        ? lastLines(terminal, lines ?? Number.POSITIVE_INFINITY, since ?? EVER, options)
+        : screen.readLines(top, top + terminal.rows, options);
+    const text = read.slice(0, read.findLastIndex(Boolean) + 1).join("\n");
     if (path === undefined) return text;
     session.host.writeFile(resolvePath(context, path), `${text}\n`);
     return undefined;

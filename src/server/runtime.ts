@@ -1,22 +1,29 @@
 import { rmSync } from "node:fs";
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
+import type { StateRule } from "../config/state-rules.ts";
 import type { Size } from "../layout/rect.ts";
 import { Children } from "../os/children.ts";
 import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
+import { jobExists } from "../os/pty.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
-import type { Happening, ProcessInfo, SessionHost } from "../session/host.ts";
+import type { Happening, Matcher, ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
+import type { RuleSubject } from "../session/rule-matching.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
+import { ActivityWatch } from "./activity-watch.ts";
 import { Bells } from "./bells.ts";
 import { findLayout } from "./founding.ts";
 import { launchFor } from "./launch.ts";
+import { MatcherProcess } from "./matcher.ts";
+import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
+import { RuleBook } from "./rule-book.ts";
 import type { Server } from "./server.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
 
@@ -26,11 +33,17 @@ export class Runtime implements SessionHost {
   readonly terminals = new Map<PaneId, TerminalPane>();
   private readonly observers = new Set<(happening: Happening) => void>();
   private readonly services: PaneServices;
+  private readonly activity: ActivityWatch;
+  private readonly rules: RuleBook;
 
   constructor(private readonly server: Server) {
     const { loop } = server;
     const children = new Children(loop);
     this.children = children;
+    this.activity = new ActivityWatch(server);
+    this.rules = new RuleBook(server, () => {
+      for (const { pane } of this.terminals.values()) this.activity.stirred(pane);
+    });
     const bells = new Bells(server);
     const leading = (): Client => leadingClient(server.session);
     this.services = {
@@ -42,10 +55,12 @@ export class Runtime implements SessionHost {
       copy: (text, target) => server.clipboard.copy(leading(), text, target),
       copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
+      signalHandlers: (pane, job) => signalHandlers(server.session, pane, job),
       printed: (terminal, urgent) => {
         for (const attachment of server.attachments) attachment.printed(terminal.screen, urgent);
         server.recovery.printed(terminal);
         server.saver.printed();
+        this.activity.stirred(terminal.pane);
         this.announce(terminal.output);
       },
       retitled: (pane) => {
@@ -74,6 +89,7 @@ export class Runtime implements SessionHost {
     const historyLimit = this.server.session.config.options.scroll_buffer_size;
     const terminal = new TerminalPane(pane, { ...size, historyLimit, snapshot }, this.services);
     this.terminals.set(pane.id, terminal);
+    this.activity.stirred(pane);
     return terminal;
   }
 
@@ -81,6 +97,7 @@ export class Runtime implements SessionHost {
     const { session, plugins } = this.server;
     if (isPlugin(pane)) plugins.start(pane, leadingClient(session));
     else this.terminals.get(pane.id)?.start(launchFor(session, pane));
+    if (!isPlugin(pane)) this.activity.stirred(pane);
   }
 
   close(pane: Pane): void {
@@ -88,6 +105,7 @@ export class Runtime implements SessionHost {
     this.server.plugins.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
+    this.activity.forget(pane);
     if (pane.program.kind === "edit" && pane.program.temporary) rmSync(pane.program.file, { force: true });
   }
 
@@ -99,10 +117,19 @@ export class Runtime implements SessionHost {
 
   write(pane: Pane, bytes: Uint8Array): void {
     this.terminals.get(pane.id)?.write(bytes);
+    this.typedInto(pane);
   }
 
   async submit(pane: Pane, text: Uint8Array, pauseMs: number, enter: () => Uint8Array): Promise<void> {
+    this.typedInto(pane);
     await this.terminals.get(pane.id)?.input.submit(text, pauseMs, enter);
+    this.typedInto(pane);
+  }
+
+  private typedInto(pane: Pane): void {
+    if (!this.terminals.has(pane.id)) return;
+    dropShellProgress(pane);
+    this.activity.stirred(pane);
   }
 
   observe(observer: (happening: Happening) => void): () => void {
@@ -126,12 +153,28 @@ export class Runtime implements SessionHost {
     return () => timer.cancel();
   }
 
+  startMatcher(regex: RegExp): Matcher {
+    return new MatcherProcess(this.server.loop, regex);
+  }
+
   isInputFull(pane: Pane): boolean {
     return (this.terminals.get(pane.id)?.unreadInput ?? 0) >= INPUT_PAUSE_BYTES;
   }
 
   inspect(pane: Pane): ProcessInfo | undefined {
     return this.terminals.get(pane.id)?.inspect();
+  }
+
+  jobExists(job: number): boolean {
+    return jobExists(job);
+  }
+
+  matchRule(subject: RuleSubject): StateRule | undefined {
+    return this.rules.match(subject);
+  }
+
+  settleSoon(): void {
+    this.activity.settleSoon();
   }
 
   writeFile(path: string, text: string): void {

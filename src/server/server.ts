@@ -13,6 +13,7 @@ import { type ErrorDetails, messageOf, UserError } from "../protocol/errors.ts";
 import { attempt } from "../protocol/eventual.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
+import { chronicleOf } from "../session/chronicle.ts";
 import { leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
 import { addClient, createSession, removeClient, settle } from "../session/session.ts";
@@ -80,6 +81,7 @@ export class Server {
     this.focusReports = new FocusReports(this.session);
     this.recovery = new Recovery(this, inherited?.journal ?? createJournal());
     this.saver = new Saver(this);
+    chronicleOf(this.session, inherited !== undefined);
     this.loop.afterTurn = () => this.afterTurn();
   }
 

@@ -1,10 +1,12 @@
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
+import type { StateRule } from "../config/state-rules.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { PaneScreen } from "./pane-screen.ts";
+import type { RuleSubject } from "./rule-matching.ts";
 import type { Client, Pane } from "./state.ts";
 
 /** The program could not be started, though there was a terminal for it. */
@@ -14,6 +16,10 @@ export interface ProcessInfo {
   pid: number;
   /** The directory of the pane's first process. */
   cwd: string | undefined;
+  /** How long ago the pane last printed. */
+  silentMs: number;
+  /** The process group that has the terminal. */
+  job: number;
   /** The leader of the job that has the terminal. */
   foregroundPid: number;
   /** Its arguments. */
@@ -38,6 +44,13 @@ export type Happening =
   | { type: "notification"; pane: Pane; title: string; body: string }
   | { type: "ending" };
 
+/** Runs a regular expression where it can hold nothing else up. */
+export interface Matcher {
+  /** The first of a text's lines that matches. It takes one text at a time, and rejects if that takes too long. */
+  firstMatch(text: string): Promise<string | null>;
+  stop(): void;
+}
+
 /** All that a session needs from the world outside it. The server provides it. */
 export interface SessionHost {
   /** Gives a terminal pane its screen, or changes its size. */
@@ -51,6 +64,11 @@ export interface SessionHost {
   /** Queues input for a terminal pane's program, or throws if too much is waiting already. */
   write(pane: Pane, bytes: Uint8Array): void;
   inspect(pane: Pane): ProcessInfo | undefined;
+  jobExists(job: number): boolean;
+  /** The first of the user's state rules that matches, or else of the bundled ones. */
+  matchRule(subject: RuleSubject): StateRule | undefined;
+  /** Settles the session once the work in hand is done, for a change that no action has made. */
+  settleSoon(): void;
   /** Sends input, and after a pause the key that submits it. Other input for the pane waits until then. */
   submit(pane: Pane, text: Uint8Array, pauseMs: number, enter: () => Uint8Array): Promise<void>;
   /** Calls back with all that happens, until the function that it returns is called. */
@@ -58,6 +76,7 @@ export interface SessionHost {
   announce(happening: Happening): void;
   /** Runs something once, later. The function that it returns cancels that. */
   after(milliseconds: number, run: () => void): () => void;
+  startMatcher(regex: RegExp): Matcher;
   writeFile(path: string, text: string): void;
   /** Returns the path of a new file that only the user can read. */
   writeTemporaryFile(text: string): string;

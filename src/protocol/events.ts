@@ -1,0 +1,63 @@
+import type { PaneInfo, PaneState, TabInfo } from "./info.ts";
+
+export const EVENT_TYPES = [
+  "snapshot",
+  "gap",
+  "pane_opened",
+  "pane_closed",
+  "pane_exited",
+  "pane_state",
+  "pane_title",
+  "pane_cwd",
+  "command_finished",
+  "notification",
+  "tab_opened",
+  "tab_closed",
+  "tab_renamed",
+  "focus_changed",
+  "client_attached",
+  "client_detached",
+  "session_ended",
+] as const;
+
+export type EventType = (typeof EVENT_TYPES)[number];
+
+export type AboutPane = { pane_id: string; tab_id: number; purpose: string | null };
+
+/** What an event says of a pane, beyond which pane it is. An exit status is null if it is not known. */
+export type PaneNews =
+  | { event: "pane_opened" | "pane_title"; title: string }
+  | { event: "pane_closed" }
+  | { event: "pane_exited" | "command_finished"; exit_status: number | null }
+  | { event: "pane_state"; state: PaneState; previous: PaneState }
+  | { event: "pane_cwd"; cwd: string }
+  | { event: "notification"; title: string; body: string }
+  /** The client is null while nobody is attached. */
+  | { event: "focus_changed"; client_id: number | null };
+
+export type News =
+  | (PaneNews & AboutPane)
+  | { event: "snapshot"; tabs: TabInfo[]; panes: PaneInfo[] }
+  | { event: "tab_opened" | "tab_closed"; tab_id: number; name: string }
+  | { event: "tab_renamed"; tab_id: number; name: string; previous: string }
+  | { event: "client_attached" | "client_detached"; client_id: number }
+  /** After a gap, in which events were lost, comes a new snapshot. */
+  | { event: "gap" | "session_ended" };
+
+/** A line of `girih events`. Marks rise, and the time is in ISO 8601. */
+export type SessionEvent = News & { mark: number; time: string };
+
+/** A line of `girih subscribe --format json`. */
+export type PaneDelivery =
+  | { event: "pane_update"; pane_id: string; viewport: string[]; scrollback: string[] | null; is_initial: boolean }
+  | { event: "pane_closed"; pane_id: string };
+
+/** What `girih wait --json` prints. */
+export type Waited = {
+  pane_id: string;
+  matched: "text" | "regex" | "exit" | "quiet" | "state" | "attention";
+  line: string | null;
+  exit_status: number | null;
+  state: PaneState;
+  mark: number;
+};

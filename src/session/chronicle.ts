@@ -1,0 +1,206 @@
+import type { PaneNews } from "../protocol/events.ts";
+import type { PaneState } from "../protocol/info.ts";
+import { type ClosedPane, ClosedPanes } from "./closed-panes.ts";
+import { EventLog } from "./event-log.ts";
+import { focusedPane } from "./focus.ts";
+import type { Happening } from "./host.ts";
+import { viewers } from "./lookup.ts";
+import type { Client, Pane, Session } from "./state.ts";
+import { paneTitle, tabName } from "./titles.ts";
+
+/** A program that keeps setting its title, or printing while someone reads events, is looked at this often. */
+const LOOK_MS = 50;
+const MAX_NOTIFICATION_BYTES = 4096;
+
+/** A pane as the events so far describe it. */
+interface KnownPane {
+  title: string;
+  cwd: string;
+  state: PaneState;
+  ending?: Pick<ClosedPane, "status" | "endedAt">;
+  attentionAt?: number;
+}
+
+function clip(text: string): string {
+  return Buffer.from(text).toString("utf8", 0, MAX_NOTIFICATION_BYTES);
+}
+
+/** Turns what happens in a session into events, mostly by comparing it with what it was, so that no action need tell. */
+export class Chronicle {
+  readonly log: EventLog;
+  readonly closed = new ClosedPanes();
+  hasEnded = false;
+  private readonly panes = new Map<Pane, KnownPane>();
+  private readonly tabs = new Map<number, string>();
+  private clients: readonly Client[] = [];
+  private focus = new Map<Client, Pane | undefined>();
+  /** Those whose title or directory may have changed. */
+  private readonly stale = new Set<Pane>();
+
+  constructor(
+    private readonly session: Session,
+    /** The session was another server's, and what it holds at first is no news. */
+    private isInherited: boolean,
+  ) {
+    this.log = new EventLog(session);
+    session.host.observe((happening) => this.hear(happening));
+    if (!isInherited) return;
+    // That server's events are lost. Where its marks end is known once the session has been taken over.
+    this.log.completeAfter = Number.POSITIVE_INFINITY;
+    session.host.after(0, () => {
+      this.log.completeAfter = session.mark;
+    });
+  }
+
+  /** The mark at which a pane came to want the attention that it wants now. */
+  attentionAt(pane: Pane): number | undefined {
+    return pane.attention ? (this.panes.get(pane)?.attentionAt ?? this.session.mark) : undefined;
+  }
+
+  endedAt(pane: Pane): number | undefined {
+    return this.panes.get(pane)?.ending?.endedAt;
+  }
+
+  private hear(happening: Happening): void {
+    if (this.hasEnded) return;
+    switch (happening.type) {
+      case "output":
+        // A shell that does not report its directory gives no other sign of leaving it.
+        if (this.log.listeners.size > 0) this.lookSoon(happening.pane);
+        break;
+      case "announced":
+        this.lookSoon(happening.pane);
+        break;
+      case "settled":
+        this.compare();
+        break;
+      case "exited":
+        this.exited(happening.pane, happening.status);
+        break;
+      case "closing":
+        this.closing(happening.pane);
+        break;
+      case "command-finished":
+        this.tell(happening.pane, { event: "command_finished", exit_status: happening.status });
+        break;
+      case "notification":
+        this.tell(happening.pane, { event: "notification", title: clip(happening.title), body: clip(happening.body) });
+        break;
+      case "ending":
+        this.compareClosedTabs();
+        this.hasEnded = true;
+        this.log.add({ event: "session_ended" });
+    }
+  }
+
+  private tell(pane: Pane, news: PaneNews): void {
+    if (this.isInherited) return;
+    this.log.add({ pane_id: pane.id, tab_id: pane.tabId, purpose: pane.attributes.purpose ?? null, ...news });
+  }
+
+  private lookSoon(pane: Pane): void {
+    if (this.stale.size === 0) this.session.host.after(LOOK_MS, () => this.look());
+    this.stale.add(pane);
+  }
+
+  private look(): void {
+    for (const pane of this.stale) {
+      const known = this.panes.get(pane);
+      if (!known || this.hasEnded) continue;
+      this.compareTitle(pane, known);
+      const cwd = this.session.host.inspect(pane)?.worker.cwd ?? known.cwd;
+      if (cwd !== known.cwd) this.tell(pane, { event: "pane_cwd", cwd });
+      known.cwd = cwd;
+    }
+    this.stale.clear();
+  }
+
+  private exited(pane: Pane, status: number | null): void {
+    const known = this.panes.get(pane);
+    if (!known) return;
+    this.compareTitle(pane, known);
+    this.tell(pane, { event: "pane_exited", exit_status: status });
+    known.ending = { status, endedAt: this.session.mark };
+  }
+
+  private closing(pane: Pane): void {
+    const known = this.panes.get(pane);
+    if (!known) return;
+    this.panes.delete(pane);
+    this.closed.add(this.session, pane, known.ending ?? { status: null, endedAt: this.session.mark + 1 });
+    this.tell(pane, { event: "pane_closed" });
+  }
+
+  private compare(): void {
+    this.compareTabs();
+    for (const pane of Object.values(this.session.panes)) this.comparePane(pane);
+    this.compareClosedTabs();
+    this.compareClients();
+    this.isInherited = false;
+  }
+
+  private compareTabs(): void {
+    for (const tab of this.session.tabs) {
+      const [name, previous] = [tabName(tab), this.tabs.get(tab.id)];
+      this.tabs.set(tab.id, name);
+      if (name === previous || this.isInherited) continue;
+      if (previous === undefined) this.log.add({ event: "tab_opened", tab_id: tab.id, name });
+      else this.log.add({ event: "tab_renamed", tab_id: tab.id, name, previous });
+    }
+  }
+
+  private compareClosedTabs(): void {
+    const open = new Set(this.session.tabs.map(({ id }) => id));
+    for (const [id, name] of this.tabs) {
+      if (open.has(id)) continue;
+      this.tabs.delete(id);
+      this.log.add({ event: "tab_closed", tab_id: id, name });
+    }
+  }
+
+  private comparePane(pane: Pane): void {
+    const known = this.panes.get(pane) ?? this.opened(pane);
+    this.compareTitle(pane, known);
+    if (typeof pane.held !== "object") known.ending = undefined;
+    else if (!known.ending) this.exited(pane, pane.held.status);
+    known.attentionAt = this.attentionAt(pane);
+    const state = pane.activity?.state ?? "unknown";
+    if (state !== known.state) this.tell(pane, { event: "pane_state", state, previous: known.state });
+    known.state = state;
+  }
+
+  private opened(pane: Pane): KnownPane {
+    const known: KnownPane = { title: paneTitle(this.session, pane), cwd: pane.cwd, state: "unknown" };
+    this.panes.set(pane, known);
+    this.tell(pane, { event: "pane_opened", title: known.title });
+    return known;
+  }
+
+  private compareTitle(pane: Pane, known: KnownPane): void {
+    const title = paneTitle(this.session, pane);
+    if (title !== known.title) this.tell(pane, { event: "pane_title", title });
+    known.title = title;
+  }
+
+  private compareClients(): void {
+    const { session, log, clients, focus } = this;
+    for (const client of clients)
+      if (!session.clients.includes(client)) log.add({ event: "client_detached", client_id: client.id });
+    for (const client of session.clients)
+      if (!clients.includes(client)) log.add({ event: "client_attached", client_id: client.id });
+    this.clients = [...session.clients];
+    if (session.tabs.length === 0) return;
+    this.focus = new Map(viewers(session).map((client) => [client, focusedPane(session, client)]));
+    for (const [client, pane] of this.focus) {
+      if (pane && focus.has(client) && focus.get(client) !== pane)
+        this.tell(pane, { event: "focus_changed", client_id: client === session.standIn ? null : client.id });
+    }
+  }
+}
+
+const chronicles = new WeakMap<Session, Chronicle>();
+
+/** The server asks first, before the session has anything in it, so that the events go back to its start. */
+export function chronicleOf(session: Session, isInherited = false): Chronicle {
+  return chronicles.getOrInsertComputed(session, () => new Chronicle(session, isInherited));
+}

@@ -1,0 +1,72 @@
+import type { EventType, News, SessionEvent } from "../protocol/events.ts";
+import { chronicleOf } from "./chronicle.ts";
+import { describePanes, describeTab } from "./describe.ts";
+import type { Entry } from "./event-log.ts";
+import { leadingClient, requirePane } from "./lookup.ts";
+import { type Outlet, Sender } from "./outlet.ts";
+import type { PaneId, Session } from "./state.ts";
+
+export interface EventFilter {
+  types?: readonly EventType[];
+  paneId?: PaneId;
+  since?: number;
+}
+
+function snapshotOf(session: Session, paneId: PaneId | undefined): News {
+  const tabs = session.tabs.map((tab) => describeTab(session, leadingClient(session), tab));
+  const panes = describePanes(session);
+  if (paneId === undefined) return { event: "snapshot", tabs, panes };
+  const pane = session.panes[paneId];
+  return {
+    event: "snapshot",
+    tabs: tabs.filter(({ tab_id }) => tab_id === pane?.tabId),
+    panes: panes.filter(({ uid }) => uid === pane?.uid),
+  };
+}
+
+function isWanted(news: News, { types, paneId }: EventFilter): boolean {
+  if (types && !types.includes(news.event)) return false;
+  return paneId === undefined || ("pane_id" in news ? news.pane_id === paneId : news.event === "session_ended");
+}
+
+/** Sends a snapshot and then events, until the session ends, or the one pane that was asked about has closed. */
+export function streamEvents(session: Session, filter: EventFilter, outlet: Outlet<SessionEvent>): Promise<undefined> {
+  const { paneId, since } = filter;
+  const chronicle = chronicleOf(session);
+  const { log, closed } = chronicle;
+  const isClosed = (): boolean => paneId !== undefined && closed.find(paneId) !== undefined;
+  if (paneId !== undefined && !isClosed()) requirePane(session, paneId);
+  /** The mark up to which the log has been read. */
+  let position = 0;
+
+  const send = ({ news, mark, time }: Entry): void => {
+    position = mark;
+    sender.send(Object.assign({ event: news.event, mark, time: new Date(time).toISOString() }, news));
+  };
+  const skipAhead = (): void => {
+    send(log.stamp({ event: "gap" }));
+    send(log.stamp(snapshotOf(session, paneId)));
+    if (chronicle.hasEnded && isWanted({ event: "session_ended" }, filter)) send(log.stamp({ event: "session_ended" }));
+  };
+  const sender = new Sender(outlet, () => {
+    if (position < log.completeAfter) skipAhead();
+    for (const entry of log.after(position)) {
+      if (!sender.hasRoom) return;
+      if (isWanted(entry.news, filter)) send(entry);
+      position = entry.mark;
+    }
+    if (chronicle.hasEnded || isClosed()) sender.finish();
+  });
+
+  // A mark from the future is one from before the session was resurrected.
+  const isForeign = since !== undefined && since > session.mark;
+  const first = log.stamp(snapshotOf(session, paneId));
+  // Before a replay it bears the mark that was asked for, so that marks rise and a reader can resume from any of them.
+  send(since === undefined || isForeign ? first : { ...first, mark: since });
+  if (isForeign) skipAhead();
+  const listener = (): void => sender.flush();
+  log.listeners.add(listener);
+  sender.cleanUp.defer(() => log.listeners.delete(listener));
+  sender.flush();
+  return sender.finished;
+}

@@ -1,0 +1,54 @@
+/** Where a stream's items go. */
+export interface Outlet<Item> {
+  /** Aborted when the reader has gone. */
+  readonly signal: AbortSignal;
+  /** False says to send no more until `drained`. */
+  emit(item: Item): boolean;
+  drained(): Promise<void>;
+}
+
+/** The sending side of a stream. It queues nothing: its owner works out what is due whenever the reader has room. */
+export class Sender<Item> {
+  /** Runs when the stream is over. */
+  readonly cleanUp = new DisposableStack();
+  private readonly outcome = Promise.withResolvers<undefined>();
+  private isBehind = false;
+
+  constructor(
+    private readonly outlet: Outlet<Item>,
+    private readonly sendWhatIsDue: () => void,
+  ) {
+    outlet.signal.addEventListener("abort", () => this.finish());
+  }
+
+  get finished(): Promise<undefined> {
+    return this.outcome.promise;
+  }
+
+  get hasRoom(): boolean {
+    return !this.isBehind && !this.cleanUp.disposed;
+  }
+
+  flush(): void {
+    try {
+      if (this.hasRoom) this.sendWhatIsDue();
+    } catch (error) {
+      this.outcome.reject(error);
+      this.finish();
+    }
+  }
+
+  send(item: Item): void {
+    if (this.outlet.emit(item) || this.isBehind) return;
+    this.isBehind = true;
+    this.outlet.drained().then(() => {
+      this.isBehind = false;
+      this.flush();
+    });
+  }
+
+  finish(): void {
+    this.outcome.resolve(undefined);
+    this.cleanUp.dispose();
+  }
+}
