@@ -1,5 +1,5 @@
 import { stackTogether } from "../layout/index.ts";
-import { failed } from "../protocol/errors.ts";
+import { failed, invalid } from "../protocol/errors.ts";
 import { areaOf } from "../session/arrangement.ts";
 import { stepFrom } from "../session/focus.ts";
 import { isTiled, requirePane, tabOf } from "../session/lookup.ts";
@@ -7,10 +7,23 @@ import { breakPane, movePane, movePaneToTab, resizePane, SIZE_CHANGES } from "..
 import { toggleFullscreen } from "../session/panes.ts";
 import { retile } from "../session/placing.ts";
 import { FRAME_STYLES } from "../session/scene.ts";
-import { stepSwapLayout } from "../session/swapping.ts";
+import type { Tab } from "../session/state.ts";
+import { layerInUse, stepSwapLayout } from "../session/swapping.ts";
 import { arg } from "./arg.ts";
-import { directionArg } from "./common.ts";
-import { type Action, defineAction } from "./define.ts";
+import { directionArg, nothingToDo } from "./common.ts";
+import { type Action, type Context, defineAction } from "./define.ts";
+
+const CANNOT_MOVE = "The pane has nowhere to move to, or its tab is fullscreen.";
+
+/** Makes a change to a tab, and gives the reason if it has come to nothing. */
+function rearrange(context: Context & { tab: Tab }, reason: string, change: () => void): void {
+  const { tab } = context;
+  const shape = (): string =>
+    JSON.stringify([tab.tiling, tab.floating, tab.fullscreen, tab.swap.tiled.index, tab.swap.floating.index]);
+  const before = shape();
+  change();
+  if (shape() === before) nothingToDo(context, reason);
+}
 
 export const resize = defineAction({
   name: "resize",
@@ -24,7 +37,10 @@ export const resize = defineAction({
     }),
     direction: directionArg({ positional: true, help: "The edge to move" }),
   },
-  run: ({ session, pane }, { change, direction }) => resizePane(session, pane, change, direction),
+  run: (context, { change, direction }) =>
+    rearrange(context, "The pane cannot be resized any further that way.", () =>
+      resizePane(context.session, context.pane, change, direction),
+    ),
 });
 
 export const movePaneAction = defineAction({
@@ -32,21 +48,25 @@ export const movePaneAction = defineAction({
   summary: "Swap a pane with its neighbour, or with the next pane.",
   target: "pane",
   args: { direction: directionArg({ positional: true, help: "The neighbour's side" }) },
-  run: ({ session, pane }, { direction }) => movePane(session, pane, direction ?? 1),
+  run: (context, { direction }) =>
+    rearrange(context, CANNOT_MOVE, () => movePane(context.session, context.pane, direction ?? 1)),
 });
 
 export const movePaneBackwards = defineAction({
   name: "move-pane-backwards",
   summary: "Swap a pane with the previous pane.",
   target: "pane",
-  run: ({ session, pane }) => movePane(session, pane, -1),
+  run: (context) => rearrange(context, CANNOT_MOVE, () => movePane(context.session, context.pane, -1)),
 });
 
 export const fullscreen = defineAction({
   name: "toggle-fullscreen",
   summary: "Let a pane fill the space between the bars, or put it back.",
   target: "pane",
-  run: ({ session, pane }) => toggleFullscreen(session, pane, false),
+  run: (context) =>
+    rearrange(context, "The only tiled pane of a tab fills it already.", () =>
+      toggleFullscreen(context.session, context.pane, false),
+    ),
 });
 
 export const noUiFullscreen = defineAction({
@@ -63,6 +83,7 @@ export const stackPanes = defineAction({
   run({ session }, { paneIds }) {
     const panes = [...new Set(paneIds)].map((id) => requirePane(session, id));
     const tab = tabOf(session, panes[0]!);
+    if (panes.length < 2) throw invalid("A stack takes at least two panes.");
     const stray = panes.find((pane) => !isTiled(tab, pane));
     if (stray) throw failed(`Pane ${stray.id} is not tiled in the same tab as ${panes[0]!.id}.`);
     retile(
@@ -98,18 +119,26 @@ function breakSideways(side: "left" | "right"): Action {
 export const breakPaneLeft = breakSideways("left");
 export const breakPaneRight = breakSideways("right");
 
+function stepLayout(context: Context & { tab: Tab }, step: 1 | -1): void {
+  const { session, tab } = context;
+  const change = (): void => stepSwapLayout(session, tab, step);
+  // Going back to automatic layout is an effect even if no pane moves.
+  if (tab.swap[layerInUse(tab)].dirty) change();
+  else rearrange(context, "No other swap layout fits the tab's panes.", change);
+}
+
 export const nextSwapLayout = defineAction({
   name: "next-swap-layout",
   summary: "Arrange a tab by its next swap layout.",
   target: "tab",
-  run: ({ session, tab }) => stepSwapLayout(session, tab, 1),
+  run: (context) => stepLayout(context, 1),
 });
 
 export const previousSwapLayout = defineAction({
   name: "previous-swap-layout",
   summary: "Arrange a tab by its previous swap layout.",
   target: "tab",
-  run: ({ session, tab }) => stepSwapLayout(session, tab, -1),
+  run: (context) => stepLayout(context, -1),
 });
 
 export const togglePaneFrames = defineAction({

@@ -32,7 +32,12 @@ export function geometryArgs(needs?: readonly string[]): Record<keyof FloatingGe
   };
 }
 
-export function geometryFrom({ x, y, width, height }: ArgValues<ReturnType<typeof geometryArgs>>): FloatingGeometry {
+export function geometryFrom({
+  x,
+  y,
+  width,
+  height,
+}: Partial<Record<keyof FloatingGeometry, string>>): FloatingGeometry {
   return { x: toExtent(x), y: toExtent(y), width: toExtent(width), height: toExtent(height) };
 }
 
@@ -73,7 +78,7 @@ export const LAYOUT_ARGS = {
 export function withLayout<Result>(
   context: Context,
   { layout, layoutString, layoutDir }: ArgValues<typeof LAYOUT_ARGS>,
-  use: (context: Context, layout: Layout) => Result,
+  use: (context: Context, layout: Layout) => Eventual<Result>,
 ): Eventual<Result> {
   const { session, client } = context;
   const folder = layoutDir === undefined ? client.config.layoutFolder : resolvePath(context, layoutDir);
@@ -98,3 +103,10 @@ export function layoutStart({ session, client, caller }: Context): string {
 }
 
 export const REQUIRED_PANE = { paneId: arg.paneId({ short: "p", required: true, help: "The pane to act on" }) };
+
+export const UNIQUE_ARG = arg.flag({ help: "Refuse if another tab has the name" });
+
+/** A key that has nothing to do does nothing. A script is told, since to it success means that there was an effect. */
+export function nothingToDo({ caller }: Context, reason: string): void {
+  if (caller) throw failed(reason);
+}

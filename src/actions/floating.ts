@@ -38,6 +38,15 @@ function setFloatingShown(verb: "Show" | "Hide", state: "shown" | "hidden"): Act
 export const showFloatingPanes = setFloatingShown("Show", "shown");
 export const hideFloatingPanes = setFloatingShown("Hide", "hidden");
 
+export const areFloatingPanesVisible = defineAction({
+  name: "are-floating-panes-visible",
+  summary: "Print whether a tab's floating panes are shown. The status is 1 if they are not.",
+  target: "tab",
+  readOnly: true,
+  run: ({ tab }) => tab.floatingShown,
+  status: (shown) => (shown ? 0 : 1),
+});
+
 export const togglePaneEmbedOrFloating = defineAction({
   name: "toggle-pane-embed-or-floating",
   summary: "Float a tiled pane, or tile a floating one.",
@@ -67,6 +76,8 @@ export const changeFloatingPaneCoordinates = defineAction({
   },
   run({ session, pane }, args) {
     const tab = requireFloating(session, pane);
+    if ((args.x ?? args.y ?? args.width ?? args.height ?? args.pinned ?? args.borderless) === undefined)
+      throw invalid("One of --x, --y, --width, --height, --pinned and --borderless is required.");
     reshapeFloating(session, tab, pane, (rect, viewport) => changeFloating(rect, viewport, geometryFrom(args)));
     Object.assign(pane.attributes, attributesFrom(args));
   },

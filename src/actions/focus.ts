@@ -12,7 +12,7 @@ import {
 import { activeTab, requirePane } from "../session/lookup.ts";
 import { requireMovable } from "../session/panes.ts";
 import { arg } from "./arg.ts";
-import { directionArg } from "./common.ts";
+import { directionArg, nothingToDo } from "./common.ts";
 import { type Action, type Context, defineAction } from "./define.ts";
 
 const direction = directionArg({ positional: true, required: true, help: "Which way to go" });
@@ -67,10 +67,12 @@ export const switchFocus = stepFocus("switch-focus", "Focus the next pane.", 1, 
 export const focusLastPane = defineAction({
   name: "focus-last-pane",
   summary: "Go back to the pane that had the focus before this one.",
-  run({ session, client }) {
+  run(context) {
+    const { session, client } = context;
     const tab = activeTab(session, client);
     const pane = session.panes[focusIn(client, tab).previous ?? ""];
     if (pane?.tabId === tab.id) focusPane(session, client, pane);
+    else nothingToDo(context, "No other pane of this tab has had the focus.");
   },
 });
 

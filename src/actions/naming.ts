@@ -1,8 +1,11 @@
 import { cleanLabel } from "../config/pane-attributes.ts";
 import type { Tab } from "../session/state.ts";
+import { requireFreeNames } from "../session/tabs.ts";
 import { editField } from "../session/text-field.ts";
+import { defaultTabName } from "../session/titles.ts";
 import { arg } from "./arg.ts";
-import { defineAction } from "./define.ts";
+import { UNIQUE_ARG } from "./common.ts";
+import { type Context, defineAction } from "./define.ts";
 
 const name = arg.text({ positional: true, required: true, help: "The new name" });
 const bytes = arg.bytes({ positional: true, required: true, help: "UTF-8 to add; 0 clears the name" });
@@ -38,16 +41,18 @@ export const paneNameInput = defineAction({
   },
 });
 
-function rename({ tab }: { tab: Tab }, args: { name: string }): void {
+function rename({ session, tab }: Context & { tab: Tab }, args: { name: string; unique?: boolean }): void {
+  const wanted = cleanLabel(args.name);
+  if (args.unique) requireFreeNames(session, [wanted || defaultTabName(tab)], tab);
   tab.previousName = tab.name;
-  tab.name = cleanLabel(args.name);
+  tab.name = wanted;
 }
 
 export const renameTab = defineAction({
   name: "rename-tab",
   summary: "Name a tab.",
   target: "tab",
-  args: { name },
+  args: { name, unique: UNIQUE_ARG },
   run: rename,
 });
 
@@ -55,7 +60,7 @@ export const renameTabById = defineAction({
   name: "rename-tab-by-id",
   summary: "Name the tab with an id.",
   target: "tab",
-  args: { tabId: arg.integer({ positional: true, required: true, help: "The tab's id" }), name },
+  args: { tabId: arg.integer({ positional: true, required: true, help: "The tab's id" }), name, unique: UNIQUE_ARG },
   run: rename,
 });
 

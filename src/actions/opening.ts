@@ -1,105 +1,88 @@
-import { readPluginUrl } from "../config/kdl/plugins.ts";
-import type { Layout, PaneSpec, Program, TabSpec } from "../config/layout.ts";
+import type { Layout, TabSpec } from "../config/layout.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
 import { invalid } from "../protocol/errors.ts";
-import { focusedPane, focusPane, layerFocus, showTab } from "../session/focus.ts";
-import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
-import { closePane, type OpenPlace, openPane } from "../session/panes.ts";
-import { shellFolder } from "../session/programs.ts";
-import { changeFirstTerminal, specsOf } from "../session/specs.ts";
-import type { PaneId, Tab } from "../session/state.ts";
-import { openLaterTab, openTabs, tabToShow } from "../session/tabs.ts";
+import type { Eventual } from "../protocol/eventual.ts";
+import { showTab } from "../session/focus.ts";
+import { allPanesOf, isSelectable } from "../session/lookup.ts";
+import { closePane } from "../session/panes.ts";
+import { changeFirstTerminal, changeTab, SHELL, specsOf } from "../session/specs.ts";
+import type { Pane, Tab } from "../session/state.ts";
+import { openLaterTab, openTabs, requireFreeNames, tabToShow } from "../session/tabs.ts";
 import { type ArgValues, arg } from "./arg.ts";
+import { BLOCKING_FLAGS, blockingArgs } from "./blocking.ts";
+import { attributesFrom, LAYOUT_ARGS, layoutStart, requireFolder, UNIQUE_ARG, withLayout } from "./common.ts";
+import { type Context, defineAction } from "./define.ts";
 import {
-  attributeArgs,
-  attributesFrom,
-  directionArg,
-  geometryArgs,
-  geometryFrom,
-  LAYOUT_ARGS,
-  layoutStart,
-  requireFolder,
-  resolvePath,
-  withLayout,
-} from "./common.ts";
-import { type Action, type Context, defineAction } from "./define.ts";
-
-const ATTRIBUTE_ARGS = attributeArgs();
-
-const PLACE_ARGS = {
-  direction: directionArg({ short: "d", excludes: ["floating", "inPlace", "stacked"], help: "Split the focused pane" }),
-  floating: arg.flag({ short: "f", help: "Open it in the floating layer" }),
-  ...geometryArgs(["floating"]),
-  stacked: arg.flag({ excludes: ["floating", "inPlace"], help: "Stack it on the focused pane" }),
-  inPlace: arg.flag({
-    short: "i",
-    excludes: ["floating"],
-    help: "Show it in the focused pane's place until it closes",
-  }),
-  closeReplacedPane: arg.flag({ needs: ["inPlace"], help: "Close the pane whose place it takes" }),
-  paneId: arg.paneId({ needs: ["inPlace"], excludes: ["nearCurrentPane"], help: "The pane whose place it takes" }),
-  nearCurrentPane: arg.flag({ help: "Open it beside the calling pane, wherever the focus is" }),
-  tabId: arg.integer({ excludes: ["inPlace", "nearCurrentPane"], help: "The tab to open it in" }),
-  ...ATTRIBUTE_ARGS,
-  cwd: arg.path({ help: "The directory to start in" }),
-  noFocus: arg.flag({ help: "Leave everyone's focus where it is" }),
-};
+  type Opened,
+  open,
+  opened,
+  PLACE_ARGS,
+  PLUGIN_ARGS,
+  PLUGIN_URL_HELP,
+  pluginProgram,
+  printId,
+  type Run,
+} from "./placement.ts";
 
 const COMMAND_ARGS = {
+  env: arg.variables({ help: "Set a variable for the program; repeat the flag for each" }),
   closeOnExit: arg.flag({ short: "c", needs: ["command"], help: "Close the pane when the command ends" }),
   startSuspended: arg.flag({ short: "s", needs: ["command"], help: "Wait for Enter before running the command" }),
   command: arg.command({ help: "The program and its arguments, run with no shell" }),
 };
 
-type Run = Pick<PaneSpec, "program" | "suspended">;
+const BLOCKING_ARGS = blockingArgs(BLOCKING_FLAGS);
 
-function runFrom({ command, closeOnExit, startSuspended }: ArgValues<typeof COMMAND_ARGS>): Run | undefined {
+function commandFrom({ command, closeOnExit, startSuspended }: ArgValues<typeof COMMAND_ARGS>): Run | undefined {
   return command && { program: { kind: "command", argv: command, closeOnExit }, suspended: startSuspended };
 }
 
-/** With nothing to run, it opens a shell. */
-function open(context: Context, args: ArgValues<typeof PLACE_ARGS>, run: Run | undefined): PaneId {
-  const { session, client, caller } = context;
-  const nearCaller = args.nearCurrentPane || (args.noFocus && args.tabId === undefined);
-  const calling = nearCaller && caller?.paneId ? session.panes[caller.paneId] : undefined;
-  const chosen = args.paneId ? requirePane(session, args.paneId) : calling;
-  const named = args.tabId === undefined ? undefined : requireTab(session, args.tabId);
-  const tab = named ?? (chosen ? tabOf(session, chosen) : activeTab(session, client));
-  const origin = chosen ?? focusedPane(session, client, tab);
-  const beside = origin && isTiled(tab, origin) ? origin : layerFocus(session, client, tab).tiled;
-  // A key opens a pane in the layer that the user is looking at; a script has to ask for floating.
-  const floating = args.floating || (!caller && !run && !args.stacked && tab.floatingShown);
-
-  let place: OpenPlace = { kind: "tiled", beside, direction: args.direction };
-  if (args.inPlace && origin) place = { kind: "in-place", of: origin, closeReplaced: args.closeReplacedPane };
-  else if (floating) place = { kind: "floating", geometry: geometryFrom(args) };
-  else if (args.stacked) place = { kind: "stacked", beside };
-
-  // A command runs where its caller is; a shell starts where the focused pane is.
-  const usualFolder = run && caller ? resolvePath(context, ".") : shellFolder(session, client);
-  const cwd = args.cwd === undefined ? usualFolder : requireFolder(context, args.cwd);
-  const spec: PaneSpec = { program: { kind: "shell" }, ...run, attributes: attributesFrom(args) };
-  const pane = openPane(session, tab, spec, place, cwd);
-  if (!args.noFocus && tab.id === client.view.tabId) focusPane(session, client, pane);
-  return pane.id;
+function terminalFrom(args: ArgValues<typeof COMMAND_ARGS>): Run {
+  return { program: SHELL.program, ...commandFrom(args), env: args.env };
 }
 
 export const newPane = defineAction({
   name: "new-pane",
-  summary: "Open a pane with a shell or a command, and print its id.",
-  args: { ...PLACE_ARGS, ...COMMAND_ARGS },
-  run: (context, args) => open(context, args, runFrom(args)),
+  summary: "Open a pane with a shell, a command or a plugin, and print its id.",
+  args: {
+    ...PLACE_ARGS,
+    plugin: arg.text({
+      short: "p",
+      excludes: ["command", "direction", "env", ...BLOCKING_FLAGS],
+      help: `A plugin to open. ${PLUGIN_URL_HELP}`,
+    }),
+    configuration: { ...PLUGIN_ARGS.configuration, short: undefined, needs: ["plugin"] },
+    skipPluginCache: { ...PLUGIN_ARGS.skipPluginCache, short: undefined, needs: ["plugin"] },
+    ...BLOCKING_ARGS,
+    blocking: { ...BLOCKING_ARGS.blocking, short: "b" },
+    ...COMMAND_ARGS,
+  },
+  run(context, args) {
+    const { plugin, configuration } = args;
+    const run = plugin === undefined ? terminalFrom(args) : { program: pluginProgram(context, plugin, configuration) };
+    return opened(context, open(context, args, run), args);
+  },
+  print: (result, args) => printId(result, "pane_id", args),
+  status: (result) => result.exit_status,
 });
 
 const shortBorderless = { ...PLACE_ARGS.borderless, short: "b" };
 
-export const run: Action = {
-  ...newPane,
+export const run = defineAction({
   name: "run",
   summary: "Run a command in a new pane, and print the pane's id.",
   internal: true,
-  args: { ...newPane.args, borderless: shortBorderless, command: { ...COMMAND_ARGS.command, required: true } },
-};
+  args: {
+    ...PLACE_ARGS,
+    borderless: shortBorderless,
+    ...BLOCKING_ARGS,
+    ...COMMAND_ARGS,
+    command: { ...COMMAND_ARGS.command, required: true },
+  },
+  run: (context, args) => opened(context, open(context, args, terminalFrom(args)), args),
+  print: (result, args) => printId(result, "pane_id", args),
+  status: (result) => result.exit_status,
+});
 
 export const edit = defineAction({
   name: "edit",
@@ -109,8 +92,13 @@ export const edit = defineAction({
     lineNumber: arg.integer({ short: "l", help: "The line to start at" }),
     ...PLACE_ARGS,
     borderless: shortBorderless,
+    env: COMMAND_ARGS.env,
   },
-  run: (context, args) => open(context, args, { program: { kind: "edit", file: args.file, line: args.lineNumber } }),
+  run(context, args) {
+    const { file, lineNumber: line, env } = args;
+    return opened(context, open(context, args, { program: { kind: "edit", file, line }, env }));
+  },
+  print: (result, args) => printId(result, "pane_id", args),
 });
 
 export const closePaneAction = defineAction({
@@ -122,61 +110,84 @@ export const closePaneAction = defineAction({
 
 const TAB_ARGS = {
   name: arg.text({ short: "n", help: "The tab's name" }),
+  unique: UNIQUE_ARG,
   cwd: arg.path({ short: "c", help: "The directory to start in, in place of the layout's" }),
   ...LAYOUT_ARGS,
-  purpose: { ...ATTRIBUTE_ARGS.purpose, help: "The purpose of its first terminal" },
+  purpose: { ...PLACE_ARGS.purpose, help: "The purpose of its first terminal" },
   initialPlugin: arg.text({
     excludes: ["command"],
     help: "A plugin's URL or alias, to open in place of that terminal",
   }),
   noFocus: PLACE_ARGS.noFocus,
+  json: PLACE_ARGS.json,
+  env: { ...COMMAND_ARGS.env, help: "Set a variable in all its terminals; repeat the flag for each" },
   closeOnExit: { ...COMMAND_ARGS.closeOnExit, short: undefined },
   startSuspended: { ...COMMAND_ARGS.startSuspended, short: undefined },
+  ...blockingArgs(["blockUntilExit", "blockUntilExitSuccess", "blockUntilExitFailure"], ["command"]),
   command: COMMAND_ARGS.command,
 };
 
 type TabArgs = ArgValues<typeof TAB_ARGS>;
 
+function firstTerminalIndex(spec: TabSpec): number {
+  return specsOf(spec).findIndex(({ program }) => program.kind !== "plugin");
+}
+
 function customised(context: Context, spec: TabSpec, args: TabArgs): TabSpec {
   const { initialPlugin, name, purpose } = args;
-  const url = initialPlugin && readPluginUrl(initialPlugin, resolvePath(context, "."));
-  const plugin: Program | undefined = url === undefined ? undefined : { kind: "plugin", url, configuration: {} };
-  if ((plugin ?? args.command ?? purpose) && specsOf(spec).every(({ program }) => program.kind === "plugin")) {
+  const run = initialPlugin === undefined ? commandFrom(args) : { program: pluginProgram(context, initialPlugin) };
+  if ((run ?? purpose) && firstTerminalIndex(spec) < 0) {
     throw invalid("The tab's layout has no terminal to take the command, plugin or purpose.");
   }
   const changed = changeFirstTerminal(spec, ({ attributes }) => ({
-    ...(plugin ? { program: plugin } : runFrom(args)),
+    ...run,
     attributes: { ...attributes, ...attributesFrom({ purpose }) },
   }));
   return { ...changed, name: name === undefined ? spec.name : cleanLabel(name) };
 }
 
-function reveal({ session, client }: Context, { noFocus }: TabArgs, tab: Tab): void {
-  if (!noFocus) showTab(session, client, tab);
+/** The variables and the demand for a name of its own apply to every tab, and the other flags to the first. */
+function tabsToOpen(context: Context, specs: readonly TabSpec[], args: TabArgs): TabSpec[] {
+  const tabs = specs.with(0, customised(context, specs[0]!, args));
+  if (args.unique) {
+    const names = tabs.flatMap(({ name }) => name || []);
+    if (names.length === 0) throw invalid("--unique needs --name, or a layout that names its tabs.");
+    requireFreeNames(context.session, names);
+  }
+  return tabs.map((tab) => changeTab(tab, () => ({ env: args.env })));
 }
 
-/** The flags apply to the first of the layout's tabs. */
-function addTabs(context: Context, args: TabArgs, loaded: Layout, cwd: string | undefined): number {
-  const tabs = loaded.tabs.with(0, customised(context, loaded.tabs[0]!, args));
-  const layout = { ...loaded, tabs, cwd: cwd ?? loaded.cwd };
-  const opened = openTabs(context.session, layout, context.client.size, layoutStart(context));
-  reveal(context, args, tabToShow(layout, opened));
-  return opened[0]!.id;
+/** The pane that took the place of the layout's first terminal, or else the first that is no bar. */
+function leadingPane({ session }: Context, tab: Tab, spec: TabSpec): Pane {
+  const panes = allPanesOf(session, tab);
+  return panes[firstTerminalIndex(spec)] ?? panes.find(isSelectable) ?? panes[0]!;
+}
+
+function addTabs(context: Context, args: TabArgs, loaded: Layout, cwd: string | undefined): Eventual<Opened> {
+  const { session, client } = context;
+  const layout = { ...loaded, tabs: tabsToOpen(context, loaded.tabs, args), cwd: cwd ?? loaded.cwd };
+  const tabs = openTabs(session, layout, client.size, layoutStart(context));
+  if (!args.noFocus) showTab(session, client, tabToShow(layout, tabs));
+  // After a download, nothing else would show the tabs before the command that is waited for had ended.
+  session.host.changed();
+  return opened(context, leadingPane(context, tabs[0]!, loaded.tabs[0]!), args);
 }
 
 export const newTab = defineAction({
   name: "new-tab",
   summary: "Open a tab, or all those of a layout, and print the id of the first.",
   args: TAB_ARGS,
-  run(context, args) {
+  run(context, args): Eventual<Opened> {
     const { session, client, caller } = context;
     const cwd = args.cwd === undefined ? undefined : requireFolder(context, args.cwd);
     if (args.layout !== undefined || args.layoutString !== undefined) {
       return withLayout(context, args, (current, layout) => addTabs(current, args, layout, cwd));
     }
-    const spec = customised(context, session.newTab, args);
+    const spec = tabsToOpen(context, [session.newTab], args)[0]!;
     const tab = openLaterTab(session, client, { spec, cwd: cwd ?? (args.command && caller?.cwd) });
-    reveal(context, args, tab);
-    return tab.id;
+    if (!args.noFocus) showTab(session, client, tab);
+    return opened(context, leadingPane(context, tab, session.newTab), args);
   },
+  print: (result, args) => printId(result, "tab_id", args),
+  status: (result) => result.exit_status,
 });

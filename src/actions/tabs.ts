@@ -4,6 +4,7 @@ import { activeTab, noSuchTab, requireTab } from "../session/lookup.ts";
 import { closeTab, openLaterTab } from "../session/tabs.ts";
 import { tabName } from "../session/titles.ts";
 import { arg } from "./arg.ts";
+import { nothingToDo } from "./common.ts";
 import { defineAction } from "./define.ts";
 
 const tabId = arg.integer({ positional: true, required: true, help: "The tab's id" });
@@ -60,9 +61,11 @@ export const goToTabName = defineAction({
 export const toggleTab = defineAction({
   name: "toggle-tab",
   summary: "Go back to the tab that was shown before this one.",
-  run({ session, client }) {
+  run(context) {
+    const { session, client } = context;
     const { previousTabId } = client.view;
-    if (previousTabId !== undefined) showTab(session, client, requireTab(session, previousTabId));
+    if (previousTabId === undefined) nothingToDo(context, "No other tab has been shown before this one.");
+    else showTab(session, client, requireTab(session, previousTabId));
   },
 });
 
@@ -73,8 +76,10 @@ export const moveTab = defineAction({
   args: {
     direction: arg.choice(["left", "right"])({ positional: true, required: true, help: "It goes round at the ends" }),
   },
-  run({ session, tab }, { direction }) {
-    const { tabs } = session;
+  run(context, { direction }) {
+    const { tab } = context;
+    const { tabs } = context.session;
+    if (tabs.length === 1) nothingToDo(context, "There is no other tab to move it past.");
     const position = tabs.indexOf(stepFrom(tabs, tab, direction === "left" ? -1 : 1));
     tabs.splice(position, 0, ...tabs.splice(tabs.indexOf(tab), 1));
   },

@@ -19,6 +19,8 @@ export interface PaneSpec {
   attributes: PaneAttributes;
   /** The tab's directory joined with the pane's. If relative, it starts from the layout's. */
   cwd?: string;
+  /** Variables of its own, over the session's. They may be secrets, so they are never saved. */
+  env?: Readonly<Record<string, string>>;
   focus?: boolean;
   /** The command waits for Enter. */
   suspended?: boolean;

@@ -31,6 +31,17 @@ export function openPane(session: Session, tab: Tab, spec: PaneSpec, place: Open
   return pane;
 }
 
+/** Adds a pane to a tab so that it covers nothing: a fullscreen pane stays so, and a floating one stays on top. */
+export function unobtrusively(tab: Tab, add: () => Pane): Pane {
+  const { fullscreen } = tab;
+  const floatingCount = tab.floating.length;
+  const pane = add();
+  tab.fullscreen ??= fullscreen;
+  if (tab.floating.length > floatingCount)
+    tab.floating.sort((a, b) => Number(b.id === pane.id) - Number(a.id === pane.id));
+  return pane;
+}
+
 /** For what needs a pane's geometry, which a pane has given up while another is open in its place. */
 export function requirePlaced(session: Session, pane: Pane): Tab {
   const tab = tabOf(session, pane);
@@ -54,10 +65,14 @@ export function closePane(session: Session, pane: Pane): void {
   const tab = tabOf(session, pane);
   const covering = Object.values(session.panes).find((other) => other.replaced === pane.id);
   const replaced = pane.replaced === undefined ? undefined : session.panes[pane.replaced];
+  const { fullscreen } = tab;
   if (covering) covering.replaced = pane.replaced;
   else if (replaced) substitute(session, tab, pane, replaced);
   else leaveTab(session, tab, pane);
   discardPane(session, pane);
+  // A job that ends out of sight is no reason to end fullscreen, so long as something is still hidden by it.
+  const filling = fullscreen && session.panes[fullscreen.paneId];
+  if (filling && (fullscreen.coversBars || !isLastTiled(session, tab, filling))) tab.fullscreen ??= fullscreen;
   closeIfEmpty(session, tab);
 }
 

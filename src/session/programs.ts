@@ -52,6 +52,7 @@ export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
     tabId: tab.id,
     ...resolveSpec(session.config, spec, folder),
     cwd: folder,
+    env: spec.env,
     attributes: { ...spec.attributes },
     number: Math.max(0, ...terminalNumbers(session, tab)) + 1,
     selectable: true,

@@ -4,13 +4,14 @@ import { placeFloating } from "../layout/floating.ts";
 import { expand, tilingFrom } from "../layout/index.ts";
 import type { Size } from "../layout/rect.ts";
 import { mapTemplate } from "../layout/template.ts";
+import { UserError } from "../protocol/errors.ts";
 import { arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { showTab } from "./focus.ts";
 import { activeTab, everyone, isPlugin, isSelectable, tiledPanes } from "./lookup.ts";
 import { createPane, discardPane, discardPanesOf, resolveSpec, settleIn, shellFolder, startPanes } from "./programs.ts";
 import { changeSwaps, changeTab, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
-import { defaultTabName } from "./titles.ts";
+import { defaultTabName, tabName } from "./titles.ts";
 
 /** What a saved tab had come to that a layout cannot say. Panes are counted as in `specsOf`, and then the hidden. */
 export interface Standing extends Pick<Tab, "base" | "swaps" | "swap" | "synced" | "layoutCwd" | "floatingViewport"> {
@@ -35,6 +36,7 @@ function furniture(session: Session, { spec, swaps }: TabOrder): Omit<Tab, "id" 
   const { tiled, floating } = changeTab(spec.standing?.base ?? spec, (pane) => ({
     ...resolveSpec(session.config, pane),
     contents: undefined,
+    env: undefined,
   }));
   return {
     tiling: tilingFrom({ split: "rows", children: [] }),
@@ -169,6 +171,16 @@ export function openTabs(session: Session, layout: Layout, size: Size, start: st
     throw error;
   }
   return tabs;
+}
+
+/** Refuses names that repeat, or that any tab but the one being renamed has. */
+export function requireFreeNames(session: Session, names: readonly string[], renamed?: Tab): void {
+  const taken = new Set(session.tabs.filter((tab) => tab !== renamed).map(tabName));
+  for (const name of names) {
+    if (taken.has(name))
+      throw new UserError({ code: "conflict", message: `Another tab is named ${JSON.stringify(name)}.` });
+    taken.add(name);
+  }
 }
 
 /** Of the tabs made from a layout, the one that asks for the focus. */

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { flagName } from "../../src/actions/arg.ts";
 import { ACTIONS } from "../../src/actions/registry.ts";
-import { expectLayout, expectPaneText, expectTabs, startHeadless } from "../support/index.ts";
+import { expectLayout, expectPaneText, expectTabs, startHeadless, startSession } from "../support/index.ts";
 
 test("every action with a target exits 3 when it is missing, and changes nothing", async () => {
   await using mux = await startHeadless();
@@ -100,4 +100,99 @@ test("a bar cannot be focused, moved, resized or made fullscreen, and the comman
     const result = await mux.run(["action", ...line.split(" "), "plugin_0"]);
     expect({ line, ...result }).toMatchObject({ line, status: 1, stderr: expect.stringContaining("plugin_0") });
   }
+});
+
+test("what opens a pane takes --env, and with --json names the pane, which is listed by then", async () => {
+  await using mux = await startHeadless({ env: { EDITOR: "sh" }, files: { show: 'echo "[$A$B]"; read line' } });
+  const flags = ["--json", "--env", "A=x=1,", "--env=B=2"];
+  for (const line of [
+    "run -- sh show",
+    "action new-pane -- sh show",
+    "edit show",
+    "action edit show",
+    "action new-tab -- sh show",
+  ]) {
+    const words = line.split(" ");
+    const { stdout } = await mux.run(words.toSpliced(words[0] === "action" ? 2 : 1, 0, ...flags));
+    const { id, tab_id, uid } = (await mux.panes()).at(-1)!;
+    expect(JSON.parse(stdout)).toEqual({ tab_id, pane_id: `terminal_${id}`, uid });
+    await expectPaneText(mux, `${id}`, "[x=1,2]");
+  }
+  await mux.action("new-tab", "--", "sh", "show");
+  await expectPaneText(mux, "6", "[]");
+});
+
+test("--unique refuses a name that another tab has, and does nothing", async () => {
+  await using mux = await startHeadless();
+  const status = async (...words) => (await mux.run(["action", ...words, "--unique"])).status;
+  expect(await status("new-tab", "-n", "logs")).toBe(0);
+  expect(await status("new-tab", "-n", "logs")).toBe(4);
+  expect(await status("new-tab", "--layout-string", 'layout { tab name="new"; tab name="logs"; }')).toBe(4);
+  expect(await status("rename-tab-by-id", "0", "logs")).toBe(4);
+  expect(await status("rename-tab", "Tab #1")).toBe(4);
+  expect(await status("rename-tab", "logs")).toBe(0);
+  expect(await status("new-tab")).toBe(2);
+  await expectTabs(mux, ["Tab #1", "logs *"]);
+});
+
+test("--no-focus leaves the tab, the pane, fullscreen and the floating layer as they are", async () => {
+  await using mux = await startSession({ columns: 200, rows: 60, env: { EDITOR: "cat" } });
+  await mux.action("new-pane");
+  await mux.action("toggle-fullscreen");
+  const view = async () => {
+    const { tab_id, is_fullscreen_active, are_floating_panes_visible } = (await mux.tabs()).find(
+      ({ active }) => active,
+    )!;
+    return [tab_id, is_fullscreen_active, are_floating_panes_visible, await mux.action("list-clients")];
+  };
+  const before = await view();
+  for (const line of [
+    "action new-pane --no-focus",
+    "action new-pane --no-focus --stacked",
+    "run --no-focus -f -- cat",
+    "edit --no-focus -",
+    "plugin --no-focus -f -- missing",
+    "action launch-plugin --no-focus missing",
+    "action launch-or-focus-plugin --no-focus missing",
+    "action launch-or-focus-plugin --no-focus other",
+    "action new-tab --no-focus",
+    "action go-to-tab-name --create --no-focus logs",
+    "--layout compact --no-focus",
+  ]) {
+    const { stderr } = await mux.run(line.split(" "));
+    expect([line, stderr, ...(await view())]).toEqual([line, "", ...before]);
+  }
+  expect(await mux.tabs()).toHaveLength(4);
+});
+
+test("a plugin opens by each of its commands, and one that cannot load says why", async () => {
+  await using mux = await startHeadless();
+  const id = (await mux.run(["plugin", "-f", "--width", "70", "--purpose", "p", "--", "file:gone.wasm"])).stdout.trim();
+  await expectPaneText(mux, id, "gone.wasm");
+  expect((await mux.panes())[0]).toMatchObject({ is_plugin: true, pane_columns: 70, purpose: "p" });
+  const other = await mux.action("new-pane", "--plugin", "nowhere", "--configuration", "a=b");
+  expect(await mux.action("launch-or-focus-plugin", "nowhere", "-c", "a=b")).toBe(other);
+  expect((await mux.run(["action", "new-pane", "-p", "x", "--blocking"])).status).toBe(2);
+});
+
+test("are-floating-panes-visible answers on stdout and by its status", async () => {
+  await using mux = await startHeadless();
+  const ask = () => mux.run(["action", "are-floating-panes-visible"]);
+  expect(await ask()).toEqual({ status: 1, stdout: "false\n", stderr: "" });
+  await mux.action("toggle-floating-panes");
+  expect(await ask()).toEqual({ status: 0, stdout: "true\n", stderr: "" });
+});
+
+test("an action that can have no effect says so", async () => {
+  await using mux = await startHeadless();
+  for (const line of [
+    "toggle-fullscreen",
+    "move-pane",
+    "move-pane-backwards",
+    "resize -",
+    "move-tab left",
+    "toggle-tab",
+    "focus-last-pane",
+  ])
+    expect({ line, ...(await mux.run(["action", ...line.split(" ")])) }).toMatchObject({ line, status: 1, stdout: "" });
 });
