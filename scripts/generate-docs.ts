@@ -3,18 +3,24 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { type Args, arg, argLabel } from "../src/actions/arg.ts";
 import { isGivenByPlace, takesList } from "../src/actions/bindings/declared.ts";
 import { pascalCase, settingName } from "../src/actions/bindings/names.ts";
 import { groupKeys, type KeyGroup, modesExcepted } from "../src/actions/bindings/write.ts";
 import { zellijActions } from "../src/actions/bindings/zellij.ts";
 import type { Action } from "../src/actions/define.ts";
 import { ACTIONS } from "../src/actions/registry.ts";
+import { withSelectors } from "../src/actions/targets.ts";
+import type { Outline } from "../src/cli/command.ts";
+import { COMMANDS } from "../src/cli/commands.ts";
+import { flagUsage, isPlace, placeUsage } from "../src/cli/help.ts";
+import { outlineAll } from "../src/cli/outline.ts";
 import { defaultKeymap } from "../src/config/default-keys.ts";
 import { OPTIONS, type Options } from "../src/config/options.ts";
 import { describeType, optionNotes, writeDefault } from "../src/config/read-options.ts";
 import { PACKED_THEMES } from "../src/config/themes/data.ts";
 
-export const PAGES = ["config.md", "keys.md"].map((name) => resolve(import.meta.dir, "../docs", name));
+export const PAGES = ["cli.md", "config.md", "keys.md"].map((name) => resolve(import.meta.dir, "../docs", name));
 
 const code = (text: string | undefined): string => (text ? `\`${text}\`` : "");
 
@@ -76,7 +82,59 @@ function ownActionRow({ name, args, summary }: Action): string[] {
   return [code(pascalCase(name)), code(places.join(" ")), code(settings.join(" ")), summary];
 }
 
+const COMMAND_LINE = await outlineAll("girih", COMMANDS);
+
+/** These come with every `--pane-id`, and are described once. */
+const { paneId: _paneId, ...SELECTORS } = withSelectors({ paneId: arg.paneId({ help: "" }) });
+
+function argsTable(args: Args): string {
+  const rows = Object.entries(args).map(([name, declared]) => {
+    const others = (verb: string, names: readonly string[] = []): string[] => {
+      const labels = names.filter((other) => other in args).map((other) => code(argLabel(other, args[other]!)));
+      return labels.length > 0 ? [`${verb} ${labels.join(", ")}`] : [];
+    };
+    const notes = [
+      ...(declared.required ? ["required"] : []),
+      ...(isPlace(declared) && declared.choices ? [declared.choices.map(code).join(", ")] : []),
+      ...others("needs", declared.needs),
+      ...others("not with", declared.excludes),
+    ];
+    const label = isPlace(declared) ? argLabel(name, declared) : flagUsage(name, declared).trim();
+    return [code(label), declared.help, notes.join("; ")];
+  });
+  return rows.length === 0 ? "" : table(["Argument", "Meaning", "Notes"], rows);
+}
+
+function commandSection(path: string, { name, alias, summary, args }: Outline): string {
+  const entries = Object.entries(args);
+  const isSelector = (each: string): boolean => each in SELECTORS && "ifTabName" in args;
+  const places = entries.filter(([, each]) => isPlace(each)).map((entry) => placeUsage(...entry));
+  const selectors = entries.filter(([each]) => isSelector(each)).map((entry) => code(argLabel(...entry)));
+  return [
+    `### ${name}`,
+    `${code([path, name, ...places].join(" "))}${alias ? ` (alias ${code(alias)})` : ""}: ${summary}`,
+    argsTable(Object.fromEntries(entries.filter(([each]) => !isSelector(each)))),
+    selectors.length > 1
+      ? "It also takes the [selectors](#selectors)."
+      : selectors.map((each) => `It also takes ${each}.`).join(""),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function commandSections(path: string, parent: Outline | undefined): string {
+  return (parent?.children ?? []).map((child) => commandSection(path, child)).join("\n\n");
+}
+
 const TABLES: Readonly<Record<string, () => string>> = {
+  "global-flags": () => argsTable(COMMAND_LINE.args),
+  selectors: () => argsTable(SELECTORS),
+  commands: () => commandSections("girih", COMMAND_LINE),
+  "command-actions": () =>
+    commandSections(
+      "girih action",
+      COMMAND_LINE.children?.find(({ name }) => name === "action"),
+    ),
   options: optionsTable,
   themes: themeList,
   "default-keys": () => keysTable("default"),

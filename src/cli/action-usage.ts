@@ -1,6 +1,7 @@
 import { ACTIONS, requireAction } from "../actions/registry.ts";
 import { invalid } from "../protocol/errors.ts";
-import { type Invocation, printHelp, readArgs } from "./command.ts";
+import { type Invocation, type Outline, printHelp, readArgs } from "./command.ts";
+import { UNAVAILABLE_ACTIONS } from "./unavailable.ts";
 
 /** Throws if the words are not a good use of the action. Returns false if they asked for help, which it prints. */
 export async function checkUsage(
@@ -13,12 +14,21 @@ export async function checkUsage(
   return (await readArgs(invocation, { path, summary, args }, words)) !== undefined;
 }
 
+export function actionOutline(name: string): Outline {
+  const { summary, args } = requireAction(name);
+  return { name, summary, args };
+}
+
+/** All that can follow `action`, by name. */
+export function actionOutlines(): Outline[] {
+  const declared = [...ACTIONS.values()].filter(({ internal }) => !internal).map(({ name }) => actionOutline(name));
+  const lacking = UNAVAILABLE_ACTIONS.map(({ name, summary }) => ({ name, summary, args: {} }));
+  return [...declared, ...lacking].sort((a, b) => a.name.localeCompare(b.name));
+}
+
 export function listActions({ program }: Invocation, summary: string, asked: boolean): Promise<void> {
   if (!asked) throw invalid("Which action?", `Run \`${program} action --help\` to see them all.`);
-  const listed = [...ACTIONS.values()]
-    .filter((action) => !action.internal)
-    .sort((a, b) => a.name.localeCompare(b.name));
-  const entries = listed.map((action) => [action.name, action.summary] as const);
+  const entries = actionOutlines().map((action) => [action.name, action.summary] as const);
   return printHelp({
     path: `${program} action`,
     summary,

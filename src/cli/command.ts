@@ -3,16 +3,22 @@ import { parseWords } from "../actions/words.ts";
 import type { HelpPage } from "./help.ts";
 import { printLine } from "./output.ts";
 
+export const OVERVIEW = "A terminal multiplexer. With no command, it starts a session and attaches to it.";
+
+/** Completions offer the sessions for an argument that has this placeholder. */
+export const SESSION_PLACEHOLDER = "SESSION";
+export const sessionArg: typeof arg.text = (options) => ({ ...arg.text(options), placeholder: SESSION_PLACEHOLDER });
+
 /** The flags that go before the command. */
 export const GLOBAL_ARGS = {
-  session: arg.text({ short: "s", help: "The name of the new session, or of the one to act on" }),
+  session: sessionArg({ short: "s", help: "The name of the new session, or of the one to act on" }),
   layout: arg.text({ short: "l", help: "A layout's name, file or URL: to start with, or to add to a running session" }),
   layoutString: arg.text({ excludes: ["layout", "newSessionWithLayout"], help: "The same, as KDL" }),
   newSessionWithLayout: arg.text({
     short: "n",
-    excludes: ["layout"],
     help: "Start a new session with this layout, even inside one",
   }),
+  noFocus: arg.flag({ help: "In adding a layout to a running session, leave everyone's focus where it is" }),
   config: arg.path({ short: "c", help: "The config file" }),
   configDir: arg.path({ help: "The folder that holds config.kdl" }),
   host: arg.text({ help: "Run the command on [user@]host[:port], through ssh" }),
@@ -29,12 +35,23 @@ export interface Invocation {
   json: boolean;
 }
 
+/** A command or an action with all that can follow it. */
+export interface Outline {
+  name: string;
+  alias?: string;
+  summary: string;
+  args: Args;
+  children?: readonly Outline[];
+}
+
 export interface Command {
   name: string;
   alias?: string;
   summary: string;
   /** Only a command that says so is given standard input when it runs on another machine. */
   readsInput?: boolean;
+  /** Loads its declarations. */
+  usage?(): Promise<Pick<Outline, "args" | "children">>;
   /** Takes the words after the command's name. */
   run(invocation: Invocation, words: readonly string[]): Promise<void>;
 }
@@ -61,7 +78,8 @@ export async function readArgs<Declared extends Args>(
   words: readonly string[],
 ): Promise<ArgValues<Declared> | undefined> {
   invocation.json = "json" in page.args && hasFlag(words, /^(--json|-[a-z]*j[a-z]*)$/);
-  const { values, help } = parseWords(page.args, words);
+  const takesText = Object.values(page.args).some(({ positional }) => positional);
+  const { values, help } = parseWords(page.args, words[0] === "help" && !takesText ? ["--help"] : words);
   if (help) await printHelp({ ...page, path: `${invocation.program} ${page.path}` });
   invocation.json = values.json === true;
   return help ? undefined : (values as ArgValues<Declared>);
@@ -79,6 +97,7 @@ export function defineCommand<Declared extends Args>(
     alias,
     summary,
     readsInput,
+    usage: async () => ({ args }),
     async run(invocation: Invocation, words: readonly string[]): Promise<void> {
       const values = await readArgs(invocation, { path: name, summary, args }, words);
       if (values) await declaration.run(invocation, values);

@@ -1,8 +1,9 @@
 import { arg, expected } from "../actions/arg.ts";
 import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protocol/messages.ts";
 import { perform, runAction } from "./act.ts";
-import { type Command, defineCommand, type Invocation, readArgs } from "./command.ts";
+import { type Command, defineCommand, hasFlag, type Invocation, readArgs, sessionArg } from "./command.ts";
 import { SESSION_COMMANDS } from "./session-commands.ts";
+import { notInThisVersion, PIPE_PURPOSE, UNAVAILABLE_ACTIONS, unavailable } from "./unavailable.ts";
 
 // Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
 
@@ -12,8 +13,10 @@ function readSize(value: unknown): Window {
   return expected(`columns and rows from 1x1 to ${MAX_COLUMNS}x${MAX_ROWS}`);
 }
 
+const OVER_HTTP = "(for attaching over HTTP, which is not in this version)";
+
 export const ATTACH_ARGS = {
-  name: arg.text({ positional: true, help: "A session's name, the start of one, or ssh://[user@]host[:port]/NAME" }),
+  name: sessionArg({ positional: true, help: "A session's name, the start of one, or ssh://[user@]host[:port]/NAME" }),
   create: arg.flag({ short: "c", help: "Start the session if it is not running" }),
   createBackground: arg.flag({ short: "b", help: "Start the session without attaching to it" }),
   size: arg.custom(
@@ -24,23 +27,44 @@ export const ATTACH_ARGS = {
   ifMissing: arg.flag({ needs: ["createBackground"], help: "Succeed if it is running already" }),
   forceRunCommands: arg.flag({ short: "f", help: "In resurrecting it, run its commands without waiting for Enter" }),
   index: arg.integer({ excludes: ["name"], help: "Choose the Nth session, from 0, oldest first" }),
+  token: arg.text({ short: "t", help: `The token to log in with ${OVER_HTTP}` }),
+  remember: arg.flag({ short: "r", help: `Stay logged in ${OVER_HTTP}` }),
+  forget: arg.flag({ help: `Drop the saved login ${OVER_HTTP}` }),
+  caCert: arg.path({ help: `A certificate authority to trust ${OVER_HTTP}` }),
+  insecure: arg.flag({ help: `Accept any certificate ${OVER_HTTP}` }),
 };
+
+function withHelpAsFlag(words: readonly string[]): readonly string[] {
+  return words[0] === "help" ? [...words.slice(1), "--help"] : words;
+}
 
 const action: Command = {
   name: "action",
   alias: "ac",
   summary: "Do something in a session, or ask about it.",
-  run: (invocation, words) => runAction(invocation, action.summary, words),
+  usage: async () => ({ args: {}, children: (await import("./action-usage.ts")).actionOutlines() }),
+  run(invocation, words): Promise<void> {
+    const [name, ...rest] = withHelpAsFlag(words);
+    const lacking = UNAVAILABLE_ACTIONS.find((each) => each.name === name);
+    return lacking ? lacking.run(invocation, rest) : runAction(invocation, action.summary, words);
+  },
 };
 
 /** A command that is an action of the same name. Its summary is repeated here, as the actions are not loaded. */
 function shortcut(name: string, alias: string | undefined, summary: string): Command {
-  return { name, alias, summary, run: (invocation, words) => perform(invocation, name, name, words) };
+  return {
+    name,
+    alias,
+    summary,
+    usage: async () => ({ args: (await import("./action-usage.ts")).actionOutline(name).args }),
+    run: (invocation, words) => perform(invocation, name, name, words),
+  };
 }
 
 const options: Command = {
   name: "options",
   summary: "Start a session with these settings over those of the config file.",
+  usage: async () => ({ args: (await import("../actions/option-args.ts")).OPTION_ARGS }),
   async run(invocation, words): Promise<void> {
     const values = await readOptionFlags(invocation, "options", words);
     if (values) await (await import("./start.ts")).startCommand(invocation, { options: values });
@@ -62,7 +86,9 @@ const attach: Command = {
   name: "attach",
   alias: "a",
   summary: "Attach to a session. Follow it with `options` and its flags for settings of your own.",
-  async run(invocation, words): Promise<void> {
+  usage: async () => ({ args: ATTACH_ARGS, children: [await (await import("./outline.ts")).outlineOf(options)] }),
+  async run(invocation, given): Promise<void> {
+    const words = withHelpAsFlag(given);
     const split = words.includes("options") ? words.indexOf("options") : words.length;
     const args = await readArgs(
       invocation,
@@ -80,13 +106,15 @@ const attach: Command = {
 
 const setup: Command = {
   name: "setup",
-  summary: "Check the config, or print the defaults.",
+  summary: "Check the config, print the defaults, or set up a shell.",
+  usage: async () => ({ args: (await import("./setup.ts")).SETUP_ARGS }),
   async run(invocation, words): Promise<void> {
+    if (hasFlag(words, /^--dump-plugins(=|$)/)) throw notInThisVersion("`setup --dump-plugins`");
     const { SETUP_ARGS, runSetup } = await import("./setup.ts");
     const args = await readArgs(invocation, { path: "setup", summary: setup.summary, args: SETUP_ARGS }, words);
     if (args?.clean && Object.keys(args).length === 1)
       await (await import("./start.ts")).startCommand(invocation, { clean: true });
-    else if (args) runSetup(invocation.globals, args);
+    else if (args) await runSetup(invocation, args, COMMANDS);
   },
 };
 
@@ -104,7 +132,7 @@ export const COMMANDS: readonly Command[] = [
     name: "upgrade-session",
     summary: "Hand a running session to this executable, with everything in it.",
     args: {
-      name: arg.text({ positional: true, help: "The session's name" }),
+      name: sessionArg({ positional: true, help: "The session's name" }),
       all: arg.flag({ excludes: ["name"], help: "Upgrade every running session" }),
     },
     run: async (_, { name, all }) => (await import("./upgrade.ts")).upgradeSessions(name, all === true),
@@ -112,9 +140,27 @@ export const COMMANDS: readonly Command[] = [
   action,
   shortcut("run", "r", "Run a command in a new pane, and print the pane's id."),
   shortcut("edit", "e", "Open a file in the editor in a new pane, and print the pane's id."),
+  shortcut("plugin", "p", "Open a plugin in a new pane, and print the pane's id."),
   shortcut("wait", undefined, "Wait for a pane to print something, to go quiet, to exit or to reach a state."),
   shortcut("events", undefined, "Print what happens in a session, as lines of JSON."),
   shortcut("subscribe", undefined, "Print the text of panes, and again whenever it changes."),
+  defineCommand({
+    name: "mcp",
+    summary: "Serve the Model Context Protocol on standard input and output, for coding agents.",
+    readsInput: true,
+    args: { readOnly: arg.flag({ help: "Offer only the tools that change nothing" }) },
+    run: async ({ globals }, { readOnly }) =>
+      (await import("../mcp/serve.ts")).serveMcp(globals.session, readOnly === true),
+  }),
+  defineCommand({
+    name: "list-aliases",
+    alias: "la",
+    summary: "List the plugin aliases.",
+    args: {},
+    run: async ({ globals }) => (await import("./setup.ts")).listAliases(globals),
+  }),
   options,
   setup,
+  unavailable("pipe", PIPE_PURPOSE),
+  unavailable("web", "Serve sessions to browsers."),
 ];

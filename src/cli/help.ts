@@ -21,19 +21,23 @@ function section(heading: string, rows: readonly (readonly [string, string])[]):
   return [`${heading}:\n${lines.join("\n")}`];
 }
 
-function placeUsage(name: string, declared: Arg): string {
+export function placeUsage(name: string, declared: Arg): string {
   const word = argLabel(name, declared) + (declared.arity === "one" ? "" : "...");
   const usage = declared.arity === "trailing" ? `-- ${word}` : word;
   return declared.required ? usage : `[${usage}]`;
 }
 
-function flagUsage(name: string, declared: Arg): string {
+export function flagUsage(name: string, declared: Arg): string {
   return `${declared.short ? `-${declared.short},` : "   "} ${argLabel(name, declared)} ${declared.placeholder}`.trimEnd();
+}
+
+export function isPlace({ positional, arity }: Arg): boolean {
+  return positional === true || arity === "trailing";
 }
 
 export function helpText({ path, summary, args, list }: HelpPage): string {
   const entries = Object.entries(args);
-  const places = entries.filter(([, each]) => each.positional || each.arity === "trailing");
+  const places = entries.filter(([, each]) => isPlace(each));
   const flags = entries.filter((entry) => !places.includes(entry));
   const usage = [
     path,

@@ -2,7 +2,7 @@ import { version } from "../../package.json";
 import { parseWords } from "../actions/words.ts";
 import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
-import { GLOBAL_ARGS, type Globals, type Invocation, printHelp } from "./command.ts";
+import { GLOBAL_ARGS, type Globals, type Invocation, OVERVIEW, printHelp } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { printError, printLine } from "./output.ts";
 
@@ -17,10 +17,9 @@ function programName(): string {
 
 function printOverview({ program }: Invocation): Promise<void> {
   const entries = COMMANDS.map(({ name, alias, summary }) => [alias ? `${name}, ${alias}` : name, summary] as const);
-  const summary = "A terminal multiplexer. With no command, it starts a session and attaches to it.";
   return printHelp({
     path: program,
-    summary,
+    summary: OVERVIEW,
     args: GLOBAL_ARGS,
     list: { heading: "Commands", placeholder: "[COMMAND]", entries },
   });
@@ -40,6 +39,8 @@ async function run(invocation: Invocation, words: readonly string[]): Promise<vo
   }
   if (values.version)
     return printLine(invocation.program === "zellij" ? `zellij ${ZELLIJ_VERSION}` : `girih ${version}`);
+  if (values.noFocus && (name !== undefined || (values.layout ?? values.layoutString) === undefined))
+    throw invalid("Here --no-focus needs --layout, and no command.", "A command's own flags go after its name.");
   if (name === undefined) return (await import("./start.ts")).startCommand(invocation);
   if (command) return command.run(invocation, others);
   const hint = nearestHint(
@@ -63,6 +64,8 @@ if (words[0] === "--server") {
   await (await import("../server/main.ts")).resumeServer();
 } else if (words[0] === "--keeper") {
   (await import("../server/recovery/keeper.ts")).runKeeper();
+} else if (words[0] === "--matcher") {
+  (await import("../server/matcher-main.ts")).runMatcher();
 } else {
   const invocation: Invocation = { program: programName(), globals: {} as Globals, json: false };
   const failure = (error: unknown): number => report(error, invocation.json);

@@ -1,7 +1,7 @@
 import { arg } from "../actions/arg.ts";
-import { type Command, defineCommand } from "./command.ts";
+import { type Command, defineCommand, sessionArg } from "./command.ts";
 
-const sessionName = arg.text({ positional: true, required: true, help: "The session's name" });
+const sessionName = sessionArg({ positional: true, required: true, help: "The session's name" });
 const yes = arg.flag({ short: "y", help: "Do not ask first" });
 
 export const LIST_ARGS = {

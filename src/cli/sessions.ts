@@ -58,7 +58,8 @@ export async function listSessions(args: ArgValues<typeof LIST_ARGS>): Promise<v
 }
 
 function noneActive(): UserError {
-  return noSession("No active girih sessions found.");
+  // Scripts written for Zellij look for these very words.
+  return noSession("No active zellij sessions found.");
 }
 
 async function end(link: Link): Promise<void> {

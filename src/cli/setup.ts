@@ -1,32 +1,53 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type ArgValues, arg } from "../actions/arg.ts";
+import { type Arg, type ArgValues, arg } from "../actions/arg.ts";
 import { configContext } from "../actions/bindings/index.ts";
 import { readKdlText } from "../config/kdl/index.ts";
 import { combine, readLayer } from "../config/layer.ts";
 import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "../config/layouts/builtin.ts";
 import { isRemoteLayout, loadLayout } from "../config/layouts/load.ts";
 import { findConfig, loadSaved } from "../config/load.ts";
+import { cleanLabel } from "../config/pane-attributes.ts";
 import { currentFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, invalid, UserError } from "../protocol/errors.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { nearestHint } from "../protocol/nearest.ts";
-import type { Globals } from "./command.ts";
+import { AUTO_START_SCRIPTS } from "./auto-start.ts";
+import type { Command, Globals, Invocation } from "./command.ts";
+import { COMPLETION_SCRIPTS } from "./completion/scripts.ts";
+import { completionTables } from "./completion/tables.ts";
 import { defaultConfigText } from "./dump-config.ts";
+import { outlineAll } from "./outline.ts";
 import { printError, printLine } from "./output.ts";
+import { INTEGRATED_SHELLS, shellIntegration } from "./shell-integration.ts";
+import { linkZellij } from "./zellij-link.ts";
+
+/** An unknown shell is refused later, since that is status 1 and not a fault of usage. */
+function shellArg(shells: readonly string[], help: string): Arg<string | undefined> {
+  return { ...arg.text({ help: `${help}: ${shells.join(", ")}` }), placeholder: "SHELL", choices: shells };
+}
+
+/** The flags of which one is given at a time. */
+const JOBS = {
+  check: arg.flag({ help: "Check the config, the themes and the starting layout, and show where they are" }),
+  dumpConfig: arg.flag({ help: "Print the default config" }),
+  dumpLayout: arg.text({ help: "Print a built-in layout, or one from the layout folder" }),
+  dumpSwapLayout: arg.text({ help: "Print the swap layouts of a built-in layout" }),
+  generateCompletion: shellArg(Object.keys(COMPLETION_SCRIPTS), "Print completions for a shell"),
+  generateAutoStart: shellArg(Object.keys(AUTO_START_SCRIPTS), "Print what starts a session in each new terminal"),
+  generateShellIntegration: shellArg(
+    INTEGRATED_SHELLS,
+    "Print the hooks by which a shell reports its prompt and directory",
+  ),
+  linkZellij: arg.path({ help: "Make a link named zellij in this folder, for tools written for Zellij" }),
+};
+const JOB_NAMES = Object.keys(JOBS) as (keyof typeof JOBS)[];
 
 export const SETUP_ARGS = {
-  check: arg.flag({ help: "Check the config, the themes and the starting layout, and show where they are" }),
+  ...(Object.fromEntries(
+    JOB_NAMES.map((name) => [name, { ...JOBS[name], excludes: JOB_NAMES.filter((other) => other !== name) }]),
+  ) as unknown as typeof JOBS),
   clean: arg.flag({ help: "Ignore the config; with no other flag, start a session on the defaults" }),
-  dumpConfig: arg.flag({ excludes: ["check"], help: "Print the default config" }),
-  dumpLayout: arg.text({
-    excludes: ["check", "dumpConfig"],
-    help: "Print a built-in layout, or one from the layout folder",
-  }),
-  dumpSwapLayout: arg.text({
-    excludes: ["check", "dumpConfig", "dumpLayout"],
-    help: "Print the swap layouts of a built-in layout",
-  }),
 };
 
 function check(place: ConfigPlace, globals: Globals): void {
@@ -84,19 +105,56 @@ function swapText(name: string): string {
   );
 }
 
-export function runSetup(globals: Globals, args: ArgValues<typeof SETUP_ARGS>): void {
-  const place = { configFile: globals.config, configFolder: globals.configDir, clean: args.clean };
-  const { dumpConfig, dumpLayout, dumpSwapLayout } = args;
-  if (!args.check && !dumpConfig && dumpLayout === undefined && dumpSwapLayout === undefined) {
-    throw invalid("setup needs a flag.", "Run `girih setup --help` to see them.");
-  }
+function requireShell<Shell extends string>(shell: string, known: readonly Shell[]): Shell {
+  const found = known.find((each) => each === shell.toLowerCase());
+  if (found) return found;
+  throw failed(`There is nothing for the shell ${JSON.stringify(shell)}.`, `Choose one of ${known.join(", ")}.`);
+}
+
+function scriptFor<Script>(shell: string, scripts: Readonly<Record<string, Script>>): Script {
+  return scripts[requireShell(shell, Object.keys(scripts))]!;
+}
+
+/** A fault in a file is status 1; 2 is kept for a fault in the command line. */
+function readingConfig(
+  { config, configDir }: Globals,
+  clean: boolean | undefined,
+  job: (place: ConfigPlace) => void,
+): void {
   try {
+    job({ configFile: config, configFolder: configDir, clean });
+  } catch (error) {
+    throw error instanceof UserError ? failed(error.message, error.hint) : error;
+  }
+}
+
+export function listAliases(globals: Globals): void {
+  readingConfig(globals, false, (place) => {
+    const { layer } = loadSaved(place, configContext(), { default_layout: "default" });
+    for (const name of Object.keys(combine([layer]).aliases).sort()) printLine(cleanLabel(name));
+  });
+}
+
+export async function runSetup(
+  { program, globals }: Invocation,
+  args: ArgValues<typeof SETUP_ARGS>,
+  commands: readonly Command[],
+): Promise<void> {
+  const { dumpConfig, dumpLayout, dumpSwapLayout, generateCompletion, generateAutoStart } = args;
+  if (JOB_NAMES.every((name) => args[name] === undefined))
+    throw invalid("setup needs a flag.", `Run \`${program} setup --help\` to see them.`);
+  if (generateCompletion !== undefined) {
+    const script = scriptFor(generateCompletion, COMPLETION_SCRIPTS);
+    return printLine(script(completionTables(await outlineAll(program, commands))));
+  }
+  if (generateAutoStart !== undefined) return printLine(scriptFor(generateAutoStart, AUTO_START_SCRIPTS)(program));
+  if (args.generateShellIntegration !== undefined)
+    return printLine(shellIntegration(requireShell(args.generateShellIntegration, INTEGRATED_SHELLS)).trimEnd());
+  if (args.linkZellij !== undefined) return printLine(`${linkZellij(args.linkZellij)} runs girih.`);
+  readingConfig(globals, args.clean, (place) => {
     if (dumpConfig) printLine(defaultConfigText());
     else if (dumpLayout !== undefined) printLine(layoutText(place, dumpLayout).trimEnd());
     else if (dumpSwapLayout !== undefined) printLine(swapText(dumpSwapLayout).trimEnd());
     else check(place, globals);
-  } catch (error) {
-    // A fault in a file is status 1; 2 is kept for a fault in the command line.
-    throw error instanceof UserError ? failed(error.message, error.hint) : error;
-  }
+  });
 }

@@ -4,7 +4,7 @@ import { attachTerminal, farewell, requireTerminal, type Visit } from "../client
 import { EAGER_JIT } from "../os/jit.ts";
 import { currentFolder, isSameSession, socketPath, stateFolder } from "../os/paths.ts";
 import { isSaved, readSave } from "../os/saves.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import { failed, invalid, messageOf, UserError } from "../protocol/errors.ts";
 import type {
   ConfigPlace,
   OptionValues,
@@ -19,6 +19,7 @@ import type { ATTACH_ARGS } from "./commands.ts";
 import { describeSession, liveSessions, noSession, notRunning, onlySession } from "./find-session.ts";
 import { Link } from "./link.ts";
 import { printError, printLine } from "./output.ts";
+import { notInThisVersion } from "./unavailable.ts";
 
 const HEADLESS_WINDOW: Window = { columns: 120, rows: 50 };
 
@@ -129,13 +130,16 @@ async function isLive(name: string, orFormer = false): Promise<boolean> {
 /** `girih` with no command. A layout given for a session that is running adds its tabs to that session. */
 export async function startCommand(invocation: Invocation, extras: Extras = {}): Promise<void> {
   const { globals } = invocation;
-  const { session, layout, layoutString } = globals;
+  const { session, layout, layoutString, newSessionWithLayout, noFocus } = globals;
   const running = session ?? process.env.ZELLIJ_SESSION_NAME;
-  if ((layout ?? layoutString) !== undefined && running && (await isLive(running, session === undefined))) {
+  const adds = (layout ?? layoutString) !== undefined && newSessionWithLayout === undefined;
+  if (adds && running && (await isLive(running, session === undefined))) {
     return perform(invocation, "", "new-tab", [
       layout === undefined ? `--layout-string=${layoutString}` : `--layout=${layout}`,
+      ...(noFocus ? ["--no-focus"] : []),
     ]);
   }
+  if (noFocus) throw noSession("--no-focus needs a running session to add the layout to.", "Name one with --session.");
   const order = orderFor(globals, extras, session, requireTerminal());
   const { name, taken } = await startOrFind(order);
   if (taken === "refuse") throw alreadyExists(name);
@@ -172,12 +176,23 @@ async function startOrFind(order: StartOrder): Promise<StartOutcome> {
   }
 }
 
+function refuseWebAttach(args: ArgValues<typeof ATTACH_ARGS>, { options }: Extras): void {
+  if (/^https?:\/\//.test(args.name ?? "")) {
+    if (args.create || args.createBackground || args.forceRunCommands || options)
+      throw invalid("A URL cannot be used with --create, --create-background, --force-run-commands or options.");
+    throw notInThisVersion("Attaching over HTTP");
+  }
+  if ((args.token ?? args.remember ?? args.forget ?? args.caCert ?? args.insecure) !== undefined)
+    throw invalid("--token, --remember, --forget, --ca-cert and --insecure need an http:// or https:// URL.");
+}
+
 export async function attachCommand(
   globals: Globals,
   args: ArgValues<typeof ATTACH_ARGS>,
   extras: Extras,
 ): Promise<void> {
   const wanted = args.name ?? globals.session;
+  refuseWebAttach(args, extras);
   const mayStart = args.create === true || args.createBackground === true || (wanted !== undefined && isSaved(wanted));
   const found = await chooseSession(wanted, args.index, mayStart);
   const window = args.createBackground ? (args.size ?? HEADLESS_WINDOW) : requireTerminal();
