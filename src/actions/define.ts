@@ -45,6 +45,8 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   summary: string;
   /** `pane` adds --pane-id, and `tab` adds --tab-id. */
   target?: Kind;
+  /** With no pane named, the target is the one that the caller runs in, if there is one, and not the focused one. */
+  prefersCallersPane?: boolean;
   args?: Declared;
   /** It changes nothing, so nothing is laid out or drawn after it. */
   readOnly?: boolean;
@@ -62,10 +64,13 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
 
 export type ArgRecord = Readonly<Record<string, Json | undefined>>;
 
-export interface Action {
+export interface Action<Result = unknown> {
+  /** Never set. It keeps the type of the result, for the declarations of `girih/client`. */
+  resultType?: [Result];
   name: string;
   summary: string;
   target: Target;
+  prefersCallersPane?: boolean;
   args: Args;
   readOnly?: boolean;
   internal?: boolean;
@@ -79,11 +84,11 @@ export function defineAction<
   Kind extends Target = "none",
   Declared extends Args = Record<never, never>,
   Result = undefined,
->(declaration: Declaration<Kind, Declared, Result>): Action {
+>(declaration: Declaration<Kind, Declared, Result>): Action<Result> {
   const target = declaration.target ?? "none";
   return {
     ...declaration,
     target,
     args: withSelectors({ ...TARGET_ARGS[target], ...declaration.args }),
-  } as unknown as Action;
+  } as unknown as Action<Result>;
 }

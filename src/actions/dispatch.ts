@@ -24,6 +24,7 @@ export function dispatch(context: Context, call: ActionCall): Eventual<Json | un
   const selectors: Selectors = args;
   if (selectors.panePurpose !== undefined && action.args.paneId?.arity === "one")
     selectors.paneId = paneWithPurpose(context.session, selectors.panePurpose).id;
+  if (action.prefersCallersPane) selectors.paneId ??= context.caller?.paneId;
   const target = resolveTarget(action, context, selectors);
   checkGuards(context.session, context.client, selectors);
   const finish = (): void => {

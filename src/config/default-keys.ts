@@ -37,6 +37,7 @@ const ALT_KEYS: readonly Binding[] = [
   [["Alt ]"], call("next-swap-layout")],
   [["Alt p"], call("toggle-pane-in-group")],
   [["Alt Shift p"], call("toggle-group-marking")],
+  [["Alt a"], call("focus-next-attention")],
 ];
 
 const LOCK_AND_QUIT: readonly Binding[] = [

@@ -114,6 +114,21 @@ export function foregroundPid(master: number, firstPid: number): number {
   return system.argumentsOf(group) ? group : (findInGroup(firstPid, group, MAX_GENERATIONS) ?? firstPid);
 }
 
+/** The process group that has the terminal. Asking reads no file, so it is cheap. */
+export function foregroundJob(master: number, firstPid: number): number {
+  const group = libc.tcgetpgrp(master);
+  return group > 0 ? group : firstPid;
+}
+
+export function jobExists(group: number): boolean {
+  try {
+    return process.kill(-group, 0);
+  } catch (error) {
+    // One that runs as another user cannot be signalled, but it is there.
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
 /** Whether a process still leads the PTY's session, which tells it from a later one that was given the same pid. */
 export function leadsSession(master: number, pid: number): boolean {
   return libc.tcgetsid(master) === pid;

@@ -5,6 +5,7 @@ import type { Key } from "../input/key.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { TabInfo } from "../protocol/info.ts";
+import type { ActivityMarks } from "../session/attention.ts";
 import type { Held, Notice } from "../session/state.ts";
 
 /** The mode and settings of the client that a plugin instance draws for. */
@@ -43,7 +44,7 @@ export interface PluginMouse {
 export interface PluginEvents {
   mode: ModeInfo;
   /** A tab that has no name of its own and one untitled pane carries that pane's title as its `label`. */
-  tabs: readonly (TabInfo & { label: string })[];
+  tabs: readonly (TabInfo & ActivityMarks & { label: string })[];
   focus: FocusInfo | undefined;
   /** The panes that the client has marked, while it has any or is marking. */
   group: { size: number; marking: boolean } | undefined;

@@ -1,4 +1,5 @@
 import type { Arrangement } from "../session/arrangement.ts";
+import { tabMarks } from "../session/attention.ts";
 import { showsTitle } from "../session/build-scene.ts";
 import { describeTab } from "../session/describe.ts";
 import { focusedPane } from "../session/focus.ts";
@@ -32,6 +33,7 @@ export function stateEvents(session: Session, client: Client, arrangement: Arran
   const { keys, theme, baseMode, options, ui } = client.config;
   const tabs = session.tabs.map((tab) => ({
     ...describeTab(session, client, tab),
+    ...tabMarks(session, tab),
     label: tabLabel(session, client, tab),
   }));
   return [

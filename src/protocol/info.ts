@@ -78,7 +78,10 @@ export type SessionInfo = {
   version: string | null;
 };
 
-export const PANE_STATES = ["working", "blocked", "idle", "exited", "unknown"] as const;
+/** The states that a hook, a rule or a progress report can give a pane. */
+export const REPORTED_STATES = ["working", "blocked", "idle"] as const;
+export type ReportedState = (typeof REPORTED_STATES)[number];
+export const PANE_STATES = [...REPORTED_STATES, "exited", "unknown"] as const;
 export type PaneState = (typeof PANE_STATES)[number];
 export type StateSource = "exit" | "report" | "rule" | "progress" | "prompt" | "process";
 

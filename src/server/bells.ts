@@ -1,4 +1,5 @@
 import type { Timer } from "../os/loop.ts";
+import { askForAttention } from "../session/attention.ts";
 import { focusedPane } from "../session/focus.ts";
 import type { Pane } from "../session/state.ts";
 import type { Server } from "./server.ts";
@@ -17,6 +18,7 @@ export class Bells {
 
   ring(pane: Pane): void {
     const { server } = this;
+    askForAttention(server.session, pane, "bell");
     if (!this.flashEnd.isSet) {
       this.flashEnd.setIn(FLASH_MS);
       for (const attachment of server.attachments) if (attachment.queued === 0) attachment.writeText("\x07");

@@ -6,7 +6,7 @@ import { watchPaths } from "../os/watch.ts";
 import { type ConfigSource, readSaved } from "./founding.ts";
 
 /** Saving a file takes an editor several steps, and only the last leaves it whole. */
-const SAVE_SETTLES_MS = 50;
+export const SAVE_SETTLES_MS = 50;
 
 export interface SavedConfigListener {
   /** `warning` is the first one that the old file did not have. */

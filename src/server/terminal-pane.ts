@@ -5,7 +5,16 @@ import type { Children, ExitListener } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
 import { Errno, SystemError } from "../os/libc.ts";
 import type { Loop, Timer } from "../os/loop.ts";
-import { foregroundPid, type Launch, leadsSession, openProgramSide, openPty, spawnOnPty, unwrap } from "../os/pty.ts";
+import {
+  foregroundJob,
+  foregroundPid,
+  type Launch,
+  leadsSession,
+  openProgramSide,
+  openPty,
+  spawnOnPty,
+  unwrap,
+} from "../os/pty.ts";
 import { Stream } from "../os/stream.ts";
 import { system } from "../os/system.ts";
 import { setWindowSize, type WindowSize } from "../os/tty.ts";
@@ -18,6 +27,7 @@ import { Terminal } from "../vt/terminal.ts";
 import { cannotLaunch } from "./launch.ts";
 import { OutputPace } from "./pacing.ts";
 import { PaneInput } from "./pane-input.ts";
+import type { SignalHandlers } from "./pane-signals.ts";
 
 /** A pasting client is made to wait while a program has this much input unread. */
 export const INPUT_PAUSE_BYTES = 16 * 1024 * 1024;
@@ -39,6 +49,7 @@ export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "default
   printed(pane: TerminalPane, urgent: boolean): void;
   retitled(pane: Pane): void;
   rang(pane: Pane): void;
+  signalHandlers(pane: Pane, foregroundJob: () => number | undefined): SignalHandlers;
   inputDrained(): void;
   exited(pane: Pane, status: number | null): void;
 }
@@ -52,6 +63,9 @@ export class TerminalPane {
   private process: { pid: number; stream: Stream; heldOpen?: number } | undefined;
   private readonly pace = new OutputPace();
   private readonly thaw: Timer;
+  private printedAt = Number.NEGATIVE_INFINITY;
+  /** The foreground job during the read in hand, once something in that read has needed it. */
+  private job: number | undefined;
 
   constructor(
     readonly pane: Pane,
@@ -67,7 +81,7 @@ export class TerminalPane {
       },
       bell: () => services.rang(pane),
       titleChanged: () => services.retitled(pane),
-      directoryChanged: () => {},
+      ...services.signalHandlers(pane, () => this.printingJob()),
       copy: services.copy,
       copyTooLarge: services.copyTooLarge,
       cellPixels: services.cellPixels,
@@ -173,6 +187,8 @@ export class TerminalPane {
     return {
       pid,
       cwd,
+      silentMs: performance.now() - this.printedAt,
+      job: foregroundJob(stream.fd, pid),
       foregroundPid: leader,
       foreground,
       worker: { argv, cwd: worker === pid ? cwd : system.directoryOf(worker) },
@@ -217,10 +233,18 @@ export class TerminalPane {
   private receive(buffer: Uint8Array, length: number): void {
     const { terminal } = this.screen;
     terminal.stamp = Math.max(terminal.stamp, this.services.nextMark() - 1);
+    this.printedAt = performance.now();
+    this.job = undefined;
     terminal.write(buffer, 0, length);
     if (!terminal.synchronized) this.thaw.cancel();
     else if (!this.thaw.isSet) this.thaw.setIn(MAX_SYNCHRONIZED_MS);
-    this.services.printed(this, this.pace.isUrgent(length));
+    this.services.printed(this, this.pace.isUrgent(length, this.printedAt));
+  }
+
+  private printingJob(): number | undefined {
+    if (!this.process) return undefined;
+    this.job ??= foregroundJob(this.process.stream.fd, this.process.pid);
+    return this.job;
   }
 
   private openTerminal(): number {

@@ -2,6 +2,7 @@ import { parsePaneColor } from "../config/pane-attributes.ts";
 import { DEFAULT_COLOR } from "../vt/color.ts";
 import { textWidth } from "../vt/width.ts";
 import { type Arrangement, arrange, type Slot } from "./arrangement.ts";
+import { titleMarks } from "./attention.ts";
 import { focusedPane } from "./focus.ts";
 import { activeTab } from "./lookup.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
@@ -43,7 +44,7 @@ export function buildScene(
   const titleOf = (pane: Pane): string => {
     const naming = pane === focused && client.mode === "renamepane" && pane.attributes.name === "";
     if (naming) return NAME_PROMPT;
-    return session.host.screenOf(pane)?.caption ?? paneTitle(session, pane) + (pane.bell ? " [!]" : "");
+    return session.host.screenOf(pane)?.caption ?? paneTitle(session, pane) + titleMarks(session, pane);
   };
 
   const emphasisOf = (pane: Pane): ScenePane["emphasis"] => {

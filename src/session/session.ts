@@ -3,6 +3,7 @@ import type { Layout } from "../config/layout.ts";
 import type { Mode } from "../config/modes.ts";
 import type { Size } from "../layout/rect.ts";
 import { failed } from "../protocol/errors.ts";
+import { settleActivity } from "./activity.ts";
 import { focusedPane, focusIn, layerFocus } from "./focus.ts";
 import type { SessionHost } from "./host.ts";
 import { leadingClient, viewers } from "./lookup.ts";
@@ -73,15 +74,20 @@ export function removeClient(session: Session, client: Client): void {
 }
 
 /** Each client's mode and focus as they were last settled. */
-const settled = new WeakMap<Client, { mode: Mode; pane: Pane | undefined }>();
+const settled = new WeakMap<Client, { mode: Mode; pane: Pane | undefined; focusedAt: number | undefined }>();
 
 function settleClient(session: Session, client: Client): void {
   const pane = focusedPane(session, client);
   if (pane?.bell === "rung" && client !== session.standIn) pane.bell = undefined;
   const before = settled.get(client);
+  const isAttached = client !== session.standIn;
+  const hasArrived = before ? before.pane !== pane || before.focusedAt !== pane?.focusedAt : isAttached;
+  if (hasArrived && pane) pane.attention &&= undefined;
+  // Whoever leaves a pane has seen what it asked for while they were in it.
+  if (hasArrived && isAttached && before?.pane) before.pane.attention &&= undefined;
   if (before?.mode !== client.mode || before.pane !== pane)
     modeChanged(session, client, before?.mode ?? client.config.baseMode);
-  settled.set(client, { mode: client.mode, pane });
+  settled.set(client, { mode: client.mode, pane, focusedAt: pane?.focusedAt });
 }
 
 /** Brings all that follows from a change up to date: the sizes of tabs and panes, and every client's focus. */
@@ -101,6 +107,7 @@ export function settle(session: Session): void {
     }
   }
   if (session.tabs.length > 0) for (const client of viewers(session)) settleClient(session, client);
+  for (const pane of Object.values(session.panes)) settleActivity(session, pane);
   session.host.changed();
   session.host.announce({ type: "settled" });
 }

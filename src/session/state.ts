@@ -5,7 +5,8 @@ import type { PaneAttributes } from "../config/pane-attributes.ts";
 import type { Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
-import type { PaneState, StateSource } from "../protocol/info.ts";
+import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
+import type { PromptMark } from "../vt/host.ts";
 import type { SessionHost } from "./host.ts";
 import type { FrameStyle } from "./scene.ts";
 
@@ -19,6 +20,19 @@ export interface Activity {
   state: PaneState;
   source: StateSource | null;
   message: string | null;
+}
+
+/** Something said of a pane, which lapses when the job that was then in the foreground ends. */
+export interface Claim {
+  /** Its process group. */
+  job: number;
+}
+
+/** The last that each source has said of a pane. */
+export interface Signals {
+  report?: Claim & { state: ReportedState; message?: string };
+  progress?: Claim & { state: ReportedState; fromShell?: boolean };
+  prompt?: Claim & { mark: PromptMark };
 }
 
 export interface Pane {
@@ -38,6 +52,9 @@ export interface Pane {
   bell?: "flashing" | "rung";
   /** A bell or a notification has come since it last had input or was focused. */
   attention?: boolean;
+  /** It means nothing without `attention`. */
+  attentionCause?: "bell" | "notification";
+  signals?: Signals;
   /** What the pane's activity was last found to be, and the session's `mark` when its state last changed. */
   activity?: Activity & { since: number };
   /** Variables of its own, over the session's. */

@@ -1,5 +1,12 @@
 import type { Color } from "./color.ts";
 
+/** OSC 133: a prompt starts (A) and ends (B); a command starts (C) and ends (D). */
+export type PromptMark = "A" | "B" | "C" | "D";
+
+/** In the order of their numbers in OSC 9;4. */
+export const PROGRESS_KINDS = ["none", "normal", "error", "indeterminate", "paused"] as const;
+export type ProgressKind = (typeof PROGRESS_KINDS)[number];
+
 /** What the emulator needs from the pane around it. All of it is called from inside `Terminal.write`. */
 export interface TerminalHost {
   /** The version that XTVERSION reports. */
@@ -10,6 +17,11 @@ export interface TerminalHost {
   /** The title has no control characters. */
   titleChanged(title: string): void;
   directoryChanged(path: string): void;
+  /** Only D can have an exit status. */
+  promptMarked?(mark: PromptMark, status: number | null): void;
+  progressed?(kind: ProgressKind): void;
+  /** One of the texts may be empty. Like a title, they have no control characters. */
+  notified?(title: string, body: string): void;
   /** `target` names the selections as OSC 52 does: `c` is the clipboard, `p` the primary selection. */
   copy(text: string, target: string): void;
   /** A copy has passed the limit of 16 MiB, and is being dropped. */

@@ -57,8 +57,8 @@ export function groupKeys(keymap: Keymap): KeyGroup[] {
 }
 
 /** The modes that a group leaves out, if those are the shorter list. */
-export function modesExcepted({ modes }: KeyGroup): Mode[] | undefined {
-  const others = ZELLIJ_MODES.filter((mode) => !modes.includes(mode));
+export function modesExcepted({ modes, own }: KeyGroup): Mode[] | undefined {
+  const others = (own ? MODES : ZELLIJ_MODES).filter((mode) => !modes.includes(mode));
   return others.length < modes.length ? others : undefined;
 }
 

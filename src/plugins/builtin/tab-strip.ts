@@ -98,5 +98,6 @@ export class TabStrip {
 function marks(tab: Tab): string {
   const fullscreen = tab.is_fullscreen_active ? " (FULLSCREEN)" : "";
   const sync = tab.is_sync_panes_active ? " (SYNC)" : "";
-  return fullscreen + sync + (tab.has_bell_notification || tab.is_flashing_bell ? " [!]" : "");
+  const state = tab.state ? ` [${tab.state}]` : "";
+  return fullscreen + sync + state + (tab.attention || tab.has_bell_notification || tab.is_flashing_bell ? " [!]" : "");
 }

@@ -12,6 +12,7 @@ import { modeSequences } from "./modes.ts";
 import { rectangleSequences } from "./rectangles.ts";
 import { renditionSequences } from "./rendition.ts";
 import { reportSequences } from "./reports.ts";
+import { signalSequences } from "./signals.ts";
 import { type SavedBuffer, StringBuffer } from "./string-buffer.ts";
 import { windowSequences } from "./window.ts";
 
@@ -23,6 +24,7 @@ const TOPICS: Sequences[] = [
   rectangleSequences,
   renditionSequences,
   reportSequences,
+  signalSequences,
   windowSequences,
 ];
 

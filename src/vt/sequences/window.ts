@@ -1,38 +1,17 @@
-import { MAX_LABEL_BYTES, pushBounded } from "../limits.ts";
+import { pushBounded } from "../limits.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { TerminalState } from "../screen/state.ts";
 import { FLAGS_MASK, LINK_SHIFT } from "../style.ts";
 import type { Sequences } from "./handler.ts";
+import { isShortEnough, labelFrom, splitOnce, withoutControls } from "./label.ts";
 
-const CONTROL_CHARACTERS = /\p{Cc}/gu;
 /** In `CSI 22 t` and `CSI 23 t`: the icon's name alone, which a pane does not have. */
 const ICON_ONLY = 1;
 /** Reported until a client has told its own, since a program that asks waits for an answer. */
 const USUAL_CELL_PIXELS = { width: 8, height: 16 };
 
-function withoutControls(text: string): string {
-  return text.replace(CONTROL_CHARACTERS, "");
-}
-
-function isShortEnough(text: string): boolean {
-  return Buffer.byteLength(text) <= MAX_LABEL_BYTES;
-}
-
-/** Cuts between characters. */
-function shortened(text: string): string {
-  if (isShortEnough(text)) return text;
-  const bytes = new Uint8Array(MAX_LABEL_BYTES);
-  return new TextDecoder().decode(bytes.subarray(0, new TextEncoder().encodeInto(text, bytes).written));
-}
-
-/** The text before the first semicolon and after it. Nothing if there is none. */
-function splitOnce(text: string): [string, string] | undefined {
-  const at = text.indexOf(";");
-  return at < 0 ? undefined : [text.slice(0, at), text.slice(at + 1)];
-}
-
 function setTitle(state: TerminalState, text: string): void {
-  const title = shortened(withoutControls(text));
+  const title = labelFrom(text);
   if (title === state.title) return;
   state.title = title;
   state.host.titleChanged(title);

@@ -1,0 +1,63 @@
+import { PROGRESS_KINDS } from "../host.ts";
+import type { TerminalState } from "../screen/state.ts";
+import type { Sequences } from "./handler.ts";
+import { labelFrom, splitOnce } from "./label.ts";
+
+/** ConEmu numbers its commands under OSC 9, where any other text is a notification. */
+const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])(?:;|$)/;
+
+/** The OSC 99 notification whose last part has not come yet. One with another id takes its place. */
+const unfinished = new WeakMap<TerminalState, { id: string; title: string; body: string }>();
+
+function markPrompt({ host }: TerminalState, text: string): void {
+  const [mark, status = ""] = text.split(";", 2);
+  if (mark === "A" || mark === "B" || mark === "C") host.promptMarked?.(mark, null);
+  else if (mark === "D") host.promptMarked?.(mark, /^-?\d{1,10}$/.test(status) ? Number(status) : null);
+}
+
+function notify({ host }: TerminalState, writtenTitle: string, writtenBody: string): void {
+  const [title, body] = [labelFrom(writtenTitle), labelFrom(writtenBody)];
+  if (title || body) host.notified?.(title, body);
+}
+
+function progressOrNotification(state: TerminalState, text: string): void {
+  if (!CONEMU_COMMAND.test(text)) {
+    notify(state, "", text);
+    return;
+  }
+  const [command, number = ""] = text.split(";", 2);
+  const kind = PROGRESS_KINDS[Number(number)];
+  if (command === "4" && kind) state.host.progressed?.(kind);
+}
+
+function rxvtNotification(state: TerminalState, text: string): void {
+  const [extension, rest = ""] = splitOnce(text) ?? [];
+  const [title, body] = splitOnce(rest) ?? [rest, ""];
+  if (extension === "notify") notify(state, title, body);
+}
+
+/** `key=value:key=value;payload`, where `p` says what the payload is, `e=1` that it is base64, `d=0` that more follows. */
+function kittyNotification(state: TerminalState, text: string): void {
+  const [metadata, payload] = splitOnce(text) ?? [text, ""];
+  const field = (key: string): string | undefined => new RegExp(`(?:^|:)${key}=([^:]*)`).exec(metadata)?.[1];
+  const part = field("p") ?? "title";
+  if (part === "?" || part === "close" || part === "alive") return;
+  const id = labelFrom(field("i") ?? "");
+  const begun = unfinished.get(state);
+  const notification = begun?.id === id ? begun : { id, title: "", body: "" };
+  if (part === "title" || part === "body") {
+    const added = field("e") === "1" ? Buffer.from(payload, "base64").toString() : payload;
+    notification[part] = labelFrom(notification[part] + added);
+  }
+  if (field("d") === "0") {
+    unfinished.set(state, notification);
+    return;
+  }
+  if (notification === begun) unfinished.delete(state);
+  notify(state, notification.title, notification.body);
+}
+
+/** What a program says of itself: where its prompts are, how its work is going, and that it wants to be noticed. */
+export const signalSequences: Sequences = {
+  osc: { 9: progressOrNotification, 99: kittyNotification, 133: markPrompt, 777: rxvtNotification },
+};
