@@ -1,5 +1,5 @@
 // Usage: bun scripts/compile.ts [OUTFILE]
-// Compiles girih into one executable: dist/girih unless told otherwise.
+// Compiles girih into one executable: dist/girih unless told otherwise. With dist/girih comes dist/client.
 
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -50,9 +50,17 @@ function buildDate(): Date {
 // An interrupt stops the build too. Outliving it lets us remove the staging folder, which is large.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
 
+const usual = join(ROOT, "dist/girih");
+const outfile = resolve(process.argv[2] ?? usual);
+const client =
+  outfile === usual
+    ? Bun.spawn([process.execPath, "scripts/compile-client.ts"], { cwd: ROOT, stderr: "inherit" })
+    : undefined;
 try {
-  compile(resolve(process.argv[2] ?? join(ROOT, "dist/girih")));
+  compile(outfile);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
-  process.exit(1);
+  process.exitCode = 1;
 }
+// A first use names the file, and can go on without the library.
+if ((await client?.exited) && process.argv[2] === undefined) process.exitCode = 1;

@@ -46,8 +46,14 @@ function readBootName(): string {
   }
 }
 
+/** CRC-32, written out because `girih/client` needs it on Node too, and loading node:zlib would slow every command. */
 export function shortHash(text: string): string {
-  return Bun.hash.crc32(text).toString(36);
+  let crc = -1;
+  for (const byte of Buffer.from(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return (~crc >>> 0).toString(36);
 }
 
 /** A home may be shared between hosts, and a socket means something only to the running system that made it. */

@@ -5,7 +5,7 @@ import manifest from "../../package.json";
 import lock from "../../package-lock.json";
 import { createHome, type Home, PROJECT_ROOT } from "../support/index.ts";
 import { inCi } from "../support/needs.ts";
-import { copyProject } from "./package-copy.ts";
+import { copyProject, PACKAGE_SOURCES } from "./package-copy.ts";
 
 const INSTALL_TIMEOUT_MS = 300_000;
 
@@ -41,7 +41,7 @@ function tarball(home: Home) {
 }
 
 function gitUrl(home: Home) {
-  const root = copyProject(home, "repository", [...manifest.files, "package.json", "package-lock.json", ".gitignore"]);
+  const root = copyProject(home, "repository", [...PACKAGE_SOURCES, "package-lock.json", ".gitignore"]);
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   run(root, "git", "init");
   run(root, "git", "add", ".");
@@ -64,6 +64,8 @@ describe.if(wanted)("npm install -g gives a working girih", () => {
 
       const result = await home.run(["--version"], { program: join(prefix, "bin/girih") });
       expect(result).toEqual({ status: 0, stdout: expect.stringContaining(manifest.version), stderr: "" });
+      const script = `import { connect } from "girih/client"; console.log(typeof connect);`;
+      expect(run(join(prefix, "lib"), "node", "--input-type=module", "--eval", script)).toBe("function");
     },
     INSTALL_TIMEOUT_MS,
   );

@@ -1,0 +1,112 @@
+// Writes the source of `girih/client` from the action registry. Arguments get their types from their schemas, and
+// results from what the compiler infers for each action's `run`.
+
+import { join } from "node:path";
+import type { Arg, Schema } from "../src/actions/arg.ts";
+import type { Action } from "../src/actions/define.ts";
+import { ACTIONS } from "../src/actions/registry.ts";
+import { COMMANDS } from "../src/cli/commands.ts";
+import type { Method } from "../src/sdk/client.ts";
+import { isRequired, programArgs } from "../src/sdk/surface.ts";
+
+const SOURCE = join(import.meta.dir, "../src");
+
+/** The actions that stream, and the type of their items in protocol/events.ts. */
+const ITEM_TYPES: Readonly<Record<string, string>> = { events: "SessionEvent", subscribe: "PaneDelivery" };
+
+/** Help leaves some actions out only because they are commands in their own right. */
+const OFFERED = [...ACTIONS.values()].filter(
+  ({ name, internal }) => !internal || COMMANDS.some((command) => command.name === name),
+);
+
+const from = (path: string): string => JSON.stringify(join(SOURCE, path));
+const comment = (...lines: string[]): string => `/** ${lines.join("\n * ").replaceAll("*/", "*\\/")} */`;
+const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+
+function typeOf({ type, enum: choices, items, additionalProperties }: Schema): string {
+  if (choices) return choices.map((choice) => JSON.stringify(choice)).join(" | ");
+  if (items) return `readonly (${typeOf(items)})[]`;
+  if (additionalProperties) return `Readonly<Record<string, ${typeOf(additionalProperties)}>>`;
+  return [type].flat().join(" | ").replace("integer", "number");
+}
+
+function isParameter({ positional, arity, required }: Arg): boolean {
+  return positional === true || (arity === "trailing" && required === true);
+}
+
+function optionsType(options: [string, Arg][]): string {
+  const fields = options.map(
+    ([name, each]) => `${comment(each.help)}\n${name}${isRequired(each) ? "" : "?"}: ${typeOf(each.schema)};`,
+  );
+  return fields.length === 0 ? "CallOptions" : `CallOptions & {\n${fields.join("\n")}\n}`;
+}
+
+function signature(action: Action): string {
+  const args = programArgs(action);
+  const placed = Object.entries(args).filter(([, each]) => isParameter(each));
+  const options = Object.entries(args).filter(([, each]) => !isParameter(each));
+  const needsOptions = options.some(([, each]) => isRequired(each));
+  const lastNeeded = needsOptions ? placed.length : placed.findLastIndex(([, each]) => isRequired(each));
+  const parameters = placed.map(([name, each], index) => {
+    const type = typeOf(each.schema);
+    if (index > lastNeeded) return `${name}?: ${type}`;
+    return `${name}: ${isRequired(each) ? type : `${type} | undefined`}`;
+  });
+  parameters.push(`options${needsOptions ? "" : "?"}: ${optionsType(options)}`);
+  const method = camelCase(action.name);
+  const item = ITEM_TYPES[action.name];
+  const result = item ? `AsyncGenerator<${item}, void>` : `Promise<typeof results.${method}>`;
+  const help = comment(action.summary, ...placed.map(([name, each]) => `@param ${name} ${each.help}`));
+  return `${help}\n${method}(${parameters.join(", ")}): ${result};`;
+}
+
+function methodOf(action: Action): Method {
+  const parameters = Object.entries(programArgs(action)).flatMap(([name, each]) => (isParameter(each) ? name : []));
+  return { action: action.name, parameters, streams: action.name in ITEM_TYPES };
+}
+
+export function entrySource(): string {
+  const methods = Object.fromEntries(OFFERED.map((action) => [camelCase(action.name), methodOf(action)]));
+  return `
+    import type { ${Object.values(ITEM_TYPES).join(", ")} } from ${from("protocol/events.ts")};
+    import { openClient } from ${from("sdk/client.ts")};
+    import type { CallOptions, ClientBase, ConnectOptions } from ${from("sdk/types.ts")};
+    import type { results } from "./results.ts";
+
+    export type { ErrorCode } from ${from("protocol/errors.ts")};
+    export type { PaneInfo, PaneState, TabInfo } from ${from("protocol/info.ts")};
+    export type { EventType, Waited } from ${from("protocol/events.ts")};
+    export { GirihError } from ${from("sdk/error.ts")};
+    export type { CallOptions, ConnectOptions, ${Object.values(ITEM_TYPES).join(", ")} };
+
+    export interface Client extends ClientBase {
+      ${OFFERED.map(signature).join("\n")}
+    }
+
+    ${comment("Connects to a running session. Every failure, of this or of a method, is a `GirihError`.")}
+    export function connect(options?: ConnectOptions): Promise<Client> {
+      return openClient(${JSON.stringify(methods)}, options) as Promise<Client>;
+    }`;
+}
+
+/** Says where each action is declared, as an expression of its type. */
+async function findDeclarations(): Promise<Map<unknown, string>> {
+  const declarations = new Map<unknown, string>();
+  for (const file of new Bun.Glob("actions/*.ts").scanSync(SOURCE)) {
+    for (const [name, value] of Object.entries(await import(join(SOURCE, file))))
+      declarations.set(value, `typeof import(${from(file)}).${name}`);
+  }
+  return declarations;
+}
+
+/** It is never run. Its declaration spells the results out, so the library's types need nothing of the session's. */
+export async function resultsSource(): Promise<string> {
+  const declarations = await findDeclarations();
+  const fields = OFFERED.map((action) => `${camelCase(action.name)}: resultOf({} as ${declarations.get(action)}),`);
+  return `
+    import type { Action } from ${from("actions/define.ts")};
+    import type { PaneInfo, TabInfo } from ${from("protocol/info.ts")};
+    type Spelled<T> = T extends PaneInfo | TabInfo ? T : T extends object ? { [Key in keyof T]: Spelled<T[Key]> } : T;
+    declare function resultOf<Result>(action: Action<Result>): Spelled<Result>;
+    export const results = {\n${fields.join("\n")}\n};`;
+}

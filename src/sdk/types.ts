@@ -1,0 +1,19 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+export interface ConnectOptions {
+  /** By default the session that this process runs in, else the only live one. */
+  session?: string;
+}
+
+export interface CallOptions {
+  /** Cancels the call, which then fails with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** What a client has besides a method for each action. */
+export interface ClientBase {
+  readonly session: string;
+  /** Calls in flight fail, and iterators end. */
+  close(): void;
+  [Symbol.asyncDispose](): Promise<void>;
+}
