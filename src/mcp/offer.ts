@@ -1,0 +1,86 @@
+import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import { type Args, arg, checkArgs, flagName } from "../actions/arg.ts";
+import type { ArgRecord } from "../actions/define.ts";
+import { requireAction } from "../actions/registry.ts";
+import { liveSessions } from "../cli/find-session.ts";
+import type { Json } from "../protocol/action-call.ts";
+import { invalid } from "../protocol/errors.ts";
+import { nearestHint } from "../protocol/nearest.ts";
+import { Connection } from "../sdk/connection.ts";
+import { isRequired, programArgs } from "../sdk/surface.ts";
+import { ACTION_TOOLS, type ActionTool, READS } from "./tools.ts";
+
+type Given = Readonly<Record<string, unknown>>;
+
+/** A tool as it is listed, and what calling it does. */
+export interface Offer {
+  tool: Tool;
+  call(given: Given, signal: AbortSignal): Promise<Json | undefined>;
+}
+
+const SESSION_ARGS = { session: arg.text({ help: "By default the session that you run in, else the only one" }) };
+
+function snakeCase(name: string): string {
+  return flagName(name).replaceAll("-", "_");
+}
+
+/** Help and errors are worded for the command line, where `pane_id` is `--pane-id`. */
+export function inToolTerms(text: string): string {
+  return text.replace(/"(?:[^"\\]|\\.)*"|--([a-z][a-z-]*)/g, (quoted, flag?: string) =>
+    flag ? snakeCase(flag) : quoted,
+  );
+}
+
+function inputSchema(args: Args, defaults: ArgRecord = {}): Tool["inputSchema"] {
+  const entries = Object.entries(args);
+  const properties = entries.map(([name, { schema, help }]) => [
+    snakeCase(name),
+    { ...schema, description: inToolTerms(help), default: defaults[name] },
+  ]);
+  const required = entries.filter(([, each]) => isRequired(each)).map(([name]) => snakeCase(name));
+  return { type: "object", properties: Object.fromEntries(properties), required, additionalProperties: false };
+}
+
+/** Gives the arguments their declared names, and refuses any that the tool does not offer. */
+function rename(args: Args, given: Given): ArgRecord {
+  const names = new Map(Object.keys(args).map((name) => [snakeCase(name), name]));
+  const entries = Object.entries(given).map(([key, value]) => {
+    if (names.has(key)) return [names.get(key), value];
+    throw invalid(`There is no argument named ${JSON.stringify(key)}.`, nearestHint(key, names.keys()));
+  });
+  return Object.fromEntries(entries);
+}
+
+function offerAction(declared: ActionTool, usualSession: string | undefined): Offer {
+  const { name, description, annotations, without = [], fixed = {}, defaults = () => ({}), target } = declared;
+  const offered = programArgs(requireAction(declared.action), [...without, ...Object.keys(fixed)]);
+  const args: Args = { ...offered, ...SESSION_ARGS };
+  return {
+    tool: { name, description, annotations, inputSchema: inputSchema(args, defaults({})) },
+    async call(given, signal): Promise<Json | undefined> {
+      const { session, ...values } = checkArgs(args, rename(args, given));
+      if (target && !target.some((each) => each in values))
+        throw invalid(`${target.map(snakeCase).join(" or ")} is required.`);
+      await using connection = await Connection.open((session as string | undefined) ?? usualSession);
+      const call = { name: declared.action, args: { ...defaults(values), ...values, ...fixed } };
+      return await connection.request(call, signal);
+    },
+  };
+}
+
+const listSessions: Offer = {
+  tool: {
+    name: "list_sessions",
+    description: "List the running sessions, oldest first. Other tools take a name from here as session.",
+    annotations: READS,
+    inputSchema: inputSchema({}),
+  },
+  call(given): Promise<Json> {
+    rename({}, given);
+    return liveSessions();
+  },
+};
+
+export function allOffers(usualSession: string | undefined): Offer[] {
+  return [listSessions, ...ACTION_TOOLS.map((tool) => offerAction(tool, usualSession))];
+}
