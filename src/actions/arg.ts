@@ -8,6 +8,10 @@ export interface ArgOptions {
   /** Given by its place on the command line, not by a flag. */
   positional?: boolean;
   required?: boolean;
+  /** The value of a flag that is given with none. */
+  bare?: string;
+  /** Takes every word up to the next flag, as in `-p 1 2`. */
+  greedy?: boolean;
   /** Another argument that can stand in for a required one. */
   unless?: string;
   /** Names of other arguments. */

@@ -104,7 +104,7 @@ export const breakPaneAction = defineAction({
   run: ({ session, client, pane }) => breakPane(session, client, pane).id,
 });
 
-function breakSideways(side: "left" | "right"): Action {
+function breakSideways(side: "left" | "right"): Action<void> {
   return defineAction({
     name: `break-pane-${side}`,
     summary: `Move a pane to the tab on the ${side}.`,

@@ -47,6 +47,8 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   target?: Kind;
   /** With no pane named, the target is the one that the caller runs in, if there is one, and not the focused one. */
   prefersCallersPane?: boolean;
+  /** A purpose that no open pane has may name the last that closed with it. */
+  takesClosedPane?: boolean;
   args?: Declared;
   /** It changes nothing, so nothing is laid out or drawn after it. */
   readOnly?: boolean;
@@ -57,7 +59,7 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   /** What the command line prints for the result, less the last newline. By default, text or a number as it is. */
   print?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;
   /** The same for an item that it emits. By default, one line of JSON. */
-  printItem?(item: never, args: ArgValues<Declared>): string;
+  printItem?(item: never, args: ArgValues<Declared>): string | undefined;
   /** The command line's exit status for a result, if not 0. */
   status?(result: NoInfer<Result>, args: ArgValues<Declared>): number | undefined;
 }
@@ -71,12 +73,13 @@ export interface Action<Result = unknown> {
   summary: string;
   target: Target;
   prefersCallersPane?: boolean;
+  takesClosedPane?: boolean;
   args: Args;
   readOnly?: boolean;
   internal?: boolean;
   run(context: Context, args: ArgRecord): Eventual<Json | undefined>;
   print?(result: Json | undefined, args: ArgRecord): string | undefined;
-  printItem?(item: Json, args: ArgRecord): string;
+  printItem?(item: Json, args: ArgRecord): string | undefined;
   status?(result: Json | undefined, args: ArgRecord): number | undefined;
 }
 

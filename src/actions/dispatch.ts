@@ -7,7 +7,7 @@ import { settle } from "../session/session.ts";
 import { checkArgs } from "./arg.ts";
 import type { Action, Context, Exchange } from "./define.ts";
 import { requireAction } from "./registry.ts";
-import { checkGuards, paneWithPurpose, type Selectors, targetPane, targetTab } from "./targets.ts";
+import { checkGuards, closedWithPurpose, paneWithPurpose, type Selectors, targetPane, targetTab } from "./targets.ts";
 import { parseWords } from "./words.ts";
 
 function resolveTarget({ target }: Action, { session, client }: Context, selectors: Selectors): object {
@@ -23,7 +23,9 @@ export function dispatch(context: Context, call: ActionCall): Eventual<Json | un
   const args = checkArgs(action.args, call.args ?? {});
   const selectors: Selectors = args;
   if (selectors.panePurpose !== undefined && action.args.paneId?.arity === "one")
-    selectors.paneId = paneWithPurpose(context.session, selectors.panePurpose).id;
+    selectors.paneId =
+      (action.takesClosedPane ? closedWithPurpose(context.session, selectors.panePurpose) : undefined) ??
+      paneWithPurpose(context.session, selectors.panePurpose).id;
   if (action.prefersCallersPane) selectors.paneId ??= context.caller?.paneId;
   const target = resolveTarget(action, context, selectors);
   checkGuards(context.session, context.client, selectors);

@@ -17,6 +17,7 @@ export const events = defineAction({
   summary: "Print what happens in a session, as lines of JSON.",
   internal: true,
   readOnly: true,
+  takesClosedPane: true,
   args: {
     type: arg.choices(EVENT_TYPES)({ help: "Only these events, besides snapshots and gaps" }),
     paneId: arg.paneId({ short: "p", help: "Only the events of this pane, until it closes" }),
@@ -32,9 +33,15 @@ export const subscribe = defineAction({
   internal: true,
   readOnly: true,
   args: {
-    paneId: arg.paneIds({ short: "p", required: true, unless: "panePurpose", help: "The panes to follow" }),
+    paneId: arg.paneIds({
+      short: "p",
+      required: true,
+      greedy: true,
+      unless: "panePurpose",
+      help: "The panes to follow",
+    }),
     panePurpose: arg.text({ excludes: ["paneId"], help: "Choose the pane by its purpose, in place of its id" }),
-    scrollback: arg.integer({ short: "s", help: "Start with the last N rows of history, or with all of it for 0" }),
+    scrollback: arg.integer({ short: "s", bare: "0", help: "Start with the history, or with its last N rows" }),
     format: arg.choice(["raw", "json"])({ short: "f", help: "Print the bare lines (the default), or lines of JSON" }),
     ansi: arg.flag({ help: "Keep colours and attributes" }),
   },
@@ -49,6 +56,8 @@ export const subscribe = defineAction({
   },
   printItem(delivery: PaneDelivery, { format }) {
     if (format === "json") return JSON.stringify(delivery);
-    return delivery.event === "pane_update" ? [...(delivery.scrollback ?? []), ...delivery.viewport].join("\n") : "";
+    return delivery.event === "pane_update"
+      ? [...(delivery.scrollback ?? []), ...delivery.viewport].join("\n")
+      : undefined;
   },
 });

@@ -48,7 +48,7 @@ export const moveFocusOrTab = defineAction({
   },
 });
 
-function stepFocus(name: string, summary: string, step: 1 | -1, internal = false): Action {
+function stepFocus(name: string, summary: string, step: 1 | -1, internal = false): Action<void> {
   return defineAction({
     name,
     summary,

@@ -20,7 +20,7 @@ export const clearGroup = defineAction({
   run: ({ client }) => groups.clearGroup(client),
 });
 
-function onGroup(name: string, summary: string, operation: groups.GroupOperation): Action {
+function onGroup(name: string, summary: string, operation: groups.GroupOperation): Action<void> {
   return defineAction({
     name,
     summary,
@@ -28,7 +28,7 @@ function onGroup(name: string, summary: string, operation: groups.GroupOperation
   });
 }
 
-function breakSideways(side: "left" | "right"): Action {
+function breakSideways(side: "left" | "right"): Action<void> {
   const summary = `Move the marked panes to the tab on the ${side}, or to a new one there.`;
   return onGroup(`break-group-${side}`, summary, (...group) => groups.breakSideways(...group, side));
 }

@@ -4,6 +4,7 @@ import { encodePaste } from "../input/paste.ts";
 import { invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { Sent } from "../protocol/info.ts";
+import { activityOf } from "../session/activity.ts";
 import type { Pane } from "../session/state.ts";
 import { type Encode, recipientsOf, submitTo, typeInto } from "../session/typing.ts";
 import { type Arg, type ArgValues, arg, toMilliseconds } from "./arg.ts";
@@ -31,8 +32,14 @@ function recipients({ session, pane }: PaneContext, args: object): Pane[] {
   return "paneId" in args ? [pane] : recipientsOf(session, pane);
 }
 
+/** A change of state that has not been noticed yet is noticed first, or it would seem to follow from the input. */
+function markBefore({ session, pane, caller }: PaneContext): Sent {
+  if (caller) activityOf(session, pane);
+  return { pane_id: pane.id, mark: session.mark };
+}
+
 function send(context: PaneContext, args: object, encode: Encode): Sent {
-  const sent = { pane_id: context.pane.id, mark: context.session.mark };
+  const sent = markBefore(context);
   for (const recipient of recipients(context, args)) typeInto(context.session, recipient, encode);
   return sent;
 }
@@ -42,14 +49,14 @@ function sendText(
   args: ArgValues<typeof TEXT_ARGS>,
   encodeText: (text: string) => Encode,
 ): Eventual<Sent> {
-  const { session, pane, caller } = context;
+  const { session, caller } = context;
   const text = args.text ?? caller?.input;
   if (text === undefined) throw invalid("--stdin is for the command line; give the text itself.");
   if (!args.submit) return send(context, args, encodeText(text));
   const pause = toMilliseconds(args.submitDelay ?? USUAL_SUBMIT_DELAY);
   if (pause > MAX_SUBMIT_DELAY_MS)
     throw invalid("--submit-delay is at most 10s, since all other input to the pane waits for it.");
-  const sent = { pane_id: pane.id, mark: session.mark };
+  const sent = markBefore(context);
   return Promise.all(recipients(context, args).map((each) => submitTo(session, each, encodeText(text), pause))).then(
     () => sent,
   );

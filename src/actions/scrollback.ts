@@ -6,7 +6,7 @@ import { resolvePath } from "./common.ts";
 import { type Action, defineAction } from "./define.ts";
 
 /** `rows` gives the distance from the pane's height; negative is up. */
-function scroll(name: string, summary: string, rows: (height: number) => number): Action {
+function scroll(name: string, summary: string, rows: (height: number) => number): Action<void> {
   return defineAction({
     name,
     summary,

@@ -4,7 +4,7 @@ import type { Client } from "../session/state.ts";
 import { arg } from "./arg.ts";
 import { type Action, defineAction } from "./define.ts";
 
-function themeAction(name: string, summary: string, wantsDark: (client: Client) => boolean): Action {
+function themeAction(name: string, summary: string, wantsDark: (client: Client) => boolean): Action<void> {
   return defineAction({
     name,
     summary: `${summary} From the command line it changes every client's.`,

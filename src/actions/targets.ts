@@ -3,6 +3,7 @@ import { cleanLabel } from "../config/pane-attributes.ts";
 import { UserError } from "../protocol/errors.ts";
 import { PANE_STATES } from "../protocol/info.ts";
 import { activityOf } from "../session/activity.ts";
+import { chronicleOf } from "../session/chronicle.ts";
 import { focusedPane } from "../session/focus.ts";
 import { activeTab, requirePane, requireTab, tabOf } from "../session/lookup.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
@@ -47,6 +48,12 @@ export function paneWithPurpose(session: Session, purpose: string): Pane {
     code: "conflict",
     message: `Several panes have ${named}: ${found.map(({ id }) => id).join(", ")}.`,
   });
+}
+
+/** The id of the pane that closed last with a purpose, unless an open one has it. */
+export function closedWithPurpose(session: Session, purpose: string): string | undefined {
+  if (Object.values(session.panes).some((pane) => hasPurpose(pane, purpose))) return undefined;
+  return chronicleOf(session).closed.withPurpose(cleanLabel(purpose))?.id;
 }
 
 export function targetPane(session: Session, client: Client, { paneId, tabId }: Selectors): Pane {

@@ -9,6 +9,7 @@ export const wait = defineAction({
   summary: "Wait for a pane to print something, to go quiet, to exit or to reach a state.",
   internal: true,
   readOnly: true,
+  takesClosedPane: true,
   args: {
     paneId: arg.paneId({ short: "p", required: true, help: "The pane to wait for" }),
     text: arg.text({ help: "Until a line of its screen or history holds this text" }),

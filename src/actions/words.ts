@@ -35,10 +35,12 @@ export function parseWords(declared: Args, words: readonly string[], untilComman
       given[entry[0]] = true;
       return;
     }
-    const value = attached ?? (rest[0] === undefined || isFlagWord(rest[0]) ? undefined : rest.shift());
+    const hasValue = (): boolean => rest[0] !== undefined && !isFlagWord(rest[0]);
+    const value = attached ?? (hasValue() ? rest.shift() : entry[1].bare);
     if (value === undefined)
       throw invalid(`${spelling} needs a value.`, `If the value starts with "-", write ${spelling}=VALUE.`);
     store(entry, value);
+    while (entry[1].greedy && hasValue()) store(entry, rest.shift()!);
   };
   const takePlace = (word: string): void => {
     const entry = places[0];

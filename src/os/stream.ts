@@ -63,10 +63,13 @@ export class Stream implements Watcher {
     return Buffer.concat(this.blocks.map(({ bytes, from, to }) => bytes.subarray(from, to)));
   }
 
-  /** Reads what is waiting, for at most `budgetMs`, even if reading is paused. */
-  readWaiting(budgetMs: number): void {
-    const deadline = performance.now() + budgetMs;
-    while (!this.closed && this.readOnce() > 0 && performance.now() < deadline);
+  /** Reads what is waiting, even if reading is paused. A limit of time would lose some of it on a busy machine. */
+  readWaiting(mostBytes: number): void {
+    for (let left = mostBytes; left > 0 && !this.closed; ) {
+      const length = this.readOnce();
+      if (length <= 0) return;
+      left -= length;
+    }
   }
 
   close(): void {

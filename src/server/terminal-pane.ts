@@ -34,8 +34,8 @@ export const INPUT_PAUSE_BYTES = 16 * 1024 * 1024;
 /** Replies to a program that is not reading are dropped. */
 const MAX_UNREAD_FOR_REPLY = 1024 * 1024;
 const MAX_SYNCHRONIZED_MS = 1000;
-/** How long to go on reading after the program has ended, in case something that it left behind is still printing. */
-const LAST_OUTPUT_MS = 50;
+/** How much to read after the program has ended, in case something that it left behind is still printing. */
+const LAST_OUTPUT_BYTES = 1024 * 1024;
 /** How long a program may take to leave after its terminal has hung up. */
 const HANGUP_GRACE_MS = 1000;
 const REDRAW_NUDGE_MS = 100;
@@ -158,7 +158,7 @@ export class TerminalPane {
     this.process = { pid, stream };
     return (status) => {
       if (this.process?.pid !== pid) return;
-      stream.readWaiting(LAST_OUTPUT_MS);
+      stream.readWaiting(LAST_OUTPUT_BYTES);
       this.release();
       this.services.exited(this.pane, status);
     };

@@ -8,6 +8,7 @@ const KEPT_CELLS = 32_768;
 
 export interface ClosedPane {
   id: PaneId;
+  purpose: string | undefined;
   /** Null if it is not known, as when the pane was closed while its program ran. */
   status: number | null;
   /** The session's mark when its program ended. */
@@ -25,9 +26,14 @@ export class ClosedPanes {
     const lines = terminal
       ? linesFrom(terminal, endRowOf(terminal) - Math.ceil(KEPT_CELLS / terminal.columns), EVER, { join: true })
       : [];
-    if (closed.push({ id: pane.id, ...ending, lines }) > MAX_CLOSED_PANES) closed.shift();
+    if (closed.push({ id: pane.id, purpose: pane.attributes.purpose, ...ending, lines }) > MAX_CLOSED_PANES)
+      closed.shift();
     const older = closed.at(-1 - MAX_WITH_TEXT);
     if (older) older.lines = [];
+  }
+
+  withPurpose(purpose: string): ClosedPane | undefined {
+    return this.closed.findLast((pane) => pane.purpose === purpose);
   }
 
   find(id: PaneId): ClosedPane | undefined {

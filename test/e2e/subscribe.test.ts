@@ -8,7 +8,7 @@ test("each viewport comes at once and when it changes, down to its last, until a
   await using mux = await startHeadless();
   const first = await runScript(mux, "read _; echo changed; read _; echo farewell", "--close-on-exit");
   const second = await runScript(mux, "cat");
-  await using reader = new Reader(mux, "subscribe", "-p", first, "-p", second, "--format", "json");
+  await using reader = new Reader(mux, "subscribe", "-p", first, second, "--format", "json");
   await reader.sees({ event: "pane_update", pane_id: first, is_initial: true, scrollback: null });
   await reader.sees({ event: "pane_update", pane_id: second, is_initial: true });
   await mux.action("rename-tab", "no change to the panes");
@@ -34,7 +34,7 @@ test("history goes with the first delivery, and colours are kept on request", as
   const top = Number((viewport as string[])[0]);
   expect(scrollback).toEqual([`${top - 2}`, `${top - 1}`]);
 
-  await using all = new Reader(mux, "subscribe", "-p", pane, "--ansi", "--scrollback", "0");
+  await using all = new Reader(mux, "subscribe", "-p", pane, "--scrollback", "--ansi");
   await shows(all, "31mred");
   expect(all.lines.slice(0, 200)).toEqual(Array.from({ length: 200 }, (_, index) => `${index + 1}`));
   await mux.home.run(["kill-session", "test"]);

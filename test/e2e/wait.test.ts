@@ -127,6 +127,13 @@ describe("waiting for an exit", () => {
     expect((await wait(mux, pane, "--state", "exited")).stdout).toBe("exited\n");
   });
 
+  test("a pane that has just closed is still known by its purpose", async () => {
+    await using mux = await startHeadless();
+    const pane = await runScript(mux, "exit 7", "--close-on-exit", "--purpose", "job");
+    await wait(mux, pane, "--exit");
+    expect((await mux.run(["wait", "--pane-purpose", "job", "--exit"])).stdout).toBe("7\n");
+  });
+
   test("the session's last pane gives its status too", async () => {
     await using mux = await startHeadless();
     const { result } = await begin(mux, "0", "--exit");

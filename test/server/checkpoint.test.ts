@@ -27,7 +27,7 @@ test("a checkpoint of format 1 opens whole, and its session can be worked in", a
   expect(restoreInertScreen(journal.get(screenKey(session.panes.terminal_1.uid))!).readLines(0, 1, {})).toEqual([
     "cedar",
   ]);
-  expect(act("new-pane", { tabId: 0 })).toBe("terminal_4");
+  expect(act("new-pane", { tabId: 0 })).toMatchObject({ pane_id: "terminal_4" });
   expect(places()).toEqual(["0 0,1 40x22", "1 40,1 40x11 *", "4 40,12 40x11", "2 0,1 80x22 *", "3 20,7 40x11 *"]);
 });
 
