@@ -24,7 +24,7 @@ const silentHost: TerminalHost = {
   directoryChanged: () => undefined,
   copy: () => undefined,
   cellPixels: () => undefined,
-  defaultColor: () => undefined,
+  knownColor: () => undefined,
 };
 
 function cpuMilliseconds(work: () => void): number {

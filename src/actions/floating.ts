@@ -20,7 +20,7 @@ export const toggleFloatingPanes = defineAction({
   },
 });
 
-function setFloatingShown(verb: "Show" | "Hide", state: "shown" | "hidden"): Action<boolean> {
+function setFloatingShown(verb: "Show" | "Hide", state: "shown" | "hidden"): Action<void> {
   return defineAction({
     name: `${verb.toLowerCase()}-floating-panes`,
     summary: `${verb} a tab's floating panes. The status is 2 if they are ${state} already.`,

@@ -13,9 +13,11 @@ import * as groups from "./groups.ts";
 import * as input from "./input.ts";
 import * as layouts from "./layouts.ts";
 import * as naming from "./naming.ts";
+import * as nesting from "./nesting.ts";
 import * as opening from "./opening.ts";
 import * as plugins from "./plugins.ts";
 import * as pointer from "./pointer.ts";
+import * as prompts from "./prompts.ts";
 import * as queries from "./queries.ts";
 import * as saving from "./saving.ts";
 import * as scrollback from "./scrollback.ts";
@@ -39,9 +41,11 @@ const TOPICS: readonly Record<string, Action>[] = [
   input,
   layouts,
   naming,
+  nesting,
   opening,
   plugins,
   pointer,
+  prompts,
   queries,
   saving,
   scrollback,

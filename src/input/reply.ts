@@ -6,6 +6,8 @@ type ReplyContent =
   | { kind: "color"; which: "foreground" | "background" | number; red: number; green: number; blue: number }
   | { kind: "theme"; dark: boolean }
   | { kind: "kitty-keyboard"; flags: number }
+  | { kind: "clipboard"; base64: string }
+  | { kind: "notification"; metadata: string; payload: string }
   | { kind: "other" };
 
 /**
@@ -21,7 +23,7 @@ export function isCsiReply(parameters: string, final: string): boolean {
 
 /** Reads a whole CSI, OSC, DCS or APC reply. */
 export function parseReply(text: string): HostReply {
-  return { ...(parseCsi(text) ?? parseColor(text) ?? { kind: "other" }), text };
+  return { ...(parseCsi(text) ?? parseColor(text) ?? parseRelayed(text) ?? { kind: "other" }), text };
 }
 
 function parseCsi(text: string): ReplyContent | undefined {
@@ -54,6 +56,17 @@ function parseColor(text: string): ReplyContent | undefined {
   const [, special, index, red, green, blue] = match;
   const which = index ? Number(index) : special === "10" ? "foreground" : "background";
   return { kind: "color", which, red: channel(red!), green: channel(green!), blue: channel(blue!) };
+}
+
+/** These go on to a pane, so they are taken only if they hold nothing that could end the sequence early. */
+function parseRelayed(text: string): ReplyContent | undefined {
+  const body = text.replace(/(?:\x07|\x1b\\)$/, "");
+  if (body.startsWith("\x1b]52;")) {
+    const base64 = body.slice(body.lastIndexOf(";") + 1);
+    return { kind: "clipboard", base64: /[^A-Za-z0-9+/=]/.test(base64) ? "" : base64 };
+  }
+  const [, metadata, payload = ""] = /^\x1b\]99;([^;\p{Cc}]*)(?:;(\P{Cc}*))?$/u.exec(body) ?? [];
+  return metadata === undefined ? undefined : { kind: "notification", metadata, payload };
 }
 
 function channel(digits: string): number {

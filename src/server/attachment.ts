@@ -1,5 +1,6 @@
 import { InputDecoder, type InputEvent } from "../input/decoder.ts";
 import { keyName } from "../input/key.ts";
+import type { InputModes } from "../input/modes.ts";
 import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
@@ -9,16 +10,17 @@ import { type Attach, clampWindow, type Ended, type Window } from "../protocol/m
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
 import type { Client } from "../session/state.ts";
-import { type Color, rgbColor } from "../vt/color.ts";
 import { Autolock } from "./autolock.ts";
 import type { Connection } from "./connection.ts";
 import { Display } from "./display.ts";
+import { HostKeyboard } from "./host-keyboard.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Mouse } from "./mouse.ts";
 import { welcome } from "./recovery/welcome.ts";
 import type { Server } from "./server.ts";
 
 const SYNCHRONIZED_OUTPUT_MODE = 2026;
+const SIXEL_FEATURE = 4;
 const WATCHER_EXITS = ["Esc", "Ctrl c", "Ctrl q"];
 const MAX_CELL_PIXELS = 1024;
 
@@ -28,8 +30,9 @@ export class Attachment {
   readonly display: Display;
   /** The variables of the client's process. */
   readonly env: Attach["env"];
-  /** The terminal's default colours, once it has said. */
-  readonly colors: { foreground?: Color; background?: Color } = {};
+  /** Known once the terminal has answered DA1. */
+  drawsSixel = false;
+  private readonly hostKeyboard: HostKeyboard;
   /** The terminal itself, if the client could hand it over. Otherwise bytes go through the connection. */
   private readonly tty: Stream | undefined;
   private readonly savedSettings: string;
@@ -75,7 +78,12 @@ export class Attachment {
     server.attachments.add(this);
     server.refreshEnvironment();
     connection.send({ type: "attached", direct: this.tty !== undefined, clientId: this.client.id });
-    this.writeText((message.resume === undefined ? ENTER_HOST : RESUME_HOST) + QUERY_HOST);
+    const isResuming = message.resume !== undefined;
+    this.hostKeyboard = new HostKeyboard(this.client.config.options.support_kitty_keyboard_protocol && !watch);
+    server.queries.probe(
+      this,
+      (isResuming ? RESUME_HOST : ENTER_HOST) + this.hostKeyboard.start(isResuming) + QUERY_HOST,
+    );
     this.configChanged();
     settle(server.session);
   }
@@ -123,6 +131,11 @@ export class Attachment {
   sessionChanged(): void {
     this.display.sessionChanged(true);
     this.autolock.checkSoon();
+  }
+
+  followKeyboard(modes: InputModes | undefined): void {
+    const change = this.hostKeyboard.follow(modes);
+    if (change) this.writeText(change);
   }
 
   configChanged(): void {
@@ -199,13 +212,19 @@ export class Attachment {
   private learn(reply: HostReply): void {
     if (reply.kind === "cell-size") {
       this.setCellSize(reply.width, reply.height);
-    } else if (reply.kind === "color" && typeof reply.which === "string") {
-      this.colors[reply.which] = rgbColor(reply.red, reply.green, reply.blue);
+    } else if (reply.kind === "device-attributes") {
+      this.drawsSixel = reply.features.includes(SIXEL_FEATURE);
+    } else if (reply.kind === "kitty-keyboard") {
+      this.hostKeyboard.speaksKitty = true;
+      this.display.sessionChanged(false);
+    } else if (reply.kind === "notification") {
+      this.server.notifications.heard(this, reply.metadata, reply.payload);
     } else if (reply.kind === "theme") {
       this.server.settings.change(this.client, { dark: reply.dark });
     } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {
       this.display.learn({ synchronizedOutput: reply.state === 1 || reply.state === 2 });
     }
+    this.server.queries.heard(this, reply);
   }
 
   private learnCellSize(window: Window | undefined): void {

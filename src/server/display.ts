@@ -1,8 +1,10 @@
+import type { InputModes } from "../input/modes.ts";
 import type { Timer } from "../os/loop.ts";
 import { colorDepthFrom, type HostAbilities } from "../render/abilities.ts";
 import { Renderer } from "../render/renderer.ts";
 import { arrange } from "../session/arrangement.ts";
 import { buildScene } from "../session/build-scene.ts";
+import { focusedPane } from "../session/focus.ts";
 import { activeTab, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
@@ -14,6 +16,8 @@ import type { Server } from "./server.ts";
 export interface Output {
   readonly queued: number;
   write(bytes: Uint8Array): void;
+  /** Called with each frame, with the input modes of the pane that gets the keys. */
+  followKeyboard(modes: InputModes | undefined): void;
 }
 
 /**
@@ -26,6 +30,7 @@ export class Display {
   /** Undefined when the session has changed since it was built. */
   private scene: Scene | undefined;
   private visible = new Set<PaneContent | undefined>();
+  private focused: PaneScreen | undefined;
   private need: "nothing" | "paced" | "now" = "now";
   private drawnAt = 0;
   private drawnBytes = 0;
@@ -95,6 +100,7 @@ export class Display {
       const bytes = this.renderer.draw(this.scene ?? this.rebuildScene());
       this.drawnBytes = bytes.length;
       if (bytes.length > 0) this.output.write(bytes);
+      this.output.followKeyboard(this.focused?.terminal.input);
     }
   }
 
@@ -111,6 +117,8 @@ export class Display {
     const scene = buildScene(session, this.client, arrangement);
     const banner = plugins.showsNotices(this.client) ? undefined : bannerFor(session, this.client, arrangement);
     this.scene = banner ? { ...scene, panes: [...scene.panes, banner] } : scene;
+    const pane = this.client.watching ? undefined : focusedPane(session, this.client);
+    this.focused = pane && session.host.screenOf(pane);
     this.visible = new Set(this.scene.panes.map((pane) => pane.content));
     return this.scene;
   }

@@ -17,7 +17,7 @@ const DRAWING_ONLY: TerminalHost = {
   directoryChanged: nothing,
   copy: nothing,
   cellPixels: nothing,
-  defaultColor: nothing,
+  knownColor: nothing,
 };
 
 export function createInertScreen({ columns, rows }: Size): PaneScreen {

@@ -1,8 +1,9 @@
 import type { ReportedState } from "../protocol/info.ts";
 import { askForAttention } from "../session/attention.ts";
 import { isAtPrompt } from "../session/foreground.ts";
-import type { Pane, Session } from "../session/state.ts";
+import type { Pane } from "../session/state.ts";
 import type { ProgressKind, TerminalHost } from "../vt/host.ts";
+import type { Server } from "./server.ts";
 
 const PROGRESS_STATES: Record<ProgressKind, ReportedState> = {
   none: "idle",
@@ -12,7 +13,10 @@ const PROGRESS_STATES: Record<ProgressKind, ReportedState> = {
   paused: "blocked",
 };
 
-export type SignalHandlers = Pick<TerminalHost, "directoryChanged" | "promptMarked" | "progressed" | "notified">;
+export type SignalHandlers = Pick<
+  TerminalHost,
+  "directoryChanged" | "promptMarked" | "progressed" | "notified" | "relayNotification"
+>;
 
 /** Progress that came with no job in the foreground may be the last word of one that had just ended. */
 export function dropShellProgress({ signals }: Pane): void {
@@ -20,7 +24,11 @@ export function dropShellProgress({ signals }: Pane): void {
 }
 
 /** Notes what a pane's programs say of themselves. `foregroundJob` is undefined for text that no program printed. */
-export function signalHandlers(session: Session, pane: Pane, foregroundJob: () => number | undefined): SignalHandlers {
+export function signalHandlers(
+  { session, notifications }: Server,
+  pane: Pane,
+  foregroundJob: () => number | undefined,
+): SignalHandlers {
   const { host } = session;
   return {
     directoryChanged: () => host.announce({ type: "announced", pane }),
@@ -53,8 +61,13 @@ export function signalHandlers(session: Session, pane: Pane, foregroundJob: () =
       pane.signals.progress = { state: PROGRESS_STATES[kind], job, fromShell };
     },
 
-    notified(title, body): void {
+    relayNotification(metadata, payload): void {
+      if (foregroundJob() !== undefined) notifications.relay(pane, metadata, payload);
+    },
+
+    notified(title, body, wasRelayed): void {
       if (foregroundJob() === undefined) return;
+      notifications.send(pane, title, body, wasRelayed);
       askForAttention(session, pane, "notification");
       host.announce({ type: "notification", pane, title, body });
     },

@@ -17,8 +17,10 @@ import { programEnded } from "../session/panes.ts";
 import type { RuleSubject } from "../session/rule-matching.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
+import { BACKGROUND_SLOT } from "../vt/palette.ts";
 import { ActivityWatch } from "./activity-watch.ts";
 import { Bells } from "./bells.ts";
+import { isDark } from "./darkness.ts";
 import { findLayout } from "./founding.ts";
 import { launchFor } from "./launch.ts";
 import { MatcherProcess } from "./matcher.ts";
@@ -51,11 +53,15 @@ export class Runtime implements SessionHost {
       children,
       nextMark: () => ++server.session.mark,
       cellPixels: () => leading().cellPixels,
-      defaultColor: (which) => server.attachmentOf(leading())?.colors[which],
+      queries: server.queries,
+      isDark: () => isDark(leading(), server.queries.colors.get(BACKGROUND_SLOT)),
+      allowsChecksum: () => server.session.config.options.allow_screen_checksum,
+      allowsClipboardRead: () => leading().config.options.dangerously_enable_paste_buffer_read,
+      drawsSixel: () => server.attachmentOf(leading())?.drawsSixel === true,
       copy: (text, target) => server.clipboard.copy(leading(), text, target),
       copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
-      signalHandlers: (pane, job) => signalHandlers(server.session, pane, job),
+      signalHandlers: (pane, job) => signalHandlers(server, pane, job),
       printed: (terminal, urgent) => {
         for (const attachment of server.attachments) attachment.printed(terminal.screen, urgent);
         server.recovery.printed(terminal);

@@ -25,8 +25,10 @@ import { Connection } from "./connection.ts";
 import { refreshEnvironment } from "./environment.ts";
 import { FocusReports } from "./focus-reports.ts";
 import type { Founded } from "./founding.ts";
+import { HostQueries } from "./host-queries.ts";
 import { createInertScreen } from "./inert-screen.ts";
 import { Listener } from "./listener.ts";
+import { Notifications } from "./notifications.ts";
 import { createJournal, Recovery } from "./recovery/recovery.ts";
 import { Runtime } from "./runtime.ts";
 import { Saver } from "./saving/saver.ts";
@@ -50,6 +52,8 @@ export class Server {
   readonly focusReports: FocusReports;
   readonly settings: Settings;
   readonly clipboard: Clipboard = new Clipboard(this);
+  readonly queries: HostQueries = new HostQueries(this);
+  readonly notifications: Notifications = new Notifications(this);
   readonly runtime: Runtime = new Runtime(this);
   readonly connections = new Set<Connection>();
   readonly listener: Listener;
@@ -180,6 +184,7 @@ export class Server {
     this.plugins.forgetClient(attachment.client);
     this.settings.forget(attachment.client);
     removeClient(this.session, attachment.client);
+    this.queries.left(attachment);
     this.refreshEnvironment();
     settle(this.session);
   }

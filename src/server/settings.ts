@@ -4,7 +4,7 @@ import type { Saved } from "../config/load.ts";
 import { OPTIONS, type Options } from "../config/options.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Attach } from "../protocol/messages.ts";
-import { everyone } from "../session/lookup.ts";
+import { everyone, leadingClient } from "../session/lookup.ts";
 import { settle } from "../session/session.ts";
 import type { Client } from "../session/state.ts";
 import { type ConfigSource, type Founded, readOptions, readSaved, readTextLayer } from "./founding.ts";
@@ -101,8 +101,11 @@ export class Settings {
     }
     if (options && last && text === undefined) last.options = { ...last.options, ...options };
     else if (options) personal.layers.push({ options });
+    const hasTurned = dark !== undefined && dark !== client.dark;
     client.dark = dark ?? client.dark;
     this.apply(client);
+    if (!hasTurned || client !== leadingClient(this.server.session)) return;
+    for (const { screen } of this.server.runtime.terminals.values()) screen.terminal.themeChanged();
   }
 
   private follow(source: ConfigSource, saved: Saved, users: () => readonly Client[]): SavedConfig {

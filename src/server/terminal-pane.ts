@@ -23,10 +23,13 @@ import type { Happening, ProcessInfo } from "../session/host.ts";
 import { PaneScreen } from "../session/pane-screen.ts";
 import type { Pane } from "../session/state.ts";
 import type { TerminalHost } from "../vt/host.ts";
+import { FOREGROUND_SLOT } from "../vt/palette.ts";
 import { Terminal } from "../vt/terminal.ts";
+import type { HostQueries } from "./host-queries.ts";
 import { cannotLaunch } from "./launch.ts";
 import { OutputPace } from "./pacing.ts";
 import { PaneInput } from "./pane-input.ts";
+import { PaneQuestions, type Reader } from "./pane-questions.ts";
 import type { SignalHandlers } from "./pane-signals.ts";
 
 /** A pasting client is made to wait while a program has this much input unread. */
@@ -41,8 +44,11 @@ const HANGUP_GRACE_MS = 1000;
 const REDRAW_NUDGE_MS = 100;
 
 /** What a terminal pane needs from the server, and tells it. */
-export interface PaneServices extends Pick<TerminalHost, "cellPixels" | "defaultColor" | "copy" | "copyTooLarge"> {
+export interface PaneServices
+  extends Pick<TerminalHost, "cellPixels" | "isDark" | "allowsChecksum" | "drawsSixel" | "copy" | "copyTooLarge"> {
   readonly loop: Loop;
+  readonly queries: HostQueries;
+  allowsClipboardRead(): boolean;
   readonly children: Children;
   /** Advances the session's change counter, and returns it. */
   nextMark(): number;
@@ -61,6 +67,8 @@ export class TerminalPane {
   /** Made once, since it is announced for every read. */
   readonly output: Happening;
   private process: { pid: number; stream: Stream; heldOpen?: number } | undefined;
+  private readonly questions: PaneQuestions;
+  private isHurrying = false;
   private readonly pace = new OutputPace();
   private readonly thaw: Timer;
   private printedAt = Number.NEGATIVE_INFINITY;
@@ -74,6 +82,17 @@ export class TerminalPane {
   ) {
     this.input = new PaneInput(services.loop, pane.id, () => this.process?.stream);
     this.output = { type: "output", pane };
+    const reader: Reader = {
+      pause: () => {
+        this.screen.terminal.pause();
+        this.process?.stream.setReading(false);
+      },
+      resume: (held) => {
+        this.process?.stream.setReading(true);
+        if (held) this.receive(held, held.length);
+      },
+    };
+    this.questions = new PaneQuestions(services.queries, reader, services.allowsClipboardRead);
     const host: TerminalHost = {
       version,
       reply: (text) => {
@@ -85,9 +104,15 @@ export class TerminalPane {
       copy: services.copy,
       copyTooLarge: services.copyTooLarge,
       cellPixels: services.cellPixels,
-      defaultColor: (which) => {
-        const own = pane.attributes[which === "foreground" ? "default_fg" : "default_bg"];
-        return (own && parsePaneColor(own)) || services.defaultColor(which);
+      isDark: services.isDark,
+      allowsChecksum: services.allowsChecksum,
+      drawsSixel: services.drawsSixel,
+      consult: this.questions.consult,
+      readClipboard: this.questions.readClipboard,
+      knownColor: (slot) => {
+        const own =
+          slot < FOREGROUND_SLOT ? undefined : pane.attributes[slot === FOREGROUND_SLOT ? "default_fg" : "default_bg"];
+        return (own && parsePaneColor(own)) || services.queries.colors.get(slot);
       },
     };
     this.screen = new PaneScreen(
@@ -148,6 +173,14 @@ export class TerminalPane {
     this.services.loop.timer(() => tell(0)).setIn(REDRAW_NUDGE_MS);
   }
 
+  /** Parses all the output that is held back, and whatever `read` brings, without waiting for the user's terminal. */
+  hurry(read?: () => void): void {
+    this.isHurrying = true;
+    this.questions.giveUp();
+    read?.();
+    this.isHurrying = false;
+  }
+
   /** Starts reading a process's terminal, and returns what to do when it ends. */
   private follow(pid: number, master: number): ExitListener {
     const stream = new Stream(this.services.loop, master, {
@@ -158,7 +191,7 @@ export class TerminalPane {
     this.process = { pid, stream };
     return (status) => {
       if (this.process?.pid !== pid) return;
-      stream.readWaiting(LAST_OUTPUT_BYTES);
+      this.hurry(() => stream.readWaiting(LAST_OUTPUT_BYTES));
       this.release();
       this.services.exited(this.pane, status);
     };
@@ -198,6 +231,7 @@ export class TerminalPane {
   /** Hangs up on the program, and kills it if it takes no notice. */
   close(): void {
     this.thaw.cancel();
+    this.questions.abandon();
     if (!this.process) return;
     const { pid } = this.process;
     const { loop, children } = this.services;
@@ -235,7 +269,11 @@ export class TerminalPane {
     terminal.stamp = Math.max(terminal.stamp, this.services.nextMark() - 1);
     this.printedAt = performance.now();
     this.job = undefined;
-    terminal.write(buffer, 0, length);
+    const { questions } = this;
+    questions.mayWait = !this.isHurrying;
+    const taken = terminal.write(buffer, 0, length);
+    questions.mayWait = false;
+    if (taken < length) questions.held = buffer.slice(taken, length);
     if (!terminal.synchronized) this.thaw.cancel();
     else if (!this.thaw.isSet) this.thaw.setIn(MAX_SYNCHRONIZED_MS);
     this.services.printed(this, this.pace.isUrgent(length, this.printedAt));

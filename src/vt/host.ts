@@ -21,13 +21,33 @@ export interface TerminalHost {
   promptMarked?(mark: PromptMark, status: number | null): void;
   progressed?(kind: ProgressKind): void;
   /** One of the texts may be empty. Like a title, they have no control characters. */
-  notified?(title: string, body: string): void;
+  notified?(title: string, body: string, wasRelayed: boolean): void;
+  /** Each OSC 99 as it was written, less control characters. The notification that it completes is `wasRelayed`. */
+  relayNotification?(metadata: string, payload: string): void;
   /** `target` names the selections as OSC 52 does: `c` is the clipboard, `p` the primary selection. */
   copy(text: string, target: string): void;
   /** A copy has passed the limit of 16 MiB, and is being dropped. */
   copyTooLarge?(): void;
+  allowsChecksum?(): boolean;
   /** The size of a cell in pixels, if a client has reported one. */
   cellPixels(): { width: number; height: number } | undefined;
-  /** What the default colours look like, if that is known. Only RGB colours are of use. */
-  defaultColor(which: "foreground" | "background"): Color | undefined;
+  /** What a colour looks like in the user's terminal, by its slot, if that is known. Only RGB colours are of use. */
+  knownColor(slot: number): Color | undefined;
+  isDark?(): boolean;
+  /**
+   * Sends queries to the user's terminal, whose answers refresh what the calls above give, and then calls `answer`.
+   * If that is not at once, it must pause the terminal until then, so that replies stay in order.
+   */
+  consult?(queries: string, answer: () => void): void;
+  /** Calls `answer` with the clipboard in base64, pausing in the same way, or never if reading it is not allowed. */
+  readClipboard?(target: string, answer: (base64: string) => void): void;
+  /** The payload of a `DCS 26661 n`, by which a session that runs inside the pane talks to this one. */
+  guestSaid?(payload: string): void;
+  /** Whether the user's terminal draws Sixel images. */
+  drawsSixel?(): boolean;
+}
+
+export function consult(host: TerminalHost, queries: string, answer: () => void): void {
+  if (queries && host.consult) host.consult(queries, answer);
+  else answer();
 }

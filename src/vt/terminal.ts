@@ -2,6 +2,7 @@ import type { InputModes } from "../input/modes.ts";
 import { Anchor } from "./anchor.ts";
 import type { TerminalHost } from "./host.ts";
 import { clamp, MAX_DIMENSION } from "./limits.ts";
+import type { ColorOverrides } from "./palette.ts";
 import { Parser } from "./parser/parser.ts";
 import { Row } from "./row.ts";
 import { clearAllButCursorLine } from "./screen/erase.ts";
@@ -9,6 +10,8 @@ import { resetModes } from "./screen/reset.ts";
 import { resize } from "./screen/resize.ts";
 import { TerminalState } from "./screen/state.ts";
 import { Dispatcher } from "./sequences/dispatcher.ts";
+import { reportTheme } from "./sequences/reports.ts";
+import { reportSize } from "./sequences/window.ts";
 import { SnapshotReader } from "./snapshot/container.ts";
 import { restore } from "./snapshot/restore.ts";
 import { type SnapshotOptions, save } from "./snapshot/save.ts";
@@ -97,6 +100,10 @@ export class Terminal implements TerminalView {
     return this.state.modes.reverseVideo;
   }
 
+  get colors(): ColorOverrides {
+    return this.state.colors;
+  }
+
   get styleWords(): Uint32Array {
     return this.state.styles.words;
   }
@@ -122,9 +129,20 @@ export class Terminal implements TerminalView {
     this.state.modes.synchronized = isOn;
   }
 
-  write(bytes: Uint8Array, from: number = 0, to: number = bytes.length): void {
+  /** Returns `to`, or the place of the first byte that was not taken because the host paused the terminal. */
+  write(bytes: Uint8Array, from: number = 0, to: number = bytes.length): number {
     this.state.stamp++;
-    this.parser.parse(bytes, from, to);
+    return this.parser.parse(bytes, from, to);
+  }
+
+  /** From a call to the host: makes the `write` in progress stop after the present sequence. */
+  pause(): void {
+    this.parser.pause();
+  }
+
+  /** Tells the program, if it has asked to know, that the user's terminal has turned dark or light. */
+  themeChanged(): void {
+    if (this.state.modes.themeReports) reportTheme(this.state);
   }
 
   writeText(text: string): void {
@@ -153,6 +171,7 @@ export class Terminal implements TerminalView {
   /** Wraps the main screen and its history again. Rows get new numbers, so positions must be kept as anchors. */
   resize(columns: number, rows: number): void {
     resize(this.state, dimension(columns), dimension(rows));
+    if (this.state.modes.sizeReports) reportSize(this.state);
   }
 
   setHistoryLimit(limit: number): void {

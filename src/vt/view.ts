@@ -1,3 +1,5 @@
+import type { ColorOverrides } from "./palette.ts";
+
 /** One row of cells, as readers outside the emulator see it. */
 export interface RowView {
   /** `WORDS_PER_CELL` words for each column; see cell.ts. */
@@ -39,6 +41,8 @@ export interface TerminalView {
   readonly epoch: number;
   /** The whole screen is shown in reverse video. */
   readonly reverseVideo: boolean;
+  /** The colours that the program has set. The object is replaced when they change, and `epoch` rises. */
+  readonly colors: ColorOverrides;
   /** The style table; see style.ts. Unpacking history can replace it, so read it after `rowAt`. */
   readonly styleWords: Uint32Array;
   /** A screen row keeps its identity as it scrolls. A history row is unpacked, and valid until the next call. */

@@ -21,7 +21,7 @@ export class TestTerminal extends Terminal {
       directoryChanged: (path) => events.push(["directory", path]),
       copy: (text, target) => events.push(["copy", text, target]),
       cellPixels: () => undefined,
-      defaultColor: () => undefined,
+      knownColor: () => undefined,
       ...overrides,
     };
     super({ columns, rows, historyLimit, host });

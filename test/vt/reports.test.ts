@@ -24,7 +24,7 @@ describe("queries", () => {
   });
 
   test("report what the host knows of pixels and colours", () => {
-    const host = { cellPixels: () => ({ width: 10, height: 21 }), defaultColor: () => rgbColor(1, 0xab, 3) };
+    const host = { cellPixels: () => ({ width: 10, height: 21 }), knownColor: () => rgbColor(1, 0xab, 3) };
     const screen = new TestTerminal(20, 5, 0, host);
     expect(screen.ask("\x1b[14t\x1b[16t")).toBe("\x1b[4;105;200t\x1b[6;21;10t");
     expect(screen.ask("\x1b]11;?\x1b\\")).toBe("\x1b]11;rgb:0101/abab/0303\x1b\\");

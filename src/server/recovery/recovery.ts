@@ -89,6 +89,7 @@ export class Recovery {
   writeAll(journal: Journal): void {
     (journal === this.journal ? this.writer : new CheckpointWriter(journal)).write(this.checkpoint());
     for (const terminal of this.server.runtime.terminals.values()) {
+      terminal.hurry();
       journal.put(screenKey(terminal.pane.uid), terminal.screen.terminal.snapshot());
       if (terminal.unreadInput > 0) journal.put(inputKey(terminal.pane.uid), terminal.unreadBytes());
     }

@@ -51,6 +51,8 @@ const DCS_HEAD = 4;
 const OSC_STRING = 5;
 const OTHER_STRING = 6;
 const STRING_ESCAPE = 7;
+/** Lasts only from `pause` until `parse` returns, and is a state so that the usual path has nothing more to test. */
+const PAUSING = -1;
 export const LAST_PARSER_STATE = STRING_ESCAPE;
 
 /** The value of `marks` in a sequence that is read to its end and ignored. */
@@ -68,6 +70,7 @@ export interface SavedParser {
 /** Splits a stream of bytes into text, controls and sequences. The stream may be cut anywhere. */
 export class Parser {
   private state = GROUND;
+  private stateAfterPause = GROUND;
   private readonly parameters = new Parameters();
   /** The parameter being read. */
   private value = 0;
@@ -78,13 +81,14 @@ export class Parser {
     this.sink = sink;
   }
 
-  /** Each step reads at most one sequence or one run of text. */
-  parse(bytes: Uint8Array, from: number, to: number): void {
+  /** Each step reads at most one sequence or one run of text. Returns `to`, or where it was paused. */
+  parse(bytes: Uint8Array, from: number, to: number): number {
     const sink = this.sink;
     let at = from;
     while (at < to) {
       const byte = bytes[at]!;
       if (this.state !== GROUND) {
+        if (this.state === PAUSING) break;
         at = this.resume(bytes, at, to);
       } else if (byte >= SPACE && byte < DELETE) {
         at = sink.printAscii(bytes, at, to);
@@ -101,6 +105,15 @@ export class Parser {
         at++;
       }
     }
+    if (this.state === PAUSING) this.state = this.stateAfterPause;
+    return at;
+  }
+
+  /** From a sink's handler of a sequence: makes `parse` return before it reads any more. */
+  pause(): void {
+    if (this.state === PAUSING) return;
+    this.stateAfterPause = this.state;
+    this.state = PAUSING;
   }
 
   /** Forgets a sequence or character that has not been finished. */
@@ -134,8 +147,8 @@ export class Parser {
       case DCS_HEAD:
         return this.readHead(bytes, at, to);
       case STRING_ESCAPE:
-        this.sink.endString(bytes[at] === ST ? "\x1b\\" : undefined);
         this.begin(ESCAPE);
+        this.sink.endString(bytes[at] === ST ? "\x1b\\" : undefined);
         return at;
       default:
         return this.readString(bytes, at, to);

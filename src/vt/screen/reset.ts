@@ -53,6 +53,7 @@ export function resetModes(state: TerminalState): void {
   state.conformance = DEFAULT_CONFORMANCE;
   state.attributeExtent = 0;
   state.titleStack = [];
+  state.colors = {};
   state.lastPrinted = 0;
   state.epoch++;
 }

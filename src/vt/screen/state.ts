@@ -6,6 +6,7 @@ import { Grid } from "../grid.ts";
 import { History } from "../history/history.ts";
 import type { TerminalHost } from "../host.ts";
 import { LinkTable } from "../links.ts";
+import type { ColorOverrides } from "../palette.ts";
 import type { Position } from "../position.ts";
 import type { Row } from "../row.ts";
 import type { StyleId } from "../style.ts";
@@ -69,6 +70,11 @@ export interface Modes {
   wideColumns: boolean;
   tabWraps: boolean;
   synchronized: boolean;
+  graphemeClusters: boolean;
+  themeReports: boolean;
+  sizeReports: boolean;
+  /** A Sixel image goes to the top left corner, and neither scrolls nor moves the cursor. */
+  sixelAtHome: boolean;
 }
 
 export function defaultModes(): Modes {
@@ -85,6 +91,10 @@ export function defaultModes(): Modes {
     wideColumns: false,
     tabWraps: false,
     synchronized: false,
+    graphemeClusters: false,
+    themeReports: false,
+    sizeReports: false,
+    sixelAtHome: false,
   };
 }
 
@@ -166,6 +176,8 @@ export class TerminalState {
   conformance = DEFAULT_CONFORMANCE;
   attributeExtent = 0;
 
+  /** The colours that the program has set. */
+  colors: ColorOverrides = {};
   title = "";
   titleStack: string[] = [];
 

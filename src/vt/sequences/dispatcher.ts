@@ -4,6 +4,7 @@ import { carriageReturn, moveLeft, tabForward } from "../screen/cursor.ts";
 import { printAscii, printCharacter, printUtf8 } from "../screen/print.ts";
 import { index } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
+import { colorSequences } from "./colors.ts";
 import { cursorSequences } from "./cursor.ts";
 import { editingSequences } from "./editing.ts";
 import type { Sequences } from "./handler.ts";
@@ -17,6 +18,7 @@ import { type SavedBuffer, StringBuffer } from "./string-buffer.ts";
 import { windowSequences } from "./window.ts";
 
 const TOPICS: Sequences[] = [
+  colorSequences,
   cursorSequences,
   editingSequences,
   keyboardSequences,

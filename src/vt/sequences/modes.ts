@@ -5,6 +5,7 @@ import { clearScreen } from "../screen/erase.ts";
 import { fullReset, showScreen, softReset } from "../screen/reset.ts";
 import type { Modes, TerminalState } from "../screen/state.ts";
 import type { Sequences } from "./handler.ts";
+import { reportSize } from "./window.ts";
 
 /** A mode is declared once, and setting, saving, restoring and reporting all go through it. */
 interface Mode {
@@ -93,6 +94,7 @@ const DEC_MODES: ModeTable = {
   69: outputFlag("sideMargins", (state, isOn) => {
     if (!isOn) Object.assign(state.margins, { left: 0, right: state.columns - 1 });
   }),
+  80: outputFlag("sixelAtHome"),
   1000: mouseTracking(1000),
   1002: mouseTracking(1002),
   1003: mouseTracking(1003),
@@ -119,6 +121,9 @@ const DEC_MODES: ModeTable = {
   }),
   2004: inputFlag("bracketedPaste"),
   2026: outputFlag("synchronized"),
+  2027: outputFlag("graphemeClusters"),
+  2031: outputFlag("themeReports"),
+  2048: outputFlag("sizeReports", (state, isOn) => isOn && reportSize(state)),
 };
 
 function setModes(state: TerminalState, table: ModeTable, parameters: Parameters, isOn: boolean): void {

@@ -55,12 +55,27 @@ function copyRectangle(state: TerminalState, parameters: Parameters): void {
   }
 }
 
+/** Lets a program read the screen back, so it is answered only where the user has allowed that. */
+function reportChecksum(state: TerminalState, parameters: Parameters): void {
+  if (!state.host.allowsChecksum?.()) return;
+  let sum = 0;
+  const area = rectangleAt(state, parameters, 2);
+  for (let index = area?.top ?? 0; area && index <= area.bottom; index++) {
+    const row = state.screen.grid.row(index);
+    for (let column = area.left; column <= area.right; column++) {
+      for (const character of row.textOf(row.contentAt(column))) sum = (sum + character.codePointAt(0)!) & 0xffff;
+    }
+  }
+  state.host.reply(`\x1bP${parameters.at(0)}!~${sum.toString(16).toUpperCase().padStart(4, "0")}\x1b\\`);
+}
+
 export const rectangleSequences: Sequences = {
   csi: {
     $v: copyRectangle, // DECCRA
     $x: fillRectangle, // DECFRA
     $z: (state, parameters) => eraseRectangle(state, parameters, false), // DECERA
     "${": (state, parameters) => eraseRectangle(state, parameters, !state.guarded), // DECSERA
+    "*y": reportChecksum, // DECRQCRA
     // DECSACE
     "*x"(state, parameters): void {
       if (parameters.at(0) <= LAST_ATTRIBUTE_EXTENT) state.attributeExtent = parameters.at(0);

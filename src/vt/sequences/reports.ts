@@ -1,14 +1,12 @@
-import { COLOR_KIND_MASK, type Color, RGB_COLOR, rgbColor } from "../color.ts";
 import type { Parameters } from "../parser/parameters.ts";
-import type { Terminator } from "../parser/parser.ts";
 import { addressOfCursor } from "../screen/cursor.ts";
 import type { TerminalState } from "../screen/state.ts";
 import { sgrParameters } from "../sgr-text.ts";
 import type { Sequences } from "./handler.ts";
 
 /** A VT400 with selective erasing, horizontal scrolling, colour, rectangles and clipboard access. */
-const PRIMARY_ATTRIBUTES = "\x1b[?64;6;21;22;28;52c";
-const SECONDARY_ATTRIBUTES = "\x1b[>1;10;0c";
+const FEATURES = "6;21;22;28;52";
+const SECONDARY_ATTRIBUTES = "\x1b[>41;10;0c";
 
 /** Answers about hardware that a pane does not have: printer, user keys, keyboard, locator, macros, sessions. */
 const FIXED_STATUS: Record<number, string> = {
@@ -35,11 +33,43 @@ const SETTINGS = new Map<string, (state: TerminalState) => string | number>([
   ["*x", ({ attributeExtent }) => attributeExtent],
 ]);
 
-const FIRST_COLOR_QUERY = 10;
-const QUERIED_COLORS = [
-  { which: "foreground", builtIn: rgbColor(0xff, 0xff, 0xff) },
-  { which: "background", builtIn: rgbColor(0, 0, 0) },
-] as const;
+const THEME_QUERY = 996;
+
+/** The terminfo capabilities that XTGETTCAP gives, for programs that look beyond TERM. An empty one is a flag. */
+const CAPABILITIES = new Map([
+  ["TN", "xterm-256color"],
+  ["name", "xterm-256color"],
+  ["Co", "256"],
+  ["colors", "256"],
+  ["RGB", "8/8/8"],
+  ["Tc", ""],
+  ["Su", ""],
+  ["Ms", "\x1b]52;%p1%s;%p2%s\x07"],
+  ["Smulx", "\x1b[4:%p1%dm"],
+  ["Setulc", "\x1b[58:2::%p1%{65536}%/%d:%p1%{256}%/%{255}%&%d:%p1%{255}%&%dm"],
+  ["Ss", "\x1b[%p1%d q"],
+  ["Se", "\x1b[0 q"],
+  ["Sync", "\x1b[?2026%?%p1%{1}%-%tl%eh%;"],
+]);
+const MAX_CAPABILITIES_ASKED = 64;
+
+function primaryAttributes({ host }: TerminalState): string {
+  return `\x1b[?64;${host.drawsSixel?.() ? "4;" : ""}${FEATURES}c`;
+}
+
+/** An answer repeats the name, so only hexadecimal digits are taken: output must not be able to type. */
+function reportCapabilities({ host }: TerminalState, text: string): void {
+  for (const name of text.split(";", MAX_CAPABILITIES_ASKED)) {
+    const isName = /^(?:[\da-f]{2}){1,32}$/i.test(name);
+    const value = isName ? CAPABILITIES.get(Buffer.from(name, "hex").toString()) : undefined;
+    const hex = value ? `=${Buffer.from(value).toString("hex").toUpperCase()}` : "";
+    host.reply(`\x1bP${value === undefined ? 0 : 1}+r${isName ? name : ""}${hex}\x1b\\`);
+  }
+}
+
+export function reportTheme({ host }: TerminalState): void {
+  host.reply(`\x1b[?997;${host.isDark?.() === false ? 2 : 1}n`);
+}
 
 function cursorAddress(state: TerminalState): string {
   const { row, column } = addressOfCursor(state);
@@ -54,6 +84,7 @@ function reportStatus(state: TerminalState, parameters: Parameters): void {
 function reportDecStatus(state: TerminalState, parameters: Parameters): void {
   const request = parameters.at(0);
   if (request === 6) state.host.reply(`\x1b[?${cursorAddress(state)};1R`);
+  else if (request === THEME_QUERY) reportTheme(state);
   else if (request === MACRO_CHECKSUM) state.host.reply(`\x1bP${parameters.at(1)}!~0000\x1b\\`);
   else if (request in FIXED_STATUS) state.host.reply(`\x1b[${FIXED_STATUS[request]}`);
 }
@@ -63,22 +94,6 @@ function reportSetting(state: TerminalState, name: string): void {
   state.host.reply(read ? `\x1bP1$r${read(state)}${name}\x1b\\` : "\x1bP0$r\x1b\\");
 }
 
-/** `OSC 10 ; ? ; ?` asks for colour 10 and then for colour 11. */
-function reportColors({ host }: TerminalState, first: number, text: string, terminator: Terminator): void {
-  for (const [offset, request] of text.split(";", QUERIED_COLORS.length).entries()) {
-    const queried = QUERIED_COLORS[first + offset - FIRST_COLOR_QUERY];
-    if (request !== "?" || !queried) continue;
-    const known = host.defaultColor(queried.which);
-    const color = known !== undefined && (known & COLOR_KIND_MASK) === RGB_COLOR ? known : queried.builtIn;
-    host.reply(`\x1b]${first + offset};${colorText(color)}${terminator}`);
-  }
-}
-
-function colorText(color: Color): string {
-  const channels = [16, 8, 0].map((shift) => ((color >> shift) & 0xff).toString(16).padStart(2, "0").repeat(2));
-  return `rgb:${channels.join("/")}`;
-}
-
 /** A query whose parameter must be 0, so that an echo of its answer is not answered again. */
 function answer({ host }: TerminalState, parameters: Parameters, text: string): void {
   if (parameters.count === 1 && parameters.at(0) === 0) host.reply(text);
@@ -86,16 +101,12 @@ function answer({ host }: TerminalState, parameters: Parameters, text: string): 
 
 export const reportSequences: Sequences = {
   csi: {
-    c: (state, parameters) => answer(state, parameters, PRIMARY_ATTRIBUTES), // DA1
+    c: (state, parameters) => answer(state, parameters, primaryAttributes(state)), // DA1
     ">c": (state, parameters) => answer(state, parameters, SECONDARY_ATTRIBUTES), // DA2
     ">q": (state, parameters) => answer(state, parameters, `\x1bP>|girih ${state.host.version}\x1b\\`), // XTVERSION
     n: reportStatus, // DSR
     "?n": reportDecStatus,
   },
-  escape: { Z: (state) => state.host.reply(PRIMARY_ATTRIBUTES) }, // DECID
-  dcs: { $q: reportSetting }, // DECRQSS
-  osc: {
-    10: (state, text, terminator) => reportColors(state, 10, text, terminator),
-    11: (state, text, terminator) => reportColors(state, 11, text, terminator),
-  },
+  escape: { Z: (state) => state.host.reply(primaryAttributes(state)) }, // DECID
+  dcs: { $q: reportSetting, "+q": reportCapabilities }, // DECRQSS, XTGETTCAP
 };

@@ -1,7 +1,7 @@
 import { PROGRESS_KINDS } from "../host.ts";
 import type { TerminalState } from "../screen/state.ts";
 import type { Sequences } from "./handler.ts";
-import { labelFrom, splitOnce } from "./label.ts";
+import { labelFrom, splitOnce, withoutControls } from "./label.ts";
 
 /** ConEmu numbers its commands under OSC 9, where any other text is a notification. */
 const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])(?:;|$)/;
@@ -15,9 +15,9 @@ function markPrompt({ host }: TerminalState, text: string): void {
   else if (mark === "D") host.promptMarked?.(mark, /^-?\d{1,10}$/.test(status) ? Number(status) : null);
 }
 
-function notify({ host }: TerminalState, writtenTitle: string, writtenBody: string): void {
+function notify({ host }: TerminalState, writtenTitle: string, writtenBody: string, wasRelayed = false): void {
   const [title, body] = [labelFrom(writtenTitle), labelFrom(writtenBody)];
-  if (title || body) host.notified?.(title, body);
+  if (title || body) host.notified?.(title, body, wasRelayed);
 }
 
 function progressOrNotification(state: TerminalState, text: string): void {
@@ -39,6 +39,7 @@ function rxvtNotification(state: TerminalState, text: string): void {
 /** `key=value:key=value;payload`, where `p` says what the payload is, `e=1` that it is base64, `d=0` that more follows. */
 function kittyNotification(state: TerminalState, text: string): void {
   const [metadata, payload] = splitOnce(text) ?? [text, ""];
+  state.host.relayNotification?.(withoutControls(metadata), withoutControls(payload));
   const field = (key: string): string | undefined => new RegExp(`(?:^|:)${key}=([^:]*)`).exec(metadata)?.[1];
   const part = field("p") ?? "title";
   if (part === "?" || part === "close" || part === "alive") return;
@@ -54,7 +55,7 @@ function kittyNotification(state: TerminalState, text: string): void {
     return;
   }
   if (notification === begun) unfinished.delete(state);
-  notify(state, notification.title, notification.body);
+  notify(state, notification.title, notification.body, true);
 }
 
 /** What a program says of itself: where its prompts are, how its work is going, and that it wants to be noticed. */

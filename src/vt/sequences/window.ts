@@ -1,5 +1,7 @@
+import { consult } from "../host.ts";
 import { pushBounded } from "../limits.ts";
 import type { Parameters } from "../parser/parameters.ts";
+import type { Terminator } from "../parser/parser.ts";
 import type { TerminalState } from "../screen/state.ts";
 import { FLAGS_MASK, LINK_SHIFT } from "../style.ts";
 import type { Sequences } from "./handler.ts";
@@ -38,12 +40,19 @@ function setLink(state: TerminalState, text: string): void {
   state.penChanged();
 }
 
-/** A request to read the clipboard, being no base64, gets no answer. */
-function copyToClipboard({ host }: TerminalState, text: string): void {
+function useClipboard({ host }: TerminalState, text: string, terminator: Terminator): void {
   const [target, data] = splitOnce(text) ?? [];
   if (target === undefined || data === undefined) return;
-  if (!/^[cpqs0-7]{0,12}$/.test(target) || /[^A-Za-z0-9+/=]/.test(data)) return;
-  host.copy(Buffer.from(data, "base64").toString(), target || "c");
+  if (!/^[cpqs0-7]{0,12}$/.test(target)) return;
+  if (data === "?")
+    host.readClipboard?.(target || "c", (base64) => host.reply(`\x1b]52;${target || "c"};${base64}${terminator}`));
+  else if (!/[^A-Za-z0-9+/=]/.test(data)) host.copy(Buffer.from(data, "base64").toString(), target || "c");
+}
+
+/** Mode 2048's report. */
+export function reportSize({ host, rows, columns }: TerminalState): void {
+  const { width, height } = host.cellPixels() ?? USUAL_CELL_PIXELS;
+  host.reply(`\x1b[48;${rows};${columns};${rows * height};${columns * width}t`);
 }
 
 /** Requests to move or resize the window are ignored. So is reading the title, which would let output type input. */
@@ -51,8 +60,12 @@ function operateOnWindow(state: TerminalState, parameters: Parameters): void {
   const { host, rows, columns, titleStack } = state;
   const operation = parameters.at(0);
   if (operation === 14 || operation === 16) {
-    const { width, height } = host.cellPixels() ?? USUAL_CELL_PIXELS;
-    host.reply(operation === 14 ? `\x1b[4;${rows * height};${columns * width}t` : `\x1b[6;${height};${width}t`);
+    consult(host, "\x1b[16t", () => {
+      const { width, height } = host.cellPixels() ?? USUAL_CELL_PIXELS;
+      host.reply(
+        operation === 14 ? `\x1b[4;${state.rows * height};${state.columns * width}t` : `\x1b[6;${height};${width}t`,
+      );
+    });
   } else if (operation === 18) {
     host.reply(`\x1b[8;${rows};${columns}t`);
   } else if (operation === 22 && parameters.at(1) !== ICON_ONLY) {
@@ -65,5 +78,5 @@ function operateOnWindow(state: TerminalState, parameters: Parameters): void {
 /** What concerns the pane around the text: its title, size, directory, links and clipboard. */
 export const windowSequences: Sequences = {
   csi: { t: operateOnWindow }, // XTWINOPS
-  osc: { 0: setTitle, 2: setTitle, 7: setDirectory, 8: setLink, 52: copyToClipboard },
+  osc: { 0: setTitle, 2: setTitle, 7: setDirectory, 8: setLink, 52: useClipboard },
 };

@@ -50,6 +50,7 @@ export const PLAIN_FIELDS = [
   "savedModes",
   "conformance",
   "attributeExtent",
+  "colors",
   "title",
   "titleStack",
 ] as const;
@@ -173,6 +174,7 @@ function plainShape({ columns, rows }: SavedSize): Shape<PlainState> {
     savedModes: dictionary(flag()),
     conformance: orElse(parameter, DEFAULT_CONFORMANCE),
     attributeExtent: parameter,
+    colors: dictionary(integer(MAX_WORD)),
     title: label(MAX_LABEL_BYTES),
     titleStack: list(label(MAX_LABEL_BYTES), MAX_STACK_DEPTH),
   });
