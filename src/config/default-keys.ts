@@ -56,6 +56,9 @@ function commonKeys(done: ActionCall): ModeBindings {
     [["Ctrl b", "PageUp", "Left", "h"], call("page-scroll-up")],
     [["d"], call("half-page-scroll-down")],
     [["u"], call("half-page-scroll-up")],
+    [["["], call("scroll-to-previous-prompt")],
+    [["]"], call("scroll-to-next-prompt")],
+    [["m"], call("select-command-at-scroll-position")],
     [["Ctrl c"], call("scroll-to-bottom"), done],
     [["v"], to("copy")],
   ];
@@ -104,7 +107,7 @@ function commonKeys(done: ActionCall): ModeBindings {
       [["]"], call("break-pane-right"), done],
       ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((index): Binding => [[`${index}`], call("go-to-tab", { index }), done]),
     ],
-    scroll: [...scrolling, [["e"], call("edit-scrollback"), done]],
+    scroll: [...scrolling, [["e"], call("edit-scrollback"), done], [["c"], call("copy-last-command-output"), done]],
     search: [
       ...scrolling,
       [["n"], call("search", { direction: "down" })],
@@ -126,7 +129,12 @@ function commonKeys(done: ActionCall): ModeBindings {
       [["Ctrl c"], done],
       [["Esc"], call("undo-rename-pane"), to("pane")],
     ],
-    session: [[["d"], call("detach")]],
+    session: [
+      [["d"], call("detach")],
+      [["]"], call("focus-host-session"), done],
+      [["["], call("focus-guest-session"), done],
+      [["f"], call("toggle-host-fullscreen"), done],
+    ],
   };
 }
 

@@ -28,6 +28,7 @@ import type { Founded } from "./founding.ts";
 import { HostQueries } from "./host-queries.ts";
 import { createInertScreen } from "./inert-screen.ts";
 import { Listener } from "./listener.ts";
+import { Nesting } from "./nesting/nesting.ts";
 import { Notifications } from "./notifications.ts";
 import { createJournal, Recovery } from "./recovery/recovery.ts";
 import { Runtime } from "./runtime.ts";
@@ -54,6 +55,7 @@ export class Server {
   readonly clipboard: Clipboard = new Clipboard(this);
   readonly queries: HostQueries = new HostQueries(this);
   readonly notifications: Notifications = new Notifications(this);
+  readonly nesting: Nesting = new Nesting();
   readonly runtime: Runtime = new Runtime(this);
   readonly connections = new Set<Connection>();
   readonly listener: Listener;
