@@ -6,6 +6,8 @@ type ReplyContent =
   | { kind: "color"; which: "foreground" | "background" | number; red: number; green: number; blue: number }
   | { kind: "theme"; dark: boolean }
   | { kind: "kitty-keyboard"; flags: number }
+  | { kind: "kitty-graphics" }
+  | { kind: "nesting"; payload: string }
   | { kind: "clipboard"; base64: string }
   | { kind: "notification"; metadata: string; payload: string }
   | { kind: "other" };
@@ -23,7 +25,10 @@ export function isCsiReply(parameters: string, final: string): boolean {
 
 /** Reads a whole CSI, OSC, DCS or APC reply. */
 export function parseReply(text: string): HostReply {
-  return { ...(parseCsi(text) ?? parseColor(text) ?? parseRelayed(text) ?? { kind: "other" }), text };
+  return {
+    ...(parseCsi(text) ?? parseColor(text) ?? parseRelayed(text) ?? parseAnnouncement(text) ?? { kind: "other" }),
+    text,
+  };
 }
 
 function parseCsi(text: string): ReplyContent | undefined {
@@ -58,15 +63,25 @@ function parseColor(text: string): ReplyContent | undefined {
   return { kind: "color", which, red: channel(red!), green: channel(green!), blue: channel(blue!) };
 }
 
+const STRING_END = /(?:\x07|\x1b\\)$/;
+
 /** These go on to a pane, so they are taken only if they hold nothing that could end the sequence early. */
 function parseRelayed(text: string): ReplyContent | undefined {
-  const body = text.replace(/(?:\x07|\x1b\\)$/, "");
+  const body = text.replace(STRING_END, "");
   if (body.startsWith("\x1b]52;")) {
     const base64 = body.slice(body.lastIndexOf(";") + 1);
     return { kind: "clipboard", base64: /[^A-Za-z0-9+/=]/.test(base64) ? "" : base64 };
   }
   const [, metadata, payload = ""] = /^\x1b\]99;([^;\p{Cc}]*)(?:;(\P{Cc}*))?$/u.exec(body) ?? [];
   return metadata === undefined ? undefined : { kind: "notification", metadata, payload };
+}
+
+const NESTING_START = "\x1bP26661n";
+
+function parseAnnouncement(text: string): ReplyContent | undefined {
+  const body = text.replace(STRING_END, "");
+  if (body.startsWith(NESTING_START)) return { kind: "nesting", payload: body.slice(NESTING_START.length) };
+  return /^\x1b_Gi=\d+;OK$/.test(body) ? { kind: "kitty-graphics" } : undefined;
 }
 
 function channel(digits: string): number {

@@ -5,7 +5,15 @@ import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
 import { leaveRawMode, openSameTty } from "../os/tty.ts";
-import { ENTER_HOST, LEAVE_HOST, MOUSE_OFF, MOUSE_ON, QUERY_HOST, RESUME_HOST } from "../protocol/host-terminal.ts";
+import {
+  ENTER_HOST,
+  LEAVE_HOST,
+  MOUSE_OFF,
+  MOUSE_ON,
+  QUERY_HOST,
+  QUERY_KITTY_GRAPHICS,
+  RESUME_HOST,
+} from "../protocol/host-terminal.ts";
 import { type Attach, clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
@@ -32,6 +40,7 @@ export class Attachment {
   readonly env: Attach["env"];
   /** Known once the terminal has answered DA1. */
   drawsSixel = false;
+  private drawsKittyGraphics = false;
   private readonly hostKeyboard: HostKeyboard;
   /** The terminal itself, if the client could hand it over. Otherwise bytes go through the connection. */
   private readonly tty: Stream | undefined;
@@ -80,12 +89,20 @@ export class Attachment {
     connection.send({ type: "attached", direct: this.tty !== undefined, clientId: this.client.id });
     const isResuming = message.resume !== undefined;
     this.hostKeyboard = new HostKeyboard(this.client.config.options.support_kitty_keyboard_protocol && !watch);
-    server.queries.probe(
-      this,
-      (isResuming ? RESUME_HOST : ENTER_HOST) + this.hostKeyboard.start(isResuming) + QUERY_HOST,
-    );
+    const setUp = (isResuming ? RESUME_HOST : ENTER_HOST) + this.hostKeyboard.start(isResuming);
+    server.queries.probe(this, setUp + QUERY_HOST + (this.allowsKittyGraphics ? QUERY_KITTY_GRAPHICS : ""));
     this.configChanged();
     settle(server.session);
+    server.nesting.attached(this);
+  }
+
+  /** Either protocol will do, since a picture is sent in the form that the terminal knows. */
+  get drawsImages(): boolean {
+    return this.drawsSixel || this.drawsKittyGraphics;
+  }
+
+  private get allowsKittyGraphics(): boolean {
+    return this.client.config.options.support_kitty_graphics_protocol;
   }
 
   /** Bytes that the terminal has not taken yet. */
@@ -170,6 +187,7 @@ export class Attachment {
 
   private release(): boolean {
     if (this.ended) return false;
+    this.server.nesting.leaving(this);
     this.ended = true;
     this.patience.cancel();
     this.display.stop();
@@ -214,11 +232,15 @@ export class Attachment {
       this.setCellSize(reply.width, reply.height);
     } else if (reply.kind === "device-attributes") {
       this.drawsSixel = reply.features.includes(SIXEL_FEATURE);
+    } else if (reply.kind === "kitty-graphics") {
+      this.drawsKittyGraphics = this.allowsKittyGraphics;
     } else if (reply.kind === "kitty-keyboard") {
       this.hostKeyboard.speaksKitty = true;
       this.display.sessionChanged(false);
     } else if (reply.kind === "notification") {
       this.server.notifications.heard(this, reply.metadata, reply.payload);
+    } else if (reply.kind === "nesting") {
+      this.server.nesting.hostSaid(this, reply.payload);
     } else if (reply.kind === "theme") {
       this.server.settings.change(this.client, { dark: reply.dark });
     } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {
