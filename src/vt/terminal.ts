@@ -1,5 +1,6 @@
 import type { InputModes } from "../input/modes.ts";
 import { Anchor } from "./anchor.ts";
+import { type ImagesView, NO_IMAGES } from "./graphics/view.ts";
 import type { TerminalHost } from "./host.ts";
 import { clamp, MAX_DIMENSION } from "./limits.ts";
 import type { ColorOverrides } from "./palette.ts";
@@ -106,6 +107,10 @@ export class Terminal implements TerminalView {
 
   get styleWords(): Uint32Array {
     return this.state.styles.words;
+  }
+
+  get images(): ImagesView {
+    return NO_IMAGES;
   }
 
   get input(): InputModes {

@@ -1,3 +1,4 @@
+import type { ImagesView } from "./graphics/view.ts";
 import type { ColorOverrides } from "./palette.ts";
 
 /** One row of cells, as readers outside the emulator see it. */
@@ -45,6 +46,7 @@ export interface TerminalView {
   readonly colors: ColorOverrides;
   /** The style table; see style.ts. Unpacking history can replace it, so read it after `rowAt`. */
   readonly styleWords: Uint32Array;
+  readonly images: ImagesView;
   /** A screen row keeps its identity as it scrolls. A history row is unpacked, and valid until the next call. */
   rowAt(absoluteRow: number): RowView;
   /** The target of the hyperlink that a style names. */

@@ -17,10 +17,15 @@ import { signalSequences } from "./signals.ts";
 import { type SavedBuffer, StringBuffer } from "./string-buffer.ts";
 import { windowSequences } from "./window.ts";
 
+/** The parameter of the `DCS n` by which a session that runs inside the pane talks to this one. */
+const GUEST_PARAMETER = 26661;
+const guestSequences: Sequences = { dcs: { n: ({ host }, payload) => host.guestSaid?.(payload) } };
+
 const TOPICS: Sequences[] = [
   colorSequences,
   cursorSequences,
   editingSequences,
+  guestSequences,
   keyboardSequences,
   modeSequences,
   rectangleSequences,
@@ -63,6 +68,7 @@ const OSC_HANDLERS = gather((topic) => topic.osc, Number);
 /** The sequences that fill a screen have no marks, and an array finds them faster than a map. */
 const UNMARKED_CSI_HANDLERS = Array.from({ length: 0x80 }, (_, final) => CSI_HANDLERS.get(final));
 const SGR = keyOfName("m");
+const GUEST = keyOfName("n");
 
 /** The string being read. */
 export interface SavedString extends SavedBuffer {
@@ -148,7 +154,8 @@ export class Dispatcher implements ParserSink {
 
   startString(kind: StringKind, head: Parameters, final: number): void {
     this.stringKey = keyOf(head.marks, final);
-    this.stringKind = kind === "dcs" && !DCS_HANDLERS.has(this.stringKey) ? "other" : kind;
+    const isKnown = this.stringKey === GUEST ? head.at(0) === GUEST_PARAMETER : DCS_HANDLERS.has(this.stringKey);
+    this.stringKind = kind === "dcs" && !isKnown ? "other" : kind;
   }
 
   stringData(bytes: Uint8Array, from: number, to: number): void {
