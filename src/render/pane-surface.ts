@@ -12,6 +12,7 @@ import {
   LINK_SHIFT,
   UNDERLINE_COLOR,
   WORDS_PER_STYLE,
+  ZONE_MASK,
 } from "../vt/style.ts";
 import type { RowView, TerminalView } from "../vt/view.ts";
 import {
@@ -160,7 +161,7 @@ export class PaneSurface {
         const style = styleId * WORDS_PER_STYLE;
         foreground = styles[style + FOREGROUND]! || this.paper.foreground;
         background = styles[style + BACKGROUND]! || this.paper.background;
-        underlineColor = styles[style + UNDERLINE_COLOR]!;
+        underlineColor = styles[style + UNDERLINE_COLOR]! & ~ZONE_MASK;
         attributes = (styles[style + ATTRIBUTES]! & FLAGS_MASK) ^ this.paper.attributes;
         const link = styles[style + ATTRIBUTES]! >>> LINK_SHIFT;
         if (link !== 0) attributes |= this.linkOf(link) << LINK_SHIFT;

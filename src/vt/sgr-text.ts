@@ -10,6 +10,7 @@ import {
   STRIKE,
   UNDERLINE_MASK,
   UNDERLINE_SHIFT,
+  ZONE_MASK,
 } from "./style.ts";
 
 /** The SGR codes that turn each attribute on and off. */
@@ -42,5 +43,5 @@ export function sgrParameters(foreground: Color, background: Color, underlineCol
   }
   const underline = (attributes & UNDERLINE_MASK) >> UNDERLINE_SHIFT;
   if (underline > 0) codes += underline === 1 ? ";4" : `;4:${underline}`;
-  return codes + colorCodes(foreground, 30) + colorCodes(background, 40) + colorCodes(underlineColor, 50);
+  return codes + colorCodes(foreground, 30) + colorCodes(background, 40) + colorCodes(underlineColor & ~ZONE_MASK, 50);
 }

@@ -5,9 +5,13 @@ export type StyleId = number;
 export const WORDS_PER_STYLE = 4;
 export const FOREGROUND = 0;
 export const BACKGROUND = 1;
+/** The colour, and above it the zone that the text is in; see zones.ts. */
 export const UNDERLINE_COLOR = 2;
 /** The flags below in bits 0-11, and the hyperlink's id (0 for none) from `LINK_SHIFT` up. */
 export const ATTRIBUTES = 3;
+
+export const ZONE_SHIFT = 28;
+export const ZONE_MASK = 7 << ZONE_SHIFT;
 
 export const BOLD = 1 << 0;
 export const DIM = 1 << 1;

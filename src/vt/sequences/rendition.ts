@@ -3,7 +3,7 @@ import { ansiColor, type Color, DEFAULT_COLOR, indexedColor, rgbColor } from "..
 import type { Parameters } from "../parser/parameters.ts";
 import type { Pen, TerminalState } from "../screen/state.ts";
 import { FLAG_CODES } from "../sgr-text.ts";
-import { FLAGS_MASK, UNDERLINE_MASK, UNDERLINE_SHIFT } from "../style.ts";
+import { FLAGS_MASK, UNDERLINE_MASK, UNDERLINE_SHIFT, ZONE_MASK } from "../style.ts";
 import type { EscapeHandler, Sequences } from "./handler.ts";
 
 const RGB_FORM = 2;
@@ -49,7 +49,7 @@ function setExtendedColor(pen: Pen, code: number, color: Color): void {
   if (color === NO_COLOR) return;
   if (code === 38) pen.foreground = color;
   else if (code === 48) pen.background = color;
-  else pen.underlineColor = color;
+  else pen.underlineColor = (pen.underlineColor & ZONE_MASK) | color;
 }
 
 function setUnderline(pen: Pen, style: number): void {
@@ -58,7 +58,8 @@ function setUnderline(pen: Pen, style: number): void {
 
 function applyCode(pen: Pen, code: number): void {
   if (code === 0) {
-    pen.foreground = pen.background = pen.underlineColor = DEFAULT_COLOR;
+    pen.foreground = pen.background = DEFAULT_COLOR;
+    pen.underlineColor &= ZONE_MASK;
     pen.attributes &= ~FLAGS_MASK;
   } else if (code >= 30 && code <= 37) pen.foreground = ansiColor(code - 30);
   else if (code >= 40 && code <= 47) pen.background = ansiColor(code - 40);
@@ -66,7 +67,7 @@ function applyCode(pen: Pen, code: number): void {
   else if (code >= 100 && code <= 107) pen.background = ansiColor(code - 100 + 8);
   else if (code === 39) pen.foreground = DEFAULT_COLOR;
   else if (code === 49) pen.background = DEFAULT_COLOR;
-  else if (code === 59) pen.underlineColor = DEFAULT_COLOR;
+  else if (code === 59) pen.underlineColor &= ZONE_MASK;
   else if (code === 21) setUnderline(pen, 2);
   else if (code === 24) setUnderline(pen, 0);
   else applyFlagCode(pen, code === RAPID_BLINK ? BLINK_CODE : code);

@@ -1,4 +1,5 @@
 import { PROGRESS_KINDS } from "../host.ts";
+import { openZone } from "../screen/marks.ts";
 import type { TerminalState } from "../screen/state.ts";
 import type { Sequences } from "./handler.ts";
 import { labelFrom, splitOnce, withoutControls } from "./label.ts";
@@ -6,13 +7,17 @@ import { labelFrom, splitOnce, withoutControls } from "./label.ts";
 /** ConEmu numbers its commands under OSC 9, where any other text is a notification. */
 const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])(?:;|$)/;
 
+/** The kinds of prompt that belong to a command already begun: continuation, secondary and right-hand. */
+const SECONDARY_PROMPT = /;k=[csr](?:;|$)/;
+
 /** The OSC 99 notification whose last part has not come yet. One with another id takes its place. */
 const unfinished = new WeakMap<TerminalState, { id: string; title: string; body: string }>();
 
-function markPrompt({ host }: TerminalState, text: string): void {
+function markPrompt(state: TerminalState, text: string): void {
   const [mark, status = ""] = text.split(";", 2);
-  if (mark === "A" || mark === "B" || mark === "C") host.promptMarked?.(mark, null);
-  else if (mark === "D") host.promptMarked?.(mark, /^-?\d{1,10}$/.test(status) ? Number(status) : null);
+  if (mark !== "A" && mark !== "B" && mark !== "C" && mark !== "D") return;
+  openZone(state, mark, SECONDARY_PROMPT.test(text));
+  state.host.promptMarked?.(mark, mark === "D" && /^-?\d{1,10}$/.test(status) ? Number(status) : null);
 }
 
 function notify({ host }: TerminalState, writtenTitle: string, writtenBody: string, wasRelayed = false): void {
