@@ -1,4 +1,4 @@
-import { readPluginUrl } from "../config/kdl/plugins.ts";
+import { locatePlugin } from "../config/data-folder.ts";
 import type { PaneSpec, Program } from "../config/layout.ts";
 import { invalid } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
@@ -57,7 +57,8 @@ export function pluginProgram(
   configuration: Record<string, string> = {},
 ): Extract<Program, { kind: "plugin" }> {
   if (url.trim() === "") throw invalid("The plugin's URL is empty.");
-  return { kind: "plugin", url: readPluginUrl(url, resolvePath(context, ".")), configuration };
+  const located = locatePlugin(url, resolvePath(context, "."), context.session.startFlags?.dataFolder);
+  return { kind: "plugin", url: located, configuration };
 }
 
 /** A command or a plugin runs where its caller is; a shell starts where the focused pane is. */

@@ -1,4 +1,4 @@
-import { type Args, type ArgValues, arg } from "../actions/arg.ts";
+import { type Args, type ArgValues, arg, expected } from "../actions/arg.ts";
 import { parseWords } from "../actions/words.ts";
 import type { HelpPage } from "./help.ts";
 import { printLine } from "./output.ts";
@@ -21,6 +21,13 @@ export const GLOBAL_ARGS = {
   noFocus: arg.flag({ help: "In adding a layout to a running session, leave everyone's focus where it is" }),
   config: arg.path({ short: "c", help: "The config file" }),
   configDir: arg.path({ help: "The folder that holds config.kdl" }),
+  dataDir: arg.path({ help: "The folder under whose plugins/ a new session looks for file: plugins" }),
+  maxPanes: arg.custom("one", "N", (value) =>
+    /^[1-9]\d{0,8}$/.test(`${value}`) ? Number(value) : expected("a number from 1"),
+  )({
+    help: "In a new session, opening more tiled panes than this in a tab closes the oldest",
+  }),
+  debug: arg.flag({ short: "d", help: "Have a new session log every request and action, with its text" }),
   host: arg.text({ help: "Run the command on [user@]host[:port], through ssh" }),
   version: arg.flag({ short: "V", help: "Print the version" }),
 };

@@ -2,12 +2,14 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Arg, type ArgValues, arg } from "../actions/arg.ts";
 import { configContext } from "../actions/bindings/index.ts";
+import { dataFolder } from "../config/data-folder.ts";
 import { readKdlText } from "../config/kdl/index.ts";
 import { combine, readLayer } from "../config/layer.ts";
 import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "../config/layouts/builtin.ts";
 import { isRemoteLayout, loadLayout } from "../config/layouts/load.ts";
 import { findConfig, loadSaved } from "../config/load.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
+import { loadStateRules } from "../config/state-rules.ts";
 import { currentFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, invalid, UserError } from "../protocol/errors.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
@@ -61,7 +63,11 @@ function check(place: ConfigPlace, globals: Globals): void {
   const isRemote = globals.layoutString === undefined && isRemoteLayout(name);
   const source = { text: globals.layoutString, name, folder: layoutFolder, cwd: context.cwd };
   const inLayout = isRemote ? [] : (loadLayout(source).config ?? []);
-  const warnings = [...saved.warnings, ...readLayer(inLayout, context, { below: saved.layer }).warnings];
+  const warnings = [
+    ...saved.warnings,
+    ...readLayer(inLayout, context, { below: saved.layer }).warnings,
+    ...loadStateRules(findConfig(place).folder).warnings,
+  ];
 
   const { file, folder, themeFolder } = findConfig(place);
   const shown = (path: string | undefined): string => (path ? `${path}${existsSync(path) ? "" : " (absent)"}` : "none");
@@ -71,6 +77,7 @@ function check(place: ConfigPlace, globals: Globals): void {
     ["Layout folder", shown(layoutFolder)],
     ["Theme folder", shown(options.theme_dir ?? themeFolder)],
     ["Layout", globals.layoutString === undefined ? `${name}${isRemote ? " (not fetched)" : ""}` : "--layout-string"],
+    ["Data folder", shown(dataFolder(globals.dataDir))],
     ["Socket folder", runtimeFolder()],
     ["State folder", stateFolder()],
   ];

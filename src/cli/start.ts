@@ -40,7 +40,10 @@ function configPlace({ config, configDir }: Globals, clean: boolean | undefined)
 
 function orderFor(globals: Globals, { options, clean }: Extras, name: string | undefined, window: Window): StartOrder {
   const layout = { name: globals.newSessionWithLayout ?? globals.layout, text: globals.layoutString };
-  return { name, window, cwd: currentFolder(), place: configPlace(globals, clean), layout, options };
+  const { maxPanes, dataDir, debug } = globals;
+  const cwd = currentFolder();
+  const startFlags = { maxPanes, dataFolder: dataDir ? resolve(cwd, dataDir) : undefined, debug };
+  return { name, window, cwd, place: configPlace(globals, clean), layout, options, startFlags };
 }
 
 /** Starts a session's server, and returns once it takes requests or has found its name taken. */

@@ -40,6 +40,10 @@ export class Log {
     this.write("ERROR", error instanceof Error ? (error.stack ?? error.message) : String(error));
   }
 
+  debug(message: string): void {
+    this.write("DEBUG", message);
+  }
+
   warn(message: string): void {
     this.write("WARN", message);
   }

@@ -142,6 +142,14 @@ export interface Ended {
 /** With `direct`, the server reads and writes the terminal; otherwise the client relays. */
 export type ServerMessage = Reply | Item | { type: "attached"; direct: boolean; clientId: number } | Ended;
 
+/** The global flags that hold for as long as a session runs. */
+export interface StartFlags {
+  /** Of the tiled panes in one tab. */
+  maxPanes?: number;
+  dataFolder?: string;
+  debug?: boolean;
+}
+
 /** What a new server is told, on its standard input. */
 export interface StartOrder {
   /** Otherwise the config or the layout names the session, or it gets a random name. */
@@ -152,6 +160,7 @@ export interface StartOrder {
   layout: { name?: string; text?: string };
   /** If an exited session has the name, it is brought back, with its commands waiting for Enter or running. */
   resurrect?: "waiting" | "running";
+  startFlags?: StartFlags;
   options?: OptionValues;
 }
 

@@ -127,6 +127,7 @@ export class Connection {
 
   private answer(request: Request | CommandRequest): void {
     const { id, caller } = request;
+    this.server.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
     const { cwd, paneId, input } = caller ?? {};
     const from = {
       cwd: typeof cwd === "string" ? cwd : undefined,

@@ -16,7 +16,13 @@ import { isSaved, savedNames } from "../os/saves.ts";
 import { connectTo } from "../os/socket.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
-import { type ConfigPlace, clampWindow, type OptionValues, type StartOrder } from "../protocol/messages.ts";
+import {
+  type ConfigPlace,
+  clampWindow,
+  type OptionValues,
+  type StartFlags,
+  type StartOrder,
+} from "../protocol/messages.ts";
 import { restoreSession } from "./saving/restore.ts";
 import { freshName } from "./session-names.ts";
 
@@ -39,6 +45,7 @@ export interface Founded {
   startLayers: ConfigLayer[];
   config: Config;
   layout: Layout;
+  startFlags?: StartFlags;
 }
 
 export function readSaved({ place, cwd, flags }: ConfigSource): Saved {
@@ -114,5 +121,6 @@ export async function found(order: StartOrder): Promise<Founded> {
     startLayers,
     config,
     layout,
+    startFlags: order.startFlags,
   };
 }

@@ -38,6 +38,8 @@ import { Settings } from "./settings.ts";
 /** After this, an ending server stops waiting for its save, for its processes to go and its last replies to be read. */
 const ENDING_LIMIT_MS = 5000;
 
+const MAX_TRACE_LENGTH = 1000;
+
 /** What a server that takes a session over gets from the last one. */
 export interface Inherited {
   descriptors: Descriptors;
@@ -83,6 +85,7 @@ export class Server {
       report: (error) => this.explain(error),
     });
     this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
+    this.session.startFlags = founded.startFlags;
     this.settings = new Settings(this, founded);
     this.focusReports = new FocusReports(this.session);
     this.recovery = new Recovery(this, inherited?.journal ?? createJournal());
@@ -127,11 +130,18 @@ export class Server {
   run(client: Client, calls: readonly ActionCall[]): void {
     for (const call of calls) {
       if (this.isEnding) return;
+      this.trace(`Action of client ${client.id}`, call);
       attempt(
         () => dispatch({ session: this.session, client }, call),
         (error) => this.tell(client, error),
       );
     }
+  }
+
+  /** Logs what is asked of a session that was started with `--debug`. */
+  trace(what: string, details: unknown): void {
+    if (this.session.startFlags?.debug)
+      this.log.debug(`${what}: ${JSON.stringify(details).slice(0, MAX_TRACE_LENGTH)}`);
   }
 
   tell(client: Client, error: unknown): void {
@@ -141,7 +151,10 @@ export class Server {
 
   /** Words an error for the user. One that was not meant for the user is our bug, and is logged. */
   explain(error: unknown): ErrorDetails {
-    if (error instanceof UserError) return error.details;
+    if (error instanceof UserError) {
+      this.trace("Refused", error.details);
+      return error.details;
+    }
     this.log.error(error);
     return {
       code: "failed",

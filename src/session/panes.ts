@@ -1,7 +1,7 @@
 import type { PaneSpec } from "../config/layout.ts";
 import { failed } from "../protocol/errors.ts";
 import { focusedPane, focusPane, layerFocus } from "./focus.ts";
-import { floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "./lookup.ts";
+import { allPanesOf, floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "./lookup.ts";
 import { type Place, putPane, substitute, takePane } from "./placing.ts";
 import { createPane, discardPane, settleIn, startPanes } from "./programs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -27,8 +27,21 @@ export function openPane(session: Session, tab: Tab, spec: PaneSpec, place: Open
   if (place.kind === "in-place") {
     pane.replaced = place.closeReplaced ? place.of.replaced : place.of.id;
     if (place.closeReplaced) discardPane(session, place.of);
+  } else if (place.kind !== "floating") {
+    closeExcess(session, tab);
   }
   return pane;
+}
+
+/** Closes the oldest tiled panes of a tab that has more than `--max-panes`. */
+function closeExcess(session: Session, tab: Tab): void {
+  const most = session.startFlags?.maxPanes;
+  if (most === undefined) return;
+  for (;;) {
+    const tiled = allPanesOf(session, tab).filter((pane) => pane.selectable && isTiled(tab, pane));
+    if (tiled.length <= most) return;
+    closePane(session, tiled[0]!);
+  }
 }
 
 /** Adds a pane to a tab so that it covers nothing: a fullscreen pane stays so, and a floating one stays on top. */

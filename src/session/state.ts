@@ -6,6 +6,7 @@ import type { Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
+import type { StartFlags } from "../protocol/messages.ts";
 import type { PromptMark } from "../vt/host.ts";
 import type { SessionHost } from "./host.ts";
 import type { FrameStyle } from "./scene.ts";
@@ -158,6 +159,7 @@ export interface SessionState {
   newTab: TabSpec;
   swaps: SwapLayouts;
   frameStyle: FrameStyle;
+  startFlags?: StartFlags;
   /** Ids are never used twice. */
   next: { terminal: number; plugin: number; tab: number };
   /** What attaching has changed in the environment of new panes; null unsets a variable. */

@@ -25,7 +25,8 @@ const OPTIONS = `simplified-ui mouse-mode pane-frames mirror-session copy-on-sel
   serialization-interval client-async-worker-tasks default-mode pane-frame-style on-force-close copy-clipboard
   web-sharing host-notification-protocol nested-session-handling`.replace(/\S+/g, "$&=");
 
-const GLOBAL = "s/session= l/layout= layout-string= n/new-session-with-layout= c/config= config-dir= V/version";
+const GLOBAL =
+  "s/session= l/layout= layout-string= n/new-session-with-layout= c/config= config-dir= data-dir= max-panes= d/debug V/version";
 
 const SUBCOMMANDS = [
   [

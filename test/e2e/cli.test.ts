@@ -141,3 +141,17 @@ test("list-aliases names the built-in aliases and the config's", async () => {
   home.write(".config/girih/config.kdl", 'plugins { mine location="file:/mine.wasm"; }');
   expect((await home.run(["la"])).stdout.split("\n")).toEqual(expect.arrayContaining(["mine", "tab-bar"]));
 });
+
+test("--max-panes closes the oldest, --data-dir finds plugins, and --debug logs requests", async () => {
+  await using home = createHome();
+  const installed = home.write("data/plugins/mine.wasm", "");
+  const run = (line: string) => home.run(line.split(" "));
+  expect(await run("--max-panes 0 attach -b one")).toEqual(failure(2, "--max-panes"));
+  await run("--max-panes 2 --data-dir data -d attach -b one");
+  for (const line of ["action new-pane", "action new-pane", "plugin -f -- file:mine", "action close-tab-by-id 9"])
+    await run(line);
+  const panes = JSON.parse((await run("action list-panes --json")).stdout);
+  expect(panes.map(({ id, plugin_url }) => plugin_url ?? id)).toEqual([`file:${installed}`, 1, 2]);
+  expect(home.log()).toMatch(/DEBUG Request: .*close-tab-by-id.*\n.*DEBUG Refused: .*not_found/);
+  expect((await run("--data-dir data setup --check")).stdout).toContain(`${home.path}/data\n`);
+});

@@ -1,0 +1,20 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { homeFolder } from "../os/paths.ts";
+import { readPluginUrl } from "./kdl/plugins.ts";
+
+/** It need not exist. */
+export function dataFolder(named: string | undefined): string {
+  if (named) return resolve(named);
+  const own = `${process.env.XDG_DATA_HOME || `${homeFolder()}/.local/share`}/zellij`;
+  return [own, "/usr/share/zellij"].find(existsSync) ?? own;
+}
+
+/** Like `readPluginUrl`, but a file that is not in `cwd` may be among the installed plugins, and may lack its `.wasm`. */
+export function locatePlugin(text: string, cwd: string, namedDataFolder: string | undefined): string {
+  const here = readPluginUrl(text, cwd);
+  if (!here.startsWith("file:")) return here;
+  const installed = readPluginUrl(text, `${dataFolder(namedDataFolder)}/plugins`);
+  const urls = [here, installed].flatMap((url) => [url, `${url}.wasm`]);
+  return urls.find((url) => existsSync(url.slice("file:".length))) ?? here;
+}
