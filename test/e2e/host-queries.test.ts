@@ -87,7 +87,7 @@ test("the clipboard is read only where that is allowed, and what a pane has set 
   await using mux = await startHeadless();
   using host = await scriptedHost(mux);
   await reads(mux, await ask(mux, "\x1b]52;c;?\x07\x1b]11;#fff\x07\x1b]11;?\x07"), "^[]11;rgb:f0f0/f0f0/f0f0^G");
-  expect(host.unread()).not.toContain(";?");
+  for (const query of ["\x1b]52;", "\x1b]11;?"]) expect(host.unread()).not.toContain(query);
 
   await mux.action("reconfigure", "dangerously_enable_paste_buffer_read true");
   const pane = await ask(mux, "\x1b]52;p;?\x07");

@@ -117,3 +117,15 @@ test("a program's copy reaches the terminal even while a frame is waiting to be 
   await session.waitFor("copied-0");
   expect(session.screen.output.includes("\x1b]52;c;aGk=")).toBe(true);
 });
+
+test("a synchronised frame that is never ended holds only its own pane, and not for good", async () => {
+  await using session = await startSession();
+  const script = String.raw`echo whole; read go; printf '\033[?2026h\033[2Jhalf-'$?; read never`;
+  const pane = (await session.action("new-pane", "--no-focus", "--", "sh", "-c", script)).trim();
+  await session.waitFor(/^.*│whole/m);
+  await session.action("write-chars", "--pane-id", pane, "\r");
+  session.type("echo other-$?\r");
+  await session.waitFor("other-0");
+  expect(session.text()).toMatch(/│whole|half-0/);
+  await session.waitFor("half-0");
+});

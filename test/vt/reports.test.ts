@@ -5,7 +5,7 @@ import { TestTerminal, terminal } from "./harness.ts";
 describe("queries", () => {
   test.each([
     ["DA1", "\x1b[c", "\x1b[?64;6;21;22;28;52c"],
-    ["DA2, and not its echo", "\x1b[>c\x1b[>1;10;0c", "\x1b[>1;10;0c"],
+    ["DA2, and not its echo", "\x1b[>c\x1b[>41;10;0c", "\x1b[>41;10;0c"],
     ["XTVERSION", "\x1b[>q", "\x1bP>|girih 1.2.3\x1b\\"],
     ["status and position, in order", "\x1b[3;4H\x1b[5n\x1b[6n\x1b[?6n", "\x1b[0n\x1b[3;4R\x1b[?3;4;1R"],
     ["the position in origin mode", "\x1b[2;4r\x1b[?6h\n\x1b[6n", "\x1b[2;1R"],
@@ -18,9 +18,19 @@ describe("queries", () => {
     ["an unknown setting, which is not echoed", "\x1bP$qconstructor\x1b\\", "\x1bP0$r\x1b\\"],
     ["the size in cells", "\x1b[18t", "\x1b[8;5;20t"],
     ["built-in colours", "\x1b]10;?;?\x07", "\x1b]10;rgb:ffff/ffff/ffff\x07\x1b]11;rgb:0000/0000/0000\x07"],
+    ["a colour that was set, scaled", "\x1b]4;1;rgb:f/80/123;1;?\x07", "\x1b]4;1;rgb:ffff/8080/1212\x07"],
+    ["a colour that was set by its high bits", "\x1b]12;#fff\x07\x1b]12;?\x1b\\", "\x1b]12;rgb:f0f0/f0f0/f0f0\x1b\\"],
+    ["a colour that was reset", "\x1b]11;#123456\x07\x1b]111\x07\x1b]11;?\x07", "\x1b]11;rgb:0000/0000/0000\x07"],
+    ["a capability", "\x1bP+q436f\x1b\\", "\x1bP1+r436f=323536\x1b\\"],
+    ["no checksum unless that is allowed", "\x1b[1;1;1;1;1;2*y", ""],
     ["nothing about the title or clipboard", "\x1b]2;ls\x07\x1b[20t\x1b[21t\x1b]52;c;?\x07", ""],
   ])("report %s", (_, query, reply) => {
     expect(terminal(20, 5).ask(query)).toBe(reply);
+  });
+
+  test("report the sum of a rectangle's code points, with an empty cell as a space", () => {
+    const screen = new TestTerminal(20, 5, 0, { allowsChecksum: () => true });
+    expect(screen.ask("\x1b[1mAB\x1b[7;1;1;2;1;3*y")).toBe("\x1bP7!~0062\x1b\\");
   });
 
   test("report what the host knows of pixels and colours", () => {

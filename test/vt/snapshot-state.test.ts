@@ -26,6 +26,8 @@ const NOT_SAVED = new Set([
   "History.reader",
   "Chunk.view",
   "LinkTable.recent",
+  // Set and used within one write.
+  "Parser.stateAfterPause",
   // Other ways to what is compared elsewhere.
   "Parser.sink",
   "Dispatcher.state",
@@ -86,7 +88,9 @@ function observed(terminal: TestTerminal) {
   return [readLines(terminal, terminal.firstRow, end, { ansi: true }), stamps, terminal.replies, terminal.events];
 }
 
-const MODES = [1, 3, 5, 6, 9, 12, 25, 40, 41, 45, 66, 67, 69, 1002, 1004, 1006, 1007, 1045, 1048, 2004, 2026];
+const MODES = [
+  1, 3, 5, 6, 9, 12, 25, 40, 41, 45, 66, 67, 69, 1002, 1004, 1006, 1007, 1045, 1048, 2004, 2026, 80, 2027, 2031, 2048,
+];
 const SETTINGS = [
   "\x1b[?40h\x1b[?3h",
   ...MODES.flatMap((mode) => [..."hlsr"].map((action) => `\x1b[?${mode}${action}`)),
