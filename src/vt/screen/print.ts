@@ -1,7 +1,9 @@
-import { CODE_POINT_MASK, SPACER, WIDE, WORDS_PER_CELL } from "../cell.ts";
+import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, SQUEEZED, WIDE, WORDS_PER_CELL } from "../cell.ts";
 import { printsAscii, translate } from "../charsets.ts";
+import { continuesCluster, widthAfterJoining } from "../graphemes.ts";
 import { decodeWhole, LENGTH_SHIFT, MAX_CHARACTER_BYTES } from "../parser/utf8.ts";
 import type { Row } from "../row.ts";
+import { type StyleId, WORDS_PER_STYLE } from "../style.ts";
 import { codePointWidth, knownWidth } from "../width.ts";
 import { rightStop } from "./cursor.ts";
 import { index } from "./scroll.ts";
@@ -17,22 +19,76 @@ const DELETE = 0x7f;
 export function printCharacter(state: TerminalState, untranslated: number): void {
   const codePoint = translate(state.charsets, untranslated);
   const width = codePointWidth(codePoint);
+  if (state.modes.graphemeClusters && growCluster(state, codePoint)) return;
   if (width === 0) {
     joinToPrevious(state, codePoint);
     return;
   }
+  makeRoom(state, width);
+  place(state, codePoint | state.protection, width, state.style);
+  state.lastPrinted = untranslated;
+}
+
+/** Wraps if a character does not fit on the cursor's row. */
+const makeRoom = (state: TerminalState, width: number): void => {
+  const { cursor } = state;
+  const fits = cursor.column + Math.min(width, state.columns) - 1 <= rightStop(state);
+  if (state.modes.autowrap && (cursor.pendingWrap || !fits)) wrap(state);
+};
+
+/** Puts a character at the cursor, or as near as it fits, and moves past it. */
+const place = (state: TerminalState, content: number, width: number, style: StyleId): void => {
   const { cursor, modes } = state;
   const cells = Math.min(width, state.columns);
-  const fits = cursor.column + cells - 1 <= rightStop(state);
-  if (modes.autowrap && (cursor.pendingWrap || !fits)) wrap(state);
   const stop = rightStop(state);
   cursor.column = Math.min(cursor.column, Math.max(0, stop - cells + 1));
 
   const row = state.editRow(cursor.row);
   if (modes.insert) row.shift(cursor.column, stop + 1, cells, 0);
-  row.put(cursor.column, codePoint | state.protection, width, state.style);
-  state.lastPrinted = untranslated;
+  row.put(cursor.column, content, width, style);
   advanceTo(state, cursor.column + cells, stop);
+};
+
+/** Adds a code point to the character before the cursor if the two are one grapheme cluster. Returns whether it did. */
+function growCluster(state: TerminalState, codePoint: number): boolean {
+  const { cursor } = state;
+  const row = state.screen.grid.row(cursor.row);
+  const last = cursor.pendingWrap ? cursor.column : cursor.column - 1;
+  if (last < 0 || row.contentAt(last) & WIDE || (codePoint < DELETE && !asciiMayJoin(state))) return false;
+  const column = row.contentAt(last) & SPACER ? last - 1 : last;
+  const content = row.contentAt(column);
+  const cell = content & CLUSTER ? row.textOf(content) : content & CODE_POINT_MASK;
+  if (cell === 0 || !continuesCluster(cell, codePoint)) return false;
+
+  const width = content & (WIDE | SQUEEZED) ? 2 : 1;
+  const grownWidth = widthAfterJoining(cell, width, codePoint);
+  if (grownWidth !== width) reprint(state, column, grownWidth);
+  joinToPrevious(state, codePoint);
+  return true;
+}
+
+/** ASCII joins only a prefixed sign. It must have just been printed, so that runs of ASCII need not look back. */
+const asciiMayJoin = (state: TerminalState): boolean => {
+  return state.modes.graphemeClusters && state.lastPrinted > DELETE;
+};
+
+/** Takes back the character before the cursor and prints it at another width, which may wrap it. */
+function reprint(state: TerminalState, column: number, width: number): void {
+  const { cursor } = state;
+  const row = state.editRow(cursor.row);
+  const content = row.contentAt(column);
+  const [first, ...rest] = Array.from(row.textOf(content), (character) => character.codePointAt(0)!);
+  // Scrolling may sweep the style table while no cell has this style, so its id is looked up again after that.
+  const at = row.styleAt(column) * WORDS_PER_STYLE;
+  const words = state.styles.words.slice(at, at + WORDS_PER_STYLE);
+  const cells = content & WIDE ? 2 : 1;
+  cursor.column = column;
+  cursor.pendingWrap = false;
+  if (state.modes.insert) row.shift(column, rightStop(state) + 1, -cells, 0);
+  else row.fill(column, column + cells, 0, state.eraseStyle());
+  makeRoom(state, width);
+  place(state, first! | (content & PROTECTED), width, state.styles.intern(words[0]!, words[1]!, words[2]!, words[3]!));
+  for (const codePoint of rest) joinToPrevious(state, codePoint);
 }
 
 function joinToPrevious(state: TerminalState, codePoint: number): void {
@@ -83,7 +139,7 @@ const arePrintable = (fourBytes: number): boolean => {
 
 /** Prints some of the printable ASCII at the start of `bytes[from, to)`, and returns where it stopped. */
 export function printAscii(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
-  if (!canPrintRun(state)) {
+  if (!canPrintRun(state) || asciiMayJoin(state)) {
     printCharacter(state, bytes[from]!);
     return from + 1;
   }
@@ -129,7 +185,7 @@ export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number,
   const { cursor, style, protection } = state;
   const stop = rightStop(state);
   const lastStart = to - MAX_CHARACTER_BYTES;
-  if (from > lastStart || cursor.column >= stop || !canPrintRun(state)) return from;
+  if (from > lastStart || cursor.column >= stop || !canPrintRun(state) || state.modes.graphemeClusters) return from;
 
   const row = state.editRow(cursor.row);
   const cells = row.cells;
