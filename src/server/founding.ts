@@ -93,7 +93,7 @@ export async function found(order: StartOrder): Promise<Founded> {
   const hasLayout = restored !== undefined || (order.layout.name ?? order.layout.text) !== undefined;
   const source = { place, cwd, flags: hasLayout ? { ...flags, default_layout: "default" } : flags };
   const saved = readSaved(source);
-  const { options, layoutFolder } = combine([saved.layer, { options: flags }]);
+  const { options, layoutFolder } = combine([{ ...saved.layer, keyEdits: [] }, { options: flags }]);
   const layout =
     restored ??
     (await findLayout({
