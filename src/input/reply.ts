@@ -7,6 +7,7 @@ type ReplyContent =
   | { kind: "theme"; dark: boolean }
   | { kind: "kitty-keyboard"; flags: number }
   | { kind: "kitty-graphics" }
+  | { kind: "sixel-colors"; count: number }
   | { kind: "nesting"; payload: string }
   | { kind: "clipboard"; base64: string }
   | { kind: "notification"; metadata: string; payload: string }
@@ -32,7 +33,7 @@ export function parseReply(text: string): HostReply {
 }
 
 function parseCsi(text: string): ReplyContent | undefined {
-  const match = /^\x1b\[(\??)([\d;]+)(\$?[a-z])$/.exec(text);
+  const match = /^\x1b\[(\??)([\d;]+)(\$?[a-zS])$/.exec(text);
   if (!match) return undefined;
   const [first = 0, ...rest] = match[2]!.split(";").filter(Boolean).map(Number);
   const [second = 0, third = 0] = rest;
@@ -43,6 +44,8 @@ function parseCsi(text: string): ReplyContent | undefined {
       return { kind: "mode", mode: first, state: second };
     case "?u":
       return { kind: "kitty-keyboard", flags: first };
+    case "?S":
+      return first === 1 && second === 0 ? { kind: "sixel-colors", count: third } : undefined;
     case "?n":
       return first === 997 && (second === 1 || second === 2) ? { kind: "theme", dark: second === 1 } : undefined;
     case "t":

@@ -18,5 +18,8 @@ export const QUERY_HOST = "\x1b[16t\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?2026$p\x1
  */
 export const QUERY_KITTY_GRAPHICS = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
 
+/** Only for a terminal that draws Sixel: some others would take it for an order to scroll. */
+export const QUERY_SIXEL_COLORS = "\x1b[?1;1;0S";
+
 /** Starts with CAN, because a server that died may have left a sequence half written. */
 export const LEAVE_HOST = `\x18\x1b[?2026l\x1b]8;;\x1b\\${MOUSE_OFF}\x1b[<u\x1b[>4m\x1b[?2031l\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[m\x1b[0 q\x1b[?25h\x1b[?1049l\x1b[23;2t`;

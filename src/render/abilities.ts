@@ -1,5 +1,18 @@
 export type ColorDepth = 16 | 256 | "rgb";
 
+export interface CellPixels {
+  width: number;
+  height: number;
+}
+
+/** How a terminal is sent pictures. */
+export interface HostImages {
+  protocol: "kitty" | "sixel";
+  cell: CellPixels;
+  /** The most colours in one Sixel image. */
+  sixelColors: number;
+}
+
 /** What the terminal that a client runs in can show. */
 export interface HostAbilities {
   colors: ColorDepth;
@@ -7,6 +20,7 @@ export interface HostAbilities {
   /** Double, curly, dotted and dashed underlines, and their colour. */
   styledUnderlines: boolean;
   hyperlinks: boolean;
+  images?: HostImages | undefined;
 }
 
 /** `TERM` is all that ssh passes on, so terminals that have always had 24-bit colour are known by name. */

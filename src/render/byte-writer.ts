@@ -1,11 +1,13 @@
 /** Room before the first byte, for a sequence that turns out to be needed once the rest is written. */
 const HEADROOM = 8;
 const INITIAL_CAPACITY = 16 * 1024;
+/** A buffer that pictures have made larger than this is given back. */
+const MAX_KEPT_CAPACITY = 2 * 1024 * 1024;
 /** The most bytes that one UTF-16 unit takes in UTF-8. */
 const MAX_BYTES_PER_UNIT = 3;
 const ZERO = 0x30;
 
-/** A growing buffer of output. Only `text` checks for room: other writes draw on what was reserved. */
+/** A growing buffer of output. Only `text` and `append` check for room: other writes draw on what was reserved. */
 export class ByteWriter {
   bytes = new Uint8Array(INITIAL_CAPACITY);
   end = HEADROOM;
@@ -17,6 +19,7 @@ export class ByteWriter {
   }
 
   clear(): void {
+    if (this.bytes.length > MAX_KEPT_CAPACITY) this.bytes = new Uint8Array(INITIAL_CAPACITY);
     this.start = HEADROOM;
     this.end = HEADROOM;
   }
@@ -85,6 +88,12 @@ export class ByteWriter {
       if (value > 0xffff) index++;
       this.codePoint(value);
     }
+  }
+
+  append(bytes: Uint8Array): void {
+    this.grow(bytes.length + this.reserved);
+    this.bytes.set(bytes, this.end);
+    this.end += bytes.length;
   }
 
   /** What was written, valid until the next write. */

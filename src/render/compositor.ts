@@ -7,7 +7,7 @@ import { PaneSurface } from "./pane-surface.ts";
 import type { TextTable } from "./text-table.ts";
 
 /** A pane that has content, as placed in the current scene. */
-interface Layer {
+export interface Layer {
   pane: ScenePane;
   content: PaneContent;
   surface: PaneSurface;
@@ -17,13 +17,16 @@ interface Layer {
 
 /** Puts a scene's panes and their frames together into one picture, and keeps that picture up to date. */
 export class Compositor {
+  /** From back to front. */
+  layers: Layer[] = [];
+  /** Some pane had a picture in view when the scene was last composed. */
+  hasPictures = false;
   private readonly picture: Picture = {
     frame: new Frame(0, 0),
-    cursor: { x: 0, y: 0, visible: false, shape: 0 },
+    cursor: { x: 0, y: 0, visible: false, shape: 0, color: 0 },
     title: "",
   };
   private scene: Scene | undefined;
-  private layers: Layer[] = [];
   private cursorLayer: Layer | undefined;
   private surfacesMade = 0;
 
@@ -33,9 +36,11 @@ export class Compositor {
   compose(scene: Scene): Picture {
     const isNew = scene !== this.scene;
     if (isNew) this.arrange(scene);
+    this.hasPictures = false;
     for (let index = 0; index < this.layers.length; index++) {
       const layer = this.layers[index]!;
       layer.surface.refresh(layer.content);
+      if (layer.surface.pictures.length > 0) this.hasPictures = true;
       if (isNew || layer.surface.frame.damageBottom > 0) this.copyContent(layer, isNew);
     }
     this.placeCursor(scene);
@@ -115,6 +120,7 @@ export class Compositor {
     cursor.x = pane.inner.x + column;
     cursor.y = pane.inner.y + row - surface.top;
     cursor.shape = at === undefined ? surface.cursor.shape : 0;
+    cursor.color = surface.cursor.color;
     if (cursor.x < 0 || cursor.y < 0 || cursor.x >= frame.columns || cursor.y >= frame.rows) return;
     for (let index = 0; index < covers.length; index++) if (contains(covers[index]!, cursor)) return;
     cursor.visible = contains(pane.inner, cursor);

@@ -147,6 +147,6 @@ export class Frame {
 /** All that a host is asked to show. */
 export interface Picture {
   frame: Frame;
-  cursor: { x: number; y: number; visible: boolean; shape: number };
+  cursor: { x: number; y: number; visible: boolean; shape: number; color: Color };
   title: string;
 }

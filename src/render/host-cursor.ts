@@ -1,9 +1,12 @@
+import { type Color, DEFAULT_COLOR } from "../vt/color.ts";
+import { colorText } from "../vt/palette.ts";
 import type { ByteWriter } from "./byte-writer.ts";
 
 const UNKNOWN = -1;
 const BACKSPACE = 0x08;
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
+const RESET_COLOR = "\x1b]112\x1b\\";
 
 /** Where the host's cursor is and how it looks, and the shortest way to change that. */
 export class HostCursor {
@@ -11,12 +14,18 @@ export class HostCursor {
   y = UNKNOWN;
   private visible: boolean | undefined;
   private shape = UNKNOWN;
+  /** Never forgotten: resetting a colour that was not ours would undo the user's own. */
+  private color: Color = DEFAULT_COLOR;
 
   constructor(private readonly output: ByteWriter) {}
 
   forget(): void {
     this.x = this.y = this.shape = UNKNOWN;
     this.visible = undefined;
+  }
+
+  forgetPosition(): void {
+    this.x = this.y = UNKNOWN;
   }
 
   /** Makes the next move an absolute one. */
@@ -79,5 +88,17 @@ export class HostCursor {
   setShape(shape: number): void {
     if (shape !== this.shape) this.output.ascii(`\x1b[${shape} q`);
     this.shape = shape;
+  }
+
+  setColor(color: Color): void {
+    if (color === this.color) return;
+    this.output.ascii(color === DEFAULT_COLOR ? RESET_COLOR : `\x1b]12;${colorText(color)}\x1b\\`);
+    this.color = color;
+  }
+
+  farewell(): string {
+    const wasSet = this.color !== DEFAULT_COLOR;
+    this.color = DEFAULT_COLOR;
+    return wasSet ? RESET_COLOR : "";
   }
 }

@@ -1,3 +1,4 @@
+import type { Rect } from "../layout/rect.ts";
 import { CLUSTER, CODE_POINT_MASK, SPACER, WIDE } from "../vt/cell.ts";
 import type { HostAbilities } from "./abilities.ts";
 import { ByteWriter } from "./byte-writer.ts";
@@ -13,6 +14,7 @@ import {
 } from "./frame.ts";
 import { HostCursor } from "./host-cursor.ts";
 import { hasAgreedWidth, WIDEST_CHARACTER, widestOnHost } from "./host-width.ts";
+import type { Easel, Overlay } from "./images/overlay.ts";
 import { Pen } from "./pen.ts";
 import type { TextTable } from "./text-table.ts";
 
@@ -30,9 +32,10 @@ const SPACE = 0x20;
 const FIRST_NON_ASCII = 0x80;
 
 /** Remembers what a host shows, and writes the bytes that change it to a picture. Autowrap must be off there. */
-export class Painter {
-  private readonly output = new ByteWriter();
-  private readonly cursor = new HostCursor(this.output);
+export class Painter implements Easel {
+  readonly output = new ByteWriter();
+  readonly cursor = new HostCursor(this.output);
+  touched: Uint8Array | undefined;
   private readonly pen: Pen;
   /** The frame whose damage leads on from `shown`; none if the host's screen is unknown. */
   private frame: Frame | undefined;
@@ -59,21 +62,51 @@ export class Painter {
   }
 
   /** Settles the picture's frame. The bytes are valid until the next call. */
-  paint(picture: Picture): Uint8Array {
+  paint(picture: Picture, overlay: Overlay | undefined): Uint8Array {
     const { output } = this;
     const { frame } = picture;
     output.clear();
     output.reserve(MAX_BYTES_AROUND_ROWS);
     const startsAfresh = frame !== this.frame;
-    const scroll = startsAfresh ? undefined : frame.scroll;
+    // Some hosts move pictures with the lines that are deleted above them, and some do not.
+    const scroll = startsAfresh || overlay?.isShowing ? undefined : frame.scroll;
     if (startsAfresh) this.clearHost(frame);
     if (scroll !== undefined) this.scrollHost(frame, scroll);
+    overlay?.beforeText(this, frame, startsAfresh);
     for (let y = frame.damageTop; y < frame.damageBottom; y++) {
       if (frame.damageEnd[y]! > 0) this.paintRow(frame, y);
+    }
+    if (overlay !== undefined) {
+      overlay.afterText(this, frame);
+      output.reserve(MAX_BYTES_AROUND_ROWS);
     }
     frame.settle();
     this.finish(picture, startsAfresh || scroll !== undefined || output.length > LARGEST_SMALL_UPDATE);
     return output.view();
+  }
+
+  wipe(frame: Frame, y: number, from: number, to: number): void {
+    const { shown } = this;
+    const start = shown[frame.offset(from, y)]! & SPACER ? from - 1 : from;
+    const end = shown[frame.offset(to - 1, y)]! & WIDE ? to + 1 : to;
+    this.output.reserve(MAX_BYTES_AROUND_ROWS);
+    this.pen.lift();
+    this.cursor.moveTo(start, y);
+    this.output.control(end - start, "X");
+    shown.fill(0, frame.offset(start, y), frame.offset(end, y));
+    this.touched?.fill(1, y * frame.columns + start, y * frame.columns + end);
+    frame.damage(y, start, end);
+  }
+
+  reprint(frame: Frame, area: Rect): void {
+    for (let y = area.y; y < area.y + area.rows; y++) {
+      for (let x = area.x; x < area.x + area.columns; x++) {
+        const at = frame.offset(x, y);
+        if (frame.cells[at]! > SPACE) this.shown[at] = 0;
+      }
+      frame.damage(y, area.x, area.x + area.columns);
+      this.paintRow(frame, y);
+    }
   }
 
   private clearHost(frame: Frame): void {
@@ -109,7 +142,7 @@ export class Painter {
 
   private paintRow(frame: Frame, y: number): void {
     // This loop sees every cell that may have changed, so the common case of ASCII is written out in it.
-    const { output, cursor, pen, shown } = this;
+    const { output, cursor, pen, shown, touched } = this;
     const { cells, columns } = frame;
     const start = frame.damageStart[y]!;
     const rowOffset = frame.offset(0, y);
@@ -133,7 +166,8 @@ export class Painter {
       if ((isShown && x >= spoiledUntil) || content & SPACER) continue;
 
       if (x !== cursor.x || y !== cursor.y) this.reach(frame, x, y);
-      if ((content | foreground | background | underlineColor | attributes) === 0) {
+      if (touched !== undefined) touched[y * columns + x] = 1;
+      else if ((content | foreground | background | underlineColor | attributes) === 0) {
         const erased = this.eraseBlanks(frame, x, y);
         if (erased > 0) {
           x += erased - 1;
@@ -154,6 +188,7 @@ export class Painter {
       } else {
         spoiledUntil = Math.max(spoiledUntil, Math.min(columns, x + this.print(content)));
         if (spoiledUntil > end) end = spoiledUntil;
+        touched?.fill(1, y * columns + x, y * columns + spoiledUntil);
       }
     }
     // Hosts differ on where the cursor is after the last column.
@@ -165,7 +200,7 @@ export class Painter {
   /** Takes the cursor to a cell, past cells that the host already shows. */
   private reach({ cells, columns }: Frame, x: number, y: number): void {
     const { output, cursor, pen } = this;
-    if (cursor.distanceTo(x, y) <= LONGEST_REPRINTED_GAP) {
+    if (this.touched === undefined && cursor.distanceTo(x, y) <= LONGEST_REPRINTED_GAP) {
       while (cursor.distanceTo(x, y) > 0) {
         const at = (y * columns + cursor.x) * CELL_WORDS;
         const printsAsItIs =
@@ -233,10 +268,11 @@ export class Painter {
       this.title = picture.title;
       output.text(`\x1b]0;${picture.title}\x07`);
     }
-    const { x, y, visible, shape } = picture.cursor;
+    const { x, y, visible, shape, color } = picture.cursor;
     if (visible) {
       cursor.moveTo(x, y);
       cursor.setShape(shape);
+      cursor.setColor(color);
     }
     cursor.setVisible(visible);
     if (isSynchronized) output.ascii("\x1b[?2026l");

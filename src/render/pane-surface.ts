@@ -1,8 +1,10 @@
 import { printable } from "../config/printable.ts";
 import type { Theme } from "../config/theme.ts";
 import type { Highlight, PaneContent, ScenePane } from "../session/scene.ts";
-import { CLUSTER, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
-import type { Color } from "../vt/color.ts";
+import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
+import { COLOR_KIND_MASK, type Color, DEFAULT_COLOR, RGB_COLOR } from "../vt/color.ts";
+import type { PlacedPicture } from "../vt/graphics/view.ts";
+import { BACKGROUND_SLOT, type ColorOverrides, CURSOR_SLOT, FOREGROUND_SLOT } from "../vt/palette.ts";
 import {
   ATTRIBUTES,
   BACKGROUND,
@@ -30,6 +32,9 @@ import type { TextTable } from "./text-table.ts";
 /** Where highlights overlap, the later kind is seen. */
 const HIGHLIGHT_ORDER: readonly Highlight["kind"][] = ["match", "current-match", "selection"];
 
+/** Kitty's character that stands for a cell of a picture. No flag is below it, and hardly any character above. */
+const PLACEHOLDER = 0x10eeee;
+
 interface Tint {
   start: number;
   end: number;
@@ -46,17 +51,23 @@ export class PaneSurface {
   /** The absolute row at the top of the frame. */
   top = 0;
   /** The program's cursor, on an absolute row. */
-  readonly cursor = { column: 0, row: 0, visible: false, shape: 0 };
+  readonly cursor = { column: 0, row: 0, visible: false, shape: 0, color: DEFAULT_COLOR };
+  /** Those that touch the frame, from back to front. */
+  pictures: readonly PlacedPicture[] = [];
 
   private readonly tracker = new RowTracker();
   /** What the default style looks like here. */
   private readonly paper: Ink = { foreground: 0, background: 0, attributes: 0 };
+  private defaultColors: ScenePane["defaultColors"];
+  /** The colours that the program has set, if there are any. */
+  private palette: ColorOverrides | undefined;
   /** By absolute row. */
   private tints: Map<number, Tint[]> | undefined;
   private hasBeenDrawn = false;
   private stale = true;
   private stamp = 0;
   private epoch = 0;
+  private imagesVersion = 0;
 
   constructor(
     readonly terminal: TerminalView,
@@ -68,8 +79,7 @@ export class PaneSurface {
   /** Takes on the size and colours that a new scene gives the pane. */
   place({ inner, highlights, defaultColors }: ScenePane, theme: Theme): void {
     this.resize(inner.columns, inner.rows);
-    this.paper.foreground = defaultColors?.foreground ?? 0;
-    this.paper.background = defaultColors?.background ?? 0;
+    this.defaultColors = defaultColors;
     this.tints = highlights?.length ? tintsByRow(highlights, theme) : undefined;
     this.stale = true;
   }
@@ -89,7 +99,11 @@ export class PaneSurface {
     // Highlights belong to row numbers, which a row's identity says nothing about.
     const tintsMoved = this.tints !== undefined && top !== this.top;
     const everything = this.stale || epoch !== this.epoch || reversal !== this.paper.attributes || tintsMoved;
-    if (!everything && stamp === this.stamp && top === this.top) return;
+    const { version } = terminal.images;
+    if (!everything && stamp === this.stamp && top === this.top && version === this.imagesVersion) return;
+    if (everything) this.takeColors();
+    if (version !== 0 || this.imagesVersion !== 0) this.pictures = terminal.images.between(top, top + this.frame.rows);
+    this.imagesVersion = version;
     this.top = top;
     this.stamp = stamp;
     this.epoch = epoch;
@@ -97,6 +111,14 @@ export class PaneSurface {
     this.stale = false;
     this.hasBeenDrawn = true;
     this.refreshRows(everything);
+  }
+
+  private takeColors(): void {
+    const { colors } = this.terminal;
+    this.paper.foreground = colors[FOREGROUND_SLOT] ?? this.defaultColors?.foreground ?? DEFAULT_COLOR;
+    this.paper.background = colors[BACKGROUND_SLOT] ?? this.defaultColors?.background ?? DEFAULT_COLOR;
+    this.cursor.color = colors[CURSOR_SLOT] ?? DEFAULT_COLOR;
+    this.palette = Object.keys(colors).length > 0 ? colors : undefined;
   }
 
   private resize(columns: number, rows: number): void {
@@ -159,21 +181,32 @@ export class PaneSurface {
       if (source[from + 1] !== styleId) {
         styleId = source[from + 1]!;
         const style = styleId * WORDS_PER_STYLE;
-        foreground = styles[style + FOREGROUND]! || this.paper.foreground;
-        background = styles[style + BACKGROUND]! || this.paper.background;
-        underlineColor = styles[style + UNDERLINE_COLOR]! & ~ZONE_MASK;
+        foreground = this.recolor(styles[style + FOREGROUND]!) || this.paper.foreground;
+        background = this.recolor(styles[style + BACKGROUND]!) || this.paper.background;
+        underlineColor = this.recolor(styles[style + UNDERLINE_COLOR]! & ~ZONE_MASK);
         attributes = (styles[style + ATTRIBUTES]! & FLAGS_MASK) ^ this.paper.attributes;
         const link = styles[style + ATTRIBUTES]! >>> LINK_SHIFT;
         if (link !== 0) attributes |= this.linkOf(link) << LINK_SHIFT;
       }
       const content = source[from]!;
-      cells[at] =
-        content & CLUSTER ? this.texts.clusterOf(row.clusterText(content)) | (content & WIDE) : content & ~PROTECTED;
+      cells[at] = content < PLACEHOLDER ? content : this.unusualContent(row, content);
       cells[at + CELL_FOREGROUND] = foreground;
       cells[at + CELL_BACKGROUND] = background;
       cells[at + CELL_UNDERLINE_COLOR] = underlineColor;
       cells[at + CELL_ATTRIBUTES] = attributes;
     }
+  }
+
+  private recolor(color: Color): Color {
+    if (this.palette === undefined || color === DEFAULT_COLOR || (color & COLOR_KIND_MASK) === RGB_COLOR) return color;
+    return this.palette[color & 0xff] ?? color;
+  }
+
+  /** A host that knows placeholders would look for a picture of its own, and any other would draw a box. */
+  private unusualContent(row: RowView, content: number): number {
+    if (!(content & CLUSTER)) return (content & CODE_POINT_MASK) === PLACEHOLDER ? 0 : content & ~PROTECTED;
+    const text = row.clusterText(content);
+    return text.codePointAt(0) === PLACEHOLDER ? 0 : this.texts.clusterOf(text) | (content & WIDE);
   }
 
   /** A link's text is what OSC 8 carries: its parameters and its target. */

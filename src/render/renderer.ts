@@ -1,6 +1,7 @@
 import type { Scene } from "../session/scene.ts";
-import type { HostAbilities } from "./abilities.ts";
+import type { HostAbilities, HostImages } from "./abilities.ts";
 import { Compositor } from "./compositor.ts";
+import type { Overlay } from "./images/overlay.ts";
 import { Painter } from "./painter.ts";
 import { TextTable } from "./text-table.ts";
 
@@ -11,14 +12,31 @@ export class Renderer {
   private readonly texts = new TextTable();
   private readonly compositor = new Compositor(this.texts);
   private readonly painter: Painter;
+  private images: HostImages | undefined;
+  /** Made when the first picture comes into view. */
+  private overlay: Overlay | undefined;
+  /** What an overlay that has been replaced still had to say. */
+  private unsaid = "";
 
   constructor(host: HostAbilities) {
     this.painter = new Painter(host, this.texts);
+    this.images = host.images;
+  }
+
+  /** The last frame left some pictures for another, which should follow soon. */
+  get isBehind(): boolean {
+    return this.overlay?.isBehind === true;
   }
 
   /** The next frame is a whole one if the change can be seen. */
   setAbilities(host: HostAbilities): void {
     this.painter.setAbilities(host);
+    if (Bun.deepEquals(host.images, this.images)) return;
+    this.images = host.images;
+    if (this.overlay === undefined) return;
+    this.unsaid += this.overlay.farewell();
+    this.overlay = undefined;
+    this.invalidate();
   }
 
   /** The host's screen is unknown: the next frame is a whole one. */
@@ -31,8 +49,26 @@ export class Renderer {
    * Passing the same scene object again promises that only the panes' content has changed.
    */
   draw(scene: Scene): Uint8Array {
-    const bytes = this.painter.paint(this.compositor.compose(scene));
+    const { compositor, images, unsaid } = this;
+    const picture = compositor.compose(scene);
+    if (compositor.hasPictures && images !== undefined) this.overlay ??= this.loadOverlay(images);
+    const isNeeded = compositor.hasPictures || this.overlay?.isIdle === false;
+    const bytes = this.painter.paint(picture, isNeeded ? this.overlay : undefined);
     if (this.texts.needsSweep) this.texts.sweep(this.compositor.frames());
-    return bytes;
+    this.unsaid = "";
+    return unsaid === "" ? bytes : Buffer.concat([Buffer.from(unsaid), bytes]);
+  }
+
+  /** What undoes the changes to the host that leaving its alternate screen would not. It is said once. */
+  farewell(): string {
+    const text = this.unsaid + (this.overlay?.farewell() ?? "") + this.painter.cursor.farewell();
+    this.unsaid = "";
+    this.overlay = undefined;
+    return text;
+  }
+
+  private loadOverlay(images: HostImages): Overlay {
+    const { createOverlay }: typeof import("./images/create-overlay.ts") = require("./images/create-overlay.ts");
+    return createOverlay(images, () => this.compositor.layers);
   }
 }

@@ -12,6 +12,7 @@ import {
   MOUSE_ON,
   QUERY_HOST,
   QUERY_KITTY_GRAPHICS,
+  QUERY_SIXEL_COLORS,
   RESUME_HOST,
 } from "../protocol/host-terminal.ts";
 import { type Attach, clampWindow, type Ended, type Window } from "../protocol/messages.ts";
@@ -29,6 +30,8 @@ import type { Server } from "./server.ts";
 
 const SYNCHRONIZED_OUTPUT_MODE = 2026;
 const SIXEL_FEATURE = 4;
+/** What a terminal that does not say is taken to have, and all that is ever used. */
+const MAX_SIXEL_COLORS = 256;
 const WATCHER_EXITS = ["Esc", "Ctrl c", "Ctrl q"];
 const MAX_CELL_PIXELS = 1024;
 
@@ -41,6 +44,7 @@ export class Attachment {
   /** Known once the terminal has answered DA1. */
   drawsSixel = false;
   private drawsKittyGraphics = false;
+  private sixelColors = MAX_SIXEL_COLORS;
   private readonly hostKeyboard: HostKeyboard;
   /** The terminal itself, if the client could hand it over. Otherwise bytes go through the connection. */
   private readonly tty: Stream | undefined;
@@ -135,6 +139,7 @@ export class Attachment {
   resize(window: Window): void {
     this.client.size = clampWindow(window);
     this.learnCellSize(window);
+    this.updateImages();
     // Terminals reflow or crop on their own, even if they end up at the size they had.
     this.display.repaint();
     settle(this.server.session);
@@ -179,6 +184,7 @@ export class Attachment {
   /** The client has died, so nobody else will put its terminal back in order. */
   abandon(): void {
     if (this.tty && !this.ended) {
+      this.display.stop();
       this.tty.write(Buffer.from(LEAVE_HOST));
       leaveRawMode(this.tty.fd, this.savedSettings);
     }
@@ -231,7 +237,11 @@ export class Attachment {
     if (reply.kind === "cell-size") {
       this.setCellSize(reply.width, reply.height);
     } else if (reply.kind === "device-attributes") {
-      this.drawsSixel = reply.features.includes(SIXEL_FEATURE);
+      const drawsSixel = reply.features.includes(SIXEL_FEATURE);
+      if (drawsSixel && !this.drawsImages) this.writeText(QUERY_SIXEL_COLORS);
+      this.drawsSixel = drawsSixel;
+    } else if (reply.kind === "sixel-colors") {
+      this.sixelColors = Math.max(2, Math.min(reply.count, MAX_SIXEL_COLORS));
     } else if (reply.kind === "kitty-graphics") {
       this.drawsKittyGraphics = this.allowsKittyGraphics;
     } else if (reply.kind === "kitty-keyboard") {
@@ -246,7 +256,15 @@ export class Attachment {
     } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {
       this.display.learn({ synchronizedOutput: reply.state === 1 || reply.state === 2 });
     }
+    this.updateImages();
     this.server.queries.heard(this, reply);
+  }
+
+  private updateImages(): void {
+    this.display.learnImages(
+      this.drawsKittyGraphics ? "kitty" : this.drawsSixel ? "sixel" : undefined,
+      this.sixelColors,
+    );
   }
 
   private learnCellSize(window: Window | undefined): void {

@@ -1,6 +1,6 @@
 import type { InputModes } from "../input/modes.ts";
 import type { Timer } from "../os/loop.ts";
-import { colorDepthFrom, type HostAbilities } from "../render/abilities.ts";
+import { colorDepthFrom, type HostAbilities, type HostImages } from "../render/abilities.ts";
 import { Renderer } from "../render/renderer.ts";
 import { arrange } from "../session/arrangement.ts";
 import { buildScene } from "../session/build-scene.ts";
@@ -9,6 +9,7 @@ import { activeTab, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
 import type { Client } from "../session/state.ts";
+import { USUAL_CELL_PIXELS } from "../vt/sequences/window.ts";
 import { bannerFor } from "./banner.ts";
 import { frameDue } from "./pacing.ts";
 import type { Server } from "./server.ts";
@@ -56,6 +57,14 @@ export class Display {
     this.renderer.setAbilities(this.abilities);
   }
 
+  /** Call again when the size of the client's cells changes. */
+  learnImages(protocol: HostImages["protocol"] | undefined, sixelColors: number): void {
+    const images = protocol && { protocol, sixelColors, cell: this.client.cellPixels ?? USUAL_CELL_PIXELS };
+    if (Bun.deepEquals(images, this.abilities.images)) return;
+    this.learn({ images });
+    this.request(false);
+  }
+
   configChanged(): void {
     const { styled_underlines, osc8_hyperlinks } = this.client.config.options;
     const modern = this.abilities.colors !== 16;
@@ -80,6 +89,8 @@ export class Display {
 
   stop(): void {
     this.wake.cancel();
+    const farewell = this.renderer.farewell();
+    if (farewell !== "") this.output.write(Buffer.from(farewell));
   }
 
   /** Draws if it is time to. */
@@ -101,6 +112,10 @@ export class Display {
       this.drawnBytes = bytes.length;
       if (bytes.length > 0) this.output.write(bytes);
       this.output.followKeyboard(this.focused?.terminal.input);
+      if (this.renderer.isBehind) {
+        this.need = "paced";
+        this.wake.setAt(now);
+      }
     }
   }
 

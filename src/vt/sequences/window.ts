@@ -10,7 +10,7 @@ import { isShortEnough, labelFrom, splitOnce, withoutControls } from "./label.ts
 /** In `CSI 22 t` and `CSI 23 t`: the icon's name alone, which a pane does not have. */
 const ICON_ONLY = 1;
 /** Reported until a client has told its own, since a program that asks waits for an answer. */
-const USUAL_CELL_PIXELS = { width: 8, height: 16 };
+export const USUAL_CELL_PIXELS = { width: 8, height: 16 };
 
 function setTitle(state: TerminalState, text: string): void {
   const title = labelFrom(text);

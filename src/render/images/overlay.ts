@@ -1,0 +1,31 @@
+import type { Rect } from "../../layout/rect.ts";
+import type { ByteWriter } from "../byte-writer.ts";
+import type { Frame } from "../frame.ts";
+import type { HostCursor } from "../host-cursor.ts";
+
+/** What an overlay may do to the host's screen while a frame is painted. */
+export interface Easel {
+  readonly output: ByteWriter;
+  readonly cursor: HostCursor;
+  /** While this is set, no cell is touched without need, and each one that is gets a 1 here. */
+  touched: Uint8Array | undefined;
+  /** Erases columns `[from, to)` of a row on the host, so that they are painted again. */
+  wipe(frame: Frame, y: number, from: number, to: number): void;
+  /** Prints the characters in an area again, and leaves its empty cells alone. */
+  reprint(frame: Frame, area: Rect): void;
+}
+
+/** Pictures, which are drawn along with a frame's text. */
+export interface Overlay {
+  /** The host has some on its screen. */
+  readonly isShowing: boolean;
+  /** The host has nothing of ours, so frames without pictures can do without this. */
+  readonly isIdle: boolean;
+  /** The last frame had no time for all of them. */
+  readonly isBehind: boolean;
+  /** `isCleared` says that the host's screen has just been erased. */
+  beforeText(easel: Easel, frame: Frame, isCleared: boolean): void;
+  afterText(easel: Easel, frame: Frame): void;
+  /** What frees all that the host was given to keep. */
+  farewell(): string;
+}

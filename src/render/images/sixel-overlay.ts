@@ -1,0 +1,163 @@
+import type { Rect } from "../../layout/rect.ts";
+import type { HostImages } from "../abilities.ts";
+import type { Layer } from "../compositor.ts";
+import type { Frame } from "../frame.ts";
+import type { Easel, Overlay } from "./overlay.ts";
+import {
+  areSame,
+  intersection,
+  nameOf,
+  type Patch,
+  PIXELS_PER_FRAME,
+  pixelsIn,
+  tilesOf,
+  union,
+  visiblePatches,
+} from "./patches.ts";
+import { resample } from "./resample.ts";
+import { BAND_HEIGHT, encodeSixel } from "./sixel-encoder.ts";
+
+const MAX_CACHED_BYTES = 8 * 1024 * 1024;
+const MAX_CACHED_IMAGES = 1024;
+
+interface Tile extends Patch {
+  /** What the host lacks of it. */
+  missing?: Rect | undefined;
+}
+
+/**
+ * Draws pictures as Sixel. Such pixels belong to the host's cells: they go when a cell is erased or printed in, and
+ * in no other way. So this notes what each cell shows, wipes those that change, and draws wherever one was touched.
+ */
+export class SixelOverlay implements Overlay {
+  private patches: Patch[] = [];
+  private tiles: Tile[] = [];
+  /** For each cell, a hash of the placements in it; 0 for none. */
+  private owners = new Int32Array(0);
+  private touched = new Uint8Array(0);
+  /** The least recently used come first. */
+  private readonly cache = new Map<string, Uint8Array>();
+  private cachedBytes = 0;
+
+  constructor(
+    private readonly host: HostImages,
+    private readonly layers: () => readonly Layer[],
+  ) {}
+
+  get isShowing(): boolean {
+    return this.tiles.length > 0;
+  }
+
+  get isIdle(): boolean {
+    return !this.isShowing;
+  }
+
+  get isBehind(): boolean {
+    return this.tiles.some(({ missing }) => missing !== undefined);
+  }
+
+  beforeText(easel: Easel, frame: Frame, isCleared: boolean): void {
+    if (isCleared || this.isIdle) {
+      this.patches = [];
+      this.tiles = [];
+      this.owners = new Int32Array(frame.columns * frame.rows);
+      this.touched = new Uint8Array(this.owners.length);
+    }
+    // An image in the last row would make most hosts scroll.
+    const patches = visiblePatches(this.layers(), { columns: frame.columns, rows: frame.rows - 1 });
+    if (patches.length > 0) {
+      this.touched.fill(0);
+      easel.touched = this.touched;
+    }
+    if (!areSame(patches, this.patches)) this.rearrange(easel, frame, patches);
+  }
+
+  afterText(easel: Easel, frame: Frame): void {
+    for (const tile of this.tiles) this.noteTouched(tile, frame);
+    let pixels = 0;
+    for (const [index, tile] of this.tiles.entries()) {
+      const area = tile.missing;
+      if (area === undefined || pixels >= PIXELS_PER_FRAME) continue;
+      tile.missing = undefined;
+      pixels += pixelsIn(area, this.host.cell);
+      easel.output.reserve(frame.columns);
+      easel.cursor.moveTo(area.x, area.y);
+      easel.output.append(this.imageOf(tile, area, area.y + area.rows === frame.rows - 1));
+      easel.cursor.forgetPosition();
+      if (tile.placed.z < 0) easel.reprint(frame, area);
+      for (const inFront of this.tiles.slice(index + 1)) {
+        const hidden = intersection(area, inFront.area);
+        if (hidden) inFront.missing = union(inFront.missing, hidden);
+      }
+    }
+    easel.touched = undefined;
+  }
+
+  farewell(): string {
+    return "";
+  }
+
+  private rearrange(easel: Easel, frame: Frame, patches: Patch[]): void {
+    const { owners: former, touched } = this;
+    const owners = new Int32Array(former.length);
+    for (const { look, box, area } of patches) {
+      const hash = Bun.hash.crc32(`${look},${box.x},${box.y}`);
+      forEachCell(area, frame, (cell) => {
+        owners[cell] = Math.imul(owners[cell]!, 31) + hash || 1;
+      });
+    }
+    for (const { missing } of this.tiles)
+      if (missing) forEachCell(missing, frame, (cell) => touched.fill(1, cell, cell + 1));
+    for (let y = 0; y < frame.rows; y++) {
+      let staleFrom = 0;
+      for (let x = 0; x <= frame.columns; x++) {
+        const cell = y * frame.columns + x;
+        const changes = x < frame.columns && owners[cell] !== former[cell];
+        if (changes) touched[cell] = 1;
+        if (changes && former[cell] !== 0) continue;
+        if (staleFrom < x) easel.wipe(frame, y, staleFrom, x);
+        staleFrom = x + 1;
+      }
+    }
+    this.owners = owners;
+    this.patches = patches;
+    this.tiles = patches.flatMap((patch) => tilesOf(patch, this.host.cell));
+  }
+
+  private noteTouched(tile: Tile, frame: Frame): void {
+    const { x, y: top, columns, rows } = tile.area;
+    for (let y = top; y < top + rows; y++) {
+      const start = y * frame.columns + x;
+      const row = this.touched.subarray(start, start + columns);
+      const first = row.indexOf(1);
+      if (first < 0) continue;
+      tile.missing = union(tile.missing, { x: x + first, y, columns: row.lastIndexOf(1) + 1 - first, rows: 1 });
+    }
+  }
+
+  /** Near the bottom an image ends with a whole band, since the rest of a band could reach into the last row. */
+  private imageOf(patch: Patch, area: Rect, isLowest: boolean): Uint8Array {
+    const name = `${nameOf(patch, area)},${isLowest}`;
+    let image = this.cache.get(name);
+    if (image === undefined) {
+      const bitmap = resample(patch, area, this.host.cell);
+      const height = bitmap.height - (isLowest ? bitmap.height % BAND_HEIGHT : 0);
+      image = encodeSixel({ ...bitmap, height }, this.host.sixelColors);
+      this.cachedBytes += image.length;
+    }
+    this.cache.delete(name);
+    this.cache.set(name, image);
+    for (const [oldest, { length }] of this.cache) {
+      if (this.cachedBytes <= MAX_CACHED_BYTES && this.cache.size <= MAX_CACHED_IMAGES) break;
+      this.cache.delete(oldest);
+      this.cachedBytes -= length;
+    }
+    return image;
+  }
+}
+
+function forEachCell(area: Rect, frame: Frame, visit: (cell: number) => void): void {
+  for (let y = area.y; y < area.y + area.rows; y++) {
+    for (let x = area.x; x < area.x + area.columns; x++) visit(y * frame.columns + x);
+  }
+}
