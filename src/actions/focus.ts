@@ -9,6 +9,7 @@ import {
   showTab,
   stepFrom,
 } from "../session/focus.ts";
+import { arriveAt } from "../session/guests.ts";
 import { activeTab, requirePane } from "../session/lookup.ts";
 import { requireMovable } from "../session/panes.ts";
 import { arg } from "./arg.ts";
@@ -21,15 +22,22 @@ const direction = directionArg({ positional: true, required: true, help: "Which 
 function focusNeighbour({ session, client }: Context, side: Direction): boolean {
   const pane = focusedPane(session, client);
   const neighbour = pane && neighbourOf(session, pane, side);
-  if (neighbour) focusPane(session, client, neighbour);
+  if (neighbour) arriveAt(session, client, neighbour, side);
   return neighbour !== undefined;
+}
+
+/** Past the edge of a nested session, the move goes on in its host. */
+function passToHost({ session, client }: Context, side: Direction): void {
+  session.host.tellHostSession(client, { type: "focus-host", direction: side });
 }
 
 export const moveFocus = defineAction({
   name: "move-focus",
   summary: "Focus the neighbouring pane.",
   args: { direction },
-  run: (context, args) => void focusNeighbour(context, args.direction),
+  run(context, args) {
+    if (!focusNeighbour(context, args.direction)) passToHost(context, args.direction);
+  },
 });
 
 export const moveFocusOrTab = defineAction({
@@ -37,14 +45,17 @@ export const moveFocusOrTab = defineAction({
   summary: "Focus the neighbouring pane, or the neighbouring tab at the screen's edge.",
   args: { direction },
   run(context, args) {
-    if (focusNeighbour(context, args.direction) || args.direction === "up" || args.direction === "down") return;
+    if (focusNeighbour(context, args.direction)) return;
     const { session, client } = context;
+    if (args.direction === "up" || args.direction === "down" || session.tabs.length === 1) {
+      passToHost(context, args.direction);
+      return;
+    }
     const leftwards = args.direction === "left";
     const tab = stepFrom(session.tabs, activeTab(session, client), leftwards ? -1 : 1);
-    if (tab.id === client.view.tabId) return;
     showTab(session, client, tab);
     const entered = !tab.fullscreen && !tab.floatingShown && paneAtEdge(session, tab, leftwards ? "right" : "left");
-    if (entered) focusPane(session, client, entered);
+    if (entered) arriveAt(session, client, entered, args.direction);
   },
 });
 

@@ -131,9 +131,9 @@ function commonKeys(done: ActionCall): ModeBindings {
     ],
     session: [
       [["d"], call("detach")],
-      [["]"], call("focus-host-session"), done],
-      [["["], call("focus-guest-session"), done],
-      [["f"], call("toggle-host-fullscreen"), done],
+      [["]"], call("focus-host-session"), to("normal")],
+      [["["], call("focus-guest-session"), to("normal")],
+      [["f"], call("toggle-host-fullscreen"), to("normal")],
     ],
   };
 }

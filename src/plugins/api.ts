@@ -6,7 +6,7 @@ import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { TabInfo } from "../protocol/info.ts";
 import type { ActivityMarks } from "../session/attention.ts";
-import type { Held, Notice } from "../session/state.ts";
+import type { Held, HostSession, Notice } from "../session/state.ts";
 
 /** The mode and settings of the client that a plugin instance draws for. */
 export interface ModeInfo {
@@ -31,6 +31,13 @@ export interface FocusInfo {
   held?: Held;
 }
 
+/** The sessions on either side of this one, as the client has them. */
+export interface NestingInfo {
+  host: HostSession | undefined;
+  /** The one in the focused pane. While `descended`, it gets all the keys. */
+  guest: { name: string; descended: boolean; ascendKeys: readonly string[] } | undefined;
+}
+
 export type { Notice };
 
 export interface PluginMouse {
@@ -48,6 +55,7 @@ export interface PluginEvents {
   focus: FocusInfo | undefined;
   /** The panes that the client has marked, while it has any or is marking. */
   group: { size: number; marking: boolean } | undefined;
+  nesting: NestingInfo;
   /** What the mouse can do where the pointer is. */
   hint: string | undefined;
   /** Of the plugins in sight, only the one with the highest `noticeRank` gets notices and questions. */
@@ -80,10 +88,10 @@ export interface OverlayRequest {
   configuration: Readonly<Record<string, string>>;
 }
 
-/** A framed box in a bottom corner of the tab. The size is that of its content. */
+/** A framed box in a bottom corner of the tab, or over the focused pane. The size is that of its content. */
 export interface Box extends Size {
   title: string;
-  side: "left" | "right";
+  side: "left" | "right" | "pane";
 }
 
 /** An overlay lies over one client's view of the panes. It is no pane of the session, and never has the focus. */

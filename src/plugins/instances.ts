@@ -2,6 +2,7 @@ import { type Key, keyName } from "../input/key.ts";
 import { failed, type UserError } from "../protocol/errors.ts";
 import { type Arrangement, arrange, type Slot } from "../session/arrangement.ts";
 import { dropClosedPanes, isGrouping } from "../session/groups.ts";
+import { askedAbout } from "../session/guests.ts";
 import { activeTab, isPlugin, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
@@ -12,6 +13,7 @@ import { overlayId, overlayPane, placeOverlay } from "./overlays.ts";
 import { noticeEvents, stateEvents } from "./state-events.ts";
 
 const GROUP_BOX: OverlayRequest = { name: "multiple-select", configuration: {} };
+const GUEST_QUESTION: OverlayRequest = { name: "guest-question", configuration: {} };
 
 /** What a client had before it when it was last drawn. */
 interface Sight {
@@ -68,12 +70,14 @@ export class PluginInstances {
   }
 
   /** Offers a keystroke to the client's overlays. Returns whether one took it. */
-  intercept(client: Client, key: Key): boolean {
+  intercept(client: Client, key: Key, isAskedAboutGuest: boolean): boolean {
     const sight = this.sights.get(client);
-    if (!sight || (sight.companions.length === 0 && !isGrouping(client))) return false;
+    if (!sight || (sight.companions.length === 0 && !isGrouping(client) && !isAskedAboutGuest)) return false;
     const { mode, config } = client;
     const isTyped = (mode === config.baseMode || mode === "locked") && !config.keys[mode].has(keyName(key));
-    const taker = this.overlaysOf(client, sight.companions).find((overlay) => overlay.wantsKey(key, isTyped));
+    const taker = this.overlaysOf(client, sight.companions, isAskedAboutGuest).find((overlay) =>
+      overlay.wantsKey(key, isTyped),
+    );
     if (taker?.send({ type: "key", data: key })) sight.session.host.changed();
     return taker !== undefined;
   }
@@ -91,7 +95,8 @@ export class PluginInstances {
     const companions = instances.flatMap(({ plugin }) =>
       plugin.companion ? [this.overlayFor(plugin.companion, client)] : [],
     );
-    const overlays = this.overlaysOf(client, companions);
+    const asked = askedAbout(session, client);
+    const overlays = this.overlaysOf(client, companions, asked !== undefined);
     const events = instances.length + overlays.length > 0 ? stateEvents(session, client, arrangement) : [];
     const herald = bestForNotices(instances);
 
@@ -109,7 +114,7 @@ export class PluginInstances {
 
     for (const overlay of overlays) {
       overlay.tell(events);
-      const slot = placeOverlay(overlay, arrangement.viewport);
+      const slot = placeOverlay(overlay, arrangement.viewport, asked && arrangement.slots.get(asked.id)?.inner);
       if (!slot) continue;
       overlay.draw(slot.inner);
       arrangement.slots.set(slot.pane.id, slot);
@@ -119,7 +124,8 @@ export class PluginInstances {
   }
 
   /** The group's box is there as soon as the group is, so a key typed before the next frame reaches it. */
-  private overlaysOf(client: Client, companions: readonly Instance[]): readonly Instance[] {
+  private overlaysOf(client: Client, companions: readonly Instance[], isAskedAboutGuest: boolean): readonly Instance[] {
+    if (isAskedAboutGuest) return [...companions, this.overlayFor(GUEST_QUESTION, client)];
     return isGrouping(client) ? [...companions, this.overlayFor(GROUP_BOX, client)] : companions;
   }
 

@@ -21,13 +21,17 @@ export function overlayPane(request: OverlayRequest): Pane {
 }
 
 /** Where an overlay's box lies, if it has one and there is room for it. */
-export function placeOverlay(instance: Instance, viewport: Rect): Slot | undefined {
+export function placeOverlay(instance: Instance, viewport: Rect, focused: Rect = viewport): Slot | undefined {
   if (viewport.columns <= FRAME || viewport.rows <= FRAME) return undefined;
   const box = instance.box({ columns: viewport.columns - FRAME, rows: viewport.rows - FRAME });
   if (!box) return undefined;
   const [columns, rows] = [box.columns + FRAME, box.rows + FRAME];
   const x = viewport.x + (box.side === "left" ? MARGIN_COLUMNS : viewport.columns - columns - MARGIN_COLUMNS);
-  const rect = fitFloating({ x, y: viewport.y + viewport.rows - rows, columns, rows }, viewport);
+  const corner =
+    box.side === "pane"
+      ? { x: focused.x + ((focused.columns - columns) >> 1), y: focused.y + ((focused.rows - rows) >> 1) }
+      : { x, y: viewport.y + viewport.rows - rows };
+  const rect = fitFloating({ ...corner, columns, rows }, viewport);
   const inner = { x: rect.x + 1, y: rect.y + 1, columns: rect.columns - FRAME, rows: rect.rows - FRAME };
   const { pane } = instance;
   pane.attributes.name = box.title;

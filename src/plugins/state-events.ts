@@ -4,10 +4,11 @@ import { showsTitle } from "../session/build-scene.ts";
 import { describeTab } from "../session/describe.ts";
 import { focusedPane } from "../session/focus.ts";
 import { isGrouping } from "../session/groups.ts";
+import { descendedInto, focusedGuest } from "../session/guests.ts";
 import { isSelectable, tiledPanes } from "../session/lookup.ts";
 import type { Client, Session, Tab } from "../session/state.ts";
 import { NAME_PROMPT, ownTitle, tabName } from "../session/titles.ts";
-import type { FocusInfo, PluginEvent } from "./api.ts";
+import type { FocusInfo, NestingInfo, PluginEvent } from "./api.ts";
 
 /** In the `titles` style a tab's only pane has no title row, so its title stands in for the tab's default name. */
 function tabLabel(session: Session, client: Client, tab: Tab): string {
@@ -26,6 +27,12 @@ function describeFocus(session: Session, client: Client, arrangement: Arrangemen
   if (!slot) return undefined;
   const { scroll, caption } = session.host.screenOf(pane) ?? {};
   return { untitled: !showsTitle(slot), floating: slot.floating, scroll, caption, held: pane.held };
+}
+
+function describeNesting(session: Session, client: Client): NestingInfo {
+  const guest = focusedGuest(session, client)?.guest;
+  const descended = guest !== undefined && descendedInto(session, client) !== undefined;
+  return { host: client.hostSession, guest: guest && { name: guest.name, descended, ascendKeys: guest.ascendKeys } };
 }
 
 /** The session as one client's plugins see it. */
@@ -52,6 +59,7 @@ export function stateEvents(session: Session, client: Client, arrangement: Arran
     { type: "tabs", data: tabs },
     { type: "focus", data: describeFocus(session, client, arrangement) },
     { type: "group", data: isGrouping(client) ? { size: client.group.length, marking: client.marking } : undefined },
+    { type: "nesting", data: describeNesting(session, client) },
     { type: "hint", data: hintForBar(client, arrangement) },
   ];
 }

@@ -8,6 +8,7 @@ import { PASTE_END, PASTE_START } from "../input/paste.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";
 import { focusedPane } from "../session/focus.ts";
+import { askedAbout, descendedInto } from "../session/guests.ts";
 import { isPlugin } from "../session/lookup.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { recipientsOf, typeInto } from "../session/typing.ts";
@@ -34,11 +35,20 @@ const FIRST_PRINTABLE = 0x20;
 /** More than a field can hold. */
 const MAX_FIELD_PASTE_BYTES = 4096;
 
+interface Route {
+  revision: number;
+  recipients: readonly Pane[];
+  /** A nested session that gets every key, bound or not. */
+  guest: Pane | undefined;
+  /** The client is being asked what to do about a nested session. */
+  isAsked: boolean;
+}
+
 /** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
 export class Keyboard {
   /** A paste stays with the panes that it started in, and is bracketed for each from start to end or not at all. */
   private pasting: { pane: Pane; bracketed: boolean }[] = [];
-  private known: { revision: number; recipients: readonly Pane[] } | undefined;
+  private known: Route | undefined;
 
   constructor(
     private readonly server: Server,
@@ -59,7 +69,12 @@ export class Keyboard {
       if (isStroke) server.run(client, ANSWERS[name] ?? []);
       return;
     }
-    if (isStroke && server.plugins.intercept(client, key)) return;
+    const { guest, isAsked } = this.route();
+    if (guest) {
+      typeInto(server.session, guest, (modes) => encodeKey(key, modes));
+      return;
+    }
+    if (isStroke && server.plugins.intercept(client, key, isAsked)) return;
     // A program may have started since the last check, and the key may be meant for it.
     if (client.config.keys[client.mode].has(name)) this.autolock.check();
     const bound = client.config.keys[client.mode].get(name);
@@ -68,7 +83,7 @@ export class Keyboard {
     } else if (client.mode in TEXT_FIELDS) {
       if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
     } else {
-      for (const pane of this.recipients()) {
+      for (const pane of this.route().recipients) {
         if (!isPlugin(pane)) typeInto(server.session, pane, (modes) => encodeKey(key, modes));
         else if (isStroke && server.plugins.send(pane, client, { type: "key", data: key })) server.sessionChanged();
       }
@@ -78,8 +93,8 @@ export class Keyboard {
   startPaste(): void {
     const { session } = this.server;
     this.server.noteInput(this.client);
-    this.pasting = this.recipients()
-      .filter((pane) => !isPlugin(pane) && !this.client.question)
+    this.pasting = this.route()
+      .recipients.filter((pane) => !isPlugin(pane) && !this.client.question)
       .map((pane) => ({
         pane,
         bracketed: session.host.screenOf(pane)?.terminal.input.bracketedPaste === true,
@@ -118,10 +133,14 @@ export class Keyboard {
   }
 
   /** Finding the focus takes longer than all the rest of a key's way, so it is done once for each change. */
-  private recipients(): readonly Pane[] {
-    const { revision } = this.server;
-    if (this.known?.revision !== revision) this.known = { revision, recipients: this.findRecipients() };
-    return this.known.recipients;
+  private route(): Route {
+    const { revision, session } = this.server;
+    if (this.known?.revision === revision) return this.known;
+    const guest = descendedInto(session, this.client);
+    const isAsked = askedAbout(session, this.client) !== undefined;
+    const recipients = guest ? [guest] : isAsked ? [] : this.findRecipients();
+    this.known = { revision, recipients, guest, isAsked };
+    return this.known;
   }
 
   private findRecipients(): Pane[] {

@@ -1,6 +1,8 @@
 import { ALT } from "../input/key.ts";
 import type { MouseButton, MouseEvent } from "../input/mouse.ts";
 import type { Slot } from "../session/arrangement.ts";
+import { ascend, descendedInto } from "../session/guests.ts";
+import { settle } from "../session/session.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { Desk, type Gesture, isOnContent, within } from "./mouse/desk.ts";
 import { pressFrame } from "./mouse/frames.ts";
@@ -54,8 +56,17 @@ export class Mouse {
   }
 
   private begin(slot: Slot, event: MouseEvent): void {
-    this.desk.server.noteInput(this.desk.client);
-    const gesture = this.press(slot, event);
+    const { server, client } = this.desk;
+    const { session } = server;
+    server.noteInput(client);
+    const guest = descendedInto(session, client);
+    const isInGuest = guest === slot.pane && isOnContent(slot, event);
+    const gesture = isInGuest ? this.pressContent(slot, event) : this.press(slot, event);
+    // A click on a bar or a frame moves no focus, and must still be a way out.
+    if (guest && !isInGuest && !server.isEnding && descendedInto(session, client) === guest) {
+      ascend(session, client, guest);
+      settle(session);
+    }
     this.active = gesture && { gesture, held: new Set([event.button]), last: event };
   }
 

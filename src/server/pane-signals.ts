@@ -1,4 +1,5 @@
 import type { ReportedState } from "../protocol/info.ts";
+import { MAX_PAYLOAD_LENGTH } from "../protocol/nesting.ts";
 import { askForAttention } from "../session/attention.ts";
 import { isAtPrompt } from "../session/foreground.ts";
 import type { Pane } from "../session/state.ts";
@@ -15,7 +16,7 @@ const PROGRESS_STATES: Record<ProgressKind, ReportedState> = {
 
 export type SignalHandlers = Pick<
   TerminalHost,
-  "directoryChanged" | "promptMarked" | "progressed" | "notified" | "relayNotification"
+  "directoryChanged" | "promptMarked" | "progressed" | "notified" | "relayNotification" | "guestSaid"
 >;
 
 /** Progress that came with no job in the foreground may be the last word of one that had just ended. */
@@ -25,7 +26,7 @@ export function dropShellProgress({ signals }: Pane): void {
 
 /** Notes what a pane's programs say of themselves. `foregroundJob` is undefined for text that no program printed. */
 export function signalHandlers(
-  { session, notifications }: Server,
+  { session, notifications, nesting }: Server,
   pane: Pane,
   foregroundJob: () => number | undefined,
 ): SignalHandlers {
@@ -59,6 +60,11 @@ export function signalHandlers(
       const process = last?.job === job ? undefined : host.inspect(pane);
       const fromShell = process ? isAtPrompt(session, process) : last?.fromShell;
       pane.signals.progress = { state: PROGRESS_STATES[kind], job, fromShell };
+    },
+
+    guestSaid(payload): void {
+      const job = foregroundJob();
+      if (job !== undefined && payload.length <= MAX_PAYLOAD_LENGTH) nesting.guestSaid(pane, payload, job);
     },
 
     relayNotification(metadata, payload): void {

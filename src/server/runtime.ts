@@ -10,6 +10,7 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
+import type { NestingMessage } from "../protocol/nesting.ts";
 import type { Happening, Matcher, ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
@@ -225,6 +226,10 @@ export class Runtime implements SessionHost {
 
   switchClient(client: Client, target: SwitchTarget): void {
     this.server.attachmentOf(client)?.end({ type: "ended", reason: "switch", target });
+  }
+
+  tellHostSession(client: Client, message: NestingMessage): void {
+    this.server.nesting.tellHost(client, message);
   }
 
   detach(client: Client): void {

@@ -57,7 +57,7 @@ export class Server {
   readonly clipboard: Clipboard = new Clipboard(this);
   readonly queries: HostQueries = new HostQueries(this);
   readonly notifications: Notifications = new Notifications(this);
-  readonly nesting: Nesting = new Nesting();
+  readonly nesting: Nesting = new Nesting(this);
   readonly runtime: Runtime = new Runtime(this);
   readonly connections = new Set<Connection>();
   readonly listener: Listener;
@@ -247,6 +247,7 @@ export class Server {
         process.exit(0);
       return;
     }
+    this.nesting.update();
     if (this.shownRevision !== this.revision) {
       this.shownRevision = this.revision;
       for (const attachment of this.attachments) attachment.sessionChanged();

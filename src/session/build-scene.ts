@@ -4,6 +4,7 @@ import { textWidth } from "../vt/width.ts";
 import { type Arrangement, arrange, type Slot } from "./arrangement.ts";
 import { titleMarks } from "./attention.ts";
 import { focusedPane } from "./focus.ts";
+import { askedAbout } from "./guests.ts";
 import { activeTab } from "./lookup.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
 import type { Client, Pane, Session } from "./state.ts";
@@ -93,7 +94,7 @@ export function buildScene(
   return {
     size: client.size,
     panes,
-    cursor,
+    cursor: askedAbout(session, client) ? undefined : cursor,
     theme: client.config.theme,
     roundedCorners: client.config.ui.roundedCorners,
     title: focused ? `${session.name} | ${paneTitle(session, focused)}` : session.name,

@@ -5,6 +5,7 @@ import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
+import type { NestingMessage } from "../protocol/nesting.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { RuleSubject } from "./rule-matching.ts";
 import type { Client, Pane } from "./state.ts";
@@ -95,6 +96,8 @@ export interface SessionHost {
   rename(name: string): void;
   /** Sends a client on to another session. */
   switchClient(client: Client, target: SwitchTarget): void;
+  /** Sends a message to the session that a client runs in, if there is one. */
+  tellHostSession(client: Client, message: NestingMessage): void;
   detach(client: Client): void;
   /** Ends the session and all its processes. */
   end(): void;

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import type { Program, SwapLayouts, TabSpec } from "../config/layout.ts";
 import type { Mode } from "../config/modes.ts";
 import type { PaneAttributes } from "../config/pane-attributes.ts";
-import type { Rect, Size } from "../layout/rect.ts";
+import type { Direction, Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
@@ -36,6 +36,30 @@ export interface Signals {
   prompt?: Claim & { mark: PromptMark };
 }
 
+/** A session that runs inside a pane. */
+export interface Guest extends Claim {
+  name: string;
+  /** It answers pings. Until it does, it is only output that claims to be a session. */
+  answering: boolean;
+  /** What to press in it to come back. */
+  ascendKeys: string[];
+  /** By client id: whether that client's keys all go to it while its pane has the focus. */
+  choices: Record<number, "descend" | "dismiss" | undefined>;
+  /** The way that the focus has just come in, until the guest has been told. */
+  enteredGoing?: Direction;
+}
+
+/** The session in one of whose panes a client runs. */
+export interface HostSession {
+  /** The names of the sessions around this one, from the outermost. */
+  ancestry: string[];
+  /** What to press in it to come here. */
+  descendKeys: string[];
+  /** It is passing all keys on. */
+  descended: boolean;
+  zoomed: boolean;
+}
+
 export interface Pane {
   readonly id: PaneId;
   /** Random, so that no other pane ever has it. */
@@ -56,6 +80,7 @@ export interface Pane {
   /** It means nothing without `attention`. */
   attentionCause?: "bell" | "notification";
   signals?: Signals;
+  guest?: Guest;
   /** What the pane's activity was last found to be, and the session's `mark` when its state last changed. */
   activity?: Activity & { since: number };
   /** Variables of its own, over the session's. */
@@ -131,6 +156,7 @@ export interface Client {
   config: Config;
   /** Whether its terminal is dark, or the user has chosen the dark theme; unset if neither is known. */
   dark?: boolean;
+  hostSession?: HostSession;
   notice?: Notice;
   /** A question that the status bar asks, and what saying yes does. */
   question?: { text: string; confirm: ActionCall };

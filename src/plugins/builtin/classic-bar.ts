@@ -4,6 +4,7 @@ import type { BarState } from "./kit/bar.ts";
 import { itemsThatFit, type Line, lineWidth } from "./kit/line.ts";
 import type { Painter } from "./kit/painter.ts";
 import { keysText, soleActions, toggleShortcut } from "./kit/shortcuts.ts";
+import { drawNestingHint } from "./nesting-hints.ts";
 import { drawNotice, drawQuestion } from "./notices.ts";
 import { drawModeKeys, MORE, menuItems, modeRibbon, NARROW_COLUMNS } from "./status-menu.ts";
 
@@ -26,9 +27,12 @@ function drawModes(info: ModeInfo, painter: Painter, columns: number): Line {
   return modeRibbon(info, painter, columns);
 }
 
-function drawSecondRow({ mode: info, notice, question, group }: BarState, painter: Painter, columns: number): Line {
+function drawSecondRow(state: BarState, painter: Painter, columns: number): Line {
+  const { mode: info, notice, question, group } = state;
   if (question !== undefined) return drawQuestion(question, painter, columns);
   if (notice) return drawNotice(notice, painter, columns);
+  const nesting = drawNestingHint(state, painter, columns);
+  if (nesting) return nesting;
   const { mode, keys, baseMode } = info;
   if (mode !== "normal" && mode !== "locked") return drawHints(modeHints(info, mode), painter, columns);
   if (mode === "locked" && baseMode !== "locked") return [painter.text(" -- INTERFACE LOCKED -- ")];

@@ -4,6 +4,7 @@ import type { ModeInfo, Plugin, PluginHost } from "../api.ts";
 import { Bar, type BarState } from "./kit/bar.ts";
 import type { Line } from "./kit/line.ts";
 import type { Painter } from "./kit/painter.ts";
+import { drawNestingHint } from "./nesting-hints.ts";
 import { NOTICE_RANKS } from "./notices.ts";
 import { drawTabRow, stepThroughTabs } from "./tab-row.ts";
 
@@ -24,7 +25,8 @@ export function compactBar(host: PluginHost): Plugin {
     noticeRank: NOTICE_RANKS.compactBar,
     companion: key ? { name: "key-hints", configuration: { key } } : undefined,
     draw(state: BarState, painter: Painter, { columns }: Size): Line[] {
-      const ends = { badge: modeBadge(state.mode, painter), trailer: drawTrailer(painter) };
+      const trailer = drawNestingHint(state, painter, columns / 2) ?? drawTrailer(painter);
+      const ends = { badge: modeBadge(state.mode, painter), trailer };
       return [drawTabRow(state, painter, columns, { ...ends, newTabButton: false, swapLayout: true })];
     },
     wheel: stepThroughTabs,

@@ -1,5 +1,6 @@
 import type { PluginFactory } from "../api.ts";
 import { compactBar } from "./compact-bar.ts";
+import { guestQuestion } from "./guest-question.ts";
 import { keyHints } from "./key-hints.ts";
 import { multipleSelect } from "./multiple-select.ts";
 import { statusBar } from "./status-bar.ts";
@@ -10,5 +11,6 @@ export const BUILTIN_PLUGINS: Record<string, PluginFactory> = {
   "status-bar": statusBar,
   "compact-bar": compactBar,
   "key-hints": keyHints,
+  "guest-question": guestQuestion,
   "multiple-select": multipleSelect,
 };

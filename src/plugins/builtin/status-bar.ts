@@ -6,6 +6,7 @@ import { Bar, type BarState } from "./kit/bar.ts";
 import { itemsThatFit, type Line, lineWidth, span } from "./kit/line.ts";
 import type { Painter } from "./kit/painter.ts";
 import { paintShortcuts, soleActions, toggleShortcut } from "./kit/shortcuts.ts";
+import { drawNestingHint } from "./nesting-hints.ts";
 import { drawNotice, drawQuestion, NOTICE_RANKS } from "./notices.ts";
 import { drawMenu, FULL_FORM, MORE, modeRibbon, NARROW_COLUMNS, paintMenu } from "./status-menu.ts";
 
@@ -27,6 +28,8 @@ function draw(state: BarState, painter: Painter, columns: number): Line {
     const head = modeRibbon(state.mode, painter, columns);
     return [...head, ...drawNotice(state.notice, painter, columns - lineWidth(head))];
   }
+  const nesting = drawNestingHint(state, painter, columns);
+  if (nesting) return nesting;
   if (mode === "normal" || mode === "locked") return drawMenu(state, painter, columns);
   return drawHints(state.mode, mode, painter, columns);
 }

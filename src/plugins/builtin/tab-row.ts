@@ -4,6 +4,7 @@ import type { BarState } from "./kit/bar.ts";
 import { type Click, clip, ellipsize, firstThatFits, type Line, lineWidth } from "./kit/line.ts";
 import type { Painter } from "./kit/painter.ts";
 import { findShortcuts, paintShortcuts } from "./kit/shortcuts.ts";
+import { breadcrumbs } from "./nesting-hints.ts";
 import { drawNotice, drawQuestion } from "./notices.ts";
 import { type Tab, TabStrip } from "./tab-strip.ts";
 
@@ -56,7 +57,10 @@ function drawTabs(
   const right = [...(firstThatFits(spare, paneMarks(focus, painter), (line) => line) ?? [])];
   // The badge brings its own margin.
   const drawTitle = (title: string): Line => [painter.text(badge.length > 0 ? title.trimEnd() : title)];
-  const left = [...(firstThatFits(spare - lineWidth(right), titles, drawTitle) ?? []), ...badge];
+  const margin = badge.length > 0 ? [] : [painter.text(" ")];
+  const trails = breadcrumbs(state.nesting, mode.hideSessionName ? "" : mode.sessionName, painter);
+  const names = [...trails.map((trail) => [painter.text(PROGRAM), ...trail, ...margin]), ...titles.map(drawTitle)];
+  const left = [...(firstThatFits(spare - lineWidth(right), names, (line) => line) ?? []), ...badge];
   const room = (): number => columns - lineWidth(left) - lineWidth(right);
   if (!strip) return painter.spread(left, right, columns);
 

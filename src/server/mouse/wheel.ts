@@ -1,8 +1,9 @@
 import { encodeKey } from "../../input/encode-key.ts";
-import { CTRL } from "../../input/key.ts";
+import { ALT, CTRL } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { Slot } from "../../session/arrangement.ts";
+import { descendedInto } from "../../session/guests.ts";
 import type { Pane } from "../../session/state.ts";
 import { type Desk, isSameCell, within } from "./desk.ts";
 
@@ -19,7 +20,12 @@ export class Wheel {
     const { desk } = this;
     const up = event.button === "up";
     const vertical = up || event.button === "down";
-    if (vertical && event.modifiers & CTRL && desk.options.mouse_scroll_resize) this.resize(slot, event, up);
+    const isOurs = vertical && event.modifiers !== 0 && descendedInto(desk.server.session, desk.client) !== slot.pane;
+    // The alternate screen has no prompts to go to, so its program keeps the wheel.
+    const hasPrompts = slot.shown && desk.screenOf(slot.pane)?.terminal.alternateScreen === false;
+    if (isOurs && event.modifiers & CTRL && desk.options.mouse_scroll_resize) this.resize(slot, event, up);
+    else if (isOurs && event.modifiers & ALT && desk.options.advanced_mouse_actions && hasPrompts)
+      desk.act(up ? "scroll-to-previous-prompt" : "scroll-to-next-prompt", slot.pane);
     else if (slot.shown && !desk.forward(slot, event) && vertical) this.scroll(slot, event, up);
   }
 

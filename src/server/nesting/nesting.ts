@@ -1,18 +1,117 @@
+import { cleanLabel } from "../../config/pane-attributes.ts";
+import { decodeNesting, type NestingMessage } from "../../protocol/nesting.ts";
+import { isAtPrompt } from "../../session/foreground.ts";
+import { answerGuest, askedAbout } from "../../session/guests.ts";
+import { settle } from "../../session/session.ts";
+import type { Client, Guest, Pane } from "../../session/state.ts";
 import type { Attachment } from "../attachment.ts";
+import type { Server } from "../server.ts";
+import { GuestLink } from "./guest-link.ts";
+import { HostLink } from "./host-link.ts";
 
-/** Sessions in this one's panes, and those in whose panes its clients run. */
+const MAX_MESSAGES_A_TURN = 32;
+/** However many announcements a pane prints, it gets no more replies than this allows. */
+const LEAST_MS_BETWEEN_WELCOMES = 250;
+
+/** The sessions that run in this one's panes, and those in whose panes its clients run. */
 export class Nesting {
-  private readonly hosts = new Map<Attachment, string | undefined>();
+  private readonly hosts = new Map<Client, HostLink>();
+  private readonly guests = new Map<Pane, GuestLink>();
+  /** Messages wait for the end of the turn, because one may resize the screen whose output is being parsed. */
+  private readonly inbox = new Map<Pane, { payload: string; job: number }[]>();
+  private readonly welcomeDue = new WeakMap<Pane, number>();
+  private knownRevision: number | undefined;
+
+  constructor(private readonly server: Server) {}
 
   attached(attachment: Attachment): void {
-    this.hosts.set(attachment, undefined);
+    if (!attachment.client.watching) this.hosts.set(attachment.client, new HostLink(this.server, attachment));
   }
 
-  leaving(attachment: Attachment): void {
-    this.hosts.delete(attachment);
+  leaving({ client }: Attachment): void {
+    this.hosts.get(client)?.close();
+    this.hosts.delete(client);
+    for (const { pane } of this.guests.values()) delete pane.guest.choices[client.id];
   }
 
-  hostSaid(attachment: Attachment, payload: string): void {
-    this.hosts.set(attachment, payload);
+  hostSaid({ client }: Attachment, payload: string): void {
+    const message = decodeNesting(payload);
+    if (message) this.hosts.get(client)?.heard(message);
+  }
+
+  tellHost(client: Client, message: NestingMessage): void {
+    if (client.hostSession) this.hosts.get(client)?.send(message);
+  }
+
+  guestSaid(pane: Pane, payload: string, job: number): void {
+    const waiting = this.inbox.getOrInsertComputed(pane, () => []);
+    if (waiting.length < MAX_MESSAGES_A_TURN) waiting.push({ payload, job });
+  }
+
+  /** Runs after every turn of the loop, and has next to nothing to do in a session that is not nested. */
+  update(): void {
+    const { server, guests } = this;
+    if (this.knownRevision === undefined) this.inheritGuests();
+    if (this.inbox.size > 0) this.readInbox();
+    if (guests.size > 0) for (const link of guests.values()) if (!link.isPresent) this.forget(link.pane);
+    if (this.knownRevision === server.revision) return;
+    if (guests.size > 0) this.answerForClients();
+    for (const link of [...guests.values(), ...this.hosts.values()]) link.sessionChanged();
+    this.knownRevision = server.revision;
+  }
+
+  /** The guests of the server before this one keep their keys, if they go on answering. */
+  private inheritGuests(): void {
+    for (const pane of Object.values(this.server.session.panes)) if (pane.guest) this.welcome(pane, pane.guest);
+  }
+
+  private readInbox(): void {
+    const all = [...this.inbox];
+    this.inbox.clear();
+    for (const [pane, waiting] of all) {
+      if (!(pane.id in this.server.session.panes)) continue;
+      for (const { payload, job } of waiting) {
+        const message = decodeNesting(payload);
+        if (message?.type === "announce") this.announced(pane, cleanLabel(message.name), job);
+        else if (message?.type === "bye") this.forget(pane);
+        else if (message) this.guests.get(pane)?.heard(message);
+      }
+    }
+  }
+
+  private announced(pane: Pane, name: string, job: number): void {
+    const { session } = this.server;
+    const process = session.host.inspect(pane);
+    if (process?.job !== job || isAtPrompt(session, process)) return;
+    if (pane.guest?.job !== job || pane.guest.name !== name) this.forget(pane);
+    this.welcome(pane, pane.guest ?? { name, job, answering: false, ascendKeys: [], choices: {} });
+  }
+
+  private welcome(pane: Pane, guest: Guest): void {
+    const now = performance.now();
+    const last = this.welcomeDue.get(pane) ?? Number.NEGATIVE_INFINITY;
+    const due = last > now ? last : Math.max(now, last + LEAST_MS_BETWEEN_WELCOMES);
+    this.welcomeDue.set(pane, due);
+    this.guests
+      .getOrInsertComputed(pane, () => new GuestLink(this.server, Object.assign(pane, { guest })))
+      .welcome(due);
+  }
+
+  private forget(pane: Pane): void {
+    this.guests.get(pane)?.giveUp();
+    this.guests.delete(pane);
+    pane.guest = undefined;
+  }
+
+  /** The config's answer is given when a client first comes to a guest, so none takes the focus from elsewhere. */
+  private answerForClients(): void {
+    const { session } = this.server;
+    for (const client of session.clients) {
+      const handling = client.config.options.nested_session_handling;
+      const pane = askedAbout(session, client);
+      if (!pane || handling === "ask") continue;
+      answerGuest(session, client, pane, handling === "never" ? "dismiss" : handling);
+      settle(session);
+    }
   }
 }

@@ -9,7 +9,7 @@ type StateEvents = Omit<PluginEvents, "mouse" | "key">;
 export type BarState = Partial<StateEvents> & Pick<StateEvents, "mode">;
 
 export interface BarDefinition {
-  /** The events that it follows besides `mode`, `notice` and `question`. */
+  /** The events that it follows besides `mode`, `nesting`, `notice` and `question`. */
   follows: readonly (keyof StateEvents)[];
   noticeRank: number;
   companion?: OverlayRequest;
@@ -34,7 +34,7 @@ export class Bar implements Plugin {
     this.noticeRank = definition.noticeRank;
     this.companion = definition.companion;
     host.setSelectable(false);
-    host.subscribe("mode", "notice", "question", "mouse", ...definition.follows);
+    host.subscribe("mode", "nesting", "notice", "question", "mouse", ...definition.follows);
   }
 
   update(event: PluginEvent): boolean {
@@ -51,7 +51,8 @@ export class Bar implements Plugin {
     const lines = this.definition.draw(state, painter, size);
     this.drawn = Array.from({ length: rows }, (_, y) => painter.spread(clip(lines[y] ?? [], columns), [], columns));
     const hovered = this.buttonAt(this.pointer);
-    return this.drawn.map((line) => toSgr(line, hovered)).join("\n");
+    const dimmed = state.nesting?.guest?.descended === true;
+    return this.drawn.map((line) => toSgr(line, hovered, dimmed)).join("\n");
   }
 
   private state(): BarState | undefined {

@@ -102,9 +102,9 @@ export function clickAt(line: Line, x: number): Click | undefined {
   return undefined;
 }
 
-/** A line as text with SGR sequences, all in bold. */
-export function toSgr(line: Line, hovered?: Click): string {
-  let text = "\x1b[1m";
+/** A line as text with SGR sequences, all in bold or all faint. */
+export function toSgr(line: Line, hovered?: Click, dimmed = false): string {
+  let text = dimmed ? "\x1b[2m" : "\x1b[1m";
   let previous: Colors | undefined;
   for (const { text: content, look } of line) {
     const colors = hovered && look.click === hovered ? { ...look, ...look.hover } : look;

@@ -1,0 +1,155 @@
+import type { Timer } from "../../os/loop.ts";
+import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
+import { ascend, descendedInto, type GuestPane, isZoomed, leaveGuest, zoom } from "../../session/guests.ts";
+import { leadingClient } from "../../session/lookup.ts";
+import { settle } from "../../session/session.ts";
+import type { Client, Session } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+import { keysTo } from "./key-path.ts";
+
+const GIVE_UP_MS = 5000;
+
+/**
+ * The host's side: a pane in which a session has announced itself. Any output can claim that, so the claim gets one
+ * reply, and counts for nothing until the ping in that reply is answered.
+ */
+export class GuestLink {
+  private readonly session: Session;
+  private readonly pinger: Timer;
+  private readonly patience: Timer;
+  private owesWelcome = false;
+  private awaitsPong = false;
+  /** The last sequence sent on each topic. */
+  private readonly told = new Map<string, string>();
+  private wasZoomed = false;
+
+  constructor(
+    private readonly server: Server,
+    readonly pane: GuestPane,
+  ) {
+    this.session = server.session;
+    this.pinger = server.loop.timer(() => this.ping());
+    this.patience = server.loop.timer(() => this.giveUp());
+  }
+
+  /** Sessions draw on the alternate screen, so one that is killed is missed as soon as its terminal is put right. */
+  get isPresent(): boolean {
+    const { session, pane } = this;
+    return (
+      session.panes[pane.id] === pane &&
+      session.host.screenOf(pane)?.terminal.alternateScreen === true &&
+      session.host.jobExists(pane.guest.job)
+    );
+  }
+
+  /** Replies to an announcement, no sooner than `due`. Announcing again buys no more time. */
+  welcome(due: number): void {
+    if (!this.owesWelcome) this.pinger.setAt(due);
+    this.owesWelcome = true;
+    if (!this.patience.isSet) this.patience.setIn(GIVE_UP_MS);
+  }
+
+  heard(message: NestingMessage): void {
+    const { session, pane } = this;
+    if (message.type === "pong") {
+      this.ponged();
+      return;
+    }
+    if (message.type === "shortcuts") {
+      pane.guest.ascendKeys = message.ascendKeys;
+      this.server.sessionChanged();
+      return;
+    }
+    // A guest moves the focus only of those who have given it their keys.
+    const clients = this.descendedClients();
+    if (clients.length === 0) return;
+    if (message.type === "zoom") zoom(session, pane, message.on);
+    if (message.type === "focus-host") {
+      for (const client of clients) {
+        if (message.direction) leaveGuest(session, client, pane, message.direction);
+        else ascend(session, client, pane);
+      }
+    }
+    settle(session);
+  }
+
+  /** Tells the guest whatever it does not know yet. */
+  sessionChanged(): void {
+    const { guest } = this.pane;
+    const direction = guest.enteredGoing;
+    guest.enteredGoing = undefined;
+    this.wasZoomed = isZoomed(this.session, this.pane);
+    if (!guest.answering || this.owesWelcome) return;
+    const { ancestry, descendKeys } = this.surroundings();
+    this.tell("ancestry", { type: "ancestry", ancestry });
+    this.tell("keys", { type: "shortcuts", ascendKeys: [], descendKeys });
+    this.tell("zoom", { type: "zoomed", on: this.wasZoomed });
+    const descended = this.descendedClients().length > 0;
+    if (descended && direction) this.send({ type: "focus-gained", direction });
+    this.tell("focus", { type: descended ? "focus-gained" : "focus-lost" });
+  }
+
+  /** Takes back the keys and the window. The clients' choices stay, in case the guest speaks again. */
+  giveUp(): void {
+    const { session, pane } = this;
+    this.pinger.cancel();
+    this.patience.cancel();
+    this.owesWelcome = false;
+    this.awaitsPong = false;
+    if (!pane.guest.answering || this.server.isEnding) return;
+    pane.guest.answering = false;
+    if (pane.id in session.panes) zoom(session, pane, false);
+    else if (this.wasZoomed)
+      for (const client of session.clients) session.host.tellHostSession(client, { type: "zoom", on: false });
+    settle(session);
+  }
+
+  private descendedClients(): Client[] {
+    return this.session.clients.filter((client) => descendedInto(this.session, client) === this.pane);
+  }
+
+  private surroundings(): { ancestry: string[]; descendKeys: string[] } {
+    const client = leadingClient(this.session);
+    const isIgnored = client.config.options.nested_session_handling === "never";
+    return {
+      ancestry: [...(client.hostSession?.ancestry ?? []), this.session.name],
+      descendKeys: isIgnored ? [] : keysTo("focus-guest-session", client),
+    };
+  }
+
+  private ping(): void {
+    if (this.owesWelcome) {
+      this.owesWelcome = false;
+      this.told.clear();
+      this.send({ type: "welcome", ...this.surroundings() });
+      this.server.sessionChanged();
+    }
+    this.awaitsPong = true;
+    this.send({ type: "ping" });
+  }
+
+  /** The next ping waits for the answer to the last, so they never pile up before whatever reads the pane next. */
+  private ponged(): void {
+    if (!this.awaitsPong) return;
+    this.awaitsPong = false;
+    this.patience.setIn(GIVE_UP_MS);
+    if (!this.owesWelcome) this.pinger.setIn(PING_EVERY_MS);
+    if (this.pane.guest.answering) return;
+    this.pane.guest.answering = true;
+    settle(this.session);
+  }
+
+  private tell(topic: string, message: NestingMessage): void {
+    const sequence = encodeNesting(message);
+    if (this.told.get(topic) !== sequence) this.send(message);
+    this.told.set(topic, sequence);
+  }
+
+  /** Only the job that announced itself is ever written to. */
+  private send(message: NestingMessage): void {
+    const { server, pane } = this;
+    if (server.isEnding || !this.isPresent || server.isInputFull(pane)) return;
+    if (this.session.host.inspect(pane)?.job === pane.guest.job)
+      server.runtime.terminals.get(pane.id)?.input.write(Buffer.from(encodeNesting(message)));
+  }
+}

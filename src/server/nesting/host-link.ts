@@ -1,0 +1,100 @@
+import type { Timer } from "../../os/loop.ts";
+import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
+import { enterFromHost } from "../../session/guests.ts";
+import { settle } from "../../session/session.ts";
+import type { HostSession } from "../../session/state.ts";
+import type { Attachment } from "../attachment.ts";
+import type { Server } from "../server.ts";
+import { keysTo } from "./key-path.ts";
+
+const SILENCE_MS = PING_EVERY_MS + 1000;
+const MAX_UNANSWERED_ANNOUNCEMENTS = 3;
+/** These show the text of a DCS that they do not know, or hand it on to be shown. */
+const PRINTS_UNKNOWN_STRINGS = /^(?:linux|screen|dumb|vt\d|Apple_Terminal)/;
+
+/** The guest's side: one client's terminal, which may be a pane of another session. */
+export class HostLink {
+  /** Runs only once a host has spoken. */
+  private readonly silence: Timer;
+  private unanswered = 0;
+  private toldKeys: string | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly attachment: Attachment,
+  ) {
+    this.silence = server.loop.timer(() => this.missHost());
+    // No variable crosses ssh to say that there is a host, so every other terminal is asked.
+    const { ZELLIJ, TERM = "", TERM_PROGRAM = "" } = attachment.env;
+    if (ZELLIJ !== undefined || ![TERM, TERM_PROGRAM].some((name) => PRINTS_UNKNOWN_STRINGS.test(name)))
+      this.announce();
+  }
+
+  send(message: NestingMessage): void {
+    this.attachment.writeText(encodeNesting(message));
+  }
+
+  heard(message: NestingMessage): void {
+    const { client } = this.attachment;
+    if (message.type === "welcome") {
+      const { ancestry, descendKeys } = message;
+      client.hostSession = { ancestry, descendKeys, zoomed: false, descended: false };
+      this.toldKeys = undefined;
+    }
+    if (!client.hostSession) return;
+    this.unanswered = 0;
+    this.silence.setIn(SILENCE_MS);
+    if (message.type === "ping") {
+      this.send({ type: "pong" });
+      return;
+    }
+    client.hostSession = { ...client.hostSession, ...changeFrom(message) };
+    if (message.type === "focus-gained" && message.direction)
+      enterFromHost(this.server.session, client, message.direction);
+    settle(this.server.session);
+  }
+
+  sessionChanged(): void {
+    const { client } = this.attachment;
+    if (!client.hostSession) return;
+    const ascendKeys = keysTo("focus-host-session", client);
+    if (this.toldKeys !== ascendKeys.join()) this.send({ type: "shortcuts", ascendKeys, descendKeys: [] });
+    this.toldKeys = ascendKeys.join();
+  }
+
+  close(): void {
+    this.silence.cancel();
+    if (this.attachment.client.hostSession) this.send({ type: "bye" });
+  }
+
+  private announce(): void {
+    this.send({ type: "announce", name: this.server.session.name });
+  }
+
+  /** The host may have given up on a slow link, or have lost its memory. */
+  private missHost(): void {
+    if (++this.unanswered > MAX_UNANSWERED_ANNOUNCEMENTS) {
+      this.attachment.client.hostSession = undefined;
+      this.server.sessionChanged();
+    } else {
+      this.announce();
+      this.silence.setIn(SILENCE_MS);
+    }
+  }
+}
+
+function changeFrom(message: NestingMessage): Partial<HostSession> {
+  switch (message.type) {
+    case "ancestry":
+      return { ancestry: message.ancestry };
+    case "shortcuts":
+      return { descendKeys: message.descendKeys };
+    case "zoomed":
+      return { zoomed: message.on };
+    case "focus-gained":
+    case "focus-lost":
+      return { descended: message.type === "focus-gained" };
+    default:
+      return {};
+  }
+}
