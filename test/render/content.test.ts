@@ -165,3 +165,18 @@ test("clusters on the screen outlast any number of others", async () => {
   await client.draw(scene);
   expect(client.lines[0].trim()).toBe("e\u0301");
 });
+
+test.each(["👨‍👩‍👧‍👦", "🇳🇿", "❤️", "👍🏽", "⌚︎"])(
+  "a frame stays in place beside %s, which the host does not join",
+  async (cluster) => {
+    const size = { columns: 24, rows: 3 };
+    const panes = [rect(0, 0, 8, 3), rect(8, 0, 16, 3)].map((area) =>
+      paneAt(area, { viewport: rect(0, 0, 24, 3), style: "full" }),
+    );
+    const scene = sceneOf(size, panes);
+    const client = await clientShowing(scene);
+    panes[0].content.terminal.writeText(`\x1b[?2027habcd${cluster}`);
+    await client.draw(scene);
+    expect([7, 8, 9, 23].map((x) => client.cell(x, 1).getChars().trim())).toEqual(["│", "│", "", "│"]);
+  },
+);
