@@ -8,6 +8,8 @@ const LAST_LINK_ID = 2 ** (31 - LINK_SHIFT) - 1;
 const RECENT_LINKS = 1000;
 /** They are dropped this many at a time, because finding a map's first entry is slow after deletions. */
 const RECENT_SLACK = 100;
+/** For the same reason, a table that is over a limit is cut to this share of it. */
+const KEPT_SHARE = 0.95;
 
 /** Least recently printed first. */
 export interface SavedLinks {
@@ -55,8 +57,17 @@ export class LinkTable {
     this.recent.set(key, id);
     if (this.recent.size > RECENT_LINKS + RECENT_SLACK) this.trimRecent();
     this.characters += key.length;
-    while (this.idsByKey.size > MAX_LINKS || this.characters > MAX_LINK_CHARACTERS) {
-      this.forget(this.idsByKey.keys().next().value!);
+    if (this.exceeds(1)) this.dropOldest();
+  }
+
+  private exceeds(share: number): boolean {
+    return this.idsByKey.size > share * MAX_LINKS || this.characters > share * MAX_LINK_CHARACTERS;
+  }
+
+  private dropOldest(): void {
+    for (const key of this.idsByKey.keys()) {
+      if (!this.exceeds(KEPT_SHARE)) return;
+      this.forget(key);
     }
   }
 
