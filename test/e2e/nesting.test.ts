@@ -94,9 +94,11 @@ describe("a session in a pane", () => {
     await run(mux.screen, "girih -s inner", "(test ▸ inner)");
     await mux.waitFor((screen) => screen.lines()[0]!.includes("(test ▸ inner)"));
     mux.screen.click(mux.screen.find("test ▸"));
+    await mux.waitFor("(inner)");
     await descended(mux.screen);
     mux.press("Ctrl o", "f");
     await mux.waitFor("(test ▸ inner)");
+    await mux.waitForGone("(test)");
     mux.press("Ctrl o", "d");
     await mux.waitFor("(test)");
     expect((await mux.tabs())[0]!.is_fullscreen_active).toBe(false);
@@ -142,7 +144,7 @@ describe("a session in a pane", () => {
     await expectPanes(mux, "middle", 1);
   });
 
-  test.skipIf(!needs(SSHD))("works across ssh, and a cut connection ascends", async () => {
+  test.if(needs(SSHD))("works across ssh, and a cut connection ascends", async () => {
     await using machines = await startMachines();
     const screen = machines.near.open(["-s", "near"], SIZE);
     await screen.waitForPrompt();
@@ -191,6 +193,7 @@ describe("the keyboard is never trapped", () => {
       mux.press("Ctrl o", "f");
       await mux.waitFor("(test ▸ inner)");
       mux.press("Ctrl o", "f");
+      await mux.waitFor("girih (inner)");
       await descended(mux.screen);
     }
     await expectPanes(mux, "test", 1);

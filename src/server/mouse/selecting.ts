@@ -3,9 +3,12 @@ import type { Point } from "../../layout/rect.ts";
 import type { Timer } from "../../os/loop.ts";
 import type { Slot } from "../../session/arrangement.ts";
 import type { PaneScreen } from "../../session/pane-screen.ts";
+import { commandAt } from "../../session/prompts.ts";
+import { comparePositions } from "../../session/selection.ts";
 import type { Pane } from "../../session/state.ts";
 import { TEXT_UNITS, type TextUnit } from "../../session/text-units.ts";
 import { clamp } from "../../vt/limits.ts";
+import type { Position } from "../../vt/position.ts";
 import type { Anchor } from "../../vt/terminal.ts";
 import { type Desk, type Gesture, isSameCell, within } from "./desk.ts";
 
@@ -78,14 +81,28 @@ export class Selecting implements Gesture {
     const { firstRow } = screen.terminal;
     const { x, y } = within(slot, pointer);
     this.hasSelected = true;
+    const column = pointer.y < inner.y ? 0 : pointer.y >= inner.y + inner.rows ? inner.columns : x;
+    const reached = { row: screen.viewTop + y, column };
+    const commands = this.commandsUpTo(reached);
+    const [from, to] = commands ?? [origin, reached];
     this.desk.act("select-text", this.pane, {
-      unit: this.unit,
-      fromRow: origin.row - firstRow,
-      fromColumn: origin.column,
-      toRow: screen.viewTop + y - firstRow,
-      toColumn: pointer.y < inner.y ? 0 : pointer.y >= inner.y + inner.rows ? inner.columns : x,
+      unit: commands ? "character" : this.unit,
+      fromRow: from.row - firstRow,
+      fromColumn: from.column,
+      toRow: to.row - firstRow,
+      toColumn: to.column,
     });
     if (this.overshoot(slot) !== 0 && !this.scroller.isSet) this.scroller.setIn(SCROLL_EVERY_MS);
+  }
+
+  /** A triple click on a marked command takes it with its output, and a drag from there goes on by commands. */
+  private commandsUpTo(reached: Position): [Position, Position] | undefined {
+    if (this.unit !== "line" || !this.desk.options.osc133_command_selection) return undefined;
+    const first = commandAt(this.screen, this.origin);
+    if (!first) return undefined;
+    const last = commandAt(this.screen, reached) ?? { start: reached, end: reached };
+    const ends = [first.start, first.end, last.start, last.end].sort(comparePositions);
+    return [ends[0]!, ends.at(-1)!];
   }
 
   private scroll(): void {

@@ -32,14 +32,14 @@ export class GuestLink {
     this.patience = server.loop.timer(() => this.giveUp());
   }
 
-  /** Sessions draw on the alternate screen, so one that is killed is missed as soon as its terminal is put right. */
-  get isPresent(): boolean {
+  get isRunning(): boolean {
     const { session, pane } = this;
-    return (
-      session.panes[pane.id] === pane &&
-      session.host.screenOf(pane)?.terminal.alternateScreen === true &&
-      session.host.jobExists(pane.guest.job)
-    );
+    return pane.id in session.panes && session.host.jobExists(pane.guest.job);
+  }
+
+  /** Sessions draw on the alternate screen, so one that is killed is missed as soon as its terminal is put right. */
+  get isOnScreen(): boolean {
+    return this.session.host.screenOf(this.pane)?.terminal.alternateScreen === true;
   }
 
   /** Replies to an announcement, no sooner than `due`. Announcing again buys no more time. */
@@ -60,9 +60,10 @@ export class GuestLink {
       this.server.sessionChanged();
       return;
     }
-    // A guest moves the focus only of those who have given it their keys.
+    // A guest can take the window, or move the focus, only of those who have given it their keys.
     const clients = this.descendedClients();
-    if (clients.length === 0) return;
+    const makesWay = message.type === "zoom" && !message.on && pane.guest.answering;
+    if (clients.length === 0 && !makesWay) return;
     if (message.type === "zoom") zoom(session, pane, message.on);
     if (message.type === "focus-host") {
       for (const client of clients) {
@@ -148,7 +149,7 @@ export class GuestLink {
   /** Only the job that announced itself is ever written to. */
   private send(message: NestingMessage): void {
     const { server, pane } = this;
-    if (server.isEnding || !this.isPresent || server.isInputFull(pane)) return;
+    if (server.isEnding || !this.isOnScreen || server.isInputFull(pane)) return;
     if (this.session.host.inspect(pane)?.job === pane.guest.job)
       server.runtime.terminals.get(pane.id)?.input.write(Buffer.from(encodeNesting(message)));
   }

@@ -1,4 +1,5 @@
 import type { Timer } from "../../os/loop.ts";
+import { MOUSE_ON } from "../../protocol/host-terminal.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
 import { enterFromHost } from "../../session/guests.ts";
 import { settle } from "../../session/session.ts";
@@ -11,6 +12,8 @@ const SILENCE_MS = PING_EVERY_MS + 1000;
 const MAX_UNANSWERED_ANNOUNCEMENTS = 3;
 /** These show the text of a DCS that they do not know, or hand it on to be shown. */
 const PRINTS_UNKNOWN_STRINGS = /^(?:linux|screen|dumb|vt\d|Apple_Terminal)/;
+/** The alternate screen, no autowrap, bracketed paste and focus events, by sequences that can be sent twice. */
+const REASSERT_MODES = "\x1b[?47h\x1b[?7l\x1b[?2004h\x1b[?1004h";
 
 /** The guest's side: one client's terminal, which may be a pane of another session. */
 export class HostLink {
@@ -71,13 +74,16 @@ export class HostLink {
     this.send({ type: "announce", name: this.server.session.name });
   }
 
-  /** The host may have given up on a slow link, or have lost its memory. */
+  /** The host may have given up on a slow link, or have crashed and gone back to a screen from before this client. */
   private missHost(): void {
+    const { client, display } = this.attachment;
     if (++this.unanswered > MAX_UNANSWERED_ANNOUNCEMENTS) {
-      this.attachment.client.hostSession = undefined;
+      client.hostSession = undefined;
       this.server.sessionChanged();
     } else {
+      this.attachment.writeText(REASSERT_MODES + (client.config.options.mouse_mode ? MOUSE_ON : ""));
       this.announce();
+      display.repaint();
       this.silence.setIn(SILENCE_MS);
     }
   }

@@ -53,7 +53,7 @@ export class Nesting {
     const { server, guests } = this;
     if (this.knownRevision === undefined) this.inheritGuests();
     if (this.inbox.size > 0) this.readInbox();
-    if (guests.size > 0) for (const link of guests.values()) if (!link.isPresent) this.forget(link.pane);
+    if (guests.size > 0) this.checkGuests();
     if (this.knownRevision === server.revision) return;
     if (guests.size > 0) this.answerForClients();
     for (const link of [...guests.values(), ...this.hosts.values()]) link.sessionChanged();
@@ -63,6 +63,13 @@ export class Nesting {
   /** The guests of the server before this one keep their keys, if they go on answering. */
   private inheritGuests(): void {
     for (const pane of Object.values(this.server.session.panes)) if (pane.guest) this.welcome(pane, pane.guest);
+  }
+
+  private checkGuests(): void {
+    for (const link of this.guests.values()) {
+      if (!link.isRunning) this.forget(link.pane);
+      else if (!link.isOnScreen) link.giveUp();
+    }
   }
 
   private readInbox(): void {
