@@ -18,11 +18,13 @@ import { programEnded } from "../session/panes.ts";
 import type { RuleSubject } from "../session/rule-matching.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
+import { ImageBudget } from "../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../vt/palette.ts";
 import { ActivityWatch } from "./activity-watch.ts";
 import { Bells } from "./bells.ts";
 import { isDark } from "./darkness.ts";
 import { findLayout } from "./founding.ts";
+import { readImageFile } from "./image-file.ts";
 import { launchFor } from "./launch.ts";
 import { MatcherProcess } from "./matcher.ts";
 import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
@@ -59,6 +61,15 @@ export class Runtime implements SessionHost {
       allowsChecksum: () => server.session.config.options.allow_screen_checksum,
       allowsClipboardRead: () => leading().config.options.dangerously_enable_paste_buffer_read,
       drawsSixel: () => server.attachmentOf(leading())?.drawsSixel === true,
+      images: {
+        allowsKittyGraphics: () => server.session.config.options.support_kitty_graphics_protocol,
+        showsImages: () => {
+          const attachments = [...server.attachments];
+          return attachments.length === 0 || attachments.some((attachment) => attachment.drawsImages);
+        },
+        imageBudget: new ImageBudget(),
+        readImageFile,
+      },
       copy: (text, target) => server.clipboard.copy(leading(), text, target),
       copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),

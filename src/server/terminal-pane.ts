@@ -42,10 +42,12 @@ const LAST_OUTPUT_BYTES = 1024 * 1024;
 /** How long a program may take to leave after its terminal has hung up. */
 const HANGUP_GRACE_MS = 1000;
 const REDRAW_NUDGE_MS = 100;
+const REST_MS = 1;
 
 /** What a terminal pane needs from the server, and tells it. */
 export interface PaneServices
   extends Pick<TerminalHost, "cellPixels" | "isDark" | "allowsChecksum" | "drawsSixel" | "copy" | "copyTooLarge"> {
+  readonly images: Pick<TerminalHost, "allowsKittyGraphics" | "showsImages" | "imageBudget" | "readImageFile">;
   readonly loop: Loop;
   readonly queries: HostQueries;
   allowsClipboardRead(): boolean;
@@ -71,6 +73,9 @@ export class TerminalPane {
   private isHurrying = false;
   private readonly pace = new OutputPace();
   private readonly thaw: Timer;
+  /** Set while the pane rests after costly output. */
+  private nextTurn: Timer | undefined;
+  private readonly reader: Reader;
   private printedAt = Number.NEGATIVE_INFINITY;
   /** The foreground job during the read in hand, once something in that read has needed it. */
   private job: number | undefined;
@@ -82,7 +87,7 @@ export class TerminalPane {
   ) {
     this.input = new PaneInput(services.loop, pane.id, () => this.process?.stream);
     this.output = { type: "output", pane };
-    const reader: Reader = {
+    this.reader = {
       pause: () => {
         this.screen.terminal.pause();
         this.process?.stream.setReading(false);
@@ -92,7 +97,7 @@ export class TerminalPane {
         if (held) this.receive(held, held.length);
       },
     };
-    this.questions = new PaneQuestions(services.queries, reader, services.allowsClipboardRead);
+    this.questions = new PaneQuestions(services.queries, this.reader, services.allowsClipboardRead);
     const host: TerminalHost = {
       version,
       reply: (text) => {
@@ -107,6 +112,8 @@ export class TerminalPane {
       isDark: services.isDark,
       allowsChecksum: services.allowsChecksum,
       drawsSixel: services.drawsSixel,
+      ...services.images,
+      yieldTurn: () => this.yieldTurn(),
       consult: this.questions.consult,
       readClipboard: this.questions.readClipboard,
       knownColor: (slot) => {
@@ -176,6 +183,7 @@ export class TerminalPane {
   /** Parses all the output that is held back, and whatever `read` brings, without waiting for the user's terminal. */
   hurry(read?: () => void): void {
     this.isHurrying = true;
+    this.takeTurn();
     this.questions.giveUp();
     read?.();
     this.isHurrying = false;
@@ -231,7 +239,9 @@ export class TerminalPane {
   /** Hangs up on the program, and kills it if it takes no notice. */
   close(): void {
     this.thaw.cancel();
+    this.nextTurn?.cancel();
     this.questions.abandon();
+    this.screen.terminal.releaseImages();
     if (!this.process) return;
     const { pid } = this.process;
     const { loop, children } = this.services;
@@ -257,6 +267,22 @@ export class TerminalPane {
     this.process?.stream.close();
     this.process = undefined;
     this.drained();
+  }
+
+  private yieldTurn(): void {
+    if (!this.questions.mayWait || this.nextTurn) return;
+    this.reader.pause();
+    this.nextTurn = this.services.loop.timer(() => this.takeTurn());
+    this.nextTurn.setIn(REST_MS);
+  }
+
+  private takeTurn(): void {
+    if (!this.nextTurn) return;
+    this.nextTurn.cancel();
+    this.nextTurn = undefined;
+    const { held } = this.questions;
+    this.questions.held = undefined;
+    this.reader.resume(held);
   }
 
   private drained(): void {

@@ -1,4 +1,5 @@
 import type { Color } from "./color.ts";
+import type { ImageBudget } from "./graphics/budget.ts";
 
 /** OSC 133: a prompt starts (A) and ends (B); a command starts (C) and ends (D). */
 export type PromptMark = "A" | "B" | "C" | "D";
@@ -6,6 +7,15 @@ export type PromptMark = "A" | "B" | "C" | "D";
 /** In the order of their numbers in OSC 9;4. */
 export const PROGRESS_KINDS = ["none", "normal", "error", "indeterminate", "paused"] as const;
 export type ProgressKind = (typeof PROGRESS_KINDS)[number];
+
+/** Where a kitty image's data is. A `length` of 0 means all that follows `offset`. */
+export interface ImageFile {
+  path: string;
+  offset: number;
+  length: number;
+  /** The program wants it deleted once it has been read. */
+  isTemporary: boolean;
+}
 
 /** What the emulator needs from the pane around it. All of it is called from inside `Terminal.write`. */
 export interface TerminalHost {
@@ -45,6 +55,23 @@ export interface TerminalHost {
   guestSaid?(payload: string): void;
   /** Whether the user's terminal draws Sixel images. */
   drawsSixel?(): boolean;
+  /** If not, kitty graphics are ignored. */
+  allowsKittyGraphics?(): boolean;
+  /** Whether anyone would see an image. If not, a query for kitty graphics goes unanswered. */
+  showsImages?(): boolean;
+  /** Shared with the session's other panes. Without it, the terminal has one to itself. */
+  readonly imageBudget?: ImageBudget;
+  readImageFile?(file: ImageFile): Uint8Array | undefined;
+  /** A few bytes have cost much work. The host may pause the terminal, and go on when others have had a turn. */
+  yieldTurn?(): void;
+}
+
+/** Assumed until a client has told its own, since a program that asks waits for an answer. */
+const USUAL_CELL_PIXELS = { width: 8, height: 16 };
+
+export function cellPixelsOf(host: TerminalHost): { width: number; height: number } {
+  const cell = host.cellPixels();
+  return cell && cell.width >= 1 && cell.height >= 1 ? cell : USUAL_CELL_PIXELS;
 }
 
 export function consult(host: TerminalHost, queries: string, answer: () => void): void {

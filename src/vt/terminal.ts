@@ -5,7 +5,7 @@ import type { TerminalHost } from "./host.ts";
 import { clamp, MAX_DIMENSION } from "./limits.ts";
 import type { ColorOverrides } from "./palette.ts";
 import { Parser } from "./parser/parser.ts";
-import { Row } from "./row.ts";
+import type { Row } from "./row.ts";
 import { clearAllButCursorLine } from "./screen/erase.ts";
 import { resetModes } from "./screen/reset.ts";
 import { resize } from "./screen/resize.ts";
@@ -110,7 +110,7 @@ export class Terminal implements TerminalView {
   }
 
   get images(): ImagesView {
-    return NO_IMAGES;
+    return this.state.images ?? NO_IMAGES;
   }
 
   get input(): InputModes {
@@ -137,7 +137,9 @@ export class Terminal implements TerminalView {
   /** Returns `to`, or the place of the first byte that was not taken because the host paused the terminal. */
   write(bytes: Uint8Array, from: number = 0, to: number = bytes.length): number {
     this.state.stamp++;
-    return this.parser.parse(bytes, from, to);
+    const end = this.parser.parse(bytes, from, to);
+    this.state.images?.settle();
+    return end;
   }
 
   /** From a call to the host: makes the `write` in progress stop after the present sequence. */
@@ -159,10 +161,7 @@ export class Terminal implements TerminalView {
     const state = this.state;
     const index = absoluteRow - this.screenTop;
     if (index >= 0 && index < state.rows) return state.screen.grid.row(index);
-    state.unpacked ??= new Row(state.columns);
-    if (index < 0 && absoluteRow >= state.firstRow) state.history.unpack(absoluteRow, state.unpacked);
-    else state.unpacked.reset(0);
-    return state.unpacked;
+    return state.historyRow(absoluteRow >= state.firstRow ? absoluteRow : this.screenTop);
   }
 
   linkTarget(linkId: number): string | undefined {
@@ -182,11 +181,18 @@ export class Terminal implements TerminalView {
   setHistoryLimit(limit: number): void {
     this.state.history.limit = limit;
     this.state.history.trim();
+    this.state.images?.settle();
   }
 
   /** Drops history and the screen's text, but for the cursor's line. The alternate screen is left as it is. */
   clear(): void {
     clearAllButCursorLine(this.state);
+  }
+
+  /** Gives the memory of its images back to the session. */
+  releaseImages(): void {
+    this.parser.reset();
+    this.state.images?.reset();
   }
 
   /** Undoes what the last program left behind, down to a half-written sequence, and keeps its output. */

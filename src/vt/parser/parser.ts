@@ -2,8 +2,8 @@ import { MAX_PARAMETER_VALUE, MAX_PARAMETERS } from "../limits.ts";
 import { Parameters } from "./parameters.ts";
 import { type SavedDecoder, Utf8Decoder } from "./utf8.ts";
 
-/** `other` is an APC, PM or SOS string, or a DCS whose head is malformed. */
-export type StringKind = "osc" | "dcs" | "other";
+/** `other` is a PM or SOS string, or a DCS whose head is malformed. */
+export type StringKind = "osc" | "dcs" | "apc" | "other";
 export type Terminator = "\x07" | "\x1b\\";
 
 /** What the parser finds. It knows the shape of sequences and nothing of their meaning. */
@@ -179,7 +179,7 @@ export class Parser {
     } else if (marks === 0 && (byte === CSI || byte === DCS)) {
       this.state = byte === CSI ? CSI_HEAD : DCS_HEAD;
     } else if (marks === 0 && (byte === OSC || byte === APC || byte === PM || byte === SOS)) {
-      this.startString(byte === OSC ? "osc" : "other", byte);
+      this.startString(byte === OSC ? "osc" : byte === APC ? "apc" : "other", byte);
     } else {
       this.state = GROUND;
       if (marks !== MALFORMED) this.sink.escapeSequence(marks, byte);

@@ -7,6 +7,7 @@ export function eraseCells(state: TerminalState, index: number, from: number, to
   if (selective || state.guarded) row.eraseUnprotected(from, to, state.eraseStyle());
   else row.fill(from, to, 0, state.eraseStyle());
   if (to === state.columns) row.wrapped = false;
+  state.images?.erased(index, from, to);
 }
 
 /** Empties the rows `[from, to)`. */
@@ -20,10 +21,12 @@ export function clearScreen(state: TerminalState): void {
   const style = state.eraseStyle();
   endLineAbove(state, 0);
   for (let row = 0; row < state.rows; row++) state.editRow(row).reset(style);
+  state.images?.clearScreen();
 }
 
 export function clearHistory(state: TerminalState): void {
   state.history.clear();
+  state.images?.clearHistory();
   state.epoch++;
 }
 
@@ -32,6 +35,7 @@ export function clearAllButCursorLine(state: TerminalState): void {
   clearHistory(state);
   // A full-screen program would not know to draw its screen again.
   if (state.onAlternate) return;
+  state.images?.clearScreen();
   const { cursor, rows } = state;
   const { grid } = state.screen;
   let first = cursor.row;

@@ -46,6 +46,7 @@ export function resetModes(state: TerminalState): void {
   Object.assign(state.modes, defaultModes());
   Object.assign(state.input, defaultInputModes());
   state.alternate = undefined;
+  state.images?.programEnded();
   state.main.keyboardStack = [];
   state.cursor.shape = 0;
   state.tabStops = defaultTabStops(state.columns);
@@ -61,6 +62,7 @@ export function resetModes(state: TerminalState): void {
 /** RIS. */
 export function fullReset(state: TerminalState): void {
   resetModes(state);
+  state.images?.reset();
   clearHistory(state);
   clearScreen(state);
   moveTo(state, 0, 0);

@@ -12,9 +12,9 @@ export function resize(state: TerminalState, columns: number, rows: number): voi
   if (columns === state.columns && rows === state.rows) return;
   const oldTop = state.history.endRow;
   reflowMain(state, columns, rows);
-  if (state.alternate) cropAlternate(state, state.alternate, columns, rows);
+  const dropped = state.alternate ? cropAlternate(state, state.alternate, columns, rows) : 0;
   for (const anchor of state.anchors) {
-    if (anchor.onAlternate) anchor.row += state.history.endRow - oldTop;
+    if (anchor.onAlternate) anchor.row += state.history.endRow - oldTop - dropped;
   }
 
   const tabStops = defaultTabStops(columns);
@@ -25,6 +25,7 @@ export function resize(state: TerminalState, columns: number, rows: number): voi
   state.unpacked = undefined;
   state.resetMargins();
   state.epoch++;
+  state.images?.settle();
 }
 
 /** The cursors of a screen. The first is where its program will write next. */
@@ -67,8 +68,11 @@ function reflowMain(state: TerminalState, columns: number, rows: number): void {
   }
 }
 
-/** The alternate screen's program draws it again, so it is only cut or padded, with the cursor kept in view. */
-function cropAlternate(state: TerminalState, screen: Screen, columns: number, rows: number): void {
+/**
+ * The alternate screen's program draws it again, so it is only cut or padded, with the cursor kept in view.
+ * Returns how many rows were cut from its top.
+ */
+function cropAlternate(state: TerminalState, screen: Screen, columns: number, rows: number): number {
   const old = screen.grid;
   const dropped = screen === state.screen ? Math.max(0, state.cursor.row - rows + 1) : 0;
   screen.grid = new Grid(columns, rows);
@@ -85,4 +89,5 @@ function cropAlternate(state: TerminalState, screen: Screen, columns: number, ro
     caret.column = Math.min(caret.column, columns - 1);
     caret.pendingWrap &&= columns === state.columns;
   }
+  return dropped;
 }

@@ -30,6 +30,7 @@ export function scrollUp(state: TerminalState, count: number): void {
     deleteRows(state, top, count);
     return;
   }
+  state.images?.enteringHistory(Math.min(count, bottom + 1));
   const { grid } = state.screen;
   const style = state.eraseStyle();
   for (let left = Math.min(count, bottom + 1); left > 0; left--) {
@@ -45,6 +46,7 @@ export function scrollUp(state: TerminalState, count: number): void {
 /** Removes rows from `top` on. The rest of the region moves up. */
 export function deleteRows(state: TerminalState, top: number, count: number): void {
   const { bottom } = state.margins;
+  state.images?.moved({ ...state.margins, top }, -count);
   if (hasSideMargins(state)) {
     for (let row = top; row <= bottom; row++) copyBetweenSides(state, row + count, row, top);
     return;
@@ -60,6 +62,7 @@ export function deleteRows(state: TerminalState, top: number, count: number): vo
 /** Opens blank rows at `top`. The rest of the region moves down. */
 export function insertRows(state: TerminalState, top: number, count: number): void {
   const { bottom } = state.margins;
+  state.images?.moved({ ...state.margins, top }, count);
   if (hasSideMargins(state)) {
     for (let row = bottom; row >= top; row--) copyBetweenSides(state, row - count, row, top);
     return;

@@ -8,9 +8,10 @@ import type { TerminalHost } from "../host.ts";
 import { LinkTable } from "../links.ts";
 import type { ColorOverrides } from "../palette.ts";
 import type { Position } from "../position.ts";
-import type { Row } from "../row.ts";
+import { Row } from "../row.ts";
 import type { StyleId } from "../style.ts";
 import { StyleTable } from "../style-table.ts";
+import type { ScreenImages } from "./images.ts";
 
 const TAB_WIDTH = 8;
 /** DECSCL's number for a VT400, the first terminal with left and right margins and rectangles. */
@@ -151,6 +152,8 @@ export class TerminalState {
   /** The history row that was unpacked last. */
   unpacked: Row | undefined;
   readonly anchors = new Set<AnchoredPosition>();
+  /** Made for the first image. */
+  images: ScreenImages | undefined;
 
   readonly styles = new StyleTable((inUse) => this.markStyles(inUse));
   readonly links = new LinkTable();
@@ -206,6 +209,15 @@ export class TerminalState {
     const row = this.screen.grid.row(index);
     row.changedAt = this.stamp;
     return row;
+  }
+
+  /** A row of history, valid until the next call. One that does not exist is blank. */
+  historyRow(absoluteRow: number): Row {
+    const { history } = this;
+    this.unpacked ??= new Row(this.columns);
+    if (absoluteRow >= history.firstRow && absoluteRow < history.endRow) history.unpack(absoluteRow, this.unpacked);
+    else this.unpacked.reset(0);
+    return this.unpacked;
   }
 
   /** Must follow every change to `pen`. */

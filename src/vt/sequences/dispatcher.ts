@@ -1,3 +1,4 @@
+import type { SixelString } from "../graphics/sixel.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { ParserSink, StringKind, Terminator } from "../parser/parser.ts";
 import { carriageReturn, moveLeft, tabForward } from "../screen/cursor.ts";
@@ -8,6 +9,7 @@ import { colorSequences } from "./colors.ts";
 import { cursorSequences } from "./cursor.ts";
 import { editingSequences } from "./editing.ts";
 import type { Sequences } from "./handler.ts";
+import { applicationCommand, imageSequences, startSixel } from "./images.ts";
 import { keyboardSequences } from "./keyboard.ts";
 import { modeSequences } from "./modes.ts";
 import { rectangleSequences } from "./rectangles.ts";
@@ -26,6 +28,7 @@ const TOPICS: Sequences[] = [
   cursorSequences,
   editingSequences,
   guestSequences,
+  imageSequences,
   keyboardSequences,
   modeSequences,
   rectangleSequences,
@@ -68,6 +71,7 @@ const OSC_HANDLERS = gather((topic) => topic.osc, Number);
 /** The sequences that fill a screen have no marks, and an array finds them faster than a map. */
 const UNMARKED_CSI_HANDLERS = Array.from({ length: 0x80 }, (_, final) => CSI_HANDLERS.get(final));
 const SGR = keyOfName("m");
+const SIXEL = keyOfName("q");
 const GUEST = keyOfName("n");
 
 /** The string being read. */
@@ -83,6 +87,8 @@ export class Dispatcher implements ParserSink {
   /** The string being read. One that nothing handles counts as `other`, and is not kept. */
   private stringKind: StringKind = "other";
   private stringKey = 0;
+  /** Sixel data is decoded as it comes. To a snapshot it is a string of no kind, whose rest is passed over. */
+  private sixel: SixelString | undefined;
 
   constructor(state: TerminalState) {
     this.state = state;
@@ -156,17 +162,23 @@ export class Dispatcher implements ParserSink {
     this.stringKey = keyOf(head.marks, final);
     const isKnown = this.stringKey === GUEST ? head.at(0) === GUEST_PARAMETER : DCS_HANDLERS.has(this.stringKey);
     this.stringKind = kind === "dcs" && !isKnown ? "other" : kind;
+    if (kind === "dcs" && this.stringKey === SIXEL) this.sixel = startSixel(this.state, head);
   }
 
   stringData(bytes: Uint8Array, from: number, to: number): void {
     if (this.stringKind !== "other") this.buffer.append(bytes, from, to);
+    else this.sixel?.write(bytes, from, to);
   }
 
   endString(terminator: Terminator | undefined): void {
+    this.sixel?.end(terminator !== undefined);
+    this.sixel = undefined;
     const text = this.buffer.take();
     if (text === undefined || terminator === undefined) return;
     if (this.stringKind === "dcs") {
       DCS_HANDLERS.get(this.stringKey)?.(this.state, text, terminator);
+    } else if (this.stringKind === "apc") {
+      applicationCommand(this.state, text);
     } else if (this.stringKind === "osc") {
       const command = /^(\d+)(?:;|$)/.exec(text);
       if (command) OSC_HANDLERS.get(Number(command[1]))?.(this.state, text.slice(command[0].length), terminator);

@@ -11,7 +11,7 @@ export interface SavedBuffer {
   isTooLong: boolean;
 }
 
-/** Collects the pieces of an OSC or DCS string, up to its limit. */
+/** Collects the pieces of an OSC, DCS or APC string, up to its limit. */
 export class StringBuffer {
   private bytes = EMPTY;
   private length = 0;

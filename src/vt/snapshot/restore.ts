@@ -4,7 +4,7 @@ import { MAX_CLIPBOARD_STRING_BYTES, MAX_CODE_POINTS_PER_CELL } from "../limits.
 import type { Row } from "../row.ts";
 import { blankScreen, type Screen, type TerminalState } from "../screen/state.ts";
 import { damaged, type SnapshotReader } from "./container.ts";
-import type { TerminalParts } from "./save.ts";
+import { imageSnapshots, type TerminalParts } from "./save.ts";
 import type { SavedRow, SavedScreen, SavedTerminal } from "./saved.ts";
 import { styleRestorer } from "./styles.ts";
 
@@ -30,6 +30,7 @@ export function restore(parts: TerminalParts, saved: SavedTerminal, reader: Snap
     if (saved.string.bytes.length > MAX_CLIPBOARD_STRING_BYTES) throw damaged("a string is too long");
     dispatcher.load({ ...saved.string, bytes: reader.bytes(saved.string.bytes) });
   }
+  if (saved.images !== undefined) imageSnapshots().restoreImages(state, saved.images, reader);
 }
 
 function restoreScreens(state: TerminalState, saved: SavedTerminal, reader: SnapshotReader): void {

@@ -7,7 +7,7 @@ import { PLAIN_FIELDS, type PlainState, type SavedRow, type SavedScreen, type Sa
 import { saveStyles } from "./styles.ts";
 
 export interface SnapshotOptions {
-  /** Keeps only this much history, and leaves out a sequence that is half read, as its end will never come. */
+  /** Keeps only this much history, and leaves out images, and a half-read sequence whose end will never come. */
   historyRows?: number;
 }
 
@@ -40,10 +40,15 @@ export function save({ state, parser, dispatcher }: TerminalParts, { historyRows
       ...history,
       chunks: history.chunks.map((chunk) => ({ ...chunk, bytes: writer.add(chunk.bytes, chunk.bytes.length) })),
     },
+    images: isExact && state.images ? imageSnapshots().saveImages(state, writer) : undefined,
     parser: isExact ? parser.save() : undefined,
     string: string && { ...string, bytes: writer.add(string.bytes, string.bytes.length) },
   };
   return writer.finish(saved);
+}
+
+export function imageSnapshots(): typeof import("./images.ts") {
+  return require("./images.ts");
 }
 
 function saveScreen({ grid, savedCursor, keyboardStack, keyboardFlags }: Screen, writer: SnapshotWriter): SavedScreen {

@@ -27,7 +27,19 @@ import {
 } from "../screen/state.ts";
 import type { SavedString } from "../sequences/dispatcher.ts";
 import type { Span } from "./container.ts";
-import { dictionary, flag, flagsOf, integer, label, list, object, oneOf, orElse, type Shape } from "./shape.ts";
+import {
+  dictionary,
+  flag,
+  flagsOf,
+  integer,
+  label,
+  list,
+  object,
+  oneOf,
+  orElse,
+  type Shape,
+  spanShape,
+} from "./shape.ts";
 import type { SavedStyles } from "./styles.ts";
 
 const MAX_WORD = 2 ** 31 - 1;
@@ -86,6 +98,8 @@ export interface SavedTerminal extends SavedSize, SavedStyles {
   onAlternate: boolean;
   links: SavedLinks;
   history: Omit<SavedHistory, "chunks"> & { chunks: Stored<SavedChunk>[] };
+  /** See images.ts, which is loaded only for a terminal that has any. */
+  images: unknown;
   /** Without these two, the parser is at rest. */
   parser: SavedParser | undefined;
   string: Stored<SavedString> | undefined;
@@ -112,10 +126,11 @@ export function readSaved(document: unknown): SavedTerminal {
       lastId: integer(MAX_WORD),
     }),
     history: historyShape(size),
+    images: (images) => images,
     parser: orElse(parserShape(), undefined),
     string: orElse(
       object<Stored<SavedString>>({
-        kind: oneOf("other", "osc", "dcs"),
+        kind: oneOf("other", "osc", "dcs", "apc"),
         key: orElse(integer(MAX_WORD, -MAX_WORD), 0),
         bytes: spanShape(),
         isTooLong: flag(),
@@ -123,10 +138,6 @@ export function readSaved(document: unknown): SavedTerminal {
       undefined,
     ),
   })(document, "terminal");
-}
-
-function spanShape(): Shape<Span> {
-  return object<Span>({ at: integer(), length: integer() });
 }
 
 function penShape(): Shape<Pen> {

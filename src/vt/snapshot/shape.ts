@@ -1,4 +1,4 @@
-import { damaged } from "./container.ts";
+import { damaged, type Span } from "./container.ts";
 
 /** Checks a value from a document and gives it its type. A value that is missing gets a default. */
 export type Shape<Value> = (value: unknown, name: string) => Value;
@@ -13,6 +13,14 @@ function accepting<Value>(fallback: Value, accepts: (value: unknown) => boolean)
 
 export function integer(highest: number = Number.MAX_SAFE_INTEGER, lowest: number = 0): Shape<number> {
   return accepting(lowest, (value) => Number.isInteger(value) && Number(value) >= lowest && Number(value) <= highest);
+}
+
+export function fraction(highest: number): Shape<number> {
+  return accepting(0, (value) => typeof value === "number" && value >= 0 && value <= highest);
+}
+
+export function spanShape(): Shape<Span> {
+  return object<Span>({ at: integer(), length: integer() });
 }
 
 export function flag(fallback: boolean = false): Shape<boolean> {

@@ -1,0 +1,50 @@
+import type { SixelString } from "../graphics/sixel.ts";
+import { cellPixelsOf } from "../host.ts";
+import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, SIXEL_REGISTERS } from "../limits.ts";
+import type { Parameters } from "../parser/parameters.ts";
+import type { TerminalState } from "../screen/state.ts";
+import { editingSequences } from "./editing.ts";
+import type { Sequences } from "./handler.ts";
+
+const TRANSPARENT = 1;
+const WHOLE_DISPLAY = 2;
+// XTSMGRAPHICS: what is asked about, the last of its four actions, and its statuses.
+const REGISTERS = 1;
+const GEOMETRY = 2;
+const READ_MAXIMUM = 4;
+const SUCCESS = 0;
+const UNKNOWN_ITEM = 1;
+const UNKNOWN_ACTION = 2;
+
+// The code for images is loaded when the first one arrives.
+export function startSixel(state: TerminalState, head: Parameters): SixelString {
+  const sixel: typeof import("../graphics/sixel.ts") = require("../graphics/sixel.ts");
+  return new sixel.SixelString(state, head.at(1) === TRANSPARENT);
+}
+
+export function applicationCommand(state: TerminalState, text: string): void {
+  if (!text.startsWith("G") || state.host.allowsKittyGraphics?.() === false) return;
+  const { kittyGraphics }: typeof import("../graphics/kitty.ts") = require("../graphics/kitty.ts");
+  kittyGraphics(state, text.slice(1));
+}
+
+/** The limits are fixed, so an attempt to set one is answered with what it is. */
+function reportGraphics({ host, columns, rows }: TerminalState, parameters: Parameters): void {
+  const [item, action] = [parameters.at(0), parameters.at(1)];
+  const answer = (...numbers: number[]): void => host.reply(`\x1b[?${item};${numbers.join(";")}S`);
+  const cell = cellPixelsOf(host);
+  const side = Math.min(MAX_IMAGE_SIDE, Math.floor(Math.sqrt(MAX_IMAGE_BYTES / 4)));
+  if (item !== REGISTERS && item !== GEOMETRY) answer(UNKNOWN_ITEM, 0);
+  else if (action === 0 || action > READ_MAXIMUM) answer(UNKNOWN_ACTION, 0);
+  else if (item === REGISTERS) answer(SUCCESS, SIXEL_REGISTERS);
+  else if (action === READ_MAXIMUM) answer(SUCCESS, side, side);
+  else answer(SUCCESS, Math.min(columns * cell.width, side), Math.min(rows * cell.height, side));
+}
+
+/** Of all the ways to erase text, only ED 2 takes kitty's images with it. */
+function eraseInDisplay(state: TerminalState, parameters: Parameters): void {
+  editingSequences.csi?.J?.(state, parameters);
+  if (parameters.at(0) === WHOLE_DISPLAY) state.images?.clearScreen();
+}
+
+export const imageSequences: Sequences = { csi: { J: eraseInDisplay, "?S": reportGraphics } }; // ED, XTSMGRAPHICS
