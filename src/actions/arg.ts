@@ -106,13 +106,14 @@ export function toExtent(text: string | undefined): Extent | undefined {
 /** `k=v,k2=v2` on the command line, where a value may hold `=` but no comma; as JSON, an object of strings. */
 function readPairs(value: unknown): Record<string, string> {
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  const entries = isObject ? Object.entries(value) : readText(value).split(",").filter(Boolean).map(splitPair);
+  const split = (pair: string): [string, string] => splitPair(pair, "pairs such as key=value,other=value");
+  const entries = isObject ? Object.entries(value) : readText(value).split(",").filter(Boolean).map(split);
   return Object.fromEntries(entries.map(([key, each]) => [key, readText(each)]));
 }
 
-function splitPair(pair: string): [string, string] {
+function splitPair(pair: string, form: string): [string, string] {
   const at = pair.indexOf("=");
-  return at > 0 ? [pair.slice(0, at), pair.slice(at + 1)] : expected("pairs such as key=value,other=value");
+  return at > 0 ? [pair.slice(0, at), pair.slice(at + 1)] : expected(form);
 }
 
 function listOf<Value>(read: (value: unknown) => Value): (value: unknown) => Value[] {
@@ -136,7 +137,10 @@ function choice<const Choice extends string>(
 /** Several of the choices: `a,b` on the command line, and a list as JSON. */
 function choices<const Choice extends string>(all: readonly Choice[]): Declare<Choice[]> {
   const { read, schema } = choice(all)({ help: "", required: true });
-  const readAll = (value: unknown): Choice[] => listOf(read)(typeof value === "string" ? value.split(",") : value);
+  const readAll = (value: unknown): Choice[] => {
+    const chosen = listOf(read)(typeof value === "string" ? value.split(",") : value);
+    return chosen.length > 0 ? chosen : expected(`at least one of ${all.join(", ")}`);
+  };
   return kind("one", `${all.join("|")},...`, readAll, { type: "array", items: schema });
 }
 
@@ -156,7 +160,7 @@ export function toMilliseconds(duration: string): number {
 /** Repeated `NAME=VALUE` on the command line; as JSON, an object of strings. */
 function readVariables(value: unknown): Record<string, string> {
   const pairs = readPairs(
-    Array.isArray(value) ? Object.fromEntries(value.map((each) => splitPair(readText(each)))) : value,
+    Array.isArray(value) ? Object.fromEntries(value.map((each) => splitPair(readText(each), "NAME=VALUE"))) : value,
   );
   for (const [name, text] of Object.entries(pairs))
     if (/^$|=/.test(readWord(name + text) && name)) expected("names with no = in them");
@@ -205,7 +209,9 @@ export function checkArgs(declared: Args, given: Readonly<Record<string, unknown
   const label = (name: string): string => argLabel(name, declared[name]!);
   const values: Record<string, Json | undefined> = {};
   for (const [name, value] of Object.entries(given)) {
-    if (value === undefined || value === null || (Array.isArray(value) && value.length === 0)) continue;
+    if (value === undefined || value === null) continue;
+    // An empty list is no words at all, except as a single value: there, leaving it out would drop a guard or a target.
+    if (Array.isArray(value) && value.length === 0 && declared[name]?.arity !== "one") continue;
     if (!Object.hasOwn(declared, name)) throw invalid(`There is no argument named ${JSON.stringify(name)}.`);
     try {
       values[name] = declared[name]!.read(value) as Json;

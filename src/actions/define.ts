@@ -45,7 +45,7 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   summary: string;
   /** `pane` adds --pane-id, and `tab` adds --tab-id. */
   target?: Kind;
-  /** With no pane named, the target is the one that the caller runs in, if there is one, and not the focused one. */
+  /** With no pane named, the target is the one that the caller runs in, and never the focused one. */
   prefersCallersPane?: boolean;
   /** A purpose that no open pane has may name the last that closed with it. */
   takesClosedPane?: boolean;

@@ -7,7 +7,15 @@ import { settle } from "../session/session.ts";
 import { checkArgs } from "./arg.ts";
 import type { Action, Context, Exchange } from "./define.ts";
 import { requireAction } from "./registry.ts";
-import { checkGuards, closedWithPurpose, paneWithPurpose, type Selectors, targetPane, targetTab } from "./targets.ts";
+import {
+  callersPane,
+  checkGuards,
+  closedWithPurpose,
+  paneWithPurpose,
+  type Selectors,
+  targetPane,
+  targetTab,
+} from "./targets.ts";
 import { parseWords } from "./words.ts";
 
 function resolveTarget({ target }: Action, { session, client }: Context, selectors: Selectors): object {
@@ -26,9 +34,10 @@ export function dispatch(context: Context, call: ActionCall): Eventual<Json | un
     selectors.paneId =
       (action.takesClosedPane ? closedWithPurpose(context.session, selectors.panePurpose) : undefined) ??
       paneWithPurpose(context.session, selectors.panePurpose).id;
-  if (action.prefersCallersPane) selectors.paneId ??= context.caller?.paneId;
+  if (action.prefersCallersPane && context.caller) selectors.paneId ??= callersPane(context.caller);
   const target = resolveTarget(action, context, selectors);
-  checkGuards(context.session, context.client, selectors);
+  // An action that takes several panes checks the guards against each of them.
+  if (action.args.paneId?.arity !== "many") checkGuards(context.session, context.client, selectors);
   const finish = (): void => {
     if (!action.readOnly) settle(context.session);
   };

@@ -5,7 +5,7 @@ import { requirePane } from "../session/lookup.ts";
 import { Subscription } from "../session/subscription.ts";
 import { arg } from "./arg.ts";
 import { type Context, defineAction, type Exchange } from "./define.ts";
-import { paneWithPurpose } from "./targets.ts";
+import { checkGuards, GUARDS, paneWithPurpose } from "./targets.ts";
 
 function requireExchange({ exchange }: Context): Exchange {
   if (exchange) return exchange;
@@ -44,13 +44,15 @@ export const subscribe = defineAction({
     scrollback: arg.integer({ short: "s", bare: "0", help: "Start with the history, or with its last N rows" }),
     format: arg.choice(["raw", "json"])({ short: "f", help: "Print the bare lines (the default), or lines of JSON" }),
     ansi: arg.flag({ help: "Keep colours and attributes" }),
+    ...GUARDS,
   },
-  run(context, { paneId, panePurpose, scrollback, ansi = false }) {
-    const { session } = context;
+  run(context, { paneId, panePurpose, scrollback, ansi = false, ...guards }) {
+    const { session, client } = context;
     const panes =
       panePurpose === undefined
         ? paneId.map((id) => requirePane(session, id))
         : [paneWithPurpose(session, panePurpose)];
+    for (const { id } of panes) checkGuards(session, client, { ...guards, paneId: id });
     const options = { scrollback: scrollback === 0 ? Number.POSITIVE_INFINITY : scrollback, ansi };
     return new Subscription(session, options, requireExchange(context)).run(panes);
   },

@@ -7,6 +7,7 @@ import { layoutOf, withCommonFolder } from "../session/snapshot.ts";
 import { arg, expected } from "./arg.ts";
 import { LAYOUT_ARGS, layoutStart, REQUIRED_PANE, requireFolder, withLayout } from "./common.ts";
 import { defineAction } from "./define.ts";
+import { callersPane } from "./targets.ts";
 
 export const dumpLayout = defineAction({
   name: "dump-layout",
@@ -89,8 +90,7 @@ export const setPaneColor = defineAction({
     bg: colorArg({ help: PANE_ATTRIBUTES.default_bg.help }),
     reset: arg.flag({ excludes: ["fg", "bg"], help: "Go back to the terminal's colours" }),
   },
-  run({ session, caller }, { paneId = caller?.paneId, fg, bg, reset }) {
-    if (paneId === undefined) throw invalid("--pane-id is required outside a pane of the session.");
+  run({ session, caller }, { paneId = callersPane(caller), fg, bg, reset }) {
     if (!fg && !bg && !reset) throw invalid("One of --fg, --bg and --reset is required.");
     const { attributes } = requirePane(session, paneId);
     if (fg || reset) attributes.default_fg = fg;

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { cleanLabel } from "../config/pane-attributes.ts";
-import { UserError } from "../protocol/errors.ts";
+import { invalid, UserError } from "../protocol/errors.ts";
 import { PANE_STATES } from "../protocol/info.ts";
+import type { Caller } from "../protocol/messages.ts";
 import { activityOf } from "../session/activity.ts";
 import { chronicleOf } from "../session/chronicle.ts";
 import { focusedPane } from "../session/focus.ts";
@@ -18,8 +19,10 @@ const PANE_GUARDS = {
 };
 const TAB_GUARDS = { ifTabName: arg.text({ help: "Only if the tab has this name" }) };
 
+export const GUARDS = { ...PANE_GUARDS, ...TAB_GUARDS };
+
 /** The values of the arguments that choose and guard a target. An action has those that suit it. */
-export type Selectors = Partial<ArgValues<typeof PANE_GUARDS & typeof TAB_GUARDS>> & {
+export type Selectors = Partial<ArgValues<typeof GUARDS>> & {
   paneId?: string;
   panePurpose?: string;
   tabId?: number;
@@ -31,7 +34,7 @@ export function withSelectors(args: Args): Args {
   if (paneId?.arity !== "one") return tabId ? { ...args, ...TAB_GUARDS } : args;
   const help = "Choose the pane by its purpose, in place of its id";
   const panePurpose = arg.text({ help, needs: paneId.needs, excludes: ["paneId", ...(paneId.excludes ?? [])] });
-  return { ...args, paneId: { ...paneId, unless: "panePurpose" }, panePurpose, ...PANE_GUARDS, ...TAB_GUARDS };
+  return { ...args, paneId: { ...paneId, unless: "panePurpose" }, panePurpose, ...GUARDS };
 }
 
 export function hasPurpose(pane: Pane, purpose: string): boolean {
@@ -54,6 +57,11 @@ export function paneWithPurpose(session: Session, purpose: string): Pane {
 export function closedWithPurpose(session: Session, purpose: string): string | undefined {
   if (Object.values(session.panes).some((pane) => hasPurpose(pane, purpose))) return undefined;
   return chronicleOf(session).closed.withPurpose(cleanLabel(purpose))?.id;
+}
+
+export function callersPane(caller: Caller | undefined): string {
+  if (caller?.paneId !== undefined) return caller.paneId;
+  throw invalid("--pane-id is required outside a pane of the session.");
 }
 
 export function targetPane(session: Session, client: Client, { paneId, tabId }: Selectors): Pane {

@@ -33,7 +33,11 @@ export async function perform(
     // Whoever reads our output has seen enough.
     if (text !== undefined && !streamLine(text)) process.exit(0);
   };
-  link.onItem = (item) => print(item as Printed);
+  link.onItem = (first) => {
+    link.onItem = (item) => print(item as Printed);
+    link.onItem(first);
+    import("./reader-watch.ts").then(({ exitWhenReaderLeaves }) => exitWhenReaderLeaves());
+  };
   const input = hasFlag(words, /^--stdin$/) ? await readInput() : undefined;
   const printed = await link.command(name, words, { cwd: currentFolder(), paneId, input });
   print(printed);

@@ -1,5 +1,6 @@
 import type { ActionCall } from "../protocol/action-call.ts";
 import { Connection } from "./connection.ts";
+import { GirihError } from "./error.ts";
 import type { CallOptions, ClientBase, ConnectOptions } from "./types.ts";
 
 /** All that the library knows of an action when it runs. The server checks the arguments. */
@@ -10,22 +11,40 @@ export interface Method {
   streams: boolean;
 }
 
-function invoke(connection: Connection, { action, parameters, streams }: Method, given: unknown[]): unknown {
-  const { signal, ...options } = (given[parameters.length] ?? {}) as CallOptions;
+/** Plain JavaScript has no types to stop `closePane(3)`, or an id of NaN, which would name no pane and close the focused one. */
+function readOptions<Options extends object>(given: unknown): Partial<Options> {
+  if (given === undefined) return {};
+  if (typeof given !== "object" || given === null || Array.isArray(given))
+    throw new GirihError({ code: "invalid", message: `The options must be an object, not ${JSON.stringify(given)}.` });
+  for (const [name, value] of Object.entries(given))
+    if (value === null || (typeof value === "number" && !Number.isFinite(value)))
+      throw new GirihError({ code: "invalid", message: `The option ${name} cannot be ${value}.` });
+  return given;
+}
+
+function readCall({ action, parameters }: Method, given: unknown[]): [ActionCall, AbortSignal | undefined] {
+  const { signal, ...options } = readOptions<CallOptions>(given[parameters.length]);
   const placed = Object.fromEntries(parameters.map((name, index) => [name, given[index]]));
-  const call = { name: action, args: { ...placed, ...options } } as ActionCall;
-  return streams ? connection.stream(call, signal) : connection.request(call, signal);
+  return [{ name: action, args: { ...placed, ...options } } as ActionCall, signal];
+}
+
+async function request(connection: Connection, method: Method, given: unknown[]): Promise<unknown> {
+  return connection.request(...readCall(method, given));
+}
+
+async function* stream(connection: Connection, method: Method, given: unknown[]): AsyncGenerator<unknown> {
+  yield* connection.stream(...readCall(method, given));
 }
 
 /** The entry point, which scripts/compile-client.ts generates, gives this the methods and gives its result their types. */
 export async function openClient(
   methods: Readonly<Record<string, Method>>,
-  { session }: ConnectOptions = {},
+  options?: ConnectOptions,
 ): Promise<ClientBase> {
-  const connection = await Connection.open(session);
+  const connection = await Connection.open(readOptions<ConnectOptions>(options).session);
   const calls = Object.entries(methods).map(([name, method]) => [
     name,
-    (...given: unknown[]) => invoke(connection, method, given),
+    (...given: unknown[]) => (method.streams ? stream : request)(connection, method, given),
   ]);
   return {
     ...Object.fromEntries(calls),

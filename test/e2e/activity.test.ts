@@ -237,3 +237,9 @@ for (const shell of INTEGRATED_SHELLS) {
     },
   );
 }
+
+test("a report from outside the session never lands on the focused pane", async () => {
+  await using mux = await startHeadless();
+  expect((await mux.run(["action", "set-pane-state", "blocked"])).status).toBe(2);
+  expect((await listed(mux)).state).not.toBe("blocked");
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { eventually, startHeadless } from "../support/index.ts";
+import { EXECUTABLE, eventually, startHeadless } from "../support/index.ts";
 import { Reader, runScript, sendLine } from "../support/reader.ts";
 
 const shows = (reader: Reader, text: string) => eventually(() => reader.lines.some((line) => line.includes(text)));
@@ -68,4 +68,24 @@ test("a malformed id exits 2 and a missing pane 3, with nothing printed", async 
   expect(await mux.run(["subscribe", "-p", "pane"])).toMatchObject({ status: 2, stdout: "" });
   expect(await mux.run(["subscribe"])).toMatchObject({ status: 2, stdout: "" });
   expect(await mux.run(["subscribe", "-p", "0", "-p", "99"])).toMatchObject({ status: 3, stdout: "" });
+});
+
+test("a guard must hold for every pane that is followed", async () => {
+  await using mux = await startHeadless();
+  const pane = await runScript(mux, "cat", "--purpose", "logs");
+  expect(await mux.run(["subscribe", "-p", pane, "0", "--if-purpose", "logs"])).toMatchObject({
+    status: 4,
+    stdout: "",
+  });
+  await using reader = new Reader(mux, "subscribe", "-p", pane, "--if-purpose", "logs", "-f", "json");
+  expect(await reader.sees({ is_initial: true })).toMatchObject({ pane_id: pane });
+});
+
+test.each(["events", "subscribe -p plugin_0"])("a quiet `%s` ends when its reader has seen enough", async (words) => {
+  await using mux = await startHeadless();
+  const pipeline = `set -o pipefail; "$0" -s test ${words} | grep -q Tab`;
+  expect(await mux.home.run(["-c", pipeline, EXECUTABLE], { program: "bash" })).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
 });

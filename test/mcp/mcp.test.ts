@@ -102,7 +102,8 @@ test("a failure sets isError and carries the error object", async () => {
     ["wait", { pane_id: 0, text: "never", timeout: "1ms" }, "timeout", ""],
     ["run", { command: ["cat"], no_focus: false }, "invalid", "no_focus"],
     ["close_pane", { pane_id: null }, "invalid", "pane_id or pane_purpose is required"],
-    ["close_tab", { tab_id: [] }, "invalid", "tab_id is required"],
+    ["close_tab", { tab_id: [] }, "invalid", "tab_id takes a whole number"],
+    ["close_tab", {}, "invalid", "tab_id is required"],
     ["send_text", { pane_id: 0 }, "invalid", "is required"],
     ["explode", {}, "invalid", "no tool named"],
   ]) {

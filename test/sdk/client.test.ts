@@ -51,6 +51,20 @@ describe.each([
     expect(result).toEqual({ session: "test", line: answer, screen: answer, cwd: mux.home.path });
   });
 
+  test("a target or a guard that is given wrongly is refused, and not taken for none", async () => {
+    await using mux = await startHeadless();
+
+    const codes = await evaluate(mux.home, async ({ connect, failure }) => {
+      const girih = await connect();
+      const wrong = [3, { paneId: Number.NaN }, { paneId: null }, { paneId: [] }, { ifUid: null }, { ifState: [] }];
+      const calls = [...wrong.map((options) => girih.closePane(options)), girih.events(3).next(), connect("other")];
+      return Promise.all(calls.map(failure));
+    });
+
+    expect(codes).toEqual(Array(8).fill("invalid"));
+    expect((await mux.panes()).filter((pane) => !pane.is_plugin)).toHaveLength(1);
+  });
+
   test("every public action has a method", async () => {
     await using mux = await startHeadless();
     const names = [...ACTIONS.values()].filter(({ internal }) => !internal).map(({ name }) => name);
