@@ -1,4 +1,4 @@
-import { ANSI_COLOR, COLOR_KIND_MASK, type Color, DEFAULT_COLOR, RGB_COLOR } from "../vt/color.ts";
+import { ANSI_COLOR, ansiColor, COLOR_KIND_MASK, type Color, DEFAULT_COLOR, RGB_COLOR } from "../vt/color.ts";
 import {
   BLINK,
   BOLD,
@@ -30,6 +30,7 @@ const SWITCHES = [
 ] as const;
 const UNDERLINES = ["24;", "4;", "4:2;", "4:3;", "4:4;", "4:5;"];
 const SINGLE_UNDERLINE = 1 << UNDERLINE_SHIFT;
+const ANSI_BLACK = ansiColor(0);
 
 /** The first SGR code of each colour's range. */
 const FOREGROUND_CODES = 30;
@@ -86,8 +87,11 @@ export class Pen {
 
     let flags = attributes & FLAGS_MASK;
     if (!styledUnderlines && flags & UNDERLINE_MASK) flags = (flags & ~UNDERLINE_MASK) | SINGLE_UNDERLINE;
+    const reduced = reduceColor(foreground, colors);
+    // Hosts brighten a bold ANSI black to grey, which would hide text that was meant to be dark on a grey ground.
+    if (reduced === ANSI_BLACK && reduced !== foreground) flags &= ~BOLD;
     this.writeRendition(
-      reduceColor(foreground, colors),
+      reduced,
       reduceColor(background, colors),
       styledUnderlines && flags & UNDERLINE_MASK ? reduceColor(underlineColor, colors) : DEFAULT_COLOR,
       flags,

@@ -130,6 +130,12 @@ describe("colours", () => {
     expect(client.cell(1, 0).getFgColor()).toBe(20);
   });
 
+  test("that are reduced to black lose their bold, which would turn them grey", async () => {
+    const pane = paneAt(window, { text: "\x1b[1;38;5;16ma\x1b[30mb" });
+    const client = await clientShowing(sceneOf(window, [pane]), { colors: 16 });
+    expect([0, 1].map((x) => client.cell(x, 0).isBold() !== 0)).toEqual([false, true]);
+  });
+
   test("are swapped all over in reverse video", async () => {
     const pane = paneAt(window, { text: "a\x1b[7mb" });
     const scene = sceneOf(window, [pane]);
