@@ -79,12 +79,14 @@ function parseRelayed(text: string): ReplyContent | undefined {
   return metadata === undefined ? undefined : { kind: "notification", metadata, payload };
 }
 
+/** The id is that of the question which a client's terminal is asked at the start. */
+const KITTY_GRAPHICS_OK = "\x1b_Gi=31;OK";
 const NESTING_START = "\x1bP26661n";
 
 function parseAnnouncement(text: string): ReplyContent | undefined {
   const body = text.replace(STRING_END, "");
   if (body.startsWith(NESTING_START)) return { kind: "nesting", payload: body.slice(NESTING_START.length) };
-  return /^\x1b_Gi=\d+;OK$/.test(body) ? { kind: "kitty-graphics" } : undefined;
+  return body === KITTY_GRAPHICS_OK ? { kind: "kitty-graphics" } : undefined;
 }
 
 function channel(digits: string): number {

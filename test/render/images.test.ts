@@ -90,7 +90,7 @@ describe.each(["sixel", "kitty"])("with %s", (protocol) => {
     const { renderer, draw } = stage(protocol, placed, { window: { columns: 260, rows: 520 } });
     let frames = 0;
     for (draw(); renderer.isBehind; frames++) expect(draw()).toMatch(/\x1b[P_]/);
-    expect(frames).toBeWithin(2, 5);
+    expect(frames).toBeWithin(2, 10);
     expect(draw()).toBe("");
   });
 });

@@ -6,9 +6,10 @@ import type { Layer } from "../compositor.ts";
 /** Of more than this in one window, the ones at the back are not drawn. */
 export const MAX_PATCHES = 1024;
 /** Once a frame has scaled, encoded or sent this many pixels, the remaining pictures wait for the next. */
-export const PIXELS_PER_FRAME = 1_000_000;
-/** The longest side of a Sixel image that xterm takes. It also bounds the work on one piece. */
-const TILE_PIXELS = 1000;
+export const PIXELS_PER_FRAME = 400_000;
+/** The widest Sixel image that xterm takes. */
+const TILE_WIDTH = 1000;
+const TILE_HEIGHT = PIXELS_PER_FRAME / TILE_WIDTH;
 
 /** A rectangle of a placed picture that nothing hides. */
 export interface Patch {
@@ -67,8 +68,8 @@ export function pixelsIn({ columns, rows }: Size, cell: CellPixels): number {
 /** Cuts a patch into pieces of a bounded size. */
 export function tilesOf(patch: Patch, cell: CellPixels): Patch[] {
   const { area } = patch;
-  const columns = Math.max(1, Math.floor(TILE_PIXELS / cell.width));
-  const rows = Math.max(1, Math.floor(TILE_PIXELS / cell.height));
+  const columns = Math.max(1, Math.floor(TILE_WIDTH / cell.width));
+  const rows = Math.max(1, Math.floor(TILE_HEIGHT / cell.height));
   const tiles: Patch[] = [];
   for (let y = area.y; y < area.y + area.rows; y += rows) {
     for (let x = area.x; x < area.x + area.columns; x += columns) {
