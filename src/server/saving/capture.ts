@@ -7,6 +7,7 @@ import { specsOf } from "../../session/specs.ts";
 import type { Pane, Session, Tab } from "../../session/state.ts";
 import type { Standing } from "../../session/tabs.ts";
 import type { SavedSession, SavedTab } from "./format.ts";
+import { innerShellFolder } from "./shell-folder.ts";
 
 const OWN_NAMES = ["girih", "zellij"];
 const PASSING_COMMANDS = /^(action|ac|ka?|da?|(kill|delete|upgrade)-.*)$/;
@@ -39,6 +40,7 @@ function captureTab(session: Session, tab: Tab, { sources, discovered }: Omit<Ca
     const spec = specOf(session, pane);
     sources.set(spec, pane);
     if (pane.program.kind !== "shell") return spec;
+    spec.cwd = innerShellFolder(session, pane) ?? spec.cwd;
     if (isStandingIn(session, pane, spec.cwd)) spec.cwd = pane.cwd;
     if (spec.program.kind !== "command") return spec;
     if (isOwnErrand(spec.program.argv)) spec.program = pane.program;

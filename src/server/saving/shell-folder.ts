@@ -1,0 +1,27 @@
+import { system } from "../../os/system.ts";
+import { runningCommand } from "../../session/foreground.ts";
+import type { Pane, Session } from "../../session/state.ts";
+
+const MAX_NESTING = 8;
+
+function parentOf(pid: number, ancestor: number, generations: number): number | undefined {
+  const children = generations > 0 ? system.childrenOf(ancestor) : [];
+  if (children.includes(pid)) return ancestor;
+  return children
+    .values()
+    .map((child) => parentOf(pid, child, generations - 1))
+    .find((parent) => parent !== undefined);
+}
+
+/**
+ * The directory of the shell that the user is typing at, if that is not the pane's own but one started from it.
+ * A command's own directory would not do: `make -C sub` has left the one that its arguments start from.
+ */
+export function innerShellFolder(session: Session, pane: Pane): string | undefined {
+  const info = session.host.inspect(pane);
+  if (!info || info.foregroundPid === info.pid) return undefined;
+  const { pid, foregroundPid } = info;
+  const shell = runningCommand(session, pane) ? parentOf(foregroundPid, pid, MAX_NESTING) : foregroundPid;
+  const folder = shell === undefined || shell === pid ? undefined : system.directoryOf(shell);
+  return folder !== undefined && session.host.isFolder(folder) ? folder : undefined;
+}
