@@ -1,10 +1,12 @@
 import { socketNames } from "../os/paths.ts";
-import { UserError } from "../protocol/errors.ts";
+import { failed, UserError } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { Link } from "./link.ts";
 
 /** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */
 const STATUS_TIMEOUT_MS = 2000;
+/** Longer, since the command fails. */
+const ANSWER_TIMEOUT_MS = 5000;
 
 export function noSession(message: string, hint?: string): UserError {
   return new UserError({ code: "no_session", message, hint });
@@ -19,17 +21,38 @@ export async function notRunning(name: string): Promise<UserError> {
   return noSession(`Session ${JSON.stringify(name)} has exited.`, `\`girih attach ${name}\` resurrects it.`);
 }
 
+/** Undefined if the server is silent for that long. */
+async function statusWithin(link: Link, limitMs: number): Promise<SessionInfo | undefined> {
+  const silent = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => silent.resolve(undefined), limitMs);
+  try {
+    return await Promise.race([link.status(), silent.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
+export async function requireAnswer(link: Link): Promise<SessionInfo> {
+  const session = await statusWithin(link, ANSWER_TIMEOUT_MS);
+  if (session) return session;
+  link.close();
+  throw failed(
+    `Session "${link.name}" has not answered for ${ANSWER_TIMEOUT_MS / 1000} s, and is left as it is.`,
+    "If its server is stuck, end that process with `kill -9`: another takes the session over.",
+  );
+}
+
 export async function describeSession(name: string): Promise<SessionInfo | undefined> {
   const link = await Link.open(name);
   if (!link) return undefined;
-  const silent = Promise.withResolvers<SessionInfo>();
   const created = new Date().toISOString();
   const unknown = { name, exited: false, created_at: created, clients: 0, server_pid: null, version: null };
-  const timer = setTimeout(() => silent.resolve(unknown), STATUS_TIMEOUT_MS);
   try {
-    return await Promise.race([link.status().catch(() => undefined), silent.promise]);
+    return (await statusWithin(link, STATUS_TIMEOUT_MS)) ?? unknown;
+  } catch {
+    return undefined;
   } finally {
-    clearTimeout(timer);
     link.close();
   }
 }

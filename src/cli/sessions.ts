@@ -5,7 +5,7 @@ import { isSameSession, socketPaths } from "../os/paths.ts";
 import { isSaved, listSaves, removeSave } from "../os/saves.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { liveSessions, noSession, oldestFirst, requireLink, unknownSession } from "./find-session.ts";
+import { liveSessions, noSession, oldestFirst, requireAnswer, requireLink, unknownSession } from "./find-session.ts";
 import { Link } from "./link.ts";
 import { printError, printLine } from "./output.ts";
 import type { LIST_ARGS } from "./session-commands.ts";
@@ -69,6 +69,12 @@ async function end(link: Link): Promise<void> {
 
 export async function killSession(name: string): Promise<void> {
   const link = await requireLink(name);
+  const session = await requireAnswer(link);
+  // Former names are kept for the session's own panes. Anyone else means a session that is no longer there.
+  if (link.isFormerName && !isSameSession(name, process.env.ZELLIJ_SESSION_NAME)) {
+    link.close();
+    throw noSession(`Session "${name}" has been renamed to "${session.name}".`, "To end it, give that name.");
+  }
   // The server saves as it ends, but by then could not tell us that it has failed to.
   await link.request({ name: "save-session" }).catch((error: unknown) => {
     if (error instanceof UserError && error.code === "failed") printError(error.message);
@@ -81,6 +87,7 @@ export async function deleteSession(name: string, force: boolean): Promise<void>
   const link = answering?.isFormerName ? undefined : answering;
   if (link && !force) throw failed(`Session "${name}" is running.`, "Use --force to end it and delete it.");
   if (link) {
+    await requireAnswer(link);
     // Ending a session hangs up on whatever runs in it, and we may be running in it.
     process.on("SIGHUP", () => {});
     await end(link);

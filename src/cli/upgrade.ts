@@ -1,11 +1,12 @@
 import { version } from "../../package.json";
 import { installedExecutable } from "../os/self.ts";
 import { failed, invalid, messageOf, UserError } from "../protocol/errors.ts";
-import { liveSessions, requireLink } from "./find-session.ts";
+import { liveSessions, requireAnswer, requireLink } from "./find-session.ts";
 import { printLine } from "./output.ts";
 
 async function upgradeOne(name: string): Promise<string> {
   const link = await requireLink(name);
+  await requireAnswer(link);
   try {
     await link.upgrade(installedExecutable());
     return `Session "${name}" now runs on girih ${version}.`;

@@ -118,6 +118,19 @@ describe("what comes back", () => {
     await paneSays(mux, "Waiting to run: grep");
   });
 
+  test.each([
+    ["at its prompt", "true", ""],
+    ["running a command that has moved on", "(cd /; exec sleep 600)", 'command="sleep" '],
+  ])("the directory of a shell within the shell, %s", async (_, line, saved) => {
+    await using mux = await startHeadless();
+    await enter(mux, `sh -i\rmkdir inner; cd inner; echo moved-$?; ${line}`);
+    await paneSays(mux, "moved-0");
+    await eventually(async () => {
+      await mux.action("save-session");
+      expect(mux.home.read(LATEST)).toContain(`pane ${saved}cwd="${mux.home.path}/inner"`);
+    });
+  });
+
   test("not the command that ended the session", async () => {
     await using mux = await startSession();
     mux.type("girih kill-session test\r");
@@ -358,6 +371,29 @@ describe("the session commands", () => {
     await eventually(() => mux.home.processes().length === 0);
     expect(await listed(mux.home)).toEqual([]);
   });
+
+  test("a former name ends a session only from inside it", async () => {
+    await using mux = await startHeadless();
+    await mux.action("rename-session", "kept");
+    const refused = await mux.home.run(["kill-session", "test"]);
+    expect([refused.status, await listed(mux.home)]).toEqual([1, ["kept"]]);
+    expect(refused.stdout + refused.stderr).toContain('renamed to "kept"');
+    await enter(mux, 'girih kill-session "$ZELLIJ_SESSION_NAME"');
+    await eventually(async () => expect(await listed(mux.home)).toEqual(["kept exited"]));
+  });
+
+  test("a server that does not answer fails the commands that would wait for it, and they do nothing later", async () => {
+    await using mux = await startHeadless();
+    const [{ server_pid }] = JSON.parse((await mux.home.run(["ls", "--json"])).stdout);
+    process.kill(server_pid, "SIGSTOP");
+    const commands = ["kill-session test", "delete-session -f test", "upgrade-session test"];
+    const results = await Promise.all(commands.map((words) => mux.home.run(words.split(" ")))).finally(() =>
+      process.kill(server_pid, "SIGCONT"),
+    );
+    for (const { status, stderr } of results)
+      expect([status, stderr]).toEqual([1, expect.stringContaining("has not answered")]);
+    expect(await listed(mux.home)).toEqual(["test"]);
+  }, 30_000);
 
   test("killing and deleting all ask first", async () => {
     await using home = createHome();
