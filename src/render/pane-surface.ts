@@ -3,6 +3,7 @@ import type { Theme } from "../config/theme.ts";
 import type { Highlight, PaneContent, ScenePane } from "../session/scene.ts";
 import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
 import { COLOR_KIND_MASK, type Color, DEFAULT_COLOR, RGB_COLOR } from "../vt/color.ts";
+import { PLACEHOLDER } from "../vt/graphics/placeholders.ts";
 import type { PlacedPicture } from "../vt/graphics/view.ts";
 import { BACKGROUND_SLOT, type ColorOverrides, CURSOR_SLOT, FOREGROUND_SLOT } from "../vt/palette.ts";
 import {
@@ -31,9 +32,6 @@ import type { TextTable } from "./text-table.ts";
 
 /** Where highlights overlap, the later kind is seen. */
 const HIGHLIGHT_ORDER: readonly Highlight["kind"][] = ["match", "current-match", "selection"];
-
-/** Kitty's character that stands for a cell of a picture. No flag is below it, and hardly any character above. */
-const PLACEHOLDER = 0x10eeee;
 
 interface Tint {
   start: number;
