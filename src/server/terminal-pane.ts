@@ -43,6 +43,8 @@ const LAST_OUTPUT_BYTES = 1024 * 1024;
 const HANGUP_GRACE_MS = 1000;
 const REDRAW_NUDGE_MS = 100;
 const REST_MS = 1;
+/** A program's last output is read without a rest, so its images get only this long. */
+const MAX_HURRIED_IMAGES_MS = 250;
 
 /** What a terminal pane needs from the server, and tells it. */
 export interface PaneServices
@@ -71,6 +73,7 @@ export class TerminalPane {
   private process: { pid: number; stream: Stream; heldOpen?: number } | undefined;
   private readonly questions: PaneQuestions;
   private isHurrying = false;
+  private hurriedAt = 0;
   private readonly pace = new OutputPace();
   private readonly thaw: Timer;
   /** Set while the pane rests after costly output. */
@@ -114,6 +117,7 @@ export class TerminalPane {
       drawsSixel: services.drawsSixel,
       ...services.images,
       yieldTurn: () => this.yieldTurn(),
+      isOutOfTime: () => this.isHurrying && performance.now() - this.hurriedAt > MAX_HURRIED_IMAGES_MS,
       consult: this.questions.consult,
       readClipboard: this.questions.readClipboard,
       knownColor: (slot) => {
@@ -183,6 +187,7 @@ export class TerminalPane {
   /** Parses all the output that is held back, and whatever `read` brings, without waiting for the user's terminal. */
   hurry(read?: () => void): void {
     this.isHurrying = true;
+    this.hurriedAt = performance.now();
     this.takeTurn();
     this.questions.giveUp();
     read?.();

@@ -64,6 +64,8 @@ export interface TerminalHost {
   readImageFile?(file: ImageFile): Uint8Array | undefined;
   /** A few bytes have cost much work. The host may pause the terminal, and go on when others have had a turn. */
   yieldTurn?(): void;
+  /** A host that cannot pause, and has been busy for too long, has images passed over. */
+  isOutOfTime?(): boolean;
 }
 
 /** Assumed until a client has told its own, since a program that asks waits for an answer. */

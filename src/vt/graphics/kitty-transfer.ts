@@ -2,7 +2,7 @@ import type { TerminalHost } from "../host.ts";
 import { MAX_IMAGE_BYTES } from "../limits.ts";
 import type { ImageBudget } from "./budget.ts";
 import type { Command } from "./kitty-command.ts";
-import { BYTES_PER_PIXEL, ImageError, inflate, makePicture, OPAQUE, requireSize, tooLarge } from "./picture.ts";
+import { addAlpha, BYTES_PER_PIXEL, ImageError, inflate, makePicture, requireSize, tooLarge } from "./picture.ts";
 import { decodePng } from "./png.ts";
 import type { Picture } from "./view.ts";
 
@@ -87,15 +87,6 @@ function decodePixels(command: Command, data: Uint8Array): Picture {
   if (samples.length < size) throw new ImageError("ENODATA:there is too little data for the image's size");
   const rgba = new Uint8Array(width * height * BYTES_PER_PIXEL);
   if (format === RGBA) rgba.set(samples.subarray(0, size));
-  else addAlpha(samples, rgba);
+  else addAlpha(samples.subarray(0, size), rgba);
   return makePicture(width, height, rgba);
-}
-
-function addAlpha(rgb: Uint8Array, rgba: Uint8Array): void {
-  for (let from = 0, to = 0; to < rgba.length; from += 3, to += BYTES_PER_PIXEL) {
-    rgba[to] = rgb[from]!;
-    rgba[to + 1] = rgb[from + 1]!;
-    rgba[to + 2] = rgb[from + 2]!;
-    rgba[to + 3] = OPAQUE;
-  }
 }

@@ -35,3 +35,12 @@ export function inflate(bytes: Uint8Array, limit: number): Uint8Array {
     throw new ImageError("EINVAL:the compressed data is damaged, or larger than the image");
   }
 }
+
+export function addAlpha(rgb: Uint8Array, rgba: Uint8Array): void {
+  for (let from = 0, to = 0; from < rgb.length; from += 3, to += BYTES_PER_PIXEL) {
+    rgba[to] = rgb[from]!;
+    rgba[to + 1] = rgb[from + 1]!;
+    rgba[to + 2] = rgb[from + 2]!;
+    rgba[to + 3] = OPAQUE;
+  }
+}

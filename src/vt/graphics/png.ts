@@ -1,5 +1,14 @@
 import { MAX_IMAGE_BYTES } from "../limits.ts";
-import { BYTES_PER_PIXEL, ImageError, inflate, makePicture, OPAQUE, requireSize, tooLarge } from "./picture.ts";
+import {
+  addAlpha,
+  BYTES_PER_PIXEL,
+  ImageError,
+  inflate,
+  makePicture,
+  OPAQUE,
+  requireSize,
+  tooLarge,
+} from "./picture.ts";
 import type { Picture } from "./view.ts";
 
 // The PNG libraries for JavaScript inflate without a limit, at least for interlaced files, so this is done here.
@@ -70,7 +79,9 @@ export function decodePng(bytes: Uint8Array): Picture {
       const line = data.subarray(at + 1, at + 1 + lineBytes);
       unfilter(data[at]!, line, above, Math.ceil(bits / 8));
       const target = rgba.subarray(((y + index * down) * width + x) * BYTES_PER_PIXEL);
-      if (format.depth === 8 && format.channels === BYTES_PER_PIXEL && across === 1) target.set(line);
+      const isPlain = format.depth === 8 && across === 1 && !format.colorKey;
+      if (isPlain && format.channels === BYTES_PER_PIXEL) target.set(line);
+      else if (isPlain && format.channels === 3) addAlpha(line, target);
       else convert(format, line, pixels, target, across * BYTES_PER_PIXEL);
       above = line;
     }

@@ -17,13 +17,14 @@ const UNKNOWN_ITEM = 1;
 const UNKNOWN_ACTION = 2;
 
 // The code for images is loaded when the first one arrives.
-export function startSixel(state: TerminalState, head: Parameters): SixelString {
+export function startSixel(state: TerminalState, head: Parameters): SixelString | undefined {
+  if (state.host.isOutOfTime?.()) return undefined;
   const sixel: typeof import("../graphics/sixel.ts") = require("../graphics/sixel.ts");
   return new sixel.SixelString(state, head.at(1) === TRANSPARENT);
 }
 
 export function applicationCommand(state: TerminalState, text: string): void {
-  if (!text.startsWith("G") || state.host.allowsKittyGraphics?.() === false) return;
+  if (!text.startsWith("G") || state.host.allowsKittyGraphics?.() === false || state.host.isOutOfTime?.()) return;
   const { kittyGraphics }: typeof import("../graphics/kitty.ts") = require("../graphics/kitty.ts");
   kittyGraphics(state, text.slice(1));
 }
