@@ -85,7 +85,8 @@ export function arrange(session: Session, tab: Tab): Arrangement {
       viewport: fullscreen?.paneId === pane.id ? rect : viewport,
       style: needsTitle && session.frameStyle === "none" ? "titles" : session.frameStyle,
       floating,
-      borderless: pane.attributes.borderless === true,
+      // A nested session that fills the window draws its own frames.
+      borderless: pane.attributes.borderless === true || (pane.guest?.answering === true && rect === whole),
       alone: alone && !needsTitle,
       listed,
       stacked: stack && !listed ? { last: stack.members.at(-1) === pane.id } : undefined,

@@ -91,6 +91,7 @@ describe("a session in a pane", () => {
 
   test("zooms, and a click on the breadcrumb brings the host back", async () => {
     await using mux = await startSession(handling("fullscreen"));
+    await mux.action("new-pane", "--no-focus");
     await run(mux.screen, "girih -s inner", "(test ▸ inner)");
     await mux.waitFor((screen) => screen.lines()[0]!.includes("(test ▸ inner)"));
     mux.screen.click(mux.screen.find("test ▸"));
