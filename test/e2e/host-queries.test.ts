@@ -172,3 +172,16 @@ test("each client gets a notification in its own form, and a click comes back to
   await plain[Symbol.dispose]();
   await expectLayout(mux, ["0 0,1 100x28", "1 100,1 100x28 *"]);
 });
+
+test("all parts of a notification, and its closing, go out under one id, whichever part asks for clicks", async () => {
+  await using mux = await startHeadless();
+  using kitty = await scriptedHost(mux, { TERM: "xterm-kitty" });
+  const parts = ["i=x:a=report:d=0;T", "i=y:d=0;U", "i=x:p=body;B", "i=y:p=body:a=report;C", "i=x:p=close;"];
+  const pane = await ask(mux, parts.map((part) => `\x1b]99;${part}\x1b\\`).join(""));
+  for (const start of ["p1r.x:a=report:d=0", "p1.y:d=0", "p1r.x:p=body", "p1.y:p=body", "p1r.x:p=close"])
+    await kitty.hears(`\x1b]99;i=${start}`);
+
+  kitty.say("\x1b]99;i=p1.y;\x1b\\");
+
+  await reads(mux, pane, "^[]99;i=y;^[\\");
+});
