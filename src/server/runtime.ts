@@ -19,6 +19,7 @@ import type { RuleSubject } from "../session/rule-matching.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
 import { ImageBudget } from "../vt/graphics/budget.ts";
+import { MAX_SESSION_IMAGE_BYTES } from "../vt/limits.ts";
 import { BACKGROUND_SLOT } from "../vt/palette.ts";
 import { ActivityWatch } from "./activity-watch.ts";
 import { Bells } from "./bells.ts";
@@ -67,7 +68,7 @@ export class Runtime implements SessionHost {
           const attachments = [...server.attachments];
           return attachments.length === 0 || attachments.some((attachment) => attachment.drawsImages);
         },
-        imageBudget: new ImageBudget(),
+        imageBudget: new ImageBudget(MAX_SESSION_IMAGE_BYTES, () => Bun.gc(true)),
         readImageFile,
       },
       copy: (text, target) => server.clipboard.copy(leading(), text, target),

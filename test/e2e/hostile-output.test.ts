@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
 import { expectPaneText, startSession } from "../support/index.ts";
 
 const MEGABYTE = 1 << 20;
@@ -9,10 +10,12 @@ const CAP = 120 * MEGABYTE;
 const peakMemory = (pid: number) =>
   1024 * Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)![1]);
 const ESC = "\x1b";
+const squeezed = deflateSync(Buffer.alloc(4 * MEGABYTE, 1)).toString("base64");
+const image = (size: string) => `${ESC}_Ga=T,q=2,C=1,o=z,${size};${squeezed}${ESC}\\`;
 const label = "x".repeat(100_000);
 
-/** What is limited, the start of the flood, the part that is repeated, and how many megabytes of it. */
-const FLOODS: [string, string, string, number][] = [
+/** What is limited, the start of the flood, the part that is repeated, how many megabytes of it, and what it may keep. */
+const FLOODS: [string, string, string, number, number?][] = [
   ["parameters", `${ESC}[`, "1;", 40],
   ["a parameter's digits", `${ESC}[`, "9", 130],
   ["counts", "", `${ESC}[65535@${ESC}[65535L${ESC}[65535I${ESC}[65;1;1;65535;65535$x`, 1],
@@ -26,11 +29,20 @@ const FLOODS: [string, string, string, number][] = [
   ["notifications", "", `${ESC}]99;i=a:d=0;${label}\x07`, 130],
   ["the keyboard stack", "", `${ESC}[>1u`, 80],
   ["code points in a cell", "a", "\u0301", 80],
+  [
+    "chunks of one image",
+    `${ESC}_Gf=32,s=5000,v=5000,m=1;${ESC}\\`,
+    `${ESC}_Gm=1;${"A".repeat(4096)}${ESC}\\`,
+    400,
+    200,
+  ],
+  ["images that inflate beyond their size", "", image("s=10,v=10"), 1],
+  ["images", "", image("s=1024,v=1024"), 1, 400],
   ["unread replies", "", `${ESC}[>q`, 20],
 ];
 
 describe.if(process.platform === "linux")("a server stays under a memory cap, and answers, after a flood of", () => {
-  for (const [name, start, part, megabytes] of FLOODS) {
+  for (const [name, start, part, megabytes, kept = 0] of FLOODS) {
     test(name, async () => {
       await using session = await startSession();
       const pid = await session.serverPid();
@@ -41,7 +53,7 @@ describe.if(process.platform === "linux")("a server stays under a memory cap, an
       const script = `stty raw -echo; cat start; ${flood}; printf '\\030\\033c'survived-$?; sleep 600`;
       const pane = (await session.action("new-pane", "--", "sh", "-c", script)).trim();
       await expectPaneText(session, pane, "survived-0");
-      expect(peakMemory(pid) - before).toBeLessThan(CAP);
+      expect(peakMemory(pid) - before).toBeLessThan(CAP + kept * MEGABYTE);
     });
   }
 });
