@@ -9,7 +9,7 @@ import { activeTab, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
 import type { Client } from "../session/state.ts";
-import { USUAL_CELL_PIXELS } from "../vt/sequences/window.ts";
+import { USUAL_CELL_PIXELS } from "../vt/host.ts";
 import { bannerFor } from "./banner.ts";
 import { frameDue } from "./pacing.ts";
 import type { Server } from "./server.ts";

@@ -69,7 +69,7 @@ export interface TerminalHost {
 }
 
 /** Assumed until a client has told its own, since a program that asks waits for an answer. */
-const USUAL_CELL_PIXELS = { width: 8, height: 16 };
+export const USUAL_CELL_PIXELS = { width: 8, height: 16 };
 
 export function cellPixelsOf(host: TerminalHost): { width: number; height: number } {
   const cell = host.cellPixels();

@@ -26,6 +26,9 @@ const NOT_SAVED = new Set([
   "History.reader",
   "Chunk.view",
   "LinkTable.recent",
+  // Their own tests compare pictures after a snapshot.
+  "TerminalState.images",
+  "Dispatcher.sixel",
   // Set and used within one write.
   "Parser.stateAfterPause",
   // Other ways to what is compared elsewhere.

@@ -1,4 +1,4 @@
-import { consult } from "../host.ts";
+import { cellPixelsOf, consult } from "../host.ts";
 import { pushBounded } from "../limits.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { Terminator } from "../parser/parser.ts";
@@ -9,8 +9,6 @@ import { isShortEnough, labelFrom, splitOnce, withoutControls } from "./label.ts
 
 /** In `CSI 22 t` and `CSI 23 t`: the icon's name alone, which a pane does not have. */
 const ICON_ONLY = 1;
-/** Reported until a client has told its own, since a program that asks waits for an answer. */
-export const USUAL_CELL_PIXELS = { width: 8, height: 16 };
 
 function setTitle(state: TerminalState, text: string): void {
   const title = labelFrom(text);
@@ -51,7 +49,7 @@ function useClipboard({ host }: TerminalState, text: string, terminator: Termina
 
 /** Mode 2048's report. */
 export function reportSize({ host, rows, columns }: TerminalState): void {
-  const { width, height } = host.cellPixels() ?? USUAL_CELL_PIXELS;
+  const { width, height } = cellPixelsOf(host);
   host.reply(`\x1b[48;${rows};${columns};${rows * height};${columns * width}t`);
 }
 
@@ -61,7 +59,7 @@ function operateOnWindow(state: TerminalState, parameters: Parameters): void {
   const operation = parameters.at(0);
   if (operation === 14 || operation === 16) {
     consult(host, "\x1b[16t", () => {
-      const { width, height } = host.cellPixels() ?? USUAL_CELL_PIXELS;
+      const { width, height } = cellPixelsOf(host);
       host.reply(
         operation === 14 ? `\x1b[4;${state.rows * height};${state.columns * width}t` : `\x1b[6;${height};${width}t`,
       );
