@@ -235,7 +235,9 @@ export class Attachment {
 
   private learn(reply: HostReply): void {
     if (reply.kind === "cell-size") {
+      const before = this.client.cellPixels;
       this.setCellSize(reply.width, reply.height);
+      if (!Bun.deepEquals(before, this.client.cellPixels)) settle(this.server.session);
     } else if (reply.kind === "device-attributes") {
       const drawsSixel = reply.features.includes(SIXEL_FEATURE);
       if (drawsSixel && !this.drawsImages) this.writeText(QUERY_SIXEL_COLORS);

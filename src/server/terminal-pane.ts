@@ -82,6 +82,8 @@ export class TerminalPane {
   private printedAt = Number.NEGATIVE_INFINITY;
   /** The foreground job during the read in hand, once something in that read has needed it. */
   private job: number | undefined;
+  /** The size of a cell that the program was last told. */
+  private cell: ReturnType<TerminalHost["cellPixels"]>;
 
   constructor(
     readonly pane: Pane,
@@ -212,9 +214,13 @@ export class TerminalPane {
 
   resize({ columns, rows }: Size): void {
     const { terminal } = this.screen;
-    if (terminal.columns === columns && terminal.rows === rows) return;
+    // A change of font can leave the rows and columns as they were, and programs that draw images need to hear of it.
+    const cell = this.services.cellPixels() ?? this.cell;
+    const isSameCell = cell?.width === this.cell?.width && cell?.height === this.cell?.height;
+    if (terminal.columns === columns && terminal.rows === rows && isSameCell) return;
     // The program is told first, so that it can start redrawing while the emulator reflows.
-    if (this.process) setWindowSize(this.process.stream.fd, this.windowSize({ columns, rows }));
+    const size = this.windowSize({ columns, rows });
+    if (this.process) setWindowSize(this.process.stream.fd, size);
     terminal.resize(columns, rows);
   }
 
@@ -328,7 +334,8 @@ export class TerminalPane {
   }
 
   private windowSize({ columns, rows }: Size): WindowSize {
-    const cell = this.services.cellPixels();
+    const cell = this.services.cellPixels() ?? this.cell;
+    this.cell = cell;
     return { columns, rows, width: columns * (cell?.width ?? 0), height: rows * (cell?.height ?? 0) };
   }
 }

@@ -113,6 +113,8 @@ test("a pane hears of the theme and of its size when it has asked to", async () 
   await expectPaneText(mux, pane, /997;2n\n$/);
   await mux.action("toggle-no-ui-fullscreen", "-p", pane);
   await expectPaneText(mux, pane, /48;\d+;200;\d+;2000t\n$/);
+  host.say("\x1b[6;24;12t");
+  await expectPaneText(mux, pane, /48;\d+;200;\d+;2400t\n$/);
 });
 
 test("keys are decoded once, and encoded for the modes of each pane", async () => {
