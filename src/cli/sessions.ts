@@ -52,7 +52,7 @@ export async function listSessions(args: ArgValues<typeof LIST_ARGS>): Promise<v
   const { noFormatting, short, reverse, live, json } = args;
   const sessions = await (live ? liveSessions() : allSessions());
   if (reverse) sessions.reverse();
-  if (json) printLine(JSON.stringify(sessions, undefined, 2));
+  if (json) printLine(JSON.stringify(short ? sessions.map(({ name }) => name) : sessions, undefined, 2));
   else if (sessions.length === 0) throw noneActive();
   else printLine(sessions.map((session) => (short ? session.name : describe(session, !noFormatting))).join("\n"));
 }

@@ -121,6 +121,7 @@ test("servers that keep failing are tried without plugins, then given up until s
 
   await eventually(async () => expect((await mux.run(["action", "list-panes"])).stderr).toContain("keeps failing"));
   expect((await mux.home.run(["list-sessions", "--short"])).stdout).toBe("test\n");
+  expect(JSON.parse((await mux.home.run(["list-sessions", "--short", "--json"])).stdout)).toEqual(["test"]);
   const first = mux.home.open(["attach", "test"], { columns: 200 });
   expect(await first.exited).toBe(1);
   await first.waitFor("attach again");
