@@ -12,6 +12,8 @@ const FLAGS = [
   "--bytecode",
   "--format=esm",
   "--splitting",
+  // Each chunk has a cost of its own to load, so the small ones are joined.
+  "--min-chunk-size=16384",
   // Stack traces name source files and lines. Minifying would cost them their function names, and gains nothing.
   "--sourcemap",
   // Or the executable would read .env, and run what bunfig.toml names, in whatever folder the user is in.
