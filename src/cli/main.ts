@@ -1,5 +1,6 @@
 import { version } from "../../package.json";
 import { parseWords } from "../actions/words.ts";
+import { holdBackJit } from "../os/jit.ts";
 import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
 import { GLOBAL_ARGS, type Globals, type Invocation, OVERVIEW, printHelp } from "./command.ts";
@@ -59,6 +60,7 @@ function report(error: unknown, json: boolean): number {
 
 const words = process.argv.slice(2);
 if (words[0] === "--server") {
+  holdBackJit();
   await (await import("../server/main.ts")).runServer();
 } else if (words[0] === "--resume") {
   await (await import("../server/main.ts")).resumeServer();

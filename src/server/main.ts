@@ -1,6 +1,6 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
 import { adopt, close, duplicate, redirect } from "../os/descriptor.ts";
-import { forgetJitSettings } from "../os/jit.ts";
+import { forgetJitSettings, releaseJit } from "../os/jit.ts";
 import { Log } from "../os/log.ts";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome } from "../protocol/messages.ts";
@@ -9,6 +9,8 @@ import { REHEARSED } from "./recovery/messages.ts";
 import { Server } from "./server.ts";
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
+/** By this long after it is ready, a server has drawn its first client's first frame. */
+const FIRST_FRAME_MS = 30;
 
 /** Tells the process that started us, which is waiting for the end of our output. */
 function announce(outcome: StartOutcome): void {
@@ -63,6 +65,7 @@ export async function runServer(): Promise<void> {
     const server = new Server(founded, log);
     server.open(founded.layout);
     server.settings.watch();
+    server.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);
     serve(server);
     announce({ name: founded.name });
   } catch (error) {
