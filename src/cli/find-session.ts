@@ -1,4 +1,4 @@
-import { socketNames } from "../os/paths.ts";
+import { socketNames, socketPath, statsOf } from "../os/paths.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { Link } from "./link.ts";
@@ -43,13 +43,17 @@ export async function requireAnswer(link: Link): Promise<SessionInfo> {
   );
 }
 
+/** Its socket was made when it started, and nothing more is known. */
+function describeSilent(name: string): SessionInfo {
+  const created = statsOf(socketPath(name))?.mtime ?? new Date();
+  return { name, exited: false, created_at: created.toISOString(), clients: 0, server_pid: null, version: null };
+}
+
 export async function describeSession(name: string): Promise<SessionInfo | undefined> {
   const link = await Link.open(name);
   if (!link) return undefined;
-  const created = new Date().toISOString();
-  const unknown = { name, exited: false, created_at: created, clients: 0, server_pid: null, version: null };
   try {
-    return (await statusWithin(link, STATUS_TIMEOUT_MS)) ?? unknown;
+    return (await statusWithin(link, STATUS_TIMEOUT_MS)) ?? describeSilent(name);
   } catch {
     return undefined;
   } finally {

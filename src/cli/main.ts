@@ -3,7 +3,7 @@ import { parseWords } from "../actions/words.ts";
 import { holdBackJit } from "../os/jit.ts";
 import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
-import { GLOBAL_ARGS, type Globals, type Invocation, OVERVIEW, printHelp } from "./command.ts";
+import { asksForJson, GLOBAL_ARGS, type Globals, type Invocation, OVERVIEW, printHelp } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { printError, printLine } from "./output.ts";
 
@@ -27,6 +27,8 @@ function printOverview({ program }: Invocation): Promise<void> {
 }
 
 async function run(invocation: Invocation, words: readonly string[]): Promise<void> {
+  // Until the command has read its own flags, a bad global one is reported in the form that they seem to ask for.
+  invocation.json = asksForJson(words);
   const { values, help, rest } = parseWords(GLOBAL_ARGS, words, true);
   const [name, ...others] = rest[0] === "help" && rest.length > 1 ? [...rest.slice(1), "--help"] : rest;
   invocation.globals = values as Globals;

@@ -155,3 +155,18 @@ test("--max-panes closes the oldest, --data-dir finds plugins, and --debug logs 
   expect(home.log()).toMatch(/DEBUG Request: .*close-tab-by-id.*\n.*DEBUG Refused: .*not_found/);
   expect((await run("--data-dir data setup --check")).stdout).toContain(`${home.path}/data\n`);
 });
+
+test("a bad global flag is reported as JSON to a caller that asks for JSON", async () => {
+  await using home = createHome();
+  const { status, stderr } = await home.run(["--sesion", "x", "action", "list-panes", "--json"]);
+  expect([status, JSON.parse(stderr).error]).toEqual([2, "invalid"]);
+});
+
+test("a session whose server is stopped is listed with the time that it started", async () => {
+  await using home = createHome();
+  await home.run(["attach", "-b", "one"]);
+  const listed = async () => JSON.parse((await home.run(["ls", "--json"])).stdout)[0];
+  process.kill((await listed()).server_pid, "SIGSTOP");
+  const stopped = Date.now();
+  expect(Date.parse((await listed()).created_at)).toBeLessThanOrEqual(stopped);
+});

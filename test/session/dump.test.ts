@@ -90,7 +90,7 @@ test("a session started from a dump gives the same dump, whatever was done and w
 });
 
 test("a dump states the common directory once, then the tabs, the template and the swap layouts", () => {
-  const mux = fakeSession(`layout cwd="/work" {
+  const mux = fakeSession(`layout cwd="/srv" {
     tab name="code" split_direction="vertical" {
       pane cwd="app/web" size="30%" purpose="editor"
       pane cwd="app" command="make" focus=true { args "-j" "a b"; }
@@ -99,7 +99,7 @@ test("a dump states the common directory once, then the tabs, the template and t
     swap_tiled_layout name="pile" { tab min_panes=2 { pane stacked=true { children; }; }; }
   }`);
   expect(mux.act("dump-layout")).toBe(`layout {
-    cwd "/work/app"
+    cwd "/srv/app"
     tab name="code" focus=true {
         pane split_direction="vertical" {
             pane cwd="web" size="30%" purpose="editor"
@@ -113,7 +113,7 @@ test("a dump states the common directory once, then the tabs, the template and t
         }
     }
     new_tab_template {
-        pane cwd="/work"
+        pane cwd="/srv"
     }
     swap_tiled_layout name="pile" {
         tab min_panes=2 {
