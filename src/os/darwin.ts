@@ -121,6 +121,8 @@ export const darwin: Platform = {
     libc.proc_pidinfo(other, PROC_PIDLISTFDS, 0, table, table.byteLength);
     return table[1] === PROX_FDTYPE_VNODE || table[3] === PROX_FDTYPE_VNODE;
   },
+  // libproc does not say which signals a process ignores, so a shell's helper can be taken for its command.
+  controlsJobs: (): boolean => false,
   childrenOf(pid: number): number[] {
     const pids = new Int32Array(1024);
     return [...pids.subarray(0, Math.max(0, libc.proc_listchildpids(pid, pids, pids.byteLength)))];

@@ -100,6 +100,12 @@ export const linux: Platform = {
       readlinkSync(`/proc/${one}/fd/${fd}`) === readlinkSync(`/proc/${other}/fd/${fd}`);
     return ifReadable(() => same(0) || same(1)) ?? false;
   },
+  controlsJobs(pid: number): boolean {
+    // To take the terminal back from a job, a shell has to ignore SIGTTOU. Its subshells do not.
+    const SIGTTOU_BIT = 1 << 21;
+    const status = ifReadable(() => readFileSync(`/proc/${pid}/status`, "latin1"));
+    return (Number.parseInt(status?.match(/^SigIgn:.*(\w{8})$/m)?.[1] ?? "0", 16) & SIGTTOU_BIT) !== 0;
+  },
   childrenOf(pid: number): number[] {
     const list = ifReadable(() => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
     return list?.split(" ").filter(Boolean).map(Number) ?? [];

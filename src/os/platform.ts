@@ -42,6 +42,8 @@ export interface Platform {
   directoryOf(pid: number): string | undefined;
   /** Whether two processes have the same standard input, or the same standard output. */
   sharesStreams(one: number, other: number): boolean;
+  /** Whether it is an interactive shell. */
+  controlsJobs(pid: number): boolean;
   childrenOf(pid: number): number[];
   argumentsOf(pid: number): string[] | undefined;
 }

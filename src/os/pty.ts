@@ -134,22 +134,17 @@ export function leadsSession(master: number, pid: number): boolean {
   return libc.tcgetsid(master) === pid;
 }
 
-/** A shell that was given no script. Its commands get jobs of their own, so a child in its job is only a helper. */
-function isInteractiveShell(pid: number): boolean {
-  const [program = "", ...args] = system.argumentsOf(pid) ?? [];
-  return /(^-?|\/)(sh|[bd]?ash|zsh|fish|m?ksh|t?csh|nu)$/.test(program) && args.every((word) => word.startsWith("-"));
-}
-
 /**
  * Goes down from a job's leader for as long as a process has just one child in the job, and hands its input or
- * output on to it. An editor that talks to a language server through pipes is no wrapper.
+ * output on to it. An editor that talks to a language server through pipes is no wrapper. Nor is an interactive
+ * shell: its commands get jobs of their own, so a child in its job is only a helper.
  */
 export function unwrap(leader: number): number {
   const group = libc.getpgid(leader);
   let pid = leader;
   for (let generation = 0; generation < MAX_GENERATIONS; generation++) {
     const [only, ...others] = system.childrenOf(pid).filter((child) => libc.getpgid(child) === group);
-    if (only === undefined || others.length > 0 || !system.sharesStreams(pid, only) || isInteractiveShell(pid)) break;
+    if (only === undefined || others.length > 0 || !system.sharesStreams(pid, only) || system.controlsJobs(pid)) break;
     pid = only;
   }
   return pid;

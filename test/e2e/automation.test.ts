@@ -109,12 +109,15 @@ test("the foreground keys follow nested shells and wrappers, and stop at a progr
   await expectForeground(["sh", "-c", withHelper], deep);
 });
 
-test.if(needs("bash"))("a shell at its prompt is in the foreground, whatever helper it has", async () => {
-  await using mux = await startHeadless();
-  await mux.action("write-chars", "bash --norc\rexec 2> >(cat); cd /usr; echo moved-$?\r");
-  await expectPaneText(mux, "0", "moved-0");
-  expect((await mux.panes())[0]).toMatchObject({ foreground_command: ["bash", "--norc"], foreground_cwd: "/usr" });
-});
+test.if(needs("bash") && process.platform === "linux")(
+  "a shell at its prompt is in the foreground, whatever helper it has",
+  async () => {
+    await using mux = await startHeadless();
+    await mux.action("write-chars", "bash --norc\rexec 2> >(cat); cd /usr; echo moved-$?\r");
+    await expectPaneText(mux, "0", "moved-0");
+    expect((await mux.panes())[0]).toMatchObject({ foreground_command: ["bash", "--norc"], foreground_cwd: "/usr" });
+  },
+);
 
 test("submissions do not interleave, and one for a program that has ended exits 5", async () => {
   await using mux = await startHeadless();
