@@ -1,15 +1,12 @@
 import { expect, test } from "bun:test";
-import { zellijActions } from "../../src/actions/bindings/zellij.ts";
-import { ACTIONS } from "../../src/actions/registry.ts";
 import { eventually, expectTabs, startSession } from "../support/index.ts";
 
 const bound = (actions: string) => `keybinds { normal { bind "Alt t" { ${actions}; }; }; }\n`;
-const lacking = [...zellijActions()].find(([, { action, form }]) => !ACTIONS.has(action) && form.syntax === "")?.[0];
 
-test.if(lacking !== undefined)("a key bound to an action that girih lacks says so, and does the rest", async () => {
-  await using mux = await startSession({ config: bound(`${lacking}; NewTab`) });
+test("a key bound to an action that girih lacks says so, and does the rest", async () => {
+  await using mux = await startSession({ config: bound('MessagePlugin "strider"; NewTab') });
   mux.press("Alt t");
-  await mux.waitFor(`${lacking} has no effect in this version of girih.`);
+  await mux.waitFor("MessagePlugin has no effect in this version of girih.");
   await expectTabs(mux, ["Tab #1", "Tab #2 *"]);
 });
 
