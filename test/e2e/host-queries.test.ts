@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { encodeFrame, FrameKind } from "../../src/protocol/frames.ts";
 import { namespaced } from "../../src/server/notifications.ts";
-import { connect } from "../server/peer.ts";
+import { connect, onTerminalText } from "../server/peer.ts";
 import { eventually, expectLayout, expectPaneText, type Session, startHeadless } from "../support/index.ts";
 
 const DA1 = "\x1b[?62;22c";
@@ -12,8 +12,8 @@ const background = (shade: string) => `\x1b]11;rgb:${shade}/${shade}/${shade}\x1
 async function scriptedHost(session: Session, env = {}) {
   const peer = await connect(session);
   let unread = "";
-  peer.socket.on("data", (bytes) => {
-    unread += bytes;
+  onTerminalText(peer, (text) => {
+    unread += text;
   });
   peer.send({ type: "attach", protocol: 1, window: { columns: 200, rows: 30 }, env });
   const host = {

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { encodeFrame, FrameKind } from "../../src/protocol/frames.ts";
-import { connect } from "../server/peer.ts";
+import { connect, onTerminalText } from "../server/peer.ts";
 import { eventually, type Session, startHeadless } from "../support/index.ts";
 
 const PLAIN = "\x1b[?62;22c";
@@ -17,8 +17,8 @@ const PICTURES = {
 async function hostThatSays(session: Session, answers: string, cell = { width: 10, height: 18 }) {
   const peer = await connect(session);
   let heard = "";
-  peer.socket.on("data", (bytes) => {
-    heard += bytes;
+  onTerminalText(peer, (text) => {
+    heard += text;
   });
   const window = { columns: 80, rows: 24, width: 80 * cell.width, height: 24 * cell.height };
   peer.send({ type: "attach", protocol: 1, window, env: {} });
@@ -64,8 +64,9 @@ test("a picture is left alone by typing, and comes back with its tab", async () 
   await show(mux, PICTURES.Sixel);
   await host.hears(SIXEL_START);
   host.forget();
-  host.say("typed");
-  await host.hears("typed");
+  // One character, since an echo of several may be drawn in parts.
+  host.say("^");
+  await host.hears("^");
   await mux.action("new-tab", "--name", "second");
   await host.hears("second");
   expect(host.heard()).not.toContain(SIXEL_START);

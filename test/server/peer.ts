@@ -33,3 +33,13 @@ export async function connect(session: Session) {
   };
   return { socket, send, next, request, [Symbol.dispose]: () => void socket.destroy() };
 }
+
+/** Passes on what the server draws, without the frames that it comes in. */
+export function onTerminalText(peer: Awaited<ReturnType<typeof connect>>, listener: (text: string) => void): void {
+  const decoder = new TextDecoder();
+  const frames = new FrameReader(MAX_REPLY_BYTES, {
+    message: () => {},
+    terminal: (bytes) => listener(decoder.decode(bytes, { stream: true })),
+  });
+  peer.socket.on("data", (bytes) => frames.feed(bytes));
+}
