@@ -1,0 +1,65 @@
+import { dirname, join, resolve } from "node:path";
+import { linkTarget } from "../os/links.ts";
+import { configHome, homeFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
+
+export const MAX_LINKS = 40;
+
+function baseFolder(named: string | undefined, fallback: string): string {
+  return named?.startsWith("/") ? named : `${homeFolder()}/${fallback}`;
+}
+
+export function cacheHome(): string {
+  return baseFolder(process.env.XDG_CACHE_HOME, ".cache");
+}
+
+export function dataHome(): string {
+  return baseFolder(process.env.XDG_DATA_HOME, ".local/share");
+}
+
+/** The path with its first symbolic link replaced by what that points to. Undefined if it has none. */
+function followFirstLink(path: string): string | undefined {
+  const names = path.split("/");
+  for (let count = 2; count <= names.length; count++) {
+    const link = names.slice(0, count).join("/");
+    const target = linkTarget(link);
+    if (target !== undefined) return resolve(dirname(link), target, ...names.slice(count));
+  }
+  return undefined;
+}
+
+/** A path as it reads after each link on its way, so that the links are guarded too. It need not exist. */
+function spellingsOf(path: string): string[] {
+  const spellings: string[] = [];
+  let next: string | undefined = resolve(path);
+  while (next !== undefined && spellings.length <= MAX_LINKS) {
+    spellings.push(next);
+    next = followFirstLink(next);
+  }
+  return spellings;
+}
+
+/** What would let a plugin grant itself permissions, read a token or have a command run: girih's files and Zellij's. */
+export function hiddenPaths(configFile: string | undefined): string[] {
+  const { ZELLIJ_CONFIG_DIR, ZELLIJ_CONFIG_FILE } = process.env;
+  const library = `${homeFolder()}/Library`;
+  const onMac = (folder: string): string[] =>
+    process.platform === "darwin" ? [`${library}/${folder}/org.Zellij-Contributors.Zellij`] : [];
+  const configFolders = [
+    `${configHome()}/girih`,
+    `${configHome()}/zellij`,
+    `${homeFolder()}/.config/zellij`,
+    "/etc/zellij",
+    ...onMac("Application Support"),
+    ...(ZELLIJ_CONFIG_DIR ? [ZELLIJ_CONFIG_DIR] : []),
+  ];
+  const paths = [
+    runtimeFolder(),
+    stateFolder(),
+    ...[dataHome(), cacheHome()].flatMap((base) => [`${base}/girih`, `${base}/zellij`]),
+    ...onMac("Caches"),
+    // Those who keep their dotfiles in a repository often link these one by one.
+    ...configFolders.flatMap((folder) => ["", "config.kdl", "layouts", "plugins"].map((name) => join(folder, name))),
+    ...[configFile, ZELLIJ_CONFIG_FILE].filter((file): file is string => Boolean(file)),
+  ];
+  return [...new Set(paths.flatMap(spellingsOf))];
+}
