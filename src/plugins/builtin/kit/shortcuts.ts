@@ -143,3 +143,8 @@ export function keysText(shortcuts: readonly Shortcut[]): string {
   const texts = shortcuts.map((key) => shortcutText(key, common));
   return `${common.length > 0 ? `${common.join("-")} + ` : ""}<${texts.join(separatorFor(texts))}>`;
 }
+
+/** A key's name as bars and pages show it: `Ctrl a`, `ENTER`, `Alt ←`. */
+export function keyLabel(name: KeyName): string {
+  return shortcutText(shortcut(name, []), []);
+}
