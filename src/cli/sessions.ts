@@ -1,12 +1,11 @@
-import { existsSync, readSync, rmSync } from "node:fs";
+import { readSync } from "node:fs";
 import type { ArgValues } from "../actions/arg.ts";
-import { logPath } from "../os/log.ts";
-import { isSameSession, socketPaths } from "../os/paths.ts";
-import { isSaved, listSaves, removeSave } from "../os/saves.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import { isSameSession } from "../os/paths.ts";
+import { failed, type UserError } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { liveSessions, noSession, oldestFirst, requireAnswer, requireLink, unknownSession } from "./find-session.ts";
-import { Link } from "./link.ts";
+import { endSession, forEachSession, removeSession } from "../roster/removal.ts";
+import { liveSessions, noSession, oldestFirst } from "../roster/sessions.ts";
+import { exitedSessions } from "../roster/survey.ts";
 import { printError, printLine } from "./output.ts";
 import type { LIST_ARGS } from "./session-commands.ts";
 
@@ -40,12 +39,7 @@ function describe({ name, created_at, exited }: SessionInfo, colored: boolean): 
 
 async function allSessions(): Promise<SessionInfo[]> {
   const live = await liveSessions();
-  const names = new Set(live.map(({ name }) => name));
-  const exited = listSaves().flatMap(({ name, createdAt }): SessionInfo[] => {
-    const created_at = new Date(createdAt).toISOString();
-    return names.has(name) ? [] : [{ name, exited: true, created_at, clients: 0, server_pid: null, version: null }];
-  });
-  return [...live, ...exited].sort(oldestFirst);
+  return [...live, ...exitedSessions(live)].sort(oldestFirst);
 }
 
 export async function listSessions(args: ArgValues<typeof LIST_ARGS>): Promise<void> {
@@ -62,40 +56,16 @@ function noneActive(): UserError {
   return noSession("No active zellij sessions found.");
 }
 
-async function end(link: Link): Promise<void> {
-  await link.request({ name: "quit" });
-  await link.gone;
-}
-
-export async function killSession(name: string): Promise<void> {
-  const link = await requireLink(name);
-  const session = await requireAnswer(link);
-  // Former names are kept for the session's own panes. Anyone else means a session that is no longer there.
-  if (link.isFormerName && !isSameSession(name, process.env.ZELLIJ_SESSION_NAME)) {
-    link.close();
-    throw noSession(`Session "${name}" has been renamed to "${session.name}".`, "To end it, give that name.");
-  }
-  // The server saves as it ends, but by then could not tell us that it has failed to.
-  await link.request({ name: "save-session" }).catch((error: unknown) => {
-    if (error instanceof UserError && error.code === "failed") printError(error.message);
-  });
-  await end(link);
+export function killSession(name: string): Promise<void> {
+  return endSession(name, { own: process.env.ZELLIJ_SESSION_NAME, warn: printError });
 }
 
 export async function deleteSession(name: string, force: boolean): Promise<void> {
-  const answering = await Link.open(name);
-  const link = answering?.isFormerName ? undefined : answering;
-  if (link && !force) throw failed(`Session "${name}" is running.`, "Use --force to end it and delete it.");
-  if (link) {
-    await requireAnswer(link);
+  await removeSession(name, () => {
+    if (!force) throw failed(`Session "${name}" is running.`, "Use --force to end it and delete it.");
     // Ending a session hangs up on whatever runs in it, and we may be running in it.
     process.on("SIGHUP", () => {});
-    await end(link);
-  }
-  const remains = [...(answering ? [] : socketPaths(name)), logPath(name)].filter((path) => existsSync(path));
-  if (!link && remains.length === 0 && !isSaved(name)) throw unknownSession(name);
-  removeSave(name);
-  for (const path of remains) rmSync(path, { force: true });
+  });
   printLine(`Session: "${name}" successfully deleted.`);
 }
 
@@ -108,7 +78,6 @@ function readAnswer(): string {
   }
 }
 
-/** One failure does not spare the rest. The caller's own session comes last, since the caller may end with it. */
 async function forAll(
   sessions: readonly SessionInfo[],
   question: string | undefined,
@@ -119,14 +88,7 @@ async function forAll(
     printLine(`${question} ${names.join(", ")}? [y/N]`);
     if (!/^y(es)?$/i.test(readAnswer().trim())) throw failed("Nothing was done.", "Answer y, or give --yes.");
   }
-  const own = names.find((name) => isSameSession(name, process.env.ZELLIJ_SESSION_NAME));
-  const failures: string[] = [];
-  for (const name of names.toSorted((a, b) => Number(a === own) - Number(b === own))) {
-    await act(name).catch((error: unknown) => {
-      if (!(error instanceof UserError && error.code === "no_session")) failures.push(messageOf(error));
-    });
-  }
-  if (failures.length > 0) throw failed(failures.join("\n"));
+  await forEachSession(names, process.env.ZELLIJ_SESSION_NAME, act);
 }
 
 export async function killAllSessions(yes: boolean): Promise<void> {

@@ -13,11 +13,12 @@ import type {
   SwitchTarget,
   Window,
 } from "../protocol/messages.ts";
+import { Link } from "../roster/link.ts";
+import { describeSession, liveSessions, noSession, notRunning } from "../roster/sessions.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";
-import { describeSession, liveSessions, noSession, notRunning, onlySession } from "./find-session.ts";
-import { Link } from "./link.ts";
+import { onlySession } from "./find-session.ts";
 import { printError, printLine } from "./output.ts";
 import { notInThisVersion } from "./unavailable.ts";
 

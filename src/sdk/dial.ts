@@ -1,7 +1,8 @@
 import { createConnection, type Socket } from "node:net";
-import { notRunning, onlySession } from "../cli/find-session.ts";
+import { onlySession } from "../cli/find-session.ts";
 import { socketNames, socketPaths } from "../os/paths.ts";
 import type { SessionInfo } from "../protocol/info.ts";
+import { notRunning } from "../roster/sessions.ts";
 import { toGirihError } from "./error.ts";
 
 function dialPath(path: string): Promise<Socket | undefined> {

@@ -11,8 +11,8 @@ import { loadSaved, type Saved } from "../config/load.ts";
 import type { Options } from "../config/options.ts";
 import type { Size } from "../layout/rect.ts";
 import { close } from "../os/descriptor.ts";
-import { checkSessionName, FORMER_SUFFIX, socketNames, socketPath } from "../os/paths.ts";
-import { isSaved, savedNames } from "../os/saves.ts";
+import { checkSessionName, FORMER_SUFFIX, socketPath } from "../os/paths.ts";
+import { isSaved } from "../os/saves.ts";
 import { connectTo } from "../os/socket.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
@@ -23,8 +23,8 @@ import {
   type StartFlags,
   type StartOrder,
 } from "../protocol/messages.ts";
+import { freshName } from "../roster/names.ts";
 import { restoreSession } from "./saving/restore.ts";
-import { freshName } from "./session-names.ts";
 
 /** What decides which files are read, and so is needed to read them again. */
 export interface ConfigSource {
@@ -105,9 +105,7 @@ export async function found(order: StartOrder): Promise<Founded> {
   const inLayout = readLayer(layout.config ?? [], configContext(cwd), { below: saved.layer, flags }).layer;
   const startLayers = [inLayout, { options: flags }];
   const config = combine([saved.layer, ...startLayers]);
-  const name = checkSessionName(
-    order.name ?? config.options.session_name ?? freshName([...socketNames(), ...savedNames()]),
-  );
+  const name = checkSessionName(order.name ?? config.options.session_name ?? freshName());
   if (!restored && isSaved(name) && !isLive(name)) {
     if (!config.options.attach_to_session && !order.resurrect) throw heldByExited(name);
     return found({ ...order, name, resurrect: order.resurrect ?? "waiting" });

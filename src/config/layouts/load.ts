@@ -40,7 +40,7 @@ function loadBuiltin(name: string, folder: string | undefined): Layout {
   if (name === "default") return defaultLayout();
   const text = builtinLayoutText(name);
   if (text === undefined) {
-    const names = [...new Set([...layoutNamesIn(folder), ...builtinLayoutNames()])];
+    const names = [...new Set([...layoutNamesIn(folder).filter((own) => !own.includes(".")), ...builtinLayoutNames()])];
     throw failed(
       `There is no layout ${JSON.stringify(name)}${folder ? ` in ${folder} or` : ""} among the built-in ones.`,
       nearestHint(name, names) ?? `The layouts are: ${names.join(", ")}.`,
@@ -53,10 +53,10 @@ function loadBuiltin(name: string, folder: string | undefined): Layout {
   });
 }
 
-function layoutNamesIn(folder: string | undefined): string[] {
+export function layoutNamesIn(folder: string | undefined): string[] {
   try {
     const files = folder === undefined ? [] : readdirSync(folder).sort();
-    return files.flatMap((file) => /^([^.]+)\.kdl$/.exec(file)?.[1] ?? []);
+    return files.flatMap((file) => /^([^.].*)(?<!\.swap)\.kdl$/.exec(file)?.[1] ?? []);
   } catch {
     return [];
   }

@@ -38,6 +38,8 @@ export class Saver {
   /** What has gone wrong and been said, which is not said again while it lasts. */
   private readonly complaints = new Map<"save" | "hook", string>();
   private unseen: unknown;
+  /** When this server last wrote a save, in milliseconds since the epoch. */
+  savedAt: number | undefined;
 
   constructor(private readonly server: Server) {
     const { loop } = server;
@@ -153,6 +155,7 @@ export class Saver {
       this.lastOutline = undefined;
       throw error;
     }
+    this.savedAt = Date.now();
     this.complaints.delete("save");
   }
 

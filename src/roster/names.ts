@@ -1,3 +1,6 @@
+import { socketNames } from "../os/paths.ts";
+import { savedNames } from "../os/saves.ts";
+
 const ADJECTIVES =
   "amber azure bold brave bright calm clever cobalt coral crisp dapper eager even fleet gentle gilded glad golden " +
   "hardy ivory jade keen kind lively lucid mellow merry nimble noble olive patient plucky polished proud quick quiet " +
@@ -12,8 +15,9 @@ function pick(words: string): string {
   return list[Math.floor(Math.random() * list.length)]!;
 }
 
-/** An `adjective-noun` that is not among `taken`. */
-export function freshName(taken: readonly string[]): string {
+/** An `adjective-noun` that no session has, running or saved. */
+export function freshName(): string {
+  const taken = [...socketNames(), ...savedNames()];
   const PLAIN_TRIES = 100;
   for (let tries = 0; ; tries++) {
     const name = `${pick(ADJECTIVES)}-${pick(NOUNS)}${tries < PLAIN_TRIES ? "" : `-${tries}`}`;

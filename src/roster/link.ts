@@ -11,7 +11,7 @@ import {
   type ServerMessage,
 } from "../protocol/messages.ts";
 
-/** A command's connection to a session's server, for one request at a time. */
+/** A connection to a session's server, for one request at a time. */
 export class Link {
   private socket: Bun.Socket | undefined;
   private unsent: Uint8Array = new Uint8Array();

@@ -1,0 +1,104 @@
+import { socketNames, socketPath, statsOf } from "../os/paths.ts";
+import { failed, UserError } from "../protocol/errors.ts";
+import type { SessionInfo } from "../protocol/info.ts";
+import { Link } from "./link.ts";
+
+/** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */
+const STATUS_TIMEOUT_MS = 2000;
+/** Longer, since the command fails. */
+const ANSWER_TIMEOUT_MS = 5000;
+
+export function noSession(message: string, hint?: string): UserError {
+  return new UserError({ code: "no_session", message, hint });
+}
+
+export function unknownSession(name: string): UserError {
+  return noSession(`There is no session named ${JSON.stringify(name)}.`, "Run `girih list-sessions` to see them.");
+}
+
+export async function notRunning(name: string): Promise<UserError> {
+  if (!(await import("../os/saves.ts")).isSaved(name)) return unknownSession(name);
+  return noSession(`Session ${JSON.stringify(name)} has exited.`, `\`girih attach ${name}\` resurrects it.`);
+}
+
+/** Runs something later, and returns what cancels that. A server passes its own, since the runtime's cannot wake it. */
+export type After = (milliseconds: number, run: () => void) => () => void;
+
+function afterTimeout(milliseconds: number, run: () => void): () => void {
+  const timer = setTimeout(run, milliseconds);
+  return () => clearTimeout(timer);
+}
+
+/** Undefined if the answer takes longer. */
+export async function within<Answer>(
+  answer: Promise<Answer>,
+  limitMs: number,
+  after: After = afterTimeout,
+): Promise<Answer | undefined> {
+  const silent = Promise.withResolvers<undefined>();
+  const cancel = after(limitMs, () => silent.resolve(undefined));
+  try {
+    return await Promise.race([answer, silent.promise]);
+  } finally {
+    cancel();
+  }
+}
+
+/** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
+export async function requireAnswer(link: Link, after?: After): Promise<SessionInfo> {
+  const session = await within(link.status(), ANSWER_TIMEOUT_MS, after);
+  if (session) return session;
+  link.close();
+  throw failed(
+    `Session "${link.name}" has not answered for ${ANSWER_TIMEOUT_MS / 1000} s, and is left as it is.`,
+    "If its server is stuck, end that process with `kill -9`: another takes the session over.",
+  );
+}
+
+/** Its socket was made when it started, and nothing more is known. */
+function describeSilent(name: string): SessionInfo {
+  const created = statsOf(socketPath(name))?.mtime ?? new Date();
+  return { name, exited: false, created_at: created.toISOString(), clients: 0, server_pid: null, version: null };
+}
+
+/** Undefined if no such session is running. */
+export async function askSession<Answer>(
+  name: string,
+  ask: (link: Link) => Promise<Answer>,
+  ifSilent: (session: SessionInfo) => Answer,
+  after?: After,
+): Promise<Answer | undefined> {
+  const link = await Link.open(name);
+  if (!link) return undefined;
+  try {
+    return (await within(ask(link), STATUS_TIMEOUT_MS, after)) ?? ifSilent(describeSilent(name));
+  } catch {
+    return undefined;
+  } finally {
+    link.close();
+  }
+}
+
+export function describeSession(name: string): Promise<SessionInfo | undefined> {
+  return askSession(
+    name,
+    (link) => link.status(),
+    (silent) => silent,
+  );
+}
+
+export function oldestFirst(a: SessionInfo, b: SessionInfo): number {
+  return Date.parse(a.created_at) - Date.parse(b.created_at);
+}
+
+/** Oldest first. */
+export async function liveSessions(): Promise<SessionInfo[]> {
+  const sessions = await Promise.all(socketNames().map(describeSession));
+  return sessions.filter((session) => session !== undefined).sort(oldestFirst);
+}
+
+export async function requireLink(name: string): Promise<Link> {
+  const link = await Link.open(name);
+  if (link) return link;
+  throw await notRunning(name);
+}
