@@ -53,6 +53,9 @@ export function hiddenPaths(configFile: string | undefined): string[] {
     ...(ZELLIJ_CONFIG_DIR ? [ZELLIJ_CONFIG_DIR] : []),
   ];
   const paths = [
+    // The server's memory and environment are files there.
+    "/proc",
+    "/sys",
     runtimeFolder(),
     stateFolder(),
     ...[dataHome(), cacheHome()].flatMap((base) => [`${base}/girih`, `${base}/zellij`]),
