@@ -1,0 +1,231 @@
+import { EvalFlags, JSException, type JSValueHandle, QuickJS } from "quickjs-wasi";
+import type { Size } from "../../../layout/rect.ts";
+import { failed, messageOf } from "../../../protocol/errors.ts";
+import { text } from "../../contract/shape.ts";
+import type { Entry, SandboxOrder } from "../contract.ts";
+import type { Guest, GuestFacts, GuestHost, StartGuest } from "../guest.ts";
+import { MAX_OUTPUT_BYTES, MEBIBYTE } from "../limits.ts";
+import { engine } from "./engine.ts";
+import { MAX_HEAP_BYTES, MAX_STACK_BYTES, OWN, placeOf, uncaught } from "./faults.ts";
+import { makeAsk, makeComponents, makeConsole, makeRuntime, makeTimers, type Runtime } from "./inside.ts";
+import { type CommandAnswer, type CommandRequest, fromBytes, type Opening, toBytes } from "./messages.ts";
+import { checked, offeredFunctions } from "./offered.ts";
+import { Sources } from "./sources.ts";
+
+const API_MODULE = `${OWN}plugin`;
+/** Modules are compiled under this prefix, and never run, to learn which files the plugin is made of. */
+const SURVEY = `${OWN}survey/`;
+/** How long QuickJS has to unwind when it is told to stop, which is what gives the file and line. */
+const UNWIND_MS = 250;
+
+type HostFunction = (...args: unknown[]) => unknown;
+
+class ScriptGuest implements Guest {
+  readonly #host: GuestHost;
+  readonly #sources: Sources;
+  readonly #offered: readonly string[];
+  readonly #functions: ReadonlyMap<string, HostFunction>;
+  /** The reasons of rejected promises that have no handler yet. */
+  readonly #rejections = new Map<number, JSValueHandle>();
+  #order: SandboxOrder;
+  #vm!: QuickJS;
+  #runtime!: JSValueHandle;
+  /** Why the plugin must end, whatever it catches. */
+  #doom: { error: Error; since: number } | undefined;
+
+  constructor(order: SandboxOrder, host: GuestHost) {
+    this.#order = order;
+    this.#host = host;
+    this.#sources = new Sources(order.file, order.mounts.hidden);
+    const offered = offeredFunctions(() => this.#order);
+    this.#offered = Object.keys(offered);
+    this.#functions = new Map(
+      Object.entries({
+        ...offered,
+        now: () => performance.now(),
+        log: checked([text], (line) => host.log(line)),
+        command: (name: unknown, payload: unknown) => this.#command({ name: String(name), payload }),
+      }) as [string, HostFunction][],
+    );
+  }
+
+  get facts(): GuestFacts {
+    return { version: undefined, takesPipes: true, sources: [...this.#sources.paths], workers: [] };
+  }
+
+  async prepare(): Promise<void> {
+    this.#vm = await QuickJS.create({
+      wasm: await engine(),
+      memoryLimit: MAX_HEAP_BYTES,
+      maxStackSize: MAX_STACK_BYTES,
+      interruptHandler: () => this.#mustStop(),
+      onUnhandledRejection: (promise, reason, isHandled) => {
+        this.#rejections.get(promise.identity)?.dispose();
+        if (isHandled) this.#rejections.delete(promise.identity);
+        else this.#rejections.set(promise.identity, reason.dup());
+      },
+      moduleLoader: {
+        normalize: (importer, specifier) => withoutStack(() => this.#resolve(importer, specifier)),
+        load: (name) => withoutStack(() => this.#source(name)),
+      },
+    });
+  }
+
+  /** Finds the plugin's files. A fault in one waits for `load`, so that the file is watched and can be mended. */
+  survey(): this {
+    const name = SURVEY + this.#sources.entry;
+    try {
+      this.#vm.compile(this.#source(name), name, EvalFlags.TYPE_MODULE);
+    } catch (error) {
+      if (this.#doom) throw this.#doom.error;
+      if (error instanceof JSException) error.dispose();
+    }
+    return this;
+  }
+
+  call(entry: Entry, message: Uint8Array): boolean {
+    return this.#guarded(() => {
+      if (entry === "load") this.#load(fromBytes<Opening>(message));
+      else this.#enter(entry, new TextDecoder().decode(message)).dispose();
+      return this.#finish();
+    });
+  }
+
+  render({ rows, columns }: Size): string {
+    return this.#guarded(() => {
+      const content = this.#enter("render", JSON.stringify({ rows, columns })).consume((drawn) =>
+        this.#take(drawn, "The plugin drew"),
+      );
+      this.#finish();
+      return content;
+    });
+  }
+
+  change(changes: Partial<Pick<SandboxOrder, "mounts" | "env">>): void {
+    this.#order = { ...this.#order, ...changes };
+  }
+
+  stop(): void {
+    this.#vm.dispose();
+  }
+
+  #resolve(importer: string, specifier: string): string {
+    const prefix = importer.startsWith(SURVEY) ? SURVEY : "";
+    if (specifier === "girih/plugin") return prefix + API_MODULE;
+    if (importer === `${OWN}runtime`) return this.#sources.entry;
+    return prefix + this.#sources.resolve(importer.slice(prefix.length), specifier);
+  }
+
+  #source(name: string): string {
+    if (name === SURVEY + API_MODULE) return "";
+    if (name !== API_MODULE) return this.#sources.read(name.startsWith(SURVEY) ? name.slice(SURVEY.length) : name);
+    const names = this.#runtime.getProp("api").consume((api) => api.keys());
+    const key = JSON.stringify(API_MODULE);
+    return `export const { ${names.join(", ")} } = globalThis[${key}]; delete globalThis[${key}];`;
+  }
+
+  #load({ configuration, commands }: Opening): void {
+    const vm = this.#vm;
+    const bootstrap = `(bridge) => {
+      const ask = (${makeAsk})(bridge);
+      return (${makeRuntime})({
+        ask,
+        commands: ${JSON.stringify(commands)},
+        offered: ${JSON.stringify(this.#offered)},
+        components: (${makeComponents})(ask),
+        console: (${makeConsole})(ask),
+        makeTimers: ${makeTimers},
+        importPlugin: () => import("plugin"),
+      });
+    }`;
+    const bridge = vm.newFunction("bridge", (name, args) => withoutStack(() => this.#answer(name, args)));
+    this.#runtime = vm.callFunction(vm.evalCode(bootstrap, `${OWN}runtime`), vm.undefined, bridge);
+    vm.global.setProp(API_MODULE, this.#runtime.getProp("api"));
+    this.#enter("begin");
+    this.#runJobs();
+    this.#enter("load", JSON.stringify(configuration));
+  }
+
+  #enter(method: Exclude<keyof Runtime, "api">, json = ""): JSValueHandle {
+    using target = this.#runtime.getProp(method);
+    using argument = this.#vm.newString(json);
+    return this.#vm.callFunction(target, this.#vm.undefined, argument);
+  }
+
+  #runJobs(): void {
+    this.#vm.executePendingJobs();
+    for (const reason of this.#rejections.values()) throw new JSException(reason);
+  }
+
+  #finish(): boolean {
+    this.#runJobs();
+    return this.#enter("finish").consume((wanted) => wanted.toBoolean());
+  }
+
+  #take(value: JSValueHandle | undefined, subject: string): string {
+    if (!value?.isString) throw failed(`${subject} something that is not text.`);
+    const taken = value.length > MAX_OUTPUT_BYTES ? undefined : value.toString();
+    if (taken !== undefined && Buffer.byteLength(taken) <= MAX_OUTPUT_BYTES) return taken;
+    throw failed(`${subject} more than ${MAX_OUTPUT_BYTES / MEBIBYTE} MiB at once.`);
+  }
+
+  #answer(name: JSValueHandle | undefined, args: JSValueHandle | undefined): JSValueHandle {
+    // One of these can take as long as many thousand instructions, which is how often QuickJS asks.
+    if (this.#mustStop()) throw this.#doom!.error;
+    const run = this.#functions.get(this.#take(name, "The plugin sent"))!;
+    const result = run(...JSON.parse(this.#take(args, "The plugin sent")));
+    return result === undefined ? this.#vm.undefined : this.#vm.newString(JSON.stringify(result));
+  }
+
+  #command(request: CommandRequest): unknown {
+    let reply: Uint8Array | undefined;
+    try {
+      reply = this.#host.command(toBytes(request));
+    } catch (error) {
+      this.#condemn(error as Error);
+      throw error;
+    }
+    const { value, refusal } = reply ? fromBytes<CommandAnswer>(reply) : ({} as CommandAnswer);
+    if (refusal !== undefined) throw failed(refusal);
+    return value;
+  }
+
+  #condemn(error: Error | undefined): void {
+    if (error) this.#doom ??= { error, since: performance.now() };
+  }
+
+  #mustStop(): boolean {
+    if (!this.#doom) this.#condemn(this.#host.interruption());
+    if (!this.#doom) return false;
+    // It has not unwound. An exception from here passes through QuickJS, which is never entered again.
+    if (performance.now() - this.#doom.since > UNWIND_MS) throw this.#doom.error;
+    return true;
+  }
+
+  #guarded<Result>(run: () => Result): Result {
+    try {
+      const result = run();
+      if (!this.#doom) return result;
+    } catch (error) {
+      if (!this.#doom) throw error instanceof JSException || error instanceof RangeError ? uncaught(error) : error;
+      const place = error instanceof JSException && placeOf(error.stack);
+      if (place) throw failed(`${place}: ${this.#doom.error.message}`);
+    }
+    throw this.#doom.error;
+  }
+}
+
+/** An error that enters QuickJS would take our stack with it, in place of the plugin's. */
+function withoutStack<Result>(run: () => Result): Result {
+  try {
+    return run();
+  } catch (error) {
+    throw error instanceof JSException ? error : Object.assign(new Error(messageOf(error)), { stack: "" });
+  }
+}
+
+export const startScript: StartGuest = async (order, host) => {
+  const guest = new ScriptGuest(order, host);
+  await guest.prepare();
+  return () => guest.survey();
+};

@@ -1,0 +1,4 @@
+declare module "quickjs-wasi/quickjs.wasm" {
+  const path: string;
+  export default path;
+}
