@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Layout } from "../config/layout.ts";
+import type { Layout, TabSpec } from "../config/layout.ts";
 import {
   type AttributeWith,
   attributesWith,
@@ -13,6 +13,7 @@ import { failed, invalid, UserError } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
 import { leadingClient, viewers } from "../session/lookup.ts";
 import { inheritedFolder, shellFolder } from "../session/programs.ts";
+import { changeTab } from "../session/specs.ts";
 import { type Arg, type ArgOptions, type ArgValues, arg, toExtent } from "./arg.ts";
 import type { Context } from "./define.ts";
 
@@ -71,6 +72,17 @@ export const LAYOUT_ARGS = {
   layoutDir: arg.path({ needs: ["layout"], help: "Where to look for a layout's name" }),
 };
 
+/** A plugin can write a layout and open it as a key would, so only one from the command line may allow `ExecCmd`. */
+function withoutGrants(layout: Layout): Layout {
+  const strip = (tab: TabSpec): TabSpec =>
+    changeTab(tab, ({ program }) => {
+      if (program.kind !== "plugin") return {};
+      const { mayExec: _, ...rest } = program;
+      return { program: rest };
+    });
+  return { ...layout, tabs: layout.tabs.map(strip), newTab: strip(layout.newTab) };
+}
+
 /**
  * Reads the layout that the arguments name, and hands it on with the context as it is by then: a download takes
  * time, in which the client may leave.
@@ -93,7 +105,8 @@ export function withLayout<Result>(
   }
   return andThen(loading instanceof Promise ? loading.catch(refuse) : loading, (loaded) => {
     if (session.tabs.length === 0) throw failed("The session ended while the layout was being read.");
-    return use({ ...context, client: viewers(session).includes(client) ? client : leadingClient(session) }, loaded);
+    const current = { ...context, client: viewers(session).includes(client) ? client : leadingClient(session) };
+    return use(current, context.caller ? loaded : withoutGrants(loaded));
   });
 }
 

@@ -1,4 +1,6 @@
+import { expand } from "../layout/index.ts";
 import type { Direction } from "../layout/rect.ts";
+import * as background from "../session/background.ts";
 import {
   focusedPane,
   focusIn,
@@ -10,11 +12,12 @@ import {
   stepFrom,
 } from "../session/focus.ts";
 import { arriveAt } from "../session/guests.ts";
-import { activeTab, requirePane } from "../session/lookup.ts";
+import { activeTab, isTiled, requirePane, tabOf } from "../session/lookup.ts";
 import { requireMovable } from "../session/panes.ts";
 import { arg } from "./arg.ts";
 import { directionArg, nothingToDo } from "./common.ts";
 import { type Action, type Context, defineAction } from "./define.ts";
+import { targetPane } from "./targets.ts";
 
 const direction = directionArg({ positional: true, required: true, help: "Which way to go" });
 
@@ -82,7 +85,7 @@ export const focusLastPane = defineAction({
     const { session, client } = context;
     const tab = activeTab(session, client);
     const pane = session.panes[focusIn(client, tab).previous ?? ""];
-    if (pane?.tabId === tab.id) focusPane(session, client, pane);
+    if (pane?.tabId === tab.id && !pane.hidden) focusPane(session, client, pane);
     else nothingToDo(context, "No other pane of this tab has had the focus.");
   },
 });
@@ -93,7 +96,49 @@ export const focusPaneId = defineAction({
   args: { paneId: arg.paneId({ positional: true, required: true, help: "The pane to focus" }) },
   run({ session, client }, { paneId }) {
     const pane = requirePane(session, paneId);
-    requireMovable(session, pane);
-    focusPane(session, client, pane);
+    if (!pane.hidden) requireMovable(session, pane);
+    background.showPane(session, client, pane, { focus: true });
   },
+});
+
+/** Unlike a target, it may be a plugin that runs in the background. */
+const anyPane = arg.paneId({ positional: true, required: true, help: "The pane" });
+
+export const hidePane = defineAction({
+  name: "hide-pane",
+  summary: "Take a pane out of sight and leave it running.",
+  internal: true,
+  args: { pane: anyPane },
+  run: ({ session }, args) => background.hidePane(session, background.requireAnyPane(session, args.pane)),
+});
+
+export const showPane = defineAction({
+  name: "show-pane",
+  summary: "Bring a pane into sight. One that had no place gets one in the active tab.",
+  internal: true,
+  args: {
+    pane: anyPane,
+    floating: arg.flag({ help: "If it was hidden, let it float" }),
+    inPlace: arg.flag({ help: "If it was hidden, show it in the focused pane's place" }),
+    noFocus: arg.flag({ help: "Leave everyone's focus where it is" }),
+  },
+  run({ session, client }, { floating = false, inPlace, noFocus, ...args }) {
+    const pane = background.requireAnyPane(session, args.pane);
+    background.uncover(session, pane);
+    if (inPlace && (pane.hidden || background.isInBackground(pane)))
+      background.replacePane(session, targetPane(session, client, {}), pane, true);
+    background.showPane(session, client, pane, { floating, focus: !noFocus });
+    const tab = tabOf(session, pane);
+    if (noFocus && isTiled(tab, pane)) tab.tiling = expand(tab.tiling, pane.id);
+  },
+});
+
+export const replacePane = defineAction({
+  name: "replace-pane",
+  summary: "Give a pane's place to another that is running, and close it.",
+  target: "pane",
+  internal: true,
+  args: { pane: anyPane, keepReplaced: arg.flag({ help: "Bring it back when the other closes" }) },
+  run: ({ session, pane }, args) =>
+    background.replacePane(session, pane, background.requireAnyPane(session, args.pane), args.keepReplaced === true),
 });

@@ -1,5 +1,10 @@
+import { cleanLabel } from "../config/pane-attributes.ts";
+import { closeAnyPane, isInBackground, remainingPanes, showPane } from "../session/background.ts";
 import * as groups from "../session/groups.ts";
-import { type Action, defineAction } from "./define.ts";
+import { requireTab, viewers } from "../session/lookup.ts";
+import type { Pane } from "../session/state.ts";
+import { arg } from "./arg.ts";
+import { type Action, type Context, defineAction } from "./define.ts";
 
 export const togglePaneInGroup = defineAction({
   name: "toggle-pane-in-group",
@@ -44,3 +49,82 @@ export const embedGroup = onGroup("embed-group", "Tile the marked panes.", (...g
   groups.moveToLayer(...group, "tiled"),
 );
 export const closeGroup = onGroup("close-group", "Close the marked panes.", groups.close);
+
+const paneIds = arg.paneIds({ positional: true, required: true, help: "Those that have closed are passed over" });
+
+/** Panes that are to be moved need a place to be moved from. */
+function placedPanes({ session, client }: Context, ids: readonly string[], floating?: boolean): Pane[] {
+  const panes = remainingPanes(session, ids);
+  for (const pane of panes) showPane(session, client, pane, { floating, focus: false });
+  return panes;
+}
+
+export const closePanes = defineAction({
+  name: "close-panes",
+  summary: "Close several panes.",
+  internal: true,
+  args: { paneIds },
+  run({ session }, args) {
+    for (const pane of remainingPanes(session, args.paneIds))
+      if (pane.id in session.panes || isInBackground(pane)) closeAnyPane(session, pane);
+  },
+});
+
+export const gatherPanes = defineAction({
+  name: "gather-panes",
+  summary: "Float or tile several panes, or make one stack of them, from whichever tabs and layers they are in.",
+  internal: true,
+  args: { paneIds, as: arg.choice(["floating", "tiled", "stack"])({ required: true, help: "What becomes of them" }) },
+  run(context, args) {
+    const { session, client } = context;
+    const panes = placedPanes(context, args.paneIds, args.as === "floating");
+    if (args.as === "stack") groups.stack(session, client, panes);
+    else groups.moveToLayer(session, client, panes, args.as);
+  },
+});
+
+export const breakPanes = defineAction({
+  name: "break-panes",
+  summary: "Move several panes to a tab, and print its id.",
+  internal: true,
+  args: {
+    paneIds,
+    tabId: arg.integer({ help: "The tab; otherwise one of their own" }),
+    name: arg.text({ excludes: ["tabId"], help: "A name for the new tab" }),
+    noFocus: arg.flag({ help: "Do not go with them" }),
+  },
+  run(context, { tabId, name, noFocus, ...args }) {
+    const { session, client } = context;
+    const how = { tab: tabId === undefined ? undefined : requireTab(session, tabId), follows: !noFocus };
+    const tab = groups.breakTo(session, client, placedPanes(context, args.paneIds), how);
+    if (name !== undefined) tab.name = cleanLabel(name);
+    return tab.id;
+  },
+});
+
+const CHANGES = { add: arg.paneIds({ help: "Panes to add" }), remove: arg.paneIds({ help: "Panes to take out" }) };
+
+export const changeGroup = defineAction({
+  name: "change-group",
+  summary: "Mark and unmark panes.",
+  internal: true,
+  args: { ...CHANGES, allClients: arg.flag({ help: "Do so for every client" }) },
+  run({ session, client }, { add = [], remove = [], allClients }) {
+    const markable = add.filter((id) => session.panes[id]?.selectable && !session.panes[id].hidden);
+    for (const each of allClients ? viewers(session) : [client])
+      each.group = [...new Set([...each.group, ...markable])].filter((id) => !remove.includes(id));
+  },
+});
+
+export const highlightPanes = defineAction({
+  name: "highlight-panes",
+  summary: "Make the frames of panes stand out, or stop doing so.",
+  internal: true,
+  args: CHANGES,
+  run({ session }, { add = [], remove = [] }) {
+    for (const pane of Object.values(session.panes)) {
+      if (remove.includes(pane.id)) pane.highlighted = undefined;
+      else if (add.includes(pane.id)) pane.highlighted = true;
+    }
+  },
+});

@@ -1,16 +1,25 @@
 import type { Layout, TabSpec } from "../config/layout.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
-import { invalid } from "../protocol/errors.ts";
+import { failed, invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import { showTab } from "../session/focus.ts";
-import { allPanesOf, isSelectable } from "../session/lookup.ts";
-import { closePane } from "../session/panes.ts";
+import { activeTab, allPanesOf, isSelectable } from "../session/lookup.ts";
+import { closePane, openHidden } from "../session/panes.ts";
+import { resumePane } from "../session/programs.ts";
 import { changeFirstTerminal, changeTab, SHELL, specsOf } from "../session/specs.ts";
 import type { Pane, Tab } from "../session/state.ts";
 import { openLaterTab, openTabs, requireFreeNames, tabToShow } from "../session/tabs.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { BLOCKING_FLAGS, blockingArgs } from "./blocking.ts";
-import { attributesFrom, LAYOUT_ARGS, layoutStart, requireFolder, UNIQUE_ARG, withLayout } from "./common.ts";
+import {
+  attributesFrom,
+  LAYOUT_ARGS,
+  layoutStart,
+  requireFolder,
+  resolvePath,
+  UNIQUE_ARG,
+  withLayout,
+} from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
 import {
   type Opened,
@@ -84,6 +93,19 @@ export const run = defineAction({
   status: (result) => result.exit_status,
 });
 
+export const runHidden = defineAction({
+  name: "run-hidden",
+  summary: "Run a command in a pane that stays out of sight until it is shown, and print the pane's id.",
+  internal: true,
+  args: { cwd: PLACE_ARGS.cwd, command: { ...COMMAND_ARGS.command, required: true } },
+  run(context, { cwd = ".", command = [] }) {
+    const { session, client } = context;
+    const spec = { program: { kind: "command", argv: command }, attributes: {} } as const;
+    return opened(context, openHidden(session, activeTab(session, client), spec, requireFolder(context, cwd)));
+  },
+  print: (result) => printId(result, "pane_id", {}),
+});
+
 export const edit = defineAction({
   name: "edit",
   summary: "Open a file in the editor in a new pane, and print the pane's id.",
@@ -99,6 +121,17 @@ export const edit = defineAction({
     return opened(context, open(context, args, { program: { kind: "edit", file, line }, env }));
   },
   print: (result, args) => printId(result, "pane_id", args),
+});
+
+export const rerunPane = defineAction({
+  name: "rerun-pane",
+  summary: "Run the command of a pane that is held.",
+  target: "pane",
+  internal: true,
+  run({ session, pane }) {
+    if (!pane.held) throw failed(`Pane ${pane.id} is still running.`);
+    resumePane(session, pane);
+  },
 });
 
 export const closePaneAction = defineAction({
@@ -118,6 +151,12 @@ const TAB_ARGS = {
     excludes: ["command"],
     help: "A plugin's URL or alias, to open in place of that terminal",
   }),
+  configuration: { ...PLUGIN_ARGS.configuration, short: undefined, needs: ["initialPlugin"] },
+  initialFile: arg.path({
+    excludes: ["command", "initialPlugin"],
+    help: "A file to open in the editor, in place of that terminal",
+  }),
+  lineNumber: arg.integer({ needs: ["initialFile"], help: "The line to start at" }),
   noFocus: PLACE_ARGS.noFocus,
   json: PLACE_ARGS.json,
   env: { ...COMMAND_ARGS.env, help: "Set a variable in all its terminals; repeat the flag for each" },
@@ -133,9 +172,16 @@ function firstTerminalIndex(spec: TabSpec): number {
   return specsOf(spec).findIndex(({ program }) => program.kind !== "plugin");
 }
 
+function initialRun(context: Context, args: TabArgs): Run | undefined {
+  const { initialPlugin, configuration, initialFile, lineNumber: line } = args;
+  if (initialPlugin !== undefined) return { program: pluginProgram(context, initialPlugin, configuration) };
+  if (initialFile !== undefined) return { program: { kind: "edit", file: resolvePath(context, initialFile), line } };
+  return commandFrom(args);
+}
+
 function customised(context: Context, spec: TabSpec, args: TabArgs): TabSpec {
-  const { initialPlugin, name, purpose } = args;
-  const run = initialPlugin === undefined ? commandFrom(args) : { program: pluginProgram(context, initialPlugin) };
+  const { name, purpose } = args;
+  const run = initialRun(context, args);
   if ((run ?? purpose) && firstTerminalIndex(spec) < 0) {
     throw invalid("The tab's layout has no terminal to take the command, plugin or purpose.");
   }

@@ -3,7 +3,7 @@ import type { PluginReference, UiConfig, WebClientConfig } from "./config.ts";
 import { kdlError, quoted } from "./kdl/errors.ts";
 import { defined, Fields, requireBlock, withoutNul } from "./kdl/fields.ts";
 import { childNamed, firstValue, integerOf, type KdlNode, stringOf, valuesOf } from "./kdl/nodes.ts";
-import { isPluginUrl, readPluginConfiguration, readPluginUrl } from "./kdl/plugins.ts";
+import { isPluginUrl, readExecGrant, readPluginConfiguration, readPluginUrl } from "./kdl/plugins.ts";
 import type { Warnings } from "./kdl/warnings.ts";
 import { optionalColor } from "./themes/read.ts";
 
@@ -37,7 +37,12 @@ export function readAliases(block: KdlNode, warnings: Warnings): Record<string, 
         "One starts with zellij:, file: or https://.",
       );
     }
-    return [[node.name, { url: readPluginUrl(location), configuration: readPluginConfiguration(node) }]];
+    return [
+      [
+        node.name,
+        { url: readPluginUrl(location), configuration: readPluginConfiguration(node), ...readExecGrant(node) },
+      ],
+    ];
   });
   return Object.fromEntries(entries);
 }
@@ -45,7 +50,7 @@ export function readAliases(block: KdlNode, warnings: Warnings): Record<string, 
 export function readLoadPlugins(block: KdlNode): PluginReference[] {
   return (block.children ?? []).map((node) => {
     const configuration = readPluginConfiguration(node);
-    return { url: readPluginUrl(node.name, configuration.cwd), configuration };
+    return { url: readPluginUrl(node.name, configuration.cwd), configuration, ...readExecGrant(node) };
   });
 }
 

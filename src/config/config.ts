@@ -1,4 +1,5 @@
 import { defaultKeymap } from "./default-keys.ts";
+import type { KeyEdit } from "./keybinds.ts";
 import type { Keymap } from "./keymap.ts";
 import type { Mode } from "./modes.ts";
 import { defaultOptions, type FrameStyle, type Options } from "./options.ts";
@@ -8,6 +9,8 @@ import { DEFAULT_THEME, type Theme } from "./theme.ts";
 export interface PluginReference {
   url: string;
   configuration: Record<string, string>;
+  /** It was declared with `_allow_exec_host_cmd`. */
+  mayExec?: true;
 }
 
 export interface UiConfig {
@@ -55,6 +58,7 @@ const ALIASED_PLUGINS = [
   "configuration",
   "plugin-manager",
   "about",
+  "command-palette",
 ];
 
 function builtin(name: string, configuration: Record<string, string> = {}): PluginReference {
@@ -82,9 +86,12 @@ export function defaultConfig(keys: Keymap = defaultKeymap()): Config {
   };
 }
 
-/** A change made at run time: options, the text of a config file, or the choice of the dark or the light theme. */
+/** A change made at run time: options, the text of a config file, keys, or the choice of the dark or the light theme. */
 export interface ConfigChange {
   options?: Partial<Options>;
   text?: string;
+  keyEdits?: readonly KeyEdit[];
   dark?: boolean;
+  /** `text` and `keyEdits` also go into the config file. If that fails, the client still has them. */
+  save?: boolean;
 }

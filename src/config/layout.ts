@@ -11,7 +11,7 @@ export type Program =
   /** The user's editor on a file (relative to the pane's directory), deleted afterwards if it is `temporary`. */
   | { kind: "edit"; file: string; line?: number; temporary?: boolean }
   /** `url` may be an alias, which is resolved when the pane opens. */
-  | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>> };
+  | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>>; mayExec?: true };
 
 /** A pane that has not been opened yet. */
 export interface PaneSpec {

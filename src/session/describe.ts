@@ -14,7 +14,7 @@ export function describeTab(session: Session, client: Client, tab: Tab): TabInfo
   const others = session.clients.filter((other) => other !== client && other.view.tabId === tab.id);
   const layer = layerInUse(tab);
   const swappable = layer === "floating" || tiled > 1;
-  const bells = allPanesOf(session, tab).flatMap((pane) => pane.bell ?? []);
+  const bells = allPanesOf(session, tab).flatMap((pane) => (pane.hidden ? [] : (pane.bell ?? [])));
   return {
     position: session.tabs.indexOf(tab),
     name: tabName(tab),

@@ -79,13 +79,33 @@ function selectablePanes(session: Session, tab: Tab): Pane[] {
   return [...tiledPanes(session, tab), ...floatingPanes(session, tab)].filter(isSelectable);
 }
 
+/** A pane that is alone has a tab of its own already, which can take the others. */
+function tabOfLonePane(session: Session, panes: readonly Pane[]): Tab | undefined {
+  return panes.map((pane) => tabOf(session, pane)).find((tab) => selectablePanes(session, tab).length === 1);
+}
+
 export function breakOut(session: Session, client: Client, panes: readonly Pane[]): void {
-  // A pane that is alone has a tab of its own already, which can take the others.
-  const alone =
-    panes.length > 1 ? panes.find((pane) => selectablePanes(session, tabOf(session, pane)).length === 1) : undefined;
-  following(session, client, panes, () =>
-    gather(session, client, panes, alone ? tabOf(session, alone) : breakPane(session, client, panes[0]!)),
-  );
+  const own = panes.length > 1 ? tabOfLonePane(session, panes) : undefined;
+  following(session, client, panes, () => gather(session, client, panes, own ?? breakPane(session, client, panes[0]!)));
+}
+
+/** Moves panes to a tab, or to one of their own. The client goes with them or, if its tab is left, stays there. */
+export function breakTo(
+  session: Session,
+  client: Client,
+  panes: readonly Pane[],
+  how: { tab: Tab | undefined; follows: boolean },
+): Tab {
+  for (const pane of panes) requireMovable(session, pane);
+  const { tabId, previousTabId } = client.view;
+  const focused = focusedPane(session, client);
+  const tab = how.tab ?? tabOfLonePane(session, panes) ?? breakPane(session, client, panes[0]!);
+  gather(session, client, panes, tab);
+  const isOpen = (id: number | undefined): boolean => session.tabs.some((each) => each.id === id);
+  if (how.follows) focusPane(session, client, focused && panes.includes(focused) ? focused : panes.at(-1)!);
+  else if (isOpen(tabId))
+    Object.assign(client.view, { tabId, previousTabId: isOpen(previousTabId) ? previousTabId : undefined });
+  return tab;
 }
 
 /** With no tab on that side, the panes get a new one there. */

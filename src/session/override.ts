@@ -33,7 +33,8 @@ function findRunning(session: Session, panes: readonly Pane[], spec: TabSpec, cw
   const folders = new Map(panes.map((pane) => [pane, currentFolder(session, pane)]));
   const runsIt = ({ program }: PaneSpec, pane: Pane): boolean => {
     if (program.kind === "shell") return pane.program.kind === "shell";
-    if (program.kind === "plugin") return Bun.deepEquals(program, pane.program);
+    if (program.kind === "plugin")
+      return Bun.deepEquals({ ...program, mayExec: true }, { ...pane.program, mayExec: true });
     return namesProgram(program, live.get(pane)!);
   };
   const runsItThere = (slot: PaneSpec, pane: Pane): boolean =>

@@ -1,5 +1,6 @@
 import type { PaneSpec } from "../config/layout.ts";
 import { failed } from "../protocol/errors.ts";
+import { arrange } from "./arrangement.ts";
 import { focusedPane, focusPane, layerFocus } from "./focus.ts";
 import { allPanesOf, floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "./lookup.ts";
 import { type Place, putPane, substitute, takePane } from "./placing.ts";
@@ -33,6 +34,21 @@ export function openPane(session: Session, tab: Tab, spec: PaneSpec, place: Open
   return pane;
 }
 
+/** Opens a terminal that has no place until it is shown. Meanwhile it is as large as the tab's viewport. */
+export function openHidden(session: Session, tab: Tab, spec: PaneSpec, cwd: string): Pane {
+  const pane = createPane(session, tab, spec, cwd);
+  pane.hidden = { floating: false };
+  try {
+    const { columns, rows } = arrange(session, tab).viewport;
+    session.host.fit(pane, { columns, rows });
+    startPanes(session, tab, [pane]);
+  } catch (error) {
+    discardPane(session, pane);
+    throw error;
+  }
+  return pane;
+}
+
 /** Closes the oldest tiled panes of a tab that has more than `--max-panes`. */
 function closeExcess(session: Session, tab: Tab): void {
   const most = session.startFlags?.maxPanes;
@@ -55,10 +71,11 @@ export function unobtrusively(tab: Tab, add: () => Pane): Pane {
   return pane;
 }
 
-/** For what needs a pane's geometry, which a pane has given up while another is open in its place. */
+/** For what needs a pane's geometry, which a pane has given up while it is hidden or another is open in its place. */
 export function requirePlaced(session: Session, pane: Pane): Tab {
   const tab = tabOf(session, pane);
   if (isTiled(tab, pane) || isFloating(tab, pane)) return tab;
+  if (pane.hidden) throw failed(`Pane ${pane.id} is hidden.`, "Focusing it by its id shows it.");
   throw failed(`Pane ${pane.id} is hidden by a pane that was opened in its place.`);
 }
 

@@ -27,6 +27,7 @@ export function resolvePlugin(
   return {
     url: (alias?.url ?? url).replace(/^girih:/, "zellij:"),
     configuration: { ...alias?.configuration, ...configuration },
+    ...(alias?.mayExec && { mayExec: true }),
   };
 }
 
@@ -34,7 +35,7 @@ export function resolvePlugin(
 export function resolveSpec(config: Config, { program }: PaneSpec, cwd?: string): Pick<PaneSpec, "program"> {
   if (program.kind === "edit" && cwd) return { program: { ...program, file: resolve(cwd, program.file) } };
   if (program.kind !== "plugin") return { program };
-  return { program: { kind: "plugin", ...resolvePlugin(config, program.url, program.configuration) } };
+  return { program: { ...program, ...resolvePlugin(config, program.url, program.configuration) } };
 }
 
 function terminalNumbers(session: Session, tab: Tab): number[] {

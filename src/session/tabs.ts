@@ -7,7 +7,7 @@ import { mapTemplate } from "../layout/template.ts";
 import { UserError } from "../protocol/errors.ts";
 import { arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { showTab } from "./focus.ts";
-import { activeTab, everyone, isPlugin, isSelectable, tiledPanes } from "./lookup.ts";
+import { activeTab, allPanesOf, everyone, isPlugin, isSelectable, tiledPanes } from "./lookup.ts";
 import { createPane, discardPane, discardPanesOf, resolveSpec, settleIn, shellFolder, startPanes } from "./programs.ts";
 import { changeSwaps, changeTab, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -141,12 +141,13 @@ export function refurnish(session: Session, tab: Tab, order: TabOrder): void {
   }
 }
 
-/** Its viewers go back to the tab they came from. The last tab takes the session with it. */
+/** Its viewers go back to the tab they came from, and its hidden panes run on in another. The last tab takes the session with it. */
 export function closeTab(session: Session, tab: Tab): void {
   const position = session.tabs.indexOf(tab);
+  const beside = session.tabs[position === 0 ? 1 : position - 1];
+  if (beside) for (const pane of allPanesOf(session, tab)) if (pane.hidden) settleIn(session, pane, beside);
   discardPanesOf(session, tab);
   session.tabs.splice(position, 1);
-  const beside = session.tabs[Math.max(0, position - 1)];
   if (!beside) {
     session.host.end();
     return;

@@ -1,13 +1,15 @@
 import { isAbsolute, join } from "node:path";
 import { kdlError, quoted } from "./errors.ts";
-import { firstValue, type KdlNode, textAt } from "./nodes.ts";
+import { booleanOf, childNamed, firstValue, type KdlNode, textAt } from "./nodes.ts";
 import { expandPathIfPossible } from "./paths.ts";
+
+const EXEC_GRANT = "_allow_exec_host_cmd";
 
 /** These say where a plugin is and how to open it, so they do not tell one instance from another. */
 const RESERVED: ReadonlySet<string> = new Set([
   "location",
   "path",
-  "_allow_exec_host_cmd",
+  EXEC_GRANT,
   "hold_on_close",
   "hold_on_start",
   "name",
@@ -40,6 +42,11 @@ export function readPluginConfiguration(node: KdlNode): Record<string, string> {
     if (!RESERVED.has(child.name)) settings.set(child.name, readSetting(child));
   }
   return Object.fromEntries(settings);
+}
+
+/** Whether the plugin may use `ExecCmd`. It is kept out of the configuration, which plugins and pipes can give too. */
+export function readExecGrant(node: KdlNode): { mayExec?: true } {
+  return booleanOf(node.props.get(EXEC_GRANT) ?? firstValue(childNamed(node, EXEC_GRANT))) ? { mayExec: true } : {};
 }
 
 function decodePercents(path: string): string {

@@ -6,6 +6,7 @@ import {
   type KdlNode,
   kdlError,
   type Position,
+  readExecGrant,
   readPluginConfiguration,
   readPluginUrl,
   stringOf,
@@ -114,7 +115,12 @@ function readPlugin(node: KdlNode): Program {
   if (location === undefined) {
     throw kdlError(node.at, 'A plugin needs a "location".', 'For example: plugin location="tab-bar"');
   }
-  return { kind: "plugin", url: readPluginUrl(location), configuration: readPluginConfiguration(node) };
+  return {
+    kind: "plugin",
+    url: readPluginUrl(location),
+    configuration: readPluginConfiguration(node),
+    ...readExecGrant(node),
+  };
 }
 
 function pluginFolder(node: KdlNode): string | undefined {

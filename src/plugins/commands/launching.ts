@@ -1,0 +1,86 @@
+import { dispatch } from "../../actions/dispatch.ts";
+import type { Opened } from "../../actions/placement.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import { inheritedFolder } from "../../session/programs.ts";
+import type { PluginContext } from "../contract/define.ts";
+import type { FileToOpen } from "../contract/shapes.ts";
+import * as events from "../events/panes.ts";
+
+// How a plugin's panes are opened, and how it hears what becomes of their programs.
+
+export type ActionArgs = NonNullable<ActionCall["args"]>;
+/** What a plugin gives with a command, to get it back in the events that follow. */
+export type Tag = Readonly<Record<string, string>>;
+
+export interface CommandToRun {
+  path: string;
+  args?: readonly string[] | undefined;
+  cwd?: string | undefined;
+}
+
+const EVENTS = {
+  command: { opened: events.CommandPaneOpened, exited: events.CommandPaneExited, again: events.CommandPaneReRun },
+  edit: { opened: events.EditPaneOpened, exited: events.EditPaneExited, again: events.EditPaneOpened },
+};
+
+/** Runs an action that opens a pane as a script in the plugin's pane would, so that "near" means near the plugin. */
+export function launch(context: PluginContext, name: string, args: ActionArgs, tag: Tag = {}): Opened {
+  const { session, client, pane } = context;
+  const caller = { cwd: inheritedFolder(session, client), paneId: pane.id };
+  const opened = dispatch({ session, client, caller }, { name, args }) as Opened;
+  follow(context, opened.pane_id, tag);
+  return opened;
+}
+
+/** Tells a plugin of each start and end of the command or editor in a pane that it has opened. */
+function follow(plugin: PluginContext, paneId: string, context: Tag): void {
+  const { session, signal } = plugin;
+  const pane = session.panes[paneId];
+  if (!pane || signal.aborted) return;
+  const { program } = pane;
+  if (program.kind !== "command" && program.kind !== "edit") return;
+  const { opened, exited, again } = EVENTS[program.kind];
+  let isRunning = true;
+  const ended = (status: number | null): void => {
+    if (!isRunning) return;
+    isRunning = false;
+    plugin.send(exited, { paneId, exitCode: status ?? undefined, context });
+  };
+  const stop = (): void => {
+    stopObserving();
+    signal.removeEventListener("abort", stop);
+  };
+  const stopObserving = session.host.observe((happening) => {
+    if (!("pane" in happening) || happening.pane !== pane) return;
+    if (happening.type === "exited") {
+      ended(happening.status);
+    } else if (happening.type === "closing") {
+      stop();
+      ended(null);
+    } else if (happening.type === "started" && pane.program === program) {
+      isRunning = true;
+      plugin.send(again, { paneId, context });
+    }
+  });
+  signal.addEventListener("abort", stop);
+  plugin.send(opened, { paneId, context });
+  // A program that could not start has no process to exit.
+  if (typeof pane.held === "object") ended(pane.held.status);
+}
+
+export function folderArg({ folders }: PluginContext, cwd: string | undefined): string | undefined {
+  return cwd === undefined ? undefined : folders.resolve(cwd);
+}
+
+export function fileArgs({ folders }: PluginContext, { path, line, cwd = "." }: FileToOpen): ActionArgs {
+  return { file: folders.resolve(path), lineNumber: line, cwd: folders.resolve(cwd) };
+}
+
+export function commandArgs(context: PluginContext, { path, args = [], cwd }: CommandToRun): ActionArgs {
+  return { command: [path, ...args], cwd: folderArg(context, cwd) };
+}
+
+/** Opens the editor on a real path, and gives its pane's id. `place` holds arguments of the action `edit`. */
+export function openEditor(context: PluginContext, file: string, place: ActionArgs, tag?: Tag): string {
+  return launch(context, "edit", { file, ...place }, tag).pane_id;
+}
