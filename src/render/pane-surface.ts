@@ -1,6 +1,6 @@
 import { printable } from "../config/printable.ts";
 import type { Theme } from "../config/theme.ts";
-import type { Highlight, PaneContent, ScenePane } from "../session/scene.ts";
+import type { Highlight, PaneContent, Restyling, ScenePane } from "../session/scene.ts";
 import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
 import { COLOR_KIND_MASK, type Color, DEFAULT_COLOR, RGB_COLOR } from "../vt/color.ts";
 import { PLACEHOLDER } from "../vt/graphics/placeholders.ts";
@@ -14,6 +14,7 @@ import {
   INVERSE,
   LINK_SHIFT,
   UNDERLINE_COLOR,
+  UNDERLINE_MASK,
   WORDS_PER_STYLE,
   ZONE_MASK,
 } from "../vt/style.ts";
@@ -31,13 +32,11 @@ import { RowTracker } from "./row-tracker.ts";
 import type { TextTable } from "./text-table.ts";
 
 /** Where highlights overlap, the later kind is seen. */
-const HIGHLIGHT_ORDER: readonly Highlight["kind"][] = ["match", "current-match", "selection"];
+const HIGHLIGHT_ORDER: readonly Highlight["kind"][] = ["marked", "match", "current-match", "selection"];
 
-interface Tint {
+interface Tint extends Partial<Restyling> {
   start: number;
   end: number;
-  foreground: Color;
-  background: Color;
 }
 
 /**
@@ -223,10 +222,11 @@ function tintsByRow(highlights: readonly Highlight[], theme: Theme): Map<number,
   };
   const tints = new Map<number, Tint[]>();
   for (const shownKind of HIGHLIGHT_ORDER) {
-    for (const { kind, row, start, end } of highlights) {
-      if (kind !== shownKind) continue;
+    for (const highlight of highlights) {
+      if (highlight.kind !== shownKind) continue;
+      const { row, start, end } = highlight;
       if (!tints.has(row)) tints.set(row, []);
-      tints.get(row)!.push({ start, end, ...colors[kind] });
+      tints.get(row)!.push({ start, end, ...(highlight.kind === "marked" ? highlight.look : colors[highlight.kind]) });
     }
   }
   return tints;
@@ -240,10 +240,12 @@ function tintCells(frame: Frame, y: number, tint: Tint): void {
   if (start >= end) return;
   if (cells[frame.offset(start, y)]! & SPACER) start--;
   if (cells[frame.offset(end - 1, y)]! & WIDE) end++;
+  const { foreground, background, attributes = 0 } = tint;
+  const replaced = (background === undefined ? 0 : INVERSE) | (attributes & UNDERLINE_MASK ? UNDERLINE_MASK : 0);
   for (let at = frame.offset(start, y); at < frame.offset(end, y); at += CELL_WORDS) {
-    cells[at + CELL_FOREGROUND] = tint.foreground;
-    cells[at + CELL_BACKGROUND] = tint.background;
-    cells[at + CELL_ATTRIBUTES] = cells[at + CELL_ATTRIBUTES]! & ~INVERSE;
+    if (foreground !== undefined) cells[at + CELL_FOREGROUND] = foreground;
+    if (background !== undefined) cells[at + CELL_BACKGROUND] = background;
+    cells[at + CELL_ATTRIBUTES] = (cells[at + CELL_ATTRIBUTES]! & ~replaced) | attributes;
   }
   frame.used[y] = Math.max(frame.used[y]!, end);
   frame.damage(y, start, end);

@@ -44,8 +44,8 @@ export class Clipboard {
     const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
     if (command.length > 0) {
       run(command, (failure) => {
-        if (failure) this.tell(client, { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
-        else this.tell(client, { level: "info", text: `Text copied with ${command[0]}` });
+        if (failure) this.tell(client, "command", { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
+        else this.tell(client, "command", { level: "info", text: `Text copied with ${command[0]}` });
       });
       return;
     }
@@ -57,12 +57,12 @@ export class Clipboard {
     const copied: Notice = { level: "info", text: `Text copied to the ${place}` };
     const sent = attachment.queued < MAX_UNREAD_BYTES;
     if (sent) attachment.writeText(`\x1b]52;${selections};${Buffer.from(text).toString("base64")}\x1b\\`);
-    this.tell(client, sent ? copied : DROPPED);
+    this.tell(client, board, sent ? copied : DROPPED);
     // This is only a second way, for terminals that ignore OSC 52, so its failure is no news.
     const desktop = desktopCommand(env, cwd, board);
     if (!desktop) return;
     run(desktop, (failure) => {
-      if (!sent && !failure) this.tell(client, copied);
+      if (!sent && !failure) this.tell(client, board, copied);
     });
   }
 
@@ -83,7 +83,9 @@ export class Clipboard {
     }
   }
 
-  private tell(client: Client, notice: Notice): void {
+  private tell(client: Client, destination: Board | "command", notice: Notice): void {
+    const { host } = this.server.session;
+    host.announce(notice.level === "error" ? { type: "copy-failed", client } : { type: "copied", client, destination });
     if (client.notice?.text === notice.text) return;
     client.notice = notice;
     this.server.sessionChanged();

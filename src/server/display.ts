@@ -5,6 +5,7 @@ import { Renderer } from "../render/renderer.ts";
 import { arrange } from "../session/arrangement.ts";
 import { buildScene } from "../session/build-scene.ts";
 import { focusedPane } from "../session/focus.ts";
+import { followPointer } from "../session/highlights.ts";
 import { activeTab, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
@@ -31,6 +32,7 @@ export class Display {
   /** Undefined when the session has changed since it was built. */
   private scene: Scene | undefined;
   private visible = new Set<PaneContent | undefined>();
+  private marked = new Set<PaneContent | undefined>();
   private focused: PaneScreen | undefined;
   private need: "nothing" | "paced" | "now" = "now";
   private drawnAt = 0;
@@ -78,7 +80,7 @@ export class Display {
 
   printed(content: PaneScreen, urgent: boolean): void {
     if (!this.visible.has(content)) return;
-    if (content.isAnnotated) this.scene = undefined;
+    if (content.isAnnotated || this.marked.has(content)) this.scene = undefined;
     this.request(urgent);
   }
 
@@ -128,6 +130,7 @@ export class Display {
     const { session, plugins } = this.server;
     if (this.client.watching) this.client.view = leadingClient(session).view;
     const arrangement = arrange(session, activeTab(session, this.client));
+    followPointer(session, this.client);
     plugins.refresh(session, this.client, arrangement);
     const scene = buildScene(session, this.client, arrangement);
     const banner = plugins.showsNotices(this.client) ? undefined : bannerFor(session, this.client, arrangement);
@@ -135,6 +138,7 @@ export class Display {
     const pane = this.client.watching ? undefined : focusedPane(session, this.client);
     this.focused = pane && session.host.screenOf(pane);
     this.visible = new Set(this.scene.panes.map((pane) => pane.content));
+    this.marked = new Set(scene.panes.filter((pane) => pane.isMarked).map((pane) => pane.content));
     return this.scene;
   }
 }

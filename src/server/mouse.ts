@@ -2,12 +2,15 @@ import { ALT } from "../input/key.ts";
 import type { MouseButton, MouseEvent } from "../input/mouse.ts";
 import type { Slot } from "../session/arrangement.ts";
 import { ascend, descendedInto } from "../session/guests.ts";
+import { markAt } from "../session/highlights.ts";
+import { isPlugin } from "../session/lookup.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { Desk, type Gesture, isOnContent, within } from "./mouse/desk.ts";
 import { pressFrame } from "./mouse/frames.ts";
 import { pressToGroup } from "./mouse/grouping.ts";
 import { Hover } from "./mouse/hover.ts";
+import { pressPlugin } from "./mouse/plugin.ts";
 import { ClickCounter, Selecting } from "./mouse/selecting.ts";
 import { Wheel } from "./mouse/wheel.ts";
 import type { Server } from "./server.ts";
@@ -92,6 +95,7 @@ export class Mouse {
     const { desk } = this;
     const { pane } = slot;
     const left = event.button === "left";
+    if (event.modifiers & ALT && left && this.clickMark(slot, event)) return undefined;
     if (event.modifiers & ALT && desk.options.advanced_mouse_actions && (left || event.button === "right")) {
       return pressToGroup(desk, slot, event);
     }
@@ -116,14 +120,24 @@ export class Mouse {
         },
       };
     }
-    if (event.button !== "left") return undefined;
-    const screen = desk.screenOf(slot.pane);
+    const screen = event.button === "left" ? desk.selectableScreenOf(slot.pane) : undefined;
     if (screen) return new Selecting(desk, slot, screen, event, this.clicks.press(event, performance.now()));
-    desk.tellPlugin(slot.pane, "click", within(slot, event));
-    return undefined;
+    return isPlugin(slot.pane) ? pressPlugin(desk, slot, event) : undefined;
+  }
+
+  /** Returns whether a plugin has marked the text there. */
+  private clickMark(slot: Slot, event: MouseEvent): boolean {
+    const { server, client } = this.desk;
+    const mark = isOnContent(slot, event) ? markAt(server.session, client, slot.pane, within(slot, event)) : undefined;
+    try {
+      mark?.click();
+    } catch (error) {
+      server.tell(client, error);
+    }
+    return mark !== undefined;
   }
 
   private deselect(pane: Pane | undefined): void {
-    if (pane && this.desk.screenOf(pane)?.selection) this.desk.act("clear-selection", pane);
+    if (pane && this.desk.selectableScreenOf(pane)?.selection) this.desk.act("clear-selection", pane);
   }
 }

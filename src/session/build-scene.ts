@@ -5,6 +5,7 @@ import { type Arrangement, arrange, type Slot } from "./arrangement.ts";
 import { titleMarks } from "./attention.ts";
 import { focusedPane } from "./focus.ts";
 import { askedAbout } from "./guests.ts";
+import { markedCells } from "./highlights.ts";
 import { activeTab } from "./lookup.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
 import type { Client, Pane, Session } from "./state.ts";
@@ -49,7 +50,7 @@ export function buildScene(
   };
 
   const emphasisOf = (pane: Pane): ScenePane["emphasis"] => {
-    if (pane.bell === "flashing" || client.group.includes(pane.id)) return "highlighted";
+    if (pane.bell === "flashing" || pane.highlighted || client.group.includes(pane.id)) return "highlighted";
     if (pane !== focused) return client.hover?.paneId === pane.id ? "highlighted" : "none";
     return [client.config.baseMode, "normal", "locked"].includes(client.mode) ? "focused" : "highlighted";
   };
@@ -82,10 +83,12 @@ export function buildScene(
     }
     if (!slot.shown || slot.rect.columns === 0 || slot.rect.rows === 0) continue;
     const content = session.host.screenOf(slot.pane, client);
+    const marked = markedCells(session, client, slot.pane);
     const pane: ScenePane = {
       ...describe(slot),
       content,
-      highlights: content?.highlights(),
+      highlights: content?.highlights().concat(marked ?? []),
+      isMarked: marked !== undefined,
       defaultColors: defaultColorsOf(slot.pane),
     };
     panes.push(pane);

@@ -1,5 +1,6 @@
 import type { Theme } from "../config/theme.ts";
 import type { Rect, Size } from "../layout/rect.ts";
+import type { Color } from "../vt/color.ts";
 import type { TerminalView } from "../vt/view.ts";
 
 export { FRAME_STYLES, type FrameStyle } from "../config/options.ts";
@@ -31,13 +32,18 @@ export type Decoration =
       corners?: "top" | "bottom";
     };
 
-/** Cells drawn in other colours than their own. Rows are absolute; `end` is exclusive. */
-export interface Highlight {
-  kind: "selection" | "match" | "current-match";
-  row: number;
-  start: number;
-  end: number;
+/** Colours to use in place of a cell's own, and attributes to add to its own. */
+export interface Restyling {
+  foreground?: Color | undefined;
+  background?: Color | undefined;
+  attributes: number;
 }
+
+/** Cells drawn in other colours than their own. Rows are absolute; `end` is exclusive. */
+export type Highlight = { row: number; start: number; end: number } & (
+  | { kind: "selection" | "match" | "current-match" }
+  | { kind: "marked"; look: Restyling }
+);
 
 /** The part of a pane that changes without the scene being built again. */
 export interface PaneContent {
@@ -56,7 +62,7 @@ export interface ScenePane {
   content?: PaneContent;
   decoration: Decoration;
   title: string;
-  /** `focused` is the base mode's colour; `highlighted` is that of other modes, hovering and groups. */
+  /** `focused` is the base mode's colour; `highlighted` is that of other modes, hovering, groups and plugins. */
   emphasis: "none" | "focused" | "highlighted";
   floating: boolean;
   /** Rows scrolled up, of the rows of history. */
@@ -70,6 +76,8 @@ export interface ScenePane {
   /** What the mouse can do here. Clauses are parted by commas, and the last ones go when there is no room. */
   hint?: string;
   highlights?: readonly Highlight[];
+  /** Plugins mark its text, so the scene has to be built again when it prints. */
+  isMarked?: boolean;
   /** Stand-ins for the default foreground and background. */
   defaultColors?: { foreground: number; background: number };
 }

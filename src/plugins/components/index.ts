@@ -7,6 +7,8 @@ import { type ComponentLook, expandComponent } from "./components.ts";
  */
 const WORK_PER_DRAWING = 1 << 18;
 const WORK_PER_CELL = 48;
+const WORK_PER_PIECE = 4;
+const WORK_PER_COMPONENT_BYTE = 2;
 /** Erasing or moving a cell is this much cheaper than printing one. */
 const CELLS_MOVED_PER_UNIT = 8;
 
@@ -36,7 +38,8 @@ function* piecesOf(output: string, { columns, rows }: Terminal, look: ComponentL
     if (cheap) yield [cheap, 0];
     else if (row) yield [row === "\n" ? "\r\n" : row, rowWork];
     else if (screen) yield [screen, rowWork * rows];
-    else if (component) for (const piece of expandComponent(component, look)) yield [piece, 0];
+    else yield ["", match[0].length * (component ? WORK_PER_COMPONENT_BYTE : 1)];
+    if (component) for (const piece of expandComponent(component, look)) yield [piece, 0];
   }
 }
 
@@ -48,7 +51,7 @@ export function drawOutput(terminal: Terminal, output: string, look: ComponentLo
   let allowance = WORK_PER_DRAWING + WORK_PER_CELL * terminal.columns * terminal.rows;
   let text = WRAP_LINES;
   for (const [piece, extraWork] of piecesOf(output.slice(0, allowance), terminal, look)) {
-    allowance -= piece.length + extraWork;
+    allowance -= WORK_PER_PIECE + piece.length + extraWork;
     text += piece;
     if (allowance < 0) break;
   }

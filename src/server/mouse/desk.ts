@@ -66,6 +66,11 @@ export class Desk {
     return this.server.session.host.screenOf(pane);
   }
 
+  /** The screen whose text the mouse selects. A plugin has one only if it has asked for that. */
+  selectableScreenOf(pane: Pane): PaneScreen | undefined {
+    return this.server.session.host.screenOf(pane, pane.selectsText ? this.client : undefined);
+  }
+
   act(name: string, pane: Pane, args?: ActionCall["args"]): void {
     this.server.run(this.client, [{ name, args: { paneId: pane.id, ...args } }]);
   }

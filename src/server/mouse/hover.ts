@@ -1,6 +1,7 @@
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { Slot } from "../../session/arrangement.ts";
+import { movePointer } from "../../session/highlights.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import { type Desk, isOnContent, within } from "./desk.ts";
@@ -25,7 +26,9 @@ export class Hover {
     if (content && plugin) desk.tellPlugin(plugin, "hover", within(content, event));
     else if (content && content.pane === desk.sight.focused) desk.forward(content, event);
 
-    this.show(slot && options.advanced_mouse_actions && options.mouse_hover_effects ? this.at(slot, event) : undefined);
+    const framed = slot && options.advanced_mouse_actions && options.mouse_hover_effects;
+    const spot = content && !isPlugin(content.pane) ? { pane: content.pane, ...within(content, event) } : undefined;
+    this.show(framed ? this.at(slot, event) : undefined, spot);
   }
 
   clear(): void {
@@ -59,10 +62,9 @@ export class Hover {
     return group.length > 0 ? `${click}, Alt <Right-click> ungroup all` : click;
   }
 
-  private show(hover: Client["hover"]): void {
+  private show(hover: Client["hover"], spot?: Point & { pane: Pane }): void {
     const { server, client } = this.desk;
-    if (client.hover?.paneId === hover?.paneId && client.hover?.hint === hover?.hint) return;
-    client.hover = hover;
+    if (!movePointer(server.session, client, spot, hover)) return;
     // Nobody else sees it.
     server.attachmentOf(client)?.display.sessionChanged(true);
   }

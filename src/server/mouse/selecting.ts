@@ -2,6 +2,7 @@ import type { MouseEvent } from "../../input/mouse.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { Timer } from "../../os/loop.ts";
 import type { Slot } from "../../session/arrangement.ts";
+import { isPlugin } from "../../session/lookup.ts";
 import type { PaneScreen } from "../../session/pane-screen.ts";
 import { commandAt } from "../../session/prompts.ts";
 import { comparePositions } from "../../session/selection.ts";
@@ -92,7 +93,8 @@ export class Selecting implements Gesture {
       toRow: to.row - firstRow,
       toColumn: to.column,
     });
-    if (this.overshoot(slot) !== 0 && !this.scroller.isSet) this.scroller.setIn(SCROLL_EVERY_MS);
+    const scrolls = !isPlugin(this.pane) && this.overshoot(slot) !== 0;
+    if (scrolls && !this.scroller.isSet) this.scroller.setIn(SCROLL_EVERY_MS);
   }
 
   /** A triple click on a marked command takes it with its output, and a drag from there goes on by commands. */

@@ -4,8 +4,10 @@ import type { MouseEvent } from "../../input/mouse.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { Slot } from "../../session/arrangement.ts";
 import { descendedInto } from "../../session/guests.ts";
+import { isPlugin } from "../../session/lookup.ts";
 import type { Pane } from "../../session/state.ts";
-import { type Desk, isSameCell, within } from "./desk.ts";
+import { type Desk, isSameCell } from "./desk.ts";
+import { turnOverPlugin } from "./plugin.ts";
 
 const WHEEL_ROWS = 3;
 
@@ -26,7 +28,8 @@ export class Wheel {
     if (isOurs && event.modifiers & CTRL && desk.options.mouse_scroll_resize) this.resize(slot, event, up);
     else if (isOurs && event.modifiers & ALT && desk.options.advanced_mouse_actions && hasPrompts)
       desk.act(up ? "scroll-to-previous-prompt" : "scroll-to-next-prompt", slot.pane);
-    else if (slot.shown && !desk.forward(slot, event) && vertical) this.scroll(slot, event, up);
+    else if (slot.shown && isPlugin(slot.pane)) turnOverPlugin(desk, slot, event);
+    else if (slot.shown && !desk.forward(slot, event) && vertical) this.scroll(slot, up);
   }
 
   private resize(slot: Slot, at: Point, up: boolean): void {
@@ -36,12 +39,11 @@ export class Wheel {
     if (pane.selectable) desk.act("nudge-pane-size", pane, { change: up ? "increase" : "decrease" });
   }
 
-  private scroll(slot: Slot, at: Point, up: boolean): void {
+  private scroll(slot: Slot, up: boolean): void {
     const { desk } = this;
     const terminal = desk.screenOf(slot.pane)?.terminal;
-    if (!terminal) {
-      desk.tellPlugin(slot.pane, up ? "wheel-up" : "wheel-down", within(slot, at));
-    } else if (!terminal.alternateScreen) {
+    if (!terminal) return;
+    if (!terminal.alternateScreen) {
       desk.scroll(slot.pane, up ? -WHEEL_ROWS : WHEEL_ROWS);
     } else if (terminal.input.alternateScroll) {
       const arrow = encodeKey({ name: up ? "Up" : "Down", modifiers: 0 }, terminal.input);

@@ -70,6 +70,7 @@ export class Bar implements Plugin {
       this.pointer = action === "hover" ? { x, y } : undefined;
       return this.buttonAt(this.pointer) !== before;
     }
+    if (action !== "click" && action !== "wheel-up" && action !== "wheel-down") return false;
     const calls = action === "click" ? this.buttonAt({ x, y }) : this.wheelCalls(action === "wheel-up");
     if (calls && calls.length > 0) this.host.run(...calls);
     return false;
