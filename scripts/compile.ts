@@ -6,6 +6,9 @@ import { dirname, join, resolve } from "node:path";
 
 const ROOT = resolve(import.meta.dir, "..");
 
+/** The program, then what its threads run. */
+const ENTRIES = ["src/cli/main.ts", "src/plugins/sandbox/thread-main.ts"];
+
 const FLAGS = [
   "--compile",
   // With these three, a call loads only the chunks that it imports, and parses none of them.
@@ -28,7 +31,7 @@ function compile(outfile: string): void {
   try {
     const staged = join(staging, "girih");
     const date = buildDate();
-    const build = Bun.spawnSync([process.execPath, "build", ...FLAGS, "src/cli/main.ts", "--outfile", staged], {
+    const build = Bun.spawnSync([process.execPath, "build", ...FLAGS, ...ENTRIES, "--outfile", staged], {
       cwd: ROOT,
     });
     if (!build.success) throw new Error(build.stderr.toString().trim() || `Stopped by ${build.signalCode}.`);

@@ -1,0 +1,121 @@
+import type { Guest, GuestHost } from "./guest.ts";
+import { LOG_PERIOD_MS, MAX_COMMANDS_PER_CALL, MAX_LOG_CHARACTERS, MAX_LOG_WRITES, REPLY_MS } from "./limits.ts";
+import type { Mailbox } from "./mailbox.ts";
+import type { Changes, FromThread } from "./messages.ts";
+
+/** A sleeping plugin wakes this often, so that its thread is not taken for stuck. */
+const NAP_MS = 1000;
+
+export interface Premises {
+  mailbox: Mailbox;
+  lock: Int32Array;
+  post(message: FromThread): void;
+}
+
+let lastTicket = 0;
+
+/** The place of one instance on its thread, which holds it to the limits on time, commands and logging. */
+export class Tenant implements GuestHost {
+  guest: Guest | undefined;
+  readonly lock: Int32Array;
+  private deadline = Number.POSITIVE_INFINITY;
+  private patience = 0;
+  private commands = 0;
+  /** It stays set, so a plugin gains nothing by catching it. */
+  private failure: Error | undefined;
+  private earlyChanges: Changes | undefined;
+  private logged = { since: Number.NEGATIVE_INFINITY, characters: 0, writes: 0, isFull: false };
+
+  constructor(
+    private readonly id: number,
+    private readonly premises: Premises,
+    private readonly stopped: Int32Array,
+    private readonly callMs: number,
+  ) {
+    this.lock = premises.lock;
+  }
+
+  /** The clock starts here, so the time spent behind another instance does not count. */
+  timed<Result>(run: () => Result): Result {
+    this.deadline = performance.now() + this.callMs;
+    this.patience = REPLY_MS;
+    this.commands = 0;
+    try {
+      this.check();
+      const result = run();
+      if (this.failure) throw this.failure;
+      return result;
+    } catch (error) {
+      throw this.failure ?? error;
+    } finally {
+      this.deadline = Number.POSITIVE_INFINITY;
+    }
+  }
+
+  admit(start: () => Guest): Guest {
+    return this.timed(() => {
+      this.guest = start();
+      if (this.earlyChanges) this.guest.change(this.earlyChanges);
+      return this.guest;
+    });
+  }
+
+  change(changes: Changes): void {
+    if (this.guest) this.guest.change(changes);
+    else this.earlyChanges = { ...this.earlyChanges, ...changes };
+  }
+
+  interruption(): Error | undefined {
+    this.premises.mailbox.beat();
+    if (Atomics.load(this.stopped, 0) !== 0) this.fail("The plugin was stopped.");
+    else if (performance.now() >= this.deadline)
+      this.fail(`The plugin ran for more than ${this.callMs / 1000} seconds without finishing, and was stopped.`);
+    return this.failure;
+  }
+
+  command(message: Uint8Array): Uint8Array | undefined {
+    if (++this.commands > MAX_COMMANDS_PER_CALL)
+      this.fail(`The plugin sent more than ${MAX_COMMANDS_PER_CALL} commands at once, and was stopped.`);
+    this.check();
+    lastTicket = (lastTicket + 1) | 0;
+    const asked = performance.now();
+    this.premises.post({ id: this.id, type: "command", ticket: lastTicket, message });
+    const answer = this.premises.mailbox.take(lastTicket, asked + this.patience);
+    const waited = performance.now() - asked;
+    this.deadline += waited;
+    this.patience -= waited;
+    if (!answer) this.fail(`The plugin's commands took more than ${REPLY_MS / 1000} seconds, and it was stopped.`);
+    this.check();
+    if (answer?.changes) this.change(answer.changes);
+    return answer?.reply;
+  }
+
+  sleep(milliseconds: number): void {
+    const until = performance.now() + milliseconds;
+    for (let now = performance.now(); now < until; now = performance.now()) {
+      Atomics.wait(this.stopped, 0, 0, Math.min(until - now, this.deadline - now, NAP_MS));
+      this.check();
+    }
+  }
+
+  log(text: string): void {
+    const now = performance.now();
+    if (now - this.logged.since >= LOG_PERIOD_MS) this.logged = { since: now, characters: 0, writes: 0, isFull: false };
+    const { logged } = this;
+    if (logged.isFull) return;
+    const kept = text.slice(0, MAX_LOG_CHARACTERS - logged.characters);
+    logged.characters += text.length;
+    logged.isFull = ++logged.writes >= MAX_LOG_WRITES || logged.characters >= MAX_LOG_CHARACTERS;
+    const note = logged.isFull ? "\nThe plugin logs too much: some of what follows is left out." : "";
+    this.premises.post({ id: this.id, type: "log", text: kept + note });
+  }
+
+  private fail(reason: string): void {
+    this.failure ??= new Error(reason);
+  }
+
+  private check(): void {
+    const failure = this.interruption();
+    if (failure) throw failure;
+  }
+}

@@ -1,0 +1,75 @@
+// What a plugin thread runs. It is an entry point of the executable: see scripts/compile.ts.
+
+import type { Guest } from "./guest.ts";
+import { CALL_MS, WORKER_CALL_MS } from "./limits.ts";
+import { Mailbox } from "./mailbox.ts";
+import type { Results, Setup, Start, ToThread } from "./messages.ts";
+import { type Premises, Tenant } from "./tenant.ts";
+import { startWasm, startWasmWorker } from "./wasm/guest.ts";
+
+declare const self: Worker;
+
+const MAX_REASON_LENGTH = 500;
+/** Long enough for a layout's plugins to draw themselves first. */
+const COLLECT_AFTER_MS = 300;
+
+const tenants = new Map<number, Tenant>();
+let collection: Timer | undefined;
+
+/** A quiet thread allocates too little to bring on a collection, and would keep files' bytes and dead memories. */
+function collectSoon(): void {
+  clearTimeout(collection);
+  collection = setTimeout(() => Bun.gc(true), COLLECT_AFTER_MS);
+}
+
+function evict(id: number): void {
+  tenants.get(id)?.guest?.stop();
+  tenants.delete(id);
+  collectSoon();
+}
+
+async function prepare({ order, module }: Start, tenant: Tenant): Promise<() => Guest> {
+  if (module) return () => startWasmWorker(module, order, tenant);
+  if (order.kind === "wasm") return startWasm(order, tenant);
+  return (await import("./script/guest.ts")).startScript(order, tenant);
+}
+
+function serve(premises: Premises, request: ToThread): void {
+  const { id } = request;
+  const succeed = (result: Results[keyof Results]): void => premises.post({ id, type: "done", result });
+  const fail = (error: unknown): void => {
+    const [line = ""] = (error instanceof Error ? error.message : String(error)).split("\n", 1);
+    premises.post({ id, type: "failed", reason: line.slice(0, MAX_REASON_LENGTH) });
+    evict(id);
+  };
+  premises.mailbox.beat();
+  if (request.type === "leave") process.exit();
+  else if (request.type === "stop") evict(id);
+  else if (request.type === "start") {
+    const tenant = new Tenant(id, premises, request.stopped, request.module ? WORKER_CALL_MS : CALL_MS);
+    tenants.set(id, tenant);
+    prepare(request, tenant)
+      .then((start) => succeed(tenant.admit(start).facts))
+      .catch(fail)
+      .finally(collectSoon);
+  } else {
+    const tenant = tenants.get(id);
+    const guest = tenant?.guest;
+    if (!guest) return;
+    try {
+      if (request.changes) tenant.change(request.changes);
+      succeed(
+        tenant.timed(() =>
+          request.type === "render" ? guest.render(request.size) : guest.call(request.entry, request.message),
+        ),
+      );
+    } catch (error) {
+      fail(error);
+    }
+  }
+}
+
+self.onmessage = ({ data: { mailbox, lock } }: MessageEvent<Setup>): void => {
+  const premises: Premises = { mailbox: new Mailbox(mailbox), lock, post: (message) => self.postMessage(message) };
+  self.onmessage = ({ data }: MessageEvent<ToThread>): void => serve(premises, data);
+};
