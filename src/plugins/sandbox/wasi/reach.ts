@@ -1,5 +1,5 @@
 import { closeSync, constants, existsSync, lstatSync, openSync, readlinkSync, realpathSync, type Stats } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { MAX_LINKS } from "../../hidden-paths.ts";
 import type { Mounts } from "../contract.ts";
 import { FileError } from "./file-error.ts";
@@ -65,7 +65,7 @@ export class Reach {
     if (!mount) throw new FileError("EPERM");
     const { real, stats } = this.walk(mount, names, followsLastLink);
     if (path.endsWith("/") && stats && !stats.isDirectory()) throw new FileError("ENOTDIR");
-    return { mount, real, stats, guest: join(`/${mount}`, `./${real.slice(this.mounts[mount].length)}`) };
+    return { mount, real, stats, guest: resolve(`/${mount}`, `./${real.slice(this.mounts[mount].length)}`) };
   }
 
   private walk(mount: MountName, names: string[], followsLastLink: boolean): Pick<Place, "real" | "stats"> {
@@ -111,7 +111,7 @@ export interface HeldFolder extends Disposable {
  * Only Linux has such paths: on other systems it is the folder's own.
  */
 export function holdFolder(real: string): HeldFolder {
-  if (process.platform !== "linux" || !existsSync("/proc/self/fd")) return { path: real, [Symbol.dispose]() {} };
+  if (process.platform !== "linux" || !existsSync("/proc/self/fd")) return { path: real, [Symbol.dispose](): void {} };
   const fd = openSync(real, O_PATH | constants.O_DIRECTORY);
   if (readlinkSync(`/proc/self/fd/${fd}`) === real) {
     return { path: `/proc/self/fd/${fd}`, [Symbol.dispose]: () => closeSync(fd) };

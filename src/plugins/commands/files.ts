@@ -1,0 +1,48 @@
+import { failed, messageOf } from "../../protocol/errors.ts";
+import { defineCommand } from "../contract/define.ts";
+import { bool, message, only, optional, text } from "../contract/shape.ts";
+import { FailedToChangeHostFolder, HostFolderChanged } from "../events/files.ts";
+import { FileRequests } from "../files/requests.ts";
+
+export const ScanHostFolder = defineCommand({
+  summary: "Lists a folder under `/host`. The answer comes as `FileSystemUpdate`.",
+  wire: [82, 61],
+  payload: text,
+  run(context, path) {
+    const scan = FileRequests.of(context).scan(path);
+    // An outside plugin's thread would wait for the promise. Its failures go to the log.
+    return context.isBuiltin ? scan : undefined;
+  },
+});
+
+export const WatchFilesystem = defineCommand({
+  summary: "Starts the events that tell of changes under `/host`, or with `shallow` in that folder alone.",
+  wire: [83, 1000],
+  payload: optional(message({ shallow: [1, bool] })),
+  run: (context, options) => FileRequests.of(context).watch(options?.shallow === true),
+});
+
+export const ChangeHostFolder = defineCommand({
+  summary: "Moves `/host` to a folder of this machine. `HostFolderChanged` or `FailedToChangeHostFolder` follows.",
+  permission: "FullHdAccess",
+  wire: [114, 89],
+  payload: only(1, text),
+  run(context, path) {
+    try {
+      context.folders.moveHost(context.isBuiltin ? path : path.replace(/^\/host(?=\/|$)/, "."));
+    } catch (error) {
+      context.send(FailedToChangeHostFolder, messageOf(error));
+      return;
+    }
+    context.send(HostFolderChanged, context.folders.host);
+  },
+});
+
+export const ListWindowsVolumes = defineCommand({
+  summary: "Always refused, as it is by Zellij on any system but Windows.",
+  permission: "FullHdAccess",
+  wire: [210],
+  run() {
+    throw failed("Only Windows has volumes to list.");
+  },
+});
