@@ -15,8 +15,13 @@ const NAMED_KEYS = (
 const FIRST_KITTY_KEY = NAMED_KEYS.indexOf("CapsLock");
 const LAST_CODE_POINT = 0x10ffff;
 const LINE_FEED = 10;
+const TAB = 9;
+const LAST_BYTE = 0xff;
+export const ANY_SDK = Number.POSITIVE_INFINITY;
+/** The first SDK that has any key with any modifiers. */
+const MODERN_KEYS = 41;
 
-const wireKey = message({
+export const wireKey = message({
   modifier: [1, optional(choice(MODIFIER_NAMES))],
   named: [2, optional(choice(NAMED_KEYS))],
   character: [3, optional(uint)],
@@ -35,42 +40,55 @@ function characterName(code: number | undefined): string {
   return { " ": "Space", "\n": "Enter", "\t": "Tab" }[String.fromCodePoint(code)] ?? String.fromCodePoint(code);
 }
 
-function readKey({ modifier, named, character, otherModifiers }: WireKey): string {
+export function readKey({ modifier, named, character, otherModifiers }: WireKey): string {
   return checkKey([modifier ?? "", ...otherModifiers, named ?? characterName(character)].join(" "));
 }
 
-/** A plain capital is sent as itself, as it comes from a terminal, unless `spellsShift`. */
-function writeKey(name: string, spellsShift = false): WireKey {
-  const parsed = parseKey(checkKey(name))!;
-  const isCapital = parsed.shifted !== undefined && parsed.modifiers === SHIFT && !spellsShift;
-  const otherModifiers = isCapital ? [] : MODIFIER_NAMES.filter((each) => parsed.modifiers & MODIFIERS[each]);
-  const modifier = otherModifiers.pop();
-  if (!isCharacter(parsed.name)) return { modifier, otherModifiers, named: parsed.name };
-  return { modifier, otherModifiers, character: (isCapital ? parsed.shifted! : parsed.name).codePointAt(0) };
-}
-
-/** A key's name as in the config, such as `Ctrl a`, `Shift a`, `Space` or `Enter`. */
-export const key: Shape<string> = converted(wireKey, readKey, writeKey, checkKey);
-
-/** The same, in a binding. */
-export const boundKey: Shape<string> = converted(wireKey, readKey, (name) => writeKey(name, true), checkKey);
-
-/** Keys as SDKs before 0.41 have them: Enter is a line feed, and Ctrl or Alt goes only with some keys. */
-export const legacyKey: Shape<string> = converted(wireKey, readKey, (name): WireKey => {
-  const wire = writeKey(name);
+/** Before 0.41, Enter is a line feed, the named Tab is Shift Tab, and few keys take a modifier. */
+function olderKey(name: string, wire: WireKey): WireKey | undefined {
   const { modifier, named, otherModifiers } = wire;
-  if (name === "Enter") return { character: LINE_FEED, otherModifiers };
-  // They take the named key Tab for Shift Tab.
-  if (name === "Tab") return { character: "\t".charCodeAt(0), otherModifiers };
+  if (name === "Enter" || name === "Tab") return { character: name === "Tab" ? TAB : LINE_FEED, otherModifiers };
   if (name === "Shift Tab") return { named, otherModifiers };
   const isArrow = /^(Left|Down|Up|Right)$/.test(named ?? "");
   const isKnown =
     named === undefined
       ? modifier !== "Shift" && modifier !== "Super"
       : NAMED_KEYS.indexOf(named) < FIRST_KITTY_KEY && (modifier === undefined || (modifier === "Alt" && isArrow));
-  if (isKnown && otherModifiers.length === 0) return wire;
-  throw invalid(`The key ${name} is too new for this plugin.`);
-});
+  return isKnown && otherModifiers.length === 0 ? wire : undefined;
+}
+
+/** A key for an SDK of that minor version, if it has the key. A typed capital is itself; a bound one has Shift. */
+export function wireKeyOf(name: string, minor: number, isBound = false): WireKey | undefined {
+  const parsed = parseKey(name);
+  if (!parsed) return undefined;
+  const isOlder = minor < MODERN_KEYS;
+  const isCapital = parsed.modifiers === SHIFT && parsed.name.toUpperCase() !== parsed.name && isCharacter(parsed.name);
+  const asCapital = isCapital && (isOlder || !isBound);
+  const otherModifiers = asCapital ? [] : MODIFIER_NAMES.filter((each) => parsed.modifiers & MODIFIERS[each]);
+  const modifier = otherModifiers.pop();
+  const wire = isCharacter(parsed.name)
+    ? { modifier, otherModifiers, character: (asCapital ? parsed.name.toUpperCase() : parsed.name).codePointAt(0) }
+    : { modifier, otherModifiers, named: parsed.name };
+  // Rust plugins keep only the low byte of a character, and would take it for another key.
+  if (minor !== ANY_SDK && (wire.character ?? 0) > LAST_BYTE) return undefined;
+  return isOlder ? olderKey(name, wire) : wire;
+}
+
+/** Keys, for an SDK of that minor version. */
+export function keyFor(minor: number, isBound = false): Shape<string> {
+  const write = (name: string): WireKey => {
+    const wire = wireKeyOf(name, minor, isBound);
+    if (wire) return wire;
+    throw invalid(`This plugin cannot be told of the key ${name}.`);
+  };
+  return converted(wireKey, readKey, write, checkKey);
+}
+
+/** A key's name as in the config, such as `Ctrl a`, `Shift a`, `Space` or `Enter`. */
+export const key: Shape<string> = keyFor(ANY_SDK);
+
+/** The same, in a binding. */
+export const boundKey: Shape<string> = keyFor(ANY_SDK, true);
 
 const wireMode = choice([
   "normal",

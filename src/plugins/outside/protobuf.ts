@@ -43,9 +43,10 @@ class Encoder {
 
   /** Field 0 stands for no field: the value is written bare. */
   write(number: number, declared: Description, value: unknown): void {
+    if (value === undefined && declared.kind !== "converted") return;
     const shape = this.substitutes?.get(declared) ?? declared;
     if (shape.kind === "converted") this.write(number, shape.inner, shape.write(value as never));
-    else if (value === undefined || value === null) return;
+    else if (value === null) return;
     else if (shape.kind === "optional") this.write(number, shape.inner, value);
     else if (shape.kind === "list") this.list(number, shape.item, value as readonly unknown[]);
     else if (shape.kind === "message") this.message(number, shape.fields, value as Record<string, unknown>);

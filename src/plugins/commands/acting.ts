@@ -1,0 +1,120 @@
+import { listClients } from "../../actions/queries.ts";
+import type { ActionCall, Json } from "../../protocol/action-call.ts";
+import { failed, messageOf } from "../../protocol/errors.ts";
+import { andThen, attempt } from "../../protocol/eventual.ts";
+import { focusedPane } from "../../session/focus.ts";
+import { noSuchTab, requirePane, requireScreen } from "../../session/lookup.ts";
+import type { Session } from "../../session/state.ts";
+import { action } from "../contract/action.ts";
+import { defineCommand, orError } from "../contract/define.ts";
+import { paneContents, paneContentsOf, paneInfo, paneInfoOf, tabInfo, tabInfoOf } from "../contract/info.ts";
+import { bool, message, only, optional, text, uint } from "../contract/shape.ts";
+import { pairs, paneId } from "../contract/shapes.ts";
+import * as events from "../events/state.ts";
+
+/** Zellij's `RenameTab` names a tab by its place, from 1. */
+function withTabId(session: Session, { name, args = {} }: ActionCall): ActionCall["args"] {
+  const { index, ...others } = args;
+  if (name !== "rename-tab" || typeof index !== "number") return args;
+  const tab = session.tabs[Math.max(0, index - 1)];
+  if (!tab) throw noSuchTab(session, `number ${index}`);
+  return { ...others, tabId: tab.id };
+}
+
+export const RunAction = defineCommand({
+  summary: "Run an action as a key of the client would. `ActionComplete` follows, with the same context.",
+  permission: "RunActionsAsUser",
+  wire: [164, 114],
+  payload: message({ action: [1, action], context: [2, pairs] }),
+  run(context, payload): void {
+    const complete = (result?: Json): void => {
+      const { pane_id: opened } = Object(result);
+      context.send(events.ActionComplete, { ...payload, paneId: typeof opened === "string" ? opened : undefined });
+    };
+    // The plugin is not kept waiting: an action may block until a program ends.
+    attempt(
+      () => andThen(context.act(payload.action.name, withTabId(context.session, payload.action)), complete),
+      (error) => {
+        context.services.log.warn(`${context.url} could not run ${payload.action.name}: ${messageOf(error)}`);
+        complete();
+      },
+    );
+  },
+});
+
+export const ListClients = defineCommand({
+  summary: "Ask for the event `ListClients`.",
+  permission: "ReadApplicationState",
+  wire: [113],
+  run(context): void {
+    const listed = context.act(listClients.name) as NonNullable<typeof listClients.resultType>[0];
+    const clients = listed.flatMap(({ client_id: clientId, pane_id: paneId, running_command: command }) =>
+      paneId === null
+        ? []
+        : [{ clientId, paneId, command: command ?? "N/A", isCurrent: clientId === context.client.id }],
+    );
+    context.send(events.ListClients, clients);
+  },
+});
+
+export const CopyToClipboard = defineCommand({
+  summary: "Put text on the client's clipboard.",
+  permission: "WriteToClipboard",
+  wire: [170, 120],
+  payload: only(1, text),
+  run: ({ session, client }, copied) => session.host.copy(client, copied),
+});
+
+export const GetSessionEnvironmentVariables = defineCommand({
+  summary: "The variables that a program started in the session would get.",
+  permission: "ReadSessionEnvironmentVariables",
+  wire: [197, 148],
+  reply: { value: only(1, pairs) },
+  run: ({ services, pane }) => services.environmentOf(pane),
+});
+
+export const GetPaneScrollback = defineCommand({
+  summary: "The text in view in a pane, and with `full` all that is above and below it.",
+  permission: "ReadPaneContents",
+  wire: [163, 113],
+  payload: message({ paneId: [1, paneId], full: [2, bool] }),
+  reply: orError(paneContents),
+  run: ({ session, client }, { paneId, full }) =>
+    paneContentsOf(requireScreen(session, requirePane(session, paneId), client), full),
+});
+
+export const GetPaneInfo = defineCommand({
+  summary: "Describe a pane, if there is one with this id.",
+  permission: "ReadApplicationState",
+  wire: [188, 139],
+  payload: only(1, paneId),
+  reply: { value: only(1, optional(paneInfo)) },
+  run({ session }, id) {
+    const pane = session.panes[id];
+    return pane && paneInfoOf(session, pane);
+  },
+});
+
+export const GetTabInfo = defineCommand({
+  summary: "Describe a tab, if there is one with this id.",
+  permission: "ReadApplicationState",
+  wire: [189, 140],
+  payload: only(1, uint),
+  reply: { value: only(1, optional(tabInfo)) },
+  run({ session, client }, tabId) {
+    const tab = session.tabs.find(({ id }) => id === tabId);
+    return tab && tabInfoOf(session, client, tab);
+  },
+});
+
+export const GetFocusedPaneInfo = defineCommand({
+  summary: "The ids of the client's tab and focused pane.",
+  permission: "ReadApplicationState",
+  wire: [183, 134],
+  reply: orError(message({ tabId: [1, uint], paneId: [2, paneId] })),
+  run({ session, client }) {
+    const pane = focusedPane(session, client);
+    if (!pane) throw failed("No pane has the focus.");
+    return { tabId: pane.tabId, paneId: pane.id };
+  },
+});
