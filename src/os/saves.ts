@@ -18,7 +18,7 @@ export type SaveFile =
   | { state: "damaged" | "unreadable"; reason: string }
   | { state: "absent" };
 
-function savesFolder(): string {
+export function savesFolder(): string {
   return `${stateFolder()}/sessions`;
 }
 

@@ -1,0 +1,42 @@
+import { resolve } from "node:path";
+import { homeFolder } from "../os/paths.ts";
+import { failed } from "../protocol/errors.ts";
+import { endSession, forEachSession, removeSession } from "../roster/removal.ts";
+import { within } from "../roster/sessions.ts";
+import { exitedSessions, surveySessions } from "../roster/survey.ts";
+import type { PluginContext } from "./contract/define.ts";
+import { timersOf } from "./session-feed.ts";
+
+// What plugins do to sessions other than their own.
+
+const END_TIMEOUT_MS = 15_000;
+
+export function startingFolder({ folders, isBuiltin }: PluginContext, cwd: string | undefined): string {
+  if (cwd === undefined) return folders.host;
+  // A built-in plugin passes on what the user has typed.
+  return isBuiltin ? resolve(folders.host, cwd.replace(/^~(?=\/|$)/, homeFolder)) : folders.resolve(cwd);
+}
+
+export function killSessions(context: PluginContext, names: readonly string[]): Promise<void> {
+  const { session, services } = context;
+  const remover = { own: session.name, after: timersOf(session), warn: (text: string) => services.log.warn(text) };
+  const kill = async (name: string): Promise<void> => {
+    if (name === session.name) return void (await context.act("quit", { force: true }));
+    const ending = endSession(name, remover).then(() => true);
+    if (!(await within(ending, END_TIMEOUT_MS, remover.after)))
+      throw failed(`Session "${name}" has been told to end, and is still running.`);
+  };
+  return names.length === 1 ? kill(names[0]!) : forEachSession(names, session.name, kill);
+}
+
+export function deleteExited(name: string): Promise<void> {
+  return removeSession(name, () => {
+    throw failed(`Session "${name}" is running.`);
+  });
+}
+
+export async function deleteAllExited({ session }: PluginContext): Promise<void> {
+  const live = await surveySessions(undefined, timersOf(session));
+  const names = exitedSessions([session, ...live]).map(({ name }) => name);
+  await forEachSession(names, session.name, deleteExited);
+}
