@@ -4,6 +4,7 @@ import { zellijActions } from "../../actions/bindings/zellij.ts";
 import { requireAction } from "../../actions/registry.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { invalid } from "../../protocol/errors.ts";
+import { decode, encode } from "../outside/protobuf.ts";
 import { type ActionForm, direction, form, type Given } from "./action-form.ts";
 import { actionPaneId, OPENING_FORMS } from "./action-opening.ts";
 import { inputMode } from "./key.ts";
@@ -99,6 +100,12 @@ function paneForms(kind: string, id: Shape<string>, offset: number): ActionForm[
   const isOfKind = (paneId: string | undefined): boolean => paneId?.startsWith(kind) === true;
   return [
     one([70 + offset, 38 + offset], "close-pane", "paneId", id, isOfKind),
+    form(
+      [72 + offset, 40 + offset],
+      "show-pane",
+      message({ pane: [1, id], floating: [2, bool], inPlace: [3, bool] }),
+      (given) => ({ ...given, floating: given.floating && !given.inPlace }),
+    ),
     one([72 + offset, 40 + offset], "focus-pane-id", "paneId", only(1, id), isOfKind),
     form(
       [74 + offset, 42 + offset],
@@ -176,9 +183,9 @@ const FORMS: readonly ActionForm[] = [
 const FORMS_OF_ACTION = Map.groupBy(FORMS, (each) => each.action);
 
 /** Zellij's number for the action, and at most one payload under the number of its field. */
-export type WireAction = { number: number } & Record<number, unknown>;
+type WireAction = { number: number } & Record<number, unknown>;
 
-export const wireAction = message({
+const wireAction = message({
   number: [1, uint],
   ...Object.fromEntries(
     FORMS.flatMap(({ payload }) => (payload ? [[payload[0], [payload[0], optional(payload[1])]]] : [])),
@@ -186,25 +193,25 @@ export const wireAction = message({
 }) as Shape<WireAction>;
 
 /** A plugin is given back the very action that it asked for, which our call may not wholly hold. */
-const asReceived = new WeakMap<ActionCall, WireAction>();
+const asReceived = new WeakMap<ActionCall, Uint8Array>();
 
-export function readAction(wire: WireAction): ActionCall {
+export function readAction(encoded: Uint8Array): ActionCall {
+  const wire = decode(wireAction, encoded);
   const forms = FORMS.filter(({ number }) => number === wire.number);
   const found = forms.find(({ payload }) => payload && payload[0] in wire) ?? forms.find(({ payload }) => !payload);
   if (!found) throw invalid(`Zellij's action ${wire.number} lacks its payload, or has no counterpart in girih.`);
   const args = found.read((found.payload && wire[found.payload[0]]) as never) ?? {};
   const call = Object.keys(args).length > 0 ? { name: found.action, args } : { name: found.action };
-  if (!UNREADABLE.includes(found)) asReceived.set(call, wire);
+  if (!UNREADABLE.includes(found)) asReceived.set(call, encoded);
   return call;
 }
 
-/** The nearest of Zellij's actions to a call, if any is near. */
-export function wireActionOf(call: ActionCall): WireAction | undefined {
-  const received = asReceived.get(call);
-  if (received) return received;
+/** The nearest of Zellij's actions to a call, if any is near and has a number no higher than `lastKnown`. */
+export function encodedAction(call: ActionCall, lastKnown = Number.POSITIVE_INFINITY): Uint8Array | undefined {
   for (const { number, payload, write } of FORMS_OF_ACTION.get(call.name) ?? []) {
     const value = write?.((call.args ?? {}) as Given);
-    if (value !== undefined) return payload ? { number, [payload[0]]: value } : { number };
+    if (value === undefined) continue;
+    return number > lastKnown ? undefined : encode(wireAction, payload ? { number, [payload[0]]: value } : { number });
   }
   return undefined;
 }
@@ -217,19 +224,15 @@ function checkCall(json: unknown): ActionCall {
   return { name, args };
 }
 
-function writeAction(call: ActionCall): WireAction {
-  const wire = wireActionOf(call);
-  if (wire) return wire;
-  throw invalid(`Zellij has no action like ${call.name}.`);
+function actionShape(otherwise: (call: ActionCall) => Uint8Array): Shape<ActionCall> {
+  const write = (call: ActionCall): Uint8Array => asReceived.get(call) ?? encodedAction(call) ?? otherwise(call);
+  return converted(bytes, readAction, write, checkCall);
 }
 
 /** Any of girih's actions. A WASM plugin knows only those that Zellij has. */
-export const action: Shape<ActionCall> = converted(wireAction, readAction, writeAction, checkCall);
+export const action: Shape<ActionCall> = actionShape(({ name }) => {
+  throw invalid(`Zellij has no action like ${name}.`);
+});
 
 /** The same, where a WASM plugin must be told something. */
-export const actionOrNothing: Shape<ActionCall> = converted(
-  wireAction,
-  readAction,
-  (call) => wireActionOf(call) ?? { number: NO_OP },
-  checkCall,
-);
+export const actionOrNothing: Shape<ActionCall> = actionShape(() => encode(wireAction, { number: NO_OP }));

@@ -1,16 +1,16 @@
 import type { Keymap } from "../../config/keymap.ts";
 import { MODES, type Mode } from "../../config/modes.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import { readAction, wireAction, wireActionOf } from "./action.ts";
+import { encodedAction, readAction } from "./action.ts";
 import { ANY_SDK, inputMode, readKey, wireKey, wireKeyOf } from "./key.ts";
-import { converted, list, message, type Shape, type ValueOf } from "./shape.ts";
+import { bytes, converted, list, message, type Shape, type ValueOf } from "./shape.ts";
 
 export type Keybinds = readonly { mode: Mode; bindings: readonly { key: string; actions: readonly ActionCall[] }[] }[];
 
 const wireKeybinds = list(
   message({
     mode: [1, inputMode],
-    bindings: [2, list(message({ key: [1, wireKey], actions: [2, list(wireAction)] }))],
+    bindings: [2, list(message({ key: [1, wireKey], actions: [2, list(bytes)] }))],
   }),
 );
 type WireKeybinds = ValueOf<typeof wireKeybinds>;
@@ -23,13 +23,12 @@ const LAST_ACTION: Readonly<Record<number, number>> = { 38: 79, 39: 81, 40: 84, 
  * know, and with an action missing it would take the rest for the binding.
  */
 function knownTo(minor: number, all: Keybinds): WireKeybinds {
-  const lastAction = LAST_ACTION[minor] ?? Number.POSITIVE_INFINITY;
   const known = ({
     key: name,
     actions: calls,
   }: Keybinds[number]["bindings"][number]): WireKeybinds[number]["bindings"] => {
     const key = wireKeyOf(name, minor, true);
-    const actions = calls.flatMap((call) => wireActionOf(call) ?? []).filter(({ number }) => number <= lastAction);
+    const actions = calls.flatMap((call) => encodedAction(call, LAST_ACTION[minor]) ?? []);
     return key && actions.length === calls.length ? [{ key, actions }] : [];
   };
   return all

@@ -16,7 +16,8 @@ export const Key = defineEvent({
 
 export const InterceptedKeyPress = defineEvent({
   summary: "A key was pressed while the plugin was intercepting them all.",
-  wire: [35, 29],
+  // The schema has a field of its own for this, which the SDK does not read.
+  wire: [35, 5],
   payload: key,
   since: 43,
 });

@@ -1,0 +1,108 @@
+import { expect, test } from "bun:test";
+import { checkArgs } from "../../src/actions/arg.ts";
+import { requireAction } from "../../src/actions/registry.ts";
+import { defaultKeymap } from "../../src/config/default-keys.ts";
+import { loadLayout } from "../../src/config/layouts/load.ts";
+import { action, encodedAction, readAction } from "../../src/plugins/contract/action.ts";
+import { OPENING_FORMS } from "../../src/plugins/contract/action-opening.ts";
+import { keybinds, keybindsOf } from "../../src/plugins/contract/keybinds.ts";
+import { message, only, uint } from "../../src/plugins/contract/shape.ts";
+import { checkJson } from "../../src/plugins/outside/check.ts";
+import { decode, encode } from "../../src/plugins/outside/protobuf.ts";
+import { wasmDialect } from "../../src/plugins/outside/wasm-dialect.ts";
+
+const newest = wasmDialect("0.45.0");
+const sent = (version, name, payload) => wasmDialect(version).event(name, payload)?.values().toArray();
+
+test("an unknown or damaged command is a fault", () => {
+  expect(newest.readCommand(encode(only(1, uint), 999))).toEqual({ fault: "There is no command with the number 999." });
+  expect(newest.readCommand(Uint8Array.of(10, 9)).fault).toContain("cut short");
+});
+
+test("a command with no payload field has the empty payload", () => {
+  expect(newest.readCommand(encode(only(1, uint), 170))).toEqual({ name: "CopyToClipboard", payload: "" });
+});
+
+test("a refusal is answered only where the plugin waits for an answer", () => {
+  expect(newest.refusal("CopyToClipboard", "No.")).toBeUndefined();
+  expect([...newest.refusal("GetPaneInfo", "No.")]).toEqual([]);
+  expect([...newest.refusal("GetPaneScrollback", "No")]).toEqual([18, 2, 78, 111]);
+});
+
+test("Ctrl, whose number is zero, is written", () => {
+  expect(sent("0.45.0", "Key", "Ctrl a")).toEqual([8, 3, 42, 4, 8, 0, 24, 97]);
+});
+
+test("a capital is sent as itself, and a character that would be cut to another is not sent", () => {
+  expect(sent("0.45.0", "Key", "Shift a")).toEqual([8, 3, 42, 2, 24, 65]);
+  expect(sent("0.45.0", "Key", "ű")).toBeUndefined();
+});
+
+test("an old plugin is sent only what it can read", () => {
+  expect(sent("0.38.2", "Key", "Enter")).toEqual([8, 3, 42, 2, 24, 10]);
+  expect(sent("0.40.1", "Key", "Ctrl Alt a")).toBeUndefined();
+  expect(sent("0.41.2", "PastedText", "text")).toBeUndefined();
+  const knowing = (mouseAction) =>
+    ["0.41.2", "0.44.3", "0.45.0"].filter((version) => sent(version, "Mouse", { action: mouseAction, x: 1, y: 1 }));
+  expect(knowing("hover")).toEqual(["0.44.3", "0.45.0"]);
+  expect(knowing("wheel-left")).toEqual(["0.45.0"]);
+  expect(knowing("leave")).toEqual([]);
+});
+
+test("one payload is encoded once", () => {
+  const payload = [];
+  expect(newest.event("TabUpdate", payload)).toBe(newest.event("TabUpdate", payload));
+});
+
+test("the default keys come through the wire as they are, less those that Zellij has no action for", () => {
+  const keymap = defaultKeymap();
+  const read = decode(only(38, only(1, keybinds)), newest.event("InitialKeybinds", keybindsOf(keymap)));
+  const lost = new Set();
+  for (const { mode, bindings } of read) {
+    for (const { key, actions } of bindings) expect(actions).toEqual(keymap[mode].get(key));
+    for (const name of keymap[mode].keys()) if (!bindings.some(({ key }) => key === name)) lost.add(name);
+  }
+  expect([...lost]).toEqual(expect.arrayContaining(["Alt a", "r", "v"]));
+  expect(read.find(({ mode }) => mode === "pane").bindings).toHaveLength(keymap.pane.size - 1);
+});
+
+test.each([
+  ["write-chars", { text: "ls" }],
+  ["close-pane", { paneId: "plugin_3" }],
+  ["rename-pane", { paneId: "terminal_0", name: "é" }],
+  ["show-floating-panes", { tabId: 0 }],
+  ["new-pane", { floating: true, command: ["top", "-d1"], closeOnExit: true }],
+  ["new-pane", { inPlace: true, paneId: "terminal_2" }],
+  ["run", { command: ["make"], direction: "down", name: "build" }],
+  ["edit", { file: "a.txt", lineNumber: 3, floating: true }],
+  ["launch-or-focus-plugin", { url: "strider", configuration: { a: "b" }, moveToFocusedTab: true }],
+])("%s %j comes through the wire, and its action takes it", (name, args) => {
+  const call = readAction(encodedAction({ name, args }));
+  expect(call).toEqual({ name, args });
+  expect(() => checkArgs(requireAction(name).args, call.args)).not.toThrow();
+});
+
+test("a layout inside an action becomes one that girih reads", () => {
+  const { payload } = OPENING_FORMS.find((form) => form.action === "new-tab" && form.payload);
+  const command = { program: "tail", args: ['a "b"'], holdsOnExit: true };
+  const pane = (rest) => ({ split: "vertical", children: [], run: {}, ...rest });
+  const tiled = pane({ children: [pane({ size: "30%", name: "log", run: { command } }), pane({ size: "9" })] });
+  const tiledSwaps = [{ name: "wide", stages: [{ constraint: { kind: "max_panes", count: 3 }, layout: tiled }] }];
+  const tab = { tiled, floating: [{ x: "10%", width: "20", run: {} }], tiledSwaps, focus: true };
+  const wire = encode(message({ number: [1, uint], tab: payload }), { number: 38, tab });
+
+  const call = readAction(wire);
+
+  const [loaded] = loadLayout({ text: call.args.layoutString, cwd: "/" }).tabs;
+  expect(JSON.stringify(loaded.tiled)).toContain(JSON.stringify(["tail", 'a "b"']));
+  expect(loaded.floating).toHaveLength(1);
+  expect([...action.write(call)]).toEqual([...wire]);
+});
+
+test("a script may name any of girih's actions, with the arguments that it declares", () => {
+  const call = { name: "set-pane-purpose", args: { purpose: "tests" } };
+  expect(checkJson(action, call)).toEqual(call);
+  expect(() => checkJson(action, { name: "new-pain" })).toThrow("no action named");
+  expect(() => checkJson(action, { name: "go-to-tab", args: { index: "first" } })).toThrow("whole number");
+  expect(() => checkJson(action, "new-pane")).toThrow("An action is written as");
+});
