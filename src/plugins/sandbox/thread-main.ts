@@ -12,9 +12,11 @@ declare const self: Worker;
 const MAX_REASON_LENGTH = 500;
 /** Long enough for a layout's plugins to draw themselves first. */
 const COLLECT_AFTER_MS = 300;
+const REQUESTS_PER_COLLECTION = 256;
 
 const tenants = new Map<number, Tenant>();
 let collection: Timer | undefined;
+let served = 0;
 
 /** A quiet thread allocates too little to bring on a collection, and would keep files' bytes and dead memories. */
 function collectSoon(): void {
@@ -43,6 +45,7 @@ function serve(premises: Premises, request: ToThread): void {
     evict(id);
   };
   premises.mailbox.beat();
+  if (++served % REQUESTS_PER_COLLECTION === 0) collectSoon();
   if (request.type === "leave") process.exit();
   else if (request.type === "stop") evict(id);
   else if (request.type === "start") {
