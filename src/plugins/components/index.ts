@@ -16,9 +16,10 @@ const CELLS_MOVED_PER_UNIT = 8;
 const PARTS = new RegExp(
   [
     "\x1bPz(?<component>[^\x1b]*)\x1b\\\\",
-    // Text, styles, cursor motion, line wrap, line drawing and hyperlinks.
-    "(?<cheap>[^\x1b\n\v\f]+|\x1b(?:\\[[\\d;:]*[mA-Hadefsu`]|\\[\\?7[hl]|[78]|[()][0B]|\\]8;[ -~\xa0-\uffff]*(?:\x07|\x1b\\\\)))",
-    "(?<row>[\n\v\f]|\x1b(?:\\[[\\d;]*[KXP@]|[DEM]))",
+    // Text, styles, cursor motion, line wrap and line drawing.
+    "(?<cheap>[^\x1b\n\v\f]+|\x1b(?:\\[[\\d;:]*[mA-Hadefsu`]|\\[\\?7[hl]|[78]|[()][0B]))",
+    // What changes a row, and hyperlinks, which cost as much.
+    "(?<row>[\n\v\f]|\x1b(?:\\[[\\d;]*[KXP@]|[DEM]|\\]8;[ -~\xa0-\uffff]*(?:\x07|\x1b\\\\)))",
     "(?<screen>\x1b\\[[\\d;]*[JLMSTbr])",
     // Images, titles, queries, modes and whatever is malformed are dropped.
     "\x1b(?:\\][^\x1b\x07]*\x07?|[PX^_][^\x1b]*|\\[[ -?]*[@-~]?|[ -/]*[0-~]?)",
