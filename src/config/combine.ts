@@ -1,5 +1,6 @@
 import { type Config, defaultConfig, type PluginReference, type UiConfig, type WebClientConfig } from "./config.ts";
 import { defined } from "./kdl/fields.ts";
+import { keyChanges, toKeyEdit } from "./key-changes.ts";
 import { buildKeymap, type KeyEdit } from "./keybinds.ts";
 import type { Options } from "./options.ts";
 import { DEFAULT_THEME, type Theme } from "./theme.ts";
@@ -59,4 +60,18 @@ export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boole
     webClient: { ...usual.webClient, ...merged("webClient") },
     layoutFolder: options.layout_dir ?? layers.findLast((layer) => layer.layoutFolder)?.layoutFolder,
   };
+}
+
+/**
+ * One layer that does over `below` what several do, so that changes at run time never pile up. Of their keys it keeps
+ * only those that make a difference.
+ */
+export function flatten(below: readonly ConfigLayer[], layers: readonly ConfigLayer[]): ConfigLayer {
+  const flat: ConfigLayer = Object.assign({}, ...layers.map((layer) => defined(layer)), { keyEdits: [] });
+  for (const part of ["options", "themes", "folderThemes", "aliases", "env", "ui", "webClient"] as const) {
+    if (flat[part]) flat[part] = Object.assign({}, ...layers.map((layer) => defined(layer[part] ?? {})));
+  }
+  if (!layers.some(({ keyEdits }) => keyEdits?.length)) return flat;
+  const changes = keyChanges(combine([...below, flat]).keys, combine([...below, ...layers]).keys);
+  return { ...flat, keyEdits: changes.map(toKeyEdit) };
 }

@@ -47,6 +47,12 @@ const LOCK_AND_QUIT: readonly Binding[] = [
 
 const START_SEARCH = [to("entersearch"), call("search-input", { bytes: [0] })];
 
+function launch(url: string): ActionCall {
+  return call("launch-or-focus-plugin", { url, floating: true, moveToFocusedTab: true });
+}
+
+const PALETTE = launch("command-palette");
+
 /** What both presets bind in each mode. `done` returns to the mode in which keys reach the pane. */
 function commonKeys(done: ActionCall): ModeBindings {
   const scrolling: Binding[] = [
@@ -134,6 +140,13 @@ function commonKeys(done: ActionCall): ModeBindings {
       [["]"], call("focus-host-session"), to("normal")],
       [["["], call("focus-guest-session"), to("normal")],
       [["f"], call("toggle-host-fullscreen"), to("normal")],
+      [["w"], launch("session-manager"), done],
+      [["c"], launch("configuration"), done],
+      [["p"], launch("plugin-manager"), done],
+      [["a"], launch("zellij:about"), done],
+      [["s"], launch("zellij:share"), done],
+      [["l"], launch("zellij:layout-manager"), done],
+      [[":"], PALETTE, done],
     ],
   };
 }
@@ -154,6 +167,7 @@ function tmuxKeys(done: ActionCall): Binding[] {
     [["n"], call("go-to-next-tab"), done],
     ...directions((direction) => [call("move-focus", { direction }), done]),
     [["x"], call("close-pane"), done],
+    [[":"], PALETTE, done],
   ];
 }
 

@@ -15,7 +15,7 @@ import { readOptions } from "./read-options.ts";
 import { builtinTheme, builtinThemeNames } from "./themes/builtin.ts";
 import { readThemeFolder, readThemes } from "./themes/read.ts";
 
-export { type ConfigLayer, combine } from "./combine.ts";
+export { type ConfigLayer, combine, flatten } from "./combine.ts";
 
 const BLOCKS = ["keybinds", "themes", "plugins", "load_plugins", "env", "ui", "web_client", "girih"];
 const PATH_HINT = "As in Zellij, ~ and $VARIABLE are not expanded here.";

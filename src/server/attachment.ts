@@ -1,6 +1,7 @@
 import { InputDecoder, type InputEvent } from "../input/decoder.ts";
 import { keyName } from "../input/key.ts";
 import type { InputModes } from "../input/modes.ts";
+import type { MouseEvent } from "../input/mouse.ts";
 import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
@@ -25,6 +26,7 @@ import { Display } from "./display.ts";
 import { HostKeyboard } from "./host-keyboard.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Mouse } from "./mouse.ts";
+import { showOpeningNote } from "./opening-note.ts";
 import { welcome } from "./recovery/welcome.ts";
 import type { Server } from "./server.ts";
 
@@ -98,6 +100,7 @@ export class Attachment {
     this.configChanged();
     settle(server.session);
     server.nesting.attached(this);
+    showOpeningNote(server, this.client, isResuming);
   }
 
   /** Either protocol will do, since a picture is sent in the form that the terminal knows. */
@@ -217,7 +220,7 @@ export class Attachment {
       if (event.type === "reply") this.learn(event.reply);
       else if (this.client.watching) this.watch(event);
       else if (event.type === "key") this.keyboard.press(event.key);
-      else if (event.type === "mouse") this.mouse.handle(event.mouse);
+      else if (event.type === "mouse") this.point(event.mouse);
       else if (event.type === "paste-start") this.keyboard.startPaste();
       else if (event.type === "paste") this.keyboard.paste(event.bytes);
       else if (event.type === "paste-end") this.keyboard.endPaste();
@@ -225,6 +228,11 @@ export class Attachment {
     } catch (error) {
       this.server.tell(this.client, error);
     }
+  }
+
+  private point(event: MouseEvent): void {
+    this.server.plugins.roster.pointerUsed(this.client);
+    this.mouse.handle(event);
   }
 
   /** All that a watcher can do is leave. */

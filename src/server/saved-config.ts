@@ -1,5 +1,5 @@
 import type { ConfigLayer } from "../config/layer.ts";
-import type { Saved } from "../config/load.ts";
+import { findConfig, type Saved } from "../config/load.ts";
 import { reasonOf } from "../os/files.ts";
 import type { Loop, Timer } from "../os/loop.ts";
 import { watchPaths } from "../os/watch.ts";
@@ -32,6 +32,12 @@ export class SavedConfig {
 
   get layer(): ConfigLayer {
     return this.saved.layer;
+  }
+
+  /** It need not exist. There is none for a session that was started to ignore all files. */
+  get file(): string | undefined {
+    const { file, folder } = findConfig(this.source.place);
+    return file ?? (folder && `${folder}/config.kdl`);
   }
 
   /** The old watchers are kept until there are new ones, so that a passing shortage does not end reloading for good. */

@@ -1,5 +1,5 @@
 import type { Config, ConfigChange } from "../config/config.ts";
-import { type ConfigLayer, combine } from "../config/layer.ts";
+import { type ConfigLayer, combine, flatten } from "../config/layer.ts";
 import type { Saved } from "../config/load.ts";
 import { OPTIONS, type Options } from "../config/options.ts";
 import { failed } from "../protocol/errors.ts";
@@ -11,7 +11,8 @@ import { type ConfigSource, type Founded, readOptions, readSaved, readTextLayer 
 import { SavedConfig } from "./saved-config.ts";
 import type { Server } from "./server.ts";
 
-const MAX_RUN_TIME_LAYERS = 100;
+/** What a client has changed at run time, as JSON. */
+const MAX_PERSONAL_LENGTH = 4 * 1024 * 1024;
 
 /** What sets one client's config apart from the session's. */
 interface Personal {
@@ -87,25 +88,63 @@ export class Settings {
     this.personal.delete(client);
   }
 
-  change(client: Client, { options, text, dark }: ConfigChange): void {
+  /** The config file that the session reads, or would read if it existed. */
+  configFile(): string | undefined {
+    return this.saved.file;
+  }
+
+  change(client: Client, change: ConfigChange): void {
+    const { options, text, keyEdits = [], dark, save } = change;
     const personal = this.personal.getOrInsertComputed(client, () => ({ layers: [] }));
-    const last = personal.layers.at(-1);
-    if (text !== undefined) {
-      if (personal.layers.length >= MAX_RUN_TIME_LAYERS) {
-        throw failed(
-          `A client can be reconfigured at most ${MAX_RUN_TIME_LAYERS} times.`,
-          "Attach again to start afresh.",
-        );
-      }
-      personal.layers.push(readTextLayer(text, this.server.session.cwd, (personal.saved ?? this.saved).layer));
-    }
-    if (options && last && text === undefined) last.options = { ...last.options, ...options };
-    else if (options) personal.layers.push({ options });
+    const saved = personal.saved ?? this.saved;
+    const read = text === undefined ? {} : readTextLayer(text, this.server.session.cwd, saved.layer);
+    const layer = {
+      ...read,
+      options: { ...read.options, ...options },
+      keyEdits: [...(read.keyEdits ?? []), ...keyEdits],
+    };
+    const before = personal.layers;
+    if (options || text !== undefined || keyEdits.length > 0) this.keep(personal, [...before, layer]);
     const hasTurned = dark !== undefined && dark !== client.dark;
     client.dark = dark ?? client.dark;
     this.apply(client);
+    if (save) this.save(client, personal, [...before, layer], change);
     if (!hasTurned || client !== leadingClient(this.server.session)) return;
     for (const { screen } of this.server.runtime.terminals.values()) screen.terminal.themeChanged();
+  }
+
+  private sharedLayers({ saved }: Personal): ConfigLayer[] {
+    return saved ? [saved.layer] : [this.saved.layer, ...this.startLayers];
+  }
+
+  private keep(personal: Personal, layers: readonly ConfigLayer[]): void {
+    const flat = flatten(this.sharedLayers(personal), layers);
+    if (JSON.stringify(flat).length > MAX_PERSONAL_LENGTH)
+      throw failed("A client's changes to the config may come to at most 4 MiB.", "Attach again to start afresh.");
+    personal.layers = [flat];
+  }
+
+  /** Saves the last of a client's layers. */
+  private save(client: Client, personal: Personal, layers: readonly ConfigLayer[], change: ConfigChange): void {
+    const saved = personal.saved ?? this.saved;
+    const { file } = saved;
+    let succeeded = false;
+    try {
+      if (file === undefined)
+        throw failed("This session was started with no config file, so there is none to save in.");
+      // Loaded here, so that a session in which nothing is saved does not pay for it.
+      const { saveChange }: typeof import("./config-saving.ts") = require("./config-saving.ts");
+      saveChange(file, saved.source, saved.layer, change, layers.at(-1)!);
+      succeeded = true;
+    } finally {
+      this.server.runtime.announce({ type: "config-saved", file, succeeded });
+    }
+    saved.reload();
+    // The client keeps no more of its own than it must, so that it follows later edits of the file.
+    const configWith = (own: readonly ConfigLayer[]): Config => combine([...this.sharedLayers(personal), ...own]);
+    const wanted = configWith(layers);
+    this.keep(personal, [[], layers.slice(0, -1)].find((own) => Bun.deepEquals(configWith(own), wanted)) ?? layers);
+    this.apply(client);
   }
 
   private follow(source: ConfigSource, saved: Saved, users: () => readonly Client[]): SavedConfig {
@@ -136,8 +175,7 @@ export class Settings {
     const personal = this.personal.get(client);
     const followsHost = client.dark !== undefined && config.options.theme_dark !== undefined;
     if (!personal || !(personal.saved || personal.layers.length > 0 || followsHost)) return config;
-    const shared = personal.saved ? [personal.saved.layer] : [this.saved.layer, ...this.startLayers];
-    return combine([...shared, ...personal.layers], { dark: client.dark });
+    return combine([...this.sharedLayers(personal), ...personal.layers], { dark: client.dark });
   }
 
   private apply(client: Client): void {

@@ -182,6 +182,7 @@ const MODE_HINTS: Readonly<Record<Exclude<Mode, "normal" | "locked">, (leave: Ac
     hint("Layout Manager|Layouts", plugin("layout-manager")),
     hint("Plugin Manager|Plugins", plugin("plugin-manager")),
     hint("About", plugin("about")),
+    hint("Commands", plugin("command-palette")),
     hint("Select pane|Select", leave),
   ],
   tmux: (leave) => [

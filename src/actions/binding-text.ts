@@ -1,0 +1,77 @@
+import type { ActionScope } from "../config/context.ts";
+import type { BindingText } from "../config/edit-keys.ts";
+import { parseKdl } from "../config/kdl/parse.ts";
+import { quoteKdl } from "../config/kdl/strings.ts";
+import { Warnings } from "../config/kdl/warnings.ts";
+import { type Mode, modeTitle } from "../config/modes.ts";
+import type { ActionCall, Json } from "../protocol/action-call.ts";
+import { failed, UserError } from "../protocol/errors.ts";
+import { pascalCase, settingName } from "./bindings/names.ts";
+import { readAction } from "./bindings/read.ts";
+import { zellijActions } from "./bindings/zellij.ts";
+
+type Entry = [name: string, value: Json | undefined];
+
+function writeValue(value: Json | undefined): string {
+  if (Array.isArray(value)) return value.map(writeValue).join(" ");
+  if (typeof value === "object" && value !== null)
+    return block(Object.entries(value).map(([name, each]) => `${quoteKdl(name)} ${writeValue(each)}`));
+  return typeof value === "string" ? quoteKdl(value) : String(value);
+}
+
+function block(settings: readonly string[]): string {
+  return settings.length > 0 ? `{ ${settings.map((setting) => `${setting};`).join(" ")} }` : "";
+}
+
+function asSettings(entries: readonly Entry[]): string {
+  return block(entries.map(([name, value]) => `${settingName(name)} ${writeValue(value)}`));
+}
+
+/** A choice or a flag as Zellij spells it: `"Left"`, `"stacked"`. */
+function asWord([name, value]: Entry): string {
+  if (typeof value === "string") return quoteKdl(name === "mode" ? modeTitle(value as Mode) : pascalCase(value));
+  return value === true ? quoteKdl(name) : writeValue(value);
+}
+
+/** The ways in which a binding might give these arguments, the most usual first. */
+function spellings(entries: readonly Entry[]): string[] {
+  const words = entries.map(asWord).join(" ");
+  const flat = entries.flatMap((entry): Entry[] =>
+    entry[0] === "configuration" ? Object.entries(entry[1] as Record<string, Json>) : [entry],
+  );
+  const withOneByPlace = flat.map(
+    (first) => `${writeValue(first[1])} ${asSettings(flat.filter((entry) => entry !== first))}`,
+  );
+  // Zellij's Resize takes its words in one string.
+  return [words.replace('" "', " "), words, ...withOneByPlace, asSettings(entries)];
+}
+
+function readsAs(text: string, call: ActionCall, extended: boolean): boolean {
+  const warnings = new Warnings();
+  const scope: ActionScope = { extended, warnings, cwd: "/", defaultLayout: "default", checkTabLayout: () => {} };
+  try {
+    const { name, args = {} } = readAction(parseKdl(text, "binding").nodes[0]!, scope);
+    return name === call.name && Bun.deepEquals(args, call.args ?? {});
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** An action as a binding has it, in Zellij's form if there is one. It is known to read back the same. */
+export function writeCall(call: ActionCall): BindingText {
+  const forms = spellings(Object.entries(call.args ?? {}).filter(([, value]) => value !== undefined));
+  const titles = [...zellijActions()].filter(([, { action }]) => action === call.name).map(([title]) => title);
+  for (const own of [false, true]) {
+    for (const title of own ? [...titles, pascalCase(call.name)] : titles) {
+      const text = forms.map((form) => `${`${title} ${form}`.trim()};`).find((each) => readsAs(each, call, own));
+      if (text) return { text, own };
+    }
+  }
+  throw failed(`The action ${call.name} cannot be written in a config with these arguments.`);
+}
+
+export function writeBinding(actions: readonly ActionCall[]): BindingText {
+  const written = actions.map(writeCall);
+  return { text: written.map(({ text }) => text).join(" "), own: written.some(({ own }) => own) };
+}
