@@ -113,9 +113,9 @@ describe("the session manager", () => {
     await using mux = await startSession(SIZE);
     await addSessions(mux.home, ["cedar", "maple"]);
     await openManager(mux);
-    await mux.waitFor(/maple[^]*cedar/);
+    await mux.waitFor(/maple.*cedar/s);
     mux.press("Ctrl d", "y");
-    await mux.waitFor(/exited[^]*\w +exited +/);
+    await mux.waitFor(/(cedar|maple) +exited.*(cedar|maple) +exited/s);
     await expectSessions(mux.home, { test: 1, cedar: "exited", maple: "exited" });
     mux.press("End", "Ctrl d", "y");
     await expectSessions(mux.home, { test: 1 });

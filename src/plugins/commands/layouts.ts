@@ -19,7 +19,7 @@ import { pairs } from "../contract/shapes.ts";
 import { CustomMessage } from "../events/own.ts";
 import { ActionComplete } from "../events/state.ts";
 import { layoutArgs, layoutFolder } from "../layout-shelf.ts";
-import { launch } from "./launching.ts";
+import { openEditor } from "./launching.ts";
 
 const tabIds = { value: only(1, list(uint)) };
 
@@ -122,7 +122,7 @@ export const EditLayout = defineCommand({
   reply: succeeded,
   run(context, { name, context: tag }) {
     const file = existingLayoutPath(layoutFolder(context), name);
-    return launch(context, "edit", { file, inPlace: true }, tag);
+    return openEditor(context, file, { inPlace: true }, tag);
   },
 });
 

@@ -145,7 +145,7 @@ class SessionManager extends Manager {
       body: offersNew ? new Prose((ink, columns) => ink.wrap(offer, columns, "faint")) : this.list,
       keys: [
         ...(row ? [this.goKey(row)] : []),
-        { keys: offersNew ? ["Enter", "Ctrl w"] : ["Ctrl w"], label: "New session", run: create },
+        { keys: offersNew ? ["Enter", "Ctrl w"] : ["Ctrl w"], label: "New", run: create },
         this.tabKey(row),
         ...(row ? this.rowKeys(row) : []),
         ...(this.isWelcomeScreen ? [] : this.currentKeys()),
@@ -191,7 +191,7 @@ class SessionManager extends Manager {
       if (!this.opened.delete(name)) this.opened.add(name);
       this.fillList();
     };
-    const folding = { keys: [isOpen ? "Left" : "Right"], label: isOpen ? "Hide panes" : "Show panes", run: fold };
+    const folding = { keys: [isOpen ? "Left" : "Right"], label: isOpen ? "Fold" : "Panes", run: fold };
     return [
       ...(this.search.text === "" ? [folding] : []),
       ...(kind === "session" ? [{ keys: ["Delete"], label: "Kill", run: () => this.confirm(question, kill) }] : []),
@@ -208,7 +208,7 @@ class SessionManager extends Manager {
       this.report(this.host.command("DisconnectOtherClients"), "Only you are attached.");
     const askToDisconnect = (): void => this.confirm("Disconnect everyone else from this session?", disconnect);
     return [
-      { keys: ["Ctrl r"], label: "Rename current", run: rename },
+      { keys: ["Ctrl r"], label: "Rename this", run: rename },
       { keys: ["Ctrl x"], label: others > 0 ? "Disconnect others" : undefined, run: askToDisconnect },
       {
         keys: ["Ctrl a"],
