@@ -19,8 +19,12 @@ import { defaultKeymap } from "../src/config/default-keys.ts";
 import { OPTIONS, type Options } from "../src/config/options.ts";
 import { describeType, optionNotes, writeDefault } from "../src/config/read-options.ts";
 import { PACKED_THEMES } from "../src/config/themes/data.ts";
+import { PERMISSION_NAMES, PERMISSIONS } from "../src/plugins/contract/permissions.ts";
+import { pluginApi, pluginTypes, TYPES_FILE } from "./plugin-types.ts";
 
-export const PAGES = ["cli.md", "config.md", "keys.md"].map((name) => resolve(import.meta.dir, "../docs", name));
+export const PAGES = ["cli.md", "config.md", "keys.md", "plugin-api.md"].map((name) =>
+  resolve(import.meta.dir, "../docs", name),
+);
 
 const code = (text: string | undefined): string => (text ? `\`${text}\`` : "");
 
@@ -126,6 +130,33 @@ function commandSections(path: string, parent: Outline | undefined): string {
   return (parent?.children ?? []).map((child) => commandSection(path, child)).join("\n\n");
 }
 
+const MAX_TYPE_LENGTH = 400;
+
+function typeCell(type: string | undefined): string {
+  return type && type.length > MAX_TYPE_LENGTH ? "See [the types](../types/plugin.d.ts)" : code(type);
+}
+
+function pluginCommands(): string {
+  const sections = [undefined, ...PERMISSION_NAMES].map((needed) => {
+    const rows = pluginApi()
+      .commands.filter(({ permission }) => permission === needed)
+      .map(({ name, takes, gives, summary }) => [code(name), summary, typeCell(takes), typeCell(gives)]);
+    const heading = needed ? `### ${needed}\n\nThe prompt says: "${PERMISSIONS[needed]}".` : "### No permission";
+    return `${heading}\n\n${table(["Function", "Meaning", "Takes", "Returns"], rows)}`;
+  });
+  return sections.join("\n\n");
+}
+
+function pluginEvents(): string {
+  const rows = pluginApi().events.map(({ name, permission, gives, summary }) => [
+    code(name),
+    summary,
+    permission ?? "",
+    typeCell(gives),
+  ]);
+  return table(["Type", "Meaning", "Needs", "Data"], rows);
+}
+
 const TABLES: Readonly<Record<string, () => string>> = {
   "global-flags": () => argsTable(COMMAND_LINE.args),
   selectors: () => argsTable(SELECTORS),
@@ -136,6 +167,13 @@ const TABLES: Readonly<Record<string, () => string>> = {
       COMMAND_LINE.children?.find(({ name }) => name === "action"),
     ),
   options: optionsTable,
+  "plugin-commands": pluginCommands,
+  "plugin-events": pluginEvents,
+  "plugin-types": () =>
+    table(
+      ["Name", "Type"],
+      [...pluginApi().named].map((row) => row.map(code)),
+    ),
   themes: themeList,
   "default-keys": () => keysTable("default"),
   "unlock-first-keys": () => keysTable("unlock-first"),
@@ -153,4 +191,5 @@ export function regenerate(page: string): string {
 
 if (import.meta.main) {
   for (const path of PAGES) writeFileSync(path, regenerate(readFileSync(path, "utf8")));
+  writeFileSync(TYPES_FILE, pluginTypes());
 }

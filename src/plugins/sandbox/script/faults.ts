@@ -19,7 +19,9 @@ function sentence(name: string, message: string): string {
     return `The plugin needed more than ${MAX_HEAP_BYTES / MEBIBYTE} MiB of memory.`;
   if (/^(Maximum call stack size exceeded|stack overflow)/.test(message))
     return "The plugin ran out of stack: its calls are nested too deep.";
-  return name === "Error" || name === "" ? message : `${name}: ${message}`;
+  // So the library describes a thrown null or undefined.
+  if (name === "<null>") return "";
+  return name === "Error" || name === "" ? message : `${name}: ${message.replace(OWN, OWN.slice(1))}`;
 }
 
 /** An exception that a plugin has not caught, as its user is shown it. */

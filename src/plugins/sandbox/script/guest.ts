@@ -5,6 +5,7 @@ import { text } from "../../contract/shape.ts";
 import type { Entry, SandboxOrder } from "../contract.ts";
 import type { Guest, GuestFacts, GuestHost, StartGuest } from "../guest.ts";
 import { MAX_OUTPUT_BYTES, MEBIBYTE } from "../limits.ts";
+import { Confined } from "../wasi/confined.ts";
 import { engine } from "./engine.ts";
 import { MAX_HEAP_BYTES, MAX_STACK_BYTES, OWN, placeOf, uncaught } from "./faults.ts";
 import { makeAsk, makeComponents, makeConsole, makeRuntime, makeTimers, type Runtime } from "./inside.ts";
@@ -27,17 +28,19 @@ class ScriptGuest implements Guest {
   readonly #functions: ReadonlyMap<string, HostFunction>;
   /** The reasons of rejected promises that have no handler yet. */
   readonly #rejections = new Map<number, JSValueHandle>();
-  #order: SandboxOrder;
+  readonly #files: Confined;
+  #env: SandboxOrder["env"];
   #vm!: QuickJS;
   #runtime!: JSValueHandle;
   /** Why the plugin must end, whatever it catches. */
   #doom: { error: Error; since: number } | undefined;
 
   constructor(order: SandboxOrder, host: GuestHost) {
-    this.#order = order;
+    this.#env = order.env;
+    this.#files = new Confined(order.mounts, host.lock);
     this.#host = host;
     this.#sources = new Sources(order.file, order.mounts.hidden);
-    const offered = offeredFunctions(() => this.#order);
+    const offered = offeredFunctions(this.#files, () => this.#env);
     this.#offered = Object.keys(offered);
     this.#functions = new Map(
       Object.entries({
@@ -55,7 +58,7 @@ class ScriptGuest implements Guest {
 
   async prepare(): Promise<void> {
     this.#vm = await QuickJS.create({
-      wasm: await engine(),
+      wasm: engine(),
       memoryLimit: MAX_HEAP_BYTES,
       maxStackSize: MAX_STACK_BYTES,
       interruptHandler: () => this.#mustStop(),
@@ -101,8 +104,9 @@ class ScriptGuest implements Guest {
     });
   }
 
-  change(changes: Partial<Pick<SandboxOrder, "mounts" | "env">>): void {
-    this.#order = { ...this.#order, ...changes };
+  change({ mounts, env }: Partial<Pick<SandboxOrder, "mounts" | "env">>): void {
+    if (mounts) this.#files.change(mounts);
+    if (env) this.#env = env;
   }
 
   stop(): void {

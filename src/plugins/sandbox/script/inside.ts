@@ -6,7 +6,7 @@ import type * as Library from "./library.d.ts";
 /** Calls one of the host's functions. */
 type Ask = (name: string, ...args: unknown[]) => unknown;
 type Hook = (argument: unknown) => unknown;
-type Components = Pick<typeof Library, "text" | "ribbon" | "table" | "nestedList">;
+export type Components = Pick<typeof Library, "text" | "ribbon" | "table" | "nestedList">;
 
 export function makeAsk(bridge: (name: string, args: string) => string | undefined): Ask {
   const { parse, stringify } = JSON;
@@ -55,12 +55,12 @@ export function makeComponents(ask: Ask): Components {
   return {
     text: (item, place) => component("text", place, [encode(styled(item))]),
     ribbon: (item, place) => component("ribbon", place, [encode(styled(item))]),
-    table(rows, place) {
+    table(rows, place): string {
       const length = rows.reduce((most, row) => Math.max(most, row.length), 0);
       const cells = rows.flatMap((row) => Array.from({ length }, (_, column) => encode(styled(row[column] ?? ""))));
       return component("table", place, [length, rows.length, ...cells]);
     },
-    nestedList(items, place) {
+    nestedList(items, place): string {
       const lines = items.map((item) => {
         const depth = (typeof item === "object" && item.depth) || 0;
         return "|".repeat(depth) + encode({ ...styled(item), disabled: false });
@@ -100,7 +100,7 @@ export function makeTimers(ask: Ask, wakeAfter: (seconds: number) => void): Time
 
   return {
     globals: { setTimeout: starter(false), setInterval: starter(true), clearTimeout: clear, clearInterval: clear },
-    wake() {
+    wake(): boolean {
       booked.pop();
       const time = now();
       const due = [...timers].filter(([, timer]) => timer.due <= time).sort(([, a], [, b]) => a.due - b.due);
@@ -113,7 +113,7 @@ export function makeTimers(ask: Ask, wakeAfter: (seconds: number) => void): Time
       }
       return due.length > 0;
     },
-    arm() {
+    arm(): void {
       if (timers.size === 0) return;
       const time = now();
       let next = time + LONGEST_SLEEP_MS;
@@ -198,24 +198,24 @@ export function makeRuntime(parts: RuntimeParts): Runtime {
 
   return {
     api,
-    begin() {
+    begin(): void {
       parts.importPlugin().then((exported) => {
         plugin = exported;
       });
     },
-    load(configuration) {
+    load(configuration): void {
       if (!plugin) throw new Error("An await at the top level of a module must not wait for a timer or an event.");
       if (!["load", "update", "pipe", "render"].some((hook) => plugin?.[hook]))
         throw new Error("The plugin exports none of load, update, pipe and render.");
       run("load", JSON.parse(configuration));
     },
-    update(json) {
+    update(json): void {
       const event = JSON.parse(json);
       if (event.type !== "Timer") run("update", event);
       else if (timers.wake()) redraw();
     },
     pipe: (message) => run("pipe", JSON.parse(message)),
-    render(size) {
+    render(size): string {
       wantsRender = false;
       const content = plugin?.render?.(JSON.parse(size)) ?? "";
       if (typeof content === "string") return content;
@@ -223,7 +223,7 @@ export function makeRuntime(parts: RuntimeParts): Runtime {
         `render must return a string, not ${content instanceof Promise ? "a promise" : typeof content}.`,
       );
     },
-    finish() {
+    finish(): boolean {
       timers.arm();
       const wanted = wantsRender;
       wantsRender = false;

@@ -73,3 +73,12 @@ export function ribbon(item: Item, place?: Place): string;
 export function table(rows: readonly (readonly Item[])[], place?: Place): string;
 /** A list with bullets, whose items are indented by their `depth`. */
 export function nestedList(items: readonly (string | (StyledText & { depth?: number }))[], place?: Place): string;
+
+/** What `load` is called with. */
+export type Configuration = Record<string, string | undefined>;
+
+/** What `render` is called with. */
+export interface Size {
+  rows: number;
+  columns: number;
+}
