@@ -37,7 +37,7 @@ export type PluginModeInfo = ValueOf<typeof modeInfo>;
 
 const NO_KEYBINDS: Keybinds = [];
 
-export function modeInfoOf(session: Session, client: Client, withKeybinds: boolean): PluginModeInfo {
+function describeMode(session: Session, client: Client, withKeybinds: boolean): PluginModeInfo {
   const { config, hostSession } = client;
   const { options } = config;
   const guest = descendedInto(session, client)?.guest;
@@ -65,4 +65,14 @@ export function modeInfoOf(session: Session, client: Client, withKeybinds: boole
     isAscended: hostSession?.descended === false,
     descendKeys: hostSession?.descendKeys ?? [],
   };
+}
+
+const latest = { full: new WeakMap<Client, PluginModeInfo>(), brief: new WeakMap<Client, PluginModeInfo>() };
+
+/** While nothing changes it gives the same object, which is then encoded once for all of a client's plugins. */
+export function modeInfoOf(session: Session, client: Client, withKeybinds: boolean): PluginModeInfo {
+  const known = withKeybinds ? latest.full : latest.brief;
+  const info = describeMode(session, client, withKeybinds);
+  if (!Bun.deepEquals(info, known.get(client))) known.set(client, info);
+  return known.get(client)!;
 }
