@@ -31,6 +31,7 @@ export interface PluginApi {
 
 /** Types that recur, and where each can be found. One may use those before it. */
 const NAMED: Readonly<Record<string, string>> = {
+  Mode: 'EventPayload<"ModeUpdate">["mode"]',
   Permission: 'CommandPayload<"RequestPluginPermissions">[number]',
   Coordinates: "ValueOf<typeof coordinates>",
   TabInfo: 'EventPayload<"TabUpdate">[number]',
@@ -40,7 +41,10 @@ const NAMED: Readonly<Record<string, string>> = {
 
 const from = (path: string): string => JSON.stringify(join(SOURCE, path));
 
-/** It is never run. `Got` is a value as JSON brings it, and `Given` one as `checkJson` takes it. */
+/**
+ * It is never run. `Got` is a value as JSON brings it, and `Given` one as `checkJson` takes it. The compiler would call
+ * a type that it has met before by its name in our source, so `Plain` makes each a new one by adding `bigint`.
+ */
 function probeSource(): string {
   const probes = [
     ...Object.entries(NAMED).map(([name, type]) => [`named${name}`, `Got<${type}>`]),
@@ -57,7 +61,7 @@ function probeSource(): string {
     import type { paneInfo } from ${from("plugins/contract/info.ts")};
     import type { Json } from ${from("protocol/action-call.ts")};
     import type { PipeMessage } from ${from("session/host.ts")};
-    type Plain<T> = T extends string ? ({} extends Record<T, 0> ? string : \`\${T}\`) : T;
+    type Plain<T> = T extends string ? ({} extends Record<T, 0> ? string : T) | bigint : T | bigint;
     type Flat<T> = { [Key in keyof T]: T[Key] } & {};
     type Omissible<T> = { [Key in keyof T]-?: T[Key] extends boolean | readonly unknown[] | Uint8Array ? Key
       : undefined extends T[Key] ? Key : {} extends T[Key] ? Key : never }[keyof T];
@@ -97,7 +101,8 @@ function withoutUndefined(type: string): string {
 }
 
 function oneLine(type: string): string {
-  return withoutUndefined(type)
+  return withoutUndefined(type.replace(/bigint \| | \| bigint/g, ""))
+    .replace(/\((\w+)\)/g, "$1")
     .replace(/\/\*\*.*?\*\//gs, "")
     .replace(/\s+/g, " ")
     .replace(/\{ \[\w+: string\]: (\w+); \}/g, "Record<string, $1>")

@@ -95,7 +95,7 @@ test.if(needs("git"))("the status line shows the mode, tabs, branch and time, an
   await session.waitFor(/cedar {2}\d\d:\d\d/);
   session.press("Ctrl g");
   await session.waitFor("LOCKED");
-  session.screen.click({ row: 23, column: 11 });
+  session.screen.click({ x: 11, y: 23 });
 
   await eventually(async () => expect(await activeTab(session)).toBe("Tab #1"));
 });

@@ -32,18 +32,18 @@ const answer = (given: CommandAnswer): Uint8Array => toBytes(given);
 /** JSON. Every command is answered, so that one that is refused can throw. */
 export function scriptDialect(): Dialect {
   return {
-    configuration(configuration) {
+    configuration(configuration): Uint8Array {
       const commands = Object.fromEntries([...COMMANDS.keys()].map((name) => [functionName(name), name]));
       return toBytes({ configuration, commands } satisfies Opening);
     },
-    event(name, payload) {
+    event(name, payload): Uint8Array {
       const shape = EVENTS.get(name)?.payload;
       return toBytes({ type: name, data: shape && toJson(shape, payload) });
     },
     pipe: toBytes,
     workerMessage: (worker, name, payload) => toBytes({ worker, name, payload }),
     readCommand,
-    reply(name, value) {
+    reply(name, value): Uint8Array {
       const shape = COMMANDS.get(name)?.reply?.value;
       return answer({ value: shape && toJson(shape, value) });
     },

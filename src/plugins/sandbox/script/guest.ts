@@ -1,4 +1,4 @@
-import { EvalFlags, JSException, type JSValueHandle, QuickJS } from "quickjs-wasi";
+import { EvalFlags, JSException, type JSValueHandle, QuickJS, type QuickJSOptions } from "quickjs-wasi";
 import type { Size } from "../../../layout/rect.ts";
 import { failed, messageOf } from "../../../protocol/errors.ts";
 import { text } from "../../contract/shape.ts";
@@ -57,7 +57,7 @@ class ScriptGuest implements Guest {
   }
 
   async prepare(): Promise<void> {
-    this.#vm = await QuickJS.create({
+    const options: QuickJSOptions = {
       wasm: engine(),
       memoryLimit: MAX_HEAP_BYTES,
       maxStackSize: MAX_STACK_BYTES,
@@ -71,7 +71,8 @@ class ScriptGuest implements Guest {
         normalize: (importer, specifier) => withoutStack(() => this.#resolve(importer, specifier)),
         load: (name) => withoutStack(() => this.#source(name)),
       },
-    });
+    };
+    this.#vm = await QuickJS.create(options);
   }
 
   /** Finds the plugin's files. A fault in one waits for `load`, so that the file is watched and can be mended. */
