@@ -58,8 +58,15 @@ function readsAs(text: string, call: ActionCall, extended: boolean): boolean {
   }
 }
 
+/** The modes of a keymap share most of their calls. */
+const writtenCalls = new WeakMap<ActionCall, BindingText>();
+
 /** An action as a binding has it, in Zellij's form if there is one. It is known to read back the same. */
 export function writeCall(call: ActionCall): BindingText {
+  return writtenCalls.getOrInsertComputed(call, findSpelling);
+}
+
+function findSpelling(call: ActionCall): BindingText {
   const forms = spellings(Object.entries(call.args ?? {}).filter(([, value]) => value !== undefined));
   const titles = [...zellijActions()].filter(([, { action }]) => action === call.name).map(([title]) => title);
   for (const own of [false, true]) {

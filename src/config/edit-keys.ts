@@ -1,7 +1,7 @@
 import { keyName, parseKey } from "../input/key.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { childNamed, type KdlNode, type KdlValue } from "./kdl/nodes.ts";
-import { blockLines, type Splicer } from "./kdl/splice.ts";
+import { blockLines, nodeText, type Splicer } from "./kdl/splice.ts";
 import { quoteKdl } from "./kdl/strings.ts";
 import type { KeyChange } from "./key-changes.ts";
 import { MODES, type Mode, modeNamed, ZELLIJ_MODES } from "./modes.ts";
@@ -17,6 +17,8 @@ export type WriteBinding = (actions: readonly ActionCall[]) => BindingText;
 
 /** From weakest to strongest: one shared block for several modes, each mode's block, and that in the `girih` block. */
 export const KEY_PLACES = ["shared", "mode", "girih"] as const;
+
+const COMMENT = /\/[/*-]/;
 
 export function keybindsOf(nodes: readonly KdlNode[], own: boolean): KdlNode | undefined {
   const top = nodes.find(({ name }) => name === (own ? "girih" : "keybinds"));
@@ -49,10 +51,15 @@ export function removeOutdatedKeys(splicer: Splicer, nodes: readonly KdlNode[], 
         const key = parseKey(String(value));
         return key !== undefined && modes.every((mode) => changed.has(`${mode} ${keyName(key)}`));
       };
-      for (const line of block.name === "unbind" ? [block] : (block.children ?? [])) {
-        const outdated = line.args.filter(isOutdated);
-        if (outdated.length > 0 && outdated.length === line.args.length) splicer.remove(line);
-        else for (const value of outdated) splicer.removeValue(value);
+      const goes = ({ args }: KdlNode): boolean => args.length > 0 && args.every(isOutdated);
+      const lines = block.name === "unbind" ? [block] : (block.children ?? []);
+      if (lines.length > 0 && lines.every(goes) && block.props.size === 0 && !COMMENT.test(nodeText(block))) {
+        splicer.remove(block);
+        continue;
+      }
+      for (const line of lines) {
+        if (goes(line)) splicer.remove(line);
+        else for (const value of line.args.filter(isOutdated)) splicer.removeValue(value);
       }
     }
   }

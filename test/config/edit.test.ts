@@ -36,7 +36,7 @@ test("a key is taken out of the line that it shares, and bound in its mode's blo
 test("a key that goes back to its default loses its line, and one that is as asked changes nothing", () => {
   const text = 'keybinds {\n  normal {\n    unbind "Ctrl q"\n  }\n}\n';
   const quit = keys('normal { bind "Ctrl q" { Quit; }; }');
-  expect(edited(text, quit)).toBe("keybinds {\n  normal {\n  }\n}\n");
+  expect(edited(text, quit)).toBe("keybinds {\n}\n");
   expect(edited("", quit)).toBe("");
 });
 

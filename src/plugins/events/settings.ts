@@ -1,18 +1,14 @@
-import type { Happening } from "../../session/host.ts";
 import { resolvePlugin } from "../../session/programs.ts";
 import { defineEvent, type PluginContext } from "../contract/define.ts";
+import { observeUntil } from "../contract/observing.ts";
 import { message, only, optional, text } from "../contract/shape.ts";
 import { pairs } from "../contract/shapes.ts";
-
-function observe({ session }: PluginContext, signal: AbortSignal, observer: (happening: Happening) => void): void {
-  signal.addEventListener("abort", session.host.observe(observer));
-}
 
 export const ConfigWasWrittenToDisk = defineEvent({
   summary: "A setting has been saved in the config file.",
   wire: [30],
   watch: (context, emit, signal) =>
-    observe(context, signal, (happening) => {
+    observeUntil(context.session, signal, (happening) => {
       if (happening.type === "config-saved" && happening.succeeded) emit(undefined);
     }),
 });
@@ -23,7 +19,7 @@ export const FailedToWriteConfigToDisk = defineEvent({
   wire: [25, 22],
   payload: message({ file: [1, optional(text)] }),
   watch: (context, emit, signal) =>
-    observe(context, signal, (happening) => {
+    observeUntil(context.session, signal, (happening) => {
       if (happening.type === "config-saved" && !happening.succeeded) emit({ file: happening.file });
     }),
 });
@@ -53,7 +49,7 @@ export const PluginConfigurationChanged = defineEvent({
     let { config } = context.client;
     let alias = aliasOf(context, undefined);
     const ownEntries = Object.entries(context.configuration).filter(([name, value]) => alias.settings[name] !== value);
-    observe(context, signal, ({ type }) => {
+    observeUntil(context.session, signal, ({ type }) => {
       if (type !== "settled" || context.client.config === config) return;
       config = context.client.config;
       const before = alias;

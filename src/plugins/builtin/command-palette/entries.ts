@@ -23,7 +23,7 @@ const TYPING_MODES: readonly Mode[] = ["entersearch", "renametab", "renamepane",
 const STATEFUL_MODES: readonly Mode[] = ["copy", "search"];
 
 function describeValue(name: string, value: Json | undefined): string[] {
-  if (value === undefined || value === false || name === "moveToFocusedTab") return [];
+  if (value === undefined || value === false) return [];
   if (value === true) return [flagName(name)];
   if (Array.isArray(value)) return value.map(String);
   if (typeof value !== "object" || value === null) return [String(value)];
@@ -31,7 +31,18 @@ function describeValue(name: string, value: Json | undefined): string[] {
 }
 
 function describeCall({ name, args = {} }: ActionCall): string {
+  if (name === "launch-or-focus-plugin") return `open ${String(args.url).replace(/^zellij:/, "")}`;
   return [name, ...Object.entries(args).flatMap(([key, value]) => describeValue(key, value))].join(" ");
+}
+
+function summaryOf({ name, args }: ActionCall): string {
+  if (name === "new-pane" && args?.direction) return "Split the pane, and open a new one on that side.";
+  return ACTIONS.get(name)?.summary ?? "";
+}
+
+/** The key does the same with no mode entered first. */
+function isDetour({ mode, keys, actions }: Route, { keys: keymap, baseMode }: ModeInfo): boolean {
+  return mode !== baseMode && Bun.deepEquals(keymap[baseMode].get(keys?.at(-1) ?? ""), actions);
 }
 
 /** What a binding does, less its return to the mode in which the palette is used anyway. */
@@ -54,13 +65,14 @@ export function entriesOf(info: ModeInfo): Entry[] {
     const title = effect.map(describeCall).join("; ");
     const needsMode = STATEFUL_MODES.includes(route.mode) && first.name !== "switch-mode";
     const runs = needsMode ? [switchTo(route.mode), ...effect] : effect;
-    const entry = entries.getOrInsert(title, {
+    const isBare = effect.length === 1 && title === first.name;
+    const entry = entries.getOrInsert(isBare ? title : JSON.stringify(effect), {
       title,
-      summary: ACTIONS.get(first.name)?.summary ?? "",
+      summary: summaryOf(first),
       keys: [],
       runs,
     });
-    if (route.keys) entry.keys.push(routeLabel(route));
+    if (route.keys && !isDetour(route, info)) entry.keys.push(routeLabel(route));
   }
   return [...entries.values()].sort((one, other) => (one.title < other.title ? -1 : 1));
 }

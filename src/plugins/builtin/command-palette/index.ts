@@ -30,8 +30,8 @@ class Palette extends Manager {
   private readonly search = new TextField("Run:", "type to search actions and keys");
   private readonly entries = new List<Entry>({
     columns: [
-      { text: ({ title }) => title },
-      { text: ({ keys }) => keys[0] ?? "", tone: "name", searched: true },
+      { text: ({ title }) => title, widest: 30 },
+      { text: ({ keys }) => keys[0] ?? "", tone: "name", searched: true, widest: 18 },
       { text: ({ summary }) => summary, tone: "faint", searched: true },
     ],
   });
@@ -52,7 +52,7 @@ class Palette extends Manager {
     const entry = this.entries.selected;
     const action = entry && "args" in entry.runs ? entry.runs : undefined;
     const summary = this.ink.wrap(entry?.summary ?? "", this.columns);
-    const arguments_: PageKey[] =
+    const argumentKeys: PageKey[] =
       action && Object.keys(action.args).length > 0
         ? [{ keys: ["Tab"], label: "Arguments", run: () => this.askForLine(action) }]
         : [];
@@ -66,7 +66,7 @@ class Palette extends Manager {
       keys: [
         { keys: ["Enter"], label: "Run", run: () => entry && this.choose(entry) },
         { keys: CANCEL_KEYS, label: "Close", run: () => this.leave(() => []) },
-        ...arguments_,
+        ...argumentKeys,
       ],
     };
   }

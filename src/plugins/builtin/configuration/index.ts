@@ -20,7 +20,11 @@ const SCHEME_ROWS: readonly Row[] = [
     help: "default: each mode has its key, at all times. unlock-first: programs get those keys, until you unlock.",
   },
   { label: "Mode modifier", part: "primary", help: "Held to enter a mode. Super needs the kitty keyboard protocol." },
-  { label: "Quick modifier", part: "secondary", help: "Held to open a pane or move the focus, with no mode." },
+  {
+    label: "Quick modifier",
+    part: "secondary",
+    help: "Held to open a pane or move the focus, with no mode. Shells need many Ctrl keys.",
+  },
 ];
 const LED_MODES: readonly Mode[] = ["locked", "pane", "tab", "resize", "move", "scroll", "session", "tmux"];
 const LEADER_ROWS: readonly Row[] = [
@@ -130,7 +134,8 @@ class Configuration extends Manager {
     // The two cannot be the same, so they change places.
     if (scheme.primary === scheme.secondary && row.part !== "preset")
       scheme[row.part === "primary" ? "secondary" : "primary"] = before[row.part];
-    this.revise({ scheme, keys: keysOf(scheme, origin), baseMode: baseModeOf(scheme.preset) });
+    this.revise({ scheme, keys: keysOf(scheme, origin) });
+    if (row.part === "preset") this.revise({ baseMode: baseModeOf(scheme.preset) });
   }
 
   private rebind(action: ActionCall, typed: string): void {

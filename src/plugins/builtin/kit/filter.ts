@@ -11,7 +11,7 @@ const WHOLE_TEXT = 20;
 const TEXT_START = 4;
 /** What a match loses for each text that comes before its own. */
 const LATER_TEXT = 6;
-/** Letters strewn over a longer text match by chance, so there they must stand together or start words. */
+/** Letters strewn over a longer text match by chance, so there they must stand together. */
 const LONGEST_LOOSE_TEXT = 32;
 
 /** Each word of the query must be in one of the texts: its letters in order, in either case. */
@@ -61,11 +61,10 @@ function matchWord(word: string, text: string, isLoose: boolean): { score: numbe
     for (const letter of letters) {
       const at = folded.indexOf(letter, next);
       if (at < 0) return best;
-      const startsWord = isWordStart(text, at);
-      if (startsWord) score += WORD_START;
+      if (isWordStart(text, at)) score += WORD_START;
       if (at === next && offsets.length > 0) score += ADJACENT;
       else if (at > next) score -= 1;
-      isStrewn ||= at > next && !startsWord;
+      isStrewn ||= at > next;
       offsets.push(at);
       next = at + letter.length;
     }

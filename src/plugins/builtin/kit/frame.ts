@@ -34,7 +34,7 @@ export interface Frame {
 
 const MARGIN_FROM_COLUMNS = 30;
 const SPACING_FROM_ROWS = 12;
-const LEAST_BODY_ROWS = 3;
+const LEAST_BODY_ROWS = 5;
 /** The footer and the status each have at most this share of the rows. */
 const FOOT_SHARE = 1 / 4;
 

@@ -10,6 +10,8 @@ export interface Column<Item> {
   tone?: Tone | ((item: Item) => Tone);
   /** The filter looks here. It always looks in the first column. */
   searched?: boolean;
+  /** It is cut here, so that a few long texts do not crowd out the columns after it. */
+  widest?: number;
 }
 
 export interface ListDefinition<Item> {
@@ -139,9 +141,10 @@ export class List<Item> {
 
   /** They are measured over all the items, so that columns stand still while one filters and scrolls. */
   private widths(ink: Ink, columns: number): number[] {
-    this.naturalWidths ??= this.definition.columns.map(({ title = "", text }) =>
-      this.all.reduce((widest, item) => Math.max(widest, ink.text(text(item)).width), ink.text(title).width),
-    );
+    this.naturalWidths ??= this.definition.columns.map(({ title = "", text, widest = Infinity }) => {
+      const longest = this.all.reduce((most, item) => Math.max(most, ink.text(text(item)).width), title.length);
+      return Math.min(widest, longest);
+    });
     const widths: number[] = [];
     let room = columns;
     for (const [place, natural] of this.naturalWidths.entries()) {
