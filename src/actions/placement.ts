@@ -5,7 +5,7 @@ import { andThen, type Eventual } from "../protocol/eventual.ts";
 import { focusedPane, focusPane, layerFocus } from "../session/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
 import { type OpenPlace, openPane, unobtrusively } from "../session/panes.ts";
-import { shellFolder } from "../session/programs.ts";
+import { resolvePlugin, shellFolder } from "../session/programs.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { awaitStatus, type Blocking } from "./blocking.ts";
@@ -46,7 +46,7 @@ export const PLUGIN_URL_HELP = "An alias, zellij:NAME, file:PATH or an http(s) U
 
 export const PLUGIN_ARGS = {
   configuration: arg.pairs({ short: "c", help: "The plugin's settings, as key=value,other=value" }),
-  skipPluginCache: arg.flag({ short: "s", help: "Use no cached copy (built-in plugins have none)" }),
+  skipPluginCache: arg.flag({ short: "s", help: "Download and compile it afresh" }),
 };
 
 export type Run = Pick<PaneSpec, "program" | "suspended" | "env">;
@@ -58,7 +58,14 @@ export function pluginProgram(
 ): Extract<Program, { kind: "plugin" }> {
   if (url.trim() === "") throw invalid("The plugin's URL is empty.");
   const located = locatePlugin(url, resolvePath(context, "."), context.session.startFlags?.dataFolder);
-  return { kind: "plugin", url: located, configuration };
+  // An alias that names a folder of its own starts there, and is told where it was asked for.
+  const isElsewhere = resolvePlugin(context.session.config, url, {}).configuration.cwd !== undefined;
+  const asked: Record<string, string> = isElsewhere ? { caller_cwd: resolvePath(context, ".") } : {};
+  return { kind: "plugin", url: located, configuration: { ...asked, ...configuration } };
+}
+
+export function skipCacheOf({ session }: Context, program: Program): void {
+  if (program.kind === "plugin") session.host.plugins.skipCache(resolvePlugin(session.config, program.url, {}).url);
 }
 
 /** A command or a plugin runs where its caller is; a shell starts where the focused pane is. */
@@ -67,7 +74,11 @@ function usualFolder(context: Context, { kind }: Program): string {
   return followsCaller ? resolvePath(context, ".") : shellFolder(context.session, context.client);
 }
 
-export function open(context: Context, args: Partial<ArgValues<typeof PLACE_ARGS>>, run: Run): Pane {
+export function open(
+  context: Context,
+  args: Partial<ArgValues<typeof PLACE_ARGS & typeof PLUGIN_ARGS>>,
+  run: Run,
+): Pane {
   const { session, client, caller } = context;
   const nearCaller = args.nearCurrentPane || (args.noFocus && args.tabId === undefined);
   const calling = nearCaller && caller?.paneId ? session.panes[caller.paneId] : undefined;
@@ -85,6 +96,7 @@ export function open(context: Context, args: Partial<ArgValues<typeof PLACE_ARGS
   else if (args.stacked) place = { kind: "stacked", beside };
 
   const cwd = args.cwd === undefined ? usualFolder(context, run.program) : requireFolder(context, args.cwd);
+  if (args.skipPluginCache) skipCacheOf(context, run.program);
   const add = (): Pane => openPane(session, tab, { ...run, attributes: attributesFrom(args) }, place, cwd);
   if (args.noFocus) return unobtrusively(tab, add);
   const pane = add();

@@ -1,12 +1,13 @@
-import type { PluginReference } from "../config/config.ts";
+import { invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
+import { requireAnyPane, showPane, startInBackground } from "../session/background.ts";
 import { focusPane } from "../session/focus.ts";
+import { isPlugin } from "../session/lookup.ts";
 import { movePaneToTab } from "../session/moving.ts";
 import { requirePlaced, unobtrusively } from "../session/panes.ts";
-import { resolvePlugin } from "../session/programs.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
-import { geometryArgs } from "./common.ts";
+import { geometryArgs, REQUIRED_PANE, requireFolder } from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
 import {
   type Opened,
@@ -17,7 +18,9 @@ import {
   PLUGIN_URL_HELP,
   pluginProgram,
   printId,
+  skipCacheOf,
 } from "./placement.ts";
+import { runningPlugins } from "./plugin-lookup.ts";
 import { targetTab } from "./targets.ts";
 
 const LAUNCH_ARGS = {
@@ -36,17 +39,24 @@ function launch(context: Context, args: ArgValues<typeof LAUNCH_ARGS>): Eventual
   return opened(context, open(context, args, { program: pluginProgram(context, args.url, args.configuration) }));
 }
 
-function runs({ program }: Pane, { url, configuration }: PluginReference): boolean {
-  return program.kind === "plugin" && program.url === url && Bun.deepEquals(program.configuration, configuration);
-}
-
 const LAUNCH_SUMMARY = "Open a plugin in a new pane, and print the pane's id.";
 
 export const launchPlugin = defineAction({
   name: "launch-plugin",
   summary: LAUNCH_SUMMARY,
-  args: LAUNCH_ARGS,
-  run: (context, args) => launch(context, args),
+  args: {
+    ...LAUNCH_ARGS,
+    background: arg.flag({
+      excludes: ["floating", "inPlace", "tabId"],
+      help: "Start it in no pane, as load_plugins does",
+    }),
+  },
+  run(context, args) {
+    if (!args.background) return launch(context, args);
+    const program = pluginProgram(context, args.url, args.configuration);
+    if (args.skipPluginCache) skipCacheOf(context, program);
+    return opened(context, startInBackground(context.session, program, requireFolder(context, args.cwd ?? ".")));
+  },
   print: (result, args) => printId(result, "pane_id", args),
 });
 
@@ -77,11 +87,10 @@ export const launchOrFocusPlugin = defineAction({
   run(context, args) {
     const { session, client } = context;
     const tab = targetTab(session, client, args);
-    const { url, configuration } = pluginProgram(context, args.url, args.configuration);
-    const wanted = resolvePlugin(session.config, url, configuration);
-    const running = Object.values(session.panes).filter((each) => runs(each, wanted));
+    const running = runningPlugins(session, pluginProgram(context, args.url, args.configuration));
     const pane = running.find(({ tabId }) => tabId === tab.id) ?? running[0];
     if (!pane) return launch(context, args);
+    showPane(session, client, pane, { floating: args.floating === true, focus: false });
     requirePlaced(session, pane);
     const bring = (): Pane => {
       if (args.moveToFocusedTab && pane.selectable) movePaneToTab(session, client, pane, tab);
@@ -92,4 +101,35 @@ export const launchOrFocusPlugin = defineAction({
     return opened(context, pane);
   },
   print: (result, args) => printId(result, "pane_id", args),
+});
+
+function reload(context: Context, pane: Pane): void {
+  skipCacheOf(context, pane.program);
+  context.session.host.plugins.reload(pane);
+}
+
+export const reloadPlugin = defineAction({
+  name: "reload-plugin",
+  summary: "Start a running plugin afresh, from its file as it is now.",
+  args: REQUIRED_PANE,
+  run(context, { paneId }) {
+    const pane = requireAnyPane(context.session, paneId);
+    if (!isPlugin(pane)) throw invalid(`Pane ${paneId} is not a plugin.`);
+    reload(context, pane);
+  },
+});
+
+export const startOrReloadPlugin = defineAction({
+  name: "start-or-reload-plugin",
+  summary: "Start the plugins at a URL afresh, or open one if none is running.",
+  args: {
+    url: LAUNCH_ARGS.url,
+    configuration: { ...PLUGIN_ARGS.configuration, help: "Only those with these settings, as key=value,other=value" },
+  },
+  run(context, { url, configuration }) {
+    const program = pluginProgram(context, url, configuration);
+    const running = runningPlugins(context.session, program, configuration === undefined);
+    for (const pane of running) reload(context, pane);
+    if (running.length === 0) open(context, { skipPluginCache: true }, { program });
+  },
 });

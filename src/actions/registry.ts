@@ -15,6 +15,7 @@ import * as layouts from "./layouts.ts";
 import * as naming from "./naming.ts";
 import * as nesting from "./nesting.ts";
 import * as opening from "./opening.ts";
+import * as pipes from "./pipes.ts";
 import * as plugins from "./plugins.ts";
 import * as pointer from "./pointer.ts";
 import * as prompts from "./prompts.ts";
@@ -43,6 +44,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   naming,
   nesting,
   opening,
+  pipes,
   plugins,
   pointer,
   prompts,

@@ -1,6 +1,7 @@
 import { currentFolder, isSameSession } from "../os/paths.ts";
 import { invalid } from "../protocol/errors.ts";
-import type { Printed } from "../protocol/messages.ts";
+import type { Caller, Printed } from "../protocol/messages.ts";
+import type { Link } from "../roster/link.ts";
 import { asksForJson, hasFlag, type Invocation } from "./command.ts";
 import { linkToTarget } from "./find-session.ts";
 import { streamLine } from "./output.ts";
@@ -17,18 +18,9 @@ export async function perform(
   name: string,
   words: readonly string[],
 ): Promise<void> {
-  invocation.json = asksForJson(words);
-  const checkHere = async (): Promise<boolean> =>
-    (await import("./action-usage.ts")).checkUsage(invocation, path, name, words);
-  // Only the declarations can tell whether a word such as `-aj` holds the flag for JSON or for help.
-  if (hasFlag(words, /^(--help$|-h|-j[a-z]|-[a-z]+[hj])/) && !(await checkHere())) return;
-  const link = await linkToTarget(invocation.globals.session).catch(async (error: unknown) => {
-    await checkHere();
-    throw error;
-  });
-  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = process.env;
-  const paneId =
-    ZELLIJ_PANE_ID && isSameSession(link.name, ZELLIJ_SESSION_NAME) ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
+  const reached = await reach(invocation, path, name, words);
+  if (!reached) return;
+  const { link, caller } = reached;
   const print = ({ text }: Printed): void => {
     // Whoever reads our output has seen enough.
     if (text !== undefined && !streamLine(text)) process.exit(0);
@@ -39,9 +31,31 @@ export async function perform(
     import("./reader-watch.ts").then(({ exitWhenReaderLeaves }) => exitWhenReaderLeaves());
   };
   const input = hasFlag(words, /^--stdin$/) ? await readInput() : undefined;
-  const printed = await link.command(name, words, { cwd: currentFolder(), paneId, input });
+  const printed = await link.command(name, words, { ...caller, input });
   print(printed);
   if (printed.status) process.exit(printed.status);
+}
+
+/** Connects for an action, unless the words ask for its help. */
+export async function reach(
+  invocation: Invocation,
+  path: string,
+  name: string,
+  words: readonly string[],
+): Promise<{ link: Link; caller: Caller } | undefined> {
+  invocation.json = asksForJson(words);
+  const checkHere = async (): Promise<boolean> =>
+    (await import("./action-usage.ts")).checkUsage(invocation, path, name, words);
+  // Only the declarations can tell whether a word such as `-aj` holds the flag for JSON or for help.
+  if (hasFlag(words, /^(--help$|-h|-j[a-z]|-[a-z]+[hj])/) && !(await checkHere())) return undefined;
+  const link = await linkToTarget(invocation.globals.session).catch(async (error: unknown) => {
+    await checkHere();
+    throw error;
+  });
+  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = process.env;
+  const paneId =
+    ZELLIJ_PANE_ID && isSameSession(link.name, ZELLIJ_SESSION_NAME) ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
+  return { link, caller: { cwd: currentFolder(), paneId } };
 }
 
 async function readInput(): Promise<string> {

@@ -1,7 +1,6 @@
 import { ACTIONS, requireAction } from "../actions/registry.ts";
 import { invalid } from "../protocol/errors.ts";
 import { type Invocation, type Outline, printHelp, readArgs } from "./command.ts";
-import { UNAVAILABLE_ACTIONS } from "./unavailable.ts";
 
 /** Throws if the words are not a good use of the action. Returns false if they asked for help, which it prints. */
 export async function checkUsage(
@@ -22,8 +21,7 @@ export function actionOutline(name: string): Outline {
 /** All that can follow `action`, by name. */
 export function actionOutlines(): Outline[] {
   const declared = [...ACTIONS.values()].filter(({ internal }) => !internal).map(({ name }) => actionOutline(name));
-  const lacking = UNAVAILABLE_ACTIONS.map(({ name, summary }) => ({ name, summary, args: {} }));
-  return [...declared, ...lacking].sort((a, b) => a.name.localeCompare(b.name));
+  return declared.sort((a, b) => a.name.localeCompare(b.name));
 }
 
 export function listActions({ program }: Invocation, summary: string, asked: boolean): Promise<void> {

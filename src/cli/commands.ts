@@ -1,9 +1,9 @@
 import { arg, expected } from "../actions/arg.ts";
 import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protocol/messages.ts";
 import { perform, runAction } from "./act.ts";
-import { type Command, defineCommand, hasFlag, type Invocation, readArgs, sessionArg } from "./command.ts";
+import { type Command, defineCommand, type Invocation, readArgs, sessionArg } from "./command.ts";
 import { SESSION_COMMANDS } from "./session-commands.ts";
-import { notInThisVersion, PIPE_PURPOSE, UNAVAILABLE_ACTIONS, unavailable } from "./unavailable.ts";
+import { unavailable } from "./unavailable.ts";
 
 // Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
 
@@ -38,6 +38,10 @@ function withHelpAsFlag(words: readonly string[]): readonly string[] {
   return words[0] === "help" ? [...words.slice(1), "--help"] : words;
 }
 
+async function runPipe(invocation: Invocation, path: string, words: readonly string[]): Promise<void> {
+  return (await import("./pipe.ts")).runPipe(invocation, path, words);
+}
+
 const action: Command = {
   name: "action",
   alias: "ac",
@@ -45,8 +49,7 @@ const action: Command = {
   usage: async () => ({ args: {}, children: (await import("./action-usage.ts")).actionOutlines() }),
   run(invocation, words): Promise<void> {
     const [name, ...rest] = withHelpAsFlag(words);
-    const lacking = UNAVAILABLE_ACTIONS.find((each) => each.name === name);
-    return lacking ? lacking.run(invocation, rest) : runAction(invocation, action.summary, words);
+    return name === "pipe" ? runPipe(invocation, "action pipe", rest) : runAction(invocation, action.summary, words);
   },
 };
 
@@ -108,8 +111,9 @@ const setup: Command = {
   name: "setup",
   summary: "Check the config, print the defaults, or set up a shell.",
   usage: async () => ({ args: (await import("./setup.ts")).SETUP_ARGS }),
-  async run(invocation, words): Promise<void> {
-    if (hasFlag(words, /^--dump-plugins(=|$)/)) throw notInThisVersion("`setup --dump-plugins`");
+  async run(invocation, given): Promise<void> {
+    // Its path is optional, which no other flag's value is.
+    const words = given.at(-1) === "--dump-plugins" ? [...given, ""] : given;
     const { SETUP_ARGS, runSetup } = await import("./setup.ts");
     const args = await readArgs(invocation, { path: "setup", summary: setup.summary, args: SETUP_ARGS }, words);
     if (args?.clean && Object.keys(args).length === 1)
@@ -161,6 +165,10 @@ export const COMMANDS: readonly Command[] = [
   }),
   options,
   setup,
-  unavailable("pipe", PIPE_PURPOSE),
+  {
+    ...shortcut("pipe", undefined, "Send a message to plugins, and print what they send back."),
+    readsInput: true,
+    run: (invocation, words) => runPipe(invocation, "pipe", words),
+  },
   unavailable("web", "Serve sessions to browsers."),
 ];

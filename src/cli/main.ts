@@ -3,12 +3,10 @@ import { parseWords } from "../actions/words.ts";
 import { holdBackJit } from "../os/jit.ts";
 import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
+import { ZELLIJ_VERSION } from "../protocol/zellij-version.ts";
 import { asksForJson, GLOBAL_ARGS, type Globals, type Invocation, OVERVIEW, printHelp } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { printError, printLine } from "./output.ts";
-
-/** The release of Zellij that girih stands in for when it is called by that name. */
-const ZELLIJ_VERSION = "0.45.0";
 
 function programName(): string {
   const called = process.env.GIRIH_CALLED_AS ?? process.argv0.slice(process.argv0.lastIndexOf("/") + 1);

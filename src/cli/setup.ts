@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Arg, type ArgValues, arg } from "../actions/arg.ts";
 import { configContext } from "../actions/bindings/index.ts";
@@ -10,6 +10,7 @@ import { isRemoteLayout, loadLayout } from "../config/layouts/load.ts";
 import { findConfig, loadSaved } from "../config/load.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
 import { loadStateRules } from "../config/state-rules.ts";
+import { reasonOf } from "../os/files.ts";
 import { currentFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, invalid, UserError } from "../protocol/errors.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
@@ -35,6 +36,10 @@ const JOBS = {
   dumpConfig: arg.flag({ help: "Print the default config" }),
   dumpLayout: arg.text({ help: "Print a built-in layout, or one from the layout folder" }),
   dumpSwapLayout: arg.text({ help: "Print the swap layouts of a built-in layout" }),
+  dumpPlugins: {
+    ...arg.text({ help: "Make the folder for installed plugins, in this data folder or the usual one" }),
+    placeholder: "PATH",
+  },
   generateCompletion: shellArg(Object.keys(COMPLETION_SCRIPTS), "Print completions for a shell"),
   generateAutoStart: shellArg(Object.keys(AUTO_START_SCRIPTS), "Print what starts a session in each new terminal"),
   generateShellIntegration: shellArg(
@@ -112,6 +117,17 @@ function swapText(name: string): string {
   );
 }
 
+/** Scripts written for Zellij call this before they install plugins. Ours are not files, so there are none to write. */
+function makePluginFolder(data: string): void {
+  const folder = `${data}/plugins`;
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw failed(`Cannot create ${folder}: ${reasonOf(error)}.`);
+  }
+  printLine(`girih's built-in plugins are part of the program, so none was written. Put your own in ${folder}.`);
+}
+
 function requireShell<Shell extends string>(shell: string, known: readonly Shell[]): Shell {
   const found = known.find((each) => each === shell.toLowerCase());
   if (found) return found;
@@ -157,6 +173,7 @@ export async function runSetup(
   if (generateAutoStart !== undefined) return printLine(scriptFor(generateAutoStart, AUTO_START_SCRIPTS)(program));
   if (args.generateShellIntegration !== undefined)
     return printLine(shellIntegration(requireShell(args.generateShellIntegration, INTEGRATED_SHELLS)).trimEnd());
+  if (args.dumpPlugins !== undefined) return makePluginFolder(dataFolder(args.dumpPlugins || globals.dataDir));
   if (args.linkZellij !== undefined) return printLine(`${linkZellij(args.linkZellij)} runs girih.`);
   readingConfig(globals, args.clean, (place) => {
     if (dumpConfig) printLine(defaultConfigText());

@@ -18,10 +18,3 @@ export function unavailable(path: string, purpose: string): Command {
     },
   };
 }
-
-export const PIPE_PURPOSE = "Send a message to plugins.";
-
-export const UNAVAILABLE_ACTIONS: readonly Command[] = [
-  unavailable("action pipe", PIPE_PURPOSE),
-  unavailable("action start-or-reload-plugin", "Load a plugin's file again."),
-];

@@ -23,6 +23,14 @@ export function configHome(): string {
   return xdgFolder("XDG_CONFIG_HOME", ".config");
 }
 
+export function cacheHome(): string {
+  return xdgFolder("XDG_CACHE_HOME", ".cache");
+}
+
+export function dataHome(): string {
+  return xdgFolder("XDG_DATA_HOME", ".local/share");
+}
+
 export function stateFolder(): string {
   return `${xdgFolder("XDG_STATE_HOME", ".local/state")}/girih`;
 }

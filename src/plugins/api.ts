@@ -2,11 +2,15 @@ import type { Keymap } from "../config/keymap.ts";
 import type { Mode } from "../config/modes.ts";
 import type { Theme } from "../config/theme.ts";
 import type { Key } from "../input/key.ts";
-import type { Size } from "../layout/rect.ts";
+import type { Point, Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import type { Eventual } from "../protocol/eventual.ts";
 import type { TabInfo } from "../protocol/info.ts";
 import type { ActivityMarks } from "../session/attention.ts";
+import type { PipeMessage } from "../session/host.ts";
 import type { Held, HostSession, Notice } from "../session/state.ts";
+import type { Terminal } from "../vt/terminal.ts";
+import type { CommandName, CommandPayload, CommandResult, DeclaredEvent, EventName } from "./contract/registry.ts";
 
 /** The mode and settings of the client that a plugin instance draws for. */
 export interface ModeInfo {
@@ -41,7 +45,17 @@ export interface NestingInfo {
 export type { Notice };
 
 export interface PluginMouse {
-  action: "click" | "hover" | "leave" | "wheel-up" | "wheel-down";
+  action:
+    | "click"
+    | "right-click"
+    | "drag"
+    | "release"
+    | "hover"
+    | "leave"
+    | "wheel-up"
+    | "wheel-down"
+    | "wheel-left"
+    | "wheel-right";
   /** Within the plugin's pane. */
   x: number;
   y: number;
@@ -64,6 +78,8 @@ export interface PluginEvents {
   mouse: PluginMouse;
   /** A key that has no binding, typed while the plugin's pane has the focus; or one that an overlay wants. */
   key: Key;
+  /** Text pasted while the plugin's pane has the focus. */
+  paste: string;
 }
 
 export type PluginEvent = {
@@ -80,6 +96,18 @@ export interface PluginHost {
   run(...calls: ActionCall[]): void;
   /** A pane that is not selectable never takes the focus and does not keep its tab open. */
   setSelectable(selectable: boolean): void;
+  /** Asks to be drawn again, outside `update`. */
+  redraw(): void;
+}
+
+/** The host of any plugin but a bar. It adds the declared commands and events, which a default session never loads. */
+export interface AppHost extends Omit<PluginHost, "subscribe"> {
+  subscribe(...types: (keyof PluginEvents | EventName)[]): void;
+  /** Throws, or rejects, with a `UserError` if the command fails. */
+  command<Name extends CommandName>(
+    name: Name,
+    ...payload: undefined extends CommandPayload<Name> ? [CommandPayload<Name>?] : [CommandPayload<Name>]
+  ): Eventual<CommandResult<Name>>;
 }
 
 /** A built-in plugin to run as an overlay. Each client has one instance of it, whichever tab it is in. */
@@ -108,6 +136,18 @@ export interface Plugin {
   update(event: PluginEvent): boolean;
   /** The pane's whole content: text with SGR sequences, rows separated by `\n`. */
   render(size: Size): string;
+  /** Takes a message, and returns true to be drawn again. The sender waits for a promise. */
+  pipe?(message: PipeMessage): Eventual<boolean>;
+  /** Called after each change of the session, whether or not the plugin is in sight. */
+  sessionChanged?(): void;
+  /** The instance has ended, and will not be called again. */
+  close?(): Eventual<void>;
+  /** Writes what `render` gave, and returns true, if it is more than rows of text with SGR sequences. */
+  paint?(terminal: Terminal, text: string): boolean;
+  /** Asked before any binding, whether or not it has the focus. Returns whether it takes the key. */
+  intercept?(key: Key): boolean;
+  /** Where the cursor shows while its pane has the focus. It is read after `render`. */
+  readonly cursor?: Point | undefined;
   /** Set if it can show notices and questions. */
   readonly noticeRank?: number;
   /** What runs over the tab while this plugin is in sight. */
@@ -117,3 +157,12 @@ export interface Plugin {
 }
 
 export type PluginFactory = (host: PluginHost) => Plugin;
+
+export type AppEvent = PluginEvent | DeclaredEvent;
+
+/** A plugin that runs whether or not it is in sight. Events never come while another of its methods is running. */
+export interface App extends Pick<Plugin, "render" | "pipe" | "close" | "cursor"> {
+  update(event: AppEvent): boolean;
+}
+
+export type AppFactory = (host: AppHost) => App;

@@ -1,15 +1,16 @@
 import { type Key, keyName } from "../input/key.ts";
-import { failed, type UserError } from "../protocol/errors.ts";
-import { type Arrangement, arrange, type Slot } from "../session/arrangement.ts";
+import { type Arrangement, arrange } from "../session/arrangement.ts";
 import { dropClosedPanes, isGrouping } from "../session/groups.ts";
 import { askedAbout } from "../session/guests.ts";
 import { activeTab, isPlugin, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
-import type { Client, Pane, PaneId, Session } from "../session/state.ts";
+import type { Client, Pane, Session } from "../session/state.ts";
 import type { OverlayRequest, PluginEvent } from "./api.ts";
-import { Instance, type PluginServices } from "./instance.ts";
+import type { Instance } from "./instance.ts";
 import { overlayId, overlayPane, placeOverlay } from "./overlays.ts";
+import { hasRoom, Roster } from "./roster.ts";
+import type { PluginServices } from "./services.ts";
 import { noticeEvents, stateEvents } from "./state-events.ts";
 
 const GROUP_BOX: OverlayRequest = { name: "multiple-select", configuration: {} };
@@ -24,41 +25,28 @@ interface Sight {
   showsNotices: boolean;
 }
 
-/** The running plugins of a session. Instances start when a client first needs them. */
+/** The running plugins of a session: what each client sees of them, and where its input goes. */
 export class PluginInstances {
-  private readonly byPane = new Map<PaneId, Map<Client, Instance>>();
+  readonly roster: Roster;
   private readonly sights = new Map<Client, Sight>();
-  private refusal: UserError | undefined;
 
-  constructor(private readonly services: PluginServices) {}
-
-  /** Starts a plugin before anyone sees it, since it says on starting whether its pane can be selected. */
-  start(pane: Pane, client: Client): void {
-    this.instanceFor(pane, client);
-  }
-
-  /** From now on a plugin does not start, and its pane shows the reason. */
-  disable(reason: string): void {
-    this.refusal = failed(reason);
-  }
-
-  closePane(pane: Pane): void {
-    this.byPane.delete(pane.id);
+  constructor(services: PluginServices) {
+    this.roster = new Roster(services);
   }
 
   forgetClient(client: Client): void {
-    for (const instances of this.byPane.values()) instances.delete(client);
+    this.roster.forgetClient(client);
     this.sights.delete(client);
   }
 
   /** Given the session, it first draws a plugin that is out of the client's sight, so that a script can read it. */
   screenOf(pane: Pane, client: Client, session: Session): PaneScreen | undefined {
-    const known = this.byPane.get(pane.id)?.get(client);
+    const known = this.roster.find(pane.id, client);
     if (!isPlugin(pane) || (known && this.sights.get(client)?.drawn.has(known))) return known?.screen;
     const arrangement = arrange(session, tabOf(session, pane));
     const slot = arrangement.slots.get(pane.id);
     if (!slot || !hasRoom(slot)) return known?.screen;
-    const instance = this.instanceFor(pane, client);
+    const instance = this.roster.instanceFor(pane, client);
     instance.tell([...stateEvents(session, client, arrangement), ...noticeEvents(undefined)]);
     instance.draw(slot.inner);
     return instance.screen;
@@ -66,11 +54,12 @@ export class PluginInstances {
 
   /** Returns whether the plugin now wants to be drawn. */
   send(pane: Pane, client: Client, event: PluginEvent): boolean {
-    return this.instanceFor(pane, client).send(event);
+    return this.roster.instanceFor(pane, client).send(event);
   }
 
-  /** Offers a keystroke to the client's overlays. Returns whether one took it. */
+  /** Offers a keystroke to the plugins that take all keys, and to the client's overlays. Returns whether one took it. */
   intercept(client: Client, key: Key, isAskedAboutGuest: boolean): boolean {
+    if (this.roster.intercept(client, key)) return true;
     const sight = this.sights.get(client);
     if (!sight || (sight.companions.length === 0 && !isGrouping(client) && !isAskedAboutGuest)) return false;
     const { mode, config } = client;
@@ -91,7 +80,7 @@ export class PluginInstances {
   refresh(session: Session, client: Client, arrangement: Arrangement): void {
     dropClosedPanes(session, client);
     const slots = [...arrangement.slots.values()].filter((slot) => isPlugin(slot.pane) && slot.shown && hasRoom(slot));
-    const instances = slots.map(({ pane }) => this.instanceFor(pane, client));
+    const instances = slots.map(({ pane }) => this.roster.instanceFor(pane, client));
     const companions = instances.flatMap(({ plugin }) =>
       plugin.companion ? [this.overlayFor(plugin.companion, client)] : [],
     );
@@ -102,7 +91,10 @@ export class PluginInstances {
 
     const wasSelectable = slots.map(({ pane }) => pane.selectable);
     instances.forEach((instance, index) => {
-      instance.tell([...events, ...noticeEvents(instance === herald ? client : undefined)]);
+      instance.isVisible = true;
+      // A watcher sees the apps of the client that it follows.
+      if (instance.client === client)
+        instance.tell([...events, ...noticeEvents(instance === herald ? client : undefined)]);
       instance.draw(slots[index]!.inner);
     });
     if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) {
@@ -130,17 +122,8 @@ export class PluginInstances {
   }
 
   private overlayFor(request: OverlayRequest, client: Client): Instance {
-    return this.byPane.get(overlayId(request))?.get(client) ?? this.instanceFor(overlayPane(request), client);
+    return this.roster.find(overlayId(request), client) ?? this.roster.instanceFor(overlayPane(request), client);
   }
-
-  private instanceFor(pane: Pane, client: Client): Instance {
-    const instances = this.byPane.getOrInsertComputed(pane.id, () => new Map());
-    return instances.getOrInsertComputed(client, () => new Instance(this.services, pane, client, this.refusal));
-  }
-}
-
-function hasRoom({ inner }: Slot): boolean {
-  return inner.columns > 0 && inner.rows > 0;
 }
 
 function bestForNotices(instances: readonly Instance[]): Instance | undefined {

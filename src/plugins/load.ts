@@ -1,16 +1,39 @@
 import { failed } from "../protocol/errors.ts";
+import type { Eventual } from "../protocol/eventual.ts";
 import { nearestHint } from "../protocol/nearest.ts";
 import type { PluginFactory } from "./api.ts";
-import { BUILTIN_PLUGINS } from "./builtin/index.ts";
+import { BUILTIN_APPS, BUILTIN_PLUGINS } from "./builtin/index.ts";
+import type { Seat } from "./seat.ts";
 
-/** Finds the plugin at a URL, or throws. The whole URL comes last in the reason, since a bar has only one row. */
-export function loadPlugin(url: string, aliases: Iterable<string>): PluginFactory {
-  const name = url.replace(/^(zellij|girih):/, "");
-  if (Object.hasOwn(BUILTIN_PLUGINS, name)) return BUILTIN_PLUGINS[name]!;
-  if (name !== url) throw failed(`This version of girih has no built-in plugin "${name}".`);
-  if (/^(file|https?):/.test(url)) {
-    throw failed(`Cannot load ${url.split(/[/:]/).at(-1)}: this version of girih runs no WASM plugins. (${url})`);
+function builtinName(url: string): string {
+  return url.replace(/^(zellij|girih):/, "");
+}
+
+/** A bar or an overlay only shows the session, so it runs only while it is in sight. Any other plugin is an app. */
+export function isApp(url: string): boolean {
+  return !Object.hasOwn(BUILTIN_PLUGINS, builtinName(url));
+}
+
+/** Finds the plugin at a URL, or throws. A bar is there at once. */
+export function loadPlugin(seat: Seat): Eventual<PluginFactory> {
+  const { url } = seat;
+  const name = builtinName(url);
+  if (!isApp(url)) return BUILTIN_PLUGINS[name]!;
+  if (Object.hasOwn(BUILTIN_APPS, name)) {
+    return Promise.all([BUILTIN_APPS[name]!(), import("./hosted-app.ts")]).then(
+      ([{ start }, { HostedApp }]) =>
+        (host) =>
+          new HostedApp(host, seat, start),
+    );
   }
-  const hint = nearestHint(url, aliases) ?? "Aliases are declared in the config's plugins block.";
-  throw failed(`There is no plugin alias "${url}". ${hint}`);
+  if (name !== url) throw failed(`girih has no built-in plugin "${name}".`);
+  if (/^(file|https?):/.test(url)) {
+    return import("./outside/plugin.ts").then(
+      ({ OutsidePlugin }) =>
+        (host) =>
+          new OutsidePlugin(host, seat),
+    );
+  }
+  const hint = nearestHint(url, Object.keys(seat.client.config.aliases));
+  throw failed(`There is no plugin alias "${url}". ${hint ?? "Aliases are declared in the config's plugins block."}`);
 }

@@ -31,7 +31,12 @@ export interface Caller {
   paneId?: string;
   /** The caller's standard input, if the command has `--stdin`. */
   input?: string;
+  /** What standard input is, if the caller is the `pipe` command. It takes its answer as `PipeItem`s. */
+  stdin?: "terminal" | "stream";
 }
+
+/** Text to print, or the id under which the pipe takes lines of standard input. */
+export type PipeItem = { output: string } | { feed: string };
 
 export interface Request {
   type: "request";

@@ -128,11 +128,12 @@ export class Connection {
   private answer(request: Request | CommandRequest): void {
     const { id, caller } = request;
     this.server.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
-    const { cwd, paneId, input } = caller ?? {};
+    const { cwd, paneId, input, stdin } = caller ?? {};
     const from = {
       cwd: typeof cwd === "string" ? cwd : undefined,
       paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
       input: typeof input === "string" ? input : undefined,
+      stdin: stdin === "terminal" || stdin === "stream" ? stdin : undefined,
     };
     this.reply(id, () => {
       if (this.open.has(id) || this.open.size >= MAX_OPEN_REQUESTS) {

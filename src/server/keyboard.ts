@@ -34,6 +34,7 @@ const DELETE = 0x7f;
 const FIRST_PRINTABLE = 0x20;
 /** More than a field can hold. */
 const MAX_FIELD_PASTE_BYTES = 4096;
+const MAX_PLUGIN_PASTE_BYTES = 1024 * 1024;
 
 interface Route {
   revision: number;
@@ -48,6 +49,8 @@ interface Route {
 export class Keyboard {
   /** A paste stays with the panes that it started in, and is bracketed for each from start to end or not at all. */
   private pasting: { pane: Pane; bracketed: boolean }[] = [];
+  /** A plugin gets a paste whole, when it has ended. */
+  private pasteForPlugin: { pane: Pane; parts: Uint8Array[]; bytes: number } | undefined;
   private known: Route | undefined;
 
   constructor(
@@ -99,6 +102,8 @@ export class Keyboard {
         pane,
         bracketed: session.host.screenOf(pane)?.terminal.input.bracketedPaste === true,
       }));
+    const plugin = this.client.question ? undefined : this.route().recipients.find(isPlugin);
+    this.pasteForPlugin = plugin && { pane: plugin, parts: [], bytes: 0 };
     this.sendPaste(PASTE_START, true);
   }
 
@@ -108,18 +113,30 @@ export class Keyboard {
         [...bytes.subarray(0, MAX_FIELD_PASTE_BYTES)].filter((byte) => byte >= FIRST_PRINTABLE && byte !== DELETE),
       );
     }
+    const kept = this.pasteForPlugin;
+    if (kept) {
+      kept.bytes += bytes.length;
+      if (kept.bytes <= MAX_PLUGIN_PASTE_BYTES) kept.parts.push(Buffer.from(bytes));
+    }
     this.sendPaste(bytes, false);
   }
 
   endPaste(): void {
     this.sendPaste(PASTE_END, true);
     this.pasting = [];
+    const { server, client, pasteForPlugin: kept } = this;
+    this.pasteForPlugin = undefined;
+    if (!kept || !(kept.pane.id in server.session.panes)) return;
+    if (kept.bytes > MAX_PLUGIN_PASTE_BYTES) server.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
+    else if (server.plugins.send(kept.pane, client, { type: "paste", data: Buffer.concat(kept.parts).toString() }))
+      server.sessionChanged();
   }
 
   /** A config may bind any of Zellij's actions, also those that this version lacks. */
   private runBound(calls: readonly ActionCall[]): void {
     const { server, client } = this;
     for (const call of calls) {
+      server.runtime.announce({ type: "bound-action", client, call });
       if (ACTIONS.has(call.name)) server.run(client, [call]);
       else server.tell(client, failed(withoutEffect(zellijNameOf(call.name))));
     }

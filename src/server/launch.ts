@@ -31,7 +31,7 @@ export function refreshLinks({ name, config }: Session): string | undefined {
   return pointLink(`${folder}/girih`, installedExecutable()) ? folder : undefined;
 }
 
-function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
+export function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
   const { env } = session.config;
   const links = refreshLinks(session);
   const { COLUMNS: _columns, LINES: _lines, ...inherited } = sessionVariables(session);

@@ -11,7 +11,7 @@ import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
-import type { Happening, Matcher, ProcessInfo, SessionHost } from "../session/host.ts";
+import type { Happening, Matcher, PluginControl, ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
@@ -84,6 +84,7 @@ export class Runtime implements SessionHost {
       },
       retitled: (pane) => {
         this.announce({ type: "announced", pane });
+        server.titleRevision++;
         for (const { display } of server.attachments) display.sessionChanged(false);
       },
       inputDrained: () => {
@@ -95,6 +96,10 @@ export class Runtime implements SessionHost {
         settle(server.session);
       },
     };
+  }
+
+  get plugins(): PluginControl {
+    return this.server.plugins.roster;
   }
 
   fit(pane: Pane, size: Size): void {
@@ -114,14 +119,16 @@ export class Runtime implements SessionHost {
 
   start(pane: Pane): void {
     const { session, plugins } = this.server;
-    if (isPlugin(pane)) plugins.start(pane, leadingClient(session));
+    if (isPlugin(pane)) plugins.roster.start(pane);
     else this.terminals.get(pane.id)?.start(launchFor(session, pane));
-    if (!isPlugin(pane)) this.activity.stirred(pane);
+    if (isPlugin(pane)) return;
+    this.activity.stirred(pane);
+    this.announce({ type: "started", pane });
   }
 
   close(pane: Pane): void {
     this.announce({ type: "closing", pane });
-    this.server.plugins.closePane(pane);
+    this.server.plugins.roster.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
     this.activity.forget(pane);

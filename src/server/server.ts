@@ -26,10 +26,10 @@ import { refreshEnvironment } from "./environment.ts";
 import { FocusReports } from "./focus-reports.ts";
 import type { Founded } from "./founding.ts";
 import { HostQueries } from "./host-queries.ts";
-import { createInertScreen } from "./inert-screen.ts";
 import { Listener } from "./listener.ts";
 import { Nesting } from "./nesting/nesting.ts";
 import { Notifications } from "./notifications.ts";
+import { pluginServices } from "./plugin-services.ts";
 import { createJournal, Recovery } from "./recovery/recovery.ts";
 import { Runtime } from "./runtime.ts";
 import { Saver } from "./saving/saver.ts";
@@ -67,6 +67,8 @@ export class Server {
   greeting: Notice | undefined;
   /** Rises whenever the session changes in any way but by a pane's output. */
   revision = 0;
+  /** Rises whenever a program sets its title or reports its directory. */
+  titleRevision = 0;
   private shownRevision = 0;
   isEnding = false;
   private isSaved = false;
@@ -79,11 +81,7 @@ export class Server {
   ) {
     const { name, cwd, size, config, layout } = founded;
     this.listener = new Listener(this.loop, name, (fd) => this.connect(fd), inherited?.descriptors);
-    this.plugins = new PluginInstances({
-      createScreen: createInertScreen,
-      run: (client, calls) => this.run(client, calls),
-      report: (error) => this.explain(error),
-    });
+    this.plugins = new PluginInstances(pluginServices(this));
     this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
     this.session.startFlags = founded.startFlags;
     this.settings = new Settings(this, founded);
@@ -165,6 +163,7 @@ export class Server {
 
   noteInput(client: Client): void {
     client.activeAt = ++this.session.mark;
+    this.runtime.announce({ type: "input", client });
     if (!client.notice && !client.hover) return;
     client.notice = undefined;
     client.hover = undefined;
@@ -233,6 +232,7 @@ export class Server {
   private closePanes(): void {
     this.session.tabs = [];
     for (const pane of Object.values(this.session.panes)) discardPane(this.session, pane);
+    this.plugins.roster.closeAll();
   }
 
   refuseIfEnding(): void {
@@ -242,12 +242,13 @@ export class Server {
 
   private afterTurn(): void {
     if (this.isEnding) {
-      const isAlone = this.runtime.children.count === 0 && !this.recovery.keeper.keeper;
+      const isAlone = this.runtime.children.count === 0 && !this.recovery.keeper.keeper && this.plugins.roster.isQuiet;
       if (this.isSaved && isAlone && this.connections.values().every(({ isOwedAnswer }) => !isOwedAnswer))
         process.exit(0);
       return;
     }
     this.nesting.update();
+    this.plugins.roster.update();
     if (this.shownRevision !== this.revision) {
       this.shownRevision = this.revision;
       for (const attachment of this.attachments) attachment.sessionChanged();

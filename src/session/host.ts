@@ -8,7 +8,7 @@ import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { RuleSubject } from "./rule-matching.ts";
-import type { Client, Pane } from "./state.ts";
+import type { Client, Pane, PaneId } from "./state.ts";
 
 /** The program could not be started, though there was a terminal for it. */
 export class LaunchError extends UserError {}
@@ -43,7 +43,40 @@ export type Happening =
   | { type: "announced"; pane: Pane }
   | { type: "command-finished"; pane: Pane; status: number | null }
   | { type: "notification"; pane: Pane; title: string; body: string }
+  /** A client has pressed a key, or used the mouse. */
+  | { type: "input"; client: Client }
+  /** A client's key has run an action. */
+  | { type: "bound-action"; client: Client; call: ActionCall }
+  /** A terminal pane's program has been started, or started again. */
+  | { type: "started"; pane: Pane }
+  | { type: "copied"; client: Client; destination: "command" | "primary" | "system" }
+  | { type: "copy-failed"; client: Client }
+  /** A setting was to be saved in the config file. */
+  | { type: "config-saved"; file: string | undefined; succeeded: boolean }
   | { type: "ending" };
+
+export interface PipeMessage {
+  source: { kind: "cli"; pipeId: string } | { kind: "plugin"; paneId: PaneId } | { kind: "key" };
+  name: string;
+  /** A pipe from the command line ends with a message that has none. */
+  payload?: string | undefined;
+  args: Readonly<Record<string, string>>;
+  /** It was addressed to this plugin, not to all. */
+  isPrivate: boolean;
+}
+
+/** The running plugins, as actions see them. */
+export interface PluginControl {
+  /**
+   * Hands a message to a plugin's instances, or to one client's. It settles when each has taken the message and drawn,
+   * or has ended, and never rejects.
+   */
+  deliver(pane: Pane, message: PipeMessage, client?: Client): Promise<void>;
+  /** Starts all of a plugin's instances afresh, from its file as it is now. */
+  reload(pane: Pane): void;
+  /** The next time that the plugin at a URL starts, no cached copy of it is used. */
+  skipCache(url: string): void;
+}
 
 /** Runs a regular expression where it can hold nothing else up. */
 export interface Matcher {
@@ -54,6 +87,7 @@ export interface Matcher {
 
 /** All that a session needs from the world outside it. The server provides it. */
 export interface SessionHost {
+  readonly plugins: PluginControl;
   /** Gives a terminal pane its screen, or changes its size. */
   fit(pane: Pane, size: Size): void;
   /** Starts the pane's program. */

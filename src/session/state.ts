@@ -89,6 +89,12 @@ export interface Pane {
   previousName?: string;
   /** The pane that this one was opened in place of, which is out of sight until this one closes. */
   replaced?: PaneId;
+  /** It has been taken out of its tab's sight, and runs on. It says whether it was floating. */
+  hidden?: { floating: boolean };
+  /** A plugin lets the mouse select its text. */
+  selectsText?: boolean;
+  /** Plugins have asked for its frame to stand out. */
+  highlighted?: boolean;
   /** The session's `mark` when the pane was last focused. */
   focusedAt: number;
 }
@@ -180,6 +186,8 @@ export interface SessionState {
   /** Where panes start when nothing else says. */
   readonly cwd: string;
   panes: Record<PaneId, Pane>;
+  /** The plugins that run in no tab. Unset until those of `load_plugins` have been started. */
+  background?: Pane[];
   /** In the order of the tab bar. */
   tabs: Tab[];
   newTab: TabSpec;

@@ -42,7 +42,7 @@ export class Subscription {
 
   private hear(happening: Happening): void {
     if (happening.type === "settled") for (const pane of this.delivered.keys()) this.deliverSoon(pane);
-    else if (happening.type === "ending" || !this.delivered.has(happening.pane)) return;
+    else if (!("pane" in happening) || !this.delivered.has(happening.pane)) return;
     else if (happening.type === "output") this.deliverSoon(happening.pane);
     else if (happening.type === "closing") this.closing(happening.pane);
   }

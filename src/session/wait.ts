@@ -140,7 +140,7 @@ class Wait {
     } else if (happening.type === "ending") {
       const message = `Session "${this.session.name}" ended during the wait.`;
       this.conclude(() => this.fail(new UserError({ code: "no_session", message })));
-    } else if (happening.pane === pane) {
+    } else if ("pane" in happening && happening.pane === pane) {
       if (happening.type === "output") this.printedAt = performance.now();
       else if (happening.type === "exited") this.ended(happening.status);
       else if (happening.type === "closing") this.ended(null);

@@ -1,0 +1,48 @@
+import { isatty } from "node:tty";
+import { invalid } from "../protocol/errors.ts";
+import type { PipeItem, Printed } from "../protocol/messages.ts";
+import { reach } from "./act.ts";
+import type { Invocation } from "./command.ts";
+import { linkToTarget } from "./find-session.ts";
+import { writeAll } from "./output.ts";
+
+const [STDIN, STDOUT] = [0, 1];
+const MAX_LINE_BYTES = 2 * 1024 * 1024;
+const LINE_FEED = 0x0a;
+
+/** With their line feeds. The next is read only when it is asked for. */
+async function* inputLines(): AsyncGenerator<string> {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of Bun.stdin.stream()) {
+    rest = Buffer.concat([rest, chunk]);
+    for (let end = rest.indexOf(LINE_FEED); end >= 0 && end < MAX_LINE_BYTES; end = rest.indexOf(LINE_FEED)) {
+      yield rest.toString("utf8", 0, end + 1);
+      rest = rest.subarray(end + 1);
+    }
+    if (rest.length > MAX_LINE_BYTES) throw invalid("A line of a pipe's input is at most 2 MiB.");
+  }
+  if (rest.length > 0) yield rest.toString();
+}
+
+async function feed(session: string, pipeId: string): Promise<void> {
+  const link = await linkToTarget(session);
+  for await (const payload of inputLines()) await link.request({ name: "feed-pipe", args: { pipeId, payload } });
+  await link.request({ name: "feed-pipe", args: { pipeId } });
+}
+
+/** One request holds the pipe open and brings its output. Its input goes over a second link, a line at a time. */
+export async function runPipe(invocation: Invocation, path: string, words: readonly string[]): Promise<void> {
+  const reached = await reach(invocation, path, "pipe", words);
+  if (!reached) return;
+  const { link, caller } = reached;
+  const fault = Promise.withResolvers<never>();
+  link.onItem = (printed) => {
+    const item = JSON.parse((printed as Printed).text!) as PipeItem;
+    if ("feed" in item) feed(link.name, item.feed).catch(fault.reject);
+    else if (!writeAll(STDOUT, item.output)) process.exit(0);
+  };
+  await Promise.race([
+    link.command("pipe", words, { ...caller, stdin: isatty(STDIN) ? "terminal" : "stream" }),
+    fault.promise,
+  ]);
+}

@@ -1,0 +1,95 @@
+import { hidePane, isInBackground, returnToBackground, showPane } from "../../session/background.ts";
+import { settle } from "../../session/session.ts";
+import type { Pane } from "../../session/state.ts";
+import type { Permission } from "../contract/permissions.ts";
+import type { Seat } from "../seat.ts";
+import { readGranted, writeGranted } from "./grants.ts";
+
+/** Every running instance's, since one answer serves a plugin in all its tabs and for all clients. */
+const everyConsent = new Set<Consent>();
+/** How to put a pane out of sight again that was brought up only to ask. */
+const summoned = new WeakMap<Pane, typeof hidePane>();
+
+/** What one instance of an outside plugin may do, and the question that it is asking the user. */
+export class Consent {
+  asked: readonly Permission[] | undefined;
+  hasEverAsked = false;
+  private granted: readonly Permission[] = [];
+
+  constructor(
+    private readonly seat: Seat,
+    readonly key: string,
+    /** With the answer to this instance's own question, if that is what changed. */
+    private readonly changed: (isGranted: boolean | undefined) => void,
+  ) {
+    this.readStored();
+    everyConsent.add(this);
+  }
+
+  holds(permission: Permission): boolean {
+    return this.granted.includes(permission);
+  }
+
+  request(permissions: readonly Permission[]): void {
+    this.hasEverAsked = true;
+    const wanted = [...new Set([...(this.asked ?? []), ...permissions])];
+    if (!this.covers(wanted)) this.readStored();
+    if (this.covers(wanted)) {
+      this.conclude(true);
+      return;
+    }
+    this.asked = wanted;
+    this.changed(undefined);
+    const { pane, client, services } = this.seat;
+    if (!pane.hidden && !isInBackground(pane)) return;
+    summoned.set(pane, isInBackground(pane) ? returnToBackground : hidePane);
+    showPane(services.session, client, pane, { floating: true, focus: true });
+    settle(services.session);
+  }
+
+  /** The answer replaces the earlier set. It holds for this session even if it cannot be stored. */
+  answer(asked: readonly Permission[], isYes: boolean): void {
+    const granted = isYes ? asked : [];
+    const { services, client } = this.seat;
+    try {
+      writeGranted(this.key, granted);
+    } catch (error) {
+      services.tell(client, error);
+    }
+    for (const other of everyConsent) {
+      if (other.key !== this.key) continue;
+      other.granted = granted;
+      if (other.asked && (!isYes || other.covers(other.asked))) other.conclude(isYes);
+      else other.changed(undefined);
+    }
+  }
+
+  close(): void {
+    everyConsent.delete(this);
+  }
+
+  private covers(permissions: readonly Permission[]): boolean {
+    return permissions.every((permission) => this.holds(permission));
+  }
+
+  private readStored(): void {
+    const sibling = everyConsent.values().find((other) => other !== this && other.key === this.key);
+    try {
+      this.granted = readGranted(this.key);
+    } catch (error) {
+      this.granted = sibling?.granted ?? this.granted;
+      this.seat.services.tell(this.seat.client, error);
+    }
+  }
+
+  private conclude(isGranted: boolean): void {
+    const { pane, services } = this.seat;
+    const dismiss = this.asked && summoned.get(pane);
+    this.asked = undefined;
+    this.changed(isGranted);
+    if (!dismiss) return;
+    summoned.delete(pane);
+    dismiss(services.session, pane);
+    settle(services.session);
+  }
+}

@@ -1,0 +1,17 @@
+import type { PipeMessage } from "../../session/host.ts";
+
+/** How messages are written for one kind of outside plugin. Commands and events go by their declared names. */
+export interface Dialect {
+  configuration(configuration: Readonly<Record<string, string>>): Uint8Array;
+  /** Undefined if the plugin is too old to take it. */
+  event(name: string, payload: unknown): Uint8Array | undefined;
+  pipe(message: PipeMessage): Uint8Array;
+  workerMessage(worker: string, name: string, payload: string): Uint8Array;
+  /** The payload has been checked against the command's shape. `fault` says why it cannot be run. */
+  readCommand(
+    message: Uint8Array,
+  ): { name: string; payload: unknown; fault?: undefined } | { name?: string; fault: string };
+  /** Undefined if the plugin expects none. */
+  reply(name: string, value: unknown): Uint8Array | undefined;
+  refusal(name: string | undefined, reason: string): Uint8Array | undefined;
+}

@@ -1,0 +1,59 @@
+import { existsSync, readFileSync } from "node:fs";
+import { readKdlFile } from "../../config/kdl/index.ts";
+import { reasonOf } from "../../os/files.ts";
+import { cacheHome, dataHome, homeFolder } from "../../os/paths.ts";
+import { replacePrivateFile } from "../../os/replace-file.ts";
+import { failed } from "../../protocol/errors.ts";
+import { PERMISSION_NAMES, type Permission } from "../contract/permissions.ts";
+
+// The permissions that the user has given, by a plugin's URL or, for a file, its path.
+
+const FORMAT = 1;
+
+type Grants = Record<string, unknown>;
+
+function grantsFile(): string {
+  return `${dataHome()}/girih/permissions.json`;
+}
+
+function zellijsFile(): string {
+  const folder =
+    process.platform === "darwin"
+      ? `${homeFolder()}/Library/Caches/org.Zellij-Contributors.Zellij`
+      : `${cacheHome()}/zellij`;
+  return `${folder}/permissions.kdl`;
+}
+
+function readOurs(): Grants {
+  const path = grantsFile();
+  if (!existsSync(path)) return {};
+  let stored: { format?: unknown; plugins?: unknown } | null;
+  try {
+    stored = JSON.parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    throw failed(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
+  if (stored?.format === FORMAT && typeof stored.plugins === "object" && stored.plugins)
+    return stored.plugins as Grants;
+  throw failed(`${path} is not in format ${FORMAT}, which is all that this version of girih reads.`);
+}
+
+function readZellijs(key: string): string[] {
+  const path = zellijsFile();
+  if (!existsSync(path)) return [];
+  const node = readKdlFile(path).nodes.findLast(({ name }) => name === key);
+  return node?.children?.map(({ name }) => name) ?? [];
+}
+
+/** An answer given in girih stands in for one given in Zellij. Throws if a file cannot be read. */
+export function readGranted(key: string): Permission[] {
+  const ours = readOurs();
+  const names = Object.hasOwn(ours, key) ? ours[key] : readZellijs(key);
+  return PERMISSION_NAMES.filter((name) => Array.isArray(names) && names.includes(name));
+}
+
+/** Replaces what a plugin has been given. A file that cannot be read is left as it is. */
+export function writeGranted(key: string, permissions: readonly Permission[]): void {
+  const plugins = { ...readOurs(), [key]: permissions };
+  replacePrivateFile(grantsFile(), `${JSON.stringify({ format: FORMAT, plugins }, undefined, 2)}\n`);
+}

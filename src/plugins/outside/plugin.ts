@@ -1,0 +1,202 @@
+import { dirname } from "node:path";
+import { type Key, keyName } from "../../input/key.ts";
+import type { Point, Size } from "../../layout/rect.ts";
+import { watchPaths } from "../../os/watch.ts";
+import { failed } from "../../protocol/errors.ts";
+import type { PipeMessage } from "../../session/host.ts";
+import type { Terminal } from "../../vt/terminal.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../api.ts";
+import { TALLEST_BAR } from "../builtin/unavailable.ts";
+import { drawOutput } from "../components/index.ts";
+import { Context, type Occupant } from "../context.ts";
+import type { EventDeclaration } from "../contract/define.ts";
+import type { Permission } from "../contract/permissions.ts";
+import type { Seat } from "../seat.ts";
+import { Consent } from "./consent.ts";
+import { renderPrompt } from "./prompt.ts";
+import { Runner, type Stage } from "./runner.ts";
+import { findSource } from "./source.ts";
+
+/** An editor saves in several steps. */
+const SETTLE_AFTER_SAVE_MS = 60;
+const ANSWERS: Readonly<Record<string, boolean>> = { y: true, "Shift y": true, n: false, "Shift n": false };
+const MAX_CRASH_REPORT = 2000;
+
+/** A WASM or TypeScript plugin in its pane: what it last drew, or its question to the user. */
+export class OutsidePlugin implements Plugin, Occupant, Stage {
+  readonly isBuiltin = false;
+  private readonly context: Context;
+  private readonly runner: Runner;
+  private consent: Consent | undefined;
+  /** Undefined until it has drawn. */
+  private output: string | undefined;
+  private shownCursor: Point | undefined;
+  private isIntercepting = false;
+  /** Undefined until the plugin has said. */
+  private wantsFocus: boolean | undefined;
+  private isBarSized = true;
+  private look: unknown;
+
+  constructor(
+    private readonly host: PluginHost,
+    private readonly seat: Seat,
+  ) {
+    host.subscribe("key", "mouse", "paste");
+    this.context = new Context(seat, this);
+    this.runner = new Runner(seat, this.context, this);
+    this.start().catch((error) => this.runner.fail(error));
+  }
+
+  get isAsking(): boolean {
+    return this.consent?.asked !== undefined;
+  }
+
+  get mayReadEnvironment(): boolean {
+    return this.holds("ReadSessionEnvironmentVariables");
+  }
+
+  get cursor(): Point | undefined {
+    return this.question ? undefined : this.shownCursor;
+  }
+
+  /**
+   * Zellij's own plugins never ask, since it gives them everything. Loaded from a file they would stay blank, so the
+   * question is put for them.
+   */
+  private get question(): readonly Permission[] | undefined {
+    const { consent } = this;
+    if (!consent || consent.hasEverAsked) return consent?.asked;
+    const lacking = this.context.lacking();
+    return lacking.length > 0 && this.output?.trim() === "" ? lacking : undefined;
+  }
+
+  update(event: PluginEvent): boolean {
+    const { question, consent } = this;
+    if (question && consent) {
+      const name = event.type === "key" ? keyName(event.data) : "";
+      if (!Object.hasOwn(ANSWERS, name)) return false;
+      consent.hasEverAsked = true;
+      consent.answer(question, ANSWERS[name]!);
+    } else if (event.type === "key") this.runner.post({ kind: "event", name: "Key", payload: keyName(event.data) });
+    else if (event.type === "mouse") this.runner.post({ kind: "event", name: "Mouse", payload: event.data });
+    else if (event.type === "paste") this.runner.post({ kind: "event", name: "PastedText", payload: event.data });
+    return false;
+  }
+
+  intercept(key: Key): boolean {
+    const takes = this.isIntercepting && this.holds("InterceptInput") && !this.isAsking;
+    if (takes) this.runner.post({ kind: "event", name: "InterceptedKeyPress", payload: keyName(key) });
+    return takes;
+  }
+
+  pipe(message: PipeMessage): Promise<boolean> {
+    return new Promise((resolve) => this.runner.post({ kind: "pipe", message, done: () => resolve(false) }));
+  }
+
+  render(size: Size): string {
+    this.runner.resize(size);
+    this.isBarSized = size.rows <= TALLEST_BAR;
+    this.updateSelectable();
+    const { question, consent, seat } = this;
+    if (question && consent) return renderPrompt(consent.key, question, seat.client.config.theme, size);
+    return this.output ?? (this.isBarSized || seat.url.startsWith("file:") ? "" : "Downloading…");
+  }
+
+  paint(terminal: Terminal, text: string): boolean {
+    const { theme, options } = this.seat.client.config;
+    terminal.writeText("\x18\x1bc");
+    drawOutput(terminal, text, { theme, arrowFonts: !options.simplified_ui });
+    return true;
+  }
+
+  sessionChanged(): void {
+    this.context.sendStates();
+    const { config } = this.seat.client;
+    if (config !== this.look) this.host.redraw();
+    this.look = config;
+  }
+
+  close(): Promise<void> {
+    this.consent?.close();
+    return this.runner.close();
+  }
+
+  holds(permission: Permission): boolean {
+    return this.consent?.holds(permission) === true;
+  }
+
+  receive(name: string, payload: unknown, event: EventDeclaration): void {
+    if (event.state || event.supersedes) this.runner.postState(name, payload);
+    else this.runner.post({ kind: "event", name, payload });
+  }
+
+  drawn(text: string): void {
+    if (text === this.output) return;
+    this.output = text;
+    this.host.redraw();
+  }
+
+  requestPermissions(permissions: readonly Permission[]): void {
+    this.consent?.request(permissions);
+  }
+
+  setSelectable(selectable: boolean): void {
+    this.wantsFocus = selectable;
+    this.updateSelectable();
+  }
+
+  showCursor(at: Point | undefined): void {
+    this.shownCursor = at;
+    this.host.redraw();
+  }
+
+  interceptKeys(isOn: boolean): void {
+    this.isIntercepting = isOn;
+  }
+
+  postToWorker(worker: string, name: string, payload: string): void {
+    this.runner.postToWorker(worker, name, payload);
+  }
+
+  crash(reason: string): void {
+    this.runner.fail(failed(`The plugin crashed: ${reason.trim().slice(0, MAX_CRASH_REPORT)}`));
+  }
+
+  /** A question needs the focus to be answered. What has the look of a bar is one until it says otherwise. */
+  private updateSelectable(): void {
+    const isBar = this.isBarSized && this.seat.pane.attributes.borderless === true;
+    this.host.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
+  }
+
+  private async start(): Promise<void> {
+    const source = await findSource(this.seat);
+    if (this.seat.signal.aborted) return;
+    this.consent = new Consent(this.seat, source.key, (answer) => {
+      this.context.permissionsChanged();
+      this.runner.permissionsChanged(answer);
+      this.updateSelectable();
+      this.host.redraw();
+    });
+    // A script that does not start has not said what it imports, so any change beside it is worth another try.
+    let sources: readonly string[] = [dirname(source.file)];
+    try {
+      sources = await this.runner.start(source);
+    } finally {
+      if (source.kind === "script" && this.seat.url.startsWith("file:")) reloadOnSave(this.seat, sources);
+    }
+  }
+}
+
+function reloadOnSave(seat: Seat, paths: readonly string[]): void {
+  if (seat.signal.aborted) return;
+  const settled = seat.services.loop.timer(() => seat.reload());
+  try {
+    const stop = watchPaths(paths, () => settled.setIn(SETTLE_AFTER_SAVE_MS));
+    seat.signal.addEventListener("abort", () => {
+      stop();
+      settled.cancel();
+    });
+  } catch (error) {
+    seat.services.log.warn(`Plugin ${seat.pane.id} will not reload on save: ${error}`);
+  }
+}

@@ -1,0 +1,34 @@
+import type { Theme } from "../../config/theme.ts";
+import type { Size } from "../../layout/rect.ts";
+import { ellipsize, type Line, lineWidth } from "../builtin/kit/line.ts";
+import { plainText, renderPage } from "../builtin/kit/page.ts";
+import { wrap } from "../builtin/kit/wrap.ts";
+import { PERMISSIONS, type Permission } from "../contract/permissions.ts";
+
+const QUESTION = "Allow? (y/n)";
+
+/** Asks for permissions in as much detail as fits. The question itself is never cut. */
+export function renderPrompt(location: string, permissions: readonly Permission[], theme: Theme, size: Size): string {
+  const { columns, rows } = size;
+  const { emphasis } = theme.text_unselected;
+  const question = plainText(QUESTION, emphasis[2]);
+  const heading = wrap(`The plugin ${location} asks for permission to:`, columns, rows).map((text) => [
+    plainText(text),
+  ]);
+  const listed = permissions.map((name): Line => {
+    const meaning = [plainText(" • ", emphasis[3]), plainText(PERMISSIONS[name])];
+    const named = [...meaning, plainText(` (${name})`, emphasis[0])];
+    return lineWidth(named) <= columns ? named : meaning;
+  });
+  if (heading.length + listed.length < rows) return renderPage([...heading, [], ...listed, [], [question]], size);
+
+  const brief = `${location.split("/").at(-1)} asks for permission: ${permissions.join(", ")}.`;
+  if (rows > 1) {
+    const lines = wrap(brief, columns, rows - 1).map((text) => [ellipsize(plainText(text), columns)]);
+    return renderPage([...lines, [question]], size);
+  }
+  return renderPage(
+    [[ellipsize(plainText(brief), Math.max(0, columns - QUESTION.length - 1)), plainText(" "), question]],
+    size,
+  );
+}

@@ -1,0 +1,94 @@
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import { locatePlugin } from "../../config/data-folder.ts";
+import { cacheHome } from "../../os/paths.ts";
+import { replacePrivateFile } from "../../os/replace-file.ts";
+import { failed, messageOf } from "../../protocol/errors.ts";
+import type { SandboxOrder } from "../sandbox/contract.ts";
+import type { Seat } from "../seat.ts";
+
+const MAX_DOWNLOAD_MIB = 32;
+const DOWNLOAD_SECONDS = 60;
+const SCRIPT_ENDING = /\.[jt]s$/;
+
+/** A plugin's code, on this machine. */
+export interface Source extends Pick<SandboxOrder, "kind" | "file"> {
+  /** What its permissions are stored under. */
+  key: string;
+}
+
+/** Instances that start together share one download. */
+const downloads = new Map<string, Promise<void>>();
+
+export function pluginCache(): string {
+  return `${cacheHome()}/girih/plugins`;
+}
+
+/** The path that a `file:` URL means, which may not exist. */
+export function locateFile({ url, pane, services }: Seat): string {
+  const { dataFolder } = services.session.startFlags ?? {};
+  const path = (text: string, cwd: string): string => locatePlugin(text, cwd, dataFolder).slice("file:".length);
+  const here = path(url, pane.cwd);
+  if (existsSync(here)) return here;
+  // A relative path in a key's binding or an alias is from the session's folder, or is among the installed plugins.
+  const within = relative(services.session.cwd, here);
+  const others = [path(url, services.session.cwd), path(`file:${within}`, services.session.cwd)];
+  return others.find(existsSync) ?? here;
+}
+
+export async function findSource(seat: Seat): Promise<Source> {
+  const { url } = seat;
+  if (url.startsWith("file:")) {
+    const file = locateFile(seat);
+    if (!existsSync(file)) throw failed(`There is no plugin at ${file}.`);
+    return { kind: SCRIPT_ENDING.test(file) ? "script" : "wasm", file, key: file };
+  }
+  const ending = SCRIPT_ENDING.exec(URL.parse(url)?.pathname ?? "")?.[0];
+  const kind = ending ? "script" : "wasm";
+  const folder = new Bun.CryptoHasher("sha256").update(url).digest("hex").slice(0, 32);
+  const file = `${pluginCache()}/downloads/${folder}/plugin${ending ?? ".wasm"}`;
+  if (seat.isFresh || downloads.has(url) || !existsSync(file)) {
+    await downloads.getOrInsertComputed(url, () =>
+      download(seat, kind)
+        .then((bytes) => replacePrivateFile(file, bytes))
+        .finally(() => downloads.delete(url)),
+    );
+  }
+  return { kind, file, key: url };
+}
+
+async function download({ url, services }: Seat, kind: Source["kind"]): Promise<Uint8Array> {
+  const request = new AbortController();
+  const overdue = services.loop.timer(() => request.abort(new Error(`it took more than ${DOWNLOAD_SECONDS} s`)));
+  overdue.setIn(DOWNLOAD_SECONDS * 1000);
+  try {
+    const response = await fetch(url, { signal: request.signal });
+    if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
+    if (url.startsWith("https:") && response.url.startsWith("http:")) throw new Error("it redirects to plain HTTP");
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of response.body ?? []) {
+      size += chunk.length;
+      if (size > MAX_DOWNLOAD_MIB * 1024 * 1024) throw new Error(`it is larger than ${MAX_DOWNLOAD_MIB} MiB`);
+      chunks.push(chunk);
+    }
+    const bytes = Buffer.concat(chunks);
+    // A portal's login page would otherwise be kept for good.
+    if (response.headers.get("content-type")?.startsWith("text/html") && bytes[0] !== 0)
+      throw new Error("it is a web page");
+    if (kind === "wasm") await requireModule(bytes);
+    return bytes;
+  } catch (error) {
+    throw failed(`Cannot download ${url}: ${messageOf(request.signal.reason ?? error).replace(/\.$/, "")}.`);
+  } finally {
+    overdue.cancel();
+    request.abort();
+  }
+}
+
+/** Compiling is asynchronous, where validating would hold the loop. */
+async function requireModule(bytes: Uint8Array<ArrayBuffer>): Promise<void> {
+  await WebAssembly.compile(bytes).catch(() => {
+    throw new Error("it is not a whole WebAssembly module");
+  });
+}

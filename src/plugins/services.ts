@@ -1,0 +1,30 @@
+import type { Size } from "../layout/rect.ts";
+import type { Log } from "../os/log.ts";
+import type { Loop } from "../os/loop.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
+import type { PaneScreen } from "../session/pane-screen.ts";
+import type { Client, Pane, Session } from "../session/state.ts";
+
+/** What plugins need of the server, besides the session's host. */
+export interface PluginServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly log: Log;
+  createScreen(size: Size): PaneScreen;
+  /** Runs actions as a key would: a failure is shown to the client, not thrown. */
+  run(client: Client, calls: readonly ActionCall[]): void;
+  /** Logs an error, unless it was meant for the user. */
+  report(error: unknown): void;
+  /** Shows a client an error, until its next key. */
+  tell(client: Client, error: unknown): void;
+  /** Rises with every change that a plugin could be told of. */
+  edition(): number;
+  /** A plugin has something new to show, though the session has not changed. */
+  redraw(): void;
+  /** The variables that a program started in a pane would get. */
+  environmentOf(pane: Pane): Readonly<Record<string, string>>;
+  /** The config file that the session reads, or would read if it existed. */
+  configFile(): string | undefined;
+  /** When the session was last saved, in milliseconds since the epoch. */
+  savedAt(): number | undefined;
+}

@@ -1,0 +1,30 @@
+import { findConfig } from "../config/load.ts";
+import type { PluginServices } from "../plugins/services.ts";
+import type { Session } from "../session/state.ts";
+import { createInertScreen } from "./inert-screen.ts";
+import { environmentOf } from "./launch.ts";
+import type { Server } from "./server.ts";
+
+export function pluginServices(server: Server): PluginServices {
+  return {
+    get session(): Session {
+      return server.session;
+    },
+    loop: server.loop,
+    log: server.log,
+    createScreen: createInertScreen,
+    run: (client, calls) => server.run(client, calls),
+    report: (error) => server.explain(error),
+    tell: (client, error) => server.tell(client, error),
+    edition: () => server.revision + server.titleRevision,
+    redraw(): void {
+      for (const { display } of server.attachments) display.sessionChanged(false);
+    },
+    environmentOf: (pane) => environmentOf(server.session, pane, pane.cwd),
+    configFile(): string | undefined {
+      const { file, folder } = findConfig(server.settings.kept().source.place);
+      return file ?? (folder && `${folder}/config.kdl`);
+    },
+    savedAt: () => server.saver.savedAt,
+  };
+}
