@@ -114,7 +114,7 @@ describe("a refusal names its cause", () => {
 
 describe("a damaged module is refused with a sentence, or rewritten into a valid one", () => {
   function check(bytes) {
-    let rewritten;
+    let rewritten: Uint8Array;
     try {
       rewritten = rewrite(bytes);
     } catch (error) {

@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test } from "bun:test";
+import { afterEach, describe, expect, spyOn, test } from "bun:test";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -261,9 +261,9 @@ describe("the cache", () => {
 });
 
 describe("threads", () => {
-  function seatIn(pool, location, handlers = {}, ownLoop = loop) {
-    const thread = pool.threadFor(location, ownLoop);
-    const seat = new Seat(thread, location, { command() {}, log() {}, ended() {}, ...handlers });
+  function seatIn(pool, location) {
+    const thread = pool.threadFor(location, loop);
+    const seat = new Seat(thread, location, { command() {}, log() {}, ended() {} });
     cleanUps.push(() => seat.end(failed("Over.")));
     return { thread, seat };
   }
@@ -283,8 +283,9 @@ describe("threads", () => {
   });
 
   test("one that shows no sign of life is abandoned", async () => {
-    let watch;
-    const { thread, seat } = seatIn(new Pool(1), "a", {}, { timer: (run) => loop.timer((watch = run)) });
+    const timers = spyOn(loop, "timer");
+    const { thread, seat } = seatIn(new Pool(1), "a");
+    const [watch] = timers.mock.lastCall;
     // The thread knows no such instance, so it never answers.
     const reason = reasonOf(seat.run({ type: "render", size: SIZE }));
     for (let round = 0; round < 10; round++) watch();
