@@ -1,8 +1,8 @@
-// A bar of one row: the mode and the tabs, then the git branch of the focused pane and the time. Click a tab to go there.
+// A bar of one row: the mode, the tabs (which can be clicked), the git branch of the focused pane and the time.
 //
 //   layout {
 //       pane
-//       pane size=1 borderless=true { plugin location="file:~/.config/girih/plugins/status-line.ts"; }
+//       pane size=1 borderless=true { plugin location="file:~/plugins/status-line.ts"; }
 //   }
 
 import type { Event, Events, Size, StyledText, TabInfo } from "girih/plugin";

@@ -4,7 +4,7 @@
 //   keybinds {
 //       shared_except "locked" {
 //           bind "Alt g" {
-//               LaunchOrFocusPlugin "file:~/.config/girih/plugins/jumper/jumper.ts" { floating true; move_to_focused_tab true; }
+//               LaunchOrFocusPlugin "file:~/plugins/jumper/jumper.ts" { floating true; move_to_focused_tab true; }
 //           }
 //           bind "Alt 1" { MessagePlugin { name "jump"; payload "1"; }; }
 //       }
@@ -15,7 +15,7 @@ import * as girih from "girih/plugin";
 import { type Match, match } from "./fuzzy.ts";
 
 const MAX_MARKS = 9;
-const HELP = "Enter go   Ctrl a mark   1-9 go to mark   Esc leave";
+const HELP = "Enter go  Ctrl a mark  1-9 jump  Esc";
 
 interface Choice extends Match {
   paneId: string;
