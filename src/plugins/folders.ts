@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, rmdirSync } from "nod
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { isEnterable, reasonOf } from "../os/files.ts";
-import { bootFolder } from "../os/paths.ts";
+import { bootFolder, cacheHome } from "../os/paths.ts";
 import { failed } from "../protocol/errors.ts";
-import { cacheHome, hiddenPaths } from "./hidden-paths.ts";
+import { hiddenPaths } from "./hidden-paths.ts";
 import type { Mounts } from "./sandbox/contract.ts";
 
 export interface FolderOwner {

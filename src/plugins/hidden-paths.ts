@@ -1,20 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { linkTarget } from "../os/links.ts";
-import { configHome, homeFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
+import { cacheHome, configHome, dataHome, homeFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
 
 export const MAX_LINKS = 40;
-
-function baseFolder(named: string | undefined, fallback: string): string {
-  return named?.startsWith("/") ? named : `${homeFolder()}/${fallback}`;
-}
-
-export function cacheHome(): string {
-  return baseFolder(process.env.XDG_CACHE_HOME, ".cache");
-}
-
-export function dataHome(): string {
-  return baseFolder(process.env.XDG_DATA_HOME, ".local/share");
-}
 
 /** The path with its first symbolic link replaced by what that points to. Undefined if it has none. */
 function followFirstLink(path: string): string | undefined {
