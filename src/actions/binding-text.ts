@@ -3,19 +3,20 @@ import type { BindingText } from "../config/edit-keys.ts";
 import { parseKdl } from "../config/kdl/parse.ts";
 import { quoteKdl } from "../config/kdl/strings.ts";
 import { Warnings } from "../config/kdl/warnings.ts";
+import { isSameBinding } from "../config/key-changes.ts";
 import { type Mode, modeTitle } from "../config/modes.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 import { pascalCase, settingName } from "./bindings/names.ts";
 import { readAction } from "./bindings/read.ts";
 import { zellijActions } from "./bindings/zellij.ts";
+import { ACTIONS } from "./registry.ts";
 
 type Entry = [name: string, value: Json | undefined];
 
 function writeValue(value: Json | undefined): string {
   if (Array.isArray(value)) return value.map(writeValue).join(" ");
-  if (typeof value === "object" && value !== null)
-    return block(Object.entries(value).map(([name, each]) => `${quoteKdl(name)} ${writeValue(each)}`));
+  if (typeof value === "object" && value !== null) return block(asPairs(value));
   return typeof value === "string" ? quoteKdl(value) : String(value);
 }
 
@@ -23,8 +24,12 @@ function block(settings: readonly string[]): string {
   return settings.length > 0 ? `{ ${settings.map((setting) => `${setting};`).join(" ")} }` : "";
 }
 
-function asSettings(entries: readonly Entry[]): string {
-  return block(entries.map(([name, value]) => `${settingName(name)} ${writeValue(value)}`));
+function asSettings(entries: readonly Entry[]): string[] {
+  return entries.map(([name, value]) => `${settingName(name)} ${writeValue(value)}`);
+}
+
+function asPairs(pairs: object): string[] {
+  return Object.entries(pairs).map(([name, value]) => `${quoteKdl(name)} ${writeValue(value)}`);
 }
 
 /** A choice or a flag as Zellij spells it: `"Left"`, `"stacked"`. */
@@ -36,22 +41,23 @@ function asWord([name, value]: Entry): string {
 /** The ways in which a binding might give these arguments, the most usual first. */
 function spellings(entries: readonly Entry[]): string[] {
   const words = entries.map(asWord).join(" ");
-  const flat = entries.flatMap((entry): Entry[] =>
-    entry[0] === "configuration" ? Object.entries(entry[1] as Record<string, Json>) : [entry],
-  );
-  const withOneByPlace = flat.map(
-    (first) => `${writeValue(first[1])} ${asSettings(flat.filter((entry) => entry !== first))}`,
-  );
+  const byPlace = entries.map((first) => {
+    // Zellij has a plugin's settings among those of the action.
+    const rest = entries.flatMap((entry) =>
+      entry === first ? [] : entry[0] === "configuration" ? asPairs(entry[1] as object) : asSettings([entry]),
+    );
+    return `${writeValue(first[1])} ${block(rest)}`;
+  });
+  const properties = asSettings(entries).map((setting) => setting.replace(" ", "="));
   // Zellij's Resize takes its words in one string.
-  return [words.replace('" "', " "), words, ...withOneByPlace, asSettings(entries)];
+  return [words.replace('" "', " "), words, ...byPlace, block(asSettings(entries)), properties.join(" ")];
 }
 
 function readsAs(text: string, call: ActionCall, extended: boolean): boolean {
   const warnings = new Warnings();
   const scope: ActionScope = { extended, warnings, cwd: "/", defaultLayout: "default", checkTabLayout: () => {} };
   try {
-    const { name, args = {} } = readAction(parseKdl(text, "binding").nodes[0]!, scope);
-    return name === call.name && Bun.deepEquals(args, call.args ?? {});
+    return isSameBinding([readAction(parseKdl(text, "binding").nodes[0]!, scope)], [call]);
   } catch (error) {
     if (error instanceof UserError) return false;
     throw error;
@@ -67,7 +73,11 @@ export function writeCall(call: ActionCall): BindingText {
 }
 
 function findSpelling(call: ActionCall): BindingText {
-  const forms = spellings(Object.entries(call.args ?? {}).filter(([, value]) => value !== undefined));
+  const isGiven = ([name, value]: Entry): boolean =>
+    value !== undefined &&
+    writeValue(value) !== "" &&
+    (value !== false || ACTIONS.get(call.name)?.args[name]?.arity !== "flag");
+  const forms = spellings(Object.entries(call.args ?? {}).filter(isGiven));
   const titles = [...zellijActions()].filter(([, { action }]) => action === call.name).map(([title]) => title);
   for (const own of [false, true]) {
     for (const title of own ? [...titles, pascalCase(call.name)] : titles) {

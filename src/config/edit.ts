@@ -48,7 +48,8 @@ export function editConfig(original: string, { fileName, settings, keyEdits, rea
     );
     left = keyChanges(keysWith([]), wanted);
   }
-  if (left[0]) throw failed(`An unbind in the girih block of ${fileName} overrides the key ${left[0].key}.`);
+  if (left[0])
+    throw failed(`The key ${left[0].key} cannot be saved in ${fileName}.`, "Does its girih block unbind it?");
 
   const { text } = document.at.source;
   const mark = original.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";

@@ -5,6 +5,7 @@ import { configContext } from "../../src/actions/bindings/index.ts";
 import { defaultKeymap } from "../../src/config/default-keys.ts";
 import { editConfig } from "../../src/config/edit.ts";
 import { parseKdl } from "../../src/config/kdl/index.ts";
+import { isSameBinding } from "../../src/config/key-changes.ts";
 import { combine, flatten, readLayer } from "../../src/config/layer.ts";
 import { configOf, read, refusal } from "./read.ts";
 
@@ -54,6 +55,19 @@ test("every default binding is written so that it reads back", () => {
   const texts = calls.map((call) => writeCall(call).text);
   expect(texts).toContain('Resize "Increase Left";');
   expect(texts).toContain('LaunchOrFocusPlugin "zellij:about" { floating true; move_to_focused_tab true; };');
+});
+
+test.each([
+  { name: "detach", args: {} },
+  { name: "new-pane", args: { direction: "down", floating: false } },
+  { name: "new-pane", args: { command: ["htop", "-d", "5"], floating: true, cwd: "/tmp" } },
+  { name: "write-chars", args: { text: 'say "hi"\n' } },
+  { name: "new-tab", args: { name: "logs" } },
+  { name: "launch-plugin", args: { url: "file:/a.wasm", inPlace: false, configuration: { maxSize: "5" } } },
+  { name: "pipe", args: { plugin: "file:/a.wasm", name: "go", payload: "x", pluginConfiguration: {} } },
+])("a binding of $name that a plugin has made can be saved", (call) => {
+  const saved = configOf(`girih { ${keys(`normal { bind "F2" { ${writeCall(call).text} }; }`)}; }`);
+  expect(isSameBinding(saved.keys.normal.get("F2"), [call])).toBe(true);
 });
 
 const key = fc.constantFrom('"Ctrl p"', '"F2"', '"x"', '"Alt n" "F2"');
