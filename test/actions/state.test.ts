@@ -35,7 +35,13 @@ test("a session's state survives JSON, and the copy goes on as the original does
     const { host, config, standIn, clients, ...state } = session;
     const { view, ...copy } = JSON.parse(JSON.stringify({ ...state, view: standIn.view }));
     expect(copy).toEqual(state);
-    const restored: Session = { ...copy, host, config, clients, standIn: { ...standIn, view } };
+    const restored: Session = {
+      ...copy,
+      host,
+      config,
+      clients,
+      standIn: { ...standIn, view, group: [...standIn.group] },
+    };
     const [original, other] = [session, restored].map((each) => {
       play(each, after);
       return describePanes(each).map(({ uid, ...pane }) => pane);

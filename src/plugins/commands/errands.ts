@@ -4,11 +4,13 @@ import type { PluginContext } from "../contract/define.ts";
 
 // Programs and web requests that run for a plugin, beside the loop and within limits.
 
-/** Each holds for programs and for requests, and for one instance of a plugin. */
+/** Programs and requests together, for one instance of a plugin. */
 export const MAX_ERRANDS = 64;
 export const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 /** What all of an instance's errands have gathered and not yet delivered. */
 const MAX_HELD_BYTES = 64 * 1024 * 1024;
+/** Of a program that was stopped, only the start is handed over, since a flood would swamp the plugin too. */
+const STOPPED_OUTPUT_BYTES = 64 * 1024;
 const PROGRAM_LIMIT_MS = 60 * 60 * 1000;
 const REQUEST_LIMIT_MS = 2 * 60 * 1000;
 /** How long to wait for the end of a program's output, which something it left behind may hold open. */
@@ -118,8 +120,9 @@ export function runForPlugin(plugin: PluginContext, job: Job): Promise<Ended> {
     const output = Promise.all([gather(child.stdout), gather(child.stderr)]);
     await child.exited;
     const [stdout, stderr] = await output.finally(plugin.session.host.after(LAST_WORDS_MS, finish));
-    if (signal.aborted) return { stdout, stderr: Buffer.concat([stderr, wordsOf(signal.reason)]) };
-    return { exitCode: child.exitCode ?? undefined, stdout, stderr };
+    if (!signal.aborted) return { exitCode: child.exitCode ?? undefined, stdout, stderr };
+    const complaint = Buffer.concat([stderr.subarray(0, STOPPED_OUTPUT_BYTES), wordsOf(signal.reason)]);
+    return { stdout: stdout.subarray(0, STOPPED_OUTPUT_BYTES), stderr: complaint };
   }).catch((error) => ({ exitCode: CANNOT_START, stdout: new Uint8Array(), stderr: wordsOf(error) }));
 }
 
