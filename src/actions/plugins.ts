@@ -1,8 +1,8 @@
+import { HELD_SETTING } from "../config/layout.ts";
 import { invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import { requireAnyPane, showPane, startInBackground } from "../session/background.ts";
 import { focusPane } from "../session/focus.ts";
-import { isPlugin } from "../session/lookup.ts";
 import { movePaneToTab } from "../session/moving.ts";
 import { requirePlaced, unobtrusively } from "../session/panes.ts";
 import type { Pane } from "../session/state.ts";
@@ -114,7 +114,9 @@ export const reloadPlugin = defineAction({
   args: REQUIRED_PANE,
   run(context, { paneId }) {
     const pane = requireAnyPane(context.session, paneId);
-    if (!isPlugin(pane)) throw invalid(`Pane ${paneId} is not a plugin.`);
+    if (pane.program.kind !== "plugin") throw invalid(`Pane ${paneId} is not a plugin.`);
+    const { [HELD_SETTING]: _held, ...configuration } = pane.program.configuration;
+    pane.program = { ...pane.program, configuration };
     reload(context, pane);
   },
 });

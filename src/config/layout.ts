@@ -13,6 +13,9 @@ export type Program =
   /** `url` may be an alias, which is resolved when the pane opens. */
   | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>>; mayExec?: true };
 
+/** A setting that keeps a sandboxed plugin from starting until the user asks. It is saved with the other settings. */
+export const HELD_SETTING = "_from_downloaded_layout";
+
 /** A pane that has not been opened yet. */
 export interface PaneSpec {
   program: Program;

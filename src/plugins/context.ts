@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { dispatch } from "../actions/dispatch.ts";
+import { expandPathIfPossible } from "../config/kdl/paths.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { failed, invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
@@ -45,9 +46,8 @@ export class Context implements PluginContext {
     this.pane = pane;
     this.url = url;
     this.configuration = configuration;
-    const cwd = resolve(pane.cwd, configuration.cwd ?? ".");
-    const sessionName = services.session.name;
-    this.folders = new Folders({ sessionName, url, paneId: pane.id, cwd, configFile: services.configFile() });
+    const cwd = resolve(pane.cwd, expandPathIfPossible(configuration.cwd ?? "."));
+    this.folders = new Folders({ url, cwd, configPaths: [services.configFile(), seat.client.config.layoutFolder] });
     this.self = {
       subscribe: (names) => this.subscribe(names),
       unsubscribe: (names) => this.unsubscribe(names),

@@ -8,12 +8,11 @@ import { hiddenPaths } from "./hidden-paths.ts";
 import type { Mounts } from "./sandbox/contract.ts";
 
 export interface FolderOwner {
-  sessionName: string;
   url: string;
-  paneId: string;
   /** Where `/host` is at first. */
   cwd: string;
-  configFile: string | undefined;
+  /** The config file and the layout folder, wherever they have been put. */
+  configPaths: readonly (string | undefined)[];
 }
 
 /** An upgraded server keeps its pid, so that alone does not tell whose a folder is. */
@@ -98,7 +97,7 @@ export class Folders {
     this.hasData = true;
     sweepOnce();
     const [cache, tmp] = [makeFolder(this.cache), makeFolder(passingFolder("tmp"))];
-    return { host: this.host, data, cache, tmp, hidden: hiddenPaths(this.owner.configFile) };
+    return { host: this.host, data, cache, tmp, hidden: hiddenPaths(this.owner.configPaths) };
   }
 
   /**

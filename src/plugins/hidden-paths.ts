@@ -27,7 +27,7 @@ function spellingsOf(path: string): string[] {
 }
 
 /** What would let a plugin grant itself permissions, read a token or have a command run: girih's files and Zellij's. */
-export function hiddenPaths(configFile: string | undefined): string[] {
+export function hiddenPaths(configPaths: readonly (string | undefined)[]): string[] {
   const { ZELLIJ_CONFIG_DIR, ZELLIJ_CONFIG_FILE } = process.env;
   const library = `${homeFolder()}/Library`;
   const onMac = (folder: string): string[] =>
@@ -50,7 +50,7 @@ export function hiddenPaths(configFile: string | undefined): string[] {
     ...onMac("Caches"),
     // Those who keep their dotfiles in a repository often link these one by one.
     ...configFolders.flatMap((folder) => ["", "config.kdl", "layouts", "plugins"].map((name) => join(folder, name))),
-    ...[configFile, ZELLIJ_CONFIG_FILE].filter((file): file is string => Boolean(file)),
+    ...[...configPaths, ZELLIJ_CONFIG_FILE].filter((file): file is string => Boolean(file)),
   ];
   return [...new Set(paths.flatMap(spellingsOf))];
 }

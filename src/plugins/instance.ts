@@ -59,6 +59,7 @@ export class Instance {
   /** Returns whether the plugin now wants to be drawn. */
   send(event: PluginEvent): boolean {
     if (this.loading && this.loading.events.length < MAX_EARLY_EVENTS) this.loading.events.push(event);
+    if (event.type === "key" && this.screen?.deselect()) this.stale = true;
     if (this.subscribed.has(event.type) && this.ask((plugin) => plugin.update(event))) this.stale = true;
     return this.stale;
   }

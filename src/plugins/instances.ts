@@ -8,8 +8,8 @@ import { settle } from "../session/session.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
 import type { OverlayRequest, PluginEvent } from "./api.ts";
 import type { Instance } from "./instance.ts";
+import { hasRoom, Lifecycle } from "./lifecycle.ts";
 import { overlayId, overlayPane, placeOverlay } from "./overlays.ts";
-import { hasRoom, Roster } from "./roster.ts";
 import type { PluginServices } from "./services.ts";
 import { noticeEvents, stateEvents } from "./state-events.ts";
 
@@ -27,26 +27,26 @@ interface Sight {
 
 /** The running plugins of a session: what each client sees of them, and where its input goes. */
 export class PluginInstances {
-  readonly roster: Roster;
+  readonly lifecycle: Lifecycle;
   private readonly sights = new Map<Client, Sight>();
 
   constructor(services: PluginServices) {
-    this.roster = new Roster(services);
+    this.lifecycle = new Lifecycle(services);
   }
 
   forgetClient(client: Client): void {
-    this.roster.forgetClient(client);
+    this.lifecycle.forgetClient(client);
     this.sights.delete(client);
   }
 
   /** Given the session, it first draws a plugin that is out of the client's sight, so that a script can read it. */
   screenOf(pane: Pane, client: Client, session: Session): PaneScreen | undefined {
-    const known = this.roster.find(pane.id, client);
+    const known = this.lifecycle.find(pane.id, client);
     if (!isPlugin(pane) || (known && this.sights.get(client)?.drawn.has(known))) return known?.screen;
     const arrangement = arrange(session, tabOf(session, pane));
     const slot = arrangement.slots.get(pane.id);
     if (!slot || !hasRoom(slot)) return known?.screen;
-    const instance = this.roster.instanceFor(pane, client);
+    const instance = this.lifecycle.instanceFor(pane, client);
     instance.tell([...stateEvents(session, client, arrangement), ...noticeEvents(undefined)]);
     instance.draw(slot.inner);
     return instance.screen;
@@ -54,12 +54,12 @@ export class PluginInstances {
 
   /** Returns whether the plugin now wants to be drawn. */
   send(pane: Pane, client: Client, event: PluginEvent): boolean {
-    return this.roster.instanceFor(pane, client).send(event);
+    return this.lifecycle.instanceFor(pane, client).send(event);
   }
 
   /** Offers a keystroke to the plugins that take all keys, and to the client's overlays. Returns whether one took it. */
   intercept(client: Client, key: Key, isAskedAboutGuest: boolean): boolean {
-    if (this.roster.intercept(client, key)) return true;
+    if (this.lifecycle.intercept(client, key)) return true;
     const sight = this.sights.get(client);
     if (!sight || (sight.companions.length === 0 && !isGrouping(client) && !isAskedAboutGuest)) return false;
     const { mode, config } = client;
@@ -80,7 +80,7 @@ export class PluginInstances {
   refresh(session: Session, client: Client, arrangement: Arrangement): void {
     dropClosedPanes(session, client);
     const slots = [...arrangement.slots.values()].filter((slot) => isPlugin(slot.pane) && slot.shown && hasRoom(slot));
-    const instances = slots.map(({ pane }) => this.roster.instanceFor(pane, client));
+    const instances = slots.map(({ pane }) => this.lifecycle.instanceFor(pane, client));
     const companions = instances.flatMap(({ plugin }) =>
       plugin.companion ? [this.overlayFor(plugin.companion, client)] : [],
     );
@@ -122,7 +122,7 @@ export class PluginInstances {
   }
 
   private overlayFor(request: OverlayRequest, client: Client): Instance {
-    return this.roster.find(overlayId(request), client) ?? this.roster.instanceFor(overlayPane(request), client);
+    return this.lifecycle.find(overlayId(request), client) ?? this.lifecycle.instanceFor(overlayPane(request), client);
   }
 }
 

@@ -1,3 +1,4 @@
+import { HELD_SETTING } from "../config/layout.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import { nearestHint } from "../protocol/nearest.ts";
@@ -28,6 +29,8 @@ export function loadPlugin(seat: Seat): Eventual<PluginFactory> {
   }
   if (name !== url) throw failed(`girih has no built-in plugin "${name}".`);
   if (/^(file|https?):/.test(url)) {
+    if (HELD_SETTING in seat.configuration)
+      throw failed(`A downloaded layout asks for ${url}. \`girih action reload-plugin -p ${seat.pane.id}\` starts it.`);
     return import("./outside/plugin.ts").then(
       ({ OutsidePlugin }) =>
         (host) =>

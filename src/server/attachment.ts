@@ -231,7 +231,7 @@ export class Attachment {
   }
 
   private point(event: MouseEvent): void {
-    this.server.plugins.roster.pointerUsed(this.client);
+    this.server.plugins.lifecycle.pointerUsed(this.client);
     this.mouse.handle(event);
   }
 

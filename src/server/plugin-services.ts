@@ -1,4 +1,3 @@
-import { findConfig } from "../config/load.ts";
 import type { PluginServices } from "../plugins/services.ts";
 import type { Session } from "../session/state.ts";
 import { createInertScreen } from "./inert-screen.ts";
@@ -21,10 +20,7 @@ export function pluginServices(server: Server): PluginServices {
       for (const { display } of server.attachments) display.sessionChanged(false);
     },
     environmentOf: (pane) => environmentOf(server.session, pane, pane.cwd),
-    configFile(): string | undefined {
-      const { file, folder } = findConfig(server.settings.kept().source.place);
-      return file ?? (folder && `${folder}/config.kdl`);
-    },
+    configFile: () => server.settings.configFile(),
     savedAt: () => server.saver.savedAt,
   };
 }

@@ -99,7 +99,7 @@ export class Runtime implements SessionHost {
   }
 
   get plugins(): PluginControl {
-    return this.server.plugins.roster;
+    return this.server.plugins.lifecycle;
   }
 
   fit(pane: Pane, size: Size): void {
@@ -119,7 +119,7 @@ export class Runtime implements SessionHost {
 
   start(pane: Pane): void {
     const { session, plugins } = this.server;
-    if (isPlugin(pane)) plugins.roster.start(pane);
+    if (isPlugin(pane)) plugins.lifecycle.start(pane);
     else this.terminals.get(pane.id)?.start(launchFor(session, pane));
     if (isPlugin(pane)) return;
     this.activity.stirred(pane);
@@ -128,7 +128,7 @@ export class Runtime implements SessionHost {
 
   close(pane: Pane): void {
     this.announce({ type: "closing", pane });
-    this.server.plugins.roster.closePane(pane);
+    this.server.plugins.lifecycle.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
     this.activity.forget(pane);

@@ -232,7 +232,7 @@ export class Server {
   private closePanes(): void {
     this.session.tabs = [];
     for (const pane of Object.values(this.session.panes)) discardPane(this.session, pane);
-    this.plugins.roster.closeAll();
+    this.plugins.lifecycle.closeAll();
   }
 
   refuseIfEnding(): void {
@@ -242,13 +242,14 @@ export class Server {
 
   private afterTurn(): void {
     if (this.isEnding) {
-      const isAlone = this.runtime.children.count === 0 && !this.recovery.keeper.keeper && this.plugins.roster.isQuiet;
+      const isAlone =
+        this.runtime.children.count === 0 && !this.recovery.keeper.keeper && this.plugins.lifecycle.isQuiet;
       if (this.isSaved && isAlone && this.connections.values().every(({ isOwedAnswer }) => !isOwedAnswer))
         process.exit(0);
       return;
     }
     this.nesting.update();
-    this.plugins.roster.update();
+    this.plugins.lifecycle.update();
     if (this.shownRevision !== this.revision) {
       this.shownRevision = this.revision;
       for (const attachment of this.attachments) attachment.sessionChanged();

@@ -1,14 +1,7 @@
 import { expect, test } from "bun:test";
-import { eventually, expectTabs, startSession } from "../support/index.ts";
+import { eventually, startSession } from "../support/index.ts";
 
 const bound = (actions: string) => `keybinds { normal { bind "Alt t" { ${actions}; }; }; }\n`;
-
-test("a key bound to an action that girih lacks says so, and does the rest", async () => {
-  await using mux = await startSession({ config: bound('MessagePlugin "strider"; NewTab') });
-  mux.press("Alt t");
-  await mux.waitFor("MessagePlugin has no effect in this version of girih.");
-  await expectTabs(mux, ["Tab #1", "Tab #2 *"]);
-});
 
 test.each([
   'Run "cat" "marker" { cwd "~/project"; }',

@@ -10,7 +10,8 @@ const plugins = async (mux) => (await mux.panes()).filter((pane) => pane.is_plug
 
 test.each([1, 2])("a bar of %d rows that cannot load says why, takes no focus and keeps no tab open", async (rows) => {
   await using mux = await startSession({ args: withPlugin(`size=${rows} borderless=true`) });
-  expect(mux.lines()[0]).toStartWith("Cannot load zjstatus.wasm: this version of girih runs no WASM plugins.");
+  await mux.waitFor("no plugin");
+  expect(mux.lines()[0]).toStartWith("There is no plugin at /nowhere/zjstatus.wasm.");
   expect(await plugins(mux)).toEqual([]);
   mux.type("exit\r");
   expect(await mux.screen.exited).toBe(0);
@@ -20,12 +21,11 @@ test("a taller borderless pane that cannot load can be focused and closed", asyn
   await using mux = await startSession({ args: withPlugin("size=8 borderless=true") });
   await mux.waitFor("Esc or Ctrl c closes this pane.");
   mux.press("Alt k", "Esc");
-  await mux.waitForGone("Cannot load");
+  await mux.waitForGone("no plugin");
 });
 
 test.each([
-  [WASM, "Cannot load zjstatus.wasm", "Esc"],
-  ["https://plugins.invalid/a.wasm", "Cannot load a.wasm", "Ctrl c"],
+  [WASM, "There is no plugin at /nowhere/zjstatus.wasm.", "Esc"],
   ["zellij:nothing", 'no built-in plugin "nothing"', "Esc"],
   ["compact-bat", 'no plugin alias "compact-bat". Did you mean "compact-bar"?', "Ctrl c"],
 ])("%s shows why it cannot load, until it is closed", async (url, reason, key) => {
@@ -78,7 +78,7 @@ test("a key opens a plugin once", async () => {
   const config = `keybinds { normal { bind "Alt y" { LaunchOrFocusPlugin "${WASM}" { floating true; }; }; }; }`;
   await using mux = await startSession({ config });
   mux.press("Alt y", "Alt f", "Alt y");
-  await mux.waitFor("Cannot load");
+  await mux.waitFor("There is no plugin at");
   await eventually(async () => expect(await plugins(mux)).toMatchObject([{ is_floating: true }]));
 });
 

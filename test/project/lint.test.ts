@@ -7,6 +7,7 @@ const LAYERS = [
   ["cli", "client", "web", "mcp", "sdk"],
   ["server"],
   ["plugins"],
+  ["roster"],
   ["actions"],
   ["render"],
   ["session"],

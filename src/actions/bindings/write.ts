@@ -1,9 +1,8 @@
 import { quoteKdl } from "../../config/kdl/strings.ts";
 import type { Keymap, KeyName } from "../../config/keymap.ts";
-import { MODES, type Mode, modeTitle, ZELLIJ_MODES } from "../../config/modes.ts";
-import type { ActionCall, Json } from "../../protocol/action-call.ts";
-import { pascalCase } from "./names.ts";
-import { OWN_SEARCH_OPTIONS, zellijActions } from "./zellij.ts";
+import { MODES, type Mode, ZELLIJ_MODES } from "../../config/modes.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import { writeBinding, writeCall } from "../binding-text.ts";
 
 export interface KeyGroup {
   modes: Mode[];
@@ -13,26 +12,9 @@ export interface KeyGroup {
   keys: Map<string, KeyName[]>;
 }
 
-function zellijName(action: string): string | undefined {
-  return [...zellijActions()].find(([, each]) => each.action === action)?.[0];
-}
-
-function isOwn({ name, args = {} }: ActionCall): boolean {
-  return !zellijName(name) || args.mode === "copy" || OWN_SEARCH_OPTIONS.some((option) => option === args.option);
-}
-
-function writeValue([name, value]: [string, Json | undefined]): string {
-  if (Array.isArray(value)) return value.join(" ");
-  if (typeof value === "string") return quoteKdl(name === "mode" ? modeTitle(value as Mode) : pascalCase(value));
-  return value === true ? quoteKdl(name) : String(value);
-}
-
-/** It covers the arguments that default keys have: choices, numbers, and flags that are written as a word. */
-function writeAction({ name, args = {} }: ActionCall): string {
-  const values = Object.entries(args).map(writeValue).join(" ");
-  const title = zellijName(name) ?? pascalCase(name);
-  // Zellij's Resize takes its words in one string.
-  return values ? `${title} ${name === "resize" ? values.replace('" "', " ") : values};` : `${title};`;
+/** Zellij would refuse the first kind, and could not open the second. */
+function isOwn(call: ActionCall): boolean {
+  return writeCall(call).own || call.args?.url === "command-palette";
 }
 
 /** Gathers a preset's keys by the modes that they work in: the widely shared first, then each mode's own. */
@@ -41,7 +23,7 @@ export function groupKeys(keymap: Keymap): KeyGroup[] {
     [...keymap[mode]].map(([key, actions]) => ({
       mode,
       key,
-      text: actions.map(writeAction).join(" "),
+      text: writeBinding(actions).text,
       own: mode === "copy" || actions.some(isOwn),
     })),
   );

@@ -2,7 +2,8 @@ import { mapTemplate } from "../../layout/template.ts";
 import { failed, messageOf, UserError } from "../../protocol/errors.ts";
 import { parseKdl } from "../kdl/index.ts";
 import { MAX_KDL_BYTES, tooLarge } from "../kdl/parse.ts";
-import type { Layout, PaneSpec, TabSpec } from "../layout.ts";
+import { isPluginUrl } from "../kdl/plugins.ts";
+import { HELD_SETTING, type Layout, type PaneSpec, type TabSpec } from "../layout.ts";
 import { readLayout } from "./read.ts";
 
 const DOWNLOAD_SECONDS = 15;
@@ -11,7 +12,7 @@ export function isRemoteLayout(name: string): boolean {
   return /^https?:\/\//i.test(name);
 }
 
-/** Downloads a layout. Its commands wait for Enter, and its config is left out, since `env` alone could run code. */
+/** Downloads a layout. Its commands and plugins wait for Enter, and its config is left out, since `env` alone could run code. */
 export async function fetchLayout(url: string, seconds = DOWNLOAD_SECONDS): Promise<Layout> {
   const { config, ...layout } = readLayout({ document: parseKdl(await download(url, seconds), url) });
   return { ...layout, tabs: layout.tabs.map(suspendTab), newTab: suspendTab(layout.newTab) };
@@ -45,5 +46,10 @@ function suspendTab(tab: TabSpec): TabSpec {
 }
 
 function suspend<Pane extends PaneSpec>(pane: Pane): Pane {
-  return pane.program.kind === "command" || pane.program.kind === "edit" ? { ...pane, suspended: true } : pane;
+  const { program } = pane;
+  if (program.kind !== "plugin") return program.kind === "shell" ? pane : { ...pane, suspended: true };
+  // A plugin can write in its folder unasked, and the settings of one that the user trusts may be commands.
+  const isUsersOwn = !isPluginUrl(program.url) && Object.keys(program.configuration).length === 0;
+  if (isUsersOwn || program.url.startsWith("zellij:")) return pane;
+  return { ...pane, program: { ...program, configuration: { ...program.configuration, [HELD_SETTING]: "true" } } };
 }

@@ -39,7 +39,7 @@ function programChildren(program: Program, suspended: boolean | undefined): stri
     const settings = Object.entries(program.configuration);
     const location = program.url.startsWith("file:/") ? program.url.replaceAll("%", "%25") : program.url;
     const lines = settings.map(([name, value]) => `${settingName(name)} ${quoteKdl(value)}`);
-    return node("plugin", { location }, lines);
+    return node("plugin", { location }, program.mayExec ? [...lines, "_allow_exec_host_cmd true"] : lines);
   }
   if (program.kind !== "command") return [];
   const args = program.argv.slice(1).map(quoteKdl);

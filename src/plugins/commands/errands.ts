@@ -12,6 +12,8 @@ const MAX_HELD_BYTES = 64 * 1024 * 1024;
 /** Of a program that was stopped, only the start is handed over, since a flood would swamp the plugin too. */
 const STOPPED_OUTPUT_BYTES = 64 * 1024;
 const PROGRAM_LIMIT_MS = 60 * 60 * 1000;
+/** Plugins often start something and close at once, so it may outlast them by this much. */
+const ORPHAN_LIMIT_MS = 10_000;
 const REQUEST_LIMIT_MS = 2 * 60 * 1000;
 /** How long to wait for the end of a program's output, which something it left behind may hold open. */
 const LAST_WORDS_MS = 1000;
@@ -47,7 +49,7 @@ async function readAll(
   return Buffer.concat(chunks);
 }
 
-/** The errand's signal is aborted, with the reason, when it passes a limit or the plugin ends. */
+/** The errand's signal is aborted, with the reason, when it passes a limit or outlasts the plugin. */
 async function withinLimits<Result>(
   plugin: PluginContext,
   limitMs: number,
@@ -61,7 +63,12 @@ async function withinLimits<Result>(
     stopping.abort(new Error(reason));
     reading.abort();
   };
-  const orphaned = (): void => stop("The plugin has ended.");
+  const { host } = plugin.session;
+  let cancelGrace: (() => void) | undefined;
+  const orphaned = (): void => {
+    cancelGrace = host.after(ORPHAN_LIMIT_MS, () => stop("The plugin has ended."));
+  };
+  const stopObserving = host.observe(({ type }) => (type === "ending" ? stop("The session has ended.") : undefined));
   let gathered = 0;
   const take = (bytes: number): boolean => {
     gathered += bytes;
@@ -72,7 +79,7 @@ async function withinLimits<Result>(
   };
   const gather: Errand["gather"] = async (stream) =>
     stream ? readAll(stream, reading.signal, take) : new Uint8Array();
-  const cancelTimer = plugin.session.host.after(limitMs, () => stop(`Stopped after ${limitMs / 60_000} minutes.`));
+  const cancelTimer = host.after(limitMs, () => stop(`Stopped after ${limitMs / 60_000} minutes.`));
   plugin.signal.addEventListener("abort", orphaned);
   load.errands++;
   try {
@@ -81,6 +88,8 @@ async function withinLimits<Result>(
     load.errands--;
     load.bytes -= gathered;
     cancelTimer();
+    cancelGrace?.();
+    stopObserving();
     plugin.signal.removeEventListener("abort", orphaned);
   }
 }

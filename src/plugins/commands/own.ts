@@ -36,7 +36,8 @@ const eventNames = only(
       (numbers) => Object.entries(events).flatMap(([name, { wire }]) => (numbers.includes(wire[0]) ? name : [])),
       (names: readonly string[]) =>
         names.map((name) => {
-          if (Object.hasOwn(events, name)) return events[name as keyof typeof events].wire[0];
+          const event = Object.entries(events).find(([known]) => known === name)?.[1];
+          if (event) return event.wire[0];
           throw invalid(`There is no event named ${JSON.stringify(name)}.`);
         }),
     ) as Shape<readonly (keyof typeof events)[]>,

@@ -28,7 +28,7 @@ function free(command: CommandDeclaration<undefined, undefined>): CommandDeclara
 }
 
 function moves(wire: Wire, action: string, summary: string): CommandDeclaration<Direction, undefined> {
-  return acts(wire, action, summary, only(1, direction), (side) => ({ direction: side }));
+  return acts(wire, action, summary, only(1, only(1, direction)), (side) => ({ direction: side }));
 }
 
 export const MoveFocus = moves([27, 21], "move-focus", "Focuses the neighbouring pane.");

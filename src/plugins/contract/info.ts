@@ -1,3 +1,4 @@
+import type { TabInfo } from "../../protocol/info.ts";
 import { type Arrangement, arrange } from "../../session/arrangement.ts";
 import { describeTab } from "../../session/describe.ts";
 import { layerFocus } from "../../session/focus.ts";
@@ -36,7 +37,10 @@ export const tabInfo = message({
 export type PluginTabInfo = ValueOf<typeof tabInfo>;
 
 export function tabInfoOf(session: Session, client: Client, tab: Tab): PluginTabInfo {
-  const info = describeTab(session, client, tab);
+  return pluginTab(describeTab(session, client, tab));
+}
+
+export function pluginTab(info: TabInfo): PluginTabInfo {
   return {
     position: info.position,
     name: info.name,

@@ -16,6 +16,7 @@ const ACTIONS: readonly PluginMouse["action"][] = [
   "wheel-right",
 ];
 const LINES_PER_NOTCH = 3;
+const COLUMNS_PER_NOTCH = 4;
 
 /** The mouse, for an SDK whose last known action is the given one. */
 export function mouseUpTo(last: PluginMouse["action"]): Shape<PluginMouse> {
@@ -25,7 +26,8 @@ export function mouseUpTo(last: PluginMouse["action"]): Shape<PluginMouse> {
     ({ action, at }) => ({ action, x: at?.column ?? 0, y: at?.row ?? 0 }),
     ({ action, x, y }) => {
       if (!known.includes(action)) throw invalid(`This plugin cannot be told of the mouse action ${action}.`);
-      if (action.startsWith("wheel")) return { action, lines: LINES_PER_NOTCH };
+      if (action.startsWith("wheel"))
+        return { action, lines: /up|down/.test(action) ? LINES_PER_NOTCH : COLUMNS_PER_NOTCH };
       return { action, at: { row: y, column: Math.max(0, x) } };
     },
   );

@@ -1,16 +1,9 @@
 import { invalid } from "../../protocol/errors.ts";
-import { type PaneInfo, REPORTED_STATES, type TabInfo } from "../../protocol/info.ts";
+import { type PaneInfo, REPORTED_STATES } from "../../protocol/info.ts";
 import type { SurveyedSession } from "../../roster/survey.ts";
 import { pluginPanes } from "../../session/background.ts";
 import type { Activity, Client, Session } from "../../session/state.ts";
-import {
-  type PluginPaneInfo,
-  type PluginTabInfo,
-  paneManifests,
-  paneManifestsOf,
-  tabInfo,
-  tabInfosOf,
-} from "./info.ts";
+import { type PluginPaneInfo, paneManifests, paneManifestsOf, pluginTab, tabInfo, tabInfosOf } from "./info.ts";
 import { type LayoutInfo, layoutInfo } from "./layout.ts";
 import { bool, choice, converted, list, message, optional, type Shape, text, uint, type ValueOf } from "./shape.ts";
 import { pairs, paneId, pluginId } from "./shapes.ts";
@@ -117,30 +110,6 @@ function idOf(pane: PaneInfo): string {
   return `${pane.is_plugin ? "plugin" : "terminal"}_${pane.id}`;
 }
 
-function listedTab(tab: TabInfo): PluginTabInfo {
-  return {
-    tabId: tab.tab_id,
-    name: tab.name,
-    position: tab.position,
-    active: tab.active,
-    otherClients: tab.other_focused_clients,
-    rows: tab.display_area_rows,
-    columns: tab.display_area_columns,
-    viewportRows: tab.viewport_rows,
-    viewportColumns: tab.viewport_columns,
-    tiledCount: tab.selectable_tiled_panes_count,
-    floatingCount: tab.selectable_floating_panes_count,
-    floatingShown: tab.are_floating_panes_visible,
-    isFullscreen: tab.is_fullscreen_active,
-    panesToHide: Math.max(0, tab.panes_to_hide),
-    isSynced: tab.is_sync_panes_active,
-    swapLayout: tab.active_swap_layout_name ?? undefined,
-    isSwapLayoutDirty: tab.is_swap_layout_dirty,
-    hasBell: tab.has_bell_notification,
-    isFlashing: tab.is_flashing_bell,
-  };
-}
-
 function listedPane(pane: PaneInfo): PluginPaneInfo {
   const cursor = pane.cursor_coordinates_in_pane;
   return {
@@ -183,7 +152,7 @@ export function surveyedManifest({
   const byTab = Map.groupBy(panes, (pane) => pane.tab_position);
   return {
     name,
-    tabs: tabs.map(listedTab),
+    tabs: tabs.map(pluginTab),
     panes: [...byTab].map(([tabPosition, inTab]) => ({ tabPosition, panes: inTab.map(listedPane) })),
     clients,
     isCurrent: false,

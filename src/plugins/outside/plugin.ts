@@ -3,6 +3,7 @@ import { type Key, keyName } from "../../input/key.ts";
 import type { Point, Size } from "../../layout/rect.ts";
 import { watchPaths } from "../../os/watch.ts";
 import { failed } from "../../protocol/errors.ts";
+import { focusedPane } from "../../session/focus.ts";
 import type { PipeMessage } from "../../session/host.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../api.ts";
@@ -98,7 +99,10 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
     this.isBarSized = size.rows <= TALLEST_BAR;
     this.updateSelectable();
     const { question, consent, seat } = this;
-    if (question && consent) return renderPrompt(consent.key, question, seat.client.config.theme, size);
+    if (question && consent) {
+      const hasFocus = focusedPane(seat.services.session, seat.client) === seat.pane;
+      return renderPrompt({ location: consent.key, permissions: question, hasFocus }, seat.client.config.theme, size);
+    }
     return this.output ?? (this.isBarSized || seat.url.startsWith("file:") ? "" : "Downloading…");
   }
 
@@ -112,7 +116,7 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
   sessionChanged(): void {
     this.context.sendStates();
     const { config } = this.seat.client;
-    if (config !== this.look) this.host.redraw();
+    if (config !== this.look || this.question) this.host.redraw();
     this.look = config;
   }
 

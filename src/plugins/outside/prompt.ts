@@ -6,12 +6,20 @@ import { wrap } from "../builtin/kit/wrap.ts";
 import { PERMISSIONS, type Permission } from "../contract/permissions.ts";
 
 const QUESTION = "Allow? (y/n)";
+const CALL_FOR_FOCUS = "Click to answer.";
+
+export interface Prompt {
+  location: string;
+  permissions: readonly Permission[];
+  hasFocus: boolean;
+}
 
 /** Asks for permissions in as much detail as fits. The question itself is never cut. */
-export function renderPrompt(location: string, permissions: readonly Permission[], theme: Theme, size: Size): string {
+export function renderPrompt({ location, permissions, hasFocus }: Prompt, theme: Theme, size: Size): string {
   const { columns, rows } = size;
   const { emphasis } = theme.text_unselected;
-  const question = plainText(QUESTION, emphasis[2]);
+  const hasRoom = columns > 2 * (QUESTION.length + CALL_FOR_FOCUS.length);
+  const question = plainText(hasFocus || !hasRoom ? QUESTION : `${QUESTION} ${CALL_FOR_FOCUS}`, emphasis[2]);
   const heading = wrap(`The plugin ${location} asks for permission to:`, columns, rows).map((text) => [
     plainText(text),
   ]);
@@ -28,7 +36,7 @@ export function renderPrompt(location: string, permissions: readonly Permission[
     return renderPage([...lines, [question]], size);
   }
   return renderPage(
-    [[ellipsize(plainText(brief), Math.max(0, columns - QUESTION.length - 1)), plainText(" "), question]],
+    [[ellipsize(plainText(brief), Math.max(0, columns - question.text.length - 1)), plainText(" "), question]],
     size,
   );
 }

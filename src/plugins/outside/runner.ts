@@ -12,6 +12,8 @@ import { pluginCache, type Source } from "./source.ts";
 
 /** A plugin with a long queue is still drawn this often. */
 const DRAW_EVERY_MS = 16;
+/** What a plugin that is being closed has for the call in hand and for `BeforeClose`. */
+const FAREWELL_MS = 1000;
 const MAX_COMPLAINTS = 100;
 
 /** The plugin's pane, as its runner sees it. */
@@ -113,6 +115,8 @@ export class Runner {
   async close(): Promise<void> {
     this.isClosing = true;
     this.inbox.clear();
+    const impatience = this.seat.services.loop.timer(() => this.running?.sandbox.stop());
+    impatience.setIn(FAREWELL_MS);
     try {
       if (this.hasFailed) return;
       await this.working;
@@ -121,6 +125,7 @@ export class Runner {
     } catch (error) {
       this.complain(messageOf(error));
     } finally {
+      impatience.cancel();
       this.running?.sandbox.stop();
       this.context.close();
     }

@@ -85,7 +85,7 @@ export function resume(inheritance: Inheritance, socket: number): Server {
   const panes = Object.values(session.panes);
   const ended = panes.filter((pane) => !isPlugin(pane) && !resumeTerminal(server, pane, inheritance));
   if (succession.type === "crash" && succession.cautious)
-    server.plugins.roster.disable("Plugins are off, because the server kept failing.");
+    server.plugins.lifecycle.disable("Plugins are off, because the server kept failing.");
   for (const pane of panes) {
     if (pane.bell) pane.bell = "rung";
     if (isPlugin(pane)) session.host.start(pane);

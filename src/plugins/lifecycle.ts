@@ -23,7 +23,7 @@ export function hasRoom({ inner }: Slot): boolean {
  * Starts and ends the instances of a session's plugins. A bar starts when a client first needs it. An app runs once for
  * each attached client, or else for the stand-in, and passes between the stand-in and the only client with all it knows.
  */
-export class Roster implements PluginControl, Keeper {
+export class Lifecycle implements PluginControl, Keeper {
   refusal: UserError | undefined;
   private readonly byPane = new Map<PaneId, Map<Client, Instance>>();
   private readonly apps = new Set<Instance>();
