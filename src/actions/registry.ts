@@ -12,6 +12,7 @@ import * as focus from "./focus.ts";
 import * as groups from "./groups.ts";
 import * as input from "./input.ts";
 import * as layouts from "./layouts.ts";
+import * as mobile from "./mobile.ts";
 import * as naming from "./naming.ts";
 import * as nesting from "./nesting.ts";
 import * as opening from "./opening.ts";
@@ -25,6 +26,7 @@ import * as scrollback from "./scrollback.ts";
 import * as searching from "./searching.ts";
 import * as session from "./session.ts";
 import * as settings from "./settings.ts";
+import * as sharing from "./sharing.ts";
 import * as tabs from "./tabs.ts";
 import * as waiting from "./waiting.ts";
 
@@ -41,6 +43,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   groups,
   input,
   layouts,
+  mobile,
   naming,
   nesting,
   opening,
@@ -54,6 +57,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   searching,
   session,
   settings,
+  sharing,
   tabs,
   waiting,
 ];

@@ -76,6 +76,10 @@ export type SessionInfo = {
   clients: number;
   server_pid: number | null;
   version: string | null;
+  /** Absent unless it is shared. */
+  web_clients_allowed?: boolean;
+  /** How many of its clients and watchers come through the web server. Absent unless it is shared. */
+  web_clients?: number;
 };
 
 /** The states that a hook, a rule or a progress report can give a pane. */

@@ -1,5 +1,6 @@
 import type { ActionCall, Json } from "./action-call.ts";
 import type { ErrorDetails } from "./errors.ts";
+import type { ServerControl, SessionControl } from "./web.ts";
 
 /** The protocol only grows: each side ignores fields and types of message that it does not know. */
 export const PROTOCOL_VERSION = 1;
@@ -87,6 +88,8 @@ export interface Attach {
   resume?: number;
   /** The client only looks. */
   watch?: boolean;
+  /** The client comes through the web server, so the session must be shared. */
+  web?: boolean;
   /** Offers the terminal itself, which saves every key two trips through the client. */
   tty?: { path: string; device: number; inode: number };
   /** The terminal's settings from before raw mode, which the server puts back if the client is killed. */
@@ -114,6 +117,7 @@ export type ClientMessage =
   | Status
   | Attach
   | { type: "resize"; window: Window }
+  | { type: "control"; control: SessionControl }
   | { type: "leave" }
   | { type: "alive" };
 
@@ -145,7 +149,12 @@ export interface Ended {
 }
 
 /** With `direct`, the server reads and writes the terminal; otherwise the client relays. */
-export type ServerMessage = Reply | Item | { type: "attached"; direct: boolean; clientId: number } | Ended;
+export type ServerMessage =
+  | Reply
+  | Item
+  | { type: "attached"; direct: boolean; clientId: number }
+  | { type: "control"; control: ServerControl }
+  | Ended;
 
 /** The global flags that hold for as long as a session runs. */
 export interface StartFlags {
@@ -165,6 +174,8 @@ export interface StartOrder {
   layout: { name?: string; text?: string };
   /** If an exited session has the name, it is brought back, with its commands waiting for Enter or running. */
   resurrect?: "waiting" | "running";
+  /** It is started from the web, and so is shared unless `web_sharing` forbids that. */
+  shared?: boolean;
   startFlags?: StartFlags;
   options?: OptionValues;
 }

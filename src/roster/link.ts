@@ -101,7 +101,7 @@ export class Link {
   }
 
   private receive(message: ServerMessage): void {
-    if (message.type === "attached") return;
+    if (message.type === "attached" || message.type === "control") return;
     if (message.type === "item") this.onItem?.(message.item);
     else if (message.error) this.waiting?.reject(new UserError(message.error));
     else if (message.type === "reply") this.waiting?.resolve(message.result);

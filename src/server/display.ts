@@ -2,18 +2,14 @@ import type { InputModes } from "../input/modes.ts";
 import type { Timer } from "../os/loop.ts";
 import { colorDepthFrom, type HostAbilities, type HostImages } from "../render/abilities.ts";
 import { Renderer } from "../render/renderer.ts";
-import { arrange } from "../session/arrangement.ts";
-import { buildScene } from "../session/build-scene.ts";
 import { focusedPane } from "../session/focus.ts";
-import { followPointer } from "../session/highlights.ts";
-import { activeTab, leadingClient } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
 import type { Client } from "../session/state.ts";
 import { USUAL_CELL_PIXELS } from "../vt/host.ts";
-import { bannerFor } from "./banner.ts";
 import { frameDue } from "./pacing.ts";
 import type { Server } from "./server.ts";
+import { sceneFor } from "./view.ts";
 
 export interface Output {
   readonly queued: number;
@@ -127,14 +123,9 @@ export class Display {
   }
 
   private rebuildScene(): Scene {
-    const { session, plugins } = this.server;
-    if (this.client.watching) this.client.view = leadingClient(session).view;
-    const arrangement = arrange(session, activeTab(session, this.client));
-    followPointer(session, this.client);
-    plugins.refresh(session, this.client, arrangement);
-    const scene = buildScene(session, this.client, arrangement);
-    const banner = plugins.showsNotices(this.client) ? undefined : bannerFor(session, this.client, arrangement);
-    this.scene = banner ? { ...scene, panes: [...scene.panes, banner] } : scene;
+    const { session } = this.server;
+    const scene = sceneFor(this.server, this.client);
+    this.scene = scene;
     const pane = this.client.watching ? undefined : focusedPane(session, this.client);
     this.focused = pane && session.host.screenOf(pane);
     this.visible = new Set(this.scene.panes.map((pane) => pane.content));

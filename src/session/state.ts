@@ -174,6 +174,8 @@ export interface Client {
   marking: boolean;
   /** It only looks: its input is dropped, and it has no say in the size of a tab. */
   watching: boolean;
+  /** It comes through the web server. */
+  isWeb?: boolean;
   /** The session's `mark` at the client's last input. */
   activeAt: number;
 }
@@ -194,6 +196,8 @@ export interface SessionState {
   swaps: SwapLayouts;
   frameStyle: FrameStyle;
   startFlags?: StartFlags;
+  /** Clients may come through the web server. */
+  isShared?: boolean;
   /** Ids are never used twice. */
   next: { terminal: number; plugin: number; tab: number };
   /** What attaching has changed in the environment of new panes; null unsets a variable. */

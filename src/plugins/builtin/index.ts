@@ -24,6 +24,7 @@ export const BUILTIN_APPS: Record<string, () => Promise<{ start: AppFactory }>> 
   link: () => import("./link/index.ts"),
   "plugin-manager": () => import("./plugin-manager/index.ts"),
   "session-manager": () => import("./session-manager/index.ts"),
+  share: () => import("./share/index.ts"),
   strider: () => import("./strider/index.ts"),
 };
 

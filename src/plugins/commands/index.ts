@@ -10,3 +10,4 @@ export * from "./programs.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
 export * from "./tabs.ts";
+export * from "./web.ts";

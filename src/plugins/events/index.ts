@@ -7,3 +7,4 @@ export * from "./programs.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
 export * from "./state.ts";
+export * from "./web.ts";

@@ -1,0 +1,107 @@
+// What passes between the web server and a browser or a remote terminal. The names are Zellij's, so that either
+// program's `attach` can reach the other's server. Each side ignores fields and types that it does not know.
+
+export const COOKIE_NAME = "session_token";
+/** The host has sent the client away, so it does not come back by itself. */
+export const SENT_AWAY = 4001;
+
+export const MAX_LOGIN_BYTES = 4 * 1024;
+export const MAX_CONTROL_BYTES = 64 * 1024;
+export const MAX_INPUT_FRAME_BYTES = 1024 * 1024;
+export const MAX_WEB_CELLS = 1000;
+export const MAX_WEB_CLIENTS = 64;
+
+/** How the page's terminal looks. The theme has xterm.js's names, and colours in CSS. */
+export type PageConfig = {
+  font: string;
+  theme: Record<string, string>;
+  cursor_blink: boolean;
+  cursor_style?: string;
+  cursor_inactive_style?: string;
+  mac_option_is_meta: boolean;
+  font_size?: number;
+};
+
+/** The answer to `POST /session`. */
+export type Admission = { web_client_id: string; is_read_only: boolean; session_name: string; config: PageConfig };
+
+/** How many of something's panes want the user. */
+export type Needs = { blocked?: number; attention?: number };
+
+/** A member of `sessions` in the answer to `GET /session-list`. `exited` and the needs are girih's own. */
+export type ListedSession = Needs & {
+  name: string;
+  web_clients_allowed: boolean;
+  tab_count: number;
+  pane_count: number;
+  connected_clients: number;
+  creation_secs_ago: number;
+  exited?: boolean;
+};
+
+export type MobilePane = {
+  tab_position: number;
+  pane_id: number;
+  is_plugin: boolean;
+  title: string;
+  is_floating: boolean;
+  last_activity_secs_ago: number;
+  /** girih's own, as in `list-panes`. */
+  state?: string;
+  state_message?: string | null;
+  attention?: boolean;
+};
+
+export type MobileState = {
+  session_name: string;
+  now_secs: number;
+  is_welcome_screen: boolean;
+  desktop_client_connected: boolean;
+  desktop_size: { cols: number; rows: number } | null;
+  active_pane: { pane_id: number; is_plugin: boolean; tab_position: number } | null;
+  /** `tab_id` is girih's own. */
+  tabs: { position: number; name: string; active: boolean; tab_id?: number }[];
+  panes: MobilePane[];
+  /** The web server fills it in. */
+  sessions: ListedSession[];
+  render_prefs: { single_pane: boolean; fit: boolean; active_pane_is_fullscreen: boolean };
+  /** girih's own: whether the page is to show its mobile view. */
+  is_mobile?: boolean;
+};
+
+/** The control messages that are the session's business, which the web server passes on as they are. */
+export type SessionControl =
+  | { type: "SoftKeyboardVisibilityChanged"; visible: boolean }
+  | { type: "NestedSessionFrameFromHost"; payload_bytes: number[] }
+  | { type: "FocusPane"; pane_id: number; is_plugin: boolean }
+  | { type: "NewPaneInTab"; tab_id: number }
+  | { type: "NewTab" }
+  | { type: "SetMobileRenderPreferences"; single_pane: boolean; fit: boolean }
+  /** girih's own: what the page's own test found, and the user's choice if there is one. It asks for `MobileState`. */
+  | { type: "DescribeDevice"; is_phone: boolean; wants_mobile?: boolean | null }
+  /** girih's own: moves a mobile view over a pane that is larger than it, in cells. */
+  | { type: "Pan"; columns: number; rows: number }
+  /** girih's own: the page has turned dark or light. */
+  | { type: "SetDark"; dark: boolean };
+
+/** It is sent as `payload`, beside `web_client_id`. */
+export type ClientControl =
+  | SessionControl
+  | { type: "TerminalResize"; rows: number; cols: number }
+  | {
+      type: "TerminalMetrics";
+      cell_pixel_width: number;
+      cell_pixel_height: number;
+      text_area_pixel_width: number;
+      text_area_pixel_height: number;
+    }
+  | { type: "RequestSessionList" };
+
+export type ServerControl =
+  | ({ type: "SetConfig" } & PageConfig)
+  | { type: "QueryTerminalSize" }
+  | { type: "Log" | "LogError"; lines: string[] }
+  /** Also sent when the session is renamed. */
+  | { type: "SwitchedSession"; new_session_name: string }
+  | { type: "SetSoftKeyboard"; on: boolean }
+  | { type: "MobileState"; payload: MobileState };
