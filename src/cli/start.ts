@@ -1,20 +1,12 @@
 import { resolve } from "node:path";
 import type { ArgValues } from "../actions/arg.ts";
 import { attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
-import { EAGER_JIT } from "../os/jit.ts";
-import { currentFolder, isSameSession, socketPath, stateFolder } from "../os/paths.ts";
+import { currentFolder, isSameSession } from "../os/paths.ts";
 import { isSaved, readSave } from "../os/saves.ts";
-import { failed, invalid, messageOf, UserError } from "../protocol/errors.ts";
-import type {
-  ConfigPlace,
-  OptionValues,
-  StartOrder,
-  StartOutcome,
-  SwitchTarget,
-  Window,
-} from "../protocol/messages.ts";
-import { Link } from "../roster/link.ts";
-import { describeSession, liveSessions, noSession, notRunning } from "../roster/sessions.ts";
+import { failed, invalid, messageOf, type UserError } from "../protocol/errors.ts";
+import type { ConfigPlace, OptionValues, StartOrder, SwitchTarget, Window } from "../protocol/messages.ts";
+import { liveSessions, noSession, notRunning } from "../roster/sessions.ts";
+import { isLive, startOrFind, steer } from "../roster/starting.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";
@@ -45,33 +37,6 @@ function orderFor(globals: Globals, { options, clean }: Extras, name: string | u
   const cwd = currentFolder();
   const startFlags = { maxPanes, dataFolder: dataDir ? resolve(cwd, dataDir) : undefined, debug };
   return { name, window, cwd, place: configPlace(globals, clean), layout, options, startFlags };
-}
-
-/** Starts a session's server, and returns once it takes requests or has found its name taken. */
-async function startServer(order: StartOrder): Promise<StartOutcome> {
-  if (order.name !== undefined) socketPath(order.name);
-  const server = Bun.spawn([process.execPath, "--server"], {
-    stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
-    cwd: "/",
-    env: { ...process.env, ...EAGER_JIT },
-    detached: true,
-  });
-  server.unref();
-  const answer = await server.stdout.text();
-  if (!answer) throw failed("The server stopped while it was starting.", `There may be more in ${stateFolder()}/logs.`);
-  const outcome = JSON.parse(answer) as StartOutcome;
-  if (outcome.error) throw new UserError(outcome.error);
-  return outcome;
-}
-
-/** Shows the tab or pane that a switch asks for. One that is not there leaves the view as it is. */
-async function steer({ name, tabPosition, paneId }: SwitchTarget): Promise<void> {
-  if (tabPosition === undefined && paneId === undefined) return;
-  const link = await Link.open(name);
-  if (tabPosition !== undefined)
-    await link?.request({ name: "go-to-tab", args: { index: tabPosition } }).catch(() => {});
-  if (paneId !== undefined) await link?.request({ name: "focus-pane-id", args: { paneId } }).catch(() => {});
-  link?.close();
 }
 
 /** Resurrects or starts the session that a client is switching to, unless it is running. */
@@ -122,15 +87,6 @@ function alreadyExists(name: string): UserError {
   return failed(`Session already exists: ${name}`, "Attach to it, or choose another name.");
 }
 
-/**
- * Asks the server, since one that is dying still takes connections. A name that a session has given up reaches it,
- * but is free for a new session to take.
- */
-async function isLive(name: string, orFormer = false): Promise<boolean> {
-  const session = await describeSession(name);
-  return session !== undefined && (orFormer || session.name === name);
-}
-
 /** `girih` with no command. A layout given for a session that is running adds its tabs to that session. */
 export async function startCommand(invocation: Invocation, extras: Extras = {}): Promise<void> {
   const { globals } = invocation;
@@ -167,17 +123,6 @@ async function chooseSession(
   const matching = sessions.filter((session) => session.name.startsWith(name ?? ""));
   if (name !== undefined && matching.length === 0) throw await notRunning(name);
   return onlySession(matching, "Name the one to attach to.");
-}
-
-/** Whoever holds the name may be starting at this moment, and is waited for, or dying, and is succeeded. */
-async function startOrFind(order: StartOrder): Promise<StartOutcome> {
-  const [PATIENCE_MS, PAUSE_MS] = [2000, 10];
-  const deadline = performance.now() + PATIENCE_MS;
-  for (;;) {
-    const outcome = await startServer(order);
-    if (!outcome.taken || (await isLive(outcome.name)) || performance.now() > deadline) return outcome;
-    await Bun.sleep(PAUSE_MS);
-  }
 }
 
 function refuseWebAttach(args: ArgValues<typeof ATTACH_ARGS>, { options }: Extras): void {

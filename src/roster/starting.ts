@@ -1,0 +1,55 @@
+import { EAGER_JIT } from "../os/jit.ts";
+import { socketPath, stateFolder } from "../os/paths.ts";
+import { failed, UserError } from "../protocol/errors.ts";
+import type { StartOrder, StartOutcome, SwitchTarget } from "../protocol/messages.ts";
+import { Link } from "./link.ts";
+import { describeSession } from "./sessions.ts";
+
+export type Environment = Record<string, string | undefined>;
+
+/** Starts a session's server, and returns once it takes requests or has found its name taken. */
+async function startServer(order: StartOrder, env: Environment): Promise<StartOutcome> {
+  if (order.name !== undefined) socketPath(order.name);
+  const server = Bun.spawn([process.execPath, "--server"], {
+    stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
+    cwd: "/",
+    env: { ...env, ...EAGER_JIT },
+    detached: true,
+  });
+  server.unref();
+  const answer = await server.stdout.text();
+  if (!answer) throw failed("The server stopped while it was starting.", `There may be more in ${stateFolder()}/logs.`);
+  const outcome = JSON.parse(answer) as StartOutcome;
+  if (outcome.error) throw new UserError(outcome.error);
+  return outcome;
+}
+
+/**
+ * Asks the server, since one that is dying still takes connections. A name that a session has given up reaches it,
+ * but is free for a new session to take.
+ */
+export async function isLive(name: string, orFormer = false): Promise<boolean> {
+  const session = await describeSession(name);
+  return session !== undefined && (orFormer || session.name === name);
+}
+
+/** Whoever holds the name may be starting at this moment, and is waited for, or dying, and is succeeded. */
+export async function startOrFind(order: StartOrder, env: Environment = process.env): Promise<StartOutcome> {
+  const [PATIENCE_MS, PAUSE_MS] = [2000, 10];
+  const deadline = performance.now() + PATIENCE_MS;
+  for (;;) {
+    const outcome = await startServer(order, env);
+    if (!outcome.taken || (await isLive(outcome.name)) || performance.now() > deadline) return outcome;
+    await Bun.sleep(PAUSE_MS);
+  }
+}
+
+/** Shows the tab or pane that a switch asks for. One that is not there leaves the view as it is. */
+export async function steer({ name, tabPosition, paneId }: SwitchTarget): Promise<void> {
+  if (tabPosition === undefined && paneId === undefined) return;
+  const link = await Link.open(name);
+  if (tabPosition !== undefined)
+    await link?.request({ name: "go-to-tab", args: { index: tabPosition } }).catch(() => {});
+  if (paneId !== undefined) await link?.request({ name: "focus-pane-id", args: { paneId } }).catch(() => {});
+  link?.close();
+}
