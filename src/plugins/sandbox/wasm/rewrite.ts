@@ -4,31 +4,12 @@
 
 import { MAX_MEMORY_BYTES, MAX_TABLE_ENTRIES, MAX_TABLES, MEBIBYTE } from "../limits.ts";
 import { ADDED_EXPORTS } from "./additions.ts";
-import { KIND, Reader, SECTION, signed, sized, TYPE, unsigned, unsupported, Writer } from "./binary.ts";
-import { skipInstruction } from "./instructions.ts";
+import { KIND, type Reader, SECTION, signed, sized, TYPE, unsigned, unsupported, Writer } from "./binary.ts";
+import { burn, type Insertions, OP, VARIABLE, writeBody } from "./fuel.ts";
 import { type Outline, outline, PREAMBLE, readerOf } from "./outline.ts";
-
-const OP = {
-  unreachable: 0x00,
-  if: 0x04,
-  end: 0x0b,
-  call: 0x10,
-  callIndirect: 0x11,
-  localGet: 0x20,
-  localTee: 0x22,
-  globalGet: 0x23,
-  globalSet: 0x24,
-  memoryGrow: 0x40,
-  constant: 0x41,
-  isZero: 0x45,
-  isLess: 0x48,
-  subtract: 0x6b,
-  shiftRight: 0x76,
-} as const;
 
 const LIMITS = { hasMaximum: 1, isShared: 2 } as const;
 const PAGE_BYTES = 65536;
-const MUTABLE = 1;
 const NO_LOCALS = 0;
 
 /** A unit of fuel pays for 2 ** this many bytes of code, or of memory that is filled or copied. */
@@ -72,12 +53,8 @@ function placeAdditions(module: Outline): Added {
   };
 }
 
-function burn({ fuel, refuel }: Added, amount: number[]): number[] {
-  return [
-    [OP.globalGet, ...fuel, ...amount, OP.subtract, OP.globalSet, ...fuel],
-    [OP.globalGet, ...fuel, OP.constant, 0, OP.isLess],
-    [OP.if, TYPE.empty, OP.call, ...refuel, OP.end],
-  ].flat();
+function spend({ fuel, refuel }: Added, amount: number[]): Uint8Array {
+  return burn(fuel, amount, [OP.call, ...refuel]);
 }
 
 function addedBodies(added: Added): number[][] {
@@ -86,7 +63,10 @@ function addedBodies(added: Added): number[][] {
     // A plugin could catch an exception from the host, but not a trap.
     [OP.globalGet, ...added.fuel, OP.isZero, OP.if, TYPE.empty, OP.unreachable, OP.end],
   ];
-  const charge = [burn(added, [OP.localGet, 0, OP.constant, BYTES_PER_FUEL_SHIFT, OP.shiftRight]), [OP.localGet, 0]];
+  const charge = [
+    [...spend(added, [OP.localGet, 0, OP.constant, BYTES_PER_FUEL_SHIFT, OP.shiftRight])],
+    [OP.localGet, 0],
+  ];
   const grow = [
     [OP.localGet, 0, OP.memoryGrow, 0, OP.localTee, 0],
     [OP.constant, 0, OP.isLess, OP.globalSet, ...added.isStarved, OP.localGet, 0],
@@ -94,25 +74,9 @@ function addedBodies(added: Added): number[][] {
   return [refuel, charge, grow].map((lines) => sized([NO_LOCALS, ...lines.flat(), OP.end]));
 }
 
-function writeBody(output: Writer, body: Uint8Array, added: Added): void {
-  const code = new Reader(body);
-  const check = Uint8Array.from(burn(added, [OP.constant, ...signed(1 + (body.length >>> BYTES_PER_FUEL_SHIFT))]));
-  let copied = 0;
-  const replace = (from: number, to: number, bytes: ArrayLike<number>): void => {
-    output.write(body.subarray(copied, from));
-    output.write(bytes);
-    copied = to;
-  };
-  code.list(() => [code.unsigned(), code.type()]);
-  replace(code.at, code.at, check);
-  while (!code.isDone) {
-    const start = code.at;
-    const effect = skipInstruction(code);
-    if (effect === "loop") replace(code.at, code.at, check);
-    else if (effect === "bulk") replace(start, start, [OP.call, ...added.charge]);
-    else if (effect === "grow") replace(start, code.at, [OP.call, ...added.grow]);
-  }
-  output.write(body.subarray(copied));
+function insertionsFor(body: Uint8Array, added: Added): Insertions {
+  const check = spend(added, [OP.constant, ...signed(1 + (body.length >>> BYTES_PER_FUEL_SHIFT))]);
+  return { entry: check, loop: check, bulk: [OP.call, ...added.charge], grow: [OP.call, ...added.grow] };
 }
 
 function capLimits(reader: Reader, noun: string, cap: number, capInWords: string): number[] {
@@ -125,7 +89,8 @@ function capLimits(reader: Reader, noun: string, cap: number, capInWords: string
   return [LIMITS.hasMaximum, ...unsigned(initial), ...unsigned(maximum)];
 }
 
-function cappedMemory(memories: Reader): number[] {
+/** The one entry of a memory section, with the limit on memory. */
+export function cappedMemory(memories: Reader): number[] {
   if (memories.unsigned() > 1) throw unsupported("more than one memory");
   return capLimits(memories, "memory", MAX_MEMORY_BYTES / PAGE_BYTES, `${MAX_MEMORY_BYTES / MEBIBYTE} MiB`);
 }
@@ -149,7 +114,6 @@ function addedEntries(module: Outline, added: Added): Record<number, number[][]>
     ...index,
   ];
   const start = module.sections.get(SECTION.start);
-  const variable = [TYPE.i32, MUTABLE, OP.constant, 0, OP.end];
   return {
     [SECTION.type]: [
       [TYPE.function, 0, 0],
@@ -159,7 +123,7 @@ function addedEntries(module: Outline, added: Added): Record<number, number[][]>
     [SECTION.function]: [added.plainType, added.passingType, added.passingType],
     [SECTION.table]: [...cappedTables(readerOf(module, SECTION.table)), [TYPE.funcref, LIMITS.hasMaximum, 1, 1]],
     [SECTION.memory]: [cappedMemory(readerOf(module, SECTION.memory))],
-    [SECTION.global]: [variable, variable],
+    [SECTION.global]: [VARIABLE, VARIABLE],
     [SECTION.export]: [
       exported(ADDED_EXPORTS.refuel, KIND.table, added.table),
       exported(ADDED_EXPORTS.isStarved, KIND.global, added.isStarved),
@@ -187,7 +151,12 @@ export function rewrite(bytes: Uint8Array): Uint8Array {
     output.sized(() => {
       output.write(unsigned(own.unsigned() + entries.length));
       if (section !== SECTION.code) output.write(own.rest());
-      else while (!own.isDone) output.sized(() => writeBody(output, own.sized(), added));
+      else {
+        while (!own.isDone) {
+          const body = own.sized();
+          output.sized(() => writeBody(output, body, insertionsFor(body, added)));
+        }
+      }
       output.write(entries.flat());
     });
   }
