@@ -42,7 +42,7 @@ const NAMED: Readonly<Record<string, string>> = {
 const from = (path: string): string => JSON.stringify(join(SOURCE, path));
 
 /**
- * It is never run. `Got` is a value as JSON brings it, and `Given` one as `checkJson` takes it. The compiler would call
+ * It is never run. `Got` is a value as a script gets it, and `Given` one as `checkJson` takes it. The compiler would call
  * a type that it has met before by its name in our source, so `Plain` makes each a new one by adding `bigint`.
  */
 function probeSource(): string {
@@ -65,11 +65,11 @@ function probeSource(): string {
     type Flat<T> = { [Key in keyof T]: T[Key] } & {};
     type Omissible<T> = { [Key in keyof T]-?: T[Key] extends boolean | readonly unknown[] | Uint8Array ? Key
       : undefined extends T[Key] ? Key : {} extends T[Key] ? Key : never }[keyof T];
-    type Got<T> = Json extends T ? unknown : T extends Uint8Array ? number[]
+    type Got<T> = Json extends T ? unknown : T extends Uint8Array ? Uint8Array
       : T extends readonly [unknown, ...unknown[]] ? { -readonly [Key in keyof T]: Got<T[Key]> }
       : T extends readonly (infer Item)[] ? Got<Item>[]
       : T extends object ? { -readonly [Key in keyof T]: Got<T[Key]> } : Plain<T>;
-    type Given<T> = Json extends T ? unknown : T extends Uint8Array ? string | readonly number[]
+    type Given<T> = Json extends T ? unknown : T extends Uint8Array ? string | Uint8Array | readonly number[]
       : T extends readonly [unknown, ...unknown[]] ? { readonly [Key in keyof T]: Given<T[Key]> }
       : T extends readonly (infer Item)[] ? readonly Given<Item>[]
       : T extends object ? (string extends keyof T ? { -readonly [Key in keyof T]: Given<T[Key]> } : Flat<
@@ -102,6 +102,7 @@ function withoutUndefined(type: string): string {
 
 function oneLine(type: string): string {
   return withoutUndefined(type.replace(/bigint \| | \| bigint/g, ""))
+    .replaceAll("<ArrayBufferLike>", "")
     .replace(/\((\w+)\)/g, "$1")
     .replace(/\/\*\*.*?\*\//gs, "")
     .replace(/\s+/g, " ")

@@ -84,7 +84,7 @@ export interface Events {
   /** The settings of this plugin's alias have changed in the config. It carries all that the plugin now has. Needs ReadApplicationState. */
   PluginConfigurationChanged: Record<string, string>;
   /** A program of `RunCommand` has ended. It has no exit code if it was killed, and 2 if it could not start. */
-  RunCommandResult: { context: Record<string, string>; exitCode?: number; stderr: number[]; stdout: number[] };
+  RunCommandResult: { context: Record<string, string>; exitCode?: number; stderr: Uint8Array; stdout: Uint8Array };
   /** The sessions that are running, the current one first, and those that can be resurrected. Needs ReadApplicationState. */
   SessionUpdate: { exited: { ageSeconds: number; name: string }[]; live: { activity: { attention: boolean; message?: string; paneId: string; state?: "blocked" | "idle" | "working" }[]; ageSeconds: number; clients: number; isCurrent: boolean; isSilent: boolean; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[]; name: string; paneHistory: { clientId: number; paneIds: string[] }[]; panes: { panes: PaneInfo[]; tabPosition: number }[]; plugins: { configuration: Record<string, string>; paneId: string; url: string }[]; tabHistory: { clientId: number; tabIds: number[] }[]; tabs: TabInfo[] }[] };
   /** The client's text could not be copied. Needs ReadApplicationState. */
@@ -98,7 +98,7 @@ export interface Events {
   /** The plugin's pane has come into its client's sight, or left it. */
   Visible: boolean;
   /** The answer to a `WebRequest`. If there was none, the status is 400 and the body says why. */
-  WebRequestResult: { body: number[]; context: Record<string, string>; headers: Record<string, string>; status: number };
+  WebRequestResult: { body: Uint8Array; context: Record<string, string>; headers: Record<string, string>; status: number };
 }
 
 export type EventName = keyof Events;
@@ -480,15 +480,15 @@ export function unsubscribe(value: readonly EventName[]): void;
 /** Starts the events that tell of changes under `/host`, or with `shallow` in that folder alone. */
 export function watchFilesystem(value?: { shallow?: boolean } | undefined): void;
 /** Makes an HTTP request. `WebRequestResult` brings the answer. Needs WebAccess. */
-export function webRequest(value: { body?: string | readonly number[]; context?: Record<string, string>; headers?: Record<string, string>; method?: "DELETE" | "GET" | "POST" | "PUT"; url: string }): void;
+export function webRequest(value: { body?: string | readonly number[] | Uint8Array; context?: Record<string, string>; headers?: Record<string, string>; method?: "DELETE" | "GET" | "POST" | "PUT"; url: string }): void;
 /** Types bytes into the focused pane. Needs WriteToStdin. */
-export function write(value: string | readonly number[]): void;
+export function write(value: string | readonly number[] | Uint8Array): void;
 /** Types text into the focused pane. Needs WriteToStdin. */
 export function writeChars(value: string): void;
 /** Types text into a pane. Needs WriteToStdin. */
 export function writeCharsToPaneId(value: { paneId: string; text: string }): void;
 /** Types bytes into a pane. Needs WriteToStdin. */
-export function writeToPaneId(value: { bytes?: string | readonly number[]; paneId: string }): void;
+export function writeToPaneId(value: { bytes?: string | readonly number[] | Uint8Array; paneId: string }): void;
 
 /** Asks for `render` to be called, as returning true from `update` does. It is for code that runs after an `await`. */
 export function redraw(): void;
@@ -499,9 +499,9 @@ export function textWidth(text: string): number;
 /** As much of a text without escape sequences as fits in so many cells. */
 export function truncate(text: string, columns: number): string;
 /** The text of UTF-8 bytes, such as the output of a command. */
-export function decodeText(bytes: readonly number[]): string;
+export function decodeText(bytes: Uint8Array | readonly number[]): string;
 /** The UTF-8 bytes of a text. */
-export function encodeText(text: string): number[];
+export function encodeText(text: string): Uint8Array;
 
 export interface FileInfo {
   name: string;

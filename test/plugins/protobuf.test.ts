@@ -18,6 +18,7 @@ import {
 import { pairs, paneId } from "../../src/plugins/contract/shapes.ts";
 import { checkJson, toJson } from "../../src/plugins/outside/check.ts";
 import { decode, encode, MAX_DEPTH, MAX_VALUES } from "../../src/plugins/outside/protobuf.ts";
+import { fromBytes, toBytes } from "../../src/plugins/sandbox/script/messages.ts";
 import { UserError } from "../../src/protocol/errors.ts";
 
 const SEEDED = { seed: 7, numRuns: 300 };
@@ -140,7 +141,7 @@ test("nesting and the number of values are bounded", () => {
 test("a value comes back from JSON as it was", () => {
   fc.assert(
     fc.property(values, (value) => {
-      expect(checkJson(ours, JSON.parse(JSON.stringify(toJson(ours, value))))).toEqual(value);
+      expect(checkJson(ours, fromBytes(toBytes(toJson(ours, value))))).toEqual(value);
     }),
     SEEDED,
   );

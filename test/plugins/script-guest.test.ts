@@ -165,6 +165,10 @@ test("files are read and written in the mounts, and nowhere else", async () => {
 test.each([
   ["girih.environment().USER + girih.textWidth('a日') + girih.truncate('日本', 3)", "ada3日"],
   ["girih.decodeText(girih.encodeText('é'))", "é"],
+  ["girih.encodeText('é').constructor.name + girih.decodeText([104, 105])", "Uint8Arrayhi"],
+  ["girih.decodeText(girih.encodeText('cedar').subarray(1, 3))", "ed"],
+  ["'' + girih.decodeText(new Uint8Array(8e6).fill(97)).length", "8000000"],
+  ["girih.closeSelf(Array(9).fill(new Uint8Array(2 ** 20)))", "main.ts:1: The plugin sent more than 8 MiB at once."],
   ["girih.text({ text: 'Hi', selected: true, emphasis1: [0] })", "\x1bPztext;x$0$72,105\x1b\\"],
   [
     "girih.ribbon({ text: 'é!', emphasis0: true }, { x: 1, y: 2, width: 9 })",

@@ -1,10 +1,8 @@
-import type { Json } from "../../protocol/action-call.ts";
 import { invalid, UserError } from "../../protocol/errors.ts";
 import type { Description, Field, Scalar, Shape } from "../contract/shape.ts";
+import { MAX_DEPTH, MAX_VALUES } from "./protobuf.ts";
 
-// Values as script plugins send and get them. Bytes are lists of numbers, and null is taken as absent.
-
-const MAX_DEPTH = 100;
+// Values as script plugins send and get them. Bytes may also be sent as a text or as numbers, and null is absent.
 
 const isByte = (json: unknown): boolean => Number.isInteger(json) && (json as number) >= 0 && (json as number) < 256;
 
@@ -15,13 +13,18 @@ const SCALARS: Readonly<Record<Scalar, readonly [expected: string, fits: (json: 
   double: ["a number", Number.isFinite],
   bool: ["true or false", (json) => typeof json === "boolean"],
   text: ["a string", (json) => typeof json === "string"],
-  bytes: ["a list of bytes", (json) => json instanceof Uint8Array || (Array.isArray(json) && json.every(isByte))],
+  bytes: [
+    "a Uint8Array, a string or a list of bytes",
+    (json) => json instanceof Uint8Array || (Array.isArray(json) && json.every(isByte)),
+  ],
 };
 
 interface Place {
   /** Such as `file.path`; empty for the whole. */
   path: string;
   depth: number;
+  /** Counts the values of the whole. */
+  seen: { values: number };
   /** A conversion has made the value here, so its field names mean nothing to the sender. */
   isConverted?: boolean;
 }
@@ -42,6 +45,7 @@ function formOf(json: unknown): string {
 function check(shape: Description, given: unknown, place: Place): unknown {
   const json = given ?? undefined;
   if (place.depth > MAX_DEPTH) throw invalid(`A value is nested more than ${MAX_DEPTH} deep.`);
+  if (++place.seen.values > MAX_VALUES) throw invalid(`A value holds more than ${MAX_VALUES} others.`);
   switch (shape.kind) {
     case "optional":
       return json === undefined ? undefined : check(shape.inner, json, place);
@@ -53,7 +57,7 @@ function check(shape: Description, given: unknown, place: Place): unknown {
       if (json === undefined) return [];
       if (!Array.isArray(json)) throw misfit(place, json, "a list");
       return json.map((item, index) =>
-        check(shape.item, item, { path: `${place.path}[${index}]`, depth: place.depth }),
+        check(shape.item, item, { path: `${place.path}[${index}]`, depth: place.depth, seen: place.seen }),
       );
     case "choice": {
       const names = Object.values(shape.names);
@@ -65,7 +69,7 @@ function check(shape: Description, given: unknown, place: Place): unknown {
   if (shape.kind === "bytes" && (json === undefined || typeof json === "string")) return new TextEncoder().encode(json);
   const [expected, fits] = SCALARS[shape.kind];
   if (!fits(json)) throw misfit(place, json, expected);
-  return shape.kind === "bytes" ? Uint8Array.from(json as number[]) : json;
+  return shape.kind === "bytes" && Array.isArray(json) ? new Uint8Array(json) : json;
 }
 
 function checkMessage(fields: Readonly<Record<string, Field>>, json: unknown, place: Place): unknown {
@@ -79,7 +83,7 @@ function checkMessage(fields: Readonly<Record<string, Field>>, json: unknown, pl
   for (const name of names) {
     const isWrapper = place.isConverted && names.length === 1;
     const path = isWrapper ? place.path : [place.path, name].filter(Boolean).join(".");
-    const member = check(fields[name]![1], given[name], { path, depth: place.depth + 1 });
+    const member = check(fields[name]![1], given[name], { path, depth: place.depth + 1, seen: place.seen });
     if (member !== undefined) value[name] = member;
   }
   return value;
@@ -105,18 +109,19 @@ function checkConverted(shape: Extract<Description, { kind: "converted" }>, json
 
 /** The value that some JSON stands for, or a `UserError` naming the field. Absent lists and flags are empty. */
 export function checkJson<Value>(shape: Shape<Value>, json: unknown): Value {
-  return check(shape, json, { path: "", depth: 0 }) as Value;
+  return check(shape, json, { path: "", depth: 0, seen: { values: 0 } }) as Value;
 }
 
-function plain(value: unknown): Json | undefined {
-  if (value instanceof Uint8Array) return Array.from(value);
+function plain(value: unknown): unknown {
+  // A Buffer would turn itself into a list of numbers.
+  if (value instanceof Uint8Array) return new Uint8Array(value.buffer, value.byteOffset, value.length);
   if (Array.isArray(value)) return value.map((item) => plain(item) ?? null);
-  if (typeof value !== "object" || value === null) return value as Json | undefined;
+  if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, plain(member)]));
 }
 
 /** Of a message, only the declared fields are given out. */
-export function toJson<Value>(shape: Shape<Value>, value: NoInfer<Value>): Json | undefined {
+export function toJson<Value>(shape: Shape<Value>, value: NoInfer<Value>): unknown {
   if (value === undefined || value === null) return undefined;
   if (shape.kind === "optional") return toJson(shape.inner, value);
   if (shape.kind === "list") return (value as readonly unknown[]).map((item) => toJson(shape.item, item) ?? null);

@@ -3,8 +3,8 @@ import { invalid, messageOf, UserError } from "../../protocol/errors.ts";
 import type { Description, Field, Shape } from "../contract/shape.ts";
 
 export const MAX_DEPTH = 100;
-/** In one message with all that it holds. An empty item takes two bytes on the wire and far more in memory. */
-export const MAX_VALUES = 1 << 21;
+/** In one message with all that it holds. They are read on the server's thread, which has keys to echo. */
+export const MAX_VALUES = 1 << 17;
 
 const VARINT = 0;
 const FIXED_64 = 1;
@@ -171,7 +171,7 @@ class Decoder {
     const { input } = this;
     const { start, end } = span ?? NOTHING;
     if (shape.kind === "text") return utf8.decode(this.bytes.subarray(start, end));
-    if (shape.kind === "bytes") return Uint8Array.from(this.bytes.subarray(start, end));
+    if (shape.kind === "bytes") return new Uint8Array(this.bytes.subarray(start, end));
     input.pos = start;
     if (shape.kind === "float") return span ? input.readFloat() : 0;
     if (shape.kind === "double") return span ? input.readDouble() : 0;

@@ -9,8 +9,9 @@ import { Confined } from "../wasi/confined.ts";
 import { engine } from "./engine.ts";
 import { MAX_HEAP_BYTES, MAX_STACK_BYTES, OWN, placeOf, uncaught } from "./faults.ts";
 import { makeAsk, makeComponents, makeConsole, makeRuntime, makeTimers, type Runtime } from "./inside.ts";
-import { type CommandAnswer, type CommandRequest, fromBytes, type Opening, toBytes } from "./messages.ts";
+import { type CommandAnswer, type CommandRequest, fromBytes, type Opening, piecesOf, toBytes } from "./messages.ts";
 import { checked, offeredFunctions } from "./offered.ts";
+import { type Packed, pack, unpack } from "./packing.ts";
 import { Sources } from "./sources.ts";
 
 const API_MODULE = `${OWN}plugin`;
@@ -32,6 +33,7 @@ class ScriptGuest implements Guest {
   #env: SandboxOrder["env"];
   #vm!: QuickJS;
   #runtime!: JSValueHandle;
+  #unpack!: JSValueHandle;
   /** Why the plugin must end, whatever it catches. */
   #doom: { error: Error; since: number } | undefined;
 
@@ -90,14 +92,14 @@ class ScriptGuest implements Guest {
   call(entry: Entry, message: Uint8Array): boolean {
     return this.#guarded(() => {
       if (entry === "load") this.#load(fromBytes<Opening>(message));
-      else this.#enter(entry, new TextDecoder().decode(message)).dispose();
+      else this.#enter(entry, piecesOf(message)).dispose();
       return this.#finish();
     });
   }
 
   render({ rows, columns }: Size): string {
     return this.#guarded(() => {
-      const content = this.#enter("render", JSON.stringify({ rows, columns })).consume((drawn) =>
+      const content = this.#enter("render", pack({ rows, columns })).consume((drawn) =>
         this.#take(drawn, "The plugin drew"),
       );
       this.#finish();
@@ -132,7 +134,7 @@ class ScriptGuest implements Guest {
   #load({ configuration, commands }: Opening): void {
     const vm = this.#vm;
     const bootstrap = `(bridge) => {
-      const ask = (${makeAsk})(bridge);
+      const ask = (${makeAsk})(bridge, ${pack});
       return (${makeRuntime})({
         ask,
         commands: ${JSON.stringify(commands)},
@@ -143,18 +145,28 @@ class ScriptGuest implements Guest {
         importPlugin: () => import("plugin"),
       });
     }`;
-    const bridge = vm.newFunction("bridge", (name, args) => withoutStack(() => this.#answer(name, args)));
+    const bridge = vm.newFunction("bridge", (name, ...args) => withoutStack(() => this.#answer(name, args)));
+    this.#unpack = vm.evalCode(`(${unpack})`, `${OWN}unpack`);
     this.#runtime = vm.callFunction(vm.evalCode(bootstrap, `${OWN}runtime`), vm.undefined, bridge);
     vm.global.setProp(API_MODULE, this.#runtime.getProp("api"));
     this.#enter("begin");
     this.#runJobs();
-    this.#enter("load", JSON.stringify(configuration));
+    this.#enter("load", pack(configuration));
   }
 
-  #enter(method: Exclude<keyof Runtime, "api">, json = ""): JSValueHandle {
+  #enter(method: Exclude<keyof Runtime, "api">, packed?: Packed): JSValueHandle {
     using target = this.#runtime.getProp(method);
-    using argument = this.#vm.newString(json);
+    if (!packed) return this.#vm.callFunction(target, this.#vm.undefined);
+    using argument = this.#give(packed);
     return this.#vm.callFunction(target, this.#vm.undefined, argument);
+  }
+
+  /** Makes a value inside QuickJS. */
+  #give([json, ...arrays]: Packed): JSValueHandle {
+    const vm = this.#vm;
+    using held = new DisposableStack();
+    const pieces = [held.use(vm.newString(json)), ...arrays.map((array) => held.use(vm.newUint8Array(array)))];
+    return vm.callFunction(this.#unpack, vm.undefined, ...pieces);
   }
 
   #runJobs(): void {
@@ -171,15 +183,29 @@ class ScriptGuest implements Guest {
     if (!value?.isString) throw failed(`${subject} something that is not text.`);
     const taken = value.length > MAX_OUTPUT_BYTES ? undefined : value.toString();
     if (taken !== undefined && Buffer.byteLength(taken) <= MAX_OUTPUT_BYTES) return taken;
-    throw failed(`${subject} more than ${MAX_OUTPUT_BYTES / MEBIBYTE} MiB at once.`);
+    throw tooMuch(subject);
   }
 
-  #answer(name: JSValueHandle | undefined, args: JSValueHandle | undefined): JSValueHandle {
+  #takePacked([text, ...handles]: readonly JSValueHandle[]): Packed {
+    const json = this.#take(text, "The plugin sent");
+    let size = json.length;
+    const arrays = handles.map((handle) => {
+      const array = handle.toUint8Array();
+      size += array.length;
+      if (size > MAX_OUTPUT_BYTES) throw tooMuch("The plugin sent");
+      return array;
+    });
+    return [json, ...arrays];
+  }
+
+  #answer(name: JSValueHandle | undefined, args: readonly JSValueHandle[]): JSValueHandle {
     // One of these can take as long as many thousand instructions, which is how often QuickJS asks.
     if (this.#mustStop()) throw this.#doom!.error;
     const run = this.#functions.get(this.#take(name, "The plugin sent"))!;
-    const result = run(...JSON.parse(this.#take(args, "The plugin sent")));
-    return result === undefined ? this.#vm.undefined : this.#vm.newString(JSON.stringify(result));
+    const result = run(...(unpack(...this.#takePacked(args)) as unknown[]));
+    if (result === undefined) return this.#vm.undefined;
+    // A text may be a whole file, of which QuickJS has no room for two copies.
+    return typeof result === "string" ? this.#vm.newString(result) : this.#give(pack(result));
   }
 
   #command(request: CommandRequest): unknown {
@@ -218,6 +244,10 @@ class ScriptGuest implements Guest {
     }
     throw this.#doom.error;
   }
+}
+
+function tooMuch(subject: string): Error {
+  return failed(`${subject} more than ${MAX_OUTPUT_BYTES / MEBIBYTE} MiB at once.`);
 }
 
 /** An error that enters QuickJS would take our stack with it, in place of the plugin's. */

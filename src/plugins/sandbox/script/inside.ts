@@ -2,18 +2,15 @@
 // use nothing from outside its own braces. The plugin can tamper with all of it, and the host trusts none of it.
 
 import type * as Library from "./library.d.ts";
+import type { Packed } from "./packing.ts";
 
 /** Calls one of the host's functions. */
 type Ask = (name: string, ...args: unknown[]) => unknown;
 type Hook = (argument: unknown) => unknown;
 export type Components = Pick<typeof Library, "text" | "ribbon" | "table" | "nestedList">;
 
-export function makeAsk(bridge: (name: string, args: string) => string | undefined): Ask {
-  const { parse, stringify } = JSON;
-  return (name, ...args) => {
-    const answer = bridge(name, stringify(args));
-    return answer === undefined ? undefined : parse(answer);
-  };
+export function makeAsk(bridge: (name: string, ...args: Packed) => unknown, pack: (value: unknown) => Packed): Ask {
+  return (name, ...args) => bridge(name, ...pack(args));
 }
 
 export function makeConsole(ask: Ask): object {
@@ -125,16 +122,16 @@ export function makeTimers(ask: Ask, wakeAfter: (seconds: number) => void): Time
   };
 }
 
-/** What the host calls. Each function takes JSON, if anything. */
+/** What the host calls. */
 export interface Runtime {
   /** The exports of `girih/plugin`. */
   api: Record<string, unknown>;
   /** Runs the top level of the plugin's modules, as promise jobs. */
   begin(): void;
-  load(configuration: string): void;
-  update(event: string): void;
-  pipe(message: string): void;
-  render(size: string): string;
+  load(configuration: unknown): void;
+  update(event: { type: string }): void;
+  pipe(message: unknown): void;
+  render(size: unknown): string;
   /** Ends a call, after its promise jobs. Gives whether the plugin asks to be drawn. */
   finish(): boolean;
 }
@@ -207,17 +204,16 @@ export function makeRuntime(parts: RuntimeParts): Runtime {
       if (!plugin) throw new Error("An await at the top level of a module must not wait for a timer or an event.");
       if (!["load", "update", "pipe", "render"].some((hook) => plugin?.[hook]))
         throw new Error("The plugin exports none of load, update, pipe and render.");
-      run("load", JSON.parse(configuration));
+      run("load", configuration);
     },
-    update(json): void {
-      const event = JSON.parse(json);
+    update(event): void {
       if (event.type !== "Timer") run("update", event);
       else if (timers.wake()) redraw();
     },
-    pipe: (message) => run("pipe", JSON.parse(message)),
+    pipe: (message) => run("pipe", message),
     render(size): string {
       wantsRender = false;
-      const content = plugin?.render?.(JSON.parse(size)) ?? "";
+      const content = plugin?.render?.(size) ?? "";
       if (typeof content === "string") return content;
       throw new TypeError(
         `render must return a string, not ${content instanceof Promise ? "a promise" : typeof content}.`,

@@ -9,9 +9,9 @@ export function textWidth(text: string): number;
 /** As much of a text without escape sequences as fits in so many cells. */
 export function truncate(text: string, columns: number): string;
 /** The text of UTF-8 bytes, such as the output of a command. */
-export function decodeText(bytes: readonly number[]): string;
+export function decodeText(bytes: Uint8Array | readonly number[]): string;
 /** The UTF-8 bytes of a text. */
-export function encodeText(text: string): number[];
+export function encodeText(text: string): Uint8Array;
 
 export interface FileInfo {
   name: string;

@@ -1,5 +1,9 @@
 // What a script's thread and the server say to each other, besides events and pipe messages.
 
+import { type Packed, pack, unpack } from "./packing.ts";
+
+const LINE_FEED = 0x0a;
+
 /** The message of the `load` call. The names of the commands come with it, so that the thread need not load them all. */
 export interface Opening {
   configuration: Readonly<Record<string, string>>;
@@ -17,10 +21,25 @@ export interface CommandAnswer {
   refusal?: string;
 }
 
+/** A line with the lengths of the pieces, and then the pieces: the JSON, and each byte array. */
 export function toBytes(message: unknown): Uint8Array {
-  return new TextEncoder().encode(JSON.stringify(message));
+  const [json, ...arrays] = pack(message);
+  const pieces = [Buffer.from(json), ...arrays];
+  return Buffer.concat([Buffer.from(`${pieces.map(({ length }) => length)}\n`), ...pieces]);
+}
+
+/** The arrays are views of `bytes`. */
+export function piecesOf(bytes: Uint8Array): Packed {
+  const decoder = new TextDecoder();
+  let at = bytes.indexOf(LINE_FEED) + 1;
+  const lengths = decoder.decode(bytes.subarray(0, at)).split(",").map(Number);
+  const [json, ...arrays] = lengths.map((length) => {
+    at += length;
+    return new Uint8Array(bytes.buffer, bytes.byteOffset + at - length, length);
+  });
+  return [decoder.decode(json), ...arrays];
 }
 
 export function fromBytes<Message>(bytes: Uint8Array): Message {
-  return JSON.parse(new TextDecoder().decode(bytes));
+  return unpack(...piecesOf(bytes)) as Message;
 }

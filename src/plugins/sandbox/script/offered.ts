@@ -35,7 +35,7 @@ export function offeredFunctions(files: Confined, environment: () => SandboxOrde
     textWidth: checked([text], textWidth),
     truncate: checked([text, uint], truncateToWidth),
     decodeText: checked([bytes], (given) => new TextDecoder().decode(given)),
-    encodeText: checked([text], (given) => [...new TextEncoder().encode(given)]),
+    encodeText: checked([text], (given) => new TextEncoder().encode(given)),
     readFile: checked([text], (path) => files.read(path).toString()),
     writeFile: checked([text, text, message({ append: [1, bool] })], (path, content, { append }) =>
       files.write(path, content, append),
