@@ -1,0 +1,55 @@
+// What the page offers the phone view. The shared colours and measures are the variables in tokens.css.
+
+import type { Terminal } from "@xterm/xterm";
+import type { ClientControl, ListedSession, ServerControl } from "../../protocol/web.ts";
+
+export type ConnectionState =
+  /** No session is open: the login or the session list is in sight. */
+  | "idle"
+  | "connecting"
+  /** Both sockets are open. Every connection is a new client to the session, which must be told about it afresh. */
+  | "connected"
+  | "reconnecting"
+  /** It does not come back by itself. */
+  | "closed";
+
+export type Unsubscribe = () => void;
+
+/** `top`, `screen` and `bottom` are the rows of `frame`, and are hidden with it while no session is open. */
+export type Slots = {
+  /** Fills the window. Give it a height to keep clear of a soft keyboard. */
+  frame: HTMLElement;
+  top: HTMLElement;
+  /** Holds the terminal, which is refitted whenever this changes size. For listeners: do not fill it. */
+  screen: HTMLElement;
+  bottom: HTMLElement;
+  /** Covers `frame`. Only its children take the pointer. */
+  overlay: HTMLElement;
+};
+
+export interface Page {
+  /** The same one for the page's whole life. */
+  readonly terminal: Terminal;
+  readonly slots: Slots;
+  readonly state: ConnectionState;
+  readonly sessionName: string | undefined;
+  readonly isReadOnly: boolean;
+  readonly isDark: boolean;
+  /** Both are dropped unless connected. */
+  sendInput(text: string): void;
+  sendControl(control: ClientControl): void;
+  /** Everything that the terminal itself would send (keys, mouse reports, replies) passes through `filter`. */
+  filterInput(filter: (text: string) => string): Unsubscribe;
+  onControl(listener: (control: ServerControl) => void): Unsubscribe;
+  onState(listener: (state: ConnectionState) => void): Unsubscribe;
+  /** Those that need the user come first. */
+  fetchSessions(): Promise<ListedSession[]>;
+  /** Attaches, resurrects or creates. Without a name it creates one, which the server names. */
+  goToSession(name?: string): void;
+  goToSessionList(): void;
+  /** The choice is remembered. With `undefined` the page follows the system again. */
+  setDark(dark: boolean | undefined): void;
+  /** In pixels, and then refits. With `undefined` the configured size applies again. */
+  setFontSize(size: number | undefined): void;
+  refit(): void;
+}
