@@ -11,7 +11,7 @@ import { firstValue, type KdlNode, type Position } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
 import { KeybindsReader, type KeyEdit } from "./keybinds.ts";
 import { OPTIONS, type OptionName, type Options } from "./options.ts";
-import { readOptions } from "./read-options.ts";
+import { readOptions, withUsualSpelling } from "./read-options.ts";
 import { builtinTheme, builtinThemeNames } from "./themes/builtin.ts";
 import { readThemeFolder, readThemes } from "./themes/read.ts";
 
@@ -43,7 +43,7 @@ class LayerReader {
     { below = {}, flags = {} }: Surroundings,
     private readonly warnings: Warnings,
   ) {
-    this.nodes = warnings.firstOfEach(nodes, [...Object.keys(OPTIONS), ...BLOCKS], "an option");
+    this.nodes = warnings.firstOfEach(nodes.map(withUsualSpelling), [...Object.keys(OPTIONS), ...BLOCKS], "an option");
     this.options = readOptions(this.nodes, warnings);
     for (const name of ["layout_dir", "theme_dir"] as const) {
       if (this.options[name] !== undefined) this.options[name] = resolve(context.cwd, this.options[name]);

@@ -8,8 +8,6 @@ interface Traits {
   startOnly: boolean;
   /** The `options` command has a flag for it. */
   flag: boolean;
-  /** This version acts on it. The others are checked, and `setup --check` says that they do nothing yet. */
-  effective: boolean;
   /** It is girih's own, and Zellij ignores it. */
   own: boolean;
 }
@@ -28,7 +26,7 @@ type Declare<Value> = <Default extends Value | undefined>(
 ) => OptionDeclaration<Default extends undefined ? Value | undefined : Value>;
 
 function kind<Value>(type: OptionType, choices?: readonly string[]): Declare<Value> {
-  const usual: Traits = { startOnly: false, flag: true, effective: true, own: false };
+  const usual: Traits = { startOnly: false, flag: true, own: false };
   return (fallback, help, ...traits) => Object.assign({ type, choices, default: fallback, help }, usual, ...traits);
 }
 
@@ -42,7 +40,6 @@ const choice = <const Word extends string>(...words: Word[]): Declare<Word> => k
 
 const AT_START = { startOnly: true };
 const NO_FLAG = { flag: false };
-const NOT_YET = { effective: false };
 const OWN = { own: true };
 
 export const FRAME_STYLES = ["full", "titles", "none"] as const;
@@ -99,15 +96,15 @@ export const OPTIONS = {
   serialize_pane_viewport: boolean(false, "Save what the panes show too.", AT_START),
   scrollback_lines_to_serialize: integer(undefined, "Rows of history to save with each pane; 0 is all.", AT_START),
   post_command_discovery_hook: string(undefined, "A shell line that reads $RESURRECT_COMMAND and prints the command to save."),
-  disable_session_metadata: boolean(false, "Keep this session's details from other sessions.", AT_START, NOT_YET),
+  disable_session_metadata: boolean(false, "Keep this session's tabs and panes out of other sessions' lists and the web server's.", AT_START),
   web_server: boolean(false, "Start the web server with the session.", AT_START),
   web_sharing: choice("on", "off", "disabled")("off", "Whether browsers may attach; off can be turned on later.", AT_START),
   web_server_ip: address("127.0.0.1", "The address that the web server listens on.", AT_START, NO_FLAG),
   web_server_port: integer(8082, "The port that the web server listens on.", AT_START, NO_FLAG),
   web_server_cert: path(undefined, "The web server's TLS certificate.", AT_START, NO_FLAG),
   web_server_key: path(undefined, "The web server's TLS key.", AT_START, NO_FLAG),
-  enforce_https_for_localhost: boolean(false, "Require TLS on the loopback address too.", AT_START, NO_FLAG),
-  client_async_worker_tasks: integer(0, "Tunes Zellij's web server; girih has no such workers.", AT_START, NOT_YET),
+  enforce_https_for_localhost: boolean(false, "Require TLS on the loopback address too. Also spelt enforce_https_on_localhost.", AT_START, NO_FLAG),
+  client_async_worker_tasks: integer(0, "Sizes a pool of threads in Zellij. girih has no such pool, so this is checked and not used.", AT_START),
 
   confirm_quit: boolean(true, "Ask before a key quits a session in which programs are running.", OWN),
   keybind_preset: choice("default", "unlock-first")("default", "The keys that your own bindings are laid over.", OWN),

@@ -9,6 +9,11 @@ import { OPTIONS, type OptionDeclaration, type OptionName, type Options } from "
 
 const MAX_PORT = 65_535;
 
+/** Zellij's manual spells this option otherwise than its code does. */
+export function withUsualSpelling(node: KdlNode): KdlNode {
+  return node.name === "enforce_https_on_localhost" ? { ...node, name: "enforce_https_for_localhost" } : node;
+}
+
 /** What an option takes, as a phrase for messages and the manual. */
 export function describeType({ type, choices = [] }: OptionDeclaration): string {
   const phrases = {
@@ -24,8 +29,8 @@ export function describeType({ type, choices = [] }: OptionDeclaration): string 
 }
 
 /** What a reader should know of an option besides its meaning. */
-export function optionNotes({ own, startOnly, effective }: OptionDeclaration): string[] {
-  const notes = [own && "girih's own", startOnly && "read when a session starts", !effective && "no effect yet"];
+export function optionNotes({ own, startOnly }: OptionDeclaration): string[] {
+  const notes = [own && "girih's own", startOnly && "read when a session starts"];
   return notes.filter((note) => note !== false);
 }
 
@@ -80,7 +85,7 @@ function readOption(name: OptionName, node: KdlNode, warnings: Warnings): unknow
     warnings.add(given.at, `This is out of range for ${name}, and is ignored.`);
     return undefined;
   }
-  if (!declared.effective && value !== false) warnings.add(node.at, `${name} has no effect in this version of girih.`);
+  if (name === "client_async_worker_tasks") warnings.add(node.at, `${name} has no effect: girih has no such workers.`);
   return value;
 }
 

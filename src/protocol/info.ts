@@ -80,6 +80,8 @@ export type SessionInfo = {
   web_clients_allowed?: boolean;
   /** How many of its clients and watchers come through the web server. Absent unless it is shared. */
   web_clients?: number;
+  /** Present if `disable_session_metadata` keeps its tabs and panes out of lists of sessions. */
+  metadata_disabled?: boolean;
 };
 
 /** The states that a hook, a rule or a progress report can give a pane. */

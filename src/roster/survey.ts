@@ -10,6 +10,7 @@ export type SurveyedSession = SessionInfo & { tabs: TabInfo[]; panes: PaneInfo[]
 /** Asks only what every release answers. */
 async function survey(link: Link): Promise<SurveyedSession> {
   const session = await link.status();
+  if (session.metadata_disabled) return { ...session, tabs: [], panes: [] };
   const tabs = (await link.request({ name: "list-tabs" })) as TabInfo[];
   const panes = (await link.request({ name: "list-panes", args: { all: true } })) as PaneInfo[];
   return { ...session, tabs, panes };

@@ -6,6 +6,7 @@ import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
 import { leaveRawMode, openSameTty } from "../os/tty.ts";
+import { failed, type UserError } from "../protocol/errors.ts";
 import {
   ENTER_HOST,
   LEAVE_HOST,
@@ -19,8 +20,9 @@ import {
 import { type Attach, clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
-import type { Client } from "../session/state.ts";
+import type { Client, Session } from "../session/state.ts";
 import { Autolock } from "./autolock.ts";
+import type { Browser } from "./browser.ts";
 import type { Connection } from "./connection.ts";
 import { Display } from "./display.ts";
 import { HostKeyboard } from "./host-keyboard.ts";
@@ -43,6 +45,8 @@ export class Attachment {
   readonly display: Display;
   /** The variables of the client's process. */
   readonly env: Attach["env"];
+  /** Set if the client has come through the web server. */
+  readonly browser: Browser | undefined;
   /** Known once the terminal has answered DA1. */
   drawsSixel = false;
   private drawsKittyGraphics = false;
@@ -64,11 +68,13 @@ export class Attachment {
     private readonly connection: Connection,
     message: Attach,
   ) {
-    const { window, env, tty, settings, watch } = message;
-    const kept = server.recovery.claim(message.resume);
+    const { window, env, tty, settings, watch, web } = message;
+    if (web && !server.session.isShared) throw notShared(server.session);
+    const kept = watch ? undefined : server.recovery.claim(message.resume);
     const personalize = server.settings.prepare(message, kept?.settings);
     this.env = textVariables(env);
-    this.client = server.admit(clampWindow(window), watch === true, kept?.id);
+    this.client = server.admit(clampWindow(window), Boolean(watch), kept?.id);
+    if (web) this.client.isWeb = true;
     this.client.dark = kept?.dark;
     personalize(this.client);
     welcome(server, this.client, message, kept);
@@ -93,6 +99,11 @@ export class Attachment {
     server.attachments.add(this);
     server.refreshEnvironment();
     connection.send({ type: "attached", direct: this.tty !== undefined, clientId: this.client.id });
+    if (web) {
+      // Loaded here, so that a session that nobody visits from the web does not pay for it.
+      const { Browser }: typeof import("./browser.ts") = require("./browser.ts");
+      this.browser = new Browser(server, this, (control) => connection.sendControl(control));
+    }
     const isResuming = message.resume !== undefined;
     this.hostKeyboard = new HostKeyboard(this.client.config.options.support_kitty_keyboard_protocol && !watch);
     const setUp = (isResuming ? RESUME_HOST : ENTER_HOST) + this.hostKeyboard.start(isResuming);
@@ -145,7 +156,11 @@ export class Attachment {
     this.updateImages();
     // Terminals reflow or crop on their own, even if they end up at the size they had.
     this.display.repaint();
-    settle(this.server.session);
+    this.measured();
+  }
+
+  setDark(dark: boolean): void {
+    if (dark !== this.client.dark) this.server.settings.change(this.client, { dark });
   }
 
   printed(screen: PaneScreen, urgent: boolean): void {
@@ -155,6 +170,7 @@ export class Attachment {
 
   sessionChanged(): void {
     this.display.sessionChanged(true);
+    this.browser?.sessionChanged();
     this.autolock.checkSoon();
   }
 
@@ -173,8 +189,8 @@ export class Attachment {
 
   /** The terminal was closed, or the client was told by a signal to go. */
   forceClose(): void {
-    const { config, watching } = this.client;
-    if (config.options.on_force_close === "quit" && !watching) this.server.end();
+    const { config, watching, isWeb } = this.client;
+    if (config.options.on_force_close === "quit" && !watching && !isWeb) this.server.end();
     else this.end({ type: "ended", reason: "detached" });
   }
 
@@ -200,6 +216,7 @@ export class Attachment {
     this.ended = true;
     this.patience.cancel();
     this.display.stop();
+    this.browser?.stop();
     this.autolock.stop();
     this.mouse.stop();
     this.tty?.close();
@@ -242,10 +259,20 @@ export class Attachment {
   }
 
   private learn(reply: HostReply): void {
+    this.learnOfTerminal(reply);
+    this.updateImages();
+    if (this.client.watching) return;
+    if (reply.kind === "notification") this.server.notifications.heard(this, reply.metadata, reply.payload);
+    else if (reply.kind === "nesting") this.server.nesting.hostSaid(this, reply.payload);
+    else this.server.queries.heard(this, reply);
+  }
+
+  /** How to draw for this terminal, which is all that a watcher's replies can change. */
+  private learnOfTerminal(reply: HostReply): void {
     if (reply.kind === "cell-size") {
       const before = this.client.cellPixels;
       this.setCellSize(reply.width, reply.height);
-      if (!Bun.deepEquals(before, this.client.cellPixels)) settle(this.server.session);
+      if (!Bun.deepEquals(before, this.client.cellPixels)) this.measured();
     } else if (reply.kind === "device-attributes") {
       const drawsSixel = reply.features.includes(SIXEL_FEATURE);
       if (drawsSixel && !this.drawsImages) this.writeText(QUERY_SIXEL_COLORS);
@@ -257,17 +284,17 @@ export class Attachment {
     } else if (reply.kind === "kitty-keyboard") {
       this.hostKeyboard.speaksKitty = true;
       this.display.sessionChanged(false);
-    } else if (reply.kind === "notification") {
-      this.server.notifications.heard(this, reply.metadata, reply.payload);
-    } else if (reply.kind === "nesting") {
-      this.server.nesting.hostSaid(this, reply.payload);
     } else if (reply.kind === "theme") {
-      this.server.settings.change(this.client, { dark: reply.dark });
+      this.setDark(reply.dark);
     } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {
       this.display.learn({ synchronizedOutput: reply.state === 1 || reply.state === 2 });
     }
-    this.updateImages();
-    this.server.queries.heard(this, reply);
+  }
+
+  /** A watcher's size is nothing to the session, so it is drawn again alone. */
+  private measured(): void {
+    if (this.client.watching) this.sessionChanged();
+    else settle(this.server.session);
   }
 
   private updateImages(): void {
@@ -286,6 +313,14 @@ export class Attachment {
     if ([width, height].every((side) => side > 0 && side <= MAX_CELL_PIXELS))
       this.client.cellPixels = { width, height };
   }
+}
+
+function notShared({ name, config }: Session): UserError {
+  const isDisabled = config.options.web_sharing === "disabled";
+  return failed(
+    `Session "${name}" is not shared on the web.`,
+    isDisabled ? 'It was started with web_sharing "disabled".' : "Run `girih action share-session` in it.",
+  );
 }
 
 /** A message is whatever JSON the other side chose to send. */

@@ -42,7 +42,8 @@ export class Clipboard {
       this.enqueue(client, { job: { argv, cwd, env, input: text, limitMs: PROGRAM_LIMIT_MS }, done });
 
     const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
-    if (command.length > 0) {
+    // This machine's clipboard is not a web client's.
+    if (command.length > 0 && !client.isWeb) {
       run(command, (failure) => {
         if (failure) this.tell(client, "command", { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
         else this.tell(client, "command", { level: "info", text: `Text copied with ${command[0]}` });
@@ -59,7 +60,7 @@ export class Clipboard {
     if (sent) attachment.writeText(`\x1b]52;${selections};${Buffer.from(text).toString("base64")}\x1b\\`);
     this.tell(client, board, sent ? copied : DROPPED);
     // This is only a second way, for terminals that ignore OSC 52, so its failure is no news.
-    const desktop = desktopCommand(env, cwd, board);
+    const desktop = !client.isWeb && desktopCommand(env, cwd, board);
     if (!desktop) return;
     run(desktop, (failure) => {
       if (!sent && !failure) this.tell(client, board, copied);

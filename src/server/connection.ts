@@ -2,10 +2,11 @@ import type { Context, Exchange } from "../actions/define.ts";
 import { dispatch, dispatchWords } from "../actions/dispatch.ts";
 import { Stream } from "../os/stream.ts";
 import type { Json } from "../protocol/action-call.ts";
-import { invalid, UserError } from "../protocol/errors.ts";
+import { failed, invalid, UserError } from "../protocol/errors.ts";
 import { andThen, attempt, type Eventual } from "../protocol/eventual.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { Attach, ClientMessage, CommandRequest, Request, ServerMessage, Upgrade } from "../protocol/messages.ts";
+import type { ServerControl } from "../protocol/web.ts";
 import { Attachment } from "./attachment.ts";
 import type { Server } from "./server.ts";
 
@@ -24,6 +25,8 @@ export class Connection {
   private attachment: Attachment | undefined;
   /** The requests that have not been answered yet, by id. */
   private readonly open = new Map<number, AbortController>();
+  /** While the other side is behind, only the newest control message of each type waits for it. */
+  private readonly heldControls = new Map<ServerControl["type"], ServerControl>();
   private whenDrained: PromiseWithResolvers<void> | undefined;
   private finishing = false;
   private inputPaused = false;
@@ -58,6 +61,12 @@ export class Connection {
     this.updateReading();
   }
 
+  sendControl(control: ServerControl): void {
+    if (this.heldControls.size > 0 || this.queued >= MAX_UNREAD_REPLY_BYTES)
+      this.heldControls.set(control.type, control);
+    else this.send({ type: "control", control });
+  }
+
   sendDrawing(bytes: Uint8Array): void {
     this.stream.write(encodeFrame(FrameKind.terminal, bytes));
   }
@@ -79,7 +88,14 @@ export class Connection {
     this.whenDrained?.resolve();
     this.whenDrained = undefined;
     if (this.finishing) this.close();
-    else this.updateReading();
+    else this.catchUp();
+  }
+
+  private catchUp(): void {
+    const held = [...this.heldControls.values()];
+    this.heldControls.clear();
+    for (const control of held) this.sendControl(control);
+    this.updateReading();
   }
 
   private close(): void {
@@ -122,7 +138,12 @@ export class Connection {
     else if (message.type === "cancel") this.open.get(message.id)?.abort();
     else if (message.type === "attach") this.attach(message);
     else if (message.type === "resize") this.attachment?.resize(message.window);
+    else if (message.type === "control") this.control(message.control);
     else if (message.type === "leave") this.attachment?.forceClose();
+  }
+
+  private control(control: unknown): void {
+    if (!this.server.isEnding) this.attachment?.browser?.receive(control);
   }
 
   private answer(request: Request | CommandRequest): void {
@@ -172,7 +193,10 @@ export class Connection {
       this.send({ type: "reply", id, result });
     };
     attempt(
-      () => andThen(work(), succeed),
+      () => {
+        if (this.attachment?.client.watching) throw failed("A client that only watches can make no requests.");
+        return andThen(work(), succeed);
+      },
       (error) => this.send({ type: "reply", id, error: this.server.explain(error) }),
     );
   }

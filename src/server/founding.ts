@@ -46,6 +46,7 @@ export interface Founded {
   config: Config;
   layout: Layout;
   startFlags?: StartFlags;
+  isShared?: boolean;
 }
 
 export function readSaved({ place, cwd, flags }: ConfigSource): Saved {
@@ -110,6 +111,7 @@ export async function found(order: StartOrder): Promise<Founded> {
     if (!config.options.attach_to_session && !order.resurrect) throw heldByExited(name);
     return found({ ...order, name, resurrect: order.resurrect ?? "waiting" });
   }
+  const sharing = config.options.web_sharing;
   return {
     name,
     cwd: restored?.origin ?? cwd,
@@ -120,5 +122,6 @@ export async function found(order: StartOrder): Promise<Founded> {
     config,
     layout,
     startFlags: order.startFlags,
+    isShared: sharing === "on" || (sharing === "off" && order.shared === true),
   };
 }

@@ -1,6 +1,7 @@
 import type { HostReply } from "../input/reply.ts";
 import type { Timer } from "../os/loop.ts";
 import { leadingClient } from "../session/lookup.ts";
+import type { Client } from "../session/state.ts";
 import { type Color, rgbColor } from "../vt/color.ts";
 import { BACKGROUND_SLOT, FOREGROUND_SLOT } from "../vt/palette.ts";
 import type { Attachment } from "./attachment.ts";
@@ -34,6 +35,7 @@ class Line {
   constructor(
     private readonly server: Server,
     private readonly patienceMs: number,
+    private readonly mayAsk: (client: Client) => boolean = () => true,
   ) {
     this.patience = server.loop.timer(() => this.finish());
   }
@@ -58,7 +60,9 @@ class Line {
 
   private terminal(): Attachment | undefined {
     const attachment = this.server.attachmentOf(leadingClient(this.server.session));
-    return attachment && attachment.queued < MAX_BACKLOG_BYTES ? attachment : undefined;
+    return attachment && this.mayAsk(attachment.client) && attachment.queued < MAX_BACKLOG_BYTES
+      ? attachment
+      : undefined;
   }
 
   /** The errand stays current while its pane goes on, so that what that pane asks next waits behind the others. */
@@ -96,7 +100,7 @@ export class HostQueries {
 
   constructor(server: Server) {
     this.queries = new Line(server, QUERY_PATIENCE_MS);
-    this.clipboard = new Line(server, CLIPBOARD_PATIENCE_MS);
+    this.clipboard = new Line(server, CLIPBOARD_PATIENCE_MS, ({ isWeb }) => !isWeb);
   }
 
   /** Sends queries that nothing waits for. */
@@ -117,7 +121,7 @@ export class HostQueries {
   }
 
   heard(from: Attachment, reply: HostReply): void {
-    if (reply.kind === "color" && !from.client.watching) {
+    if (reply.kind === "color") {
       const { which, red, green, blue } = reply;
       this.colors.set(
         which === "foreground" ? FOREGROUND_SLOT : which === "background" ? BACKGROUND_SLOT : which,

@@ -11,6 +11,8 @@ import { Server } from "./server.ts";
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 /** By this long after it is ready, a server has drawn its first client's first frame. */
 const FIRST_FRAME_MS = 30;
+/** Starting the web server waits until it cannot compete with the session's own start. */
+const WEB_START_MS = 100;
 
 /** Tells the process that started us, which is waiting for the end of our output. */
 function announce(outcome: StartOutcome): void {
@@ -35,6 +37,10 @@ function serve(server: Server): void {
   process.on("SIGHUP", () => {});
   for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => server.end());
   server.loop.start();
+}
+
+async function startWeb(server: Server): Promise<void> {
+  await (await import("./web-start.ts")).startWebServerWithSession(server);
 }
 
 /** Takes over a session whose server has crashed or is being upgraded. All it needs waits in its standard input. */
@@ -66,6 +72,7 @@ export async function runServer(): Promise<void> {
     server.open(founded.layout);
     server.settings.watch();
     server.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);
+    if (founded.config.options.web_server) server.loop.timer(() => startWeb(server)).setIn(WEB_START_MS);
     serve(server);
     announce({ name: founded.name });
   } catch (error) {

@@ -84,7 +84,7 @@ export class Notifications {
     const fields = metadata.split(":");
     const [, number, reports, query, id] = /^p(\d+)(r?)(q?)\.(.*)$/.exec(fieldOf(fields, "i") ?? "") ?? [];
     const pane = this.server.session.panes[`terminal_${number}`];
-    if (!pane || client.watching) return;
+    if (!pane) return;
     const known = this.relayed.get(pane)?.get(id ?? "");
     if (reports || query || (known?.reports && !known.marked)) {
       const restored = fields.flatMap((field) => (field.startsWith("i=") ? (id ? `i=${id}` : []) : field));

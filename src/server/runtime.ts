@@ -65,7 +65,7 @@ export class Runtime implements SessionHost {
       images: {
         allowsKittyGraphics: () => server.session.config.options.support_kitty_graphics_protocol,
         showsImages: () => {
-          const attachments = [...server.attachments];
+          const attachments = [...server.attachments].filter(({ client }) => !client.watching);
           return attachments.length === 0 || attachments.some((attachment) => attachment.drawsImages);
         },
         imageBudget: new ImageBudget(MAX_SESSION_IMAGE_BYTES, () => Bun.gc(true)),

@@ -17,9 +17,11 @@ import { chronicleOf } from "../session/chronicle.ts";
 import { leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
 import { addClient, createSession, removeClient, settle } from "../session/session.ts";
+import { webClients } from "../session/sharing.ts";
 import type { Client, Notice, Pane, Session } from "../session/state.ts";
 import { openLayout } from "../session/tabs.ts";
 import type { Attachment } from "./attachment.ts";
+import { Audience } from "./audience.ts";
 import { Clipboard } from "./clipboard.ts";
 import { Connection } from "./connection.ts";
 import { refreshEnvironment } from "./environment.ts";
@@ -51,6 +53,7 @@ export class Server {
   readonly loop: Loop = new Loop((error) => this.explain(error));
   readonly session: Session;
   readonly attachments = new Set<Attachment>();
+  readonly audience: Audience = new Audience(this);
   readonly plugins: PluginInstances;
   readonly focusReports: FocusReports;
   readonly settings: Settings;
@@ -84,6 +87,7 @@ export class Server {
     this.plugins = new PluginInstances(pluginServices(this));
     this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
     this.session.startFlags = founded.startFlags;
+    this.session.isShared = founded.isShared;
     this.settings = new Settings(this, founded);
     this.focusReports = new FocusReports(this.session);
     this.recovery = new Recovery(this, inherited?.journal ?? createJournal());
@@ -113,9 +117,18 @@ export class Server {
   }
 
   status(): SessionInfo {
-    const { name, createdAt, clients } = this.session;
+    const { name, createdAt, clients, isShared, config } = this.session;
     const created = new Date(createdAt).toISOString();
-    return { name, exited: false, created_at: created, clients: clients.length, server_pid: process.pid, version };
+    return {
+      name,
+      exited: false,
+      created_at: created,
+      clients: clients.length,
+      server_pid: process.pid,
+      version,
+      ...(isShared && { web_clients_allowed: true, web_clients: webClients(this.session).length }),
+      ...(config.options.disable_session_metadata && { metadata_disabled: true }),
+    };
   }
 
   /** Where a script's actions run. */
@@ -183,9 +196,9 @@ export class Server {
     return addClient(this.session, size, watching, wantedId);
   }
 
-  /** New panes get the variables of the client that attached last. */
+  /** New panes get the variables of the client that attached last, of those that sit at this machine or its ssh. */
   refreshEnvironment(): void {
-    const latest = [...this.attachments].findLast(({ client }) => !client.watching);
+    const latest = [...this.attachments].findLast(({ client }) => !client.watching && !client.isWeb);
     if (latest && !this.isEnding) refreshEnvironment(this.session, latest.client.config, latest.env);
   }
 
@@ -256,7 +269,7 @@ export class Server {
       this.focusReports.update();
       this.saver.changed();
     }
-    for (const { display } of this.attachments) display.update();
+    this.audience.update();
     this.recovery.commit();
     if (this.attachments.size > 0) this.recovery.startFirstKeeper();
   }

@@ -51,6 +51,8 @@ export type Happening =
   | { type: "started"; pane: Pane }
   | { type: "copied"; client: Client; destination: "command" | "primary" | "system" }
   | { type: "copy-failed"; client: Client }
+  /** A web client's on-screen keyboard has come or gone. */
+  | { type: "soft-keyboard"; client: Client; isVisible: boolean }
   /** A setting was to be saved in the config file. */
   | { type: "config-saved"; file: string | undefined; succeeded: boolean }
   | { type: "ending" };

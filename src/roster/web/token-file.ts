@@ -5,6 +5,7 @@ import { reasonOf } from "../../os/files.ts";
 import { dataHome } from "../../os/paths.ts";
 import { replacePrivateFile } from "../../os/replace-file.ts";
 import { failed } from "../../protocol/errors.ts";
+import { type After, within } from "../sessions.ts";
 
 const FORMAT = 1;
 /** Several times what the most tokens and logins take. */
@@ -102,14 +103,14 @@ function openLock(path: string): number {
 }
 
 /** Lets `change` edit the list in place, with other processes kept out. If it throws, nothing is written. */
-export async function changeTokens<Result>(change: (tokens: StoredToken[]) => Result): Promise<Result> {
+export async function changeTokens<Result>(change: (tokens: StoredToken[]) => Result, after?: After): Promise<Result> {
   const path = tokenFile();
   const lock = openLock(path);
   try {
     const limit = performance.now() + LOCK_LIMIT_MS;
     while (!tryLock(lock)) {
       if (performance.now() > limit) throw failed(`Another process is keeping ${path} locked.`, "Try again.");
-      await Bun.sleep(LOCK_RETRY_MS);
+      await within(new Promise(() => {}), LOCK_RETRY_MS, after);
     }
     const tokens = parse(path);
     for (const token of tokens) token.logins = token.logins.filter(({ expires }) => expires > Date.now());

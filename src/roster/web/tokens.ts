@@ -2,6 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import { printable } from "../../config/printable.ts";
 import { watchPaths } from "../../os/watch.ts";
 import { failed, invalid, UserError } from "../../protocol/errors.ts";
+import type { After } from "../sessions.ts";
 import { changeTokens, forgetReadTokens, readTokens, type StoredToken, tokenFile } from "./token-file.ts";
 
 // A login token is made by the user and never expires. Logging in trades it for a session token, the cookie.
@@ -67,14 +68,17 @@ function freeName(tokens: readonly StoredToken[], number = tokens.length + 1): s
 }
 
 /** The token itself is returned this once, and is kept nowhere. */
-export function createToken(wanted: { name?: string; readOnly?: boolean }): Promise<{ name: string; token: string }> {
+export function createToken(
+  wanted: { name?: string; readOnly?: boolean },
+  after?: After,
+): Promise<{ name: string; token: string }> {
   return changeTokens((tokens) => {
     if (tokens.length >= MAX_TOKENS) throw failed(`There can be ${MAX_TOKENS} tokens.`, "Revoke one first.");
     const name = checkNewName(tokens, wanted.name ?? freeName(tokens));
     const token = crypto.randomUUID();
     tokens.push({ name, hash: hashOf(token), readOnly: wanted.readOnly === true, created: Date.now(), logins: [] });
     return { name, token };
-  });
+  }, after);
 }
 
 /** The oldest first. */
@@ -86,23 +90,23 @@ export function listTokens(): TokenInfo[] {
   }));
 }
 
-export function renameToken(name: string, newName: string): Promise<void> {
+export function renameToken(name: string, newName: string, after?: After): Promise<void> {
   return changeTokens((tokens) => {
     const token = named(tokens, name);
     if (newName !== name) token.name = checkNewName(tokens, newName);
-  });
+  }, after);
 }
 
 /** Its session tokens go with it. */
-export function revokeToken(name: string): Promise<void> {
+export function revokeToken(name: string, after?: After): Promise<void> {
   return changeTokens((tokens) => {
     tokens.splice(tokens.indexOf(named(tokens, name)), 1);
-  });
+  }, after);
 }
 
 /** Returns how many there were. */
-export function revokeAllTokens(): Promise<number> {
-  return changeTokens((tokens) => tokens.splice(0).length);
+export function revokeAllTokens(after?: After): Promise<number> {
+  return changeTokens((tokens) => tokens.splice(0).length, after);
 }
 
 /** Undefined if there is no such login token, in which case nothing is locked or written. */

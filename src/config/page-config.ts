@@ -1,0 +1,33 @@
+import type { PageConfig } from "../protocol/web.ts";
+import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR } from "../vt/color.ts";
+import { usualColor } from "../vt/palette.ts";
+import type { Config } from "./config.ts";
+
+function cssColor(color: Color): string {
+  const rgb = (color & COLOR_KIND_MASK) === RGB_COLOR ? color : usualColor(color & COLOR_VALUE_MASK);
+  return `#${(rgb & COLOR_VALUE_MASK).toString(16).padStart(6, "0")}`;
+}
+
+function camelCase(name: string): string {
+  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/** The colours of the `web_client` block lie over those that follow from the theme. */
+export function pageConfig({ webClient, theme }: Config): PageConfig {
+  const colors = {
+    background: theme.text_unselected.background,
+    foreground: theme.text_unselected.base,
+    selection_background: theme.text_selected.background,
+    selection_foreground: theme.text_selected.base,
+    ...webClient.theme,
+  };
+  return {
+    font: webClient.font,
+    font_size: webClient.fontSize,
+    theme: Object.fromEntries(Object.entries(colors).map(([name, color]) => [camelCase(name), cssColor(color)])),
+    cursor_blink: webClient.cursorBlink,
+    cursor_style: webClient.cursorStyle,
+    cursor_inactive_style: webClient.cursorInactiveStyle,
+    mac_option_is_meta: webClient.macOptionIsMeta,
+  };
+}

@@ -1,0 +1,38 @@
+import { resolve } from "node:path";
+import { UserError } from "../protocol/errors.ts";
+import { startWebServer, webServerStatus } from "../roster/web/control.ts";
+import type { Server } from "./server.ts";
+
+/** Starts the web server with the session's config, unless one is running. Rejects if it cannot start. */
+export async function ensureWebServer({ session, settings, runtime }: Server): Promise<void> {
+  const after = runtime.after.bind(runtime);
+  if (await webServerStatus(after)) return;
+  const { options } = session.config;
+  const { place, cwd } = settings.kept().source;
+  const order = {
+    place,
+    ip: options.web_server_ip,
+    port: options.web_server_port,
+    cert: options.web_server_cert && resolve(cwd, options.web_server_cert),
+    key: options.web_server_key && resolve(cwd, options.web_server_key),
+    enforceHttps: options.enforce_https_for_localhost,
+  };
+  try {
+    await startWebServer(order, after);
+  } catch (error) {
+    // Another session has just started one.
+    if (!(error instanceof UserError && error.code === "conflict")) throw error;
+  }
+}
+
+/** For `web_server true`. The session goes on without it, and says why. */
+export async function startWebServerWithSession(server: Server): Promise<void> {
+  try {
+    await ensureWebServer(server);
+  } catch (error) {
+    const text = `The web server did not start: ${server.explain(error).message.split("\n")[0]}`;
+    server.log.warn(text);
+    for (const client of server.session.clients) client.notice = { level: "error", text };
+    server.sessionChanged();
+  }
+}

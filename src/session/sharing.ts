@@ -1,0 +1,6 @@
+import type { Client, Session } from "./state.ts";
+
+/** The clients and watchers that have come through the web server. */
+export function webClients({ clients, watchers }: Session): Client[] {
+  return [...clients, ...watchers].filter(({ isWeb }) => isWeb);
+}
