@@ -12,7 +12,50 @@ async function open(mux: AttachedSession, key: string, shows: string) {
 const gone = (mux: AttachedSession, text: string) => mux.waitFor((screen) => !screen.text().includes(text));
 const titles = async (mux: AttachedSession) => (await mux.panes()).map(({ title }) => title);
 
+describe("a floating manager", () => {
+  const floating = async (mux: AttachedSession) => (await mux.panes()).find((pane) => pane.is_floating);
+
+  test.each([
+    ["w", "Session Manager"],
+    ["c", "Configuration"],
+    ["p", "Plugin Manager"],
+    ["l", "Layout Manager"],
+    ["a", "About girih"],
+    [":", "Command Palette"],
+  ])("opened with %s in a small window has a title, and room for all its keys", async (key, title) => {
+    await using mux = await startSession({ columns: 80, rows: 24 });
+    await open(mux, key, "<ESC>");
+    expect(await floating(mux)).toMatchObject({ title, pane_x: 2, pane_columns: 76, pane_rows: 20 });
+  });
+
+  test("stays within a window that is smaller still", async () => {
+    await using mux = await startSession({ columns: 50, rows: 14 });
+    await open(mux, "a", "About girih");
+    expect(await floating(mux)).toMatchObject({ pane_x: 0, pane_y: 1, pane_columns: 50, pane_rows: 12 });
+  });
+
+  test("keeps a name and a size that it was given", async () => {
+    await using mux = await startSession({ columns: 80, rows: 24 });
+    const given = ["--floating", "--name", "mine", "--width", "44", "--height", "12"];
+    await mux.action("new-pane", "--plugin", "about", ...given);
+    await mux.waitFor("<ESC>");
+    expect(await floating(mux)).toMatchObject({ title: "mine", pane_columns: 44, pane_rows: 12 });
+  });
+
+  test("does not count itself among the session's panes", async () => {
+    await using mux = await startSession(SIZE);
+    await open(mux, "w", "current");
+    expect(mux.text()).toContain("1 tab, 1 pane");
+  });
+});
+
 describe("the command palette", () => {
+  test("begins with what has keys", async () => {
+    await using mux = await startSession(SIZE);
+    await open(mux, ":", "Run:");
+    expect(mux.text()).toMatch(/> break-pane +Ctrl t › b/);
+  });
+
   async function choose(mux: AttachedSession, query: string) {
     await open(mux, ":", "Run:");
     mux.type(query);

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
+import { ACTIONS } from "../../src/actions/registry.ts";
 import { DEFAULT_THEME } from "../../src/config/theme.ts";
 import { parseKey } from "../../src/input/key.ts";
-import { splitWords } from "../../src/plugins/builtin/command-palette/arguments.ts";
+import { callFor, splitWords } from "../../src/plugins/builtin/command-palette/arguments.ts";
 import { TextField } from "../../src/plugins/builtin/kit/field.ts";
 import { fuzzyFilter, fuzzyMatch } from "../../src/plugins/builtin/kit/filter.ts";
 import { drawFrame } from "../../src/plugins/builtin/kit/frame.ts";
@@ -55,4 +56,11 @@ test("a page fills any size exactly, with its caret and its selection in sight",
 test("arguments are split as a shell would, with nothing expanded", () => {
   expect(splitWords(`a"b c" '$x \\' d\\ e "" "\\"q"`)).toEqual(["ab c", "$x \\", "d e", "", '"q']);
   expect(() => splitWords("it's")).toThrow("quote");
+});
+
+test("the palette opens a pane only for an action that has an answer to show", () => {
+  for (const action of ACTIONS.values().filter(({ readOnly, internal }) => readOnly && !internal)) {
+    const answers = /^(Print|List) /.test(action.summary);
+    expect(callFor(action, {}, "terminal_0").name).toBe(answers ? "new-pane" : action.name);
+  }
 });

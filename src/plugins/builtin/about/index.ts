@@ -60,5 +60,5 @@ class About extends Manager {
 }
 
 export function start(host: AppHost): App {
-  return new About(host);
+  return new About(host, "About girih");
 }

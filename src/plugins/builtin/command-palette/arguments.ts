@@ -4,6 +4,9 @@ import { parseWords } from "../../../actions/words.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 import { invalid } from "../../../protocol/errors.ts";
 
+/** They change nothing in the session, yet have no answer to show in a pane. */
+const SILENT = new Set(["copy", "copy-last-command-output", "save-session"]);
+
 export type Values = Record<string, Json | undefined>;
 
 /** Splits a line at spaces, as a shell would with quotes and backslashes. Nothing is expanded. */
@@ -67,7 +70,7 @@ export function callFor(action: Action, given: Values, paneId: string | undefine
   const declared = action.args.paneId;
   const wantsPane = declared?.arity === "one" && (declared.required || (action.readOnly && action.target === "pane"));
   const args = wantsPane && (given.paneId ?? given.panePurpose) === undefined ? { ...given, paneId } : given;
-  if (!action.readOnly) return { name: action.name, args };
+  if (!action.readOnly || SILENT.has(action.name)) return { name: action.name, args };
   const command = ["girih", "action", action.name, ...toWords(action, args)];
   return { name: "new-pane", args: { floating: true, name: action.name, command } };
 }

@@ -51,7 +51,7 @@ function effectOf({ actions }: Route, baseMode: Mode): readonly ActionCall[] {
   return returns ? actions.slice(0, -1) : actions;
 }
 
-/** Every action and every binding, by name. A binding of a bare action is that action's entry. */
+/** Every action and every binding, by name, those with keys first. A binding of a bare action is that action's entry. */
 export function entriesOf(info: ModeInfo): Entry[] {
   const entries = new Map<string, Entry>();
   for (const action of ACTIONS.values()) {
@@ -74,5 +74,8 @@ export function entriesOf(info: ModeInfo): Entry[] {
     });
     if (route.keys && !isDetour(route, info)) entry.keys.push(routeLabel(route));
   }
-  return [...entries.values()].sort((one, other) => (one.title < other.title ? -1 : 1));
+  return [...entries.values()].sort(
+    (one, other) =>
+      Number(one.keys.length === 0) - Number(other.keys.length === 0) || (one.title < other.title ? -1 : 1),
+  );
 }

@@ -137,5 +137,5 @@ class Palette extends Manager {
 }
 
 export function start(host: AppHost): App {
-  return new Palette(host);
+  return new Palette(host, "Command Palette");
 }

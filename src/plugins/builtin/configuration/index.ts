@@ -172,5 +172,5 @@ class Configuration extends Manager {
 }
 
 export function start(host: AppHost): App {
-  return new Configuration(host);
+  return new Configuration(host, "Configuration");
 }

@@ -7,6 +7,7 @@ import type { PageKey } from "./footer.ts";
 import { contentColumns, drawFrame, type Frame, focusOf, type Page } from "./frame.ts";
 import { Ink, type Tone } from "./ink.ts";
 import { renderPage } from "./page.ts";
+import { prepareWindow } from "./window.ts";
 
 export const CANCEL_KEYS = ["Esc", "Ctrl c"] as const;
 
@@ -20,7 +21,12 @@ export abstract class Manager implements App {
   private question: { text: string; yes: () => unknown } | undefined;
   private frame: Frame | undefined;
 
-  constructor(protected readonly host: AppHost) {
+  /** `title` is for its pane's frame. */
+  constructor(
+    protected readonly host: AppHost,
+    title: string,
+  ) {
+    this.attempt(() => prepareWindow(host, title));
     host.subscribe("mode", "key", "mouse", "paste");
   }
 

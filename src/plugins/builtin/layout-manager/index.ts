@@ -42,7 +42,7 @@ class LayoutManager extends Manager {
   private awaited: string | undefined;
 
   constructor(host: AppHost) {
-    super(host);
+    super(host, "Layout Manager");
     host.subscribe("AvailableLayoutInfo", "tabs");
   }
 

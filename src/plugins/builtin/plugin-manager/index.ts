@@ -46,7 +46,7 @@ class PluginManager extends Manager {
   private form: LoadForm | undefined;
 
   constructor(host: AppHost) {
-    super(host);
+    super(host, "Plugin Manager");
     host.subscribe("SessionUpdate");
   }
 

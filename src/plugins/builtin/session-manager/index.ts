@@ -12,7 +12,7 @@ import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
 import { Prose } from "../kit/prose.ts";
 import { counted } from "../layout-manager/wording.ts";
 import { NewSession } from "./new-session.ts";
-import { exitedRows, flatRows, isWelcome, type Row, rowList, treeRows } from "./rows.ts";
+import { exitedRows, flatRows, isWelcome, type Row, rowList, treeRows, withoutPane } from "./rows.ts";
 
 /** With `multi_screen`, each has a screen of its own. Otherwise all are on one. */
 const SECTIONS = ["New", "Attach", "Resurrect"] as const;
@@ -34,7 +34,7 @@ class SessionManager extends Manager {
   private isTouched = false;
 
   constructor(host: AppHost) {
-    super(host);
+    super(host, "Session Manager");
     if (host.configuration.multi_screen === "true") this.enter(this.isWelcomeScreen ? "New" : "Attach");
     host.subscribe("SessionUpdate");
   }
@@ -93,7 +93,8 @@ class SessionManager extends Manager {
   private fillList(): void {
     const { section } = this;
     const query = this.search.text.trim();
-    const live = this.listed.flatMap((session) =>
+    const sessions = this.listed.map((each) => (each.isCurrent ? withoutPane(each, this.host.paneId) : each));
+    const live = sessions.flatMap((session) =>
       query === "" ? treeRows(session, this.opened.has(session.name)) : flatRows(session, section === "Attach"),
     );
     this.list.setItems([

@@ -26,6 +26,12 @@ function panesIn({ panes }: SessionManifest, position?: number): SessionManifest
     .filter(({ isSelectable, isHidden }) => isSelectable && !isHidden);
 }
 
+/** The manager's own pane is no place to go to, and should not be counted. */
+export function withoutPane(session: SessionManifest, paneId: string): SessionManifest {
+  const panes = session.panes.map((tab) => ({ ...tab, panes: tab.panes.filter((pane) => pane.paneId !== paneId) }));
+  return { ...session, panes };
+}
+
 /** It has nothing in it but a session manager, and so ends when its user has chosen another. */
 export function isWelcome(session: SessionManifest): boolean {
   const panes = session.panes.flatMap((tab) => tab.panes).filter(({ isSelectable }) => isSelectable);

@@ -59,7 +59,7 @@ class Strider extends Manager {
   private typedAhead: AppEvent[] = [];
 
   constructor(host: AppHost) {
-    super(host);
+    super(host, "Files");
     this.picking = new Picking(host);
     this.showsHidden = host.configuration.show_hidden_files === "true";
     host.subscribe("HostFolderChanged", "FailedToChangeHostFolder");
