@@ -113,3 +113,30 @@ test.if(process.platform === "linux")("reloading leaves no thread, descriptor or
   await eventually(() => Object.entries(held()).every(([name, count]) => count <= before[name]));
   expect(held()).toMatchObject({ threads: 1, folders: 1 });
 });
+
+test("a plugin that asks again on every answer still gets its messages", async () => {
+  await using mux = await startSession(WIDE);
+  await openPlugin(mux, `${COUNTER} export const update = () => girih.requestPluginPermissions([]);`);
+  expect(await ping(mux)).toBe("1;");
+});
+
+test("the last of a long run of costly drawings is shown", async () => {
+  await using mux = await startSession(WIDE);
+  const source = `let turn = 0;
+    export function load() { const timer = setInterval(() => ++turn === 30 && clearInterval(timer), 10); }
+    export const render = () => "\\x1b[31mx".repeat(20000) + "\\x1b[Hturn " + turn + ".";`;
+  await openPlugin(mux, source);
+  await mux.waitFor("turn 30.");
+  expect(mux.home.log()).not.toContain("failed");
+});
+
+test("a plugin that spins while it closes is not given a whole call's time", async () => {
+  await using mux = await startSession(WIDE);
+  const body = `function start() { girih.subscribe(["BeforeClose"]); show("started"); }
+    export function update({ type }) { while (type === "BeforeClose"); }`;
+  const id = await openPlugin(mux, showingPlugin(body));
+  await mux.waitFor("started");
+  await mux.action("close-pane", "--pane-id", id);
+  await eventually(() => mux.home.log().includes("stopped"));
+  expect(mux.home.log()).not.toContain("5 seconds");
+});

@@ -113,3 +113,45 @@ test("a plugin that never asks, and has nothing to show without a permission, is
   mux.press("y");
   await mux.waitFor("tabs 1");
 });
+
+test("a word that was meant for the shell does not answer a question that has taken the focus", async () => {
+  await using mux = await startSession();
+  await mux.action("launch-plugin", "--background", writePlugin(mux.home, ASKING, { permissions: [] }));
+  await mux.waitFor("Allow? (y/n)");
+  mux.type("python");
+  await eventually(() => {
+    mux.press("n");
+    return mux.home.read(STORE);
+  });
+  expect(mux.home.read(STORE)).not.toContain("RunCommands");
+});
+
+test("a yes does not count for what was added to the question a moment before", async () => {
+  await using mux = await startSession();
+  const source = `import * as girih from "girih/plugin";
+    export const load = () => girih.subscribe(["TabUpdate"]);
+    export const pipe = () => girih.requestPluginPermissions(["RunCommands"]);`;
+  await mux.action("launch-plugin", "--floating", writePlugin(mux.home, source, { permissions: [] }));
+  await mux.waitFor("Allow? (y/n)");
+  await mux.action("pipe", "--", "now");
+  mux.press("y");
+  await eventually(() => {
+    mux.press("n");
+    return mux.home.read(STORE);
+  });
+  expect(mux.home.read(STORE)).not.toContain("RunCommands");
+});
+
+test("a background plugin that asks while it closes stays closed", async () => {
+  await using mux = await startSession();
+  const source = `import * as girih from "girih/plugin";
+    export function load() {
+      girih.subscribe(["BeforeClose"]);
+      girih.closeSelf();
+      girih.requestPluginPermissions(["RunCommands"]);
+    }
+    export const update = () => console.log("goodbye");`;
+  await mux.action("launch-plugin", "--background", writePlugin(mux.home, source, { permissions: [] }));
+  await eventually(() => mux.home.log().includes("goodbye"));
+  expect((await mux.panes()).filter((pane) => pane.plugin_url?.startsWith("file:"))).toEqual([]);
+});

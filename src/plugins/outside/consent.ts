@@ -26,11 +26,18 @@ export class Consent {
     everyConsent.add(this);
   }
 
+  /** The question has taken the focus from whatever the user was doing. */
+  get hasInterrupted(): boolean {
+    return summoned.has(this.seat.pane);
+  }
+
   holds(permission: Permission): boolean {
     return this.granted.includes(permission);
   }
 
   request(permissions: readonly Permission[]): void {
+    // Asking would bring back the pane of a plugin that has been closed.
+    if (!everyConsent.has(this)) return;
     this.hasEverAsked = true;
     const wanted = [...new Set([...(this.asked ?? []), ...permissions])];
     if (!this.covers(wanted)) this.readStored();

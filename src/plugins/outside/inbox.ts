@@ -1,22 +1,28 @@
 import type { PipeMessage } from "../../session/host.ts";
 
 const MAX_LETTERS = 5000;
-const MAX_PIPED_CHARACTERS = 16 * 1024 * 1024;
+/** Of bytes and characters together. It is room for the largest output of a few programs. */
+const MAX_SIZE = 64 * 1024 * 1024;
+/** More than there are kinds of state. A plugin that changes one each time it is told must still get its keys. */
+const MAX_STATES_IN_A_ROW = 32;
 
 export type Letter =
   | { kind: "event"; name: string; payload: unknown }
   /** `done` is called when it has been taken and drawn, or never will be. */
   | { kind: "pipe"; message: PipeMessage; done(): void };
 
-function sizeOf(letter: Letter): number {
-  return letter.kind === "pipe" ? (letter.message.payload?.length ?? 0) : 0;
+function sizeOf(value: unknown): number {
+  if (typeof value === "string" || value instanceof Uint8Array) return value.length;
+  if (typeof value !== "object" || value === null) return 1;
+  return Object.entries(value).reduce((sum, [name, member]) => sum + name.length + sizeOf(member), 0);
 }
 
 /** What waits for a plugin while it loads, asks for permissions or is busy. */
 export class Inbox {
-  private letters: Letter[] = [];
+  private letters: { letter: Letter; size: number }[] = [];
   private readonly states = new Map<string, unknown>();
-  private characters = 0;
+  private size = 0;
+  private statesInARow = 0;
 
   get isEmpty(): boolean {
     return this.letters.length + this.states.size === 0;
@@ -29,28 +35,30 @@ export class Inbox {
 
   /** Returns false if there is no room. */
   add(letter: Letter): boolean {
-    if (this.letters.length >= MAX_LETTERS || this.characters + sizeOf(letter) > MAX_PIPED_CHARACTERS) return false;
-    this.characters += sizeOf(letter);
-    this.letters.push(letter);
+    const size = sizeOf(letter);
+    if (this.letters.length >= MAX_LETTERS || this.size + size > MAX_SIZE) return false;
+    this.size += size;
+    this.letters.push({ letter, size });
     return true;
   }
 
   /** States go first, so that a key or a message that came during loading finds the plugin knowing the session. */
   take(): Letter | undefined {
     const [state] = this.states;
-    if (state) {
+    if (state && (this.letters.length === 0 || this.statesInARow++ < MAX_STATES_IN_A_ROW)) {
       this.states.delete(state[0]);
       return { kind: "event", name: state[0], payload: state[1] };
     }
-    const letter = this.letters.shift();
-    if (letter) this.characters -= sizeOf(letter);
-    return letter;
+    const first = this.letters.shift();
+    this.size -= first?.size ?? 0;
+    this.statesInARow = 0;
+    return first?.letter;
   }
 
   clear(): void {
-    for (const letter of this.letters) if (letter.kind === "pipe") letter.done();
+    for (const { letter } of this.letters) if (letter.kind === "pipe") letter.done();
     this.letters = [];
     this.states.clear();
-    this.characters = 0;
+    this.size = 0;
   }
 }

@@ -21,6 +21,8 @@ import { findSource } from "./source.ts";
 /** An editor saves in several steps. */
 const SETTLE_AFTER_SAVE_MS = 60;
 const ANSWERS: Readonly<Record<string, boolean>> = { y: true, "Shift y": true, n: false, "Shift n": false };
+/** How long no answer is taken after the question has changed, or after a key that was meant for another pane. */
+const SECOND_LOOK_MS = 1000;
 const MAX_CRASH_REPORT = 2000;
 
 /** A WASM or TypeScript plugin in its pane: what it last drew, or its question to the user. */
@@ -29,6 +31,11 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
   private readonly context: Context;
   private readonly runner: Runner;
   private consent: Consent | undefined;
+  /** What it has asked for in its present call. */
+  private requested: Set<Permission> | undefined;
+  /** The question that the user has been shown and has not answered. */
+  private shownQuestion: string | undefined;
+  private deafUntil = 0;
   /** Undefined until it has drawn. */
   private output: string | undefined;
   private shownCursor: Point | undefined;
@@ -74,10 +81,7 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
   update(event: PluginEvent): boolean {
     const { question, consent } = this;
     if (question && consent) {
-      const name = event.type === "key" ? keyName(event.data) : "";
-      if (!Object.hasOwn(ANSWERS, name)) return false;
-      consent.hasEverAsked = true;
-      consent.answer(question, ANSWERS[name]!);
+      if (event.type === "key") this.answer(consent, question, keyName(event.data));
     } else if (event.type === "key") this.runner.post({ kind: "event", name: "Key", payload: keyName(event.data) });
     else if (event.type === "mouse") this.runner.post({ kind: "event", name: "Mouse", payload: event.data });
     else if (event.type === "paste") this.runner.post({ kind: "event", name: "PastedText", payload: event.data });
@@ -100,6 +104,7 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
     this.updateSelectable();
     const { question, consent, seat } = this;
     if (question && consent) {
+      this.noteQuestion(question);
       const hasFocus = focusedPane(seat.services.session, seat.client) === seat.pane;
       return renderPrompt({ location: consent.key, permissions: question, hasFocus }, seat.client.config.theme, size);
     }
@@ -108,8 +113,10 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
 
   paint(terminal: Terminal, text: string): boolean {
     const { theme, options } = this.seat.client.config;
+    const began = performance.now();
     terminal.writeText("\x18\x1bc");
     drawOutput(terminal, text, { theme, arrowFonts: !options.simplified_ui });
+    this.runner.painted(performance.now() - began);
     return true;
   }
 
@@ -140,8 +147,16 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
     this.host.redraw();
   }
 
+  /** The requests of one call make one question. */
   requestPermissions(permissions: readonly Permission[]): void {
-    this.consent?.request(permissions);
+    const isFirst = !this.requested;
+    this.requested = new Set([...(this.requested ?? []), ...permissions]);
+    if (!isFirst) return;
+    this.context.afterCall(() => {
+      const wanted = [...this.requested!];
+      this.requested = undefined;
+      this.consent?.request(wanted);
+    });
   }
 
   setSelectable(selectable: boolean): void {
@@ -166,6 +181,24 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
     this.runner.fail(failed(`The plugin crashed: ${reason.trim().slice(0, MAX_CRASH_REPORT)}`));
   }
 
+  /** A yes must be to what the user has read, so a plugin gains nothing by asking for more at the last moment. */
+  private noteQuestion(question: readonly Permission[]): void {
+    const text = question.join();
+    if ((this.shownQuestion ?? text) !== text) this.deafUntil = performance.now() + SECOND_LOOK_MS;
+    this.shownQuestion = text;
+  }
+
+  private answer(consent: Consent, question: readonly Permission[], key: string): void {
+    this.noteQuestion(question);
+    if (!Object.hasOwn(ANSWERS, key)) {
+      if (consent.hasInterrupted) this.deafUntil = performance.now() + SECOND_LOOK_MS;
+    } else if (performance.now() >= this.deafUntil) {
+      this.shownQuestion = undefined;
+      consent.hasEverAsked = true;
+      consent.answer(question, ANSWERS[key]!);
+    }
+  }
+
   /** A question needs the focus to be answered. What has the look of a bar is one until it says otherwise. */
   private updateSelectable(): void {
     const isBar = this.isBarSized && this.seat.pane.attributes.borderless === true;
@@ -176,6 +209,7 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
     const source = await findSource(this.seat);
     if (this.seat.signal.aborted) return;
     this.consent = new Consent(this.seat, source.key, (answer) => {
+      if (answer !== undefined) this.shownQuestion = undefined;
       this.context.permissionsChanged();
       this.runner.permissionsChanged(answer);
       this.updateSelectable();

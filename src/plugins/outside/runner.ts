@@ -1,4 +1,5 @@
 import type { Size } from "../../layout/rect.ts";
+import type { Timer } from "../../os/loop.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Context } from "../context.ts";
 import { EVENTS } from "../contract/registry.ts";
@@ -14,6 +15,9 @@ import { pluginCache, type Source } from "./source.ts";
 const DRAW_EVERY_MS = 16;
 /** What a plugin that is being closed has for the call in hand and for `BeforeClose`. */
 const FAREWELL_MS = 1000;
+/** A drawing that took the server long to paint is followed by a rest of this many times as long. */
+const REST_PER_PAINTING = 9;
+const MAX_REST_MS = 500;
 const MAX_COMPLAINTS = 100;
 
 /** The plugin's pane, as its runner sees it. */
@@ -33,6 +37,8 @@ export class Runner {
   private working: Promise<void> | undefined;
   /** The answers to its requests for permissions, which go before all else. */
   private readonly answers: boolean[] = [];
+  /** Set while it may not draw. */
+  private readonly rest: Timer;
   private isClosing = false;
   private hasFailed = false;
   private readonly complaints = new Set<string>();
@@ -41,7 +47,9 @@ export class Runner {
     private readonly seat: Seat,
     private readonly context: Context,
     private readonly stage: Stage,
-  ) {}
+  ) {
+    this.rest = seat.services.loop.timer(() => this.wake());
+  }
 
   /** Gives the files that the plugin is made of, once it has started, and goes on to load it. */
   async start({ kind, file }: Source): Promise<readonly string[]> {
@@ -90,7 +98,7 @@ export class Runner {
   }
 
   permissionsChanged(answer: boolean | undefined): void {
-    if (answer !== undefined) this.answers.push(answer);
+    if (answer !== undefined && answer !== this.answers.at(-1)) this.answers.push(answer);
     this.running?.sandbox.change({ env: this.environment() });
     this.wake();
   }
@@ -103,7 +111,13 @@ export class Runner {
     if (this.size?.columns === size.columns && this.size.rows === size.rows) return;
     this.size = size;
     this.wantsDrawing = true;
+    this.rest.cancel();
     this.wake();
+  }
+
+  /** Keeps a plugin that draws without end from taking more than a small share of the server's thread. */
+  painted(milliseconds: number): void {
+    if (milliseconds >= 1) this.rest.setIn(Math.min(milliseconds * REST_PER_PAINTING, MAX_REST_MS));
   }
 
   fail(error: unknown): void {
@@ -115,6 +129,7 @@ export class Runner {
   async close(): Promise<void> {
     this.isClosing = true;
     this.inbox.clear();
+    this.rest.cancel();
     const impatience = this.seat.services.loop.timer(() => this.running?.sandbox.stop());
     impatience.setIn(FAREWELL_MS);
     try {
@@ -137,7 +152,8 @@ export class Runner {
 
   private get hasWork(): boolean {
     if (this.isClosing || this.stage.isAsking) return false;
-    return this.answers.length > 0 || !this.inbox.isEmpty || (this.wantsDrawing && this.size !== undefined);
+    const mayDraw = this.wantsDrawing && this.size !== undefined && !this.rest.isSet;
+    return this.answers.length > 0 || !this.inbox.isEmpty || mayDraw;
   }
 
   private wake(): void {
@@ -158,10 +174,12 @@ export class Runner {
     let drawnAt = performance.now();
     while (this.hasWork) {
       const answer = this.answers.shift();
-      if (answer === undefined) await this.deliver(this.inbox.take());
-      else await this.update("PermissionRequestResult", answer);
-      this.wantsDrawing ||= answer !== undefined;
-      if (!this.inbox.isEmpty && performance.now() - drawnAt < DRAW_EVERY_MS) continue;
+      if (answer !== undefined) {
+        await this.update("PermissionRequestResult", answer);
+        this.wantsDrawing = true;
+      }
+      if (this.hasWork) await this.deliver(this.inbox.take());
+      if (this.rest.isSet || (!this.inbox.isEmpty && performance.now() - drawnAt < DRAW_EVERY_MS)) continue;
       await this.draw();
       drawnAt = performance.now();
     }

@@ -55,7 +55,7 @@ class ThreadedSandbox implements Sandbox {
   }
 
   call(entry: Entry, message: Uint8Array): Promise<boolean> {
-    return this.seat.run({ type: "call", entry, message: trimmed(message) });
+    return this.seat.run({ type: "call", entry, message: new Uint8Array(message) });
   }
 
   render({ rows, columns }: Size): Promise<string> {
@@ -70,14 +70,15 @@ class ThreadedSandbox implements Sandbox {
       throw failed("Too many messages are waiting for the plugin's workers.");
     const worker = this.workers.get(name) ?? this.startWorker(name);
     const task = { type: "call", entry: `${name}_worker`, message: new Uint8Array(message) } as const;
+    const { length } = message;
     waiting.messages++;
-    waiting.bytes += task.message.length;
+    waiting.bytes += length;
     worker.drained = worker.drained
       .then(() => worker.seat.run(task))
       .catch(alreadyReported)
       .finally(() => {
         waiting.messages--;
-        waiting.bytes -= task.message.length;
+        waiting.bytes -= length;
       });
   }
 
@@ -118,11 +119,6 @@ class ThreadedSandbox implements Sandbox {
 
 /** A worker's failure ends its plugin, which is how it is heard of. */
 function alreadyReported(): void {}
-
-/** Posting a view would copy the whole of its buffer. */
-function trimmed(bytes: Uint8Array): Uint8Array {
-  return bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
-}
 
 export function startSandbox(order: SandboxOrder, handlers: SandboxHandlers, loop: Loop): Promise<Sandbox> {
   return new ThreadedSandbox(order, handlers, loop).start();

@@ -137,8 +137,9 @@ export class Thread {
     this.worker.postMessage({ mailbox: this.mailbox.buffer, lock } satisfies Setup);
   }
 
+  /** The bytes of a call are handed over, not copied. */
   post(message: ToThread): void {
-    this.worker.postMessage(message);
+    this.worker.postMessage(message, message.type === "call" ? [message.message.buffer as ArrayBuffer] : []);
     if (!this.watchdog.isSet) this.watchdog.setIn(WATCH_MS);
   }
 
