@@ -1,0 +1,70 @@
+import type { Page } from "../contract.ts";
+
+const VIEW_KEY = "girih.view";
+const FONT_SIZE_KEY = "girih.phone-font-size";
+const [MIN_FONT_SIZE, MAX_FONT_SIZE] = [6, 32];
+
+/** What this browser is, and what its user has chosen on it. */
+export class Device {
+  #wantsMobile: boolean | null;
+
+  constructor(private readonly page: Page) {
+    const view = recall(VIEW_KEY);
+    this.#wantsMobile = view === null ? null : view === "mobile";
+    const size = Number(recall(FONT_SIZE_KEY));
+    if (size > 0) this.setFontSize(size);
+  }
+
+  get isPhone(): boolean {
+    // An iPad calls itself a Mac.
+    const isTablet = navigator.userAgent.includes("Macintosh") && navigator.maxTouchPoints > 1;
+    return (
+      isTablet ||
+      /Android|iPhone|iPad|iPod|Mobi|Tablet/.test(navigator.userAgent) ||
+      matchMedia("(pointer: coarse) and (width < 600px)").matches
+    );
+  }
+
+  /** Whether the desktop view should offer a way to the mobile one. */
+  get mayWantMobile(): boolean {
+    return this.isPhone || (this.#wantsMobile === false && matchMedia("(width < 600px), (height < 600px)").matches);
+  }
+
+  get fontSize(): number {
+    return this.page.terminal.options.fontSize!;
+  }
+
+  /** The session decides on the view, and answers with `MobileState`. */
+  describe(): void {
+    this.page.sendControl({ type: "DescribeDevice", is_phone: this.isPhone, wants_mobile: this.#wantsMobile });
+  }
+
+  chooseView(view: "mobile" | "desktop"): void {
+    this.#wantsMobile = view === "mobile";
+    remember(VIEW_KEY, view);
+    this.describe();
+  }
+
+  setFontSize(wanted: number): void {
+    const size = Math.min(MAX_FONT_SIZE, Math.max(MIN_FONT_SIZE, Math.round(wanted)));
+    if (String(size) === recall(FONT_SIZE_KEY) && size === this.fontSize) return;
+    remember(FONT_SIZE_KEY, String(size));
+    this.page.setFontSize(size);
+  }
+}
+
+function recall(key: string): string | null {
+  try {
+    return localStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+function remember(key: string, value: string): void {
+  try {
+    localStorage.setItem(key, value);
+  } catch {
+    // The browser allows no storage, so the choice lasts as long as the page.
+  }
+}

@@ -1,0 +1,87 @@
+import { fuzzyFilter } from "../../../plugins/builtin/kit/filter.ts";
+import type { Entry } from "./entries.ts";
+import { Sheet } from "./sheet.ts";
+import { button, icon, part } from "./widgets.ts";
+
+export type SwitcherOptions<Item> = {
+  title: string;
+  choose: (item: Item) => void;
+  /** The buttons under the list. They are given what was typed in the search field. */
+  creators: Record<string, (query: string) => void>;
+};
+
+/** A searchable list of panes or of sessions. */
+export class Switcher<Item> {
+  readonly sheet: Sheet;
+  readonly #search = part("input", "phone-search");
+  readonly #list = part("div", "phone-list");
+  readonly #nothing = part("p", "phone-nothing", "Nothing matches.");
+  readonly #footer = part("footer", "phone-sheet-footer");
+  #entries: Entry<Item>[] = [];
+  #rows = new Map<string, HTMLButtonElement>();
+
+  constructor(private readonly options: SwitcherOptions<Item>) {
+    const search = this.#search;
+    Object.assign(search, { type: "search", placeholder: "Search", enterKeyHint: "go", autocapitalize: "none" });
+    search.spellcheck = false;
+    search.ariaLabel = `Search ${options.title.toLowerCase()}`;
+    search.addEventListener("input", () => this.#draw());
+    search.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") return;
+      // The focus moves to the terminal, which must not get the rest of this keystroke.
+      event.preventDefault();
+      this.#list.querySelector("button")?.click();
+    });
+    this.sheet = new Sheet(options.title, [search], this.#list, this.#footer);
+    for (const [label, create] of Object.entries(options.creators)) {
+      const press = (): void => {
+        this.sheet.close();
+        create(search.value.trim());
+      };
+      this.#footer.append(button("phone-action", press, icon("plus"), label));
+    }
+  }
+
+  open(mayCreate: boolean): void {
+    this.#search.value = "";
+    this.#footer.hidden = !mayCreate;
+    this.sheet.open();
+    this.#draw();
+    this.#list.scrollTop = 0;
+  }
+
+  update(entries: Entry<Item>[]): void {
+    this.#entries = entries;
+    if (this.sheet.isOpen) this.#draw();
+  }
+
+  #draw(): void {
+    const query = this.#search.value;
+    const matches = fuzzyFilter(query, this.#entries, ({ title, message, detail }) => [title, message, detail]);
+    // Titles change all the time. A row that was replaced under a finger would lose the tap.
+    this.#rows = new Map(matches.map(({ item }) => [item.key, fill(this.#rowFor(item.key), item)]));
+    const wanted = this.#rows.size > 0 ? [...this.#rows.values()] : [this.#nothing];
+    const { children } = this.#list;
+    if (wanted.length !== children.length || wanted.some((row, index) => row !== children[index]))
+      this.#list.replaceChildren(...wanted);
+  }
+
+  #rowFor(key: string): HTMLButtonElement {
+    return this.#rows.get(key) ?? button("phone-row", () => this.#choose(key));
+  }
+
+  #choose(key: string): void {
+    const entry = this.#entries.find((candidate) => candidate.key === key);
+    this.sheet.close();
+    if (entry) this.options.choose(entry.item);
+  }
+}
+
+function fill<Item>(row: HTMLButtonElement, entry: Entry<Item>): HTMLButtonElement {
+  const lines = (["title", "message", "detail"] as const).map((line) => part("span", `phone-${line}`, entry[line]));
+  row.dataset.need = entry.need ?? "";
+  row.ariaCurrent = String(entry.isCurrent);
+  row.replaceChildren(part("span", "phone-lines", ...lines), part("span", "phone-status", entry.status));
+  if (entry.isCurrent) row.append(icon("check"));
+  return row;
+}

@@ -1,0 +1,81 @@
+// A soft keyboard reports few keys. It edits a text field: it composes a word, corrects it, and goes back into it.
+// xterm.js sends a composed word only when it ends, and corrections twice. Here each edit is turned into keys at once.
+
+import type { Page } from "../contract.ts";
+
+/** Something for Backspace to delete, since not every keyboard reports it in an empty field. */
+const PADDING = " ".repeat(16);
+/** The code of a key that the input method has taken. */
+const COMPOSING_KEY = 229;
+const BACKSPACE = "\x7f";
+
+/** What turns one text into the other, for a cursor at its end. */
+export function keysForEdit(before: string, after: string): string {
+  const [old, fresh] = [[...before], [...after]];
+  let same = 0;
+  while (same < old.length && old[same] === fresh[same]) same++;
+  const added = fresh.slice(same).join("");
+  return BACKSPACE.repeat(old.length - same) + added.replaceAll("\n", "\r").replaceAll("\u00a0", " ");
+}
+
+export class Typing {
+  readonly #field: HTMLTextAreaElement;
+  #before = "";
+
+  /** `modify` may turn a key into a command. `applies` says whether the keyboard may be a soft one. */
+  constructor(
+    private readonly page: Page,
+    private readonly modify: (keys: string) => string,
+    private readonly applies: () => boolean,
+  ) {
+    this.#field = page.terminal.textarea!;
+    for (const type of ["compositionstart", "compositionupdate", "compositionend"] as const)
+      this.#intercept(type, (event) => event.stopPropagation());
+    this.#intercept("keydown", (event) => {
+      if (event.keyCode === COMPOSING_KEY) event.stopPropagation();
+    });
+    // xterm.js sends these two itself, so they must not become edits as well.
+    this.#intercept("keypress", (event) => event.preventDefault());
+    this.#intercept("paste", (event) => event.preventDefault());
+    this.#intercept("beforeinput", (event) => this.#willEdit(event));
+    this.#intercept("input", (event) => this.#edited(event));
+    this.#intercept("focusin", () => this.forget());
+    page.terminal.onKey(() => this.forget());
+  }
+
+  /** The cursor may have moved, so the keyboard must no longer correct what it typed. */
+  forget(): void {
+    if (this.applies() && this.#field.value !== PADDING) this.#field.value = PADDING;
+  }
+
+  /** Runs before xterm.js's own listeners, which are on the field. */
+  #intercept<Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    listener: (event: HTMLElementEventMap[Type]) => void,
+  ): void {
+    const ifOurs = (event: HTMLElementEventMap[Type]): void => {
+      if (event.target === this.#field && this.applies()) listener(event);
+    };
+    this.page.slots.screen.addEventListener(type, ifOurs, { capture: true });
+  }
+
+  #willEdit(event: InputEvent): void {
+    this.#before = this.#field.value;
+    // A keyboard's own clipboard types its text, but the lines of a paste must not run.
+    if (!event.cancelable || !event.data?.includes("\n") || event.data.length === 1) return;
+    event.preventDefault();
+    this.page.terminal.paste(event.data);
+    this.forget();
+  }
+
+  #edited(event: Event): void {
+    event.stopPropagation();
+    const { value } = this.#field;
+    const keys = keysForEdit(this.#before, value);
+    this.#before = value;
+    if (keys === "") return;
+    const modified = this.modify(keys);
+    this.page.sendInput(modified);
+    if (modified !== keys || keys.includes("\r") || value.length < PADDING.length) this.forget();
+  }
+}

@@ -1,0 +1,60 @@
+/** Outlines on a grid of 24. */
+const ICONS = {
+  left: "M19 12H5m6-6-6 6 6 6",
+  right: "M5 12h14m-6-6 6 6-6 6",
+  up: "M12 19V5m-6 6 6-6 6 6",
+  down: "M12 5v14m-6-6 6 6 6-6",
+  expand: "m7 10 5 5 5-5",
+  close: "m6 6 12 12M18 6 6 18",
+  check: "m5 13 4 4L19 7",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  menu: "M4 7h16M4 12h16M4 17h16",
+  keyboard: "M3 6h18v12H3zM7 10h.01M10.3 10h.01M13.7 10h.01M17 10h.01M8 14h8",
+  phone: "M7 3h10v18H7zM11 18h2",
+  desktop: "M3 5h18v11H3zM9 20h6m-3-4v4",
+} as const;
+
+const SVG = "http://www.w3.org/2000/svg";
+
+export type IconName = keyof typeof ICONS;
+type Child = Node | string;
+
+/** A string among the children is always text, never markup. */
+export function part<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+export function button(className: string, press: () => void, ...children: Child[]): HTMLButtonElement {
+  const element = part("button", className, ...children);
+  element.type = "button";
+  element.addEventListener("click", press);
+  return element;
+}
+
+export function icon(name: IconName): SVGElement {
+  const picture = document.createElementNS(SVG, "svg");
+  picture.setAttribute("viewBox", "0 0 24 24");
+  picture.setAttribute("class", "phone-icon");
+  picture.ariaHidden = "true";
+  picture.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", ICONS[name]);
+  return picture;
+}
+
+export function iconButton(name: IconName, label: string, press: () => void): HTMLButtonElement {
+  const element = button("phone-icon-button", press, icon(name));
+  element.ariaLabel = label;
+  return element;
+}
+
+/** A press on it leaves the focus where it is, and so the soft keyboard too. */
+export function leaveFocusAlone(element: HTMLElement): void {
+  element.addEventListener("mousedown", (event) => event.preventDefault());
+}
