@@ -34,3 +34,47 @@ export class OutputPace {
 export function frameDue(drawnAt: number, drawnBytes: number, printedAt: number): number {
   return Math.min(drawnAt + Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS), printedAt + PAUSE_MS);
 }
+
+/** Those who are not typing are drawn for this long in one turn, and a step that has begun is finished. */
+const TURN_MS = 0.2;
+/** They get at most this part of the loop's time. */
+const SHARE = 0.1;
+/** The share of this much quiet is saved up, so that an occasional frame does not wait. */
+const SAVED_MS = 30;
+/** One slow frame, such as the first, holds the next ones up for no longer than this. */
+const LONGEST_REST_MS = 250;
+/** A key that is not answered within this time is taken to have no echo. */
+const ECHO_PATIENCE_MS = 10;
+
+/** The time that may go to drawing clients who are not typing. */
+export class SpareTime {
+  private restUntil = Number.NEGATIVE_INFINITY;
+  private echoBy: number | undefined;
+
+  /** Later keys do not lengthen the wait, so that a stream of them cannot shut everyone else out. */
+  awaitEcho(now: number): void {
+    this.echoBy ??= now + ECHO_PATIENCE_MS;
+  }
+
+  echoed(): void {
+    this.echoBy = undefined;
+  }
+
+  /** When the next turn may start. */
+  opensAt(now: number): number {
+    if (this.echoBy !== undefined && this.echoBy <= now) this.echoed();
+    return Math.max(this.restUntil, this.echoBy ?? now);
+  }
+
+  /** Accounts for the work of a turn that started at `start`. */
+  spend(start: number, end: number): void {
+    this.restUntil = Math.min(
+      Math.max(this.restUntil, start - SAVED_MS) + (end - start) / SHARE,
+      end + LONGEST_REST_MS,
+    );
+  }
+
+  isTurnOver(start: number, now: number): boolean {
+    return now - start >= TURN_MS;
+  }
+}

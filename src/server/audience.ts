@@ -1,0 +1,131 @@
+import type { Timer } from "../os/loop.ts";
+import { Seating } from "./audience-seating.ts";
+import { SpareTime } from "./pacing.ts";
+import { NEVER, Rendering, type Viewer } from "./rendering.ts";
+import type { Server } from "./server.ts";
+
+/** A client counts as typing for this long after its last input. The one that typed last always does. */
+const TYPING_MS = 1000;
+
+/** A client that can type. */
+interface Player {
+  rendering: Rendering;
+  /** The client's `activeAt` when it was last looked at, and the time at which that was new. */
+  mark: number;
+  typedAt: number;
+}
+
+/**
+ * Decides who is drawn when. Those who are typing are drawn as soon as a frame is due. Watchers and the other clients
+ * take turns in the spare time, so their frame rate falls as they multiply, and a key's echo does not wait for them.
+ */
+export class Audience {
+  readonly seating: Seating;
+  private readonly players = new Map<Viewer, Player>();
+  /** Those drawn in spare time. The one that has waited longest is first. */
+  private readonly waiting = new Set<Rendering>();
+  private readonly spare = new SpareTime();
+  /** It only has to wake the loop, which calls `update` after every turn. */
+  private readonly wake: Timer;
+
+  constructor(private readonly server: Server) {
+    this.seating = new Seating(server, this.waiting);
+    this.wake = server.loop.timer(() => {});
+  }
+
+  /** Returns the viewer's own rendering, unless it is a watcher: `seating` knows which one that has at the moment. */
+  add(viewer: Viewer): Rendering | undefined {
+    if (viewer.client.watching) {
+      this.seating.reseat(viewer);
+      return undefined;
+    }
+    const rendering = new Rendering(this.server, viewer);
+    this.players.set(viewer, { rendering, mark: -1, typedAt: 0 });
+    return rendering;
+  }
+
+  remove(viewer: Viewer): void {
+    this.seating.remove(viewer);
+    const rendering = this.players.get(viewer)?.rendering;
+    if (!rendering) return;
+    this.players.delete(viewer);
+    this.waiting.delete(rendering);
+    rendering.remove(viewer);
+  }
+
+  /** Draws those whose time has come. */
+  update(): void {
+    const typistsDue = this.drawTypists();
+    this.seating.update();
+    const due = this.waiting.size > 0 ? Math.min(typistsDue, this.drawOthers()) : typistsDue;
+    if (due === NEVER) this.wake.cancel();
+    else this.wake.setAt(due);
+  }
+
+  /** Returns when one is next due. */
+  private drawTypists(): number {
+    const now = performance.now();
+    let latest = 0;
+    for (const { client } of this.players.keys()) latest = Math.max(latest, client.activeAt);
+    let next = NEVER;
+    for (const [{ client }, player] of this.players) {
+      const { rendering } = player;
+      if (player.mark !== client.activeAt) {
+        player.mark = client.activeAt;
+        player.typedAt = now;
+        this.spare.awaitEcho(now);
+      }
+      const isAnswered = rendering.hasAnswer;
+      rendering.hasAnswer = false;
+      if (player.mark !== latest && now - player.typedAt >= TYPING_MS) {
+        this.waiting.add(rendering);
+        continue;
+      }
+      this.waiting.delete(rendering);
+      if (isAnswered && player.mark === latest) this.spare.echoed();
+      if (rendering.dueAt(now) <= now) {
+        if (!rendering.isDelivering) rendering.draw(now);
+        rendering.deliver();
+      }
+      next = Math.min(next, rendering.dueAt(now));
+    }
+    return next;
+  }
+
+  /** Returns when one is next due. */
+  private drawOthers(): number {
+    const start = performance.now();
+    const due = this.nextDue(start);
+    const opensAt = this.spare.opensAt(start);
+    if (due > start || opensAt > start) return Math.max(due, opensAt);
+    let now = start;
+    for (const rendering of [...this.waiting]) {
+      if (rendering.viewers.length === 0 || rendering.dueAt(now) > now) continue;
+      now = this.serve(rendering, start, now);
+      if (this.spare.isTurnOver(start, now)) break;
+    }
+    this.spare.spend(start, now);
+    return Math.max(this.nextDue(now), this.spare.opensAt(now));
+  }
+
+  /** A rendering keeps its place until all its viewers have the frame. Returns the time at which it stopped. */
+  private serve(rendering: Rendering, start: number, from: number): number {
+    if (!rendering.isDelivering) {
+      this.seating.prepare(rendering, from);
+      rendering.draw(from);
+    }
+    let now: number;
+    do {
+      rendering.deliver();
+      now = performance.now();
+    } while (rendering.isDelivering && !this.spare.isTurnOver(start, now));
+    if (!rendering.isDelivering && this.waiting.delete(rendering)) this.waiting.add(rendering);
+    return now;
+  }
+
+  private nextDue(now: number): number {
+    let due = NEVER;
+    for (const rendering of this.waiting) due = Math.min(due, rendering.dueAt(now));
+    return due;
+  }
+}

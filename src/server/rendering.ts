@@ -1,0 +1,168 @@
+import type { InputModes } from "../input/modes.ts";
+import type { HostAbilities } from "../render/abilities.ts";
+import { Renderer } from "../render/renderer.ts";
+import { focusedPane } from "../session/focus.ts";
+import type { PaneScreen } from "../session/pane-screen.ts";
+import type { PaneContent, Scene } from "../session/scene.ts";
+import type { Client } from "../session/state.ts";
+import { frameDue } from "./pacing.ts";
+import type { Server } from "./server.ts";
+import { sceneFor } from "./view.ts";
+
+export const NEVER = Number.POSITIVE_INFINITY;
+/** Each viewer after the first spaces the frames by this much, since whatever relays them needs time too. */
+const VIEWER_MS = 2;
+
+export interface Output {
+  readonly queued: number;
+  write(bytes: Uint8Array): void;
+  /** Called with each frame, with the input modes of the pane that gets the keys. */
+  followKeyboard(modes: InputModes | undefined): void;
+}
+
+export interface Viewer {
+  readonly client: Client;
+  readonly output: Output;
+  readonly abilities: HostAbilities;
+}
+
+/**
+ * One series of frames, and the viewers who get all of it: a client, or watchers who would each get the same bytes.
+ * No frame is made while they all have something queued, so a slow client skips frames and holds at most one.
+ */
+export class Rendering {
+  /** The scene is built for the first. */
+  readonly viewers: Viewer[] = [];
+  /** When the last whole frame was asked for. */
+  restartedAt = 0;
+  /** Since this was last cleared, the session or the focused pane has done what may be the answer to a key. */
+  hasAnswer = false;
+  private readonly renderer: Renderer;
+  /** Undefined when the session has changed since it was built. */
+  private scene: Scene | undefined;
+  private visible = new Set<PaneContent | undefined>();
+  private marked = new Set<PaneContent | undefined>();
+  private focused: PaneScreen | undefined;
+  private need: "nothing" | "paced" | "now" = "now";
+  private frame: Uint8Array = new Uint8Array();
+  /** Those who have yet to be sent `frame`. */
+  private readonly owed: Viewer[] = [];
+  /** Goes ahead of the next frame. */
+  private farewell = "";
+  private drawnAt = 0;
+  private printedAt = 0;
+  private printedThisTurn = false;
+
+  constructor(
+    private readonly server: Server,
+    first: Viewer,
+  ) {
+    this.renderer = new Renderer(first.abilities);
+    this.viewers.push(first);
+  }
+
+  get isDelivering(): boolean {
+    return this.owed.length > 0;
+  }
+
+  /** Every viewer has taken all that it was sent. */
+  get isDrained(): boolean {
+    return !this.isDelivering && this.viewers.every(({ output }) => output.queued === 0);
+  }
+
+  add(viewer: Viewer): void {
+    this.viewers.push(viewer);
+    this.restart();
+  }
+
+  /** Leaves the viewer's terminal with nothing that a later rendering would not know of. */
+  remove(viewer: Viewer): void {
+    if (this.owed.includes(viewer)) this.send(this.owed.splice(this.owed.indexOf(viewer), 1)[0]!);
+    this.viewers.splice(this.viewers.indexOf(viewer), 1);
+    this.restart();
+    if (this.farewell !== "") viewer.output.write(Buffer.from(this.farewell));
+  }
+
+  setAbilities(abilities: HostAbilities): void {
+    this.renderer.setAbilities(abilities);
+  }
+
+  sessionChanged(urgent: boolean): void {
+    this.scene = undefined;
+    this.hasAnswer ||= urgent;
+    this.request(urgent);
+  }
+
+  printed(content: PaneScreen, urgent: boolean): void {
+    if (!this.visible.has(content)) return;
+    if (content.isAnnotated || this.marked.has(content)) this.scene = undefined;
+    this.hasAnswer ||= content === this.focused;
+    this.request(urgent);
+  }
+
+  repaint(): void {
+    this.renderer.invalidate();
+    this.sessionChanged(true);
+  }
+
+  request(urgent: boolean): void {
+    this.printedThisTurn = true;
+    if (this.need !== "now") this.need = urgent ? "now" : "paced";
+  }
+
+  /** When there is next something to draw or to deliver. Ask after every turn, since that dates the turn's output. */
+  dueAt(now: number): number {
+    if (this.printedThisTurn) this.printedAt = now;
+    this.printedThisTurn = false;
+    if (this.isDelivering) return now;
+    if (this.need === "nothing" || this.viewers.every(isBusy)) return NEVER;
+    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.frame.length, this.printedAt);
+    return Math.max(due, this.drawnAt + (this.viewers.length - 1) * VIEWER_MS);
+  }
+
+  /** Makes the next frame, which `deliver` then sends. */
+  draw(now: number): void {
+    const { renderer, farewell } = this;
+    this.need = "nothing";
+    this.drawnAt = now;
+    const frame = renderer.draw(this.scene ?? this.rebuildScene());
+    this.frame = farewell === "" ? frame : Buffer.concat([Buffer.from(farewell), frame]);
+    this.farewell = "";
+    this.owed.push(...this.viewers);
+    if (renderer.isBehind) this.need = "paced";
+  }
+
+  /** Sends the frame to one viewer. */
+  deliver(): void {
+    this.send(this.owed.pop()!);
+  }
+
+  private send({ output }: Viewer): void {
+    if (this.frame.length > 0) output.write(this.frame);
+    output.followKeyboard(this.focused?.terminal.input);
+  }
+
+  /** The next frame takes back the cursor's colour and the pictures, and is whole, so any terminal can start there. */
+  private restart(): void {
+    this.farewell += this.renderer.farewell();
+    this.restartedAt = performance.now();
+    this.repaint();
+  }
+
+  private rebuildScene(): Scene {
+    const { session } = this.server;
+    const { client } = this.viewers[0]!;
+    const scene = sceneFor(this.server, client);
+    this.scene = scene;
+    for (const viewer of this.viewers) viewer.client.view = client.view;
+    const pane = client.watching ? undefined : focusedPane(session, client);
+    this.focused = pane && session.host.screenOf(pane);
+    this.visible = new Set(scene.panes.map((pane) => pane.content));
+    this.marked = new Set(scene.panes.filter((pane) => pane.isMarked).map((pane) => pane.content));
+    return scene;
+  }
+}
+
+function isBusy({ output }: Viewer): boolean {
+  return output.queued > 0;
+}
