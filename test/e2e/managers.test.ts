@@ -118,6 +118,16 @@ describe("the configuration manager", () => {
     expect(existsSync(`${mux.home.path}/${CONFIG}`)).toBe(false);
   });
 
+  test("with unlock-first, shows and moves the key that unlocks", async () => {
+    await using mux = await startSession(SIZE);
+    await open(mux, "c", "‹ default ›");
+    mux.press("Right", "Down", "Down", "Down", "Enter");
+    await mux.waitFor("Locked mode: now Ctrl g");
+    mux.type("Ctrl y\r");
+    mux.press("a");
+    await mux.waitFor(/<y> UNLOCK/);
+  });
+
   test("saves a mode's new key through a link, and keeps the file's comments and mode", async () => {
     await using mux = await startSession(SIZE);
     const real = mux.home.write("dotfiles/config.kdl", "// mine\nmouse_mode true // always\n");

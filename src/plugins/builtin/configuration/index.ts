@@ -125,7 +125,8 @@ class Configuration extends Manager {
     const row = this.rows.selected;
     if (!row) return;
     if ("action" in row) {
-      this.rebinding = { action: row.action, field: new TextField(`${row.label}:`, "a key's name, such as Ctrl a") };
+      const hint = `now ${this.settingIn(row)}; type a key's name, such as Ctrl a`;
+      this.rebinding = { action: row.action, field: new TextField(`${row.label}:`, hint) };
       return;
     }
     const { scheme: before, origin } = this.chosen();

@@ -6,7 +6,7 @@ import { keyName, keyText, parseKey, parseLiberalKey } from "../../../input/key.
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import { invalid } from "../../../protocol/errors.ts";
 import { modeEntered } from "../kit/routes.ts";
-import { findShortcuts, switchTo } from "../kit/shortcuts.ts";
+import { findShortcuts, type Shortcut, switchTo } from "../kit/shortcuts.ts";
 
 export type Preset = Options["keybind_preset"];
 
@@ -24,15 +24,20 @@ export function baseModeOf(preset: Preset): Mode {
   return preset === "default" ? "normal" : "locked";
 }
 
+/** Enter and Esc may lock as well, so the key that counts is the one that also works while locked. */
+function leadingShortcut(keys: Keymap, action: ActionCall): Shortcut | undefined {
+  const shared = new Map([...keys.normal].filter(([name]) => keys.locked.has(name)));
+  return findShortcuts(shared, [action])[0] ?? findShortcuts(keys.normal, [action])[0];
+}
+
 /** The key that runs an action in normal mode, from where all the other modes are entered. */
 export function leaderOf(keys: Keymap, action: ActionCall): KeyName | undefined {
-  return findShortcuts(keys.normal, [action])[0]?.name;
+  return leadingShortcut(keys, action)?.name;
 }
 
 /** The scheme that a keymap is most like. */
 export function schemeOf(keys: Keymap): Scheme {
-  const modifiersOf = (action: ActionCall): string | undefined =>
-    findShortcuts(keys.normal, [action])[0]?.modifiers.join(" ");
+  const modifiersOf = (action: ActionCall): string | undefined => leadingShortcut(keys, action)?.modifiers.join(" ");
   return {
     preset: modifiersOf(switchTo("pane")) === "" ? "unlock-first" : "default",
     primary: modifiersOf(switchTo("locked")) || "Ctrl",
