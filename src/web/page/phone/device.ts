@@ -1,7 +1,7 @@
 import type { Page } from "../contract.ts";
 
-const VIEW_KEY = "girih.view";
-const FONT_SIZE_KEY = "girih.phone-font-size";
+const VIEW_KEY = "girih-view";
+const FONT_SIZE_KEY = "girih-font-size";
 const [MIN_FONT_SIZE, MAX_FONT_SIZE] = [6, 32];
 
 /** What this browser is, and what its user has chosen on it. */

@@ -124,7 +124,7 @@ class PhoneView {
     this.#topBar.element.hidden = !isMobile;
     this.#keyBar.element.hidden = !isMobile || isReadOnly;
     this.#wayBack.hidden = !state || isMobile || !this.#device.mayWantMobile;
-    terminal.textarea!.inputMode = isReadOnly ? "none" : "text";
+    if (terminal.textarea) terminal.textarea.inputMode = isReadOnly ? "none" : "text";
     if (!state || !isMobile) {
       this.#dismiss();
       return;

@@ -31,19 +31,17 @@ export class TopBar {
   readonly sessions: Chooser;
   readonly panes: Chooser;
   readonly #keyboard: HTMLButtonElement;
-  readonly #readOnly = part("span", "phone-status", "read-only");
 
   constructor(presses: Presses) {
     this.sessions = new Chooser("Sessions", presses.sessions);
     this.panes = new Chooser("Panes", presses.panes);
     this.#keyboard = iconButton("keyboard", "Keyboard", presses.keyboard);
     const menu = iconButton("menu", "Menu", presses.menu);
-    this.element.append(this.sessions.element, this.panes.element, this.#readOnly, this.#keyboard, menu);
+    this.element.append(this.sessions.element, this.panes.element, this.#keyboard, menu);
     leaveFocusAlone(this.element);
   }
 
   setReadOnly(isReadOnly: boolean): void {
-    this.#readOnly.hidden = !isReadOnly;
     this.#keyboard.hidden = this.panes.element.disabled = isReadOnly;
   }
 }

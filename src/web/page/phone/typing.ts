@@ -19,7 +19,6 @@ export function keysForEdit(before: string, after: string): string {
 }
 
 export class Typing {
-  readonly #field: HTMLTextAreaElement;
   #before = "";
 
   /** `modify` may turn a key into a command. `applies` says whether the keyboard may be a soft one. */
@@ -28,24 +27,31 @@ export class Typing {
     private readonly modify: (keys: string) => string,
     private readonly applies: () => boolean,
   ) {
-    this.#field = page.terminal.textarea!;
     for (const type of ["compositionstart", "compositionupdate", "compositionend"] as const)
       this.#intercept(type, (event) => event.stopPropagation());
     this.#intercept("keydown", (event) => {
       if (event.keyCode === COMPOSING_KEY) event.stopPropagation();
+      else if (event.key !== "Shift" && event.key !== "Unidentified") this.forget();
     });
-    // xterm.js sends these two itself, so they must not become edits as well.
+    // xterm.js sends such a key itself, so it must not become an edit as well.
     this.#intercept("keypress", (event) => event.preventDefault());
-    this.#intercept("paste", (event) => event.preventDefault());
+    this.#intercept("paste", () => this.forget());
     this.#intercept("beforeinput", (event) => this.#willEdit(event));
     this.#intercept("input", (event) => this.#edited(event));
+    // xterm.js empties the field at Enter.
+    this.#intercept("keyup", () => this.#field!.value === "" && this.forget());
     this.#intercept("focusin", () => this.forget());
-    page.terminal.onKey(() => this.forget());
   }
 
   /** The cursor may have moved, so the keyboard must no longer correct what it typed. */
   forget(): void {
-    if (this.applies() && this.#field.value !== PADDING) this.#field.value = PADDING;
+    const field = this.#field;
+    if (field && this.applies() && field.value !== PADDING) field.value = PADDING;
+  }
+
+  /** There is none until the first session is opened. */
+  get #field(): HTMLTextAreaElement | undefined {
+    return this.page.terminal.textarea;
   }
 
   /** Runs before xterm.js's own listeners, which are on the field. */
@@ -60,17 +66,17 @@ export class Typing {
   }
 
   #willEdit(event: InputEvent): void {
-    this.#before = this.#field.value;
+    this.#before = this.#field!.value;
     // A keyboard's own clipboard types its text, but the lines of a paste must not run.
     if (!event.cancelable || !event.data?.includes("\n") || event.data.length === 1) return;
     event.preventDefault();
-    this.page.terminal.paste(event.data);
+    this.page.terminal.paste(event.data.replace(/[\x1b\x9b]/g, ""));
     this.forget();
   }
 
   #edited(event: Event): void {
     event.stopPropagation();
-    const { value } = this.#field;
+    const { value } = this.#field!;
     const keys = keysForEdit(this.#before, value);
     this.#before = value;
     if (keys === "") return;

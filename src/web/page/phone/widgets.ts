@@ -1,3 +1,5 @@
+import { element } from "../dom.ts";
+
 /** Outlines on a grid of 24. */
 const ICONS = {
   left: "M19 12H5m6-6-6 6 6 6",
@@ -18,25 +20,15 @@ const ICONS = {
 const SVG = "http://www.w3.org/2000/svg";
 
 export type IconName = keyof typeof ICONS;
+type Tags = HTMLElementTagNameMap;
 type Child = Node | string;
 
-/** A string among the children is always text, never markup. */
-export function part<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className: string,
-  ...children: Child[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
+export function part<Tag extends keyof Tags>(tag: Tag, className: string, ...children: Child[]): Tags[Tag] {
+  return Object.assign(element(tag, {}, ...children), { className });
 }
 
-export function button(className: string, press: () => void, ...children: Child[]): HTMLButtonElement {
-  const element = part("button", className, ...children);
-  element.type = "button";
-  element.addEventListener("click", press);
-  return element;
+export function button(className: string, onclick: () => void, ...children: Child[]): HTMLButtonElement {
+  return element("button", { type: "button", className, onclick }, ...children);
 }
 
 export function icon(name: IconName): SVGElement {
@@ -49,12 +41,10 @@ export function icon(name: IconName): SVGElement {
 }
 
 export function iconButton(name: IconName, label: string, press: () => void): HTMLButtonElement {
-  const element = button("phone-icon-button", press, icon(name));
-  element.ariaLabel = label;
-  return element;
+  return Object.assign(button("phone-icon-button", press, icon(name)), { ariaLabel: label });
 }
 
 /** A press on it leaves the focus where it is, and so the soft keyboard too. */
-export function leaveFocusAlone(element: HTMLElement): void {
-  element.addEventListener("mousedown", (event) => event.preventDefault());
+export function leaveFocusAlone(bar: HTMLElement): void {
+  bar.addEventListener("mousedown", (event) => event.preventDefault());
 }
