@@ -2,7 +2,8 @@ import { type Key, keyName } from "../input/key.ts";
 import { type Arrangement, arrange } from "../session/arrangement.ts";
 import { dropClosedPanes, isGrouping } from "../session/groups.ts";
 import { askedAbout } from "../session/guests.ts";
-import { activeTab, isPlugin, tabOf } from "../session/lookup.ts";
+import { isPlugin, tabOf } from "../session/lookup.ts";
+import { arrangeFor } from "../session/mobile-view.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
@@ -95,12 +96,13 @@ export class PluginInstances {
       // A watcher sees the apps of the client that it follows.
       if (instance.client === client)
         instance.tell([...events, ...noticeEvents(instance === herald ? client : undefined)]);
-      instance.draw(slots[index]!.inner);
+      const isPhones = instance.client !== client && instance.client.mobile !== undefined;
+      instance.draw((isPhones && instance.screen?.terminal) || slots[index]!.inner);
     });
     if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) {
       // A bar has become a pane or the reverse, which changes the frames and sizes of the others.
       settle(session);
-      this.refresh(session, client, Object.assign(arrangement, arrange(session, activeTab(session, client))));
+      this.refresh(session, client, Object.assign(arrangement, arrangeFor(session, client)));
       return;
     }
 

@@ -45,6 +45,12 @@ interface Route {
   isAsked: boolean;
 }
 
+const keyboards = new WeakMap<Client, Keyboard>();
+
+export function keyboardOf(client: Client): Keyboard | undefined {
+  return keyboards.get(client);
+}
+
 /** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
 export class Keyboard {
   /** A paste stays with the panes that it started in, and is bracketed for each from start to end or not at all. */
@@ -57,7 +63,9 @@ export class Keyboard {
     private readonly server: Server,
     private readonly client: Client,
     private readonly autolock: Autolock,
-  ) {}
+  ) {
+    keyboards.set(client, this);
+  }
 
   get isPasteBlocked(): boolean {
     return this.pasting.some(({ pane }) => this.server.isInputFull(pane));
@@ -66,6 +74,13 @@ export class Keyboard {
   press(key: Key): void {
     const { server, client } = this;
     const isStroke = key.action !== "release" && !isModifierKey(key.name);
+    if (isStroke && client.mobile?.sticky) {
+      const modifiers = key.modifiers | client.mobile.sticky;
+      client.mobile.sticky = 0;
+      server.sessionChanged();
+      this.press({ ...key, modifiers, text: undefined, bytes: undefined });
+      return;
+    }
     if (isStroke) server.noteInput(client);
     const name = keyName(key);
     if (client.question) {
@@ -73,7 +88,7 @@ export class Keyboard {
       return;
     }
     const { guest, isAsked } = this.route();
-    if (guest) {
+    if (guest && !client.mobile?.menu) {
       typeInto(server.session, guest, (modes) => encodeKey(key, modes));
       return;
     }
@@ -162,7 +177,7 @@ export class Keyboard {
 
   private findRecipients(): Pane[] {
     const { client, server } = this;
-    if (client.mode !== "locked" && client.mode !== client.config.baseMode) return [];
+    if (client.mobile?.menu || (client.mode !== "locked" && client.mode !== client.config.baseMode)) return [];
     const pane = focusedPane(server.session, client);
     if (!pane) return [];
     return isPlugin(pane) ? [pane] : recipientsOf(server.session, pane);

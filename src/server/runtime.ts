@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { StateRule } from "../config/state-rules.ts";
+import type { Key } from "../input/key.ts";
 import type { Size } from "../layout/rect.ts";
 import { Children } from "../os/children.ts";
 import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
@@ -26,6 +27,7 @@ import { Bells } from "./bells.ts";
 import { isDark } from "./darkness.ts";
 import { findLayout } from "./founding.ts";
 import { readImageFile } from "./image-file.ts";
+import { keyboardOf } from "./keyboard.ts";
 import { launchFor } from "./launch.ts";
 import { MatcherProcess } from "./matcher.ts";
 import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
@@ -225,6 +227,10 @@ export class Runtime implements SessionHost {
 
   reconfigure(client: Client, change: ConfigChange): void {
     this.server.settings.change(client, change);
+  }
+
+  press(client: Client, key: Key): void {
+    keyboardOf(client)?.press(key);
   }
 
   run(client: Client, call: ActionCall): void {

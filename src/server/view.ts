@@ -1,7 +1,7 @@
-import { arrange } from "../session/arrangement.ts";
 import { buildScene } from "../session/build-scene.ts";
 import { followPointer } from "../session/highlights.ts";
-import { activeTab, leadingClient } from "../session/lookup.ts";
+import { leadingClient } from "../session/lookup.ts";
+import { arrangeFor, isPanning } from "../session/mobile-view.ts";
 import type { Scene } from "../session/scene.ts";
 import type { Client } from "../session/state.ts";
 import { bannerFor } from "./banner.ts";
@@ -10,10 +10,12 @@ import type { Server } from "./server.ts";
 /** All that a client sees now, with its plugins brought up to date. */
 export function sceneFor({ session, plugins }: Server, client: Client): Scene {
   if (client.watching) client.view = leadingClient(session).view;
-  const arrangement = arrange(session, activeTab(session, client));
+  const arrangement = arrangeFor(session, client);
   followPointer(session, client);
   plugins.refresh(session, client, arrangement);
   const scene = buildScene(session, client, arrangement);
-  const banner = plugins.showsNotices(client) ? undefined : bannerFor(session, client, arrangement);
+  // A bar may lie outside the view of a client that pans.
+  const banner =
+    plugins.showsNotices(client) && !isPanning(arrangement) ? undefined : bannerFor(session, client, arrangement);
   return banner ? { ...scene, panes: [...scene.panes, banner] } : scene;
 }

@@ -1,6 +1,6 @@
 import { fitFloating } from "../layout/floating.ts";
 import { type Area, type Placement, place, type Tiling } from "../layout/index.ts";
-import type { Rect } from "../layout/rect.ts";
+import type { Point, Rect } from "../layout/rect.ts";
 import { type Decorated, decorate } from "./decoration.ts";
 import { isSelectable, leadingClient, tiledPanes } from "./lookup.ts";
 import type { Pane, PaneId, Session, Tab } from "./state.ts";
@@ -24,6 +24,8 @@ export interface Arrangement {
   viewport: Rect;
   /** From back to front. */
   slots: Map<PaneId, Slot>;
+  /** For a mobile client: how far its view has been moved from the top left, and how far it can be. */
+  panning?: { pan: Point; reach: Point };
 }
 
 export function areaOf(session: Session, tab: Tab): Area {

@@ -33,6 +33,10 @@ function showsAttention(session: Session, pane: Pane): boolean {
   return session.config.options.visual_bell && !session.clients.some((each) => focusedPane(session, each) === pane);
 }
 
+export function paneMarks(session: Session, pane: Pane): ActivityMarks {
+  return { state: shownState(pane), attention: pane.bell !== undefined || showsAttention(session, pane) };
+}
+
 export function titleMarks(session: Session, pane: Pane): string {
   const state = shownState(pane);
   const message = pane.activity?.message ? `: ${printable(pane.activity.message)}` : "";
@@ -48,14 +52,19 @@ export function tabMarks(session: Session, tab: Tab): ActivityMarks {
   };
 }
 
-/** The panes that can be focused, from the one after the client's round to the one before it. */
-export function panesAfterFocus(session: Session, client: Client): Pane[] {
-  const all = session.tabs.flatMap((tab) =>
+/** By tab, and in each in the order in which the focus steps through them. */
+export function focusablePanes(session: Session): Pane[] {
+  return session.tabs.flatMap((tab) =>
     [tiledPanes(session, tab), floatingPanes(session, tab)].flatMap((layer) => {
       const member = layer.find(isSelectable);
       return member ? layerOrder(session, member) : [];
     }),
   );
+}
+
+/** The panes that can be focused, from the one after the client's round to the one before it. */
+export function panesAfterFocus(session: Session, client: Client): Pane[] {
+  const all = focusablePanes(session);
   const focused = focusedPane(session, client);
   const at = focused ? all.indexOf(focused) : -1;
   return [...all.slice(at + 1), ...all.slice(0, Math.max(0, at))];

@@ -7,6 +7,7 @@ import { focusedPane } from "./focus.ts";
 import { askedAbout } from "./guests.ts";
 import { markedCells } from "./highlights.ts";
 import { activeTab } from "./lookup.ts";
+import { isPanning } from "./mobile-view.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
 import type { Client, Pane, Session } from "./state.ts";
 import { NAME_PROMPT, paneTitle } from "./titles.ts";
@@ -88,7 +89,7 @@ export function buildScene(
       ...describe(slot),
       content,
       highlights: content?.highlights().concat(marked ?? []),
-      isMarked: marked !== undefined,
+      isMarked: marked !== undefined || (slot.pane === focused && isPanning(arrangement)),
       defaultColors: defaultColorsOf(slot.pane),
     };
     panes.push(pane);

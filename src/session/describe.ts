@@ -4,6 +4,7 @@ import { activityOf } from "./activity.ts";
 import { type Arrangement, arrange } from "./arrangement.ts";
 import { layerFocus } from "./focus.ts";
 import { allPanesOf, floatingPanes, isPlugin, isSelectable, tiledPanes, viewers } from "./lookup.ts";
+import { fittedSize } from "./mobile-fit.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 import { layerInUse, swapLayoutName } from "./swapping.ts";
 import { commandLine, paneTitle, tabName } from "./titles.ts";
@@ -38,7 +39,7 @@ export function describeTab(session: Session, client: Client, tab: Tab): TabInfo
   };
 }
 
-function paneNumber(pane: Pane): number {
+export function paneNumber(pane: Pane): number {
   return Number(pane.id.slice(pane.id.indexOf("_") + 1));
 }
 
@@ -63,6 +64,7 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
   const closedRow = slot?.stackRow?.open === false ? slot.stackRow.rect : undefined;
   const rect = closedRow ?? slot?.rect ?? arrangement.viewport;
   const inner = slot?.inner ?? rect;
+  const content = isPlugin(pane) ? inner : fittedSize(session, pane, inner);
   const cursor = session.host.screenOf(pane)?.terminal.cursor;
   const process = session.host.inspect(pane);
   const activity = activityOf(session, pane);
@@ -86,9 +88,9 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
     pane_y: rect.y,
     pane_content_y: inner.y,
     pane_rows: rect.rows,
-    pane_content_rows: inner.rows,
+    pane_content_rows: content.rows,
     pane_columns: rect.columns,
-    pane_content_columns: inner.columns,
+    pane_content_columns: content.columns,
     cursor_coordinates_in_pane: cursor?.visible
       ? [cursor.column + inner.x - rect.x, cursor.row + inner.y - rect.y]
       : null,

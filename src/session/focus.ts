@@ -3,6 +3,7 @@ import { expand, neighbours, readingOrder } from "../layout/index.ts";
 import type { Direction } from "../layout/rect.ts";
 import { areaOf, arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { activeTab, floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "./lookup.ts";
+import { isTabInOthersSight, seesOnePane } from "./mobile.ts";
 import type { Client, Pane, Session, Tab, TabFocus } from "./state.ts";
 
 export function focusIn(client: Client, tab: Tab): TabFocus {
@@ -30,6 +31,8 @@ export function layerFocus(session: Session, client: Client, tab: Tab): { tiled?
 }
 
 export function focusedPane(session: Session, client: Client, tab: Tab = activeTab(session, client)): Pane | undefined {
+  const alone = seesOnePane(client) ? session.panes[client.view.focus[tab.id]?.alone ?? ""] : undefined;
+  if (alone?.selectable && (isFloating(tab, alone) || isTiled(tab, alone))) return alone;
   const { tiled, floating } = layerFocus(session, client, tab);
   return tab.floatingShown ? (floating ?? tiled) : tiled;
 }
@@ -52,22 +55,26 @@ export function focusPane(session: Session, client: Client, pane: Pane): void {
   const focus = focusIn(client, tab);
   if (before && before !== pane) focus.previous = before.id;
   showTab(session, client, tab);
+  focus[floating ? "floating" : "tiled"] = pane.id;
+  // A phone shows the pane wherever it is, so the tab stays as others see it.
+  const isDiscreet =
+    seesOnePane(client) && !session.config.options.mirror_session && isTabInOthersSight(session, client, tab);
+  focus.alone = isDiscreet ? pane.id : undefined;
+  if (!isDiscreet) bringIntoSight(session, tab, pane, floating);
+  pane.focusedAt = ++session.mark;
+  if (client.marking && !client.group.includes(pane.id)) client.group.push(pane.id);
+  if (before !== pane) followScrolling(session, client, pane);
+}
+
+function bringIntoSight(session: Session, tab: Tab, pane: Pane, floating: boolean): void {
   tab.floatingShown = floating;
-  if (floating) {
-    focus.floating = pane.id;
-    tab.floating.sort((a, b) => Number(a.id === pane.id) - Number(b.id === pane.id));
-  } else {
-    focus.tiled = pane.id;
-    if (placementsOf(session, tab).get(pane.id)?.stack?.open === false) tab.tiling = expand(tab.tiling, pane.id);
-  }
+  if (floating) tab.floating.sort((a, b) => Number(a.id === pane.id) - Number(b.id === pane.id));
+  else if (placementsOf(session, tab).get(pane.id)?.stack?.open === false) tab.tiling = expand(tab.tiling, pane.id);
   if (tab.fullscreen) {
     const sameLayer = isFloating(tab, session.panes[tab.fullscreen.paneId]!) === floating;
     if (sameLayer) tab.fullscreen.paneId = pane.id;
     else if (!floating) tab.fullscreen = undefined;
   }
-  pane.focusedAt = ++session.mark;
-  if (client.marking && !client.group.includes(pane.id)) client.group.push(pane.id);
-  if (before !== pane) followScrolling(session, client, pane);
 }
 
 /** Scroll mode goes with the scrolled pane: arriving at one enters it, and arriving at another leaves it. */

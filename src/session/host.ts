@@ -1,6 +1,7 @@
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { StateRule } from "../config/state-rules.ts";
+import type { Key } from "../input/key.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
@@ -126,6 +127,8 @@ export interface SessionHost {
   reconfigure(client: Client, change: ConfigChange): void;
   /** Runs an action as a key of that client would. */
   run(client: Client, call: ActionCall): void;
+  /** Takes a key as if it came from the client's keyboard. */
+  press(client: Client, key: Key): void;
   /** Saves the session for resurrection now. */
   save(): Promise<void>;
   /** Gives the session another name, or throws if that is taken. */

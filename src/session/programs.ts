@@ -7,6 +7,7 @@ import { arrange } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
 import { LaunchError } from "./host.ts";
 import { allPanesOf, isFloating, isPlugin, tabOf } from "./lookup.ts";
+import { fittedSize } from "./mobile-fit.ts";
 import { folderOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 import { followViewport } from "./swapping.ts";
@@ -117,7 +118,8 @@ export function fitPanes(session: Session, tab: Tab): void {
   followViewport(session, tab);
   for (const { pane, inner } of arrange(session, tab).slots.values()) {
     if (isPlugin(pane)) continue;
-    if (inner.columns > 0 && inner.rows > 0) session.host.fit(pane, inner);
+    const size = fittedSize(session, pane, inner);
+    if (size.columns > 0 && size.rows > 0) session.host.fit(pane, size);
     else if (!session.host.screenOf(pane)) session.host.fit(pane, tab.size);
   }
 }

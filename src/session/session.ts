@@ -7,6 +7,8 @@ import { settleActivity } from "./activity.ts";
 import { focusedPane, focusIn, layerFocus } from "./focus.ts";
 import type { SessionHost } from "./host.ts";
 import { leadingClient, viewers } from "./lookup.ts";
+import { decideMobile, seesOnePane } from "./mobile.ts";
+import { sizeLeftBy, sizeTab } from "./mobile-fit.ts";
 import { modeChanged } from "./mode-effects.ts";
 import { fitPanes } from "./programs.ts";
 import type { Client, Pane, Session, View } from "./state.ts";
@@ -67,7 +69,7 @@ export function removeClient(session: Session, client: Client): void {
   session.watchers = session.watchers.filter((other) => other !== client);
   if (client.watching) return;
   session.standIn.view = structuredClone(client.view);
-  session.standIn.size = client.size;
+  session.standIn.size = sizeLeftBy(session, client);
   const previous = client.mode;
   client.mode = client.config.baseMode;
   if (session.tabs.length > 0) modeChanged(session, client, previous);
@@ -93,17 +95,16 @@ function settleClient(session: Session, client: Client): void {
 /** Brings all that follows from a change up to date: the sizes of tabs and panes, and every client's focus. */
 export function settle(session: Session): void {
   session.mark++;
+  session.clients.forEach(decideMobile);
+  session.watchers.forEach(decideMobile);
   for (const tab of session.tabs) {
     const present = viewers(session).filter((client) => client.view.tabId === tab.id);
-    if (present.length > 0) {
-      const columns = Math.min(...present.map((client) => client.size.columns));
-      const rows = Math.min(...present.map((client) => client.size.rows));
-      tab.size = { columns, rows };
-    }
+    if (present.length > 0 || tab.ownSize) sizeTab(session, tab, present);
     fitPanes(session, tab);
     for (const client of present) {
       const { tiled, floating } = layerFocus(session, client, tab);
-      Object.assign(focusIn(client, tab), { tiled: tiled?.id, floating: floating?.id });
+      const focus = Object.assign(focusIn(client, tab), { tiled: tiled?.id, floating: floating?.id });
+      if (!seesOnePane(client)) focus.alone &&= undefined;
     }
   }
   if (session.tabs.length > 0) for (const client of viewers(session)) settleClient(session, client);

@@ -9,6 +9,7 @@ import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts"
 import type { StartFlags } from "../protocol/messages.ts";
 import type { PromptMark } from "../vt/host.ts";
 import type { SessionHost } from "./host.ts";
+import type { MobileView, MobileWishes } from "./mobile.ts";
 import type { FrameStyle } from "./scene.ts";
 
 /** `terminal_N` or `plugin_N`. */
@@ -111,6 +112,8 @@ export interface Tab {
   name?: string;
   previousName?: string;
   size: Size;
+  /** The size to go back to, while a phone has the whole tab fitted to it. */
+  ownSize?: Size;
   tiling: Tiling;
   /** From back to front. */
   floating: FloatingPane[];
@@ -135,6 +138,8 @@ export interface TabFocus {
   tiled?: PaneId;
   floating?: PaneId;
   previous?: PaneId;
+  /** The pane that a phone has gone to without bringing it into the sight of others. */
+  alone?: PaneId;
 }
 
 /** Where a client is looking. */
@@ -176,6 +181,9 @@ export interface Client {
   watching: boolean;
   /** It comes through the web server. */
   isWeb?: boolean;
+  mobileWishes?: MobileWishes;
+  /** Set while it is in mobile mode. */
+  mobile?: MobileView;
   /** The session's `mark` at the client's last input. */
   activeAt: number;
 }

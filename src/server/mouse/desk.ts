@@ -2,9 +2,10 @@ import { encodeMouse, type MouseEvent } from "../../input/mouse.ts";
 import { contains, type Point } from "../../layout/rect.ts";
 import type { PluginMouse } from "../../plugins/api.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import { type Arrangement, arrange, type Slot } from "../../session/arrangement.ts";
+import type { Arrangement, Slot } from "../../session/arrangement.ts";
 import { focusedPane } from "../../session/focus.ts";
 import { activeTab } from "../../session/lookup.ts";
+import { arrangeFor } from "../../session/mobile-view.ts";
 import type { PaneScreen } from "../../session/pane-screen.ts";
 import type { Client, Pane, Tab } from "../../session/state.ts";
 import { clamp } from "../../vt/limits.ts";
@@ -41,9 +42,10 @@ export class Desk {
   /** Every motion of the pointer needs this, so it is worked out once for each change of the session. */
   get sight(): Sight {
     const { revision, session } = this.server;
-    if (this.known?.revision === revision) return this.known;
+    // A mobile view also moves when a pane prints.
+    if (this.known?.revision === revision && !this.client.mobile) return this.known;
     const tab = activeTab(session, this.client);
-    const arrangement = arrange(session, tab);
+    const arrangement = arrangeFor(session, this.client);
     const focused = focusedPane(session, this.client);
     this.known = { revision, tab, arrangement, backToFront: [...arrangement.slots.values()], focused };
     return this.known;

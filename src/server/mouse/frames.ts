@@ -3,7 +3,7 @@ import type { MouseEvent } from "../../input/mouse.ts";
 import { axisOf, edgeOf } from "../../layout/axis.ts";
 import { contains, DIRECTIONS, type Direction, type Point } from "../../layout/rect.ts";
 import { pinRectOf } from "../../render/renderer.ts";
-import type { Slot } from "../../session/arrangement.ts";
+import { arrange, type Slot } from "../../session/arrangement.ts";
 import { buildScene } from "../../session/build-scene.ts";
 import { outlineOf } from "../../session/dragging.ts";
 import { type Desk, type Gesture, isOnStackRow, isSameCell } from "./desk.ts";
@@ -23,7 +23,8 @@ export function sidesAt(desk: Desk, slot: Slot, point: Point): Direction[] {
   const sides = DIRECTIONS.filter((side) => touched[side]);
   if (floating || sides.length === 0) return sides;
   const outline = outlineOf(desk.server.session, tab, pane);
-  return sides.filter((side) => edgeOf(outline, side) !== edgeOf(arrangement.viewport, side));
+  const { viewport } = arrangement.panning ? arrange(desk.server.session, tab) : arrangement;
+  return sides.filter((side) => edgeOf(outline, side) !== edgeOf(viewport, side));
 }
 
 /** A press of the left button on a frame, a line, a title or a row of a stack. */
@@ -38,8 +39,10 @@ export function pressFrame(desk: Desk, slot: Slot, press: MouseEvent): Gesture |
   if (floating || sides.length === 0) desk.focus(pane);
   if (sides.length === 0 || !pane.selectable) return undefined;
   if (floating && !(press.modifiers & CTRL)) {
+    const pan = desk.sight.arrangement.panning?.pan ?? { x: 0, y: 0 };
+    const [left, top] = [rect.x + pan.x, rect.y + pan.y];
     return drag(desk, slot, press, ({ x, y }) => {
-      desk.act("drag-floating-pane", pane, { x: Math.max(0, rect.x + x), y: Math.max(0, rect.y + y) });
+      desk.act("drag-floating-pane", pane, { x: Math.max(0, left + x), y: Math.max(0, top + y) });
     });
   }
   const outline = outlineOf(desk.server.session, desk.sight.tab, pane);

@@ -5,11 +5,14 @@ import type { Point } from "../../layout/rect.ts";
 import type { Slot } from "../../session/arrangement.ts";
 import { descendedInto } from "../../session/guests.ts";
 import { isPlugin } from "../../session/lookup.ts";
+import { seesOnePane } from "../../session/mobile.ts";
+import { panBy } from "../../session/mobile-view.ts";
 import type { Pane } from "../../session/state.ts";
 import { type Desk, isSameCell } from "./desk.ts";
 import { turnOverPlugin } from "./plugin.ts";
 
 const WHEEL_ROWS = 3;
+const WHEEL_COLUMNS = 6;
 
 /** The wheel works on the pane under the pointer, and leaves the focus alone. */
 export class Wheel {
@@ -29,7 +32,16 @@ export class Wheel {
     else if (isOurs && event.modifiers & ALT && desk.options.advanced_mouse_actions && hasPrompts)
       desk.act(up ? "scroll-to-previous-prompt" : "scroll-to-next-prompt", slot.pane);
     else if (slot.shown && isPlugin(slot.pane)) turnOverPlugin(desk, slot, event);
+    else if (!vertical && this.pan(event.button === "left" ? -WHEEL_COLUMNS : WHEEL_COLUMNS, 0)) return;
     else if (slot.shown && !desk.forward(slot, event) && vertical) this.scroll(slot, up);
+  }
+
+  /** Returns whether a mobile client's view had room to move. */
+  private pan(x: number, y: number): boolean {
+    const { server, client } = this.desk;
+    if (!client.mobile || !panBy(server.session, client, { x, y })) return false;
+    server.attachmentOf(client)?.display.sessionChanged(true);
+    return true;
   }
 
   private resize(slot: Slot, at: Point, up: boolean): void {
@@ -43,6 +55,9 @@ export class Wheel {
     const { desk } = this;
     const terminal = desk.screenOf(slot.pane)?.terminal;
     if (!terminal) return;
+    // The part of the screen that a phone leaves out lies between its view and the history.
+    const isAtEnd = desk.screenOf(slot.pane)?.scrolledTo === undefined;
+    if (isAtEnd && seesOnePane(desk.client) && this.pan(0, up ? -WHEEL_ROWS : WHEEL_ROWS)) return;
     if (!terminal.alternateScreen) {
       desk.scroll(slot.pane, up ? -WHEEL_ROWS : WHEEL_ROWS);
     } else if (terminal.input.alternateScroll) {

@@ -19,7 +19,10 @@ export function inputKey(uid: string): string {
 }
 
 /** What a client finds as it left it when it comes back. */
-export type KeptClient = Pick<Client, "id" | "view" | "mode" | "size" | "dark" | "group"> & {
+export type KeptClient = Pick<
+  Client,
+  "id" | "view" | "mode" | "size" | "dark" | "group" | "mobileWishes" | "mobile"
+> & {
   settings?: PersonalSettings;
 };
 

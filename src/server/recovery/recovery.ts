@@ -4,6 +4,7 @@ import type { Descriptors } from "../../os/passing.ts";
 import { system } from "../../os/system.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { viewers } from "../../session/lookup.ts";
+import { sizeLeftBy } from "../../session/mobile-fit.ts";
 import type { Server } from "../server.ts";
 import type { TerminalPane } from "../terminal-pane.ts";
 import { type Checkpoint, CheckpointWriter, inputKey, type KeptClient, screenKey, stateOf } from "./checkpoint.ts";
@@ -119,8 +120,9 @@ export class Recovery {
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
     const clients = present.map((client): KeptClient => {
-      const { id, view, mode, size, dark, group } = client;
-      return { id, view, mode, size, dark, group, settings: settings.keptFor(client) };
+      const { id, view, mode, dark, group, mobileWishes, mobile } = client;
+      const size = sizeLeftBy(session, client);
+      return { id, view, mode, size, dark, group, mobileWishes, mobile, settings: settings.keptFor(client) };
     });
     const pids = runtime.terminals.entries().flatMap(([id, { running }]) => (running ? [[id, running.pid]] : []));
     return {

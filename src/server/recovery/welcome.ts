@@ -18,6 +18,8 @@ export function welcome(
     if (!session.tabs.some(({ id }) => id === client.view.previousTabId)) client.view.previousTabId = undefined;
     client.mode = kept.mode;
     client.group = kept.group;
+    client.mobileWishes = kept.mobileWishes;
+    client.mobile = kept.mobile;
     client.notice = greeting;
   } else if (attach.resume === undefined && typeof attach.version === "string" && attach.version !== version) {
     const text = `This session runs girih ${version}. \`girih upgrade-session ${session.name}\` moves it to ${attach.version}.`;
