@@ -3,7 +3,6 @@ import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protoc
 import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand, type Invocation, readArgs, sessionArg } from "./command.ts";
 import { SESSION_COMMANDS } from "./session-commands.ts";
-import { unavailable } from "./unavailable.ts";
 
 // Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
 
@@ -13,10 +12,13 @@ function readSize(value: unknown): Window {
   return expected(`columns and rows from 1x1 to ${MAX_COLUMNS}x${MAX_ROWS}`);
 }
 
-const OVER_HTTP = "(for attaching over HTTP, which is not in this version)";
+const OVER_HTTP = "(with an http:// or https:// URL)";
 
 export const ATTACH_ARGS = {
-  name: sessionArg({ positional: true, help: "A session's name, the start of one, or ssh://[user@]host[:port]/NAME" }),
+  name: sessionArg({
+    positional: true,
+    help: "A session's name, the start of one, ssh://[user@]host[:port]/NAME or https://host[:port]/NAME",
+  }),
   create: arg.flag({ short: "c", help: "Start the session if it is not running" }),
   createBackground: arg.flag({ short: "b", help: "Start the session without attaching to it" }),
   size: arg.custom(
@@ -122,6 +124,17 @@ const setup: Command = {
   },
 };
 
+const web: Command = {
+  name: "web",
+  summary: "Serve sessions to browsers, and manage the tokens that log in.",
+  usage: async () => ({ args: (await import("./web.ts")).WEB_ARGS }),
+  async run(invocation, words): Promise<void> {
+    const { WEB_ARGS, runWeb } = await import("./web.ts");
+    const args = await readArgs(invocation, { path: "web", summary: web.summary, args: WEB_ARGS }, words);
+    if (args) await runWeb(invocation, args);
+  },
+};
+
 export const COMMANDS: readonly Command[] = [
   attach,
   defineCommand({
@@ -170,5 +183,5 @@ export const COMMANDS: readonly Command[] = [
     readsInput: true,
     run: (invocation, words) => runPipe(invocation, "pipe", words),
   },
-  unavailable("web", "Serve sessions to browsers."),
+  web,
 ];

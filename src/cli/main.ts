@@ -66,6 +66,8 @@ if (words[0] === "--server") {
   await (await import("../server/main.ts")).resumeServer();
 } else if (words[0] === "--keeper") {
   (await import("../server/recovery/keeper.ts")).runKeeper();
+} else if (words[0] === "--web-server") {
+  process.exit(await (await import("../web/main.ts")).runWebDaemon());
 } else if (words[0] === "--matcher") {
   (await import("../server/matcher-main.ts")).runMatcher();
 } else {

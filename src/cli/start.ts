@@ -23,7 +23,7 @@ export interface Extras {
 }
 
 /** Undefined if nothing is said, so that the usual places are searched. */
-function configPlace({ config, configDir }: Globals, clean: boolean | undefined): ConfigPlace | undefined {
+export function configPlace({ config, configDir }: Globals, clean: boolean | undefined): ConfigPlace | undefined {
   const absolute = (path: string | undefined): string | undefined =>
     path ? resolve(currentFolder(), path) : undefined;
   const configFile = absolute(config ?? process.env.ZELLIJ_CONFIG_FILE);

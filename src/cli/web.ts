@@ -1,0 +1,140 @@
+import { isIP } from "node:net";
+import { resolve } from "node:path";
+import { version } from "../../package.json";
+import { type ArgValues, arg, expected, flagName, toMilliseconds } from "../actions/arg.ts";
+import { printable } from "../config/printable.ts";
+import { currentFolder } from "../os/paths.ts";
+import { invalid, messageOf, UserError } from "../protocol/errors.ts";
+import { startWebServer, stopWebServer, type WebOrder, webServerStatus, webUrl } from "../roster/web/control.ts";
+import { createToken, listTokens, revokeAllTokens, revokeToken } from "../roster/web/tokens.ts";
+import type { Globals, Invocation } from "./command.ts";
+import { printLine } from "./output.ts";
+import { configPlace } from "./start.ts";
+
+const MAX_PORT = 65535;
+
+export const WEB_ARGS = {
+  start: arg.flag({ help: "Serve until stopped, which is the default" }),
+  daemonize: arg.flag({ short: "d", help: "Serve in the background" }),
+  serverStartupTimeout: arg.duration({ help: "How long to wait for it to start in the background (10 s)" }),
+  stop: arg.flag({ help: "Stop the web server" }),
+  status: arg.flag({ help: "Say whether it is online, and its version" }),
+  timeout: arg.duration({ help: "How long to wait for its status (30 s)" }),
+  ip: arg.custom("one", "IP", (value) => (isIP(`${value}`) ? `${value}` : expected("an IP address")))({
+    help: "The address to listen on (127.0.0.1)",
+  }),
+  port: arg.custom("one", "PORT", (value) =>
+    /^\d+$/.test(`${value}`) && Number(value) <= MAX_PORT ? Number(value) : expected(`a port up to ${MAX_PORT}`),
+  )({ help: "The port to listen on (8082); 0 is any free one" }),
+  cert: arg.path({ help: "The TLS certificate, which any address but loopback needs" }),
+  key: arg.path({ help: "The certificate's key" }),
+  createToken: arg.flag({ help: "Make a login token, and print it this once" }),
+  createReadOnlyToken: arg.flag({ help: "The same, for one that can only watch shared sessions" }),
+  tokenName: arg.text({ help: "The name of the new token" }),
+  listTokens: arg.flag({ help: "List the tokens' names" }),
+  revokeToken: arg.text({ help: "Revoke the token of this name, and disconnect whoever uses it" }),
+  revokeAllTokens: arg.flag({ help: "Revoke every token" }),
+};
+
+type WebArgs = ArgValues<typeof WEB_ARGS>;
+type Flag = keyof WebArgs;
+
+function orderFor(globals: Globals, { ip, port, cert, key }: WebArgs): WebOrder {
+  const absolute = (path: string | undefined): string | undefined => path && resolve(currentFolder(), path);
+  return { place: configPlace(globals, false), ip, port, cert: absolute(cert), key: absolute(key) };
+}
+
+async function start(args: WebArgs, { globals }: Invocation): Promise<void> {
+  const order = orderFor(globals, args);
+  const { status, stopped } = args.daemonize
+    ? { status: await startWebServer(order, undefined, toMilliseconds(args.serverStartupTimeout ?? "10s")) }
+    : await (await import("../web/main.ts")).serveWeb(order);
+  printLine(`Web Server started on ${status.ip} port ${status.port}`);
+  await stopped;
+}
+
+async function configuredUrl(order: WebOrder): Promise<string> {
+  const { options } = (await import("../web/settings.ts")).readConfig(order.place);
+  const isHttps = options.web_server_cert !== undefined || options.enforce_https_for_localhost;
+  return webUrl(isHttps, order.ip ?? options.web_server_ip, order.port ?? options.web_server_port);
+}
+
+/** Nothing secret is sent, so any certificate will do. */
+async function versionAt(url: string, timeoutMs: number): Promise<string | undefined> {
+  process.env.NO_PROXY = process.env.no_proxy = "*";
+  try {
+    const signal = AbortSignal.timeout(timeoutMs);
+    const response = await fetch(`${url}/info/version`, {
+      signal,
+      redirect: "error",
+      tls: { rejectUnauthorized: false },
+    });
+    return response.ok ? /^\d[\w.+-]{0,40}$/.exec((await response.text()).trim())?.[0] : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The user's own server is found wherever it listens. An address that is not its own is asked over HTTP. */
+async function status(args: WebArgs, { globals, program }: Invocation): Promise<void> {
+  const timeoutMs = toMilliseconds(args.timeout ?? "30s");
+  const own = await webServerStatus(undefined, timeoutMs);
+  const isOwn = own !== undefined && (args.ip ?? own.ip) === own.ip && (args.port ?? own.port) === own.port;
+  const url = isOwn ? own.url : await configuredUrl(orderFor(globals, args));
+  const running = isOwn ? own.version : await versionAt(url, timeoutMs);
+  if (running === undefined) return printLine(`Web server is offline, checked: ${url}`);
+  printLine(`Web server online with version: ${printable(running)}. Checked: ${url}`);
+  if (isOwn && running !== version)
+    printLine(`\nThis is girih ${version}. To restart the server: ${program} web --stop && ${program} web -d`);
+}
+
+async function stop(): Promise<void> {
+  printLine((await stopWebServer()) ? "Stopped web server." : "No web server is running.");
+}
+
+async function create(args: WebArgs): Promise<void> {
+  const readOnly = args.createReadOnlyToken === true;
+  const { name, token } = await createToken({ name: args.tokenName, readOnly });
+  printLine(`Created token successfully\n\n${name}: ${token}${readOnly ? " (read-only)" : ""}`);
+}
+
+async function list(): Promise<void> {
+  for (const { name, createdAt, readOnly } of listTokens())
+    printLine(`${name}: created at ${createdAt}${readOnly ? " [READ-ONLY]" : ""}`);
+}
+
+async function revoke(args: WebArgs): Promise<void> {
+  await revokeToken(args.revokeToken ?? "");
+  printLine("Successfully revoked token.");
+}
+
+async function revokeAll(): Promise<void> {
+  await revokeAllTokens();
+  printLine("Successfully revoked all auth tokens");
+}
+
+/** The flag that asks for it, and the others that may go with that. */
+type Job = [flag: Flag, takes: Flag[], run: (args: WebArgs, invocation: Invocation) => Promise<void>];
+
+const START: Job = ["start", ["daemonize", "serverStartupTimeout", "ip", "port", "cert", "key"], start];
+const JOBS: Job[] = [
+  START,
+  ["stop", [], stop],
+  ["status", ["timeout", "ip", "port"], status],
+  ["createToken", ["tokenName"], create],
+  ["createReadOnlyToken", ["tokenName"], create],
+  ["listTokens", [], list],
+  ["revokeToken", [], revoke],
+  ["revokeAllTokens", [], revokeAll],
+];
+
+export async function runWeb(invocation: Invocation, args: WebArgs): Promise<void> {
+  const given = (Object.keys(args) as Flag[]).filter((name) => args[name] !== undefined && args[name] !== false);
+  const [flag, takes, run] = JOBS.find(([name]) => given.includes(name)) ?? START;
+  const stray = given.find((name) => name !== flag && !takes.includes(name));
+  if (stray) throw invalid(`--${flagName(stray)} cannot be used with --${flagName(flag)}.`);
+  // Every failure has the exit status 2, as in Zellij.
+  await run(args, invocation).catch((error: unknown) => {
+    throw invalid(messageOf(error), error instanceof UserError ? error.hint : undefined);
+  });
+}

@@ -1,0 +1,63 @@
+import type { Log } from "../os/log.ts";
+import { failed, messageOf } from "../protocol/errors.ts";
+import { MAX_REPLY_BYTES } from "../protocol/frames.ts";
+import { MAX_INPUT_FRAME_BYTES, MAX_LOGIN_BYTES } from "../protocol/web.ts";
+import { identifyPeer, type Peer } from "./gate.ts";
+import { Refusal, secured, textResponse } from "./responses.ts";
+import type { Routes } from "./routes.ts";
+import type { WebSettings } from "./settings.ts";
+import type { Purpose } from "./visitor.ts";
+
+const SLOW_REQUEST_SECONDS = 10;
+/** A socket is pinged before this, and sooner than the minute after which proxies drop a quiet one. */
+const SILENT_SOCKET_SECONDS = 60;
+
+type Listener = Bun.Server<Purpose>;
+
+/** Binds the address, and hands requests to the routes and WebSocket events to their visitors. */
+export function listen(settings: WebSettings, routes: Routes, log: Log): Listener {
+  const { ip, port, tls } = settings;
+
+  async function fetch(request: Request, listener: Listener): Promise<Response | undefined> {
+    let peer: Peer | undefined;
+    try {
+      peer = identifyPeer(request.headers, listener.requestIP(request)?.address ?? "", settings);
+      const pending = routes.answer(request, peer);
+      // An upgrade is not awaited, so that nothing can happen to its visitor between the check and the opening.
+      const answer = pending instanceof Promise ? await pending : pending;
+      if (answer instanceof Response) return secured(answer, peer.origin);
+      if (listener.upgrade(request, { data: answer })) return undefined;
+      throw new Refusal(400, "This address is for a WebSocket.");
+    } catch (error) {
+      if (error instanceof Refusal) return secured(error.response, peer?.origin);
+      if (!request.signal.aborted) log.error(error);
+      return secured(textResponse("The web server has failed. Its log says why.\n", 500), peer?.origin);
+    }
+  }
+
+  try {
+    return Bun.serve<Purpose>({
+      hostname: ip,
+      port,
+      tls: tls && { cert: tls.cert, key: tls.key },
+      development: false,
+      reusePort: false,
+      idleTimeout: SLOW_REQUEST_SECONDS,
+      maxRequestBodySize: MAX_LOGIN_BYTES,
+      fetch,
+      websocket: {
+        maxPayloadLength: MAX_INPUT_FRAME_BYTES,
+        // Past this limit output would be dropped. What bounds the queue is that the session is no longer read.
+        backpressureLimit: MAX_REPLY_BYTES,
+        idleTimeout: SILENT_SOCKET_SECONDS,
+        perMessageDeflate: false,
+        open: (socket) => socket.data.visitor.opened(socket),
+        message: (socket, message) => socket.data.visitor.received(socket, message),
+        drain: (socket) => socket.data.visitor.drained(socket),
+        close: (socket) => socket.data.visitor.closed(socket),
+      },
+    });
+  } catch (error) {
+    throw failed(`Cannot listen on ${ip} port ${port}: ${messageOf(error)}`, "Choose another with --ip or --port.");
+  }
+}

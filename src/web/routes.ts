@@ -1,0 +1,142 @@
+import { version } from "../../package.json";
+import type { Config } from "../config/config.ts";
+import { pageConfig } from "../config/page-config.ts";
+import { checkSessionName, checkSocketFits, runtimeFolder } from "../os/paths.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { Admission } from "../protocol/web.ts";
+import { freshName } from "../roster/names.ts";
+import { type Asset, pageHtml } from "./assets.ts";
+import { WELCOME_LAYOUT } from "./destination.ts";
+import { checkOrigin, type Peer } from "./gate.ts";
+import { Logins } from "./login.ts";
+import { Refusal, textResponse } from "./responses.ts";
+import { readConfig, type WebSettings } from "./settings.ts";
+import type { Purpose } from "./visitor.ts";
+import type { Visitors } from "./visitors.ts";
+
+interface Call {
+  request: Request;
+  peer: Peer;
+  query: URLSearchParams;
+  /** What the route's pattern captured, still encoded. */
+  rest: string | undefined;
+}
+
+/** A `Purpose` makes the request a WebSocket. */
+type Answer = Response | Purpose;
+type Route = [method: "GET" | "POST", path: RegExp, answer: (call: Call) => Answer | Promise<Answer>];
+
+function checkedName(read: () => string): string {
+  try {
+    const name = checkSessionName(read());
+    checkSocketFits(runtimeFolder(), name);
+    return name;
+  } catch (error) {
+    // The other errors speak of this machine's paths.
+    const isExplained = error instanceof Error && "code" in error && error.code === "invalid";
+    throw new Refusal(
+      400,
+      isExplained ? messageOf(error) : "That cannot name a session: it is too long or badly encoded.",
+    );
+  }
+}
+
+function nameInPath(segment: string | undefined): string | undefined {
+  return segment ? checkedName(() => decodeURIComponent(segment)) : undefined;
+}
+
+/** Answers each request that has come to the right host. */
+export class Routes {
+  private readonly logins: Logins;
+  private readonly table: readonly Route[] = [
+    ["GET", /^\/assets\/(.*)$/, (call) => this.asset(call)],
+    ["GET", /^\/info\/version$/, () => textResponse(version)],
+    ["POST", /^\/command\/login$/, ({ request, peer }) => this.logins.logIn(request, peer)],
+    ["POST", /^\/session$/, (call) => this.admit(call)],
+    ["GET", /^\/session-list$/, (call) => this.list(call)],
+    ["GET", /^\/ws\/terminal(?:\/([^/]*))?$/, (call) => this.openSocket("terminal", call)],
+    ["GET", /^\/ws\/control$/, (call) => this.openSocket("control", call)],
+    ["GET", /^\/([^/]*)$/, (call) => this.page(call)],
+  ];
+
+  constructor(
+    private readonly settings: WebSettings,
+    private config: Config,
+    private readonly assets: ReadonlyMap<string, Asset>,
+    private readonly visitors: Visitors,
+  ) {
+    this.logins = new Logins(settings.prefix);
+  }
+
+  answer(request: Request, peer: Peer): Answer | Promise<Answer> {
+    const method = request.method === "HEAD" ? "GET" : request.method;
+    if (method !== "GET" || request.headers.has("Upgrade")) checkOrigin(request.headers, peer, this.settings);
+    const { pathname, searchParams: query } = new URL(request.url, peer.origin);
+    const { prefix } = this.settings;
+    // A proxy may or may not have taken the prefix off.
+    const paths = `${pathname}/`.startsWith(`${prefix}/`)
+      ? [pathname.slice(prefix.length) || "/", pathname]
+      : [pathname];
+    const allowed = new Set<string>();
+    for (const path of paths) {
+      for (const [routeMethod, pattern, answer] of this.table) {
+        const match = pattern.exec(path);
+        if (match && routeMethod === method) return answer({ request, peer, query, rest: match[1] });
+        if (match) allowed.add(routeMethod);
+      }
+    }
+    if (allowed.size === 0) throw new Refusal(404, "Not found.");
+    throw new Refusal(405, "That method is not allowed here.", { Allow: [...allowed].join(", ") });
+  }
+
+  /** It is the same whatever the name, and whether or not there is such a session. */
+  private page({ rest }: Call): Response {
+    nameInPath(rest);
+    return new Response(pageHtml(this.settings.prefix), { headers: { "Content-Type": "text/html; charset=utf-8" } });
+  }
+
+  private asset({ request, rest = "" }: Call): Response {
+    const asset = this.assets.get(rest);
+    if (!asset) throw new Refusal(404, "Not found.");
+    const headers = { "Content-Type": asset.type, ETag: asset.etag, "Cache-Control": "no-cache" };
+    const isKnown = request.headers.get("If-None-Match")?.includes(asset.etag);
+    return isKnown ? new Response(null, { status: 304, headers }) : new Response(asset.bytes, { headers });
+  }
+
+  private admit({ request, peer, query }: Call): Response {
+    const credentials = this.logins.authenticate(request, peer);
+    const wanted = query.get("session");
+    const name = wanted ? checkedName(() => wanted) : freshName();
+    const greets = !wanted && query.get("welcome") !== "false";
+    const visitor = this.visitors.admit(credentials, { name, layout: greets ? { name: WELCOME_LAYOUT } : {} });
+    return Response.json({
+      web_client_id: visitor.id,
+      is_read_only: credentials.holder.readOnly,
+      session_name: name,
+      config: pageConfig(this.currentConfig()),
+    } satisfies Admission);
+  }
+
+  private currentConfig(): Config {
+    try {
+      this.config = readConfig(this.settings.place);
+    } catch {
+      // The last good one serves while the file is being edited. Sessions say what is wrong with it.
+    }
+    return this.config;
+  }
+
+  private async list({ request, peer }: Call): Promise<Response> {
+    const { holder } = this.logins.authenticate(request, peer);
+    const { listing } = this.visitors;
+    await listing.refresh();
+    return Response.json({ sessions: listing.last(holder.readOnly) });
+  }
+
+  private openSocket(channel: Purpose["channel"], { request, peer, query, rest }: Call): Purpose {
+    const visitor = this.visitors.find(query.get("web_client_id"), this.logins.authenticate(request, peer));
+    if (visitor.isOpen(channel)) throw new Refusal(409, `That web_client_id has its ${channel} socket already.`);
+    if (channel === "control") return { visitor, channel };
+    return { visitor, channel, name: nameInPath(rest), query: Object.fromEntries(query) };
+  }
+}

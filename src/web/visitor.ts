@@ -1,0 +1,161 @@
+import { StringDecoder } from "node:string_decoder";
+import { printable } from "../config/printable.ts";
+import { LEAVE_HOST } from "../protocol/host-terminal.ts";
+import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
+import { MAX_CONTROL_BYTES, SENT_AWAY, type SessionControl } from "../protocol/web.ts";
+import { ControlChannel } from "./control-channel.ts";
+import { type Fields, fieldsOf, parseFields } from "./json.ts";
+import type { Listing } from "./listing.ts";
+import type { Credentials } from "./login.ts";
+import { Relay } from "./relay.ts";
+import { USUAL_DIMENSIONS, updateDimensions, windowOf } from "./window.ts";
+
+/** A picture can take many megabytes, which is more than some clients accept in a frame. */
+const MAX_OUTPUT_FRAME_BYTES = 256 * 1024;
+const MAX_CLOSE_REASON_BYTES = 123;
+export const CloseCode = { normal: 1000, goingAway: 1001, notAllowed: 1008, tooLarge: 1009 } as const;
+
+/** What a WebSocket was opened for. */
+export type Purpose =
+  | { visitor: Visitor; channel: "control" }
+  | { visitor: Visitor; channel: "terminal"; name: string | undefined; query: Fields };
+export type WebSocket = Bun.ServerWebSocket<Purpose>;
+
+function closeReason(text: string): string {
+  const room = new Uint8Array(MAX_CLOSE_REASON_BYTES);
+  return text.slice(0, new TextEncoder().encodeInto(text, room).read);
+}
+
+/** One browser or remote terminal: its two sockets, joined to a session. */
+export class Visitor {
+  readonly id: string = crypto.randomUUID();
+  private terminal: WebSocket | undefined;
+  private readonly controls: ControlChannel;
+  private readonly relay: Relay;
+  /** Holds back the start of a character until its end comes. */
+  private readonly decoder = new StringDecoder("utf8");
+  private dimensions = USUAL_DIMENSIONS;
+  private hasDrawn = false;
+  private isPaused = false;
+  private hasLeft = false;
+
+  constructor(
+    readonly credentials: Credentials,
+    /** Where it goes unless its terminal socket names another session. */
+    private readonly offered: SwitchTarget,
+    { listing, place }: { listing: Listing; place: ConfigPlace | undefined },
+    private readonly left: () => void,
+  ) {
+    const { readOnly } = credentials.holder;
+    this.controls = new ControlChannel(listing, readOnly);
+    this.relay = new Relay(readOnly, place, {
+      output: (bytes) => this.draw(bytes),
+      control: (control) => this.controls.send(control),
+      switched: (name) => this.switched(name),
+      drained: () => this.updateReading(),
+      ended: (reason, explanation) => this.ended(reason, explanation),
+    });
+  }
+
+  isOpen(channel: Purpose["channel"]): boolean {
+    return (channel === "terminal" ? this.terminal : this.controls.socket) !== undefined;
+  }
+
+  opened(socket: WebSocket): void {
+    const { data } = socket;
+    if (data.channel === "control") {
+      this.controls.socket = socket;
+      if (this.isPaused) socket.pause();
+      this.controls.flush();
+      return;
+    }
+    this.terminal = socket;
+    this.resize(data.query);
+    const { name = this.offered.name } = data;
+    if (data.name === undefined) this.controls.switched(name);
+    // Zellij's terminal client does not give its size in the query.
+    if (data.query.cols === undefined) this.controls.send({ type: "QueryTerminalSize" });
+    this.relay.visit(name === this.offered.name ? this.offered : { name });
+  }
+
+  received(socket: WebSocket, message: string | Buffer): void {
+    if (this.hasLeft) return;
+    if (socket === this.terminal) this.relay.type(typeof message === "string" ? Buffer.from(message) : message);
+    else if (Buffer.byteLength(message) > MAX_CONTROL_BYTES)
+      this.close(CloseCode.tooLarge, "A control message is too large.");
+    else this.obey(parseFields(message.toString()));
+    this.updateReading();
+  }
+
+  drained(socket: WebSocket): void {
+    if (socket !== this.terminal) this.controls.flush();
+    else if (socket.getBufferedAmount() === 0) this.relay.setReading(true);
+  }
+
+  closed(socket: WebSocket): void {
+    // With half of its connection a client would seem to work, so it is made to come back whole.
+    if (socket === this.terminal || socket === this.controls.socket) this.close(CloseCode.normal, "");
+  }
+
+  close(code: number, reason: string): void {
+    if (this.hasLeft) return;
+    this.hasLeft = true;
+    void this.relay.stop();
+    for (const socket of [this.terminal, this.controls.socket]) socket?.close(code, closeReason(reason));
+    this.left();
+  }
+
+  private obey({ web_client_id: id, payload }: Fields): void {
+    const control = fieldsOf(payload);
+    if (typeof control.type !== "string") return;
+    if (id !== this.id) this.close(CloseCode.notAllowed, "That web_client_id is not this socket's.");
+    else if (control.type === "TerminalResize" || control.type === "TerminalMetrics") this.resize(control);
+    else if (control.type === "RequestSessionList") void this.controls.sendSessionList();
+    // The session checks the rest, and may be of a later version that knows more of them.
+    else this.relay.control(control as SessionControl);
+  }
+
+  private resize(said: Fields): void {
+    this.dimensions = updateDimensions(this.dimensions, said);
+    this.relay.resize(windowOf(this.dimensions));
+  }
+
+  private draw(bytes: Uint8Array): void {
+    this.hasDrawn = true;
+    for (let start = 0; start < bytes.length; start += MAX_OUTPUT_FRAME_BYTES) {
+      const piece =
+        bytes.length > MAX_OUTPUT_FRAME_BYTES ? bytes.subarray(start, start + MAX_OUTPUT_FRAME_BYTES) : bytes;
+      const text = this.decoder.write(piece);
+      const isQueued = text !== "" && (this.terminal?.sendText(text) ?? 0) < 0;
+      if (isQueued) this.relay.setReading(false);
+    }
+  }
+
+  /** The next session sets the terminal up from the start. */
+  private switched(name: string): void {
+    this.terminal?.sendText(LEAVE_HOST);
+    this.hasDrawn = false;
+    this.controls.switched(name);
+  }
+
+  private ended(reason: string, explanation: string | undefined): void {
+    if (explanation !== undefined) {
+      const lines = explanation.split("\n").map((line) => printable(line));
+      // Zellij's clients show nothing of a close frame, so it is written on the terminal as well.
+      this.terminal?.sendText(`${this.hasDrawn ? LEAVE_HOST : ""}${lines.join("\r\n")}\r\n`);
+      this.controls.send({ type: "LogError", lines });
+    }
+    // A client that came back by itself would undo a detach, or start again a session that has been quit.
+    this.close(SENT_AWAY, explanation === undefined ? reason : printable(explanation, " "));
+  }
+
+  private updateReading(): void {
+    const { isBackedUp } = this.relay;
+    if (isBackedUp === this.isPaused) return;
+    this.isPaused = isBackedUp;
+    for (const socket of [this.terminal, this.controls.socket]) {
+      if (isBackedUp) socket?.pause();
+      else socket?.resume();
+    }
+  }
+}

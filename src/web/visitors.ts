@@ -1,0 +1,60 @@
+import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
+import { MAX_WEB_CLIENTS, SENT_AWAY } from "../protocol/web.ts";
+import { isRevoked } from "../roster/web/tokens.ts";
+import { Listing } from "./listing.ts";
+import type { Credentials } from "./login.ts";
+import { Refusal } from "./responses.ts";
+import { CloseCode, Visitor } from "./visitor.ts";
+
+/** How long an id waits for its terminal socket. */
+const UNUSED_ID_MS = 30_000;
+
+/** Everyone who has been given a `web_client_id` and has not left. */
+export class Visitors {
+  readonly listing = new Listing();
+  private readonly byId = new Map<string, Visitor>();
+
+  constructor(
+    readonly place: ConfigPlace | undefined,
+    private readonly unusedIdMs: number = UNUSED_ID_MS,
+  ) {}
+
+  admit(credentials: Credentials, offered: SwitchTarget): Visitor {
+    if (this.byId.size >= MAX_WEB_CLIENTS) this.makeRoom(credentials);
+    const visitor = new Visitor(credentials, offered, this, () => {
+      clearTimeout(expiry);
+      this.byId.delete(visitor.id);
+    });
+    const expiry = setTimeout(() => {
+      if (!visitor.isOpen("terminal")) visitor.close(CloseCode.normal, "No terminal socket was opened.");
+    }, this.unusedIdMs);
+    this.byId.set(visitor.id, visitor);
+    return visitor;
+  }
+
+  /** An id is of use only with the cookie that it was given to. */
+  find(id: string | null, { cookie }: Credentials): Visitor {
+    const visitor = this.byId.get(id ?? "");
+    if (visitor && Bun.SHA256.hash(visitor.credentials.cookie, "hex") === Bun.SHA256.hash(cookie, "hex"))
+      return visitor;
+    throw new Refusal(403, "That web_client_id is not yours, or has expired.");
+  }
+
+  dismissRevoked(): void {
+    for (const visitor of this.byId.values()) {
+      if (isRevoked(visitor.credentials.holder)) visitor.close(SENT_AWAY, "The token has been revoked.");
+    }
+  }
+
+  dismissAll(): void {
+    for (const visitor of this.byId.values()) visitor.close(CloseCode.goingAway, "The web server is stopping.");
+  }
+
+  /** Watchers must not be able to keep the owner out. */
+  private makeRoom({ holder }: Credentials): void {
+    const full = `The web server has its limit of ${MAX_WEB_CLIENTS} clients.`;
+    const watcher = [...this.byId.values()].findLast((visitor) => visitor.credentials.holder.readOnly);
+    if (holder.readOnly || !watcher) throw new Refusal(503, full);
+    watcher.close(CloseCode.goingAway, full);
+  }
+}

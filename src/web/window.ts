@@ -1,0 +1,34 @@
+import type { Window } from "../protocol/messages.ts";
+import { MAX_WEB_CELLS } from "../protocol/web.ts";
+import type { Fields } from "./json.ts";
+
+const MAX_CELL_PIXELS = 1024;
+
+/** A client's terminal, as far as it has said. A cell's size is 0 until then. */
+export interface Dimensions {
+  columns: number;
+  rows: number;
+  cellWidth: number;
+  cellHeight: number;
+}
+
+export const USUAL_DIMENSIONS: Dimensions = { columns: 80, rows: 24, cellWidth: 0, cellHeight: 0 };
+
+function within(most: number, ...values: unknown[]): number {
+  const number = values.map((value) => (typeof value === "object" ? 0 : Number(value))).find((each) => each >= 1);
+  return Math.min(Math.round(number ?? 0), most);
+}
+
+/** Takes the fields of a socket's query, `TerminalResize` or `TerminalMetrics`. What makes no sense is left as it was. */
+export function updateDimensions(before: Dimensions, said: Fields): Dimensions {
+  return {
+    columns: within(MAX_WEB_CELLS, said.cols, before.columns),
+    rows: within(MAX_WEB_CELLS, said.rows, before.rows),
+    cellWidth: within(MAX_CELL_PIXELS, said.cell_pixel_width, said.cell_width, before.cellWidth),
+    cellHeight: within(MAX_CELL_PIXELS, said.cell_pixel_height, said.cell_height, before.cellHeight),
+  };
+}
+
+export function windowOf({ columns, rows, cellWidth, cellHeight }: Dimensions): Window {
+  return { columns, rows, width: columns * cellWidth, height: rows * cellHeight };
+}
