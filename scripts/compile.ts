@@ -24,6 +24,11 @@ const FLAGS = [
   "--no-compile-autoload-bunfig",
 ];
 
+function runBun(...args: string[]): void {
+  const run = Bun.spawnSync([process.execPath, ...args], { cwd: ROOT });
+  if (!run.success) throw new Error(run.stderr.toString().trim() || `Stopped by ${run.signalCode}.`);
+}
+
 /** Builds beside `outfile` and renames, so that nobody runs half a file and several builds can run at once. */
 function compile(outfile: string): void {
   mkdirSync(dirname(outfile), { recursive: true });
@@ -31,10 +36,11 @@ function compile(outfile: string): void {
   try {
     const staged = join(staging, "girih");
     const date = buildDate();
-    const build = Bun.spawnSync([process.execPath, "build", ...FLAGS, ...ENTRIES, "--outfile", staged], {
-      cwd: ROOT,
-    });
-    if (!build.success) throw new Error(build.stderr.toString().trim() || `Stopped by ${build.signalCode}.`);
+    // Not a macro: Bun runs none in a package that is installed.
+    const page = join(staging, "page");
+    mkdirSync(page);
+    runBun("scripts/compile-page.ts", page);
+    runBun("build", ...FLAGS, ...ENTRIES, `--asset=${page}`, "--outfile", staged);
     utimesSync(staged, date, date);
     renameSync(staged, outfile);
   } finally {

@@ -1,12 +1,14 @@
 // The page and its files, which scripts/compile-page.ts bundles and scripts/compile.ts puts in the executable.
+// Its Sixel decoder is WebAssembly, so the CSP's script-src needs 'wasm-unsafe-eval'.
 
-import { extname } from "node:path";
+import { basename, extname } from "node:path";
 
 export type Asset = { type: string; bytes: Uint8Array<ArrayBuffer>; etag: string };
 
 const TYPES: Record<string, string> = {
   ".css": "text/css; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
+  ".otf": "font/otf",
   ".png": "image/png",
   ".svg": "image/svg+xml",
   ".webmanifest": "application/manifest+json",
@@ -17,9 +19,9 @@ export async function loadAssets(): Promise<ReadonlyMap<string, Asset>> {
   const assets = new Map<string, Asset>();
   for (const file of Bun.embeddedFiles as readonly File[]) {
     const type = TYPES[extname(file.name)];
-    if (type === undefined) continue;
+    if (type === undefined || !file.name.startsWith("page/")) continue;
     const bytes = await file.bytes();
-    assets.set(file.name, { type, bytes, etag: `"${Bun.hash(bytes).toString(36)}"` });
+    assets.set(basename(file.name), { type, bytes, etag: `"${Bun.hash(bytes).toString(36)}"` });
   }
   return assets;
 }

@@ -1,0 +1,24 @@
+/** The script is ROOT/assets/page.js, whatever prefix a proxy has added. */
+const ROOT = new URL("..", import.meta.url);
+
+export function urlOf(path: string, query: Record<string, string | number> = {}): URL {
+  const url = new URL(path, ROOT);
+  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
+  return url;
+}
+
+/** Without a name, the address of the session list. */
+export function addressOf(session = ""): string {
+  return urlOf(encodeURIComponent(session)).href;
+}
+
+export function sessionInAddress(): string | undefined {
+  const path = location.pathname;
+  if (path === ROOT.pathname || `${path}/` === ROOT.pathname) return undefined;
+  const name = path.split("/").findLast(Boolean);
+  try {
+    return name && decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Admission, ListedSession } from "../../protocol/web.ts";
+import { urlOf } from "./address.ts";
+
+const PATIENCE_MS = 15_000;
+const MAX_REASON_LENGTH = 300;
+/** Stands for the status when nothing answered. */
+const NO_ANSWER = 0;
+
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status = NO_ANSWER,
+    readonly retryAfterSeconds = 0,
+  ) {
+    super(message);
+  }
+
+  get needsLogin(): boolean {
+    return this.status === 401;
+  }
+
+  get isTemporary(): boolean {
+    return this.status === NO_ANSWER || this.status === 429 || this.status >= 500;
+  }
+}
+
+/** The server's own words. A proxy's are a page of HTML, which is of no use here. */
+async function reasonOf(response: Response): Promise<string> {
+  const type = response.headers.get("Content-Type") ?? "";
+  const said: unknown = type.includes("json")
+    ? (await response.json()).message
+    : type.startsWith("text/plain") && (await response.text());
+  if (typeof said === "string" && said !== "") return said.slice(0, MAX_REASON_LENGTH);
+  return `The web server answered with status ${response.status}.`;
+}
+
+/** Throws nothing but a `Refusal`. */
+async function ask<Answer>(url: URL, request: RequestInit = {}): Promise<Answer> {
+  let refusal = new Refusal("The web server cannot be reached.");
+  try {
+    const response = await fetch(url, { ...request, cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (response.ok) return await response.json();
+    refusal = new Refusal(await reasonOf(response), response.status, Number(response.headers.get("Retry-After")));
+  } catch {
+    // A browser does not say why a request failed.
+  }
+  throw refusal;
+}
+
+function post<Answer>(url: URL, body: object = {}): Promise<Answer> {
+  return ask(url, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+}
+
+export async function logIn(token: string, remember: boolean): Promise<void> {
+  await post(urlOf("command/login"), { auth_token: token, remember_me: remember });
+}
+
+export function admit(session: string | undefined): Promise<Admission> {
+  return post(urlOf("session", session === undefined ? { welcome: "false" } : { session }));
+}
+
+function urgency(session: ListedSession): number {
+  if (session.exited) return 0;
+  if (!session.web_clients_allowed) return 1;
+  return session.blocked ? 4 : session.attention ? 3 : 2;
+}
+
+/** Those that need the user come first. */
+export async function fetchSessions(): Promise<ListedSession[]> {
+  const { sessions } = await ask<{ sessions: ListedSession[] }>(urlOf("session-list"));
+  return sessions.sort((one, other) => urgency(other) - urgency(one) || one.name.localeCompare(other.name));
+}

@@ -1,0 +1,173 @@
+import { type ClientControl, SENT_AWAY, type ServerControl } from "../../protocol/web.ts";
+import { admit, fetchSessions, type Refusal } from "./api.ts";
+import { Channels, type Closure } from "./channels.ts";
+import { Listeners } from "./listeners.ts";
+import type { Measures, Screen } from "./screen.ts";
+
+const RETRY_SECONDS = [1, 2, 4, 8, 16];
+/** Output that has come but is not yet parsed. */
+const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
+
+export type Status =
+  | { state: "idle"; needsLogin?: boolean }
+  | { state: "connecting" | "connected" }
+  /** Without `retryAt`, an attempt is under way. */
+  | { state: "reconnecting"; retryAt?: number }
+  | { state: "closed"; reason: string };
+
+/** Keeps the screen attached to one session. Every attempt asks for a new admission: the server may be a new one. */
+export class Connection {
+  readonly statuses = new Listeners<Status>();
+  readonly controls = new Listeners<ServerControl>();
+  readonly names = new Listeners<string>();
+  status: Status = { state: "idle" };
+  sessionName: string | undefined;
+  isReadOnly = false;
+  private channels: Channels | undefined;
+  /** Counts up whenever what is under way is no longer wanted. */
+  private attempt = 0;
+  private failures = 0;
+  private hasAttached = false;
+  private backlog = 0;
+  private retry: number | undefined;
+
+  constructor(private readonly screen: Screen) {
+    screen.resizes.add((measures) => this.sendMeasures(measures));
+    addEventListener("online", () => this.tryNow());
+    document.addEventListener("visibilitychange", () => document.hidden || this.tryNow());
+  }
+
+  open(name: string | undefined): void {
+    this.sessionName = name;
+    this.failures = 0;
+    this.hasAttached = false;
+    this.screen.clear();
+    void this.connect("connecting");
+  }
+
+  close(): void {
+    this.sessionName = undefined;
+    this.stop({ state: "idle" });
+  }
+
+  tryNow(): void {
+    if (this.status.state === "reconnecting") void this.connect("reconnecting");
+  }
+
+  sendInput(text: string): void {
+    this.channels?.sendInput(text);
+  }
+
+  sendControl(control: ClientControl): void {
+    if (this.status.state === "connected") this.channels?.sendControl(control);
+  }
+
+  private async connect(state: "connecting" | "reconnecting"): Promise<void> {
+    this.stop({ state });
+    const { attempt, screen } = this;
+    try {
+      // Attaching creates or resurrects, which must not happen unasked to a session that has ended meanwhile.
+      const hasEnded = this.hasAttached && !(await isRunning(this.sessionName));
+      if (attempt !== this.attempt) return;
+      if (hasEnded) return this.stop({ state: "closed", reason: "The session is no longer running." });
+      const admission = await admit(this.sessionName);
+      if (attempt !== this.attempt) return;
+      this.isReadOnly = admission.is_read_only;
+      this.setName(admission.session_name);
+      screen.configure(admission.config);
+      this.channels = new Channels(admission.web_client_id, admission.session_name, screen.measures, {
+        opened: () => this.opened(),
+        output: (data) => this.draw(data),
+        control: (control) => this.obey(control),
+        lost: (closure) => this.lost(closure),
+      });
+    } catch (error) {
+      if (attempt === this.attempt) this.refused(error as Refusal);
+    }
+  }
+
+  private opened(): void {
+    this.screen.clear();
+    this.setStatus({ state: "connected" });
+    this.sendMeasures(this.screen.measures);
+  }
+
+  private draw(data: string | Uint8Array): void {
+    this.hasAttached = true;
+    this.failures = 0;
+    this.backlog += data.length;
+    this.screen.terminal.write(data, () => (this.backlog -= data.length));
+    if (this.backlog > MAX_BACKLOG_BYTES) this.catchUp();
+  }
+
+  /**
+   * A page cannot stop reading a socket, and a hidden one is given little time to parse. So it lets go of the session,
+   * and attaches again, for one fresh picture, once it has caught up and is in sight.
+   */
+  private catchUp(): void {
+    this.stop({ state: "reconnecting" });
+    const { attempt } = this;
+    this.screen.terminal.write("\x18", () => {
+      if (attempt === this.attempt && !document.hidden) this.tryNow();
+    });
+  }
+
+  private obey(control: ServerControl): void {
+    if (control.type === "SetConfig") this.screen.configure(control);
+    else if (control.type === "QueryTerminalSize") this.sendMeasures(this.screen.measures);
+    else if (control.type === "SwitchedSession") this.setName(control.new_session_name);
+    else if (control.type === "Log") console.log(control.lines.join("\n"));
+    else if (control.type === "LogError") console.warn(control.lines.join("\n"));
+    this.controls.tell(control);
+  }
+
+  private sendMeasures({ rows, cols, width, height }: Measures): void {
+    this.sendControl({ type: "TerminalResize", rows, cols });
+    this.sendControl({
+      type: "TerminalMetrics",
+      cell_pixel_width: Math.round(width / cols),
+      cell_pixel_height: Math.round(height / rows),
+      text_area_pixel_width: width,
+      text_area_pixel_height: height,
+    });
+  }
+
+  private refused(refusal: Refusal): void {
+    if (refusal.needsLogin) this.stop({ state: "idle", needsLogin: true });
+    else if (refusal.isTemporary) this.retryLater();
+    else this.stop({ state: "closed", reason: refusal.message });
+  }
+
+  private lost({ code, reason }: Closure): void {
+    if (code === SENT_AWAY) this.stop({ state: "closed", reason: reason || "The host has ended the connection." });
+    else this.retryLater();
+  }
+
+  private retryLater(): void {
+    const waitMs = 1000 * RETRY_SECONDS[Math.min(this.failures++, RETRY_SECONDS.length - 1)]!;
+    this.stop({ state: "reconnecting", retryAt: Date.now() + waitMs });
+    this.retry = setTimeout(() => this.tryNow(), waitMs);
+  }
+
+  private stop(status: Status): void {
+    this.attempt++;
+    clearTimeout(this.retry);
+    this.channels?.close();
+    this.channels = undefined;
+    this.setStatus(status);
+  }
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    this.statuses.tell(status);
+  }
+
+  private setName(name: string): void {
+    this.sessionName = name;
+    this.names.tell(name);
+  }
+}
+
+async function isRunning(name: string | undefined): Promise<boolean> {
+  return (await fetchSessions()).some((session) => session.name === name && !session.exited);
+}

@@ -1,0 +1,47 @@
+import { Listeners } from "./listeners.ts";
+
+const STORAGE_KEY = "girih-theme";
+
+/** Whether the page is dark or light: as the system is, unless the user has chosen. */
+export class Darkness {
+  readonly changes = new Listeners<boolean>();
+  private readonly system = matchMedia("(prefers-color-scheme: light)");
+  private choice: boolean | undefined;
+
+  constructor() {
+    const stored = withStorage((storage) => storage.getItem(STORAGE_KEY));
+    if (stored) this.choice = stored === "dark";
+    this.system.addEventListener("change", () => this.apply());
+    this.apply();
+  }
+
+  get isDark(): boolean {
+    return this.choice ?? !this.system.matches;
+  }
+
+  choose(dark: boolean | undefined): void {
+    this.choice = dark;
+    withStorage((storage) =>
+      dark === undefined ? storage.removeItem(STORAGE_KEY) : storage.setItem(STORAGE_KEY, this.word),
+    );
+    this.apply();
+  }
+
+  private get word(): string {
+    return this.isDark ? "dark" : "light";
+  }
+
+  private apply(): void {
+    document.documentElement.dataset.theme = this.word;
+    this.changes.tell(this.isDark);
+  }
+}
+
+/** A browser may forbid storage, and a choice then lasts as long as the page. */
+function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import { logIn, type Refusal } from "./api.ts";
+import { brand } from "./brand.ts";
+import { element } from "./dom.ts";
+
+/** `done` is called once the browser has the cookie. */
+export function loginView(hasExpired: boolean, done: () => void): HTMLElement {
+  const token = element("input", { type: "password", name: "token", autocomplete: "current-password", required: true });
+  const remember = element("input", { type: "checkbox" });
+  const problem = element("p", { className: "problem", role: "alert" });
+  const submit = element("button", { className: "button primary" }, "Log in");
+
+  const holdOff = (seconds: number): void => {
+    submit.disabled = seconds > 0;
+    submit.textContent = seconds > 0 ? `Try again in ${seconds} s` : "Log in";
+    if (seconds > 0) setTimeout(() => holdOff(seconds - 1), 1000);
+  };
+  const refused = ({ status, needsLogin, message, retryAfterSeconds }: Refusal): void => {
+    if (needsLogin) problem.textContent = "That token is not valid. It may have been revoked.";
+    else problem.textContent = status === 429 ? "There have been too many failed logins." : message;
+    holdOff(retryAfterSeconds);
+    token.select();
+  };
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    submit.disabled = true;
+    problem.textContent = "";
+    logIn(token.value.trim(), remember.checked).then(done, refused);
+  };
+
+  const command = element("code", {}, "girih web --create-token");
+  return element(
+    "form",
+    { className: "card login", onsubmit },
+    brand(),
+    element(
+      "p",
+      { className: "muted" },
+      hasExpired ? "Your login has ended. Log in to go on." : "Log in to reach your sessions.",
+    ),
+    element("label", { className: "field" }, "Login token", token),
+    element("label", { className: "check" }, remember, "Remember me for four weeks"),
+    problem,
+    submit,
+    element("p", { className: "hint muted" }, "To make a token, run this on the host:", command),
+  );
+}

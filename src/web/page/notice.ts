@@ -1,0 +1,57 @@
+import type { Status } from "./connection.ts";
+import { button, element } from "./dom.ts";
+
+const TICK_MS = 250;
+
+export type Ways = { tryNow(): void; reopen(): void; goToSessionList(): void };
+
+/** Says, over the terminal, why it is not live. */
+export class Notice {
+  readonly element = element("div", { className: "notice", hidden: true });
+  private ticker: number | undefined;
+
+  constructor(private readonly ways: Ways) {}
+
+  show(status: Status): void {
+    clearInterval(this.ticker);
+    this.element.dataset.state = status.state;
+    this.element.hidden = status.state === "idle" || status.state === "connected";
+    if (status.state === "closed") this.showClosed(status.reason);
+    else if (status.state === "reconnecting") this.showReconnecting(status.retryAt);
+    else this.element.replaceChildren(...(this.element.hidden ? [] : [banner("Connecting…")]));
+  }
+
+  private showReconnecting(retryAt: number | undefined): void {
+    const detail = element("span", { className: "muted", ariaHidden: "true" }, "Reconnecting…");
+    this.element.replaceChildren(banner("Connection lost", detail, button("Try now", this.ways.tryNow)));
+    if (retryAt === undefined) return;
+    const tick = (): void => {
+      detail.textContent = `Trying again in ${Math.max(1, Math.ceil((retryAt - Date.now()) / 1000))} s`;
+    };
+    tick();
+    this.ticker = setInterval(tick, TICK_MS);
+  }
+
+  private showClosed(reason: string): void {
+    const ways = [button("All sessions", this.ways.goToSessionList, "primary"), button("Reconnect", this.ways.reopen)];
+    const card = element(
+      "div",
+      { className: "card", role: "alertdialog", ariaLabel: "Disconnected", tabIndex: -1 },
+      element("h2", {}, "Disconnected"),
+      element("p", { className: "muted" }, reason),
+      element("div", { className: "actions" }, ...ways),
+    );
+    this.element.replaceChildren(card);
+    // Not a button: the user may still be typing.
+    card.focus();
+  }
+}
+
+function banner(...contents: (Node | string)[]): HTMLElement {
+  return element(
+    "div",
+    { className: "banner", role: "status" },
+    element("span", { className: "spinner" }),
+    ...contents,
+  );
+}
