@@ -39,6 +39,8 @@ export interface Events {
   EditPaneOpened: { paneId: string; context: Record<string, string> };
   /** `/host` has stayed where it was, for this reason. */
   FailedToChangeHostFolder: string;
+  /** `StartWebServer` has failed, and this is why. */
+  FailedToStartWebServer: string;
   /** A setting could not be saved. There is no `file` if the session reads none. Needs ReadApplicationState. */
   FailedToWriteConfigToDisk: { file?: string };
   /** Files or folders have appeared under `/host`, which the plugin watches. */
@@ -86,7 +88,9 @@ export interface Events {
   /** A program of `RunCommand` has ended. It has no exit code if it was killed, and 2 if it could not start. */
   RunCommandResult: { context: Record<string, string>; exitCode?: number; stderr: Uint8Array; stdout: Uint8Array };
   /** The sessions that are running, the current one first, and those that can be resurrected. Needs ReadApplicationState. */
-  SessionUpdate: { exited: { ageSeconds: number; name: string }[]; live: { activity: { attention: boolean; message?: string; paneId: string; state?: "blocked" | "idle" | "working" }[]; ageSeconds: number; clients: number; isCurrent: boolean; isSilent: boolean; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[]; name: string; paneHistory: { clientId: number; paneIds: string[] }[]; panes: { panes: PaneInfo[]; tabPosition: number }[]; plugins: { configuration: Record<string, string>; paneId: string; url: string }[]; tabHistory: { clientId: number; tabIds: number[] }[]; tabs: TabInfo[] }[] };
+  SessionUpdate: { exited: { ageSeconds: number; name: string }[]; live: { activity: { attention: boolean; message?: string; paneId: string; state?: "blocked" | "idle" | "working" }[]; ageSeconds: number; clients: number; isCurrent: boolean; isShared: boolean; isSilent: boolean; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[]; name: string; paneHistory: { clientId: number; paneIds: string[] }[]; panes: { panes: PaneInfo[]; tabPosition: number }[]; plugins: { configuration: Record<string, string>; paneId: string; url: string }[]; tabHistory: { clientId: number; tabIds: number[] }[]; tabs: TabInfo[]; webClients: number }[] };
+  /** Whether a web client's on-screen keyboard is showing, whenever it comes or goes. Needs ReadApplicationState. */
+  SoftKeyboardVisibilityChanged: boolean;
   /** The client's text could not be copied. Needs ReadApplicationState. */
   SystemClipboardFailure: undefined;
   /** The tabs, in the order of the tab bar. Needs ReadApplicationState. */
@@ -99,6 +103,8 @@ export interface Events {
   Visible: boolean;
   /** The answer to a `WebRequest`. If there was none, the status is 400 and the body says why. */
   WebRequestResult: { body: Uint8Array; context: Record<string, string>; headers: Record<string, string>; status: number };
+  /** Whether the web server runs, in answer to `QueryWebServerStatus`, `StartWebServer` or `StopWebServer`. Needs StartWebServer. */
+  WebServerStatus: { detail?: string; state: "offline" | "online" | "other-version"; url?: string };
 }
 
 export type EventName = keyof Events;
@@ -193,6 +199,8 @@ export function focusPreviousPane(): void;
 export function focusTerminalPane(value: { paneId: string; floating?: boolean; inPlace?: boolean }): void;
 /** Make up a name that no session has. Needs ReadApplicationState. */
 export function generateRandomName(): string;
+/** Make a login token for the web server. This is the only time that it can be read. Needs StartWebServer. */
+export function generateWebLoginToken(value?: { name?: string; readOnly?: boolean } | undefined): { name: string; token: string };
 /** The ids of the client's tab and focused pane. Needs ReadApplicationState. */
 export function getFocusedPaneInfo(): { paneId: string; tabId: number };
 /** Tell where the user's layouts are kept. Needs ReadApplicationState. */
@@ -212,7 +220,7 @@ export function getPluginIds(): { clientId: number; cwd: string; pluginId: strin
 /** The variables that a program started in the session would get. Needs ReadSessionEnvironmentVariables. */
 export function getSessionEnvironmentVariables(): Record<string, string>;
 /** List the sessions that are running, the current one first, and those that can be resurrected. Needs ReadApplicationState. */
-export function getSessionList(): { exited: { ageSeconds: number; name: string }[]; live: { activity: { attention: boolean; message?: string; paneId: string; state?: "blocked" | "idle" | "working" }[]; ageSeconds: number; clients: number; isCurrent: boolean; isSilent: boolean; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[]; name: string; paneHistory: { clientId: number; paneIds: string[] }[]; panes: { panes: PaneInfo[]; tabPosition: number }[]; plugins: { configuration: Record<string, string>; paneId: string; url: string }[]; tabHistory: { clientId: number; tabIds: number[] }[]; tabs: TabInfo[] }[] };
+export function getSessionList(): { exited: { ageSeconds: number; name: string }[]; live: { activity: { attention: boolean; message?: string; paneId: string; state?: "blocked" | "idle" | "working" }[]; ageSeconds: number; clients: number; isCurrent: boolean; isShared: boolean; isSilent: boolean; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[]; name: string; paneHistory: { clientId: number; paneIds: string[] }[]; panes: { panes: PaneInfo[]; tabPosition: number }[]; plugins: { configuration: Record<string, string>; paneId: string; url: string }[]; tabHistory: { clientId: number; tabIds: number[] }[]; tabs: TabInfo[]; webClients: number }[] };
 /** Describe a tab, if there is one with this id. Needs ReadApplicationState. */
 export function getTabInfo(value: number): TabInfo | undefined;
 /** Get the version of Zellij whose plugin API this is. */
@@ -245,6 +253,8 @@ export function killSessions(value: readonly string[]): void;
 export function killSessionsAndReply(value: readonly string[]): unknown;
 /** Ask for the event `ListClients`. Needs ReadApplicationState. */
 export function listClients(): void;
+/** The names of the login tokens, when each was made, and whether it is read-only. Needs StartWebServer. */
+export function listWebLoginTokens(): { name: string; readOnly: boolean; createdAt: string }[];
 /** Always refused, as it is by Zellij on any system but Windows. Needs FullHdAccess. */
 export function listWindowsVolumes(): void;
 /** Start a plugin, in a floating pane or in the background. Needs ChangeApplicationState. */
@@ -347,6 +357,8 @@ export function postMessageTo(value: { name: string; payload: string; worker: st
 export function postMessageToPlugin(value: { name: string; payload: string }): void;
 /** Arrange the active tab by its previous swap layout. Needs ChangeApplicationState. */
 export function previousSwapLayout(): void;
+/** Ask for a `WebServerStatus`. Needs StartWebServer. */
+export function queryWebServerStatus(): void;
 /** End the session and everything in it, without asking. Needs ChangeApplicationState. */
 export function quitZellij(): void;
 /** Unbind some of this client's keys, then bind others. `config` and `save` are as for Reconfigure. Needs Reconfigure. */
@@ -367,6 +379,8 @@ export function renameTab(value: { index: number; name: string }): void;
 export function renameTabWithId(value: { name: string; tabId: number }): void;
 /** Names a terminal. Needs ChangeApplicationState. */
 export function renameTerminalPane(value: { name: string; paneId: string }): void;
+/** Give a login token another name. Needs StartWebServer. */
+export function renameWebLoginToken(value: { name: string; newName: string }): void;
 /** Gives a pane's place to another that is running. It closes, unless it is kept until that one has. Needs ChangeApplicationState. */
 export function replacePaneWithExistingPane(value: { keepReplaced?: boolean; paneId: string; replacement: string }): void;
 /** End this plugin, and show the reason in its pane. */
@@ -381,6 +395,10 @@ export function resize(value: "decrease" | "increase"): void;
 export function resizePaneIdWithDirection(value: { paneId: string; resize: { change: "decrease" | "increase"; direction?: "down" | "left" | "right" | "up" } }): void;
 /** Moves an edge of the focused pane. Needs ChangeApplicationState. */
 export function resizeWithDirection(value: { change: "decrease" | "increase"; direction?: "down" | "left" | "right" | "up" }): void;
+/** Revoke every login token. Needs StartWebServer. */
+export function revokeAllWebLoginTokens(): void;
+/** Revoke the login token of this name, which disconnects those who came with it. Needs StartWebServer. */
+export function revokeWebLoginToken(value: string): void;
 /** Run an action as a key of the client would. `ActionComplete` follows, with the same context. Needs RunActionsAsUser. */
 export function runAction(value: { action: { name: string; args?: Record<string, unknown> }; context?: Record<string, string> }): void;
 /** Runs a program with no pane and no shell. `RunCommandResult` brings its output. Needs RunCommands. */
@@ -425,8 +443,12 @@ export function setPaneRegexHighlights(value: { highlights?: readonly { bold?: b
 export function setSelectable(value: boolean): void;
 /** Let the mouse select the text of this plugin's pane. */
 export function setSelfMouseSelectionSupport(value: boolean): void;
+/** Show or hide the client's on-screen keyboard, if it is a browser that has one. Needs ChangeApplicationState. */
+export function setSoftKeyboard(value: boolean): void;
 /** Get a Timer event after this many seconds. */
 export function setTimeout(value: number): void;
+/** Let clients attach to this session through the web server. Needs StartWebServer. */
+export function shareCurrentSession(): void;
 /** Show the cursor at a place in this plugin's pane, or with no place hide it. */
 export function showCursor(value?: { x: number; y: number } | undefined): void;
 /** Shows the floating panes of the active tab, or of the tab with an id. Says if that was a change. Needs ChangeApplicationState. */
@@ -439,6 +461,12 @@ export function showSelf(value: boolean): void;
 export function stackPanes(value: readonly string[]): void;
 /** Start the plugins at a URL afresh, or open one if none is running. Needs OpenTerminalsOrPlugins. */
 export function startOrReloadPlugin(value: string): void;
+/** Start the web server, unless it is running. `WebServerStatus` follows, after any `FailedToStartWebServer`. Needs StartWebServer. */
+export function startWebServer(): void;
+/** Send this session's web clients away, and admit no more. Needs StartWebServer. */
+export function stopSharingCurrentSession(): void;
+/** Stop the web server, which serves all sessions. `WebServerStatus` follows. Needs StartWebServer. */
+export function stopWebServer(): void;
 /** Ask for events. One that tells a state is sent at once. */
 export function subscribe(value: readonly EventName[]): void;
 /** Take the client to a session, which is resurrected or started if need be. With no name, start a new one. Needs ChangeApplicationState. */

@@ -2,6 +2,7 @@ import type { Size } from "../layout/rect.ts";
 import type { Log } from "../os/log.ts";
 import type { Loop } from "../os/loop.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import type { ServerControl } from "../protocol/web.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
 
@@ -25,6 +26,10 @@ export interface PluginServices {
   environmentOf(pane: Pane): Readonly<Record<string, string>>;
   /** The config file that the session reads, or would read if it existed. */
   configFile(): string | undefined;
+  /** Starts the web server with the session's config, unless one is running. */
+  ensureWebServer(): Promise<void>;
+  /** It does nothing unless the client has come through the web server. */
+  tellBrowser(client: Client, control: ServerControl): void;
   /** When the session was last saved, in milliseconds since the epoch. */
   savedAt(): number | undefined;
 }

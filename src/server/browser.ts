@@ -7,7 +7,12 @@ import { MobileLink } from "./mobile-link.ts";
 import type { Server } from "./server.ts";
 
 /** These change nothing but what the sender itself sees. */
-const FOR_WATCHERS: readonly SessionControl["type"][] = ["DescribeDevice", "Pan", "SetDark"];
+const FOR_WATCHERS: readonly SessionControl["type"][] = [
+  "DescribeDevice",
+  "SetMobileRenderPreferences",
+  "Pan",
+  "SetDark",
+];
 
 /** The control channel of a client that has come through the web server. */
 export class Browser {

@@ -21,6 +21,8 @@ export function pluginServices(server: Server): PluginServices {
     },
     environmentOf: (pane) => environmentOf(server.session, pane, pane.cwd),
     configFile: () => server.settings.configFile(),
+    ensureWebServer: async () => (await import("./web-start.ts")).ensureWebServer(server),
+    tellBrowser: (client, control) => server.attachmentOf(client)?.browser?.send(control),
     savedAt: () => server.saver.savedAt,
   };
 }

@@ -63,7 +63,7 @@ test.each([
   ["mouse_mode true; mouse_mode 3", '1:18: Only the first "mouse_mode" counts'],
   ["keybinds {}; keybinds { nonsense; }", "Only the first"],
   ["scroll_buffer_size -1", "out of range"],
-  ["web_server true", "no effect"],
+  ["client_async_worker_tasks 4", "no effect"],
   ['theme "drakula"', 'Did you mean "dracula"?'],
   ['theme_dark "nord"', "unless both"],
   ['layout_dir "/nowhere"', "no folder"],

@@ -72,21 +72,12 @@ const ZELLIJ_EVENTS = {
   InterceptInput: "UserAction",
 };
 
-const TO_COME = new Set([
-  ...ZELLIJ_COMMANDS.StartWebServer.replaceAll("*", "").split(/\s+/),
-  "SetSoftKeyboard",
-  "WebServerStatus",
-  "FailedToStartWebServer",
-  "SoftKeyboardVisibilityChanged",
-]);
-
 function rowsOf(table: Record<string, string>) {
   return Object.entries(table).flatMap(([permission, names]) =>
     names.split(/\s+/).map((name) => ({ name: name.replace("*", ""), permission, replies: name.endsWith("*") })),
   );
 }
 
-const present = ({ name }: { name: string }) => !TO_COME.has(name);
 const byName = (a: { name: string }, b: { name: string }) => a.name.localeCompare(b.name);
 
 test("the tables hold Zellij's 203 commands, 67 of which reply, and its 48 events", () => {
@@ -104,12 +95,12 @@ test.each([
     permission: String(each.permission ?? "none"),
     replies: "reply" in each && each.reply !== undefined,
   }));
-  expect(declared.sort(byName)).toEqual(rowsOf(table).filter(present).sort(byName));
+  expect(declared.sort(byName)).toEqual(rowsOf(table).sort(byName));
   expect(new Set([...all.values()].map(({ wire }) => wire[0])).size).toBe(all.size);
 });
 
 /** That word is also a source that a layout can have. */
-const SCALARS = { uint: 0, int: 0, float: 0, double: 0, bool: false, text: "file", bytes: new Uint8Array() };
+const SCALARS = { uint: 0, int: 0, float: 0, double: 0, bool: false, text: "file", bytes: [] };
 
 /** The least that fits a shape. */
 function sample(shape: Description): unknown {
@@ -125,7 +116,7 @@ const SAMPLES: Record<string, unknown> = { RunAction: { action: { name: "new-tab
 
 test("each command that needs a permission is refused to a plugin that has all the others", async () => {
   await using mux = await startSession({ columns: 200, rows: 60 });
-  const rows = rowsOf(ZELLIJ_COMMANDS).filter((row) => present(row) && row.permission !== "none");
+  const rows = rowsOf(ZELLIJ_COMMANDS).filter((row) => row.permission !== "none");
   const before = await mux.tabs();
   for (const [lacking, commands] of Map.groupBy(rows, ({ permission }) => permission)) {
     const driver = new Driver(

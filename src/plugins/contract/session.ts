@@ -2,6 +2,7 @@ import { invalid } from "../../protocol/errors.ts";
 import { type PaneInfo, REPORTED_STATES } from "../../protocol/info.ts";
 import type { SurveyedSession } from "../../roster/survey.ts";
 import { pluginPanes } from "../../session/background.ts";
+import { webClients } from "../../session/sharing.ts";
 import type { Activity, Client, Session } from "../../session/state.ts";
 import { type PluginPaneInfo, paneManifests, paneManifestsOf, pluginTab, tabInfo, tabInfosOf } from "./info.ts";
 import { type LayoutInfo, layoutInfo } from "./layout.ts";
@@ -15,7 +16,7 @@ const paneActivity = message({
   attention: [4, bool],
 });
 
-const sessionManifest = message({
+const MANIFEST_FIELDS = {
   name: [1, text],
   tabs: [2, list(tabInfo)],
   panes: [3, paneManifests],
@@ -32,7 +33,11 @@ const sessionManifest = message({
   activity: [1000, list(paneActivity)],
   /** Its server is stopped or stuck, so only its name and age are known. */
   isSilent: [1001, bool],
-});
+} as const;
+
+export const sessionManifest = message({ ...MANIFEST_FIELDS, isShared: [8, bool], webClients: [9, uint] });
+/** Before SDK 0.43, field 8 was a list, and a plugin traps on finding a flag there. */
+export const sessionManifestBeforeWeb: Shape = message(MANIFEST_FIELDS);
 
 export const sessionListing = message({
   live: [1, list(sessionManifest)],
@@ -90,6 +95,8 @@ export function ownManifest(session: Session, client: Client, layouts: readonly 
     tabs: tabInfosOf(session, client),
     panes: paneManifestsOf(session),
     clients: session.clients.length,
+    isShared: session.isShared === true,
+    webClients: webClients(session).length,
     isCurrent: true,
     layouts,
     plugins: pluginPanes(session).flatMap(({ id, program }) =>
@@ -148,6 +155,8 @@ export function surveyedManifest({
   clients,
   created_at,
   version,
+  web_clients_allowed,
+  web_clients,
 }: SurveyedSession): SessionManifest {
   const byTab = Map.groupBy(panes, (pane) => pane.tab_position);
   return {
@@ -155,6 +164,8 @@ export function surveyedManifest({
     tabs: tabs.map(pluginTab),
     panes: [...byTab].map(([tabPosition, inTab]) => ({ tabPosition, panes: inTab.map(listedPane) })),
     clients,
+    isShared: web_clients_allowed === true,
+    webClients: web_clients ?? 0,
     isCurrent: false,
     layouts: [],
     plugins: panes.flatMap((pane) =>

@@ -5,6 +5,7 @@ import { key, keyFor } from "../contract/key.ts";
 import { keybinds, keybindsFor } from "../contract/keybinds.ts";
 import { mouse, mouseUpTo } from "../contract/mouse.ts";
 import { COMMANDS, EVENTS } from "../contract/registry.ts";
+import { sessionManifest, sessionManifestBeforeWeb } from "../contract/session.ts";
 import { bool, choice, type Description, message, only, optional, type Shape, text, uint } from "../contract/shape.ts";
 import { pairs, pluginId } from "../contract/shapes.ts";
 import type { Dialect } from "./dialect.ts";
@@ -14,6 +15,7 @@ import { decode, encode, type Substitutes } from "./protobuf.ts";
 const OLDEST_SDK = 38;
 const NEWEST_SDK = 45;
 const HOVER_SDK = 42;
+const WEB_SDK = 43;
 
 const EMPTY = new Uint8Array();
 const COMMANDS_BY_NUMBER = new Map([...COMMANDS].map(([name, command]) => [command.wire[0], { name, command }]));
@@ -49,6 +51,7 @@ class WasmDialect implements Dialect {
     this.substitutes = new Map<Description, Description>([
       [key, keyFor(minor)],
       [keybinds, keybindsFor(minor)],
+      [sessionManifest, minor >= WEB_SDK ? sessionManifest : sessionManifestBeforeWeb],
       [mouse, minor === NEWEST_SDK ? mouse : mouseUpTo(minor >= HOVER_SDK ? "hover" : "release")],
     ]);
   }
