@@ -35,6 +35,7 @@ export class Context implements PluginContext {
   /** With the controller that ends its watch, from the time that it is permitted. */
   private readonly subscriptions = new Map<EventDeclaration, AbortController | undefined>();
   private readonly lastStates = new Map<EventDeclaration, unknown>();
+  private readonly refused = new Set<Permission>();
   private afterwards: (() => void)[] | undefined;
 
   constructor(
@@ -92,8 +93,10 @@ export class Context implements PluginContext {
     const command = COMMANDS.get(name);
     if (!command) throw invalid(`There is no command named ${JSON.stringify(name)}.`);
     const { permission } = command;
-    if (permission && (isFromWorker || !this.occupant.holds(permission)))
+    if (permission && (isFromWorker || !this.occupant.holds(permission))) {
+      if (!isFromWorker) this.refused.add(permission);
       throw failed(`${name} needs the permission ${permission}.`);
+    }
     if (this.signal.aborted) throw failed("The plugin has ended.");
     return command.run(this, payload);
   }
@@ -107,9 +110,11 @@ export class Context implements PluginContext {
     return this.subscriptions.get(event) !== undefined;
   }
 
-  /** The permissions for want of which it is missing events that it has subscribed to. */
+  /** What a plugin that takes events without asking has gone without: for those events, and for its commands. */
   lacking(): Permission[] {
-    return [...new Set([...this.subscriptions].flatMap(([{ permission }, watch]) => (!watch && permission) || []))];
+    const forEvents = [...this.subscriptions.keys()].flatMap(({ permission }) => permission ?? []);
+    const wanted = forEvents.length > 0 ? new Set([...forEvents, ...this.refused]) : [];
+    return [...wanted].filter((permission) => !this.occupant.holds(permission));
   }
 
   afterCall(run: () => void): void {

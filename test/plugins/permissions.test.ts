@@ -102,7 +102,7 @@ test("a background plugin comes up to ask, and then outlives that tab", async ()
   await mux.waitFor("still here");
 });
 
-test("a plugin that never asks, and has nothing to show without a permission, is asked for", async () => {
+test("a plugin that takes events and never asks is asked for", async () => {
   await using mux = await startSession();
   const source = ASKING.replace(/girih.requestPlugin.*/, "").replace(
     '() => "answer',

@@ -54,6 +54,13 @@ export class Consent {
     settle(services.session);
   }
 
+  /** Answers a question that was put for a plugin that does not ask. A yes adds to what it has, and a no ends them. */
+  answerForIt(lacking: readonly Permission[], isYes: boolean): void {
+    if (isYes) this.answer([...this.granted, ...lacking], true);
+    else this.hasEverAsked = true;
+    this.changed(undefined);
+  }
+
   /** The answer replaces the earlier set. It holds for this session even if it cannot be stored. */
   answer(asked: readonly Permission[], isYes: boolean): void {
     const granted = isYes ? asked : [];

@@ -68,19 +68,20 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
   }
 
   /**
-   * Zellij's own plugins never ask, since it gives them everything. Loaded from a file they would stay blank, so the
-   * question is put for them.
+   * Zellij's own plugins never ask, since it gives them everything. Loaded from a file they would not work, so the
+   * question is put for them, on their last row.
    */
   private get question(): readonly Permission[] | undefined {
     const { consent } = this;
     if (!consent || consent.hasEverAsked) return consent?.asked;
     const lacking = this.context.lacking();
-    return lacking.length > 0 && this.output?.trim() === "" ? lacking : undefined;
+    return lacking.length > 0 && this.output !== undefined ? lacking : undefined;
   }
 
   update(event: PluginEvent): boolean {
     const { question, consent } = this;
-    if (question && consent) {
+    const isAnswer = event.type === "key" && Object.hasOwn(ANSWERS, keyName(event.data));
+    if (question && consent && (this.isAsking || isAnswer)) {
       if (event.type === "key") this.answer(consent, question, keyName(event.data));
     } else if (event.type === "key") this.runner.post({ kind: "event", name: "Key", payload: keyName(event.data) });
     else if (event.type === "mouse") this.runner.post({ kind: "event", name: "Mouse", payload: event.data });
@@ -106,7 +107,10 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
     if (question && consent) {
       this.noteQuestion(question);
       const hasFocus = focusedPane(seat.services.session, seat.client) === seat.pane;
-      return renderPrompt({ location: consent.key, permissions: question, hasFocus }, seat.client.config.theme, size);
+      const prompt = { location: consent.key, permissions: question, hasFocus };
+      const { theme } = seat.client.config;
+      if (this.isAsking) return renderPrompt(prompt, theme, size);
+      return `${this.output}\x18\x1b[m\x1b[${size.rows}H\x1b[2K${renderPrompt(prompt, theme, { ...size, rows: 1 })}`;
     }
     return this.output ?? (this.isBarSized || seat.url.startsWith("file:") ? "" : "Downloading…");
   }
@@ -142,7 +146,7 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
   }
 
   drawn(text: string): void {
-    if (text === this.output) return;
+    if (text === this.output && !this.question) return;
     this.output = text;
     this.host.redraw();
   }
