@@ -29,11 +29,11 @@ export const ATTACH_ARGS = {
   ifMissing: arg.flag({ needs: ["createBackground"], help: "Succeed if it is running already" }),
   forceRunCommands: arg.flag({ short: "f", help: "In resurrecting it, run its commands without waiting for Enter" }),
   index: arg.integer({ excludes: ["name"], help: "Choose the Nth session, from 0, oldest first" }),
-  token: arg.text({ short: "t", help: `The token to log in with ${OVER_HTTP}` }),
-  remember: arg.flag({ short: "r", help: `Stay logged in ${OVER_HTTP}` }),
-  forget: arg.flag({ help: `Drop the saved login ${OVER_HTTP}` }),
-  caCert: arg.path({ help: `A certificate authority to trust ${OVER_HTTP}` }),
-  insecure: arg.flag({ help: `Accept any certificate ${OVER_HTTP}` }),
+  token: arg.text({ short: "t", help: "With a URL: the token to log in with, in place of a prompt" }),
+  remember: arg.flag({ short: "r", help: "With a URL: stay logged in for four weeks" }),
+  forget: arg.flag({ help: "With a URL: drop the saved login first" }),
+  caCert: arg.path({ help: "With a URL: the certificate authority to trust" }),
+  insecure: arg.flag({ help: "With a URL: accept any certificate, and plain HTTP to any host" }),
 };
 
 function withHelpAsFlag(words: readonly string[]): readonly string[] {

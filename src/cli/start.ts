@@ -12,9 +12,9 @@ import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";
 import { onlySession } from "./find-session.ts";
 import { printError, printLine } from "./output.ts";
-import { notInThisVersion } from "./unavailable.ts";
 
 const HEADLESS_WINDOW: Window = { columns: 120, rows: 50 };
+const WEB_URL = /^https?:\/\//i;
 
 /** What a command adds to the global flags. */
 export interface Extras {
@@ -125,14 +125,10 @@ async function chooseSession(
   return onlySession(matching, "Name the one to attach to.");
 }
 
-function refuseWebAttach(args: ArgValues<typeof ATTACH_ARGS>, { options }: Extras): void {
-  if (/^https?:\/\//.test(args.name ?? "")) {
-    if (args.create || args.createBackground || args.forceRunCommands || options)
-      throw invalid("A URL cannot be used with --create, --create-background, --force-run-commands or options.");
-    throw notInThisVersion("Attaching over HTTP");
-  }
-  if ((args.token ?? args.remember ?? args.forget ?? args.caCert ?? args.insecure) !== undefined)
-    throw invalid("--token, --remember, --forget, --ca-cert and --insecure need an http:// or https:// URL.");
+async function attachToUrl(url: string, args: ArgValues<typeof ATTACH_ARGS>, { options }: Extras): Promise<void> {
+  if (args.create || args.createBackground || args.forceRunCommands || options)
+    throw invalid("A URL cannot be used with --create, --create-background, --force-run-commands or options.");
+  await (await import("./remote/web-attach.ts")).attachOverWeb(url, args);
 }
 
 export async function attachCommand(
@@ -141,7 +137,9 @@ export async function attachCommand(
   extras: Extras,
 ): Promise<void> {
   const wanted = args.name ?? globals.session;
-  refuseWebAttach(args, extras);
+  if (args.name !== undefined && WEB_URL.test(args.name)) return attachToUrl(args.name, args, extras);
+  if ((args.token ?? args.remember ?? args.forget ?? args.caCert ?? args.insecure) !== undefined)
+    throw invalid("--token, --remember, --forget, --ca-cert and --insecure need an http:// or https:// URL.");
   const mayStart = args.create === true || args.createBackground === true || (wanted !== undefined && isSaved(wanted));
   const found = await chooseSession(wanted, args.index, mayStart);
   const window = args.createBackground ? (args.size ?? HEADLESS_WINDOW) : requireTerminal();
@@ -157,6 +155,8 @@ export async function attachCommand(
 }
 
 export async function watchCommand(globals: Globals, wanted: string | undefined): Promise<void> {
+  if (WEB_URL.test(wanted ?? ""))
+    throw invalid("Through a web server, it is the token that makes a watcher.", "Attach with a read-only token.");
   const name = await chooseSession(wanted ?? globals.session, undefined, false);
   requireTerminal();
   if (name) await attachTo(name, { ...visitFor(globals, {}), watch: true });

@@ -1,7 +1,7 @@
 import { version } from "../../package.json";
 import { writeSome } from "../os/descriptor.ts";
 import { Stream } from "../os/stream.ts";
-import { enterRawMode, identifyTty, openTty, saveSettings, type TtyIdentity, windowSize } from "../os/tty.ts";
+import { enterRawMode, identifyTty, saveSettings, type TtyIdentity, windowSize } from "../os/tty.ts";
 import { failed } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
@@ -15,7 +15,7 @@ import {
 } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
 import { truncateToWidth } from "../vt/width.ts";
-import { clientLoop, ownWindow, STDIN, STDOUT, terminalVariables } from "./terminal.ts";
+import { clientLoop, openOwnTerminal, ownWindow, STDIN, STDOUT, STOP_SIGNALS, terminalVariables } from "./terminal.ts";
 import { localTransport, type Transport } from "./transport.ts";
 
 /** A relay stops reading one side while the other has this much waiting. */
@@ -64,10 +64,7 @@ class TerminalClient {
   private readonly restoreMode = enterRawMode(STDIN);
   private readonly signals: [NodeJS.Signals, () => void][] = [
     ["SIGWINCH", () => this.send({ type: "resize", window: windowSize(STDIN) })],
-    ...(["SIGTERM", "SIGINT", "SIGQUIT", "SIGHUP"] as const).map((signal): [NodeJS.Signals, () => void] => [
-      signal,
-      () => this.leave(),
-    ]),
+    ...STOP_SIGNALS.map((signal): [NodeJS.Signals, () => void] => [signal, () => this.leave()]),
     // Stopping would leave the server drawing over the shell that took the terminal back.
     ["SIGTSTP", () => {}],
   ];
@@ -175,10 +172,7 @@ class TerminalClient {
       this.relay.setReading(true);
       return;
     }
-    // After `su` the terminal belongs to another user, and can be opened only as the controlling one.
-    const fd = (this.tty && openTty(this.tty.path)) ?? openTty("/dev/tty");
-    if (fd === undefined) throw failed("This terminal cannot be opened.");
-    this.relay = new Stream(this.loop, fd, {
+    this.relay = new Stream(this.loop, openOwnTerminal(), {
       data: (buffer, length) => this.type(buffer.subarray(0, length)),
       ended: () => this.leave(),
       drained: () => this.server?.setReading(true),

@@ -1,14 +1,27 @@
 import { Loop } from "../os/loop.ts";
-import { isTerminal, windowSize } from "../os/tty.ts";
+import { identifyTty, isTerminal, openTty, windowSize } from "../os/tty.ts";
+import { failed } from "../protocol/errors.ts";
 import type { Attach, Window } from "../protocol/messages.ts";
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
+
+/** The signals that tell a client to go. */
+export const STOP_SIGNALS = ["SIGTERM", "SIGINT", "SIGQUIT", "SIGHUP"] as const;
 
 const TERMINAL_VARIABLES = ["TERM", "COLORTERM", "TERM_PROGRAM", "KITTY_WINDOW_ID", "WT_SESSION"];
 
 /** Undefined unless this process's input and output are both a terminal. */
 export function ownWindow(): Window | undefined {
   return isTerminal(STDIN) && isTerminal(STDOUT) ? windowSize(STDIN) : undefined;
+}
+
+/** A non-blocking descriptor of this process's terminal, which leaves the shell's own as it is. */
+export function openOwnTerminal(): number {
+  const tty = identifyTty(STDIN);
+  // After `su` the terminal belongs to another user, and can be opened only as the controlling one.
+  const fd = (tty && openTty(tty.path)) ?? openTty("/dev/tty");
+  if (fd === undefined) throw failed("This terminal cannot be opened.");
+  return fd;
 }
 
 /** All that another machine is told of this one's environment. */

@@ -1,0 +1,188 @@
+import { isUtf8 } from "node:buffer";
+import { LEAVE_HOST } from "../protocol/host-terminal.ts";
+import { clampWindow, type Ended, type Window } from "../protocol/messages.ts";
+import { HEARTBEAT_MS } from "../protocol/remote.ts";
+import { type ClientControl, MAX_CONTROL_BYTES, MAX_WEB_CELLS, SENT_AWAY } from "../protocol/web.ts";
+import { clientLoop } from "./terminal.ts";
+import { ANSWER_LIMIT_MS, quote, readObject, WebFailure, type WebSite } from "./web-site.ts";
+
+const SILENCE_LIMIT_MS = 4 * HEARTBEAT_MS;
+/** Once the control socket has closed, the terminal socket has this long to bring its last output and say why. */
+const LAST_WORDS_MS = 1000;
+const [NORMAL_CLOSE, BROKEN] = [1000, 1006];
+
+export interface SocketsListener {
+  output(bytes: Uint8Array): void;
+  switched(name: string): void;
+  /** With nothing, the link has broken and may come back. */
+  closed(ended: Ended | undefined): void;
+}
+
+type Closing = { code: number; reason: string };
+
+/** The terminal and control sockets of one stay on a web server. */
+export class WebSockets {
+  /** Resolves when a session starts to draw, and rejects if the sockets close before that. */
+  readonly opened = Promise.withResolvers<void>();
+  private readonly control: Bun.WebSocket;
+  private terminal: Bun.WebSocket | undefined;
+  private readonly deadline = clientLoop().timer(() => this.close(this.controlClosing));
+  private controlClosing: Closing | undefined;
+  private stage: "opening" | "drawing" | "between sessions" | "closed" = "opening";
+  /** What the server has written while no session was drawing, which is why it will send the client away. */
+  private explanation = "";
+
+  constructor(
+    private readonly site: WebSite,
+    private readonly id: string,
+    session: string | undefined,
+    private window: Window,
+    private readonly listener: SocketsListener,
+  ) {
+    this.deadline.setIn(ANSWER_LIMIT_MS);
+    this.control = this.open("/ws/control", {}, (data) => this.obey(data.toString()));
+    // In this order, no control message comes before there is a socket for it.
+    this.control.addEventListener("open", () => this.openTerminal(session));
+    this.control.addEventListener("close", ({ code, reason }) => {
+      if (!this.terminal || this.stage === "closed") return this.close({ code, reason });
+      this.controlClosing = { code, reason };
+      this.terminal.resume();
+      this.deadline.setIn(LAST_WORDS_MS);
+    });
+  }
+
+  /** Input that the network has not taken yet. */
+  get queued(): number {
+    return this.terminal?.bufferedAmount ?? 0;
+  }
+
+  /** Zellij 0.43 takes only text. */
+  type(bytes: Uint8Array): void {
+    if (this.terminal?.readyState !== WebSocket.OPEN) return;
+    const copy = Buffer.from(bytes);
+    this.terminal.send(isUtf8(copy) ? copy.toString() : copy);
+  }
+
+  resize(window: Window): void {
+    this.window = window;
+    const { columns, rows, width = 0, height = 0 } = this.size;
+    this.send({ type: "TerminalResize", rows, cols: columns });
+    if (width < columns || height < rows) return;
+    this.send({
+      type: "TerminalMetrics",
+      cell_pixel_width: Math.floor(width / columns),
+      cell_pixel_height: Math.floor(height / rows),
+      text_area_pixel_width: width,
+      text_area_pixel_height: height,
+    });
+  }
+
+  /** The server sees a slow terminal as a slow client, and skips frames for it. */
+  setReading(isReading: boolean): void {
+    if (isReading) this.terminal?.resume();
+    else if (!this.controlClosing) this.terminal?.pause();
+  }
+
+  ping(): void {
+    if (this.control.readyState === WebSocket.OPEN) this.control.ping();
+  }
+
+  /** The listener hears no more. */
+  hangUp(): void {
+    this.stage = "closed";
+    this.deadline.cancel();
+    for (const socket of [this.terminal, this.control]) {
+      socket?.close(NORMAL_CLOSE);
+      socket?.terminate();
+    }
+  }
+
+  private get size(): Window {
+    const { columns, rows } = clampWindow(this.window);
+    return { ...this.window, columns: Math.min(columns, MAX_WEB_CELLS), rows: Math.min(rows, MAX_WEB_CELLS) };
+  }
+
+  private open(path: string, query: Record<string, string>, receive: (data: string | Buffer) => void): Bun.WebSocket {
+    const socket = this.site.openSocket(path, { web_client_id: this.id, ...query });
+    socket.addEventListener("message", ({ data }) => {
+      if (this.stage !== "closed") receive(data);
+    });
+    for (const event of ["message", "ping", "pong"]) socket.addEventListener(event, () => this.heard());
+    return socket;
+  }
+
+  private openTerminal(session: string | undefined): void {
+    const path = session === undefined ? "/ws/terminal" : `/ws/terminal/${encodeURIComponent(session)}`;
+    const { columns, rows } = this.size;
+    this.terminal = this.open(path, { rows: `${rows}`, cols: `${columns}` }, (data) => this.draw(data));
+    this.terminal.addEventListener("open", () => this.resize(this.window));
+    this.terminal.addEventListener("close", ({ code, reason }) => {
+      // A server closes one socket in the normal way when it has lost the other.
+      const saysMore = this.controlClosing?.code === SENT_AWAY || this.controlClosing?.code === BROKEN;
+      this.close(saysMore && code !== SENT_AWAY ? this.controlClosing : { code, reason });
+    });
+  }
+
+  private heard(): void {
+    if (this.stage !== "opening" && this.stage !== "closed" && !this.controlClosing)
+      this.deadline.setIn(SILENCE_LIMIT_MS);
+  }
+
+  private send(payload: ClientControl): void {
+    if (this.control.readyState === WebSocket.OPEN)
+      this.control.send(JSON.stringify({ web_client_id: this.id, payload }));
+  }
+
+  private obey(text: string): void {
+    const { type, new_session_name: name } = readObject(text);
+    if (type === "QueryTerminalSize") this.resize(this.window);
+    else if (type === "SwitchedSession" && typeof name === "string") this.listener.switched(name.toWellFormed());
+  }
+
+  /** A session starts with an escape sequence. Other text outside one is kept back, to be reported as an error. */
+  private draw(data: string | Buffer): void {
+    if (typeof data === "string" && data.startsWith(LEAVE_HOST) && this.stage !== "opening") {
+      this.stage = "between sessions";
+      if (data !== LEAVE_HOST) this.draw(data.slice(LEAVE_HOST.length));
+      return;
+    }
+    if (this.stage !== "drawing" && !data.toString().startsWith("\x1b")) {
+      this.explanation = (this.explanation + data.toString()).slice(0, MAX_CONTROL_BYTES);
+      return;
+    }
+    if (this.stage === "between sessions") this.listener.output(Buffer.from(LEAVE_HOST));
+    this.stage = "drawing";
+    this.explanation = "";
+    this.opened.resolve();
+    this.listener.output(typeof data === "string" ? Buffer.from(data) : data);
+  }
+
+  /** With no closing, the server has gone silent. */
+  private close(closing: Closing | undefined): void {
+    const { stage } = this;
+    if (stage === "closed") return;
+    this.hangUp();
+    const ended = closing && this.endOf(closing);
+    const { host } = this.site;
+    if (stage !== "opening") this.listener.closed(ended);
+    else if (ended?.error) this.opened.reject(new WebFailure("refusal", ended.error.message, ended.error.hint));
+    else if (ended) this.opened.reject(new WebFailure("refusal", `${host} did not let the client into the session.`));
+    else {
+      const why = closing ? quote(closing.reason) || "the connection closed" : "it does not answer";
+      this.opened.reject(new WebFailure("outage", `Cannot open a WebSocket to ${host}: ${why.replace(/\.$/, "")}.`));
+    }
+  }
+
+  /** girih gives the reason as one word, or in a sentence if it is an error. Zellij gives none. */
+  private endOf({ code, reason }: Closing): Ended | undefined {
+    if (code !== SENT_AWAY && code !== NORMAL_CLOSE) return undefined;
+    if (reason === "quit") return { type: "ended", reason };
+    const [message, hint] = (this.explanation.trim() || reason).split("\n").map(quote);
+    if (code === NORMAL_CLOSE || !message || reason === "detached") return { type: "ended", reason: "detached" };
+    return {
+      type: "ended",
+      reason: "refused",
+      error: { code: "failed", message: `${this.site.host}: ${message}`, hint },
+    };
+  }
+}

@@ -1,0 +1,65 @@
+import { UserError } from "../protocol/errors.ts";
+import { LEAVE_HOST } from "../protocol/host-terminal.ts";
+import type { Transport } from "./transport.ts";
+import { WebBridge } from "./web-bridge.ts";
+import { isUnauthorized, quote, WebFailure, type WebSite } from "./web-site.ts";
+
+/** The way to a session through a web server. Call `open` before the terminal client is given it. */
+export class WebTransport implements Transport {
+  readonly isLocal = false;
+  /** Set if the login token is at hand: a session token may have expired by the time that the link breaks. */
+  renewLogin: (() => Promise<void>) | undefined;
+  private bridge: WebBridge | undefined;
+
+  constructor(
+    private readonly site: WebSite,
+    /** It follows switches and renames. With none, the server chooses. */
+    private session: string | undefined,
+  ) {}
+
+  get label(): string {
+    return `${this.session === undefined ? "the session" : `session "${quote(this.session)}"`} on ${this.site.host}`;
+  }
+
+  /** Resolves once the session has started to draw. */
+  async open(): Promise<void> {
+    const { site, session } = this;
+    const { web_client_id: id, session_name: offered } = await site.admit(session);
+    this.session ??= offered;
+    const isReturning = this.bridge !== undefined;
+    this.hangUp();
+    this.bridge = new WebBridge(site, id, session, (name) => {
+      this.session = name;
+    });
+    // The session takes the client for a new one, and sets its terminal up from the start.
+    if (isReturning) this.bridge.draw(Buffer.from(LEAVE_HOST));
+    await this.bridge.opened;
+  }
+
+  async connect(attempt: number): Promise<number | undefined> {
+    try {
+      if (attempt > 0) await this.reopen().catch((error) => this.reopenWithNewLogin(error));
+      return this.bridge?.takeSocket();
+    } catch (error) {
+      if (error instanceof WebFailure && error.kind === "outage") return undefined;
+      throw error;
+    }
+  }
+
+  hangUp(): void {
+    this.bridge?.discard();
+  }
+
+  /** To ask for a session that has ended would start it again. */
+  private async reopen(): Promise<void> {
+    if (this.session !== undefined && !(await this.site.mayBeRunning(this.session)))
+      throw new UserError({ code: "no_session", message: `The ${this.label} is no longer running, or not shared.` });
+    await this.open();
+  }
+
+  private async reopenWithNewLogin(error: unknown): Promise<void> {
+    if (!isUnauthorized(error) || !this.renewLogin) throw error;
+    await this.renewLogin();
+    await this.reopen();
+  }
+}
