@@ -23,7 +23,7 @@ export function launchBrowser(flags: string[] = []): Promise<Browser> {
 }
 
 export async function openTab(browser: Browser, options: BrowserContextOptions = {}): Promise<Tab> {
-  const context = await browser.newContext({ viewport: { width: 1000, height: 600 }, colorScheme: "dark", ...options });
+  const context = await browser.newContext({ viewport: { width: 1000, height: 700 }, colorScheme: "dark", ...options });
   context.setDefaultTimeout(20_000);
   const page = await context.newPage();
   const problems: string[] = [];

@@ -8,6 +8,13 @@ const RETRY_SECONDS = [1, 2, 4, 8, 16];
 /** Output that has come but is not yet parsed. */
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 
+/** For a reason that the server gives in a word. */
+const SENTENCES = new Map([
+  ["detached", "You are detached. The session goes on."],
+  ["quit", "The session has ended."],
+  ["", "The host has ended the connection."],
+]);
+
 export type Status =
   | { state: "idle"; needsLogin?: boolean }
   | { state: "connecting" | "connected" }
@@ -29,6 +36,7 @@ export class Connection {
   private failures = 0;
   private hasAttached = false;
   private backlog = 0;
+  private lastError = "";
   private retry: number | undefined;
 
   constructor(private readonly screen: Screen) {
@@ -117,7 +125,10 @@ export class Connection {
     else if (control.type === "QueryTerminalSize") this.sendMeasures(this.screen.measures);
     else if (control.type === "SwitchedSession") this.setName(control.new_session_name);
     else if (control.type === "Log") console.log(control.lines.join("\n"));
-    else if (control.type === "LogError") console.warn(control.lines.join("\n"));
+    else if (control.type === "LogError") {
+      this.lastError = control.lines.join("\n");
+      console.warn(this.lastError);
+    }
     this.controls.tell(control);
   }
 
@@ -139,7 +150,9 @@ export class Connection {
   }
 
   private lost({ code, reason }: Closure): void {
-    if (code === SENT_AWAY) this.stop({ state: "closed", reason: reason || "The host has ended the connection." });
+    // A close frame has room for only the start of an explanation.
+    const whole = reason !== "" && this.lastError.replaceAll("\n", " ").startsWith(reason) ? this.lastError : reason;
+    if (code === SENT_AWAY) this.stop({ state: "closed", reason: SENTENCES.get(reason) ?? whole });
     else this.retryLater();
   }
 

@@ -4,7 +4,13 @@ import { element } from "./dom.ts";
 
 /** `done` is called once the browser has the cookie. */
 export function loginView(hasExpired: boolean, done: () => void): HTMLElement {
-  const token = element("input", { type: "password", name: "token", autocomplete: "current-password", required: true });
+  const token = element("input", {
+    className: "text-input",
+    type: "password",
+    name: "token",
+    autocomplete: "current-password",
+    required: true,
+  });
   const remember = element("input", { type: "checkbox" });
   const problem = element("p", { className: "problem", role: "alert" });
   const submit = element("button", { className: "button primary" }, "Log in");

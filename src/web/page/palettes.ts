@@ -2,10 +2,9 @@
 
 import type { ITheme } from "@xterm/xterm";
 
-export const DARK: ITheme = {
+const DARK: ITheme = {
   background: "#101418",
   foreground: "#dde3e8",
-  cursor: "#dde3e8",
   selectionBackground: "#3fc6b755",
   black: "#1b2127",
   red: "#f0716a",
@@ -25,10 +24,9 @@ export const DARK: ITheme = {
   brightWhite: "#f5f8fa",
 };
 
-export const LIGHT: ITheme = {
+const LIGHT: ITheme = {
   background: "#fbfcfc",
   foreground: "#20282e",
-  cursor: "#20282e",
   selectionBackground: "#0b7d7244",
   black: "#20282e",
   red: "#c3322a",
@@ -47,3 +45,16 @@ export const LIGHT: ITheme = {
   brightCyan: "#14968a",
   brightWhite: "#e4e9ec",
 };
+
+/** Of a colour written as #rrggbb. */
+function isDarkColor(color: string): boolean {
+  const channel = (at: number): number => Number.parseInt(color.slice(at, at + 2), 16);
+  return 0.3 * channel(1) + 0.59 * channel(3) + 0.11 * channel(5) < 128;
+}
+
+/** Fills in colours that can be read on the configured background, which may be dark on a light page. */
+export function completeTheme(configured: ITheme, isPageDark: boolean): ITheme {
+  const isDark = configured.background ? isDarkColor(configured.background) : isPageDark;
+  const theme = { ...(isDark ? DARK : LIGHT), ...configured };
+  return { cursor: theme.foreground, cursorAccent: theme.background, ...theme };
+}

@@ -9,10 +9,10 @@ import { element } from "./dom.ts";
 import { useKittyKeyboard } from "./keyboard.ts";
 import { useLinks } from "./links.ts";
 import { Listeners } from "./listeners.ts";
-import { DARK, LIGHT } from "./palettes.ts";
+import { completeTheme } from "./palettes.ts";
 import { useSessionWidths } from "./widths.ts";
 
-const FONT_SIZE = 15;
+const FONT_SIZE = 14;
 const MAX_PICTURE_MEGABYTES = 64;
 /** It has only the arrows of the bars, which the GPU renderer draws by itself. */
 const ARROW_FONT = "girih arrows";
@@ -100,9 +100,9 @@ export class Screen {
 
   private restyle(): void {
     const { config } = this;
-    const theme = { ...(this.darkness.isDark ? DARK : LIGHT), ...config?.theme };
+    const theme = completeTheme(config?.theme ?? {}, this.darkness.isDark);
     this.terminal.options = {
-      theme: { cursorAccent: theme.background, ...theme },
+      theme,
       fontFamily: [`"${ARROW_FONT}"`, ...familiesOf(config?.font ?? ""), FALLBACK_FONTS].join(", "),
       fontSize: this.chosenFontSize ?? config?.font_size ?? FONT_SIZE,
       cursorBlink: config?.cursor_blink ?? false,

@@ -55,7 +55,12 @@ function row(session: ListedSession, ways: ListWays): HTMLElement {
 }
 
 function creationForm(ways: ListWays): HTMLElement {
-  const name = element("input", { ariaLabel: "Session name", placeholder: "Name (optional)", autocapitalize: "off" });
+  const name = element("input", {
+    className: "text-input",
+    ariaLabel: "Session name",
+    placeholder: "Name (optional)",
+    autocapitalize: "off",
+  });
   name.oninput = () => {
     const isValid = !/\/|^\.\.?$/.test(name.value.trim());
     name.setCustomValidity(isValid ? "" : 'A name is not "." or "..", and has no "/".');

@@ -26,7 +26,7 @@ export function useSessionWidths(terminal: Terminal): void {
   const provider: IUnicodeVersionProvider = {
     version: "girih",
     wcwidth: widthOf,
-    charProperties(codePoint, preceding) {
+    charProperties(codePoint: number, preceding: number): number {
       const width = widthOf(codePoint);
       const canJoin = codePoint >= FIRST_COMBINING_MARK && (preceding & WIDTH_BITS) !== 0;
       if (canJoin && (width === 0 || continuesCluster(cell, codePoint))) {
