@@ -27,7 +27,7 @@ export function pageConfig({ webClient, theme }: Config): PageConfig {
     theme: Object.fromEntries(Object.entries(colors).map(([name, color]) => [camelCase(name), cssColor(color)])),
     cursor_blink: webClient.cursorBlink,
     cursor_style: webClient.cursorStyle,
-    cursor_inactive_style: webClient.cursorInactiveStyle,
+    cursor_inactive_style: webClient.cursorInactiveStyle === "no_style" ? "none" : webClient.cursorInactiveStyle,
     mac_option_is_meta: webClient.macOptionIsMeta,
   };
 }

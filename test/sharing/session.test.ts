@@ -2,14 +2,16 @@ import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { encodeNesting } from "../../src/protocol/nesting.ts";
 import { Driver } from "../plugins/command-driver.ts";
-import { crash, eventually, type Session, startHeadless, startSession } from "../support/index.ts";
+import { crash, createHome, eventually, type Session, startHeadless, startSession } from "../support/index.ts";
+import { startWeb } from "../support/web.ts";
 import { Visitor } from "./visitor.ts";
 
 const SHARED = 'web_sharing "on"\n';
 const CONFIG_FILE = ".config/girih/config.kdl";
 
-async function listed({ home }: Session) {
-  return JSON.parse((await home.run(["list-sessions", "--json"])).stdout)[0];
+async function listed({ home }: Pick<Session, "home">, wanted = "test") {
+  const sessions = JSON.parse((await home.run(["list-sessions", "--json"])).stdout);
+  return sessions.find(({ name }: { name: string }) => name === wanted) ?? {};
 }
 
 /** A command that sends a query, and then saves the answers up to that to DA1. */
@@ -43,6 +45,18 @@ test('web_sharing "disabled" cannot be overruled', async () => {
   expect(await (await Visitor.attach(mux)).ended()).toMatchObject({ reason: "refused" });
 });
 
+test("a session that is started from the web is shared, unless that is disabled", async () => {
+  await using home = createHome();
+  const web = await startWeb(home);
+  const admitted = await web.connect("fresh");
+  await eventually(() => admitted.output.includes("$"));
+  expect(await listed({ home }, "fresh")).toMatchObject({ web_clients_allowed: true });
+  home.write(CONFIG_FILE, 'web_sharing "disabled"');
+  const refused = await web.connect("other");
+  await eventually(() => refused.closure !== undefined);
+  expect(await listed({ home }, "other")).not.toMatchObject({ web_clients_allowed: true });
+});
+
 test.each([
   ["off", "share-session", true],
   ["on", "unshare-session", undefined],
@@ -57,7 +71,7 @@ test.each([
 
 test("the page is sent the web_client block, again when it changes, and the session's new name", async () => {
   const block = `web_client { font "Iosevka"; font_size 20; cursor_blink true; cursor_style "bar"
-    cursor_inactive_style "outline"; mac_option_is_meta false; theme { background 1 2 3; bright_red "#ff0001"; }; }`;
+    cursor_inactive_style "no_style"; mac_option_is_meta false; theme { background 1 2 3; bright_red "#ff0001"; }; }`;
   await using mux = await startHeadless({ config: SHARED + block });
   const visitor = await Visitor.attach(mux);
   expect(await eventually(() => visitor.controls("SetConfig")[0] ?? false)).toEqual({
@@ -66,7 +80,7 @@ test("the page is sent the web_client block, again when it changes, and the sess
     font_size: 20,
     cursor_blink: true,
     cursor_style: "bar",
-    cursor_inactive_style: "outline",
+    cursor_inactive_style: "none",
     mac_option_is_meta: false,
     theme: expect.objectContaining({ background: "#010203", brightRed: "#ff0001", foreground: "#eeeeee" }),
   });

@@ -4,18 +4,10 @@ import { decode } from "../../src/plugins/outside/protobuf.ts";
 import { wasmDialect } from "../../src/plugins/outside/wasm-dialect.ts";
 import { Driver } from "../plugins/command-driver.ts";
 import { eventually, type Session, startSession } from "../support/index.ts";
+import { createWebToken, freePort } from "../support/web.ts";
 import { Visitor } from "./visitor.ts";
 
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
-
-function occupyPort() {
-  return Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
-}
-
-function freePort(): number {
-  using listener = occupyPort();
-  return listener.port;
-}
 
 async function openShare(config = "") {
   const port = freePort();
@@ -73,6 +65,21 @@ test("it makes a token that is shown once and can be copied, and renames and rev
   expect(await tokenList(mux)).not.toContain("token_2");
 });
 
+test("a new full token is kept from watchers until its maker asks to see it", async () => {
+  const { mux } = await openShare('web_sharing "on"\ncopy_command "tee copied"');
+  await using _ = mux;
+  await createWebToken(mux.home, { readOnly: true });
+  const watcher = await Visitor.attach(mux, { watch: true });
+  mux.type("n\r");
+  await mux.waitFor("Hidden");
+  await eventually(() => watcher.drawn.includes("Hidden"));
+  mux.press("c");
+  const token = await eventually(() => UUID.exec(mux.home.read("copied"))![0]);
+  expect(watcher.drawn).not.toContain(token.slice(0, 8));
+  mux.press("v");
+  await mux.waitFor(token);
+});
+
 test("it says why the server cannot start, under the manual's spelling of the option too", async () => {
   const { mux } = await openShare('enforce_https_on_localhost true\nweb_sharing "disabled"');
   await using _ = mux;
@@ -92,7 +99,7 @@ test("web_server true starts the web server with the session, and a second sessi
 });
 
 test("a web server that cannot start costs the session nothing but a message", async () => {
-  using taken = occupyPort();
+  using taken = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
   await using mux = await startSession({ config: `web_server true\nweb_server_port ${taken.port}` });
   await eventually(() => expect(mux.home.log()).toContain("The web server did not start"));
   mux.type("echo $((6 * 7))\r");

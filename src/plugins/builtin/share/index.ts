@@ -12,7 +12,7 @@ type Token = CommandResult<"ListWebLoginTokens">[number];
 
 type Screen =
   | { kind: "creating"; name: TextField; readOnly: boolean }
-  | { kind: "created"; name: string; token: string; readOnly: boolean }
+  | { kind: "created"; name: string; token: string; readOnly: boolean; isRevealed?: boolean }
   | { kind: "renaming"; name: TextField; oldName: string };
 
 /** Other processes start the server and change the tokens too, so both are looked at again while the page is in sight. */
@@ -105,19 +105,27 @@ class Share extends Manager {
     };
   }
 
-  private createdPage({ name, token, readOnly }: Screen & { kind: "created" }): Page {
+  private createdPage(screen: Screen & { kind: "created" }): Page {
     const { ink } = this;
+    const { name, token, readOnly, isRevealed } = screen;
+    // A watcher sees this page too, and a full token would let it type.
+    const mayBeWatched = this.sharing?.state === "on" && this.tokens.items.some((each) => each.readOnly);
+    const isHidden = mayBeWatched && !readOnly && !isRevealed;
+    const reveal = { keys: ["v"], label: "Show it", run: () => this.show({ ...screen, isRevealed: true }) };
     return {
       top: [
         [ink.text(name, "name"), ink.text(` (${accessOf(readOnly)})`)],
         [],
-        ...ink.wrap(token, this.columns, "accent"),
+        ...(isHidden
+          ? ink.wrap("Hidden, since those with a read-only token could see it here.", this.columns, "bad")
+          : ink.wrap(token, this.columns, "accent")),
         [],
         ...ink.wrap("Copy it now: it will not be shown again.", this.columns),
         ...this.remark(meaningOf(readOnly)),
       ],
       keys: [
         { keys: ["c"], label: "Copy", run: () => this.copy(token, "the token") },
+        ...(isHidden ? [reveal] : []),
         // Not Enter, which has just been pressed: a second press would lose the token unseen.
         this.backKey("Done"),
       ],
@@ -190,10 +198,9 @@ class Share extends Manager {
     this.show(undefined);
     try {
       const created = await this.host.command("GenerateWebLoginToken", { name, readOnly });
-      this.show({ kind: "created", ...created, readOnly });
-      this.attempt(() => this.listTokens(created.name));
+      await this.listTokens(created.name).finally(() => this.show({ kind: "created", ...created, readOnly }));
     } catch (error) {
-      this.show(form);
+      this.screen ??= form;
       throw error;
     }
   }
