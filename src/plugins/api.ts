@@ -2,12 +2,13 @@ import type { Keymap } from "../config/keymap.ts";
 import type { Mode } from "../config/modes.ts";
 import type { Theme } from "../config/theme.ts";
 import type { Key } from "../input/key.ts";
-import type { Point, Size } from "../layout/rect.ts";
+import type { Direction, Point, Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { TabInfo } from "../protocol/info.ts";
 import type { ActivityMarks } from "../session/attention.ts";
 import type { PipeMessage } from "../session/host.ts";
+import type { MobileMenu } from "../session/mobile.ts";
 import type { Held, HostSession, Notice } from "../session/state.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import type { CommandName, CommandPayload, CommandResult, DeclaredEvent, EventName } from "./contract/registry.ts";
@@ -42,6 +43,19 @@ export interface NestingInfo {
   guest: { name: string; descended: boolean; ascendKeys: readonly string[] } | undefined;
 }
 
+/** What a terminal in mobile mode shows around its pane. */
+export interface MobileInfo {
+  menu: MobileMenu | undefined;
+  /** The modifiers that the next key gets. */
+  sticky: number;
+  isAsked: boolean;
+  isFitted: boolean;
+  waysToPan: readonly Direction[];
+  panes: readonly (ActivityMarks & { id: string; title: string; tabName: string; isFocused: boolean })[];
+  /** Known soon after their list is opened. */
+  otherSessions: readonly (ActivityMarks & { name: string })[] | undefined;
+}
+
 export type { Notice };
 
 export interface PluginMouse {
@@ -70,6 +84,8 @@ export interface PluginEvents {
   /** The panes that the client has marked, while it has any or is marking. */
   group: { size: number; marking: boolean } | undefined;
   nesting: NestingInfo;
+  /** Only for a terminal in mobile mode. */
+  mobile: MobileInfo;
   /** What the mouse can do where the pointer is. */
   hint: string | undefined;
   /** Of the plugins in sight, only the one with the highest `noticeRank` gets notices and questions. */

@@ -3,6 +3,8 @@ import { type Arrangement, arrange } from "../session/arrangement.ts";
 import { dropClosedPanes, isGrouping } from "../session/groups.ts";
 import { askedAbout } from "../session/guests.ts";
 import { isPlugin, tabOf } from "../session/lookup.ts";
+import { hasMobileBars } from "../session/mobile.ts";
+import { isMobilePart, mobilePartPane } from "../session/mobile-bars.ts";
 import { arrangeFor } from "../session/mobile-view.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { settle } from "../session/session.ts";
@@ -16,6 +18,8 @@ import { noticeEvents, stateEvents } from "./state-events.ts";
 
 const GROUP_BOX: OverlayRequest = { name: "multiple-select", configuration: {} };
 const GUEST_QUESTION: OverlayRequest = { name: "guest-question", configuration: {} };
+/** It opens the menu of a mobile terminal, unless it is bound or the keyboard is locked. */
+const MOBILE_MENU_KEY = "Alt m";
 
 /** What a client had before it when it was last drawn. */
 interface Sight {
@@ -43,7 +47,8 @@ export class PluginInstances {
   /** Given the session, it first draws a plugin that is out of the client's sight, so that a script can read it. */
   screenOf(pane: Pane, client: Client, session: Session): PaneScreen | undefined {
     const known = this.lifecycle.find(pane.id, client);
-    if (!isPlugin(pane) || (known && this.sights.get(client)?.drawn.has(known))) return known?.screen;
+    if (!isPlugin(pane) || isMobilePart(pane) || (known && this.sights.get(client)?.drawn.has(known)))
+      return known?.screen;
     const arrangement = arrange(session, tabOf(session, pane));
     const slot = arrangement.slots.get(pane.id);
     if (!slot || !hasRoom(slot)) return known?.screen;
@@ -60,7 +65,7 @@ export class PluginInstances {
 
   /** Offers a keystroke to the plugins that take all keys, and to the client's overlays. Returns whether one took it. */
   intercept(client: Client, key: Key, isAskedAboutGuest: boolean): boolean {
-    if (this.lifecycle.intercept(client, key)) return true;
+    if ((client.mobile && this.offerToMobileMenu(client, key)) || this.lifecycle.intercept(client, key)) return true;
     const sight = this.sights.get(client);
     if (!sight || (sight.companions.length === 0 && !isGrouping(client) && !isAskedAboutGuest)) return false;
     const { mode, config } = client;
@@ -106,6 +111,7 @@ export class PluginInstances {
       return;
     }
 
+    if (client.mobile) this.lifecycle.find(mobilePartPane("menu").id, client)?.tell(events);
     for (const overlay of overlays) {
       overlay.tell(events);
       const slot = placeOverlay(overlay, arrangement.viewport, asked && arrangement.slots.get(asked.id)?.inner);
@@ -115,6 +121,29 @@ export class PluginInstances {
     }
     const drawn = new Set([...instances, ...overlays]);
     this.sights.set(client, { session, drawn, companions, showsNotices: herald !== undefined });
+  }
+
+  private offerToMobileMenu(client: Client, key: Key): boolean {
+    if (!hasMobileBars(client)) return false;
+    const { session, run } = this.lifecycle.services;
+    const { mode, config, mobile } = client;
+    if (keyName(key) === MOBILE_MENU_KEY && mode !== "locked" && !config.keys[mode].has(MOBILE_MENU_KEY)) {
+      // It starts afresh only if it has heard that it was closed.
+      this.informMobileMenu(session, client);
+      run(client, [{ name: "toggle-mobile-menu", args: { menu: mobile?.menu ?? "main" } }]);
+      return true;
+    }
+    if (!mobile?.menu) return false;
+    this.informMobileMenu(session, client).send({ type: "key", data: key });
+    session.host.changed();
+    return true;
+  }
+
+  /** Keys may come faster than frames, so the menu does not wait to be drawn to learn what it shows. */
+  private informMobileMenu(session: Session, client: Client): Instance {
+    const menu = this.lifecycle.instanceFor(mobilePartPane("menu"), client);
+    menu.tell(stateEvents(session, client, arrangeFor(session, client)));
+    return menu;
   }
 
   /** The group's box is there as soon as the group is, so a key typed before the next frame reaches it. */

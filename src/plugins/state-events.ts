@@ -6,6 +6,7 @@ import { focusedPane } from "../session/focus.ts";
 import { isGrouping } from "../session/groups.ts";
 import { descendedInto, focusedGuest } from "../session/guests.ts";
 import { isSelectable, tiledPanes } from "../session/lookup.ts";
+import { hasMobileBars, isDesktop } from "../session/mobile.ts";
 import type { Client, Session, Tab } from "../session/state.ts";
 import { NAME_PROMPT, ownTitle, tabName } from "../session/titles.ts";
 import type { FocusInfo, NestingInfo, PluginEvent } from "./api.ts";
@@ -35,12 +36,20 @@ function describeNesting(session: Session, client: Client): NestingInfo {
   return { host: client.hostSession, guest: guest && { name: guest.name, descended, ascendKeys: guest.ascendKeys } };
 }
 
+function mobileEvents(session: Session, client: Client, arrangement: Arrangement): PluginEvent[] {
+  if (!client.mobile || !hasMobileBars(client) || !arrangement.panning) return [];
+  const { mobileInfo }: typeof import("./mobile-info.ts") = require("./mobile-info.ts");
+  return [{ type: "mobile", data: mobileInfo(session, client, client.mobile, arrangement) }];
+}
+
 /** The session as one client's plugins see it. */
 export function stateEvents(session: Session, client: Client, arrangement: Arrangement): PluginEvent[] {
   const { keys, theme, baseMode, options, ui } = client.config;
+  const others = session.clients.filter((other) => other !== client && isDesktop(other));
   const tabs = session.tabs.map((tab) => ({
     ...describeTab(session, client, tab),
     ...tabMarks(session, tab),
+    other_focused_clients: others.filter(({ view }) => view.tabId === tab.id).map(({ id }) => id),
     label: tabLabel(session, client, tab),
   }));
   return [
@@ -61,6 +70,7 @@ export function stateEvents(session: Session, client: Client, arrangement: Arran
     { type: "group", data: isGrouping(client) ? { size: client.group.length, marking: client.marking } : undefined },
     { type: "nesting", data: describeNesting(session, client) },
     { type: "hint", data: hintForBar(client, arrangement) },
+    ...mobileEvents(session, client, arrangement),
   ];
 }
 

@@ -16,10 +16,6 @@ const DESCRIPTION_LIMIT_MS = 1000;
 
 type Control<Type extends SessionControl["type"]> = Extract<SessionControl, { type: Type }>;
 
-function cells(count: unknown): number {
-  return typeof count === "number" && Number.isFinite(count) ? Math.trunc(count) : 0;
-}
-
 /** Mobile mode for one client of the web server: what its page asks for, and the state that the page draws from. */
 export class MobileLink {
   private readonly pace: Timer;
@@ -66,8 +62,8 @@ export class MobileLink {
   }
 
   private describe({ is_phone, wants_mobile }: Control<"DescribeDevice">): void {
-    const chosen = typeof wants_mobile === "boolean" ? wants_mobile : undefined;
-    wish(this.client, { device: is_phone === true ? "phone" : "desktop" });
+    const chosen = wants_mobile ?? undefined;
+    wish(this.client, { device: is_phone ? "phone" : "desktop" });
     // A choice made with a key is not the page's to forget.
     if (chosen !== undefined || this.hasChosen) wish(this.client, { chosen });
     this.hasChosen = chosen !== undefined;
@@ -82,15 +78,15 @@ export class MobileLink {
     if (!isBrowser(client)) wish(client, { device: "phone", chosen: true });
     decideMobile(client);
     // Both switches come together, so one that says what is so already has not been touched.
-    const isFitAsked = typeof fit === "boolean" && fit !== isFitted(session, client) && !client.watching;
-    wish(client, { wholeTab: single_pane === false });
+    const isFitAsked = fit !== isFitted(session, client) && !client.watching;
+    wish(client, { wholeTab: !single_pane });
     if (isFitAsked) askForFit(session, client, fit);
     this.wishesChanged();
   }
 
   private pan({ columns, rows }: Control<"Pan">): void {
     const { server, client } = this;
-    if (panBy(server.session, client, { x: cells(columns), y: cells(rows) }))
+    if (panBy(server.session, client, { x: columns, y: rows }))
       server.attachmentOf(client)?.display.sessionChanged(false);
   }
 

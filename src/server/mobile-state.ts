@@ -4,7 +4,7 @@ import { focusablePanes } from "../session/attention.ts";
 import { paneNumber } from "../session/describe.ts";
 import { focusedPane } from "../session/focus.ts";
 import { activeTab, isFloating, isPlugin, tabOf } from "../session/lookup.ts";
-import { isUndecided } from "../session/mobile.ts";
+import { isDesktop } from "../session/mobile.ts";
 import { isFitted } from "../session/mobile-fit.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
 import { paneTitle, tabName } from "../session/titles.ts";
@@ -36,7 +36,7 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
   const tab = activeTab(session, client);
   const focused = focusedPane(session, client);
   const panes = focusablePanes(session);
-  const desktops = session.clients.filter((other) => other !== client && !other.mobile && !isUndecided(other));
+  const desktops = session.clients.filter((other) => other !== client && isDesktop(other));
   const desktop = desktops.find(({ view }) => view.tabId === tab.id) ?? desktops[0];
   return {
     session_name: session.name,

@@ -4,6 +4,7 @@ import type { Slot } from "../session/arrangement.ts";
 import { ascend, descendedInto } from "../session/guests.ts";
 import { markAt } from "../session/highlights.ts";
 import { isPlugin } from "../session/lookup.ts";
+import { mobilePartPane } from "../session/mobile-bars.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { Desk, type Gesture, isOnContent, within } from "./mouse/desk.ts";
@@ -65,8 +66,9 @@ export class Mouse {
     const guest = descendedInto(session, client);
     const isInGuest = guest === slot.pane && isOnContent(slot, event);
     const gesture = isInGuest ? this.pressContent(slot, event) : this.press(slot, event);
+    const isKeyRow = guest !== undefined && slot.pane === mobilePartPane("keys");
     // A click on a bar or a frame moves no focus, and must still be a way out.
-    if (guest && !isInGuest && !server.isEnding && descendedInto(session, client) === guest) {
+    if (guest && !isInGuest && !isKeyRow && !server.isEnding && descendedInto(session, client) === guest) {
       ascend(session, client, guest);
       settle(session);
     }

@@ -7,6 +7,7 @@ import { focusedPane } from "./focus.ts";
 import { askedAbout } from "./guests.ts";
 import { markedCells } from "./highlights.ts";
 import { activeTab } from "./lookup.ts";
+import { isDesktop } from "./mobile.ts";
 import { isPanning } from "./mobile-view.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
 import type { Client, Pane, Session } from "./state.ts";
@@ -41,7 +42,7 @@ export function buildScene(
   const sharesFocus = client.watching || session.config.options.mirror_session;
   const company = sharesFocus
     ? []
-    : session.clients.filter((other) => other !== client && other.view.tabId === client.view.tabId);
+    : session.clients.filter((other) => other !== client && other.view.tabId === client.view.tabId && isDesktop(other));
   const theirFocus = company.map((other) => ({ player: playerOf(other), pane: focusedPane(session, other) }));
 
   const titleOf = (pane: Pane): string => {

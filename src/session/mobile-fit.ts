@@ -1,7 +1,7 @@
 import type { Size } from "../layout/rect.ts";
 import { focusedPane } from "./focus.ts";
 import { activeTab } from "./lookup.ts";
-import { isTabInOthersSight, isUndecided, mobileArea, seesOnePane, smallest, wish } from "./mobile.ts";
+import { isDesktop, isTabInOthersSight, isUndecided, mobileArea, seesOnePane, smallest, wish } from "./mobile.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 
 /** Of two phones that show the same thing, the one that attached first has it fitted. */
@@ -29,7 +29,7 @@ export function askForFit(session: Session, client: Client, fit: boolean): void 
 
 /** A tab takes the smallest size of those who view it. A phone that shows all of it only borrows it. */
 export function sizeTab(session: Session, tab: Tab, present: readonly Client[]): void {
-  const ordinary = present.filter((client) => !client.mobile && !isUndecided(client)).map(({ size }) => size);
+  const ordinary = present.filter(isDesktop).map(({ size }) => size);
   const borrowers = present.filter((client) => !seesOnePane(client) && isFitted(session, client));
   const own = ordinary.length > 0 ? smallest(ordinary) : (tab.ownSize ?? tab.size);
   tab.ownSize = borrowers.length > 0 ? own : undefined;
@@ -39,7 +39,7 @@ export function sizeTab(session: Session, tab: Tab, present: readonly Client[]):
 /** The size that a session keeps when this client is the last to go. */
 export function sizeLeftBy(session: Session, client: Client): Size {
   const tab = session.tabs.find(({ id }) => id === client.view.tabId);
-  return tab && (client.mobile || isUndecided(client)) ? (tab.ownSize ?? tab.size) : client.size;
+  return tab && !isDesktop(client) ? (tab.ownSize ?? tab.size) : client.size;
 }
 
 /** The size of a terminal whose place in its tab has room for `inner`: that, unless a phone has it fitted. */

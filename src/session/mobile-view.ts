@@ -1,9 +1,10 @@
-import type { Point, Rect, Size } from "../layout/rect.ts";
+import { DIRECTIONS, type Direction, type Point, type Rect, type Size } from "../layout/rect.ts";
 import { clamp } from "../vt/limits.ts";
 import { type Arrangement, arrange, type Slot } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
 import { activeTab, isPlugin, leadingClient } from "./lookup.ts";
 import { type MobileView, mobileArea, seesOnePane } from "./mobile.ts";
+import { mobileBarSlots } from "./mobile-bars.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { Client, Session } from "./state.ts";
 
@@ -26,6 +27,7 @@ export function arrangeFor(session: Session, client: Client): Arrangement {
   mobile.pan = pan;
   const shift = { x: area.x - pan.x, y: area.y - pan.y };
   const slots = (alone ? [alone] : [...inTab.slots.values()]).map((slot) => shifted(slot, shift));
+  slots.push(...mobileBarSlots(client));
   return { viewport: area, slots: new Map(slots.map((slot) => [slot.pane.id, slot])), panning: { pan, reach } };
 }
 
@@ -42,6 +44,13 @@ export function panBy(session: Session, client: Client, by: Point): boolean {
 /** Some of what the client looks at lies outside its window. */
 export function isPanning({ panning }: Arrangement): boolean {
   return panning !== undefined && panning.reach.x + panning.reach.y > 0;
+}
+
+export function waysToPan({ panning }: Arrangement): Direction[] {
+  if (!panning) return [];
+  const { pan, reach } = panning;
+  const room = { left: pan.x, right: reach.x - pan.x, up: pan.y, down: reach.y - pan.y };
+  return DIRECTIONS.filter((direction) => room[direction] > 0);
 }
 
 function aloneSlot(session: Session, client: Client, { pane, inner, floating }: Slot): Slot {

@@ -43,11 +43,8 @@ function shouldBeMobile(client: Client): boolean {
 }
 
 export function decideMobile(client: Client): void {
-  if (shouldBeMobile(client)) {
-    client.mobile ??= { pan: { x: 0, y: 0 }, sticky: 0 };
-  } else if (client.mobile) {
-    client.mobile = undefined;
-  }
+  if (shouldBeMobile(client)) client.mobile ??= { pan: { x: 0, y: 0 }, sticky: 0 };
+  else client.mobile &&= undefined;
 }
 
 export function wish(client: Client, wishes: MobileWishes): void {
@@ -60,10 +57,10 @@ export function seesOnePane(client: Client): boolean {
 
 /** A page has its own buttons, and a watcher could press none. */
 export function hasMobileBars(client: Client): boolean {
-  return client.mobile !== undefined && !isBrowser(client) && !client.watching;
+  return client.mobile !== undefined && !isBrowser(client) && !isUndecided(client) && !client.watching;
 }
 
-/** The part of a mobile client's window that its bars leave. */
+/** The part of a client's window that the bars of mobile mode leave. */
 export function mobileArea(client: Client): Rect {
   const { columns, rows } = client.size;
   const above = Number(hasMobileBars(client) && rows >= LEAST_ROWS_FOR_BAR);
@@ -79,6 +76,11 @@ export function isTabInOthersSight(session: Session, client: Client, tab: Tab): 
 /** A browser has attached, and has yet to say whether it is a phone. */
 export function isUndecided(client: Client): boolean {
   return client.isWeb === true && client.mobileWishes?.device === undefined;
+}
+
+/** Only these share in the size of a tab and are marked in others' frames. A phone leaves their screens as they were. */
+export function isDesktop(client: Client): boolean {
+  return !client.mobile && !isUndecided(client);
 }
 
 export function smallest(sizes: readonly Size[]): Size {

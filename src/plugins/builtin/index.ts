@@ -1,4 +1,4 @@
-import type { AppFactory, PluginFactory } from "../api.ts";
+import type { AppFactory, Plugin, PluginFactory } from "../api.ts";
 import { compactBar } from "./compact-bar.ts";
 import { guestQuestion } from "./guest-question.ts";
 import { keyHints } from "./key-hints.ts";
@@ -13,6 +13,10 @@ export const BUILTIN_PLUGINS: Record<string, PluginFactory> = {
   "key-hints": keyHints,
   "guest-question": guestQuestion,
   "multiple-select": multipleSelect,
+  mobile(host): Plugin {
+    const { mobile }: typeof import("./mobile/index.ts") = require("./mobile/index.ts");
+    return mobile(host);
+  },
 };
 
 /** Each is loaded when it is first opened. */

@@ -5,6 +5,7 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import type { Arrangement, Slot } from "../../session/arrangement.ts";
 import { focusedPane } from "../../session/focus.ts";
 import { activeTab } from "../../session/lookup.ts";
+import { isMobilePart } from "../../session/mobile-bars.ts";
 import { arrangeFor } from "../../session/mobile-view.ts";
 import type { PaneScreen } from "../../session/pane-screen.ts";
 import type { Client, Pane, Tab } from "../../session/state.ts";
@@ -97,7 +98,8 @@ export class Desk {
 
   tellPlugin(pane: Pane, action: PluginMouse["action"], at: Point): void {
     const { session, plugins } = this.server;
-    if (pane.id in session.panes && plugins.send(pane, this.client, { type: "mouse", data: { action, ...at } })) {
+    const isOpen = pane.id in session.panes || isMobilePart(pane);
+    if (isOpen && plugins.send(pane, this.client, { type: "mouse", data: { action, ...at } })) {
       session.host.changed();
     }
   }

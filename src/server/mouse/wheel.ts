@@ -48,7 +48,8 @@ export class Wheel {
     const { desk, resized } = this;
     const pane = resized && isSameCell(at, resized.at) && desk.slotOf(resized.pane) ? resized.pane : slot.pane;
     this.resized = { pane, at };
-    if (pane.selectable) desk.act("nudge-pane-size", pane, { change: up ? "increase" : "decrease" });
+    if (pane.selectable && !seesOnePane(desk.client))
+      desk.act("nudge-pane-size", pane, { change: up ? "increase" : "decrease" });
   }
 
   private scroll(slot: Slot, up: boolean): void {

@@ -1,0 +1,67 @@
+import { socketNames } from "../os/paths.ts";
+import { type SurveyedSession, surveySessions } from "../roster/survey.ts";
+import type { Arrangement } from "../session/arrangement.ts";
+import { focusablePanes, paneMarks } from "../session/attention.ts";
+import { focusedPane } from "../session/focus.ts";
+import { tabOf } from "../session/lookup.ts";
+import type { MobileView } from "../session/mobile.ts";
+import { isFitted } from "../session/mobile-fit.ts";
+import { waysToPan } from "../session/mobile-view.ts";
+import type { Client, Session } from "../session/state.ts";
+import { paneTitle, tabName } from "../session/titles.ts";
+import type { MobileInfo } from "./api.ts";
+
+/** How often the other sessions are asked while their list is open. */
+const POLL_MS = 1000;
+
+type Sessions = MobileInfo["otherSessions"];
+
+/** It has an entry for each client whose list of sessions is open. */
+const surveys = new WeakMap<Client, { sessions: Sessions }>();
+
+function summarize({ name, panes }: SurveyedSession): NonNullable<Sessions>[number] {
+  const state = panes.some((pane) => pane.state === "blocked") ? "blocked" : undefined;
+  return { name, state, attention: panes.some(({ attention }) => attention) };
+}
+
+function followOtherSessions(session: Session, client: Client): { sessions: Sessions } {
+  const { host } = session;
+  const survey: { sessions: Sessions } = { sessions: undefined };
+  const ask = async (): Promise<void> => {
+    const names = socketNames().filter((name) => name !== session.name);
+    const found = await surveySessions(names, (milliseconds, run) => host.after(milliseconds, run));
+    const sessions = found.map(summarize);
+    if (!Bun.deepEquals(sessions, survey.sessions)) host.changed();
+    survey.sessions = sessions;
+  };
+  const poll = (): void => {
+    if (client.mobile?.menu !== "sessions" || !session.clients.includes(client)) return void surveys.delete(client);
+    // A failure leaves the list as it was until the next round.
+    const again = (): unknown => host.after(POLL_MS, poll);
+    ask().then(again, again);
+  };
+  poll();
+  return survey;
+}
+
+export function mobileInfo(session: Session, client: Client, mobile: MobileView, arrangement: Arrangement): MobileInfo {
+  const focused = focusedPane(session, client);
+  const { menu, sticky } = mobile;
+  const survey =
+    menu === "sessions" ? surveys.getOrInsertComputed(client, () => followOtherSessions(session, client)) : undefined;
+  return {
+    menu,
+    sticky,
+    isAsked: client.question !== undefined,
+    isFitted: isFitted(session, client),
+    waysToPan: waysToPan(arrangement),
+    panes: focusablePanes(session).map((pane) => ({
+      id: pane.id,
+      title: paneTitle(session, pane),
+      tabName: tabName(tabOf(session, pane)),
+      isFocused: pane === focused,
+      ...paneMarks(session, pane),
+    })),
+    otherSessions: survey?.sessions,
+  };
+}
