@@ -6,6 +6,7 @@ export class ControlChannel {
   socket: Bun.ServerWebSocket<unknown> | undefined;
   private readonly waiting = new Map<string, ServerControl>();
   private mobileState: MobileState | undefined;
+  private awaitsList = false;
 
   constructor(
     private readonly listing: Listing,
@@ -23,7 +24,11 @@ export class ControlChannel {
 
   /** The list travels as part of the mobile state. */
   async sendSessionList(): Promise<void> {
-    await this.listing.refresh();
+    if (this.awaitsList) return;
+    this.awaitsList = true;
+    await this.listing.refresh().finally(() => {
+      this.awaitsList = false;
+    });
     this.sendMobileState();
   }
 

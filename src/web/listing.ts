@@ -9,11 +9,12 @@ interface Lists {
 
 /** How old a list may be that goes out with a phone's state, which can change many times a second. */
 const RECENT_MS = 2000;
+const WELCOME_PLUGIN = /^((zellij|girih):session-manager|welcome-screen)$/;
 
 /** It has nothing in it but the welcome screen. */
 export function isWelcomeOnly({ panes }: SurveyedSession): boolean {
   const selectable = panes.filter((pane) => pane.is_selectable);
-  return selectable.length > 0 && selectable.every((pane) => pane.plugin_url === "welcome-screen");
+  return selectable.length > 0 && selectable.every((pane) => WELCOME_PLUGIN.test(pane.plugin_url ?? ""));
 }
 
 function describe(session: SessionInfo & Partial<SurveyedSession>): ListedSession {

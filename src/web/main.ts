@@ -14,7 +14,7 @@ import { Visitors } from "./visitors.ts";
 
 const [STDIN, STDOUT] = [0, 1];
 const LOG_NAME = "girih-web";
-/** Time for the close frames to go out, and for welcome screens to be ended. */
+/** Time for the close frames to go out. */
 const FAREWELL_MS = 100;
 
 /** Returns once it listens. `stopped` settles when the process should exit. */
@@ -31,8 +31,7 @@ export async function serveWeb(order: WebOrder): Promise<{ status: WebStatus; st
   const stopped = Promise.withResolvers<void>();
   const stop = (): void => {
     void listener.stop();
-    visitors.dismissAll();
-    setTimeout(stopped.resolve, FAREWELL_MS);
+    void Promise.allSettled([visitors.dismissAll(), Bun.sleep(FAREWELL_MS)]).then(() => stopped.resolve());
   };
   answerLocally(controlAddress, status, stop);
   watchTokens(() => visitors.dismissRevoked());

@@ -1,4 +1,5 @@
 import { version } from "../../package.json";
+import { homeFolder } from "../os/paths.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
@@ -11,8 +12,7 @@ import {
   type Window,
 } from "../protocol/messages.ts";
 import type { ServerControl, SessionControl } from "../protocol/web.ts";
-import { steer } from "../roster/starting.ts";
-import { endIfOnlyWelcome, ensureRunning, WELCOME_LAYOUT } from "./destination.ts";
+import { isLive, startOrFind, steer } from "../roster/starting.ts";
 import { WEB_TERMINAL, webEnvironment } from "./environment.ts";
 import { SessionSocket } from "./session-socket.ts";
 
@@ -35,7 +35,8 @@ export interface RelayListener {
   switched(name: string): void;
   /** `isBackedUp` may have changed. */
   drained(): void;
-  ended(reason: Ended["reason"], explanation?: string): void;
+  ended(reason: "detached" | "quit"): void;
+  refused(explanation: string): void;
 }
 
 /** Is a session's client on behalf of a browser, and goes on being one through switches, crashes and upgrades. */
@@ -67,8 +68,7 @@ export class Relay {
   visit(target: SwitchTarget): void {
     this.target = target;
     this.clientId = undefined;
-    const ready = this.isReadOnly ? Promise.resolve() : ensureRunning(target, this.window, this.place);
-    this.connectAfter(ready);
+    this.connectAfter(this.isReadOnly ? Promise.resolve() : this.ensureRunning(target));
   }
 
   type(bytes: Uint8Array): void {
@@ -92,10 +92,16 @@ export class Relay {
     this.isReading = isReading;
   }
 
-  async stop(): Promise<void> {
+  stop(): void {
     this.isStopped = true;
     this.disconnect();
-    if (this.target.layout?.name === WELCOME_LAYOUT && !this.isReadOnly) await endIfOnlyWelcome(this.target.name);
+  }
+
+  private async ensureRunning({ name, layout = {}, layoutDir, cwd = homeFolder() }: SwitchTarget): Promise<void> {
+    if (await isLive(name)) return;
+    const options = layoutDir === undefined ? undefined : { layout_dir: layoutDir };
+    const order = { name, window: this.window, cwd, place: this.place, layout, options };
+    await startOrFind({ ...order, resurrect: "waiting", shared: true }, webEnvironment());
   }
 
   private write(frame: Uint8Array): void {
@@ -111,15 +117,14 @@ export class Relay {
   }
 
   private async connect(): Promise<void> {
-    // The client may have gone while its session was starting.
-    if (this.isStopped) return this.stop();
     this.socket = await SessionSocket.open(this.target.name, {
       message: (message) => this.receive(message),
       terminal: (bytes) => this.listener.output(bytes),
       drained: () => this.listener.drained(),
       closed: () => this.lost(),
     });
-    if (this.isStopped) return this.stop();
+    // The client may have gone meanwhile.
+    if (this.isStopped) return this.disconnect();
     // A session's keeper holds its socket open while the server is replaced, so a refusal means that it has gone.
     if (!this.socket) throw this.gone();
     this.socket.send({ type: "status", id: 1 });
@@ -149,7 +154,7 @@ export class Relay {
       protocol: PROTOCOL_VERSION,
       version,
       window: this.window,
-      env: this.isReadOnly ? WEB_TERMINAL : webEnvironment(),
+      env: WEB_TERMINAL,
       resume: this.clientId,
       web: true,
       watch: this.isReadOnly,
@@ -170,9 +175,9 @@ export class Relay {
 
   private ended({ reason, target, error }: Ended): void {
     if (error) this.refuse(new UserError(error));
+    else if (reason !== "switch" || !target) this.listener.ended(reason === "quit" ? "quit" : "detached");
     // A watcher is not led elsewhere, which would tell it a name that may not be shared.
-    else if (reason !== "switch" || !target || this.isReadOnly)
-      this.listener.ended(reason === "switch" ? "detached" : reason);
+    else if (this.isReadOnly) this.listener.ended("detached");
     else {
       this.disconnect();
       this.listener.switched(target.name);
@@ -201,6 +206,6 @@ export class Relay {
     if (this.isStopped) return;
     const hint = error instanceof UserError && error.hint ? `\n${error.hint}` : "";
     const explanation = this.isReadOnly ? "No shared session of that name is running." : messageOf(error) + hint;
-    this.listener.ended("refused", explanation);
+    this.listener.refused(explanation);
   }
 }

@@ -22,7 +22,8 @@ export function textResponse(text: string, status = 200, headers: Record<string,
 function contentPolicy(origin: string | undefined): string {
   return [
     "default-src 'none'",
-    "script-src 'self'",
+    // The decoder of Sixel pictures is WebAssembly. This does not let text be run as JavaScript.
+    "script-src 'self' 'wasm-unsafe-eval'",
     // xterm.js makes style elements for its colours and sizes.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",

@@ -6,7 +6,6 @@ import { messageOf } from "../protocol/errors.ts";
 import type { Admission } from "../protocol/web.ts";
 import { freshName } from "../roster/names.ts";
 import { type Asset, pageHtml } from "./assets.ts";
-import { WELCOME_LAYOUT } from "./destination.ts";
 import { checkOrigin, type Peer } from "./gate.ts";
 import { Logins } from "./login.ts";
 import { Refusal, textResponse } from "./responses.ts";
@@ -108,7 +107,7 @@ export class Routes {
     const wanted = query.get("session");
     const name = wanted ? checkedName(() => wanted) : freshName();
     const greets = !wanted && query.get("welcome") !== "false";
-    const visitor = this.visitors.admit(credentials, { name, layout: greets ? { name: WELCOME_LAYOUT } : {} });
+    const visitor = this.visitors.admit(credentials, name, greets);
     return Response.json({
       web_client_id: visitor.id,
       is_read_only: credentials.holder.readOnly,

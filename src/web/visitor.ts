@@ -2,7 +2,7 @@ import { StringDecoder } from "node:string_decoder";
 import { printable } from "../config/printable.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
-import { MAX_CONTROL_BYTES, SENT_AWAY, type SessionControl } from "../protocol/web.ts";
+import { FAREWELLS, MAX_CONTROL_BYTES, SENT_AWAY, type SessionControl } from "../protocol/web.ts";
 import { ControlChannel } from "./control-channel.ts";
 import { type Fields, fieldsOf, parseFields } from "./json.ts";
 import type { Listing } from "./listing.ts";
@@ -53,7 +53,9 @@ export class Visitor {
       control: (control) => this.controls.send(control),
       switched: (name) => this.switched(name),
       drained: () => this.updateReading(),
-      ended: (reason, explanation) => this.ended(reason, explanation),
+      // A client that came back by itself would undo a detach, or start again a session that has been quit.
+      ended: (reason) => this.close(SENT_AWAY, FAREWELLS[reason]),
+      refused: (explanation) => this.refuse(explanation),
     });
   }
 
@@ -100,7 +102,7 @@ export class Visitor {
   close(code: number, reason: string): void {
     if (this.hasLeft) return;
     this.hasLeft = true;
-    void this.relay.stop();
+    this.relay.stop();
     for (const socket of [this.terminal, this.controls.socket]) socket?.close(code, closeReason(reason));
     this.left();
   }
@@ -116,7 +118,10 @@ export class Visitor {
   }
 
   private resize(said: Fields): void {
-    this.dimensions = updateDimensions(this.dimensions, said);
+    const before = this.dimensions;
+    this.dimensions = updateDimensions(before, said);
+    // Metrics follow each resize, and would cost a second repaint.
+    if (said.type === "TerminalMetrics" && Bun.deepEquals(before, this.dimensions)) return;
     this.relay.resize(windowOf(this.dimensions));
   }
 
@@ -138,15 +143,12 @@ export class Visitor {
     this.controls.switched(name);
   }
 
-  private ended(reason: string, explanation: string | undefined): void {
-    if (explanation !== undefined) {
-      const lines = explanation.split("\n").map((line) => printable(line));
-      // Zellij's clients show nothing of a close frame, so it is written on the terminal as well.
-      this.terminal?.sendText(`${this.hasDrawn ? LEAVE_HOST : ""}${lines.join("\r\n")}\r\n`);
-      this.controls.send({ type: "LogError", lines });
-    }
-    // A client that came back by itself would undo a detach, or start again a session that has been quit.
-    this.close(SENT_AWAY, explanation === undefined ? reason : printable(explanation, " "));
+  private refuse(explanation: string): void {
+    const lines = explanation.split("\n").map((line) => printable(line));
+    // Zellij's clients show nothing of a close frame, so it is written on the terminal as well.
+    this.terminal?.sendText(`${this.hasDrawn ? LEAVE_HOST : ""}${lines.join("\r\n")}\r\n`);
+    this.controls.send({ type: "LogError", lines });
+    this.close(SENT_AWAY, lines.join(" "));
   }
 
   private updateReading(): void {

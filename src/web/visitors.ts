@@ -1,10 +1,11 @@
-import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
+import type { ConfigPlace } from "../protocol/messages.ts";
 import { MAX_WEB_CLIENTS, SENT_AWAY } from "../protocol/web.ts";
 import { isRevoked } from "../roster/web/tokens.ts";
 import { Listing } from "./listing.ts";
 import type { Credentials } from "./login.ts";
 import { Refusal } from "./responses.ts";
 import { CloseCode, Visitor } from "./visitor.ts";
+import { WELCOME_LAYOUT, Welcomes } from "./welcomes.ts";
 
 /** How long an id waits for its terminal socket. */
 const UNUSED_ID_MS = 30_000;
@@ -12,6 +13,7 @@ const UNUSED_ID_MS = 30_000;
 /** Everyone who has been given a `web_client_id` and has not left. */
 export class Visitors {
   readonly listing = new Listing();
+  private readonly welcomes = new Welcomes();
   private readonly byId = new Map<string, Visitor>();
 
   constructor(
@@ -19,11 +21,15 @@ export class Visitors {
     private readonly unusedIdMs: number = UNUSED_ID_MS,
   ) {}
 
-  admit(credentials: Credentials, offered: SwitchTarget): Visitor {
+  /** With `greets`, the session is to be started with the welcome screen. */
+  admit(credentials: Credentials, name: string, greets: boolean): Visitor {
     if (this.byId.size >= MAX_WEB_CLIENTS) this.makeRoom(credentials);
+    const offered = { name, layout: greets ? { name: WELCOME_LAYOUT } : {} };
     const visitor = new Visitor(credentials, offered, this, () => {
       clearTimeout(expiry);
       this.byId.delete(visitor.id);
+      if (greets && !credentials.holder.readOnly) this.welcomes.add(name);
+      this.welcomes.sweepSoon();
     });
     const expiry = setTimeout(() => {
       if (!visitor.isOpen("terminal")) visitor.close(CloseCode.normal, "No terminal socket was opened.");
@@ -46,8 +52,9 @@ export class Visitors {
     }
   }
 
-  dismissAll(): void {
+  async dismissAll(): Promise<void> {
     for (const visitor of this.byId.values()) visitor.close(CloseCode.goingAway, "The web server is stopping.");
+    await this.welcomes.sweep();
   }
 
   /** Watchers must not be able to keep the owner out. */

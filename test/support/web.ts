@@ -1,6 +1,12 @@
 import { expect } from "bun:test";
 import { join } from "node:path";
-import { type Admission, type ClientControl, COOKIE_NAME, type ServerControl } from "../../src/protocol/web.ts";
+import {
+  type Admission,
+  type ClientControl,
+  COOKIE_NAME,
+  type ListedSession,
+  type ServerControl,
+} from "../../src/protocol/web.ts";
 import { eventually } from "./eventually.ts";
 import type { Home, RunOptions } from "./home.ts";
 import { HostTerminal } from "./host-terminal.ts";
@@ -95,6 +101,11 @@ export class Web {
     });
     expect(response.status).toBe(200);
     return (await response.json()) as Admission;
+  }
+
+  async sessions(cookie: string): Promise<ListedSession[]> {
+    const response = await this.fetch("/session-list", { headers: { cookie } });
+    return ((await response.json()) as { sessions: ListedSession[] }).sessions;
   }
 
   socket(path: string, headers: Record<string, string>): WebSocket {
