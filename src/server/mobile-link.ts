@@ -21,6 +21,7 @@ export class MobileLink {
   private readonly pace: Timer;
   private readonly patience: Timer;
   private sent: MobileState | undefined;
+  private hasSent = false;
   private checkedAt = Number.NEGATIVE_INFINITY;
   /** The page's last description held a choice of the user's. */
   private hasChosen = false;
@@ -74,11 +75,13 @@ export class MobileLink {
   private prefer({ single_pane, fit }: Control<"SetMobileRenderPreferences">): void {
     const { client } = this;
     const { session } = this.server;
+    // Before our page has seen this session, it can only be repeating what it said to another.
+    const isRepeated = isBrowser(client) && !this.hasSent;
     // Zellij's page sends this, and no description, once it has chosen its mobile view.
     if (!isBrowser(client)) wish(client, { device: "phone", chosen: true });
     decideMobile(client);
     // Both switches come together, so one that says what is so already has not been touched.
-    const isFitAsked = fit !== isFitted(session, client) && !client.watching;
+    const isFitAsked = fit !== isFitted(session, client) && !isRepeated && !client.watching;
     wish(client, { wholeTab: !single_pane });
     if (isFitAsked) askForFit(session, client, fit);
     this.wishesChanged();
@@ -116,6 +119,7 @@ export class MobileLink {
     const state = mobileStateOf(session, client);
     if (Bun.deepEquals(state, this.sent)) return;
     this.sent = state;
+    this.hasSent = true;
     this.send({ type: "MobileState", payload: withTimes(session, state) });
   }
 }
