@@ -4,7 +4,7 @@ import { Stream } from "../os/stream.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { ClientMessage, Ended, ServerMessage } from "../protocol/messages.ts";
 import { clientLoop, ownWindow } from "./terminal.ts";
-import type { WebSite } from "./web-site.ts";
+import type { Ticket, WebSite } from "./web-site.ts";
 import { WebSockets } from "./web-sockets.ts";
 
 /** The client is not read while the network has this much of its input waiting. */
@@ -21,8 +21,8 @@ export class WebBridge {
   private socket: number | undefined;
   private isOver = false;
 
-  constructor(site: WebSite, id: string, session: string | undefined, switched: (name: string) => void) {
-    this.sockets = new WebSockets(site, id, session, ownWindow() ?? { columns: 0, rows: 0 }, {
+  constructor(site: WebSite, ticket: Ticket, session: string | undefined, switched: (name: string) => void) {
+    this.sockets = new WebSockets(site, ticket, session, ownWindow() ?? { columns: 0, rows: 0 }, {
       output: (bytes) => this.draw(bytes),
       switched,
       closed: (ended) => this.end(ended),

@@ -45,6 +45,15 @@ export function readObject(text: string): Record<string, unknown> {
   }
 }
 
+/** What lets a client open its sockets. */
+export interface Ticket {
+  id: string;
+  /** The session that it leads to, if the server says. */
+  offered: string | undefined;
+  /** Zellij 0.43, which answers with the id alone. */
+  isOldServer: boolean;
+}
+
 interface Answer {
   status: number;
   headers: Headers;
@@ -78,12 +87,16 @@ export class WebSite {
     this.cookie = value;
   }
 
-  /** Zellij 0.43 answers with the id alone. */
-  async admit(session: string | undefined): Promise<Partial<Admission> & { web_client_id: string }> {
+  async admit(session: string | undefined): Promise<Ticket> {
     const query = session === undefined ? "" : `?session=${encodeURIComponent(session)}`;
-    const { web_client_id, session_name } = readObject(this.accept(await this.ask(`/session${query}`, {})).text);
-    if (typeof web_client_id !== "string") throw this.stranger();
-    return { web_client_id, session_name: (typeof session_name === "string" && session_name) || undefined };
+    const admission: Partial<Admission> = readObject(this.accept(await this.ask(`/session${query}`, {})).text);
+    const { web_client_id: id, session_name: offered, is_read_only: isReadOnly } = admission;
+    if (typeof id !== "string") throw this.stranger();
+    return {
+      id,
+      offered: typeof offered === "string" && offered !== "" ? offered.toWellFormed() : undefined,
+      isOldServer: isReadOnly === undefined,
+    };
   }
 
   /** False only if the server says so: Zellij 0.43 has no list. */

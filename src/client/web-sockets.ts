@@ -1,15 +1,15 @@
-import { isUtf8 } from "node:buffer";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import { clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
-import { type ClientControl, MAX_CONTROL_BYTES, MAX_WEB_CELLS, SENT_AWAY } from "../protocol/web.ts";
+import { type ClientControl, FAREWELLS, MAX_CONTROL_BYTES, MAX_WEB_CELLS, SENT_AWAY } from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
-import { ANSWER_LIMIT_MS, quote, readObject, WebFailure, type WebSite } from "./web-site.ts";
+import { ANSWER_LIMIT_MS, quote, readObject, type Ticket, WebFailure, type WebSite } from "./web-site.ts";
 
 const SILENCE_LIMIT_MS = 4 * HEARTBEAT_MS;
 /** Once the control socket has closed, the terminal socket has this long to bring its last output and say why. */
 const LAST_WORDS_MS = 1000;
 const [NORMAL_CLOSE, BROKEN] = [1000, 1006];
+const KEY_OR_PASTE = /\x1b\[200~.*?(?:\x1b\[201~|$)|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b?./gsu;
 
 export interface SocketsListener {
   output(bytes: Uint8Array): void;
@@ -34,7 +34,7 @@ export class WebSockets {
 
   constructor(
     private readonly site: WebSite,
-    private readonly id: string,
+    private readonly ticket: Ticket,
     session: string | undefined,
     private window: Window,
     private readonly listener: SocketsListener,
@@ -56,11 +56,12 @@ export class WebSockets {
     return this.terminal?.bufferedAmount ?? 0;
   }
 
-  /** Zellij 0.43 takes only text. */
+  /** Zellij 0.43 takes only text, and passes a whole message on once for each key in it. */
   type(bytes: Uint8Array): void {
     if (this.terminal?.readyState !== WebSocket.OPEN) return;
     const copy = Buffer.from(bytes);
-    this.terminal.send(isUtf8(copy) ? copy.toString() : copy);
+    if (!this.ticket.isOldServer) this.terminal.send(copy);
+    else for (const [key] of copy.toString().matchAll(KEY_OR_PASTE)) this.terminal.send(key);
   }
 
   resize(window: Window): void {
@@ -103,7 +104,7 @@ export class WebSockets {
   }
 
   private open(path: string, query: Record<string, string>, receive: (data: string | Buffer) => void): Bun.WebSocket {
-    const socket = this.site.openSocket(path, { web_client_id: this.id, ...query });
+    const socket = this.site.openSocket(path, { web_client_id: this.ticket.id, ...query });
     socket.addEventListener("message", ({ data }) => {
       if (this.stage !== "closed") receive(data);
     });
@@ -130,7 +131,7 @@ export class WebSockets {
 
   private send(payload: ClientControl): void {
     if (this.control.readyState === WebSocket.OPEN)
-      this.control.send(JSON.stringify({ web_client_id: this.id, payload }));
+      this.control.send(JSON.stringify({ web_client_id: this.ticket.id, payload }));
   }
 
   private obey(text: string): void {
@@ -173,12 +174,13 @@ export class WebSockets {
     }
   }
 
-  /** girih gives the reason as one word, or in a sentence if it is an error. Zellij gives none. */
+  /** Zellij gives no reason, and closes in the normal way when a client detaches or quits. */
   private endOf({ code, reason }: Closing): Ended | undefined {
     if (code !== SENT_AWAY && code !== NORMAL_CLOSE) return undefined;
-    if (reason === "quit") return { type: "ended", reason };
+    if (reason === FAREWELLS.quit) return { type: "ended", reason: "quit" };
     const [message, hint] = (this.explanation.trim() || reason).split("\n").map(quote);
-    if (code === NORMAL_CLOSE || !message || reason === "detached") return { type: "ended", reason: "detached" };
+    if (code === NORMAL_CLOSE || !message || reason === FAREWELLS.detached)
+      return { type: "ended", reason: "detached" };
     return {
       type: "ended",
       reason: "refused",

@@ -24,11 +24,11 @@ export class WebTransport implements Transport {
   /** Resolves once the session has started to draw. */
   async open(): Promise<void> {
     const { site, session } = this;
-    const { web_client_id: id, session_name: offered } = await site.admit(session);
-    this.session ??= offered;
+    const ticket = await site.admit(session);
+    this.session ??= ticket.offered;
     const isReturning = this.bridge !== undefined;
     this.hangUp();
-    this.bridge = new WebBridge(site, id, session, (name) => {
+    this.bridge = new WebBridge(site, ticket, session, (name) => {
       this.session = name;
     });
     // The session takes the client for a new one, and sets its terminal up from the start.

@@ -3,17 +3,19 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { askSecret } from "../../client/ask-secret.ts";
 import { attachThrough, farewell, requireTerminal } from "../../client/attach.ts";
-import { clientLoop, ownWindow } from "../../client/terminal.ts";
+import { clientLoop, ownWindow, STDOUT } from "../../client/terminal.ts";
 import { isUnauthorized, WebSite } from "../../client/web-site.ts";
 import { WebTransport } from "../../client/web-transport.ts";
 import { reasonOf } from "../../os/files.ts";
 import { currentFolder } from "../../os/paths.ts";
 import { failed, invalid } from "../../protocol/errors.ts";
-import { printError, printLine } from "../output.ts";
+import { printError, printLine, writeAll } from "../output.ts";
 import { savedLogin, saveLogin } from "./saved-logins.ts";
 import { readWebAddress } from "./web-address.ts";
 
 const MOST_PROMPTS = 3;
+/** Zellij also switches on the application keypad and urxvt's form of mouse reports. */
+const LEAVE_ZELLIJ = "\x1b>\x1b[?1015l";
 
 export interface WebFlags {
   token?: string;
@@ -91,7 +93,7 @@ export async function attachOverWeb(address: string, flags: WebFlags): Promise<v
       transport.renewLogin = () => site.logIn(token, remember).then(keep);
       await transport.open();
     }
-    const { reason } = await attachThrough(transport, {});
+    const { reason } = await attachThrough(transport, {}).finally(() => writeAll(STDOUT, LEAVE_ZELLIJ));
     printLine(farewell(reason, transport.label));
   } finally {
     transport.hangUp();
