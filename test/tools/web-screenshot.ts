@@ -1,6 +1,7 @@
 // Usage: npm run compile && sh scripts/bun.sh test/tools/web-screenshot.ts
 // Opens a session in Chromium, does a little work in it, and saves the page as docs/web-desktop.png.
 
+import { match } from "node:assert";
 import { join } from "node:path";
 import { launchBrowser, logIn, openTab, screenRows } from "../support/browser.ts";
 import { createHome, eventually, PROJECT_ROOT } from "../support/index.ts";
@@ -25,10 +26,10 @@ home.write(".config/girih/layouts/default.kdl", LAYOUT);
 const web = await startWeb(home);
 await using browser = await launchBrowser(["--enable-unsafe-swiftshader"]);
 const { page } = await openTab(browser, { viewport: { width: 1120, height: 630 } });
-const waitFor = (wanted: RegExp) => eventually(async () => wanted.test((await screenRows(page)).join("\n")));
+const waitFor = (wanted: RegExp) => eventually(async () => match((await screenRows(page)).join("\n"), wanted));
 
 await logIn(page, `${web.url}/work`, await web.token());
 await waitFor(/FRAME_BYTES[\s\S]*EXIT CODE/);
 await page.keyboard.type("ls src\n");
-await waitFor(/vt[\s\S]*\$ /);
+await waitFor(/session\n.*\$\n/);
 await page.screenshot({ path: join(PROJECT_ROOT, "docs/web-desktop.png") });

@@ -1,10 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import type { Browser } from "playwright-core";
 import { launchBrowser, logIn, openTab, screenRows } from "../support/browser.ts";
 import { createHome, eventually, needs } from "../support/index.ts";
 import { startWeb } from "../support/web.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-let browser;
+let browser: Browser;
 
 /** A web server, and a tab that has not been there yet. */
 async function start({ config = "", allowLoggedErrors = false, using = browser } = {}) {
@@ -115,10 +116,10 @@ describe.if(needs("chromium"))("the page", () => {
     await it.run("echo $kept-here");
     await it.waitFor("still-here");
 
-    const serverPid = async () => JSON.parse((await it.home.run(["list-sessions", "--json"])).stdout)[0].pid;
+    const serverPid = async () => JSON.parse((await it.home.run(["list-sessions", "--json"])).stdout)[0].server_pid;
     const pid = await serverPid();
     process.kill(pid, "SIGKILL");
-    await eventually(async () => ![pid, undefined].includes(await serverPid()));
+    await eventually(async () => ![pid, null].includes(await serverPid()));
     await it.run("echo $kept-alive");
     await it.waitFor("still-alive");
   });
@@ -172,6 +173,26 @@ describe.if(needs("chromium"))("the page", () => {
     for (const key of ["Shift+Enter", "Control+Enter", "Control+;", "Alt+x", "Escape"])
       await it.page.keyboard.press(key);
     await it.waitFor("^[[13;2u^[[13;5u^[[59;5u^[[120;3u^[[27u");
+  });
+
+  test("types only what an input method settles on", async () => {
+    await using it = await start();
+    await it.open();
+    const devtools = await it.page.context().newCDPSession(it.page);
+    await devtools.send("Input.imeSetComposition", { text: "kanji", selectionStart: 5, selectionEnd: 5 });
+    await devtools.send("Input.insertText", { text: "漢字" });
+    await it.waitFor(/\$ 漢字$/m);
+  });
+
+  test("follows a switch to another session, where keys still work", async () => {
+    await using it = await start();
+    await it.open();
+    await it.act("switch-session", "second");
+    await it.page.waitForURL(`${it.web.url}/second`);
+    await it.waitFor(/\(second\).*\n\$/);
+    await it.page.keyboard.press("Control+q");
+    await it.page.getByText("The session has ended").waitFor();
+    expect(it.problems).toEqual([]);
   });
 
   test("copies to the clipboard but never reads it, and pastes more than a frame holds", async () => {
@@ -243,7 +264,7 @@ describe.if(needs("chromium"))("the page", () => {
     await using withWebGl = await launchBrowser(["--enable-unsafe-swiftshader"]);
     await using it = await start({ using: withWebGl });
     await it.open();
-    await it.run("printf '\\033Pq#1;2;100;0;0#1!60~-!60~-!60~-!60~\\033\\\\'");
+    await it.run("printf '\\033Pq#1;2;100;0;0#1!60~-!60~-!60~-!60~\\033\\\\'; echo");
     const countRed = `(() => {
       const layer = document.querySelector(".xterm-image-layer");
       const pixels = layer?.getContext("2d").getImageData(0, 0, layer.width, layer.height).data ?? [];
