@@ -1,9 +1,10 @@
 import type { Key } from "../input/key.ts";
 import { failed, type UserError } from "../protocol/errors.ts";
-import { type Arrangement, arrange, type Slot } from "../session/arrangement.ts";
+import type { Slot } from "../session/arrangement.ts";
 import { isInBackground, pluginPanes } from "../session/background.ts";
 import type { PipeMessage, PluginControl } from "../session/host.ts";
-import { activeTab, leadingClient, viewers } from "../session/lookup.ts";
+import { leadingClient, viewers } from "../session/lookup.ts";
+import { arrangeFor } from "../session/mobile-view.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
 import { POINTER_APP } from "./builtin/index.ts";
 import { Instance, type Keeper } from "./instance.ts";
@@ -152,7 +153,7 @@ export class Lifecycle implements PluginControl, Keeper {
   private inform(client: Client, instances: readonly Instance[]): void {
     const { session } = this.services;
     if (session.tabs.length === 0) return;
-    const arrangement: Arrangement = arrange(session, activeTab(session, client));
+    const arrangement = arrangeFor(session, client);
     const events = instances.some(({ wantsState }) => wantsState) ? stateEvents(session, client, arrangement) : [];
     for (const instance of instances) {
       const slot = arrangement.slots.get(instance.pane.id);

@@ -20,6 +20,7 @@ function createPackage(home: Home, folder = "package") {
   const root = copyProject(home, folder, ["bin", "scripts", "package.json"]);
   shareDependencies(root);
   for (const part of ["client", "page"]) home.write(join(root, `scripts/compile-${part}.ts`), "");
+  home.write(join(root, "src/plugins/sandbox/thread-main.ts"), "");
   home.write(join(root, "src/cli/main.ts"), reporter("first"));
   home.write(join(root, "src/cli/fault.ts"), `export function failDeepInside() {\n  throw new Error("fault");\n}`);
   return { root, program: join(root, "bin/girih"), executable: join(root, "dist/girih") };
