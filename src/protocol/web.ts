@@ -5,7 +5,10 @@ export const COOKIE_NAME = "session_token";
 /** The host has sent the client away, so it does not come back by itself. */
 export const SENT_AWAY = 4001;
 /** The reasons that go with that code when nothing is wrong. Any other says what is. */
-export const FAREWELLS = { detached: "Detached from the session.", quit: "The session has ended." } as const;
+export const FAREWELLS = {
+  detached: "You are detached. The session goes on.",
+  quit: "The session has ended.",
+} as const;
 
 export const MAX_LOGIN_BYTES = 4 * 1024;
 export const MAX_CONTROL_BYTES = 64 * 1024;

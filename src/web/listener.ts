@@ -9,8 +9,8 @@ import type { WebSettings } from "./settings.ts";
 import type { Purpose } from "./visitor.ts";
 
 const SLOW_REQUEST_SECONDS = 10;
-/** A socket is pinged before this, and sooner than the minute after which proxies drop a quiet one. */
-const SILENT_SOCKET_SECONDS = 60;
+/** For a socket on which nothing moves either way, as when its reader is stuck. */
+const STUCK_SOCKET_SECONDS = 60;
 
 type Listener = Bun.Server<Purpose>;
 
@@ -49,10 +49,11 @@ export function listen(settings: WebSettings, routes: Routes, log: Log): Listene
         maxPayloadLength: MAX_INPUT_FRAME_BYTES,
         // Past this limit output would be dropped. What bounds the queue is that the session is no longer read.
         backpressureLimit: MAX_REPLY_BYTES,
-        idleTimeout: SILENT_SOCKET_SECONDS,
+        idleTimeout: STUCK_SOCKET_SECONDS,
         perMessageDeflate: false,
         open: (socket) => socket.data.visitor.opened(socket),
         message: (socket, message) => socket.data.visitor.received(socket, message),
+        pong: (socket) => socket.data.visitor.heard(),
         drain: (socket) => socket.data.visitor.drained(socket),
         close: (socket) => socket.data.visitor.closed(socket),
       },

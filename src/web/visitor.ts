@@ -12,8 +12,9 @@ import { USUAL_DIMENSIONS, updateDimensions, windowOf } from "./window.ts";
 
 /** A picture can take many megabytes, which is more than some clients accept in a frame. */
 const MAX_OUTPUT_FRAME_BYTES = 256 * 1024;
+const MAX_SILENT_BEATS = 2;
 const MAX_CLOSE_REASON_BYTES = 123;
-export const CloseCode = { normal: 1000, goingAway: 1001, notAllowed: 1008, tooLarge: 1009 } as const;
+export const CloseCode = { goingAway: 1001, notAllowed: 1008, tooLarge: 1009 } as const;
 
 /** What a WebSocket was opened for. */
 export type Purpose =
@@ -35,6 +36,7 @@ export class Visitor {
   /** Holds back the start of a character until its end comes. */
   private readonly decoder = new StringDecoder("utf8");
   private dimensions = USUAL_DIMENSIONS;
+  private silentBeats = 0;
   private hasDrawn = false;
   private isPaused = false;
   private hasLeft = false;
@@ -82,11 +84,24 @@ export class Visitor {
 
   received(socket: WebSocket, message: string | Buffer): void {
     if (this.hasLeft) return;
+    this.heard();
     if (socket === this.terminal) this.relay.type(typeof message === "string" ? Buffer.from(message) : message);
     else if (Buffer.byteLength(message) > MAX_CONTROL_BYTES)
       this.close(CloseCode.tooLarge, "A control message is too large.");
     else this.obey(parseFields(message.toString()));
     this.updateReading();
+  }
+
+  heard(): void {
+    this.silentBeats = 0;
+  }
+
+  /** Bun's own timeout starts again at each send, so it would miss a dead client of a busy session. */
+  beat(): void {
+    // A socket that is not being read cannot be heard.
+    if (this.isPaused) return;
+    if (this.silentBeats++ >= MAX_SILENT_BEATS) this.close(CloseCode.goingAway, "No ping was answered.");
+    else for (const socket of [this.terminal, this.controls.socket]) socket?.ping();
   }
 
   drained(socket: WebSocket): void {
@@ -96,7 +111,7 @@ export class Visitor {
 
   closed(socket: WebSocket): void {
     // With half of its connection a client would seem to work, so it is made to come back whole.
-    if (socket === this.terminal || socket === this.controls.socket) this.close(CloseCode.normal, "");
+    if (socket === this.terminal || socket === this.controls.socket) this.close(CloseCode.goingAway, "");
   }
 
   close(code: number, reason: string): void {

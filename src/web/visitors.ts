@@ -7,18 +7,21 @@ import { Refusal } from "./responses.ts";
 import { CloseCode, Visitor } from "./visitor.ts";
 import { WELCOME_LAYOUT, Welcomes } from "./welcomes.ts";
 
-/** How long an id waits for its terminal socket. */
-const UNUSED_ID_MS = 30_000;
+/** An id waits this long for its terminal socket. Pings are as far apart, well within the minute that proxies allow. */
+const BEAT_MS = 20_000;
+/** A watch on the tokens can miss a change, as on a network file system, so they are also looked at while anyone is in. */
+const RECHECK_MS = 400;
 
 /** Everyone who has been given a `web_client_id` and has not left. */
 export class Visitors {
   readonly listing = new Listing();
   private readonly welcomes = new Welcomes();
   private readonly byId = new Map<string, Visitor>();
+  private rechecks: ReturnType<typeof setInterval> | undefined;
 
   constructor(
     readonly place: ConfigPlace | undefined,
-    private readonly unusedIdMs: number = UNUSED_ID_MS,
+    private readonly beatMs: number = BEAT_MS,
   ) {}
 
   /** With `greets`, the session is to be started with the welcome screen. */
@@ -26,14 +29,17 @@ export class Visitors {
     if (this.byId.size >= MAX_WEB_CLIENTS) this.makeRoom(credentials);
     const offered = { name, layout: greets ? { name: WELCOME_LAYOUT } : {} };
     const visitor = new Visitor(credentials, offered, this, () => {
-      clearTimeout(expiry);
+      clearInterval(beats);
       this.byId.delete(visitor.id);
+      if (this.byId.size === 0) clearInterval(this.rechecks);
       if (greets && !credentials.holder.readOnly) this.welcomes.add(name);
       this.welcomes.sweepSoon();
     });
-    const expiry = setTimeout(() => {
-      if (!visitor.isOpen("terminal")) visitor.close(CloseCode.normal, "No terminal socket was opened.");
-    }, this.unusedIdMs);
+    const beats = setInterval(() => {
+      if (visitor.isOpen("terminal")) visitor.beat();
+      else visitor.close(CloseCode.goingAway, "No terminal socket was opened.");
+    }, this.beatMs);
+    if (this.byId.size === 0) this.rechecks = setInterval(() => this.dismissRevoked(), RECHECK_MS);
     this.byId.set(visitor.id, visitor);
     return visitor;
   }

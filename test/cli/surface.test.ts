@@ -53,7 +53,12 @@ const SUBCOMMANDS = [
     undefined,
     "dump-config check clean dump-layout= dump-swap-layout= generate-completion= generate-auto-start=",
   ],
-  ["web", undefined, ""],
+  [
+    "web",
+    undefined,
+    `start stop status timeout= d/daemonize server-startup-timeout= ip= port= cert= key=
+    create-token create-read-only-token token-name= revoke-token= revoke-all-tokens list-tokens`,
+  ],
 ] as const;
 
 const ACTIONS = Object.entries({

@@ -124,18 +124,6 @@ test("help is a command at every level", async () => {
     expect([line, (await home.run(line.split(" "))).stdout]).toEqual([line, expect.stringContaining("Usage: girih")]);
 });
 
-test("what this version lacks says so and exits 1, whatever its flags", async () => {
-  await using home = createHome();
-  for (const line of [
-    "pipe -n a b",
-    "web --status",
-    "action pipe -l",
-    "action start-or-reload-plugin a",
-    "setup --dump-plugins here",
-  ])
-    expect(await home.run(line.split(" "))).toEqual(failure(1, "not in this version of girih"));
-});
-
 test("list-aliases names the built-in aliases and the config's", async () => {
   await using home = createHome();
   home.write(".config/girih/config.kdl", 'plugins { mine location="file:/mine.wasm"; }');

@@ -1,14 +1,15 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, mock, test } from "bun:test";
 import { readdirSync, renameSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { MAX_CONTROL_BYTES, MAX_INPUT_FRAME_BYTES, MAX_WEB_CLIENTS } from "../../src/protocol/web.ts";
 import { identifyPeer } from "../../src/web/gate.ts";
 import { LoginRate } from "../../src/web/login-rate.ts";
 import type { WebSettings } from "../../src/web/settings.ts";
+import type { WebSocket } from "../../src/web/visitor.ts";
 import { Visitors } from "../../src/web/visitors.ts";
 import { createHome, eventually, type Home, needs, SESSION_NAME, startHeadless } from "../support/index.ts";
 import { Session } from "../support/session.ts";
-import { makeCertificate, startWeb, type Web } from "../support/web.ts";
+import { createWebToken, makeCertificate, startWeb, type Web } from "../support/web.ts";
 
 const UPGRADE = {
   Connection: "Upgrade",
@@ -199,6 +200,16 @@ describe("revocation", () => {
     await owner.waitFor("still-2");
   });
 
+  test("it is noticed even when the system does not report the change", async () => {
+    await using home = createHome();
+    const token = await createWebToken(home);
+    const web = await serve(home);
+    const client = await web.connect("work", { cookie: await web.login(token) });
+    // Nothing happens in the folder that is watched when one above it is moved.
+    renameSync(`${home.path}/.local/share`, `${home.path}/moved`);
+    expect((await client.waitForClose()).code).toBe(4001);
+  });
+
   test("a cookie's expiry does not cut an open socket", async () => {
     await using home = createHome();
     const web = await serve(home);
@@ -331,6 +342,19 @@ describe("sizes", () => {
     const visitor = visitors.admit(credentials, "work", false);
     expect(visitors.find(visitor.id, credentials)).toBe(visitor);
     await eventually(() => expect(() => visitors.find(visitor.id, credentials)).toThrow("expired"));
+  });
+
+  test("a client that answers no ping is dropped, and one that answers is kept", () => {
+    const credentials = { cookie: "cookie", holder: { id: "id", readOnly: true } };
+    const closeCodes = [false, true].map((answers) => {
+      const visitor = new Visitors(undefined).admit(credentials, "work", false);
+      const socket = { data: { channel: "control" }, ping: () => answers && visitor.heard(), close: mock() };
+      visitor.opened(socket as unknown as WebSocket);
+      for (let beats = 0; beats < 3; beats++) visitor.beat();
+      visitor.close(1000, "");
+      return socket.close.mock.calls[0]![0];
+    });
+    expect(closeCodes).toEqual([1001, 1000]);
   });
 
   test("a request whose headers trickle in is cut off", async () => {
