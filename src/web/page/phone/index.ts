@@ -12,6 +12,9 @@ import { TouchGestures } from "./touch.ts";
 import { Typing } from "./typing.ts";
 import { iconButton } from "./widgets.ts";
 
+/** Other sessions do not say when a pane of theirs wants the user. They have to be asked. */
+const SESSIONS_REFRESH_MS = 10_000;
+
 /** Gives the page touch and soft keyboards, and the bars of the mobile view whenever the session says so. */
 export function startPhoneView(page: Page): void {
   const view = new PhoneView(page);
@@ -62,7 +65,7 @@ class PhoneView {
     });
     this.#topBar = new TopBar({
       sessions: () => {
-        page.sendControl({ type: "RequestSessionList" });
+        this.#askForSessions();
         this.#sessions.open(!page.isReadOnly);
       },
       panes: () => this.#panes.open(!page.isReadOnly),
@@ -76,7 +79,8 @@ class PhoneView {
     page.slots.top.append(this.#topBar.element);
     page.slots.bottom.append(this.#keyBar.element);
     page.slots.overlay.append(this.#wayBack, ...this.#sheets.map(({ element }) => element));
-    this.#draw();
+    setInterval(() => this.#askForSessions(), SESSIONS_REFRESH_MS);
+    document.addEventListener("visibilitychange", () => this.#askForSessions());
   }
 
   connectionChanged(state: ConnectionState): void {
@@ -117,10 +121,15 @@ class PhoneView {
     this.#keyboard.reportAfresh();
   }
 
+  #askForSessions(): void {
+    if (this.#state?.is_mobile && !document.hidden) this.page.sendControl({ type: "RequestSessionList" });
+  }
+
   #draw(): void {
     const state = this.#state;
-    const { isReadOnly, terminal } = this.page;
+    const { isReadOnly, slots, terminal } = this.page;
     const isMobile = state?.is_mobile === true;
+    slots.frame.classList.toggle("phone-mobile", isMobile);
     this.#topBar.element.hidden = !isMobile;
     this.#keyBar.element.hidden = !isMobile || isReadOnly;
     this.#wayBack.hidden = !state || isMobile || !this.#device.mayWantMobile;

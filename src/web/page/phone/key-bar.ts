@@ -23,8 +23,8 @@ export class KeyBar {
       this.#key("Tab"),
       this.#modifier("Ctrl", CTRL),
       this.#modifier("Alt", ALT),
-      this.#key("-"),
       ...Object.entries(ARROWS).map(([name, picture]) => this.#arrow(name, picture)),
+      this.#key("-"),
     );
     leaveFocusAlone(this.element);
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());

@@ -2,6 +2,8 @@ import type { Page } from "../contract.ts";
 
 /** More than a browser's own bars take when they come and go. */
 const MIN_KEYBOARD_PIXELS = 120;
+const CRAMPED_PIXELS = 260;
+const FOCUSED_FIELD = "input:focus, textarea:focus";
 
 /** No browser says whether its soft keyboard is out. It shows as a visual viewport that has lost height. */
 export class SoftKeyboard {
@@ -42,17 +44,18 @@ export class SoftKeyboard {
   }
 
   #measure(): void {
-    if (!visualViewport || navigator.maxTouchPoints === 0) return;
+    if (!visualViewport || !matchMedia("(pointer: coarse)").matches) return;
     const height = visualViewport.height * visualViewport.scale;
     const tallest = Math.max(height, innerHeight, this.#tallest.get(innerWidth) ?? 0);
     this.#tallest.set(innerWidth, tallest);
-    const isVisible = tallest - height >= MIN_KEYBOARD_PIXELS;
+    // A window also loses height when it has to share the screen.
+    const isVisible = tallest - height >= MIN_KEYBOARD_PIXELS && document.querySelector(FOCUSED_FIELD) !== null;
     // Safari lays the keyboard over the page, and slides the page up beneath it.
     const root = document.documentElement;
     root.style.setProperty("--visible-height", `${height}px`);
     root.style.setProperty("--visible-top", `${visualViewport.offsetTop}px`);
     root.classList.toggle("phone-keyboard-out", isVisible);
-    root.classList.toggle("phone-cramped", isVisible && innerWidth > tallest);
+    root.classList.toggle("phone-cramped", isVisible && height < CRAMPED_PIXELS);
     if (isVisible === this.#isVisible) return;
     this.#isVisible = isVisible;
     this.#report();
