@@ -10,7 +10,7 @@ const COMPOSING_KEY = 229;
 const BACKSPACE = "\x7f";
 
 /** What turns one text into the other, for a cursor at its end. */
-export function keysForEdit(before: string, after: string): string {
+function keysForEdit(before: string, after: string): string {
   const [old, fresh] = [[...before], [...after]];
   let same = 0;
   while (same < old.length && old[same] === fresh[same]) same++;
