@@ -66,7 +66,7 @@ export const CopyToClipboard = defineCommand({
 });
 
 export const GetSessionEnvironmentVariables = defineCommand({
-  summary: "The variables that a program started in the session would get.",
+  summary: "Get the variables that a program started in the session would get.",
   permission: "ReadSessionEnvironmentVariables",
   wire: [197, 148],
   reply: { value: only(1, pairs) },
@@ -74,7 +74,7 @@ export const GetSessionEnvironmentVariables = defineCommand({
 });
 
 export const GetPaneScrollback = defineCommand({
-  summary: "The text in view in a pane, and with `full` all that is above and below it.",
+  summary: "Get the text in view in a pane, and with `full` all that is above and below it.",
   permission: "ReadPaneContents",
   wire: [163, 113],
   payload: message({ paneId: [1, paneId], full: [2, bool] }),
@@ -108,7 +108,7 @@ export const GetTabInfo = defineCommand({
 });
 
 export const GetFocusedPaneInfo = defineCommand({
-  summary: "The ids of the client's tab and focused pane.",
+  summary: "Get the ids of the client's tab and focused pane.",
   permission: "ReadApplicationState",
   wire: [183, 134],
   reply: orError(message({ tabId: [1, uint], paneId: [2, paneId] })),

@@ -9,46 +9,46 @@ const change = choice(["increase", "decrease"]);
 const resizing = message({ change: [1, change], direction: [2, optional(direction)] });
 const optionalTab = optional(only(1, optional(uint)));
 
-export const Resize = acts([23, 19], "resize", "Resizes the focused pane.", only(1, only(1, change)), (how) => ({
+export const Resize = acts([23, 19], "resize", "Resize the focused pane.", only(1, only(1, change)), (how) => ({
   change: how,
 }));
-export const ResizeWithDirection = direct([24, 20], "resize", "Moves an edge of the focused pane.", only(1, resizing));
+export const ResizeWithDirection = direct([24, 20], "resize", "Move an edge of the focused pane.", only(1, resizing));
 export const ResizePaneIdWithDirection = acts(
   [92, 68],
   "resize",
-  "Resizes a pane, or moves one of its edges.",
+  "Resize a pane, or move one of its edges.",
   message({ resize: [1, resizing], paneId: [2, paneId] }),
   ({ resize, ...target }) => ({ ...resize, ...target }),
 );
 
-export const MovePane = plain(34, "move-pane", "Swaps the focused pane with the next.");
-export const MovePaneWithPaneId = onPane([96, 72], "move-pane", "Swaps a pane with the next.");
+export const MovePane = plain(34, "move-pane", "Swap the focused pane with the next.");
+export const MovePaneWithPaneId = onPane([96, 72], "move-pane", "Swap a pane with the next.");
 export const MovePaneWithPaneIdInDirection = direct(
   [97, 73],
   "move-pane",
-  "Swaps a pane with its neighbour.",
+  "Swap a pane with its neighbour.",
   message({ paneId: [1, paneId], direction: [2, only(1, direction)] }),
 );
 
-export const ToggleFocusFullscreen = plain(43, "toggle-fullscreen", "Toggles fullscreen for the focused pane.");
+export const ToggleFocusFullscreen = plain(43, "toggle-fullscreen", "Toggle fullscreen for the focused pane.");
 export const ToggleFocusNoUiFullscreen = plain(
   227,
   "toggle-no-ui-fullscreen",
-  "Lets the focused pane cover the bars too, or puts it back.",
+  "Let the focused pane cover the bars too, or put it back.",
 );
-export const TogglePaneIdFullscreen = onPane([105, 81], "toggle-fullscreen", "Toggles fullscreen for a pane.");
+export const TogglePaneIdFullscreen = onPane([105, 81], "toggle-fullscreen", "Toggle fullscreen for a pane.");
 
 const TOGGLE_LAYER = "toggle-pane-embed-or-floating";
-export const TogglePaneEmbedOrEject = plain(45, TOGGLE_LAYER, "Floats the focused pane, or tiles it.");
-export const TogglePaneEmbedOrEjectForPaneId = onPane([106, 82], TOGGLE_LAYER, "Floats a pane, or tiles it.");
-export const StackPanes = onPanes([116, 91], "gather-panes", "Makes one stack of several panes.", { as: "stack" });
-export const FloatMultiplePanes = onPanes([131, 105], "gather-panes", "Floats several panes.", { as: "floating" });
-export const EmbedMultiplePanes = onPanes([132, 106], "gather-panes", "Tiles several panes.", { as: "tiled" });
+export const TogglePaneEmbedOrEject = plain(45, TOGGLE_LAYER, "Float the focused pane, or tile it.");
+export const TogglePaneEmbedOrEjectForPaneId = onPane([106, 82], TOGGLE_LAYER, "Float a pane, or tile it.");
+export const StackPanes = onPanes([116, 91], "gather-panes", "Make one stack of several panes.", { as: "stack" });
+export const FloatMultiplePanes = onPanes([131, 105], "gather-panes", "Float several panes.", { as: "floating" });
+export const EmbedMultiplePanes = onPanes([132, 106], "gather-panes", "Tile several panes.", { as: "tiled" });
 
 export const ToggleFloatingPanes = acts(
   [225, 171],
   "toggle-floating-panes",
-  "Shows or hides the floating panes of the active tab, or of the tab with an id.",
+  "Show or hide the floating panes of the active tab, or of the tab with an id.",
   optionalTab,
   (tabId) => ({ tabId }),
 );
@@ -60,7 +60,7 @@ function setsFloating(wire: Wire, verb: "Show" | "Hide"): CommandDeclaration<num
     if (tab.floatingShown === (verb === "Show")) return false;
     return andThen(context.act(`${verb.toLowerCase()}-floating-panes`, { tabId }), () => true);
   };
-  const summary = `${verb}s the floating panes of the active tab, or of the tab with an id. Says if that was a change.`;
+  const summary = `${verb} the floating panes of the active tab, or of the tab with an id. Say if that was a change.`;
   return { summary, permission: CHANGE, wire, payload: optionalTab, reply: orError(written(bool)), run };
 }
 
@@ -70,12 +70,12 @@ export const HideFloatingPanes = setsFloating([204, 155], "Hide");
 export const SetFloatingPanePinned = direct(
   [115, 90],
   "change-floating-pane-coordinates",
-  "Says whether a floating pane stays on top while the others are hidden.",
+  "Say whether a floating pane stays on top while the others are hidden.",
   message({ paneId: [1, paneId], pinned: [2, bool] }),
 );
 
 export const ChangeFloatingPanesCoordinates = defineCommand({
-  summary: "Moves and resizes floating panes. Those that have closed or do not float are passed over.",
+  summary: "Move and resize floating panes. Those that have closed or do not float are passed over.",
   permission: CHANGE,
   wire: [117, 92],
   payload: only(1, list(message({ paneId: [1, paneId], coordinates: [2, coordinates] }))),
@@ -90,28 +90,28 @@ export const ChangeFloatingPanesCoordinates = defineCommand({
   },
 });
 
-export const TogglePaneFrames = plain(44, "toggle-pane-frames", "Steps through the frame styles.");
+export const TogglePaneFrames = plain(44, "toggle-pane-frames", "Step through the frame styles.");
 export const SetPaneFrameStyle = acts(
   [224, 170],
   "set-pane-frame-style",
-  "Chooses how panes are framed.",
+  "Choose how panes are framed.",
   only(1, choice(["full", "titles", "none"])),
   (style) => ({ style }),
 );
 export const TogglePaneBorderless = onPane(
   [184, 135],
   "toggle-pane-borderless",
-  "Takes a pane's frame away, or gives it back.",
+  "Take a pane's frame away, or give it back.",
 );
 export const SetPaneBorderless = direct(
   [185, 136],
   "set-pane-borderless",
-  "Says whether a pane goes without a frame.",
+  "Say whether a pane goes without a frame.",
   message({ paneId: [1, paneId], borderless: [2, bool] }),
 );
 
 export const SetPaneColor = defineCommand({
-  summary: "Sets a pane's default colours, as `#rrggbb`. One that is left out goes back to the terminal's.",
+  summary: "Set a pane's default colours, as `#rrggbb`. One that is left out goes back to the terminal's.",
   permission: CHANGE,
   wire: [206, 157],
   payload: message({ paneId: [1, paneId], fg: [2, optional(text)], bg: [3, optional(text)] }),

@@ -5,7 +5,7 @@ import { FailedToChangeHostFolder, HostFolderChanged } from "../events/files.ts"
 import { FileRequests } from "../files/requests.ts";
 
 export const ScanHostFolder = defineCommand({
-  summary: "Lists a folder under `/host`. The answer comes as `FileSystemUpdate`.",
+  summary: "List a folder under `/host`. The answer comes as `FileSystemUpdate`.",
   wire: [82, 61],
   payload: text,
   run(context, path) {
@@ -16,14 +16,14 @@ export const ScanHostFolder = defineCommand({
 });
 
 export const WatchFilesystem = defineCommand({
-  summary: "Starts the events that tell of changes under `/host`, or with `shallow` in that folder alone.",
+  summary: "Start the events that tell of changes under `/host`, or with `shallow` in that folder alone.",
   wire: [83, 1000],
   payload: optional(message({ shallow: [1, bool] })),
   run: (context, options) => FileRequests.of(context).watch(options?.shallow === true),
 });
 
 export const ChangeHostFolder = defineCommand({
-  summary: "Moves `/host` to a folder of this machine. `HostFolderChanged` or `FailedToChangeHostFolder` follows.",
+  summary: "Move `/host` to a folder of this machine. `HostFolderChanged` or `FailedToChangeHostFolder` follows.",
   permission: "FullHdAccess",
   wire: [114, 89],
   payload: only(1, text),
@@ -39,7 +39,7 @@ export const ChangeHostFolder = defineCommand({
 });
 
 export const ListWindowsVolumes = defineCommand({
-  summary: "Always refused, as it is by Zellij on any system but Windows.",
+  summary: "Ask for the drives of Windows. This is always refused, as it is by Zellij on other systems.",
   permission: "FullHdAccess",
   wire: [210],
   run() {

@@ -127,7 +127,7 @@ export const EditLayout = defineCommand({
 });
 
 export const GetLayoutDir = defineCommand({
-  summary: "Tell where the user's layouts are kept.",
+  summary: "Get the folder in which the user's layouts are kept.",
   permission: "ReadApplicationState",
   wire: [182],
   reply: { value: only(1, text) },
@@ -135,7 +135,7 @@ export const GetLayoutDir = defineCommand({
 });
 
 export const DumpLayout = defineCommand({
-  summary: "Return the text of a layout in the layout folder, or of a built-in one.",
+  summary: "Get the text of a layout in the layout folder, or of a built-in one.",
   permission: "ReadApplicationState",
   wire: [179, 129],
   payload: only(1, text),
@@ -144,7 +144,7 @@ export const DumpLayout = defineCommand({
 });
 
 export const DumpSessionLayout = defineCommand({
-  summary: "Return the session, or one tab of it, as a layout. The plugin's own pane is left out if it floats.",
+  summary: "Get the session, or one tab of it, as a layout. The plugin's own pane is left out if it floats.",
   permission: "ReadApplicationState",
   wire: [84, 133],
   payload: optional(message({ tabId: [1, optional(uint)] })),
@@ -168,7 +168,7 @@ export const DumpSessionLayout = defineCommand({
 });
 
 export const ParseLayout = defineCommand({
-  summary: "Tell what tabs and panes a layout has, or why it does not load.",
+  summary: "Describe the tabs and panes of a layout, or say why it does not load.",
   permission: "ReadApplicationState",
   wire: [180, 130],
   payload: only(1, text),

@@ -93,7 +93,7 @@ function opens<Payload extends Placing>(
   payload: Shape<Payload>,
 ): CommandDeclaration<Payload, string> {
   return {
-    summary: `Opens ${noun}, ${place.words}, and gives the new pane's id.`,
+    summary: `Open ${noun}, ${place.words}, and return the new pane's id.`,
     permission,
     wire,
     payload,
@@ -114,7 +114,7 @@ function opensTab<Payload extends Placing>(
     return { tabId: opened.tab_id, paneId: opened.pane_id };
   };
   return {
-    summary: `Opens ${noun} in a new tab, and gives the ids of both.`,
+    summary: `Open ${noun} in a new tab, and return the ids of both.`,
     permission,
     wire,
     payload,
@@ -151,7 +151,7 @@ export const OpenTerminalPaneInPlaceOfPaneId = opens(
 );
 
 export const NewTiledPaneInTab = defineCommand({
-  summary: "Opens a shell in the tab at a position, counted from 0, and gives the new pane's id.",
+  summary: "Open a shell in the tab at a position, counted from 0, and return the new pane's id.",
   permission: SHELL.permission,
   wire: [221, 169],
   payload: only(1, uint),

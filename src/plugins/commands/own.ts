@@ -70,14 +70,14 @@ export const Unsubscribe = defineCommand({
 });
 
 export const RequestPluginPermissions = defineCommand({
-  summary: "Ask the user for permissions. PermissionRequestResult has the answer, and other events wait for it.",
+  summary: "Ask the user for permissions. `PermissionRequestResult` has the answer, and other events wait for it.",
   wire: [66, 38],
   payload: only(1, list(choice(PERMISSION_NAMES))),
   run: ({ self }, permissions) => self.requestPermissions(permissions),
 });
 
 export const GetPluginIds = defineCommand({
-  summary: "Get this plugin's id, its client's, the server's process id and the folder behind /host.",
+  summary: "Get this plugin's id, its client's, the server's process id and the folder behind `/host`.",
   wire: [3],
   reply: { value: message({ pluginId: [1, pluginId], serverPid: [2, uint], cwd: [3, text], clientId: [4, uint] }) },
   // An instance that starts before anyone has attached passes to the first client.
@@ -97,7 +97,7 @@ export const GetZellijVersion = defineCommand({
 });
 
 export const SetTimeout = defineCommand({
-  summary: "Get a Timer event after this many seconds.",
+  summary: "Get a `Timer` event after this many seconds.",
   wire: [12, 12],
   payload: only(1, double),
   run(context, seconds) {
@@ -168,7 +168,7 @@ export const PostMessageTo = defineCommand({
 });
 
 export const PostMessageToPlugin = defineCommand({
-  summary: "Send this plugin a CustomMessage, as a worker does to answer.",
+  summary: "Send this plugin a `CustomMessage`, as a worker does to answer.",
   wire: [15, 15],
   payload: only(1, message({ name: [1, text], payload: [2, text] })),
   run: (context, custom) => context.send(CustomMessage, custom),
@@ -182,7 +182,7 @@ export const ReportCrash = defineCommand({
 });
 
 export const InterceptKeyPresses = defineCommand({
-  summary: "Get every key of this client as InterceptedKeyPress, before bindings and panes.",
+  summary: "Get every key of this client as `InterceptedKeyPress`, before bindings and panes.",
   permission: "InterceptInput",
   wire: [143],
   run: ({ self }) => self.interceptKeys(true),

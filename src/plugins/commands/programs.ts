@@ -9,7 +9,7 @@ import { fetchForPlugin, runForPlugin, signalGroup } from "./errands.ts";
 import { CHANGE, type Wire } from "./mapping.ts";
 
 export const RunCommand = defineCommand({
-  summary: "Runs a program with no pane and no shell. `RunCommandResult` brings its output.",
+  summary: "Run a program with no pane and no shell. `RunCommandResult` brings its output.",
   permission: "RunCommands",
   wire: [71, 43],
   payload: message({
@@ -26,7 +26,7 @@ export const RunCommand = defineCommand({
 });
 
 export const ExecCmd = defineCommand({
-  summary: "Runs a program and tells nothing of it. It needs `_allow_exec_host_cmd`; prefer `RunCommand`.",
+  summary: "Run a program and tell nothing of it. It needs `_allow_exec_host_cmd`; prefer `RunCommand`.",
   permission: "RunCommands",
   wire: [13, 13],
   payload: only(1, list(text)),
@@ -39,7 +39,7 @@ export const ExecCmd = defineCommand({
 });
 
 export const WebRequest = defineCommand({
-  summary: "Makes an HTTP request. `WebRequestResult` brings the answer.",
+  summary: "Make an HTTP request. `WebRequestResult` brings the answer.",
   permission: "WebAccess",
   wire: [72, 44],
   payload: message({
@@ -63,7 +63,7 @@ function processOf({ session }: PluginContext, id: string): ProcessInfo {
 }
 
 function signals(wire: Wire, signal: NodeJS.Signals): CommandDeclaration<string, void> {
-  const summary = `Sends ${signal} to a terminal's first process and its group.`;
+  const summary = `Send ${signal} to a terminal's first process and its group.`;
   const run = (context: PluginContext, id: string): void => signalGroup(processOf(context, id).pid, signal);
   return { summary, permission: CHANGE, wire, payload: paneId, run };
 }
@@ -82,7 +82,7 @@ function tells<Fact>(
     if (fact === undefined) throw failed(`The system does not tell the ${what} of pane ${id}.`);
     return fact;
   };
-  const summary = `Gives a terminal's ${what}.`;
+  const summary = `Get a terminal's ${what}.`;
   return { summary, permission: "ReadApplicationState", wire, payload: only(1, paneId), reply: orError(shape), run };
 }
 

@@ -32,7 +32,7 @@ export const SaveSession = defineCommand({
 });
 
 export const CurrentSessionLastSavedTime = defineCommand({
-  summary: "Tell how many milliseconds ago the session was last saved, if it has been.",
+  summary: "Get the milliseconds since the session was last saved, if it has been.",
   permission: "ReadApplicationState",
   wire: [187],
   reply: { value: only(1, optional(uint)) },

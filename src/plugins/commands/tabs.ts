@@ -22,11 +22,11 @@ function newTab(wire: Wire, noFocus: boolean, summary: string): CommandDeclarati
   };
 }
 
-export const NewTab = newTab([20, 112], false, "Opens a tab, shows it and gives its id.");
-export const NewTabUnfocused = newTab([220, 168], true, "Opens a tab without showing it, and gives its id.");
+export const NewTab = newTab([20, 112], false, "Open a tab, show it and return its id.");
+export const NewTabUnfocused = newTab([220, 168], true, "Open a tab without showing it, and return its id.");
 
 export const FocusOrCreateTab = defineCommand({
-  summary: "Shows the first tab with a name, opening it if there is none, and gives its id.",
+  summary: "Show the first tab with a name, opening it if there is none, and return its id.",
   permission: CHANGE,
   wire: [55, 27],
   payload: text,
@@ -42,25 +42,25 @@ function onTab(wire: Wire, action: string, summary: string): CommandDeclaration<
 }
 
 // Here and in RenameTab, Zellij takes 0 for the first tab too.
-export const SwitchTabTo = acts([11, 11], "go-to-tab", "Shows a tab, counted from 1.", number, (index) => ({
+export const SwitchTabTo = acts([11, 11], "go-to-tab", "Show a tab, counted from 1.", number, (index) => ({
   index: Math.max(index, 1),
 }));
-export const GoToTab = acts([56, 28], "go-to-tab", "Shows a tab, counted from 0.", uint, (position) => ({
+export const GoToTab = acts([56, 28], "go-to-tab", "Show a tab, counted from 0.", uint, (position) => ({
   index: position + 1,
 }));
-export const SwitchTabToId = onTab([192, 143], "go-to-tab-by-id", "The same as `GoToTabWithId`.");
-export const GoToTabWithId = onTab([193, 144], "go-to-tab-by-id", "Shows the tab with an id.");
-export const GoToTabName = acts([54, 26], "go-to-tab-name", "Shows the tab with a name.", text, (name) => ({ name }));
-export const GoToNextTab = plain(21, "go-to-next-tab", "Shows the tab on the right.");
-export const GoToPreviousTab = plain(22, "go-to-previous-tab", "Shows the tab on the left.");
-export const ToggleTab = plain(33, "toggle-tab", "Goes back to the tab that was shown before.");
+export const SwitchTabToId = onTab([192, 143], "go-to-tab-by-id", "Do the same as `GoToTabWithId`.");
+export const GoToTabWithId = onTab([193, 144], "go-to-tab-by-id", "Show the tab with an id.");
+export const GoToTabName = acts([54, 26], "go-to-tab-name", "Show the tab with a name.", text, (name) => ({ name }));
+export const GoToNextTab = plain(21, "go-to-next-tab", "Show the tab on the right.");
+export const GoToPreviousTab = plain(22, "go-to-previous-tab", "Show the tab on the left.");
+export const ToggleTab = plain(33, "toggle-tab", "Go back to the tab that was shown before.");
 
-export const CloseFocusedTab = plain(49, "close-tab", "Closes the active tab.");
-export const CloseTabWithId = onTab([194, 145], "close-tab", "Closes the tab with an id.");
+export const CloseFocusedTab = plain(49, "close-tab", "Close the active tab.");
+export const CloseTabWithId = onTab([194, 145], "close-tab", "Close the tab with an id.");
 export const CloseTabWithIndex = acts(
   [107, 83],
   "close-tab",
-  "Closes a tab, counted from 0.",
+  "Close a tab, counted from 0.",
   number,
   (position, context) => ({ tabId: tabAt(context, position) }),
 );
@@ -68,21 +68,21 @@ export const CloseTabWithIndex = acts(
 export const RenameTab = acts(
   [64, 36],
   "rename-tab",
-  "Names a tab, counted from 1.",
+  "Name a tab, counted from 1.",
   message({ index: [1, uint], name: [2, text] }),
   ({ index, name }, context) => ({ tabId: tabAt(context, Math.max(index - 1, 0)), name }),
 );
 export const RenameTabWithId = direct(
   [195, 146],
   "rename-tab",
-  "Names the tab with an id.",
+  "Name the tab with an id.",
   message({ tabId: [1, uint], name: [2, text] }),
 );
-export const UndoRenameTab = plain(50, "undo-rename-tab", "Gives the active tab back the name that it had before.");
+export const UndoRenameTab = plain(50, "undo-rename-tab", "Give the active tab back the name that it had before.");
 export const ToggleActiveTabSync = plain(
   48,
   "toggle-active-sync-tab",
-  "Sends what is typed to every terminal in the active tab, or stops doing so.",
+  "Send what is typed to every terminal in the active tab, or stop doing so.",
 );
 
 function breaks<Payload extends { paneIds: readonly string[]; focus?: boolean | undefined }>(
@@ -92,7 +92,7 @@ function breaks<Payload extends { paneIds: readonly string[]; focus?: boolean | 
   args: (payload: Payload, context: PluginContext) => ActionArgs,
 ): CommandDeclaration<Payload, number> {
   return {
-    summary: `Moves panes to ${destination}, and gives the tab's id.`,
+    summary: `Move panes to ${destination}, and return the tab's id.`,
     permission: CHANGE,
     wire,
     payload,

@@ -108,7 +108,7 @@ export const GenerateWebLoginToken = defineCommand({
 });
 
 export const ListWebLoginTokens = defineCommand({
-  summary: "The names of the login tokens, when each was made, and whether it is read-only.",
+  summary: "List the login tokens: the name of each, when it was made, and whether it is read-only.",
   permission: "StartWebServer",
   wire: [140],
   reply: { value: tokenList, refusal: only(4, text) },
