@@ -90,6 +90,8 @@ export interface Attach {
   watch?: boolean;
   /** The client comes through the web server, so the session must be shared. */
   web?: boolean;
+  /** With `web`: it is no browser, so no description of its device is to be waited for. */
+  webTerminal?: boolean;
   /** Offers the terminal itself, which saves every key two trips through the client. */
   tty?: { path: string; device: number; inode: number };
   /** The terminal's settings from before raw mode, which the server puts back if the client is killed. */

@@ -33,7 +33,10 @@ export type Admission = { web_client_id: string; is_read_only: boolean; session_
 /** How many of something's panes want the user. */
 export type Needs = { blocked?: number; attention?: number };
 
-/** A member of `sessions` in the answer to `GET /session-list`. `exited` and the needs are girih's own. */
+/** The answer to `GET /session-list`. `is_read_only` is girih's own. */
+export type SessionList = { sessions: ListedSession[]; is_read_only: boolean };
+
+/** `exited` and the needs are girih's own. */
 export type ListedSession = Needs & {
   name: string;
   web_clients_allowed: boolean;

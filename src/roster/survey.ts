@@ -7,13 +7,16 @@ import { type After, askSession, oldestFirst } from "./sessions.ts";
 /** A running session and what is in it. One that does not answer in time has no version, tabs or panes. */
 export type SurveyedSession = SessionInfo & { tabs: TabInfo[]; panes: PaneInfo[] };
 
+export async function listPanes(link: Link): Promise<PaneInfo[]> {
+  return (await link.request({ name: "list-panes", args: { all: true } })) as PaneInfo[];
+}
+
 /** Asks only what every release answers. */
 async function survey(link: Link): Promise<SurveyedSession> {
   const session = await link.status();
   if (session.metadata_disabled) return { ...session, tabs: [], panes: [] };
   const tabs = (await link.request({ name: "list-tabs" })) as TabInfo[];
-  const panes = (await link.request({ name: "list-panes", args: { all: true } })) as PaneInfo[];
-  return { ...session, tabs, panes };
+  return { ...session, tabs, panes: await listPanes(link) };
 }
 
 /** Undefined if it is not running. */

@@ -102,7 +102,8 @@ export class Attachment {
     if (web) {
       // Loaded here, so that a session that nobody visits from the web does not pay for it.
       const { Browser }: typeof import("./browser.ts") = require("./browser.ts");
-      this.browser = new Browser(server, this, (control) => connection.sendControl(control));
+      const isTerminal = message.webTerminal === true;
+      this.browser = new Browser(server, this, isTerminal, (control) => connection.sendControl(control));
     }
     const isResuming = message.resume !== undefined;
     this.hostKeyboard = new HostKeyboard(this.client.config.options.support_kitty_keyboard_protocol && !watch);

@@ -23,11 +23,12 @@ export class Browser {
   constructor(
     private readonly server: Server,
     private readonly attachment: Attachment,
+    isTerminal: boolean,
     readonly send: (control: ServerControl) => void,
   ) {
     this.toldName = server.session.name;
     this.tellConfig();
-    this.mobile = new MobileLink(server, attachment.client, send);
+    this.mobile = new MobileLink(server, attachment.client, isTerminal, send);
   }
 
   receive(json: unknown): void {

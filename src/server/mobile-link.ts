@@ -11,7 +11,7 @@ import { mobileStateOf, paneIdOf, withTimes } from "./mobile-state.ts";
 import type { Server } from "./server.ts";
 
 const STATE_INTERVAL_MS = 100;
-/** A client that has not said what it is by then is a terminal. Until then it has no say in the size of a tab. */
+/** A page that has not said what it is by then counts as a terminal. Until then it has no say in the size of a tab. */
 const DESCRIPTION_LIMIT_MS = 1000;
 
 type Control<Type extends SessionControl["type"]> = Extract<SessionControl, { type: Type }>;
@@ -29,6 +29,7 @@ export class MobileLink {
   constructor(
     private readonly server: Server,
     private readonly client: Client,
+    isTerminal: boolean,
     private readonly send: (control: ServerControl) => void,
   ) {
     this.pace = server.loop.timer(() => this.sendState());
@@ -37,6 +38,7 @@ export class MobileLink {
       wish(client, { device: "terminal" });
       settle(server.session);
     });
+    if (isUndecided(client) && isTerminal) wish(client, { device: "terminal" });
     if (isUndecided(client)) this.patience.setIn(DESCRIPTION_LIMIT_MS);
     this.sessionChanged();
   }

@@ -1,6 +1,7 @@
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ListedSession } from "../protocol/web.ts";
-import { exitedSessions, type SurveyedSession, surveySessions } from "../roster/survey.ts";
+import { askSession } from "../roster/sessions.ts";
+import { exitedSessions, listPanes, type SurveyedSession, surveySessions } from "../roster/survey.ts";
 
 interface Lists {
   full: ListedSession[];
@@ -11,8 +12,11 @@ interface Lists {
 const RECENT_MS = 2000;
 const WELCOME_PLUGIN = /^((zellij|girih):session-manager|welcome-screen)$/;
 
-/** It has nothing in it but the welcome screen. */
-export function isWelcomeOnly({ panes }: SurveyedSession): boolean {
+/** It has nothing in it but the welcome screen. One that keeps its panes out of lists is asked, and only this is kept. */
+export async function isWelcomeOnly(session: SurveyedSession): Promise<boolean> {
+  const panes = session.metadata_disabled
+    ? ((await askSession(session.name, listPanes, () => [])) ?? [])
+    : session.panes;
   const selectable = panes.filter((pane) => pane.is_selectable);
   return selectable.length > 0 && selectable.every((pane) => WELCOME_PLUGIN.test(pane.plugin_url ?? ""));
 }
@@ -34,7 +38,8 @@ function byName(a: { name: string }, b: { name: string }): number {
 
 async function survey(): Promise<Lists> {
   const live = await surveySessions();
-  const shown = live.filter((session) => !isWelcomeOnly(session)).sort(byName);
+  const isHidden = await Promise.all(live.map(isWelcomeOnly));
+  const shown = live.filter((_, index) => !isHidden[index]).sort(byName);
   const running = shown.map((session) => ({
     ...describe(session),
     blocked: session.panes.filter((pane) => pane.state === "blocked").length,

@@ -41,6 +41,8 @@ export interface RelayListener {
 
 /** Is a session's client on behalf of a browser, and goes on being one through switches, crashes and upgrades. */
 export class Relay {
+  /** It is no browser. Set it before the first visit. */
+  isTerminal = false;
   private target: SwitchTarget = { name: "" };
   private window: Window = { columns: 80, rows: 24 };
   private socket: SessionSocket | undefined;
@@ -157,6 +159,7 @@ export class Relay {
       env: WEB_TERMINAL,
       resume: this.clientId,
       web: true,
+      webTerminal: this.isTerminal,
       watch: this.isReadOnly,
     });
     // The session reads in order, so all else can follow without waiting for its answer.

@@ -3,7 +3,7 @@ import type { Config } from "../config/config.ts";
 import { pageConfig } from "../config/page-config.ts";
 import { checkSessionName, checkSocketFits, runtimeFolder } from "../os/paths.ts";
 import { messageOf } from "../protocol/errors.ts";
-import type { Admission } from "../protocol/web.ts";
+import type { Admission, SessionList } from "../protocol/web.ts";
 import { freshName } from "../roster/names.ts";
 import { type Asset, pageHtml } from "./assets.ts";
 import { checkOrigin, type Peer } from "./gate.ts";
@@ -129,13 +129,17 @@ export class Routes {
     const { holder } = this.logins.authenticate(request, peer);
     const { listing } = this.visitors;
     await listing.refresh();
-    return Response.json({ sessions: listing.last(holder.readOnly) });
+    return Response.json({
+      sessions: listing.last(holder.readOnly),
+      is_read_only: holder.readOnly,
+    } satisfies SessionList);
   }
 
   private openSocket(channel: Purpose["channel"], { request, peer, query, rest }: Call): Purpose {
     const visitor = this.visitors.find(query.get("web_client_id"), this.logins.authenticate(request, peer));
     if (visitor.isOpen(channel)) throw new Refusal(409, `That web_client_id has its ${channel} socket already.`);
     if (channel === "control") return { visitor, channel };
-    return { visitor, channel, name: nameInPath(rest), query: Object.fromEntries(query) };
+    const isBrowser = request.headers.has("Origin");
+    return { visitor, channel, name: nameInPath(rest), query: Object.fromEntries(query), isBrowser };
   }
 }

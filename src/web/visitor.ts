@@ -19,7 +19,7 @@ export const CloseCode = { goingAway: 1001, notAllowed: 1008, tooLarge: 1009 } a
 /** What a WebSocket was opened for. */
 export type Purpose =
   | { visitor: Visitor; channel: "control" }
-  | { visitor: Visitor; channel: "terminal"; name: string | undefined; query: Fields };
+  | { visitor: Visitor; channel: "terminal"; name: string | undefined; query: Fields; isBrowser: boolean };
 export type WebSocket = Bun.ServerWebSocket<Purpose>;
 
 function closeReason(text: string): string {
@@ -74,10 +74,11 @@ export class Visitor {
       return;
     }
     this.terminal = socket;
+    this.relay.isTerminal = !data.isBrowser;
     this.resize(data.query);
     const { name = this.offered.name } = data;
     if (data.name === undefined) this.controls.switched(name);
-    // Zellij's terminal client does not give its size in the query.
+    // The size in the query is optional.
     if (data.query.cols === undefined) this.controls.send({ type: "QueryTerminalSize" });
     this.relay.visit(name === this.offered.name ? this.offered : { name });
   }

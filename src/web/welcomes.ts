@@ -28,7 +28,7 @@ export class Welcomes {
     const session = await surveySession(name);
     if (session && session.clients > 0) return;
     this.names.delete(name);
-    if (!session || !isWelcomeOnly(session)) return;
+    if (!session || !(await isWelcomeOnly(session))) return;
     const link = await Link.open(name);
     await link?.request({ name: "quit" }).catch(() => {});
     link?.close();

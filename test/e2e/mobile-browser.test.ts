@@ -10,7 +10,7 @@ function startDesktop(config = ""): Promise<AttachedSession> {
 }
 
 async function connect(session: Session, options: ConnectOptions = PHONE): Promise<WebClient> {
-  return (await startWeb(session.home)).connect(SESSION_NAME, options);
+  return (await startWeb(session.home)).connect(SESSION_NAME, { isBrowser: true, ...options });
 }
 
 async function connectPhone(session: Session, options: ConnectOptions = PHONE): Promise<WebClient> {
@@ -44,7 +44,15 @@ test("a phone's page gets the bare pane, and never resizes it under another clie
   expect(phone.text()).not.toMatch(/resized|Tab #1|Esc +Tab/);
 });
 
-test("a client that describes no device is a terminal, and gets no state", async () => {
+test("a client that is no browser has its say in the size from the first frame", async () => {
+  await using session = await startDesktop();
+  const terminal = await connect(session, { ...PHONE, isBrowser: false });
+  await terminal.waitForPrompt();
+  terminal.type("stty size\r");
+  await terminal.waitFor("18 44");
+});
+
+test("a page that describes no device counts as a terminal, and gets no state", async () => {
   await using session = await startDesktop();
   const terminal = await connect(session);
   await expectSize(session, "44x18");

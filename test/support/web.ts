@@ -13,7 +13,13 @@ import { HostTerminal } from "./host-terminal.ts";
 import { keyBytes } from "./keys.ts";
 
 export type TokenOptions = { readOnly?: boolean; name?: string };
-export type ConnectOptions = TokenOptions & { cookie?: string; columns?: number; rows?: number };
+export type ConnectOptions = TokenOptions & {
+  cookie?: string;
+  columns?: number;
+  rows?: number;
+  /** It gives an origin, and so is expected to describe its device. */
+  isBrowser?: boolean;
+};
 export type WebOptions = RunOptions & {
   /** Further flags for `girih web`. */
   args?: string[];
@@ -117,7 +123,8 @@ export class Web {
     const { cookie = await this.login(options), columns = 80, rows = 24 } = options;
     const admission = await this.admit(cookie, session);
     const id = `web_client_id=${admission.web_client_id}`;
-    const open = (path: string): WebSocket => this.socket(path, { cookie });
+    const headers = { cookie, ...(options.isBrowser && { Origin: new URL(this.url).origin }) };
+    const open = (path: string): WebSocket => this.socket(path, headers);
     const terminalPath = `/ws/terminal/${encodeURIComponent(admission.session_name)}?${id}&cols=${columns}&rows=${rows}`;
     const client = new WebClient(admission, open(`/ws/control?${id}`), columns, rows);
     await client.open(() => open(terminalPath));
@@ -151,7 +158,11 @@ export class WebClient extends HostTerminal {
 
   async open(openTerminal: () => WebSocket): Promise<void> {
     await eventually(() => this.controlSocket.readyState !== WebSocket.CONNECTING);
-    this.terminalSocket = openTerminal();
+    await this.listen(openTerminal());
+  }
+
+  async listen(terminalSocket: WebSocket): Promise<void> {
+    this.terminalSocket = terminalSocket;
     this.terminalSocket.onmessage = ({ data }) => {
       if (typeof data !== "string") throw new Error("Output came in a binary frame.");
       this.output += data;

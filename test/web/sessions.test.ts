@@ -92,15 +92,19 @@ test("detaching and quitting say so, and a name resurrects a session that has ex
   await (await web.connect(SESSION_NAME)).waitFor("remembered");
 });
 
-test("no name gives the welcome screen, which is not listed and is not left behind", async () => {
-  await using home = createHome();
-  const web = await startWeb(home);
-  const cookie = await web.login();
-  await (await web.connect("", { cookie })).waitFor("Welcome to girih");
-  expect(await web.sessions(cookie)).toEqual([]);
-  await home.run(["web", "--stop"]);
-  await eventually(() => expect(home.processes()).toEqual([]));
-});
+test.each([false, true])(
+  "no name gives the welcome screen, unlisted and not left behind (no metadata: %p)",
+  async (off) => {
+    await using home = createHome();
+    home.write(".config/girih/config.kdl", `disable_session_metadata ${off}`);
+    const web = await startWeb(home);
+    const cookie = await web.login();
+    await (await web.connect("", { cookie })).waitFor("Welcome to girih");
+    expect(await web.sessions(cookie)).toEqual([]);
+    await home.run(["web", "--stop"]);
+    await eventually(() => expect(home.processes()).toEqual([]));
+  },
+);
 
 test("with welcome=false, no name gives an ordinary session, whose name a client is told", async () => {
   await using home = createHome();
@@ -115,6 +119,25 @@ test("with welcome=false, no name gives an ordinary session, whose name a client
   await client.waitForPrompt();
   expect((await client.waitForControl("SwitchedSession")).new_session_name).toBe(admission.session_name);
   await client.waitForControl("QueryTerminalSize");
+});
+
+test("Zellij's own client, which opens the terminal socket first and types in binary, is served", async () => {
+  await using home = createHome();
+  const web = await startWeb(home);
+  const cookie = await web.login();
+  const headers = { cookie, "Content-Type": "application/json", "User-Agent": "http-terminal-client/1.0" };
+  const answer = await web.fetch("/session?session=far%20away", { method: "POST", headers, body: "{}" });
+  const admission = (await answer.json()) as Admission;
+  const id = `web_client_id=${admission.web_client_id}`;
+  const terminal = web.socket(`/ws/terminal/far%20away?${id}&rows=30&cols=100`, { cookie });
+  await new Promise((resolve) => terminal.addEventListener("open", resolve));
+  const client = new WebClient(admission, web.socket(`/ws/control?${id}`, { cookie }), 100, 30);
+  await client.listen(terminal);
+  await client.waitForControl("SetConfig");
+  client.resize(90, 30);
+  await client.waitForPrompt();
+  client.type(Buffer.from("stty size\r"));
+  await client.waitFor("28 90");
 });
 
 test("a client is followed to the session that it switches to", async () => {
