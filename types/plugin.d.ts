@@ -113,45 +113,45 @@ export type Event = { [Name in EventName]: { type: Name; data: Events[Name] } }[
 
 /** Hold a command-line pipe's next message back, and keep its command running, until it is unblocked. Needs ReadCliPipes. */
 export function blockCliPipeInput(value: string): void;
-/** Moves panes to a new tab, and gives the tab's id. Needs ChangeApplicationState. */
+/** Move panes to a new tab, and return the tab's id. Needs ChangeApplicationState. */
 export function breakPanesToNewTab(value?: { focus?: boolean; name?: string; paneIds?: readonly string[] }): number;
-/** Moves panes to the tab with an id, and gives the tab's id. Needs ChangeApplicationState. */
+/** Move panes to the tab with an id, and return the tab's id. Needs ChangeApplicationState. */
 export function breakPanesToTabWithId(value: { focus?: boolean; paneIds?: readonly string[]; tabId: number }): number;
-/** Moves panes to a tab, counted from 0, and gives the tab's id. Needs ChangeApplicationState. */
+/** Move panes to a tab, counted from 0, and return the tab's id. Needs ChangeApplicationState. */
 export function breakPanesToTabWithIndex(value: { focus?: boolean; paneIds?: readonly string[]; position: number }): number;
-/** Moves and resizes floating panes. Those that have closed or do not float are passed over. Needs ChangeApplicationState. */
+/** Move and resize floating panes. Those that have closed or do not float are passed over. Needs ChangeApplicationState. */
 export function changeFloatingPanesCoordinates(value: readonly { coordinates?: Coordinates; paneId: string }[]): void;
-/** Moves `/host` to a folder of this machine. `HostFolderChanged` or `FailedToChangeHostFolder` follows. Needs FullHdAccess. */
+/** Move `/host` to a folder of this machine. `HostFolderChanged` or `FailedToChangeHostFolder` follows. Needs FullHdAccess. */
 export function changeHostFolder(value: string): void;
 /** Let keys go their usual way again. Needs InterceptInput. */
 export function clearKeyPressesIntercepts(): void;
 /** Remove the highlights that the plugin has set for a pane, or those for all panes if none is named. Needs ChangeApplicationState. */
 export function clearPaneHighlights(value?: { paneId?: string }): void;
-/** Clears the focused pane's screen and history. Needs ChangeApplicationState. */
+/** Clear the focused pane's screen and history. Needs ChangeApplicationState. */
 export function clearScreen(): void;
-/** Clears a pane's screen and history. Needs ChangeApplicationState. */
+/** Clear a pane's screen and history. Needs ChangeApplicationState. */
 export function clearScreenForPaneId(value: string): void;
 /** Print to the standard output of a command-line pipe. It waits while the reader is behind. Needs ReadCliPipes. */
 export function cliPipeOutput(value: { output: string; pipeId: string }): void;
-/** Closes the focused pane. Needs ChangeApplicationState. */
+/** Close the focused pane. Needs ChangeApplicationState. */
 export function closeFocus(): void;
-/** Closes the active tab. Needs ChangeApplicationState. */
+/** Close the active tab. Needs ChangeApplicationState. */
 export function closeFocusedTab(): void;
-/** Closes several panes. Needs ChangeApplicationState. */
+/** Close several panes. Needs ChangeApplicationState. */
 export function closeMultiplePanes(value: readonly string[]): void;
-/** Closes a plugin. Needs ChangeApplicationState. */
+/** Close a plugin. Needs ChangeApplicationState. */
 export function closePluginPane(value: string): void;
 /** Close this plugin's pane and end the plugin. */
 export function closeSelf(): void;
-/** Closes the tab with an id. Needs ChangeApplicationState. */
+/** Close the tab with an id. Needs ChangeApplicationState. */
 export function closeTabWithId(value: number): void;
-/** Closes a tab, counted from 0. Needs ChangeApplicationState. */
+/** Close a tab, counted from 0. Needs ChangeApplicationState. */
 export function closeTabWithIndex(value: number): void;
-/** Closes a terminal. Needs ChangeApplicationState. */
+/** Close a terminal. Needs ChangeApplicationState. */
 export function closeTerminalPane(value: string): void;
 /** Put text on the client's clipboard. Needs WriteToClipboard. */
 export function copyToClipboard(value: string): void;
-/** Tell how many milliseconds ago the session was last saved, if it has been. Needs ReadApplicationState. */
+/** Get the milliseconds since the session was last saved, if it has been. Needs ReadApplicationState. */
 export function currentSessionLastSavedTime(): number | undefined;
 /** Delete every session that has exited. Needs ChangeApplicationState. */
 export function deleteAllDeadSessions(): void;
@@ -167,57 +167,57 @@ export function deleteLayout(value: string): unknown;
 export function detach(): void;
 /** Disconnect every other client, and those that only watch. Needs ChangeApplicationState. */
 export function disconnectOtherClients(): void;
-/** Return the text of a layout in the layout folder, or of a built-in one. Needs ReadApplicationState. */
+/** Get the text of a layout in the layout folder, or of a built-in one. Needs ReadApplicationState. */
 export function dumpLayout(value: string): string;
-/** Return the session, or one tab of it, as a layout. The plugin's own pane is left out if it floats. Needs ReadApplicationState. */
+/** Get the session, or one tab of it, as a layout. The plugin's own pane is left out if it floats. Needs ReadApplicationState. */
 export function dumpSessionLayout(value?: { tabId?: number } | undefined): { layout: string; metadata: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string } };
 /** Open a layout of the layout folder in the editor, in place of the focused pane. Needs ChangeApplicationState. */
 export function editLayout(value: { context?: Record<string, string>; name: string }): unknown;
-/** Opens the focused pane's text in the editor. Needs ChangeApplicationState. */
+/** Open the focused pane's text in the editor. Needs ChangeApplicationState. */
 export function editScrollback(): void;
-/** Opens a pane's text in the editor. Needs ChangeApplicationState. */
+/** Open a pane's text in the editor. Needs ChangeApplicationState. */
 export function editScrollbackForPaneWithId(value: string): void;
-/** Tiles several panes. Needs ChangeApplicationState. */
+/** Tile several panes. Needs ChangeApplicationState. */
 export function embedMultiplePanes(value: readonly string[]): void;
-/** Runs a program and tells nothing of it. It needs `_allow_exec_host_cmd`; prefer `RunCommand`. Needs RunCommands. */
+/** Run a program and tell nothing of it. It needs `_allow_exec_host_cmd`; prefer `RunCommand`. Needs RunCommands. */
 export function execCmd(value: readonly string[]): void;
-/** Floats several panes. Needs ChangeApplicationState. */
+/** Float several panes. Needs ChangeApplicationState. */
 export function floatMultiplePanes(value: readonly string[]): void;
 /** Give the keys back to the session that this one runs in. Needs ChangeApplicationState. */
 export function focusHostSession(): void;
-/** Goes back to the pane that had the focus before. */
+/** Go back to the pane that had the focus before. */
 export function focusLastPane(): void;
-/** Focuses the next pane, in reading order. Needs ChangeApplicationState. */
+/** Focus the next pane, in reading order. Needs ChangeApplicationState. */
 export function focusNextPane(): void;
-/** Shows the first tab with a name, opening it if there is none, and gives its id. Needs ChangeApplicationState. */
+/** Show the first tab with a name, opening it if there is none, and return its id. Needs ChangeApplicationState. */
 export function focusOrCreateTab(value: string): number;
-/** Focuses a plugin. If it was hidden, it comes back tiled, floating or in the focused pane's place. Needs ChangeApplicationState. */
+/** Focus a plugin. If it was hidden, it comes back tiled, floating or in the focused pane's place. Needs ChangeApplicationState. */
 export function focusPluginPane(value: { paneId: string; floating?: boolean; inPlace?: boolean }): void;
-/** Focuses the previous pane, in reading order. */
+/** Focus the previous pane, in reading order. */
 export function focusPreviousPane(): void;
-/** Focuses a terminal. If it was hidden, it comes back tiled, floating or in the focused pane's place. Needs ChangeApplicationState. */
+/** Focus a terminal. If it was hidden, it comes back tiled, floating or in the focused pane's place. Needs ChangeApplicationState. */
 export function focusTerminalPane(value: { paneId: string; floating?: boolean; inPlace?: boolean }): void;
 /** Make up a name that no session has. Needs ReadApplicationState. */
 export function generateRandomName(): string;
 /** Make a login token for the web server. This is the only time that it can be read. Needs StartWebServer. */
 export function generateWebLoginToken(value?: { name?: string; readOnly?: boolean } | undefined): { name: string; token: string };
-/** The ids of the client's tab and focused pane. Needs ReadApplicationState. */
+/** Get the ids of the client's tab and focused pane. Needs ReadApplicationState. */
 export function getFocusedPaneInfo(): { paneId: string; tabId: number };
-/** Tell where the user's layouts are kept. Needs ReadApplicationState. */
+/** Get the folder in which the user's layouts are kept. Needs ReadApplicationState. */
 export function getLayoutDir(): string;
-/** Gives a terminal's current directory. Needs ReadApplicationState. */
+/** Get a terminal's current directory. Needs ReadApplicationState. */
 export function getPaneCwd(value: string): string;
 /** Describe a pane, if there is one with this id. Needs ReadApplicationState. */
 export function getPaneInfo(value: string): PaneInfo | undefined;
-/** Gives a terminal's process id. Needs ReadApplicationState. */
+/** Get a terminal's process id. Needs ReadApplicationState. */
 export function getPanePid(value: string): number;
-/** Gives a terminal's foreground command. Needs ReadApplicationState. */
+/** Get a terminal's foreground command. Needs ReadApplicationState. */
 export function getPaneRunningCommand(value: string): string[];
-/** The text in view in a pane, and with `full` all that is above and below it. Needs ReadPaneContents. */
+/** Get the text in view in a pane, and with `full` all that is above and below it. Needs ReadPaneContents. */
 export function getPaneScrollback(value: { full?: boolean; paneId: string }): { cursor?: { column: number; row: number }; linesAbove: string[]; linesBelow: string[]; selection?: { end: { column: number; row: number }; start: { column: number; row: number } }; viewport: string[] };
-/** Get this plugin's id, its client's, the server's process id and the folder behind /host. */
+/** Get this plugin's id, its client's, the server's process id and the folder behind `/host`. */
 export function getPluginIds(): { clientId: number; cwd: string; pluginId: string; serverPid: number };
-/** The variables that a program started in the session would get. Needs ReadSessionEnvironmentVariables. */
+/** Get the variables that a program started in the session would get. Needs ReadSessionEnvironmentVariables. */
 export function getSessionEnvironmentVariables(): Record<string, string>;
 /** List the sessions that are running, the current one first, and those that can be resurrected. Needs ReadApplicationState. */
 export function getSessionList(): { exited: { ageSeconds: number; name: string }[]; live: { activity: { attention: boolean; message?: string; paneId: string; state?: "blocked" | "idle" | "working" }[]; ageSeconds: number; clients: number; isCurrent: boolean; isShared: boolean; isSilent: boolean; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[]; name: string; paneHistory: { clientId: number; paneIds: string[] }[]; panes: { panes: PaneInfo[]; tabPosition: number }[]; plugins: { configuration: Record<string, string>; paneId: string; url: string }[]; tabHistory: { clientId: number; tabIds: number[] }[]; tabs: TabInfo[]; webClients: number }[] };
@@ -225,27 +225,27 @@ export function getSessionList(): { exited: { ageSeconds: number; name: string }
 export function getTabInfo(value: number): TabInfo | undefined;
 /** Get the version of Zellij whose plugin API this is. */
 export function getZellijVersion(): string;
-/** Shows the tab on the right. Needs ChangeApplicationState. */
+/** Show the tab on the right. Needs ChangeApplicationState. */
 export function goToNextTab(): void;
-/** Shows the tab on the left. Needs ChangeApplicationState. */
+/** Show the tab on the left. Needs ChangeApplicationState. */
 export function goToPreviousTab(): void;
-/** Shows a tab, counted from 0. Needs ChangeApplicationState. */
+/** Show a tab, counted from 0. Needs ChangeApplicationState. */
 export function goToTab(value: number): void;
-/** Shows the tab with a name. Needs ChangeApplicationState. */
+/** Show the tab with a name. Needs ChangeApplicationState. */
 export function goToTabName(value: string): void;
-/** Shows the tab with an id. Needs ChangeApplicationState. */
+/** Show the tab with an id. Needs ChangeApplicationState. */
 export function goToTabWithId(value: number): void;
-/** Marks and unmarks panes, for this client or for all. Needs ChangeApplicationState. */
+/** Mark and unmark panes, for this client or for all. Needs ChangeApplicationState. */
 export function groupAndUngroupPanes(value?: { add?: readonly string[]; allClients?: boolean; remove?: readonly string[] }): void;
-/** Hides the floating panes of the active tab, or of the tab with an id. Says if that was a change. Needs ChangeApplicationState. */
+/** Hide the floating panes of the active tab, or of the tab with an id. Say if that was a change. Needs ChangeApplicationState. */
 export function hideFloatingPanes(value?: number | undefined): boolean;
-/** Takes a pane out of sight and leaves it running. Needs ChangeApplicationState. */
+/** Take a pane out of sight and leave it running. Needs ChangeApplicationState. */
 export function hidePaneWithId(value: string): void;
 /** Take this plugin's pane out of sight. The plugin runs on. */
 export function hideSelf(): void;
-/** Makes the frames of some panes stand out, and of others no longer. Needs ChangeApplicationState. */
+/** Make the frames of some panes stand out, and of others no longer. Needs ChangeApplicationState. */
 export function highlightAndUnhighlightPanes(value?: { add?: readonly string[]; remove?: readonly string[] }): void;
-/** Get every key of this client as InterceptedKeyPress, before bindings and panes. Needs InterceptInput. */
+/** Get every key of this client as `InterceptedKeyPress`, before bindings and panes. Needs InterceptInput. */
 export function interceptKeyPresses(): void;
 /** End sessions by name. They can be resurrected. Needs ChangeApplicationState. */
 export function killSessions(value: readonly string[]): void;
@@ -253,107 +253,107 @@ export function killSessions(value: readonly string[]): void;
 export function killSessionsAndReply(value: readonly string[]): unknown;
 /** Ask for the event `ListClients`. Needs ReadApplicationState. */
 export function listClients(): void;
-/** The names of the login tokens, when each was made, and whether it is read-only. Needs StartWebServer. */
+/** List the login tokens: the name of each, when it was made, and whether it is read-only. Needs StartWebServer. */
 export function listWebLoginTokens(): { name: string; readOnly: boolean; createdAt: string }[];
-/** Always refused, as it is by Zellij on any system but Windows. Needs FullHdAccess. */
+/** Ask for the drives of Windows. This is always refused, as it is by Zellij on other systems. Needs FullHdAccess. */
 export function listWindowsVolumes(): void;
 /** Start a plugin, in a floating pane or in the background. Needs ChangeApplicationState. */
 export function loadNewPlugin(value: { configuration?: Record<string, string>; inBackground?: boolean; skipCache?: boolean; url: string }): void;
 /** Send a message to one plugin, to those at a URL (starting one if need be), or to all. Needs MessageAndLaunchOtherPlugins. */
 export function messageToPlugin(value: { args?: Record<string, string>; configuration?: Record<string, string>; coordinates?: Coordinates; name: string; newPlugin?: { cwd?: string; floating?: boolean; focus?: boolean; replacing?: string; skipCache?: boolean; title?: string }; payload?: string; pluginId?: string; url?: string }): void;
-/** Focuses the neighbouring pane. Needs ChangeApplicationState. */
+/** Focus the neighbouring pane. Needs ChangeApplicationState. */
 export function moveFocus(value: "down" | "left" | "right" | "up"): void;
-/** Focuses the neighbouring pane, or else tab. Needs ChangeApplicationState. */
+/** Focus the neighbouring pane, or else tab. Needs ChangeApplicationState. */
 export function moveFocusOrTab(value: "down" | "left" | "right" | "up"): void;
-/** Swaps the focused pane with the next. Needs ChangeApplicationState. */
+/** Swap the focused pane with the next. Needs ChangeApplicationState. */
 export function movePane(): void;
-/** Swaps the focused pane with its neighbour. Needs ChangeApplicationState. */
+/** Swap the focused pane with its neighbour. Needs ChangeApplicationState. */
 export function movePaneWithDirection(value: "down" | "left" | "right" | "up"): void;
-/** Swaps a pane with the next. Needs ChangeApplicationState. */
+/** Swap a pane with the next. Needs ChangeApplicationState. */
 export function movePaneWithPaneId(value: string): void;
-/** Swaps a pane with its neighbour. Needs ChangeApplicationState. */
+/** Swap a pane with its neighbour. Needs ChangeApplicationState. */
 export function movePaneWithPaneIdInDirection(value: { direction: "down" | "left" | "right" | "up"; paneId: string }): void;
-/** Opens a shell, as the key for a new pane does. Needs ChangeApplicationState. */
+/** Open a shell, as the key for a new pane does. Needs ChangeApplicationState. */
 export function newPane(): void;
-/** Opens a tab, shows it and gives its id. Needs ChangeApplicationState. */
+/** Open a tab, show it and return its id. Needs ChangeApplicationState. */
 export function newTab(value?: { name?: string; cwd?: string } | undefined): number;
-/** Opens a tab without showing it, and gives its id. Needs ChangeApplicationState. */
+/** Open a tab without showing it, and return its id. Needs ChangeApplicationState. */
 export function newTabUnfocused(value?: { name?: string; cwd?: string } | undefined): number;
 /** Open the tabs of a layout that is written out, and return their ids. Needs ChangeApplicationState. */
 export function newTabsWithLayout(value: string): number[];
 /** Open the tabs of a layout, and return their ids. Needs ChangeApplicationState. */
 export function newTabsWithLayoutInfo(value: { metadata?: { created?: string; tabs?: readonly { name?: string; panes?: readonly { isBuiltinPlugin?: boolean; isPlugin?: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }): number[];
-/** Opens a shell in the tab at a position, counted from 0, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the tab at a position, counted from 0, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function newTiledPaneInTab(value: number): string;
 /** Arrange the active tab by its next swap layout. Needs ChangeApplicationState. */
 export function nextSwapLayout(): void;
-/** Opens a command's pane, in the focused pane's place, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, in the focused pane's place, and return the new pane's id. Needs RunCommands. */
 export function openCommandInPlace(value: { command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; coordinates?: Coordinates }): string;
-/** Opens a command's pane, among the tiled panes, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, among the tiled panes, and return the new pane's id. Needs RunCommands. */
 export function openCommandPane(value: { command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; coordinates?: Coordinates }): string;
-/** Opens a command's pane, out of sight, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, out of sight, and return the new pane's id. Needs RunCommands. */
 export function openCommandPaneBackground(value: { command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; coordinates?: Coordinates }): string;
-/** Opens a command's pane, floating, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, floating, and return the new pane's id. Needs RunCommands. */
 export function openCommandPaneFloating(value: { command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; coordinates?: Coordinates }): string;
-/** Opens a command's pane, floating in this plugin's tab, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, floating in this plugin's tab, and return the new pane's id. Needs RunCommands. */
 export function openCommandPaneFloatingNearPlugin(value: { command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; coordinates?: Coordinates }): string;
-/** Opens a command's pane in a new tab, and gives the ids of both. Needs RunCommands. */
+/** Open a command's pane in a new tab, and return the ids of both. Needs RunCommands. */
 export function openCommandPaneInNewTab(value: { command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; coordinates?: Coordinates }): { tabId: number; paneId: string };
-/** Opens a command's pane, in a pane's place, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, in a pane's place, and return the new pane's id. Needs RunCommands. */
 export function openCommandPaneInPlaceOfPaneId(value: { closeReplaced?: boolean; command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; paneId: string }): string;
-/** Opens a command's pane, in this plugin's place, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, in this plugin's place, and return the new pane's id. Needs RunCommands. */
 export function openCommandPaneInPlaceOfPlugin(value: { closePlugin?: boolean; command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string> }): string;
-/** Opens a command's pane, tiled in this plugin's tab, and gives the new pane's id. Needs RunCommands. */
+/** Open a command's pane, tiled in this plugin's tab, and return the new pane's id. Needs RunCommands. */
 export function openCommandPaneNearPlugin(value: { command: { args?: readonly string[]; cwd?: string; path: string }; context?: Record<string, string>; coordinates?: Coordinates }): string;
-/** Opens a file in the editor, in a pane's place, and gives the new pane's id. Needs OpenFiles. */
+/** Open a file in the editor, in a pane's place, and return the new pane's id. Needs OpenFiles. */
 export function openEditPaneInPlaceOfPaneId(value: { closeReplaced?: boolean; context?: Record<string, string>; file: { path: string; line?: number; cwd?: string }; paneId: string }): string;
-/** Opens a file in the editor in a new tab, and gives the ids of both. Needs OpenFiles. */
+/** Open a file in the editor in a new tab, and return the ids of both. Needs OpenFiles. */
 export function openEditorPaneInNewTab(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): { tabId: number; paneId: string };
-/** Opens a file in the editor, among the tiled panes, and gives the new pane's id. Needs OpenFiles. */
+/** Open a file in the editor, among the tiled panes, and return the new pane's id. Needs OpenFiles. */
 export function openFile(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a file in the editor, floating, and gives the new pane's id. Needs OpenFiles. */
+/** Open a file in the editor, floating, and return the new pane's id. Needs OpenFiles. */
 export function openFileFloating(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a file in the editor, floating in this plugin's tab, and gives the new pane's id. Needs OpenFiles. */
+/** Open a file in the editor, floating in this plugin's tab, and return the new pane's id. Needs OpenFiles. */
 export function openFileFloatingNearPlugin(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a file in the editor, in the focused pane's place, and gives the new pane's id. Needs OpenFiles. */
+/** Open a file in the editor, in the focused pane's place, and return the new pane's id. Needs OpenFiles. */
 export function openFileInPlace(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a file in the editor, in this plugin's place, and gives the new pane's id. Needs OpenFiles. */
+/** Open a file in the editor, in this plugin's place, and return the new pane's id. Needs OpenFiles. */
 export function openFileInPlaceOfPlugin(value: { closePlugin?: boolean; context?: Record<string, string>; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a file in the editor, tiled in this plugin's tab, and gives the new pane's id. Needs OpenFiles. */
+/** Open a file in the editor, tiled in this plugin's tab, and return the new pane's id. Needs OpenFiles. */
 export function openFileNearPlugin(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a plugin, floating, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a plugin, floating, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openPluginPaneFloating(value: { configuration?: Record<string, string>; context?: Record<string, string>; coordinates?: Coordinates; url: string }): string;
-/** Opens a plugin in a new tab, and gives the ids of both. Needs OpenTerminalsOrPlugins. */
+/** Open a plugin in a new tab, and return the ids of both. Needs OpenTerminalsOrPlugins. */
 export function openPluginPaneInNewTab(value: { configuration?: Record<string, string>; context?: Record<string, string>; url: string }): { tabId: number; paneId: string };
-/** Opens a shell in the folder `file.path`, among the tiled panes, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the folder `file.path`, among the tiled panes, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminal(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a shell in the folder `file.path`, floating, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the folder `file.path`, floating, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminalFloating(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a shell in the folder `file.path`, floating in this plugin's tab, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the folder `file.path`, floating in this plugin's tab, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminalFloatingNearPlugin(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a shell in the folder `file.path`, in the focused pane's place, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the folder `file.path`, in the focused pane's place, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminalInPlace(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a shell in the folder `file.path`, in this plugin's place, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the folder `file.path`, in this plugin's place, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminalInPlaceOfPlugin(value: { closePlugin?: boolean; context?: Record<string, string>; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a shell in the folder `file.path`, tiled in this plugin's tab, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the folder `file.path`, tiled in this plugin's tab, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminalNearPlugin(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
-/** Opens a shell in the folder `file.path`, in a pane's place, and gives the new pane's id. Needs OpenTerminalsOrPlugins. */
+/** Open a shell in the folder `file.path`, in a pane's place, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminalPaneInPlaceOfPaneId(value: { closeReplaced?: boolean; file?: { path: string; line?: number; cwd?: string }; paneId: string }): string;
 /** Lay a layout over the session. Panes that it has no place for are closed, unless they are to be kept. Needs ChangeApplicationState. */
 export function overrideLayout(value: { activeTabOnly?: boolean; context?: Record<string, string>; keepPlugins?: boolean; keepTerminals?: boolean; layout: { metadata?: { created?: string; tabs?: readonly { name?: string; panes?: readonly { isBuiltinPlugin?: boolean; isPlugin?: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" } }): void;
-/** Scrolls the focused pane down by a page. Needs ChangeApplicationState. */
+/** Scroll the focused pane down by a page. Needs ChangeApplicationState. */
 export function pageScrollDown(): void;
-/** Scrolls a pane down by a page. Needs ChangeApplicationState. */
+/** Scroll a pane down by a page. Needs ChangeApplicationState. */
 export function pageScrollDownInPaneId(value: string): void;
-/** Scrolls the focused pane up by a page. Needs ChangeApplicationState. */
+/** Scroll the focused pane up by a page. Needs ChangeApplicationState. */
 export function pageScrollUp(): void;
-/** Scrolls a pane up by a page. Needs ChangeApplicationState. */
+/** Scroll a pane up by a page. Needs ChangeApplicationState. */
 export function pageScrollUpInPaneId(value: string): void;
-/** Tell what tabs and panes a layout has, or why it does not load. Needs ReadApplicationState. */
+/** Describe the tabs and panes of a layout, or say why it does not load. Needs ReadApplicationState. */
 export function parseLayout(value: string): { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string };
 /** Send a message to one of this plugin's workers. */
 export function postMessageTo(value: { name: string; payload: string; worker: string }): void;
-/** Send this plugin a CustomMessage, as a worker does to answer. */
+/** Send this plugin a `CustomMessage`, as a worker does to answer. */
 export function postMessageToPlugin(value: { name: string; payload: string }): void;
 /** Arrange the active tab by its previous swap layout. Needs ChangeApplicationState. */
 export function previousSwapLayout(): void;
@@ -369,31 +369,31 @@ export function reconfigure(value: { config: string; save?: boolean }): void;
 export function reloadPlugin(value: string): void;
 /** Give a layout in the layout folder a name that is free. Needs ChangeApplicationState. */
 export function renameLayout(value: { name: string; newName: string }): unknown;
-/** Names a plugin's pane. Needs ChangeApplicationState. */
+/** Name a plugin's pane. Needs ChangeApplicationState. */
 export function renamePluginPane(value: { name: string; paneId: string }): void;
 /** Give the session another name. Needs ChangeApplicationState. */
 export function renameSession(value: string): void;
-/** Names a tab, counted from 1. Needs ChangeApplicationState. */
+/** Name a tab, counted from 1. Needs ChangeApplicationState. */
 export function renameTab(value: { index: number; name: string }): void;
-/** Names the tab with an id. Needs ChangeApplicationState. */
+/** Name the tab with an id. Needs ChangeApplicationState. */
 export function renameTabWithId(value: { name: string; tabId: number }): void;
-/** Names a terminal. Needs ChangeApplicationState. */
+/** Name a terminal. Needs ChangeApplicationState. */
 export function renameTerminalPane(value: { name: string; paneId: string }): void;
 /** Give a login token another name. Needs StartWebServer. */
 export function renameWebLoginToken(value: { name: string; newName: string }): void;
-/** Gives a pane's place to another that is running. It closes, unless it is kept until that one has. Needs ChangeApplicationState. */
+/** Give a pane's place to another that is running. It closes, unless it is kept until that one has. Needs ChangeApplicationState. */
 export function replacePaneWithExistingPane(value: { keepReplaced?: boolean; paneId: string; replacement: string }): void;
 /** End this plugin, and show the reason in its pane. */
 export function reportCrash(value: string): void;
-/** Ask the user for permissions. PermissionRequestResult has the answer, and other events wait for it. */
+/** Ask the user for permissions. `PermissionRequestResult` has the answer, and other events wait for it. */
 export function requestPluginPermissions(value: readonly Permission[]): void;
-/** Runs a pane's command again, if it has ended. Needs ChangeApplicationState. */
+/** Run a pane's command again, if it has ended. Needs ChangeApplicationState. */
 export function rerunCommandPane(value: string): void;
-/** Resizes the focused pane. Needs ChangeApplicationState. */
+/** Resize the focused pane. Needs ChangeApplicationState. */
 export function resize(value: "decrease" | "increase"): void;
-/** Resizes a pane, or moves one of its edges. Needs ChangeApplicationState. */
+/** Resize a pane, or move one of its edges. Needs ChangeApplicationState. */
 export function resizePaneIdWithDirection(value: { paneId: string; resize: { change: "decrease" | "increase"; direction?: "down" | "left" | "right" | "up" } }): void;
-/** Moves an edge of the focused pane. Needs ChangeApplicationState. */
+/** Move an edge of the focused pane. Needs ChangeApplicationState. */
 export function resizeWithDirection(value: { change: "decrease" | "increase"; direction?: "down" | "left" | "right" | "up" }): void;
 /** Revoke every login token. Needs StartWebServer. */
 export function revokeAllWebLoginTokens(): void;
@@ -401,41 +401,41 @@ export function revokeAllWebLoginTokens(): void;
 export function revokeWebLoginToken(value: string): void;
 /** Run an action as a key of the client would. `ActionComplete` follows, with the same context. Needs RunActionsAsUser. */
 export function runAction(value: { action: { name: string; args?: Record<string, unknown> }; context?: Record<string, string> }): void;
-/** Runs a program with no pane and no shell. `RunCommandResult` brings its output. Needs RunCommands. */
+/** Run a program with no pane and no shell. `RunCommandResult` brings its output. Needs RunCommands. */
 export function runCommand(value?: { command?: readonly string[]; context?: Record<string, string>; cwd?: string; env?: Record<string, string> }): void;
 /** Write a layout to the layout folder. One that does not load is refused. Needs ChangeApplicationState. */
 export function saveLayout(value: { layout: string; name: string; overwrite?: boolean }): unknown;
 /** Save the session for resurrection now, and wait until it is on disk. Needs ReadApplicationState. */
 export function saveSession(): unknown;
-/** Lists a folder under `/host`. The answer comes as `FileSystemUpdate`. */
+/** List a folder under `/host`. The answer comes as `FileSystemUpdate`. */
 export function scanHostFolder(value: string): void;
-/** Scrolls the focused pane down by a row. Needs ChangeApplicationState. */
+/** Scroll the focused pane down by a row. Needs ChangeApplicationState. */
 export function scrollDown(): void;
-/** Scrolls a pane down by a row. Needs ChangeApplicationState. */
+/** Scroll a pane down by a row. Needs ChangeApplicationState. */
 export function scrollDownInPaneId(value: string): void;
-/** Scrolls back down to the focused pane's screen. Needs ChangeApplicationState. */
+/** Scroll back down to the focused pane's screen. Needs ChangeApplicationState. */
 export function scrollToBottom(): void;
-/** Scrolls back down to a pane's screen. Needs ChangeApplicationState. */
+/** Scroll back down to a pane's screen. Needs ChangeApplicationState. */
 export function scrollToBottomInPaneId(value: string): void;
-/** Scrolls to the start of the focused pane's history. Needs ChangeApplicationState. */
+/** Scroll to the start of the focused pane's history. Needs ChangeApplicationState. */
 export function scrollToTop(): void;
-/** Scrolls to the start of a pane's history. Needs ChangeApplicationState. */
+/** Scroll to the start of a pane's history. Needs ChangeApplicationState. */
 export function scrollToTopInPaneId(value: string): void;
-/** Scrolls the focused pane up by a row. Needs ChangeApplicationState. */
+/** Scroll the focused pane up by a row. Needs ChangeApplicationState. */
 export function scrollUp(): void;
-/** Scrolls a pane up by a row. Needs ChangeApplicationState. */
+/** Scroll a pane up by a row. Needs ChangeApplicationState. */
 export function scrollUpInPaneId(value: string): void;
-/** Sends SIGINT to a terminal's first process and its group. Needs ChangeApplicationState. */
+/** Send SIGINT to a terminal's first process and its group. Needs ChangeApplicationState. */
 export function sendSigintToPaneId(value: string): void;
-/** Sends SIGKILL to a terminal's first process and its group. Needs ChangeApplicationState. */
+/** Send SIGKILL to a terminal's first process and its group. Needs ChangeApplicationState. */
 export function sendSigkillToPaneId(value: string): void;
-/** Says whether a floating pane stays on top while the others are hidden. Needs ChangeApplicationState. */
+/** Say whether a floating pane stays on top while the others are hidden. Needs ChangeApplicationState. */
 export function setFloatingPanePinned(value: { paneId: string; pinned?: boolean }): void;
-/** Says whether a pane goes without a frame. Needs ChangeApplicationState. */
+/** Say whether a pane goes without a frame. Needs ChangeApplicationState. */
 export function setPaneBorderless(value: { borderless?: boolean; paneId: string }): void;
-/** Sets a pane's default colours, as `#rrggbb`. One that is left out goes back to the terminal's. Needs ChangeApplicationState. */
+/** Set a pane's default colours, as `#rrggbb`. One that is left out goes back to the terminal's. Needs ChangeApplicationState. */
 export function setPaneColor(value: { bg?: string; fg?: string; paneId: string }): void;
-/** Chooses how panes are framed. Needs ChangeApplicationState. */
+/** Choose how panes are framed. Needs ChangeApplicationState. */
 export function setPaneFrameStyle(value: "full" | "none" | "titles"): void;
 /** Highlight the text that matches regular expressions in a terminal pane, or in all if none is named. Needs ChangeApplicationState. */
 export function setPaneRegexHighlights(value: { highlights?: readonly { bold?: boolean; context?: Record<string, string>; italic?: boolean; layer?: "feedback" | "hint" | "tool"; onHover?: boolean; paths?: boolean; pattern: string; style?: { backgroundEmphasis0?: boolean; backgroundEmphasis1?: boolean; backgroundEmphasis2?: boolean; backgroundEmphasis3?: boolean; emphasis0?: boolean; emphasis1?: boolean; emphasis2?: boolean; emphasis3?: boolean; indexed?: { background?: number; foreground?: number }; rgb?: { b?: number; backB?: number; backG?: number; backR?: number; g?: number; r?: number } }; tooltip?: string; underline?: boolean }[]; paneId?: string }): void;
@@ -445,19 +445,19 @@ export function setSelectable(value: boolean): void;
 export function setSelfMouseSelectionSupport(value: boolean): void;
 /** Show or hide the client's on-screen keyboard, if it is a browser that has one. Needs ChangeApplicationState. */
 export function setSoftKeyboard(value: boolean): void;
-/** Get a Timer event after this many seconds. */
+/** Get a `Timer` event after this many seconds. */
 export function setTimeout(value: number): void;
 /** Let clients attach to this session through the web server. Needs StartWebServer. */
 export function shareCurrentSession(): void;
 /** Show the cursor at a place in this plugin's pane, or with no place hide it. */
 export function showCursor(value?: { x: number; y: number } | undefined): void;
-/** Shows the floating panes of the active tab, or of the tab with an id. Says if that was a change. Needs ChangeApplicationState. */
+/** Show the floating panes of the active tab, or of the tab with an id. Say if that was a change. Needs ChangeApplicationState. */
 export function showFloatingPanes(value?: number | undefined): boolean;
-/** Brings a pane into sight. If it was hidden, it comes back tiled or floating. Needs ChangeApplicationState. */
+/** Bring a pane into sight. If it was hidden, it comes back tiled or floating. Needs ChangeApplicationState. */
 export function showPaneWithId(value: { floating?: boolean; focus?: boolean; paneId: string }): void;
 /** Focus this plugin's pane. If it is out of sight, it comes back floating or tiled as asked. */
 export function showSelf(value: boolean): void;
-/** Makes one stack of several panes. Needs ChangeApplicationState. */
+/** Make one stack of several panes. Needs ChangeApplicationState. */
 export function stackPanes(value: readonly string[]): void;
 /** Start the plugins at a URL afresh, or open one if none is running. Needs OpenTerminalsOrPlugins. */
 export function startOrReloadPlugin(value: string): void;
@@ -471,51 +471,51 @@ export function stopWebServer(): void;
 export function subscribe(value: readonly EventName[]): void;
 /** Take the client to a session, which is resurrected or started if need be. With no name, start a new one. Needs ChangeApplicationState. */
 export function switchSession(value: { name?: string; tabPosition?: number; paneId?: string; layout?: { metadata?: { created?: string; tabs?: readonly { name?: string; panes?: readonly { isBuiltinPlugin?: boolean; isPlugin?: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }; cwd?: string }): void;
-/** Shows a tab, counted from 1. Needs ChangeApplicationState. */
+/** Show a tab, counted from 1. Needs ChangeApplicationState. */
 export function switchTabTo(value: number): void;
-/** The same as `GoToTabWithId`. Needs ChangeApplicationState. */
+/** Do the same as `GoToTabWithId`. Needs ChangeApplicationState. */
 export function switchTabToId(value: number): void;
-/** Changes the mode. Needs ChangeApplicationState. */
+/** Change the mode. Needs ChangeApplicationState. */
 export function switchToMode(value: Mode): void;
-/** Sends what is typed to every terminal in the active tab, or stops doing so. Needs ChangeApplicationState. */
+/** Send what is typed to every terminal in the active tab, or stop doing so. Needs ChangeApplicationState. */
 export function toggleActiveTabSync(): void;
-/** Shows or hides the floating panes of the active tab, or of the tab with an id. Needs ChangeApplicationState. */
+/** Show or hide the floating panes of the active tab, or of the tab with an id. Needs ChangeApplicationState. */
 export function toggleFloatingPanes(value?: number | undefined): void;
-/** Toggles fullscreen for the focused pane. Needs ChangeApplicationState. */
+/** Toggle fullscreen for the focused pane. Needs ChangeApplicationState. */
 export function toggleFocusFullscreen(): void;
-/** Lets the focused pane cover the bars too, or puts it back. Needs ChangeApplicationState. */
+/** Let the focused pane cover the bars too, or put it back. Needs ChangeApplicationState. */
 export function toggleFocusNoUiFullscreen(): void;
-/** Takes a pane's frame away, or gives it back. Needs ChangeApplicationState. */
+/** Take a pane's frame away, or give it back. Needs ChangeApplicationState. */
 export function togglePaneBorderless(value: string): void;
-/** Floats the focused pane, or tiles it. Needs ChangeApplicationState. */
+/** Float the focused pane, or tile it. Needs ChangeApplicationState. */
 export function togglePaneEmbedOrEject(): void;
-/** Floats a pane, or tiles it. Needs ChangeApplicationState. */
+/** Float a pane, or tile it. Needs ChangeApplicationState. */
 export function togglePaneEmbedOrEjectForPaneId(value: string): void;
-/** Steps through the frame styles. Needs ChangeApplicationState. */
+/** Step through the frame styles. Needs ChangeApplicationState. */
 export function togglePaneFrames(): void;
-/** Toggles fullscreen for a pane. Needs ChangeApplicationState. */
+/** Toggle fullscreen for a pane. Needs ChangeApplicationState. */
 export function togglePaneIdFullscreen(value: string): void;
-/** Goes back to the tab that was shown before. Needs ChangeApplicationState. */
+/** Go back to the tab that was shown before. Needs ChangeApplicationState. */
 export function toggleTab(): void;
 /** Let a command-line pipe go on. It wins over blocking in the same call. Needs ReadCliPipes. */
 export function unblockCliPipeInput(value: string): void;
-/** Gives the focused pane back the name that it had before. Needs ChangeApplicationState. */
+/** Give the focused pane back the name that it had before. Needs ChangeApplicationState. */
 export function undoRenamePane(): void;
-/** Gives the active tab back the name that it had before. Needs ChangeApplicationState. */
+/** Give the active tab back the name that it had before. Needs ChangeApplicationState. */
 export function undoRenameTab(): void;
 /** Stop events. */
 export function unsubscribe(value: readonly EventName[]): void;
-/** Starts the events that tell of changes under `/host`, or with `shallow` in that folder alone. */
+/** Start the events that tell of changes under `/host`, or with `shallow` in that folder alone. */
 export function watchFilesystem(value?: { shallow?: boolean } | undefined): void;
-/** Makes an HTTP request. `WebRequestResult` brings the answer. Needs WebAccess. */
+/** Make an HTTP request. `WebRequestResult` brings the answer. Needs WebAccess. */
 export function webRequest(value: { body?: string | readonly number[] | Uint8Array; context?: Record<string, string>; headers?: Record<string, string>; method?: "DELETE" | "GET" | "POST" | "PUT"; url: string }): void;
-/** Types bytes into the focused pane. Needs WriteToStdin. */
+/** Type bytes into the focused pane. Needs WriteToStdin. */
 export function write(value: string | readonly number[] | Uint8Array): void;
-/** Types text into the focused pane. Needs WriteToStdin. */
+/** Type text into the focused pane. Needs WriteToStdin. */
 export function writeChars(value: string): void;
-/** Types text into a pane. Needs WriteToStdin. */
+/** Type text into a pane. Needs WriteToStdin. */
 export function writeCharsToPaneId(value: { paneId: string; text: string }): void;
-/** Types bytes into a pane. Needs WriteToStdin. */
+/** Type bytes into a pane. Needs WriteToStdin. */
 export function writeToPaneId(value: { bytes?: string | readonly number[] | Uint8Array; paneId: string }): void;
 
 /** Asks for `render` to be called, as returning true from `update` does. It is for code that runs after an `await`. */

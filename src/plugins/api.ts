@@ -139,7 +139,7 @@ export interface Box extends Size {
 }
 
 /** An overlay lies over one client's view of the panes. It is no pane of the session, and never has the focus. */
-export interface Overlay {
+interface Overlay {
   /** Undefined while it has nothing to show. A box larger than `room` is cut. */
   box(room: Size): Box | undefined;
   /** Asked before any binding. A key `isTyped` if it would otherwise go to the focused pane. */

@@ -1,4 +1,3 @@
-import { socketNames } from "../os/paths.ts";
 import { type SurveyedSession, surveySessions } from "../roster/survey.ts";
 import type { Arrangement } from "../session/arrangement.ts";
 import { focusablePanes, paneMarks } from "../session/attention.ts";
@@ -10,9 +9,7 @@ import { waysToPan } from "../session/mobile-view.ts";
 import type { Client, Session } from "../session/state.ts";
 import { paneTitle, tabName } from "../session/titles.ts";
 import type { MobileInfo } from "./api.ts";
-
-/** How often the other sessions are asked while their list is open. */
-const POLL_MS = 1000;
+import { otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
 
 type Sessions = MobileInfo["otherSessions"];
 
@@ -28,8 +25,7 @@ function followOtherSessions(session: Session, client: Client): { sessions: Sess
   const { host } = session;
   const survey: { sessions: Sessions } = { sessions: undefined };
   const ask = async (): Promise<void> => {
-    const names = socketNames().filter((name) => name !== session.name);
-    const found = await surveySessions(names, (milliseconds, run) => host.after(milliseconds, run));
+    const found = await surveySessions(otherNames(session), timersOf(session));
     const sessions = found.map(summarize);
     if (!Bun.deepEquals(sessions, survey.sessions)) host.changed();
     survey.sessions = sessions;

@@ -5,7 +5,7 @@ import { endSession, forEachSession, removeSession } from "../roster/removal.ts"
 import { within } from "../roster/sessions.ts";
 import { exitedSessions, surveySessions } from "../roster/survey.ts";
 import type { PluginContext } from "./contract/define.ts";
-import { timersOf } from "./session-feed.ts";
+import { timersOf } from "./other-sessions.ts";
 
 // What plugins do to sessions other than their own.
 

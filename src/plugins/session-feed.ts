@@ -1,21 +1,21 @@
 import type { Timer } from "../os/loop.ts";
-import { lastingFolder, runtimeFolder, socketNames, statsOf } from "../os/paths.ts";
+import { lastingFolder, runtimeFolder, statsOf } from "../os/paths.ts";
 import { savesFolder } from "../os/saves.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { type After, oldestFirst } from "../roster/sessions.ts";
+import { oldestFirst } from "../roster/sessions.ts";
 import { exitedSessions, type SurveyedSession, surveySession, surveySessions } from "../roster/survey.ts";
 import type { Client, Session } from "../session/state.ts";
 import type { PluginContext } from "./contract/define.ts";
 import type { LayoutInfo } from "./contract/layout.ts";
+import { observeUntil } from "./contract/observing.ts";
 import { ownManifest, type SessionListing, secondsSince, surveyedManifest } from "./contract/session.ts";
 import { watchFolders } from "./folder-watch.ts";
 import { listLayouts } from "./layout-shelf.ts";
+import { otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
 import type { PluginServices } from "./services.ts";
 
 /** Subscribers hear of changes at most this often. */
 const PACE_MS = 100;
-/** How often the other sessions are asked while someone is looking at a list of them. */
-const POLL_MS = 1000;
 
 interface Surroundings {
   others: readonly SurveyedSession[];
@@ -27,14 +27,6 @@ interface Subscriber {
   context: PluginContext;
   emit(listing: SessionListing): void;
   told?: string;
-}
-
-export function timersOf(session: Session): After {
-  return (milliseconds, run) => session.host.after(milliseconds, run);
-}
-
-function otherNames(session: Session): string[] {
-  return socketNames().filter((name) => name !== session.name);
 }
 
 function listing(session: Session, client: Client, { others, exited, layouts }: Surroundings): SessionListing {
@@ -85,10 +77,9 @@ class SessionFeed {
     this.telling = services.loop.timer(() => this.tell());
     this.asking = services.loop.timer(() => this.ask());
     const { signal } = this.ending;
-    const stopObserving = this.session.host.observe(({ type }) => {
+    observeUntil(this.session, signal, ({ type }) => {
       if (type === "settled" || type === "announced") this.tellSoon();
     });
-    signal.addEventListener("abort", stopObserving);
 
     const folders = [runtimeFolder(), lastingFolder(), savesFolder()];
     // A folder's own date changes when a session comes or goes, and not when a file in it is written.

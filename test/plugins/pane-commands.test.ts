@@ -1,8 +1,11 @@
 import { expect, test } from "bun:test";
 import { dispatch } from "../../src/actions/dispatch.ts";
+import * as arranging from "../../src/plugins/commands/arranging.ts";
 import * as opening from "../../src/plugins/commands/opening.ts";
 import * as panes from "../../src/plugins/commands/panes.ts";
+import * as scrolling from "../../src/plugins/commands/scrolling.ts";
 import * as tabs from "../../src/plugins/commands/tabs.ts";
+import * as writing from "../../src/plugins/commands/writing.ts";
 import { decode, encode } from "../../src/plugins/outside/protobuf.ts";
 import { fakeSession } from "../session/support.ts";
 import { type AttachedSession, crash, eventually, startSession } from "../support/index.ts";
@@ -276,12 +279,13 @@ test.each(Object.entries(SCENARIOS))(
 
 test("the tables try every command for tabs and panes", () => {
   const tried = new Set(Object.values(SCENARIOS).flatMap((steps) => steps.map(([name]) => name)));
-  expect(Object.keys({ ...opening, ...panes, ...tabs }).filter((name) => !tried.has(name))).toEqual([]);
+  const declared = { ...arranging, ...opening, ...panes, ...scrolling, ...tabs, ...writing };
+  expect(Object.keys(declared).filter((name) => !tried.has(name))).toEqual([]);
 });
 
 test("a reply of tab 0 or of no change is not an empty message, which means failure", () => {
   expect([...encode(tabs.NewTab.reply!.value, 0)]).toEqual([8, 0]);
-  expect([...encode(panes.ShowFloatingPanes.reply!.value, false)]).toEqual([8, 0]);
+  expect([...encode(arranging.ShowFloatingPanes.reply!.value, false)]).toEqual([8, 0]);
   expect(decode(panes.Resize.payload!, Uint8Array.of(10, 2, 8, 1))).toBe("decrease");
 });
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readAliases, readLoadPlugins } from "../../src/config/blocks.ts";
 import { parseKdl } from "../../src/config/kdl/index.ts";
 import { Warnings } from "../../src/config/kdl/warnings.ts";
-import { MAX_ANSWER_BYTES, MAX_ERRANDS } from "../../src/plugins/commands/errands.ts";
+import { MAX_ANSWER_BYTES, MAX_ERRANDS } from "../../src/plugins/errands.ts";
 import { backgroundPlugins } from "../../src/session/background.ts";
 import { fakeSession } from "../session/support.ts";
 import { eventually, type Session, startSession } from "../support/index.ts";

@@ -1,12 +1,12 @@
 import { keyName } from "../../input/key.ts";
 import type { ModeInfo, Plugin, PluginEvent, PluginHost } from "../api.ts";
 import { ellipsize, type Line } from "./kit/line.ts";
-import { pageSize, plainText, renderPage } from "./kit/page.ts";
+import { CANCEL_KEYS, pageSize, plainText, renderPage } from "./kit/page.ts";
 
 const OFFERS = [
   { keys: ["1"], label: "Zoom in: it fills the terminal", answer: "fullscreen" },
   { keys: ["2"], label: "Control it while it has the focus", answer: "descend" },
-  { keys: ["Esc", "Ctrl c"], label: "Dismiss", answer: "dismiss" },
+  { keys: CANCEL_KEYS, label: "Dismiss", answer: "dismiss" },
 ] as const;
 const MAX_NAME_COLUMNS = 32;
 
@@ -45,7 +45,7 @@ function describe({ theme }: ModeInfo, name: string): Line[] {
     ],
     [],
     ...OFFERS.map(({ keys, label }) => [
-      plainText(` <${keys[0].toUpperCase()}>`.padEnd(7), emphasis[3]),
+      plainText(` <${keys[0]!.toUpperCase()}>`.padEnd(7), emphasis[3]),
       plainText(`${label} `),
     ]),
   ];

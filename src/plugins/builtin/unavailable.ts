@@ -3,13 +3,12 @@ import type { Size } from "../../layout/rect.ts";
 import { ansiColor } from "../../vt/color.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../api.ts";
 import { ellipsize, type Line } from "./kit/line.ts";
-import { plainText, renderPage } from "./kit/page.ts";
+import { CANCEL_KEYS, plainText, renderPage } from "./kit/page.ts";
 import { wrap } from "./kit/wrap.ts";
 
 /** A borderless pane of no more rows than this was meant for a bar. */
 export const TALLEST_BAR = 2;
 const RED = 1;
-const CLOSING_KEYS = ["Esc", "Ctrl c"];
 
 /** Stands in for a plugin that could not be loaded or has failed, and says why. */
 export function unavailable(host: PluginHost, reason: string, borderless: boolean): Plugin {
@@ -21,7 +20,7 @@ export function unavailable(host: PluginHost, reason: string, borderless: boolea
   return {
     update(event: PluginEvent): boolean {
       const name = event.type === "key" ? keyName(event.data) : "";
-      if (CLOSING_KEYS.includes(name)) host.run({ name: "close-pane", args: { paneId: host.paneId } });
+      if (CANCEL_KEYS.includes(name)) host.run({ name: "close-pane", args: { paneId: host.paneId } });
       else if (name === "Enter") host.run({ name: "reload-plugin", args: { paneId: host.paneId } });
       return false;
     },
@@ -34,7 +33,7 @@ export function unavailable(host: PluginHost, reason: string, borderless: boolea
       );
       const help = isBar
         ? []
-        : wrap(`${CLOSING_KEYS.join(" or ")} closes this pane. Enter loads the plugin again.`, columns, rows);
+        : wrap(`${CANCEL_KEYS.join(" or ")} closes this pane. Enter loads the plugin again.`, columns, rows);
       return renderPage([...why, [], ...help.map((text) => [plainText(text)])], size);
     },
   };

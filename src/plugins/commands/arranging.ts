@@ -2,8 +2,8 @@ import { andThen, type Eventual } from "../../protocol/eventual.ts";
 import { activeTab, isFloating, requireTab, tabOf } from "../../session/lookup.ts";
 import { type CommandDeclaration, defineCommand, orError, type PluginContext } from "../contract/define.ts";
 import { bool, choice, list, message, only, optional, text, uint } from "../contract/shape.ts";
-import { coordinates, paneId } from "../contract/shapes.ts";
-import { acts, CHANGE, direct, direction, onPane, onPanes, plain, type Wire, written } from "./mapping.ts";
+import { coordinates, direction, paneId } from "../contract/shapes.ts";
+import { acts, CHANGE, direct, onPane, onPanes, plain, type Wire, written } from "./mapping.ts";
 
 const change = choice(["increase", "decrease"]);
 const resizing = message({ change: [1, change], direction: [2, optional(direction)] });

@@ -1,4 +1,5 @@
 export * from "./acting.ts";
+export * from "./arranging.ts";
 export * from "./files.ts";
 export * from "./highlights.ts";
 export * from "./layouts.ts";
@@ -7,7 +8,9 @@ export * from "./own.ts";
 export * from "./panes.ts";
 export * from "./pipes.ts";
 export * from "./programs.ts";
+export * from "./scrolling.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
 export * from "./tabs.ts";
 export * from "./web.ts";
+export * from "./writing.ts";

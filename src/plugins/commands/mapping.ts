@@ -1,8 +1,7 @@
-import type { Direction } from "../../layout/rect.ts";
 import { andThen } from "../../protocol/eventual.ts";
 import { noSuchTab } from "../../session/lookup.ts";
 import type { CommandDeclaration, PluginContext } from "../contract/define.ts";
-import { choice, list, only, optional, type Shape } from "../contract/shape.ts";
+import { list, only, optional, type Shape } from "../contract/shape.ts";
 import { paneId } from "../contract/shapes.ts";
 import type { ActionArgs } from "./launching.ts";
 
@@ -71,5 +70,3 @@ export function onPanes(
   const command = acts(wire, action, summary, only(1, list(paneId)), (ids) => ({ paneIds: [...ids], ...args }));
   return { ...command, run: (context, ids) => (ids.length === 0 ? undefined : command.run(context, ids)) };
 }
-
-export const direction: Shape<Direction> = choice(["left", "right", "up", "down"]);

@@ -1,15 +1,12 @@
 import { cleanLabel } from "../../config/pane-attributes.ts";
 import type { Direction } from "../../layout/rect.ts";
-import { andThen, type Eventual } from "../../protocol/eventual.ts";
+import type { Eventual } from "../../protocol/eventual.ts";
 import { isInBackground, requireAnyPane } from "../../session/background.ts";
-import { type CommandDeclaration, defineCommand, type PluginContext } from "../contract/define.ts";
+import { type CommandDeclaration, defineCommand } from "../contract/define.ts";
 import { inputMode } from "../contract/key.ts";
-import { bool, bytes, list, message, only, optional, type Shape, text } from "../contract/shape.ts";
-import { paneId, pluginId, terminalId } from "../contract/shapes.ts";
-import { acts, CHANGE, direct, direction, onPanes, plain, type Wire } from "./mapping.ts";
-
-export * from "./arranging.ts";
-export * from "./scrolling.ts";
+import { bool, list, message, only, optional, type Shape, text } from "../contract/shape.ts";
+import { direction, paneId, pluginId, terminalId } from "../contract/shapes.ts";
+import { acts, CHANGE, direct, onPanes, plain, type Wire } from "./mapping.ts";
 
 const flag = optional(bool);
 const ids = optional(list(paneId));
@@ -118,39 +115,4 @@ export const HighlightAndUnhighlightPanes = acts(
   "Make the frames of some panes stand out, and of others no longer.",
   message({ add: [1, ids], remove: [2, ids] }),
   ({ add = [], remove = [] }) => ({ add: [...add], remove: [...remove] }),
-);
-
-type Input = { input: Uint8Array | string; paneId?: string };
-
-function writes<Payload>(
-  wire: Wire,
-  summary: string,
-  payload: Shape<Payload>,
-  read: (payload: Payload) => Input,
-): CommandDeclaration<Payload, undefined> {
-  const run = (context: PluginContext, given: Payload): Eventual<undefined> => {
-    const { input, ...target } = read(given);
-    if (input.length === 0) return undefined;
-    const sent =
-      typeof input === "string"
-        ? context.act("write-chars", { text: input, ...target })
-        : context.act("write", { bytes: [...input], ...target });
-    return andThen(sent, () => undefined);
-  };
-  return { summary, permission: "WriteToStdin", wire, payload, run };
-}
-
-export const Write = writes([31, 23], "Type bytes into the focused pane.", bytes, (input) => ({ input }));
-export const WriteChars = writes([32, 24], "Type text into the focused pane.", text, (input) => ({ input }));
-export const WriteToPaneId = writes(
-  [94, 70],
-  "Type bytes into a pane.",
-  message({ bytes: [1, bytes], paneId: [2, paneId] }),
-  (given) => ({ input: given.bytes, paneId: given.paneId }),
-);
-export const WriteCharsToPaneId = writes(
-  [95, 71],
-  "Type text into a pane.",
-  message({ text: [1, text], paneId: [2, paneId] }),
-  (given) => ({ input: given.text, paneId: given.paneId }),
 );

@@ -4,8 +4,8 @@ import { requirePane } from "../../session/lookup.ts";
 import { type CommandDeclaration, defineCommand, orError, type PluginContext } from "../contract/define.ts";
 import { bytes, choice, int, list, message, only, optional, type Shape, text } from "../contract/shape.ts";
 import { pairs, paneId } from "../contract/shapes.ts";
+import { fetchForPlugin, runForPlugin, signalGroup } from "../errands.ts";
 import { RunCommandResult, WebRequestResult } from "../events/programs.ts";
-import { fetchForPlugin, runForPlugin, signalGroup } from "./errands.ts";
 import { CHANGE, type Wire } from "./mapping.ts";
 
 export const RunCommand = defineCommand({

@@ -5,7 +5,7 @@ import type { TokenInfo } from "../../roster/web/tokens.ts";
 import { defineCommand, type PluginContext, type Reply } from "../contract/define.ts";
 import { bool, converted, list, message, only, optional, type Shape, text } from "../contract/shape.ts";
 import { FailedToStartWebServer, WebServerStatus } from "../events/web.ts";
-import { timersOf } from "../session-feed.ts";
+import { timersOf } from "../other-sessions.ts";
 
 const DONE: Reply<void> = {
   value: converted(

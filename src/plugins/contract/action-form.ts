@@ -1,6 +1,7 @@
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import type { Field, Shape } from "./shape.ts";
-import { bool, choice, list, message, optional, text, type ValueOf } from "./shape.ts";
+import { bool, list, message, optional, text, type ValueOf } from "./shape.ts";
+import { direction } from "./shapes.ts";
 
 /** A call's arguments, which have been checked against its action's declaration. */
 export type Given = Readonly<Record<string, never>>;
@@ -29,8 +30,6 @@ export function form<Payload>(
     };
   return { number, action, payload: [field, shape], read: meant, write };
 }
-
-export const direction = choice(["left", "right", "up", "down"]);
 
 export const command = message({
   program: [1, text],

@@ -1,7 +1,7 @@
-import { type ActionForm, type Command, command, direction, form, type Given } from "./action-form.ts";
+import { type ActionForm, type Command, command, form, type Given } from "./action-form.ts";
 import { floating, floatingSwaps, layoutText, plugin, pluginUrl, size, tiled, tiledSwaps } from "./action-layout.ts";
 import { bool, choice, converted, list, message, only, optional, type Shape, text, uint } from "./shape.ts";
-import { pairs, pluginId, terminalId } from "./shapes.ts";
+import { direction, pairs, pluginId, terminalId } from "./shapes.ts";
 
 // The actions that open panes and tabs. Where two forms suit a call, the first is written.
 

@@ -5,11 +5,11 @@ import { requireAction } from "../../actions/registry.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { invalid } from "../../protocol/errors.ts";
 import { decode, encode } from "../outside/protobuf.ts";
-import { type ActionForm, direction, form, type Given } from "./action-form.ts";
+import { type ActionForm, form, type Given } from "./action-form.ts";
 import { actionPaneId, OPENING_FORMS } from "./action-opening.ts";
 import { inputMode } from "./key.ts";
 import { bool, bytes, choice, converted, message, only, optional, type Shape, text, uint } from "./shape.ts";
-import { pluginId, terminalId } from "./shapes.ts";
+import { direction, pluginId, terminalId } from "./shapes.ts";
 
 /** Zellij's actions that have no payload, under the number of the first of each run. */
 const PLAIN: Readonly<Record<number, string>> = {

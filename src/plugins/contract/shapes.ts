@@ -1,3 +1,4 @@
+import type { Direction } from "../../layout/rect.ts";
 import { invalid } from "../../protocol/errors.ts";
 import { bool, choice, converted, list, message, optional, type Shape, text, uint } from "./shape.ts";
 
@@ -35,6 +36,8 @@ export const pairs: Shape<Readonly<Record<string, string>>> = converted(
   (items) => Object.fromEntries(items.map(({ name, value }) => [name, value])),
   (record) => Object.entries(record).map(([name, value]) => ({ name, value })),
 );
+
+export const direction: Shape<Direction> = choice(["left", "right", "up", "down"]);
 
 export interface FileToOpen {
   path: string;

@@ -4,10 +4,10 @@ import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR } from "../../
 import { bool, choice, converted, type Field, list, message, optional, type Shape, uint } from "./shape.ts";
 
 /** One of the terminal's 256 colours, or `#rrggbb`. */
-export type PluginColor = number | string;
+type PluginColor = number | string;
 
 /** For each component its base, its background and four emphases; and a colour for each of ten clients. */
-export type Colors = Readonly<Record<ThemeComponent | "players", readonly PluginColor[]>>;
+type Colors = Readonly<Record<ThemeComponent | "players", readonly PluginColor[]>>;
 
 export interface Style {
   colors: Colors;

@@ -1,4 +1,5 @@
 import { defineEvent, type EventDeclaration } from "../contract/define.ts";
+import { observeUntil } from "../contract/observing.ts";
 import { bool, int, list, message, only, optional, text, uint } from "../contract/shape.ts";
 import { pairs, paneId, terminalId } from "../contract/shapes.ts";
 import { watchProcesses } from "./process-watch.ts";
@@ -31,10 +32,9 @@ export const PaneClosed = defineEvent({
   payload: only(1, paneId),
   since: 41,
   watch({ session }, emit, signal) {
-    const stop = session.host.observe((happening) => {
+    observeUntil(session, signal, (happening) => {
       if (happening.type === "closing") emit(happening.pane.id);
     });
-    signal.addEventListener("abort", stop, { once: true });
   },
 });
 

@@ -1,6 +1,7 @@
 import { focusedPane } from "../../session/focus.ts";
 import type { ProcessInfo } from "../../session/host.ts";
 import type { Pane, Session } from "../../session/state.ts";
+import { observeUntil } from "../contract/observing.ts";
 
 const LOOK_MS = 100;
 /** The later looks find a command that was slow to start and prints nothing. */
@@ -41,13 +42,12 @@ export function watchProcesses<Fact extends object>(session: Session, signal: Ab
   };
 
   for (const pane of Object.values(session.panes)) known.set(pane, factOf(pane));
-  const stop = session.host.observe((happening) => {
+  observeUntil(session, signal, (happening) => {
     if (happening.type !== "output" && happening.type !== "started") return;
     looksLeft.set(happening.pane, LOOKS_AFTER_OUTPUT);
     cancel ??= session.host.after(LOOK_MS, look);
   });
   signal.addEventListener("abort", () => {
-    stop();
     looksLeft.clear();
     cancel?.();
   });

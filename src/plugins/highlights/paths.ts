@@ -18,7 +18,7 @@ const VARIABLE = /^~(?=\/)|\$(\w+)|\$\{(\w+)\}/g;
 const MAX_WORDS_IN_NAME = 4;
 const MAX_GAP = 2;
 
-export interface Candidate {
+interface Candidate {
   start: number;
   /** After the line and column, if it has them. */
   end: number;
@@ -40,7 +40,7 @@ function candidate(text: string, from: number, to: number, isOneWord: boolean): 
 }
 
 /** All that might be a path in a line, the longest first. */
-export function pathCandidates(text: string): Candidate[] {
+function pathCandidates(text: string): Candidate[] {
   const words = Array.from(text.matchAll(WORD), ({ index, 0: word }) => ({ start: index, end: index + word.length }));
   const candidates = words.flatMap(({ start }, index) => {
     const run = words.slice(index, index + MAX_WORDS_IN_NAME);

@@ -25,7 +25,7 @@ export function pluginCache(): string {
 }
 
 /** The path that a `file:` URL means, which may not exist. */
-export function locateFile({ url, pane, services }: Seat): string {
+function locateFile({ url, pane, services }: Seat): string {
   const { dataFolder } = services.session.startFlags ?? {};
   const path = (text: string, cwd: string): string => locatePlugin(text, cwd, dataFolder).slice("file:".length);
   const here = path(url, pane.cwd);

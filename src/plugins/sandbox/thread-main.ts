@@ -1,5 +1,6 @@
 // What a plugin thread runs. It is an entry point of the executable: see scripts/compile.ts.
 
+import { messageOf } from "../../protocol/errors.ts";
 import type { Guest } from "./guest.ts";
 import { CALL_MS, WORKER_CALL_MS } from "./limits.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -40,7 +41,7 @@ function serve(premises: Premises, request: ToThread): void {
   const { id } = request;
   const succeed = (result: Results[keyof Results]): void => premises.post({ id, type: "done", result });
   const fail = (error: unknown): void => {
-    const [line = ""] = (error instanceof Error ? error.message : String(error)).split("\n", 1);
+    const [line = ""] = messageOf(error).split("\n", 1);
     premises.post({ id, type: "failed", reason: line.slice(0, MAX_REASON_LENGTH) });
     evict(id);
   };

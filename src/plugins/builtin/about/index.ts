@@ -4,7 +4,8 @@ import type { App, AppHost } from "../../api.ts";
 import type { PageKey } from "../kit/footer.ts";
 import type { Page } from "../kit/frame.ts";
 import type { Line } from "../kit/line.ts";
-import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
+import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { Prose } from "../kit/prose.ts";
 import { routeLabel, routesOf } from "../kit/routes.ts";
 import { findShortcuts } from "../kit/shortcuts.ts";
@@ -28,7 +29,7 @@ class About extends Manager {
       this.showsTips = !showsTips;
     };
     const keys: PageKey[] = [
-      { keys: [...CANCEL_KEYS, "Enter", "q"], label: "Close", run: () => this.host.command("CloseSelf") },
+      { keys: [...CANCEL_KEYS, "Enter", "q"], label: "Close", run: () => this.leave() },
       { keys: ["Tab", "Shift Tab"], label: showsTips ? "Notes" : "Tips", run: flip },
     ];
     if (showsTips) keys.push({ keys: ["Right"], label: "Next", run: turn(1) }, { keys: ["Left"], run: turn(-1) });
@@ -55,7 +56,7 @@ class About extends Manager {
   private async turnOff(): Promise<void> {
     const option = this.isStartupTip ? "show_startup_tips" : "show_release_notes";
     await this.host.command("Reconfigure", { config: `${option} false`, save: true });
-    await this.host.command("CloseSelf");
+    await this.leave();
   }
 }
 

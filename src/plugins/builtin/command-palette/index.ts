@@ -6,7 +6,8 @@ import { TextField } from "../kit/field.ts";
 import type { PageKey } from "../kit/footer.ts";
 import type { Page } from "../kit/frame.ts";
 import { List } from "../kit/list.ts";
-import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
+import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { callFor, nextMissing, readAnswer, readLine, usageOf, type Values } from "./arguments.ts";
 import { type Entry, entriesOf } from "./entries.ts";
 
@@ -65,7 +66,7 @@ class Palette extends Manager {
       ],
       keys: [
         { keys: ["Enter"], label: "Run", run: () => entry && this.choose(entry) },
-        { keys: CANCEL_KEYS, label: "Close", run: () => this.leave(() => []) },
+        { keys: CANCEL_KEYS, label: "Close", run: () => this.leaveAndRun(() => []) },
         ...argumentKeys,
       ],
     };
@@ -86,7 +87,7 @@ class Palette extends Manager {
   }
 
   private choose({ runs }: Entry): unknown {
-    return "args" in runs ? this.proceed(runs, {}) : this.leave(() => runs);
+    return "args" in runs ? this.proceed(runs, {}) : this.leaveAndRun(() => runs);
   }
 
   private askForLine(action: Action): void {
@@ -104,7 +105,7 @@ class Palette extends Manager {
   /** Asks for the next argument that is required, or else runs the action. */
   private proceed(action: Action, values: Values): unknown {
     const missing = nextMissing(action, values);
-    if (!missing) return this.leave((paneId) => [callFor(action, values, paneId)]);
+    if (!missing) return this.leaveAndRun((paneId) => [callFor(action, values, paneId)]);
     const [name, declared] = missing;
     const choices = declared.choices && new List<string>({ columns: [{ text: (choice) => choice }] });
     choices?.setItems(declared.choices ?? []);
@@ -119,7 +120,7 @@ class Palette extends Manager {
   }
 
   /** Going back to the last pane also puts the floating layer as it was: shown if that pane floats, else hidden. */
-  private async leave(callsFor: (paneId: string | undefined) => readonly ActionCall[]): Promise<void> {
+  private async leaveAndRun(callsFor: (paneId: string | undefined) => readonly ActionCall[]): Promise<void> {
     if (this.isLeaving) return;
     this.isLeaving = true;
     const { host } = this;

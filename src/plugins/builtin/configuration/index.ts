@@ -7,7 +7,8 @@ import { TextField } from "../kit/field.ts";
 import type { PageKey } from "../kit/footer.ts";
 import type { Page } from "../kit/frame.ts";
 import { List } from "../kit/list.ts";
-import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
+import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { switchTo } from "../kit/shortcuts.ts";
 import { baseModeOf, keysOf, leaderOf, MODIFIERS, PRESETS, type Scheme, schemeOf, withLeader } from "./scheme.ts";
 
@@ -96,7 +97,7 @@ class Configuration extends Manager {
         },
         { keys: ["Left"], run: () => this.change(-1) },
         ...finishing,
-        { keys: CANCEL_KEYS, label: this.isWizard ? "Skip" : "Close", run: () => this.leave() },
+        { keys: CANCEL_KEYS, label: this.isWizard ? "Skip" : "Close", run: () => this.askToLeave() },
       ],
     };
   }
@@ -163,11 +164,11 @@ class Configuration extends Manager {
 
   private async finishWizard(): Promise<void> {
     await this.commit(true);
-    await this.host.command("CloseSelf");
+    await this.leave();
   }
 
-  private leave(): unknown {
-    const close = (): unknown => this.host.command("CloseSelf");
+  private askToLeave(): unknown {
+    const close = (): unknown => this.leave();
     return this.isApplied || this.isWizard ? close() : this.confirm("Close without applying the changes?", close);
   }
 }

@@ -13,7 +13,7 @@ import { textWidth, truncateToWidth } from "../../../vt/width.ts";
 /** What a click runs. Spans that share one array are one button. */
 export type Click = readonly ActionCall[];
 
-export interface Colors {
+interface Colors {
   foreground: Color;
   background: Color;
 }

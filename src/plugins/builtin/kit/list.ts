@@ -3,7 +3,7 @@ import { fuzzyFilter, type Match } from "./filter.ts";
 import { type Ink, padded, type Tone } from "./ink.ts";
 import type { Line } from "./line.ts";
 
-export interface Column<Item> {
+interface Column<Item> {
   /** If any column has one, the list has a row of titles. */
   title?: string;
   text(item: Item): string;

@@ -6,10 +6,8 @@ import type { App, AppEvent, AppHost, ModeInfo, PluginMouse } from "../../api.ts
 import type { PageKey } from "./footer.ts";
 import { contentColumns, drawFrame, type Frame, focusOf, type Page } from "./frame.ts";
 import { Ink, type Tone } from "./ink.ts";
-import { renderPage } from "./page.ts";
+import { CANCEL_KEYS, renderPage } from "./page.ts";
 import { prepareWindow } from "./window.ts";
-
-export const CANCEL_KEYS = ["Esc", "Ctrl c"] as const;
 
 /** A built-in app that says what its page is. Drawing, keys, the mouse, questions and errors are seen to here. */
 export abstract class Manager implements App {
@@ -66,6 +64,11 @@ export abstract class Manager implements App {
     const status = said ? this.ink.wrap(said.text, this.columns, said.tone) : [];
     this.frame = drawFrame(this.ink, { ...this.page(), ...(this.question && { keys: this.answers() }) }, status, size);
     return renderPage(this.frame.lines, size);
+  }
+
+  /** Closes its pane, and ends. */
+  protected leave(): unknown {
+    return this.host.command("CloseSelf");
   }
 
   /** Shows a line above the footer until the next key. */

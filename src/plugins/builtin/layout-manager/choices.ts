@@ -2,7 +2,7 @@ import type { LayoutInfo, LayoutListing, LayoutMetadata } from "../../contract/l
 import type { Ink } from "../kit/ink.ts";
 import type { Line } from "../kit/line.ts";
 import { List } from "../kit/list.ts";
-import { ago, counted } from "./wording.ts";
+import { ago, counted } from "../kit/wording.ts";
 
 /** A layout in a list. One with an `error` does not load. */
 export type LayoutChoice = LayoutInfo & { error?: string };

@@ -5,7 +5,8 @@ import { TextField } from "../kit/field.ts";
 import type { PageKey } from "../kit/footer.ts";
 import type { Page } from "../kit/frame.ts";
 import type { Line } from "../kit/line.ts";
-import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
+import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { Prose } from "../kit/prose.ts";
 import { choicesOf, type LayoutChoice, layoutList, outline } from "./choices.ts";
 
@@ -109,10 +110,6 @@ class LayoutManager extends Manager {
   private setSearch(text: string): void {
     this.search.text = text;
     this.edited();
-  }
-
-  private leave(): unknown {
-    return this.host.command("CloseSelf");
   }
 
   private listPage(isSearching: boolean): Page {

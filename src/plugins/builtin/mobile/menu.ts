@@ -7,13 +7,12 @@ import { TextField } from "../kit/field.ts";
 import { Ink } from "../kit/ink.ts";
 import { clickAt, type Line } from "../kit/line.ts";
 import { List } from "../kit/list.ts";
-import { renderPage } from "../kit/page.ts";
+import { CANCEL_KEYS, renderPage } from "../kit/page.ts";
 import { Painter } from "../kit/painter.ts";
 import { button, toggleMenu, urgency } from "./buttons.ts";
 import { type Entry, MENUS } from "./entries.ts";
 
 const STEPS: Readonly<Record<string, 1 | -1>> = { Right: 1, Tab: 1, Left: -1, "Shift Tab": -1 };
-const CLOSING_KEYS = ["Esc", "Ctrl c"];
 /** With fewer, the list starts right under the headings. */
 const ROWS_FOR_GAP = 12;
 
@@ -90,7 +89,7 @@ export class Menu implements Plugin {
     const { shown, list, search } = this;
     if (!shown) return;
     const name = keyName(key);
-    if (CLOSING_KEYS.includes(name)) this.host.run(toggleMenu(shown));
+    if (CANCEL_KEYS.includes(name)) this.host.run(toggleMenu(shown));
     else if (name === "Enter") this.choose();
     else if (Object.hasOwn(STEPS, name)) this.host.run(toggleMenu(stepFrom(MOBILE_MENUS, shown, STEPS[name]!)));
     else if (!list.press(name) && search.press(key)) list.filter(search.text);

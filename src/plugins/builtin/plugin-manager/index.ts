@@ -6,7 +6,8 @@ import { TextField } from "../kit/field.ts";
 import type { PageKey } from "../kit/footer.ts";
 import type { Page } from "../kit/frame.ts";
 import { List } from "../kit/list.ts";
-import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
+import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 
 type SessionInfo = EventPayload<"SessionUpdate">["live"][number];
 
@@ -77,7 +78,7 @@ class PluginManager extends Manager {
       keys: [
         ...onRow,
         { keys: ["Ctrl a"], label: "Load", run: () => this.openForm() },
-        { keys: CANCEL_KEYS, label: "Leave", run: () => this.host.command("CloseSelf") },
+        { keys: CANCEL_KEYS, label: "Leave", run: () => this.leave() },
       ],
     };
   }
@@ -128,7 +129,7 @@ class PluginManager extends Manager {
     if (isBar) throw failed("A bar cannot take the focus.");
     if (paneId === this.host.paneId) return;
     await this.host.command("ShowPaneWithId", { paneId, floating: true, focus: true });
-    await this.host.command("CloseSelf");
+    await this.leave();
   }
 
   private async reload({ paneId, url }: Row): Promise<void> {

@@ -8,9 +8,10 @@ import { TextField } from "../kit/field.ts";
 import type { PageKey } from "../kit/footer.ts";
 import type { Page } from "../kit/frame.ts";
 import type { Line } from "../kit/line.ts";
-import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
+import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { Prose } from "../kit/prose.ts";
-import { counted } from "../layout-manager/wording.ts";
+import { counted } from "../kit/wording.ts";
 import { NewSession } from "./new-session.ts";
 import { exitedRows, flatRows, isWelcome, type Row, rowList, treeRows, withoutPane } from "./rows.ts";
 
@@ -139,7 +140,7 @@ class SessionManager extends Manager {
     const create = (): unknown => this.beginNew(name);
     const dismiss = (): unknown => {
       if (this.search.text !== "") return this.setSearch("");
-      return this.isWelcomeScreen ? undefined : this.host.command("CloseSelf");
+      return this.isWelcomeScreen ? undefined : this.leave();
     };
     return {
       top: [...this.heading(), this.search],
@@ -164,9 +165,7 @@ class SessionManager extends Manager {
   private goKey({ kind, name, live, tabPosition, paneId }: Row): PageKey {
     const run = (): unknown => {
       if (live?.isSilent) throw failed(`Session "${name}" is not answering: its server is stopped or stuck.`);
-      return live?.isCurrent && kind === "session"
-        ? this.host.command("CloseSelf")
-        : this.go({ name, tabPosition, paneId });
+      return live?.isCurrent && kind === "session" ? this.leave() : this.go({ name, tabPosition, paneId });
     };
     return { keys: ["Enter"], label: kind === "exited" ? "Resurrect" : live?.isCurrent ? "Go there" : "Attach", run };
   }
@@ -255,7 +254,7 @@ class SessionManager extends Manager {
     const isSpent = this.isWelcomeScreen && current !== undefined && current.clients <= 1 && isWelcome(current);
     return andThen(this.host.command("SwitchSession", destination), () => {
       if (isSpent) return this.host.command("QuitZellij");
-      return this.isWelcomeScreen ? undefined : this.host.command("CloseSelf");
+      return this.isWelcomeScreen ? undefined : this.leave();
     });
   }
 }

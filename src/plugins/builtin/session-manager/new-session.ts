@@ -3,7 +3,7 @@ import type { Destination } from "../../contract/session.ts";
 import { TextField } from "../kit/field.ts";
 import type { Page } from "../kit/frame.ts";
 import type { Ink } from "../kit/ink.ts";
-import { CANCEL_KEYS } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { layoutList, outline } from "../layout-manager/choices.ts";
 
 /** The page on which a new session gets its layout and its folder. */

@@ -1,6 +1,6 @@
 import type { PaneActivity, SessionListing, SessionManifest } from "../../contract/session.ts";
 import { List } from "../kit/list.ts";
-import { ago, counted } from "../layout-manager/wording.ts";
+import { ago, counted } from "../kit/wording.ts";
 
 /** A session, or one of its tabs or panes. */
 export interface Row {

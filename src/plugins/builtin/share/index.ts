@@ -5,7 +5,8 @@ import type { PageKey } from "../kit/footer.ts";
 import type { Page } from "../kit/frame.ts";
 import type { Line } from "../kit/line.ts";
 import { List } from "../kit/list.ts";
-import { CANCEL_KEYS, Manager } from "../kit/manager.ts";
+import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { type ServerStatus, type Sharing, sessionUrl, summary } from "./summary.ts";
 
 type Token = CommandResult<"ListWebLoginTokens">[number];
@@ -85,7 +86,7 @@ class Share extends Manager {
       token && { keys: ["r"], label: "Rename", run: () => this.askToRename(token) },
       token && { keys: ["x", "Delete"], label: "Revoke", run: () => this.askToRevoke(token) },
       token && { keys: ["Ctrl x"], label: "Revoke all", run: () => this.askToRevokeAll() },
-      { keys: CANCEL_KEYS, label: "Close", run: () => this.host.command("CloseSelf") },
+      { keys: CANCEL_KEYS, label: "Close", run: () => this.leave() },
     ];
     return { top: summary(this.ink, server, sharing), body: this.tokens, keys: keys.flatMap((key) => key || []) };
   }

@@ -1,6 +1,7 @@
 import type { EventPayload } from "../../contract/registry.ts";
 import type { Ink } from "../kit/ink.ts";
 import type { Line } from "../kit/line.ts";
+import { counted } from "../kit/wording.ts";
 
 export type ServerStatus = EventPayload<"WebServerStatus"> | { state: "starting" | "stopping"; url?: undefined };
 
@@ -29,7 +30,7 @@ function describeServer(ink: Ink, server: ServerStatus | undefined): Line {
 function describeSharing(ink: Ink, { state, webClients }: Sharing): Line {
   if (state === "disabled") return [ink.text("not shared", "bad"), ink.text(' (web_sharing "disabled")', "faint")];
   if (state === "off") return [ink.text("not shared", "bad")];
-  const count = webClients === 0 ? "" : `, ${webClients} web ${webClients === 1 ? "client" : "clients"}`;
+  const count = webClients === 0 ? "" : `, ${counted(webClients, "web client")}`;
   return [ink.text("shared", "good"), ink.text(count)];
 }
 

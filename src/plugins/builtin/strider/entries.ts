@@ -27,7 +27,7 @@ export function sorted(entries: Iterable<Entry>): Entry[] {
   return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ entry }) => entry);
 }
 
-export function sizeText(bytes: number): string {
+function sizeText(bytes: number): string {
   let [amount, unit] = [bytes, 0];
   while (amount >= 999.5 && unit < UNITS.length - 1) [amount, unit] = [amount / 1000, unit + 1];
   return `${amount.toFixed(unit > 0 && amount < 9.95 ? 1 : 0).padStart(3)} ${UNITS[unit]}`;

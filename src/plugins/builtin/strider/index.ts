@@ -10,6 +10,7 @@ import type { Page } from "../kit/frame.ts";
 import { graphemes } from "../kit/ink.ts";
 import { List } from "../kit/list.ts";
 import { Manager } from "../kit/manager.ts";
+import { CANCEL_KEYS } from "../kit/page.ts";
 import { ENTRY_LIST, type Entry, entryOf, HERE, sorted } from "./entries.ts";
 import { Picking } from "./picking.ts";
 
@@ -102,8 +103,8 @@ class Strider extends Manager {
         { keys: isFiltering ? ["Left"] : ["Left", "Backspace", "Ctrl c"], label: "Up", run: () => this.goUp() },
         { keys: ["Ctrl e"], label: this.showsHidden ? "Hide dotfiles" : "Dotfiles", run: () => this.toggleHidden() },
         closes
-          ? { keys: ["Esc"], label: "Cancel", run: () => this.host.command("CloseSelf") }
-          : { keys: ["Esc", "Ctrl c"], run: () => this.show("", HERE.name) },
+          ? { keys: ["Esc"], label: "Cancel", run: () => this.leave() }
+          : { keys: CANCEL_KEYS, run: () => this.show("", HERE.name) },
       ],
     };
   }

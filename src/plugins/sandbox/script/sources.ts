@@ -5,7 +5,7 @@ import { failed, messageOf } from "../../../protocol/errors.ts";
 import { MEBIBYTE } from "../limits.ts";
 
 export const MAX_MODULES = 256;
-export const MAX_SOURCE_BYTES = 4 * MEBIBYTE;
+const MAX_SOURCE_BYTES = 4 * MEBIBYTE;
 
 const TYPESCRIPT = [".ts", ".mts"];
 const EXTENSIONS = [...TYPESCRIPT, ".js", ".mjs", ".json"];

@@ -1,6 +1,6 @@
-import { findProgram, isEnterable } from "../../os/files.ts";
-import { invalid } from "../../protocol/errors.ts";
-import type { PluginContext } from "../contract/define.ts";
+import { findProgram, isEnterable } from "../os/files.ts";
+import { invalid, messageOf } from "../protocol/errors.ts";
+import type { PluginContext } from "./contract/define.ts";
 
 // Programs and web requests that run for a plugin, beside the loop and within limits.
 
@@ -31,7 +31,7 @@ function mebibytes(bytes: number): string {
 }
 
 function wordsOf(error: unknown): Uint8Array {
-  return Buffer.from(`${error instanceof Error ? error.message : error}`);
+  return Buffer.from(messageOf(error));
 }
 
 /** Reads until the stream ends, `signal` is aborted or `take` refuses a chunk. */
