@@ -1,0 +1,61 @@
+import { pssMegabytes } from "../../support/memory.ts";
+import { cpuUse, terminalOf } from "../../support/processes.ts";
+import { check, defineMeasure, detail, headline, type Measure } from "../measure.ts";
+import { CROWD, HISTORY_LINES } from "../programs.ts";
+import type { Trial } from "../trial.ts";
+import { linesOf } from "../workloads.ts";
+
+const PANES = CROWD.tabs * CROWD.panesInEach;
+/** For work that a program puts off, such as saving or collecting garbage. */
+const AFTERMATH_MS = 1000;
+const FILLING_LIMIT_MS = 120_000;
+
+function memoryOf(trial: Trial): number {
+  return trial.census().own.reduce((sum, pid) => sum + pssMegabytes(pid), 0);
+}
+
+const idle = defineMeasure({
+  name: "idle",
+  figures: {
+    memory: headline("Idle memory", "MB"),
+    cpu: detail("Idle CPU", "ms/s"),
+    wakeUps: detail("Idle wake-ups", "1/s"),
+  },
+  async take(trial, { idleSeconds }) {
+    await trial.open();
+    await Bun.sleep(AFTERMATH_MS);
+    const { own } = trial.census();
+    const before = cpuUse(own);
+    await Bun.sleep(idleSeconds * 1000);
+    const after = cpuUse(own);
+    // A thread that ends takes its counts with it.
+    const rateOf = (count: keyof typeof after): number => Math.max(0, after[count] - before[count]) / idleSeconds;
+    return { memory: memoryOf(trial), cpu: rateOf("milliseconds"), wakeUps: rateOf("wakeUps") };
+  },
+});
+
+/** Writes straight to the pane's device, which takes no keys and no change of focus. */
+async function fill(trial: Trial, shell: number, path: string): Promise<void> {
+  const command = ["sh", "-c", 'cat "$0" >"$1"', path, terminalOf(shell)];
+  const writer = Bun.spawn(command, { ...trial.home.surroundings, timeout: FILLING_LIMIT_MS });
+  if ((await writer.exited) !== 0) throw new Error("A pane did not take its text.");
+}
+
+const memoryFull = defineMeasure({
+  name: "memory-full",
+  figures: { memory: headline(`Memory of ${PANES} full panes`, "MB"), kept: check("Lines that a pane kept", "lines") },
+  async take(trial) {
+    const text = linesOf(HISTORY_LINES, 80);
+    const path = trial.home.write("output", text);
+    await trial.open(trial.controls.startCrowded);
+    await trial.waitForShells(PANES);
+    await Promise.all(trial.census().shells.map((shell) => fill(trial, shell, path)));
+    await trial.rest();
+    await Bun.sleep(AFTERMATH_MS);
+    const memory = memoryOf(trial);
+    const history = await trial.controls.readHistory((words) => trial.call(words));
+    return { memory, kept: new Set(text.trimEnd().split("\n")).intersection(new Set(history.split("\n"))).size };
+  },
+});
+
+export const MEMORY: readonly Measure[] = [idle, memoryFull];
