@@ -1,0 +1,91 @@
+import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
+import type { SessionInfo } from "../../src/protocol/info.ts";
+import type { Channel } from "../../src/sdk/channel.ts";
+import { pssMegabytes } from "../support/memory.ts";
+import { PtyProgram } from "../support/pty-program.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { openChannel } from "../support/session-channel.ts";
+import { percentile } from "../support/statistics.ts";
+
+export const SESSION = "scale";
+export const WINDOW = { columns: 200, rows: 50 };
+/** Typed in turn, so that each changes the screen. */
+const KEYS = ["λ", "μ"];
+const ECHOES = 40;
+const PAUSE_MS = 10;
+const FIRST_MARKER = 0x4e00;
+
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export async function median(runs: number, measure: (run: number) => Promise<number>): Promise<number> {
+  const samples: number[] = [];
+  for (let run = 0; run < runs; run++) samples.push(await measure(run));
+  return percentile(samples, 50);
+}
+
+/** A new session, with the clients that a measurement attaches to it. */
+export class Stage implements AsyncDisposable {
+  readonly sandbox: Sandbox;
+  readonly clients: PtyProgram[] = [];
+  private channel: Channel | undefined;
+  private markers = 0;
+
+  constructor(executable: string) {
+    this.sandbox = new Sandbox(executable);
+  }
+
+  async start(config = ""): Promise<void> {
+    const { sandbox } = this;
+    const size = `${WINDOW.columns}x${WINDOW.rows}`;
+    sandbox.run("--config", sandbox.write("config.kdl", config), "attach", "-b", SESSION, "--size", size);
+    this.channel = openChannel(SESSION, sandbox.surroundings.env);
+    await this.attach();
+  }
+
+  async attach(): Promise<void> {
+    const client = new PtyProgram([this.sandbox.executable, "attach", SESSION], this.sandbox.surroundings, WINDOW);
+    this.clients.push(client);
+    await client.waitFor("Tab #");
+  }
+
+  run(name: string, args: ActionCall["args"] = {}): Promise<Json | undefined> {
+    return this.channel!.request({ name, args });
+  }
+
+  /** The time until every client has seen the end of a command that is typed into the focused shell. */
+  timeCommand(command: string): Promise<number> {
+    const marker = String.fromCodePoint(FIRST_MARKER + this.markers++);
+    // In octal, or the echo of the command would be taken for its end.
+    const octal = [...Buffer.from(marker)].map((byte) => `\\${byte.toString(8)}`).join("");
+    return timed(() => {
+      const seen = this.clients.map((client) => client.waitFor(marker));
+      this.clients[0]!.type(`${command}; printf '${octal}\\n'\r`);
+      return Promise.all(seen);
+    });
+  }
+
+  timeEcho(): Promise<number> {
+    const typist = this.clients[0]!;
+    return median(ECHOES, async (run) => {
+      const time = await typist.timeEcho(KEYS[run % KEYS.length]!);
+      typist.type("\x15");
+      await Bun.sleep(PAUSE_MS);
+      return time;
+    });
+  }
+
+  serverMegabytes(): number {
+    const [session] = JSON.parse(this.sandbox.run("list-sessions", "--json")) as SessionInfo[];
+    return pssMegabytes(session!.server_pid!);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.channel?.socket.destroy();
+    await Promise.all(this.clients.map((client) => client[Symbol.asyncDispose]()));
+    await this.sandbox[Symbol.asyncDispose]();
+  }
+}

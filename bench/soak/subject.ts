@@ -1,0 +1,129 @@
+import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
+import type { PaneInfo, SessionInfo, TabInfo } from "../../src/protocol/info.ts";
+import type { Channel } from "../../src/sdk/channel.ts";
+import { GirihError } from "../../src/sdk/error.ts";
+import { eventually, PATIENCE_MS } from "../../test/support/eventually.ts";
+import { createHome, type Home } from "../../test/support/home.ts";
+import type { Screen } from "../../test/support/screen.ts";
+import { openChannel } from "../support/session-channel.ts";
+import type { Dice } from "./dice.ts";
+import { type Furnishings, furnish } from "./furnishings.ts";
+
+const SESSION = "soak";
+
+export function idOf({ id, is_plugin }: PaneInfo): string {
+  return `${is_plugin ? "plugin" : "terminal"}_${id}`;
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The session under test, in a home of its own, and its clients. */
+export class Subject implements AsyncDisposable {
+  /** `checkLog` reports what is logged. */
+  readonly home: Home = createHome({ allowLoggedErrors: true });
+  readonly furnishings: Furnishings;
+  readonly clients = new Set<Screen>();
+  /** As they were at the last `look`. */
+  panes: PaneInfo[] = [];
+  tabs: TabInfo[] = [];
+  serverPid = 0;
+  private channel: Channel | undefined;
+
+  constructor(
+    private readonly executable: string,
+    dice: Dice,
+  ) {
+    this.furnishings = furnish(this.home, dice);
+  }
+
+  async start(): Promise<void> {
+    // A request takes relative paths from its caller's folder.
+    process.chdir(this.home.path);
+    await this.command("attach", "--create-background", SESSION);
+    await this.connect();
+  }
+
+  /** Kills the server, and waits for the next. */
+  async kill(): Promise<void> {
+    const killed = this.serverPid;
+    process.kill(killed, "SIGKILL");
+    await eventually(async () => (await this.status()).server_pid !== killed);
+    await this.connect();
+  }
+
+  async upgrade(): Promise<void> {
+    await this.command("upgrade-session", SESSION);
+    await this.connect();
+  }
+
+  /** Runs an action that must succeed. */
+  async run(name: string, args: ActionCall["args"] = {}): Promise<Json | undefined> {
+    const limit = AbortSignal.timeout(PATIENCE_MS);
+    return this.channel!.request({ name, args }, limit).catch((error) => {
+      throw new Error(`${name} ${limit.aborted ? "hangs" : `failed: ${error.message}`}`);
+    });
+  }
+
+  /** Runs an action that may be refused, and cancels it if it waits. Says whether it was carried out. */
+  async attempt(call: ActionCall, patienceMs: number = PATIENCE_MS): Promise<boolean> {
+    try {
+      await this.channel!.request(call, AbortSignal.timeout(patienceMs));
+      return true;
+    } catch (error) {
+      if (error instanceof GirihError && /^Internal error/.test(error.message)) throw error;
+      return false;
+    }
+  }
+
+  async look(): Promise<void> {
+    this.panes = (await this.run("list-panes", { all: true })) as unknown as PaneInfo[];
+    this.tabs = (await this.run("list-tabs")) as unknown as TabInfo[];
+    for (const client of this.clients) client.output = "";
+  }
+
+  async attach(columns: number, rows: number, { relayed = false, watching = false } = {}): Promise<Screen> {
+    const env = { GIRIH_RELAY: relayed ? "1" : undefined };
+    const words = [watching ? "watch" : "attach", SESSION];
+    const client = this.home.open(words, { program: this.executable, columns, rows, env });
+    this.clients.add(client);
+    client.exited.then(() => {
+      this.clients.delete(client);
+      client.close();
+    });
+    await eventually(() => client.modes.alternateScreen);
+    return client;
+  }
+
+  async detach(client: Screen, signal: NodeJS.Signals): Promise<void> {
+    if (isRunning(client.pid)) process.kill(client.pid, signal);
+    await eventually(() => !this.clients.has(client));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.channel?.socket.destroy();
+    await this.home[Symbol.asyncDispose]();
+  }
+
+  private async connect(): Promise<void> {
+    this.channel?.socket.destroy();
+    this.serverPid = (await this.status()).server_pid!;
+    this.channel = openChannel(SESSION, this.home.env);
+    await this.look();
+  }
+
+  private async status(): Promise<SessionInfo> {
+    return (JSON.parse(await this.command("list-sessions", "--json")) as SessionInfo[])[0]!;
+  }
+
+  private async command(...words: string[]): Promise<string> {
+    const { status, stdout, stderr } = await this.home.run(words, { program: this.executable });
+    if (status !== 0) throw new Error(`girih ${words.join(" ")} failed: ${stderr}`);
+    return stdout;
+  }
+}
