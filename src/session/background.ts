@@ -3,6 +3,7 @@ import { failed } from "../protocol/errors.ts";
 import { focusPane } from "./focus.ts";
 import {
   activeTab,
+  enrol,
   floatingPanes,
   isFloating,
   isPlugin,
@@ -11,6 +12,7 @@ import {
   requirePane,
   tabOf,
   tiledPanes,
+  withdraw,
 } from "./lookup.ts";
 import { closeIfEmpty, closePane, leaveTab, requireMovable, unobtrusively } from "./panes.ts";
 import { putPane, substitute, takePane } from "./placing.ts";
@@ -103,7 +105,7 @@ export function hidePane(session: Session, pane: Pane): void {
 export function returnToBackground(session: Session, pane: Pane): void {
   hidePane(session, pane);
   if (!pane.hidden) return;
-  delete session.panes[pane.id];
+  withdraw(session, pane);
   Object.assign(pane, { tabId: NO_TAB, hidden: undefined });
   backgroundPlugins(session).push(pane);
 }
@@ -123,12 +125,12 @@ export function showPane(
       putPane(session, tab, pane, { kind: floating ? "floating" : "tiled" });
       return pane;
     };
-    session.panes[pane.id] = pane;
+    enrol(session, pane);
     try {
       if (how.focus) put();
       else unobtrusively(tab, put);
     } catch (error) {
-      if (wasInBackground) delete session.panes[pane.id];
+      if (wasInBackground) withdraw(session, pane);
       throw error;
     }
     session.background = backgroundPlugins(session).filter((other) => other !== pane);
@@ -155,7 +157,7 @@ export function replacePane(session: Session, leaving: Pane, arriving: Pane, kee
   const from = arriving.hidden || isInBackground(arriving) ? undefined : requireMovable(session, arriving);
   if (from && arriving.replaced) hidePane(session, arriving);
   else if (from) leaveTab(session, from, arriving);
-  session.panes[arriving.id] = arriving;
+  enrol(session, arriving);
   session.background = backgroundPlugins(session).filter((other) => other !== arriving);
   arriving.hidden = undefined;
   substitute(session, tab, leaving, arriving);

@@ -49,7 +49,7 @@ export function describePanes(session: Session): PaneInfo[] {
     const arrangement = arrange(session, tab);
     const focused = new Set(viewers(session).flatMap((client) => Object.values(layerFocus(session, client, tab))));
     return allPanesOf(session, tab)
-      .sort((a, b) => Number(isPlugin(b)) - Number(isPlugin(a)) || paneNumber(a) - paneNumber(b))
+      .toSorted((a, b) => Number(isPlugin(b)) - Number(isPlugin(a)) || paneNumber(a) - paneNumber(b))
       .map((pane) => describePane(session, tab, arrangement, pane, focused.has(pane)));
   });
 }

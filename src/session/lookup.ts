@@ -49,9 +49,25 @@ export function floatingPanes(session: Session, tab: Tab): Pane[] {
   return tab.floating.map(({ id }) => session.panes[id]!);
 }
 
-/** Includes those that in-place panes have put out of sight. */
-export function allPanesOf(session: Session, tab: Tab): Pane[] {
-  return Object.values(session.panes).filter((pane) => pane.tabId === tab.id);
+/** Much is done for every tab, and must not go through every pane each time. Only the two functions below outdate it. */
+const panesByTab = new WeakMap<Session["panes"], Map<number, Pane[]>>();
+
+/** Makes a pane one of the session's and of a tab's, or moves it to that tab. */
+export function enrol({ panes }: Session, pane: Pane, tabId: number = pane.tabId): void {
+  pane.tabId = tabId;
+  panes[pane.id] = pane;
+  panesByTab.delete(panes);
+}
+
+export function withdraw({ panes }: Session, pane: Pane): void {
+  delete panes[pane.id];
+  panesByTab.delete(panes);
+}
+
+/** Oldest first. Includes those that are out of sight. */
+export function allPanesOf({ panes }: Session, tab: Tab): readonly Pane[] {
+  const byTab = panesByTab.getOrInsertComputed(panes, () => Map.groupBy(Object.values(panes), ({ tabId }) => tabId));
+  return byTab.get(tab.id) ?? [];
 }
 
 export function isFloating(tab: Tab, pane: Pane): boolean {

@@ -6,7 +6,7 @@ import { failed } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
 import { LaunchError } from "./host.ts";
-import { allPanesOf, isFloating, isPlugin, tabOf } from "./lookup.ts";
+import { allPanesOf, enrol, isFloating, isPlugin, tabOf, withdraw } from "./lookup.ts";
 import { fittedSize } from "./mobile-fit.ts";
 import { folderOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -61,7 +61,7 @@ export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
     held: spec.suspended && spec.program.kind === "command" ? "waiting" : undefined,
     focusedAt: 0,
   };
-  session.panes[pane.id] = pane;
+  enrol(session, pane);
   return pane;
 }
 
@@ -78,7 +78,7 @@ export function settleIn(session: Session, arrived: Pane, tab: Tab): void {
   for (const pane of withHidden(session, arrived)) {
     const taken = terminalNumbers(session, tab);
     if (taken.includes(pane.number)) pane.number = Math.max(...taken) + 1;
-    pane.tabId = tab.id;
+    enrol(session, pane, tab.id);
   }
 }
 
@@ -102,7 +102,7 @@ export function shellFolder(session: Session, client: Client): string {
 
 export function discardPane(session: Session, pane: Pane): void {
   session.host.close(pane);
-  delete session.panes[pane.id];
+  withdraw(session, pane);
 }
 
 export function discardWithHidden(session: Session, pane: Pane): void {
