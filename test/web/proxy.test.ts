@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createHome, eventually, type Home, needs, PROJECT_ROOT } from "../support/index.ts";
 import { freePort, makeCertificate, startWeb, Web } from "../support/web.ts";
 
-const MANUAL = readFileSync(`${PROJECT_ROOT}/docs/web.md`, "utf8").split("## Behind a reverse proxy")[1]!;
+const MANUAL = readFileSync(`${PROJECT_ROOT}/docs/web-server.md`, "utf8").split("## Behind a reverse proxy")[1]!;
 
 function example(language: string): string {
   return new RegExp(`\`\`\`${language}\n([^\`]*)`).exec(MANUAL)![1]!;
