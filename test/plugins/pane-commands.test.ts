@@ -286,7 +286,7 @@ test("the tables try every command for tabs and panes", () => {
 test("a reply of tab 0 or of no change is not an empty message, which means failure", () => {
   expect([...encode(tabs.NewTab.reply!.value, 0)]).toEqual([8, 0]);
   expect([...encode(arranging.ShowFloatingPanes.reply!.value, false)]).toEqual([8, 0]);
-  expect(decode(panes.Resize.payload!, Uint8Array.of(10, 2, 8, 1))).toBe("decrease");
+  expect(decode(arranging.Resize.payload!, Uint8Array.of(10, 2, 8, 1))).toBe("decrease");
 });
 
 test("a hidden pane stays through a new layout, and focusing it by its id shows it", async () => {
