@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { OPTIONS, type OptionDeclaration } from "../config/options.ts";
 import { type Arg, type Args, arg } from "./arg.ts";
 
@@ -17,3 +18,11 @@ export const OPTION_ARGS: Args = {
   ...derived,
   copy_clipboard: { ...derived.copy_clipboard!, excludes: ["copy_command"] },
 };
+
+const FOLDER_OPTIONS = ["layout_dir", "theme_dir", "default_cwd"] as const;
+
+/** A folder on the command line starts from where the command was given, which the server may not know later. */
+export function withFoldersFrom<Flags extends Readonly<Record<string, unknown>>>(cwd: string, flags: Flags): Flags {
+  const given = FOLDER_OPTIONS.filter((name) => flags[name] !== undefined);
+  return { ...flags, ...Object.fromEntries(given.map((name) => [name, resolve(cwd, `${flags[name]}`)])) };
+}

@@ -1,4 +1,5 @@
 import { arg, expected } from "../actions/arg.ts";
+import { currentFolder } from "../os/paths.ts";
 import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protocol/messages.ts";
 import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand, type Invocation, readArgs, sessionArg } from "./command.ts";
@@ -11,8 +12,6 @@ function readSize(value: unknown): Window {
   if (columns >= 1 && columns <= MAX_COLUMNS && rows >= 1 && rows <= MAX_ROWS) return { columns, rows };
   return expected(`columns and rows from 1x1 to ${MAX_COLUMNS}x${MAX_ROWS}`);
 }
-
-const OVER_HTTP = "(with an http:// or https:// URL)";
 
 export const ATTACH_ARGS = {
   name: sessionArg({
@@ -81,10 +80,9 @@ async function readOptionFlags(
   path: string,
   words: readonly string[],
 ): Promise<OptionValues | undefined> {
-  const { OPTION_ARGS } = await import("../actions/option-args.ts");
-  return (await readArgs(invocation, { path, summary: options.summary, args: OPTION_ARGS }, words)) as
-    | OptionValues
-    | undefined;
+  const { OPTION_ARGS, withFoldersFrom } = await import("../actions/option-args.ts");
+  const values = await readArgs(invocation, { path, summary: options.summary, args: OPTION_ARGS }, words);
+  return values && withFoldersFrom(currentFolder(), values as OptionValues);
 }
 
 const attach: Command = {

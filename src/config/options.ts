@@ -6,6 +6,8 @@ export type OptionType = "boolean" | "integer" | "string" | "path" | "choice" | 
 interface Traits {
   /** It is read when a session starts, and not again when the file changes. */
   startOnly: boolean;
+  /** A session has one value for it, so a client that changes it does so for everyone. */
+  shared: boolean;
   /** The `options` command has a flag for it. */
   flag: boolean;
   /** It is girih's own, and Zellij ignores it. */
@@ -26,7 +28,7 @@ type Declare<Value> = <Default extends Value | undefined>(
 ) => OptionDeclaration<Default extends undefined ? Value | undefined : Value>;
 
 function kind<Value>(type: OptionType, choices?: readonly string[]): Declare<Value> {
-  const usual: Traits = { startOnly: false, flag: true, own: false };
+  const usual: Traits = { startOnly: false, shared: false, flag: true, own: false };
   return (fallback, help, ...traits) => Object.assign({ type, choices, default: fallback, help }, usual, ...traits);
 }
 
@@ -39,6 +41,7 @@ const list = kind<readonly string[]>("list");
 const choice = <const Word extends string>(...words: Word[]): Declare<Word> => kind<Word>("choice", words);
 
 const AT_START = { startOnly: true };
+const SHARED = { shared: true };
 const NO_FLAG = { flag: false };
 const OWN = { own: true };
 
@@ -48,7 +51,7 @@ export type FrameStyle = (typeof FRAME_STYLES)[number];
 /** Every option, under its name in the config file. */
 // biome-ignore format: one option a line
 export const OPTIONS = {
-  default_shell: path(undefined, "The program for new panes, with no arguments; otherwise $SHELL."),
+  default_shell: path(undefined, "The program for new panes, with no arguments; otherwise $SHELL.", SHARED),
   default_cwd: path(undefined, "The directory that new panes start in."),
   default_mode: choice(...ZELLIJ_MODES)("normal", "The base mode, in which unbound keys reach the pane."),
   default_layout: path("default", "The name or path of the layout that a session starts with.", AT_START),
@@ -58,12 +61,12 @@ export const OPTIONS = {
   theme_dark: string(undefined, "The theme for a dark terminal. It needs theme_light too."),
   theme_light: string(undefined, "The theme for a light terminal. It needs theme_dark too."),
   simplified_ui: boolean(false, "Draw the bars without arrow glyphs."),
-  pane_frames: boolean(true, "Draw frames or titles on panes; false forces the style none."),
-  pane_frame_style: choice(...FRAME_STYLES)("titles", "Whole frames, title lines, or only lines between panes."),
-  auto_layout: boolean(true, "Place new panes by the swap layouts."),
-  stacked_resize: boolean(true, "Resizing with no direction folds neighbours into stacks."),
-  stacked_pane_list: boolean(true, "Draw a stack as a list of titles above its open pane."),
-  visual_bell: boolean(true, "Flash a pane or tab that rings the bell, and mark it with [!]."),
+  pane_frames: boolean(true, "Draw frames or titles on panes; false forces the style none.", SHARED),
+  pane_frame_style: choice(...FRAME_STYLES)("titles", "Whole frames, title lines, or only lines between panes.", SHARED),
+  auto_layout: boolean(true, "Place new panes by the swap layouts.", SHARED),
+  stacked_resize: boolean(true, "Resizing with no direction folds neighbours into stacks.", SHARED),
+  stacked_pane_list: boolean(true, "Draw a stack as a list of titles above its open pane.", SHARED),
+  visual_bell: boolean(true, "Flash a pane or tab that rings the bell, and mark it with [!].", SHARED),
   show_startup_tips: boolean(false, "Show a tip when a session starts.", AT_START),
   show_release_notes: boolean(false, "Show the release notes once for each version.", AT_START),
   on_force_close: choice("detach", "quit")("detach", "What closing the terminal does to the session.", AT_START),
@@ -72,7 +75,7 @@ export const OPTIONS = {
   mirror_session: boolean(false, "All clients share one focus.", AT_START),
   nested_session_handling: choice("ask", "fullscreen", "descend", "never")("ask", "What to do about a session that runs inside a pane."),
   scroll_buffer_size: integer(10_000, "Rows of history that each pane keeps.", AT_START),
-  scrollback_editor: path(undefined, "The editor for scrollback and `edit` panes; otherwise $EDITOR or $VISUAL."),
+  scrollback_editor: path(undefined, "The editor for scrollback and `edit` panes; otherwise $EDITOR or $VISUAL.", SHARED),
   mouse_mode: boolean(true, "Ask the terminal for the mouse.", AT_START),
   advanced_mouse_actions: boolean(true, "Hovering, grouping by Alt and a click, and Alt with the wheel."),
   mouse_scroll_resize: boolean(true, "Ctrl with the wheel resizes a pane."),
@@ -95,7 +98,7 @@ export const OPTIONS = {
   serialization_interval: integer(60, "Seconds until a changed directory or command is saved.", AT_START),
   serialize_pane_viewport: boolean(false, "Save what the panes show too.", AT_START),
   scrollback_lines_to_serialize: integer(undefined, "Rows of history to save with each pane; 0 is all.", AT_START),
-  post_command_discovery_hook: string(undefined, "A shell line that reads $RESURRECT_COMMAND and prints the command to save."),
+  post_command_discovery_hook: string(undefined, "A shell line that reads $RESURRECT_COMMAND and prints the command to save.", SHARED),
   disable_session_metadata: boolean(false, "Keep this session's tabs and panes out of other sessions' lists and the web server's.", AT_START),
   web_server: boolean(false, "Start the web server with the session.", AT_START),
   web_sharing: choice("on", "off", "disabled")("off", "Whether browsers may attach; off can be turned on later.", AT_START),
@@ -111,7 +114,7 @@ export const OPTIONS = {
   autolock: list([], "Programs during which the focused pane's client is locked.", OWN, NO_FLAG),
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),
   update_environment: list(["SSH_AUTH_SOCK", "SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"], "Variables that attaching refreshes for new panes.", OWN, NO_FLAG),
-  allow_screen_checksum: boolean(false, "Answer requests for a checksum of the screen (DECRQCRA).", OWN),
+  allow_screen_checksum: boolean(false, "Answer requests for a checksum of the screen (DECRQCRA).", OWN, SHARED),
   web_server_hosts: list([], "Further host names under which the web server may be reached, as behind a proxy.", OWN, AT_START, NO_FLAG),
   web_server_origins: list([], "Further origins whose pages may use the web server, such as https://example.com.", OWN, AT_START, NO_FLAG),
   web_server_proxies: list([], "The addresses of reverse proxies whose X-Forwarded headers are believed.", OWN, AT_START, NO_FLAG),

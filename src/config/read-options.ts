@@ -29,8 +29,8 @@ export function describeType({ type, choices = [] }: OptionDeclaration): string 
 }
 
 /** What a reader should know of an option besides its meaning. */
-export function optionNotes({ own, startOnly }: OptionDeclaration): string[] {
-  const notes = [own && "girih's own", startOnly && "read when a session starts"];
+export function optionNotes({ own, startOnly, shared }: OptionDeclaration): string[] {
+  const notes = [own && "girih's own", startOnly && "read when a session starts", shared && "one for all clients"];
   return notes.filter((note) => note !== false);
 }
 

@@ -1,7 +1,6 @@
-import { resolve } from "node:path";
 import { checkArgs } from "../actions/arg.ts";
 import { configContext } from "../actions/bindings/index.ts";
-import { OPTION_ARGS } from "../actions/option-args.ts";
+import { OPTION_ARGS, withFoldersFrom } from "../actions/option-args.ts";
 import type { Config } from "../config/config.ts";
 import { parseKdl } from "../config/kdl/index.ts";
 import { type ConfigLayer, combine, readLayer } from "../config/layer.ts";
@@ -84,10 +83,7 @@ function heldByExited(name: string): Error {
 
 export async function found(order: StartOrder): Promise<Founded> {
   const { cwd, place = {} } = order;
-  const flags = readOptions(order.options ?? {});
-  for (const name of ["layout_dir", "theme_dir", "default_cwd"] as const) {
-    if (flags[name] !== undefined) flags[name] = resolve(cwd, flags[name]);
-  }
+  const flags = withFoldersFrom(cwd, readOptions(order.options ?? {}));
   const restored =
     order.resurrect && order.name !== undefined ? restoreSession(order.name, order.resurrect === "running") : undefined;
   // A save, or a layout on the command line, stands in for the config's, which then need not load.

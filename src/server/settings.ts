@@ -1,7 +1,9 @@
 import type { Config, ConfigChange } from "../config/config.ts";
+import { Warnings } from "../config/kdl/warnings.ts";
 import { type ConfigLayer, combine, flatten } from "../config/layer.ts";
 import type { Saved } from "../config/load.ts";
 import { OPTIONS, type Options } from "../config/options.ts";
+import { readThemeFolder } from "../config/themes/read.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Attach } from "../protocol/messages.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
@@ -25,6 +27,12 @@ interface Personal {
 export type KeptSettings = Pick<Founded, "source" | "saved" | "startLayers">;
 export type PersonalSettings = Pick<Personal, "layers">;
 
+/** What the `options` that follow `attach` come to. */
+function layerOfFlags(options: Partial<Options>): ConfigLayer {
+  const { theme_dir: folder } = options;
+  return folder === undefined ? { options } : { options, folderThemes: readThemeFolder(folder, new Warnings()) };
+}
+
 /**
  * Works out the session's config and each client's. From weakest to strongest: the saved file, the starting layout,
  * the `options` that the session was started with, then a client's own `options` and run-time changes.
@@ -33,6 +41,8 @@ export class Settings {
   private readonly saved: SavedConfig;
   private readonly startLayers: ConfigLayer[];
   private readonly personal = new Map<Client, Personal>();
+  /** What the attached clients have set of the options that hold for everyone. */
+  private sharedOptions: Partial<Options> = {};
 
   constructor(
     private readonly server: Server,
@@ -69,7 +79,7 @@ export class Settings {
   /** Reads what a client brings, or throws. The function that it returns makes that the client's. */
   prepare({ place, options }: Attach, kept: PersonalSettings | undefined): (client: Client) => void {
     const flags = readOptions(options ?? {});
-    const layers = kept?.layers ?? (options ? [{ options: flags }] : []);
+    const layers = kept?.layers ?? (options ? [layerOfFlags(flags)] : []);
     const source =
       place && !Bun.deepEquals(place, this.saved.source.place) ? { ...this.saved.source, place, flags } : undefined;
     const own = source && readSaved(source);
@@ -80,12 +90,14 @@ export class Settings {
       if (trouble) client.notice = { level: "error", text: trouble };
       this.personal.set(client, { saved, layers });
       this.apply(client);
+      this.shareOptions();
     };
   }
 
   forget(client: Client): void {
     this.personal.get(client)?.saved?.close();
     this.personal.delete(client);
+    this.shareOptions();
   }
 
   /** The config file that the session reads, or would read if it existed. */
@@ -108,6 +120,7 @@ export class Settings {
     const hasTurned = dark !== undefined && dark !== client.dark;
     client.dark = dark ?? client.dark;
     this.apply(client);
+    if (this.shareOptions()) settle(this.server.session);
     if (save) this.save(client, personal, [...before, layer], change);
     if (!hasTurned || client !== leadingClient(this.server.session)) return;
     for (const { screen } of this.server.runtime.terminals.values()) screen.terminal.themeChanged();
@@ -145,6 +158,7 @@ export class Settings {
     const wanted = configWith(layers);
     this.keep(personal, [[], layers.slice(0, -1)].find((own) => Bun.deepEquals(configWith(own), wanted)) ?? layers);
     this.apply(client);
+    this.shareOptions();
   }
 
   private follow(source: ConfigSource, saved: Saved, users: () => readonly Client[]): SavedConfig {
@@ -154,6 +168,7 @@ export class Settings {
         for (const client of users())
           client.notice = warning ? { level: "error", text: warning.split("\n")[0]! } : undefined;
         this.applyToAll();
+        settle(server.session);
       },
       failed: (error) => {
         for (const client of users()) server.tell(client, error);
@@ -161,13 +176,23 @@ export class Settings {
     });
   }
 
+  /** Of two clients that set one, the later to attach wins. Returns whether anything has changed. */
+  private shareOptions(): boolean {
+    const layers = [...this.personal.values()].flatMap((personal) => personal.layers);
+    const given = layers.flatMap(({ options = {} }) => Object.entries(options));
+    const shared = Object.fromEntries(given.filter(([name]) => OPTIONS[name as keyof Options]?.shared));
+    if (Bun.deepEquals(shared, this.sharedOptions)) return false;
+    this.sharedOptions = shared;
+    this.applyToAll();
+    return true;
+  }
+
   private applyToAll(): void {
     const { session } = this.server;
     const before = session.config;
-    session.config = combine([this.saved.layer, ...this.startLayers], {});
+    session.config = combine([this.saved.layer, ...this.startLayers, { options: this.sharedOptions }]);
     if (session.config.frameStyle !== before.frameStyle) session.frameStyle = session.config.frameStyle;
     for (const client of everyone(session)) this.apply(client);
-    settle(session);
   }
 
   private configOf(client: Client): Config {

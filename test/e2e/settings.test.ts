@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { renameSync, rmSync, symlinkSync } from "node:fs";
-import { createHome, eventually, expectTabs, type Screen, startSession } from "../support/index.ts";
+import { crash, createHome, eventually, expectTabs, type Screen, startSession } from "../support/index.ts";
 
 const CONFIG = ".config/girih/config.kdl";
 const newTabOn = (key: string) => `keybinds { normal { bind "${key}" { NewTab; }; }; }\n`;
@@ -52,6 +52,41 @@ test("two clients have their own themes and keys at once, and a saved change rea
   await mux.waitFor(ribbonIs("#030303"));
   await other.waitForGone("(test)");
   expect(ribbonIs("#020202")(other)).toBe(true);
+});
+
+test("themes come from the theme folder, which is followed, or from the one that a flag names", async () => {
+  const themeFile = (green: string) => `themes { ${palette("mine", green)} }`;
+  await using mux = await startSession({
+    config: 'theme_dir "colours"\ntheme "mine"',
+    files: { "colours/mine.kdl": themeFile("#010101"), "elsewhere/own/mine.kdl": themeFile("#030303") },
+  });
+  await mux.waitFor(ribbonIs("#010101"));
+  mux.home.write("colours/mine.kdl", themeFile("#020202"));
+  await mux.waitFor(ribbonIs("#020202"));
+  for (const words of [
+    ["attach", "test"],
+    ["--session", "second"],
+  ])
+    await mux.home.open([...words, "options", "--theme-dir", "own"], { cwd: "elsewhere" }).waitFor(ribbonIs("#030303"));
+});
+
+test("a client that changes an option of the whole session does so for everyone, until it leaves", async () => {
+  await using mux = await startSession({ files: { greeter: "#!/bin/sh\necho greetings; exec sh" } });
+  await mux.action("reconfigure", `default_shell "${mux.home.path}/greeter"`);
+  await mux.action("new-pane");
+  await mux.waitFor("greetings");
+
+  const other = mux.home.open(["attach", "test", "options", "--pane-frame-style", "full"]);
+  await mux.waitFor("┌");
+  await other.waitFor("┌");
+  other.press("Ctrl o", "d");
+  await mux.waitForGone("┌");
+
+  await mux.action("reconfigure", 'pane_frame_style "full"');
+  await mux.waitFor("┌");
+  await crash(mux);
+  await mux.action("new-pane", "--direction", "down");
+  await mux.waitFor("┌ Pane #3");
 });
 
 test("a client that names its own config file gets it, and a bad one is refused", async () => {
