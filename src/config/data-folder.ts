@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { homeFolder } from "../os/paths.ts";
+import { dataHome } from "../os/paths.ts";
 import { readPluginUrl } from "./kdl/plugins.ts";
 
 /** It need not exist. */
 export function dataFolder(named: string | undefined): string {
   if (named) return resolve(named);
-  const own = `${process.env.XDG_DATA_HOME || `${homeFolder()}/.local/share`}/zellij`;
+  const own = `${dataHome()}/zellij`;
   return [own, "/usr/share/zellij"].find(existsSync) ?? own;
 }
 
