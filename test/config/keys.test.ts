@@ -129,4 +129,5 @@ test("the girih block takes every action that needs no argument, with no further
 
 test("all 82 of Zellij's actions are known", () => {
   expect(zellijActions().size).toBe(82);
+  expect([...zellijActions().values()].filter(({ action }) => !ACTIONS.has(action))).toEqual([]);
 });

@@ -7,10 +7,10 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import { UserError } from "../../protocol/errors.ts";
 import { nearestHint } from "../../protocol/nearest.ts";
 import type { Action, ArgRecord } from "../define.ts";
-import { ACTIONS } from "../registry.ts";
+import { ACTIONS, requireAction } from "../registry.ts";
 import { readDeclared, refusal } from "./declared.ts";
 import { kebabCase, pascalCase } from "./names.ts";
-import { withoutEffect, type ZellijAction, zellijActions } from "./zellij.ts";
+import { type ZellijAction, zellijActions } from "./zellij.ts";
 
 function callOf(name: string, given: ArgRecord): ActionCall {
   const args = defined(given);
@@ -19,12 +19,11 @@ function callOf(name: string, given: ArgRecord): ActionCall {
 
 function readZellijForm({ action: name, form }: ZellijAction, node: KdlNode, scope: ActionScope): ActionCall {
   const { warnings } = scope;
-  const action = ACTIONS.get(name);
-  const call = callOf(name, form.read(node, scope, action?.args ?? {}));
+  const action = requireAction(name);
+  const call = callOf(name, form.read(node, scope, action.args));
   const child = form.hasSettings ? undefined : node.children?.[0];
   if (child) warnings.add(child.at, `${node.name} takes no settings here, so this is ignored.`);
-  if (!action) warnings.add(node.at, withoutEffect(node.name));
-  const reason = action && refusal(action, call.args ?? {});
+  const reason = refusal(action, call.args ?? {});
   if (!reason) return call;
   // Zellij takes it and does nothing when the key is pressed.
   warnings.add(node.at, `This ${node.name} is ignored: ${reason}`);
@@ -37,7 +36,8 @@ function ownAction(name: string): Action | undefined {
 }
 
 /** In the `girih` block an action may be written Zellij's way, or with any argument that it declares. */
-function readEitherForm(zellij: ZellijAction, action: Action, node: KdlNode, scope: ActionScope): ActionCall {
+function readEitherForm(zellij: ZellijAction, node: KdlNode, scope: ActionScope): ActionCall {
+  const action = requireAction(zellij.action);
   const warnings = new Warnings();
   let fault: UserError | undefined;
   try {
@@ -64,10 +64,7 @@ function readDeclaredOr(fault: UserError | undefined, action: Action, node: KdlN
 
 export function readAction(node: KdlNode, scope: ActionScope): ActionCall {
   const zellij = zellijActions().get(node.name);
-  if (zellij) {
-    const action = scope.extended ? ACTIONS.get(zellij.action) : undefined;
-    return action ? readEitherForm(zellij, action, node, scope) : readZellijForm(zellij, node, scope);
-  }
+  if (zellij) return scope.extended ? readEitherForm(zellij, node, scope) : readZellijForm(zellij, node, scope);
   const own = ownAction(node.name);
   if (own && scope.extended) return callOf(own.name, readDeclared(own, node));
   if (own) {

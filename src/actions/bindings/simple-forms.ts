@@ -15,7 +15,6 @@ import { pascalCase } from "./names.ts";
 export interface Form {
   /** For the manual. */
   syntax: string;
-  /** `declared` is empty for an action that this version does not have. */
   read(node: KdlNode, scope: ActionScope, declared: Args): ArgRecord;
   /** It reads the node's children, and warns of those that it does not know. */
   hasSettings?: boolean;
