@@ -59,6 +59,13 @@ describe("which terminals are mobile", () => {
     }
   });
 
+  test("few enough rows make a wide terminal small", async () => {
+    await using session = await startDesktop(`mobile_threshold_rows ${DESKTOP.rows}`);
+    await session.waitFor(KEY_ROW);
+    session.resize(DESKTOP.columns, DESKTOP.rows + 1);
+    await session.waitForGone(KEY_ROW);
+  });
+
   test("a threshold of 0 matches any size", async () => {
     await using session = await startDesktop("mobile_threshold_cols 0");
     await session.waitFor(KEY_ROW);

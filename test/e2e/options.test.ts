@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { needs, startSession } from "../support/index.ts";
+import { expectPaneText, needs, startHeadless, startSession } from "../support/index.ts";
 
 test("with visual_bell off a bell is heard, and marks nothing", async () => {
   await using mux = await startSession({ config: "visual_bell false\n" });
@@ -18,6 +18,67 @@ test.each([
     await mux.waitFor("shown-0");
     expect(mux.screen.output.includes(sent)).toBe(isOn);
   }
+});
+
+test.each([true, false])("support_kitty_keyboard_protocol %p", async (isOn) => {
+  await using mux = await startSession({ config: `support_kitty_keyboard_protocol ${isOn}` });
+  expect(/\x1b\[>\d+u/.test(mux.screen.output)).toBe(isOn);
+});
+
+test.each([
+  ["osc9", ["osc9"]],
+  ["osc99", ["osc99"]],
+  ["bell", ["bell"]],
+  ["off", []],
+])("host_notification_protocol %p decides how a notification goes out", async (protocol, wanted) => {
+  await using mux = await startSession({ config: `host_notification_protocol "${protocol}"` });
+  const before = mux.screen.output.length;
+  mux.type("printf '\\033]9;news\\007'; echo sent-$?\r");
+  await mux.waitFor("sent-0");
+  const sent = mux.screen.output.slice(before);
+  const forms = {
+    osc9: sent.includes("\x1b]9;news"),
+    osc99: /\x1b\]99;[^;]*;news/.test(sent),
+    bell: sent.replace(/\x1b\][^\x07\x1b]*\x07/g, "").includes("\x07"),
+  };
+  expect(Object.keys(forms).filter((form) => forms[form])).toEqual(wanted);
+});
+
+test.each([true, false])("zellij_shim %p", async (isOn) => {
+  await using mux = await startHeadless({ config: `zellij_shim ${isOn}` });
+  const pane = await mux.action("new-pane", "--", "sh", "-c", 'echo $(ls "$(dirname "$(command -v girih)")") end');
+  await expectPaneText(mux, pane.trim(), isOn ? /^girih zellij end/ : /^girih end/);
+});
+
+test.each([true, false])("allow_screen_checksum %p", async (isOn) => {
+  await using mux = await startHeadless({ config: `allow_screen_checksum ${isOn}` });
+  // The status report that follows is always answered.
+  const script = "stty raw -echo; printf '\\033[7;1;1;1;1;1*y\\033[5n'; cat -v";
+  const pane = await mux.action("new-pane", "--", "sh", "-c", script);
+  await expectPaneText(mux, pane.trim(), isOn ? /^\^\[P7!~[\dA-F]{4}\^\[\\\^\[\[0n/ : /^\^\[\[0n/);
+});
+
+test.each([true, false])("stacked_resize %p", async (isOn) => {
+  await using mux = await startSession({ config: `stacked_resize ${isOn}` });
+  await mux.action("new-pane", "--direction", "down");
+  for (let step = 0; step < 2; step++) await mux.action("resize", "increase");
+  // What comes after the first tab is the templates for later ones.
+  const [tab] = (await mux.action("dump-layout")).split("new_tab_template");
+  expect(/stacked[= ]true/.test(tab)).toBe(isOn);
+});
+
+test.each([true, false])("simplified_ui %p", async (isOn) => {
+  await using mux = await startSession({ config: `simplified_ui ${isOn}` });
+  await mux.waitFor("Tab #1");
+  expect(mux.text().includes("\ue0b0")).toBe(!isOn);
+});
+
+test("rounded_corners rounds the frames", async () => {
+  await using mux = await startSession({
+    config: 'pane_frame_style "full"\nui { pane_frames { rounded_corners true; }; }',
+    ready: "╭",
+  });
+  expect(mux.text()).not.toContain("┌");
 });
 
 test.if(needs("prlimit"))(

@@ -115,3 +115,19 @@ test.if(needs("openssl"))("with a certificate it serves HTTPS, even where that i
   await (await web.connect("work")).waitForPrompt();
   expect((await home.run(["web", "--status"])).stdout).toContain(`Checked: ${web.url}`);
 });
+
+test.if(needs("openssl"))("the address and the certificate may come from the config", async () => {
+  await using home = createHome();
+  const { cert, key } = await makeCertificate(home);
+  // Only Linux has further loopback addresses from the start.
+  const ip = process.platform === "linux" ? "127.0.0.2" : "127.0.0.1";
+  home.write(".config/girih/config.kdl", `web_server_ip "${ip}"\nweb_server_cert "${cert}"\nweb_server_key "${key}"`);
+  const { stdout } = await home.run(["web", "-d", "--port", "0"]);
+  expect(stdout).toStartWith(`Web Server started on ${ip} port `);
+
+  const response = await fetch(`https://${ip}:${/port (\d+)/.exec(stdout)![1]}/info/version`, {
+    headers: { Host: "localhost" },
+    tls: { ca: home.read(cert), serverName: "localhost" },
+  });
+  expect((await response.text()).trim()).toBe(version);
+});
