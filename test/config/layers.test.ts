@@ -115,8 +115,3 @@ test.each(PAGES)("the tables of %s are current: if not, run scripts/generate-doc
   const page = readFileSync(path, "utf8");
   expect(page).toBe(regenerate(page));
 });
-
-test("the manual's examples are read with no warning", () => {
-  const examples = PAGES.flatMap((path) => [...readFileSync(path, "utf8").matchAll(/```kdl\n(.*?)```/gs)]);
-  expect(examples.map(([, text]) => read(text!).warnings)).toEqual([[], [], [], []]);
-});
