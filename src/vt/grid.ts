@@ -1,5 +1,11 @@
 import { WORDS_PER_CELL } from "./cell.ts";
+import { Draft } from "./history/draft.ts";
 import { Row } from "./row.ts";
+import type { StyleId } from "./style.ts";
+import type { StyleTable } from "./style-table.ts";
+
+/** Enough for a row of any letters and a few styles. A row that needs more is unpacked. */
+const DRAFT_BYTES_PER_COLUMN = 4;
 
 /** The rows of one screen. Scrolling reorders them and copies no cell. */
 export class Grid {
@@ -11,8 +17,14 @@ export class Grid {
    */
   private readonly order: Uint16Array;
   private start = 0;
+  /** One for each of `rows`, made when the screen first scrolls. */
+  private drafts: Draft[] | undefined;
 
-  constructor(columns: number, rows: number) {
+  constructor(
+    columns: number,
+    rows: number,
+    private readonly styles: StyleTable,
+  ) {
     // One large allocation, whose pages the system supplies only when a row is written.
     const words = columns * WORDS_PER_CELL;
     const cells = new Uint32Array(rows * words);
@@ -21,7 +33,26 @@ export class Grid {
   }
 
   row(index: number): Row {
+    const row = this.peek(index);
+    row.draft?.unpack(row, this.styles);
+    return row;
+  }
+
+  /** A row whose text may still be a draft. */
+  peek(index: number): Row {
     return this.rows[this.order[this.start + index]!]!;
+  }
+
+  /** Blanks a row that is about to scroll onto the screen. */
+  renew(index: number, style: StyleId, stamp: number): void {
+    const at = this.order[this.start + index]!;
+    const row = this.rows[at]!;
+    if (row.draft === undefined || style !== 0) row.reset(style);
+    this.drafts ??= makeDrafts(row.columns, this.rows.length);
+    row.draft = style === 0 ? this.drafts[at] : undefined;
+    row.draft?.clear();
+    row.wrapped = false;
+    row.changedAt = stamp;
   }
 
   /** Moves the row at `top` to `bottom`, and those between up by one. */
@@ -45,4 +76,11 @@ export class Grid {
     order.copyWithin(start + top + 1, start + top, start + bottom);
     order[start + top] = leaving;
   }
+}
+
+function makeDrafts(columns: number, rows: number): Draft[] {
+  const size = columns * DRAFT_BYTES_PER_COLUMN;
+  const bytes = new Uint8Array(rows * size);
+  const chunk = { bytes, view: new DataView(bytes.buffer) };
+  return Array.from({ length: rows }, (_, at) => new Draft(chunk, at * size, (at + 1) * size, columns));
 }

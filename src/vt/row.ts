@@ -1,4 +1,5 @@
 import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, SQUEEZED, WIDE, WORDS_PER_CELL } from "./cell.ts";
+import type { Draft } from "./history/draft.ts";
 import { MAX_CODE_POINTS_PER_CELL } from "./limits.ts";
 import type { StyleId } from "./style.ts";
 import type { RowView } from "./view.ts";
@@ -20,6 +21,8 @@ export class Row implements RowView {
   /** Each cluster is its length, then its code points. Overwritten ones stay until the array is full. */
   clusters: Uint32Array = NO_CLUSTERS;
   clustersEnd = 0;
+  /** While there is one, it holds the text and the cells are empty. `Grid.row` never returns such a row. */
+  draft: Draft | undefined;
 
   constructor(columns: number, cells: Uint32Array = new Uint32Array(columns * WORDS_PER_CELL)) {
     this.columns = columns;
@@ -50,7 +53,10 @@ export class Row implements RowView {
     if (content & SPACER) return "";
     const value = content & CODE_POINT_MASK;
     if (!(content & CLUSTER)) return String.fromCodePoint(value || SPACE);
-    return String.fromCodePoint(...this.clusters.subarray(value + 1, value + 1 + this.clusters[value]!));
+    let text = "";
+    for (let at = value + 1; at <= value + this.clusters[value]!; at++)
+      text += String.fromCodePoint(this.clusters[at]!);
+    return text;
   }
 
   clusterText(content: number): string {

@@ -23,7 +23,10 @@ function hash(foreground: number, background: number, underlineColor: number, at
  */
 export class StyleTable {
   words = new Uint32Array(INITIAL_CAPACITY * WORDS_PER_STYLE);
-  /** Ids by hash, with linear probing and never more than half full. 0 is an empty bucket. */
+  /**
+   * Ids by hash, with linear probing and never more than half full. 0 is an empty bucket. The bits that an id does not
+   * need hold those of its hash, so that a probe seldom has to fetch a style to see that it is another.
+   */
   private buckets = new Int32Array(INITIAL_CAPACITY * 2);
   /** The ids that the last sweep found in use. All others from `nextId` on are free. */
   private inUse = new Uint8Array(INITIAL_CAPACITY);
@@ -39,16 +42,18 @@ export class StyleTable {
     if ((foreground | background | underlineColor | attributes) === 0) return 0;
     const { words, buckets, inUse } = this;
     const mask = buckets.length - 1;
-    let bucket = hash(foreground, background, underlineColor, attributes) & mask;
+    const hashed = hash(foreground, background, underlineColor, attributes);
+    let bucket = hashed & mask;
     for (; buckets[bucket] !== 0; bucket = (bucket + 1) & mask) {
-      const at = buckets[bucket]! * WORDS_PER_STYLE;
+      if ((buckets[bucket]! ^ hashed) & ~mask) continue;
+      const at = (buckets[bucket]! & mask) * WORDS_PER_STYLE;
       if (
         words[at + FOREGROUND] === foreground &&
         words[at + BACKGROUND] === background &&
         words[at + UNDERLINE_COLOR] === underlineColor &&
         words[at + ATTRIBUTES] === attributes
       ) {
-        return buckets[bucket]!;
+        return buckets[bucket]! & mask;
       }
     }
 
@@ -59,7 +64,7 @@ export class StyleTable {
       return this.intern(foreground, background, underlineColor, attributes);
     }
     this.nextId = id + 1;
-    buckets[bucket] = id;
+    buckets[bucket] = id | (hashed & ~mask);
     const at = id * WORDS_PER_STYLE;
     words[at + FOREGROUND] = foreground;
     words[at + BACKGROUND] = background;
@@ -104,9 +109,10 @@ export class StyleTable {
     for (let id = 1; id < inUse.length; id++) {
       if (inUse[id] === 0) continue;
       const at = id * WORDS_PER_STYLE;
-      let bucket = hash(words[at]!, words[at + 1]!, words[at + 2]!, words[at + 3]!) & mask;
+      const hashed = hash(words[at]!, words[at + 1]!, words[at + 2]!, words[at + 3]!);
+      let bucket = hashed & mask;
       while (buckets[bucket] !== 0) bucket = (bucket + 1) & mask;
-      buckets[bucket] = id;
+      buckets[bucket] = id | (hashed & ~mask);
     }
   }
 }

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { readLines, readRange } from "../../src/vt/text.ts";
 import { checkIntegrity, TestTerminal } from "./harness.ts";
-import { junk, prose, size, soup } from "./streams.ts";
+import { junk, piece, prose, size, soup } from "./streams.ts";
 
 const runs = { seed: 20_260_101, numRuns: 400 };
 
@@ -116,6 +116,27 @@ test("an anchor keeps its place in the text through any resizes", () => {
       terminal.resize(...next);
       expect(rest()).toBe(before);
     }
+  });
+  fc.assert(property, runs);
+});
+
+test("rows that scroll by unseen end up as those that are looked at after every piece", () => {
+  const long = fc.constantFrom(
+    `e${"\u0301".repeat(40)}`,
+    "\x1b[31mr\x1b[42mg\x1b[m".repeat(4),
+    "\u{20000}",
+    '\x1b[1"q',
+  );
+  const line = fc.tuple(prose, fc.array(fc.oneof(piece, long, fc.constant("\t")), { maxLength: 4 }), prose);
+  const property = fc.property(size, fc.array(line, { maxLength: 4 }), size, ([columns, rows], lines, next) => {
+    const pieces = ["\n".repeat(rows), ...lines.flat(2)];
+    const unseen = new TestTerminal(columns * 2, rows, 1000).feed(pieces.join(""));
+    const watched = new TestTerminal(columns * 2, rows, 1000);
+    for (const text of pieces) watched.feed(text).rowAt(watched.screenTop + watched.cursor.row);
+    checkIntegrity(unseen);
+    expect(everything(unseen)).toEqual(everything(watched));
+    for (const terminal of [unseen, watched]) terminal.resize(...next);
+    expect(everything(unseen)).toEqual(everything(watched));
   });
   fc.assert(property, runs);
 });

@@ -25,20 +25,26 @@ const NOT_SAVED = new Set([
   "History.spare",
   "History.reader",
   "Chunk.view",
+  "Grid.drafts",
   "LinkTable.recent",
   // Their own tests compare pictures after a snapshot.
   "TerminalState.images",
   "Dispatcher.sixel",
+  // Only decides when other panes get a turn.
+  "TerminalState.repeated",
   // Set and used within one write.
   "Parser.stateAfterPause",
   // Other ways to what is compared elsewhere.
   "Parser.sink",
   "Dispatcher.state",
   "History.styles",
+  "Grid.styles",
   // Styles get new ids, and rows new places, so both are compared by what they show.
   ...["words", "buckets", "inUse", "nextId", "mark"].map((field) => `StyleTable.${field}`),
   "Grid.order",
   "Grid.start",
+  // A row is unpacked before it is saved.
+  "Row.draft",
 ]);
 
 /** What counts of a field that has stale contents or style ids in it. */

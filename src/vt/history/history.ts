@@ -2,7 +2,7 @@ import type { Position } from "../position.ts";
 import type { Row } from "../row.ts";
 import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
-import { BEFORE_WIDE, Chunk, CONTINUES, packRow, repeatRecord, writeHeader } from "./record.ts";
+import { BEFORE_WIDE, Chunk, CONTINUES, packDraft, packRow, repeatRecord, writeHeader } from "./record.ts";
 import { unpackRecord } from "./unpack.ts";
 import { passRecords } from "./wrap.ts";
 
@@ -58,7 +58,7 @@ export class History {
   /** Adds a row without applying the limit. */
   append(row: Row): void {
     const chunks = this.chunks;
-    if (chunks.length === 0 || !packRow(chunks[chunks.length - 1]!, row, this.styles.words)) this.appendToNewChunk(row);
+    if (chunks.length === 0 || !this.pack(chunks[chunks.length - 1]!, row)) this.appendToNewChunk(row);
     this.mayContinue = row.wrapped;
     this.endRow++;
   }
@@ -187,10 +187,14 @@ export class History {
     return row >= this.firstRow && row < this.endRow;
   }
 
+  private pack(chunk: Chunk, row: Row): boolean {
+    return row.draft === undefined ? packRow(chunk, row, this.styles.words) : packDraft(chunk, row, row.draft);
+  }
+
   private appendToNewChunk(row: Row): void {
     const buffer = this.spare?.byteLength === CHUNK_BYTES ? this.spare : new ArrayBuffer(CHUNK_BYTES);
     let chunk = new Chunk(buffer, this.endRow);
-    while (!packRow(chunk, row, this.styles.words)) {
+    while (!this.pack(chunk, row)) {
       chunk = new Chunk(new ArrayBuffer(2 * chunk.bytes.length), this.endRow);
     }
     this.chunks.push(chunk);

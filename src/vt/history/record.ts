@@ -34,11 +34,29 @@ export const WIDE_POINT = WIDE >> 16;
 export const JOINED_POINT = 0x20;
 export const CODE_POINT_BYTES = 3;
 
-const MAX_SIMPLE_CELL_BYTES = 2 + 4 * WORDS_PER_STYLE + CODE_POINT_BYTES;
+export const MAX_STYLE_CHANGE_BYTES = 1 + 4 * WORDS_PER_STYLE;
+const MAX_SIMPLE_CELL_BYTES = MAX_STYLE_CHANGE_BYTES + 1 + CODE_POINT_BYTES;
 const MAX_CELL_BYTES = MAX_SIMPLE_CELL_BYTES + CODE_POINT_BYTES * MAX_CODE_POINTS_PER_CELL;
 
+export interface Bytes {
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+}
+
+/** The cells of a record, in `[cellsAt, endAt)`, and where they start on a screen of some width. */
+export interface PackedCells {
+  readonly chunk: Bytes;
+  readonly cellsAt: number;
+  readonly endAt: number;
+  readonly flags: number;
+  readonly width: number;
+  readonly row: number;
+  readonly column: number;
+  readonly columns: number;
+}
+
 /** A run of whole records. */
-export class Chunk {
+export class Chunk implements Bytes {
   readonly bytes: Uint8Array;
   readonly view: DataView;
   length = 0;
@@ -94,17 +112,11 @@ export function packRow(chunk: Chunk, row: Row, styleWords: Uint32Array): boolea
   const end = row.wrapped ? width : row.used;
   // Room is kept for one byte a cell, so that plain cells need no check of their own.
   const limit = bytes.length - end - MAX_CELL_BYTES;
-  let at = chunk.length + HEADER_BYTES;
-  if (at > limit) return false;
+  if (chunk.length + HEADER_BYTES > limit) return false;
 
+  let at = startRecord(chunk, row);
   let flags = 0;
   if (row.wrapped) flags = width < row.columns ? CONTINUES | BEFORE_WIDE : CONTINUES;
-  if (row.changedAt !== chunk.lastStamp) {
-    flags |= HAS_STAMP;
-    view.setFloat64(at, row.changedAt, true);
-    at += STAMP_BYTES;
-  }
-
   const plain = packPlainCells(view, at, cells, end);
   at += plain;
   let style = 0;
@@ -120,12 +132,36 @@ export function packRow(chunk: Chunk, row: Row, styleWords: Uint32Array): boolea
   }
   if (seen & (WIDE | SQUEEZED)) flags |= HAS_WIDE;
   if (seen & SQUEEZED) width++;
-
-  writeHeader(chunk, chunk.length, flags, width, at);
-  chunk.length = at;
-  chunk.lastStamp = row.changedAt;
+  endRecord(chunk, row, flags, width, at);
   return true;
 }
+
+/** As `packRow`, for a row whose cells are packed already. */
+export function packDraft(chunk: Chunk, row: Row, draft: PackedCells): boolean {
+  const { cellsAt, endAt } = draft;
+  if (chunk.length + HEADER_BYTES + endAt - cellsAt > chunk.bytes.length - MAX_CELL_BYTES) return false;
+  const source = draft.chunk.view;
+  const target = chunk.view;
+  const distance = startRecord(chunk, row) - cellsAt;
+  // For so few bytes, a loop is faster than making a subarray to copy. What follows overwrites the excess.
+  for (let at = cellsAt; at < endAt; at += 4) target.setInt32(at + distance, source.getInt32(at, true), true);
+  endRecord(chunk, row, row.wrapped ? draft.flags | CONTINUES : draft.flags, draft.width, endAt + distance);
+  return true;
+}
+
+/** Returns where the record's cells go. */
+const startRecord = (chunk: Chunk, { changedAt }: Row): number => {
+  const at = chunk.length + HEADER_BYTES;
+  if (changedAt === chunk.lastStamp) return at;
+  chunk.view.setFloat64(at, changedAt, true);
+  return at + STAMP_BYTES;
+};
+
+const endRecord = (chunk: Chunk, { changedAt }: Row, flags: number, width: number, end: number): void => {
+  writeHeader(chunk, chunk.length, changedAt === chunk.lastStamp ? flags : flags | HAS_STAMP, width, end);
+  chunk.length = end;
+  chunk.lastStamp = changedAt;
+};
 
 /** Repeats a chunk's last record, which starts at `at`, up to `count` times. Returns how many copies fitted. */
 export function repeatRecord(chunk: Chunk, at: number, count: number): number {
@@ -153,7 +189,7 @@ function packPlainCells(view: DataView, at: number, cells: Uint32Array, end: num
   return column;
 }
 
-function packStyleChange(view: DataView, start: number, words: Uint32Array, from: number, to: number): number {
+export function packStyleChange(view: DataView, start: number, words: Uint32Array, from: number, to: number): number {
   let change = STYLE_CHANGE;
   let at = start + 1;
   for (let index = 0; index < WORDS_PER_STYLE; index++) {

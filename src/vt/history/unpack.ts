@@ -2,8 +2,15 @@ import { CODE_POINT_MASK, MAX_CODE_POINT, PROTECTED, SPACER, WIDE, WORDS_PER_CEL
 import type { Row } from "../row.ts";
 import { WORDS_PER_STYLE } from "../style.ts";
 import type { StyleTable } from "../style-table.ts";
-import type { RecordReader } from "./readers.ts";
-import { CODE_POINT, CONTINUES, JOINED_POINT, PROTECT_NEXT, STYLE_CHANGE, WIDE_POINT } from "./record.ts";
+import {
+  CODE_POINT,
+  CONTINUES,
+  JOINED_POINT,
+  type PackedCells,
+  PROTECT_NEXT,
+  STYLE_CHANGE,
+  WIDE_POINT,
+} from "./record.ts";
 
 const SPACE = 0x20;
 /** The style has changed since it was last interned. */
@@ -14,7 +21,7 @@ const styleWords = new Int32Array(WORDS_PER_STYLE);
  * Writes a record's share of a row into the empty cells of `target`. It walks as `CellReader` does, but in locals:
  * a resize or a search runs this for thousands of cells before the JIT has inlined anything.
  */
-export function unpackRecord(record: RecordReader, wanted: number, target: Row, styles: StyleTable): void {
+export function unpackRecord(record: PackedCells, wanted: number, target: Row, styles: StyleTable): void {
   const { columns, endAt } = record;
   const { bytes, view } = record.chunk;
   const cells = target.cells;

@@ -68,7 +68,7 @@ function growCluster(state: TerminalState, codePoint: number): boolean {
 }
 
 /** ASCII joins only a prefixed sign. It must have just been printed, so that runs of ASCII need not look back. */
-const asciiMayJoin = (state: TerminalState): boolean => {
+export const asciiMayJoin = (state: TerminalState): boolean => {
   return state.modes.graphemeClusters && state.lastPrinted > DELETE;
 };
 
@@ -102,13 +102,15 @@ export function markWrapped(state: TerminalState): void {
   const { cursor, margins } = state;
   const hasRowBelow = cursor.row < state.rows - 1 || cursor.row === margins.bottom;
   if (hasRowBelow && cursor.column === state.columns - 1 && margins.left === 0) {
-    const row = state.editRow(cursor.row);
+    const { grid } = state.screen;
+    const row = grid.peek(cursor.row).draft?.width === state.columns ? grid.peek(cursor.row) : grid.row(cursor.row);
+    row.changedAt = state.stamp;
     row.wrapped = true;
     row.wrappedEarly = !cursor.pendingWrap;
   }
 }
 
-function wrap(state: TerminalState): void {
+export function wrap(state: TerminalState): void {
   markWrapped(state);
   state.cursor.column = state.margins.left;
   index(state);
@@ -116,12 +118,12 @@ function wrap(state: TerminalState): void {
 
 // Helpers of the per-cell loops, here and elsewhere, are constants. A function declaration could be reassigned, so
 // the JIT checks it at every call, which costs these loops a tenth to a quarter of their time.
-const advanceTo = ({ cursor }: TerminalState, column: number, stop: number): void => {
+export const advanceTo = ({ cursor }: TerminalState, column: number, stop: number): void => {
   cursor.pendingWrap = column > stop;
   cursor.column = Math.min(column, stop);
 };
 
-const canPrintRun = (state: TerminalState): boolean => {
+export const canPrintRun = (state: TerminalState): boolean => {
   return !state.cursor.pendingWrap && !state.modes.insert && printsAscii(state.charsets);
 };
 
@@ -133,7 +135,7 @@ const endRun = (state: TerminalState, row: Row, column: number, stop: number): v
 };
 
 /** Whether four bytes are all from space to tilde. Any other gets its top bit set by one of the two sums. */
-const arePrintable = (fourBytes: number): boolean => {
+export const arePrintable = (fourBytes: number): boolean => {
   return (((fourBytes - 0x20202020) | (fourBytes + 0x01010101)) & 0x80808080) === 0;
 };
 

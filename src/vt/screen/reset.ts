@@ -14,7 +14,7 @@ import {
 export function showScreen(state: TerminalState, alternate: boolean): void {
   if (alternate === state.onAlternate) return;
   state.screen.keyboardFlags = state.input.kittyKeyboard;
-  state.alternate ??= blankScreen(state.columns, state.rows);
+  state.alternate ??= blankScreen(state.columns, state.rows, state.styles);
   state.screen = alternate ? state.alternate : state.main;
   state.input.kittyKeyboard = state.screen.keyboardFlags;
   state.epoch++;

@@ -55,7 +55,7 @@ function reflowMain(state: TerminalState, columns: number, rows: number): void {
   // A full screen stays full, from history if need be. One with room at the bottom keeps its first line.
   const highestTop = lastRow === state.rows - 1 ? history.firstRow : oldTop.row;
   const top = Math.max(highestTop, history.endRow - rows);
-  main.grid = new Grid(columns, rows);
+  main.grid = new Grid(columns, rows, state.styles);
   for (let row = top; row < history.endRow; row++) history.unpack(row, main.grid.row(row - top));
   history.truncate(top);
   history.trim();
@@ -75,7 +75,7 @@ function reflowMain(state: TerminalState, columns: number, rows: number): void {
 function cropAlternate(state: TerminalState, screen: Screen, columns: number, rows: number): number {
   const old = screen.grid;
   const dropped = screen === state.screen ? Math.max(0, state.cursor.row - rows + 1) : 0;
-  screen.grid = new Grid(columns, rows);
+  screen.grid = new Grid(columns, rows, state.styles);
   for (let index = 0; index < Math.min(rows, state.rows - dropped); index++) {
     const source = old.row(index + dropped);
     const target = screen.grid.row(index);

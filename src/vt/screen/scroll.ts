@@ -15,7 +15,7 @@ export function cursorIsInRegion(state: TerminalState): boolean {
 
 /** Ends the line above a row whose text is about to be replaced, so that the two are never joined. */
 export function endLineAbove(state: TerminalState, row: number): void {
-  if (row > 0) state.screen.grid.row(row - 1).wrapped = false;
+  if (row > 0) state.screen.grid.peek(row - 1).wrapped = false;
   else if (!state.onAlternate) state.history.endLine();
 }
 
@@ -34,10 +34,8 @@ export function scrollUp(state: TerminalState, count: number): void {
   const { grid } = state.screen;
   const style = state.eraseStyle();
   for (let left = Math.min(count, bottom + 1); left > 0; left--) {
-    const row = grid.row(0);
-    state.history.append(row);
-    row.reset(style);
-    row.changedAt = state.stamp;
+    state.history.append(grid.peek(0));
+    grid.renew(0, style, state.stamp);
     grid.rotateUp(0, bottom);
   }
   state.history.trim();
@@ -54,7 +52,7 @@ export function deleteRows(state: TerminalState, top: number, count: number): vo
   const style = state.eraseStyle();
   endLineAbove(state, top);
   for (let left = Math.min(count, bottom - top + 1); left > 0; left--) {
-    state.editRow(top).reset(style);
+    state.screen.grid.renew(top, style, state.stamp);
     state.screen.grid.rotateUp(top, bottom);
   }
 }
@@ -70,7 +68,7 @@ export function insertRows(state: TerminalState, top: number, count: number): vo
   const style = state.eraseStyle();
   endLineAbove(state, top);
   for (let left = Math.min(count, bottom - top + 1); left > 0; left--) {
-    state.editRow(bottom).reset(style);
+    state.screen.grid.renew(bottom, style, state.stamp);
     state.screen.grid.rotateDown(top, bottom);
   }
   endLineAbove(state, bottom + 1);

@@ -126,8 +126,8 @@ export function defaultTabStops(columns: number): Uint8Array {
   return stops;
 }
 
-export function blankScreen(columns: number, rows: number): Screen {
-  return { grid: new Grid(columns, rows), savedCursor: undefined, keyboardStack: [], keyboardFlags: 0 };
+export function blankScreen(columns: number, rows: number, styles: StyleTable): Screen {
+  return { grid: new Grid(columns, rows, styles), savedCursor: undefined, keyboardStack: [], keyboardFlags: 0 };
 }
 
 /** A position that resizing moves along with its text. Its row is absolute. */
@@ -167,6 +167,8 @@ export class TerminalState {
   charsets = defaultCharsets();
   /** What REP repeats. It is 0 once anything but text has followed. */
   lastPrinted = 0;
+  /** How many characters REP has printed since the terminal last gave up its turn. */
+  repeated = 0;
 
   readonly cursor: Cursor = { row: 0, column: 0, pendingWrap: false, visible: true, shape: 0 };
   readonly margins: Margins = { top: 0, bottom: 0, left: 0, right: 0 };
@@ -188,7 +190,7 @@ export class TerminalState {
     this.host = host;
     this.columns = columns;
     this.rows = rows;
-    this.main = blankScreen(columns, rows);
+    this.main = blankScreen(columns, rows, this.styles);
     this.screen = this.main;
     this.history = new History(columns, historyLimit, this.styles);
     this.tabStops = defaultTabStops(columns);
@@ -245,7 +247,11 @@ export class TerminalState {
   }
 }
 
-function markRow({ cells, used }: Row, inUse: Uint8Array): number {
+function markRow({ cells, used, draft }: Row, inUse: Uint8Array): number {
+  if (draft !== undefined) {
+    for (const style of draft.styles) inUse[style] = 1;
+    return draft.styles.length;
+  }
   for (let column = 0; column < used; column++) inUse[cells[column * WORDS_PER_CELL + 1]!] = 1;
   return used;
 }

@@ -47,7 +47,7 @@ function restoreScreens(state: TerminalState, saved: SavedTerminal, reader: Snap
   };
   restoreScreen(state.main, saved.main);
   if (!saved.alternate) return;
-  state.alternate = blankScreen(state.columns, state.rows);
+  state.alternate = blankScreen(state.columns, state.rows, state.styles);
   restoreScreen(state.alternate, saved.alternate);
   if (saved.onAlternate) state.screen = state.alternate;
 }
