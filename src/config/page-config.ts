@@ -2,6 +2,7 @@ import type { PageConfig } from "../protocol/web.ts";
 import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR } from "../vt/color.ts";
 import { usualColor } from "../vt/palette.ts";
 import type { Config } from "./config.ts";
+import { DEFAULT_THEME } from "./theme.ts";
 
 function cssColor(color: Color): string {
   const rgb = (color & COLOR_KIND_MASK) === RGB_COLOR ? color : usualColor(color & COLOR_VALUE_MASK);
@@ -12,15 +13,18 @@ function camelCase(name: string): string {
   return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
-/** The colours of the `web_client` block lie over those that follow from the theme. */
+/**
+ * The colours of the `web_client` block lie over those that follow from the theme. The default theme is made for any
+ * terminal, so it leaves them to the page, which has a dark set and a light one.
+ */
 export function pageConfig({ webClient, theme }: Config): PageConfig {
-  const colors = {
+  const themed = theme !== DEFAULT_THEME && {
     background: theme.text_unselected.background,
     foreground: theme.text_unselected.base,
     selection_background: theme.text_selected.background,
     selection_foreground: theme.text_selected.base,
-    ...webClient.theme,
   };
+  const colors = { ...themed, ...webClient.theme };
   return {
     font: webClient.font,
     font_size: webClient.fontSize,

@@ -82,7 +82,7 @@ test("the page is sent the web_client block, again when it changes, and the sess
     cursor_style: "bar",
     cursor_inactive_style: "none",
     mac_option_is_meta: false,
-    theme: expect.objectContaining({ background: "#010203", brightRed: "#ff0001", foreground: "#eeeeee" }),
+    theme: { background: "#010203", brightRed: "#ff0001" },
   });
   mux.home.write(CONFIG_FILE, 'web_client { font "Other"; }');
   await eventually(() => expect(visitor.controls("SetConfig").at(-1)).toMatchObject({ font: "Other" }));

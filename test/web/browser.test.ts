@@ -1,18 +1,17 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import type { Browser } from "playwright-core";
-import { launchBrowser, logIn, openTab, screenRows } from "../support/browser.ts";
+import { Chromium, logIn, screenRows, visit } from "../support/browser.ts";
 import { createHome, eventually, needs } from "../support/index.ts";
 import { startWeb } from "../support/web.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-let browser: Browser;
+let browser: Chromium;
 
 /** A web server, and a tab that has not been there yet. */
 async function start({ config = "", allowLoggedErrors = false, using = browser } = {}) {
   const home = createHome({ allowLoggedErrors });
   home.write(".config/girih/config.kdl", `show_startup_tips false\n${config}`);
   const web = await startWeb(home);
-  const tab = await openTab(using, { permissions: ["clipboard-read", "clipboard-write"] });
+  const tab = await using.openTab();
   const { page, problems } = tab;
   const text = async () => (await screenRows(page)).join("\n");
   const waitFor = (wanted) => eventually(async () => expect(await text()).toMatch(wanted));
@@ -24,7 +23,7 @@ async function start({ config = "", allowLoggedErrors = false, using = browser }
     text,
     waitFor,
     async open(path = "work", options = {}) {
-      await logIn(page, `${web.url}/${path}`, await web.token(options));
+      await visit(page, web, path, options);
       await waitFor(/\$/);
     },
     async run(command) {
@@ -41,14 +40,14 @@ async function start({ config = "", allowLoggedErrors = false, using = browser }
 
 describe.if(needs("chromium"))("the page", () => {
   beforeAll(async () => {
-    // Drawn with elements, because WebGL without a GPU is slow.
-    browser = await launchBrowser(["--disable-3d-apis"]);
+    browser = await Chromium.launch({ permissions: ["clipboard-read", "clipboard-write"] });
   });
-  afterAll(() => browser.close());
+  afterAll(() => browser[Symbol.asyncDispose]());
 
   test("logs in, types, splits, resizes, and shows the same screen after a reload", async () => {
     await using it = await start();
-    await it.open();
+    await logIn(it.page, `${it.web.url}/work`, await it.web.token());
+    await it.waitFor(/\$/);
     await it.page.keyboard.type("echo left$((40+2))\n");
     await it.waitFor("left42");
     await it.page.keyboard.press("Control+p");
@@ -152,7 +151,7 @@ describe.if(needs("chromium"))("the page", () => {
     expect(it.problems).toEqual([]);
   });
 
-  test("marks a read-only login, whose keys do nothing", async () => {
+  test("marks a read-only login, whose keys do nothing and which is offered no new session", async () => {
     await using it = await start();
     const owner = await it.web.connect("work");
     await owner.waitForPrompt();
@@ -162,7 +161,23 @@ describe.if(needs("chromium"))("the page", () => {
     owner.type("echo owner$?\r");
     await it.waitFor("owner0");
     expect(await it.text()).not.toContain("watcher");
+
+    await it.page.goto(it.web.url);
+    await it.page.getByRole("link", { name: "work" }).waitFor();
+    expect(await it.page.getByRole("button", { name: "New session" }).count()).toBe(0);
     expect(it.problems).toEqual([]);
+  });
+
+  test("turns the terminal light with the page, and tells a program that asks", async () => {
+    await using it = await start();
+    await it.open();
+    const background = () => it.page.evaluate("girih.terminal.options.theme.background");
+    expect(await background()).toBe("#101418");
+    await it.page.emulateMedia({ colorScheme: "light" });
+    await eventually(async () => expect(await background()).toBe("#fbfcfc"));
+    expect(await it.page.evaluate("girih.terminal.options.minimumContrastRatio")).toBeGreaterThan(1);
+    await it.run("stty -icanon -echo; printf '\\033]11;?\\007'; cat -v");
+    await it.waitFor("rgb:fbfb/fcfc/fcfc");
   });
 
   test("sends keys that the old encoding cannot tell apart", async () => {
@@ -213,6 +228,16 @@ describe.if(needs("chromium"))("the page", () => {
     await it.waitFor("1500000");
   });
 
+  test("takes the escapes out of a paste, so that it cannot close its own bracket", async () => {
+    await using it = await start();
+    await it.open();
+    await it.run("printf '\\033[?2004h'; stty -icanon -echo; echo ready$?; cat -v");
+    await it.waitFor("ready0");
+    await it.page.evaluate(`navigator.clipboard.writeText("one\\x1b[201~two")`);
+    await it.page.keyboard.press("Control+Shift+V");
+    await it.waitFor("^[[200~one[201~two^[[201~");
+  });
+
   test("opens an http link without an opener, and no other kind", async () => {
     await using it = await start();
     await it.open();
@@ -261,7 +286,7 @@ describe.if(needs("chromium"))("the page", () => {
   });
 
   test("draws a Sixel picture, with WebGL", async () => {
-    await using withWebGl = await launchBrowser(["--enable-unsafe-swiftshader"]);
+    await using withWebGl = await Chromium.launch({}, ["--enable-unsafe-swiftshader"]);
     await using it = await start({ using: withWebGl });
     await it.open();
     await it.run("printf '\\033Pq#1;2;100;0;0#1!60~-!60~-!60~-!60~\\033\\\\'; echo");

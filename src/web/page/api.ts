@@ -1,4 +1,4 @@
-import type { Admission, ListedSession } from "../../protocol/web.ts";
+import type { Admission, ListedSession, SessionList } from "../../protocol/web.ts";
 import { urlOf } from "./address.ts";
 
 const PATIENCE_MS = 15_000;
@@ -66,7 +66,8 @@ function urgency(session: ListedSession): number {
 }
 
 /** Those that need the user come first. */
-export async function fetchSessions(): Promise<ListedSession[]> {
-  const { sessions } = await ask<{ sessions: ListedSession[] }>(urlOf("session-list"));
-  return sessions.sort((one, other) => urgency(other) - urgency(one) || one.name.localeCompare(other.name));
+export async function fetchSessions(): Promise<SessionList> {
+  const list = await ask<SessionList>(urlOf("session-list"));
+  list.sessions.sort((one, other) => urgency(other) - urgency(one) || one.name.localeCompare(other.name));
+  return list;
 }

@@ -1,7 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import type { ClientControl, ServerControl } from "../../protocol/web.ts";
 import { addressOf, sessionInAddress } from "./address.ts";
-import { fetchSessions } from "./api.ts";
 import { Connection, type Status } from "./connection.ts";
 import type { ConnectionState, Page, Slots, Unsubscribe } from "./contract.ts";
 import { Darkness } from "./darkness.ts";
@@ -14,7 +13,6 @@ import { showSessionList } from "./session-list.ts";
 
 /** Shows what the address names: the session list or a session, or first the login. */
 export class App implements Page {
-  readonly fetchSessions = fetchSessions;
   readonly slots: Slots;
   private readonly darkness = new Darkness();
   private readonly screen = new Screen(this.darkness);
@@ -107,16 +105,12 @@ export class App implements Page {
     this.followAddress();
   }
 
-  setDark(dark: boolean | undefined): void {
+  setDark(dark: boolean): void {
     this.darkness.choose(dark);
   }
 
-  setFontSize(size: number | undefined): void {
+  setFontSize(size: number): void {
     this.screen.setFontSize(size);
-  }
-
-  refit(): void {
-    this.screen.refit();
   }
 
   followAddress(): void {

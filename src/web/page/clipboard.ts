@@ -10,6 +10,11 @@ function decode(base64: string): string | undefined {
   }
 }
 
+/** With an escape, pasted text could close its own bracket and go on as keys. */
+export function pasteInto(terminal: Terminal, text: string): void {
+  terminal.paste(text.replace(/[\x1b\x9b]/g, ""));
+}
+
 /** Lets the session write the clipboard, but never read it. */
 export function useClipboard(terminal: Terminal, screen: HTMLElement): void {
   /** Some browsers allow a write only during a key press or a click, so a refused one waits for the next. */
@@ -36,9 +41,8 @@ export function useClipboard(terminal: Terminal, screen: HTMLElement): void {
   const paste = (event: ClipboardEvent): void => {
     event.preventDefault();
     event.stopPropagation();
-    // With an escape, pasted text could close its own bracket and go on as keys.
-    const text = event.clipboardData?.getData("text/plain").replace(/[\x1b\x9b]/g, "");
-    if (text) terminal.paste(text);
+    const text = event.clipboardData?.getData("text/plain");
+    if (text) pasteInto(terminal, text);
   };
   screen.addEventListener("paste", paste, true);
 }

@@ -8,13 +8,6 @@ const RETRY_SECONDS = [1, 2, 4, 8, 16];
 /** Output that has come but is not yet parsed. */
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 
-/** For a reason that the server gives in a word. */
-const SENTENCES = new Map([
-  ["detached", "You are detached. The session goes on."],
-  ["quit", "The session has ended."],
-  ["", "The host has ended the connection."],
-]);
-
 export type Status =
   | { state: "idle"; needsLogin?: boolean }
   | { state: "connecting" | "connected" }
@@ -151,8 +144,8 @@ export class Connection {
 
   private lost({ code, reason }: Closure): void {
     // A close frame has room for only the start of an explanation.
-    const whole = reason !== "" && this.lastError.replaceAll("\n", " ").startsWith(reason) ? this.lastError : reason;
-    if (code === SENT_AWAY) this.stop({ state: "closed", reason: SENTENCES.get(reason) ?? whole });
+    const whole = this.lastError.replaceAll("\n", " ").startsWith(reason) ? this.lastError : reason;
+    if (code === SENT_AWAY) this.stop({ state: "closed", reason: whole });
     else this.retryLater();
   }
 
@@ -182,5 +175,5 @@ export class Connection {
 }
 
 async function isRunning(name: string | undefined): Promise<boolean> {
-  return (await fetchSessions()).some((session) => session.name === name && !session.exited);
+  return (await fetchSessions()).sessions.some((session) => session.name === name && !session.exited);
 }

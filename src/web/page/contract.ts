@@ -1,7 +1,7 @@
 // What the page offers the phone view. The shared colours and measures are the variables in tokens.css.
 
 import type { Terminal } from "@xterm/xterm";
-import type { ClientControl, ListedSession, ServerControl } from "../../protocol/web.ts";
+import type { ClientControl, ServerControl } from "../../protocol/web.ts";
 
 export type ConnectionState =
   /** No session is open: the login or the session list is in sight. */
@@ -42,14 +42,11 @@ export interface Page {
   filterInput(filter: (text: string) => string): Unsubscribe;
   onControl(listener: (control: ServerControl) => void): Unsubscribe;
   onState(listener: (state: ConnectionState) => void): Unsubscribe;
-  /** Those that need the user come first. */
-  fetchSessions(): Promise<ListedSession[]>;
   /** Attaches, resurrects or creates. Without a name it creates one, which the server names. */
   goToSession(name?: string): void;
   goToSessionList(): void;
-  /** The choice is remembered. With `undefined` the page follows the system again. */
-  setDark(dark: boolean | undefined): void;
-  /** In pixels, and then refits. With `undefined` the configured size applies again. */
-  setFontSize(size: number | undefined): void;
-  refit(): void;
+  /** The choice is remembered. */
+  setDark(dark: boolean): void;
+  /** In pixels, and then refits. */
+  setFontSize(size: number): void;
 }

@@ -1,4 +1,5 @@
 import { Listeners } from "./listeners.ts";
+import { recall, remember } from "./storage.ts";
 
 const STORAGE_KEY = "girih-theme";
 
@@ -9,7 +10,7 @@ export class Darkness {
   private choice: boolean | undefined;
 
   constructor() {
-    const stored = withStorage((storage) => storage.getItem(STORAGE_KEY));
+    const stored = recall(STORAGE_KEY);
     if (stored) this.choice = stored === "dark";
     this.system.addEventListener("change", () => this.apply());
     this.apply();
@@ -19,11 +20,9 @@ export class Darkness {
     return this.choice ?? !this.system.matches;
   }
 
-  choose(dark: boolean | undefined): void {
+  choose(dark: boolean): void {
     this.choice = dark;
-    withStorage((storage) =>
-      dark === undefined ? storage.removeItem(STORAGE_KEY) : storage.setItem(STORAGE_KEY, this.word),
-    );
+    remember(STORAGE_KEY, this.word);
     this.apply();
   }
 
@@ -34,14 +33,5 @@ export class Darkness {
   private apply(): void {
     document.documentElement.dataset.theme = this.word;
     this.changes.tell(this.isDark);
-  }
-}
-
-/** A browser may forbid storage, and a choice then lasts as long as the page. */
-function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
   }
 }

@@ -1,16 +1,21 @@
 type Tags = HTMLElementTagNameMap;
+type Child = Node | string;
 
 /** Strings among the children become text, never markup. */
 export function element<Tag extends keyof Tags>(
   tag: Tag,
   properties: Partial<Tags[Tag]> = {},
-  ...children: (Node | string)[]
+  ...children: Child[]
 ): Tags[Tag] {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
-export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
-  return element("button", { type: "button", className: `button ${className}`, onclick }, label);
+export function part<Tag extends keyof Tags>(tag: Tag, className: string, ...children: Child[]): Tags[Tag] {
+  return Object.assign(element(tag, {}, ...children), { className });
+}
+
+export function button(className: string, onclick: () => void, ...children: Child[]): HTMLButtonElement {
+  return element("button", { type: "button", className, onclick }, ...children);
 }

@@ -10,11 +10,13 @@ async function toggleFullScreen(): Promise<void> {
 
 /** The page's few commands, behind a handle at the right edge. */
 export function drawer(page: Page): HTMLElement {
-  const command = (label: string, run: () => void): HTMLElement =>
-    button(label, () => {
+  const command = (label: string, run: () => void): HTMLElement => {
+    const press = (): void => {
       run();
       page.terminal.focus();
-    });
+    };
+    return button("button", press, label);
+  };
   const fullScreen = command("Full screen", () => toggleFullScreen().catch(console.warn));
   fullScreen.title = "Also gives the session the keys that the browser keeps, such as Ctrl t and Ctrl n";
   return element(

@@ -7,7 +7,7 @@ import { keyText } from "../../input/key.ts";
 import { keyOf } from "./keys.ts";
 
 /** The key code of anything that an input method has taken. */
-const INPUT_METHOD = 229;
+export const INPUT_METHOD = 229;
 
 export const IS_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
 

@@ -23,7 +23,7 @@ export class Notice {
 
   private showReconnecting(retryAt: number | undefined): void {
     const detail = element("span", { className: "muted", ariaHidden: "true" }, "Reconnecting…");
-    this.element.replaceChildren(banner("Connection lost", detail, button("Try now", this.ways.tryNow)));
+    this.element.replaceChildren(banner("Connection lost", detail, button("button", this.ways.tryNow, "Try now")));
     if (retryAt === undefined) return;
     const tick = (): void => {
       detail.textContent = `Trying again in ${Math.max(1, Math.ceil((retryAt - Date.now()) / 1000))} s`;
@@ -33,7 +33,10 @@ export class Notice {
   }
 
   private showClosed(reason: string): void {
-    const ways = [button("All sessions", this.ways.goToSessionList, "primary"), button("Reconnect", this.ways.reopen)];
+    const ways = [
+      button("button primary", this.ways.goToSessionList, "All sessions"),
+      button("button", this.ways.reopen, "Reconnect"),
+    ];
     const card = element(
       "div",
       { className: "card", role: "alertdialog", ariaLabel: "Disconnected", tabIndex: -1 },

@@ -52,9 +52,14 @@ function isDarkColor(color: string): boolean {
   return 0.3 * channel(1) + 0.59 * channel(3) + 0.11 * channel(5) < 128;
 }
 
-/** Fills in colours that can be read on the configured background, which may be dark on a light page. */
+function wantsDark({ background, foreground }: ITheme): boolean | undefined {
+  if (background) return isDarkColor(background);
+  return foreground ? !isDarkColor(foreground) : undefined;
+}
+
+/** Fills in colours that can be read with those configured, which may be dark on a light page. */
 export function completeTheme(configured: ITheme, isPageDark: boolean): ITheme {
-  const isDark = configured.background ? isDarkColor(configured.background) : isPageDark;
+  const isDark = wantsDark(configured) ?? isPageDark;
   const theme = { ...(isDark ? DARK : LIGHT), ...configured };
   return { cursor: theme.foreground, cursorAccent: theme.background, ...theme };
 }

@@ -13,6 +13,7 @@ import { completeTheme } from "./palettes.ts";
 import { useSessionWidths } from "./widths.ts";
 
 const FONT_SIZE = 14;
+const [ANY_CONTRAST, READABLE_CONTRAST] = [1, 3];
 const MAX_PICTURE_MEGABYTES = 64;
 /** It has only the arrows of the bars, which the GPU renderer draws by itself. */
 const ARROW_FONT = "girih arrows";
@@ -76,7 +77,7 @@ export class Screen {
     this.restyle();
   }
 
-  setFontSize(size: number | undefined): void {
+  setFontSize(size: number): void {
     this.chosenFontSize = size;
     this.restyle();
   }
@@ -88,7 +89,7 @@ export class Screen {
     return { rows, cols, width: cells?.offsetWidth ?? 0, height: cells?.offsetHeight ?? 0 };
   }
 
-  refit(): void {
+  private refit(): void {
     const room = this.element.clientHeight > 0 && this.fit.proposeDimensions();
     if (!room) return;
     this.terminal.resize(Math.min(room.cols, MAX_WEB_CELLS), Math.min(room.rows, MAX_WEB_CELLS));
@@ -100,9 +101,12 @@ export class Screen {
 
   private restyle(): void {
     const { config } = this;
-    const theme = completeTheme(config?.theme ?? {}, this.darkness.isDark);
+    const { isDark } = this.darkness;
+    const theme = completeTheme(config?.theme ?? {}, isDark);
     this.terminal.options = {
       theme,
+      // The default theme's lime, like many programs' colours, is meant for black and cannot be read on white.
+      minimumContrastRatio: isDark || config?.theme.background ? ANY_CONTRAST : READABLE_CONTRAST,
       fontFamily: [`"${ARROW_FONT}"`, ...familiesOf(config?.font ?? ""), FALLBACK_FONTS].join(", "),
       fontSize: this.chosenFontSize ?? config?.font_size ?? FONT_SIZE,
       cursorBlink: config?.cursor_blink ?? false,

@@ -1,33 +1,23 @@
-import type { ListedSession } from "../../protocol/web.ts";
+import type { ListedSession, SessionList } from "../../protocol/web.ts";
 import { addressOf } from "./address.ts";
 import { fetchSessions, type Refusal } from "./api.ts";
 import { brand } from "./brand.ts";
 import { element } from "./dom.ts";
+import { ago, counted, phrases } from "./wording.ts";
 
 const REFRESH_MS = 3000;
-const AGE_UNITS = [
-  ["day", 86_400],
-  ["hour", 3600],
-  ["minute", 60],
-] as const;
 
 export type ListWays = { goToSession(name?: string): void; show(view: HTMLElement): void; askForLogin(): void };
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function age(seconds: number): string {
-  const unit = AGE_UNITS.find(([, length]) => seconds >= length);
-  return unit ? `${counted(Math.floor(seconds / unit[1]), unit[0])} ago` : "just now";
-}
 
 function details(session: ListedSession): string {
   if (session.exited) return "Open it to bring it back";
   if (!session.web_clients_allowed) return "To share it, press Ctrl o and then s in it";
-  const parts = [counted(session.tab_count, "tab"), counted(session.pane_count, "pane")];
-  if (session.connected_clients > 0) parts.push(`${session.connected_clients} attached`);
-  return [...parts, `started ${age(session.creation_secs_ago)}`].join(" · ");
+  return phrases(
+    counted(session.tab_count, "tab"),
+    counted(session.pane_count, "pane"),
+    counted(session.connected_clients, "client"),
+    `started ${ago(session.creation_secs_ago)}`,
+  );
 }
 
 function standing(session: ListedSession): [kind: string, label: string] {
@@ -77,12 +67,15 @@ function creationForm(ways: ListWays): HTMLElement {
 export function showSessionList(ways: ListWays, signal: AbortSignal): void {
   const list = element("ul", { className: "card sessions", ariaLabel: "Sessions" });
   const problem = element("p", { className: "problem", role: "alert" });
-  const view = element("div", { className: "home" }, brand(), creationForm(ways), problem, list);
+  const creation = creationForm(ways);
+  const view = element("div", { className: "home" }, brand(), creation, problem, list);
 
-  const fill = (sessions: ListedSession[]): void => {
+  const fill = ({ sessions, is_read_only }: SessionList): void => {
     problem.textContent = "";
+    creation.hidden = is_read_only;
     const rows = sessions.map((session) => row(session, ways));
-    if (rows.length === 0) rows.push(element("li", { className: "empty muted" }, "There are no sessions yet."));
+    const none = is_read_only ? "No session is being shared." : "There are no sessions yet.";
+    if (rows.length === 0) rows.push(element("li", { className: "empty muted" }, none));
     // Replacing rows that have not changed would take the focus away.
     if (rows.map((made) => made.textContent).join("") !== list.textContent) list.replaceChildren(...rows);
   };

@@ -1,4 +1,5 @@
 import type { Page } from "../contract.ts";
+import { recall, remember } from "../storage.ts";
 
 const VIEW_KEY = "girih-view";
 const FONT_SIZE_KEY = "girih-font-size";
@@ -10,7 +11,7 @@ export class Device {
 
   constructor(private readonly page: Page) {
     const view = recall(VIEW_KEY);
-    this.#wantsMobile = view === null ? null : view === "mobile";
+    this.#wantsMobile = view === undefined ? null : view === "mobile";
     const size = Number(recall(FONT_SIZE_KEY));
     if (size > 0) this.setFontSize(size);
   }
@@ -50,21 +51,5 @@ export class Device {
     if (String(size) === recall(FONT_SIZE_KEY) && size === this.fontSize) return;
     remember(FONT_SIZE_KEY, String(size));
     this.page.setFontSize(size);
-  }
-}
-
-function recall(key: string): string | null {
-  try {
-    return localStorage.getItem(key);
-  } catch {
-    return null;
-  }
-}
-
-function remember(key: string, value: string): void {
-  try {
-    localStorage.setItem(key, value);
-  } catch {
-    // The browser allows no storage, so the choice lasts as long as the page.
   }
 }

@@ -1,14 +1,10 @@
 // What the switchers list, and in which order.
 
 import type { ListedSession, MobilePane, MobileState } from "../../../protocol/web.ts";
+import { ago, counted, phrases } from "../wording.ts";
 
 /** The most pressing first. */
 const NEEDS = ["blocked", "attention"] as const;
-const UNITS = [
-  ["d", 86400],
-  ["h", 3600],
-  ["min", 60],
-] as const;
 
 export type Need = (typeof NEEDS)[number];
 
@@ -67,17 +63,4 @@ export function sessionEntries(sessions: readonly ListedSession[], current: stri
 function neediestFirst<Item>(entries: Entry<Item>[]): Entry<Item>[] {
   const rank = ({ need }: Entry<Item>): number => (need ? NEEDS.indexOf(need) : NEEDS.length);
   return entries.sort((one, other) => rank(one) - rank(other));
-}
-
-function phrases(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(" · ");
-}
-
-function counted(count: number, noun: string): string | false {
-  return count > 0 && `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function ago(seconds: number): string {
-  const unit = UNITS.find(([, length]) => seconds >= length);
-  return unit ? `${Math.floor(seconds / unit[1])} ${unit[0]} ago` : "just now";
 }

@@ -1,7 +1,8 @@
 import { encodeKittyKey } from "../../../input/encode-kitty.ts";
 import { ALT, CTRL, characterKey, isCharacter, isControlCode, type Key } from "../../../input/key.ts";
 import { CONTROL_KEYS, nameWithCode } from "../../../input/key-codes.ts";
-import { button, type IconName, icon, leaveFocusAlone, part } from "./widgets.ts";
+import { button, part } from "../dom.ts";
+import { type IconName, icon, leaveFocusAlone } from "./widgets.ts";
 
 const REPEAT_DELAY_MS = 400;
 const REPEAT_INTERVAL_MS = 60;

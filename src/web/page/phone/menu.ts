@@ -1,8 +1,9 @@
 import type { MobileState } from "../../../protocol/web.ts";
 import type { Page } from "../contract.ts";
+import { button, part } from "../dom.ts";
 import type { Device } from "./device.ts";
 import { Sheet } from "./sheet.ts";
-import { button, icon, iconButton, part } from "./widgets.ts";
+import { icon, iconButton } from "./widgets.ts";
 
 type Preferences = Pick<MobileState["render_prefs"], "single_pane" | "fit">;
 

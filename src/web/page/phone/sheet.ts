@@ -1,4 +1,5 @@
-import { iconButton, part } from "./widgets.ts";
+import { part } from "../dom.ts";
+import { iconButton } from "./widgets.ts";
 
 /** A panel that drops over the terminal. Escape, its cross and a tap outside close it. */
 export class Sheet {

@@ -1,7 +1,8 @@
 import { fuzzyFilter } from "../../../plugins/builtin/kit/filter.ts";
+import { button, part } from "../dom.ts";
 import type { Entry } from "./entries.ts";
 import { Sheet } from "./sheet.ts";
-import { button, icon, part } from "./widgets.ts";
+import { icon } from "./widgets.ts";
 
 export type SwitcherOptions<Item> = {
   title: string;

@@ -1,5 +1,6 @@
+import { button, part } from "../dom.ts";
 import type { Entry } from "./entries.ts";
-import { button, icon, iconButton, leaveFocusAlone, part } from "./widgets.ts";
+import { icon, iconButton, leaveFocusAlone } from "./widgets.ts";
 
 type Presses = Record<"sessions" | "panes" | "keyboard" | "menu", () => void>;
 

@@ -1,12 +1,12 @@
 // A soft keyboard reports few keys. It edits a text field: it composes a word, corrects it, and goes back into it.
 // xterm.js sends a composed word only when it ends, and corrections twice. Here each edit is turned into keys at once.
 
+import { pasteInto } from "../clipboard.ts";
 import type { Page } from "../contract.ts";
+import { INPUT_METHOD } from "../keyboard.ts";
 
 /** Something for Backspace to delete, since not every keyboard reports it in an empty field. */
 const PADDING = " ".repeat(16);
-/** The code of a key that the input method has taken. */
-const COMPOSING_KEY = 229;
 const BACKSPACE = "\x7f";
 
 /** What turns one text into the other, for a cursor at its end. */
@@ -30,7 +30,7 @@ export class Typing {
     for (const type of ["compositionstart", "compositionupdate", "compositionend"] as const)
       this.#intercept(type, (event) => event.stopPropagation());
     this.#intercept("keydown", (event) => {
-      if (event.keyCode === COMPOSING_KEY) event.stopPropagation();
+      if (event.keyCode === INPUT_METHOD) event.stopPropagation();
       else if (event.key !== "Shift" && event.key !== "Unidentified") this.forget();
     });
     // xterm.js sends such a key itself, so it must not become an edit as well.
@@ -70,7 +70,7 @@ export class Typing {
     // A keyboard's own clipboard types its text, but the lines of a paste must not run.
     if (!event.cancelable || !event.data?.includes("\n") || event.data.length === 1) return;
     event.preventDefault();
-    this.page.terminal.paste(event.data.replace(/[\x1b\x9b]/g, ""));
+    pasteInto(this.page.terminal, event.data);
     this.forget();
   }
 

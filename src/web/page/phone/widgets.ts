@@ -1,4 +1,4 @@
-import { element } from "../dom.ts";
+import { button } from "../dom.ts";
 
 /** Outlines on a grid of 24. */
 const ICONS = {
@@ -20,16 +20,6 @@ const ICONS = {
 const SVG = "http://www.w3.org/2000/svg";
 
 export type IconName = keyof typeof ICONS;
-type Tags = HTMLElementTagNameMap;
-type Child = Node | string;
-
-export function part<Tag extends keyof Tags>(tag: Tag, className: string, ...children: Child[]): Tags[Tag] {
-  return Object.assign(element(tag, {}, ...children), { className });
-}
-
-export function button(className: string, onclick: () => void, ...children: Child[]): HTMLButtonElement {
-  return element("button", { type: "button", className, onclick }, ...children);
-}
 
 export function icon(name: IconName): SVGElement {
   const picture = document.createElementNS(SVG, "svg");
