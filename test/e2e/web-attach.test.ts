@@ -118,7 +118,7 @@ test("Ctrl c at the prompt gives up, and the terminal echoes again", async () =>
   expect(server.asked).toEqual([]);
 });
 
-test("rule 10: a remembered login is kept in a 0600 file, without the token, until it is forgotten", async () => {
+test("a remembered login is kept in a 0600 file, without the token, until it is forgotten", async () => {
   await using session = await startHeadless({ config: SHARED });
   const { home } = session;
   const web = await startWeb(home);
@@ -175,7 +175,7 @@ test.skipIf(!needs("openssl"))("HTTPS needs the certificate's authority, or --in
   await expectWorking(await attach(web, [...login, "--insecure"]), "unchecked");
 });
 
-test("rule 10: plain HTTP to anything but loopback is refused as the address is read", async () => {
+test("plain HTTP to anything but loopback is refused as the address is read", async () => {
   for (const host of ["build.invalid", "192.0.2.1", "127.0.0.1.invalid", "localhost.invalid", "[2001:db8::1]"]) {
     expect(() => readWebAddress(`http://${host}/work`, false)).toThrow("plain HTTP");
     expect(readWebAddress(`http://${host}/work`, true).session).toBe("work");
@@ -190,7 +190,7 @@ test("rule 10: plain HTTP to anything but loopback is refused as the address is 
   expect([status, stderr]).toEqual([2, expect.stringContaining("plain HTTP")]);
 });
 
-test("rule 10: no redirect is followed, and no proxy from the environment is used", async () => {
+test("no redirect is followed, and no proxy from the environment is used", async () => {
   await using home = createHome();
   using elsewhere = mock(() => new Response());
   using server = mock(() => Response.redirect(`${elsewhere.url}/command/login`, 307));

@@ -1,6 +1,8 @@
 // Real Chromium, found on PATH.
 
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type BrowserContext, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { PATIENCE_MS } from "./eventually.ts";
+import type { TokenOptions, Web } from "./web.ts";
 
 const FLAGS = [
   "--disable-gpu",
@@ -10,29 +12,56 @@ const FLAGS = [
   "--disable-component-update",
   "--disable-sync",
 ];
+const LOOKS = { viewport: { width: 1000, height: 700 }, colorScheme: "dark", reducedMotion: "reduce" } as const;
 
-/** A tab with cookies and storage of its own. */
+/** A tab that starts with no cookies and no storage. */
 export type Tab = AsyncDisposable & {
   page: Page;
   /** Uncaught errors, console errors and violations of the CSP so far. */
   problems: string[];
 };
 
-export function launchBrowser(flags: string[] = []): Promise<Browser> {
-  return chromium.launch({ executablePath: Bun.which("chromium") ?? "chromium", args: [...FLAGS, ...flags] });
+/** One window for a whole file, whose tests take a tab in turn: a window of their own costs each half a second. */
+export class Chromium implements AsyncDisposable {
+  private constructor(private readonly context: BrowserContext) {}
+
+  /** Unless the flags say otherwise the page draws with elements, because WebGL without a GPU is slow. */
+  static async launch(options: BrowserContextOptions = {}, flags = ["--disable-3d-apis"]): Promise<Chromium> {
+    const browser = await chromium.launch({ executablePath: Bun.which("chromium")!, args: [...FLAGS, ...flags] });
+    const context = await browser.newContext({ ...LOOKS, ...options });
+    context.setDefaultTimeout(PATIENCE_MS);
+    // The window would close with its last tab.
+    await context.newPage();
+    return new Chromium(context);
+  }
+
+  async openTab(): Promise<Tab> {
+    await this.context.clearCookies();
+    const page = await this.context.newPage();
+    const problems: string[] = [];
+    page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
+    page.on("console", (message) => {
+      // Being refused is how the page learns that it must log in, and the browser logs every refusal.
+      if (message.type() === "error" && !message.text().includes("status of 401")) problems.push(message.text());
+    });
+    const close = async (): Promise<void> => {
+      // A later server may get the same port. A tab that has been nowhere has no storage.
+      await page.evaluate("localStorage.clear()").catch(() => {});
+      await page.close();
+    };
+    return { page, problems, [Symbol.asyncDispose]: close };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.context.browser()?.close();
+  }
 }
 
-export async function openTab(browser: Browser, options: BrowserContextOptions = {}): Promise<Tab> {
-  const context = await browser.newContext({ viewport: { width: 1000, height: 700 }, colorScheme: "dark", ...options });
-  context.setDefaultTimeout(20_000);
-  const page = await context.newPage();
-  const problems: string[] = [];
-  page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
-  page.on("console", (message) => {
-    // Being refused is how the page learns that it must log in, and the browser logs every refusal.
-    if (message.type() === "error" && !message.text().includes("status of 401")) problems.push(message.text());
-  });
-  return { page, problems, [Symbol.asyncDispose]: () => context.close() };
+/** Opens `path` with the cookie of a new token, which is quicker than the login form. */
+export async function visit(page: Page, web: Web, path: string, token: TokenOptions = {}): Promise<void> {
+  const [name, value] = (await web.login(token)).split("=") as [string, string];
+  await page.context().addCookies([{ name, value, url: web.url }]);
+  await page.goto(`${web.url}/${path}`);
 }
 
 /** Opens `url` and goes through the login. */

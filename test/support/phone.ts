@@ -1,9 +1,10 @@
 // A tab of Chromium that is held like a phone: touch, a small screen, and a soft keyboard that composes.
 
 import { expect } from "bun:test";
-import type { Browser, BrowserContextOptions, CDPSession, Locator, Page } from "playwright-core";
-import { logIn, openTab, screenRows, type Tab } from "./browser.ts";
+import type { CDPSession, Locator, Page } from "playwright-core";
+import { Chromium, screenRows, type Tab, visit } from "./browser.ts";
 import { eventually } from "./eventually.ts";
+import type { TokenOptions, Web } from "./web.ts";
 
 export const PORTRAIT = { width: 390, height: 760 };
 const ANDROID = "Mozilla/5.0 (Linux; Android 15) AppleWebKit/537.36 Chrome/140.0.0.0 Mobile Safari/537.36";
@@ -104,22 +105,15 @@ export class Phone implements AsyncDisposable {
   }
 }
 
-/** Logs in at a session's address, and waits for the mobile view. */
-export async function openPhone(
-  browser: Browser,
-  url: string,
-  token: string,
-  options: BrowserContextOptions = {},
-): Promise<Phone> {
-  const tab = await openTab(browser, {
-    viewport: PORTRAIT,
-    userAgent: ANDROID,
-    isMobile: true,
-    hasTouch: true,
-    ...options,
-  });
+export function launchPhoneBrowser(viewport = PORTRAIT): Promise<Chromium> {
+  return Chromium.launch({ viewport, userAgent: ANDROID, isMobile: true, hasTouch: true });
+}
+
+/** Goes to a session, and waits for the mobile view. */
+export async function openPhone(browser: Chromium, web: Web, session: string, token?: TokenOptions): Promise<Phone> {
+  const tab = await browser.openTab();
   const phone = new Phone(tab, await tab.page.context().newCDPSession(tab.page));
-  await logIn(tab.page, url, token);
+  await visit(tab.page, web, session, token);
   await phone.button("Menu").waitFor();
   return phone;
 }

@@ -3,7 +3,7 @@
 
 import { join } from "node:path";
 import opentype from "opentype.js";
-import { launchBrowser } from "../support/browser.ts";
+import { Chromium } from "../support/browser.ts";
 import { PROJECT_ROOT } from "../support/index.ts";
 
 const FOLDER = join(PROJECT_ROOT, "src/web/page/static");
@@ -45,9 +45,10 @@ const font = new opentype.Font({
 });
 await Bun.write(join(FOLDER, "arrows.otf"), font.toArrayBuffer());
 
-await using browser = await launchBrowser();
+await using browser = await Chromium.launch({ colorScheme: "light" });
 for (const size of [192, 512]) {
-  const page = await browser.newPage({ viewport: { width: size, height: size } });
+  const { page } = await browser.openTab();
+  await page.setViewportSize({ width: size, height: size });
   await page.goto(Bun.pathToFileURL(join(FOLDER, "icon.svg")).href);
   await page.screenshot({ path: join(FOLDER, `icon-${size}.png`) });
 }

@@ -2,9 +2,9 @@
 // Opens a session of dist/girih on a phone-sized Chromium, and saves three views of it as docs/web-phone.png.
 
 import { join } from "node:path";
-import { launchBrowser } from "../support/browser.ts";
+import { Chromium } from "../support/browser.ts";
 import { eventually, PROJECT_ROOT, startHeadless } from "../support/index.ts";
-import { openPhone } from "../support/phone.ts";
+import { launchPhoneBrowser, openPhone } from "../support/phone.ts";
 import { startWeb } from "../support/web.ts";
 
 const [WIDTH, HEIGHT, GAP] = [360, 560, 16];
@@ -30,17 +30,13 @@ const LAYOUT = `layout {
 }`;
 
 await using session = await startHeadless({
-  config: 'web_sharing "on"; default_layout "shop"; theme_dark "default"; theme_light "catppuccin-latte"',
+  config: 'web_sharing "on"; default_layout "shop"',
   files: { deploy: DEPLOY, ".config/girih/layouts/shop.kdl": LAYOUT },
 });
 await session.action("rename-session", "shop");
 const web = await startWeb(session.home);
-await using browser = await launchBrowser();
-const viewport = { width: WIDTH, height: HEIGHT };
-await using phone = await openPhone(browser, `${web.url}/shop`, await web.token(), {
-  viewport,
-  reducedMotion: "reduce",
-});
+await using browser = await launchPhoneBrowser({ width: WIDTH, height: HEIGHT });
+await using phone = await openPhone(browser, web, "shop");
 
 const pictures: string[] = [];
 async function shoot(): Promise<void> {
@@ -59,7 +55,8 @@ await phone.tap("Menu", "Light mode");
 await eventually(async () => (await background()) !== dark);
 await shoot();
 
-const sheet = await browser.newPage({ viewport: { width: 3 * WIDTH + 2 * GAP, height: HEIGHT } });
+await using desktop = await Chromium.launch({ viewport: { width: 3 * WIDTH + 2 * GAP, height: HEIGHT }, colorScheme: "light" });
+const { page: sheet } = await desktop.openTab();
 const style = `body { margin: 0; display: flex; gap: ${GAP}px } img { border-radius: 14px; outline: 1px solid #8886; outline-offset: -1px }`;
 await sheet.setContent(`<style>${style}</style>${pictures.join("")}`);
 await sheet.screenshot({ path: join(PROJECT_ROOT, "docs/web-phone.png"), omitBackground: true });

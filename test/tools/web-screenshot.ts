@@ -3,7 +3,7 @@
 
 import { match } from "node:assert";
 import { join } from "node:path";
-import { launchBrowser, logIn, openTab, screenRows } from "../support/browser.ts";
+import { Chromium, screenRows, visit } from "../support/browser.ts";
 import { createHome, eventually, PROJECT_ROOT } from "../support/index.ts";
 import { startWeb } from "../support/web.ts";
 
@@ -24,11 +24,11 @@ await using home = createHome();
 home.write(".config/girih/config.kdl", 'theme "tokyo-night"\nshow_startup_tips false');
 home.write(".config/girih/layouts/default.kdl", LAYOUT);
 const web = await startWeb(home);
-await using browser = await launchBrowser(["--enable-unsafe-swiftshader"]);
-const { page } = await openTab(browser, { viewport: { width: 1120, height: 630 } });
+await using browser = await Chromium.launch({ viewport: { width: 1120, height: 630 } }, ["--enable-unsafe-swiftshader"]);
+const { page } = await browser.openTab();
 const waitFor = (wanted: RegExp) => eventually(async () => match((await screenRows(page)).join("\n"), wanted));
 
-await logIn(page, `${web.url}/work`, await web.token());
+await visit(page, web, "work");
 await waitFor(/FRAME_BYTES[\s\S]*EXIT CODE/);
 await page.keyboard.type("ls src\n");
 await waitFor(/session\n.*\$\n/);

@@ -1,23 +1,22 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import type { Browser } from "playwright-core";
-import { launchBrowser } from "../support/browser.ts";
+import type { Chromium } from "../support/browser.ts";
 import { eventually, needs, SESSION_NAME, type Session, startHeadless, startSession } from "../support/index.ts";
-import { openPhone, type Phone, PORTRAIT } from "../support/phone.ts";
+import { launchPhoneBrowser, openPhone, type Phone, PORTRAIT } from "../support/phone.ts";
 import { openPlugin, showingPlugin } from "../support/plugin.ts";
 import { startWeb } from "../support/web.ts";
 
 const config = 'web_sharing "on"';
 
 describe.if(needs("chromium"))("on a phone", () => {
-  let browser: Browser;
+  let browser: Chromium;
   beforeAll(async () => {
-    browser = await launchBrowser();
+    browser = await launchPhoneBrowser();
   });
-  afterAll(() => browser.close());
+  afterAll(() => browser[Symbol.asyncDispose]());
 
   async function pickUp(session: Session, readOnly = false): Promise<Phone> {
     const web = await startWeb(session.home);
-    const phone = await openPhone(browser, `${web.url}/${SESSION_NAME}`, await web.token({ readOnly }));
+    const phone = await openPhone(browser, web, SESSION_NAME, { readOnly });
     await phone.waitFor(/^\$/m);
     return phone;
   }
