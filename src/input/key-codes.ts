@@ -112,5 +112,5 @@ export function kittyCodeOf(name: string, onKeypad: boolean): number | undefined
 
 /** Shift, Caps Lock and the like, pressed on their own. */
 export function isModifierKey(name: string): boolean {
-  return MODIFIER_KEYS.includes(name) || LOCK_KEYS.includes(name);
+  return name.length > 1 && (MODIFIER_KEYS.includes(name) || LOCK_KEYS.includes(name));
 }

@@ -1,3 +1,4 @@
+import { Hush } from "./hush.ts";
 import { READABLE, WRITABLE } from "./platform.ts";
 import { system } from "./system.ts";
 
@@ -48,8 +49,10 @@ export class Timer {
  *
  * The runtime's poller is one of the descriptors, and the runtime has a turn after each of ours, so signals,
  * promises and file watchers work as usual. Its timers cannot wake us: use `timer` in place of `setTimeout`.
+ * During a hush only descriptors are served, and both the runtime's turn and our timers wait for its end.
  */
 export class Loop {
+  readonly hush: Hush = new Hush();
   private readonly runtimeFd = system.runtimePollerFd();
   private readonly poller = system.createPoller();
   private readonly watches = new Map<number, Watch>();
@@ -91,14 +94,32 @@ export class Loop {
     if (!this.running) return;
     // The runtime's turn may have changed something too.
     this.guard(this.afterTurn);
-    const ready = this.poller.wait(this.timeout());
-    for (let index = 0; index < ready; index++) this.dispatch(this.poller.fdAt(index), this.poller.readinessAt(index));
+    if (!this.hush.isOn) this.serve(this.timeout());
+    if (this.hush.isOn) this.keepHush();
     if (this.timers.size > 0) this.runDueTimers();
     this.guard(this.afterTurn);
     setImmediate(this.turn);
   };
 
+  private serve(timeoutMs: number): void {
+    const ready = this.poller.wait(timeoutMs);
+    for (let index = 0; index < ready; index++) this.dispatch(this.poller.fdAt(index), this.poller.readinessAt(index));
+  }
+
+  private keepHush(): void {
+    const { hush } = this;
+    while (this.running) {
+      this.guard(this.afterTurn);
+      const left = hush.until - performance.now();
+      if (left <= 0) break;
+      this.serve(Math.ceil(left));
+    }
+    hush.end(performance.now());
+  }
+
   private dispatch(fd: number, readiness: number): void {
+    // It stays ready until the runtime has had its turn.
+    if (fd === this.runtimeFd) this.hush.until = 0;
     try {
       const watch = this.watches.get(fd);
       if (watch && readiness & watch.interest & WRITABLE) watch.watcher.writable?.();

@@ -1,4 +1,5 @@
 import { close, ENDED, readSome, writeSome } from "./descriptor.ts";
+import type { Flood } from "./hush.ts";
 import type { Loop, Watcher } from "./loop.ts";
 import { READABLE, WRITABLE } from "./platform.ts";
 
@@ -27,10 +28,11 @@ interface Block {
 }
 
 /** A non-blocking descriptor in the loop. Writes never wait: the owner bounds the queue by watching `queued`. */
-export class Stream implements Watcher {
+export class Stream implements Watcher, Flood {
   queued = 0;
   private blocks: Block[] = [];
   private reading = true;
+  private held = false;
   private hungUp = false;
   private closed = false;
 
@@ -49,10 +51,18 @@ export class Stream implements Watcher {
     this.updateInterest();
   }
 
+  hold(held: boolean): void {
+    if (held === this.held) return;
+    this.held = held;
+    this.updateInterest();
+  }
+
   /** What cannot be written at once is copied. */
   write(bytes: Uint8Array): void {
     if (this.closed || bytes.length === 0) return;
     const written = this.queued === 0 ? writeSome(this.fd, bytes) : 0;
+    // What it says next may be the answer that is waited for.
+    this.loop.hush.spare(this);
     if (written === bytes.length || written === ENDED || this.hungUp) return;
     this.enqueue(bytes.subarray(written));
     this.updateInterest();
@@ -76,12 +86,14 @@ export class Stream implements Watcher {
     if (this.closed) return;
     this.loop.watch(this.fd, 0, this);
     this.closed = true;
+    this.loop.hush.spare(this);
     this.dropQueue();
     close(this.fd);
   }
 
   readable(): void {
-    if (this.readOnce() < SHORT_READ) return;
+    if (this.readOnce() < SHORT_READ || this.closed) return;
+    this.loop.hush.noteFlood(this);
     const deadline = performance.now() + READ_BUDGET_MS;
     while (this.reading && !this.closed && this.readOnce() >= SHORT_READ && performance.now() < deadline);
   }
@@ -136,6 +148,6 @@ export class Stream implements Watcher {
 
   private updateInterest(): void {
     if (this.closed) return;
-    this.loop.watch(this.fd, (this.reading ? READABLE : 0) | (this.queued > 0 ? WRITABLE : 0), this);
+    this.loop.watch(this.fd, (this.reading && !this.held ? READABLE : 0) | (this.queued > 0 ? WRITABLE : 0), this);
   }
 }

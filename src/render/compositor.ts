@@ -33,13 +33,13 @@ export class Compositor {
   constructor(private readonly texts: TextTable) {}
 
   /** The same picture is returned each time. Its frame is replaced when the window's size changes. */
-  compose(scene: Scene): Picture {
+  compose(scene: Scene, only?: PaneContent): Picture {
     const isNew = scene !== this.scene;
     if (isNew) this.arrange(scene);
     this.hasPictures = false;
     for (let index = 0; index < this.layers.length; index++) {
       const layer = this.layers[index]!;
-      layer.surface.refresh(layer.content);
+      if (isNew || only === undefined || layer.content === only) layer.surface.refresh(layer.content);
       if (layer.surface.pictures.length > 0) this.hasPictures = true;
       if (isNew || layer.surface.frame.damageBottom > 0) this.copyContent(layer, isNew);
     }

@@ -1,4 +1,4 @@
-import type { Scene } from "../session/scene.ts";
+import type { PaneContent, Scene } from "../session/scene.ts";
 import type { HostAbilities, HostImages } from "./abilities.ts";
 import { Compositor } from "./compositor.ts";
 import type { Overlay } from "./images/overlay.ts";
@@ -46,11 +46,12 @@ export class Renderer {
 
   /**
    * The bytes that take the host from the last frame to this one, valid until the next call.
-   * Passing the same scene object again promises that only the panes' content has changed.
+   * Passing the same scene object again promises that only the panes' content has changed. Then `only` leaves every
+   * other pane as it was, for a later frame.
    */
-  draw(scene: Scene): Uint8Array {
+  draw(scene: Scene, only?: PaneContent): Uint8Array {
     const { compositor, images, unsaid } = this;
-    const picture = compositor.compose(scene);
+    const picture = compositor.compose(scene, only);
     if (compositor.hasPictures && images !== undefined) this.overlay ??= this.loadOverlay(images);
     const isNeeded = compositor.hasPictures || this.overlay?.isIdle === false;
     const bytes = this.painter.paint(picture, isNeeded ? this.overlay : undefined);

@@ -9,6 +9,7 @@ const TYPING_MS = 1000;
 
 /** A client that can type. */
 interface Player {
+  viewer: Viewer;
   rendering: Rendering;
   /** The client's `activeAt` when it was last looked at, and the time at which that was new. */
   mark: number;
@@ -21,7 +22,7 @@ interface Player {
  */
 export class Audience {
   readonly seating: Seating;
-  private readonly players = new Map<Viewer, Player>();
+  private readonly players: Player[] = [];
   /** Those drawn in spare time. The one that has waited longest is first. */
   private readonly waiting = new Set<Rendering>();
   private readonly spare = new SpareTime();
@@ -40,15 +41,15 @@ export class Audience {
       return undefined;
     }
     const rendering = new Rendering(this.server, viewer);
-    this.players.set(viewer, { rendering, mark: -1, typedAt: 0 });
+    this.players.push({ viewer, rendering, mark: -1, typedAt: 0 });
     return rendering;
   }
 
   remove(viewer: Viewer): void {
     this.seating.remove(viewer);
-    const rendering = this.players.get(viewer)?.rendering;
-    if (!rendering) return;
-    this.players.delete(viewer);
+    const index = this.players.findIndex((player) => player.viewer === viewer);
+    if (index < 0) return;
+    const { rendering } = this.players.splice(index, 1)[0]!;
     this.waiting.delete(rendering);
     rendering.remove(viewer);
   }
@@ -56,6 +57,8 @@ export class Audience {
   /** Draws those whose time has come. */
   update(): void {
     const typistsDue = this.drawTypists();
+    // The loop calls again when the hush is over.
+    if (this.server.loop.hush.isOn) return;
     this.seating.update();
     const due = this.waiting.size > 0 ? Math.min(typistsDue, this.drawOthers()) : typistsDue;
     if (due === NEVER) this.wake.cancel();
@@ -65,15 +68,15 @@ export class Audience {
   /** Returns when one is next due. */
   private drawTypists(): number {
     const now = performance.now();
+    const { hush } = this.server.loop;
     let latest = 0;
-    for (const { client } of this.players.keys()) latest = Math.max(latest, client.activeAt);
+    for (const { viewer } of this.players) latest = Math.max(latest, viewer.client.activeAt);
     let next = NEVER;
-    for (const [{ client }, player] of this.players) {
-      const { rendering } = player;
-      if (player.mark !== client.activeAt) {
-        player.mark = client.activeAt;
+    for (const player of this.players) {
+      const { viewer, rendering } = player;
+      if (player.mark !== viewer.client.activeAt) {
+        player.mark = viewer.client.activeAt;
         player.typedAt = now;
-        this.spare.awaitEcho(now);
       }
       const isAnswered = rendering.hasAnswer;
       rendering.hasAnswer = false;
@@ -81,12 +84,13 @@ export class Audience {
         this.waiting.add(rendering);
         continue;
       }
+      if (hush.isOn && !isAnswered) continue;
       this.waiting.delete(rendering);
-      if (isAnswered && player.mark === latest) this.spare.echoed();
       if (rendering.dueAt(now) <= now) {
-        if (!rendering.isDelivering) rendering.draw(now);
+        if (!rendering.isDelivering) rendering.draw(now, hush.isOn);
         rendering.deliver();
       }
+      if (hush.isOn && player.mark === latest) hush.answered(performance.now());
       next = Math.min(next, rendering.dueAt(now));
     }
     return next;
@@ -96,7 +100,7 @@ export class Audience {
   private drawOthers(): number {
     const start = performance.now();
     const due = this.nextDue(start);
-    const opensAt = this.spare.opensAt(start);
+    const { opensAt } = this.spare;
     if (due > start || opensAt > start) return Math.max(due, opensAt);
     let now = start;
     for (const rendering of [...this.waiting]) {
@@ -105,7 +109,7 @@ export class Audience {
       if (this.spare.isTurnOver(start, now)) break;
     }
     this.spare.spend(start, now);
-    return Math.max(this.nextDue(now), this.spare.opensAt(now));
+    return Math.max(this.nextDue(now), this.spare.opensAt);
   }
 
   /** A rendering keeps its place until all its viewers have the frame. Returns the time at which it stopped. */

@@ -7,16 +7,24 @@ const PAUSE_MS = 2;
 /** Within one frame, a pane has this many reads, of this many bytes in all, drawn at once. */
 const URGENT_READS = 4;
 const URGENT_BYTES = 2048;
+/** For this long after input, a few short reads are drawn at once even behind a flood: the prompt after Ctrl-C. */
+const ANSWER_MS = 30;
+const ANSWER_READS = 8;
+const ANSWER_BYTES = 256;
 
 /** Tells a pane's echoes and prompts, which are drawn at once, from its sustained output, which is paced. */
 export class OutputPace {
   private since = Number.NEGATIVE_INFINITY;
   private reads = 0;
   private bytes = 0;
+  private answers = 0;
+  private answerBy = 0;
 
   /** The pane has been given input, and whoever gave it is waiting for the answer. */
-  expectEcho(): void {
+  expectEcho(now: number = performance.now()): void {
     this.since = Number.NEGATIVE_INFINITY;
+    this.answers = ANSWER_READS;
+    this.answerBy = now + ANSWER_MS;
   }
 
   isUrgent(bytes: number, now: number = performance.now()): boolean {
@@ -26,7 +34,8 @@ export class OutputPace {
       this.bytes = 0;
     }
     this.bytes += bytes;
-    return ++this.reads <= URGENT_READS && this.bytes <= URGENT_BYTES;
+    if (++this.reads <= URGENT_READS && this.bytes <= URGENT_BYTES) return true;
+    return bytes <= ANSWER_BYTES && now < this.answerBy && this.answers-- > 0;
   }
 }
 
@@ -43,35 +52,15 @@ const SHARE = 0.1;
 const SAVED_MS = 30;
 /** One slow frame, such as the first, holds the next ones up for no longer than this. */
 const LONGEST_REST_MS = 250;
-/** A key that is not answered within this time is taken to have no echo. */
-const ECHO_PATIENCE_MS = 10;
 
 /** The time that may go to drawing clients who are not typing. */
 export class SpareTime {
-  private restUntil = Number.NEGATIVE_INFINITY;
-  private echoBy: number | undefined;
-
-  /** Later keys do not lengthen the wait, so that a stream of them cannot shut everyone else out. */
-  awaitEcho(now: number): void {
-    this.echoBy ??= now + ECHO_PATIENCE_MS;
-  }
-
-  echoed(): void {
-    this.echoBy = undefined;
-  }
-
   /** When the next turn may start. */
-  opensAt(now: number): number {
-    if (this.echoBy !== undefined && this.echoBy <= now) this.echoed();
-    return Math.max(this.restUntil, this.echoBy ?? now);
-  }
+  opensAt: number = Number.NEGATIVE_INFINITY;
 
   /** Accounts for the work of a turn that started at `start`. */
   spend(start: number, end: number): void {
-    this.restUntil = Math.min(
-      Math.max(this.restUntil, start - SAVED_MS) + (end - start) / SHARE,
-      end + LONGEST_REST_MS,
-    );
+    this.opensAt = Math.min(Math.max(this.opensAt, start - SAVED_MS) + (end - start) / SHARE, end + LONGEST_REST_MS);
   }
 
   isTurnOver(start: number, now: number): boolean {

@@ -49,7 +49,11 @@ export class Rendering {
   private readonly owed: Viewer[] = [];
   /** Goes ahead of the next frame. */
   private farewell = "";
+  /** A pane other than the focused one has printed since the last frame that had everything. */
+  private hasOtherNews = false;
+  /** The time and the size of that frame. */
   private drawnAt = 0;
+  private drawnBytes = 0;
   private printedAt = 0;
   private printedThisTurn = false;
 
@@ -96,7 +100,8 @@ export class Rendering {
   printed(content: PaneScreen, urgent: boolean): void {
     if (!this.visible.has(content)) return;
     if (content.isAnnotated || this.marked.has(content)) this.scene = undefined;
-    this.hasAnswer ||= content === this.focused;
+    if (content === this.focused) this.hasAnswer = true;
+    else this.hasOtherNews = true;
     this.request(urgent);
   }
 
@@ -116,16 +121,21 @@ export class Rendering {
     this.printedThisTurn = false;
     if (this.isDelivering) return now;
     if (this.need === "nothing" || this.viewers.every(isBusy)) return NEVER;
-    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.frame.length, this.printedAt);
+    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.drawnBytes, this.printedAt);
     return Math.max(due, this.drawnAt + (this.viewers.length - 1) * VIEWER_MS);
   }
 
-  /** Makes the next frame, which `deliver` then sends. */
-  draw(now: number): void {
+  /** Makes the next frame, which `deliver` then sends. An echo goes alone, ahead of what other panes have printed. */
+  draw(now: number, isEcho: boolean = false): void {
     const { renderer, farewell } = this;
-    this.need = "nothing";
-    this.drawnAt = now;
-    const frame = renderer.draw(this.scene ?? this.rebuildScene());
+    const alone = isEcho && this.hasOtherNews && this.scene ? this.focused : undefined;
+    this.need = alone ? "paced" : "nothing";
+    const frame = renderer.draw(this.scene ?? this.rebuildScene(), alone);
+    if (!alone) {
+      this.hasOtherNews = false;
+      this.drawnAt = now;
+      this.drawnBytes = frame.length;
+    }
     this.frame = farewell === "" ? frame : Buffer.concat([Buffer.from(farewell), frame]);
     this.farewell = "";
     this.owed.push(...this.viewers);

@@ -39,3 +39,34 @@ test("the queue is dropped when the other side goes", async () => {
   close(near);
   expect(queued).toBe(0);
 });
+
+/** Floods a stream, begins a hush and sends one more byte. Says whether that was read before the hush ended. */
+async function isReadInHush(meanwhile: (stream: Stream) => void): Promise<boolean> {
+  const [near, far] = await socketPair();
+  return runLoop<boolean>((loop, done) => {
+    const program = new Stream(loop, far, { data() {}, ended() {} });
+    const key = loop.timer(() => {
+      loop.hush.begin(performance.now());
+      program.write(Uint8Array.of(1));
+      meanwhile(stream);
+    });
+    const stream: Stream = new Stream(loop, near, {
+      data(_, length) {
+        if (length > 1) return key.setIn(0);
+        program.close();
+        stream.close();
+        done(loop.hush.isOn);
+      },
+      ended() {},
+    });
+    program.write(new Uint8Array(1000));
+  });
+}
+
+test("a flood waits for the end of a hush, even one that nothing answers", async () => {
+  expect(await isReadInHush(() => {})).toBe(false);
+});
+
+test("a flood that is written to is read during the hush", async () => {
+  expect(await isReadInHush((stream) => stream.write(Uint8Array.of(3)))).toBe(true);
+});

@@ -6,8 +6,19 @@ test("the first output after quiet is urgent, a flood is not, and an echo is aga
   expect(pace.isUrgent(10, 100)).toBe(true);
   expect(pace.isUrgent(4096, 101)).toBe(false);
   expect(pace.isUrgent(1, 102)).toBe(false);
-  pace.expectEcho();
+  pace.expectEcho(102);
   expect(pace.isUrgent(1, 103)).toBe(true);
+});
+
+test("a prompt that follows the last of a flood is urgent, but only a few times and soon after input", () => {
+  const pace = new OutputPace();
+  pace.expectEcho(100);
+  expect(pace.isUrgent(4096, 101)).toBe(false);
+  expect(pace.isUrgent(2, 102)).toBe(true);
+  expect(Array.from({ length: 100 }, () => pace.isUrgent(2, 103)).filter(Boolean).length).toBeLessThan(10);
+  pace.expectEcho(200);
+  expect(pace.isUrgent(4096, 300)).toBe(false);
+  expect(pace.isUrgent(2, 301)).toBe(false);
 });
 
 test("a flood is drawn once a frame, or as soon as it pauses", () => {
@@ -15,27 +26,10 @@ test("a flood is drawn once a frame, or as soon as it pauses", () => {
   expect(frameDue(100, 0, 101)).toBeLessThan(frameDue(100, 0, 115));
 });
 
-test("nobody else is drawn between a key and its echo", () => {
-  const spare = new SpareTime();
-  spare.awaitEcho(100);
-  expect(spare.opensAt(101)).toBeGreaterThan(101);
-  spare.echoed();
-  expect(spare.opensAt(101)).toBe(101);
-});
-
-test("a stream of keys with no echo does not shut the others out", () => {
-  const spare = new SpareTime();
-  const openings = Array.from({ length: 100 }, (_, now) => now).filter((now) => {
-    spare.awaitEcho(now);
-    return spare.opensAt(now) <= now;
-  });
-  expect(openings.length).toBeGreaterThan(5);
-});
-
 test("those who are not typing get about a tenth of the time, however much they want", () => {
   const spare = new SpareTime();
   let spent = 0;
-  for (let now = 0; now < 10_000; now = spare.opensAt(now + 1)) {
+  for (let now = 0; now < 10_000; now = Math.max(spare.opensAt, now + 1)) {
     spare.spend(now, now + 1);
     spent++;
   }
@@ -45,5 +39,5 @@ test("those who are not typing get about a tenth of the time, however much they 
 test("an occasional frame does not wait for the last one", () => {
   const spare = new SpareTime();
   spare.spend(1000, 1001);
-  expect(spare.opensAt(1001)).toBe(1001);
+  expect(spare.opensAt).toBeLessThanOrEqual(1001);
 });

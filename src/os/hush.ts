@@ -1,0 +1,51 @@
+/** A key that is not answered within this time is taken to have no echo. */
+const PATIENCE_MS = 10;
+/** An echo that has been written still needs a core, to cross the PTY and be read. */
+const PASSAGE_MS = 1.5;
+
+/** A source that can go unread for a moment. */
+export interface Flood {
+  hold(held: boolean): void;
+}
+
+/**
+ * The moment between a key and its echo, in which all that can wait does. An echo changes processes eight times, and
+ * each change queues for a core. A flood that is not read stops its program, which frees the cores.
+ */
+export class Hush {
+  isOn = false;
+  /** When the hush under way is to end. */
+  until = 0;
+  /** Those that have been busy since the last hush. */
+  private readonly floods = new Set<Flood>();
+  private since = 0;
+  private restUntil = 0;
+
+  /** Later keys do not lengthen a hush, and a rest as long follows it, so a stream of keys shuts nothing out. */
+  begin(now: number): void {
+    if (this.isOn || now < this.restUntil) return;
+    this.isOn = true;
+    this.since = now;
+    this.until = now + PATIENCE_MS;
+    if (this.floods.size > 0) for (const flood of this.floods) flood.hold(true);
+  }
+
+  answered(now: number): void {
+    this.until = Math.min(this.until, now + PASSAGE_MS);
+  }
+
+  end(now: number): void {
+    this.isOn = false;
+    this.restUntil = now + (now - this.since);
+    for (const flood of this.floods) this.spare(flood);
+  }
+
+  noteFlood(flood: Flood): void {
+    this.floods.add(flood);
+  }
+
+  /** It is read as usual, until it is noted again. */
+  spare(flood: Flood): void {
+    if (this.floods.delete(flood)) flood.hold(false);
+  }
+}
