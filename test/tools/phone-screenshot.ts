@@ -55,7 +55,10 @@ await phone.tap("Menu", "Light mode");
 await eventually(async () => (await background()) !== dark);
 await shoot();
 
-await using desktop = await Chromium.launch({ viewport: { width: 3 * WIDTH + 2 * GAP, height: HEIGHT }, colorScheme: "light" });
+await using desktop = await Chromium.launch({
+  viewport: { width: 3 * WIDTH + 2 * GAP, height: HEIGHT },
+  colorScheme: "light",
+});
 const { page: sheet } = await desktop.openTab();
 const style = `body { margin: 0; display: flex; gap: ${GAP}px } img { border-radius: 14px; outline: 1px solid #8886; outline-offset: -1px }`;
 await sheet.setContent(`<style>${style}</style>${pictures.join("")}`);

@@ -24,7 +24,9 @@ await using home = createHome();
 home.write(".config/girih/config.kdl", 'theme "tokyo-night"\nshow_startup_tips false');
 home.write(".config/girih/layouts/default.kdl", LAYOUT);
 const web = await startWeb(home);
-await using browser = await Chromium.launch({ viewport: { width: 1120, height: 630 } }, ["--enable-unsafe-swiftshader"]);
+await using browser = await Chromium.launch({ viewport: { width: 1120, height: 630 } }, [
+  "--enable-unsafe-swiftshader",
+]);
 const { page } = await browser.openTab();
 const waitFor = (wanted: RegExp) => eventually(async () => match((await screenRows(page)).join("\n"), wanted));
 
