@@ -1,3 +1,4 @@
+import { MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
 import type { Row } from "../row.ts";
 import type { StyleId } from "../style.ts";
 import type { StyleTable } from "../style-table.ts";
@@ -16,6 +17,8 @@ export class Draft implements PackedCells {
   endAt: number;
   width = 0;
   flags = 0;
+  /** How many its last cell has. With no cell it is the most, so that nothing joins. */
+  codePoints = MAX_CODE_POINTS_PER_CELL;
   /** The style at its end. */
   style: StyleId = 0;
   /** Every style in it. The table keeps these, so that unpacking cannot start a sweep under its caller. */
@@ -35,6 +38,7 @@ export class Draft implements PackedCells {
     this.endAt = this.cellsAt;
     this.width = 0;
     this.flags = 0;
+    this.codePoints = MAX_CODE_POINTS_PER_CELL;
     this.style = 0;
     if (this.styles.length > 0) this.styles.length = 0;
   }

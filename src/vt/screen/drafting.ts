@@ -23,40 +23,65 @@ const STORE_BYTES = 4;
 /** The first byte of a packed code point, for each width that it may have, shifted to the top of a word. */
 const LEADS = Int32Array.of(CODE_POINT | JOINED_POINT, CODE_POINT, CODE_POINT | WIDE_POINT).map((lead) => lead << 24);
 
-/**
- * Prints some of the text at the start of `bytes[from, to)` into the draft of the cursor's row, and returns where it
- * stopped. It takes nothing unless the text only lengthens the row, and leaves every other case to print.ts.
- */
-export function draftText(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
-  const { cursor } = state;
-  if (cursor.pendingWrap && bytes[from]! < DELETE && state.modes.autowrap && !asciiMayJoin(state)) wrap(state);
-  const row = state.screen.grid.peek(cursor.row);
-  if (row.draft === undefined) return from;
+/** The cursor's row, marked as changed, if it is a draft that what is printed now may lengthen. */
+export const openDraft = (state: TerminalState): Draft | undefined => {
+  const row = state.screen.grid.peek(state.cursor.row);
+  if (row.draft === undefined || !canPrintRun(state) || state.protection !== 0 || state.modes.graphemeClusters) return;
   row.changedAt = state.stamp;
-  return lengthen(state, row.draft, bytes, from, to);
-}
+  return row.draft;
+};
 
-function lengthen(state: TerminalState, draft: Draft, bytes: Uint8Array, from: number, to: number): number {
-  const { cursor } = state;
-  if (!canPrintRun(state) || state.protection !== 0 || state.modes.graphemeClusters) return from;
-  const end = rightStop(state) + 1;
-  if (bytes[from]! > DELETE && !startsWithCharacter(bytes, from, to, end - cursor.column)) return from;
-  if ((cursor.column !== draft.width || state.style !== draft.style) && !catchUp(state, draft)) return from;
-  if (draft.endAt + STORE_BYTES > draft.limit) return from;
-
-  let at = copyAscii(draft, bytes, from, Math.min(to, from + end - draft.width));
-  if (at > from) state.lastPrinted = bytes[at - 1]!;
-  if (at < to && bytes[at]! > DELETE) at = packText(state, draft, bytes, at, to, end, at > from);
-  advanceTo(state, draft.width, end - 1);
+/**
+ * These three do for a draft what their namesakes in print.ts do for cells, as long as the text only lengthens the row.
+ * They may take nothing, and leave it to those.
+ */
+export function draftAscii(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
+  if (state.cursor.pendingWrap && state.modes.autowrap && !asciiMayJoin(state)) wrap(state);
+  const draft = openDraft(state);
+  if (draft === undefined || !(isInStep(state, draft) || catchUp(state, draft))) return from;
+  const stop = rightStop(state);
+  const at = copyAscii(draft, bytes, from, Math.min(to, from + stop + 1 - draft.width));
+  if (at === from) return from;
+  draft.codePoints = 1;
+  state.lastPrinted = bytes[at - 1]!;
+  advanceTo(state, draft.width, stop);
   return at;
 }
 
-/** Whether a whole character that takes cells, and fits in `room` of them, is there. This also learns its width. */
-function startsWithCharacter(bytes: Uint8Array, from: number, to: number, room: number): boolean {
-  if (from + MAX_CHARACTER_BYTES > to) return false;
-  const codePoint = decodeWhole(bytes, from) & CODE_POINT_MASK;
-  return codePointWidth(codePoint) <= room && knownWidth(codePoint) > 0;
+export function draftUtf8(state: TerminalState, draft: Draft, bytes: Uint8Array, from: number, to: number): number {
+  if (!isInStep(state, draft)) return from;
+  const stop = rightStop(state);
+  const at = packText(state, draft, bytes, from, to, stop + 1);
+  advanceTo(state, draft.width, stop);
+  return at;
 }
+
+export function draftCharacter(state: TerminalState, codePoint: number): boolean {
+  const draft = openDraft(state);
+  if (draft === undefined) return false;
+  const { column } = state.cursor;
+  const stop = rightStop(state);
+  const width = codePointWidth(codePoint);
+  if (width === 0) {
+    if (!isInStep(state, draft) || draft.codePoints === MAX_CODE_POINTS_PER_CELL) return false;
+    if (draft.endAt + STORE_BYTES > draft.limit) return false;
+    draft.codePoints++;
+  } else {
+    if (column + width > stop + 1 || !catchUp(state, draft)) return false;
+    if (width === 2) draft.flags = HAS_WIDE;
+    draft.codePoints = 1;
+    draft.width += width;
+    state.lastPrinted = codePoint;
+    advanceTo(state, draft.width, stop);
+  }
+  draft.chunk.view.setInt32(draft.endAt, LEADS[width]! | (codePoint << 8));
+  draft.endAt += CODE_POINT_BYTES;
+  return true;
+}
+
+const isInStep = ({ cursor, style }: TerminalState, draft: Draft): boolean => {
+  return cursor.column === draft.width && style === draft.style;
+};
 
 /** Takes a draft to the cursor's column and the pen's style, if it can and still has room for a character. */
 function catchUp({ cursor, style, styles }: TerminalState, draft: Draft): boolean {
@@ -88,7 +113,7 @@ const copyAscii = (draft: Draft, bytes: Uint8Array, from: number, to: number): n
   return at;
 };
 
-/** Packs text of any kind into the columns before `end`. A mark must follow a character of the same run. */
+/** Packs text of any kind into the columns before `end`. */
 function packText(
   state: TerminalState,
   draft: Draft,
@@ -96,14 +121,12 @@ function packText(
   from: number,
   to: number,
   end: number,
-  followsText: boolean,
 ): number {
   const { view } = draft.chunk;
   const lastStart = to - MAX_CHARACTER_BYTES;
   const lastStore = draft.limit - STORE_BYTES;
-  let { endAt, width: column } = draft;
+  let { endAt, codePoints, width: column } = draft;
   let last = state.lastPrinted;
-  let codePoints = followsText ? 1 : MAX_CODE_POINTS_PER_CELL;
   let widths = 0;
   let at = from;
   while (at < to && endAt <= lastStore) {
@@ -125,7 +148,8 @@ function packText(
       if (column + width > end) break;
       last = codePoint;
       codePoints = 1;
-    } else if (width < 0 || decoded === 0 || ++codePoints > MAX_CODE_POINTS_PER_CELL) break;
+    } else if (width < 0 || decoded === 0 || codePoints === MAX_CODE_POINTS_PER_CELL) break;
+    else codePoints++;
     view.setInt32(endAt, LEADS[width]! | (codePoint << 8));
     endAt += CODE_POINT_BYTES;
     at += decoded >> LENGTH_SHIFT;
@@ -135,6 +159,7 @@ function packText(
   if (widths > 1) draft.flags = HAS_WIDE;
   draft.endAt = endAt;
   draft.width = column;
+  draft.codePoints = codePoints;
   state.lastPrinted = last;
   return at;
 }

@@ -2,7 +2,7 @@ import type { SixelString } from "../graphics/sixel.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { ParserSink, StringKind, Terminator } from "../parser/parser.ts";
 import { carriageReturn, moveLeft, tabForward } from "../screen/cursor.ts";
-import { draftText } from "../screen/drafting.ts";
+import { draftAscii, draftCharacter, draftUtf8, openDraft } from "../screen/drafting.ts";
 import { printAscii, printCharacter, printUtf8 } from "../screen/print.ts";
 import { index } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
@@ -106,17 +106,17 @@ export class Dispatcher implements ParserSink {
   }
 
   printAscii(bytes: Uint8Array, from: number, to: number): number {
-    const end = draftText(this.state, bytes, from, to);
+    const end = draftAscii(this.state, bytes, from, to);
     return end > from ? end : printAscii(this.state, bytes, from, to);
   }
 
   printUtf8(bytes: Uint8Array, from: number, to: number): number {
-    const end = draftText(this.state, bytes, from, to);
-    return end > from ? end : printUtf8(this.state, bytes, from, to);
+    const draft = openDraft(this.state);
+    return draft ? draftUtf8(this.state, draft, bytes, from, to) : printUtf8(this.state, bytes, from, to);
   }
 
   printCharacter(codePoint: number): void {
-    printCharacter(this.state, codePoint);
+    if (!draftCharacter(this.state, codePoint)) printCharacter(this.state, codePoint);
   }
 
   control(byte: number): void {
