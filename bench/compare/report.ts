@@ -23,7 +23,9 @@ export interface Report {
 }
 
 export function parseReport(json: string): Report {
-  const report = JSON.parse(json) as Partial<Report> | null;
+  // Without --silent, npm prints a heading of its own before it.
+  const start = json.search(/^\{/m);
+  const report = start < 0 ? undefined : (JSON.parse(json.slice(start)) as Partial<Report>);
   if (report?.version !== REPORT_VERSION || !report.programs || !Array.isArray(report.rows)) {
     throw new Error("That is not a report that --json printed.");
   }

@@ -119,7 +119,7 @@ describe("reports", () => {
   });
 
   test("the chart's bars go left for a win and right for a loss, by the logarithm of the ratio", () => {
-    const chart = chartOf(parseReport(JSON.stringify(REPORT)));
+    const chart = chartOf(parseReport(`\n> girih bench\n\n${JSON.stringify(REPORT)}`));
     const boxes = [...chart.matchAll(/<rect x="(\d+)" y="\d+" width="(\d+)"/g)];
     const [win, loss] = boxes.slice(-2).map(([, x, width]) => ({ x: Number(x), width: Number(width) }));
     expect(win!.x + win!.width).toBe(loss!.x);

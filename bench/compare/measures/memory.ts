@@ -43,7 +43,7 @@ async function fill(trial: Trial, shell: number, path: string): Promise<void> {
 
 const memoryFull = defineMeasure({
   name: "memory-full",
-  figures: { memory: headline(`Memory of ${PANES} full panes`, "MB"), kept: check("Lines that a pane kept", "lines") },
+  figures: { memory: headline(`Memory of ${PANES} full panes`, "MB"), kept: check("History kept", "lines") },
   async take(trial) {
     const text = linesOf(HISTORY_LINES, 80);
     const path = trial.home.write("output", text);
