@@ -2,6 +2,8 @@
 const FRAME_MS = 16;
 /** Large frames are spaced further, so that drawing a flood does not take the time needed to read it. */
 const FLOOD_BYTES_PER_MS = 4096;
+/** Output that has not paused from one frame to the next is too fast to read, and its frames are this much rarer. */
+const TORRENT_SPACING = 3;
 /** A flood that pauses this long has probably ended, and its last screen is drawn without waiting for the frame. */
 const PAUSE_MS = 2;
 /** Within one frame, a pane has this many reads, of this many bytes in all, drawn at once. */
@@ -40,8 +42,13 @@ export class OutputPace {
 }
 
 /** When to draw paced output, given the time and size of the last frame, and the time of the last output. */
-export function frameDue(drawnAt: number, drawnBytes: number, printedAt: number): number {
-  return Math.min(drawnAt + Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS), printedAt + PAUSE_MS);
+export function frameDue(drawnAt: number, drawnBytes: number, printedAt: number, isTorrent: boolean = false): number {
+  const spacing = Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS) * (isTorrent ? TORRENT_SPACING : 1);
+  return Math.min(drawnAt + spacing, printedAt + PAUSE_MS);
+}
+
+export function hasPaused(printedAt: number, now: number): boolean {
+  return now - printedAt >= PAUSE_MS;
 }
 
 /** Those who are not typing are drawn for this long in one turn, and a step that has begun is finished. */

@@ -5,7 +5,7 @@ import { focusedPane } from "../session/focus.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { PaneContent, Scene } from "../session/scene.ts";
 import type { Client } from "../session/state.ts";
-import { frameDue } from "./pacing.ts";
+import { frameDue, hasPaused } from "./pacing.ts";
 import type { Server } from "./server.ts";
 import { sceneFor } from "./view.ts";
 
@@ -54,6 +54,8 @@ export class Rendering {
   /** The time and the size of that frame. */
   private drawnAt = 0;
   private drawnBytes = 0;
+  /** That frame was neither urgent nor drawn in a pause. */
+  private isTorrent = false;
   private printedAt = 0;
   private printedThisTurn = false;
 
@@ -121,7 +123,7 @@ export class Rendering {
     this.printedThisTurn = false;
     if (this.isDelivering) return now;
     if (this.need === "nothing" || this.viewers.every(isBusy)) return NEVER;
-    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.drawnBytes, this.printedAt);
+    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.drawnBytes, this.printedAt, this.isTorrent);
     return Math.max(due, this.drawnAt + (this.viewers.length - 1) * VIEWER_MS);
   }
 
@@ -129,6 +131,7 @@ export class Rendering {
   draw(now: number, isEcho: boolean = false): void {
     const { renderer, farewell } = this;
     const alone = isEcho && this.hasOtherNews && this.scene ? this.focused : undefined;
+    if (!alone) this.isTorrent = this.need === "paced" && !hasPaused(this.printedAt, now);
     this.need = alone ? "paced" : "nothing";
     const frame = renderer.draw(this.scene ?? this.rebuildScene(), alone);
     if (!alone) {

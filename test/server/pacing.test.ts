@@ -26,6 +26,11 @@ test("a flood is drawn once a frame, or as soon as it pauses", () => {
   expect(frameDue(100, 0, 101)).toBeLessThan(frameDue(100, 0, 115));
 });
 
+test("output that never pauses is drawn less often, but still as soon as it does", () => {
+  expect(frameDue(100, 0, 140, true)).toBeGreaterThan(frameDue(100, 0, 140));
+  expect(frameDue(100, 0, 101, true)).toBe(frameDue(100, 0, 101));
+});
+
 test("those who are not typing get about a tenth of the time, however much they want", () => {
   const spare = new SpareTime();
   let spent = 0;
