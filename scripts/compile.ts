@@ -17,6 +17,10 @@ const FLAGS = [
   "--splitting",
   // Each chunk has a cost of its own to load, so the small ones are joined.
   "--min-chunk-size=16384",
+  // What starting uses lies side by side, so that fewer pages are read. scripts/record-order.ts writes the file.
+  "--bytecode-order=scripts/bytecode.order",
+  // Code that starts a process runs once, and compiling it costs a sixth of the start. See `releaseJit`.
+  "--compile-jit-policy=100",
   // Stack traces name source files and lines. Minifying would cost them their function names, and gains nothing.
   "--sourcemap",
   // Or the executable would read .env, and run what bunfig.toml names, in whatever folder the user is in.

@@ -195,7 +195,10 @@ export const arg = {
 };
 
 export function flagName(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`).replaceAll("_", "-");
+  // Every command comes through here, and a process's first regular expression is slow.
+  let flag = "";
+  for (const letter of name) flag += letter >= "A" && letter <= "Z" ? `-${letter.toLowerCase()}` : letter;
+  return flag.replaceAll("_", "-");
 }
 
 /** How help and errors refer to an argument. */

@@ -63,7 +63,8 @@ export function parseWords(declared: Args, words: readonly string[], untilComman
       if (trailing) given[trailing[0]] = rest.splice(0);
       else if (!untilCommand) for (const each of rest.splice(0)) takePlace(each);
     } else if (word.startsWith("--")) {
-      const [, spelling = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(word)!;
+      const equals = word.indexOf("=");
+      const [spelling, attached] = equals < 0 ? [word] : [word.slice(0, equals), word.slice(equals + 1)];
       takeFlag(flags.find(([name]) => `--${flagName(name)}` === spelling) ?? unknown(spelling), spelling, attached);
     } else if (isFlagWord(word)) {
       const entry = flags.find(([, each]) => each.short === word[1]) ?? unknown(word.slice(0, 2));

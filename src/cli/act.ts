@@ -18,7 +18,7 @@ export async function perform(
   name: string,
   words: readonly string[],
 ): Promise<void> {
-  const reached = await reach(invocation, path, name, words);
+  const reached = await reach(invocation, path, name, words, true);
   if (!reached) return;
   const { link, caller } = reached;
   const print = ({ text }: Printed): void => {
@@ -42,13 +42,14 @@ export async function reach(
   path: string,
   name: string,
   words: readonly string[],
+  isBrief = false,
 ): Promise<{ link: Link; caller: Caller } | undefined> {
   invocation.json = asksForJson(words);
   const checkHere = async (): Promise<boolean> =>
     (await import("./action-usage.ts")).checkUsage(invocation, path, name, words);
   // Only the declarations can tell whether a word such as `-aj` holds the flag for JSON or for help.
   if (hasFlag(words, /^(--help$|-h|-j[a-z]|-[a-z]+[hj])/) && !(await checkHere())) return undefined;
-  const link = await linkToTarget(invocation.globals.session).catch(async (error: unknown) => {
+  const link = await linkToTarget(invocation.globals.session, isBrief).catch(async (error: unknown) => {
     await checkHere();
     throw error;
   });

@@ -68,14 +68,17 @@ export async function printHelp(page: HelpPage): Promise<void> {
   printLine(helpText(page));
 }
 
-/** Whether any word before `--` matches. It serves where the words have not been parsed, or cannot be. */
+function beforeDashes(words: readonly string[]): readonly string[] {
+  return words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
+}
+
+/** Whether any flag before `--` matches. It serves where the words have not been parsed, or cannot be. */
 export function hasFlag(words: readonly string[], spelling: RegExp): boolean {
-  const flags = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
-  return flags.some((word) => spelling.test(word));
+  return beforeDashes(words).some((word) => word.startsWith("-") && spelling.test(word));
 }
 
 export function asksForJson(words: readonly string[]): boolean {
-  return hasFlag(words, /^(--json|-j)$/);
+  return beforeDashes(words).some((word) => word === "--json" || word === "-j");
 }
 
 /** Parses a command's words, or prints its help and returns undefined. */

@@ -1,5 +1,5 @@
 import type { SessionInfo } from "../protocol/info.ts";
-import type { Link } from "../roster/link.ts";
+import { Link } from "../roster/link.ts";
 import { liveSessions, noSession, requireLink } from "../roster/sessions.ts";
 
 export function onlySession(sessions: readonly SessionInfo[], remedy: string): string {
@@ -9,8 +9,8 @@ export function onlySession(sessions: readonly SessionInfo[], remedy: string): s
 }
 
 /** The session that is named, else the one that the caller is in, else the only one. Never another in its place. */
-export async function linkToTarget(named: string | undefined): Promise<Link> {
+export async function linkToTarget(named: string | undefined, isBrief = false): Promise<Link> {
   const name =
     named ?? (process.env.ZELLIJ_SESSION_NAME || onlySession(await liveSessions(), "Choose one with --session."));
-  return requireLink(name);
+  return (isBrief && Link.openBriefly(name)) || requireLink(name);
 }

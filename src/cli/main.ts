@@ -1,12 +1,15 @@
 import { version } from "../../package.json";
 import { parseWords } from "../actions/words.ts";
-import { holdBackJit } from "../os/jit.ts";
+import { releaseJit } from "../os/jit.ts";
 import { EXIT_STATUS, invalid, messageOf, UserError } from "../protocol/errors.ts";
 import { nearestHint } from "../protocol/nearest.ts";
 import { ZELLIJ_VERSION } from "../protocol/zellij-version.ts";
 import { asksForJson, GLOBAL_ARGS, type Globals, type Invocation, OVERVIEW, printHelp } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { printError, printLine } from "./output.ts";
+
+/** A process that lasts longer has work that may be worth compiling. */
+const STARTING_MS = 100;
 
 function programName(): string {
   const called = process.env.GIRIH_CALLED_AS ?? process.argv0.slice(process.argv0.lastIndexOf("/") + 1);
@@ -58,22 +61,32 @@ function report(error: unknown, json: boolean): number {
   return EXIT_STATUS[code] ?? EXIT_STATUS.failed;
 }
 
-const words = process.argv.slice(2);
-if (words[0] === "--server") {
-  holdBackJit();
-  await (await import("../server/main.ts")).runServer();
-} else if (words[0] === "--resume") {
-  await (await import("../server/main.ts")).resumeServer();
-} else if (words[0] === "--keeper") {
-  (await import("../server/recovery/keeper.ts")).runKeeper();
-} else if (words[0] === "--web-server") {
-  process.exit(await (await import("../web/main.ts")).runWebDaemon());
-} else if (words[0] === "--matcher") {
-  (await import("../server/matcher-main.ts")).runMatcher();
-} else {
+async function runCommandLine(words: readonly string[]): Promise<void> {
   const invocation: Invocation = { program: programName(), globals: {} as Globals, json: false };
   const failure = (error: unknown): number => report(error, invocation.json);
-  if (words[0] === "--remote")
-    await (await import("./remote/far-end.ts")).serveCaller((ordered) => run(invocation, ordered), failure);
-  else process.exit(await run(invocation, words).then(() => 0, failure));
+  if (words[0] !== "--remote") process.exit(await run(invocation, words).then(() => 0, failure));
+  await (await import("./remote/far-end.ts")).serveCaller((ordered) => run(invocation, ordered), failure);
 }
+
+async function main(words: readonly string[]): Promise<void> {
+  switch (words[0]) {
+    case "--server":
+      return (await import("../server/main.ts")).runServer();
+    case "--resume":
+      return (await import("../server/main.ts")).resumeServer();
+    case "--keeper":
+      return (await import("../server/recovery/keeper.ts")).runKeeper();
+    case "--web-server":
+      return process.exit(await (await import("../web/main.ts")).runWebDaemon());
+    case "--matcher":
+      return (await import("../server/matcher-main.ts")).runMatcher();
+    default:
+      return runCommandLine(words);
+  }
+}
+
+setTimeout(releaseJit, STARTING_MS).unref();
+// Awaiting here would make the bundler cut what every command loads into twice as many chunks. In its place, a timer
+// keeps the process alive while it waits for something that does not.
+const alive = setInterval(() => {}, 2 ** 31 - 1);
+void main(process.argv.slice(2)).finally(() => clearInterval(alive));

@@ -1,10 +1,10 @@
 import { isatty } from "node:tty";
+import { writeAll } from "../os/write-all.ts";
 import { invalid } from "../protocol/errors.ts";
 import type { PipeItem, Printed } from "../protocol/messages.ts";
 import { reach } from "./act.ts";
 import type { Invocation } from "./command.ts";
 import { linkToTarget } from "./find-session.ts";
-import { writeAll } from "./output.ts";
 
 const [STDIN, STDOUT] = [0, 1];
 const MAX_LINE_BYTES = 2 * 1024 * 1024;

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { ArgValues } from "../actions/arg.ts";
-import { attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
+import { attachHopefully, attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
 import { currentFolder, isSameSession } from "../os/paths.ts";
 import { isSaved, readSave } from "../os/saves.ts";
 import { failed, invalid, messageOf, type UserError } from "../protocol/errors.ts";
 import type { ConfigPlace, OptionValues, StartOrder, SwitchTarget, Window } from "../protocol/messages.ts";
-import { liveSessions, noSession, notRunning } from "../roster/sessions.ts";
+import { describeSession, liveSessions, noSession, notRunning } from "../roster/sessions.ts";
 import { isLive, startOrFind, steer } from "../roster/starting.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
@@ -106,14 +106,19 @@ export async function startCommand(invocation: Invocation, extras: Extras = {}):
   await attachTo(name, taken ? visitFor(globals, extras) : {}, order.place);
 }
 
-/** Undefined if there is none, and one may be created. */
+/** Undefined if there is none, and one may be started. */
 async function chooseSession(
   name: string | undefined,
   index: number | undefined,
-  mayCreate: boolean,
+  { mayCreate = false, mayResurrect = false }: { mayCreate?: boolean; mayResurrect?: boolean } = {},
 ): Promise<string | undefined> {
-  if (name !== undefined && (await isLive(name, !mayCreate))) return name;
-  if (name !== undefined && mayCreate) return undefined;
+  if (name !== undefined) {
+    const session = await describeSession(name);
+    if (session?.name === name) return name;
+    // A name that a session has given up reaches it, unless another session can be started under that name.
+    if (mayCreate || (mayResurrect && isSaved(name))) return undefined;
+    if (session) return name;
+  }
   const sessions = await liveSessions();
   if (index !== undefined) {
     if (index < sessions.length || mayCreate) return sessions[index]?.name;
@@ -140,8 +145,13 @@ export async function attachCommand(
   if (args.name !== undefined && WEB_URL.test(args.name)) return attachToUrl(args.name, args, extras);
   if ((args.token ?? args.remember ?? args.forget ?? args.caCert ?? args.insecure) !== undefined)
     throw invalid("--token, --remember, --forget, --ca-cert and --insecure need an http:// or https:// URL.");
-  const mayStart = args.create === true || args.createBackground === true || (wanted !== undefined && isSaved(wanted));
-  const found = await chooseSession(wanted, args.index, mayStart);
+  if (wanted !== undefined && !args.createBackground) {
+    if (await attachHopefully(wanted, () => attachTo(wanted, visitFor(globals, extras)))) return;
+  }
+  const found = await chooseSession(wanted, args.index, {
+    mayCreate: args.create === true || args.createBackground === true,
+    mayResurrect: true,
+  });
   const window = args.createBackground ? (args.size ?? HEADLESS_WINDOW) : requireTerminal();
   const order = orderFor(globals, extras, wanted, window);
   // With no terminal there is no status bar to say it.
@@ -157,7 +167,7 @@ export async function attachCommand(
 export async function watchCommand(globals: Globals, wanted: string | undefined): Promise<void> {
   if (WEB_URL.test(wanted ?? ""))
     throw invalid("Through a web server, it is the token that makes a watcher.", "Attach with a read-only token.");
-  const name = await chooseSession(wanted ?? globals.session, undefined, false);
+  const name = await chooseSession(wanted ?? globals.session, undefined);
   requireTerminal();
   if (name) await attachTo(name, { ...visitFor(globals, {}), watch: true });
 }

@@ -1,7 +1,9 @@
 import { version } from "../../package.json";
 import { writeSome } from "../os/descriptor.ts";
+import { shedWhenSettled } from "../os/shed.ts";
 import { Stream } from "../os/stream.ts";
 import { enterRawMode, identifyTty, saveSettings, type TtyIdentity, windowSize } from "../os/tty.ts";
+import { hasUsualSocket } from "../os/usual-socket.ts";
 import { failed } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
@@ -14,6 +16,7 @@ import {
   type Window,
 } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
+import { describeSession } from "../roster/sessions.ts";
 import { truncateToWidth } from "../vt/width.ts";
 import { clientLoop, openOwnTerminal, ownWindow, STDIN, STDOUT, STOP_SIGNALS, terminalVariables } from "./terminal.ts";
 import { localTransport, type Transport } from "./transport.ts";
@@ -40,6 +43,23 @@ let distant: DistantTerminal | undefined;
 /** From now on, commands that want a terminal get this one. */
 export function useDistantTerminal(terminal: DistantTerminal): void {
   distant = terminal;
+}
+
+let hasAttached = false;
+
+/**
+ * Attaches without first asking whether the session is running, which would take a sixth of the time.
+ * Returns false, for the caller to go the long way, if it turns out not to be.
+ */
+export async function attachHopefully(name: string, attach: () => Promise<void>): Promise<boolean> {
+  if (distant || !ownWindow() || !hasUsualSocket(name)) return false;
+  try {
+    await attach();
+    return true;
+  } catch (error) {
+    if (hasAttached || (await describeSession(name))) throw error;
+    return false;
+  }
 }
 
 export function requireTerminal(): Window {
@@ -85,6 +105,7 @@ class TerminalClient {
     for (const [signal, handler] of this.signals) process.on(signal, handler);
     this.attach(socket);
     if (!transport.isLocal) this.heartbeat.setIn(HEARTBEAT_MS);
+    shedWhenSettled(this.loop);
     this.loop.start();
   }
 
@@ -127,6 +148,7 @@ class TerminalClient {
     if (message.type === "attached") {
       this.clientId = message.clientId;
       this.attempt = 0;
+      hasAttached = true;
       if (!message.direct) this.startRelay();
     } else if (message.type === "ended") {
       // Whatever keeps a client from attaching has the one exit status.

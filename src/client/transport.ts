@@ -1,5 +1,6 @@
 import { socketPath } from "../os/paths.ts";
 import { connectTo } from "../os/socket.ts";
+import { usualSocketPath } from "../os/usual-socket.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 
 /** A way to a session's server. */
@@ -20,6 +21,14 @@ interface LocalTransport extends Transport {
   connect(attempt: number): Promise<number>;
 }
 
+function connectIfListening(path: string | undefined): number | undefined {
+  try {
+    return path === undefined ? undefined : connectTo(path);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A session's keeper holds its socket open while the server is replaced, so a refusal means that it has gone. */
 export function localTransport(name: string): LocalTransport {
   const label = `session "${name}"`;
@@ -27,6 +36,8 @@ export function localTransport(name: string): LocalTransport {
     label,
     isLocal: true,
     async connect(attempt: number): Promise<number> {
+      const usual = connectIfListening(usualSocketPath(name));
+      if (usual !== undefined) return usual;
       const path = socketPath(name);
       try {
         return connectTo(path);

@@ -99,6 +99,9 @@ export const darwin: Platform = {
     rmSync(path);
     return fd;
   },
+  askForPromptWaking(): void {
+    // The scheduler here favours a thread that mostly sleeps without being asked.
+  },
   watchProcess(pid: number): number | undefined {
     const queue = libc.kqueue();
     const request = Buffer.alloc(KEVENT_BYTES);

@@ -1,11 +1,11 @@
-import { accessSync, closeSync, constants, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { failed, messageOf } from "../protocol/errors.ts";
+import { fs } from "./fs.ts";
 
 function canUse(path: string, kind: "isFile" | "isDirectory"): boolean {
   try {
-    if (!statSync(path, { throwIfNoEntry: false })?.[kind]()) return false;
-    accessSync(path, constants.X_OK);
+    if (!fs().statSync(path, { throwIfNoEntry: false })?.[kind]()) return false;
+    fs().accessSync(path, fs().constants.X_OK);
     return true;
   } catch {
     return false;
@@ -33,15 +33,19 @@ export function reasonOf(error: unknown): string {
 /** Opens without blocking, so that a FIFO with no reader fails instead of stopping the server. */
 export function writeTextFile(path: string, text: string): void {
   try {
-    const fd = openSync(
+    const fd = fs().openSync(
       path,
-      constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NONBLOCK | constants.O_NOCTTY,
+      fs().constants.O_WRONLY |
+        fs().constants.O_CREAT |
+        fs().constants.O_TRUNC |
+        fs().constants.O_NONBLOCK |
+        fs().constants.O_NOCTTY,
       0o666,
     );
     try {
-      writeFileSync(fd, text);
+      fs().writeFileSync(fd, text);
     } finally {
-      closeSync(fd);
+      fs().closeSync(fd);
     }
   } catch (error) {
     throw failed(`Cannot write ${path}: ${reasonOf(error)}.`);
@@ -52,10 +56,10 @@ export function writeTextFile(path: string, text: string): void {
 export function writeTemporaryFile(text: string): string {
   const path = `${process.env.TMPDIR || "/tmp"}/girih-${crypto.randomUUID()}.txt`;
   try {
-    writeFileSync(path, text, { flag: "wx", mode: 0o600 });
+    fs().writeFileSync(path, text, { flag: "wx", mode: 0o600 });
     return path;
   } catch (error) {
-    rmSync(path, { force: true });
+    fs().rmSync(path, { force: true });
     throw failed(`Cannot write ${path}: ${reasonOf(error)}.`);
   }
 }

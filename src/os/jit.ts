@@ -12,14 +12,7 @@ export function forgetJitSettings(): void {
   for (const name of Object.keys(EAGER_JIT)) delete process.env[name];
 }
 
-/** How many times longer a function runs before it is compiled, while a server starts. */
-const RELUCTANCE = 100;
-
-/** Code that starts a server runs once, and compiling it costs a sixth of the start. */
-export function holdBackJit(): void {
-  Bun.unsafe.setJITPolicy(RELUCTANCE);
-}
-
+/** The executable starts with its compiler held back (see scripts/compile.ts). Whatever works for long calls this. */
 export function releaseJit(): void {
   Bun.unsafe.setJITPolicy(1);
 }

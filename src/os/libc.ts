@@ -1,4 +1,12 @@
-import { dlopen, type FFIFunction, type Library, type Pointer, ptr, read } from "bun:ffi";
+import type { FFIFunction, Library, Pointer } from "bun:ffi";
+import { toUtf8 } from "./utf8.ts";
+
+interface NativeFfi extends Pick<typeof import("bun:ffi"), "ptr" | "read"> {
+  dlopen<Functions extends Record<string, FFIFunction>>(name: string, functions: Functions): Library<Functions> | Error;
+}
+
+/** What `bun:ffi` wraps. Loading that module would add a twentieth to every command. */
+const { dlopen, ptr, read } = (Bun as unknown as { FFI: NativeFfi }).FFI;
 
 const IS_MACOS = process.platform === "darwin";
 const MUSL = `libc.musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`;
@@ -7,17 +15,22 @@ const MUSL = `libc.musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`
 export function bind<const Functions extends Record<string, FFIFunction>>(
   functions: Functions,
 ): Library<Functions>["symbols"] {
-  if (IS_MACOS) return dlopen("libSystem.B.dylib", functions).symbols;
-  try {
-    return dlopen("libc.so.6", functions).symbols;
-  } catch {
-    return dlopen(MUSL, functions).symbols;
-  }
+  const usual = dlopen(IS_MACOS ? "libSystem.B.dylib" : "libc.so.6", functions);
+  const library = usual instanceof Error && !IS_MACOS ? dlopen(MUSL, functions) : usual;
+  if (library instanceof Error) throw library;
+  return library.symbols;
 }
 
 const ERRNO_FUNCTION = IS_MACOS ? "__error" : "__errno_location";
 const errnoAddress = bind({ [ERRNO_FUNCTION]: { args: [], returns: "ptr" } })[ERRNO_FUNCTION]!() as Pointer;
-const { strerror } = bind({ strerror: { args: ["i32"], returns: "cstring" } });
+let strerror: ((code: number) => unknown) | undefined;
+
+function describe(code: number): string {
+  strerror ??= bind({ strerror: { args: ["i32"], returns: "cstring" } }).strerror;
+  return String(strerror(code));
+}
+
+export const addressOf: (view: NodeJS.TypedArray) => Pointer = ptr;
 
 /** The error of the call that has just failed. */
 export function errno(): number {
@@ -27,12 +40,16 @@ export function errno(): number {
 export const Errno = {
   ENOENT: 2,
   EINTR: 4,
+  EIO: 5,
+  EBADF: 9,
+  EPIPE: 32,
+  ECONNRESET: IS_MACOS ? 54 : 104,
   EAGAIN: IS_MACOS ? 35 : 11,
 } as const;
 
 export class SystemError extends Error {
   constructor(readonly errno: number) {
-    super(String(strerror(errno)));
+    super(describe(errno));
   }
 }
 
@@ -42,8 +59,8 @@ export function check(result: number): number {
   return result;
 }
 
-export function cString(text: string): Buffer {
-  return Buffer.from(`${text}\0`);
+export function cString(text: string): Uint8Array {
+  return toUtf8(`${text}\0`);
 }
 
 /** A null-terminated `char *[]` and its strings in one buffer, so that the collector keeps them together. */

@@ -1,12 +1,13 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { bind, check, cString } from "./libc.ts";
+import { fs } from "./fs.ts";
+import { addressOf, bind, check, cString } from "./libc.ts";
 import { type Platform, type Poller, READABLE, WRITABLE } from "./platform.ts";
 
 const libc = bind({
   ioctl: { args: ["i32", "u64", "ptr"], returns: "i32" },
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
+  readlink: { args: ["ptr", "ptr", "u32"], returns: "i32" },
   memfd_create: { args: ["ptr", "u32"], returns: "i32" },
-  syscall: { args: ["i64", "i64", "i64"], returns: "i32" },
+  syscall: { args: ["i64", "i64", "i64", "i64", "i64"], returns: "i32" },
   epoll_create1: { args: ["i32"], returns: "i32" },
   epoll_ctl: { args: ["i32", "i32", "i32", "ptr"], returns: "i32" },
   epoll_wait: { args: ["i32", "ptr", "i32", "i32"], returns: "i32" },
@@ -20,6 +21,9 @@ const AF_UNIX = 1;
 const IUTF8 = 0o40000;
 const [EPOLL_CTL_ADD, EPOLL_CTL_DEL, EPOLL_CTL_MOD] = [1, 2, 3];
 const [EPOLLIN, EPOLLOUT, EPOLLERR, EPOLLHUP] = [1, 4, 8, 16];
+const POLLER_LINK = "anon_inode:[eventpoll]";
+/** The runtime's poller took the first free number. */
+const MOST_INHERITED_FDS = 65_536;
 const EVENTS_PER_WAIT = 64;
 // struct epoll_event is packed on x86-64 only.
 const [EVENT_WORDS, DATA_WORD] = process.arch === "x64" ? [3, 1] : [4, 2];
@@ -60,6 +64,20 @@ function ifReadable<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** From Linux 6.12 a task may choose its time slice, and one with a short slice preempts the others when it wakes. */
+function askForPromptWaking(): void {
+  const [SYS_SCHED_SETATTR, SYS_SCHED_GETATTR] = process.arch === "x64" ? [314, 315] : [274, 275];
+  const [POLICY, FLAGS, NICE, SLICE, WORDS] = [1, 2, 4, 6, 12];
+  const [SCHED_OTHER, SCHED_FLAG_RESET_ON_FORK, SHORTEST_SLICE_NS] = [0, 1, 100_000];
+  const attributes = new Int32Array(WORDS);
+  if (libc.syscall(SYS_SCHED_GETATTR, 0, addressOf(attributes), attributes.byteLength, 0) < 0) return;
+  // The reset would also take from the shells a policy or a raised priority that the user chose.
+  if (attributes[POLICY] !== SCHED_OTHER || attributes[NICE]! < 0) return;
+  attributes[FLAGS] = SCHED_FLAG_RESET_ON_FORK;
+  attributes[SLICE] = SHORTEST_SLICE_NS;
+  libc.syscall(SYS_SCHED_SETATTR, 0, addressOf(attributes), 0, 0);
+}
+
 export const linux: Platform = {
   constants: {
     O_NONBLOCK: 0o4000,
@@ -82,36 +100,40 @@ export const linux: Platform = {
   },
   createPoller: (): Poller => new Epoll(),
   runtimePollerFd(): number | undefined {
-    // One that is not close-on-exec was inherited, and is not the runtime's.
-    const pollers = readdirSync("/proc/self/fd")
-      .filter((fd) => ifReadable(() => readlinkSync(`/proc/self/fd/${fd}`)) === "anon_inode:[eventpoll]")
-      .map(Number);
     const [F_GETFD, FD_CLOEXEC] = [1, 1];
-    return pollers.find((fd) => libc.fcntl(fd, F_GETFD, 0) & FD_CLOEXEC);
+    const target = Buffer.alloc(POLLER_LINK.length + 1);
+    for (let fd = 0; fd < MOST_INHERITED_FDS; fd++) {
+      // One that is not close-on-exec was inherited, and is not the runtime's.
+      if (libc.fcntl(fd, F_GETFD, 0) !== FD_CLOEXEC) continue;
+      const length = libc.readlink(cString(`/proc/self/fd/${fd}`), target, target.length);
+      if (length > 0 && target.toString("latin1", 0, length) === POLLER_LINK) return fd;
+    }
+    return undefined;
   },
   createMemoryFile: (): number => check(libc.memfd_create(cString("girih"), MFD_CLOEXEC)),
   watchProcess(pid: number): number | undefined {
-    const fd = libc.syscall(SYS_PIDFD_OPEN, pid, 0);
+    const fd = libc.syscall(SYS_PIDFD_OPEN, pid, 0, 0, 0);
     return fd < 0 ? undefined : fd;
   },
-  directoryOf: (pid: number): string | undefined => ifReadable(() => readlinkSync(`/proc/${pid}/cwd`)),
+  askForPromptWaking,
+  directoryOf: (pid: number): string | undefined => ifReadable(() => fs().readlinkSync(`/proc/${pid}/cwd`)),
   sharesStreams(one: number, other: number): boolean {
     const same = (fd: number): boolean =>
-      readlinkSync(`/proc/${one}/fd/${fd}`) === readlinkSync(`/proc/${other}/fd/${fd}`);
+      fs().readlinkSync(`/proc/${one}/fd/${fd}`) === fs().readlinkSync(`/proc/${other}/fd/${fd}`);
     return ifReadable(() => same(0) || same(1)) ?? false;
   },
   controlsJobs(pid: number): boolean {
     // To take the terminal back from a job, a shell has to ignore SIGTTOU. Its subshells do not.
     const SIGTTOU_BIT = 1 << 21;
-    const status = ifReadable(() => readFileSync(`/proc/${pid}/status`, "latin1"));
+    const status = ifReadable(() => fs().readFileSync(`/proc/${pid}/status`, "latin1"));
     return (Number.parseInt(status?.match(/^SigIgn:.*(\w{8})$/m)?.[1] ?? "0", 16) & SIGTTOU_BIT) !== 0;
   },
   childrenOf(pid: number): number[] {
-    const list = ifReadable(() => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
+    const list = ifReadable(() => fs().readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
     return list?.split(" ").filter(Boolean).map(Number) ?? [];
   },
   argumentsOf(pid: number): string[] | undefined {
-    const text = ifReadable(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"));
+    const text = ifReadable(() => fs().readFileSync(`/proc/${pid}/cmdline`, "utf8"));
     return text ? text.replace(/\0$/, "").split("\0") : undefined;
   },
 };

@@ -1,4 +1,4 @@
-import { mkdirSync, openSync, renameSync, statSync, writeSync } from "node:fs";
+import { fs } from "./fs.ts";
 import { stateFolder } from "./paths.ts";
 
 const MAX_LOG_BYTES = 4 * 1024 * 1024;
@@ -11,7 +11,7 @@ export function logPath(session: string): string {
 export function renameLog(from: string, to: string): void {
   for (const suffix of ["", ".old"]) {
     try {
-      renameSync(logPath(from) + suffix, logPath(to) + suffix);
+      fs().renameSync(logPath(from) + suffix, logPath(to) + suffix);
     } catch {
       // There is no such log, or it stays under the old name.
     }
@@ -27,9 +27,10 @@ export class Log {
   constructor(session: string) {
     const path = logPath(session);
     try {
-      mkdirSync(`${stateFolder()}/logs`, { recursive: true, mode: 0o700 });
-      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.old`);
-      this.fd = openSync(path, "a", 0o600);
+      fs().mkdirSync(`${stateFolder()}/logs`, { recursive: true, mode: 0o700 });
+      if ((fs().statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
+        fs().renameSync(path, `${path}.old`);
+      this.fd = fs().openSync(path, "a", 0o600);
     } catch {
       this.fd = undefined;
     }
@@ -51,7 +52,7 @@ export class Log {
   private write(level: string, text: string): void {
     if (this.fd === undefined || this.written > MAX_LOG_BYTES) return;
     try {
-      this.written += writeSync(this.fd, `${new Date().toISOString()} ${level} ${text}\n`);
+      this.written += fs().writeSync(this.fd, `${new Date().toISOString()} ${level} ${text}\n`);
     } catch {
       // There is nowhere left to say so.
     }

@@ -1,6 +1,5 @@
-import { ptr } from "bun:ffi";
 import { adopt } from "./descriptor.ts";
-import { bind, Errno, errno } from "./libc.ts";
+import { addressOf, bind, Errno, errno } from "./libc.ts";
 import { system } from "./system.ts";
 
 const libc = bind({
@@ -20,7 +19,7 @@ export type Descriptors = ReadonlyMap<string, number>;
 
 function messageBuffer(dataBytes: number, controlBytes: number): Buffer {
   const buffer = Buffer.from(new ArrayBuffer(DATA_AT + dataBytes));
-  const base = BigInt(ptr(buffer));
+  const base = BigInt(addressOf(buffer));
   buffer.writeBigUInt64LE(base + BigInt(IOV_AT), IOV_POINTER);
   buffer.writeUInt32LE(1, IOV_COUNT);
   buffer.writeBigUInt64LE(controlBytes > 0 ? base + BigInt(CONTROL_AT) : 0n, CONTROL_POINTER);

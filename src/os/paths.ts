@@ -1,5 +1,7 @@
-import { lstatSync, mkdirSync, openSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { failed, invalid, messageOf } from "../protocol/errors.ts";
+import { fs } from "./fs.ts";
+import { toUtf8 } from "./utf8.ts";
 
 export const SOCKET_SUFFIX = ".sock";
 /** Marks a session's socket under a name that the session has given up. */
@@ -48,7 +50,7 @@ let bootName: string | undefined;
 /** Only Linux names each boot. The host's name keeps machines apart too, as long as it is not changed. */
 function readBootName(): string {
   try {
-    return readFileSync("/proc/sys/kernel/random/boot_id", "latin1").slice(0, 8);
+    return fs().readFileSync("/proc/sys/kernel/random/boot_id", "latin1").slice(0, 8);
   } catch {
     return shortHash(process.getBuiltinModule("node:os").hostname());
   }
@@ -78,7 +80,7 @@ export function lastingFolder(): string {
 /** Undefined if nothing is there, or it is out of our reach. */
 export function statsOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return fs().lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -89,12 +91,13 @@ export function isSameFile(a: Stats | undefined, b: Stats | undefined): boolean 
 }
 
 /** Whoever can write in a folder can pose as a session, so it must be ours alone. */
-export function isPrivate(stats: Stats | undefined): boolean {
-  return stats?.isDirectory() === true && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0;
+export function isPrivate(stats: Pick<Stats, "uid" | "mode"> | undefined): boolean {
+  const [KIND, FOLDER, OTHERS] = [0o170000, 0o040000, 0o077];
+  return stats !== undefined && stats.uid === process.getuid?.() && (stats.mode & (KIND | OTHERS)) === FOLDER;
 }
 
 /** Returns false if the folder is absent. */
-function checkPrivate(folder: string): boolean {
+export function checkPrivate(folder: string): boolean {
   const stats = statsOf(folder);
   if (!stats) return false;
   if (isPrivate(stats)) return true;
@@ -107,7 +110,7 @@ function checkPrivate(folder: string): boolean {
 export function createRuntimeFolder(): string {
   const folder = runtimeFolder();
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    fs().mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
     throw failed(`Cannot create ${folder}: ${messageOf(error)}`, "Set ZELLIJ_SOCKET_DIR to a folder you can write in.");
   }
@@ -115,8 +118,12 @@ export function createRuntimeFolder(): string {
   return folder;
 }
 
+function isBarredFromNames(character: string): boolean {
+  return character === "/" || character < " " || (character >= "\x7f" && character <= "\x9f");
+}
+
 export function checkSessionName(name: string): string {
-  if (name.trim() === "" || name === "." || name === ".." || /[/\x00-\x1f\x7f-\x9f]/.test(name)) {
+  if (name.trim() === "" || name === "." || name === ".." || [...name].some(isBarredFromNames)) {
     throw invalid(
       `${JSON.stringify(name)} cannot name a session.`,
       'A name is not blank, "." or "..", and has no "/" or control characters.',
@@ -126,7 +133,7 @@ export function checkSessionName(name: string): string {
 }
 
 export function fitsSocketAddress(path: string): boolean {
-  return Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES;
+  return toUtf8(path).length <= MAX_SOCKET_PATH_BYTES;
 }
 
 /** Linux reaches a file in a folder of any depth through a descriptor of that folder. */
@@ -140,8 +147,8 @@ const openFolders = new Map<string, number>();
 export function socketAddress(folder: string, file: string): string | undefined {
   if (fitsSocketAddress(`${folder}/${file}`)) return `${folder}/${file}`;
   if (!hasShortcut(file)) return undefined;
-  const { dev, ino } = lstatSync(folder);
-  const fd = openFolders.get(`${dev}:${ino}`) ?? openSync(folder, "r");
+  const { dev, ino } = fs().lstatSync(folder);
+  const fd = openFolders.get(`${dev}:${ino}`) ?? fs().openSync(folder, "r");
   openFolders.set(`${dev}:${ino}`, fd);
   return `/proc/self/fd/${fd}/${file}`;
 }
@@ -153,13 +160,6 @@ export function socketFolders(): string[] {
   const folders = checkPrivate(runtime) ? [runtime] : [];
   if (isPrivate(statsOf(lasting))) folders.push(lasting);
   return folders;
-}
-
-/** Where a session nearly always is. Trying this first spares most calls a look at the state folder. */
-export function usualSocketPath(session: string): string | undefined {
-  const file = checkSessionName(session) + SOCKET_SUFFIX;
-  const folder = runtimeFolder();
-  return checkPrivate(folder) ? socketAddress(folder, file) : undefined;
 }
 
 /** Everywhere a session may be listening, in the order to try: one that has the name comes before one that had it. */
@@ -212,7 +212,7 @@ export function isSameSession(name: string, other: string | undefined): boolean 
 export function socketNames(): string[] {
   const names: string[] = [];
   for (const folder of socketFolders()) {
-    for (const entry of readdirSync(folder)) {
+    for (const entry of fs().readdirSync(folder)) {
       const name = entry.slice(0, -SOCKET_SUFFIX.length);
       if (entry.endsWith(SOCKET_SUFFIX) && !names.includes(name)) names.push(name);
     }

@@ -39,6 +39,8 @@ export interface Platform {
   createMemoryFile(): number;
   /** A descriptor that becomes readable when a process ends, which need not be our child. */
   watchProcess(pid: number): number | undefined;
+  /** Asks for a core sooner after waking, though for no more time in all. New processes do not inherit that. */
+  askForPromptWaking(): void;
   directoryOf(pid: number): string | undefined;
   /** Whether two processes have the same standard input, or the same standard output. */
   sharesStreams(one: number, other: number): boolean;

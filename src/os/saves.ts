@@ -1,6 +1,6 @@
-import { closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync, rmSync } from "node:fs";
 import { failed, type UserError } from "../protocol/errors.ts";
 import { reasonOf } from "./files.ts";
+import { fs } from "./fs.ts";
 import { checkSessionName, stateFolder } from "./paths.ts";
 
 // Saved sessions: a folder for each, whose files are a header line and a body. The header is a KDL comment.
@@ -37,9 +37,9 @@ export function headerFor(createdAt: number, body: string): string {
 export function examineSave(path: string): SaveFile {
   let bytes: Buffer;
   try {
-    bytes = readFileSync(path);
+    bytes = fs().readFileSync(path);
   } catch (error) {
-    return existsSync(path) ? { state: "unreadable", reason: reasonOf(error) } : { state: "absent" };
+    return fs().existsSync(path) ? { state: "unreadable", reason: reasonOf(error) } : { state: "absent" };
   }
   if (bytes.length === 0) return { state: "damaged", reason: "it is empty" };
   const [header, format, , checksum] = HEADER.exec(bytes.toString("utf8", 0, MAX_HEADER_BYTES)) ?? [];
@@ -76,13 +76,15 @@ export function readSave(name: string): { body: string; warning?: string } | und
 }
 
 export function isSaved(name: string): boolean {
-  return [LATEST_SAVE, PREVIOUS_SAVE].some((file) => existsSync(`${saveFolder(name)}/${file}`));
+  return [LATEST_SAVE, PREVIOUS_SAVE].some((file) => fs().existsSync(`${saveFolder(name)}/${file}`));
 }
 
 /** Opens no save, so it may include a name whose first save never landed. */
 export function savedNames(): string[] {
   try {
-    return readdirSync(savesFolder()).filter((name) => name.trim() !== "" && !/\p{Cc}/u.test(name));
+    return fs()
+      .readdirSync(savesFolder())
+      .filter((name) => name.trim() !== "" && !/\p{Cc}/u.test(name));
   } catch {
     return [];
   }
@@ -92,14 +94,14 @@ export function savedNames(): string[] {
 function createdAtOf(path: string): number | undefined {
   let fd: number | undefined;
   try {
-    fd = openSync(path, "r");
+    fd = fs().openSync(path, "r");
     const start = Buffer.alloc(MAX_HEADER_BYTES);
-    const created = HEADER.exec(start.toString("utf8", 0, readSync(fd, start)))?.[2];
-    return Date.parse(created ?? "") || fstatSync(fd).mtimeMs;
+    const created = HEADER.exec(start.toString("utf8", 0, fs().readSync(fd, start)))?.[2];
+    return Date.parse(created ?? "") || fs().fstatSync(fd).mtimeMs;
   } catch {
     return undefined;
   } finally {
-    if (fd !== undefined) closeSync(fd);
+    if (fd !== undefined) fs().closeSync(fd);
   }
 }
 
@@ -115,7 +117,7 @@ export function listSaves(): { name: string; createdAt: number }[] {
 export function removeSave(name: string): void {
   const folder = saveFolder(name);
   try {
-    if (existsSync(folder)) rmSync(folder, { recursive: true, force: true });
+    if (fs().existsSync(folder)) fs().rmSync(folder, { recursive: true, force: true });
   } catch (error) {
     throw failed(`Cannot remove ${folder}: ${reasonOf(error)}.`);
   }

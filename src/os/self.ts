@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { fs } from "./fs.ts";
 import { EAGER_JIT } from "./jit.ts";
 import { isSameFile } from "./paths.ts";
 
@@ -6,7 +6,7 @@ import { isSameFile } from "./paths.ts";
 export function ownExecutable(): string {
   if (process.platform !== "linux") return process.execPath;
   const running = `/proc/${process.pid}/exe`;
-  return isSameFile(statSync(running), statSync(process.execPath, { throwIfNoEntry: false }))
+  return isSameFile(fs().statSync(running), fs().statSync(process.execPath, { throwIfNoEntry: false }))
     ? process.execPath
     : running;
 }

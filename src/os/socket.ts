@@ -1,5 +1,5 @@
-import { chmodSync } from "node:fs";
 import { adopt, close } from "./descriptor.ts";
+import { fs } from "./fs.ts";
 import { bind, check, Errno, errno, SystemError } from "./libc.ts";
 import { system } from "./system.ts";
 
@@ -30,7 +30,7 @@ function withSocket(path: string, use: (fd: number, address: Uint8Array) => void
 export function listenAt(path: string): number {
   return withSocket(path, (fd, address) => {
     check(libc.bind(fd, address, address.length));
-    chmodSync(path, 0o600);
+    fs().chmodSync(path, 0o600);
     check(libc.listen(fd, BACKLOG));
   });
 }

@@ -1,5 +1,6 @@
-import { constants, fstatSync, openSync } from "node:fs";
 import { close } from "./descriptor.ts";
+import { fs } from "./fs.ts";
+import { inodeOf } from "./inode.ts";
 import { bind, check } from "./libc.ts";
 import { system } from "./system.ts";
 
@@ -83,7 +84,7 @@ export function setWindowSize(fd: number, { columns, rows, width = 0, height = 0
 export function identifyTty(fd: number): TtyIdentity | undefined {
   const path = String(libc.ttyname(fd) ?? "");
   if (!path) return undefined;
-  const { dev, ino } = fstatSync(fd);
+  const { dev, ino } = inodeOf(fd);
   return { path, device: dev, inode: ino };
 }
 
@@ -91,7 +92,7 @@ export function identifyTty(fd: number): TtyIdentity | undefined {
 export function openTty(path: string): number | undefined {
   const { O_NOCTTY, O_NONBLOCK, O_CLOEXEC } = system.constants;
   try {
-    return openSync(path, constants.O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    return fs().openSync(path, fs().constants.O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
   } catch {
     return undefined;
   }
@@ -101,7 +102,7 @@ export function openTty(path: string): number | undefined {
 export function openSameTty({ path, device, inode }: TtyIdentity): number | undefined {
   const fd = openTty(path);
   if (fd === undefined) return undefined;
-  const { dev, ino } = fstatSync(fd);
+  const { dev, ino } = inodeOf(fd);
   if (dev === device && ino === inode && isTerminal(fd)) return fd;
   close(fd);
   return undefined;

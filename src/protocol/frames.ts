@@ -13,16 +13,20 @@ export const FrameKind = {
 export const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
 export const MAX_REPLY_BYTES = 512 * 1024 * 1024;
 
+// Not `Buffer`, whose first use would slow every command.
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export function encodeFrame(kind: number, payload: Uint8Array): Uint8Array {
-  const frame = Buffer.allocUnsafe(HEADER_BYTES + payload.length);
-  frame.writeUInt32BE(payload.length, 0);
-  frame[4] = kind;
+  const frame = new Uint8Array(HEADER_BYTES + payload.length);
+  const { length } = payload;
+  frame.set([length >>> 24, length >>> 16, length >>> 8, length, kind]);
   frame.set(payload, HEADER_BYTES);
   return frame;
 }
 
 export function encodeMessage(message: object): Uint8Array {
-  return encodeFrame(FrameKind.message, Buffer.from(JSON.stringify(message)));
+  return encodeFrame(FrameKind.message, encoder.encode(JSON.stringify(message)));
 }
 
 export interface FrameListener {
@@ -32,7 +36,7 @@ export interface FrameListener {
 
 /** Cuts a byte stream into frames. Kinds that it does not know are skipped, so the protocol can grow. */
 export class FrameReader {
-  private chunks: Buffer[] = [];
+  private chunks: Uint8Array[] = [];
   private held = 0;
   private wanted = HEADER_BYTES;
 
@@ -47,11 +51,11 @@ export class FrameReader {
 
   /** Throws on an oversized or malformed frame, after which the stream is of no more use. */
   feed(bytes: Uint8Array): void {
-    this.chunks.push(Buffer.from(bytes));
+    this.chunks.push(new Uint8Array(bytes));
     this.held += bytes.length;
     while (this.held >= this.wanted) {
       const data = this.chunks.length === 1 ? this.chunks[0]! : Buffer.concat(this.chunks);
-      const length = data.readUInt32BE(0);
+      const length = ((data[0]! << 24) | (data[1]! << 16) | (data[2]! << 8) | data[3]!) >>> 0;
       if (length > this.maxBytes) throw invalid(`A message of ${length} bytes is over the limit of ${this.maxBytes}.`);
       const end = HEADER_BYTES + length;
       if (data.length < end) {
@@ -66,15 +70,15 @@ export class FrameReader {
     }
   }
 
-  private deliver(kind: number, payload: Buffer): void {
+  private deliver(kind: number, payload: Uint8Array): void {
     if (kind === FrameKind.terminal) this.listener.terminal?.(payload);
     else if (kind === FrameKind.message) this.listener.message(parseMessage(payload));
   }
 }
 
-function parseMessage(payload: Buffer): Record<string, unknown> {
+function parseMessage(payload: Uint8Array): Record<string, unknown> {
   try {
-    const message: unknown = JSON.parse(payload.toString());
+    const message: unknown = JSON.parse(decoder.decode(payload));
     if (typeof message === "object" && message !== null && !Array.isArray(message))
       return message as Record<string, unknown>;
   } catch {

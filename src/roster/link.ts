@@ -1,4 +1,6 @@
-import { FORMER_SUFFIX, socketPaths, usualSocketPath } from "../os/paths.ts";
+import { BriefSocket } from "../os/brief-socket.ts";
+import { FORMER_SUFFIX, socketPaths } from "../os/paths.ts";
+import { usualSocketPath } from "../os/usual-socket.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
@@ -14,6 +16,7 @@ import {
 /** A connection to a session's server, for one request at a time. */
 export class Link {
   private socket: Bun.Socket | undefined;
+  private brief: BriefSocket | undefined;
   private unsent: Uint8Array = new Uint8Array();
   private waiting: PromiseWithResolvers<Json | undefined> | undefined;
   /** Given each item of an answer that streams. */
@@ -37,6 +40,14 @@ export class Link {
     if (link) return link;
     for (const path of socketPaths(name)) if (path !== usual) link ??= await Link.connect(name, path);
     return link;
+  }
+
+  /** Good for one request, in a process that then exits. Undefined if `open` must be tried. */
+  static openBriefly(name: string): Link | undefined {
+    const usual = usualSocketPath(name);
+    const link = new Link(name, false);
+    link.brief = usual === undefined ? undefined : BriefSocket.connect(usual);
+    return link.brief && link;
   }
 
   private static async connect(name: string, unix: string): Promise<Link | undefined> {
@@ -89,11 +100,25 @@ export class Link {
   }
 
   private ask(message: ClientMessage): Promise<Json | undefined> {
-    this.waiting = Promise.withResolvers();
+    const waiting = Promise.withResolvers<Json | undefined>();
+    this.waiting = waiting;
     this.unsent = encodeMessage(message);
-    if (this.socket) this.flush();
+    if (this.brief) this.askBriefly(this.brief).catch(waiting.reject);
+    else if (this.socket) this.flush();
     else this.closed();
-    return this.waiting.promise;
+    return waiting.promise;
+  }
+
+  private async askBriefly(socket: BriefSocket): Promise<void> {
+    this.frames.feed(socket.ask(this.unsent));
+    if (!this.waiting) return;
+    try {
+      for await (const bytes of socket.rest()) this.frames.feed(bytes);
+    } catch (error) {
+      // A server that exits with our request unread resets the connection.
+      if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw error;
+    }
+    this.closed();
   }
 
   private flush(): void {
@@ -103,8 +128,14 @@ export class Link {
   private receive(message: ServerMessage): void {
     if (message.type === "attached" || message.type === "control") return;
     if (message.type === "item") this.onItem?.(message.item);
-    else if (message.error) this.waiting?.reject(new UserError(message.error));
-    else if (message.type === "reply") this.waiting?.resolve(message.result);
+    else if (message.error) this.takeWaiting()?.reject(new UserError(message.error));
+    else if (message.type === "reply") this.takeWaiting()?.resolve(message.result);
+  }
+
+  private takeWaiting(): PromiseWithResolvers<Json | undefined> | undefined {
+    const { waiting } = this;
+    this.waiting = undefined;
+    return waiting;
   }
 
   private closed(): void {

@@ -1,5 +1,5 @@
 import { EAGER_JIT } from "../os/jit.ts";
-import { socketPath, stateFolder } from "../os/paths.ts";
+import { checkSocketFits, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome, SwitchTarget } from "../protocol/messages.ts";
 import { Link } from "./link.ts";
@@ -9,7 +9,7 @@ export type Environment = Record<string, string | undefined>;
 
 /** Starts a session's server, and returns once it takes requests or has found its name taken. */
 async function startServer(order: StartOrder, env: Environment): Promise<StartOutcome> {
-  if (order.name !== undefined) socketPath(order.name);
+  if (order.name !== undefined) checkSocketFits(runtimeFolder(), order.name);
   const server = Bun.spawn([process.execPath, "--server"], {
     stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
     cwd: "/",

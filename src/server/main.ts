@@ -2,6 +2,8 @@ import { openSync, readFileSync, writeSync } from "node:fs";
 import { adopt, close, duplicate, redirect } from "../os/descriptor.ts";
 import { forgetJitSettings, releaseJit } from "../os/jit.ts";
 import { Log } from "../os/log.ts";
+import { shedWhenSettled } from "../os/shed.ts";
+import { system } from "../os/system.ts";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome } from "../protocol/messages.ts";
 import { type Founded, found } from "./founding.ts";
@@ -36,6 +38,8 @@ function serve(server: Server): void {
   process.on("unhandledRejection", (error) => log.error(error));
   process.on("SIGHUP", () => {});
   for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => server.end());
+  shedWhenSettled(server.loop);
+  system.askForPromptWaking();
   server.loop.start();
 }
 

@@ -4,10 +4,10 @@ import { Bridge } from "../../client/bridge.ts";
 import { STDERR, STDIN, STDOUT } from "../../client/terminal.ts";
 import { localTransport } from "../../client/transport.ts";
 import { ENDED, writeSome } from "../../os/descriptor.ts";
+import { writeAll } from "../../os/write-all.ts";
 import { EXIT_STATUS } from "../../protocol/errors.ts";
 import type { Ended } from "../../protocol/messages.ts";
 import { decodeOrder, encodeNotice, type RemoteNotice } from "../../protocol/remote.ts";
-import { writeAll } from "../output.ts";
 
 /** ssh sends no signal to a command that has no terminal, so one that waits must find out that its caller has gone. */
 const ALIVE_INTERVAL_MS = 2000;

@@ -5,9 +5,10 @@ import { type CallStreams, SshCall } from "../../client/ssh-call.ts";
 import { SshTransport } from "../../client/ssh-transport.ts";
 import { ownWindow, STDERR, STDOUT, terminalVariables } from "../../client/terminal.ts";
 import { isTerminal } from "../../os/tty.ts";
+import { writeAll } from "../../os/write-all.ts";
 import { invalid } from "../../protocol/errors.ts";
 import { asksForJson, type Command, type Globals, hasFlag, type Invocation } from "../command.ts";
-import { printLine, writeAll } from "../output.ts";
+import { printLine } from "../output.ts";
 import { readAddress, readHost } from "./address.ts";
 
 export interface RemoteCommand {

@@ -8,8 +8,9 @@ import { isUnauthorized, WebSite } from "../../client/web-site.ts";
 import { WebTransport } from "../../client/web-transport.ts";
 import { reasonOf } from "../../os/files.ts";
 import { currentFolder } from "../../os/paths.ts";
+import { writeAll } from "../../os/write-all.ts";
 import { failed, invalid } from "../../protocol/errors.ts";
-import { printError, printLine, writeAll } from "../output.ts";
+import { printError, printLine } from "../output.ts";
 import { savedLogin, saveLogin } from "./saved-logins.ts";
 import { readWebAddress } from "./web-address.ts";
 

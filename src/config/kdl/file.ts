@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { reasonOf } from "../../os/files.ts";
 import { invalid, UserError } from "../../protocol/errors.ts";
@@ -33,7 +32,7 @@ function decode(bytes: Buffer, path: string): string {
     return (isBigEndian ? bytes.swap16() : bytes).toString("utf16le");
   }
   const text = bytes.toString("utf8");
-  if (isUtf8(bytes)) return text;
+  if (bytes.equals(Buffer.from(text))) return text;
   const offset = text.indexOf("\ufffd");
   const at = { source: { name: path, text }, offset, end: offset + 1 };
   throw kdlError(at, "This is not UTF-8: the file is in another encoding, or is not text.", "Save it as UTF-8.");

@@ -1,5 +1,6 @@
 // What a plugin thread runs. It is an entry point of the executable: see scripts/compile.ts.
 
+import { releaseJit } from "../../os/jit.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Guest } from "./guest.ts";
 import { CALL_MS, WORKER_CALL_MS } from "./limits.ts";
@@ -73,6 +74,7 @@ function serve(premises: Premises, request: ToThread): void {
   }
 }
 
+releaseJit();
 self.onmessage = ({ data: { mailbox, lock } }: MessageEvent<Setup>): void => {
   const premises: Premises = { mailbox: new Mailbox(mailbox), lock, post: (message) => self.postMessage(message) };
   self.onmessage = ({ data }: MessageEvent<ToThread>): void => serve(premises, data);

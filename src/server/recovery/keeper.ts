@@ -2,6 +2,7 @@ import { adopt, close } from "../../os/descriptor.ts";
 import { Loop, type Watcher } from "../../os/loop.ts";
 import { READABLE } from "../../os/platform.ts";
 import { serverEnvironment, spawnRole } from "../../os/self.ts";
+import { shedWhenSettled } from "../../os/shed.ts";
 import { socketPair } from "../../os/socket.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import type { Succession, ToKeeper } from "./messages.ts";
@@ -25,6 +26,7 @@ class Keeper {
 
   constructor() {
     this.follow(adopt(STDIN), async () => false);
+    shedWhenSettled(this.loop);
     this.loop.start();
   }
 

@@ -70,7 +70,6 @@ export class Recovery {
 
   /** The first keeper would compete with the first frame for a core, so it waits for that or for a script's request. */
   begin(): void {
-    this.commit();
     this.firstKeeper.setIn(FIRST_KEEPER_WITHIN_MS);
   }
 
@@ -98,9 +97,10 @@ export class Recovery {
 
   descriptors(): Descriptors {
     const { runtime, listener } = this.server;
-    const running = runtime.terminals.values().flatMap(({ running }) => (running ? [running] : []));
-    const ptys = running.map(({ pid, master }) => [PTY_PREFIX + pid, master] as const);
-    return new Map([...journalDescriptors(this.journal), ...listener.descriptors(), ...ptys]);
+    const descriptors = new Map([...journalDescriptors(this.journal), ...listener.descriptors()]);
+    for (const { running } of runtime.terminals.values())
+      if (running) descriptors.set(PTY_PREFIX + running.pid, running.master);
+    return descriptors;
   }
 
   /** These were attached to the last server, and will soon be back. */
@@ -124,12 +124,13 @@ export class Recovery {
       const size = sizeLeftBy(session, client);
       return { id, view, mode, size, dark, group, mobileWishes, mobile, settings: settings.keptFor(client) };
     });
-    const pids = runtime.terminals.entries().flatMap(([id, { running }]) => (running ? [[id, running.pid]] : []));
+    const pids: Checkpoint["pids"] = {};
+    for (const { pane, running } of runtime.terminals.values()) if (running) pids[pane.id] = running.pid;
     return {
       state: stateOf(session),
       settings: settings.kept(),
       clients: [...clients, ...this.expected.values()],
-      pids: Object.fromEntries(pids),
+      pids,
     };
   }
 
