@@ -155,3 +155,24 @@ test("a background plugin that asks while it closes stays closed", async () => {
   await eventually(() => mux.home.log().includes("goodbye"));
   expect((await mux.panes()).filter((pane) => pane.plugin_url?.startsWith("file:"))).toEqual([]);
 });
+
+test("a plugin that never asks gains each permission that it comes to need, and keeps the others", async () => {
+  await using mux = await startSession({ columns: 160 });
+  const source = `import * as girih from "girih/plugin";
+    export const load = () => girih.subscribe(["TabUpdate", "Key"]);
+    export const render = () => "ready";
+    export function update({ type }) {
+      try { if (type === "Key") girih.newTab(); } catch {}
+      return true;
+    }`;
+  const url = writePlugin(mux.home, source, { permissions: ["ReadApplicationState"] });
+  await mux.action("launch-plugin", "--in-place", url);
+  await mux.waitFor("ready");
+  mux.press("t");
+  await mux.waitFor("asks for permission: ChangeApplicationState.");
+  mux.press("y");
+  await mux.waitForGone("Allow?");
+  expect(Object.values(JSON.parse(mux.home.read(STORE)).plugins)).toEqual([
+    ["ReadApplicationState", "ChangeApplicationState"],
+  ]);
+});

@@ -198,8 +198,8 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
       if (consent.hasInterrupted) this.deafUntil = performance.now() + SECOND_LOOK_MS;
     } else if (performance.now() >= this.deafUntil) {
       this.shownQuestion = undefined;
-      consent.hasEverAsked = true;
-      consent.answer(question, ANSWERS[key]!);
+      if (this.isAsking) consent.answer(question, ANSWERS[key]!);
+      else consent.answerForIt(question, ANSWERS[key]!);
     }
   }
 
