@@ -64,9 +64,11 @@ export function tilesOf(node: Tiling): Tile[] {
   return tiles;
 }
 
+const idsByTiling = new WeakMap<Tiling, readonly string[]>();
+
 /** In the order of the layout tree, which is the order in which `arrange` fills slots. */
-export function paneIds(tiling: Tiling): string[] {
-  return tilesOf(tiling).flatMap((tile) => tile.panes);
+export function paneIds(tiling: Tiling): readonly string[] {
+  return idsByTiling.getOrInsertComputed(tiling, () => tilesOf(tiling).flatMap((tile) => tile.panes));
 }
 
 export function tileOf(tiling: Tiling, id: string): Tile | undefined {

@@ -25,9 +25,9 @@ function dropLapsed(session: Session, signals: Signals, process: ProcessInfo): v
   }
 }
 
-function findActivity(session: Session, pane: Pane): Activity {
+function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
   if (typeof pane.held === "object") return EXITED;
-  const process = session.host.inspect(pane);
+  const process = inspected ?? session.host.inspect(pane);
   const terminal = session.host.screenOf(pane)?.terminal;
   if (!process || !terminal) return UNKNOWN;
 
@@ -49,18 +49,18 @@ function findActivity(session: Session, pane: Pane): Activity {
 }
 
 /** Brings `pane.activity` up to date, and returns whether that changed it. */
-export function updateActivity(session: Session, pane: Pane): boolean {
+export function updateActivity(session: Session, pane: Pane, inspected?: ProcessInfo): boolean {
   const before = pane.activity;
-  const { state, source, message } = findActivity(session, pane);
+  const { state, source, message } = findActivity(session, pane, inspected);
   if (before?.state === state && before.source === source && before.message === message) return false;
   pane.activity = { state, source, message, since: before?.state === state ? before.since : ++session.mark };
   return true;
 }
 
 /** What a pane is doing at this moment. What it finds is kept, so that no change is dated later than it was seen. */
-export function activityOf(session: Session, pane: Pane): Activity {
+export function activityOf(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
   if (pane.program.kind === "plugin") return UNKNOWN;
-  if (updateActivity(session, pane)) session.host.settleSoon();
+  if (updateActivity(session, pane, inspected)) session.host.settleSoon();
   return pane.activity ?? UNKNOWN;
 }
 

@@ -2,7 +2,7 @@ import { fitFloating } from "../layout/floating.ts";
 import { type Area, type Placement, place, type Tiling } from "../layout/index.ts";
 import type { Point, Rect } from "../layout/rect.ts";
 import { type Decorated, decorate } from "./decoration.ts";
-import { isSelectable, leadingClient, tiledPanes } from "./lookup.ts";
+import { allPanesOf, isSelectable, leadingClient, tiledPanes } from "./lookup.ts";
 import type { Pane, PaneId, Session, Tab } from "./state.ts";
 
 /** A cell's height over its width when the terminal does not say. */
@@ -62,7 +62,31 @@ function showsMarks({ program }: Pane): boolean {
   return program.kind === "plugin" && /^zellij:(tab|compact)-bar$/.test(program.url);
 }
 
+/** All that `arrangeAfresh` reads, as values that can be compared by identity. */
+function inputsOf(session: Session, tab: Tab): unknown[] {
+  const { tiling, size, fullscreen, floatingShown } = tab;
+  const inputs: unknown[] = [session.frameStyle, session.config, tiling, size.columns, size.rows, floatingShown];
+  inputs.push(fullscreen?.paneId, fullscreen?.coversBars);
+  for (const { id, rect } of tab.floating) inputs.push(id, rect.x, rect.y, rect.columns, rect.rows);
+  for (const { program, selectable, held, attributes, guest } of allPanesOf(session, tab))
+    inputs.push(program, selectable, held, attributes.borderless, attributes.pinned, guest?.answering);
+  return inputs;
+}
+
+const arranged = new WeakMap<Tab, Arrangement & { inputs: unknown[] }>();
+
+/** Every action asks this of every tab, and changes few of them. The caller may add slots, but not change them. */
 export function arrange(session: Session, tab: Tab): Arrangement {
+  const inputs = inputsOf(session, tab);
+  let known = arranged.get(tab);
+  if (known?.inputs.length !== inputs.length || known.inputs.some((input, index) => input !== inputs[index])) {
+    known = { ...arrangeAfresh(session, tab), inputs };
+    arranged.set(tab, known);
+  }
+  return { viewport: known.viewport, slots: new Map(known.slots) };
+}
+
+function arrangeAfresh(session: Session, tab: Tab): Arrangement {
   const placements = placementsOf(session, tab);
   const tiled = tiledPanes(session, tab);
   const selectable = tiled.filter(isSelectable);

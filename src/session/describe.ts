@@ -15,7 +15,7 @@ export function describeTab(session: Session, client: Client, tab: Tab): TabInfo
   const others = session.clients.filter((other) => other !== client && other.view.tabId === tab.id);
   const layer = layerInUse(tab);
   const swappable = layer === "floating" || tiled > 1;
-  const bells = allPanesOf(session, tab).flatMap((pane) => (pane.hidden ? [] : (pane.bell ?? [])));
+  const rung = allPanesOf(session, tab).filter((pane) => pane.bell && !pane.hidden);
   return {
     position: session.tabs.indexOf(tab),
     name: tabName(tab),
@@ -34,8 +34,8 @@ export function describeTab(session: Session, client: Client, tab: Tab): TabInfo
     selectable_tiled_panes_count: tiled,
     selectable_floating_panes_count: floatingPanes(session, tab).filter(isSelectable).length,
     tab_id: tab.id,
-    has_bell_notification: bells.length > 0,
-    is_flashing_bell: bells.includes("flashing"),
+    has_bell_notification: rung.length > 0,
+    is_flashing_bell: rung.some(({ bell }) => bell === "flashing"),
   };
 }
 
@@ -67,7 +67,7 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
   const content = isPlugin(pane) ? inner : fittedSize(session, pane, inner);
   const cursor = session.host.screenOf(pane)?.terminal.cursor;
   const process = session.host.inspect(pane);
-  const activity = activityOf(session, pane);
+  const activity = activityOf(session, pane, process);
   const ended = typeof pane.held === "object" ? pane.held : undefined;
   const groups = viewers(session).filter(({ group }) => group.includes(pane.id));
   // Zellij's keys keep their places, and the other attributes follow them.

@@ -37,7 +37,11 @@ export function namesOf({ foreground, worker }: ProcessInfo): string[] {
 }
 
 /** The arguments of what a terminal pane is running, unless that is just a shell at its prompt. */
-export function runningCommand(session: Session, pane: Pane): readonly string[] | undefined {
-  const foreground = session.host.inspect(pane)?.foreground;
+export function runningCommand(
+  session: Session,
+  pane: Pane,
+  process: ProcessInfo | undefined = session.host.inspect(pane),
+): readonly string[] | undefined {
+  const foreground = process?.foreground;
   return foreground && !isInteractiveShell(session, foreground) ? foreground : undefined;
 }

@@ -5,7 +5,7 @@ import { printable } from "../config/printable.ts";
 import { failed } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
-import { LaunchError } from "./host.ts";
+import { LaunchError, type ProcessInfo } from "./host.ts";
 import { allPanesOf, enrol, isFloating, isPlugin, tabOf, withdraw } from "./lookup.ts";
 import { fittedSize } from "./mobile-fit.ts";
 import { folderOf } from "./specs.ts";
@@ -83,8 +83,8 @@ export function settleIn(session: Session, arrived: Pane, tab: Tab): void {
 }
 
 /** A shell has moved on from where it started. Any other program would be started in the same place again. */
-export function currentFolder(session: Session, pane: Pane): string {
-  const live = pane.program.kind === "shell" ? session.host.inspect(pane)?.cwd : undefined;
+export function currentFolder(session: Session, pane: Pane, process?: ProcessInfo): string {
+  const live = pane.program.kind === "shell" ? (process ?? session.host.inspect(pane))?.cwd : undefined;
   return live !== undefined && session.host.isFolder(live) ? live : pane.cwd;
 }
 

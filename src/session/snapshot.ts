@@ -6,6 +6,7 @@ import { mapTemplate } from "../layout/template.ts";
 import { areaOf, arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { layerFocus } from "./focus.ts";
 import { runningCommand } from "./foreground.ts";
+import type { ProcessInfo } from "./host.ts";
 import { activeTab } from "./lookup.ts";
 import { currentFolder, resolveSpec } from "./programs.ts";
 import { changeSwaps, changeTab, folderOf, SHELL, specsOf } from "./specs.ts";
@@ -13,8 +14,8 @@ import type { Client, Pane, PaneId, Session, Tab } from "./state.ts";
 import { tabName } from "./titles.ts";
 
 /** What a pane runs now: for a shell, the command that it has in the foreground, if any. */
-export function liveProgram(session: Session, pane: Pane): Program {
-  const argv = pane.program.kind === "shell" ? runningCommand(session, pane) : undefined;
+export function liveProgram(session: Session, pane: Pane, process?: ProcessInfo): Program {
+  const argv = pane.program.kind === "shell" ? runningCommand(session, pane, process) : undefined;
   return argv?.[0] ? { kind: "command", argv } : pane.program;
 }
 
@@ -34,12 +35,16 @@ function hasFolder({ program, selectable }: Pane): boolean {
   return program.kind !== "plugin" || (selectable && program.configuration.cwd === undefined);
 }
 
-export function specOf(session: Session, pane: Pane): PaneSpec {
-  const program = isTemporary(pane) ? SHELL.program : liveProgram(session, pane);
+export function specOf(
+  session: Session,
+  pane: Pane,
+  process: ProcessInfo | undefined = session.host.inspect(pane),
+): PaneSpec {
+  const program = isTemporary(pane) ? SHELL.program : liveProgram(session, pane, process);
   return {
     program,
     attributes: { ...pane.attributes },
-    cwd: hasFolder(pane) ? currentFolder(session, pane) : undefined,
+    cwd: hasFolder(pane) ? currentFolder(session, pane, process) : undefined,
     suspended: program.kind === "command",
   };
 }

@@ -58,6 +58,11 @@ export function stateOf({ config, clients, watchers, standIn, host, ...state }: 
   return state;
 }
 
+/** A key that is a number, as in a client's view, makes `JSON.stringify` four times as slow over all that it is given. */
+function stringifyByField(fields: Record<string, object | number>): string {
+  return `{${Object.entries(fields).map(([name, value]) => `"${name}":${JSON.stringify(value)}`)}}`;
+}
+
 /** Writes checkpoints. Layouts and config are large and immutable, so each is written once, not with every action. */
 export class CheckpointWriter {
   private readonly keys = new WeakMap<object, string>();
@@ -68,17 +73,14 @@ export class CheckpointWriter {
     const wanted = new Set([SESSION_KEY]);
     const stored = mapShared(checkpoint, (value: object) => {
       const key = this.keys.getOrInsertComputed(value, () => SHARED_PREFIX + crypto.randomUUID());
-      if (!this.journal.has(key)) this.putJson(key, value);
+      if (!this.journal.has(key)) this.journal.put(key, Buffer.from(JSON.stringify(value)));
       wanted.add(key);
       return key;
     });
-    this.putJson(SESSION_KEY, { format: CHECKPOINT_FORMAT, ...stored });
-    for (const { uid } of Object.values(checkpoint.state.panes)) wanted.add(screenKey(uid));
+    this.journal.put(SESSION_KEY, Buffer.from(stringifyByField({ format: CHECKPOINT_FORMAT, ...stored })));
+    for (const pane of Object.values(checkpoint.state.panes))
+      wanted.add(this.keys.getOrInsertComputed(pane, () => screenKey(pane.uid)));
     this.journal.keepOnly((key) => wanted.has(key));
-  }
-
-  private putJson(key: string, value: object): void {
-    this.journal.put(key, Buffer.from(JSON.stringify(value)));
   }
 }
 

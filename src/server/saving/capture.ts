@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { PaneSpec } from "../../config/layout.ts";
+import type { ProcessInfo } from "../../session/host.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import { withHidden } from "../../session/programs.ts";
 import { isTemporary, specOf, tabSpecOf } from "../../session/snapshot.ts";
@@ -21,6 +22,9 @@ export interface Capture {
   discovered: PaneSpec[];
 }
 
+/** The panes that have been inspected a moment ago. */
+export type Processes = ReadonlyMap<Pane, ProcessInfo | undefined>;
+
 /** Such as the `kill-session` that caused this save, and would end the session again. */
 function isOwnErrand([program = "", ...args]: readonly string[]): boolean {
   const isOwn = program === process.execPath || OWN_NAMES.includes(basename(program));
@@ -35,12 +39,18 @@ function isStandingIn({ host }: Session, pane: Pane, cwd: string | undefined): b
   return nearest === cwd;
 }
 
-function captureTab(session: Session, tab: Tab, { sources, discovered }: Omit<Capture, "saved">): SavedTab {
+function captureTab(
+  session: Session,
+  tab: Tab,
+  { sources, discovered }: Omit<Capture, "saved">,
+  processes: Processes,
+): SavedTab {
   const describe = (pane: Pane): PaneSpec => {
-    const spec = specOf(session, pane);
+    const process = processes.get(pane) ?? session.host.inspect(pane);
+    const spec = specOf(session, pane, process);
     sources.set(spec, pane);
     if (pane.program.kind !== "shell") return spec;
-    spec.cwd = innerShellFolder(session, pane) ?? spec.cwd;
+    spec.cwd = innerShellFolder(session, pane, process) ?? spec.cwd;
     if (isStandingIn(session, pane, spec.cwd)) spec.cwd = pane.cwd;
     if (spec.program.kind !== "command") return spec;
     if (isOwnErrand(spec.program.argv)) spec.program = pane.program;
@@ -68,8 +78,8 @@ function captureTab(session: Session, tab: Tab, { sources, discovered }: Omit<Ca
   return { ...spec, standing };
 }
 
-export function capture(session: Session): Capture {
+export function capture(session: Session, processes: Processes = new Map()): Capture {
   const found: Omit<Capture, "saved"> = { sources: new Map(), discovered: [] };
-  const tabs = session.tabs.map((tab) => captureTab(session, tab, found));
+  const tabs = session.tabs.map((tab) => captureTab(session, tab, found, processes));
   return { ...found, saved: { tabs, newTab: session.newTab, swaps: session.swaps, origin: session.cwd } };
 }

@@ -52,17 +52,29 @@ function read(text: string): Layout {
   return readLayout({ document: parseKdl(text, "the saved session"), maxPanes: MAX_PANES });
 }
 
+/** A tab's first layout and its swap layouts never change, and the latter are long and mostly shared. */
+const partTexts = new WeakMap<TabSpec | SwapLayouts, string>();
+
+function writePart(source: TabSpec | SwapLayouts): string {
+  const [tab, swaps] = isSwaps(source) ? [BARE_TAB, source] : [source, NO_SWAPS];
+  return write({ tabs: [tab], newTab: BARE_TAB, swaps });
+}
+
+function isSwaps(source: TabSpec | SwapLayouts): source is SwapLayouts {
+  return Array.isArray(source.tiled);
+}
+
 export function encodeSession(session: SavedSession): string {
   const parts = new Map<string, number>();
-  const part = (tab: TabSpec, swaps: SwapLayouts = NO_SWAPS): number =>
-    parts.getOrInsert(write({ tabs: [tab], newTab: BARE_TAB, swaps }), parts.size);
+  const part = (source: TabSpec | SwapLayouts): number =>
+    parts.getOrInsert(partTexts.getOrInsertComputed(source, writePart), parts.size);
   const tabs = session.tabs.map((tab): TabDetails => {
     const { base, swaps, hidden, ...plain } = tab.standing;
     const texts = savedPanesOf(tab).map(({ contents }) => contents ?? "");
     return {
       ...plain,
       base: part(base),
-      swaps: part(BARE_TAB, swaps),
+      swaps: part(swaps),
       hidden: hidden.map(({ under, spec }) => ({ under, spec: part({ tiled: { pane: spec }, floating: [] }) })),
       texts: texts.some((text) => text !== "") ? texts : undefined,
     };

@@ -1,8 +1,10 @@
 import type { Timer } from "../../os/loop.ts";
 import { removeSave } from "../../os/saves.ts";
 import { failed, invalid } from "../../protocol/errors.ts";
+import type { ProcessInfo } from "../../session/host.ts";
+import type { Pane } from "../../session/state.ts";
 import type { Server } from "../server.ts";
-import { type Capture, capture } from "./capture.ts";
+import { type Capture, capture, type Processes } from "./capture.ts";
 import { encodeSession } from "./format.ts";
 import { DiscoveryHook } from "./hook.ts";
 import { addTexts } from "./texts.ts";
@@ -10,6 +12,10 @@ import { SaveWriter } from "./writer.ts";
 
 /** Gathers a burst of changes into one save, and keeps the first one clear of the first prompt. */
 const CHANGE_DELAY_MS = 500;
+/** A save costs more the more panes there are, so a very large session gathers changes for longer. */
+const DELAY_MS_PER_PANE = 5;
+/** How long inspecting processes may hold up the loop at a time. */
+const INSPECTING_MS = 2;
 const MIN_INTERVAL_SECONDS = 1;
 
 /** Whether the session is more than the one shell that any new session has. */
@@ -57,7 +63,8 @@ export class Saver {
 
   changed(): void {
     if (this.unseen !== undefined) this.show(this.unseen);
-    if (this.isOn && !this.afterChange.isSet) this.afterChange.setIn(CHANGE_DELAY_MS);
+    if (!this.isOn || this.afterChange.isSet) return;
+    this.afterChange.setIn(Math.max(CHANGE_DELAY_MS, DELAY_MS_PER_PANE * this.server.runtime.terminals.size));
   }
 
   /** Output is the only sign that a directory or a command may have changed. */
@@ -133,11 +140,12 @@ export class Saver {
   }
 
   private async write(): Promise<void> {
+    const processes = await this.inspectPanes();
     if (!this.isOn) return;
     const { session } = this.server;
     const { isTextDue } = this;
     this.isTextDue = false;
-    const captured = capture(session);
+    const captured = capture(session, processes);
     this.isWorthKeeping ||= hasSubstance(captured);
     await this.hook.apply(session, captured.discovered);
     const outline = encodeSession(captured.saved);
@@ -157,6 +165,19 @@ export class Saver {
     }
     this.savedAt = Date.now();
     this.complaints.delete("save");
+  }
+
+  private async inspectPanes(): Promise<Processes> {
+    const { session } = this.server;
+    const processes = new Map<Pane, ProcessInfo | undefined>();
+    let pauseAt = performance.now() + INSPECTING_MS;
+    for (const pane of Object.values(session.panes)) {
+      processes.set(pane, session.host.inspect(pane));
+      if (performance.now() < pauseAt) continue;
+      await this.nextTurn();
+      pauseAt = performance.now() + INSPECTING_MS;
+    }
+    return processes;
   }
 
   private nextTurn(): Promise<void> {

@@ -1,5 +1,6 @@
 import { system } from "../../os/system.ts";
 import { runningCommand } from "../../session/foreground.ts";
+import type { ProcessInfo } from "../../session/host.ts";
 import type { Pane, Session } from "../../session/state.ts";
 
 const MAX_NESTING = 8;
@@ -17,11 +18,10 @@ function parentOf(pid: number, ancestor: number, generations: number): number | 
  * The directory of the shell that the user is typing at, if that is not the pane's own but one started from it.
  * A command's own directory would not do: `make -C sub` has left the one that its arguments start from.
  */
-export function innerShellFolder(session: Session, pane: Pane): string | undefined {
-  const info = session.host.inspect(pane);
+export function innerShellFolder(session: Session, pane: Pane, info: ProcessInfo | undefined): string | undefined {
   if (!info || info.foregroundPid === info.pid) return undefined;
   const { pid, foregroundPid } = info;
-  const shell = runningCommand(session, pane) ? parentOf(foregroundPid, pid, MAX_NESTING) : foregroundPid;
+  const shell = runningCommand(session, pane, info) ? parentOf(foregroundPid, pid, MAX_NESTING) : foregroundPid;
   const folder = shell === undefined || shell === pid ? undefined : system.directoryOf(shell);
   return folder !== undefined && session.host.isFolder(folder) ? folder : undefined;
 }
