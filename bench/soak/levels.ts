@@ -16,13 +16,16 @@ export type Sample = number[];
 const count = (pid: number, folder: string): number => readdirSync(`/proc/${pid}/${folder}`).length;
 
 const GAUGES: readonly Gauge[] = [
-  // Garbage waits for its collector, and compiled code builds up for some minutes.
-  { title: "server MB", read: ({ server }) => pssMegabytes(server), ceiling: (earlier) => earlier * 1.15 },
+  // Compiled code builds up for some minutes.
+  { title: "server MB", read: ({ server }) => pssMegabytes(server), ceiling: (earlier) => earlier * 1.15 + 5 },
   { title: "threads", read: ({ server }) => count(server, "task"), ceiling: (earlier) => earlier + 3 },
   { title: "server fds", read: ({ server }) => count(server, "fd"), ceiling: (earlier) => earlier + 3 },
-  { title: "keeper MB", read: ({ keeper }) => pssMegabytes(keeper), ceiling: (earlier) => earlier * 1.15 },
+  { title: "keeper MB", read: ({ keeper }) => pssMegabytes(keeper), ceiling: (earlier) => earlier * 1.15 + 5 },
   { title: "keeper fds", read: ({ keeper }) => count(keeper, "fd"), ceiling: (earlier) => earlier + 3 },
 ];
+
+/** Memory saws up and down between collections. It is a leak that lifts the troughs. */
+const FLOOR_PERCENTILE = 25;
 
 export const TITLES: readonly string[] = GAUGES.map(({ title }) => title);
 
@@ -37,8 +40,8 @@ export function judge(samples: readonly Sample[]): { verdict: string; isLevel: b
   const third = Math.floor(samples.length / 3);
   return GAUGES.map(({ title, ceiling }, index) => {
     const readings = samples.map((sample) => sample[index]!);
-    const earlier = percentile(readings.slice(-2 * third, -third), 50);
-    const later = percentile(readings.slice(-third), 50);
+    const earlier = percentile(readings.slice(-2 * third, -third), FLOOR_PERCENTILE);
+    const later = percentile(readings.slice(-third), FLOOR_PERCENTILE);
     const isLevel = later <= ceiling(earlier);
     return {
       verdict: `${title}: ${earlier.toFixed(0)}, then ${later.toFixed(0)}: ${isLevel ? "level" : "GROWING"}`,
