@@ -13,6 +13,8 @@ const WAITS_MS = [40, 200, PRINTED_LATELY_MS - 200] as const;
 const SLICE_MS = 0.5;
 const REST_FACTOR = 20;
 const MAX_REST_MS = 500;
+/** Settling costs more the more panes there are, so a very large session gathers their changes of state. */
+const SETTLING_MS_PER_100_PANES = 20;
 
 /** Keeps every pane's `activity` current. Events drive it, and it has no timer once the panes have gone quiet. */
 export class ActivityWatch {
@@ -40,7 +42,8 @@ export class ActivityWatch {
   }
 
   settleSoon(): void {
-    if (!this.settling.isSet) this.settling.setIn(0);
+    if (this.settling.isSet) return;
+    this.settling.setIn(Math.floor(this.server.runtime.terminals.size / 100) * SETTLING_MS_PER_100_PANES);
   }
 
   private plan(pane: Pane, stage: number): void {
