@@ -1,5 +1,3 @@
-import { withoutEffect, zellijNameOf } from "../actions/bindings/zellij.ts";
-import { ACTIONS } from "../actions/registry.ts";
 import type { Mode } from "../config/modes.ts";
 import { encodeKey } from "../input/encode-key.ts";
 import { type Key, keyName, keyText } from "../input/key.ts";
@@ -89,7 +87,7 @@ export class Keyboard {
     }
     const { guest, isAsked } = this.route();
     if (guest && !client.mobile?.menu) {
-      typeInto(server.session, guest, (modes) => encodeKey(key, modes));
+      this.type(guest, key, isStroke);
       return;
     }
     if (isStroke && server.plugins.intercept(client, key, isAsked)) return;
@@ -102,7 +100,7 @@ export class Keyboard {
       if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
     } else {
       for (const pane of this.route().recipients) {
-        if (!isPlugin(pane)) typeInto(server.session, pane, (modes) => encodeKey(key, modes));
+        if (!isPlugin(pane)) this.type(pane, key, isStroke);
         else if (isStroke && server.plugins.send(pane, client, { type: "key", data: key })) server.sessionChanged();
       }
     }
@@ -147,14 +145,18 @@ export class Keyboard {
       server.sessionChanged();
   }
 
-  /** A config may bind any of Zellij's actions, also those that this version lacks. */
   private runBound(calls: readonly ActionCall[]): void {
     const { server, client } = this;
     for (const call of calls) {
       server.runtime.announce({ type: "bound-action", client, call });
-      if (ACTIONS.has(call.name)) server.run(client, [call]);
-      else server.tell(client, failed(withoutEffect(zellijNameOf(call.name))));
+      server.run(client, [call]);
     }
+  }
+
+  private type(pane: Pane, key: Key, isStroke: boolean): void {
+    const { session, loop } = this.server;
+    typeInto(session, pane, (modes) => encodeKey(key, modes));
+    if (isStroke) loop.hush.begin(performance.now());
   }
 
   private sendPaste(bytes: Uint8Array, isMarker: boolean): void {
