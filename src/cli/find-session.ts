@@ -1,12 +1,6 @@
-import type { SessionInfo } from "../protocol/info.ts";
 import { Link } from "../roster/link.ts";
-import { liveSessions, noSession, requireLink } from "../roster/sessions.ts";
-
-export function onlySession(sessions: readonly SessionInfo[], remedy: string): string {
-  if (sessions.length === 1) return sessions[0]!.name;
-  if (sessions.length === 0) throw noSession("There is no active session!", "Start one with `girih`.");
-  throw noSession(`There are several sessions: ${sessions.map(({ name }) => name).join(", ")}.`, remedy);
-}
+import { onlySession } from "../roster/refusals.ts";
+import { liveSessions, requireLink } from "../roster/sessions.ts";
 
 /** The session that is named, else the one that the caller is in, else the only one. Never another in its place. */
 export async function linkToTarget(named: string | undefined, isBrief = false): Promise<Link> {

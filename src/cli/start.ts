@@ -5,12 +5,12 @@ import { currentFolder, isSameSession } from "../os/paths.ts";
 import { isSaved, readSave } from "../os/saves.ts";
 import { failed, invalid, messageOf, type UserError } from "../protocol/errors.ts";
 import type { ConfigPlace, OptionValues, StartOrder, SwitchTarget, Window } from "../protocol/messages.ts";
-import { describeSession, liveSessions, noSession, notRunning } from "../roster/sessions.ts";
+import { noSession, notRunning, onlySession } from "../roster/refusals.ts";
+import { describeSession, liveSessions } from "../roster/sessions.ts";
 import { isLive, startOrFind, steer } from "../roster/starting.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";
-import { onlySession } from "./find-session.ts";
 import { printError, printLine } from "./output.ts";
 
 const HEADLESS_WINDOW: Window = { columns: 120, rows: 50 };

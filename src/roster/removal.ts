@@ -4,7 +4,8 @@ import { isSameSession, socketPaths } from "../os/paths.ts";
 import { isSaved, removeSave } from "../os/saves.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import { Link } from "./link.ts";
-import { type After, noSession, requireAnswer, requireLink, unknownSession } from "./sessions.ts";
+import { noSession, unknownSession } from "./refusals.ts";
+import { type After, requireAnswer, requireLink } from "./sessions.ts";
 
 /** Whoever ends a session. */
 export interface Remover {

@@ -1,25 +1,13 @@
 import { socketNames, socketPath, statsOf } from "../os/paths.ts";
-import { failed, UserError } from "../protocol/errors.ts";
+import { failed } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { Link } from "./link.ts";
+import { notRunning } from "./refusals.ts";
 
 /** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */
 const STATUS_TIMEOUT_MS = 2000;
 /** Longer, since the command fails. */
 const ANSWER_TIMEOUT_MS = 5000;
-
-export function noSession(message: string, hint?: string): UserError {
-  return new UserError({ code: "no_session", message, hint });
-}
-
-export function unknownSession(name: string): UserError {
-  return noSession(`There is no session named ${JSON.stringify(name)}.`, "Run `girih list-sessions` to see them.");
-}
-
-export async function notRunning(name: string): Promise<UserError> {
-  if (!(await import("../os/saves.ts")).isSaved(name)) return unknownSession(name);
-  return noSession(`Session ${JSON.stringify(name)} has exited.`, `\`girih attach ${name}\` resurrects it.`);
-}
 
 /** Runs something later, and returns what cancels that. A server passes its own, since the runtime's cannot wake it. */
 export type After = (milliseconds: number, run: () => void) => () => void;

@@ -1,8 +1,7 @@
 import { createConnection, type Socket } from "node:net";
-import { onlySession } from "../cli/find-session.ts";
 import { socketNames, socketPaths } from "../os/paths.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { notRunning } from "../roster/sessions.ts";
+import { notRunning, onlySession } from "../roster/refusals.ts";
 import { toGirihError } from "./error.ts";
 
 function dialPath(path: string): Promise<Socket | undefined> {
