@@ -2,10 +2,12 @@ import { close, readSome } from "./descriptor.ts";
 import { bind, cString } from "./libc.ts";
 import type { Loop, Timer } from "./loop.ts";
 
-/** A process has settled when it uses less than the second figure of processor time within the first. */
-const [WINDOW_MS, QUIET_MS] = [250, 2];
+/** A process is quiet if it uses less than the second figure of processor time within the first. */
+const [WINDOW_MS, QUIET_MS] = [100, 2];
+/** A shorter lull is likely to be only a pause between two keys or two commands. */
+const QUIET_WINDOWS = 6;
 /** The collector's and the allocator's threads go on for this long after a collection. */
-const AFTERMATH_MS = 200;
+const AFTERMATH_MS = 150;
 const MADV_DONTNEED = 4;
 const O_RDONLY_CLOEXEC = 0o2000000;
 /** A file's mapping that cannot be written, then how much of it was changed while it could: the loader does so. */
@@ -52,6 +54,7 @@ function processorMs(): number {
 /** Gives back, once, the memory that only starting needed. It waits for a lull, since it takes a few milliseconds. */
 export function shedWhenSettled(loop: Loop): void {
   let used = processorMs();
+  let quietWindows = 0;
   const shed = (): void => {
     if (process.platform === "linux") loop.timer(prepareToUnmapCode()).setIn(AFTERMATH_MS);
     Bun.gc(true);
@@ -59,7 +62,8 @@ export function shedWhenSettled(loop: Loop): void {
   const timer: Timer = loop.timer(() => {
     const before = used;
     used = processorMs();
-    if (used - before < QUIET_MS) shed();
+    quietWindows = used - before < QUIET_MS ? quietWindows + 1 : 0;
+    if (quietWindows === QUIET_WINDOWS) shed();
     else timer.setIn(WINDOW_MS);
   });
   timer.setIn(WINDOW_MS);

@@ -1,4 +1,5 @@
 import { close, ENDED, readSome } from "../../os/descriptor.ts";
+import { LEAN_HEAP } from "../../os/jit.ts";
 import type { Loop, Timer, Watcher } from "../../os/loop.ts";
 import type { Descriptors } from "../../os/passing.ts";
 import { READABLE } from "../../os/platform.ts";
@@ -53,7 +54,7 @@ export class KeeperLink implements Watcher {
     try {
       const [ours, theirs] = socketPair();
       sockets = [ours, theirs];
-      const { pid } = spawnRole("--keeper", theirs);
+      const { pid } = spawnRole("--keeper", theirs, { ...process.env, ...LEAN_HEAP });
       close(theirs);
       this.inherit({ link: ours, pid }, []);
     } catch (error) {
