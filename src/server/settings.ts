@@ -52,7 +52,7 @@ export class Settings {
     this.saved = this.follow(source, saved, () =>
       everyone(server.session).filter((client) => !this.personal.get(client)?.saved),
     );
-    const startOnly = Object.entries(config.options).filter(([name]) => OPTIONS[name as keyof Options].startOnly);
+    const startOnly = Object.entries(config.options).filter(([name]) => OPTIONS[name as keyof Options]?.startOnly);
     const pinned: ConfigLayer = { options: Object.fromEntries(startOnly) };
     // A server that takes a session over finds them pinned already.
     this.startLayers =

@@ -7,7 +7,7 @@ import {
   RUN,
   SWITCH_SESSION,
 } from "./block-forms.ts";
-import { kebabCase, pascalCase } from "./names.ts";
+import { kebabCase } from "./names.ts";
 import {
   BYTES,
   EDIT_SCROLLBACK,
@@ -87,14 +87,4 @@ export function zellijActions(): ReadonlyMap<string, ZellijAction> {
     ),
   );
   return table;
-}
-
-/** What a binding calls one of our actions. */
-export function zellijNameOf(action: string): string {
-  return [...zellijActions()].find(([, each]) => each.action === action)?.[0] ?? pascalCase(action);
-}
-
-/** What is said of an action that Zellij has and this version lacks. */
-export function withoutEffect(name: string): string {
-  return `${name} has no effect in this version of girih.`;
 }
