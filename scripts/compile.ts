@@ -1,8 +1,10 @@
-// Usage: bun scripts/compile.ts [OUTFILE]
+// Usage: bun scripts/compile.ts [--quick] [--if-stale] [OUTFILE]
 // Compiles girih into one executable: dist/girih unless told otherwise. With dist/girih comes dist/client.
+// It is machine code, or with --quick bytecode, which takes a quarter of the time to make and runs slower.
 
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
 
 const ROOT = resolve(import.meta.dir, "..");
 
@@ -11,6 +13,15 @@ const ENTRIES = ["src/cli/main.ts", "src/plugins/sandbox/thread-main.ts"];
 
 const FLAGS = [
   "--compile",
+  // Or the executable would read .env, and run what bunfig.toml names, in whatever folder the user is in.
+  "--no-compile-autoload-dotenv",
+  "--no-compile-autoload-bunfig",
+];
+
+/** Nothing has to warm up, so a start, a first key and a short flood all run at full speed. */
+const MACHINE_CODE = ["--aot"];
+
+const BYTECODE = [
   // With these three, a call loads only the chunks that it imports, and parses none of them.
   "--bytecode",
   "--format=esm",
@@ -23,9 +34,6 @@ const FLAGS = [
   "--compile-jit-policy=100",
   // Stack traces name source files and lines. Minifying would cost them their function names, and gains nothing.
   "--sourcemap",
-  // Or the executable would read .env, and run what bunfig.toml names, in whatever folder the user is in.
-  "--no-compile-autoload-dotenv",
-  "--no-compile-autoload-bunfig",
 ];
 
 function runBun(...args: string[]): void {
@@ -34,7 +42,7 @@ function runBun(...args: string[]): void {
 }
 
 /** Builds beside `outfile` and renames, so that nobody runs half a file and several builds can run at once. */
-function compile(outfile: string): void {
+function compile(outfile: string, isQuick: boolean): void {
   mkdirSync(dirname(outfile), { recursive: true });
   const staging = mkdtempSync(join(dirname(outfile), ".compile-"));
   try {
@@ -44,7 +52,18 @@ function compile(outfile: string): void {
     const page = join(staging, "page");
     mkdirSync(page);
     runBun("scripts/compile-page.ts", page);
-    runBun("build", ...FLAGS, ...ENTRIES, `--asset=${page}`, "--outfile", staged);
+    const build = (form: string[]): void =>
+      runBun("build", ...FLAGS, ...form, ...ENTRIES, `--asset=${page}`, "--outfile", staged);
+    try {
+      build(isQuick ? BYTECODE : MACHINE_CODE);
+    } catch (error) {
+      // Bun calls this compiler experimental, and it needs the development dependencies and code with no type errors.
+      if (isQuick || process.env.CI) throw error;
+      console.error(
+        `${error instanceof Error ? error.message : error}\nCompiling to bytecode instead, which runs slower.`,
+      );
+      build(BYTECODE);
+    }
     utimesSync(staged, date, date);
     renameSync(staged, outfile);
   } finally {
@@ -62,20 +81,36 @@ function buildDate(): Date {
   return new Date(Math.max(Date.now(), ...present.map((path) => statSync(path).mtimeMs + 1)));
 }
 
+function isStale(outfile: string): boolean {
+  const within = (folder: string): string[] =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`);
+  const changed = (path: string): number => statSync(resolve(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const built = changed(outfile);
+  const sources = ["package.json", ".git/logs/HEAD", ...within("src"), ...within("scripts")];
+  return sources.some((path) => changed(path) > built);
+}
+
 // An interrupt stops the build too. Outliving it lets us remove the staging folder, which is large.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
 
+const { values, positionals } = parseArgs({
+  options: { quick: { type: "boolean", default: false }, "if-stale": { type: "boolean", default: false } },
+  allowPositionals: true,
+});
+const [named] = positionals;
 const usual = join(ROOT, "dist/girih");
-const outfile = resolve(process.argv[2] ?? usual);
+const outfile = resolve(named ?? usual);
+if (values["if-stale"] && !isStale(outfile)) process.exit(0);
+if (!values.quick && process.stderr.isTTY) console.error("Compiling girih, which takes about 20 seconds.");
 const client =
   outfile === usual
     ? Bun.spawn([process.execPath, "scripts/compile-client.ts"], { cwd: ROOT, stderr: "inherit" })
     : undefined;
 try {
-  compile(outfile);
+  compile(outfile, values.quick);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 }
 // A first use names the file, and can go on without the library.
-if ((await client?.exited) && process.argv[2] === undefined) process.exitCode = 1;
+if ((await client?.exited) && named === undefined) process.exitCode = 1;

@@ -1,4 +1,4 @@
-// Usage: bun scripts/record-order.ts [EXECUTABLE]
+// Usage: bun scripts/record-order.ts [EXECUTABLE], with one that was compiled with --quick.
 // Notes which functions a command, a client and a server use as they start, for compile.ts to put side by side.
 // Functions are known by their syntax, so the notes go stale only slowly, and stale ones cost nothing but their gain.
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # `npm start`. Every pane would inherit what npm adds to the environment, where it misleads npm and nvm themselves.
 
-sh scripts/bun.sh scripts/compile.ts || exit
+sh scripts/bun.sh scripts/compile.ts --if-stale || exit
 set -- "$PWD/dist/girih" "$@"
 
 cd -- "${INIT_CWD:-.}" || exit

@@ -80,6 +80,12 @@ export class Row implements RowView {
     }
   }
 
+  /** Whether the character in a cell can take no more code points. */
+  isClusterFull(column: number): boolean {
+    const content = this.contentAt(column);
+    return (content & CLUSTER) !== 0 && this.clusters[content & CODE_POINT_MASK] === MAX_CODE_POINTS_PER_CELL;
+  }
+
   /** Adds a code point of no width to the character that covers a column. */
   join(column: number, codePoint: number): void {
     const start = this.openCluster(this.contentAt(column) & SPACER ? column - 1 : column);

@@ -50,7 +50,7 @@ test.each([
   await using mux = await showing(`ab cd\nef gh\n${LONG}`);
   mux.type(`\x13v${keys}`);
   await mux.waitFor(hasCopied(text));
-  await mux.waitFor("Ctrl +");
+  await mux.waitFor(/NORMAL.*Text copied/);
 });
 
 test("a selection is shown, and Esc drops it without copying", async () => {

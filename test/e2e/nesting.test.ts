@@ -191,6 +191,8 @@ describe("the keyboard is never trapped", () => {
       await mishap();
       await expectIn(mux.screen, "inner", `after${index}`);
       await descended(mux.screen);
+      // Nothing on the screen says when the guest has had its host's welcome, which comes ahead of this input.
+      await expectIn(mux.screen, "inner", `welcomed${index}`);
       mux.press("Ctrl o", "f");
       await mux.waitFor("(test ▸ inner)");
       mux.press("Ctrl o", "f");

@@ -111,7 +111,7 @@ describe("waiting for a line", () => {
   test("a regex that never finishes is stopped, and says so", async () => {
     await using mux = await startHeadless();
     const pane = await runScript(mux, `seq -f ${"a".repeat(200)}%g 2000; cat`);
-    const { status, stderr } = await wait(mux, pane, "--regex", `${"a*".repeat(12)}[bc]`);
+    const { status, stderr } = await wait(mux, pane, "--regex", `(a*)${"a*".repeat(11)}\\1(?=\\d{5})`);
     expect([status, stderr]).toEqual([1, expect.stringContaining("The regex was stopped")]);
   });
 });

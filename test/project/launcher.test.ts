@@ -17,7 +17,7 @@ const reporter = (label) => `
 `;
 
 function createPackage(home: Home, folder = "package") {
-  const root = copyProject(home, folder, ["bin", "scripts", "package.json"]);
+  const root = copyProject(home, folder, ["bin", "scripts", "package.json", "tsconfig.json"]);
   shareDependencies(root);
   for (const part of ["client", "page"]) home.write(join(root, `scripts/compile-${part}.ts`), "");
   home.write(join(root, "src/plugins/sandbox/thread-main.ts"), "");
@@ -217,7 +217,7 @@ test("a build can go elsewhere, and its stack traces name function, file and lin
   await using home = createHome();
   const { root, executable } = createPackage(home);
 
-  await home.run([join(root, "scripts/compile.ts"), "private/mine"], { program: process.execPath });
+  await home.run([join(root, "scripts/compile.ts"), "--quick", "private/mine"], { program: process.execPath });
   const { stderr } = await home.run(["throw"], { program: join(home.path, "private/mine") });
 
   expect(stderr).toContain("at failDeepInside (src/cli/fault.ts:2:");

@@ -182,6 +182,17 @@ export function printAscii(state: TerminalState, bytes: Uint8Array, from: number
   return at;
 }
 
+/** Where a run of characters of no width ends. A cell that is full drops them, and a flood of them must be cheap. */
+function skipMarks(bytes: Uint8Array, from: number, lastStart: number): number {
+  let at = from;
+  while (at <= lastStart && bytes[at]! > DELETE) {
+    const decoded = decodeWhole(bytes, at);
+    if (decoded === 0 || knownWidth(decoded & CODE_POINT_MASK) !== 0) break;
+    at += decoded >> LENGTH_SHIFT;
+  }
+  return at;
+}
+
 /** Prints some of the text at the start of `bytes[from, to)`, perhaps none, and returns where it stopped. */
 export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
   const { cursor, style, protection } = state;
@@ -193,6 +204,8 @@ export function printUtf8(state: TerminalState, bytes: Uint8Array, from: number,
   const cells = row.cells;
   const first = cursor.column;
   if (row.contentAt(first) & SPACER) return from;
+  const afterMarks = first > 0 && row.isClusterFull(first - 1) ? skipMarks(bytes, from, lastStart) : from;
+  if (afterMarks > from) return afterMarks;
   let column = first;
   let last = 0;
   let at = from;
