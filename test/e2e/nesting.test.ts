@@ -191,9 +191,9 @@ describe("the keyboard is never trapped", () => {
       await mishap();
       await expectIn(mux.screen, "inner", `after${index}`);
       await descended(mux.screen);
-      // Nothing on the screen says when the guest has had its host's welcome, which comes ahead of this input.
-      await expectIn(mux.screen, "inner", `welcomed${index}`);
-      mux.press("Ctrl o", "f");
+      // A host spaces its welcomes out, and the guest refuses this until it has had one.
+      const zoom = () => mux.home.run(["--session", "inner", "action", "toggle-host-fullscreen"]);
+      await eventually(async () => (await zoom()).status === 0);
       await mux.waitFor("(test ▸ inner)");
       mux.press("Ctrl o", "f");
       await mux.waitFor("girih (inner)");
