@@ -13,6 +13,8 @@ const ENTRIES = ["src/cli/main.ts", "src/plugins/sandbox/thread-main.ts"];
 
 const FLAGS = [
   "--compile",
+  // A thread is started by its path from here, which would otherwise depend on where the executable is staged.
+  "--root=src",
   // Or the executable would read .env, and run what bunfig.toml names, in whatever folder the user is in.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
