@@ -37,7 +37,7 @@ export function withSelectors(args: Args): Args {
   return { ...args, paneId: { ...paneId, unless: "panePurpose" }, panePurpose, ...GUARDS };
 }
 
-export function hasPurpose(pane: Pane, purpose: string): boolean {
+function hasPurpose(pane: Pane, purpose: string): boolean {
   return (pane.attributes.purpose ?? "") === cleanLabel(purpose);
 }
 

@@ -4,7 +4,7 @@ import { tryLock } from "./descriptor.ts";
 import { Errno, errno, SystemError } from "./libc.ts";
 import { isSameFile, statsOf } from "./paths.ts";
 
-export function nameTaken(name: string): UserError {
+function nameTaken(name: string): UserError {
   return new UserError({
     code: "conflict",
     message: `Session "${name}" already exists.`,

@@ -2,12 +2,11 @@ import type { Theme } from "../config/theme.ts";
 import type { Point } from "../layout/rect.ts";
 import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
-import { firstRowOfLine } from "../vt/text.ts";
+import { comparePositions, firstRowOfLine } from "../vt/text.ts";
 import { endRowOf } from "./lines.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { Highlight, Restyling } from "./scene.ts";
 import { type CellRange, type Line, locate, readLine, type Span } from "./search-text.ts";
-import { comparePositions } from "./selection.ts";
 import type { Client, Pane, Session } from "./state.ts";
 
 // Text that plugins mark in terminal panes. Nothing here runs for a session in which none has.

@@ -1,14 +1,9 @@
 import type { Position } from "../vt/position.ts";
 import type { Anchor, Terminal } from "../vt/terminal.ts";
-import { readRange } from "../vt/text.ts";
+import { comparePositions, readRange } from "../vt/text.ts";
 import type { Highlight } from "./scene.ts";
 
 export type SelectionShape = "characters" | "lines" | "block";
-
-/** Negative if `first` comes before `second` in the text. */
-export function comparePositions(first: Readonly<Position>, second: Readonly<Position>): number {
-  return first.row - second.row || first.column - second.column;
-}
 
 /** Selected text in a pane, from the cell where it began to the cell at its head, both included. It follows its text. */
 export class Selection {

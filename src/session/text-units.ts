@@ -2,7 +2,7 @@ import { SPACER } from "../vt/cell.ts";
 import type { Position } from "../vt/position.ts";
 import type { Row } from "../vt/row.ts";
 import type { Terminal } from "../vt/terminal.ts";
-import { comparePositions } from "./selection.ts";
+import { comparePositions } from "../vt/text.ts";
 
 /** What one, two and three clicks select by. */
 export const TEXT_UNITS = ["character", "word", "line"] as const;

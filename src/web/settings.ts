@@ -58,7 +58,7 @@ function readTls(certPath: string | undefined, keyPath: string | undefined): Tls
   return { cert, key, certificate };
 }
 
-export function prefixOf(config: Config): string {
+function prefixOf(config: Config): string {
   const { baseUrl = "" } = config.webClient;
   const segments = baseUrl.split("/").filter((segment) => segment !== "");
   if (segments.every((segment) => /^(?!\.+$)[\w.~@+-]+$/.test(segment)))

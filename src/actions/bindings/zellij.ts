@@ -24,7 +24,7 @@ import {
   word,
 } from "./simple-forms.ts";
 
-export const OWN_SEARCH_OPTIONS = ["regex"];
+const OWN_SEARCH_OPTIONS = ["regex"];
 
 const FORMS: readonly (readonly [Form, names: string])[] = [
   [NOTHING, "Quit Detach FocusHostSession FocusGuestSession ToggleHostFullscreen ToggleMouseMode"],

@@ -4,7 +4,7 @@ import type { CellPixels } from "../abilities.ts";
 import type { Layer } from "../compositor.ts";
 
 /** Of more than this in one window, the ones at the back are not drawn. */
-export const MAX_PATCHES = 1024;
+const MAX_PATCHES = 1024;
 /** Once a frame has scaled, encoded or sent this many pixels, the remaining pictures wait for the next. */
 export const PIXELS_PER_FRAME = 400_000;
 /** The widest Sixel image that xterm takes. */

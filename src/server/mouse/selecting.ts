@@ -5,12 +5,12 @@ import type { Slot } from "../../session/arrangement.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import type { PaneScreen } from "../../session/pane-screen.ts";
 import { commandAt } from "../../session/prompts.ts";
-import { comparePositions } from "../../session/selection.ts";
 import type { Pane } from "../../session/state.ts";
 import { TEXT_UNITS, type TextUnit } from "../../session/text-units.ts";
 import { clamp } from "../../vt/limits.ts";
 import type { Position } from "../../vt/position.ts";
 import type { Anchor } from "../../vt/terminal.ts";
+import { comparePositions } from "../../vt/text.ts";
 import { type Desk, type Gesture, isSameCell, within } from "./desk.ts";
 
 const DOUBLE_CLICK_MS = 400;
