@@ -146,7 +146,7 @@ test(
     await using mux = await startSession();
     install(mux.home);
     mux.type("echo mine-$?\r");
-    await mux.waitFor("mine-0");
+    await mux.waitFor("mine-0\n$");
     const [pane, drawnBefore] = [mux.lines().slice(1), mux.screen.output.length];
     const script = (who: number) => `
       for round in $(seq ${ROUNDS}); do
