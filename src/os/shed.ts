@@ -4,8 +4,8 @@ import type { Loop, Timer } from "./loop.ts";
 
 /** A process is quiet if it uses less than the second figure of processor time within the first. */
 const [WINDOW_MS, QUIET_MS] = [100, 2];
-/** A shorter lull is likely to be only a pause between two keys or two commands. */
-const QUIET_WINDOWS = 6;
+/** Long enough for a start to be over, and short enough that a person has seldom begun to type. */
+const QUIET_WINDOWS = 3;
 /** The collector's and the allocator's threads go on for this long after a collection. */
 const AFTERMATH_MS = 150;
 const MADV_DONTNEED = 4;

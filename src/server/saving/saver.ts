@@ -10,8 +10,10 @@ import { DiscoveryHook } from "./hook.ts";
 import { addTexts } from "./texts.ts";
 import { SaveWriter } from "./writer.ts";
 
-/** Gathers a burst of changes into one save, and keeps the first one clear of the first prompt. */
+/** Gathers a burst of changes into one save. */
 const CHANGE_DELAY_MS = 500;
+/** The first save loads what saving needs, so it comes after the first prompt but before a person's first key. */
+const FIRST_DELAY_MS = 150;
 /** A save costs more the more panes there are, so a very large session gathers changes for longer. */
 const DELAY_MS_PER_PANE = 5;
 /** How long inspecting processes may hold up the loop at a time. */
@@ -34,6 +36,7 @@ export class Saver {
   private running: Promise<void> = Promise.resolve();
   /** The save that starts when that one ends, which serves all who ask until then. */
   private queued: Promise<void> | undefined;
+  private hasChanged = false;
   private hasPrinted = false;
   /** The panes' text is to be saved even if nothing else has changed. */
   private isTextDue = false;
@@ -64,7 +67,9 @@ export class Saver {
   changed(): void {
     if (this.unseen !== undefined) this.show(this.unseen);
     if (!this.isOn || this.afterChange.isSet) return;
-    this.afterChange.setIn(Math.max(CHANGE_DELAY_MS, DELAY_MS_PER_PANE * this.server.runtime.terminals.size));
+    const least = this.hasChanged ? CHANGE_DELAY_MS : FIRST_DELAY_MS;
+    this.hasChanged = true;
+    this.afterChange.setIn(Math.max(least, DELAY_MS_PER_PANE * this.server.runtime.terminals.size));
   }
 
   /** Output is the only sign that a directory or a command may have changed. */
