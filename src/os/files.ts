@@ -16,6 +16,16 @@ export function isEnterable(folder: string): boolean {
   return canUse(folder, "isDirectory");
 }
 
+/** Differs once a file has been replaced or changed. A file that cannot be reached has none. */
+export function stampOf(path: string): string | undefined {
+  try {
+    const { dev, ino, size, ctimeNs } = fs().statSync(path, { bigint: true });
+    return `${dev} ${ino} ${size} ${ctimeNs}`;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Finds a program as a shell would. A name with a slash is a path, and is returned if anything is there. */
 export function findProgram(name: string, searchPath: string, cwd: string): string | undefined {
   if (name.includes("/")) return resolve(cwd, name);

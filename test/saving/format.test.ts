@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { loadLayout } from "../../src/config/layouts/load.ts";
 import { examineSave } from "../../src/os/saves.ts";
 import { decodeSession, encodeSession, savedPanesOf } from "../../src/server/saving/format.ts";
-import { splitCommand } from "../../src/server/saving/hook.ts";
+import { argvOfAnswer } from "../../src/server/saving/hook.ts";
 import { createHome, eventually } from "../support/index.ts";
 
 const FIXTURES = `${import.meta.dir}/fixtures`;
@@ -64,7 +64,7 @@ test.each([
   ["npm run dev\n", ["npm run dev", "", ""], ["npm", "run", "dev"]],
   ["\n", ["ssh", "host"], []],
 ])("the hook's answer %j to %j is %j", (line, original, argv) => {
-  expect(splitCommand(line, original)).toEqual(argv);
+  expect(argvOfAnswer(line, original)).toEqual(argv);
 });
 
 test("a session that Zellij saved starts as a layout, with its text", async () => {

@@ -1,7 +1,7 @@
 import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { tryLock } from "../../os/descriptor.ts";
-import { reasonOf } from "../../os/files.ts";
+import { reasonOf, stampOf } from "../../os/files.ts";
 import { dataHome } from "../../os/paths.ts";
 import { replacePrivateFile } from "../../os/replace-file.ts";
 import { failed } from "../../protocol/errors.ts";
@@ -67,15 +67,6 @@ function parse(path: string): StoredToken[] {
     throw failed(`${path} is not in format ${FORMAT}, which is all that this version of girih reads.`, HINT);
   if (Array.isArray(stored.tokens) && stored.tokens.every(isToken)) return stored.tokens;
   throw failed(`Cannot read ${path}: it is damaged.`, HINT);
-}
-
-function stampOf(path: string): string | undefined {
-  try {
-    const { dev, ino, size, ctimeNs } = statSync(path, { bigint: true });
-    return `${dev} ${ino} ${size} ${ctimeNs}`;
-  } catch {
-    return undefined;
-  }
 }
 
 /** While the file is unchanged this costs one `stat`. */

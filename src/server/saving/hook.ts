@@ -9,7 +9,7 @@ const HOOK_LIMIT_MS = 1000;
 const MAX_HOOKS_AT_ONCE = 8;
 
 /** Splits at white space, except within an argument of `original` that the hook has left as it was. */
-export function splitCommand(line: string, original: readonly string[]): readonly string[] {
+export function argvOfAnswer(line: string, original: readonly string[]): readonly string[] {
   // A program that has retitled itself has all its words in the first argument.
   if (line.trim() === original.join(" ").trim() && !/^[^/]*\s/.test(original[0] ?? "")) return original;
   const phrases = original.slice(1).filter((word) => /\S\s+\S/.test(word));
@@ -77,7 +77,7 @@ export class DiscoveryHook {
         line = text;
       },
     });
-    if (fault === undefined) return splitCommand(line, argv);
+    if (fault === undefined) return argvOfAnswer(line, argv);
     this.report(failed(`post_command_discovery_hook ${fault}.`));
     return argv;
   }

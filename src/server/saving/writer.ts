@@ -8,11 +8,10 @@ import {
   readdirSync,
   renameSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { reasonOf } from "../../os/files.ts";
+import { reasonOf, stampOf } from "../../os/files.ts";
 import {
   examineSave,
   headerFor,
@@ -49,12 +48,6 @@ function discard(draft: string): void {
   } catch {
     // The next server of this name sweeps it up.
   }
-}
-
-/** Differs once a file has been replaced or changed. */
-function stampOf(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 }
 
 /**
