@@ -5,6 +5,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { takeTurn } from "./compile-turn.ts";
 
 const ROOT = resolve(import.meta.dir, "..");
 
@@ -30,8 +31,6 @@ const BYTECODE = [
   "--splitting",
   // Each chunk has a cost of its own to load, so the small ones are joined.
   "--min-chunk-size=16384",
-  // What starting uses lies side by side, so that fewer pages are read. scripts/record-order.ts writes the file.
-  "--bytecode-order=scripts/bytecode.order",
   // Code that starts a process runs once, and compiling it costs a sixth of the start. See `releaseJit`.
   "--compile-jit-policy=100",
   // Stack traces name source files and lines. Minifying would cost them their function names, and gains nothing.
@@ -43,9 +42,8 @@ function runBun(...args: string[]): void {
   if (!run.success) throw new Error(run.stderr.toString().trim() || `Stopped by ${run.signalCode}.`);
 }
 
-/** Builds beside `outfile` and renames, so that nobody runs half a file and several builds can run at once. */
+/** Builds beside `outfile` and renames, so that nobody runs half a file. */
 function compile(outfile: string, isQuick: boolean): void {
-  mkdirSync(dirname(outfile), { recursive: true });
   const staging = mkdtempSync(join(dirname(outfile), ".compile-"));
   try {
     const staged = join(staging, "girih");
@@ -59,7 +57,7 @@ function compile(outfile: string, isQuick: boolean): void {
     try {
       build(isQuick ? BYTECODE : MACHINE_CODE);
     } catch (error) {
-      // Bun calls this compiler experimental, and it needs the development dependencies and code with no type errors.
+      // Bun calls this compiler experimental, and it refuses code that has type errors.
       if (isQuick || process.env.CI) throw error;
       console.error(
         `${error instanceof Error ? error.message : error}\nCompiling to bytecode instead, which runs slower.`,
@@ -102,8 +100,11 @@ const { values, positionals } = parseArgs({
 const [named] = positionals;
 const usual = join(ROOT, "dist/girih");
 const outfile = resolve(named ?? usual);
-if (values["if-stale"] && !isStale(outfile)) process.exit(0);
+const isNeeded = (): boolean => !values["if-stale"] || isStale(outfile);
+if (!isNeeded()) process.exit(0);
 if (!values.quick && process.stderr.isTTY) console.error("Compiling girih, which takes about 20 seconds.");
+await takeTurn(outfile);
+if (!isNeeded()) process.exit(0);
 const client =
   outfile === usual
     ? Bun.spawn([process.execPath, "scripts/compile-client.ts"], { cwd: ROOT, stderr: "inherit" })

@@ -32,6 +32,6 @@ Set XDG_CACHE_HOME to a folder of yours."
 fi
 
 # The command that the user asked for is waiting, and standard input and output belong to it.
-sh "$_girih_root/scripts/bun.sh" scripts/compile.ts --quick "$_girih_executable" </dev/null >&2 ||
+sh "$_girih_root/scripts/bun.sh" scripts/compile.ts --if-stale "$_girih_executable" </dev/null >&2 ||
   _girih_fail "could not compile itself in $_girih_root."
 exec "$_girih_executable" "$@"

@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 import { type Args, arg, argLabel } from "../src/actions/arg.ts";
 import { isGivenByPlace, takesList } from "../src/actions/bindings/declared.ts";
 import { pascalCase, settingName } from "../src/actions/bindings/names.ts";
-import { groupKeys, type KeyGroup, modesExcepted } from "../src/actions/bindings/write.ts";
+import { groupKeys, type KeyGroup } from "../src/actions/bindings/write.ts";
 import { zellijActions } from "../src/actions/bindings/zellij.ts";
 import type { Action } from "../src/actions/define.ts";
 import { ACTIONS } from "../src/actions/registry.ts";
@@ -16,6 +16,7 @@ import { COMMANDS } from "../src/cli/commands.ts";
 import { flagUsage, isPlace, placeUsage } from "../src/cli/help.ts";
 import { outlineAll } from "../src/cli/outline.ts";
 import { defaultKeymap } from "../src/config/default-keys.ts";
+import { modesExcepted } from "../src/config/modes.ts";
 import { OPTIONS, type Options } from "../src/config/options.ts";
 import { describeType, optionNotes, writeDefault } from "../src/config/read-options.ts";
 import { PACKED_THEMES } from "../src/config/themes/data.ts";
@@ -50,7 +51,7 @@ function themeList(): string {
 }
 
 function modesOf(group: KeyGroup): string {
-  const excepted = modesExcepted(group);
+  const excepted = modesExcepted(group.modes, group.own);
   return `${excepted ? "all but " : ""}${(excepted ?? group.modes).join(", ")}${group.own ? " (girih's own)" : ""}`;
 }
 

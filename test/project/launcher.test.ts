@@ -102,12 +102,19 @@ test("any other chain of links is followed, and without a fork once it is known"
   expect(await launch(home, start)).toMatchObject({ execPath: executable, forked: false });
 });
 
-test("several first calls at once all succeed", async () => {
+test("several first calls at once share one compile, though an earlier one was killed", async () => {
   await using home = createHome();
-  const { program, executable } = createPackage(home);
+  const { root, program, executable } = createPackage(home);
+  const counter = `require("node:fs").appendFileSync(${JSON.stringify(home.write("compiles", ""))}, "+");`;
+  home.write(join(root, "scripts/compile-page.ts"), counter);
+  link(home, "package/dist/girih.compiling", String(Bun.spawnSync(["true"]).pid));
 
-  await Promise.all([1, 2, 3].map(() => launch(home, program)));
+  await launch(home, program);
+  replaceSource(home, root, "second");
+  const reports = await Promise.all([1, 2, 3].map(() => launch(home, program)));
 
+  expect(reports.map(({ label }) => label)).toEqual(["second", "second", "second"]);
+  expect(home.read("compiles")).toBe("++");
   expect(readdirSync(dirname(executable))).toEqual(["girih"]);
 });
 
@@ -213,16 +220,19 @@ test("neither compiling nor running reads .env or bunfig.toml from the current f
   expect(existsSync(join(home.path, "ran"))).toBe(false);
 });
 
-test("a build can go elsewhere, and its stack traces name function, file and line", async () => {
-  await using home = createHome();
-  const { root, executable } = createPackage(home);
+test.each([[[]], [["--quick"]]])(
+  "a build with %j can go elsewhere, and its stack traces name function, file and line",
+  async (flags) => {
+    await using home = createHome();
+    const { root, executable } = createPackage(home);
 
-  await home.run([join(root, "scripts/compile.ts"), "--quick", "private/mine"], { program: process.execPath });
-  const { stderr } = await home.run(["throw"], { program: join(home.path, "private/mine") });
+    await home.run([join(root, "scripts/compile.ts"), ...flags, "private/mine"], { program: process.execPath });
+    const { stderr } = await home.run(["throw"], { program: join(home.path, "private/mine") });
 
-  expect(stderr).toContain("at failDeepInside (src/cli/fault.ts:2:");
-  expect(existsSync(executable)).toBe(false);
-});
+    expect(stderr).toMatch(/at failDeepInside \((\.\/)?src\/cli\/fault\.ts:2:/);
+    expect(existsSync(executable)).toBe(false);
+  },
+);
 
 test("npm start compiles, and starts girih without what npm adds to the environment", async () => {
   await using home = createHome();

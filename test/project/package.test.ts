@@ -25,4 +25,4 @@ test("the first use of an installed girih emits the client library, with no deve
   const packed = JSON.parse(packing.stdout)[0].files.map(({ path }) => path);
   const emitted = readdirSync(join(root, "dist/client")).map((name) => `dist/client/${name}`);
   expect(packed.filter((path) => path.startsWith("dist/")).sort()).toEqual(emitted.sort());
-});
+}, 180_000);

@@ -1,0 +1,35 @@
+import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
+
+const LOOK_EVERY_MS = 100;
+/** A holder that has died may have left its process id to some other program. */
+const PATIENCE_MS = 180_000;
+
+function isHeld(lock: string): boolean {
+  try {
+    return process.kill(Number(readlinkSync(lock)), 0);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Waits until nobody else is compiling `outfile`, or fifty scripts that call girih after an upgrade would start fifty
+ * compilers. It only saves work: builds that do overlap are safe.
+ */
+export async function takeTurn(outfile: string): Promise<void> {
+  const lock = `${outfile}.compiling`;
+  const deadline = Date.now() + PATIENCE_MS;
+  mkdirSync(dirname(outfile), { recursive: true });
+  for (;;) {
+    try {
+      symlinkSync(String(process.pid), lock);
+      process.on("exit", () => rmSync(lock, { force: true }));
+      return;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST" || Date.now() > deadline) return;
+    }
+    if (isHeld(lock)) await Bun.sleep(LOOK_EVERY_MS);
+    else rmSync(lock, { force: true });
+  }
+}
