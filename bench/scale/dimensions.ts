@@ -1,4 +1,4 @@
-import { median, SESSION, type Stage, timed, WINDOW } from "./stage.ts";
+import { median, type Stage, timed, WINDOW } from "./stage.ts";
 
 /** By title, which ends with the unit. */
 export type Figures = Record<string, number>;
@@ -16,8 +16,13 @@ const LINE_LENGTH = 150;
 const NARROW_COLUMNS = 120;
 const RUNS = 5;
 const QUICK_RUNS = 21;
+const MANY_RUNS = 101;
 /** For what follows a change by itself, such as a save, to be over. */
 const SETTLING_MS = 1000;
+/** The same in a session of many panes, which gathers its changes for longer. */
+const LONG_SETTLING_MS = 5000;
+const IDLE_SECONDS = 2;
+const RESTARTS = 3;
 
 /** Lines like a build's log, no two alike. */
 function logText(lines: number): string {
@@ -60,7 +65,7 @@ async function history(stage: Stage, lines: number): Promise<Figures> {
     "search, ms": await median(RUNS, () => timeSearch(stage)),
     "reflow, ms": await median(RUNS, (run) => timeReflow(stage, run % 2 ? WINDOW.columns : NARROW_COLUMNS)),
     "dump, ms": await median(RUNS, () => timed(() => stage.run("dump-screen", { full: true }))),
-    "upgrade, ms": await timed(() => stage.sandbox.run("upgrade-session", SESSION)),
+    "upgrade, ms": await stage.timeUpgrade(),
   };
 }
 
@@ -69,13 +74,21 @@ async function panes(stage: Stage, count: number): Promise<Figures> {
   const opening = await timed(async () => {
     for (let open = 1; open < count; open++) await stage.run(open % PANES_PER_TAB === 0 ? "new-tab" : "new-pane");
   });
-  await Bun.sleep(SETTLING_MS);
+  await Bun.sleep(LONG_SETTLING_MS);
+  const afterRest = async (measure: () => Promise<number>): Promise<number> => {
+    await Bun.sleep(SETTLING_MS);
+    return measure();
+  };
   return {
     "open them all, ms": opening,
+    "idle CPU, ms a second": (await stage.serverCpu(() => Bun.sleep(IDLE_SECONDS * 1000))) / IDLE_SECONDS,
     "list-panes, ms": await median(RUNS, () => timed(() => stage.run("list-panes"))),
-    "one action, ms": await median(QUICK_RUNS, () => timed(() => stage.run("focus-next-pane"))),
+    "one action, ms": await median(MANY_RUNS, () => timed(() => stage.run("focus-next-pane"))),
     "echo, ms": await stage.timeEcho(),
     "server, MB": stage.serverMegabytes(),
+    "upgrade, ms": await median(RESTARTS, () => afterRest(() => stage.timeUpgrade())),
+    "crash recovery, ms": await median(RESTARTS, () => afterRest(() => stage.timeRecovery())),
+    "kill-session, ms": await afterRest(() => stage.timeEnding()),
   };
 }
 

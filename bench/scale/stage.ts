@@ -1,7 +1,10 @@
+import { once } from "node:events";
+import { readlinkSync } from "node:fs";
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
 import type { SessionInfo } from "../../src/protocol/info.ts";
 import type { Channel } from "../../src/sdk/channel.ts";
 import { pssMegabytes } from "../support/memory.ts";
+import { cpuUse } from "../support/processes.ts";
 import { PtyProgram } from "../support/pty-program.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { openChannel } from "../support/session-channel.ts";
@@ -25,6 +28,15 @@ export async function median(runs: number, measure: (run: number) => Promise<num
   const samples: number[] = [];
   for (let run = 0; run < runs; run++) samples.push(await measure(run));
   return percentile(samples, 50);
+}
+
+/** A process that has exited has no executable, even before it is reaped. */
+function isAlive(pid: number): boolean {
+  try {
+    return readlinkSync(`/proc/${pid}/exe`) !== "";
+  } catch {
+    return false;
+  }
 }
 
 /** A new session, with the clients that a measurement attaches to it. */
@@ -78,9 +90,46 @@ export class Stage implements AsyncDisposable {
     });
   }
 
+  /** The time from the server's death until the next one answers. */
+  timeRecovery(): Promise<number> {
+    const pid = this.serverPid();
+    return timed(async () => {
+      const closed = once(this.channel!.socket.ref(), "close");
+      process.kill(pid, "SIGKILL");
+      await closed;
+      this.channel = openChannel(SESSION, this.sandbox.surroundings.env);
+      await this.run("current-tab-info");
+    });
+  }
+
+  timeUpgrade(): Promise<number> {
+    return timed(() => this.sandbox.run("upgrade-session", SESSION));
+  }
+
+  /** The time until the server has exited, which it does after the last of its shells. */
+  timeEnding(): Promise<number> {
+    const pid = this.serverPid();
+    return timed(async () => {
+      this.sandbox.run("kill-session", SESSION);
+      while (isAlive(pid)) await Bun.sleep(1);
+    });
+  }
+
+  /** The milliseconds that the server spends on a core while the work is done. */
+  async serverCpu(work: () => Promise<unknown>): Promise<number> {
+    const pids = [this.serverPid()];
+    const before = cpuUse(pids).milliseconds;
+    await work();
+    return cpuUse(pids).milliseconds - before;
+  }
+
   serverMegabytes(): number {
+    return pssMegabytes(this.serverPid());
+  }
+
+  private serverPid(): number {
     const [session] = JSON.parse(this.sandbox.run("list-sessions", "--json")) as SessionInfo[];
-    return pssMegabytes(session!.server_pid!);
+    return session!.server_pid!;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
