@@ -1,22 +1,31 @@
 import { PANE_ATTRIBUTES } from "../config/pane-attributes.ts";
 import { changeFloating } from "../layout/floating.ts";
 import { failed, invalid } from "../protocol/errors.ts";
+import { isDiscreet, seesFloating } from "../session/focus.ts";
 import { isFloating } from "../session/lookup.ts";
 import { reshapeFloating } from "../session/moving.ts";
-import { openPane, requireFloating, showFloating, toggleFloating } from "../session/panes.ts";
+import { focusLayer, openPane, requireFloating, showFloating, toggleFloating } from "../session/panes.ts";
 import { shellFolder } from "../session/programs.ts";
 import { SHELL } from "../session/specs.ts";
+import type { Tab } from "../session/state.ts";
 import { arg } from "./arg.ts";
 import { attributesFrom, geometryArgs, geometryFrom, REQUIRED_PANE } from "./common.ts";
-import { type Action, defineAction } from "./define.ts";
+import { type Action, type Context, defineAction } from "./define.ts";
+
+/** A phone's key takes only the phone there. A script means the tab, whoever typed last. */
+function goToLayer({ session, client, caller }: Context, tab: Tab, floating: boolean): void {
+  const isPrivate = !caller && tab.id === client.view.tabId && isDiscreet(session, client, tab);
+  (isPrivate ? focusLayer : showFloating)(session, client, tab, floating);
+}
 
 export const toggleFloatingPanes = defineAction({
   name: "toggle-floating-panes",
   summary: "Show or hide a tab's floating panes, opening one if it has none.",
   target: "tab",
-  run({ session, client, tab }) {
+  run(context) {
+    const { session, client, caller, tab } = context;
     if (tab.floating.length === 0) openPane(session, tab, SHELL, { kind: "floating" }, shellFolder(session, client));
-    showFloating(session, client, tab, !tab.floatingShown);
+    goToLayer(context, tab, !(caller ? tab.floatingShown : seesFloating(session, client, tab)));
   },
 });
 
@@ -25,12 +34,13 @@ function setFloatingShown(verb: "Show" | "Hide", state: "shown" | "hidden"): Act
     name: `${verb.toLowerCase()}-floating-panes`,
     summary: `${verb} a tab's floating panes. The status is 2 if they are ${state} already.`,
     target: "tab",
-    run({ session, client, caller, tab }) {
+    run(context) {
+      const { caller, tab } = context;
       const shown = state === "shown";
       // A script asks whether anything changed. For a key, it is enough that things are as it wants them.
       if (tab.floatingShown === shown && caller) throw invalid(`The floating panes are ${state} already.`);
       if (shown && tab.floating.length === 0) throw failed("The tab has no floating panes.");
-      showFloating(session, client, tab, shown);
+      goToLayer(context, tab, shown);
     },
   });
 }

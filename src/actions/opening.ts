@@ -4,6 +4,7 @@ import { failed, invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import { showTab } from "../session/focus.ts";
 import { activeTab, allPanesOf, isSelectable } from "../session/lookup.ts";
+import { newTabSize } from "../session/mobile-fit.ts";
 import { closePane, openHidden } from "../session/panes.ts";
 import { resumePane } from "../session/programs.ts";
 import { changeFirstTerminal, changeTab, SHELL, specsOf } from "../session/specs.ts";
@@ -212,7 +213,7 @@ function leadingPane({ session }: Context, tab: Tab, spec: TabSpec): Pane {
 function addTabs(context: Context, args: TabArgs, loaded: Layout, cwd: string | undefined): Eventual<Opened> {
   const { session, client } = context;
   const layout = { ...loaded, tabs: tabsToOpen(context, loaded.tabs, args), cwd: cwd ?? loaded.cwd };
-  const tabs = openTabs(session, layout, client.size, layoutStart(context));
+  const tabs = openTabs(session, layout, newTabSize(session, client), layoutStart(context));
   if (!args.noFocus) showTab(session, client, tabToShow(layout, tabs));
   // After a download, nothing else would show the tabs before the command that is waited for had ended.
   session.host.changed();

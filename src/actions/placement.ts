@@ -2,7 +2,7 @@ import { locatePlugin } from "../config/data-folder.ts";
 import type { PaneSpec, Program } from "../config/layout.ts";
 import { invalid } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
-import { focusedPane, focusPane, layerFocus } from "../session/focus.ts";
+import { focusedPane, focusPane, layerFocus, seesFloating } from "../session/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
 import { type OpenPlace, openPane, unobtrusively } from "../session/panes.ts";
 import { resolvePlugin, shellFolder } from "../session/programs.ts";
@@ -88,7 +88,8 @@ export function open(
   const origin = chosen ?? focusedPane(session, client, tab);
   const beside = origin && isTiled(tab, origin) ? origin : layerFocus(session, client, tab).tiled;
   // A key opens a shell in the layer that the user is looking at; a script has to ask for floating.
-  const floating = args.floating || (!caller && run.program.kind === "shell" && !args.stacked && tab.floatingShown);
+  const followsEye = !caller && run.program.kind === "shell" && !args.stacked;
+  const floating = args.floating || (followsEye && seesFloating(session, client, tab));
 
   let place: OpenPlace = { kind: "tiled", beside, direction: args.direction };
   if (args.inPlace && origin) place = { kind: "in-place", of: origin, closeReplaced: args.closeReplacedPane };

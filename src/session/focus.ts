@@ -37,6 +37,17 @@ export function focusedPane(session: Session, client: Client, tab: Tab = activeT
   return tab.floatingShown ? (floating ?? tiled) : tiled;
 }
 
+/** A phone shows a pane wherever it is, so it can go about a tab and leave that as others see it. */
+export function isDiscreet(session: Session, client: Client, tab: Tab): boolean {
+  return seesOnePane(client) && !session.config.options.mirror_session && isTabInOthersSight(session, client, tab);
+}
+
+/** Whether a client is looking at a tab's floating layer. A phone can be while that is hidden from others. */
+export function seesFloating(session: Session, client: Client, tab: Tab): boolean {
+  const pane = seesOnePane(client) ? focusedPane(session, client, tab) : undefined;
+  return pane ? isFloating(tab, pane) : tab.floatingShown;
+}
+
 export function showTab(session: Session, client: Client, tab: Tab): void {
   const { view } = client;
   if (view.tabId === tab.id) return;
@@ -56,11 +67,8 @@ export function focusPane(session: Session, client: Client, pane: Pane): void {
   if (before && before !== pane) focus.previous = before.id;
   showTab(session, client, tab);
   focus[floating ? "floating" : "tiled"] = pane.id;
-  // A phone shows the pane wherever it is, so the tab stays as others see it.
-  const isDiscreet =
-    seesOnePane(client) && !session.config.options.mirror_session && isTabInOthersSight(session, client, tab);
-  focus.alone = isDiscreet ? pane.id : undefined;
-  if (!isDiscreet) bringIntoSight(session, tab, pane, floating);
+  focus.alone = isDiscreet(session, client, tab) ? pane.id : undefined;
+  if (focus.alone === undefined) bringIntoSight(session, tab, pane, floating);
   pane.focusedAt = ++session.mark;
   if (client.marking && !client.group.includes(pane.id)) client.group.push(pane.id);
   if (before !== pane) followScrolling(session, client, pane);

@@ -42,6 +42,12 @@ export function sizeLeftBy(session: Session, client: Client): Size {
   return tab && !isDesktop(client) ? (tab.ownSize ?? tab.size) : client.size;
 }
 
+/** A phone's new tab is as large as the one that it comes from, so that the panes it does not show have room. */
+export function newTabSize(session: Session, client: Client): Size {
+  const { columns, rows } = sizeLeftBy(session, client);
+  return { columns: Math.max(columns, client.size.columns), rows: Math.max(rows, client.size.rows) };
+}
+
 /** The size of a terminal whose place in its tab has room for `inner`: that, unless a phone has it fitted. */
 export function fittedSize(session: Session, pane: Pane, inner: Size): Size {
   if (!session.clients.some(seesOnePane)) return inner;

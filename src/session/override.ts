@@ -3,6 +3,7 @@ import type { Layout, PaneSpec, TabSpec } from "../config/layout.ts";
 import { UserError } from "../protocol/errors.ts";
 import { focusedPane, focusPane, showTab } from "./focus.ts";
 import { activeTab, everyone, floatingPanes, isFloating, isPlugin, tiledPanes } from "./lookup.ts";
+import { newTabSize } from "./mobile-fit.ts";
 import { putPane } from "./placing.ts";
 import { currentFolder, discardWithHidden, resolveSpec } from "./programs.ts";
 import { liveProgram } from "./snapshot.ts";
@@ -84,7 +85,7 @@ export function overrideLayout(session: Session, client: Client, layout: Layout,
   const old = how.activeTabOnly ? [activeTab(session, client)] : [...session.tabs];
   // What can fail without harm comes before anything is closed.
   const more = how.activeTabOnly ? [] : layout.tabs.slice(old.length);
-  const added = openTabs(session, { ...layout, tabs: more }, client.size, how.start);
+  const added = openTabs(session, { ...layout, tabs: more }, newTabSize(session, client), how.start);
   for (const [index, tab] of old.entries()) {
     const spec = layout.tabs[index];
     if (spec) overrideTab(session, client, tab, { spec, swaps: layout.swaps, cwd }, how);

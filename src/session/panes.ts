@@ -158,7 +158,11 @@ export function toggleFloating(session: Session, client: Client, pane: Pane): vo
 export function showFloating(session: Session, client: Client, tab: Tab, shown: boolean): void {
   tab.floatingShown = shown;
   if (tab.floating.some(({ id }) => id === tab.fullscreen?.paneId)) tab.fullscreen = undefined;
-  const pane = layerFocus(session, client, tab)[shown ? "floating" : "tiled"];
+  focusLayer(session, client, tab, shown);
+}
+
+export function focusLayer(session: Session, client: Client, tab: Tab, floating: boolean): void {
+  const pane = layerFocus(session, client, tab)[floating ? "floating" : "tiled"];
   if (pane && tab.id === client.view.tabId) focusPane(session, client, pane);
 }
 

@@ -110,7 +110,7 @@ export function substitute(session: Session, tab: Tab, leaving: Pane, arriving: 
   arriving.focusedAt = leaving.focusedAt;
   for (const { view } of everyone(session)) {
     const focus = view.focus[tab.id];
-    if (focus?.tiled === leaving.id) focus.tiled = arriving.id;
-    if (focus?.floating === leaving.id) focus.floating = arriving.id;
+    for (const kind of ["tiled", "floating", "alone"] as const)
+      if (focus?.[kind] === leaving.id) focus[kind] = arriving.id;
   }
 }

@@ -8,6 +8,7 @@ import { UserError } from "../protocol/errors.ts";
 import { arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { showTab } from "./focus.ts";
 import { activeTab, allPanesOf, everyone, isPlugin, isSelectable, tiledPanes } from "./lookup.ts";
+import { newTabSize } from "./mobile-fit.ts";
 import { createPane, discardPane, discardPanesOf, resolveSpec, settleIn, shellFolder, startPanes } from "./programs.ts";
 import { changeSwaps, changeTab, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -200,7 +201,7 @@ export function adoptLayout(session: Session, layout: Layout, start: string): vo
 export function openLaterTab(session: Session, client: Client, order: Pick<TabOrder, "spec"> & Partial<TabOrder>): Tab {
   const { layoutCwd } = activeTab(session, client);
   const cwd = order.cwd ?? layoutCwd ?? shellFolder(session, client);
-  const tab = openTab(session, { swaps: session.swaps, size: client.size, ...order, cwd });
+  const tab = openTab(session, { swaps: session.swaps, size: newTabSize(session, client), ...order, cwd });
   tab.layoutCwd = layoutCwd;
   return tab;
 }

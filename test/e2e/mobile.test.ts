@@ -173,6 +173,39 @@ describe("beside a large client", () => {
     expect((await session.tabs())[0]!.are_floating_panes_visible).toBe(false);
   });
 
+  test("the key for floating panes takes only the phone there and back", async () => {
+    await using session = await startDesktop();
+    const phone = await attachPhone(session);
+    for (const title of ["Pane #2", "Pane #1", "Pane #2"]) {
+      phone.press("Alt f");
+      await phone.waitFor((screen) => screen.lines()[0]!.includes(title));
+      expect((await session.tabs())[0]!.are_floating_panes_visible).toBe(false);
+    }
+    await session.action("toggle-floating-panes");
+    await session.waitFor("Pane #2");
+  });
+
+  test("a phone keeps to its layer when it opens a pane, and when one in its pane's place closes", async () => {
+    await using session = await startDesktop();
+    await session.action("new-pane", "--floating", "--name", "afloat");
+    const phone = await attachPhone(session);
+    const expectTitle = (title: string) => phone.waitFor((screen) => screen.lines()[0]!.includes(title));
+    phone.press("Alt f", "Alt n");
+    await expectTitle("Pane #3");
+    expect((await session.panes()).filter((pane) => pane.is_floating)).toHaveLength(1);
+    await session.action("new-pane", "--in-place", "--name", "cover");
+    await expectTitle("cover");
+    await session.action("close-pane");
+    await expectTitle("Pane #3");
+  });
+
+  test("a tab that a phone opens is as large as the one that it came from", async () => {
+    await using session = await startDesktop();
+    await choose(await attachPhone(session), "New tab");
+    await expectSizes(session, ["120x38", "50x18"]);
+    expect((await session.tabs())[1]).toMatchObject({ display_area_columns: 120, display_area_rows: 40 });
+  });
+
   test("a second phone does not take the fitted pane from the first", async () => {
     await using session = await startPhone();
     const second = await session.attach({ columns: 30, rows: 12 });
