@@ -44,6 +44,11 @@ function nameInPath(segment: string | undefined): string | undefined {
   return segment ? checkedName(() => decodeURIComponent(segment)) : undefined;
 }
 
+/** A browser that goes to an address asks for HTML first, and a script does not. */
+function asksForPage({ headers }: Request): boolean {
+  return headers.get("Accept")?.startsWith("text/html") === true;
+}
+
 /** Answers each request that has come to the right host. */
 export class Routes {
   private readonly logins: Logins;
@@ -52,7 +57,8 @@ export class Routes {
     ["GET", /^\/info\/version$/, () => textResponse(version)],
     ["POST", /^\/command\/login$/, ({ request, peer }) => this.logins.logIn(request, peer)],
     ["POST", /^\/session$/, (call) => this.admit(call)],
-    ["GET", /^\/session-list$/, (call) => this.list(call)],
+    // This is also the address of a session with that name.
+    ["GET", /^\/(session-list)$/, (call) => (asksForPage(call.request) ? this.page(call) : this.list(call))],
     ["GET", /^\/ws\/terminal(?:\/([^/]*))?$/, (call) => this.openSocket("terminal", call)],
     ["GET", /^\/ws\/control$/, (call) => this.openSocket("control", call)],
     ["GET", /^\/([^/]*)$/, (call) => this.page(call)],

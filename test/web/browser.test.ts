@@ -180,6 +180,22 @@ describe.if(needs("chromium"))("the page", () => {
     await it.waitFor("rgb:fbfb/fcfc/fcfc");
   });
 
+  test("draws the focused frame dark enough for a light page", async () => {
+    await using it = await start({ config: 'pane_frame_style "full"' });
+    await it.page.emulateMedia({ colorScheme: "light" });
+    await it.open();
+    const corner = it.page.locator(".xterm-rows span", { hasText: "┌" }).first();
+    const color = () => corner.evaluate((span) => span.ownerDocument.defaultView.getComputedStyle(span).color);
+    await eventually(async () => expect(await color()).toBe("rgb(95, 154, 0)"));
+  });
+
+  test("opens a session that has the name of a route, and still lists it", async () => {
+    await using it = await start();
+    await it.open("session-list");
+    expect(await it.web.sessions(await it.web.login())).toMatchObject([{ name: "session-list" }]);
+    expect(it.problems).toEqual([]);
+  });
+
   test("sends keys that the old encoding cannot tell apart", async () => {
     await using it = await start();
     await it.open();

@@ -24,6 +24,13 @@ const DARK: ITheme = {
   brightWhite: "#f5f8fa",
 };
 
+const FIRST_EXTENDED_COLOR = 16;
+/**
+ * The default theme's colours for the focused frame, and for a second client's, are made for black. xterm.js darkens
+ * pale text but not lines, so a light terminal has darker shades in their places among the 256 colours.
+ */
+const FRAME_SHADES = { [154 - FIRST_EXTENDED_COLOR]: "#5f9a00", [45 - FIRST_EXTENDED_COLOR]: "#0097b8" };
+
 const LIGHT: ITheme = {
   background: "#fbfcfc",
   foreground: "#20282e",
@@ -44,6 +51,7 @@ const LIGHT: ITheme = {
   brightMagenta: "#a35ad0",
   brightCyan: "#14968a",
   brightWhite: "#e4e9ec",
+  extendedAnsi: Object.assign([], FRAME_SHADES),
 };
 
 /** Of a colour written as #rrggbb. */

@@ -105,7 +105,7 @@ export class Screen {
     const theme = completeTheme(config?.theme ?? {}, isDark);
     this.terminal.options = {
       theme,
-      // The default theme's lime, like many programs' colours, is meant for black and cannot be read on white.
+      // Many programs' colours are meant for black, and cannot be read on white.
       minimumContrastRatio: isDark || config?.theme.background ? ANY_CONTRAST : READABLE_CONTRAST,
       fontFamily: [`"${ARROW_FONT}"`, ...familiesOf(config?.font ?? ""), FALLBACK_FONTS].join(", "),
       fontSize: this.chosenFontSize ?? config?.font_size ?? FONT_SIZE,
