@@ -104,7 +104,7 @@ export const breakPaneAction = defineAction({
   run: ({ session, client, pane }) => breakPane(session, client, pane).id,
 });
 
-function breakSideways(side: "left" | "right"): Action<void> {
+function breakPaneTowards(side: "left" | "right"): Action<void> {
   return defineAction({
     name: `break-pane-${side}`,
     summary: `Move a pane to the tab on the ${side}.`,
@@ -116,8 +116,8 @@ function breakSideways(side: "left" | "right"): Action<void> {
   });
 }
 
-export const breakPaneLeft = breakSideways("left");
-export const breakPaneRight = breakSideways("right");
+export const breakPaneLeft = breakPaneTowards("left");
+export const breakPaneRight = breakPaneTowards("right");
 
 function stepLayout(context: Context & { tab: Tab }, step: 1 | -1): void {
   const { session, tab } = context;

@@ -33,14 +33,14 @@ function onGroup(name: string, summary: string, operation: groups.GroupOperation
   });
 }
 
-function breakSideways(side: "left" | "right"): Action<void> {
+function breakGroupTowards(side: "left" | "right"): Action<void> {
   const summary = `Move the marked panes to the tab on the ${side}, or to a new one there.`;
   return onGroup(`break-group-${side}`, summary, (...group) => groups.breakSideways(...group, side));
 }
 
 export const breakGroup = onGroup("break-group", "Move the marked panes to a new tab.", groups.breakOut);
-export const breakGroupLeft = breakSideways("left");
-export const breakGroupRight = breakSideways("right");
+export const breakGroupLeft = breakGroupTowards("left");
+export const breakGroupRight = breakGroupTowards("right");
 export const stackGroup = onGroup("stack-group", "Make one stack of the marked panes.", groups.stack);
 export const floatGroup = onGroup("float-group", "Float the marked panes.", (...group) =>
   groups.moveToLayer(...group, "floating"),

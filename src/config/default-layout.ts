@@ -2,7 +2,7 @@ import { defaultFloatingSwaps, defaultTiledSwaps } from "../layout/default-swaps
 import type { Template } from "../layout/template.ts";
 import type { Layout, PaneSpec, TabSpec } from "./layout.ts";
 
-export const SHELL: PaneSpec = { program: { kind: "shell" }, attributes: {} };
+const SHELL: PaneSpec = { program: { kind: "shell" }, attributes: {} };
 
 function bar(url: string): Template<PaneSpec> {
   const pane: PaneSpec = { program: { kind: "plugin", url, configuration: {} }, attributes: { borderless: true } };

@@ -4,7 +4,7 @@ import { childNamed, type KdlNode, type KdlValue } from "./kdl/nodes.ts";
 import { blockLines, nodeText, type Splicer } from "./kdl/splice.ts";
 import { quoteKdl } from "./kdl/strings.ts";
 import type { KeyChange } from "./key-changes.ts";
-import { MODES, type Mode, modeNamed, ZELLIJ_MODES } from "./modes.ts";
+import { blockHead, MODES, type Mode, modeNamed, ZELLIJ_MODES } from "./modes.ts";
 
 /** The actions of a binding, as they stand between its braces. */
 export interface BindingText {
@@ -31,14 +31,6 @@ function modesOf({ name, args }: KdlNode, own: boolean): readonly Mode[] {
   if (!name.startsWith("shared")) return [modeNamed(name)!];
   const named = args.map(({ value }) => modeNamed(String(value)));
   return all.filter((mode) => named.includes(mode) === (name === "shared_among"));
-}
-
-function blockHead(modes: readonly Mode[], own: boolean): string {
-  if (modes.length === 1) return modes[0]!;
-  const others = (own ? MODES : ZELLIJ_MODES).filter((mode) => !modes.includes(mode));
-  if (others.length === 0) return "shared";
-  const [name, listed] = others.length < modes.length ? ["shared_except", others] : ["shared_among", modes];
-  return `${name} ${listed.map(quoteKdl).join(" ")}`;
 }
 
 /** Takes keys out of the lines that would say nothing any more once `changes` are made. */

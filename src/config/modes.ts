@@ -1,3 +1,5 @@
+import { quoteKdl } from "./kdl/strings.ts";
+
 export const ZELLIJ_MODES = [
   "normal",
   "locked",
@@ -38,4 +40,18 @@ export function modeTitle(mode: Mode): string {
 export function modeNamed(word: string): Mode | undefined {
   const mode = MODES.find((each) => each === word.toLowerCase());
   return mode && (word === mode || word === modeTitle(mode) || word === "Entersearch") ? mode : undefined;
+}
+
+/** The modes that a set leaves out, if those are the shorter list. Copy mode counts only in the `girih` block. */
+export function modesExcepted(modes: readonly Mode[], own: boolean): Mode[] | undefined {
+  const others = (own ? MODES : ZELLIJ_MODES).filter((mode) => !modes.includes(mode));
+  return others.length < modes.length ? others : undefined;
+}
+
+/** What stands before the block of key bindings for these modes. */
+export function blockHead(modes: readonly Mode[], own: boolean): string {
+  if (modes.length === 1) return modes[0]!;
+  const excepted = modesExcepted(modes, own);
+  if (excepted?.length === 0) return "shared";
+  return `${excepted ? "shared_except" : "shared_among"} ${(excepted ?? modes).map(quoteKdl).join(" ")}`;
 }

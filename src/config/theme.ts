@@ -52,7 +52,7 @@ const DEFAULT_PALETTE = {
   brown: 215,
 } as const;
 
-export type PaletteName = keyof typeof DEFAULT_PALETTE;
+type PaletteName = keyof typeof DEFAULT_PALETTE;
 
 const PLAYERS: readonly PaletteName[] = [
   "magenta",

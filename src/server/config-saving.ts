@@ -45,7 +45,7 @@ export function saveChange(
     write: (actions) => known.getOrInsertComputed(JSON.stringify(actions), () => writeBinding(actions)),
   });
   try {
-    if (after !== before) replaceFile(linkTarget(file), after);
+    if (after !== before) replaceFile(endOfLinks(file), after);
   } catch (error) {
     throw failed(`Cannot write ${file}: ${reasonOf(error)}.`);
   }
@@ -67,11 +67,11 @@ function bindingTexts(nodes: readonly KdlNode[], cwd: string): Map<string, Bindi
 }
 
 /** Where a path leads, even by a link to a file that does not exist yet. */
-function linkTarget(path: string): string {
+function endOfLinks(path: string): string {
   // This throws for links that go round in a circle.
   if (statSync(path, { throwIfNoEntry: false })) return realpathSync(path);
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? linkTarget(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
+  return isLink ? endOfLinks(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
 }
 
 /** A reader sees the old file or the new, never a part. The file keeps its mode, and a read-only one is refused. */

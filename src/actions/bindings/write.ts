@@ -1,6 +1,6 @@
 import { quoteKdl } from "../../config/kdl/strings.ts";
 import type { Keymap, KeyName } from "../../config/keymap.ts";
-import { MODES, type Mode, ZELLIJ_MODES } from "../../config/modes.ts";
+import { blockHead, MODES, type Mode } from "../../config/modes.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { writeBinding, writeCall } from "../binding-text.ts";
 
@@ -38,18 +38,6 @@ export function groupKeys(keymap: Keymap): KeyGroup[] {
   return [...groups.values()].sort((one, other) => rank(one) - rank(other));
 }
 
-/** The modes that a group leaves out, if those are the shorter list. */
-export function modesExcepted({ modes, own }: KeyGroup): Mode[] | undefined {
-  const others = (own ? MODES : ZELLIJ_MODES).filter((mode) => !modes.includes(mode));
-  return others.length < modes.length ? others : undefined;
-}
-
-function blockHead(group: KeyGroup): string {
-  if (group.modes.length === 1) return group.modes[0]!;
-  const excepted = modesExcepted(group);
-  return `${excepted ? "shared_except" : "shared_among"} ${(excepted ?? group.modes).map(quoteKdl).join(" ")}`;
-}
-
 export function writeBlock(head: string, lines: readonly string[]): string[] {
   return [`${head} {`, ...lines.map((line) => `    ${line}`), "}"];
 }
@@ -60,6 +48,6 @@ export function writeKeybinds(groups: readonly KeyGroup[]): string[] {
     [...keys].map(([text, names]) => `bind ${names.map(quoteKdl).join(" ")} { ${text} }`);
   return writeBlock(
     "keybinds",
-    groups.flatMap((group) => writeBlock(blockHead(group), binds(group))),
+    groups.flatMap((group) => writeBlock(blockHead(group.modes, group.own), binds(group))),
   );
 }

@@ -86,6 +86,6 @@ export class Fields {
 }
 
 /** Leaves out what is undefined, so that laying the result over another record hides nothing. */
-export function defined<Values extends object>(values: Values): Partial<Values> {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Values>;
+export function defined<Values extends object>(values: Values): Values {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Values;
 }

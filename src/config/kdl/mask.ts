@@ -1,7 +1,7 @@
 import { kdlError } from "./errors.ts";
 import type { KdlSource, Position } from "./nodes.ts";
 
-export const MAX_NESTING = 100;
+const MAX_NESTING = 100;
 
 const LINE_COMMENT = /\/\/[^\n\r\f\x85\u2028\u2029]*/;
 const RAW_STRING_START = /(?<![^\s{};=()/-])r#*"/;

@@ -18,7 +18,7 @@ export interface KdlValue {
   at: Position;
 }
 
-export interface KdlProperty extends KdlValue {
+interface KdlProperty extends KdlValue {
   nameAt: Position;
 }
 

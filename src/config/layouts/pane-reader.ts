@@ -1,3 +1,4 @@
+import { defined } from "../kdl/fields.ts";
 import { type KdlNode, kdlError } from "../kdl/index.ts";
 import { ATTRIBUTE_NAMES, PANE_ATTRIBUTES, type Placement } from "../pane-attributes.ts";
 import {
@@ -25,7 +26,7 @@ import {
   refuseOnContainer,
   TILING_WORDS,
 } from "./pane-settings.ts";
-import { axisSetting, booleanSetting, defined, peek, readExtent, setting, unknownName } from "./settings.ts";
+import { axisSetting, booleanSetting, peek, readExtent, setting, unknownName } from "./settings.ts";
 import { templateName } from "./template-names.ts";
 
 /** Bounds the work of reading: a block can only add up its panes after each use in it has been applied. */

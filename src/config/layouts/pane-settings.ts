@@ -1,5 +1,6 @@
 import type { FloatingGeometry } from "../../layout/floating.ts";
 import { nearestHint } from "../../protocol/nearest.ts";
+import { defined } from "../kdl/fields.ts";
 import {
   childNamed,
   integerOf,
@@ -20,7 +21,7 @@ import {
   type PaneAttributes,
   type Placement,
 } from "../pane-attributes.ts";
-import { booleanSetting, checkProperties, defined, pathSetting, peek, readExtent, textSetting } from "./settings.ts";
+import { booleanSetting, checkProperties, pathSetting, peek, readExtent, textSetting } from "./settings.ts";
 
 export const PROGRAM_WORDS = ["command", "edit", "plugin"];
 const COMMAND_WORDS = ["args", "close_on_exit", "start_suspended"];

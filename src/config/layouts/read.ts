@@ -1,11 +1,12 @@
 import { nearest } from "../../protocol/nearest.ts";
+import { defined } from "../kdl/fields.ts";
 import { type KdlDocument, type KdlNode, kdlError } from "../kdl/index.ts";
 import type { Layout, SwapLayouts, TabSpec } from "../layout.ts";
 import { draftOf, MAX_PANES, PLAIN, SHELL_DRAFT, tooManyPanes } from "./draft.ts";
 import { PaneReader } from "./pane-reader.ts";
 import type { ContentsReader } from "./pane-settings.ts";
 import { readSwaps } from "./read-swaps.ts";
-import { axisSetting, defined, pathSetting, peek, unknownName } from "./settings.ts";
+import { axisSetting, pathSetting, peek, unknownName } from "./settings.ts";
 import { limited, panesIn, type TabDraft, TabReader, tabName, tabSpecOf, tabSwitch } from "./tab-reader.ts";
 import { RESERVED_WORDS } from "./template-names.ts";
 

@@ -84,8 +84,3 @@ export function checkProperties(node: KdlNode, owner: string, known: readonly st
     if (!known.includes(name)) throw unknownName(`${owner} property`, name, nameAt, known);
   }
 }
-
-/** Leaves out the keys that have no value, so that the result can be spread over defaults. */
-export function defined<Values extends object>(values: Values): Values {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Values;
-}

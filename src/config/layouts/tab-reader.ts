@@ -1,3 +1,4 @@
+import { defined } from "../kdl/fields.ts";
 import { booleanOf, type KdlNode, kdlError, stringOf } from "../kdl/index.ts";
 import type { FloatingPaneSpec, TabSpec } from "../layout.ts";
 import { cleanLabel } from "../pane-attributes.ts";
@@ -14,7 +15,7 @@ import {
 } from "./draft.ts";
 import { crowdedOpening, type PaneReader } from "./pane-reader.ts";
 import { type PaneSettings, paneSpecOf } from "./pane-settings.ts";
-import { axisSetting, checkProperties, defined, joinPaths, pathSetting, peek, unknownName } from "./settings.ts";
+import { axisSetting, checkProperties, joinPaths, pathSetting, peek, unknownName } from "./settings.ts";
 import { templateName } from "./template-names.ts";
 
 export const CONSTRAINT_WORDS = { max_panes: "max", min_panes: "min", exact_panes: "exact" } as const;
