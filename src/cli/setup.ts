@@ -37,7 +37,9 @@ const JOBS = {
   dumpLayout: arg.text({ help: "Print a built-in layout, or one from the layout folder" }),
   dumpSwapLayout: arg.text({ help: "Print the swap layouts of a built-in layout" }),
   dumpPlugins: {
-    ...arg.text({ help: "Make the folder for installed plugins, in this data folder or the usual one" }),
+    ...arg.text({
+      help: "Make the folder for plugins, in this data folder or the usual one. The built-ins are not WASM, so none is written",
+    }),
     placeholder: "PATH",
   },
   generateCompletion: shellArg(Object.keys(COMPLETION_SCRIPTS), "Print completions for a shell"),
@@ -120,12 +122,14 @@ function swapText(name: string): string {
 /** Scripts written for Zellij call this before they install plugins. Ours are not files, so there are none to write. */
 function makePluginFolder(data: string): void {
   const folder = `${data}/plugins`;
+  const isNew = !existsSync(folder);
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {
     throw failed(`Cannot create ${folder}: ${reasonOf(error)}.`);
   }
-  printLine(`girih's built-in plugins are part of the program, so none was written. Put your own in ${folder}.`);
+  printLine("No plugin was written: girih's built-in plugins are part of the program, and not WASM files.");
+  printLine(`${isNew ? "Made" : "Kept"} the folder ${folder}, for plugins of your own.`);
 }
 
 function requireShell<Shell extends string>(shell: string, known: readonly Shell[]): Shell {

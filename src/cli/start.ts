@@ -1,10 +1,18 @@
 import { resolve } from "node:path";
-import type { ArgValues } from "../actions/arg.ts";
+import { type ArgValues, flagName } from "../actions/arg.ts";
 import { attachHopefully, attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
 import { currentFolder, isSameSession } from "../os/paths.ts";
 import { isSaved, readSave } from "../os/saves.ts";
 import { failed, invalid, messageOf, type UserError } from "../protocol/errors.ts";
-import type { ConfigPlace, OptionValues, StartOrder, SwitchTarget, Window } from "../protocol/messages.ts";
+import type {
+  ConfigPlace,
+  OptionValues,
+  StartOrder,
+  StartOutcome,
+  SwitchTarget,
+  Window,
+} from "../protocol/messages.ts";
+import { startOnlyWarnings } from "../protocol/start-only.ts";
 import { noSession, notRunning, onlySession } from "../roster/refusals.ts";
 import { describeSession, liveSessions } from "../roster/sessions.ts";
 import { isLive, startOrFind, steer } from "../roster/starting.ts";
@@ -73,14 +81,25 @@ export async function attachTo(
     await prepareSwitch(name, target, place);
     name = target.name;
     // Requests act as the client that came last, so these follow the attaching and move nobody else.
-    const attached = attachTerminal(name, visit);
+    const attached = attachTerminal(name, { ...visit, warnings: undefined, lateFlags: undefined });
     [ended] = await Promise.all([attached, steer(target)]);
   }
   printLine(farewell(ended.reason, `session "${name}"`));
 }
 
-function visitFor(globals: Globals, { options, clean }: Extras): Visit {
-  return { place: configPlace(globals, clean), options };
+function givenFlags(values: Readonly<Record<string, unknown>>): string[] {
+  return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : `--${flagName(name)}`));
+}
+
+/** The flags that are given and that only a start reads. The server knows which of the `options` are such. */
+function startFlagsOf(globals: Globals, others: Readonly<Record<string, unknown>> = {}): string[] {
+  const { layout, layoutString, newSessionWithLayout, maxPanes, dataDir, debug } = globals;
+  return givenFlags({ layout, layoutString, newSessionWithLayout, maxPanes, dataDir, debug, ...others });
+}
+
+/** What a client brings to a session that was running already. */
+function visitFor(globals: Globals, { options, clean }: Extras, lateFlags: string[]): Visit {
+  return { place: configPlace(globals, clean), options, lateFlags };
 }
 
 function alreadyExists(name: string): UserError {
@@ -101,9 +120,15 @@ export async function startCommand(invocation: Invocation, extras: Extras = {}):
   }
   if (noFocus) throw noSession("--no-focus needs a running session to add the layout to.", "Name one with --session.");
   const order = orderFor(globals, extras, session, requireTerminal());
-  const { name, taken } = await startOrFind(order);
+  const { name, taken, warnings } = await startOrFind(order);
   if (taken === "refuse") throw alreadyExists(name);
-  await attachTo(name, taken ? visitFor(globals, extras) : {}, order.place);
+  // The layout has been read, and may be what said to attach.
+  const lateFlags = startFlagsOf(globals, {
+    layout: undefined,
+    layoutString: undefined,
+    newSessionWithLayout: undefined,
+  });
+  await attachTo(name, taken ? visitFor(globals, extras, lateFlags) : { warnings }, order.place);
 }
 
 /** Undefined if there is none, and one may be started. */
@@ -145,8 +170,10 @@ export async function attachCommand(
   if (args.name !== undefined && WEB_URL.test(args.name)) return attachToUrl(args.name, args, extras);
   if ((args.token ?? args.remember ?? args.forget ?? args.caCert ?? args.insecure) !== undefined)
     throw invalid("--token, --remember, --forget, --ca-cert and --insecure need an http:// or https:// URL.");
+  const lateFlags = startFlagsOf(globals, { size: args.size, forceRunCommands: args.forceRunCommands });
+  const visit = visitFor(globals, extras, lateFlags);
   if (wanted !== undefined && !args.createBackground) {
-    if (await attachHopefully(wanted, () => attachTo(wanted, visitFor(globals, extras)))) return;
+    if (await attachHopefully(wanted, () => attachTo(wanted, visit))) return;
   }
   const found = await chooseSession(wanted, args.index, {
     mayCreate: args.create === true || args.createBackground === true,
@@ -157,11 +184,18 @@ export async function attachCommand(
   // With no terminal there is no status bar to say it.
   const warning = args.createBackground && !found && wanted !== undefined && readSave(wanted)?.warning;
   if (warning) printError(warning);
-  const { name, taken } = found
-    ? { name: found, taken: true }
+  const {
+    name,
+    taken,
+    warnings = [],
+  }: StartOutcome = found
+    ? { name: found, taken: "attach" }
     : await startOrFind({ ...order, resurrect: args.forceRunCommands ? "running" : "waiting" });
-  if (!args.createBackground) await attachTo(name, taken ? visitFor(globals, extras) : {}, order.place);
-  else if (taken && !args.ifMissing) throw alreadyExists(name);
+  if (!args.createBackground) return attachTo(name, taken ? visit : { warnings }, order.place);
+  if (taken && !args.ifMissing) throw alreadyExists(name);
+  // With no client to have them, none of the options is applied to a session that was running.
+  const untold = taken ? startOnlyWarnings([...lateFlags, ...givenFlags(extras.options ?? {})]) : warnings;
+  for (const each of untold) printError(each);
 }
 
 export async function watchCommand(globals: Globals, wanted: string | undefined): Promise<void> {
@@ -169,5 +203,5 @@ export async function watchCommand(globals: Globals, wanted: string | undefined)
     throw invalid("Through a web server, it is the token that makes a watcher.", "Attach with a read-only token.");
   const name = await chooseSession(wanted ?? globals.session, undefined);
   requireTerminal();
-  if (name) await attachTo(name, { ...visitFor(globals, {}), watch: true });
+  if (name) await attachTo(name, { ...visitFor(globals, {}, startFlagsOf(globals)), watch: true });
 }

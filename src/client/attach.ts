@@ -30,7 +30,7 @@ const [RETRY_STEP_MS, LONGEST_RETRY_MS] = [250, 5000];
 const CONTROL_C = 3;
 const DETACHED: Ended = { type: "ended", reason: "detached" };
 
-export type Visit = Pick<Attach, "place" | "options" | "watch">;
+export type Visit = Pick<Attach, "place" | "options" | "warnings" | "lateFlags" | "watch">;
 
 /** The terminal of a caller on another machine, for whom this process runs a command. */
 export interface DistantTerminal {

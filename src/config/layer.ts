@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
 import { isEnterable } from "../os/files.ts";
 import { UserError } from "../protocol/errors.ts";
-import { nearestHint } from "../protocol/nearest.ts";
 import { readAliases, readEnv, readLoadPlugins, readUi, readWebClient } from "./blocks.ts";
-import { type ConfigLayer, findTheme } from "./combine.ts";
+import type { ConfigLayer } from "./combine.ts";
 import type { ActionScope, ConfigContext } from "./context.ts";
 import { kdlError, quoted } from "./kdl/errors.ts";
 import { defined, requireBlock } from "./kdl/fields.ts";
 import { firstValue, type KdlNode, type Position } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
 import { KeybindsReader, type KeyEdit } from "./keybinds.ts";
+import { THEME_OPTIONS, themeWarnings } from "./option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "./options.ts";
 import { readOptions, withUsualSpelling } from "./read-options.ts";
-import { builtinTheme, builtinThemeNames } from "./themes/builtin.ts";
+import { builtinTheme } from "./themes/builtin.ts";
 import { readThemeFolder, readThemes } from "./themes/read.ts";
 
 export { type ConfigLayer, combine, flatten } from "./combine.ts";
@@ -135,16 +135,9 @@ class LayerReader {
 
   private checkThemes(layers: readonly ConfigLayer[]): void {
     const { warnings, inForce } = this;
-    for (const option of ["theme", "theme_dark", "theme_light"] as const) {
-      const [name, at] = [this.options[option], this.placeOf(option)];
-      if (name === undefined || !at) continue;
-      if (option !== "theme" && (inForce.theme_dark === undefined || inForce.theme_light === undefined)) {
-        warnings.add(at, "This is ignored unless both theme_dark and theme_light are set.");
-      }
-      if (findTheme(layers, name)) continue;
-      const known = layers.flatMap(({ themes, folderThemes }) => Object.keys({ ...themes, ...folderThemes }));
-      const hint = nearestHint(name, [...known, ...builtinThemeNames(), "default"]);
-      warnings.add(at, `There is no theme named ${quoted(name)}, so the default is used.`, hint);
+    for (const option of THEME_OPTIONS) {
+      const at = this.placeOf(option);
+      if (at) for (const warning of themeWarnings(option, inForce, layers)) warnings.add(at, warning);
     }
     for (const { name, at } of this.nodes.get("themes")?.children ?? []) {
       if (builtinTheme(name))

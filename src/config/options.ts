@@ -1,11 +1,13 @@
 import { ZELLIJ_MODES } from "./modes.ts";
 
 /** How an option's value is written. A `list` is any number of strings, and an `address` is an IP address. */
-export type OptionType = "boolean" | "integer" | "string" | "path" | "choice" | "address" | "list";
+type OptionType = "boolean" | "integer" | "string" | "path" | "choice" | "address" | "list";
 
 interface Traits {
   /** It is read when a session starts, and not again when the file changes. */
   startOnly: boolean;
+  /** Though it is `startOnly`, a client can bring a value of its own. */
+  perClient: boolean;
   /** A session has one value for it, so a client that changes it does so for everyone. */
   shared: boolean;
   /** The `options` command has a flag for it. */
@@ -28,7 +30,7 @@ type Declare<Value> = <Default extends Value | undefined>(
 ) => OptionDeclaration<Default extends undefined ? Value | undefined : Value>;
 
 function kind<Value>(type: OptionType, choices?: readonly string[]): Declare<Value> {
-  const usual: Traits = { startOnly: false, shared: false, flag: true, own: false };
+  const usual: Traits = { startOnly: false, perClient: false, shared: false, flag: true, own: false };
   return (fallback, help, ...traits) => Object.assign({ type, choices, default: fallback, help }, usual, ...traits);
 }
 
@@ -41,6 +43,7 @@ const list = kind<readonly string[]>("list");
 const choice = <const Word extends string>(...words: Word[]): Declare<Word> => kind<Word>("choice", words);
 
 const AT_START = { startOnly: true };
+const AT_ATTACH = { startOnly: true, perClient: true };
 const SHARED = { shared: true };
 const NO_FLAG = { flag: false };
 const OWN = { own: true };
@@ -54,8 +57,8 @@ export const OPTIONS = {
   default_shell: path(undefined, "The program for new panes, with no arguments; otherwise $SHELL.", SHARED),
   default_cwd: path(undefined, "The directory that new panes start in."),
   default_mode: choice(...ZELLIJ_MODES)("normal", "The base mode, in which unbound keys reach the pane."),
-  default_layout: path("default", "The name or path of the layout that a session starts with.", AT_START),
-  layout_dir: path(undefined, "Where layouts are looked up; otherwise `layouts` in the config folder.", AT_START),
+  default_layout: path("default", "The name or path of the layout that a session starts with.", AT_ATTACH),
+  layout_dir: path(undefined, "Where layouts are looked up; otherwise `layouts` in the config folder.", AT_ATTACH),
   theme_dir: path(undefined, "Where theme files are read from; otherwise `themes` in the config folder."),
   theme: string("default", "The name of the colour theme."),
   theme_dark: string(undefined, "The theme for a dark terminal. It needs theme_light too."),
@@ -67,16 +70,16 @@ export const OPTIONS = {
   stacked_resize: boolean(true, "Resizing with no direction folds neighbours into stacks.", SHARED),
   stacked_pane_list: boolean(true, "Draw a stack as a list of titles above its open pane.", SHARED),
   visual_bell: boolean(true, "Flash a pane or tab that rings the bell, and mark it with [!].", SHARED),
-  show_startup_tips: boolean(false, "Show a tip when a session starts.", AT_START),
-  show_release_notes: boolean(false, "Show the release notes once for each version.", AT_START),
-  on_force_close: choice("detach", "quit")("detach", "What closing the terminal does to the session.", AT_START),
+  show_startup_tips: boolean(false, "Show a tip when a session starts.", AT_ATTACH),
+  show_release_notes: boolean(false, "Show the release notes once for each version.", AT_ATTACH),
+  on_force_close: choice("detach", "quit")("detach", "What closing the terminal does to the session.", AT_ATTACH),
   session_name: string(undefined, "The name of a new session; otherwise a random one.", AT_START),
   attach_to_session: boolean(false, "Attach if the session called session_name is already running.", AT_START),
   mirror_session: boolean(false, "All clients share one focus.", AT_START),
   nested_session_handling: choice("ask", "fullscreen", "descend", "never")("ask", "What to do about a session that runs inside a pane."),
   scroll_buffer_size: integer(10_000, "Rows of history that each pane keeps.", AT_START),
   scrollback_editor: path(undefined, "The editor for scrollback and `edit` panes; otherwise $EDITOR or $VISUAL.", SHARED),
-  mouse_mode: boolean(true, "Ask the terminal for the mouse.", AT_START),
+  mouse_mode: boolean(true, "Ask the terminal for the mouse.", AT_ATTACH),
   advanced_mouse_actions: boolean(true, "Hovering, grouping by Alt and a click, and Alt with the wheel."),
   mouse_scroll_resize: boolean(true, "Ctrl with the wheel resizes a pane."),
   mouse_hover_effects: boolean(true, "Highlight the frame under the mouse."),
@@ -90,9 +93,9 @@ export const OPTIONS = {
   osc133_command_selection: boolean(true, "A triple click selects a marked command with its output."),
   dangerously_enable_paste_buffer_read: boolean(false, "Programs may read the clipboard by OSC 52."),
   osc8_hyperlinks: boolean(true, "Pass hyperlinks on to the terminal."),
-  styled_underlines: boolean(true, "Pass curly and coloured underlines on to the terminal.", AT_START),
-  support_kitty_keyboard_protocol: boolean(true, "Use the kitty keyboard protocol if the terminal has it.", AT_START),
-  support_kitty_graphics_protocol: boolean(true, "Use the kitty graphics protocol if the terminal has it.", AT_START),
+  styled_underlines: boolean(true, "Pass curly and coloured underlines on to the terminal.", AT_ATTACH),
+  support_kitty_keyboard_protocol: boolean(true, "Use the kitty keyboard protocol if the terminal has it.", AT_ATTACH),
+  support_kitty_graphics_protocol: boolean(true, "Use the kitty graphics protocol if the terminal has it.", AT_ATTACH),
   host_notification_protocol: choice("auto", "osc9", "osc99", "bell", "off")("auto", "How notifications from panes reach the terminal."),
   session_serialization: boolean(true, "Save the session, so that it can be resurrected.", AT_START),
   serialization_interval: integer(60, "Seconds until a changed directory or command is saved.", AT_START),
@@ -115,9 +118,9 @@ export const OPTIONS = {
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),
   update_environment: list(["SSH_AUTH_SOCK", "SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"], "Variables that attaching refreshes for new panes.", OWN, NO_FLAG),
   allow_screen_checksum: boolean(false, "Answer requests for a checksum of the screen (DECRQCRA).", OWN, SHARED),
-  web_server_hosts: list([], "Further host names under which the web server may be reached, as behind a proxy.", OWN, NO_FLAG),
-  web_server_origins: list([], "Further origins whose pages may use the web server, such as https://example.com.", OWN, NO_FLAG),
-  web_server_proxies: list([], "The addresses of reverse proxies whose X-Forwarded headers are believed.", OWN, NO_FLAG),
+  web_server_hosts: list([], "Further host names under which the web server may be reached, as behind a proxy.", OWN, AT_START, NO_FLAG),
+  web_server_origins: list([], "Further origins whose pages may use the web server, such as https://example.com.", OWN, AT_START, NO_FLAG),
+  web_server_proxies: list([], "The addresses of reverse proxies whose X-Forwarded headers are believed.", OWN, AT_START, NO_FLAG),
   mobile_layout: choice("web", "always", "never")("web", "Which small clients get the mobile view.", OWN),
   mobile_threshold_cols: integer(60, "A client with at most this many columns is small; 0 is any.", OWN),
   mobile_threshold_rows: integer(30, "A client with at most this many rows is small; 0 is any.", OWN),

@@ -1,12 +1,11 @@
 import type { PageConfig } from "../protocol/web.ts";
 import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR } from "../vt/color.ts";
-import { usualColor } from "../vt/palette.ts";
+import { usualRgb } from "../vt/palette.ts";
 import type { Config } from "./config.ts";
 import { DEFAULT_THEME } from "./theme.ts";
 
 function cssColor(color: Color): string {
-  const rgb = (color & COLOR_KIND_MASK) === RGB_COLOR ? color : usualColor(color & COLOR_VALUE_MASK);
-  return `#${(rgb & COLOR_VALUE_MASK).toString(16).padStart(6, "0")}`;
+  return `#${(usualRgb(color) & COLOR_VALUE_MASK).toString(16).padStart(6, "0")}`;
 }
 
 function camelCase(name: string): string {

@@ -5,6 +5,7 @@ import { booleanOf, integerOf, type KdlNode, type KdlValue, stringOf, valuesOf }
 import { quoteKdl } from "./kdl/strings.ts";
 import type { Warnings } from "./kdl/warnings.ts";
 import { capitalized, modeNamed } from "./modes.ts";
+import { NO_WORKERS } from "./option-warnings.ts";
 import { OPTIONS, type OptionDeclaration, type OptionName, type Options } from "./options.ts";
 
 const MAX_PORT = 65_535;
@@ -29,8 +30,9 @@ export function describeType({ type, choices = [] }: OptionDeclaration): string 
 }
 
 /** What a reader should know of an option besides its meaning. */
-export function optionNotes({ own, startOnly, shared }: OptionDeclaration): string[] {
-  const notes = [own && "girih's own", startOnly && "read when a session starts", shared && "one for all clients"];
+export function optionNotes({ own, startOnly, perClient, shared }: OptionDeclaration): string[] {
+  const when = `read when a session starts${perClient ? ", or given by a client" : ""}`;
+  const notes = [own && "girih's own", startOnly && when, shared && "one for all clients"];
   return notes.filter((note) => note !== false);
 }
 
@@ -85,7 +87,7 @@ function readOption(name: OptionName, node: KdlNode, warnings: Warnings): unknow
     warnings.add(given.at, `This is out of range for ${name}, and is ignored.`);
     return undefined;
   }
-  if (name === "client_async_worker_tasks") warnings.add(node.at, `${name} has no effect: girih has no such workers.`);
+  if (name === "client_async_worker_tasks") warnings.add(node.at, NO_WORKERS);
   return value;
 }
 

@@ -82,6 +82,10 @@ export interface Attach {
   /** The client's own config, in place of the session's. */
   place?: ConfigPlace;
   options?: OptionValues;
+  /** Those of starting the session, for a user who will not see standard error once attached. */
+  warnings?: string[];
+  /** The flags besides `options` that were given for starting the session, which was running already. */
+  lateFlags?: string[];
   /** The version of the client. */
   version?: string;
   /** The id that the client had before its connection broke. */
@@ -187,5 +191,7 @@ export interface StartOutcome {
   name: string;
   /** Another session has the name, and the config says whether to attach to that one. */
   taken?: "attach" | "refuse";
+  /** What the order has asked for in vain. */
+  warnings?: string[];
   error?: ErrorDetails;
 }

@@ -7,6 +7,7 @@ import { type ConfigLayer, combine, readLayer } from "../config/layer.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import { fetchLayout, isRemoteLayout, loadLayout } from "../config/layouts/load.ts";
 import { loadSaved, type Saved } from "../config/load.ts";
+import { flagWarnings } from "../config/option-warnings.ts";
 import type { Options } from "../config/options.ts";
 import type { Size } from "../layout/rect.ts";
 import { close } from "../os/descriptor.ts";
@@ -46,14 +47,16 @@ export interface Founded {
   layout: Layout;
   startFlags?: StartFlags;
   isShared?: boolean;
+  /** What the command line has asked for in vain. */
+  warnings?: string[];
 }
 
 export function readSaved({ place, cwd, flags }: ConfigSource): Saved {
   return loadSaved(place, configContext(cwd), flags);
 }
 
-export function readTextLayer(text: string, cwd: string, below: ConfigLayer): ConfigLayer {
-  return readLayer(parseKdl(text, "config").nodes, configContext(cwd), { below }).layer;
+export function readTextLayer(text: string, cwd: string, below: ConfigLayer): ReturnType<typeof readLayer> {
+  return readLayer(parseKdl(text, "config").nodes, configContext(cwd), { below });
 }
 
 export function readOptions(values: OptionValues): Partial<Options> {
@@ -64,7 +67,7 @@ export function findLayout(source: LayoutSource): Eventual<Layout> {
   return source.name !== undefined && isRemoteLayout(source.name) ? fetchLayout(source.name) : loadLayout(source);
 }
 
-function isLive(name: string): boolean {
+function takesConnections(name: string): boolean {
   const path = socketPath(name);
   try {
     close(connectTo(path));
@@ -103,7 +106,7 @@ export async function found(order: StartOrder): Promise<Founded> {
   const startLayers = [inLayout, { options: flags }];
   const config = combine([saved.layer, ...startLayers]);
   const name = checkSessionName(order.name ?? config.options.session_name ?? freshName());
-  if (!restored && isSaved(name) && !isLive(name)) {
+  if (!restored && isSaved(name) && !takesConnections(name)) {
     if (!config.options.attach_to_session && !order.resurrect) throw heldByExited(name);
     return found({ ...order, name, resurrect: order.resurrect ?? "waiting" });
   }
@@ -119,5 +122,6 @@ export async function found(order: StartOrder): Promise<Founded> {
     layout,
     startFlags: order.startFlags,
     isShared: sharing === "on" || (sharing === "off" && order.shared === true),
+    warnings: flagWarnings(flags, [saved.layer, ...startLayers], config, configContext(cwd)),
   };
 }

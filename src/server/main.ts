@@ -78,7 +78,7 @@ export async function runServer(): Promise<void> {
     server.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);
     if (founded.config.options.web_server) server.loop.timer(() => startWeb(server)).setIn(WEB_START_MS);
     serve(server);
-    announce({ name: founded.name });
+    announce({ name: founded.name, warnings: founded.warnings });
   } catch (error) {
     const name = founded?.name ?? "";
     const { code, message, hint } =

@@ -1,5 +1,6 @@
 import type { ConfigLayer } from "../config/layer.ts";
-import { findConfig, type Saved } from "../config/load.ts";
+import { findConfig, isOutdated, type Saved } from "../config/load.ts";
+import type { Options } from "../config/options.ts";
 import { reasonOf } from "../os/files.ts";
 import type { Loop, Timer } from "../os/loop.ts";
 import { watchPaths } from "../os/watch.ts";
@@ -9,8 +10,8 @@ import { type ConfigSource, readSaved } from "./founding.ts";
 export const SAVE_SETTLES_MS = 50;
 
 export interface SavedConfigListener {
-  /** `warning` is the first one that the old file did not have. */
-  reloaded(warning: string | undefined): void;
+  /** `warning` is the first one that the old file did not have, and `changed` has the options that it set otherwise. */
+  reloaded(warning: string | undefined, changed: Partial<Options>): void;
   failed(error: unknown): void;
 }
 
@@ -40,8 +41,14 @@ export class SavedConfig {
     return file ?? (folder && `${folder}/config.kdl`);
   }
 
-  /** The old watchers are kept until there are new ones, so that a passing shortage does not end reloading for good. */
+  /** Starts following the files. A change since they were read has told no watcher, so it is looked for. */
   watch(): void {
+    this.renewWatchers();
+    if (isOutdated(this.saved)) this.settled.setIn(SAVE_SETTLES_MS);
+  }
+
+  /** The old watchers are kept until there are new ones, so that a passing shortage does not end reloading for good. */
+  private renewWatchers(): void {
     try {
       const stop = watchPaths(this.saved.watch, () => this.settled.setIn(SAVE_SETTLES_MS));
       this.stopWatching?.();
@@ -60,7 +67,7 @@ export class SavedConfig {
   reload(): void {
     const before = this.saved;
     // Watching again comes first, so that a change made while reading is not missed.
-    this.watch();
+    this.renewWatchers();
     try {
       this.saved = readSaved(this.source);
     } catch (error) {
@@ -70,6 +77,12 @@ export class SavedConfig {
     if (!Bun.deepEquals(before.watch, this.saved.watch)) this.watch();
     const withoutPlace = (warning: string): string => warning.split("\n")[0]!.replace(/:\d+:\d+/, "");
     const known = new Set(before.warnings.map(withoutPlace));
-    this.listener.reloaded(this.trouble ?? this.saved.warnings.find((warning) => !known.has(withoutPlace(warning))));
+    const changed = Object.entries(this.layer.options ?? {}).filter(
+      ([name, value]) => !Bun.deepEquals(value, before.layer.options?.[name as keyof Options]),
+    );
+    this.listener.reloaded(
+      this.trouble ?? this.saved.warnings.find((warning) => !known.has(withoutPlace(warning))),
+      Object.fromEntries(changed),
+    );
   }
 }

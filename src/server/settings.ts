@@ -1,11 +1,16 @@
+import { flagName } from "../actions/arg.ts";
+import { configContext } from "../actions/bindings/index.ts";
 import type { Config, ConfigChange } from "../config/config.ts";
 import { Warnings } from "../config/kdl/warnings.ts";
 import { type ConfigLayer, combine, flatten } from "../config/layer.ts";
 import type { Saved } from "../config/load.ts";
-import { OPTIONS, type Options } from "../config/options.ts";
+import { flagWarnings, tooLateFor } from "../config/option-warnings.ts";
+import { OPTIONS, type OptionName, type Options } from "../config/options.ts";
+import { cleanLabel } from "../config/pane-attributes.ts";
 import { readThemeFolder } from "../config/themes/read.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Attach } from "../protocol/messages.ts";
+import { startOnlyWarnings } from "../protocol/start-only.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { settle } from "../session/session.ts";
 import type { Client } from "../session/state.ts";
@@ -15,6 +20,8 @@ import type { Server } from "./server.ts";
 
 /** What a client has changed at run time, as JSON. */
 const MAX_PERSONAL_LENGTH = 4 * 1024 * 1024;
+/** Of the warnings, and of the late flags, that a client brings. */
+const MAX_BROUGHT_TEXTS = 16;
 
 /** What sets one client's config apart from the session's. */
 interface Personal {
@@ -31,6 +38,16 @@ export type PersonalSettings = Pick<Personal, "layers">;
 function layerOfFlags(options: Partial<Options>): ConfigLayer {
   const { theme_dir: folder } = options;
   return folder === undefined ? { options } : { options, folderThemes: readThemeFolder(folder, new Warnings()) };
+}
+
+function textsOf(brought: unknown): string[] {
+  return Array.isArray(brought) ? brought.slice(0, MAX_BROUGHT_TEXTS).filter((text) => typeof text === "string") : [];
+}
+
+/** Shows the first line of each, or clears the notice if there are none. */
+function warn(client: Client, warnings: readonly string[]): void {
+  const text = warnings.map((warning) => cleanLabel(warning.split("\n")[0]!)).join(" ");
+  client.notice = text ? { level: "error", text } : undefined;
 }
 
 /**
@@ -77,7 +94,8 @@ export class Settings {
   }
 
   /** Reads what a client brings, or throws. The function that it returns makes that the client's. */
-  prepare({ place, options }: Attach, kept: PersonalSettings | undefined): (client: Client) => void {
+  prepare(attach: Attach, kept: PersonalSettings | undefined): (client: Client) => void {
+    const { place, options } = attach;
     const flags = readOptions(options ?? {});
     const layers = kept?.layers ?? (options ? [layerOfFlags(flags)] : []);
     const source =
@@ -86,12 +104,30 @@ export class Settings {
     return (client) => {
       const saved = source && own && this.follow(source, own, () => [client]);
       saved?.watch();
-      const { trouble } = saved ?? this.saved;
-      if (trouble) client.notice = { level: "error", text: trouble };
       this.personal.set(client, { saved, layers });
       this.apply(client);
       this.shareOptions();
+      const { trouble } = saved ?? this.saved;
+      // A client that is coming back has been told.
+      const told = attach.resume === undefined ? this.warningsFor(client, attach, flags) : [];
+      if (trouble || told.length > 0) warn(client, trouble ? [trouble, ...told] : told);
     };
+  }
+
+  private warningsFor(client: Client, { warnings, lateFlags }: Attach, flags: Partial<Options>): string[] {
+    const personal = this.personal.get(client)!;
+    const layers = [...this.sharedLayers(personal), ...personal.layers];
+    const lateOptions = this.beyondClients(flags).map((name) => `--${flagName(name)}`);
+    return [
+      ...textsOf(warnings),
+      ...flagWarnings(flags, layers, client.config, configContext(this.server.session.cwd)),
+      ...startOnlyWarnings([...textsOf(lateFlags), ...lateOptions]),
+    ];
+  }
+
+  /** Those of the options that a client cannot change any more. */
+  private beyondClients(options: Partial<Options>): OptionName[] {
+    return tooLateFor(this.server.session, options).filter((name) => !OPTIONS[name].perClient);
   }
 
   forget(client: Client): void {
@@ -106,10 +142,13 @@ export class Settings {
   }
 
   change(client: Client, change: ConfigChange): void {
-    const { options, text, keyEdits = [], dark, save } = change;
+    const { options, text, keyEdits = [], dark, save, warns } = change;
     const personal = this.personal.getOrInsertComputed(client, () => ({ layers: [] }));
     const saved = personal.saved ?? this.saved;
-    const read = text === undefined ? {} : readTextLayer(text, this.server.session.cwd, saved.layer);
+    const { layer: read, warnings } =
+      text === undefined
+        ? { layer: {} as ConfigLayer, warnings: [] }
+        : readTextLayer(text, this.server.session.cwd, saved.layer);
     const layer = {
       ...read,
       options: { ...read.options, ...options },
@@ -121,6 +160,7 @@ export class Settings {
     client.dark = dark ?? client.dark;
     this.apply(client);
     if (this.shareOptions()) settle(this.server.session);
+    if (warns) warn(client, [...warnings, ...startOnlyWarnings(this.beyondClients(layer.options))]);
     if (save) this.save(client, personal, [...before, layer], change);
     if (!hasTurned || client !== leadingClient(this.server.session)) return;
     for (const { screen } of this.server.runtime.terminals.values()) screen.terminal.themeChanged();
@@ -164,10 +204,16 @@ export class Settings {
   private follow(source: ConfigSource, saved: Saved, users: () => readonly Client[]): SavedConfig {
     const { server } = this;
     return new SavedConfig(server.loop, source, saved, {
-      reloaded: (warning) => {
-        for (const client of users())
-          client.notice = warning ? { level: "error", text: warning.split("\n")[0]! } : undefined;
+      reloaded: (warning, changed) => {
         this.applyToAll();
+        const late = tooLateFor(server.session, changed);
+        for (const client of users()) {
+          // A client that saves a change of its own has it already.
+          const missed = late.filter(
+            (name) => !OPTIONS[name].perClient || client.config.options[name] !== changed[name],
+          );
+          warn(client, warning ? [warning] : startOnlyWarnings(missed));
+        }
         settle(server.session);
       },
       failed: (error) => {

@@ -68,3 +68,13 @@ test("what is dumped passes the check, and an unknown name fails", async () => {
     });
   }
 });
+
+test("--dump-plugins says that it writes no plugin, why, and what it did in place of that", async () => {
+  await using home = createHome();
+  for (const done of ["Made", "Kept"]) {
+    const { status, stdout } = await home.run(["setup", "--dump-plugins", "data"]);
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/^No plugin was written: .* not WASM files\.\n/);
+    expect(stdout).toContain(`${done} the folder ${home.path}/data/plugins,`);
+  }
+});
