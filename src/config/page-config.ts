@@ -1,5 +1,5 @@
 import type { PageConfig } from "../protocol/web.ts";
-import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR } from "../vt/color.ts";
+import { COLOR_VALUE_MASK, type Color } from "../vt/color.ts";
 import { usualRgb } from "../vt/palette.ts";
 import type { Config } from "./config.ts";
 import { DEFAULT_THEME } from "./theme.ts";

@@ -23,7 +23,7 @@ export const SEQUENCE_PATIENCE_MS = 1000;
 /** The longest CSI or SS3 sequence, and the longest broken-off reply that could still have been typed. */
 const MAX_SEQUENCE_BYTES = 1024;
 /** A longer OSC, DCS or APC reply is read to its end and dropped. */
-export const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+export const MAX_HOST_REPLY_BYTES = 16 * 1024 * 1024;
 
 const BEL = 0x07;
 const ESC = 0x1b;
@@ -169,7 +169,7 @@ export class InputDecoder {
   private readString(bytes: Uint8Array, from: number): number {
     let at = from;
     while (at < bytes.length && bytes[at]! >= 0x20) at++;
-    const kept = Math.min(at - from, MAX_REPLY_BYTES + 1 - this.pending.length);
+    const kept = Math.min(at - from, MAX_HOST_REPLY_BYTES + 1 - this.pending.length);
     this.pending += Buffer.from(bytes.buffer, bytes.byteOffset + from, kept).toString("latin1");
     if (at === bytes.length) return at;
     if (bytes[at] === ESC) {
@@ -185,7 +185,7 @@ export class InputDecoder {
 
   private finishString(terminator: string): true {
     const sequence = this.take() + terminator;
-    if (sequence.length <= MAX_REPLY_BYTES) this.emitReport(replyEvent(toBytes(sequence).toString()));
+    if (sequence.length <= MAX_HOST_REPLY_BYTES) this.emitReport(replyEvent(toBytes(sequence).toString()));
     else if (this.escapeBefore) this.emitEscapeBefore();
     return true;
   }

@@ -39,7 +39,7 @@ function holds(constraint: Constraint, count: number): boolean {
  * Puts existing panes into a layout. A slot that names a program `claims` the pane running it, and the other panes
  * fill the other slots in order. Undefined if the layout has no place for some pane, or does not fit the area.
  */
-export function arrange<Slot>(
+export function arrangeTiles<Slot>(
   template: Template<Slot>,
   ids: readonly string[],
   claims: (slot: Slot, id: string) => boolean,

@@ -26,7 +26,7 @@ interface Errand {
 }
 
 /** Errands that go to the user's terminal one at a time, in order. */
-class Line {
+class ErrandQueue {
   private waiting: Errand[] = [];
   private current: { errand: Errand | undefined; to: Attachment; token: number } | undefined;
   private lastToken = 0;
@@ -94,13 +94,13 @@ class Line {
 export class HostQueries {
   /** By slot. */
   readonly colors = new Map<number, Color>();
-  private readonly queries: Line;
-  private readonly clipboard: Line;
+  private readonly queries: ErrandQueue;
+  private readonly clipboard: ErrandQueue;
   private readonly barriers = new WeakMap<Attachment, { token: number; sentAt: number }[]>();
 
   constructor(server: Server) {
-    this.queries = new Line(server, QUERY_PATIENCE_MS);
-    this.clipboard = new Line(server, CLIPBOARD_PATIENCE_MS, ({ isWeb }) => !isWeb);
+    this.queries = new ErrandQueue(server, QUERY_PATIENCE_MS);
+    this.clipboard = new ErrandQueue(server, CLIPBOARD_PATIENCE_MS, ({ isWeb }) => !isWeb);
   }
 
   /** Sends queries that nothing waits for. */

@@ -7,7 +7,7 @@ import { isPlugin } from "../session/lookup.ts";
 import { mobilePartPane } from "../session/mobile-bars.ts";
 import { settle } from "../session/session.ts";
 import type { Client, Pane } from "../session/state.ts";
-import { Desk, type Gesture, isOnContent, within } from "./mouse/desk.ts";
+import { contentCell, Desk, type Gesture, isOnContent } from "./mouse/desk.ts";
 import { pressFrame } from "./mouse/frames.ts";
 import { pressToGroup } from "./mouse/grouping.ts";
 import { Hover } from "./mouse/hover.ts";
@@ -130,7 +130,9 @@ export class Mouse {
   /** Returns whether a plugin has marked the text there. */
   private clickMark(slot: Slot, event: MouseEvent): boolean {
     const { server, client } = this.desk;
-    const mark = isOnContent(slot, event) ? markAt(server.session, client, slot.pane, within(slot, event)) : undefined;
+    const mark = isOnContent(slot, event)
+      ? markAt(server.session, client, slot.pane, contentCell(slot, event))
+      : undefined;
     try {
       mark?.click();
     } catch (error) {

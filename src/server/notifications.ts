@@ -1,4 +1,5 @@
 import type { Options } from "../config/options.ts";
+import { paneNumber } from "../session/describe.ts";
 import type { Pane } from "../session/state.ts";
 import type { Attachment } from "./attachment.ts";
 import type { Server } from "./server.ts";
@@ -114,7 +115,7 @@ export class Notifications {
   }
 
   private kitty(pane: Pane, metadata: string, payload: string, marked?: boolean): string {
-    return `\x1b]99;${namespaced(Number(pane.id.replace("terminal_", "")), metadata, marked)};${payload}\x1b\\`;
+    return `\x1b]99;${namespaced(paneNumber(pane), metadata, marked)};${payload}\x1b\\`;
   }
 
   private deliver(forms: Partial<Record<Protocol, string>>): void {

@@ -42,9 +42,9 @@ export class RuleBook {
     let spent = 0;
     let slowest = { index: 0, time: 0 };
     for (const [index, rule] of (this.rules ?? this.read()).entries()) {
-      const start = processorMs();
+      const start = threadMs();
       const matches = subject.matches(rule);
-      const time = processorMs() - start;
+      const time = threadMs() - start;
       if (time > slowest.time) slowest = { index, time };
       spent += time;
       if (spent > MATCHING_MS) this.overran(slowest.index);
@@ -100,7 +100,7 @@ export class RuleBook {
 }
 
 /** Not the clock, by which a busy machine would make every rule look slow. */
-function processorMs(): number {
+function threadMs(): number {
   const { user, system } = process.threadCpuUsage();
   return (user + system) / 1000;
 }

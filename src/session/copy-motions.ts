@@ -2,6 +2,7 @@ import { SPACER, WIDE } from "../vt/cell.ts";
 import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import { firstRowOfLine, lastRowOfLine } from "../vt/text.ts";
+import { endRowOf } from "./lines.ts";
 
 type Way = 1 | -1;
 
@@ -43,7 +44,7 @@ function* walk(terminal: Terminal, from: Position, way: Way): Generator<Characte
 
 /** The last row that has text or the program's cursor. */
 export function lastUsedRow(terminal: Terminal): number {
-  let row = terminal.screenTop + terminal.rows - 1;
+  let row = endRowOf(terminal) - 1;
   while (row > terminal.screenTop + terminal.cursor.row && terminal.rowAt(row).textEnd() === 0) row--;
   return row;
 }

@@ -1,7 +1,7 @@
 import { contains, type Rect } from "../layout/rect.ts";
 import type { Decoration, FrameStyle } from "./scene.ts";
 
-export interface Placement {
+export interface Surroundings {
   rect: Rect;
   /** The tab less its bars. */
   viewport: Rect;
@@ -28,9 +28,9 @@ export interface Decorated {
 const SMALLEST_BOX = 3;
 
 /** Shares a pane's cells between its frame and its content. When they are too few, the content comes first. */
-export function decorate(placement: Placement): Decorated {
-  const { rect, style, floating, borderless } = placement;
-  if (!floating && style !== "full") return withLines(placement);
+export function decorate(surroundings: Surroundings): Decorated {
+  const { rect, style, floating, borderless } = surroundings;
+  if (!floating && style !== "full") return withLines(surroundings);
   if (borderless || rect.columns < SMALLEST_BOX || rect.rows < SMALLEST_BOX) return bare(rect);
   return {
     decoration: { kind: "box" },
@@ -39,7 +39,7 @@ export function decorate(placement: Placement): Decorated {
 }
 
 /** A borderless pane keeps its lines, since they are also its neighbours'. Bars lie outside the viewport. */
-function withLines({ rect, viewport, style, borderless, alone, listed, stacked }: Placement): Decorated {
+function withLines({ rect, viewport, style, borderless, alone, listed, stacked }: Surroundings): Decorated {
   if (!contains(viewport, rect)) return bare(rect);
   const spareColumns = viewport.x + viewport.columns - (rect.x + rect.columns);
   const spareRows = viewport.y + viewport.rows - (rect.y + rect.rows);

@@ -2,7 +2,7 @@ import { stackTogether } from "../layout/index.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 import { areaOf } from "./arrangement.ts";
 import { focusedPane, focusPane } from "./focus.ts";
-import { activeTab, floatingPanes, isFloating, isSelectable, tabOf, tiledPanes } from "./lookup.ts";
+import { activeTab, isFloating, selectablePanes, tabOf } from "./lookup.ts";
 import { breakPane, movePaneToTab } from "./moving.ts";
 import { closePane, requireMovable, toggleFloating } from "./panes.ts";
 import { retile } from "./placing.ts";
@@ -73,10 +73,6 @@ function following(session: Session, client: Client, panes: readonly Pane[], mov
 
 function gather(session: Session, client: Client, panes: readonly Pane[], tab: Tab): void {
   forEachPane(panes, (pane) => movePaneToTab(session, client, pane, tab));
-}
-
-function selectablePanes(session: Session, tab: Tab): Pane[] {
-  return [...tiledPanes(session, tab), ...floatingPanes(session, tab)].filter(isSelectable);
 }
 
 /** A pane that is alone has a tab of its own already, which can take the others. */

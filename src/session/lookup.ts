@@ -49,6 +49,15 @@ export function floatingPanes(session: Session, tab: Tab): Pane[] {
   return tab.floating.map(({ id }) => session.panes[id]!);
 }
 
+/** Tiled and floating: all but those that are hidden or covered. */
+export function placedPanes(session: Session, tab: Tab): Pane[] {
+  return [...tiledPanes(session, tab), ...floatingPanes(session, tab)];
+}
+
+export function selectablePanes(session: Session, tab: Tab): Pane[] {
+  return placedPanes(session, tab).filter(isSelectable);
+}
+
 /** Much is done for every tab, and must not go through every pane each time. Only the two functions below outdate it. */
 const panesByTab = new WeakMap<Session["panes"], Map<number, Pane[]>>();
 

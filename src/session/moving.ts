@@ -5,7 +5,7 @@ import { filterTemplate, leavesOf, mapTemplate } from "../layout/template.ts";
 import { failed } from "../protocol/errors.ts";
 import { areaOf, arrange } from "./arrangement.ts";
 import { focusedPane, focusPane, layerOrder, neighbourOf, stepFrom } from "./focus.ts";
-import { floatingPanes, isFloating, isSelectable, tiledPanes } from "./lookup.ts";
+import { isFloating, selectablePanes } from "./lookup.ts";
 import { closeIfEmpty, leaveTab, requireMovable, toggleFullscreen } from "./panes.ts";
 import { putPane, retile } from "./placing.ts";
 import { SHELL } from "./specs.ts";
@@ -100,7 +100,7 @@ export function movePaneToTab(session: Session, client: Client, pane: Pane, targ
 /** Moves a pane to a new tab, which has the bars of the session's other tabs. */
 export function breakPane(session: Session, client: Client, pane: Pane): Tab {
   const tab = requireMovable(session, pane);
-  if ([...tiledPanes(session, tab), ...floatingPanes(session, tab)].filter(isSelectable).length < 2) {
+  if (selectablePanes(session, tab).length < 2) {
     throw failed("The only pane of a tab cannot be broken out of it.");
   }
   const focused = focusedPane(session, client) === pane;

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import type { Layout, PaneSpec, TabSpec } from "../config/layout.ts";
 import { UserError } from "../protocol/errors.ts";
 import { focusedPane, focusPane, showTab } from "./focus.ts";
-import { activeTab, everyone, floatingPanes, isFloating, isPlugin, tiledPanes } from "./lookup.ts";
+import { activeTab, everyone, isFloating, isPlugin, placedPanes } from "./lookup.ts";
 import { newTabSize } from "./mobile-fit.ts";
 import { putPane } from "./placing.ts";
-import { currentFolder, discardWithHidden, resolveSpec } from "./programs.ts";
+import { discardWithHidden, folderToReopen, resolveSpec } from "./programs.ts";
 import { liveProgram } from "./snapshot.ts";
 import { folderOf, matchUp, namesProgram, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -19,10 +19,6 @@ export interface Override {
   activeTabOnly: boolean;
 }
 
-function placedPanes(session: Session, tab: Tab): Pane[] {
-  return [...tiledPanes(session, tab), ...floatingPanes(session, tab)];
-}
-
 /** The bars belong to the old layout: one that the new layout lacks would have nowhere to go. */
 function isRetained(pane: Pane, { retainTerminals, retainPlugins }: Override): boolean {
   return isPlugin(pane) ? retainPlugins && pane.selectable : retainTerminals;
@@ -31,7 +27,7 @@ function isRetained(pane: Pane, { retainTerminals, retainPlugins }: Override): b
 /** For each pane of a layout, the running pane that already is what it asks for. */
 function findRunning(session: Session, panes: readonly Pane[], spec: TabSpec, cwd: string): (Pane | undefined)[] {
   const live = new Map(panes.map((pane) => [pane, liveProgram(session, pane)]));
-  const folders = new Map(panes.map((pane) => [pane, currentFolder(session, pane)]));
+  const folders = new Map(panes.map((pane) => [pane, folderToReopen(session, pane)]));
   const runsIt = ({ program }: PaneSpec, pane: Pane): boolean => {
     if (program.kind === "shell") return pane.program.kind === "shell";
     if (program.kind === "plugin")

@@ -2,7 +2,17 @@ import type { PaneSpec } from "../config/layout.ts";
 import { failed } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
 import { focusedPane, focusPane, layerFocus } from "./focus.ts";
-import { allPanesOf, floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "./lookup.ts";
+import {
+  allPanesOf,
+  floatingPanes,
+  isFloating,
+  isSelectable,
+  isTiled,
+  selectablePanes,
+  tabOf,
+  tiledPanes,
+  usedLast,
+} from "./lookup.ts";
 import { type Place, putPane, substitute, takePane } from "./placing.ts";
 import { createPane, discardPane, settleIn, startPanes } from "./programs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -118,7 +128,7 @@ export function leaveTab(session: Session, tab: Tab, pane: Pane): void {
 }
 
 export function closeIfEmpty(session: Session, tab: Tab): void {
-  if (![...tiledPanes(session, tab), ...floatingPanes(session, tab)].some(isSelectable)) closeTab(session, tab);
+  if (selectablePanes(session, tab).length === 0) closeTab(session, tab);
 }
 
 function isLastTiled(session: Session, tab: Tab, pane: Pane): boolean {

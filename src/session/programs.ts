@@ -83,7 +83,7 @@ export function settleIn(session: Session, arrived: Pane, tab: Tab): void {
 }
 
 /** A shell has moved on from where it started. Any other program would be started in the same place again. */
-export function currentFolder(session: Session, pane: Pane, process?: ProcessInfo): string {
+export function folderToReopen(session: Session, pane: Pane, process?: ProcessInfo): string {
   const live = pane.program.kind === "shell" ? (process ?? session.host.inspect(pane))?.cwd : undefined;
   return live !== undefined && session.host.isFolder(live) ? live : pane.cwd;
 }
@@ -139,12 +139,12 @@ export function startPanes(
     const text = contents?.get(pane);
     if (text) showContents(session, pane, text);
     if (pane.held === "waiting") say(session, pane, `${WAITING_LABEL} ${commandLine(pane.program)}`, WAITING_KEYS);
-    else runProgram(session, pane);
+    else startProgram(session, pane);
   }
 }
 
 /** A command or an editor that cannot start says why in its pane, and can be tried again there. */
-export function runProgram(session: Session, pane: Pane): void {
+function startProgram(session: Session, pane: Pane): void {
   try {
     session.host.start(pane);
     pane.held = undefined;
@@ -168,7 +168,7 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   try {
     // It may have given a row to its exit code, and the program should start with the size that it will keep.
     fitPanes(session, tabOf(session, pane));
-    runProgram(session, pane);
+    startProgram(session, pane);
   } catch (error) {
     Object.assign(pane, before);
     throw error;

@@ -2,6 +2,7 @@ import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import { comparePositions, readRange } from "../vt/text.ts";
 import { isInput, isPromptOrInput, MAX_PROMPT_GAP, OTHER_TURN, OUTPUT, type Zone, zoneRuns } from "../vt/zones.ts";
+import { endRowOf } from "./lines.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 
 /** The first and the last cell of some text, both included, as a selection takes them. */
@@ -24,7 +25,7 @@ interface Command extends Extent {
 }
 
 function lastRowOf(terminal: Terminal): number {
-  return terminal.screenTop + terminal.rows - 1;
+  return endRowOf(terminal) - 1;
 }
 
 function endOfRow(terminal: Terminal, row: number): Position {

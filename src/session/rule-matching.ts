@@ -1,6 +1,7 @@
 import type { StateRule } from "../config/state-rules.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import { readLines } from "../vt/text.ts";
+import { endRowOf } from "./lines.ts";
 
 /** With the limit on an expression's size, this bounds the time that one match takes. */
 const MAX_SCREEN_CHARACTERS = 8192;
@@ -26,7 +27,7 @@ export class RuleSubject {
 
   private bottom(count: number): string {
     const { terminal } = this;
-    this.lines ??= readLines(terminal, terminal.screenTop, terminal.screenTop + terminal.rows, { join: true });
+    this.lines ??= readLines(terminal, terminal.screenTop, endRowOf(terminal), { join: true });
     while (this.lines.at(-1) === "") this.lines.pop();
     return this.lines.slice(-count).join("\n").slice(-MAX_SCREEN_CHARACTERS);
   }

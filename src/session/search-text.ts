@@ -2,6 +2,7 @@ import { CLUSTER, CODE_POINT_MASK, SPACER, WIDE } from "../vt/cell.ts";
 import type { Position } from "../vt/position.ts";
 import type { Row } from "../vt/row.ts";
 import type { Terminal } from "../vt/terminal.ts";
+import { endRowOf } from "./lines.ts";
 
 /** A longer line is searched in pieces, so that output with no newlines costs no more than any other. */
 const MAX_LINE_CELLS = 32_768;
@@ -51,7 +52,7 @@ export function mostRowsOfLine(terminal: Terminal): number {
   return Math.ceil(MAX_LINE_CELLS / terminal.columns);
 }
 
-export function readLine(terminal: Terminal, first: number, toRow: number = terminal.screenTop + terminal.rows): Line {
+export function readLine(terminal: Terminal, first: number, toRow: number = endRowOf(terminal)): Line {
   const limit = Math.min(first + mostRowsOfLine(terminal), toRow);
   let text = "";
   let endRow = first;

@@ -8,7 +8,7 @@ import { layerFocus } from "./focus.ts";
 import { runningCommand } from "./foreground.ts";
 import type { ProcessInfo } from "./host.ts";
 import { activeTab } from "./lookup.ts";
-import { currentFolder, resolveSpec } from "./programs.ts";
+import { folderToReopen, resolveSpec } from "./programs.ts";
 import { changeSwaps, changeTab, folderOf, SHELL, specsOf } from "./specs.ts";
 import type { Client, Pane, PaneId, Session, Tab } from "./state.ts";
 import { tabName } from "./titles.ts";
@@ -44,7 +44,7 @@ export function specOf(
   return {
     program,
     attributes: { ...pane.attributes },
-    cwd: hasFolder(pane) ? currentFolder(session, pane, process) : undefined,
+    cwd: hasFolder(pane) ? folderToReopen(session, pane, process) : undefined,
     suspended: program.kind === "command",
   };
 }

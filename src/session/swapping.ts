@@ -1,7 +1,7 @@
 import type { FloatingPaneSpec, PaneSpec } from "../config/layout.ts";
 import { placeFloating } from "../layout/floating.ts";
 import type { Rect } from "../layout/rect.ts";
-import { arrange as arrangeTiles, entriesFor } from "../layout/swap-layouts.ts";
+import { arrangeTiles, entriesFor } from "../layout/swap-layouts.ts";
 import { leavesOf } from "../layout/template.ts";
 import { expand, mapTiles, paneIds, type Tiling } from "../layout/tiling.ts";
 import { areaOf, arrange } from "./arrangement.ts";

@@ -2,7 +2,9 @@ import { SPACER } from "../vt/cell.ts";
 import type { Position } from "../vt/position.ts";
 import type { Row } from "../vt/row.ts";
 import type { Terminal } from "../vt/terminal.ts";
-import { comparePositions } from "../vt/text.ts";
+import { comparePositions, lastRowOfLine } from "../vt/text.ts";
+import { lineStart } from "./copy-motions.ts";
+import { endRowOf } from "./lines.ts";
 
 /** What one, two and three clicks select by. */
 export const TEXT_UNITS = ["character", "word", "line"] as const;
@@ -15,23 +17,17 @@ type Stretch = [Position, Position];
 export function widen(terminal: Terminal, ends: Readonly<Stretch>, unit: TextUnit, separators: string): Stretch {
   const [first, last] = ends.toSorted(comparePositions) as Stretch;
   if (unit === "word") return [wordEnd(terminal, first, -1, separators), wordEnd(terminal, last, 1, separators)];
-  return unit === "line" ? [lineStart(terminal, first.row), lineEnd(terminal, last.row)] : [first, last];
+  return unit === "line" ? [lineStart(terminal, first.row), lastCellOfLine(terminal, last.row)] : [first, last];
 }
 
 /** Whether the line in a row goes on in the row after it. */
 function continues(terminal: Terminal, row: number): boolean {
-  return row >= terminal.firstRow && row < terminal.screenTop + terminal.rows - 1 && terminal.rowAt(row).wrapped;
+  return row >= terminal.firstRow && row < endRowOf(terminal) - 1 && terminal.rowAt(row).wrapped;
 }
 
-function lineStart(terminal: Terminal, from: number): Position {
-  let row = from;
-  while (continues(terminal, row - 1)) row--;
-  return { row, column: 0 };
-}
-
-function lineEnd(terminal: Terminal, from: number): Position {
-  let row = from;
-  while (continues(terminal, row)) row++;
+/** Unlike the motion of copy mode, it takes in blanks that were printed. */
+function lastCellOfLine(terminal: Terminal, from: number): Position {
+  const row = lastRowOfLine(terminal, from);
   return { row, column: Math.max(0, terminal.rowAt(row).textEnd() - 1) };
 }
 

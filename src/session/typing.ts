@@ -29,7 +29,7 @@ export function typeInto(session: Session, pane: Pane, encode: Encode): void {
   if (bytes.length === 0) return;
   if (pane.held) answerHeldPane(session, pane, String.fromCharCode(...bytes.subarray(0, 2)));
   else session.host.write(pane, bytes);
-  noteInput(session, pane, screen);
+  afterInput(session, pane, screen);
 }
 
 /** Sends text and then Enter, as a step of its own, so that a program does not take it for part of a paste. */
@@ -37,7 +37,7 @@ export function submitTo(session: Session, pane: Pane, encode: Encode, pauseMs: 
   const screen = terminalScreen(session, pane);
   if (pane.held) throw new UserError({ code: "gone", message: `Pane ${pane.id} has no program running.` });
   const { input } = screen.terminal;
-  noteInput(session, pane, screen);
+  afterInput(session, pane, screen);
   return session.host.submit(pane, encode(input), pauseMs, () =>
     encodeKey({ name: "Enter", modifiers: 0 }, screen.terminal.input),
   );
@@ -48,7 +48,7 @@ function terminalScreen(session: Session, pane: Pane): PaneScreen {
   return requireScreen(session, pane);
 }
 
-function noteInput(session: Session, pane: Pane, screen: PaneScreen): void {
+function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
   session.mark++;
   if (screen.resume() || pane.attention) session.host.changed();
   pane.attention &&= undefined;

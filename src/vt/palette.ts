@@ -1,4 +1,4 @@
-import { type Color, rgbColor } from "./color.ts";
+import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR, rgbColor } from "./color.ts";
 
 /** The colours that a program can set and ask for: 0 to 255 are the palette, and these three follow it. */
 export const FOREGROUND_SLOT = 256;
@@ -27,6 +27,11 @@ export function usualColor(slot: number): Color {
     return step === 0 ? 0 : 55 + 40 * step;
   };
   return rgbColor(level(36), level(6), level(1));
+}
+
+/** A colour of the palette is taken to look as it usually does. */
+export function usualRgb(color: Color): Color {
+  return (color & COLOR_KIND_MASK) === RGB_COLOR ? color : usualColor(color & COLOR_VALUE_MASK);
 }
 
 /** Reads X11's `rgb:h/h/h`, whose digits are scaled, and `#` with 3 to 12 digits, which are the high bits. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { KEY_PATIENCE_MS, MAX_REPLY_BYTES, SEQUENCE_PATIENCE_MS } from "../../src/input/decoder.ts";
+import { KEY_PATIENCE_MS, MAX_HOST_REPLY_BYTES, SEQUENCE_PATIENCE_MS } from "../../src/input/decoder.ts";
 import { encodeKey } from "../../src/input/encode-key.ts";
 import { keyName } from "../../src/input/key.ts";
 import { bytesOf, DEFAULT_MODES, decode, modesWith, openDecoder, textOf } from "./support.ts";
@@ -163,7 +163,7 @@ describe("replies", () => {
   test("a large reply is kept, and one over the limit is read to its end and dropped", () => {
     const clipboard = (size) => decode("\x1b]52;c;", Buffer.alloc(size, "A"), "\x1b\\x");
     expect(describeEvents(clipboard(1 << 20))).toEqual(["reply", "x"]);
-    expect(describeEvents(clipboard(MAX_REPLY_BYTES + 100))).toEqual(["x"]);
+    expect(describeEvents(clipboard(MAX_HOST_REPLY_BYTES + 100))).toEqual(["x"]);
   });
 });
 

@@ -1,18 +1,7 @@
 import { InputDecoder } from "../../src/input/decoder.ts";
+import { defaultInputModes } from "../../src/vt/screen/state.ts";
 
-export const DEFAULT_MODES = {
-  applicationCursor: false,
-  applicationKeypad: false,
-  backspaceIsControlH: false,
-  newline: false,
-  bracketedPaste: false,
-  focusEvents: false,
-  alternateScroll: true,
-  mouseTracking: 0,
-  mouseEncoding: 0,
-  kittyKeyboard: 0,
-  modifyOtherKeys: 0,
-};
+export const DEFAULT_MODES = defaultInputModes();
 
 export const modesWith = (changes) => ({ ...DEFAULT_MODES, ...changes });
 export const bytesOf = (input) => Buffer.from(input);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { defaultFloatingSwaps, defaultTiledSwaps } from "../../src/layout/default-swaps.ts";
 import { placeFloating } from "../../src/layout/floating.ts";
-import { arrange, entriesFor } from "../../src/layout/swap-layouts.ts";
+import { arrangeTiles, entriesFor } from "../../src/layout/swap-layouts.ts";
 import {
   cells,
   columns,
@@ -37,7 +37,7 @@ test("entries are tried by kind and then by number, and a repeated constraint ke
 
 describe("arranging", () => {
   test("a slot takes the pane that runs its program, and the others fill in order", () => {
-    expect(Object.keys(geometry(arrange(columns("", "htop", ""), ["htop", "a", "b"], runs, SCREEN)))).toEqual([
+    expect(Object.keys(geometry(arrangeTiles(columns("", "htop", ""), ["htop", "a", "b"], runs, SCREEN)))).toEqual([
       "a",
       "htop",
       "b",
@@ -45,25 +45,29 @@ describe("arranging", () => {
   });
 
   test("surplus panes go among the siblings of a bare rest, or into its container", () => {
-    expect(widths(arrange(columns("", { rest: true }), [..."abc"], runs, SCREEN))).toEqual([40, 40, 40]);
-    expect(widths(arrange(columns("", { rest: true, split: "rows" }), [..."abc"], runs, SCREEN))).toEqual([60, 60, 60]);
-    expect(membersOf(arrange(stack("", { rest: true }), [..."abc"], runs, SCREEN), "a")).toEqual([..."abc"]);
+    expect(widths(arrangeTiles(columns("", { rest: true }), [..."abc"], runs, SCREEN))).toEqual([40, 40, 40]);
+    expect(widths(arrangeTiles(columns("", { rest: true, split: "rows" }), [..."abc"], runs, SCREEN))).toEqual([
+      60, 60, 60,
+    ]);
+    expect(membersOf(arrangeTiles(stack("", { rest: true }), [..."abc"], runs, SCREEN), "a")).toEqual([..."abc"]);
   });
 
   test("surplus slots are dropped", () => {
-    expect(geometry(arrange(withBars(columns("", rows("", ""))), ["a", "status", "tabs"], runs, SCREEN))).toEqual({
+    expect(geometry(arrangeTiles(withBars(columns("", rows("", ""))), ["a", "status", "tabs"], runs, SCREEN))).toEqual({
       a: "120x38 at 0,1",
     });
   });
 
   test("a shell is not put where a closed bar was", () => {
-    expect(heights(arrange(withBars({ rest: true }), ["a", "b", "c", "status"], runs, SCREEN))).toEqual([13, 13, 13]);
+    expect(heights(arrangeTiles(withBars({ rest: true }), ["a", "b", "c", "status"], runs, SCREEN))).toEqual([
+      13, 13, 13,
+    ]);
   });
 
   test("a layout without room for every pane is not used", () => {
-    expect(arrange(columns("", ""), [..."abc"], runs, SCREEN)).toBeUndefined();
-    expect(arrange(rows(cells(40, ""), ""), [..."ab"], runs, SCREEN)).toBeUndefined();
-    expect(arrange({ rest: true, stacked: true }, [..."abc"], runs, { ...SCREEN, rows: 5 })).toBeUndefined();
+    expect(arrangeTiles(columns("", ""), [..."abc"], runs, SCREEN)).toBeUndefined();
+    expect(arrangeTiles(rows(cells(40, ""), ""), [..."ab"], runs, SCREEN)).toBeUndefined();
+    expect(arrangeTiles({ rest: true, stacked: true }, [..."abc"], runs, { ...SCREEN, rows: 5 })).toBeUndefined();
   });
 });
 
@@ -71,7 +75,7 @@ describe("the default swap layouts", () => {
   function arranged(name, shells) {
     const swap = defaultTiledSwaps("", withBars, 2).find((layout) => layout.name === name);
     const [entry] = entriesFor(swap, shells + 2);
-    return entry && arrange(entry.layout, ["tabs", "status", ..."abcdefghijk".slice(0, shells)], runs, SCREEN);
+    return entry && arrangeTiles(entry.layout, ["tabs", "status", ..."abcdefghijk".slice(0, shells)], runs, SCREEN);
   }
 
   test.each([

@@ -91,7 +91,7 @@ export class Desk {
   forward(slot: Slot, event: MouseEvent): boolean {
     const screen = this.screenOf(slot.pane);
     if (!screen || screen.terminal.input.mouseTracking === 0 || screen.scrolledTo !== undefined) return false;
-    const bytes = encodeMouse({ ...event, ...within(slot, event) }, screen.terminal.input, this.client.cellPixels);
+    const bytes = encodeMouse({ ...event, ...contentCell(slot, event) }, screen.terminal.input, this.client.cellPixels);
     if (bytes) this.server.session.host.write(slot.pane, bytes);
     return true;
   }
@@ -118,6 +118,6 @@ export function isSameCell(first: Point, second: Point): boolean {
 }
 
 /** The nearest cell of a pane's content. */
-export function within({ inner }: Slot, { x, y }: Point): Point {
+export function contentCell({ inner }: Slot, { x, y }: Point): Point {
   return { x: clamp(x - inner.x, 0, inner.columns - 1), y: clamp(y - inner.y, 0, inner.rows - 1) };
 }

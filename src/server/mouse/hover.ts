@@ -4,7 +4,7 @@ import type { Slot } from "../../session/arrangement.ts";
 import { movePointer } from "../../session/highlights.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import type { Client, Pane } from "../../session/state.ts";
-import { type Desk, isOnContent, within } from "./desk.ts";
+import { contentCell, type Desk, isOnContent } from "./desk.ts";
 import { sidesAt } from "./frames.ts";
 
 /** What the pointer does with no button down. Terminals report every cell it crosses, so only a change is drawn. */
@@ -23,11 +23,12 @@ export class Hover {
     const plugin = content && options.mouse_hover_effects && isPlugin(content.pane) ? content.pane : undefined;
     if (this.plugin && this.plugin !== plugin) desk.tellPlugin(this.plugin, "leave", { x: 0, y: 0 });
     this.plugin = plugin;
-    if (content && plugin) desk.tellPlugin(plugin, "hover", within(content, event));
+    if (content && plugin) desk.tellPlugin(plugin, "hover", contentCell(content, event));
     else if (content && content.pane === desk.sight.focused) desk.forward(content, event);
 
     const framed = slot && options.advanced_mouse_actions && options.mouse_hover_effects;
-    const spot = content && !isPlugin(content.pane) ? { pane: content.pane, ...within(content, event) } : undefined;
+    const spot =
+      content && !isPlugin(content.pane) ? { pane: content.pane, ...contentCell(content, event) } : undefined;
     this.show(framed ? this.at(slot, event) : undefined, spot);
   }
 

@@ -11,7 +11,7 @@ import { clamp } from "../../vt/limits.ts";
 import type { Position } from "../../vt/position.ts";
 import type { Anchor } from "../../vt/terminal.ts";
 import { comparePositions } from "../../vt/text.ts";
-import { type Desk, type Gesture, isSameCell, within } from "./desk.ts";
+import { contentCell, type Desk, type Gesture, isSameCell } from "./desk.ts";
 
 const DOUBLE_CLICK_MS = 400;
 const SCROLL_EVERY_MS = 40;
@@ -52,7 +52,7 @@ export class Selecting implements Gesture {
     private readonly press: Point,
     private readonly unit: TextUnit,
   ) {
-    const { x, y } = within(slot, press);
+    const { x, y } = contentCell(slot, press);
     this.pane = slot.pane;
     this.pointer = press;
     this.origin = screen.terminal.anchor(screen.viewTop + y, x);
@@ -80,7 +80,7 @@ export class Selecting implements Gesture {
     const { origin, pointer, screen } = this;
     const { inner } = slot;
     const { firstRow } = screen.terminal;
-    const { x, y } = within(slot, pointer);
+    const { x, y } = contentCell(slot, pointer);
     this.hasSelected = true;
     const column = pointer.y < inner.y ? 0 : pointer.y >= inner.y + inner.rows ? inner.columns : x;
     const reached = { row: screen.viewTop + y, column };

@@ -1,5 +1,6 @@
 // Drags, flicks and pinches on the terminal. A tap is left to the browser, which makes it a click.
 
+import { clamp } from "../../../vt/limits.ts";
 import type { Page } from "../contract.ts";
 import type { Device } from "./device.ts";
 
@@ -140,8 +141,4 @@ export class TouchGestures {
     this.#owed[axis] += pixels - steps * stepPixels;
     return steps;
   }
-}
-
-function clamp(value: number, least: number, most: number): number {
-  return Math.min(most, Math.max(least, value));
 }
