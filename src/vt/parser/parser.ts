@@ -191,10 +191,29 @@ export class Parser {
   private readHead(bytes: Uint8Array, from: number, to: number): number {
     const parameters = this.parameters;
     const values = parameters.values;
-    let count = parameters.count;
-    let value = this.value;
+    let count = parameters.count | 0;
+    let value = this.value | 0;
     let byte = 0;
-    let at = from;
+    let at = from | 0;
+    // This loop takes numbers of up to three digits, with masks for branches, since their length cannot be predicted.
+    // The next one takes whatever it leaves.
+    const lastStart = value === 0 ? (to - 4) | 0 : -1;
+    while (at <= lastStart && count < MAX_PARAMETERS - 1) {
+      const first = bytes[at]! - ZERO;
+      if (first < 0 || first > 9) break;
+      const second = bytes[at + 1]! - ZERO;
+      const third = bytes[at + 2]! - ZERO;
+      const hasSecond = ((second - 10) & ~second) >> 31;
+      const hasThird = (((third - 10) & ~third) >> 31) & hasSecond;
+      const ofTwo = first + ((first * 9 + second) & hasSecond);
+      value = (ofTwo + ((ofTwo * 9 + third) & hasThird)) | 0;
+      at = (at + 1 - hasSecond - hasThird) | 0;
+      if (bytes[at] !== SEMICOLON) break;
+      values[count] = value;
+      count = (count + 1) | 0;
+      value = 0;
+      at = (at + 1) | 0;
+    }
     for (; at < to; at++) {
       byte = bytes[at]!;
       if (byte < ZERO || byte > SEMICOLON) break;

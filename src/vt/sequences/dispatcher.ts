@@ -156,7 +156,8 @@ export class Dispatcher implements ParserSink {
   controlSequence(parameters: Parameters, final: number): void {
     const { marks, colons } = parameters;
     if (colons !== 0 && final !== SGR) return;
-    const handler = marks === 0 ? UNMARKED_CSI_HANDLERS[final] : CSI_HANDLERS.get(keyOf(marks, final));
+    // The mask changes nothing, but shows the compiler that the index is a small integer.
+    const handler = marks === 0 ? UNMARKED_CSI_HANDLERS[final & 0x7f] : CSI_HANDLERS.get(keyOf(marks, final));
     handler?.(this.state, parameters);
     this.state.lastPrinted = 0;
   }

@@ -15,8 +15,20 @@ const BLINK_CODE = 5;
 
 function selectGraphicRendition(state: TerminalState, parameters: Parameters): void {
   const pen = state.pen;
-  for (let index = 0; index < parameters.count; ) {
-    const code = parameters.values[index]!;
+  const { values } = parameters;
+  const count = parameters.count | 0;
+  const hasColons = parameters.colons !== 0;
+  for (let index = 0; index < count; ) {
+    const code = values[index]!;
+    // Programs that colour every cell use this form, so it skips the general reading below.
+    if ((code === 38 || code === 48) && !hasColons && index + 4 < count && values[index + 1] === RGB_FORM) {
+      const red = values[index + 2]!;
+      const green = values[index + 3]!;
+      const blue = values[index + 4]!;
+      if ((red | green | blue) <= 0xff) setExtendedColor(pen, code, rgbColor(red, green, blue));
+      index = (index + 5) | 0;
+      continue;
+    }
     let end = index + 1;
     while (parameters.isSubParameter(end)) end++;
     if (code === 38 || code === 48 || code === 58) {
@@ -28,7 +40,7 @@ function selectGraphicRendition(state: TerminalState, parameters: Parameters): v
     } else if (end === index + 1) {
       applyCode(pen, code);
     }
-    index = end;
+    index = end | 0;
   }
   state.penChanged();
 }
