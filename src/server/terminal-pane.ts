@@ -5,18 +5,7 @@ import type { Children, ExitListener } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
 import { Errno, SystemError } from "../os/libc.ts";
 import type { Loop, Timer } from "../os/loop.ts";
-import {
-  foregroundJob,
-  foregroundPid,
-  type Launch,
-  leadsSession,
-  openProgramSide,
-  openPty,
-  spawnOnPty,
-  unwrap,
-} from "../os/pty.ts";
-import { Stream } from "../os/stream.ts";
-import { system } from "../os/system.ts";
+import { type Launch, leadsSession, openPty, spawnOnPty } from "../os/pty.ts";
 import { setWindowSize, type WindowSize } from "../os/tty.ts";
 import { failed, messageOf } from "../protocol/errors.ts";
 import type { Happening, ProcessInfo } from "../session/host.ts";
@@ -29,6 +18,7 @@ import type { HostQueries } from "./host-queries.ts";
 import { cannotLaunch } from "./launch.ts";
 import { OutputPace } from "./pacing.ts";
 import { PaneInput } from "./pane-input.ts";
+import { PaneProcess } from "./pane-process.ts";
 import { PaneQuestions, type Reader } from "./pane-questions.ts";
 import type { SignalHandlers } from "./pane-signals.ts";
 
@@ -39,8 +29,6 @@ const MAX_UNREAD_FOR_REPLY = 1024 * 1024;
 const MAX_SYNCHRONIZED_MS = 1000;
 /** How much to read after the program has ended, in case something that it left behind is still printing. */
 const LAST_OUTPUT_BYTES = 1024 * 1024;
-/** How long a program may take to leave after its terminal has hung up. */
-const HANGUP_GRACE_MS = 1000;
 const REDRAW_NUDGE_MS = 100;
 const REST_MS = 1;
 /** A program's last output is read without a rest, so its images get only this long. */
@@ -70,7 +58,7 @@ export class TerminalPane {
   readonly input: PaneInput;
   /** Made once, since it is announced for every read. */
   readonly output: Happening;
-  private process: { pid: number; stream: Stream; heldOpen?: number } | undefined;
+  private process: PaneProcess | undefined;
   private readonly questions: PaneQuestions;
   private isHurrying = false;
   private hurriedAt = 0;
@@ -144,7 +132,7 @@ export class TerminalPane {
   }
 
   get running(): { pid: number; master: number } | undefined {
-    return this.process && { pid: this.process.pid, master: this.process.stream.fd };
+    return this.process;
   }
 
   unreadBytes(): Uint8Array {
@@ -178,7 +166,7 @@ export class TerminalPane {
     const tell = (extraRows: number): void => {
       if (this.process)
         setWindowSize(
-          this.process.stream.fd,
+          this.process.master,
           this.windowSize({ columns: terminal.columns, rows: terminal.rows + extraRows }),
         );
     };
@@ -198,15 +186,14 @@ export class TerminalPane {
 
   /** Starts reading a process's terminal, and returns what to do when it ends. */
   private follow(pid: number, master: number): ExitListener {
-    const stream = new Stream(this.services.loop, master, {
+    const process = new PaneProcess(this.services.loop, pid, master, {
       data: (buffer, length) => this.receive(buffer, length),
-      ended: () => this.holdOpen(),
       drained: () => this.drained(),
     });
-    this.process = { pid, stream };
+    this.process = process;
     return (status) => {
       if (this.process?.pid !== pid) return;
-      this.hurry(() => stream.readWaiting(LAST_OUTPUT_BYTES));
+      this.hurry(() => process.stream.readWaiting(LAST_OUTPUT_BYTES));
       this.release();
       this.services.exited(this.pane, status);
     };
@@ -220,7 +207,7 @@ export class TerminalPane {
     if (terminal.columns === columns && terminal.rows === rows && isSameCell) return;
     // The program is told first, so that it can start redrawing while the emulator reflows.
     const size = this.windowSize({ columns, rows });
-    if (this.process) setWindowSize(this.process.stream.fd, size);
+    if (this.process) setWindowSize(this.process.master, size);
     terminal.resize(columns, rows);
   }
 
@@ -230,52 +217,22 @@ export class TerminalPane {
   }
 
   inspect(): ProcessInfo | undefined {
-    if (!this.process) return undefined;
-    const { pid, stream } = this.process;
-    const leader = foregroundPid(stream.fd, pid);
-    const worker = unwrap(leader);
-    const [cwd, foreground] = [system.directoryOf(pid), system.argumentsOf(leader)];
-    const argv = worker === leader ? foreground : system.argumentsOf(worker);
-    return {
-      pid,
-      cwd,
-      silentMs: performance.now() - this.printedAt,
-      job: foregroundJob(stream.fd, pid),
-      foregroundPid: leader,
-      foreground,
-      worker: { argv, cwd: worker === pid ? cwd : system.directoryOf(worker) },
-    };
+    return this.process?.inspect(performance.now() - this.printedAt);
   }
 
-  /** Hangs up on the program, and kills it if it takes no notice. */
   close(): void {
     this.thaw.cancel();
     this.nextTurn?.cancel();
     this.questions.abandon();
     this.screen.terminal.releaseImages();
-    if (!this.process) return;
-    const { pid } = this.process;
-    const { loop, children } = this.services;
+    const { process } = this;
+    if (!process) return;
     this.release();
-    children.signal(pid, "SIGHUP");
-    const kill = loop.timer(() => children.signal(pid, "SIGKILL"));
-    kill.setIn(HANGUP_GRACE_MS);
-    children.onExit(pid, () => kill.cancel());
-  }
-
-  /**
-   * Every process has closed the terminal, but only the program's exit ends the pane. It may yet open /dev/tty to
-   * ask for a password, and the master cannot be waited on for that unless someone has the other side open.
-   */
-  private holdOpen(): void {
-    if (!this.process || this.process.heldOpen !== undefined) return;
-    this.process.heldOpen = openProgramSide(this.process.stream.fd);
-    this.process.stream.setReading(this.process.heldOpen !== undefined);
+    process.dismiss(this.services.children);
   }
 
   private release(): void {
-    if (this.process?.heldOpen !== undefined) close(this.process.heldOpen);
-    this.process?.stream.close();
+    this.process?.closeTerminal();
     this.process = undefined;
     this.drained();
   }
@@ -317,8 +274,7 @@ export class TerminalPane {
   }
 
   private printingJob(): number | undefined {
-    if (!this.process) return undefined;
-    this.job ??= foregroundJob(this.process.stream.fd, this.process.pid);
+    this.job ??= this.process?.foregroundJob();
     return this.job;
   }
 

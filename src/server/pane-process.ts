@@ -1,0 +1,70 @@
+import type { Children } from "../os/children.ts";
+import { close } from "../os/descriptor.ts";
+import type { Loop } from "../os/loop.ts";
+import { foregroundJob, foregroundPid, openProgramSide, unwrap } from "../os/pty.ts";
+import { Stream, type StreamListener } from "../os/stream.ts";
+import { system } from "../os/system.ts";
+import type { ProcessInfo } from "../session/host.ts";
+
+/** How long a program may take to leave after its terminal has hung up. */
+const HANGUP_GRACE_MS = 1000;
+
+/** The program that a pane started, and the master side of its PTY. */
+export class PaneProcess {
+  readonly stream: Stream;
+  private heldOpen: number | undefined;
+
+  constructor(
+    private readonly loop: Loop,
+    readonly pid: number,
+    readonly master: number,
+    { data, drained }: Omit<StreamListener, "ended">,
+  ) {
+    this.stream = new Stream(loop, master, { data, drained, ended: () => this.holdOpen() });
+  }
+
+  foregroundJob(): number {
+    return foregroundJob(this.master, this.pid);
+  }
+
+  inspect(silentMs: number): ProcessInfo {
+    const { pid } = this;
+    const leader = foregroundPid(this.master, pid);
+    const worker = unwrap(leader);
+    const [cwd, foreground] = [system.directoryOf(pid), system.argumentsOf(leader)];
+    const argv = worker === leader ? foreground : system.argumentsOf(worker);
+    return {
+      pid,
+      cwd,
+      silentMs,
+      job: this.foregroundJob(),
+      foregroundPid: leader,
+      foreground,
+      worker: { argv, cwd: worker === pid ? cwd : system.directoryOf(worker) },
+    };
+  }
+
+  closeTerminal(): void {
+    if (this.heldOpen !== undefined) close(this.heldOpen);
+    this.stream.close();
+  }
+
+  /** Hangs up on the program, and kills it if it takes no notice. */
+  dismiss(children: Children): void {
+    const { pid } = this;
+    children.signal(pid, "SIGHUP");
+    const kill = this.loop.timer(() => children.signal(pid, "SIGKILL"));
+    kill.setIn(HANGUP_GRACE_MS);
+    children.onExit(pid, () => kill.cancel());
+  }
+
+  /**
+   * Every process has closed the terminal, but only the program's exit ends the pane. It may yet open /dev/tty to
+   * ask for a password, and the master cannot be waited on for that unless someone has the other side open.
+   */
+  private holdOpen(): void {
+    if (this.heldOpen !== undefined) return;
+    this.heldOpen = openProgramSide(this.master);
+    this.stream.setReading(this.heldOpen !== undefined);
+  }
+}
