@@ -63,7 +63,13 @@ export function attributesFrom(values: Pick<PaneAttributes, AttributeWith<"flag"
 export function requireFolder(context: Context, path: string): string {
   const folder = resolvePath(context, path);
   if (context.session.host.isFolder(folder)) return folder;
-  throw invalid(`Cannot start in ${JSON.stringify(folder)}: it is not a directory that can be entered.`);
+  if (!context.folderIsMissing) throw noSuchFolder(folder);
+  context.folderIsMissing(folder);
+  return folder;
+}
+
+export function noSuchFolder(folder: string): UserError {
+  return invalid(`Cannot start in ${JSON.stringify(folder)}: it is not a directory that can be entered.`);
 }
 
 export const LAYOUT_ARGS = {

@@ -22,6 +22,8 @@ export interface Context {
   /** Set when the action comes over the socket, not from a key or a plugin. */
   caller?: Caller;
   exchange?: Exchange;
+  /** With this, a pane is opened even if its folder is missing, and this is told which folder that is. */
+  folderIsMissing?(folder: string): void;
 }
 
 /** A target is resolved before `run` is called, so a missing one is refused in one place. */

@@ -1,8 +1,49 @@
+import { ALT, CTRL, SHIFT } from "../input/key.ts";
+import { BUTTONS, type MouseEvent, WHEEL_DIRECTIONS } from "../input/mouse.ts";
+import { failed } from "../protocol/errors.ts";
 import { dragEdge, dragFloating, nudgeSize } from "../session/dragging.ts";
 import { SIZE_CHANGES } from "../session/moving.ts";
-import { arg } from "./arg.ts";
+import { type ArgValues, arg } from "./arg.ts";
 import { directionArg } from "./common.ts";
-import { defineAction } from "./define.ts";
+import { type Context, defineAction } from "./define.ts";
+
+const PLACE_ARGS = {
+  x: arg.integer({ required: true, help: "The column of the client's screen, from 0" }),
+  y: arg.integer({ required: true, help: "Its row, from 0" }),
+  shift: arg.flag({ help: "Hold Shift" }),
+  alt: arg.flag({ help: "Hold Alt" }),
+  ctrl: arg.flag({ help: "Hold Ctrl" }),
+};
+
+function point(
+  { session, client }: Context,
+  use: Pick<MouseEvent, "action" | "button">,
+  place: ArgValues<typeof PLACE_ARGS>,
+): undefined {
+  if (!client.config.options.mouse_mode) throw failed("The mouse is turned off.", "Set mouse_mode true.");
+  const { x, y, shift, alt, ctrl } = place;
+  session.host.point(client, { ...use, x, y, modifiers: (shift ? SHIFT : 0) | (alt ? ALT : 0) | (ctrl ? CTRL : 0) });
+}
+
+export const useMouse = defineAction({
+  name: "use-mouse",
+  summary: "Press or release a button, or move the pointer, as the client's mouse would.",
+  internal: true,
+  args: {
+    action: arg.choice(["press", "release", "move"])({ required: true, help: "What to do" }),
+    button: arg.choice(BUTTONS)({ required: true, help: "The button, which a move may hold" }),
+    ...PLACE_ARGS,
+  },
+  run: (context, { action, button, ...place }) => point(context, { action, button }, place),
+});
+
+export const turnWheel = defineAction({
+  name: "turn-wheel",
+  summary: "Turn the wheel by a notch, as the client's mouse would.",
+  internal: true,
+  args: { direction: arg.choice(WHEEL_DIRECTIONS)({ required: true, help: "Which way" }), ...PLACE_ARGS },
+  run: (context, { direction, ...place }) => point(context, { action: "wheel", button: direction }, place),
+});
 
 export const dragPaneEdge = defineAction({
   name: "drag-pane-edge",

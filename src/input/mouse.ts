@@ -1,8 +1,8 @@
 import { ALT, CTRL, SHIFT } from "./key.ts";
 import type { InputModes } from "./modes.ts";
 
-const BUTTONS = ["left", "middle", "right", "none"] as const;
-const WHEEL_DIRECTIONS = ["up", "down", "left", "right"] as const;
+export const BUTTONS = ["left", "middle", "right", "none"] as const;
+export const WHEEL_DIRECTIONS = ["up", "down", "left", "right"] as const;
 const EXTRA_BUTTONS = ["back", "forward", "button10", "button11"] as const;
 
 export type MouseButton = (typeof BUTTONS | typeof WHEEL_DIRECTIONS | typeof EXTRA_BUTTONS)[number];

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { dispatch } from "../actions/dispatch.ts";
 import { expandPathIfPossible } from "../config/kdl/paths.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { failed, invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import { leadingClient, viewers } from "../session/lookup.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
+import { actFor } from "./acting.ts";
 import type { EventDeclaration, OwnControls, PluginContext } from "./contract/define.ts";
 import type { Permission } from "./contract/permissions.ts";
 import { COMMANDS, EVENTS } from "./contract/registry.ts";
@@ -84,8 +84,7 @@ export class Context implements PluginContext {
   }
 
   act(name: string, args?: ActionCall["args"]): Eventual<Json | undefined> {
-    if (this.session.tabs.length === 0) throw failed("The session has ended.");
-    return dispatch({ session: this.session, client: this.client }, { name, args });
+    return actFor(this, { name, args });
   }
 
   /** Runs a command, or throws. A worker holds no permission. */
@@ -163,9 +162,10 @@ export class Context implements PluginContext {
 
   close(): void {
     this.endCall();
-    for (const watch of this.subscriptions.values()) watch?.abort();
+    const watches = [...this.subscriptions.values()];
     this.subscriptions.clear();
     this.life.abort();
+    for (const watch of watches) watch?.abort();
     this.folders.release();
   }
 

@@ -248,7 +248,7 @@ export class Attachment {
     }
   }
 
-  private point(event: MouseEvent): void {
+  point(event: MouseEvent): void {
     this.server.plugins.lifecycle.pointerUsed(this.client);
     this.mouse.handle(event);
   }

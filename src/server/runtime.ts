@@ -3,6 +3,7 @@ import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { StateRule } from "../config/state-rules.ts";
 import type { Key } from "../input/key.ts";
+import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import { Children } from "../os/children.ts";
 import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
@@ -231,6 +232,12 @@ export class Runtime implements SessionHost {
 
   press(client: Client, key: Key): void {
     keyboardOf(client)?.press(key);
+  }
+
+  point(client: Client, event: MouseEvent): void {
+    const attachment = this.server.attachmentOf(client);
+    if (!attachment) throw failed("No client is attached.");
+    attachment.point(event);
   }
 
   run(client: Client, call: ActionCall): void {

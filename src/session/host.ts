@@ -2,6 +2,7 @@ import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { StateRule } from "../config/state-rules.ts";
 import type { Key } from "../input/key.ts";
+import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { UserError } from "../protocol/errors.ts";
@@ -129,6 +130,8 @@ export interface SessionHost {
   run(client: Client, call: ActionCall): void;
   /** Takes a key as if it came from the client's keyboard. */
   press(client: Client, key: Key): void;
+  /** Takes an event as if it came from the client's mouse, or throws if it has none. */
+  point(client: Client, event: MouseEvent): void;
   /** Saves the session for resurrection now. */
   save(): Promise<void>;
   /** Gives the session another name, or throws if that is taken. */

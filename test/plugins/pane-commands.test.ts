@@ -44,6 +44,7 @@ type Step = [command: string, payload: unknown, effect: Record<string, unknown>]
 const [T0, T1, T2, T3] = ["terminal_0", "terminal_1", "terminal_2", "terminal_3"];
 /** The default layout's two bars come before it. */
 const SELF = "plugin_2";
+const BAR = "plugin_0";
 const shows = (text: string | RegExp) => ({ screen: expect.stringMatching(text) });
 const lacks = (text: string | RegExp) => ({ screen: expect.not.stringMatching(text) });
 const refused = (reason: string) => ({ reply: expect.stringContaining(reason) });
@@ -121,7 +122,8 @@ const SCENARIOS: Record<string, Step[]> = {
     HIDE,
     SPLIT,
     ["NewPane", undefined, { panes: "0 1 2" }],
-    ["BreakPanesToNewTab", { paneIds: [T1, T2], name: "a" }, { reply: 1, tabs: "1* a", panes: "0 | 1 2" }],
+    ["BreakPanesToNewTab", { paneIds: [BAR] }, refused("is a bar")],
+    ["BreakPanesToNewTab", { paneIds: [BAR, T1, T2], name: "a" }, { reply: 1, tabs: "1* a", panes: "0 | 1 2" }],
     ["BreakPanesToTabWithIndex", { paneIds: [T1], position: 0 }, { reply: 0, tabs: "1* a", panes: "0 1 | 2" }],
     ["HidePaneWithId", T1, { panes: "0 1h | 2" }],
     ["BreakPanesToTabWithId", { paneIds: [T1], tabId: 1, focus: true }, { tabs: "1 a*", panes: "0 | 1 2", focus: T1 }],
@@ -204,9 +206,9 @@ const SCENARIOS: Record<string, Step[]> = {
     ["ToggleFloatingPanes", undefined, { focus: T0 }],
     ["TogglePaneEmbedOrEjectForPaneId", T1, { panes: "0 1" }],
     ["NewPane", undefined, { panes: "0 1 2" }],
-    ["FloatMultiplePanes", [T1, T2], { panes: "0 1f 2f" }],
+    ["FloatMultiplePanes", [BAR, T1, T2], { panes: "0 1f 2f" }],
     ["EmbedMultiplePanes", [T0, T1], { panes: "0 1 2f" }],
-    ["StackPanes", [T0, T1, T2], { panes: "0 1 2", [T2]: { pane_columns: 120 } }],
+    ["StackPanes", [BAR, T0, T1, T2], { panes: "0 1 2", [T2]: { pane_columns: 120 } }],
   ],
   "type into panes and run a command again": [
     HIDE,
@@ -238,7 +240,6 @@ const SCENARIOS: Record<string, Step[]> = {
       { file: here },
       { [T1]: { pane_cwd: expect.stringContaining("driver") } },
     ),
-    ["OpenTerminal", { file: { path: "missing" } }, refused("not a directory")],
     [
       "OpenPluginPaneInNewTab",
       { url: "about", configuration: { a: "b" } },

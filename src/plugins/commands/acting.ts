@@ -1,16 +1,18 @@
 import { listClients } from "../../actions/queries.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import { failed, messageOf } from "../../protocol/errors.ts";
-import { andThen, attempt } from "../../protocol/eventual.ts";
+import { andThen, attempt, type Eventual } from "../../protocol/eventual.ts";
 import { focusedPane } from "../../session/focus.ts";
-import { noSuchTab, requirePane, requireScreen } from "../../session/lookup.ts";
+import { noSuchTab, requirePane, requireScreen, viewers } from "../../session/lookup.ts";
 import type { Session } from "../../session/state.ts";
+import { actFor, startsSomething } from "../acting.ts";
 import { action } from "../contract/action.ts";
-import { defineCommand, orError } from "../contract/define.ts";
+import { defineCommand, orError, type PluginContext } from "../contract/define.ts";
 import { paneContents, paneContentsOf, paneInfo, paneInfoOf, tabInfo, tabInfoOf } from "../contract/info.ts";
 import { bool, message, only, optional, text, uint } from "../contract/shape.ts";
 import { pairs, paneId } from "../contract/shapes.ts";
 import * as events from "../events/state.ts";
+import { callerOf, follow } from "./launching.ts";
 
 /** Zellij's `RenameTab` names a tab by its place, from 1. */
 function withTabId(session: Session, { name, args = {} }: ActionCall): ActionCall["args"] {
@@ -21,6 +23,17 @@ function withTabId(session: Session, { name, args = {} }: ActionCall): ActionCal
   return { ...others, tabId: tab.id };
 }
 
+function runAsUser(context: PluginContext, call: ActionCall): Eventual<Json | undefined> {
+  const { session, services, isBuiltin } = context;
+  const { name, args: { allClients, ...others } = {} } = call;
+  if (name === "switch-mode" && allClients) {
+    for (const client of viewers(session)) actFor({ session, services, isBuiltin, client }, { name, args: others });
+    return undefined;
+  }
+  const caller = others.nearCurrentPane ? callerOf(context) : undefined;
+  return actFor(context, { name, args: withTabId(session, call) }, caller);
+}
+
 export const RunAction = defineCommand({
   summary: "Run an action as a key of the client would. `ActionComplete` follows, with the same context.",
   permission: "RunActionsAsUser",
@@ -28,12 +41,14 @@ export const RunAction = defineCommand({
   payload: message({ action: [1, action], context: [2, pairs] }),
   run(context, payload): void {
     const complete = (result?: Json): void => {
-      const { pane_id: opened } = Object(result);
-      context.send(events.ActionComplete, { ...payload, paneId: typeof opened === "string" ? opened : undefined });
+      const { pane_id } = Object(result);
+      const paneId = typeof pane_id === "string" ? pane_id : undefined;
+      if (paneId && startsSomething(payload.action)) follow(context, paneId, payload.context);
+      context.send(events.ActionComplete, { ...payload, paneId });
     };
     // The plugin is not kept waiting: an action may block until a program ends.
     attempt(
-      () => andThen(context.act(payload.action.name, withTabId(context.session, payload.action)), complete),
+      () => andThen(runAsUser(context, payload.action), complete),
       (error) => {
         context.services.log.warn(`${context.url} could not run ${payload.action.name}: ${messageOf(error)}`);
         complete();

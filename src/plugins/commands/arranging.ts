@@ -3,7 +3,7 @@ import { activeTab, isFloating, requireTab, tabOf } from "../../session/lookup.t
 import { type CommandDeclaration, defineCommand, orError, type PluginContext } from "../contract/define.ts";
 import { bool, choice, list, message, only, optional, text, uint } from "../contract/shape.ts";
 import { coordinates, direction, paneId } from "../contract/shapes.ts";
-import { acts, CHANGE, direct, onPane, onPanes, plain, type Wire, written } from "./mapping.ts";
+import { acts, CHANGE, direct, movable, onPane, onPanes, plain, type Wire, written } from "./mapping.ts";
 
 const change = choice(["increase", "decrease"]);
 const resizing = message({ change: [1, change], direction: [2, optional(direction)] });
@@ -41,9 +41,14 @@ export const TogglePaneIdFullscreen = onPane([105, 81], "toggle-fullscreen", "To
 const TOGGLE_LAYER = "toggle-pane-embed-or-floating";
 export const TogglePaneEmbedOrEject = plain(45, TOGGLE_LAYER, "Float the focused pane, or tile it.");
 export const TogglePaneEmbedOrEjectForPaneId = onPane([106, 82], TOGGLE_LAYER, "Float a pane, or tile it.");
-export const StackPanes = onPanes([116, 91], "gather-panes", "Make one stack of several panes.", { as: "stack" });
-export const FloatMultiplePanes = onPanes([131, 105], "gather-panes", "Float several panes.", { as: "floating" });
-export const EmbedMultiplePanes = onPanes([132, 106], "gather-panes", "Tile several panes.", { as: "tiled" });
+
+function gathers(wire: Wire, as: string, summary: string): CommandDeclaration<readonly string[], undefined> {
+  return onPanes(wire, "gather-panes", summary, (ids, context) => ({ paneIds: movable(context, ids), as }));
+}
+
+export const StackPanes = gathers([116, 91], "stack", "Make one stack of several panes.");
+export const FloatMultiplePanes = gathers([131, 105], "floating", "Float several panes.");
+export const EmbedMultiplePanes = gathers([132, 106], "tiled", "Tile several panes.");
 
 export const ToggleFloatingPanes = acts(
   [225, 171],

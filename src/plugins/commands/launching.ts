@@ -1,7 +1,8 @@
-import { dispatch } from "../../actions/dispatch.ts";
 import type { Opened } from "../../actions/placement.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
+import type { Caller } from "../../protocol/messages.ts";
 import { inheritedFolder } from "../../session/programs.ts";
+import { actFor } from "../acting.ts";
 import type { PluginContext } from "../contract/define.ts";
 import type { FileToOpen } from "../contract/shapes.ts";
 import * as events from "../events/panes.ts";
@@ -23,17 +24,20 @@ const EVENTS = {
   edit: { opened: events.EditPaneOpened, exited: events.EditPaneExited, again: events.EditPaneOpened },
 };
 
-/** Runs an action that opens a pane as a script in the plugin's pane would, so that "near" means near the plugin. */
+/** A script in the plugin's pane, so that "near" means near the plugin. */
+export function callerOf({ session, client, pane }: PluginContext): Caller {
+  return { cwd: inheritedFolder(session, client), paneId: pane.id };
+}
+
+/** Runs an action that opens a pane. */
 export function launch(context: PluginContext, name: string, args: ActionArgs, tag: Tag = {}): Opened {
-  const { session, client, pane } = context;
-  const caller = { cwd: inheritedFolder(session, client), paneId: pane.id };
-  const opened = dispatch({ session, client, caller }, { name, args }) as Opened;
+  const opened = actFor(context, { name, args }, callerOf(context)) as Opened;
   follow(context, opened.pane_id, tag);
   return opened;
 }
 
 /** Tells a plugin of each start and end of the command or editor in a pane that it has opened. */
-function follow(plugin: PluginContext, paneId: string, context: Tag): void {
+export function follow(plugin: PluginContext, paneId: string, context: Tag): void {
   const { session, signal } = plugin;
   const pane = session.panes[paneId];
   if (!pane || signal.aborted) return;

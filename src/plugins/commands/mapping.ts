@@ -60,13 +60,19 @@ export function written<Value>(shape: Shape<Value>): Shape<Value> {
   return optional(shape) as Shape<Value>;
 }
 
+/** A list of a tab's panes has its bars in it, which stay where they are. Bars alone are left to be refused. */
+export function movable({ session }: PluginContext, ids: readonly string[]): string[] {
+  const others = ids.filter((id) => session.panes[id]?.selectable !== false);
+  return others.length > 0 ? others : [...ids];
+}
+
 /** A command whose payload is the ids of several panes. */
 export function onPanes(
   wire: Wire,
   action: string,
   summary: string,
-  args: ActionArgs = {},
+  args: (ids: readonly string[], context: PluginContext) => ActionArgs,
 ): CommandDeclaration<readonly string[], undefined> {
-  const command = acts(wire, action, summary, only(1, list(paneId)), (ids) => ({ paneIds: [...ids], ...args }));
+  const command = acts(wire, action, summary, only(1, list(paneId)), args);
   return { ...command, run: (context, ids) => (ids.length === 0 ? undefined : command.run(context, ids)) };
 }

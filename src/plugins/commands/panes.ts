@@ -72,7 +72,9 @@ function closes(wire: Wire, kind: string, id: Shape<string>): CommandDeclaration
 export const CloseFocus = plain(47, "close-pane", "Close the focused pane.");
 export const CloseTerminalPane = closes([58, 30], "terminal", terminalId);
 export const ClosePluginPane = closes([59, 31], "plugin", pluginId);
-export const CloseMultiplePanes = onPanes([130, 104], "close-panes", "Close several panes.");
+export const CloseMultiplePanes = onPanes([130, 104], "close-panes", "Close several panes.", (ids) => ({
+  paneIds: [...ids],
+}));
 export const RerunCommandPane = acts(
   [91, 67],
   "rerun-pane",

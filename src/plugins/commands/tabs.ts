@@ -4,7 +4,7 @@ import { type CommandDeclaration, defineCommand, type PluginContext, type Reply 
 import { bool, list, message, only, optional, type Shape, text, uint } from "../contract/shape.ts";
 import { paneId } from "../contract/shapes.ts";
 import { type ActionArgs, folderArg } from "./launching.ts";
-import { acts, CHANGE, direct, plain, tabAt, type Wire, written } from "./mapping.ts";
+import { acts, CHANGE, direct, movable, plain, tabAt, type Wire, written } from "./mapping.ts";
 
 const TAB_REPLY: Reply<number> = { value: only(1, written(uint)) };
 
@@ -98,7 +98,7 @@ function breaks<Payload extends { paneIds: readonly string[]; focus?: boolean | 
     payload,
     reply: TAB_REPLY,
     run: (context, given) => {
-      const call = { paneIds: [...given.paneIds], noFocus: !given.focus, ...args(given, context) };
+      const call = { paneIds: movable(context, given.paneIds), noFocus: !given.focus, ...args(given, context) };
       return andThen(context.act("break-panes", call), Number);
     },
   };

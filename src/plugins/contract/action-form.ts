@@ -12,6 +12,8 @@ export interface ActionForm {
   /** The name of our action. */
   action: string;
   payload?: Field;
+  /** Where one of theirs is two of ours, the first that suits the payload is read. */
+  suits?(payload: never): boolean;
   read(payload: never): ActionCall["args"];
   /** Undefined if this form does not suit the arguments. A form with none is only read. */
   write?(args: Given): unknown;

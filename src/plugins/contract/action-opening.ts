@@ -29,6 +29,11 @@ function said(value: boolean | undefined): string | undefined {
   return value?.toString();
 }
 
+/** A pane that is named decides the place. */
+function nearness(given: { nearCurrentPane?: boolean; paneId?: string | undefined }): { nearCurrentPane: boolean } {
+  return { nearCurrentPane: given.nearCurrentPane === true && given.paneId === undefined };
+}
+
 const blocking = optional(choice(["blockUntilExitSuccess", "blockUntilExitFailure", "blockUntilExit"]));
 const borderless = optional(bool);
 
@@ -95,16 +100,18 @@ function pluginPane(numbers: readonly [number, number], isFloating: boolean): Ac
   );
 }
 
-const floatingPane = message({ command: [1, optional(command)] });
+const floatingPane = message({ command: [1, optional(command)], nearCurrentPane: [2, bool] });
 const inPlacePane = message({
   command: [1, optional(command)],
   name: [2, optional(text)],
+  nearCurrentPane: [3, bool],
   paneId: [4, optional(actionPaneId)],
   closeReplacedPane: [5, bool],
 });
 const tiledPane = message({
   command: [1, optional(command)],
   direction: [2, optional(direction)],
+  nearCurrentPane: [3, bool],
   borderless: [4, borderless],
 });
 
@@ -115,14 +122,14 @@ function placedPanes(action: string): ActionForm[] {
       [31, 15],
       action,
       floatingPane,
-      (given) => ({ ...commandArgs(given.command), floating: true }),
-      (args) => (args.floating ? { command: commandOf(args) } : undefined),
+      ({ command, ...rest }) => ({ ...commandArgs(command), ...rest, floating: true }),
+      (args) => (args.floating ? { ...nearness(args), command: commandOf(args) } : undefined),
     ),
     form(
       [92, 52],
       action,
       inPlacePane,
-      ({ command, ...rest }) => ({ ...commandArgs(command), ...rest, inPlace: true }),
+      ({ command, ...rest }) => ({ ...commandArgs(command), ...rest, ...nearness(rest), inPlace: true }),
       (args) => (args.inPlace ? ({ ...args, command: commandOf(args) } as never) : undefined),
     ),
   ];
@@ -158,8 +165,8 @@ export const OPENING_FORMS: readonly ActionForm[] = [
     [32, 16],
     "new-pane",
     tiledPane,
-    (given) => ({ ...commandArgs(given.command), direction: given.direction, borderless: said(given.borderless) }),
-    (args) => (args.command ? { command: commandOf(args), direction: args.direction } : undefined),
+    ({ command, borderless, ...rest }) => ({ ...commandArgs(command), ...rest, borderless: said(borderless) }),
+    (args) => (args.command ? { ...nearness(args), command: commandOf(args), direction: args.direction } : undefined),
   ),
   form(
     [29, 13],
@@ -177,11 +184,13 @@ export const OPENING_FORMS: readonly ActionForm[] = [
       name: [2, optional(text)],
       command: [3, optional(command)],
       until: [4, blocking],
+      nearCurrentPane: [5, bool],
     }),
-    ({ place: { anywhere, tiled, floating, inPlace, stacked }, name, command, until }) => ({
+    ({ place: { anywhere, tiled, floating, inPlace, stacked }, name, command, until, nearCurrentPane }) => ({
       ...commandArgs(command),
       ...floating,
       ...inPlace,
+      ...nearness({ ...inPlace, nearCurrentPane }),
       direction: tiled.direction,
       floating: floating !== undefined,
       inPlace: inPlace !== undefined,
@@ -201,6 +210,7 @@ export const OPENING_FORMS: readonly ActionForm[] = [
       cwd: [3, optional(text)],
       direction: [4, optional(direction)],
       floating: [5, bool],
+      nearCurrentPane: [6, bool],
     }),
     (given) => ({ ...given, direction: given.floating ? undefined : given.direction }),
     (args) => args as never,

@@ -6,6 +6,7 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import { invalid } from "../../protocol/errors.ts";
 import { decode, encode } from "../outside/protobuf.ts";
 import { type ActionForm, form, type Given } from "./action-form.ts";
+import { MOUSE_FORMS } from "./action-mouse.ts";
 import { actionPaneId, OPENING_FORMS } from "./action-opening.ts";
 import { inputMode } from "./key.ts";
 import { bool, bytes, choice, converted, message, only, optional, type Shape, text, uint } from "./shape.ts";
@@ -132,13 +133,14 @@ const UNREADABLE: readonly ActionForm[] = [
   several([97, 57], "rename-tab-by-id", message({ tabId: [1, uint], name: [2, text] })),
 ].map(readOnly);
 
-/** The actions of the mouse are not among them: girih has no action that stands for a click. */
+/** `CliPipe` and `SwitchSession` are not among them: they have numbers, but Zellij neither writes nor reads them. */
 const FORMS: readonly ActionForm[] = [
   ...plainForms(),
   one([1, 3], "write", "bytes", only(1, byteList)),
   one([2, 4], "write-chars", "text", only(1, text)),
   one([3, 2], "switch-mode", "mode", only(1, inputMode), (mode) => mode !== "copy"),
-  readOnly(one([4, 5], "switch-mode", "mode", only(1, inputMode))),
+  // `RunAction` runs it once for each client.
+  form([4, 5], "switch-mode", only(1, inputMode), (mode) => ({ mode, allClients: true })),
   several(
     [5, 6],
     "resize",
@@ -178,6 +180,7 @@ const FORMS: readonly ActionForm[] = [
   several([100, 60], "are-floating-panes-visible", tabId),
   one([105, 61], "set-pane-frame-style", "style", only(1, choice(["full", "titles", "none"]))),
   ...OPENING_FORMS,
+  ...MOUSE_FORMS,
   ...UNREADABLE,
 ];
 const FORMS_OF_ACTION = Map.groupBy(FORMS, (each) => each.action);
@@ -198,7 +201,9 @@ const asReceived = new WeakMap<ActionCall, Uint8Array>();
 export function readAction(encoded: Uint8Array): ActionCall {
   const wire = decode(wireAction, encoded);
   const forms = FORMS.filter(({ number }) => number === wire.number);
-  const found = forms.find(({ payload }) => payload && payload[0] in wire) ?? forms.find(({ payload }) => !payload);
+  const fits = ({ payload, suits }: ActionForm): boolean =>
+    payload !== undefined && payload[0] in wire && (suits?.(wire[payload[0]] as never) ?? true);
+  const found = forms.find(fits) ?? forms.find(({ payload }) => !payload);
   if (!found) throw invalid(`Zellij's action ${wire.number} lacks its payload, or has no counterpart in girih.`);
   const args = found.read((found.payload && wire[found.payload[0]]) as never) ?? {};
   const call = Object.keys(args).length > 0 ? { name: found.action, args } : { name: found.action };
