@@ -1,6 +1,7 @@
 import { findProgram, isEnterable } from "../os/files.ts";
 import { invalid, messageOf } from "../protocol/errors.ts";
 import type { PluginContext } from "./contract/define.ts";
+import { join, type Pieces } from "./joining.ts";
 
 // Programs and web requests that run for a plugin, beside the loop and within limits.
 
@@ -39,14 +40,14 @@ async function readAll(
   stream: ReadableStream<Uint8Array>,
   signal: AbortSignal,
   take: (bytes: number) => boolean,
-): Promise<Uint8Array> {
+): Promise<Pieces> {
   const reader = stream.getReader();
   const cancel = (): void => void reader.cancel().catch(() => {});
   signal.addEventListener("abort", cancel);
   const chunks: Uint8Array[] = [];
   for (let { value } = await reader.read(); value && take(value.length); { value } = await reader.read())
     chunks.push(value);
-  return Buffer.concat(chunks);
+  return chunks;
 }
 
 /** The errand's signal is aborted, with the reason, when it passes a limit or outlasts the plugin. */
@@ -78,7 +79,7 @@ async function withinLimits<Result>(
     return !stopping.signal.aborted;
   };
   const gather: Errand["gather"] = async (stream) =>
-    stream ? readAll(stream, reading.signal, take) : new Uint8Array();
+    stream ? join(await readAll(stream, reading.signal, take), plugin.services.loop) : new Uint8Array();
   const cancelTimer = host.after(limitMs, () => stop(`Stopped after ${limitMs / 60_000} minutes.`));
   plugin.signal.addEventListener("abort", orphaned);
   load.errands++;

@@ -105,3 +105,26 @@ test("a plugin scans and watches its folder, and the watch moves with it", async
   await session.waitFor("FileSystemDelete /host/second");
   expect(session.text()).not.toContain("unwatched");
 });
+
+test.if(process.platform === "linux")(
+  "a plugin that watches is told of files being read, but not of hidden ones",
+  async () => {
+    await using session = await startSession({ ...WIDE, files: { "deep/notes": "", ".config/girih/token": "" } });
+    const { home } = session;
+    const source = `
+    function start() {
+      girih.watchFilesystem();
+      girih.subscribe(["FileSystemRead"]);
+    }
+    export function update({ data }) {
+      for (const { path } of data?.files ?? []) if (/notes|token/.test(path)) show("read " + path);
+    }`;
+    await openPlugin(session, showingPlugin(source));
+    // Nothing tells when the watch has reached a folder.
+    await eventually(() => {
+      for (const file of [".config/girih/token", "deep/notes"]) home.read(file);
+      return session.text().includes("read /host/deep/notes");
+    });
+    expect(session.text()).not.toContain("token");
+  },
+);

@@ -21,11 +21,15 @@ function viewOf({ mounts }: Disk) {
 async function watching(disk: Disk) {
   const [warnings, batches]: [string[], Changes[]] = [[], []];
   const timer = { isSet: false, run: () => {}, setIn: () => (timer.isSet = true), cancel: () => (timer.isSet = false) };
-  const watch = new TreeWatch(viewOf(disk), false, {
-    loop: { timer: (run) => Object.assign(timer, { run }) },
-    log: { warn: (text) => void warnings.push(text) },
-    report: (error) => void warnings.push(String(error)),
-  });
+  const watch = new TreeWatch(
+    viewOf(disk),
+    { isShallow: false, tellsOfOpenings: false },
+    {
+      loop: { timer: (run) => Object.assign(timer, { run }), watch() {} },
+      log: { warn: (text) => void warnings.push(text) },
+      report: (error) => void warnings.push(String(error)),
+    },
+  );
   watch.listeners.add((changes) => batches.push(changes));
   await watch.ready;
   const seen = (kind: keyof Changes) => batches.flatMap((batch) => batch[kind].map(({ path }) => path));

@@ -94,13 +94,13 @@ test("RunCommand brings back a program's output, or why it has none", async () =
 test("a plugin's programs are limited in number, and end with it", async () => {
   await using mux = await startSession();
   const driver = await subscribed(mux, "RunCommandResult");
-  const sleeping = () => mux.home.processes().filter((each) => JSON.stringify(each).includes("4321")).length;
+  const sleeping = () => mux.home.processes().filter(({ command }) => command.endsWith("sleep 4321")).length;
   for (let count = 0; count <= MAX_ERRANDS; count++) driver.post("RunCommand", { command: ["sleep", "4321"] });
   expect(await driver.event("RunCommandResult")).toMatchObject({
     exitCode: 2,
     stderr: expect.stringMatching("at most"),
   });
-  expect(sleeping()).toBe(MAX_ERRANDS);
+  await eventually(() => expect(sleeping()).toBe(MAX_ERRANDS));
   await mux.action("close-pane", "--pane-id", driver.paneId);
   await eventually(() => sleeping() === 0);
 });

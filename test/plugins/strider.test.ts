@@ -45,7 +45,7 @@ test("keys typed ahead of a folder's listing filter it and open the file in the 
   await using session = await browse();
   session.type("sr\rmain\r");
   await session.waitFor("editing <main.ts> in <src>");
-  expect(session.text()).toContain("1.5 kB");
+  await session.waitFor("1.5 kB");
 });
 
 test("it goes above its first folder, back to it, and to a pasted path", async () => {

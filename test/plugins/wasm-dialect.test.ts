@@ -7,12 +7,17 @@ import { action, encodedAction, readAction } from "../../src/plugins/contract/ac
 import { OPENING_FORMS } from "../../src/plugins/contract/action-opening.ts";
 import { keybinds, keybindsOf } from "../../src/plugins/contract/keybinds.ts";
 import { message, only, uint } from "../../src/plugins/contract/shape.ts";
+import { RunCommandResult } from "../../src/plugins/events/programs.ts";
 import { checkJson } from "../../src/plugins/outside/check.ts";
 import { decode, encode } from "../../src/plugins/outside/protobuf.ts";
+import { scriptDialect } from "../../src/plugins/outside/script-dialect.ts";
 import { wasmDialect } from "../../src/plugins/outside/wasm-dialect.ts";
 
 const newest = wasmDialect("0.45.0");
-const sent = (version, name, payload) => wasmDialect(version).event(name, payload)?.values().toArray();
+const sent = (version, name, payload) =>
+  wasmDialect(version)
+    .event(name, payload)
+    ?.flatMap((piece) => [...piece]);
 
 test("an unknown or damaged command is a fault", () => {
   expect(newest.readCommand(encode(only(1, uint), 999))).toEqual({ fault: "There is no command with the number 999." });
@@ -56,7 +61,7 @@ test("one payload is encoded once", () => {
 
 test("the default keys come through the wire as they are, less those that Zellij has no action for", () => {
   const keymap = defaultKeymap();
-  const read = decode(only(38, only(1, keybinds)), newest.event("InitialKeybinds", keybindsOf(keymap)));
+  const read = decode(only(38, only(1, keybinds)), Buffer.concat(newest.event("InitialKeybinds", keybindsOf(keymap))));
   const lost = new Set();
   for (const { mode, bindings } of read) {
     for (const { key, actions } of bindings) expect(actions).toEqual(keymap[mode].get(key));
@@ -80,6 +85,33 @@ test.each([
   const call = readAction(encodedAction({ name, args }));
   expect(call).toEqual({ name, args });
   expect(() => checkArgs(requireAction(name).args, call.args)).not.toThrow();
+});
+
+const at = [8, 5, 16, 7];
+const cell = { x: 7, y: 5 };
+const event = (...fields) => [8, 86, 0x8a, 3, fields.length + 4, ...fields, 80, 5, 88, 7];
+
+test.each([
+  ["ScrollUpAt", [8, 17, 90, 6, 10, 4, ...at], "turn-wheel", { direction: "up", ...cell }],
+  ["RightClick", [8, 51, 0xba, 1, 4, ...at], "use-mouse", { action: "press", button: "right", ...cell }],
+  ["MiddleMouseRelease", [8, 56, 0xe2, 1, 4, ...at], "use-mouse", { action: "release", button: "middle", ...cell }],
+  ["a drag with Alt", event(8, 2, 16, 1, 64, 1), "use-mouse", { action: "move", button: "left", alt: true, ...cell }],
+  ["a hover", event(8, 2), "use-mouse", { action: "move", button: "none", ...cell }],
+  ["the wheel", event(48, 1), "turn-wheel", { direction: "down", ...cell }],
+])("%s is read as a use of the mouse, and given back as it came", (_, wire, name, args) => {
+  const call = readAction(Uint8Array.from(wire));
+  expect(call).toEqual({ name, args });
+  expect(() => checkArgs(requireAction(name).args, call.args)).not.toThrow();
+  expect([...action.write(call)]).toEqual(wire);
+});
+
+test("a program's output is not copied while its event is encoded", () => {
+  const result = { exitCode: 0, stdout: new Uint8Array(300).fill(7), stderr: new Uint8Array(), context: { a: "b" } };
+  for (const dialect of [newest, scriptDialect()]) {
+    expect(dialect.event("RunCommandResult", result).some(({ buffer }) => buffer === result.stdout.buffer)).toBe(true);
+  }
+  const whole = Buffer.concat(newest.event("RunCommandResult", result));
+  expect(decode(only(14, RunCommandResult.payload), whole)).toEqual(result);
 });
 
 test("a layout inside an action becomes one that girih reads", () => {

@@ -127,7 +127,8 @@ test("a plugin keeps tokens and runs the web server", async () => {
 
 test("a plugin built for SDK 0.42 is not sent the fields of a session that it would take for a list", () => {
   const session = { name: "a", isShared: true, webClients: 2 };
-  const sent = (version: string) => wasmDialect(version).event("SessionUpdate", { live: [session], exited: [] })!;
+  const sent = (version: string) =>
+    Buffer.concat(wasmDialect(version).event("SessionUpdate", { live: [session], exited: [] })!);
   const manifest = only(13, only(1, message({ isShared: [8, optional(bool)], webClients: [9, optional(uint)] })));
   expect(decode(manifest, sent("0.43.0"))).toEqual({ isShared: true, webClients: 2 });
   expect(decode(manifest, sent("0.42.2"))).toEqual({});

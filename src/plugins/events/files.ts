@@ -1,56 +1,10 @@
 import { defineEvent } from "../contract/define.ts";
-import { bool, converted, list, message, only, optional, type Shape, text, uint } from "../contract/shape.ts";
-import type { FileInfo } from "../files/host-view.ts";
-
-interface FileList {
-  files: readonly FileInfo[];
-  /** Set if this answers `ScanHostFolder`. */
-  scan?: { folder: string; isPartial: boolean } | undefined;
-}
-
-const metadata = message({
-  isSet: [1, bool],
-  isFolder: [2, bool],
-  isFile: [3, bool],
-  isLink: [4, bool],
-  size: [5, uint],
-});
-
-const fileList: Shape<FileList> = converted(
-  message({
-    paths: [1, list(text)],
-    details: [2, list(metadata)],
-    scan: [1000, optional(message({ folder: [1, text], isPartial: [2, bool] }))],
-  }),
-  ({ paths, details, scan }): FileList => ({
-    scan,
-    files: paths.map((path, index) => {
-      const { isSet, isFolder, isFile, isLink, size } = details[index] ?? {};
-      return isSet ? { path, kind: isFolder ? "folder" : isFile ? "file" : isLink ? "link" : "other", size } : { path };
-    }),
-  }),
-  ({ files, scan }) => ({
-    scan,
-    paths: files.map(({ path }) => path),
-    details: files.map(({ kind, size = 0 }) => ({
-      isSet: kind !== undefined,
-      isFolder: kind === "folder",
-      isFile: kind === "file",
-      isLink: kind === "link",
-      size,
-    })),
-  }),
-);
+import { fileList } from "../contract/file-list.ts";
+import { only, text } from "../contract/shape.ts";
 
 export const FileSystemCreate = defineEvent({
   summary: "Files or folders have appeared under `/host`, which the plugin watches.",
   wire: [11, 11],
-  payload: fileList,
-});
-
-export const FileSystemRead = defineEvent({
-  summary: "It may be subscribed to, as in Zellij, but never comes: girih does not watch for reading.",
-  wire: [12, 11],
   payload: fileList,
 });
 

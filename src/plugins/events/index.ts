@@ -1,3 +1,4 @@
+export * from "./file-reads.ts";
 export * from "./files.ts";
 export * from "./highlights.ts";
 export * from "./input.ts";

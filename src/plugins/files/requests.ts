@@ -1,7 +1,7 @@
 import { failed, messageOf } from "../../protocol/errors.ts";
 import type { PluginContext } from "../contract/define.ts";
 import { FileSystemCreate, FileSystemDelete, FileSystemUpdate } from "../events/files.ts";
-import { HostView } from "./host-view.ts";
+import { type FileInfo, HostView } from "./host-view.ts";
 import { type Changes, TreeWatch } from "./tree-watch.ts";
 
 const MAX_WAITING_SCANS = 4096;
@@ -16,6 +16,7 @@ export class FileRequests {
   private lastScan: Promise<unknown> = Promise.resolve();
   private waitingScans = 0;
   private watching: { isShallow: boolean; stop(): void } | undefined;
+  private tellOfOpenings: ((files: FileInfo[]) => void) | undefined;
 
   static of(context: PluginContext): FileRequests {
     const own = requests.get(context.signal) ?? new FileRequests(context);
@@ -27,7 +28,7 @@ export class FileRequests {
     this.view = new HostView(context);
     const moved = (): void => {
       this.view = new HostView(context);
-      if (this.watching) this.watch(this.watching.isShallow);
+      this.renewWatch();
     };
     context.folders.listeners.add(moved);
     context.signal.addEventListener("abort", () => {
@@ -54,13 +55,25 @@ export class FileRequests {
     return scan;
   }
 
+  /** From now until `signal` is aborted, its watch tells of the files that are opened too. */
+  followOpenings(tell: (files: FileInfo[]) => void, signal: AbortSignal): void {
+    const change = (next: typeof this.tellOfOpenings): void => {
+      this.tellOfOpenings = next;
+      this.renewWatch();
+    };
+    change(tell);
+    signal.addEventListener("abort", () => change(undefined));
+  }
+
   watch(isShallow: boolean): void {
     const { view, context } = this;
     if (context.signal.aborted) return;
-    const key = JSON.stringify([view.root, view.isTrusted, isShallow]);
-    const tree = watches.get(key) ?? new TreeWatch(view, isShallow, context.services);
+    const scope = { isShallow, tellsOfOpenings: this.tellOfOpenings !== undefined };
+    const key = JSON.stringify([view.root, view.isTrusted, scope]);
+    const tree = watches.get(key) ?? new TreeWatch(view, scope, context.services);
     watches.set(key, tree);
-    const tell = ({ created, updated, deleted }: Changes): void => {
+    const tell = ({ created, updated, deleted, opened }: Changes): void => {
+      if (opened.length > 0) this.tellOfOpenings?.(opened);
       if (created.length > 0) context.send(FileSystemCreate, { files: created });
       if (updated.length > 0) context.send(FileSystemUpdate, { files: updated });
       if (deleted.length > 0) context.send(FileSystemDelete, { files: deleted });
@@ -74,5 +87,9 @@ export class FileRequests {
       watches.delete(key);
     };
     this.watching = { isShallow, stop };
+  }
+
+  private renewWatch(): void {
+    if (this.watching) this.watch(this.watching.isShallow);
   }
 }

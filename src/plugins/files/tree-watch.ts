@@ -1,5 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
-import type { Timer } from "../../os/loop.ts";
+import type { Loop, Timer } from "../../os/loop.ts";
+import { CAN_WATCH_OPENINGS, OpeningWatch } from "../../os/openings.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { PluginServices } from "../services.ts";
 import type { FileInfo, HostView } from "./host-view.ts";
 
@@ -18,10 +20,18 @@ export interface Changes {
   created: FileInfo[];
   updated: FileInfo[];
   deleted: FileInfo[];
+  opened: FileInfo[];
+}
+
+export interface Scope {
+  /** Only the top folder is watched. */
+  isShallow: boolean;
+  /** It takes a second watch for each folder, and brings many more events. */
+  tellsOfOpenings: boolean;
 }
 
 export interface WatchServices extends Pick<PluginServices, "report"> {
-  loop: { timer(run: () => void): Pick<Timer, "isSet" | "setIn" | "cancel"> };
+  loop: Pick<Loop, "watch"> & { timer(run: () => void): Pick<Timer, "isSet" | "setIn" | "cancel"> };
   log: Pick<PluginServices["log"], "warn">;
 }
 
@@ -37,15 +47,20 @@ export class TreeWatch {
   /** For each path, whether it has come or gone rather than only been written. */
   private pending = new Map<string, boolean>();
   private readonly timer: ReturnType<WatchServices["loop"]["timer"]>;
+  private readonly isShallow: boolean;
+  private readonly openings: OpeningWatch | undefined;
+  private hasOpenings = false;
   private isBusy = false;
   private isClosed = false;
   private hasWarned = false;
 
   constructor(
     private readonly view: HostView,
-    private readonly isShallow: boolean,
+    { isShallow, tellsOfOpenings }: Scope,
     private readonly services: WatchServices,
   ) {
+    this.isShallow = isShallow;
+    this.openings = tellsOfOpenings && CAN_WATCH_OPENINGS ? this.watchOpenings() : undefined;
     this.timer = services.loop.timer(() => void this.work(() => this.flush()));
     this.ready = this.work(() => this.spread(["/host"], false));
   }
@@ -54,6 +69,19 @@ export class TreeWatch {
     this.isClosed = true;
     this.timer.cancel();
     this.forget("/host");
+    this.openings?.close();
+  }
+
+  private watchOpenings(): OpeningWatch | undefined {
+    try {
+      return new OpeningWatch(this.services.loop, () => {
+        this.hasOpenings = true;
+        this.schedule();
+      });
+    } catch (error) {
+      this.services.log.warn(`Cannot watch for files being opened in ${this.view.root}: ${messageOf(error)}.`);
+      return undefined;
+    }
   }
 
   /** One piece of work at a time: what changes meanwhile waits for the next batch. */
@@ -65,7 +93,8 @@ export class TreeWatch {
   }
 
   private schedule(): void {
-    if (this.pending.size > 0 && !this.isBusy && !this.isClosed && !this.timer.isSet) this.timer.setIn(BATCH_MS);
+    const hasNews = this.pending.size > 0 || this.hasOpenings;
+    if (hasNews && !this.isBusy && !this.isClosed && !this.timer.isSet) this.timer.setIn(BATCH_MS);
   }
 
   private note(folder: string, path: string, hasMoved: boolean): void {
@@ -86,12 +115,13 @@ export class TreeWatch {
   private add(folder: string): boolean {
     if (this.watchers.has(folder)) return true;
     try {
-      using _ = this.view.hold(folder);
+      using held = this.view.hold(folder);
       const watcher = watch(this.view.realPath(folder), (type, name) => {
         this.note(folder, name ? `${folder}/${name}` : folder, Boolean(name) && type === "rename");
       });
       watcher.on("error", () => this.forget(folder));
       this.watchers.set(folder, watcher);
+      this.openings?.add(folder, held.path);
       foldersInServer++;
       return true;
     } catch {
@@ -106,6 +136,7 @@ export class TreeWatch {
       if (folder !== top && !folder.startsWith(`${top}/`)) continue;
       watcher.close();
       this.watchers.delete(folder);
+      this.openings?.remove(folder);
       foldersInServer--;
     }
   }
@@ -134,6 +165,9 @@ export class TreeWatch {
   private async flush(): Promise<void> {
     const batch = this.pending;
     this.pending = new Map();
+    const read = [...(this.openings?.take(MAX_PATHS_IN_BATCH) ?? [])].filter((path) => !this.view.isHidden(path));
+    this.hasOpenings = false;
+    const opened = (await this.view.describe(read)).filter(({ kind }) => kind === "file");
     const files = await this.view.describe([...batch.keys()]);
     const deleted = files.filter(({ kind }) => !kind);
     const created = files.filter(({ path, kind }) => kind && batch.get(path));
@@ -147,6 +181,6 @@ export class TreeWatch {
       // A batch that was too long names only the folder that has gained others.
       await this.spread(foldersOf(updated), false);
     }
-    if (!this.isClosed) for (const listener of [...this.listeners]) listener({ created, updated, deleted });
+    if (!this.isClosed) for (const listener of [...this.listeners]) listener({ created, updated, deleted, opened });
   }
 }

@@ -1,10 +1,11 @@
 import type { PipeMessage } from "../../session/host.ts";
+import type { Pieces } from "../joining.ts";
 
 /** How messages are written for one kind of outside plugin. Commands and events go by their declared names. */
 export interface Dialect {
   configuration(configuration: Readonly<Record<string, string>>): Uint8Array;
   /** Undefined if the plugin is too old to take it. */
-  event(name: string, payload: unknown): Uint8Array | undefined;
+  event(name: string, payload: unknown): Pieces | undefined;
   pipe(message: PipeMessage): Uint8Array;
   workerMessage(worker: string, name: string, payload: string): Uint8Array;
   /** The payload has been checked against the command's shape. `fault` says why it cannot be run. */

@@ -1,6 +1,7 @@
 import { PbfReader, PbfWriter } from "pbf";
 import { invalid, messageOf, UserError } from "../../protocol/errors.ts";
-import type { Description, Field, Shape } from "../contract/shape.ts";
+import { type Description, type Field, message, only, type Shape } from "../contract/shape.ts";
+import { lengthOf, type Pieces } from "../joining.ts";
 
 export const MAX_DEPTH = 100;
 /** In one message with all that it holds. They are read on the server's thread, which has keys to echo. */
@@ -94,6 +95,27 @@ export function encode<Value>(shape: Shape<Value>, value: NoInfer<Value>, substi
   const encoder = new Encoder(substitutes);
   encoder.write(0, shape, value);
   return encoder.out.finish();
+}
+
+function header(number: number, length: number): Uint8Array {
+  const out = new PbfWriter();
+  out.writeTag(number, DELIMITED);
+  out.writeVarint(length);
+  return out.finish();
+}
+
+/** One field of a message. If it holds a message with byte arrays, which may be huge, those are not copied. */
+export function encodeField([number, shape]: Field, value: unknown, substitutes?: Substitutes): Pieces {
+  const fields = Object.entries(shape.kind === "message" && !substitutes?.has(shape) ? shape.fields : {});
+  const arrays = fields.filter(([, [, { kind }]]) => kind === "bytes");
+  if (arrays.length === 0) return [encode(only(number, shape), value, substitutes)];
+  const others = message(Object.fromEntries(fields.filter((field) => !arrays.includes(field))));
+  const pieces = [encode(others, value as never, substitutes)];
+  for (const [name, [field]] of arrays) {
+    const bytes = (value as Record<string, Uint8Array>)[name]!;
+    pieces.push(header(field, bytes.length), bytes);
+  }
+  return [header(number, lengthOf(pieces)), ...pieces];
 }
 
 /** Where one value of a field lies, less its tag and its length. */

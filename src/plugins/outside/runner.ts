@@ -3,6 +3,7 @@ import type { Timer } from "../../os/loop.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Context } from "../context.ts";
 import { EVENTS } from "../contract/registry.ts";
+import type { Pieces } from "../joining.ts";
 import type { Entry, Sandbox, SandboxHandlers } from "../sandbox/contract.ts";
 import { startSandbox } from "../sandbox/start.ts";
 import type { Seat } from "../seat.ts";
@@ -203,7 +204,7 @@ export class Runner {
 
   private async update(name: string, payload: unknown): Promise<boolean> {
     const message = this.running?.dialect.event(name, payload);
-    return message !== undefined && this.call("update", message);
+    return message !== undefined && this.call("update", ...message);
   }
 
   private async draw(): Promise<void> {
@@ -213,8 +214,8 @@ export class Runner {
     this.stage.drawn(await this.during(() => this.running!.sandbox.render(size)));
   }
 
-  private call(entry: Entry, message: Uint8Array): Promise<boolean> {
-    return this.during(() => this.running!.sandbox.call(entry, message));
+  private call(entry: Entry, ...message: Pieces): Promise<boolean> {
+    return this.during(() => this.running!.sandbox.call(entry, ...message));
   }
 
   private async during<Result>(call: () => Promise<Result>): Promise<Result> {

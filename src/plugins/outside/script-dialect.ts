@@ -1,11 +1,13 @@
 import { messageOf } from "../../protocol/errors.ts";
 import { COMMANDS, EVENTS } from "../contract/registry.ts";
+import type { Pieces } from "../joining.ts";
 import {
   type CommandAnswer,
   type CommandRequest,
   fromBytes,
   type Opening,
   toBytes,
+  toPieces,
 } from "../sandbox/script/messages.ts";
 import { checkJson, toJson } from "./check.ts";
 import type { Dialect } from "./dialect.ts";
@@ -36,9 +38,9 @@ export function scriptDialect(): Dialect {
       const commands = Object.fromEntries([...COMMANDS.keys()].map((name) => [functionName(name), name]));
       return toBytes({ configuration, commands } satisfies Opening);
     },
-    event(name, payload): Uint8Array {
+    event(name, payload): Pieces {
       const shape = EVENTS.get(name)?.payload;
-      return toBytes({ type: name, data: shape && toJson(shape, payload) });
+      return toPieces({ type: name, data: shape && toJson(shape, payload) });
     },
     pipe: toBytes,
     workerMessage: (worker, name, payload) => toBytes({ worker, name, payload }),

@@ -6,10 +6,11 @@ import { keybinds, keybindsFor } from "../contract/keybinds.ts";
 import { mouse, mouseUpTo } from "../contract/mouse.ts";
 import { COMMANDS, EVENTS } from "../contract/registry.ts";
 import { sessionManifest, sessionManifestBeforeWeb } from "../contract/session.ts";
-import { bool, choice, type Description, message, only, optional, type Shape, text, uint } from "../contract/shape.ts";
+import { bool, choice, type Description, message, only, optional, text, uint } from "../contract/shape.ts";
 import { pairs, pluginId } from "../contract/shapes.ts";
+import type { Pieces } from "../joining.ts";
 import type { Dialect } from "./dialect.ts";
-import { decode, encode, type Substitutes } from "./protobuf.ts";
+import { decode, encode, encodeField, type Substitutes } from "./protobuf.ts";
 
 /** Minor versions of Zellij's SDK. One that does not say which it is is taken for the newest. */
 const OLDEST_SDK = 38;
@@ -30,7 +31,8 @@ const pipeMessage = message({
   isPrivate: [7, bool],
 });
 const workerMessage = message({ name: [1, text], payload: [2, text], worker: [3, text] });
-const commandNumber = only(1, uint);
+/** Commands and events alike start with their number. */
+const numbered = only(1, uint);
 const configuration = only(1, pairs);
 
 function minorOf(version: string | undefined): number {
@@ -45,7 +47,7 @@ function readPayload({ wire: [, field], payload }: CommandDeclaration<unknown>, 
 class WasmDialect implements Dialect {
   private readonly substitutes: Substitutes;
   /** The instances of a client are all sent the same object. */
-  private readonly encoded = new Map<EventDeclaration, WeakMap<object, Uint8Array | undefined>>();
+  private readonly encoded = new Map<EventDeclaration, WeakMap<object, Pieces | undefined>>();
 
   constructor(private readonly minor: number) {
     this.substitutes = new Map<Description, Description>([
@@ -60,7 +62,7 @@ class WasmDialect implements Dialect {
     return encode(configuration, settings);
   }
 
-  event(name: string, payload: unknown): Uint8Array | undefined {
+  event(name: string, payload: unknown): Pieces | undefined {
     const event = EVENTS.get(name);
     if (!event || (event.since ?? OLDEST_SDK) > this.minor) return undefined;
     if (typeof payload !== "object" || payload === null) return this.encodeEvent(event, payload);
@@ -71,14 +73,12 @@ class WasmDialect implements Dialect {
   private encodeEvent(
     { wire: [number, field], payload: shape }: EventDeclaration,
     payload: unknown,
-  ): Uint8Array | undefined {
-    const envelope: Shape = {
-      kind: "message",
-      // A payload with nothing in it is still a member of a `oneof`, which the plugin insists on.
-      fields: { number: [1, uint], ...(field !== undefined && { payload: [field, shape ?? message({})] }) },
-    };
+  ): Pieces | undefined {
+    const head = encode(numbered, number);
+    if (field === undefined) return [head];
     try {
-      return encode(envelope, { number, payload: shape ? payload : {} }, this.substitutes);
+      // A payload with nothing in it is still a member of a `oneof`, which the plugin insists on.
+      return [head, ...encodeField([field, shape ?? message({})], shape ? payload : {}, this.substitutes)];
     } catch (error) {
       // It holds a key, an action or a use of the mouse that this plugin has no word for.
       if (error instanceof UserError) return undefined;
@@ -97,7 +97,7 @@ class WasmDialect implements Dialect {
   readCommand(bytes: Uint8Array): ReturnType<Dialect["readCommand"]> {
     let name: string | undefined;
     try {
-      const number = decode(commandNumber, bytes);
+      const number = decode(numbered, bytes);
       const found = COMMANDS_BY_NUMBER.get(number);
       if (!found) return { fault: `There is no command with the number ${number}.` };
       name = found.name;

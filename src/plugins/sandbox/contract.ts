@@ -1,5 +1,6 @@
 import type { Size } from "../../layout/rect.ts";
 import type { Eventual } from "../../protocol/eventual.ts";
+import type { Pieces } from "../joining.ts";
 
 /** The only folders that a plugin can reach. */
 export interface Mounts {
@@ -47,7 +48,7 @@ export interface Sandbox {
   /** The files that it was made from: a script's imports are among them. */
   readonly sources: readonly string[];
   /** Gives whether the plugin asks to be drawn. */
-  call(entry: Entry, message: Uint8Array): Promise<boolean>;
+  call(entry: Entry, ...message: Pieces): Promise<boolean>;
   render(size: Size): Promise<string>;
   /** Queues a message for the export `NAME_worker`, or throws if there is none or too many wait. */
   postToWorker(name: string, message: Uint8Array): void;

@@ -1,6 +1,8 @@
 import type { Size } from "../../layout/rect.ts";
 import type { Loop } from "../../os/loop.ts";
 import { failed, invalid, type UserError } from "../../protocol/errors.ts";
+import { andThen } from "../../protocol/eventual.ts";
+import { join, type Pieces } from "../joining.ts";
 import type { Entry, Sandbox, SandboxHandlers, SandboxOrder } from "./contract.ts";
 import type { GuestFacts } from "./guest.ts";
 import { MAX_WAITING_WORKER_BYTES, MAX_WAITING_WORKER_MESSAGES } from "./limits.ts";
@@ -54,8 +56,8 @@ class ThreadedSandbox implements Sandbox {
     return this;
   }
 
-  call(entry: Entry, message: Uint8Array): Promise<boolean> {
-    return this.seat.run({ type: "call", entry, message: new Uint8Array(message) });
+  async call(entry: Entry, ...pieces: Pieces): Promise<boolean> {
+    return andThen(join(pieces, this.loop), (message) => this.seat.run({ type: "call", entry, message }));
   }
 
   render({ rows, columns }: Size): Promise<string> {

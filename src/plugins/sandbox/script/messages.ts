@@ -22,10 +22,14 @@ export interface CommandAnswer {
 }
 
 /** A line with the lengths of the pieces, and then the pieces: the JSON, and each byte array. */
-export function toBytes(message: unknown): Uint8Array {
+export function toPieces(message: unknown): Uint8Array[] {
   const [json, ...arrays] = pack(message);
   const pieces = [Buffer.from(json), ...arrays];
-  return Buffer.concat([Buffer.from(`${pieces.map(({ length }) => length)}\n`), ...pieces]);
+  return [Buffer.from(`${pieces.map(({ length }) => length)}\n`), ...pieces];
+}
+
+export function toBytes(message: unknown): Uint8Array {
+  return Buffer.concat(toPieces(message));
 }
 
 /** The arrays are views of `bytes`. */
