@@ -190,6 +190,8 @@ describe("attention", () => {
     await using mux = await startSession();
     await enter(mux, "printf '\\007'; sleep 100");
     await eventually(async () => expect(await listed(mux)).toMatchObject({ attention: true, state: "working" }));
+    // A pane that is left while it still flashes stays marked.
+    await eventually(async () => !(await mux.tabs())[0]!.is_flashing_bell);
     await mux.waitForGone("[!]");
     await mux.action("new-pane");
     await mux.waitFor("Pane #2");

@@ -24,12 +24,6 @@ function sessionFiles(home: Home) {
   return files.filter((file) => /\.(sock|was|links)$|links-|(live|sockets)\/.*\.lock$/.test(file));
 }
 
-/** Leaves the session's files behind, as a power cut would. */
-async function killEverything(home: Home) {
-  for (const signal of ["SIGSTOP", "SIGKILL"]) for (const { pid } of home.processes()) process.kill(pid, signal);
-  await eventually(() => home.processes().length === 0);
-}
-
 describe("finding a session", () => {
   const loseRuntimeFolder = (home: Home, folder = ".run") => {
     rmSync(`${home.path}/${folder}`, { recursive: true });
@@ -65,7 +59,7 @@ describe("finding a session", () => {
 
   test("a dead socket in this login's folder does not hide a session started in another", async () => {
     await using mux = await startHeadless({ env: USUAL });
-    await killEverything(mux.home);
+    await mux.home.cutPower();
     const env = { XDG_RUNTIME_DIR: mux.home.mkdir(".run2") };
     expect(await statusOf(mux.home, "attach -b test", env)).toBe(0);
 
@@ -111,7 +105,7 @@ describe.if(process.platform === "linux")("on Linux", () => {
 
   test("the next boot clears this host's leavings, and not those of a host that shares the home", async () => {
     await using mux = await startHeadless();
-    await killEverything(mux.home);
+    await mux.home.cutPower();
     const live = `${mux.home.path}/${LIVE}`;
     const note = `${live}/${readdirSync(live).find((entry) => entry.startsWith("host-"))}`;
     renameSync(`${live}/${readlinkSync(note)}`, `${live}/lastboot`);

@@ -30,9 +30,9 @@ async function scriptedHost(session: Session, env = {}) {
   return host;
 }
 
-/** Opens a pane that prints `text` and then shows all that it is sent. */
-async function ask(session: Session, text: string): Promise<string> {
-  const script = 'stty raw -echo; printf "%s<" "$1"; cat -v';
+/** Opens a pane that runs `first`, prints `text` and then shows all that it is sent. */
+async function ask(session: Session, text: string, first = "true"): Promise<string> {
+  const script = `stty raw -echo; ${first}; printf "%s<" "$1"; cat -v`;
   return (await session.action("new-pane", "--no-focus", "--", "sh", "-c", script, "sh", text)).trim();
 }
 
@@ -45,7 +45,10 @@ test("two panes that ask at once are forwarded in turn, and each gets its own re
   const first = await ask(mux, "\x1b]11;?\x07\x1b[5n");
   await host.hears(ASK_BACKGROUND);
   host.say(`${background("11")}${DA1}`);
-  const both = await Promise.all([ask(mux, "\x1b]4;1;?\x1b\\\x1b[5n"), ask(mux, "\x1b]4;1;?\x1b\\\x1b[5n")]);
+  // Neither asks until both are open, since a question waits only so long for its answer.
+  const gate = "until [ -e go ]; do sleep 0.01; done";
+  const both = await Promise.all([1, 2].map(() => ask(mux, "\x1b]4;1;?\x1b\\\x1b[5n", gate)));
+  mux.home.write("go", "");
   for (const shade of ["aa", "bb"]) {
     await host.hears("\x1b]4;1;?\x1b\\\x1b[c");
     host.say(`\x1b]4;1;rgb:${shade}/00/00\x07${DA1}\x1bl`);
@@ -55,7 +58,7 @@ test("two panes that ask at once are forwarded in turn, and each gets its own re
   for (const pane of both) await expectPaneText(mux, pane, /^<\^\[\]4;1;rgb:(aaaa|bbbb)\/0000\/0000\^\[\\\^\[\[0n\n$/);
   const answers = await Promise.all(both.map((pane) => mux.action("dump-screen", "-p", pane)));
   expect(answers[0]).not.toBe(answers[1]);
-  expect(await mux.action("dump-screen", "-p", "0")).toBe("$\n");
+  await expectPaneText(mux, "0", /^\$\n$/);
 });
 
 test("with no reply the pane is answered from the cache, and a late reply goes to nobody", async () => {

@@ -81,7 +81,12 @@ test("fixed sizes larger than the screen are shrunk, and return when there is ro
 test("a stack and a floating pane live through a window of two cells, and get their places back", async () => {
   const layout = `layout { ${BAR}; pane stacked=true { pane; pane; }; floating_panes { pane x=5 y=5 width="50%"; }; }`;
   const places = ["0 0,1 80x1", "1 0,3 80x21 *", "2 5,5 40x11 *"];
-  await using mux = await startSession({ columns: 2, rows: 1, args: withLayout(layout), ready: () => true });
+  await using mux = await startSession({
+    columns: 2,
+    rows: 1,
+    args: withLayout(layout),
+    ready: ({ modes }) => modes.alternateScreen,
+  });
   mux.resize(80, 24);
   await expectLayout(mux, places);
   await mux.action("change-floating-pane-coordinates", "-p", "2", "-x", "5");

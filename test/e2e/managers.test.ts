@@ -45,7 +45,7 @@ describe("a floating manager", () => {
   test("does not count itself among the session's panes", async () => {
     await using mux = await startSession(SIZE);
     await open(mux, "w", "current");
-    expect(mux.text()).toContain("1 tab, 1 pane");
+    await mux.waitFor("1 tab, 1 pane");
   });
 });
 

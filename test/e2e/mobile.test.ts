@@ -90,6 +90,7 @@ describe("beside a large client", () => {
   test("a phone sees one pane, and the other's screen and the panes' sizes stay as they were", async () => {
     await using session = await startDesktop();
     await session.action("new-pane", "--direction", "right", "--name", "second");
+    await session.waitFor("second");
     await session.waitForPrompt();
     session.type("echo on-the-$((1))st\r");
     await session.waitFor("on-the-1st\n");
@@ -146,7 +147,7 @@ describe("beside a large client", () => {
     await choose(phone, "Fit to my screen: off");
     await expectSizes(session, ["50x18"]);
     phone.type("stty size\r");
-    await session.waitFor("18 50");
+    for (const screen of [session, phone]) await screen.waitFor("18 50");
     await choose(phone, "Detach");
     await expectSizes(session, ["120x38"]);
   });

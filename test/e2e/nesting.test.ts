@@ -63,6 +63,7 @@ describe("a session in a pane", () => {
     mux.press("Ctrl o", "d");
     await ascended(mux.screen);
     await mux.waitForGone("(inner)");
+    await mux.waitForPrompt();
     await expectIn(mux.screen, "test");
     expect(mux.text()).not.toContain("26661");
     await expectPanes(mux, "test", 1);
@@ -117,7 +118,7 @@ describe("a session in a pane", () => {
   test("passes the focus over its edge, and takes it at the near side", async () => {
     await using mux = await startSession({ columns: 200, rows: 30 });
     await mux.action("new-pane", "-d", "right");
-    await mux.waitForPrompt();
+    await mux.waitFor("│$");
     await descend(mux.screen);
     mux.press("Ctrl p", "r");
     await expectFocus(mux, "inner", 1);

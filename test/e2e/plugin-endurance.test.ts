@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
-import { EXECUTABLE, eventually, startSession } from "../support/index.ts";
+import { copyFileSync, readdirSync } from "node:fs";
+import { countPluginThreads, EXECUTABLE, eventually, startSession } from "../support/index.ts";
 import { openPlugin, showingPlugin, writePlugin } from "../support/plugin.ts";
 
 const WIDE = { columns: 200, rows: 40 };
@@ -85,12 +85,8 @@ test("a plugin that spins delays one that shares its thread, which is not blamed
 test.if(process.platform === "linux")("reloading leaves no thread, descriptor or folder behind", async () => {
   await using mux = await startSession(WIDE);
   const pid = await mux.serverPid();
-  const threads = () =>
-    readdirSync(`/proc/${pid}/task`).filter(
-      (id) => readFileSync(`/proc/${pid}/task/${id}/comm`, "utf8") === "Worker\n",
-    );
   const held = () => ({
-    threads: threads().length,
+    threads: countPluginThreads(pid),
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
     folders: [...new Bun.Glob("**/plugins/data/*/kept").scanSync({ cwd: mux.home.path, dot: true })].length,
   });

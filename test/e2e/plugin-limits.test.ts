@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { eventually, startSession } from "../support/index.ts";
+import { countPluginThreads, eventually, startSession } from "../support/index.ts";
 import { wasmPlugin } from "../support/wasm.ts";
 
 /** Opens a plugin beside the shell, and gives the focus back to the shell. */
@@ -15,11 +15,6 @@ async function openBeside(mux, bytes) {
 async function expectEcho(mux, number) {
   mux.type(`echo $((${number} + 0))-echoed\r`);
   await mux.waitFor(`${number}-echoed`);
-}
-
-function countPluginThreads(pid) {
-  const names = readdirSync(`/proc/${pid}/task`).map((id) => readFileSync(`/proc/${pid}/task/${id}/comm`, "utf8"));
-  return names.filter((name) => name === "Worker\n").length;
 }
 
 const SIZE = { columns: 240, rows: 24 };

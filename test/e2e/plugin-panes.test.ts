@@ -43,6 +43,7 @@ test("a plugin opened in place gives the pane back", async () => {
   mux.type("echo $((6 * 7))\r");
   await mux.waitFor("42");
   await mux.action("launch-plugin", "--in-place", WASM);
+  await mux.waitFor("There is no plugin");
   await mux.waitForGone("42");
   mux.press("Esc");
   await mux.waitFor("42");

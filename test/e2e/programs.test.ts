@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
 import {
   createHome,
   EXECUTABLE,
@@ -52,9 +53,12 @@ test.each([
 test("a pane's program has no signal ignored or blocked, and no descriptor but its terminal", async () => {
   await using session = await startSession();
   await session.run(["run", "--", "sleep", "600"]);
-  const { pid } = session.home.processes().find(({ command }) => command === "sleep 600")!;
+  const { pid } = await eventually(
+    () => session.home.processes().find(({ command }) => command === "sleep 600") ?? null,
+  );
 
-  expect((await session.home.run([`/proc/${pid}/fd`], { program: "ls" })).stdout).toBe("0\n1\n2\n");
+  // While it starts, it opens its libraries and its locale.
+  await eventually(() => expect(readdirSync(`/proc/${pid}/fd`).sort()).toEqual(["0", "1", "2"]));
   const masks = session.home.read(`/proc/${pid}/status`).match(/(?<=Sig(Blk|Ign):\s)\w+/g)!;
   // The C library keeps two real-time signals to itself, so only the standard ones count.
   expect(masks.map((mask) => BigInt(`0x${mask}`) & 0x7fffffffn)).toEqual([0n, 0n]);

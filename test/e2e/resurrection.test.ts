@@ -216,8 +216,7 @@ describe("when it is saved", () => {
     await using mux = await startHeadless();
     await mux.action("set-pane-purpose", "kept");
     await saveSays(mux, 'purpose="kept"');
-    for (const signal of ["SIGSTOP", "SIGKILL"]) for (const { pid } of mux.home.processes()) process.kill(pid, signal);
-    await eventually(() => mux.home.processes().length === 0);
+    await mux.home.cutPower();
     expect([LATEST, `${SAVES}/test`].map((path) => statSync(`${mux.home.path}/${path}`).mode & 0o777)).toEqual([
       0o600, 0o700,
     ]);

@@ -49,12 +49,13 @@ test.each([
 test("up and down open other members, moving reorders them, and a stack of one is a plain pane", async () => {
   await using mux = await startStack(true);
   mux.press("Alt j");
+  await mux.waitFor(/> │ three │\n\$/);
   mux.type("third");
   await mux.waitFor(/> │ three │\n\$ third/);
   mux.press("Ctrl h", "k", "Enter");
   await mux.waitFor(/> │ three │\n +│ two +│\n\$ third/);
   mux.press("Ctrl p", "x");
-  await mux.waitFor(/false.*\n +> │ two/);
+  await mux.waitFor(/false.*\[ 1 \]\n +> │ two/);
   mux.press("Alt k", "Ctrl c");
   await mux.expectScreen(["$"]);
 });

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { close } from "../../src/os/descriptor.ts";
 import { accept, connectTo, listenAt } from "../../src/os/socket.ts";
 import { Stream } from "../../src/os/stream.ts";
+import { PATIENCE_MS } from "../support/eventually.ts";
 import { createHome } from "../support/index.ts";
 import { runLoop } from "./run-loop.ts";
 
@@ -41,12 +42,12 @@ test("the queue is dropped when the other side goes", async () => {
 });
 
 /** Floods a stream, begins a hush and sends one more byte. Says whether that was read before the hush ended. */
-async function isReadInHush(meanwhile: (stream: Stream) => void): Promise<boolean> {
+async function isReadInHush(longerByMs: number, meanwhile: (stream: Stream) => void): Promise<boolean> {
   const [near, far] = await socketPair();
   return runLoop<boolean>((loop, done) => {
     const program = new Stream(loop, far, { data() {}, ended() {} });
     const key = loop.timer(() => {
-      loop.hush.begin(performance.now());
+      loop.hush.begin(performance.now() + longerByMs);
       program.write(Uint8Array.of(1));
       meanwhile(stream);
     });
@@ -64,9 +65,10 @@ async function isReadInHush(meanwhile: (stream: Stream) => void): Promise<boolea
 }
 
 test("a flood waits for the end of a hush, even one that nothing answers", async () => {
-  expect(await isReadInHush(() => {})).toBe(false);
+  expect(await isReadInHush(0, () => {})).toBe(false);
 });
 
 test("a flood that is written to is read during the hush", async () => {
-  expect(await isReadInHush((stream) => stream.write(Uint8Array.of(3)))).toBe(true);
+  // A hush of the usual length could be over before a busy machine gives the loop its next turn.
+  expect(await isReadInHush(PATIENCE_MS, (stream) => stream.write(Uint8Array.of(3)))).toBe(true);
 });

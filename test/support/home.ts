@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { openHomes } from "./open-homes.ts";
-import { killTagged, type ProcessInfo, taggedProcesses } from "./processes.ts";
+import { killTagged, type ProcessInfo, signalEach, taggedProcesses } from "./processes.ts";
 import { Screen } from "./screen.ts";
 
 export const PROJECT_ROOT = resolve(import.meta.dir, "../..");
@@ -110,6 +110,12 @@ export class Home implements AsyncDisposable {
   /** Every living process that was started in this home, or descends from one that was. */
   processes(): ProcessInfo[] {
     return taggedProcesses(this.#tag);
+  }
+
+  /** Kills all its processes before any can react, and leaves their files behind, as a power cut would. */
+  async cutPower(): Promise<void> {
+    signalEach(this.processes(), "SIGSTOP");
+    await killTagged(this.#tag);
   }
 
   /** The logs of all its servers. */

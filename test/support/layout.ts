@@ -24,6 +24,12 @@ export async function expectTabs(session: Session, wanted: readonly string[]): P
 }
 
 /** Waits until the text of a pane matches. */
-export async function expectPaneText(session: Session, paneId: string, wanted: string | RegExp): Promise<void> {
-  await eventually(async () => expect(await session.action("dump-screen", "--pane-id", paneId)).toMatch(wanted));
+export async function expectPaneText(
+  session: Session,
+  paneId: string,
+  wanted: string | RegExp,
+  patienceMs?: number,
+): Promise<void> {
+  const dump = (): Promise<string> => session.action("dump-screen", "--pane-id", paneId);
+  await eventually(async () => expect(await dump()).toMatch(wanted), patienceMs);
 }

@@ -12,15 +12,31 @@ export function taggedProcesses(tag: string): ProcessInfo[] {
 export async function killTagged(tag: string): Promise<void> {
   await eventually(() => {
     const found = taggedProcesses(tag);
-    for (const { pid } of found) {
-      try {
-        process.kill(pid, "SIGKILL");
-      } catch {
-        // It ended by itself.
-      }
-    }
+    signalEach(found, "SIGKILL");
     return found.length === 0;
   });
+}
+
+export function signalEach(processes: readonly ProcessInfo[], signal: NodeJS.Signals): void {
+  for (const { pid } of processes) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+      // It ended by itself.
+    }
+  }
+}
+
+/** The threads in which a server runs outside plugins. Only Linux can tell. */
+export function countPluginThreads(pid: number): number {
+  return readdirSync(`/proc/${pid}/task`).filter((id) => {
+    try {
+      return readFileSync(`/proc/${pid}/task/${id}/comm`, "utf8") === "Worker\n";
+    } catch {
+      // The runtime's own threads come and go.
+      return false;
+    }
+  }).length;
 }
 
 function findInProc(tag: string): ProcessInfo[] {

@@ -12,7 +12,7 @@ export async function crash(session: Session, signal: NodeJS.Signals = "SIGKILL"
   await eventually(async () => (await session.serverPid()) !== pid);
 }
 
-/** Kills the server and its keeper together, as a power cut would. */
+/** Kills the server and its keeper together. */
 export async function killOutright(session: Session): Promise<void> {
   const [server, keeper] = [await session.serverPid(), await keeperPid(session)];
   process.kill(server, "SIGSTOP");

@@ -54,10 +54,11 @@ describe.if(needs("chromium"))("the page", () => {
     await it.page.keyboard.press("r");
     await it.waitFor(/left\$.*\$/);
 
+    const { length } = await screenRows(it.page);
     await it.page.setViewportSize({ width: 1200, height: 800 });
-    await eventually(async () => expect((await screenRows(it.page)).at(-1)).toContain("Ctrl"));
+    await eventually(async () => expect((await screenRows(it.page)).slice(length).at(-1)).toContain("Ctrl"));
     await it.run("echo right$((40+3))");
-    await it.waitFor(/right43.*\n.*\$/);
+    await it.waitFor(/right43.*\n.*│\$/);
     const before = await screenRows(it.page);
 
     await it.page.reload();
@@ -130,6 +131,7 @@ describe.if(needs("chromium"))("the page", () => {
     await it.page.keyboard.press("d");
     await it.page.getByText("You are detached").waitFor();
     await it.page.getByRole("button", { name: "Reconnect" }).click();
+    await eventually(async () => expect(await it.page.evaluate("girih.state")).toBe("connected"));
     await it.waitFor(/\$/);
 
     await it.home.run(["web", "--revoke-token", "mine"]);
@@ -176,7 +178,8 @@ describe.if(needs("chromium"))("the page", () => {
     await it.page.emulateMedia({ colorScheme: "light" });
     await eventually(async () => expect(await background()).toBe("#fbfcfc"));
     expect(await it.page.evaluate("girih.terminal.options.minimumContrastRatio")).toBeGreaterThan(1);
-    await it.run("stty -icanon -echo; printf '\\033]11;?\\007'; cat -v");
+    // A page that is slow to answer is answered for, so the program keeps asking.
+    await it.run("stty -icanon -echo; while printf '\\n\\033]11;?\\007'; do sleep 0.5; done & cat -v");
     await it.waitFor("rgb:fbfb/fcfc/fcfc");
   });
 
@@ -260,7 +263,7 @@ describe.if(needs("chromium"))("the page", () => {
     await it.page.evaluate("window.opened = []; window.open = (...given) => void opened.push(given)");
     const target = `${it.web.url}/info/version`;
     await it.run(`clear; printf '\\033]8;;%s\\007%s\\033]8;;\\007\\n' javascript:1 first ${target} second`);
-    await it.waitFor(/^.?second/m);
+    await it.waitFor(/^.?second\n\$/m);
     for (const word of ["first", "second"]) {
       const link = it.page.locator(".xterm-rows span", { hasText: word });
       await link.click({ modifiers: ["Shift"], position: { x: 20, y: 5 }, force: true });

@@ -122,7 +122,8 @@ describe.if(needs("chromium"))("on a phone", () => {
   test("a composing keyboard's letters arrive at once, and its corrections only once", async () => {
     await using session = await startHeadless({ config });
     await using phone = await pickUp(session);
-    await run(session, "stty iutf8; sed 's/.*/<&>/'");
+    await run(session, "stty iutf8; echo ready$?; sed 's/.*/<&>/'");
+    await phone.waitFor("ready0");
     await phone.tap("Keyboard");
 
     for (const word of ["t", "te", "teh"]) await phone.compose(word);
@@ -287,6 +288,7 @@ describe.if(needs("chromium"))("on a phone", () => {
       return Promise.all(buttons.map(async (each) => (await each.getAttribute("aria-label")) ?? each.innerText()));
     };
 
+    await phone.button("Sessions: test").waitFor();
     expect(await offered()).toEqual(["Sessions: test", "Menu"]);
     await phone.tap("Sessions: test");
     expect(await phone.button("New Session").count()).toBe(0);
@@ -312,8 +314,11 @@ describe.if(needs("chromium"))("on a phone", () => {
       await phone.page.setViewportSize(viewport);
       for (const opener of [/^Panes/, /^Sessions/, "Menu"]) {
         await phone.tap(opener);
-        for (const button of await phone.page.locator(".frame button:visible").all()) {
-          const { x, width, height } = (await button.boundingBox())!;
+        // All at once, since a list is drawn again whenever the session's state comes.
+        const boxes = await phone.page
+          .locator(".frame button:visible")
+          .evaluateAll((buttons) => buttons.map((button) => button.getBoundingClientRect().toJSON()));
+        for (const { x, width, height } of boxes) {
           expect(Math.round(Math.min(width, height))).toBeGreaterThanOrEqual(44);
           expect(x + width).toBeLessThanOrEqual(viewport.width + 1);
         }
