@@ -39,7 +39,8 @@ test("a plugin clicks and turns the wheel as the user would", async () => {
 
   await mux.action("new-tab", "--name", "other");
   await mux.waitFor("other");
-  for (const action of ["press", "release"]) await run("use-mouse", { action, button: "left", ...mux.screen.find("Tab #1") });
+  for (const action of ["press", "release"])
+    await run("use-mouse", { action, button: "left", ...mux.screen.find("Tab #1") });
   await eventually(async () => expect((await mux.tabs()).map(({ active }) => active)).toEqual([true, false]));
 });
 

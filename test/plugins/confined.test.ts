@@ -7,7 +7,7 @@ import { createMounts, outcome } from "./mounts.ts";
 
 function confine() {
   const disk = createMounts();
-  return { ...disk, files: new Confined(disk.mounts, disk.lock) };
+  return { ...disk, files: new Confined(disk.mounts, disk.shared) };
 }
 
 function everyUse(files: Confined, path: string): string[] {
@@ -157,7 +157,42 @@ test("bad paths and large files are refused under the plugin's own name for them
 
 test("a lock that an ended thread still holds is taken over", () => {
   using disk = confine();
-  disk.lock[0] = 7;
+  disk.shared[0] = 7;
   expect(disk.files.list("/data")).toEqual([]);
-  expect(disk.lock[0]).toBe(0);
+  expect(disk.shared[0]).toBe(0);
+});
+
+test("a folder is not removed or moved by a path that ends in a dot, nor a file moved to a folder's name", () => {
+  using disk = confine();
+  const { files } = disk;
+  disk.folder("host/a/b");
+  disk.write("host/file");
+  const uses = [
+    () => files.remove("a/b/."),
+    () => files.rename("a/b/../", "c"),
+    () => files.rename("a/b", "a/b/."),
+    () => files.rename("file", "new/"),
+  ];
+  expect(uses.map(outcome)).toEqual(["EINVAL", "EINVAL", "EINVAL", "ENOTDIR"]);
+  expect([files.list("a"), files.stat("file").isFile()]).toEqual([[{ name: "b", kind: "folder" }], true]);
+});
+
+test("a backslash is part of a name, and leads nowhere", () => {
+  using disk = confine();
+  expect(outcome(() => disk.files.read("..\\outside\\secret"))).toBe("ENOENT");
+  disk.files.makeFolder("..\\made");
+  expect(readdirSync(disk.at("")).sort()).toEqual(["host", "outside"]);
+});
+
+test("a file that another program keeps saving over, or removing, can be opened all the while", async () => {
+  using disk = confine();
+  disk.write("host/saved", "text");
+  const script = "for n in $(seq 150); do printf text > draft; mv draft saved; rm -f log; done; : > finished";
+  const saver = Bun.spawn(["sh", "-c", script], { cwd: disk.mounts.host });
+  const outcomes = new Set<string>();
+  do {
+    outcomes.add(outcome(() => disk.files.read("saved"))).add(outcome(() => disk.files.write("log", "line", true)));
+  } while (!existsSync(disk.at("host/finished")));
+  await saver.exited;
+  expect([...outcomes]).toEqual(["done"]);
 });

@@ -1,5 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { createSharedWords } from "../../src/plugins/sandbox/shared-words.ts";
 import { errnoOf } from "../../src/plugins/sandbox/wasi/file-error.ts";
 
 /** Four mounts, with `outside/secret` beside them. The plugin's own three lie in a hidden folder of `/host`. */
@@ -25,7 +26,7 @@ export function createMounts() {
       tmp: tmp!,
       hidden: [at("host/.state"), at("host/.config/girih")],
     },
-    lock: new Int32Array(new SharedArrayBuffer(4)),
+    shared: createSharedWords(),
     [Symbol.dispose]: () => rmSync(root, { recursive: true }),
   };
 }

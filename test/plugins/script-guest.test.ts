@@ -24,7 +24,7 @@ async function start(home, files, patience = Number.POSITIVE_INFINITY) {
       },
       log: (line) => logged.push(line),
       interruption: () => (++asked > patience ? new Error("Time is up.") : undefined),
-      lock: new Int32Array(new SharedArrayBuffer(16)),
+      shared: new Int32Array(new SharedArrayBuffer(16)),
     },
   );
   const guest = begin();

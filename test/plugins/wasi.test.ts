@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import fc from "fast-check";
-import { MAX_DESCRIPTORS } from "../../src/plugins/sandbox/wasi/descriptors.ts";
+import { createSharedWords } from "../../src/plugins/sandbox/shared-words.ts";
+import { MAX_DESCRIPTORS, MAX_FILES_IN_SERVER } from "../../src/plugins/sandbox/wasi/descriptors.ts";
 import { ERRORS } from "../../src/plugins/sandbox/wasi/file-error.ts";
 import { Wasi } from "../../src/plugins/sandbox/wasi/wasi.ts";
 import { createMounts } from "./mounts.ts";
@@ -12,13 +13,14 @@ const [READ, WRITE] = [2n, 64n];
 const [CREATE, DIRECTORY, EXCLUSIVE, TRUNCATE] = [1, 2, 4, 8];
 
 /** Makes WASI's calls as a module would. */
-function guest() {
+function guest(shared = createSharedWords()) {
   const disk = createMounts();
   const memory = new WebAssembly.Memory({ initial: 1 });
   const bytes = Buffer.from(memory.buffer);
   const [printed, slept]: [string[], number[]] = [[], []];
   const wasi = new Wasi({
     ...disk,
+    shared,
     env: { HOME: "/home/é" },
     streams: {
       read: (max) => Buffer.from("input").subarray(0, max),
@@ -186,4 +188,50 @@ test("sleeping goes through the host, and exiting ends the module", () => {
   module.call("poll_oneoff", PATH, BUFFER, 1, RESULT);
   expect([module.slept, module.result(), module.bytes.readBigUInt64LE(BUFFER)]).toEqual([[250], 1, 77n]);
   expect(() => module.call("proc_exit", 3)).toThrow("exited with status 3");
+});
+
+test("all modules together may have only so many files open, and one that ends makes room", () => {
+  const shared = createSharedWords();
+  using others = new DisposableStack();
+  for (let open = 0; open < MAX_FILES_IN_SERVER; open += 64) {
+    const other = others.use(guest(shared));
+    for (let count = 0; count < 64; count++) other.open(DATA, "file", CREATE);
+  }
+  using module = guest(shared);
+  expect(module.tryOpen(DATA, "file", CREATE)).toBe("ENFILE");
+  others.dispose();
+  expect(module.tryOpen(DATA, "file", CREATE)).toBe("done");
+});
+
+test("an open folder stays the same when it is moved, and its times can be set", () => {
+  using module = guest();
+  module.disk.write("host/old/inner/file", "kept");
+  module.disk.write("host/older/file", "other");
+  const folders = ["old/inner", "older"].map((name) => module.open(HOST, name, DIRECTORY));
+  module.call("path_rename", HOST, ...module.path("old"), DATA, BUFFER, module.bytes.write("new", BUFFER));
+  expect(folders.map((fd) => module.read(module.open(fd, "file")))).toEqual(["kept", "other"]);
+  module.call("fd_filestat_set_times", folders[0]!, 0n, 5_000_000_000n, 4);
+  expect(statSync(`${module.disk.mounts.data}/new/inner`).mtimeMs).toBe(5000);
+});
+
+test("the wall clock has digits below a millisecond, and steady time did not start a moment ago", () => {
+  using module = guest();
+  const now = (clock: number) =>
+    module.call("clock_time_get", clock, 1n, RESULT) && module.bytes.readBigUInt64LE(RESULT);
+  const before = BigInt(Date.now()) * 1_000_000n;
+  const times = Array.from({ length: 1000 }, () => now(0));
+  expect(times.every((time) => time >= before)).toBe(true);
+  expect(times.some((time) => time % 1_000_000n !== 0n)).toBe(true);
+  expect(now(1)).toBeGreaterThan(365n * 24n * 3600n * 1_000_000_000n);
+});
+
+test("waiting for a descriptor that is not open gives an error in its event", () => {
+  using module = guest();
+  const errorFor = (fd: number) => {
+    module.bytes.writeUInt8(1, PATH + 8);
+    module.bytes.writeUInt32LE(fd, PATH + 16);
+    module.call("poll_oneoff", PATH, BUFFER, 1, RESULT);
+    return module.bytes.readUInt16LE(BUFFER + 8);
+  };
+  expect([errorFor(0), errorFor(99)]).toEqual([0, ERRORS.EBADF[0]]);
 });

@@ -11,8 +11,8 @@ export interface GuestHost {
   interruption(): Error | undefined;
   /** Waits, and throws the interruption if one comes first. */
   sleep(milliseconds: number): void;
-  /** Held by one thread at a time, around operations on paths. */
-  readonly lock: Int32Array;
+  /** See `shared-words.ts`. */
+  readonly shared: Int32Array;
 }
 
 export type GuestFacts = Pick<Sandbox, "version" | "takesPipes" | "sources"> & {

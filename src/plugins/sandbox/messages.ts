@@ -7,7 +7,7 @@ export type Changes = Partial<Pick<SandboxOrder, "mounts" | "env">>;
 /** The first message that a thread gets. */
 export interface Setup {
   mailbox: SharedArrayBuffer;
-  lock: Int32Array;
+  shared: Int32Array;
 }
 
 export interface Start {

@@ -8,7 +8,7 @@ const NAP_MS = 1000;
 
 export interface Premises {
   mailbox: Mailbox;
-  lock: Int32Array;
+  shared: Int32Array;
   post(message: FromThread): void;
 }
 
@@ -17,7 +17,7 @@ let lastTicket = 0;
 /** The place of one instance on its thread, which holds it to the limits on time, commands and logging. */
 export class Tenant implements GuestHost {
   guest: Guest | undefined;
-  readonly lock: Int32Array;
+  readonly shared: Int32Array;
   private deadline = Number.POSITIVE_INFINITY;
   private patience = 0;
   private commands = 0;
@@ -32,7 +32,7 @@ export class Tenant implements GuestHost {
     private readonly stopped: Int32Array,
     private readonly callMs: number,
   ) {
-    this.lock = premises.lock;
+    this.shared = premises.shared;
   }
 
   /** The clock starts here, so the time spent behind another instance does not count. */

@@ -75,7 +75,7 @@ function serve(premises: Premises, request: ToThread): void {
 }
 
 releaseJit();
-self.onmessage = ({ data: { mailbox, lock } }: MessageEvent<Setup>): void => {
-  const premises: Premises = { mailbox: new Mailbox(mailbox), lock, post: (message) => self.postMessage(message) };
+self.onmessage = ({ data: { mailbox, shared } }: MessageEvent<Setup>): void => {
+  const premises: Premises = { mailbox: new Mailbox(mailbox), shared, post: (message) => self.postMessage(message) };
   self.onmessage = ({ data }: MessageEvent<ToThread>): void => serve(premises, data);
 };

@@ -4,6 +4,7 @@ import { andThen, attempt, type Eventual } from "../../protocol/eventual.ts";
 import { MAX_REPLY_BYTES, MEBIBYTE } from "./limits.ts";
 import { Mailbox } from "./mailbox.ts";
 import type { Changes, FromThread, Results, Setup, Task, ToThread } from "./messages.ts";
+import { createSharedWords } from "./shared-words.ts";
 
 const WATCH_MS = 5000;
 /** Rounds are counted, not seconds, so that a server that was suspended blames nobody. */
@@ -14,7 +15,7 @@ const ENTRY = Bun.isStandaloneExecutable
   ? "./plugins/sandbox/thread-main.ts"
   : new URL("thread-main.ts", import.meta.url).href;
 
-const lock = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+const shared = createSharedWords();
 let lastId = 0;
 
 export interface SeatHandlers {
@@ -134,7 +135,7 @@ export class Thread {
       this.abandon("The plugin's thread failed. The log says why.");
     };
     this.worker.addEventListener("close", () => this.abandon("The plugin's thread ended unexpectedly."));
-    this.worker.postMessage({ mailbox: this.mailbox.buffer, lock } satisfies Setup);
+    this.worker.postMessage({ mailbox: this.mailbox.buffer, shared } satisfies Setup);
   }
 
   /** The bytes of a call are handed over, not copied. */

@@ -39,7 +39,7 @@ class ScriptGuest implements Guest {
 
   constructor(order: SandboxOrder, host: GuestHost) {
     this.#env = order.env;
-    this.#files = new Confined(order.mounts, host.lock);
+    this.#files = new Confined(order.mounts, host.shared);
     this.#host = host;
     this.#sources = new Sources(order.file, order.mounts.hidden);
     const offered = offeredFunctions(this.#files, () => this.#env);

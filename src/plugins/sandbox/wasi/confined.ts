@@ -2,12 +2,13 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isSameFile } from "../../../os/paths.ts";
 import type { Mounts } from "../contract.ts";
-import { FileError, naming } from "./file-error.ts";
+import { errnoOf, FileError, naming } from "./file-error.ts";
 import { withLock } from "./lock.ts";
 import { holdFolder, type Place, Reach } from "./reach.ts";
 
 export const MAX_READ_BYTES = 16 * 1024 * 1024;
 export const MAX_LISTED_ENTRIES = 100_000;
+const MAX_TRIES_TO_OPEN = 100;
 
 const { O_APPEND, O_CREAT, O_EXCL, O_NOCTTY, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_RDWR, O_WRONLY } = fs.constants;
 
@@ -45,9 +46,14 @@ function at<Result>({ real }: Place, work: (path: string) => Result): Result {
   return work(`${parent.path}/${basename(real)}`);
 }
 
-function openFile(place: Place, { reads, writes, appends, truncates }: Opening): number {
+/** `a/.` and `a/..` lead to a folder, but are not its name, so it is not removed or moved by them. */
+function checkIsName(path: string): void {
+  if (/(?:^|\/)\.\.?\/*$/.test(path)) throw new FileError("EINVAL");
+}
+
+function openFile(place: Place, { reads, writes, appends, truncates, creates }: Opening): number {
   const access = writes || appends || truncates ? (reads ? O_RDWR : O_WRONLY) : O_RDONLY;
-  const flags = access | (appends ? O_APPEND : 0) | (place.stats ? 0 : O_CREAT | O_EXCL);
+  const flags = access | (appends ? O_APPEND : 0) | (creates ? O_CREAT : 0) | (place.stats ? 0 : O_EXCL);
   // Should a FIFO or a terminal have taken the file's place, opening it must do no harm.
   const fd = at(place, (path) => fs.openSync(path, flags | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0o666));
   try {
@@ -70,7 +76,7 @@ export class Confined {
 
   constructor(
     mounts: Mounts,
-    private readonly lock: Int32Array,
+    private readonly shared: Int32Array,
   ) {
     this.reach = new Reach(mounts);
   }
@@ -126,24 +132,41 @@ export class Confined {
   remove(path: string, only?: "file" | "folder"): void {
     this.withPlace(path, false, (place) => {
       this.checkReplaceable(place);
+      checkIsName(path);
       const isFolder = place.stats?.isDirectory() === true;
       if (only === "file" && isFolder) throw new FileError("EISDIR");
       at(place, isFolder || only === "folder" ? fs.rmdirSync : fs.unlinkSync);
     });
   }
 
-  rename(from: string, to: string): void {
-    this.withPlace(from, false, (source) => {
+  /** Gives both paths with their links followed. */
+  rename(from: string, to: string): [from: string, to: string] {
+    return this.withPlace(from, false, (source) => {
       const target = this.reach.find(to, false);
       this.checkReplaceable(source);
       this.checkReplaceable(target);
+      for (const path of [from, to]) checkIsName(path);
+      if (to.endsWith("/") && source.stats?.isDirectory() === false) throw new FileError("ENOTDIR");
       at(source, (old) => at(target, (next) => fs.renameSync(old, next)));
+      return [source.guest, target.guest];
     });
   }
 
   /** The caller closes a file's descriptor. */
   open(path: string, opening: Opening): Opened {
-    const mustBeNew = opening.creates && opening.isExclusive;
+    const mustBeNew = opening.creates === true && opening.isExclusive === true;
+    // Between the look and the opening, another program may have saved over the file, made it or removed it.
+    const races = ["EAGAIN", ...(opening.creates && !mustBeNew ? ["EEXIST"] : [])];
+    for (let tries = 1; ; tries++) {
+      try {
+        return this.openOnce(path, opening, mustBeNew);
+      } catch (error) {
+        if (tries === MAX_TRIES_TO_OPEN || !races.includes(errnoOf(error) ?? "")) throw error;
+      }
+    }
+  }
+
+  private openOnce(path: string, opening: Opening, mustBeNew: boolean): Opened {
     return this.withPlace(path, !opening.refusesLink && !mustBeNew, (place) => {
       const kind = place.stats && kindOf(place.stats);
       if (kind && mustBeNew) throw new FileError("EEXIST");
@@ -166,7 +189,7 @@ export class Confined {
   }
 
   private withPlace<Result>(path: string, followsLink: boolean, work: (place: Place) => Result): Result {
-    return naming(path, () => withLock(this.lock, () => work(this.reach.find(path, followsLink))));
+    return naming(path, () => withLock(this.shared, () => work(this.reach.find(path, followsLink))));
   }
 
   private withFile<Result>(path: string, opening: Opening, work: (fd: number) => Result): Result {

@@ -167,8 +167,10 @@ export function descriptorCalls({ memory, files, descriptors, streams }: System)
     },
     fd_filestat_set_size: (fd: number, size: bigint): void => fs.ftruncateSync(descriptors.file(fd).fd, offsetOf(size)),
     fd_filestat_set_times(fd: number, accessed: bigint, modified: bigint, flags: number): void {
-      const file = descriptors.file(fd);
-      fs.futimesSync(file.fd, ...chosenTimes(fs.fstatSync(file.fd), accessed, modified, flags));
+      const times = (stats: fs.Stats): [number, number] => chosenTimes(stats, accessed, modified, flags);
+      const open = descriptors.get(fd);
+      if (open.kind === "folder") files.setTimes(open.path, true, ...times(files.stat(open.path)));
+      else fs.futimesSync(descriptors.file(fd).fd, ...times(fs.fstatSync(descriptors.file(fd).fd)));
     },
     fd_prestat_get(fd: number, result: number): void {
       const { length } = mountName(fd);

@@ -1,10 +1,12 @@
 import { closeSync } from "node:fs";
+import { OPEN_FILES } from "../shared-words.ts";
 import { type FolderEntry, MAX_LISTED_ENTRIES } from "./confined.ts";
 import { FileError } from "./file-error.ts";
 import { MOUNT_NAMES } from "./reach.ts";
 
-/** An instance's open files count against the server's own limit. */
 export const MAX_DESCRIPTORS = 128;
+/** Of all instances and their workers. They count against the server's own limit, and panes need descriptors too. */
+export const MAX_FILES_IN_SERVER = 512;
 /** In all the folders that one instance is part of the way through. */
 const MAX_HELD_ENTRIES = 2 * MAX_LISTED_ENTRIES;
 
@@ -32,18 +34,22 @@ export type Descriptor = OpenFile | OpenFolder | { kind: "input" } | { kind: "ou
 export class Descriptors {
   private readonly open = new Map<number, Descriptor>();
 
-  constructor() {
-    this.add(() => ({ kind: "input" }));
-    for (const stream of [1, 2] as const) this.add(() => ({ kind: "output", stream }));
-    for (const name of MOUNT_NAMES) this.add(() => ({ kind: "folder", path: `/${name}`, isMount: true }));
+  /** `shared` is the memory that all threads share. */
+  constructor(private readonly shared: Int32Array) {
+    this.open.set(0, { kind: "input" });
+    for (const stream of [1, 2] as const) this.open.set(stream, { kind: "output", stream });
+    for (const name of MOUNT_NAMES) this.open.set(this.open.size, { kind: "folder", path: `/${name}`, isMount: true });
   }
 
   /** Calls `make` only if there is room. */
   add(make: () => Descriptor): number {
     if (this.open.size >= MAX_DESCRIPTORS) throw new FileError("EMFILE");
+    if (Atomics.load(this.shared, OPEN_FILES) >= MAX_FILES_IN_SERVER) throw new FileError("ENFILE");
     let number = 0;
     while (this.open.has(number)) number++;
-    this.open.set(number, make());
+    const descriptor = make();
+    this.open.set(number, descriptor);
+    if (descriptor.kind === "file") Atomics.add(this.shared, OPEN_FILES, 1);
     return number;
   }
 
@@ -75,6 +81,18 @@ export class Descriptors {
     return entries;
   }
 
+  /** An open folder is known by its path, and must stay the same folder when the plugin moves it. */
+  followRename(from: string, to: string): void {
+    for (const folder of this.open.values()) {
+      if (folder.kind === "folder" && `${folder.path}/`.startsWith(`${from}/`))
+        folder.path = to + folder.path.slice(from.length);
+    }
+  }
+
+  has(number: number): boolean {
+    return this.open.has(number);
+  }
+
   renumber(from: number, to: number): void {
     const descriptor = this.get(from);
     if (from === to) return;
@@ -86,7 +104,9 @@ export class Descriptors {
   close(number: number): void {
     const descriptor = this.get(number);
     this.open.delete(number);
-    if (descriptor.kind === "file") closeSync(descriptor.fd);
+    if (descriptor.kind !== "file") return;
+    Atomics.sub(this.shared, OPEN_FILES, 1);
+    closeSync(descriptor.fd);
   }
 
   closeAll(): void {

@@ -17,6 +17,7 @@ export const ERRORS = {
   ELOOP: [32, "there are too many symbolic links"],
   EMFILE: [33, "too many files are open"],
   ENAMETOOLONG: [37, "the name is too long"],
+  ENFILE: [41, "the plugins together have too many files open"],
   ENOENT: [44, "there is no such file or folder"],
   ENOMEM: [48, "it has too many entries"],
   ENOSPC: [51, "the disk is full"],

@@ -11,7 +11,7 @@ export const APPEND_FLAG = 1;
 const TIME_GIVEN = 1;
 const TIME_NOW = 2;
 
-export function nanoseconds(milliseconds: number): bigint {
+function nanoseconds(milliseconds: number): bigint {
   return BigInt(Math.round(Math.max(0, milliseconds) * 1000)) * 1000n;
 }
 

@@ -91,7 +91,7 @@ export function pathCalls({ memory, files, descriptors }: System): Calls {
       files.remove(pathIn(fd, address, length), "file");
     },
     path_rename(fd: number, address: number, length: number, toFd: number, toAddress: number, toLength: number): void {
-      files.rename(pathIn(fd, address, length), pathIn(toFd, toAddress, toLength));
+      descriptors.followRename(...files.rename(pathIn(fd, address, length), pathIn(toFd, toAddress, toLength)));
     },
     path_link: refuseToLink,
     path_symlink: refuseToLink,

@@ -1,13 +1,7 @@
 import { randomFillSync } from "node:crypto";
-import { failed } from "../../../protocol/errors.ts";
 import type { Calls, System } from "./calls.ts";
-import { FileError } from "./file-error.ts";
-import { nanoseconds } from "./file-status.ts";
-
-const WALL_CLOCK = 0;
-/** After the wall clock: steady time, and the processor time of the process and of the thread. */
-const LAST_CLOCK = 3;
-const CLOCK_RESOLUTION_NS = 1000;
+import { resolutionOf, timeOn } from "./clocks.ts";
+import { ERRORS, FileError } from "./file-error.ts";
 
 const MAX_SUBSCRIPTIONS = 1024;
 const SUBSCRIPTION_BYTES = 48;
@@ -16,30 +10,34 @@ const CLOCK_EVENT = 0;
 const LAST_EVENT = 2;
 const ABSOLUTE_TIME = 1;
 
+export class Exit extends Error {
+  constructor(readonly status: number) {
+    super(`The plugin exited with status ${status}.`);
+  }
+}
+
 interface Subscription {
   userData: bigint;
   type: number;
+  /** A clock or a descriptor. */
+  subject: number;
   /** In milliseconds. Files and streams are always ready. */
   wait: number;
-}
-
-function millisecondsOn(clock: number): number {
-  if (clock > LAST_CLOCK) throw new FileError("EINVAL");
-  return clock === WALL_CLOCK ? Date.now() : performance.now();
 }
 
 function readSubscription(view: DataView): Subscription {
   const userData = view.getBigUint64(0, true);
   const type = view.getUint8(8);
   if (type > LAST_EVENT) throw new FileError("EINVAL");
-  if (type !== CLOCK_EVENT) return { userData, type, wait: 0 };
-  const now = millisecondsOn(view.getUint32(16, true));
-  const time = Number(view.getBigUint64(24, true)) / 1e6;
-  return { userData, type, wait: view.getUint16(40, true) & ABSOLUTE_TIME ? Math.max(0, time - now) : time };
+  const subject = view.getUint32(16, true);
+  if (type !== CLOCK_EVENT) return { userData, type, subject, wait: 0 };
+  const [now, time] = [timeOn(subject), view.getBigUint64(24, true)];
+  const left = view.getUint16(40, true) & ABSOLUTE_TIME ? time - now : time;
+  return { userData, type, subject, wait: Math.max(0, Number(left) / 1e6) };
 }
 
 /** The calls that concern no file. */
-export function processCalls({ memory, environment, sleep }: System): Calls {
+export function processCalls({ memory, descriptors, environment, sleep }: System): Calls {
   function variables(): Buffer[] {
     return Object.entries(environment()).map(([name, value]) => Buffer.from(`${name}=${value}\0`));
   }
@@ -58,8 +56,10 @@ export function processCalls({ memory, environment, sleep }: System): Calls {
     const due = subscriptions.filter(({ wait }) => wait === shortest);
     const events = memory.cleared(eventsAt, due.length * EVENT_BYTES);
     if (shortest > 0) sleep(shortest);
-    for (const [index, { userData, type }] of due.entries()) {
+    for (const [index, { userData, type, subject }] of due.entries()) {
       events.setBigUint64(index * EVENT_BYTES, userData, true);
+      if (type !== CLOCK_EVENT && !descriptors.has(subject))
+        events.setUint16(index * EVENT_BYTES + 8, ERRORS.EBADF[0], true);
       events.setUint8(index * EVENT_BYTES + 10, type);
     }
     return due.length;
@@ -78,11 +78,10 @@ export function processCalls({ memory, environment, sleep }: System): Calls {
       }
     },
     clock_res_get(clock: number, result: number): void {
-      if (clock > LAST_CLOCK) throw new FileError("EINVAL");
-      memory.give64(result, () => (clock === WALL_CLOCK ? nanoseconds(1) : CLOCK_RESOLUTION_NS));
+      memory.give64(result, () => resolutionOf(clock));
     },
     clock_time_get(clock: number, _precision: bigint, result: number): void {
-      memory.give64(result, () => nanoseconds(millisecondsOn(clock)));
+      memory.give64(result, () => timeOn(clock));
     },
     random_get(address: number, length: number): void {
       randomFillSync(memory.bytes(address, length));
@@ -92,7 +91,7 @@ export function processCalls({ memory, environment, sleep }: System): Calls {
     },
     sched_yield(): void {},
     proc_exit(status: number): void {
-      throw failed(`The plugin exited with status ${status}.`);
+      throw new Exit(status);
     },
   };
 }

@@ -11,8 +11,7 @@ import { processCalls } from "./process-calls.ts";
 export interface WasiOptions {
   mounts: Mounts;
   env: Readonly<Record<string, string>>;
-  /** Over the one buffer that all threads share. Its first word guards paths. */
-  lock: Int32Array;
+  shared: Int32Array;
   streams: Streams;
   /** It throws to end a plugin that would sleep past its deadline. */
   sleep(milliseconds: number): void;
@@ -45,11 +44,12 @@ function asImport(call: Calls[string]): WasiImport {
 /** WASI preview 1 for one instance of a module, confined to the plugin's mounts. */
 export class Wasi {
   private readonly files: Confined;
-  private readonly descriptors = new Descriptors();
+  private readonly descriptors: Descriptors;
   private env: WasiOptions["env"];
 
   constructor(private readonly options: WasiOptions) {
-    this.files = new Confined(options.mounts, options.lock);
+    this.files = new Confined(options.mounts, options.shared);
+    this.descriptors = new Descriptors(options.shared);
     this.env = options.env;
   }
 

@@ -3,6 +3,7 @@ import type { Entry, SandboxOrder } from "../contract.ts";
 import type { Guest, GuestFacts, GuestHost, StartGuest, WorkerEntry } from "../guest.ts";
 import { MAX_MEMORY_BYTES, MEBIBYTE } from "../limits.ts";
 import type { Changes } from "../messages.ts";
+import { Exit } from "../wasi/process-calls.ts";
 import { Wasi } from "../wasi/wasi.ts";
 import { ADDED_EXPORTS } from "./additions.ts";
 import { moduleFor } from "./modules.ts";
@@ -22,12 +23,6 @@ let relay: WebAssembly.Module | undefined;
 
 type HostFunction = (...values: never[]) => unknown;
 
-class Exit extends Error {
-  constructor(readonly status: number) {
-    super(`The plugin exited with status ${status}.`);
-  }
-}
-
 class WasmGuest implements Guest {
   facts: GuestFacts = { version: undefined, takesPipes: false, sources: [], workers: [] };
   private readonly streams: Streams;
@@ -43,7 +38,7 @@ class WasmGuest implements Guest {
   ) {
     this.streams = new Streams((text) => host.log(text));
     const { mounts, env } = order;
-    this.wasi = new Wasi({ mounts, env, lock: host.lock, streams: this.streams, sleep: (ms) => host.sleep(ms) });
+    this.wasi = new Wasi({ mounts, env, shared: host.shared, streams: this.streams, sleep: (ms) => host.sleep(ms) });
   }
 
   start(role: "plugin" | "worker"): this {
@@ -79,12 +74,7 @@ class WasmGuest implements Guest {
   private instantiate(): void {
     const offered: Record<string, Record<string, HostFunction>> = {
       zellij: { host_run_plugin_command: () => this.runCommand() },
-      wasi_snapshot_preview1: {
-        ...this.wasi.imports(() => this.exports.memory as WebAssembly.Memory),
-        proc_exit: (status: number) => {
-          throw new Exit(status);
-        },
-      },
+      wasi_snapshot_preview1: this.wasi.imports(() => this.exports.memory as WebAssembly.Memory),
     };
     const imports: Record<string, Record<string, HostFunction>> = {};
     for (const { module, name } of WebAssembly.Module.imports(this.module)) {
