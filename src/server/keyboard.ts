@@ -2,15 +2,14 @@ import type { Mode } from "../config/modes.ts";
 import { encodeKey } from "../input/encode-key.ts";
 import { type Key, keyName, keyText } from "../input/key.ts";
 import { isModifierKey } from "../input/key-codes.ts";
-import { PASTE_END, PASTE_START } from "../input/paste.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
-import { failed } from "../protocol/errors.ts";
 import { focusedPane } from "../session/focus.ts";
 import { askedAbout, descendedInto } from "../session/guests.ts";
 import { isPlugin } from "../session/lookup.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { recipientsOf, typeInto } from "../session/typing.ts";
 import type { Autolock } from "./autolock.ts";
+import { Paste } from "./paste.ts";
 import type { Server } from "./server.ts";
 
 /** The modes in which unbound keys edit a text, and the action that takes them. */
@@ -32,7 +31,6 @@ const DELETE = 0x7f;
 const FIRST_PRINTABLE = 0x20;
 /** More than a field can hold. */
 const MAX_FIELD_PASTE_BYTES = 4096;
-const MAX_PLUGIN_PASTE_BYTES = 1024 * 1024;
 
 interface Route {
   revision: number;
@@ -43,30 +41,19 @@ interface Route {
   isAsked: boolean;
 }
 
-const keyboards = new WeakMap<Client, Keyboard>();
-
-export function keyboardOf(client: Client): Keyboard | undefined {
-  return keyboards.get(client);
-}
-
 /** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
 export class Keyboard {
-  /** A paste stays with the panes that it started in, and is bracketed for each from start to end or not at all. */
-  private pasting: { pane: Pane; bracketed: boolean }[] = [];
-  /** A plugin gets a paste whole, when it has ended. */
-  private pasteForPlugin: { pane: Pane; parts: Uint8Array[]; bytes: number } | undefined;
+  private pasting: Paste | undefined;
   private known: Route | undefined;
 
   constructor(
     private readonly server: Server,
     private readonly client: Client,
     private readonly autolock: Autolock,
-  ) {
-    keyboards.set(client, this);
-  }
+  ) {}
 
   get isPasteBlocked(): boolean {
-    return this.pasting.some(({ pane }) => this.server.isInputFull(pane));
+    return this.pasting?.isBlocked === true;
   }
 
   press(key: Key): void {
@@ -107,17 +94,10 @@ export class Keyboard {
   }
 
   startPaste(): void {
-    const { session } = this.server;
-    this.server.noteInput(this.client);
-    this.pasting = this.route()
-      .recipients.filter((pane) => !isPlugin(pane) && !this.client.question)
-      .map((pane) => ({
-        pane,
-        bracketed: session.host.screenOf(pane)?.terminal.input.bracketedPaste === true,
-      }));
-    const plugin = this.client.question ? undefined : this.route().recipients.find(isPlugin);
-    this.pasteForPlugin = plugin && { pane: plugin, parts: [], bytes: 0 };
-    this.sendPaste(PASTE_START, true);
+    const { server, client } = this;
+    server.noteInput(client);
+    this.pasting = new Paste(server, client, client.question ? [] : this.route().recipients);
+    this.pasting.start();
   }
 
   paste(bytes: Uint8Array): void {
@@ -126,23 +106,13 @@ export class Keyboard {
         [...bytes.subarray(0, MAX_FIELD_PASTE_BYTES)].filter((byte) => byte >= FIRST_PRINTABLE && byte !== DELETE),
       );
     }
-    const kept = this.pasteForPlugin;
-    if (kept) {
-      kept.bytes += bytes.length;
-      if (kept.bytes <= MAX_PLUGIN_PASTE_BYTES) kept.parts.push(Buffer.from(bytes));
-    }
-    this.sendPaste(bytes, false);
+    this.pasting?.add(bytes);
   }
 
   endPaste(): void {
-    this.sendPaste(PASTE_END, true);
-    this.pasting = [];
-    const { server, client, pasteForPlugin: kept } = this;
-    this.pasteForPlugin = undefined;
-    if (!kept || !(kept.pane.id in server.session.panes)) return;
-    if (kept.bytes > MAX_PLUGIN_PASTE_BYTES) server.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
-    else if (server.plugins.send(kept.pane, client, { type: "paste", data: Buffer.concat(kept.parts).toString() }))
-      server.sessionChanged();
+    const { pasting } = this;
+    this.pasting = undefined;
+    pasting?.end();
   }
 
   private runBound(calls: readonly ActionCall[]): void {
@@ -157,13 +127,6 @@ export class Keyboard {
     const { session, loop } = this.server;
     typeInto(session, pane, (modes) => encodeKey(key, modes));
     if (isStroke) loop.hush.begin(performance.now());
-  }
-
-  private sendPaste(bytes: Uint8Array, isMarker: boolean): void {
-    const { session } = this.server;
-    for (const { pane, bracketed } of this.pasting) {
-      if (pane.id in session.panes && !pane.held && (bracketed || !isMarker)) typeInto(session, pane, () => bytes);
-    }
   }
 
   /** Finding the focus takes longer than all the rest of a key's way, so it is done once for each change. */

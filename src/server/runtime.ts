@@ -28,7 +28,6 @@ import { Bells } from "./bells.ts";
 import { isDark } from "./darkness.ts";
 import { findLayout } from "./founding.ts";
 import { readImageFile } from "./image-file.ts";
-import { keyboardOf } from "./keyboard.ts";
 import { launchFor } from "./launch.ts";
 import { MatcherProcess } from "./matcher.ts";
 import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
@@ -64,12 +63,12 @@ export class Runtime implements SessionHost {
       isDark: () => isDark(leading(), server.queries.colors.get(BACKGROUND_SLOT)),
       allowsChecksum: () => server.session.config.options.allow_screen_checksum,
       allowsClipboardRead: () => leading().config.options.dangerously_enable_paste_buffer_read,
-      drawsSixel: () => server.attachmentOf(leading())?.drawsSixel === true,
+      drawsSixel: () => server.attachmentOf(leading())?.traits.drawsSixel === true,
       images: {
         allowsKittyGraphics: () => server.session.config.options.support_kitty_graphics_protocol,
         showsImages: () => {
           const attachments = [...server.attachments].filter(({ client }) => !client.watching);
-          return attachments.length === 0 || attachments.some((attachment) => attachment.drawsImages);
+          return attachments.length === 0 || attachments.some(({ traits }) => traits.drawsImages);
         },
         imageBudget: new ImageBudget(MAX_SESSION_IMAGE_BYTES, () => Bun.gc(true)),
         readImageFile,
@@ -231,13 +230,13 @@ export class Runtime implements SessionHost {
   }
 
   press(client: Client, key: Key): void {
-    keyboardOf(client)?.press(key);
+    this.server.attachmentOf(client)?.input.keyboard.press(key);
   }
 
   point(client: Client, event: MouseEvent): void {
     const attachment = this.server.attachmentOf(client);
     if (!attachment) throw failed("No client is attached.");
-    attachment.point(event);
+    attachment.input.point(event);
   }
 
   run(client: Client, call: ActionCall): void {
