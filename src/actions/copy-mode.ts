@@ -16,6 +16,7 @@ function cursorOf({ session, client }: Context): CopyCursor {
 export const copyMove = defineAction({
   name: "copy-move",
   summary: "Move the cursor of copy mode.",
+  local: true,
   internal: true,
   args: { motion: arg.choice(MOTIONS)({ positional: true, required: true, help: "Where to" }) },
   run(context, { motion }) {
@@ -26,6 +27,7 @@ export const copyMove = defineAction({
 export const copyCount = defineAction({
   name: "copy-count",
   summary: "Add a digit to the count for the next move. A 0 by itself goes to the start of the line.",
+  local: true,
   internal: true,
   args: { digit: arg.integer({ positional: true, required: true, help: "From 0 to 9" }) },
   run(context, { digit }) {
@@ -37,6 +39,7 @@ export const copyCount = defineAction({
 export const copySelect = defineAction({
   name: "copy-select",
   summary: "Start selecting from the cursor of copy mode, or stop.",
+  local: true,
   internal: true,
   args: {
     shape: arg.choice(["characters", "lines", "block"])({ positional: true, required: true, help: "What to select" }),
@@ -49,6 +52,7 @@ export const copySelect = defineAction({
 export const copyYank = defineAction({
   name: "copy-yank",
   summary: "Copy the selection, or else the cursor's line, and leave copy mode.",
+  local: true,
   internal: true,
   run({ session, client }) {
     const text = focusedScreen(session, client)?.copyCursor?.text();
@@ -60,6 +64,7 @@ export const copyYank = defineAction({
 export const copyCancel = defineAction({
   name: "copy-cancel",
   summary: "Leave copy mode without copying.",
+  local: true,
   internal: true,
   run({ client }) {
     client.mode = client.config.baseMode;

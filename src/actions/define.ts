@@ -54,6 +54,11 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   args?: Declared;
   /** It changes nothing, so nothing is laid out or drawn after it. */
   readOnly?: boolean;
+  /**
+   * It changes no tabs but its target's, those in view before or after it, and those that gain or lose a pane, so only
+   * they are laid out and checkpointed after it. By default, that is so of an action with a target.
+   */
+  local?: boolean;
   /** It serves keys or girih's own commands, and help leaves it out. */
   internal?: boolean;
   /** One that has to wait returns a promise, and must look its targets up again afterwards. */
@@ -78,6 +83,7 @@ export interface Action<Result = unknown> {
   takesClosedPane?: boolean;
   args: Args;
   readOnly?: boolean;
+  local: boolean;
   internal?: boolean;
   run(context: Context, args: ArgRecord): Eventual<Json | undefined>;
   print?(result: Json | undefined, args: ArgRecord): string | undefined;
@@ -92,6 +98,7 @@ export function defineAction<
 >(declaration: Declaration<Kind, Declared, Result>): Action<Result> {
   const target = declaration.target ?? "none";
   return {
+    local: target !== "none",
     ...declaration,
     target,
     args: withSelectors({ ...TARGET_ARGS[target], ...declaration.args }),

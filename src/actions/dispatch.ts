@@ -3,7 +3,8 @@ import { invalid } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
 import type { Printed } from "../protocol/messages.ts";
 import { tabOf } from "../session/lookup.ts";
-import { settle } from "../session/session.ts";
+import { settle, settleLocally } from "../session/session.ts";
+import type { Pane, Tab } from "../session/state.ts";
 import { checkArgs } from "./arg.ts";
 import type { Action, Context, Exchange } from "./define.ts";
 import { requireAction } from "./registry.ts";
@@ -18,7 +19,11 @@ import {
 } from "./targets.ts";
 import { parseWords } from "./words.ts";
 
-function resolveTarget({ target }: Action, { session, client }: Context, selectors: Selectors): object {
+function resolveTarget(
+  { target }: Action,
+  { session, client }: Context,
+  selectors: Selectors,
+): { pane?: Pane; tab?: Tab } {
   if (target === "tab") return { tab: targetTab(session, client, selectors) };
   if (target === "none") return {};
   const pane = targetPane(session, client, selectors);
@@ -38,14 +43,17 @@ export function dispatch(context: Context, call: ActionCall): Eventual<Json | un
   const target = resolveTarget(action, context, selectors);
   // An action that takes several panes checks the guards against each of them.
   if (action.args.paneId?.arity !== "many") checkGuards(context.session, context.client, selectors);
-  const finish = (): void => {
-    if (!action.readOnly) settle(context.session);
+  const finish = (isLocal: boolean): void => {
+    if (action.readOnly) return;
+    if (isLocal) settleLocally(context.session, target.tab);
+    else settle(context.session);
   };
   try {
     const result = action.run({ ...context, ...target }, args);
-    return result instanceof Promise ? result.finally(finish) : result;
+    // While it waits, its pane may move and its tab go out of view.
+    return result instanceof Promise ? result.finally(() => finish(false)) : result;
   } finally {
-    finish();
+    finish(action.local);
   }
 }
 

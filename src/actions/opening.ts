@@ -54,6 +54,7 @@ function terminalFrom(args: ArgValues<typeof COMMAND_ARGS>): Run {
 export const newPane = defineAction({
   name: "new-pane",
   summary: "Open a pane with a shell, a command or a plugin, and print its id.",
+  local: true,
   args: {
     ...PLACE_ARGS,
     plugin: arg.text({
@@ -81,6 +82,7 @@ const shortBorderless = { ...PLACE_ARGS.borderless, short: "b" };
 export const run = defineAction({
   name: "run",
   summary: "Run a command in a new pane, and print the pane's id.",
+  local: true,
   internal: true,
   args: {
     ...PLACE_ARGS,
@@ -110,6 +112,7 @@ export const runHidden = defineAction({
 export const edit = defineAction({
   name: "edit",
   summary: "Open a file in the editor in a new pane, and print the pane's id.",
+  local: true,
   args: {
     file: arg.path({ positional: true, required: true, help: "From --cwd, if it is relative" }),
     lineNumber: arg.integer({ short: "l", help: "The line to start at" }),
@@ -223,6 +226,7 @@ function addTabs(context: Context, args: TabArgs, loaded: Layout, cwd: string | 
 export const newTab = defineAction({
   name: "new-tab",
   summary: "Open a tab, or all those of a layout, and print the id of the first.",
+  local: true,
   args: TAB_ARGS,
   run(context, args): Eventual<Opened> {
     const { session, client, caller } = context;

@@ -22,6 +22,7 @@ function startSearch({ session, client }: Context): Search {
 export const searchInput = defineAction({
   name: "search-input",
   summary: "Type into the text that the focused pane is searched for.",
+  local: true,
   internal: true,
   args: { bytes: arg.bytes({ positional: true, required: true, help: "UTF-8 to add; 0 clears the text" }) },
   run(context, { bytes }) {
@@ -34,6 +35,7 @@ export const searchInput = defineAction({
 export const search = defineAction({
   name: "search",
   summary: "Go to the next match of the search.",
+  local: true,
   internal: true,
   args: { direction: arg.choice(["down", "up"])({ positional: true, required: true, help: "The way to go" }) },
   run(context, { direction }) {
@@ -44,6 +46,7 @@ export const search = defineAction({
 export const searchToggleOption = defineAction({
   name: "search-toggle-option",
   summary: "Turn an option of the search on or off.",
+  local: true,
   internal: true,
   args: {
     option: arg.choice(["case-sensitivity", "wrap", "whole-word", "regex"])({

@@ -13,12 +13,13 @@ import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
+import { doubt } from "../session/editions.ts";
 import type { Happening, Matcher, PluginControl, ProcessInfo, SessionHost } from "../session/host.ts";
-import { isPlugin, leadingClient } from "../session/lookup.ts";
+import { isPlugin, leadingClient, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
 import type { RuleSubject } from "../session/rule-matching.ts";
-import { settle } from "../session/session.ts";
+import { settleLocally } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
 import { ImageBudget } from "../vt/graphics/budget.ts";
 import { MAX_SESSION_IMAGE_BYTES } from "../vt/limits.ts";
@@ -86,6 +87,7 @@ export class Runtime implements SessionHost {
       },
       retitled: (pane) => {
         this.announce({ type: "announced", pane });
+        doubt(server.session.tabs.filter(({ id }) => id === pane.tabId));
         server.titleRevision++;
         for (const { display } of server.attachments) display.sessionChanged(false);
       },
@@ -94,8 +96,9 @@ export class Runtime implements SessionHost {
       },
       exited: (pane, status) => {
         this.announce({ type: "exited", pane, status });
+        const tab = tabOf(server.session, pane);
         programEnded(server.session, pane, status);
-        settle(server.session);
+        settleLocally(server.session, tab);
       },
     };
   }
@@ -273,5 +276,10 @@ export class Runtime implements SessionHost {
 
   changed(): void {
     this.server.sessionChanged();
+  }
+
+  settled(): void {
+    this.server.revision++;
+    this.announce({ type: "settled" });
   }
 }

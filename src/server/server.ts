@@ -14,6 +14,7 @@ import { attempt } from "../protocol/eventual.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { chronicleOf } from "../session/chronicle.ts";
+import { doubt } from "../session/editions.ts";
 import { leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
 import { addClient, createSession, removeClient, settle } from "../session/session.ts";
@@ -189,6 +190,7 @@ export class Server {
 
   sessionChanged(): void {
     this.revision++;
+    doubt(this.session.tabs);
   }
 
   admit(size: Size, watching: boolean, wantedId: number | undefined): Client {

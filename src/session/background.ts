@@ -3,6 +3,7 @@ import { failed } from "../protocol/errors.ts";
 import { focusPane } from "./focus.ts";
 import {
   activeTab,
+  allPanes,
   enrol,
   floatingPanes,
   isFloating,
@@ -60,7 +61,7 @@ export function isInBackground(pane: Pane): boolean {
 
 /** Every plugin of the session, in a tab or not. */
 export function pluginPanes(session: Session): Pane[] {
-  return [...Object.values(session.panes).filter(isPlugin), ...backgroundPlugins(session)];
+  return [...allPanes(session).filter(isPlugin), ...backgroundPlugins(session)];
 }
 
 export function requireAnyPane(session: Session, id: PaneId): Pane {

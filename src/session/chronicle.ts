@@ -1,11 +1,12 @@
 import type { PaneNews } from "../protocol/events.ts";
 import type { PaneState } from "../protocol/info.ts";
 import { type ClosedPane, ClosedPanes } from "./closed-panes.ts";
+import { type Edition, editionOf } from "./editions.ts";
 import { EventLog } from "./event-log.ts";
 import { focusedPane } from "./focus.ts";
 import type { Happening } from "./host.ts";
 import { viewers } from "./lookup.ts";
-import type { Client, Pane, Session } from "./state.ts";
+import type { Client, Pane, Session, Tab } from "./state.ts";
 import { paneTitle, tabName } from "./titles.ts";
 
 /** A program that keeps setting its title, or printing while someone reads events, is looked at this often. */
@@ -32,6 +33,7 @@ export class Chronicle {
   hasEnded = false;
   private readonly panes = new Map<Pane, KnownPane>();
   private readonly tabs = new Map<number, string>();
+  private readonly compared = new WeakSet<Edition>();
   private clients: readonly Client[] = [];
   private focus = new Map<Client, Pane | undefined>();
   /** Those whose title or directory may have changed. */
@@ -132,21 +134,22 @@ export class Chronicle {
   }
 
   private compare(): void {
-    this.compareTabs();
-    for (const pane of Object.values(this.session.panes)) this.comparePane(pane);
-    this.compareClosedTabs();
+    const editions = this.session.tabs.map((tab) => editionOf(this.session, tab));
+    const changed = editions.filter((edition) => !this.compared.has(edition));
+    for (const edition of changed) this.compared.add(edition);
+    for (const { tab } of changed) this.compareTab(tab);
+    for (const { panes } of changed) for (const pane of panes) this.comparePane(pane);
+    if (this.tabs.size > this.session.tabs.length) this.compareClosedTabs();
     this.compareClients();
     this.isInherited = false;
   }
 
-  private compareTabs(): void {
-    for (const tab of this.session.tabs) {
-      const [name, previous] = [tabName(tab), this.tabs.get(tab.id)];
-      this.tabs.set(tab.id, name);
-      if (name === previous || this.isInherited) continue;
-      if (previous === undefined) this.log.add({ event: "tab_opened", tab_id: tab.id, name });
-      else this.log.add({ event: "tab_renamed", tab_id: tab.id, name, previous });
-    }
+  private compareTab(tab: Tab): void {
+    const [name, previous] = [tabName(tab), this.tabs.get(tab.id)];
+    this.tabs.set(tab.id, name);
+    if (name === previous || this.isInherited) return;
+    if (previous === undefined) this.log.add({ event: "tab_opened", tab_id: tab.id, name });
+    else this.log.add({ event: "tab_renamed", tab_id: tab.id, name, previous });
   }
 
   private compareClosedTabs(): void {

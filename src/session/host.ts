@@ -143,6 +143,8 @@ export interface SessionHost {
   detach(client: Client): void;
   /** Ends the session and all its processes. */
   end(): void;
-  /** What clients see may have changed. */
+  /** What clients see may have changed, in any tab. */
   changed(): void;
+  /** Only `settle` calls this, and it knows which tabs may have changed. */
+  settled(): void;
 }

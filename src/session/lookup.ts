@@ -58,25 +58,52 @@ export function selectablePanes(session: Session, tab: Tab): Pane[] {
   return placedPanes(session, tab).filter(isSelectable);
 }
 
-/** Much is done for every tab, and must not go through every pane each time. Only the two functions below outdate it. */
-const panesByTab = new WeakMap<Session["panes"], Map<number, Pane[]>>();
+interface PaneIndex {
+  all?: readonly Pane[];
+  byTab: Map<number, readonly Pane[]>;
+}
+
+/** Much is done for every tab, and must not go through every pane each time. Only `enrol` and `withdraw` outdate it. */
+const indexes = new WeakMap<Session["panes"], PaneIndex>();
+
+function indexOf({ panes }: Session): PaneIndex {
+  return indexes.getOrInsertComputed(panes, () => ({ byTab: new Map() }));
+}
+
+function outdate(session: Session, { tabId }: Pane): void {
+  const index = indexOf(session);
+  index.all = undefined;
+  index.byTab.delete(tabId);
+}
 
 /** Makes a pane one of the session's and of a tab's, or moves it to that tab. */
-export function enrol({ panes }: Session, pane: Pane, tabId: number = pane.tabId): void {
+export function enrol(session: Session, pane: Pane, tabId: number = pane.tabId): void {
+  outdate(session, pane);
   pane.tabId = tabId;
-  panes[pane.id] = pane;
-  panesByTab.delete(panes);
+  session.panes[pane.id] = pane;
+  outdate(session, pane);
 }
 
-export function withdraw({ panes }: Session, pane: Pane): void {
-  delete panes[pane.id];
-  panesByTab.delete(panes);
+export function withdraw(session: Session, pane: Pane): void {
+  delete session.panes[pane.id];
+  outdate(session, pane);
 }
 
-/** Oldest first. Includes those that are out of sight. */
-export function allPanesOf({ panes }: Session, tab: Tab): readonly Pane[] {
-  const byTab = panesByTab.getOrInsertComputed(panes, () => Map.groupBy(Object.values(panes), ({ tabId }) => tabId));
-  return byTab.get(tab.id) ?? [];
+/** Oldest first. It is the same array until a pane comes, goes or changes its tab. */
+export function allPanes(session: Session): readonly Pane[] {
+  const index = indexOf(session);
+  index.all ??= Object.values(session.panes);
+  return index.all;
+}
+
+/** Oldest first, with those that are out of sight. It is the same array until the tab gains or loses a pane. */
+export function allPanesOf(session: Session, { id }: Tab): readonly Pane[] {
+  const { byTab } = indexOf(session);
+  const known = byTab.get(id);
+  if (known) return known;
+  const panes = allPanes(session).filter(({ tabId }) => tabId === id);
+  if (panes.length > 0) byTab.set(id, panes);
+  return panes;
 }
 
 export function isFloating(tab: Tab, pane: Pane): boolean {
@@ -105,6 +132,10 @@ export function usedLast(panes: readonly Pane[]): Pane | undefined {
 /** The attached clients, or else the stand-in. */
 export function viewers(session: Session): readonly Client[] {
   return session.clients.length > 0 ? session.clients : [session.standIn];
+}
+
+export function viewedTabIds(session: Session): Set<number> {
+  return new Set(viewers(session).map(({ view }) => view.tabId));
 }
 
 /** The client on whose behalf a script acts: the one that typed last. */

@@ -6,7 +6,7 @@ import { failed } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
 import { LaunchError, type ProcessInfo } from "./host.ts";
-import { allPanesOf, enrol, isFloating, isPlugin, tabOf, withdraw } from "./lookup.ts";
+import { allPanes, allPanesOf, enrol, isFloating, isPlugin, tabOf, withdraw } from "./lookup.ts";
 import { fittedSize } from "./mobile-fit.ts";
 import { folderOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -45,7 +45,7 @@ function terminalNumbers(session: Session, tab: Tab): number[] {
 
 /** Registers a pane that has no place and no process yet. */
 export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: string): Pane {
-  if (Object.keys(session.panes).length >= MAX_PANES) throw failed(`A session holds at most ${MAX_PANES} panes.`);
+  if (allPanes(session).length >= MAX_PANES) throw failed(`A session holds at most ${MAX_PANES} panes.`);
   const kind = spec.program.kind === "plugin" ? "plugin" : "terminal";
   const folder = folderOf(spec, cwd);
   const pane: Pane = {

@@ -4,14 +4,15 @@ import type { Mode } from "../config/modes.ts";
 import type { Size } from "../layout/rect.ts";
 import { failed } from "../protocol/errors.ts";
 import { settleActivity } from "./activity.ts";
+import { doubt } from "./editions.ts";
 import { focusedPane, focusIn, layerFocus } from "./focus.ts";
 import type { SessionHost } from "./host.ts";
-import { leadingClient, viewers } from "./lookup.ts";
+import { allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
 import { decideMobile, seesOnePane } from "./mobile.ts";
 import { sizeLeftBy, sizeTab } from "./mobile-fit.ts";
 import { modeChanged } from "./mode-effects.ts";
 import { fitPanes } from "./programs.ts";
-import type { Client, Pane, Session, View } from "./state.ts";
+import type { Client, Pane, Session, Tab, View } from "./state.ts";
 
 const MAX_CLIENTS = 256;
 
@@ -92,23 +93,42 @@ function settleClient(session: Session, client: Client): void {
   settled.set(client, { mode: client.mode, pane, focusedAt: pane?.focusedAt });
 }
 
-/** Brings all that follows from a change up to date: the sizes of tabs and panes, and every client's focus. */
-export function settle(session: Session): void {
+/** The tabs that nobody viewed when they were last settled, and the panes that they had. */
+const resting = new WeakMap<Tab, readonly Pane[]>();
+
+function settleTab(session: Session, tab: Tab): void {
+  const present = viewers(session).filter((client) => client.view.tabId === tab.id);
+  if (present.length > 0 || tab.ownSize) sizeTab(session, tab, present);
+  fitPanes(session, tab);
+  for (const client of present) {
+    const { tiled, floating } = layerFocus(session, client, tab);
+    const focus = Object.assign(focusIn(client, tab), { tiled: tiled?.id, floating: floating?.id });
+    if (!seesOnePane(client)) focus.alone &&= undefined;
+  }
+  if (present.length > 0) resting.delete(tab);
+  else resting.set(tab, allPanesOf(session, tab));
+}
+
+function settleTabs(session: Session, tabs: readonly Tab[]): void {
   session.mark++;
   session.clients.forEach(decideMobile);
   session.watchers.forEach(decideMobile);
-  for (const tab of session.tabs) {
-    const present = viewers(session).filter((client) => client.view.tabId === tab.id);
-    if (present.length > 0 || tab.ownSize) sizeTab(session, tab, present);
-    fitPanes(session, tab);
-    for (const client of present) {
-      const { tiled, floating } = layerFocus(session, client, tab);
-      const focus = Object.assign(focusIn(client, tab), { tiled: tiled?.id, floating: floating?.id });
-      if (!seesOnePane(client)) focus.alone &&= undefined;
-    }
-  }
+  for (const tab of tabs) settleTab(session, tab);
   if (session.tabs.length > 0) for (const client of viewers(session)) settleClient(session, client);
-  for (const pane of Object.values(session.panes)) settleActivity(session, pane);
-  session.host.changed();
-  session.host.announce({ type: "settled" });
+  for (const tab of tabs) for (const pane of allPanesOf(session, tab)) settleActivity(session, pane);
+  doubt(tabs);
+  session.host.settled();
+}
+
+/** Brings all that follows from a change up to date: the sizes of tabs and panes, and every client's focus. */
+export function settle(session: Session): void {
+  settleTabs(session, session.tabs);
+}
+
+/** The same, after a change to no tabs but `target`, those that are or were in view, and those that gained or lost a pane. */
+export function settleLocally(session: Session, target: Tab | undefined): void {
+  const viewed = viewedTabIds(session);
+  const isReached = (tab: Tab): boolean =>
+    tab === target || viewed.has(tab.id) || resting.get(tab) !== allPanesOf(session, tab);
+  settleTabs(session, session.tabs.filter(isReached));
 }

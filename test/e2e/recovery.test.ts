@@ -52,6 +52,27 @@ test.if(process.platform === "linux")(
   },
 );
 
+test("what was done in tabs that nobody views is there after a crash, as soon as it is acknowledged", async () => {
+  await using mux = await startHeadless();
+  await mux.action("new-tab");
+  await mux.action("new-tab");
+  const stable = async () =>
+    (await mux.panes()).map(({ id, uid, pid, tab_name, purpose, pane_columns }) => ({
+      ...{ id, uid, pid, tab_name, purpose, pane_columns },
+    }));
+  for (const words of [
+    ["set-pane-purpose", "-p", "0", "logs"],
+    ["rename-tab", "--tab-id", "1", "build"],
+    ["new-pane", "--tab-id", "0"],
+    ["close-pane", "-p", "0"],
+  ]) {
+    await mux.action(...words);
+    const before = await stable();
+    await crash(mux);
+    expect(await stable()).toEqual(before);
+  }
+});
+
 test("each client comes back to its own tab and mode, and output waits for the new server", async () => {
   await using mux = await startSession();
   const other = await mux.attach({ env: { GIRIH_RELAY: "1" } });

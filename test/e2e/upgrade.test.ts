@@ -82,6 +82,22 @@ test.if(process.platform === "linux")(
   },
 );
 
+test("input that one upgrade carried over is not typed again by the next", async () => {
+  await using mux = await startHeadless();
+  const script = "stty raw -echo; echo ready; until [ -e go ]; do sleep 0.02; done; head -c 100000 | wc -c; head -c 4";
+  await mux.action("new-pane", "--", "sh", "-c", script);
+  await expectPaneText(mux, "1", "ready");
+  await mux.action("write-chars", "x".repeat(100_000));
+  expect((await mux.home.run(["upgrade-session", "test"])).status).toBe(0);
+  mux.home.write("go", "");
+  await expectPaneText(mux, "1", "100000");
+
+  expect((await mux.home.run(["upgrade-session", "test"])).status).toBe(0);
+  await mux.action("write-chars", "next");
+
+  await expectPaneText(mux, "1", "next");
+});
+
 test.each([
   ["is not there", undefined, /could not take.*(no such file|ENOENT)/is],
   ["fails at once", "echo 'libfoo is missing' >&2; exit 1", /could not take.*libfoo is missing/],

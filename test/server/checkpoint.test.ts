@@ -1,21 +1,47 @@
-import { expect, test } from "bun:test";
-import { writeSync } from "node:fs";
+import { expect, spyOn, test } from "bun:test";
+import { fstatSync, writeSync } from "node:fs";
+import { randomCall } from "../../bench/soak/calls.ts";
+import { Dice } from "../../bench/soak/dice.ts";
 import { combine } from "../../src/config/layer.ts";
 import { Journal } from "../../src/os/journal.ts";
 import { system } from "../../src/os/system.ts";
 import { restoreInertScreen } from "../../src/server/inert-screen.ts";
-import { readCheckpoint, screenKey } from "../../src/server/recovery/checkpoint.ts";
+import { CheckpointWriter, readCheckpoint, screenKey } from "../../src/server/recovery/checkpoint.ts";
+import { describePanes, describeTab } from "../../src/session/describe.ts";
+import { settle } from "../../src/session/session.ts";
 import { fakeSession } from "../session/support.ts";
 
-/** The fixture is a journal file that a server of format 1 left: a split tab, and a second tab with a floating pane. */
-async function journalOfFormat1() {
-  const files = [system.createMemoryFile(), system.createMemoryFile()] as const;
-  writeSync(files[0], Bun.gunzipSync(await Bun.file(`${import.meta.dir}/fixtures/checkpoint-1.gz`).bytes()));
+const newFiles = () => [system.createMemoryFile(), system.createMemoryFile()] as const;
+
+/** A fixture is a journal file that a server of its format left: a split tab, and a second tab with a floating pane. */
+async function journalOfFormat(format: number) {
+  const files = newFiles();
+  writeSync(files[0], Bun.gunzipSync(await Bun.file(`${import.meta.dir}/fixtures/checkpoint-${format}.gz`).bytes()));
   return new Journal(files);
 }
 
-test("a checkpoint of format 1 opens whole, and its session can be worked in", async () => {
-  const journal = await journalOfFormat1();
+/** A session of several tabs, with a journal that `commit` writes it to. */
+function keptSession(tabCount: number) {
+  const { session, act } = fakeSession();
+  const journal = new Journal(newFiles());
+  const writer = new CheckpointWriter(journal);
+  const settings = { source: {}, saved: {}, startLayers: [] };
+  const commit = () => writer.write(session, { settings, clients: [], pidOf: () => undefined });
+  const addTab = () => {
+    act("new-tab");
+    act("new-pane");
+  };
+  while (session.tabs.length < tabCount) addTab();
+  commit();
+  return { session, act, journal, commit, addTab };
+}
+
+function stateOf({ config, clients, watchers, standIn, host, ...state }) {
+  return JSON.parse(JSON.stringify(state));
+}
+
+test.each([1, 2])("a checkpoint of format %d opens whole, and its session can be worked in", async (format) => {
+  const journal = await journalOfFormat(format);
   const { state, settings, clients } = readCheckpoint(journal);
   const { session, act, places } = fakeSession();
   Object.assign(session, state);
@@ -32,7 +58,80 @@ test("a checkpoint of format 1 opens whole, and its session can be worked in", a
 });
 
 test("a checkpoint of a later format is refused by its number", async () => {
-  const journal = await journalOfFormat1();
+  const journal = await journalOfFormat(1);
   journal.put("session", Buffer.from('{"format":99}'));
   expect(() => readCheckpoint(journal)).toThrow("format 99");
+});
+
+test.each([1, 2, 3])(
+  "whatever an action changes, in any tab, is laid out and in the checkpoint (seed %d)",
+  async (seed) => {
+    const dice = new Dice(seed);
+    const { session, act, journal, commit, addTab } = keptSession(4);
+    const sizes = {};
+    session.host.plugins = { deliver: async () => {}, reload() {}, skipCache() {} };
+    session.host.fit = (pane, { columns, rows }) => {
+      sizes[pane.id] = `${columns}x${rows}`;
+    };
+    settle(session);
+    for (let step = 0; step < 500; step++) {
+      while (session.tabs.length < 4) addTab();
+      while (session.tabs.length > 6) act("close-tab");
+      const { name, args } = randomCall(
+        {
+          furnishings: { pluginUrls: ["zellij:about"], shell: "sh" },
+          tabs: session.tabs.map((tab) => describeTab(session, session.standIn, tab)),
+          panes: describePanes(session),
+        },
+        dice,
+      );
+      // Many calls are refused, and some need a world that this session lacks. Those must leave nothing out either.
+      Promise.try(act, name, args).catch(() => {});
+      commit();
+      if (session.tabs.length === 0) break;
+
+      const { state } = readCheckpoint(journal);
+      expect(Bun.deepEquals(state, stateOf(session)), `${name} ${JSON.stringify(args)}`).toBe(true);
+      expect(Object.keys(state.panes)).toEqual(Object.keys(session.panes));
+      const fitted = { ...sizes };
+      settle(session);
+      expect(sizes, name).toEqual(fitted);
+    }
+  },
+);
+
+test("an action writes and lays out only the tab that it changes, however many there are", () => {
+  const { session, act, journal, commit } = keptSession(30);
+  const fitted = new Set();
+  session.host.fit = (pane) => fitted.add(pane.tabId);
+  using put = spyOn(journal, "put");
+
+  act("rename-pane", { paneId: 1, name: "logs" });
+  commit();
+
+  expect(put.mock.calls.map(([, bytes]) => JSON.parse(bytes).edition?.tab.id ?? "session")).toEqual([1, "session"]);
+  expect([...fitted]).toEqual([1, session.standIn.view.tabId]);
+});
+
+test("a checkpoint that is cut short leaves the one before it", () => {
+  const { session, act, journal, commit } = keptSession(3);
+  const before = stateOf(session);
+  const put = journal.put.bind(journal);
+  journal.put = (key, bytes) => key === "session" || put(key, bytes);
+
+  act("break-pane-left");
+  commit();
+
+  expect(readCheckpoint(new Journal(journal.files)).state).toEqual(before);
+});
+
+test("the records of a tab as it was do not pile up", () => {
+  const { session, act, journal, commit } = keptSession(3);
+  for (let count = 0; count < 3000; count++) {
+    act("focus-next-pane");
+    commit();
+  }
+
+  expect(Math.max(...journal.files.map((fd) => fstatSync(fd).size))).toBeLessThan(2 * 2 ** 20);
+  expect(readCheckpoint(new Journal(journal.files)).state).toEqual(stateOf(session));
 });

@@ -29,7 +29,8 @@ export interface Keepsakes {
 export class KeeperLink implements Watcher {
   keeper: Keeper | undefined;
   private held = new Set<string>();
-  private toldName: string | undefined;
+  /** The name that the keeper knows the session by. The listening descriptors change only with it. */
+  toldName: string | undefined;
   private startedAt = Number.NEGATIVE_INFINITY;
   private dismissed = false;
   private readonly restart: Timer;
@@ -76,13 +77,19 @@ export class KeeperLink implements Watcher {
 
   /** When this returns, the keeper has every descriptor or is sure to get it. */
   update(): void {
-    if (!this.keeper || this.dismissed) return;
+    if (!this.keeper) return;
     const all = this.keepsakes.descriptors();
-    const added = new Map([...all].filter(([name]) => !this.held.has(name)));
     const drop = [...this.held].filter((name) => !all.has(name));
+    this.hold(new Map([...all].filter(([name]) => !this.held.has(name))), drop);
+  }
+
+  /** The same, for a caller that knows all that is new and all that has gone. */
+  hold(added: Descriptors, drop: string[]): void {
+    if (!this.keeper || this.dismissed) return;
     const session = this.keepsakes.status();
     if (added.size === 0 && drop.length === 0 && session.name === this.toldName) return;
-    this.held = new Set(all.keys());
+    for (const name of drop) this.held.delete(name);
+    for (const name of added.keys()) this.held.add(name);
     this.toldName = session.name;
     // A keeper that has let its socket fill is stuck, and is replaced like one that died.
     if (!sendParcel(this.keeper.link, { type: "hold", drop, session } satisfies ToKeeper, added)) this.kill();

@@ -3,11 +3,13 @@ import type { Timer } from "../../os/loop.ts";
 import type { Descriptors } from "../../os/passing.ts";
 import { system } from "../../os/system.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { doubt } from "../../session/editions.ts";
 import { viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile-fit.ts";
+import type { Pane } from "../../session/state.ts";
 import type { Server } from "../server.ts";
 import type { TerminalPane } from "../terminal-pane.ts";
-import { type Checkpoint, CheckpointWriter, inputKey, type KeptClient, screenKey, stateOf } from "./checkpoint.ts";
+import { CheckpointWriter, inputKey, type KeptClient, type Surroundings, screenKey } from "./checkpoint.ts";
 import { KeeperLink } from "./keeper-link.ts";
 import { JOURNAL_FILES, PTY_PREFIX } from "./messages.ts";
 
@@ -30,6 +32,12 @@ export function journalDescriptors({ files }: Journal): [string, number][] {
   return JOURNAL_FILES.map((name, index) => [name, files[index]!]);
 }
 
+function ptysOf(terminals: Iterable<TerminalPane>): Descriptors {
+  const ptys = new Map<string, number>();
+  for (const { running } of terminals) if (running) ptys.set(PTY_PREFIX + running.pid, running.master);
+  return ptys;
+}
+
 /** Keeps a session ready for its server's death: the state in a checkpoint, and the descriptors with a keeper. */
 export class Recovery {
   readonly keeper: KeeperLink;
@@ -41,6 +49,9 @@ export class Recovery {
   private textKeptAt = Number.NEGATIVE_INFINITY;
   private expected = new Map<number, KeptClient>();
   private expectedUntil = 0;
+  /** Since the keeper was last brought up to date: the panes whose programs have started, and whether any has ended. */
+  private started: Pane[] = [];
+  private hasLostProcess = true;
   private hasWarned = false;
 
   constructor(
@@ -55,6 +66,10 @@ export class Recovery {
       status: () => server.status(),
       warn: (message) => server.log.warn(message),
     });
+    server.runtime.observe((happening) => {
+      if (happening.type === "started") this.started.push(happening.pane);
+      else if (happening.type === "exited" || happening.type === "closing") this.hasLostProcess = true;
+    });
   }
 
   /** When this returns, all that has been done so far would survive a crash, except the last moments' output. */
@@ -63,8 +78,8 @@ export class Recovery {
     if (this.committedRevision === server.revision || server.isEnding) return;
     this.committedRevision = server.revision;
     this.guard(() => {
-      this.keeper.update();
-      this.writer.write(this.checkpoint());
+      this.updateKeeper();
+      this.writer.write(server.session, this.surroundings());
     });
   }
 
@@ -87,20 +102,21 @@ export class Recovery {
 
   /** Writes everything, down to the last byte of history and of unread input, as an upgrade needs. */
   writeAll(journal: Journal): void {
-    (journal === this.journal ? this.writer : new CheckpointWriter(journal)).write(this.checkpoint());
+    doubt(this.server.session.tabs);
+    const writer = journal === this.journal ? this.writer : new CheckpointWriter(journal);
+    writer.write(this.server.session, this.surroundings());
     for (const terminal of this.server.runtime.terminals.values()) {
       terminal.hurry();
       journal.put(screenKey(terminal.pane.uid), terminal.screen.terminal.snapshot());
-      if (terminal.unreadInput > 0) journal.put(inputKey(terminal.pane.uid), terminal.unreadBytes());
+      // Even if there is none, or what an earlier upgrade left in the journal would be typed again.
+      journal.put(inputKey(terminal.pane.uid), terminal.unreadBytes());
     }
   }
 
   descriptors(): Descriptors {
     const { runtime, listener } = this.server;
-    const descriptors = new Map([...journalDescriptors(this.journal), ...listener.descriptors()]);
-    for (const { running } of runtime.terminals.values())
-      if (running) descriptors.set(PTY_PREFIX + running.pid, running.master);
-    return descriptors;
+    const terminals = runtime.terminals.values();
+    return new Map([...journalDescriptors(this.journal), ...listener.descriptors(), ...ptysOf(terminals)]);
   }
 
   /** These were attached to the last server, and will soon be back. */
@@ -115,7 +131,17 @@ export class Recovery {
     return kept;
   }
 
-  private checkpoint(): Checkpoint {
+  /** Going through every descriptor is left for when one may have gone. */
+  private updateKeeper(): void {
+    const { keeper, server } = this;
+    const started = this.started.flatMap(({ id }) => server.runtime.terminals.get(id) ?? []);
+    if (this.hasLostProcess || keeper.toldName !== server.session.name) keeper.update();
+    else if (started.length > 0) keeper.hold(ptysOf(started), []);
+    this.started = [];
+    this.hasLostProcess = false;
+  }
+
+  private surroundings(): Surroundings {
     const { session, settings, runtime } = this.server;
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
@@ -124,13 +150,10 @@ export class Recovery {
       const size = sizeLeftBy(session, client);
       return { id, view, mode, size, dark, group, mobileWishes, mobile, settings: settings.keptFor(client) };
     });
-    const pids: Checkpoint["pids"] = {};
-    for (const { pane, running } of runtime.terminals.values()) if (running) pids[pane.id] = running.pid;
     return {
-      state: stateOf(session),
       settings: settings.kept(),
       clients: [...clients, ...this.expected.values()],
-      pids,
+      pidOf: ({ id }) => runtime.terminals.get(id)?.running?.pid,
     };
   }
 

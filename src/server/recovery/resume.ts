@@ -63,7 +63,7 @@ function resumeTerminal(
   if (master === undefined) return false;
   terminal.adopt(pid, master);
   const unread = crashed ? undefined : journal.get(inputKey(pane.uid));
-  if (unread) terminal.write(unread);
+  if (unread?.length) terminal.write(unread);
   return true;
 }
 
@@ -120,10 +120,11 @@ function finishUpgrade(
   descriptors: ReadonlyMap<string, number>,
 ): void {
   const link = descriptors.get(KEEPER_LINK);
-  server.recovery.commit();
+  // Nothing is written to the journal before this: until then the old keeper may need it for the old version.
   server.recovery.keeper.replace(
     link === undefined || upgrade.keeperPid === undefined ? undefined : { link, pid: upgrade.keeperPid },
   );
+  server.recovery.commit();
   for (const pid of upgrade.children) server.runtime.children.adopt(pid);
   refreshLinks(server.session);
   server.greeting = { level: "info", text: `The session now runs on girih ${version}.` };
