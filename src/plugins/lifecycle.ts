@@ -1,11 +1,11 @@
 import type { Key } from "../input/key.ts";
 import { failed, type UserError } from "../protocol/errors.ts";
 import type { Slot } from "../session/arrangement.ts";
-import { isInBackground, pluginPanes } from "../session/background.ts";
+import { backgroundPlugins, isInBackground } from "../session/background.ts";
 import type { PipeMessage, PluginControl } from "../session/host.ts";
-import { leadingClient, viewers } from "../session/lookup.ts";
+import { allPanes, leadingClient, viewers } from "../session/lookup.ts";
 import { arrangeFor } from "../session/mobile-view.ts";
-import type { Client, Pane, PaneId } from "../session/state.ts";
+import type { Client, Pane, PaneId, Session } from "../session/state.ts";
 import { POINTER_APP } from "./builtin/index.ts";
 import { Instance, type Keeper } from "./instance.ts";
 import { isApp } from "./load.ts";
@@ -14,6 +14,14 @@ import { stateEvents } from "./state-events.ts";
 
 function runsApp({ program }: Pane): boolean {
   return program.kind === "plugin" && isApp(program.url);
+}
+
+const appsAmong = new WeakMap<readonly Pane[], Pane[]>();
+
+/** Every tab has its bars, so a large session's panes are gone through only when they are others. */
+function appPanes(session: Session): Pane[] {
+  const inTabs = appsAmong.getOrInsertComputed(allPanes(session), (panes) => panes.filter(runsApp));
+  return [...inTabs, ...backgroundPlugins(session).filter(runsApp)];
 }
 
 export function hasRoom({ inner }: Slot): boolean {
@@ -108,7 +116,7 @@ export class Lifecycle implements PluginControl, Keeper {
     if (edition === this.toldEdition) return;
     this.toldEdition = edition;
     const { session } = this.services;
-    const panes = pluginPanes(session).filter(runsApp);
+    const panes = appPanes(session);
     for (const client of viewers(session)) {
       const instances = panes.flatMap((pane) => (this.isDormant(pane, client) ? [] : this.instanceFor(pane, client)));
       if (instances.length > 0) this.inform(client, instances);

@@ -2,14 +2,15 @@ import type { Arrangement } from "../session/arrangement.ts";
 import { tabMarks } from "../session/attention.ts";
 import { showsTitle } from "../session/build-scene.ts";
 import { describeTab } from "../session/describe.ts";
+import { type Edition, editionOf } from "../session/editions.ts";
 import { focusedPane } from "../session/focus.ts";
 import { isGrouping } from "../session/groups.ts";
 import { descendedInto, focusedGuest } from "../session/guests.ts";
-import { isSelectable, tiledPanes } from "../session/lookup.ts";
+import { isSelectable, tiledPanes, viewedTabIds } from "../session/lookup.ts";
 import { hasMobileBars, isDesktop } from "../session/mobile.ts";
 import type { Client, Session, Tab } from "../session/state.ts";
 import { NAME_PROMPT, ownTitle, tabName } from "../session/titles.ts";
-import type { FocusInfo, NestingInfo, PluginEvent } from "./api.ts";
+import type { FocusInfo, NestingInfo, PluginEvent, PluginEvents } from "./api.ts";
 
 /** In the `titles` style a tab's only pane has no title row, so its title stands in for the tab's default name. */
 function tabLabel(session: Session, client: Client, tab: Tab): string {
@@ -20,6 +21,34 @@ function tabLabel(session: Session, client: Client, tab: Tab): string {
   if (!only || others.length > 0 || session.frameStyle !== "titles") return tabName(tab);
   if (active && client.mode === "renamepane" && only.attributes.name === "") return NAME_PROMPT;
   return ownTitle(session, only) || tabName(tab);
+}
+
+type TabEntry = PluginEvents["tabs"][number];
+
+function tabEntry(session: Session, client: Client, tab: Tab): TabEntry {
+  const others = session.clients.filter((other) => other !== client && other.view.tabId === tab.id && isDesktop(other));
+  return {
+    ...describeTab(session, client, tab),
+    ...tabMarks(session, tab),
+    other_focused_clients: others.map(({ id }) => id),
+    label: tabLabel(session, client, tab),
+  };
+}
+
+/** A tab that nobody views looks the same to everyone, until it changes or moves. */
+const unviewedEntries = new WeakMap<Edition, TabEntry>();
+
+function describeTabs(session: Session, client: Client): TabEntry[] {
+  const viewed = viewedTabIds(session).add(client.view.tabId);
+  return session.tabs.map((tab, position) => {
+    if (viewed.has(tab.id)) return tabEntry(session, client, tab);
+    const edition = editionOf(session, tab);
+    const known = unviewedEntries.get(edition);
+    if (known?.position === position) return known;
+    const entry = tabEntry(session, client, tab);
+    unviewedEntries.set(edition, entry);
+    return entry;
+  });
 }
 
 function describeFocus(session: Session, client: Client, arrangement: Arrangement): FocusInfo | undefined {
@@ -45,13 +74,6 @@ function mobileEvents(session: Session, client: Client, arrangement: Arrangement
 /** The session as one client's plugins see it. */
 export function stateEvents(session: Session, client: Client, arrangement: Arrangement): PluginEvent[] {
   const { keys, theme, baseMode, options, ui } = client.config;
-  const others = session.clients.filter((other) => other !== client && isDesktop(other));
-  const tabs = session.tabs.map((tab) => ({
-    ...describeTab(session, client, tab),
-    ...tabMarks(session, tab),
-    other_focused_clients: others.filter(({ view }) => view.tabId === tab.id).map(({ id }) => id),
-    label: tabLabel(session, client, tab),
-  }));
   return [
     {
       type: "mode",
@@ -65,7 +87,7 @@ export function stateEvents(session: Session, client: Client, arrangement: Arran
         arrowFonts: !options.simplified_ui,
       },
     },
-    { type: "tabs", data: tabs },
+    { type: "tabs", data: describeTabs(session, client) },
     { type: "focus", data: describeFocus(session, client, arrangement) },
     { type: "group", data: isGrouping(client) ? { size: client.group.length, marking: client.marking } : undefined },
     { type: "nesting", data: describeNesting(session, client) },

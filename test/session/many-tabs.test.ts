@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { stateEvents } from "../../src/plugins/state-events.ts";
 import { UserError } from "../../src/protocol/errors.ts";
 import { arrange } from "../../src/session/arrangement.ts";
-import { allPanesOf } from "../../src/session/lookup.ts";
+import { activeTab, allPanesOf } from "../../src/session/lookup.ts";
 import { fakeSession } from "./support.ts";
 
 const CHANGES = [
@@ -18,6 +19,9 @@ const CHANGES = [
   ["go-to-next-tab"],
   ["hide-pane", { pane: 1 }],
   ["show-pane", { pane: 1 }],
+  ["move-tab", { direction: "left" }],
+  ["rename-tab", { tabId: 0, name: "logs" }],
+  ["close-pane", { paneId: 0 }],
   ["resize", { change: "increase" }],
   ["move-pane", { direction: "left" }],
   ["toggle-floating-panes"],
@@ -28,6 +32,11 @@ const CHANGES = [
   ["toggle-pane-frames"],
   ["toggle-pane-pinned"],
 ];
+
+function tabBarOf(session) {
+  const events = stateEvents(session, session.standIn, arrange(session, activeTab(session, session.standIn)));
+  return events.find(({ type }) => type === "tabs");
+}
 
 test("what is remembered of a tab is never out of date", () => {
   const staysCurrent = fc.property(fc.array(fc.constantFrom(...CHANGES), { minLength: 25 }), (changes) => {
@@ -43,6 +52,8 @@ test("what is remembered of a tab is never out of date", () => {
         expect(allPanesOf(session, tab)).toEqual(Object.values(session.panes).filter(({ tabId }) => tabId === tab.id));
         expect(arrange(session, tab)).toEqual(arrange(session, { ...tab }));
       }
+      const afresh = { ...session, tabs: session.tabs.map((tab) => ({ ...tab })) };
+      expect(tabBarOf(session)).toEqual(tabBarOf(afresh));
     }
   });
   fc.assert(staysCurrent, { seed: 1, numRuns: 25 });

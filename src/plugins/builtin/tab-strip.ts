@@ -27,8 +27,8 @@ export class TabStrip {
   }
 
   draw(columns: number): Line {
-    const whole = this.tabs.flatMap((_, index) => this.ribbon(index, columns));
-    if (lineWidth(whole) <= columns) return whole;
+    const whole = this.whole(columns);
+    if (whole) return whole;
     if (this.leastWidth > columns) return this.activeAlone(columns);
 
     let first = this.active;
@@ -50,6 +50,18 @@ export class TabStrip {
     const spare = columns - lineWidth(this.window(first, last, shown));
     shown[this.active - first] = this.ribbon(this.active, ENOUGH_OF_A_NAME + spare);
     return this.window(first, last, shown);
+  }
+
+  /** Every tab with all of its name, if they fit. */
+  private whole(columns: number): Line | undefined {
+    const ribbons: Line[] = [];
+    for (let room = columns; ribbons.length < this.tabs.length; ) {
+      const ribbon = this.ribbon(ribbons.length, columns);
+      room -= lineWidth(ribbon);
+      if (room < 0) return undefined;
+      ribbons.push(ribbon);
+    }
+    return ribbons.flat();
   }
 
   private window(first: number, last: number, ribbons: readonly Line[]): Line {
