@@ -39,5 +39,10 @@ for (const wanted of flags.only.split(",")) {
   const large = await measureAt(flags.executable, dimension, usual * FACTOR);
   printRow(name, `${usual} ${unit}`, `${usual * FACTOR} ${unit}`, "ratio");
   for (const [title, figure] of Object.entries(small))
-    printRow(`  ${title}`, rounded(figure), rounded(large[title]!), (large[title]! / figure).toFixed(1));
+    printRow(
+      `  ${title}`,
+      rounded(figure),
+      rounded(large[title]!),
+      figure > 0 ? (large[title]! / figure).toFixed(1) : "-",
+    );
 }
