@@ -1,3 +1,4 @@
+import { FRAME_STYLES } from "../config/options.ts";
 import { stackTogether } from "../layout/index.ts";
 import { failed, invalid } from "../protocol/errors.ts";
 import { areaOf } from "../session/arrangement.ts";
@@ -6,7 +7,6 @@ import { isTiled, requirePane, tabOf } from "../session/lookup.ts";
 import { breakPane, movePane, movePaneToTab, resizePane, SIZE_CHANGES } from "../session/moving.ts";
 import { toggleFullscreen } from "../session/panes.ts";
 import { retile } from "../session/placing.ts";
-import { FRAME_STYLES } from "../session/scene.ts";
 import type { Tab } from "../session/state.ts";
 import { layerInUse, stepSwapLayout } from "../session/swapping.ts";
 import { arg } from "./arg.ts";

@@ -8,6 +8,7 @@ export const PROTOCOL_VERSION = 1;
 /** No window is taken to be larger, so that a wrong size cannot exhaust memory. */
 export const MAX_COLUMNS = 2000;
 export const MAX_ROWS = 1000;
+export const MAX_CELL_PIXELS = 1024;
 
 export interface Window {
   columns: number;

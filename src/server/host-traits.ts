@@ -1,6 +1,6 @@
 import type { HostReply } from "../input/reply.ts";
 import { QUERY_HOST, QUERY_KITTY_GRAPHICS, QUERY_SIXEL_COLORS } from "../protocol/host-terminal.ts";
-import type { Window } from "../protocol/messages.ts";
+import { MAX_CELL_PIXELS, type Window } from "../protocol/messages.ts";
 import type { Client } from "../session/state.ts";
 import type { Display } from "./display.ts";
 import { HostKeyboard } from "./host-keyboard.ts";
@@ -9,7 +9,6 @@ const SYNCHRONIZED_OUTPUT_MODE = 2026;
 const SIXEL_FEATURE = 4;
 /** What a terminal that does not say is taken to have, and all that is ever used. */
 const MAX_SIXEL_COLORS = 256;
-const MAX_CELL_PIXELS = 1024;
 
 /** The attachment whose terminal this is. */
 interface Owner {

@@ -1,5 +1,6 @@
+import type { FrameStyle } from "../config/options.ts";
 import { contains, type Rect } from "../layout/rect.ts";
-import type { Decoration, FrameStyle } from "./scene.ts";
+import type { Decoration } from "./scene.ts";
 
 export interface Surroundings {
   rect: Rect;

@@ -3,8 +3,6 @@ import type { Rect, Size } from "../layout/rect.ts";
 import type { Color } from "../vt/color.ts";
 import type { TerminalView } from "../vt/view.ts";
 
-export { FRAME_STYLES, type FrameStyle } from "../config/options.ts";
-
 /** What is drawn in the cells of a pane that its content does not use. */
 export type Decoration =
   /** Nothing: bars and borderless panes. */

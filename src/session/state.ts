@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import type { Program, SwapLayouts, TabSpec } from "../config/layout.ts";
 import type { Mode } from "../config/modes.ts";
+import type { FrameStyle } from "../config/options.ts";
 import type { PaneAttributes } from "../config/pane-attributes.ts";
 import type { Direction, Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
@@ -10,7 +11,6 @@ import type { StartFlags } from "../protocol/messages.ts";
 import type { PromptMark } from "../vt/host.ts";
 import type { SessionHost } from "./host.ts";
 import type { MobileView, MobileWishes } from "./mobile.ts";
-import type { FrameStyle } from "./scene.ts";
 
 /** `terminal_N` or `plugin_N`. */
 export type PaneId = string;

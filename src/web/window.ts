@@ -1,8 +1,6 @@
-import type { Window } from "../protocol/messages.ts";
+import { MAX_CELL_PIXELS, type Window } from "../protocol/messages.ts";
 import { MAX_WEB_CELLS } from "../protocol/web.ts";
 import type { Fields } from "./json.ts";
-
-const MAX_CELL_PIXELS = 1024;
 
 /** A client's terminal, as far as it has said. A cell's size is 0 until then. */
 export interface Dimensions {
@@ -14,7 +12,7 @@ export interface Dimensions {
 
 export const USUAL_DIMENSIONS: Dimensions = { columns: 80, rows: 24, cellWidth: 0, cellHeight: 0 };
 
-function within(most: number, ...values: unknown[]): number {
+function firstSize(most: number, ...values: unknown[]): number {
   const number = values.map((value) => (typeof value === "object" ? 0 : Number(value))).find((each) => each >= 1);
   return Math.min(Math.round(number ?? 0), most);
 }
@@ -22,10 +20,10 @@ function within(most: number, ...values: unknown[]): number {
 /** Takes the fields of a socket's query, `TerminalResize` or `TerminalMetrics`. What makes no sense is left as it was. */
 export function updateDimensions(before: Dimensions, said: Fields): Dimensions {
   return {
-    columns: within(MAX_WEB_CELLS, said.cols, before.columns),
-    rows: within(MAX_WEB_CELLS, said.rows, before.rows),
-    cellWidth: within(MAX_CELL_PIXELS, said.cell_pixel_width, said.cell_width, before.cellWidth),
-    cellHeight: within(MAX_CELL_PIXELS, said.cell_pixel_height, said.cell_height, before.cellHeight),
+    columns: firstSize(MAX_WEB_CELLS, said.cols, before.columns),
+    rows: firstSize(MAX_WEB_CELLS, said.rows, before.rows),
+    cellWidth: firstSize(MAX_CELL_PIXELS, said.cell_pixel_width, said.cell_width, before.cellWidth),
+    cellHeight: firstSize(MAX_CELL_PIXELS, said.cell_pixel_height, said.cell_height, before.cellHeight),
   };
 }
 
