@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { FRAME_STYLES } from "../../src/config/options.ts";
 import { Compositor } from "../../src/render/compositor.ts";
 import { TextTable } from "../../src/render/text-table.ts";
-import { FRAME_STYLES } from "../../src/session/scene.ts";
 import { CLUSTER, CODE_POINT_MASK, SPACER, WIDE } from "../../src/vt/cell.ts";
 import { COLOR_VALUE_MASK, indexedColor } from "../../src/vt/color.ts";
 import * as style from "../../src/vt/style.ts";
