@@ -147,10 +147,11 @@ export const COMMANDS: readonly Command[] = [
     name: "upgrade-session",
     summary: "Hand a running session to this executable, with everything in it.",
     args: {
-      name: sessionArg({ positional: true, help: "The session's name" }),
+      name: sessionArg({ positional: true, help: "The session's name; otherwise the one that this runs in" }),
       all: arg.flag({ excludes: ["name"], help: "Upgrade every running session" }),
     },
-    run: async (_, { name, all }) => (await import("./upgrade.ts")).upgradeSessions(name, all === true),
+    run: async ({ globals }, { name, all }) =>
+      (await import("./upgrade.ts")).upgradeSessions(name ?? globals.session, all === true),
   }),
   action,
   shortcut("run", "r", "Run a command in a new pane, and print the pane's id."),

@@ -22,8 +22,11 @@ async function upgradeOne(name: string): Promise<string> {
 }
 
 export async function upgradeSessions(name: string | undefined, all: boolean): Promise<void> {
-  if (name !== undefined) return printLine(await upgradeOne(name));
-  if (!all) throw invalid("Name a session, or give --all.");
+  if (!all) {
+    const wanted = name ?? process.env.ZELLIJ_SESSION_NAME;
+    if (!wanted) throw invalid("Name a session, or give --all.");
+    return printLine(await upgradeOne(wanted));
+  }
   const failures: string[] = [];
   for (const session of await liveSessions())
     await upgradeOne(session.name).then(printLine, (error) => failures.push(messageOf(error)));

@@ -158,3 +158,11 @@ test("a session whose server is stopped is listed with the time that it started"
   const stopped = Date.now();
   expect(Date.parse((await listed()).created_at)).toBeLessThanOrEqual(stopped);
 });
+
+test("upgrade-session with no name takes --session or the session that it runs in, and never guesses", async () => {
+  await using mux = await startHeadless();
+  const upgraded = { status: 0, stdout: expect.stringContaining('Session "test" now runs') };
+  expect(await mux.run(["upgrade-session"])).toMatchObject(upgraded);
+  expect(await mux.home.run(["upgrade-session"], { env: { ZELLIJ_SESSION_NAME: "test" } })).toMatchObject(upgraded);
+  expect((await mux.home.run(["upgrade-session"])).status).toBe(2);
+});
