@@ -76,6 +76,11 @@ export class WebSite {
     this.tls = { ca: authority, rejectUnauthorized: !isInsecure };
   }
 
+  /** Throws if the server cannot be reached or its certificate is not trusted. Any answer will do. */
+  async reach(): Promise<void> {
+    await this.ask("/info/version");
+  }
+
   /** Trades a login token for a session token, which it keeps. */
   async logIn(token: string, remember: boolean): Promise<void> {
     this.cookie = undefined;

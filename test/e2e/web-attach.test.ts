@@ -115,7 +115,7 @@ test("Ctrl c at the prompt gives up, and the terminal echoes again", async () =>
   await screen.waitFor("Token for");
   screen.press("Ctrl c");
   await screen.waitFor(/ echo /);
-  expect(server.asked).toEqual([]);
+  expect(server.asked).toEqual(["/info/version"]);
 });
 
 test("a remembered login is kept in a 0600 file, without the token, until it is forgotten", async () => {
@@ -169,6 +169,8 @@ test.skipIf(!needs("openssl"))("HTTPS needs the certificate's authority, or --in
   const login = ["--token", await web.token()];
 
   await expectExit(openWide(home, [`${web.url}/test`, ...login]), 1, "is not trusted");
+  // With no token given, it is said before one is asked for.
+  await expectExit(openWide(home, [`${web.url}/test`]), 1, "is not trusted");
   await expectExit(openWide(home, [`${web.url}/test`, ...login, "--ca-cert", other.cert]), 1, "is not trusted");
   await expectExit(openWide(home, [`${web.url}/test`, ...login, "--ca-cert", other.key]), 2, "not a certificate");
   await expectWorking(await attach(web, [...login, "--ca-cert", certificate.cert]), "trusted");

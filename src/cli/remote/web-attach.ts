@@ -44,6 +44,8 @@ function readAuthority(file: string): string {
 
 /** Returns the token that was accepted. */
 async function logInByPrompt(site: WebSite, remember: boolean): Promise<string> {
+  // Nobody should go and fetch a token only to learn that it cannot be sent. A saved login has tried already.
+  if (site.cookie === undefined) await site.reach();
   for (let prompts = 1; ; prompts++) {
     const token = await askSecret(`Token for ${site.host}: `);
     try {
