@@ -203,5 +203,7 @@ export async function watchCommand(globals: Globals, wanted: string | undefined)
     throw invalid("Through a web server, it is the token that makes a watcher.", "Attach with a read-only token.");
   const name = await chooseSession(wanted ?? globals.session, undefined);
   requireTerminal();
-  if (name) await attachTo(name, { ...visitFor(globals, {}, startFlagsOf(globals)), watch: true });
+  // A notice lasts until a key, and a watcher's keys count for nothing.
+  for (const warning of startOnlyWarnings(startFlagsOf(globals))) printError(warning);
+  if (name) await attachTo(name, { place: configPlace(globals, undefined), watch: true });
 }

@@ -89,6 +89,15 @@ describe("what only a start reads", () => {
     });
   });
 
+  test("is named to a watcher outside the session, where it does not stay in the way", async () => {
+    await using mux = await startHeadless();
+    const screen = mux.home.open(["--debug", "watch", "test"], WIDE);
+    await screen.waitForPrompt();
+    screen.press("Ctrl c");
+    expect(await screen.exited).toBe(0);
+    await screen.waitFor(notApplied("--debug"));
+  });
+
   test("is named when the file changes it", async () => {
     await using mux = await startSession({ ...WIDE, config: "mirror_session true" });
     mux.home.write(CONFIG, "mirror_session true\nscroll_buffer_size 5\nmouse_mode false\nvisual_bell false");
