@@ -36,6 +36,13 @@ test.each(recipes)("the recipe prints what the manual says: %s", async (_, scrip
   expect(await runScript(home, script)).toEqual({ status: 0, stdout, stderr: "" });
 });
 
+test("the recipes print the same when they are run one after another in one session", async () => {
+  await using home = createHome();
+  install(home);
+  for (const [, script, stdout] of recipes)
+    expect(await runScript(home, script)).toEqual({ status: 0, stdout, stderr: "" });
+});
+
 test("whatever takes a pane's id takes its purpose and the guards", () => {
   const lacking = [...ACTIONS.values()].filter(
     ({ args }) => args.paneId?.arity === "one" && !(args.panePurpose && args.ifUid),
