@@ -1,5 +1,74 @@
-import { expect, test } from "bun:test";
-import { expectPaneText, needs, startHeadless, startSession } from "../support/index.ts";
+import { describe, expect, test } from "bun:test";
+import {
+  createHome,
+  expectPaneText,
+  expectTabs,
+  type Home,
+  needs,
+  type Screen,
+  startHeadless,
+  startSession,
+} from "../support/index.ts";
+
+const CONFIG = ".config/girih/config.kdl";
+
+/** Each way to give an option, as a function that returns the terminal of a client for which it has been given. */
+const ROUTES: Record<string, (home: Home, line: string, flags: string[]) => Promise<Screen>> = {
+  async "the file"(home, line) {
+    home.write(CONFIG, line);
+    return home.open([]);
+  },
+  "flags at the start": async (home, _, flags) => home.open(["options", ...flags]),
+  async "flags on attaching"(home, _, flags) {
+    await home.run(["attach", "-b", "test"]);
+    return home.open(["attach", "test", "options", ...flags]);
+  },
+  async "saving the file"(home, line) {
+    const screen = home.open([]);
+    await screen.waitFor("PANE");
+    home.write(CONFIG, line);
+    return screen;
+  },
+  async reconfigure(home, line) {
+    const screen = home.open([]);
+    await screen.waitFor("PANE");
+    await home.run(["action", "reconfigure", line]);
+    return screen;
+  },
+};
+
+describe.each(Object.keys(ROUTES))("by %s", (route) => {
+  test.each([
+    ["default_mode", "locked", /LOCK(?!.*PANE)/],
+    ["pane_frame_style", "full", /┌ Pane #1/],
+  ])("%s has its effect", async (name, value, shown) => {
+    await using home = createHome();
+    const screen = await ROUTES[route](home, `${name} "${value}"`, [`--${name.replaceAll("_", "-")}`, value]);
+    await screen.waitFor(shown);
+  });
+});
+
+describe("default_layout and layout_dir", () => {
+  const files = { "shelf/mine.kdl": 'layout { tab name="from the shelf"; }' };
+  const flags = ["options", "--layout-dir", "shelf", "--default-layout", "mine"];
+
+  test.each([
+    ["the file", { config: 'layout_dir "shelf"\ndefault_layout "mine"' }],
+    ["flags", { args: flags }],
+  ])("choose the first tab, from %s", async (_, given) => {
+    await using mux = await startHeadless({ files, ...given });
+    await expectTabs(mux, ["from the shelf *"]);
+  });
+
+  test("are a client's own if it attaches with them", async () => {
+    const config = 'keybinds { normal { bind "Alt t" { OverrideLayout; }; }; }';
+    await using mux = await startHeadless({ files, config });
+    const screen = mux.home.open(["attach", "test", ...flags]);
+    await screen.waitFor("PANE");
+    screen.press("Alt t");
+    await expectTabs(mux, ["from the shelf *"]);
+  });
+});
 
 test("with visual_bell off a bell is heard, and marks nothing", async () => {
   await using mux = await startSession({ config: "visual_bell false\n" });
