@@ -1,21 +1,13 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { readAction } from "../../src/plugins/contract/action.ts";
-import { COMMANDS } from "../../src/plugins/contract/registry.ts";
-import { message, uint } from "../../src/plugins/contract/shape.ts";
-import { encode } from "../../src/plugins/outside/protobuf.ts";
 import { type AttachedSession, eventually, startSession } from "../support/index.ts";
 import { grant } from "../support/plugin.ts";
 import { writeWasmPlugin } from "../support/wasm.ts";
 import { Driver } from "./command-driver.ts";
+import { command } from "./wire.ts";
 
 const WIDE = { columns: 160, rows: 30 };
-
-/** As a module sends it. */
-function command(name: string, value: unknown) {
-  const { wire, payload } = COMMANDS.get(name)!;
-  return encode(message({ number: [1, uint], value: [wire[1]!, payload!] }), { number: wire[0], value });
-}
 
 /** A session with the driver out of sight, so that the first terminal fills the tab. */
 async function driven(mux: AttachedSession) {

@@ -35,6 +35,8 @@ export class Runner {
   private running: { sandbox: Sandbox; dialect: Dialect } | undefined;
   private size: Size | undefined;
   private wantsDrawing = false;
+  /** Its last call asked for a drawing, and it has made none since. */
+  private hasAskedToDraw = false;
   private working: Promise<void> | undefined;
   /** The answers to its requests for permissions, which go before all else. */
   private readonly answers: boolean[] = [];
@@ -80,7 +82,7 @@ export class Runner {
     this.running = { sandbox, dialect };
     context.folders.listeners.add(() => sandbox.change({ mounts: context.folders.mounts() }));
     this.wantsDrawing = true;
-    this.work(async () => void (await this.call("load", dialect.configuration(seat.configuration))));
+    this.work(() => this.call("load", dialect.configuration(seat.configuration)));
     return sandbox.sources;
   }
 
@@ -189,12 +191,11 @@ export class Runner {
   private async deliver(letter: Letter | undefined): Promise<void> {
     if (letter?.kind === "event") {
       // A key may have come before the plugin could subscribe, so that is looked at only now.
-      if (this.context.isSubscribed(EVENTS.get(letter.name)!) && (await this.update(letter.name, letter.payload)))
-        this.wantsDrawing = true;
+      if (this.context.isSubscribed(EVENTS.get(letter.name)!)) await this.update(letter.name, letter.payload);
     } else if (letter) {
       try {
         const { sandbox, dialect } = this.running!;
-        if (sandbox.takesPipes && (await this.call("pipe", dialect.pipe(letter.message)))) this.wantsDrawing = true;
+        if (sandbox.takesPipes) await this.call("pipe", dialect.pipe(letter.message));
         if (letter.message.source.kind === "cli") await this.draw();
       } finally {
         letter.done();
@@ -202,20 +203,25 @@ export class Runner {
     }
   }
 
-  private async update(name: string, payload: unknown): Promise<boolean> {
+  private async update(name: string, payload: unknown): Promise<void> {
     const message = this.running?.dialect.event(name, payload);
-    return message !== undefined && this.call("update", ...message);
+    if (message) await this.call("update", ...message);
   }
 
   private async draw(): Promise<void> {
     const { size } = this;
     if (!this.wantsDrawing || !size || this.isClosing || this.stage.isAsking) return;
     this.wantsDrawing = false;
+    this.hasAskedToDraw = false;
     this.stage.drawn(await this.during(() => this.running!.sandbox.render(size)));
   }
 
-  private call(entry: Entry, ...message: Pieces): Promise<boolean> {
-    return this.during(() => this.running!.sandbox.call(entry, ...message));
+  private async call(entry: Entry, ...message: Pieces): Promise<void> {
+    const { sandbox, dialect } = this.running!;
+    const { size } = this;
+    if (this.hasAskedToDraw && dialect.drawsEachTime && size) await this.during(() => sandbox.rehearse(size));
+    this.hasAskedToDraw = await this.during(() => sandbox.call(entry, ...message));
+    this.wantsDrawing ||= this.hasAskedToDraw;
   }
 
   private async during<Result>(call: () => Promise<Result>): Promise<Result> {
@@ -234,7 +240,10 @@ export class Runner {
     let reason = command.fault;
     if (command.fault === undefined) {
       try {
-        return dialect.reply(command.name, await this.context.command(command.name, command.payload, isFromWorker));
+        const result = await this.context.command(command.name, command.payload, isFromWorker);
+        const implied = dialect.impliedBy?.(command.name, command.payload);
+        if (implied) await this.context.command(implied, undefined, isFromWorker);
+        return dialect.reply(command.name, result);
       } catch (error) {
         this.seat.services.report(error);
         reason = messageOf(error);

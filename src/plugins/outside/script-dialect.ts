@@ -34,6 +34,7 @@ const answer = (given: CommandAnswer): Uint8Array => toBytes(given);
 /** JSON. Every command is answered, so that one that is refused can throw. */
 export function scriptDialect(): Dialect {
   return {
+    drawsEachTime: false,
     configuration(configuration): Uint8Array {
       const commands = Object.fromEntries([...COMMANDS.keys()].map((name) => [functionName(name), name]));
       return toBytes({ configuration, commands } satisfies Opening);

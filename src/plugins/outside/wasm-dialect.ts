@@ -15,6 +15,7 @@ import { decode, encode, encodeField, type Substitutes } from "./protobuf.ts";
 /** Minor versions of Zellij's SDK. One that does not say which it is is taken for the newest. */
 const OLDEST_SDK = 38;
 const NEWEST_SDK = 45;
+const WATCHING_SDK = 40;
 const HOVER_SDK = 42;
 const WEB_SDK = 43;
 
@@ -45,6 +46,7 @@ function readPayload({ wire: [, field], payload }: CommandDeclaration<unknown>, 
 }
 
 class WasmDialect implements Dialect {
+  readonly drawsEachTime = true;
   private readonly substitutes: Substitutes;
   /** The instances of a client are all sent the same object. */
   private readonly encoded = new Map<EventDeclaration, WeakMap<object, Pieces | undefined>>();
@@ -106,6 +108,12 @@ class WasmDialect implements Dialect {
       if (error instanceof UserError) return { name, fault: error.message };
       throw error;
     }
+  }
+
+  /** Before there was a command to start the watch, subscribing to its events did so. */
+  impliedBy(name: string, payload: unknown): string | undefined {
+    if (this.minor >= WATCHING_SDK || name !== "Subscribe") return undefined;
+    return (payload as string[]).some((event) => event.startsWith("FileSystem")) ? "WatchFilesystem" : undefined;
   }
 
   reply(name: string, value: unknown): Uint8Array | undefined {

@@ -50,6 +50,8 @@ export interface Sandbox {
   /** Gives whether the plugin asks to be drawn. */
   call(entry: Entry, ...message: Pieces): Promise<boolean>;
   render(size: Size): Promise<string>;
+  /** Has it draw, and leaves the drawing on its thread. */
+  rehearse(size: Size): Promise<void>;
   /** Queues a message for the export `NAME_worker`, or throws if there is none or too many wait. */
   postToWorker(name: string, message: Uint8Array): void;
   /** It holds from the plugin's next call or reply. */

@@ -20,12 +20,15 @@ export interface Start {
 }
 
 export type Task =
-  Start | { type: "call"; entry: Entry | WorkerEntry; message: Uint8Array } | { type: "render"; size: Size };
+  | Start
+  | { type: "call"; entry: Entry | WorkerEntry; message: Uint8Array }
+  | { type: "render" | "rehearse"; size: Size };
 
 export interface Results {
   start: GuestFacts;
   call: boolean;
   render: string;
+  rehearse: undefined;
 }
 
 /** An instance has one task at a time, which ends in `done` or `failed`. */

@@ -64,6 +64,10 @@ class ThreadedSandbox implements Sandbox {
     return this.seat.run({ type: "render", size: { rows, columns } });
   }
 
+  rehearse({ rows, columns }: Size): Promise<void> {
+    return this.seat.run({ type: "rehearse", size: { rows, columns } });
+  }
+
   postToWorker(name: string, message: Uint8Array): void {
     if (this.hasEnded) return;
     if (!this.facts.workers.includes(name)) throw invalid(`The plugin has no worker named ${JSON.stringify(name)}.`);

@@ -63,11 +63,10 @@ function serve(premises: Premises, request: ToThread): void {
     if (!guest) return;
     try {
       if (request.changes) tenant.change(request.changes);
-      succeed(
-        tenant.timed(() =>
-          request.type === "render" ? guest.render(request.size) : guest.call(request.entry, request.message),
-        ),
+      const result = tenant.timed(() =>
+        request.type === "call" ? guest.call(request.entry, request.message) : guest.render(request.size),
       );
+      succeed(request.type === "rehearse" ? undefined : result);
     } catch (error) {
       fail(error);
     }
