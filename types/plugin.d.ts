@@ -47,7 +47,7 @@ export interface Events {
   FileSystemCreate: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };
   /** Files or folders have gone from under `/host`, which the plugin watches. */
   FileSystemDelete: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };
-  /** It may be subscribed to, as in Zellij, but never comes: girih does not watch for reading. */
+  /** Files have been opened under `/host`, which the plugin watches. As in Zellij, it comes only on Linux. */
   FileSystemRead: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };
   /** The entries of a folder that was scanned, or what has been written under a watched `/host`. */
   FileSystemUpdate: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };

@@ -1,7 +1,7 @@
 import type { FileInfo } from "../files/host-view.ts";
 import { bool, converted, list, message, optional, type Shape, text, uint } from "./shape.ts";
 
-interface FileList {
+export interface FileList {
   files: readonly FileInfo[];
   /** Set if this answers `ScanHostFolder`. */
   scan?: { folder: string; isPartial: boolean } | undefined;
