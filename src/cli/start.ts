@@ -97,6 +97,11 @@ function startFlagsOf(globals: Globals, others: Readonly<Record<string, unknown>
   return givenFlags({ layout, layoutString, newSessionWithLayout, maxPanes, dataDir, debug, ...others });
 }
 
+/** For when there is no status bar to say it in. */
+function printLateFlags(flags: readonly string[]): void {
+  for (const warning of startOnlyWarnings(flags)) printError(warning);
+}
+
 /** What a client brings to a session that was running already. */
 function visitFor(globals: Globals, { options, clean }: Extras, lateFlags: string[]): Visit {
   return { place: configPlace(globals, clean), options, lateFlags };
@@ -167,7 +172,10 @@ export async function attachCommand(
   extras: Extras,
 ): Promise<void> {
   const wanted = args.name ?? globals.session;
-  if (args.name !== undefined && WEB_URL.test(args.name)) return attachToUrl(args.name, args, extras);
+  if (args.name !== undefined && WEB_URL.test(args.name)) {
+    printLateFlags(startFlagsOf(globals));
+    return attachToUrl(args.name, args, extras);
+  }
   if ((args.token ?? args.remember ?? args.forget ?? args.caCert ?? args.insecure) !== undefined)
     throw invalid("--token, --remember, --forget, --ca-cert and --insecure need an http:// or https:// URL.");
   const lateFlags = startFlagsOf(globals, { size: args.size, forceRunCommands: args.forceRunCommands });
@@ -184,18 +192,17 @@ export async function attachCommand(
   // With no terminal there is no status bar to say it.
   const warning = args.createBackground && !found && wanted !== undefined && readSave(wanted)?.warning;
   if (warning) printError(warning);
-  const {
-    name,
-    taken,
-    warnings = [],
-  }: StartOutcome = found
+  const losesLayout = !found && wanted !== undefined && (order.layout.name ?? order.layout.text) && isSaved(wanted);
+  const outcome: StartOutcome = found
     ? { name: found, taken: "attach" }
     : await startOrFind({ ...order, resurrect: args.forceRunCommands ? "running" : "waiting" });
+  const { name, taken, warnings = [] } = outcome;
+  if (losesLayout) warnings.push("The layout is not applied, since a resurrected session has its own.");
   if (!args.createBackground) return attachTo(name, taken ? visit : { warnings }, order.place);
   if (taken && !args.ifMissing) throw alreadyExists(name);
   // With no client to have them, none of the options is applied to a session that was running.
-  const untold = taken ? startOnlyWarnings([...lateFlags, ...givenFlags(extras.options ?? {})]) : warnings;
-  for (const each of untold) printError(each);
+  if (taken) printLateFlags([...lateFlags, ...givenFlags(extras.options ?? {})]);
+  for (const each of warnings) printError(each);
 }
 
 export async function watchCommand(globals: Globals, wanted: string | undefined): Promise<void> {
@@ -204,6 +211,6 @@ export async function watchCommand(globals: Globals, wanted: string | undefined)
   const name = await chooseSession(wanted ?? globals.session, undefined);
   requireTerminal();
   // A notice lasts until a key, and a watcher's keys count for nothing.
-  for (const warning of startOnlyWarnings(startFlagsOf(globals))) printError(warning);
+  printLateFlags(startFlagsOf(globals));
   if (name) await attachTo(name, { place: configPlace(globals, undefined), watch: true });
 }

@@ -105,6 +105,16 @@ describe("what only a start reads", () => {
   });
 });
 
+test("a layout that is given for a session that is resurrected is said not to be applied", async () => {
+  await using mux = await startHeadless();
+  await mux.action("save-session");
+  await mux.home.run(["kill-session", "test"]);
+  expect(await mux.home.run(["--layout", "compact", "attach", "-b", "test"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("The layout is not applied"),
+  });
+});
+
 test("reconfigure tells the client of what has no effect", async () => {
   await using mux = await startSession(WIDE);
   await mux.action("reconfigure", 'theme "nrod"; scroll_buffer_size 5');
