@@ -32,6 +32,9 @@ Set XDG_CACHE_HOME to a folder of yours."
 fi
 
 # The command that the user asked for is waiting, and standard input and output belong to it.
-sh "$_girih_root/scripts/bun.sh" scripts/compile.ts --if-stale "$_girih_executable" </dev/null >&2 ||
-  _girih_fail "could not compile itself in $_girih_root."
+sh "$_girih_root/scripts/bun.sh" scripts/compile.ts --if-stale "$_girih_executable" </dev/null >&2 || {
+  [ -x "$_girih_executable" ] || _girih_fail "could not compile itself in $_girih_root."
+  _girih_fail "could not compile itself in $_girih_root.
+The last build still reaches your sessions: $_girih_executable"
+}
 exec "$_girih_executable" "$@"

@@ -179,6 +179,7 @@ test("a failed compile says why, and leaves the last executable as it was", asyn
 
   expect(status).toBe(1);
   expect(stderr).toMatch(/fault\.ts.*girih: could not compile itself/s);
+  expect(stderr).toEndWith(`The last build still reaches your sessions: ${executable}\n`);
   expect(statSync(executable).ino).toBe(before);
   expect(readdirSync(dirname(executable))).toEqual(["girih"]);
 });
