@@ -73,7 +73,6 @@ test.each([1, 2, 3])(
     session.host.fit = (pane, { columns, rows }) => {
       sizes[pane.id] = `${columns}x${rows}`;
     };
-    settle(session);
     for (let step = 0; step < 500; step++) {
       while (session.tabs.length < 4) addTab();
       while (session.tabs.length > 6) act("close-tab");
@@ -85,6 +84,9 @@ test.each([1, 2, 3])(
         },
         dice,
       );
+      // This leaves no tab in doubt, or the next checkpoint would find its changes whatever the action declares.
+      settle(session);
+      commit();
       // Many calls are refused, and some need a world that this session lacks. Those must leave nothing out either.
       Promise.try(act, name, args).catch(() => {});
       commit();
