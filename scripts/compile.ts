@@ -85,6 +85,8 @@ function isStale(outfile: string): boolean {
   const within = (folder: string): string[] =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`);
   const changed = (path: string): number => statSync(resolve(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  // bin/girih is about to run it, and no date tells of a file that is missing or has lost its mode in a copy.
+  if (!Bun.which(outfile)) return true;
   const built = changed(outfile);
   const sources = ["package.json", ".git/logs/HEAD", ...within("src"), ...within("scripts")];
   return sources.some((path) => changed(path) > built);

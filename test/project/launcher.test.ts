@@ -129,6 +129,16 @@ test("an upgrade in place is compiled before it runs", async () => {
   expect(await launch(home, program)).toMatchObject({ label: "second" });
 });
 
+test("an executable that has lost its mode is compiled again", async () => {
+  await using home = createHome();
+  const { program, executable } = createPackage(home);
+  await launch(home, program);
+
+  chmodSync(executable, 0o644);
+
+  expect(await launch(home, program)).toMatchObject({ execPath: executable });
+});
+
 test("source dated in the future is compiled only once", async () => {
   await using home = createHome();
   const { root, program } = createPackage(home);
