@@ -122,14 +122,12 @@ function swapText(name: string): string {
 /** Scripts written for Zellij call this before they install plugins. Ours are not files, so there are none to write. */
 function makePluginFolder(data: string): void {
   const folder = `${data}/plugins`;
-  const isNew = !existsSync(folder);
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {
     throw failed(`Cannot create ${folder}: ${reasonOf(error)}.`);
   }
-  printLine("No plugin was written: girih's built-in plugins are part of the program, and not WASM files.");
-  printLine(`${isNew ? "Made" : "Kept"} the folder ${folder}, for plugins of your own.`);
+  printLine(`girih's built-in plugins are part of the program, so none was written. Put your own in ${folder}.`);
 }
 
 function requireShell<Shell extends string>(shell: string, known: readonly Shell[]): Shell {

@@ -69,12 +69,10 @@ test("what is dumped passes the check, and an unknown name fails", async () => {
   }
 });
 
-test("--dump-plugins says that it writes no plugin, why, and what it did in place of that", async () => {
+test("--dump-plugins says why it writes no plugin, whether or not the folder is there already", async () => {
   await using home = createHome();
-  for (const done of ["Made", "Kept"]) {
-    const { status, stdout } = await home.run(["setup", "--dump-plugins", "data"]);
-    expect(status).toBe(0);
-    expect(stdout).toMatch(/^No plugin was written: .* not WASM files\.\n/);
-    expect(stdout).toContain(`${done} the folder ${home.path}/data/plugins,`);
-  }
+  const stdout = `girih's built-in plugins are part of the program, so none was written. Put your own in ${home.path}/data/plugins.\n`;
+  const dump = () => home.run(["setup", "--dump-plugins", "data"]);
+  expect(await dump()).toMatchObject({ status: 0, stdout });
+  expect(await dump()).toMatchObject({ status: 0, stdout });
 });
