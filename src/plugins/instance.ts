@@ -43,6 +43,8 @@ export class Instance {
   private readonly subscribed = new Set<keyof PluginEvents>();
   private readonly lastSent = new Map<keyof PluginEvents, unknown>();
   private stale = true;
+  /** Whatever starts a plugin lays its tab out next. After that, the plugin must ask. */
+  private isStarting = false;
 
   constructor(
     private readonly keeper: Keeper,
@@ -128,6 +130,7 @@ export class Instance {
     const begin = (create: PluginFactory): void => {
       this.plugin = create(this.host(life.signal));
     };
+    this.isStarting = true;
     try {
       if (keeper.refusal) throw keeper.refusal;
       const loaded = loadPlugin(this.seat(life.signal));
@@ -135,6 +138,8 @@ export class Instance {
       else begin(loaded);
     } catch (error) {
       this.fail(error);
+    } finally {
+      this.isStarting = false;
     }
   }
 
@@ -167,7 +172,7 @@ export class Instance {
       setSelectable: (selectable) => {
         if (life.aborted || pane.selectable === selectable) return;
         pane.selectable = selectable;
-        if (this.screen) keeper.services.session.host.settleSoon();
+        if (this.screen || !this.isStarting) keeper.services.session.host.settleSoon();
       },
       redraw: () => this.redraw(),
     };

@@ -89,3 +89,26 @@ test("configuration that is not pairs is refused", async () => {
   expect(status).toBe(2);
   expect(stderr).toContain("--configuration takes pairs such as key=value");
 });
+
+test("a plugin that becomes a bar in a tab that nobody has seen changes that tab at once", async () => {
+  const plugin = `import { readFile, setSelectable } from "girih/plugin";
+    export function load() {
+      setInterval(() => setSelectable(readFile("/host/role") !== "bar"), 20);
+    }`;
+  const layout = `layout {
+    tab { pane size=1 borderless=true { plugin location="tab-bar"; }; pane; }
+    tab { pane size=3 { plugin location="file:late.ts"; }; pane name="juniper"; }
+  }`;
+  await using mux = await startSession({
+    files: { "late.ts": plugin, role: "pane" },
+    args: ["--layout-string", layout],
+  });
+  await mux.waitFor("Tab #2");
+  // A shell's change of state lays every tab out.
+  await eventually(async () => (await mux.panes()).every((pane) => pane.is_plugin || pane.state === "idle"));
+
+  mux.home.write("role", "bar");
+
+  await mux.waitFor("juniper");
+  expect(mux.lines()[0]).not.toContain("Tab #2");
+});
