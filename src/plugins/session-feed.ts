@@ -104,7 +104,7 @@ class SessionFeed {
     this.asking.cancel();
   }
 
-  /** A manager is in sight. A bar cannot be selected, and so never keeps a timer going. */
+  /** A manager is in sight. A bar cannot be selected, and so does not keep other sessions being asked. */
   private get isWanted(): boolean {
     return [...this.subscribers].some(({ context }) => context.isVisible && context.pane.selectable);
   }

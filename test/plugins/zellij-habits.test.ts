@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { startSession } from "../support/index.ts";
+import { grant } from "../support/plugin.ts";
 import { writeWasmPlugin } from "../support/wasm.ts";
 import { command } from "./wire.ts";
 
@@ -40,4 +41,32 @@ test("a module from before `WatchFilesystem` has its folder watched by subscribi
   mux.home.write("project/tasks", "make");
   await mux.waitFor("has changed");
   expect(mux.text()).not.toContain("waiting");
+});
+
+test("a module from before 0.45 keeps being told of an idle session, and again when it is back in sight", async () => {
+  await using mux = await startSession();
+  const path = join(mux.home.path, "clock.wasm");
+  const url = writeWasmPlugin(path, ({ send, print }) => ({
+    version: "0.41.2",
+    fields: counters("told"),
+    load: `${send(command("RequestPluginPermissions", ["ReadApplicationState"]))}
+      ${send(command("Subscribe", ["SessionUpdate"]))}`,
+    update: increase("told"),
+    render: `(local $drawn i32) ${print("ticks:")}
+      (loop $each ${print("x")}
+        (local.set $drawn (i32.add (local.get $drawn) (i32.const 1)))
+        (br_if $each (i32.lt_u (local.get $drawn) (global.get $told))))`,
+  }));
+  grant(mux.home, path, ["ReadApplicationState"]);
+  const tickOn = async (): Promise<void> => {
+    await mux.waitFor("ticks:x");
+    await mux.waitFor(`${/ticks:x+/.exec(mux.text())![0]}xxx`);
+  };
+
+  await mux.action("plugin", url);
+  await tickOn();
+  await mux.action("new-tab");
+  await mux.waitForGone("ticks:");
+  await mux.action("go-to-previous-tab");
+  await tickOn();
 });

@@ -8,6 +8,8 @@ export interface Dialect {
    * event has changed.
    */
   readonly drawsEachTime: boolean;
+  /** Zellij used to send `SessionUpdate` every second, changed or not. It is all that moves zjstatus's clock. */
+  readonly expectsHeartbeat: boolean;
   configuration(configuration: Readonly<Record<string, string>>): Uint8Array;
   /** Undefined if the plugin is too old to take it. */
   event(name: string, payload: unknown): Pieces | undefined;

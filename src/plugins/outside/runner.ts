@@ -20,6 +20,8 @@ const FAREWELL_MS = 1000;
 const REST_PER_PAINTING = 9;
 const MAX_REST_MS = 500;
 const MAX_COMPLAINTS = 100;
+const HEARTBEAT_EVENT = "SessionUpdate";
+const HEARTBEAT_MS = 1000;
 
 /** The plugin's pane, as its runner sees it. */
 export interface Stage {
@@ -42,6 +44,9 @@ export class Runner {
   private readonly answers: boolean[] = [];
   /** Set while it may not draw. */
   private readonly rest: Timer;
+  /** It stops while the plugin is out of sight. Coming into sight is news of the session, which starts it again. */
+  private readonly heartbeat: Timer;
+  private lastBeat: unknown;
   private isClosing = false;
   private hasFailed = false;
   private readonly complaints = new Set<string>();
@@ -52,6 +57,10 @@ export class Runner {
     private readonly stage: Stage,
   ) {
     this.rest = seat.services.loop.timer(() => this.wake());
+    this.heartbeat = seat.services.loop.timer(() => {
+      const isSeen = context.isVisible && context.client !== context.session.standIn;
+      if (isSeen) context.send(EVENTS.get(HEARTBEAT_EVENT)!, this.lastBeat);
+    });
   }
 
   /** Gives the files that the plugin is made of, once it has started, and goes on to load it. */
@@ -96,6 +105,10 @@ export class Runner {
   }
 
   postState(name: string, payload: unknown): void {
+    if (name === HEARTBEAT_EVENT && this.running?.dialect.expectsHeartbeat && !this.isClosing) {
+      this.lastBeat = payload;
+      this.heartbeat.setIn(HEARTBEAT_MS);
+    }
     this.inbox.addState(name, payload);
     this.wake();
   }
@@ -133,6 +146,7 @@ export class Runner {
     this.isClosing = true;
     this.inbox.clear();
     this.rest.cancel();
+    this.heartbeat.cancel();
     const impatience = this.seat.services.loop.timer(() => this.running?.sandbox.stop());
     impatience.setIn(FAREWELL_MS);
     try {

@@ -35,6 +35,7 @@ const answer = (given: CommandAnswer): Uint8Array => toBytes(given);
 export function scriptDialect(): Dialect {
   return {
     drawsEachTime: false,
+    expectsHeartbeat: false,
     configuration(configuration): Uint8Array {
       const commands = Object.fromEntries([...COMMANDS.keys()].map((name) => [functionName(name), name]));
       return toBytes({ configuration, commands } satisfies Opening);

@@ -18,6 +18,7 @@ const NEWEST_SDK = 45;
 const WATCHING_SDK = 40;
 const HOVER_SDK = 42;
 const WEB_SDK = 43;
+const LAST_HEARTBEAT_SDK = 44;
 
 const EMPTY = new Uint8Array();
 const COMMANDS_BY_NUMBER = new Map([...COMMANDS].map(([name, command]) => [command.wire[0], { name, command }]));
@@ -58,6 +59,10 @@ class WasmDialect implements Dialect {
       [sessionManifest, minor >= WEB_SDK ? sessionManifest : sessionManifestBeforeWeb],
       [mouse, minor === NEWEST_SDK ? mouse : mouseUpTo(minor >= HOVER_SDK ? "hover" : "release")],
     ]);
+  }
+
+  get expectsHeartbeat(): boolean {
+    return this.minor <= LAST_HEARTBEAT_SDK;
   }
 
   configuration(settings: Readonly<Record<string, string>>): Uint8Array {
