@@ -33,6 +33,10 @@ describe.if(needs("chromium"))("on a phone", () => {
     return { columns: Number(columns), rows: Number(rows) };
   }
 
+  async function expectFitted(session: Session, phone: Phone): Promise<void> {
+    await eventually(async () => expect(await paneSize(session)).toEqual(await phone.size()));
+  }
+
   const ASK = 'girih action set-pane-state blocked --message "$1"; read answer; echo "answered $answer"; read end';
   const files = { ask: `#!/bin/sh\n${ASK}\n` };
 
@@ -46,6 +50,8 @@ describe.if(needs("chromium"))("on a phone", () => {
     await phone.tap("Panes: shell, 1 waiting for you");
     expect(await phone.listed()).toEqual(["agent", "shell"]);
     await phone.tap(/^agent Delete the branch\?.*blocked$/);
+    // The choice and the keys go by different sockets.
+    await phone.button("Panes: agent").waitFor();
     await phone.commit("yes");
     await phone.page.keyboard.press("Enter");
 
@@ -76,6 +82,8 @@ describe.if(needs("chromium"))("on a phone", () => {
     await session.home.run(["attach", "-b", "work"]);
     await inWork("new-pane", "--name", "agent", "--", "./ask", "Go on?");
     await inWork("focus-pane-id", "0");
+    // The page asks about other sessions only now and then.
+    await eventually(async () => expect((await inWork("list-panes", "--json")).stdout).toContain('"blocked"'));
     await using phone = await pickUp(session);
 
     await phone.tap("Sessions: test, 1 waiting for you");
@@ -139,7 +147,8 @@ describe.if(needs("chromium"))("on a phone", () => {
   test("a drag scrolls into the history with the finger, and a flick glides on", async () => {
     await using session = await startHeadless({ config });
     await using phone = await pickUp(session);
-    await run(session, "seq 1000");
+    await expectFitted(session, phone);
+    await run(session, "clear; seq 1000");
     await phone.waitFor(/^1000\n\$/m);
     const top = async () => Number(/^\d+/m.exec(await phone.text())![0]);
     const [start, { rows }] = [await top(), await phone.size()];
@@ -165,7 +174,11 @@ describe.if(needs("chromium"))("on a phone", () => {
     await run(session, String.raw`printf '\033[?1049h\033[?1000h\033[?1006h\033[Hready\n'; cat`);
     await phone.waitFor(/^ready$/m);
 
-    await phone.page.touchscreen.tap(8, 55);
+    // Just above the cursor, where a hidden field must not draw the tap to itself.
+    const field = phone.page.locator(".screen textarea");
+    const { y: top } = (await phone.page.locator(".xterm-screen").boundingBox())!;
+    await eventually(async () => expect((await field.boundingBox())?.y).toBeGreaterThan(top));
+    await phone.page.touchscreen.tap(8, top + 11);
     await phone.waitFor("^[[<0;1;1M^[[<0;1;1m");
     expect(await phone.isTyping()).toBe(true);
     await phone.drag([
@@ -178,8 +191,7 @@ describe.if(needs("chromium"))("on a phone", () => {
   test("the pane follows the screen as the keyboard comes and as the text is pinched", async () => {
     await using session = await startHeadless({ config });
     await using phone = await pickUp(session);
-    const fits = () => eventually(async () => expect(await paneSize(session)).toEqual(await phone.size()));
-    await fits();
+    await expectFitted(session, phone);
     const before = await phone.size();
 
     await phone.drag(
@@ -193,7 +205,7 @@ describe.if(needs("chromium"))("on a phone", () => {
       ],
     );
     await eventually(async () => expect((await phone.size()).columns).toBeGreaterThan(before.columns * 1.5));
-    await fits();
+    await expectFitted(session, phone);
 
     await phone.tap("Keyboard");
     // As Safari does it: the window stays as it is, and only the visual viewport shrinks.
@@ -201,7 +213,7 @@ describe.if(needs("chromium"))("on a phone", () => {
       visualViewport.dispatchEvent(new Event("resize"))`);
     const { y, height } = (await phone.button("Esc").boundingBox())!;
     expect(y + height).toBeWithin(395, 401);
-    await fits();
+    await expectFitted(session, phone);
   });
 
   test("a large client on the same tab is undisturbed, and the phone pans until it asks to fit", async () => {
@@ -211,7 +223,7 @@ describe.if(needs("chromium"))("on a phone", () => {
     expect(await paneSize(session)).toEqual(large);
 
     await run(session, "clear; printf 'near%60s\\n' far");
-    await phone.waitFor(/^near$/m);
+    await phone.waitFor(/^near\n\$$/m);
     await phone.drag([
       [380, 300],
       [20, 300],
@@ -242,7 +254,10 @@ describe.if(needs("chromium"))("on a phone", () => {
     await using phone = await pickUp(session);
     const source = showingPlugin(`
       function start() { girih.subscribe(["Key", "SoftKeyboardVisibilityChanged"]); show("ready"); }
-      export function update({ type, data }) { type === "Key" ? girih.setSoftKeyboard(true) : show("visible " + data); }`);
+      export function update({ type, data }) {
+        if (type === "Key") girih.setSoftKeyboard(true);
+        if (type === "SoftKeyboardVisibilityChanged") show("visible " + data);
+      }`);
     await openPlugin(session, source);
     await phone.waitFor("ready");
 
