@@ -94,6 +94,30 @@ test("each client comes back to its own tab and mode, and output waits for the n
   expect(other.lines().at(-1)).toMatch(/LOCK\W*$/);
 });
 
+test("scripts go on acting for the client that typed last, even if another is the last to come back", async () => {
+  await using mux = await startSession();
+  const other = await mux.attach();
+  await mux.action("new-tab");
+  const activeTab = async () => JSON.parse(await mux.action("list-tabs", "--json")).find((tab) => tab.active).tab_id;
+  // Once the panes are quiet, nothing but the change of leader calls for a checkpoint.
+  await eventually(async () => (await mux.panes()).every((pane) => pane.is_plugin || pane.state === "idle"));
+  expect(await activeTab()).toBe(1);
+  mux.type("cedar");
+  await mux.waitFor("cedar");
+  expect(await activeTab()).toBe(0);
+
+  process.kill(other.pid, "SIGSTOP");
+  try {
+    await crash(mux);
+    await mux.waitFor("crashed");
+  } finally {
+    process.kill(other.pid, "SIGCONT");
+  }
+  await other.waitFor("crashed");
+
+  expect(await activeTab()).toBe(0);
+});
+
 test("a process that outlived its server still ends its pane, with an unknown status", async () => {
   await using mux = await startHeadless();
   await mux.action("new-pane", "--", "sh", "-c", "read line; exit 3");

@@ -4,9 +4,9 @@ import type { Descriptors } from "../../os/passing.ts";
 import { system } from "../../os/system.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { doubt } from "../../session/editions.ts";
-import { viewers } from "../../session/lookup.ts";
+import { leadingClient, viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile-fit.ts";
-import type { Pane } from "../../session/state.ts";
+import type { Client, Pane } from "../../session/state.ts";
 import type { Server } from "../server.ts";
 import type { TerminalPane } from "../terminal-pane.ts";
 import { CheckpointWriter, inputKey, type KeptClient, type Surroundings, screenKey } from "./checkpoint.ts";
@@ -23,6 +23,9 @@ const TEXT_BUDGET_MS = 1;
 const FIRST_KEEPER_WITHIN_MS = 100;
 /** How long the checkpoint remembers a client that has not come back. */
 const RETURN_PATIENCE_MS = 60_000;
+
+/** A client of the last server. The higher its `rank`, the later it had typed. */
+export type ReturningClient = KeptClient & { rank: number };
 
 export function createJournal(): Journal {
   return new Journal([system.createMemoryFile(), system.createMemoryFile()]);
@@ -43,11 +46,13 @@ export class Recovery {
   readonly keeper: KeeperLink;
   private readonly writer: CheckpointWriter;
   private committedRevision = -1;
+  /** Typing changes who leads, and is no revision. */
+  private committedLeader: Client | undefined;
   private readonly unkept = new Set<TerminalPane>();
   private readonly textTimer: Timer;
   private readonly firstKeeper: Timer;
   private textKeptAt = Number.NEGATIVE_INFINITY;
-  private expected = new Map<number, KeptClient>();
+  private expected = new Map<number, ReturningClient>();
   private expectedUntil = 0;
   /** Since the keeper was last brought up to date: the panes whose programs have started, and whether any has ended. */
   private started: Pane[] = [];
@@ -75,8 +80,10 @@ export class Recovery {
   /** When this returns, all that has been done so far would survive a crash, except the last moments' output. */
   commit(): void {
     const { server } = this;
-    if (this.committedRevision === server.revision || server.isEnding) return;
+    const leader = leadingClient(server.session);
+    if ((this.committedRevision === server.revision && this.committedLeader === leader) || server.isEnding) return;
     this.committedRevision = server.revision;
+    this.committedLeader = leader;
     this.guard(() => {
       this.updateKeeper();
       this.writer.write(server.session, this.surroundings());
@@ -121,11 +128,12 @@ export class Recovery {
 
   /** These were attached to the last server, and will soon be back. */
   expect(clients: readonly KeptClient[]): void {
-    this.expected = new Map(clients.filter(({ id }) => id > 0).map((client) => [client.id, client]));
+    const ranked = clients.map((client, index) => ({ ...client, rank: clients.length - index }));
+    this.expected = new Map(ranked.filter(({ id }) => id > 0).map((client) => [client.id, client]));
     this.expectedUntil = performance.now() + RETURN_PATIENCE_MS;
   }
 
-  claim(id: number | undefined): KeptClient | undefined {
+  claim(id: number | undefined): ReturningClient | undefined {
     const kept = this.expected.get(id ?? 0);
     this.expected.delete(id ?? 0);
     return kept;

@@ -3,19 +3,21 @@ import { cleanLabel } from "../../config/pane-attributes.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import type { Client } from "../../session/state.ts";
 import type { Server } from "../server.ts";
-import type { KeptClient } from "./checkpoint.ts";
+import type { ReturningClient } from "./recovery.ts";
 
 /** Puts a client that is coming back where it was, and tells any client what it should know about this server. */
 export function welcome(
   { session, greeting }: Server,
   client: Client,
   attach: Attach,
-  kept: KeptClient | undefined,
+  kept: ReturningClient | undefined,
 ): void {
   if (kept) {
     const hasTab = session.tabs.some(({ id }) => id === kept.view.tabId);
     if (hasTab && !session.config.options.mirror_session) client.view = kept.view;
     if (!session.tabs.some(({ id }) => id === client.view.previousTabId)) client.view.previousTabId = undefined;
+    // Coming back is not typing, or scripts would act for whichever client was slowest. Every later mark is higher.
+    client.activeAt = kept.rank;
     client.mode = kept.mode;
     client.group = kept.group;
     client.mobileWishes = kept.mobileWishes;
