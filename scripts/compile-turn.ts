@@ -7,7 +7,9 @@ const PATIENCE_MS = 180_000;
 
 function isHeld(lock: string): boolean {
   try {
-    return process.kill(Number(readlinkSync(lock)), 0);
+    const holder = Number(readlinkSync(lock));
+    // Each run of a container gives out the same ids, so a holder that was killed may have had ours.
+    return holder !== process.pid && process.kill(holder, 0);
   } catch {
     return false;
   }

@@ -118,6 +118,17 @@ test("several first calls at once share one compile, though an earlier one was k
   expect(readdirSync(dirname(executable))).toEqual(["girih"]);
 });
 
+test("a compile does not wait for a killed one whose process id it has been given", async () => {
+  await using home = createHome();
+  const { root, executable } = createPackage(home);
+  home.mkdir(dirname(executable));
+  const script = 'ln -s $$ "$1.compiling" && exec "$2" "$3" --quick "$1"';
+  const words = ["-c", script, "sh", executable, process.execPath, join(root, "scripts/compile.ts")];
+
+  expect(await home.run(words, { program: "/bin/sh" })).toMatchObject({ status: 0 });
+  expect(readdirSync(dirname(executable))).toEqual(["girih"]);
+});
+
 test("an upgrade in place is compiled before it runs", async () => {
   await using home = createHome();
   const { root, program } = createPackage(home);
