@@ -118,6 +118,22 @@ test("scripts go on acting for the client that typed last, even if another is th
   expect(await activeTab()).toBe(0);
 });
 
+test.each([
+  ["nobody", startHeadless],
+  ["someone", startSession],
+])("with %s attached, the marked panes are kept through a crash, and marking goes on", async (who, start) => {
+  await using mux = await start();
+  await mux.action("new-pane");
+  await mux.action("toggle-group-marking");
+
+  await crash(mux);
+  if (who === "someone") await mux.waitFor("crashed");
+  await mux.action("focus-next-pane");
+
+  const terminals = (await mux.panes()).filter((pane) => !pane.is_plugin);
+  expect(terminals.map((pane) => Object.values(pane.index_in_pane_group))).toEqual([[1], [0]]);
+});
+
 test("a process that outlived its server still ends its pane, with an unknown status", async () => {
   await using mux = await startHeadless();
   await mux.action("new-pane", "--", "sh", "-c", "read line; exit 3");

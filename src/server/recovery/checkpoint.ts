@@ -26,6 +26,8 @@ export type KeptClient = Pick<
   Client,
   "id" | "view" | "mode" | "size" | "dark" | "group" | "mobileWishes" | "mobile"
 > & {
+  /** Earlier versions did not keep it. */
+  marking?: boolean;
   settings?: PersonalSettings;
 };
 

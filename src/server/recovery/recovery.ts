@@ -154,9 +154,9 @@ export class Recovery {
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
     const clients = present.map((client): KeptClient => {
-      const { id, view, mode, dark, group, mobileWishes, mobile } = client;
+      const { id, view, mode, dark, group, marking, mobileWishes, mobile } = client;
       const size = sizeLeftBy(session, client);
-      return { id, view, mode, size, dark, group, mobileWishes, mobile, settings: settings.keptFor(client) };
+      return { id, view, mode, size, dark, group, marking, mobileWishes, mobile, settings: settings.keptFor(client) };
     });
     return {
       settings: settings.kept(),

@@ -15,6 +15,7 @@ import { Server } from "../server.ts";
 import { type Checkpoint, inputKey, readCheckpoint, screenKey } from "./checkpoint.ts";
 import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, PTY_PREFIX, type Succession } from "./messages.ts";
 import { ParcelReader } from "./parcels.ts";
+import { resumeWork } from "./welcome.ts";
 
 /** Output advances the mark without a checkpoint, so after a crash it jumps past any that a script can have seen. */
 const MARK_JUMP = 1e9;
@@ -80,6 +81,7 @@ export function resume(inheritance: Inheritance, socket: number): Server {
   const { session, recovery } = server;
   Object.assign(session, state);
   session.standIn.view = structuredClone(leading.view);
+  if (leading.id === session.standIn.id) resumeWork(session.standIn, leading);
   recovery.expect(clients);
 
   const panes = Object.values(session.panes);

@@ -3,7 +3,13 @@ import { cleanLabel } from "../../config/pane-attributes.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import type { Client } from "../../session/state.ts";
 import type { Server } from "../server.ts";
+import type { KeptClient } from "./checkpoint.ts";
 import type { ReturningClient } from "./recovery.ts";
+
+/** Gives a client, or the stand-in, the mode and the marked panes that it had under the last server. */
+export function resumeWork(client: Client, { mode, group, marking = false }: KeptClient): void {
+  Object.assign(client, { mode, group, marking });
+}
 
 /** Puts a client that is coming back where it was, and tells any client what it should know about this server. */
 export function welcome(
@@ -18,8 +24,7 @@ export function welcome(
     if (!session.tabs.some(({ id }) => id === client.view.previousTabId)) client.view.previousTabId = undefined;
     // Coming back is not typing, or scripts would act for whichever client was slowest. Every later mark is higher.
     client.activeAt = kept.rank;
-    client.mode = kept.mode;
-    client.group = kept.group;
+    resumeWork(client, kept);
     client.mobileWishes = kept.mobileWishes;
     client.mobile = kept.mobile;
     client.notice = greeting;
