@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { isEnterable, reasonOf } from "../os/files.ts";
 import { bootFolder, cacheHome } from "../os/paths.ts";
+import { system } from "../os/system.ts";
 import { failed } from "../protocol/errors.ts";
 import { hiddenPaths } from "./hidden-paths.ts";
 import type { Mounts } from "./sandbox/contract.ts";
@@ -25,9 +26,10 @@ function passingFolder(name: "data" | "tmp"): string {
   return `${bootFolder()}/plugins/${name}`;
 }
 
+/** A server that has died takes signals until it is reaped, which some inits are slow to do. It has no arguments. */
 function isRunning(pid: number): boolean {
   try {
-    return pid > 0 && process.kill(pid, 0);
+    return pid > 0 && process.kill(pid, 0) && system.argumentsOf(pid) !== undefined;
   } catch {
     return false;
   }

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { system } from "../../src/os/system.ts";
 import { crash, eventually, type Home, startSession } from "../support/index.ts";
 import { openPlugin, showingPlugin } from "../support/plugin.ts";
 import { writeWasmPlugin } from "../support/wasm.ts";
@@ -72,6 +73,24 @@ test("`/data` goes with its plugin, and with a server that crashed", async () =>
   await eventually(() => dataFiles(home).length === 1 && dataFiles(home)[0] !== first);
   await session.action("close-pane", "--pane-id", stdout.trim());
   await eventually(() => expect(dataFiles(home)).toEqual([]));
+});
+
+test("`/data` is cleared of a server that is dead but not yet reaped, and not of one that runs", async () => {
+  await using session = await startSession(WIDE);
+  const { home } = session;
+  await using parent = Bun.spawn(["sh", "-c", "sleep 1000 & echo $!; exec sleep 1000"]);
+  const child = Number(new TextDecoder().decode((await parent.stdout.getReader().read()).value));
+  await eventually(() => system.argumentsOf(parent.pid)?.[0] === "sleep");
+  process.kill(child, "SIGKILL");
+  await eventually(() => system.argumentsOf(child) === undefined);
+  const boot = readdirSync(join(home.path, ".local/state/girih/live")).find((name) => /^\w+$/.test(name));
+  const fileOf = (pid: number): string => `live/${boot}/plugins/data/${pid}-0-1/kept`;
+  for (const pid of [parent.pid, child]) home.write(`.local/state/girih/${fileOf(pid)}`, "");
+
+  await session.action("plugin", writeProbe(home, ["absent"]));
+  await session.waitFor("refused absent");
+
+  await eventually(() => expect(dataFiles(home)).toEqual([fileOf(parent.pid)]));
 });
 
 test("a plugin scans and watches its folder, and the watch moves with it", async () => {
