@@ -9,22 +9,36 @@ import { encodeMessage, FrameReader } from "../protocol/frames.ts";
 import { MAX_CONTROL_BYTES } from "../protocol/web.ts";
 import { CONTROL_FILE, controlFolder, type WebStatus, webServerStatus } from "../roster/web/control.ts";
 
+const LOCK_TRIES = 100;
+const LOCK_RETRY_MS = 30;
+
+/** A server that is exiting closes its socket before the system frees its lock, so a silent holder is waited for. */
+async function takeLock(folder: string): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      NameLock.take(folder, CONTROL_FILE);
+      return;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+    const other = await webServerStatus();
+    if (other || tries === LOCK_TRIES) {
+      throw new UserError({
+        code: "conflict",
+        message: `A web server is already running${other ? ` at ${other.url}` : ""}.`,
+        hint: "`girih web --stop` stops it.",
+      });
+    }
+    await Bun.sleep(LOCK_RETRY_MS);
+  }
+}
+
 /** Makes this process the user's one web server, until it exits. Returns the address for `answerLocally`. */
 export async function claimControl(): Promise<string> {
   if (!createLastingFolder()) throw failed(`${lastingFolder()} must be a folder that belongs to you, with mode 700.`);
   const folder = controlFolder();
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  try {
-    NameLock.take(folder, CONTROL_FILE);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    const other = await webServerStatus();
-    throw new UserError({
-      code: "conflict",
-      message: `A web server is already running${other ? ` at ${other.url}` : ""}.`,
-      hint: "`girih web --stop` stops it.",
-    });
-  }
+  await takeLock(folder);
   const address = socketAddress(folder, CONTROL_FILE);
   if (address === undefined) throw failed(`The path of ${folder} is too long for a socket.`);
   rmSync(address, { force: true });

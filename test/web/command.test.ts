@@ -1,5 +1,10 @@
 import { expect, test } from "bun:test";
+import { readdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { version } from "../../package.json";
+import { NameLock } from "../../src/os/name-lock.ts";
+import { socketAddress } from "../../src/os/paths.ts";
+import { CONTROL_FILE } from "../../src/roster/web/control.ts";
 import { createHome, eventually, needs } from "../support/index.ts";
 import { freePort, makeCertificate, startWeb } from "../support/web.ts";
 
@@ -49,6 +54,32 @@ test("logins outlast the web server, whether it is stopped or killed", async () 
   process.kill(daemon()!.pid, "SIGKILL");
   await eventually(() => daemon() === undefined);
   await (await (await eventually(() => startWeb(home))).connect("work", { cookie })).waitFor("before-2");
+});
+
+test("a start waits for the lock of a web server that has stopped answering and is about to exit", async () => {
+  await using home = createHome();
+  await startWeb(home);
+  await home.run(["web", "--stop"]);
+  const live = join(home.path, ".local/state/girih/live");
+  const lockFile = readdirSync(live, { recursive: true, encoding: "utf8" }).find((path) =>
+    path.endsWith("web/control.lock"),
+  );
+  const folder = dirname(join(live, lockFile!));
+  const lock = await eventually(() => NameLock.take(folder, CONTROL_FILE));
+  const unix = socketAddress(folder, CONTROL_FILE)!;
+  rmSync(unix, { force: true });
+  // It goes only once the newcomer has found the lock taken, and has come to ask.
+  using _dying = Bun.listen({
+    unix,
+    socket: {
+      data(socket): void {
+        if (lock.isHeld) lock.release();
+        socket.end();
+      },
+    },
+  });
+
+  expect((await (await startWeb(home)).fetch("/info/version")).status).toBe(200);
 });
 
 test("tokens are made, listed and revoked, in Zellij's words", async () => {
