@@ -15,7 +15,7 @@ export function shellsOf({ panes }: Subject): PaneInfo[] {
 export function checkShells(subject: Subject, expected: readonly PaneInfo[]): void {
   const pids = new Map(subject.panes.map((pane) => [pane.uid, pane.pid]));
   const lost = expected.find(({ uid, pid }) => pids.get(uid) !== pid || !isRunning(pid!));
-  if (lost) throw new Error(`The shell of ${idOf(lost)} was lost.`);
+  if (lost) throw new Error(`The shell of ${idOf(lost)} was lost. Its pane was ${JSON.stringify(lost)}`);
 }
 
 export function checkLog({ home }: Subject): void {

@@ -5,7 +5,7 @@ import { focusedPane, focusPane, showTab } from "./focus.ts";
 import { activeTab, everyone, isFloating, isPlugin, placedPanes } from "./lookup.ts";
 import { newTabSize } from "./mobile-fit.ts";
 import { putPane } from "./placing.ts";
-import { discardWithHidden, folderToReopen, resolveSpec } from "./programs.ts";
+import { discardPane, folderToReopen, resolveSpec, withHidden } from "./programs.ts";
 import { liveProgram } from "./snapshot.ts";
 import { folderOf, matchUp, namesProgram, specsOf } from "./specs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
@@ -56,14 +56,27 @@ function putBack(session: Session, tab: Tab, pane: Pane, floating: boolean): voi
   }
 }
 
+/** What is retained may be out of sight under what is not, as a shell is under a plugin that was opened in its place. */
+function discardUntilRetained(session: Session, top: Pane, how: Override): Pane | undefined {
+  for (const pane of withHidden(session, top)) {
+    if (isRetained(pane, how)) return pane;
+    discardPane(session, pane);
+  }
+}
+
+function hasRetained(session: Session, tab: Tab, how: Override): boolean {
+  const panes = placedPanes(session, tab).flatMap((pane) => withHidden(session, pane));
+  return panes.some((pane) => isRetained(pane, how));
+}
+
 function overrideTab(session: Session, client: Client, tab: Tab, order: TabOrder, how: Override): void {
   const old = placedPanes(session, tab).map((pane) => ({ pane, floating: isFloating(tab, pane) }));
   const focused = focusedPane(session, client, tab);
   const running = findRunning(session, placedPanes(session, tab), order.spec, order.cwd);
   refurnish(session, tab, { ...order, running });
   for (const { pane, floating } of old.filter(({ pane }) => !running.includes(pane))) {
-    if (isRetained(pane, how)) putBack(session, tab, pane, floating);
-    else discardWithHidden(session, pane);
+    const retained = discardUntilRetained(session, pane, how);
+    if (retained) putBack(session, tab, retained, floating);
   }
   if (specsOf(order.spec).some((pane) => pane.focus)) {
     for (const { view } of everyone(session)) delete view.focus[tab.id];
@@ -85,7 +98,7 @@ export function overrideLayout(session: Session, client: Client, layout: Layout,
   for (const [index, tab] of old.entries()) {
     const spec = layout.tabs[index];
     if (spec) overrideTab(session, client, tab, { spec, swaps: layout.swaps, cwd }, how);
-    else if (!placedPanes(session, tab).some((pane) => isRetained(pane, how))) closeTab(session, tab);
+    else if (!hasRetained(session, tab, how)) closeTab(session, tab);
   }
   if (how.activeTabOnly) return;
   adoptLayout(session, layout, how.start);

@@ -8,13 +8,14 @@ import {
   isFloating,
   isSelectable,
   isTiled,
+  placedPanes,
   selectablePanes,
   tabOf,
   tiledPanes,
   usedLast,
 } from "./lookup.ts";
 import { type Place, putPane, substitute, takePane } from "./placing.ts";
-import { createPane, discardPane, settleIn, startPanes } from "./programs.ts";
+import { createPane, discardPane, settleIn, startPanes, withHidden } from "./programs.ts";
 import type { Client, Pane, Session, Tab } from "./state.ts";
 import { closeTab } from "./tabs.ts";
 
@@ -127,8 +128,12 @@ export function leaveTab(session: Session, tab: Tab, pane: Pane): void {
   }
 }
 
+/** A tab of nothing but bars closes, unless one of them was opened in a pane's place, which that pane gets back. */
 export function closeIfEmpty(session: Session, tab: Tab): void {
-  if (selectablePanes(session, tab).length === 0) closeTab(session, tab);
+  if (selectablePanes(session, tab).length > 0) return;
+  const covering = placedPanes(session, tab).find((bar) => withHidden(session, bar).some(isSelectable));
+  if (covering) closePane(session, covering);
+  else closeTab(session, tab);
 }
 
 function isLastTiled(session: Session, tab: Tab, pane: Pane): boolean {

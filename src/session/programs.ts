@@ -105,10 +105,6 @@ export function discardPane(session: Session, pane: Pane): void {
   withdraw(session, pane);
 }
 
-export function discardWithHidden(session: Session, pane: Pane): void {
-  for (const each of withHidden(session, pane)) discardPane(session, each);
-}
-
 export function discardPanesOf(session: Session, tab: Tab): void {
   for (const pane of allPanesOf(session, tab)) discardPane(session, pane);
 }

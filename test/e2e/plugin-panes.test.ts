@@ -49,6 +49,31 @@ test("a plugin opened in place gives the pane back", async () => {
   await mux.waitFor("42");
 });
 
+test("a shell under a bar comes back when the last other pane of its tab closes", async () => {
+  await using mux = await startHeadless();
+  const { pid } = (await mux.panes()).find((pane) => !pane.is_plugin);
+  await mux.action("launch-plugin", "--in-place", "compact-bar");
+  const other = await mux.action("new-pane", "--floating");
+
+  await mux.action("close-pane", "--pane-id", other.trim());
+
+  expect((await mux.panes()).filter((pane) => !pane.is_plugin)).toMatchObject([{ pid, is_suppressed: false }]);
+});
+
+test.each([
+  ["that the layout has", 'layout { tab { pane command="cat"; }; tab { pane command="cat"; }; }'],
+  ["that the layout lacks", 'layout { tab { pane command="cat"; }; }'],
+])("a shell under a plugin is retained as any other is, in a tab %s", async (_, layout) => {
+  await using mux = await startHeadless({ files: { "new.kdl": layout } });
+  await mux.action("new-tab");
+  const { pid } = (await mux.panes()).find((pane) => !pane.is_plugin && pane.tab_id === 1);
+  await mux.action("launch-plugin", "--in-place", "about");
+
+  await mux.action("override-layout", "new.kdl", "--retain-existing-terminal-panes");
+
+  expect((await mux.panes()).find((pane) => pane.pid === pid)).toMatchObject({ tab_id: 1 });
+});
+
 test("launch-plugin opens a new pane each time, where it is told to", async () => {
   await using mux = await startHeadless({ columns: 120, rows: 40 });
   await mux.action("new-tab", "--no-focus");
