@@ -118,7 +118,7 @@ const usual = join(ROOT, "dist/girih");
 const outfile = resolve(named ?? usual);
 const isNeeded = (): boolean => !values["if-stale"] || isStale(outfile);
 if (!isNeeded()) process.exit(0);
-if (!values.quick && process.stderr.isTTY) console.error("Compiling girih, which takes about 20 seconds.");
+if (!values.quick && process.stderr.isTTY) console.error("Compiling girih, which takes 5 to 20 seconds.");
 await takeTurn(outfile);
 if (!isNeeded()) process.exit(0);
 const client =

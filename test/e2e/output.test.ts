@@ -129,3 +129,16 @@ test("a synchronised frame that is never ended holds only its own pane, and not 
   expect(session.text()).toMatch(/│whole|half-0/);
   await session.waitFor("half-0");
 });
+
+test("Ctrl c ends a flood, and the pane goes on printing", async () => {
+  await using session = await startSession();
+  await session.waitForPrompt();
+  session.type("yes flood\r");
+  await session.waitFor(/(flood *│?\n│?){10}/);
+
+  session.press("Ctrl c");
+
+  await session.waitForPrompt();
+  session.type("echo $((6 * 7))\r");
+  await session.waitFor("42");
+});
