@@ -7,6 +7,7 @@ import type { PipeMessage } from "../session/host.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { Client, Pane } from "../session/state.ts";
 import type { Box, Plugin, PluginEvent, PluginEvents, PluginFactory, PluginHost } from "./api.ts";
+import { looksLikeBar } from "./bar-look.ts";
 import { unavailable } from "./builtin/unavailable.ts";
 import { loadPlugin } from "./load.ts";
 import type { Seat } from "./seat.ts";
@@ -236,7 +237,7 @@ export class Instance {
     const reason = messageOf(error);
     keeper.services.report(error);
     this.retire();
-    this.plugin = unavailable(this.host(this.life.signal), reason, pane.attributes.borderless === true);
+    this.plugin = unavailable(this.host(this.life.signal), reason, (size) => looksLikeBar(pane, size));
     this.redraw();
     // Nobody would see its pane.
     if (isInBackground(pane) || pane.hidden) keeper.services.tell(client, failed(`Plugin ${pane.id}: ${reason}`));

@@ -137,3 +137,15 @@ test("a plugin that becomes a bar in a tab that nobody has seen changes that tab
   await mux.waitFor("juniper");
   expect(mux.lines()[0]).not.toContain("Tab #2");
 });
+
+test("a borderless plugin that would be as low as a bar only with a line under it is a pane", async () => {
+  const layout = `layout { pane size=3 borderless=true { plugin location="file:low.ts"; }; pane; }`;
+  await using mux = await startSession({
+    files: { "low.ts": 'export const render = ({ rows }) => "rows: " + rows;' },
+    args: ["--layout-string", layout],
+  });
+
+  await mux.waitFor("rows: 2");
+
+  expect(await plugins(mux)).toMatchObject([{ is_selectable: true }]);
+});

@@ -6,15 +6,11 @@ import { ellipsize, type Line } from "./kit/line.ts";
 import { CANCEL_KEYS, plainText, renderPage } from "./kit/page.ts";
 import { wrap } from "./kit/wrap.ts";
 
-/** A borderless pane of no more rows than this was meant for a bar. */
-export const TALLEST_BAR = 2;
 const RED = 1;
 
 /** Stands in for a plugin that could not be loaded or has failed, and says why. */
-export function unavailable(host: PluginHost, reason: string, borderless: boolean): Plugin {
-  // Its size is known only once it is drawn. Until then it counts as a bar, so that the first keys reach a shell.
-  let isBar = borderless;
-  host.setSelectable(!isBar);
+export function unavailable(host: PluginHost, reason: string, looksLikeBar: (size?: Size) => boolean): Plugin {
+  host.setSelectable(!looksLikeBar());
   host.subscribe("key");
 
   return {
@@ -25,7 +21,7 @@ export function unavailable(host: PluginHost, reason: string, borderless: boolea
       return false;
     },
     render(size: Size): string {
-      isBar &&= size.rows <= TALLEST_BAR;
+      const isBar = looksLikeBar(size);
       host.setSelectable(!isBar);
       const { columns, rows } = size;
       const why = wrap(reason, columns, rows).map(

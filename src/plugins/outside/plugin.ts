@@ -7,7 +7,7 @@ import { focusedPane } from "../../session/focus.ts";
 import type { PipeMessage } from "../../session/host.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../api.ts";
-import { TALLEST_BAR } from "../builtin/unavailable.ts";
+import { looksLikeBar, TALLEST_BAR } from "../bar-look.ts";
 import { drawOutput } from "../components/index.ts";
 import { Context, type Occupant } from "../context.ts";
 import type { EventDeclaration } from "../contract/define.ts";
@@ -42,7 +42,6 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
   private isIntercepting = false;
   /** Undefined until the plugin has said. */
   private wantsFocus: boolean | undefined;
-  private isBarSized = true;
   private look: unknown;
 
   constructor(
@@ -101,8 +100,7 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
 
   render(size: Size): string {
     this.runner.resize(size);
-    this.isBarSized = size.rows <= TALLEST_BAR;
-    this.updateSelectable();
+    this.updateSelectable(size);
     const { question, consent, seat } = this;
     if (question && consent) {
       this.noteQuestion(question);
@@ -112,7 +110,7 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
       if (this.isAsking) return renderPrompt(prompt, theme, size);
       return `${this.output}\x18\x1b[m\x1b[${size.rows}H\x1b[2K${renderPrompt(prompt, theme, { ...size, rows: 1 })}`;
     }
-    return this.output ?? (this.isBarSized || seat.url.startsWith("file:") ? "" : "Downloading…");
+    return this.output ?? (size.rows <= TALLEST_BAR || seat.url.startsWith("file:") ? "" : "Downloading…");
   }
 
   paint(terminal: Terminal, text: string): boolean {
@@ -204,8 +202,8 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
   }
 
   /** A question needs the focus to be answered. What has the look of a bar is one until it says otherwise. */
-  private updateSelectable(): void {
-    const isBar = this.isBarSized && this.seat.pane.attributes.borderless === true;
+  private updateSelectable(size?: Size): void {
+    const isBar = looksLikeBar(this.seat.pane, size);
     this.host.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
   }
 
