@@ -1,5 +1,5 @@
 import type { FFIFunction, Library, Pointer } from "bun:ffi";
-import { toUtf8 } from "./utf8.ts";
+import { encodeOs } from "./os-string.ts";
 
 interface NativeFfi extends Pick<typeof import("bun:ffi"), "ptr" | "read"> {
   dlopen<Functions extends Record<string, FFIFunction>>(name: string, functions: Functions): Library<Functions> | Error;
@@ -16,9 +16,12 @@ export function bind<const Functions extends Record<string, FFIFunction>>(
   functions: Functions,
 ): Library<Functions>["symbols"] {
   const usual = dlopen(IS_MACOS ? "libSystem.B.dylib" : "libc.so.6", functions);
-  const library = usual instanceof Error && !IS_MACOS ? dlopen(MUSL, functions) : usual;
-  if (library instanceof Error) throw library;
-  return library.symbols;
+  if (!(usual instanceof Error)) return usual.symbols;
+  const musl = IS_MACOS ? usual : dlopen(MUSL, functions);
+  if (!(musl instanceof Error)) return musl.symbols;
+  // Of the two libraries, the one that is there names the function that it lacks.
+  const reason = [usual, musl].find(({ message }) => message.startsWith("Symbol")) ?? usual;
+  throw new Error(`This system's C library cannot run girih: ${reason.message}`);
 }
 
 const ERRNO_FUNCTION = IS_MACOS ? "__error" : "__errno_location";
@@ -60,17 +63,20 @@ export function check(result: number): number {
 }
 
 export function cString(text: string): Uint8Array {
-  return toUtf8(`${text}\0`);
+  return encodeOs(`${text}\0`);
 }
 
 /** A null-terminated `char *[]` and its strings in one buffer, so that the collector keeps them together. */
-export function stringTable(strings: readonly string[]): Buffer {
+export function stringTable(strings: readonly string[]): Uint8Array {
+  const encoded = strings.map(encodeOs);
   let at = (strings.length + 1) * 8;
-  const table = Buffer.from(new ArrayBuffer(strings.reduce((sum, text) => sum + Buffer.byteLength(text) + 1, at)));
-  const base = BigInt(ptr(table));
-  strings.forEach((text, index) => {
-    table.writeBigUInt64LE(base + BigInt(at), index * 8);
-    at += table.write(text, at) + 1;
+  const table = new Uint8Array(new ArrayBuffer(encoded.reduce((sum, bytes) => sum + bytes.length + 1, at)));
+  const pointers = new BigUint64Array(table.buffer, 0, strings.length);
+  const base = ptr(table);
+  encoded.forEach((bytes, index) => {
+    pointers[index] = BigInt(base + at);
+    table.set(bytes, at);
+    at += bytes.length + 1;
   });
   return table;
 }

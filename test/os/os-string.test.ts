@@ -1,0 +1,20 @@
+import { expect, test } from "bun:test";
+import { decodeOs, encodeOs } from "../../src/os/os-string.ts";
+
+test.each([
+  ["636166e9", "caf\udce9"],
+  ["efbbbfc3a9f09f9280", "\ufeffé💀"],
+  ["eda080", "\udced\udca0\udc80"],
+  ["c080e28241", "\udcc0\udc80\udce2\udc82A"],
+  ["f09f928080", "💀\udc80"],
+])("the bytes %s are the string %j", (hex, text) => {
+  expect(decodeOs(Uint8Array.fromHex(hex))).toBe(text);
+  expect(encodeOs(text).toHex()).toBe(hex);
+});
+
+test("any bytes come back from a string that has been through JSON", () => {
+  for (let round = 0; round < 200; round++) {
+    const bytes = crypto.getRandomValues(new Uint8Array(500));
+    expect(encodeOs(JSON.parse(JSON.stringify(decodeOs(bytes)))).toHex()).toBe(bytes.toHex());
+  }
+});
