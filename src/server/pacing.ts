@@ -21,7 +21,6 @@ export class OutputPace {
   private bytes = 0;
   private answers = 0;
   private answerBy = 0;
-  private floodedAt = Number.NEGATIVE_INFINITY;
 
   /** The pane has been given input, and whoever gave it is waiting for the answer. */
   expectEcho(now: number = performance.now()): void {
@@ -38,12 +37,7 @@ export class OutputPace {
     }
     this.bytes += bytes;
     if (++this.reads <= URGENT_READS && this.bytes <= URGENT_BYTES) return true;
-    if (this.bytes > URGENT_BYTES) this.floodedAt = now;
     return bytes <= ANSWER_BYTES && now < this.answerBy && this.answers-- > 0;
-  }
-
-  isFlooding(now: number = performance.now()): boolean {
-    return now - this.floodedAt < FRAME_MS;
   }
 }
 

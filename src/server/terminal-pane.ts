@@ -3,7 +3,6 @@ import { parsePaneColor } from "../config/pane-attributes.ts";
 import type { Size } from "../layout/rect.ts";
 import type { Children, ExitListener } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
-import { isSignalKey, undoOutputStop, withOutputStopped } from "../os/interrupt.ts";
 import { Errno, SystemError } from "../os/libc.ts";
 import type { Loop, Timer } from "../os/loop.ts";
 import { type Launch, leadsSession, openPty, spawnOnPty } from "../os/pty.ts";
@@ -157,7 +156,6 @@ export class TerminalPane {
   adopt(pid: number, master: number): void {
     // The last server may have resized the PTY after it kept the text. The pane is given its true size next.
     setWindowSize(master, this.windowSize(this.screen.terminal));
-    undoOutputStop(master);
     this.services.children.adopt(pid, this.follow(pid, master), () => leadsSession(master, pid));
     if (this.screen.terminal.synchronized) this.thaw.setIn(MAX_SYNCHRONIZED_MS);
   }
@@ -215,9 +213,7 @@ export class TerminalPane {
 
   write(bytes: Uint8Array): void {
     this.pace.expectEcho();
-    if (this.process && isSignalKey(bytes) && this.pace.isFlooding())
-      withOutputStopped(this.process.master, () => this.input.write(bytes));
-    else this.input.write(bytes);
+    this.input.write(bytes);
   }
 
   inspect(): ProcessInfo | undefined {

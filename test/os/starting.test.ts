@@ -3,7 +3,6 @@ import { closeSync, fstatSync, lstatSync, mkdtempSync, openSync, rmSync, symlink
 import { tmpdir } from "node:os";
 import { glanceAt, inodeOf } from "../../src/os/inode.ts";
 import { isPrivate } from "../../src/os/paths.ts";
-import { unchangedRanges } from "../../src/os/shed.ts";
 import { writeAll } from "../../src/os/write-all.ts";
 
 const onLinux = test.if(process.platform === "linux");
@@ -30,17 +29,4 @@ onLinux("output to a full disk fails with the reason", () => {
   const fd = openSync("/dev/full", "w");
   expect(() => writeAll(fd, "text")).toThrow("No space left");
   closeSync(fd);
-});
-
-test("only pages that can be read again from the executable are given back", () => {
-  const mapping = (range, rights, path, changed) =>
-    `${range} ${rights} 00000000 fe:00 7   ${path}\nSize: 8 kB\nAnonymous:   ${changed} kB\nVmFlags: rd\n`;
-  const mappings = [
-    mapping("1000-2000", "r-xp", "/my bin/girih", 0),
-    mapping("2000-3000", "r--p", "/my bin/girih", 4),
-    mapping("3000-4000", "rw-p", "/my bin/girih", 0),
-    mapping("4000-5000", "r--p", "", 0),
-    mapping("5000-6000", "r--p", "/lib/libc.so.6", 0),
-  ];
-  expect(unchangedRanges(mappings.join(""), "/my bin/girih")).toEqual([{ from: 0x1000n, to: 0x2000n }]);
 });

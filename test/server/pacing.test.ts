@@ -46,12 +46,3 @@ test("an occasional frame does not wait for the last one", () => {
   spare.spend(1000, 1001);
   expect(spare.opensAt).toBeLessThanOrEqual(1001);
 });
-
-test("a pane counts as flooding after much output, and no longer once it has been quiet", () => {
-  const pace = new OutputPace();
-  pace.isUrgent(10, 100);
-  expect(pace.isFlooding(101)).toBe(false);
-  pace.isUrgent(4096, 102);
-  expect(pace.isFlooding(103)).toBe(true);
-  expect(pace.isFlooding(200)).toBe(false);
-});
