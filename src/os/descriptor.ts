@@ -39,10 +39,16 @@ export function redirect(fd: number, to: number): void {
   check(libc.dup2(to, fd));
 }
 
+/** Whether a descriptor stays open when this process, or a child of it, runs another program. */
+export function setInheritable(fd: number, inheritable: boolean): void {
+  const [F_SETFD, FD_CLOEXEC] = [2, 1];
+  check(system.fcntl(fd, F_SETFD, inheritable ? 0 : FD_CLOEXEC));
+}
+
 /** Makes a descriptor non-blocking, and keeps it from child processes. */
 export function adopt(fd: number): number {
-  const [F_SETFD, F_GETFL, F_SETFL, FD_CLOEXEC] = [2, 3, 4, 1];
-  system.fcntl(fd, F_SETFD, FD_CLOEXEC);
+  const [F_GETFL, F_SETFL] = [3, 4];
+  setInheritable(fd, false);
   system.fcntl(fd, F_SETFL, system.fcntl(fd, F_GETFL, 0) | system.constants.O_NONBLOCK);
   return fd;
 }

@@ -22,3 +22,5 @@ export type Succession =
 
 /** What a rehearsal prints if it succeeds. */
 export const REHEARSED = "ready";
+/** What a server prints if it cannot read its handoff, as the versions before the handoff file cannot. */
+export const NO_HANDOFF = "There is no session to take over.";

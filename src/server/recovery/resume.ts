@@ -13,30 +13,25 @@ import { restoreInertScreen } from "../inert-screen.ts";
 import { refreshLinks } from "../launch.ts";
 import { Server } from "../server.ts";
 import { type Checkpoint, inputKey, readCheckpoint, screenKey } from "./checkpoint.ts";
-import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, PTY_PREFIX, type Succession } from "./messages.ts";
-import { ParcelReader } from "./parcels.ts";
+import { type Handoff, readHandoff } from "./handoff.ts";
+import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, NO_HANDOFF, PTY_PREFIX, type Succession } from "./messages.ts";
 import { resumeWork } from "./welcome.ts";
 
 /** Output advances the mark without a checkpoint, so after a crash it jumps past any that a script can have seen. */
 const MARK_JUMP = 1e9;
 
-export interface Inheritance {
-  succession: Succession;
-  descriptors: Map<string, number>;
+export interface Inheritance extends Handoff {
   journal: Journal;
   checkpoint: Checkpoint;
 }
 
-/** The sender has put everything into the socket before starting us. */
-export function receiveInheritance(socket: number): Inheritance {
-  let parcel: Pick<Inheritance, "succession" | "descriptors"> | undefined;
-  new ParcelReader<Succession>(socket, (succession, descriptors) => {
-    parcel ??= { succession, descriptors };
-  }).read();
-  const [first, second] = JOURNAL_FILES.map((name) => parcel?.descriptors.get(name));
-  if (!parcel || first === undefined || second === undefined) throw failed("There is no session to take over.");
+/** The sender has put everything into `input` before starting us. */
+export function receiveInheritance(input: number): Inheritance {
+  const handoff = readHandoff(input);
+  const [first, second] = JOURNAL_FILES.map((name) => handoff?.descriptors.get(name));
+  if (!handoff || first === undefined || second === undefined) throw failed(NO_HANDOFF);
   const journal = new Journal([first, second]);
-  return { ...parcel, journal, checkpoint: readCheckpoint(journal) };
+  return { ...handoff, journal, checkpoint: readCheckpoint(journal) };
 }
 
 /** Reads all that taking over would read, and touches nothing. */

@@ -1,47 +1,38 @@
 import { close } from "../../os/descriptor.ts";
 import { replaceProcess } from "../../os/exec.ts";
 import { reasonOf } from "../../os/files.ts";
-import type { Descriptors } from "../../os/passing.ts";
 import { serverEnvironment } from "../../os/self.ts";
-import { socketPair } from "../../os/socket.ts";
 import { failed, UserError } from "../../protocol/errors.ts";
 import type { Connection } from "../connection.ts";
 import type { Server } from "../server.ts";
-import { CONNECTION_PREFIX, KEEPER_LINK, REHEARSED, type Succession } from "./messages.ts";
-import { sendParcel } from "./parcels.ts";
+import { writeHandoff } from "./handoff.ts";
+import { CONNECTION_PREFIX, KEEPER_LINK, NO_HANDOFF, REHEARSED } from "./messages.ts";
 import { createJournal, journalDescriptors } from "./recovery.ts";
 
 const REHEARSAL_LIMIT_MS = 30_000;
 const MAX_REHEARSAL_OUTPUT = 64 * 1024;
 const MAX_REASON_LENGTH = 500;
-
-/** Returns a socket from which a new server can read all of this. */
-function pack(succession: Succession, descriptors: Descriptors): number {
-  const [ours, theirs] = socketPair();
-  const sent = sendParcel(ours, succession, descriptors);
-  close(ours);
-  if (sent) return theirs;
-  close(theirs);
-  throw failed("Its descriptors could not be handed over.");
-}
+/** The number that a child gives to the first descriptor after its standard streams. */
+const FIRST_EXTRA_FD = 3;
 
 /** Has the new executable read a copy of the whole session, while the session goes on. */
 async function rehearse(server: Server, executable: string): Promise<void> {
   const journal = createJournal();
-  let socket: number | undefined;
+  let handoff: number | undefined;
   let trial: Bun.Subprocess<number, "pipe", "pipe">;
   try {
     server.recovery.writeAll(journal);
-    socket = pack({ type: "rehearsal" }, new Map(journalDescriptors(journal)));
+    const inherited = journalDescriptors(journal).map(([name], index) => [name, FIRST_EXTRA_FD + index] as const);
+    handoff = writeHandoff({ type: "rehearsal" }, new Map(inherited));
     trial = Bun.spawn([executable, "--resume"], {
-      stdio: [socket, "pipe", "pipe"],
+      stdio: [handoff, "pipe", "pipe", ...journal.files],
       cwd: "/",
       env: serverEnvironment(),
       detached: true,
       maxBuffer: MAX_REHEARSAL_OUTPUT,
     });
   } finally {
-    for (const fd of socket === undefined ? journal.files : [socket, ...journal.files]) close(fd);
+    for (const fd of handoff === undefined ? journal.files : [handoff, ...journal.files]) close(fd);
   }
   const tooSlow = Promise.withResolvers<never>();
   const limit = server.loop.timer(() => {
@@ -54,6 +45,7 @@ async function rehearse(server: Server, executable: string): Promise<void> {
     tooSlow.promise,
   ]);
   limit.cancel();
+  if (complaint.trim() === NO_HANDOFF) throw failed("It is an older version, and a session cannot be downgraded.");
   if (status !== 0 || said !== REHEARSED)
     throw failed(
       complaint.trim().slice(0, MAX_REASON_LENGTH) || `It ended with status ${status} and took nothing over.`,
@@ -74,14 +66,14 @@ function handOver(server: Server, executable: string, asker: Connection, request
   // Attached clients come back by themselves. A script's connection goes along, so that it notices nothing.
   for (const { fd, isAtRest } of server.connections) if (isAtRest) descriptors.set(CONNECTION_PREFIX + fd, fd);
   const children = [...runtime.children.pids, ...(keeper ? [keeper.pid] : [])];
-  const socket = pack(
+  const handoff = writeHandoff(
     { type: "upgrade", keeperPid: keeper?.pid, children, connection: CONNECTION_PREFIX + asker.fd, requestId },
     descriptors,
   );
   try {
-    return replaceProcess(executable, ["girih", "--resume"], serverEnvironment(), socket);
+    return replaceProcess(executable, ["girih", "--resume"], serverEnvironment(), handoff, [...descriptors.values()]);
   } finally {
-    close(socket);
+    close(handoff);
   }
 }
 

@@ -1,0 +1,48 @@
+// What a server that takes a session over finds on its standard input.
+
+import { fstatSync, readFileSync, writeSync } from "node:fs";
+import { adopt, close } from "../../os/descriptor.ts";
+import type { Descriptors } from "../../os/passing.ts";
+import { system } from "../../os/system.ts";
+import type { Succession } from "./messages.ts";
+import { ParcelReader } from "./parcels.ts";
+
+export interface Handoff {
+  succession: Succession;
+  descriptors: Map<string, number>;
+}
+
+interface HandoffRecord {
+  succession: Succession;
+  descriptors: [name: string, fd: number][];
+}
+
+/**
+ * Returns a file that lists descriptors which the new server inherits, by the numbers that they have there. They are
+ * not sent through a socket, because macOS shuts down a socket that exists only in a message.
+ */
+export function writeHandoff(succession: Succession, descriptors: Descriptors): number {
+  const bytes = Buffer.from(JSON.stringify({ succession, descriptors: [...descriptors] } satisfies HandoffRecord));
+  const file = system.createMemoryFile();
+  try {
+    // Writing at a position leaves the file's offset at the start, where the reader begins.
+    for (let at = 0; at < bytes.length; ) at += writeSync(file, bytes, at, bytes.length - at, at);
+    return file;
+  } catch (error) {
+    close(file);
+    throw error;
+  }
+}
+
+/** `input` is the file of `writeHandoff`, or a socket into which a keeper or an older server has put a parcel. */
+export function readHandoff(input: number): Handoff | undefined {
+  if (fstatSync(input).isFile()) {
+    const { succession, descriptors } = JSON.parse(readFileSync(input, "utf8")) as HandoffRecord;
+    return { succession, descriptors: new Map(descriptors.map(([name, fd]) => [name, adopt(fd)])) };
+  }
+  let handoff: Handoff | undefined;
+  new ParcelReader<Succession>(input, (succession, descriptors) => {
+    handoff ??= { succession, descriptors };
+  }).read();
+  return handoff;
+}
