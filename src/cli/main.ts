@@ -78,6 +78,8 @@ async function main(words: readonly string[]): Promise<void> {
       return (await import("../server/recovery/keeper.ts")).runKeeper();
     case "--web-server":
       return process.exit(await (await import("../web/main.ts")).runWebDaemon());
+    case "--file-worker":
+      return (await import("../server/file-worker-main.ts")).runFileWorker();
     case "--matcher":
       return (await import("../server/matcher-main.ts")).runMatcher();
     default:

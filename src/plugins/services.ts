@@ -1,4 +1,5 @@
 import type { Size } from "../layout/rect.ts";
+import type { FileWorkers } from "../os/file-workers.ts";
 import type { Log } from "../os/log.ts";
 import type { Loop } from "../os/loop.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
@@ -11,6 +12,7 @@ export interface PluginServices {
   readonly session: Session;
   readonly loop: Loop;
   readonly log: Log;
+  readonly files: FileWorkers;
   createScreen(size: Size): PaneScreen;
   /** Runs actions as a key would: a failure is shown to the client, not thrown. */
   run(client: Client, calls: readonly ActionCall[]): void;

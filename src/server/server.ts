@@ -3,6 +3,7 @@ import type { Context } from "../actions/define.ts";
 import { dispatch } from "../actions/dispatch.ts";
 import type { Layout } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
+import { FileWorkers } from "../os/file-workers.ts";
 import type { Journal } from "../os/journal.ts";
 import { type Log, logPath } from "../os/log.ts";
 import { Loop } from "../os/loop.ts";
@@ -52,6 +53,7 @@ export interface Inherited {
 /** One session, and the loop that joins its sockets and PTYs to it. */
 export class Server {
   readonly loop: Loop = new Loop((error) => this.explain(error));
+  readonly files: FileWorkers = new FileWorkers(this.loop);
   readonly session: Session;
   readonly attachments = new Set<Attachment>();
   readonly audience: Audience = new Audience(this);

@@ -65,7 +65,7 @@ function handOver(server: Server, executable: string, asker: Connection, request
   if (keeper) descriptors.set(KEEPER_LINK, keeper.link);
   // Attached clients come back by themselves. A script's connection goes along, so that it notices nothing.
   for (const { fd, isAtRest } of server.connections) if (isAtRest) descriptors.set(CONNECTION_PREFIX + fd, fd);
-  const children = [...runtime.children.pids, ...(keeper ? [keeper.pid] : [])];
+  const children = [...runtime.children.pids, ...server.files.pids, ...(keeper ? [keeper.pid] : [])];
   const handoff = writeHandoff(
     { type: "upgrade", keeperPid: keeper?.pid, children, connection: CONNECTION_PREFIX + asker.fd, requestId },
     descriptors,

@@ -1,0 +1,25 @@
+// The process behind `FileWorkers` (os/file-workers.ts).
+
+import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-workers.ts";
+import { isEnterable } from "../os/files.ts";
+import { UserError } from "../protocol/errors.ts";
+
+/** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
+const JOBS: readonly ((...args: never[]) => unknown)[] = [isEnterable];
+
+function answer({ name, args }: JobRequest): JobAnswer {
+  try {
+    const [job, ...namesakes] = JOBS.filter((each) => each.name === name);
+    if (!job || namesakes.length > 0) throw new Error(`${name} must be listed once among the file jobs.`);
+    return { value: job(...(args as never[])) };
+  } catch (error) {
+    if (error instanceof UserError) return { refusal: error.details };
+    return { fault: (error instanceof Error && error.stack) || String(error) };
+  }
+}
+
+export function runFileWorker(): void {
+  for (const signal of SHUTDOWN_SIGNALS) process.on(signal, () => {});
+  process.on("disconnect", () => process.exit(0));
+  process.on("message", (request: JobRequest) => process.send?.(answer(request)));
+}
