@@ -89,7 +89,8 @@ export const REPORTED_STATES = ["working", "blocked", "idle"] as const;
 export type ReportedState = (typeof REPORTED_STATES)[number];
 export const PANE_STATES = [...REPORTED_STATES, "exited", "unknown"] as const;
 export type PaneState = (typeof PANE_STATES)[number];
-export type StateSource = "exit" | "report" | "rule" | "progress" | "prompt" | "process";
+export const STATE_SOURCES = ["exit", "report", "rule", "progress", "prompt", "process"] as const;
+export type StateSource = (typeof STATE_SOURCES)[number];
 
 /** Where input went, and the session's mark from just before it. */
 export type Sent = { pane_id: string; mark: number };

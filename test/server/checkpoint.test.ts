@@ -6,18 +6,30 @@ import { combine } from "../../src/config/layer.ts";
 import { Journal } from "../../src/os/journal.ts";
 import { system } from "../../src/os/system.ts";
 import { restoreInertScreen } from "../../src/server/inert-screen.ts";
-import { CheckpointWriter, readCheckpoint, screenKey } from "../../src/server/recovery/checkpoint.ts";
+import { CheckpointWriter, screenKey } from "../../src/server/recovery/checkpoint.ts";
+import { readCheckpoint } from "../../src/server/recovery/checkpoint-reader.ts";
 import { describePanes, describeTab } from "../../src/session/describe.ts";
 import { settle } from "../../src/session/session.ts";
 import { fakeSession } from "../session/support.ts";
 
 const newFiles = () => [system.createMemoryFile(), system.createMemoryFile()] as const;
 
-/** A fixture is a journal file that a server of its format left: a split tab, and a second tab with a floating pane. */
+async function fixture(name: string) {
+  return Bun.gunzipSync(await Bun.file(`${import.meta.dir}/fixtures/${name}.gz`).bytes());
+}
+
+/** A journal file that a release wrote, with every field of its format filled. */
 async function journalOfFormat(format: number) {
   const files = newFiles();
-  writeSync(files[0], Bun.gunzipSync(await Bun.file(`${import.meta.dir}/fixtures/checkpoint-${format}.gz`).bytes()));
+  writeSync(files[0], await fixture(`checkpoint-${format}`));
   return new Journal(files);
+}
+
+/** Changes the text of the first tab's record. */
+function editFirstTab(journal: Journal, from: string, to: string) {
+  const [key] = JSON.parse(journal.get("session")).tabs;
+  expect(journal.get(key).toString()).toContain(from);
+  journal.put(key, Buffer.from(journal.get(key).toString().replace(from, to)));
 }
 
 /** A session of several tabs, with a journal that `commit` writes it to. */
@@ -25,8 +37,12 @@ function keptSession(tabCount: number) {
   const { session, act } = fakeSession();
   const journal = new Journal(newFiles());
   const writer = new CheckpointWriter(journal);
-  const settings = { source: {}, saved: {}, startLayers: [] };
-  const commit = () => writer.write(session, { settings, clients: [], pidOf: () => undefined });
+  const saved = { layer: {}, warnings: [], watch: [], stamps: [] };
+  const settings = { source: { place: {}, cwd: "/", flags: {} }, saved, startLayers: [] };
+  const commit = () => {
+    const { id, view, mode, size, group, marking } = session.standIn;
+    writer.write(session, { settings, clients: [{ id, view, mode, size, group, marking }], pidOf: () => undefined });
+  };
   const addTab = () => {
     act("new-tab");
     act("new-pane");
@@ -40,27 +56,45 @@ function stateOf({ config, clients, watchers, standIn, host, ...state }) {
   return JSON.parse(JSON.stringify(state));
 }
 
-test.each([1, 2])("a checkpoint of format %d opens whole, and its session can be worked in", async (format) => {
-  const journal = await journalOfFormat(format);
+test("a checkpoint of format 2 has every value that its own release reads from it", async () => {
+  const expected = JSON.parse(Buffer.from(await fixture("checkpoint-2.json")));
+  expect(readCheckpoint(await journalOfFormat(2))).toMatchObject({ ...expected, dropped: [] });
+});
+
+test("the session in a checkpoint of format 2 can be worked in", async () => {
+  const journal = await journalOfFormat(2);
   const { state, settings, clients } = readCheckpoint(journal);
-  const { session, act, places } = fakeSession();
+  const { session, act } = fakeSession();
   Object.assign(session, state);
   Object.assign(session.standIn, { view: clients[0].view, size: clients[0].size });
 
   expect(combine([settings.saved.layer, ...settings.startLayers]).options.scroll_buffer_size).toBe(500);
-  expect(act("query-tab-names")).toEqual(["Tab #1", "second"]);
-  expect(session.panes.terminal_1.attributes).toEqual({ name: "side", purpose: "logs" });
-  expect(restoreInertScreen(journal.get(screenKey(session.panes.terminal_1.uid))!).readLines(0, 1, {})).toEqual([
-    "cedar",
-  ]);
-  expect(act("new-pane", { tabId: 0 })).toMatchObject({ pane_id: "terminal_4" });
-  expect(places()).toEqual(["0 0,1 40x22", "1 40,1 40x11 *", "4 40,12 40x11", "2 0,1 80x22 *", "3 20,7 40x11 *"]);
+  expect(act("query-tab-names")).toEqual(["first", "other"]);
+  expect(restoreInertScreen(journal.get(screenKey(session.panes.terminal_1.uid))!).terminal.title).toBe("title");
+  expect(act("new-pane", { tabId: 0 })).toMatchObject({ pane_id: "terminal_8" });
 });
 
-test("a checkpoint of a later format is refused by its number", async () => {
-  const journal = await journalOfFormat(1);
-  journal.put("session", Buffer.from('{"format":99}'));
-  expect(() => readCheckpoint(journal)).toThrow("format 99");
+test.each([1, 99])("a checkpoint of format %d is refused by its number", async (format) => {
+  const journal = await journalOfFormat(2);
+  journal.put("session", Buffer.from(JSON.stringify({ format })));
+  expect(() => readCheckpoint(journal)).toThrow(`format ${format},`);
+});
+
+test.each([
+  ['"synced":', '"inSync":', "tabs.0.edition.tab.synced is missing"],
+  ['"synced":true', '"synced":"yes"', "tabs.0.edition.tab.synced is not true or false"],
+  ['"panes":["terminal_0"]', '"panes":["terminal_99"]', "tab 0 lacks its pane terminal_99"],
+  ['"edition":', "", "tabs.0 is not JSON"],
+])("a checkpoint in which %s has become %s is refused, with the cause", async (from, to, cause) => {
+  const journal = await journalOfFormat(2);
+  editFirstTab(journal, from, to);
+  expect(() => readCheckpoint(journal)).toThrow(`The session's checkpoint is damaged: ${cause}.`);
+});
+
+test("an optional field under an unknown name is reported, which fails an upgrade's rehearsal", async () => {
+  const journal = await journalOfFormat(2);
+  editFirstTab(journal, '"ownSize":', '"realSize":');
+  expect(readCheckpoint(journal).dropped).toEqual(["tabs.0.edition.tab.realSize is not a known field"]);
 });
 
 test.each([1, 2, 3])(
@@ -92,7 +126,8 @@ test.each([1, 2, 3])(
       commit();
       if (session.tabs.length === 0) break;
 
-      const { state } = readCheckpoint(journal);
+      const { state, dropped } = readCheckpoint(journal);
+      expect(dropped, name).toEqual([]);
       expect(Bun.deepEquals(state, stateOf(session)), `${name} ${JSON.stringify(args)}`).toBe(true);
       expect(Object.keys(state.panes)).toEqual(Object.keys(session.panes));
       const fitted = { ...sizes };

@@ -1,14 +1,15 @@
 import type { Journal } from "../../os/journal.ts";
-import { failed } from "../../protocol/errors.ts";
 import { type Edition, editionOf } from "../../session/editions.ts";
 import { allPanes } from "../../session/lookup.ts";
-import type { Client, Pane, PaneId, Session, SessionState, Tab } from "../../session/state.ts";
-import type { KeptSettings, PersonalSettings } from "../settings.ts";
+import type { Pane, Session } from "../../session/state.ts";
+import type { KeptSettings } from "../settings.ts";
+import type { ClientRecord } from "./records/client.ts";
+import type { SessionRecord } from "./records/index.ts";
 
-/** A new version must go on reading every earlier format: it is how a running session is upgraded. */
+/** A new version must go on reading every released format: it is how a running session is upgraded. */
 export const CHECKPOINT_FORMAT = 2;
 
-const SESSION_KEY = "session";
+export const SESSION_KEY = "session";
 /** Looking for records that are no longer needed goes through them all, so it is not done with every checkpoint. */
 const WRITES_BETWEEN_SWEEPS = 64;
 
@@ -21,55 +22,11 @@ export function inputKey(uid: string): string {
   return `input:${uid}`;
 }
 
-/** What a client finds as it left it when it comes back. */
-export type KeptClient = Pick<
-  Client,
-  "id" | "view" | "mode" | "size" | "dark" | "group" | "mobileWishes" | "mobile"
-> & {
-  /** Earlier versions did not keep it. */
-  marking?: boolean;
-  settings?: PersonalSettings;
-};
-
-export interface Checkpoint {
-  state: SessionState;
-  settings: KeptSettings;
-  /** The one that typed last comes first. With nobody attached, that is the stand-in. */
-  clients: KeptClient[];
-  pids: Record<PaneId, number>;
-}
-
 /** What a checkpoint holds besides the session's state. */
-export interface Surroundings extends Pick<Checkpoint, "settings" | "clients"> {
-  /** A pane's process starts and ends only with a change to the pane, so the pid is kept with its tab. */
+export interface Surroundings {
+  settings: KeptSettings;
+  clients: ClientRecord[];
   pidOf(pane: Pane): number | undefined;
-}
-
-/** In the journal, each of these fields holds the key of a record of its own. */
-const SHARED = { state: ["newTab", "swaps"], tab: ["base", "swaps"], settings: ["saved", "startLayers"] } as const;
-
-interface SessionRecord extends Pick<Checkpoint, "settings" | "clients"> {
-  format: typeof CHECKPOINT_FORMAT;
-  state: Omit<SessionState, "tabs" | "panes">;
-  /** The keys of the tabs' records. */
-  tabs: string[];
-  /** The key of a list of all the panes' ids, oldest first. */
-  paneOrder: string;
-}
-
-interface TabRecord extends Pick<Tab, "base" | "swaps">, Pick<Checkpoint, "pids"> {
-  edition: Omit<Edition, "json">;
-}
-
-/** In format 1 the session's record had the tabs, the panes and the pids in it. */
-type FirstSessionRecord = Checkpoint & { format: 1 };
-
-function mapFields<Holder extends object>(
-  holder: Holder,
-  fields: readonly (keyof Holder)[],
-  convert: (value: never) => unknown,
-): Holder {
-  return { ...holder, ...Object.fromEntries(fields.map((field) => [field, convert(holder[field] as never)])) };
 }
 
 /** A key that is a number, as in a client's view, makes `JSON.stringify` four times as slow over all that it is given. */
@@ -97,19 +54,16 @@ export class CheckpointWriter {
     const all = allPanes(session);
     const record: SessionRecord = {
       format: CHECKPOINT_FORMAT,
-      state: mapFields(state, SHARED.state, this.share),
-      settings: mapFields(settings, SHARED.settings, this.share),
+      state: { ...state, newTab: this.share(state.newTab), swaps: this.share(state.swaps) },
+      settings: { ...settings, saved: this.share(settings.saved), startLayers: this.share(settings.startLayers) },
       clients,
       tabs: editions.map((edition) => this.store(edition, () => this.tabRecord(edition, pidOf))),
       paneOrder: this.store(all, () => JSON.stringify(all.map(({ id }) => id))),
     };
     this.journal.put(SESSION_KEY, Buffer.from(stringifyByField(record)));
     if (this.writeCount++ % WRITES_BETWEEN_SWEEPS > 0) return;
-    const shared = [
-      ...SHARED.state.map((field) => state[field]),
-      ...SHARED.settings.map((field) => settings[field]),
-      ...SHARED.tab.flatMap((field) => tabs.map((tab) => tab[field])),
-    ];
+    const layouts = [state, ...tabs].map(({ swaps }) => swaps);
+    const shared = [state.newTab, settings.saved, settings.startLayers, ...layouts, ...tabs.map(({ base }) => base)];
     const screens = all.map(({ uid }) => screenKey(uid));
     const wanted = new Set([SESSION_KEY, record.paneOrder, ...record.tabs, ...shared.map(this.share), ...screens]);
     this.journal.keepOnly((key) => wanted.has(key));
@@ -131,38 +85,4 @@ export class CheckpointWriter {
     this.keys.set(source, key);
     return key;
   }
-}
-
-function joinTabs({ state, settings, clients, ...keys }: SessionRecord, json: (key: string) => unknown): Checkpoint {
-  const records = keys.tabs.map(json) as TabRecord[];
-  const tabs = records.map(({ edition, base, swaps }) => ({ ...edition.tab, base, swaps }));
-  const byId = new Map(records.flatMap(({ edition }) => edition.panes).map((pane) => [pane.id, pane]));
-  const inOrder = (json(keys.paneOrder) as PaneId[]).flatMap((id) => byId.get(id) ?? []);
-  const panes = Object.fromEntries(inOrder.map((pane) => [pane.id, pane]));
-  const pids = Object.fromEntries(records.flatMap((record) => Object.entries(record.pids)));
-  return { state: { ...state, tabs, panes }, settings, clients, pids };
-}
-
-export function readCheckpoint(journal: Journal): Checkpoint {
-  const json = (key: string): unknown => {
-    const bytes = journal.get(key);
-    if (!bytes) throw failed(`The session's checkpoint lacks its record "${key}".`);
-    return JSON.parse(bytes.toString());
-  };
-  const stored = json(SESSION_KEY) as SessionRecord | FirstSessionRecord;
-  if (stored.format > CHECKPOINT_FORMAT) {
-    throw failed(
-      `The session's checkpoint has format ${stored.format}, and this version of girih reads up to ${CHECKPOINT_FORMAT}.`,
-    );
-  }
-  const { state, settings, clients, pids } = stored.format === 1 ? stored : joinTabs(stored, json);
-  const records = new Map<string, unknown>();
-  const shared = (key: string): unknown => records.getOrInsertComputed(key, json);
-  const tabs = state.tabs.map((tab: Tab) => mapFields(tab, SHARED.tab, shared));
-  return {
-    state: { ...mapFields(state, SHARED.state, shared), tabs },
-    settings: mapFields(settings, SHARED.settings, shared),
-    clients,
-    pids,
-  };
 }

@@ -9,9 +9,10 @@ import { sizeLeftBy } from "../../session/mobile-fit.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { Server } from "../server.ts";
 import type { TerminalPane } from "../terminal-pane.ts";
-import { CheckpointWriter, inputKey, type KeptClient, type Surroundings, screenKey } from "./checkpoint.ts";
+import { CheckpointWriter, inputKey, type Surroundings, screenKey } from "./checkpoint.ts";
 import { KeeperLink } from "./keeper-link.ts";
 import { JOURNAL_FILES, PTY_PREFIX } from "./messages.ts";
+import type { ClientRecord } from "./records/client.ts";
 
 /** How much of a pane's history comes back after a crash. */
 const RECENT_ROWS = 1000;
@@ -25,7 +26,7 @@ const FIRST_KEEPER_WITHIN_MS = 100;
 const RETURN_PATIENCE_MS = 60_000;
 
 /** A client of the last server. The higher its `rank`, the later it had typed. */
-export type ReturningClient = KeptClient & { rank: number };
+export type ReturningClient = ClientRecord & { rank: number };
 
 export function createJournal(): Journal {
   return new Journal([system.createMemoryFile(), system.createMemoryFile()]);
@@ -127,7 +128,7 @@ export class Recovery {
   }
 
   /** These were attached to the last server, and will soon be back. */
-  expect(clients: readonly KeptClient[]): void {
+  expect(clients: readonly ClientRecord[]): void {
     const ranked = clients.map((client, index) => ({ ...client, rank: clients.length - index }));
     this.expected = new Map(ranked.filter(({ id }) => id > 0).map((client) => [client.id, client]));
     this.expectedUntil = performance.now() + RETURN_PATIENCE_MS;
@@ -153,7 +154,7 @@ export class Recovery {
     const { session, settings, runtime } = this.server;
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
-    const clients = present.map((client): KeptClient => {
+    const clients = present.map((client): ClientRecord => {
       const { id, view, mode, dark, group, marking, mobileWishes, mobile } = client;
       const size = sizeLeftBy(session, client);
       return { id, view, mode, size, dark, group, marking, mobileWishes, mobile, settings: settings.keptFor(client) };

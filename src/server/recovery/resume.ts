@@ -12,7 +12,8 @@ import type { Pane } from "../../session/state.ts";
 import { restoreInertScreen } from "../inert-screen.ts";
 import { refreshLinks } from "../launch.ts";
 import { Server } from "../server.ts";
-import { type Checkpoint, inputKey, readCheckpoint, screenKey } from "./checkpoint.ts";
+import { inputKey, screenKey } from "./checkpoint.ts";
+import { type Checkpoint, readCheckpoint } from "./checkpoint-reader.ts";
 import { type Handoff, readHandoff } from "./handoff.ts";
 import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, NO_HANDOFF, PTY_PREFIX, type Succession } from "./messages.ts";
 import { resumeWork } from "./welcome.ts";
@@ -35,7 +36,8 @@ export function receiveInheritance(input: number): Inheritance {
 }
 
 /** Reads all that taking over would read, and touches nothing. */
-export function rehearse({ journal, checkpoint: { state, settings } }: Inheritance): void {
+export function rehearse({ journal, checkpoint: { state, settings, dropped } }: Inheritance): void {
+  if (dropped.length > 0) throw failed(`It would lose part of the session: ${dropped.join("; ")}.`);
   combine([settings.saved.layer, ...settings.startLayers]);
   for (const { uid } of Object.values(state.panes)) {
     const snapshot = journal.get(screenKey(uid));
@@ -74,6 +76,7 @@ export function resume(inheritance: Inheritance, socket: number): Server {
   const founded = { name, cwd, size: leading.size, config, layout: { tabs: [], newTab, swaps }, ...settings };
   const server = new Server(founded, new Log(name), { descriptors, journal });
   const { session, recovery } = server;
+  for (const reason of checkpoint.dropped) server.log.warn(`Left out of the checkpoint: ${reason}.`);
   Object.assign(session, state);
   session.standIn.view = structuredClone(leading.view);
   if (leading.id === session.standIn.id) resumeWork(session.standIn, leading);

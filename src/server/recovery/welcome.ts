@@ -3,11 +3,11 @@ import { cleanLabel } from "../../config/pane-attributes.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import type { Client } from "../../session/state.ts";
 import type { Server } from "../server.ts";
-import type { KeptClient } from "./checkpoint.ts";
+import type { ClientRecord } from "./records/client.ts";
 import type { ReturningClient } from "./recovery.ts";
 
 /** Gives a client, or the stand-in, the mode and the marked panes that it had under the last server. */
-export function resumeWork(client: Client, { mode, group, marking = false }: KeptClient): void {
+export function resumeWork(client: Client, { mode, group, marking }: ClientRecord): void {
   Object.assign(client, { mode, group, marking });
 }
 

@@ -1,0 +1,104 @@
+import { list, type Shape, ShapeError, text } from "../../base/shape.ts";
+import { paneIds } from "../../layout/tiling.ts";
+import type { Journal } from "../../os/journal.ts";
+import { failed } from "../../protocol/errors.ts";
+import type { PaneId, SessionState } from "../../session/state.ts";
+import type { KeptSettings } from "../settings.ts";
+import { CHECKPOINT_FORMAT, SESSION_KEY } from "./checkpoint.ts";
+import type { ClientRecord } from "./records/client.ts";
+import { configLayer, savedConfig } from "./records/config.ts";
+import { sessionRecord, tabRecord } from "./records/index.ts";
+import { swapLayouts, tabSpec } from "./records/layout.ts";
+
+const OLDEST_FORMAT = 2;
+
+export interface Checkpoint {
+  state: SessionState;
+  settings: KeptSettings;
+  /** The one that typed last comes first. */
+  clients: ClientRecord[];
+  pids: Record<PaneId, number>;
+  /** Why each field that is unknown, or wrong and not essential, has been left out. */
+  dropped: string[];
+}
+
+function parse(journal: Journal, key: string, path: string): unknown {
+  const bytes = journal.get(key);
+  if (!bytes) throw new ShapeError(`${path} is missing`);
+  try {
+    return JSON.parse(bytes.toString());
+  } catch {
+    throw new ShapeError(`${path} is not JSON`);
+  }
+}
+
+function checkFormat(root: unknown): void {
+  const format = (root as { format?: unknown } | null)?.format;
+  if (typeof format !== "number" || (format >= OLDEST_FORMAT && format <= CHECKPOINT_FORMAT)) return;
+  throw failed(
+    `The session's checkpoint has format ${format}, and this version of girih reads ${OLDEST_FORMAT} to ${CHECKPOINT_FORMAT}.`,
+  );
+}
+
+/** Every id that the session looks up without asking must lead somewhere. */
+function checkReferences({ state: { tabs, panes }, clients }: Checkpoint): void {
+  const leader = clients[0];
+  if (!tabs.some(({ id }) => id === leader?.view.tabId)) throw new ShapeError("no client is in a tab");
+  for (const tab of tabs) {
+    const lost = [...paneIds(tab.tiling), ...tab.floating.map(({ id }) => id)].find(
+      (id) => panes[id]?.tabId !== tab.id,
+    );
+    if (lost !== undefined) throw new ShapeError(`tab ${tab.id} lacks its pane ${lost}`);
+  }
+}
+
+function readRecords(journal: Journal): Checkpoint {
+  const dropped: string[] = [];
+  const place = (path: string): Parameters<Shape<unknown>>[1] => ({ path, dropped: (reason) => dropped.push(reason) });
+  // Tabs share their layouts, and go on sharing them.
+  const cache = new Map<string, unknown>();
+  const read = <Value>(shape: Shape<Value>, key: string, path: string): Value =>
+    cache.getOrInsertComputed(key, () => shape(parse(journal, key, path), place(path))) as Value;
+
+  const root = parse(journal, SESSION_KEY, "session");
+  checkFormat(root);
+  const { state, settings, clients, ...keys } = sessionRecord(root, place("session"));
+  const records = keys.tabs.map((key, index) => read(tabRecord, key, `tabs.${index}`));
+  const tabs = records.map(({ edition, base, swaps }, index) => ({
+    ...edition.tab,
+    base: read(tabSpec, base, `tabs.${index}.base`),
+    swaps: read(swapLayouts, swaps, `tabs.${index}.swaps`),
+  }));
+  const byId = new Map(records.flatMap(({ edition }) => edition.panes).map((pane) => [pane.id, pane]));
+  const order = read(list(text), keys.paneOrder, "paneOrder");
+  if (order.length !== byId.size || !order.every((id) => byId.has(id)))
+    throw new ShapeError("paneOrder and the tabs name different panes");
+  return {
+    state: {
+      ...state,
+      newTab: read(tabSpec, state.newTab, "newTab"),
+      swaps: read(swapLayouts, state.swaps, "swaps"),
+      tabs,
+      panes: Object.fromEntries(order.map((id) => [id, byId.get(id)!])),
+    },
+    settings: {
+      source: settings.source,
+      saved: read(savedConfig, settings.saved, "savedConfig"),
+      startLayers: read(list(configLayer), settings.startLayers, "startLayers"),
+    },
+    clients,
+    pids: Object.fromEntries(records.flatMap(({ pids }) => Object.entries(pids))),
+    dropped,
+  };
+}
+
+/** Throws a `UserError` that names the field, if the session cannot be run from what is there. */
+export function readCheckpoint(journal: Journal): Checkpoint {
+  try {
+    const checkpoint = readRecords(journal);
+    checkReferences(checkpoint);
+    return checkpoint;
+  } catch (error) {
+    throw error instanceof ShapeError ? failed(`The session's checkpoint is damaged: ${error.message}.`) : error;
+  }
+}

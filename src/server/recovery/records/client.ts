@@ -1,0 +1,49 @@
+// The stored form of a client. See index.ts for the rules.
+
+import { dictionary, flag, integer, list, oneOf, optional, record, type Shape, text } from "../../../base/shape.ts";
+import type { Point } from "../../../layout/rect.ts";
+import { MOBILE_MENUS, type MobileView, type MobileWishes } from "../../../session/mobile.ts";
+import type { Client, TabFocus, View } from "../../../session/state.ts";
+import type { PersonalSettings } from "../../settings.ts";
+import { configLayer, mode } from "./config.ts";
+import { POINT, size } from "./layout.ts";
+
+/** What a client finds as it left it when it comes back. */
+export interface ClientRecord
+  extends Pick<Client, "id" | "view" | "mode" | "size" | "dark" | "group" | "marking" | "mobileWishes" | "mobile"> {
+  settings?: PersonalSettings;
+}
+
+const tabFocus = record<TabFocus>({
+  tiled: optional(text),
+  floating: optional(text),
+  previous: optional(text),
+  alone: optional(text),
+});
+
+const mobileWishes = record<MobileWishes>({
+  device: optional(oneOf("phone", "desktop", "terminal")),
+  chosen: optional(flag),
+  fit: optional(flag),
+  wholeTab: optional(flag),
+});
+
+const mobileView = record<MobileView>({
+  pan: record<Point>(POINT),
+  followed: optional(record<NonNullable<MobileView["followed"]>>({ ...POINT, paneId: text, room: text })),
+  sticky: integer,
+  menu: optional(oneOf(...MOBILE_MENUS)),
+});
+
+export const client: Shape<ClientRecord> = record<ClientRecord>({
+  id: integer,
+  view: record<View>({ tabId: integer, previousTabId: optional(integer), focus: dictionary(tabFocus) }),
+  mode,
+  size,
+  dark: optional(flag),
+  group: list(text),
+  marking: flag,
+  mobileWishes: optional(mobileWishes),
+  mobile: optional(mobileView),
+  settings: optional(record<PersonalSettings>({ layers: list(configLayer) })),
+});

@@ -1,0 +1,101 @@
+// The checkpoint's records: every field that is stored, with its type. Running sessions of every release are read
+// through these, so a stored name or meaning never changes without a new format and a migration. The type checker
+// holds each list of fields against the type in memory, and test/server/fixtures against what releases have written.
+
+import {
+  dictionary,
+  flag,
+  integer,
+  list,
+  nullable,
+  oneOf,
+  optional,
+  record,
+  type Shape,
+  text,
+} from "../../../base/shape.ts";
+import { FRAME_STYLES } from "../../../config/options.ts";
+import type { StartFlags } from "../../../protocol/messages.ts";
+import type { FloatingPane, Pane, PaneId, SessionState, Tab } from "../../../session/state.ts";
+import type { ConfigSource } from "../../founding.ts";
+import { type ClientRecord, client } from "./client.ts";
+import { configSource } from "./config.ts";
+import { rect, size, tiling } from "./layout.ts";
+import { pane } from "./pane.ts";
+
+/** The key of another record in the journal. What is large and seldom changes has a record of its own. */
+type Key = string;
+
+type WithKeys<Holder, Name extends keyof Holder> = Omit<Holder, Name> & Record<Name, Key>;
+
+/** The root. It is written last, so the records that it names are all there. */
+export interface SessionRecord {
+  format: number;
+  state: WithKeys<Omit<SessionState, "tabs" | "panes">, "newTab" | "swaps">;
+  settings: { source: ConfigSource; saved: Key; startLayers: Key };
+  /** The one that typed last comes first. With nobody attached, that is the stand-in. */
+  clients: ClientRecord[];
+  tabs: Key[];
+  /** A list of all the panes' ids, oldest first. */
+  paneOrder: Key;
+}
+
+export interface TabRecord {
+  base: Key;
+  swaps: Key;
+  /** A pane's process starts and ends only with a change to the pane, so the pid is kept with its tab. */
+  pids: Record<PaneId, number>;
+  edition: { tab: Omit<Tab, "base" | "swaps">; panes: readonly Pane[] };
+}
+
+const state = record<SessionRecord["state"]>({
+  name: text,
+  createdAt: integer,
+  cwd: text,
+  background: optional(list(pane)),
+  newTab: text,
+  swaps: text,
+  frameStyle: oneOf(...FRAME_STYLES),
+  startFlags: optional(
+    record<StartFlags>({ maxPanes: optional(integer), dataFolder: optional(text), debug: optional(flag) }),
+  ),
+  isShared: optional(flag),
+  next: record<SessionState["next"]>({ terminal: integer, plugin: integer, tab: integer }),
+  environment: dictionary(nullable(text)),
+  mark: integer,
+});
+
+export const sessionRecord: Shape<SessionRecord> = record<SessionRecord>({
+  format: integer,
+  state,
+  settings: record<SessionRecord["settings"]>({ source: configSource, saved: text, startLayers: text }),
+  clients: list(client),
+  tabs: list(text),
+  paneOrder: text,
+});
+
+const swapPlace = record<Tab["swap"]["tiled"]>({ index: integer, dirty: flag });
+
+const tab = record<TabRecord["edition"]["tab"]>({
+  id: integer,
+  name: optional(text),
+  previousName: optional(text),
+  size,
+  ownSize: optional(size),
+  tiling,
+  floating: list(record<FloatingPane>({ id: text, rect })),
+  floatingShown: flag,
+  fullscreen: optional(record<NonNullable<Tab["fullscreen"]>>({ paneId: text, coversBars: flag })),
+  synced: flag,
+  swap: record<Tab["swap"]>({ tiled: swapPlace, floating: swapPlace }),
+  floatingViewport: optional(rect),
+  layoutCwd: optional(text),
+  growth: optional(record<NonNullable<Tab["growth"]>>({ paneId: text, steps: list(tiling) })),
+});
+
+export const tabRecord: Shape<TabRecord> = record<TabRecord>({
+  base: text,
+  swaps: text,
+  pids: dictionary(integer),
+  edition: record<TabRecord["edition"]>({ tab, panes: list(pane) }),
+});

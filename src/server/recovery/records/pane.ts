@@ -1,0 +1,74 @@
+// The stored form of a pane. See index.ts for the rules.
+
+import {
+  dictionary,
+  flag,
+  integer,
+  list,
+  nullable,
+  oneOf,
+  optional,
+  record,
+  type Shape,
+  text,
+} from "../../../base/shape.ts";
+import { DIRECTIONS } from "../../../layout/rect.ts";
+import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
+import type { Guest, Held, Pane, Signals } from "../../../session/state.ts";
+import { attributes, program } from "./layout.ts";
+
+const ended = record({ status: nullable(integer) });
+const held: Shape<Held> = (value, place) => (value === "waiting" ? value : ended(value, place));
+
+const reportedState = oneOf(...REPORTED_STATES);
+
+const signals = record<Signals>({
+  report: optional(
+    record<NonNullable<Signals["report"]>>({ job: integer, state: reportedState, message: optional(text) }),
+  ),
+  progress: optional(
+    record<NonNullable<Signals["progress"]>>({ job: integer, state: reportedState, fromShell: optional(flag) }),
+  ),
+  prompt: optional(record<NonNullable<Signals["prompt"]>>({ job: integer, mark: oneOf("A", "B", "C", "D") })),
+});
+
+const guest = record<Guest>({
+  job: integer,
+  name: text,
+  answering: flag,
+  ascendKeys: list(text),
+  choices: dictionary(oneOf("descend", "dismiss")),
+  enteredGoing: optional(oneOf(...DIRECTIONS)),
+});
+
+const activity = record<NonNullable<Pane["activity"]>>({
+  state: oneOf(...PANE_STATES),
+  source: nullable(oneOf(...STATE_SOURCES)),
+  message: nullable(text),
+  since: integer,
+});
+
+export const pane: Shape<Pane> = record<Pane>({
+  id: text,
+  uid: text,
+  tabId: integer,
+  program,
+  cwd: text,
+  attributes,
+  number: integer,
+  selectable: flag,
+  held: optional(held),
+  bell: optional(oneOf("flashing", "rung")),
+  attention: optional(flag),
+  attentionCause: optional(oneOf("bell", "notification")),
+  signals: optional(signals),
+  guest: optional(guest),
+  activity: optional(activity),
+  env: optional(dictionary(text)),
+  previousName: optional(text),
+  replaced: optional(text),
+  hidden: optional(record({ floating: flag })),
+  selectsText: optional(flag),
+  highlighted: optional(flag),
+  focusedAt: integer,
+});
