@@ -1,66 +1,83 @@
-import { closeSync, openSync, rmSync } from "node:fs";
-import { bind, check } from "./libc.ts";
-import { type Platform, type Poller, READABLE, WRITABLE } from "./platform.ts";
+// The constants, layouts and behaviour here are those of xnu 11417 (macOS 15).
+
+import {
+  firstKqueue,
+  PROCESS_INFO_BYTES,
+  type ProcessSummary,
+  parseArguments,
+  parseProcessInfo,
+  textAt,
+} from "./darwin-structs.ts";
+import { fs } from "./fs.ts";
+import { decodeEvent, EV_ADD, EVFILT_PROC, encodeEvent, KEVENT_BYTES, type KernelQueue, Kqueue } from "./kqueue.ts";
+import { bind, check, errno } from "./libc.ts";
+import { type Platform, type Poller, SIGTTOU_BIT } from "./platform.ts";
 
 // On Apple silicon variadic arguments go on the stack, which a fixed signature reaches once it has filled
 // the eight argument registers. Passing the value in both places suits Intel too.
 const libc = bind({
   ioctl: { args: ["i32", "u64", "ptr", "i32", "i32", "i32", "i32", "i32", "ptr"], returns: "i32" },
   fcntl: { args: ["i32", "i32", "i64", "i32", "i32", "i32", "i32", "i32", "i64"], returns: "i32" },
+  close: { args: ["i32"], returns: "i32" },
   kqueue: { args: [], returns: "i32" },
   kevent: { args: ["i32", "ptr", "i32", "ptr", "i32", "ptr"], returns: "i32" },
+  setsockopt: { args: ["i32", "i32", "i32", "ptr", "u32"], returns: "i32" },
+  // These three return 0 when they fail.
   proc_pidinfo: { args: ["i32", "i32", "u64", "ptr", "i32"], returns: "i32" },
+  proc_pidfdinfo: { args: ["i32", "i32", "i32", "ptr", "i32"], returns: "i32" },
   proc_listchildpids: { args: ["i32", "ptr", "i32"], returns: "i32" },
   sysctl: { args: ["ptr", "u32", "ptr", "ptr", "ptr", "u64"], returns: "i32" },
 });
 
-const AF_UNIX = 1;
+const [AF_UNIX, SOL_SOCKET, SO_SNDBUF, SO_RCVBUF] = [1, 0xffff, 0x1001, 0x1002];
+/** About what Linux gives a socket unasked. Here that is 8 KB. */
+const SOCKET_BUFFER_BYTES = 256 * 1024;
 const IUTF8 = 0x4000;
-const [EVFILT_READ, EVFILT_WRITE, EVFILT_PROC] = [-1, -2, -5];
-const NOTE_EXIT = 0x80000000;
-const [EV_ADD, EV_DELETE] = [1, 2];
-/** struct kevent: ident at 0, filter at 8, flags at 10, fflags at 12. */
-const KEVENT_BYTES = 32;
-const EVENTS_PER_WAIT = 64;
+const [NOTE_EXIT, NOTE_EXITSTATUS] = [0x8000_0000, 0x0400_0000];
 const [PROC_PIDLISTFDS, PROC_PIDVNODEPATHINFO] = [1, 9];
-const [PROX_FDTYPE_VNODE, PROX_FDTYPE_KQUEUE] = [1, 5];
+const [PROC_PIDFDVNODEINFO, PROC_PIDFDPIPEINFO] = [1, 6];
 /** struct proc_vnodepathinfo starts with the current directory: a vnode_info, then its path. */
 const [VNODE_INFO_BYTES, MAXPATHLEN] = [152, 1024];
-const [CTL_KERN, KERN_PROCARGS2] = [1, 49];
-const MAX_ARGUMENT_BYTES = 1 << 20;
+const [CTL_KERN, KERN_PROC, KERN_PROC_PID, KERN_PROCARGS2] = [1, 14, 1, 49];
+const ARG_MAX = 1024 * 1024;
+const MAX_CHILDREN = 4096;
 
-class Kqueue implements Poller {
-  private readonly fd = check(libc.kqueue());
-  private readonly request = Buffer.alloc(KEVENT_BYTES);
-  private readonly ready = Buffer.alloc(KEVENT_BYTES * EVENTS_PER_WAIT);
-  private readonly timeout = new BigInt64Array(2);
-
-  change(fd: number, from: number, to: number): void {
-    if ((from ^ to) & READABLE) this.changeFilter(fd, EVFILT_READ, (to & READABLE) !== 0);
-    if ((from ^ to) & WRITABLE) this.changeFilter(fd, EVFILT_WRITE, (to & WRITABLE) !== 0);
-  }
-
-  private changeFilter(fd: number, filter: number, wanted: boolean): void {
-    this.request.writeInt32LE(fd, 0);
-    this.request.writeInt16LE(filter, 8);
-    this.request.writeUInt16LE(wanted ? EV_ADD : EV_DELETE, 10);
-    check(libc.kevent(this.fd, this.request, 1, null, 0, null));
-  }
-
-  wait(timeoutMs: number): number {
-    this.timeout[0] = BigInt(Math.floor(timeoutMs / 1000));
-    this.timeout[1] = BigInt((timeoutMs % 1000) * 1e6);
-    return Math.max(0, libc.kevent(this.fd, null, 0, this.ready, EVENTS_PER_WAIT, timeoutMs < 0 ? null : this.timeout));
-  }
-
-  fdAt(index: number): number {
-    return this.ready.readInt32LE(index * KEVENT_BYTES);
-  }
-
-  readinessAt(index: number): number {
-    return this.ready.readInt16LE(index * KEVENT_BYTES + 8) === EVFILT_READ ? READABLE : WRITABLE;
-  }
+function kernelQueue(fd: number): KernelQueue {
+  const timeout = new BigInt64Array(2);
+  const orErrno = (result: number): number => (result < 0 ? -errno() : result);
+  return {
+    submit: (change) => orErrno(libc.kevent(fd, change, 1, null, 0, null)),
+    collect(events: Buffer, timeoutMs: number): number {
+      timeout[0] = BigInt(Math.floor(timeoutMs / 1000));
+      timeout[1] = BigInt((timeoutMs % 1000) * 1e6);
+      return orErrno(libc.kevent(fd, null, 0, events, events.length / KEVENT_BYTES, timeoutMs < 0 ? null : timeout));
+    },
+  };
 }
+
+/** The part of `buffer` that the answer took, which is none if there is no answer. */
+function askKernel(name: number[], buffer: Buffer): Buffer {
+  const length = BigUint64Array.of(BigInt(buffer.length));
+  const result = libc.sysctl(Int32Array.of(CTL_KERN, ...name), name.length + 1, buffer, length, null, 0);
+  return buffer.subarray(0, result < 0 ? 0 : Number(length[0]));
+}
+
+function summaryOf(pid: number): ProcessSummary | undefined {
+  return parseProcessInfo(askKernel([KERN_PROC, KERN_PROC_PID, pid], Buffer.alloc(PROCESS_INFO_BYTES)));
+}
+
+/** Names the file or pipe behind another process's descriptor. */
+function streamOf(pid: number, fd: number): string | undefined {
+  // Both answers are a proc_fileinfo and a vinfo_stat, and then more. A pipe has no inode there, but a handle.
+  const [DEVICE, INODE, PIPE_HANDLE, ROOM] = [24, 32, 160, 256];
+  const info = Buffer.alloc(ROOM);
+  if (libc.proc_pidfdinfo(pid, fd, PROC_PIDFDVNODEINFO, info, ROOM) > 0)
+    return `${info.readUInt32LE(DEVICE)}:${info.readBigUInt64LE(INODE)}`;
+  if (libc.proc_pidfdinfo(pid, fd, PROC_PIDFDPIPEINFO, info, ROOM) > 0) return `${info.readBigUInt64LE(PIPE_HANDLE)}`;
+  return undefined;
+}
+
+let argumentBuffer: Buffer | undefined;
 
 export const darwin: Platform = {
   constants: {
@@ -71,7 +88,7 @@ export const darwin: Platform = {
     TIOCSWINSZ: 0x80087467,
     POSIX_SPAWN_SETSID: 0x400,
     F_DUPFD_CLOEXEC: 67,
-    SOL_SOCKET: 0xffff,
+    SOL_SOCKET,
     CMSG_HEADER_BYTES: 12,
   },
   ioctl: (fd: number, request: number, data: NodeJS.TypedArray): number =>
@@ -84,58 +101,65 @@ export const darwin: Platform = {
     const name = Buffer.from(`${path}\0`);
     return Buffer.concat([Uint8Array.of(name.length + 2, AF_UNIX), name]);
   },
-  createPoller: (): Poller => new Kqueue(),
+  sizeSocketBuffers(socket: number): void {
+    // Bytes are held to the sender's limit, and descriptors to the receiver's too.
+    for (const option of [SO_SNDBUF, SO_RCVBUF])
+      check(libc.setsockopt(socket, SOL_SOCKET, option, Int32Array.of(SOCKET_BUFFER_BYTES), 4));
+  },
+  createPoller: (): Poller => new Kqueue(kernelQueue(check(libc.kqueue()))),
   runtimePollerFd(): number | undefined {
-    // Pairs of descriptor and type.
-    const table = new Int32Array(2 * 256);
-    const words = libc.proc_pidinfo(process.pid, PROC_PIDLISTFDS, 0, table, table.byteLength) / 4;
-    for (let at = 0; at < words; at += 2) if (table[at + 1] === PROX_FDTYPE_KQUEUE) return table[at];
-    return undefined;
+    const room = libc.proc_pidinfo(process.pid, PROC_PIDLISTFDS, 0, null, 0);
+    if (room <= 0) return undefined;
+    const table = new Int32Array(room / 4);
+    return firstKqueue(table.subarray(0, libc.proc_pidinfo(process.pid, PROC_PIDLISTFDS, 0, table, room) / 4));
   },
   createMemoryFile(): number {
     // Shared memory objects cannot be written to or resized here, so it is a file that is removed at once.
     const path = `${process.env.TMPDIR || "/tmp"}/girih-${crypto.randomUUID()}`;
-    const fd = openSync(path, "wx+", 0o600);
-    rmSync(path);
+    const fd = fs().openSync(path, "wx+", 0o600);
+    fs().unlinkSync(path);
     return fd;
   },
   askForPromptWaking(): void {
     // The scheduler here favours a thread that mostly sleeps without being asked.
   },
   watchProcess(pid: number): number | undefined {
-    const queue = libc.kqueue();
-    const request = Buffer.alloc(KEVENT_BYTES);
-    request.writeInt32LE(pid, 0);
-    request.writeInt16LE(EVFILT_PROC, 8);
-    request.writeUInt16LE(EV_ADD, 10);
-    request.writeUInt32LE(NOTE_EXIT, 12);
-    if (libc.kevent(queue, request, 1, null, 0, null) === 0) return queue;
-    if (queue >= 0) closeSync(queue);
+    const fd = libc.kqueue();
+    if (fd < 0) return undefined;
+    const watch = (filterFlags: number): boolean =>
+      kernelQueue(fd).submit(encodeEvent({ ident: pid, filter: EVFILT_PROC, flags: EV_ADD, filterFlags })) === 0;
+    // Only a process's parent, or one that may kill it, can ask for its status.
+    if (watch(NOTE_EXIT + NOTE_EXITSTATUS) || watch(NOTE_EXIT)) return fd;
+    libc.close(fd);
     return undefined;
   },
+  exitStatusOf(watch: number): number | undefined {
+    const event = Buffer.alloc(KEVENT_BYTES);
+    if (kernelQueue(watch).collect(event, 0) !== 1) return undefined;
+    const { filterFlags, data } = decodeEvent(event);
+    return filterFlags & NOTE_EXITSTATUS ? data : undefined;
+  },
+  isRunning: (pid: number): boolean => summaryOf(pid)?.isZombie === false,
+  nameOf: (pid: number): string | undefined => summaryOf(pid)?.name,
   directoryOf(pid: number): string | undefined {
     const info = Buffer.alloc(2 * (VNODE_INFO_BYTES + MAXPATHLEN));
     if (libc.proc_pidinfo(pid, PROC_PIDVNODEPATHINFO, 0, info, info.length) <= 0) return undefined;
-    return info.toString("utf8", VNODE_INFO_BYTES, info.indexOf(0, VNODE_INFO_BYTES));
+    // The call succeeds with an empty path if the kernel cannot name the directory.
+    return textAt(info, VNODE_INFO_BYTES) || undefined;
   },
-  sharesStreams(_: number, other: number): boolean {
-    // Pairs of descriptor and type, the lowest first. A child that is talked to has pipes or sockets there instead.
-    const table = new Int32Array(4);
-    libc.proc_pidinfo(other, PROC_PIDLISTFDS, 0, table, table.byteLength);
-    return table[1] === PROX_FDTYPE_VNODE || table[3] === PROX_FDTYPE_VNODE;
+  sharesStreams(one: number, other: number): boolean {
+    return [0, 1].some((fd) => {
+      const stream = streamOf(one, fd);
+      return stream !== undefined && stream === streamOf(other, fd);
+    });
   },
-  // libproc does not say which signals a process ignores, so a shell's helper can be taken for its command.
-  controlsJobs: (): boolean => false,
+  controlsJobs: (pid: number): boolean => ((summaryOf(pid)?.ignoredSignals ?? 0) & SIGTTOU_BIT) !== 0,
   childrenOf(pid: number): number[] {
-    const pids = new Int32Array(1024);
+    const pids = new Int32Array(MAX_CHILDREN);
     return [...pids.subarray(0, Math.max(0, libc.proc_listchildpids(pid, pids, pids.byteLength)))];
   },
   argumentsOf(pid: number): string[] | undefined {
-    // The count, the executable's path, padding, then the arguments and the environment.
-    const block = Buffer.allocUnsafe(MAX_ARGUMENT_BYTES);
-    const length = BigUint64Array.of(BigInt(block.length));
-    if (libc.sysctl(Int32Array.of(CTL_KERN, KERN_PROCARGS2, pid), 3, block, length, null, 0) < 0) return undefined;
-    const strings = block.toString("utf8", 4, Number(length[0])).replace(/^[^\0]*\0+/, "");
-    return strings.split("\0", block.readInt32LE(0));
+    argumentBuffer ??= Buffer.allocUnsafe(ARG_MAX);
+    return parseArguments(askKernel([KERN_PROCARGS2, pid], argumentBuffer));
   },
 };

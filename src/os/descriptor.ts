@@ -31,6 +31,7 @@ export function writeSome(fd: number, bytes: Uint8Array): number {
   return count >= 0 ? count : nothingOrEnded();
 }
 
+/** The descriptor is gone whatever the call returns, so there is nothing to do about a failure. */
 export function close(fd: number): void {
   libc.close(fd);
 }
@@ -49,7 +50,7 @@ export function setInheritable(fd: number, inheritable: boolean): void {
 export function adopt(fd: number): number {
   const [F_GETFL, F_SETFL] = [3, 4];
   setInheritable(fd, false);
-  system.fcntl(fd, F_SETFL, system.fcntl(fd, F_GETFL, 0) | system.constants.O_NONBLOCK);
+  check(system.fcntl(fd, F_SETFL, check(system.fcntl(fd, F_GETFL, 0)) | system.constants.O_NONBLOCK));
   return fd;
 }
 

@@ -41,12 +41,15 @@ export function errno(): number {
 }
 
 export const Errno = {
+  EPERM: 1,
   ENOENT: 2,
   EINTR: 4,
   EIO: 5,
   EBADF: 9,
   EPIPE: 32,
+  ECONNABORTED: IS_MACOS ? 53 : 103,
   ECONNRESET: IS_MACOS ? 54 : 104,
+  ENOTCONN: IS_MACOS ? 57 : 107,
   EAGAIN: IS_MACOS ? 35 : 11,
 } as const;
 

@@ -1,10 +1,11 @@
 import { fs } from "./fs.ts";
-import { addressOf, bind, check, cString } from "./libc.ts";
-import { type Platform, type Poller, READABLE, WRITABLE } from "./platform.ts";
+import { addressOf, bind, check, cString, Errno, errno } from "./libc.ts";
+import { type Platform, type Poller, READABLE, SIGTTOU_BIT, WRITABLE } from "./platform.ts";
 
 const libc = bind({
   ioctl: { args: ["i32", "u64", "ptr"], returns: "i32" },
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
+  kill: { args: ["i32", "i32"], returns: "i32" },
   readlink: { args: ["ptr", "ptr", "u32"], returns: "i32" },
   memfd_create: { args: ["ptr", "u32"], returns: "i32" },
   syscall: { args: ["i64", "i64", "i64", "i64", "i64"], returns: "i32" },
@@ -41,7 +42,8 @@ class Epoll implements Poller {
   }
 
   wait(timeoutMs: number): number {
-    return Math.max(0, libc.epoll_wait(this.fd, this.ready, EVENTS_PER_WAIT, timeoutMs));
+    const count = libc.epoll_wait(this.fd, this.ready, EVENTS_PER_WAIT, timeoutMs);
+    return count < 0 && errno() === Errno.EINTR ? 0 : check(count);
   }
 
   fdAt(index: number): number {
@@ -98,6 +100,9 @@ export const linux: Platform = {
   socketAddress(path: string): Uint8Array {
     return Buffer.concat([Uint8Array.of(AF_UNIX, 0), Buffer.from(`${path}\0`)]);
   },
+  sizeSocketBuffers(): void {
+    // They are that large already.
+  },
   createPoller: (): Poller => new Epoll(),
   runtimePollerFd(): number | undefined {
     const [F_GETFD, FD_CLOEXEC] = [1, 1];
@@ -115,7 +120,16 @@ export const linux: Platform = {
     const fd = libc.syscall(SYS_PIDFD_OPEN, pid, 0, 0, 0);
     return fd < 0 ? undefined : fd;
   },
+  exitStatusOf: (): undefined => undefined,
   askForPromptWaking,
+  isRunning(pid: number): boolean {
+    // The state follows the name, which is in brackets and may contain any character.
+    const stat = ifReadable(() => fs().readFileSync(`/proc/${pid}/stat`, "latin1"));
+    if (stat) return !"ZX".includes(stat[stat.lastIndexOf(")") + 2]!);
+    return libc.kill(pid, 0) === 0 || errno() === Errno.EPERM;
+  },
+  nameOf: (pid: number): string | undefined =>
+    ifReadable(() => fs().readFileSync(`/proc/${pid}/comm`, "utf8").slice(0, -1)),
   directoryOf: (pid: number): string | undefined => ifReadable(() => fs().readlinkSync(`/proc/${pid}/cwd`)),
   sharesStreams(one: number, other: number): boolean {
     const same = (fd: number): boolean =>
@@ -123,8 +137,6 @@ export const linux: Platform = {
     return ifReadable(() => same(0) || same(1)) ?? false;
   },
   controlsJobs(pid: number): boolean {
-    // To take the terminal back from a job, a shell has to ignore SIGTTOU. Its subshells do not.
-    const SIGTTOU_BIT = 1 << 21;
     const status = ifReadable(() => fs().readFileSync(`/proc/${pid}/status`, "latin1"));
     return (Number.parseInt(status?.match(/^SigIgn:.*(\w{8})$/m)?.[1] ?? "0", 16) & SIGTTOU_BIT) !== 0;
   },

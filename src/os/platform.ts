@@ -1,6 +1,9 @@
 export const READABLE = 1;
 export const WRITABLE = 2;
 
+/** In a set of signals. To take the terminal back from a job, a shell has to ignore SIGTTOU. Its subshells do not. */
+export const SIGTTOU_BIT: number = 1 << 21;
+
 /** Level-triggered readiness of many descriptors. */
 export interface Poller {
   /** Interests are `READABLE | WRITABLE`; 0 stands for not watched at all. */
@@ -32,20 +35,32 @@ export interface Platform {
   /** Tells the line discipline that input is UTF-8, so that Backspace takes a whole character. */
   enableUtf8(termios: Uint8Array): void;
   socketAddress(path: string): Uint8Array;
+  /** Lets a new socket hold 200 KB or so unread. Connections that a listening socket accepts take after it. */
+  sizeSocketBuffers(socket: number): void;
   createPoller(): Poller;
   /** The descriptor on which the JavaScript runtime's own loop waits. Ask before `createPoller`. */
   runtimePollerFd(): number | undefined;
   /** A nameless file that lasts while someone has it open, and is kept off the disk where the system can. */
   createMemoryFile(): number;
-  /** A descriptor that becomes readable when a process ends, which need not be our child. */
+  /**
+   * A descriptor that becomes readable when a process ends, which need not be our child. On macOS it cannot be had once
+   * the process has ended, and is lost in an exec and in a message.
+   */
   watchProcess(pid: number): number | undefined;
+  /** The status, as `waitpid` gives it, once a descriptor of `watchProcess` is readable. Linux does not tell it. */
+  exitStatusOf(watch: number): number | undefined;
   /** Asks for a core sooner after waking, though for no more time in all. New processes do not inherit that. */
   askForPromptWaking(): void;
+  /** Whether a process exists and is no zombie. It may be another user's. */
+  isRunning(pid: number): boolean;
+  /** The start of its executable's name, which can often be read when its arguments cannot. */
+  nameOf(pid: number): string | undefined;
   directoryOf(pid: number): string | undefined;
   /** Whether two processes have the same standard input, or the same standard output. */
   sharesStreams(one: number, other: number): boolean;
   /** Whether it is an interactive shell. */
   controlsJobs(pid: number): boolean;
   childrenOf(pid: number): number[];
+  /** Undefined does not mean that it has ended: macOS, and Linux with `hidepid`, withhold those of other users. */
   argumentsOf(pid: number): string[] | undefined;
 }

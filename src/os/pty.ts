@@ -99,7 +99,7 @@ export function openProgramSide(master: number): number | undefined {
 const MAX_GENERATIONS = 8;
 
 function findInGroup(pid: number, group: number, generations: number): number | undefined {
-  if (libc.getpgid(pid) === group && system.argumentsOf(pid)) return pid;
+  if (libc.getpgid(pid) === group && system.isRunning(pid)) return pid;
   for (const child of generations > 0 ? system.childrenOf(pid) : []) {
     const found = findInGroup(child, group, generations - 1);
     if (found !== undefined) return found;
@@ -111,7 +111,9 @@ function findInGroup(pid: number, group: number, generations: number): number | 
 export function foregroundPid(master: number, firstPid: number): number {
   const group = libc.tcgetpgrp(master);
   if (group <= 0) return firstPid;
-  return system.argumentsOf(group) ? group : (findInGroup(firstPid, group, MAX_GENERATIONS) ?? firstPid);
+  if (system.isRunning(group)) return group;
+  // A job whose members are hidden from us has the terminal all the same, so the first process is not at its prompt.
+  return findInGroup(firstPid, group, MAX_GENERATIONS) ?? (jobExists(group) ? group : firstPid);
 }
 
 /** The process group that has the terminal. Asking reads no file, so it is cheap. */

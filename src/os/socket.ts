@@ -19,6 +19,7 @@ const BACKLOG = 1024;
 function withSocket(path: string, use: (fd: number, address: Uint8Array) => void): number {
   const fd = adopt(check(libc.socket(AF_UNIX, SOCK_STREAM, 0)));
   try {
+    system.sizeSocketBuffers(fd);
     use(fd, system.socketAddress(path));
     return fd;
   } catch (error) {
@@ -44,7 +45,8 @@ export function accept(listener: number): number | undefined {
   const fd = libc.accept(listener, null, null);
   if (fd >= 0) return adopt(fd);
   const code = errno();
-  if (code === Errno.EAGAIN || code === Errno.EINTR) return undefined;
+  // On macOS, a caller that has given up meanwhile is an error.
+  if (code === Errno.EAGAIN || code === Errno.EINTR || code === Errno.ECONNABORTED) return undefined;
   throw new SystemError(code);
 }
 
@@ -52,11 +54,18 @@ export function accept(listener: number): number | undefined {
 export function socketPair(): [number, number] {
   const fds = new Int32Array(2);
   check(libc.socketpair(AF_UNIX, SOCK_STREAM, 0, fds));
-  return [adopt(fds[0]!), adopt(fds[1]!)];
+  try {
+    for (const fd of fds) system.sizeSocketBuffers(adopt(fd));
+  } catch (error) {
+    for (const fd of fds) close(fd);
+    throw error;
+  }
+  return [fds[0]!, fds[1]!];
 }
 
 /** The other side reads the end of its input, and can still answer. */
 export function finishSending(fd: number): void {
   const SHUT_WR = 1;
-  libc.shutdown(fd, SHUT_WR);
+  // macOS refuses if the other side has closed, which the next read reports.
+  if (libc.shutdown(fd, SHUT_WR) < 0 && errno() !== Errno.ENOTCONN) throw new SystemError(errno());
 }
