@@ -2,10 +2,19 @@
 
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-workers.ts";
 import { isEnterable } from "../os/files.ts";
+import { removeSave } from "../os/saves.ts";
 import { UserError } from "../protocol/errors.ts";
+import { moveSave, writeSave } from "./saving/disk.ts";
+import { nearestEnterable } from "./saving/missing-folders.ts";
 
 /** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
-const JOBS: readonly ((...args: never[]) => unknown)[] = [isEnterable];
+const JOBS: readonly ((...args: never[]) => unknown)[] = [
+  nearestEnterable,
+  removeSave,
+  moveSave,
+  writeSave,
+  isEnterable,
+];
 
 function answer({ name, args }: JobRequest): JobAnswer {
   try {

@@ -82,10 +82,15 @@ export function settleIn(session: Session, arrived: Pane, tab: Tab): void {
   }
 }
 
+/** Linux marks a process's directory so once it has been removed. Looking at the path itself could hang. */
+export function unlessRemoved(folder: string | undefined): string | undefined {
+  return folder?.endsWith(" (deleted)") ? undefined : folder;
+}
+
 /** A shell has moved on from where it started. Any other program would be started in the same place again. */
 export function folderToReopen(session: Session, pane: Pane, process?: ProcessInfo): string {
   const live = pane.program.kind === "shell" ? (process ?? session.host.inspect(pane))?.cwd : undefined;
-  return live !== undefined && session.host.isFolder(live) ? live : pane.cwd;
+  return unlessRemoved(live) ?? pane.cwd;
 }
 
 /** Where the process of the focused pane is now. */

@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import type { PaneSpec } from "../../config/layout.ts";
 import type { ProcessInfo } from "../../session/host.ts";
 import { leadingClient } from "../../session/lookup.ts";
@@ -31,14 +31,6 @@ function isOwnErrand([program = "", ...args]: readonly string[]): boolean {
   return isOwn && args.some((word) => PASSING_COMMANDS.test(word));
 }
 
-/** A shell that could not start in its directory is in the nearest one above. Its own may be there next time. */
-function isStandingIn({ host }: Session, pane: Pane, cwd: string | undefined): boolean {
-  if (cwd === pane.cwd || !pane.cwd.startsWith(`${cwd}/`)) return false;
-  let nearest = pane.cwd;
-  while (nearest !== cwd && !host.isFolder(nearest)) nearest = dirname(nearest);
-  return nearest === cwd;
-}
-
 function captureTab(
   session: Session,
   tab: Tab,
@@ -51,7 +43,6 @@ function captureTab(
     sources.set(spec, pane);
     if (pane.program.kind !== "shell") return spec;
     spec.cwd = innerShellFolder(session, pane, process) ?? spec.cwd;
-    if (isStandingIn(session, pane, spec.cwd)) spec.cwd = pane.cwd;
     if (spec.program.kind !== "command") return spec;
     if (isOwnErrand(spec.program.argv)) spec.program = pane.program;
     else discovered.push(spec);

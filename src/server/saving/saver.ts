@@ -1,5 +1,4 @@
 import type { Timer } from "../../os/loop.ts";
-import { removeSave } from "../../os/saves.ts";
 import { failed, invalid } from "../../protocol/errors.ts";
 import type { ProcessInfo } from "../../session/host.ts";
 import type { Pane } from "../../session/state.ts";
@@ -7,6 +6,7 @@ import type { Server } from "../server.ts";
 import { type Capture, capture, type Processes } from "./capture.ts";
 import { encodeSession } from "./format.ts";
 import { DiscoveryHook } from "./hook.ts";
+import { keepMissingFolders } from "./missing-folders.ts";
 import { addTexts } from "./texts.ts";
 import { SaveWriter } from "./writer.ts";
 
@@ -59,7 +59,7 @@ export class Saver {
       this.saveQuietly();
     });
     this.hook = new DiscoveryHook(loop, (error) => this.complain("hook", error));
-    this.writer = new SaveWriter(server.session, (keptAs) =>
+    this.writer = new SaveWriter(server.files, server.session, (keptAs) =>
       this.show(failed(`The latest save was damaged, so the one before it was used. It is kept as ${keptAs}.`)),
     );
   }
@@ -98,17 +98,16 @@ export class Saver {
     this.isFinished = true;
     this.afterChange.cancel();
     this.afterOutput.cancel();
-    this.writer.abandon();
     const { session } = this.server;
     try {
       if (session.tabs.length > 0) {
         const { saved, sources, discovered } = capture(session);
         Array.from(addTexts(session, sources));
-        const asking = this.hook.apply(session, discovered);
-        if (asking) await asking;
-        this.writer.writeNow(encodeSession(saved));
-      } else if (this.writer.isAuthor && !this.isWorthKeeping) {
-        removeSave(session.name);
+        await Promise.all([this.hook.apply(session, discovered), keepMissingFolders(this.server, sources)]);
+        await this.writer.write(encodeSession(saved));
+      } else if (!this.isWorthKeeping) {
+        await this.running;
+        await this.writer.removeOwn();
       }
     } catch (error) {
       this.complain("save", error);
@@ -116,14 +115,10 @@ export class Saver {
     await this.running;
   }
 
-  renamed(from: string): void {
-    try {
-      this.writer.moveFrom(from);
-    } catch (error) {
-      this.complain("save", error);
-    }
+  async renamed(from: string): Promise<void> {
     this.lastOutline = undefined;
     this.changed();
+    await this.writer.moveFrom(from).catch((error: unknown) => this.complain("save", error));
   }
 
   private get isOn(): boolean {
@@ -152,7 +147,10 @@ export class Saver {
     this.isTextDue = false;
     const captured = capture(session, processes);
     this.isWorthKeeping ||= hasSubstance(captured);
-    await this.hook.apply(session, captured.discovered);
+    await Promise.all([
+      this.hook.apply(session, captured.discovered),
+      keepMissingFolders(this.server, captured.sources),
+    ]);
     const outline = encodeSession(captured.saved);
     if (outline === this.lastOutline && !isTextDue) return;
     let body = outline;

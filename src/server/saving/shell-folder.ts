@@ -1,6 +1,7 @@
 import { system } from "../../os/system.ts";
 import { runningCommand } from "../../session/foreground.ts";
 import type { ProcessInfo } from "../../session/host.ts";
+import { unlessRemoved } from "../../session/programs.ts";
 import type { Pane, Session } from "../../session/state.ts";
 
 const MAX_NESTING = 8;
@@ -23,5 +24,5 @@ export function innerShellFolder(session: Session, pane: Pane, info: ProcessInfo
   const { pid, foregroundPid } = info;
   const shell = runningCommand(session, pane, info) ? parentOf(foregroundPid, pid, MAX_NESTING) : foregroundPid;
   const folder = shell === undefined || shell === pid ? undefined : system.directoryOf(shell);
-  return folder !== undefined && session.host.isFolder(folder) ? folder : undefined;
+  return unlessRemoved(folder);
 }

@@ -1,0 +1,41 @@
+import { dirname } from "node:path";
+import type { PaneSpec } from "../../config/layout.ts";
+import type { FileWorkers } from "../../os/file-workers.ts";
+import { isEnterable } from "../../os/files.ts";
+import type { Loop } from "../../os/loop.ts";
+import type { Pane } from "../../session/state.ts";
+
+/** A save waits no longer than this for the folders, which leaves an ending server the time to write. */
+const LOOKING_LIMIT_MS = 1000;
+
+/** The panes whose starting folder has been seen to exist, so that their shells have left it of their own accord. */
+const startedInPlace = new WeakSet<Pane>();
+
+/** Runs in a file worker. */
+export function nearestEnterable(folder: string): string {
+  return folder === dirname(folder) || isEnterable(folder) ? folder : nearestEnterable(dirname(folder));
+}
+
+/**
+ * A shell that could not start in its folder is in the nearest one above. Its own may be there next time, so this
+ * puts that back into its spec.
+ */
+export async function keepMissingFolders(
+  { loop, files }: { loop: Loop; files: FileWorkers },
+  sources: ReadonlyMap<PaneSpec, Pane>,
+): Promise<void> {
+  const looks = [...sources]
+    .filter(([spec, pane]) => pane.program.kind === "shell" && pane.cwd.startsWith(`${spec.cwd}/`))
+    .filter(([, pane]) => !startedInPlace.has(pane))
+    .map(async ([spec, pane]) => {
+      const nearest = await files.run(pane.cwd, nearestEnterable, pane.cwd);
+      if (nearest === pane.cwd) startedInPlace.add(pane);
+      else if (nearest === spec.cwd) spec.cwd = pane.cwd;
+    });
+  if (looks.length === 0) return;
+  const overdue = Promise.withResolvers<void>();
+  const limit = loop.timer(overdue.resolve);
+  limit.setIn(LOOKING_LIMIT_MS);
+  await Promise.race([Promise.allSettled(looks), overdue.promise]);
+  limit.cancel();
+}
