@@ -2,7 +2,7 @@ import type { Position } from "../position.ts";
 import type { Row } from "../row.ts";
 import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
-import { BEFORE_WIDE, Chunk, CONTINUES, packDraft, packRow, repeatRecord, writeHeader } from "./record.ts";
+import { BEFORE_WIDE, Chunk, CONTINUES, findLineEnd, packDraft, packRow, repeatRecord, writeHeader } from "./record.ts";
 import { unpackRecord } from "./unpack.ts";
 import { passRecords } from "./wrap.ts";
 
@@ -47,7 +47,9 @@ export class History {
   private reader: RecordReader | undefined;
   /** False only if the last row is known to end its line. */
   private mayContinue = false;
-  private readonly styles: StyleTable;
+  /** The stamp of the last row in the chunk that the limit dropped last. */
+  private droppedStamp = -1;
+  private styles: StyleTable;
 
   constructor(columns: number, limit: number, styles: StyleTable) {
     this.columns = columns;
@@ -79,13 +81,70 @@ export class History {
   trim(): void {
     if (this.endRow - this.firstRow > this.limit) this.firstRow = this.endRow - this.limit;
     while (this.chunks.length > 1 && startsBy(this.chunks[1]!, this.firstRow)) {
-      this.spare = this.chunks.shift()!.bytes.buffer;
+      const dropped = this.chunks.shift()!;
+      this.spare = dropped.isShared ? undefined : dropped.bytes.buffer;
+      this.droppedStamp = dropped.lastStamp;
       this.reader = undefined;
     }
   }
 
+  /** Whether the limit has dropped a row that was written after a stamp. Rows that were cleared do not count. */
+  hasDroppedSince(stamp: number): boolean {
+    if (this.droppedStamp > stamp) return true;
+    if (this.chunks.length === 0) return false;
+    const record = new RecordReader(this.chunks, 0, this.columns);
+    while (record.row < this.firstRow) {
+      if (record.stamp > stamp) return true;
+      if (!record.next()) break;
+    }
+    return false;
+  }
+
+  /**
+   * A copy that later changes leave alone, with `rows` after it. It shares the bytes of this history, so it takes
+   * little time or memory. Its rows are unpacked into the style table `styles`.
+   */
+  share(rows: readonly Row[], styles: StyleTable): History {
+    const copy = new History(this.columns, Number.POSITIVE_INFINITY, this.styles);
+    copy.firstRow = this.firstRow;
+    copy.endRow = this.endRow;
+    copy.droppedStamp = this.droppedStamp;
+    for (const chunk of this.chunks) chunk.isShared = true;
+    copy.chunks = this.chunks.map((chunk) => chunk.clone(chunk));
+    if (copy.chunks.length > 0) copy.unshare(copy.chunks.length - 1);
+    for (const row of rows) copy.append(row);
+    copy.styles = styles;
+    return copy;
+  }
+
+  /** The row on which the line of a row in history starts, but no higher than `limit`. */
+  lineStart(row: number, limit: number): number {
+    const { chunks } = this;
+    const record = this.seek(row);
+    for (let index = record.chunkIndex; index >= 0; index--) {
+      const chunk = chunks[index]!;
+      const at = findLineEnd(chunk, 0, index === record.chunkIndex ? record.at : chunk.length, "last");
+      if (at >= 0) return Math.max(limit, new RecordReader(chunks, index, this.columns, at).endRow);
+      if (chunk.row < limit) break;
+    }
+    return limit;
+  }
+
+  /** The last row of the line of a row in history, or `endRow` if the line goes on after it. */
+  lineEnd(row: number): number {
+    const { chunks } = this;
+    const record = this.seek(row);
+    for (let index = record.chunkIndex; index < chunks.length; index++) {
+      const chunk = chunks[index]!;
+      const at = findLineEnd(chunk, index === record.chunkIndex ? record.at : 0, chunk.length, "first");
+      if (at >= 0) return new RecordReader(chunks, index, this.columns, at).endRow - 1;
+    }
+    return this.endRow;
+  }
+
   clear(): void {
     this.chunks = [];
+    this.droppedStamp = -1;
     this.spare = undefined;
     this.reader = undefined;
     this.firstRow = this.endRow;
@@ -94,6 +153,7 @@ export class History {
   /** Parts the last row from the screen's first, which no longer holds the rest of its line. */
   endLine(): void {
     if (!this.mayContinue || this.chunks.length === 0) return;
+    this.unshare(this.chunks.length - 1);
     const record = new RecordReader(this.chunks, this.chunks.length - 1, this.columns);
     while (record.next());
     record.chunk.bytes[record.at]! &= ~CONTINUES;
@@ -116,6 +176,7 @@ export class History {
   /** Drops the rows from `row` on. */
   truncate(row: number): void {
     if (row >= this.endRow) return;
+    this.unshare(this.seek(row).chunkIndex);
     const record = this.seek(row);
     const chunk = record.chunk;
     chunk.length = record.at;
@@ -181,6 +242,17 @@ export class History {
       return Object.assign(chunk, { length: bytes.length, column, lastStamp });
     });
     this.trim();
+    // What was dropped before the snapshot is taken to be as new as the first row that is left.
+    if (this.chunks[0]?.row === this.firstRow && this.firstRow > 0 && endRow - this.firstRow >= this.limit)
+      this.droppedStamp = new RecordReader(this.chunks, 0, this.columns).stamp;
+  }
+
+  /** Must come before a chunk's records are rewritten. */
+  private unshare(index: number): void {
+    const chunk = this.chunks[index]!;
+    if (!chunk.isShared) return;
+    this.chunks[index] = chunk.clone(chunk.bytes.slice().buffer);
+    this.reader = undefined;
   }
 
   private holds(row: number): boolean {

@@ -65,11 +65,23 @@ export class Chunk implements Bytes {
   column = 0;
   /** The stamp of the last record, or -1 if the next record must state its own. */
   lastStamp = -1;
+  /** A copy of the history reads these bytes too, so the records in them must not be rewritten. */
+  isShared = false;
 
-  constructor(buffer: ArrayBufferLike, row: number) {
-    this.bytes = new Uint8Array(buffer);
-    this.view = new DataView(buffer);
+  constructor(buffer: ArrayBufferLike | Bytes, row: number) {
+    this.bytes = "view" in buffer ? buffer.bytes : new Uint8Array(buffer);
+    this.view = "view" in buffer ? buffer.view : new DataView(buffer);
     this.row = row;
+  }
+
+  /** The same records, in the same bytes or in a copy of them. */
+  clone(buffer: ArrayBufferLike | Bytes): Chunk {
+    const clone = new Chunk(buffer, this.row);
+    clone.length = this.length;
+    clone.column = this.column;
+    clone.lastStamp = this.lastStamp;
+    clone.isShared = buffer === this;
+    return clone;
   }
 }
 
@@ -85,6 +97,17 @@ export function recordWidth(chunk: Chunk, at: number): number {
 
 export function recordLength(view: DataView, at: number): number {
   return view.getInt32(at + 2, true) >>> 8;
+}
+
+/** The offset of the first or the last record in `[from, to)` that ends its line, or -1. It reads only headers. */
+export function findLineEnd({ view }: Chunk, from: number, to: number, which: "first" | "last"): number {
+  let found = -1;
+  for (let at = from; at < to; at += recordLength(view, at)) {
+    if (view.getUint8(at) & CONTINUES) continue;
+    found = at;
+    if (which === "first") break;
+  }
+  return found;
 }
 
 /** The length of a style change that starts with this byte: 1, and 4 for each bit of its mask. */

@@ -92,6 +92,9 @@ export function shiftColumns(state: TerminalState, column: number, distance: num
 export function index(state: TerminalState): void {
   const { cursor } = state;
   cursor.pendingWrap = false;
+  // To pass over an empty row is to print a blank line, which counts as writing it.
+  const row = state.screen.grid.peek(cursor.row);
+  if (row.changedAt !== state.stamp && row.used === 0 && !row.draft?.width) row.changedAt = state.stamp;
   if (cursor.row === state.margins.bottom) {
     if (cursorIsBetweenSides(state)) scrollUp(state, 1);
   } else if (cursor.row < state.rows - 1) {

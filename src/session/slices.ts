@@ -1,0 +1,79 @@
+/** Work that grows with a pane's history is written as a generator, and run here a slice at a time. */
+
+import { failed } from "../protocol/errors.ts";
+import type { Eventual } from "../protocol/eventual.ts";
+
+/** It yields after each step of a fraction of a millisecond. To wait, as for a slow reader, it yields a promise. */
+export type Work<Result> = Generator<Eventual<void>, Result, void>;
+
+/** How much of a turn of the loop all of a session's jobs get together. */
+const SLICE_MS = 2;
+/** A job of this many steps ends in the turn in which it began, however busy the machine is. */
+const FIRST_STEPS = 4;
+
+export interface JobOptions {
+  signal?: AbortSignal | undefined;
+  /** Called once, if the job does not end at once, before anything else has a turn. */
+  beforePause?(): void;
+}
+
+/** Runs one slice of a job, until a time on the clock of `performance.now()`. */
+type Job = (until: number) => void;
+
+function advance<Result>(work: Work<Result>, until: number, leastSteps: number): ReturnType<Work<Result>["next"]> {
+  for (let steps = 1; ; steps++) {
+    const step = work.next();
+    if (step.done || step.value || (steps >= leastSteps && performance.now() >= until)) return step;
+  }
+}
+
+/** Runs a session's long jobs in turn, and lets the loop serve keys and output between slices. */
+export class Slicer {
+  private readonly ready: Job[] = [];
+  private isScheduled = false;
+
+  constructor(private readonly nextTurn: (run: () => void) => void) {}
+
+  /** Starts the work at once. The result is a promise only if the first slice is not enough. */
+  run<Result>(work: Work<Result>, { signal, beforePause }: JobOptions = {}): Eventual<Result> {
+    const first = advance(work, performance.now() + SLICE_MS, FIRST_STEPS);
+    if (first.done) return first.value;
+    beforePause?.();
+    const outcome = Promise.withResolvers<Result>();
+    const fail = (error: unknown): void => {
+      outcome.reject(error);
+      work.return(undefined as never);
+    };
+    const resume = (wait: Eventual<void>): void => {
+      if (wait) wait.then(() => this.schedule(job), fail);
+      else this.schedule(job);
+    };
+    const job: Job = (until) => {
+      try {
+        if (signal?.aborted) throw failed("The request was cancelled.");
+        const step = advance(work, until, 1);
+        if (step.done) outcome.resolve(step.value);
+        else resume(step.value);
+      } catch (error) {
+        fail(error);
+      }
+    };
+    resume(first.value);
+    return outcome.promise;
+  }
+
+  private schedule(job: Job): void {
+    this.ready.push(job);
+    this.wake();
+  }
+
+  private wake(): void {
+    if (this.isScheduled || this.ready.length === 0) return;
+    this.isScheduled = true;
+    this.nextTurn(() => {
+      this.isScheduled = false;
+      this.ready.shift()!(performance.now() + SLICE_MS);
+      this.wake();
+    });
+  }
+}

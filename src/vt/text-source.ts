@@ -1,0 +1,55 @@
+import type { History } from "./history/history.ts";
+import type { Position } from "./position.ts";
+import { Row } from "./row.ts";
+import type { TerminalState } from "./screen/state.ts";
+import { StyleTable } from "./style-table.ts";
+
+/** What reading text needs from a terminal. Rows are numbered as in `TerminalView`. */
+export interface TextSource {
+  readonly columns: number;
+  readonly rows: number;
+  readonly firstRow: number;
+  readonly screenTop: number;
+  /** Its row counts from the top of the screen. */
+  readonly cursor: Readonly<Position>;
+  readonly styleWords: Uint32Array;
+  readonly history: Pick<History, "lineStart" | "lineEnd" | "hasDroppedSince">;
+  /** Valid until the next call. A row that does not exist reads as blank. */
+  rowAt(absoluteRow: number): Row;
+}
+
+/** A terminal's text as it was at one moment, whatever is printed, trimmed or resized later. */
+export class FrozenText implements TextSource {
+  readonly columns: number;
+  readonly rows: number;
+  readonly firstRow: number;
+  readonly screenTop: number;
+  readonly cursor: Position;
+  readonly history: History;
+  private readonly row: Row;
+  private readonly styles = new StyleTable((inUse) => {
+    for (let column = 0; column < this.columns; column++) inUse[this.row.styleAt(column)] = 1;
+    return this.columns;
+  });
+
+  constructor({ columns, rows, firstRow, history, cursor, screen }: TerminalState) {
+    this.columns = columns;
+    this.rows = rows;
+    this.firstRow = firstRow;
+    this.screenTop = history.endRow;
+    this.cursor = { row: cursor.row, column: cursor.column };
+    this.row = new Row(columns);
+    const screenRows = Array.from({ length: rows }, (_, index) => screen.grid.row(index));
+    this.history = history.share(screenRows, this.styles);
+  }
+
+  get styleWords(): Uint32Array {
+    return this.styles.words;
+  }
+
+  rowAt(absoluteRow: number): Row {
+    if (absoluteRow >= this.firstRow && absoluteRow < this.history.endRow) this.history.unpack(absoluteRow, this.row);
+    else this.row.reset(0);
+    return this.row;
+  }
+}
