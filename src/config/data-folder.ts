@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { dataHome } from "../os/paths.ts";
 import { readPluginUrl } from "./kdl/plugins.ts";
+import { zellijFolders } from "./zellij-folders.ts";
 
 /** It need not exist. */
 export function dataFolder(named: string | undefined): string {
   if (named) return resolve(named);
-  const own = `${dataHome()}/zellij`;
+  const own = zellijFolders().data;
   return [own, "/usr/share/zellij"].find(existsSync) ?? own;
 }
 

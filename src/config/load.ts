@@ -11,6 +11,7 @@ import { Warnings } from "./kdl/warnings.ts";
 import { type ConfigLayer, readLayer } from "./layer.ts";
 import type { Options } from "./options.ts";
 import { readThemeFolder } from "./themes/read.ts";
+import { zellijFolders } from "./zellij-folders.ts";
 
 /** With `clean`, there is none of these. */
 export interface FoundConfig {
@@ -49,11 +50,7 @@ export function isOutdated({ watch, stamps }: Saved): boolean {
 function usualFolder(): string {
   const own = `${configHome()}/girih`;
   const home = homeFolder();
-  const platform =
-    process.platform === "darwin"
-      ? `${home}/Library/Application Support/org.Zellij-Contributors.Zellij`
-      : `${configHome()}/zellij`;
-  return [own, `${home}/.config/zellij`, platform, "/etc/zellij"].find(isEnterable) ?? own;
+  return [own, `${home}/.config/zellij`, zellijFolders().config, "/etc/zellij"].find(isEnterable) ?? own;
 }
 
 export function findConfig({ configFile, configFolder, clean }: ConfigPlace): FoundConfig {

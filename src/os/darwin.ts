@@ -10,7 +10,7 @@ import {
 } from "./darwin-structs.ts";
 import { fs } from "./fs.ts";
 import { decodeEvent, EV_ADD, EVFILT_PROC, encodeEvent, KEVENT_BYTES, type KernelQueue, Kqueue } from "./kqueue.ts";
-import { bind, check, errno } from "./libc.ts";
+import { addressOf, bind, check, errno } from "./libc.ts";
 import { type Platform, type Poller, SIGTTOU_BIT } from "./platform.ts";
 
 // On Apple silicon variadic arguments go on the stack, which a fixed signature reaches once it has filled
@@ -112,6 +112,11 @@ export const darwin: Platform = {
     if (room <= 0) return undefined;
     const table = new Int32Array(room / 4);
     return firstKqueue(table.subarray(0, libc.proc_pidinfo(process.pid, PROC_PIDLISTFDS, 0, table, room) / 4));
+  },
+  pathOf(fd: number): string | undefined {
+    const F_GETPATH = 50;
+    const path = Buffer.from(new ArrayBuffer(MAXPATHLEN));
+    return darwin.fcntl(fd, F_GETPATH, addressOf(path)) < 0 ? undefined : textAt(path, 0);
   },
   createMemoryFile(): number {
     // Shared memory objects cannot be written to or resized here, so it is a file that is removed at once.

@@ -115,6 +115,7 @@ export const linux: Platform = {
     }
     return undefined;
   },
+  pathOf: (fd: number): string | undefined => ifReadable(() => fs().readlinkSync(`/proc/self/fd/${fd}`)),
   createMemoryFile: (): number => check(libc.memfd_create(cString("girih"), MFD_CLOEXEC)),
   watchProcess(pid: number): number | undefined {
     const fd = libc.syscall(SYS_PIDFD_OPEN, pid, 0, 0, 0);

@@ -47,8 +47,13 @@ export function runtimeFolder(): string {
 
 let bootName: string | undefined;
 
-/** Only Linux names each boot. The host's name keeps machines apart too, as long as it is not changed. */
+/** Only Linux names each boot. Elsewhere the name is the machine's, which keeps machines apart too. */
 function readBootName(): string {
+  if (process.platform === "darwin") {
+    // A Mac's host name follows the network that it is on. This folder dates from the system's installation.
+    const { ino, birthtimeMs } = fs().statSync("/private/var/db");
+    return shortHash(`${ino} ${Math.floor(birthtimeMs / 1000)}`);
+  }
   try {
     return fs().readFileSync("/proc/sys/kernel/random/boot_id", "latin1").slice(0, 8);
   } catch {

@@ -40,6 +40,8 @@ export interface Platform {
   createPoller(): Poller;
   /** The descriptor on which the JavaScript runtime's own loop waits. Ask before `createPoller`. */
   runtimePollerFd(): number | undefined;
+  /** Where a file that this process has open is now. */
+  pathOf(fd: number): string | undefined;
   /** A nameless file that lasts while someone has it open, and is kept off the disk where the system can. */
   createMemoryFile(): number;
   /**

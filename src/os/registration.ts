@@ -2,10 +2,11 @@ import { linkSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { failed, UserError } from "../protocol/errors.ts";
 import { adopt, close } from "./descriptor.ts";
-import { linkTarget, removeLinks, renameLinks } from "./links.ts";
+import { removeLinks, renameLinks } from "./links.ts";
 import { NameLock } from "./name-lock.ts";
 import { FORMER_SUFFIX, lastingFolder, runtimeFolder, SOCKET_SUFFIX, socketAddress, statsOf } from "./paths.ts";
 import { listenAt } from "./socket.ts";
+import { system } from "./system.ts";
 
 /** How many of the names that a session has given up still reach it. */
 const MAX_FORMER_NAMES = 32;
@@ -58,7 +59,7 @@ export class Registration {
     };
     const [held, listening] = [find("lock"), find("listening")];
     if (!held || !listening) return undefined;
-    const lockPath = linkTarget(`/proc/self/fd/${held.fd}`);
+    const lockPath = system.pathOf(held.fd);
     const folder = lockPath ? dirname(lockPath) : FOLDERS[place]();
     const lock = new NameLock(folder, name, held.fd, held.detail);
     const registration = new Registration(place, folder, name, lock, listening.fd, listening.detail);

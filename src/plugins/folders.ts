@@ -26,15 +26,6 @@ function passingFolder(name: "data" | "tmp"): string {
   return `${bootFolder()}/plugins/${name}`;
 }
 
-/** A server that has died takes signals until it is reaped, which some inits are slow to do. It has no arguments. */
-function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0) && system.argumentsOf(pid) !== undefined;
-  } catch {
-    return false;
-  }
-}
-
 /** A plugin may have made any number of files, so the server does not wait for them to go. */
 function discard(folder: string): void {
   try {
@@ -51,7 +42,7 @@ function sweepOnce(): void {
   hasSwept = true;
   for (const name of readdirSync(passingFolder("data"))) {
     const pid = Number.parseInt(name, 10);
-    const isInUse = pid === process.pid ? name.startsWith(`${thisServer}-`) : isRunning(pid);
+    const isInUse = pid === process.pid ? name.startsWith(`${thisServer}-`) : pid > 0 && system.isRunning(pid);
     if (!isInUse) discard(`${passingFolder("data")}/${name}`);
   }
 }

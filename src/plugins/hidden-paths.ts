@@ -1,8 +1,13 @@
 import { dirname, join, resolve } from "node:path";
+import { zellijFolders } from "../config/zellij-folders.ts";
 import { linkTarget } from "../os/links.ts";
 import { cacheHome, configHome, dataHome, homeFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
 
 export const MAX_LINKS = 40;
+/** On macOS every user's file is also under this folder, and no link tells of that. */
+const DATA_VOLUME = "/System/Volumes/Data";
+/** On macOS these lead to the server's open files, and to any file by its inode or by a second path. */
+const MACOS_ALIASES = ["/dev/fd", "/.vol", "/.nofollow", "/.resolve"];
 
 /** The path with its first symbolic link replaced by what that points to. Undefined if it has none. */
 function followFirstLink(path: string): string | undefined {
@@ -27,17 +32,18 @@ function spellingsOf(path: string): string[] {
 }
 
 /** What would let a plugin grant itself permissions, read a token or have a command run: girih's files and Zellij's. */
-export function hiddenPaths(configPaths: readonly (string | undefined)[]): string[] {
+export function hiddenPaths(
+  configPaths: readonly (string | undefined)[],
+  platform: NodeJS.Platform = process.platform,
+): string[] {
   const { ZELLIJ_CONFIG_DIR, ZELLIJ_CONFIG_FILE } = process.env;
-  const library = `${homeFolder()}/Library`;
-  const onMac = (folder: string): string[] =>
-    process.platform === "darwin" ? [`${library}/${folder}/org.Zellij-Contributors.Zellij`] : [];
+  const zellij = zellijFolders(platform);
   const configFolders = [
     `${configHome()}/girih`,
     `${configHome()}/zellij`,
     `${homeFolder()}/.config/zellij`,
     "/etc/zellij",
-    ...onMac("Application Support"),
+    zellij.config,
     ...(ZELLIJ_CONFIG_DIR ? [ZELLIJ_CONFIG_DIR] : []),
   ];
   const paths = [
@@ -47,10 +53,11 @@ export function hiddenPaths(configPaths: readonly (string | undefined)[]): strin
     runtimeFolder(),
     stateFolder(),
     ...[dataHome(), cacheHome()].flatMap((base) => [`${base}/girih`, `${base}/zellij`]),
-    ...onMac("Caches"),
+    zellij.cache,
     // Those who keep their dotfiles in a repository often link these one by one.
     ...configFolders.flatMap((folder) => ["", "config.kdl", "layouts", "plugins"].map((name) => join(folder, name))),
     ...[...configPaths, ZELLIJ_CONFIG_FILE].filter((file): file is string => Boolean(file)),
   ];
-  return [...new Set(paths.flatMap(spellingsOf))];
+  const hidden = [...new Set(paths.flatMap(spellingsOf))];
+  return platform === "darwin" ? [...hidden, ...hidden.map((path) => DATA_VOLUME + path), ...MACOS_ALIASES] : hidden;
 }

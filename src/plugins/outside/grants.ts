@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { readKdlFile } from "../../config/kdl/index.ts";
+import { zellijFolders } from "../../config/zellij-folders.ts";
 import { reasonOf } from "../../os/files.ts";
-import { cacheHome, dataHome, homeFolder } from "../../os/paths.ts";
+import { dataHome } from "../../os/paths.ts";
 import { replacePrivateFile } from "../../os/replace-file.ts";
 import { failed } from "../../protocol/errors.ts";
 import { PERMISSION_NAMES, type Permission } from "../contract/permissions.ts";
@@ -14,14 +15,6 @@ type Grants = Record<string, unknown>;
 
 function grantsFile(): string {
   return `${dataHome()}/girih/permissions.json`;
-}
-
-function zellijsFile(): string {
-  const folder =
-    process.platform === "darwin"
-      ? `${homeFolder()}/Library/Caches/org.Zellij-Contributors.Zellij`
-      : `${cacheHome()}/zellij`;
-  return `${folder}/permissions.kdl`;
 }
 
 function readOurs(): Grants {
@@ -39,7 +32,7 @@ function readOurs(): Grants {
 }
 
 function readZellijs(key: string): string[] {
-  const path = zellijsFile();
+  const path = `${zellijFolders().cache}/permissions.kdl`;
   if (!existsSync(path)) return [];
   const node = readKdlFile(path).nodes.findLast(({ name }) => name === key);
   return node?.children?.map(({ name }) => name) ?? [];
