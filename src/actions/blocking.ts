@@ -28,18 +28,10 @@ export function blockingArgs<Name extends Flag>(
   return Object.fromEntries(entries);
 }
 
-function heldStatus({ held }: Pane): number | null {
-  return typeof held === "object" ? held.status : null;
-}
-
 /** The exit status that a flag waits for in a pane that has just opened. Undefined if no flag was given. */
 export function awaitStatus({ session, exchange }: Context, pane: Pane, flags: Blocking): Eventual<number | undefined> {
   const flag = BLOCKING_FLAGS.find((name) => flags[name]);
   if (!flag) return undefined;
-  // A command that could not start would keep a script waiting for somebody to notice.
-  const failedToStart = heldStatus(pane);
-  if (failedToStart !== null) return failedToStart;
-
   const { program } = pane;
   const outcome = Promise.withResolvers<number>();
   let last: number | null = null;
@@ -48,16 +40,16 @@ export function awaitStatus({ session, exchange }: Context, pane: Pane, flags: B
     if (last !== null) outcome.resolve(last);
     else outcome.reject(new UserError({ code: "gone", message: `Pane ${pane.id} closed before its command ended.` }));
   };
-  const ended = (status: number | null): void => {
+  const ended = (status: number | null, neverStarted = false): void => {
     // A shell that the user has dropped to is not the command.
     if (status === null || pane.program !== program) return;
     last = status;
-    if (CONDITIONS[flag].accepts(status)) finish();
+    // A command that could not start would keep a script waiting for somebody to notice.
+    if (neverStarted || CONDITIONS[flag].accepts(status)) finish();
   };
   const stopObserving = session.host.observe((happening) => {
-    // A later run that cannot start has no process to exit, and only leaves the pane held.
-    if (happening.type === "settled") ended(heldStatus(pane));
-    else if (happening.type === "exited" && happening.pane === pane) ended(happening.status);
+    if (happening.type === "exited" && happening.pane === pane)
+      ended(happening.status, last === null && happening.failure !== undefined);
     else if (happening.type === "closing" && happening.pane === pane) finish();
   });
   exchange?.signal.addEventListener("abort", finish, { once: true });

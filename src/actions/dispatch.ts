@@ -7,6 +7,7 @@ import { settle, settleLocally } from "../session/session.ts";
 import type { Pane, Tab } from "../session/state.ts";
 import { checkArgs } from "./arg.ts";
 import type { Action, Context, Exchange } from "./define.ts";
+import { afterLaunches } from "./launched.ts";
 import { requireAction } from "./registry.ts";
 import {
   callersPane,
@@ -32,6 +33,13 @@ function resolveTarget(
 
 /** The one way in which keys, scripts and plugins change a session. When it returns, the change is complete. */
 export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
+  const { session, exchange } = context;
+  const firstTerminal = session.next.terminal;
+  const result = runAction(context, call);
+  return exchange ? andThen(result, (value) => afterLaunches(session, firstTerminal, value)) : result;
+}
+
+function runAction(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
   const args = checkArgs(action.args, call.args ?? {});
   const selectors: Selectors = args;

@@ -70,6 +70,8 @@ async function runCommandLine(words: readonly string[]): Promise<void> {
 
 async function main(words: readonly string[]): Promise<void> {
   switch (words[0]) {
+    case "--launcher":
+      return (await import("../os/launcher-main.ts")).runLauncher();
     case "--server":
       return (await import("../server/main.ts")).runServer();
     case "--resume":

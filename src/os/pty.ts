@@ -1,8 +1,8 @@
 import { constants } from "node:fs";
 import { adopt, close } from "./descriptor.ts";
-import { bind, check, cString, SystemError, stringTable } from "./libc.ts";
+import { bind, check } from "./libc.ts";
 import { system } from "./system.ts";
-import { enableUtf8, openTty, setWindowSize, type WindowSize } from "./tty.ts";
+import { openTerminalDevice, openTty, setUpTerminal, setWindowSize, type WindowSize } from "./tty.ts";
 
 const libc = bind({
   posix_openpt: { args: ["i32"], returns: "i32" },
@@ -12,82 +12,29 @@ const libc = bind({
   tcgetsid: { args: ["i32"], returns: "i32" },
   getpgid: { args: ["i32"], returns: "i32" },
   tcgetpgrp: { args: ["i32"], returns: "i32" },
-  posix_spawn: { args: ["ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
-  posix_spawnattr_init: { args: ["ptr"], returns: "i32" },
-  posix_spawnattr_destroy: { args: ["ptr"], returns: "i32" },
-  posix_spawnattr_setflags: { args: ["ptr", "i16"], returns: "i32" },
-  posix_spawnattr_setsigdefault: { args: ["ptr", "ptr"], returns: "i32" },
-  posix_spawnattr_setsigmask: { args: ["ptr", "ptr"], returns: "i32" },
-  posix_spawn_file_actions_init: { args: ["ptr"], returns: "i32" },
-  posix_spawn_file_actions_destroy: { args: ["ptr"], returns: "i32" },
-  posix_spawn_file_actions_addopen: { args: ["ptr", "i32", "ptr", "i32", "u32"], returns: "i32" },
-  posix_spawn_file_actions_adddup2: { args: ["ptr", "i32", "i32"], returns: "i32" },
-  posix_spawn_file_actions_addchdir_np: { args: ["ptr", "ptr"], returns: "i32" },
 });
 
-const [POSIX_SPAWN_SETSIGDEF, POSIX_SPAWN_SETSIGMASK] = [0x04, 0x08];
-/** More than any of the opaque structures takes. */
-const OPAQUE_BYTES = 512;
-const ALL_SIGNALS = new Uint8Array(128).fill(0xff);
-const NO_SIGNALS = new Uint8Array(128);
-
-export interface Launch {
-  /** The program's full path. */
-  file: string;
-  argv: readonly string[];
-  cwd: string;
-  env: Readonly<Record<string, string>>;
+export interface Pty {
+  /** It does not block. */
+  master: number;
+  path: string;
+  /** To be kept open until the program has it: macOS resets a terminal's size and settings at each first open. */
+  programSide: number;
 }
 
-/** Opens a PTY and returns its non-blocking master. */
-export function openPty(size: WindowSize): number {
-  const master = adopt(check(libc.posix_openpt(constants.O_RDWR | system.constants.O_NOCTTY)));
-  try {
-    check(libc.grantpt(master));
-    check(libc.unlockpt(master));
-  } catch (error) {
-    close(master);
-    throw error;
-  }
-  enableUtf8(master);
-  setWindowSize(master, size);
-  return master;
-}
-
-/** Starts a program as the leader of a new session whose controlling terminal is the PTY. Returns its pid. */
-export function spawnOnPty(master: number, { file, argv, cwd, env }: Launch): number {
-  const attributes = new Uint8Array(OPAQUE_BYTES);
-  const actions = new Uint8Array(OPAQUE_BYTES);
-  libc.posix_spawnattr_init(attributes);
-  libc.posix_spawn_file_actions_init(actions);
-  try {
-    // Without these the child would inherit the runtime's ignored SIGPIPE.
-    libc.posix_spawnattr_setsigdefault(attributes, ALL_SIGNALS);
-    libc.posix_spawnattr_setsigmask(attributes, NO_SIGNALS);
-    const flags = system.constants.POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
-    libc.posix_spawnattr_setflags(attributes, flags);
-    // A session leader that opens a terminal takes it as its controlling terminal.
-    libc.posix_spawn_file_actions_addopen(actions, 0, cString(String(libc.ptsname(master))), constants.O_RDWR, 0);
-    libc.posix_spawn_file_actions_adddup2(actions, 0, 1);
-    libc.posix_spawn_file_actions_adddup2(actions, 0, 2);
-    libc.posix_spawn_file_actions_addchdir_np(actions, cString(cwd));
-
-    const pid = new Int32Array(1);
-    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const failure = libc.posix_spawn(
-      pid,
-      cString(file),
-      actions,
-      attributes,
-      stringTable(argv),
-      stringTable(variables),
-    );
-    if (failure !== 0) throw new SystemError(failure);
-    return pid[0]!;
-  } finally {
-    libc.posix_spawn_file_actions_destroy(actions);
-    libc.posix_spawnattr_destroy(attributes);
-  }
+/** `settings` are from `saveSettings`. Without them the terminal has the system's defaults. */
+export function openPty(size: WindowSize, settings?: string): Pty {
+  using cleanUp = new DisposableStack();
+  const master = cleanUp.adopt(check(libc.posix_openpt(constants.O_RDWR | system.constants.O_NOCTTY)), close);
+  adopt(master);
+  check(libc.grantpt(master));
+  check(libc.unlockpt(master));
+  const path = String(libc.ptsname(master));
+  const programSide = cleanUp.adopt(openTerminalDevice(path), close);
+  setUpTerminal(programSide, settings);
+  setWindowSize(programSide, size);
+  cleanUp.move();
+  return { master, path, programSide };
 }
 
 /** Opens the program's side of a PTY, without making it our controlling terminal. */

@@ -1,7 +1,7 @@
 import { close } from "./descriptor.ts";
 import { fs } from "./fs.ts";
 import { inodeOf } from "./inode.ts";
-import { bind, check } from "./libc.ts";
+import { bind, check, errno } from "./libc.ts";
 import { system } from "./system.ts";
 
 const libc = bind({
@@ -12,6 +12,7 @@ const libc = bind({
 });
 
 const [TCSANOW, TCSAFLUSH] = [0, 2];
+const ENOTTY = 25;
 /** More than struct termios takes anywhere. */
 const TERMIOS_BYTES = 256;
 
@@ -63,11 +64,21 @@ export function leaveRawMode(fd: number, saved: string): void {
   if (saveSettings(fd) === raw.toBase64()) libc.tcsetattr(fd, TCSANOW, before);
 }
 
-export function enableUtf8(fd: number): void {
+/** The user's own settings, unless a line editor or a full-screen program has put its own in their place. */
+export function shellSettings(fd: number): string | undefined {
+  const [LOCAL_FLAGS_AT, ICANON, ECHO] = process.platform === "darwin" ? [24, 0x100, 8] : [12, 2, 8];
   const termios = settingsOf(fd);
-  if (!termios) return;
+  const flags = termios ? new DataView(termios.buffer).getUint32(LOCAL_FLAGS_AT, true) : 0;
+  return flags & ICANON && flags & ECHO ? termios?.toBase64() : undefined;
+}
+
+/** Gives a new terminal the settings from `shellSettings`, if any. Its input is always UTF-8. */
+export function setUpTerminal(fd: number, saved: string | undefined): void {
+  const termios = Buffer.alloc(TERMIOS_BYTES);
+  if (saved === undefined) check(libc.tcgetattr(fd, termios));
+  else termios.write(saved, "base64");
   system.enableUtf8(termios);
-  libc.tcsetattr(fd, TCSANOW, termios);
+  check(libc.tcsetattr(fd, TCSANOW, termios));
 }
 
 export function windowSize(fd: number): Required<WindowSize> {
@@ -78,7 +89,9 @@ export function windowSize(fd: number): Required<WindowSize> {
 }
 
 export function setWindowSize(fd: number, { columns, rows, width = 0, height = 0 }: WindowSize): void {
-  system.ioctl(fd, system.constants.TIOCSWINSZ, Uint16Array.of(rows, columns, width, height));
+  const result = system.ioctl(fd, system.constants.TIOCSWINSZ, Uint16Array.of(rows, columns, width, height));
+  // On macOS a master has no size to set once its program has gone, which may not have been noticed yet.
+  if (result < 0 && errno() !== ENOTTY) check(result);
 }
 
 export function identifyTty(fd: number): TtyIdentity | undefined {
@@ -89,10 +102,14 @@ export function identifyTty(fd: number): TtyIdentity | undefined {
 }
 
 /** Opens a terminal afresh, so that making it non-blocking affects no other process. */
-export function openTty(path: string): number | undefined {
+export function openTerminalDevice(path: string): number {
   const { O_NOCTTY, O_NONBLOCK, O_CLOEXEC } = system.constants;
+  return fs().openSync(path, fs().constants.O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+}
+
+export function openTty(path: string): number | undefined {
   try {
-    return fs().openSync(path, fs().constants.O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    return openTerminalDevice(path);
   } catch {
     return undefined;
   }

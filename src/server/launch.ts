@@ -1,17 +1,18 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
 import { version } from "../../package.json";
-import { findProgram, isEnterable } from "../os/files.ts";
+import type { Launch } from "../os/launch-request.ts";
 import { linksFolder, pointLink } from "../os/links.ts";
-import { homeFolder } from "../os/paths.ts";
-import type { Launch } from "../os/pty.ts";
 import { installedExecutable } from "../os/self.ts";
-import { LaunchError } from "../session/host.ts";
+import { failed, type UserError } from "../protocol/errors.ts";
 import type { Pane, Session } from "../session/state.ts";
 import { editorCommand } from "./editor.ts";
 import { sessionVariables } from "./environment.ts";
 
 const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
+/** A shell that ends sooner than this, with no key typed, never got going. A slow profile may fail late. */
+const [EARLY_SUCCESS_MS, EARLY_FAILURE_MS] = [500, 10_000];
+/** The statuses of SIGHUP, SIGINT, SIGKILL and SIGTERM: somebody has ended the shell on purpose. */
+const ENDED_BY_OTHERS = [129, 130, 137, 143];
 
 /**
  * Points the links that panes have on PATH at this executable, so that tools written for Zellij reach girih too.
@@ -52,27 +53,30 @@ export function environmentOf(session: Session, pane: Pane, cwd: string): Record
   };
 }
 
-function nearestFolder(folder: string): string {
-  if (isEnterable(folder)) return folder;
-  const parent = dirname(folder);
-  if (parent !== "/" && parent !== folder) return nearestFolder(parent);
-  return isEnterable(homeFolder()) ? homeFolder() : "/";
+/** A shell that exits as it starts has usually said why, and its pane has to stay for that to be read. */
+export function earlyExit(
+  pane: Pane,
+  status: number | null,
+  untouchedSince: number | undefined,
+): UserError | undefined {
+  if (pane.program.kind !== "shell" || untouchedSince === undefined) return undefined;
+  if (status === null || ENDED_BY_OTHERS.includes(status)) return undefined;
+  if (performance.now() - untouchedSince > (status === 0 ? EARLY_SUCCESS_MS : EARLY_FAILURE_MS)) return undefined;
+  return failed(
+    `The shell exited as it started, with status ${status}.`,
+    "Enter tries again, and Ctrl c closes the pane.",
+  );
 }
 
-export function cannotLaunch(pane: Pane, program: string, reason?: string): LaunchError {
-  if (pane.program.kind === "command") {
-    return new LaunchError({
-      code: "failed",
-      message: reason ? `Cannot run ${program}: ${reason}` : `Command not found: ${program}`,
-    });
-  }
+export function cannotLaunch(pane: Pane, program: string, reason: string | undefined): UserError {
+  if (pane.program.kind === "command")
+    return failed(reason ? `Cannot run ${program}: ${reason}` : `Command not found: ${program}`);
   const [role, option, variable] =
     pane.program.kind === "edit" ? ["editor", "scrollback_editor", "EDITOR"] : ["shell", "default_shell", "SHELL"];
-  return new LaunchError({
-    code: "failed",
-    message: `Cannot start the ${role} ${program}: ${reason ?? "it was not found"}.`,
-    hint: `Set ${option} in the config file, or ${variable}, to a program that exists.`,
-  });
+  return failed(
+    `Cannot start the ${role} ${program}: ${reason ?? "it was not found"}.`,
+    `Set ${option} in the config file, or ${variable}, to a program that exists.`,
+  );
 }
 
 function argumentsFor({ config }: Session, program: Pane["program"]): readonly string[] {
@@ -83,13 +87,7 @@ function argumentsFor({ config }: Session, program: Pane["program"]): readonly s
 
 /** A shell whose directory has gone starts in one nearby. A command must not run anywhere but where it was told. */
 export function launchFor(session: Session, pane: Pane): Launch {
-  const { program } = pane;
-  if (program.kind === "command" && !isEnterable(pane.cwd))
-    throw cannotLaunch(pane, program.argv[0]!, `no such directory: ${pane.cwd}`);
-  const argv = argumentsFor(session, program);
-  const cwd = nearestFolder(pane.cwd);
+  const { program, cwd } = pane;
   const env = environmentOf(session, pane, cwd);
-  const file = findProgram(argv[0]!, env.PATH ?? DEFAULT_PATH, cwd);
-  if (!file) throw cannotLaunch(pane, argv[0]!);
-  return { file, argv, cwd, env };
+  return { argv: argumentsFor(session, program), env, cwd, mayStartNearby: program.kind !== "command" };
 }

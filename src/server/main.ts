@@ -73,11 +73,12 @@ export async function runServer(): Promise<void> {
     const log = new Log(founded.name);
     if (log.fd !== undefined) redirect(STDERR, log.fd);
     const server = new Server(founded, log);
-    server.open(founded.layout);
+    const opening = server.open(founded.layout);
     server.settings.watch();
     server.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);
     if (founded.config.options.web_server) server.loop.timer(() => startWeb(server)).setIn(WEB_START_MS);
     serve(server);
+    await opening;
     announce({ name: founded.name, warnings: founded.warnings });
   } catch (error) {
     const name = founded?.name ?? "";

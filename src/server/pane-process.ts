@@ -1,7 +1,9 @@
 import type { Children } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
+import type { Launch, LaunchFailure } from "../os/launch-request.ts";
+import type { Launcher } from "../os/launcher.ts";
 import type { Loop } from "../os/loop.ts";
-import { foregroundJob, foregroundPid, openProgramSide, unwrap } from "../os/pty.ts";
+import { foregroundJob, foregroundPid, openProgramSide, type Pty, unwrap } from "../os/pty.ts";
 import { Stream, type StreamListener } from "../os/stream.ts";
 import { system } from "../os/system.ts";
 import type { ProcessInfo } from "../session/host.ts";
@@ -13,6 +15,10 @@ const HANGUP_GRACE_MS = 1000;
 export class PaneProcess {
   readonly stream: Stream;
   private heldOpen: number | undefined;
+  /** Set until the launcher has become the program. */
+  private pending: { launcher: Launcher; launch: Launch } | undefined;
+  /** Why it never did. */
+  failure: (LaunchFailure & { program: string }) | undefined;
 
   constructor(
     private readonly loop: Loop,
@@ -23,12 +29,35 @@ export class PaneProcess {
     this.stream = new Stream(loop, master, { data, drained, ended: () => this.holdOpen() });
   }
 
+  launch(launcher: Launcher, launch: Launch, { path, programSide }: Pty, launched: () => void): void {
+    this.heldOpen = programSide;
+    this.pending = { launcher, launch };
+    launcher.launch(this.loop, launch, path, (failure) => {
+      this.failure = failure && { ...failure, program: launch.argv[0]! };
+      if (failure) return;
+      this.pending = undefined;
+      this.heldOpen = undefined;
+      close(programSide);
+      launched();
+    });
+  }
+
+  /** Reads what a process that has ended had still to say. */
+  readRest(mostBytes: number): void {
+    this.pending?.launcher.readReport();
+    this.stream.readWaiting(mostBytes);
+  }
+
   foregroundJob(): number {
     return foregroundJob(this.master, this.pid);
   }
 
   inspect(silentMs: number): ProcessInfo {
     const { pid } = this;
+    if (this.pending) {
+      const { argv, cwd } = this.pending.launch;
+      return { pid, cwd, silentMs, job: pid, foregroundPid: pid, foreground: argv, worker: { argv, cwd } };
+    }
     const leader = foregroundPid(this.master, pid);
     const worker = unwrap(leader);
     const [cwd, foreground] = [system.directoryOf(pid), system.argumentsOf(leader)];
@@ -45,6 +74,7 @@ export class PaneProcess {
   }
 
   closeTerminal(): void {
+    this.pending?.launcher.close();
     if (this.heldOpen !== undefined) close(this.heldOpen);
     this.stream.close();
   }

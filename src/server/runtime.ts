@@ -18,6 +18,7 @@ import type { Happening, Matcher, PluginControl, ProcessInfo, SessionHost } from
 import { isPlugin, leadingClient, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
+import { holdFailed } from "../session/programs.ts";
 import type { RuleSubject } from "../session/rule-matching.ts";
 import { settleLocally } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
@@ -40,6 +41,7 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 export class Runtime implements SessionHost {
   readonly children: Children;
   readonly terminals = new Map<PaneId, TerminalPane>();
+  private readonly launching = new Set<Pane>();
   private readonly observers = new Set<(happening: Happening) => void>();
   private readonly services: PaneServices;
   private readonly activity: ActivityWatch;
@@ -94,10 +96,17 @@ export class Runtime implements SessionHost {
       inputDrained: () => {
         for (const attachment of server.attachments) attachment.updateReading();
       },
-      exited: (pane, status) => {
-        this.announce({ type: "exited", pane, status });
+      launched: (pane) => {
+        this.launching.delete(pane);
+        this.activity.stirred(pane);
+        this.announce({ type: "launched", pane });
+      },
+      exited: (pane, status, failure) => {
+        this.launching.delete(pane);
+        this.announce({ type: "exited", pane, status, failure });
         const tab = tabOf(server.session, pane);
-        programEnded(server.session, pane, status);
+        if (failure) holdFailed(server.session, pane, failure, status);
+        else programEnded(server.session, pane, status);
         settleLocally(server.session, tab);
       },
     };
@@ -125,13 +134,19 @@ export class Runtime implements SessionHost {
   start(pane: Pane): void {
     const { session, plugins } = this.server;
     if (isPlugin(pane)) plugins.lifecycle.start(pane);
-    else this.terminals.get(pane.id)?.start(launchFor(session, pane));
+    else this.terminals.get(pane.id)?.start(launchFor(session, pane), undefined);
     if (isPlugin(pane)) return;
+    this.launching.add(pane);
     this.activity.stirred(pane);
     this.announce({ type: "started", pane });
   }
 
+  launchingPanes(): Pane[] {
+    return [...this.launching];
+  }
+
   close(pane: Pane): void {
+    this.launching.delete(pane);
     this.announce({ type: "closing", pane });
     this.server.plugins.lifecycle.closePane(pane);
     this.terminals.get(pane.id)?.close();
@@ -158,7 +173,9 @@ export class Runtime implements SessionHost {
   }
 
   private typedInto(pane: Pane): void {
-    if (!this.terminals.has(pane.id)) return;
+    const terminal = this.terminals.get(pane.id);
+    if (!terminal) return;
+    terminal.untouchedSince = undefined;
     dropShellProgress(pane);
     this.activity.stirred(pane);
   }

@@ -16,6 +16,7 @@ import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { chronicleOf } from "../session/chronicle.ts";
 import { doubt } from "../session/editions.ts";
+import { awaitLaunches } from "../session/launches.ts";
 import { leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
 import { addClient, createSession, removeClient, settle } from "../session/session.ts";
@@ -99,18 +100,21 @@ export class Server {
     this.loop.afterTurn = () => this.afterTurn();
   }
 
-  /** Starts a new session's panes, or throws. */
-  open(layout: Layout): void {
+  /** Starts a new session's panes, or rejects. The loop has to run meanwhile. */
+  async open(layout: Layout): Promise<void> {
     try {
       openLayout(this.session, this.session.standIn, layout, this.session.cwd);
       settle(this.session);
+      this.recovery.begin();
+      const [failure] = (await awaitLaunches(this.session, this.runtime.launchingPanes())).values();
+      if (failure) throw failure;
     } catch (error) {
       this.isEnding = true;
+      this.recovery.keeper.kill();
       this.closePanes();
       this.listener.close();
       throw error;
     }
-    this.recovery.begin();
   }
 
   connect(fd: number): Connection {

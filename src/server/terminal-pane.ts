@@ -3,11 +3,12 @@ import { parsePaneColor } from "../config/pane-attributes.ts";
 import type { Size } from "../layout/rect.ts";
 import type { Children, ExitListener } from "../os/children.ts";
 import { close } from "../os/descriptor.ts";
-import { Errno, SystemError } from "../os/libc.ts";
+import type { Launch } from "../os/launch-request.ts";
+import { Launcher } from "../os/launcher.ts";
 import type { Loop, Timer } from "../os/loop.ts";
-import { type Launch, leadsSession, openPty, spawnOnPty } from "../os/pty.ts";
+import { leadsSession, openPty, type Pty } from "../os/pty.ts";
 import { setWindowSize, type WindowSize } from "../os/tty.ts";
-import { failed, messageOf } from "../protocol/errors.ts";
+import { failed, messageOf, type UserError } from "../protocol/errors.ts";
 import type { Happening, ProcessInfo } from "../session/host.ts";
 import { PaneScreen } from "../session/pane-screen.ts";
 import type { Pane } from "../session/state.ts";
@@ -15,7 +16,7 @@ import type { TerminalHost } from "../vt/host.ts";
 import { FOREGROUND_SLOT } from "../vt/palette.ts";
 import { Terminal } from "../vt/terminal.ts";
 import type { HostQueries } from "./host-queries.ts";
-import { cannotLaunch } from "./launch.ts";
+import { cannotLaunch, earlyExit } from "./launch.ts";
 import { OutputPace } from "./pacing.ts";
 import { PaneInput } from "./pane-input.ts";
 import { PaneProcess } from "./pane-process.ts";
@@ -26,6 +27,7 @@ import type { SignalHandlers } from "./pane-signals.ts";
 export const INPUT_PAUSE_BYTES = 16 * 1024 * 1024;
 /** Replies to a program that is not reading are dropped. */
 const MAX_UNREAD_FOR_REPLY = 1024 * 1024;
+const AT_LIMIT_HINT = "Close some panes, or raise the system's limit.";
 const MAX_SYNCHRONIZED_MS = 1000;
 /** How much to read after the program has ended, in case something that it left behind is still printing. */
 const LAST_OUTPUT_BYTES = 1024 * 1024;
@@ -49,7 +51,9 @@ export interface PaneServices
   rang(pane: Pane): void;
   signalHandlers(pane: Pane, foregroundJob: () => number | undefined): SignalHandlers;
   inputDrained(): void;
-  exited(pane: Pane, status: number | null): void;
+  launched(pane: Pane): void;
+  /** With `failure`, the program never got going. */
+  exited(pane: Pane, status: number | null, failure?: UserError): void;
 }
 
 /** The running side of a terminal pane: its emulator, and the PTY and process while there is one. */
@@ -59,6 +63,8 @@ export class TerminalPane {
   /** Made once, since it is announced for every read. */
   readonly output: Happening;
   private process: PaneProcess | undefined;
+  /** Set from a program's start until it is sent input. */
+  untouchedSince: number | undefined;
   private readonly questions: PaneQuestions;
   private isHurrying = false;
   private hurriedAt = 0;
@@ -139,17 +145,19 @@ export class TerminalPane {
     return this.process?.stream.unwritten() ?? new Uint8Array();
   }
 
-  start(launch: Launch): void {
-    const master = this.openTerminal();
-    let pid: number;
+  start(launch: Launch, terminalSettings: string | undefined): void {
+    const pty = this.openTerminal(terminalSettings);
+    let launcher: Launcher;
     try {
-      pid = spawnOnPty(master, launch);
+      launcher = new Launcher();
     } catch (error) {
-      close(master);
-      const missing = error instanceof SystemError && error.errno === Errno.ENOENT;
-      throw cannotLaunch(this.pane, launch.argv[0]!, missing ? undefined : messageOf(error));
+      close(pty.programSide);
+      close(pty.master);
+      throw failed(`Cannot start a process for the pane: ${messageOf(error)}.`, AT_LIMIT_HINT);
     }
-    this.services.children.onExit(pid, this.follow(pid, master));
+    this.services.children.onExit(launcher.pid, this.follow(launcher.pid, pty.master));
+    this.process?.launch(launcher, launch, pty, () => this.services.launched(this.pane));
+    this.untouchedSince = performance.now();
   }
 
   /** Takes over a process that an earlier server started. */
@@ -193,9 +201,14 @@ export class TerminalPane {
     this.process = process;
     return (status) => {
       if (this.process?.pid !== pid) return;
-      this.hurry(() => process.stream.readWaiting(LAST_OUTPUT_BYTES));
+      this.hurry(() => process.readRest(LAST_OUTPUT_BYTES));
       this.release();
-      this.services.exited(this.pane, status);
+      const { pane, untouchedSince } = this;
+      const { failure } = process;
+      const error = failure
+        ? cannotLaunch(pane, failure.program, failure.reason)
+        : earlyExit(pane, status, untouchedSince);
+      this.services.exited(pane, status, error);
     };
   }
 
@@ -278,14 +291,11 @@ export class TerminalPane {
     return this.job;
   }
 
-  private openTerminal(): number {
+  private openTerminal(settings: string | undefined): Pty {
     try {
-      return openPty(this.windowSize(this.screen.terminal));
+      return openPty(this.windowSize(this.screen.terminal), settings);
     } catch (error) {
-      throw failed(
-        `Cannot open a terminal for the pane: ${messageOf(error)}.`,
-        "Close some panes, or raise the system's limit.",
-      );
+      throw failed(`Cannot open a terminal for the pane: ${messageOf(error)}.`, AT_LIMIT_HINT);
     }
   }
 

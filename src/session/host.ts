@@ -5,15 +5,12 @@ import type { Key } from "../input/key.ts";
 import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
-import { UserError } from "../protocol/errors.ts";
+import type { UserError } from "../protocol/errors.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { RuleSubject } from "./rule-matching.ts";
 import type { Client, Pane, PaneId } from "./state.ts";
-
-/** The program could not be started, though there was a terminal for it. */
-export class LaunchError extends UserError {}
 
 export interface ProcessInfo {
   pid: number;
@@ -35,8 +32,8 @@ export interface ProcessInfo {
 export type Happening =
   /** Comes for every read of a flood, so an observer must do next to nothing with it. */
   | { type: "output"; pane: Pane }
-  /** Comes before the pane is held or closed, when its last output is on its screen. */
-  | { type: "exited"; pane: Pane; status: number | null }
+  /** Comes before the pane is held or closed, when its last output is on its screen. With `failure`, it never got going. */
+  | { type: "exited"; pane: Pane; status: number | null; failure?: UserError }
   /** Comes before the pane and its screen go. */
   | { type: "closing"; pane: Pane }
   /** The session has been settled after a change. */
@@ -51,6 +48,8 @@ export type Happening =
   | { type: "bound-action"; client: Client; call: ActionCall }
   /** A terminal pane's program has been started, or started again. */
   | { type: "started"; pane: Pane }
+  /** The launcher that was started has become the pane's program. */
+  | { type: "launched"; pane: Pane }
   | { type: "copied"; client: Client; destination: "command" | "primary" | "system" }
   | { type: "copy-failed"; client: Client }
   /** A web client's on-screen keyboard has come or gone. */
@@ -94,8 +93,10 @@ export interface SessionHost {
   readonly plugins: PluginControl;
   /** Gives a terminal pane its screen, or changes its size. */
   fit(pane: Pane, size: Size): void;
-  /** Starts the pane's program. */
+  /** Starts the pane's program. If a terminal's cannot be run, that comes later, as an `exited` with a failure. */
   start(pane: Pane): void;
+  /** Those that have been started, and have neither launched nor exited yet. */
+  launchingPanes(): Pane[];
   /** Ends the pane's program and frees its screen. */
   close(pane: Pane): void;
   /** A terminal pane has one screen. A plugin has one for each client, from the time it is first drawn. */

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import type { Config, PluginReference } from "../config/config.ts";
 import type { PaneSpec } from "../config/layout.ts";
 import { printable } from "../config/printable.ts";
-import { failed } from "../protocol/errors.ts";
+import { failed, type UserError } from "../protocol/errors.ts";
 import { arrange } from "./arrangement.ts";
 import { focusedPane } from "./focus.ts";
-import { LaunchError, type ProcessInfo } from "./host.ts";
+import type { ProcessInfo } from "./host.ts";
 import { allPanes, allPanesOf, enrol, isFloating, isPlugin, tabOf, withdraw } from "./lookup.ts";
 import { fittedSize } from "./mobile-fit.ts";
 import { folderOf } from "./specs.ts";
@@ -14,7 +14,6 @@ import { followViewport } from "./swapping.ts";
 import { commandLine } from "./titles.ts";
 
 export const MAX_PANES = 2000;
-const CANNOT_START_STATUS = 127;
 export const WAITING_LABEL = "Waiting to run:";
 const WAITING_KEYS = "<ENTER> run, <ESC> drop to shell, <Ctrl-c> exit";
 
@@ -140,22 +139,19 @@ export function startPanes(
     const text = contents?.get(pane);
     if (text) showContents(session, pane, text);
     if (pane.held === "waiting") say(session, pane, `${WAITING_LABEL} ${commandLine(pane.program)}`, WAITING_KEYS);
-    else startProgram(session, pane);
+    else session.host.start(pane);
   }
 }
 
-/** A command or an editor that cannot start says why in its pane, and can be tried again there. */
-function startProgram(session: Session, pane: Pane): void {
-  try {
-    session.host.start(pane);
-    pane.held = undefined;
-  } catch (error) {
-    const { program } = pane;
-    const stays = program.kind === "command" || (program.kind === "edit" && !program.temporary);
-    if (!(error instanceof LaunchError) || !stays) throw error;
-    say(session, pane, error.message, error.hint);
-    pane.held = { status: CANNOT_START_STATUS };
-  }
+export function isWorthRetrying({ program }: Pane): boolean {
+  return program.kind === "command" || (program.kind === "edit" && !program.temporary);
+}
+
+/** A program that cannot start says why in its pane, and can be tried again there. */
+export function holdFailed(session: Session, pane: Pane, error: UserError, status: number | null): void {
+  session.host.screenOf(pane)?.terminal.resetModes();
+  say(session, pane, error.message, error.hint);
+  pane.held = { status };
 }
 
 /** Runs a held pane's command again, or a shell in its place. */
@@ -169,7 +165,7 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   try {
     // It may have given a row to its exit code, and the program should start with the size that it will keep.
     fitPanes(session, tabOf(session, pane));
-    startProgram(session, pane);
+    session.host.start(pane);
   } catch (error) {
     Object.assign(pane, before);
     throw error;

@@ -68,8 +68,6 @@ export function follow(plugin: PluginContext, paneId: string, context: Tag): voi
   });
   signal.addEventListener("abort", stop);
   plugin.send(opened, { paneId, context });
-  // A program that could not start has no process to exit.
-  if (typeof pane.held === "object") ended(pane.held.status);
 }
 
 export function folderArg({ folders }: PluginContext, cwd: string | undefined): string | undefined {

@@ -1,0 +1,34 @@
+// What the server and a launcher say to each other, as one line of JSON each way.
+
+/** On macOS a launcher is whichever girih is installed now, which may be newer than the server. */
+export const LAUNCH_VERSION = 1;
+
+/** The soft and the hard limit of each resource, by its number, in decimal: they do not fit a JSON number. */
+export type Limits = readonly (readonly [soft: string, hard: string])[];
+
+export interface Launch {
+  argv: readonly string[];
+  /** Its `PATH` is where the program is looked for. The launcher sets `PWD`. */
+  env: Readonly<Record<string, string>>;
+  cwd: string;
+  /** What the user may call `cwd`, through symbolic links. It is used only if it is the same directory. */
+  spelling?: string;
+  /** If `cwd` cannot be entered, the program starts in the nearest directory above it, or at home. */
+  mayStartNearby: boolean;
+  limits?: Limits;
+  umask?: number;
+}
+
+export interface LaunchRequest extends Launch {
+  version: number;
+  /** The path of the PTY's program side. */
+  terminal: string;
+}
+
+/** A launcher that succeeds says nothing: its socket closes as the program starts. */
+export interface LaunchFailure {
+  /** As a shell's: 127 if there is no such program, and 126 if there is one that cannot be run. */
+  status: 126 | 127;
+  /** Unset if the program was not found. */
+  reason?: string;
+}
