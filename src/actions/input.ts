@@ -1,12 +1,13 @@
 import { encodeKey } from "../input/encode-key.ts";
-import { type Key, parseLiberalKey } from "../input/key.ts";
+import { type Key, keyName, parseLiberalKey } from "../input/key.ts";
+import type { InputModes } from "../input/modes.ts";
 import { encodePaste } from "../input/paste.ts";
-import { invalid } from "../protocol/errors.ts";
+import { failed, invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { Sent } from "../protocol/info.ts";
 import { activityOf } from "../session/activity.ts";
 import type { Pane } from "../session/state.ts";
-import { type Encode, recipientsOf, submitTo, typeInto } from "../session/typing.ts";
+import { type Encode, noProgramIn, recipientsOf, submitTo, typeInto } from "../session/typing.ts";
 import { type Arg, type ArgValues, arg, toMilliseconds } from "./arg.ts";
 import { type Context, defineAction } from "./define.ts";
 
@@ -40,7 +41,9 @@ function markBefore({ session, pane, caller }: PaneContext): Sent {
 
 function send(context: PaneContext, args: object, encode: Encode): Sent {
   const sent = markBefore(context);
-  for (const recipient of recipients(context, args)) typeInto(context.session, recipient, encode);
+  for (const recipient of recipients(context, args)) {
+    if (!typeInto(context.session, recipient, encode)) throw noProgramIn(recipient);
+  }
   return sent;
 }
 
@@ -102,6 +105,12 @@ function readKey(name: string, index: number): Key {
   );
 }
 
+function encodeOrRefuse(key: Key, modes: InputModes): Uint8Array {
+  const bytes = encodeKey(key, modes);
+  if (bytes.length > 0) return bytes;
+  throw failed(`The pane's program has asked for no keyboard protocol that has ${keyName(key)}. Nothing was sent.`);
+}
+
 export const sendKeys = defineAction({
   name: "send-keys",
   summary: "Press keys in a pane. They go to its program, not to girih's bindings.",
@@ -112,7 +121,7 @@ export const sendKeys = defineAction({
   },
   run(context, args) {
     const keys = args.keys.map(readKey);
-    return send(context, args, (modes) => Buffer.concat(keys.map((key) => encodeKey(key, modes))));
+    return send(context, args, (modes) => Buffer.concat(keys.map((key) => encodeOrRefuse(key, modes))));
   },
   print: (sent, args) => printSent(sent, args),
 });

@@ -30,6 +30,8 @@ export function parseWords(declared: Args, words: readonly string[], untilComman
     given[name] = arity === "one" ? value : [...((given[name] as string[] | undefined) ?? []), value];
   };
   const takeFlag = (entry: Entry, spelling: string, attached: string | undefined): void => {
+    const isList = entry[1].arity !== "flag" && entry[1].arity !== "one";
+    if (!isList && entry[0] in given) throw invalid(`--${flagName(entry[0])} was given more than once.`);
     if (entry[1].arity === "flag") {
       if (attached !== undefined) throw invalid(`${spelling} takes no value.`);
       given[entry[0]] = true;

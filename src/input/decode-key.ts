@@ -1,4 +1,4 @@
-import { CTRL, characterKey, isControlCode, type Key, SHIFT, UNKNOWN_KEY } from "./key.ts";
+import { CAPS_LOCK, CTRL, characterKey, isControlCode, type Key, SHIFT, UNKNOWN_KEY } from "./key.ts";
 import { CONTROL_KEYS, KEYPAD_LETTERS, kittyKeyWithCode, LETTER_KEYS, nameWithCode, TILDE_KEYS } from "./key-codes.ts";
 
 /** What the Linux console, rxvt, tmux and kitty send for keys to which xterm gives a letter. */
@@ -12,6 +12,21 @@ const OTHER_TILDE_KEYS: Readonly<Record<number, string>> = {
   13: "F3",
   14: "F4",
   57427: "Begin",
+};
+/** rxvt gives the modifiers of a numbered key by the last byte of its sequence. */
+const TILDE_FINALS: Readonly<Record<string, number>> = { "~": 0, $: SHIFT, "^": CTRL, "@": CTRL | SHIFT };
+/** rxvt's arrows: after CSI they are shifted, and after SS3 they have Ctrl. */
+const RXVT_ARROWS: Readonly<Record<string, string>> = { a: "Up", b: "Down", c: "Right", d: "Left" };
+/** The Linux console's `CSI [ letter`. */
+const CONSOLE_KEYS: Readonly<Record<string, string>> = { A: "F1", B: "F2", C: "F3", D: "F4", E: "F5" };
+/** The other keys that give a control byte with Ctrl. Tab, Enter, Esc and Backspace are only ever themselves. */
+const CONTROL_ALIASES: Readonly<Record<number, readonly string[]>> = {
+  0: ["@", "2"],
+  8: ["Backspace"],
+  28: ["4"],
+  29: ["5"],
+  30: ["6", "~"],
+  31: ["/", "7", "-"],
 };
 const MODIFY_OTHER_KEYS = 27;
 const ACTIONS = ["press", "repeat", "release"] as const;
@@ -30,20 +45,24 @@ function makeAsciiKey(byte: number): Key {
   if (!isControlCode(byte)) return characterKey(String.fromCharCode(byte));
   const name = nameWithCode(CONTROL_KEYS, byte);
   if (name) return { name, modifiers: 0 };
-  return { name: byte === 0 ? " " : String.fromCharCode(byte + 0x40).toLowerCase(), modifiers: CTRL };
+  const letter = byte === 0 ? " " : String.fromCharCode(byte + 0x40).toLowerCase();
+  return { name: letter, modifiers: CTRL, aliases: CONTROL_ALIASES[byte] };
 }
 
 export function unknownKey(bytes: Uint8Array): Key {
   return { name: UNKNOWN_KEY, modifiers: 0, bytes };
 }
 
-/** The key that `CSI parameters final` stands for, in xterm's forms or kitty's. */
+/** The key that `CSI parameters final` stands for, in the forms of xterm, kitty, rxvt or the Linux console. */
 export function decodeCsiKey(parameters: string, final: string): Key | undefined {
+  if (parameters === "[") return named(CONSOLE_KEYS[final]);
+  if (parameters === "" && final in RXVT_ARROWS) return named(RXVT_ARROWS[final], SHIFT);
   if (!/^[\d:;]*$/.test(parameters)) return undefined;
   const [codes = [], [modifierCode = 1, actionCode = 1] = [], third = []] = parameters.split(";").map(parseField);
   const action = ACTIONS[actionCode - 1];
   if (!action || modifierCode < 1 || modifierCode > 256) return undefined;
-  const key = identify(codes, third, final);
+  const isOtherKey = final === "~" && codes[0] === MODIFY_OTHER_KEYS;
+  const key = isOtherKey ? modifiedOtherKey(third[0], modifierCode - 1) : identify(codes, third, final);
   if (!key) return undefined;
   const modifiers = key.modifiers | (modifierCode - 1);
   return action === "press" ? { ...key, modifiers } : { ...key, modifiers, action };
@@ -51,6 +70,7 @@ export function decodeCsiKey(parameters: string, final: string): Key | undefined
 
 /** The key that `SS3 parameters final` stands for. Some terminals put the modifiers in the only parameter. */
 export function decodeSs3Key(parameters: string, final: string): Key | undefined {
+  if (parameters === "" && final in RXVT_ARROWS) return named(RXVT_ARROWS[final], CTRL);
   const modifiers = Number(parameters.split(";").at(-1) || 1) - 1;
   if (modifiers < 0 || modifiers > 255) return undefined;
   const name = nameWithCode(LETTER_KEYS, final);
@@ -66,17 +86,24 @@ function parseField(field: string): Field {
 function identify(codes: Field, third: Field, final: string): Key | undefined {
   const [code] = codes;
   if (final === "u") return kittyKey(codes, third);
-  if (final === "~") {
+  if (final in TILDE_FINALS) {
     if (code === undefined) return undefined;
-    if (code === MODIFY_OTHER_KEYS) return keyWithCode(third[0]);
-    return named(nameWithCode(TILDE_KEYS, code) ?? OTHER_TILDE_KEYS[code]);
+    return named(nameWithCode(TILDE_KEYS, code) ?? OTHER_TILDE_KEYS[code], TILDE_FINALS[final]);
   }
   if ((code ?? 1) !== 1) return undefined;
   return final === "Z" ? { name: "Tab", modifiers: SHIFT } : named(nameWithCode(LETTER_KEYS, final));
 }
 
-function named(name: string | undefined): Key | undefined {
-  return name === undefined ? undefined : { name, modifiers: 0 };
+function named(name: string | undefined, modifiers = 0): Key | undefined {
+  return name === undefined ? undefined : { name, modifiers };
+}
+
+/** modifyOtherKeys gives the character after Shift and Caps Lock have acted, so a capital with no Shift is Caps Lock's. */
+function modifiedOtherKey(code: number | undefined, modifiers: number): Key | undefined {
+  const key = keyWithCode(code);
+  if (!key) return undefined;
+  if (key.shifted) return modifiers & SHIFT ? key : named(key.name, CAPS_LOCK);
+  return modifiers & SHIFT && /^[^\p{L} ]$/u.test(key.name) ? { ...key, shifted: key.name } : key;
 }
 
 function kittyKey([code, shiftedCode, baseCode]: Field, textCodes: Field): Key | undefined {

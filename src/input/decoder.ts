@@ -16,6 +16,8 @@ export type InputEvent =
   | { type: "paste-end" }
   | { type: "reply"; reply: HostReply };
 
+/** A terminal writes ESC and a key together for Alt. After a longer gap they are two keys, as in leaving vim's insert mode. */
+export const ALT_PATIENCE_MS = 10;
 /** How long to wait after bytes that are a whole key but may also begin a sequence. */
 export const KEY_PATIENCE_MS = 50;
 /** How long to wait for the rest of what can only be a sequence or a character. */
@@ -40,25 +42,36 @@ const STATE_AFTER_ESCAPE: Readonly<Record<string, State>> = {
 };
 /** How terminals' OSC, DCS and APC replies begin. Anything else was Alt with `]`, `P` or `_`, and more typing. */
 const REPLY_START = /^\x1b(?:\][\dLl]|P[\d>!=]|_G)/;
+/** A sequence with the start of its body, which nobody types within one read: a report, or a key that is not one letter. */
+const SEQUENCE_START = /^\x1b(?:\[(?:[<?>]\d|\d+(?:[;:]\d|[~u])|[A-DFHIOZ]$)|O[A-DFHP-S]$|\]\d+;|P>\||_Gi=)/;
+const SEQUENCE_START_BYTES = 12;
 
-/** Turns the bytes that a host terminal sends into events, which do not depend on where reads cut the bytes. */
+/** Turns the bytes that a host terminal sends into events, which depend on pauses but not on where reads cut the bytes. */
 export class InputDecoder {
   private state: State = "ground";
   /** The unfinished sequence or character, one byte to a code unit. */
   private pending = "";
   /** An ESC came just before `pending`: it is Alt if that turns out to be a key, and Escape if not. */
   private escapeBefore = false;
+  /** A pause followed the ESC that starts `pending`, so it is not Alt. */
+  private isEscapeApart = false;
+  /** The start of a sequence that was last taken for a key, in case a slow link is still bringing the rest. */
+  private abandoned = "";
+  /** `pending` carries on from an abandoned ESC. */
+  private isLate = false;
   private readonly paste = new PasteReader();
 
   constructor(private readonly emit: (event: InputEvent) => void) {}
 
-  /** After how much silence the caller should call `flush`; undefined if nothing is waiting. */
+  /** After how much silence the caller should call `timeOut`; undefined if nothing is waiting. */
   get patienceMs(): number | undefined {
-    if (this.state === "ground" || this.state === "paste") return undefined;
+    if (this.state === "ground" || this.state === "paste") return this.abandoned ? SEQUENCE_PATIENCE_MS : undefined;
+    if (this.state === "escape") return this.isEscapeApart ? KEY_PATIENCE_MS - ALT_PATIENCE_MS : ALT_PATIENCE_MS;
     return this.state !== "utf8" && this.pending.length <= 2 ? KEY_PATIENCE_MS : SEQUENCE_PATIENCE_MS;
   }
 
   feed(bytes: Uint8Array): void {
+    if (this.abandoned) this.takeUpAbandoned(bytes);
     let at = 0;
     while (at < bytes.length) {
       if (this.state === "paste") at = this.readPaste(bytes, at);
@@ -67,9 +80,25 @@ export class InputDecoder {
     }
   }
 
-  /** Stops waiting: what has arrived of an unfinished sequence was typed. */
-  flush(): void {
-    while (this.patienceMs !== undefined) this.giveUp();
+  /** Nothing has come for `patienceMs`. In the end, what has arrived of an unfinished sequence was typed. */
+  timeOut(): void {
+    if (this.state === "escape" && !this.isEscapeApart) {
+      this.isEscapeApart = true;
+      return;
+    }
+    const { pending } = this;
+    while (this.state !== "ground" && this.state !== "paste") this.giveUp();
+    this.abandoned = pending.length <= 2 && pending.startsWith("\x1b") ? pending : "";
+  }
+
+  /** The rest of a sequence that comes too late must still not be typed as text. */
+  private takeUpAbandoned(bytes: Uint8Array): void {
+    const start = this.abandoned;
+    this.abandoned = "";
+    const rest = String.fromCharCode(...bytes.subarray(0, SEQUENCE_START_BYTES)).split("\x1b")[0]!;
+    if (rest.length < 2 || !SEQUENCE_START.test(start + rest)) return;
+    this.feed(toBytes(start));
+    this.isLate = start === "\x1b";
   }
 
   private step(byte: number): void {
@@ -111,6 +140,7 @@ export class InputDecoder {
   private extendEscape(byte: number, character: string): boolean {
     const next = STATE_AFTER_ESCAPE[character];
     if (next) return this.hold(next, character);
+    if (this.isEscapeApart) return false;
     if (this.escapeBefore) this.emitEscapeBefore();
     this.take();
     this.escapeBefore = true;
@@ -132,16 +162,19 @@ export class InputDecoder {
   private extendCsi(byte: number, character: string): boolean {
     if (byte < 0x20 || byte > 0x7e || this.pending.length >= MAX_SEQUENCE_BYTES) return false;
     if (character === "M" && this.pending.length === 2) return this.hold("x10", character);
+    // The Linux console has a second "[" in F1 to F5.
+    if (character === "[" && this.pending.length === 2) return this.hold("csi", character);
     // rxvt ends its shifted editing keys with "$", which elsewhere comes before the final byte.
     const isFinal = byte >= 0x40 || (character === "$" && /^\x1b\[\d+$/.test(this.pending));
     if (!isFinal) return this.hold("csi", character);
 
+    const { isLate } = this;
     const sequence = this.take() + character;
     const parameters = sequence.slice(2, -1);
     const key = decodeCsiKey(parameters, character);
     const report = key ? undefined : decodeReport(sequence, parameters, character);
     if (report) this.emitReport(report);
-    else this.emitSequenceKey(key, sequence);
+    else this.emitSequenceKey(key && isLate ? { ...key, isLate } : key, sequence);
     if (report?.type === "paste-start") this.state = "paste";
     return true;
   }
@@ -150,7 +183,7 @@ export class InputDecoder {
     if (this.pending.length >= MAX_SEQUENCE_BYTES) return false;
     if (/[\d;]/.test(character)) return this.hold("ss3", character);
     const key = decodeSs3Key(this.pending.slice(2), character);
-    if (key) this.emitSequenceKey(key, this.take() + character);
+    if (key) this.emitSequenceKey(this.isLate ? { ...key, isLate: true } : key, this.take() + character);
     return key !== undefined;
   }
 
@@ -201,7 +234,7 @@ export class InputDecoder {
 
   /** What is pending will not be finished: its start is one key, and the rest is read again. */
   private giveUp(): void {
-    const { state } = this;
+    const { state, isEscapeApart } = this;
     const sequence = this.take();
     if (state === "utf8") {
       this.emitTyped(unknownKey(toBytes(sequence)));
@@ -214,7 +247,8 @@ export class InputDecoder {
         if (state === "string-end") this.begin(ESC);
         return;
       }
-      this.escapeBefore = true;
+      if (isEscapeApart) this.emitTyped(asciiKey(ESC));
+      else this.escapeBefore = true;
       this.begin(sequence.charCodeAt(1));
       this.feed(toBytes(sequence.slice(2)));
     }
@@ -230,6 +264,8 @@ export class InputDecoder {
     const { pending } = this;
     this.pending = "";
     this.state = "ground";
+    this.isEscapeApart = false;
+    this.isLate = false;
     return pending;
   }
 

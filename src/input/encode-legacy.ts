@@ -1,4 +1,15 @@
-import { ALT, CTRL, isCharacter, type Key, keyCharacter, keyText, NUM_LOCK, SHIFT, SUPER } from "./key.ts";
+import {
+  ALT,
+  CTRL,
+  isCharacter,
+  type Key,
+  keyCharacter,
+  keyText,
+  NUM_LOCK,
+  SHIFT,
+  SUPER,
+  SYSTEM_MODIFIERS,
+} from "./key.ts";
 import { CONTROL_KEYS, KEYPAD_LETTERS, LETTER_KEYS, TILDE_KEYS } from "./key-codes.ts";
 import type { InputModes } from "./modes.ts";
 
@@ -30,6 +41,9 @@ export function encodeLegacyKey(key: Key, modes: InputModes): string {
     return `\x1bO${modifiers === 0 ? "" : modifiers + 1}${KEYPAD_LETTERS[name]}`;
   }
   const otherKeys = modes.kittyKeyboard === 0 ? modes.modifyOtherKeys : 0;
+  // A chord that cannot be told to the program must not type its bare key: Cmd c is no "c", and Cmd Enter no Enter.
+  const untold = key.modifiers & (otherKeys === 0 ? SYSTEM_MODIFIERS : SYSTEM_MODIFIERS & ~SUPER);
+  if (untold && (isCharacter(name) || name in CONTROL_KEYS)) return "";
   if (isCharacter(name)) return encodeCharacter(key, modifiers, otherKeys);
   if (name in CONTROL_KEYS) return encodeControlKey(name, modifiers, otherKeys, modes);
 
@@ -59,7 +73,7 @@ function encodeCharacter(key: Key, modifiers: number, otherKeys: number): string
 function encodeControlKey(name: string, modifiers: number, otherKeys: number, modes: InputModes): string {
   const code = CONTROL_KEYS[name]!;
   const isBackTab = name === "Tab" && modifiers & SHIFT;
-  const hasNoCode = (name === "Enter" || name === "Tab") && modifiers & ~ALT;
+  const hasNoCode = modifiers & (name === "Enter" || name === "Tab" ? ~ALT : SUPER);
   const isModified = otherKeys === 2 ? modifiers !== 0 : otherKeys === 1 && hasNoCode;
   if (isModified && !(isBackTab && modifiers === SHIFT)) return otherKey(code, modifiers);
 

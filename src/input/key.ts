@@ -5,11 +5,13 @@ export const CTRL = 4;
 export const SUPER = 8;
 const HYPER = 16;
 const META = 32;
-const CAPS_LOCK = 64;
+export const CAPS_LOCK = 64;
 export const NUM_LOCK = 128;
 export const LOCKS = CAPS_LOCK | NUM_LOCK;
+/** The modifiers that a legacy terminal has no way to send with a character. */
+export const SYSTEM_MODIFIERS = SUPER | HYPER | META;
 /** The modifiers that make a key a command, so that it types nothing. */
-const COMMAND_MODIFIERS = ALT | CTRL | SUPER | HYPER | META;
+const COMMAND_MODIFIERS = ALT | CTRL | SYSTEM_MODIFIERS;
 
 /** The name of input that is no key we know. It carries `bytes` or `text`. */
 export const UNKNOWN_KEY = "Unknown";
@@ -30,6 +32,10 @@ export interface Key {
   readonly text?: string;
   /** What the host sent, where encoding the key again would not give it back. */
   readonly bytes?: Uint8Array;
+  /** Other keys for which a legacy terminal sends the same byte, as it does for Ctrl _ and Ctrl /. */
+  readonly aliases?: readonly string[];
+  /** A slow link delayed all but the ESC of the key's sequence, and that ESC has been taken for the Esc key. */
+  readonly isLate?: boolean;
 }
 
 const MODIFIER_NAMES: readonly (readonly [string, number])[] = [
@@ -45,6 +51,7 @@ const MODIFIER_NAMES: readonly (readonly [string, number])[] = [
 const US_UNSHIFTED = "`1234567890-=[]\\;',./";
 const US_SHIFTED = '~!@#$%^&*()_+{}|:"<>?';
 const LAST_LATIN_LETTER = 0x24f;
+const NO_ALIASES: readonly string[] = [];
 
 export function isCharacter(name: string): boolean {
   return name.length === 1 || (name.length === 2 && name.codePointAt(0)! > 0xffff);
@@ -59,11 +66,16 @@ export function characterKey(character: string, modifiers = 0): Key {
   return { name: lower, modifiers: modifiers | SHIFT, shifted: character };
 }
 
+/** The US character at the place of a key of another alphabet. Latin layouts go by their own letters. */
+function latinKey({ name, baseLayout }: Key): string | undefined {
+  return name.codePointAt(0)! > LAST_LATIN_LETTER ? baseLayout : undefined;
+}
+
 /** The character on a character key, with Shift applied if it is held. */
 export function keyCharacter(key: Key): string {
   const { name, modifiers } = key;
   // Terminals send the same control codes in every alphabet: Ctrl and Cyrillic "с" is still Ctrl c.
-  const usesBaseLayout = modifiers & CTRL && name.codePointAt(0)! > LAST_LATIN_LETTER && key.baseLayout;
+  const usesBaseLayout = modifiers & CTRL && latinKey(key);
   const character = usesBaseLayout || name;
   if (!(modifiers & SHIFT) || key.keypad) return character;
   if (key.shifted && !usesBaseLayout) return key.shifted;
@@ -85,6 +97,18 @@ export function keyName(key: Key): string {
   let prefix = "";
   for (const [word, bit] of MODIFIER_NAMES) if (modifiers & bit) prefix += `${word} `;
   return prefix + name;
+}
+
+/** What a key is bound to: under its own name, or else under that of a key which it may stand for. */
+export function bindingFor<Binding>(bindings: ReadonlyMap<string, Binding>, key: Key): Binding | undefined {
+  const latin = latinKey(key);
+  const own = bindings.get(keyName(latin ? { ...key, baseLayout: undefined } : key));
+  if (own !== undefined) return own;
+  for (const name of latin ? [latin] : (key.aliases ?? NO_ALIASES)) {
+    const binding = bindings.get(keyName({ name, modifiers: key.modifiers }));
+    if (binding !== undefined) return binding;
+  }
+  return undefined;
 }
 
 /** The text that a key types, which never holds a control character. */

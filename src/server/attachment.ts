@@ -138,7 +138,7 @@ export class Attachment {
   }
 
   followKeyboard(modes: InputModes | undefined): void {
-    const change = this.traits.keyboard.follow(modes);
+    const change = this.traits.keyboard.follow(modes, this.input.keyboard.takesCommands);
     if (change) this.writeText(change);
   }
 

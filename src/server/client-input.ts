@@ -33,7 +33,7 @@ export class ClientInput {
     private readonly listener: InputListener,
   ) {
     this.patience = server.loop.timer(() => {
-      this.decoder.flush();
+      this.decoder.timeOut();
       this.awaitRest();
     });
     this.autolock = new Autolock(server, client);
@@ -48,7 +48,9 @@ export class ClientInput {
 
   point(event: MouseEvent): void {
     this.server.plugins.lifecycle.pointerUsed(this.client);
+    const wasPrefixed = this.client.mode === "tmux";
     this.mouse.handle(event);
+    if (wasPrefixed && event.action === "press") this.keyboard.endPrefix();
   }
 
   stop(): void {

@@ -1,11 +1,13 @@
+import type { ModeKeys } from "../config/keymap.ts";
 import type { Mode } from "../config/modes.ts";
 import { encodeKey } from "../input/encode-key.ts";
-import { type Key, keyName, keyText } from "../input/key.ts";
+import { bindingFor, type Key, keyText } from "../input/key.ts";
 import { isModifierKey } from "../input/key-codes.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { focusedPane } from "../session/focus.ts";
 import { askedAbout, descendedInto } from "../session/guests.ts";
 import { isPlugin } from "../session/lookup.ts";
+import { settleLocally } from "../session/session.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { recipientsOf, typeInto } from "../session/typing.ts";
 import type { Autolock } from "./autolock.ts";
@@ -20,13 +22,14 @@ const TEXT_FIELDS: Partial<Record<Mode, string>> = {
 };
 const [CONFIRM, DENY] = [{ name: "confirm" }, { name: "deny" }];
 /** The only keys that count while the status bar asks whether to quit. */
-const ANSWERS: Readonly<Record<string, readonly ActionCall[]>> = {
-  y: [CONFIRM],
-  d: [DENY, { name: "detach" }],
-  n: [DENY],
-  Esc: [DENY],
-  "Ctrl c": [DENY],
-};
+const ANSWERS: ModeKeys = new Map([
+  ["y", [CONFIRM]],
+  ["d", [DENY, { name: "detach" }]],
+  ["n", [DENY]],
+  ["Esc", [DENY]],
+  ["Ctrl c", [DENY]],
+]);
+const ESC = 0x1b;
 const DELETE = 0x7f;
 const FIRST_PRINTABLE = 0x20;
 /** More than a field can hold. */
@@ -45,6 +48,10 @@ interface Route {
 export class Keyboard {
   private pasting: Paste | undefined;
   private known: Route | undefined;
+  /** The key that entered tmux mode was pressed in locked mode. */
+  private wasLocked = false;
+  /** The last key went to a pane as a bare ESC. */
+  private hasTypedEscape = false;
 
   constructor(
     private readonly server: Server,
@@ -54,6 +61,11 @@ export class Keyboard {
 
   get isPasteBlocked(): boolean {
     return this.pasting?.isBlocked === true;
+  }
+
+  get takesCommands(): boolean {
+    const { mode, config, question } = this.client;
+    return question !== undefined || !(mode === config.baseMode || mode === "locked" || mode in TEXT_FIELDS);
   }
 
   press(key: Key): void {
@@ -67,35 +79,58 @@ export class Keyboard {
       return;
     }
     if (isStroke) server.noteInput(client);
-    const name = keyName(key);
+    const completesEscape = this.hasTypedEscape && key.isLate === true;
+    this.hasTypedEscape = false;
     if (client.question) {
-      if (isStroke) server.run(client, ANSWERS[name] ?? []);
+      if (isStroke) server.run(client, bindingFor(ANSWERS, key) ?? []);
       return;
     }
+    const { mode } = client;
+    const bound = this.deliver(key, isStroke, completesEscape);
+    if (mode !== "tmux") this.wasLocked = mode === "locked";
+    else if (isStroke && !bound?.some(({ name }) => name === "switch-mode")) this.endPrefix();
+  }
+
+  /** tmux mode is a prefix, and lasts for one key, paste or click. Left on, it would run typed text as commands. */
+  endPrefix(): void {
+    const { client, server } = this;
+    if (client.mode !== "tmux" || server.isEnding || !server.session.clients.includes(client)) return;
+    client.mode = this.wasLocked ? "locked" : client.config.baseMode;
+    settleLocally(server.session, undefined);
+  }
+
+  /** Returns the key's binding, if that is what took it. */
+  private deliver(key: Key, isStroke: boolean, completesEscape: boolean): readonly ActionCall[] | undefined {
+    const { server, client } = this;
     const { guest, isAsked } = this.route();
     if (guest && !client.mobile?.menu) {
-      this.type(guest, key, isStroke);
-      return;
+      this.type(guest, key, isStroke, completesEscape);
+      return undefined;
     }
-    if (isStroke && server.plugins.intercept(client, key, isAsked)) return;
+    if (isStroke && server.plugins.intercept(client, key, isAsked)) return undefined;
     // A program may have started since the last check, and the key may be meant for it.
-    if (client.config.keys[client.mode].has(name)) this.autolock.check();
-    const bound = client.config.keys[client.mode].get(name);
+    let bound = bindingFor(client.config.keys[client.mode], key);
+    if (bound) {
+      this.autolock.check();
+      bound = bindingFor(client.config.keys[client.mode], key);
+    }
     if (bound) {
       if (isStroke) this.runBound(bound);
     } else if (client.mode in TEXT_FIELDS) {
       if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
     } else {
       for (const pane of this.route().recipients) {
-        if (!isPlugin(pane)) this.type(pane, key, isStroke);
+        if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
         else if (isStroke && server.plugins.send(pane, client, { type: "key", data: key })) server.sessionChanged();
       }
     }
+    return bound;
   }
 
   startPaste(): void {
     const { server, client } = this;
     server.noteInput(client);
+    this.endPrefix();
     this.pasting = new Paste(server, client, client.question ? [] : this.route().recipients);
     this.pasting.start();
   }
@@ -123,9 +158,13 @@ export class Keyboard {
     }
   }
 
-  private type(pane: Pane, key: Key, isStroke: boolean): void {
+  private type(pane: Pane, key: Key, isStroke: boolean, completesEscape: boolean): void {
     const { session, loop } = this.server;
-    typeInto(session, pane, (modes) => encodeKey(key, modes));
+    typeInto(session, pane, (modes) => {
+      const bytes = encodeKey(key, modes);
+      if (key.name === "Esc" && bytes.length === 1) this.hasTypedEscape = true;
+      return completesEscape && bytes[0] === ESC ? bytes.subarray(1) : bytes;
+    });
     if (isStroke) loop.hush.begin(performance.now());
   }
 

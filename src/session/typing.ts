@@ -22,20 +22,30 @@ export function recipientsOf(session: Session, pane: Pane): Pane[] {
   ];
 }
 
-/** Sends input to a pane's program, and brings its view back to the bottom. */
-export function typeInto(session: Session, pane: Pane, encode: Encode): void {
+/** Sends input to a pane's program, and brings its view back to the bottom. False if there is no program to take it. */
+export function typeInto(session: Session, pane: Pane, encode: Encode): boolean {
   const screen = terminalScreen(session, pane);
   const bytes = encode(screen.terminal.input);
-  if (bytes.length === 0) return;
-  if (pane.held) answerHeldPane(session, pane, String.fromCharCode(...bytes.subarray(0, 2)));
+  if (bytes.length === 0) return !pane.held;
+  let isTaken = true;
+  if (pane.held) isTaken = answerHeldPane(session, pane, String.fromCharCode(...bytes.subarray(0, 2)));
   else session.host.write(pane, bytes);
   afterInput(session, pane, screen);
+  return isTaken;
+}
+
+export function noProgramIn({ id }: Pane): UserError {
+  return new UserError({
+    code: "gone",
+    message: `Pane ${id} has no program running.`,
+    hint: "Enter, sent by itself, runs its command.",
+  });
 }
 
 /** Sends text and then Enter, as a step of its own, so that a program does not take it for part of a paste. */
 export function submitTo(session: Session, pane: Pane, encode: Encode, pauseMs: number): Promise<void> {
   const screen = terminalScreen(session, pane);
-  if (pane.held) throw new UserError({ code: "gone", message: `Pane ${pane.id} has no program running.` });
+  if (pane.held) throw noProgramIn(pane);
   const { input } = screen.terminal;
   afterInput(session, pane, screen);
   return session.host.submit(pane, encode(input), pauseMs, () =>
@@ -54,10 +64,11 @@ function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
   pane.attention &&= undefined;
 }
 
-function answerHeldPane(session: Session, pane: Pane, key: string): void {
+function answerHeldPane(session: Session, pane: Pane, key: string): boolean {
   if (key === "\r" || key === "\n" || key === " ") resumePane(session, pane);
   else if (key === "\x1b") resumePane(session, pane, { kind: "shell" });
   else if (key === "\x03") closePane(session, pane);
-  else return;
+  else return false;
   settle(session);
+  return true;
 }

@@ -6,6 +6,7 @@ const ARGS = {
   all: arg.flag({ short: "a", help: "" }),
   full: arg.flag({ short: "f", excludes: ["paneId"], help: "" }),
   paneId: arg.paneId({ short: "p", help: "" }),
+  env: arg.variables({ help: "" }),
   text: arg.text({ positional: true, help: "" }),
 };
 
@@ -13,7 +14,7 @@ test.each([
   ["--pane-id 3", { paneId: "terminal_3" }],
   ["--pane-id=plugin_3", { paneId: "plugin_3" }],
   ["-ap3", { all: true, paneId: "terminal_3" }],
-  ["-p 1 -p 2", { paneId: "terminal_2" }],
+  ["--env A=1 --env B=2", { env: { A: "1", B: "2" } }],
   ["word -af", { text: "word", all: true, full: true }],
   ["-", { text: "-" }],
   ["-- --help", { text: "--help" }],
@@ -24,6 +25,8 @@ test.each([
 test.each([
   ["--pane-id", "needs a value"],
   ["--all=yes", "takes no value"],
+  ["-p 1 --pane-id=2", "--pane-id was given more than once"],
+  ["-aa", "--all was given more than once"],
   ["-az", "Unknown flag -z"],
   ["-p x", "terminal_N"],
   ["-f -p 1", "cannot be used with --pane-id"],

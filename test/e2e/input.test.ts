@@ -67,3 +67,36 @@ test("keys, clicks and focus reach a program in the form that it asked for", asy
   session.type("\x1b[O\x1b[I");
   await expectTyped(session, "\x1bOA\x1b[<0;5;3M\x1b[<0;5;3m\x1b[O\x1b[I");
 });
+
+test("a key whose ESC has come long before the rest reaches the program once, whole", async () => {
+  await using session = await startSession();
+  await record(session, String.raw`\033[?1h`);
+  session.type("\x1b");
+  await expectTyped(session, "\x1b");
+  session.type("[A");
+  await expectTyped(session, "\x1bOA");
+});
+
+test("a mode's letters are asked for as keys, so that they work in any alphabet", async () => {
+  await using session = await startSession();
+  session.type("\x1b[?5u\x1b[1079::112;5u");
+  await eventually(() => expect(session.screen.output).toContain("\x1b[=29u"));
+  session.type("\x1b[1090::110;;1090u");
+  await eventually(() => expect(session.screen.output).toContain("\x1b[=5u"));
+  expect((await session.panes()).filter((pane) => !pane.is_plugin)).toHaveLength(2);
+});
+
+test("input that a pane cannot take fails, and Enter still runs its command again", async () => {
+  await using session = await startSession();
+  const id = (await session.action("new-pane", "--", "sh", "-c", "echo ran >>runs")).trim();
+  await eventually(async () => (await session.panes()).some((pane) => pane.exited));
+  for (const words of ["write 97", "write-chars a", "paste a", "paste a --submit", "send-keys a Enter"]) {
+    const { status, stderr } = await session.run(["action", ...words.split(" "), "--pane-id", id]);
+    expect([status === 0, stderr]).toEqual([false, expect.stringContaining("has no program running")]);
+  }
+  await session.action("send-keys", "Enter", "--pane-id", id);
+  await eventually(() => session.home.read("runs") === "ran\nran\n");
+  expect((await session.run(["action", "send-keys", "Super c", "--pane-id", "0"])).stderr).toContain(
+    "Nothing was sent",
+  );
+});

@@ -54,6 +54,27 @@ test("tmux mode has tmux's keys", async () => {
   await expectTabs(mux, ["Tab #1 *", "vi"]);
 });
 
+test.each([
+  ["an unbound key", "", "e"],
+  ["a binding that names no mode", "", "o"],
+  ["a click", "", "\x1b[<0;5;5M\x1b[<0;5;5m"],
+  ["a paste", "", "\x1b[200~\x1b[201~"],
+  ["a key after Shift and a release", 'keybinds { tmux { bind "E" {}; }; }', "\x1b[98;5:3u\x1b[57441;2u\x1b[101;2u"],
+  ["the key after one that repeats", 'keybinds { tmux { bind "e" { SwitchToMode "Tmux"; }; }; }', "eeq"],
+])("the prefix ends with %s", async (_, config, input) => {
+  await using mux = await startSession({ config });
+  mux.type(`\x02${input}echo x$((6*7))\r`);
+  await mux.waitFor("$ echo x$((6*7))\nx42\n");
+});
+
+test("a prefix that is pressed in locked mode goes back there", async () => {
+  await using mux = await startSession({ config: 'keybinds { locked { bind "Ctrl a" { SwitchToMode "Tmux"; }; }; }' });
+  mux.type("stty raw -echo; echo ready-$?; cat -v\r");
+  await mux.waitFor("ready-0");
+  mux.press("Ctrl g", "Ctrl a", "e", "Ctrl p");
+  await mux.waitFor("^P");
+});
+
 test("switch-mode reaches every client, and Ctrl q ends the session for all", async () => {
   await using mux = await startSession();
   const other = await mux.attach();

@@ -1,8 +1,13 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { KEY_PATIENCE_MS, MAX_HOST_REPLY_BYTES, SEQUENCE_PATIENCE_MS } from "../../src/input/decoder.ts";
+import {
+  ALT_PATIENCE_MS,
+  KEY_PATIENCE_MS,
+  MAX_HOST_REPLY_BYTES,
+  SEQUENCE_PATIENCE_MS,
+} from "../../src/input/decoder.ts";
 import { encodeKey } from "../../src/input/encode-key.ts";
-import { keyName } from "../../src/input/key.ts";
+import { bindingFor, keyName } from "../../src/input/key.ts";
 import { bytesOf, DEFAULT_MODES, decode, modesWith, openDecoder, textOf } from "./support.ts";
 
 const describeEvents = (events) => events.map((event) => (event.key ? keyName(event.key) : event.type));
@@ -31,10 +36,41 @@ describe("keys", () => {
     ["Alt Left", ["\x1b[1;3D", "\x1b\x1b[D", "\x1b[1;3:2D"]],
     ["Home", ["\x1b[H", "\x1bOH", "\x1b[1~", "\x1b[7~"]],
     ["Ctrl F3", ["\x1b[1;5R", "\x1b[13;5~", "\x1bO5R"]],
+    ["Shift Up", ["\x1b[1;2A", "\x1b[a"]],
+    ["Ctrl Left", ["\x1b[1;5D", "\x1bOd"]],
+    ["Ctrl Alt Left", ["\x1b[1;7D", "\x1b\x1bOd"]],
+    ["Shift Delete", ["\x1b[3;2~", "\x1b[3$"]],
+    ["Ctrl PageUp", ["\x1b[5;5~", "\x1b[5^"]],
+    ["Ctrl Shift Home", ["\x1b[1;6H", "\x1b[7@"]],
+    ["F1", ["\x1bOP", "\x1b[P", "\x1b[11~", "\x1b[[A"]],
+    ["Alt F5", ["\x1b[15;3~", "\x1b\x1b[[E"]],
+    ["Ctrl p", ["\x1b[112;69u", "\x1b[27;5;80~"]],
+    ["Alt =", ["\x1b[48:61;4u", "\x1b[27;4;61~", "\x1b[57415;131u"]],
     ["Hyper a", ["\x1b[97;17u"]],
   ])("%s has one name however the host reports it", (name, inputs) => {
     for (const input of inputs) expect(describeEvents(decode(input))).toEqual([name]);
   });
+
+  test.each([
+    ["\x1b[1090::110;3u", ["Alt n"], "Alt n"],
+    ["\x1b[1090::110;9u", ["Super n"], "Super n"],
+    ["\x1b[1079:1047:112;4u", ["Alt p", "Alt Shift p"], "Alt Shift p"],
+    ["\x1b[1090::110;;1090u", ["n"], "n"],
+    ["\x1b[1090::110;3u", ["Alt n", "Alt т"], "Alt т"],
+    ["\x1b[1090::110;5u", ["Ctrl n", "Ctrl т"], "Ctrl т"],
+    ["\x1b[97::113;3u", ["Alt q"], undefined],
+    ["\x1f", ["Ctrl /"], "Ctrl /"],
+    ["\x1b\x1c", ["Ctrl Alt 4"], "Ctrl Alt 4"],
+    ["\x1b[45:95;6u", ["Ctrl /"], undefined],
+    ["\t", ["Ctrl i"], undefined],
+  ])("%j, with %j bound, fires %p", (input, names, fired) => {
+    expect(bindingFor(new Map(names.map((name) => [name, name])), decode(input)[0].key)).toBe(fired);
+  });
+
+  test.each(["\x1b[99;9u", "\x1b[99;13u", "\x1b[13;9u", "\x1b[127;9u", "\x1b[97;17u", "\x1b[97;33u"])(
+    "the chord %j types nothing into a program that cannot be told of it",
+    (input) => expect(textOf(passedOn(decode(input)))).toBe(""),
+  );
 
   test("typing that only starts like a sequence is typing", () => {
     expect(describeEvents(decode("\x1b]a\x1bPx\x1b_y\x1bOi\x1b[\r"))).toEqual([
@@ -96,7 +132,7 @@ describe("keys", () => {
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
-  test.each(["\x1b[99~", "\x1b[a", "\x1b[2$", "\x1b[1114112u", "\x1b[97;999u"])(
+  test.each(["\x1b[99~", "\x1b[e", "\x1b[99$", "\x1b[1114112u", "\x1b[97;999u"])(
     "the unknown sequence %j is one key that every pane reads unchanged",
     (input) => {
       expect(describeEvents(decode(input))).toEqual(["Unknown"]);
@@ -112,12 +148,76 @@ describe("waiting", () => {
     return [decoder.patienceMs, events.length];
   };
 
-  test.each(["\x1b", "\x1b[", "\x1b]", "\x1bP", "\x1bO", "\x1b_"])(
-    "%j may be a whole key, so the wait is short",
-    (input) => {
-      expect(patienceAfter(input)).toEqual([KEY_PATIENCE_MS, 0]);
-    },
-  );
+  /** A number among the reads is a pause, in milliseconds. */
+  const overTime = (...steps: (string | number)[]): string[] => {
+    const { decoder, events } = openDecoder();
+    for (let step of [...steps, 10_000]) {
+      if (typeof step === "string") decoder.feed(bytesOf(step));
+      while (typeof step === "number" && step >= (decoder.patienceMs ?? Number.POSITIVE_INFINITY)) {
+        step -= decoder.patienceMs!;
+        decoder.timeOut();
+      }
+    }
+    return describeEvents(events);
+  };
+
+  test.each([
+    [["\x1b", ALT_PATIENCE_MS - 1, "h"], ["Alt h"]],
+    [
+      ["\x1b", 30, "h"],
+      ["Esc", "h"],
+    ],
+    [
+      ["\x1b", 30, "\x1b"],
+      ["Esc", "Esc"],
+    ],
+    [
+      ["\x1b", 30, "\x1b[A"],
+      ["Esc", "Up"],
+    ],
+    [
+      ["\x1b", 30, "["],
+      ["Esc", "["],
+    ],
+    [
+      ["\x1b", 30, "O", 100, "A"],
+      ["Esc", "Shift o", "Shift a"],
+    ],
+    [["\x1b", 30, "[A"], ["Up"]],
+    [["\x1b", 30, "[", 30, "1;3D"], ["Alt Left"]],
+    [
+      ["\x1b", 300, "[<35;9;4M"],
+      ["Esc", "mouse"],
+    ],
+    [
+      ["\x1b", 300, "[97;5u"],
+      ["Esc", "Ctrl a"],
+    ],
+    [
+      ["\x1b", 300, "]11;rgb:0/0/0\x07"],
+      ["Esc", "reply"],
+    ],
+    [
+      ["\x1b", 300, "[200~\x11"],
+      ["Esc", "paste-start", "paste"],
+    ],
+    [
+      ["\x1b[", 300, "<35;9;4M"],
+      ["Alt [", "mouse"],
+    ],
+    [
+      ["\x1b", 300, "[", 100, "A"],
+      ["Esc", "[", "Shift a"],
+    ],
+    [
+      ["\x1b", 300, "OAt"],
+      ["Esc", "Shift o", "Shift a", "t"],
+    ],
+  ])("%j is %j", (steps, names) => expect(overTime(...steps)).toEqual(names));
+
+  test.each(["\x1b[", "\x1b]", "\x1bP", "\x1bO", "\x1b_"])("%j may be a whole key, so the wait is short", (input) => {
+    expect(patienceAfter(input)).toEqual([KEY_PATIENCE_MS, 0]);
+  });
 
   test("half a mouse report, reply or character is given time to finish", () => {
     for (const input of ["\x1b[<0;9", "\x1b[M ", "\x1b]11;rgb:00", "\x1b]11;?\x1b", "\x1bP>|", [0xe7, 0x95]]) {
