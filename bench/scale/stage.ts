@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { readlinkSync } from "node:fs";
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
 import type { SessionInfo } from "../../src/protocol/info.ts";
-import type { Channel } from "../../src/sdk/channel.ts";
+import type { RpcClient } from "../../src/rpc/client.ts";
 import { pssMegabytes } from "../support/memory.ts";
 import { cpuUse } from "../support/processes.ts";
 import { PtyProgram } from "../support/pty-program.ts";
@@ -43,7 +42,7 @@ function isAlive(pid: number): boolean {
 export class Stage implements AsyncDisposable {
   readonly sandbox: Sandbox;
   readonly clients: PtyProgram[] = [];
-  private channel: Channel | undefined;
+  private channel: RpcClient | undefined;
   private markers = 0;
 
   constructor(executable: string) {
@@ -94,10 +93,9 @@ export class Stage implements AsyncDisposable {
   timeRecovery(): Promise<number> {
     const pid = this.serverPid();
     return timed(async () => {
-      const closed = once(this.channel!.socket.ref(), "close");
+      const closed = this.channel!.disconnected();
       process.kill(pid, "SIGKILL");
       await closed;
-      this.channel = openChannel(SESSION, this.sandbox.surroundings.env);
       await this.run("current-tab-info");
     });
   }
@@ -133,7 +131,7 @@ export class Stage implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.channel?.socket.destroy();
+    this.channel?.close();
     await Promise.all(this.clients.map((client) => client[Symbol.asyncDispose]()));
     await this.sandbox[Symbol.asyncDispose]();
   }

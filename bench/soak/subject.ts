@@ -1,7 +1,7 @@
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
+import { UserError } from "../../src/protocol/errors.ts";
 import type { PaneInfo, SessionInfo, TabInfo } from "../../src/protocol/info.ts";
-import type { Channel } from "../../src/sdk/channel.ts";
-import { GirihError } from "../../src/sdk/error.ts";
+import type { RpcClient } from "../../src/rpc/client.ts";
 import { eventually, PATIENCE_MS } from "../../test/support/eventually.ts";
 import { createHome, type Home } from "../../test/support/home.ts";
 import type { Screen } from "../../test/support/screen.ts";
@@ -33,7 +33,7 @@ export class Subject implements AsyncDisposable {
   panes: PaneInfo[] = [];
   tabs: TabInfo[] = [];
   serverPid = 0;
-  private channel: Channel | undefined;
+  private channel: RpcClient | undefined;
 
   constructor(
     private readonly executable: string,
@@ -65,7 +65,7 @@ export class Subject implements AsyncDisposable {
   /** Runs an action that must succeed. */
   async run(name: string, args: ActionCall["args"] = {}): Promise<Json | undefined> {
     const limit = AbortSignal.timeout(PATIENCE_MS);
-    return this.channel!.request({ name, args }, limit).catch((error) => {
+    return this.channel!.request({ name, args }, undefined, { signal: limit }).catch((error) => {
       throw new Error(`${name} ${limit.aborted ? "hangs" : `failed: ${error.message}`}`);
     });
   }
@@ -73,10 +73,10 @@ export class Subject implements AsyncDisposable {
   /** Runs an action that may be refused, and cancels it if it waits. Says whether it was carried out. */
   async attempt(call: ActionCall, patienceMs: number = PATIENCE_MS): Promise<boolean> {
     try {
-      await this.channel!.request(call, AbortSignal.timeout(patienceMs));
+      await this.channel!.request(call, undefined, { signal: AbortSignal.timeout(patienceMs) });
       return true;
     } catch (error) {
-      if (error instanceof GirihError && /^Internal error/.test(error.message)) throw error;
+      if (error instanceof UserError && /^Internal error/.test(error.message)) throw error;
       return false;
     }
   }
@@ -106,12 +106,12 @@ export class Subject implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.channel?.socket.destroy();
+    this.channel?.close();
     await this.home[Symbol.asyncDispose]();
   }
 
   private async connect(): Promise<void> {
-    this.channel?.socket.destroy();
+    this.channel?.close();
     this.serverPid = (await this.status()).server_pid!;
     this.channel = openChannel(SESSION, this.home.env);
     await this.look();

@@ -1,7 +1,8 @@
-import { currentFolder, isSameSession } from "../os/paths.ts";
+import type { Json } from "../protocol/action-call.ts";
 import { invalid } from "../protocol/errors.ts";
 import type { Caller, Printed } from "../protocol/messages.ts";
-import type { Link } from "../roster/link.ts";
+import { callerIn } from "../rpc/caller.ts";
+import type { RpcClient } from "../rpc/client.ts";
 import { asksForJson, hasFlag, type Invocation } from "./command.ts";
 import { linkToTarget } from "./find-session.ts";
 import { streamLine } from "./output.ts";
@@ -25,13 +26,15 @@ export async function perform(
     // Whoever reads our output has seen enough.
     if (text !== undefined && !streamLine(text)) process.exit(0);
   };
-  link.onItem = (first) => {
-    link.onItem = (item) => print(item as Printed);
-    link.onItem(first);
+  let isWatchingReader = false;
+  const onItem = (item: Json): void => {
+    print(item as Printed);
+    if (isWatchingReader) return;
+    isWatchingReader = true;
     import("./reader-watch.ts").then(({ exitWhenReaderLeaves }) => exitWhenReaderLeaves());
   };
   const input = hasFlag(words, /^--stdin$/) ? await readInput() : undefined;
-  const printed = await link.command(name, words, { ...caller, input });
+  const printed = await link.command(name, words, { ...caller, input }, { onItem });
   print(printed);
   if (printed.status) process.exit(printed.status);
 }
@@ -43,7 +46,7 @@ export async function reach(
   name: string,
   words: readonly string[],
   isBrief = false,
-): Promise<{ link: Link; caller: Caller } | undefined> {
+): Promise<{ link: RpcClient; caller: Caller } | undefined> {
   invocation.json = asksForJson(words);
   const checkHere = async (): Promise<boolean> =>
     (await import("./action-usage.ts")).checkUsage(invocation, path, name, words);
@@ -53,10 +56,7 @@ export async function reach(
     await checkHere();
     throw error;
   });
-  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = process.env;
-  const paneId =
-    ZELLIJ_PANE_ID && isSameSession(link.name, ZELLIJ_SESSION_NAME) ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
-  return { link, caller: { cwd: currentFolder(), paneId } };
+  return { link, caller: callerIn(link.name) };
 }
 
 async function readInput(): Promise<string> {

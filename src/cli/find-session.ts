@@ -1,10 +1,15 @@
-import { Link } from "../roster/link.ts";
+import { socketNames } from "../os/paths.ts";
 import { onlySession } from "../roster/refusals.ts";
 import { liveSessions, requireLink } from "../roster/sessions.ts";
+import type { RpcClient } from "../rpc/client.ts";
+import { connectLocally } from "../rpc/local.ts";
 
 /** The session that is named, else the one that the caller is in, else the only one. Never another in its place. */
-export async function linkToTarget(named: string | undefined, isBrief = false): Promise<Link> {
-  const name =
-    named ?? (process.env.ZELLIJ_SESSION_NAME || onlySession(await liveSessions(), "Choose one with --session."));
-  return (isBrief && Link.openBriefly(name)) || requireLink(name);
+export async function linkToTarget(named: string | undefined, isBrief = false): Promise<RpcClient> {
+  const name = named ?? (process.env.ZELLIJ_SESSION_NAME || undefined);
+  if (name !== undefined) return requireLink(name, isBrief);
+  // With one socket there is nothing to choose, and asking a stuck server to describe itself would outlast a timeout.
+  const names = socketNames();
+  const only = names.length === 1 ? await connectLocally(names[0]!, isBrief) : undefined;
+  return only ?? requireLink(onlySession(await liveSessions(), "Choose one with --session."), isBrief);
 }

@@ -1,10 +1,11 @@
 import { isatty } from "node:tty";
 import { writeAll } from "../os/write-all.ts";
+import type { Json } from "../protocol/action-call.ts";
 import { invalid } from "../protocol/errors.ts";
 import type { PipeItem, Printed } from "../protocol/messages.ts";
+import type { RpcClient } from "../rpc/client.ts";
 import { reach } from "./act.ts";
 import type { Invocation } from "./command.ts";
-import { linkToTarget } from "./find-session.ts";
 
 const [STDIN, STDOUT] = [0, 1];
 const MAX_LINE_BYTES = 2 * 1024 * 1024;
@@ -24,25 +25,24 @@ async function* inputLines(): AsyncGenerator<string> {
   if (rest.length > 0) yield rest.toString();
 }
 
-async function feed(session: string, pipeId: string): Promise<void> {
-  const link = await linkToTarget(session);
+async function feed(link: RpcClient, pipeId: string): Promise<void> {
   for await (const payload of inputLines()) await link.request({ name: "feed-pipe", args: { pipeId, payload } });
   await link.request({ name: "feed-pipe", args: { pipeId } });
 }
 
-/** One request holds the pipe open and brings its output. Its input goes over a second link, a line at a time. */
+/** One request holds the pipe open and brings its output. Others send its input, a line at a time. */
 export async function runPipe(invocation: Invocation, path: string, words: readonly string[]): Promise<void> {
   const reached = await reach(invocation, path, "pipe", words);
   if (!reached) return;
   const { link, caller } = reached;
   const fault = Promise.withResolvers<never>();
-  link.onItem = (printed) => {
+  const onItem = (printed: Json): void => {
     const item = JSON.parse((printed as Printed).text!) as PipeItem;
-    if ("feed" in item) feed(link.name, item.feed).catch(fault.reject);
+    if ("feed" in item) feed(link, item.feed).catch(fault.reject);
     else if (!writeAll(STDOUT, item.output)) process.exit(0);
   };
   await Promise.race([
-    link.command("pipe", words, { ...caller, stdin: isatty(STDIN) ? "terminal" : "stream" }),
+    link.command("pipe", words, { ...caller, stdin: isatty(STDIN) ? "terminal" : "stream" }, { onItem }),
     fault.promise,
   ]);
 }

@@ -3,9 +3,7 @@ import { toUtf8 } from "./utf8.ts";
 import { writeAll } from "./write-all.ts";
 
 const [AF_UNIX, SOCK_STREAM, SOCK_NONBLOCK, SOCK_CLOEXEC, POLLIN] = [1, 1, 0o4000, 0o2000000, 1];
-/** How long the whole process waits for an answer, before it leaves that to the runtime's loop. */
-const BLOCKING_MS = 20;
-const FIRST_READ_BYTES = 16 * 1024;
+const READ_BYTES = 16 * 1024;
 
 const linux =
   process.platform === "linux"
@@ -35,11 +33,14 @@ export class BriefSocket {
     return undefined;
   }
 
-  /** Returns the start of the answer, which is empty if that is slow to come. */
-  ask(question: Uint8Array): Uint8Array {
-    writeAll(this.fd, question);
-    const answer = new Uint8Array(FIRST_READ_BYTES);
-    linux?.poll(Int32Array.of(this.fd, POLLIN), 1, BLOCKING_MS);
+  write(bytes: Uint8Array): void {
+    writeAll(this.fd, bytes);
+  }
+
+  /** Blocks the whole process. Returns no bytes if none come in time, or the other side has gone. */
+  read(timeoutMs: number): Uint8Array {
+    const answer = new Uint8Array(READ_BYTES);
+    linux?.poll(Int32Array.of(this.fd, POLLIN), 1, timeoutMs);
     return answer.subarray(0, Math.max(0, linux?.read(this.fd, answer, answer.length) ?? 0));
   }
 

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, rmSync } from "node:fs";
+import { closeSync, fstatSync, ftruncateSync, openSync, rmSync, writeSync } from "node:fs";
 import { UserError } from "../protocol/errors.ts";
 import { tryLock } from "./descriptor.ts";
 import { Errno, errno, SystemError } from "./libc.ts";
@@ -24,6 +24,7 @@ export class NameLock {
     readonly id: string,
   ) {
     this.path = lockPath(folder, name);
+    sign(fd);
   }
 
   /** Throws a `UserError` if the name is taken, and another error if the folder cannot hold a lock. */
@@ -57,6 +58,16 @@ export class NameLock {
   }
 }
 
-function lockPath(folder: string, name: string): string {
+/** The file holds its holder's pid, for when that process is too stuck to give it. */
+function sign(fd: number): void {
+  try {
+    ftruncateSync(fd, 0);
+    writeSync(fd, `${process.pid}\n`);
+  } catch {
+    // The disk is full, and the lock holds all the same.
+  }
+}
+
+export function lockPath(folder: string, name: string): string {
   return `${folder}/${name}.lock`;
 }

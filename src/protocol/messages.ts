@@ -55,6 +55,27 @@ export interface CommandRequest extends Omit<Request, "type" | "action"> {
   words: readonly string[];
 }
 
+/**
+ * Asks a server to go on with a request that an earlier one may have begun. It names no action of its own, so a server
+ * that knows nothing of resuming refuses it, as `invalid`. So does one that cannot go on without risk of doing it twice.
+ */
+export interface Resumption {
+  type: "request";
+  id: number;
+  resumes: Request | CommandRequest;
+  /** The last that came for the request, in a `Cursor` or an `Item`. */
+  cursor?: Json;
+  /** Since the request was first made. */
+  elapsedMs: number;
+}
+
+/** How far a request has come, in terms that only servers read. With none, it cannot be resumed from here on. */
+export interface Cursor {
+  type: "cursor";
+  id: number;
+  cursor?: Json;
+}
+
 export type Printed = { text?: string; status?: number };
 
 /** Part of the answer to a request that streams. For a `CommandRequest` it is a `Printed`. */
@@ -62,6 +83,8 @@ export interface Item {
   type: "item";
   id: number;
   item: Json;
+  /** Where the stream goes on after this item. */
+  cursor?: Json;
 }
 
 /** Where the config is, in absolute paths. `clean` means that there is none. */
@@ -126,6 +149,8 @@ export type ClientMessage =
   | { type: "resize"; window: Window }
   | { type: "control"; control: SessionControl }
   | { type: "leave" }
+  /** The client has given up on the server and restored its terminal, which the server must not touch again. */
+  | { type: "left" }
   | { type: "alive" };
 
 export interface Reply {
@@ -133,6 +158,8 @@ export interface Reply {
   id: number;
   result?: Json;
   error?: ErrorDetails;
+  /** The server is handing over to another, which is to be sent the request again. The error is for older clients. */
+  retry?: "unstarted" | "begun";
 }
 
 /** The session that a client is to go on to. */
@@ -159,6 +186,7 @@ export interface Ended {
 export type ServerMessage =
   | Reply
   | Item
+  | Cursor
   | { type: "attached"; direct: boolean; clientId: number }
   | { type: "control"; control: ServerControl }
   | Ended;

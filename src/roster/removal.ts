@@ -3,9 +3,10 @@ import { logPath } from "../os/log.ts";
 import { isSameSession, socketPaths } from "../os/paths.ts";
 import { isSaved, removeSave } from "../os/saves.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
-import { Link } from "./link.ts";
+import type { RpcClient } from "../rpc/client.ts";
+import { connectLocally } from "../rpc/local.ts";
 import { noSession, unknownSession } from "./refusals.ts";
-import { type After, requireAnswer, requireLink } from "./sessions.ts";
+import { type After, forceAnswer, requireAnswer, requireLink } from "./sessions.ts";
 
 /** Whoever ends a session. */
 export interface Remover {
@@ -16,19 +17,20 @@ export interface Remover {
   after?: After;
 }
 
-async function end(link: Link): Promise<void> {
+async function end(link: RpcClient): Promise<void> {
   await link.request({ name: "quit" });
-  await link.gone;
+  await link.disconnected();
 }
 
 export async function endSession(name: string, { own, warn, after }: Remover): Promise<void> {
   const link = await requireLink(name);
-  const session = await requireAnswer(link, after);
   // Former names are kept for the session's own panes. Anyone else means a session that is no longer there.
   if (link.isFormerName && !isSameSession(name, own)) {
+    const session = await requireAnswer(link, after);
     link.close();
     throw noSession(`Session "${name}" has been renamed to "${session.name}".`, "To end it, give that name.");
   }
+  await forceAnswer(link, after);
   // The server saves as it ends, but by then could not tell us that it has failed to.
   await link.request({ name: "save-session" }).catch((error: unknown) => {
     if (error instanceof UserError && error.code === "failed") warn(error.message);
@@ -38,12 +40,12 @@ export async function endSession(name: string, { own, warn, after }: Remover): P
 
 /** Deletes all that a session has left. One that is running is ended first, unless `ifRunning` throws. */
 export async function removeSession(name: string, ifRunning: () => void): Promise<void> {
-  const answering = await Link.open(name);
+  const answering = await connectLocally(name);
   const link = answering?.isFormerName ? undefined : answering;
   try {
     if (link) {
       ifRunning();
-      await requireAnswer(link);
+      await forceAnswer(link);
       await end(link);
     }
   } finally {

@@ -1,7 +1,8 @@
 import { socketNames, socketPath, statsOf } from "../os/paths.ts";
 import { failed } from "../protocol/errors.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { Link } from "./link.ts";
+import type { RpcClient } from "../rpc/client.ts";
+import { connectLocally, type LocalClient } from "../rpc/local.ts";
 import { notRunning } from "./refusals.ts";
 
 /** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */
@@ -33,33 +34,48 @@ export async function within<Answer>(
 }
 
 /** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
-export async function requireAnswer(link: Link, after?: After): Promise<SessionInfo> {
+export async function requireAnswer(link: RpcClient, after?: After): Promise<SessionInfo> {
   const session = await within(link.status(), ANSWER_TIMEOUT_MS, after);
   if (session) return session;
   link.close();
+  const pid = await serverPidOf(link.name);
   throw failed(
     `Session "${link.name}" has not answered for ${ANSWER_TIMEOUT_MS / 1000} s, and is left as it is.`,
-    "If its server is stuck, end that process with `kill -9`: another takes the session over.",
+    pid === undefined ? undefined : `Its server is process ${pid}. If that is killed, another takes the session over.`,
   );
 }
 
-/** Its socket was made when it started, and nothing more is known. */
-function describeSilent(name: string): SessionInfo {
+/** For a session that is to end: a server that stays silent is killed, and the one that replaces it answers. */
+export async function forceAnswer(link: RpcClient, after?: After): Promise<SessionInfo> {
+  const session = await within(link.status(), STATUS_TIMEOUT_MS, after);
+  if (session) return session;
+  const pid = await serverPidOf(link.name);
+  if (pid !== undefined && pid !== process.pid) process.kill(pid, "SIGKILL");
+  return requireAnswer(link, after);
+}
+
+async function serverPidOf(name: string): Promise<number | undefined> {
+  return (await import("./server-pid.ts")).findServerPid(name);
+}
+
+/** Its socket was made when it started, and its lock has its server's pid. Nothing more is known. */
+async function describeSilent(name: string): Promise<SessionInfo> {
   const created = statsOf(socketPath(name))?.mtime ?? new Date();
-  return { name, exited: false, created_at: created.toISOString(), clients: 0, server_pid: null, version: null };
+  const server_pid = (await serverPidOf(name)) ?? null;
+  return { name, exited: false, created_at: created.toISOString(), clients: 0, server_pid, version: null };
 }
 
 /** Undefined if no such session is running. */
 export async function askSession<Answer>(
   name: string,
-  ask: (link: Link) => Promise<Answer>,
+  ask: (link: RpcClient) => Promise<Answer>,
   ifSilent: (session: SessionInfo) => Answer,
   after?: After,
 ): Promise<Answer | undefined> {
-  const link = await Link.open(name);
+  const link = await connectLocally(name);
   if (!link) return undefined;
   try {
-    return (await within(ask(link), STATUS_TIMEOUT_MS, after)) ?? ifSilent(describeSilent(name));
+    return (await within(ask(link), STATUS_TIMEOUT_MS, after)) ?? ifSilent(await describeSilent(name));
   } catch {
     return undefined;
   } finally {
@@ -85,8 +101,8 @@ export async function liveSessions(): Promise<SessionInfo[]> {
   return sessions.filter((session) => session !== undefined).sort(oldestFirst);
 }
 
-export async function requireLink(name: string): Promise<Link> {
-  const link = await Link.open(name);
+export async function requireLink(name: string, isBrief = false): Promise<LocalClient> {
+  const link = await connectLocally(name, isBrief);
   if (link) return link;
   throw await notRunning(name);
 }

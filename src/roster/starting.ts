@@ -2,7 +2,7 @@ import { EAGER_JIT } from "../os/jit.ts";
 import { checkSocketFits, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome, SwitchTarget } from "../protocol/messages.ts";
-import { Link } from "./link.ts";
+import { connectLocally } from "../rpc/local.ts";
 import { describeSession } from "./sessions.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -47,7 +47,7 @@ export async function startOrFind(order: StartOrder, env: Environment = process.
 /** Shows the tab or pane that a switch asks for. One that is not there leaves the view as it is. */
 export async function steer({ name, tabPosition, paneId }: SwitchTarget): Promise<void> {
   if (tabPosition === undefined && paneId === undefined) return;
-  const link = await Link.open(name);
+  const link = await connectLocally(name);
   if (tabPosition !== undefined)
     await link?.request({ name: "go-to-tab", args: { index: tabPosition } }).catch(() => {});
   if (paneId !== undefined) await link?.request({ name: "focus-pane-id", args: { paneId } }).catch(() => {});

@@ -1,18 +1,18 @@
 import { socketNames } from "../os/paths.ts";
 import { listSaves } from "../os/saves.ts";
 import type { PaneInfo, SessionInfo, TabInfo } from "../protocol/info.ts";
-import type { Link } from "./link.ts";
+import type { RpcClient } from "../rpc/client.ts";
 import { type After, askSession, oldestFirst } from "./sessions.ts";
 
 /** A running session and what is in it. One that does not answer in time has no version, tabs or panes. */
 export type SurveyedSession = SessionInfo & { tabs: TabInfo[]; panes: PaneInfo[] };
 
-export async function listPanes(link: Link): Promise<PaneInfo[]> {
+export async function listPanes(link: RpcClient): Promise<PaneInfo[]> {
   return (await link.request({ name: "list-panes", args: { all: true } })) as PaneInfo[];
 }
 
 /** Asks only what every release answers. */
-async function survey(link: Link): Promise<SurveyedSession> {
+async function survey(link: RpcClient): Promise<SurveyedSession> {
   const session = await link.status();
   if (session.metadata_disabled) return { ...session, tabs: [], panes: [] };
   const tabs = (await link.request({ name: "list-tabs" })) as TabInfo[];

@@ -1,29 +1,32 @@
 import type { ActionCall, Json } from "../protocol/action-call.ts";
-import { Channel } from "./channel.ts";
-import { dial, usualSession } from "./dial.ts";
-import { GirihError } from "./error.ts";
+import { notRunning } from "../roster/refusals.ts";
+import { callerIn } from "../rpc/caller.ts";
+import type { CallOptions, RpcClient } from "../rpc/client.ts";
+import { createClient, usualSession } from "./dial.ts";
+import { GirihError, toGirihError } from "./error.ts";
 
-function closedError(): GirihError {
-  return new GirihError({ code: "failed", message: "The client has been closed." });
-}
-
-/** Runs actions in one session. If the server is replaced, calls in flight fail and the next one reaches the new server. */
+/** Runs actions in one session. It keeps the process alive only while a call is open. */
 export class Connection implements AsyncDisposable {
-  private readonly channels = new Set<Channel>();
-  private shared: Channel | undefined;
-  private opening: Promise<Channel> | undefined;
+  private readonly shared: RpcClient;
+  private readonly streams = new Set<RpcClient>();
   private isClosed = false;
 
-  private constructor(readonly session: string) {}
-
-  static async open(session: string | undefined): Promise<Connection> {
-    const connection = new Connection(session ?? (await usualSession()));
-    await connection.sharedChannel();
-    return connection;
+  private constructor(readonly session: string) {
+    this.shared = createClient(session);
   }
 
-  async request(action: ActionCall, signal?: AbortSignal): Promise<Json | undefined> {
-    return (await this.sharedChannel()).request(action, signal);
+  static async open(session: string | undefined): Promise<Connection> {
+    try {
+      const connection = new Connection(session ?? (await usualSession()));
+      await connection.reach(connection.shared);
+      return connection;
+    } catch (error) {
+      throw toGirihError(error);
+    }
+  }
+
+  request(action: ActionCall, signal?: AbortSignal): Promise<Json | undefined> {
+    return this.call(this.shared, action, { signal });
   }
 
   /**
@@ -31,15 +34,18 @@ export class Connection implements AsyncDisposable {
    * server back instead of filling memory, and can still make calls from inside its loop.
    */
   async *stream(action: ActionCall, signal?: AbortSignal): AsyncGenerator<Json, void> {
-    const channel = await this.openChannel();
+    const client = createClient(this.session);
     const items: Json[] = [];
     let wake = (): void => {};
     let isOver = false;
-    const outcome = channel.request(action, signal, (item) => {
+    if (this.isClosed) throw new GirihError({ code: "failed", message: "The client has been closed." });
+    this.streams.add(client);
+    const onItem = (item: Json): void => {
       items.push(item);
-      channel.socket.pause();
+      client.setReading(false);
       wake();
-    });
+    };
+    const outcome = this.call(client, action, { signal, onItem });
     const finish = (): void => {
       isOver = true;
       wake();
@@ -53,39 +59,35 @@ export class Connection implements AsyncDisposable {
         else {
           await new Promise<void>((resolve) => {
             wake = resolve;
-            channel.socket.resume();
+            client.setReading(true);
           });
         }
       }
     } finally {
-      channel.close(closedError());
+      this.streams.delete(client);
+      client.close();
     }
   }
 
   close(): void {
     this.isClosed = true;
-    for (const channel of this.channels) channel.close(closedError());
+    for (const client of [this.shared, ...this.streams]) client.close();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.close();
   }
 
-  private async sharedChannel(): Promise<Channel> {
-    if (this.shared && !this.shared.isClosed) return this.shared;
-    this.opening ??= this.openChannel().finally(() => {
-      this.opening = undefined;
-    });
-    this.shared = await this.opening;
-    return this.shared;
+  private async reach(client: RpcClient): Promise<void> {
+    if (!(await client.connect())) throw await notRunning(this.session);
   }
 
-  private async openChannel(): Promise<Channel> {
-    if (this.isClosed) throw closedError();
-    const channel = new Channel(this.session, await dial(this.session));
-    this.channels.add(channel);
-    channel.socket.on("close", () => this.channels.delete(channel));
-    if (this.isClosed) channel.close(closedError());
-    return channel;
+  private async call(client: RpcClient, action: ActionCall, options: CallOptions): Promise<Json | undefined> {
+    try {
+      await this.reach(client);
+      return await client.request(action, callerIn(this.session), options);
+    } catch (error) {
+      throw options.signal?.aborted && error === options.signal.reason ? error : toGirihError(error);
+    }
   }
 }

@@ -1,5 +1,5 @@
-import { Link } from "../roster/link.ts";
 import { surveySession } from "../roster/survey.ts";
+import { connectLocally } from "../rpc/local.ts";
 import { isWelcomeOnly } from "./listing.ts";
 
 export const WELCOME_LAYOUT = "welcome";
@@ -29,7 +29,7 @@ export class Welcomes {
     if (session && session.clients > 0) return;
     this.names.delete(name);
     if (!session || !(await isWelcomeOnly(session))) return;
-    const link = await Link.open(name);
+    const link = await connectLocally(name);
     await link?.request({ name: "quit" }).catch(() => {});
     link?.close();
   }

@@ -12,7 +12,7 @@ test("an action's command line loads no emulator, renderer, server or plugin cod
       if (kind === "import-statement") loaded.add(path.startsWith(".") ? join(dirname(file), path) : path);
     }
   }
-  expect(loaded).toContain("src/roster/link.ts");
+  expect(loaded).toContain("src/rpc/client.ts");
   const heavy = /^src\/(vt\/terminal\.ts|render\/|server\/|plugins\/|client\/)|^(?!src\/|node:|bun:|package\.json)/;
   expect([...loaded].filter((file) => heavy.test(file))).toEqual([]);
 });

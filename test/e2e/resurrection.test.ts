@@ -381,16 +381,13 @@ describe("the session commands", () => {
     await eventually(async () => expect(await listed(mux.home)).toEqual(["kept exited"]));
   });
 
-  test("a server that does not answer fails the commands that would wait for it, and they do nothing later", async () => {
+  test("an upgrade of a server that does not answer fails, names its pid, and does nothing later", async () => {
     await using mux = await startHeadless();
     const [{ server_pid }] = JSON.parse((await mux.home.run(["ls", "--json"])).stdout);
     process.kill(server_pid, "SIGSTOP");
-    const commands = ["kill-session test", "delete-session -f test", "upgrade-session test"];
-    const results = await Promise.all(commands.map((words) => mux.home.run(words.split(" ")))).finally(() =>
-      process.kill(server_pid, "SIGCONT"),
-    );
-    for (const { status, stderr } of results)
-      expect([status, stderr]).toEqual([1, expect.stringContaining("has not answered")]);
+    const { status, stderr } = await mux.home.run(["upgrade-session", "test"]);
+    process.kill(server_pid, "SIGCONT");
+    expect([status, stderr]).toEqual([1, expect.stringMatching(`has not answered.*\\n.*process ${server_pid}`)]);
     expect(await listed(mux.home)).toEqual(["test"]);
   }, 30_000);
 

@@ -1,0 +1,303 @@
+// The one client of a session's socket, for the command line, `girih/client` and MCP. It also runs on Node.
+
+import type { ActionCall, Json } from "../protocol/action-call.ts";
+import { failed, invalid, UserError } from "../protocol/errors.ts";
+import { encodeMessage, FrameReader, MAX_REPLY_BYTES, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
+import type { SessionInfo } from "../protocol/info.ts";
+import {
+  type Caller,
+  type CommandRequest,
+  PROTOCOL_VERSION,
+  type Printed,
+  type Reply,
+  type Request,
+  type Resumption,
+  type ServerMessage,
+  type Status,
+  type Upgrade,
+} from "../protocol/messages.ts";
+import { setDeadline, timeoutOf } from "./deadline.ts";
+import type { Channel, ChannelListener, Dial } from "./transport.ts";
+
+/** While servers say nothing, the pause before each attempt to reconnect grows by the first figure, up to the second. */
+const [RETRY_STEP_MS, LONGEST_RETRY_MS] = [20, 500];
+const MAX_REFUSALS = 8;
+/** A request that has been with this many servers, none of which said anything of it, may be what brings them down. */
+const MAX_SILENT_SERVERS = 5;
+
+type Question = Request | CommandRequest | Status | Upgrade;
+
+export interface CallOptions {
+  /** Cancels the call, which then fails with the signal's reason. */
+  signal?: AbortSignal | undefined;
+  /** Given each item of an answer that streams. */
+  onItem?: ((item: Json) => void) | undefined;
+}
+
+interface Call extends CallOptions {
+  readonly question: Question;
+  readonly outcome: PromiseWithResolvers<Json | undefined>;
+  readonly startedAt: number;
+  /** A server may have started on it, so it must not be sent as new again. */
+  isBegun: boolean;
+  isResumed: boolean;
+  hasItems: boolean;
+  cursor: Json | undefined;
+  silentServers: number;
+}
+
+/**
+ * Makes any number of requests at a time. When the server is replaced, it reconnects and has the next server go on
+ * with each from its last cursor. The keeper holds the socket open meanwhile, so a refusal means that the session has ended.
+ */
+export class RpcClient {
+  private readonly calls = new Map<number, Call>();
+  private nextId = 1;
+  private channel: Channel | undefined;
+  private connecting: Promise<boolean> | undefined;
+  private disconnection: PromiseWithResolvers<void> | undefined;
+  private attempts = 0;
+  private isReading = true;
+  private closedWith: Error | undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly dial: Dial,
+    /** Whether a refusal may be passing: macOS refuses callers alike if nothing listens or too many are waiting. */
+    private readonly mayBeBusy: () => boolean = () => false,
+  ) {}
+
+  /** False if the session is not running. A call connects by itself if it has to. */
+  async connect(): Promise<boolean> {
+    if (this.closedWith) throw this.closedWith;
+    if (this.channel) return true;
+    this.connecting ??= this.openChannel().finally(() => {
+      this.connecting = undefined;
+    });
+    return this.connecting;
+  }
+
+  /** Settles when the server has closed the connection, as it does by exiting. */
+  async disconnected(): Promise<void> {
+    if (!this.channel) return;
+    this.channel.setKeepAlive?.(true);
+    this.disconnection ??= deferred();
+    await this.disconnection.promise;
+  }
+
+  request(action: ActionCall, caller?: Caller, options?: CallOptions): Promise<Json | undefined> {
+    return this.ask({ type: "request", protocol: PROTOCOL_VERSION, id: this.nextId++, action, caller }, options);
+  }
+
+  async command(name: string, words: readonly string[], caller: Caller, options?: CallOptions): Promise<Printed> {
+    const id = this.nextId++;
+    return (await this.ask(
+      { type: "command", protocol: PROTOCOL_VERSION, id, name, words, caller },
+      options,
+    )) as Printed;
+  }
+
+  async upgrade(executable: string): Promise<void> {
+    await this.ask({ type: "upgrade", id: this.nextId++, executable });
+  }
+
+  async status(): Promise<SessionInfo> {
+    return (await this.ask({ type: "status", id: this.nextId++ })) as SessionInfo;
+  }
+
+  /** A client that does not read holds the server's streams back. */
+  setReading(isReading: boolean): void {
+    this.isReading = isReading;
+    this.channel?.setReading?.(isReading);
+  }
+
+  /** Calls that are still open fail, and the server cancels them. */
+  close(reason: Error = failed("The client has been closed.")): void {
+    this.closedWith ??= reason;
+    this.abandon(this.closedWith);
+  }
+
+  private async ask(question: Question, options: CallOptions = {}): Promise<Json | undefined> {
+    const { signal } = options;
+    signal?.throwIfAborted();
+    if (this.closedWith) throw this.closedWith;
+    const call: Call = {
+      ...options,
+      question,
+      outcome: deferred(),
+      startedAt: performance.now(),
+      isBegun: false,
+      isResumed: false,
+      hasItems: false,
+      cursor: undefined,
+      silentServers: 0,
+    };
+    const timeoutMs = "protocol" in question ? timeoutOf(question) : undefined;
+    const clearDeadline =
+      timeoutMs === undefined ? undefined : setDeadline(timeoutMs, () => this.cancel(call, this.timedOut(timeoutMs)));
+    const abort = (): void => this.cancel(call, signal?.reason);
+    signal?.addEventListener("abort", abort);
+    this.calls.set(question.id, call);
+    try {
+      if (this.channel) this.send(call);
+      else this.reconnect();
+      return await call.outcome.promise;
+    } finally {
+      clearDeadline?.();
+      signal?.removeEventListener("abort", abort);
+      if (this.calls.size === 0) this.channel?.setKeepAlive?.(false);
+    }
+  }
+
+  private send(call: Call): void {
+    const { question, cursor, isBegun } = call;
+    const { id } = question;
+    let message: Question | Resumption = question;
+    if (isBegun && "protocol" in question) {
+      if (cursor === undefined && (call.hasItems || call.silentServers >= MAX_SILENT_SERVERS)) {
+        this.fail(call, this.interrupted(call));
+        return;
+      }
+      message = { type: "request", id, resumes: question, cursor, elapsedMs: performance.now() - call.startedAt };
+      call.isResumed = true;
+    }
+    const frame = encodeMessage(message);
+    // The server hangs up on a request that is too large, which would cost the others on this connection.
+    if (frame.length > MAX_REQUEST_BYTES) {
+      this.fail(call, invalid(`A request of ${frame.length} bytes is over the limit of ${MAX_REQUEST_BYTES}.`));
+      return;
+    }
+    call.isBegun = true;
+    call.silentServers++;
+    this.channel?.setKeepAlive?.(true);
+    this.channel?.write(frame);
+  }
+
+  private async openChannel(): Promise<boolean> {
+    const frames = new FrameReader(MAX_REPLY_BYTES, {
+      message: (message) => this.receive(message as unknown as ServerMessage),
+    });
+    let channel: Channel | undefined;
+    let isClosed = false;
+    const listener: ChannelListener = {
+      data: (bytes) => {
+        try {
+          if (channel === this.channel) frames.feed(bytes);
+        } catch (error) {
+          this.abandon(error);
+        }
+      },
+      isAwaited: () => this.calls.size > 0,
+      closed: () => {
+        isClosed = true;
+        if (channel && channel === this.channel) this.lost();
+      },
+    };
+    channel = await this.dial(listener);
+    if (!channel) return false;
+    if (this.closedWith) channel.close();
+    else if (isClosed) return this.openChannel();
+    else this.channel = channel;
+    if (!this.isReading) channel.setReading?.(false);
+    for (const call of [...this.calls.values()]) this.send(call);
+    return true;
+  }
+
+  private reconnect(): void {
+    this.connect()
+      .then((isConnected) => {
+        if (isConnected) return;
+        if (this.attempts < MAX_REFUSALS && this.mayBeBusy()) this.reconnectSoon();
+        else this.abandon(this.ended());
+      })
+      .catch((error: unknown) => this.abandon(error));
+  }
+
+  private lost(): void {
+    this.disconnect();
+    for (const call of this.calls.values()) if (call.question.type === "upgrade") this.fail(call, this.ended());
+    if (this.calls.size > 0) this.reconnectSoon();
+  }
+
+  private reconnectSoon(): void {
+    const pause = Math.min(this.attempts++ * RETRY_STEP_MS, LONGEST_RETRY_MS);
+    if (pause === 0) this.reconnect();
+    else setTimeout(() => this.calls.size > 0 && this.reconnect(), pause);
+  }
+
+  private disconnect(): void {
+    const { channel } = this;
+    this.channel = undefined;
+    channel?.close();
+    this.disconnection?.resolve();
+    this.disconnection = undefined;
+  }
+
+  private receive(message: ServerMessage): void {
+    this.attempts = 0;
+    if (message.type === "ended" && message.error) this.abandon(new UserError(message.error));
+    const call = "id" in message ? this.calls.get(message.id) : undefined;
+    if (!call) return;
+    call.silentServers = 0;
+    if (message.type === "reply") this.answered(call, message);
+    else if (message.type === "cursor") call.cursor = message.cursor;
+    else if (message.type === "item") {
+      call.cursor = message.cursor;
+      call.hasItems = true;
+      call.onItem?.(message.item);
+    }
+  }
+
+  private answered(call: Call, { result, error, retry }: Reply): void {
+    if (retry) {
+      if (retry === "unstarted" && !call.isResumed) call.isBegun = false;
+      this.send(call);
+    } else if (!error) {
+      this.calls.delete(call.question.id);
+      call.outcome.resolve(result);
+    } else {
+      this.fail(call, call.isResumed && error.code === "invalid" ? this.interrupted(call) : new UserError(error));
+    }
+  }
+
+  private cancel(call: Call, reason: unknown): void {
+    this.fail(call, reason);
+    this.channel?.write(encodeMessage({ type: "cancel", id: call.question.id }));
+  }
+
+  private fail(call: Call, reason: unknown): void {
+    this.calls.delete(call.question.id);
+    call.outcome.reject(reason);
+  }
+
+  private abandon(reason: unknown): void {
+    for (const call of this.calls.values()) this.fail(call, reason);
+    this.disconnect();
+  }
+
+  private ended(): UserError {
+    return new UserError({ code: "no_session", message: `Session "${this.name}" ended before it answered.` });
+  }
+
+  private interrupted({ hasItems }: Call): UserError {
+    const replaced = `The server of session "${this.name}" was replaced`;
+    return hasItems
+      ? failed(`${replaced} in the middle of its answer, which is incomplete.`, "The session goes on.")
+      : failed(
+          `${replaced} before it answered, so the outcome of the request is unknown.`,
+          "The session goes on. Check whether the request took effect before you repeat it.",
+        );
+  }
+
+  private timedOut(timeoutMs: number): UserError {
+    const message = `The wait timed out after ${timeoutMs / 1000} s: session "${this.name}" is not answering.`;
+    return new UserError({ code: "timeout", message });
+  }
+}
+
+/** `Promise.withResolvers`, which Node 20 lacks. */
+function deferred<Value>(): PromiseWithResolvers<Value> {
+  const parts = {} as PromiseWithResolvers<Value>;
+  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+  return parts;
+}

@@ -1,0 +1,33 @@
+// The server keeps a wait's `--timeout`. These let the client keep it too, for when the server is stuck.
+
+import { toMilliseconds } from "../actions/arg.ts";
+import type { CommandRequest, Request } from "../protocol/messages.ts";
+
+/** Longer than a server goes on searching the lines that were printed in time. */
+const GRACE_MS = 1500;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function timeoutIn(words: readonly string[]): string | undefined {
+  const at = words.findIndex((word) => word === "--timeout" || word.startsWith("--timeout="));
+  return at < 0 ? undefined : (words[at]!.split("=")[1] ?? words[at + 1]);
+}
+
+/** In milliseconds. Undefined if there is none, or it is one that the server will refuse. */
+export function timeoutOf(request: Request | CommandRequest): number | undefined {
+  if ((request.type === "command" ? request.name : request.action.name) !== "wait") return undefined;
+  const given = request.type === "command" ? timeoutIn(request.words) : request.action.args?.timeout;
+  const milliseconds = toMilliseconds(`${given}`);
+  return milliseconds >= 0 ? milliseconds : undefined;
+}
+
+/** Calls `expire` a little after the timeout, unless the function that it returns is called first. */
+export function setDeadline(timeoutMs: number, expire: () => void): () => void {
+  let timer: ReturnType<typeof setTimeout>;
+  // The grace has a timer of its own, so that a process that was suspended meanwhile first reads what has come.
+  const wait = (left: number): void => {
+    const step = Math.min(left, LONGEST_TIMER_MS);
+    timer = left > 0 ? setTimeout(() => wait(left - step), step) : setTimeout(expire, GRACE_MS);
+  };
+  wait(timeoutMs);
+  return () => clearTimeout(timer);
+}

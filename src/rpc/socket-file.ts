@@ -1,0 +1,6 @@
+import { socketPaths, statsOf } from "../os/paths.ts";
+
+/** A session that ends in good order removes its sockets. */
+export function hasSocketFile(session: string): boolean {
+  return socketPaths(session).some((path) => statsOf(path) !== undefined);
+}
