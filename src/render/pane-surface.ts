@@ -31,6 +31,7 @@ import {
 import { RowTracker } from "./row-tracker.ts";
 import type { TextTable } from "./text-table.ts";
 
+const SPACE = 0x20;
 /** Where highlights overlap, the later kind is seen. */
 const HIGHLIGHT_ORDER: readonly Highlight["kind"][] = ["marked", "match", "current-match", "selection"];
 
@@ -186,7 +187,7 @@ export class PaneSurface {
         if (link !== 0) attributes |= this.linkOf(link) << LINK_SHIFT;
       }
       const content = source[from]!;
-      cells[at] = content < PLACEHOLDER ? content : this.unusualContent(row, content);
+      cells[at] = content < SPACE ? 0 : content < PLACEHOLDER ? content : this.unusualContent(row, content);
       cells[at + CELL_FOREGROUND] = foreground;
       cells[at + CELL_BACKGROUND] = background;
       cells[at + CELL_UNDERLINE_COLOR] = underlineColor;

@@ -42,7 +42,7 @@ function rowText(row: Row): string {
   for (let column = 0, end = row.textEnd(); column < end; column++) {
     const content = row.contentAt(column);
     if (content & SPACER) continue;
-    if ((content & (CLUSTER | CODE_POINT_MASK)) < FIRST_ASTRAL) units.push(content & CODE_POINT_MASK || SPACE);
+    if ((content & (CLUSTER | CODE_POINT_MASK)) < FIRST_ASTRAL) units.push(Math.max(content & CODE_POINT_MASK, SPACE));
     else text += String.fromCharCode.apply(null, units.splice(0)) + cellText(row, content);
   }
   return text + String.fromCharCode.apply(null, units);

@@ -18,3 +18,13 @@ export const SPACER = 1 << 23;
 export const PROTECTED = 1 << 24;
 /** A wide character in a terminal of one column. It is kept as a cluster, and drawn as an ellipsis. */
 export const SQUEEZED = 1 << 25;
+
+/**
+ * A tab is remembered in the blank cells that it passed, so that it can be copied as a tab: the first and the last of
+ * them hold these codes, or a single one holds the third. A tab that has lost one of its ends is only blanks.
+ */
+export const TAB_START = 0x02;
+export const TAB_END = 0x03;
+export const TAB_WHOLE = 0x09;
+/** Content up to this shows nothing: it is empty, part of a tab, or a space. */
+export const LAST_BLANK = 0x20;

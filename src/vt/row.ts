@@ -1,4 +1,16 @@
-import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, SQUEEZED, WIDE, WORDS_PER_CELL } from "./cell.ts";
+import {
+  CLUSTER,
+  CODE_POINT_MASK,
+  LAST_BLANK,
+  PROTECTED,
+  SPACER,
+  SQUEEZED,
+  TAB_END,
+  TAB_START,
+  TAB_WHOLE,
+  WIDE,
+  WORDS_PER_CELL,
+} from "./cell.ts";
 import type { Draft } from "./history/draft.ts";
 import { MAX_CODE_POINTS_PER_CELL } from "./limits.ts";
 import type { StyleId } from "./style.ts";
@@ -48,11 +60,11 @@ export class Row implements RowView {
     return end;
   }
 
-  /** The text of a cell: a space if it is empty, nothing if it is the right half of a wide character. */
+  /** The text of a cell: a space if it is blank, nothing if it is the right half of a wide character. */
   textOf(content: number): string {
     if (content & SPACER) return "";
     const value = content & CODE_POINT_MASK;
-    if (!(content & CLUSTER)) return String.fromCodePoint(value || SPACE);
+    if (!(content & CLUSTER)) return String.fromCodePoint(Math.max(value, SPACE));
     let text = "";
     for (let at = value + 1; at <= value + this.clusters[value]!; at++)
       text += String.fromCodePoint(this.clusters[at]!);
@@ -78,6 +90,19 @@ export class Row implements RowView {
       this.set(column, content | WIDE, style);
       this.set(column + 1, SPACER | (content & PROTECTED), style);
     }
+  }
+
+  isBlank(from: number, to: number): boolean {
+    for (let column = from; column < to; column++) if (this.contentAt(column) > LAST_BLANK) return false;
+    return true;
+  }
+
+  /** Remembers that a tab passed over some blank cells. They keep their styles. */
+  putTab(from: number, to: number): void {
+    for (let column = from + 1; column < to - 1; column++) this.cells[column * WORDS_PER_CELL] = 0;
+    this.cells[(to - 1) * WORDS_PER_CELL] = TAB_END;
+    this.cells[from * WORDS_PER_CELL] = to - from === 1 ? TAB_WHOLE : TAB_START;
+    this.used = Math.max(this.used, to);
   }
 
   /** Whether the character in a cell can take no more code points. */
@@ -214,7 +239,7 @@ export class Row implements RowView {
       return start;
     }
     this.clusters[start] = 1;
-    this.clusters[start + 1] = value || SPACE;
+    this.clusters[start + 1] = Math.max(value, SPACE);
     this.clustersEnd = start + 2;
     this.cells[at] = (content & ~CODE_POINT_MASK) | CLUSTER | start;
     if (column >= this.used) this.used = column + 1;

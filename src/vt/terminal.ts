@@ -7,6 +7,7 @@ import type { ColorOverrides } from "./palette.ts";
 import { Parser } from "./parser/parser.ts";
 import type { Row } from "./row.ts";
 import { clearAllButCursorLine } from "./screen/erase.ts";
+import { parseRedraw } from "./screen/prompt-redraw.ts";
 import { resetModes } from "./screen/reset.ts";
 import { resize } from "./screen/resize.ts";
 import { TerminalState } from "./screen/state.ts";
@@ -43,6 +44,7 @@ export class Terminal implements TerminalView {
   private readonly state: TerminalState;
   private readonly dispatcher: Dispatcher;
   private readonly parser: Parser;
+  private isPaused = false;
 
   constructor({ columns, rows, historyLimit, host }: TerminalOptions) {
     this.state = new TerminalState(dimension(columns), dimension(rows), historyLimit, host);
@@ -136,14 +138,19 @@ export class Terminal implements TerminalView {
 
   /** Returns `to`, or the place of the first byte that was not taken because the host paused the terminal. */
   write(bytes: Uint8Array, from: number = 0, to: number = bytes.length): number {
-    this.state.stamp++;
-    const end = this.parser.parse(bytes, from, to);
-    this.state.images?.settle();
+    const { state, parser } = this;
+    state.stamp++;
+    this.isPaused = false;
+    let end = from;
+    while (state.staleRows && end < to && !this.isPaused) end = parseRedraw(state, state.staleRows, parser, bytes, end);
+    if (!this.isPaused) end = parser.parse(bytes, end, to);
+    state.images?.settle();
     return end;
   }
 
   /** From a call to the host: makes the `write` in progress stop after the present sequence. */
   pause(): void {
+    this.isPaused = true;
     this.parser.pause();
   }
 

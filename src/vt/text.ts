@@ -1,4 +1,4 @@
-import { CLUSTER, CODE_POINT_MASK, SPACER, WORDS_PER_CELL } from "./cell.ts";
+import { CLUSTER, CODE_POINT_MASK, SPACER, TAB_END, TAB_START, WORDS_PER_CELL } from "./cell.ts";
 import { MAX_CODE_POINTS_PER_CELL } from "./limits.ts";
 import type { Position } from "./position.ts";
 import type { Row } from "./row.ts";
@@ -11,10 +11,15 @@ export interface ReadOptions {
   join?: boolean;
   /** Adds SGR codes. Each line starts and ends in the default style. */
   ansi?: boolean;
+  /** Gives a tab as a tab, not as the spaces that it looks like. */
+  tabs?: boolean;
 }
 
 const DEFAULT_SGR = "\x1b[0m";
 const SPACE = 0x20;
+const [START, END] = [TAB_START, TAB_END].map((code) => String.fromCharCode(code));
+const WHOLE_TAB = new RegExp(`${START} *${END}`, "g");
+const BROKEN_TAB = new RegExp(`[${START}${END}]`, "g");
 const FIRST_PAIRED = 0x10000;
 const HIGH_SURROGATE = 0xd800;
 const LOW_SURROGATE = 0xdc00;
@@ -33,14 +38,16 @@ const addCodePoint = (length: number, codePoint: number): number => {
   return length + 2;
 };
 
-function textBetween({ cells, clusters }: Row, from: number, to: number): string {
+/** With `tabs`, the cells at the ends of a tab read as their codes. */
+function textBetween({ cells, clusters }: Row, from: number, to: number, tabs: boolean): string {
+  const lowest = tabs ? 1 : SPACE;
   let text = "";
   for (let column = from; column < to; ) {
     let length = 0;
     for (; column < to && length < FULL_UNITS; column++) {
       const content = cells[column * WORDS_PER_CELL]!;
       const value = content & CODE_POINT_MASK;
-      if (content < FIRST_PAIRED) units[length++] = content || SPACE;
+      if (content < FIRST_PAIRED) units[length++] = content < lowest ? SPACE : content;
       else if (content & CLUSTER) {
         for (let at = value + 1; at <= value + clusters[value]!; at++) length = addCodePoint(length, clusters[at]!);
       } else if (!(content & SPACER)) length = addCodePoint(length, value || SPACE);
@@ -57,6 +64,12 @@ function sgrOf(words: Uint32Array, style: StyleId): string {
   return `\x1b[${sgrParameters(foreground, background, words[at + UNDERLINE_COLOR]!, words[at + ATTRIBUTES]!)}m`;
 }
 
+function withoutEndSpaces(text: string): string {
+  let end = text.length;
+  while (end > 0 && text[end - 1] === " ") end--;
+  return text.slice(0, end);
+}
+
 /** Builds one line from pieces of rows. */
 class LineBuilder {
   private text = "";
@@ -64,6 +77,8 @@ class LineBuilder {
   /** The length and the style up to the last character that is no blank. */
   private keptLength = 0;
   private keptSgr = DEFAULT_SGR;
+
+  constructor(private readonly tabs: boolean = false) {}
 
   /** Styles are written only if `styleWords` is given. */
   add(row: Row, from: number, to: number, styleWords: Uint32Array | undefined): void {
@@ -76,14 +91,13 @@ class LineBuilder {
         if (sgr !== this.sgr) this.text += sgr;
         this.sgr = sgr;
       }
-      this.addText(textBetween(row, start, end));
+      this.addText(textBetween(row, start, end, this.tabs));
       start = end;
     }
   }
 
   private addText(text: string): void {
-    let kept = text.length;
-    while (kept > 0 && text[kept - 1] === " ") kept--;
+    const kept = withoutEndSpaces(text).length;
     if (kept > 0) {
       this.keptLength = this.text.length + kept;
       this.keptSgr = this.sgr;
@@ -92,14 +106,16 @@ class LineBuilder {
   }
 
   finish(): string {
-    return this.text.slice(0, this.keptLength) + (this.keptSgr === DEFAULT_SGR ? "" : DEFAULT_SGR);
+    let text = this.text.slice(0, this.keptLength);
+    if (this.tabs) text = withoutEndSpaces(text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " "));
+    return text + (this.keptSgr === DEFAULT_SGR ? "" : DEFAULT_SGR);
   }
 }
 
-function read(terminal: Terminal, start: Position, end: Position, { join, ansi }: ReadOptions): string[] {
+function read(terminal: Terminal, start: Position, end: Position, { join, ansi, tabs }: ReadOptions): string[] {
   const lines: string[] = [];
   const lastRow = Math.min(end.row, terminal.screenTop + terminal.rows - 1);
-  let line = new LineBuilder();
+  let line = new LineBuilder(tabs);
   for (let index = Math.max(start.row, terminal.firstRow); index <= lastRow; index++) {
     const row = terminal.rowAt(index);
     const to = index === end.row ? Math.min(end.column, row.textEnd()) : row.textEnd();
@@ -108,7 +124,7 @@ function read(terminal: Terminal, start: Position, end: Position, { join, ansi }
     line.add(row, from, to, ansi ? terminal.styleWords : undefined);
     if (join && row.wrapped && index < lastRow) continue;
     lines.push(line.finish());
-    line = new LineBuilder();
+    line = new LineBuilder(tabs);
   }
   return lines;
 }
@@ -120,11 +136,11 @@ export function readLines(terminal: Terminal, fromRow: number, toRow: number, op
 
 /**
  * The text between two positions, given in either order. The cell at the later one is left out, and a wide
- * character counts if either half does. Soft-wrapped rows are joined, and lines are parted by newlines.
+ * character counts if either half does. Soft-wrapped rows are joined, tabs are kept, and lines are parted by newlines.
  */
 export function readRange(terminal: Terminal, start: Readonly<Position>, end: Readonly<Position>): string {
   const isBackwards = comparePositions(start, end) > 0;
-  return read(terminal, isBackwards ? end : start, isBackwards ? start : end, { join: true }).join("\n");
+  return read(terminal, isBackwards ? end : start, isBackwards ? start : end, { join: true, tabs: true }).join("\n");
 }
 
 /** Negative if `a` comes first in reading order, and 0 if they are the same cell. */

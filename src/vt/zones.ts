@@ -1,4 +1,4 @@
-import { CLUSTER, CODE_POINT_MASK, SPACER } from "./cell.ts";
+import { CLUSTER, CODE_POINT_MASK, LAST_BLANK, SPACER } from "./cell.ts";
 import type { Row } from "./row.ts";
 import { UNDERLINE_COLOR, WORDS_PER_STYLE, ZONE_MASK, ZONE_SHIFT } from "./style.ts";
 
@@ -18,8 +18,6 @@ export const OTHER_TURN = 4 << ZONE_SHIFT;
 
 /** A prompt and its input hold no two pieces of text that are more rows apart than this. */
 export const MAX_PROMPT_GAP = 8;
-
-const SPACE = 0x20;
 
 /** The text of one zone in a row, from its first to its last cell that is no blank. */
 export interface ZoneRun {
@@ -42,7 +40,7 @@ export function zoneRuns(row: Row, styleWords: Uint32Array): ZoneRun[] {
   let run: ZoneRun | undefined;
   for (let column = 0; column < row.used; column++) {
     const text = row.contentAt(column) & (CODE_POINT_MASK | CLUSTER | SPACER);
-    if (text === 0 || text === SPACE) continue;
+    if (text <= LAST_BLANK) continue;
     const zone = styleWords[row.styleAt(column) * WORDS_PER_STYLE + UNDERLINE_COLOR]! & ZONE_MASK;
     if (run?.zone === zone) {
       run.last = column;

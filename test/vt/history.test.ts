@@ -35,7 +35,7 @@ describe("history", () => {
   });
 
   test("does not join a half-scrolled line to what follows a clear", () => {
-    expect(terminal(4, 1, "abcdef\x1b[H\x1b[2J$").lines()).toEqual(["abcd", "$"]);
+    expect(terminal(4, 1, "abcdef\x1b[H\x1b[2J$").lines()).toEqual(["abcdef", "$"]);
   });
 
   test.each(["\x1b[3J", "\x1bc"])("is emptied by %j", (sequence) => {

@@ -189,7 +189,7 @@ describe("placing", () => {
   });
 
   test("text and erasing leave it, until the whole display is erased", () => {
-    const terminal = imageTerminal().feed(`${wide("a=T,i=1")}\x1b[Htext\x1b[H\x1b[J`);
+    const terminal = imageTerminal().feed(`${wide("a=T,i=1")}\x1b[Htext\x1b[1;2H\x1b[J\x1b[2K`);
     expect(boxes(terminal)).toEqual([[0, 0, 2, 4]]);
     expect(boxes(terminal.feed("\x1b[2J"))).toEqual([]);
     expect(boxes(terminal.feed(kitty("a=p,i=1")))).toHaveLength(1);

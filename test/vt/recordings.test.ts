@@ -1,9 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { corpusPath } from "../support/corpus.ts";
 import { checkIntegrity, TestTerminal } from "./harness.ts";
 
-const corpus = join(import.meta.dir, "../../../shared/corpus/screens");
+const corpus = corpusPath("screens");
 
 describe("recordings of real programs", () => {
   if (!existsSync(corpus)) {

@@ -7,6 +7,7 @@ import { type Box, band, cellIndex, crop, intersect, type Placement, shownBoxes,
 import { ImageStore } from "./store.ts";
 import type { PlacedPicture } from "./view.ts";
 
+const SPACE = 0x20;
 /** Looking at a placement costs about as much as decoding this many pixels. */
 const WORK_PER_PLACEMENT = 4;
 
@@ -181,7 +182,7 @@ export class Graphics implements ScreenImages {
     this.hideCells(placement, band(state.history.firstRow, screenTop + state.rows), (row) => {
       const text = row < screenTop ? state.historyRow(row) : screen?.grid.row(row - screenTop);
       if (text?.changedAt !== state.stamp) return undefined;
-      return (column) => column < text.used && text.contentAt(column) !== 0;
+      return (column) => column < text.used && text.contentAt(column) >= SPACE;
     });
   }
 

@@ -71,7 +71,8 @@ export interface SavedParser {
 export class Parser {
   private state = GROUND;
   private stateAfterPause = GROUND;
-  private readonly parameters = new Parameters();
+  /** Of the sequence being read, or the last one. */
+  readonly parameters = new Parameters();
   /** The parameter being read. */
   private value = 0;
   private readonly decoder = new Utf8Decoder();

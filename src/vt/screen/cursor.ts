@@ -90,15 +90,17 @@ export function nextLine(state: TerminalState): void {
   carriageReturn(state);
 }
 
-/** A tab in the last column leaves a pending wrap as it is. */
-export function tabForward(state: TerminalState, count: number): void {
+/** Returns the column that it set out from. A tab in the last column leaves a pending wrap as it is. */
+export function tabForward(state: TerminalState, count: number): number {
   const { cursor, modes, tabStops } = state;
   if (cursor.pendingWrap && modes.tabWraps && modes.autowrap) nextLine(state);
   const stop = rightStop(state);
-  for (let left = count; left > 0 && cursor.column < stop; left -= tabStops[cursor.column]!) {
-    cursor.column++;
-    cursor.pendingWrap = false;
-  }
+  const from = cursor.column;
+  let column = from;
+  for (let left = count; left > 0 && column < stop; left -= tabStops[column]!) column++;
+  cursor.column = column;
+  if (column > from) cursor.pendingWrap = false;
+  return from;
 }
 
 export function tabBackward({ cursor, margins, modes, tabStops }: TerminalState, count: number): void {

@@ -1,4 +1,4 @@
-import { CODE_POINT_MASK } from "../cell.ts";
+import { CODE_POINT_MASK, TAB_END, TAB_START, TAB_WHOLE } from "../cell.ts";
 import type { Draft } from "../history/draft.ts";
 import {
   CODE_POINT,
@@ -76,6 +76,22 @@ export function draftCharacter(state: TerminalState, codePoint: number): boolean
   }
   draft.chunk.view.setInt32(draft.endAt, LEADS[width]! | (codePoint << 8));
   draft.endAt += CODE_POINT_BYTES;
+  return true;
+}
+
+/** Adds the tab that has taken the cursor from the column `from`. */
+export function draftTab(state: TerminalState, from: number): boolean {
+  const draft = openDraft(state);
+  const width = state.cursor.column - from;
+  if (draft?.width !== from || draft.style !== 0 || draft.endAt + width > draft.limit) return false;
+  const { bytes } = draft.chunk;
+  const last = draft.endAt + width - 1;
+  for (let at = draft.endAt + 1; at < last; at++) bytes[at] = 0;
+  bytes[last] = TAB_END;
+  bytes[draft.endAt] = width === 1 ? TAB_WHOLE : TAB_START;
+  draft.endAt += width;
+  draft.width += width;
+  draft.codePoints = MAX_CODE_POINTS_PER_CELL;
   return true;
 }
 

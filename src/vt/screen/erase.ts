@@ -16,6 +16,21 @@ export function eraseRows(state: TerminalState, from: number, to: number, select
   for (let row = from; row < to; row++) eraseCells(state, row, 0, state.columns, selective);
 }
 
+/** Scrolls the main screen's text into history, so that clearing the screen loses nothing. */
+export function scrollScreenAway(state: TerminalState): void {
+  const { grid } = state.main;
+  let count = state.rows;
+  while (count > 0 && grid.row(count - 1).textEnd() === 0) count--;
+  if (count === 0) return;
+  grid.row(count - 1).wrapped = false;
+  for (let left = count; left > 0; left--) {
+    state.history.append(grid.peek(0));
+    grid.renew(0, 0, state.stamp);
+    grid.rotateUp(0, state.rows - 1);
+  }
+  state.history.trim();
+}
+
 /** Empties the screen, protected cells included. */
 export function clearScreen(state: TerminalState): void {
   const style = state.eraseStyle();

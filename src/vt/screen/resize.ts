@@ -1,6 +1,7 @@
 import { Grid } from "../grid.ts";
 import { clamp } from "../limits.ts";
 import type { Position } from "../position.ts";
+import { staleRowsOf } from "./prompt-redraw.ts";
 import { defaultTabStops, type Screen, type TerminalState } from "./state.ts";
 
 /** The cursor, or a saved one. */
@@ -11,6 +12,7 @@ interface Caret extends Position {
 export function resize(state: TerminalState, columns: number, rows: number): void {
   if (columns === state.columns && rows === state.rows) return;
   const oldTop = state.history.endRow;
+  if (columns !== state.columns) state.staleRows = staleRowsOf(state);
   reflowMain(state, columns, rows);
   const dropped = state.alternate ? cropAlternate(state, state.alternate, columns, rows) : 0;
   for (const anchor of state.anchors) {
@@ -49,7 +51,7 @@ function reflowMain(state: TerminalState, columns: number, rows: number): void {
   if (rewraps) {
     for (const caret of carets) caret.column += caret.pendingWrap ? 1 : 0;
     const anchors = [...state.anchors].filter((anchor) => !anchor.onAlternate);
-    history.reflow(columns, [oldTop, ...carets, ...anchors]);
+    history.reflow(columns, [oldTop, ...carets, ...anchors, ...(state.staleRows?.starts ?? [])]);
   }
 
   // A full screen stays full, from history if need be. One with room at the bottom keeps its first line.

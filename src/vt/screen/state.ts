@@ -135,6 +135,15 @@ export interface AnchoredPosition extends Position {
   onAlternate: boolean;
 }
 
+/** The screen's rows as a shell believes them to be, after a resize has wrapped them again. See prompt-redraw.ts. */
+export interface StaleRows {
+  /** Where the start of each has gone. Rows are absolute. */
+  starts: Position[];
+  /** The one that the cursor is believed to be on. */
+  index: number;
+  bytesLeft: number;
+}
+
 /** Everything that a terminal remembers. The files beside this one hold the operations on it. */
 export class TerminalState {
   readonly host: TerminalHost;
@@ -167,6 +176,10 @@ export class TerminalState {
   charsets = defaultCharsets();
   /** What REP repeats. It is 0 once anything but text has followed. */
   lastPrinted = 0;
+  /** The last CUP was to the top left corner, and no ED has followed it. */
+  wasSentHome = false;
+  /** Set from a resize at a marked prompt until the shell prints again. */
+  staleRows: StaleRows | undefined;
   /** How many characters REP has printed since the terminal last gave up its turn. */
   repeated = 0;
 

@@ -23,6 +23,7 @@ const LAST_CURSOR_SHAPE = 6;
 
 function setPosition(state: TerminalState, parameters: Parameters): void {
   moveTo(state, parameters.or(0, 1) - 1, parameters.or(1, 1) - 1);
+  state.wasSentHome = (state.cursor.row | state.cursor.column) === 0;
 }
 
 function setColumn(state: TerminalState, parameters: Parameters): void {

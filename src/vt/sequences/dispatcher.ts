@@ -2,7 +2,7 @@ import type { SixelString } from "../graphics/sixel.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { ParserSink, StringKind, Terminator } from "../parser/parser.ts";
 import { carriageReturn, moveLeft, tabForward } from "../screen/cursor.ts";
-import { draftAscii, draftCharacter, draftUtf8, openDraft } from "../screen/drafting.ts";
+import { draftAscii, draftCharacter, draftTab, draftUtf8, openDraft } from "../screen/drafting.ts";
 import { printAscii, printCharacter, printUtf8 } from "../screen/print.ts";
 import { index } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
@@ -75,6 +75,14 @@ const SGR = keyOfName("m");
 const SIXEL = keyOfName("q");
 const GUEST = keyOfName("n");
 
+/** A tab that passes over text only moves the cursor. */
+function printTab(state: TerminalState): void {
+  const from = tabForward(state, 1);
+  const { row, column } = state.cursor;
+  if (column === from || draftTab(state, from)) return;
+  if (state.screen.grid.row(row).isBlank(from, column)) state.editRow(row).putTab(from, column);
+}
+
 /** The string being read. */
 export interface SavedString extends SavedBuffer {
   kind: StringKind;
@@ -136,7 +144,7 @@ export class Dispatcher implements ParserSink {
         moveLeft(state, 1);
         break;
       case TAB:
-        tabForward(state, 1);
+        printTab(state);
         break;
       case BELL:
         state.host.bell();

@@ -1,7 +1,7 @@
 import { PROTECTED } from "../cell.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import { carriageReturn, moveLeft, moveRight, moveTo } from "../screen/cursor.ts";
-import { clearHistory, eraseCells, eraseRows } from "../screen/erase.ts";
+import { clearHistory, eraseCells, eraseRows, scrollScreenAway } from "../screen/erase.ts";
 import { repeatLast } from "../screen/repeat.ts";
 import {
   cursorIsBetweenSides,
@@ -33,6 +33,11 @@ function eraseInDisplay(state: TerminalState, part: number, selective: boolean):
   if (part === HISTORY) clearHistory(state);
   if (part > ALL) return;
   const { row, column } = state.cursor;
+  // A shell that draws its prompt again may erase from the corner too, but it gets there by relative moves.
+  const clears = part === ALL || (part === TO_END && state.wasSentHome && row === 0 && column === 0);
+  state.wasSentHome = false;
+  const hasHistory = !state.onAlternate && state.history.limit > 0;
+  if (clears && hasHistory && !selective && !state.guarded) scrollScreenAway(state);
   eraseInLine(state, part, selective);
   if (part !== TO_END) eraseRows(state, 0, part === ALL ? row + 1 : row, selective);
   if (part !== FROM_START) eraseRows(state, column === 0 ? row : row + 1, state.rows, selective);
