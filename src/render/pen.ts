@@ -15,7 +15,7 @@ import {
 } from "../vt/style.ts";
 import type { HostAbilities } from "./abilities.ts";
 import type { ByteWriter } from "./byte-writer.ts";
-import { reduceColor } from "./reduce-color.ts";
+import { hidesFaintText, reduceColor, reduceForeground } from "./reduce-color.ts";
 import type { TextTable } from "./text-table.ts";
 
 const SWITCHES = [
@@ -87,12 +87,14 @@ export class Pen {
 
     let flags = attributes & FLAGS_MASK;
     if (!styledUnderlines && flags & UNDERLINE_MASK) flags = (flags & ~UNDERLINE_MASK) | SINGLE_UNDERLINE;
-    const reduced = reduceColor(foreground, colors);
+    const reduced = reduceForeground(foreground, background, colors);
+    const ground = reduceColor(background, colors);
+    if (flags & DIM && hidesFaintText(background, ground)) flags &= ~DIM;
     // Hosts brighten a bold ANSI black to grey, which would hide text that was meant to be dark on a grey ground.
     if (reduced === ANSI_BLACK && reduced !== foreground) flags &= ~BOLD;
     this.writeRendition(
       reduced,
-      reduceColor(background, colors),
+      ground,
       styledUnderlines && flags & UNDERLINE_MASK ? reduceColor(underlineColor, colors) : DEFAULT_COLOR,
       flags,
     );

@@ -1,4 +1,13 @@
-import { ansiColor, COLOR_KIND_MASK, type Color, INDEXED_COLOR, indexedColor, RGB_COLOR } from "../vt/color.ts";
+import {
+  ansiColor,
+  COLOR_KIND_MASK,
+  type Color,
+  DEFAULT_COLOR,
+  INDEXED_COLOR,
+  indexedColor,
+  RGB_COLOR,
+} from "../vt/color.ts";
+import { usualRgb } from "../vt/palette.ts";
 import type { ColorDepth } from "./abilities.ts";
 
 /** The 256 colours are the 16 ANSI ones, a cube of 6 levels a side, and 24 greys. */
@@ -9,6 +18,11 @@ const GREYS = 24;
 const BLACK = 0;
 const WHITE = 7;
 const BRIGHT = 8;
+
+/** Ratios of contrast, as WCAG measures them. Text keeps the first, or what it had if that was less. */
+export const READABLE_CONTRAST = 2;
+/** With less than this, the two colours are shades of a picture, or text that is meant to be hidden. */
+const LEAST_CONTRAST_OF_TEXT = 1.25;
 
 /** The closest that a host with fewer colours can come to a colour. */
 export function reduceColor(color: Color, depth: ColorDepth): Color {
@@ -21,6 +35,37 @@ export function reduceColor(color: Color, depth: ColorDepth): Color {
     return depth === 256 ? indexedColor(nearestOf256(red, green, blue)) : ansiColor(nearestOf16(red, green, blue));
   }
   return kind === INDEXED_COLOR && depth === 16 ? ansiColor(indexAmong16(color & 0xff)) : color;
+}
+
+/** The same for the colour of text, which must still stand out from its background once both are reduced. */
+export function reduceForeground(foreground: Color, background: Color, depth: ColorDepth): Color {
+  const reduced = reduceColor(foreground, depth);
+  if (depth !== 16 || foreground === DEFAULT_COLOR || background === DEFAULT_COLOR) return reduced;
+  const ground = reduceColor(background, depth);
+  const wanted = Math.min(READABLE_CONTRAST, contrast(foreground, background));
+  if (wanted < LEAST_CONTRAST_OF_TEXT || contrast(reduced, ground) >= wanted) return reduced;
+  // Another shade of its hue is tried first, then the greys on its side of the background, then the other side.
+  const hue = reduced & WHITE || WHITE;
+  const isLighter = luminance(foreground) > luminance(background);
+  const choices = isLighter ? [BRIGHT + hue, WHITE, BRIGHT + WHITE, BLACK] : [hue, BLACK, BRIGHT + WHITE];
+  if (hue === WHITE) choices.shift();
+  return choices.map(ansiColor).find((choice) => contrast(choice, ground) >= wanted) ?? reduced;
+}
+
+/** Whether a background has become the grey that faint text is shown in. */
+export function hidesFaintText(background: Color, reduced: Color): boolean {
+  return reduced !== background && reduced === ansiColor(BRIGHT + BLACK);
+}
+
+export function contrast(one: Color, other: Color): number {
+  const ratio = (luminance(one) + 0.05) / (luminance(other) + 0.05);
+  return Math.max(ratio, 1 / ratio);
+}
+
+function luminance(color: Color): number {
+  const rgb = usualRgb(color);
+  const linear = (shift: number): number => (((rgb >> shift) & 0xff) / 0xff) ** 2.2;
+  return 0.2126 * linear(16) + 0.7152 * linear(8) + 0.0722 * linear(0);
 }
 
 function cubeLevel(step: number): number {
