@@ -77,7 +77,7 @@ async function main(words: readonly string[]): Promise<void> {
     case "--resume":
       return (await import("../server/main.ts")).resumeServer();
     case "--keeper":
-      return (await import("../server/recovery/keeper.ts")).runKeeper();
+      return (await import("../server/recovery/keeper-main.ts")).runKeeper();
     case "--web-server":
       return process.exit(await (await import("../web/main.ts")).runWebDaemon());
     case "--file-worker":

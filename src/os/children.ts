@@ -8,10 +8,24 @@ const libc = bind({ waitpid: { args: ["i32", "ptr", "i32"], returns: "i32" } });
 
 const WNOHANG = 1;
 const ASK_EVERY_MS = 1000;
+const SIGNAL_BITS = 0x7f;
+const SIGKILL = 9;
 
-function statusOf(waitStatus: number): number {
-  const signal = waitStatus & 0x7f;
+/** What a shell would make of a status from `waitpid`. */
+export function exitStatus(waitStatus: number): number {
+  const signal = waitStatus & SIGNAL_BITS;
   return signal === 0 ? (waitStatus >> 8) & 0xff : 128 + signal;
+}
+
+export function wasKilled(waitStatus: number): boolean {
+  return (waitStatus & SIGNAL_BITS) === SIGKILL;
+}
+
+/** Reaps every child that has ended. Only for a process in which the runtime starts none. */
+export function reapAll(reaped: (pid: number, waitStatus: number) => void): void {
+  const status = new Int32Array(1);
+  for (let pid = libc.waitpid(-1, status, WNOHANG); pid > 0; pid = libc.waitpid(-1, status, WNOHANG))
+    reaped(pid, status[0]!);
 }
 
 /** The status is the exit code, 128 + N for signal N, or null if it cannot be known. */
@@ -21,8 +35,10 @@ export type ExitListener = (status: number | null) => void;
 export class Children {
   private readonly listeners = new Map<number, ExitListener>();
 
-  /** Those that a crashed server started. Only their ends can be seen, not their statuses. */
+  /** Those that a crashed server started. Only their ends can be seen here. */
   private readonly foreign = new Set<number>();
+  /** Finds out how one of those has ended. */
+  askStatus: (pid: number, answer: ExitListener) => void = (_pid, answer) => answer(null);
 
   constructor(private readonly loop: Loop) {
     process.on("SIGCHLD", () => this.reap());
@@ -51,7 +67,8 @@ export class Children {
     const ended = (): void => {
       if (fd !== undefined) this.loop.watch(fd, 0, watcher);
       if (fd !== undefined) close(fd);
-      this.finish(pid, result < 0 ? null : statusOf(status[0]!));
+      if (result > 0) this.finish(pid, exitStatus(status[0]!));
+      else this.askStatus(pid, (known) => this.finish(pid, known));
     };
     const watcher: Watcher = { readable: ended };
     // A system too old to watch another's child can only be asked.
@@ -78,7 +95,7 @@ export class Children {
     const status = new Int32Array(1);
     for (const pid of this.pids) {
       const result = this.foreign.has(pid) ? 0 : libc.waitpid(pid, status, WNOHANG);
-      if (result !== 0) this.finish(pid, result < 0 ? null : statusOf(status[0]!));
+      if (result !== 0) this.finish(pid, result < 0 ? null : exitStatus(status[0]!));
     }
   }
 

@@ -144,6 +144,9 @@ export const darwin: Platform = {
     const { filterFlags, data } = decodeEvent(event);
     return filterFlags & NOTE_EXITSTATUS ? data : undefined;
   },
+  adoptOrphans(): void {
+    // They go to launchd, and `exitStatusOf` tells how they end.
+  },
   isRunning: (pid: number): boolean => summaryOf(pid)?.isZombie === false,
   nameOf: (pid: number): string | undefined => summaryOf(pid)?.name,
   directoryOf(pid: number): string | undefined {

@@ -69,6 +69,21 @@ export class Journal {
     record.writeUInt32LE(Bun.hash.crc32(record.subarray(HEADER_BYTES)), 4);
     writeAt(this.current, this.end, record);
     this.note(key, record.length);
+    this.compactIfWasteful();
+  }
+
+  /** Whether another process would find all the records. Nothing but damage from outside makes this false. */
+  isIntact(): boolean {
+    const reread = new Journal(this.files);
+    return reread.current === this.current && reread.end === this.end;
+  }
+
+  clear(): void {
+    for (const file of this.files) ftruncateSync(file, 0);
+    this.records.clear();
+    [this.current, this.other] = this.files;
+    this.end = GENERATION_BYTES;
+    this.liveBytes = 0;
   }
 
   /** Forgets all other keys, and frees their room if there is enough of it. */
@@ -76,6 +91,10 @@ export class Journal {
     for (const [key, { length }] of this.records) {
       if (!isWanted(key) && this.records.delete(key)) this.liveBytes -= length;
     }
+    this.compactIfWasteful();
+  }
+
+  private compactIfWasteful(): void {
     if (this.end > 2 * this.liveBytes + SLACK_BYTES) this.compact();
   }
 

@@ -121,7 +121,18 @@ export const linux: Platform = {
     const fd = libc.syscall(SYS_PIDFD_OPEN, pid, 0, 0, 0);
     return fd < 0 ? undefined : fd;
   },
-  exitStatusOf: (): undefined => undefined,
+  exitStatusOf(watch: number): number | undefined {
+    // The first word of struct pidfd_info asks for fields, and then says which have been filled in.
+    const [PIDFD_GET_INFO, PIDFD_INFO_EXIT, EXIT_CODE, WORDS] = [0xc040ff0b, 8, 15, 16];
+    const info = new Int32Array(WORDS);
+    info[0] = PIDFD_INFO_EXIT;
+    return libc.ioctl(watch, PIDFD_GET_INFO, info) === 0 && info[0] & PIDFD_INFO_EXIT ? info[EXIT_CODE] : undefined;
+  },
+  adoptOrphans(): void {
+    const [SYS_PRCTL, PR_SET_CHILD_SUBREAPER] = [process.arch === "x64" ? 157 : 167, 36];
+    // Emulators such as qemu-user refuse it. Exit statuses may then be unknown after a crash, and are reported so.
+    libc.syscall(SYS_PRCTL, PR_SET_CHILD_SUBREAPER, 1, 0, 0);
+  },
   askForPromptWaking,
   isRunning(pid: number): boolean {
     // The state follows the name, which is in brackets and may contain any character.

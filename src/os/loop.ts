@@ -61,6 +61,8 @@ export class Loop {
   private scheduled = false;
   /** Runs before the loop sleeps, when the events of a turn have been handled. */
   afterTurn: () => void = () => {};
+  /** Runs when the loop has woken, before anything is handled. */
+  afterWait: () => void = () => {};
 
   constructor(public report: (error: unknown) => void) {
     if (this.runtimeFd !== undefined) this.poller.change(this.runtimeFd, 0, READABLE);
@@ -103,6 +105,7 @@ export class Loop {
 
   private serve(timeoutMs: number): void {
     const ready = this.poller.wait(timeoutMs);
+    this.guard(this.afterWait);
     for (let index = 0; index < ready; index++) this.dispatch(this.poller.fdAt(index), this.poller.readinessAt(index));
   }
 

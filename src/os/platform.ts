@@ -49,8 +49,13 @@ export interface Platform {
    * the process has ended, and is lost in an exec and in a message.
    */
   watchProcess(pid: number): number | undefined;
-  /** The status, as `waitpid` gives it, once a descriptor of `watchProcess` is readable. Linux does not tell it. */
+  /**
+   * The status, as `waitpid` gives it, once a descriptor of `watchProcess` is readable. Linux tells it from 6.15, and only
+   * when the process has been reaped.
+   */
   exitStatusOf(watch: number): number | undefined;
+  /** Makes this process the parent of any descendant whose own parent dies. Only Linux can. */
+  adoptOrphans(): void;
   /** Asks for a core sooner after waking, though for no more time in all. New processes do not inherit that. */
   askForPromptWaking(): void;
   /** Whether a process exists and is no zombie. It may be another user's. */

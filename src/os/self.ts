@@ -1,6 +1,7 @@
 import { fs } from "./fs.ts";
-import { EAGER_JIT } from "./jit.ts";
+import { EAGER_JIT, LEAN_HEAP } from "./jit.ts";
 import { isSameFile } from "./paths.ts";
+import { type SpawnOptions, spawn } from "./spawn.ts";
 
 /** A path that runs this very program, even if a new version has been installed over it or it has been removed. */
 export function ownExecutable(): string {
@@ -20,20 +21,11 @@ export function serverEnvironment(): Record<string, string> {
   return { ...(process.env as Record<string, string>), ...EAGER_JIT };
 }
 
-/** Starts a girih process in a session of its own, with a socket as its input. */
-export function spawnRole(
-  role: string,
-  socket: number,
-  env = process.env,
-  executable = ownExecutable(),
-): Bun.Subprocess {
-  const child = Bun.spawn([executable, role], {
-    stdio: [socket, "ignore", "inherit"],
-    argv0: "girih",
-    cwd: "/",
-    env,
-    detached: true,
-  });
-  child.unref();
-  return child;
+export function keeperEnvironment(): Record<string, string> {
+  return { ...(process.env as Record<string, string>), ...LEAN_HEAP };
+}
+
+/** Starts a girih process in a session of its own, and returns its pid. The caller reaps it. */
+export function spawnRole(role: string, input: SpawnOptions["input"], env: SpawnOptions["env"]): number {
+  return spawn(ownExecutable(), ["girih", role], { env, input, isSessionLeader: true });
 }

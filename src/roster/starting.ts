@@ -1,19 +1,20 @@
-import { EAGER_JIT } from "../os/jit.ts";
+import { LEAN_HEAP } from "../os/jit.ts";
 import { checkSocketFits, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome, SwitchTarget } from "../protocol/messages.ts";
+import { FIRST_KEEPER } from "../protocol/roles.ts";
 import { connectLocally } from "../rpc/local.ts";
 import { describeSession } from "./sessions.ts";
 
 export type Environment = Record<string, string | undefined>;
 
-/** Starts a session's server, and returns once it takes requests or has found its name taken. */
+/** Starts a session's keeper, which starts its server, and returns once it takes requests or has found its name taken. */
 async function startServer(order: StartOrder, env: Environment): Promise<StartOutcome> {
   if (order.name !== undefined) checkSocketFits(runtimeFolder(), order.name);
-  const server = Bun.spawn([process.execPath, "--server"], {
+  const server = Bun.spawn([process.execPath, "--keeper"], {
     stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
     cwd: "/",
-    env: { ...env, ...EAGER_JIT },
+    env: { ...env, ...LEAN_HEAP, [FIRST_KEEPER]: "1" },
     detached: true,
   });
   server.unref();

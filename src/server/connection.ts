@@ -131,7 +131,6 @@ export class Connection {
 
   private receive(message: ClientMessage): void {
     if (this.finishing) return;
-    if (message.type !== "attach") this.server.recovery.startFirstKeeper();
     if (message.type === "request" || message.type === "command") this.answer(message);
     else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
     else if (message.type === "upgrade") this.reply(message.id, () => this.upgrade(message));

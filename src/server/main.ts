@@ -4,10 +4,12 @@ import { forgetJitSettings, releaseJit } from "../os/jit.ts";
 import { Log } from "../os/log.ts";
 import { shedWhenSettled } from "../os/shed.ts";
 import { system } from "../os/system.ts";
-import { messageOf, UserError } from "../protocol/errors.ts";
+import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import type { StartOrder, StartOutcome } from "../protocol/messages.ts";
+import { FIRST_LINK_FD } from "../protocol/roles.ts";
 import { type Founded, found } from "./founding.ts";
-import { REHEARSED } from "./recovery/messages.ts";
+import { reportStart } from "./recovery/keeper-link.ts";
+import { NO_HANDOFF, REHEARSED } from "./recovery/messages.ts";
 import { Server } from "./server.ts";
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
@@ -50,13 +52,17 @@ async function startWeb(server: Server): Promise<void> {
 /** Takes over a session whose server has crashed or is being upgraded. All it needs waits in its standard input. */
 export async function resumeServer(): Promise<void> {
   forgetJitSettings();
-  const { receiveInheritance, rehearse, resume } = await import("./recovery/resume.ts");
+  const { rehearse, resume } = await import("./recovery/resume.ts");
+  const { readHandoff } = await import("./recovery/handoff.ts");
   try {
     const socket = adopt(duplicate(STDIN));
     discard(STDIN);
-    const inheritance = receiveInheritance(socket);
-    if (inheritance.succession.type !== "rehearsal") return serve(resume(inheritance, socket));
-    rehearse(inheritance);
+    const handoff = readHandoff(socket);
+    if (!handoff) throw failed(NO_HANDOFF);
+    const { succession, descriptors } = handoff;
+    if (succession.type === "crash") reportStart(socket);
+    if (succession.type !== "rehearsal") return serve(resume(succession, descriptors, socket));
+    rehearse(descriptors);
     writeSync(STDOUT, REHEARSED);
     process.exit(0);
   } catch (error) {
@@ -67,12 +73,15 @@ export async function resumeServer(): Promise<void> {
 
 export async function runServer(): Promise<void> {
   forgetJitSettings();
+  const link = adopt(FIRST_LINK_FD);
   let founded: Founded | undefined;
   try {
     founded = await found(JSON.parse(readFileSync(STDIN, "utf8")) as StartOrder);
     const log = new Log(founded.name);
     if (log.fd !== undefined) redirect(STDERR, log.fd);
     const server = new Server(founded, log);
+    server.recovery.keeper.inherit({ link, pid: process.ppid }, []);
+    reportStart(link, log.fd);
     const opening = server.open(founded.layout);
     server.settings.watch();
     server.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);

@@ -105,12 +105,11 @@ export class Server {
     try {
       openLayout(this.session, this.session.standIn, layout, this.session.cwd);
       settle(this.session);
-      this.recovery.begin();
       const [failure] = (await awaitLaunches(this.session, this.runtime.launchingPanes())).values();
       if (failure) throw failure;
     } catch (error) {
       this.isEnding = true;
-      this.recovery.keeper.kill();
+      this.recovery.keeper.dismiss();
       this.closePanes();
       this.listener.close();
       throw error;
@@ -279,6 +278,5 @@ export class Server {
     }
     this.audience.update();
     this.recovery.commit();
-    if (this.attachments.size > 0) this.recovery.startFirstKeeper();
   }
 }

@@ -123,7 +123,7 @@ function offerFocus(session: Session, tab: Tab, wanted: readonly Pane[]): void {
 }
 
 /** Opens a tab at the end of the bar, without showing it to anyone. If that fails, nothing is left of it. */
-function openTab(session: Session, order: TabOrder & { size: Size }): Tab {
+export function openTab(session: Session, order: TabOrder & { size: Size }): Tab {
   const tab: Tab = { id: session.next.tab++, size: { ...order.size }, synced: false, ...furniture(session, order) };
   fill(session, tab, order);
   session.tabs.push(tab);

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync, truncateSync } from "node:fs";
+import { system } from "../../src/os/system.ts";
 import {
   crash,
   eventually,
@@ -11,6 +12,11 @@ import {
   startHeadless,
   startSession,
 } from "../support/index.ts";
+
+function memoryFiles(pid: number, kind: string): string[] {
+  const files = readdirSync(`/proc/${pid}/fd`).map((fd) => `/proc/${pid}/fd/${fd}`);
+  return files.filter((file) => readlinkSync(file).startsWith(kind === "journal" ? "/memfd:girih " : "/memfd:girih-"));
+}
 
 /** Text is kept a moment after it is printed. This waits until the checkpoint has it. */
 async function waitUntilKept(session: Session, text: string): Promise<void> {
@@ -134,15 +140,64 @@ test.each([
   expect(terminals.map((pane) => Object.values(pane.index_in_pane_group))).toEqual([[1], [0]]);
 });
 
-test("a process that outlived its server still ends its pane, with an unknown status", async () => {
+test("a command that outlives its server keeps its exit status, through an upgrade and a second crash too", async () => {
   await using mux = await startHeadless();
   await mux.action("new-pane", "--", "sh", "-c", "read line; exit 3");
   await mux.action("new-tab");
   await crash(mux);
+  expect((await mux.home.run(["upgrade-session", "test"])).status).toBe(0);
+  await crash(mux);
   await mux.action("write-chars", "-p", "1", "\r");
-  await eventually(async () => expect((await mux.panes())[1]).toMatchObject({ exited: true, exit_status: null }));
+  await eventually(async () => expect((await mux.panes())[1]).toMatchObject({ exited: true, exit_status: 3 }));
   await mux.action("write-chars", "-p", "2", "exit\r");
   await expectTabs(mux, ["Tab #1 *"]);
+});
+
+test("a command that ends while there is no server keeps its exit status", async () => {
+  await using mux = await startHeadless();
+  await mux.action("new-pane", "--", "sh", "-c", "until [ -e go ]; do sleep 0.02; done; exit 7");
+  const [server, keeper, { pid }] = [await mux.serverPid(), await keeperPid(mux), (await mux.panes())[1]];
+  process.kill(keeper, "SIGSTOP");
+  process.kill(server, "SIGKILL");
+  mux.home.write("go", "");
+  await eventually(() => !system.isRunning(pid));
+  process.kill(keeper, "SIGCONT");
+
+  await eventually(async () => expect((await mux.panes())[1]).toMatchObject({ exited: true, exit_status: 7 }));
+});
+
+test("a server that has stopped turning is replaced, and its client types on", async () => {
+  await using mux = await startSession({ columns: 100 });
+  const [server, [{ pid }]] = [await mux.serverPid(), await mux.panes()];
+  process.kill(server, "SIGSTOP");
+
+  await eventually(() => !system.isRunning(server), 30_000);
+
+  await mux.waitFor("The server stopped responding and was restarted");
+  mux.type("echo $$-alive\r");
+  await mux.waitFor(`${pid}-alive`);
+});
+
+test.if(process.platform === "linux").each([
+  ["a crash", crash],
+  ["an upgrade", (mux: Session) => mux.home.run(["upgrade-session", "test"])],
+])("with a damaged checkpoint, every program is there after %s", async (event, bringAbout) => {
+  await using mux = await startHeadless();
+  await mux.action("new-pane", "--name", "side");
+  await mux.action("close-pane", "-p", "0");
+  await mux.action("new-pane");
+  await eventually(async () => (await mux.panes()).every((pane) => pane.state === "idle"));
+  const identities = async () => (await mux.panes()).map(({ id, uid, pid }) => ({ id, uid, pid }));
+  const before = await identities();
+  for (const file of memoryFiles(await mux.serverPid(), "journal")) truncateSync(file, 0);
+
+  await bringAbout(mux);
+
+  expect(await identities()).toEqual(before);
+  // An upgrade has the session in memory, and needs nothing of the old checkpoint.
+  await expectTabs(mux, event === "a crash" ? ["Tab #1 *", "Tab #2"] : ["Tab #1 *"]);
+  await mux.action("write-chars", "-p", "2", "echo $$-alive\r");
+  await expectPaneText(mux, "2", `${before[1].pid}-alive`);
 });
 
 test.if(needs("vim"))("a full-screen program is made to redraw", async () => {
@@ -172,20 +227,19 @@ test("a dead keeper is replaced, and killing the session then leaves no process"
   expect(await mux.screen.exited).toBe(0);
 });
 
-test("servers that keep failing are tried without plugins, then given up until someone attaches", async () => {
+test("servers that keep failing are tried without plugins, and then again and again", async () => {
   await using mux = await startHeadless();
   const [{ pid }] = await mux.panes();
   await crash(mux);
   for (let failures = 0; failures < 3; failures++) await crash(mux, "SIGVTALRM");
   expect(await mux.action("dump-screen", "-p", "plugin_0")).toContain("Plugins are off");
+  for (let failures = 3; failures < 6; failures++) await crash(mux, "SIGVTALRM");
   process.kill(await mux.serverPid(), "SIGVTALRM");
 
   await eventually(async () => expect((await mux.run(["action", "list-panes"])).stderr).toContain("keeps failing"));
   expect((await mux.home.run(["list-sessions", "--short"])).stdout).toBe("test\n");
-  expect(JSON.parse((await mux.home.run(["list-sessions", "--short", "--json"])).stdout)).toEqual(["test"]);
-  const first = mux.home.open(["attach", "test"], { columns: 200 });
-  expect(await first.exited).toBe(1);
-  await first.waitFor("attach again");
+
+  await eventually(async () => (await mux.run(["action", "list-panes"])).status === 0);
   (await mux.attach()).type("echo $$-alive\r");
   await expectPaneText(mux, "0", `${pid}-alive`);
 });

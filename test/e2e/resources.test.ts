@@ -42,8 +42,8 @@ describe.if(process.platform === "linux")("a server", () => {
     const before = memory(pid);
     await churn(200);
 
-    // The first shell and the keeper.
-    await eventually(() => children(pid).length === 2 && descriptors(pid) <= open);
+    // The first shell.
+    await eventually(() => children(pid).length === 1 && descriptors(pid) <= open);
     await eventually(() => expect(memory(pid) - before).toBeLessThan(25 * MEGABYTE));
   });
 

@@ -65,14 +65,14 @@ test.if(process.platform === "linux")(
     await mux.action("new-pane", "--", "sh", "-c", script);
     await expectPaneText(mux, "1", "ready");
     await mux.action("write-chars", "x".repeat(100_000));
-    const [newer, oldKeeper] = [install(mux, "new"), await keeperPid(mux)];
+    const [newer, keeper] = [install(mux, "new"), await keeperPid(mux)];
 
     expect((await mux.home.run(["upgrade-session", "--all"], { program: newer })).status).toBe(0);
     mux.home.write("go", "");
 
     await expectPaneText(mux, "1", "100000");
     expect((await mux.panes())[1].title).toBe("half");
-    await eventually(async () => (await keeperPid(mux)) !== oldKeeper);
+    await eventually(() => readlinkSync(`/proc/${keeper}/exe`) === newer);
     for (const pid of [await mux.serverPid(), await keeperPid(mux)])
       expect(readlinkSync(`/proc/${pid}/exe`)).toBe(newer);
     // A session recovers even when its executable is no longer on the disk.

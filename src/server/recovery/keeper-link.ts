@@ -1,51 +1,72 @@
-import { close, ENDED, readSome } from "../../os/descriptor.ts";
-import { LEAN_HEAP } from "../../os/jit.ts";
+import type { Children } from "../../os/children.ts";
+import { close } from "../../os/descriptor.ts";
 import type { Loop, Timer, Watcher } from "../../os/loop.ts";
 import type { Descriptors } from "../../os/passing.ts";
 import { READABLE } from "../../os/platform.ts";
-import { spawnRole } from "../../os/self.ts";
+import { keeperEnvironment, ownExecutable, spawnRole } from "../../os/self.ts";
 import { socketPair } from "../../os/socket.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
-import type { ToKeeper } from "./messages.ts";
-import { sendParcel } from "./parcels.ts";
+import { Heartbeat } from "./heartbeat.ts";
+import { type FromKeeper, KEEPER_LINK, LOG_FILE, type ToKeeper } from "./messages.ts";
+import { ParcelReader, sendParcel } from "./parcels.ts";
+import { StatusQueries } from "./status-queries.ts";
 
 /** Keeps a keeper that cannot start, or keeps being killed, from taking all the server's time. */
 const LEAST_MS_BETWEEN_KEEPERS = 250;
-const RETRY_MS = 5000;
+const RETRY_MS = 2000;
+const STDIN = 0;
 
 export interface Keeper {
   link: number;
   pid: number;
 }
 
-export interface Keepsakes {
+/** What the keeper is to hold and know. */
+export interface KeeperSource {
+  readonly children: Children;
   descriptors(): Descriptors;
   status(): SessionInfo;
   warn(message: string): void;
 }
 
+/** Tells the keeper that this server's runtime is up. The keeper writes its own complaints to `log`. */
+export function reportStart(link: number, log?: number): void {
+  sendParcel(link, { type: "started" } satisfies ToKeeper, new Map(log === undefined ? [] : [[LOG_FILE, log]]));
+}
+
 /** The server's side of its keeper: it keeps the keeper's descriptors up to date, and replaces one that dies. */
 export class KeeperLink implements Watcher {
   keeper: Keeper | undefined;
+  private readonly statuses: StatusQueries;
+  private reader: ParcelReader<FromKeeper> | undefined;
   private held = new Set<string>();
   /** The name that the keeper knows the session by. The listening descriptors change only with it. */
   toldName: string | undefined;
   private startedAt = Number.NEGATIVE_INFINITY;
   private dismissed = false;
   private readonly restart: Timer;
+  private readonly heartbeat: Heartbeat;
 
   constructor(
     private readonly loop: Loop,
-    private readonly keepsakes: Keepsakes,
+    private readonly source: KeeperSource,
   ) {
     this.restart = loop.timer(() => this.start());
+    this.heartbeat = new Heartbeat(loop, (type) => this.send({ type }));
+    this.statuses = new StatusQueries(loop, (pids) => this.send({ type: "statuses", pids }));
+    source.children.askStatus = (pid, answer) => this.statuses.ask(pid, answer);
   }
 
-  /** Goes on with the keeper that started this server. */
+  /** Goes on with a keeper that is running, and has the descriptors named in `held`. */
   inherit(keeper: Keeper, held: Iterable<string>): void {
     this.keeper = keeper;
     this.held = new Set(held);
+    this.toldName = undefined;
+    this.reader = new ParcelReader<FromKeeper>(keeper.link, (message) => {
+      if (message.type === "statuses") this.statuses.answered(message.statuses);
+      else this.heartbeat.beat();
+    });
     this.loop.watch(keeper.link, READABLE, this);
   }
 
@@ -55,67 +76,81 @@ export class KeeperLink implements Watcher {
     try {
       const [ours, theirs] = socketPair();
       sockets = [ours, theirs];
-      const { pid } = spawnRole("--keeper", theirs, { ...process.env, ...LEAN_HEAP });
+      const pid = spawnRole("--keeper", { fd: theirs, as: STDIN }, keeperEnvironment());
       close(theirs);
+      this.source.children.onExit(pid, () => {});
       this.inherit({ link: ours, pid }, []);
     } catch (error) {
       for (const fd of sockets) close(fd);
-      this.keepsakes.warn(`The session has no keeper, and would not survive a crash: ${messageOf(error)}`);
+      this.source.warn(`The session has no keeper, and would not survive a crash: ${messageOf(error)}`);
       this.restart.setIn(RETRY_MS);
     }
-    this.toldName = undefined;
     this.update();
   }
 
-  /** Starts a keeper of this version, and only then lets the old version's go. */
-  replace(old: Keeper | undefined): void {
-    this.start();
-    if (!old) return;
-    sendParcel(old.link, { type: "goodbye" } satisfies ToKeeper);
-    close(old.link);
+  /** Has the old version's keeper turn into one of this version. If it exits instead, another is started as usual. */
+  upgrade(old: Keeper): void {
+    const [ours, theirs] = socketPair();
+    this.inherit({ link: ours, pid: old.pid }, []);
+    this.update();
+    const goodbye: ToKeeper = { type: "goodbye", successor: ownExecutable() };
+    sendParcel(old.link, goodbye, new Map([[KEEPER_LINK, theirs]]));
+    // macOS shuts down a socket that exists only in a message, so our copy stays until the old link has closed.
+    const lastWords = new ParcelReader(old.link, () => {});
+    const watcher: Watcher = {
+      readable: () => {
+        if (lastWords.read()) return;
+        this.loop.watch(old.link, 0, watcher);
+        for (const fd of [old.link, theirs]) close(fd);
+      },
+    };
+    this.loop.watch(old.link, READABLE, watcher);
   }
 
   /** When this returns, the keeper has every descriptor or is sure to get it. */
   update(): void {
     if (!this.keeper) return;
-    const all = this.keepsakes.descriptors();
+    const all = this.source.descriptors();
     const drop = [...this.held].filter((name) => !all.has(name));
-    this.hold(new Map([...all].filter(([name]) => !this.held.has(name))), drop);
+    this.hold(all, drop);
   }
 
   /** The same, for a caller that knows all that is new and all that has gone. */
-  hold(added: Descriptors, drop: string[]): void {
-    if (!this.keeper || this.dismissed) return;
-    const session = this.keepsakes.status();
+  hold(descriptors: Descriptors, drop: string[]): void {
+    if (!this.keeper) return;
+    const session = this.source.status();
+    const added = new Map([...descriptors].filter(([name]) => !this.held.has(name)));
     if (added.size === 0 && drop.length === 0 && session.name === this.toldName) return;
     for (const name of drop) this.held.delete(name);
     for (const name of added.keys()) this.held.add(name);
     this.toldName = session.name;
-    // A keeper that has let its socket fill is stuck, and is replaced like one that died.
-    if (!sendParcel(this.keeper.link, { type: "hold", drop, session } satisfies ToKeeper, added)) this.kill();
+    this.send({ type: "hold", drop, session }, added);
   }
 
   /** Tells the keeper to exit. It has done so when `keeper` is unset. */
   dismiss(): void {
+    this.send({ type: "goodbye" });
     this.dismissed = true;
     this.restart.cancel();
-    if (this.keeper && !sendParcel(this.keeper.link, { type: "goodbye" } satisfies ToKeeper)) this.kill();
   }
 
   kill(): void {
     // As long as its end of the link is open, the pid is still the keeper's.
-    if (this.keeper && !this.hasGone(this.keeper)) process.kill(this.keeper.pid, "SIGKILL");
+    if (this.keeper && this.reader?.read()) process.kill(this.keeper.pid, "SIGKILL");
   }
 
   readable(): void {
-    if (!this.keeper || !this.hasGone(this.keeper)) return;
+    if (!this.keeper || this.reader?.read()) return;
     this.loop.watch(this.keeper.link, 0, this);
     close(this.keeper.link);
     this.keeper = undefined;
     if (!this.dismissed) this.restart.setAt(this.startedAt + LEAST_MS_BETWEEN_KEEPERS);
   }
 
-  private hasGone({ link }: Keeper): boolean {
-    return readSome(link, new Uint8Array(1)) === ENDED;
+  /** Returns whether there was a keeper to tell. One that has let its socket fill is stuck, and is replaced. */
+  private send(message: ToKeeper, descriptors?: Descriptors): boolean {
+    if (!this.keeper || this.dismissed) return false;
+    if (!sendParcel(this.keeper.link, message, descriptors)) this.kill();
+    return true;
   }
 }

@@ -1,94 +1,202 @@
-import { adopt, close } from "../../os/descriptor.ts";
-import { Loop, type Watcher } from "../../os/loop.ts";
+import { reapAll, wasKilled } from "../../os/children.ts";
+import { close, redirect } from "../../os/descriptor.ts";
+import { replaceProcess } from "../../os/exec.ts";
+import { Loop, type Timer, type Watcher } from "../../os/loop.ts";
 import { READABLE } from "../../os/platform.ts";
-import { serverEnvironment, spawnRole } from "../../os/self.ts";
+import { keeperEnvironment, serverEnvironment, spawnRole } from "../../os/self.ts";
 import { shedWhenSettled } from "../../os/shed.ts";
 import { socketPair } from "../../os/socket.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
-import type { Succession, ToKeeper } from "./messages.ts";
+import { ExitStatuses } from "./exit-statuses.ts";
+import {
+  type FromKeeper,
+  KEEPER_LINK,
+  LISTENING_PREFIX,
+  LOG_FILE,
+  ptyOwner,
+  type Succession,
+  type ToKeeper,
+} from "./messages.ts";
 import { ParcelReader, sendParcel } from "./parcels.ts";
+import { Restarts } from "./restarts.ts";
 import { standInForServer } from "./stalled.ts";
+import { Watchdog } from "./watchdog.ts";
 
-const STDIN = 0;
-/** A server that ends by itself sooner than this has failed to start. */
-const STARTING_MS = 10_000;
-const FAILURES_BEFORE_CAUTION = 3;
+const [STDIN, STDERR] = [0, 2];
+/** A killed server runs no more, but one that is stuck in the kernel may never be reaped. */
+const KILLED_PATIENCE_MS = 1000;
+
+interface ServerProcess extends Watcher {
+  readonly link: number;
+  /** Known if this keeper started it. Its end is then taken from `waitpid`, by when its orphans are ours. */
+  readonly childPid: number | undefined;
+  isLinked: boolean;
+  wasStuck: boolean;
+}
 
 /**
  * A session's second process. It holds a copy of every PTY, socket and checkpoint file, and reads none of them, so
- * that they outlive the server. When the server goes without saying goodbye, it starts another.
+ * that they outlive the server. When the server goes without saying goodbye, or stops turning, it starts another.
  */
-class Keeper {
+export class Keeper {
   private readonly loop = new Loop((error) => console.error(error));
   private readonly held = new Map<string, number>();
+  private readonly exits = new ExitStatuses();
+  private readonly restarts = new Restarts();
+  private readonly watchdog = new Watchdog(this.loop, {
+    sockets: () => this.sockets(),
+    ping: () => this.send({ type: "ping" }),
+    stuck: () => this.killServer(),
+  });
+  private readonly giveUpOnKilled: Timer = this.loop.timer(() => this.serverEnded(false));
   private session: SessionInfo | undefined;
-  private failures = 0;
+  private server: ServerProcess | undefined;
 
-  constructor() {
-    this.follow(adopt(STDIN), async () => false);
+  constructor(link: number, childPid: number | undefined) {
+    process.on("SIGHUP", () => {});
+    // It also comes when a child is stopped.
+    process.on("SIGCHLD", () => {
+      this.reap();
+      if (this.server && this.session) this.watchdog.probe();
+    });
+    this.follow(link, childPid);
+    this.reap();
     shedWhenSettled(this.loop);
     this.loop.start();
   }
 
-  /** `failedToStart` is asked when the server has gone. */
-  private follow(link: number, failedToStart: () => Promise<boolean>): void {
+  private follow(link: number, childPid: number | undefined): void {
     const reader = new ParcelReader<ToKeeper>(link, (message, descriptors) => this.receive(message, descriptors));
-    const watcher: Watcher = {
+    const server: ServerProcess = {
+      link,
+      childPid,
+      isLinked: true,
+      wasStuck: false,
       readable: () => {
-        if (reader.read()) return;
-        this.loop.watch(link, 0, watcher);
-        close(link);
-        failedToStart().then((failed) => this.serverEnded(failed));
+        if (!server.isLinked || reader.read()) return;
+        server.isLinked = false;
+        this.loop.watch(link, 0, server);
+        if (childPid === undefined) this.serverEnded(true);
       },
     };
-    this.loop.watch(link, READABLE, watcher);
+    this.server = server;
+    this.loop.watch(link, READABLE, server);
+  }
+
+  private send(message: FromKeeper): void {
+    if (this.server) sendParcel(this.server.link, message);
+  }
+
+  private sockets(): number[] {
+    return [...this.held].flatMap(([name, fd]) => (name.startsWith(LISTENING_PREFIX) ? fd : []));
   }
 
   private receive(message: ToKeeper, descriptors: ReadonlyMap<string, number>): void {
-    if (message.type === "goodbye") process.exit(0);
-    this.session = message.session;
-    for (const name of [...message.drop, ...descriptors.keys()]) {
+    if (message.type === "hold") this.hold(message, descriptors);
+    else if (message.type === "turning") this.watchdog.expectBeat();
+    else if (message.type === "idle") this.watchdog.waitForCaller();
+    else if (message.type === "statuses") this.tellStatuses(message.pids);
+    else if (message.type === "started") this.noteStart(descriptors.get(LOG_FILE));
+    else if (message.successor === undefined) process.exit(0);
+    else this.becomeSuccessor(message.successor, descriptors.get(KEEPER_LINK)!);
+  }
+
+  private hold({ session, drop }: Extract<ToKeeper, { type: "hold" }>, added: ReadonlyMap<string, number>): void {
+    this.session = session;
+    // The sockets that it watches may be about to close.
+    this.watchdog.expectBeat();
+    for (const name of [...drop, ...added.keys()]) {
       const fd = this.held.get(name);
       if (fd !== undefined) close(fd);
       this.held.delete(name);
     }
-    for (const [name, fd] of descriptors) this.held.set(name, fd);
+    for (const { pid } of drop.flatMap((name) => ptyOwner(name) ?? [])) this.exits.forget(pid);
+    for (const [name, fd] of added) this.held.set(name, fd);
+    for (const { pid } of [...added.keys()].flatMap((name) => ptyOwner(name) ?? [])) this.exits.follow(pid);
   }
 
-  private serverEnded(failed: boolean): void {
-    if (!this.session) process.exit(0);
-    this.failures = failed ? this.failures + 1 : 0;
-    if (this.failures <= FAILURES_BEFORE_CAUTION) this.startServer();
-    else standInForServer(this.loop, this.session, this.held, () => this.startServer());
+  private noteStart(log: number | undefined): void {
+    this.restarts.reachedCheckpoint();
+    if (log === undefined) return;
+    redirect(STDERR, log);
+    close(log);
   }
 
-  private startServer(): void {
-    const started = performance.now();
-    const succession: Succession = {
-      type: "crash",
-      keeperPid: process.pid,
-      cautious: this.failures >= FAILURES_BEFORE_CAUTION,
-    };
+  private tellStatuses(pids: readonly number[]): void {
+    reapAll((pid, status) => this.reaped(pid, status));
+    const statuses = pids.map((pid) => ({ pid, status: this.exits.statusOf(pid) }));
+    this.send({ type: "statuses", statuses });
+  }
+
+  /** The new version takes this very process over, so that it stays the parent of the server and of its orphans. */
+  private becomeSuccessor(executable: string, link: number): never {
+    try {
+      replaceProcess(executable, ["girih", "--keeper"], keeperEnvironment(), link, []);
+    } finally {
+      // The server sees the link close, and starts a keeper by itself.
+      process.exit(1);
+    }
+  }
+
+  private reap(): void {
+    // What the server has said comes first: which programs to follow, or goodbye.
+    this.server?.readable();
+    reapAll((pid, status) => this.reaped(pid, status));
+  }
+
+  private reaped(pid: number, waitStatus: number): void {
+    this.exits.reaped(pid, waitStatus);
+    if (pid !== this.server?.childPid) return;
+    this.server.readable();
+    this.serverEnded(wasKilled(waitStatus));
+  }
+
+  private killServer(): void {
+    const pid = this.server?.childPid ?? this.session?.server_pid;
+    if (!this.server?.isLinked || !pid) return;
+    this.server.wasStuck = true;
+    this.giveUpOnKilled.setIn(KILLED_PATIENCE_MS);
+    process.kill(pid, "SIGKILL");
+  }
+
+  private serverEnded(bySigkill: boolean): void {
+    const { server, session } = this;
+    if (!session) process.exit(0);
+    this.server = undefined;
+    this.watchdog.stop();
+    this.giveUpOnKilled.cancel();
+    if (server) {
+      this.loop.watch(server.link, 0, server);
+      close(server.link);
+    }
+    const wasStuck = server?.wasStuck ?? false;
+    const { pauseMs, isLasting } = this.restarts.ended(bySigkill && !wasStuck);
+    if (isLasting && !this.exits.isAnyRunning) process.exit(1);
+    const stopAnswering = isLasting ? standInForServer(this.loop, session, this.sockets()) : undefined;
+    const retry = this.loop.timer(() => {
+      stopAnswering?.();
+      this.startServer(session, wasStuck);
+    });
+    retry.setIn(pauseMs);
+  }
+
+  private startServer({ name }: SessionInfo, wasStuck: boolean): void {
+    const caution = this.restarts.starting();
+    const succession: Succession = { type: "crash", keeperPid: process.pid, name, wasStuck, caution };
     let sockets: number[] = [];
     try {
       const [ours, theirs] = socketPair();
       sockets = [ours, theirs];
-      sendParcel(ours, succession, this.held);
-      const server = spawnRole("--resume", theirs, serverEnvironment());
+      if (!sendParcel(ours, succession, this.held)) throw new Error("the descriptors could not be passed on");
+      const pid = spawnRole("--resume", { fd: theirs, as: STDIN }, serverEnvironment());
       close(theirs);
-      this.follow(ours, async () => {
-        await server.exited;
-        return server.signalCode !== "SIGKILL" && performance.now() - started < STARTING_MS;
-      });
+      this.follow(ours, pid);
+      this.watchdog.expectBeat();
     } catch (error) {
-      console.error(error);
+      console.error(`${new Date().toISOString()} WARN No server could be started: ${messageOf(error)}.`);
       for (const fd of sockets) close(fd);
-      this.serverEnded(true);
+      this.serverEnded(false);
     }
   }
-}
-
-export function runKeeper(): void {
-  process.on("SIGHUP", () => {});
-  new Keeper();
 }

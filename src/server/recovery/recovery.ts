@@ -11,7 +11,7 @@ import type { Server } from "../server.ts";
 import type { TerminalPane } from "../terminal-pane.ts";
 import { CheckpointWriter, inputKey, type Surroundings, screenKey } from "./checkpoint.ts";
 import { KeeperLink } from "./keeper-link.ts";
-import { JOURNAL_FILES, PTY_PREFIX } from "./messages.ts";
+import { JOURNAL_FILES, ptyName } from "./messages.ts";
 import type { ClientRecord } from "./records/client.ts";
 
 /** How much of a pane's history comes back after a crash. */
@@ -21,7 +21,6 @@ const TEXT_AFTER_MS = 150;
 const TEXT_EVERY_MS = 1500;
 /** How long keeping text may hold up the loop at a time. */
 const TEXT_BUDGET_MS = 1;
-const FIRST_KEEPER_WITHIN_MS = 100;
 /** How long the checkpoint remembers a client that has not come back. */
 const RETURN_PATIENCE_MS = 60_000;
 
@@ -38,7 +37,7 @@ export function journalDescriptors({ files }: Journal): [string, number][] {
 
 function ptysOf(terminals: Iterable<TerminalPane>): Descriptors {
   const ptys = new Map<string, number>();
-  for (const { running } of terminals) if (running) ptys.set(PTY_PREFIX + running.pid, running.master);
+  for (const { running, pane } of terminals) if (running) ptys.set(ptyName(running.pid, pane), running.master);
   return ptys;
 }
 
@@ -49,9 +48,9 @@ export class Recovery {
   private committedRevision = -1;
   /** Typing changes who leads, and is no revision. */
   private committedLeader: Client | undefined;
+  private committedName: string | undefined;
   private readonly unkept = new Set<TerminalPane>();
   private readonly textTimer: Timer;
-  private readonly firstKeeper: Timer;
   private textKeptAt = Number.NEGATIVE_INFINITY;
   private expected = new Map<number, ReturningClient>();
   private expectedUntil = 0;
@@ -66,8 +65,8 @@ export class Recovery {
   ) {
     this.writer = new CheckpointWriter(journal);
     this.textTimer = server.loop.timer(() => this.guard(() => this.keepText()));
-    this.firstKeeper = server.loop.timer(() => server.isEnding || this.keeper.start());
     this.keeper = new KeeperLink(server.loop, {
+      children: server.runtime.children,
       descriptors: () => this.descriptors(),
       status: () => server.status(),
       warn: (message) => server.log.warn(message),
@@ -85,21 +84,7 @@ export class Recovery {
     if ((this.committedRevision === server.revision && this.committedLeader === leader) || server.isEnding) return;
     this.committedRevision = server.revision;
     this.committedLeader = leader;
-    this.guard(() => {
-      this.updateKeeper();
-      this.writer.write(server.session, this.surroundings());
-    });
-  }
-
-  /** The first keeper would compete with the first frame for a core, so it waits for that or for a script's request. */
-  begin(): void {
-    this.firstKeeper.setIn(FIRST_KEEPER_WITHIN_MS);
-  }
-
-  startFirstKeeper(): void {
-    if (!this.firstKeeper.isSet || this.server.isEnding) return;
-    this.firstKeeper.cancel();
-    this.keeper.start();
+    this.guard(() => this.write());
   }
 
   printed(terminal: TerminalPane): void {
@@ -140,13 +125,16 @@ export class Recovery {
     return kept;
   }
 
-  /** Going through every descriptor is left for when one may have gone. */
-  private updateKeeper(): void {
+  /** The keeper gets a PTY before the checkpoint names it, and lets it go only when the checkpoint no longer does. */
+  private write(): void {
     const { keeper, server } = this;
-    const started = this.started.flatMap(({ id }) => server.runtime.terminals.get(id) ?? []);
-    if (this.hasLostProcess || keeper.toldName !== server.session.name) keeper.update();
+    const started = this.started.splice(0).flatMap(({ id }) => server.runtime.terminals.get(id) ?? []);
+    // Going through every descriptor is left for when one may have changed.
+    if (keeper.toldName !== server.session.name) keeper.hold(this.descriptors(), []);
     else if (started.length > 0) keeper.hold(ptysOf(started), []);
-    this.started = [];
+    this.writer.write(server.session, this.surroundings());
+    if (this.hasLostProcess || this.committedName !== server.session.name) keeper.update();
+    this.committedName = server.session.name;
     this.hasLostProcess = false;
   }
 

@@ -1,42 +1,49 @@
 import { version } from "../../../package.json";
+import { defaultLayout } from "../../config/default-layout.ts";
 import { combine } from "../../config/layer.ts";
 import { close } from "../../os/descriptor.ts";
 import { Journal } from "../../os/journal.ts";
 import { Log } from "../../os/log.ts";
-import { failed } from "../../protocol/errors.ts";
+import type { Descriptors } from "../../os/passing.ts";
+import { system } from "../../os/system.ts";
+import { failed, messageOf } from "../../protocol/errors.ts";
+import { freshName } from "../../roster/names.ts";
 import { runningCommand } from "../../session/foreground.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { programEnded } from "../../session/panes.ts";
 import { settle } from "../../session/session.ts";
 import type { Pane } from "../../session/state.ts";
+import { openLayout } from "../../session/tabs.ts";
 import { restoreInertScreen } from "../inert-screen.ts";
 import { refreshLinks } from "../launch.ts";
 import { Server } from "../server.ts";
 import { inputKey, screenKey } from "./checkpoint.ts";
 import { type Checkpoint, readCheckpoint } from "./checkpoint-reader.ts";
-import { type Handoff, readHandoff } from "./handoff.ts";
-import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, NO_HANDOFF, PTY_PREFIX, type Succession } from "./messages.ts";
+import type { Keeper } from "./keeper-link.ts";
+import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, type PtyOwner, ptyOwner, type Succession } from "./messages.ts";
+import { createJournal } from "./recovery.ts";
+import { emptyCheckpoint, lockedName, openPlainTab, plainPane, terminalNumber } from "./salvage.ts";
 import { resumeWork } from "./welcome.ts";
 
 /** Output advances the mark without a checkpoint, so after a crash it jumps past any that a script can have seen. */
 const MARK_JUMP = 1e9;
 
-export interface Inheritance extends Handoff {
-  journal: Journal;
-  checkpoint: Checkpoint;
+/** A server that takes over for real. */
+type Takeover = Exclude<Succession, { type: "rehearsal" }>;
+
+interface Pty extends PtyOwner {
+  master: number;
 }
 
-/** The sender has put everything into `input` before starting us. */
-export function receiveInheritance(input: number): Inheritance {
-  const handoff = readHandoff(input);
-  const [first, second] = JOURNAL_FILES.map((name) => handoff?.descriptors.get(name));
-  if (!handoff || first === undefined || second === undefined) throw failed(NO_HANDOFF);
-  const journal = new Journal([first, second]);
-  return { ...handoff, journal, checkpoint: readCheckpoint(journal) };
+function openJournal(descriptors: Descriptors): Journal {
+  const [first, second] = JOURNAL_FILES.map((name) => descriptors.get(name));
+  return first === undefined || second === undefined ? createJournal() : new Journal([first, second]);
 }
 
 /** Reads all that taking over would read, and touches nothing. */
-export function rehearse({ journal, checkpoint: { state, settings, dropped } }: Inheritance): void {
+export function rehearse(descriptors: Descriptors): void {
+  const journal = openJournal(descriptors);
+  const { state, settings, dropped } = readCheckpoint(journal);
   if (dropped.length > 0) throw failed(`It would lose part of the session: ${dropped.join("; ")}.`);
   combine([settings.saved.layer, ...settings.startLayers]);
   for (const { uid } of Object.values(state.panes)) {
@@ -45,85 +52,149 @@ export function rehearse({ journal, checkpoint: { state, settings, dropped } }: 
   }
 }
 
-/** Returns false if the pane's process has ended meanwhile. */
-function resumeTerminal(
-  server: Server,
-  pane: Pane,
-  { succession, descriptors, journal, checkpoint }: Inheritance,
-): boolean {
-  const crashed = succession.type === "crash";
-  const snapshot = crashed && succession.cautious ? undefined : journal.get(screenKey(pane.uid));
+/** With `damage`, the checkpoint is an empty one, and that is why. */
+function usableCheckpoint(
+  takeover: Takeover,
+  journal: Journal,
+  descriptors: Descriptors,
+): { checkpoint: Checkpoint; damage?: string } {
+  try {
+    if (takeover.type === "crash" && takeover.caution === "plain-panes")
+      throw failed("Servers kept failing on the session's checkpoint.");
+    return { checkpoint: readCheckpoint(journal) };
+  } catch (error) {
+    return {
+      checkpoint: emptyCheckpoint(takeover.name ?? lockedName(descriptors) ?? freshName()),
+      damage: messageOf(error),
+    };
+  }
+}
+
+function resumeTerminal(server: Server, pane: Pane, pty: Pty | undefined, takeover: Takeover): void {
+  const { journal } = server.recovery;
+  const isCautious = takeover.type === "crash" && takeover.caution !== "none";
+  const snapshot = isCautious ? undefined : journal.get(screenKey(pane.uid));
   const terminal = server.runtime.createTerminal(pane, server.session.standIn.size, snapshot);
-  const pid = checkpoint.pids[pane.id];
-  if (pid === undefined) return true;
-  const master = descriptors.get(PTY_PREFIX + pid);
-  descriptors.delete(PTY_PREFIX + pid);
-  if (master === undefined) return false;
-  terminal.adopt(pid, master);
-  const unread = crashed ? undefined : journal.get(inputKey(pane.uid));
+  if (!pty) return;
+  pane.held = undefined;
+  terminal.adopt(pty.pid, pty.master);
+  const unread = takeover.type === "upgrade" ? journal.get(inputKey(pane.uid)) : undefined;
   if (unread?.length) terminal.write(unread);
-  return true;
+}
+
+/** Gives every terminal pane its screen and its program back. Returns those whose programs cannot be found. */
+function resumeTerminals(server: Server, { pids }: Checkpoint, descriptors: Descriptors, takeover: Takeover): Pane[] {
+  const { session } = server;
+  const ptys = new Map<number, Pty>();
+  for (const [name, master] of descriptors) {
+    const owner = ptyOwner(name);
+    if (owner) ptys.set(owner.pid, { ...owner, master });
+  }
+  const byUid = new Map(ptys.values().map((pty) => [pty.pane?.uid, pty]));
+  const lost: Pane[] = [];
+  for (const pane of Object.values(session.panes).filter((each) => !isPlugin(each))) {
+    const pid = pids[pane.id];
+    // The second is a command that was run again after the checkpoint.
+    const again = byUid.get(pane.uid);
+    const pty = ptys.get(pid ?? 0) ?? (again && system.isRunning(again.pid) ? again : undefined);
+    resumeTerminal(server, pane, pty, takeover);
+    if (pty) ptys.delete(pty.pid);
+    else if (pid !== undefined) lost.push(pane);
+  }
+  const firstUnknown = session.next.terminal;
+  const numberOf = ({ pane, pid }: Pty): number => (pane ? terminalNumber(pane.id) : firstUnknown + pid);
+  for (const pty of [...ptys.values()].sort((a, b) => numberOf(a) - numberOf(b))) {
+    // A pane that is older than the checkpoint, and not in it, was being closed.
+    if (numberOf(pty) < firstUnknown) {
+      close(pty.master);
+      continue;
+    }
+    const pane = plainPane(session, pty);
+    resumeTerminal(server, pane, pty, takeover);
+    openPlainTab(session, pane);
+  }
+  return lost;
 }
 
 /** Carries on a session whose server has crashed, or was this process before an upgrade. */
-export function resume(inheritance: Inheritance, socket: number): Server {
-  const { succession, descriptors, journal, checkpoint } = inheritance;
-  const { state, settings, clients } = checkpoint;
+export function resume(takeover: Takeover, descriptors: Descriptors, socket: number): Server {
+  const journal = openJournal(descriptors);
+  const { checkpoint, damage } = usableCheckpoint(takeover, journal, descriptors);
+  const { state, settings, clients, dropped } = checkpoint;
   const { name, cwd, newTab, swaps } = state;
   const leading = clients[0]!;
-  const held = [...descriptors.keys()];
   const config = combine([settings.saved.layer, ...settings.startLayers]);
   const founded = { name, cwd, size: leading.size, config, layout: { tabs: [], newTab, swaps }, ...settings };
   const server = new Server(founded, new Log(name), { descriptors, journal });
-  const { session, recovery } = server;
-  for (const reason of checkpoint.dropped) server.log.warn(`Left out of the checkpoint: ${reason}.`);
+  const { session, recovery, log } = server;
+  if (damage) log.warn(damage);
+  for (const reason of dropped) log.warn(`Left out of the checkpoint: ${reason}.`);
   Object.assign(session, state);
+  if (takeover.type === "crash") session.mark += MARK_JUMP;
   session.standIn.view = structuredClone(leading.view);
-  if (leading.id === session.standIn.id) resumeWork(session.standIn, leading);
+  if (leading.id === session.standIn.id && !damage) resumeWork(session.standIn, leading);
   recovery.expect(clients);
 
-  const panes = Object.values(session.panes);
-  const ended = panes.filter((pane) => !isPlugin(pane) && !resumeTerminal(server, pane, inheritance));
-  if (succession.type === "crash" && succession.cautious)
+  if (takeover.type === "crash" && takeover.caution !== "none")
     server.plugins.lifecycle.disable("Plugins are off, because the server kept failing.");
+  const panes = Object.values(session.panes);
+  const lost = resumeTerminals(server, checkpoint, descriptors, takeover);
   for (const pane of panes) {
     if (pane.bell) pane.bell = "rung";
     if (isPlugin(pane)) session.host.start(pane);
   }
-  // A terminal that no pane has was opened by an action that the last server did not live to finish.
-  for (const [key, fd] of descriptors) if (key.startsWith(PTY_PREFIX)) close(fd);
+  if (session.tabs.length === 0) openLayout(session, session.standIn, defaultLayout(), cwd);
   settle(session);
 
-  if (succession.type === "crash") {
-    recovery.keeper.inherit({ link: socket, pid: succession.keeperPid }, held);
-    session.mark += MARK_JUMP;
+  if (takeover.type === "crash") {
+    finishCrash(server, takeover, { link: socket, pid: takeover.keeperPid }, descriptors);
+  } else {
+    close(socket);
+    finishUpgrade(server, takeover, descriptors);
+  }
+  if (damage)
     server.greeting = {
       level: "error",
-      text: `The server crashed and was restarted${succession.cautious ? " without plugins or old text" : ""}. Your programs kept running.`,
+      text: "The session's layout was lost. Your programs kept running, each now in a tab.",
     };
-    server.log.warn("The server was restarted after a crash.");
-    for (const terminal of server.runtime.terminals.values())
-      if (runningCommand(session, terminal.pane)) terminal.askForRedraw();
-  } else if (succession.type === "upgrade") {
-    close(socket);
-    finishUpgrade(server, succession, descriptors);
+  for (const pane of lost) {
+    if (!(pane.id in session.panes)) continue;
+    session.host.announce({ type: "exited", pane, status: null });
+    programEnded(session, pane, null);
   }
-  for (const pane of ended) if (pane.id in session.panes) programEnded(session, pane, null);
   settle(session);
   server.settings.reload();
   return server;
 }
 
+function finishCrash(
+  server: Server,
+  { wasStuck, caution }: Extract<Succession, { type: "crash" }>,
+  keeper: Keeper,
+  descriptors: Descriptors,
+): void {
+  server.recovery.keeper.inherit(keeper, descriptors.keys());
+  const cause = wasStuck ? "stopped responding" : "crashed";
+  const without = caution === "none" ? "" : " without plugins";
+  server.greeting = {
+    level: "error",
+    text: `The server ${cause} and was restarted${without}. Your programs kept running.`,
+  };
+  server.log.warn(`The server ${cause} and was restarted${without}.`);
+  for (const terminal of server.runtime.terminals.values())
+    if (runningCommand(server.session, terminal.pane)) terminal.askForRedraw();
+}
+
 function finishUpgrade(
   server: Server,
   upgrade: Extract<Succession, { type: "upgrade" }>,
-  descriptors: ReadonlyMap<string, number>,
+  descriptors: Descriptors,
 ): void {
+  const { keeper } = server.recovery;
   const link = descriptors.get(KEEPER_LINK);
   // Nothing is written to the journal before this: until then the old keeper may need it for the old version.
-  server.recovery.keeper.replace(
-    link === undefined || upgrade.keeperPid === undefined ? undefined : { link, pid: upgrade.keeperPid },
-  );
+  if (link === undefined || upgrade.keeperPid === undefined) keeper.start();
+  else keeper.upgrade({ link, pid: upgrade.keeperPid });
   server.recovery.commit();
   for (const pid of upgrade.children) server.runtime.children.adopt(pid);
   refreshLinks(server.session);

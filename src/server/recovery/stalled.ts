@@ -1,6 +1,5 @@
 import { logPath } from "../../os/log.ts";
 import type { Loop, Watcher } from "../../os/loop.ts";
-import type { Descriptors } from "../../os/passing.ts";
 import { READABLE } from "../../os/platform.ts";
 import { accept } from "../../os/socket.ts";
 import { Stream } from "../../os/stream.ts";
@@ -8,62 +7,56 @@ import type { ErrorDetails } from "../../protocol/errors.ts";
 import { encodeMessage, FrameReader, MAX_REQUEST_BYTES } from "../../protocol/frames.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import type { ClientMessage, ServerMessage } from "../../protocol/messages.ts";
-import { LISTENING_PREFIX } from "./messages.ts";
+
+function answer(message: ClientMessage, session: SessionInfo, send: (reply: ServerMessage) => void): void {
+  const error: ErrorDetails = {
+    code: "failed",
+    message: `The server of session "${session.name}" keeps failing; see ${logPath(session.name)}.`,
+    hint: "Its programs are still running, and another server is started every few seconds.",
+  };
+  // Clients and requests that are only coming back by themselves wait for the next server.
+  if ("resumes" in message || (message.type === "attach" && message.resume !== undefined)) return;
+  if (message.type === "status") {
+    send({ type: "reply", id: message.id, result: { ...session, clients: 0, server_pid: null } });
+  } else if (message.type === "request" && message.action?.name === "quit") {
+    send({ type: "reply", id: message.id });
+    process.exit(0);
+  } else if (message.type === "attach") {
+    send({ type: "ended", reason: "refused", error });
+  } else if ("id" in message) {
+    send({ type: "reply", id: message.id, error });
+  }
+}
 
 /**
- * Answers a session's sockets once the keeper has stopped starting servers: the session is still listed and can be
- * killed, and attaching explains and tries again.
+ * Answers a session's sockets between servers that keep failing, so that the session is still listed and can be killed,
+ * and other callers are told why not. Returns the function that ends this.
  */
-export function standInForServer(loop: Loop, session: SessionInfo, held: Descriptors, tryAgain: () => void): void {
-  const explain = (hint: string): ErrorDetails => ({
-    code: "failed",
-    message: `The server of session "${session.name}" keeps failing; see ${logPath(session.name)}. Its programs are still running.`,
-    hint,
-  });
-  const listening = new Map<number, Watcher>();
-
-  const answer = (message: ClientMessage, send: (reply: ServerMessage) => void): void => {
-    if (message.type === "status") {
-      send({ type: "reply", id: message.id, result: { ...session, clients: 0, server_pid: null } });
-    } else if (message.type === "request" && message.action?.name === "quit") {
-      send({ type: "reply", id: message.id });
-      process.exit(0);
-    } else if ("id" in message) {
-      send({ type: "reply", id: message.id, error: explain("Attach to it to try again.") });
-    } else if (message.type === "attach") {
-      // A client that is only coming back by itself must not set off the next round.
-      const retries = message.resume === undefined && listening.size > 0;
-      send({
-        type: "ended",
-        reason: "refused",
-        error: explain(retries ? "Another is being started: attach again." : "Attach to it to try again."),
-      });
-      if (!retries) return;
-      for (const [fd, watcher] of listening) loop.watch(fd, 0, watcher);
-      listening.clear();
-      tryAgain();
-    }
-  };
-
+export function standInForServer(loop: Loop, session: SessionInfo, sockets: readonly number[]): () => void {
+  const streams: Stream[] = [];
   const serve = (fd: number): void => {
+    const send = (reply: ServerMessage): void => stream.write(encodeMessage(reply));
     const frames = new FrameReader(MAX_REQUEST_BYTES, {
-      message: (message) => answer(message as unknown as ClientMessage, (reply) => stream.write(encodeMessage(reply))),
+      message: (message) => answer(message as unknown as ClientMessage, session, send),
     });
     const stream: Stream = new Stream(loop, fd, {
       data: (buffer, length) => frames.feed(buffer.subarray(0, length)),
       ended: () => stream.close(),
     });
+    streams.push(stream);
   };
-
-  for (const [name, fd] of held) {
-    if (!name.startsWith(LISTENING_PREFIX)) continue;
+  const listening = sockets.map((socket) => {
     const watcher: Watcher = {
       readable(): void {
-        const connection = accept(fd);
+        const connection = accept(socket);
         if (connection !== undefined) serve(connection);
       },
     };
-    listening.set(fd, watcher);
-    loop.watch(fd, READABLE, watcher);
-  }
+    loop.watch(socket, READABLE, watcher);
+    return { socket, watcher };
+  });
+  return () => {
+    for (const { socket, watcher } of listening) loop.watch(socket, 0, watcher);
+    for (const stream of streams) stream.close();
+  };
 }

@@ -59,15 +59,24 @@ async function rehearse(server: Server, executable: string): Promise<void> {
 function handOver(server: Server, executable: string, asker: Connection, requestId: number): never {
   const { recovery, runtime } = server;
   const { keeper } = recovery.keeper;
+  // All is written anew, so whatever has damaged the journal does no harm.
+  if (!recovery.journal.isIntact()) recovery.journal.clear();
   recovery.commit();
   recovery.writeAll(recovery.journal);
   const descriptors = new Map(recovery.descriptors());
   if (keeper) descriptors.set(KEEPER_LINK, keeper.link);
   // Attached clients come back by themselves. A script's connection goes along, so that it notices nothing.
   for (const { fd, isAtRest } of server.connections) if (isAtRest) descriptors.set(CONNECTION_PREFIX + fd, fd);
-  const children = [...runtime.children.pids, ...server.files.pids, ...(keeper ? [keeper.pid] : [])];
+  const children = [...runtime.children.pids, ...server.files.pids];
   const handoff = writeHandoff(
-    { type: "upgrade", keeperPid: keeper?.pid, children, connection: CONNECTION_PREFIX + asker.fd, requestId },
+    {
+      type: "upgrade",
+      name: server.session.name,
+      keeperPid: keeper?.pid,
+      children,
+      connection: CONNECTION_PREFIX + asker.fd,
+      requestId,
+    },
     descriptors,
   );
   try {

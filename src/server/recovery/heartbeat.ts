@@ -1,0 +1,30 @@
+import type { Loop, Timer } from "../../os/loop.ts";
+
+export const BEAT_MS = 2000;
+
+/**
+ * Tells the keeper's watchdog that the server's loop is turning. The first beat is sent before the work that woke the
+ * loop is done, in case that work never ends. A loop with nothing to do says so, and then neither side has a timer.
+ */
+export class Heartbeat {
+  private readonly timer: Timer;
+  private wakings = 0;
+
+  constructor(
+    loop: Loop,
+    private readonly send: (state: "turning" | "idle") => void,
+  ) {
+    // One waking is this timer's own.
+    this.timer = loop.timer(() => (this.wakings > 1 ? this.beat() : send("idle")));
+    loop.afterWait = () => {
+      if (this.timer.isSet) this.wakings++;
+      else this.beat();
+    };
+  }
+
+  beat(): void {
+    this.wakings = 0;
+    this.timer.setIn(BEAT_MS);
+    this.send("turning");
+  }
+}

@@ -1,0 +1,30 @@
+import { openSync } from "node:fs";
+import { adopt, close, redirect } from "../../os/descriptor.ts";
+import { serverEnvironment, spawnRole } from "../../os/self.ts";
+import { socketPair } from "../../os/socket.ts";
+import { system } from "../../os/system.ts";
+import { FIRST_KEEPER, FIRST_LINK_FD } from "../../protocol/roles.ts";
+
+const [STDIN, STDOUT] = [0, 1];
+
+/** The server gets our standard streams, on which the command that starts the session is waiting. */
+function startFirstServer(): { link: number; pid: number } {
+  const [link, theirs] = socketPair();
+  const pid = spawnRole("--server", { fd: theirs, as: FIRST_LINK_FD }, serverEnvironment());
+  close(theirs);
+  const nowhere = openSync("/dev/null", "r+");
+  for (const fd of [STDIN, STDOUT]) redirect(fd, nowhere);
+  close(nowhere);
+  return { link, pid };
+}
+
+/** A session's first keeper starts its server. Any later one finds its link to the server on standard input. */
+export async function runKeeper(): Promise<void> {
+  const isFirst = FIRST_KEEPER in process.env;
+  delete process.env[FIRST_KEEPER];
+  system.adoptOrphans();
+  const server = isFirst ? startFirstServer() : { link: adopt(STDIN), pid: undefined };
+  // Loaded only now, so that the server does not wait for it.
+  const { Keeper } = await import("./keeper.ts");
+  new Keeper(server.link, server.pid);
+}

@@ -1,0 +1,96 @@
+// What a server falls back on when programs are running that the checkpoint does not account for.
+
+import { fstatSync, readdirSync, statSync } from "node:fs";
+import { defaultLayout } from "../../config/default-layout.ts";
+import type { Saved } from "../../config/load.ts";
+import { OPTIONS } from "../../config/options.ts";
+import type { Descriptors } from "../../os/passing.ts";
+import { homeFolder, isSameFile, runtimeFolder } from "../../os/paths.ts";
+import { system } from "../../os/system.ts";
+import { clampWindow } from "../../protocol/messages.ts";
+import { enrol } from "../../session/lookup.ts";
+import { specsOf } from "../../session/specs.ts";
+import type { Pane, Session } from "../../session/state.ts";
+import { openTab } from "../../session/tabs.ts";
+import { type ConfigSource, readSaved } from "../founding.ts";
+import type { Checkpoint } from "./checkpoint-reader.ts";
+import type { PtyOwner } from "./messages.ts";
+
+const LOCK_SUFFIX = ".lock";
+
+/** The name under which one of these descriptors is a session's lock. */
+export function lockedName(descriptors: Descriptors): string | undefined {
+  const held = [...descriptors.values()].map((fd) => fstatSync(fd));
+  const folder = runtimeFolder();
+  const isHeld = (file: string): boolean =>
+    held.some((stats) => isSameFile(stats, statSync(`${folder}/${file}`, { throwIfNoEntry: false })));
+  return readdirSync(folder)
+    .find((file) => file.endsWith(LOCK_SUFFIX) && isHeld(file))
+    ?.slice(0, -LOCK_SUFFIX.length);
+}
+
+function usualConfig(source: ConfigSource): Saved {
+  try {
+    return readSaved(source);
+  } catch {
+    return readSaved({ ...source, place: { clean: true } });
+  }
+}
+
+/** Stands in for a checkpoint that cannot be used: a session with the usual config, and no tabs yet. */
+export function emptyCheckpoint(name: string): Checkpoint {
+  const { newTab, swaps } = defaultLayout();
+  const source = { place: {}, cwd: homeFolder(), flags: {} };
+  const view = { tabId: 0, focus: {} };
+  return {
+    state: {
+      name,
+      createdAt: Date.now(),
+      cwd: source.cwd,
+      panes: {},
+      tabs: [],
+      newTab,
+      swaps,
+      frameStyle: OPTIONS.pane_frame_style.default,
+      next: { terminal: 0, plugin: 0, tab: 0 },
+      environment: {},
+      // The clock is ahead of any mark that a script can have seen.
+      mark: Date.now(),
+    },
+    settings: { source, saved: usualConfig(source), startLayers: [] },
+    clients: [{ id: 0, view, mode: "normal", size: clampWindow(undefined), group: [], marking: false }],
+    pids: {},
+    dropped: [],
+  };
+}
+
+export function terminalNumber(id: string): number {
+  return Number(id.slice("terminal_".length));
+}
+
+/** A pane for a running program of which nothing else is known. It has no place until `openPlainTab`. */
+export function plainPane(session: Session, { pid, pane: known }: PtyOwner): Pane {
+  const { next } = session;
+  const id = known?.id ?? `terminal_${next.terminal}`;
+  next.terminal = Math.max(next.terminal, terminalNumber(id) + 1);
+  const pane: Pane = {
+    id,
+    uid: known?.uid ?? crypto.randomUUID(),
+    tabId: next.tab,
+    program: { kind: "shell" },
+    cwd: system.directoryOf(pid) ?? session.cwd,
+    attributes: {},
+    number: 1,
+    selectable: true,
+    focusedAt: 0,
+  };
+  enrol(session, pane);
+  return pane;
+}
+
+/** Each gets a tab of its own, where there is always room. */
+export function openPlainTab(session: Session, pane: Pane): void {
+  const { newTab: spec, swaps } = defaultLayout();
+  const running = specsOf(spec).map(({ program }) => (program.kind === "shell" ? pane : undefined));
+  openTab(session, { spec, swaps, running, cwd: session.cwd, size: session.standIn.size });
+}

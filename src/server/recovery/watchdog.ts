@@ -1,0 +1,55 @@
+import type { Loop, Timer, Watcher } from "../../os/loop.ts";
+import { READABLE } from "../../os/platform.ts";
+import { BEAT_MS } from "./heartbeat.ts";
+
+/** Silence is counted in ticks, not read off a clock, so hours of a laptop's sleep count as one. */
+const TICK_MS = 1000;
+const SILENT_TICKS = 8;
+
+export interface Watched {
+  /** The listening sockets, on which callers wait for the server. */
+  sockets(): number[];
+  ping(): void;
+  stuck(): void;
+}
+
+/** Runs in the keeper, and notices a server whose heartbeat has stopped. */
+export class Watchdog {
+  private readonly timer: Timer;
+  private ticks = 0;
+  private watching: number[] = [];
+  private readonly caller: Watcher = { readable: () => this.probe() };
+
+  constructor(
+    private readonly loop: Loop,
+    private readonly server: Watched,
+  ) {
+    this.timer = loop.timer(() => (++this.ticks < SILENT_TICKS ? this.timer.setIn(TICK_MS) : server.stuck()));
+  }
+
+  /** The server is at work, and must beat again soon. */
+  expectBeat(): void {
+    this.stop();
+    this.ticks = 0;
+    this.timer.setIn(BEAT_MS + TICK_MS);
+  }
+
+  /** An idle server sends no beats. If it is stopped or frozen, a caller who is left waiting shows that. */
+  waitForCaller(): void {
+    this.stop();
+    this.watching = this.server.sockets();
+    for (const fd of this.watching) this.loop.watch(fd, READABLE, this.caller);
+  }
+
+  /** Has an idle server show that it still turns. */
+  probe(): void {
+    if (this.timer.isSet) return;
+    this.expectBeat();
+    this.server.ping();
+  }
+
+  stop(): void {
+    this.timer.cancel();
+    for (const fd of this.watching.splice(0)) this.loop.watch(fd, 0, this.caller);
+  }
+}
