@@ -59,17 +59,12 @@ export function attributesFrom(values: Pick<PaneAttributes, AttributeWith<"flag"
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-/** Refuses a `--cwd` that no program could start in. */
-export function requireFolder(context: Context, path: string): string {
-  const folder = resolvePath(context, path);
-  if (context.session.host.isFolder(folder)) return folder;
-  if (!context.folderIsMissing) throw noSuchFolder(folder);
-  context.folderIsMissing(folder);
-  return folder;
-}
-
-export function noSuchFolder(folder: string): UserError {
-  return invalid(`Cannot start in ${JSON.stringify(folder)}: it is not a directory that can be entered.`);
+/** The context as it is after a wait, in which the client may have left or the session ended. */
+export function contextAfterWait(context: Context): Context {
+  const { session, client, exchange } = context;
+  if (session.tabs.length === 0) throw failed("The session has ended.");
+  if (exchange?.signal.aborted) throw failed("The request was cancelled.");
+  return { ...context, client: viewers(session).includes(client) ? client : leadingClient(session) };
 }
 
 export const LAYOUT_ARGS = {
@@ -89,10 +84,7 @@ function withoutGrants(layout: Layout): Layout {
   return { ...layout, tabs: layout.tabs.map(strip), newTab: strip(layout.newTab) };
 }
 
-/**
- * Reads the layout that the arguments name, and hands it on with the context as it is by then: a download takes
- * time, in which the client may leave.
- */
+/** Reads the layout that the arguments name, and hands it on with the context as it is by then. */
 export function withLayout<Result>(
   context: Context,
   { layout, layoutString, layoutDir }: ArgValues<typeof LAYOUT_ARGS>,
@@ -109,11 +101,9 @@ export function withLayout<Result>(
   } catch (error) {
     return refuse(error);
   }
-  return andThen(loading instanceof Promise ? loading.catch(refuse) : loading, (loaded) => {
-    if (session.tabs.length === 0) throw failed("The session ended while the layout was being read.");
-    const current = { ...context, client: viewers(session).includes(client) ? client : leadingClient(session) };
-    return use(current, context.caller ? loaded : withoutGrants(loaded));
-  });
+  return andThen(loading instanceof Promise ? loading.catch(refuse) : loading, (loaded) =>
+    use(contextAfterWait(context), context.caller ? loaded : withoutGrants(loaded)),
+  );
 }
 
 /** Where a layout's paths start: where a script is, or where a new shell would be. */

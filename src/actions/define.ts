@@ -24,6 +24,8 @@ export interface Context {
   exchange?: Exchange;
   /** With this, a pane is opened even if its folder is missing, and this is told which folder that is. */
   folderIsMissing?(folder: string): void;
+  /** The `file:` URL at which the plugin that the action names has been found. */
+  pluginFile?: string | undefined;
 }
 
 /** A target is resolved before `run` is called, so a missing one is refused in one place. */

@@ -8,6 +8,7 @@ import type { Pane, Tab } from "../session/state.ts";
 import { checkArgs } from "./arg.ts";
 import type { Action, Context, Exchange } from "./define.ts";
 import { afterLaunches } from "./launched.ts";
+import { withPaths } from "./paths.ts";
 import { requireAction } from "./registry.ts";
 import {
   callersPane,
@@ -33,15 +34,17 @@ function resolveTarget(
 
 /** The one way in which keys, scripts and plugins change a session. When it returns, the change is complete. */
 export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
-  const { session, exchange } = context;
-  const firstTerminal = session.next.terminal;
-  const result = runAction(context, call);
-  return exchange ? andThen(result, (value) => afterLaunches(session, firstTerminal, value)) : result;
-}
-
-function runAction(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
   const args = checkArgs(action.args, call.args ?? {});
+  return withPaths(context, args, (current) => {
+    const { session, exchange } = current;
+    const firstTerminal = session.next.terminal;
+    const result = perform(current, action, args);
+    return exchange ? andThen(result, (value) => afterLaunches(session, firstTerminal, value)) : result;
+  });
+}
+
+function perform(context: Context, action: Action, args: Parameters<Action["run"]>[1]): Eventual<Json | undefined> {
   const selectors: Selectors = args;
   if (selectors.panePurpose !== undefined && action.args.paneId?.arity === "one")
     selectors.paneId =

@@ -5,7 +5,7 @@ import { requirePane } from "../session/lookup.ts";
 import { overrideLayout } from "../session/override.ts";
 import { layoutOf, withCommonFolder } from "../session/snapshot.ts";
 import { arg, expected } from "./arg.ts";
-import { LAYOUT_ARGS, layoutStart, REQUIRED_PANE, requireFolder, withLayout } from "./common.ts";
+import { LAYOUT_ARGS, layoutStart, REQUIRED_PANE, withLayout } from "./common.ts";
 import { defineAction } from "./define.ts";
 import { callersPane } from "./targets.ts";
 
@@ -34,7 +34,6 @@ export const overrideLayoutAction = defineAction({
     if (context.caller && args.layout === undefined && args.layoutString === undefined) {
       throw invalid("LAYOUT or --layout-string is required.");
     }
-    const cwd = args.cwd === undefined ? undefined : requireFolder(context, args.cwd);
     const usual = args.layoutString === undefined ? context.client.config.options.default_layout : undefined;
     return withLayout(context, { ...args, layout: args.layout ?? usual }, (current, layout) => {
       const first = layout.tabs[0]!;
@@ -45,7 +44,7 @@ export const overrideLayoutAction = defineAction({
       overrideLayout(
         current.session,
         current.client,
-        { ...layout, tabs, cwd: cwd ?? layout.cwd },
+        { ...layout, tabs, cwd: args.cwd ?? layout.cwd },
         {
           start: layoutStart(current),
           retainTerminals: args.retainExistingTerminalPanes === true,

@@ -12,15 +12,7 @@ import type { Pane, Tab } from "../session/state.ts";
 import { openLaterTab, openTabs, requireFreeNames, tabToShow } from "../session/tabs.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { BLOCKING_FLAGS, blockingArgs } from "./blocking.ts";
-import {
-  attributesFrom,
-  LAYOUT_ARGS,
-  layoutStart,
-  requireFolder,
-  resolvePath,
-  UNIQUE_ARG,
-  withLayout,
-} from "./common.ts";
+import { attributesFrom, LAYOUT_ARGS, layoutStart, resolvePath, UNIQUE_ARG, withLayout } from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
 import {
   type Opened,
@@ -104,7 +96,7 @@ export const runHidden = defineAction({
   run(context, { cwd = ".", command = [] }) {
     const { session, client } = context;
     const spec = { program: { kind: "command", argv: command }, attributes: {} } as const;
-    return opened(context, openHidden(session, activeTab(session, client), spec, requireFolder(context, cwd)));
+    return opened(context, openHidden(session, activeTab(session, client), spec, resolvePath(context, cwd)));
   },
   print: (result) => printId(result, "pane_id", {}),
 });
@@ -230,7 +222,7 @@ export const newTab = defineAction({
   args: TAB_ARGS,
   run(context, args): Eventual<Opened> {
     const { session, client, caller } = context;
-    const cwd = args.cwd === undefined ? undefined : requireFolder(context, args.cwd);
+    const { cwd } = args;
     if (args.layout !== undefined || args.layoutString !== undefined) {
       return withLayout(context, args, (current, layout) => addTabs(current, args, layout, cwd));
     }

@@ -1,4 +1,4 @@
-import { locatePlugin } from "../config/data-folder.ts";
+import { readPluginUrl } from "../config/kdl/plugins.ts";
 import type { PaneSpec, Program } from "../config/layout.ts";
 import { invalid } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
@@ -9,15 +9,7 @@ import { resolvePlugin, shellFolder } from "../session/programs.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { awaitStatus, type Blocking } from "./blocking.ts";
-import {
-  attributeArgs,
-  attributesFrom,
-  directionArg,
-  geometryArgs,
-  geometryFrom,
-  requireFolder,
-  resolvePath,
-} from "./common.ts";
+import { attributeArgs, attributesFrom, directionArg, geometryArgs, geometryFrom, resolvePath } from "./common.ts";
 import type { Context } from "./define.ts";
 
 // What the actions that open a pane have in common: their flags, where the pane goes, and what they answer.
@@ -57,7 +49,7 @@ export function pluginProgram(
   configuration: Record<string, string> = {},
 ): Extract<Program, { kind: "plugin" }> {
   if (url.trim() === "") throw invalid("The plugin's URL is empty.");
-  const located = locatePlugin(url, resolvePath(context, "."), context.session.startFlags?.dataFolder);
+  const located = context.pluginFile ?? readPluginUrl(url, resolvePath(context, "."));
   // An alias that names a folder of its own starts there, and is told where it was asked for.
   const isElsewhere = resolvePlugin(context.session.config, url, {}).configuration.cwd !== undefined;
   const asked: Record<string, string> = isElsewhere ? { caller_cwd: resolvePath(context, ".") } : {};
@@ -96,7 +88,7 @@ export function open(
   else if (floating) place = { kind: "floating", geometry: geometryFrom(args) };
   else if (args.stacked) place = { kind: "stacked", beside };
 
-  const cwd = args.cwd === undefined ? usualFolder(context, run.program) : requireFolder(context, args.cwd);
+  const cwd = args.cwd ?? usualFolder(context, run.program);
   if (args.skipPluginCache) skipCacheOf(context, run.program);
   const add = (): Pane => openPane(session, tab, { ...run, attributes: attributesFrom(args) }, place, cwd);
   if (args.noFocus) return unobtrusively(tab, add);

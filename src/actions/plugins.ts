@@ -7,7 +7,7 @@ import { movePaneToTab } from "../session/moving.ts";
 import { requirePlaced, unobtrusively } from "../session/panes.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
-import { geometryArgs, REQUIRED_PANE, requireFolder } from "./common.ts";
+import { geometryArgs, REQUIRED_PANE, resolvePath } from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
 import {
   type Opened,
@@ -55,7 +55,7 @@ export const launchPlugin = defineAction({
     if (!args.background) return launch(context, args);
     const program = pluginProgram(context, args.url, args.configuration);
     if (args.skipPluginCache) skipCacheOf(context, program);
-    return opened(context, startInBackground(context.session, program, requireFolder(context, args.cwd ?? ".")));
+    return opened(context, startInBackground(context.session, program, resolvePath(context, args.cwd ?? ".")));
   },
   print: (result, args) => printId(result, "pane_id", args),
 });

@@ -1,7 +1,7 @@
 import { checkSessionName } from "../os/paths.ts";
 import { failed } from "../protocol/errors.ts";
 import { arg } from "./arg.ts";
-import { LAYOUT_ARGS, requireFolder, resolvePath, withLayout } from "./common.ts";
+import { LAYOUT_ARGS, resolvePath, withLayout } from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
 
 export const saveSession = defineAction({
@@ -26,7 +26,7 @@ export const switchSession = defineAction({
   run(context, args) {
     const { name, tabPosition, paneId, layout, layoutString, layoutDir } = args;
     if (checkSessionName(name) === context.session.name) throw failed(`This is session "${name}" already.`);
-    const cwd = requireFolder(context, args.cwd ?? ".");
+    const cwd = resolvePath(context, args.cwd ?? ".");
     const leave = ({ session, client }: Context): undefined => {
       if (client === session.standIn) throw failed("No client is attached.");
       // The new server would look for a file from its own directory.

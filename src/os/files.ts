@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
 import { failed, messageOf } from "../protocol/errors.ts";
 import { fs } from "./fs.ts";
+import { osPath } from "./os-string.ts";
 
 function canUse(path: string, kind: "isFile" | "isDirectory"): boolean {
   try {
-    if (!fs().statSync(path, { throwIfNoEntry: false })?.[kind]()) return false;
-    fs().accessSync(path, fs().constants.X_OK);
+    if (!fs().statSync(osPath(path), { throwIfNoEntry: false })?.[kind]()) return false;
+    fs().accessSync(osPath(path), fs().constants.X_OK);
     return true;
   } catch {
     return false;

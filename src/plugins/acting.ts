@@ -1,6 +1,6 @@
-import { noSuchFolder } from "../actions/common.ts";
 import type { Context } from "../actions/define.ts";
 import { dispatch } from "../actions/dispatch.ts";
+import { noSuchFolder } from "../actions/paths.ts";
 import { requireAction } from "../actions/registry.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";

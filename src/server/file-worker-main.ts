@@ -1,5 +1,7 @@
 // The process behind `FileWorkers` (os/file-workers.ts).
 
+import { locatePlugin } from "../config/data-folder.ts";
+import { loadLayout } from "../config/layouts/load.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-workers.ts";
 import { isEnterable } from "../os/files.ts";
 import { removeSave } from "../os/saves.ts";
@@ -9,6 +11,8 @@ import { nearestEnterable } from "./saving/missing-folders.ts";
 
 /** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
 const JOBS: readonly ((...args: never[]) => unknown)[] = [
+  loadLayout,
+  locatePlugin,
   nearestEnterable,
   removeSave,
   moveSave,

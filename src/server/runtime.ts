@@ -1,6 +1,9 @@
 import { rmSync } from "node:fs";
 import type { ConfigChange } from "../config/config.ts";
+import { locatePlugin } from "../config/data-folder.ts";
+import { readPluginUrl } from "../config/kdl/plugins.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
+import { isRemoteLayout, layoutPlace, loadLayout } from "../config/layouts/load.ts";
 import type { StateRule } from "../config/state-rules.ts";
 import type { Key } from "../input/key.ts";
 import type { MouseEvent } from "../input/mouse.ts";
@@ -233,12 +236,25 @@ export class Runtime implements SessionHost {
     return writeTemporaryFile(text);
   }
 
-  isFolder(path: string): boolean {
-    return isEnterable(path);
+  isFolder(path: string): Promise<boolean> {
+    return this.server.files.run(path, isEnterable, path);
+  }
+
+  locatePlugin(url: string, cwd: string): Promise<string> {
+    const { files, session } = this.server;
+    return files.run(
+      readPluginUrl(url, cwd).slice("file:".length),
+      locatePlugin,
+      url,
+      cwd,
+      session.startFlags?.dataFolder,
+    );
   }
 
   loadLayout(source: LayoutSource): Eventual<Layout> {
-    return findLayout(source);
+    const { text, name = "default" } = source;
+    if (text !== undefined || isRemoteLayout(name)) return findLayout(source);
+    return this.server.files.run(layoutPlace(source), loadLayout, source);
   }
 
   copy(client: Client, text: string): void {

@@ -6,6 +6,7 @@ import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { UserError } from "../protocol/errors.ts";
+import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { PaneScreen } from "./pane-screen.ts";
@@ -120,9 +121,11 @@ export interface SessionHost {
   writeFile(path: string, text: string): void;
   /** Returns the path of a new file that only the user can read. */
   writeTemporaryFile(text: string): string;
-  isFolder(path: string): boolean;
+  isFolder(path: string): Eventual<boolean>;
+  /** Where a `file:` URL leads: to a file in `cwd`, or else to an installed plugin. */
+  locatePlugin(url: string, cwd: string): Eventual<string>;
   /** Finds and parses a layout, or throws. */
-  loadLayout(source: LayoutSource): Layout | Promise<Layout>;
+  loadLayout(source: LayoutSource): Eventual<Layout>;
   /** Puts text on the clipboard of a client's machine, and tells it how that went. */
   copy(client: Client, text: string): void;
   /** Changes settings for one client, over what is saved. */

@@ -21,6 +21,7 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
         pane.selectable = !pane.program.url?.endsWith("-bar");
       },
       isFolder: () => true,
+      locatePlugin: (url) => url,
       loadLayout: (source) => read(source.text),
     },
     { get: (known, name) => known[name] ?? ignore },

@@ -14,10 +14,19 @@ export { fetchLayout, isRemoteLayout } from "./remote.ts";
 /** Finds and reads a layout that is on this machine. One for which `isRemoteLayout` holds needs `fetchLayout`. */
 export function loadLayout({ text, name = "default", folder, cwd }: LayoutSource): Layout {
   if (text !== undefined) return readLayout({ document: parseKdl(text, "--layout-string") });
-  if (name.includes("/") || extname(name) !== "") return loadFile(findFile(resolve(cwd, name)));
+  if (isPath(name)) return loadFile(findFile(resolve(cwd, name)));
   const layouts = folder === undefined ? undefined : resolve(cwd, folder);
   const own = layouts && resolve(layouts, `${name}.kdl`);
   return own && existsSync(own) ? loadFile(own) : loadBuiltin(name, layouts);
+}
+
+function isPath(name: string): boolean {
+  return name.includes("/") || extname(name) !== "";
+}
+
+/** The file or folder in which `loadLayout` looks. */
+export function layoutPlace({ name = "default", folder = "/", cwd }: LayoutSource): string {
+  return resolve(cwd, isPath(name) ? name : folder);
 }
 
 function findFile(path: string): string {

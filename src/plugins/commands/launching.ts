@@ -1,5 +1,6 @@
 import type { Opened } from "../../actions/placement.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
+import { andThen, type Eventual } from "../../protocol/eventual.ts";
 import type { Caller } from "../../protocol/messages.ts";
 import { inheritedFolder } from "../../session/programs.ts";
 import { actFor } from "../acting.ts";
@@ -30,10 +31,15 @@ export function callerOf({ session, client, pane }: PluginContext): Caller {
 }
 
 /** Runs an action that opens a pane. */
-export function launch(context: PluginContext, name: string, args: ActionArgs, tag: Tag = {}): Opened {
-  const opened = actFor(context, { name, args }, callerOf(context)) as Opened;
-  follow(context, opened.pane_id, tag);
-  return opened;
+export function launch(context: PluginContext, name: string, args: ActionArgs, tag: Tag = {}): Eventual<Opened> {
+  return andThen(actFor(context, { name, args }, callerOf(context)) as Eventual<Opened>, (opened) => {
+    follow(context, opened.pane_id, tag);
+    return opened;
+  });
+}
+
+export function paneIdOf(opened: Eventual<Opened>): Eventual<string> {
+  return andThen(opened, ({ pane_id }) => pane_id);
 }
 
 /** Tells a plugin of each start and end of the command or editor in a pane that it has opened. */
@@ -83,6 +89,6 @@ export function commandArgs(context: PluginContext, { path, args = [], cwd }: Co
 }
 
 /** Opens the editor on a real path, and gives its pane's id. `place` holds arguments of the action `edit`. */
-export function openEditor(context: PluginContext, file: string, place: ActionArgs, tag?: Tag): string {
-  return launch(context, "edit", { file, ...place }, tag).pane_id;
+export function openEditor(context: PluginContext, file: string, place: ActionArgs, tag?: Tag): Eventual<string> {
+  return paneIdOf(launch(context, "edit", { file, ...place }, tag));
 }

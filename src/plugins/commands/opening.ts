@@ -1,8 +1,18 @@
+import { andThen, type Eventual } from "../../protocol/eventual.ts";
 import { type CommandDeclaration, defineCommand, type PluginContext, type Reply } from "../contract/define.ts";
 import type { Permission } from "../contract/permissions.ts";
 import { bool, list, message, only, optional, type Shape, text, uint } from "../contract/shape.ts";
 import { type Coordinates, coordinates, type FileToOpen, file, pairs, paneId } from "../contract/shapes.ts";
-import { type ActionArgs, type CommandToRun, commandArgs, fileArgs, folderArg, launch, type Tag } from "./launching.ts";
+import {
+  type ActionArgs,
+  type CommandToRun,
+  commandArgs,
+  fileArgs,
+  folderArg,
+  launch,
+  paneIdOf,
+  type Tag,
+} from "./launching.ts";
 import { tabAt, type Wire, written } from "./mapping.ts";
 
 // Each of these commands is a subject (what runs in the pane) in a place.
@@ -99,7 +109,7 @@ function opens<Payload extends Placing>(
     payload,
     reply: PANE_REPLY,
     run: (context, given) =>
-      launch(context, action, { ...args(context, given), ...place.args(context, given) }, given.context).pane_id,
+      paneIdOf(launch(context, action, { ...args(context, given), ...place.args(context, given) }, given.context)),
   };
 }
 
@@ -108,10 +118,10 @@ function opensTab<Payload extends Placing>(
   { noun, permission, args }: Subject<NoInfer<Payload>>,
   payload: Shape<Payload>,
 ): CommandDeclaration<Payload, TabAndPane> {
-  const run = (context: PluginContext, given: Payload): TabAndPane => {
+  const run = (context: PluginContext, given: Payload): Eventual<TabAndPane> => {
     const { file: initialFile, url: initialPlugin, cwd = context.folders.host, ...rest } = args(context, given);
     const opened = launch(context, "new-tab", { initialFile, initialPlugin, cwd, ...rest }, given.context);
-    return { tabId: opened.tab_id, paneId: opened.pane_id };
+    return andThen(opened, ({ tab_id, pane_id }) => ({ tabId: tab_id, paneId: pane_id }));
   };
   return {
     summary: `Open ${noun} in a new tab, and return the ids of both.`,
@@ -156,7 +166,7 @@ export const NewTiledPaneInTab = defineCommand({
   wire: [221, 169],
   payload: only(1, uint),
   reply: PANE_REPLY,
-  run: (context, position) => launch(context, SHELL.action, { tabId: tabAt(context, position) }).pane_id,
+  run: (context, position) => paneIdOf(launch(context, SHELL.action, { tabId: tabAt(context, position) })),
 });
 
 export const OpenPluginPaneInNewTab = opensTab([199, 150], PLUGIN, message({ ...plugin, context: [3, tag] }));

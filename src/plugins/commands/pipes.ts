@@ -1,3 +1,4 @@
+import { withPaths } from "../../actions/paths.ts";
 import { routeTo } from "../../actions/pipe-routing.ts";
 import { failed } from "../../protocol/errors.ts";
 import { focusedPane } from "../../session/focus.ts";
@@ -103,18 +104,17 @@ export const MessageToPlugin = defineCommand({
     const { session, client, pane, folders } = context;
     const { replacing, floating = true, focus = focusedPane(session, client) === pane } = newPlugin;
     const where = replacing ? { inPlace: true, paneId: replacing } : { floating, ...(floating ? coordinates : {}) };
-    const route = routeTo(
-      { session, client },
-      {
-        paneId: pluginId,
-        url: url && locate(context, url),
-        configuration: { caller_cwd: folders.host, ...configuration },
-        skipCache: newPlugin.skipCache,
-        place: { ...where, name: newPlugin.title, cwd: folders.resolve(newPlugin.cwd ?? "."), noFocus: !focus },
-      },
-    );
-    // The sender may be among the recipients, so it must not wait for them.
-    route({ source: { kind: "plugin", paneId: pane.id }, name, payload, args });
+    const address = {
+      paneId: pluginId,
+      url: url && locate(context, url),
+      configuration: { caller_cwd: folders.host, ...configuration },
+      skipCache: newPlugin.skipCache,
+      place: { ...where, name: newPlugin.title, cwd: folders.resolve(newPlugin.cwd ?? "."), noFocus: !focus },
+    };
+    return withPaths({ session, client }, { url: address.url }, (current) => {
+      // The sender may be among the recipients, so it must not wait for them.
+      routeTo(current, address)({ source: { kind: "plugin", paneId: pane.id }, name, payload, args });
+    });
   },
 });
 
