@@ -2,7 +2,7 @@
 # `npm start`. Every pane would inherit what npm adds to the environment, where it misleads npm and nvm themselves.
 
 sh scripts/bun.sh scripts/compile.ts --if-stale || exit
-set -- "$PWD/dist/girih" "$@"
+set -- "$PWD/bin/girih" "$@"
 
 cd -- "${INIT_CWD:-.}" || exit
 # The last of the folders that npm puts in front of the user's own.

@@ -23,7 +23,7 @@ import { defaultConfigText } from "./dump-config.ts";
 import { outlineAll } from "./outline.ts";
 import { printError, printLine } from "./output.ts";
 import { INTEGRATED_SHELLS, shellIntegration } from "./shell-integration.ts";
-import { linkZellij } from "./zellij-link.ts";
+import { hiddenShimWarnings, linkZellij } from "./zellij-link.ts";
 
 /** An unknown shell is refused later, since that is status 1 and not a fault of usage. */
 function shellArg(shells: readonly string[], help: string): Arg<string | undefined> {
@@ -74,6 +74,7 @@ function check(place: ConfigPlace, globals: Globals): void {
     ...saved.warnings,
     ...readLayer(inLayout, context, { below: saved.layer }).warnings,
     ...loadStateRules(findConfig(place).folder).warnings,
+    ...(options.zellij_shim ? hiddenShimWarnings() : []),
   ];
 
   const { file, folder, themeFolder } = findConfig(place);

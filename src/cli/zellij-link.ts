@@ -1,7 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { resolve } from "node:path";
+import { findProgram } from "../os/files.ts";
 import { currentFolder } from "../os/paths.ts";
 import { installedExecutable } from "../os/self.ts";
+import { isShimFolder } from "../os/shell-hook.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 
 /** An executable in the cache belongs to one version, but the launcher of its package outlasts upgrades. */
@@ -9,6 +11,21 @@ function lastingPath(): string {
   const executable = installedExecutable();
   const launcher = resolve(executable, "../../package/bin/girih");
   return realpathSync(existsSync(launcher) ? launcher : executable);
+}
+
+/** In a pane, says so if `zellij` would run another program than girih. */
+export function hiddenShimWarnings(): string[] {
+  const { GIRIH, PATH = "" } = process.env;
+  const found = GIRIH === undefined ? undefined : findProgram("zellij", PATH, currentFolder());
+  if (found === undefined || isShimFolder(found)) return [];
+  const executable = installedExecutable();
+  const ours = [executable, lastingPath(), resolve(executable, "../../bin/girih")];
+  if (ours.includes(realpathSync(found))) return [];
+  const shims = PATH.split(":").find(isShimFolder);
+  const remedy = shims
+    ? `Put ${shims} first on PATH`
+    : "Have your shell's start-up files keep the PATH that they are given";
+  return [`warning: in this shell, zellij is ${found}, which does not see girih's sessions. ${remedy}.`];
 }
 
 /** Makes a link named `zellij` in a folder, unless something else has that name. Returns its path. */

@@ -6,10 +6,10 @@ import { system } from "./system.ts";
 
 const libc = bind({ waitpid: { args: ["i32", "ptr", "i32"], returns: "i32" } });
 
-const WNOHANG = 1;
+const [WNOHANG, WUNTRACED] = [1, 2];
 const ASK_EVERY_MS = 1000;
 const SIGNAL_BITS = 0x7f;
-const SIGKILL = 9;
+const [SIGKILL, SIGTTIN, SIGTTOU] = [9, 21, 22];
 
 /** What a shell would make of a status from `waitpid`. */
 export function exitStatus(waitStatus: number): number {
@@ -21,11 +21,32 @@ export function wasKilled(waitStatus: number): boolean {
   return (waitStatus & SIGNAL_BITS) === SIGKILL;
 }
 
+function hasStopped(waitStatus: number): boolean {
+  return (waitStatus & SIGNAL_BITS) === SIGNAL_BITS;
+}
+
+function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-pid, signal);
+  } catch {
+    // The group is empty, or its members have changed user.
+  }
+}
+
+/** A pane's first process has no shell to bring it back from Ctrl z. One that lacks the terminal would only stop again. */
+function continueStopped(pid: number, waitStatus: number): void {
+  const signal = (waitStatus >> 8) & 0xff;
+  if (signal !== SIGTTIN && signal !== SIGTTOU) signalGroup(pid, "SIGCONT");
+}
+
 /** Reaps every child that has ended. Only for a process in which the runtime starts none. */
-export function reapAll(reaped: (pid: number, waitStatus: number) => void): void {
+export function reapAll(reaped: (pid: number, waitStatus: number) => void, leadsPane: (pid: number) => boolean): void {
   const status = new Int32Array(1);
-  for (let pid = libc.waitpid(-1, status, WNOHANG); pid > 0; pid = libc.waitpid(-1, status, WNOHANG))
-    reaped(pid, status[0]!);
+  const next = (): number => libc.waitpid(-1, status, WNOHANG | WUNTRACED);
+  for (let pid = next(); pid > 0; pid = next()) {
+    if (!hasStopped(status[0]!)) reaped(pid, status[0]!);
+    else if (leadsPane(pid)) continueStopped(pid, status[0]!);
+  }
 }
 
 /** The status is the exit code, 128 + N for signal N, or null if it cannot be known. */
@@ -83,19 +104,15 @@ export class Children {
 
   /** Signals a child and its process group. Until it has been reaped, its pid cannot be someone else's. */
   signal(pid: number, signal: NodeJS.Signals): void {
-    if (!this.listeners.has(pid)) return;
-    try {
-      process.kill(-pid, signal);
-    } catch {
-      // The group is empty, or its members have changed user.
-    }
+    if (this.listeners.has(pid)) signalGroup(pid, signal);
   }
 
   private reap(): void {
     const status = new Int32Array(1);
     for (const pid of this.pids) {
-      const result = this.foreign.has(pid) ? 0 : libc.waitpid(pid, status, WNOHANG);
-      if (result !== 0) this.finish(pid, result < 0 ? null : exitStatus(status[0]!));
+      const result = this.foreign.has(pid) ? 0 : libc.waitpid(pid, status, WNOHANG | WUNTRACED);
+      if (result > 0 && hasStopped(status[0]!)) continueStopped(pid, status[0]!);
+      else if (result !== 0) this.finish(pid, result < 0 ? null : exitStatus(status[0]!));
     }
   }
 

@@ -1,10 +1,16 @@
 // What the server and a launcher say to each other, as one line of JSON each way.
 
+import type { Limits } from "../base/process-defaults.ts";
+
 /** On macOS a launcher is whichever girih is installed now, which may be newer than the server. */
 export const LAUNCH_VERSION = 1;
 
-/** The soft and the hard limit of each resource, by its number, in decimal: they do not fit a JSON number. */
-export type Limits = readonly (readonly [soft: string, hard: string])[];
+/** The folder that is first on a pane's PATH: see shims.ts. */
+export interface Shims {
+  folder: string;
+  executable: string;
+  hasZellij: boolean;
+}
 
 export interface Launch {
   argv: readonly string[];
@@ -15,6 +21,10 @@ export interface Launch {
   spelling?: string;
   /** If `cwd` cannot be entered, the program starts in the nearest directory above it, or at home. */
   mayStartNearby: boolean;
+  /** The launcher writes them again if they are missing, or if `hasZellij` has changed. */
+  shims?: Shims;
+  /** The program is a shell whose start-up files are not to hide the shims. */
+  keepsShimsFirst?: boolean;
   limits?: Limits;
   umask?: number;
 }

@@ -1,10 +1,11 @@
 // The launcher: a short-lived girih process that turns into a pane's program. It does all that could wait on a
 // user's path, and all that posix_spawn cannot do on every system. Its start delays each pane, so it loads little.
 
-import { LAUNCH_VERSION, type LaunchFailure, type LaunchRequest } from "./launch-request.ts";
+import { LAUNCH_VERSION, type LaunchFailure, type LaunchRequest, type Shims } from "./launch-request.ts";
 import { bind, check, cString, Errno, errno } from "./libc.ts";
 import { applyLimits } from "./limits.ts";
-import { runProgramHere } from "./program-search.ts";
+import { exists, runProgramHere } from "./program-search.ts";
+import { withHook } from "./shell-hook.ts";
 import { system } from "./system.ts";
 import { writeAll } from "./write-all.ts";
 
@@ -70,6 +71,12 @@ function enterFolder({ cwd, spelling, mayStartNearby, env }: LaunchRequest): str
   return [...above, env.HOME || "/", "/"].find(enter);
 }
 
+/** Returns false if they are not there and cannot be written. */
+function ensureShims(shims: Shims): boolean {
+  if (exists(`${shims.folder}/girih`) && exists(`${shims.folder}/zellij`) === shims.hasZellij) return true;
+  return (require("./shims.ts") as typeof import("./shims.ts")).writeShims(shims);
+}
+
 /** Undoes what the runtime did as it started. Limits come last, since a low one could stop the runtime itself. */
 function prepareProcess({ limits, umask }: LaunchRequest): void {
   for (let fd = STDERR + 1; fd < RUNTIME_FDS; fd++) system.fcntl(fd, F_SETFD, FD_CLOEXEC);
@@ -87,7 +94,9 @@ function launch(request: LaunchRequest): LaunchFailure {
     takeTerminal(request.terminal);
     const folder = enterFolder(request);
     if (folder === undefined) return { status: 127, reason: `no such directory: ${request.cwd}` };
-    return runProgramHere(request.argv, { ...request.env, PWD: folder }, () => prepareProcess(request));
+    const { shims, keepsShimsFirst } = request;
+    const { argv, env } = shims && ensureShims(shims) && keepsShimsFirst ? withHook(request, shims.folder) : request;
+    return runProgramHere(argv, { ...env, PWD: folder }, () => prepareProcess(request));
   } catch (error) {
     return { status: 126, reason: (error as Error).message };
   }

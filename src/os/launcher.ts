@@ -3,54 +3,15 @@
 import { close } from "./descriptor.ts";
 import { LEAN_HEAP } from "./jit.ts";
 import { LAUNCH_VERSION, type Launch, type LaunchFailure, type LaunchRequest } from "./launch-request.ts";
-import { bind, cString, SystemError, stringTable } from "./libc.ts";
 import type { Loop } from "./loop.ts";
 import { socketPair } from "./socket.ts";
+import { spawn } from "./spawn.ts";
 import { Stream } from "./stream.ts";
 
-const libc = bind({
-  posix_spawn: { args: ["ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
-  posix_spawnattr_init: { args: ["ptr"], returns: "i32" },
-  posix_spawnattr_destroy: { args: ["ptr"], returns: "i32" },
-  posix_spawnattr_setflags: { args: ["ptr", "i16"], returns: "i32" },
-  posix_spawnattr_setsigdefault: { args: ["ptr", "ptr"], returns: "i32" },
-  posix_spawn_file_actions_init: { args: ["ptr"], returns: "i32" },
-  posix_spawn_file_actions_destroy: { args: ["ptr"], returns: "i32" },
-  posix_spawn_file_actions_adddup2: { args: ["ptr", "i32", "i32"], returns: "i32" },
-});
-
-const POSIX_SPAWN_SETSIGDEF = 0x04;
-/** More than any of the opaque structures takes. */
-const OPAQUE_BYTES = 512;
-const ALL_SIGNALS = new Uint8Array(128).fill(0xff);
 /** Linux's link runs this very program even if it has been replaced, and involves none of the user's paths. */
 const EXECUTABLE = process.platform === "linux" ? "/proc/self/exe" : process.execPath;
+const STDIN = 0;
 const MAX_REPORT_BYTES = 64 * 1024;
-
-/** These functions return their error. */
-function succeed(code: number): void {
-  if (code !== 0) throw new SystemError(code);
-}
-
-/** Not `Bun.spawn`, whose children the runtime reaps itself. */
-function spawnLauncher(socket: number): number {
-  const [attributes, actions] = [new Uint8Array(OPAQUE_BYTES), new Uint8Array(OPAQUE_BYTES)];
-  succeed(libc.posix_spawnattr_init(attributes));
-  succeed(libc.posix_spawn_file_actions_init(actions));
-  try {
-    succeed(libc.posix_spawnattr_setsigdefault(attributes, ALL_SIGNALS));
-    succeed(libc.posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF));
-    succeed(libc.posix_spawn_file_actions_adddup2(actions, socket, 0));
-    const argv = stringTable(["girih", "--launcher"]);
-    const env = stringTable(Object.entries({ ...process.env, ...LEAN_HEAP }).map((pair) => pair.join("=")));
-    const pid = new Int32Array(1);
-    succeed(libc.posix_spawn(pid, cString(EXECUTABLE), actions, attributes, argv, env));
-    return pid[0]!;
-  } finally {
-    libc.posix_spawn_file_actions_destroy(actions);
-    libc.posix_spawnattr_destroy(attributes);
-  }
-}
 
 /** A child process that waits to be told which program to become. The caller reaps it. */
 export class Launcher {
@@ -61,7 +22,8 @@ export class Launcher {
   constructor() {
     const [ours, theirs] = socketPair();
     try {
-      this.pid = spawnLauncher(theirs);
+      const env = { ...process.env, ...LEAN_HEAP };
+      this.pid = spawn(EXECUTABLE, ["girih", "--launcher"], { env, input: { fd: theirs, as: STDIN } });
     } catch (error) {
       close(ours);
       throw error;

@@ -1,5 +1,5 @@
 import type { FFIFunction, Library, Pointer } from "bun:ffi";
-import { encodeOs } from "./os-string.ts";
+import { decodeOs, encodeOs } from "./os-string.ts";
 
 interface NativeFfi extends Pick<typeof import("bun:ffi"), "ptr" | "read"> {
   dlopen<Functions extends Record<string, FFIFunction>>(name: string, functions: Functions): Library<Functions> | Error;
@@ -67,6 +67,12 @@ export function check(result: number): number {
 
 export function cString(text: string): Uint8Array {
   return encodeOs(`${text}\0`);
+}
+
+export function readCString(address: Pointer): string {
+  const bytes: number[] = [];
+  for (let byte = read.u8(address); byte !== 0; byte = read.u8(address, bytes.length)) bytes.push(byte);
+  return decodeOs(Uint8Array.from(bytes));
 }
 
 /** A null-terminated `char *[]` and its strings in one buffer, so that the collector keeps them together. */

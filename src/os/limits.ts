@@ -1,4 +1,4 @@
-import type { Limits } from "./launch-request.ts";
+import type { Limits } from "../base/process-defaults.ts";
 import { bind, check } from "./libc.ts";
 
 const libc = bind({

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { failed, invalid, messageOf } from "../protocol/errors.ts";
 import { fs } from "./fs.ts";
+import { decodeOs } from "./os-string.ts";
 import { toUtf8 } from "./utf8.ts";
 
 export const SOCKET_SUFFIX = ".sock";
@@ -37,12 +38,31 @@ export function stateFolder(): string {
   return `${xdgFolder("XDG_STATE_HOME", ".local/state")}/girih`;
 }
 
+function socketFolderIn(base: string | undefined): string {
+  const folder = base ? `${base}/girih` : `${process.env.TMPDIR || "/tmp"}/girih-${process.getuid?.()}`;
+  return folder.startsWith("/") ? folder : `${process.cwd()}/${folder}`;
+}
+
+/** What `runtimeFolder` nearly always is. It takes no look at the disk. */
+export function usualRuntimeFolder(): string {
+  return socketFolderIn(process.env.ZELLIJ_SOCKET_DIR || process.env.XDG_RUNTIME_DIR);
+}
+
+/** After `su`, XDG_RUNTIME_DIR names another user's folder, and on WSL or in a container it often names none. */
+function isOwnFolder(path: string): boolean {
+  try {
+    fs().accessSync(`${path}/`, fs().constants.W_OK | fs().constants.X_OK);
+    return fs().statSync(path).uid === process.getuid?.();
+  } catch {
+    return false;
+  }
+}
+
 /** Holds the sockets of live sessions, apart from Zellij's. */
 export function runtimeFolder(): string {
-  const { ZELLIJ_SOCKET_DIR, XDG_RUNTIME_DIR, TMPDIR } = process.env;
-  const base = ZELLIJ_SOCKET_DIR || XDG_RUNTIME_DIR;
-  const folder = base ? `${base}/girih` : `${TMPDIR || "/tmp"}/girih-${process.getuid?.()}`;
-  return folder.startsWith("/") ? folder : `${process.cwd()}/${folder}`;
+  const { ZELLIJ_SOCKET_DIR, XDG_RUNTIME_DIR } = process.env;
+  const isUnusable = !ZELLIJ_SOCKET_DIR && XDG_RUNTIME_DIR && !isOwnFolder(XDG_RUNTIME_DIR);
+  return isUnusable ? socketFolderIn(undefined) : usualRuntimeFolder();
 }
 
 let bootName: string | undefined;
@@ -230,5 +250,7 @@ delete process.env.GIRIH_LOST_FOLDER;
 
 /** The directory that the user is in. If that has been deleted, bin/girih has left it and says which it was. */
 export function currentFolder(): string {
-  return lostFolder || process.cwd();
+  const folder = lostFolder || process.cwd();
+  // The runtime has put U+FFFD for bytes that are not UTF-8.
+  return folder.includes("\ufffd") && !lostFolder ? decodeOs(fs().realpathSync.native(".", "buffer")) : folder;
 }

@@ -1,11 +1,21 @@
 import { glanceAt } from "./inode.ts";
-import { checkPrivate, checkSessionName, isPrivate, runtimeFolder, SOCKET_SUFFIX, socketAddress } from "./paths.ts";
+import {
+  checkPrivate,
+  checkSessionName,
+  isPrivate,
+  runtimeFolder,
+  SOCKET_SUFFIX,
+  socketAddress,
+  usualRuntimeFolder,
+} from "./paths.ts";
 
 /** Where a session nearly always is. Trying this first spares most calls a look at the state folder. */
 export function usualSocketPath(session: string): string | undefined {
   const file = checkSessionName(session) + SOCKET_SUFFIX;
+  const usual = usualRuntimeFolder();
+  if (isPrivate(glanceAt(usual))) return socketAddress(usual, file);
   const folder = runtimeFolder();
-  return isPrivate(glanceAt(folder)) || checkPrivate(folder) ? socketAddress(folder, file) : undefined;
+  return checkPrivate(folder) ? socketAddress(folder, file) : undefined;
 }
 
 /** A server that was killed leaves its socket behind. */

@@ -1,3 +1,4 @@
+import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { ActionCall, Json } from "./action-call.ts";
 import type { ErrorDetails } from "./errors.ts";
 import type { ServerControl, SessionControl } from "./web.ts";
@@ -212,6 +213,7 @@ export interface StartOrder {
   /** It is started from the web, and so is shared unless `web_sharing` forbids that. */
   shared?: boolean;
   startFlags?: StartFlags;
+  defaults?: ProcessDefaults;
   options?: OptionValues;
 }
 

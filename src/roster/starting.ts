@@ -1,3 +1,5 @@
+import type { ProcessDefaults } from "../base/process-defaults.ts";
+import { callersDefaults, forOwnProcess } from "../os/caller-defaults.ts";
 import { LEAN_HEAP } from "../os/jit.ts";
 import { checkSocketFits, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, UserError } from "../protocol/errors.ts";
@@ -6,15 +8,13 @@ import { FIRST_KEEPER } from "../protocol/roles.ts";
 import { connectLocally } from "../rpc/local.ts";
 import { describeSession } from "./sessions.ts";
 
-export type Environment = Record<string, string | undefined>;
-
 /** Starts a session's keeper, which starts its server, and returns once it takes requests or has found its name taken. */
-async function startServer(order: StartOrder, env: Environment): Promise<StartOutcome> {
+async function startServer(order: StartOrder, defaults: ProcessDefaults): Promise<StartOutcome> {
   if (order.name !== undefined) checkSocketFits(runtimeFolder(), order.name);
   const server = Bun.spawn([process.execPath, "--keeper"], {
-    stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
+    stdio: [Buffer.from(JSON.stringify({ ...order, defaults })), "pipe", "ignore"],
     cwd: "/",
-    env: { ...env, ...LEAN_HEAP, [FIRST_KEEPER]: "1" },
+    env: { ...forOwnProcess(defaults.variables), ...LEAN_HEAP, [FIRST_KEEPER]: "1" },
     detached: true,
   });
   server.unref();
@@ -35,11 +35,14 @@ export async function isLive(name: string, orFormer = false): Promise<boolean> {
 }
 
 /** Whoever holds the name may be starting at this moment, and is waited for, or dying, and is succeeded. */
-export async function startOrFind(order: StartOrder, env: Environment = process.env): Promise<StartOutcome> {
+export async function startOrFind(
+  order: StartOrder,
+  defaults: ProcessDefaults = callersDefaults(),
+): Promise<StartOutcome> {
   const [PATIENCE_MS, PAUSE_MS] = [2000, 10];
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
-    const outcome = await startServer(order, env);
+    const outcome = await startServer(order, defaults);
     if (!outcome.taken || (await isLive(outcome.name)) || performance.now() > deadline) return outcome;
     await Bun.sleep(PAUSE_MS);
   }

@@ -2,6 +2,7 @@
 
 import { locatePlugin } from "../config/data-folder.ts";
 import { loadLayout } from "../config/layouts/load.ts";
+import { pointAgentLink } from "../os/agent-link.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-workers.ts";
 import { isEnterable } from "../os/files.ts";
 import { removeSave } from "../os/saves.ts";
@@ -14,6 +15,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   loadLayout,
   locatePlugin,
   nearestEnterable,
+  pointAgentLink,
   removeSave,
   moveSave,
   writeSave,

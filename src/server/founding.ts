@@ -1,6 +1,7 @@
 import { checkArgs } from "../actions/arg.ts";
 import { configContext } from "../actions/bindings/index.ts";
 import { OPTION_ARGS, withFoldersFrom } from "../actions/option-args.ts";
+import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { Config } from "../config/config.ts";
 import { parseKdl } from "../config/kdl/index.ts";
 import { type ConfigLayer, combine, readLayer } from "../config/layer.ts";
@@ -47,6 +48,7 @@ export interface Founded {
   layout: Layout;
   startFlags?: StartFlags;
   isShared?: boolean;
+  defaults?: ProcessDefaults;
   /** What the command line has asked for in vain. */
   warnings?: string[];
 }
@@ -121,6 +123,7 @@ export async function found(order: StartOrder): Promise<Founded> {
     config,
     layout,
     startFlags: order.startFlags,
+    defaults: order.defaults,
     isShared: sharing === "on" || (sharing === "off" && order.shared === true),
     warnings: flagWarnings(flags, [saved.layer, ...startLayers], config, configContext(cwd)),
   };

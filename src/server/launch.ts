@@ -1,12 +1,15 @@
-import { mkdirSync, rmSync } from "node:fs";
 import { version } from "../../package.json";
-import type { Launch } from "../os/launch-request.ts";
-import { linksFolder, pointLink } from "../os/links.ts";
+import type { Launch, Shims } from "../os/launch-request.ts";
+import { linksFolder } from "../os/links.ts";
+import { fitsSocketAddress } from "../os/paths.ts";
 import { installedExecutable } from "../os/self.ts";
+import { isShimFolder } from "../os/shell-hook.ts";
+import { writeShims } from "../os/shims.ts";
+import { OF_THE_OUTER_TTY } from "../os/terminal-variables.ts";
 import { failed, type UserError } from "../protocol/errors.ts";
 import type { Pane, Session } from "../session/state.ts";
 import { editorCommand } from "./editor.ts";
-import { sessionVariables } from "./environment.ts";
+import { linkAgent, sessionVariables } from "./environment.ts";
 
 const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 /** A shell that ends sooner than this, with no key typed, never got going. A slow profile may fail late. */
@@ -14,37 +17,39 @@ const [EARLY_SUCCESS_MS, EARLY_FAILURE_MS] = [500, 10_000];
 /** The statuses of SIGHUP, SIGINT, SIGKILL and SIGTERM: somebody has ended the shell on purpose. */
 const ENDED_BY_OTHERS = [129, 130, 137, 143];
 
-/**
- * Points the links that panes have on PATH at this executable, so that tools written for Zellij reach girih too.
- * Returns their folder. Panes still work if there can be none.
- */
-export function refreshLinks({ name, config }: Session): string | undefined {
-  const links = linksFolder(name, (path) => !path.includes(":"));
-  if (!links) return undefined;
-  const folder = `${links}/bin`;
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    if (config.options.zellij_shim) pointLink(`${folder}/zellij`, installedExecutable());
-    else rmSync(`${folder}/zellij`, { force: true });
-  } catch {
-    return undefined;
-  }
-  return pointLink(`${folder}/girih`, installedExecutable()) ? folder : undefined;
+function shimsOf({ links, config }: Session): Shims | undefined {
+  const folder = links?.shims;
+  return folder ? { folder, executable: installedExecutable(), hasZellij: config.options.zellij_shim } : undefined;
+}
+
+/** Finds or makes the session's shims and its link to the SSH agent. It touches the disk, so only a server's start may. */
+export function refreshLinks(session: Session): void {
+  const forShims = linksFolder(session.name, (path) => !path.includes(":"));
+  const forAgent = linksFolder(session.name, (path) => fitsSocketAddress(`${path}/agent`));
+  session.links = { shims: forShims && `${forShims}/bin`, agent: forAgent && `${forAgent}/agent` };
+  const shims = shimsOf(session);
+  if (shims) writeShims(shims);
+  linkAgent(session);
 }
 
 export function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
-  const { env } = session.config;
-  const links = refreshLinks(session);
-  const { COLUMNS: _columns, LINES: _lines, ...inherited } = sessionVariables(session);
-  const path = pane.env?.PATH ?? env.PATH ?? inherited.PATH ?? DEFAULT_PATH;
-  return {
-    ...inherited,
+  if (!session.links) refreshLinks(session);
+  const inherited = Object.entries(sessionVariables(session)).filter(([name]) => !OF_THE_OUTER_TTY.test(name));
+  const variables: Record<string, string> = {
+    ...Object.fromEntries(inherited),
     // Programs talk to girih's emulator, whatever terminal it is shown in.
     TERM: "xterm-256color",
     COLORTERM: "truecolor",
-    ...env,
+    TERM_PROGRAM: "girih",
+    TERM_PROGRAM_VERSION: version,
+    ...session.config.env,
     ...pane.env,
-    PATH: links ? `${links}:${path}` : path,
+  };
+  const shims = session.links?.shims;
+  const folders = (variables.PATH ?? DEFAULT_PATH).split(":").filter((folder) => !isShimFolder(folder));
+  return {
+    ...variables,
+    PATH: (shims ? [shims, ...folders] : folders).join(":"),
     PWD: cwd,
     GIRIH: version,
     ZELLIJ: "0",
@@ -79,15 +84,25 @@ export function cannotLaunch(pane: Pane, program: string, reason: string | undef
   );
 }
 
-function argumentsFor({ config }: Session, program: Pane["program"]): readonly string[] {
+function argumentsFor({ config, defaults }: Session, program: Pane["program"]): readonly string[] {
   if (program.kind === "command") return program.argv;
-  if (program.kind === "edit") return editorCommand(config, program);
-  return [config.options.default_shell || process.env.SHELL || "/bin/sh"];
+  if (program.kind === "edit") return editorCommand(config, program, defaults.variables);
+  return [config.options.default_shell || defaults.variables.SHELL || "/bin/sh"];
 }
 
 /** A shell whose directory has gone starts in one nearby. A command must not run anywhere but where it was told. */
 export function launchFor(session: Session, pane: Pane): Launch {
   const { program, cwd } = pane;
   const env = environmentOf(session, pane, cwd);
-  return { argv: argumentsFor(session, program), env, cwd, mayStartNearby: program.kind !== "command" };
+  const shims = shimsOf(session);
+  return {
+    argv: argumentsFor(session, program),
+    env,
+    cwd,
+    mayStartNearby: program.kind !== "command",
+    shims,
+    keepsShimsFirst: program.kind === "shell" && shims?.hasZellij,
+    limits: session.defaults.limits,
+    umask: session.defaults.umask,
+  };
 }

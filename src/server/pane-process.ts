@@ -4,6 +4,7 @@ import type { Launch, LaunchFailure } from "../os/launch-request.ts";
 import type { Launcher } from "../os/launcher.ts";
 import type { Loop } from "../os/loop.ts";
 import { foregroundJob, foregroundPid, openProgramSide, type Pty, unwrap } from "../os/pty.ts";
+import { withoutHook } from "../os/shell-hook.ts";
 import { Stream, type StreamListener } from "../os/stream.ts";
 import { system } from "../os/system.ts";
 import type { ProcessInfo } from "../session/host.ts";
@@ -60,7 +61,7 @@ export class PaneProcess {
     }
     const leader = foregroundPid(this.master, pid);
     const worker = unwrap(leader);
-    const [cwd, foreground] = [system.directoryOf(pid), system.argumentsOf(leader)];
+    const [cwd, foreground] = [system.directoryOf(pid), withoutHook(system.argumentsOf(leader))];
     const argv = worker === leader ? foreground : system.argumentsOf(worker);
     return {
       pid,

@@ -3,6 +3,7 @@ import type { Context } from "../actions/define.ts";
 import { dispatch } from "../actions/dispatch.ts";
 import type { Layout } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
+import { ownVariables } from "../os/caller-defaults.ts";
 import { FileWorkers } from "../os/file-workers.ts";
 import type { Journal } from "../os/journal.ts";
 import { type Log, logPath } from "../os/log.ts";
@@ -92,6 +93,7 @@ export class Server {
     this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
     this.session.startFlags = founded.startFlags;
     this.session.isShared = founded.isShared;
+    this.session.defaults = founded.defaults ?? { variables: ownVariables() };
     this.settings = new Settings(this, founded);
     this.focusReports = new FocusReports(this.session);
     this.recovery = new Recovery(this, inherited?.journal ?? createJournal());
@@ -206,7 +208,7 @@ export class Server {
   /** New panes get the variables of the client that attached last, of those that sit at this machine or its ssh. */
   refreshEnvironment(): void {
     const latest = [...this.attachments].findLast(({ client }) => !client.watching && !client.isWeb);
-    if (latest && !this.isEnding) refreshEnvironment(this.session, latest.client.config, latest.env);
+    if (latest && !this.isEnding) refreshEnvironment(this.session, latest.client.config, latest.env, this.files);
   }
 
   attachmentOf(client: Client): Attachment | undefined {

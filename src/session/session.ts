@@ -42,6 +42,7 @@ export function createSession({ name, cwd, size, config, layout, host }: Foundin
     frameStyle: config.frameStyle,
     next: { terminal: 0, plugin: 0, tab: 0 },
     mark: 0,
+    defaults: { variables: {} },
     environment: {},
     config,
     clients: [],

@@ -1,3 +1,4 @@
+import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { Config } from "../config/config.ts";
 import type { Program, SwapLayouts, TabSpec } from "../config/layout.ts";
 import type { Mode } from "../config/modes.ts";
@@ -208,6 +209,10 @@ export interface SessionState {
   isShared?: boolean;
   /** Ids are never used twice. */
   next: { terminal: number; plugin: number; tab: number };
+  /** What panes take from the command that started the session. */
+  defaults: ProcessDefaults;
+  /** The folder of shims that panes have on PATH, and the link that they have for an SSH agent, where there can be one. */
+  links?: { shims?: string; agent?: string };
   /** What attaching has changed in the environment of new panes; null unsets a variable. */
   environment: Record<string, string | null>;
   /** The change counter: every output, input and action advances it. */

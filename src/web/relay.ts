@@ -13,7 +13,7 @@ import {
 } from "../protocol/messages.ts";
 import type { ServerControl, SessionControl } from "../protocol/web.ts";
 import { isLive, startOrFind, steer } from "../roster/starting.ts";
-import { WEB_TERMINAL, webEnvironment } from "./environment.ts";
+import { WEB_TERMINAL, webDefaults } from "./environment.ts";
 import { SessionSocket } from "./session-socket.ts";
 
 /** While there is no session to take it, this much input is kept before the client is no longer read. */
@@ -103,7 +103,7 @@ export class Relay {
     if (await isLive(name)) return;
     const options = layoutDir === undefined ? undefined : { layout_dir: layoutDir };
     const order = { name, window: this.window, cwd, place: this.place, layout, options };
-    await startOrFind({ ...order, resurrect: "waiting", shared: true }, webEnvironment());
+    await startOrFind({ ...order, resurrect: "waiting", shared: true }, webDefaults());
   }
 
   private write(frame: Uint8Array): void {

@@ -40,6 +40,7 @@ const NO_KEYBINDS: Keybinds = [];
 function describeMode(session: Session, client: Client, withKeybinds: boolean): PluginModeInfo {
   const { config, hostSession } = client;
   const { options } = config;
+  const { variables } = session.defaults;
   const guest = descendedInto(session, client)?.guest;
   return {
     mode: client.mode,
@@ -48,8 +49,8 @@ function describeMode(session: Session, client: Client, withKeybinds: boolean): 
     simplifiedUi: options.simplified_ui,
     sessionName: session.name,
     baseMode: config.baseMode,
-    editor: options.scrollback_editor ?? process.env.EDITOR ?? process.env.VISUAL,
-    shell: options.default_shell ?? process.env.SHELL,
+    editor: options.scrollback_editor ?? variables.EDITOR ?? variables.VISUAL,
+    shell: options.default_shell ?? variables.SHELL,
     webClientsAllowed: session.isShared === true,
     webSharing: session.isShared ? "on" : options.web_sharing === "disabled" ? "disabled" : "off",
     isMarking: client.marking,

@@ -1,5 +1,6 @@
 import { list, type Shape, ShapeError, text } from "../../base/shape.ts";
 import { paneIds } from "../../layout/tiling.ts";
+import { ownVariables } from "../../os/caller-defaults.ts";
 import type { Journal } from "../../os/journal.ts";
 import { failed } from "../../protocol/errors.ts";
 import type { PaneId, SessionState } from "../../session/state.ts";
@@ -7,7 +8,7 @@ import type { KeptSettings } from "../settings.ts";
 import { CHECKPOINT_FORMAT, SESSION_KEY } from "./checkpoint.ts";
 import type { ClientRecord } from "./records/client.ts";
 import { configLayer, savedConfig } from "./records/config.ts";
-import { sessionRecord, tabRecord } from "./records/index.ts";
+import { processDefaults, sessionRecord, tabRecord } from "./records/index.ts";
 import { swapLayouts, tabSpec } from "./records/layout.ts";
 
 const OLDEST_FORMAT = 2;
@@ -76,6 +77,8 @@ function readRecords(journal: Journal): Checkpoint {
   return {
     state: {
       ...state,
+      // A session of 0.1.0 gave its panes the server's own variables.
+      defaults: state.defaults ? read(processDefaults, state.defaults, "defaults") : { variables: ownVariables() },
       newTab: read(tabSpec, state.newTab, "newTab"),
       swaps: read(swapLayouts, state.swaps, "swaps"),
       tabs,

@@ -54,7 +54,12 @@ export class CheckpointWriter {
     const all = allPanes(session);
     const record: SessionRecord = {
       format: CHECKPOINT_FORMAT,
-      state: { ...state, newTab: this.share(state.newTab), swaps: this.share(state.swaps) },
+      state: {
+        ...state,
+        newTab: this.share(state.newTab),
+        swaps: this.share(state.swaps),
+        defaults: this.share(state.defaults),
+      },
       settings: { ...settings, saved: this.share(settings.saved), startLayers: this.share(settings.startLayers) },
       clients,
       tabs: editions.map((edition) => this.store(edition, () => this.tabRecord(edition, pidOf))),
@@ -63,7 +68,14 @@ export class CheckpointWriter {
     this.journal.put(SESSION_KEY, Buffer.from(stringifyByField(record)));
     if (this.writeCount++ % WRITES_BETWEEN_SWEEPS > 0) return;
     const layouts = [state, ...tabs].map(({ swaps }) => swaps);
-    const shared = [state.newTab, settings.saved, settings.startLayers, ...layouts, ...tabs.map(({ base }) => base)];
+    const shared = [
+      state.newTab,
+      state.defaults,
+      settings.saved,
+      settings.startLayers,
+      ...layouts,
+      ...tabs.map(({ base }) => base),
+    ];
     const screens = all.map(({ uid }) => screenKey(uid));
     const wanted = new Set([SESSION_KEY, record.paneOrder, ...record.tabs, ...shared.map(this.share), ...screens]);
     this.journal.keepOnly((key) => wanted.has(key));

@@ -124,7 +124,7 @@ export class Keeper {
   }
 
   private tellStatuses(pids: readonly number[]): void {
-    reapAll((pid, status) => this.reaped(pid, status));
+    this.reapChildren();
     const statuses = pids.map((pid) => ({ pid, status: this.exits.statusOf(pid) }));
     this.send({ type: "statuses", statuses });
   }
@@ -142,7 +142,12 @@ export class Keeper {
   private reap(): void {
     // What the server has said comes first: which programs to follow, or goodbye.
     this.server?.readable();
-    reapAll((pid, status) => this.reaped(pid, status));
+    this.reapChildren();
+  }
+
+  private reapChildren(): void {
+    const leadsPane = (pid: number): boolean => this.held.keys().some((name) => ptyOwner(name)?.pid === pid);
+    reapAll((pid, status) => this.reaped(pid, status), leadsPane);
   }
 
   private reaped(pid: number, waitStatus: number): void {

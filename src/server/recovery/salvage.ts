@@ -4,6 +4,7 @@ import { fstatSync, readdirSync, statSync } from "node:fs";
 import { defaultLayout } from "../../config/default-layout.ts";
 import type { Saved } from "../../config/load.ts";
 import { OPTIONS } from "../../config/options.ts";
+import { ownVariables } from "../../os/caller-defaults.ts";
 import type { Descriptors } from "../../os/passing.ts";
 import { homeFolder, isSameFile, runtimeFolder } from "../../os/paths.ts";
 import { system } from "../../os/system.ts";
@@ -53,6 +54,7 @@ export function emptyCheckpoint(name: string): Checkpoint {
       swaps,
       frameStyle: OPTIONS.pane_frame_style.default,
       next: { terminal: 0, plugin: 0, tab: 0 },
+      defaults: { variables: ownVariables() },
       environment: {},
       // The clock is ahead of any mark that a script can have seen.
       mark: Date.now(),

@@ -2,6 +2,7 @@
 // through these, so a stored name or meaning never changes without a new format and a migration. The type checker
 // holds each list of fields against the type in memory, and test/server/fixtures against what releases have written.
 
+import type { Limits, ProcessDefaults } from "../../../base/process-defaults.ts";
 import {
   dictionary,
   flag,
@@ -13,6 +14,7 @@ import {
   record,
   type Shape,
   text,
+  tuple,
 } from "../../../base/shape.ts";
 import { FRAME_STYLES } from "../../../config/options.ts";
 import type { StartFlags } from "../../../protocol/messages.ts";
@@ -31,7 +33,7 @@ type WithKeys<Holder, Name extends keyof Holder> = Omit<Holder, Name> & Record<N
 /** The root. It is written last, so the records that it names are all there. */
 export interface SessionRecord {
   format: number;
-  state: WithKeys<Omit<SessionState, "tabs" | "panes">, "newTab" | "swaps">;
+  state: WithKeys<Omit<SessionState, "tabs" | "panes" | "defaults">, "newTab" | "swaps"> & { defaults?: Key };
   settings: { source: ConfigSource; saved: Key; startLayers: Key };
   /** The one that typed last comes first. With nobody attached, that is the stand-in. */
   clients: ClientRecord[];
@@ -61,6 +63,8 @@ const state = record<SessionRecord["state"]>({
   ),
   isShared: optional(flag),
   next: record<SessionState["next"]>({ terminal: integer, plugin: integer, tab: integer }),
+  defaults: optional(text),
+  links: optional(record<NonNullable<SessionState["links"]>>({ shims: optional(text), agent: optional(text) })),
   environment: dictionary(nullable(text)),
   mark: integer,
 });
@@ -72,6 +76,13 @@ export const sessionRecord: Shape<SessionRecord> = record<SessionRecord>({
   clients: list(client),
   tabs: list(text),
   paneOrder: text,
+});
+
+export const processDefaults: Shape<ProcessDefaults> = record<ProcessDefaults>({
+  variables: dictionary(text),
+  limits: optional(list(tuple<Limits[number]>(text, text))),
+  umask: optional(integer),
+  terminal: optional(text),
 });
 
 const swapPlace = record<Tab["swap"]["tiled"]>({ index: integer, dirty: flag });
