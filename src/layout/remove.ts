@@ -1,8 +1,8 @@
-import { axisOf, OPPOSITE } from "./axis.ts";
+import { AXES, axisOf, OPPOSITE } from "./axis.ts";
 import { canStretch, type Edge, facing, findEdge, lining, stretch } from "./edges.ts";
 import { DIRECTIONS } from "./rect.ts";
 import { tileRects } from "./solve.ts";
-import type { Axis } from "./template.ts";
+import type { Axis, Extent } from "./template.ts";
 import {
   type Area,
   isFixed,
@@ -22,6 +22,19 @@ import {
 
 /** Closes a pane. The neighbours that exactly line one side take its space: left, right, above or below. */
 export function remove(tiling: Tiling, area: Area, id: string): Tiling {
+  return fillingIfAlone(takeOut(tiling, area, id), area);
+}
+
+/** The last pane of a tab takes what the bars leave, even if its size was fixed. */
+function fillingIfAlone(tiling: Tiling, area: Area): Tiling {
+  const [only, ...others] = tilesOf(tiling).filter((tile) => !isFrozen(tile, area));
+  if (!only || others.length > 0) return tiling;
+  if (!AXES.some((axis) => isFixed(tiling, axis))) return tiling;
+  const extent = (axis: Axis): Extent => (isFixed(tiling, axis) ? { percent: 100 } : only[axis]);
+  return replaceTile(tiling, only, { ...only, rows: extent("rows"), columns: extent("columns") });
+}
+
+function takeOut(tiling: Tiling, area: Area, id: string): Tiling {
   const tile = tileOf(tiling, id);
   if (!tile) return tiling;
   if (tile.panes.length > 1) return replaceTile(tiling, tile, withoutMember(tile, id));

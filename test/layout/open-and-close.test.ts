@@ -128,6 +128,11 @@ describe("closing", () => {
     expect(geometry(remove(tiled(withBars(rows("a", cells(5, "b")))), SCREEN, "a"))).toEqual({ b: "120x38 at 0,1" });
   });
 
+  test("the last of several fixed panes fills the tab", () => {
+    const tiling = tiled(withBars(rows(cells(5, "a"), cells(5, "b"))));
+    expect(geometry(remove(tiling, SCREEN, "a"))).toEqual({ b: "120x38 at 0,1" });
+  });
+
   test("the last pane leaves the bars, or nothing", () => {
     expect(paneIds(remove(tiled(withBars("a")), SCREEN, "a"))).toEqual(["tabs", "status"]);
     expect(paneIds(remove(tiled("a"), SCREEN, "a"))).toEqual([]);

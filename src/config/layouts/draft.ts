@@ -92,7 +92,8 @@ export function expand(draft: Draft, how: Expansion): Template<PaneSpec> {
   if (children.length === 0 || onlyOpening) return defined({ size, pane: specOf(draft, how) });
   if (draft.stacked) return defined({ size, stack: expandStack(draft, how) });
   const parts = children.map((child) => expand(child, how));
-  return defined(parts.length === 1 && !parts[0]!.size ? { ...parts[0]!, size } : { size, split, children: parts });
+  // As in Zellij, an only child fills its container, whatever size it asks for.
+  return defined(parts.length === 1 ? { ...parts[0]!, size } : { size, split, children: parts });
 }
 
 function specOf({ settings }: Draft, { cwd }: Expansion): PaneSpec {
