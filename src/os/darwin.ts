@@ -10,7 +10,7 @@ import {
 } from "./darwin-structs.ts";
 import { fs } from "./fs.ts";
 import { decodeEvent, EV_ADD, EVFILT_PROC, encodeEvent, KEVENT_BYTES, type KernelQueue, Kqueue } from "./kqueue.ts";
-import { addressOf, bind, check, errno } from "./libc.ts";
+import { addressOf, bind, check, cString, errno } from "./libc.ts";
 import { type Platform, type Poller, SIGTTOU_BIT } from "./platform.ts";
 
 // On Apple silicon variadic arguments go on the stack, which a fixed signature reaches once it has filled
@@ -18,6 +18,10 @@ import { type Platform, type Poller, SIGTTOU_BIT } from "./platform.ts";
 const libc = bind({
   ioctl: { args: ["i32", "u64", "ptr", "i32", "i32", "i32", "i32", "i32", "ptr"], returns: "i32" },
   fcntl: { args: ["i32", "i32", "i64", "i32", "i32", "i32", "i32", "i32", "i64"], returns: "i32" },
+  shm_open: { args: ["ptr", "i32", "u32", "i32", "i32", "i32", "i32", "i32", "u32"], returns: "i32" },
+  shm_unlink: { args: ["ptr"], returns: "i32" },
+  ftruncate: { args: ["i32", "i64"], returns: "i32" },
+  madvise: { args: ["u64", "u64", "i32"], returns: "i32" },
   close: { args: ["i32"], returns: "i32" },
   kqueue: { args: [], returns: "i32" },
   kevent: { args: ["i32", "ptr", "i32", "ptr", "i32", "ptr"], returns: "i32" },
@@ -124,6 +128,24 @@ export const darwin: Platform = {
     const fd = fs().openSync(path, "wx+", 0o600);
     fs().unlinkSync(path);
     return fd;
+  },
+  createSharedMemory(bytes: number): number {
+    const { O_RDWR, O_CREAT, O_EXCL } = fs().constants;
+    // A name may have 31 characters.
+    const name = cString(`/girih-${crypto.randomUUID().slice(-17)}`);
+    const fd = check(libc.shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0o600, 0, 0, 0, 0, 0, 0o600));
+    try {
+      check(libc.shm_unlink(name));
+      check(libc.ftruncate(fd, bytes));
+      return fd;
+    } catch (error) {
+      libc.close(fd);
+      throw error;
+    }
+  },
+  discardPages(address: number, bytes: number): void {
+    const MADV_FREE = 5;
+    libc.madvise(address, bytes, MADV_FREE);
   },
   askForPromptWaking(): void {
     // The scheduler here favours a thread that mostly sleeps without being asked.

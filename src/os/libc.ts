@@ -1,12 +1,12 @@
 import type { FFIFunction, Library, Pointer } from "bun:ffi";
 import { decodeOs, encodeOs } from "./os-string.ts";
 
-interface NativeFfi extends Pick<typeof import("bun:ffi"), "ptr" | "read"> {
+interface NativeFfi extends Pick<typeof import("bun:ffi"), "ptr" | "read" | "toArrayBuffer"> {
   dlopen<Functions extends Record<string, FFIFunction>>(name: string, functions: Functions): Library<Functions> | Error;
 }
 
 /** What `bun:ffi` wraps. Loading that module would add a twentieth to every command. */
-const { dlopen, ptr, read } = (Bun as unknown as { FFI: NativeFfi }).FFI;
+const { dlopen, ptr, read, toArrayBuffer } = (Bun as unknown as { FFI: NativeFfi }).FFI;
 
 const IS_MACOS = process.platform === "darwin";
 const MUSL = `libc.musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`;
@@ -34,6 +34,11 @@ function describe(code: number): string {
 }
 
 export const addressOf: (view: NodeJS.TypedArray) => Pointer = ptr;
+
+/** Memory that the caller has mapped, and that is never freed. */
+export function bufferAt(address: number, bytes: number): ArrayBuffer {
+  return toArrayBuffer(address as Pointer, 0, bytes);
+}
 
 /** The error of the call that has just failed. */
 export function errno(): number {

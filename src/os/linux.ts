@@ -8,6 +8,9 @@ const libc = bind({
   kill: { args: ["i32", "i32"], returns: "i32" },
   readlink: { args: ["ptr", "ptr", "u32"], returns: "i32" },
   memfd_create: { args: ["ptr", "u32"], returns: "i32" },
+  ftruncate: { args: ["i32", "i64"], returns: "i32" },
+  close: { args: ["i32"], returns: "i32" },
+  madvise: { args: ["u64", "u64", "i32"], returns: "i32" },
   syscall: { args: ["i64", "i64", "i64", "i64", "i64"], returns: "i32" },
   epoll_create1: { args: ["i32"], returns: "i32" },
   epoll_ctl: { args: ["i32", "i32", "i32", "ptr"], returns: "i32" },
@@ -117,6 +120,20 @@ export const linux: Platform = {
   },
   pathOf: (fd: number): string | undefined => ifReadable(() => fs().readlinkSync(`/proc/self/fd/${fd}`)),
   createMemoryFile: (): number => check(libc.memfd_create(cString("girih"), MFD_CLOEXEC)),
+  createSharedMemory(bytes: number): number {
+    const fd = linux.createMemoryFile();
+    try {
+      check(libc.ftruncate(fd, bytes));
+      return fd;
+    } catch (error) {
+      libc.close(fd);
+      throw error;
+    }
+  },
+  discardPages(address: number, bytes: number): void {
+    const MADV_REMOVE = 9;
+    libc.madvise(address, bytes, MADV_REMOVE);
+  },
   watchProcess(pid: number): number | undefined {
     const fd = libc.syscall(SYS_PIDFD_OPEN, pid, 0, 0, 0);
     return fd < 0 ? undefined : fd;

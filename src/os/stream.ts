@@ -6,6 +6,8 @@ import { READABLE, WRITABLE } from "./platform.ts";
 export interface StreamListener {
   /** The first `length` bytes of a shared buffer, valid only during the call. */
   data(buffer: Uint8Array, length: number): void;
+  /** Comes before a read, and after one that brings no data. */
+  reading?(isReading: boolean): void;
   /** Nothing more can be read. */
   ended(): void;
   /** All that was queued has been written, or dropped because the other side has gone. */
@@ -111,7 +113,9 @@ export class Stream implements Watcher, Flood {
   }
 
   private readOnce(): number {
+    this.listener.reading?.(true);
     const length = readSome(this.fd, readBuffer);
+    if (length <= 0) this.listener.reading?.(false);
     if (length > 0) {
       this.listener.data(readBuffer, length);
     } else if (length === ENDED) {
