@@ -6,7 +6,7 @@ import { reasonOf } from "./files.ts";
 import { LEAN_HEAP } from "./jit.ts";
 import type { Loop, Timer } from "./loop.ts";
 import { remoteMountOf } from "./mounts.ts";
-import { ownExecutable } from "./self.ts";
+import { RUNNING_EXECUTABLE } from "./self.ts";
 
 export const FILE_LIMIT_MS = 5000;
 /** Includes those that are stuck. A hung mount takes only one, so this is reached only through many links into it. */
@@ -52,10 +52,14 @@ export class NoAnswer extends UserError {
   }
 }
 
+export type FileRunner = Pick<FileWorkers, "run">;
+
 /** One session's file workers. They start on demand. */
 export class FileWorkers {
   private readonly workers = new Set<Worker>();
   private waiting: Job[] = [];
+  /** Gives the descriptor that each new worker inherits. */
+  standardInput: () => number | undefined = () => undefined;
 
   constructor(private readonly loop: Pick<Loop, "timer">) {}
 
@@ -124,8 +128,8 @@ export class FileWorkers {
   }
 
   private spawn(): Worker {
-    const child = Bun.spawn([ownExecutable(), "--file-worker"], {
-      stdio: ["ignore", "ignore", "ignore"],
+    const child = Bun.spawn([RUNNING_EXECUTABLE, "--file-worker"], {
+      stdio: [this.standardInput() ?? "ignore", "ignore", "ignore"],
       argv0: "girih",
       cwd: "/",
       env: { ...process.env, ...LEAN_HEAP },

@@ -3,6 +3,9 @@ import { EAGER_JIT, LEAN_HEAP } from "./jit.ts";
 import { isSameFile } from "./paths.ts";
 import { type SpawnOptions, spawn } from "./spawn.ts";
 
+/** For starting a child of this process. Linux's link involves none of the user's paths, and outlasts a reinstall. */
+export const RUNNING_EXECUTABLE = process.platform === "linux" ? "/proc/self/exe" : process.execPath;
+
 /** A path that runs this very program, even if a new version has been installed over it or it has been removed. */
 export function ownExecutable(): string {
   if (process.platform !== "linux") return process.execPath;

@@ -1,61 +1,44 @@
-import { existsSync, type FSWatcher, realpathSync, statSync, watch } from "node:fs";
-import { basename, dirname } from "node:path";
+import { type FSWatcher, watch } from "node:fs";
+import { planWatch, type WatchPlan } from "./watch-plan.ts";
 
-function realPath(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
-}
+/** `entry` is the name in the watched folder, if the change is to one. It `hasMoved` if it has come or gone. */
+export type ChangeListener = (entry: string | undefined, hasMoved: boolean) => void;
 
-/** The nearest folder above a path that exists, and the entry in it that leads to the path. */
-function entryTowards(path: string): [folder: string, entry: string] {
-  const folder = dirname(path);
-  return existsSync(folder) || folder === path ? [folder, basename(path)] : entryTowards(folder);
-}
-
-/** The folders to watch as things stand, each with the entries that matter in it. */
-function foldersFor(paths: readonly string[]): Map<string, Set<string> | "all"> {
-  const folders = new Map<string, Set<string> | "all">();
-  for (const path of paths.flatMap((each) => [each, realPath(each)])) {
-    const [folder, entry] = entryTowards(path);
-    const wanted = folders.getOrInsertComputed(folder, () => new Set());
-    if (wanted !== "all") wanted.add(entry);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) folders.set(path, "all");
-  }
-  return folders;
-}
-
-/**
- * Calls back when one of the files, or anything in one of the folders, is written, created, replaced or removed.
- * It watches the folders that hold them, since many editors save by renaming a new file over the old; and both ends
- * of a symbolic link. After a change, stop it and watch again. Returns the function that stops it.
- */
-export function watchPaths(paths: readonly string[], changed: () => void): () => void {
-  const folders = foldersFor(paths);
+/** Watches with the runtime's watchers, which touch the paths on this thread. Returns the function that stops them. */
+export function watchPlanned(plan: WatchPlan, changed: ChangeListener): () => void {
   const watchers: FSWatcher[] = [];
-  let isStopped = false;
   const stop = (): void => {
-    isStopped = true;
     for (const watcher of watchers) watcher.close();
   };
-  const reportSoon = (): void => queueMicrotask(() => isStopped || changed());
-  try {
-    for (const [folder, wanted] of folders) {
-      const watcher = watch(folder, (_, entry) => {
-        if (wanted === "all" || !entry || wanted.has(entry)) changed();
+  for (const [path, wanted] of plan) {
+    // These watchers cannot be told to leave out entries, and would wake for all that happens in a home.
+    if (wanted !== "all" && wanted.size === 0) continue;
+    try {
+      const watcher = watch(path, (type, entry) => {
+        if (wanted === "all" || !entry || wanted.has(entry)) changed(entry ?? undefined, type === "rename");
       });
-      watchers.push(watcher.on("error", changed));
-    }
-    // A folder or link that came or went while the watchers were being made has told none of them.
-    if (!Bun.deepEquals(folders, foldersFor(paths))) reportSoon();
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") reportSoon();
-    else {
+      watchers.push(watcher.on("error", () => changed(undefined, true)));
+    } catch (error) {
+      if (["ENOENT", "EACCES"].includes(`${(error as NodeJS.ErrnoException).code}`)) continue;
       stop();
       throw error;
     }
   }
   return stop;
+}
+
+/**
+ * Calls back when one of the files, or anything in one of the folders, is written, created, replaced or removed.
+ * After a change, stop it and watch again. Returns the function that stops it. A session's server uses `PathWatches`.
+ */
+export function watchPaths(paths: readonly string[], changed: () => void): () => void {
+  const plan = planWatch(paths);
+  const stop = watchPlanned(plan, () => changed());
+  let isStopped = false;
+  // A folder or link that came or went while the watchers were being made has told none of them.
+  if (!Bun.deepEquals(plan, planWatch(paths))) queueMicrotask(() => isStopped || changed());
+  return () => {
+    isStopped = true;
+    stop();
+  };
 }

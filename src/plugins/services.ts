@@ -2,6 +2,7 @@ import type { Size } from "../layout/rect.ts";
 import type { FileWorkers } from "../os/file-workers.ts";
 import type { Log } from "../os/log.ts";
 import type { Loop } from "../os/loop.ts";
+import type { PathWatches } from "../os/path-watches.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { ServerControl } from "../protocol/web.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
@@ -13,6 +14,7 @@ export interface PluginServices {
   readonly loop: Loop;
   readonly log: Log;
   readonly files: FileWorkers;
+  readonly watches: PathWatches;
   createScreen(size: Size): PaneScreen;
   /** Runs actions as a key would: a failure is shown to the client, not thrown. */
   run(client: Client, calls: readonly ActionCall[]): void;

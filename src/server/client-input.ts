@@ -69,6 +69,13 @@ export class ClientInput {
 
   private handle(event: InputEvent): void {
     if (this.isStopped || this.server.isEnding) return;
+    const { inputHolds } = this.server;
+    if (event.type !== "reply" && inputHolds.isHeld(this.client)) {
+      // A paste's bytes are a view of the buffer that is read into.
+      const kept = event.type === "paste" ? { ...event, bytes: new Uint8Array(event.bytes) } : event;
+      inputHolds.defer(this.client, () => this.handle(kept));
+      return;
+    }
     try {
       if (event.type === "reply") this.listener.replied(event.reply);
       else if (this.client.watching) this.watch(event);

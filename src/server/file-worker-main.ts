@@ -5,13 +5,18 @@ import { loadLayout } from "../config/layouts/load.ts";
 import { pointAgentLink } from "../os/agent-link.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-workers.ts";
 import { isEnterable } from "../os/files.ts";
+import { addPathWatches, addPlannedWatches } from "../os/path-watches.ts";
 import { removeSave } from "../os/saves.ts";
+import { planWatch } from "../os/watch-plan.ts";
 import { UserError } from "../protocol/errors.ts";
 import { moveSave, writeSave } from "./saving/disk.ts";
 import { nearestEnterable } from "./saving/missing-folders.ts";
 
 /** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
 const JOBS: readonly ((...args: never[]) => unknown)[] = [
+  planWatch,
+  addPathWatches,
+  addPlannedWatches,
   loadLayout,
   locatePlugin,
   nearestEnterable,

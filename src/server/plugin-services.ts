@@ -12,6 +12,7 @@ export function pluginServices(server: Server): PluginServices {
     loop: server.loop,
     log: server.log,
     files: server.files,
+    watches: server.watches,
     createScreen: createInertScreen,
     run: (client, calls) => server.run(client, calls),
     report: (error) => server.explain(error),

@@ -9,16 +9,16 @@ import type { Journal } from "../os/journal.ts";
 import { type Log, logPath } from "../os/log.ts";
 import { Loop } from "../os/loop.ts";
 import type { Descriptors } from "../os/passing.ts";
+import { createPathWatches, type PathWatches } from "../os/path-watches.ts";
 import { PluginInstances } from "../plugins/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { type ErrorDetails, messageOf, UserError } from "../protocol/errors.ts";
-import { attempt } from "../protocol/eventual.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { chronicleOf } from "../session/chronicle.ts";
 import { doubt } from "../session/editions.ts";
 import { awaitLaunches } from "../session/launches.ts";
-import { leadingClient } from "../session/lookup.ts";
+import { everyone, leadingClient } from "../session/lookup.ts";
 import { discardPane } from "../session/programs.ts";
 import { addClient, createSession, removeClient, settle } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
@@ -32,6 +32,7 @@ import { refreshEnvironment } from "./environment.ts";
 import { FocusReports } from "./focus-reports.ts";
 import type { Founded } from "./founding.ts";
 import { HostQueries } from "./host-queries.ts";
+import { InputHolds } from "./input-holds.ts";
 import { Listener } from "./listener.ts";
 import { Nesting } from "./nesting/nesting.ts";
 import { Notifications } from "./notifications.ts";
@@ -56,6 +57,8 @@ export interface Inherited {
 export class Server {
   readonly loop: Loop = new Loop((error) => this.explain(error));
   readonly files: FileWorkers = new FileWorkers(this.loop);
+  readonly watches: PathWatches = createPathWatches(this.loop, this.files);
+  readonly inputHolds: InputHolds = new InputHolds(this.loop);
   readonly session: Session;
   readonly attachments = new Set<Attachment>();
   readonly audience: Audience = new Audience(this);
@@ -147,13 +150,20 @@ export class Server {
 
   /** Runs the actions of a key or a plugin. One that fails says so in the status bar, and the rest still run. */
   run(client: Client, calls: readonly ActionCall[]): void {
-    for (const call of calls) {
+    for (const [index, call] of calls.entries()) {
       if (this.isEnding) return;
       this.trace(`Action of client ${client.id}`, call);
-      attempt(
-        () => dispatch({ session: this.session, client }, call),
-        (error) => this.tell(client, error),
-      );
+      try {
+        const result = dispatch({ session: this.session, client }, call);
+        if (!(result instanceof Promise)) continue;
+        const done = result.catch((error) => this.tell(client, error));
+        this.inputHolds.hold(client, done, () => {
+          if (everyone(this.session).includes(client)) this.run(client, calls.slice(index + 1));
+        });
+        return;
+      } catch (error) {
+        this.tell(client, error);
+      }
     }
   }
 

@@ -1,0 +1,40 @@
+import type { Loop } from "../os/loop.ts";
+import type { Client } from "../session/state.ts";
+
+/** Enough for a disk that works. After this, a client's keys no longer wait for its last action. */
+const HOLD_LIMIT_MS = 500;
+
+/**
+ * Keeps what a client does in order while one of its actions waits, as for a layout to be read. The rest of the key's
+ * actions, and what is typed meanwhile, then reach the tab that it opens.
+ */
+export class InputHolds {
+  private readonly held = new Map<Client, (() => void)[]>();
+
+  constructor(private readonly loop: Loop) {}
+
+  /** Holds the client's input until the action has ended, and then runs `next` ahead of it. */
+  hold(client: Client, action: Promise<unknown>, next: () => void): void {
+    const waiting = this.held.getOrInsert(client, []);
+    waiting.push(next);
+    const release = (): void => {
+      limit.cancel();
+      if (this.held.get(client) !== waiting) return;
+      this.held.delete(client);
+      // A step may start a hold of its own, which then takes the others.
+      for (const step of waiting) if (!this.defer(client, step)) step();
+    };
+    const limit = this.loop.timer(release);
+    limit.setIn(HOLD_LIMIT_MS);
+    action.then(release, release);
+  }
+
+  isHeld(client: Client): boolean {
+    return this.held.has(client);
+  }
+
+  /** Returns false, and does nothing, if the client's input is not held. */
+  defer(client: Client, step: () => void): boolean {
+    return this.held.get(client)?.push(step) !== undefined;
+  }
+}
