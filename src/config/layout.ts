@@ -16,19 +16,35 @@ export type Program =
 /** A setting that keeps a sandboxed plugin from starting until the user asks. It is saved with the other settings. */
 export const HELD_SETTING = "_from_downloaded_layout";
 
+/** A command line that a resurrected shell puts at its prompt. */
+export interface OfferedLine {
+  text: string;
+  /** The name of the shell that it was typed in. */
+  shell?: string;
+  /** It does here what it did then, so it may be run unasked. */
+  isSure?: boolean;
+  /** It is just a program and its arguments. */
+  isPlain?: boolean;
+  /** It is yet to be run, or yet to be typed, or is at the prompt now. */
+  stage: "run" | "type" | "typed";
+}
+
 /** A pane that has not been opened yet. */
 export interface PaneSpec {
   program: Program;
   attributes: PaneAttributes;
   /** The tab's directory joined with the pane's. If relative, it starts from the layout's. */
   cwd?: string;
-  /** Variables of its own, over the session's. They may be secrets, so they are never saved. */
+  /** Variables of its own, over the session's. They may be secrets, so a dumped layout leaves them out. */
   env?: Readonly<Record<string, string>>;
   focus?: boolean;
   /** The command waits for Enter. */
   suspended?: boolean;
   /** Text shown in the pane before its program writes any. */
   contents?: string;
+  offer?: OfferedLine;
+  /** The command may be only a part of a typed line, so it runs only on Enter. */
+  unconfirmed?: boolean;
 }
 
 export interface FloatingPaneSpec extends PaneSpec {

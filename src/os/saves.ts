@@ -5,7 +5,7 @@ import { checkSessionName, stateFolder } from "./paths.ts";
 
 // Saved sessions: a folder for each, whose files are a header line and a body. The header is a KDL comment.
 
-export const SAVE_FORMAT = 1;
+export const SAVE_FORMAT = 2;
 export const LATEST_SAVE = "session-layout.kdl";
 export const PREVIOUS_SAVE = "previous-layout.kdl";
 
@@ -13,7 +13,7 @@ const HEADER = /^\/\/ girih-session format=(\d+)(?: created=(\S+) checksum=([\da
 const MAX_HEADER_BYTES = 256;
 
 export type SaveFile =
-  | { state: "good"; header: string; body: string }
+  | { state: "good"; format: number; header: string; body: string }
   | { state: "newer"; format: number }
   | { state: "damaged" | "unreadable"; reason: string }
   | { state: "absent" };
@@ -47,7 +47,7 @@ export function examineSave(path: string): SaveFile {
   if (Number(format) > SAVE_FORMAT) return { state: "newer", format: Number(format) };
   const body = bytes.subarray(header.length + 1);
   if (checksumOf(body) !== checksum) return { state: "damaged", reason: "it has been cut short or altered" };
-  return { state: "good", header, body: body.toString() };
+  return { state: "good", format: Number(format), header, body: body.toString() };
 }
 
 export function newerSave(name: string, format: number): UserError {
@@ -58,12 +58,12 @@ export function newerSave(name: string, format: number): UserError {
 }
 
 /** The body of the last good save, and a warning if that is not the latest. Undefined if there is no save. */
-export function readSave(name: string): { body: string; warning?: string } | undefined {
+export function readSave(name: string): { format: number; body: string; warning?: string } | undefined {
   let fault: string | undefined;
   for (const file of [LATEST_SAVE, PREVIOUS_SAVE]) {
     const path = `${saveFolder(name)}/${file}`;
     const save = examineSave(path);
-    if (save.state === "good") return { body: save.body, warning: fault && `${fault} The one before it is used.` };
+    if (save.state === "good") return { ...save, warning: fault && `${fault} The one before it is used.` };
     if (save.state === "newer") throw newerSave(name, save.format);
     if (save.state === "unreadable") throw failed(`Cannot read ${path}: ${save.reason}.`);
     if (save.state === "damaged") fault ??= `The save ${path} is damaged: ${save.reason}.`;

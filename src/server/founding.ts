@@ -89,11 +89,16 @@ function heldByExited(name: string): Error {
 export async function found(order: StartOrder): Promise<Founded> {
   const { cwd, place = {} } = order;
   const flags = withFoldersFrom(cwd, readOptions(order.options ?? {}));
-  const restored =
-    order.resurrect && order.name !== undefined ? restoreSession(order.name, order.resurrect === "running") : undefined;
+  const resurrection = { runsCommands: order.resurrect === "running", variables: process.env };
+  const restored = order.resurrect && order.name !== undefined ? restoreSession(order.name, resurrection) : undefined;
+  const startup = restored?.startup;
   // A save, or a layout on the command line, stands in for the config's, which then need not load.
   const hasLayout = restored !== undefined || (order.layout.name ?? order.layout.text) !== undefined;
-  const source = { place, cwd, flags: hasLayout ? { ...flags, default_layout: "default" } : flags };
+  const source = {
+    place,
+    cwd,
+    flags: hasLayout ? { ...startup?.config.options, ...flags, default_layout: "default" } : flags,
+  };
   const saved = readSaved(source);
   const { options, layoutFolder } = combine([{ ...saved.layer, keyEdits: [] }, { options: flags }]);
   const layout =
@@ -104,7 +109,8 @@ export async function found(order: StartOrder): Promise<Founded> {
       folder: layoutFolder,
       cwd,
     }));
-  const inLayout = readLayer(layout.config ?? [], configContext(cwd), { below: saved.layer, flags }).layer;
+  const inLayout =
+    startup?.config ?? readLayer(layout.config ?? [], configContext(cwd), { below: saved.layer, flags }).layer;
   const startLayers = [inLayout, { options: flags }];
   const config = combine([saved.layer, ...startLayers]);
   const name = checkSessionName(order.name ?? config.options.session_name ?? freshName());
@@ -122,7 +128,11 @@ export async function found(order: StartOrder): Promise<Founded> {
     startLayers,
     config,
     layout,
-    startFlags: order.startFlags,
+    startFlags: {
+      ...order.startFlags,
+      maxPanes: order.startFlags?.maxPanes ?? startup?.maxPanes,
+      dataFolder: order.startFlags?.dataFolder ?? startup?.dataFolder,
+    },
     defaults: order.defaults,
     isShared: sharing === "on" || (sharing === "off" && order.shared === true),
     warnings: flagWarnings(flags, [saved.layer, ...startLayers], config, configContext(cwd)),

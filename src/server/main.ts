@@ -39,7 +39,12 @@ function serve(server: Server): void {
   process.on("uncaughtException", (error) => log.error(error));
   process.on("unhandledRejection", (error) => log.error(error));
   process.on("SIGHUP", () => {});
-  for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => server.end());
+  for (const signal of ["SIGTERM", "SIGINT"] as const) {
+    process.on(signal, () => {
+      server.saver.expectShutdown();
+      server.end();
+    });
+  }
   shedWhenSettled(server.loop);
   system.askForPromptWaking();
   server.loop.start();

@@ -17,6 +17,8 @@ export class PaneInput {
     private readonly paneId: string,
     /** That of the running program, if there is one. */
     private readonly stream: () => Stream | undefined,
+    /** Is told of all input, just before the program can read it. */
+    private readonly sending: (bytes: Uint8Array) => void,
   ) {}
 
   /** Bytes that the program has not been given yet. */
@@ -26,7 +28,7 @@ export class PaneInput {
 
   write(bytes: Uint8Array): void {
     const kept = this.submitting ? Uint8Array.from(bytes) : bytes;
-    this.inTurn(kept.length, () => this.stream()?.write(kept));
+    this.inTurn(kept.length, () => this.send(this.stream(), kept));
   }
 
   /** The pause starts when the program has been given all the text, or Enter could still arrive in the same read. */
@@ -34,7 +36,7 @@ export class PaneInput {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const stream = this.stream();
     const pause = this.loop.timer(() => {
-      if (stream && stream === this.stream()) resolve(stream.write(enter()));
+      if (stream && stream === this.stream()) resolve(this.send(stream, enter()));
       else
         reject(
           new UserError({
@@ -48,7 +50,7 @@ export class PaneInput {
     this.inTurn(text.length, () => {
       this.submitting = true;
       this.whenWritten = () => pause.setIn(pauseMs);
-      stream?.write(text);
+      this.send(stream, text);
       if (!stream?.queued) this.written();
     });
     return promise;
@@ -58,6 +60,12 @@ export class PaneInput {
   written(): void {
     this.whenWritten?.();
     this.whenWritten = undefined;
+  }
+
+  private send(stream: Stream | undefined, bytes: Uint8Array): void {
+    if (!stream) return;
+    this.sending(bytes);
+    stream.write(bytes);
   }
 
   private inTurn(bytes: number, send: () => void): void {

@@ -17,6 +17,7 @@ import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import { doubt } from "../session/editions.ts";
+import { isAtPrompt } from "../session/foreground.ts";
 import type { Happening, Matcher, PluginControl, ProcessInfo, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
@@ -96,6 +97,11 @@ export class Runtime implements SessionHost {
         server.titleRevision++;
         for (const { display } of server.attachments) display.sessionChanged(false);
       },
+      isAtPrompt: (process) => isAtPrompt(server.session, process),
+      paneChanged: (pane) => {
+        doubt(server.session.tabs.filter(({ id }) => id === pane.tabId));
+        server.revision++;
+      },
       inputDrained: () => {
         for (const attachment of server.attachments) attachment.updateReading();
       },
@@ -106,6 +112,7 @@ export class Runtime implements SessionHost {
       },
       exited: (pane, status, failure) => {
         this.launching.delete(pane);
+        server.saver.exited(pane, status);
         this.announce({ type: "exited", pane, status, failure });
         const tab = tabOf(server.session, pane);
         if (failure) holdFailed(server.session, pane, failure, status);

@@ -22,6 +22,7 @@ import { PaneInput } from "./pane-input.ts";
 import { PaneProcess } from "./pane-process.ts";
 import { PaneQuestions, type Reader } from "./pane-questions.ts";
 import type { SignalHandlers } from "./pane-signals.ts";
+import { PaneLines } from "./typed-line/pane-lines.ts";
 
 /** A pasting client is made to wait while a program has this much input unread. */
 export const INPUT_PAUSE_BYTES = 16 * 1024 * 1024;
@@ -50,6 +51,9 @@ export interface PaneServices
   retitled(pane: Pane): void;
   rang(pane: Pane): void;
   signalHandlers(pane: Pane, foregroundJob: () => number | undefined): SignalHandlers;
+  isAtPrompt(process: ProcessInfo): boolean;
+  /** Its data has changed, though nothing that clients see. */
+  paneChanged(pane: Pane): void;
   inputDrained(): void;
   launched(pane: Pane): void;
   /** With `failure`, the program never got going. */
@@ -62,6 +66,8 @@ export class TerminalPane {
   readonly input: PaneInput;
   /** Made once, since it is announced for every read. */
   readonly output: Happening;
+  /** Set if its program is a shell. */
+  lines: PaneLines | undefined;
   private process: PaneProcess | undefined;
   /** Set from a program's start until it is sent input. */
   untouchedSince: number | undefined;
@@ -84,7 +90,12 @@ export class TerminalPane {
     { columns, rows, historyLimit, snapshot }: Size & { historyLimit: number; snapshot?: Uint8Array },
     private readonly services: PaneServices,
   ) {
-    this.input = new PaneInput(services.loop, pane.id, () => this.process?.stream);
+    this.input = new PaneInput(
+      services.loop,
+      pane.id,
+      () => this.process?.stream,
+      (bytes) => this.lines?.watch.input(bytes),
+    );
     this.output = { type: "output", pane };
     this.reader = {
       pause: () => {
@@ -97,6 +108,7 @@ export class TerminalPane {
       },
     };
     this.questions = new PaneQuestions(services.queries, this.reader, services.allowsClipboardRead);
+    const signals = services.signalHandlers(pane, () => this.printingJob());
     const host: TerminalHost = {
       version,
       reply: (text) => {
@@ -104,7 +116,11 @@ export class TerminalPane {
       },
       bell: () => services.rang(pane),
       titleChanged: () => services.retitled(pane),
-      ...services.signalHandlers(pane, () => this.printingJob()),
+      ...signals,
+      promptMarked: (mark, status) => {
+        if (mark === "B") this.lines?.watch.promptEnded();
+        signals.promptMarked?.(mark, status);
+      },
       copy: services.copy,
       copyTooLarge: services.copyTooLarge,
       cellPixels: services.cellPixels,
@@ -165,6 +181,7 @@ export class TerminalPane {
     // The last server may have resized the PTY after it kept the text. The pane is given its true size next.
     setWindowSize(master, this.windowSize(this.screen.terminal));
     this.services.children.adopt(pid, this.follow(pid, master), () => leadsSession(master, pid));
+    this.lines?.adopt();
     if (this.screen.terminal.synchronized) this.thaw.setIn(MAX_SYNCHRONIZED_MS);
   }
 
@@ -199,6 +216,7 @@ export class TerminalPane {
       drained: () => this.drained(),
     });
     this.process = process;
+    this.lines = this.pane.program.kind === "shell" ? this.watchLines() : undefined;
     return (status) => {
       if (this.process?.pid !== pid) return;
       this.hurry(() => process.readRest(LAST_OUTPUT_BYTES));
@@ -230,7 +248,10 @@ export class TerminalPane {
   }
 
   inspect(): ProcessInfo | undefined {
-    return this.process?.inspect(performance.now() - this.printedAt);
+    const { lines } = this;
+    const process = this.process?.inspect(performance.now() - this.printedAt);
+    if (process && lines) process.typedLine = () => lines.lineOf(process);
+    return process;
   }
 
   close(): void {
@@ -244,7 +265,22 @@ export class TerminalPane {
     process.dismiss(this.services.children);
   }
 
+  private watchLines(): PaneLines {
+    const { pane, services } = this;
+    return new PaneLines({
+      pane,
+      terminal: this.screen.terminal,
+      loop: services.loop,
+      inspect: () => this.inspect(),
+      foregroundJob: () => this.process?.foregroundJob(),
+      isAtPrompt: services.isAtPrompt,
+      write: (bytes) => this.write(bytes),
+      changed: () => services.paneChanged(pane),
+    });
+  }
+
   private release(): void {
+    this.lines?.close();
     this.process?.closeTerminal();
     this.process = undefined;
     this.drained();
@@ -278,7 +314,9 @@ export class TerminalPane {
     this.job = undefined;
     const { questions } = this;
     questions.mayWait = !this.isHurrying;
-    const taken = terminal.write(buffer, 0, length);
+    const { lines } = this;
+    const taken = lines?.watch.isListening ? lines.watch.write(buffer, length) : terminal.write(buffer, 0, length);
+    lines?.printed();
     questions.mayWait = false;
     if (taken < length) questions.held = buffer.slice(taken, length);
     if (!terminal.synchronized) this.thaw.cancel();

@@ -7,7 +7,7 @@ const SHELLS = new Set("sh ash bash csh dash elvish fish ksh mksh nu oil osh pws
 const TAKES_VALUE = /^(?:--rcfile|--init-file|--init-command|-[oOC])$/;
 const INTERPRETER = /^(?:node(?:js)?|bun|deno|python[\d.]*|ruby|perl|(?:ba|da|z)?sh)$/i;
 
-function programName(path: string): string {
+export function programName(path: string): string {
   return basename(path).replace(/^-/, "");
 }
 

@@ -11,7 +11,7 @@ import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { RuleSubject } from "./rule-matching.ts";
-import type { Client, Pane, PaneId } from "./state.ts";
+import type { Client, Pane, PaneId, TypedLine } from "./state.ts";
 
 export interface ProcessInfo {
   pid: number;
@@ -27,6 +27,8 @@ export interface ProcessInfo {
   foreground: readonly string[] | undefined;
   /** The program that does the job's work: the leader, or the child of a leader that only wraps it. */
   worker: { argv: readonly string[] | undefined; cwd: string | undefined };
+  /** For a shell's pane: finds the line that started the job. */
+  typedLine?(): TypedLine;
 }
 
 /** Something that has just happened in a session. */

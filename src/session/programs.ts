@@ -54,6 +54,8 @@ export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
     ...resolveSpec(session.config, spec, folder),
     cwd: folder,
     env: spec.env,
+    offer: spec.offer,
+    unconfirmed: spec.unconfirmed,
     attributes: { ...spec.attributes },
     number: Math.max(0, ...terminalNumbers(session, tab)) + 1,
     selectable: true,
@@ -161,7 +163,7 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   // The last run's text stays under a shell, but would be mistaken for the output of the next run.
   if (program.kind !== "shell" || pane.held === "waiting") screen?.terminal.writeText("\x1b[H\x1b[2J\x1b[3J");
   const before = { program: pane.program, held: pane.held };
-  Object.assign(pane, { program, held: undefined });
+  Object.assign(pane, { program, held: undefined, unconfirmed: undefined });
   try {
     // It may have given a row to its exit code, and the program should start with the size that it will keep.
     fitPanes(session, tabOf(session, pane));

@@ -6,6 +6,7 @@ import { mapTemplate } from "../layout/template.ts";
 import { areaOf, arrange, openMemberOf, placementsOf } from "./arrangement.ts";
 import { layerFocus } from "./focus.ts";
 import { runningCommand } from "./foreground.ts";
+import { asCommandPane, foundCommand } from "./found-command.ts";
 import type { ProcessInfo } from "./host.ts";
 import { activeTab } from "./lookup.ts";
 import { folderToReopen, resolveSpec } from "./programs.ts";
@@ -40,12 +41,12 @@ export function specOf(
   pane: Pane,
   process: ProcessInfo | undefined = session.host.inspect(pane),
 ): PaneSpec {
-  const program = isTemporary(pane) ? SHELL.program : liveProgram(session, pane, process);
+  const program = isTemporary(pane) ? SHELL.program : pane.program;
+  const cwd = hasFolder(pane) ? folderToReopen(session, pane, process) : undefined;
+  const found = foundCommand(session, pane, process);
   return {
-    program,
     attributes: { ...pane.attributes },
-    cwd: hasFolder(pane) ? folderToReopen(session, pane, process) : undefined,
-    suspended: program.kind === "command",
+    ...(found ? asCommandPane(found, cwd) : { program, cwd, suspended: program.kind === "command" }),
   };
 }
 

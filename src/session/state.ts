@@ -1,6 +1,6 @@
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { Config } from "../config/config.ts";
-import type { Program, SwapLayouts, TabSpec } from "../config/layout.ts";
+import type { OfferedLine, Program, SwapLayouts, TabSpec } from "../config/layout.ts";
 import type { Mode } from "../config/modes.ts";
 import type { FrameStyle } from "../config/options.ts";
 import type { PaneAttributes } from "../config/pane-attributes.ts";
@@ -62,6 +62,19 @@ export interface HostSession {
   zoomed: boolean;
 }
 
+/** What is known of the command line that started one of a shell's jobs. */
+export interface TypedLine {
+  /** Unset if it is not known, or is private. */
+  text?: string;
+  /** It was typed with a leading space. */
+  isPrivate?: boolean;
+  /** The name of the shell that it was typed in, and where that shell was then. */
+  shell?: string;
+  cwd?: string;
+  /** That shell is the pane's own, and the directory is certain. */
+  isSure?: boolean;
+}
+
 export interface Pane {
   readonly id: PaneId;
   /** Random, so that no other pane ever has it. */
@@ -87,6 +100,12 @@ export interface Pane {
   activity?: Activity & { since: number };
   /** Variables of its own, over the session's. */
   env?: Readonly<Record<string, string>>;
+  /** The lines that started its shell's jobs, oldest first. */
+  jobLines?: (TypedLine & Claim)[];
+  /** Set until its shell takes a line. */
+  offer?: OfferedLine;
+  /** As in its spec, until the command is run. */
+  unconfirmed?: boolean;
   /** The name that undoing a rename brings back. */
   previousName?: string;
   /** The pane that this one was opened in place of, which is out of sight until this one closes. */

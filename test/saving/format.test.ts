@@ -2,9 +2,8 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { loadLayout } from "../../src/config/layouts/load.ts";
-import { examineSave } from "../../src/os/saves.ts";
+import { examineSave, SAVE_FORMAT } from "../../src/os/saves.ts";
 import { decodeSession, encodeSession, savedPanesOf } from "../../src/server/saving/format.ts";
-import { argvOfAnswer } from "../../src/server/saving/hook.ts";
 import { createHome, eventually } from "../support/index.ts";
 
 const FIXTURES = `${import.meta.dir}/fixtures`;
@@ -13,7 +12,7 @@ const FORMAT_1 = `${FIXTURES}/format-1.kdl`;
 function fixture() {
   const save = examineSave(FORMAT_1);
   if (save.state !== "good") throw new Error(`The fixture is ${save.state}.`);
-  return decodeSession(save.body, () => ({}));
+  return decodeSession(save, () => ({}));
 }
 
 test("a save of format 1 is still read", () => {
@@ -39,7 +38,9 @@ test("any arguments, directory and text come back as they were", () => {
     const session = fixture();
     const wanted = { program: { kind: "command", argv: ["run", ...args] }, cwd: `/a${folder.replaceAll("/", "")}` };
     for (const pane of savedPanesOf(session.tabs[0]!)) Object.assign(pane, wanted, { contents: `${contents}.` });
-    const panes = savedPanesOf(decodeSession(encodeSession(session), () => ({})).tabs[0]!);
+    const panes = savedPanesOf(
+      decodeSession({ format: SAVE_FORMAT, body: encodeSession(session) }, () => ({})).tabs[0]!,
+    );
     expect(panes).toMatchObject(Array(3).fill({ ...wanted, contents: `${contents}.` }));
   });
   fc.assert(property, { seed: 4, numRuns: 100 });
@@ -56,15 +57,6 @@ test("a save that is cut short anywhere is seen to be damaged", async () => {
   const whole = readFileSync(FORMAT_1, "utf8");
   const states = Array.from(whole, (_, length) => examineSave(home.write("cut", whole.slice(0, length))).state);
   expect(new Set(states)).toEqual(new Set(["damaged"]));
-});
-
-test.each([
-  ["sudo grep a  b \n", ["sudo", "grep", "a  b", ""], ["sudo", "grep", "a  b", ""]],
-  ["grep a  b (c\n", ["sudo", "grep", "a  b", "(c"], ["grep", "a  b", "(c"]],
-  ["npm run dev\n", ["npm run dev", "", ""], ["npm", "run", "dev"]],
-  ["\n", ["ssh", "host"], []],
-])("the hook's answer %j to %j is %j", (line, original, argv) => {
-  expect(argvOfAnswer(line, original)).toEqual(argv);
 });
 
 test("a session that Zellij saved starts as a layout, with its text", async () => {

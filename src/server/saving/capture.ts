@@ -1,51 +1,55 @@
 import { basename } from "node:path";
-import type { PaneSpec } from "../../config/layout.ts";
+import { asCommandPane, foundCommand } from "../../session/found-command.ts";
 import type { ProcessInfo } from "../../session/host.ts";
 import { leadingClient } from "../../session/lookup.ts";
-import { withHidden } from "../../session/programs.ts";
+import { folderToReopen, unlessRemoved, withHidden } from "../../session/programs.ts";
 import { isTemporary, specOf, tabSpecOf } from "../../session/snapshot.ts";
 import { specsOf } from "../../session/specs.ts";
 import type { Pane, Session, Tab } from "../../session/state.ts";
 import type { Standing } from "../../session/tabs.ts";
-import type { SavedSession, SavedTab } from "./format.ts";
+import type { SavedPane, SavedSession, SavedTab } from "./format.ts";
 import { innerShellFolder } from "./shell-folder.ts";
+import type { Startup } from "./startup.ts";
 
 const OWN_NAMES = ["girih", "zellij"];
 const PASSING_COMMANDS = /^(action|ac|ka?|da?|(kill|delete|upgrade)-.*)$/;
+const POWER_COMMANDS = ["reboot", "poweroff", "halt", "shutdown"];
+
+/** The panes that have been inspected a moment ago. */
+export type Processes = Map<Pane, ProcessInfo | undefined>;
 
 /** A session at one moment. Its panes' text and the hook's commands are still to be put into the specs. */
 export interface Capture {
   saved: SavedSession;
   /** The pane that each spec of `saved` describes. */
-  sources: Map<PaneSpec, Pane>;
-  /** The specs whose command was found running in a shell. */
-  discovered: PaneSpec[];
+  sources: Map<SavedPane, Pane>;
+  processes: Processes;
 }
 
-/** The panes that have been inspected a moment ago. */
-export type Processes = ReadonlyMap<Pane, ProcessInfo | undefined>;
-
-/** Such as the `kill-session` that caused this save, and would end the session again. */
-function isOwnErrand([program = "", ...args]: readonly string[]): boolean {
+/** Such as the `kill-session` or the `reboot` that caused this save, and would end the session again. */
+function endsSession([program = "", ...args]: readonly string[]): boolean {
   const isOwn = program === process.execPath || OWN_NAMES.includes(basename(program));
-  return isOwn && args.some((word) => PASSING_COMMANDS.test(word));
+  if (isOwn) return args.some((word) => PASSING_COMMANDS.test(word));
+  const command = [program, ...args]
+    .map((word) => basename(word))
+    .find((word) => !/^(?:sudo|doas|systemctl|-.*)$/.test(word));
+  return POWER_COMMANDS.includes(command ?? "");
 }
 
-function captureTab(
-  session: Session,
-  tab: Tab,
-  { sources, discovered }: Omit<Capture, "saved">,
-  processes: Processes,
-): SavedTab {
-  const describe = (pane: Pane): PaneSpec => {
-    const process = processes.get(pane) ?? session.host.inspect(pane);
-    const spec = specOf(session, pane, process);
+function describePane(session: Session, pane: Pane, process: ProcessInfo | undefined): SavedPane {
+  const spec = { ...specOf(session, pane, process), env: pane.env, unconfirmed: pane.unconfirmed };
+  if (pane.program.kind !== "shell") return spec;
+  const cwd = innerShellFolder(session, process) ?? folderToReopen(session, pane, process);
+  const found = endsSession(process?.foreground ?? []) ? undefined : foundCommand(session, pane, process);
+  if (!found) return { ...spec, program: pane.program, cwd };
+  return { ...spec, ...asCommandPane(found, cwd), found: { ...found, cwd: unlessRemoved(found.cwd) } };
+}
+
+function captureTab(session: Session, tab: Tab, { sources, processes }: Omit<Capture, "saved">): SavedTab {
+  const describe = (pane: Pane): SavedPane => {
+    const process = processes.getOrInsertComputed(pane, () => session.host.inspect(pane));
+    const spec = describePane(session, pane, process);
     sources.set(spec, pane);
-    if (pane.program.kind !== "shell") return spec;
-    spec.cwd = innerShellFolder(session, pane, process) ?? spec.cwd;
-    if (spec.program.kind !== "command") return spec;
-    if (isOwnErrand(spec.program.argv)) spec.program = pane.program;
-    else discovered.push(spec);
     return spec;
   };
   const spec = tabSpecOf(session, leadingClient(session), tab, describe);
@@ -69,8 +73,8 @@ function captureTab(
   return { ...spec, standing };
 }
 
-export function capture(session: Session, processes: Processes = new Map()): Capture {
-  const found: Omit<Capture, "saved"> = { sources: new Map(), discovered: [] };
-  const tabs = session.tabs.map((tab) => captureTab(session, tab, found, processes));
-  return { ...found, saved: { tabs, newTab: session.newTab, swaps: session.swaps, origin: session.cwd } };
+export function capture(session: Session, startup: Startup, processes: Processes = new Map()): Capture {
+  const found: Omit<Capture, "saved"> = { sources: new Map(), processes };
+  const tabs = session.tabs.map((tab) => captureTab(session, tab, found));
+  return { ...found, saved: { tabs, newTab: session.newTab, swaps: session.swaps, origin: session.cwd, startup } };
 }

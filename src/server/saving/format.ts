@@ -3,9 +3,12 @@ import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../../config/layout
 import { readLayout } from "../../config/layouts/read.ts";
 import { writeLayout } from "../../config/layouts/write.ts";
 import { failed } from "../../protocol/errors.ts";
+import type { FoundCommand } from "../../session/found-command.ts";
 import { MAX_PANES } from "../../session/programs.ts";
-import { changeTab, SHELL, specsOf } from "../../session/specs.ts";
+import { looksRetitled } from "../../session/shell-text.ts";
+import { changeTab, namesProgram, SHELL, specsOf } from "../../session/specs.ts";
 import type { Standing } from "../../session/tabs.ts";
+import { readStartup, type Startup } from "./startup.ts";
 
 // The body of a save is an ordinary layout, and then a comment that holds, as JSON, what a layout cannot say.
 
@@ -13,12 +16,21 @@ const DETAILS_MARK = "// girih-details ";
 const NO_SWAPS: SwapLayouts = { tiled: [], floating: [] };
 const BARE_TAB: TabSpec = { tiled: { pane: SHELL }, floating: [] };
 
+export interface SavedPane extends PaneSpec {
+  /** The pane is a shell that was running this. Its `program` is the nearest that a layout can say. */
+  found?: FoundCommand;
+}
+
+/** What a layout cannot say of a pane. */
+type PaneDetails = Partial<Pick<SavedPane, "found" | "env" | "unconfirmed" | "program" | "cwd">>;
+
 export type SavedTab = TabSpec & { standing: Standing };
 
 export interface SavedSession extends Layout {
   tabs: readonly SavedTab[];
   /** Where the session was started. */
   origin: string;
+  startup?: Startup;
 }
 
 /** `base`, `swaps` and `spec` are places in `Details.parts`. */
@@ -28,16 +40,20 @@ interface TabDetails extends Omit<Standing, "base" | "swaps" | "hidden"> {
   hidden: { under: number; spec: number }[];
   /** What each pane shows, in the order of `savedPanesOf`. */
   texts?: string[];
+  /** In the same order. Since format 2. */
+  panes?: PaneDetails[];
 }
 
 interface Details {
   origin: string;
+  /** Since format 2. */
+  startup?: unknown;
   tabs: TabDetails[];
   /** Small layouts, each written once however many tabs use it. */
   parts: string[];
 }
 
-export function savedPanesOf(tab: SavedTab): PaneSpec[] {
+export function savedPanesOf(tab: SavedTab): SavedPane[] {
   return [...specsOf(tab), ...tab.standing.hidden.map(({ spec }) => spec)];
 }
 
@@ -64,6 +80,23 @@ function isSwaps(source: TabSpec | SwapLayouts): source is SwapLayouts {
   return Array.isArray(source.tiled);
 }
 
+/** KDL has no way to write bytes that are not UTF-8, nor the line at which an editor opens. */
+function detailsOf({ found, env, unconfirmed, program, cwd }: SavedPane): PaneDetails {
+  const words = program.kind === "command" ? program.argv : program.kind === "edit" ? [program.file] : [];
+  const isSaid = words.every((word) => word.isWellFormed()) && !(program.kind === "edit" && program.line);
+  return { found, env, unconfirmed, program: isSaid ? undefined : program, cwd: cwd?.isWellFormed() ? undefined : cwd };
+}
+
+/**
+ * Format 1 has a process's arguments for a command that was found in a shell, and does not tell it from a command
+ * pane. Only a pane that a layout names, or that closes on exit, is surely one.
+ */
+function detailsInFormat1({ program }: PaneSpec, inLayouts: readonly PaneSpec[]): PaneDetails {
+  if (program.kind !== "command" || program.closeOnExit) return {};
+  if (inLayouts.some((slot) => namesProgram(slot.program, program))) return {};
+  return looksRetitled(program.argv) ? { found: { argv: program.argv } } : { unconfirmed: true };
+}
+
 export function encodeSession(session: SavedSession): string {
   const parts = new Map<string, number>();
   const part = (source: TabSpec | SwapLayouts): number =>
@@ -77,9 +110,10 @@ export function encodeSession(session: SavedSession): string {
       swaps: part(swaps),
       hidden: hidden.map(({ under, spec }) => ({ under, spec: part({ tiled: { pane: spec }, floating: [] }) })),
       texts: texts.some((text) => text !== "") ? texts : undefined,
+      panes: savedPanesOf(tab).map(detailsOf),
     };
   });
-  const details: Details = { origin: session.origin, tabs, parts: [...parts.keys()] };
+  const details: Details = { origin: session.origin, startup: session.startup, tabs, parts: [...parts.keys()] };
   // KDL would end the comment at any of these.
   const json = JSON.stringify(details).replace(
     /[\x7f-\x9f\u2028\u2029\ufeff]/g,
@@ -89,16 +123,21 @@ export function encodeSession(session: SavedSession): string {
 }
 
 /** `change` has the last word on each pane. */
-export function decodeSession(body: string, change: (pane: PaneSpec) => Partial<PaneSpec>): SavedSession {
+export function decodeSession(
+  { format, body }: { format: number; body: string },
+  change: (pane: SavedPane) => Partial<SavedPane>,
+): SavedSession {
   const split = body.lastIndexOf(`\n${DETAILS_MARK}`) + 1;
   const layout = read(body.slice(0, split));
   const details = JSON.parse(body.slice(split + DETAILS_MARK.length)) as Details;
   const parts = details.parts.map(read);
+  const inLayouts = [layout.newTab, ...details.tabs.map(({ base }) => parts[base]!.tabs[0]!)].flatMap(specsOf);
   const tabs = layout.tabs.map((tab, position): SavedTab => {
-    const { base, swaps, hidden, texts, ...plain } = details.tabs[position]!;
+    const { base, swaps, hidden, texts, panes, ...plain } = details.tabs[position]!;
     let index = 0;
     const complete = (pane: PaneSpec): PaneSpec => {
-      const shown = { ...pane, contents: texts?.[index++] || undefined };
+      const more = format === 1 ? detailsInFormat1(pane, inLayouts) : panes?.[index];
+      const shown = { ...pane, ...more, contents: texts?.[index++] || undefined };
       return { ...shown, ...change(shown) };
     };
     const placed = changeTab(tab, complete);
@@ -110,5 +149,5 @@ export function decodeSession(body: string, change: (pane: PaneSpec) => Partial<
     };
     return { ...placed, standing };
   });
-  return { ...layout, tabs, origin: details.origin };
+  return { ...layout, tabs, origin: details.origin, startup: readStartup(details.startup) };
 }

@@ -1,26 +1,31 @@
-import type { PaneSpec } from "../../config/layout.ts";
 import type { Loop } from "../../os/loop.ts";
 import { runProgram } from "../../os/run.ts";
 import { failed, type UserError } from "../../protocol/errors.ts";
-import type { Session } from "../../session/state.ts";
+import { asCommandPane, type FoundCommand } from "../../session/found-command.ts";
+import { looksRetitled, quoteWords } from "../../session/shell-text.ts";
+import type { Pane, Session } from "../../session/state.ts";
+import type { SavedPane } from "./format.ts";
 
 /** For all the commands of one save together. It leaves an ending server the time to write. */
 const HOOK_LIMIT_MS = 1000;
 const MAX_HOOKS_AT_ONCE = 8;
 
-/** Splits at white space, except within an argument of `original` that the hook has left as it was. */
-export function argvOfAnswer(line: string, original: readonly string[]): readonly string[] {
-  // A program that has retitled itself has all its words in the first argument.
-  if (line.trim() === original.join(" ").trim() && !/^[^/]*\s/.test(original[0] ?? "")) return original;
-  const phrases = original.slice(1).filter((word) => /\S\s+\S/.test(word));
-  const kept = phrases.sort((a, b) => b.length - a.length).map((phrase) => `${RegExp.escape(phrase)}(?!\\S)|`);
-  return line.match(new RegExp(`${kept.join("")}\\S+`, "g")) ?? [];
+/** What the hook reads: the typed line, or else the process's arguments. */
+function questionOf({ text, argv = [] }: FoundCommand): string {
+  return text ?? (looksRetitled(argv) ? argv.join(" ").trim() : quoteWords(argv));
+}
+
+/** An answer that rests on a process's arguments may lack a part of the typed line, so it is never sure. */
+function applyAnswer(spec: SavedPane, found: FoundCommand, answer: string): void {
+  const cwd = found.cwd ?? spec.cwd;
+  const changed = answer ? { ...found, text: answer, argv: undefined, cwd, isPlain: true } : undefined;
+  Object.assign(spec, asCommandPane(changed ?? {}, cwd), { found: changed });
 }
 
 /** Runs `post_command_discovery_hook`, once for each command for as long as that command is running. */
 export class DiscoveryHook {
   private script: string | undefined;
-  private answers = new Map<string, readonly string[]>();
+  private answers = new Map<string, string>();
 
   constructor(
     private readonly loop: Loop,
@@ -28,24 +33,26 @@ export class DiscoveryHook {
   ) {}
 
   /** Puts the hook's commands into the specs. It returns a promise only if the hook has to be run. */
-  apply(session: Session, specs: readonly PaneSpec[]): Promise<void> | undefined {
+  apply(session: Session, sources: ReadonlyMap<SavedPane, Pane>): Promise<void> | undefined {
     const script = session.config.options.post_command_discovery_hook;
     const before = script === this.script ? this.answers : undefined;
-    const answers = new Map<string, readonly string[]>();
+    const answers = new Map<string, string>();
     Object.assign(this, { script, answers });
     if (!script) return undefined;
-    const asked = new Map<string, readonly string[]>();
-    const commands = specs.map(({ program }) => (program.kind === "command" ? program.argv : []));
-    for (const argv of commands) {
-      const key = JSON.stringify(argv);
-      const known = before?.get(key);
-      if (known) answers.set(key, known);
-      else asked.set(key, argv);
+    // A line on offer has been through the hook already.
+    const commands = [...sources].flatMap(([spec, pane]) =>
+      spec.found && !pane.offer ? { spec, found: spec.found, question: questionOf(spec.found) } : [],
+    );
+    const asked = new Set<string>();
+    for (const { question } of commands) {
+      const known = before?.get(question);
+      if (known === undefined) asked.add(question);
+      else answers.set(question, known);
     }
     const settle = (): void => {
-      for (const [index, spec] of specs.entries()) {
-        const argv = answers.get(JSON.stringify(commands[index])) ?? commands[index]!;
-        spec.program = argv.length > 0 ? { kind: "command", argv } : { kind: "shell" };
+      for (const { spec, found, question } of commands) {
+        const answer = answers.get(question) ?? question;
+        if (answer !== question) applyAnswer(spec, found, answer);
       }
     };
     if (asked.size === 0) return void settle();
@@ -53,32 +60,27 @@ export class DiscoveryHook {
     const deadline = performance.now() + HOOK_LIMIT_MS;
     const work = async (): Promise<void> => {
       for (let next = waiting.pop(); next && performance.now() < deadline; next = waiting.pop()) {
-        answers.set(next[0], await this.ask(session, script, next[1], Math.ceil(deadline - performance.now())));
+        answers.set(next, await this.ask(session, script, next, Math.ceil(deadline - performance.now())));
       }
     };
     return Promise.all(Array.from({ length: MAX_HOOKS_AT_ONCE }, work)).then(settle);
   }
 
   /** A hook that fails leaves the command as it is. */
-  private async ask(
-    session: Session,
-    script: string,
-    argv: readonly string[],
-    limitMs: number,
-  ): Promise<readonly string[]> {
+  private async ask(session: Session, script: string, command: string, limitMs: number): Promise<string> {
     let line = "";
     const fault = await runProgram(this.loop, {
       argv: ["/bin/sh", "-c", script],
       cwd: session.cwd,
-      env: { ...process.env, ...session.config.env, RESURRECT_COMMAND: argv.join(" ") },
+      env: { ...process.env, ...session.config.env, RESURRECT_COMMAND: command },
       input: "",
       limitMs,
       printed: (text) => {
         line = text;
       },
     });
-    if (fault === undefined) return argvOfAnswer(line, argv);
+    if (fault === undefined) return line.trim();
     this.report(failed(`post_command_discovery_hook ${fault}.`));
-    return argv;
+    return command;
   }
 }

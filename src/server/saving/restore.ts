@@ -2,15 +2,42 @@ import type { PaneSpec } from "../../config/layout.ts";
 import { cleanLabel } from "../../config/pane-attributes.ts";
 import { isEnterable } from "../../os/files.ts";
 import { readSave } from "../../os/saves.ts";
-import { decodeSession, type SavedSession } from "./format.ts";
+import { variablesNeeded } from "../../session/shell-text.ts";
+import { decodeSession, type SavedPane, type SavedSession } from "./format.ts";
 
-function withExcuse({ program, cwd, contents }: PaneSpec): string | undefined {
-  if (program.kind !== "shell" || cwd === undefined || isEnterable(cwd)) return contents;
-  return `${contents ? `${contents}\n` : ""}Cannot enter ${cleanLabel(cwd)}, so this shell starts elsewhere.`;
+/** How a saved session is brought back. */
+export interface Resurrection {
+  runsCommands: boolean;
+  /** The variables that its shells will start with. */
+  variables: Readonly<Record<string, string | undefined>>;
+}
+
+/** A command that was found in a shell comes back in a shell. */
+export function paneToReopen(pane: SavedPane, { runsCommands, variables }: Resurrection): Partial<SavedPane> {
+  const { found, unconfirmed } = pane;
+  const program: PaneSpec["program"] = found ? { kind: "shell" } : pane.program;
+  const cwd = found?.cwd ?? pane.cwd;
+  const notes: string[] = [];
+  const reopened: Partial<SavedPane> = { program, cwd, found: undefined, suspended: !runsCommands || unconfirmed };
+  if (program.kind === "shell" && cwd !== undefined && !isEnterable(cwd))
+    notes.push(`Cannot enter ${cleanLabel(cwd)}, so this shell starts elsewhere.`);
+  if (found?.text !== undefined) {
+    const { text, shell, isSure, isPlain } = found;
+    // With its variable gone, `rm -r $DIR/*` is another command.
+    const unset = variablesNeeded(text).find((name) => (pane.env?.[name] ?? variables[name]) === undefined);
+    if (runsCommands && unset) notes.push(`This line waits for Enter, because $${unset} may not be set.`);
+    else if (runsCommands && !isSure) notes.push("This line waits for Enter, because it may not do the same here.");
+    reopened.offer = { text, shell, isSure, isPlain, stage: runsCommands && isSure && !unset ? "run" : "type" };
+  } else if (found?.argv) {
+    notes.push(`Was running: ${cleanLabel(found.argv.join(" ").trim())}`, "The line that started it is not known.");
+  } else if (runsCommands && unconfirmed) {
+    notes.push("This waits for Enter, because an old save may have only a part of the line that was typed.");
+  }
+  return { ...reopened, contents: [pane.contents ?? [], notes].flat().join("\n") || undefined };
 }
 
 /** The saved session of this name as a layout to start with, if there is one. */
-export function restoreSession(name: string, runCommands: boolean): SavedSession | undefined {
+export function restoreSession(name: string, resurrection: Resurrection): SavedSession | undefined {
   const save = readSave(name);
-  return save && decodeSession(save.body, (pane) => ({ suspended: !runCommands, contents: withExcuse(pane) }));
+  return save && decodeSession(save, (pane) => paneToReopen(pane, resurrection));
 }

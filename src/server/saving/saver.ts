@@ -6,7 +6,9 @@ import type { Server } from "../server.ts";
 import { type Capture, capture, type Processes } from "./capture.ts";
 import { encodeSession } from "./format.ts";
 import { DiscoveryHook } from "./hook.ts";
+import { Losses } from "./losses.ts";
 import { keepMissingFolders } from "./missing-folders.ts";
+import { type Startup, startupToSave } from "./startup.ts";
 import { addTexts } from "./texts.ts";
 import { SaveWriter } from "./writer.ts";
 
@@ -23,13 +25,15 @@ const MIN_INTERVAL_SECONDS = 1;
 /** Whether the session is more than the one shell that any new session has. */
 function hasSubstance({ sources }: Capture): boolean {
   const panes = [...sources].filter(([, pane]) => pane.selectable);
-  return panes.length > 1 || panes.some(([spec]) => spec.program.kind !== "shell");
+  return panes.length > 1 || panes.some(([spec]) => spec.program.kind !== "shell" || spec.found);
 }
 
 /** Keeps a session's save up to date. Each timer is set by an event and runs once, so an idle session has none. */
 export class Saver {
   private readonly afterChange: Timer;
   private readonly afterOutput: Timer;
+  private readonly afterLoss: Timer;
+  private readonly losses: Losses;
   private readonly hook: DiscoveryHook;
   private readonly writer: SaveWriter;
   /** The save that is under way. Never rejects. */
@@ -42,6 +46,9 @@ export class Saver {
   private isTextDue = false;
   /** The last save, less the panes' text. */
   private lastOutline: string | undefined;
+  /** The user has asked for the next save, which is therefore of the session just as it is. */
+  private isAskedFor = false;
+  private isShuttingDown = false;
   private isWorthKeeping = false;
   private isFinished = false;
   /** What has gone wrong and been said, which is not said again while it lasts. */
@@ -58,6 +65,9 @@ export class Saver {
       this.isTextDue = true;
       this.saveQuietly();
     });
+    this.afterLoss = loop.timer(() => this.saveQuietly());
+    const inputAt = ({ id }: Pane): number => server.runtime.terminals.get(id)?.lines?.watch.inputAt ?? -Infinity;
+    this.losses = new Losses(server.session, inputAt);
     this.hook = new DiscoveryHook(loop, (error) => this.complain("hook", error));
     this.writer = new SaveWriter(server.files, server.session, (keptAs) =>
       this.show(failed(`The latest save was damaged, so the one before it was used. It is kept as ${keptAs}.`)),
@@ -80,12 +90,23 @@ export class Saver {
     if (this.isOn) this.afterOutput.setIn(seconds * 1000);
   }
 
+  /** Call before the pane is closed. */
+  exited(pane: Pane, status: number | null): void {
+    this.losses.exited(pane, status);
+  }
+
+  /** The session is about to end on a signal, which its programs may have had too. */
+  expectShutdown(): void {
+    this.isShuttingDown = true;
+  }
+
   async save(): Promise<void> {
     if (!this.server.session.config.options.session_serialization) {
       throw invalid("This session is not saved, because session_serialization is off.");
     }
     this.isWorthKeeping = true;
     this.isTextDue = true;
+    this.isAskedFor = true;
     await this.enqueue();
   }
 
@@ -98,12 +119,16 @@ export class Saver {
     this.isFinished = true;
     this.afterChange.cancel();
     this.afterOutput.cancel();
+    this.afterLoss.cancel();
     const { session } = this.server;
     try {
-      if (session.tabs.length > 0) {
-        const { saved, sources, discovered } = capture(session);
+      const isEmpty = session.tabs.length === 0;
+      if ((isEmpty || this.isShuttingDown) && this.losses.standsForMs > 0) return await this.running;
+      if (!isEmpty) {
+        const { saved, sources, processes } = capture(session, this.startup());
+        if (this.isShuttingDown) this.losses.restore(sources, processes);
         Array.from(addTexts(session, sources));
-        await Promise.all([this.hook.apply(session, discovered), keepMissingFolders(this.server, sources)]);
+        await Promise.all([this.hook.apply(session, sources), keepMissingFolders(this.server, sources)]);
         await this.writer.write(encodeSession(saved));
       } else if (!this.isWorthKeeping) {
         await this.running;
@@ -125,6 +150,11 @@ export class Saver {
     return !this.isFinished && this.server.session.config.options.session_serialization;
   }
 
+  private startup(): Startup {
+    const { settings, session } = this.server;
+    return startupToSave(settings.kept().startLayers, session.startFlags);
+  }
+
   private saveQuietly(): void {
     this.enqueue().catch((error: unknown) => this.complain("save", error));
   }
@@ -143,14 +173,16 @@ export class Saver {
     const processes = await this.inspectPanes();
     if (!this.isOn) return;
     const { session } = this.server;
-    const { isTextDue } = this;
+    const { isTextDue, isAskedFor, losses } = this;
+    if (!isAskedFor && losses.standsForMs > 0) return this.afterLoss.setIn(losses.standsForMs);
     this.isTextDue = false;
-    const captured = capture(session, processes);
+    this.isAskedFor = false;
+    const captured = capture(session, this.startup(), processes);
+    if (isAskedFor) losses.accept();
+    const againInMs = losses.restore(captured.sources, processes);
+    if (againInMs !== undefined) this.afterLoss.setIn(againInMs);
     this.isWorthKeeping ||= hasSubstance(captured);
-    await Promise.all([
-      this.hook.apply(session, captured.discovered),
-      keepMissingFolders(this.server, captured.sources),
-    ]);
+    await Promise.all([this.hook.apply(session, captured.sources), keepMissingFolders(this.server, captured.sources)]);
     const outline = encodeSession(captured.saved);
     if (outline === this.lastOutline && !isTextDue) return;
     let body = outline;

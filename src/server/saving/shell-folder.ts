@@ -1,12 +1,12 @@
 import { system } from "../../os/system.ts";
-import { runningCommand } from "../../session/foreground.ts";
+import { isAtPrompt } from "../../session/foreground.ts";
 import type { ProcessInfo } from "../../session/host.ts";
 import { unlessRemoved } from "../../session/programs.ts";
-import type { Pane, Session } from "../../session/state.ts";
+import type { Session } from "../../session/state.ts";
 
 const MAX_NESTING = 8;
 
-function parentOf(pid: number, ancestor: number, generations: number): number | undefined {
+export function parentOf(pid: number, ancestor: number, generations: number = MAX_NESTING): number | undefined {
   const children = generations > 0 ? system.childrenOf(ancestor) : [];
   if (children.includes(pid)) return ancestor;
   return children
@@ -19,10 +19,10 @@ function parentOf(pid: number, ancestor: number, generations: number): number | 
  * The directory of the shell that the user is typing at, if that is not the pane's own but one started from it.
  * A command's own directory would not do: `make -C sub` has left the one that its arguments start from.
  */
-export function innerShellFolder(session: Session, pane: Pane, info: ProcessInfo | undefined): string | undefined {
+export function innerShellFolder(session: Session, info: ProcessInfo | undefined): string | undefined {
   if (!info || info.foregroundPid === info.pid) return undefined;
   const { pid, foregroundPid } = info;
-  const shell = runningCommand(session, pane, info) ? parentOf(foregroundPid, pid, MAX_NESTING) : foregroundPid;
+  const shell = isAtPrompt(session, info) ? foregroundPid : parentOf(foregroundPid, pid);
   const folder = shell === undefined || shell === pid ? undefined : system.directoryOf(shell);
   return unlessRemoved(folder);
 }

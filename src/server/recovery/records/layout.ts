@@ -16,7 +16,7 @@ import {
   type Shape,
   text,
 } from "../../../base/shape.ts";
-import type { FloatingPaneSpec, PaneSpec, Program, SwapLayouts, TabSpec } from "../../../config/layout.ts";
+import type { FloatingPaneSpec, OfferedLine, PaneSpec, Program, SwapLayouts, TabSpec } from "../../../config/layout.ts";
 import { ATTRIBUTE_NAMES, PANE_ATTRIBUTES, type PaneAttributes } from "../../../config/pane-attributes.ts";
 import type { FloatingGeometry } from "../../../layout/floating.ts";
 import type { Point, Rect, Size } from "../../../layout/rect.ts";
@@ -51,6 +51,14 @@ export const attributes: Shape<PaneAttributes> = record(
   ) as Fields<PaneAttributes>,
 );
 
+export const offeredLine: Shape<OfferedLine> = record<OfferedLine>({
+  text,
+  shell: optional(text),
+  isSure: optional(flag),
+  isPlain: optional(flag),
+  stage: oneOf("run", "type", "typed"),
+});
+
 const PANE_SPEC: Fields<PaneSpec> = {
   program,
   attributes,
@@ -59,6 +67,8 @@ const PANE_SPEC: Fields<PaneSpec> = {
   focus: optional(flag),
   suspended: optional(flag),
   contents: optional(text),
+  offer: optional(offeredLine),
+  unconfirmed: optional(flag),
 };
 
 const floatingSpec = record<FloatingPaneSpec>({

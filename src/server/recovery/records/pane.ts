@@ -15,7 +15,7 @@ import {
 import { DIRECTIONS } from "../../../layout/rect.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
 import type { Guest, Held, Pane, Signals } from "../../../session/state.ts";
-import { attributes, program } from "./layout.ts";
+import { attributes, offeredLine, program } from "./layout.ts";
 
 const ended = record({ status: nullable(integer) });
 const held: Shape<Held> = (value, place) => (value === "waiting" ? value : ended(value, place));
@@ -48,6 +48,15 @@ const activity = record<NonNullable<Pane["activity"]>>({
   since: integer,
 });
 
+const jobLine = record<NonNullable<Pane["jobLines"]>[number]>({
+  job: integer,
+  text: optional(text),
+  isPrivate: optional(flag),
+  shell: optional(text),
+  cwd: optional(text),
+  isSure: optional(flag),
+});
+
 export const pane: Shape<Pane> = record<Pane>({
   id: text,
   uid: text,
@@ -65,6 +74,9 @@ export const pane: Shape<Pane> = record<Pane>({
   guest: optional(guest),
   activity: optional(activity),
   env: optional(dictionary(text)),
+  jobLines: optional(list(jobLine)),
+  offer: optional(offeredLine),
+  unconfirmed: optional(flag),
   previousName: optional(text),
   replaced: optional(text),
   hidden: optional(record({ floating: flag })),

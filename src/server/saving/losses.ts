@@ -1,0 +1,105 @@
+// Keeps a shutdown out of the save. Its signals reach the panes' programs, their shells and the server in any order,
+// so whatever ends with no word from the user stays saved until the session has outlived it for a while.
+
+import { isAtPrompt } from "../../session/foreground.ts";
+import type { Pane, Session } from "../../session/state.ts";
+import { readLines } from "../../vt/text.ts";
+import type { Processes } from "./capture.ts";
+import type { SavedPane } from "./format.ts";
+
+/** How long the save keeps what a signal has killed, and a command that may just as well have finished. */
+const [KILLED_GRACE_MS, ENDED_GRACE_MS] = [30_000, 3000];
+/** What ends this soon after input was ended by it. */
+const REACTION_MS = 2000;
+/** SIGHUP, SIGKILL and SIGTERM. */
+const KILLED_STATUSES = [129, 137, 143];
+/** A job's status is known only to its shell, which says so above its next prompt. */
+const KILLED_NOTICE = /\b(?:terminated|hangup|killed)\b/i;
+const NOTICE_ROWS = 4;
+
+export class Losses {
+  /** The last pane that a signal may have closed, with what shows whether the session has been used since. */
+  private closed: { at: number; mark: number; nextTerminal: number } | undefined;
+  private lastSeen = new WeakMap<Pane, { spec: SavedPane; at: number }>();
+
+  /** `inputAt` gives the time of a pane's last Enter or signal key, as `performance.now()` counts. */
+  constructor(
+    private readonly session: Session,
+    private readonly inputAt: (pane: Pane) => number,
+  ) {}
+
+  /** Call before the pane is closed. */
+  exited(pane: Pane, status: number | null): void {
+    const { program } = pane;
+    if (program.kind === "command" && !program.closeOnExit) return;
+    const at = performance.now();
+    const isPrompted = at - this.inputAt(pane) < REACTION_MS;
+    // Zsh and fish catch a hang-up, and exit with a status like any other.
+    const isUnasked = !isPrompted && (program.kind === "shell" || status !== 0);
+    if (isUnasked || (status !== null && KILLED_STATUSES.includes(status)))
+      this.closed = { at, mark: this.session.mark, nextTerminal: this.session.next.terminal };
+  }
+
+  /** How much longer the last save has to stand, because it has panes that a shutdown may have closed. */
+  get standsForMs(): number {
+    const { closed, session } = this;
+    if (!closed || session.next.terminal !== closed.nextTerminal) return 0;
+    if (session.clients.some(({ activeAt }) => activeAt > closed.mark)) return 0;
+    return Math.max(0, closed.at + KILLED_GRACE_MS - performance.now());
+  }
+
+  /** Takes every loss so far as final. */
+  accept(): void {
+    this.closed = undefined;
+    this.lastSeen = new WeakMap();
+  }
+
+  /**
+   * Puts back into the specs what shells have just lost, and remembers the others. Returns when to look again, if
+   * anything was put back.
+   */
+  restore(sources: ReadonlyMap<SavedPane, Pane>, processes: Processes): number | undefined {
+    let againInMs: number | undefined;
+    for (const [spec, pane] of sources) {
+      const before = this.lastSeen.get(pane);
+      const loss = before && pane.program.kind === "shell" && this.lossOf(pane, spec, before, processes);
+      if (!loss) {
+        this.lastSeen.set(pane, { spec: { ...spec }, at: performance.now() });
+        continue;
+      }
+      const { program, cwd, suspended, found } = before.spec;
+      // A command that may have finished is not to be run again unasked.
+      const kept = loss === "ended" && found ? { ...found, isSure: undefined } : found;
+      Object.assign(spec, { program, cwd, suspended, found: kept });
+      againInMs = ENDED_GRACE_MS;
+    }
+    return againInMs;
+  }
+
+  private lossOf(
+    pane: Pane,
+    spec: SavedPane,
+    before: { spec: SavedPane; at: number },
+    processes: Processes,
+  ): "killed" | "ended" | undefined {
+    const process = processes.get(pane);
+    if (!process) return undefined;
+    // The shell has died, and has yet to be reaped.
+    if (process.cwd === undefined && process.foreground === undefined) return "killed";
+    if (!before.spec.found || spec.found || (process.foreground && !isAtPrompt(this.session, process)))
+      return undefined;
+    const inputAt = this.inputAt(pane);
+    const endedAt = performance.now() - process.silentMs;
+    if (inputAt > before.at && inputAt > endedAt - REACTION_MS) return undefined;
+    const wentUnnoticed = pane.activity?.state !== "idle";
+    if (wentUnnoticed || (process.silentMs < KILLED_GRACE_MS && this.showsKilled(pane))) return "killed";
+    return process.silentMs < ENDED_GRACE_MS ? "ended" : undefined;
+  }
+
+  private showsKilled(pane: Pane): boolean {
+    const terminal = this.session.host.screenOf(pane)?.terminal;
+    if (!terminal) return false;
+    const row = terminal.screenTop + terminal.cursor.row;
+    return readLines(terminal, row - NOTICE_ROWS, row).some((line) => KILLED_NOTICE.test(line));
+  }
+}
