@@ -11,6 +11,11 @@ export interface Exchange {
   readonly signal: AbortSignal;
   /** Sends one item ahead of the result. It is always queued; false says to send no more until `drained`. */
   emit(item: Json): boolean;
+  /**
+   * Sends a part of the next item or of the result, which the caller joins to it (protocol/parts.ts). It returns a
+   * promise if the next part must wait. A caller that does not take parts has none of this.
+   */
+  emitPart?: ((part: Json) => Eventual<void>) | undefined;
   /** Settles when the caller has read all that was sent, or has gone. */
   drained(): Promise<void>;
 }
@@ -63,12 +68,16 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   local?: boolean;
   /** It serves keys or girih's own commands, and help leaves it out. */
   internal?: boolean;
+  /** An argument that names a file for its text. A caller that can write the file itself is given the text instead. */
+  savesTo?: keyof Declared & string;
   /** One that has to wait returns a promise, and must look its targets up again afterwards. */
   run(context: Targets[Kind], args: ArgValues<Declared>): Eventual<Result>;
   /** What the command line prints for the result, less the last newline. By default, text or a number as it is. */
   print?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;
   /** The same for an item that it emits. By default, one line of JSON. */
-  printItem?(item: never, args: ArgValues<Declared>): string | undefined;
+  printItem?(item: never, args: ArgValues<Declared>, followsPart: boolean): string | undefined;
+  /** The same for a part, to which no newline is added. By default, text as it is. */
+  printPart?(part: never, args: ArgValues<Declared>, followsPart: boolean): string;
   /** The command line's exit status for a result, if not 0. */
   status?(result: NoInfer<Result>, args: ArgValues<Declared>): number | undefined;
 }
@@ -87,9 +96,11 @@ export interface Action<Result = unknown> {
   readOnly?: boolean;
   local: boolean;
   internal?: boolean;
+  savesTo?: string;
   run(context: Context, args: ArgRecord): Eventual<Json | undefined>;
   print?(result: Json | undefined, args: ArgRecord): string | undefined;
-  printItem?(item: Json, args: ArgRecord): string | undefined;
+  printItem?(item: Json, args: ArgRecord, followsPart: boolean): string | undefined;
+  printPart?(part: Json, args: ArgRecord, followsPart: boolean): string;
   status?(result: Json | undefined, args: ArgRecord): number | undefined;
 }
 

@@ -6,7 +6,7 @@ import { tabOf } from "../session/lookup.ts";
 import { settle, settleLocally } from "../session/session.ts";
 import type { Pane, Tab } from "../session/state.ts";
 import { checkArgs } from "./arg.ts";
-import type { Action, Context, Exchange } from "./define.ts";
+import type { Action, ArgRecord, Context, Exchange } from "./define.ts";
 import { afterLaunches } from "./launched.ts";
 import { withPaths } from "./paths.ts";
 import { requireAction } from "./registry.ts";
@@ -73,13 +73,37 @@ export function dispatchWords(context: Context, name: string, words: readonly st
   const action = requireAction(name);
   const { values, help } = parseWords(action.args, words);
   if (help) throw invalid("Give --help as a word of its own.");
-  const { exchange } = context;
-  const printing: Exchange | undefined = exchange && {
+  const { exchange, caller } = context;
+  const { savesTo } = action;
+  const path = savesTo && caller?.opensPaths ? (values[savesTo] as string | undefined) : undefined;
+  const call = { name, args: path === undefined ? values : { ...values, [savesTo!]: undefined } };
+  return andThen(
+    dispatch({ ...context, exchange: exchange && printing(exchange, action, values) }, call),
+    (result) => ({
+      text: action.print ? action.print(result, values) : result?.toString(),
+      status: action.status?.(result, values),
+      path,
+    }),
+  );
+}
+
+/** Sends items and parts as the text that the command line prints for them. */
+function printing(exchange: Exchange, { printItem, printPart }: Action, values: ArgRecord): Exchange {
+  const { emitPart } = exchange;
+  let followsPart = false;
+  return {
     ...exchange,
-    emit: (item) => exchange.emit({ text: action.printItem ? action.printItem(item, values) : JSON.stringify(item) }),
+    emit(item): boolean {
+      const text = printItem ? printItem(item, values, followsPart) : JSON.stringify(item);
+      followsPart = false;
+      return exchange.emit({ text });
+    },
+    emitPart:
+      emitPart &&
+      ((part) => {
+        const text = printPart ? printPart(part, values, followsPart) : part;
+        followsPart = true;
+        return emitPart({ text });
+      }),
   };
-  return andThen(dispatch({ ...context, exchange: printing }, { name, args: values }), (result) => ({
-    text: action.print ? action.print(result, values) : result?.toString(),
-    status: action.status?.(result, values),
-  }));
 }

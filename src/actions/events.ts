@@ -56,7 +56,14 @@ export const subscribe = defineAction({
     const options = { scrollback: scrollback === 0 ? Number.POSITIVE_INFINITY : scrollback, ansi };
     return new Subscription(session, options, requireExchange(context)).run(panes);
   },
-  printItem(delivery: PaneDelivery, { format }) {
+  // A long history comes in parts, ahead of the rest of its delivery. As JSON they make one line with it.
+  printPart({ scrollback }: { scrollback: string[] }, { format }, followsPart) {
+    if (format !== "json") return `${scrollback.join("\n")}\n`;
+    return (followsPart ? "," : '{"event":"pane_update","scrollback":[') + JSON.stringify(scrollback).slice(1, -1);
+  },
+  printItem(delivery: PaneDelivery, { format }, followsPart) {
+    if (format === "json" && followsPart)
+      return `],${JSON.stringify({ ...delivery, event: undefined, scrollback: undefined }).slice(1)}`;
     if (format === "json") return JSON.stringify(delivery);
     return delivery.event === "pane_update"
       ? [...(delivery.scrollback ?? []), ...delivery.viewport].join("\n")

@@ -34,8 +34,9 @@ export async function perform(
     import("./reader-watch.ts").then(({ exitWhenReaderLeaves }) => exitWhenReaderLeaves());
   };
   const input = hasFlag(words, /^--stdin$/) ? await readInput() : undefined;
-  const printed = await link.command(name, words, { ...caller, input }, { onItem });
-  print(printed);
+  const printed = await link.command(name, words, { ...caller, input, opensPaths: true }, { onItem });
+  if (printed.path === undefined) print(printed);
+  else (await import("../os/write-path.ts")).writeToPath(printed.path, `${printed.text}\n`);
   if (printed.status) process.exit(printed.status);
 }
 

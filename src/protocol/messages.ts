@@ -36,6 +36,10 @@ export interface Caller {
   input?: string;
   /** What standard input is, if the caller is the `pipe` command. It takes its answer as `PipeItem`s. */
   stdin?: "terminal" | "stream";
+  /** It joins `Part`s. Otherwise every answer comes whole. */
+  takesParts?: boolean;
+  /** It writes the text of a `Printed` that has a `path` itself. */
+  opensPaths?: boolean;
 }
 
 /** Text to print, or the id under which the pipe takes lines of standard input. */
@@ -77,7 +81,15 @@ export interface Cursor {
   cursor?: Json;
 }
 
-export type Printed = { text?: string; status?: number };
+/** With a `path`, the text goes to that file and not to standard output. */
+export type Printed = { text?: string; status?: number; path?: string };
+
+/** The start, or more, of a request's next item or result. `protocol/parts.ts` joins them. */
+export interface Part {
+  type: "part";
+  id: number;
+  part: Json;
+}
 
 /** Part of the answer to a request that streams. For a `CommandRequest` it is a `Printed`. */
 export interface Item {
@@ -187,6 +199,7 @@ export interface Ended {
 export type ServerMessage =
   | Reply
   | Item
+  | Part
   | Cursor
   | { type: "attached"; direct: boolean; clientId: number }
   | { type: "control"; control: ServerControl }

@@ -5,5 +5,5 @@ import type { Caller } from "../protocol/messages.ts";
 export function callerIn(session: string): Caller {
   const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = process.env;
   const isInside = ZELLIJ_PANE_ID && isSameSession(session, ZELLIJ_SESSION_NAME);
-  return { cwd: currentFolder(), paneId: isInside ? `terminal_${ZELLIJ_PANE_ID}` : undefined };
+  return { cwd: currentFolder(), paneId: isInside ? `terminal_${ZELLIJ_PANE_ID}` : undefined, takesParts: true };
 }

@@ -16,6 +16,7 @@ import {
   type Status,
   type Upgrade,
 } from "../protocol/messages.ts";
+import { joiningParts } from "../protocol/parts.ts";
 import { setDeadline, timeoutOf } from "./deadline.ts";
 import type { Channel, ChannelListener, Dial } from "./transport.ts";
 
@@ -175,7 +176,7 @@ export class RpcClient {
 
   private async openChannel(): Promise<boolean> {
     const frames = new FrameReader(MAX_REPLY_BYTES, {
-      message: (message) => this.receive(message as unknown as ServerMessage),
+      message: joiningParts((message) => this.receive(message)),
     });
     let channel: Channel | undefined;
     let isClosed = false;

@@ -148,12 +148,13 @@ export class Connection {
   private answer(request: Request | CommandRequest): void {
     const { id, caller } = request;
     this.server.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
-    const { cwd, paneId, input, stdin } = caller ?? {};
+    const { cwd, paneId, input, stdin, opensPaths } = caller ?? {};
     const from = {
       cwd: typeof cwd === "string" ? cwd : undefined,
       paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
       input: typeof input === "string" ? input : undefined,
       stdin: stdin === "terminal" || stdin === "stream" ? stdin : undefined,
+      opensPaths: opensPaths === true,
     };
     this.reply(id, () => {
       if (this.open.has(id) || this.open.size >= MAX_OPEN_REQUESTS) {
@@ -161,7 +162,10 @@ export class Connection {
       }
       const controller = new AbortController();
       const result = perform(
-        { ...this.server.contextFor(from), exchange: this.exchange(id, controller.signal) },
+        {
+          ...this.server.contextFor(from),
+          exchange: this.exchange(id, controller.signal, caller?.takesParts === true),
+        },
         request,
       );
       if (!(result instanceof Promise)) return result;
@@ -170,18 +174,24 @@ export class Connection {
     });
   }
 
-  private exchange(id: number, signal: AbortSignal): Exchange {
+  private exchange(id: number, signal: AbortSignal, takesParts: boolean): Exchange {
+    const drained = async (): Promise<void> => {
+      if (this.queued === 0) return;
+      this.whenDrained ??= Promise.withResolvers();
+      await this.whenDrained.promise;
+    };
+    const emitPart = (part: Json): Eventual<void> => {
+      this.send({ type: "part", id, part });
+      return this.queued < MAX_UNREAD_REPLY_BYTES ? undefined : drained();
+    };
     return {
       signal,
       emit: (item) => {
         this.send({ type: "item", id, item });
         return this.queued < MAX_UNREAD_REPLY_BYTES;
       },
-      drained: async () => {
-        if (this.queued === 0) return;
-        this.whenDrained ??= Promise.withResolvers();
-        await this.whenDrained.promise;
-      },
+      emitPart: takesParts ? emitPart : undefined,
+      drained,
     };
   }
 

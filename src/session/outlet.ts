@@ -1,9 +1,13 @@
+import type { Eventual } from "../protocol/eventual.ts";
+
 /** Where a stream's items go. */
 export interface Outlet<Item> {
   /** Aborted when the reader has gone. */
   readonly signal: AbortSignal;
   /** False says to send no more until `drained`. */
   emit(item: Item): boolean;
+  /** Sends a part of the next item, if the reader takes parts. It returns a promise if the next part must wait. */
+  emitPart?: ((part: Partial<Item>) => Eventual<void>) | undefined;
   drained(): Promise<void>;
 }
 
@@ -33,9 +37,13 @@ export class Sender<Item> {
     try {
       if (this.hasRoom) this.sendWhatIsDue();
     } catch (error) {
-      this.outcome.reject(error);
-      this.finish();
+      this.fail(error);
     }
+  }
+
+  fail(error: unknown): void {
+    this.outcome.reject(error);
+    this.finish();
   }
 
   send(item: Item): void {
