@@ -68,6 +68,14 @@ async function runCommandLine(words: readonly string[]): Promise<void> {
   await (await import("./remote/far-end.ts")).serveCaller((ordered) => run(invocation, ordered), failure);
 }
 
+/** The runtime has put U+FFFD for bytes that are not UTF-8, but the kernel still has them. */
+function ownArguments(): string[] {
+  const words = process.argv.slice(2);
+  if (!words.some((word) => word.includes("\ufffd"))) return words;
+  const { system } = require("../os/system.ts") as typeof import("../os/system.ts");
+  return system.argumentsOf(process.pid)?.slice(-words.length) ?? words;
+}
+
 async function main(words: readonly string[]): Promise<void> {
   switch (words[0]) {
     case "--launcher":
@@ -93,4 +101,4 @@ setTimeout(releaseJit, STARTING_MS).unref();
 // Awaiting here would make the bundler cut what every command loads into twice as many chunks. In its place, a timer
 // keeps the process alive while it waits for something that does not.
 const alive = setInterval(() => {}, 2 ** 31 - 1);
-void main(process.argv.slice(2)).finally(() => clearInterval(alive));
+void main(ownArguments()).finally(() => clearInterval(alive));

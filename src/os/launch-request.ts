@@ -14,6 +14,8 @@ export interface Shims {
 
 export interface Launch {
   argv: readonly string[];
+  /** Run in place of `argv` if its first word is the path of a file. */
+  preferredArgv?: readonly string[];
   /** Its `PATH` is where the program is looked for. The launcher sets `PWD`. */
   env: Readonly<Record<string, string>>;
   cwd: string;

@@ -94,9 +94,10 @@ function launch(request: LaunchRequest): LaunchFailure {
     takeTerminal(request.terminal);
     const folder = enterFolder(request);
     if (folder === undefined) return { status: 127, reason: `no such directory: ${request.cwd}` };
-    const { shims, keepsShimsFirst } = request;
+    const { shims, keepsShimsFirst, preferredArgv } = request;
     const { argv, env } = shims && ensureShims(shims) && keepsShimsFirst ? withHook(request, shims.folder) : request;
-    return runProgramHere(argv, { ...env, PWD: folder }, () => prepareProcess(request));
+    const words = preferredArgv && exists(preferredArgv[0]!) ? preferredArgv : argv;
+    return runProgramHere(words, { ...env, PWD: folder }, () => prepareProcess(request));
   } catch (error) {
     return { status: 126, reason: (error as Error).message };
   }

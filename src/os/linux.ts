@@ -1,5 +1,6 @@
 import { fs } from "./fs.ts";
 import { addressOf, bind, check, cString, Errno, errno } from "./libc.ts";
+import { decodeOs } from "./os-string.ts";
 import { type Platform, type Poller, READABLE, SIGTTOU_BIT, WRITABLE } from "./platform.ts";
 
 const libc = bind({
@@ -159,7 +160,8 @@ export const linux: Platform = {
   },
   nameOf: (pid: number): string | undefined =>
     ifReadable(() => fs().readFileSync(`/proc/${pid}/comm`, "utf8").slice(0, -1)),
-  directoryOf: (pid: number): string | undefined => ifReadable(() => fs().readlinkSync(`/proc/${pid}/cwd`)),
+  directoryOf: (pid: number): string | undefined =>
+    ifReadable(() => decodeOs(fs().readlinkSync(`/proc/${pid}/cwd`, "buffer"))),
   sharesStreams(one: number, other: number): boolean {
     const same = (fd: number): boolean =>
       fs().readlinkSync(`/proc/${one}/fd/${fd}`) === fs().readlinkSync(`/proc/${other}/fd/${fd}`);
@@ -174,7 +176,7 @@ export const linux: Platform = {
     return list?.split(" ").filter(Boolean).map(Number) ?? [];
   },
   argumentsOf(pid: number): string[] | undefined {
-    const text = ifReadable(() => fs().readFileSync(`/proc/${pid}/cmdline`, "utf8"));
+    const text = ifReadable(() => decodeOs(fs().readFileSync(`/proc/${pid}/cmdline`)));
     return text ? text.replace(/\0$/, "").split("\0") : undefined;
   },
 };

@@ -251,6 +251,7 @@ delete process.env.GIRIH_LOST_FOLDER;
 /** The directory that the user is in. If that has been deleted, bin/girih has left it and says which it was. */
 export function currentFolder(): string {
   const folder = lostFolder || process.cwd();
-  // The runtime has put U+FFFD for bytes that are not UTF-8.
-  return folder.includes("\ufffd") && !lostFolder ? decodeOs(fs().realpathSync.native(".", "buffer")) : folder;
+  // The runtime has put U+FFFD for bytes that are not UTF-8, which macOS does not allow in a name.
+  const isMangled = folder.includes("\ufffd") && !lostFolder && process.platform === "linux";
+  return isMangled ? decodeOs(fs().readlinkSync("/proc/self/cwd", "buffer")) : folder;
 }

@@ -84,10 +84,10 @@ export function cannotLaunch(pane: Pane, program: string, reason: string | undef
   );
 }
 
-function argumentsFor({ config, defaults }: Session, program: Pane["program"]): readonly string[] {
-  if (program.kind === "command") return program.argv;
+function commandFor({ config, defaults }: Session, program: Pane["program"]): Pick<Launch, "argv" | "preferredArgv"> {
+  if (program.kind === "command") return { argv: program.argv };
   if (program.kind === "edit") return editorCommand(config, program, defaults.variables);
-  return [config.options.default_shell || defaults.variables.SHELL || "/bin/sh"];
+  return { argv: [config.options.default_shell || defaults.variables.SHELL || "/bin/sh"] };
 }
 
 /** A shell whose directory has gone starts in one nearby. A command must not run anywhere but where it was told. */
@@ -96,7 +96,7 @@ export function launchFor(session: Session, pane: Pane): Launch {
   const env = environmentOf(session, pane, cwd);
   const shims = shimsOf(session);
   return {
-    argv: argumentsFor(session, program),
+    ...commandFor(session, program),
     env,
     cwd,
     mayStartNearby: program.kind !== "command",

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { copyFileSync, existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { linkTarget } from "../../src/os/links.ts";
 import { EXECUTABLE, eventually, needs, type Session, startHeadless, startSession } from "../support/index.ts";
 
 /** The variables that a pane opened now is given. */
@@ -82,7 +83,7 @@ describe("the SSH agent", () => {
 
     for (const SSH_AUTH_SOCK of [link, usersLink, link]) {
       await mux.attach({ env: { SSH_AUTH_SOCK } });
-      expect(readlinkSync(link)).toBe(agent);
+      await eventually(() => linkTarget(link) === agent);
       if (SSH_AUTH_SOCK === usersLink) rmSync(agent);
     }
   });
@@ -100,10 +101,10 @@ describe("the SSH agent", () => {
 test("the girih that panes run follows an upgrade to another path", async () => {
   await using mux = await startHeadless();
   const link = `${(await variablesOf(mux)).PATH!.split(":")[0]}/girih`;
-  expect(realpathSync(link)).toBe(realpathSync(EXECUTABLE));
+  expect(mux.home.read(link)).toContain(realpathSync(EXECUTABLE));
   const program = `${mux.home.path}/newer`;
   copyFileSync(EXECUTABLE, program);
 
   expect(await mux.home.run(["upgrade-session", "test"], { program })).toMatchObject({ status: 0 });
-  expect(realpathSync(link)).toBe(program);
+  expect(mux.home.read(link)).toContain(program);
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync } from "node:fs";
-import { createHome, type Session, startHeadless, startSession } from "../support/index.ts";
+import { chmodSync, existsSync } from "node:fs";
+import { canHangMounts, HungMount } from "../support/hung-mount.ts";
+import { createHome, eventually, type Session, startHeadless, startSession } from "../support/index.ts";
 
 /** Runs a command in a pane to its end. */
 async function outcomeOf(mux: Session, ...args: string[]): Promise<{ status: number; text: string }> {
@@ -82,4 +83,34 @@ test.each([0, 1])("a shell that exits at once with %d shows its own words, and c
   await screen.waitForPrompt();
   screen.type("exit 3\r");
   await screen.waitFor("Bye from girih!");
+});
+
+test.each([false, true])("a command that stops itself is continued (after a crash: %p)", async (crashes) => {
+  await using mux = await startHeadless();
+  const id = (await mux.action("new-pane", "--", "sh", "-c", "read line; kill -STOP 0; exit 5")).trim();
+  if (crashes) process.kill(await mux.serverPid(), "SIGKILL");
+  await mux.action("write-chars", "--pane-id", id, "\r");
+  expect(JSON.parse(await mux.action("wait", "--pane-id", id, "--exit", "--json")).exit_status).toBe(5);
+});
+
+test.if(canHangMounts())("a pane that opens in a hung mount holds up no other, and can be closed", async () => {
+  await using mux = await startSession();
+  const folder = mux.home.mkdir("mount");
+  mux.type("cd mount; echo at $((1 + 1))\r");
+  await mux.waitFor("at 2");
+  using mount = new HungMount(folder);
+  mux.press("Alt n");
+  await eventually(() => mount.requests > 0);
+  await mux.action("close-pane");
+  mux.type("echo still $((1 + 2))\r");
+  await mux.waitFor("still 3");
+});
+
+test("an editor's full path needs no quotes for its spaces", async () => {
+  await using home = createHome();
+  const EDITOR = home.write("my editor", '#!/bin/sh\necho "$@" >part; mv part seen');
+  await home.run(["attach", "-b", "s"], { env: { EDITOR } });
+  await home.run(["edit", "notes"]);
+  await eventually(() => existsSync(`${home.path}/seen`));
+  expect(home.read("seen")).toBe(`${home.path}/notes\n`);
 });

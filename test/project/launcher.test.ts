@@ -26,7 +26,7 @@ function createPackage(home: Home, folder = "package") {
   return { root, program: join(root, "bin/girih"), executable: join(root, "dist/girih") };
 }
 
-async function launch(home: Home, program, args = [], options = {}) {
+async function launch(home: Home, program, args = ["action"], options = {}) {
   const { status, stdout, stderr } = await home.run(args, { program, ...options });
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
   return JSON.parse(stdout);
@@ -71,10 +71,21 @@ test("the launcher adds none of its variables to the environment", async () => {
   await using home = createHome();
   const { program } = createPackage(home);
 
-  const { env } = await launch(home, program, [], { env: { GIRIH_CALLED_AS: "inherited", folder: "mine" } });
+  const { env } = await launch(home, program, ["action"], { env: { GIRIH_CALLED_AS: "inherited", folder: "mine" } });
 
   expect(Object.keys(env).filter((name) => /girih/i.test(name))).toEqual([]);
   expect(env.folder).toBe("mine");
+});
+
+test("only a command that may start a session pays for a record of the environment", async () => {
+  await using home = createHome();
+  const { program } = createPackage(home);
+  const records = async (...args: string[]) => "GIRIH_START_1" in (await launch(home, program, args)).env;
+
+  for (const args of [[], ["attach"], ["-s", "action"], ["--layout", "run"], ["setup", "--clean"]])
+    expect(await records(...args)).toBe(true);
+  for (const args of [["ls"], ["-s", "attach", "action"], ["--session=a", "run"], ["--version"], ["setup", "--check"]])
+    expect(await records(...args)).toBe(false);
 });
 
 test("npm's links are followed without a fork, and a link's name is kept", async () => {

@@ -10,12 +10,12 @@ test.each([
   ["env A=1 code --wait", ["env", "A=1", "code", "--wait", "--goto", "/f:7"]],
   ["unknown $HOME;", ["unknown", "$HOME;", "/f"]],
 ])("the editor %s is told of the line in its own way", (EDITOR, expected) => {
-  expect(editorCommand(defaultConfig(), { file: "/f", line: 7 }, { EDITOR })).toEqual(expected);
+  expect(editorCommand(defaultConfig(), { file: "/f", line: 7 }, { EDITOR }).argv).toEqual(expected);
 });
 
 test("the option comes before EDITOR, then VISUAL, then vi, and a blank one does not count", () => {
   const config = defaultConfig();
-  const program = (env: Record<string, string>) => editorCommand(config, { file: "f" }, env)[0];
+  const program = (env: Record<string, string>) => editorCommand(config, { file: "f" }, env).argv[0];
   expect([{ EDITOR: "e", VISUAL: "v" }, { EDITOR: " ", VISUAL: "v" }, {}].map((env) => program(env as never))).toEqual([
     "e",
     "v",
@@ -26,5 +26,5 @@ test("the option comes before EDITOR, then VISUAL, then vi, and a blank one does
 });
 
 test.each(["-R", "+!ls"])("a file named %s stays a file", (file) => {
-  expect(editorCommand(defaultConfig(), { file }, {})).toEqual(["vi", `./${file}`]);
+  expect(editorCommand(defaultConfig(), { file }, {}).argv).toEqual(["vi", `./${file}`]);
 });
