@@ -92,8 +92,6 @@ export interface ConfigChange {
   text?: string;
   keyEdits?: readonly KeyEdit[];
   dark?: boolean;
-  /** `text` and `keyEdits` also go into the config file. If that fails, the client still has them. */
-  save?: boolean;
   /** A person wrote `text`, and is told of what it says to no effect. */
   warns?: boolean;
 }

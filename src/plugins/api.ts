@@ -12,6 +12,7 @@ import type { MobileMenu } from "../session/mobile.ts";
 import type { Held, HostSession, Notice } from "../session/state.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import type { CommandName, CommandPayload, CommandResult, DeclaredEvent, EventName } from "./contract/registry.ts";
+import type { ClientSettings } from "./services.ts";
 
 /** The mode and settings of the client that a plugin instance draws for. */
 export interface ModeInfo {
@@ -119,6 +120,7 @@ export interface PluginHost {
 /** The host of any plugin but a bar. It adds the declared commands and events, which a default session never loads. */
 export interface AppHost extends Omit<PluginHost, "subscribe"> {
   subscribe(...types: (keyof PluginEvents | EventName)[]): void;
+  settings(): ClientSettings;
   /** Throws, or rejects, with a `UserError` if the command fails. */
   command<Name extends CommandName>(
     name: Name,

@@ -44,6 +44,7 @@ export class HostedApp implements Plugin {
         host.subscribe(...(types.filter((type) => !EVENTS.has(type)) as (keyof PluginEvents)[]));
         context.self.subscribe(types);
       },
+      settings: () => context.services.settingsOf(context.client),
       command: (name, ...[payload]) => context.command(name, payload) as never,
     };
     try {

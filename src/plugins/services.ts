@@ -1,3 +1,6 @@
+import type { ConfigChange } from "../config/config.ts";
+import type { ConfigLayer } from "../config/layer.ts";
+import type { SavePreview } from "../config/line-changes.ts";
 import type { Size } from "../layout/rect.ts";
 import type { FileWorkers } from "../os/file-workers.ts";
 import type { Log } from "../os/log.ts";
@@ -7,6 +10,18 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import type { ServerControl } from "../protocol/web.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
+
+type Savable = Pick<ConfigChange, "text" | "keyEdits">;
+
+/** One client's config, and the file behind it. */
+export interface ClientSettings {
+  /** The layers that it shares with other clients, and its own over them. */
+  layers(): { shared: readonly ConfigLayer[]; own: readonly ConfigLayer[] };
+  apply(change: Savable): void;
+  previewSave(change: Savable): Promise<SavePreview>;
+  /** Writes a change that has been applied. Returns the path of the backup, if one was made. */
+  save(change: Savable): Promise<string | undefined>;
+}
 
 /** What plugins need of the server, besides the session's host. */
 export interface PluginServices {
@@ -30,6 +45,7 @@ export interface PluginServices {
   environmentOf(pane: Pane): Readonly<Record<string, string>>;
   /** The config file that the session reads, or would read if it existed. */
   configFile(): string | undefined;
+  settingsOf(client: Client): ClientSettings;
   /** Starts the web server with the session's config, unless one is running. */
   ensureWebServer(): Promise<void>;
   /** It does nothing unless the client has come through the web server. */

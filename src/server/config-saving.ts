@@ -1,18 +1,5 @@
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, resolve } from "node:path";
+// File jobs that write a change into the user's config, or say what that would do.
+import { existsSync } from "node:fs";
 import { writeBinding } from "../actions/binding-text.ts";
 import { configContext } from "../actions/bindings/index.ts";
 import type { ConfigChange } from "../config/config.ts";
@@ -22,33 +9,43 @@ import { type KdlNode, parseKdl, readKdlText } from "../config/kdl/index.ts";
 import { nodeText } from "../config/kdl/splice.ts";
 import { Warnings } from "../config/kdl/warnings.ts";
 import { type ConfigLayer, readLayer } from "../config/layer.ts";
-import { reasonOf } from "../os/files.ts";
-import { failed } from "../protocol/errors.ts";
+import { lineChanges, type SavePreview } from "../config/line-changes.ts";
+import { readOnlyReason, writeUserFile } from "../os/user-file.ts";
 import type { ConfigSource } from "./founding.ts";
 
-/** Writes a change into a config file. `layer` is the change as it was read, and `saved` the file as it last was. */
-export function saveChange(
-  file: string,
-  { cwd, flags }: ConfigSource,
-  { layoutFolder, folderThemes }: ConfigLayer,
-  { text = "" }: ConfigChange,
-  layer: ConfigLayer,
-): void {
+export interface SaveOrder {
+  file: string;
+  source: ConfigSource;
+  /** The file as it was last read. */
+  saved: ConfigLayer;
+  change: Pick<ConfigChange, "text" | "keyEdits">;
+}
+
+function edited({ file, source, saved, change }: SaveOrder): [before: string, after: string] {
+  const { cwd, flags } = source;
+  const { layoutFolder, folderThemes } = saved;
   const before = existsSync(file) ? readKdlText(file) : "";
-  const settings = parseKdl(text, "config").nodes;
+  const settings = parseKdl(change.text ?? "", "config").nodes;
+  const written = readLayer(settings, configContext(cwd), { below: saved }).layer;
   const known = bindingTexts(settings, cwd);
   const after = editConfig(before, {
     fileName: file,
     settings,
-    keyEdits: layer.keyEdits ?? [],
+    keyEdits: [...(written.keyEdits ?? []), ...(change.keyEdits ?? [])],
     read: (nodes) => readLayer(nodes, configContext(cwd), { below: { layoutFolder, folderThemes }, flags }).layer,
     write: (actions) => known.getOrInsertComputed(JSON.stringify(actions), () => writeBinding(actions)),
   });
-  try {
-    if (after !== before) replaceFile(endOfLinks(file), after);
-  } catch (error) {
-    throw failed(`Cannot write ${file}: ${reasonOf(error)}.`);
-  }
+  return [before, after];
+}
+
+export function previewConfigChange(order: SaveOrder): SavePreview {
+  return { file: order.file, changes: lineChanges(...edited(order)), refusal: readOnlyReason(order.file) };
+}
+
+/** Returns the path of the backup, if one was made. */
+export function saveConfigChange(order: SaveOrder): string | undefined {
+  const [before, after] = edited(order);
+  return after === before ? undefined : writeUserFile(order.file, after);
 }
 
 /** A binding that came as text is saved in the same words. */
@@ -64,28 +61,4 @@ function bindingTexts(nodes: readonly KdlNode[], cwd: string): Map<string, Bindi
     }
   }
   return texts;
-}
-
-/** Where a path leads, even by a link to a file that does not exist yet. */
-function endOfLinks(path: string): string {
-  // This throws for links that go round in a circle.
-  if (statSync(path, { throwIfNoEntry: false })) return realpathSync(path);
-  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? endOfLinks(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
-}
-
-/** A reader sees the old file or the new, never a part. The file keeps its mode, and a read-only one is refused. */
-function replaceFile(path: string, text: string): void {
-  const old = statSync(path, { throwIfNoEntry: false });
-  if (old && !old.isFile()) throw new Error("it is not a file");
-  if (old) accessSync(path, constants.W_OK);
-  mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${crypto.randomUUID()}.new`;
-  try {
-    writeFileSync(draft, text, { flag: "wx", mode: old?.mode, flush: true });
-    if (old) chmodSync(draft, old.mode);
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }

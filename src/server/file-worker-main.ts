@@ -9,6 +9,7 @@ import { addPathWatches, addPlannedWatches } from "../os/path-watches.ts";
 import { removeSave } from "../os/saves.ts";
 import { planWatch } from "../os/watch-plan.ts";
 import { UserError } from "../protocol/errors.ts";
+import { previewConfigChange, saveConfigChange } from "./config-saving.ts";
 import { moveSave, writeSave } from "./saving/disk.ts";
 import { nearestEnterable } from "./saving/missing-folders.ts";
 
@@ -25,6 +26,8 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   moveSave,
   writeSave,
   isEnterable,
+  previewConfigChange,
+  saveConfigChange,
 ];
 
 function answer({ name, args }: JobRequest): JobAnswer {

@@ -23,6 +23,15 @@ export function pluginServices(server: Server): PluginServices {
     },
     environmentOf: (pane) => environmentOf(server.session, pane, pane.cwd),
     configFile: () => server.settings.configFile(),
+    settingsOf: (client) => ({
+      layers: () => server.settings.layersOf(client),
+      apply(change): void {
+        server.runtime.settleSoon();
+        server.settings.change(client, change);
+      },
+      previewSave: (change) => server.settings.previewSave(client, change),
+      save: (change) => server.settings.save(client, change),
+    }),
     ensureWebServer: async () => (await import("./web-start.ts")).ensureWebServer(server),
     tellBrowser: (client, control) => server.attachmentOf(client)?.browser?.send(control),
     savedAt: () => server.saver.savedAt,

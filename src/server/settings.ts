@@ -3,6 +3,7 @@ import { configContext } from "../actions/bindings/index.ts";
 import type { Config, ConfigChange } from "../config/config.ts";
 import { Warnings } from "../config/kdl/warnings.ts";
 import { type ConfigLayer, combine, flatten } from "../config/layer.ts";
+import type { SavePreview } from "../config/line-changes.ts";
 import type { Saved } from "../config/load.ts";
 import { flagWarnings, tooLateFor } from "../config/option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "../config/options.ts";
@@ -14,6 +15,7 @@ import { startOnlyWarnings } from "../protocol/start-only.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { settle } from "../session/session.ts";
 import type { Client } from "../session/state.ts";
+import type { SaveOrder } from "./config-saving.ts";
 import { type ConfigSource, type Founded, readOptions, readSaved, readTextLayer } from "./founding.ts";
 import { SavedConfig } from "./saved-config.ts";
 import type { Server } from "./server.ts";
@@ -38,6 +40,16 @@ export type PersonalSettings = Pick<Personal, "layers">;
 function layerOfFlags(options: Partial<Options>): ConfigLayer {
   const { theme_dir: folder } = options;
   return folder === undefined ? { options } : { options, folderThemes: readThemeFolder(folder, new Warnings()) };
+}
+
+/** Loaded here, so that a session in which nothing is saved does not pay for it. */
+function savingJobs(): typeof import("./config-saving.ts") {
+  return require("./config-saving.ts");
+}
+
+function saveOrder({ file, source, layer }: SavedConfig, change: SaveOrder["change"]): SaveOrder {
+  if (file === undefined) throw failed("This session was started with no config file, so there is none to save in.");
+  return { file, source, saved: layer, change };
 }
 
 function textsOf(brought: unknown): string[] {
@@ -142,7 +154,7 @@ export class Settings {
   }
 
   change(client: Client, change: ConfigChange): void {
-    const { options, text, keyEdits = [], dark, save, warns } = change;
+    const { options, text, keyEdits = [], dark, warns } = change;
     const personal = this.personal.getOrInsertComputed(client, () => ({ layers: [] }));
     const saved = personal.saved ?? this.saved;
     const { layer: read, warnings } =
@@ -154,14 +166,12 @@ export class Settings {
       options: { ...read.options, ...options },
       keyEdits: [...(read.keyEdits ?? []), ...keyEdits],
     };
-    const before = personal.layers;
-    if (options || text !== undefined || keyEdits.length > 0) this.keep(personal, [...before, layer]);
+    if (options || text !== undefined || keyEdits.length > 0) this.keep(personal, [...personal.layers, layer]);
     const hasTurned = dark !== undefined && dark !== client.dark;
     client.dark = dark ?? client.dark;
     this.apply(client);
     if (this.shareOptions()) settle(this.server.session);
     if (warns) warn(client, [...warnings, ...startOnlyWarnings(this.beyondClients(layer.options))]);
-    if (save) this.save(client, personal, [...before, layer], change);
     if (!hasTurned || client !== leadingClient(this.server.session)) return;
     for (const { screen } of this.server.runtime.terminals.values()) screen.terminal.themeChanged();
   }
@@ -177,26 +187,48 @@ export class Settings {
     personal.layers = [flat];
   }
 
-  /** Saves the last of a client's layers. */
-  private save(client: Client, personal: Personal, layers: readonly ConfigLayer[], change: ConfigChange): void {
-    const saved = personal.saved ?? this.saved;
-    const { file } = saved;
+  /** What a client's config is made of: the layers that it shares with others, and its own over them. */
+  layersOf(client: Client): { shared: ConfigLayer[]; own: ConfigLayer[] } {
+    const personal = this.personal.get(client) ?? { layers: [] };
+    return { shared: this.sharedLayers(personal), own: personal.layers };
+  }
+
+  async previewSave(client: Client, change: SaveOrder["change"]): Promise<SavePreview> {
+    const order = saveOrder(this.personal.get(client)?.saved ?? this.saved, change);
+    const { previewConfigChange } = savingJobs();
+    return await this.server.files.run(order.file, previewConfigChange, order);
+  }
+
+  /** Writes a change that the client already has into its config file. Returns the path of the backup. */
+  async save(client: Client, change: SaveOrder["change"]): Promise<string | undefined> {
+    const saved = this.personal.get(client)?.saved ?? this.saved;
     let succeeded = false;
+    let backup: string | undefined;
     try {
-      if (file === undefined)
-        throw failed("This session was started with no config file, so there is none to save in.");
-      // Loaded here, so that a session in which nothing is saved does not pay for it.
-      const { saveChange }: typeof import("./config-saving.ts") = require("./config-saving.ts");
-      saveChange(file, saved.source, saved.layer, change, layers.at(-1)!);
+      const order = saveOrder(saved, change);
+      backup = await this.server.files.run(order.file, savingJobs().saveConfigChange, order);
       succeeded = true;
     } finally {
-      this.server.runtime.announce({ type: "config-saved", file, succeeded });
+      this.server.runtime.announce({ type: "config-saved", file: saved.file, succeeded });
     }
+    if (this.server.isEnding) return backup;
     saved.reload();
-    // The client keeps no more of its own than it must, so that it follows later edits of the file.
-    const configWith = (own: readonly ConfigLayer[]): Config => combine([...this.sharedLayers(personal), ...own]);
-    const wanted = configWith(layers);
-    this.keep(personal, [[], layers.slice(0, -1)].find((own) => Bun.deepEquals(configWith(own), wanted)) ?? layers);
+    this.dropSavedChanges(client);
+    return backup;
+  }
+
+  /** A client keeps no more of its own than it must, so that it follows later edits of the file. */
+  private dropSavedChanges(client: Client): void {
+    const personal = this.personal.get(client);
+    if (!personal) return;
+    const shared = this.sharedLayers(personal);
+    const config = combine(shared);
+    const own = flatten(shared, personal.layers);
+    const differing = Object.entries(own.options ?? {}).filter(
+      ([name, value]) => !Bun.deepEquals(value, config.options[name as OptionName]),
+    );
+    const isAllSaved = Bun.deepEquals(config, combine([...shared, own]));
+    personal.layers = isAllSaved ? [] : [{ ...own, options: Object.fromEntries(differing) }];
     this.apply(client);
     this.shareOptions();
   }

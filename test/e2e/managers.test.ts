@@ -140,6 +140,8 @@ describe("the configuration manager", () => {
     mux.type("ctrl+p\r");
     await mux.waitFor("Ctrl p is taken");
     mux.press("Backspace", "y", "Enter", "s");
+    await mux.waitFor("Change these lines");
+    mux.press("Enter");
     await mux.waitFor("Saved");
     const text = mux.home.read("dotfiles/config.kdl");
     expect(text).toStartWith("// mine\nmouse_mode true // always\nkeybinds {\n");
@@ -148,6 +150,64 @@ describe("the configuration manager", () => {
     const other = await mux.attach(SIZE);
     other.press("Ctrl y", "n");
     await eventually(async () => expect(await mux.tabs()).toHaveLength(2));
+  });
+
+  const OWN_KEYS = `keybinds {
+    unbind "Ctrl q"
+    normal { bind "Alt x" { NewTab; }; bind "Alt n" { NewPane "Down"; }; }
+    pane { bind "q" { CloseFocus; SwitchToMode "Normal"; }; }
+}
+`;
+
+  test("saves unlock-first as one line, which it shows first, and keeps a backup", async () => {
+    await using mux = await startSession({ ...SIZE, config: OWN_KEYS });
+    await open(mux, "c", "‹ default ›");
+    mux.press("Right", "s");
+    await mux.waitFor('6 + keybind_preset "unlock-first"');
+    expect(mux.home.read(CONFIG)).toBe(OWN_KEYS);
+    mux.press("Enter");
+    await mux.waitFor("Saved");
+    expect(mux.home.read(CONFIG)).toBe(`${OWN_KEYS}keybind_preset "unlock-first"\n`);
+    expect(mux.home.read(`${CONFIG}.bak`)).toBe(OWN_KEYS);
+    mux.press("Right", "s");
+    await mux.waitFor('6 + keybind_preset "default"');
+    mux.press("Enter");
+    await mux.waitFor("bak.1");
+    expect(mux.home.read(CONFIG)).toBe(`${OWN_KEYS}keybind_preset "default"\n`);
+  });
+
+  test("moves only the preset's keys to another modifier", async () => {
+    await using mux = await startSession({ ...SIZE, config: OWN_KEYS });
+    await open(mux, "c", "‹ default ›");
+    mux.press("Down", "Left", "s");
+    await mux.waitFor("Change these lines");
+    mux.press("Enter");
+    await mux.waitFor("Saved");
+    expect(mux.home.read(CONFIG)).toContain('bind "Super p"');
+    expect(mux.home.read(CONFIG)).not.toContain("Quit");
+    for (const binding of OWN_KEYS.match(/(?:un)?bind "[^}\n]*/g)!) expect(mux.home.read(CONFIG)).toContain(binding);
+  });
+
+  test("shows the lines for a read-only file, and says why it cannot write them", async () => {
+    await using mux = await startSession({ ...SIZE, config: OWN_KEYS });
+    chmodSync(`${mux.home.path}/${CONFIG}`, 0o444);
+    await open(mux, "c", "‹ default ›");
+    mux.press("Right", "s");
+    await mux.waitFor("read-only");
+    expect(mux.text()).toContain('+ keybind_preset "unlock-first"');
+    mux.press("Enter", "n");
+    await mux.waitFor("not applied yet");
+    expect(mux.home.read(CONFIG)).toBe(OWN_KEYS);
+  });
+
+  test("does not lock someone in who has unbound the key that unlocks", async () => {
+    await using mux = await startSession({ ...SIZE, config: 'keybinds { unbind "Ctrl g"; }' });
+    await open(mux, "c", "‹ default ›");
+    mux.press("Right", "a");
+    await mux.waitFor("No key would unlock");
+    mux.press("Down", "Down", "Down", "Enter");
+    mux.type("Ctrl y\ra");
+    await mux.waitFor(/<y> UNLOCK/);
   });
 
   test("says why it cannot save, and leaves the file alone", async () => {
@@ -164,8 +224,10 @@ describe("the configuration manager", () => {
     await mux.action("launch-plugin", "configuration", "--floating", "--configuration", "is_setup_wizard=true");
     await mux.waitFor("Welcome");
     mux.press("Right", "Enter");
-    await gone(mux, "Welcome");
-    expect(mux.home.read(CONFIG)).toBe('keybind_preset "unlock-first"\ndefault_mode "locked"\n');
+    await mux.waitFor("Change these lines");
+    mux.press("Enter");
+    await eventually(async () => expect((await mux.panes()).filter((pane) => pane.is_floating)).toEqual([]));
+    expect(mux.home.read(CONFIG)).toBe('keybind_preset "unlock-first"\n');
   });
 });
 

@@ -1,13 +1,16 @@
 import type { ConfigChange } from "../../config/config.ts";
 import { toKeyEdit } from "../../config/key-changes.ts";
+import type { Eventual } from "../../protocol/eventual.ts";
 import { action } from "../contract/action.ts";
 import { defineCommand, type PluginContext } from "../contract/define.ts";
 import { boundKey, inputMode } from "../contract/key.ts";
 import { bool, list, message, optional, text } from "../contract/shape.ts";
 
-function change({ session, client }: PluginContext, wanted: ConfigChange): void {
-  session.host.settleSoon();
-  session.host.reconfigure(client, wanted);
+/** If the save fails, the client still has the change. */
+function change({ services, client }: PluginContext, wanted: ConfigChange, save: boolean | undefined): Eventual<void> {
+  const settings = services.settingsOf(client);
+  settings.apply(wanted);
+  return save ? settings.save(wanted).then(() => {}) : undefined;
 }
 
 export const Reconfigure = defineCommand({
@@ -15,7 +18,7 @@ export const Reconfigure = defineCommand({
   permission: "Reconfigure",
   wire: [87, 63],
   payload: message({ config: [1, text], save: [2, optional(bool)] }),
-  run: (context, { config, save }) => change(context, { text: config, save }),
+  run: (context, { config, save }) => change(context, { text: config }, save),
 });
 
 export const RebindKeys = defineCommand({
@@ -29,5 +32,5 @@ export const RebindKeys = defineCommand({
     config: [1000, optional(text)],
   }),
   run: (context, { bind, unbind, save, config }) =>
-    change(context, { text: config, keyEdits: [...unbind, ...bind].map(toKeyEdit), save }),
+    change(context, { text: config, keyEdits: [...unbind, ...bind].map(toKeyEdit) }, save),
 });

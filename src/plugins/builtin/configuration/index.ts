@@ -1,6 +1,9 @@
-import { defaultKeymap } from "../../../config/default-keys.ts";
+import { combine } from "../../../config/combine.ts";
 import type { Keymap } from "../../../config/keymap.ts";
-import { MODES, type Mode, modeTitle } from "../../../config/modes.ts";
+import type { ConfigLayer } from "../../../config/layer.ts";
+import type { SavePreview } from "../../../config/line-changes.ts";
+import { type Mode, modeTitle } from "../../../config/modes.ts";
+import { printable } from "../../../config/printable.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import type { App, AppEvent, AppHost } from "../../api.ts";
 import { TextField } from "../kit/field.ts";
@@ -9,8 +12,19 @@ import type { Page } from "../kit/frame.ts";
 import { List } from "../kit/list.ts";
 import { Manager } from "../kit/manager.ts";
 import { CANCEL_KEYS } from "../kit/page.ts";
+import { Prose } from "../kit/prose.ts";
 import { switchTo } from "../kit/shortcuts.ts";
-import { baseModeOf, keysOf, leaderOf, MODIFIERS, PRESETS, type Scheme, schemeOf, withLeader } from "./scheme.ts";
+import {
+  baseModeOf,
+  changeOver,
+  keysOf,
+  leaderOf,
+  MODIFIERS,
+  PRESETS,
+  type Scheme,
+  schemeOf,
+  withLeader,
+} from "./scheme.ts";
 
 type Row = { label: string; help: string } & ({ part: keyof Scheme } | { action: ActionCall });
 
@@ -42,10 +56,10 @@ const HELP_ROWS = 2;
 interface Draft {
   scheme: Scheme;
   keys: Keymap;
-  /** The keys that it was begun from, which may be saved ones. */
-  origin: Keymap;
-  /** Set once the preset has been touched. */
-  baseMode?: Mode;
+  /** The config that it was begun from. */
+  origin: readonly ConfigLayer[];
+  /** Set if the preset has changed. */
+  baseMode: Mode | undefined;
 }
 
 /** Chooses a preset, its modifiers and the keys of the modes, for this client or for good. */
@@ -58,12 +72,18 @@ class Configuration extends Manager {
   private isApplied = true;
   private rebinding: { action: ActionCall; field: TextField } | undefined;
 
+  /** The lines that a save would change, while the user looks them over. */
+  private review: { preview: SavePreview; body: Prose } | undefined;
+
   protected override receive({ type }: AppEvent): void {
-    if (type === "mode") this.showRows();
+    if (type !== "mode") return;
+    if (this.isApplied) this.draft = undefined;
+    this.showRows();
   }
 
   protected page(): Page {
-    const { ink, rebinding } = this;
+    const { ink, rebinding, review } = this;
+    if (review) return this.reviewPage(review.preview, review.body);
     const title = this.isWizard ? "Welcome to girih. Choose your keys." : "Keys";
     const heading = [ink.text(title, "title"), ink.text(this.isApplied ? "" : "  not applied yet", "faint")];
     if (rebinding) {
@@ -80,10 +100,10 @@ class Configuration extends Manager {
     }
     const help = ink.wrap(this.rows.selected?.help ?? "", this.columns, "faint");
     const finishing: PageKey[] = this.isWizard
-      ? [{ keys: ["Enter"], label: "Save and start", run: () => this.finishWizard() }]
+      ? [{ keys: ["Enter"], label: "Save and start", run: () => this.preview() }]
       : [
-          { keys: ["a"], label: "Apply", run: () => this.commit(false) },
-          { keys: ["s"], label: "Save", run: () => this.commit(true) },
+          { keys: ["a"], label: "Apply", run: () => this.apply() },
+          { keys: ["s"], label: "Save", run: () => this.preview() },
         ];
     return {
       top: [heading],
@@ -102,9 +122,28 @@ class Configuration extends Manager {
     };
   }
 
+  private reviewPage({ file, refusal }: SavePreview, body: Prose): Page {
+    const back = (): void => {
+      this.review = undefined;
+    };
+    const saving: PageKey[] = refusal ? [] : [{ keys: ["Enter", "y"], label: "Save", run: () => this.save() }];
+    return {
+      top: this.ink.wrap(refusal ?? `Change these lines of ${file}?`, this.columns, refusal ? "bad" : "title"),
+      body,
+      keys: [...saving, { keys: [...CANCEL_KEYS, "n"], label: "Back", run: back }],
+    };
+  }
+
   private chosen(): Draft {
-    const keys = this.mode?.keys ?? defaultKeymap();
-    return this.draft ?? { scheme: schemeOf(keys), keys, origin: keys };
+    if (this.draft) return this.draft;
+    const origin = this.layers();
+    this.draft = { scheme: schemeOf(origin), keys: combine(origin).keys, origin, baseMode: undefined };
+    return this.draft;
+  }
+
+  private layers(): ConfigLayer[] {
+    const { shared, own } = this.host.settings().layers();
+    return [...shared, ...own];
   }
 
   private settingIn(row: Row): string {
@@ -137,7 +176,7 @@ class Configuration extends Manager {
     if (scheme.primary === scheme.secondary && row.part !== "preset")
       scheme[row.part === "primary" ? "secondary" : "primary"] = before[row.part];
     this.revise({ scheme, keys: keysOf(scheme, origin) });
-    if (row.part === "preset") this.revise({ baseMode: baseModeOf(scheme.preset) });
+    this.revise({ baseMode: scheme.preset === schemeOf(origin).preset ? undefined : baseModeOf(scheme.preset) });
   }
 
   private rebind(action: ActionCall, typed: string): void {
@@ -146,25 +185,39 @@ class Configuration extends Manager {
     this.rebinding = undefined;
   }
 
-  /** Names every key, whichever preset lies under them. Only those that differ are kept or written. */
-  private async commit(save: boolean): Promise<void> {
-    const { scheme, keys, origin, baseMode } = this.chosen();
-    const others = [origin, this.mode?.keys ?? origin, ...PRESETS.map((preset) => defaultKeymap(preset))];
-    const bind = MODES.flatMap((mode) => [...keys[mode]].map(([key, actions]) => ({ mode, key, actions })));
-    const unbind = MODES.flatMap((mode) =>
-      others.flatMap((other) =>
-        [...other[mode].keys()].filter((key) => !keys[mode].has(key)).map((key) => ({ mode, key })),
-      ),
-    );
-    const config = baseMode && `keybind_preset "${scheme.preset}"\ndefault_mode "${baseMode}"`;
+  private apply(): void {
+    this.host.settings().apply(changeOver(this.layers(), this.chosen()));
     this.isApplied = true;
-    await this.host.command("RebindKeys", { bind, unbind, config, save });
-    this.say(save ? "Saved in the config file." : "Applied until you detach.");
+    this.say("Applied until you detach.");
   }
 
-  private async finishWizard(): Promise<void> {
-    await this.commit(true);
-    await this.leave();
+  /** It includes what has been applied before, and not saved. */
+  private unsaved(): ReturnType<typeof changeOver> {
+    const { shared } = this.host.settings().layers();
+    const draft = this.chosen();
+    const isNewPreset = draft.scheme.preset !== schemeOf(shared).preset;
+    return changeOver(shared, { ...draft, baseMode: isNewPreset ? baseModeOf(draft.scheme.preset) : undefined });
+  }
+
+  private async preview(): Promise<void> {
+    const preview = await this.host.settings().previewSave(this.unsaved());
+    if (preview.changes.length === 0) return this.save();
+    const body = new Prose((ink) =>
+      preview.changes.map(({ kind, number, text }) => [
+        ink.text(`${number}`.padStart(4), "faint"),
+        ink.text(` ${kind === "added" ? "+" : "-"} ${printable(text, " ")}`, kind === "added" ? "good" : "bad"),
+      ]),
+    );
+    this.review = { preview, body };
+  }
+
+  private async save(): Promise<void> {
+    const change = this.unsaved();
+    this.review = undefined;
+    this.apply();
+    const backup = await this.host.settings().save(change);
+    this.say(backup ? `Saved. The old file is ${backup}.` : "Saved in the config file.");
+    if (this.isWizard) await this.leave();
   }
 
   private askToLeave(): unknown {
