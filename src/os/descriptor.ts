@@ -50,7 +50,9 @@ export function setInheritable(fd: number, inheritable: boolean): void {
 export function adopt(fd: number): number {
   const [F_GETFL, F_SETFL] = [3, 4];
   setInheritable(fd, false);
-  check(system.fcntl(fd, F_SETFL, check(system.fcntl(fd, F_GETFL, 0)) | system.constants.O_NONBLOCK));
+  const result = system.fcntl(fd, F_SETFL, check(system.fcntl(fd, F_GETFL, 0)) | system.constants.O_NONBLOCK);
+  // On macOS shared memory has no blocking mode to set.
+  if (result < 0 && errno() !== Errno.ENOTTY) check(result);
   return fd;
 }
 

@@ -51,6 +51,7 @@ export const Errno = {
   EINTR: 4,
   EIO: 5,
   EBADF: 9,
+  ENOTTY: 25,
   EPIPE: 32,
   ECONNABORTED: IS_MACOS ? 53 : 103,
   ECONNRESET: IS_MACOS ? 54 : 104,

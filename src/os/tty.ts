@@ -1,7 +1,7 @@
 import { close } from "./descriptor.ts";
 import { fs } from "./fs.ts";
 import { inodeOf } from "./inode.ts";
-import { bind, check, errno } from "./libc.ts";
+import { bind, check, Errno, errno } from "./libc.ts";
 import { system } from "./system.ts";
 
 const libc = bind({
@@ -12,7 +12,6 @@ const libc = bind({
 });
 
 const [TCSANOW, TCSAFLUSH] = [0, 2];
-const ENOTTY = 25;
 /** More than struct termios takes anywhere. */
 const TERMIOS_BYTES = 256;
 
@@ -91,7 +90,7 @@ export function windowSize(fd: number): Required<WindowSize> {
 export function setWindowSize(fd: number, { columns, rows, width = 0, height = 0 }: WindowSize): void {
   const result = system.ioctl(fd, system.constants.TIOCSWINSZ, Uint16Array.of(rows, columns, width, height));
   // On macOS a master has no size to set once its program has gone, which may not have been noticed yet.
-  if (result < 0 && errno() !== ENOTTY) check(result);
+  if (result < 0 && errno() !== Errno.ENOTTY) check(result);
 }
 
 export function identifyTty(fd: number): TtyIdentity | undefined {
