@@ -46,7 +46,12 @@ export function enterRawMode(fd: number): () => void {
   const raw = before.slice();
   libc.cfmakeraw(raw);
   check(libc.tcsetattr(fd, TCSANOW, raw));
-  return () => void libc.tcsetattr(fd, TCSAFLUSH, before);
+  return () => restore(fd, TCSAFLUSH, before);
+}
+
+/** A signal may interrupt the wait for output. Any other failure means that the terminal has gone. */
+function restore(fd: number, when: number, termios: Uint8Array): void {
+  while (libc.tcsetattr(fd, when, termios) < 0 && errno() === Errno.EINTR);
 }
 
 /** A terminal's settings as text, for another process to put back. */
@@ -60,7 +65,7 @@ export function leaveRawMode(fd: number, saved: string): void {
   before.write(saved, "base64");
   const raw = Buffer.from(before);
   libc.cfmakeraw(raw);
-  if (saveSettings(fd) === raw.toBase64()) libc.tcsetattr(fd, TCSANOW, before);
+  if (saveSettings(fd) === raw.toBase64()) restore(fd, TCSANOW, before);
 }
 
 /** The user's own settings, unless a line editor or a full-screen program has put its own in their place. */
@@ -80,6 +85,7 @@ export function setUpTerminal(fd: number, saved: string | undefined): void {
   check(libc.tcsetattr(fd, TCSANOW, termios));
 }
 
+/** All zeros if the size is unknown, as it is once the terminal has gone. */
 export function windowSize(fd: number): Required<WindowSize> {
   const fields = new Uint16Array(4);
   system.ioctl(fd, system.constants.TIOCGWINSZ, fields);
