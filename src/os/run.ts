@@ -12,7 +12,7 @@ export interface Job {
   cwd: string;
   /** Its `PATH` is where the program is looked for. */
   env: Readonly<Record<string, string | undefined>>;
-  input: string;
+  input: string | Uint8Array;
   /** After this long, the program and its children are killed. */
   limitMs: number;
   /** Is given what it wrote on standard output, which is otherwise thrown away. */
@@ -34,7 +34,7 @@ export async function runProgram(loop: Loop, job: Job): Promise<string | undefin
     child = Bun.spawn([file, ...args], {
       cwd: isEnterable(job.cwd) ? job.cwd : "/",
       env: job.env,
-      stdin: Buffer.from(job.input) as Uint8Array,
+      stdin: typeof job.input === "string" ? (Buffer.from(job.input) as Uint8Array) : job.input,
       stdout: job.printed ? "pipe" : "ignore",
       stderr: "pipe",
       detached: true,

@@ -59,14 +59,14 @@ export class Stream implements Watcher, Flood {
     this.updateInterest();
   }
 
-  /** What cannot be written at once is copied. */
-  write(bytes: Uint8Array): void {
+  /** What cannot be written at once is copied, unless the caller promises that the bytes will not change. */
+  write(bytes: Uint8Array, isLasting: boolean = false): void {
     if (this.closed || bytes.length === 0) return;
     const written = this.queued === 0 ? writeSome(this.fd, bytes) : 0;
     // What it says next may be the answer that is waited for.
     this.loop.hush.spare(this);
     if (written === bytes.length || written === ENDED || this.hungUp) return;
-    this.enqueue(bytes.subarray(written));
+    this.enqueue(bytes.subarray(written), isLasting);
     this.updateInterest();
   }
 
@@ -134,7 +134,12 @@ export class Stream implements Watcher, Flood {
     this.listener.drained?.();
   }
 
-  private enqueue(bytes: Uint8Array): void {
+  private enqueue(bytes: Uint8Array, isLasting: boolean): void {
+    this.queued += bytes.length;
+    if (isLasting) {
+      this.blocks.push({ bytes, from: 0, to: bytes.length });
+      return;
+    }
     let last = this.blocks.at(-1);
     if (!last || last.bytes.length - last.to < bytes.length) {
       last = { bytes: new Uint8Array(Math.max(BLOCK_BYTES, bytes.length)), from: 0, to: 0 };
@@ -142,7 +147,6 @@ export class Stream implements Watcher, Flood {
     }
     last.bytes.set(bytes, last.to);
     last.to += bytes.length;
-    this.queued += bytes.length;
   }
 
   private dropQueue(): void {

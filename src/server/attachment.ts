@@ -87,8 +87,9 @@ export class Attachment {
     return (this.tty ?? this.connection).queued;
   }
 
-  write(bytes: Uint8Array): void {
-    if (this.tty) this.tty.write(bytes);
+  /** See `Stream.write`. */
+  write(bytes: Uint8Array, isLasting: boolean = false): void {
+    if (this.tty) this.tty.write(bytes, isLasting);
     else this.connection.sendDrawing(bytes);
   }
 

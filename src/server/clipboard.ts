@@ -6,6 +6,7 @@ import type { Server } from "./server.ts";
 /** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
 const PROGRAM_LIMIT_MS = 5000;
+const DECODED_PER_TURN = 256 * 1024;
 const DROPPED: Notice = { level: "error", text: "The copy was dropped: the terminal is not keeping up." };
 
 /** The desktops' copy programs, each with the variable that shows that its desktop is there. */
@@ -18,7 +19,8 @@ const DESKTOP_PROGRAMS = [
 type Board = "system" | "primary";
 
 interface Errand {
-  job: Job;
+  job: Omit<Job, "input">;
+  base64: Buffer;
   done(failure: string | undefined): void;
 }
 
@@ -32,14 +34,18 @@ export class Clipboard {
 
   constructor(private readonly server: Server) {}
 
-  /** `target` is given for a program's copy, and names the selections as OSC 52 does. */
-  copy(client: Client, text: string, target?: string): void {
+  copy(client: Client, text: string): void {
+    this.copyEncoded(client, Buffer.from(Buffer.from(text).toString("base64"), "latin1"));
+  }
+
+  /** Keeps `base64`. `target` is given for a program's copy, and names the selections as OSC 52 does. */
+  copyEncoded(client: Client, base64: Buffer, target?: string): void {
     const { copy_command, copy_clipboard } = client.config.options;
     const attachment = this.server.attachmentOf(client);
     const env = attachment?.env ?? process.env;
     const { cwd } = this.server.session;
     const run = (argv: readonly string[], done: Errand["done"]): void =>
-      this.enqueue(client, { job: { argv, cwd, env, input: text, limitMs: PROGRAM_LIMIT_MS }, done });
+      this.enqueue(client, { job: { argv, cwd, env, limitMs: PROGRAM_LIMIT_MS }, base64, done });
 
     const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
     // This machine's clipboard is not a web client's.
@@ -57,7 +63,11 @@ export class Clipboard {
     const place = board === "primary" ? "primary selection" : "clipboard";
     const copied: Notice = { level: "info", text: `Text copied to the ${place}` };
     const sent = attachment.queued < MAX_UNREAD_BYTES;
-    if (sent) attachment.writeText(`\x1b]52;${selections};${Buffer.from(text).toString("base64")}\x1b\\`);
+    if (sent) {
+      attachment.writeText(`\x1b]52;${selections};`);
+      attachment.write(base64, true);
+      attachment.writeText(`${"=".repeat(-base64.length & 3)}\x1b\\`);
+    }
     this.tell(client, board, sent ? copied : DROPPED);
     // This is only a second way, for terminals that ignore OSC 52, so its failure is no news.
     const desktop = !client.isWeb && desktopCommand(env, cwd, board);
@@ -77,11 +87,23 @@ export class Clipboard {
     try {
       for (let errand: Errand | undefined = first; errand; errand = this.running.get(key)) {
         this.running.set(key, undefined);
-        errand.done(await runProgram(this.server.loop, errand.job));
+        const input = await this.decode(errand.base64);
+        errand.done(await runProgram(this.server.loop, { ...errand.job, input }));
       }
     } finally {
       this.running.delete(key);
     }
+  }
+
+  /** A large copy is decoded over several turns of the loop. */
+  private async decode(base64: Buffer): Promise<Uint8Array> {
+    const bytes = Buffer.allocUnsafe(base64.length);
+    let length = 0;
+    for (let at = 0; at < base64.length; at += DECODED_PER_TURN) {
+      if (at > 0) await new Promise<void>((resolve) => this.server.loop.timer(resolve).setIn(0));
+      length += bytes.write(base64.toString("latin1", at, at + DECODED_PER_TURN), length, "base64");
+    }
+    return bytes.subarray(0, length);
   }
 
   private tell(client: Client, destination: Board | "command", notice: Notice): void {

@@ -10,11 +10,13 @@ import { removeSave } from "../os/saves.ts";
 import { planWatch } from "../os/watch-plan.ts";
 import { UserError } from "../protocol/errors.ts";
 import { previewConfigChange, saveConfigChange } from "./config-saving.ts";
+import { readImageFile } from "./image-file.ts";
 import { moveSave, writeSave } from "./saving/disk.ts";
 import { nearestEnterable } from "./saving/missing-folders.ts";
 
 /** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
 const JOBS: readonly ((...args: never[]) => unknown)[] = [
+  readImageFile,
   planWatch,
   addPathWatches,
   addPlannedWatches,

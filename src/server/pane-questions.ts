@@ -1,58 +1,80 @@
-import type { TerminalHost } from "../vt/host.ts";
+import type { FilePiece, ImageFile, TerminalHost } from "../vt/host.ts";
 import type { HostQueries } from "./host-queries.ts";
 
 export interface Reader {
   pause(): void;
   /** Parses what was held back, and reads on. */
-  resume(held: Uint8Array | undefined): void;
+  resume(): void;
 }
 
-/** Pauses a pane while its program's question is with the user's terminal, so that its replies stay in order. */
-export class PaneQuestions implements Pick<TerminalHost, "consult" | "readClipboard"> {
+/** Calls `done` later, with nothing if the file cannot be read. */
+export type ImageFileReader = (file: ImageFile, done: (piece: FilePiece | undefined) => void) => void;
+
+interface Sources {
+  readonly queries: HostQueries;
+  allowsClipboardRead(): boolean;
+  readImageFile: ImageFileReader;
+}
+
+/** Pauses a pane while it waits for the user's terminal or for a file, so that its output and replies stay in order. */
+export class PaneQuestions implements Pick<TerminalHost, "consult" | "readClipboard" | "readImageFile"> {
   /** Only a program's output can wait: text that girih writes itself is answered from the cache. */
   mayWait = false;
-  /** What followed the question in the same read. The rest stays in the PTY. */
-  held: Uint8Array | undefined;
-  private finish: ((answer?: string) => void) | undefined;
+  /** False once the program has ended, and nobody would read the answer. */
+  asksTty = true;
+  private finish: (() => void) | undefined;
+  private isReadingFile = false;
 
   constructor(
-    private readonly queries: HostQueries,
+    private readonly sources: Sources,
     private readonly reader: Reader,
-    private readonly allowsClipboardRead: () => boolean,
   ) {}
 
   readonly consult = (text: string, answer: () => void): void => {
-    this.waitFor((done) => this.queries.consult(this, text, done), answer);
+    this.waitFor<string>((done) => this.asksTty && this.sources.queries.consult(this, text, done), answer);
   };
 
   readonly readClipboard = (target: string, answer: (base64: string) => void): void => {
-    if (this.allowsClipboardRead())
-      this.waitFor(
-        (done) => this.queries.readClipboard(this, target, done),
+    if (this.sources.allowsClipboardRead())
+      this.waitFor<string>(
+        (done) => this.asksTty && this.sources.queries.readClipboard(this, target, done),
         (base64 = "") => answer(base64),
       );
   };
 
+  readonly readImageFile = (file: ImageFile, answer: (piece: FilePiece | undefined) => void): void => {
+    this.waitFor<FilePiece>((done) => {
+      this.sources.readImageFile(file, done);
+      this.isReadingFile = true;
+      return true;
+    }, answer);
+  };
+
+  stopAskingTty(): void {
+    this.asksTty = false;
+    if (!this.isReadingFile) this.giveUp();
+  }
+
   /** Answers an open question from the cache, at once. */
   giveUp(): void {
-    this.queries.forget(this);
+    this.sources.queries.forget(this);
     this.finish?.();
   }
 
-  /** Drops an open question, and the output behind it. */
+  /** Drops an open question. */
   abandon(): void {
-    this.queries.forget(this);
+    this.sources.queries.forget(this);
     this.finish = undefined;
-    this.held = undefined;
   }
 
-  private waitFor(ask: (done: (answer?: string) => void) => boolean, answer: (text?: string) => void): void {
-    const finish = (text?: string): void => {
-      const { held } = this;
+  /** `ask` returns false if there is nothing to wait for. */
+  private waitFor<Answer>(ask: (done: (value?: Answer) => void) => boolean, answer: (value?: Answer) => void): void {
+    const finish = (value?: Answer): void => {
+      if (this.finish !== finish) return;
       this.finish = undefined;
-      this.held = undefined;
-      answer(text);
-      this.reader.resume(held);
+      this.isReadingFile = false;
+      answer(value);
+      this.reader.resume();
     };
     if (!this.mayWait || !ask(finish)) {
       answer();

@@ -142,7 +142,8 @@ export class Rendering {
     this.frame = farewell === "" ? frame : Buffer.concat([Buffer.from(farewell), frame]);
     this.farewell = "";
     this.owed.push(...this.viewers);
-    if (renderer.isBehind) this.need = "paced";
+    // Each frame does only a little of the work on a picture, so the next follows at once.
+    if (renderer.isBehind) this.need = "now";
   }
 
   /** Sends the frame to one viewer. */

@@ -27,7 +27,6 @@ import type { RuleSubject } from "../session/rule-matching.ts";
 import { settleLocally } from "../session/session.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
 import { ImageBudget } from "../vt/graphics/budget.ts";
-import { MAX_SESSION_IMAGE_BYTES } from "../vt/limits.ts";
 import { BACKGROUND_SLOT } from "../vt/palette.ts";
 import { ActivityWatch } from "./activity-watch.ts";
 import { Bells } from "./bells.ts";
@@ -77,10 +76,13 @@ export class Runtime implements SessionHost {
           const attachments = [...server.attachments].filter(({ client }) => !client.watching);
           return attachments.length === 0 || attachments.some(({ traits }) => traits.drawsImages);
         },
-        imageBudget: new ImageBudget(MAX_SESSION_IMAGE_BYTES, () => Bun.gc(true)),
-        readImageFile,
+        imageBudget: new ImageBudget(),
       },
-      copy: (text, target) => server.clipboard.copy(leading(), text, target),
+      readImageFile: (file, done) => {
+        const reading = server.files.run(file.path, readImageFile, file);
+        reading.then(done, () => done(undefined)).catch(loop.report);
+      },
+      copy: (base64, target) => server.clipboard.copyEncoded(leading(), base64, target),
       copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
       signalHandlers: (pane, job) => signalHandlers(server, pane, job),

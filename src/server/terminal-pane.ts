@@ -20,7 +20,7 @@ import { cannotLaunch, earlyExit } from "./launch.ts";
 import { OutputPace } from "./pacing.ts";
 import { PaneInput } from "./pane-input.ts";
 import { PaneProcess } from "./pane-process.ts";
-import { PaneQuestions, type Reader } from "./pane-questions.ts";
+import { type ImageFileReader, PaneQuestions, type Reader } from "./pane-questions.ts";
 import type { SignalHandlers } from "./pane-signals.ts";
 import { PaneLines } from "./typed-line/pane-lines.ts";
 
@@ -32,15 +32,18 @@ const AT_LIMIT_HINT = "Close some panes, or raise the system's limit.";
 const MAX_SYNCHRONIZED_MS = 1000;
 /** How much to read after the program has ended, in case something that it left behind is still printing. */
 const LAST_OUTPUT_BYTES = 1024 * 1024;
+const NOTHING = new Uint8Array(0);
 const REDRAW_NUDGE_MS = 100;
-const REST_MS = 1;
-/** A program's last output is read without a rest, so its images get only this long. */
+/** Output that is costly to parse gets this long at a time. */
+const TURN_MS = 1;
+/** Before an upgrade, output is parsed without a rest, so its images get only this long. */
 const MAX_HURRIED_IMAGES_MS = 250;
 
 /** What a terminal pane needs from the server, and tells it. */
 export interface PaneServices
   extends Pick<TerminalHost, "cellPixels" | "isDark" | "allowsChecksum" | "drawsSixel" | "copy" | "copyTooLarge"> {
-  readonly images: Pick<TerminalHost, "allowsKittyGraphics" | "showsImages" | "imageBudget" | "readImageFile">;
+  readonly images: Pick<TerminalHost, "allowsKittyGraphics" | "showsImages" | "imageBudget">;
+  readImageFile: ImageFileReader;
   readonly loop: Loop;
   readonly queries: HostQueries;
   allowsClipboardRead(): boolean;
@@ -79,6 +82,11 @@ export class TerminalPane {
   /** Set while the pane rests after costly output. */
   private nextTurn: Timer | undefined;
   private readonly reader: Reader;
+  private isPaused = false;
+  /** What was read but not parsed when the pane was paused. The rest stays in the PTY. */
+  private held: Uint8Array = NOTHING;
+  /** Set once the program has ended. It is called when all its output has been parsed. */
+  private reportExit: (() => void) | undefined;
   private printedAt = Number.NEGATIVE_INFINITY;
   /** The foreground job during the read in hand, once something in that read has needed it. */
   private job: number | undefined;
@@ -99,15 +107,13 @@ export class TerminalPane {
     this.output = { type: "output", pane };
     this.reader = {
       pause: () => {
+        this.isPaused = true;
         this.screen.terminal.pause();
         this.process?.stream.setReading(false);
       },
-      resume: (held) => {
-        this.process?.stream.setReading(true);
-        if (held) this.receive(held, held.length);
-      },
+      resume: () => this.resume(),
     };
-    this.questions = new PaneQuestions(services.queries, this.reader, services.allowsClipboardRead);
+    this.questions = new PaneQuestions(services, this.reader);
     const signals = services.signalHandlers(pane, () => this.printingJob());
     const host: TerminalHost = {
       version,
@@ -132,6 +138,7 @@ export class TerminalPane {
       isOutOfTime: () => this.isHurrying && performance.now() - this.hurriedAt > MAX_HURRIED_IMAGES_MS,
       consult: this.questions.consult,
       readClipboard: this.questions.readClipboard,
+      readImageFile: this.questions.readImageFile,
       knownColor: (slot) => {
         const own =
           slot < FOREGROUND_SLOT ? undefined : pane.attributes[slot === FOREGROUND_SLOT ? "default_fg" : "default_bg"];
@@ -199,13 +206,12 @@ export class TerminalPane {
     this.services.loop.timer(() => tell(0)).setIn(REDRAW_NUDGE_MS);
   }
 
-  /** Parses all the output that is held back, and whatever `read` brings, without waiting for the user's terminal. */
-  hurry(read?: () => void): void {
+  /** Parses all the output that is held back, without waiting for anything. */
+  hurry(): void {
     this.isHurrying = true;
     this.hurriedAt = performance.now();
     this.takeTurn();
     this.questions.giveUp();
-    read?.();
     this.isHurrying = false;
   }
 
@@ -217,9 +223,8 @@ export class TerminalPane {
     });
     this.process = process;
     this.lines = this.pane.program.kind === "shell" ? this.watchLines() : undefined;
-    return (status) => {
-      if (this.process?.pid !== pid) return;
-      this.hurry(() => process.readRest(LAST_OUTPUT_BYTES));
+    this.questions.asksTty = true;
+    const report = (status: number | null): void => {
       this.release();
       const { pane, untouchedSince } = this;
       const { failure } = process;
@@ -227,6 +232,13 @@ export class TerminalPane {
         ? cannotLaunch(pane, failure.program, failure.reason)
         : earlyExit(pane, status, untouchedSince);
       this.services.exited(pane, status, error);
+    };
+    return (status) => {
+      if (this.process?.pid !== pid) return;
+      this.questions.stopAskingTty();
+      process.readRest(LAST_OUTPUT_BYTES);
+      if (this.isPaused) this.reportExit = () => report(status);
+      else report(status);
     };
   }
 
@@ -259,10 +271,10 @@ export class TerminalPane {
     this.nextTurn?.cancel();
     this.questions.abandon();
     this.screen.terminal.releaseImages();
-    const { process } = this;
+    const { process, reportExit } = this;
     if (!process) return;
     this.release();
-    process.dismiss(this.services.children);
+    if (!reportExit) process.dismiss(this.services.children);
   }
 
   private watchLines(): PaneLines {
@@ -283,23 +295,34 @@ export class TerminalPane {
     this.lines?.close();
     this.process?.closeTerminal();
     this.process = undefined;
+    this.reportExit = undefined;
     this.drained();
   }
 
   private yieldTurn(): void {
-    if (!this.questions.mayWait || this.nextTurn) return;
+    if (!this.questions.mayWait || performance.now() - this.printedAt < TURN_MS) return;
     this.reader.pause();
     this.nextTurn = this.services.loop.timer(() => this.takeTurn());
-    this.nextTurn.setIn(REST_MS);
+    this.nextTurn.setIn(0);
   }
 
   private takeTurn(): void {
     if (!this.nextTurn) return;
     this.nextTurn.cancel();
     this.nextTurn = undefined;
-    const { held } = this.questions;
-    this.questions.held = undefined;
-    this.reader.resume(held);
+    this.resume();
+  }
+
+  private resume(): void {
+    const { held } = this;
+    this.isPaused = false;
+    this.held = NOTHING;
+    try {
+      if (held.length > 0 || this.screen.terminal.isBusy) this.held = held.subarray(this.parse(held, held.length));
+    } finally {
+      if (!this.isPaused) this.process?.stream.setReading(true);
+      if (!this.isPaused) this.reportExit?.();
+    }
   }
 
   private drained(): void {
@@ -307,7 +330,14 @@ export class TerminalPane {
     this.services.inputDrained();
   }
 
+  /** Only a program's last output is read during a pause. */
   private receive(buffer: Uint8Array, length: number): void {
+    const taken = this.isPaused ? 0 : this.parse(buffer, length);
+    if (taken < length) this.held = Buffer.concat([this.held, buffer.subarray(taken, length)]);
+  }
+
+  /** Returns how much was taken before a pause. */
+  private parse(buffer: Uint8Array, length: number): number {
     const { terminal } = this.screen;
     terminal.stamp = Math.max(terminal.stamp, this.services.nextMark() - 1);
     this.printedAt = performance.now();
@@ -315,13 +345,14 @@ export class TerminalPane {
     const { questions } = this;
     questions.mayWait = !this.isHurrying;
     const { lines } = this;
-    const taken = lines?.watch.isListening ? lines.watch.write(buffer, length) : terminal.write(buffer, 0, length);
+    const taken =
+      length > 0 && lines?.watch.isListening ? lines.watch.write(buffer, length) : terminal.write(buffer, 0, length);
     lines?.printed();
     questions.mayWait = false;
-    if (taken < length) questions.held = buffer.slice(taken, length);
     if (!terminal.synchronized) this.thaw.cancel();
     else if (!this.thaw.isSet) this.thaw.setIn(MAX_SYNCHRONIZED_MS);
-    this.services.printed(this, this.pace.isUrgent(length, this.printedAt));
+    this.services.printed(this, !this.isPaused && this.pace.isUrgent(length, this.printedAt));
+    return taken;
   }
 
   private printingJob(): number | undefined {

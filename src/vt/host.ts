@@ -13,8 +13,13 @@ export interface ImageFile {
   path: string;
   offset: number;
   length: number;
-  /** The program wants it deleted once it has been read. */
+  /** The program wants it deleted once its last piece has been read. */
   isTemporary: boolean;
+}
+
+export interface FilePiece {
+  bytes: Uint8Array;
+  isLast: boolean;
 }
 
 /** What the emulator needs from the pane around it. All of it is called from inside `Terminal.write`. */
@@ -35,7 +40,7 @@ export interface TerminalHost {
   /** Each OSC 99 as it was written, less control characters. The notification that it completes is `wasRelayed`. */
   relayNotification?(metadata: string, payload: string): void;
   /** `target` names the selections as OSC 52 does: `c` is the clipboard, `p` the primary selection. */
-  copy(text: string, target: string): void;
+  copy(base64: Buffer, target: string): void;
   /** A copy has passed the limit of 16 MiB, and is being dropped. */
   copyTooLarge?(): void;
   allowsChecksum?(): boolean;
@@ -61,8 +66,9 @@ export interface TerminalHost {
   showsImages?(): boolean;
   /** Shared with the session's other panes. Without it, the terminal has one to itself. */
   readonly imageBudget?: ImageBudget;
-  readImageFile?(file: ImageFile): Uint8Array | undefined;
-  /** A few bytes have cost much work. The host may pause the terminal, and go on when others have had a turn. */
+  /** Calls `answer` with the start of the data, or with nothing if it cannot be read. It pauses as `consult` does. */
+  readImageFile?(file: ImageFile, answer: (piece: FilePiece | undefined) => void): void;
+  /** A few bytes may have cost much work. The host may pause the terminal, and go on when others have had a turn. */
   yieldTurn?(): void;
   /** A host that cannot pause, and has been busy for too long, has images passed over. */
   isOutOfTime?(): boolean;

@@ -29,8 +29,6 @@ export const MAX_VIRTUAL_PLACEMENTS = 16;
 export const SIXEL_REGISTERS = 1024;
 /** A Sixel image that paints and moves more pixels than this, by going over them again and again, is dropped. */
 export const MAX_SIXEL_WORK = 1 << 28;
-/** After decoding about this many pixels, a terminal lets the other panes have a turn. */
-export const IMAGE_WORK_PER_TURN = 1 << 20;
 
 export function pushBounded<Entry>(stack: Entry[], entry: Entry): void {
   if (stack.push(entry) > MAX_STACK_DEPTH) stack.shift();

@@ -65,10 +65,9 @@ export class Row implements RowView {
     if (content & SPACER) return "";
     const value = content & CODE_POINT_MASK;
     if (!(content & CLUSTER)) return String.fromCodePoint(Math.max(value, SPACE));
-    let text = "";
-    for (let at = value + 1; at <= value + this.clusters[value]!; at++)
-      text += String.fromCodePoint(this.clusters[at]!);
-    return text;
+    const codePoints: number[] = [];
+    for (let at = value + 1; at <= value + this.clusters[value]!; at++) codePoints.push(this.clusters[at]!);
+    return String.fromCodePoint(...codePoints);
   }
 
   clusterText(content: number): string {
@@ -250,7 +249,10 @@ export class Row implements RowView {
   private appendCluster(source: Uint32Array, content: number): number {
     const from = content & CODE_POINT_MASK;
     const start = this.clustersEnd;
-    for (let index = 0; index <= source[from]!; index++) this.clusters[this.clustersEnd++] = source[from + index]!;
+    const { clusters } = this;
+    const words = 1 + source[from]!;
+    for (let index = 0; index < words; index++) clusters[start + index] = source[from + index]!;
+    this.clustersEnd = start + words;
     return (content & ~CODE_POINT_MASK) | start;
   }
 

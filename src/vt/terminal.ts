@@ -44,7 +44,6 @@ export class Terminal implements TerminalView {
   private readonly state: TerminalState;
   private readonly dispatcher: Dispatcher;
   private readonly parser: Parser;
-  private isPaused = false;
 
   constructor({ columns, rows, historyLimit, host }: TerminalOptions) {
     this.state = new TerminalState(dimension(columns), dimension(rows), historyLimit, host);
@@ -136,21 +135,32 @@ export class Terminal implements TerminalView {
     this.state.modes.synchronized = isOn;
   }
 
+  /** The host paused the last `write`, perhaps at its very end. */
+  get isPaused(): boolean {
+    return this.state.work.isPaused;
+  }
+
+  /** A pause has left a sequence half done. The next `write`, which may be empty, goes on with it. */
+  get isBusy(): boolean {
+    return this.state.work.hasTask;
+  }
+
   /** Returns `to`, or the place of the first byte that was not taken because the host paused the terminal. */
   write(bytes: Uint8Array, from: number = 0, to: number = bytes.length): number {
     const { state, parser } = this;
+    const { work } = state;
     state.stamp++;
-    this.isPaused = false;
+    work.resume();
     let end = from;
-    while (state.staleRows && end < to && !this.isPaused) end = parseRedraw(state, state.staleRows, parser, bytes, end);
-    if (!this.isPaused) end = parser.parse(bytes, end, to);
+    while (state.staleRows && end < to && !work.isPaused) end = parseRedraw(state, state.staleRows, parser, bytes, end);
+    end = parser.parse(bytes, end, work.isPaused ? end : to);
     state.images?.settle();
     return end;
   }
 
-  /** From a call to the host: makes the `write` in progress stop after the present sequence. */
+  /** From a call to the host: makes the `write` in progress stop after the present sequence, or step of one. */
   pause(): void {
-    this.isPaused = true;
+    this.state.work.isPaused = true;
     this.parser.pause();
   }
 
@@ -198,12 +208,14 @@ export class Terminal implements TerminalView {
 
   /** Gives the memory of its images back to the session. */
   releaseImages(): void {
+    this.state.work.cancel();
     this.parser.reset();
     this.state.images?.reset();
   }
 
   /** Undoes what the last program left behind, down to a half-written sequence, and keeps its output. */
   resetModes(): void {
+    this.state.work.cancel();
     this.parser.reset();
     resetModes(this.state);
   }

@@ -88,9 +88,11 @@ describe.each(["sixel", "kitty"])("with %s", (protocol) => {
   test("large pictures are spread over frames, and then nothing more is sent", () => {
     const placed = [0, 1, 2].map((index) => placedAt(rect(1, 1 + index * 170, 250, 170)));
     const { renderer, draw } = stage(protocol, placed, { window: { columns: 260, rows: 520 } });
-    let frames = 0;
-    for (draw(); renderer.isBehind; frames++) expect(draw()).toMatch(/\x1b[P_]/);
-    expect(frames).toBeWithin(2, 10);
+    const frames = [draw()];
+    while (renderer.isBehind) frames.push(draw());
+    expect(frames.length).toBeWithin(10, 200);
+    const sent = frames.join("");
+    expect(protocol === "kitty" ? commandsIn(sent, "p").length : sixelsIn(sent).length / 3).toBe(3);
     expect(draw()).toBe("");
   });
 });

@@ -19,7 +19,7 @@ export class TestTerminal extends Terminal {
       bell: () => events.push(["bell"]),
       titleChanged: (title) => events.push(["title", title]),
       directoryChanged: (path) => events.push(["directory", path]),
-      copy: (text, target) => events.push(["copy", text, target]),
+      copy: (base64, target) => events.push(["copy", Buffer.from(base64.toString(), "base64").toString(), target]),
       cellPixels: () => undefined,
       knownColor: () => undefined,
       ...overrides,

@@ -143,7 +143,9 @@ describe("files", () => {
     return `${folder}/${name}`;
   };
   const send = (keys: string, path: string) =>
-    imageTerminal(10, 6, { readImageFile }).feed(kitty(`a=T,i=1,s=1,v=1,${keys}`, path));
+    imageTerminal(10, 6, { readImageFile: (file, answer) => answer(readImageFile(file)) }).feed(
+      kitty(`a=T,i=1,s=1,v=1,${keys}`, path),
+    );
 
   test("a part of a file is read", () => {
     expect(pixel(send("t=f,O=1,S=4", file("image", [9, 1, 2, 3, 4, 9])))).toEqual([1, 2, 3, 4]);

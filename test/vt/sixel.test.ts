@@ -190,7 +190,7 @@ describe("limits", () => {
     const bytes = Buffer.from(`${sixel('"1;1;2000;2000~')}\r\nok`);
     const taken = terminal.write(bytes);
     expect(taken).toBeLessThan(bytes.length);
-    terminal.write(bytes, taken);
+    for (let at = taken; at < bytes.length; ) at = terminal.write(bytes, at);
     expect(terminal.screen().at(-1)).toBe("ok");
   });
 });

@@ -31,12 +31,11 @@ const NOT_SAVED = new Set([
   "TerminalState.images",
   "Dispatcher.sixel",
   // Only decides when other panes get a turn.
-  "TerminalState.repeated",
+  "TerminalState.work",
   // Guesses at what a shell is about to do.
   "TerminalState.wasSentHome",
   "TerminalState.staleRows",
   // Set and used within one write.
-  "TestTerminal.isPaused",
   "Parser.stateAfterPause",
   // Other ways to what is compared elsewhere.
   "Parser.sink",

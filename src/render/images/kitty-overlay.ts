@@ -3,15 +3,14 @@ import type { HostImages } from "../abilities.ts";
 import type { ByteWriter } from "../byte-writer.ts";
 import type { Layer } from "../compositor.ts";
 import type { Frame } from "../frame.ts";
+import { Allowance } from "./allowance.ts";
 import { type Piece, piecesOf } from "./kitty-pieces.ts";
+import { command, Transmission } from "./kitty-transmission.ts";
 import type { Easel, Overlay } from "./overlay.ts";
-import { areSame, intersection, type Patch, PIXELS_PER_FRAME, visiblePatches } from "./patches.ts";
-import type { Bitmap } from "./resample.ts";
+import { areSame, intersection, lieAlike, type Patch, repin, visiblePatches } from "./patches.ts";
 
 /** Far from the small ids that programs choose, in case the host's two screens share their images. */
 const FIRST_IMAGE_ID = 0x67000000;
-const ZLIB_HEADER = [0x78, 0x01];
-const CHUNK_LENGTH = 4096;
 /** The host keeps this much that is out of sight, in case it is scrolled to or uncovered. */
 const MAX_HIDDEN_PIXELS = 16_000_000;
 const MAX_HIDDEN_IMAGES = 256;
@@ -31,7 +30,15 @@ interface Upload {
 /** Draws pictures with kitty's protocol: pixels are sent once, and from then on only placements change. */
 export class KittyOverlay implements Overlay {
   isBehind = false;
+  /** What is being shown. Newer pixels for the same places wait until it is, or a fast film would never be seen. */
   private patches: Patch[] = [];
+  private pieces: Piece[] = [];
+  /** Some of the pieces have yet to be sent and placed. */
+  private isUnfinished = false;
+  /** The host's placements are in the wrong places, so they cannot wait for that. */
+  private isMisplaced = false;
+  private transmission: Transmission | undefined;
+  private readonly allowance = new Allowance();
   /** By name. The least recently seen come first. */
   private readonly uploads = new Map<string, Upload>();
   /** The names of the images that are in view. */
@@ -60,43 +67,70 @@ export class KittyOverlay implements Overlay {
     output.text(this.farewell());
     this.uploads.clear();
     this.placements.clear();
-    this.patches = [];
   }
 
   afterText(easel: Easel, frame: Frame): void {
+    const { output } = easel;
     const patches = visiblePatches(this.layers(), frame);
-    if (this.isBehind || !areSame(patches, this.patches)) {
-      this.patches = patches;
-      const pieces = patches.flatMap((patch) => piecesOf(patch, this.host));
-      this.seen = new Set(pieces.map(({ imageName }) => imageName));
-      this.upload(easel.output, pieces);
-      this.place(easel, pieces);
+    const hasMoved = !lieAlike(patches, this.patches);
+    if (hasMoved || (!this.isUnfinished && !areSame(patches, this.patches))) this.aimAt(output, patches);
+    this.isMisplaced ||= hasMoved;
+    const isSent = this.isUnfinished && this.upload(output);
+    // No other command may come between the chunks of an image.
+    if (!this.transmission?.isOpen) {
+      if (isSent || this.isMisplaced) this.place(easel, this.pieces);
+      if (isSent) this.isUnfinished = false;
+      if (this.isMisplaced || !this.isUnfinished) this.freeHidden(output);
+      this.isMisplaced = false;
     }
-    this.freeHidden(easel.output);
+    this.transmission?.flush(output);
+    this.isBehind = this.isUnfinished || !areSame(patches, this.patches);
   }
 
   farewell(): string {
-    return Array.from(this.uploads.values(), free).join("");
+    this.patches = repin(this.patches, []);
+    this.pieces = [];
+    return this.abort() + Array.from(this.uploads.values(), free).join("");
   }
 
-  private upload(output: ByteWriter, pieces: readonly Piece[]): void {
-    let sentPixels = 0;
-    this.isBehind = false;
-    for (const { imageName, bitmap, patch } of pieces) {
-      let upload: Pick<Upload, "id" | "pixels"> | undefined = this.uploads.get(imageName);
-      if (upload === undefined && sentPixels >= PIXELS_PER_FRAME) {
-        this.isBehind = true;
-        continue;
-      }
-      if (upload === undefined) {
-        const image = bitmap();
-        upload = { id: ++this.lastImageId, pixels: image.width * image.height };
-        sentPixels += upload.pixels;
-        transmit(output, upload.id, image);
-      }
-      this.uploads.delete(imageName);
-      this.uploads.set(imageName, { ...upload, origin: new WeakRef(patch.images), version: patch.images.version });
+  private aimAt(output: ByteWriter, patches: Patch[]): void {
+    this.patches = repin(this.patches, patches);
+    this.pieces = patches.flatMap((patch) => piecesOf(patch, this.host));
+    this.seen = new Set(this.pieces.map(({ imageName }) => imageName));
+    this.isUnfinished = true;
+    if (this.transmission && !this.seen.has(this.transmission.piece.imageName)) output.text(this.abort());
+  }
+
+  private abort(): string {
+    const text = this.transmission?.abort() ?? "";
+    this.transmission = undefined;
+    return text;
+  }
+
+  /** Returns whether the host now has the images of all the pieces. */
+  private upload(output: ByteWriter): boolean {
+    this.allowance.renew();
+    if (this.transmission && !this.transmit(output, this.transmission)) return false;
+    for (const piece of this.pieces) {
+      const upload = this.uploads.get(piece.imageName);
+      if (upload) this.remember(piece, upload);
+      else if (!this.transmit(output, new Transmission(piece, ++this.lastImageId))) return false;
     }
+    return true;
+  }
+
+  private transmit(output: ByteWriter, transmission: Transmission): boolean {
+    this.transmission = transmission;
+    if (!this.allowance.run(transmission.steps)) return false;
+    transmission.flush(output);
+    this.remember(transmission.piece, transmission);
+    this.transmission = undefined;
+    return true;
+  }
+
+  private remember({ imageName, patch: { images } }: Piece, { id, pixels }: Pick<Upload, "id" | "pixels">): void {
+    this.uploads.delete(imageName);
+    this.uploads.set(imageName, { id, pixels, origin: new WeakRef(images), version: images.version });
   }
 
   /** New placements are made before old ones go, so that nothing flickers. */
@@ -136,33 +170,8 @@ export class KittyOverlay implements Overlay {
   }
 }
 
-/** Every command is quiet, since a reply would be of no use. */
-function command(keys: string, payload?: string): string {
-  return `\x1b_G${keys},q=2${payload === undefined ? "" : `;${payload}`}\x1b\\`;
-}
-
 function free({ id }: Upload): string {
   return command(`a=d,d=I,i=${id}`);
-}
-
-/** Bun's deflate has no header or checksum, which zlib's format puts around it. */
-function zlibOf(bytes: Uint8Array): Buffer {
-  const checksum = Buffer.alloc(4);
-  checksum.writeUInt32BE(Bun.hash.adler32(bytes));
-  return Buffer.concat([
-    Buffer.from(ZLIB_HEADER),
-    Bun.deflateSync(bytes as Uint8Array<ArrayBuffer>, { level: 1 }),
-    checksum,
-  ]);
-}
-
-function transmit(output: ByteWriter, id: number, { width, height, rgba }: Bitmap): void {
-  const payload = zlibOf(rgba).toString("base64");
-  for (let at = 0; at < payload.length; at += CHUNK_LENGTH) {
-    const header = at === 0 ? `a=t,i=${id},f=32,o=z,s=${width},v=${height},` : "";
-    const more = Number(at + CHUNK_LENGTH < payload.length);
-    output.append(Buffer.from(command(`${header}m=${more}`, payload.slice(at, at + CHUNK_LENGTH)), "latin1"));
-  }
 }
 
 /** How many pieces lie beneath each. The host would order those of equal z by our ids, which mean nothing. */

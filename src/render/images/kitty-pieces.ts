@@ -1,15 +1,17 @@
+import type { Steps } from "../../vt/work.ts";
 import type { HostImages } from "../abilities.ts";
 import { nameOf, type Patch, pixelsIn, tilesOf } from "./patches.ts";
 import { type Axis, axesOf, type Bitmap, resample } from "./resample.ts";
 
-/** Compressing more than this at once would hold up the session, so only what is seen of such a picture is sent. */
+/** Of a larger picture only what is seen is sent, at the size at which it is seen. */
 const MAX_WHOLE_PIXELS = 2_100_000;
 
 /** One placement on the host, and the image that it needs there. */
 export interface Piece {
   patch: Patch;
   imageName: string;
-  bitmap(): Bitmap;
+  /** Scales its pixels. Without this, they are the picture's own. */
+  scale?(): Steps<Bitmap>;
   /** The cell where it starts. */
   x: number;
   y: number;
@@ -33,9 +35,7 @@ export function piecesOf(patch: Patch, { cell }: HostImages): Piece[] {
     if (x === undefined || y === undefined) return [];
     const size = fillsCells ? `,c=${x.cells},r=${y.cells}` : "";
     const geometry = `x=${x.start},y=${y.start},w=${x.length},h=${y.length},X=${x.offset},Y=${y.offset}${size}`;
-    return [
-      { patch, imageName: `${picture.key}`, bitmap: () => picture, x: box.x + x.cell, y: box.y + y.cell, geometry },
-    ];
+    return [{ patch, imageName: `${picture.key}`, x: box.x + x.cell, y: box.y + y.cell, geometry }];
   }
   const isSmall = pixelsIn(box, cell) <= MAX_WHOLE_PIXELS;
   return (isSmall ? [patch] : tilesOf(patch, cell)).map((part) => {
@@ -43,7 +43,7 @@ export function piecesOf(patch: Patch, { cell }: HostImages): Piece[] {
     const sent = isSmall ? box : part.area;
     const corner = `x=${(x - sent.x) * cell.width},y=${(y - sent.y) * cell.height}`;
     const geometry = `${corner},w=${columns * cell.width},h=${rows * cell.height},c=${columns},r=${rows}`;
-    return { patch: part, imageName: nameOf(part, sent), bitmap: () => resample(part, sent, cell), x, y, geometry };
+    return { patch: part, imageName: nameOf(part, sent), scale: () => resample(part, sent, cell), x, y, geometry };
   });
 }
 

@@ -1,15 +1,14 @@
 import type { Rect, Size } from "../../layout/rect.ts";
+import { pin, unpin } from "../../vt/graphics/picture.ts";
 import type { ImagesView, PlacedPicture } from "../../vt/graphics/view.ts";
 import type { CellPixels } from "../abilities.ts";
 import type { Layer } from "../compositor.ts";
 
 /** Of more than this in one window, the ones at the back are not drawn. */
 const MAX_PATCHES = 1024;
-/** Once a frame has scaled, encoded or sent this many pixels, the remaining pictures wait for the next. */
-export const PIXELS_PER_FRAME = 400_000;
 /** The widest Sixel image that xterm takes. */
 const TILE_WIDTH = 1000;
-const TILE_HEIGHT = PIXELS_PER_FRAME / TILE_WIDTH;
+const TILE_HEIGHT = 400;
 
 /** A rectangle of a placed picture that nothing hides. */
 export interface Patch {
@@ -47,13 +46,25 @@ function lookOf({ picture, source, width, height, left, top, z }: PlacedPicture)
 }
 
 export function areSame(first: readonly Patch[], second: readonly Patch[]): boolean {
+  return lieAlike(first, second) && first.every(({ look }, index) => look === second[index]!.look);
+}
+
+/** Whether the two differ at most in their pixels, as the frames of a film do. */
+export function lieAlike(first: readonly Patch[], second: readonly Patch[]): boolean {
   return (
     first.length === second.length &&
-    first.every(({ look, box, area }, index) => {
+    first.every(({ images, box, area }, index) => {
       const other = second[index]!;
-      return look === other.look && isSameRect(box, other.box) && isSameRect(area, other.area);
+      return images === other.images && isSameRect(box, other.box) && isSameRect(area, other.area);
     })
   );
+}
+
+/** Drawing takes several frames, so it keeps the pixels of the patches that it works from. Returns `next`. */
+export function repin(former: readonly Patch[], next: Patch[]): Patch[] {
+  for (const { placed } of next) pin(placed.picture);
+  for (const { placed } of former) unpin(placed.picture);
+  return next;
 }
 
 /** Names the pixels that a patch has in an area of the window, wherever it is. */

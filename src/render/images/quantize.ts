@@ -1,3 +1,5 @@
+import { free } from "../../vt/graphics/picture.ts";
+import type { Steps } from "../../vt/work.ts";
 import type { Bitmap } from "./resample.ts";
 
 export const TRANSPARENT = -1;
@@ -5,6 +7,7 @@ const LEAST_VISIBLE_ALPHA = 128;
 /** Colours are first sorted into bins, by this many high bits of each channel. */
 const BITS = 5;
 const BIN_COUNT = 1 << (3 * BITS);
+const WORK_PER_BIN = 16;
 const CHANNELS = [0, 1, 2];
 
 export interface Quantized {
@@ -23,11 +26,29 @@ interface Group {
 }
 
 /** Picks at most `limit` colours, by splitting the most varied group of colours in two until there are enough. */
-export function quantize({ rgba }: Bitmap, limit: number): Quantized {
+export function* quantize({ rgba, width }: Bitmap, limit: number): Steps<Quantized> {
   const indexes = new Int16Array(rgba.length / 4);
   // For each bin, the sums of its pixels' three channels, and their number.
   const totals = new Uint32Array(BIN_COUNT * 4);
   const bins: number[] = [];
+  for (let from = 0; from < indexes.length; from += width) {
+    sortIntoBins(rgba.subarray(4 * from), indexes.subarray(from, from + width), totals, bins);
+    yield 2 * width;
+  }
+
+  const groups = bins.length === 0 ? [] : yield* split(groupOf(bins, totals), totals, limit);
+  const places = new Int16Array(BIN_COUNT);
+  for (const [place, group] of groups.entries()) for (const bin of group.bins) places[bin] = place;
+  free(totals);
+  yield BIN_COUNT;
+  for (let from = 0; from < indexes.length; from += width) {
+    renumber(indexes.subarray(from, from + width), places);
+    yield width / 2;
+  }
+  return { palette: groups.map(({ mean }) => mean), indexes };
+}
+
+function sortIntoBins(rgba: Uint8Array, indexes: Int16Array, totals: Uint32Array, bins: number[]): void {
   for (let pixel = 0, at = 0; pixel < indexes.length; pixel++, at += 4) {
     if (rgba[at + 3]! < LEAST_VISIBLE_ALPHA) {
       indexes[pixel] = TRANSPARENT;
@@ -39,22 +60,21 @@ export function quantize({ rgba }: Bitmap, limit: number): Quantized {
     if (totals[bin * 4 + 3]!++ === 0) bins.push(bin);
     indexes[pixel] = bin;
   }
+}
 
-  const groups = bins.length === 0 ? [] : split(groupOf(bins, totals), totals, limit);
-  const places = new Int16Array(BIN_COUNT);
-  for (const [place, group] of groups.entries()) for (const bin of group.bins) places[bin] = place;
+function renumber(indexes: Int16Array, places: Int16Array): void {
   for (let pixel = 0; pixel < indexes.length; pixel++) {
     if (indexes[pixel] !== TRANSPARENT) indexes[pixel] = places[indexes[pixel]!]!;
   }
-  return { palette: groups.map(({ mean }) => mean), indexes };
 }
 
-function split(whole: Group, totals: Uint32Array, limit: number): Group[] {
+function* split(whole: Group, totals: Uint32Array, limit: number): Steps<Group[]> {
   const groups = [whole];
   while (groups.length < limit) {
     const widest = groups.reduce((best, group) => (group.spread > best.spread ? group : best));
     if (widest.spread === 0) break;
     const { bins, channel, mean } = widest;
+    yield groups.length + WORK_PER_BIN * bins.length;
     const isLow = (bin: number): boolean => totals[bin * 4 + channel]! / totals[bin * 4 + 3]! < mean[channel]!;
     const halves = [bins.filter(isLow), bins.filter((bin) => !isLow(bin))];
     groups.splice(groups.indexOf(widest), 1, ...halves.map((half) => groupOf(half, totals)));

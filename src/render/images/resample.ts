@@ -1,5 +1,6 @@
 import type { Rect } from "../../layout/rect.ts";
 import type { Picture } from "../../vt/graphics/view.ts";
+import type { Steps } from "../../vt/work.ts";
 import type { CellPixels } from "../abilities.ts";
 import type { Patch } from "./patches.ts";
 
@@ -30,45 +31,49 @@ export function axesOf({ placed }: Patch, cell: CellPixels): [across: Axis, down
 }
 
 /** A patch's picture as it looks in an area of the window: transparent wherever it does not reach. */
-export function resample(patch: Patch, area: Rect, cell: CellPixels): Bitmap {
+export function* resample(patch: Patch, area: Rect, cell: CellPixels): Steps<Bitmap> {
   const { picture } = patch.placed;
   const [across, down] = axesOf(patch, cell);
   const width = area.columns * cell.width;
   const height = area.rows * cell.height;
   const columns = samplesAlong(across, (area.x - patch.box.x) * cell.width, width, picture.width);
   const rows = samplesAlong(down, (area.y - patch.box.y) * cell.height, height, picture.height);
-  const columnSamples = columns.length / width;
   const rowSamples = rows.length / height;
-  const source = picture.rgba;
   const rgba = new Uint8Array(width * height * 4);
-  // This runs for every pixel. Colours are weighted by their opacity, or hidden ones would tint the edges.
   for (let y = 0; y < height; y++) {
     if (rows[y * rowSamples] === OUTSIDE) continue;
-    for (let x = 0; x < width; x++) {
-      if (columns[x * columnSamples] === OUTSIDE) continue;
-      let red = 0;
-      let green = 0;
-      let blue = 0;
-      let opacity = 0;
-      for (let row = y * rowSamples; row < (y + 1) * rowSamples; row++) {
-        for (let column = x * columnSamples; column < (x + 1) * columnSamples; column++) {
-          const from = (rows[row]! * picture.width + columns[column]!) * 4;
-          const alpha = source[from + 3]!;
-          red += source[from]! * alpha;
-          green += source[from + 1]! * alpha;
-          blue += source[from + 2]! * alpha;
-          opacity += alpha;
-        }
-      }
-      if (opacity === 0) continue;
-      const at = (y * width + x) * 4;
-      rgba[at] = red / opacity;
-      rgba[at + 1] = green / opacity;
-      rgba[at + 2] = blue / opacity;
-      rgba[at + 3] = opacity / (rowSamples * columnSamples);
-    }
+    const line = rgba.subarray(y * width * 4, (y + 1) * width * 4);
+    resampleLine(picture, rows.subarray(y * rowSamples, (y + 1) * rowSamples), columns, line);
+    yield width + columns.length * rowSamples;
   }
   return { width, height, rgba };
+}
+
+/** This runs for every pixel. Colours are weighted by their opacity, or hidden ones would tint the edges. */
+function resampleLine({ width, rgba: source }: Picture, rows: Int32Array, columns: Int32Array, line: Uint8Array): void {
+  const columnSamples = (4 * columns.length) / line.length;
+  for (let at = 0, first = 0; at < line.length; at += 4, first += columnSamples) {
+    if (columns[first] === OUTSIDE) continue;
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let opacity = 0;
+    for (let row = 0; row < rows.length; row++) {
+      for (let column = first; column < first + columnSamples; column++) {
+        const from = (rows[row]! * width + columns[column]!) * 4;
+        const alpha = source[from + 3]!;
+        red += source[from]! * alpha;
+        green += source[from + 1]! * alpha;
+        blue += source[from + 2]! * alpha;
+        opacity += alpha;
+      }
+    }
+    if (opacity === 0) continue;
+    line[at] = red / opacity;
+    line[at + 1] = green / opacity;
+    line[at + 2] = blue / opacity;
+    line[at + 3] = opacity / (rows.length * columnSamples);
+  }
 }
 
 /** For each of `count` pixels from `first` on, an equal number of the source's pixels that it stands for. */

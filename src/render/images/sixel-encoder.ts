@@ -1,3 +1,5 @@
+import { free } from "../../vt/graphics/picture.ts";
+import type { Steps } from "../../vt/work.ts";
 import { ByteWriter } from "../byte-writer.ts";
 import { quantize, TRANSPARENT } from "./quantize.ts";
 import type { Bitmap } from "./resample.ts";
@@ -10,9 +12,9 @@ const SHORTEST_REPEAT = 4;
 const BYTES_AROUND_PASS = 16;
 
 /** A whole Sixel sequence with square pixels, which leaves the screen alone where the bitmap is transparent. */
-export function encodeSixel(bitmap: Bitmap, registers: number): Uint8Array {
+export function* encodeSixel(bitmap: Bitmap, registers: number): Steps<Uint8Array> {
   const { width, height } = bitmap;
-  const { palette, indexes } = quantize(bitmap, registers);
+  const { palette, indexes } = yield* quantize(bitmap, registers);
   if (palette.length === 0) return new Uint8Array(0);
   const output = new ByteWriter();
   output.text(`\x1bP0;1q"1;1;${width};${height}`);
@@ -23,23 +25,30 @@ export function encodeSixel(bitmap: Bitmap, registers: number): Uint8Array {
   const sixels = new Uint8Array(palette.length * width);
   const ends = new Int32Array(palette.length);
   for (let top = 0; top < height; top += BAND_HEIGHT) {
-    for (let y = top; y < Math.min(height, top + BAND_HEIGHT); y++) {
-      for (let x = 0; x < width; x++) {
-        const index = indexes[y * width + x]!;
-        if (index === TRANSPARENT) continue;
-        sixels[index * width + x]! |= 1 << (y - top);
-        if (x >= ends[index]!) ends[index] = x + 1;
-      }
-    }
+    fillBand(indexes.subarray(top * width, Math.min(height, top + BAND_HEIGHT) * width), width, sixels, ends);
     if (top > 0) output.text("-");
     for (let index = 0; index < palette.length; index++) {
       if (ends[index]! > 0) writePass(output, index, sixels.subarray(index * width, index * width + ends[index]!));
     }
+    yield BAND_HEIGHT * width + ends.reduce((sum, end) => sum + end, 0) / 2;
     sixels.fill(0);
     ends.fill(0);
   }
   output.text("\x1b\\");
-  return output.view().slice();
+  const image = output.view().slice();
+  for (const used of [indexes, sixels, output.bytes]) free(used);
+  return image;
+}
+
+function fillBand(indexes: Int16Array, width: number, sixels: Uint8Array, ends: Int32Array): void {
+  for (let start = 0, bit = 1; start < indexes.length; start += width, bit <<= 1) {
+    for (let x = 0; x < width; x++) {
+      const index = indexes[start + x]!;
+      if (index === TRANSPARENT) continue;
+      sixels[index * width + x]! |= bit;
+      if (x >= ends[index]!) ends[index] = x + 1;
+    }
+  }
 }
 
 function writePass(output: ByteWriter, index: number, sixels: Uint8Array): void {

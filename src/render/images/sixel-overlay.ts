@@ -1,15 +1,18 @@
 import type { Rect } from "../../layout/rect.ts";
+import { free } from "../../vt/graphics/picture.ts";
+import type { Steps } from "../../vt/work.ts";
 import type { HostImages } from "../abilities.ts";
 import type { Layer } from "../compositor.ts";
 import type { Frame } from "../frame.ts";
+import { Allowance } from "./allowance.ts";
 import type { Easel, Overlay } from "./overlay.ts";
 import {
   areSame,
   intersection,
+  lieAlike,
   nameOf,
   type Patch,
-  PIXELS_PER_FRAME,
-  pixelsIn,
+  repin,
   tilesOf,
   union,
   visiblePatches,
@@ -19,6 +22,8 @@ import { BAND_HEIGHT, encodeSixel } from "./sixel-encoder.ts";
 
 const MAX_CACHED_BYTES = 8 * 1024 * 1024;
 const MAX_CACHED_IMAGES = 1024;
+/** Sending an image that is ready is only a copy. */
+const BYTES_PER_WORK = 8;
 
 interface Tile extends Patch {
   /** What the host lacks of it. */
@@ -38,6 +43,13 @@ export class SixelOverlay implements Overlay {
   /** The least recently used come first. */
   private readonly cache = new Map<string, Uint8Array>();
   private cachedBytes = 0;
+  private readonly allowance = new Allowance();
+  /** The image that a tile is waiting for. */
+  private encoding: { name: string; steps: Steps } | undefined;
+  /** New pixels for the same places. They are encoded before the old ones are wiped, so that a film does not flicker. */
+  private next: { patches: Patch[]; steps: Steps } | undefined;
+  /** There are newer pixels than those that the host is getting. */
+  private isStale = false;
 
   constructor(
     private readonly host: HostImages,
@@ -53,12 +65,17 @@ export class SixelOverlay implements Overlay {
   }
 
   get isBehind(): boolean {
+    return this.isStale || this.lacksTiles;
+  }
+
+  private get lacksTiles(): boolean {
     return this.tiles.some(({ missing }) => missing !== undefined);
   }
 
   beforeText(easel: Easel, frame: Frame, isCleared: boolean): void {
+    this.allowance.renew();
     if (isCleared || this.isIdle) {
-      this.patches = [];
+      this.letGo();
       this.tiles = [];
       this.owners = new Int32Array(frame.columns * frame.rows);
       this.touched = new Uint8Array(this.owners.length);
@@ -69,20 +86,26 @@ export class SixelOverlay implements Overlay {
       this.touched.fill(0);
       easel.touched = this.touched;
     }
-    if (!areSame(patches, this.patches)) this.rearrange(easel, frame, patches);
+    if (!lieAlike(patches, this.patches)) this.rearrange(easel, frame, patches);
+    else if (!this.next && !this.lacksTiles && !areSame(patches, this.patches)) {
+      this.next = { patches: repin([], patches), steps: this.prepare(patches, frame) };
+    }
+    if (this.next && this.allowance.run(this.next.steps)) this.rearrange(easel, frame, this.next.patches);
+    this.isStale = this.next !== undefined || !areSame(patches, this.patches);
   }
 
   afterText(easel: Easel, frame: Frame): void {
     for (const tile of this.tiles) this.noteTouched(tile, frame);
-    let pixels = 0;
     for (const [index, tile] of this.tiles.entries()) {
       const area = tile.missing;
-      if (area === undefined || pixels >= PIXELS_PER_FRAME) continue;
+      if (area === undefined) continue;
+      const image = this.imageOf(tile, area, frame);
+      if (image === undefined) break;
       tile.missing = undefined;
-      pixels += pixelsIn(area, this.host.cell);
+      this.allowance.spend(image.length / BYTES_PER_WORK);
       easel.output.reserve(frame.columns);
       easel.cursor.moveTo(area.x, area.y);
-      easel.output.append(this.imageOf(tile, area, area.y + area.rows === frame.rows - 1));
+      easel.output.append(image);
       easel.cursor.forgetPosition();
       if (tile.placed.z < 0) easel.reprint(frame, area);
       for (const inFront of this.tiles.slice(index + 1)) {
@@ -94,7 +117,20 @@ export class SixelOverlay implements Overlay {
   }
 
   farewell(): string {
+    this.letGo();
     return "";
+  }
+
+  private letGo(keep: Patch[] = []): void {
+    this.patches = repin([...this.patches, ...(this.next?.patches ?? [])], keep);
+    this.next = undefined;
+    if (!keep.some(({ look }) => this.encoding?.name.startsWith(look))) this.encoding = undefined;
+  }
+
+  private *prepare(patches: readonly Patch[], frame: Frame): Steps {
+    for (const tile of patches.flatMap((patch) => tilesOf(patch, this.host.cell))) {
+      if (!this.cache.has(imageName(tile, tile.area, frame))) yield* this.encode(tile, tile.area, frame);
+    }
   }
 
   private rearrange(easel: Easel, frame: Frame, patches: Patch[]): void {
@@ -120,7 +156,7 @@ export class SixelOverlay implements Overlay {
       }
     }
     this.owners = owners;
-    this.patches = patches;
+    this.letGo(patches);
     this.tiles = patches.flatMap((patch) => tilesOf(patch, this.host.cell));
   }
 
@@ -135,25 +171,47 @@ export class SixelOverlay implements Overlay {
     }
   }
 
-  /** Near the bottom an image ends with a whole band, since the rest of a band could reach into the last row. */
-  private imageOf(patch: Patch, area: Rect, isLowest: boolean): Uint8Array {
-    const name = `${nameOf(patch, area)},${isLowest}`;
-    let image = this.cache.get(name);
-    if (image === undefined) {
-      const bitmap = resample(patch, area, this.host.cell);
-      const height = bitmap.height - (isLowest ? bitmap.height % BAND_HEIGHT : 0);
-      image = encodeSixel({ ...bitmap, height }, this.host.sixelColors);
-      this.cachedBytes += image.length;
+  /** Nothing, if this frame has no time left for it. */
+  private imageOf(patch: Patch, area: Rect, frame: Frame): Uint8Array | undefined {
+    const name = imageName(patch, area, frame);
+    if (this.allowance.isUsedUp) return undefined;
+    if (!this.cache.has(name)) {
+      if (this.encoding?.name !== name) this.encoding = { name, steps: this.encode(patch, area, frame) };
+      if (!this.allowance.run(this.encoding.steps)) return undefined;
+      this.encoding = undefined;
     }
-    this.cache.delete(name);
-    this.cache.set(name, image);
-    for (const [oldest, { length }] of this.cache) {
-      if (this.cachedBytes <= MAX_CACHED_BYTES && this.cache.size <= MAX_CACHED_IMAGES) break;
-      this.cache.delete(oldest);
-      this.cachedBytes -= length;
-    }
+    const image = this.cache.get(name)!;
+    this.remember(name, image);
     return image;
   }
+
+  /** Near the bottom an image ends with a whole band, since the rest of a band could reach into the last row. */
+  private *encode(patch: Patch, area: Rect, frame: Frame): Steps {
+    const bitmap = yield* resample(patch, area, this.host.cell);
+    const height = bitmap.height - (isLowest(area, frame) ? bitmap.height % BAND_HEIGHT : 0);
+    this.remember(imageName(patch, area, frame), yield* encodeSixel({ ...bitmap, height }, this.host.sixelColors));
+    free(bitmap.rgba);
+  }
+
+  private remember(name: string, image: Uint8Array): void {
+    this.cachedBytes += image.length - (this.cache.get(name)?.length ?? 0);
+    this.cache.delete(name);
+    this.cache.set(name, image);
+    for (const [oldest, old] of this.cache) {
+      if (old === image || (this.cachedBytes <= MAX_CACHED_BYTES && this.cache.size <= MAX_CACHED_IMAGES)) break;
+      this.cache.delete(oldest);
+      this.cachedBytes -= old.length;
+      free(old);
+    }
+  }
+}
+
+function isLowest(area: Rect, frame: Frame): boolean {
+  return area.y + area.rows === frame.rows - 1;
+}
+
+function imageName(patch: Patch, area: Rect, frame: Frame): string {
+  return `${nameOf(patch, area)},${isLowest(area, frame)}`;
 }
 
 function forEachCell(area: Rect, frame: Frame, visit: (cell: number) => void): void {

@@ -157,6 +157,7 @@ export class LineWatch {
       const isOn = terminal.input.bracketedPaste;
       if (isOn && !wasOn) this.lineEditorStarted();
       else if (!isOn && (wasOn || to === feed)) this.take(to === feed || to === change);
+      if (terminal.isPaused) return from;
     }
     return length;
   }

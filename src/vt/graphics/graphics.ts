@@ -1,4 +1,4 @@
-import { IMAGE_WORK_PER_TURN, MAX_DIMENSION } from "../limits.ts";
+import { MAX_DIMENSION } from "../limits.ts";
 import type { ScreenImages } from "../screen/images.ts";
 import type { Margins, TerminalState } from "../screen/state.ts";
 import type { Transfer } from "./kitty-transfer.ts";
@@ -9,7 +9,7 @@ import type { PlacedPicture } from "./view.ts";
 
 const SPACE = 0x20;
 /** Looking at a placement costs about as much as decoding this many pixels. */
-const WORK_PER_PLACEMENT = 4;
+const WORK_PER_PLACEMENT = 16;
 
 export function graphicsOf(state: TerminalState): Graphics {
   if (state.images instanceof Graphics) return state.images;
@@ -28,7 +28,6 @@ export class Graphics implements ScreenImages {
   readonly store: ImageStore;
   /** The kitty image whose chunks are arriving. */
   transfer: Transfer | undefined;
-  private work = 0;
   private settledEpoch = -1;
   private settledFirstRow = 0;
 
@@ -70,12 +69,9 @@ export class Graphics implements ScreenImages {
     return found;
   }
 
-  /** Counts work, in pixels, and lets the other panes have a turn after much of it. */
-  spend(work: number): void {
-    this.work += work + this.store.near.size * WORK_PER_PLACEMENT;
-    if (this.work < IMAGE_WORK_PER_TURN) return;
-    this.work = 0;
-    this.state.host.yieldTurn?.();
+  /** Counts work, and that of going through the placements. */
+  private spend(work: number): void {
+    this.state.work.spend(work + this.store.near.size * WORK_PER_PLACEMENT);
   }
 
   /** Takes from the Sixel images in a box all their cells there, or those that `cells` marks. */
@@ -205,7 +201,6 @@ export class Graphics implements ScreenImages {
         hasChanged = true;
       }
     }
-    this.work += box.rows * box.columns;
     if (!hasChanged) return;
     this.store.version++;
     if (!shown.includes(1)) this.store.remove(placement);

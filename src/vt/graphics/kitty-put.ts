@@ -2,6 +2,7 @@ import { cellPixelsOf } from "../host.ts";
 import { MAX_DIMENSION, MAX_VIRTUAL_PLACEMENTS } from "../limits.ts";
 import { carriageReturn } from "../screen/cursor.ts";
 import { index } from "../screen/scroll.ts";
+import type { Steps } from "../work.ts";
 import type { Graphics } from "./graphics.ts";
 import type { Command } from "./kitty-command.ts";
 import { ImageError } from "./picture.ts";
@@ -13,7 +14,7 @@ const TOLERANCE = 1e-9;
 const WORK_PER_ROW = 50;
 
 /** Shows an image at the cursor, or makes it ready for placeholders. */
-export function put(graphics: Graphics, image: Image, command: Command): void {
+export function* put(graphics: Graphics, image: Image, command: Command): Steps {
   const { state, store } = graphics;
   const { cursor, onAlternate } = state;
   if (command.parentId !== 0) throw new ImageError("ENOTSUPPORTED:a placement cannot be relative to another");
@@ -31,7 +32,10 @@ export function put(graphics: Graphics, image: Image, command: Command): void {
   if (command.keepsCursor) return;
 
   // The cursor goes to the cell after the image's last.
-  for (let row = 1; row < geometry.rows; row++) index(state);
+  for (let row = 1; row < geometry.rows; row++) {
+    index(state);
+    yield WORK_PER_ROW;
+  }
   cursor.pendingWrap = false;
   if (cursor.column + geometry.columns < state.columns) {
     cursor.column += geometry.columns;
@@ -39,7 +43,6 @@ export function put(graphics: Graphics, image: Image, command: Command): void {
     carriageReturn(state);
     index(state);
   }
-  graphics.spend(geometry.rows * WORK_PER_ROW);
 }
 
 function measure({ picture }: Image, command: Command, cell: { width: number; height: number }): Geometry {

@@ -1,19 +1,19 @@
-import type { TerminalHost } from "../host.ts";
+import type { FilePiece, TerminalHost } from "../host.ts";
 import { MAX_IMAGE_BYTES } from "../limits.ts";
+import { type Steps, WORK_PER_CHECK } from "../work.ts";
 import type { ImageBudget } from "./budget.ts";
 import type { Command } from "./kitty-command.ts";
-import { addAlpha, BYTES_PER_PIXEL, ImageError, inflate, makePicture, requireSize, tooLarge } from "./picture.ts";
-import { decodePng } from "./png.ts";
+import { decoderFor } from "./kitty-formats.ts";
+import { type Decoder, ImageError, tooLarge } from "./picture.ts";
 import type { Picture } from "./view.ts";
 
-const RGB = 24;
-const RGBA = 32;
-const PNG = 100;
 const BASE64_GROUP = 4;
+/** The actions whose payload is an image. */
+const SENDING_ACTIONS = ["", "t", "T", "q"];
 
-/** The data of one kitty command, which may come in chunks. After a failure, the rest of them are only read. */
+/** The image of one kitty command, decoded as its chunks come. After a failure, the rest of them are only read. */
 export class Transfer {
-  private bytes = Buffer.alloc(0);
+  private decoder: Decoder | undefined;
   private length = 0;
   /** Base64 that waits for the rest of its group. */
   private leftOver = "";
@@ -22,71 +22,88 @@ export class Transfer {
   constructor(
     readonly command: Command,
     private readonly budget: ImageBudget,
+    private readonly host: Pick<TerminalHost, "readImageFile">,
   ) {}
 
-  append(base64: string, isLast: boolean): void {
-    if (this.failure) return;
+  get isInStream(): boolean {
+    return this.command.medium === "" || this.command.medium === "d";
+  }
+
+  private get isInFile(): boolean {
+    return this.command.medium === "f" || this.command.medium === "t";
+  }
+
+  *append(base64: string, isLast: boolean): Steps {
+    if (this.command.isMalformed || !SENDING_ACTIONS.includes(this.command.action)) return;
     const text = this.leftOver + base64;
     const whole = isLast ? text.length : text.length - (text.length % BASE64_GROUP);
     this.leftOver = text.slice(whole);
-    const chunk = Buffer.from(text.slice(0, whole), "base64");
-    const length = this.length + chunk.length;
-    if (length > MAX_IMAGE_BYTES) {
-      this.fail(tooLarge());
-      return;
+    const data = Buffer.from(text.slice(0, whole), "base64");
+    if (this.isInStream) yield* this.decode(data);
+    else if (this.isInFile) yield* this.decodeFile(data.toString());
+    else this.fail(new ImageError("ENOTSUPPORTED:images come only in the stream or in files"));
+  }
+
+  /** Every failure with a file reads the same, so that a program on another machine learns nothing of this one's. */
+  finish(): Picture {
+    this.budget.release(this);
+    try {
+      if (this.failure) throw this.failure;
+      return (this.decoder ?? decoderFor(this.command)).finish();
+    } catch (error) {
+      throw error instanceof ImageError && this.isInFile ? unreadable() : error;
     }
-    if (length > this.bytes.length) {
-      this.bytes = Buffer.concat([this.bytes], isLast ? length : Math.min(2 * length, MAX_IMAGE_BYTES));
-      if (!isLast) this.budget.hold(this, this.bytes.length, () => this.fail(new ImageError("ENOSPC:out of room")));
-    }
-    this.bytes.set(chunk, this.length);
-    this.length = length;
   }
 
   release(): void {
     this.budget.release(this);
+    this.decoder?.close();
+    this.decoder = undefined;
   }
 
-  decode(host: TerminalHost): Picture {
-    if (this.failure) throw this.failure;
-    const { command } = this;
-    const data = this.bytes.subarray(0, this.length);
-    if (command.medium === "" || command.medium === "d") return decodePixels(command, data);
-    if (command.medium === "f" || command.medium === "t") return decodeFile(command, data.toString(), host);
-    throw new ImageError("ENOTSUPPORTED:images come only in the stream or in files");
+  private *decodeFile(path: string): Steps {
+    const { fileOffset, fileBytes, medium } = this.command;
+    for (let isLast = false; !isLast; ) {
+      const rest = { offset: fileOffset + this.length, length: fileBytes && fileBytes - this.length };
+      const answers: (FilePiece | undefined)[] = [];
+      this.host.readImageFile?.({ path, ...rest, isTemporary: medium === "t" }, (piece) => answers.push(piece));
+      // The host keeps the terminal paused until it has answered.
+      yield 0;
+      const [piece] = answers;
+      if (!piece || this.length > MAX_IMAGE_BYTES) return this.fail(unreadable());
+      yield* this.decode(piece.bytes);
+      isLast = piece.isLast;
+    }
   }
+
+  private *decode(data: Uint8Array): Steps {
+    this.length += data.length;
+    if (this.length > MAX_IMAGE_BYTES) this.fail(tooLarge());
+    try {
+      for (let at = 0; at < data.length && !this.failure; at += WORK_PER_CHECK) {
+        this.decoder ??= decoderFor(this.command);
+        const { decoder } = this;
+        for (const work of decoder.write(data.subarray(at, at + WORK_PER_CHECK))) {
+          this.budget.hold(this, decoder.bytes, this.evict);
+          yield work;
+          // Another pane may have taken the room meanwhile.
+          if (this.failure) return;
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof ImageError)) throw error;
+      this.fail(error);
+    }
+  }
+
+  private readonly evict = (): void => this.fail(new ImageError("ENOSPC:out of room"));
 
   private fail(failure: ImageError): void {
     this.failure = failure;
-    this.bytes = Buffer.alloc(0);
     this.release();
   }
 }
 
-/** Every failure reads the same, so that a program on another machine learns nothing of this one's files. */
-function decodeFile(command: Command, path: string, host: TerminalHost): Picture {
-  const { fileOffset: offset, fileBytes: length, medium } = command;
-  const data = host.readImageFile?.({ path, offset, length, isTemporary: medium === "t" });
-  try {
-    if (data) return decodePixels(command, data);
-  } catch (error) {
-    if (!(error instanceof ImageError)) throw error;
-  }
-  throw new ImageError("EBADF:the file cannot be read as an image");
-}
-
-function decodePixels(command: Command, data: Uint8Array): Picture {
-  const { compression, pixelWidth: width, pixelHeight: height } = command;
-  const format = command.format || RGBA;
-  if (compression !== "" && compression !== "z") throw new ImageError("EINVAL:unknown compression");
-  if (format === PNG) return decodePng(compression ? inflate(data, MAX_IMAGE_BYTES) : data);
-  if (format !== RGB && format !== RGBA) throw new ImageError("EINVAL:unknown format");
-  requireSize(width, height);
-  const size = (width * height * format) / 8;
-  const samples = compression ? inflate(data, size) : data;
-  if (samples.length < size) throw new ImageError("ENODATA:there is too little data for the image's size");
-  const rgba = new Uint8Array(width * height * BYTES_PER_PIXEL);
-  if (format === RGBA) rgba.set(samples.subarray(0, size));
-  else addAlpha(samples.subarray(0, size), rgba);
-  return makePicture(width, height, rgba);
+function unreadable(): ImageError {
+  return new ImageError("EBADF:the file cannot be read as an image");
 }

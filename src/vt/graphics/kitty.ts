@@ -1,11 +1,11 @@
-import { IMAGE_WORK_PER_TURN } from "../limits.ts";
 import type { TerminalState } from "../screen/state.ts";
+import type { Steps } from "../work.ts";
 import { type Graphics, graphicsOf } from "./graphics.ts";
 import { type Command, parseCommand } from "./kitty-command.ts";
 import { deletePlacements, findImage } from "./kitty-delete.ts";
 import { put } from "./kitty-put.ts";
 import { Transfer } from "./kitty-transfer.ts";
-import { ImageError } from "./picture.ts";
+import { drop, ImageError } from "./picture.ts";
 import type { Picture } from "./view.ts";
 
 const HIDES_OK = 1;
@@ -14,31 +14,31 @@ const HIDES_ERRORS = 2;
 const LAST_ID = 2 ** 31 - 1;
 
 /** Obeys `APC G keys ; payload ST`. `text` is what follows the G. */
-export function kittyGraphics(state: TerminalState, text: string): void {
+export function* kittyGraphics(state: TerminalState, text: string): Steps {
   const graphics = graphicsOf(state);
   const end = text.indexOf(";");
   const chunk = parseCommand(end < 0 ? text : text.slice(0, end));
   if (graphics.transfer && !continues(graphics.transfer.command, chunk)) graphics.endTransfer();
-  const transfer = graphics.transfer ?? new Transfer(chunk, graphics.store.budget);
+  const transfer = graphics.transfer ?? new Transfer(chunk, graphics.store.budget, state.host);
   const { command } = transfer;
   command.quiet = chunk.quiet || command.quiet;
   graphics.transfer = transfer;
   // Only data in the stream comes in chunks, but some programs set the key for a file too.
-  const isLast = !chunk.more || !["", "d"].includes(command.medium);
-  transfer.append(end < 0 ? "" : text.slice(end + 1), isLast);
+  const isLast = !chunk.more || !transfer.isInStream;
+  yield* transfer.append(end < 0 ? "" : text.slice(end + 1), isLast);
   if (!isLast) return;
-  graphics.endTransfer();
 
-  // To a program that asks, silence means that it should draw with text instead.
-  if (command.action === "q" && state.host.showsImages?.() === false) return;
   try {
-    obey(graphics, transfer);
+    // To a program that asks, silence means that it should draw with text instead.
+    if (command.action === "q" && state.host.showsImages?.() === false) return;
+    yield* obey(graphics, transfer);
     if (command.quiet < HIDES_OK && command.action !== "d") reply(state, command, "OK");
   } catch (error) {
     if (!(error instanceof ImageError)) throw error;
     if (command.quiet < HIDES_ERRORS) reply(state, command, error.message);
+  } finally {
+    graphics.endTransfer();
   }
-  graphics.spend(graphics.store.images.size + graphics.store.placements.size);
 }
 
 /** Later chunks should have no keys but `m` and `q`, though some programs repeat the first's. */
@@ -46,7 +46,7 @@ function continues(first: Command, chunk: Command): boolean {
   return (["action", "id", "number"] as const).every((key) => !chunk[key] || chunk[key] === first[key]);
 }
 
-function obey(graphics: Graphics, transfer: Transfer): void {
+function* obey(graphics: Graphics, transfer: Transfer): Steps {
   const { command } = transfer;
   if (command.isMalformed) throw new ImageError("EINVAL:a key has a malformed value");
   if (command.id !== 0 && command.number !== 0) throw new ImageError("EINVAL:an image has an id or a number, not both");
@@ -54,16 +54,16 @@ function obey(graphics: Graphics, transfer: Transfer): void {
     case "":
     case "t":
     case "T":
-      transmit(graphics, decode(graphics, transfer), command);
+      yield* transmit(graphics, transfer.finish(), command);
       break;
     case "q":
-      decode(graphics, transfer);
+      drop(transfer.finish());
       break;
     case "p": {
       const image = findImage(graphics.store, command);
       if (!image) throw new ImageError("ENOENT:there is no such image");
       command.id = image.id;
-      put(graphics, image, command);
+      yield* put(graphics, image, command);
       break;
     }
     case "d":
@@ -78,20 +78,7 @@ function obey(graphics: Graphics, transfer: Transfer): void {
   }
 }
 
-function decode(graphics: Graphics, transfer: Transfer): Picture {
-  // There is no telling how far a failure got, or how large a file was.
-  let work = IMAGE_WORK_PER_TURN;
-  try {
-    const picture = transfer.decode(graphics.state.host);
-    const { medium, compression } = transfer.command;
-    if (!compression && (medium === "" || medium === "d")) work = picture.width * picture.height;
-    return picture;
-  } finally {
-    graphics.spend(work);
-  }
-}
-
-function transmit(graphics: Graphics, picture: Picture, command: Command): void {
+function* transmit(graphics: Graphics, picture: Picture, command: Command): Steps {
   const { store } = graphics;
   if (command.number !== 0) {
     command.id = LAST_ID;
@@ -99,7 +86,7 @@ function transmit(graphics: Graphics, picture: Picture, command: Command): void 
   }
   const image = store.add(picture, command.id, command.number);
   try {
-    if (command.action === "T") put(graphics, image, command);
+    if (command.action === "T") yield* put(graphics, image, command);
   } finally {
     if (image.id === 0 && image.placements.size === 0) store.drop(image);
   }

@@ -1,4 +1,5 @@
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE } from "../limits.ts";
+import type { Steps } from "../work.ts";
 import type { Picture } from "./view.ts";
 
 export const BYTES_PER_PIXEL = 4;
@@ -7,7 +8,22 @@ export const OPAQUE = 0xff;
 /** Why an image was refused. The message is a reply of the kitty protocol: a code, a colon and some words. */
 export class ImageError extends Error {}
 
+/** Takes an image's data in pieces, cut anywhere. Both calls may throw an `ImageError`. */
+export interface Decoder {
+  /** The memory that it has taken for pixels. */
+  readonly bytes: number;
+  write(data: Uint8Array): Steps;
+  finish(): Picture;
+  /** Frees what it has, but for a picture that it has finished. */
+  close(): void;
+}
+
+/** Anything smaller is left to the collector. */
+const LEAST_FREED_BYTES = 64 << 10;
+
 let lastKey = 0;
+const pins = new WeakMap<Picture, number>();
+const dropped = new WeakSet<Picture>();
 
 export function makePicture(width: number, height: number, rgba: Uint8Array): Picture {
   return { key: ++lastKey, width, height, rgba };
@@ -26,14 +42,25 @@ export function requireSize(width: number, height: number): void {
   if (!isAllowedSize(width, height)) throw tooLarge();
 }
 
-/** Stops as soon as the output passes `limit`. */
-export function inflate(bytes: Uint8Array, limit: number): Uint8Array {
-  const { inflateSync }: typeof import("node:zlib") = require("node:zlib");
-  try {
-    return inflateSync(bytes, { maxOutputLength: limit });
-  } catch {
-    throw new ImageError("EINVAL:the compressed data is damaged, or larger than the image");
-  }
+/** Frees pixels now. The collector would wait until there is as much garbage as there are pictures. */
+export function free({ buffer }: ArrayBufferView): void {
+  if (buffer.byteLength >= LEAST_FREED_BYTES) (buffer as ArrayBuffer).transfer(0);
+}
+
+/** Keeps a picture's pixels for drawing, even if its terminal drops it, until `unpin`. */
+export function pin(picture: Picture): void {
+  pins.set(picture, (pins.get(picture) ?? 0) + 1);
+}
+
+export function unpin(picture: Picture): void {
+  pins.set(picture, pins.get(picture)! - 1);
+  if (dropped.has(picture)) drop(picture);
+}
+
+/** The picture's terminal has no more use for it. */
+export function drop(picture: Picture): void {
+  dropped.add(picture);
+  if (!pins.get(picture)) free(picture.rgba);
 }
 
 export function addAlpha(rgb: Uint8Array, rgba: Uint8Array): void {

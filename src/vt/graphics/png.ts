@@ -1,22 +1,29 @@
 import { MAX_IMAGE_BYTES } from "../limits.ts";
+import type { Steps } from "../work.ts";
 import {
   addAlpha,
   BYTES_PER_PIXEL,
+  type Decoder,
+  free,
   ImageError,
-  inflate,
   makePicture,
   OPAQUE,
   requireSize,
   tooLarge,
 } from "./picture.ts";
 import type { Picture } from "./view.ts";
+import { Inflater } from "./zlib.ts";
 
 // The PNG libraries for JavaScript inflate without a limit, at least for interlaced files, so this is done here.
 
 const SIGNATURE = "\x89PNG\r\n\x1a\n";
 const HEADER_BYTES = 13;
-/** A chunk's length, name and checksum. */
-const CHUNK_FRAME_BYTES = 12;
+/** A chunk's length and name. */
+const HEADING_BYTES = 8;
+const CHECKSUM_BYTES = 4;
+/** The longest chunk that matters, other than pixels, is a palette. */
+const MAX_KEPT_BYTES = 3 * 256;
+const WORK_PER_PART = 256;
 const INDEXED = 3;
 const COLOR_TYPES: Record<number, { channels: number; depths: number[] }> = {
   0: { channels: 1, depths: [1, 2, 4, 8, 16] },
@@ -52,59 +59,148 @@ function damaged(): ImageError {
   return new ImageError("EBADPNG:the PNG is damaged");
 }
 
-export function decodePng(bytes: Uint8Array): Picture {
-  const { chunks, compressed } = readChunks(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  const header = chunks.IHDR;
-  if (header?.length !== HEADER_BYTES) throw damaged();
-  const [width, height] = [header.readUInt32BE(0), header.readUInt32BE(4)];
-  requireSize(width, height);
-  const format = formatOf(header[8]!, header[9]!, chunks.PLTE, chunks.tRNS);
-  const bits = format.depth * format.channels;
-  if ((width * height * bits) / 8 > MAX_IMAGE_BYTES) throw tooLarge();
+/** Decodes a PNG as it arrives, and keeps only the picture and two of its lines. */
+export class PngDecoder implements Decoder {
+  /** The part of the file that is being read, and how much of it is still to come. */
+  private part = "signature";
+  private left = SIGNATURE.length;
+  private readonly kept = Buffer.alloc(MAX_KEPT_BYTES);
+  private keptLength = 0;
+  private readonly chunks: Record<string, Buffer | undefined> = {};
+  private raster: Raster | undefined;
 
-  const passes = (header[12] ? ADAM7 : ONE_PASS).map(([x, y, across, down]) => {
-    const pixels = Math.ceil((width - x) / across);
-    const lines = pixels > 0 ? Math.ceil((height - y) / down) : 0;
-    return { x, y, across, down, pixels, lines, lineBytes: Math.ceil((pixels * bits) / 8) };
-  });
-  const size = passes.reduce((sum, { lines, lineBytes }) => sum + lines * (1 + lineBytes), 0);
-  const data = inflate(compressed, size);
-  if (data.length < size) throw damaged();
+  get bytes(): number {
+    return this.raster?.rgba.length ?? 0;
+  }
 
-  const rgba = new Uint8Array(width * height * BYTES_PER_PIXEL);
-  let at = 0;
-  for (const { x, y, across, down, pixels, lines, lineBytes } of passes) {
-    let above: Uint8Array = new Uint8Array(lineBytes);
-    for (let index = 0; index < lines; index++, at += 1 + lineBytes) {
-      const line = data.subarray(at + 1, at + 1 + lineBytes);
-      unfilter(data[at]!, line, above, Math.ceil(bits / 8));
-      const target = rgba.subarray(((y + index * down) * width + x) * BYTES_PER_PIXEL);
-      const isPlain = format.depth === 8 && across === 1 && !format.colorKey;
-      if (isPlain && format.channels === BYTES_PER_PIXEL) target.set(line);
-      else if (isPlain && format.channels === 3) addAlpha(line, target);
-      else convert(format, line, pixels, target, across * BYTES_PER_PIXEL);
-      above = line;
+  *write(data: Uint8Array): Steps {
+    for (let at = 0; at < data.length && this.part !== "IEND"; ) {
+      const piece = data.subarray(at, at + this.left);
+      at += piece.length;
+      this.left -= piece.length;
+      if (this.part === "IDAT") {
+        this.raster ??= new Raster(this.chunks);
+        yield* this.raster.inflater.write(piece);
+      } else {
+        const wanted = piece.subarray(0, MAX_KEPT_BYTES - this.keptLength);
+        this.kept.set(wanted, this.keptLength);
+        this.keptLength += wanted.length;
+      }
+      if (this.left === 0) this.endPart();
+      yield WORK_PER_PART;
     }
   }
-  return makePicture(width, height, rgba);
+
+  finish(): Picture {
+    if (!this.raster?.isWhole) throw damaged();
+    const { width, height, rgba, inflater } = this.raster;
+    inflater.finish();
+    inflater.close();
+    this.raster = undefined;
+    return makePicture(width, height, rgba);
+  }
+
+  close(): void {
+    if (!this.raster) return;
+    this.raster.inflater.close();
+    free(this.raster.rgba);
+  }
+
+  /** Chunks have names of four letters, and the parts around them longer ones. */
+  private endPart(): void {
+    const { part } = this;
+    const bytes = this.kept.subarray(0, this.keptLength);
+    this.keptLength = 0;
+    if (part === "signature" && bytes.toString("latin1") !== SIGNATURE) throw damaged();
+    if (part === "IHDR" || part === "PLTE" || part === "tRNS") this.chunks[part] = Buffer.from(bytes);
+    if (part === "heading") {
+      [this.part, this.left] = [bytes.toString("latin1", 4), bytes.readUInt32BE(0)];
+      if (!/^[a-z]{4}$/i.test(this.part)) throw damaged();
+    } else if (part === "signature" || part === "checksum") {
+      [this.part, this.left] = ["heading", HEADING_BYTES];
+    } else {
+      [this.part, this.left] = ["checksum", CHECKSUM_BYTES];
+    }
+  }
 }
 
-function readChunks(file: Buffer): { chunks: Record<string, Buffer | undefined>; compressed: Uint8Array } {
-  if (file.toString("latin1", 0, SIGNATURE.length) !== SIGNATURE) throw damaged();
-  const chunks: Record<string, Buffer> = {};
-  const compressed = Buffer.allocUnsafe(file.length);
-  let length = 0;
-  for (let at = SIGNATURE.length; at + CHUNK_FRAME_BYTES <= file.length; ) {
-    const start = at + 8;
-    const end = start + file.readUInt32BE(at);
-    const name = file.toString("latin1", at + 4, start);
-    if (end > file.length || !/^[a-z]{4}$/i.test(name)) throw damaged();
-    if (name === "IEND") break;
-    if (name === "IDAT") length += file.copy(compressed, length, start, end);
-    else if (name === "IHDR" || name === "PLTE" || name === "tRNS") chunks[name] = file.subarray(start, end);
-    at = end + 4;
+interface Sweep {
+  pass: Pass;
+  pixels: number;
+  lines: number;
+  /** With the byte that names the filter. */
+  lineBytes: number;
+}
+
+/** Turns the compressed lines of a PNG into pixels. */
+class Raster {
+  readonly width: number;
+  readonly height: number;
+  readonly rgba: Uint8Array;
+  readonly inflater: Inflater;
+  private readonly format: Format;
+  /** The passes that are still to come, and the line that the first has reached. */
+  private readonly sweeps: Sweep[];
+  private lineIndex = 0;
+  private line: Uint8Array;
+  private above: Uint8Array;
+  private filled = 0;
+
+  constructor({ IHDR: header, PLTE: colors, tRNS: transparency }: Record<string, Buffer | undefined>) {
+    if (header?.length !== HEADER_BYTES) throw damaged();
+    const [width, height] = [header.readUInt32BE(0), header.readUInt32BE(4)];
+    requireSize(width, height);
+    this.format = formatOf(header[8]!, header[9]!, colors, transparency);
+    const bits = this.format.depth * this.format.channels;
+    if ((width * height * bits) / 8 > MAX_IMAGE_BYTES) throw tooLarge();
+    const sweepOf = (pass: Pass): Sweep => {
+      const [x, y, across, down] = pass;
+      const pixels = Math.ceil((width - x) / across);
+      return { pass, pixels, lines: Math.ceil((height - y) / down), lineBytes: 1 + Math.ceil((pixels * bits) / 8) };
+    };
+    this.sweeps = (header[12] ? ADAM7 : ONE_PASS).map(sweepOf).filter(({ pixels, lines }) => pixels > 0 && lines > 0);
+    this.width = width;
+    this.height = height;
+    this.rgba = new Uint8Array(width * height * BYTES_PER_PIXEL);
+    this.line = new Uint8Array(1 + Math.ceil((width * bits) / 8));
+    this.above = new Uint8Array(this.line.length);
+    const size = this.sweeps.reduce((sum, { lines, lineBytes }) => sum + lines * lineBytes, 0);
+    this.inflater = new Inflater(size, (bytes) => this.take(bytes));
   }
-  return { chunks, compressed: compressed.subarray(0, length) };
+
+  get isWhole(): boolean {
+    return this.sweeps.length === 0;
+  }
+
+  private *take(bytes: Uint8Array): Steps {
+    for (let at = 0; at < bytes.length; ) {
+      const sweep = this.sweeps[0]!;
+      const piece = bytes.subarray(at, at + sweep.lineBytes - this.filled);
+      this.line.set(piece, this.filled);
+      this.filled += piece.length;
+      at += piece.length;
+      if (this.filled < sweep.lineBytes) return;
+      this.endLine(sweep);
+      yield WORK_PER_PART + sweep.lineBytes + sweep.pixels;
+    }
+  }
+
+  private endLine({ pass: [x, y, across, down], pixels, lines, lineBytes }: Sweep): void {
+    const { format } = this;
+    const line = this.line.subarray(1, lineBytes);
+    unfilter(this.line[0]!, line, this.above.subarray(1), Math.ceil((format.depth * format.channels) / 8));
+    const target = this.rgba.subarray(((y + this.lineIndex * down) * this.width + x) * BYTES_PER_PIXEL);
+    const isPlain = format.depth === 8 && across === 1 && !format.colorKey;
+    if (isPlain && format.channels === BYTES_PER_PIXEL) target.set(line);
+    else if (isPlain && format.channels === 3) addAlpha(line, target);
+    else convert(format, line, pixels, target, across * BYTES_PER_PIXEL);
+    [this.line, this.above] = [this.above, this.line];
+    this.filled = 0;
+    if (++this.lineIndex < lines) return;
+    this.sweeps.shift();
+    this.lineIndex = 0;
+    this.above.fill(0);
+  }
 }
 
 function formatOf(depth: number, colorType: number, colors?: Buffer, transparency?: Buffer): Format {

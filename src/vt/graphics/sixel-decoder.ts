@@ -1,5 +1,6 @@
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, MAX_SIXEL_WORK, SIXEL_REGISTERS } from "../limits.ts";
-import { BYTES_PER_PIXEL, isAllowedSize, makePicture, OPAQUE } from "./picture.ts";
+import { type Steps, WORK_PER_CHECK } from "../work.ts";
+import { BYTES_PER_PIXEL, free, isAllowedSize, makePicture, OPAQUE } from "./picture.ts";
 import type { Picture } from "./view.ts";
 
 const REPEAT = 0x21;
@@ -47,7 +48,7 @@ function fromHls(hue: number, lightness: number, saturation: number): number {
 /** Paints Sixel data as it arrives, cut anywhere. Each image has its own registers. Unpainted pixels are clear. */
 export class SixelDecoder {
   /** The pixels painted and copied so far. */
-  work = 0;
+  private work = 0;
   private isAbandoned = false;
   private canvas = new Int32Array(0);
   private canvasWidth = 0;
@@ -75,13 +76,48 @@ export class SixelDecoder {
     return this.canvas.byteLength;
   }
 
-  write(bytes: Uint8Array, from: number, to: number): void {
+  *write(bytes: Uint8Array): Steps {
+    for (let at = 0; at < bytes.length && !this.isAbandoned; ) {
+      const before = this.work;
+      at = this.read(bytes, at);
+      yield this.work - before;
+      if (this.isCramped && !this.isAbandoned) yield* this.grow();
+    }
+  }
+
+  /** Nothing, if the image is empty or passed a limit. */
+  *finish(): Steps<Picture | undefined> {
+    this.endCommand();
+    const { width, height } = this;
+    if (this.isAbandoned || width === 0 || height === 0) return undefined;
+    if (this.canvasWidth !== width || this.canvasHeight !== height) yield* this.reshape(width, height);
+    if (this.isAbandoned) return undefined;
+    const { buffer } = this.canvas;
+    this.canvas = new Int32Array(0);
+    return makePicture(width, height, new Uint8Array(buffer));
+  }
+
+  /** Frees the pixels, and ignores the rest of the data. */
+  abandon(): void {
+    this.isAbandoned = true;
+    free(this.canvas);
+    this.canvas = new Int32Array(0);
+  }
+
+  private get isCramped(): boolean {
+    return this.width > this.canvasWidth || this.height > this.canvasHeight;
+  }
+
+  /** Returns where it stopped: at the end, after much work, or where the canvas has to grow. */
+  private read(bytes: Uint8Array, from: number): number {
     const numbers = this.numbers;
-    for (let at = from; at < to && !this.isAbandoned; at++) {
+    const enough = this.work + WORK_PER_CHECK;
+    let at = from;
+    for (; at < bytes.length && this.work < enough; at++) {
       const byte = bytes[at]!;
       if (byte >= FIRST_SIXEL && byte <= LAST_SIXEL) {
         if (this.command !== 0) this.endCommand();
-        this.paint(byte - FIRST_SIXEL);
+        if (!this.paint(byte - FIRST_SIXEL)) break;
       } else if (byte >= ZERO && byte <= NINE) {
         numbers[this.lastNumber] = Math.min(numbers[this.lastNumber]! * 10 + byte - ZERO, MAX_NUMBER);
       } else if (byte === SEMICOLON) {
@@ -98,20 +134,7 @@ export class SixelDecoder {
         for (let index = 0; index < MAX_NUMBERS; index++) numbers[index] = 0;
       }
     }
-  }
-
-  /** Nothing, if the image is empty or passed a limit. */
-  finish(): Picture | undefined {
-    this.endCommand();
-    if (this.isAbandoned || this.width === 0 || this.height === 0) return undefined;
-    if (this.canvasWidth !== this.width || this.canvasHeight !== this.height) this.reshape(this.width, this.height);
-    return makePicture(this.width, this.height, new Uint8Array(this.canvas.buffer));
-  }
-
-  /** Frees the pixels, and ignores the rest of the data. */
-  abandon(): void {
-    this.isAbandoned = true;
-    this.canvas = new Int32Array(0);
+    return at;
   }
 
   private endCommand(): void {
@@ -130,48 +153,51 @@ export class SixelDecoder {
     }
   }
 
-  private paint(bits: number): void {
+  /** Returns false, having done nothing, if there is no room. */
+  private paint(bits: number): boolean {
     const { x, y, repeat, color } = this;
+    if (bits !== 0) {
+      const bottom = y + 32 - Math.clz32(bits);
+      if (x + repeat > this.width || bottom > this.height) this.extend(x + repeat, bottom);
+      if (this.work > MAX_SIXEL_WORK) this.abandon();
+      if (this.isAbandoned || this.isCramped) return false;
+      this.work += repeat * BAND_HEIGHT;
+    }
     this.x = Math.min(x + repeat, MAX_IMAGE_SIDE);
     this.repeat = 1;
-    if (bits === 0) return;
-    const bottom = y + 32 - Math.clz32(bits);
-    if (x + repeat > this.width || bottom > this.height) this.extend(x + repeat, bottom);
-    this.work += repeat * BAND_HEIGHT;
-    if (this.work > MAX_SIXEL_WORK) this.abandon();
-    if (this.isAbandoned) return;
     const { canvas, canvasWidth } = this;
     for (let left = bits, at = y * canvasWidth + x; left !== 0; left >>= 1, at += canvasWidth) {
       if (!(left & 1)) continue;
       if (repeat === 1) canvas[at] = color;
       else canvas.fill(color, at, at + repeat);
     }
+    return true;
   }
 
   private extend(right: number, bottom: number): void {
-    const width = Math.max(this.width, right);
-    const height = Math.max(this.height, bottom);
-    if (!isAllowedSize(width, height) || this.work > MAX_SIXEL_WORK) {
-      this.abandon();
-      return;
-    }
-    if (width > this.canvasWidth || height > this.canvasHeight) {
-      const grown = (has: number, needs: number, across: number): number =>
-        Math.min(needs > has ? Math.max(needs, 2 * has) : has, MAX_IMAGE_SIDE, Math.floor(MAX_PIXELS / across));
-      const canvasWidth = grown(this.canvasWidth, width, height);
-      this.reshape(canvasWidth, grown(this.canvasHeight, height, canvasWidth));
-    }
-    this.width = width;
-    this.height = height;
+    this.width = Math.max(this.width, right);
+    this.height = Math.max(this.height, bottom);
+    if (!isAllowedSize(this.width, this.height) || this.work > MAX_SIXEL_WORK) this.abandon();
   }
 
-  private reshape(width: number, height: number): void {
+  private *grow(): Steps {
+    const grown = (has: number, needs: number, across: number): number =>
+      Math.min(needs > has ? Math.max(needs, 2 * has) : has, MAX_IMAGE_SIDE, Math.floor(MAX_PIXELS / across));
+    const canvasWidth = grown(this.canvasWidth, this.width, this.height);
+    yield* this.reshape(canvasWidth, grown(this.canvasHeight, this.height, canvasWidth));
+  }
+
+  private *reshape(width: number, height: number): Steps {
     const canvas = new Int32Array(width * height);
-    for (let row = 0; row < this.height; row++) {
+    const copied = Math.min(this.width, this.canvasWidth);
+    for (let row = 0; row < Math.min(this.height, this.canvasHeight); row++) {
       const start = row * this.canvasWidth;
-      canvas.set(this.canvas.subarray(start, start + this.width), row * width);
+      canvas.set(this.canvas.subarray(start, start + copied), row * width);
+      yield copied;
+      if (this.isAbandoned) return;
     }
     this.work += canvas.length;
+    free(this.canvas);
     this.canvas = canvas;
     this.canvasWidth = width;
     this.canvasHeight = height;

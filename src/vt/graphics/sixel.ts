@@ -1,14 +1,12 @@
 import { cellPixelsOf } from "../host.ts";
 import { cursorIsBetweenSides, index, scrollsIntoHistory } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
+import type { Steps } from "../work.ts";
 import { type Graphics, graphicsOf } from "./graphics.ts";
 import { BYTES_PER_PIXEL } from "./picture.ts";
 import { crop, type Geometry, type Placement } from "./placement.ts";
 import { SixelDecoder } from "./sixel-decoder.ts";
 import type { Picture } from "./view.ts";
-
-/** Starting a decoder costs about as much as painting this many pixels. */
-const WORK_PER_IMAGE = 2000;
 
 /** A Sixel string that is being read. */
 export class SixelString {
@@ -24,25 +22,42 @@ export class SixelString {
     this.graphics = graphicsOf(state);
   }
 
+  /** The bytes are copied, since a pause may outlast them. */
   write(bytes: Uint8Array, from: number, to: number): void {
+    this.graphics.state.work.run(this.decode(new Uint8Array(bytes.subarray(from, to))));
+  }
+
+  end(isComplete: boolean): void {
+    if (isComplete) this.graphics.state.work.run(this.show());
+    else this.release();
+  }
+
+  private *decode(bytes: Uint8Array): Steps {
     const { decoder } = this;
-    decoder.write(bytes, from, to);
+    yield* decoder.write(bytes);
     if (decoder.bytes === this.heldBytes) return;
     this.heldBytes = decoder.bytes;
     this.graphics.store.budget.hold(decoder, decoder.bytes, () => decoder.abandon());
   }
 
-  end(isComplete: boolean): void {
-    const { decoder, graphics } = this;
-    graphics.store.budget.release(decoder);
-    const picture = isComplete ? decoder.finish() : undefined;
-    if (picture) place(graphics, picture, this.isTransparent);
-    graphics.spend(decoder.work + WORK_PER_IMAGE);
+  private *show(): Steps {
+    let picture: Picture | undefined;
+    try {
+      picture = yield* this.decoder.finish();
+    } finally {
+      this.release();
+    }
+    if (picture) yield* place(this.graphics, picture, this.isTransparent);
+  }
+
+  private release(): void {
+    this.graphics.store.budget.release(this.decoder);
+    this.decoder.abandon();
   }
 }
 
 /** As in xterm, the cursor ends in the image's last row, and in the column where it was. */
-function place(graphics: Graphics, picture: Picture, isTransparent: boolean): void {
+function* place(graphics: Graphics, picture: Picture, isTransparent: boolean): Steps {
   const { state, store } = graphics;
   const { cursor, margins } = state;
   const isAtHome = state.modes.sixelAtHome;
@@ -51,7 +66,7 @@ function place(graphics: Graphics, picture: Picture, isTransparent: boolean): vo
   const column = isAtHome ? 0 : cursor.column;
   const columns = Math.min(Math.ceil(width), state.columns - column);
   const allRows = Math.ceil(height);
-  const cells = isTransparent ? paintedCells(picture, cell, columns) : new Uint8Array(columns * allRows).fill(1);
+  const cells = isTransparent ? yield* paintedCells(picture, cell, columns) : new Uint8Array(columns * allRows).fill(1);
 
   const firstRow = isAtHome ? 0 : cursor.row;
   const scrolls = !isAtHome && cursor.row <= margins.bottom && cursorIsBetweenSides(state);
@@ -59,6 +74,7 @@ function place(graphics: Graphics, picture: Picture, isTransparent: boolean): vo
   for (let row = 0; row < rows; row++) {
     if (row > 0 && !isAtHome) index(state);
     emptyCells(state, isAtHome ? row : cursor.row, column, cells.subarray(row * columns, (row + 1) * columns));
+    if (!isAtHome) yield columns;
   }
 
   const row = graphics.screenTop + (isAtHome ? 0 : cursor.row - rows + 1);
@@ -83,7 +99,7 @@ function emptyCells(state: TerminalState, rowIndex: number, column: number, cell
 }
 
 /** 1 for each cell in which the picture has a pixel. */
-function paintedCells(picture: Picture, cell: { width: number; height: number }, columns: number): Uint8Array {
+function* paintedCells(picture: Picture, cell: { width: number; height: number }, columns: number): Steps<Uint8Array> {
   const cells = new Uint8Array(columns * Math.ceil(picture.height / cell.height));
   for (let y = 0; y < picture.height; y++) {
     const first = Math.floor(y / cell.height) * columns;
@@ -93,6 +109,7 @@ function paintedCells(picture: Picture, cell: { width: number; height: number },
         if (picture.rgba[(y * picture.width + x) * BYTES_PER_PIXEL + 3] !== 0) cells[first + column] = 1;
       }
     }
+    yield picture.width;
   }
   return cells;
 }

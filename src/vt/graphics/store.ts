@@ -1,6 +1,7 @@
 import { MAX_IMAGES, MAX_PLACEMENTS } from "../limits.ts";
 import type { TerminalState } from "../screen/state.ts";
 import { ImageBudget } from "./budget.ts";
+import { drop } from "./picture.ts";
 import { band, cellIndex, crop, type Image, type Placement, type VirtualPlacement } from "./placement.ts";
 import type { Picture } from "./view.ts";
 
@@ -38,6 +39,7 @@ export class ImageStore {
     this.budget.release(image);
     this.setVirtual(image, []);
     for (const placement of image.placements) this.remove(placement);
+    drop(image.picture);
   }
 
   place(placement: Placement): void {

@@ -282,7 +282,7 @@ export class Parser {
     let at = from;
     while (at < to && bytes[at]! >= SPACE) at++;
     if (at > from) this.sink.stringData(bytes, from, at);
-    if (at === to) return to;
+    if (at === to || this.state === PAUSING) return at;
     const byte = bytes[at]!;
     if (byte === ESC) {
       this.state = STRING_ESCAPE;

@@ -11,6 +11,8 @@ import type { TerminalState } from "./state.ts";
 
 const SPACE = 0x20;
 const DELETE = 0x7f;
+/** A cluster that has not been seen before goes through the segmenter. */
+const WORK_PER_CLUSTER = 256;
 
 /**
  * `printCharacter` defines what printing means. `printAscii` and `printUtf8` do the same for a run of
@@ -44,7 +46,10 @@ const place = (state: TerminalState, content: number, width: number, style: Styl
   cursor.column = Math.min(cursor.column, Math.max(0, stop - cells + 1));
 
   const row = state.editRow(cursor.row);
-  if (modes.insert) row.shift(cursor.column, stop + 1, cells, 0);
+  if (modes.insert) {
+    row.shift(cursor.column, stop + 1, cells, 0);
+    state.work.spend(stop - cursor.column);
+  }
   row.put(cursor.column, content, width, style);
   advanceTo(state, cursor.column + cells, stop);
 };
@@ -58,6 +63,7 @@ function growCluster(state: TerminalState, codePoint: number): boolean {
   const column = row.contentAt(last) & SPACER ? last - 1 : last;
   const content = row.contentAt(column);
   const cell = content & CLUSTER ? row.textOf(content) : content & CODE_POINT_MASK;
+  state.work.spend(WORK_PER_CLUSTER);
   if (cell === 0 || !continuesCluster(cell, codePoint)) return false;
 
   const width = content & (WIDE | SQUEEZED) ? 2 : 1;

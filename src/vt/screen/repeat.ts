@@ -5,8 +5,6 @@ import { scrollsIntoHistory, scrollUp } from "./scroll.ts";
 import type { TerminalState } from "./state.ts";
 
 const DELETE = 0x7f;
-/** About a millisecond's work. One read can ask for a hundred times this, and the other panes must not wait for it. */
-const MAX_REPEATED_IN_A_TURN = 200_000;
 
 /** Prints the last character again. A few bytes can ask for hundreds of rows, so whole rows are copied, not printed. */
 export function repeatLast(state: TerminalState, count: number): void {
@@ -30,10 +28,6 @@ export function repeatLast(state: TerminalState, count: number): void {
     printTimes(state, codePoint, taken);
     left -= taken;
   }
-  state.repeated += count;
-  if (state.repeated < MAX_REPEATED_IN_A_TURN) return;
-  state.repeated = 0;
-  state.host.yieldTurn?.();
 }
 
 function printTimes(state: TerminalState, codePoint: number, count: number): void {

@@ -1,3 +1,4 @@
+import { WORK_PER_CHECK } from "../work.ts";
 import type { TerminalState } from "./state.ts";
 
 function hasSideMargins({ margins, columns }: TerminalState): boolean {
@@ -33,6 +34,7 @@ export function scrollUp(state: TerminalState, count: number): void {
   state.images?.enteringHistory(Math.min(count, bottom + 1));
   const { grid } = state.screen;
   const style = state.eraseStyle();
+  if (style !== 0) state.work.spend(state.columns);
   for (let left = Math.min(count, bottom + 1); left > 0; left--) {
     state.history.append(grid.peek(0));
     grid.renew(0, style, state.stamp);
@@ -45,6 +47,7 @@ export function scrollUp(state: TerminalState, count: number): void {
 export function deleteRows(state: TerminalState, top: number, count: number): void {
   const { bottom } = state.margins;
   state.images?.moved({ ...state.margins, top }, -count);
+  state.work.spend(hasSideMargins(state) ? WORK_PER_CHECK : state.columns);
   if (hasSideMargins(state)) {
     for (let row = top; row <= bottom; row++) copyBetweenSides(state, row + count, row, top);
     return;

@@ -11,6 +11,7 @@ import type { Position } from "../position.ts";
 import { Row } from "../row.ts";
 import type { StyleId } from "../style.ts";
 import { StyleTable } from "../style-table.ts";
+import { WorkMeter } from "../work.ts";
 import type { ScreenImages } from "./images.ts";
 
 const TAB_WIDTH = 8;
@@ -147,6 +148,7 @@ export interface StaleRows {
 /** Everything that a terminal remembers. The files beside this one hold the operations on it. */
 export class TerminalState {
   readonly host: TerminalHost;
+  readonly work: WorkMeter;
   columns: number;
   rows: number;
   stamp = 0;
@@ -180,8 +182,6 @@ export class TerminalState {
   wasSentHome = false;
   /** Set from a resize at a marked prompt until the shell prints again. */
   staleRows: StaleRows | undefined;
-  /** How many characters REP has printed since the terminal last gave up its turn. */
-  repeated = 0;
 
   readonly cursor: Cursor = { row: 0, column: 0, pendingWrap: false, visible: true, shape: 0 };
   readonly margins: Margins = { top: 0, bottom: 0, left: 0, right: 0 };
@@ -201,6 +201,7 @@ export class TerminalState {
 
   constructor(columns: number, rows: number, historyLimit: number, host: TerminalHost) {
     this.host = host;
+    this.work = new WorkMeter(host);
     this.columns = columns;
     this.rows = rows;
     this.main = blankScreen(columns, rows, this.styles);

@@ -6,6 +6,7 @@ import { draftAscii, draftCharacter, draftTab, draftUtf8, openDraft } from "../s
 import { printAscii, printCharacter, printUtf8 } from "../screen/print.ts";
 import { index } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
+import { WORK_PER_CHECK } from "../work.ts";
 import { colorSequences } from "./colors.ts";
 import { cursorSequences } from "./cursor.ts";
 import { editingSequences } from "./editing.ts";
@@ -18,7 +19,7 @@ import { renditionSequences } from "./rendition.ts";
 import { reportSequences } from "./reports.ts";
 import { signalSequences } from "./signals.ts";
 import { type SavedBuffer, StringBuffer } from "./string-buffer.ts";
-import { windowSequences } from "./window.ts";
+import { useClipboard, windowSequences } from "./window.ts";
 
 /** The parameter of the `DCS n` by which a session that runs inside the pane talks to this one. */
 const GUEST_PARAMETER = 26661;
@@ -71,6 +72,14 @@ const DCS_HANDLERS = gather((topic) => topic.dcs, keyOfName);
 const OSC_HANDLERS = gather((topic) => topic.osc, Number);
 /** The sequences that fill a screen have no marks, and an array finds them faster than a map. */
 const UNMARKED_CSI_HANDLERS = Array.from({ length: 0x80 }, (_, final) => CSI_HANDLERS.get(final));
+/** The unmarked sequences that cost no more than their length, and those that edit only the cursor's row. */
+const CHEAP_FINALS = "mHfABCDEFGd`";
+const ROW_FINALS = "KX@P";
+/** By final byte, in rows. Any other sequence may touch the whole screen, so the host is asked after each. */
+const ROWS_OF_WORK = Int32Array.from({ length: 0x80 }, (_, final) => {
+  const name = String.fromCharCode(final);
+  return CHEAP_FINALS.includes(name) ? 0 : ROW_FINALS.includes(name) ? 1 : WORK_PER_CHECK;
+});
 const SGR = keyOfName("m");
 const SIXEL = keyOfName("q");
 const GUEST = keyOfName("n");
@@ -81,6 +90,7 @@ function printTab(state: TerminalState): void {
   const { row, column } = state.cursor;
   if (column === from || draftTab(state, from)) return;
   if (state.screen.grid.row(row).isBlank(from, column)) state.editRow(row).putTab(from, column);
+  state.work.spend(column - from);
 }
 
 /** The string being read. */
@@ -159,6 +169,7 @@ export class Dispatcher implements ParserSink {
   escapeSequence(marks: number, final: number): void {
     this.state.lastPrinted = 0;
     ESCAPE_HANDLERS.get(keyOf(marks, final))?.(this.state);
+    this.state.work.spend(WORK_PER_CHECK);
   }
 
   controlSequence(parameters: Parameters, final: number): void {
@@ -168,6 +179,8 @@ export class Dispatcher implements ParserSink {
     const handler = marks === 0 ? UNMARKED_CSI_HANDLERS[final & 0x7f] : CSI_HANDLERS.get(keyOf(marks, final));
     handler?.(this.state, parameters);
     this.state.lastPrinted = 0;
+    const rows = marks === 0 ? ROWS_OF_WORK[final & 0x7f]! : WORK_PER_CHECK;
+    if (rows !== 0) this.state.work.spend(rows * this.state.columns);
   }
 
   startString(kind: StringKind, head: Parameters, final: number): void {
@@ -185,8 +198,16 @@ export class Dispatcher implements ParserSink {
   endString(terminator: Terminator | undefined): void {
     this.sixel?.end(terminator !== undefined);
     this.sixel = undefined;
-    const text = this.buffer.take();
-    if (text === undefined || terminator === undefined) return;
+    if (terminator === undefined) this.buffer.take();
+    else this.obeyString(terminator);
+    this.state.work.spend(WORK_PER_CHECK);
+  }
+
+  private obeyString(terminator: Terminator): void {
+    const copy = this.stringKind === "osc" ? this.buffer.takeClipboard() : undefined;
+    if (copy) this.state.work.run(useClipboard(this.state, copy, terminator));
+    const text = copy ? undefined : this.buffer.take();
+    if (text === undefined) return;
     if (this.stringKind === "dcs") {
       DCS_HANDLERS.get(this.stringKey)?.(this.state, text, terminator);
     } else if (this.stringKind === "apc") {

@@ -26,7 +26,7 @@ export function startSixel(state: TerminalState, head: Parameters): SixelString 
 export function applicationCommand(state: TerminalState, text: string): void {
   if (!text.startsWith("G") || state.host.allowsKittyGraphics?.() === false || state.host.isOutOfTime?.()) return;
   const { kittyGraphics }: typeof import("../graphics/kitty.ts") = require("../graphics/kitty.ts");
-  kittyGraphics(state, text.slice(1));
+  state.work.run(kittyGraphics(state, text.slice(1)));
 }
 
 /** The limits are fixed, so an attempt to set one is answered with what it is. */

@@ -28,15 +28,26 @@ export class StringBuffer {
       return;
     }
     if (length > this.bytes.length) {
-      const grown = Buffer.alloc(Math.min(Math.max(INITIAL_BYTES, length * 2), MAX_CLIPBOARD_STRING_BYTES));
+      // A large copy gets all its room at once, which costs nothing until it is written, and is never moved again.
+      const isLargeCopy = length > MAX_STRING_BYTES && this.isClipboard;
+      const grown = Buffer.allocUnsafeSlow(
+        isLargeCopy ? MAX_CLIPBOARD_STRING_BYTES : Math.max(INITIAL_BYTES, length * 2),
+      );
       grown.set(this.bytes);
       this.bytes = grown;
     }
     this.bytes.set(source.subarray(from, to), this.length);
     this.length = length;
-    if (length > MAX_STRING_BYTES && this.bytes.toString("latin1", 0, CLIPBOARD_PREFIX.length) !== CLIPBOARD_PREFIX) {
-      this.overflow();
-    }
+    if (length > MAX_STRING_BYTES && !this.isClipboard) this.overflow();
+  }
+
+  /** If the string is an OSC 52, empties the buffer and hands over the bytes after the number, without a copy. */
+  takeClipboard(): Buffer | undefined {
+    if (!this.isClipboard) return undefined;
+    const bytes = this.bytes.subarray(CLIPBOARD_PREFIX.length, this.length);
+    this.bytes = EMPTY;
+    this.length = 0;
+    return bytes;
   }
 
   /** Empties the buffer and returns its text, or nothing if it was too long. */
@@ -56,6 +67,10 @@ export class StringBuffer {
   load({ bytes, isTooLong }: SavedBuffer): void {
     this.isTooLong = isTooLong;
     this.append(bytes, 0, bytes.length);
+  }
+
+  private get isClipboard(): boolean {
+    return this.bytes.toString("latin1", 0, Math.min(this.length, CLIPBOARD_PREFIX.length)) === CLIPBOARD_PREFIX;
   }
 
   private overflow(): void {

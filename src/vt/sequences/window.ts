@@ -4,11 +4,13 @@ import type { Parameters } from "../parser/parameters.ts";
 import type { Terminator } from "../parser/parser.ts";
 import type { TerminalState } from "../screen/state.ts";
 import { FLAGS_MASK, LINK_SHIFT } from "../style.ts";
+import { type Steps, WORK_PER_CHECK } from "../work.ts";
 import type { Sequences } from "./handler.ts";
 import { isShortEnough, labelFrom, splitOnce, withoutControls } from "./label.ts";
 
 /** In `CSI 22 t` and `CSI 23 t`: the icon's name alone, which a pane does not have. */
 const ICON_ONLY = 1;
+const CLIPBOARD_HEAD_BYTES = 13;
 
 function setTitle(state: TerminalState, text: string): void {
   const title = labelFrom(text);
@@ -38,13 +40,21 @@ function setLink(state: TerminalState, text: string): void {
   state.penChanged();
 }
 
-function useClipboard({ host }: TerminalState, text: string, terminator: Terminator): void {
-  const [target, data] = splitOnce(text) ?? [];
-  if (target === undefined || data === undefined) return;
-  if (!/^[cpqs0-7]{0,12}$/.test(target)) return;
-  if (data === "?")
-    host.readClipboard?.(target || "c", (base64) => host.reply(`\x1b]52;${target || "c"};${base64}${terminator}`));
-  else if (!/[^A-Za-z0-9+/=]/.test(data)) host.copy(Buffer.from(data, "base64").toString(), target || "c");
+/** OSC 52, whose `bytes` are the selections, a semicolon, and a question mark or up to 16 MiB of base64. */
+export function* useClipboard({ host }: TerminalState, bytes: Buffer, terminator: Terminator): Steps {
+  const [head, selections] = /^([cpqs0-7]{0,12});/.exec(bytes.toString("latin1", 0, CLIPBOARD_HEAD_BYTES)) ?? [];
+  if (head === undefined) return;
+  const target = selections || "c";
+  const data = bytes.subarray(head.length);
+  if (data.length === 1 && data.toString() === "?") {
+    host.readClipboard?.(target, (base64) => host.reply(`\x1b]52;${target};${base64}${terminator}`));
+    return;
+  }
+  for (let at = 0; at < data.length; at += WORK_PER_CHECK) {
+    if (/[^A-Za-z0-9+/=]/.test(data.toString("latin1", at, at + WORK_PER_CHECK))) return;
+    yield WORK_PER_CHECK;
+  }
+  host.copy(data, target);
 }
 
 /** Mode 2048's report. */
@@ -73,8 +83,8 @@ function operateOnWindow(state: TerminalState, parameters: Parameters): void {
   }
 }
 
-/** What concerns the pane around the text: its title, size, directory, links and clipboard. */
+/** What concerns the pane around the text: its title, size, directory and links. */
 export const windowSequences: Sequences = {
   csi: { t: operateOnWindow }, // XTWINOPS
-  osc: { 0: setTitle, 2: setTitle, 7: setDirectory, 8: setLink, 52: useClipboard },
+  osc: { 0: setTitle, 2: setTitle, 7: setDirectory, 8: setLink },
 };

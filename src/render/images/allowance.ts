@@ -1,0 +1,31 @@
+import type { Steps } from "../../vt/work.ts";
+
+/** In pixels and bytes handled. It takes 2 to 4 ms, for which a key may have to wait. */
+const WORK_PER_FRAME = 400_000;
+
+/** The work that one frame may put into pictures. What is left undone goes on in the next. */
+export class Allowance {
+  private left = WORK_PER_FRAME;
+
+  get isUsedUp(): boolean {
+    return this.left <= 0;
+  }
+
+  renew(): void {
+    this.left = WORK_PER_FRAME;
+  }
+
+  spend(work: number): void {
+    this.left -= work;
+  }
+
+  /** Returns whether the task has ended. */
+  run(task: Steps): boolean {
+    while (!this.isUsedUp) {
+      const step = task.next();
+      if (step.done) return true;
+      this.spend(step.value);
+    }
+    return false;
+  }
+}
