@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import type { Layout, TabSpec } from "../config/layout.ts";
 import {
   type AttributeWith,

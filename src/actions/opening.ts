@@ -12,6 +12,7 @@ import type { Pane, Tab } from "../session/state.ts";
 import { openLaterTab, openTabs, requireFreeNames, tabToShow } from "../session/tabs.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { BLOCKING_FLAGS, blockingArgs } from "./blocking.ts";
+import { withCallersVariables } from "./caller-variables.ts";
 import { attributesFrom, LAYOUT_ARGS, layoutStart, resolvePath, UNIQUE_ARG, withLayout } from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
 import {
@@ -196,7 +197,11 @@ function tabsToOpen(context: Context, specs: readonly TabSpec[], args: TabArgs):
     if (names.length === 0) throw invalid("--unique needs --name, or a layout that names its tabs.");
     requireFreeNames(context.session, names);
   }
-  return tabs.map((tab) => changeTab(tab, () => ({ env: args.env })));
+  return tabs.map((tab) =>
+    changeTab(tab, ({ program }) => ({
+      env: withCallersVariables(context, { program, env: args.env }, args.cwd ?? context.caller?.cwd),
+    })),
+  );
 }
 
 /** The pane that took the place of the layout's first terminal, or else the first that is no bar. */

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import { OPTIONS, type OptionDeclaration } from "../config/options.ts";
 import { type Arg, type Args, arg } from "./arg.ts";
 

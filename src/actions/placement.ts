@@ -9,6 +9,7 @@ import { resolvePlugin, shellFolder } from "../session/programs.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { awaitStatus, type Blocking } from "./blocking.ts";
+import { withCallersVariables } from "./caller-variables.ts";
 import { attributeArgs, attributesFrom, directionArg, geometryArgs, geometryFrom, resolvePath } from "./common.ts";
 import type { Context } from "./define.ts";
 
@@ -90,7 +91,8 @@ export function open(
 
   const cwd = args.cwd ?? usualFolder(context, run.program);
   if (args.skipPluginCache) skipCacheOf(context, run.program);
-  const add = (): Pane => openPane(session, tab, { ...run, attributes: attributesFrom(args) }, place, cwd);
+  const spec = { ...run, env: withCallersVariables(context, run, cwd), attributes: attributesFrom(args) };
+  const add = (): Pane => openPane(session, tab, spec, place, cwd);
   if (args.noFocus) return unobtrusively(tab, add);
   const pane = add();
   if (tab.id === client.view.tabId) focusPane(session, client, pane);

@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { type ArgValues, flagName } from "../actions/arg.ts";
+import { resolve } from "../base/path.ts";
 import { attachHopefully, attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
 import { currentFolder, isSameSession } from "../os/paths.ts";
 import { isSaved, readSave } from "../os/saves.ts";

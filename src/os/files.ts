@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import { failed, messageOf } from "../protocol/errors.ts";
 import { fs } from "./fs.ts";
 import { osPath } from "./os-string.ts";

@@ -8,7 +8,6 @@ const libc = bind({
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
   kill: { args: ["i32", "i32"], returns: "i32" },
   readlink: { args: ["ptr", "ptr", "u32"], returns: "i32" },
-  memfd_create: { args: ["ptr", "u32"], returns: "i32" },
   ftruncate: { args: ["i32", "i64"], returns: "i32" },
   close: { args: ["i32"], returns: "i32" },
   madvise: { args: ["u64", "u64", "i32"], returns: "i32" },
@@ -20,6 +19,9 @@ const libc = bind({
 
 const O_CLOEXEC = 0o2000000;
 const MFD_CLOEXEC = 1;
+/** The C library has had a function for it only since glibc 2.27. */
+const SYS_MEMFD_CREATE = process.arch === "x64" ? 319 : 279;
+const MEMORY_FILE_NAME = cString("girih");
 /** The C library has had a function for it only since glibc 2.36. */
 const SYS_PIDFD_OPEN = 434;
 const AF_UNIX = 1;
@@ -91,7 +93,6 @@ export const linux: Platform = {
     O_CLOEXEC,
     TIOCGWINSZ: 0x5413,
     TIOCSWINSZ: 0x5414,
-    POSIX_SPAWN_SETSID: 0x80,
     F_DUPFD_CLOEXEC: 1030,
     SOL_SOCKET: 1,
     CMSG_HEADER_BYTES: 16,
@@ -120,7 +121,7 @@ export const linux: Platform = {
     return undefined;
   },
   pathOf: (fd: number): string | undefined => ifReadable(() => fs().readlinkSync(`/proc/self/fd/${fd}`)),
-  createMemoryFile: (): number => check(libc.memfd_create(cString("girih"), MFD_CLOEXEC)),
+  createMemoryFile: (): number => check(libc.syscall(SYS_MEMFD_CREATE, addressOf(MEMORY_FILE_NAME), MFD_CLOEXEC, 0, 0)),
   createSharedMemory(bytes: number): number {
     const fd = linux.createMemoryFile();
     try {

@@ -23,7 +23,6 @@ export interface Platform {
     O_CLOEXEC: number;
     TIOCGWINSZ: number;
     TIOCSWINSZ: number;
-    POSIX_SPAWN_SETSID: number;
     F_DUPFD_CLOEXEC: number;
     SOL_SOCKET: number;
     /** Of struct cmsghdr, which ends with its level and type. */

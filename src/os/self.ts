@@ -1,5 +1,6 @@
 import { fs } from "./fs.ts";
 import { EAGER_JIT, LEAN_HEAP } from "./jit.ts";
+import { bind } from "./libc.ts";
 import { isSameFile } from "./paths.ts";
 import { type SpawnOptions, spawn } from "./spawn.ts";
 
@@ -28,7 +29,13 @@ export function keeperEnvironment(): Record<string, string> {
   return { ...(process.env as Record<string, string>), ...LEAN_HEAP };
 }
 
-/** Starts a girih process in a session of its own, and returns its pid. The caller reaps it. */
+/** The first step of a role that `spawnRole` starts: posix_spawn can do this only from glibc 2.26. */
+export function leadOwnSession(): void {
+  // It fails only for a process that leads one already, as after an upgrade.
+  bind({ setsid: { args: [], returns: "i32" } }).setsid();
+}
+
+/** Starts a girih process, and returns its pid. The caller reaps it. */
 export function spawnRole(role: string, input: SpawnOptions["input"], env: SpawnOptions["env"]): number {
-  return spawn(ownExecutable(), ["girih", role], { env, input, isSessionLeader: true });
+  return spawn(ownExecutable(), ["girih", role], { env, input });
 }

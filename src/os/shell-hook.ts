@@ -31,6 +31,13 @@ export function isShimFolder(folder: string): boolean {
   return SHIM_FOLDER.test(folder);
 }
 
+export function withoutShims(searchPath: string): string {
+  return searchPath
+    .split(":")
+    .filter((folder) => !isShimFolder(folder))
+    .join(":");
+}
+
 /** Any other shell is started as it is. */
 export function withHook({ argv, env }: Command, folder: string): Command {
   const shell = argv[0]!;

@@ -1,5 +1,4 @@
 import { bind, cString, SystemError, stringTable } from "./libc.ts";
-import { system } from "./system.ts";
 
 const libc = bind({
   posix_spawn: { args: ["ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
@@ -21,7 +20,6 @@ export interface SpawnOptions {
   env: Readonly<Record<string, string | undefined>>;
   /** Our descriptor `fd` is the child's number `as`. */
   input: { fd: number; as: number };
-  isSessionLeader?: boolean;
 }
 
 /** These functions return their error. */
@@ -30,14 +28,13 @@ function succeed(code: number): void {
 }
 
 /** Starts a process that the caller must reap, and returns its pid. The runtime reaps the children of `Bun.spawn`. */
-export function spawn(file: string, argv: readonly string[], { env, input, isSessionLeader }: SpawnOptions): number {
+export function spawn(file: string, argv: readonly string[], { env, input }: SpawnOptions): number {
   const [attributes, actions] = [new Uint8Array(OPAQUE_BYTES), new Uint8Array(OPAQUE_BYTES)];
   succeed(libc.posix_spawnattr_init(attributes));
   succeed(libc.posix_spawn_file_actions_init(actions));
   try {
     succeed(libc.posix_spawnattr_setsigdefault(attributes, ALL_SIGNALS));
-    const flags = POSIX_SPAWN_SETSIGDEF | (isSessionLeader ? system.constants.POSIX_SPAWN_SETSID : 0);
-    succeed(libc.posix_spawnattr_setflags(attributes, flags));
+    succeed(libc.posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF));
     succeed(libc.posix_spawn_file_actions_adddup2(actions, input.fd, input.as));
     const variables = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
     const pid = new Int32Array(1);

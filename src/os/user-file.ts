@@ -13,7 +13,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, resolve } from "../base/path.ts";
 import { failed } from "../protocol/errors.ts";
 import { reasonOf } from "./files.ts";
 

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import { expandPathIfPossible } from "../config/kdl/paths.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { failed, invalid } from "../protocol/errors.ts";

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import { homeFolder } from "../os/paths.ts";
 import { failed } from "../protocol/errors.ts";
 import { endSession, forEachSession, removeSession } from "../roster/removal.ts";

@@ -30,6 +30,10 @@ export function clampWindow(window: Window | undefined): { columns: number; rows
 export interface Caller {
   /** Relative paths start here. */
   cwd?: string;
+  /** The caller's name for `cwd`, if that goes through symbolic links. */
+  pwd?: string;
+  /** Its `PATH`, on which the commands that it runs are looked for. */
+  path?: string;
   /** The pane that the caller runs in, if it is in this session. */
   paneId?: string;
   /** The caller's standard input, if the command has `--stdin`. */

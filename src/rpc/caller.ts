@@ -1,9 +1,23 @@
 import { currentFolder, isSameSession } from "../os/paths.ts";
 import type { Caller } from "../protocol/messages.ts";
 
+let isRemote = false;
+
+/** For a process that ssh has started. Its PATH is not one that the user chose, so commands keep the session's. */
+export function callForRemoteUser(): void {
+  isRemote = true;
+}
+
 /** Where this process's requests to a session come from. */
 export function callerIn(session: string): Caller {
-  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = process.env;
+  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID, PATH, PWD } = process.env;
   const isInside = ZELLIJ_PANE_ID && isSameSession(session, ZELLIJ_SESSION_NAME);
-  return { cwd: currentFolder(), paneId: isInside ? `terminal_${ZELLIJ_PANE_ID}` : undefined, takesParts: true };
+  const cwd = currentFolder();
+  return {
+    cwd,
+    pwd: PWD === cwd ? undefined : PWD,
+    path: isRemote ? undefined : PATH,
+    paneId: isInside ? `terminal_${ZELLIJ_PANE_ID}` : undefined,
+    takesParts: true,
+  };
 }

@@ -148,9 +148,11 @@ export class Connection {
   private answer(request: Request | CommandRequest): void {
     const { id, caller } = request;
     this.server.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
-    const { cwd, paneId, input, stdin, opensPaths } = caller ?? {};
+    const { cwd, pwd, path, paneId, input, stdin, opensPaths } = caller ?? {};
     const from = {
       cwd: typeof cwd === "string" ? cwd : undefined,
+      pwd: typeof pwd === "string" ? pwd : undefined,
+      path: typeof path === "string" ? path : undefined,
       paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
       input: typeof input === "string" ? input : undefined,
       stdin: stdin === "terminal" || stdin === "stream" ? stdin : undefined,

@@ -3,7 +3,7 @@ import type { Launch, Shims } from "../os/launch-request.ts";
 import { linksFolder } from "../os/links.ts";
 import { fitsSocketAddress } from "../os/paths.ts";
 import { installedExecutable } from "../os/self.ts";
-import { isShimFolder } from "../os/shell-hook.ts";
+import { withoutShims } from "../os/shell-hook.ts";
 import { writeShims } from "../os/shims.ts";
 import { OF_THE_OUTER_TTY } from "../os/terminal-variables.ts";
 import { failed, type UserError } from "../protocol/errors.ts";
@@ -46,10 +46,10 @@ export function environmentOf(session: Session, pane: Pane, cwd: string): Record
     ...pane.env,
   };
   const shims = session.links?.shims;
-  const folders = (variables.PATH ?? DEFAULT_PATH).split(":").filter((folder) => !isShimFolder(folder));
+  const path = withoutShims(variables.PATH ?? DEFAULT_PATH);
   return {
     ...variables,
-    PATH: (shims ? [shims, ...folders] : folders).join(":"),
+    PATH: shims ? `${shims}:${path}` : path,
     PWD: cwd,
     GIRIH: version,
     ZELLIJ: "0",

@@ -2,6 +2,7 @@ import { openSync, readFileSync, writeSync } from "node:fs";
 import { adopt, close, duplicate, redirect } from "../os/descriptor.ts";
 import { forgetJitSettings, releaseJit } from "../os/jit.ts";
 import { Log } from "../os/log.ts";
+import { leadOwnSession } from "../os/self.ts";
 import { shedWhenSettled } from "../os/shed.ts";
 import { system } from "../os/system.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
@@ -56,6 +57,7 @@ async function startWeb(server: Server): Promise<void> {
 
 /** Takes over a session whose server has crashed or is being upgraded. All it needs waits in its standard input. */
 export async function resumeServer(): Promise<void> {
+  leadOwnSession();
   forgetJitSettings();
   const { rehearse, resume } = await import("./recovery/resume.ts");
   const { readHandoff } = await import("./recovery/handoff.ts");
@@ -77,6 +79,7 @@ export async function resumeServer(): Promise<void> {
 }
 
 export async function runServer(): Promise<void> {
+  leadOwnSession();
   forgetJitSettings();
   const link = adopt(FIRST_LINK_FD);
   let founded: Founded | undefined;

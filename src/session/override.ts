@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import type { Layout, PaneSpec, TabSpec } from "../config/layout.ts";
 import { UserError } from "../protocol/errors.ts";
 import { focusedPane, focusPane, showTab } from "./focus.ts";

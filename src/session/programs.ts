@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import type { Config, PluginReference } from "../config/config.ts";
 import type { PaneSpec } from "../config/layout.ts";
 import { printable } from "../config/printable.ts";

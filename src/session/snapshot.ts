@@ -1,4 +1,4 @@
-import { dirname, relative } from "node:path";
+import { dirname, relative } from "../base/path.ts";
 import type { FloatingPaneSpec, Layout, PaneSpec, Program, TabSpec } from "../config/layout.ts";
 import { fitFloating } from "../layout/floating.ts";
 import { templateOf } from "../layout/index.ts";

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import type { PaneSpec, Program, SwapLayouts, TabSpec } from "../config/layout.ts";
 import type { SwapLayout } from "../layout/swap-layouts.ts";
 import { leavesOf, mapTemplate } from "../layout/template.ts";

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "../base/path.ts";
 import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../config/layout.ts";
 import { placeFloating } from "../layout/floating.ts";
 import { expand, tilingFrom } from "../layout/index.ts";

@@ -1,7 +1,7 @@
 // What a pane's program takes from the shell in which the user ran girih.
 
 import { describe, expect, test } from "bun:test";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { PROJECT_ROOT } from "../support/home.ts";
 import { createHome, EXECUTABLE, eventually, type Home, needs, startHeadless, startSession } from "../support/index.ts";
@@ -133,4 +133,26 @@ describe("the zellij shim", () => {
     await run("zellij ls -s >seen");
     expect(mux.home.read("seen")).toBe("test\n");
   });
+});
+
+test("a script's command is found on the script's PATH, and again when it is run once more", async () => {
+  await using mux = await startHeadless({ files: { "venv/sh": "#!/bin/sh\necho venv >>seen" } });
+  const env = { PATH: `${mux.home.path}/venv:${process.env.PATH}` };
+  const { stdout } = await mux.run(["run", "--block-until-exit", "--json", "--", "sh"], { env });
+  await mux.action("write-chars", "--pane-id", JSON.parse(stdout).pane_id, "\r");
+  await mux.run(["action", "new-tab", "--block-until-exit", "--", "sh"], { env });
+  await eventually(() => mux.home.read("seen") === "venv\n".repeat(3));
+});
+
+test("a script's command keeps the script's name for its directory, if that is a true one", async () => {
+  await using mux = await startHeadless();
+  const [real, link] = [mux.home.mkdir("real"), `${mux.home.path}/link`];
+  symlinkSync(real, link);
+  for (const [PWD, expected] of [
+    [link, link],
+    ["/", real],
+  ]) {
+    await mux.run(["run", "--block-until-exit", "--", "sh", "-c", "pwd >seen"], { cwd: real, env: { PWD } });
+    expect(mux.home.read("real/seen")).toBe(`${expected}\n`);
+  }
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { dirname, relative, resolve } from "../../src/base/path.ts";
 import { decodeOs, encodeOs } from "../../src/os/os-string.ts";
 
 test.each([
@@ -17,4 +18,10 @@ test("any bytes come back from a string that has been through JSON", () => {
     const bytes = crypto.getRandomValues(new Uint8Array(500));
     expect(encodeOs(JSON.parse(JSON.stringify(decodeOs(bytes)))).toHex()).toBe(bytes.toHex());
   }
+});
+
+test("paths are put together and taken apart with their bytes", () => {
+  expect(resolve("/caf\udce9/a", "../é")).toBe("/caf\udce9/é");
+  expect(dirname("/caf\udce9/a")).toBe("/caf\udce9");
+  expect(relative("/é", "/é/caf\udce9")).toBe("caf\udce9");
 });

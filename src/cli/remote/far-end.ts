@@ -8,6 +8,7 @@ import { writeAll } from "../../os/write-all.ts";
 import { EXIT_STATUS } from "../../protocol/errors.ts";
 import type { Ended } from "../../protocol/messages.ts";
 import { decodeOrder, encodeNotice, type RemoteNotice } from "../../protocol/remote.ts";
+import { callForRemoteUser } from "../../rpc/caller.ts";
 
 /** ssh sends no signal to a command that has no terminal, so one that waits must find out that its caller has gone. */
 const ALIVE_INTERVAL_MS = 2000;
@@ -48,6 +49,7 @@ export async function serveCaller(
   const obey = async (): Promise<void> => {
     const { words = [], rejoin, window, env } = decodeOrder(readInput);
     Object.assign(process.env, env);
+    callForRemoteUser();
     useDistantTerminal({
       window,
       attach(name, visit) {

@@ -1,6 +1,6 @@
 import { openSync } from "node:fs";
 import { adopt, close, redirect } from "../../os/descriptor.ts";
-import { serverEnvironment, spawnRole } from "../../os/self.ts";
+import { leadOwnSession, serverEnvironment, spawnRole } from "../../os/self.ts";
 import { socketPair } from "../../os/socket.ts";
 import { system } from "../../os/system.ts";
 import { FIRST_KEEPER, FIRST_LINK_FD } from "../../protocol/roles.ts";
@@ -20,6 +20,7 @@ function startFirstServer(): { link: number; pid: number } {
 
 /** A session's first keeper starts its server. Any later one finds its link to the server on standard input. */
 export async function runKeeper(): Promise<void> {
+  leadOwnSession();
   const isFirst = FIRST_KEEPER in process.env;
   delete process.env[FIRST_KEEPER];
   system.adoptOrphans();

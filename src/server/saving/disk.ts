@@ -1,7 +1,7 @@
 // Changes the saves on disk. These run in a file worker.
 
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname } from "../../base/path.ts";
 import { reasonOf } from "../../os/files.ts";
 import {
   examineSave,

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname } from "../../base/path.ts";
 import type { PaneSpec } from "../../config/layout.ts";
 import type { FileWorkers } from "../../os/file-workers.ts";
 import { isEnterable } from "../../os/files.ts";
