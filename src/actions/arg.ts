@@ -108,6 +108,7 @@ function readPairs(value: unknown): Record<string, string> {
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
   const split = (pair: string): [string, string] => splitPair(pair, "pairs such as key=value,other=value");
   const entries = isObject ? Object.entries(value) : readText(value).split(",").filter(Boolean).map(split);
+  if (new Set(entries.map(([key]) => key)).size < entries.length) expected("pairs with each key only once");
   return Object.fromEntries(entries.map(([key, each]) => [key, readText(each)]));
 }
 

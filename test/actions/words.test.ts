@@ -7,6 +7,7 @@ const ARGS = {
   full: arg.flag({ short: "f", excludes: ["paneId"], help: "" }),
   paneId: arg.paneId({ short: "p", help: "" }),
   env: arg.variables({ help: "" }),
+  configuration: arg.pairs({ help: "" }),
   text: arg.text({ positional: true, help: "" }),
 };
 
@@ -27,6 +28,7 @@ test.each([
   ["--all=yes", "takes no value"],
   ["-p 1 --pane-id=2", "--pane-id was given more than once"],
   ["-aa", "--all was given more than once"],
+  ["--configuration a=1,a=2", "each key only once"],
   ["-az", "Unknown flag -z"],
   ["-p x", "terminal_N"],
   ["-f -p 1", "cannot be used with --pane-id"],

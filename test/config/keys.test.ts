@@ -5,7 +5,7 @@ import { groupKeys, writeKeybinds } from "../../src/actions/bindings/write.ts";
 import { zellijActions } from "../../src/actions/bindings/zellij.ts";
 import { ACTIONS } from "../../src/actions/registry.ts";
 import { defaultKeymap } from "../../src/config/default-keys.ts";
-import { bound, configOf, own, refusal } from "./read.ts";
+import { bound, configOf, own, read, refusal } from "./read.ts";
 
 const actionOf = (text: string) => configOf(text).keys.normal.get("a")![0]!;
 const to = (mode: string) => ({ name: "switch-mode", args: { mode } });
@@ -130,4 +130,9 @@ test("the girih block takes every action that needs no argument, with no further
 test("all 82 of Zellij's actions are known", () => {
   expect(zellijActions().size).toBe(82);
   expect([...zellijActions().values()].filter(({ action }) => !ACTIONS.has(action))).toEqual([]);
+});
+
+test("a setting that an action is given twice adds to a list, and is otherwise warned of", () => {
+  expect(actionOf(own(bound('NewPane { env "A=1"; env "B=2"; }'))).args).toEqual({ env: { A: "1", B: "2" } });
+  expect(read(own(bound('NewPane name="a" { name "b"; }'))).warnings.join()).toContain("name is given twice");
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { lstatSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, symlinkSync } from "node:fs";
 import { deleteLayout, layoutPath, layoutText, renameLayout, saveLayout } from "../../src/config/layouts/store.ts";
 import { createHome } from "../support/index.ts";
 
@@ -27,6 +27,9 @@ test("saving over a link writes the file that it leads to", async () => {
   saveLayout(folder, "work", TWO, true);
   expect(home.read("dotfiles/work.kdl")).toBe(TWO);
   expect(lstatSync(`${folder}/work.kdl`).isSymbolicLink()).toBe(true);
+  expect(home.read("layouts/work.kdl.bak")).toBe(ONE);
+  chmodSync(`${folder}/work.kdl`, 0o444);
+  expect(() => saveLayout(folder, "work", ONE, true)).toThrow(/leads to .*dotfiles.*read-only/);
 });
 
 test("a swap file follows its layout, and no other layout is replaced", async () => {

@@ -1,6 +1,7 @@
 import { kdlError, quoted } from "../../config/kdl/errors.ts";
 import { type KdlNode, type KdlValue, type Position, valuesOf } from "../../config/kdl/nodes.ts";
 import { readPluginConfiguration } from "../../config/kdl/plugins.ts";
+import type { Warnings } from "../../config/kdl/warnings.ts";
 import { UserError } from "../../protocol/errors.ts";
 import { nearestHint } from "../../protocol/nearest.ts";
 import { type Arg, argLabel, checkArgs } from "../arg.ts";
@@ -30,14 +31,17 @@ export function refusal(action: Pick<Action, "args">, given: Readonly<Record<str
 }
 
 /** Reads a binding of any action from its declaration: positionals as arguments, flags as properties or children. */
-export function readDeclared(action: Action, node: KdlNode): ArgRecord {
+export function readDeclared(action: Action, node: KdlNode, warnings: Warnings): ArgRecord {
   const entries = Object.entries(action.args);
   const given: Record<string, unknown> = {};
   const take = (name: string, declared: Arg, value: unknown, at: Position): void => {
     const reason = refusal({ args: { [name]: { ...declared, needs: [], excludes: [] } } }, { [name]: value });
     if (reason)
       throw kdlError(at, reason, typeof value === "string" ? nearestHint(value, declared.choices ?? []) : undefined);
-    given[name] = value;
+    const before = given[name];
+    const isList = declared.arity === "many" && Array.isArray(before) && Array.isArray(value);
+    if (name in given && !isList) warnings.add(at, `${settingName(name)} is given twice, and only this one counts.`);
+    given[name] = isList ? [...before, ...value] : value;
   };
   const takeValues = ([name, declared]: [string, Arg], values: readonly KdlValue[], at: Position): void => {
     if (!takesList(declared) && values.length !== 1) throw kdlError(at, `${settingName(name)} takes one value.`);

@@ -47,15 +47,15 @@ function readEitherForm(zellij: ZellijAction, node: KdlNode, scope: ActionScope)
     if (!(error instanceof UserError)) throw error;
     fault = error;
   }
-  const call = callOf(action.name, readDeclaredOr(fault, action, node));
+  const call = callOf(action.name, readDeclaredOr(fault, action, node, scope.warnings));
   const layout = call.args?.layout;
   if (typeof layout === "string") scope.checkTabLayout(layout, node.at);
   return call;
 }
 
-function readDeclaredOr(fault: UserError | undefined, action: Action, node: KdlNode): ArgRecord {
+function readDeclaredOr(fault: UserError | undefined, action: Action, node: KdlNode, warnings: Warnings): ArgRecord {
   try {
-    return readDeclared(action, node);
+    return readDeclared(action, node, warnings);
   } catch (error) {
     // With no settings it was most likely meant in Zellij's form, whose message is then the one to give.
     throw fault && node.props.size === 0 && !node.children ? fault : error;
@@ -66,7 +66,7 @@ export function readAction(node: KdlNode, scope: ActionScope): ActionCall {
   const zellij = zellijActions().get(node.name);
   if (zellij) return scope.extended ? readEitherForm(zellij, node, scope) : readZellijForm(zellij, node, scope);
   const own = ownAction(node.name);
-  if (own && scope.extended) return callOf(own.name, readDeclared(own, node));
+  if (own && scope.extended) return callOf(own.name, readDeclared(own, node, scope.warnings));
   if (own) {
     const message = `Zellij cannot bind ${node.name}, and would refuse this file.`;
     throw kdlError(node.at, message, "Move the binding into girih { keybinds { } }.");

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { reasonOf } from "../../os/files.ts";
 import { statsOf } from "../../os/paths.ts";
+import { writeUserFile } from "../../os/user-file.ts";
 import { failed, invalid, UserError } from "../../protocol/errors.ts";
 import { parseKdl, readKdlText } from "../kdl/index.ts";
 import type { Layout } from "../layout.ts";
@@ -57,23 +57,12 @@ export function layoutText(folder: string, name: string): string {
   return builtin ?? readKdlText(existingLayoutPath(folder, name));
 }
 
-/** The file is whole or untouched, and only ever holds a layout that loads. A link to it stays a link. */
+/** The file only ever holds a layout that loads. */
 export function saveLayout(folder: string, name: string, text: string, overwrite: boolean): void {
   const path = layoutPath(folder, name);
   if (!overwrite) refuseIfTaken(path, name);
   parseLayout(text, name);
-  changeFile("write", path, () => {
-    mkdirSync(folder, { recursive: true });
-    const old = statSync(path, { throwIfNoEntry: false });
-    const target = old ? realpathSync(path) : path;
-    const draft = `${dirname(target)}/.${crypto.randomUUID()}.draft`;
-    try {
-      writeFileSync(draft, text, { flag: "wx", mode: old?.mode, flush: true });
-      renameSync(draft, target);
-    } finally {
-      rmSync(draft, { force: true });
-    }
-  });
+  writeUserFile(path, text);
 }
 
 /** Its swap layouts go with it, or a later layout of that name would inherit them. */
