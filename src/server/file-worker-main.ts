@@ -7,6 +7,7 @@ import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-wo
 import { isEnterable } from "../os/files.ts";
 import { addPathWatches, addPlannedWatches } from "../os/path-watches.ts";
 import { removeSave } from "../os/saves.ts";
+import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../os/text-files.ts";
 import { planWatch } from "../os/watch-plan.ts";
 import { UserError } from "../protocol/errors.ts";
 import { previewConfigChange, saveConfigChange } from "./config-saving.ts";
@@ -28,6 +29,9 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   moveSave,
   writeSave,
   isEnterable,
+  addToTemporaryFile,
+  removeTemporaryFile,
+  writeTextFile,
   previewConfigChange,
   saveConfigChange,
 ];
