@@ -9,7 +9,7 @@ function nothing(): undefined {
 }
 
 /** For screens with no program behind them. What a plugin prints can only draw: it gets no replies, and reaches neither the clipboard nor the bell. */
-const DRAWING_ONLY: TerminalHost = {
+export const DRAWING_ONLY: TerminalHost = {
   version,
   reply: nothing,
   bell: nothing,

@@ -25,9 +25,9 @@ export class PaneProcess {
     private readonly loop: Loop,
     readonly pid: number,
     readonly master: number,
-    { data, drained }: Omit<StreamListener, "ended">,
+    listener: Omit<StreamListener, "ended">,
   ) {
-    this.stream = new Stream(loop, master, { data, drained, ended: () => this.holdOpen() });
+    this.stream = new Stream(loop, master, { ...listener, ended: () => this.holdOpen() });
   }
 
   launch(launcher: Launcher, launch: Launch, { path, programSide }: Pty, launched: () => void): void {

@@ -36,6 +36,7 @@ import { readImageFile } from "./image-file.ts";
 import { launchFor } from "./launch.ts";
 import { MatcherProcess } from "./matcher.ts";
 import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
+import type { PaneMemory } from "./recovery/pane-memory.ts";
 import { RuleBook } from "./rule-book.ts";
 import type { Server } from "./server.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
@@ -63,6 +64,8 @@ export class Runtime implements SessionHost {
     this.services = {
       loop,
       children,
+      screens: () => server.recovery.screens,
+      mark: () => server.session.mark,
       nextMark: () => ++server.session.mark,
       cellPixels: () => leading().cellPixels,
       queries: server.queries,
@@ -88,7 +91,6 @@ export class Runtime implements SessionHost {
       signalHandlers: (pane, job) => signalHandlers(server, pane, job),
       printed: (terminal, urgent) => {
         for (const attachment of server.attachments) attachment.printed(terminal.screen, urgent);
-        server.recovery.printed(terminal);
         server.saver.printed();
         this.activity.stirred(terminal.pane);
         this.announce(terminal.output);
@@ -135,9 +137,14 @@ export class Runtime implements SessionHost {
   }
 
   /** With a snapshot, the terminal has that text and size. */
-  createTerminal(pane: Pane, size: Size, snapshot?: Uint8Array): TerminalPane {
+  createTerminal(
+    pane: Pane,
+    size: Size,
+    memory: PaneMemory = this.server.recovery.screens.memoryFor(pane.uid),
+    snapshot?: Uint8Array,
+  ): TerminalPane {
     const historyLimit = this.server.session.config.options.scroll_buffer_size;
-    const terminal = new TerminalPane(pane, { ...size, historyLimit, snapshot }, this.services);
+    const terminal = new TerminalPane(pane, { ...size, historyLimit, memory, snapshot }, this.services);
     this.terminals.set(pane.id, terminal);
     this.activity.stirred(pane);
     return terminal;

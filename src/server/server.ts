@@ -99,7 +99,7 @@ export class Server {
     this.session.defaults = founded.defaults ?? { variables: ownVariables() };
     this.settings = new Settings(this, founded);
     this.focusReports = new FocusReports(this.session);
-    this.recovery = new Recovery(this, inherited?.journal ?? createJournal());
+    this.recovery = new Recovery(this, inherited?.journal ?? createJournal(), inherited?.descriptors);
     this.saver = new Saver(this);
     chronicleOf(this.session, inherited !== undefined);
     this.loop.afterTurn = () => this.afterTurn();

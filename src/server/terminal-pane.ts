@@ -22,6 +22,8 @@ import { PaneInput } from "./pane-input.ts";
 import { PaneProcess } from "./pane-process.ts";
 import { type ImageFileReader, PaneQuestions, type Reader } from "./pane-questions.ts";
 import type { SignalHandlers } from "./pane-signals.ts";
+import type { PaneMemory } from "./recovery/pane-memory.ts";
+import type { KeptPane, ScreenCheckpoints } from "./recovery/screen-checkpoints.ts";
 import { PaneLines } from "./typed-line/pane-lines.ts";
 
 /** A pasting client is made to wait while a program has this much input unread. */
@@ -48,6 +50,8 @@ export interface PaneServices
   readonly queries: HostQueries;
   allowsClipboardRead(): boolean;
   readonly children: Children;
+  screens(): ScreenCheckpoints;
+  mark(): number;
   /** Advances the session's change counter, and returns it. */
   nextMark(): number;
   printed(pane: TerminalPane, urgent: boolean): void;
@@ -63,10 +67,18 @@ export interface PaneServices
   exited(pane: Pane, status: number | null, failure?: UserError): void;
 }
 
+interface TerminalStart extends Size {
+  historyLimit: number;
+  memory: PaneMemory;
+  /** With it, the terminal has that text and size. */
+  snapshot?: Uint8Array;
+}
+
 /** The running side of a terminal pane: its emulator, and the PTY and process while there is one. */
 export class TerminalPane {
   readonly screen: PaneScreen;
   readonly input: PaneInput;
+  readonly kept: KeptPane;
   /** Made once, since it is announced for every read. */
   readonly output: Happening;
   /** Set if its program is a shell. */
@@ -95,7 +107,7 @@ export class TerminalPane {
 
   constructor(
     readonly pane: Pane,
-    { columns, rows, historyLimit, snapshot }: Size & { historyLimit: number; snapshot?: Uint8Array },
+    { columns, rows, historyLimit, memory, snapshot }: TerminalStart,
     private readonly services: PaneServices,
   ) {
     this.input = new PaneInput(
@@ -145,11 +157,11 @@ export class TerminalPane {
         return (own && parsePaneColor(own)) || services.queries.colors.get(slot);
       },
     };
-    this.screen = new PaneScreen(
-      snapshot
-        ? Terminal.restore(snapshot, { historyLimit, host })
-        : new Terminal({ columns, rows, historyLimit, host }),
-    );
+    const options = { historyLimit, host, historyStore: memory };
+    const terminal = snapshot ? Terminal.restore(snapshot, options) : new Terminal({ columns, rows, ...options });
+    this.screen = new PaneScreen(terminal);
+    this.kept = { uid: pane.uid, memory, terminal, heldOutput: () => this.held };
+    services.screens().follow(this.kept);
     this.thaw = services.loop.timer(() => {
       this.screen.terminal.synchronized = false;
       services.printed(this, true);
@@ -219,6 +231,7 @@ export class TerminalPane {
   private follow(pid: number, master: number): ExitListener {
     const process = new PaneProcess(this.services.loop, pid, master, {
       data: (buffer, length) => this.receive(buffer, length),
+      reading: (isReading) => this.kept.memory.log.setReading(isReading),
       drained: () => this.drained(),
     });
     this.process = process;
@@ -257,6 +270,7 @@ export class TerminalPane {
   write(bytes: Uint8Array): void {
     this.pace.expectEcho();
     this.input.write(bytes);
+    if (this.unreadInput > 0) this.kept.memory.log.setInput(true);
   }
 
   inspect(): ProcessInfo | undefined {
@@ -270,7 +284,9 @@ export class TerminalPane {
     this.thaw.cancel();
     this.nextTurn?.cancel();
     this.questions.abandon();
-    this.screen.terminal.releaseImages();
+    this.services.screens().forget(this.kept);
+    this.screen.terminal.release();
+    this.kept.memory.close();
     const { process, reportExit } = this;
     if (!process) return;
     this.release();
@@ -326,12 +342,14 @@ export class TerminalPane {
   }
 
   private drained(): void {
+    this.kept.memory.log.setInput(false);
     this.input.written();
     this.services.inputDrained();
   }
 
   /** Only a program's last output is read during a pause. */
   private receive(buffer: Uint8Array, length: number): void {
+    this.services.screens().willPrint(this.kept, this.services.mark(), buffer, length);
     const taken = this.isPaused ? 0 : this.parse(buffer, length);
     if (taken < length) this.held = Buffer.concat([this.held, buffer.subarray(taken, length)]);
   }
@@ -347,6 +365,7 @@ export class TerminalPane {
     const { lines } = this;
     const taken =
       length > 0 && lines?.watch.isListening ? lines.watch.write(buffer, length) : terminal.write(buffer, 0, length);
+    if (terminal.images.version > 0) this.kept.memory.log.setPictures(true);
     lines?.printed();
     questions.mayWait = false;
     if (!terminal.synchronized) this.thaw.cancel();

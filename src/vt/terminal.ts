@@ -1,6 +1,7 @@
 import type { InputModes } from "../input/modes.ts";
 import { Anchor } from "./anchor.ts";
 import { type ImagesView, NO_IMAGES } from "./graphics/view.ts";
+import type { ChunkStore } from "./history/store.ts";
 import type { TerminalHost } from "./host.ts";
 import { clamp, MAX_DIMENSION } from "./limits.ts";
 import type { ColorOverrides } from "./palette.ts";
@@ -28,6 +29,13 @@ export interface TerminalOptions {
   /** How many rows are kept after they scroll off the screen. */
   historyLimit: number;
   host: TerminalHost;
+  /** Where history is kept; otherwise on the heap. */
+  historyStore?: ChunkStore;
+}
+
+export interface RestoreOptions extends Omit<TerminalOptions, "columns" | "rows"> {
+  /** The rows that the store has gained since the snapshot are kept, in place of the main screen that they came from. */
+  keepsNewerHistory?: boolean;
 }
 
 function dimension(cells: number): number {
@@ -45,18 +53,25 @@ export class Terminal implements TerminalView {
   private readonly dispatcher: Dispatcher;
   private readonly parser: Parser;
 
-  constructor({ columns, rows, historyLimit, host }: TerminalOptions) {
+  /** Part of the history that it was restored with could not be read. */
+  hasLostHistory = false;
+  /** Called before every change that does not come through `write`. */
+  willEdit: () => void = () => {};
+
+  constructor({ columns, rows, historyLimit, host, historyStore }: TerminalOptions) {
     this.state = new TerminalState(dimension(columns), dimension(rows), historyLimit, host);
+    if (historyStore) this.state.history.store = historyStore;
     this.dispatcher = new Dispatcher(this.state);
     this.parser = new Parser(this.dispatcher);
   }
 
   /** Makes a terminal from a snapshot, without calling its host. Throws a `UserError` if the bytes are unreadable. */
-  static restore(bytes: Uint8Array, options: Pick<TerminalOptions, "host" | "historyLimit">): Terminal {
+  static restore(bytes: Uint8Array, options: RestoreOptions): Terminal {
     const reader = new SnapshotReader(bytes);
     const saved = readSaved(reader.document);
     const terminal = new Terminal({ ...options, columns: saved.columns, rows: saved.rows });
-    restore({ state: terminal.state, parser: terminal.parser, dispatcher: terminal.dispatcher }, saved, reader);
+    const parts = { state: terminal.state, parser: terminal.parser, dispatcher: terminal.dispatcher };
+    terminal.hasLostHistory = restore(parts, saved, reader, options.keepsNewerHistory ?? false);
     return terminal;
   }
 
@@ -155,6 +170,7 @@ export class Terminal implements TerminalView {
     while (state.staleRows && end < to && !work.isPaused) end = parseRedraw(state, state.staleRows, parser, bytes, end);
     end = parser.parse(bytes, end, work.isPaused ? end : to);
     state.images?.settle();
+    state.history.sync();
     return end;
   }
 
@@ -169,7 +185,9 @@ export class Terminal implements TerminalView {
     if (this.state.modes.themeReports) reportTheme(this.state);
   }
 
+  /** For text of girih's own. */
   writeText(text: string): void {
+    this.willEdit();
     this.write(Buffer.from(text));
   }
 
@@ -191,6 +209,7 @@ export class Terminal implements TerminalView {
 
   /** Wraps the main screen and its history again. Rows get new numbers, so positions must be kept as anchors. */
   resize(columns: number, rows: number): void {
+    this.willEdit();
     resize(this.state, dimension(columns), dimension(rows));
     if (this.state.modes.sizeReports) reportSize(this.state);
   }
@@ -203,11 +222,13 @@ export class Terminal implements TerminalView {
 
   /** Drops history and the screen's text, but for the cursor's line. The alternate screen is left as it is. */
   clear(): void {
+    this.willEdit();
     clearAllButCursorLine(this.state);
   }
 
-  /** Gives the memory of its images back to the session. */
-  releaseImages(): void {
+  /** Gives back the memory of its images and its history. */
+  release(): void {
+    this.state.history.clear();
     this.state.work.cancel();
     this.parser.reset();
     this.state.images?.reset();
@@ -215,6 +236,7 @@ export class Terminal implements TerminalView {
 
   /** Undoes what the last program left behind, down to a half-written sequence, and keeps its output. */
   resetModes(): void {
+    this.willEdit();
     this.state.work.cancel();
     this.parser.reset();
     resetModes(this.state);

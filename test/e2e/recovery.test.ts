@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, readlinkSync, truncateSync } from "node:fs";
+import { readdirSync, readlinkSync, statSync, truncateSync } from "node:fs";
+import { memoryFileMegabytes } from "../../bench/support/memory.ts";
 import { system } from "../../src/os/system.ts";
 import {
   crash,
@@ -13,22 +14,13 @@ import {
   startSession,
 } from "../support/index.ts";
 
-function memoryFiles(pid: number, kind: string): string[] {
+function memoryFiles(pid: number): string[] {
   const files = readdirSync(`/proc/${pid}/fd`).map((fd) => `/proc/${pid}/fd/${fd}`);
-  return files.filter((file) => readlinkSync(file).startsWith(kind === "journal" ? "/memfd:girih " : "/memfd:girih-"));
+  return files.filter((file) => readlinkSync(file).startsWith("/memfd:girih"));
 }
 
-/** Text is kept a moment after it is printed. This waits until the checkpoint has it. */
-async function waitUntilKept(session: Session, text: string): Promise<void> {
-  const folder = `/proc/${await session.serverPid()}/fd`;
-  await eventually(() =>
-    readdirSync(folder).some(
-      (fd) =>
-        readlinkSync(`${folder}/${fd}`).includes("memfd:girih") &&
-        readFileSync(`${folder}/${fd}`, "latin1").includes(text),
-    ),
-  );
-}
+const numbers = (from: number, to: number) =>
+  Array.from({ length: to - from + 1 }, (_, line) => from + line).join("\n");
 
 test.if(process.platform === "linux")(
   "after a crash the same processes, panes, text and modes are there, and the client types on",
@@ -38,19 +30,17 @@ test.if(process.platform === "linux")(
     await mux.action("new-pane", "--floating", "--no-focus", "--", "sh", "-c", "exit 7");
     await mux.action("new-tab", "--name", "second", "--no-focus");
     mux.type("printf '\\033[?2004h\\033]2;kept-%s\\a' title; seq 1500; kept=yes\r");
-    await waitUntilKept(mux, "kept-title");
-    await waitUntilKept(mux, "1470");
+    await mux.waitFor(/^1500 .*\n\$ /m);
     await eventually(async () => (await mux.panes()).some((pane) => pane.exit_status === 7));
     const stable = async () => (await mux.panes()).map(({ mark, ...pane }) => pane);
-    const before = await stable();
+    const [before, text] = [await stable(), await mux.action("dump-screen", "--full")];
+    expect(text).toContain(numbers(1, 1500));
 
     await crash(mux);
 
     await mux.waitFor("The server crashed and was restarted");
     expect(await stable()).toEqual(before);
-    expect(await mux.action("dump-screen", "--full")).toContain(
-      Array.from({ length: 1000 }, (_, line) => 501 + line).join("\n"),
-    );
+    expect(await mux.action("dump-screen", "--full")).toBe(text);
     mux.type("echo kept=$kept; cat -v\r");
     await mux.waitFor("kept=yes");
     mux.paste("x");
@@ -166,6 +156,61 @@ test("a command that ends while there is no server keeps its exit status", async
   await eventually(async () => expect((await mux.panes())[1]).toMatchObject({ exited: true, exit_status: 7 }));
 });
 
+test("a crash in a flood keeps the whole history, and the pane says where output was lost", async () => {
+  await using mux = await startHeadless({ config: "scroll_buffer_size 5000000" });
+  const script = "until [ -e go ]; do sleep 0.02; done; seq 2000000; echo end; exec cat";
+  await mux.action("new-pane", "--", "sh", "-c", script);
+  const server = await mux.serverPid();
+  mux.home.write("go", "");
+  await mux.run(["wait", "--pane-id", "1", "--text", "0000"]);
+  process.kill(server, "SIGKILL");
+  await eventually(async () => (await mux.serverPid()) !== server);
+  await mux.run(["wait", "--pane-id", "1", "--text", "end"]);
+
+  const lines = (await mux.action("dump-screen", "-p", "1", "--full")).trimEnd().split("\n").slice(0, -1);
+  const notice = lines.indexOf("[girih: lost in a crash: some output]");
+  // The line on each side of the loss may be a part of one.
+  const [before, after] = notice < 0 ? [lines, []] : [lines.slice(0, notice - 1), lines.slice(notice + 2)];
+  expect(before.join("\n") === numbers(1, notice < 0 ? 2e6 : before.length)).toBe(true);
+  expect(after.join("\n") === numbers(2e6 - after.length + 1, 2e6)).toBe(true);
+  expect(2e6 - before.length - after.length).toBeLessThan(10_000);
+});
+
+test("a resize and a clearing are kept as soon as they are acknowledged", async () => {
+  await using mux = await startHeadless();
+  await mux.action("new-pane", "--", "sh", "-c", "seq -s ' ' 3000; echo end; exec cat");
+  await expectPaneText(mux, "1", "end");
+  for (const words of [["resize", "increase", "left"], ["toggle-fullscreen"], ["clear"]]) {
+    await mux.action(...words);
+    const before = await mux.action("dump-screen", "--full");
+    await crash(mux);
+    expect(await mux.action("dump-screen", "--full")).toBe(before);
+  }
+});
+
+test.if(process.platform === "linux")(
+  "the checkpoint of flooded panes stays near the size of their history",
+  async () => {
+    await using mux = await startHeadless({ config: "scroll_buffer_size 2000" });
+    const cell = (index: number) => `\x1b[38;2;${index % 256};${index % 251};9mx`;
+    mux.home.write("colours", `${Array.from({ length: 70 }, (_, index) => cell(index)).join("")}\n`.repeat(2000));
+    const script = "for round in $(seq 15); do cat colours; done; echo end; exec cat";
+    for (let pane = 1; pane <= 4; pane++) await mux.action("new-tab", "--", "sh", "-c", script);
+    const server = await mux.serverPid();
+    let most = 0;
+    await eventually(async () => {
+      most = Math.max(most, memoryFileMegabytes([server]));
+      // A dump shares the history, whose memory must still come back.
+      const texts = await Promise.all(["1", "2", "3", "4"].map((id) => mux.action("dump-screen", "-p", id, "--full")));
+      return texts.every((text) => text.includes("end"));
+    }, 50_000);
+
+    expect(most).toBeLessThan(32);
+    for (const id of ["1", "2", "3", "4"]) await mux.action("close-pane", "-p", id);
+    await eventually(() => expect(memoryFileMegabytes([server])).toBeLessThan(12));
+  },
+);
+
 test("a server that has stopped turning is replaced, and its client types on", async () => {
   await using mux = await startSession({ columns: 100 });
   const [server, [{ pid }]] = [await mux.serverPid(), await mux.panes()];
@@ -189,7 +234,8 @@ test.if(process.platform === "linux").each([
   await eventually(async () => (await mux.panes()).every((pane) => pane.state === "idle"));
   const identities = async () => (await mux.panes()).map(({ id, uid, pid }) => ({ id, uid, pid }));
   const before = await identities();
-  for (const file of memoryFiles(await mux.serverPid(), "journal")) truncateSync(file, 0);
+  const journal = memoryFiles(await mux.serverPid()).filter((file) => statSync(file).size < 2 ** 24);
+  for (const file of journal) truncateSync(file, 0);
 
   await bringAbout(mux);
 

@@ -272,7 +272,7 @@ describe("limits", () => {
     other.feed(dot("a=T,i=1"));
     one.feed(kitty("a=p,i=1") + dot("a=T,i=2"));
     expect([boxes(one).length, boxes(other).length]).toEqual([3, 0]);
-    one.releaseImages();
+    one.release();
     expect(imageBudget.bytes).toBe(0);
   });
 

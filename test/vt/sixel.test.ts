@@ -176,7 +176,7 @@ describe("limits", () => {
     const imageBudget = new ImageBudget();
     const terminal = imageTerminal(10, 6, { imageBudget }).feed('\x1bPq"1;1;100;100~');
     expect(imageBudget.bytes).toBe(40_000);
-    terminal.releaseImages();
+    terminal.release();
     expect(imageBudget.bytes).toBe(0);
   });
 
@@ -203,7 +203,7 @@ test("an exact snapshot keeps images, and passes over the rest of one that was h
     pixel(terminal),
     ["", "x", "ok"],
   ]);
-  expect(boxes(TestTerminal.from(terminal.snapshot({ historyRows: 10 })))).toEqual([]);
+  expect(boxes(TestTerminal.from(terminal.snapshot({ isLight: true })))).toEqual([]);
 });
 
 test("no data, edit or resize breaks the terminal", () => {

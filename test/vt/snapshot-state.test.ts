@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Grid } from "../../src/vt/grid.ts";
 import { Chunk } from "../../src/vt/history/record.ts";
+import { HeapStore } from "../../src/vt/history/store.ts";
 import { MAX_STRING_BYTES } from "../../src/vt/limits.ts";
 import { Parameters } from "../../src/vt/parser/parameters.ts";
 import { Utf8Decoder } from "../../src/vt/parser/utf8.ts";
@@ -75,6 +76,7 @@ function meaningOf(owner, field, terminal) {
 function contents(terminal: TestTerminal) {
   const found: [string, string][] = [];
   const visit = (name, value) => {
+    if (value instanceof DataView || value instanceof HeapStore) return;
     if (ArrayBuffer.isView(value) || value instanceof Map) found.push([name, [...value].join()]);
     else if (value instanceof Set) found.push([name, [...value].join()]);
     else if (typeof value !== "object") found.push([name, String(value)]);

@@ -61,25 +61,17 @@ test("a long history goes on wrapping and trimming as it would have", () => {
   expect([restored.firstRow, restored.lines(true)]).toEqual([uncut.firstRow, uncut.lines(true)]);
 });
 
-test("a partial snapshot keeps recent rows under their numbers, and forgets a half-read sequence", () => {
-  const full = new TestTerminal(20, 3, 10_000).feed(`${numberedLines(9000)}\x1b]2;never fini`);
-  const exact = full.snapshot();
-  const partial = full.snapshot({ historyRows: 1000 });
-  expect(full.snapshot()).toEqual(exact);
-  expect(partial.length).toBeLessThan(exact.length / 3);
-
-  const screen = TestTerminal.from(partial, 10_000);
-  expect([screen.screenTop, screen.history()]).toEqual([full.screenTop, full.history().slice(-1000)]);
-  expect(screen.feed("$").screen()).toEqual(["line 8998", "line 8999", "$"]);
-  screen.resize(4, 3);
-  checkIntegrity(screen);
-  expect(screen.lines().slice(0, 2)).toEqual(["line 7998", "line 7999"]);
+test("a light snapshot goes on in a half-read sequence, but leaves out a long one's contents", () => {
+  const light = (text: string) => TestTerminal.from(terminal(20, 3, text).snapshot({ isLight: true }));
+  expect(light("\x1b]2;half").feed(" read\x07").title).toBe("half read");
+  const copying = light(`\x1b]52;c;${"QUJD".repeat(10_000)}`).feed("QUJD\x07$");
+  expect([copying.events, copying.lines()]).toEqual([[], ["$"]]);
 });
 
-test("a partial snapshot stays small after many links and colours", () => {
+test("a light snapshot stays small after many links and colours", () => {
   const links = Array.from({ length: 20_000 }, (_, n) => `\x1b]8;;link:${n}\x07\x1b[38;2;0;${n >> 8};${n & 255}mx`);
-  const full = terminal(200, 50, `${links.join("")}\x1b[2J\x1b[Hlast`);
-  const partial = full.snapshot({ historyRows: 0 });
+  const full = terminal(200, 50, `${links.join("")}\x1b[2J\x1b[3J\x1b[Hlast`);
+  const partial = full.snapshot({ isLight: true });
   const screen = TestTerminal.from(partial);
   expect([screen.lines(), screen.styleAt(0, 0), linkAt(screen, 0, 0)]).toEqual([
     ["last"],

@@ -7,7 +7,7 @@ import type { ClientRecord } from "./records/client.ts";
 import type { SessionRecord } from "./records/index.ts";
 
 /** A new version must go on reading every released format: it is how a running session is upgraded. */
-export const CHECKPOINT_FORMAT = 2;
+export const CHECKPOINT_FORMAT = 3;
 
 export const SESSION_KEY = "session";
 /** Looking for records that are no longer needed goes through them all, so it is not done with every checkpoint. */

@@ -1,5 +1,4 @@
 import { Journal } from "../../os/journal.ts";
-import type { Timer } from "../../os/loop.ts";
 import type { Descriptors } from "../../os/passing.ts";
 import { system } from "../../os/system.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -9,18 +8,13 @@ import { sizeLeftBy } from "../../session/mobile-fit.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { Server } from "../server.ts";
 import type { TerminalPane } from "../terminal-pane.ts";
+import { Arena } from "./arena.ts";
 import { CheckpointWriter, inputKey, type Surroundings, screenKey } from "./checkpoint.ts";
 import { KeeperLink } from "./keeper-link.ts";
 import { JOURNAL_FILES, ptyName } from "./messages.ts";
 import type { ClientRecord } from "./records/client.ts";
+import { ScreenCheckpoints } from "./screen-checkpoints.ts";
 
-/** How much of a pane's history comes back after a crash. */
-const RECENT_ROWS = 1000;
-/** A pane's text is kept this soon after it prints, but no more often than the second figure. */
-const TEXT_AFTER_MS = 150;
-const TEXT_EVERY_MS = 1500;
-/** How long keeping text may hold up the loop at a time. */
-const TEXT_BUDGET_MS = 1;
 /** How long the checkpoint remembers a client that has not come back. */
 const RETURN_PATIENCE_MS = 60_000;
 
@@ -44,14 +38,13 @@ function ptysOf(terminals: Iterable<TerminalPane>): Descriptors {
 /** Keeps a session ready for its server's death: the state in a checkpoint, and the descriptors with a keeper. */
 export class Recovery {
   readonly keeper: KeeperLink;
+  readonly arena: Arena;
+  readonly screens: ScreenCheckpoints;
   private readonly writer: CheckpointWriter;
   private committedRevision = -1;
   /** Typing changes who leads, and is no revision. */
   private committedLeader: Client | undefined;
   private committedName: string | undefined;
-  private readonly unkept = new Set<TerminalPane>();
-  private readonly textTimer: Timer;
-  private textKeptAt = Number.NEGATIVE_INFINITY;
   private expected = new Map<number, ReturningClient>();
   private expectedUntil = 0;
   /** Since the keeper was last brought up to date: the panes whose programs have started, and whether any has ended. */
@@ -62,14 +55,17 @@ export class Recovery {
   constructor(
     private readonly server: Server,
     readonly journal: Journal,
+    inherited?: Descriptors,
   ) {
     this.writer = new CheckpointWriter(journal);
-    this.textTimer = server.loop.timer(() => this.guard(() => this.keepText()));
+    const warn = (message: string): void => server.log.warn(message);
+    this.arena = new Arena(server.loop, { grew: (segment) => this.keeper.hold(segment, []), warn }, inherited);
+    this.screens = new ScreenCheckpoints(server.loop, this.arena, journal, (write) => this.guard(write));
     this.keeper = new KeeperLink(server.loop, {
       children: server.runtime.children,
       descriptors: () => this.descriptors(),
       status: () => server.status(),
-      warn: (message) => server.log.warn(message),
+      warn,
     });
     server.runtime.observe((happening) => {
       if (happening.type === "started") this.started.push(happening.pane);
@@ -77,39 +73,44 @@ export class Recovery {
     });
   }
 
-  /** When this returns, all that has been done so far would survive a crash, except the last moments' output. */
+  /** When this returns, all that has been done so far would survive a crash. */
   commit(): void {
     const { server } = this;
+    if (server.isEnding) return;
+    this.screens.commit();
     const leader = leadingClient(server.session);
-    if ((this.committedRevision === server.revision && this.committedLeader === leader) || server.isEnding) return;
+    if (this.committedRevision === server.revision && this.committedLeader === leader) return;
     this.committedRevision = server.revision;
     this.committedLeader = leader;
     this.guard(() => this.write());
   }
 
-  printed(terminal: TerminalPane): void {
-    this.unkept.add(terminal);
-    if (this.textTimer.isSet) return;
-    this.textTimer.setAt(Math.max(performance.now() + TEXT_AFTER_MS, this.textKeptAt + TEXT_EVERY_MS));
-  }
-
-  /** Writes everything, down to the last byte of history and of unread input, as an upgrade needs. */
+  /** Writes everything, down to pictures and unread input, as an upgrade needs. History stays where it is. */
   writeAll(journal: Journal): void {
-    doubt(this.server.session.tabs);
-    const writer = journal === this.journal ? this.writer : new CheckpointWriter(journal);
-    writer.write(this.server.session, this.surroundings());
-    for (const terminal of this.server.runtime.terminals.values()) {
-      terminal.hurry();
-      journal.put(screenKey(terminal.pane.uid), terminal.screen.terminal.snapshot());
+    const { session, runtime } = this.server;
+    // Parsing what is held back may end a pane.
+    for (const terminal of [...runtime.terminals.values()]) terminal.hurry();
+    doubt(session.tabs);
+    const isOwn = journal === this.journal;
+    (isOwn ? this.writer : new CheckpointWriter(journal)).write(session, this.surroundings());
+    for (const terminal of runtime.terminals.values()) {
+      const { kept } = terminal;
+      if (isOwn) this.screens.takeWhole(kept);
+      else journal.put(screenKey(kept.uid), kept.terminal.snapshot());
       // Even if there is none, or what an earlier upgrade left in the journal would be typed again.
-      journal.put(inputKey(terminal.pane.uid), terminal.unreadBytes());
+      journal.put(inputKey(kept.uid), terminal.unreadBytes());
     }
   }
 
   descriptors(): Descriptors {
     const { runtime, listener } = this.server;
     const terminals = runtime.terminals.values();
-    return new Map([...journalDescriptors(this.journal), ...listener.descriptors(), ...ptysOf(terminals)]);
+    return new Map([
+      ...journalDescriptors(this.journal),
+      ...this.arena.descriptors(),
+      ...listener.descriptors(),
+      ...ptysOf(terminals),
+    ]);
   }
 
   /** These were attached to the last server, and will soon be back. */
@@ -152,21 +153,6 @@ export class Recovery {
       clients: [...clients, ...this.expected.values()],
       pidOf: ({ id }) => runtime.terminals.get(id)?.running?.pid,
     };
-  }
-
-  private keepText(): void {
-    const started = performance.now();
-    for (const terminal of this.unkept) {
-      if (performance.now() - started > TEXT_BUDGET_MS) {
-        this.textTimer.setIn(0);
-        return;
-      }
-      this.unkept.delete(terminal);
-      if (!(terminal.pane.id in this.server.session.panes)) continue;
-      this.journal.put(screenKey(terminal.pane.uid), terminal.screen.terminal.snapshot({ historyRows: RECENT_ROWS }));
-    }
-    this.textKeptAt = started;
-    this.journal.keepOnly(() => true);
   }
 
   /** The session goes on without a checkpoint if there is no memory for one. */

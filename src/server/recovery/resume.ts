@@ -23,6 +23,7 @@ import type { Keeper } from "./keeper-link.ts";
 import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, type PtyOwner, ptyOwner, type Succession } from "./messages.ts";
 import { createJournal } from "./recovery.ts";
 import { emptyCheckpoint, lockedName, openPlainTab, plainPane, terminalNumber } from "./salvage.ts";
+import { recoverScreen, showLosses } from "./screen-recovery.ts";
 import { resumeWork } from "./welcome.ts";
 
 /** Output advances the mark without a checkpoint, so after a crash it jumps past any that a script can have seen. */
@@ -72,9 +73,24 @@ function usableCheckpoint(
 
 function resumeTerminal(server: Server, pane: Pane, pty: Pty | undefined, takeover: Takeover): void {
   const { journal } = server.recovery;
-  const isCautious = takeover.type === "crash" && takeover.caution !== "none";
-  const snapshot = isCautious ? undefined : journal.get(screenKey(pane.uid));
-  const terminal = server.runtime.createTerminal(pane, server.session.standIn.size, snapshot);
+  const { session, runtime, recovery } = server;
+  const memory = recovery.screens.memoryFor(pane.uid);
+  const { size } = session.standIn;
+  const kept = journal.get(screenKey(pane.uid));
+  const historyLimit = session.config.options.scroll_buffer_size;
+  // An upgrade's snapshots are whole, and its rehearsal has read them.
+  const { snapshot, losses } =
+    takeover.type === "upgrade" && kept
+      ? { snapshot: kept, losses: [] }
+      : recoverScreen(takeover.type === "crash" && takeover.caution !== "none" ? undefined : kept, {
+          memory,
+          size,
+          historyLimit,
+        });
+  const terminal = runtime.createTerminal(pane, size, memory, snapshot);
+  const { terminal: emulator } = terminal.screen;
+  if (losses.length > 0) emulator.stamp = ++session.mark;
+  showLosses(emulator, losses);
   if (!pty) return;
   pane.held = undefined;
   terminal.adopt(pty.pid, pty.master);
@@ -139,6 +155,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
     server.plugins.lifecycle.disable("Plugins are off, because the server kept failing.");
   const panes = Object.values(session.panes);
   const lost = resumeTerminals(server, checkpoint, descriptors, takeover);
+  recovery.arena.releaseUnclaimed();
   for (const pane of panes) {
     if (pane.bell) pane.bell = "rung";
     if (isPlugin(pane)) session.host.start(pane);

@@ -3,8 +3,10 @@ import type { Row } from "../row.ts";
 import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
 import { BEFORE_WIDE, Chunk, CONTINUES, findLineEnd, packDraft, packRow, repeatRecord, writeHeader } from "./record.ts";
+import { chunksInStore, type LoadedHistory, type SavedChunk, type SavedHistory } from "./saved.ts";
+import { type ChunkStore, HeapStore } from "./store.ts";
 import { unpackRecord } from "./unpack.ts";
-import { passRecords } from "./wrap.ts";
+import { layOut } from "./wrap.ts";
 
 /** Finding a row reads through its chunk, and a terminal may waste three: both favour small chunks. */
 const CHUNK_BYTES = 16 << 10;
@@ -17,32 +19,17 @@ interface Place {
   offset: number;
 }
 
-export interface SavedChunk {
-  bytes: Uint8Array;
-  /** It decides where chunks end, and so how much of a trimmed line is there to be wrapped again. */
-  capacity: number;
-  row: number;
-  column: number;
-  lastStamp: number;
-}
-
-export interface SavedHistory {
-  firstRow: number;
-  endRow: number;
-  mayContinue: boolean;
-  chunks: SavedChunk[];
-}
-
 /** The rows `[firstRow, endRow)` that have scrolled off the main screen, packed as record.ts describes. */
 export class History {
   firstRow = 0;
   endRow = 0;
   limit: number;
+  /** It may be replaced only while there are no chunks. */
+  store: ChunkStore = new HeapStore();
   private columns: number;
   /** None is empty. The first may begin with rows that have been trimmed. */
   private chunks: Chunk[] = [];
-  /** The memory of the chunk dropped last, so that a full history allocates none. */
-  private spare: ArrayBufferLike | undefined;
+  private nextSerial = 1;
   /** Where the last search ended, since rows are mostly read in order. */
   private reader: RecordReader | undefined;
   /** False only if the last row is known to end its line. */
@@ -82,7 +69,7 @@ export class History {
     if (this.endRow - this.firstRow > this.limit) this.firstRow = this.endRow - this.limit;
     while (this.chunks.length > 1 && startsBy(this.chunks[1]!, this.firstRow)) {
       const dropped = this.chunks.shift()!;
-      this.spare = dropped.isShared ? undefined : dropped.bytes.buffer;
+      this.release(dropped);
       this.droppedStamp = dropped.lastStamp;
       this.reader = undefined;
     }
@@ -110,7 +97,7 @@ export class History {
     copy.endRow = this.endRow;
     copy.droppedStamp = this.droppedStamp;
     for (const chunk of this.chunks) chunk.isShared = true;
-    copy.chunks = this.chunks.map((chunk) => chunk.clone(chunk));
+    copy.chunks = this.chunks.map((chunk) => chunk.clone(chunk.block));
     if (copy.chunks.length > 0) copy.unshare(copy.chunks.length - 1);
     for (const row of rows) copy.append(row);
     copy.styles = styles;
@@ -143,9 +130,8 @@ export class History {
   }
 
   clear(): void {
-    this.chunks = [];
+    for (const chunk of this.chunks.splice(0)) this.release(chunk);
     this.droppedStamp = -1;
-    this.spare = undefined;
     this.reader = undefined;
     this.firstRow = this.endRow;
   }
@@ -188,7 +174,8 @@ export class History {
       writeHeader(chunk, record.at, flags, cell.offset, cell.at);
       chunk.length = cell.at;
     }
-    this.chunks.length = record.chunkIndex + (chunk.length > 0 ? 1 : 0);
+    for (const dropped of this.chunks.splice(record.chunkIndex + (chunk.length > 0 ? 1 : 0))) this.release(dropped);
+    this.sync();
     this.endRow = row;
     this.mayContinue = true;
     this.reader = undefined;
@@ -206,52 +193,70 @@ export class History {
 
     this.columns = columns;
     this.reader = undefined;
-    const end = { row: this.chunks[0]!.row, column: 0 };
-    for (const chunk of this.chunks) {
-      chunk.row = end.row;
-      chunk.column = end.column;
-      passRecords(chunk.bytes, 0, chunk.length, columns, end);
-    }
+    const endRow = layOut(this.chunks, this.chunks[0]!.row, columns);
 
     for (const [index, position] of moving.entries()) {
       const place = places[index];
       if (place) Object.assign(position, this.positionOf(place));
       else if (position.row < this.firstRow) position.row = first.row - 1;
-      else position.row += end.row - this.endRow;
+      else position.row += endRow - this.endRow;
     }
     this.firstRow = first.row;
-    this.endRow = end.row;
+    this.endRow = endRow;
   }
 
-  /** The last `rows` rows. Their bytes are not copied. */
-  save(rows: number): SavedHistory {
-    const firstRow = Math.max(this.firstRow, this.endRow - rows);
-    const chunks = this.chunks.slice(this.chunkIndexOf(firstRow)).map(({ bytes, length, row, column, lastStamp }) => {
+  /** Tells the store how far the last chunk is filled. That is too costly to do for each row. */
+  sync(): void {
+    const last = this.chunks[this.chunks.length - 1];
+    if (last) last.block.length = last.length;
+  }
+
+  /** No bytes are copied. Chunks in a lasting store are left out, so that the cost does not grow with the history. */
+  save(): SavedHistory {
+    const { firstRow, endRow, mayContinue } = this;
+    if (this.store.isLasting) {
+      const last = this.chunks.at(-1);
+      const stored = { serial: last?.block.serial ?? this.nextSerial - 1, length: last?.length ?? 0 };
+      return { firstRow, endRow, mayContinue, chunks: [], stored };
+    }
+    const chunks = this.chunks.map(({ bytes, length, row, column, lastStamp }) => {
       return { bytes: bytes.subarray(0, length), capacity: bytes.length, row, column, lastStamp };
     });
-    return { firstRow, endRow: this.endRow, mayContinue: this.mayContinue, chunks };
+    return { firstRow, endRow, mayContinue, chunks, stored: undefined };
   }
 
-  load({ firstRow, endRow, mayContinue, chunks }: SavedHistory): void {
-    this.firstRow = firstRow;
-    this.endRow = endRow;
-    this.mayContinue = mayContinue;
-    this.chunks = chunks.map(({ bytes, capacity, row, column, lastStamp }) => {
-      const chunk = new Chunk(new ArrayBuffer(capacity), row);
-      chunk.bytes.set(bytes);
-      return Object.assign(chunk, { length: bytes.length, column, lastStamp });
-    });
+  /** The store may hold rows that are newer than `saved`. They are dropped, unless `keepsNewer`. */
+  load(saved: SavedHistory, keepsNewer: boolean): LoadedHistory {
+    const { chunks, isNewer, isDamaged, nextSerial } = chunksInStore(this.store, saved, keepsNewer, this.columns);
+    this.nextSerial = nextSerial;
+    this.chunks = chunks.concat(saved.chunks.map((chunk) => this.copyIn(chunk)));
+    this.endRow = isNewer ? layOut(chunks, saved.firstRow, this.columns) : saved.endRow;
+    this.firstRow = Math.max(saved.firstRow, this.chunks[0]?.row ?? this.endRow);
+    this.mayContinue = isNewer || saved.mayContinue;
     this.trim();
     // What was dropped before the snapshot is taken to be as new as the first row that is left.
-    if (this.chunks[0]?.row === this.firstRow && this.firstRow > 0 && endRow - this.firstRow >= this.limit)
+    if (this.chunks[0]?.row === this.firstRow && this.firstRow > 0 && this.endRow - this.firstRow >= this.limit)
       this.droppedStamp = new RecordReader(this.chunks, 0, this.columns).stamp;
+    return { isNewer, isDamaged };
+  }
+
+  private copyIn({ bytes, capacity, row, column, lastStamp }: SavedChunk): Chunk {
+    const chunk = new Chunk(this.store.allocate(capacity, this.nextSerial++), row);
+    chunk.bytes.set(bytes);
+    chunk.block.length = bytes.length;
+    return Object.assign(chunk, { length: bytes.length, column, lastStamp });
+  }
+
+  private release({ block, isShared }: Chunk): void {
+    this.store.release(block, isShared);
   }
 
   /** Must come before a chunk's records are rewritten. */
   private unshare(index: number): void {
     const chunk = this.chunks[index]!;
     if (!chunk.isShared) return;
-    this.chunks[index] = chunk.clone(chunk.bytes.slice().buffer);
+    this.chunks[index] = chunk.clone(this.store.allocate(chunk.bytes.length, chunk.block.serial));
+    this.release(chunk);
     this.reader = undefined;
   }
 
@@ -264,13 +269,16 @@ export class History {
   }
 
   private appendToNewChunk(row: Row): void {
-    const buffer = this.spare?.byteLength === CHUNK_BYTES ? this.spare : new ArrayBuffer(CHUNK_BYTES);
-    let chunk = new Chunk(buffer, this.endRow);
-    while (!this.pack(chunk, row)) {
-      chunk = new Chunk(new ArrayBuffer(2 * chunk.bytes.length), this.endRow);
+    this.sync();
+    for (let capacity = CHUNK_BYTES; ; capacity *= 2) {
+      const chunk = new Chunk(this.store.allocate(capacity, this.nextSerial), this.endRow);
+      if (this.pack(chunk, row)) {
+        this.chunks.push(chunk);
+        this.nextSerial++;
+        return;
+      }
+      this.release(chunk);
     }
-    this.chunks.push(chunk);
-    this.spare = undefined;
   }
 
   /** The chunk in which a row starts. */

@@ -2,6 +2,7 @@ import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, SQUEEZED, WIDE, WORDS_PER_
 import { MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
 import type { Row } from "../row.ts";
 import { WORDS_PER_STYLE } from "../style.ts";
+import type { Block } from "./store.ts";
 
 /**
  * A record is a row as it left the screen. Resizing never rewrites records: it only changes the rows they fall on.
@@ -68,19 +69,25 @@ export class Chunk implements Bytes {
   /** A copy of the history reads these bytes too, so the records in them must not be rewritten. */
   isShared = false;
 
-  constructor(buffer: ArrayBufferLike | Bytes, row: number) {
-    this.bytes = "view" in buffer ? buffer.bytes : new Uint8Array(buffer);
-    this.view = "view" in buffer ? buffer.view : new DataView(buffer);
+  constructor(
+    readonly block: Block,
+    row: number,
+  ) {
+    this.bytes = block.bytes;
+    this.view = block.view;
     this.row = row;
   }
 
-  /** The same records, in the same bytes or in a copy of them. */
-  clone(buffer: ArrayBufferLike | Bytes): Chunk {
-    const clone = new Chunk(buffer, this.row);
+  /** The same records, in the same block or copied to another. */
+  clone(block: Block): Chunk {
+    const clone = new Chunk(block, this.row);
     clone.length = this.length;
     clone.column = this.column;
     clone.lastStamp = this.lastStamp;
-    clone.isShared = buffer === this;
+    clone.isShared = block === this.block;
+    if (clone.isShared) return clone;
+    block.bytes.set(this.bytes.subarray(0, this.length));
+    block.length = this.length;
     return clone;
   }
 }

@@ -1,6 +1,7 @@
 import type { Position } from "../position.ts";
 import {
   BEFORE_WIDE,
+  type Chunk,
   CODE_POINT,
   CODE_POINT_BYTES,
   CONTINUES,
@@ -74,4 +75,15 @@ function endOfWideText(bytes: Uint8Array, from: number, width: number, column: n
     if (++next >= edge) edge += columns;
   }
   return end;
+}
+
+/** Numbers the rows of chunks at a width, from `firstRow` on. Returns the row after the last. */
+export function layOut(chunks: readonly Chunk[], firstRow: number, columns: number): number {
+  const end = { row: firstRow, column: 0 };
+  for (const chunk of chunks) {
+    chunk.row = end.row;
+    chunk.column = end.column;
+    passRecords(chunk.bytes, 0, chunk.length, columns, end);
+  }
+  return end.row;
 }

@@ -1,5 +1,6 @@
 import { CLUSTER, CODE_POINT_MASK, MAX_CODE_POINT, WORDS_PER_CELL } from "../cell.ts";
 import { holdsWholeRecords } from "../history/record.ts";
+import type { SavedHistory } from "../history/saved.ts";
 import { MAX_CLIPBOARD_STRING_BYTES, MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
 import type { Row } from "../row.ts";
 import { blankScreen, type Screen, type TerminalState } from "../screen/state.ts";
@@ -14,8 +15,13 @@ const SPARE_CAPACITY = 16 << 20;
 /** Well above the largest cluster and the overwritten ones that a row may keep beside it. */
 const MAX_CLUSTER_BYTES_PER_COLUMN = 32 * MAX_CODE_POINTS_PER_CELL;
 
-/** Fills in a new terminal of the saved size. */
-export function restore(parts: TerminalParts, saved: SavedTerminal, reader: SnapshotReader): void {
+/** Fills in a new terminal of the saved size. Returns whether part of its history was unreadable. */
+export function restore(
+  parts: TerminalParts,
+  saved: SavedTerminal,
+  reader: SnapshotReader,
+  keepsNewer: boolean,
+): boolean {
   const { state, parser, dispatcher } = parts;
   const { margins } = saved.plain;
   if (margins.top > margins.bottom || margins.left > margins.right) throw damaged("its margins are crossed");
@@ -24,13 +30,24 @@ export function restore(parts: TerminalParts, saved: SavedTerminal, reader: Snap
   state.tabStops.set(reader.bytes(saved.tabStops).subarray(0, state.columns));
   state.links.load(saved.links);
   restoreScreens(state, saved, reader);
-  restoreHistory(state, saved, reader);
+  const history = checkedHistory(saved, reader);
   if (saved.parser) parser.load(saved.parser);
   if (saved.string) {
     if (saved.string.bytes.length > MAX_CLIPBOARD_STRING_BYTES) throw damaged("a string is too long");
     dispatcher.load({ ...saved.string, bytes: reader.bytes(saved.string.bytes) });
   }
   if (saved.images !== undefined) imageSnapshots().restoreImages(state, saved.images, reader);
+  // Loading changes the history's store, so it comes when nothing else can fail.
+  const { isNewer, isDamaged } = state.history.load(history, keepsNewer);
+  if (isNewer) dropMainScreen(state);
+  return isDamaged;
+}
+
+/** Its rows have scrolled into the history since the snapshot. */
+function dropMainScreen(state: TerminalState): void {
+  for (let index = 0; index < state.rows; index++) state.main.grid.row(index).reset(0);
+  if (!state.onAlternate) Object.assign(state.cursor, { row: 0, column: 0, pendingWrap: false });
+  state.epoch++;
 }
 
 function restoreScreens(state: TerminalState, saved: SavedTerminal, reader: SnapshotReader): void {
@@ -76,18 +93,19 @@ function isText(content: number, clusters: Uint32Array): boolean {
   return clusters.subarray(value + 1, value + 1 + length).every((codePoint) => codePoint <= MAX_CODE_POINT);
 }
 
-function restoreHistory({ history }: TerminalState, { history: saved }: SavedTerminal, reader: SnapshotReader): void {
+function checkedHistory({ history: saved }: SavedTerminal, reader: SnapshotReader): SavedHistory {
   const { firstRow, endRow } = saved;
   const chunks = saved.chunks.map((chunk) => ({ ...chunk, bytes: reader.bytes(chunk.bytes) }));
   const capacity = chunks.reduce((sum, chunk) => sum + chunk.capacity, 0);
   if (capacity > reader.arrays.length * MAX_CAPACITY_PER_BYTE + SPARE_CAPACITY) {
     throw damaged("its history is larger than its contents");
   }
-  if (firstRow > endRow || firstRow < (chunks[0]?.row ?? endRow)) throw damaged("rows of its history are missing");
+  if (firstRow > endRow || (!saved.stored && firstRow < (chunks[0]?.row ?? endRow)))
+    throw damaged("rows of its history are missing");
   for (const chunk of chunks) {
     if (chunk.bytes.length >= chunk.capacity || !holdsWholeRecords(chunk.bytes)) {
       throw damaged("its history is unreadable");
     }
   }
-  history.load({ ...saved, chunks });
+  return { ...saved, chunks };
 }

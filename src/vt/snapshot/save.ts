@@ -6,9 +6,11 @@ import { SnapshotWriter } from "./container.ts";
 import { PLAIN_FIELDS, type PlainState, type SavedRow, type SavedScreen, type SavedTerminal } from "./saved.ts";
 import { saveStyles } from "./styles.ts";
 
+const MAX_LIGHT_STRING_BYTES = 16 << 10;
+
 export interface SnapshotOptions {
-  /** Keeps only this much history, and leaves out images, and a half-read sequence whose end will never come. */
-  historyRows?: number;
+  /** Leaves out what can be large: images, older links, and the contents of a long string that is half read. */
+  isLight?: boolean;
 }
 
 /** The parts of a terminal that remember anything. */
@@ -19,11 +21,12 @@ export interface TerminalParts {
 }
 
 /** This runs between keystrokes and too rarely to be compiled, so it works by rows and chunks, never by cells. */
-export function save({ state, parser, dispatcher }: TerminalParts, { historyRows }: SnapshotOptions): Uint8Array {
+export function save({ state, parser, dispatcher }: TerminalParts, { isLight }: SnapshotOptions): Uint8Array {
   const writer = new SnapshotWriter();
-  const isExact = historyRows === undefined;
-  const history = state.history.save(historyRows ?? Number.POSITIVE_INFINITY);
-  const string = isExact ? dispatcher.save() : undefined;
+  const history = state.history.save();
+  const string = dispatcher.save();
+  if (isLight && string.bytes.length > MAX_LIGHT_STRING_BYTES)
+    Object.assign(string, { bytes: new Uint8Array(), isTooLong: true });
   const plain: Record<string, unknown> = {};
   for (const name of PLAIN_FIELDS) plain[name] = state[name];
   const saved: SavedTerminal = {
@@ -35,14 +38,14 @@ export function save({ state, parser, dispatcher }: TerminalParts, { historyRows
     alternate: state.alternate && saveScreen(state.alternate, writer),
     onAlternate: state.onAlternate,
     ...saveStyles(state, writer),
-    links: state.links.save(isExact ? "all" : "recent"),
+    links: state.links.save(isLight ? "recent" : "all"),
     history: {
       ...history,
       chunks: history.chunks.map((chunk) => ({ ...chunk, bytes: writer.add(chunk.bytes, chunk.bytes.length) })),
     },
-    images: isExact && state.images ? imageSnapshots().saveImages(state, writer) : undefined,
-    parser: isExact ? parser.save() : undefined,
-    string: string && { ...string, bytes: writer.add(string.bytes, string.bytes.length) },
+    images: !isLight && state.images ? imageSnapshots().saveImages(state, writer) : undefined,
+    parser: parser.save(),
+    string: { ...string, bytes: writer.add(string.bytes, string.bytes.length) },
   };
   return writer.finish(saved);
 }

@@ -1,7 +1,7 @@
 import type { InputModes } from "../../input/modes.ts";
 import { MAX_CODE_POINT, PROTECTED } from "../cell.ts";
 import type { Charsets } from "../charsets.ts";
-import type { SavedChunk, SavedHistory } from "../history/history.ts";
+import type { SavedChunk, SavedHistory, StoredEnd } from "../history/saved.ts";
 import {
   MAX_DIMENSION,
   MAX_LABEL_BYTES,
@@ -224,7 +224,8 @@ function historyShape({ columns }: SavedSize): Shape<SavedTerminal["history"]> {
     column: integer(columns),
     lastStamp: integer(Number.MAX_SAFE_INTEGER, -1),
   });
-  return object({ firstRow: integer(), endRow: integer(), mayContinue: flag(true), chunks: list(chunk) });
+  const stored = orElse(object<StoredEnd>({ serial: integer(), length: integer(MAX_CHUNK_BYTES) }), undefined);
+  return object({ firstRow: integer(), endRow: integer(), mayContinue: flag(true), chunks: list(chunk), stored });
 }
 
 function parserShape(): Shape<SavedParser> {

@@ -1,0 +1,67 @@
+// Rebuilds a pane's terminal after a crash, from what screen-checkpoints.ts has kept.
+
+import type { Size } from "../../layout/rect.ts";
+import { UserError } from "../../protocol/errors.ts";
+import { SnapshotReader } from "../../vt/snapshot/container.ts";
+import { readSaved } from "../../vt/snapshot/saved.ts";
+import { Terminal } from "../../vt/terminal.ts";
+import { createInertScreen, DRAWING_ONLY } from "../inert-screen.ts";
+import type { LogEntry, OutputLog } from "./output-log.ts";
+import type { PaneMemory } from "./pane-memory.ts";
+
+export interface RecoveredScreen {
+  snapshot: Uint8Array;
+  /** What the pane has to own up to. */
+  losses: string[];
+}
+
+interface Surroundings {
+  memory: PaneMemory;
+  /** For a terminal of which there is no snapshot. */
+  size: Size;
+  historyLimit: number;
+}
+
+/** Undefined if the log does not lead from this snapshot to the crash. */
+function outputSince(snapshot: Uint8Array, log: OutputLog): LogEntry[] | undefined {
+  const { stamp } = readSaved(new SnapshotReader(snapshot).document).plain;
+  // The server died between taking the snapshot and restarting the log.
+  if (log.snapshotStamp > 0 && log.snapshotStamp < stamp) return [];
+  return log.snapshotStamp === stamp && !log.isBroken ? log.entries() : undefined;
+}
+
+function rebuild(
+  snapshot: Uint8Array,
+  output: LogEntry[] | undefined,
+  { memory, historyLimit }: Surroundings,
+): RecoveredScreen {
+  // The output has had its effects already: it must ring no bell, and answer no question, a second time.
+  const options = { host: DRAWING_ONLY, historyLimit, historyStore: memory, keepsNewerHistory: !output };
+  const terminal = Terminal.restore(snapshot, options);
+  for (const { stamp, bytes } of output ?? []) {
+    terminal.stamp = Math.max(terminal.stamp, stamp);
+    terminal.write(bytes);
+  }
+  const { log } = memory;
+  const lostOutput = !output || log.wasReading || terminal.hasLostHistory;
+  const losses = [lostOutput && "some output", log.hadPictures && "pictures", log.hadInput && "unread input"];
+  return { snapshot: terminal.snapshot({ isLight: true }), losses: losses.filter((loss) => loss !== false) };
+}
+
+/** Without a snapshot that can be read, only the history comes back. */
+export function recoverScreen(snapshot: Uint8Array | undefined, surroundings: Surroundings): RecoveredScreen {
+  try {
+    if (snapshot) return rebuild(snapshot, outputSince(snapshot, surroundings.memory.log), surroundings);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+  return rebuild(createInertScreen(surroundings.size).terminal.snapshot(), undefined, surroundings);
+}
+
+/** Writes a line into the pane, where the loss was. */
+export function showLosses(terminal: Terminal, losses: readonly string[]): void {
+  if (losses.length === 0) return;
+  // CAN ends a sequence of which only the start has survived.
+  const start = `\x18${terminal.cursor.column > 0 ? "\r\n" : ""}\x1b[0;7m`;
+  terminal.writeText(`${start}[girih: lost in a crash: ${losses.join(", ")}]\x1b[m\r\n`);
+}
