@@ -1,7 +1,8 @@
 /**
  * Uses one session at random for a long time: actions with good and bad arguments, keys, the mouse, output, resizes,
- * clients, managers and plugin reloads. For the first third its server is also killed and upgraded; the rest is left
- * to one server, so that a leak would show. It fails on an exception, a lost shell, a hang, or use that keeps growing.
+ * clients, managers, plugin reloads, floods in every pane and, as root, a hung mount. For the first third its server is
+ * also killed, stopped, upgraded and shut down; the rest is left to one server, so that a leak would show. It fails on
+ * an exception, a lost shell, a hang, a spoilt save, or use that keeps growing.
  *
  *   bun bench/soak.ts [--minutes 20] [--seed 1] [--executable dist/girih]
  *
@@ -12,6 +13,7 @@ import { parseArgs } from "node:util";
 import { eventually } from "../test/support/eventually.ts";
 import { checkLog, checkShells, clearOut, shellsOf, tend } from "./soak/checks.ts";
 import { Dice } from "./soak/dice.ts";
+import { HARD_RESTARTS, HARDSHIPS } from "./soak/hardships.ts";
 import { judge, type Sample, TITLES, takeSample } from "./soak/levels.ts";
 import { RESTARTS, STEPS, type Step } from "./soak/steps.ts";
 import { Subject } from "./soak/subject.ts";
@@ -37,7 +39,7 @@ class Soak {
 
   async round(until: number, withRestarts: boolean): Promise<void> {
     while (performance.now() < until) {
-      await this.take(this.dice.weighted(STEPS));
+      await this.take(this.dice.weighted([...STEPS, ...HARDSHIPS]));
       if (withRestarts && this.dice.oneIn(STEPS_BETWEEN_RESTARTS)) await this.restart();
     }
     if (withRestarts) await this.restart();
@@ -47,7 +49,7 @@ class Soak {
 
   private restart(): Promise<void> {
     this.restartCount++;
-    return this.take(this.dice.weighted(RESTARTS));
+    return this.take(this.dice.weighted([...RESTARTS, ...HARD_RESTARTS]));
   }
 
   private async take(step: Step): Promise<void> {

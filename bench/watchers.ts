@@ -9,7 +9,7 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { SessionInfo } from "../src/protocol/info.ts";
-import { pssMegabytes } from "./support/memory.ts";
+import { totalMegabytes } from "./support/memory.ts";
 import { PtyProgram } from "./support/pty-program.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { percentile } from "./support/statistics.ts";
@@ -65,11 +65,11 @@ async function measure(
   const memory = Object.entries(pids).map(([name, pid]) => ({ name, pid, samples: [] as string[] }));
   for (let sample = 0; sample < MEMORY_SAMPLES; sample++) {
     times.push(...(await timeEchoes(typist, seconds / MEMORY_SAMPLES)));
-    for (const { pid, samples } of memory) samples.push(pssMegabytes(pid).toFixed(1));
+    for (const { pid, samples } of memory) samples.push(totalMegabytes([pid]).toFixed(1));
   }
   const figures = [50, 90, 99].map((percent) => `p${percent} ${percentile(times, percent).toFixed(2)}`);
   console.log(`${title}\n  echo, ms: ${figures.join(", ")} (${times.length} keys)`);
-  for (const { name, samples } of memory) console.log(`  ${name}, PSS MB: ${samples.join(" ")}`);
+  for (const { name, samples } of memory) console.log(`  ${name}, MB: ${samples.join(" ")}`);
   return percentile(times, 99);
 }
 

@@ -2,7 +2,7 @@ import { readlinkSync } from "node:fs";
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
 import type { SessionInfo } from "../../src/protocol/info.ts";
 import type { RpcClient } from "../../src/rpc/client.ts";
-import { pssMegabytes } from "../support/memory.ts";
+import { totalMegabytes } from "../support/memory.ts";
 import { cpuUse } from "../support/processes.ts";
 import { PtyProgram } from "../support/pty-program.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -122,7 +122,7 @@ export class Stage implements AsyncDisposable {
   }
 
   serverMegabytes(): number {
-    return pssMegabytes(this.serverPid());
+    return totalMegabytes([this.serverPid()]);
   }
 
   private serverPid(): number {

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { pssMegabytes } from "../support/memory.ts";
+import { memoryFileMegabytes, pssMegabytes } from "../support/memory.ts";
 import { percentile } from "../support/statistics.ts";
 import type { Subject } from "./subject.ts";
 
@@ -18,6 +18,11 @@ const count = (pid: number, folder: string): number => readdirSync(`/proc/${pid}
 const GAUGES: readonly Gauge[] = [
   // Compiled code builds up for some minutes.
   { title: "server MB", read: ({ server }) => pssMegabytes(server), ceiling: (earlier) => earlier * 1.15 + 5 },
+  {
+    title: "files MB",
+    read: ({ server, keeper }) => memoryFileMegabytes([server, keeper]),
+    ceiling: (earlier) => earlier * 1.15 + 2,
+  },
   { title: "threads", read: ({ server }) => count(server, "task"), ceiling: (earlier) => earlier + 3 },
   { title: "server fds", read: ({ server }) => count(server, "fd"), ceiling: (earlier) => earlier + 3 },
   { title: "keeper MB", read: ({ keeper }) => pssMegabytes(keeper), ceiling: (earlier) => earlier * 1.15 + 5 },

@@ -154,6 +154,6 @@ export const STEPS: readonly Step[] = [
 ];
 
 export const RESTARTS: readonly Step[] = [
-  { name: "kill", weight: 3, take: (subject) => subject.kill() },
-  { name: "upgrade", weight: 1, take: (subject) => subject.upgrade() },
+  { name: "kill", weight: 9, take: (subject) => subject.kill("SIGKILL") },
+  { name: "upgrade", weight: 3, take: (subject) => subject.upgrade() },
 ];

@@ -49,11 +49,11 @@ export class Subject implements AsyncDisposable {
     await this.connect();
   }
 
-  /** Kills the server, and waits for the next. */
-  async kill(): Promise<void> {
+  /** Kills or stops the server, and waits for the next. */
+  async kill(signal: "SIGKILL" | "SIGSTOP"): Promise<void> {
     const killed = this.serverPid;
-    process.kill(killed, "SIGKILL");
-    await eventually(async () => (await this.status()).server_pid !== killed);
+    process.kill(killed, signal);
+    await eventually(async () => (await this.status()).server_pid !== killed, 2 * PATIENCE_MS);
     await this.connect();
   }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
+import { memoryFileMegabytes } from "../../bench/support/memory.ts";
 import { connect } from "../server/peer.ts";
 import { eventually, needs, type Session, startHeadless, startSession } from "../support/index.ts";
 
@@ -7,7 +8,7 @@ const MEGABYTE = 1024;
 
 const counter = (pid: number, file: string, name: string) =>
   Number(readFileSync(`/proc/${pid}/${file}`, "utf8").match(new RegExp(`^${name}:\\s*(\\d+)`, "m"))![1]);
-const memory = (pid: number) => counter(pid, "status", "RssAnon");
+const memory = (pid: number) => counter(pid, "status", "RssAnon") + memoryFileMegabytes([pid]) * MEGABYTE;
 const descriptors = (pid: number) => readdirSync(`/proc/${pid}/fd`).length;
 const children = (pid: number) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim().split(" ");
 

@@ -1,4 +1,4 @@
-import { pssMegabytes } from "../../support/memory.ts";
+import { totalMegabytes } from "../../support/memory.ts";
 import { cpuUse, terminalOf } from "../../support/processes.ts";
 import { check, defineMeasure, detail, headline, type Measure } from "../measure.ts";
 import { CROWD, HISTORY_LINES } from "../programs.ts";
@@ -11,7 +11,7 @@ const AFTERMATH_MS = 1000;
 const FILLING_LIMIT_MS = 120_000;
 
 function memoryOf(trial: Trial): number {
-  return trial.census().own.reduce((sum, pid) => sum + pssMegabytes(pid), 0);
+  return totalMegabytes(trial.census().own);
 }
 
 const idle = defineMeasure({
