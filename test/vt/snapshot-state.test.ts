@@ -2,7 +2,6 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Grid } from "../../src/vt/grid.ts";
 import { Chunk } from "../../src/vt/history/record.ts";
-import { HeapStore } from "../../src/vt/history/store.ts";
 import { MAX_STRING_BYTES } from "../../src/vt/limits.ts";
 import { Parameters } from "../../src/vt/parser/parameters.ts";
 import { Utf8Decoder } from "../../src/vt/parser/utf8.ts";
@@ -23,7 +22,10 @@ const NOT_SAVED = new Set([
   ...["host", "replies", "events"].map((field) => `TestTerminal.${field}`),
   // Caches.
   "TerminalState.unpacked",
-  "History.spare",
+  "History.store",
+  "History.nextSerial",
+  "History.droppedStamp",
+  "Chunk.block",
   "History.reader",
   "Chunk.view",
   "Grid.drafts",
@@ -49,6 +51,7 @@ const NOT_SAVED = new Set([
   "Grid.start",
   // A row is unpacked before it is saved.
   "Row.draft",
+  "TestTerminal.willEdit",
 ]);
 
 /** What counts of a field that has stale contents or style ids in it. */
@@ -76,7 +79,6 @@ function meaningOf(owner, field, terminal) {
 function contents(terminal: TestTerminal) {
   const found: [string, string][] = [];
   const visit = (name, value) => {
-    if (value instanceof DataView || value instanceof HeapStore) return;
     if (ArrayBuffer.isView(value) || value instanceof Map) found.push([name, [...value].join()]);
     else if (value instanceof Set) found.push([name, [...value].join()]);
     else if (typeof value !== "object") found.push([name, String(value)]);

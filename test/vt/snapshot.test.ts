@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { UserError } from "../../src/protocol/errors.ts";
 import { SNAPSHOT_VERSION, SnapshotReader, SnapshotWriter } from "../../src/vt/snapshot/container.ts";
 import { LINK_SHIFT } from "../../src/vt/style.ts";
-import { checkIntegrity, TestTerminal, terminal } from "./harness.ts";
+import { TestTerminal, terminal } from "./harness.ts";
 
 /** Written by the first release of the format. It must never be made again. */
 const VERSION_1 = readFileSync(new URL("snapshots/version-1.bin", import.meta.url));
