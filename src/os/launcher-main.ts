@@ -77,11 +77,19 @@ function ensureShims(shims: Shims): boolean {
   return (require("./shims.ts") as typeof import("./shims.ts")).writeShims(shims);
 }
 
+/** glibc's posix_spawn leaves its two own signals ignored, and its sigaction refuses to touch them. */
+function resetGlibcSignals(): void {
+  const [SYS_RT_SIGACTION, MASK_BYTES] = [process.arch === "x64" ? 13 : 134, 8];
+  const { syscall } = bind({ syscall: { args: ["i64", "i64", "ptr", "ptr", "i64"], returns: "i32" } });
+  for (const signal of [32, 33]) check(syscall(SYS_RT_SIGACTION, signal, new BigUint64Array(4), null, MASK_BYTES));
+}
+
 /** Undoes what the runtime did as it started. Limits come last, since a low one could stop the runtime itself. */
 function prepareProcess({ limits, umask }: LaunchRequest): void {
   for (let fd = STDERR + 1; fd < RUNTIME_FDS; fd++) system.fcntl(fd, F_SETFD, FD_CLOEXEC);
   // It ignores these two. Those that it catches are reset by execve.
   for (const signal of [SIGPIPE, SIGXFSZ]) check(libc.signal(signal, SIG_DFL));
+  if (!IS_MACOS) resetGlibcSignals();
   check(libc.sigprocmask(SIG_SETMASK, new Uint8Array(SIGSET_BYTES), null));
   if (umask !== undefined) libc.umask(umask);
   if (limits) applyLimits(limits);

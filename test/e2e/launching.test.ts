@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync } from "node:fs";
 import { canHangMounts, HungMount } from "../support/hung-mount.ts";
-import { createHome, eventually, type Session, startHeadless, startSession } from "../support/index.ts";
+import { createHome, EXECUTABLE, eventually, startHeadless, startSession } from "../support/index.ts";
+import { Session } from "../support/session.ts";
 
 /** Runs a command in a pane to its end. */
 async function outcomeOf(mux: Session, ...args: string[]): Promise<{ status: number; text: string }> {
@@ -18,7 +19,10 @@ test("a program has a controlling terminal, which has its size from the start", 
 });
 
 test.if(process.platform === "linux")("nothing of the runtime's start is left in a program", async () => {
-  await using mux = await startHeadless();
+  await using mux = new Session(createHome());
+  // As under nohup, or in a script's background.
+  const script = 'trap "" HUP INT QUIT TSTP USR1; exec "$0" attach -b test';
+  await mux.home.run(["-c", script, EXECUTABLE], { program: "/bin/sh" });
   const signals = await outcomeOf(mux, "--", "grep", "-cE", "^Sig(Ign|Blk):.0+$", "/proc/self/status");
   expect(signals.text).toBe("2");
   // The fourth is the listing's own.
