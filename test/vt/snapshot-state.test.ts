@@ -19,13 +19,16 @@ const NOT_SAVED = new Set([
   "TerminalState.anchors",
   "History.limit",
   "StringBuffer.copyTooLarge",
-  ...["host", "replies", "events"].map((field) => `TestTerminal.${field}`),
-  // Caches.
-  "TerminalState.unpacked",
+  ...["host", "replies", "events", "willEdit", "hasLostHistory"].map((field) => `TestTerminal.${field}`),
+  // Where the bytes of history are.
   "History.store",
   "History.nextSerial",
-  "History.droppedStamp",
   "Chunk.block",
+  "Chunk.isShared",
+  // Estimated from the first row that is left.
+  "History.droppedStamp",
+  // Caches.
+  "TerminalState.unpacked",
   "History.reader",
   "Chunk.view",
   "Grid.drafts",
@@ -51,7 +54,6 @@ const NOT_SAVED = new Set([
   "Grid.start",
   // A row is unpacked before it is saved.
   "Row.draft",
-  "TestTerminal.willEdit",
 ]);
 
 /** What counts of a field that has stale contents or style ids in it. */
