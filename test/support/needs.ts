@@ -1,6 +1,7 @@
 import { test } from "bun:test";
 import { existsSync } from "node:fs";
 import { corpusPath } from "./corpus.ts";
+import { hasRelease, RELEASE } from "./release.ts";
 
 export const inCi = process.env.CI === "true";
 
@@ -13,6 +14,11 @@ export function needs(...programs: string[]): boolean {
 export function needsCorpus(...parts: string[]): boolean {
   const path = corpusPath(...parts);
   return announce(existsSync(path), `the test data at ${path}`);
+}
+
+/** Whether the checkout has the history from which to build the release. */
+export function needsRelease(): boolean {
+  return announce(hasRelease(), `the commit ${RELEASE} in git's history`);
 }
 
 /** A skip is said aloud, and in CI it is a failure, so that tests cannot quietly stop running. */

@@ -27,8 +27,10 @@ export function welcome(
     resumeWork(client, kept);
     client.mobileWishes = kept.mobileWishes;
     client.mobile = kept.mobile;
-    client.notice = greeting;
-  } else if (attach.resume === undefined && typeof attach.version === "string" && attach.version !== version) {
+  }
+  if (attach.resume !== undefined) {
+    client.notice = greeting ?? client.notice;
+  } else if (typeof attach.version === "string" && attach.version !== version) {
     const text = `This session runs girih ${version}. \`girih upgrade-session ${session.name}\` moves it to ${attach.version}.`;
     client.notice = { level: "info", text: cleanLabel(text) };
   }
