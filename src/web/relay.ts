@@ -2,7 +2,6 @@ import { version } from "../../package.json";
 import { homeFolder } from "../os/paths.ts";
 import { failed, messageOf, UserError } from "../protocol/errors.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
-import type { SessionInfo } from "../protocol/info.ts";
 import {
   type ConfigPlace,
   type Ended,
@@ -129,13 +128,12 @@ export class Relay {
     if (this.isStopped) return this.disconnect();
     // A session's keeper holds its socket open while the server is replaced, so a refusal means that it has gone.
     if (!this.socket) throw this.gone();
-    this.socket.send({ type: "status", id: 1 });
     this.socket.setReading(this.isReading);
+    this.attach();
   }
 
   private receive(message: ServerMessage): void {
-    if (message.type === "reply") this.attach(message.result as SessionInfo | undefined);
-    else if (message.type === "attached") this.attached(message.clientId);
+    if (message.type === "attached") this.attached(message.clientId);
     else if (message.type === "ended") this.ended(message);
     else if (message.type === "control") {
       const { control } = message;
@@ -144,13 +142,7 @@ export class Relay {
     }
   }
 
-  /** An older server would ignore `web` and let anyone in, so it is first asked, on the same connection. */
-  private attach(session: SessionInfo | undefined): void {
-    if (!session?.web_clients_allowed) {
-      const hint = "To share it, open the share plugin there: Ctrl o, then s.";
-      this.refuse(failed(`Session "${this.target.name}" is not shared with web clients.`, hint));
-      return;
-    }
+  private attach(): void {
     this.socket?.send({
       type: "attach",
       protocol: PROTOCOL_VERSION,

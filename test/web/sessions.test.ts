@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test";
-import { encodeMessage, FrameReader } from "../../src/protocol/frames.ts";
 import { type Admission, FAREWELLS } from "../../src/protocol/web.ts";
 import {
   crash,
@@ -52,28 +51,6 @@ test("a session started in a terminal is refused until it is shared, and unshari
   await client.waitForPrompt();
   await session.action("unshare-session");
   expect((await client.waitForClose()).code).toBe(4001);
-});
-
-test("a server that does not say that it is shared is never asked to attach", async () => {
-  await using home = createHome();
-  const heard: unknown[] = [];
-  using _older = Bun.listen<FrameReader>({
-    unix: `${home.mkdir(".sockets/girih")}/older.sock`,
-    socket: {
-      open(socket) {
-        socket.data = new FrameReader(1 << 20, {
-          message({ type, id }) {
-            heard.push(type);
-            socket.write(encodeMessage({ type: "reply", id, result: { name: "older", exited: false, clients: 0 } }));
-          },
-        });
-      },
-      data: (socket, bytes) => socket.data.feed(bytes),
-    },
-  });
-  const client = await (await startWeb(home)).connect("older");
-  expect((await client.waitForClose()).reason).toContain("not shared");
-  expect([...new Set(heard)]).toEqual(["status"]);
 });
 
 test("detaching and quitting say so, and a name resurrects a session that has exited", async () => {
