@@ -16,6 +16,7 @@ import { inheritedFolder, shellFolder } from "../session/programs.ts";
 import { changeTab } from "../session/specs.ts";
 import { type Arg, type ArgOptions, type ArgValues, arg, toExtent } from "./arg.ts";
 import type { Context } from "./define.ts";
+import { trackingFocus } from "./safeguards.ts";
 
 export const directionArg = arg.choice(DIRECTIONS);
 
@@ -101,9 +102,10 @@ export function withLayout<Result>(
   } catch (error) {
     return refuse(error);
   }
-  return andThen(loading instanceof Promise ? loading.catch(refuse) : loading, (loaded) =>
-    use(contextAfterWait(context), context.caller ? loaded : withoutGrants(loaded)),
-  );
+  return andThen(loading instanceof Promise ? loading.catch(refuse) : loading, (loaded) => {
+    const current = contextAfterWait(context);
+    return trackingFocus(current, () => use(current, context.caller ? loaded : withoutGrants(loaded)));
+  });
 }
 
 /** Where a layout's paths start: where a script is, or where a new shell would be. */

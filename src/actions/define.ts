@@ -27,6 +27,8 @@ export interface Context {
   /** Set when the action comes over the socket, not from a key or a plugin. */
   caller?: Caller;
   exchange?: Exchange;
+  /** A person's key, click or palette entry is behind the action, so it may stop to ask them. */
+  mayAsk?: boolean;
   /** With this, a pane is opened even if its folder is missing, and this is told which folder that is. */
   folderIsMissing?(folder: string): void;
   /** The `file:` URL at which the plugin that the action names has been found. */
@@ -66,6 +68,8 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
    * they are laid out and checkpointed after it. By default, that is so of an action with a target.
    */
   local?: boolean;
+  /** It counts as moving the focus even if the focus is there already. */
+  choosesFocus?: boolean;
   /** It serves keys or girih's own commands, and help leaves it out. */
   internal?: boolean;
   /** An argument that names a file for its text. A caller that can write the file itself is given the text instead. */
@@ -95,6 +99,7 @@ export interface Action<Result = unknown> {
   args: Args;
   readOnly?: boolean;
   local: boolean;
+  choosesFocus?: boolean;
   internal?: boolean;
   savesTo?: string;
   run(context: Context, args: ArgRecord): Eventual<Json | undefined>;

@@ -10,6 +10,7 @@ import type { Action, ArgRecord, Context, Exchange } from "./define.ts";
 import { afterLaunches } from "./launched.ts";
 import { withPaths } from "./paths.ts";
 import { requireAction } from "./registry.ts";
+import { trackingFocus, Unconfirmed } from "./safeguards.ts";
 import {
   callersPane,
   checkGuards,
@@ -54,15 +55,25 @@ function perform(context: Context, action: Action, args: Parameters<Action["run"
   const target = resolveTarget(action, context, selectors);
   // An action that takes several panes checks the guards against each of them.
   if (action.args.paneId?.arity !== "many") checkGuards(context.session, context.client, selectors);
+  const ask = (error: unknown): undefined => {
+    if (!(error instanceof Unconfirmed)) throw error;
+    // The answer is for what was asked about, wherever the focus is by then.
+    const pinned = Object.entries(error.target).filter(([name]) => name in action.args && !(name in args));
+    const confirm = { name: action.name, args: { ...args, ...Object.fromEntries(pinned) } };
+    context.client.question = { text: error.message, confirm };
+  };
   const finish = (isLocal: boolean): void => {
     if (action.readOnly) return;
     if (isLocal) settleLocally(context.session, target.tab);
     else settle(context.session);
   };
   try {
-    const result = action.run({ ...context, ...target }, args);
+    const run = (): Eventual<Json | undefined> => action.run({ ...context, ...target }, args);
+    const result = action.readOnly ? run() : trackingFocus(context, run, action.choosesFocus);
     // While it waits, its pane may move and its tab go out of view.
-    return result instanceof Promise ? result.finally(() => finish(false)) : result;
+    return result instanceof Promise ? result.catch(ask).finally(() => finish(false)) : result;
+  } catch (error) {
+    return ask(error);
   } finally {
     finish(action.local);
   }

@@ -96,6 +96,7 @@ export const focusLastPane = defineAction({
 
 export const focusPaneId = defineAction({
   name: "focus-pane-id",
+  choosesFocus: true,
   summary: "Focus a pane, in whichever tab it is.",
   local: true,
   args: { paneId: arg.paneId({ positional: true, required: true, help: "The pane to focus" }) },

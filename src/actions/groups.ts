@@ -5,6 +5,7 @@ import { requireTab, viewers } from "../session/lookup.ts";
 import type { Pane } from "../session/state.ts";
 import { arg } from "./arg.ts";
 import { type Action, type Context, defineAction } from "./define.ts";
+import { confirmClosing } from "./safeguards.ts";
 
 export const togglePaneInGroup = defineAction({
   name: "toggle-pane-in-group",
@@ -48,7 +49,17 @@ export const floatGroup = onGroup("float-group", "Float the marked panes.", (...
 export const embedGroup = onGroup("embed-group", "Tile the marked panes.", (...group) =>
   groups.moveToLayer(...group, "tiled"),
 );
-export const closeGroup = onGroup("close-group", "Close the marked panes.", groups.close);
+
+export const closeGroup = defineAction({
+  name: "close-group",
+  summary: "Close the marked panes.",
+  run(context) {
+    const { session, client } = context;
+    const marked = client.group.flatMap((id) => session.panes[id] ?? []);
+    confirmClosing(context, marked, "Close the marked panes?");
+    groups.operateOnGroup(session, client, groups.close);
+  },
+});
 
 const paneIds = arg.paneIds({ positional: true, required: true, help: "Those that have closed are passed over" });
 
@@ -64,9 +75,11 @@ export const closePanes = defineAction({
   summary: "Close several panes.",
   internal: true,
   args: { paneIds },
-  run({ session }, args) {
-    for (const pane of remainingPanes(session, args.paneIds))
-      if (pane.id in session.panes || isInBackground(pane)) closeAnyPane(session, pane);
+  run(context, args) {
+    const { session } = context;
+    const panes = remainingPanes(session, args.paneIds);
+    confirmClosing(context, panes, "Close the panes?");
+    for (const pane of panes) if (pane.id in session.panes || isInBackground(pane)) closeAnyPane(session, pane);
   },
 });
 

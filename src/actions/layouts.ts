@@ -1,12 +1,13 @@
 import { writeLayout } from "../config/layouts/write.ts";
 import { cleanAttribute, cleanLabel, PANE_ATTRIBUTES, parsePaneColor } from "../config/pane-attributes.ts";
 import { invalid } from "../protocol/errors.ts";
-import { requirePane } from "../session/lookup.ts";
-import { overrideLayout } from "../session/override.ts";
+import { activeTab, requirePane } from "../session/lookup.ts";
+import { overrideLayout, terminalsLostTo } from "../session/override.ts";
 import { layoutOf, withCommonFolder } from "../session/snapshot.ts";
 import { arg, expected } from "./arg.ts";
 import { LAYOUT_ARGS, layoutStart, REQUIRED_PANE, withLayout } from "./common.ts";
 import { defineAction } from "./define.ts";
+import { confirmClosing, refuseStrayTarget } from "./safeguards.ts";
 import { callersPane } from "./targets.ts";
 
 export const dumpLayout = defineAction({
@@ -41,17 +42,17 @@ export const overrideLayoutAction = defineAction({
         ...first,
         name: args.name === undefined ? first.name : cleanLabel(args.name),
       });
-      overrideLayout(
-        current.session,
-        current.client,
-        { ...layout, tabs, cwd: args.cwd ?? layout.cwd },
-        {
-          start: layoutStart(current),
-          retainTerminals: args.retainExistingTerminalPanes === true,
-          retainPlugins: args.retainExistingPluginPanes === true,
-          activeTabOnly: args.applyOnlyToActiveTab === true,
-        },
-      );
+      const { session, client } = current;
+      const laid = { ...layout, tabs, cwd: args.cwd ?? layout.cwd };
+      const how = {
+        start: layoutStart(current),
+        retainTerminals: args.retainExistingTerminalPanes === true,
+        retainPlugins: args.retainExistingPluginPanes === true,
+        activeTabOnly: args.applyOnlyToActiveTab === true,
+      };
+      if (how.activeTabOnly && !how.retainTerminals) refuseStrayTarget(current, args, activeTab(session, client));
+      confirmClosing(current, terminalsLostTo(session, client, laid, how), "Close what the layout has no place for?");
+      overrideLayout(session, client, laid, how);
     });
   },
 });

@@ -26,6 +26,7 @@ import {
   printId,
   type Run,
 } from "./placement.ts";
+import { confirmClosing, refuseStrayTarget } from "./safeguards.ts";
 
 const COMMAND_ARGS = {
   env: arg.variables({ help: "Set a variable for the program; repeat the flag for each" }),
@@ -135,7 +136,12 @@ export const closePaneAction = defineAction({
   name: "close-pane",
   summary: "Close a pane and end its program.",
   target: "pane",
-  run: ({ session, pane }) => closePane(session, pane),
+  run(context, args) {
+    const { session, pane } = context;
+    refuseStrayTarget(context, args, pane);
+    confirmClosing(context, [pane], "Close the pane?", { paneId: pane.id });
+    closePane(session, pane);
+  },
 });
 
 const TAB_ARGS = {

@@ -4,7 +4,7 @@ import { invalid } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
 import { focusedPane, focusPane, layerFocus, seesFloating } from "../session/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
-import { type OpenPlace, openPane, unobtrusively } from "../session/panes.ts";
+import { excessPanes, type OpenPlace, openPane, unobtrusively } from "../session/panes.ts";
 import { resolvePlugin, shellFolder } from "../session/programs.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
@@ -12,6 +12,7 @@ import { awaitStatus, type Blocking } from "./blocking.ts";
 import { withCallersVariables } from "./caller-variables.ts";
 import { attributeArgs, attributesFrom, directionArg, geometryArgs, geometryFrom, resolvePath } from "./common.ts";
 import type { Context } from "./define.ts";
+import { confirmClosing, refuseStrayTarget } from "./safeguards.ts";
 
 // What the actions that open a pane have in common: their flags, where the pane goes, and what they answer.
 
@@ -88,6 +89,13 @@ export function open(
   if (args.inPlace && origin) place = { kind: "in-place", of: origin, closeReplaced: args.closeReplacedPane };
   else if (floating) place = { kind: "floating", geometry: geometryFrom(args) };
   else if (args.stacked) place = { kind: "stacked", beside };
+
+  if (place.kind === "in-place" && place.closeReplaced) {
+    if (!calling) refuseStrayTarget(context, args, place.of);
+    confirmClosing(context, [place.of], "Replace the pane?", { paneId: place.of.id });
+  } else if (place.kind === "tiled" || place.kind === "stacked") {
+    confirmClosing(context, excessPanes(session, tab, 1), "Close the oldest pane, for --max-panes?");
+  }
 
   const cwd = args.cwd ?? usualFolder(context, run.program);
   if (args.skipPluginCache) skipCacheOf(context, run.program);

@@ -4,6 +4,7 @@ import { halfPage, page } from "../session/motions.ts";
 import { arg } from "./arg.ts";
 import { resolvePath } from "./common.ts";
 import { type Action, defineAction } from "./define.ts";
+import { refuseStrayTarget } from "./safeguards.ts";
 
 /** `rows` gives the distance from the pane's height; negative is up. */
 function scroll(name: string, summary: string, rows: (height: number) => number): Action<void> {
@@ -35,7 +36,9 @@ export const clear = defineAction({
   name: "clear",
   summary: "Clear a pane's screen and history.",
   target: "pane",
-  run({ session, client, pane }) {
+  run(context, args) {
+    const { session, client, pane } = context;
+    refuseStrayTarget(context, args, pane);
     const screen = requireScreen(session, pane, client);
     screen.scrollToBottom();
     screen.terminal.clear();

@@ -1,12 +1,10 @@
-import { basename } from "node:path";
 import { MODES } from "../config/modes.ts";
-import { cleanLabel } from "../config/pane-attributes.ts";
 import { failed } from "../protocol/errors.ts";
 import { focusedPane } from "../session/focus.ts";
-import { runningCommand } from "../session/foreground.ts";
 import { activeTab, viewers } from "../session/lookup.ts";
 import { arg } from "./arg.ts";
 import { defineAction } from "./define.ts";
+import { stillRunning } from "./safeguards.ts";
 
 export const switchMode = defineAction({
   name: "switch-mode",
@@ -34,12 +32,6 @@ export const detach = defineAction({
   },
 });
 
-function listed(names: readonly string[]): string {
-  const MOST_NAMED = 3;
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return cleanLabel(names.slice(0, MOST_NAMED).join(", ")) + more;
-}
-
 export const quit = defineAction({
   name: "quit",
   summary: "End the session and everything in it. From a key, it asks first if anything is running.",
@@ -47,12 +39,9 @@ export const quit = defineAction({
   args: { force: arg.flag({ help: "Do not ask" }) },
   run({ session, client, caller }, { force }) {
     const asks = !force && !caller && client.config.options.confirm_quit;
-    const running = asks
-      ? Object.values(session.panes).flatMap((pane) => runningCommand(session, pane)?.[0] ?? [])
-      : [];
-    if (running.length === 0) return session.host.end();
-    const text = `Still running: ${listed([...new Set(running.map((program) => basename(program)))])}. Quit?`;
-    client.question = { text, confirm: { name: "quit", args: { force: true } } };
+    const running = asks && stillRunning(session, Object.values(session.panes));
+    if (!running) return session.host.end();
+    client.question = { text: `${running} Quit?`, confirm: { name: "quit", args: { force: true } } };
   },
 });
 
@@ -63,7 +52,7 @@ export const confirm = defineAction({
   run({ session, client }) {
     const { question } = client;
     client.question = undefined;
-    if (question) session.host.run(client, question.confirm);
+    if (question) session.host.runConfirmed(client, question.confirm);
   },
 });
 

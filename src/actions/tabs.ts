@@ -1,11 +1,13 @@
 import { cleanLabel } from "../config/pane-attributes.ts";
 import { showTab, stepFrom } from "../session/focus.ts";
-import { activeTab, noSuchTab, requireTab } from "../session/lookup.ts";
+import { activeTab, allPanesOf, noSuchTab, requireTab } from "../session/lookup.ts";
+import type { Tab } from "../session/state.ts";
 import { closeTab, openLaterTab } from "../session/tabs.ts";
 import { tabName } from "../session/titles.ts";
 import { arg } from "./arg.ts";
 import { nothingToDo } from "./common.ts";
-import { defineAction } from "./define.ts";
+import { type Context, defineAction } from "./define.ts";
+import { confirmClosing, refuseStrayTarget } from "./safeguards.ts";
 
 const tabId = arg.integer({ positional: true, required: true, help: "The tab's id" });
 
@@ -26,6 +28,7 @@ export const goToPreviousTab = defineAction({
 export const goToTab = defineAction({
   name: "go-to-tab",
   summary: "Show the tab at a place in the bar.",
+  choosesFocus: true,
   local: true,
   args: { index: arg.integer({ positional: true, required: true, help: "Counted from 1" }) },
   run({ session, client }, { index }) {
@@ -38,6 +41,7 @@ export const goToTab = defineAction({
 export const goToTabById = defineAction({
   name: "go-to-tab-by-id",
   summary: "Show the tab with an id.",
+  choosesFocus: true,
   target: "tab",
   args: { tabId },
   run: ({ session, client, tab }) => showTab(session, client, tab),
@@ -46,6 +50,7 @@ export const goToTabById = defineAction({
 export const goToTabName = defineAction({
   name: "go-to-tab-name",
   summary: "Show the first tab with a name.",
+  choosesFocus: true,
   local: true,
   args: {
     name: arg.text({ positional: true, required: true, help: "The tab's name" }),
@@ -90,11 +95,19 @@ export const moveTab = defineAction({
   },
 });
 
+function closeTabSafely(context: Context & { tab: Tab }, args: object): void {
+  const { session, tab } = context;
+  refuseStrayTarget(context, args, tab);
+  const closing = allPanesOf(session, tab).filter((pane) => !pane.hidden);
+  confirmClosing(context, closing, "Close the tab?", { tabId: tab.id });
+  closeTab(session, tab);
+}
+
 export const closeTabAction = defineAction({
   name: "close-tab",
   summary: "Close a tab and all its panes.",
   target: "tab",
-  run: ({ session, tab }) => closeTab(session, tab),
+  run: closeTabSafely,
 });
 
 export const closeTabById = defineAction({
@@ -102,7 +115,7 @@ export const closeTabById = defineAction({
   summary: "Close the tab with an id.",
   target: "tab",
   args: { tabId },
-  run: ({ session, tab }) => closeTab(session, tab),
+  run: closeTabSafely,
 });
 
 export const toggleActiveSyncTab = defineAction({

@@ -112,6 +112,7 @@ export const OPTIONS = {
   enforce_https_for_localhost: boolean(false, "Require TLS on the loopback address too. Also spelt enforce_https_on_localhost.", AT_START, NO_FLAG),
   client_async_worker_tasks: integer(0, "Sizes a pool of threads in Zellij. girih has no such pool, so this is checked and not used.", AT_START),
 
+  confirm_close: boolean(true, "Ask before a key or a click closes a pane or a tab in which programs are running.", OWN),
   confirm_quit: boolean(true, "Ask before a key quits a session in which programs are running.", OWN),
   keybind_preset: choice("default", "unlock-first")("default", "The keys that your own bindings are laid over.", OWN),
   autolock: list([], "Programs during which the focused pane's client is locked.", OWN, NO_FLAG),

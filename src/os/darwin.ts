@@ -182,6 +182,14 @@ export const darwin: Platform = {
       return stream !== undefined && stream === streamOf(other, fd);
     });
   },
+  isPipe(pid: number, fd: number): boolean {
+    // Pairs of descriptor and type, the lowest first.
+    const table = new Int32Array(2 * (fd + 1));
+    const bytes = libc.proc_pidinfo(pid, PROC_PIDLISTFDS, 0, table, table.byteLength);
+    const [PROX_FDTYPE_SOCKET, PROX_FDTYPE_PIPE] = [2, 6];
+    const type = bytes === table.byteLength && table.at(-2) === fd ? table.at(-1) : undefined;
+    return type === PROX_FDTYPE_PIPE || type === PROX_FDTYPE_SOCKET;
+  },
   controlsJobs: (pid: number): boolean => ((summaryOf(pid)?.ignoredSignals ?? 0) & SIGTTOU_BIT) !== 0,
   childrenOf(pid: number): number[] {
     const pids = new Int32Array(MAX_CHILDREN);

@@ -168,6 +168,8 @@ export const linux: Platform = {
       fs().readlinkSync(`/proc/${one}/fd/${fd}`) === fs().readlinkSync(`/proc/${other}/fd/${fd}`);
     return ifReadable(() => same(0) || same(1)) ?? false;
   },
+  isPipe: (pid: number, fd: number): boolean =>
+    /^(?:pipe|socket):/.test(ifReadable(() => fs().readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ""),
   controlsJobs(pid: number): boolean {
     const status = ifReadable(() => fs().readFileSync(`/proc/${pid}/status`, "latin1"));
     return (Number.parseInt(status?.match(/^SigIgn:.*(\w{8})$/m)?.[1] ?? "0", 16) & SIGTTOU_BIT) !== 0;

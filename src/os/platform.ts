@@ -68,6 +68,8 @@ export interface Platform {
   directoryOf(pid: number): string | undefined;
   /** Whether two processes have the same standard input, or the same standard output. */
   sharesStreams(one: number, other: number): boolean;
+  /** Whether a process's descriptor is a pipe or a socket. */
+  isPipe(pid: number, fd: number): boolean;
   /** Whether it is an interactive shell. */
   controlsJobs(pid: number): boolean;
   childrenOf(pid: number): number[];

@@ -9,6 +9,7 @@ import type { TabInfo } from "../protocol/info.ts";
 import type { ActivityMarks } from "../session/attention.ts";
 import type { PipeMessage } from "../session/host.ts";
 import type { MobileMenu } from "../session/mobile.ts";
+import type { Asked } from "../session/questions.ts";
 import type { Held, HostSession, Notice } from "../session/state.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import type { CommandName, CommandPayload, CommandResult, DeclaredEvent, EventName } from "./contract/registry.ts";
@@ -49,7 +50,7 @@ export interface MobileInfo {
   menu: MobileMenu | undefined;
   /** The modifiers that the next key gets. */
   sticky: number;
-  isAsked: boolean;
+  question: Asked | undefined;
   isFitted: boolean;
   waysToPan: readonly Direction[];
   panes: readonly (ActivityMarks & { id: string; title: string; tabName: string; isFocused: boolean })[];
@@ -91,7 +92,7 @@ export interface PluginEvents {
   hint: string | undefined;
   /** Of the plugins in sight, only the one with the highest `noticeRank` gets notices and questions. */
   notice: Notice | undefined;
-  question: string | undefined;
+  question: Asked | undefined;
   mouse: PluginMouse;
   /** A key that has no binding, typed while the plugin's pane has the focus; or one that an overlay wants. */
   key: Key;

@@ -6,6 +6,7 @@ import { tabOf } from "../session/lookup.ts";
 import type { MobileView } from "../session/mobile.ts";
 import { isFitted } from "../session/mobile-fit.ts";
 import { waysToPan } from "../session/mobile-view.ts";
+import { askedOf } from "../session/questions.ts";
 import type { Client, Session } from "../session/state.ts";
 import { paneTitle, tabName } from "../session/titles.ts";
 import type { MobileInfo } from "./api.ts";
@@ -48,7 +49,7 @@ export function mobileInfo(session: Session, client: Client, mobile: MobileView,
   return {
     menu,
     sticky,
-    isAsked: client.question !== undefined,
+    question: askedOf(client),
     isFitted: isFitted(session, client),
     waysToPan: waysToPan(arrangement),
     panes: focusablePanes(session).map((pane) => ({

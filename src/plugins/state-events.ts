@@ -8,6 +8,7 @@ import { isGrouping } from "../session/groups.ts";
 import { descendedInto, focusedGuest } from "../session/guests.ts";
 import { isSelectable, tiledPanes, viewedTabIds } from "../session/lookup.ts";
 import { hasMobileBars, isDesktop } from "../session/mobile.ts";
+import { askedOf } from "../session/questions.ts";
 import type { Client, Session, Tab } from "../session/state.ts";
 import { NAME_PROMPT, ownTitle, tabName } from "../session/titles.ts";
 import type { FocusInfo, NestingInfo, PluginEvent, PluginEvents } from "./api.ts";
@@ -100,7 +101,7 @@ export function stateEvents(session: Session, client: Client, arrangement: Arran
 export function noticeEvents(client: Client | undefined): PluginEvent[] {
   return [
     { type: "notice", data: client?.notice },
-    { type: "question", data: client?.question?.text },
+    { type: "question", data: client && askedOf(client) },
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Arrangement } from "../session/arrangement.ts";
 import { showsTitle } from "../session/build-scene.ts";
 import { focusedPane } from "../session/focus.ts";
 import { hasMobileBars, mobileArea, seesOnePane } from "../session/mobile.ts";
+import { askedOf } from "../session/questions.ts";
 import type { ScenePane } from "../session/scene.ts";
 import type { Client, Session } from "../session/state.ts";
 import { truncateToWidth } from "../vt/width.ts";
@@ -40,11 +41,13 @@ function inRows(text: string, columns: number, mostRows: number): string[] {
 
 /** A client's question, notice or search over its bottom row, for layouts that have no bar to show them in. */
 export function bannerFor(session: Session, client: Client, arrangement: Arrangement): ScenePane | undefined {
-  const { question, notice } = client;
+  const { notice } = client;
+  const question = askedOf(client);
   const area = mobileArea(client);
   const hasAnswerButtons = area.y + area.rows < client.size.rows;
   const text = question
-    ? question.text + (hasAnswerButtons ? "" : " y: quit, d: detach, Esc: cancel")
+    ? question.text +
+      (hasAnswerButtons ? "" : ` ${question.answers.map(({ key, label }) => `${key}: ${label}`).join(", ")}`)
     : (notice?.text ?? unsaid(session, client, arrangement));
   if (!text) return undefined;
   const mostRows = client.mobile ? Math.min(MAX_MOBILE_ROWS, area.rows) : 1;

@@ -1,12 +1,12 @@
-import type { ModeKeys } from "../config/keymap.ts";
 import type { Mode } from "../config/modes.ts";
 import { encodeKey } from "../input/encode-key.ts";
-import { bindingFor, type Key, keyText } from "../input/key.ts";
+import { bindingFor, type Key, keyText, SHIFT } from "../input/key.ts";
 import { isModifierKey } from "../input/key-codes.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { focusedPane } from "../session/focus.ts";
 import { askedAbout, descendedInto } from "../session/guests.ts";
 import { isPlugin } from "../session/lookup.ts";
+import { askedOf } from "../session/questions.ts";
 import { settleLocally } from "../session/session.ts";
 import type { Client, Pane } from "../session/state.ts";
 import { recipientsOf, typeInto } from "../session/typing.ts";
@@ -20,15 +20,6 @@ const TEXT_FIELDS: Partial<Record<Mode, string>> = {
   renamepane: "pane-name-input",
   renametab: "tab-name-input",
 };
-const [CONFIRM, DENY] = [{ name: "confirm" }, { name: "deny" }];
-/** The only keys that count while the status bar asks whether to quit. */
-const ANSWERS: ModeKeys = new Map([
-  ["y", [CONFIRM]],
-  ["d", [DENY, { name: "detach" }]],
-  ["n", [DENY]],
-  ["Esc", [DENY]],
-  ["Ctrl c", [DENY]],
-]);
 const ESC = 0x1b;
 const DELETE = 0x7f;
 const FIRST_PRINTABLE = 0x20;
@@ -81,8 +72,12 @@ export class Keyboard {
     if (isStroke) server.noteInput(client);
     const completesEscape = this.hasTypedEscape && key.isLate === true;
     this.hasTypedEscape = false;
-    if (client.question) {
-      if (isStroke) server.run(client, bindingFor(ANSWERS, key) ?? []);
+    const asked = askedOf(client);
+    if (asked) {
+      // Any other key cancels. If the question stayed, the next "y" of someone who had not seen it would answer it.
+      const answers = new Map(asked.answers.map(({ key, calls }) => [key, calls]));
+      const answer = bindingFor(answers, { ...key, modifiers: key.modifiers & ~SHIFT });
+      if (isStroke) server.run(client, answer ?? [{ name: "deny" }]);
       return;
     }
     const { mode } = client;

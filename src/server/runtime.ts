@@ -18,7 +18,7 @@ import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import { doubt } from "../session/editions.ts";
 import { isAtPrompt } from "../session/foreground.ts";
-import type { Happening, Matcher, PluginControl, ProcessInfo, SessionHost } from "../session/host.ts";
+import type { Happening, Matcher, PluginControl, ProcessInfo, ProcessSummary, SessionHost } from "../session/host.ts";
 import { isPlugin, leadingClient, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
@@ -232,6 +232,12 @@ export class Runtime implements SessionHost {
     return this.terminals.get(pane.id)?.inspect();
   }
 
+  summarize(pid: number): ProcessSummary | undefined {
+    // Loaded here, since binding its system calls would slow the start.
+    const { summarizeProcess }: typeof import("./process-summary.ts") = require("./process-summary.ts");
+    return summarizeProcess(pid);
+  }
+
   jobExists(job: number): boolean {
     return jobExists(job);
   }
@@ -291,8 +297,8 @@ export class Runtime implements SessionHost {
     attachment.input.point(event);
   }
 
-  run(client: Client, call: ActionCall): void {
-    this.server.run(client, [call]);
+  runConfirmed(client: Client, call: ActionCall): void {
+    this.server.run(client, [call], false);
   }
 
   save(): Promise<void> {

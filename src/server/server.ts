@@ -149,12 +149,12 @@ export class Server {
   }
 
   /** Runs the actions of a key or a plugin. One that fails says so in the status bar, and the rest still run. */
-  run(client: Client, calls: readonly ActionCall[]): void {
+  run(client: Client, calls: readonly ActionCall[], mayAsk = true): void {
     for (const [index, call] of calls.entries()) {
       if (this.isEnding) return;
       this.trace(`Action of client ${client.id}`, call);
       try {
-        const result = dispatch({ session: this.session, client }, call);
+        const result = dispatch({ session: this.session, client, mayAsk }, call);
         if (!(result instanceof Promise)) continue;
         const done = result.catch((error) => this.tell(client, error));
         this.inputHolds.hold(client, done, () => {

@@ -12,7 +12,7 @@ export function programName(path: string): string {
 }
 
 /** Whether the arguments are those of a shell that is waiting for commands, not running a script. */
-function isInteractiveShell(session: Session, [program = "", ...args]: readonly string[]): boolean {
+export function isInteractiveShell(session: Session, [program = "", ...args]: readonly string[]): boolean {
   const name = programName(program);
   const isShell = SHELLS.has(name) || name === basename(session.config.options.default_shell ?? "");
   const isOption = (word: string, index: number): boolean =>

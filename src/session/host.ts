@@ -31,6 +31,19 @@ export interface ProcessInfo {
   typedLine?(): TypedLine;
 }
 
+export interface ProcessSummary {
+  /** Just its name, or nothing, if the system withholds the arguments of another user's process. */
+  argv: readonly string[];
+  /** Its process group. */
+  job: number;
+  /** The leader of its terminal's session. */
+  leader: number;
+  controlsJobs: boolean;
+  /** Its standard input and output are both pipes or sockets. */
+  isPiped: boolean;
+  children: readonly number[];
+}
+
 /** Something that has just happened in a session. */
 export type Happening =
   /** Comes for every read of a flood, so an observer must do next to nothing with it. */
@@ -107,6 +120,7 @@ export interface SessionHost {
   /** Queues input for a terminal pane's program, or throws if too much is waiting already. */
   write(pane: Pane, bytes: Uint8Array): void;
   inspect(pane: Pane): ProcessInfo | undefined;
+  summarize(pid: number): ProcessSummary | undefined;
   jobExists(job: number): boolean;
   /** The first of the user's state rules that matches, or else of the bundled ones. */
   matchRule(subject: RuleSubject): StateRule | undefined;
@@ -132,8 +146,8 @@ export interface SessionHost {
   copy(client: Client, text: string): void;
   /** Changes settings for one client, over what is saved. */
   reconfigure(client: Client, change: ConfigChange): void;
-  /** Runs an action as a key of that client would. */
-  run(client: Client, call: ActionCall): void;
+  /** Runs an action that a client has said yes to. */
+  runConfirmed(client: Client, call: ActionCall): void;
   /** Takes a key as if it came from the client's keyboard. */
   press(client: Client, key: Key): void;
   /** Takes an event as if it came from the client's mouse, or throws if it has none. */

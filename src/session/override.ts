@@ -85,13 +85,29 @@ function overrideTab(session: Session, client: Client, tab: Tab, order: TabOrder
   }
 }
 
+function tabsUnder(session: Session, client: Client, how: Override): Tab[] {
+  return how.activeTabOnly ? [activeTab(session, client)] : [...session.tabs];
+}
+
+/** The terminals that `overrideLayout` would close. */
+export function terminalsLostTo(session: Session, client: Client, layout: Layout, how: Override): Pane[] {
+  if (how.retainTerminals) return [];
+  const cwd = resolve(how.start, layout.cwd ?? ".");
+  return tabsUnder(session, client, how).flatMap((tab, index) => {
+    const [placed, spec] = [placedPanes(session, tab), layout.tabs[index]];
+    const kept = spec ? findRunning(session, placed, spec, cwd) : [];
+    const lost = placed.filter((pane) => !kept.includes(pane)).flatMap((pane) => withHidden(session, pane));
+    return lost.filter((pane) => !isPlugin(pane));
+  });
+}
+
 /**
  * Lays a layout's tabs over the session's, in order. Panes that it asks for and that are running stay as they are,
  * the others are started, and what it has no place for is closed unless it is retained.
  */
 export function overrideLayout(session: Session, client: Client, layout: Layout, how: Override): void {
   const cwd = resolve(how.start, layout.cwd ?? ".");
-  const old = how.activeTabOnly ? [activeTab(session, client)] : [...session.tabs];
+  const old = tabsUnder(session, client, how);
   // What can fail without harm comes before anything is closed.
   const more = how.activeTabOnly ? [] : layout.tabs.slice(old.length);
   const added = openTabs(session, { ...layout, tabs: more }, newTabSize(session, client), how.start);

@@ -60,15 +60,18 @@ export function openHidden(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
   return pane;
 }
 
-/** Closes the oldest tiled panes of a tab that has more than `--max-panes`. */
-function closeExcess(session: Session, tab: Tab): void {
+/** The oldest tiled panes of a tab, which `--max-panes` has no room for once `added` more are open. */
+export function excessPanes(session: Session, tab: Tab, added = 0): Pane[] {
   const most = session.startFlags?.maxPanes;
-  if (most === undefined) return;
-  for (;;) {
-    const tiled = allPanesOf(session, tab).filter((pane) => pane.selectable && isTiled(tab, pane));
-    if (tiled.length <= most) return;
-    closePane(session, tiled[0]!);
-  }
+  if (most === undefined) return [];
+  const tiled = allPanesOf(session, tab).filter((pane) => pane.selectable && isTiled(tab, pane));
+  return tiled.slice(0, Math.max(0, tiled.length + added - most));
+}
+
+function closeExcess(session: Session, tab: Tab): void {
+  // A pane that closes may give its place back to one that it covered.
+  for (let [oldest] = excessPanes(session, tab); oldest; [oldest] = excessPanes(session, tab))
+    closePane(session, oldest);
 }
 
 /** Adds a pane to a tab so that it covers nothing: a fullscreen pane stays so, and a floating one stays on top. */

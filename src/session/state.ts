@@ -168,6 +168,8 @@ export interface View {
   previousTabId?: number;
   /** By tab id. */
   focus: Record<number, TabFocus>;
+  /** The pane that a person last moved the focus to, and the pane whose script has last moved it since. */
+  chosen?: { paneId: PaneId; overriddenBy?: PaneId };
 }
 
 /** Something to tell the user until their next key, such as why a split was refused. */

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { MODES } from "../../src/config/modes.ts";
+import { QUIT_ANSWERS } from "../../src/session/questions.ts";
 import { textWidth } from "../../src/vt/width.ts";
 import { openBar, tabsNamed, withoutSgr } from "./bar-driver.ts";
 
@@ -11,7 +12,7 @@ const rowsOf = (bar, columns) =>
     .text(columns)
     .split("\n")
     .map((row) => row.trimEnd());
-const QUESTION = "vim is still running. Quit?";
+const QUESTION = { text: "vim is still running. Quit?", answers: QUIT_ANSWERS };
 
 test("the compact bar shows the session, the mode and the tabs", async () => {
   expect(compact().text(80)).toBe(" girih (work) NORMAL > edit >> logs >");
@@ -87,7 +88,7 @@ test("while panes are marked, the status bar shows the keys that mark more", () 
 
 test.each(MODES)("in %s mode the compact and classic bars fill their panes exactly", (mode) => {
   const notice = { level: "error", text: "界".repeat(20) };
-  for (const events of [{}, { notice }, { question: notice.text }, { hint: notice.text }]) {
+  for (const events of [{}, { notice }, { question: { ...QUESTION, text: notice.text } }, { hint: notice.text }]) {
     const bars = [compact, classic].map((open) => open({ ...events, mode: { mode } }));
     for (let columns = 1; columns <= 130; columns += 3) {
       const rows = bars.flatMap((bar) => withoutSgr(bar.render(columns)).split("\n"));

@@ -1,3 +1,4 @@
+import type { Asked } from "../../session/questions.ts";
 import type { Notice } from "../api.ts";
 import { ellipsize, type Line, lineWidth, span } from "./kit/line.ts";
 import type { Painter } from "./kit/painter.ts";
@@ -5,11 +6,6 @@ import type { Painter } from "./kit/painter.ts";
 /** Notices go to the bar that hides least by showing them. */
 export const NOTICE_RANKS = { tabBar: 1, compactBar: 2, statusBar: 3 } as const;
 
-const ANSWERS = [
-  ["y", "quit"],
-  ["d", "detach"],
-  ["Esc", "cancel"],
-] as const;
 /** A question's answers are shortened before it is cut to less than this. */
 const LEAST_QUESTION_COLUMNS = 20;
 
@@ -37,16 +33,19 @@ export function drawNotice({ level, text }: Notice, painter: Painter, columns: n
   return [...mark, ellipsize(message, room)];
 }
 
-/** The question gives way to its answers: nothing else works until one is given. */
-export function drawQuestion(text: string, painter: Painter, columns: number): Line {
+/** The question gives way to its answers. */
+export function drawQuestion({ text, answers: offered }: Asked, painter: Painter, columns: number): Line {
   const { emphasis } = painter.theme.text_unselected;
   const question = painter.text(oneLine(text), emphasis[0]);
   const mark = alarm("?", painter);
-  const ribbons = ANSWERS.flatMap(([key, label]) => [painter.text(` ${key} `, emphasis[2]), ...painter.ribbon(label)]);
+  const ribbons = offered.flatMap(({ key, label }) => [
+    painter.text(` ${key} `, emphasis[2]),
+    ...painter.ribbon(label),
+  ]);
   if (lineWidth([...mark, question, ...ribbons]) <= columns) return [...mark, question, ...ribbons];
 
-  const words = ANSWERS.flatMap(([key, label]) => [painter.text(` ${key}`, emphasis[2]), painter.text(` ${label} `)]);
-  const keys = [painter.text(` ${ANSWERS.map(([key]) => key).join("/")}`, emphasis[2])];
+  const words = offered.flatMap(({ key, label }) => [painter.text(` ${key}`, emphasis[2]), painter.text(` ${label} `)]);
+  const keys = [painter.text(` ${offered.map(({ key }) => key).join("/")}`, emphasis[2])];
   const answers = lineWidth(words) + Math.min(question.width, LEAST_QUESTION_COLUMNS) <= columns ? words : keys;
   const room = Math.max(0, columns - lineWidth(answers));
   return lineWidth(mark) + question.width <= room

@@ -30,11 +30,10 @@ const KEYS = [
   key("Up", "↑"),
   key("Right", "→"),
 ];
-const ANSWERS = [key("y", "y quit"), key("d", "d detach"), key("Esc", "Esc cancel")];
 
 /** The keys that a phone's keyboard lacks, or the answers while there is a question. They fill the row. */
 export function drawKeyRow({ mobile }: BarState, painter: Painter, { columns }: Size): Line[] {
-  const caps = mobile?.isAsked ? ANSWERS : KEYS;
+  const caps = mobile?.question?.answers.map((answer) => key(answer.key, `${answer.key} ${answer.label}`)) ?? KEYS;
   const widths = caps.map(({ label }) => label.length);
   const least = widths.reduce((sum, width) => sum + width);
   const gap = least + caps.length - 1 <= columns ? " " : "";

@@ -37,7 +37,12 @@ const mobileView = record<MobileView>({
 
 export const client: Shape<ClientRecord> = record<ClientRecord>({
   id: integer,
-  view: record<View>({ tabId: integer, previousTabId: optional(integer), focus: dictionary(tabFocus) }),
+  view: record<View>({
+    tabId: integer,
+    previousTabId: optional(integer),
+    focus: dictionary(tabFocus),
+    chosen: optional(record<NonNullable<View["chosen"]>>({ paneId: text, overriddenBy: optional(text) })),
+  }),
   mode,
   size,
   dark: optional(flag),

@@ -1,0 +1,17 @@
+import { groupOf, leaderOf } from "../os/process-ids.ts";
+import { system } from "../os/system.ts";
+import type { ProcessSummary } from "../session/host.ts";
+
+/** Undefined if the process has ended. */
+export function summarizeProcess(pid: number): ProcessSummary | undefined {
+  if (!system.isRunning(pid)) return undefined;
+  const name = system.nameOf(pid);
+  return {
+    argv: system.argumentsOf(pid) ?? (name === undefined ? [] : [name]),
+    job: groupOf(pid),
+    leader: leaderOf(pid),
+    controlsJobs: system.controlsJobs(pid),
+    isPiped: system.isPipe(pid, 0) && system.isPipe(pid, 1),
+    children: system.childrenOf(pid),
+  };
+}

@@ -1,0 +1,44 @@
+// Finds the programs that closing a pane would end: those in the foreground, in the background and suspended.
+
+import { isInteractiveShell, programName } from "./foreground.ts";
+import type { ProcessSummary } from "./host.ts";
+import type { Pane, Session } from "./state.ts";
+
+/** Shells within shells are followed this far. A deeper one counts as a program. */
+const MAX_DEPTH = 8;
+/** Daemons that prompts keep, and that can look like a job of the user's. */
+const PROMPT_HELPER = /^(?:gitstatusd|powerline-daemon|starship$|oh-my-posh$)/;
+const UNKNOWN_NAME = "a program";
+
+/** The names of the programs in a pane, which leave out idle shells and their helpers. */
+export function programsIn(session: Session, pane: Pane): string[] {
+  const { host } = session;
+  const info = host.inspect(pane);
+  const first = info && host.summarize(info.pid);
+  if (!first) return [];
+  const childrenOf = (process: ProcessSummary): ProcessSummary[] =>
+    process.children.flatMap((pid) => host.summarize(pid) ?? []);
+  const isCommandRunning = pane.signals?.prompt?.mark === "C";
+
+  /** A shell gives each job a process group. What shares the shell's own is a helper, or else a command's `$(...)`. */
+  const isHelper = (child: ProcessSummary, shell: ProcessSummary): boolean => {
+    if (child.leader !== shell.leader) return true;
+    if (child.job === shell.job) return !(isCommandRunning && shell.job === info.job);
+    return child.isPiped && child.job !== info.job;
+  };
+  const jobsOf = (shell: ProcessSummary, depth: number): string[] =>
+    childrenOf(shell).flatMap((child) => (isHelper(child, shell) ? [] : namesOf(child, depth + 1)));
+  const namesOf = (process: ProcessSummary, depth: number): string[] => {
+    const name = programName(process.argv[0] ?? "") || UNKNOWN_NAME;
+    if (PROMPT_HELPER.test(name)) return [];
+    if (depth === MAX_DEPTH || !isInteractiveShell(session, process.argv)) return [name];
+    if (process.controlsJobs || depth === 0) return jobsOf(process, depth);
+    // A subshell has its parent's arguments, so it goes by what it runs.
+    const children = childrenOf(process);
+    return children.length === 0 ? [name] : children.flatMap((child) => namesOf(child, depth + 1));
+  };
+
+  // What is given as the shell may be a wrapper, which has started the real one and handed it the terminal.
+  const isWrapper = pane.program.kind === "shell" && first.job !== info.job && !isInteractiveShell(session, first.argv);
+  return isWrapper ? jobsOf(first, 0) : namesOf(first, 0);
+}
