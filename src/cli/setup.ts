@@ -3,13 +3,14 @@ import { resolve } from "node:path";
 import { type Arg, type ArgValues, arg } from "../actions/arg.ts";
 import { configContext } from "../actions/bindings/index.ts";
 import { dataFolder } from "../config/data-folder.ts";
+import { findConfig, layoutFoldersFrom } from "../config/find.ts";
 import { readKdlText } from "../config/kdl/index.ts";
 import { combine, readLayer } from "../config/layer.ts";
 import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "../config/layouts/builtin.ts";
 import { isRemoteLayout, loadLayout } from "../config/layouts/load.ts";
-import { findConfig, loadSaved } from "../config/load.ts";
+import { loadSaved } from "../config/load.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
-import { loadStateRules } from "../config/state-rules.ts";
+import { parseStateRules, readRulesFile } from "../config/state-rules.ts";
 import { reasonOf } from "../os/files.ts";
 import { currentFolder, runtimeFolder, stateFolder } from "../os/paths.ts";
 import { failed, invalid, UserError } from "../protocol/errors.ts";
@@ -73,17 +74,21 @@ function check(place: ConfigPlace, globals: Globals): void {
   const warnings = [
     ...saved.warnings,
     ...readLayer(inLayout, context, { below: saved.layer }).warnings,
-    ...loadStateRules(findConfig(place).folder).warnings,
+    ...parseStateRules(readRulesFile(place)).warnings,
     ...(options.zellij_shim ? hiddenShimWarnings() : []),
   ];
 
-  const { file, folder, themeFolder } = findConfig(place);
+  const { file, folder, folders } = findConfig(place);
+  const layoutFolders = layoutFolder ? layoutFoldersFrom(layoutFolder) : [];
+  const themeFolders = options.theme_dir ? [options.theme_dir] : folders.map((each) => `${each}/themes`);
   const shown = (path: string | undefined): string => (path ? `${path}${existsSync(path) ? "" : " (absent)"}` : "none");
+  const shownAll = (paths: readonly string[], usual: string | undefined): string =>
+    paths.filter(existsSync).join(", then ") || shown(usual);
   const rows = [
     ["Config file", shown(file)],
     ["Config folder", shown(folder)],
-    ["Layout folder", shown(layoutFolder)],
-    ["Theme folder", shown(options.theme_dir ?? themeFolder)],
+    ["Layout folder", shownAll(layoutFolders, layoutFolder)],
+    ["Theme folder", shownAll(themeFolders, options.theme_dir ?? (folder && `${folder}/themes`))],
     ["Layout", globals.layoutString === undefined ? `${name}${isRemote ? " (not fetched)" : ""}` : "--layout-string"],
     ["Data folder", shown(dataFolder(globals.dataDir))],
     ["Socket folder", runtimeFolder()],
@@ -104,7 +109,8 @@ function layoutText(place: ConfigPlace, name: string): string {
   if (builtin !== undefined) return builtin;
   const { layoutFolder } = combine([loadSaved(place, configContext(), { default_layout: name }).layer]);
   const paths = name.includes("/") || name.endsWith(".kdl") ? [resolve(currentFolder(), name)] : [];
-  if (layoutFolder) paths.push(`${layoutFolder}/${name.replace(/\.kdl$/, "")}.kdl`);
+  for (const folder of layoutFolder ? layoutFoldersFrom(layoutFolder) : [])
+    paths.push(`${folder}/${name.replace(/\.kdl$/, "")}.kdl`);
   const path = paths.find(existsSync);
   if (path === undefined) throw unknownLayout("layout", name, builtinLayoutNames());
   return readKdlText(path);

@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../protocol/errors.ts";
 import { REPORTED_STATES, type ReportedState } from "../protocol/info.ts";
+import type { ConfigPlace } from "../protocol/messages.ts";
 import { nearestHint } from "../protocol/nearest.ts";
+import { findConfig } from "./find.ts";
 import { kdlError, quoted } from "./kdl/errors.ts";
-import { readKdlFile } from "./kdl/file.ts";
+import { readKdlText } from "./kdl/file.ts";
 import { integerOf, type KdlNode, type KdlValue, type Position, stringOf } from "./kdl/nodes.ts";
+import { parseKdl } from "./kdl/parse.ts";
 import { Warnings } from "./kdl/warnings.ts";
 
 const MAX_RULES = 200;
@@ -29,8 +32,18 @@ export interface StateRule {
   at?: Position;
 }
 
+export interface RulesFile {
+  path: string;
+  text: string;
+}
+
 export function stateRulesPath(configFolder: string): string {
   return `${configFolder}/state-rules.kdl`;
+}
+
+export function readRulesFile(place: ConfigPlace): RulesFile | undefined {
+  const path = findConfig(place).folders.map(stateRulesPath).find(existsSync);
+  return path === undefined ? undefined : { path, text: readKdlText(path) };
 }
 
 function readPattern(given: KdlValue): Pattern {
@@ -85,12 +98,10 @@ function readRule(node: KdlNode, warnings: Warnings): StateRule {
   throw kdlError(node.at, "A rule needs a command, screen or title to match.");
 }
 
-/** Reads the user's rules, of which there are none without a config folder or a file in it. */
-export function loadStateRules(configFolder: string | undefined): { rules: StateRule[]; warnings: string[] } {
-  const path = configFolder && stateRulesPath(configFolder);
+export function parseStateRules(file: RulesFile | undefined): { rules: StateRule[]; warnings: string[] } {
   const warnings = new Warnings();
   const rules: StateRule[] = [];
-  for (const node of path && existsSync(path) ? readKdlFile(path).nodes : []) {
+  for (const node of file ? parseKdl(file.text, file.path).nodes : []) {
     if (node.name !== "rule") warnings.unknown(node.at, node.name, "a rule", ["rule"]);
     else if (rules.length === MAX_RULES) throw kdlError(node.at, `There can be at most ${MAX_RULES} rules.`);
     else rules.push(readRule(node, warnings));

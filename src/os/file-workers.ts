@@ -76,7 +76,11 @@ export class FileWorkers {
    * Calls a function that is listed in server/file-worker-main.ts. Its arguments and result are copied, so they must
    * be plain data. `path` is what it mainly touches. Rejects with what it throws, or with `NoAnswer`.
    */
-  run<Args extends unknown[], Result>(path: string, job: (...args: Args) => Result, ...args: Args): Promise<Result> {
+  run<Args extends unknown[], Result>(
+    path: string,
+    job: (...args: Args) => Result,
+    ...args: Args
+  ): Promise<Awaited<Result>> {
     return this.runWithin(FILE_LIMIT_MS, path, job, ...args);
   }
 
@@ -85,13 +89,13 @@ export class FileWorkers {
     path: string,
     { name }: (...args: Args) => Result,
     ...args: Args
-  ): Promise<Result> {
+  ): Promise<Awaited<Result>> {
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();
     if (this.waiting.length >= MAX_WAITING_JOBS) reject(failed(`${MAX_WAITING_JOBS} file operations are waiting.`));
     else
       this.waiting.push({ name, args, path, lane: remoteMountOf(path) ?? path, limitMs, starts: 0, resolve, reject });
     this.assign();
-    return promise as Promise<Result>;
+    return promise as Promise<Awaited<Result>>;
   }
 
   private assign(): void {

@@ -5,6 +5,9 @@ import type { Limits } from "../base/process-defaults.ts";
 /** On macOS a launcher is whichever girih is installed now, which may be newer than the server. */
 export const LAUNCH_VERSION = 1;
 
+/** A launcher with this flag keeps its standard streams for the program, and has its socket as descriptor 3. */
+export const PIPED_SOCKET_FLAG = "--piped";
+
 /** The folder that is first on a pane's PATH: see shims.ts. */
 export interface Shims {
   folder: string;
@@ -33,8 +36,8 @@ export interface Launch {
 
 export interface LaunchRequest extends Launch {
   version: number;
-  /** The path of the PTY's program side. */
-  terminal: string;
+  /** The path of the PTY's program side, if the program is a pane's. */
+  terminal?: string;
 }
 
 /** A launcher that succeeds says nothing: its socket closes as the program starts. */

@@ -1,7 +1,13 @@
 // The launcher: a short-lived girih process that turns into a pane's program. It does all that could wait on a
 // user's path, and all that posix_spawn cannot do on every system. Its start delays each pane, so it loads little.
 
-import { LAUNCH_VERSION, type LaunchFailure, type LaunchRequest, type Shims } from "./launch-request.ts";
+import {
+  LAUNCH_VERSION,
+  type LaunchFailure,
+  type LaunchRequest,
+  PIPED_SOCKET_FLAG,
+  type Shims,
+} from "./launch-request.ts";
 import { bind, check, cString, Errno, errno } from "./libc.ts";
 import { applyLimits } from "./limits.ts";
 import { exists, runProgramHere } from "./program-search.ts";
@@ -99,7 +105,7 @@ function launch(request: LaunchRequest): LaunchFailure {
   if (request.version !== LAUNCH_VERSION)
     return { status: 126, reason: "another version of girih has been installed, so run `girih upgrade`" };
   try {
-    takeTerminal(request.terminal);
+    if (request.terminal !== undefined) takeTerminal(request.terminal);
     const folder = enterFolder(request);
     if (folder === undefined) return { status: 127, reason: `no such directory: ${request.cwd}` };
     const { shims, keepsShimsFirst, preferredArgv } = request;
@@ -112,7 +118,8 @@ function launch(request: LaunchRequest): LaunchFailure {
 }
 
 export function runLauncher(): void {
-  const socket = check(system.fcntl(STDIN, system.constants.F_DUPFD_CLOEXEC, STDERR + 1));
+  const given = process.argv.includes(PIPED_SOCKET_FLAG) ? STDERR + 1 : STDIN;
+  const socket = check(system.fcntl(given, system.constants.F_DUPFD_CLOEXEC, STDERR + 1));
   check(system.fcntl(socket, F_SETFL, 0));
   const request = readRequest(socket);
   const failure = request && launch(request);

@@ -4,14 +4,34 @@ import { close } from "./descriptor.ts";
 import { LEAN_HEAP } from "./jit.ts";
 import { LAUNCH_VERSION, type Launch, type LaunchFailure, type LaunchRequest } from "./launch-request.ts";
 import type { Loop } from "./loop.ts";
+import { RUNNING_EXECUTABLE } from "./self.ts";
 import { socketPair } from "./socket.ts";
 import { spawn } from "./spawn.ts";
 import { Stream } from "./stream.ts";
 
-/** Linux's link runs this very program even if it has been replaced, and involves none of the user's paths. */
-const EXECUTABLE = process.platform === "linux" ? "/proc/self/exe" : process.execPath;
 const STDIN = 0;
 const MAX_REPORT_BYTES = 64 * 1024;
+
+/** Takes the socket over. Calls back once, when the program has started or the launcher has given up. */
+export function sendLaunch(
+  loop: Loop,
+  socket: number,
+  launch: Omit<LaunchRequest, "version">,
+  done: (failure: LaunchFailure | undefined) => void,
+): Stream {
+  const report: Uint8Array[] = [];
+  const stream = new Stream(loop, socket, {
+    data: (buffer, length) => report.push(buffer.slice(0, length)),
+    ended: () => {
+      stream.close();
+      const text = Buffer.concat(report).toString();
+      done(text.endsWith("\n") ? (JSON.parse(text) as LaunchFailure) : undefined);
+    },
+  });
+  const request: LaunchRequest = { ...launch, version: LAUNCH_VERSION };
+  stream.write(Buffer.from(`${JSON.stringify(request)}\n`));
+  return stream;
+}
 
 /** A child process that waits to be told which program to become. The caller reaps it. */
 export class Launcher {
@@ -23,7 +43,7 @@ export class Launcher {
     const [ours, theirs] = socketPair();
     try {
       const env = { ...process.env, ...LEAN_HEAP };
-      this.pid = spawn(EXECUTABLE, ["girih", "--launcher"], { env, input: { fd: theirs, as: STDIN } });
+      this.pid = spawn(RUNNING_EXECUTABLE, ["girih", "--launcher"], { env, input: { fd: theirs, as: STDIN } });
     } catch (error) {
       close(ours);
       throw error;
@@ -33,19 +53,8 @@ export class Launcher {
     this.socket = ours;
   }
 
-  /** Calls back once, when the program has started or the launcher has given up. */
   launch(loop: Loop, launch: Launch, terminal: string, done: (failure: LaunchFailure | undefined) => void): void {
-    const report: Uint8Array[] = [];
-    this.stream = new Stream(loop, this.socket, {
-      data: (buffer, length) => report.push(buffer.slice(0, length)),
-      ended: () => {
-        this.close();
-        const text = Buffer.concat(report).toString();
-        done(text.endsWith("\n") ? (JSON.parse(text) as LaunchFailure) : undefined);
-      },
-    });
-    const request: LaunchRequest = { ...launch, version: LAUNCH_VERSION, terminal };
-    this.stream.write(Buffer.from(`${JSON.stringify(request)}\n`));
+    this.stream = sendLaunch(loop, this.socket, { ...launch, terminal }, done);
   }
 
   /** For when the process has ended, which may be noticed before what it said. */

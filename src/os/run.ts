@@ -1,11 +1,14 @@
-import { findProgram, isEnterable, reasonOf } from "./files.ts";
+import { reasonOf } from "./files.ts";
 import type { Loop } from "./loop.ts";
+import { launchPiped, type PipedProgram } from "./piped-launch.ts";
 
 /** Of what a program says on standard error, this much is kept. */
 const MAX_COMPLAINT_BYTES = 1024;
 const MAX_OUTPUT_BYTES = 1024 * 1024;
 /** How long to wait for the end of a failed program's complaint, which something it left behind may hold open. */
 const LAST_WORDS_MS = 100;
+
+export const NOT_FOUND = "was not found";
 
 export interface Job {
   argv: readonly string[];
@@ -19,29 +22,23 @@ export interface Job {
   printed?: (text: string) => void;
 }
 
-type Child = Bun.Subprocess<Uint8Array, "ignore" | "pipe", "pipe">;
+type Program = PipedProgram<"ignore" | "pipe">;
 
 /**
  * Runs a program to its end without blocking the loop. Gives nothing if it succeeded, and otherwise what went wrong,
  * in words that follow its name. What it leaves running is left alone: that is how xclip keeps a clipboard.
  */
 export async function runProgram(loop: Loop, job: Job): Promise<string | undefined> {
-  const [name = "", ...args] = job.argv;
-  const file = findProgram(name, job.env.PATH ?? "", job.cwd);
-  if (file === undefined) return "was not found";
-  let child: Child;
+  const { argv, cwd } = job;
+  const variables = Object.entries(job.env).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  let program: Program;
   try {
-    child = Bun.spawn([file, ...args], {
-      cwd: isEnterable(job.cwd) ? job.cwd : "/",
-      env: job.env,
-      stdin: typeof job.input === "string" ? (Buffer.from(job.input) as Uint8Array) : job.input,
-      stdout: job.printed ? "pipe" : "ignore",
-      stderr: "pipe",
-      detached: true,
-    });
+    const launch = { argv, cwd, env: Object.fromEntries(variables), mayStartNearby: true };
+    program = launchPiped(loop, launch, Buffer.from(job.input), job.printed ? "pipe" : "ignore");
   } catch (error) {
     return `could not be started: ${reasonOf(error)}`;
   }
+  const { child } = program;
   const reader = child.stdout?.getReader();
   const output = reader && readStart(() => reader.read(), MAX_OUTPUT_BYTES);
   const fault = await outcomeOf(loop, child, job.limitMs);
@@ -50,10 +47,13 @@ export async function runProgram(loop: Loop, job: Job): Promise<string | undefin
     await reader.cancel();
     job.printed?.(await output);
   }
-  return fault;
+  // One that was killed may be stuck where it cannot close its socket.
+  const failure = child.exitCode ? await program.failure : undefined;
+  if (!failure) return fault;
+  return failure.reason === undefined ? NOT_FOUND : `could not be started: ${failure.reason}`;
 }
 
-async function outcomeOf(loop: Loop, child: Child, limitMs: number): Promise<string | undefined> {
+async function outcomeOf(loop: Loop, child: Program["child"], limitMs: number): Promise<string | undefined> {
   const reader = child.stderr.getReader();
   const complaint = readStart(() => reader.read(), MAX_COMPLAINT_BYTES);
   try {

@@ -45,7 +45,7 @@ function addPath(plan: WatchPlan, path: string): { real: string; stats: Stats | 
   }
   addEntry(plan, real);
   // A removed folder tells nobody for as long as a shell is in it, so the folder above has to.
-  addEntry(plan, dirname(real));
+  if (names.length === 0) addEntry(plan, dirname(real));
   if (stats?.isFile() || stats?.isDirectory()) plan.set(real, "all");
   return { real, stats };
 }

@@ -2,7 +2,7 @@ import { resolve } from "../base/path.ts";
 import { expandPathIfPossible } from "../config/kdl/paths.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { failed, invalid } from "../protocol/errors.ts";
-import type { Eventual } from "../protocol/eventual.ts";
+import { andThen, type Eventual } from "../protocol/eventual.ts";
 import { leadingClient, viewers } from "../session/lookup.ts";
 import type { Client, Pane, Session } from "../session/state.ts";
 import { actFor } from "./acting.ts";
@@ -48,7 +48,10 @@ export class Context implements PluginContext {
     this.url = url;
     this.configuration = configuration;
     const cwd = resolve(pane.cwd, expandPathIfPossible(configuration.cwd ?? "."));
-    this.folders = new Folders({ url, cwd, configPaths: [services.configFile(), seat.client.config.layoutFolder] });
+    this.folders = new Folders(
+      { url, cwd, configPaths: [services.configFile(), seat.client.config.layoutFolder] },
+      services.files,
+    );
     this.self = {
       subscribe: (names) => this.subscribe(names),
       unsubscribe: (names) => this.unsubscribe(names),
@@ -96,8 +99,10 @@ export class Context implements PluginContext {
       if (!isFromWorker) this.refused.add(permission);
       throw failed(`${name} needs the permission ${permission}.`);
     }
-    if (this.signal.aborted) throw failed("The plugin has ended.");
-    return command.run(this, payload);
+    return andThen(permission && !this.isBuiltin ? this.folders.lookUp(payload) : undefined, () => {
+      if (this.signal.aborted) throw failed("The plugin has ended.");
+      return command.run(this, payload);
+    });
   }
 
   send<Payload>(event: EventDeclaration<Payload>, payload: Payload): void {

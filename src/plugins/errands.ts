@@ -1,4 +1,4 @@
-import { findProgram, isEnterable } from "../os/files.ts";
+import { launchPiped, type PipedProgram } from "../os/piped-launch.ts";
 import { invalid, messageOf } from "../protocol/errors.ts";
 import type { PluginContext } from "./contract/define.ts";
 import { join, type Pieces } from "./joining.ts";
@@ -111,25 +111,24 @@ interface Job {
 
 type Ended = { exitCode?: number | undefined; stdout: Uint8Array; stderr: Uint8Array };
 
-function spawn(plugin: PluginContext, job: Job): Bun.Subprocess<"ignore", "pipe", "pipe"> {
-  const [name, ...args] = job.command;
-  if (!name) throw invalid("The command is empty.");
-  const cwd = plugin.folders.resolve(job.cwd ?? ".");
-  if (!isEnterable(cwd)) throw invalid(`Cannot run ${name}: no such directory: ${cwd}`);
-  const env: Pairs = { ...plugin.services.environmentOf(plugin.pane), PWD: cwd, ...job.env };
-  const file = findProgram(name, env.PATH ?? "", cwd);
-  if (file === undefined) throw invalid(`Command not found: ${name}`);
-  return Bun.spawn([file, ...args], { argv0: name, cwd, env, stdio: ["ignore", "pipe", "pipe"], detached: true });
+function spawn({ folders, services, pane }: PluginContext, job: Job): PipedProgram<"pipe"> {
+  if (!job.command[0]) throw invalid("The command is empty.");
+  const cwd = folders.resolve(job.cwd ?? ".");
+  const env: Pairs = { ...services.environmentOf(pane), ...job.env };
+  return launchPiped(services.loop, { argv: job.command, cwd, env, mayStartNearby: false }, "ignore", "pipe");
 }
 
 /** A program that passes a limit is killed with its group, and the reason follows what it wrote on standard error. */
 export function runForPlugin(plugin: PluginContext, job: Job): Promise<Ended> {
   return withinLimits(plugin, PROGRAM_LIMIT_MS, async ({ signal, gather }, finish): Promise<Ended> => {
-    const child = spawn(plugin, job);
+    const { child, failure } = spawn(plugin, job);
     signal.addEventListener("abort", () => signalGroup(child.pid, "SIGKILL"));
     const output = Promise.all([gather(child.stdout), gather(child.stderr)]);
     await child.exited;
     const [stdout, stderr] = await output.finally(plugin.session.host.after(LAST_WORDS_MS, finish));
+    const refusal = await failure;
+    const [name] = job.command;
+    if (refusal) throw invalid(refusal.reason ? `Cannot run ${name}: ${refusal.reason}` : `Command not found: ${name}`);
     if (!signal.aborted) return { exitCode: child.exitCode ?? undefined, stdout, stderr };
     const complaint = Buffer.concat([stderr.subarray(0, STOPPED_OUTPUT_BYTES), wordsOf(signal.reason)]);
     return { stdout: stdout.subarray(0, STOPPED_OUTPUT_BYTES), stderr: complaint };

@@ -1,34 +1,17 @@
-import { watchPaths } from "../os/watch.ts";
+import { PathFollower } from "../os/path-follower.ts";
 import type { PluginServices } from "./services.ts";
 
-/** Gathers the steps of one change, such as an editor's save. */
-const GATHER_MS = 50;
-
-/** Calls back shortly after anything changes in the folders, which need not exist yet, until `signal` is aborted. */
+/**
+ * Calls back once the paths are watched, and shortly after anything in them changes, until `signal` is aborted.
+ * They need not exist yet.
+ */
 export function watchFolders(
   services: PluginServices,
   folders: readonly string[],
   changed: () => void,
   signal: AbortSignal,
 ): void {
-  let stop: (() => void) | undefined;
-  const watch = (): void => {
-    stop?.();
-    try {
-      stop = watchPaths(folders, () => {
-        if (!gathering.isSet && !signal.aborted) gathering.setIn(GATHER_MS);
-      });
-    } catch (error) {
-      services.report(error);
-    }
-  };
-  const gathering = services.loop.timer(() => {
-    watch();
-    changed();
-  });
-  watch();
-  signal.addEventListener("abort", () => {
-    gathering.cancel();
-    stop?.();
-  });
+  const follower = new PathFollower(services, { paths: () => folders, refresh: changed });
+  void follower.refreshNow();
+  signal.addEventListener("abort", () => follower.close());
 }

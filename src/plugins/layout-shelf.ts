@@ -1,10 +1,13 @@
-import { existsSync, type Stats, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { type Stats, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { layoutFoldersFrom } from "../config/find.ts";
 import { builtinLayoutNames } from "../config/layouts/builtin.ts";
 import { layoutNamesIn, loadLayout } from "../config/layouts/load.ts";
 import { layoutPath } from "../config/layouts/store.ts";
+import { stampOf } from "../os/files.ts";
 import { configHome } from "../os/paths.ts";
 import { messageOf, UserError } from "../protocol/errors.ts";
+import type { Eventual } from "../protocol/eventual.ts";
 import type { PluginContext } from "./contract/define.ts";
 import { type LayoutInfo, type LayoutListing, type LayoutMetadata, metadataOf } from "./contract/layout.ts";
 
@@ -14,8 +17,8 @@ const MAX_LISTED_LAYOUTS = 500;
 
 type Examined = { metadata: LayoutMetadata } | { error: string };
 
-/** By folder and then name, so that a file is parsed again only when it has changed. */
-const examined = new Map<string, Map<string, Examined & { stamp: string }>>();
+/** A file worker's cache by path, so that a file is parsed again only when it has changed. */
+const examined = new Map<string, Examined & { stamp: string }>();
 
 /** A session with no config folder has the one that girih would read if it were there. */
 export function layoutFolder({ session, client }: PluginContext): string {
@@ -23,14 +26,35 @@ export function layoutFolder({ session, client }: PluginContext): string {
 }
 
 /** The arguments by which an action takes a layout. */
-export function layoutArgs(context: PluginContext, { name, source }: LayoutInfo): Record<string, string> {
+export function layoutArgs(context: PluginContext, { name, source }: LayoutInfo): Eventual<Record<string, string>> {
   if (source === "stringified") return { layoutString: name };
   if (source !== "file") return { layout: name };
   const folder = layoutFolder(context);
   if (name.includes("/"))
     return { layout: name.startsWith("/") ? context.folders.resolve(name) : resolve(folder, name) };
-  const path = layoutPath(folder, name);
-  return existsSync(path) ? { layout: path } : { layout: name, layoutDir: folder };
+  return context.services.files
+    .run(folder, findLayoutFile, folder, name)
+    .then((path): Record<string, string> => (path ? { layout: path } : { layout: name, layoutDir: folder }));
+}
+
+/** Runs in a file worker. */
+export function findLayoutFile(folder: string, name: string): string | undefined {
+  return layoutFoldersFrom(folder)
+    .map((each) => layoutPath(each, name))
+    .find((path) => stampOf(path));
+}
+
+/** Runs a job of layouts/store.ts in the folder that has the layout, or else in the one that new layouts go to. */
+export async function inLayoutFolder<Args extends unknown[], Result>(
+  context: PluginContext,
+  job: (folder: string, name: string, ...args: Args) => Result,
+  name: string,
+  ...args: Args
+): Promise<Awaited<Result>> {
+  const { files } = context.services;
+  const folder = layoutFolder(context);
+  const path = await files.run(folder, findLayoutFile, folder, name);
+  return await files.run(folder, job, path ? dirname(path) : folder, name, ...args);
 }
 
 function fileStats(path: string): Stats | undefined {
@@ -51,30 +75,30 @@ function examine(path: string, stats: Stats | undefined): Examined {
   }
 }
 
-/**
- * The default first, then the user's own, then the built-in ones whose names those leave free. Each file is parsed in
- * a turn of its own.
- */
-export async function listLayouts(context: PluginContext): Promise<LayoutListing> {
-  const folder = layoutFolder(context);
-  const names = layoutNamesIn(folder).slice(0, MAX_LISTED_LAYOUTS);
-  const known = examined.getOrInsertComputed(folder, () => new Map());
-  for (const name of known.keys()) if (!names.includes(name)) known.delete(name);
+/** Runs in a file worker. */
+export function examineLayouts(first: string): LayoutListing {
+  const paths = new Map<string, string>();
+  for (const folder of layoutFoldersFrom(first))
+    for (const name of layoutNamesIn(folder)) paths.getOrInsert(name, `${folder}/${name}.kdl`);
   const layouts: LayoutInfo[] = [];
   const broken: LayoutListing["broken"][number][] = [];
-  for (const name of names) {
-    const path = `${folder}/${name}.kdl`;
-    const stats = fileStats(path);
-    const stamp = [stats?.ino, stats?.ctimeMs, stats?.size, fileStats(`${folder}/${name}.swap.kdl`)?.ctimeMs].join();
-    if (known.get(name)?.stamp !== stamp) await new Promise<void>((resume) => context.session.host.after(0, resume));
-    const last = known.get(name);
-    const found = last?.stamp === stamp ? last : { ...examine(path, stats), stamp };
-    known.set(name, found);
+  for (const name of [...paths.keys()].sort().slice(0, MAX_LISTED_LAYOUTS)) {
+    const path = paths.get(name)!;
+    const stamp = [stampOf(path), stampOf(path.replace(/kdl$/, "swap.kdl"))].join();
+    const last = examined.get(path);
+    const found = last?.stamp === stamp ? last : { ...examine(path, fileStats(path)), stamp };
+    examined.set(path, found);
     if ("error" in found) broken.push({ name, error: found.error });
     else layouts.push({ name, source: "file", metadata: found.metadata });
   }
-  const builtin = builtinLayoutNames().filter((name) => name !== "welcome" && !names.includes(name));
-  layouts.push(...builtin.map((name): LayoutInfo => ({ name, source: "built-in" })));
+  const builtin = builtinLayoutNames().filter((name) => name !== "welcome" && !paths.has(name));
+  return { layouts: [...layouts, ...builtin.map((name): LayoutInfo => ({ name, source: "built-in" }))], broken };
+}
+
+/** The default first, then the user's own, then the built-in ones whose names those leave free. */
+export async function listLayouts(context: PluginContext): Promise<LayoutListing> {
+  const folder = layoutFolder(context);
+  const { layouts, broken } = await context.services.files.run(folder, examineLayouts, folder);
   const usual = [context.client.config.options.default_layout, "default"];
   const first = usual.flatMap((wanted) => layouts.filter(({ name }) => name === wanted)).slice(0, 1);
   return { layouts: [...new Set([...first, ...layouts])], broken };

@@ -1,12 +1,31 @@
+import { ownFoldersAnswer } from "../os/own-folders.ts";
 import { socketNames } from "../os/paths.ts";
+import { savesFolder } from "../os/saves.ts";
+import type { SessionInfo } from "../protocol/info.ts";
 import type { After } from "../roster/sessions.ts";
+import { exitedSessions } from "../roster/survey.ts";
 import type { Session } from "../session/state.ts";
+import type { PluginServices } from "./services.ts";
 
 /** How often the other sessions are asked while someone is looking at a list of them. */
 export const POLL_MS = 1000;
 
 export function otherNames(session: Session): string[] {
   return socketNames().filter((name) => name !== session.name);
+}
+
+/** Rejects if a folder of sockets has hung. Otherwise those sockets may be connected to, straight after. */
+export async function reachableNames({ session, files }: PluginServices): Promise<string[]> {
+  await ownFoldersAnswer(files);
+  return otherNames(session);
+}
+
+export function exitedOthers({ files }: PluginServices, live: readonly { name: string }[]): Promise<SessionInfo[]> {
+  return files.run(
+    savesFolder(),
+    exitedSessions,
+    live.map(({ name }) => ({ name })),
+  );
 }
 
 /** The roster needs the server's timers to give up on a session that does not answer. */

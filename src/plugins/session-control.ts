@@ -1,11 +1,13 @@
 import { resolve } from "../base/path.ts";
+import { ownFoldersAnswer } from "../os/own-folders.ts";
 import { homeFolder } from "../os/paths.ts";
+import { savesFolder } from "../os/saves.ts";
 import { failed } from "../protocol/errors.ts";
 import { endSession, forEachSession, removeSession } from "../roster/removal.ts";
 import { within } from "../roster/sessions.ts";
-import { exitedSessions, surveySessions } from "../roster/survey.ts";
+import { surveySessions } from "../roster/survey.ts";
 import type { PluginContext } from "./contract/define.ts";
-import { timersOf } from "./other-sessions.ts";
+import { exitedOthers, reachableNames, timersOf } from "./other-sessions.ts";
 
 // What plugins do to sessions other than their own.
 
@@ -17,11 +19,12 @@ export function startingFolder({ folders, isBuiltin }: PluginContext, cwd: strin
   return isBuiltin ? resolve(folders.host, cwd.replace(/^~(?=\/|$)/, homeFolder)) : folders.resolve(cwd);
 }
 
-export function killSessions(context: PluginContext, names: readonly string[]): Promise<void> {
+export async function killSessions(context: PluginContext, names: readonly string[]): Promise<void> {
   const { session, services } = context;
   const remover = { own: session.name, after: timersOf(session), warn: (text: string) => services.log.warn(text) };
   const kill = async (name: string): Promise<void> => {
     if (name === session.name) return void (await context.act("quit", { force: true }));
+    await ownFoldersAnswer(services.files);
     const ending = endSession(name, remover).then(() => true);
     if (!(await within(ending, END_TIMEOUT_MS, remover.after)))
       throw failed(`Session "${name}" has been told to end, and is still running.`);
@@ -29,14 +32,15 @@ export function killSessions(context: PluginContext, names: readonly string[]): 
   return names.length === 1 ? kill(names[0]!) : forEachSession(names, session.name, kill);
 }
 
+/** Runs in a file worker. */
 export function deleteExited(name: string): Promise<void> {
   return removeSession(name, () => {
     throw failed(`Session "${name}" is running.`);
   });
 }
 
-export async function deleteAllExited({ session }: PluginContext): Promise<void> {
-  const live = await surveySessions(undefined, timersOf(session));
-  const names = exitedSessions([session, ...live]).map(({ name }) => name);
-  await forEachSession(names, session.name, deleteExited);
+export async function deleteAllExited({ session, services }: PluginContext): Promise<void> {
+  const live = await surveySessions(await reachableNames(services), timersOf(session));
+  const names = (await exitedOthers(services, [session, ...live])).map(({ name }) => name);
+  await forEachSession(names, session.name, (name) => services.files.run(savesFolder(), deleteExited, name));
 }

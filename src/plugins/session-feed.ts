@@ -1,9 +1,9 @@
 import type { Timer } from "../os/loop.ts";
-import { lastingFolder, runtimeFolder, statsOf } from "../os/paths.ts";
+import { lastingFolder, runtimeFolder } from "../os/paths.ts";
 import { savesFolder } from "../os/saves.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { oldestFirst } from "../roster/sessions.ts";
-import { exitedSessions, type SurveyedSession, surveySession, surveySessions } from "../roster/survey.ts";
+import { type SurveyedSession, surveySession, surveySessions } from "../roster/survey.ts";
 import type { Client, Session } from "../session/state.ts";
 import type { PluginContext } from "./contract/define.ts";
 import type { LayoutInfo } from "./contract/layout.ts";
@@ -11,7 +11,7 @@ import { observeUntil } from "./contract/observing.ts";
 import { ownManifest, type SessionListing, secondsSince, surveyedManifest } from "./contract/session.ts";
 import { watchFolders } from "./folder-watch.ts";
 import { listLayouts } from "./layout-shelf.ts";
-import { otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
+import { exitedOthers, POLL_MS, reachableNames, timersOf } from "./other-sessions.ts";
 import type { PluginServices } from "./services.ts";
 
 /** Subscribers hear of changes at most this often. */
@@ -43,10 +43,10 @@ function listing(session: Session, client: Client, { others, exited, layouts }: 
 export async function listSessions(context: PluginContext): Promise<SessionListing> {
   const { session } = context;
   const [others, { layouts }] = await Promise.all([
-    surveySessions(otherNames(session), timersOf(session)),
+    surveySessions(await reachableNames(context.services), timersOf(session)),
     listLayouts(context),
   ]);
-  return listing(session, context.client, { others, layouts, exited: exitedSessions(others) });
+  return listing(session, context.client, { others, layouts, exited: await exitedOthers(context.services, others) });
 }
 
 /** A cursor that has moved, or a second that has passed, is no news. */
@@ -65,7 +65,8 @@ class SessionFeed {
   private readonly beingAsked = new Set<string>();
   /** Each question stays in a silent server's backlog, so it is asked ever more seldom. */
   private readonly silences = new Map<string, { since: number; retryAt: number }>();
-  private exited: readonly SessionInfo[] | undefined;
+  /** Every session that has a save, running or not. */
+  private saved: readonly SessionInfo[] = [];
   private layouts: readonly LayoutInfo[] = [];
   private readonly telling: Timer;
   private readonly asking: Timer;
@@ -75,21 +76,13 @@ class SessionFeed {
   constructor(private readonly services: PluginServices) {
     this.session = services.session;
     this.telling = services.loop.timer(() => this.tell());
-    this.asking = services.loop.timer(() => this.ask());
+    this.asking = services.loop.timer(() => this.follow(this.ask()));
     const { signal } = this.ending;
     observeUntil(this.session, signal, ({ type }) => {
       if (type === "settled" || type === "announced") this.tellSoon();
     });
 
-    const folders = [runtimeFolder(), lastingFolder(), savesFolder()];
-    // A folder's own date changes when a session comes or goes, and not when a file in it is written.
-    const stamp = (): string => folders.map((folder) => statsOf(folder)?.mtimeMs).join();
-    let seen = stamp();
-    const changed = (): void => {
-      if (stamp() !== seen) this.asking.setIn(0);
-      seen = stamp();
-    };
-    watchFolders(services, folders, changed, signal);
+    watchFolders(services, [runtimeFolder(), lastingFolder(), savesFolder()], () => this.asking.setIn(0), signal);
   }
 
   add(subscriber: Subscriber): void {
@@ -113,19 +106,16 @@ class SessionFeed {
     if (!this.telling.isSet && !this.ending.signal.aborted) this.telling.setAt(this.toldAt + PACE_MS);
   }
 
-  private ask(): void {
+  private async ask(): Promise<void> {
+    const names = await reachableNames(this.services);
     const [first] = this.subscribers;
     if (!first) return;
-    const names = otherNames(this.session);
     for (const name of this.others.keys()) if (!names.includes(name)) this.note(name, undefined);
     const isDue = (name: string): boolean => (this.silences.get(name)?.retryAt ?? 0) <= performance.now();
     for (const name of names) if (!this.beingAsked.has(name) && isDue(name)) this.follow(this.askOne(name));
-    this.exited = undefined;
-    this.follow(
-      listLayouts(first.context).then(({ layouts }) => {
-        this.layouts = layouts;
-      }),
-    );
+    const [exited, { layouts }] = await Promise.all([exitedOthers(this.services, []), listLayouts(first.context)]);
+    this.saved = exited;
+    this.layouts = layouts;
   }
 
   /** Each answer is passed on as it comes, so that a silent session delays no other. */
@@ -150,7 +140,6 @@ class SessionFeed {
       const since = this.silences.get(name)?.since ?? now;
       this.silences.set(name, { since, retryAt: now + (now - since) });
     } else this.silences.delete(name);
-    this.exited = undefined;
   }
 
   private tell(): void {
@@ -158,8 +147,8 @@ class SessionFeed {
     this.toldAt = performance.now();
     if (session.tabs.length === 0) return;
     const others = [...this.others.values()].sort(oldestFirst);
-    this.exited ??= exitedSessions([...others, ...[...this.beingAsked].map((name) => ({ name }))]);
-    const surroundings = { others, layouts, exited: this.exited };
+    const exited = this.saved.filter(({ name }) => !this.others.has(name) && !this.beingAsked.has(name));
+    const surroundings = { others, layouts, exited };
     const byClient = new Map<Client, { sessions: SessionListing; gist: string }>();
     for (const subscriber of this.subscribers) {
       const { sessions, gist } = byClient.getOrInsertComputed(subscriber.context.client, (client) => {

@@ -1,5 +1,4 @@
-import { findProgram } from "../os/files.ts";
-import { type Job, runProgram } from "../os/run.ts";
+import { type Job, NOT_FOUND, runProgram } from "../os/run.ts";
 import type { Client, Notice } from "../session/state.ts";
 import type { Server } from "./server.ts";
 
@@ -19,7 +18,9 @@ const DESKTOP_PROGRAMS = [
 type Board = "system" | "primary";
 
 interface Errand {
-  job: Omit<Job, "input">;
+  /** The first of these that is installed is run. */
+  commands: readonly (readonly string[])[];
+  job: Omit<Job, "argv" | "input">;
   base64: Buffer;
   done(failure: string | undefined): void;
 }
@@ -43,14 +44,13 @@ export class Clipboard {
     const { copy_command, copy_clipboard } = client.config.options;
     const attachment = this.server.attachmentOf(client);
     const env = attachment?.env ?? process.env;
-    const { cwd } = this.server.session;
-    const run = (argv: readonly string[], done: Errand["done"]): void =>
-      this.enqueue(client, { job: { argv, cwd, env, limitMs: PROGRAM_LIMIT_MS }, base64, done });
+    const run = (commands: Errand["commands"], cwd: string, done: Errand["done"]): void =>
+      this.enqueue(client, { commands, job: { cwd, env, limitMs: PROGRAM_LIMIT_MS }, base64, done });
 
     const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
     // This machine's clipboard is not a web client's.
     if (command.length > 0 && !client.isWeb) {
-      run(command, (failure) => {
+      run([command], this.server.session.cwd, (failure) => {
         if (failure) this.tell(client, "command", { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
         else this.tell(client, "command", { level: "info", text: `Text copied with ${command[0]}` });
       });
@@ -70,15 +70,15 @@ export class Clipboard {
     }
     this.tell(client, board, sent ? copied : DROPPED);
     // This is only a second way, for terminals that ignore OSC 52, so its failure is no news.
-    const desktop = !client.isWeb && desktopCommand(env, cwd, board);
-    if (!desktop) return;
-    run(desktop, (failure) => {
+    const desktop = client.isWeb ? [] : desktopCommands(env, board);
+    if (desktop.length === 0) return;
+    run(desktop, "/", (failure) => {
       if (!sent && !failure) this.tell(client, board, copied);
     });
   }
 
   private enqueue(client: Client, errand: Errand): void {
-    const key = `${client.id} ${errand.job.argv.join(" ")}`;
+    const key = `${client.id} ${errand.commands.join(" ")}`;
     if (this.running.has(key)) this.running.set(key, errand);
     else this.runInTurn(key, errand).catch((error) => this.server.tell(client, error));
   }
@@ -88,7 +88,10 @@ export class Clipboard {
       for (let errand: Errand | undefined = first; errand; errand = this.running.get(key)) {
         this.running.set(key, undefined);
         const input = await this.decode(errand.base64);
-        errand.done(await runProgram(this.server.loop, { ...errand.job, input }));
+        let failure: string | undefined = NOT_FOUND;
+        for (const argv of errand.commands)
+          if (failure === NOT_FOUND) failure = await runProgram(this.server.loop, { ...errand.job, argv, input });
+        errand.done(failure);
       }
     } finally {
       this.running.delete(key);
@@ -116,10 +119,8 @@ export class Clipboard {
 }
 
 /** Over ssh there is none: this machine's clipboard is not the user's. */
-function desktopCommand(env: Job["env"], cwd: string, board: Board): string[] | undefined {
-  if (env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY) return undefined;
-  const program = DESKTOP_PROGRAMS.find(
-    ({ name, needs }) => (needs === undefined || env[needs]) && findProgram(name, env.PATH ?? "", cwd),
-  );
-  return program && [program.name, ...program[board]];
+function desktopCommands(env: Job["env"], board: Board): string[][] {
+  if (env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY) return [];
+  const programs = DESKTOP_PROGRAMS.filter(({ needs }) => needs === undefined || env[needs]);
+  return programs.map((program) => [program.name, ...program[board]]);
 }

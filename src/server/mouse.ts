@@ -1,8 +1,9 @@
 import { ALT } from "../input/key.ts";
 import type { MouseButton, MouseEvent } from "../input/mouse.ts";
+import { attempt } from "../protocol/eventual.ts";
 import type { Slot } from "../session/arrangement.ts";
 import { ascend, descendedInto } from "../session/guests.ts";
-import { markAt } from "../session/highlights.ts";
+import { lookUpMarksAt, markAt } from "../session/highlights.ts";
 import { isPlugin } from "../session/lookup.ts";
 import { mobilePartPane } from "../session/mobile-bars.ts";
 import { settle } from "../session/session.ts";
@@ -49,7 +50,7 @@ export class Mouse {
       this.hover.clear();
       const slot = desk.slotAt(event);
       if (slot && action === "wheel") this.wheel.turn(slot, event);
-      else if (slot) this.begin(slot, event);
+      else if (slot && !this.awaitsMarks(slot, event)) this.begin(slot, event);
     }
   }
 
@@ -57,6 +58,20 @@ export class Mouse {
   stop(): void {
     this.active?.gesture.stop?.();
     this.active = undefined;
+  }
+
+  /** A click with Alt does one thing on the name of a file and another elsewhere, so it may have to wait for the disk. */
+  private awaitsMarks(slot: Slot, event: MouseEvent): boolean {
+    const { desk } = this;
+    const { server, client } = desk;
+    if (!(event.modifiers & ALT) || event.button !== "left" || !isOnContent(slot, event)) return false;
+    const looking = lookUpMarksAt(server.session, client, slot.pane, contentCell(slot, event));
+    if (!looking) return false;
+    server.inputHolds.hold(client, looking, () => {
+      const now = !server.isEnding && server.attachmentOf(client) && desk.slotOf(slot.pane);
+      if (now) this.begin(now, event);
+    });
+    return true;
   }
 
   private begin(slot: Slot, event: MouseEvent): void {
@@ -133,11 +148,10 @@ export class Mouse {
     const mark = isOnContent(slot, event)
       ? markAt(server.session, client, slot.pane, contentCell(slot, event))
       : undefined;
-    try {
-      mark?.click();
-    } catch (error) {
-      server.tell(client, error);
-    }
+    attempt(
+      () => mark?.click(),
+      (error) => server.tell(client, error),
+    );
     return mark !== undefined;
   }
 

@@ -1,14 +1,18 @@
+import { candidateFolders, configIn } from "../config/find.ts";
 import { kdlError } from "../config/kdl/errors.ts";
-import { findConfig } from "../config/load.ts";
-import { loadStateRules, type StateRule, stateRulesPath } from "../config/state-rules.ts";
+import {
+  parseStateRules,
+  type RulesFile,
+  readRulesFile,
+  type StateRule,
+  stateRulesPath,
+} from "../config/state-rules.ts";
 import { BUNDLED_RULES } from "../config/state-rules-bundled.ts";
 import { reasonOf } from "../os/files.ts";
-import type { Timer } from "../os/loop.ts";
-import { watchPaths } from "../os/watch.ts";
+import { PathFollower } from "../os/path-follower.ts";
 import { failed } from "../protocol/errors.ts";
 import type { RuleSubject } from "../session/rule-matching.ts";
 import type { Notice } from "../session/state.ts";
-import { SAVE_SETTLES_MS } from "./saved-config.ts";
 import type { Server } from "./server.ts";
 
 /** The user's rules get this long for one pane. When they overrun it so many times, the slowest is set aside. */
@@ -21,18 +25,12 @@ export class RuleBook {
   private rules: StateRule[] | undefined;
   private overruns = 0;
   private notice: Notice | undefined;
-  private stopWatching: (() => void) | undefined;
-  private readonly saved: Timer;
+  private file: RulesFile | undefined;
 
   constructor(
     private readonly server: Server,
-    changed: () => void,
-  ) {
-    this.saved = server.loop.timer(() => {
-      this.read();
-      changed();
-    });
-  }
+    private readonly changed: () => void,
+  ) {}
 
   match(subject: RuleSubject): StateRule | undefined {
     return this.matchUsers(subject) ?? BUNDLED_RULES.find((rule) => subject.matches(rule));
@@ -41,7 +39,7 @@ export class RuleBook {
   private matchUsers(subject: RuleSubject): StateRule | undefined {
     let spent = 0;
     let slowest = { index: 0, time: 0 };
-    for (const [index, rule] of (this.rules ?? this.read()).entries()) {
+    for (const [index, rule] of (this.rules ?? this.follow()).entries()) {
       const start = threadMs();
       const matches = subject.matches(rule);
       const time = threadMs() - start;
@@ -60,33 +58,36 @@ export class RuleBook {
     if (at) this.complain(kdlError(at, "This rule is too slow, and is off until the file is saved again."));
   }
 
-  /** A reading that fails leaves the last good rules. */
-  private read(): StateRule[] {
-    const { folder } = findConfig(this.server.settings.kept().source.place);
-    for (const client of this.server.session.clients) if (client.notice === this.notice) client.notice = undefined;
-    this.server.sessionChanged();
-    this.rules ??= [];
-    // Watching again comes first, so that a change made while reading is not missed.
-    if (folder) this.watch(stateRulesPath(folder));
-    try {
-      const { rules, warnings } = loadStateRules(folder);
-      this.rules = rules;
-      this.overruns = 0;
-      if (warnings[0]) this.complain(failed(warnings[0]));
-    } catch (error) {
-      this.complain(error);
-    }
+  /** There are no rules until the file has been read, and then `changed` is called. */
+  private follow(): StateRule[] {
+    const { place } = this.server.settings.kept().source;
+    // A config file that comes or goes changes which folders are looked in.
+    const paths = candidateFolders(place).flatMap((folder) => [stateRulesPath(folder), configIn(folder)]);
+    const refresh = async (trouble: unknown): Promise<void> => {
+      if (trouble) this.server.log.warn(`The state rules may not be reloaded when they change: ${reasonOf(trouble)}`);
+      try {
+        this.adopt(await this.server.files.run(paths[0]!, readRulesFile, place));
+      } catch (error) {
+        this.complain(error);
+      }
+    };
+    if (paths.length > 0) void new PathFollower(this.server, { paths: () => paths, refresh }).refreshNow();
+    this.rules = [];
     return this.rules;
   }
 
-  private watch(path: string): void {
-    try {
-      const stop = watchPaths([path], () => this.saved.setIn(SAVE_SETTLES_MS));
-      this.stopWatching?.();
-      this.stopWatching = stop;
-    } catch (error) {
-      this.server.log.warn(`The state rules may not be reloaded when they change: ${reasonOf(error)}.`);
-    }
+  /** A file that does not parse leaves the last good rules. */
+  private adopt(file: RulesFile | undefined): void {
+    if (!this.notice && Bun.deepEquals(file, this.file)) return;
+    this.file = file;
+    for (const client of this.server.session.clients) if (client.notice === this.notice) client.notice = undefined;
+    this.notice = undefined;
+    this.server.sessionChanged();
+    const { rules, warnings } = parseStateRules(file);
+    this.rules = rules;
+    this.overruns = 0;
+    this.changed();
+    if (warnings[0]) this.complain(failed(warnings[0]));
   }
 
   private complain(error: unknown): void {

@@ -1,13 +1,17 @@
 import type { ConfigLayer } from "../config/layer.ts";
-import { findConfig, isOutdated, type Saved } from "../config/load.ts";
+import type { Saved } from "../config/load.ts";
 import type { Options } from "../config/options.ts";
+import type { FileRunner } from "../os/file-workers.ts";
 import { reasonOf } from "../os/files.ts";
-import type { Loop, Timer } from "../os/loop.ts";
-import { watchPaths } from "../os/watch.ts";
-import { type ConfigSource, readSaved } from "./founding.ts";
+import { PathFollower, type WatchServices } from "../os/path-follower.ts";
+import { failed } from "../protocol/errors.ts";
+import { changeIn, rereadSaved } from "./config-reading.ts";
+import type { ConfigSource } from "./founding.ts";
 
-/** Saving a file takes an editor several steps, and only the last leaves it whole. */
-export const SAVE_SETTLES_MS = 50;
+/** Following starts after the first frame, along with the first save, so that they share a file worker. */
+const FIRST_LOOK_MS = 150;
+/** Dotfile managers remove a file and then put it back. One that stays away for this long has been deleted. */
+const ABSENCE_MS = 1000;
 
 export interface SavedConfigListener {
   /** `warning` is the first one that the old file did not have, and `changed` has the options that it set otherwise. */
@@ -19,16 +23,21 @@ export interface SavedConfigListener {
 export class SavedConfig {
   /** Why the files could not be watched, the last time that was tried. */
   trouble: string | undefined;
-  private stopWatching: (() => void) | undefined;
-  private readonly settled: Timer;
+  private readonly follower: PathFollower;
+  /** The files are to be read even if they look unchanged. */
+  private mustRead = false;
+  private goneSince: number | undefined;
 
   constructor(
-    loop: Loop,
+    private readonly services: WatchServices & { files: FileRunner },
     readonly source: ConfigSource,
     public saved: Saved,
     private readonly listener: SavedConfigListener,
   ) {
-    this.settled = loop.timer(() => this.reload());
+    this.follower = new PathFollower(services, {
+      paths: () => this.saved.watch,
+      refresh: (trouble) => this.refresh(trouble),
+    });
   }
 
   get layer(): ConfigLayer {
@@ -37,51 +46,63 @@ export class SavedConfig {
 
   /** It need not exist. There is none for a session that was started to ignore all files. */
   get file(): string | undefined {
-    const { file, folder } = findConfig(this.source.place);
-    return file ?? (folder && `${folder}/config.kdl`);
+    return this.source.place.clean ? undefined : this.saved.watch[0];
   }
 
-  /** Starts following the files. A change since they were read has told no watcher, so it is looked for. */
+  /** Starts following the files, and looks for a change since they were read. */
   watch(): void {
-    this.renewWatchers();
-    if (isOutdated(this.saved)) this.settled.setIn(SAVE_SETTLES_MS);
-  }
-
-  /** The old watchers are kept until there are new ones, so that a passing shortage does not end reloading for good. */
-  private renewWatchers(): void {
-    try {
-      const stop = watchPaths(this.saved.watch, () => this.settled.setIn(SAVE_SETTLES_MS));
-      this.stopWatching?.();
-      this.stopWatching = stop;
-      this.trouble = undefined;
-    } catch (error) {
-      this.trouble = `The config may not be reloaded when it changes: ${reasonOf(error)}.`;
-    }
+    this.follower.refreshIn(FIRST_LOOK_MS);
   }
 
   close(): void {
-    this.settled.cancel();
-    this.stopWatching?.();
+    this.follower.close();
   }
 
-  reload(): void {
-    const before = this.saved;
-    // Watching again comes first, so that a change made while reading is not missed.
-    this.renewWatchers();
+  reload(): Promise<void> {
+    this.mustRead = true;
+    return this.follower.refreshNow();
+  }
+
+  private async refresh(trouble: unknown): Promise<void> {
+    const { files } = this.services;
+    const { watch, stamps } = this.saved;
+    const [path = "/"] = watch;
+    const lastTrouble = this.trouble;
+    this.trouble = trouble
+      ? `The config may not be reloaded when it changes: ${reasonOf(trouble).replace(/\.$/, "")}.`
+      : undefined;
     try {
-      this.saved = readSaved(this.source);
+      const change = await files.run(path, changeIn, { watch, stamps });
+      if (change !== "gone") this.goneSince = undefined;
+      else if (this.mayComeBack()) return;
+      if (change !== "none" || this.mustRead) {
+        this.mustRead = false;
+        this.adopt(await files.run(path, rereadSaved, this.source, stamps[0] ? this.file : undefined));
+      } else if (this.trouble && !lastTrouble) this.listener.failed(failed(this.trouble));
     } catch (error) {
-      this.listener.failed(error);
-      return;
+      this.mustRead = true;
+      if (!lastTrouble || !this.trouble) this.listener.failed(error);
     }
-    if (!Bun.deepEquals(before.watch, this.saved.watch)) this.watch();
+  }
+
+  private mayComeBack(): boolean {
+    this.goneSince ??= performance.now();
+    const left = this.goneSince + ABSENCE_MS - performance.now();
+    if (left > 0) this.follower.refreshIn(left);
+    return left > 0;
+  }
+
+  private adopt(saved: Saved): void {
+    const before = this.saved;
+    this.saved = saved;
+    this.goneSince = undefined;
     const withoutPlace = (warning: string): string => warning.split("\n")[0]!.replace(/:\d+:\d+/, "");
     const known = new Set(before.warnings.map(withoutPlace));
     const changed = Object.entries(this.layer.options ?? {}).filter(
       ([name, value]) => !Bun.deepEquals(value, before.layer.options?.[name as keyof Options]),
     );
     this.listener.reloaded(
-      this.trouble ?? this.saved.warnings.find((warning) => !known.has(withoutPlace(warning))),
+      this.trouble ?? saved.warnings.find((warning) => !known.has(withoutPlace(warning))),
       Object.fromEntries(changed),
     );
   }

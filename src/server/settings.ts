@@ -93,7 +93,7 @@ export class Settings {
   }
 
   reload(): void {
-    this.saved.reload();
+    void this.saved.reload();
   }
 
   kept(): KeptSettings {
@@ -212,7 +212,7 @@ export class Settings {
       this.server.runtime.announce({ type: "config-saved", file: saved.file, succeeded });
     }
     if (this.server.isEnding) return backup;
-    saved.reload();
+    await saved.reload();
     this.dropSavedChanges(client);
     return backup;
   }
@@ -235,7 +235,7 @@ export class Settings {
 
   private follow(source: ConfigSource, saved: Saved, users: () => readonly Client[]): SavedConfig {
     const { server } = this;
-    return new SavedConfig(server.loop, source, saved, {
+    return new SavedConfig(server, source, saved, {
       reloaded: (warning, changed) => {
         this.applyToAll();
         const late = tooLateFor(server.session, changed);

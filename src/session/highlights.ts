@@ -1,5 +1,6 @@
 import type { Theme } from "../config/theme.ts";
 import type { Point } from "../layout/rect.ts";
+import type { Eventual } from "../protocol/eventual.ts";
 import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import { comparePositions, firstRowOfLine } from "../vt/text.ts";
@@ -29,7 +30,9 @@ export interface Mark {
   style: MarkStyle;
   /** A last check that is too dear to make for marks that the pointer is not on. */
   holds?(): boolean;
-  click(): void;
+  /** Settles when `holds` is up to date. Undefined if it is already. */
+  lookUp?(): Promise<void> | undefined;
+  click(): Eventual<void>;
 }
 
 /** What one instance of a plugin marks, for its own client. */
@@ -87,21 +90,33 @@ function highestFirst({ mark: first }: PlacedMark, { mark: second }: PlacedMark)
   return second.style.layer - first.style.layer || Number(second.style.onHover) - Number(first.style.onHover);
 }
 
-/** The marks on a cell of a pane's view, at most one of each style. */
-function marksAt(session: Session, client: Client, pane: Pane, { x, y }: Point): PlacedMark[] {
+/** The marks on a cell of a pane's view, whether or not they hold. */
+function candidatesAt(session: Session, client: Client, pane: Pane, { x, y }: Point): PlacedMark[] {
   const own = markersFor(session, client);
   const screen = own.length > 0 ? session.host.screenOf(pane) : undefined;
   if (!screen || y >= screen.terminal.rows) return [];
   const cell: Position = { row: screen.viewTop + y, column: x };
   const line = linesOn(screen.terminal, cell.row, cell.row + 1).at(-1)!;
   const candidates = own.flatMap((marker) => marker.marksIn(pane, line.text, true));
+  return place(screen.terminal, line, candidates).filter(
+    ({ start, end }) => comparePositions(start, cell) <= 0 && comparePositions(cell, end) < 0,
+  );
+}
+
+/** At most one of each style. */
+function marksAt(session: Session, client: Client, pane: Pane, at: Point): PlacedMark[] {
   const found = new Map<MarkStyle, PlacedMark>();
-  for (const placed of place(screen.terminal, line, candidates)) {
-    const { mark, start, end } = placed;
-    const covers = comparePositions(start, cell) <= 0 && comparePositions(cell, end) < 0;
-    if (covers && !found.has(mark.style) && mark.holds?.() !== false) found.set(mark.style, placed);
+  for (const placed of candidatesAt(session, client, pane, at)) {
+    const { mark } = placed;
+    if (!found.has(mark.style) && mark.holds?.() !== false) found.set(mark.style, placed);
   }
   return [...found.values()].sort(highestFirst);
+}
+
+/** Settles when `markAt` is up to date. Undefined if it is already. */
+export function lookUpMarksAt(session: Session, client: Client, pane: Pane, at: Point): Promise<unknown> | undefined {
+  const lookUps = candidatesAt(session, client, pane, at).flatMap(({ mark }) => mark.lookUp?.() ?? []);
+  return lookUps.length > 0 ? Promise.all(lookUps) : undefined;
 }
 
 /** What a click on a cell of a pane's view would reach. */

@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
 import { renameSync, rmSync } from "node:fs";
+import type { FileRunner } from "../../src/os/file-workers.ts";
+import { runtimeWatches } from "../../src/os/path-watches.ts";
 import { HostView, MAX_SCANNED_ENTRIES } from "../../src/plugins/files/host-view.ts";
 import {
   type Changes,
@@ -7,14 +9,15 @@ import {
   MAX_PATHS_IN_BATCH,
   TreeWatch,
 } from "../../src/plugins/files/tree-watch.ts";
-import type { Folders } from "../../src/plugins/folders.ts";
 import { eventually } from "../support/eventually.ts";
 import { createMounts } from "./mounts.ts";
 
 type Disk = ReturnType<typeof createMounts>;
 
+const inThisProcess: FileRunner = { run: async (_, job, ...args) => job(...args) };
+
 function viewOf({ mounts }: Disk) {
-  return new HostView({ isBuiltin: false, folders: { host: mounts.host, mounts: () => mounts } as unknown as Folders });
+  return new HostView({ isTrusted: false, mounts }, inThisProcess);
 }
 
 /** A watch whose batches end when the test looks for a change. */
@@ -26,6 +29,7 @@ async function watching(disk: Disk) {
     { isShallow: false, tellsOfOpenings: false },
     {
       loop: { timer: (run) => Object.assign(timer, { run }), watch() {} },
+      watches: runtimeWatches(inThisProcess),
       log: { warn: (text) => void warnings.push(text) },
       report: (error) => void warnings.push(String(error)),
     },

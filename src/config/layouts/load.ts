@@ -3,6 +3,7 @@ import { dirname, extname, resolve } from "node:path";
 import { failed } from "../../protocol/errors.ts";
 import { nearestHint } from "../../protocol/nearest.ts";
 import { defaultLayout } from "../default-layout.ts";
+import { layoutFoldersFrom } from "../find.ts";
 import { parseKdl, readKdlFile } from "../kdl/index.ts";
 import type { Layout, LayoutSource } from "../layout.ts";
 import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "./builtin.ts";
@@ -15,9 +16,9 @@ export { fetchLayout, isRemoteLayout } from "./remote.ts";
 export function loadLayout({ text, name = "default", folder, cwd }: LayoutSource): Layout {
   if (text !== undefined) return readLayout({ document: parseKdl(text, "--layout-string") });
   if (isPath(name)) return loadFile(findFile(resolve(cwd, name)));
-  const layouts = folder === undefined ? undefined : resolve(cwd, folder);
-  const own = layouts && resolve(layouts, `${name}.kdl`);
-  return own && existsSync(own) ? loadFile(own) : loadBuiltin(name, layouts);
+  const folders = folder === undefined ? [] : layoutFoldersFrom(resolve(cwd, folder));
+  const own = folders.map((each) => resolve(each, `${name}.kdl`)).find(existsSync);
+  return own ? loadFile(own) : loadBuiltin(name, folders);
 }
 
 function isPath(name: string): boolean {
@@ -45,13 +46,16 @@ function loadFile(path: string): Layout {
   });
 }
 
-function loadBuiltin(name: string, folder: string | undefined): Layout {
+function loadBuiltin(name: string, folders: readonly string[]): Layout {
   if (name === "default") return defaultLayout();
   const text = builtinLayoutText(name);
   if (text === undefined) {
-    const names = [...new Set([...layoutNamesIn(folder).filter((own) => !own.includes(".")), ...builtinLayoutNames()])];
+    const names = [
+      ...new Set([...folders.flatMap(layoutNamesIn).filter((own) => !own.includes(".")), ...builtinLayoutNames()]),
+    ];
+    const searched = folders.filter(existsSync).join(", ") || folders[0];
     throw failed(
-      `There is no layout ${JSON.stringify(name)}${folder ? ` in ${folder} or` : ""} among the built-in ones.`,
+      `There is no layout ${JSON.stringify(name)}${searched ? ` in ${searched} or` : ""} among the built-in ones.`,
       nearestHint(name, names) ?? `The layouts are: ${names.join(", ")}.`,
     );
   }
@@ -62,9 +66,9 @@ function loadBuiltin(name: string, folder: string | undefined): Layout {
   });
 }
 
-export function layoutNamesIn(folder: string | undefined): string[] {
+export function layoutNamesIn(folder: string): string[] {
   try {
-    const files = folder === undefined ? [] : readdirSync(folder).sort();
+    const files = readdirSync(folder).sort();
     return files.flatMap((file) => /^([^.].*)(?<!\.swap)\.kdl$/.exec(file)?.[1] ?? []);
   } catch {
     return [];

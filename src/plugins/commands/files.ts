@@ -27,14 +27,13 @@ export const ChangeHostFolder = defineCommand({
   permission: "FullHdAccess",
   wire: [114, 89],
   payload: only(1, text),
-  run(context, path) {
+  async run(context, path) {
     try {
-      context.folders.moveHost(context.isBuiltin ? path : path.replace(/^\/host(?=\/|$)/, "."));
+      const hasMoved = await context.folders.moveHost(context.isBuiltin ? path : path.replace(/^\/host(?=\/|$)/, "."));
+      if (hasMoved) context.send(HostFolderChanged, context.folders.host);
     } catch (error) {
       context.send(FailedToChangeHostFolder, messageOf(error));
-      return;
     }
-    context.send(HostFolderChanged, context.folders.host);
   },
 });
 

@@ -18,16 +18,19 @@ import { bool, list, message, only, optional, text, uint } from "../contract/sha
 import { pairs } from "../contract/shapes.ts";
 import { CustomMessage } from "../events/own.ts";
 import { ActionComplete } from "../events/state.ts";
-import { layoutArgs, layoutFolder } from "../layout-shelf.ts";
+import { inLayoutFolder, layoutArgs, layoutFolder } from "../layout-shelf.ts";
 import { openEditor } from "./launching.ts";
 
 const tabIds = { value: only(1, list(uint)) };
 
 function openTabs(context: PluginContext, layout: LayoutInfo): Eventual<number[]> {
-  return andThen(context.act("new-tab", layoutArgs(context, layout)), (opened) => {
-    const first = (opened as { tab_id: number }).tab_id;
-    return context.session.tabs.map(({ id }) => id).filter((id) => id >= first);
-  });
+  return andThen(
+    andThen(layoutArgs(context, layout), (args) => context.act("new-tab", args)),
+    (opened) => {
+      const first = (opened as { tab_id: number }).tab_id;
+      return context.session.tabs.map(({ id }) => id).filter((id) => id >= first);
+    },
+  );
 }
 
 export const NewTabsWithLayout = defineCommand({
@@ -59,9 +62,9 @@ export const OverrideLayout = defineCommand({
     keepPlugins: [4, optional(bool)],
     activeTabOnly: [5, optional(bool)],
   }),
-  run(context, payload) {
+  async run(context, payload) {
     const args = {
-      ...layoutArgs(context, payload.layout),
+      ...(await layoutArgs(context, payload.layout)),
       retainExistingTerminalPanes: payload.keepTerminals === true,
       retainExistingPluginPanes: payload.keepPlugins === true,
       applyOnlyToActiveTab: payload.activeTabOnly === true,
@@ -93,7 +96,7 @@ export const SaveLayout = defineCommand({
   wire: [175, 125],
   payload: message({ name: [1, text], layout: [2, text], overwrite: [3, optional(bool)] }),
   reply: succeeded,
-  run: (context, { name, layout, overwrite = false }) => saveLayout(layoutFolder(context), name, layout, overwrite),
+  run: (context, { name, layout, overwrite = false }) => inLayoutFolder(context, saveLayout, name, layout, overwrite),
 });
 
 export const DeleteLayout = defineCommand({
@@ -102,7 +105,7 @@ export const DeleteLayout = defineCommand({
   wire: [176, 126],
   payload: only(1, text),
   reply: succeeded,
-  run: (context, name) => deleteLayout(layoutFolder(context), name),
+  run: (context, name) => inLayoutFolder(context, deleteLayout, name),
 });
 
 export const RenameLayout = defineCommand({
@@ -111,7 +114,7 @@ export const RenameLayout = defineCommand({
   wire: [181, 131],
   payload: message({ name: [1, text], newName: [2, text] }),
   reply: succeeded,
-  run: (context, { name, newName }) => renameLayout(layoutFolder(context), name, newName),
+  run: (context, { name, newName }) => inLayoutFolder(context, renameLayout, name, newName),
 });
 
 export const EditLayout = defineCommand({
@@ -120,8 +123,8 @@ export const EditLayout = defineCommand({
   wire: [177, 127],
   payload: message({ name: [1, text], context: [2, optional(pairs)] }),
   reply: succeeded,
-  run(context, { name, context: tag }) {
-    const file = existingLayoutPath(layoutFolder(context), name);
+  async run(context, { name, context: tag }) {
+    const file = await inLayoutFolder(context, existingLayoutPath, name);
     return openEditor(context, file, { inPlace: true }, tag);
   },
 });
@@ -140,7 +143,7 @@ export const DumpLayout = defineCommand({
   wire: [179, 129],
   payload: only(1, text),
   reply: orError(text),
-  run: (context, name) => layoutText(layoutFolder(context), name),
+  run: (context, name) => inLayoutFolder(context, layoutText, name),
 });
 
 export const DumpSessionLayout = defineCommand({

@@ -1,3 +1,5 @@
+import { stateFolder } from "../../os/paths.ts";
+import { savesFolder } from "../../os/saves.ts";
 import { freshName } from "../../roster/names.ts";
 import { defineCommand, orError } from "../contract/define.ts";
 import { succeeded, unlessError } from "../contract/outcome.ts";
@@ -20,7 +22,7 @@ export const GenerateRandomName = defineCommand({
   permission: "ReadApplicationState",
   wire: [178],
   reply: { value: only(1, text) },
-  run: freshName,
+  run: ({ services }) => services.files.run(stateFolder(), freshName),
 });
 
 export const SaveSession = defineCommand({
@@ -61,13 +63,14 @@ export const SwitchSession = defineCommand({
   permission: "ChangeApplicationState",
   wire: [67, 39],
   payload: destination,
-  run(context, { name = freshName(), tabPosition, paneId, layout, cwd }) {
+  async run(context, { name: given, tabPosition, paneId, layout, cwd }) {
+    const name = given ?? (await context.services.files.run(stateFolder(), freshName));
     const index = tabPosition === undefined ? undefined : tabPosition + 1;
     if (name === context.session.name) {
       if (paneId !== undefined) return context.act("focus-pane-id", { paneId });
       if (index !== undefined) return context.act("go-to-tab", { index });
     }
-    const start = { cwd: startingFolder(context, cwd), ...(layout && layoutArgs(context, layout)) };
+    const start = { cwd: startingFolder(context, cwd), ...(layout && (await layoutArgs(context, layout))) };
     return context.act("switch-session", { name, tabPosition: index, paneId, ...start });
   },
 });
@@ -116,7 +119,7 @@ export const DeleteDeadSession = defineCommand({
   permission: "ChangeApplicationState",
   wire: [73, 45],
   payload: text,
-  run: (_, name) => deleteExited(name),
+  run: ({ services }, name) => services.files.run(savesFolder(), deleteExited, name),
 });
 
 export const DeleteDeadSessionAndReply = defineCommand({

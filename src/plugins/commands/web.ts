@@ -1,4 +1,5 @@
 import { version } from "../../../package.json";
+import { ownFoldersAnswer } from "../../os/own-folders.ts";
 import { failed, messageOf } from "../../protocol/errors.ts";
 import { stopWebServer, webServerStatus } from "../../roster/web/control.ts";
 import type { TokenInfo } from "../../roster/web/tokens.ts";
@@ -6,6 +7,7 @@ import { defineCommand, type PluginContext, type Reply } from "../contract/defin
 import { bool, converted, list, message, only, optional, type Shape, text } from "../contract/shape.ts";
 import { FailedToStartWebServer, WebServerStatus } from "../events/web.ts";
 import { timersOf } from "../other-sessions.ts";
+import { tokens } from "../token-calls.ts";
 
 const DONE: Reply<void> = {
   value: converted(
@@ -27,11 +29,6 @@ const tokenList: Shape<readonly TokenInfo[]> = converted(
   }),
 );
 
-/** Loaded when first needed, since it brings the runtime's cryptography with it. */
-function tokens(): Promise<typeof import("../../roster/web/tokens.ts")> {
-  return import("../../roster/web/tokens.ts");
-}
-
 const errands = new WeakMap<PluginContext, { last: Promise<void>; waiting: number }>();
 const MAX_WAITING_ERRANDS = 8;
 
@@ -46,6 +43,7 @@ function thenTellStatus(context: PluginContext, work?: () => Promise<unknown>): 
   queue.waiting++;
   queue.last = queue.last.then(async () => {
     try {
+      await ownFoldersAnswer(context.services.files);
       await work?.();
       const status = await webServerStatus(timersOf(context.session));
       const { url } = status ?? {};
@@ -104,7 +102,7 @@ export const GenerateWebLoginToken = defineCommand({
   wire: [138, 108],
   payload: optional(message({ name: [1, optional(text)], readOnly: [2, optional(bool)] })),
   reply: { value: message({ token: [1, text], name: [2, text] }), refusal: only(3, text) },
-  run: async ({ session }, wanted) => (await tokens()).createToken(wanted ?? {}, timersOf(session)),
+  run: (context, wanted) => tokens(context, "createToken", wanted ?? {}),
 });
 
 export const ListWebLoginTokens = defineCommand({
@@ -112,7 +110,7 @@ export const ListWebLoginTokens = defineCommand({
   permission: "StartWebServer",
   wire: [140],
   reply: { value: tokenList, refusal: only(4, text) },
-  run: async () => (await tokens()).listTokens(),
+  run: (context) => tokens(context, "listTokens"),
 });
 
 export const RenameWebLoginToken = defineCommand({
@@ -121,7 +119,7 @@ export const RenameWebLoginToken = defineCommand({
   wire: [142, 110],
   payload: message({ name: [1, text], newName: [2, text] }),
   reply: DONE,
-  run: async ({ session }, { name, newName }) => (await tokens()).renameToken(name, newName, timersOf(session)),
+  run: (context, { name, newName }) => tokens(context, "renameToken", name, newName),
 });
 
 export const RevokeWebLoginToken = defineCommand({
@@ -130,7 +128,7 @@ export const RevokeWebLoginToken = defineCommand({
   wire: [139, 109],
   payload: only(1, text),
   reply: DONE,
-  run: async ({ session }, name) => (await tokens()).revokeToken(name, timersOf(session)),
+  run: (context, name) => tokens(context, "revokeToken", name),
 });
 
 export const RevokeAllWebLoginTokens = defineCommand({
@@ -138,8 +136,8 @@ export const RevokeAllWebLoginTokens = defineCommand({
   permission: "StartWebServer",
   wire: [141],
   reply: DONE,
-  async run({ session }): Promise<void> {
-    await (await tokens()).revokeAllTokens(timersOf(session));
+  async run(context): Promise<void> {
+    await tokens(context, "revokeAllTokens");
   },
 });
 

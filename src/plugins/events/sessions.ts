@@ -1,3 +1,4 @@
+import { usualLayoutFolders } from "../../config/find.ts";
 import { defineEvent } from "../contract/define.ts";
 import { layoutListing } from "../contract/layout.ts";
 import { sessionListing } from "../contract/session.ts";
@@ -31,7 +32,6 @@ export const AvailableLayoutInfo = defineEvent({
         })
         .catch((error: unknown) => context.services.report(error));
     };
-    watchFolders(context.services, [layoutFolder(context)], tell, signal);
-    tell();
+    watchFolders(context.services, [layoutFolder(context), ...usualLayoutFolders()], tell, signal);
   },
 });

@@ -1,3 +1,4 @@
+import { NoAnswer } from "../../os/file-workers.ts";
 import { failed, messageOf } from "../../protocol/errors.ts";
 import type { PluginContext } from "../contract/define.ts";
 import { FileSystemCreate, FileSystemDelete, FileSystemUpdate } from "../events/files.ts";
@@ -9,6 +10,10 @@ const MAX_WAITING_SCANS = 4096;
 /** Instances that watch the same folder in the same way share the watch. */
 const watches = new Map<string, TreeWatch>();
 const requests = new WeakMap<AbortSignal, FileRequests>();
+
+function viewOf({ folders, isBuiltin, services }: PluginContext): HostView {
+  return new HostView({ mounts: folders.mounts, isTrusted: isBuiltin }, services.files);
+}
 
 /** The scans and the watch that one instance has asked for. They end with it. */
 export class FileRequests {
@@ -25,9 +30,9 @@ export class FileRequests {
   }
 
   private constructor(private readonly context: PluginContext) {
-    this.view = new HostView(context);
+    this.view = viewOf(context);
     const moved = (): void => {
-      this.view = new HostView(context);
+      this.view = viewOf(context);
       this.renewWatch();
     };
     context.folders.listeners.add(moved);
@@ -45,7 +50,12 @@ export class FileRequests {
     const scan = this.lastScan.then(async () => {
       if (!isWanted()) return;
       const { folder, entries, isPartial } = await view.list(path);
-      const files = await view.describe(entries.map((entry) => entry.path).sort());
+      entries.sort((one, other) => (one.path < other.path ? -1 : 1));
+      // A mount that has hung is still listed in the folder above it, and so is all that is beside it.
+      const files = await view.describe(entries.map((entry) => entry.path)).catch((error: unknown) => {
+        if (error instanceof NoAnswer) return entries;
+        throw error;
+      });
       if (isWanted()) context.send(FileSystemUpdate, { files, scan: { folder, isPartial } });
     });
     this.waitingScans++;

@@ -1,4 +1,3 @@
-import { type FSWatcher, watch } from "node:fs";
 import type { Loop, Timer } from "../../os/loop.ts";
 import { CAN_WATCH_OPENINGS, OpeningWatch } from "../../os/openings.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -30,7 +29,7 @@ export interface Scope {
   tellsOfOpenings: boolean;
 }
 
-export interface WatchServices extends Pick<PluginServices, "report"> {
+export interface WatchServices extends Pick<PluginServices, "report" | "watches"> {
   loop: Pick<Loop, "watch"> & { timer(run: () => void): Pick<Timer, "isSet" | "setIn" | "cancel"> };
   log: Pick<PluginServices["log"], "warn">;
 }
@@ -43,7 +42,8 @@ export class TreeWatch {
   readonly listeners = new Set<(changes: Changes) => void>();
   /** Settles when all the folders that will be watched are. */
   readonly ready: Promise<void>;
-  private readonly watchers = new Map<string, FSWatcher>();
+  /** With the function that stops each. */
+  private readonly watchers = new Map<string, () => void>();
   /** For each path, whether it has come or gone rather than only been written. */
   private pending = new Map<string, boolean>();
   private readonly timer: ReturnType<WatchServices["loop"]["timer"]>;
@@ -112,17 +112,25 @@ export class TreeWatch {
   }
 
   /** Returns whether the folder is now watched. */
-  private add(folder: string): boolean {
+  private async add(folder: string): Promise<boolean> {
     if (this.watchers.has(folder)) return true;
     try {
-      using held = this.view.hold(folder);
-      const watcher = watch(this.view.realPath(folder), (type, name) => {
-        this.note(folder, name ? `${folder}/${name}` : folder, Boolean(name) && type === "rename");
-      });
-      watcher.on("error", () => this.forget(folder));
-      this.watchers.set(folder, watcher);
-      this.openings?.add(folder, held.path);
+      // It has no kind if a link is on the way to it.
+      const [found] = await this.view.describe([folder]);
+      if (found?.kind !== "folder") return false;
+      const stop = await this.services.watches.watchFolder(this.view.realPath(folder), (name, hasMoved) =>
+        this.note(folder, name ? `${folder}/${name}` : folder, Boolean(name) && hasMoved),
+      );
+      if (this.isClosed) {
+        stop();
+        return false;
+      }
+      this.watchers.set(folder, stop);
       foldersInServer++;
+      if (this.openings) {
+        using held = this.view.hold(folder);
+        this.openings.add(folder, held.path);
+      }
       return true;
     } catch {
       // It has gone, or is closed to us, or the system has no watch to spare.
@@ -132,9 +140,9 @@ export class TreeWatch {
 
   private forget(top: string): void {
     if (!this.watchers.has(top)) return;
-    for (const [folder, watcher] of this.watchers) {
+    for (const [folder, stop] of this.watchers) {
       if (folder !== top && !folder.startsWith(`${top}/`)) continue;
-      watcher.close();
+      stop();
       this.watchers.delete(folder);
       this.openings?.remove(folder);
       foldersInServer--;
@@ -146,7 +154,7 @@ export class TreeWatch {
     const [near, bulky]: [string[], string[]] = [[...tops], []];
     for (let folder = near.shift(); folder && !this.isClosed; folder = near.shift() ?? bulky.shift()) {
       if (this.isFull && !this.watchers.has(folder)) return this.warnOfLimit();
-      if (this.view.isHidden(folder) || !this.add(folder) || this.isShallow) continue;
+      if (this.view.isHidden(folder) || !(await this.add(folder)) || this.isShallow) continue;
       const listing = await this.view.list(folder).catch(() => undefined);
       for (const { path, kind } of listing?.folder === folder ? listing.entries : []) {
         if (areNew) this.note(folder, path, true);

@@ -4,6 +4,7 @@ import type { Client, Pane, PaneId } from "../../session/state.ts";
 import type { PluginContext } from "../contract/define.ts";
 import { HighlightClicked } from "../events/highlights.ts";
 import { Expression } from "./expression.ts";
+import { PathKinds } from "./path-kinds.ts";
 import { pathMarks } from "./paths.ts";
 import { type HighlightRequest, markStyleOf } from "./shapes.ts";
 
@@ -45,12 +46,14 @@ export class PluginMarker implements Marker {
   /** Under `undefined` are those for every terminal pane. */
   private readonly rules = new Map<PaneId | undefined, Rule[]>();
   private readonly lines = new Map<string, Progress>();
+  private readonly kinds: PathKinds;
   private spentMs = 0;
   private sliceStart = 0;
   private cancelResuming: (() => void) | undefined;
 
   private constructor(private readonly context: PluginContext) {
     const { session, services, signal } = context;
+    this.kinds = new PathKinds(services.files, services.redraw);
     const remove = addMarker(session, this);
     signal.addEventListener("abort", () => {
       remove();
@@ -109,7 +112,9 @@ export class PluginMarker implements Marker {
     const paths = this.rulesFor(pane)
       .filter(({ expression }) => !expression)
       .flatMap((rule) =>
-        pathMarks(this.context, pane, text, rule.style, (matched, found) => this.report(pane, rule, matched, found)),
+        pathMarks(this.context, this.kinds, pane, text, rule.style, (matched, found) =>
+          this.report(pane, rule, matched, found),
+        ),
       );
     return [...this.match(pane, text, true), ...paths, ...steady];
   }

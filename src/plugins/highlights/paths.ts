@@ -1,9 +1,9 @@
-import { type Stats, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { failed } from "../../protocol/errors.ts";
 import type { Mark, MarkStyle } from "../../session/highlights.ts";
 import type { Pane } from "../../session/state.ts";
 import type { PluginContext } from "../contract/define.ts";
+import { kindOfPath, type PathKinds } from "./path-kinds.ts";
 
 /** A path ends at these, and at the lines and glyphs that prompts and trees are drawn with. */
 const WORD = /[^\s"'`()<>|;,:*=\u2500-\u259f\ue000-\uf8ff]+/g;
@@ -52,20 +52,13 @@ function pathCandidates(text: string): Candidate[] {
   return candidates.sort((first, second) => second.end - second.start - (first.end - first.start));
 }
 
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * Marks the paths in a line. The pane's directory is read when it is needed, so nothing has to follow `cd`.
  * A path that leads out of it is not looked up until it is clicked, as it may be on a mount that does not answer.
  */
 export function pathMarks(
   { session, services }: PluginContext,
+  kinds: PathKinds,
   pane: Pane,
   text: string,
   style: MarkStyle,
@@ -83,12 +76,13 @@ export function pathMarks(
   return pathCandidates(text).map(({ start, end, path, line, isPlain }) => ({
     span: [start, end],
     style,
-    holds: () => isPlain || statOf(locate(path)) !== undefined,
-    click(): void {
+    holds: () => isPlain || kinds.lastKnown(locate(path), folder!) !== undefined,
+    lookUp: () => (isPlain ? undefined : kinds.refresh(locate(path), folder!)),
+    async click(): Promise<void> {
       const absolute = locate(isPlain ? expand(path) : path);
-      const stats = statOf(absolute);
-      if (!stats?.isFile() && !stats?.isDirectory()) throw failed(`There is no file or folder ${absolute}.`);
-      report(text.slice(start, end), { [stats.isFile() ? "file" : "folder"]: absolute, ...(line && { line }) });
+      const kind = await services.files.run(absolute, kindOfPath, absolute);
+      if (!kind) throw failed(`There is no file or folder ${absolute}.`);
+      report(text.slice(start, end), { [kind]: absolute, ...(line && { line }) });
     },
   }));
 }

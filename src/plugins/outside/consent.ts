@@ -3,7 +3,7 @@ import { settle } from "../../session/session.ts";
 import type { Pane } from "../../session/state.ts";
 import type { Permission } from "../contract/permissions.ts";
 import type { Seat } from "../seat.ts";
-import { readGranted, writeGranted } from "./grants.ts";
+import { grantsFile, readGranted, writeGranted } from "./grants.ts";
 
 /** Every running instance's, since one answer serves a plugin in all its tabs and for all clients. */
 const everyConsent = new Set<Consent>();
@@ -15,6 +15,7 @@ export class Consent {
   asked: readonly Permission[] | undefined;
   hasEverAsked = false;
   private granted: readonly Permission[] = [];
+  private answers = 0;
 
   constructor(
     private readonly seat: Seat,
@@ -22,7 +23,6 @@ export class Consent {
     /** With the answer to this instance's own question, if that is what changed. */
     private readonly changed: (isGranted: boolean | undefined) => void,
   ) {
-    this.readStored();
     everyConsent.add(this);
   }
 
@@ -40,12 +40,15 @@ export class Consent {
     if (!everyConsent.has(this)) return;
     this.hasEverAsked = true;
     const wanted = [...new Set([...(this.asked ?? []), ...permissions])];
-    if (!this.covers(wanted)) this.readStored();
     if (this.covers(wanted)) {
       this.conclude(true);
       return;
     }
     this.asked = wanted;
+    // They may have been given in another session since the plugin started.
+    void this.readStored().then(
+      () => everyConsent.has(this) && this.asked && this.covers(this.asked) && this.conclude(true),
+    );
     this.changed(undefined);
     const { pane, client, services } = this.seat;
     if (!pane.hidden && !isInBackground(pane)) return;
@@ -65,14 +68,11 @@ export class Consent {
   answer(asked: readonly Permission[], isYes: boolean): void {
     const granted = isYes ? asked : [];
     const { services, client } = this.seat;
-    try {
-      writeGranted(this.key, granted);
-    } catch (error) {
-      services.tell(client, error);
-    }
+    services.files.run(grantsFile(), writeGranted, this.key, granted).catch((error) => services.tell(client, error));
     for (const other of everyConsent) {
       if (other.key !== this.key) continue;
       other.granted = granted;
+      other.answers++;
       if (other.asked && (!isYes || other.covers(other.asked))) other.conclude(isYes);
       else other.changed(undefined);
     }
@@ -86,10 +86,13 @@ export class Consent {
     return permissions.every((permission) => this.holds(permission));
   }
 
-  private readStored(): void {
+  /** An answer that is given during the reading stands. */
+  async readStored(): Promise<void> {
+    const { answers } = this;
     const sibling = everyConsent.values().find((other) => other !== this && other.key === this.key);
     try {
-      this.granted = readGranted(this.key);
+      const stored = await this.seat.services.files.run(grantsFile(), readGranted, this.key);
+      if (answers === this.answers) this.granted = stored;
     } catch (error) {
       this.granted = sibling?.granted ?? this.granted;
       this.seat.services.tell(this.seat.client, error);

@@ -13,7 +13,7 @@ const FORMAT = 1;
 
 type Grants = Record<string, unknown>;
 
-function grantsFile(): string {
+export function grantsFile(): string {
   return `${dataHome()}/girih/permissions.json`;
 }
 

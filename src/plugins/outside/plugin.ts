@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
 import { type Key, keyName } from "../../input/key.ts";
 import type { Point, Size } from "../../layout/rect.ts";
-import { watchPaths } from "../../os/watch.ts";
 import { failed } from "../../protocol/errors.ts";
 import { focusedPane } from "../../session/focus.ts";
 import type { PipeMessage } from "../../session/host.ts";
@@ -217,25 +216,28 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
       this.updateSelectable();
       this.host.redraw();
     });
+    await this.consent.readStored();
     // A script that does not start has not said what it imports, so any change beside it is worth another try.
     let sources: readonly string[] = [dirname(source.file)];
     try {
       sources = await this.runner.start(source);
     } finally {
-      if (source.kind === "script" && this.seat.url.startsWith("file:")) reloadOnSave(this.seat, sources);
+      if (source.kind === "script" && this.seat.url.startsWith("file:")) void reloadOnSave(this.seat, sources);
     }
   }
 }
 
-function reloadOnSave(seat: Seat, paths: readonly string[]): void {
+async function reloadOnSave(seat: Seat, paths: readonly string[]): Promise<void> {
   if (seat.signal.aborted) return;
   const settled = seat.services.loop.timer(() => seat.reload());
   try {
-    const stop = watchPaths(paths, () => settled.setIn(SETTLE_AFTER_SAVE_MS));
-    seat.signal.addEventListener("abort", () => {
+    const stop = await seat.services.watches.watchPaths(paths, () => settled.setIn(SETTLE_AFTER_SAVE_MS));
+    const end = (): void => {
       stop();
       settled.cancel();
-    });
+    };
+    if (seat.signal.aborted) end();
+    else seat.signal.addEventListener("abort", end);
   } catch (error) {
     seat.services.log.warn(`Plugin ${seat.pane.id} will not reload on save: ${error}`);
   }

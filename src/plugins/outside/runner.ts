@@ -72,8 +72,9 @@ export class Runner {
       failed: (error) => this.fail(error),
     };
     const order = { location: file, kind, file, cacheFolder: `${pluginCache()}/compiled`, isFresh: seat.isFresh };
+    await context.folders.makeMounts();
     const starting = startSandbox(
-      { ...order, mounts: context.folders.mounts(), env: this.environment() },
+      { ...order, mounts: context.folders.mounts, env: this.environment() },
       handlers,
       seat.services.loop,
     );
@@ -89,7 +90,7 @@ export class Runner {
     }
     const dialect = speak(sandbox.version);
     this.running = { sandbox, dialect };
-    context.folders.listeners.add(() => sandbox.change({ mounts: context.folders.mounts() }));
+    context.folders.listeners.add(() => sandbox.change({ mounts: context.folders.mounts }));
     this.wantsDrawing = true;
     this.work(() => this.call("load", dialect.configuration(seat.configuration)));
     return sandbox.sources;

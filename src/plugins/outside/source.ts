@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { locatePlugin } from "../../config/data-folder.ts";
+import { readPluginUrl } from "../../config/kdl/plugins.ts";
+import { stampOf } from "../../os/files.ts";
 import { cacheHome } from "../../os/paths.ts";
 import { replacePrivateFile } from "../../os/replace-file.ts";
 import { failed, messageOf } from "../../protocol/errors.ts";
@@ -24,33 +26,34 @@ export function pluginCache(): string {
   return `${cacheHome()}/girih/plugins`;
 }
 
-/** The path that a `file:` URL means, which may not exist. */
-function locateFile({ url, pane, services }: Seat): string {
-  const { dataFolder } = services.session.startFlags ?? {};
+/** Runs in a file worker. Gives the path that a `file:` URL means, or throws. */
+export function findPluginFile(url: string, paneFolder: string, sessionFolder: string, dataFolder?: string): string {
   const path = (text: string, cwd: string): string => locatePlugin(text, cwd, dataFolder).slice("file:".length);
-  const here = path(url, pane.cwd);
+  const here = path(url, paneFolder);
   if (existsSync(here)) return here;
   // A relative path in a key's binding or an alias is from the session's folder, or is among the installed plugins.
-  const within = relative(services.session.cwd, here);
-  const others = [path(url, services.session.cwd), path(`file:${within}`, services.session.cwd)];
-  return others.find(existsSync) ?? here;
+  const others = [path(url, sessionFolder), path(`file:${relative(sessionFolder, here)}`, sessionFolder)];
+  const file = others.find(existsSync);
+  if (file === undefined) throw failed(`There is no plugin at ${here}.`);
+  return file;
 }
 
 export async function findSource(seat: Seat): Promise<Source> {
-  const { url } = seat;
+  const { url, pane } = seat;
+  const { files, session } = seat.services;
   if (url.startsWith("file:")) {
-    const file = locateFile(seat);
-    if (!existsSync(file)) throw failed(`There is no plugin at ${file}.`);
+    const place = readPluginUrl(url, pane.cwd).slice("file:".length);
+    const file = await files.run(place, findPluginFile, url, pane.cwd, session.cwd, session.startFlags?.dataFolder);
     return { kind: SCRIPT_ENDING.test(file) ? "script" : "wasm", file, key: file };
   }
   const ending = SCRIPT_ENDING.exec(URL.parse(url)?.pathname ?? "")?.[0];
   const kind = ending ? "script" : "wasm";
   const folder = new Bun.CryptoHasher("sha256").update(url).digest("hex").slice(0, 32);
   const file = `${pluginCache()}/downloads/${folder}/plugin${ending ?? ".wasm"}`;
-  if (seat.isFresh || downloads.has(url) || !existsSync(file)) {
+  if (seat.isFresh || downloads.has(url) || !(await files.run(file, stampOf, file))) {
     await downloads.getOrInsertComputed(url, () =>
       download(seat, kind)
-        .then((bytes) => replacePrivateFile(file, bytes))
+        .then((bytes) => files.run(file, replacePrivateFile, file, bytes))
         .finally(() => downloads.delete(url)),
     );
   }

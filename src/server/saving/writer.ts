@@ -36,7 +36,7 @@ export class SaveWriter {
     if (this.isAuthor) await this.run(removeSave, this.session.name);
   }
 
-  private run<Args extends unknown[], Result>(job: (...args: Args) => Result, ...args: Args): Promise<Result> {
+  private run<Args extends unknown[], Result>(job: (...args: Args) => Result, ...args: Args): Promise<Awaited<Result>> {
     return this.files.runWithin(SAVE_LIMIT_MS, savesFolder(), job, ...args);
   }
 }
