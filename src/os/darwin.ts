@@ -10,7 +10,7 @@ import {
 } from "./darwin-structs.ts";
 import { fs } from "./fs.ts";
 import { decodeEvent, EV_ADD, EVFILT_PROC, encodeEvent, KEVENT_BYTES, type KernelQueue, Kqueue } from "./kqueue.ts";
-import { addressOf, bind, check, cString, errno } from "./libc.ts";
+import { addressOf, bind, check, cString, errno, SystemError } from "./libc.ts";
 import { type Platform, type Poller, SIGTTOU_BIT } from "./platform.ts";
 
 // On Apple silicon variadic arguments go on the stack, which a fixed signature reaches once it has filled
@@ -20,7 +20,6 @@ const libc = bind({
   fcntl: { args: ["i32", "i32", "i64", "i32", "i32", "i32", "i32", "i32", "i64"], returns: "i32" },
   shm_open: { args: ["ptr", "i32", "u32", "i32", "i32", "i32", "i32", "i32", "u32"], returns: "i32" },
   shm_unlink: { args: ["ptr"], returns: "i32" },
-  ftruncate: { args: ["i32", "i64"], returns: "i32" },
   madvise: { args: ["u64", "u64", "i32"], returns: "i32" },
   close: { args: ["i32"], returns: "i32" },
   kqueue: { args: [], returns: "i32" },
@@ -128,19 +127,15 @@ export const darwin: Platform = {
     fs().unlinkSync(path);
     return fd;
   },
-  createSharedMemory(bytes: number): number {
+  createSharedMemory(): number {
     const { O_RDWR, O_CREAT, O_EXCL } = fs().constants;
     // A name may have 31 characters.
     const name = cString(`/girih-${crypto.randomUUID().slice(-17)}`);
     const fd = check(libc.shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0o600, 0, 0, 0, 0, 0, 0o600));
-    try {
-      check(libc.shm_unlink(name));
-      check(libc.ftruncate(fd, bytes));
-      return fd;
-    } catch (error) {
-      libc.close(fd);
-      throw error;
-    }
+    if (libc.shm_unlink(name) === 0) return fd;
+    const failure = new SystemError(errno());
+    libc.close(fd);
+    throw failure;
   },
   discardPages(address: number, bytes: number): void {
     const MADV_FREE = 5;

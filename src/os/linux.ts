@@ -8,8 +8,6 @@ const libc = bind({
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
   kill: { args: ["i32", "i32"], returns: "i32" },
   readlink: { args: ["ptr", "ptr", "u32"], returns: "i32" },
-  ftruncate: { args: ["i32", "i64"], returns: "i32" },
-  close: { args: ["i32"], returns: "i32" },
   madvise: { args: ["u64", "u64", "i32"], returns: "i32" },
   syscall: { args: ["i64", "i64", "i64", "i64", "i64"], returns: "i32" },
   epoll_create1: { args: ["i32"], returns: "i32" },
@@ -122,16 +120,7 @@ export const linux: Platform = {
   },
   pathOf: (fd: number): string | undefined => ifReadable(() => fs().readlinkSync(`/proc/self/fd/${fd}`)),
   createMemoryFile: (): number => check(libc.syscall(SYS_MEMFD_CREATE, addressOf(MEMORY_FILE_NAME), MFD_CLOEXEC, 0, 0)),
-  createSharedMemory(bytes: number): number {
-    const fd = linux.createMemoryFile();
-    try {
-      check(libc.ftruncate(fd, bytes));
-      return fd;
-    } catch (error) {
-      libc.close(fd);
-      throw error;
-    }
-  },
+  createSharedMemory: (): number => linux.createMemoryFile(),
   discardPages(address: number, bytes: number): void {
     const MADV_REMOVE = 9;
     libc.madvise(address, bytes, MADV_REMOVE);

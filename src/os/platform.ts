@@ -43,9 +43,12 @@ export interface Platform {
   pathOf(fd: number): string | undefined;
   /** A nameless file that lasts while someone has it open, and is kept off the disk where the system can. */
   createMemoryFile(): number;
-  /** Nameless memory of a fixed size, which can be mapped and passed on, and is never written to a file. */
-  createSharedMemory(bytes: number): number;
-  /** Lets the system take back mapped pages of such memory. If it does not, they only stay in use. */
+  /** Nameless memory that can be given a size once, mapped and passed on, and is never written to a file. */
+  createSharedMemory(): number;
+  /**
+   * Lets the system take back mapped pages of such memory. If it does not, they only stay in use. macOS widens the
+   * range to whole pages, which have 16 KB there.
+   */
   discardPages(address: number, bytes: number): void;
   /**
    * A descriptor that becomes readable when a process ends, which need not be our child. On macOS it cannot be had once

@@ -1,4 +1,4 @@
-import { fstatSync } from "node:fs";
+import { fstatSync, ftruncateSync } from "node:fs";
 import { close } from "./descriptor.ts";
 import { bind, bufferAt, errno, SystemError } from "./libc.ts";
 import { system } from "./system.ts";
@@ -30,7 +30,14 @@ export class SharedMemory {
   }
 
   static create(bytes: number): SharedMemory {
-    return new SharedMemory(system.createSharedMemory(bytes), bytes);
+    const fd = system.createSharedMemory();
+    try {
+      ftruncateSync(fd, bytes);
+    } catch (error) {
+      close(fd);
+      throw error;
+    }
+    return new SharedMemory(fd, bytes);
   }
 
   /** Gives whole pages back to the system. What they hold afterwards is undefined. */
