@@ -18,6 +18,7 @@ import {
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
 import { describeSession } from "../roster/sessions.ts";
 import { truncateToWidth } from "../vt/width.ts";
+import { StallWatch } from "./stall-watch.ts";
 import { clientLoop, openOwnTerminal, ownWindow, STDIN, STDOUT, STOP_SIGNALS, terminalVariables } from "./terminal.ts";
 import { localTransport, type Transport } from "./transport.ts";
 
@@ -89,6 +90,12 @@ class TerminalClient {
     ["SIGTSTP", () => {}],
   ];
   private readonly heartbeat = this.loop.timer(() => this.beat());
+  private readonly stall = new StallWatch(this.loop, {
+    ping: () => this.ping(),
+    stalled: () => this.sayStalled(),
+    recovered: (typed) => this.recover(typed),
+    leave: () => this.giveUp(),
+  });
   private server: Stream | undefined;
   private relay: Stream | undefined;
   /** Known once attached. With it, a later server gives the client back its place. */
@@ -115,7 +122,10 @@ class TerminalClient {
       terminal: (bytes) => this.draw(bytes),
     });
     this.server = new Stream(this.loop, socket, {
-      data: (buffer, length) => frames.feed(buffer.subarray(0, length)),
+      data: (buffer, length) => {
+        this.stall.heardServer();
+        frames.feed(buffer.subarray(0, length));
+      },
       ended: () => this.lost(),
       drained: () => this.relay?.setReading(true),
     });
@@ -133,6 +143,7 @@ class TerminalClient {
       ...offer,
       ...this.visit,
     });
+    this.stall.expectAnswer();
   }
 
   private send(message: ClientMessage): void {
@@ -149,7 +160,8 @@ class TerminalClient {
       this.clientId = message.clientId;
       this.attempt = 0;
       hasAttached = true;
-      if (!message.direct) this.startRelay();
+      if (message.direct) this.stall.watchTty();
+      else this.startRelay();
     } else if (message.type === "ended") {
       // Whatever keeps a client from attaching has the one exit status.
       if (message.error) this.fail(failed(message.error.message, message.error.hint));
@@ -169,13 +181,37 @@ class TerminalClient {
   }
 
   private sayLost(): void {
-    const { columns, rows } = windowSize(STDIN);
-    const text = truncateToWidth(
-      ` The link to ${this.transport.label} is down. Reconnecting; Ctrl c gives up.`,
-      columns,
+    this.stall.reset();
+    this.relay?.write(
+      Buffer.from(banner(`The link to ${this.transport.label} is down. Reconnecting; Ctrl c gives up.`)),
     );
-    this.relay?.write(Buffer.from(`\x18\x1b[?2026l\x1b[${rows}H\x1b[0;1;97;41m\x1b[K${text}\x1b[m`));
     this.relay?.setReading(true);
+  }
+
+  /** A server that is holding a paste back reads nothing else from its client. */
+  private ping(): boolean {
+    if (!this.server || this.server.queued > 0 || this.transport.dropsRequests) return false;
+    this.send({ type: "status", id: 0 });
+    return true;
+  }
+
+  private sayStalled(): void {
+    const text = `No answer from ${this.transport.label}. Waiting; Ctrl c leaves.`;
+    this.relay?.setReading(false);
+    this.stall.say(this.clientId === undefined ? `${text}\r\n` : banner(text));
+  }
+
+  private recover(typed: Uint8Array): void {
+    // A resize has the whole screen drawn again, over the banner.
+    this.send({ type: "resize", window: windowSize(STDIN) });
+    if (typed.length > 0) this.server?.write(encodeFrame(FrameKind.terminal, typed));
+    this.relay?.setReading(true);
+  }
+
+  private giveUp(): void {
+    hasAttached = true;
+    this.send({ type: "left" });
+    this.fail(failed(`Left ${this.transport.label}, which is not answering.`, "Its programs keep running."));
   }
 
   private reconnectSoon(): void {
@@ -204,6 +240,7 @@ class TerminalClient {
   /** Keys typed while the link is down are dropped: by the time it is back, they may mean something else. */
   private type(bytes: Uint8Array): void {
     this.server?.write(encodeFrame(FrameKind.terminal, bytes));
+    this.stall.keyTyped();
     if (!this.server && bytes.includes(CONTROL_C)) this.fail(failed(`The link to ${this.transport.label} was lost.`));
     if ((this.server?.queued ?? 0) > MAX_RELAY_BYTES) this.relay?.setReading(false);
   }
@@ -215,7 +252,11 @@ class TerminalClient {
 
   private leave(): void {
     this.send({ type: "leave" });
-    this.loop.timer(() => this.finish(() => this.outcome.resolve(DETACHED))).setIn(this.server ? LEAVE_PATIENCE_MS : 0);
+    const go = (): void => {
+      this.send({ type: "left" });
+      this.finish(() => this.outcome.resolve(DETACHED));
+    };
+    this.loop.timer(go).setIn(this.server ? LEAVE_PATIENCE_MS : 0);
   }
 
   private fail(error: unknown): void {
@@ -227,6 +268,7 @@ class TerminalClient {
     this.finished = true;
     this.loop.stop();
     this.heartbeat.cancel();
+    this.stall.stop();
     this.relay?.close();
     if (this.clientId !== undefined) writeSome(STDOUT, Buffer.from(LEAVE_HOST));
     this.restoreMode();
@@ -234,6 +276,12 @@ class TerminalClient {
     for (const [signal, handler] of this.signals) process.off(signal, handler);
     settle();
   }
+}
+
+/** One line over the bottom of the screen, whatever state a frame that was cut short has left the terminal in. */
+function banner(text: string): string {
+  const { columns, rows } = windowSize(STDIN);
+  return `\x18\x1b[?2026l\x1b[${rows}H\x1b[0;1;97;41m\x1b[K${truncateToWidth(` ${text}`, columns)}\x1b[m`;
 }
 
 export async function attachThrough(transport: Transport, visit: Visit): Promise<Ended> {

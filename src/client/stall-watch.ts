@@ -1,0 +1,124 @@
+// Notices that an attached client's server has stopped answering, and lets the user leave.
+
+import type { InputDecoder } from "../input/decoder.ts";
+import { close, readSome, writeSome } from "../os/descriptor.ts";
+import type { Loop, Timer, Watcher } from "../os/loop.ts";
+import { READABLE } from "../os/platform.ts";
+import { openOwnTerminal } from "./terminal.ts";
+
+/** The server is asked for a sign of life this long after a key, so at most this often. */
+const PING_AFTER_MS = 1000;
+const ANSWER_LIMIT_MS = 2000;
+/** Once this much has been typed at a stalled server, the rest waits in the terminal. */
+const MAX_KEPT_BYTES = 1024 * 1024;
+const READ_BYTES = 4096;
+const LEAVING_KEYS = ["Ctrl c", "Ctrl q"];
+
+export interface StallListener {
+  /** Asks the server for any answer. False if silence would prove nothing just now. */
+  ping(): boolean;
+  stalled(): void;
+  /** With what was typed meanwhile. */
+  recovered(typed: Uint8Array): void;
+  leave(): void;
+}
+
+/** It sets no timer until the server owes an answer, and reads no key until that is overdue. */
+export class StallWatch implements Watcher {
+  private readonly pingTimer: Timer;
+  private readonly limit: Timer;
+  private tty: number | undefined;
+  private serverReadsTty = false;
+  private hasHeardServer = false;
+  /** Set while the server is stalled. */
+  private stall: { typed: Uint8Array[]; bytes: number; decoder: InputDecoder } | undefined;
+
+  constructor(
+    private readonly loop: Loop,
+    private readonly listener: StallListener,
+  ) {
+    this.pingTimer = loop.timer(() => listener.ping() && this.expectAnswer());
+    this.limit = loop.timer(() => this.beginStall());
+  }
+
+  expectAnswer(): void {
+    if (!this.limit.isSet && !this.stall) this.limit.setIn(ANSWER_LIMIT_MS);
+  }
+
+  /** From now on a key is noticed by its waiting in the terminal, which it does only if the server is not there first. */
+  watchTty(): void {
+    this.serverReadsTty = true;
+    this.watch(true);
+  }
+
+  keyTyped(): void {
+    if (!this.pingTimer.isSet && !this.limit.isSet) this.pingTimer.setIn(PING_AFTER_MS);
+  }
+
+  heardServer(): void {
+    const typed = this.stall?.typed;
+    this.hasHeardServer = true;
+    this.reset();
+    if (typed) this.listener.recovered(Buffer.concat(typed));
+  }
+
+  reset(): void {
+    this.stall = undefined;
+    this.pingTimer.cancel();
+    this.limit.cancel();
+    this.watch(this.serverReadsTty);
+  }
+
+  /** Writes to the terminal, which a stalled server is not drawing on. */
+  say(text: string): void {
+    if (this.tty !== undefined) writeSome(this.tty, Buffer.from(text));
+  }
+
+  stop(): void {
+    this.serverReadsTty = false;
+    this.reset();
+    if (this.tty !== undefined) close(this.tty);
+    this.tty = undefined;
+  }
+
+  readable(): void {
+    if (this.stall) {
+      const bytes = this.takeTyped();
+      if (bytes) this.stall.decoder.feed(bytes);
+    } else {
+      this.watch(false);
+      this.keyTyped();
+    }
+  }
+
+  private beginStall(): void {
+    // Loaded here, since few clients ever need them.
+    const { InputDecoder }: typeof import("../input/decoder.ts") = require("../input/decoder.ts");
+    const { keyName }: typeof import("../input/key.ts") = require("../input/key.ts");
+    const decoder = new InputDecoder((event) => {
+      if (event.type === "key" && LEAVING_KEYS.includes(keyName(event.key))) this.listener.leave();
+    });
+    this.stall = { typed: [], bytes: 0, decoder };
+    this.watch(true);
+    this.listener.stalled();
+    // A Ctrl c from before the user was told is meant for a pane, if one has been shown.
+    for (let bytes = this.takeTyped(); bytes; bytes = this.takeTyped()) if (!this.hasHeardServer) decoder.feed(bytes);
+  }
+
+  private takeTyped(): Uint8Array | undefined {
+    const { stall, tty } = this;
+    if (!stall || tty === undefined) return undefined;
+    const buffer = new Uint8Array(READ_BYTES);
+    const length = stall.bytes < MAX_KEPT_BYTES ? readSome(tty, buffer) : undefined;
+    if (length === undefined || length < 0) this.watch(false);
+    if (length === undefined || length <= 0) return undefined;
+    stall.bytes += length;
+    stall.typed.push(buffer.slice(0, length));
+    return stall.typed.at(-1);
+  }
+
+  private watch(isWatching: boolean): void {
+    if (isWatching) this.tty ??= openOwnTerminal();
+    if (this.tty !== undefined) this.loop.watch(this.tty, isWatching ? READABLE : 0, this);
+  }
+}
