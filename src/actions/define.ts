@@ -10,7 +10,13 @@ export interface Exchange {
   /** Aborted when the caller has gone or has cancelled. */
   readonly signal: AbortSignal;
   /** Sends one item ahead of the result. It is always queued; false says to send no more until `drained`. */
-  emit(item: Json): boolean;
+  emit(item: Json, cursor?: Json): boolean;
+  /** Gives the caller what the action's `resume` needs, should the server be replaced. An item's cursor does the same. */
+  setCursor(cursor: Json): void;
+  /** Takes that back at once, ahead of a step that must not be done twice. Not for the middle of an action. */
+  dropCursor(): void;
+  /** Set if an earlier server may have begun the request. */
+  readonly resumed?: { cursor: Json | undefined; elapsedMs: number } | undefined;
   /**
    * Sends a part of the next item or of the result, which the caller joins to it (protocol/parts.ts). It returns a
    * promise if the next part must wait. A caller that does not take parts has none of this.
@@ -19,6 +25,8 @@ export interface Exchange {
   /** Settles when the caller has read all that was sent, or has gone. */
   drained(): Promise<void>;
 }
+
+export type ResumedContext = Context & { exchange: Exchange };
 
 export interface Context {
   session: Session;
@@ -61,7 +69,7 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   /** A purpose that no open pane has may name the last that closed with it. */
   takesClosedPane?: boolean;
   args?: Declared;
-  /** It changes nothing, so nothing is laid out or drawn after it. */
+  /** It changes nothing, so nothing is laid out or drawn after it, and it is run again if its server is replaced. */
   readOnly?: boolean;
   /**
    * It changes no tabs but its target's, those in view before or after it, and those that gain or lose a pane, so only
@@ -76,6 +84,8 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   savesTo?: keyof Declared & string;
   /** One that has to wait returns a promise, and must look its targets up again afterwards. */
   run(context: Targets[Kind], args: ArgValues<Declared>): Eventual<Result>;
+  /** Goes on from a cursor, in place of `run`. The targets and guards were settled when the request began. */
+  resume?(context: ResumedContext, args: ArgValues<Declared>, cursor: Json): Eventual<NoInfer<Result>>;
   /** What the command line prints for the result, less the last newline. By default, text or a number as it is. */
   print?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;
   /** The same for an item that it emits. By default, one line of JSON. */
@@ -103,6 +113,7 @@ export interface Action<Result = unknown> {
   internal?: boolean;
   savesTo?: string;
   run(context: Context, args: ArgRecord): Eventual<Json | undefined>;
+  resume?(context: ResumedContext, args: ArgRecord, cursor: Json): Eventual<Json | undefined>;
   print?(result: Json | undefined, args: ArgRecord): string | undefined;
   printItem?(item: Json, args: ArgRecord, followsPart: boolean): string | undefined;
   printPart?(part: Json, args: ArgRecord, followsPart: boolean): string;

@@ -2,6 +2,7 @@ import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { invalid } from "../protocol/errors.ts";
 import { andThen, type Eventual } from "../protocol/eventual.ts";
 import type { Printed } from "../protocol/messages.ts";
+import { notResumable } from "../session/cursor.ts";
 import { tabOf } from "../session/lookup.ts";
 import { settle, settleLocally } from "../session/session.ts";
 import type { Pane, Tab } from "../session/state.ts";
@@ -37,8 +38,14 @@ function resolveTarget(
 export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
   const args = checkArgs(action.args, call.args ?? {});
+  const { exchange } = context;
+  if (exchange?.resumed) {
+    const { cursor } = exchange.resumed;
+    if (cursor !== undefined && action.resume) return action.resume({ ...context, exchange }, args, cursor);
+    if (cursor !== undefined || !action.readOnly) throw notResumable();
+  }
   return withPaths(context, args, (current) => {
-    const { session, exchange } = current;
+    const { session } = current;
     const firstTerminal = session.next.terminal;
     const result = perform(current, action, args);
     return exchange ? andThen(result, (value) => afterLaunches(session, firstTerminal, value)) : result;
@@ -104,10 +111,10 @@ function printing(exchange: Exchange, { printItem, printPart }: Action, values: 
   let followsPart = false;
   return {
     ...exchange,
-    emit(item): boolean {
+    emit(item, cursor): boolean {
       const text = printItem ? printItem(item, values, followsPart) : JSON.stringify(item);
       followsPart = false;
-      return exchange.emit({ text });
+      return exchange.emit({ text }, cursor);
     },
     emitPart:
       emitPart &&

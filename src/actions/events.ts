@@ -1,6 +1,7 @@
 import { invalid } from "../protocol/errors.ts";
 import { EVENT_TYPES, type PaneDelivery } from "../protocol/events.ts";
-import { streamEvents } from "../session/event-stream.ts";
+import { readCursor } from "../session/cursor.ts";
+import { eventCursor, streamEvents } from "../session/event-stream.ts";
 import { requirePane } from "../session/lookup.ts";
 import { Subscription } from "../session/subscription.ts";
 import { arg } from "./arg.ts";
@@ -25,6 +26,10 @@ export const events = defineAction({
   },
   run: (context, { type, paneId, since }) =>
     streamEvents(context.session, { types: type, paneId, since }, requireExchange(context)),
+  resume({ session, exchange }, { type }, cursor) {
+    const resumed = readCursor(eventCursor, cursor);
+    return streamEvents(session, { types: type, paneId: resumed.paneId }, exchange, resumed);
+  },
 });
 
 export const subscribe = defineAction({

@@ -1,13 +1,17 @@
+import { integer, list, number, record, text as textShape } from "../base/shape.ts";
 import { encodeKey } from "../input/encode-key.ts";
 import { type Key, keyName, parseLiberalKey } from "../input/key.ts";
 import type { InputModes } from "../input/modes.ts";
 import { encodePaste } from "../input/paste.ts";
+import type { Json } from "../protocol/action-call.ts";
 import { failed, invalid } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 import type { Sent } from "../protocol/info.ts";
 import { activityOf } from "../session/activity.ts";
+import { readCursor } from "../session/cursor.ts";
+import { requirePane } from "../session/lookup.ts";
 import type { Pane } from "../session/state.ts";
-import { type Encode, noProgramIn, recipientsOf, submitTo, typeInto } from "../session/typing.ts";
+import { type Encode, noProgramIn, recipientsOf, type SubmitProgress, submitTo, typeInto } from "../session/typing.ts";
 import { type Arg, type ArgValues, arg, toMilliseconds } from "./arg.ts";
 import { type Context, defineAction } from "./define.ts";
 
@@ -52,17 +56,51 @@ function sendText(
   args: ArgValues<typeof TEXT_ARGS>,
   encodeText: (text: string) => Encode,
 ): Eventual<Sent> {
-  const { session, caller } = context;
-  const text = args.text ?? caller?.input;
+  const text = args.text ?? context.caller?.input;
   if (text === undefined) throw invalid("--stdin is for the command line; give the text itself.");
   if (!args.submit) return send(context, args, encodeText(text));
   const pause = toMilliseconds(args.submitDelay ?? USUAL_SUBMIT_DELAY);
   if (pause > MAX_SUBMIT_DELAY_MS)
     throw invalid("--submit-delay is at most 10s, since all other input to the pane waits for it.");
   const sent = markBefore(context);
-  return Promise.all(recipients(context, args).map((each) => submitTo(session, each, encodeText(text), pause))).then(
-    () => sent,
-  );
+  return submit(context, recipients(context, args), encodeText(text), pause, sent);
+}
+
+/** The text has been sent to these panes, and Enter to none. `enterAt` is in milliseconds since the epoch. */
+type SubmitCursor = { sent: Sent; paneIds: string[]; enterAt: number };
+
+const submitCursor = record<SubmitCursor>({
+  sent: record<Sent>({ pane_id: textShape, mark: integer }),
+  paneIds: list(textShape),
+  enterAt: number,
+});
+
+function submit(
+  { session, exchange }: Context,
+  panes: Pane[],
+  encode: Encode,
+  pauseMs: number,
+  sent: Sent,
+): Promise<Sent> {
+  let unsent = panes.length;
+  const progress: SubmitProgress = {
+    paused(): void {
+      if (--unsent === 0)
+        exchange?.setCursor({ sent, paneIds: panes.map(({ id }) => id), enterAt: Date.now() + pauseMs });
+    },
+    submitting(): void {
+      unsent = Number.POSITIVE_INFINITY;
+      exchange?.dropCursor();
+    },
+  };
+  return Promise.all(panes.map((pane) => submitTo(session, pane, encode, pauseMs, progress))).then(() => sent);
+}
+
+function resumeSubmit(context: Context, cursor: Json): Promise<Sent> {
+  const { sent, paneIds, enterAt } = readCursor(submitCursor, cursor);
+  const panes = paneIds.map((id) => requirePane(context.session, id));
+  const pauseMs = Math.min(Math.max(0, enterAt - Date.now()), MAX_SUBMIT_DELAY_MS);
+  return submit(context, panes, () => new Uint8Array(), pauseMs, sent);
 }
 
 function printSent(sent: Sent, args: { json: boolean | undefined }): string | undefined {
@@ -84,6 +122,7 @@ export const writeChars = defineAction({
   target: "pane",
   args: TEXT_ARGS,
   run: (context, args) => sendText(context, args, (text) => () => Buffer.from(text)),
+  resume: (context, _, cursor) => resumeSubmit(context, cursor),
   print: (sent, args) => printSent(sent, args),
 });
 
@@ -93,6 +132,7 @@ export const paste = defineAction({
   target: "pane",
   args: TEXT_ARGS,
   run: (context, args) => sendText(context, args, (text) => (modes) => encodePaste(text, modes)),
+  resume: (context, _, cursor) => resumeSubmit(context, cursor),
   print: (sent, args) => printSent(sent, args),
 });
 

@@ -11,21 +11,11 @@ import { changeFirstTerminal, changeTab, SHELL, specsOf } from "../session/specs
 import type { Pane, Tab } from "../session/state.ts";
 import { openLaterTab, openTabs, requireFreeNames, tabToShow } from "../session/tabs.ts";
 import { type ArgValues, arg } from "./arg.ts";
-import { BLOCKING_FLAGS, blockingArgs } from "./blocking.ts";
+import { BLOCKING_FLAGS, blockingArgs, type Opened, opened, resumeBlocking } from "./blocking.ts";
 import { withCallersVariables } from "./caller-variables.ts";
 import { attributesFrom, LAYOUT_ARGS, layoutStart, resolvePath, UNIQUE_ARG, withLayout } from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
-import {
-  type Opened,
-  open,
-  opened,
-  PLACE_ARGS,
-  PLUGIN_ARGS,
-  PLUGIN_URL_HELP,
-  pluginProgram,
-  printId,
-  type Run,
-} from "./placement.ts";
+import { open, PLACE_ARGS, PLUGIN_ARGS, PLUGIN_URL_HELP, pluginProgram, printId, type Run } from "./placement.ts";
 import { confirmClosing, refuseStrayTarget } from "./safeguards.ts";
 
 const COMMAND_ARGS = {
@@ -68,6 +58,7 @@ export const newPane = defineAction({
     return opened(context, open(context, args, run), args);
   },
   print: (result, args) => printId(result, "pane_id", args),
+  resume: (context, args, cursor) => resumeBlocking(context, args, cursor),
   status: (result) => result.exit_status,
 });
 
@@ -87,6 +78,7 @@ export const run = defineAction({
   },
   run: (context, args) => opened(context, open(context, args, terminalFrom(args)), args),
   print: (result, args) => printId(result, "pane_id", args),
+  resume: (context, args, cursor) => resumeBlocking(context, args, cursor),
   status: (result) => result.exit_status,
 });
 
@@ -243,5 +235,6 @@ export const newTab = defineAction({
     return opened(context, leadingPane(context, tab, session.newTab), args);
   },
   print: (result, args) => printId(result, "tab_id", args),
+  resume: (context, args, cursor) => resumeBlocking(context, args, cursor),
   status: (result) => result.exit_status,
 });

@@ -14,6 +14,8 @@ export interface Address {
   configuration?: Readonly<Record<string, string>> | undefined;
   /** Start another even if one is running. */
   isNew?: boolean | undefined;
+  /** Names that other one, so that it can be found again. */
+  instanceId?: string | undefined;
   skipCache?: boolean | undefined;
   /** Where one that has to be started goes. */
   place: Partial<ArgValues<typeof PLACE_ARGS>>;
@@ -22,9 +24,13 @@ export interface Address {
 /** Sends a message on, and settles when every recipient has taken it. */
 export type Route = (message: Omit<PipeMessage, "isPrivate">) => Promise<void>;
 
-function findOrStart(context: Context, url: string, { configuration, isNew, skipCache, place }: Address): Pane[] {
+function findOrStart(
+  context: Context,
+  url: string,
+  { configuration, isNew, instanceId, skipCache, place }: Address,
+): Pane[] {
   // The extra setting makes it a plugin of its own, which later messages to the URL do not reach.
-  const settings = isNew ? { ...configuration, _zellij_id: crypto.randomUUID() } : { ...configuration };
+  const settings = isNew ? { ...configuration, _zellij_id: instanceId ?? crypto.randomUUID() } : { ...configuration };
   const program = pluginProgram(context, url, settings);
   const running = runningPlugins(context.session, program);
   if (running.length > 0) return running;

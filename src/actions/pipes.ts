@@ -1,5 +1,7 @@
+import { record, text } from "../base/shape.ts";
 import { invalid, UserError } from "../protocol/errors.ts";
 import type { PipeItem } from "../protocol/messages.ts";
+import { notResumable, readCursor } from "../session/cursor.ts";
 import { type CliPipe, findPipe, type PipeOutput, withPipe } from "../session/pipes.ts";
 import { type ArgValues, arg } from "./arg.ts";
 import { type Context, defineAction, type Exchange } from "./define.ts";
@@ -26,16 +28,20 @@ const PIPE_ARGS = {
 
 type PipeArgs = ArgValues<typeof PIPE_ARGS>;
 
+type PipeCursor = { id: string; name: string };
+const pipeCursor = record<PipeCursor>({ id: text, name: text });
+
 /** Takes each further message of a pipe that reads standard input. The last has no payload. */
 const feeders = new WeakMap<CliPipe, (payload: string | undefined) => Promise<void>>();
 
-function routeFor(context: Context, args: PipeArgs): Route {
+function routeFor(context: Context, args: PipeArgs, instanceId?: string): Route {
   const { inPlacePlugin: inPlace, floatingPlugin = true } = args;
   return routeTo(context, {
     paneId: args.pluginId === undefined ? undefined : `plugin_${args.pluginId}`,
     url: args.plugin,
     configuration: args.pluginConfiguration,
     isNew: args.forceLaunchPlugin,
+    instanceId,
     skipCache: args.skipPluginCache,
     place: { inPlace, floating: floatingPlugin && !inPlace, cwd: args.pluginCwd, name: args.pluginTitle },
   });
@@ -49,26 +55,35 @@ async function serveCaller(
   context: Context,
   exchange: Exchange,
   args: PipeArgs,
-  name: string,
+  { id, name }: PipeCursor,
 ): Promise<string | undefined> {
   const { session, caller } = context;
-  const route = routeFor(context, args);
-  const emit = (item: PipeItem): Promise<void> | undefined => (exchange.emit(item) ? undefined : exchange.drained());
+  const route = routeFor(context, args, id);
+  const readsInput = args.payload === undefined && caller?.stdin === "stream";
+  // Plugins start afresh under the next server, so it can go on only with a pipe that has more to send them.
+  let cursor: PipeCursor | undefined = readsInput ? { id, name } : undefined;
+  const emit = (item: PipeItem): Promise<void> | undefined =>
+    exchange.emit(item, cursor) ? undefined : exchange.drained();
   let collected = "";
   const collect: PipeOutput = (text) => {
     if (collected.length + text.length > MAX_COLLECTED_CHARACTERS) throw invalid("The pipe's answer is over 4 MiB.");
     collected += text;
     return undefined;
   };
-  await withPipe(session, caller?.stdin ? (output) => emit({ output }) : collect, (pipe) => {
+  await withPipe(session, id, caller?.stdin ? (output) => emit({ output }) : collect, (pipe) => {
     const finished = Promise.withResolvers<void>();
     const send = async (payload: string | undefined): Promise<void> => {
       await route({ source: { kind: "cli", pipeId: pipe.id }, name, payload, args: args.args ?? {} });
       await pipe.whenUnblocked();
     };
-    if (args.payload === undefined && caller?.stdin === "stream") {
-      feeders.set(pipe, (payload) => send(payload).then(payload === undefined ? () => finished.resolve() : undefined));
-      emit({ feed: pipe.id });
+    if (readsInput) {
+      feeders.set(pipe, (payload) => {
+        if (payload !== undefined) return send(payload);
+        cursor = undefined;
+        exchange.dropCursor();
+        return send(payload).then(() => finished.resolve());
+      });
+      if (!exchange.resumed) emit({ feed: pipe.id });
     } else {
       finished.resolve(send(args.payload));
     }
@@ -83,10 +98,11 @@ export const pipe = defineAction({
   args: PIPE_ARGS,
   run(context, args): Promise<string | undefined> | undefined {
     const name = args.name ?? args.plugin ?? crypto.randomUUID();
-    if (context.exchange) return serveCaller(context, context.exchange, args, name);
+    if (context.exchange) return serveCaller(context, context.exchange, args, { id: crypto.randomUUID(), name });
     routeFor(context, args)({ source: { kind: "key" }, name, payload: args.payload, args: args.args ?? {} });
     return undefined;
   },
+  resume: (context, args, cursor) => serveCaller(context, context.exchange, args, readCursor(pipeCursor, cursor)),
 });
 
 export const feedPipe = defineAction({
@@ -98,7 +114,8 @@ export const feedPipe = defineAction({
     pipeId: arg.text({ positional: true, required: true, help: "The id that the pipe gave" }),
     payload: arg.text({ help: "The message. Without it, the pipe ends" }),
   },
-  run({ session }, { pipeId, payload }): Promise<void> {
+  run({ session, exchange }, { pipeId, payload }): Promise<void> {
+    if (exchange?.resumed) throw notResumable();
     const open = findPipe(session, pipeId);
     const feed = open && feeders.get(open);
     if (!feed) throw new UserError({ code: "not_found", message: "That pipe is not open." });

@@ -1,14 +1,13 @@
 import { readPluginUrl } from "../config/kdl/plugins.ts";
 import type { PaneSpec, Program } from "../config/layout.ts";
 import { invalid } from "../protocol/errors.ts";
-import { andThen, type Eventual } from "../protocol/eventual.ts";
 import { focusedPane, focusPane, layerFocus, seesFloating } from "../session/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../session/lookup.ts";
 import { excessPanes, type OpenPlace, openPane, unobtrusively } from "../session/panes.ts";
 import { resolvePlugin, shellFolder } from "../session/programs.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
-import { awaitStatus, type Blocking } from "./blocking.ts";
+import type { Opened } from "./blocking.ts";
 import { withCallersVariables } from "./caller-variables.ts";
 import { attributeArgs, attributesFrom, directionArg, geometryArgs, geometryFrom, resolvePath } from "./common.ts";
 import type { Context } from "./define.ts";
@@ -105,16 +104,6 @@ export function open(
   const pane = add();
   if (tab.id === client.view.tabId) focusPane(session, client, pane);
   return pane;
-}
-
-/** `exit_status` is there if the action waited for it. */
-export type Opened = { tab_id: number; pane_id: string; uid: string; exit_status?: number };
-
-export function opened(context: Context, pane: Pane, flags: Blocking = {}): Eventual<Opened> {
-  const ids = { tab_id: pane.tabId, pane_id: pane.id, uid: pane.uid };
-  return andThen(awaitStatus(context, pane, flags), (status) =>
-    status === undefined ? ids : { ...ids, exit_status: status },
-  );
 }
 
 /** The command line prints one id alone, or nothing if it has waited. */

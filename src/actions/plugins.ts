@@ -7,19 +7,10 @@ import { movePaneToTab } from "../session/moving.ts";
 import { requirePlaced, unobtrusively } from "../session/panes.ts";
 import type { Pane } from "../session/state.ts";
 import { type ArgValues, arg } from "./arg.ts";
+import { type Opened, opened } from "./blocking.ts";
 import { geometryArgs, REQUIRED_PANE, resolvePath } from "./common.ts";
 import { type Context, defineAction } from "./define.ts";
-import {
-  type Opened,
-  open,
-  opened,
-  PLACE_ARGS,
-  PLUGIN_ARGS,
-  PLUGIN_URL_HELP,
-  pluginProgram,
-  printId,
-  skipCacheOf,
-} from "./placement.ts";
+import { open, PLACE_ARGS, PLUGIN_ARGS, PLUGIN_URL_HELP, pluginProgram, printId, skipCacheOf } from "./placement.ts";
 import { runningPlugins } from "./plugin-lookup.ts";
 import { targetTab } from "./targets.ts";
 

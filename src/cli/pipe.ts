@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
 import { writeAll } from "../os/write-all.ts";
 import type { Json } from "../protocol/action-call.ts";
-import { invalid } from "../protocol/errors.ts";
+import { invalid, UserError } from "../protocol/errors.ts";
 import type { PipeItem, Printed } from "../protocol/messages.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { reach } from "./act.ts";
@@ -26,8 +26,14 @@ async function* inputLines(): AsyncGenerator<string> {
 }
 
 async function feed(link: RpcClient, pipeId: string): Promise<void> {
-  for await (const payload of inputLines()) await link.request({ name: "feed-pipe", args: { pipeId, payload } });
-  await link.request({ name: "feed-pipe", args: { pipeId } });
+  const send = (payload?: string): Promise<unknown> => link.request({ name: "feed-pipe", args: { pipeId, payload } });
+  // A line can reach a new server just ahead of the request that opens the pipe again.
+  const deliver = (payload?: string): Promise<unknown> =>
+    send(payload).catch((error: unknown) =>
+      error instanceof UserError && error.code === "not_found" ? send(payload) : Promise.reject(error),
+    );
+  for await (const payload of inputLines()) await deliver(payload);
+  await deliver();
 }
 
 /** One request holds the pipe open and brings its output. Others send its input, a line at a time. */

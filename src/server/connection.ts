@@ -1,30 +1,38 @@
-import type { Context, Exchange } from "../actions/define.ts";
-import { dispatch, dispatchWords } from "../actions/dispatch.ts";
+import { ENDED, writeSome } from "../os/descriptor.ts";
+import type { Timer } from "../os/loop.ts";
 import { Stream } from "../os/stream.ts";
-import type { Json } from "../protocol/action-call.ts";
 import { failed, invalid, UserError } from "../protocol/errors.ts";
-import { andThen, attempt, type Eventual } from "../protocol/eventual.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
-import type { Attach, ClientMessage, CommandRequest, Request, ServerMessage, Upgrade } from "../protocol/messages.ts";
+import type {
+  Attach,
+  ClientMessage,
+  CommandRequest,
+  Request,
+  Resumption,
+  ServerMessage,
+  Upgrade,
+} from "../protocol/messages.ts";
 import type { ServerControl } from "../protocol/web.ts";
 import { Attachment } from "./attachment.ts";
+import { type Outbox, Requests } from "./requests.ts";
 import type { Server } from "./server.ts";
 
 /** Requests are not read from a caller that has this much of its replies waiting. */
 const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
-const MAX_OPEN_REQUESTS = 1000;
-
 /** One connection to the session's socket: a script's requests, or an attached terminal. */
-export class Connection {
+export class Connection implements Outbox {
   private readonly stream: Stream;
   private readonly frames = new FrameReader(MAX_REQUEST_BYTES, {
     message: (message) => this.receive(message as unknown as ClientMessage),
     terminal: (bytes) => this.attachment?.receiveInput(bytes),
   });
   private attachment: Attachment | undefined;
-  /** The requests that have not been answered yet, by id. */
-  private readonly open = new Map<number, AbortController>();
+  private readonly requests: Requests;
+  /** Frames that wait for the checkpoint, which cannot be written in the middle of an action. */
+  private uncommitted: Uint8Array[] = [];
+  private uncommittedBytes = 0;
+  private readonly commitTimer: Timer;
   /** While the other side is behind, only the newest control message of each type waits for it. */
   private readonly heldControls = new Map<ServerControl["type"], ServerControl>();
   private whenDrained: PromiseWithResolvers<void> | undefined;
@@ -38,8 +46,10 @@ export class Connection {
     this.stream = new Stream(server.loop, fd, {
       data: (buffer, length) => this.feed(buffer.subarray(0, length)),
       ended: () => this.close(),
-      drained: () => this.drained(),
+      drained: () => this.emptied(),
     });
+    this.requests = new Requests(server, this);
+    this.commitTimer = server.loop.timer(() => this.commitAndSend());
   }
 
   /** Bytes that the other side has not taken yet. */
@@ -48,12 +58,42 @@ export class Connection {
   }
 
   get isOwedAnswer(): boolean {
-    return this.open.size > 0 || this.queued > 0;
+    return this.requests.count > 0 || this.queued > 0;
   }
 
   /** It is a script's, and is in the middle of nothing, so another server could go on with it. */
   get isAtRest(): boolean {
     return !this.attachment && !this.finishing && !this.isOwedAnswer && this.frames.isBetweenFrames;
+  }
+
+  /** Nothing would be cut short by `handBack`. A stream that is behind can be: its client knows where it was. */
+  get canHandBack(): boolean {
+    const { requests } = this;
+    const isQuiet = this.frames.isBetweenFrames && (this.queued === 0 || requests.count > 0);
+    return this.attachment !== undefined || (requests.areResumable && isQuiet);
+  }
+
+  handBack(): void {
+    this.requests.handBack();
+  }
+
+  sendSoon(message: ServerMessage): boolean {
+    const frame = encodeMessage(message);
+    this.uncommitted.push(frame);
+    this.uncommittedBytes += frame.length;
+    if (!this.commitTimer.isSet) this.commitTimer.setIn(0);
+    return this.queued + this.uncommittedBytes < MAX_UNREAD_REPLY_BYTES;
+  }
+
+  sendNow(message: ServerMessage): void {
+    this.sendSoon(message);
+    this.commitAndSend();
+  }
+
+  async drained(): Promise<void> {
+    if (this.queued + this.uncommittedBytes === 0) return;
+    this.whenDrained ??= Promise.withResolvers();
+    await this.whenDrained.promise;
   }
 
   send(message: ServerMessage): void {
@@ -84,9 +124,24 @@ export class Connection {
     else this.pauseInput(false);
   }
 
-  private drained(): void {
+  private commitAndSend(): void {
+    this.commitTimer.cancel();
+    this.server.recovery.commit();
+    const frames = this.uncommitted;
+    this.uncommitted = [];
+    this.uncommittedBytes = 0;
+    for (const frame of frames) this.stream.write(frame);
+    this.updateReading();
+    if (this.queued === 0) this.wakeSenders();
+  }
+
+  private wakeSenders(): void {
     this.whenDrained?.resolve();
     this.whenDrained = undefined;
+  }
+
+  private emptied(): void {
+    this.wakeSenders();
     if (this.finishing) this.close();
     else this.catchUp();
   }
@@ -99,8 +154,8 @@ export class Connection {
   }
 
   private close(): void {
-    for (const request of this.open.values()) request.abort();
-    this.whenDrained?.resolve();
+    this.requests.cancelAll();
+    this.wakeSenders();
     const { attachment } = this;
     this.attachment = undefined;
     this.finishing = true;
@@ -133,86 +188,31 @@ export class Connection {
     if (this.finishing) return;
     if (message.type === "request" || message.type === "command") this.answer(message);
     else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
-    else if (message.type === "upgrade") this.reply(message.id, () => this.upgrade(message));
-    else if (message.type === "cancel") this.open.get(message.id)?.abort();
+    else if (message.type === "upgrade") this.upgrade(message).catch((error) => this.refuse(message.id, error));
+    else if (message.type === "cancel") this.requests.cancel(message.id);
     else if (message.type === "attach") this.attach(message);
     else if (message.type === "resize") this.attachment?.resize(message.window);
     else if (message.type === "control") this.control(message.control);
     else if (message.type === "leave") this.attachment?.forceClose();
+    else if (message.type === "left") this.attachment?.end({ type: "ended", reason: "detached" });
   }
 
   private control(control: unknown): void {
     if (!this.server.isEnding) this.attachment?.browser?.receive(control);
   }
 
-  private answer(request: Request | CommandRequest): void {
-    const { id, caller } = request;
-    this.server.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
-    const { cwd, pwd, path, paneId, input, stdin, opensPaths } = caller ?? {};
-    const from = {
-      cwd: typeof cwd === "string" ? cwd : undefined,
-      pwd: typeof pwd === "string" ? pwd : undefined,
-      path: typeof path === "string" ? path : undefined,
-      paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
-      input: typeof input === "string" ? input : undefined,
-      stdin: stdin === "terminal" || stdin === "stream" ? stdin : undefined,
-      opensPaths: opensPaths === true,
-    };
-    this.reply(id, () => {
-      if (this.open.has(id) || this.open.size >= MAX_OPEN_REQUESTS) {
-        throw invalid(`A connection can have ${MAX_OPEN_REQUESTS} requests open, each with an id of its own.`);
-      }
-      const controller = new AbortController();
-      const result = perform(
-        {
-          ...this.server.contextFor(from),
-          exchange: this.exchange(id, controller.signal, caller?.takesParts === true),
-        },
-        request,
-      );
-      if (!(result instanceof Promise)) return result;
-      this.open.set(id, controller);
-      return result.finally(() => this.open.delete(id));
-    });
+  private answer(request: Request | CommandRequest | Resumption): void {
+    if (this.attachment?.client.watching) this.refuse(request.id, watcherRefusal());
+    else this.requests.start(request);
   }
 
-  private exchange(id: number, signal: AbortSignal, takesParts: boolean): Exchange {
-    const drained = async (): Promise<void> => {
-      if (this.queued === 0) return;
-      this.whenDrained ??= Promise.withResolvers();
-      await this.whenDrained.promise;
-    };
-    const emitPart = (part: Json): Eventual<void> => {
-      this.send({ type: "part", id, part });
-      return this.queued < MAX_UNREAD_REPLY_BYTES ? undefined : drained();
-    };
-    return {
-      signal,
-      emit: (item) => {
-        this.send({ type: "item", id, item });
-        return this.queued < MAX_UNREAD_REPLY_BYTES;
-      },
-      emitPart: takesParts ? emitPart : undefined,
-      drained,
-    };
+  private refuse(id: number, error: unknown): void {
+    this.sendNow({ type: "reply", id, error: this.server.explain(error) });
   }
 
-  /** Whatever has been acknowledged survives a crash, so the checkpoint comes before the answer. */
-  private reply(id: number, work: () => Eventual<Json | undefined>): void {
-    const succeed = (result: Json | undefined): void => {
-      this.server.recovery.commit();
-      this.send({ type: "reply", id, result });
-    };
-    attempt(
-      () => {
-        if (this.attachment?.client.watching) throw failed("A client that only watches can make no requests.");
-        return andThen(work(), succeed);
-      },
-      (error) => this.send({ type: "reply", id, error: this.server.explain(error) }),
-    );
-  }
-
+  /** If it works, the next server answers. */
   private async upgrade({ id, executable }: Upgrade): Promise<never> {
+    if (this.attachment?.client.watching) throw watcherRefusal();
     if (typeof executable !== "string" || !executable.startsWith("/"))
       throw invalid("An upgrade needs an executable's full path.");
     return (await import("./recovery/upgrade.ts")).upgrade(this.server, executable, this, id);
@@ -220,18 +220,12 @@ export class Connection {
 
   private attach(message: Attach): void {
     if (this.attachment) throw new UserError({ code: "conflict", message: "This connection is attached already." });
+    // A client that gave up while the server was stuck has its terminal back, which must not be touched.
+    if (writeSome(this.fd, new Uint8Array(1).subarray(1)) === ENDED) return;
     this.attachment = new Attachment(this.server, this, message);
   }
 }
 
-function perform(context: Context, request: Request | CommandRequest): Eventual<Json | undefined> {
-  if (request.type === "request") {
-    if (typeof request.action?.name !== "string") throw invalid("A request must name an action.");
-    return dispatch(context, request.action);
-  }
-  const { name, words } = request;
-  if (typeof name === "string" && Array.isArray(words) && words.every((word) => typeof word === "string")) {
-    return dispatchWords(context, name, words);
-  }
-  throw invalid("A command is the name of an action and a list of words.");
+function watcherRefusal(): UserError {
+  return failed("A client that only watches can make no requests.");
 }

@@ -1,6 +1,7 @@
 import type { Loop } from "../os/loop.ts";
 import type { Stream } from "../os/stream.ts";
 import { failed, UserError } from "../protocol/errors.ts";
+import type { Submission } from "../session/host.ts";
 
 const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 const MAX_WAITING_WRITES = 10_000;
@@ -26,13 +27,17 @@ export class PaneInput {
     return (this.stream()?.queued ?? 0) + this.waitingBytes;
   }
 
+  get isSubmitting(): boolean {
+    return this.submitting;
+  }
+
   write(bytes: Uint8Array): void {
     const kept = this.submitting ? Uint8Array.from(bytes) : bytes;
     this.inTurn(kept.length, () => this.send(this.stream(), kept));
   }
 
   /** The pause starts when the program has been given all the text, or Enter could still arrive in the same read. */
-  submit(text: Uint8Array, pauseMs: number, enter: () => Uint8Array): Promise<void> {
+  submit(text: Uint8Array, { pauseMs, paused, enter }: Submission): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const stream = this.stream();
     const pause = this.loop.timer(() => {
@@ -49,7 +54,10 @@ export class PaneInput {
     });
     this.inTurn(text.length, () => {
       this.submitting = true;
-      this.whenWritten = () => pause.setIn(pauseMs);
+      this.whenWritten = () => {
+        pause.setIn(pauseMs);
+        paused?.();
+      };
       this.send(stream, text);
       if (!stream?.queued) this.written();
     });

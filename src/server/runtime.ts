@@ -18,7 +18,15 @@ import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import { doubt } from "../session/editions.ts";
 import { isAtPrompt } from "../session/foreground.ts";
-import type { Happening, Matcher, PluginControl, ProcessInfo, ProcessSummary, SessionHost } from "../session/host.ts";
+import type {
+  Happening,
+  Matcher,
+  PluginControl,
+  ProcessInfo,
+  ProcessSummary,
+  SessionHost,
+  Submission,
+} from "../session/host.ts";
 import { isPlugin, leadingClient, tabOf } from "../session/lookup.ts";
 import type { PaneScreen } from "../session/pane-screen.ts";
 import { programEnded } from "../session/panes.ts";
@@ -185,9 +193,9 @@ export class Runtime implements SessionHost {
     this.typedInto(pane);
   }
 
-  async submit(pane: Pane, text: Uint8Array, pauseMs: number, enter: () => Uint8Array): Promise<void> {
+  async submit(pane: Pane, text: Uint8Array, submission: Submission): Promise<void> {
     this.typedInto(pane);
-    await this.terminals.get(pane.id)?.input.submit(text, pauseMs, enter);
+    await this.terminals.get(pane.id)?.input.submit(text, submission);
     this.typedInto(pane);
   }
 

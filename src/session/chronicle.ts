@@ -2,7 +2,7 @@ import type { PaneNews } from "../protocol/events.ts";
 import type { PaneState } from "../protocol/info.ts";
 import { type ClosedPane, ClosedPanes } from "./closed-panes.ts";
 import { type Edition, editionOf } from "./editions.ts";
-import { EventLog } from "./event-log.ts";
+import { EventLog, type LoggedEntry } from "./event-log.ts";
 import { focusedPane } from "./focus.ts";
 import type { Happening } from "./host.ts";
 import { viewers } from "./lookup.ts";
@@ -12,6 +12,8 @@ import { paneTitle, tabName } from "./titles.ts";
 /** A program that keeps setting its title, or printing while someone reads events, is looked at this often. */
 const LOOK_MS = 50;
 const MAX_NOTIFICATION_BYTES = 4096;
+/** A client of the last server that is not back by then has detached. */
+const RETURN_MS = 10_000;
 
 /** A pane as the events so far describe it. */
 interface KnownPane {
@@ -19,7 +21,19 @@ interface KnownPane {
   cwd: string;
   state: PaneState;
   ending?: Pick<ClosedPane, "status" | "endedAt">;
-  attentionAt?: number;
+  attentionAt?: number | undefined;
+}
+
+export interface PaneMemory {
+  cwd?: string | undefined;
+  attentionAt?: number | undefined;
+  endedAt?: number | undefined;
+}
+
+/** What events have said and the session's state does not hold. The next server needs it so as not to say it again. */
+export interface Told {
+  clients: number[];
+  panes: Record<string, PaneMemory>;
 }
 
 function clip(text: string): string {
@@ -31,10 +45,15 @@ export class Chronicle {
   readonly log: EventLog;
   readonly closed = new ClosedPanes();
   hasEnded = false;
+  /** Rises whenever `told` would give something new. */
+  toldRevision = 0;
+  private inherited: Told["panes"] = {};
+  /** The last server's clients, until they have come back. */
+  private returning = new Set<number>();
   private readonly panes = new Map<Pane, KnownPane>();
   private readonly tabs = new Map<number, string>();
   private readonly compared = new WeakSet<Edition>();
-  private clients: readonly Client[] = [];
+  private clients: readonly number[] = [];
   private focus = new Map<Client, Pane | undefined>();
   /** Those whose title or directory may have changed. */
   private readonly stale = new Set<Pane>();
@@ -46,12 +65,29 @@ export class Chronicle {
   ) {
     this.log = new EventLog(session);
     session.host.observe((happening) => this.hear(happening));
-    if (!isInherited) return;
-    // That server's events are lost. Where its marks end is known once the session has been taken over.
-    this.log.completeAfter = Number.POSITIVE_INFINITY;
-    session.host.after(0, () => {
-      this.log.completeAfter = session.mark;
+  }
+
+  /** Takes over from an earlier server, before the session is first settled. */
+  restore({ events, closed, told }: { events: LoggedEntry[]; closed: ClosedPane[]; told: Told | undefined }): void {
+    this.log.restore(events);
+    this.closed.restore(closed);
+    this.inherited = told?.panes ?? {};
+    this.clients = told?.clients ?? [];
+    this.returning = new Set(this.clients);
+    if (this.returning.size === 0) return;
+    this.session.host.after(RETURN_MS, () => {
+      this.returning.clear();
+      if (!this.hasEnded) this.compareClients();
     });
+  }
+
+  told(): Told {
+    const panes = [...this.panes].map(([pane, { cwd, attentionAt, ending }]): [string, PaneMemory] => [
+      pane.id,
+      { cwd: cwd === pane.cwd ? undefined : cwd, attentionAt, endedAt: ending?.endedAt },
+    ]);
+    const notable = panes.filter(([, memory]) => Object.values(memory).some((value) => value !== undefined));
+    return { clients: [...this.clients], panes: Object.fromEntries(notable) };
   }
 
   /** The mark at which a pane came to want the attention that it wants now. */
@@ -111,8 +147,10 @@ export class Chronicle {
       if (!known || this.hasEnded) continue;
       this.compareTitle(pane, known);
       const cwd = this.session.host.inspect(pane)?.worker.cwd ?? known.cwd;
-      if (cwd !== known.cwd) this.tell(pane, { event: "pane_cwd", cwd });
+      if (cwd === known.cwd) continue;
+      this.tell(pane, { event: "pane_cwd", cwd });
       known.cwd = cwd;
+      this.toldRevision++;
     }
     this.stale.clear();
   }
@@ -122,7 +160,8 @@ export class Chronicle {
     if (!known) return;
     this.compareTitle(pane, known);
     this.tell(pane, { event: "pane_exited", exit_status: status });
-    known.ending = { status, endedAt: this.session.mark };
+    known.ending = { status, endedAt: this.inherited[pane.id]?.endedAt ?? this.session.mark };
+    this.toldRevision++;
   }
 
   private closing(pane: Pane): void {
@@ -142,6 +181,7 @@ export class Chronicle {
     if (this.tabs.size > this.session.tabs.length) this.compareClosedTabs();
     this.compareClients();
     this.isInherited = false;
+    this.inherited = {};
   }
 
   private compareTab(tab: Tab): void {
@@ -166,14 +206,17 @@ export class Chronicle {
     this.compareTitle(pane, known);
     if (typeof pane.held !== "object") known.ending = undefined;
     else if (!known.ending) this.exited(pane, pane.held.status);
-    known.attentionAt = this.attentionAt(pane);
+    const attentionAt = this.attentionAt(pane);
+    if (attentionAt !== known.attentionAt) this.toldRevision++;
+    known.attentionAt = attentionAt;
     const state = pane.activity?.state ?? "unknown";
     if (state !== known.state) this.tell(pane, { event: "pane_state", state, previous: known.state });
     known.state = state;
   }
 
   private opened(pane: Pane): KnownPane {
-    const known: KnownPane = { title: paneTitle(this.session, pane), cwd: pane.cwd, state: "unknown" };
+    const { cwd = pane.cwd, attentionAt } = this.inherited[pane.id] ?? {};
+    const known: KnownPane = { title: paneTitle(this.session, pane), cwd, attentionAt, state: "unknown" };
     this.panes.set(pane, known);
     this.tell(pane, { event: "pane_opened", title: known.title });
     return known;
@@ -186,12 +229,14 @@ export class Chronicle {
   }
 
   private compareClients(): void {
-    const { session, log, clients, focus } = this;
-    for (const client of clients)
-      if (!session.clients.includes(client)) log.add({ event: "client_detached", client_id: client.id });
-    for (const client of session.clients)
-      if (!clients.includes(client)) log.add({ event: "client_attached", client_id: client.id });
-    this.clients = [...session.clients];
+    const { session, log, clients, focus, returning } = this;
+    for (const { id } of session.clients) returning.delete(id);
+    this.clients = [...session.clients.map(({ id }) => id), ...returning];
+    const left = clients.filter((id) => !this.clients.includes(id));
+    const came = this.clients.filter((id) => !clients.includes(id));
+    for (const id of left) log.add({ event: "client_detached", client_id: id });
+    for (const id of came) log.add({ event: "client_attached", client_id: id });
+    this.toldRevision += left.length + came.length;
     if (session.tabs.length === 0) return;
     this.focus = new Map(viewers(session).map((client) => [client, focusedPane(session, client)]));
     for (const [client, pane] of this.focus) {

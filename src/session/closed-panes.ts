@@ -1,14 +1,18 @@
+import { UserError } from "../protocol/errors.ts";
 import { EVER, endRowOf, linesFrom, type WrittenLine } from "./lines.ts";
 import type { Pane, PaneId, Session } from "./state.ts";
 
-const MAX_CLOSED_PANES = 1000;
+export const MAX_CLOSED_PANES = 1000;
 /** Only the latest keep their text, and only this many cells of it. */
-const MAX_WITH_TEXT = 64;
+export const MAX_WITH_TEXT = 64;
 const KEPT_CELLS = 32_768;
 
 export interface ClosedPane {
   id: PaneId;
-  purpose: string | undefined;
+  /** That of its `pane_closed` event. */
+  mark: number;
+  purpose?: string | undefined;
+  programKind: string;
   /** Null if it is not known, as when the pane was closed while its program ran. */
   status: number | null;
   /** The session's mark when its program ended. */
@@ -16,20 +20,37 @@ export interface ClosedPane {
   lines: readonly WrittenLine[];
 }
 
+export function unknownStatus(id: PaneId): UserError {
+  return new UserError({
+    code: "gone",
+    message: `The program in pane ${id} has gone, and its exit status is not known.`,
+  });
+}
+
 /** What is remembered of the panes that closed last, for a script that comes to wait for one a moment too late. */
 export class ClosedPanes {
-  private readonly closed: ClosedPane[] = [];
+  private closed: ClosedPane[] = [];
 
+  /** Call just before the pane's closing is logged. */
   add(session: Session, pane: Pane, ending: Pick<ClosedPane, "status" | "endedAt">): void {
     const { closed } = this;
     const terminal = session.host.screenOf(pane)?.terminal;
     const lines = terminal
       ? linesFrom(terminal, endRowOf(terminal) - Math.ceil(KEPT_CELLS / terminal.columns), EVER, { join: true })
       : [];
-    if (closed.push({ id: pane.id, purpose: pane.attributes.purpose, ...ending, lines }) > MAX_CLOSED_PANES)
-      closed.shift();
+    const { id, attributes, program } = pane;
+    const about = { id, mark: session.mark + 1, purpose: attributes.purpose, programKind: program.kind };
+    if (closed.push({ ...about, ...ending, lines }) > MAX_CLOSED_PANES) closed.shift();
     const older = closed.at(-1 - MAX_WITH_TEXT);
     if (older) older.lines = [];
+  }
+
+  restore(closed: readonly ClosedPane[]): void {
+    this.closed = [...closed];
+  }
+
+  after(mark: number): ClosedPane[] {
+    return this.closed.slice(this.closed.findLastIndex((pane) => pane.mark <= mark) + 1);
   }
 
   withPurpose(purpose: string): ClosedPane | undefined {

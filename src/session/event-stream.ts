@@ -1,3 +1,4 @@
+import { integer, optional, record, type Shape, text } from "../base/shape.ts";
 import type { EventType, News, SessionEvent } from "../protocol/events.ts";
 import { chronicleOf } from "./chronicle.ts";
 import { describePanes, describeTab } from "./describe.ts";
@@ -6,11 +7,19 @@ import { leadingClient, requirePane } from "./lookup.ts";
 import { type Outlet, Sender } from "./outlet.ts";
 import type { PaneId, Session } from "./state.ts";
 
+/** Events that are filtered out move the cursor too, or it would fall off the end of the log. */
+const SKIPS_BETWEEN_CURSORS = 100;
+
 export interface EventFilter {
   types?: readonly EventType[];
   paneId?: PaneId;
   since?: number;
 }
+
+/** The mark up to which the log has been read, and the pane that a purpose was found to mean. */
+export type EventCursor = { mark: number; paneId?: PaneId | undefined };
+
+export const eventCursor: Shape<EventCursor> = record<EventCursor>({ mark: integer, paneId: optional(text) });
 
 function snapshotOf(session: Session, paneId: PaneId | undefined): News {
   const tabs = session.tabs.map((tab) => describeTab(session, leadingClient(session), tab));
@@ -30,18 +39,26 @@ function isWanted(news: News, { types, paneId }: EventFilter): boolean {
 }
 
 /** Sends a snapshot and then events, until the session ends, or the one pane that was asked about has closed. */
-export function streamEvents(session: Session, filter: EventFilter, outlet: Outlet<SessionEvent>): Promise<undefined> {
+export function streamEvents(
+  session: Session,
+  filter: EventFilter,
+  outlet: Outlet<SessionEvent>,
+  resumed?: EventCursor,
+): Promise<undefined> {
   const { paneId, since } = filter;
   const chronicle = chronicleOf(session);
   const { log, closed } = chronicle;
   const isClosed = (): boolean => paneId !== undefined && closed.find(paneId) !== undefined;
   if (paneId !== undefined && !isClosed()) requirePane(session, paneId);
   /** The mark up to which the log has been read. */
-  let position = 0;
+  let position = resumed?.mark ?? 0;
+  let skipped = 0;
 
   const send = ({ news, mark, time }: Entry): void => {
-    position = mark;
-    sender.send(Object.assign({ event: news.event, mark, time: new Date(time).toISOString() }, news));
+    // A reader that is cut off between a gap and its snapshot is still owed the snapshot.
+    if (news.event !== "gap") position = mark;
+    const cursor: EventCursor = { mark: position, paneId };
+    sender.send(Object.assign({ event: news.event, mark, time: new Date(time).toISOString() }, news), cursor);
   };
   const skipAhead = (): void => {
     send(log.stamp({ event: "gap" }));
@@ -53,17 +70,20 @@ export function streamEvents(session: Session, filter: EventFilter, outlet: Outl
     for (const entry of log.after(position)) {
       if (!sender.hasRoom) return;
       if (isWanted(entry.news, filter)) send(entry);
+      else if (++skipped % SKIPS_BETWEEN_CURSORS === 0) outlet.setCursor({ mark: entry.mark, paneId });
       position = entry.mark;
     }
     if (chronicle.hasEnded || isClosed()) sender.finish();
   });
 
-  // A mark from the future is one from before the session was resurrected.
-  const isForeign = since !== undefined && since > session.mark;
-  const first = log.stamp(snapshotOf(session, paneId));
-  // Before a replay it bears the mark that was asked for, so that marks rise and a reader can resume from any of them.
-  send(since === undefined || isForeign ? first : { ...first, mark: since });
-  if (isForeign) skipAhead();
+  if (!resumed) {
+    // A mark from the future is one from before the session was resurrected.
+    const isForeign = since !== undefined && since > session.mark;
+    const first = log.stamp(snapshotOf(session, paneId));
+    // Before a replay it bears the mark that was asked for, so that marks rise and a reader can resume from any of them.
+    send(since === undefined || isForeign ? first : { ...first, mark: since });
+    if (isForeign) skipAhead();
+  }
   const listener = (): void => sender.flush();
   log.listeners.add(listener);
   sender.cleanUp.defer(() => log.listeners.delete(listener));

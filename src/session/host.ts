@@ -74,6 +74,15 @@ export type Happening =
   | { type: "config-saved"; file: string | undefined; succeeded: boolean }
   | { type: "ending" };
 
+/** What follows the text of a `--submit`. */
+export interface Submission {
+  pauseMs: number;
+  /** The program has been given all the text, and the pause begins. */
+  paused?(): void;
+  /** Called at the end of the pause, for the key to press. */
+  enter(): Uint8Array;
+}
+
 export interface PipeMessage {
   source: { kind: "cli"; pipeId: string } | { kind: "plugin"; paneId: PaneId } | { kind: "key" };
   name: string;
@@ -127,7 +136,7 @@ export interface SessionHost {
   /** Settles the session once the work in hand is done, for a change that no action has made. */
   settleSoon(): void;
   /** Sends input, and after a pause the key that submits it. Other input for the pane waits until then. */
-  submit(pane: Pane, text: Uint8Array, pauseMs: number, enter: () => Uint8Array): Promise<void>;
+  submit(pane: Pane, text: Uint8Array, submission: Submission): Promise<void>;
   /** Calls back with all that happens, until the function that it returns is called. */
   observe(observer: (happening: Happening) => void): () => void;
   announce(happening: Happening): void;

@@ -1,3 +1,4 @@
+import type { Json } from "../protocol/action-call.ts";
 import type { Eventual } from "../protocol/eventual.ts";
 
 /** Where a stream's items go. */
@@ -5,7 +6,8 @@ export interface Outlet<Item> {
   /** Aborted when the reader has gone. */
   readonly signal: AbortSignal;
   /** False says to send no more until `drained`. */
-  emit(item: Item): boolean;
+  emit(item: Item, cursor?: Json): boolean;
+  setCursor(cursor: Json): void;
   /** Sends a part of the next item, if the reader takes parts. It returns a promise if the next part must wait. */
   emitPart?: ((part: Partial<Item>) => Eventual<void>) | undefined;
   drained(): Promise<void>;
@@ -46,8 +48,8 @@ export class Sender<Item> {
     this.finish();
   }
 
-  send(item: Item): void {
-    if (this.outlet.emit(item) || this.isBehind) return;
+  send(item: Item, cursor?: Json): void {
+    if (this.outlet.emit(item, cursor) || this.isBehind) return;
     this.isBehind = true;
     this.outlet.drained().then(() => {
       this.isBehind = false;

@@ -8,11 +8,13 @@ export type PipeOutput = (text: string) => Promise<void> | undefined;
 
 /** A pipe from the command line, for as long as its command runs. Plugins know it by its id. */
 export class CliPipe {
-  readonly id: string = crypto.randomUUID();
   private readonly blockers = new Set<object>();
   private released: PromiseWithResolvers<void> | undefined;
 
-  constructor(readonly output: PipeOutput) {}
+  constructor(
+    readonly id: string,
+    readonly output: PipeOutput,
+  ) {}
 
   block(holder: object): void {
     this.blockers.add(holder);
@@ -46,12 +48,13 @@ export function findPipe(session: Session, id: string): CliPipe | undefined {
 
 export async function withPipe(
   session: Session,
+  id: string,
   output: PipeOutput,
   use: (pipe: CliPipe) => Promise<void>,
 ): Promise<void> {
   const pipes = pipesOf(session);
   if (pipes.size >= MAX_OPEN_PIPES) throw failed(`A session can have ${MAX_OPEN_PIPES} pipes open at a time.`);
-  const pipe = new CliPipe(output);
+  const pipe = new CliPipe(id, output);
   pipes.set(pipe.id, pipe);
   try {
     await use(pipe);

@@ -42,15 +42,32 @@ export function noProgramIn({ id }: Pane): UserError {
   });
 }
 
+export interface SubmitProgress {
+  paused(): void;
+  /** Enter is about to be pressed. */
+  submitting(): void;
+}
+
 /** Sends text and then Enter, as a step of its own, so that a program does not take it for part of a paste. */
-export function submitTo(session: Session, pane: Pane, encode: Encode, pauseMs: number): Promise<void> {
+export function submitTo(
+  session: Session,
+  pane: Pane,
+  encode: Encode,
+  pauseMs: number,
+  progress?: SubmitProgress,
+): Promise<void> {
   const screen = terminalScreen(session, pane);
   if (pane.held) throw noProgramIn(pane);
   const { input } = screen.terminal;
   afterInput(session, pane, screen);
-  return session.host.submit(pane, encode(input), pauseMs, () =>
-    encodeKey({ name: "Enter", modifiers: 0 }, screen.terminal.input),
-  );
+  return session.host.submit(pane, encode(input), {
+    pauseMs,
+    paused: () => progress?.paused(),
+    enter() {
+      progress?.submitting();
+      return encodeKey({ name: "Enter", modifiers: 0 }, screen.terminal.input);
+    },
+  });
 }
 
 function terminalScreen(session: Session, pane: Pane): PaneScreen {

@@ -1,8 +1,10 @@
+import { integer, number, optional, record, type Shape, text as textShape } from "../base/shape.ts";
 import { failed, invalid, UserError } from "../protocol/errors.ts";
 import type { Waited } from "../protocol/events.ts";
 import type { PaneState } from "../protocol/info.ts";
 import { activityOf } from "./activity.ts";
 import { chronicleOf } from "./chronicle.ts";
+import { unknownStatus } from "./closed-panes.ts";
 import type { Happening } from "./host.ts";
 import { followLines } from "./line-feed.ts";
 import { type FinderListener, findText, type LineFinder, RegexFinder } from "./line-finder.ts";
@@ -12,6 +14,8 @@ import type { Pane, PaneId, Session } from "./state.ts";
 
 /** When time is up, lines that were printed in time get this much longer to be searched. */
 const SEARCH_GRACE_MS = 1000;
+/** A pane that prints more often than this is taken to be printing all the time, which spares a cursor for each read. */
+const SILENCE_NOTED_MS = 200;
 
 export interface Conditions {
   text?: string;
@@ -24,11 +28,34 @@ export interface Conditions {
   timeoutMs?: number;
 }
 
+export type WaitCursor = {
+  paneId: PaneId;
+  /** The session's mark when the wait began. */
+  startMark: number;
+  /** When the pane last printed, in milliseconds since the epoch, and a mark since. Absent while it is printing. */
+  silence?: { since: number; mark: number } | undefined;
+};
+
+export const waitCursor: Shape<WaitCursor> = record<WaitCursor>({
+  paneId: textShape,
+  startMark: integer,
+  silence: optional(record<NonNullable<WaitCursor["silence"]>>({ since: number, mark: integer })),
+});
+
+/** Whoever waits. */
+export interface Waiter {
+  readonly signal: AbortSignal;
+  /** Set if the wait began under an earlier server. */
+  readonly resumed?: { elapsedMs: number } | undefined;
+  setCursor(cursor: WaitCursor): void;
+}
+
 /** One call of `wait`. */
 class Wait {
   readonly outcome = Promise.withResolvers<Waited>();
   private readonly cleanUp = new DisposableStack();
   private readonly finders: LineFinder[] = [];
+  private readonly paneId: PaneId;
   private readonly pane: Pane | undefined;
   private readonly since: number;
   private hasUnreadLines = false;
@@ -36,18 +63,22 @@ class Wait {
   private verdict: (() => void) | undefined;
   private ending: { status: number | null } | undefined;
   private printedAt = performance.now();
+  private lookAtQuiet: (() => void) | undefined;
 
   constructor(
     private readonly session: Session,
-    private readonly paneId: PaneId,
+    private readonly cursor: WaitCursor,
     private readonly conditions: Conditions,
+    private readonly waiter: Waiter,
   ) {
-    this.pane = session.panes[paneId];
+    this.paneId = cursor.paneId;
+    this.pane = session.panes[cursor.paneId];
     this.since = conditions.since ?? EVER;
   }
 
-  start(signal: AbortSignal): void {
+  start(): void {
     const { session, paneId, cleanUp } = this;
+    const { signal, resumed } = this.waiter;
     const { text, regex, quietMs, timeoutMs } = this.conditions;
     const cancel = (): void => this.fail(failed("The wait was cancelled."));
     signal.addEventListener("abort", cancel);
@@ -56,11 +87,11 @@ class Wait {
     const pane = closed ? undefined : requirePane(session, paneId);
     if (text !== undefined) this.addFinder(findText(text, this.listenerFor("text")));
     if (regex !== undefined) this.addFinder(new RegexFinder(session.host, regex, this.listenerFor("regex")));
-    if (timeoutMs !== undefined) this.after(timeoutMs, () => this.timeOut(timeoutMs));
+    if (timeoutMs !== undefined) this.after(timeoutMs - (resumed?.elapsedMs ?? 0), () => this.timeOut(timeoutMs));
     if (pane) {
       cleanUp.defer(session.host.observe((happening) => this.hear(happening, pane)));
       if (this.finders.length > 0) this.readLinesOf(pane);
-      if (quietMs !== undefined) this.awaitQuiet(quietMs);
+      if (quietMs !== undefined) this.awaitQuiet(pane, quietMs);
     } else if (closed) {
       this.ending = closed;
       this.search(closed.lines.flatMap((line) => (line.changedAt > this.since ? line.text : [])));
@@ -68,6 +99,7 @@ class Wait {
     this.recallStates();
     if (pane) this.check(pane);
     else if (closed) this.ended(closed.status, closed.endedAt);
+    if (!cleanUp.disposed) this.waiter.setCursor(this.cursor);
   }
 
   fail(error: unknown): void {
@@ -141,19 +173,21 @@ class Wait {
       const message = `Session "${this.session.name}" ended during the wait.`;
       this.conclude(() => this.fail(new UserError({ code: "no_session", message })));
     } else if ("pane" in happening && happening.pane === pane) {
-      if (happening.type === "output") this.printedAt = performance.now();
+      if (happening.type === "output") this.printed();
       else if (happening.type === "exited") this.ended(happening.status);
       else if (happening.type === "closing") this.ended(null);
     }
   }
 
-  /** A state that the pane has been in since the mark counts, although it has left it again. */
+  /** A state that the pane has been in since the mark, or since the wait began, counts although it has left it again. */
   private recallStates(): void {
-    const { states, since } = this.conditions;
-    if (!states || since === undefined) return;
-    for (const { news } of chronicleOf(this.session).log.after(since)) {
-      if (news.event === "pane_state" && news.pane_id === this.paneId && states.includes(news.state))
+    const { states, since = this.cursor.startMark } = this.conditions;
+    for (const { news, mark } of chronicleOf(this.session).log.after(Math.min(since, this.cursor.startMark))) {
+      if (!("pane_id" in news) || news.pane_id !== this.paneId) continue;
+      if (news.event === "pane_state" && mark > since && states?.includes(news.state))
         this.reached("state", news.state);
+      // The command may have been run again since.
+      else if (news.event === "pane_exited" && mark > this.cursor.startMark) this.ended(news.exit_status, mark);
     }
   }
 
@@ -181,21 +215,52 @@ class Wait {
     this.ending ??= { status };
     this.conclude(() => {
       const message = `The program in pane ${this.paneId} ended before the wait was satisfied.`;
-      if (exit) this.succeed("exit");
+      // Only a plugin has no status to give. For a program, none must not pass for success.
+      if (exit && (status !== null || this.paneId.startsWith("plugin_"))) this.succeed("exit", { exit_status: status });
       else if (states?.includes("exited") && mark > this.since) this.succeed("state");
+      else if (exit) this.fail(unknownStatus(this.paneId));
       else this.fail(new UserError({ code: "gone", message }));
     });
   }
 
-  private awaitQuiet(quietMs: number): void {
-    const { host } = this.session;
-    const look = (): void => {
-      const left = this.printedAt + quietMs - performance.now();
-      if (left > 0) cancel = host.after(left, look);
-      else this.conclude(() => this.succeed("quiet"));
+  private printed(): void {
+    this.printedAt = performance.now();
+    if (!this.cursor.silence) return;
+    this.cursor.silence = undefined;
+    this.waiter.setCursor(this.cursor);
+    this.lookAtQuiet?.();
+  }
+
+  private awaitQuiet(pane: Pane, quietMs: number): void {
+    const { session, cursor } = this;
+    const stamp = session.host.screenOf(pane)?.terminal.stamp ?? 0;
+    if (cursor.silence && stamp <= cursor.silence.mark)
+      this.printedAt -= Math.max(0, Date.now() - cursor.silence.since);
+    const noteSilence = (): void => {
+      cursor.silence = { since: Date.now() - (performance.now() - this.printedAt), mark: session.mark };
     };
-    let cancel = host.after(quietMs, look);
-    this.cleanUp.defer(() => cancel());
+    const look = (): void => {
+      const silentMs = performance.now() - this.printedAt;
+      if (silentMs >= quietMs) {
+        this.conclude(() => this.succeed("quiet"));
+        return;
+      }
+      if (!cursor.silence && silentMs >= SILENCE_NOTED_MS) {
+        noteSilence();
+        this.waiter.setCursor(cursor);
+      }
+      lookLater();
+    };
+    let cancel: (() => void) | undefined;
+    const lookLater = (): void => {
+      const after = cursor.silence ? quietMs : Math.min(quietMs, SILENCE_NOTED_MS);
+      cancel?.();
+      cancel = session.host.after(this.printedAt + after - performance.now(), look);
+    };
+    noteSilence();
+    lookLater();
+    this.lookAtQuiet = lookLater;
+    this.cleanUp.defer(() => cancel?.());
   }
 
   private timeOut(timeoutMs: number): void {
@@ -207,15 +272,10 @@ class Wait {
 }
 
 /** Settles with the first condition that is met. The pane may be one that has just closed. */
-export function waitFor(
-  session: Session,
-  paneId: PaneId,
-  conditions: Conditions,
-  signal: AbortSignal,
-): Promise<Waited> {
-  const wait = new Wait(session, paneId, conditions);
+export function waitFor(session: Session, cursor: WaitCursor, conditions: Conditions, waiter: Waiter): Promise<Waited> {
+  const wait = new Wait(session, cursor, conditions, waiter);
   try {
-    wait.start(signal);
+    wait.start();
   } catch (error) {
     wait.fail(error);
   }

@@ -1,4 +1,4 @@
-import type { Opened } from "../../actions/placement.ts";
+import type { Opened } from "../../actions/blocking.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { andThen, type Eventual } from "../../protocol/eventual.ts";
 import type { Caller } from "../../protocol/messages.ts";

@@ -1,4 +1,4 @@
-import type { Opened } from "../../actions/placement.ts";
+import type { Opened } from "../../actions/blocking.ts";
 import { andThen } from "../../protocol/eventual.ts";
 import { type CommandDeclaration, defineCommand, type PluginContext, type Reply } from "../contract/define.ts";
 import { bool, list, message, only, optional, type Shape, text, uint } from "../contract/shape.ts";

@@ -3,6 +3,7 @@ import { type Edition, editionOf } from "../../session/editions.ts";
 import { allPanes } from "../../session/lookup.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { KeptSettings } from "../settings.ts";
+import { LOG_PREFIX } from "./log-store.ts";
 import type { ClientRecord } from "./records/client.ts";
 import type { SessionRecord } from "./records/index.ts";
 
@@ -78,7 +79,7 @@ export class CheckpointWriter {
     ];
     const screens = all.map(({ uid }) => screenKey(uid));
     const wanted = new Set([SESSION_KEY, record.paneOrder, ...record.tabs, ...shared.map(this.share), ...screens]);
-    this.journal.keepOnly((key) => wanted.has(key));
+    this.journal.keepOnly((key) => wanted.has(key) || key.startsWith(LOG_PREFIX));
   }
 
   private tabRecord({ tab, panes, json }: Edition, pidOf: Surroundings["pidOf"]): string {

@@ -2,6 +2,7 @@ import { Journal } from "../../os/journal.ts";
 import type { Descriptors } from "../../os/passing.ts";
 import { system } from "../../os/system.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { chronicleOf } from "../../session/chronicle.ts";
 import { doubt } from "../../session/editions.ts";
 import { leadingClient, viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile-fit.ts";
@@ -11,6 +12,7 @@ import type { TerminalPane } from "../terminal-pane.ts";
 import { Arena } from "./arena.ts";
 import { CheckpointWriter, inputKey, type Surroundings, screenKey } from "./checkpoint.ts";
 import { KeeperLink } from "./keeper-link.ts";
+import { LogStore } from "./log-store.ts";
 import { JOURNAL_FILES, ptyName } from "./messages.ts";
 import type { ClientRecord } from "./records/client.ts";
 import { ScreenCheckpoints } from "./screen-checkpoints.ts";
@@ -40,6 +42,9 @@ export class Recovery {
   readonly keeper: KeeperLink;
   readonly arena: Arena;
   readonly screens: ScreenCheckpoints;
+  readonly logs: LogStore;
+  /** An upgrade is waiting for the requests in hand. */
+  isHandingOver = false;
   private readonly writer: CheckpointWriter;
   private committedRevision = -1;
   /** Typing changes who leads, and is no revision. */
@@ -58,6 +63,7 @@ export class Recovery {
     inherited?: Descriptors,
   ) {
     this.writer = new CheckpointWriter(journal);
+    this.logs = new LogStore(journal, chronicleOf(server.session, inherited !== undefined));
     const warn = (message: string): void => server.log.warn(message);
     this.arena = new Arena(server.loop, { grew: (segment) => this.keeper.hold(segment, []), warn }, inherited);
     this.screens = new ScreenCheckpoints(server.loop, this.arena, journal, (write) => this.guard(write));
@@ -79,7 +85,7 @@ export class Recovery {
     if (server.isEnding) return;
     this.screens.commit();
     const leader = leadingClient(server.session);
-    if (this.committedRevision === server.revision && this.committedLeader === leader) return;
+    if (this.committedRevision === server.revision && this.committedLeader === leader && !this.logs.isDirty) return;
     this.committedRevision = server.revision;
     this.committedLeader = leader;
     this.guard(() => this.write());
@@ -92,6 +98,7 @@ export class Recovery {
     for (const terminal of [...runtime.terminals.values()]) terminal.hurry();
     doubt(session.tabs);
     const isOwn = journal === this.journal;
+    if (isOwn) this.logs.write();
     (isOwn ? this.writer : new CheckpointWriter(journal)).write(session, this.surroundings());
     for (const terminal of runtime.terminals.values()) {
       const { kept } = terminal;
@@ -133,6 +140,7 @@ export class Recovery {
     // Going through every descriptor is left for when one may have changed.
     if (keeper.toldName !== server.session.name) keeper.hold(this.descriptors(), []);
     else if (started.length > 0) keeper.hold(ptysOf(started), []);
+    this.logs.write();
     this.writer.write(server.session, this.surroundings());
     if (this.hasLostProcess || this.committedName !== server.session.name) keeper.update();
     this.committedName = server.session.name;

@@ -147,6 +147,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
   for (const reason of dropped) log.warn(`Left out of the checkpoint: ${reason}.`);
   Object.assign(session, state);
   if (takeover.type === "crash") session.mark += MARK_JUMP;
+  recovery.logs.restore(state.mark);
   session.standIn.view = structuredClone(leading.view);
   if (leading.id === session.standIn.id && !damage) resumeWork(session.standIn, leading);
   recovery.expect(clients);

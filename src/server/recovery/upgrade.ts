@@ -5,6 +5,7 @@ import { serverEnvironment } from "../../os/self.ts";
 import { failed, UserError } from "../../protocol/errors.ts";
 import type { Connection } from "../connection.ts";
 import type { Server } from "../server.ts";
+import { afterDraining } from "./drain.ts";
 import { writeHandoff } from "./handoff.ts";
 import { CONNECTION_PREFIX, KEEPER_LINK, NO_HANDOFF, REHEARSED } from "./messages.ts";
 import { createJournal, journalDescriptors } from "./recovery.ts";
@@ -102,8 +103,10 @@ export async function upgrade(
   try {
     await rehearse(server, executable);
     await server.saver.save().catch(() => {});
-    server.refuseIfEnding();
-    return handOver(server, executable, asker, requestId);
+    return await afterDraining(server, () => {
+      server.refuseIfEnding();
+      return handOver(server, executable, asker, requestId);
+    });
   } catch (error) {
     throw failed(
       `${executable} could not take session "${name}" over: ${reasonOf(error)}`,

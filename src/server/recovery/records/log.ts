@@ -1,0 +1,73 @@
+import {
+  byTag,
+  dictionary,
+  type Fields,
+  integer,
+  list,
+  nullable,
+  oneOf,
+  optional,
+  record,
+  type Shape,
+  text,
+} from "../../../base/shape.ts";
+import type { AboutPane } from "../../../protocol/events.ts";
+import { PANE_STATES } from "../../../protocol/info.ts";
+import type { PaneMemory, Told } from "../../../session/chronicle.ts";
+import type { ClosedPane } from "../../../session/closed-panes.ts";
+import type { LoggedEntry, LoggedNews } from "../../../session/event-log.ts";
+import type { WrittenLine } from "../../../session/lines.ts";
+
+export type ClosedRecord = Omit<ClosedPane, "lines">;
+export type ClosedTextRecord = Pick<ClosedPane, "mark"> & { lines: WrittenLine[] };
+
+const aboutPane: Fields<AboutPane> = { pane_id: text, tab_id: integer, purpose: nullable(text) };
+const status = nullable(integer);
+const state = oneOf(...PANE_STATES);
+
+const news = byTag<LoggedNews, "event">("event", {
+  pane_opened: { ...aboutPane, title: text },
+  pane_title: { ...aboutPane, title: text },
+  pane_closed: aboutPane,
+  pane_exited: { ...aboutPane, exit_status: status },
+  command_finished: { ...aboutPane, exit_status: status },
+  pane_state: { ...aboutPane, state, previous: state },
+  pane_cwd: { ...aboutPane, cwd: text },
+  notification: { ...aboutPane, title: text, body: text },
+  focus_changed: { ...aboutPane, client_id: nullable(integer) },
+  tab_opened: { tab_id: integer, name: text },
+  tab_closed: { tab_id: integer, name: text },
+  tab_renamed: { tab_id: integer, name: text, previous: text },
+  client_attached: { client_id: integer },
+  client_detached: { client_id: integer },
+  gap: {},
+  session_ended: {},
+});
+
+export const eventRecord: Shape<LoggedEntry> = record<LoggedEntry>({
+  news,
+  mark: integer,
+  time: integer,
+  previousMark: integer,
+});
+
+export const closedRecord: Shape<ClosedRecord> = record<ClosedRecord>({
+  id: text,
+  mark: integer,
+  purpose: optional(text),
+  programKind: text,
+  status,
+  endedAt: integer,
+});
+
+export const closedTextRecord: Shape<ClosedTextRecord> = record<ClosedTextRecord>({
+  mark: integer,
+  lines: list(record<WrittenLine>({ text, changedAt: integer })),
+});
+
+export const toldRecord: Shape<Told> = record<Told>({
+  clients: list(integer),
+  panes: dictionary(
+    record<PaneMemory>({ cwd: optional(text), attentionAt: optional(integer), endedAt: optional(integer) }),
+  ),
+});

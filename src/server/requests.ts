@@ -1,0 +1,162 @@
+import type { Context, Exchange } from "../actions/define.ts";
+import { dispatch, dispatchWords } from "../actions/dispatch.ts";
+import type { Json } from "../protocol/action-call.ts";
+import { type ErrorDetails, invalid, UserError } from "../protocol/errors.ts";
+import { andThen, attempt, type Eventual } from "../protocol/eventual.ts";
+import type { Caller, CommandRequest, Request, Resumption, ServerMessage } from "../protocol/messages.ts";
+
+const MAX_OPEN_REQUESTS = 1000;
+
+/** What requests need of the server. */
+export interface RequestServices {
+  readonly session: { readonly name: string; readonly createdAt: number };
+  /** An upgrade is waiting for the requests in hand, so no more are started. */
+  readonly recovery: { readonly isHandingOver: boolean };
+  contextFor(caller: Caller): Context;
+  trace(what: string, details: unknown): void;
+  explain(error: unknown): ErrorDetails;
+}
+
+/** Where answers go. Whatever a caller is told must survive a crash, so each is sent only after a checkpoint. */
+export interface Outbox {
+  /** For the middle of an action: it goes at the end of the turn. False says to send no more until `drained`. */
+  sendSoon(message: ServerMessage): boolean;
+  sendNow(message: ServerMessage): void;
+  drained(): Promise<void>;
+}
+
+interface OpenRequest {
+  readonly controller: AbortController;
+  isStarted: boolean;
+  hasCursor: boolean;
+}
+
+/** A cursor as its client holds it. Another session may have taken the name by the time that it comes back. */
+type IssuedCursor = { session: number; at: Json };
+
+/** The requests of one connection, from their arrival to their reply. */
+export class Requests {
+  private readonly open = new Map<number, OpenRequest>();
+
+  constructor(
+    private readonly server: RequestServices,
+    private readonly outbox: Outbox,
+  ) {}
+
+  get count(): number {
+    return this.open.size;
+  }
+
+  /** Whether another server could go on with them all. */
+  get areResumable(): boolean {
+    return this.open.values().every(({ isStarted, hasCursor }) => hasCursor || !isStarted);
+  }
+
+  start(message: Request | CommandRequest | Resumption): void {
+    const { id } = message;
+    if (this.open.has(id) || this.open.size >= MAX_OPEN_REQUESTS) {
+      const refusal = invalid(`A connection can have ${MAX_OPEN_REQUESTS} requests open, each with an id of its own.`);
+      this.outbox.sendNow({ type: "reply", id, error: refusal.details });
+      return;
+    }
+    const entry = {
+      controller: new AbortController(),
+      isStarted: !this.server.recovery.isHandingOver,
+      hasCursor: false,
+    };
+    this.open.set(id, entry);
+    if (!entry.isStarted) return;
+    const reply = (outcome: { result: Json | undefined } | { error: ErrorDetails }): void => {
+      if (this.open.get(id) !== entry) return;
+      this.open.delete(id);
+      this.outbox.sendNow({ type: "reply", id, ...outcome });
+    };
+    attempt(
+      () => andThen(this.perform(message, entry), (result) => reply({ result })),
+      (error) => reply({ error: this.server.explain(error) }),
+    );
+  }
+
+  cancel(id: number): void {
+    this.open.get(id)?.controller.abort();
+  }
+
+  cancelAll(): void {
+    for (const { controller } of this.open.values()) controller.abort();
+  }
+
+  /** Tells the client to send them all again, for the next server to read. */
+  handBack(): void {
+    const error: ErrorDetails = {
+      code: "no_session",
+      message: `The server of session "${this.server.session.name}" was replaced before it answered.`,
+    };
+    for (const [id, { controller, isStarted }] of this.open) {
+      this.open.delete(id);
+      this.outbox.sendNow({ type: "reply", id, error, retry: isStarted ? "begun" : "unstarted" });
+      controller.abort();
+    }
+  }
+
+  private perform(message: Request | CommandRequest | Resumption, entry: OpenRequest): Eventual<Json | undefined> {
+    const [request, resumed] = "resumes" in message ? [message.resumes, this.resumedFrom(message)] : [message];
+    if (typeof request !== "object" || request === null) throw invalid("A resumption must hold a request.");
+    this.server.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
+    entry.hasCursor = resumed?.cursor !== undefined;
+    const exchange = { ...this.exchange(message.id, entry, request.caller?.takesParts === true), resumed };
+    const context = { ...this.server.contextFor(callerOf(request)), exchange };
+    if (request.type === "request") {
+      if (typeof request.action?.name !== "string") throw invalid("A request must name an action.");
+      return dispatch(context, request.action);
+    }
+    const { name, words } = request;
+    if (typeof name === "string" && Array.isArray(words) && words.every((word) => typeof word === "string"))
+      return dispatchWords(context, name, words);
+    throw invalid("A command is the name of an action and a list of words.");
+  }
+
+  private resumedFrom({ cursor, elapsedMs }: Resumption): Exchange["resumed"] {
+    const { name, createdAt } = this.server.session;
+    const issued = cursor as IssuedCursor | undefined;
+    if (issued !== undefined && issued?.session !== createdAt)
+      throw new UserError({ code: "no_session", message: `Session "${name}" ended before it answered.` });
+    return { cursor: issued?.at, elapsedMs: elapsedMs > 0 ? Number(elapsedMs) : 0 };
+  }
+
+  private exchange(id: number, entry: OpenRequest, takesParts: boolean): Exchange {
+    const { outbox } = this;
+    const isOpen = (): boolean => this.open.get(id) === entry;
+    const issue = (at: Json | undefined): IssuedCursor | undefined => {
+      entry.hasCursor = at !== undefined;
+      return at === undefined ? undefined : { session: this.server.session.createdAt, at };
+    };
+    const emitPart = (part: Json): Eventual<void> =>
+      !isOpen() || outbox.sendSoon({ type: "part", id, part }) ? undefined : outbox.drained();
+    return {
+      emitPart: takesParts ? emitPart : undefined,
+      signal: entry.controller.signal,
+      emit: (item, cursor) => !isOpen() || outbox.sendSoon({ type: "item", id, item, cursor: issue(cursor) }),
+      setCursor(cursor): void {
+        if (isOpen()) outbox.sendSoon({ type: "cursor", id, cursor: issue(cursor) });
+      },
+      dropCursor(): void {
+        if (isOpen()) outbox.sendNow({ type: "cursor", id, cursor: issue(undefined) });
+      },
+      drained: () => outbox.drained(),
+    };
+  }
+}
+
+/** A message is whatever JSON the other side chose to send. */
+function callerOf({ caller }: Request | CommandRequest): Caller {
+  const { cwd, pwd, path, paneId, input, stdin, opensPaths } = caller ?? {};
+  return {
+    cwd: typeof cwd === "string" ? cwd : undefined,
+    pwd: typeof pwd === "string" ? pwd : undefined,
+    path: typeof path === "string" ? path : undefined,
+    paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
+    input: typeof input === "string" ? input : undefined,
+    stdin: stdin === "terminal" || stdin === "stream" ? stdin : undefined,
+    opensPaths: opensPaths === true,
+  };
+}
