@@ -21,6 +21,15 @@ const NO_CLUSTERS = new Uint32Array(0);
 /** Up to this many words, a loop clears faster than a call to `fill`. */
 const SHORT_CLEAR_WORDS = 16;
 
+let scratch = NO_CLUSTERS;
+
+/** A copy that is valid until the next call. */
+function setAside(words: Uint32Array): Uint32Array {
+  if (scratch.length < words.length) scratch = new Uint32Array(words.length);
+  scratch.set(words);
+  return scratch;
+}
+
 /** A row of cells. Column ranges are `[from, to)`, and no edit leaves half of a wide character behind. */
 export class Row implements RowView {
   readonly columns: number;
@@ -260,15 +269,17 @@ export class Row implements RowView {
     if (this.clustersEnd + MAX_CODE_POINTS_PER_CELL >= this.clusters.length) this.compactClusters();
   }
 
-  /** Moves the clusters that are still shown into an array with room for as many again. */
+  /** Moves the clusters that are still shown to the start of an array that has room to spare. */
   private compactClusters(): void {
-    const old = this.clusters;
+    let old = this.clusters;
     let liveWords = 0;
     for (let column = 0; column < this.columns; column++) {
       const content = this.contentAt(column);
       if (content & CLUSTER) liveWords += 1 + old[content & CODE_POINT_MASK]!;
     }
-    this.clusters = new Uint32Array(2 * (liveWords + MAX_CODE_POINTS_PER_CELL));
+    // A row that is written over and over keeps its array, so that it makes no garbage.
+    if (4 * (liveWords + MAX_CODE_POINTS_PER_CELL) <= 3 * old.length) old = setAside(old);
+    else this.clusters = new Uint32Array(2 * (liveWords + MAX_CODE_POINTS_PER_CELL));
     this.clustersEnd = 0;
     for (let at = 0; at < this.cells.length; at += WORDS_PER_CELL) {
       if (this.cells[at]! & CLUSTER) this.cells[at] = this.appendCluster(old, this.cells[at]!);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
+import { randomBytes } from "node:crypto";
 import { inflateSync } from "node:zlib";
 import { Renderer } from "../../src/render/renderer.ts";
-import { CAPABLE_HOST, Client, paneAt, rect, sceneOf } from "./support.ts";
+import { CAPABLE_HOST, Client, paneAt, rect, sceneOf, terminalOf } from "./support.ts";
 
 const WINDOW = { columns: 40, rows: 12 };
 const CELL = { width: 4, height: 6 };
@@ -92,9 +93,50 @@ describe.each(["sixel", "kitty"])("with %s", (protocol) => {
     while (renderer.isBehind) frames.push(draw());
     expect(frames.length).toBeWithin(10, 200);
     const sent = frames.join("");
-    expect(protocol === "kitty" ? commandsIn(sent, "p").length : sixelsIn(sent).length / 3).toBe(3);
+    expect(protocol === "kitty" ? commandsIn(sent, "p").length : sixelsIn(sent).length / 17).toBe(3);
     expect(draw()).toBe("");
   });
+
+  test("a film that is faster than its encoding is seen, in small frames, and ends on its last picture", () => {
+    const area = rect(1, 1, 120, 60);
+    const noise = () => {
+      const picture = pictureOf(area.columns * CELL.width, area.rows * CELL.height);
+      picture.rgba.set(randomBytes(picture.rgba.length));
+      return [placedAt(area, { picture })];
+    };
+    const { renderer, draw, replace, print } = stage(protocol, noise(), { window: { columns: 130, rows: 70 } });
+    const shownIn = (sent) => (protocol === "kitty" ? commandsIn(sent, "p").length : sixelsIn(sent).length / 6);
+    const frames = Array.from({ length: 100 }, () => replace(noise()));
+    expect(shownIn(frames.join(""))).toBeGreaterThan(1);
+    expect(Math.max(...frames.map(({ length }) => length))).toBeLessThan(250_000);
+    expect(print("typed")).toContain("typed");
+
+    replace([placedAt(area)]);
+    let rest = "";
+    while (renderer.isBehind) rest += draw();
+    if (protocol === "sixel") expect(rest.slice(rest.lastIndexOf("\x1bP"))).toMatch(/^[^#]*#0;2;0;0;100#0/);
+    else expect(commandsIn(rest, "p").at(-1).i).toBe(commandsIn(rest, "t").at(-1).i);
+  });
+
+  test("a picture that goes while it is being sent leaves nothing half said", () => {
+    const picture = pictureOf(480, 360);
+    picture.rgba.set(randomBytes(picture.rgba.length));
+    const window = { columns: 130, rows: 70 };
+    const { renderer, draw, replace } = stage(protocol, [placedAt(rect(1, 1, 120, 60), { picture })], { window });
+    const sent = draw() + draw() + replace([]);
+    expect(renderer.isBehind).toBe(false);
+    expect(sent.match(/m=\d/g)?.at(-1)).toBe(protocol === "kitty" ? "m=0" : undefined);
+  });
+});
+
+test("a picture that is sent to kitty over many frames arrives whole", () => {
+  const picture = pictureOf(480, 360);
+  picture.rgba.set(randomBytes(picture.rgba.length));
+  const window = { columns: 130, rows: 70 };
+  const { renderer, draw } = stage("kitty", [placedAt(rect(1, 1, 120, 60), { picture })], { window });
+  const host = terminalOf(window, draw());
+  while (renderer.isBehind) host.writeText(draw());
+  expect(host.images.between(0, Number.POSITIVE_INFINITY)[0]!.picture.rgba).toEqual(picture.rgba);
 });
 
 describe("Sixel", () => {

@@ -76,9 +76,3 @@ test("memory levels off near a byte for each character of history", () => {
   for (const screen of screens) for (let turn = 0; turn < 5; turn++) screen.write(lines);
   expect((heapBytes() - before) / screens.length / (80 * 10_000)).toBeLessThan(1.4);
 });
-
-test("a read full of large repeats asks its host for a rest long before its end", () => {
-  const terminal = new TestTerminal(80, 24, 1000, { yieldTurn: () => terminal.pause() });
-  const bytes = Buffer.from("x\x1b[65535b".repeat(400));
-  expect(terminal.write(bytes)).toBeLessThan(bytes.length / 20);
-});

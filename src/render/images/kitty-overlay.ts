@@ -179,7 +179,8 @@ function depthsOf(pieces: readonly Piece[]): number[] {
   const depths: number[] = [];
   for (const { patch } of pieces) {
     let depth = 0;
-    for (const [index, below] of depths.entries()) {
+    for (let index = depths.length - 1; index >= 0; index--) {
+      const below = depths[index]!;
       if (below >= depth && intersection(patch.area, pieces[index]!.patch.area)) depth = below + 1;
     }
     depths.push(depth);

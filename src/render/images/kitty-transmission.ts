@@ -2,6 +2,7 @@ import { free } from "../../vt/graphics/picture.ts";
 import { ZlibStream } from "../../vt/graphics/zlib.ts";
 import type { Steps } from "../../vt/work.ts";
 import type { ByteWriter } from "../byte-writer.ts";
+import { WORK_PER_SENT_BYTE } from "./allowance.ts";
 import type { Piece } from "./kitty-pieces.ts";
 
 /** A chunk may have 4,096 characters of base64. */
@@ -56,6 +57,7 @@ export class Transmission {
         for (const bytes of zlib.transform(input, at + input.length === rgba.length)) {
           for (rest = Buffer.concat([rest, bytes]); rest.length > CHUNK_BYTES; rest = rest.subarray(CHUNK_BYTES)) {
             add(rest.subarray(0, CHUNK_BYTES), 1);
+            yield CHUNK_BYTES * WORK_PER_SENT_BYTE;
           }
         }
         yield input.length;

@@ -8,7 +8,8 @@ import type { Layer } from "../compositor.ts";
 const MAX_PATCHES = 1024;
 /** The widest Sixel image that xterm takes. */
 const TILE_WIDTH = 1000;
-const TILE_HEIGHT = 400;
+/** A Sixel image cannot be interrupted, so an echo waits for the whole of a tile. */
+const TILE_HEIGHT = 60;
 
 /** A rectangle of a placed picture that nothing hides. */
 export interface Patch {

@@ -4,7 +4,7 @@ import type { Steps } from "../../vt/work.ts";
 import type { HostImages } from "../abilities.ts";
 import type { Layer } from "../compositor.ts";
 import type { Frame } from "../frame.ts";
-import { Allowance } from "./allowance.ts";
+import { Allowance, BYTES_PER_FRAME, WORK_PER_SENT_BYTE } from "./allowance.ts";
 import type { Easel, Overlay } from "./overlay.ts";
 import {
   areSame,
@@ -22,12 +22,14 @@ import { BAND_HEIGHT, encodeSixel } from "./sixel-encoder.ts";
 
 const MAX_CACHED_BYTES = 8 * 1024 * 1024;
 const MAX_CACHED_IMAGES = 1024;
-/** Sending an image that is ready is only a copy. */
-const BYTES_PER_WORK = 8;
+/** The owner of a cell whose pixels are being replaced. */
+const UNKNOWN_OWNER = -1;
 
 interface Tile extends Patch {
   /** What the host lacks of it. */
   missing?: Rect | undefined;
+  /** The host still shows the pixels that were in its place before. */
+  isOutdated?: boolean;
 }
 
 /**
@@ -46,8 +48,6 @@ export class SixelOverlay implements Overlay {
   private readonly allowance = new Allowance();
   /** The image that a tile is waiting for. */
   private encoding: { name: string; steps: Steps } | undefined;
-  /** New pixels for the same places. They are encoded before the old ones are wiped, so that a film does not flicker. */
-  private next: { patches: Patch[]; steps: Steps } | undefined;
   /** There are newer pixels than those that the host is getting. */
   private isStale = false;
 
@@ -69,14 +69,13 @@ export class SixelOverlay implements Overlay {
   }
 
   private get lacksTiles(): boolean {
-    return this.tiles.some(({ missing }) => missing !== undefined);
+    return this.tiles.some(({ missing, isOutdated }) => missing !== undefined || isOutdated);
   }
 
   beforeText(easel: Easel, frame: Frame, isCleared: boolean): void {
     this.allowance.renew();
     if (isCleared || this.isIdle) {
-      this.letGo();
-      this.tiles = [];
+      this.aimAt([]);
       this.owners = new Int32Array(frame.columns * frame.rows);
       this.touched = new Uint8Array(this.owners.length);
     }
@@ -87,22 +86,20 @@ export class SixelOverlay implements Overlay {
       easel.touched = this.touched;
     }
     if (!lieAlike(patches, this.patches)) this.rearrange(easel, frame, patches);
-    else if (!this.next && !this.lacksTiles && !areSame(patches, this.patches)) {
-      this.next = { patches: repin([], patches), steps: this.prepare(patches, frame) };
-    }
-    if (this.next && this.allowance.run(this.next.steps)) this.rearrange(easel, frame, this.next.patches);
-    this.isStale = this.next !== undefined || !areSame(patches, this.patches);
+    else if (!this.lacksTiles && !areSame(patches, this.patches)) this.replacePixels(frame, patches);
+    this.wipeOutdated(easel, frame);
+    this.isStale = !areSame(patches, this.patches);
   }
 
   afterText(easel: Easel, frame: Frame): void {
     for (const tile of this.tiles) this.noteTouched(tile, frame);
     for (const [index, tile] of this.tiles.entries()) {
       const area = tile.missing;
-      if (area === undefined) continue;
+      if (area === undefined || tile.isOutdated) continue;
       const image = this.imageOf(tile, area, frame);
       if (image === undefined) break;
       tile.missing = undefined;
-      this.allowance.spend(image.length / BYTES_PER_WORK);
+      this.allowance.spend(image.length * WORK_PER_SENT_BYTE);
       easel.output.reserve(frame.columns);
       easel.cursor.moveTo(area.x, area.y);
       easel.output.append(image);
@@ -117,20 +114,40 @@ export class SixelOverlay implements Overlay {
   }
 
   farewell(): string {
-    this.letGo();
+    this.aimAt([]);
     return "";
   }
 
-  private letGo(keep: Patch[] = []): void {
-    this.patches = repin([...this.patches, ...(this.next?.patches ?? [])], keep);
-    this.next = undefined;
-    if (!keep.some(({ look }) => this.encoding?.name.startsWith(look))) this.encoding = undefined;
+  private aimAt(patches: Patch[]): void {
+    this.patches = repin(this.patches, patches);
+    this.tiles = patches.flatMap((patch) => tilesOf(patch, this.host.cell));
+    if (!patches.some(({ look }) => this.encoding?.name.startsWith(look))) this.encoding = undefined;
   }
 
-  private *prepare(patches: readonly Patch[], frame: Frame): Steps {
-    for (const tile of patches.flatMap((patch) => tilesOf(patch, this.host.cell))) {
-      if (!this.cache.has(imageName(tile, tile.area, frame))) yield* this.encode(tile, tile.area, frame);
+  /** The old pixels of each tile stay until its new ones are ready, so that a film does not flicker. */
+  private replacePixels(frame: Frame, patches: Patch[]): void {
+    const former = this.tiles;
+    this.aimAt(patches);
+    for (const [index, tile] of this.tiles.entries()) {
+      tile.isOutdated = tile.look !== former[index]!.look;
+      if (tile.isOutdated) forEachCell(tile.area, frame, (cell) => this.owners.fill(UNKNOWN_OWNER, cell, cell + 1));
     }
+  }
+
+  /** Wipes as many as `afterText` will draw in this frame. */
+  private wipeOutdated(easel: Easel, frame: Frame): void {
+    let bytes = 0;
+    for (const tile of this.tiles) {
+      if (!tile.isOutdated) continue;
+      const image = bytes < BYTES_PER_FRAME && this.imageOf(tile, tile.area, frame);
+      if (!image) break;
+      bytes += image.length;
+      tile.isOutdated = false;
+      const { x, y: top, columns, rows } = tile.area;
+      for (let y = top; y < top + rows; y++) easel.wipe(frame, y, x, x + columns);
+      forEachCell(tile.area, frame, (cell) => this.touched.fill(1, cell, cell + 1));
+    }
+    if (bytes > 0) this.allowance.renew();
   }
 
   private rearrange(easel: Easel, frame: Frame, patches: Patch[]): void {
@@ -156,8 +173,7 @@ export class SixelOverlay implements Overlay {
       }
     }
     this.owners = owners;
-    this.letGo(patches);
-    this.tiles = patches.flatMap((patch) => tilesOf(patch, this.host.cell));
+    this.aimAt(patches);
   }
 
   private noteTouched(tile: Tile, frame: Frame): void {

@@ -1,3 +1,4 @@
+import { noteGarbage } from "../garbage.ts";
 import type { FilePiece, TerminalHost } from "../host.ts";
 import { MAX_IMAGE_BYTES } from "../limits.ts";
 import { type Steps, WORK_PER_CHECK } from "../work.ts";
@@ -8,6 +9,8 @@ import { type Decoder, ImageError, tooLarge } from "./picture.ts";
 import type { Picture } from "./view.ts";
 
 const BASE64_GROUP = 4;
+/** On its way to the decoder, data has been bytes, a string and bytes again. */
+const COPIES_OF_DATA = 4;
 /** The actions whose payload is an image. */
 const SENDING_ACTIONS = ["", "t", "T", "q"];
 
@@ -78,6 +81,7 @@ export class Transfer {
 
   private *decode(data: Uint8Array): Steps {
     this.length += data.length;
+    noteGarbage(COPIES_OF_DATA * data.length);
     if (this.length > MAX_IMAGE_BYTES) this.fail(tooLarge());
     try {
       for (let at = 0; at < data.length && !this.failure; at += WORK_PER_CHECK) {

@@ -1,3 +1,4 @@
+import { noteGarbage } from "../garbage.ts";
 import { cellPixelsOf } from "../host.ts";
 import { cursorIsBetweenSides, index, scrollsIntoHistory } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
@@ -34,6 +35,7 @@ export class SixelString {
 
   private *decode(bytes: Uint8Array): Steps {
     const { decoder } = this;
+    noteGarbage(bytes.length);
     yield* decoder.write(bytes);
     if (decoder.bytes === this.heldBytes) return;
     this.heldBytes = decoder.bytes;

@@ -1,3 +1,4 @@
+import { noteGarbage } from "../garbage.ts";
 import { codePointWidth } from "../width.ts";
 import { rightStop } from "./cursor.ts";
 import { markWrapped, printAscii, printCharacter, printUtf8 } from "./print.ts";
@@ -10,6 +11,7 @@ const DELETE = 0x7f;
 export function repeatLast(state: TerminalState, count: number): void {
   const { cursor, margins, lastPrinted: codePoint } = state;
   if (codePoint === 0) return;
+  noteGarbage(count);
   const width = Math.max(1, Math.min(codePointWidth(codePoint), state.columns));
   const perRow = Math.max(1, Math.floor((margins.right - margins.left + 1) / width));
   // Without wrapping, all beyond a row's worth land on the same cell.

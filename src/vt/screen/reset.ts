@@ -1,4 +1,5 @@
 import { defaultCharsets } from "../charsets.ts";
+import { noteGarbage } from "../garbage.ts";
 import { moveTo, restoreCursor } from "./cursor.ts";
 import { clearHistory, clearScreen } from "./erase.ts";
 import {
@@ -11,9 +12,13 @@ import {
   type TerminalState,
 } from "./state.ts";
 
+/** With the row objects and drafts. A reset drops the alternate screen, so each new one may replace another. */
+const GRID_BYTES_PER_CELL = 16;
+
 export function showScreen(state: TerminalState, alternate: boolean): void {
   if (alternate === state.onAlternate) return;
   state.screen.keyboardFlags = state.input.kittyKeyboard;
+  if (!state.alternate) noteGarbage(state.columns * state.rows * GRID_BYTES_PER_CELL);
   state.alternate ??= blankScreen(state.columns, state.rows, state.styles);
   state.screen = alternate ? state.alternate : state.main;
   state.input.kittyKeyboard = state.screen.keyboardFlags;

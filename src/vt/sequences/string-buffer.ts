@@ -1,3 +1,4 @@
+import { noteGarbage } from "../garbage.ts";
 import { MAX_CLIPBOARD_STRING_BYTES, MAX_STRING_BYTES } from "../limits.ts";
 
 const EMPTY = Buffer.alloc(0);
@@ -33,6 +34,7 @@ export class StringBuffer {
       const grown = Buffer.allocUnsafeSlow(
         isLargeCopy ? MAX_CLIPBOARD_STRING_BYTES : Math.max(INITIAL_BYTES, length * 2),
       );
+      noteGarbage(this.bytes.length);
       grown.set(this.bytes);
       this.bytes = grown;
     }
@@ -45,6 +47,7 @@ export class StringBuffer {
   takeClipboard(): Buffer | undefined {
     if (!this.isClipboard) return undefined;
     const bytes = this.bytes.subarray(CLIPBOARD_PREFIX.length, this.length);
+    noteGarbage(this.length);
     this.bytes = EMPTY;
     this.length = 0;
     return bytes;
