@@ -89,7 +89,7 @@ function heldByExited(name: string): Error {
 export async function found(order: StartOrder): Promise<Founded> {
   const { cwd, place = {} } = order;
   const flags = withFoldersFrom(cwd, readOptions(order.options ?? {}));
-  const resurrection = { runsCommands: order.resurrect === "running", variables: process.env };
+  const resurrection = { runsCommands: order.resurrect === "running", variables: order.defaults?.variables ?? {} };
   const restored = order.resurrect && order.name !== undefined ? restoreSession(order.name, resurrection) : undefined;
   const startup = restored?.startup;
   // A save, or a layout on the command line, stands in for the config's, which then need not load.

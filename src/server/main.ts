@@ -1,6 +1,7 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
 import { adopt, close, duplicate, redirect } from "../os/descriptor.ts";
 import { forgetJitSettings, releaseJit } from "../os/jit.ts";
+import { Launcher } from "../os/launcher.ts";
 import { Log } from "../os/log.ts";
 import { leadOwnSession } from "../os/self.ts";
 import { shedWhenSettled } from "../os/shed.ts";
@@ -84,13 +85,17 @@ export async function runServer(): Promise<void> {
   const link = adopt(FIRST_LINK_FD);
   let founded: Founded | undefined;
   try {
+    // It starts while the config is read, so the first pane does not wait for it.
+    const launcher = new Launcher();
     founded = await found(JSON.parse(readFileSync(STDIN, "utf8")) as StartOrder);
     const log = new Log(founded.name);
     if (log.fd !== undefined) redirect(STDERR, log.fd);
     const server = new Server(founded, log);
     server.recovery.keeper.inherit({ link, pid: process.ppid }, []);
     reportStart(link, log.fd);
+    server.runtime.spareLauncher = launcher;
     const opening = server.open(founded.layout);
+    server.runtime.dismissSpareLauncher();
     server.settings.watch();
     server.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);
     if (founded.config.options.web_server) server.loop.timer(() => startWeb(server)).setIn(WEB_START_MS);

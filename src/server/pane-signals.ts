@@ -4,6 +4,7 @@ import { askForAttention } from "../session/attention.ts";
 import { isAtPrompt } from "../session/foreground.ts";
 import type { Pane } from "../session/state.ts";
 import type { ProgressKind, TerminalHost } from "../vt/host.ts";
+import type { PaneFolders } from "./pane-folders.ts";
 import type { Server } from "./server.ts";
 
 const PROGRESS_STATES: Record<ProgressKind, ReportedState> = {
@@ -29,10 +30,14 @@ export function signalHandlers(
   { session, notifications, nesting }: Server,
   pane: Pane,
   foregroundJob: () => number | undefined,
+  folders: PaneFolders,
 ): SignalHandlers {
   const { host } = session;
   return {
-    directoryChanged: () => host.announce({ type: "announced", pane }),
+    directoryChanged(path, machine): void {
+      folders.reported(pane, path, machine, foregroundJob());
+      host.announce({ type: "announced", pane });
+    },
 
     promptMarked(mark, status): void {
       const job = foregroundJob();

@@ -10,6 +10,7 @@ import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import { Children } from "../os/children.ts";
 import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
+import type { Launcher } from "../os/launcher.ts";
 import { jobExists } from "../os/pty.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";
@@ -43,6 +44,7 @@ import { findLayout } from "./founding.ts";
 import { readImageFile } from "./image-file.ts";
 import { launchFor } from "./launch.ts";
 import { MatcherProcess } from "./matcher.ts";
+import { PaneFolders } from "./pane-folders.ts";
 import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
 import type { PaneMemory } from "./recovery/pane-memory.ts";
 import { RuleBook } from "./rule-book.ts";
@@ -53,6 +55,9 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 export class Runtime implements SessionHost {
   readonly children: Children;
   readonly terminals = new Map<PaneId, TerminalPane>();
+  /** One that was started ahead of need, for the next pane. */
+  spareLauncher: Launcher | undefined;
+  private readonly folders = new PaneFolders();
   private readonly launching = new Set<Pane>();
   private readonly observers = new Set<(happening: Happening) => void>();
   private readonly services: PaneServices;
@@ -96,7 +101,7 @@ export class Runtime implements SessionHost {
       copy: (base64, target) => server.clipboard.copyEncoded(leading(), base64, target),
       copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
-      signalHandlers: (pane, job) => signalHandlers(server, pane, job),
+      signalHandlers: (pane, job) => signalHandlers(server, pane, job, this.folders),
       printed: (terminal, urgent) => {
         for (const attachment of server.attachments) attachment.printed(terminal.screen, urgent);
         server.saver.printed();
@@ -119,6 +124,7 @@ export class Runtime implements SessionHost {
       },
       launched: (pane) => {
         this.launching.delete(pane);
+        this.folders.launched(server.session, pane);
         this.activity.stirred(pane);
         this.announce({ type: "launched", pane });
       },
@@ -160,12 +166,22 @@ export class Runtime implements SessionHost {
 
   start(pane: Pane): void {
     const { session, plugins } = this.server;
-    if (isPlugin(pane)) plugins.lifecycle.start(pane);
-    else this.terminals.get(pane.id)?.start(launchFor(session, pane), undefined);
-    if (isPlugin(pane)) return;
+    if (isPlugin(pane)) {
+      plugins.lifecycle.start(pane);
+      return;
+    }
+    const launch = { ...launchFor(session, pane), spelling: this.folders.starting(session, pane) };
+    this.terminals.get(pane.id)?.start(launch, session.defaults.terminal, this.spareLauncher);
+    this.spareLauncher = undefined;
     this.launching.add(pane);
     this.activity.stirred(pane);
     this.announce({ type: "started", pane });
+  }
+
+  dismissSpareLauncher(): void {
+    if (this.spareLauncher) this.children.onExit(this.spareLauncher.pid, () => {});
+    this.spareLauncher?.close();
+    this.spareLauncher = undefined;
   }
 
   launchingPanes(): Pane[] {
@@ -244,6 +260,10 @@ export class Runtime implements SessionHost {
     // Loaded here, since binding its system calls would slow the start.
     const { summarizeProcess }: typeof import("./process-summary.ts") = require("./process-summary.ts");
     return summarizeProcess(pid);
+  }
+
+  folderOf(pane: Pane, inspected: ProcessInfo | undefined = this.inspect(pane)): string {
+    return this.folders.folderOf(this.server.session, pane, inspected);
   }
 
   jobExists(job: number): boolean {

@@ -180,11 +180,11 @@ export class TerminalPane {
     return this.process?.stream.unwritten() ?? new Uint8Array();
   }
 
-  start(launch: Launch, terminalSettings: string | undefined): void {
+  start(launch: Launch, terminalSettings: string | undefined, spare: Launcher | undefined): void {
     const pty = this.openTerminal(terminalSettings);
     let launcher: Launcher;
     try {
-      launcher = new Launcher();
+      launcher = spare ?? new Launcher();
     } catch (error) {
       close(pty.programSide);
       close(pty.master);

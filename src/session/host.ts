@@ -130,6 +130,8 @@ export interface SessionHost {
   write(pane: Pane, bytes: Uint8Array): void;
   inspect(pane: Pane): ProcessInfo | undefined;
   summarize(pid: number): ProcessSummary | undefined;
+  /** Where the user is in a pane: the directory of the shell that they type at, or that ran the command in hand. */
+  folderOf(pane: Pane, inspected?: ProcessInfo): string;
   jobExists(job: number): boolean;
   /** The first of the user's state rules that matches, or else of the bundled ones. */
   matchRule(subject: RuleSubject): StateRule | undefined;

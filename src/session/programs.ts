@@ -94,10 +94,10 @@ export function folderToReopen(session: Session, pane: Pane, process?: ProcessIn
   return unlessRemoved(live) ?? pane.cwd;
 }
 
-/** Where the process of the focused pane is now. */
+/** Where the user is in the focused pane. */
 export function inheritedFolder(session: Session, client: Client): string {
   const pane = focusedPane(session, client);
-  return (pane && (session.host.inspect(pane)?.cwd ?? pane.cwd)) ?? session.cwd;
+  return (pane && session.host.folderOf(pane)) ?? session.cwd;
 }
 
 /** Where a new shell starts if it is not told. */

@@ -31,7 +31,7 @@ export interface TerminalHost {
   bell(): void;
   /** The title has no control characters. */
   titleChanged(title: string): void;
-  directoryChanged(path: string): void;
+  directoryChanged(path: string, machine: string): void;
   /** Only D can have an exit status. */
   promptMarked?(mark: PromptMark, status: number | null): void;
   progressed?(kind: ProgressKind): void;

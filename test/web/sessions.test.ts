@@ -23,7 +23,7 @@ test("a name creates a shared session in the home, free of the place where the s
     MINE: "kept",
   };
   const web = await startWeb(home, {
-    env: { ...env, PATH: `/x/links-abcdef:${home.env.PATH}` },
+    env: { ...env, PATH: `/x/links-abcdef/bin:${home.env.PATH}` },
     cwd: home.mkdir("elsewhere"),
   });
   const client = await web.connect("naïve one");

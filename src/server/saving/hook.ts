@@ -72,7 +72,7 @@ export class DiscoveryHook {
     const fault = await runProgram(this.loop, {
       argv: ["/bin/sh", "-c", script],
       cwd: session.cwd,
-      env: { ...process.env, ...session.config.env, RESURRECT_COMMAND: command },
+      env: { ...session.defaults.variables, ...session.config.env, RESURRECT_COMMAND: command },
       input: "",
       limitMs,
       printed: (text) => {

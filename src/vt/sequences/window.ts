@@ -21,10 +21,10 @@ function setTitle(state: TerminalState, text: string): void {
 
 /** Shells percent-encode the path under `file:`, and leave it as it is under kitty's scheme. */
 function setDirectory({ host }: TerminalState, url: string): void {
-  const [, scheme, written] = /^(file|kitty-shell-cwd):\/\/[^/]*(\/.*)$/s.exec(url) ?? [];
+  const [, scheme, machine = "", written] = /^(file|kitty-shell-cwd):\/\/([^/]*)(\/.*)$/s.exec(url) ?? [];
   if (written === undefined) return;
   const path = scheme === "file" ? written.replace(/(?:%[0-9a-f]{2})+/gi, decodePercents) : written;
-  if (isShortEnough(path) && path === withoutControls(path)) host.directoryChanged(path);
+  if (isShortEnough(path) && path === withoutControls(path)) host.directoryChanged(path, machine);
 }
 
 function decodePercents(escapes: string): string {
