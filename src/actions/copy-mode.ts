@@ -1,16 +1,20 @@
 import { failed, invalid } from "../protocol/errors.ts";
+import { andThen, type Eventual } from "../protocol/eventual.ts";
 import type { CopyCursor } from "../session/copy-cursor.ts";
+import { copyPassage } from "../session/copy-text.ts";
 import { focusedScreen } from "../session/mode-effects.ts";
 import { MOTIONS } from "../session/motions.ts";
+import { settle } from "../session/session.ts";
 import { arg } from "./arg.ts";
 import { type Context, defineAction } from "./define.ts";
 
-/** The cursor lasts while someone is in copy mode, so using it enters the mode. */
-function cursorOf({ session, client }: Context): CopyCursor {
+/** The cursor lasts while someone is in copy mode, so using it enters the mode. A key waits for a long move before it. */
+function withCursor({ session, client }: Context, use: (cursor: CopyCursor) => Eventual<void>): Eventual<void> {
   const screen = focusedScreen(session, client);
   if (!screen) throw failed("There is no pane to copy from.");
   client.mode = "copy";
-  return screen.startCopying();
+  const cursor = screen.startCopying();
+  return screen.jobs.run(() => (screen.copyCursor === cursor ? use(cursor) : undefined));
 }
 
 export const copyMove = defineAction({
@@ -20,7 +24,7 @@ export const copyMove = defineAction({
   internal: true,
   args: { motion: arg.choice(MOTIONS)({ positional: true, required: true, help: "Where to" }) },
   run(context, { motion }) {
-    cursorOf(context).move(motion);
+    return withCursor(context, (cursor) => context.session.host.slicer.run(cursor.move(motion)));
   },
 });
 
@@ -32,7 +36,7 @@ export const copyCount = defineAction({
   args: { digit: arg.integer({ positional: true, required: true, help: "From 0 to 9" }) },
   run(context, { digit }) {
     if (digit > 9) throw invalid(`DIGIT takes a number from 0 to 9, not ${digit}.`);
-    cursorOf(context).addDigit(digit);
+    return withCursor(context, (cursor) => context.session.host.slicer.run(cursor.addDigit(digit)));
   },
 });
 
@@ -45,7 +49,7 @@ export const copySelect = defineAction({
     shape: arg.choice(["characters", "lines", "block"])({ positional: true, required: true, help: "What to select" }),
   },
   run(context, { shape }) {
-    cursorOf(context).select(shape);
+    return withCursor(context, (cursor) => cursor.select(shape));
   },
 });
 
@@ -55,9 +59,17 @@ export const copyYank = defineAction({
   local: true,
   internal: true,
   run({ session, client }) {
-    const text = focusedScreen(session, client)?.copyCursor?.text();
-    client.mode = client.config.baseMode;
-    if (text) session.host.copy(client, text);
+    const screen = focusedScreen(session, client);
+    const yank = (): Eventual<void> => {
+      const passage = screen?.copyCursor?.passage();
+      client.mode = client.config.baseMode;
+      if (!screen || !passage) return;
+      const copied = copyPassage(session, client, screen.terminal, passage);
+      // The mode has changed, which is not to wait for a long copy.
+      if (copied instanceof Promise) settle(session);
+      return andThen(copied, () => undefined);
+    };
+    return screen ? screen.jobs.run(yank) : yank();
   },
 });
 

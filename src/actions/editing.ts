@@ -1,9 +1,29 @@
 import type { PaneSpec } from "../config/layout.ts";
-import { focusPane } from "../session/focus.ts";
-import { requireScreen } from "../session/lookup.ts";
+import { dump, lineNumberAt } from "../session/dump.ts";
+import { focusedPane, focusPane } from "../session/focus.ts";
+import { readInSlices } from "../session/history-reader.ts";
+import type { Spool } from "../session/host.ts";
+import { requirePane, requireScreen, viewers } from "../session/lookup.ts";
+import type { PaneScreen } from "../session/pane-screen.ts";
 import { openPane, requireMovable } from "../session/panes.ts";
+import type { Slicer } from "../session/slices.ts";
 import { arg } from "./arg.ts";
 import { defineAction } from "./define.ts";
+
+/** Writes a pane's text to a file. `line` is the one at the top of the view. */
+async function writeText(
+  slicer: Slicer,
+  { terminal, viewTop }: PaneScreen,
+  ansi: boolean,
+  spool: Spool,
+): Promise<{ file: string; line: number }> {
+  const line = await readInSlices(slicer, terminal, function* (text) {
+    yield* dump(text, { join: true, ansi }, (piece) => spool.add(piece));
+    return yield* lineNumberAt(text, viewTop);
+  });
+  await spool.add("\n");
+  return { file: await spool.keep(), line };
+}
 
 export const editScrollback = defineAction({
   name: "edit-scrollback",
@@ -13,24 +33,27 @@ export const editScrollback = defineAction({
     ansi: arg.flag({ short: "a", help: "Keep colours and attributes" }),
     noFocus: arg.flag({ help: "Leave everyone's focus where it is" }),
   },
-  run({ session, client, pane }, { ansi = false, noFocus }) {
-    const tab = requireMovable(session, pane);
+  async run({ session, client, pane }, { ansi = false, noFocus }) {
+    const { host } = session;
+    requireMovable(session, pane);
     const screen = requireScreen(session, pane, client);
-    const { firstRow, screenTop, rows } = screen.terminal;
-    const lines = screen.readLines(firstRow, screenTop + rows, { join: true, ansi });
-    while (lines.at(-1) === "") lines.pop();
-    const line = Math.max(1, Math.min(screen.viewedLine, lines.length));
-    const file = session.host.writeTemporaryFile(`${lines.join("\n")}\n`);
-    const spec: PaneSpec = {
-      program: { kind: "edit", file, line, temporary: true },
-      attributes: {
-        borderless: pane.attributes.borderless,
-        pinned: pane.attributes.pinned,
-        name: "EDITING SCROLLBACK",
-      },
-    };
-    const folder = session.host.inspect(pane)?.cwd ?? pane.cwd;
-    const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, folder);
-    if (!noFocus && tab.id === client.view.tabId) focusPane(session, client, editor);
+    const focused = focusedPane(session, client);
+    const spool = host.openSpool();
+    try {
+      const { file, line } = await writeText(host.slicer, screen, ansi, spool);
+      const tab = requireMovable(session, requirePane(session, pane.id));
+      const { borderless, pinned } = pane.attributes;
+      const spec: PaneSpec = {
+        program: { kind: "edit", file, line, temporary: true },
+        attributes: { borderless, pinned, name: "EDITING SCROLLBACK" },
+      };
+      // Someone who has gone elsewhere while the file was written stays there.
+      const hasStayed = viewers(session).includes(client) && focusedPane(session, client) === focused;
+      const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, host.inspect(pane)?.cwd ?? pane.cwd);
+      if (!noFocus && hasStayed && tab.id === client.view.tabId) focusPane(session, client, editor);
+    } catch (error) {
+      await spool.discard();
+      throw error;
+    }
   },
 });

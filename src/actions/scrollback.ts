@@ -1,10 +1,18 @@
-import { EVER, lastLines } from "../session/lines.ts";
+import type { Eventual } from "../protocol/eventual.ts";
+import { type DumpOptions, dump } from "../session/dump.ts";
+import { readInSlices } from "../session/history-reader.ts";
 import { requireScreen } from "../session/lookup.ts";
 import { halfPage, page } from "../session/motions.ts";
+import type { Work } from "../session/slices.ts";
+import type { Terminal } from "../vt/terminal.ts";
+import type { TextSource } from "../vt/text-source.ts";
 import { arg } from "./arg.ts";
 import { resolvePath } from "./common.ts";
-import { type Action, defineAction } from "./define.ts";
+import { type Action, type Context, defineAction } from "./define.ts";
 import { refuseStrayTarget } from "./safeguards.ts";
+
+/** A longer dump is sent in parts of about this length. */
+const PART_CHARACTERS = 32 * 1024;
 
 /** `rows` gives the distance from the pane's height; negative is up. */
 function scroll(name: string, summary: string, rows: (height: number) => number): Action<void> {
@@ -45,11 +53,45 @@ export const clear = defineAction({
   },
 });
 
+function dumpToCaller({ session, exchange }: Context, terminal: Terminal, options: DumpOptions): Eventual<string> {
+  function* read(text: TextSource): Work<string> {
+    let unsent = "";
+    yield* dump(text, options, (piece) => {
+      unsent += piece;
+      if (!exchange?.emitPart || unsent.length < PART_CHARACTERS) return;
+      const part = unsent;
+      unsent = "";
+      return exchange.emitPart(part);
+    });
+    return unsent;
+  }
+  return readInSlices(session.host.slicer, terminal, read, exchange?.signal);
+}
+
+/** For keys and plugins. The file is touched only once all the text has been read. */
+async function dumpToFile(
+  context: Context,
+  terminal: Terminal,
+  options: DumpOptions,
+  path: string,
+): Promise<undefined> {
+  const { host } = context.session;
+  const spool = host.openSpool();
+  try {
+    await readInSlices(host.slicer, terminal, (text) => dump(text, options, (piece) => spool.add(piece)));
+    await spool.add("\n");
+    await spool.saveAs(path);
+  } finally {
+    await spool.discard();
+  }
+}
+
 export const dumpScreen = defineAction({
   name: "dump-screen",
   summary: "Print the text of a pane, with wrapped rows joined.",
   target: "pane",
   readOnly: true,
+  savesTo: "path",
   args: {
     path: arg.path({ help: "Write it to this file" }),
     full: arg.flag({ short: "f", help: "Start with the history" }),
@@ -58,19 +100,14 @@ export const dumpScreen = defineAction({
     since: arg.integer({ help: "Only the lines of the history and the screen that were written after this mark" }),
     noJoin: arg.flag({ help: "Print the rows of the screen as they are, without joining them" }),
   },
-  run(context, { path, full, ansi = false, lines, since, noJoin }) {
+  run(context, { path, full, ansi = false, lines, since, noJoin }): Eventual<string | undefined> {
     const { session, client, pane } = context;
     const screen = requireScreen(session, pane, client);
     const { terminal } = screen;
-    const options = { join: !noJoin, ansi };
-    const top = noJoin ? terminal.screenTop : screen.viewTop;
-    const read =
-      full || (lines ?? since) !== undefined
-        ? lastLines(terminal, lines ?? Number.POSITIVE_INFINITY, since ?? EVER, options)
-        : screen.readLines(top, top + terminal.rows, options);
-    const text = read.slice(0, read.findLastIndex(Boolean) + 1).join("\n");
-    if (path === undefined) return text;
-    session.host.writeFile(resolvePath(context, path), `${text}\n`);
-    return undefined;
+    const from = noJoin ? terminal.screenTop : screen.viewTop;
+    const rows = full || (lines ?? since) !== undefined ? undefined : { from, to: from + terminal.rows };
+    const options = { join: !noJoin, ansi, rows, lines, since };
+    if (path === undefined) return dumpToCaller(context, terminal, options);
+    return dumpToFile(context, terminal, options, resolvePath(context, path));
   },
 });

@@ -16,7 +16,7 @@ function startSearch({ session, client }: Context): Search {
   const screen = focusedScreen(session, client);
   if (!screen) throw failed("There is no pane to search.");
   if (!isSearchMode(client.mode)) client.mode = "search";
-  return screen.startSearch();
+  return screen.startSearch(session.host);
 }
 
 export const searchInput = defineAction({
@@ -28,7 +28,7 @@ export const searchInput = defineAction({
   run(context, { bytes }) {
     const search = currentSearch(context);
     const text = editField(search?.text ?? "", bytes);
-    (text === "" ? search : startSearch(context))?.change(text);
+    return (text === "" ? search : startSearch(context))?.change(text);
   },
 });
 
@@ -39,7 +39,7 @@ export const search = defineAction({
   internal: true,
   args: { direction: arg.choice(["down", "up"])({ positional: true, required: true, help: "The way to go" }) },
   run(context, { direction }) {
-    currentSearch(context)?.step(direction);
+    return currentSearch(context)?.step(direction);
   },
 });
 
@@ -57,14 +57,10 @@ export const searchToggleOption = defineAction({
   },
   run(context, { option }) {
     const search = startSearch(context);
-    if (option !== "regex") {
-      search.change(search.text, { [FLAGS[option]]: !search.options[FLAGS[option]] });
-      return undefined;
-    }
+    if (option !== "regex") return search.change(search.text, { [FLAGS[option]]: !search.options[FLAGS[option]] });
     return import("re2js").then(({ RE2JS }) => {
       const isGoingOn = context.session.tabs.length > 0 && currentSearch(context) === search;
-      if (isGoingOn) search.change(search.text, { regex: search.options.regex ? undefined : RE2JS });
-      return undefined;
+      return isGoingOn ? search.change(search.text, { regex: search.options.regex ? undefined : RE2JS }) : undefined;
     });
   },
 });

@@ -1,5 +1,5 @@
 import { resolve } from "../base/path.ts";
-import { failed, messageOf } from "../protocol/errors.ts";
+import { messageOf } from "../protocol/errors.ts";
 import { fs } from "./fs.ts";
 import { osPath } from "./os-string.ts";
 
@@ -39,38 +39,4 @@ export function findProgram(name: string, searchPath: string, cwd: string): stri
 /** The system's own words for a failed file operation, without the code and the call that Node puts round them. */
 export function reasonOf(error: unknown): string {
   return messageOf(error).replace(/^E[A-Z]+: ([^,]*).*$/s, "$1");
-}
-
-/** Opens without blocking, so that a FIFO with no reader fails instead of stopping the server. */
-export function writeTextFile(path: string, text: string): void {
-  try {
-    const fd = fs().openSync(
-      path,
-      fs().constants.O_WRONLY |
-        fs().constants.O_CREAT |
-        fs().constants.O_TRUNC |
-        fs().constants.O_NONBLOCK |
-        fs().constants.O_NOCTTY,
-      0o666,
-    );
-    try {
-      fs().writeFileSync(fd, text);
-    } finally {
-      fs().closeSync(fd);
-    }
-  } catch (error) {
-    throw failed(`Cannot write ${path}: ${reasonOf(error)}.`);
-  }
-}
-
-/** Returns the path of a new file that only the user can read. */
-export function writeTemporaryFile(text: string): string {
-  const path = `${process.env.TMPDIR || "/tmp"}/girih-${crypto.randomUUID()}.txt`;
-  try {
-    fs().writeFileSync(path, text, { flag: "wx", mode: 0o600 });
-    return path;
-  } catch (error) {
-    fs().rmSync(path, { force: true });
-    throw failed(`Cannot write ${path}: ${reasonOf(error)}.`);
-  }
 }

@@ -7,7 +7,7 @@ import { RUNNING_EXECUTABLE } from "./self.ts";
 import { socketPair } from "./socket.ts";
 
 export interface PipedProgram<Output extends "pipe" | "ignore"> {
-  child: Bun.Subprocess<Uint8Array | "ignore", Output, "pipe">;
+  child: Bun.Subprocess<Uint8Array | "pipe" | "ignore", Output, "pipe">;
   /** Settles when the program has started, or with the reason why it could not. */
   failure: Promise<LaunchFailure | undefined>;
 }
@@ -19,7 +19,7 @@ export interface PipedProgram<Output extends "pipe" | "ignore"> {
 export function launchPiped<Output extends "pipe" | "ignore">(
   loop: Loop,
   launch: Launch,
-  input: Uint8Array | "ignore",
+  input: Uint8Array | "pipe" | "ignore",
   output: Output,
 ): PipedProgram<Output> {
   const [ours, theirs] = socketPair();

@@ -1,3 +1,4 @@
+import type { TextFeed } from "../base/text-feed.ts";
 import { reasonOf } from "./files.ts";
 import type { Loop } from "./loop.ts";
 import { launchPiped, type PipedProgram } from "./piped-launch.ts";
@@ -15,7 +16,7 @@ export interface Job {
   cwd: string;
   /** Its `PATH` is where the program is looked for. */
   env: Readonly<Record<string, string | undefined>>;
-  input: string | Uint8Array;
+  input: string | Uint8Array | TextFeed;
   /** After this long, the program and its children are killed. */
   limitMs: number;
   /** Is given what it wrote on standard output, which is otherwise thrown away. */
@@ -29,19 +30,25 @@ type Program = PipedProgram<"ignore" | "pipe">;
  * in words that follow its name. What it leaves running is left alone: that is how xclip keeps a clipboard.
  */
 export async function runProgram(loop: Loop, job: Job): Promise<string | undefined> {
-  const { argv, cwd } = job;
+  const { argv, cwd, input } = job;
   const variables = Object.entries(job.env).filter((entry): entry is [string, string] => entry[1] !== undefined);
   let program: Program;
   try {
     const launch = { argv, cwd, env: Object.fromEntries(variables), mayStartNearby: true };
-    program = launchPiped(loop, launch, Buffer.from(job.input), job.printed ? "pipe" : "ignore");
+    program = launchPiped(
+      loop,
+      launch,
+      typeof input === "function" ? "pipe" : Buffer.from(input),
+      job.printed ? "pipe" : "ignore",
+    );
   } catch (error) {
     return `could not be started: ${reasonOf(error)}`;
   }
   const { child } = program;
   const reader = child.stdout?.getReader();
   const output = reader && readStart(() => reader.read(), MAX_OUTPUT_BYTES);
-  const fault = await outcomeOf(loop, child, job.limitMs);
+  const fed = typeof input === "function" && feed(child.stdin as Bun.FileSink, input);
+  const fault = (await outcomeOf(loop, child, job.limitMs)) ?? (fed ? await fed : undefined);
   if (output) {
     await settlesWithin(loop, output, LAST_WORDS_MS);
     await reader.cancel();
@@ -51,6 +58,19 @@ export async function runProgram(loop: Loop, job: Job): Promise<string | undefin
   const failure = child.exitCode ? await program.failure : undefined;
   if (!failure) return fault;
   return failure.reason === undefined ? NOT_FOUND : `could not be started: ${failure.reason}`;
+}
+
+async function feed(pipe: Bun.FileSink, input: TextFeed): Promise<string | undefined> {
+  try {
+    await input(async (piece) => {
+      await pipe.write(piece);
+      await pipe.flush();
+    });
+    await pipe.end();
+    return undefined;
+  } catch (error) {
+    return `did not read all its input: ${reasonOf(error)}`;
+  }
 }
 
 async function outcomeOf(loop: Loop, child: Program["child"], limitMs: number): Promise<string | undefined> {

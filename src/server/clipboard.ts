@@ -1,3 +1,4 @@
+import type { TextFeed } from "../base/text-feed.ts";
 import { type Job, NOT_FOUND, runProgram } from "../os/run.ts";
 import type { Client, Notice } from "../session/state.ts";
 import type { Server } from "./server.ts";
@@ -5,8 +6,10 @@ import type { Server } from "./server.ts";
 /** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
 const PROGRAM_LIMIT_MS = 5000;
+const LONG_COPY_LIMIT_MS = 60_000;
 const DECODED_PER_TURN = 256 * 1024;
 const DROPPED: Notice = { level: "error", text: "The copy was dropped: the terminal is not keeping up." };
+const TOO_LONG: Notice = { level: "error", text: "Too much to copy through the terminal: set copy_command." };
 
 /** The desktops' copy programs, each with the variable that shows that its desktop is there. */
 const DESKTOP_PROGRAMS = [
@@ -17,11 +20,14 @@ const DESKTOP_PROGRAMS = [
 
 type Board = "system" | "primary";
 
+/** A text in base64, or one that is too long to hold whole. */
+type Content = Buffer | TextFeed;
+
 interface Errand {
   /** The first of these that is installed is run. */
   commands: readonly (readonly string[])[];
   job: Omit<Job, "argv" | "input">;
-  base64: Buffer;
+  content: Content;
   done(failure: string | undefined): void;
 }
 
@@ -35,17 +41,22 @@ export class Clipboard {
 
   constructor(private readonly server: Server) {}
 
-  copy(client: Client, text: string): void {
-    this.copyEncoded(client, Buffer.from(Buffer.from(text).toString("base64"), "latin1"));
+  copy(client: Client, text: string | TextFeed): void {
+    this.copyEncoded(
+      client,
+      typeof text === "string" ? Buffer.from(Buffer.from(text).toString("base64"), "latin1") : text,
+    );
   }
 
-  /** Keeps `base64`. `target` is given for a program's copy, and names the selections as OSC 52 does. */
-  copyEncoded(client: Client, base64: Buffer, target?: string): void {
+  /** Keeps `content`. `target` is given for a program's copy, and names the selections as OSC 52 does. */
+  copyEncoded(client: Client, content: Content, target?: string): void {
     const { copy_command, copy_clipboard } = client.config.options;
     const attachment = this.server.attachmentOf(client);
     const env = attachment?.env ?? process.env;
+    const isLong = typeof content === "function";
+    const limitMs = isLong ? LONG_COPY_LIMIT_MS : PROGRAM_LIMIT_MS;
     const run = (commands: Errand["commands"], cwd: string, done: Errand["done"]): void =>
-      this.enqueue(client, { commands, job: { cwd, env, limitMs: PROGRAM_LIMIT_MS }, base64, done });
+      this.enqueue(client, { commands, job: { cwd, env, limitMs }, content, done });
 
     const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
     // This machine's clipboard is not a web client's.
@@ -62,18 +73,20 @@ export class Clipboard {
     const board: Board = selections.includes("p") && !selections.includes("c") ? "primary" : "system";
     const place = board === "primary" ? "primary selection" : "clipboard";
     const copied: Notice = { level: "info", text: `Text copied to the ${place}` };
-    const sent = attachment.queued < MAX_UNREAD_BYTES;
+    const sent = !isLong && attachment.queued < MAX_UNREAD_BYTES;
     if (sent) {
       attachment.writeText(`\x1b]52;${selections};`);
-      attachment.write(base64, true);
-      attachment.writeText(`${"=".repeat(-base64.length & 3)}\x1b\\`);
+      attachment.write(content, true);
+      attachment.writeText(`${"=".repeat(-content.length & 3)}\x1b\\`);
     }
-    this.tell(client, board, sent ? copied : DROPPED);
-    // This is only a second way, for terminals that ignore OSC 52, so its failure is no news.
+    // After OSC 52 this is only a second way, for terminals that ignore that, so its failure is no news.
     const desktop = client.isWeb ? [] : desktopCommands(env, board);
+    if (!isLong) this.tell(client, board, sent ? copied : DROPPED);
+    else if (desktop.length === 0) this.tell(client, board, TOO_LONG);
     if (desktop.length === 0) return;
     run(desktop, "/", (failure) => {
       if (!sent && !failure) this.tell(client, board, copied);
+      else if (isLong) this.tell(client, board, TOO_LONG);
     });
   }
 
@@ -87,7 +100,8 @@ export class Clipboard {
     try {
       for (let errand: Errand | undefined = first; errand; errand = this.running.get(key)) {
         this.running.set(key, undefined);
-        const input = await this.decode(errand.base64);
+        const { content } = errand;
+        const input = typeof content === "function" ? content : await this.decode(content);
         let failure: string | undefined = NOT_FOUND;
         for (const argv of errand.commands)
           if (failure === NOT_FOUND) failure = await runProgram(this.server.loop, { ...errand.job, argv, input });

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import type { TextFeed } from "../base/text-feed.ts";
 import type { ConfigChange } from "../config/config.ts";
 import { locatePlugin } from "../config/data-folder.ts";
 import { readPluginUrl } from "../config/kdl/plugins.ts";
@@ -9,9 +9,10 @@ import type { Key } from "../input/key.ts";
 import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import { Children } from "../os/children.ts";
-import { isEnterable, writeTemporaryFile, writeTextFile } from "../os/files.ts";
+import { isEnterable } from "../os/files.ts";
 import type { Launcher } from "../os/launcher.ts";
 import { jobExists } from "../os/pty.ts";
+import { removeTemporaryFile } from "../os/text-files.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Eventual } from "../protocol/eventual.ts";
@@ -26,6 +27,7 @@ import type {
   ProcessInfo,
   ProcessSummary,
   SessionHost,
+  Spool,
   Submission,
 } from "../session/host.ts";
 import { isPlugin, leadingClient, tabOf } from "../session/lookup.ts";
@@ -34,6 +36,7 @@ import { programEnded } from "../session/panes.ts";
 import { holdFailed } from "../session/programs.ts";
 import type { RuleSubject } from "../session/rule-matching.ts";
 import { settleLocally } from "../session/session.ts";
+import { Slicer } from "../session/slices.ts";
 import type { Client, Pane, PaneId } from "../session/state.ts";
 import { ImageBudget } from "../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../vt/palette.ts";
@@ -50,6 +53,7 @@ import type { PaneMemory } from "./recovery/pane-memory.ts";
 import { RuleBook } from "./rule-book.ts";
 import type { Server } from "./server.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
+import { TextSpool } from "./text-spool.ts";
 
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
 export class Runtime implements SessionHost {
@@ -58,6 +62,7 @@ export class Runtime implements SessionHost {
   /** One that was started ahead of need, for the next pane. */
   spareLauncher: Launcher | undefined;
   private readonly folders = new PaneFolders();
+  readonly slicer = new Slicer((run) => void this.after(0, run));
   private readonly launching = new Set<Pane>();
   private readonly observers = new Set<(happening: Happening) => void>();
   private readonly services: PaneServices;
@@ -195,7 +200,11 @@ export class Runtime implements SessionHost {
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
     this.activity.forget(pane);
-    if (pane.program.kind === "edit" && pane.program.temporary) rmSync(pane.program.file, { force: true });
+    const { program } = pane;
+    if (program.kind !== "edit" || !program.temporary) return;
+    this.server.files
+      .run(program.file, removeTemporaryFile, program.file)
+      .catch((error) => this.server.log.error(error));
   }
 
   screenOf(pane: Pane, client?: Client): PaneScreen | undefined {
@@ -278,12 +287,8 @@ export class Runtime implements SessionHost {
     this.activity.settleSoon();
   }
 
-  writeFile(path: string, text: string): void {
-    writeTextFile(path, text);
-  }
-
-  writeTemporaryFile(text: string): string {
-    return writeTemporaryFile(text);
+  openSpool(): Spool {
+    return new TextSpool(this.server.files, process.env.TMPDIR || "/tmp");
   }
 
   isFolder(path: string): Promise<boolean> {
@@ -307,7 +312,7 @@ export class Runtime implements SessionHost {
     return this.server.files.run(layoutPlace(source), loadLayout, source);
   }
 
-  copy(client: Client, text: string): void {
+  copy(client: Client, text: string | TextFeed): void {
     this.server.clipboard.copy(client, text);
   }
 

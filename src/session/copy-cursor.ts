@@ -1,7 +1,7 @@
 import { clamp } from "../vt/limits.ts";
 import type { Position } from "../vt/position.ts";
 import type { Anchor, Terminal } from "../vt/terminal.ts";
-import { comparePositions, readRange } from "../vt/text.ts";
+import { comparePositions, readRangePieces } from "../vt/text.ts";
 import {
   byCells,
   byCharacters,
@@ -12,8 +12,10 @@ import {
   lineStart,
   snap,
 } from "./copy-motions.ts";
+import { type Passage, restartOnReflow } from "./history-reader.ts";
 import { halfPage, type Motion, page } from "./motions.ts";
 import type { Selection, SelectionShape } from "./selection.ts";
+import type { Work } from "./slices.ts";
 
 const MAX_COUNT = 999_999;
 
@@ -38,6 +40,7 @@ export class CopyCursor {
   private count = 0;
   /** A count and `g` came last, so another `g` only completes vi's `5gg`. */
   private awaitsSecondG = false;
+  private isReleased = false;
 
   constructor(
     private readonly view: CopyView,
@@ -57,17 +60,18 @@ export class CopyCursor {
   }
 
   release(): void {
+    this.isReleased = true;
     this.at.release();
     this.selecting?.from.release();
     this.view.deselect();
   }
 
-  addDigit(digit: number): void {
-    if (digit === 0 && this.count === 0) this.move("line-start");
+  *addDigit(digit: number): Work<void> {
+    if (digit === 0 && this.count === 0) yield* this.move("line-start");
     else this.count = Math.min(this.count * 10 + digit, MAX_COUNT);
   }
 
-  move(motion: Motion): void {
+  *move(motion: Motion): Work<void> {
     const { count, awaitsSecondG, terminal } = this;
     this.count = 0;
     this.awaitsSecondG = motion === "top" && count > 0;
@@ -83,7 +87,8 @@ export class CopyCursor {
       this.goToRow(motion === "bottom" && count === 0 ? Number.POSITIVE_INFINITY : terminal.firstRow + times - 1);
     } else {
       this.goalColumn = motion === "line-end" ? Number.POSITIVE_INFINITY : undefined;
-      this.place(this.alongText(motion, times));
+      const reached = yield* restartOnReflow(terminal, () => this.alongText(motion, times));
+      if (!this.isReleased) this.place(reached);
     }
   }
 
@@ -102,10 +107,11 @@ export class CopyCursor {
   }
 
   /** What is selected, or else the cursor's line. */
-  text(): string {
-    const { terminal, row } = this;
-    const end = { row: lineEnd(terminal, row).row, column: terminal.columns };
-    return this.view.selection?.text() ?? readRange(terminal, lineStart(terminal, row), end);
+  passage(): Passage {
+    const { terminal, row, view } = this;
+    if (view.selection) return view.selection.passage();
+    const [start, end] = [lineStart(terminal, row), { row: lineEnd(terminal, row).row, column: terminal.columns }];
+    return (text) => readRangePieces(text, start, end);
   }
 
   /** Scrolls the view, and drags the cursor along if it would be left outside. */
@@ -117,14 +123,17 @@ export class CopyCursor {
     if (nearest !== this.row) this.goToRow(nearest);
   }
 
-  private alongText(motion: Motion, times: number): Position {
+  private *alongText(motion: Motion, times: number): Work<Position> {
     const { terminal, position } = this;
-    const sideways = this.isBlock ? byCells : byCharacters;
-    if (motion === "left" || motion === "right") return sideways(terminal, position, motion === "left" ? -1 : 1, times);
-    if (motion === "next-word") return byWords(terminal, position, 1, "near", times);
-    if (motion === "word-end") return byWords(terminal, position, 1, "far", times);
-    if (motion === "previous-word") return byWords(terminal, position, -1, "far", times);
-    if (motion === "first-non-blank") return firstNonBlank(terminal, position.row);
+    if (motion === "left" || motion === "right") {
+      const way = motion === "left" ? -1 : 1;
+      if (this.isBlock) return byCells(terminal, position, way, times);
+      return yield* byCharacters(terminal, position, way, times);
+    }
+    if (motion === "next-word") return yield* byWords(terminal, position, 1, "near", times);
+    if (motion === "word-end") return yield* byWords(terminal, position, 1, "far", times);
+    if (motion === "previous-word") return yield* byWords(terminal, position, -1, "far", times);
+    if (motion === "first-non-blank") return yield* firstNonBlank(terminal, position.row);
     return (motion === "line-start" ? lineStart : lineEnd)(terminal, position.row);
   }
 

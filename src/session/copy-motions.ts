@@ -1,10 +1,15 @@
 import { SPACER, WIDE } from "../vt/cell.ts";
 import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
-import { firstRowOfLine, lastRowOfLine } from "../vt/text.ts";
+import { firstRowOfLine, lastRowOfLine, rowsPerStep } from "../vt/text.ts";
+import { walkRows } from "./history-reader.ts";
 import { endRowOf } from "./lines.ts";
+import type { Work } from "./slices.ts";
 
 type Way = 1 | -1;
+
+/** Telling the kind of each character takes about this many times as long as reading it. */
+const CHARACTER_COST = 8;
 
 /** As in vi, a word is a run of letters and digits, or a run of other signs. */
 type Kind = "blank" | "word" | "sign";
@@ -32,14 +37,17 @@ function charactersOf(terminal: Terminal, index: number): Character[] {
   return characters;
 }
 
-/** The characters from a position to one end of the text, starting with the one at the position. */
-function* walk(terminal: Terminal, from: Position, way: Way): Generator<Character> {
-  const [first, last] = [terminal.firstRow, lastUsedRow(terminal)];
-  for (let row = from.row; row >= first && row <= Math.max(last, from.row); row += way) {
-    const characters = charactersOf(terminal, row);
-    if (way < 0) characters.reverse();
-    yield* row === from.row ? characters.filter(({ column }) => (column - from.column) * way >= 0) : characters;
-  }
+/** Shows `visit` the characters from the one at a position to one end of the text, until it returns true. */
+function walk(terminal: Terminal, from: Position, way: Way, visit: (character: Character) => boolean): Work<void> {
+  const last = way > 0 ? Math.max(lastUsedRow(terminal), from.row) : terminal.firstRow;
+  const isAhead = ({ row, column }: Character): boolean => row !== from.row || (column - from.column) * way >= 0;
+  return walkRows(
+    terminal,
+    { from: from.row, last, way },
+    (row) => charactersOf(terminal, row),
+    (characters) => (way > 0 ? characters : characters.reverse()).some((each) => isAhead(each) && visit(each)),
+    Math.ceil(rowsPerStep(terminal) / CHARACTER_COST),
+  );
 }
 
 /** The last row that has text or the program's cursor. */
@@ -57,16 +65,15 @@ export function snap(terminal: Terminal, { row, column }: Position, pastText: bo
 }
 
 /** Moves within a line, over its soft wraps. */
-export function byCharacters(terminal: Terminal, from: Position, way: Way, count: number): Position {
+export function* byCharacters(terminal: Terminal, from: Position, way: Way, count: number): Work<Position> {
   let reached = from;
   let left = count;
-  for (const character of walk(terminal, from, way)) {
-    const isStart = character.row === from.row && character.column === from.column;
-    if (character.endsLine && (way > 0 || character.row < from.row)) break;
-    if (isStart) continue;
+  yield* walk(terminal, from, way, (character) => {
+    if (character.endsLine && (way > 0 || character.row < from.row)) return true;
+    if (character.row === from.row && character.column === from.column) return false;
     reached = character;
-    if (--left === 0) break;
-  }
+    return --left === 0;
+  });
   return reached;
 }
 
@@ -82,7 +89,13 @@ export function byCells(terminal: Terminal, from: Position, way: Way, count: num
 }
 
 /** Goes to the edge of a word that is met first, or last. If the words run out, it stops at the last edge. */
-export function byWords(terminal: Terminal, from: Position, way: Way, edge: "near" | "far", count: number): Position {
+export function* byWords(
+  terminal: Terminal,
+  from: Position,
+  way: Way,
+  edge: "near" | "far",
+  count: number,
+): Work<Position> {
   let reached = from;
   let left = count;
   let previous: Character | undefined;
@@ -91,12 +104,12 @@ export function byWords(terminal: Terminal, from: Position, way: Way, edge: "nea
     reached = character;
     left--;
   };
-  for (const character of walk(terminal, from, way)) {
+  yield* walk(terminal, from, way, (character) => {
     if (previous && previous.kind !== character.kind) arrive(edge === "near" ? character : previous);
-    if (left === 0) return reached;
     previous = character;
-  }
-  if (previous && edge === "far") arrive(previous);
+    return left === 0;
+  });
+  if (left > 0 && previous && edge === "far") arrive(previous);
   return reached;
 }
 
@@ -104,10 +117,13 @@ export function lineStart(terminal: Terminal, row: number): Position {
   return { row: firstRowOfLine(terminal, row), column: 0 };
 }
 
-export function firstNonBlank(terminal: Terminal, row: number): Position {
-  const start = lineStart(terminal, row);
-  const found = walk(terminal, start, 1).find(({ kind, endsLine }) => endsLine || kind !== "blank");
-  return found && !found.endsLine ? found : start;
+export function* firstNonBlank(terminal: Terminal, row: number): Work<Position> {
+  let found = lineStart(terminal, row);
+  yield* walk(terminal, found, 1, (character) => {
+    if (character.kind !== "blank") found = character;
+    return character.kind !== "blank" || character.endsLine === true;
+  });
+  return found;
 }
 
 /** The last character of a line that is no blank. */

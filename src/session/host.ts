@@ -1,3 +1,4 @@
+import type { TextFeed } from "../base/text-feed.ts";
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layout.ts";
 import type { StateRule } from "../config/state-rules.ts";
@@ -11,6 +12,7 @@ import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { RuleSubject } from "./rule-matching.ts";
+import type { Slicer } from "./slices.ts";
 import type { Client, Pane, PaneId, TypedLine } from "./state.ts";
 
 export interface ProcessInfo {
@@ -113,9 +115,21 @@ export interface Matcher {
   stop(): void;
 }
 
+/** Gathers text of any length in a temporary file that only the user can read. */
+export interface Spool {
+  /** It returns a promise if the next piece has to wait. */
+  add(text: string): Eventual<void>;
+  /** Gives the file's path. Whoever takes it has to remove the file. */
+  keep(): Promise<string>;
+  /** Writes the text to a file of the user's. */
+  saveAs(path: string): Promise<void>;
+  discard(): Promise<void>;
+}
+
 /** All that a session needs from the world outside it. The server provides it. */
 export interface SessionHost {
   readonly plugins: PluginControl;
+  readonly slicer: Slicer;
   /** Gives a terminal pane its screen, or changes its size. */
   fit(pane: Pane, size: Size): void;
   /** Starts the pane's program. If a terminal's cannot be run, that comes later, as an `exited` with a failure. */
@@ -145,16 +159,14 @@ export interface SessionHost {
   /** Runs something once, later. The function that it returns cancels that. */
   after(milliseconds: number, run: () => void): () => void;
   startMatcher(regex: RegExp): Matcher;
-  writeFile(path: string, text: string): void;
-  /** Returns the path of a new file that only the user can read. */
-  writeTemporaryFile(text: string): string;
+  openSpool(): Spool;
   isFolder(path: string): Eventual<boolean>;
   /** Where a `file:` URL leads: to a file in `cwd`, or else to an installed plugin. */
   locatePlugin(url: string, cwd: string): Eventual<string>;
   /** Finds and parses a layout, or throws. */
   loadLayout(source: LayoutSource): Eventual<Layout>;
   /** Puts text on the clipboard of a client's machine, and tells it how that went. */
-  copy(client: Client, text: string): void;
+  copy(client: Client, text: string | TextFeed): void;
   /** Changes settings for one client, over what is saved. */
   reconfigure(client: Client, change: ConfigChange): void;
   /** Runs an action that a client has said yes to. */

@@ -10,10 +10,13 @@ const MAX_LINE_CELLS = 32_768;
 const OVERLAP_CELLS = 4096;
 /** History may pass its limit by this much during one read, so that no row is dropped before it has been seen. */
 const SPARE_ROWS = 100_000;
+const FULL_READER_MS = 1;
 
 export interface LineReader {
   /** Only lines written after this mark are given. */
   readonly since: number;
+  /** While it is, it is given no more than keeps it from falling further behind. */
+  isFull(): boolean;
   /** A line comes again when it changes. `isCurrent` says that no more are waiting. */
   take(lines: readonly string[], isCurrent: boolean): void;
 }
@@ -24,6 +27,7 @@ interface Place {
   /** What was last written by this mark has been given already, or is not wanted. */
   seen: number;
   onAlternate: boolean;
+  isBehind: boolean;
 }
 
 interface Batch {
@@ -76,7 +80,7 @@ class LineFeed {
   }
 
   add(reader: LineReader): void {
-    this.places.set(reader, { seen: reader.since, onAlternate: this.terminal.alternateScreen });
+    this.places.set(reader, { seen: reader.since, onAlternate: this.terminal.alternateScreen, isBehind: true });
     this.keepUnread();
     this.lookSoon();
   }
@@ -90,8 +94,8 @@ class LineFeed {
     this.terminal.setHistoryLimit(this.historyLimit);
   }
 
-  private lookSoon(): void {
-    this.cancelSlice ??= this.session.host.after(0, () => {
+  private lookSoon(milliseconds: number = 0): void {
+    this.cancelSlice ??= this.session.host.after(milliseconds, () => {
       this.cancelSlice = undefined;
       this.look();
     });
@@ -100,7 +104,9 @@ class LineFeed {
   private look(): void {
     const { terminal } = this;
     // A reader that is behind gains on the output.
-    const mostRows = Math.max(0, terminal.screenTop - this.lastTop) + SLICE_CELLS / terminal.columns;
+    const newRows = Math.max(0, terminal.screenTop - this.lastTop);
+    const behind = this.places.values().reduce((count, place) => count + Number(place.isBehind), 0);
+    const sliceRows = SLICE_CELLS / terminal.columns / Math.max(1, behind);
     this.lastTop = terminal.screenTop;
     // Readers that have caught up are all in the same place, and share the work.
     const batches = new Map<string, Batch>();
@@ -108,13 +114,20 @@ class LineFeed {
       if (place.onAlternate !== terminal.alternateScreen) place.seen = reader.since;
       place.onAlternate = terminal.alternateScreen;
       const from = this.rowOf(place);
-      const { lines, nextRow, isCurrent } = batches.getOrInsertComputed(`${from} ${place.seen}`, () =>
+      const isHeldBack = place.isBehind && reader.isFull();
+      if (isHeldBack && newRows === 0) {
+        this.lookSoon(FULL_READER_MS);
+        continue;
+      }
+      const mostRows = newRows + (isHeldBack ? 0 : sliceRows);
+      const { lines, nextRow, isCurrent } = batches.getOrInsertComputed(`${from} ${place.seen} ${mostRows}`, () =>
         readBatch(terminal, from, place.seen, mostRows),
       );
       if (!place.onAlternate) {
         place.anchor?.release();
         place.anchor = terminal.anchor(nextRow, 0);
       }
+      place.isBehind = !isCurrent;
       if (isCurrent) place.seen = Math.max(reader.since, terminal.stamp);
       else this.lookSoon();
       reader.take(lines, isCurrent);

@@ -16,6 +16,8 @@ export interface FinderListener {
 /** Looks for the first line that matches, among those that it is given. */
 export interface LineFinder {
   readonly isBusy: boolean;
+  /** It has enough lines waiting, so those that can wait elsewhere should. */
+  readonly isFull: boolean;
   add(lines: readonly string[]): void;
   stop(): void;
 }
@@ -32,6 +34,7 @@ export function findText(text: string, listener: FinderListener): LineFinder {
   const atEnd = text.trimEnd() || text;
   return {
     isBusy: false,
+    isFull: false,
     add(lines): void {
       const line = lines.find((each) => each.includes(text) || each.endsWith(atEnd));
       if (line !== undefined) listener.found(line);
@@ -67,6 +70,10 @@ export class RegexFinder implements LineFinder {
   ) {
     checkPattern("--regex", source);
     this.matcher = host.startMatcher(compile(source));
+  }
+
+  get isFull(): boolean {
+    return this.waitingCharacters >= MAX_BATCH_CHARACTERS;
   }
 
   add(lines: readonly string[]): void {

@@ -1,5 +1,6 @@
 import type { Terminal } from "../vt/terminal.ts";
-import { firstRowOfLine, type ReadOptions, readLines } from "../vt/text.ts";
+import { type ReadOptions, readLines } from "../vt/text.ts";
+import type { TextSource } from "../vt/text-source.ts";
 
 export interface WrittenLine {
   text: string;
@@ -10,7 +11,7 @@ export interface WrittenLine {
 /** Less than any mark. */
 export const EVER = -1;
 
-export function endRowOf(terminal: Terminal): number {
+export function endRowOf(terminal: TextSource): number {
   return terminal.screenTop + terminal.rows;
 }
 
@@ -37,16 +38,4 @@ export function linesFrom(terminal: Terminal, from: number, since: number, optio
   }
   while (lines.at(-1)?.text === "") lines.pop();
   return lines;
-}
-
-/** The last of those lines, from history and the screen. */
-export function lastLines(terminal: Terminal, count: number, since: number, options: ReadOptions): string[] {
-  // History is slow to read backwards, so it is read forwards from ever further back.
-  for (let reach = count; ; reach = 4 * reach + 1) {
-    const row = Math.max(terminal.firstRow, terminal.screenTop - reach);
-    const from = options.join ? firstRowOfLine(terminal, row) : row;
-    const lines = linesFrom(terminal, from, since, options);
-    if (lines.length >= count || from === terminal.firstRow)
-      return lines.slice(Math.max(0, lines.length - count)).map(({ text }) => text);
-  }
 }

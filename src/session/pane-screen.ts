@@ -3,8 +3,9 @@ import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import { type ReadOptions, readLines } from "../vt/text.ts";
 import { CopyCursor } from "./copy-cursor.ts";
+import { JobQueue } from "./job-queue.ts";
 import type { Highlight, PaneContent } from "./scene.ts";
-import { Search } from "./search.ts";
+import { Search, type SearchHost } from "./search.ts";
 import { Selection, type SelectionShape } from "./selection.ts";
 
 /** A pane's emulator, and the part of it that is in view. */
@@ -15,6 +16,10 @@ export class PaneScreen implements PaneContent {
   selection: Selection | undefined;
   search: Search | undefined;
   copyCursor: CopyCursor | undefined;
+  /** Jumps, selections and copies may take many turns in a long history, and must still happen in order. */
+  readonly jobs = new JobQueue();
+  /** Rises when the user types or drops the selection. A jump or a selection that is under way is then dropped. */
+  interruptions = 0;
 
   constructor(readonly terminal: Terminal) {}
 
@@ -32,14 +37,6 @@ export class PaneScreen implements PaneContent {
   /** The absolute row at the top of the view. */
   get viewTop(): number {
     return this.scrolledTo ?? this.terminal.screenTop;
-  }
-
-  /** The number of the line at the top of the view, from 1. A wrapped line counts once. */
-  get viewedLine(): number {
-    const { terminal, viewTop } = this;
-    let line = 1;
-    for (let row = terminal.firstRow; row < viewTop; row++) if (!terminal.rowAt(row).wrapped) line++;
-    return line;
   }
 
   /** How far the view is scrolled up, and how far it could be. */
@@ -74,8 +71,8 @@ export class PaneScreen implements PaneContent {
     return [this.search, this.selection].flatMap((source) => source?.highlights(from, from + this.terminal.rows) ?? []);
   }
 
-  startSearch(): Search {
-    this.search ??= new Search(this);
+  startSearch(host: SearchHost): Search {
+    this.search ??= new Search(this, host);
     return this.search;
   }
 
@@ -108,13 +105,14 @@ export class PaneScreen implements PaneContent {
   }
 
   select(shape: SelectionShape, start: Position, head: Position): void {
-    this.deselect();
+    this.selection?.release();
     this.selection = new Selection(this.terminal, shape, start, head);
   }
 
   /** Returns whether there was a selection. */
   deselect(): boolean {
     const had = this.selection !== undefined;
+    this.interruptions++;
     this.selection?.release();
     this.selection = undefined;
     return had;

@@ -1,9 +1,13 @@
 import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
-import { comparePositions, readRange } from "../vt/text.ts";
+import { comparePositions } from "../vt/text.ts";
 import { isInput, isPromptOrInput, MAX_PROMPT_GAP, OTHER_TURN, OUTPUT, type Zone, zoneRuns } from "../vt/zones.ts";
+import { walkRows } from "./history-reader.ts";
 import { endRowOf } from "./lines.ts";
 import type { PaneScreen } from "./pane-screen.ts";
+import type { Work } from "./slices.ts";
+
+const COMMANDS_PER_STEP = 16;
 
 /** The first and the last cell of some text, both included, as a selection takes them. */
 export interface Extent {
@@ -32,15 +36,21 @@ function endOfRow(terminal: Terminal, row: number): Position {
   return { row, column: terminal.columns };
 }
 
-/** The runs that start at or after a position, or with a step of -1 at or before it, the nearest first. */
-function* runsFrom(terminal: Terminal, from: Position, step: 1 | -1): Generator<Run> {
-  for (let row = from.row; row >= terminal.firstRow && row <= lastRowOf(terminal); row += step) {
-    const runs = zoneRuns(terminal.rowAt(row), terminal.styleWords);
-    for (const { zone, first, last } of step > 0 ? runs : runs.reverse()) {
-      const start = { row, column: first };
-      if (step * comparePositions(start, from) >= 0) yield { zone, start, end: { row, column: last } };
-    }
-  }
+/**
+ * Shows `visit` the runs that start at or after a position, or with a `way` of -1 at or before it, the nearest first,
+ * until it returns true.
+ */
+function walkRuns(terminal: Terminal, from: Position, way: 1 | -1, visit: (run: Run) => boolean): Work<void> {
+  return walkRows(
+    terminal,
+    { from: from.row, last: way > 0 ? lastRowOf(terminal) : terminal.firstRow, way },
+    (row) => zoneRuns(terminal.rowAt(row), terminal.styleWords),
+    (runs, row) =>
+      (way > 0 ? runs : runs.reverse()).some(({ zone, first, last }) => {
+        const start = { row, column: first };
+        return way * comparePositions(start, from) >= 0 && visit({ zone, start, end: { row, column: last } });
+      }),
+  );
 }
 
 /** Whether two neighbouring runs are parts of one prompt and its input. */
@@ -50,33 +60,40 @@ function shareTurn(one: Run, other: Run): boolean {
 }
 
 /** The start of the last prompt that starts at or before a position. */
-function promptBefore(terminal: Terminal, position: Position): Position | undefined {
+function* promptBefore(terminal: Terminal, position: Position): Work<Position | undefined> {
   let found: Run | undefined;
-  for (const run of runsFrom(terminal, position, -1)) {
-    if (found && !shareTurn(found, run)) break;
+  yield* walkRuns(terminal, position, -1, (run) => {
+    if (found && !shareTurn(found, run)) return true;
     if (isPromptOrInput(run.zone)) found = run;
-  }
+    return false;
+  });
   return found?.start;
 }
 
-/** The commands from the one whose prompt starts at a position, or else from the start of the history. */
-function* commandsFrom(terminal: Terminal, prompt: Position | undefined): Generator<Command, undefined> {
+/** The first command that passes a test, from the one whose prompt starts at a position, or else from the start. */
+function* findCommand(
+  terminal: Terminal,
+  prompt: Position | undefined,
+  test: (command: Command) => boolean,
+): Work<Command | undefined> {
   let command: Command | undefined;
   let previous: Run | undefined;
-  for (const run of runsFrom(terminal, prompt ?? { row: terminal.firstRow, column: 0 }, 1)) {
+  yield* walkRuns(terminal, prompt ?? { row: terminal.firstRow, column: 0 }, 1, (run) => {
     const { zone, start, end } = run;
     if (command && zone !== OUTPUT && !shareTurn(previous!, run)) {
-      yield { ...command, isFinished: true };
+      command.isFinished = true;
+      if (test(command)) return true;
       command = undefined;
     }
     previous = run;
-    if (zone !== OUTPUT && !isPromptOrInput(zone)) continue;
+    if (zone !== OUTPUT && !isPromptOrInput(zone)) return false;
     command ??= { start, end, hasPrompt: zone !== OUTPUT, isFinished: false };
     if (isInput(zone)) command.input ??= start;
     if (zone === OUTPUT) command.output ??= outputStart(command, start);
     command.end = end;
-  }
-  if (command) yield command;
+    return false;
+  });
+  return command && (command.isFinished || test(command)) ? command : undefined;
 }
 
 /** Output takes in the blanks before its first character, back to the row of the command line. */
@@ -90,51 +107,57 @@ function extentOf({ input, start, end }: Command): Extent {
   return { start: input ?? start, end };
 }
 
-export function hasPrompts({ terminal }: PaneScreen): boolean {
-  return promptBefore(terminal, endOfRow(terminal, lastRowOf(terminal))) !== undefined;
+export function* hasPrompts({ terminal }: PaneScreen): Work<boolean> {
+  return (yield* promptBefore(terminal, endOfRow(terminal, lastRowOf(terminal)))) !== undefined;
 }
 
 /** The command line and the output of the command that has a share in a position's row. */
-export function commandAt({ terminal }: PaneScreen, position: Position): Extent | undefined {
-  const prompt = promptBefore(terminal, position) ?? promptBefore(terminal, endOfRow(terminal, position.row));
-  const command = prompt && commandsFrom(terminal, prompt).next().value;
+export function* commandAt({ terminal }: PaneScreen, position: Position): Work<Extent | undefined> {
+  const prompt =
+    (yield* promptBefore(terminal, position)) ?? (yield* promptBefore(terminal, endOfRow(terminal, position.row)));
+  const command = prompt && (yield* findCommand(terminal, prompt, () => true));
   return command && position.row <= command.end.row ? extentOf(command) : undefined;
 }
 
-/** The commands that have a prompt, from the one that the top of the view is in. */
-function commandsFromView({ terminal, viewTop }: PaneScreen): IteratorObject<Command> {
-  const prompt = promptBefore(terminal, endOfRow(terminal, viewTop));
-  return commandsFrom(terminal, prompt ?? { row: viewTop, column: 0 }).filter(({ hasPrompt }) => hasPrompt);
+/** The first command that has a prompt and passes a test, from the one that the top of the view is in. */
+function* findFromView(
+  { terminal, viewTop }: PaneScreen,
+  test: (command: Command) => boolean,
+): Work<Command | undefined> {
+  const prompt = yield* promptBefore(terminal, endOfRow(terminal, viewTop));
+  return yield* findCommand(terminal, prompt ?? { row: viewTop, column: 0 }, (each) => each.hasPrompt && test(each));
 }
 
 /** The command at the top of the view, or else the first below it. */
-export function commandInView(screen: PaneScreen): Extent | undefined {
+export function* commandInView(screen: PaneScreen): Work<Extent | undefined> {
   const { viewTop, terminal } = screen;
-  const command = commandsFromView(screen).find(({ end }) => end.row >= viewTop);
+  const command = yield* findFromView(screen, ({ end }) => end.row >= viewTop);
   return command && command.start.row < viewTop + terminal.rows ? extentOf(command) : undefined;
 }
 
-export function previousPromptRow({ terminal, viewTop }: PaneScreen): number | undefined {
-  return promptBefore(terminal, endOfRow(terminal, viewTop - 1))?.row;
+export function* previousPromptRow({ terminal, viewTop }: PaneScreen): Work<number | undefined> {
+  return (yield* promptBefore(terminal, endOfRow(terminal, viewTop - 1)))?.row;
 }
 
-export function nextPromptRow(screen: PaneScreen): number | undefined {
+export function* nextPromptRow(screen: PaneScreen): Work<number | undefined> {
   const { viewTop } = screen;
-  return commandsFromView(screen).find(({ start }) => start.row > viewTop)?.start.row;
+  return (yield* findFromView(screen, ({ start }) => start.row > viewTop))?.start.row;
 }
 
 /** The output of the last command that has ended and printed something. */
-export function lastOutput({ terminal }: PaneScreen): string | undefined {
-  let limit: Position | undefined = endOfRow(terminal, lastRowOf(terminal));
-  while (limit) {
-    const prompt = promptBefore(terminal, { row: limit.row, column: limit.column - 1 });
+export function* lastOutput({ terminal }: PaneScreen): Work<Extent | undefined> {
+  let next: Position | undefined = endOfRow(terminal, lastRowOf(terminal));
+  for (let passed = 1; next; passed++) {
+    const limit: Position = next;
+    next = yield* promptBefore(terminal, { row: limit.row, column: limit.column - 1 });
     let found: Extent | undefined;
-    for (const { start, end, output, isFinished } of commandsFrom(terminal, prompt)) {
-      if (comparePositions(start, limit) >= 0) break;
+    yield* findCommand(terminal, next, ({ start, end, output, isFinished }) => {
+      if (comparePositions(start, limit) >= 0) return true;
       if (output && isFinished) found = { start: output, end };
-    }
-    if (found) return readRange(terminal, found.start, { row: found.end.row, column: found.end.column + 1 });
-    limit = prompt;
+      return false;
+    });
+    if (found) return found;
+    if (passed % COMMANDS_PER_STEP === 0) yield;
   }
   return undefined;
 }

@@ -1,95 +1,150 @@
 import type { Position } from "../vt/position.ts";
 import type { Terminal } from "../vt/terminal.ts";
-import { comparePositions } from "../vt/text.ts";
+import { comparePositions, firstRowOfLine } from "../vt/text.ts";
+import { endRowOf } from "./lines.ts";
 import type { Pattern } from "./search-pattern.ts";
-import { type CellRange, type Line, locate, readLine } from "./search-text.ts";
+import { type CellRange, type Line, locate, mostRowsOfLine, readLine } from "./search-text.ts";
 
-const UNCOUNTED = -1;
+/** A line that is searched in pieces is cut at every so many blocks. */
+const BLOCKS_PER_PIECE = 4;
+/** This much text is kept, so that a history of the usual size is read once and not at every key. */
+const MAX_CACHED_CHARACTERS = 2 << 20;
 
-interface CountedLine extends Line {
+/** Whole lines, on the rows `[from, to)`. */
+interface Block {
+  from: number;
+  to: number;
+  /** It is stale once history has dropped this row. */
+  needsRow: number;
+  /** The terminal's stamp when it was read, if it had rows that could still change. */
+  stamp: number | undefined;
+  /** Its lines, parted by newlines, if they are cached. */
+  text: string | undefined;
+  pattern: Pattern;
   matches: number;
 }
 
+export interface Tally {
+  total: number;
+  /** How many matches start before the position that was given, if all above it have been counted. */
+  before: number | undefined;
+  uncounted: number[];
+}
+
 /**
- * The text of a pane and the number of matches in each line. History does not change, so each of its lines is read
- * once; a new pattern is matched against the text that is kept. Matches are numbered from 0, from the top.
+ * The number of matches in each block of a pane's rows. Block N has the lines that end in the Nth run of rows, so
+ * blocks can be counted in any order, and stay right while the pane prints and history is trimmed.
  */
 export class SearchIndex {
-  private lines: CountedLine[] = [];
-  /** The rows from here on are unread, or were read while they could still change. */
-  private settledRow = 0;
+  private readonly blocks = new Map<number, Block>();
+  private cachedCharacters = 0;
   private epoch = -1;
-  /** The pattern that every line has been counted with. */
-  private pattern: Pattern | undefined;
 
   constructor(private readonly terminal: Terminal) {}
 
-  get total(): number {
-    return this.lines.reduce((sum, line) => sum + line.matches, 0);
+  /** The numbers of the first and the last block. */
+  get extent(): [number, number] {
+    const { terminal, blockRows } = this;
+    return [Math.floor(terminal.firstRow / blockRows), Math.floor(endRowOf(terminal) / blockRows)];
   }
 
-  /** Forgets what has left the pane, and returns how many rows of history are unread. */
-  prune(): number {
-    const { terminal } = this;
-    const { firstRow } = terminal;
-    if (this.epoch !== terminal.epoch) {
-      this.epoch = terminal.epoch;
-      this.lines = [];
-      this.settledRow = firstRow;
+  /** The number of the block that has a row. */
+  blockAt(row: number): number {
+    const [first, last] = this.extent;
+    let number = Math.max(first, Math.min(last, Math.floor(row / this.blockRows)));
+    while (number < last && this.startOf(number + 1).row <= row) number++;
+    return number;
+  }
+
+  /** The number of matches in a block, which is read if it has to be. */
+  count(number: number, pattern: Pattern): number {
+    const known = this.freshBlock(number);
+    if (known && isCounted(known, pattern)) return known.matches;
+    if (known?.text !== undefined) {
+      known.matches = pattern.countIn(known.text);
+      known.pattern = pattern;
+      return known.matches;
     }
-    const gone = this.lines.findIndex((line) => line.endRow > firstRow);
-    this.lines.splice(0, gone < 0 ? this.lines.length : gone);
-    this.settledRow = Math.max(this.settledRow, firstRow);
-    const first = this.lines[0];
-    if (first && first.row < firstRow) {
-      this.lines[0] = { ...readLine(terminal, firstRow, first.endRow), matches: UNCOUNTED };
-    }
-    return terminal.screenTop - this.settledRow;
+    const { row: from, needsRow } = this.startOf(number);
+    const to = this.startOf(number + 1).row;
+    const text = this.linesOf(from, to)
+      .map((line) => line.text)
+      .join("\n");
+    const matches = pattern.countIn(text);
+    const isCached = this.cachedCharacters + text.length <= MAX_CACHED_CHARACTERS;
+    if (isCached) this.cachedCharacters += text.length;
+    const stamp = (number + 1) * this.blockRows < this.terminal.screenTop ? undefined : this.terminal.stamp;
+    this.blocks.set(number, { from, to, needsRow, stamp, text: isCached ? text : undefined, pattern, matches });
+    return matches;
   }
 
-  /** Reads what is new. It comes after `prune` and before `count`. */
-  read(): void {
-    const { terminal, lines } = this;
-    const { screenTop, rows } = terminal;
-    while (lines.length > 0 && lines.at(-1)!.row >= this.settledRow) lines.pop();
-    for (let next = this.settledRow; next < screenTop + rows; ) {
-      const { row, endRow, text } = readLine(terminal, next);
-      lines.push({ row, endRow, text, matches: UNCOUNTED });
-      if (endRow <= screenTop) this.settledRow = endRow;
-      next = endRow;
-    }
+  matchesOf(number: number, pattern: Pattern): CellRange[] {
+    if (this.count(number, pattern) === 0) return [];
+    const { from, to } = this.blocks.get(number)!;
+    return this.linesOf(from, to).flatMap((line) => locate(this.terminal, line, pattern.spansIn(line.text)));
   }
 
-  count(pattern: Pattern): void {
-    const isNew = pattern !== this.pattern;
-    this.pattern = undefined;
-    for (const line of this.lines)
-      if (isNew || line.matches === UNCOUNTED) line.matches = pattern.spansIn(line.text).length;
-    this.pattern = pattern;
-  }
-
-  /** How many matches start before a position. */
-  countBefore(position: Position): number {
-    let count = 0;
-    for (const line of this.lines) {
-      if (line.endRow > position.row) {
-        return count + this.matchesOf(line).filter(({ start }) => comparePositions(start, position) < 0).length;
+  /** Adds up what has been counted. */
+  tally(pattern: Pattern, position?: Position): Tally {
+    const [first, last] = this.extent;
+    for (const number of this.blocks.keys()) if (number < first) this.forget(number);
+    const tally: Tally = { total: 0, before: undefined, uncounted: [] };
+    const own = position && this.blockAt(position.row);
+    for (let number = first; number <= last; number++) {
+      const block = this.freshBlock(number);
+      if (!block || !isCounted(block, pattern)) {
+        tally.uncounted.push(number);
+        continue;
       }
-      count += line.matches;
+      if (number === own && tally.uncounted.length === 0) {
+        const earlier = this.matchesOf(number, pattern).filter(({ start }) => comparePositions(start, position!) < 0);
+        tally.before = tally.total + earlier.length;
+      }
+      tally.total += block.matches;
     }
-    return count;
+    return tally;
   }
 
-  matchAt(number: number): CellRange | undefined {
-    let rest = number;
-    for (const line of this.lines) {
-      if (rest < line.matches) return this.matchesOf(line)[rest];
-      rest -= line.matches;
+  private get blockRows(): number {
+    return Math.ceil(mostRowsOfLine(this.terminal) / BLOCKS_PER_PIECE);
+  }
+
+  /** Where a block starts, and the highest row that had a say in that. */
+  private startOf(number: number): { row: number; needsRow: number } {
+    const { terminal, blockRows } = this;
+    const edge = Math.max(terminal.firstRow, number * blockRows);
+    if (edge >= endRowOf(terminal) && number > this.extent[1]) return { row: endRowOf(terminal), needsRow: edge };
+    const cut = (number - (number % BLOCKS_PER_PIECE)) * blockRows;
+    const highest = cut - BLOCKS_PER_PIECE * blockRows;
+    const start = firstRowOfLine(terminal, edge, edge - highest);
+    return { row: start > highest ? start : cut, needsRow: start };
+  }
+
+  private linesOf(from: number, to: number): Line[] {
+    const lines: Line[] = [];
+    for (let row = from; row < to; row = lines.at(-1)!.endRow) lines.push(readLine(this.terminal, row, to));
+    return lines;
+  }
+
+  private freshBlock(number: number): Block | undefined {
+    const { epoch, firstRow, stamp } = this.terminal;
+    if (this.epoch !== epoch) {
+      this.epoch = epoch;
+      this.blocks.clear();
+      this.cachedCharacters = 0;
     }
+    const block = this.blocks.get(number);
+    if (!block || (block.needsRow >= firstRow && (block.stamp ?? stamp) === stamp)) return block;
+    this.forget(number);
     return undefined;
   }
 
-  private matchesOf(line: Line): CellRange[] {
-    return locate(this.terminal, line, this.pattern?.spansIn(line.text) ?? []);
+  private forget(number: number): void {
+    this.cachedCharacters -= this.blocks.get(number)?.text?.length ?? 0;
+    this.blocks.delete(number);
   }
+}
+
+function isCounted(block: Block, pattern: Pattern): boolean {
+  return block.pattern === pattern || (block.matches === 0 && pattern.narrows(block.pattern));
 }

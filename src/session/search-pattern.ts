@@ -3,6 +3,9 @@ import { composed, type Span } from "./search-text.ts";
 
 /** The cost of each character searched grows with the size of the compiled expression. */
 const MAX_REGEX_INSTRUCTIONS = 500;
+/** How long a regular expression may take over one line. */
+const REGEX_MS = 200;
+const FEW_LOOKS = 4;
 const WORD_AT_END = /[\p{L}\p{M}\p{N}_]$/u;
 const WORD_AT_START = /^[\p{L}\p{M}\p{N}_]/u;
 
@@ -53,27 +56,37 @@ function isWholeWord(text: string, [start, end]: Span): boolean {
 /** What is searched for. */
 export class Pattern {
   private readonly find: Finder;
-  private deadline = Number.POSITIVE_INFINITY;
+  private readonly text: string;
 
   constructor(
     text: string,
     private readonly options: PatternOptions,
   ) {
     const { regex, ignoreCase } = options;
-    this.find = regex ? regexFinder(regex, composed(text), ignoreCase) : literalFinder(composed(text), ignoreCase);
+    this.text = composed(text);
+    this.find = regex ? regexFinder(regex, this.text, ignoreCase) : literalFinder(this.text, ignoreCase);
   }
 
-  /** A regular expression that is still at work after this long gives up. */
-  allow(milliseconds: number): void {
-    this.deadline = performance.now() + milliseconds;
+  /** Whether it can match only where another does, as when a letter has been typed after that one. */
+  narrows({ text, options }: Pattern): boolean {
+    const isLiteral = !this.options.regex && !options.regex && !options.wholeWord;
+    return isLiteral && (options.ignoreCase || !this.options.ignoreCase) && this.text.startsWith(text);
+  }
+
+  /** The number of matches in some lines that are parted by newlines. */
+  countIn(lines: string): number {
+    if (!this.options.regex) return this.spansIn(lines).length;
+    return lines.split("\n").reduce((sum, line) => sum + this.spansIn(line).length, 0);
   }
 
   /** The matches in a line, in order. None is empty and none overlaps another. */
   spansIn(text: string): Span[] {
     const { regex, wholeWord } = this.options;
     const spans: Span[] = [];
-    for (let from = 0; from < text.length; ) {
-      if (regex && performance.now() > this.deadline) throw new PatternError("regex too slow");
+    const deadline = regex ? performance.now() + REGEX_MS : 0;
+    for (let from = 0, looks = 0; from < text.length; ) {
+      // A busy machine can stall one look for as long, so only a line that needs many is given up.
+      if (regex && ++looks > FEW_LOOKS && performance.now() > deadline) throw new PatternError("regex too slow");
       const span = this.find(text, from);
       if (!span) break;
       const [start, end] = span;

@@ -1,13 +1,12 @@
-import { CLUSTER, CODE_POINT_MASK, SPACER, WIDE } from "../vt/cell.ts";
+import { CLUSTER, WIDE } from "../vt/cell.ts";
 import type { Position } from "../vt/position.ts";
 import type { Row } from "../vt/row.ts";
 import type { Terminal } from "../vt/terminal.ts";
+import { textBetween } from "../vt/text.ts";
 import { endRowOf } from "./lines.ts";
 
 /** A longer line is searched in pieces, so that output with no newlines costs no more than any other. */
 const MAX_LINE_CELLS = 32_768;
-const SPACE = 0x20;
-const FIRST_ASTRAL = 0x10000;
 
 /** A line as a search sees it: the text of the rows `[row, endRow)`. */
 export interface Line {
@@ -37,15 +36,16 @@ export function composed(text: string): string {
 
 /** Makes one string for a row, not one for each cell, since the whole history passes through here. */
 function rowText(row: Row): string {
-  const units: number[] = [];
+  const end = row.textEnd();
   let text = "";
-  for (let column = 0, end = row.textEnd(); column < end; column++) {
+  let from = 0;
+  for (let column = 0; column < end && row.clustersEnd > 0; column++) {
     const content = row.contentAt(column);
-    if (content & SPACER) continue;
-    if ((content & (CLUSTER | CODE_POINT_MASK)) < FIRST_ASTRAL) units.push(Math.max(content & CODE_POINT_MASK, SPACE));
-    else text += String.fromCharCode.apply(null, units.splice(0)) + cellText(row, content);
+    if (!(content & CLUSTER)) continue;
+    text += textBetween(row, from, column, false) + cellText(row, content);
+    from = column + 1;
   }
-  return text + String.fromCharCode.apply(null, units);
+  return text + textBetween(row, from, end, false);
 }
 
 export function mostRowsOfLine(terminal: Terminal): number {

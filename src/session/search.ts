@@ -1,16 +1,20 @@
+import type { Eventual } from "../protocol/eventual.ts";
 import type { Position } from "../vt/position.ts";
 import type { Anchor, Terminal } from "../vt/terminal.ts";
 import { comparePositions, firstRowOfLine } from "../vt/text.ts";
+import { restartOnReflow } from "./history-reader.ts";
+import type { JobQueue } from "./job-queue.ts";
+import { endRowOf } from "./lines.ts";
 import type { Highlight } from "./scene.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Pattern, PatternError, type PatternOptions } from "./search-pattern.ts";
 import { type CellRange, locate, mostRowsOfLine, readLine } from "./search-text.ts";
+import type { Slicer, Work } from "./slices.ts";
 
-/** Drawing counts the matches in this much new history. More is left for the next key, so that a flood costs little. */
-const MAX_ROWS_PER_FRAME = 1000;
-/** How long a regular expression may take over one key or frame, and how much longer for each row. */
-const REGEX_MS = 200;
-const REGEX_MS_PER_ROW = 0.005;
+/** Drawing counts the matches in this many blocks. More are left for the next key, so that a flood costs little. */
+const MAX_BLOCKS_PER_FRAME = 16;
+/** A count goes over what was printed meanwhile, but a flood would keep it going for ever. */
+const MAX_COUNT_ROUNDS = 3;
 
 export interface SearchOptions extends PatternOptions {
   wrap: boolean;
@@ -23,7 +27,15 @@ const OPTION_LETTERS: Record<keyof SearchOptions, string> = { ignoreCase: "c", w
 export interface SearchView {
   readonly terminal: Terminal;
   readonly viewTop: number;
+  readonly jobs: JobQueue;
   reveal(firstRow: number, lastRow: number): void;
+}
+
+/** What a search needs of the session. */
+export interface SearchHost {
+  readonly slicer: Slicer;
+  /** Has the count drawn again. */
+  changed(): void;
 }
 
 /** A search of one pane: what is sought, and which match is the current one. */
@@ -37,10 +49,15 @@ export class Search {
   /** Typing finds the nearest match that starts here or before. */
   private origin: Anchor;
   private current: Anchor | undefined;
-  /** The size of the pane when the index was last brought up to date. */
-  private indexedSize = "";
+  /** The pattern whose matches are being counted in the background. */
+  private counting: Pattern | undefined;
+  /** The terminal's epoch when the last count began. A resize or a change of screen calls for another. */
+  private countedEpoch = -1;
 
-  constructor(private readonly view: SearchView) {
+  constructor(
+    private readonly view: SearchView,
+    private readonly host: SearchHost,
+  ) {
     const { terminal } = view;
     this.terminal = terminal;
     this.index = new SearchIndex(terminal);
@@ -48,6 +65,7 @@ export class Search {
   }
 
   release(): void {
+    this.pattern = undefined;
     this.origin.release();
     this.current?.release();
   }
@@ -67,7 +85,7 @@ export class Search {
       ?.start;
   }
 
-  change(text: string, options: Partial<SearchOptions> = {}): void {
+  change(text: string, options: Partial<SearchOptions> = {}): Eventual<void> {
     this.text = text;
     this.options = { ...this.options, ...options };
     this.pattern = undefined;
@@ -76,32 +94,12 @@ export class Search {
     this.giveUpOnError(() => {
       this.pattern = new Pattern(text, this.options);
     });
-    this.withPattern((pattern) => {
-      this.catchUp(pattern);
-      const { row, column } = this.origin;
-      this.makeCurrent(this.index.matchAt(Math.max(0, this.index.countBefore({ row, column: column + 1 }) - 1)));
-    });
+    return this.goTo((pattern) => this.nearest(pattern), false);
   }
 
   /** Goes to the next match, or from the view if the user has scrolled away from the current one. */
-  step(direction: "up" | "down"): void {
-    const { index, position } = this;
-    const top = this.view.viewTop;
-    const bottom = top + this.terminal.rows;
-    const from = position && position.row >= top && position.row < bottom ? position : undefined;
-    this.withPattern((pattern) => {
-      this.catchUp(pattern);
-      const number =
-        direction === "up"
-          ? index.countBefore(from ?? { row: bottom, column: 0 }) - 1
-          : index.countBefore(from ? { ...from, column: from.column + 1 } : { row: top, column: 0 });
-      const { total } = index;
-      const match = index.matchAt(this.options.wrap ? (number + total) % total : number);
-      if (!match) return;
-      this.makeCurrent(match);
-      this.origin.release();
-      this.origin = this.terminal.anchor(match.start.row, match.start.column);
-    });
+  step(direction: "up" | "down"): Eventual<void> {
+    return this.goTo((pattern) => this.next(pattern, direction === "up" ? -1 : 1), true);
   }
 
   /** The matches on the absolute rows `[fromRow, toRow)`. */
@@ -133,28 +131,100 @@ export class Search {
     return found ?? [];
   }
 
-  private get size(): string {
-    return `${this.terminal.columns}x${this.terminal.rows}`;
+  /** Finds a match in slices and makes it the current one. The rest are counted after that. */
+  private goTo(find: (pattern: Pattern) => Work<CellRange | undefined>, movesOrigin: boolean): Eventual<void> {
+    const { pattern, terminal } = this;
+    if (!pattern) return;
+    const arrive = (match: CellRange | undefined): void => {
+      if (match) this.makeCurrent(match);
+      if (match && movesOrigin) {
+        this.origin.release();
+        this.origin = terminal.anchor(match.start.row, match.start.column);
+      }
+      this.startCount(pattern);
+    };
+    const work = restartOnReflow(terminal, () => find(pattern));
+    return this.view.jobs.run(() => this.host.slicer.run(this.whileSought(pattern, work, arrive)));
+  }
+
+  /** Does some work, but drops it as soon as the pattern is no longer the one that is sought. */
+  private *whileSought<Result>(pattern: Pattern, work: Work<Result>, use: (result: Result) => void): Work<void> {
+    while (this.pattern === pattern) {
+      const step = this.giveUpOnError(() => work.next());
+      if (step?.done) return use(step.value);
+      yield;
+    }
+  }
+
+  private *nearest(pattern: Pattern): Work<CellRange | undefined> {
+    const after = { row: this.origin.row, column: this.origin.column + 1 };
+    return (yield* this.seek(pattern, after, -1)) ?? (yield* this.seek(pattern, after, 1));
+  }
+
+  private *next(pattern: Pattern, way: 1 | -1): Work<CellRange | undefined> {
+    const { terminal, position } = this;
+    const top = this.view.viewTop;
+    const bottom = top + terminal.rows;
+    const isInView = position && position.row >= top && position.row < bottom;
+    const from = isInView
+      ? { row: position.row, column: position.column + (way > 0 ? 1 : 0) }
+      : { row: way > 0 ? top : bottom, column: 0 };
+    const found = yield* this.seek(pattern, from, way);
+    if (found || !this.options.wrap) return found;
+    return yield* this.seek(pattern, { row: way > 0 ? terminal.firstRow : endRowOf(terminal), column: 0 }, way);
+  }
+
+  /** The first match that starts at or after a position, or upwards the last that starts before it. */
+  private *seek(pattern: Pattern, from: Position, way: 1 | -1): Work<CellRange | undefined> {
+    const { index } = this;
+    const [first, last] = index.extent;
+    for (let block = index.blockAt(from.row); block >= first && block <= last; block += way) {
+      const matches = index.matchesOf(block, pattern);
+      const found =
+        way > 0
+          ? matches.find(({ start }) => comparePositions(start, from) >= 0)
+          : matches.findLast(({ start }) => comparePositions(start, from) < 0);
+      if (found) return found;
+      yield;
+    }
+    return undefined;
+  }
+
+  private startCount(pattern: Pattern): void {
+    this.countedEpoch = this.terminal.epoch;
+    if (this.counting === pattern) return;
+    this.counting = pattern;
+    const work = restartOnReflow(this.terminal, () => this.count(pattern));
+    const counted = this.host.slicer.run(
+      this.whileSought(pattern, work, () => {
+        this.counting = undefined;
+      }),
+    );
+    if (counted) void counted.finally(() => this.host.changed());
+  }
+
+  private *count(pattern: Pattern): Work<void> {
+    for (let round = 0; round < MAX_COUNT_ROUNDS; round++) {
+      const { uncounted } = this.index.tally(pattern);
+      for (const block of uncounted.reverse()) {
+        this.index.count(block, pattern);
+        yield;
+      }
+      if (uncounted.length <= MAX_BLOCKS_PER_FRAME) return;
+    }
   }
 
   private tally(pattern: Pattern): string {
     const { index, position } = this;
-    const mayRead = MAX_ROWS_PER_FRAME + mostRowsOfLine(this.terminal);
-    const isBehind = index.prune() > mayRead && this.indexedSize === this.size;
-    if (isBehind) index.count(pattern);
-    else this.catchUp(pattern);
-    const { total } = index;
-    if (total === 0 && !isBehind) return "no match";
-    const number = position && index.countBefore(position) + 1;
-    return `${number && number <= total ? number : "-"}/${total}${isBehind ? "+" : ""}`;
-  }
-
-  private catchUp(pattern: Pattern): void {
-    this.index.prune();
-    this.index.read();
-    this.indexedSize = this.size;
-    this.allowTime(pattern);
-    this.index.count(pattern);
+    if (this.countedEpoch !== this.terminal.epoch) this.startCount(pattern);
+    let tally = index.tally(pattern, position);
+    if (tally.uncounted.length > 0 && tally.uncounted.length <= MAX_BLOCKS_PER_FRAME) {
+      for (const block of tally.uncounted) index.count(block, pattern);
+      tally = index.tally(pattern, position);
+    }
+    const { total, before, uncounted } = tally;
+    if (total === 0 && uncounted.length === 0) return "no match";
+    return `${before !== undefined && before < total ? before + 1 : "-"}/${total}${uncounted.length > 0 ? "+" : ""}`;
   }
 
   private makeCurrent(match: CellRange | undefined): void {
@@ -163,15 +233,9 @@ export class Search {
     if (match) this.view.reveal(match.start.row, match.end.row);
   }
 
-  private allowTime(pattern: Pattern): void {
-    pattern.allow(REGEX_MS + REGEX_MS_PER_ROW * (this.terminal.screenTop - this.terminal.firstRow));
-  }
-
   private withPattern<Result>(work: (pattern: Pattern) => Result): Result | undefined {
     const { pattern } = this;
-    if (!pattern) return undefined;
-    this.allowTime(pattern);
-    return this.giveUpOnError(() => work(pattern));
+    return pattern && this.giveUpOnError(() => work(pattern));
   }
 
   private giveUpOnError<Result>(work: () => Result): Result | undefined {

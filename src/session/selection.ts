@@ -1,6 +1,8 @@
 import type { Position } from "../vt/position.ts";
 import type { Anchor, Terminal } from "../vt/terminal.ts";
-import { comparePositions, readRange } from "../vt/text.ts";
+import { comparePositions, readRangePieces, rowsPerStep } from "../vt/text.ts";
+import type { TextSource } from "../vt/text-source.ts";
+import type { Passage } from "./history-reader.ts";
 import type { Highlight } from "./scene.ts";
 
 export type SelectionShape = "characters" | "lines" | "block";
@@ -42,14 +44,16 @@ export class Selection {
     return highlights;
   }
 
-  /** Wrapped rows are joined, and no line ends in blanks. */
-  text(): string {
-    const { terminal } = this;
-    if (!this.hasText()) return "";
-    if (this.shape !== "block") return readRange(terminal, ...this.ends());
-    return this.highlights(0, Number.POSITIVE_INFINITY)
-      .map(({ row, start, end }) => readRange(terminal, { row, column: start }, { row, column: end }))
-      .join("\n");
+  /** The text that is selected now. Wrapped rows are joined, and no line ends in blanks. */
+  passage(): Passage {
+    if (!this.hasText()) return () => [];
+    const ends = this.ends();
+    return (text) => (this.shape === "block" ? readBlock : readRangePieces)(text, ...ends);
+  }
+
+  /** The first cell, and the place after the last, unless the text has gone. */
+  get extent(): [Position, Position] | undefined {
+    return this.hasText() ? this.ends() : undefined;
   }
 
   /** Not while the other screen is shown, nor once history has dropped the text, which leaves both ends at its start. */
@@ -69,5 +73,17 @@ export class Selection {
       { row: first.row, column: from },
       { row: last.row, column: to },
     ];
+  }
+}
+
+function* readBlock(text: TextSource, first: Position, last: Position): Generator<string> {
+  let piece = "";
+  for (let row = first.row; row <= last.row; row++) {
+    for (const part of readRangePieces(text, { row, column: first.column }, { row, column: last.column }))
+      piece += part;
+    if (row < last.row) piece += "\n";
+    if (row < last.row && (row - first.row + 1) % rowsPerStep(text) > 0) continue;
+    yield piece;
+    piece = "";
   }
 }

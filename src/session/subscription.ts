@@ -1,12 +1,19 @@
 import type { PaneDelivery } from "../protocol/events.ts";
+import { attempt, type Eventual } from "../protocol/eventual.ts";
+import { readLines, rowsPerStep } from "../vt/text.ts";
+import type { TextSource } from "../vt/text-source.ts";
+import { readInSlices } from "./history-reader.ts";
 import type { Happening } from "./host.ts";
 import { leadingClient, requireScreen } from "./lookup.ts";
 import { type Outlet, Sender } from "./outlet.ts";
 import type { PaneScreen } from "./pane-screen.ts";
+import type { Work } from "./slices.ts";
 import type { Pane, Session } from "./state.ts";
 
 /** The first change after quiet is delivered at once, and sustained output this often. */
 const DELIVERY_MS = 33;
+/** A history that takes more steps to read is sent in parts. */
+const MAX_STEPS_UNPARTED = 16;
 
 export interface SubscriptionOptions {
   /** How many rows of history go with the first delivery. */
@@ -22,11 +29,13 @@ export class Subscription {
   private readonly stale = new Set<Pane>();
   private deliveredAt = Number.NEGATIVE_INFINITY;
   private cancelDelivery: (() => void) | undefined;
+  /** While first deliveries are under way, nothing else is sent. These are the panes that have closed meanwhile. */
+  private closedEarly: Map<Pane, PaneScreen | undefined> | undefined = new Map();
 
   constructor(
     private readonly session: Session,
     private readonly options: SubscriptionOptions,
-    outlet: Outlet<PaneDelivery>,
+    private readonly outlet: Outlet<PaneDelivery>,
   ) {
     this.sender = new Sender(outlet, () => this.deliverStale());
   }
@@ -34,17 +43,57 @@ export class Subscription {
   run(panes: readonly Pane[]): Promise<undefined> {
     const { session, sender } = this;
     const screens = new Map(panes.map((pane) => [pane, requireScreen(session, pane, leadingClient(session))]));
-    for (const [pane, screen] of screens) this.deliver(pane, screen);
+    for (const pane of screens.keys()) this.delivered.set(pane, "");
     sender.cleanUp.defer(session.host.observe((happening) => this.hear(happening)));
     sender.cleanUp.defer(() => this.cancelDelivery?.());
+    attempt(
+      () => this.deliverFirst(screens.entries()),
+      (error) => sender.fail(error),
+    );
     return sender.finished;
+  }
+
+  /** Gives each pane its first delivery in turn, and then catches up with what has happened meanwhile. */
+  private deliverFirst(screens: MapIterator<[Pane, PaneScreen]>): Eventual<void> {
+    for (let next = screens.next(); !next.done; next = screens.next()) {
+      const [pane, { terminal, viewTop }] = next.value;
+      const read = (text: TextSource): Work<void> => this.readFirst(pane, text, viewTop);
+      const reading = readInSlices(this.session.host.slicer, terminal, read, this.outlet.signal);
+      if (reading) return reading.then(() => this.deliverFirst(screens));
+    }
+    const closed = this.closedEarly!;
+    this.closedEarly = undefined;
+    for (const [pane, screen] of closed) this.closing(pane, screen);
+    this.sender.flush();
+  }
+
+  private *readFirst(pane: Pane, text: TextSource, viewTop: number): Work<void> {
+    const { ansi, scrollback: wanted } = this.options;
+    const top = Math.max(text.firstRow, viewTop - (wanted ?? 0));
+    const step = rowsPerStep(text);
+    const emitPart = viewTop - top > MAX_STEPS_UNPARTED * step ? this.outlet.emitPart : undefined;
+    const scrollback: string[] = [];
+    for (let row = top; row < viewTop; row += step) {
+      const lines = readLines(text, row, Math.min(viewTop, row + step), { ansi });
+      if (!emitPart) scrollback.push(...lines);
+      yield emitPart?.({ scrollback: lines });
+    }
+    const viewport = readLines(text, viewTop, viewTop + text.rows, { ansi });
+    this.delivered.set(pane, viewport.join("\n"));
+    this.sender.send({
+      event: "pane_update",
+      pane_id: pane.id,
+      viewport,
+      scrollback: wanted === undefined ? null : scrollback,
+      is_initial: true,
+    });
   }
 
   private hear(happening: Happening): void {
     if (happening.type === "settled") for (const pane of this.delivered.keys()) this.deliverSoon(pane);
     else if (!("pane" in happening) || !this.delivered.has(happening.pane)) return;
     else if (happening.type === "output") this.deliverSoon(happening.pane);
-    else if (happening.type === "closing") this.closing(happening.pane);
+    else if (happening.type === "closing") this.closing(happening.pane, this.session.host.screenOf(happening.pane));
   }
 
   private deliverSoon(pane: Pane): void {
@@ -59,7 +108,7 @@ export class Subscription {
   private deliverStale(): void {
     const { session } = this;
     for (const pane of this.stale) {
-      if (!this.sender.hasRoom || session.tabs.length === 0) return;
+      if (!this.sender.hasRoom || this.closedEarly || session.tabs.length === 0) return;
       this.stale.delete(pane);
       const screen = session.host.screenOf(pane, leadingClient(session));
       // The end of a frame that is half drawn is announced as output.
@@ -68,8 +117,11 @@ export class Subscription {
   }
 
   /** Even a reader that is behind gets a pane's last screen. */
-  private closing(pane: Pane): void {
-    const screen = this.session.host.screenOf(pane);
+  private closing(pane: Pane, screen: PaneScreen | undefined): void {
+    if (this.closedEarly) {
+      this.closedEarly.set(pane, screen);
+      return;
+    }
     if (screen) this.deliver(pane, screen);
     this.delivered.delete(pane);
     this.stale.delete(pane);
@@ -78,16 +130,12 @@ export class Subscription {
   }
 
   private deliver(pane: Pane, screen: PaneScreen): void {
-    const { ansi, scrollback } = this.options;
     const { viewTop, terminal } = screen;
-    const viewport = screen.readLines(viewTop, viewTop + terminal.rows, { ansi });
-    const [before, text] = [this.delivered.get(pane), viewport.join("\n")];
-    const isInitial = before === undefined;
-    if (!isInitial) this.deliveredAt = performance.now();
-    if (text === before) return;
+    const viewport = screen.readLines(viewTop, viewTop + terminal.rows, { ansi: this.options.ansi });
+    const text = viewport.join("\n");
+    this.deliveredAt = performance.now();
+    if (text === this.delivered.get(pane)) return;
     this.delivered.set(pane, text);
-    const history =
-      isInitial && scrollback !== undefined ? screen.readLines(viewTop - scrollback, viewTop, { ansi }) : null;
-    this.sender.send({ event: "pane_update", pane_id: pane.id, viewport, scrollback: history, is_initial: isInitial });
+    this.sender.send({ event: "pane_update", pane_id: pane.id, viewport, scrollback: null, is_initial: false });
   }
 }

@@ -5,18 +5,23 @@ import type { Terminal } from "../vt/terminal.ts";
 import { comparePositions, lastRowOfLine } from "../vt/text.ts";
 import { lineStart } from "./copy-motions.ts";
 import { endRowOf } from "./lines.ts";
+import type { Work } from "./slices.ts";
 
 /** What one, two and three clicks select by. */
 export const TEXT_UNITS = ["character", "word", "line"] as const;
 export type TextUnit = (typeof TEXT_UNITS)[number];
 
+/** A word of no more rows is found in one step. */
+const USUAL_WORD_ROWS = 16;
+
 /** The first cell and the last. */
-type Stretch = [Position, Position];
+export type Stretch = [Position, Position];
 
 /** The text between two cells, given in either order, widened at both ends to whole units. */
-export function widen(terminal: Terminal, ends: Readonly<Stretch>, unit: TextUnit, separators: string): Stretch {
+export function* widen(terminal: Terminal, ends: Readonly<Stretch>, unit: TextUnit, separators: string): Work<Stretch> {
   const [first, last] = ends.toSorted(comparePositions) as Stretch;
-  if (unit === "word") return [wordEnd(terminal, first, -1, separators), wordEnd(terminal, last, 1, separators)];
+  if (unit === "word")
+    return [yield* wordEnd(terminal, first, -1, separators), yield* wordEnd(terminal, last, 1, separators)];
   return unit === "line" ? [lineStart(terminal, first.row), lastCellOfLine(terminal, last.row)] : [first, last];
 }
 
@@ -37,7 +42,7 @@ function isInWord(row: Row, column: number, separators: string): boolean {
 }
 
 /** The farthest cell of a word in one direction, across wrapped rows. A cell that is in no word stands alone. */
-function wordEnd(terminal: Terminal, from: Position, step: 1 | -1, separators: string): Position {
+function* wordEnd(terminal: Terminal, from: Position, step: 1 | -1, separators: string): Work<Position> {
   let reached = from;
   for (let index = from.row; ; index += step) {
     const row = terminal.rowAt(index);
@@ -49,5 +54,6 @@ function wordEnd(terminal: Terminal, from: Position, step: 1 | -1, separators: s
       reached = { row: index, column };
     }
     if (!continues(terminal, step > 0 ? index : index - 1)) return reached;
+    if (Math.abs(index - from.row) >= USUAL_WORD_ROWS) yield;
   }
 }

@@ -150,7 +150,8 @@ class Wait {
       this.search(lines);
       this.giveVerdict();
     };
-    this.cleanUp.defer(followLines(this.session, pane, terminal, { since: this.since, take }));
+    const isFull = (): boolean => this.finders.some((finder) => finder.isFull);
+    this.cleanUp.defer(followLines(this.session, pane, terminal, { since: this.since, isFull, take }));
   }
 
   private search(lines: readonly string[]): void {

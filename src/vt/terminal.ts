@@ -19,6 +19,7 @@ import { SnapshotReader } from "./snapshot/container.ts";
 import { restore } from "./snapshot/restore.ts";
 import { type SnapshotOptions, save } from "./snapshot/save.ts";
 import { readSaved } from "./snapshot/saved.ts";
+import { FrozenText, type TextSource } from "./text-source.ts";
 import type { CursorView, TerminalView } from "./view.ts";
 
 export type { Anchor, SnapshotOptions };
@@ -197,6 +198,15 @@ export class Terminal implements TerminalView {
     const index = absoluteRow - this.screenTop;
     if (index >= 0 && index < state.rows) return state.screen.grid.row(index);
     return state.historyRow(absoluteRow >= state.firstRow ? absoluteRow : this.screenTop);
+  }
+
+  get scrollback(): TextSource["scrollback"] {
+    return this.state.history;
+  }
+
+  /** The text as it is now, for a reader that takes many turns of the loop. */
+  freeze(): TextSource {
+    return new FrozenText(this.state);
   }
 
   linkTarget(linkId: number): string | undefined {

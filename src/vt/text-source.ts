@@ -10,10 +10,11 @@ export interface TextSource {
   readonly rows: number;
   readonly firstRow: number;
   readonly screenTop: number;
+  readonly alternateScreen: boolean;
   /** Its row counts from the top of the screen. */
   readonly cursor: Readonly<Position>;
   readonly styleWords: Uint32Array;
-  readonly history: Pick<History, "lineStart" | "lineEnd" | "hasDroppedSince">;
+  readonly scrollback: Pick<History, "lineStart" | "lineEnd" | "hasDroppedSince">;
   /** Valid until the next call. A row that does not exist reads as blank. */
   rowAt(absoluteRow: number): Row;
 }
@@ -24,23 +25,25 @@ export class FrozenText implements TextSource {
   readonly rows: number;
   readonly firstRow: number;
   readonly screenTop: number;
+  readonly alternateScreen: boolean;
   readonly cursor: Position;
-  readonly history: History;
+  readonly scrollback: History;
   private readonly row: Row;
   private readonly styles = new StyleTable((inUse) => {
     for (let column = 0; column < this.columns; column++) inUse[this.row.styleAt(column)] = 1;
     return this.columns;
   });
 
-  constructor({ columns, rows, firstRow, history, cursor, screen }: TerminalState) {
+  constructor({ columns, rows, firstRow, history, cursor, screen, onAlternate }: TerminalState) {
     this.columns = columns;
     this.rows = rows;
     this.firstRow = firstRow;
     this.screenTop = history.endRow;
+    this.alternateScreen = onAlternate;
     this.cursor = { row: cursor.row, column: cursor.column };
     this.row = new Row(columns);
     const screenRows = Array.from({ length: rows }, (_, index) => screen.grid.row(index));
-    this.history = history.share(screenRows, this.styles);
+    this.scrollback = history.share(screenRows, this.styles);
   }
 
   get styleWords(): Uint32Array {
@@ -48,7 +51,8 @@ export class FrozenText implements TextSource {
   }
 
   rowAt(absoluteRow: number): Row {
-    if (absoluteRow >= this.firstRow && absoluteRow < this.history.endRow) this.history.unpack(absoluteRow, this.row);
+    if (absoluteRow >= this.firstRow && absoluteRow < this.scrollback.endRow)
+      this.scrollback.unpack(absoluteRow, this.row);
     else this.row.reset(0);
     return this.row;
   }

@@ -4,7 +4,7 @@ import type { Position } from "./position.ts";
 import type { Row } from "./row.ts";
 import { sgrParameters } from "./sgr-text.ts";
 import { ATTRIBUTES, BACKGROUND, FOREGROUND, type StyleId, UNDERLINE_COLOR, WORDS_PER_STYLE } from "./style.ts";
-import type { Terminal } from "./terminal.ts";
+import type { TextSource } from "./text-source.ts";
 
 export interface ReadOptions {
   /** Gives a soft-wrapped line as one string, not one for each row. */
@@ -15,6 +15,8 @@ export interface ReadOptions {
   tabs?: boolean;
 }
 
+/** Reading this many cells takes a fraction of a millisecond. */
+const STEP_CELLS = 16_384;
 const DEFAULT_SGR = "\x1b[0m";
 const SPACE = 0x20;
 const [START, END] = [TAB_START, TAB_END].map((code) => String.fromCharCode(code));
@@ -39,7 +41,7 @@ const addCodePoint = (length: number, codePoint: number): number => {
 };
 
 /** With `tabs`, the cells at the ends of a tab read as their codes. */
-function textBetween({ cells, clusters }: Row, from: number, to: number, tabs: boolean): string {
+export function textBetween({ cells, clusters }: Row, from: number, to: number, tabs: boolean): string {
   const lowest = tabs ? 1 : SPACE;
   let text = "";
   for (let column = from; column < to; ) {
@@ -105,42 +107,92 @@ class LineBuilder {
     this.text += text;
   }
 
+  /** Takes what no more text can change, of a line that is too long to hold whole. */
+  takeStart(): string {
+    const start = this.text.slice(0, this.keptLength);
+    if (start.endsWith(START!) || start.endsWith(END!)) return "";
+    this.text = this.text.slice(this.keptLength);
+    this.keptLength = 0;
+    return this.withTabs(start);
+  }
+
   finish(): string {
-    let text = this.text.slice(0, this.keptLength);
-    if (this.tabs) text = withoutEndSpaces(text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " "));
-    return text + (this.keptSgr === DEFAULT_SGR ? "" : DEFAULT_SGR);
+    return this.withTabs(this.text.slice(0, this.keptLength)) + (this.keptSgr === DEFAULT_SGR ? "" : DEFAULT_SGR);
+  }
+
+  private withTabs(text: string): string {
+    return this.tabs ? withoutEndSpaces(text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " ")) : text;
   }
 }
 
-function read(terminal: Terminal, start: Position, end: Position, { join, ansi, tabs }: ReadOptions): string[] {
-  const lines: string[] = [];
+export function rowsPerStep({ columns }: TextSource): number {
+  return Math.ceil(STEP_CELLS / columns);
+}
+
+export function isBlank(row: Row): boolean {
+  for (let column = 0; column < row.used; column++)
+    if ((row.contentAt(column) & (CODE_POINT_MASK | CLUSTER)) > SPACE) return false;
+  return true;
+}
+
+/**
+ * The text from one position up to another, as far as it exists, with newlines between its lines. Each piece is of at
+ * most `rowsPerStep` rows, and may end in the middle of a line.
+ */
+export function* readPieces(
+  terminal: TextSource,
+  start: Readonly<Position>,
+  end: Readonly<Position>,
+  { join, ansi, tabs }: ReadOptions,
+): Generator<string> {
   const lastRow = Math.min(end.row, terminal.screenTop + terminal.rows - 1);
   let line = new LineBuilder(tabs);
+  let piece = "";
+  let rowsLeft = rowsPerStep(terminal);
   for (let index = Math.max(start.row, terminal.firstRow); index <= lastRow; index++) {
     const row = terminal.rowAt(index);
     const to = index === end.row ? Math.min(end.column, row.textEnd()) : row.textEnd();
     let from = index === start.row ? Math.max(0, start.column) : 0;
     if (from < to && row.contentAt(from) & SPACER) from--;
     line.add(row, from, to, ansi ? terminal.styleWords : undefined);
-    if (join && row.wrapped && index < lastRow) continue;
-    lines.push(line.finish());
-    line = new LineBuilder(tabs);
+    if (index === lastRow) {
+      yield piece + line.finish();
+      return;
+    }
+    if (!join || !row.wrapped) {
+      piece += `${line.finish()}\n`;
+      line = new LineBuilder(tabs);
+    }
+    if (--rowsLeft > 0) continue;
+    yield piece + line.takeStart();
+    piece = "";
+    rowsLeft = rowsPerStep(terminal);
   }
-  return lines;
 }
 
 /** The text of the absolute rows `[fromRow, toRow)`, as far as they exist, without blanks at the ends of lines. */
-export function readLines(terminal: Terminal, fromRow: number, toRow: number, options: ReadOptions = {}): string[] {
-  return read(terminal, { row: fromRow, column: 0 }, { row: toRow - 1, column: terminal.columns }, options);
+export function readLines(terminal: TextSource, fromRow: number, toRow: number, options: ReadOptions = {}): string[] {
+  const end = { row: toRow - 1, column: terminal.columns };
+  const pieces = [...readPieces(terminal, { row: fromRow, column: 0 }, end, options)];
+  return pieces.length === 0 ? [] : pieces.join("").split("\n");
 }
 
 /**
  * The text between two positions, given in either order. The cell at the later one is left out, and a wide
  * character counts if either half does. Soft-wrapped rows are joined, tabs are kept, and lines are parted by newlines.
  */
-export function readRange(terminal: Terminal, start: Readonly<Position>, end: Readonly<Position>): string {
+export function readRangePieces(
+  terminal: TextSource,
+  start: Readonly<Position>,
+  end: Readonly<Position>,
+): Generator<string> {
   const isBackwards = comparePositions(start, end) > 0;
-  return read(terminal, isBackwards ? end : start, isBackwards ? start : end, { join: true, tabs: true }).join("\n");
+  return readPieces(terminal, isBackwards ? end : start, isBackwards ? start : end, { join: true, tabs: true });
+}
+
+/** The same, whole. */
+export function readRange(terminal: TextSource, start: Readonly<Position>, end: Readonly<Position>): string {
+  return [...readRangePieces(terminal, start, end)].join("");
 }
 
 /** Negative if `a` comes first in reading order, and 0 if they are the same cell. */
@@ -149,16 +201,19 @@ export function comparePositions(a: Readonly<Position>, b: Readonly<Position>): 
 }
 
 /** The row on which a row's line starts, looking back no more than `reach` rows. */
-export function firstRowOfLine(terminal: Terminal, row: number, reach: number = Number.POSITIVE_INFINITY): number {
+export function firstRowOfLine(terminal: TextSource, row: number, reach: number = Number.POSITIVE_INFINITY): number {
   const limit = Math.max(terminal.firstRow, row - reach);
   let first = row;
-  while (first > limit && terminal.rowAt(first - 1).wrapped) first--;
+  while (first > limit && terminal.rowAt(first - 1).wrapped) {
+    if (--first < terminal.screenTop) return terminal.scrollback.lineStart(first, limit);
+  }
   return first;
 }
 
-export function lastRowOfLine(terminal: Terminal, row: number): number {
+export function lastRowOfLine(terminal: TextSource, row: number): number {
   const limit = terminal.screenTop + terminal.rows - 1;
-  let last = row;
+  const isInHistory = row >= terminal.firstRow && row < terminal.screenTop;
+  let last = isInHistory ? Math.min(limit, terminal.scrollback.lineEnd(row)) : row;
   while (last < limit && terminal.rowAt(last).wrapped) last++;
   return last;
 }

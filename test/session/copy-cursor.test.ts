@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { COPY_KEYS } from "../../src/config/copy-keys.ts";
 import { PaneScreen } from "../../src/session/pane-screen.ts";
+import { finish, passageText } from "../support/work.ts";
 import { TestTerminal } from "../vt/harness.ts";
 
 const NAMES: Record<string, string> = { G: "Shift g", V: "Shift v", B: "Ctrl v", U: "PageUp", D: "PageDown" };
@@ -13,11 +14,11 @@ function copying(output: string, history = 1000) {
   const press = (keys: string) => {
     for (const key of keys) {
       const { motion, shape, digit } = COPY_KEYS.find(([names]) => names.includes(NAMES[key] ?? key))![1]!.args!;
-      if (motion) cursor.move(motion as never);
+      if (motion) finish(cursor.move(motion as never));
       else if (shape) cursor.select(shape as never);
-      else cursor.addDigit(digit as number);
+      else finish(cursor.addDigit(digit as number));
     }
-    return cursor.text();
+    return passageText(terminal, cursor.passage());
   };
   return { terminal, screen, cursor, press };
 }
@@ -57,7 +58,7 @@ test.each([
 test("scrolling drags the cursor along, and typing by another does not end copy mode", () => {
   const { screen, cursor } = copying(NUMBERS);
   screen.scrollTo(5);
-  expect([screen.resume(), screen.viewTop, cursor.text()]).toEqual([false, 5, "n9"]);
+  expect([screen.resume(), screen.viewTop, passageText(screen.terminal, cursor.passage())]).toEqual([false, 5, "n9"]);
 });
 
 test("a view that was not scrolled follows the program again after copy mode", () => {

@@ -4,6 +4,7 @@ import { RE2JS } from "re2js";
 import { PaneScreen } from "../../src/session/pane-screen.ts";
 import type { SearchOptions } from "../../src/session/search.ts";
 import { readRange } from "../../src/vt/text.ts";
+import { EagerSlicer } from "../support/work.ts";
 import { TestTerminal } from "../vt/harness.ts";
 
 const REGEX = { regex: RE2JS };
@@ -11,7 +12,7 @@ const REGEX = { regex: RE2JS };
 function searching(output: string, text: string, options: Partial<SearchOptions> = {}, columns = 10, history = 1000) {
   const terminal = new TestTerminal(columns, 4, history).feed(output.replaceAll("\n", "\r\n"));
   const screen = new PaneScreen(terminal);
-  const search = screen.startSearch();
+  const search = screen.startSearch({ slicer: new EagerSlicer(), changed: () => {} });
   search.change(text, options);
   const lit = () =>
     screen.highlights().map(({ row, start, end }) => readRange(terminal, { row, column: start }, { row, column: end }));
@@ -67,7 +68,7 @@ test("an expression that needs too much work is given up until it is changed", (
 test("a flood is left uncounted until the next key, while the view stays highlighted", () => {
   const { terminal, search, tally, lit } = searching("x\n", "x", {}, 80, 10_000);
   terminal.feed("x\r\n".repeat(5000));
-  expect([tally(), lit().length]).toEqual(["1/1+", 4]);
+  expect([tally(), lit().length]).toEqual([expect.stringMatching(/\+$/), 4]);
   search.step("down");
   expect(tally()).toBe("2/5001");
 });
@@ -91,4 +92,35 @@ test("the count equals that of the pane's text through output, trimming, clearin
     }
   });
   fc.assert(property, { seed: 3, numRuns: 400 });
+});
+
+test("matches are counted and reached in order across blocks, trimming and a line that is searched in pieces", () => {
+  const output = `${"x\n".repeat(3000)}${"x-".repeat(100_000)}\n${"-\n".repeat(3000)}x\n`;
+  const { terminal, search, tally } = searching(output, "x", { wrap: true }, 100, 8000);
+  const count = () => terminal.lines().join("").split("x").length - 1;
+  expect(tally()).toBe(`${count()}/${count()}`);
+  search.step("up");
+  expect(tally()).toBe(`${count() - 1}/${count()}`);
+  for (const rows of [1000, 2500, 700]) {
+    terminal.feed("-\r\n".repeat(rows));
+    search.change("x");
+    expect(tally()).toBe(`${count() - 1}/${count()}`);
+  }
+  search.step("down");
+  search.step("down");
+  expect(tally()).toBe(`1/${count()}`);
+});
+
+test("a longer text is sought again wherever a shorter one matched", () => {
+  const { search, tally } = searching(`ab\n${"-\n".repeat(900)}AB abc\n`, "ab", { wholeWord: true });
+  const after = (text: string, options: Partial<SearchOptions>) => {
+    search.change(text, options);
+    return tally();
+  };
+  expect([tally(), after("abc", {}), after("AB", { wholeWord: false }), after("AB", { ignoreCase: true })]).toEqual([
+    "1/1",
+    "1/1",
+    "1/1",
+    "3/3",
+  ]);
 });

@@ -6,6 +6,7 @@ import { readLayout } from "../../src/config/layouts/read.ts";
 import { describePanes } from "../../src/session/describe.ts";
 import { createSession, settle } from "../../src/session/session.ts";
 import { openLayout } from "../../src/session/tabs.ts";
+import { EagerSlicer } from "../support/work.ts";
 
 const ignore = () => undefined;
 
@@ -20,6 +21,7 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
       start(pane) {
         pane.selectable = !pane.program.url?.endsWith("-bar");
       },
+      slicer: new EagerSlicer(),
       isFolder: () => true,
       locatePlugin: (url) => url,
       loadLayout: (source) => read(source.text),

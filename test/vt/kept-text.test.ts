@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { PaneScreen } from "../../src/session/pane-screen.ts";
 import type { SelectionShape } from "../../src/session/selection.ts";
 import { readRange } from "../../src/vt/text.ts";
+import { passageText } from "../support/work.ts";
 import { checkIntegrity, TestTerminal, terminal } from "./harness.ts";
 
 describe("clearing the screen", () => {
@@ -63,7 +64,7 @@ describe("a tab", () => {
   ])("in a selection of %s from column %d", (shape, column, expected) => {
     const screen = new PaneScreen(terminal(20, 3, "a\tb\r\nc\td"));
     screen.select(shape, { row: 0, column }, { row: 1, column: 8 });
-    expect(screen.selection!.text()).toBe(expected);
+    expect(passageText(screen.terminal, screen.selection!.passage())).toBe(expected);
   });
 });
 

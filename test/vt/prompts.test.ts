@@ -9,6 +9,7 @@ import {
   nextPromptRow,
   previousPromptRow,
 } from "../../src/session/prompts.ts";
+import { finish, passageText } from "../support/work.ts";
 import { TestTerminal, terminal } from "./harness.ts";
 
 const mark = (text: string) => `\x1b]133;${text}\x07`;
@@ -20,16 +21,18 @@ const pane = (output: string, rows = 2) => new PaneScreen(terminal(20, rows, out
 function textOf(screen: PaneScreen, extent: Extent | undefined) {
   if (!extent) return undefined;
   screen.select("characters", extent.start, extent.end);
-  return screen.selection!.text();
+  return passageText(screen.terminal, screen.selection!.passage());
 }
 
-const commandOn = (screen: PaneScreen, row: number, column = 0) => textOf(screen, commandAt(screen, { row, column }));
+const lastOutputOf = (screen: PaneScreen) => textOf(screen, finish(lastOutput(screen)));
+const commandOn = (screen: PaneScreen, row: number, column = 0) =>
+  textOf(screen, finish(commandAt(screen, { row, column })));
 
 /** The rows at which the view stops on its way up. */
 function stops(screen: PaneScreen) {
   const rows: number[] = [];
   screen.scrollToBottom();
-  for (let row = previousPromptRow(screen); row !== undefined; row = previousPromptRow(screen)) {
+  for (let row = finish(previousPromptRow(screen)); row !== undefined; row = finish(previousPromptRow(screen))) {
     rows.unshift(row);
     screen.scrollTo(row);
   }
@@ -43,7 +46,7 @@ test("the view moves from prompt to prompt, up and down", () => {
   expect(stops(screen)).toEqual([1, 4, 5]);
   const below = [0, 1, 2, 4, 5].map((row) => {
     screen.scrollTo(row);
-    return nextPromptRow(screen);
+    return finish(nextPromptRow(screen));
   });
   expect(below).toEqual([1, 4, 4, 5, 8]);
 });
@@ -61,7 +64,7 @@ test("the command in view is the one at the top, or else the first below", () =>
   const screen = pane(SESSION);
   const commands = [0, 3, 4].map((row) => {
     screen.scrollTo(row);
-    return textOf(screen, commandInView(screen));
+    return textOf(screen, finish(commandInView(screen)));
   });
   expect(commands).toEqual(["ls\na\nb", "ls\na\nb", "true"]);
 });
@@ -77,7 +80,7 @@ test.each([
   ["outlives its prompt", run("clear; ls", "\x1b[H\x1b[2Ja\r\n") + PROMPT, "a"],
   ["is nothing where nothing is marked", "$ ls\r\na\r\n$ ", undefined],
 ])("the last output %s", (_, output, expected) => {
-  expect(lastOutput(pane(output))).toBe(expected);
+  expect(lastOutputOf(pane(output))).toBe(expected);
 });
 
 test.each([
@@ -106,7 +109,7 @@ test("marks follow their text through reflow and a snapshot", () => {
   for (const columns of [3, 1, 7, 40]) {
     written.resize(columns, 2);
     const screen = new PaneScreen(TestTerminal.from(written.snapshot()));
-    expect([commandOn(screen, screen.terminal.firstRow), lastOutput(screen)]).toEqual(["echo one two\none two", "x"]);
+    expect([commandOn(screen, screen.terminal.firstRow), lastOutputOf(screen)]).toEqual(["echo one two\none two", "x"]);
   }
 });
 
@@ -117,9 +120,9 @@ test("a terminal saved in the middle of a prompt goes on with it", () => {
 
 test("marks leave with the history that held them", () => {
   const screen = new PaneScreen(new TestTerminal(20, 2, 3).feed(`${PROMPT}yes\r\n${C}y\r\n`));
-  expect(hasPrompts(screen)).toBe(true);
+  expect(finish(hasPrompts(screen))).toBe(true);
   screen.terminal.writeText("y\r\n".repeat(5));
-  expect([hasPrompts(screen), stops(screen)]).toEqual([false, []]);
+  expect([finish(hasPrompts(screen)), stops(screen)]).toEqual([false, []]);
 });
 
 test("marks show in no dump and no report", () => {

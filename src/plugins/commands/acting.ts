@@ -12,6 +12,7 @@ import { paneContents, paneContentsOf, paneInfo, paneInfoOf, tabInfo, tabInfoOf 
 import { bool, message, only, optional, text, uint } from "../contract/shape.ts";
 import { pairs, paneId } from "../contract/shapes.ts";
 import * as events from "../events/state.ts";
+import { wholeContentsOf } from "../scrollback.ts";
 import { callerOf, follow } from "./launching.ts";
 
 /** Zellij's `RenameTab` names a tab by its place, from 1. */
@@ -94,8 +95,10 @@ export const GetPaneScrollback = defineCommand({
   wire: [163, 113],
   payload: message({ paneId: [1, paneId], full: [2, bool] }),
   reply: orError(paneContents),
-  run: ({ session, client }, { paneId, full }) =>
-    paneContentsOf(requireScreen(session, requirePane(session, paneId), client), full),
+  run({ session, client }, { paneId, full }) {
+    const screen = requireScreen(session, requirePane(session, paneId), client);
+    return full ? wholeContentsOf(session.host.slicer, screen) : paneContentsOf(screen);
+  },
 });
 
 export const GetPaneInfo = defineCommand({

@@ -2,7 +2,6 @@ import type { TabInfo } from "../../protocol/info.ts";
 import { type Arrangement, arrange } from "../../session/arrangement.ts";
 import { describeTab } from "../../session/describe.ts";
 import { layerFocus } from "../../session/focus.ts";
-import { endRowOf } from "../../session/lines.ts";
 import { allPanesOf, isPlugin, tabOf, viewers } from "../../session/lookup.ts";
 import type { PaneScreen } from "../../session/pane-screen.ts";
 import type { Client, Pane, Session, Tab } from "../../session/state.ts";
@@ -181,22 +180,20 @@ export const paneContents = message({
 });
 export type PaneContents = ValueOf<typeof paneContents>;
 
-export function paneContentsOf(screen: PaneScreen, withHistory: boolean): PaneContents {
-  const { terminal, viewTop } = screen;
-  const viewEnd = viewTop + terminal.rows;
-  const read = (from: number, to: number): string[] => (from < to ? screen.readLines(from, to, {}) : []);
+/** What is in view. The lines above and below it are left empty. */
+export function paneContentsOf(screen: PaneScreen): PaneContents {
+  const { terminal, viewTop, selection } = screen;
   const { cursor } = terminal;
-  const spans = screen.selection?.highlights(terminal.firstRow, endRowOf(terminal)) ?? [];
-  const [first, last] = [spans[0], spans.at(-1)];
+  const [first, last] = selection?.extent ?? [];
   return {
-    viewport: read(viewTop, viewEnd),
+    viewport: screen.readLines(viewTop, viewTop + terminal.rows, {}),
     selection: first &&
       last && {
-        start: { row: first.row - viewTop, column: first.start },
-        end: { row: last.row - viewTop, column: last.end },
+        start: { row: first.row - viewTop, column: first.column },
+        end: { row: last.row - viewTop, column: last.column },
       },
-    linesAbove: withHistory ? read(terminal.firstRow, viewTop) : [],
-    linesBelow: withHistory ? read(viewEnd, endRowOf(terminal)) : [],
+    linesAbove: [],
+    linesBelow: [],
     cursor: cursor.visible ? { row: terminal.screenTop + cursor.row - viewTop, column: cursor.column } : undefined,
   };
 }

@@ -102,7 +102,7 @@ export const PaneRenderReport = defineEvent({
       const changed = panes.flatMap((pane) => {
         const screen = session.host.screenOf(pane);
         if (!screen) return [];
-        const contents = paneContentsOf(screen, false);
+        const contents = paneContentsOf(screen);
         const hash = Bun.hash(JSON.stringify(contents));
         if (reported.get(pane) === hash) return [];
         reported.set(pane, hash);

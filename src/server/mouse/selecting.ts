@@ -4,13 +4,10 @@ import type { Timer } from "../../os/loop.ts";
 import type { Slot } from "../../session/arrangement.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import type { PaneScreen } from "../../session/pane-screen.ts";
-import { commandAt } from "../../session/prompts.ts";
 import type { Pane } from "../../session/state.ts";
 import { TEXT_UNITS, type TextUnit } from "../../session/text-units.ts";
 import { clamp } from "../../vt/limits.ts";
-import type { Position } from "../../vt/position.ts";
 import type { Anchor } from "../../vt/terminal.ts";
-import { comparePositions } from "../../vt/text.ts";
 import { contentCell, type Desk, type Gesture, isSameCell } from "./desk.ts";
 
 const DOUBLE_CLICK_MS = 400;
@@ -68,7 +65,7 @@ export class Selecting implements Gesture {
       this.extend(slot);
     }
     if (event.action !== "release" || event.button !== "left" || !this.hasSelected) return;
-    if (this.desk.options.copy_on_select && this.screen.selection?.text().trim()) this.desk.act("copy", this.pane);
+    if (this.desk.options.copy_on_select) this.desk.act("copy-unless-blank", this.pane);
   }
 
   stop(): void {
@@ -83,28 +80,17 @@ export class Selecting implements Gesture {
     const { x, y } = contentCell(slot, pointer);
     this.hasSelected = true;
     const column = pointer.y < inner.y ? 0 : pointer.y >= inner.y + inner.rows ? inner.columns : x;
-    const reached = { row: screen.viewTop + y, column };
-    const commands = this.commandsUpTo(reached);
-    const [from, to] = commands ?? [origin, reached];
     this.desk.act("select-text", this.pane, {
-      unit: commands ? "character" : this.unit,
-      fromRow: from.row - firstRow,
-      fromColumn: from.column,
-      toRow: to.row - firstRow,
-      toColumn: to.column,
+      unit: this.unit,
+      fromRow: origin.row - firstRow,
+      fromColumn: origin.column,
+      toRow: screen.viewTop + y - firstRow,
+      toColumn: column,
+      // A triple click on a marked command takes it with its output, and a drag from there goes on by commands.
+      commands: this.unit === "line" && this.desk.options.osc133_command_selection,
     });
     const scrolls = !isPlugin(this.pane) && this.overshoot(slot) !== 0;
     if (scrolls && !this.scroller.isSet) this.scroller.setIn(SCROLL_EVERY_MS);
-  }
-
-  /** A triple click on a marked command takes it with its output, and a drag from there goes on by commands. */
-  private commandsUpTo(reached: Position): [Position, Position] | undefined {
-    if (this.unit !== "line" || !this.desk.options.osc133_command_selection) return undefined;
-    const first = commandAt(this.screen, this.origin);
-    if (!first) return undefined;
-    const last = commandAt(this.screen, reached) ?? { start: reached, end: reached };
-    const ends = [first.start, first.end, last.start, last.end].sort(comparePositions);
-    return [ends[0]!, ends.at(-1)!];
   }
 
   private scroll(): void {
