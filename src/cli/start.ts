@@ -2,7 +2,7 @@ import { type ArgValues, flagName } from "../actions/arg.ts";
 import { resolve } from "../base/path.ts";
 import { attachHopefully, attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
 import { currentFolder, isSameSession } from "../os/paths.ts";
-import { isSaved, readSave } from "../os/saves.ts";
+import { isSaved, listSaves, readSave } from "../os/saves.ts";
 import { failed, invalid, messageOf, type UserError } from "../protocol/errors.ts";
 import type {
   ConfigPlace,
@@ -136,6 +136,15 @@ export async function startCommand(invocation: Invocation, extras: Extras = {}):
   await attachTo(name, taken ? visitFor(globals, extras, lateFlags) : { warnings }, order.place);
 }
 
+function refuseIfOnlyExited(): void {
+  const saves = listSaves().sort((a, b) => a.createdAt - b.createdAt);
+  if (saves.length === 0) return;
+  throw noSession(
+    `No session is running. These have exited: ${saves.map(({ name }) => name).join(", ")}.`,
+    "`girih attach NAME` resurrects one.",
+  );
+}
+
 /** Undefined if there is none, and one may be started. */
 async function chooseSession(
   name: string | undefined,
@@ -157,6 +166,7 @@ async function chooseSession(
   if (sessions.length === 0 && mayCreate) return undefined;
   const matching = sessions.filter((session) => session.name.startsWith(name ?? ""));
   if (name !== undefined && matching.length === 0) throw await notRunning(name);
+  if (matching.length === 0 && mayResurrect) refuseIfOnlyExited();
   return onlySession(matching, "Name the one to attach to.");
 }
 

@@ -26,11 +26,11 @@ export function foundCommand(session: Session, pane: Pane, process: ProcessInfo 
     const { stage, ...line } = pane.offer;
     return { ...line, cwd: pane.cwd };
   }
-  if (!process?.typedLine || isAtPrompt(session, process)) return undefined;
-  const { text, shell, cwd, isSure, isPrivate } = process.typedLine();
+  const line = process?.typedLine?.();
+  if (!process || !line || line.isPrivate) return undefined;
+  const { text, shell, cwd, isSure } = line;
   const argv = process.foreground ?? [];
-  if (isPrivate) return undefined;
-  if (text === undefined) return argv[0] ? { argv } : undefined;
+  if (text === undefined) return argv[0] && !isAtPrompt(session, process) ? { argv } : undefined;
   const words = plainWords(withoutLeadingCd(text));
   return { text, shell, cwd, isSure, isPlain: (words && areArgumentsOf(words, argv)) || undefined };
 }

@@ -39,6 +39,7 @@ const paneSays = (mux: Session, text: string, pane = "0") =>
 const enter = (mux: Session, line: string) => mux.action("write-chars", `${line}\r`);
 
 async function runInShell(mux: Session, line: string, seen: string) {
+  await paneSays(mux, "$");
   await enter(mux, line);
   await eventually(async () => expect(await mux.action("dump-layout")).toContain(seen));
 }
@@ -110,12 +111,42 @@ describe("what comes back", () => {
     await eventually(() => mux.home.read("ran") === once.repeat(3));
   });
 
+  test("a pane's variables, which a dumped layout leaves out", async () => {
+    await using mux = await startHeadless();
+    await mux.action("new-pane", "--env", "TOKEN=a b", "--", "sh", "-c", 'echo "[$TOKEN]"');
+    for (const _ of [1, 2]) await restart(mux, "-f");
+    await paneSays(mux, "[a b]", "1");
+    expect(await mux.action("dump-layout")).not.toContain("a b");
+  });
+
+  test("the layout's config and the options that the session was started with, under any new ones", async () => {
+    const files = { ".config/girih/layouts/default.kdl": 'layout { pane; }\nenv { FROM "layout"; }' };
+    const shells = Object.fromEntries(["one", "two"].map((name) => [name, `#!/bin/sh\necho ${name}-$FROM; exec sh`]));
+    await using mux = await startHeadless({
+      files: { ...files, ...shells },
+      args: ["options", "--default-shell", "./one"],
+    });
+    for (const _ of [1, 2]) await restart(mux);
+    await paneSays(mux, "one-layout");
+    await restart(mux, "options", "--default-shell", "./two");
+    await paneSays(mux, "two-layout");
+  });
+
+  test.if(process.platform === "linux")("a directory whose name is not UTF-8", async () => {
+    await using mux = await startHeadless();
+    await enter(mux, String.raw`d=$(printf 'caf\351'); mkdir $d; cd $d; echo inside >file; echo moved-$?`);
+    await paneSays(mux, "moved-0");
+    await restart(mux);
+    await enter(mux, "cat file");
+    await paneSays(mux, "inside");
+  });
+
   test("the command that a shell was running", async () => {
     await using mux = await startHeadless();
     await runInShell(mux, `grep -e 'two words' -e '"'`, 'command="grep"');
     await restart(mux);
     expect(await mux.action("dump-layout")).toContain('args "-e" "two words" "-e" "\\""');
-    await paneSays(mux, "Waiting to run: grep");
+    await paneSays(mux, `$ grep -e 'two words' -e '"'`);
   });
 
   test.each([
@@ -308,7 +339,7 @@ describe("a save that goes wrong", () => {
   });
 
   test.each([
-    ["a newer format", "// girih-session format=2 more\nsomething", "saved in format 2 by a newer girih"],
+    ["a newer format", "// girih-session format=3 more\nsomething", "saved in format 3 by a newer girih"],
     ["no good save", "junk", "cannot be resurrected"],
   ])("%s is refused and left as it is", async (_, text, message) => {
     await using home = createHome();
@@ -361,6 +392,14 @@ describe("the session commands", () => {
     await refused.waitFor("already exists, and has exited");
     expect((await home.run(["delete-session", "test"])).stdout).toBe('Session: "test" successfully deleted.\n');
     await home.open(["--session", "test"]).waitForPrompt();
+  });
+
+  test("attach with no name lists the exited sessions, when none is running", async () => {
+    await using mux = await startHeadless();
+    await kill(mux);
+    const screen = mux.home.open(["attach"]);
+    expect(await screen.exited).toBe(1);
+    await screen.waitFor("These have exited: test.");
   });
 
   test("a session that is deleted by force stays gone, even from inside", async () => {

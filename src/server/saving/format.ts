@@ -136,8 +136,9 @@ export function decodeSession(
     const { base, swaps, hidden, texts, panes, ...plain } = details.tabs[position]!;
     let index = 0;
     const complete = (pane: PaneSpec): PaneSpec => {
-      const more = format === 1 ? detailsInFormat1(pane, inLayouts) : panes?.[index];
-      const shown = { ...pane, ...more, contents: texts?.[index++] || undefined };
+      const place = index++;
+      const more = format === 1 ? detailsInFormat1(pane, inLayouts) : panes?.[place];
+      const shown = { ...pane, ...more, contents: texts?.[place] || undefined };
       return { ...shown, ...change(shown) };
     };
     const placed = changeTab(tab, complete);

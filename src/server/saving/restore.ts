@@ -30,8 +30,8 @@ export function paneToReopen(pane: SavedPane, { runsCommands, variables }: Resur
     reopened.offer = { text, shell, isSure, isPlain, stage: runsCommands && isSure && !unset ? "run" : "type" };
   } else if (found?.argv) {
     notes.push(`Was running: ${cleanLabel(found.argv.join(" ").trim())}`, "The line that started it is not known.");
-  } else if (runsCommands && unconfirmed) {
-    notes.push("This waits for Enter, because an old save may have only a part of the line that was typed.");
+  } else if (unconfirmed) {
+    notes.push("From an old save, which may lack variables or other parts of the line that was typed.");
   }
   return { ...reopened, contents: [pane.contents ?? [], notes].flat().join("\n") || undefined };
 }

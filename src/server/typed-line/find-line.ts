@@ -56,8 +56,10 @@ function guessPrompt(line: string, usual: string | undefined): string | undefine
   const [first, ...others] = line.matchAll(PROMPT_END);
   if (!first) return undefined;
   const prompt = line.slice(0, first.index + first[0].length);
-  const isPlain = usual ? usual.match(PROMPT_END)?.length === 1 && prompt.endsWith(endingOf(usual)) : !others.length;
-  return isPlain ? prompt : undefined;
+  if (!usual) return others.length === 0 ? prompt : undefined;
+  const ending = endingOf(usual);
+  const endsOnce = usual.match(PROMPT_END)?.length === 1 && !line.includes(ending, prompt.length);
+  return endsOnce && prompt.endsWith(ending) ? prompt : undefined;
 }
 
 /** Shells show tabs as spaces, and indent as they like. */

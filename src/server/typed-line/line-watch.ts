@@ -9,7 +9,7 @@ import { hasSteps, mayContinue, namesIn, refersBack } from "../../session/shell-
 import type { TypedLine } from "../../session/state.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import { endingOf, type FoundLine, findLine, isContinuation, promptWithin } from "./find-line.ts";
-import { cursorRow, linesAboveCursor, type Prompt, promptAtCursor } from "./screen-line.ts";
+import { cursorRow, isOnFreshRow, linesAboveCursor, type Prompt, promptAtCursor } from "./screen-line.ts";
 
 const [CTRL_C, CTRL_D, LF, CR, TILDE] = [0x03, 0x04, 0x0a, 0x0d, 0x7e];
 const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
@@ -19,7 +19,7 @@ const NO_TEXT = /^(?:[\x03\x04\x0c\x1a\x1c]|\x1b\[[IO])+$/;
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f]/;
 const PASTE_MODE = Buffer.from("\x1b[?2004");
 /** After turning bracketed paste off, zsh still has to move the cursor below the line. */
-const MOVES = /^l(?:[\r\n]|\x1b\[\d*[BCDJK])*/;
+const MOVES = /^l(?:[\r\n]|\x1b\[\d*[BCD])*/;
 const MAX_MOVES_BYTES = 256;
 const MAX_LINE_BYTES = 64 * 1024;
 const MAX_WAITING_ENTERS = 32;
@@ -56,6 +56,8 @@ interface Enter extends Draft {
   /** That shell was waiting for this very line, which is therefore not typed ahead. */
   isDirect?: boolean;
   shown?: string;
+  /** A program's own line editor was running, and no other has started since. */
+  isInProgram?: boolean;
 }
 
 /** The last line that a shell took. */
@@ -65,6 +67,15 @@ interface Taken extends Partial<FoundLine> {
   isDirect?: boolean;
   /** It is surely a command of that shell. Otherwise it counts only if it names the program that is found running. */
   isCommand?: boolean;
+}
+
+/** A stretch of output up to the next place at which a shell may have taken a line. */
+interface Piece {
+  /** Bytes that are still to be written. */
+  left: number;
+  /** Whether bracketed paste was on at its start. */
+  wasOn: boolean;
+  endsAt: "feed" | "mode" | undefined;
 }
 
 export class LineWatch {
@@ -83,6 +94,10 @@ export class LineWatch {
   private taken: Taken | undefined;
   /** The shell has been back at its prompt since `taken`. */
   private isOver = false;
+  /** Set while the terminal is paused in the middle of one. */
+  private piece: Piece | undefined;
+  /** The editor has stopped, but has yet to leave the line: zsh may draw it once more. The next line feed ends it. */
+  private redrawing: { isOneLine: boolean } | undefined;
   private takenRow = -1;
   /** Lines that were typed ahead may follow the one just taken. */
   private expectsMore = false;
@@ -97,6 +112,13 @@ export class LineWatch {
 
   get isUntouched(): boolean {
     return !this.draft && !this.hasLeftovers && !this.taken && this.enters.length === 0;
+  }
+
+  /** Whether a shell that has the terminal is still at work on its last line. */
+  isWorking(shell: Shell): boolean {
+    return (
+      this.taken?.text !== undefined && !this.isOver && this.isEditor(shell) && !this.terminal.input.bracketedPaste
+    );
   }
 
   /** Whether output has to go through `write`. */
@@ -147,16 +169,12 @@ export class LineWatch {
     const { terminal } = this;
     const output = Buffer.from(bytes.buffer, bytes.byteOffset, length);
     for (let from = 0; from < length; ) {
-      const [next] = this.enters;
-      const wasOn = terminal.input.bracketedPaste;
-      const feed = next?.isDirect && !wasOn && !this.isEditor(next.shell) ? output.indexOf(LF, from) + 1 : 0;
-      const change = endOfModeChange(output, from);
-      const to = Math.min(feed || length, change || length);
-      from = terminal.write(bytes, from, to);
-      if (from < to) return from;
-      const isOn = terminal.input.bracketedPaste;
-      if (isOn && !wasOn) this.lineEditorStarted();
-      else if (!isOn && (wasOn || to === feed)) this.take(to === feed || to === change);
+      const piece = this.piece ?? this.nextPiece(output, from);
+      const reached = terminal.write(bytes, from, Math.min(length, from + piece.left));
+      piece.left -= reached - from;
+      from = reached;
+      this.piece = piece.left > 0 ? piece : undefined;
+      if (!this.piece) this.pieceWritten(piece);
       if (terminal.isPaused) return from;
     }
     return length;
@@ -191,6 +209,31 @@ export class LineWatch {
 
   private isEditor(shell: Shell | undefined): boolean {
     return shell !== undefined && this.editor === `${shell.pid} ${shell.name}`;
+  }
+
+  private nextPiece(output: Buffer, from: number): Piece {
+    const [next] = this.enters;
+    const wasOn = this.terminal.input.bracketedPaste;
+    const wantsFeed = this.redrawing || (next?.isDirect && !wasOn && !this.isEditor(next.shell));
+    const feed = wantsFeed ? output.indexOf(LF, from) + 1 : 0;
+    const change = endOfModeChange(output, from);
+    const to = Math.min(feed || output.length, change || output.length);
+    return { left: to - from, wasOn, endsAt: to === feed ? "feed" : to === change ? "mode" : undefined };
+  }
+
+  private pieceWritten({ wasOn, endsAt }: Piece): void {
+    const { terminal, redrawing } = this;
+    if (terminal.input.bracketedPaste) {
+      if (!wasOn) this.lineEditorStarted();
+    } else if (endsAt === "feed") {
+      this.redrawing = undefined;
+      this.take(redrawing?.isOneLine ?? true);
+    } else if (wasOn && (endsAt !== "mode" || isOnFreshRow(terminal))) {
+      this.take(endsAt === "mode");
+    } else if (wasOn && (this.enters[0]?.isDirect || this.taken?.shell?.name === "zsh")) {
+      const first = this.enters[0]?.prompt?.row;
+      this.redrawing = { isOneLine: first === undefined || promptAtCursor(terminal).row === first };
+    }
   }
 
   private addText(text: string, isFirst: boolean): void {
@@ -231,6 +274,7 @@ export class LineWatch {
     if (shell && isEditing) this.editor = `${shell.pid} ${shell.name}`;
     const isDirect = shell !== undefined && (isEditing || !this.isEditor(shell)) && !this.isAwaited();
     const enter: Enter = { job, at: performance.now(), shell, isDirect, sent: draft.sent, isPrivate: draft.isPrivate };
+    enter.isInProgram = isEditing && !shell;
     if (isDirect) {
       // In fish, Enter within a block only starts another row of the same line.
       const begun = this.enters[0]?.isDirect ? this.enters[0].prompt : undefined;
@@ -249,8 +293,10 @@ export class LineWatch {
 
   /** Keys that came earlier may have been read by a program, or may be about to appear on this line. */
   private lineEditorStarted(): void {
+    this.redrawing = undefined;
     // A shell that was sent a line while it was starting has only echoed it so far.
     if (this.enters[0]?.isDirect && !this.isEditor(this.enters[0].shell)) this.enters[0].isDirect = false;
+    for (const enter of this.enters) enter.isInProgram = false;
     if (!this.draft) return;
     this.hasLeftovers = true;
     this.draft = undefined;
@@ -263,10 +309,10 @@ export class LineWatch {
     const direct = first?.isDirect ? first : undefined;
     const last = enters.at(-1);
     const row = cursorRow(terminal);
+    const readByProgram = direct ? 0 : enters.findIndex(({ isInProgram }) => isInProgram) + 1;
+    if (readByProgram > 0) return void enters.splice(0, readByProgram);
     const isProgramsOwn = !direct && last && !last.shell && last.job === this.processes.foregroundJob();
     if (isProgramsOwn || terminal.alternateScreen || (!direct && row === this.takenRow)) return;
-    // Fish 4 also stops its editor to run a key binding.
-    if (isExact && terminal.cursor.column > 0) return;
 
     const prompt = this.marked ? { ...this.marked, right: direct?.prompt?.right ?? "" } : direct?.prompt;
     const name = (direct ?? last)?.shell?.name ?? this.taken?.shell?.name;

@@ -69,6 +69,7 @@ export class PaneLines {
   lineOf(process: ProcessInfo): TypedLine {
     const { pane } = this.owner;
     const { job, pid, foregroundPid, foreground, worker } = process;
+    if (this.owner.isAtPrompt(process)) return this.lineWithoutJob(process);
     const known = pane.jobLines?.find((line) => line.job === job);
     if (known) return known;
     // A program that has retitled itself has all its words in the first argument.
@@ -87,6 +88,14 @@ export class PaneLines {
     this.afterQuiet?.cancel();
   }
 
+  /** Fish keeps the terminal while it runs a pipeline that starts with a builtin or a function. */
+  private lineWithoutJob(process: ProcessInfo): TypedLine {
+    const shell = shellAt(process.foregroundPid, process);
+    const children = this.watch.isWorking(shell) ? system.childrenOf(shell.pid) : [];
+    const names = children.map((child) => programName(system.argumentsOf(child)?.[0] ?? ""));
+    return names.length > 0 ? this.watch.lineOf(process, names, shell) : {};
+  }
+
   private waitingShell(): (Shell & { isAlone: boolean }) | undefined {
     const process = this.owner.inspect();
     if (!process || !this.owner.isAtPrompt(process)) return undefined;
@@ -103,7 +112,7 @@ export class PaneLines {
     this.afterLine ??= loop.timer(() => {
       this.watch.rest();
       const process = this.owner.inspect();
-      if (process && process.job !== process.pid && !this.owner.isAtPrompt(process)) this.lineOf(process);
+      if (process && process.job !== process.pid) this.lineOf(process);
     });
     this.afterLine.setIn(JOB_START_MS);
   }

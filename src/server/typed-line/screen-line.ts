@@ -3,6 +3,7 @@
 import type { Terminal } from "../../vt/terminal.ts";
 
 const MAX_LINE_ROWS = 500;
+const PADDING = " ".repeat(8);
 /** With this many blanks before it, text at the right edge is a right prompt, even one that was not seen before. */
 const RIGHT_PROMPT = /(?<=\S) {8,}\S/g;
 
@@ -18,7 +19,7 @@ export interface Prompt {
 export interface ScreenLine {
   text: string;
   row: number;
-  /** Set if it may have a right prompt that could not be told from the command. */
+  /** Set if it is not clear where it ends, as when a right prompt cannot be told from the command. */
   isDoubtful: boolean;
 }
 
@@ -29,8 +30,17 @@ function textOf(terminal: Terminal, index: number, from: number, to: number): st
   return text;
 }
 
+/** Zsh and fish get to a fresh row for their prompt by filling the last one with blanks until it wraps. */
+function isPadded(text: string): boolean {
+  return text.endsWith(PADDING);
+}
+
 export function cursorRow(terminal: Terminal): number {
   return terminal.screenTop + terminal.cursor.row;
+}
+
+export function isOnFreshRow(terminal: Terminal): boolean {
+  return terminal.cursor.column === 0 && textOf(terminal, cursorRow(terminal), 0, terminal.columns).trim() === "";
 }
 
 export function promptAtCursor(terminal: Terminal): Prompt {
@@ -38,8 +48,10 @@ export function promptAtCursor(terminal: Terminal): Prompt {
   const last = cursorRow(terminal);
   let [row, left] = [last, textOf(terminal, last, 0, column)];
   while (row > Math.max(terminal.firstRow, last - MAX_LINE_ROWS) && terminal.rowAt(row - 1).wrapped) {
+    const above = textOf(terminal, row - 1, 0, terminal.rowAt(row - 1).textEnd());
+    if (isPadded(above)) break;
     row--;
-    left = textOf(terminal, row, 0, terminal.rowAt(row).textEnd()) + left;
+    left = above + left;
   }
   return { left, row, right: textOf(terminal, last, column, terminal.columns).trim() };
 }
@@ -74,8 +86,8 @@ export function linesAboveCursor(terminal: Terminal, from: number, right: string
     if (!goesOn) lines.push({ text: "", row: index, isDoubtful: false });
     const line = lines.at(-1)!;
     line.text += cut ?? text;
-    line.isDoubtful ||= isAtEdge && cut === undefined && /\S {2,}\S/.test(text);
-    goesOn = wrapped || (cut === undefined && width === terminal.columns && !text.endsWith("  "));
+    line.isDoubtful ||= wrapped ? isPadded(text) : isAtEdge && cut === undefined && /\S {2,}\S/.test(text);
+    goesOn = wrapped ? !isPadded(text) : cut === undefined && width === terminal.columns && !text.endsWith("  ");
   }
   while (lines.at(-1)?.text.trim() === "") lines.pop();
   return lines;
