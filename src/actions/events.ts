@@ -3,7 +3,7 @@ import { EVENT_TYPES, type PaneDelivery } from "../protocol/events.ts";
 import { readCursor } from "../session/cursor.ts";
 import { eventCursor, streamEvents } from "../session/event-stream.ts";
 import { requirePane } from "../session/lookup.ts";
-import { Subscription } from "../session/subscription.ts";
+import { Subscription, type SubscriptionOptions, subscriptionCursor } from "../session/subscription.ts";
 import { arg } from "./arg.ts";
 import { type Context, defineAction, type Exchange } from "./define.ts";
 import { checkGuards, GUARDS, paneWithPurpose } from "./targets.ts";
@@ -32,6 +32,10 @@ export const events = defineAction({
   },
 });
 
+function subscriptionOptions(scrollback: number | undefined, ansi = false): SubscriptionOptions {
+  return { scrollback: scrollback === 0 ? Number.POSITIVE_INFINITY : scrollback, ansi };
+}
+
 export const subscribe = defineAction({
   name: "subscribe",
   summary: "Print the text of panes, and again whenever it changes.",
@@ -51,16 +55,19 @@ export const subscribe = defineAction({
     ansi: arg.flag({ help: "Keep colours and attributes" }),
     ...GUARDS,
   },
-  run(context, { paneId, panePurpose, scrollback, ansi = false, ...guards }) {
+  run(context, { paneId, panePurpose, scrollback, ansi, ...guards }) {
     const { session, client } = context;
     const panes =
       panePurpose === undefined
         ? paneId.map((id) => requirePane(session, id))
         : [paneWithPurpose(session, panePurpose)];
     for (const { id } of panes) checkGuards(session, client, { ...guards, paneId: id });
-    const options = { scrollback: scrollback === 0 ? Number.POSITIVE_INFINITY : scrollback, ansi };
-    return new Subscription(session, options, requireExchange(context)).run(panes);
+    return new Subscription(session, subscriptionOptions(scrollback, ansi), requireExchange(context)).run(panes);
   },
+  resume: ({ session, exchange }, { scrollback, ansi }, cursor) =>
+    new Subscription(session, subscriptionOptions(scrollback, ansi), exchange).resume(
+      readCursor(subscriptionCursor, cursor),
+    ),
   // A long history comes in parts, ahead of the rest of its delivery. As JSON they make one line with it.
   printPart({ scrollback }: { scrollback: string[] }, { format }, followsPart) {
     if (format !== "json") return `${scrollback.join("\n")}\n`;

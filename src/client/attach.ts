@@ -93,7 +93,8 @@ class TerminalClient {
   private readonly stall = new StallWatch(this.loop, {
     ping: () => this.ping(),
     stalled: () => this.sayStalled(),
-    recovered: (typed) => this.recover(typed),
+    typed: (bytes) => this.server?.write(encodeFrame(FrameKind.terminal, bytes)),
+    recovered: () => this.recover(),
     leave: () => this.giveUp(),
   });
   private server: Stream | undefined;
@@ -143,7 +144,7 @@ class TerminalClient {
       ...offer,
       ...this.visit,
     });
-    this.stall.expectAnswer();
+    this.stall.attaching();
   }
 
   private send(message: ClientMessage): void {
@@ -201,10 +202,9 @@ class TerminalClient {
     this.stall.say(this.clientId === undefined ? `${text}\r\n` : banner(text));
   }
 
-  private recover(typed: Uint8Array): void {
+  private recover(): void {
     // A resize has the whole screen drawn again, over the banner.
     this.send({ type: "resize", window: windowSize(STDIN) });
-    if (typed.length > 0) this.server?.write(encodeFrame(FrameKind.terminal, typed));
     this.relay?.setReading(true);
   }
 

@@ -18,8 +18,9 @@ export interface StallListener {
   /** Asks the server for any answer. False if silence would prove nothing just now. */
   ping(): boolean;
   stalled(): void;
-  /** With what was typed meanwhile. */
-  recovered(typed: Uint8Array): void;
+  /** Keys that were typed during the stall, for the server to find when it goes on. */
+  typed(bytes: Uint8Array): void;
+  recovered(): void;
   leave(): void;
 }
 
@@ -37,12 +38,15 @@ export class StallWatch implements Watcher {
     private readonly loop: Loop,
     private readonly listener: StallListener,
   ) {
-    this.pingTimer = loop.timer(() => listener.ping() && this.expectAnswer());
+    this.pingTimer = loop.timer(() => listener.ping() && this.limit.setIn(ANSWER_LIMIT_MS));
     this.limit = loop.timer(() => this.beginStall());
   }
 
-  expectAnswer(): void {
-    if (!this.limit.isSet && !this.stall) this.limit.setIn(ANSWER_LIMIT_MS);
+  /** Call after asking a server to attach. If it replaces one that stalled, it gets the keys which that never read. */
+  attaching(): void {
+    if (!this.stall) this.limit.setIn(ANSWER_LIMIT_MS);
+    for (const bytes of this.stall?.typed ?? []) this.listener.typed(bytes);
+    this.pingTimer.cancel();
   }
 
   /** From now on a key is noticed by its waiting in the terminal, which it does only if the server is not there first. */
@@ -56,10 +60,10 @@ export class StallWatch implements Watcher {
   }
 
   heardServer(): void {
-    const typed = this.stall?.typed;
+    const { stall } = this;
     this.hasHeardServer = true;
     this.reset();
-    if (typed) this.listener.recovered(Buffer.concat(typed));
+    if (stall) this.listener.recovered();
   }
 
   reset(): void {
@@ -83,8 +87,7 @@ export class StallWatch implements Watcher {
 
   readable(): void {
     if (this.stall) {
-      const bytes = this.takeTyped();
-      if (bytes) this.stall.decoder.feed(bytes);
+      this.takeTyped(true);
     } else {
       this.watch(false);
       this.keyTyped();
@@ -102,19 +105,23 @@ export class StallWatch implements Watcher {
     this.watch(true);
     this.listener.stalled();
     // A Ctrl c from before the user was told is meant for a pane, if one has been shown.
-    for (let bytes = this.takeTyped(); bytes; bytes = this.takeTyped()) if (!this.hasHeardServer) decoder.feed(bytes);
+    while (this.takeTyped(!this.hasHeardServer));
   }
 
-  private takeTyped(): Uint8Array | undefined {
+  private takeTyped(mayLeave: boolean): boolean {
     const { stall, tty } = this;
-    if (!stall || tty === undefined) return undefined;
+    if (!stall || tty === undefined) return false;
     const buffer = new Uint8Array(READ_BYTES);
     const length = stall.bytes < MAX_KEPT_BYTES ? readSome(tty, buffer) : undefined;
     if (length === undefined || length < 0) this.watch(false);
-    if (length === undefined || length <= 0) return undefined;
+    if (length === undefined || length <= 0) return false;
+    const bytes = buffer.slice(0, length);
+    if (mayLeave) stall.decoder.feed(bytes);
+    if (!this.stall) return false;
     stall.bytes += length;
-    stall.typed.push(buffer.slice(0, length));
-    return stall.typed.at(-1);
+    stall.typed.push(bytes);
+    this.listener.typed(bytes);
+    return true;
   }
 
   private watch(isWatching: boolean): void {

@@ -1,14 +1,16 @@
+import { dictionary, integer, nullable, record, type Shape, text as textShape } from "../base/shape.ts";
 import type { PaneDelivery } from "../protocol/events.ts";
 import { attempt, type Eventual } from "../protocol/eventual.ts";
 import { readLines, rowsPerStep } from "../vt/text.ts";
 import type { TextSource } from "../vt/text-source.ts";
+import { chronicleOf } from "./chronicle.ts";
 import { readInSlices } from "./history-reader.ts";
 import type { Happening } from "./host.ts";
 import { leadingClient, requireScreen } from "./lookup.ts";
 import { type Outlet, Sender } from "./outlet.ts";
 import type { PaneScreen } from "./pane-screen.ts";
 import type { Work } from "./slices.ts";
-import type { Pane, Session } from "./state.ts";
+import type { Pane, PaneId, Session } from "./state.ts";
 
 /** The first change after quiet is delivered at once, and sustained output this often. */
 const DELIVERY_MS = 33;
@@ -21,11 +23,23 @@ export interface SubscriptionOptions {
   ansi: boolean;
 }
 
+/** For each pane whose closing has not been delivered: a hash of its last delivery, or null before its first. */
+export type SubscriptionCursor = { panes: Record<string, string | null>; rows: Record<string, number> };
+
+export const subscriptionCursor: Shape<SubscriptionCursor> = record<SubscriptionCursor>({
+  panes: dictionary(nullable(textShape)),
+  rows: dictionary(integer),
+});
+
+function hashOf(viewport: readonly string[]): string {
+  return Bun.hash(viewport.join("\n")).toString(36);
+}
+
 /** Delivers the rows that panes show, whenever they change, until all have closed. */
 export class Subscription {
   private readonly sender: Sender<PaneDelivery>;
-  /** What was last delivered for each pane that is still open. */
-  private readonly delivered = new Map<Pane, string>();
+  private readonly open = new Set<Pane>();
+  private cursor: SubscriptionCursor = { panes: {}, rows: {} };
   private readonly stale = new Set<Pane>();
   private deliveredAt = Number.NEGATIVE_INFINITY;
   private cancelDelivery: (() => void) | undefined;
@@ -41,9 +55,39 @@ export class Subscription {
   }
 
   run(panes: readonly Pane[]): Promise<undefined> {
+    for (const { id } of panes) this.cursor.panes[id] = null;
+    this.outlet.setCursor(this.cursor);
+    return this.follow(panes);
+  }
+
+  /** Goes on from what an earlier server had delivered. */
+  resume(cursor: SubscriptionCursor): Promise<undefined> {
+    const { session } = this;
+    this.cursor = cursor;
+    const ids = Object.keys(cursor.panes);
+    for (const id of ids) if (!session.panes[id]) this.closedMeanwhile(id);
+    const panes = ids.flatMap((id) => session.panes[id] ?? []);
+    for (const pane of panes) this.stale.add(pane);
+    return panes.length > 0 ? this.follow(panes) : Promise.resolve(undefined);
+  }
+
+  /** The pane's screen has gone, so its last lines stand in for that. */
+  private closedMeanwhile(id: PaneId): void {
+    const lines = chronicleOf(this.session).closed.find(id)?.lines ?? [];
+    const rows = this.cursor.rows[id] ?? lines.length;
+    const viewport = Array.from(
+      { length: rows },
+      (_, row) => lines[Math.max(0, lines.length - rows) + row]?.text ?? "",
+    );
+    if (lines.length > 0) this.sendUpdate(id, viewport, null);
+    this.sendClosed(id);
+  }
+
+  private follow(panes: readonly Pane[]): Promise<undefined> {
     const { session, sender } = this;
-    const screens = new Map(panes.map((pane) => [pane, requireScreen(session, pane, leadingClient(session))]));
-    for (const pane of screens.keys()) this.delivered.set(pane, "");
+    const undelivered = panes.filter(({ id }) => this.cursor.panes[id] === null);
+    const screens = new Map(undelivered.map((pane) => [pane, requireScreen(session, pane, leadingClient(session))]));
+    for (const pane of panes) this.open.add(pane);
     sender.cleanUp.defer(session.host.observe((happening) => this.hear(happening)));
     sender.cleanUp.defer(() => this.cancelDelivery?.());
     attempt(
@@ -79,19 +123,12 @@ export class Subscription {
       yield emitPart?.({ scrollback: lines });
     }
     const viewport = readLines(text, viewTop, viewTop + text.rows, { ansi });
-    this.delivered.set(pane, viewport.join("\n"));
-    this.sender.send({
-      event: "pane_update",
-      pane_id: pane.id,
-      viewport,
-      scrollback: wanted === undefined ? null : scrollback,
-      is_initial: true,
-    });
+    this.sendUpdate(pane.id, viewport, wanted === undefined ? null : scrollback);
   }
 
   private hear(happening: Happening): void {
-    if (happening.type === "settled") for (const pane of this.delivered.keys()) this.deliverSoon(pane);
-    else if (!("pane" in happening) || !this.delivered.has(happening.pane)) return;
+    if (happening.type === "settled") for (const pane of this.open) this.deliverSoon(pane);
+    else if (!("pane" in happening) || !this.open.has(happening.pane)) return;
     else if (happening.type === "output") this.deliverSoon(happening.pane);
     else if (happening.type === "closing") this.closing(happening.pane, this.session.host.screenOf(happening.pane));
   }
@@ -123,19 +160,31 @@ export class Subscription {
       return;
     }
     if (screen) this.deliver(pane, screen);
-    this.delivered.delete(pane);
+    this.open.delete(pane);
     this.stale.delete(pane);
-    this.sender.send({ event: "pane_closed", pane_id: pane.id });
-    if (this.delivered.size === 0) this.sender.finish();
+    this.sendClosed(pane.id);
+    if (this.open.size === 0) this.sender.finish();
   }
 
   private deliver(pane: Pane, screen: PaneScreen): void {
     const { viewTop, terminal } = screen;
     const viewport = screen.readLines(viewTop, viewTop + terminal.rows, { ansi: this.options.ansi });
-    const text = viewport.join("\n");
     this.deliveredAt = performance.now();
-    if (text === this.delivered.get(pane)) return;
-    this.delivered.set(pane, text);
-    this.sender.send({ event: "pane_update", pane_id: pane.id, viewport, scrollback: null, is_initial: false });
+    this.sendUpdate(pane.id, viewport, null);
+  }
+
+  private sendUpdate(id: PaneId, viewport: string[], scrollback: string[] | null): void {
+    const { cursor } = this;
+    const [before, hash] = [cursor.panes[id], hashOf(viewport)];
+    if (hash === before) return;
+    cursor.panes[id] = hash;
+    cursor.rows[id] = viewport.length;
+    this.sender.send({ event: "pane_update", pane_id: id, viewport, scrollback, is_initial: before === null }, cursor);
+  }
+
+  private sendClosed(id: PaneId): void {
+    delete this.cursor.panes[id];
+    delete this.cursor.rows[id];
+    this.sender.send({ event: "pane_closed", pane_id: id }, this.cursor);
   }
 }

@@ -83,7 +83,7 @@ test("a reader that stops reading slows no pane, and then gets a gap and a new s
   const pane = await runScript(mux, `yes "$(printf '\\033]133;C\\a\\033]133;D;0\\a')" | head -30000; echo done; cat`);
   expect((await mux.run(["wait", "-p", pane, "--text", "done"])).status).toBe(0);
   events.child.kill("SIGCONT");
-  await events.sees({ event: "gap" });
+  await events.sees({ event: "snapshot" });
   await mux.action("new-tab");
   await events.sees({ event: "tab_opened" });
   const seen = names(events.items);
@@ -97,15 +97,15 @@ test("a reader that stops reading slows no pane, and then gets a gap and a new s
   expect([await late.status, names(late.items)]).toEqual([0, ["snapshot", "gap", "snapshot"]]);
 });
 
-test("a mark from before a crash gives a gap, and what was open is not announced again", async () => {
+test("a mark from before a crash gives no gap, and what was open is not announced again", async () => {
   await using mux = await startHeadless();
   const mark = await sendLine(mux, "0");
   await crash(mux);
   await using events = new Reader(mux, "events", "--since", mark, "--type", "tab_opened");
-  await events.sees({ event: "gap" });
+  await events.sees({ event: "snapshot" });
   await mux.action("new-tab");
   await events.sees({ tab_id: 1 });
-  expect(names(events.items)).toEqual(["snapshot", "gap", "snapshot", "tab_opened"]);
+  expect(names(events.items)).toEqual(["snapshot", "tab_opened"]);
 });
 
 test("an unknown type or pane is refused", async () => {

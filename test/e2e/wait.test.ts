@@ -147,7 +147,8 @@ describe("waiting for an exit", () => {
     const { result } = await begin(mux, pane, "--text", "other");
     await mux.action("close-pane", "-p", pane);
     expect((await result).status).toBe(5);
-    expect(await waited(mux, pane, "--exit")).toMatchObject({ matched: "exit", exit_status: null });
+    expect(await wait(mux, pane, "--exit")).toMatchObject({ status: 5, stderr: expect.stringContaining("not known") });
+    expect(await waited(mux, pane, "--state", "exited")).toMatchObject({ matched: "state", exit_status: null });
   });
 });
 

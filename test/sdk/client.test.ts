@@ -184,20 +184,26 @@ describe.each([
     expect(result).toEqual(["failed", true, "failed"]);
   });
 
-  test("when the server dies a call in flight fails, and the next reaches the new server", async () => {
+  test("when the server dies, a wait and a stream go on under the next", async () => {
     await using mux = await startHeadless({ allowLoggedErrors: true });
 
-    const running = evaluate(mux.home, async ({ connect, failure, fs }) => {
+    const running = evaluate(mux.home, async ({ connect, fs }) => {
       const girih = await connect();
-      const waiting = failure(girih.wait({ paneId: 0, text: "never" }));
-      await girih.renameTab("kept");
-      fs.writeFileSync("ready", "yes");
-      return [await waiting, await girih.queryTabNames()];
+      const waiting = girih.wait({ paneId: 0, regex: "^42$" });
+      const seen: string[] = [];
+      for await (const { event } of girih.events({ type: ["tab_opened"] })) {
+        if (seen.push(event) > 1) break;
+        await girih.renameTab("kept");
+        fs.writeFileSync("ready", "yes");
+      }
+      return [(await waiting).line, seen, await girih.queryTabNames()];
     });
     await eventually(() => mux.home.read("ready"));
     await crash(mux);
+    await mux.action("write-chars", "echo $((6*7))\n");
+    await mux.action("new-tab", "--name", "new");
 
-    expect(await running).toEqual(["no_session", ["kept"]]);
+    expect(await running).toEqual(["42", ["snapshot", "tab_opened"], ["kept", "new"]]);
   });
 });
 
