@@ -2,7 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { randomBytes } from "node:crypto";
 import { inflateSync } from "node:zlib";
 import { Renderer } from "../../src/render/renderer.ts";
-import { CAPABLE_HOST, Client, paneAt, rect, sceneOf, terminalOf } from "./support.ts";
+import { imageTerminal } from "../vt/pictures.ts";
+import { CAPABLE_HOST, Client, paneAt, rect, sceneOf } from "./support.ts";
 
 const WINDOW = { columns: 40, rows: 12 };
 const CELL = { width: 4, height: 6 };
@@ -134,7 +135,7 @@ test("a picture that is sent to kitty over many frames arrives whole", () => {
   picture.rgba.set(randomBytes(picture.rgba.length));
   const window = { columns: 130, rows: 70 };
   const { renderer, draw } = stage("kitty", [placedAt(rect(1, 1, 120, 60), { picture })], { window });
-  const host = terminalOf(window, draw());
+  const host = imageTerminal(window.columns, window.rows).feed(draw());
   while (renderer.isBehind) host.writeText(draw());
   expect(host.images.between(0, Number.POSITIVE_INFINITY)[0]!.picture.rgba).toEqual(picture.rgba);
 });

@@ -20,6 +20,7 @@ const SPACE = 0x20;
 const DELETE = 0x7f;
 /** Bytes are stored four at a time, and what follows overwrites the excess. */
 const STORE_BYTES = 4;
+const TAB_BYTES = 8;
 /** The first byte of a packed code point, for each width that it may have, shifted to the top of a word. */
 const LEADS = Int32Array.of(CODE_POINT | JOINED_POINT, CODE_POINT, CODE_POINT | WIDE_POINT).map((lead) => lead << 24);
 
@@ -80,20 +81,24 @@ export function draftCharacter(state: TerminalState, codePoint: number): boolean
 }
 
 /** Adds the tab that has taken the cursor from the column `from`. */
-export function draftTab(state: TerminalState, from: number): boolean {
-  const draft = openDraft(state);
+export const draftTab = (state: TerminalState, from: number): boolean => {
+  const row = state.screen.grid.peek(state.cursor.row);
+  const { draft } = row;
   const width = state.cursor.column - from;
-  if (draft?.width !== from || draft.style !== 0 || draft.endAt + width > draft.limit) return false;
-  const { bytes } = draft.chunk;
+  if (draft?.width !== from || draft.style !== 0 || draft.endAt + width + TAB_BYTES > draft.limit) return false;
+  const { bytes, view } = draft.chunk;
   const last = draft.endAt + width - 1;
-  for (let at = draft.endAt + 1; at < last; at++) bytes[at] = 0;
+  // Eight cells are cleared in any case, since a loop over the width of a tab would be mispredicted.
+  view.setFloat64(draft.endAt, 0);
+  for (let at = draft.endAt + TAB_BYTES; at < last; at++) bytes[at] = 0;
   bytes[last] = TAB_END;
   bytes[draft.endAt] = width === 1 ? TAB_WHOLE : TAB_START;
   draft.endAt += width;
   draft.width += width;
   draft.codePoints = MAX_CODE_POINTS_PER_CELL;
+  row.changedAt = state.stamp;
   return true;
-}
+};
 
 const isInStep = ({ cursor, style }: TerminalState, draft: Draft): boolean => {
   return cursor.column === draft.width && style === draft.style;

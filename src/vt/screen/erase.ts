@@ -1,3 +1,4 @@
+import { WORK_PER_CHECK } from "../work.ts";
 import { endLineAbove } from "./scroll.ts";
 import type { TerminalState } from "./state.ts";
 
@@ -37,6 +38,7 @@ export function clearScreen(state: TerminalState): void {
   endLineAbove(state, 0);
   for (let row = 0; row < state.rows; row++) state.editRow(row).reset(style);
   state.images?.clearScreen();
+  state.work.spend(WORK_PER_CHECK);
 }
 
 export function clearHistory(state: TerminalState): void {

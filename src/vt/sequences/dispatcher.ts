@@ -72,14 +72,16 @@ const DCS_HANDLERS = gather((topic) => topic.dcs, keyOfName);
 const OSC_HANDLERS = gather((topic) => topic.osc, Number);
 /** The sequences that fill a screen have no marks, and an array finds them faster than a map. */
 const UNMARKED_CSI_HANDLERS = Array.from({ length: 0x80 }, (_, final) => CSI_HANDLERS.get(final));
-/** The unmarked sequences that cost no more than their length, and those that edit only the cursor's row. */
-const CHEAP_FINALS = "mHfABCDEFGd`";
+/** The sequences that cost no more than their length, and those that edit only the cursor's row. */
+const CHEAP_FINALS = "mHfABCDEFGd`hl";
 const ROW_FINALS = "KX@P";
 /** By final byte, in rows. Any other sequence may touch the whole screen, so the host is asked after each. */
 const ROWS_OF_WORK = Int32Array.from({ length: 0x80 }, (_, final) => {
   const name = String.fromCharCode(final);
   return CHEAP_FINALS.includes(name) ? 0 : ROW_FINALS.includes(name) ? 1 : WORK_PER_CHECK;
 });
+/** Programs set modes all the time, and the few that are costly count their own work. */
+const DEC_PRIVATE = keyOfName("?");
 const SGR = keyOfName("m");
 const SIXEL = keyOfName("q");
 const GUEST = keyOfName("n");
@@ -179,7 +181,7 @@ export class Dispatcher implements ParserSink {
     const handler = marks === 0 ? UNMARKED_CSI_HANDLERS[final & 0x7f] : CSI_HANDLERS.get(keyOf(marks, final));
     handler?.(this.state, parameters);
     this.state.lastPrinted = 0;
-    const rows = marks === 0 ? ROWS_OF_WORK[final & 0x7f]! : WORK_PER_CHECK;
+    const rows = marks === 0 || marks === DEC_PRIVATE ? ROWS_OF_WORK[final & 0x7f]! : WORK_PER_CHECK;
     if (rows !== 0) this.state.work.spend(rows * this.state.columns);
   }
 
