@@ -47,6 +47,6 @@ export const reconfigure = defineAction({
         code: "not_found",
         message: clientId ? `There is no client ${clientId}.` : "No client is attached.",
       });
-    session.host.reconfigure(chosen, { text: config, warns: true });
+    return session.host.reconfigure(chosen, { text: config, warns: true });
   },
 });

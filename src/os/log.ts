@@ -1,3 +1,4 @@
+import type { FileRunner } from "./file-workers.ts";
 import { fs } from "./fs.ts";
 import { stateFolder } from "./paths.ts";
 
@@ -18,22 +19,49 @@ export function renameLog(from: string, to: string): void {
   }
 }
 
-/** A session's log. A full or read-only disk costs the log, never the session. */
-export class Log {
-  /** Undefined if the file could not be opened. */
-  readonly fd: number | undefined;
-  private written = 0;
+/** Undefined if the file cannot be opened. One that has grown too large is set aside. */
+function openLog(session: string): number | undefined {
+  const path = logPath(session);
+  try {
+    fs().mkdirSync(`${stateFolder()}/logs`, { recursive: true, mode: 0o700 });
+    if ((fs().statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
+      fs().renameSync(path, `${path}.old`);
+    return fs().openSync(path, "a", 0o600);
+  } catch {
+    return undefined;
+  }
+}
 
-  constructor(session: string) {
-    const path = logPath(session);
-    try {
-      fs().mkdirSync(`${stateFolder()}/logs`, { recursive: true, mode: 0o700 });
-      if ((fs().statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
-        fs().renameSync(path, `${path}.old`);
-      this.fd = fs().openSync(path, "a", 0o600);
-    } catch {
-      this.fd = undefined;
-    }
+/** For a session's server, this runs in a file worker. */
+export function appendToLog(session: string, text: string): void {
+  const fd = openLog(session);
+  if (fd === undefined) return;
+  try {
+    fs().writeFileSync(fd, text);
+  } catch {
+    // There is nowhere left to say so.
+  } finally {
+    fs().closeSync(fd);
+  }
+}
+
+/** A session's log. A full, read-only or hung disk costs the log, never the session. */
+export class Log {
+  private written = 0;
+  private unwritten = "";
+  private isWriting = false;
+  private append: (text: string) => Promise<void> | void = (text) => appendToLog(this.session, text);
+
+  constructor(private readonly session: string) {}
+
+  /** For a process's standard error. Undefined if the file cannot be opened. */
+  open(): number | undefined {
+    return openLog(this.session);
+  }
+
+  /** From now on the file workers write it, under the session's name as it is at the time. */
+  writeThrough(files: FileRunner, session: () => string): void {
+    this.append = (text) => files.run(`${stateFolder()}/logs`, appendToLog, session(), text).catch(() => {});
   }
 
   /** For a fault in girih itself. */
@@ -50,11 +78,21 @@ export class Log {
   }
 
   private write(level: string, text: string): void {
-    if (this.fd === undefined || this.written > MAX_LOG_BYTES) return;
-    try {
-      this.written += fs().writeSync(this.fd, `${new Date().toISOString()} ${level} ${text}\n`);
-    } catch {
-      // There is nowhere left to say so.
+    if (this.written > MAX_LOG_BYTES) return;
+    const line = `${new Date().toISOString()} ${level} ${text}\n`;
+    this.written += Buffer.byteLength(line);
+    this.unwritten += line;
+    if (!this.isWriting) void this.flush();
+  }
+
+  private async flush(): Promise<void> {
+    this.isWriting = true;
+    while (this.unwritten !== "") {
+      const text = this.unwritten;
+      this.unwritten = "";
+      const appending = this.append(text);
+      if (appending) await appending;
     }
+    this.isWriting = false;
   }
 }

@@ -1,5 +1,5 @@
 import { statfsSync } from "node:fs";
-import type { FileRunner } from "./file-workers.ts";
+import { FILE_LIMIT_MS, type FileWorkers } from "./file-workers.ts";
 import { runtimeFolder, stateFolder } from "./paths.ts";
 
 /** Runs in a file worker. Unlike a file's status, a mount's is never answered from a cache. */
@@ -17,6 +17,6 @@ export function probeOwnFolders(): void {
  * Sockets and locks belong to the process that makes them, so the server has to use their folders itself. It first
  * awaits this, which rejects if one of them has hung.
  */
-export function ownFoldersAnswer(files: FileRunner): Promise<void> {
-  return files.run(stateFolder(), probeOwnFolders);
+export function ownFoldersAnswer(files: FileWorkers, limitMs: number = FILE_LIMIT_MS): Promise<void> {
+  return files.runWithin(limitMs, stateFolder(), probeOwnFolders);
 }

@@ -45,7 +45,12 @@ export class HostedApp implements Plugin {
         context.self.subscribe(types);
       },
       settings: () => context.services.settingsOf(context.client),
-      command: (name, ...[payload]) => context.command(name, payload) as never,
+      command: (name, ...[payload]) => {
+        const result = context.command(name, payload);
+        // What is typed next is meant for the page that follows the command.
+        if (result instanceof Promise) context.services.holdInput(context.client, result);
+        return result as never;
+      },
     };
     try {
       this.app = this.within(() => start(appHost));

@@ -26,7 +26,7 @@ function followOtherSessions(session: Session, client: Client): { sessions: Sess
   const { host } = session;
   const survey: { sessions: Sessions } = { sessions: undefined };
   const ask = async (): Promise<void> => {
-    const found = await surveySessions(otherNames(session), timersOf(session));
+    const found = await surveySessions(await otherNames(session), timersOf(session));
     const sessions = found.map(summarize);
     if (!Bun.deepEquals(sessions, survey.sessions)) host.changed();
     survey.sessions = sessions;

@@ -1,4 +1,3 @@
-import { ownFoldersAnswer } from "../os/own-folders.ts";
 import { socketNames } from "../os/paths.ts";
 import { savesFolder } from "../os/saves.ts";
 import type { SessionInfo } from "../protocol/info.ts";
@@ -10,14 +9,10 @@ import type { PluginServices } from "./services.ts";
 /** How often the other sessions are asked while someone is looking at a list of them. */
 export const POLL_MS = 1000;
 
-export function otherNames(session: Session): string[] {
-  return socketNames().filter((name) => name !== session.name);
-}
-
 /** Rejects if a folder of sockets has hung. Otherwise those sockets may be connected to, straight after. */
-export async function reachableNames({ session, files }: PluginServices): Promise<string[]> {
-  await ownFoldersAnswer(files);
-  return otherNames(session);
+export async function otherNames(session: Session): Promise<string[]> {
+  await session.host.ownFoldersAnswer();
+  return socketNames().filter((name) => name !== session.name);
 }
 
 export function exitedOthers({ files }: PluginServices, live: readonly { name: string }[]): Promise<SessionInfo[]> {

@@ -17,7 +17,7 @@ type Savable = Pick<ConfigChange, "text" | "keyEdits">;
 export interface ClientSettings {
   /** The layers that it shares with other clients, and its own over them. */
   layers(): { shared: readonly ConfigLayer[]; own: readonly ConfigLayer[] };
-  apply(change: Savable): void;
+  apply(change: Savable): Promise<void>;
   previewSave(change: Savable): Promise<SavePreview>;
   /** Writes a change that has been applied. Returns the path of the backup, if one was made. */
   save(change: Savable): Promise<string | undefined>;
@@ -33,6 +33,8 @@ export interface PluginServices {
   createScreen(size: Size): PaneScreen;
   /** Runs actions as a key would: a failure is shown to the client, not thrown. */
   run(client: Client, calls: readonly ActionCall[]): void;
+  /** Keeps the client's keys waiting, for a short time at most, until the work is done. */
+  holdInput(client: Client, work: Promise<unknown>): void;
   /** Logs an error, unless it was meant for the user. */
   report(error: unknown): void;
   /** Shows a client an error, until its next key. */

@@ -1,5 +1,4 @@
 import { resolve } from "../base/path.ts";
-import { ownFoldersAnswer } from "../os/own-folders.ts";
 import { homeFolder } from "../os/paths.ts";
 import { savesFolder } from "../os/saves.ts";
 import { failed } from "../protocol/errors.ts";
@@ -7,7 +6,7 @@ import { endSession, forEachSession, removeSession } from "../roster/removal.ts"
 import { within } from "../roster/sessions.ts";
 import { surveySessions } from "../roster/survey.ts";
 import type { PluginContext } from "./contract/define.ts";
-import { exitedOthers, reachableNames, timersOf } from "./other-sessions.ts";
+import { exitedOthers, otherNames, timersOf } from "./other-sessions.ts";
 
 // What plugins do to sessions other than their own.
 
@@ -24,7 +23,7 @@ export async function killSessions(context: PluginContext, names: readonly strin
   const remover = { own: session.name, after: timersOf(session), warn: (text: string) => services.log.warn(text) };
   const kill = async (name: string): Promise<void> => {
     if (name === session.name) return void (await context.act("quit", { force: true }));
-    await ownFoldersAnswer(services.files);
+    await session.host.ownFoldersAnswer();
     const ending = endSession(name, remover).then(() => true);
     if (!(await within(ending, END_TIMEOUT_MS, remover.after)))
       throw failed(`Session "${name}" has been told to end, and is still running.`);
@@ -40,7 +39,7 @@ export function deleteExited(name: string): Promise<void> {
 }
 
 export async function deleteAllExited({ session, services }: PluginContext): Promise<void> {
-  const live = await surveySessions(await reachableNames(services), timersOf(session));
+  const live = await surveySessions(await otherNames(session), timersOf(session));
   const names = (await exitedOthers(services, [session, ...live])).map(({ name }) => name);
   await forEachSession(names, session.name, (name) => services.files.run(savesFolder(), deleteExited, name));
 }

@@ -11,7 +11,7 @@ import { observeUntil } from "./contract/observing.ts";
 import { ownManifest, type SessionListing, secondsSince, surveyedManifest } from "./contract/session.ts";
 import { watchFolders } from "./folder-watch.ts";
 import { listLayouts } from "./layout-shelf.ts";
-import { exitedOthers, POLL_MS, reachableNames, timersOf } from "./other-sessions.ts";
+import { exitedOthers, otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
 import type { PluginServices } from "./services.ts";
 
 /** Subscribers hear of changes at most this often. */
@@ -43,7 +43,7 @@ function listing(session: Session, client: Client, { others, exited, layouts }: 
 export async function listSessions(context: PluginContext): Promise<SessionListing> {
   const { session } = context;
   const [others, { layouts }] = await Promise.all([
-    surveySessions(await reachableNames(context.services), timersOf(session)),
+    surveySessions(await otherNames(session), timersOf(session)),
     listLayouts(context),
   ]);
   return listing(session, context.client, { others, layouts, exited: await exitedOthers(context.services, others) });
@@ -107,7 +107,7 @@ class SessionFeed {
   }
 
   private async ask(): Promise<void> {
-    const names = await reachableNames(this.services);
+    const names = await otherNames(this.session);
     const [first] = this.subscribers;
     if (!first) return;
     for (const name of this.others.keys()) if (!names.includes(name)) this.note(name, undefined);

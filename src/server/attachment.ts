@@ -16,6 +16,7 @@ import { HostTraits } from "./host-traits.ts";
 import { showOpeningNote } from "./opening-note.ts";
 import { welcome } from "./recovery/welcome.ts";
 import type { Server } from "./server.ts";
+import type { Personalize } from "./settings.ts";
 
 /** An attached terminal, from its arrival to its leaving. It joins the client's input and display to its bytes. */
 export class Attachment {
@@ -37,16 +38,16 @@ export class Attachment {
     private readonly server: Server,
     private readonly connection: Connection,
     message: Attach,
+    personalize: Personalize,
   ) {
     const { window, env, tty, settings, watch, web } = message;
     if (web && !server.session.isShared) throw notShared(server.session);
     const kept = watch ? undefined : server.recovery.claim(message.resume);
-    const personalize = server.settings.prepare(message, kept?.settings);
     this.env = textVariables(env);
     this.client = server.admit(clampWindow(window), Boolean(watch), kept?.id);
     if (web) this.client.isWeb = true;
     this.client.dark = kept?.dark;
-    personalize(this.client);
+    personalize(this.client, kept?.settings);
     welcome(server, this.client, message, kept);
     const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
     this.tty =

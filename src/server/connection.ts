@@ -16,6 +16,7 @@ import type { ServerControl } from "../protocol/web.ts";
 import { Attachment } from "./attachment.ts";
 import { type Outbox, Requests } from "./requests.ts";
 import type { Server } from "./server.ts";
+import type { Personalize } from "./settings.ts";
 
 /** Requests are not read from a caller that has this much of its replies waiting. */
 const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
@@ -25,7 +26,7 @@ export class Connection implements Outbox {
   private readonly stream: Stream;
   private readonly frames = new FrameReader(MAX_REQUEST_BYTES, {
     message: (message) => this.receive(message as unknown as ClientMessage),
-    terminal: (bytes) => this.attachment?.receiveInput(bytes),
+    terminal: (bytes) => this.receiveInput(bytes),
   });
   private attachment: Attachment | undefined;
   private readonly requests: Requests;
@@ -36,6 +37,8 @@ export class Connection implements Outbox {
   /** While the other side is behind, only the newest control message of each type waits for it. */
   private readonly heldControls = new Map<ServerControl["type"], ServerControl>();
   private whenDrained: PromiseWithResolvers<void> | undefined;
+  /** What has been received while an attaching client's config is being read. */
+  private early: (() => void)[] | undefined;
   private finishing = false;
   private inputPaused = false;
 
@@ -63,7 +66,7 @@ export class Connection implements Outbox {
 
   /** It is a script's, and is in the middle of nothing, so another server could go on with it. */
   get isAtRest(): boolean {
-    return !this.attachment && !this.finishing && !this.isOwedAnswer && this.frames.isBetweenFrames;
+    return !this.attachment && !this.early && !this.finishing && !this.isOwedAnswer && this.frames.isBetweenFrames;
   }
 
   /** Nothing would be cut short by `handBack`. A stream that is behind can be: its client knows where it was. */
@@ -174,18 +177,28 @@ export class Connection implements Outbox {
     try {
       if (!this.finishing) this.frames.feed(bytes);
     } catch (error) {
-      const details = this.server.explain(error);
-      if (this.attachment) {
-        this.attachment.end({ type: "ended", reason: "refused", error: details });
-      } else {
-        this.send({ type: "ended", reason: "refused", error: details });
-        this.finish();
-      }
+      this.dismiss(error);
     }
   }
 
-  private receive(message: ClientMessage): void {
+  private dismiss(error: unknown): void {
     if (this.finishing) return;
+    const details = this.server.explain(error);
+    if (this.attachment) {
+      this.attachment.end({ type: "ended", reason: "refused", error: details });
+    } else {
+      this.send({ type: "ended", reason: "refused", error: details });
+      this.finish();
+    }
+  }
+
+  private receiveInput(bytes: Uint8Array): void {
+    if (this.early) this.early.push(this.receiveInput.bind(this, new Uint8Array(bytes)));
+    else this.attachment?.receiveInput(bytes);
+  }
+
+  private receive(message: ClientMessage): void {
+    if (this.finishing || this.early?.push(() => this.receive(message))) return;
     if (message.type === "request" || message.type === "command") this.answer(message);
     else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
     else if (message.type === "upgrade") this.upgrade(message).catch((error) => this.refuse(message.id, error));
@@ -222,7 +235,27 @@ export class Connection implements Outbox {
     if (this.attachment) throw new UserError({ code: "conflict", message: "This connection is attached already." });
     // A client that gave up while the server was stuck has its terminal back, which must not be touched.
     if (writeSome(this.fd, new Uint8Array(1).subarray(1)) === ENDED) return;
-    this.attachment = new Attachment(this.server, this, message);
+    const join = (personalize: Personalize): void => {
+      if (!this.finishing) this.attachment = new Attachment(this.server, this, message, personalize);
+    };
+    const preparing = this.server.settings.prepare(message);
+    if (!(preparing instanceof Promise)) {
+      join(preparing);
+      return;
+    }
+    const early: (() => void)[] = [];
+    this.early = early;
+    this.pauseInput(true);
+    preparing
+      .finally(() => {
+        this.early = undefined;
+        if (!this.finishing) this.pauseInput(false);
+      })
+      .then((personalize) => {
+        join(personalize);
+        for (const step of early) step();
+      })
+      .catch((error: unknown) => this.dismiss(error));
   }
 }
 

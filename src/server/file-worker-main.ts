@@ -7,6 +7,7 @@ import { readRulesFile } from "../config/state-rules.ts";
 import { pointAgentLink } from "../os/agent-link.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-workers.ts";
 import { isEnterable, stampOf } from "../os/files.ts";
+import { appendToLog } from "../os/log.ts";
 import { probeOwnFolders } from "../os/own-folders.ts";
 import { addPathWatches, addPlannedWatches } from "../os/path-watches.ts";
 import { replacePrivateFile } from "../os/replace-file.ts";
@@ -28,11 +29,14 @@ import { changeIn, readClientConfig, rereadSaved } from "./config-reading.ts";
 import { previewConfigChange, saveConfigChange } from "./config-saving.ts";
 import { readTextLayer } from "./founding.ts";
 import { readImageFile } from "./image-file.ts";
+import { claimReleaseNotes } from "./opening-note.ts";
 import { moveSave, writeSave } from "./saving/disk.ts";
 import { nearestEnterable } from "./saving/missing-folders.ts";
 
 /** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
 const JOBS: readonly ((...args: never[]) => unknown)[] = [
+  claimReleaseNotes,
+  appendToLog,
   callTokens,
   probeOwnFolders,
   exitedSessions,

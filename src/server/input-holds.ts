@@ -9,24 +9,29 @@ const HOLD_LIMIT_MS = 500;
  * actions, and what is typed meanwhile, then reach the tab that it opens.
  */
 export class InputHolds {
-  private readonly held = new Map<Client, (() => void)[]>();
+  private readonly held = new Map<Client, { count: number; waiting: (() => void)[] }>();
 
   constructor(private readonly loop: Loop) {}
 
   /** Holds the client's input until the action has ended, and then runs `next` ahead of it. */
-  hold(client: Client, action: Promise<unknown>, next: () => void): void {
-    const waiting = this.held.getOrInsert(client, []);
-    waiting.push(next);
+  hold(client: Client, action: Promise<unknown>, next?: () => void): void {
+    const hold = this.held.getOrInsert(client, { count: 0, waiting: [] });
+    hold.count++;
+    if (next) hold.waiting.push(next);
+    let isReleased = false;
     const release = (): void => {
-      limit.cancel();
-      if (this.held.get(client) !== waiting) return;
+      if (isReleased) return;
+      isReleased = true;
+      if (--hold.count > 0) return;
       this.held.delete(client);
       // A step may start a hold of its own, which then takes the others.
-      for (const step of waiting) if (!this.defer(client, step)) step();
+      for (const step of hold.waiting) if (!this.defer(client, step)) step();
     };
     const limit = this.loop.timer(release);
     limit.setIn(HOLD_LIMIT_MS);
-    action.then(release, release);
+    // What follows on from the action comes first, and may hold the input again.
+    const releaseSoon = (): void => limit.setIn(0);
+    action.then(releaseSoon, releaseSoon);
   }
 
   isHeld(client: Client): boolean {
@@ -35,6 +40,6 @@ export class InputHolds {
 
   /** Returns false, and does nothing, if the client's input is not held. */
   defer(client: Client, step: () => void): boolean {
-    return this.held.get(client)?.push(step) !== undefined;
+    return this.held.get(client)?.waiting.push(step) !== undefined;
   }
 }

@@ -89,10 +89,11 @@ export async function runServer(): Promise<void> {
     const launcher = new Launcher();
     founded = await found(JSON.parse(readFileSync(STDIN, "utf8")) as StartOrder);
     const log = new Log(founded.name);
-    if (log.fd !== undefined) redirect(STDERR, log.fd);
+    const logFd = log.open();
+    if (logFd !== undefined) redirect(STDERR, logFd);
     const server = new Server(founded, log);
     server.recovery.keeper.inherit({ link, pid: process.ppid }, []);
-    reportStart(link, log.fd);
+    reportStart(link, logFd);
     server.runtime.spareLauncher = launcher;
     const opening = server.open(founded.layout);
     server.runtime.dismissSpareLauncher();

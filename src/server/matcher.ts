@@ -1,6 +1,6 @@
 import { reasonOf } from "../os/files.ts";
 import type { Loop, Timer } from "../os/loop.ts";
-import { ownExecutable } from "../os/self.ts";
+import { RUNNING_EXECUTABLE } from "../os/self.ts";
 import { failed } from "../protocol/errors.ts";
 import type { Matcher } from "../session/host.ts";
 import type { MatchRequest } from "./matcher-main.ts";
@@ -28,7 +28,7 @@ export class MatcherProcess implements Matcher {
       );
     });
     try {
-      this.child = Bun.spawn([ownExecutable(), "--matcher"], {
+      this.child = Bun.spawn([RUNNING_EXECUTABLE, "--matcher"], {
         stdio: ["ignore", "ignore", "inherit"],
         argv0: "girih",
         cwd: "/",

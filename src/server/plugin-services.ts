@@ -15,6 +15,7 @@ export function pluginServices(server: Server): PluginServices {
     watches: server.watches,
     createScreen: createInertScreen,
     run: (client, calls) => server.run(client, calls),
+    holdInput: (client, work) => server.inputHolds.hold(client, work),
     report: (error) => server.explain(error),
     tell: (client, error) => server.tell(client, error),
     edition: () => server.revision + server.titleRevision,
@@ -25,9 +26,12 @@ export function pluginServices(server: Server): PluginServices {
     configFile: () => server.settings.configFile(),
     settingsOf: (client) => ({
       layers: () => server.settings.layersOf(client),
-      apply(change): void {
-        server.runtime.settleSoon();
-        server.settings.change(client, change);
+      async apply(change): Promise<void> {
+        try {
+          await server.settings.change(client, change);
+        } finally {
+          server.runtime.settleSoon();
+        }
       },
       previewSave: (change) => server.settings.previewSave(client, change),
       save: (change) => server.settings.save(client, change),

@@ -11,6 +11,7 @@ import type { Size } from "../layout/rect.ts";
 import { Children } from "../os/children.ts";
 import { isEnterable } from "../os/files.ts";
 import type { Launcher } from "../os/launcher.ts";
+import { ownFoldersAnswer } from "../os/own-folders.ts";
 import { jobExists } from "../os/pty.ts";
 import { removeTemporaryFile } from "../os/text-files.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
@@ -316,8 +317,8 @@ export class Runtime implements SessionHost {
     this.server.clipboard.copy(client, text);
   }
 
-  reconfigure(client: Client, change: ConfigChange): void {
-    this.server.settings.change(client, change);
+  reconfigure(client: Client, change: ConfigChange): Eventual<void> {
+    return this.server.settings.change(client, change);
   }
 
   press(client: Client, key: Key): void {
@@ -338,12 +339,19 @@ export class Runtime implements SessionHost {
     return this.server.saver.save();
   }
 
-  rename(name: string): void {
+  ownFoldersAnswer(): Promise<void> {
+    return ownFoldersAnswer(this.server.files);
+  }
+
+  async rename(name: string): Promise<void> {
     const { listener, session, saver } = this.server;
+    await this.ownFoldersAnswer();
+    this.server.refuseIfEnding();
     const before = session.name;
     listener.rename(name);
     session.name = name;
-    saver.renamed(before);
+    this.changed();
+    await saver.renamed(before);
   }
 
   switchClient(client: Client, target: SwitchTarget): void {

@@ -4,10 +4,11 @@ import { dispatch } from "../actions/dispatch.ts";
 import type { Layout } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
 import { ownVariables } from "../os/caller-defaults.ts";
-import { FileWorkers } from "../os/file-workers.ts";
+import { FileWorkers, NoAnswer } from "../os/file-workers.ts";
 import type { Journal } from "../os/journal.ts";
 import { type Log, logPath } from "../os/log.ts";
 import { Loop } from "../os/loop.ts";
+import { ownFoldersAnswer } from "../os/own-folders.ts";
 import type { Descriptors } from "../os/passing.ts";
 import { createPathWatches, type PathWatches } from "../os/path-watches.ts";
 import { PluginInstances } from "../plugins/instances.ts";
@@ -44,6 +45,9 @@ import { Settings } from "./settings.ts";
 
 /** After this, an ending server stops waiting for its save, for its processes to go and its last replies to be read. */
 const ENDING_LIMIT_MS = 5000;
+
+/** How long it waits to hear from the folders of its sockets, so that it can still tell its clients. */
+const TIDYING_LIMIT_MS = 4000;
 
 const MAX_TRACE_LENGTH = 1000;
 
@@ -91,6 +95,7 @@ export class Server {
     inherited?: Inherited,
   ) {
     const { name, cwd, size, config, layout } = founded;
+    log.writeThrough(this.files, () => this.session?.name ?? name);
     this.listener = new Listener(this.loop, name, (fd) => this.connect(fd), inherited?.descriptors);
     this.plugins = new PluginInstances(pluginServices(this));
     this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
@@ -254,9 +259,14 @@ export class Server {
     this.runtime.announce({ type: "ending" });
     const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
     this.closePanes();
-    saving.then(() => {
+    // A socket that is left in a folder which has hung is known to be stale by its lock.
+    const canTidy = ownFoldersAnswer(this.files, TIDYING_LIMIT_MS).then(
+      () => saving.then(() => true),
+      (error: unknown) => !(error instanceof NoAnswer) && saving.then(() => true),
+    );
+    canTidy.then((isAnswering) => {
       this.isSaved = true;
-      this.listener.close();
+      if (isAnswering) this.listener.close();
       for (const attachment of this.attachments) attachment.end({ type: "ended", reason: "quit" });
     });
   }
@@ -275,7 +285,10 @@ export class Server {
   private afterTurn(): void {
     if (this.isEnding) {
       const isAlone =
-        this.runtime.children.count === 0 && !this.recovery.keeper.keeper && this.plugins.lifecycle.isQuiet;
+        this.runtime.children.count === 0 &&
+        !this.recovery.keeper.keeper &&
+        this.plugins.lifecycle.isQuiet &&
+        !this.files.isBusy;
       if (this.isSaved && isAlone && this.connections.values().every(({ isOwedAnswer }) => !isOwedAnswer))
         process.exit(0);
       return;

@@ -1,22 +1,21 @@
 import { flagName } from "../actions/arg.ts";
-import { configContext } from "../actions/bindings/index.ts";
 import type { Config, ConfigChange } from "../config/config.ts";
-import { Warnings } from "../config/kdl/warnings.ts";
 import { type ConfigLayer, combine, flatten } from "../config/layer.ts";
 import type { SavePreview } from "../config/line-changes.ts";
 import type { Saved } from "../config/load.ts";
-import { flagWarnings, tooLateFor } from "../config/option-warnings.ts";
+import { tooLateFor } from "../config/option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "../config/options.ts";
 import { cleanLabel } from "../config/pane-attributes.ts";
-import { readThemeFolder } from "../config/themes/read.ts";
 import { failed } from "../protocol/errors.ts";
+import { andThen, type Eventual } from "../protocol/eventual.ts";
 import type { Attach } from "../protocol/messages.ts";
 import { startOnlyWarnings } from "../protocol/start-only.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { settle } from "../session/session.ts";
 import type { Client } from "../session/state.ts";
+import { type ClientConfig, readClientConfig } from "./config-reading.ts";
 import type { SaveOrder } from "./config-saving.ts";
-import { type ConfigSource, type Founded, readOptions, readSaved, readTextLayer } from "./founding.ts";
+import { type ConfigSource, type Founded, readOptions, readTextLayer } from "./founding.ts";
 import { SavedConfig } from "./saved-config.ts";
 import type { Server } from "./server.ts";
 
@@ -35,12 +34,7 @@ interface Personal {
 /** The session's settings and a client's, as a checkpoint keeps them. */
 export type KeptSettings = Pick<Founded, "source" | "saved" | "startLayers">;
 export type PersonalSettings = Pick<Personal, "layers">;
-
-/** What the `options` that follow `attach` come to. */
-function layerOfFlags(options: Partial<Options>): ConfigLayer {
-  const { theme_dir: folder } = options;
-  return folder === undefined ? { options } : { options, folderThemes: readThemeFolder(folder, new Warnings()) };
-}
+export type Personalize = (client: Client, kept: PersonalSettings | undefined) => void;
 
 /** Loaded here, so that a session in which nothing is saved does not pay for it. */
 function savingJobs(): typeof import("./config-saving.ts") {
@@ -105,36 +99,34 @@ export class Settings {
     return layers?.length ? { layers } : undefined;
   }
 
-  /** Reads what a client brings, or throws. The function that it returns makes that the client's. */
-  prepare(attach: Attach, kept: PersonalSettings | undefined): (client: Client) => void {
+  /** Reads what a client brings, or throws. The function that it gives makes that the client's. */
+  prepare(attach: Attach): Eventual<Personalize> {
     const { place, options } = attach;
+    const { files, session } = this.server;
     const flags = readOptions(options ?? {});
-    const layers = kept?.layers ?? (options ? [layerOfFlags(flags)] : []);
     const source =
       place && !Bun.deepEquals(place, this.saved.source.place) ? { ...this.saved.source, place, flags } : undefined;
-    const own = source && readSaved(source);
-    return (client) => {
-      const saved = source && own && this.follow(source, own, () => [client]);
+    const path = place?.configFile ?? place?.configFolder ?? this.saved.file ?? session.cwd;
+    const reading: Eventual<ClientConfig> =
+      source || Object.keys(flags).length > 0
+        ? files.run(path, readClientConfig, source, flags, this.sharedLayers({ layers: [] }), session.cwd)
+        : { saved: undefined, layer: { options: flags }, warnings: [] };
+    return andThen(reading, (own) => (client, kept) => {
+      const saved = source && own.saved && this.follow(source, own.saved, () => [client]);
       saved?.watch();
-      this.personal.set(client, { saved, layers });
+      this.personal.set(client, { saved, layers: kept?.layers ?? (options ? [own.layer] : []) });
       this.apply(client);
       this.shareOptions();
       const { trouble } = saved ?? this.saved;
       // A client that is coming back has been told.
-      const told = attach.resume === undefined ? this.warningsFor(client, attach, flags) : [];
+      const told = attach.resume === undefined ? this.warningsFor(attach, flags, own.warnings) : [];
       if (trouble || told.length > 0) warn(client, trouble ? [trouble, ...told] : told);
-    };
+    });
   }
 
-  private warningsFor(client: Client, { warnings, lateFlags }: Attach, flags: Partial<Options>): string[] {
-    const personal = this.personal.get(client)!;
-    const layers = [...this.sharedLayers(personal), ...personal.layers];
+  private warningsFor({ warnings, lateFlags }: Attach, flags: Partial<Options>, ofFlags: readonly string[]): string[] {
     const lateOptions = this.beyondClients(flags).map((name) => `--${flagName(name)}`);
-    return [
-      ...textsOf(warnings),
-      ...flagWarnings(flags, layers, client.config, configContext(this.server.session.cwd)),
-      ...startOnlyWarnings([...textsOf(lateFlags), ...lateOptions]),
-    ];
+    return [...textsOf(warnings), ...ofFlags, ...startOnlyWarnings([...textsOf(lateFlags), ...lateOptions])];
   }
 
   /** Those of the options that a client cannot change any more. */
@@ -153,14 +145,21 @@ export class Settings {
     return this.saved.file;
   }
 
-  change(client: Client, change: ConfigChange): void {
+  /** It is done at once unless the change has text to read, which may name files. */
+  change(client: Client, change: ConfigChange): Eventual<void> {
+    const { text } = change;
+    if (text === undefined) return this.lay(client, change, { layer: {}, warnings: [] });
+    const { files, session } = this.server;
+    const { file = session.cwd, layer } = this.personal.get(client)?.saved ?? this.saved;
+    return files.run(file, readTextLayer, text, session.cwd, layer).then((read) => {
+      if (!everyone(session).includes(client)) throw failed("The client has left.");
+      this.lay(client, change, read);
+    });
+  }
+
+  private lay(client: Client, change: ConfigChange, { layer: read, warnings }: ReturnType<typeof readTextLayer>): void {
     const { options, text, keyEdits = [], dark, warns } = change;
     const personal = this.personal.getOrInsertComputed(client, () => ({ layers: [] }));
-    const saved = personal.saved ?? this.saved;
-    const { layer: read, warnings } =
-      text === undefined
-        ? { layer: {} as ConfigLayer, warnings: [] }
-        : readTextLayer(text, this.server.session.cwd, saved.layer);
     const layer = {
       ...read,
       options: { ...read.options, ...options },

@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
+import { ownFoldersAnswer } from "../os/own-folders.ts";
 import { UserError } from "../protocol/errors.ts";
 import { startWebServer, webServerStatus } from "../roster/web/control.ts";
 import type { Server } from "./server.ts";
 
 /** Starts the web server with the session's config, unless one is running. Rejects if it cannot start. */
-export async function ensureWebServer({ session, settings, runtime }: Server): Promise<void> {
+export async function ensureWebServer({ session, settings, runtime, files }: Server): Promise<void> {
   const after = runtime.after.bind(runtime);
+  await ownFoldersAnswer(files);
   if (await webServerStatus(after)) return;
   const { options } = session.config;
   const { place, cwd } = settings.kept().source;

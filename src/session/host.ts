@@ -168,7 +168,7 @@ export interface SessionHost {
   /** Puts text on the clipboard of a client's machine, and tells it how that went. */
   copy(client: Client, text: string | TextFeed): void;
   /** Changes settings for one client, over what is saved. */
-  reconfigure(client: Client, change: ConfigChange): void;
+  reconfigure(client: Client, change: ConfigChange): Eventual<void>;
   /** Runs an action that a client has said yes to. */
   runConfirmed(client: Client, call: ActionCall): void;
   /** Takes a key as if it came from the client's keyboard. */
@@ -178,7 +178,9 @@ export interface SessionHost {
   /** Saves the session for resurrection now. */
   save(): Promise<void>;
   /** Gives the session another name, or throws if that is taken. */
-  rename(name: string): void;
+  rename(name: string): Promise<void>;
+  /** Rejects if a folder that holds sessions' sockets has hung. */
+  ownFoldersAnswer(): Promise<void>;
   /** Sends a client on to another session. */
   switchClient(client: Client, target: SwitchTarget): void;
   /** Sends a message to the session that a client runs in, if there is one. */

@@ -85,7 +85,7 @@ test("the theme folder beats the built-in themes, which beat the config file", a
   const file = home.write("c/config.kdl", `${theme("nord", "20")}theme "nord"`);
   const load = () => loadSaved({ configFolder }, configContext());
   expect<unknown>(combine([load().layer]).theme).toEqual(builtinTheme("nord"));
-  expect(load().watch).toEqual([file, `${configFolder}/themes`]);
+  expect(load().watch).toEqual([file, `${configFolder}/layouts`, `${configFolder}/themes`]);
   home.write("c/themes/mine.kdl", theme("nord", "30"));
   expect(combine([load().layer]).theme.frame_selected.base).toBe(indexedColor(30));
   home.write("c/themes/other.kdl", "a 1");

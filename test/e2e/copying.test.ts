@@ -195,7 +195,7 @@ test.each([
 
 test.each([
   ["no-such-copier", "was not found"],
-  ["./text", "could not be started: permission denied"],
+  ["./text", "could not be started: Permission denied"],
 ])("a copy_command of %s that cannot run shows why", async (command, message) => {
   await using mux = await startShowing("cedar", { columns: 100, config: `copy_command "${command}"` });
   selectFirstWord(mux.screen);

@@ -1,16 +1,15 @@
 import type { ConfigChange } from "../../config/config.ts";
 import { toKeyEdit } from "../../config/key-changes.ts";
-import type { Eventual } from "../../protocol/eventual.ts";
 import { action } from "../contract/action.ts";
 import { defineCommand, type PluginContext } from "../contract/define.ts";
 import { boundKey, inputMode } from "../contract/key.ts";
 import { bool, list, message, optional, text } from "../contract/shape.ts";
 
 /** If the save fails, the client still has the change. */
-function change({ services, client }: PluginContext, wanted: ConfigChange, save: boolean | undefined): Eventual<void> {
+async function change({ services, client }: PluginContext, wanted: ConfigChange, save = false): Promise<void> {
   const settings = services.settingsOf(client);
-  settings.apply(wanted);
-  return save ? settings.save(wanted).then(() => {}) : undefined;
+  await settings.apply(wanted);
+  if (save) await settings.save(wanted);
 }
 
 export const Reconfigure = defineCommand({

@@ -1,5 +1,4 @@
 import { version } from "../../../package.json";
-import { ownFoldersAnswer } from "../../os/own-folders.ts";
 import { failed, messageOf } from "../../protocol/errors.ts";
 import { stopWebServer, webServerStatus } from "../../roster/web/control.ts";
 import type { TokenInfo } from "../../roster/web/tokens.ts";
@@ -43,7 +42,7 @@ function thenTellStatus(context: PluginContext, work?: () => Promise<unknown>): 
   queue.waiting++;
   queue.last = queue.last.then(async () => {
     try {
-      await ownFoldersAnswer(context.services.files);
+      await context.session.host.ownFoldersAnswer();
       await work?.();
       const status = await webServerStatus(timersOf(context.session));
       const { url } = status ?? {};

@@ -1,6 +1,7 @@
 import { close } from "../../os/descriptor.ts";
 import { replaceProcess } from "../../os/exec.ts";
 import { reasonOf } from "../../os/files.ts";
+import { ownFoldersAnswer } from "../../os/own-folders.ts";
 import { serverEnvironment } from "../../os/self.ts";
 import { failed, UserError } from "../../protocol/errors.ts";
 import type { Connection } from "../connection.ts";
@@ -101,6 +102,8 @@ export async function upgrade(
     throw new UserError({ code: "conflict", message: `Session "${name}" is being upgraded already.` });
   underWay.add(server);
   try {
+    // The new server takes the session's locks over as it starts, and could not while their folder has hung.
+    await ownFoldersAnswer(server.files);
     await rehearse(server, executable);
     await server.saver.save().catch(() => {});
     return await afterDraining(server, () => {

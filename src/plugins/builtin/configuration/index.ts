@@ -185,9 +185,9 @@ class Configuration extends Manager {
     this.rebinding = undefined;
   }
 
-  private apply(): void {
-    this.host.settings().apply(changeOver(this.layers(), this.chosen()));
+  private async apply(): Promise<void> {
     this.isApplied = true;
+    await this.host.settings().apply(changeOver(this.layers(), this.chosen()));
     this.say("Applied until you detach.");
   }
 
@@ -214,7 +214,7 @@ class Configuration extends Manager {
   private async save(): Promise<void> {
     const change = this.unsaved();
     this.review = undefined;
-    this.apply();
+    await this.apply();
     const backup = await this.host.settings().save(change);
     this.say(backup ? `Saved. The old file is ${backup}.` : "Saved in the config file.");
     if (this.isWizard) await this.leave();
