@@ -11,7 +11,7 @@ export function summarizeProcess(pid: number): ProcessSummary | undefined {
     job: groupOf(pid),
     leader: leaderOf(pid),
     controlsJobs: system.controlsJobs(pid),
-    isPiped: system.isPipe(pid, 0) && system.isPipe(pid, 1),
+    isPiped: system.isPipe(pid, 1),
     children: system.childrenOf(pid),
   };
 }

@@ -41,7 +41,7 @@ export interface ProcessSummary {
   /** The leader of its terminal's session. */
   leader: number;
   controlsJobs: boolean;
-  /** Its standard input and output are both pipes or sockets. */
+  /** Its standard output is a pipe or a socket. */
   isPiped: boolean;
   children: readonly number[];
 }

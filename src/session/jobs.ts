@@ -18,16 +18,22 @@ export function programsIn(session: Session, pane: Pane): string[] {
   if (!first) return [];
   const childrenOf = (process: ProcessSummary): ProcessSummary[] =>
     process.children.flatMap((pid) => host.summarize(pid) ?? []);
-  const isCommandRunning = pane.signals?.prompt?.mark === "C";
+  // Shells turn bracketed paste on at their prompt, and off while a command runs.
+  const mark = pane.signals?.prompt?.mark;
+  const isAtPrompt = mark ? mark !== "C" : host.screenOf(pane)?.terminal.input.bracketedPaste === true;
 
   /** A shell gives each job a process group. What shares the shell's own is a helper, or else a command's `$(...)`. */
-  const isHelper = (child: ProcessSummary, shell: ProcessSummary): boolean => {
-    if (child.leader !== shell.leader) return true;
-    if (child.job === shell.job) return !(isCommandRunning && shell.job === info.job);
-    return child.isPiped && child.job !== info.job;
+  const isHelper = (job: readonly ProcessSummary[], shell: ProcessSummary): boolean => {
+    const [{ job: group, leader }] = job as [ProcessSummary];
+    if (leader !== shell.leader) return true;
+    if (group === shell.job) return isAtPrompt || shell.job !== info.job;
+    // A job ends in a terminal or a file. One that only writes to pipes is talking to the shell.
+    return group !== info.job && [...job, ...job.flatMap(childrenOf)].every(({ isPiped }) => isPiped);
   };
   const jobsOf = (shell: ProcessSummary, depth: number): string[] =>
-    childrenOf(shell).flatMap((child) => (isHelper(child, shell) ? [] : namesOf(child, depth + 1)));
+    [...Map.groupBy(childrenOf(shell), ({ job }) => job).values()]
+      .filter((job) => !isHelper(job, shell))
+      .flatMap((job) => job.flatMap((process) => namesOf(process, depth + 1)));
   const namesOf = (process: ProcessSummary, depth: number): string[] => {
     const name = programName(process.argv[0] ?? "") || UNKNOWN_NAME;
     if (PROMPT_HELPER.test(name)) return [];

@@ -21,6 +21,7 @@ describe("a person is asked", () => {
     ["a foreground job", BUSY, /cat|sh/],
     ["a background job", "sleep 99 </dev/null >/dev/null 2>&1 & echo started", /sleep|bash/],
     ["a suspended job", "sh -c 'kill -STOP $$'; echo started", /sh/],
+    ["a command substitution", "x=$(echo started >&2; cat)", /cat|sh/],
     ["a subshell", "(echo started; read line)", /sh/],
     ["a job of a shell within the shell", "bash --norc -i\rsleep 99 & printf '\\nstart%s\\n' ed", /sleep|bash/],
   ])("before %s dies", async (_, line, name) => {
@@ -82,7 +83,12 @@ test.each([
   ["a shell with a coprocess", "", "coproc { echo; exec cat; }; read -u $COPROC; echo started"],
   ["a job, with confirm_close false,", "confirm_close false", BUSY],
 ])("%s closes at once", async (_, config, line) => {
-  await using mux = await startSession({ columns: 160, config, env: { SHELL: "/bin/bash" } });
+  await using mux = await startSession({
+    columns: 160,
+    config,
+    env: { SHELL: "/bin/bash" },
+    files: { ".bashrc": "PS1='$ '" },
+  });
   await secondPane(mux, line);
   mux.press("Ctrl p", "x");
   await expectTerminals(mux, [0]);
