@@ -49,7 +49,7 @@ export const editScrollback = defineAction({
       };
       // Someone who has gone elsewhere while the file was written stays there.
       const hasStayed = viewers(session).includes(client) && focusedPane(session, client) === focused;
-      const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, host.inspect(pane)?.cwd ?? pane.cwd);
+      const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, host.folderOf(pane));
       if (!noFocus && hasStayed && tab.id === client.view.tabId) focusPane(session, client, editor);
     } catch (error) {
       await spool.discard();

@@ -52,7 +52,7 @@ export class Clipboard {
   copyEncoded(client: Client, content: Content, target?: string): void {
     const { copy_command, copy_clipboard } = client.config.options;
     const attachment = this.server.attachmentOf(client);
-    const env = attachment?.env ?? process.env;
+    const env = attachment?.env ?? this.server.session.defaults.variables;
     const isLong = typeof content === "function";
     const limitMs = isLong ? LONG_COPY_LIMIT_MS : PROGRAM_LIMIT_MS;
     const run = (commands: Errand["commands"], cwd: string, done: Errand["done"]): void =>

@@ -15,7 +15,7 @@ function isThisMachine(host: string): boolean {
   return host === "" || host === "localhost" || firstLabel(host) === firstLabel(hostname());
 }
 
-function parentOf(pid: number, ancestor: number, generations = MAX_NESTING): number | undefined {
+export function parentOf(pid: number, ancestor: number, generations: number = MAX_NESTING): number | undefined {
   const children = generations > 0 ? system.childrenOf(ancestor) : [];
   if (children.includes(pid)) return ancestor;
   return children
@@ -25,7 +25,7 @@ function parentOf(pid: number, ancestor: number, generations = MAX_NESTING): num
 }
 
 /** The shell that a wrapper runs, perhaps on a terminal of its own, as `script` does. */
-function wrappedShell(session: Session, pid: number, generations = MAX_NESTING): number | undefined {
+function wrappedShell(session: Session, pid: number, generations: number = MAX_NESTING): number | undefined {
   if (isInteractiveShell(session, withoutHook(system.argumentsOf(pid)) ?? [])) return pid;
   const [only, ...others] = generations > 0 ? system.childrenOf(pid) : [];
   return only === undefined || others.length > 0 ? undefined : wrappedShell(session, only, generations - 1);

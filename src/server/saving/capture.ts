@@ -2,13 +2,12 @@ import { basename } from "node:path";
 import { asCommandPane, foundCommand } from "../../session/found-command.ts";
 import type { ProcessInfo } from "../../session/host.ts";
 import { leadingClient } from "../../session/lookup.ts";
-import { folderToReopen, unlessRemoved, withHidden } from "../../session/programs.ts";
+import { unlessRemoved, withHidden } from "../../session/programs.ts";
 import { isTemporary, specOf, tabSpecOf } from "../../session/snapshot.ts";
 import { specsOf } from "../../session/specs.ts";
 import type { Pane, Session, Tab } from "../../session/state.ts";
 import type { Standing } from "../../session/tabs.ts";
 import type { SavedPane, SavedSession, SavedTab } from "./format.ts";
-import { innerShellFolder } from "./shell-folder.ts";
 import type { Startup } from "./startup.ts";
 
 const OWN_NAMES = ["girih", "zellij"];
@@ -39,7 +38,7 @@ function endsSession([program = "", ...args]: readonly string[]): boolean {
 function describePane(session: Session, pane: Pane, process: ProcessInfo | undefined): SavedPane {
   const spec = { ...specOf(session, pane, process), env: pane.env, unconfirmed: pane.unconfirmed };
   if (pane.program.kind !== "shell") return spec;
-  const cwd = innerShellFolder(session, process) ?? folderToReopen(session, pane, process);
+  const cwd = unlessRemoved(session.host.folderOf(pane, process)) ?? pane.cwd;
   const found = endsSession(process?.foreground ?? []) ? undefined : foundCommand(session, pane, process);
   if (!found) return { ...spec, program: pane.program, cwd };
   return { ...spec, ...asCommandPane(found, cwd), found: { ...found, cwd: unlessRemoved(found.cwd) } };

@@ -10,7 +10,7 @@ import type { ProcessInfo } from "../../session/host.ts";
 import { namesIn } from "../../session/shell-text.ts";
 import type { Pane, TypedLine } from "../../session/state.ts";
 import type { Terminal } from "../../vt/terminal.ts";
-import { parentOf } from "../saving/shell-folder.ts";
+import { parentOf } from "../pane-folders.ts";
 import { LineWatch, type Shell } from "./line-watch.ts";
 import { promptAtCursor } from "./screen-line.ts";
 
