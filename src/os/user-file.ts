@@ -68,15 +68,15 @@ function replace(path: string, text: string, mode: number | undefined): void {
   }
 }
 
-/** Writes a file, keeping its links and its mode. Returns the path of the backup, if there was a file before. */
-export function writeUserFile(path: string, text: string): string | undefined {
+/** Writes a file, keeping its links and its mode. Returns the path of the backup, if one was made. */
+export function writeUserFile(path: string, text: string, { backsUp = false } = {}): string | undefined {
   let refusal: string | undefined;
   try {
     const old = statSync(path, { throwIfNoEntry: false });
     if (old && !old.isFile()) throw new Error("it is not a file");
     refusal = readOnlyReason(path);
     if (refusal === undefined) {
-      const backup = old && backUp(path);
+      const backup = old && backsUp ? backUp(path) : undefined;
       // A rename would part the file from its other hard links.
       if (old && old.nlink > 1) writeFileSync(path, text, { flush: true });
       else replace(endOfLinks(path), text, old?.mode);

@@ -45,7 +45,7 @@ export function previewConfigChange(order: SaveOrder): SavePreview {
 /** Returns the path of the backup, if one was made. */
 export function saveConfigChange(order: SaveOrder): string | undefined {
   const [before, after] = edited(order);
-  return after === before ? undefined : writeUserFile(order.file, after);
+  return after === before ? undefined : writeUserFile(order.file, after, { backsUp: true });
 }
 
 /** A binding that came as text is saved in the same words. */

@@ -27,7 +27,6 @@ test("saving over a link writes the file that it leads to", async () => {
   saveLayout(folder, "work", TWO, true);
   expect(home.read("dotfiles/work.kdl")).toBe(TWO);
   expect(lstatSync(`${folder}/work.kdl`).isSymbolicLink()).toBe(true);
-  expect(home.read("layouts/work.kdl.bak")).toBe(ONE);
   chmodSync(`${folder}/work.kdl`, 0o444);
   expect(() => saveLayout(folder, "work", ONE, true)).toThrow(/leads to .*dotfiles.*read-only/);
 });

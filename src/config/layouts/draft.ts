@@ -92,8 +92,10 @@ export function expand(draft: Draft, how: Expansion): Template<PaneSpec> {
   if (children.length === 0 || onlyOpening) return defined({ size, pane: specOf(draft, how) });
   if (draft.stacked) return defined({ size, stack: expandStack(draft, how) });
   const parts = children.map((child) => expand(child, how));
-  // As in Zellij, an only child fills its container, whatever size it asks for.
-  return defined(parts.length === 1 ? { ...parts[0]!, size } : { size, split, children: parts });
+  // As in Zellij, an only child fills its container, whatever size it asks for. A bar keeps its size.
+  const [only, ...others] = parts as [Template<PaneSpec>, ...Template<PaneSpec>[]];
+  const isBar = only.size && "pane" in only && only.pane.program.kind === "plugin";
+  return defined(others.length === 0 && !isBar ? { ...only, size } : { size, split, children: parts });
 }
 
 function specOf({ settings }: Draft, { cwd }: Expansion): PaneSpec {
