@@ -5,9 +5,10 @@ import type { ProcessSummary } from "../session/host.ts";
 /** Undefined if the process has ended. */
 export function summarizeProcess(pid: number): ProcessSummary | undefined {
   if (!system.isRunning(pid)) return undefined;
-  const name = system.nameOf(pid);
+  const argv = system.argumentsOf(pid);
   return {
-    argv: system.argumentsOf(pid) ?? (name === undefined ? [] : [name]),
+    argv,
+    name: argv?.[0] ?? system.nameOf(pid),
     job: groupOf(pid),
     leader: leaderOf(pid),
     controlsJobs: system.controlsJobs(pid),

@@ -34,8 +34,10 @@ export interface ProcessInfo {
 }
 
 export interface ProcessSummary {
-  /** Just its name, or nothing, if the system withholds the arguments of another user's process. */
-  argv: readonly string[];
+  /** Undefined if the system withholds them, as it may for another user's process. */
+  argv: readonly string[] | undefined;
+  /** Its first argument, or else its executable's name if that can be read. */
+  name: string | undefined;
   /** Its process group. */
   job: number;
   /** The leader of its terminal's session. */

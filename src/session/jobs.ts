@@ -35,9 +35,10 @@ export function programsIn(session: Session, pane: Pane): string[] {
       .filter((job) => !isHelper(job, shell))
       .flatMap((job) => job.flatMap((process) => namesOf(process, depth + 1)));
   const namesOf = (process: ProcessSummary, depth: number): string[] => {
-    const name = programName(process.argv[0] ?? "") || UNKNOWN_NAME;
+    const name = programName(process.name ?? "") || UNKNOWN_NAME;
     if (PROMPT_HELPER.test(name)) return [];
-    if (depth === MAX_DEPTH || !isInteractiveShell(session, process.argv)) return [name];
+    // A shell whose arguments are withheld may be running a script.
+    if (depth === MAX_DEPTH || !process.argv || !isInteractiveShell(session, process.argv)) return [name];
     if (process.controlsJobs || depth === 0) return jobsOf(process, depth);
     // A subshell has its parent's arguments, so it goes by what it runs.
     const children = childrenOf(process);
@@ -45,6 +46,7 @@ export function programsIn(session: Session, pane: Pane): string[] {
   };
 
   // What is given as the shell may be a wrapper, which has started the real one and handed it the terminal.
-  const isWrapper = pane.program.kind === "shell" && first.job !== info.job && !isInteractiveShell(session, first.argv);
+  const isWrapper =
+    pane.program.kind === "shell" && first.job !== info.job && first.argv && !isInteractiveShell(session, first.argv);
   return isWrapper ? jobsOf(first, 0) : namesOf(first, 0);
 }
