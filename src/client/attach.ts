@@ -191,7 +191,7 @@ class TerminalClient {
 
   /** A server that is holding a paste back reads nothing else from its client. */
   private ping(): boolean {
-    if (!this.server || this.server.queued > 0 || this.transport.dropsRequests) return false;
+    if (!this.server || this.server.queued > 0) return false;
     this.send({ type: "status", id: 0 });
     return true;
   }

@@ -9,8 +9,6 @@ export interface Transport {
   readonly label: string;
   /** The server is on this machine, so it is offered the terminal and the client's whole environment. */
   readonly isLocal: boolean;
-  /** It carries no `status` to the session, so the server's silence after one proves nothing. */
-  readonly dropsRequests?: boolean;
   /**
    * Returns a connected, non-blocking descriptor that speaks the socket protocol. `attempt` is 0 at first, when the
    * terminal is still in its normal mode, and counts up while reconnecting. Throws a `UserError` to give up, or

@@ -80,6 +80,8 @@ export class WebBridge {
 
   private receive(message: ClientMessage): void {
     if (message.type === "attach" || message.type === "resize") this.sockets.resize(message.window);
+    // The web carries no requests, but a resize draws the screen again, which is a sign of life too.
+    else if (message.type === "status") this.sockets.resize(ownWindow() ?? { columns: 0, rows: 0 });
     else if (message.type === "alive") this.sockets.ping();
     else if (message.type === "leave") this.end({ type: "ended", reason: "detached" });
   }

@@ -7,7 +7,6 @@ import { isUnauthorized, quote, WebFailure, type WebSite } from "./web-site.ts";
 /** The way to a session through a web server. Call `open` before the terminal client is given it. */
 export class WebTransport implements Transport {
   readonly isLocal = false;
-  readonly dropsRequests = true;
   /** Set if the login token is at hand: a session token may have expired by the time that the link breaks. */
   renewLogin: (() => Promise<void>) | undefined;
   private bridge: WebBridge | undefined;

@@ -12,7 +12,7 @@ import { type After, forceAnswer, requireAnswer, requireLink } from "./sessions.
 export interface Remover {
   /** The session that it runs in. */
   own: string | undefined;
-  /** Told of a last save that failed, which does not spare the session. */
+  /** Told of a stuck server or a last save that failed, neither of which spares the session. */
   warn(message: string): void;
   after?: After;
 }
@@ -30,7 +30,7 @@ export async function endSession(name: string, { own, warn, after }: Remover): P
     link.close();
     throw noSession(`Session "${name}" has been renamed to "${session.name}".`, "To end it, give that name.");
   }
-  await forceAnswer(link, after);
+  await forceAnswer(link, warn, after);
   // The server saves as it ends, but by then could not tell us that it has failed to.
   await link.request({ name: "save-session" }).catch((error: unknown) => {
     if (error instanceof UserError && error.code === "failed") warn(error.message);
@@ -45,7 +45,7 @@ export async function removeSession(name: string, ifRunning: () => void): Promis
   try {
     if (link) {
       ifRunning();
-      await forceAnswer(link);
+      await forceAnswer(link, () => {});
       await end(link);
     }
   } finally {

@@ -46,11 +46,18 @@ export async function requireAnswer(link: RpcClient, after?: After): Promise<Ses
 }
 
 /** For a session that is to end: a server that stays silent is killed, and the one that replaces it answers. */
-export async function forceAnswer(link: RpcClient, after?: After): Promise<SessionInfo> {
+export async function forceAnswer(
+  link: RpcClient,
+  warn: (message: string) => void,
+  after?: After,
+): Promise<SessionInfo> {
   const session = await within(link.status(), STATUS_TIMEOUT_MS, after);
   if (session) return session;
   const pid = await serverPidOf(link.name);
-  if (pid !== undefined && pid !== process.pid) process.kill(pid, "SIGKILL");
+  if (pid !== undefined && pid !== process.pid) {
+    process.kill(pid, "SIGKILL");
+    warn(`The server of session "${link.name}", process ${pid}, was not answering and has been killed.`);
+  }
   return requireAnswer(link, after);
 }
 

@@ -1,21 +1,19 @@
 import { describe, expect, test } from "bun:test";
 import { createConnection } from "node:net";
 import { encodeMessage, FrameReader } from "../../src/protocol/frames.ts";
-import { crash, EXECUTABLE, eventually, killOutright, type Session, startHeadless } from "../support/index.ts";
+import { crash, createHome, EXECUTABLE, eventually, killOutright } from "../support/index.ts";
 import { Reader, runScript, sendLine } from "../support/reader.ts";
+import { Session } from "../support/session.ts";
 
 async function upgrade(mux: Session): Promise<void> {
   expect(await mux.run(["upgrade-session"])).toMatchObject({ status: 0 });
 }
 
 /** With --debug the server logs each request, which shows when one has begun. */
-function start(): Promise<Session> {
-  return startHeadless({ allowLoggedErrors: true, config: "" }).then(async (mux) => {
-    await mux.home.run(["kill-session", "test"]);
-    await mux.home.run(["delete-session", "test"]);
-    await mux.home.run(["--debug", "attach", "-b", "test"]);
-    return mux;
-  });
+async function start(): Promise<Session> {
+  const home = createHome({ allowLoggedErrors: true });
+  await home.run(["--debug", "attach", "-b", "test"]);
+  return new Session(home);
 }
 
 async function begin(mux: Session, ...args: string[]): Promise<Reader> {

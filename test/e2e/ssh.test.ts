@@ -45,6 +45,18 @@ describe.if(needs("ssh", "ssh-keygen", SSHD))("through a real sshd", () => {
     await eventually(() => expect([farEnds(machines), machines.near.processes()]).toEqual([[], []]));
   });
 
+  test("a blocking run on the other machine outlasts an upgrade there", async () => {
+    await using machines = await startMachines();
+    const { near, far } = machines;
+    await far.run(["attach", "-b", "work"]);
+    const command = ["sh", "-c", "echo started; read _; exit 7"];
+    const running = near.run(["--host", "box", "run", "--purpose", "job", "--block-until-exit", "--", ...command]);
+    await eventually(async () => (await far.run(["wait", "--pane-purpose", "job", "--text", "started"])).status === 0);
+    expect((await far.run(["upgrade-session", "work"])).status).toBe(0);
+    await far.run(["action", "write-chars", "--pane-purpose", "job", "\n"]);
+    expect((await running).status).toBe(7);
+  });
+
   test("--host alone starts a session with that machine's config and login, and this terminal's colours", async () => {
     await using machines = await startMachines();
     machines.far.write(".config/girih/config.kdl", 'session_name "configured"');

@@ -39,6 +39,19 @@ function openWide(home: Home, args: string[], env = {}) {
   return home.open(["attach", ...args], { columns: 200, env });
 }
 
+test("a terminal that comes through the web can leave a stuck server", async () => {
+  await using mux = await startHeadless({ config: SHARED });
+  await using web = await startWeb(mux.home);
+  const screen = await attach(web);
+  const pid = await mux.serverPid();
+  process.kill(pid, "SIGSTOP");
+  screen.type("x");
+  await screen.waitFor("No answer");
+  screen.type("\x03");
+  await expectExit(screen, 1, "not answering");
+  process.kill(pid, "SIGCONT");
+});
+
 /** Stands in for a web server, and notes what it is asked. */
 function mock(answer: (request: Request) => Response) {
   const asked: string[] = [];

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { createHome, EXECUTABLE, type Home, startHeadless, startSession } from "../support/index.ts";
+import { crash, createHome, EXECUTABLE, type Home, startHeadless, startSession } from "../support/index.ts";
 
 const READING = ["list_sessions", "list_tabs", "list_panes", "read_screen", "wait"];
 const CHANGING = ["new_tab", "run", "send_text", "send_keys", "set_pane_state", "close_pane", "close_tab"];
@@ -172,4 +172,14 @@ test("the server ends with its input, even during a wait", async () => {
   const ids = await answered(mux.home, [toolCall(1, "wait", { pane_id: 0, text: "never" }), toolCall(2, "list_tabs")]);
 
   expect(ids).toEqual([2]);
+});
+
+test("a wait outlasts a crash of the server", async () => {
+  await using mux = await startHeadless({ allowLoggedErrors: true });
+  await using agent = await startAgent(mux.home);
+  const waiting = agent.call("wait", { pane_id: 0, regex: "^42$" });
+  await agent.call("list_panes");
+  await crash(mux);
+  await agent.call("send_text", { pane_id: 0, text: "echo $((6*7))", submit: true });
+  expect(await waiting).toMatchObject({ line: "42" });
 });
