@@ -54,7 +54,7 @@ describe.if(needs("ssh", "ssh-keygen", SSHD))("through a real sshd", () => {
     await eventually(async () => (await far.run(["wait", "--pane-purpose", "job", "--text", "started"])).status === 0);
     expect((await far.run(["upgrade-session", "work"])).status).toBe(0);
     await far.run(["action", "write-chars", "--pane-purpose", "job", "\n"]);
-    expect((await running).status).toBe(7);
+    expect(await running).toEqual({ status: 7, stdout: "", stderr: "" });
   });
 
   test("--host alone starts a session with that machine's config and login, and this terminal's colours", async () => {

@@ -41,7 +41,7 @@ function openWide(home: Home, args: string[], env = {}) {
 
 test("a terminal that comes through the web can leave a stuck server", async () => {
   await using mux = await startHeadless({ config: SHARED });
-  await using web = await startWeb(mux.home);
+  const web = await startWeb(mux.home);
   const screen = await attach(web);
   const pid = await mux.serverPid();
   process.kill(pid, "SIGSTOP");
