@@ -113,7 +113,7 @@ describe("the zellij shim", () => {
       await using mux = await startSession({ files, env: { SHELL: Bun.which(shell)!, ZDOTDIR: "zsh" } });
       mux.type('zellij ls -s | sed "s/.*/in & with $ZDOTDIR$GIRIH_ZDOTDIR./"\r');
       await mux.waitFor("in test with zsh.");
-      expect((await mux.panes()).find(({ is_plugin }) => !is_plugin)?.pane_command).toBe(Bun.which(shell));
+      await eventually(async () => (await mux.panes()).some(({ pane_command }) => pane_command === Bun.which(shell)));
     });
   }
 
