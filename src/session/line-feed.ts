@@ -97,7 +97,9 @@ class LineFeed {
   private lookSoon(milliseconds: number = 0): void {
     this.cancelSlice ??= this.session.host.after(milliseconds, () => {
       this.cancelSlice = undefined;
+      const start = performance.now();
       this.look();
+      this.session.host.slicer.noteSlice(start);
     });
   }
 

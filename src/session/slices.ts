@@ -11,6 +11,12 @@ const SLICE_MS = 2;
 /** A job of this many steps ends in the turn in which it began, however busy the machine is. */
 const FIRST_STEPS = 4;
 
+/**
+ * Reading text makes about a megabyte of garbage in each 2 ms. The engine would let that grow as large as the history
+ * before it collected any.
+ */
+const COLLECT_EVERY_MS = 16;
+
 export interface JobOptions {
   signal?: AbortSignal | undefined;
   /** Called once, if the job does not end at once, before anything else has a turn. */
@@ -31,6 +37,7 @@ function advance<Result>(work: Work<Result>, until: number, leastSteps: number):
 export class Slicer {
   private readonly ready: Job[] = [];
   private isScheduled = false;
+  private uncollectedMs = 0;
 
   constructor(private readonly nextTurn: (run: () => void) => void) {}
 
@@ -62,6 +69,14 @@ export class Slicer {
     return outcome.promise;
   }
 
+  /** Counts a slice that began at `start` and has just ended. Work that paces itself calls this too. */
+  noteSlice(start: number): void {
+    this.uncollectedMs += performance.now() - start;
+    if (this.uncollectedMs < COLLECT_EVERY_MS) return;
+    this.uncollectedMs = 0;
+    Bun.gc(false);
+  }
+
   private schedule(job: Job): void {
     this.ready.push(job);
     this.wake();
@@ -72,7 +87,9 @@ export class Slicer {
     this.isScheduled = true;
     this.nextTurn(() => {
       this.isScheduled = false;
-      this.ready.shift()!(performance.now() + SLICE_MS);
+      const start = performance.now();
+      this.ready.shift()!(start + SLICE_MS);
+      this.noteSlice(start);
       this.wake();
     });
   }

@@ -1,13 +1,15 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { eventually, startSession } from "../support/index.ts";
+import { eventually, type Home, startSession } from "../support/index.ts";
 import type { SessionOptions } from "../support/session.ts";
 
 const COUNT = 120_000;
 const LINES = Array.from({ length: COUNT }, (_, at) => `line ${at + 1} of a history that takes many slices`);
 const TEXT = `${LINES.join("\n")}\n`;
 const PRINT = `seq -f 'line %.0f of a history that takes many slices' ${COUNT}`;
+
+const temporaryFiles = (home: Home) => readdirSync(join(home.path, ".tmp")).filter((name) => name.endsWith(".txt"));
 
 /** A session whose focused pane has printed `TEXT` and nothing else. */
 async function withHistory(config = "", options: SessionOptions = {}) {
@@ -21,7 +23,7 @@ async function withHistory(config = "", options: SessionOptions = {}) {
 
 test("a long history is dumped whole: printed, to a path, in part, and from a key", async () => {
   await using mux = await withHistory(
-    'keybinds { normal { bind "Alt d" { DumpScreen { path "by-key"; full true; }; }; }; }',
+    'girih { keybinds { normal { bind "Alt d" { DumpScreen path="by-key" full=true; }; }; }; }',
   );
   expect((await mux.action("dump-screen", "--full")) === TEXT).toBe(true);
   expect((await mux.action("dump-screen", "--lines", `${COUNT - 1}`)) === TEXT.slice(LINES[0]!.length + 1)).toBe(true);
@@ -29,7 +31,7 @@ test("a long history is dumped whole: printed, to a path, in part, and from a ke
   await mux.holds("by-command");
   mux.press("Alt d");
   await mux.holds("by-key");
-  await eventually(() => !readdirSync(join(mux.home.path, ".tmp")).some((name) => name.endsWith(".txt")));
+  await eventually(() => temporaryFiles(mux.home).length === 0);
 });
 
 test("a dump of a pane that floods and trims its history has no gap and no repeat", async () => {
@@ -115,4 +117,22 @@ test("the editor gets a long history whole, at the viewed line", async () => {
   await mux.action("edit-scrollback");
   await mux.waitFor("at +500");
   await mux.holds("seen");
+});
+
+test("a long history is saved, and comes back whole", async () => {
+  await using mux = await withHistory("serialize_pane_viewport true\nscrollback_lines_to_serialize 0");
+  await mux.action("save-session");
+  await mux.home.run(["kill-session", "test"]);
+  expect(temporaryFiles(mux.home)).toEqual([]);
+  await mux.home.run(["attach", "--create-background", "test"]);
+  await eventually(async () => (await mux.action("dump-screen", "--full")).startsWith(TEXT));
+});
+
+test("the editor's file goes when the session ends", async () => {
+  await using mux = await startSession({ files: { vim: "echo editor is up; read -r _" }, env: { EDITOR: "sh vim" } });
+  await mux.action("edit-scrollback");
+  await mux.waitFor("editor is up");
+  expect(temporaryFiles(mux.home)).toHaveLength(1);
+  await mux.home.run(["kill-session", "test"]);
+  await eventually(() => temporaryFiles(mux.home).length === 0);
 });

@@ -14,6 +14,7 @@ import {
   saveFolder,
 } from "../../os/saves.ts";
 import { failed, UserError } from "../../protocol/errors.ts";
+import { type LongText, withLongTexts } from "./long-texts.ts";
 
 const DRAFT_SUFFIX = ".tmp";
 
@@ -47,7 +48,7 @@ function cannotSave(folder: string, error: unknown): UserError {
 }
 
 /** A draft is written and synced, and only then renamed into place, so there is a whole save at every moment. */
-export function writeSave(name: string, createdAt: number, body: string): Written {
+export function writeSave(name: string, createdAt: number, outline: string, texts: readonly LongText[] = []): Written {
   const folder = saveFolder(name);
   const latest = `${folder}/${LATEST_SAVE}`;
   try {
@@ -55,6 +56,7 @@ export function writeSave(name: string, createdAt: number, body: string): Writte
     const old = examineSave(latest);
     if (old.state === "newer") throw newerSave(name, old.format);
     if (old.state === "unreadable") throw new Error(old.reason);
+    const body = withLongTexts(outline, texts);
     const header = headerFor(createdAt, body);
     if (old.state === "good" && old.header === header) return { wasSaved, damagedKeptAs: undefined };
     const created = mkdirSync(folder, { recursive: true, mode: 0o700 });

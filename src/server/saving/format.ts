@@ -114,12 +114,15 @@ export function encodeSession(session: SavedSession): string {
     };
   });
   const details: Details = { origin: session.origin, startup: session.startup, tabs, parts: [...parts.keys()] };
-  // KDL would end the comment at any of these.
-  const json = JSON.stringify(details).replace(
+  return `${write(session)}${DETAILS_MARK}${commentJson(details)}\n`;
+}
+
+/** JSON without the characters at which KDL would end a comment. */
+export function commentJson(value: unknown): string {
+  return JSON.stringify(value).replace(
     /[\x7f-\x9f\u2028\u2029\ufeff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  return `${write(session)}${DETAILS_MARK}${json}\n`;
 }
 
 /** `change` has the last word on each pane. */

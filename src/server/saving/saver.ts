@@ -9,7 +9,7 @@ import { DiscoveryHook } from "./hook.ts";
 import { Losses } from "./losses.ts";
 import { keepMissingFolders } from "./missing-folders.ts";
 import { type Startup, startupToSave } from "./startup.ts";
-import { addTexts } from "./texts.ts";
+import { SavedTexts } from "./texts.ts";
 import { SaveWriter } from "./writer.ts";
 
 /** Gathers a burst of changes into one save. */
@@ -127,9 +127,13 @@ export class Saver {
       if (!isEmpty) {
         const { saved, sources, processes } = capture(session, this.startup());
         if (this.isShuttingDown) this.losses.restore(sources, processes);
-        Array.from(addTexts(session, sources));
-        await Promise.all([this.hook.apply(session, sources), keepMissingFolders(this.server, sources)]);
-        await this.writer.write(encodeSession(saved));
+        await using texts = new SavedTexts(session);
+        await Promise.all([
+          texts.add(sources, true),
+          this.hook.apply(session, sources),
+          keepMissingFolders(this.server, sources),
+        ]);
+        await this.writer.write(encodeSession(saved), texts.long);
       } else if (!this.isWorthKeeping) {
         await this.running;
         await this.writer.removeOwn();
@@ -186,14 +190,15 @@ export class Saver {
     const outline = encodeSession(captured.saved);
     if (outline === this.lastOutline && !isTextDue) return;
     let body = outline;
+    await using texts = new SavedTexts(session);
     if (session.config.options.serialize_pane_viewport) {
-      for (const _ of addTexts(session, captured.sources)) await this.nextTurn();
+      await texts.add(captured.sources, false);
       body = encodeSession(captured.saved);
     }
     if (!this.isOn) return;
     this.lastOutline = outline;
     try {
-      await this.writer.write(body);
+      await this.writer.write(body, texts.long);
     } catch (error) {
       this.lastOutline = undefined;
       throw error;

@@ -1,44 +1,84 @@
 import type { PaneSpec } from "../../config/layout.ts";
-import { WAITING_LABEL } from "../../session/programs.ts";
+import { dump } from "../../session/dump.ts";
+import { readInSlices, walkRows } from "../../session/history-reader.ts";
+import type { Spool } from "../../session/host.ts";
+import { endRowOf } from "../../session/lines.ts";
+import type { Work } from "../../session/slices.ts";
 import type { Pane, Session } from "../../session/state.ts";
-import type { Terminal } from "../../vt/terminal.ts";
-import { firstRowOfLine, readLines } from "../../vt/text.ts";
+import type { TextSource } from "../../vt/text-source.ts";
+import { type LongText, savedText } from "./long-texts.ts";
 
 /** Shared equally by a session's panes. A pane that has more keeps its newest lines. */
 const MAX_TEXT_CHARACTERS = 32 * 2 ** 20;
-const ROWS_PER_STEP = 200;
+/** The loop holds the texts of this many cells. The rest go to the save through temporary files. */
+const MAX_HELD_CELLS = 512 * 1024;
+const TURN_MS = 2;
 
-/** Reads upwards, since history may lose its oldest rows between steps. */
-function* readText(terminal: Terminal, historyRows: number, room: number): Generator<void, string[]> {
-  const { columns, screenTop } = terminal;
-  const slices: string[][] = [];
-  let end = screenTop + terminal.rows;
+/** The highest row from which the text fits in `room`, colours aside, but none above `top`. */
+function* firstRowThatFits(text: TextSource, top: number, room: number): Work<number> {
+  let first = endRowOf(text);
+  if ((first - top) * text.columns <= room) return top;
   let left = room;
-  for (;;) {
-    const top = Math.max(terminal.firstRow, screenTop - historyRows);
-    if (end <= top || left <= 0) return slices.reverse().flat();
-    const start = Math.max(top, firstRowOfLine(terminal, Math.max(top, end - ROWS_PER_STEP), ROWS_PER_STEP));
-    const lines = readLines(terminal, start, end, { join: true, ansi: true });
-    slices.push(lines);
-    for (const line of lines) left -= line.length;
-    end = start;
-    yield;
-    // Rows have other numbers once they are wrapped anew or the screens are swapped.
-    if (terminal.columns !== columns || end > terminal.screenTop + terminal.rows) end = 0;
-  }
+  const look = (row: number): number => text.rowAt(row).textEnd();
+  yield* walkRows(text, { from: first - 1, last: top, way: -1 }, look, (length, row) => {
+    first = row;
+    left -= length;
+    return left < 0;
+  });
+  return first;
 }
 
-/** Gives each spec the text of its pane. It yields often, so that the caller can let typing through. */
-export function* addTexts(session: Session, sources: ReadonlyMap<PaneSpec, Pane>): Generator<void, void> {
-  const { serialize_pane_viewport, scrollback_lines_to_serialize: rows } = session.config.options;
-  if (!serialize_pane_viewport) return;
-  const historyRows = rows === 0 ? Number.POSITIVE_INFINITY : (rows ?? 0);
-  for (const [spec, pane] of sources) {
-    const terminal = session.host.screenOf(pane)?.terminal;
-    if (!terminal) continue;
-    const lines = yield* readText(terminal, historyRows, MAX_TEXT_CHARACTERS / sources.size);
-    // The pane will say that again by itself.
-    const banner = pane.held === "waiting" ? lines.findLastIndex((line) => line.startsWith(WAITING_LABEL)) : -1;
-    spec.contents = (banner < 0 ? lines : lines.slice(0, banner)).join("\n").trimEnd();
+/** The panes' texts for one save. Dispose of it once the save is written. */
+export class SavedTexts implements AsyncDisposable {
+  readonly long: LongText[] = [];
+  private readonly spools: Spool[] = [];
+  private heldCells = 0;
+
+  constructor(private readonly session: Session) {}
+
+  /** Gives each spec the text of its pane. With `isLast`, the panes may close as soon as this has returned its promise. */
+  async add(sources: ReadonlyMap<PaneSpec, Pane>, isLast: boolean): Promise<void> {
+    const { host, config } = this.session;
+    if (!config.options.serialize_pane_viewport) return;
+    const room = MAX_TEXT_CHARACTERS / sources.size;
+    const frozen = new Map(
+      isLast ? sources.values().map((pane) => [pane, host.screenOf(pane)?.terminal.freeze()]) : [],
+    );
+    let pauseAt = performance.now() + TURN_MS;
+    for (const [spec, pane] of sources) {
+      const read = (text: TextSource): Work<void> => this.read(text, spec, room, pane.held === "waiting");
+      const [text, terminal] = [frozen.get(pane), host.screenOf(pane)?.terminal];
+      if (text) await host.slicer.run(read(text));
+      else if (terminal) await readInSlices(host.slicer, terminal, read);
+      // Many short texts add up too.
+      if (performance.now() < pauseAt) continue;
+      await new Promise<void>((resolve) => host.after(0, resolve));
+      pauseAt = performance.now() + TURN_MS;
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const spool of this.spools) await spool.discard();
+  }
+
+  private *read(text: TextSource, spec: PaneSpec, room: number, isWaiting: boolean): Work<void> {
+    const historyRows = this.session.config.options.scrollback_lines_to_serialize;
+    const top = historyRows === 0 ? text.firstRow : Math.max(text.firstRow, text.screenTop - (historyRows ?? 0));
+    const rows = { from: yield* firstRowThatFits(text, top, room), to: endRowOf(text) };
+    const options = { rows, join: true, ansi: true };
+    this.heldCells += (rows.to - rows.from) * text.columns;
+    if (this.heldCells <= MAX_HELD_CELLS) {
+      const pieces: string[] = [];
+      yield* dump(text, options, (piece) => void pieces.push(piece));
+      spec.contents = savedText(pieces.join(""), room, isWaiting);
+      return;
+    }
+    const spool = this.session.host.openSpool();
+    this.spools.push(spool);
+    yield* dump(text, options, (piece) => spool.add(piece));
+    yield spool.keep().then((path) => {
+      spec.contents = path;
+      this.long.push({ path, room, isWaiting });
+    });
   }
 }

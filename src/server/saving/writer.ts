@@ -1,6 +1,7 @@
 import type { FileWorkers } from "../../os/file-workers.ts";
 import { removeSave, savesFolder } from "../../os/saves.ts";
 import { moveSave, writeSave } from "./disk.ts";
+import type { LongText } from "./long-texts.ts";
 
 /** Longer than for other file work, since a save waits until a busy disk has taken it. */
 const SAVE_LIMIT_MS = 15_000;
@@ -17,9 +18,9 @@ export class SaveWriter {
     private readonly foundDamaged: (keptAs: string) => void,
   ) {}
 
-  async write(body: string): Promise<void> {
+  async write(body: string, texts: readonly LongText[] = []): Promise<void> {
     const { name, createdAt } = this.session;
-    const { wasSaved, damagedKeptAs } = await this.run(writeSave, name, createdAt, body);
+    const { wasSaved, damagedKeptAs } = await this.run(writeSave, name, createdAt, body, texts);
     if (this.hasWritten) return;
     this.hasWritten = true;
     this.isAuthor = !wasSaved;
