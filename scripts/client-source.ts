@@ -62,7 +62,7 @@ function signature(action: Action): string {
 
 function methodOf(action: Action): Method {
   const parameters = Object.entries(programArgs(action)).flatMap(([name, each]) => (isParameter(each) ? name : []));
-  return { action: action.name, parameters, streams: action.name in ITEM_TYPES };
+  return { action: action.name, parameters, streams: action.name in ITEM_TYPES, savesTo: action.savesTo };
 }
 
 export function entrySource(): string {

@@ -98,7 +98,13 @@ export function withLayout<Result>(
   };
   let loading: Eventual<Layout>;
   try {
-    loading = session.host.loadLayout({ name: layout, text: layoutString, folder, cwd: resolvePath(context, ".") });
+    loading = session.host.loadLayout({
+      name: layout,
+      text: layoutString,
+      given: context.caller?.layout,
+      folder,
+      cwd: resolvePath(context, "."),
+    });
   } catch (error) {
     return refuse(error);
   }

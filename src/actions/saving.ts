@@ -36,7 +36,11 @@ export const switchSession = defineAction({
         tabPosition,
         paneId,
         cwd,
-        layout: { name: isFile ? resolvePath(context, layout) : layout, text: layoutString },
+        layout: {
+          name: isFile ? resolvePath(context, layout) : layout,
+          text: layoutString,
+          given: context.caller?.layout,
+        },
         layoutDir: layoutDir && resolvePath(context, layoutDir),
       });
     };

@@ -34,7 +34,11 @@ export async function perform(
     import("./reader-watch.ts").then(({ exitWhenReaderLeaves }) => exitWhenReaderLeaves());
   };
   const input = hasFlag(words, /^--stdin$/) ? await readInput() : undefined;
-  const printed = await link.command(name, words, { ...caller, input, opensPaths: true }, { onItem });
+  const mayNameLayout =
+    (name === "override-layout" || hasFlag(words, /^(--layout($|=)|-[a-z]*l)/)) &&
+    words.some((word) => /[/.]/.test(word));
+  const layout = mayNameLayout ? await (await import("./action-usage.ts")).layoutNamedIn(name, words) : undefined;
+  const printed = await link.command(name, words, { ...caller, input, layout, opensPaths: true }, { onItem });
   if (printed.path === undefined) print(printed);
   else (await import("../os/write-path.ts")).writeToPath(printed.path, `${printed.text}\n`);
   if (printed.status) process.exit(printed.status);

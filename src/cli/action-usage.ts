@@ -1,5 +1,9 @@
 import { ACTIONS, requireAction } from "../actions/registry.ts";
+import { parseWords } from "../actions/words.ts";
+import { currentFolder } from "../os/paths.ts";
 import { invalid } from "../protocol/errors.ts";
+import type { GivenLayout } from "../protocol/messages.ts";
+import { readGivenLayout } from "../rpc/given-layout.ts";
 import { type Invocation, type Outline, printHelp, readArgs } from "./command.ts";
 
 /** Throws if the words are not a good use of the action. Returns false if they asked for help, which it prints. */
@@ -11,6 +15,11 @@ export async function checkUsage(
 ): Promise<boolean> {
   const { summary, args } = requireAction(name);
   return (await readArgs(invocation, { path, summary, args }, words)) !== undefined;
+}
+
+/** Reads the file that an action's words name as its layout, if they do. */
+export function layoutNamedIn(name: string, words: readonly string[]): Promise<GivenLayout | undefined> {
+  return readGivenLayout(parseWords(requireAction(name).args, words).values.layout, currentFolder());
 }
 
 export function actionOutline(name: string): Outline {

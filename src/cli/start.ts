@@ -20,6 +20,7 @@ import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";
 import { printError, printLine } from "./output.ts";
+import { lastingConfigPath } from "./piped-config.ts";
 
 const HEADLESS_WINDOW: Window = { columns: 120, rows: 50 };
 const WEB_URL = /^https?:\/\//i;
@@ -34,15 +35,23 @@ export interface Extras {
 export function configPlace({ config, configDir }: Globals, clean: boolean | undefined): ConfigPlace | undefined {
   const absolute = (path: string | undefined): string | undefined =>
     path ? resolve(currentFolder(), path) : undefined;
-  const configFile = absolute(config ?? process.env.ZELLIJ_CONFIG_FILE);
+  const named = absolute(config ?? process.env.ZELLIJ_CONFIG_FILE);
+  const configFile = named && lastingConfigPath(named);
   const configFolder = absolute(configDir ?? process.env.ZELLIJ_CONFIG_DIR);
   return configFile || configFolder || clean ? { configFile, configFolder, clean } : undefined;
 }
 
-function orderFor(globals: Globals, { options, clean }: Extras, name: string | undefined, window: Window): StartOrder {
-  const layout = { name: globals.newSessionWithLayout ?? globals.layout, text: globals.layoutString };
+async function orderFor(
+  globals: Globals,
+  { options, clean }: Extras,
+  name: string | undefined,
+  window: Window,
+): Promise<StartOrder> {
   const { maxPanes, dataDir, debug } = globals;
   const cwd = currentFolder();
+  const named = globals.newSessionWithLayout ?? globals.layout;
+  const given = named ? await (await import("../rpc/given-layout.ts")).readGivenLayout(named, cwd) : undefined;
+  const layout = { name: named, text: globals.layoutString, given };
   const startFlags = { maxPanes, dataFolder: dataDir ? resolve(cwd, dataDir) : undefined, debug };
   return { name, window, cwd, place: configPlace(globals, clean), layout, options, startFlags };
 }
@@ -124,7 +133,7 @@ export async function startCommand(invocation: Invocation, extras: Extras = {}):
     ]);
   }
   if (noFocus) throw noSession("--no-focus needs a running session to add the layout to.", "Name one with --session.");
-  const order = orderFor(globals, extras, session, requireTerminal());
+  const order = await orderFor(globals, extras, session, requireTerminal());
   const { name, taken, warnings } = await startOrFind(order);
   if (taken === "refuse") throw alreadyExists(name);
   // The layout has been read, and may be what said to attach.
@@ -198,7 +207,7 @@ export async function attachCommand(
     mayResurrect: true,
   });
   const window = args.createBackground ? (args.size ?? HEADLESS_WINDOW) : requireTerminal();
-  const order = orderFor(globals, extras, wanted, window);
+  const order = await orderFor(globals, extras, wanted, window);
   // With no terminal there is no status bar to say it.
   const warning = args.createBackground && !found && wanted !== undefined && readSave(wanted)?.warning;
   if (warning) printError(warning);

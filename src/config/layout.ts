@@ -1,6 +1,7 @@
 import type { FloatingGeometry } from "../layout/floating.ts";
 import type { SwapLayout } from "../layout/swap-layouts.ts";
 import type { Template } from "../layout/template.ts";
+import type { GivenLayout } from "../protocol/messages.ts";
 import type { KdlNode } from "./kdl/nodes.ts";
 import type { PaneAttributes } from "./pane-attributes.ts";
 
@@ -80,6 +81,8 @@ export interface Layout {
 export interface LayoutSource {
   text?: string;
   name?: string;
+  /** The file that `name` stands for, if the caller has read it. */
+  given?: GivenLayout | undefined;
   /** Where bare names are looked up. */
   folder?: string;
   /** Where relative paths start. */

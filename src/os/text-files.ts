@@ -1,29 +1,12 @@
 /** File jobs that write a pane's text. They block, so only a file worker runs them. */
 
-import { closeSync, constants, openSync, readlinkSync, readSync, realpathSync, rmSync, writeSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { closeSync, constants, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { failed } from "../protocol/errors.ts";
+import { namesDescriptor } from "./descriptor-path.ts";
 import { reasonOf } from "./files.ts";
 
 const { O_WRONLY, O_CREAT, O_EXCL, O_APPEND, O_TRUNC, O_NONBLOCK, O_NOCTTY, O_NOFOLLOW } = constants;
-const DESCRIPTOR_FOLDER = /^\/dev\/fd$|^\/proc\/\d+(\/task\/\d+)?\/(fd|map_files)$/;
-/** As in Linux, which then refuses the path. */
-const MAX_LINKS = 40;
 const COPY_BYTES = 1 << 20;
-
-/** Whether a path leads to some process's descriptor, as /dev/stdout does. */
-export function namesDescriptor(path: string): boolean {
-  try {
-    for (let links = 0, next = path; links < MAX_LINKS; links++) {
-      const folder = realpathSync(dirname(next));
-      if (DESCRIPTOR_FOLDER.test(folder)) return true;
-      next = resolve(folder, readlinkSync(next));
-    }
-  } catch {
-    // It is no link, or it is not there.
-  }
-  return false;
-}
 
 function writeBytes(fd: number, bytes: Uint8Array): void {
   for (let at = 0; at < bytes.length; ) {

@@ -26,6 +26,13 @@ export function clampWindow(window: Window | undefined): { columns: number; rows
   return { columns: clamp(window?.columns, 80, MAX_COLUMNS), rows: clamp(window?.rows, 24, MAX_ROWS) };
 }
 
+/** A layout's file, and the swap layouts beside it, as the caller who named it has read them. */
+export interface GivenLayout {
+  path: string;
+  base64: string;
+  swapBase64?: string;
+}
+
 /** Where a request comes from. */
 export interface Caller {
   /** Relative paths start here. */
@@ -44,6 +51,8 @@ export interface Caller {
   takesParts?: boolean;
   /** It writes the text of a `Printed` that has a `path` itself. */
   opensPaths?: boolean;
+  /** The file that the action's `layout` names. */
+  layout?: GivenLayout;
 }
 
 /** Text to print, or the id under which the pipe takes lines of standard input. */
@@ -224,7 +233,7 @@ export interface StartOrder {
   window: Window;
   cwd: string;
   place?: ConfigPlace;
-  layout: { name?: string; text?: string };
+  layout: { name?: string; text?: string; given?: GivenLayout };
   /** If an exited session has the name, it is brought back, with its commands waiting for Enter or running. */
   resurrect?: "waiting" | "running";
   /** It is started from the web, and so is shared unless `web_sharing` forbids that. */

@@ -1,3 +1,6 @@
+import { writeFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import { reasonOf } from "../os/files.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { Connection } from "./connection.ts";
 import { GirihError } from "./error.ts";
@@ -9,6 +12,8 @@ export interface Method {
   /** The arguments that are given by place, ahead of the options. */
   parameters: readonly string[];
   streams: boolean;
+  /** The option that names a file for its text, which is written by this process. */
+  savesTo?: string | undefined;
 }
 
 /** Plain JavaScript has no types to stop `closePane(3)`, or an id of NaN, which would name no pane and close the focused one. */
@@ -29,7 +34,22 @@ function readCall({ action, parameters }: Method, given: unknown[]): [ActionCall
 }
 
 async function request(connection: Connection, method: Method, given: unknown[]): Promise<unknown> {
-  return connection.request(...readCall(method, given));
+  const [call, signal] = readCall(method, given);
+  const path = method.savesTo && call.args?.[method.savesTo];
+  if (typeof path !== "string") return connection.request(call, signal);
+  const text = await connection.request({ ...call, args: { ...call.args, [method.savesTo!]: undefined } }, signal);
+  return save(path, `${text}\n`, signal);
+}
+
+async function save(path: string, text: string, signal: AbortSignal | undefined): Promise<void> {
+  // Linux would open these afresh, which fails for a socket, and empties a file that the shell is appending to.
+  const stream = path === "/dev/stdout" ? process.stdout : path === "/dev/stderr" ? process.stderr : undefined;
+  try {
+    await (stream ? promisify(stream.write.bind(stream))(text) : writeFile(path, text, { signal }));
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new GirihError({ code: "failed", message: `Cannot write ${path}: ${reasonOf(error)}.` });
+  }
 }
 
 async function* stream(connection: Connection, method: Method, given: unknown[]): AsyncGenerator<unknown> {

@@ -1,7 +1,9 @@
+import { currentFolder } from "../os/paths.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import { notRunning } from "../roster/refusals.ts";
 import { callerIn } from "../rpc/caller.ts";
 import type { CallOptions, RpcClient } from "../rpc/client.ts";
+import { readGivenLayout } from "../rpc/given-layout.ts";
 import { createClient, usualSession } from "./dial.ts";
 import { GirihError, toGirihError } from "./error.ts";
 
@@ -85,7 +87,8 @@ export class Connection implements AsyncDisposable {
   private async call(client: RpcClient, action: ActionCall, options: CallOptions): Promise<Json | undefined> {
     try {
       await this.reach(client);
-      return await client.request(action, callerIn(this.session), options);
+      const layout = await readGivenLayout(action.args?.layout, currentFolder());
+      return await client.request(action, { ...callerIn(this.session), layout }, options);
     } catch (error) {
       throw options.signal?.aborted && error === options.signal.reason ? error : toGirihError(error);
     }

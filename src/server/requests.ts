@@ -149,7 +149,7 @@ export class Requests {
 
 /** A message is whatever JSON the other side chose to send. */
 function callerOf({ caller }: Request | CommandRequest): Caller {
-  const { cwd, pwd, path, paneId, input, stdin, opensPaths } = caller ?? {};
+  const { cwd, pwd, path, paneId, input, stdin, opensPaths, layout } = caller ?? {};
   return {
     cwd: typeof cwd === "string" ? cwd : undefined,
     pwd: typeof pwd === "string" ? pwd : undefined,
@@ -158,5 +158,8 @@ function callerOf({ caller }: Request | CommandRequest): Caller {
     input: typeof input === "string" ? input : undefined,
     stdin: stdin === "terminal" || stdin === "stream" ? stdin : undefined,
     opensPaths: opensPaths === true,
+    layout: [layout?.path, layout?.base64, layout?.swapBase64 ?? ""].every((each) => typeof each === "string")
+      ? layout
+      : undefined,
   };
 }

@@ -51,6 +51,28 @@ describe.each([
     expect(result).toEqual({ session: "test", line: answer, screen: answer, cwd: mux.home.path });
   });
 
+  test("a long history comes whole, and a path is the script's own", async () => {
+    await using mux = await startHeadless();
+
+    const result = await evaluate(mux.home, async ({ connect, fs }) => {
+      const girih = await connect();
+      const { pane_id: paneId } = await girih.run(["sh", "-c", "seq -f %060.0f 9000; exec cat"]);
+      await girih.wait({ paneId, text: "09000" });
+      const text = await girih.dumpScreen({ paneId, full: true });
+      await girih.dumpScreen({ paneId, full: true, path: `/dev/fd/${fs.openSync("dump", "w")}` });
+      fs.writeFileSync("layout", 'layout { tab name="own"; }');
+      await girih.newTab({ layout: `/dev/fd/${fs.openSync("layout", "r")}` });
+      const stream = girih.subscribe({ paneId: [paneId], scrollback: 0 });
+      const { scrollback, viewport } = (await stream.next()).value;
+      await stream.return();
+      const others = [fs.readFileSync("dump", "utf8"), [...scrollback, ...viewport].join("\n")];
+      const areSame = others.every((each) => each.trim() === text);
+      return [text.split("\n").length, areSame, (await girih.queryTabNames()).at(-1)];
+    });
+
+    expect(result).toEqual([9000, true, "own"]);
+  });
+
   test("a target or a guard that is given wrongly is refused, and not taken for none", async () => {
     await using mux = await startHeadless();
 

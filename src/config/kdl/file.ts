@@ -52,3 +52,9 @@ export function readKdlText(path: string): string {
 export function readKdlFile(path: string): KdlDocument {
   return parseKdl(readKdlText(path), path);
 }
+
+/** For a file that another process has read. */
+export function parseKdlBytes(bytes: Buffer, path: string): KdlDocument {
+  if (bytes.length > MAX_KDL_BYTES) throw tooLarge(path);
+  return parseKdl(decode(bytes, path), path);
+}

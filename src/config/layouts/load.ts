@@ -1,44 +1,47 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { failed } from "../../protocol/errors.ts";
+import type { GivenLayout } from "../../protocol/messages.ts";
 import { nearestHint } from "../../protocol/nearest.ts";
 import { defaultLayout } from "../default-layout.ts";
 import { layoutFoldersFrom } from "../find.ts";
+import { parseKdlBytes } from "../kdl/file.ts";
 import { parseKdl, readKdlFile } from "../kdl/index.ts";
+import type { KdlDocument } from "../kdl/nodes.ts";
 import type { Layout, LayoutSource } from "../layout.ts";
 import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "./builtin.ts";
 import { contentsIn } from "./contents.ts";
+import { findLayoutFile, isLayoutPath, swapFileOf } from "./paths.ts";
 import { readLayout } from "./read.ts";
 
 export { fetchLayout, isRemoteLayout } from "./remote.ts";
 
 /** Finds and reads a layout that is on this machine. One for which `isRemoteLayout` holds needs `fetchLayout`. */
-export function loadLayout({ text, name = "default", folder, cwd }: LayoutSource): Layout {
+export function loadLayout({ text, given, name = "default", folder, cwd }: LayoutSource): Layout {
   if (text !== undefined) return readLayout({ document: parseKdl(text, "--layout-string") });
-  if (isPath(name)) return loadFile(findFile(resolve(cwd, name)));
+  if (given) return loadGiven(given);
+  if (isLayoutPath(name)) return loadFile(findLayoutFile(resolve(cwd, name)));
   const folders = folder === undefined ? [] : layoutFoldersFrom(resolve(cwd, folder));
   const own = folders.map((each) => resolve(each, `${name}.kdl`)).find(existsSync);
   return own ? loadFile(own) : loadBuiltin(name, folders);
 }
 
-function isPath(name: string): boolean {
-  return name.includes("/") || extname(name) !== "";
-}
-
 /** The file or folder in which `loadLayout` looks. */
 export function layoutPlace({ name = "default", folder = "/", cwd }: LayoutSource): string {
-  return resolve(cwd, isPath(name) ? name : folder);
+  return resolve(cwd, isLayoutPath(name) ? name : folder);
 }
 
-function findFile(path: string): string {
-  const longer = `${path}.kdl`;
-  // `--layout ./work` means work.kdl even beside a folder called work.
-  const takesLonger = (!existsSync(path) || existsSync(`${path}/`)) && existsSync(longer);
-  return takesLonger ? longer : path;
+function loadGiven({ path, base64, swapBase64 }: GivenLayout): Layout {
+  const parse = (encoded: string, name: string): KdlDocument => parseKdlBytes(Buffer.from(encoded, "base64"), name);
+  return readLayout({
+    document: parse(base64, path),
+    swapDocument: swapBase64 === undefined ? undefined : parse(swapBase64, swapFileOf(path)),
+    readContents: contentsIn(dirname(path)),
+  });
 }
 
 function loadFile(path: string): Layout {
-  const swapPath = `${path.slice(0, path.length - extname(path).length)}.swap.kdl`;
+  const swapPath = swapFileOf(path);
   return readLayout({
     document: readKdlFile(path),
     swapDocument: existsSync(swapPath) ? readKdlFile(swapPath) : undefined,
