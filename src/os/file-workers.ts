@@ -98,6 +98,11 @@ export class FileWorkers {
     return promise as Promise<Awaited<Result>>;
   }
 
+  /** A path that has hung is refused at once while its worker is stuck. Call this when it may lead elsewhere now. */
+  tryAgain(path: string): void {
+    for (const { job, state } of this.workers) if (state === "stuck" && job?.lane === path) job.lane = "";
+  }
+
   private assign(): void {
     this.waiting = this.waiting.filter((job) => {
       try {

@@ -1,3 +1,4 @@
+import type { FileWorkers } from "./file-workers.ts";
 import type { Loop, Timer } from "./loop.ts";
 import type { PathWatches } from "./path-watches.ts";
 
@@ -8,6 +9,7 @@ const RETRY_MS = 30_000;
 
 export interface WatchServices {
   loop: Loop;
+  files: FileWorkers;
   watches: PathWatches;
 }
 
@@ -51,6 +53,12 @@ export class PathFollower {
     this.stopWatching?.();
   }
 
+  private changed(): void {
+    // The change may be to a link that led into a hung mount.
+    this.services.files.tryAgain(this.followed.paths()[0] ?? "/");
+    if (!this.isClosed) this.due.setIn(SETTLE_MS);
+  }
+
   private async refresh(): Promise<void> {
     this.isQueued = false;
     this.due.cancel();
@@ -59,7 +67,7 @@ export class PathFollower {
     let trouble: unknown;
     // Watching comes first, so that a change made while reading is not missed.
     try {
-      const stop = await this.services.watches.watchPaths(paths, () => this.isClosed || this.due.setIn(SETTLE_MS));
+      const stop = await this.services.watches.watchPaths(paths, () => this.changed());
       // The old watches are kept until there are new ones, so that a passing shortage does not end the following.
       this.stopWatching?.();
       this.stopWatching = stop;

@@ -148,8 +148,11 @@ export class Keyboard {
   private runBound(calls: readonly ActionCall[]): void {
     const { server, client } = this;
     for (const call of calls) {
-      server.runtime.announce({ type: "bound-action", client, call });
-      server.run(client, [call]);
+      const run = (): void => {
+        server.runtime.announce({ type: "bound-action", client, call });
+        server.run(client, [call]);
+      };
+      if (!server.inputHolds.defer(client, () => server.attachmentOf(client) && run())) run();
     }
   }
 

@@ -1,7 +1,6 @@
 import type { ConfigLayer } from "../config/layer.ts";
 import type { Saved } from "../config/load.ts";
 import type { Options } from "../config/options.ts";
-import type { FileRunner } from "../os/file-workers.ts";
 import { reasonOf } from "../os/files.ts";
 import { PathFollower, type WatchServices } from "../os/path-follower.ts";
 import { failed } from "../protocol/errors.ts";
@@ -29,7 +28,7 @@ export class SavedConfig {
   private goneSince: number | undefined;
 
   constructor(
-    private readonly services: WatchServices & { files: FileRunner },
+    private readonly services: WatchServices,
     readonly source: ConfigSource,
     public saved: Saved,
     private readonly listener: SavedConfigListener,

@@ -1,7 +1,7 @@
 import { dlopen } from "bun:ffi";
 import { closeSync, constants, mkdtempSync, openSync, readSync, rmdirSync, writeSync } from "node:fs";
 
-const FUSE_INIT = 26;
+const [FUSE_INIT, FUSE_INTERRUPT] = [26, 36];
 const [MNT_FORCE, MNT_DETACH] = [1, 2];
 /** The kernel refuses a smaller buffer. */
 const REQUEST_BYTES = 64 * 1024;
@@ -50,8 +50,9 @@ export class HungMount implements Disposable {
 
   #takeRequests(): void {
     while (this.#read()) {
-      if (this.#request.readUInt32LE(4) === FUSE_INIT) this.#greet();
-      else this.requests++;
+      const operation = this.#request.readUInt32LE(4);
+      if (operation === FUSE_INIT) this.#greet();
+      else if (operation !== FUSE_INTERRUPT) this.requests++;
     }
   }
 

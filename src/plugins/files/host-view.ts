@@ -1,6 +1,7 @@
 import { lstatSync, opendirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileRunner } from "../../os/file-workers.ts";
+import { readMounts } from "../../os/mounts.ts";
 import type { Mounts } from "../sandbox/contract.ts";
 import { type FileKind, kindOf } from "../sandbox/wasi/confined.ts";
 import { errnoOf, FileError } from "../sandbox/wasi/file-error.ts";
@@ -70,7 +71,10 @@ function statsAt(real: string, followsLink: boolean): Stats | undefined {
 export function describeHostFiles(viewer: Viewer, folder: string, paths: readonly string[]): FileInfo[] {
   try {
     using held = holdFolder(realPath(viewer, folder));
+    const mounts = readMounts();
     return paths.map((path) => {
+      // Even the status of a mount point is asked of its server.
+      if (mounts.get(realPath(viewer, path))) return { path, kind: "folder", size: 0 };
       const stats = statsAt(`${held.path}/${path === folder ? "." : basename(path)}`, viewer.isTrusted);
       return stats ? { path, kind: kindOf(stats), size: stats.size } : { path };
     });
@@ -117,7 +121,10 @@ export class HostView {
     for (const [folder, siblings] of Map.groupBy(paths, (path) => (path === "/host" ? path : dirname(path)))) {
       for (let from = 0; from < siblings.length; from += LOOKS_PER_JOB) {
         const some = siblings.slice(from, from + LOOKS_PER_JOB);
-        described.push(...(await this.files.run(this.realPath(folder), describeHostFiles, this.viewer, folder, some)));
+        // Not under the folder's own path, which one entry that hangs would close to listings too.
+        described.push(
+          ...(await this.files.run(`${this.realPath(folder)}/*`, describeHostFiles, this.viewer, folder, some)),
+        );
       }
     }
     return described;

@@ -51,7 +51,7 @@ export class FileRequests {
       if (!isWanted()) return;
       const { folder, entries, isPartial } = await view.list(path);
       entries.sort((one, other) => (one.path < other.path ? -1 : 1));
-      // A mount that has hung is still listed in the folder above it, and so is all that is beside it.
+      // A link into a mount that has hung costs the sizes, and not the listing.
       const files = await view.describe(entries.map((entry) => entry.path)).catch((error: unknown) => {
         if (error instanceof NoAnswer) return entries;
         throw error;
