@@ -130,6 +130,24 @@ for (const shell of ["bash", "zsh", "fish"]) {
       expect((await savedCommand(mux)).text).toBe("DRY=2 tool late");
     });
 
+    test("a line that is drawn again, after Ctrl-L or a resize", async () => {
+      await using mux = await start(shell);
+      mux.type("seq 3\r");
+      await shows(mux, /3\n\$/);
+      mux.type("dry a\x0cb\r");
+      await started(mux);
+      expect((await savedCommand(mux)).text).toBe("dry ab");
+      await interrupt(mux);
+      const long = `tool ${"x".repeat(100)}-end`;
+      mux.type(long);
+      await shows(mux, "-end");
+      mux.resize(50, 24);
+      await eventually(async () => (await mux.panes()).some(({ pane_columns }) => pane_columns === 50));
+      mux.type("\r");
+      await started(mux, 2);
+      expect([long, undefined]).toContain((await savedCommand(mux)).text);
+    });
+
     test("a line with a leading space is not saved, nor its arguments", async () => {
       await using mux = await start(shell);
       mux.type(" tool hunter2\r");

@@ -3,8 +3,17 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { loadLayout } from "../../src/config/layouts/load.ts";
 import { examineSave, SAVE_FORMAT } from "../../src/os/saves.ts";
-import { decodeSession, encodeSession, savedPanesOf } from "../../src/server/saving/format.ts";
+import {
+  decodeSession,
+  encodeSession,
+  type SavedPane,
+  type SavedSession,
+  type SavedTab,
+  savedPanesOf,
+} from "../../src/server/saving/format.ts";
+import { changeTab } from "../../src/session/specs.ts";
 import { createHome, eventually } from "../support/index.ts";
+import { Session } from "../support/session.ts";
 
 const FIXTURES = `${import.meta.dir}/fixtures`;
 const FORMAT_1 = `${FIXTURES}/format-1.kdl`;
@@ -23,6 +32,85 @@ test("a save of format 1 is still read", () => {
     { program: { kind: "shell" }, attributes: { name: "below" }, contents: "$ echo kept\nkept\n$" },
   ]);
   expect(tab!.standing.swaps.tiled.map(({ name }) => name)).toEqual(["beside"]);
+});
+
+/** Resurrects a fixture, which has every field filled, in a home that has its folders and files. */
+async function resurrect(file: string, ...flags: string[]) {
+  const text = readFileSync(`${FIXTURES}/${file}`, "utf8");
+  const [, header, body] = /^(.*checksum=)\w+\n([\s\S]*)$/.exec(text)!;
+  const home = createHome({ env: { EDITOR: "tail -f" } });
+  const moved = body!.replaceAll(/"origin":"([^"]+)"/.exec(text)![1]!, home.path);
+  const checksum = Bun.hash.crc32(moved).toString(16).padStart(8, "0");
+  home.write(".local/state/girih/sessions/test/session-layout.kdl", `${header}${checksum}\n${moved}`);
+  for (const path of ["project/notes.txt", "project/a b/file"]) home.write(path, "");
+  expect(await home.run(["attach", "-b", "test", "--size", "100x30", ...flags])).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
+  const mux = new Session(home);
+  const savedAgain = async () => {
+    await mux.action("save-session");
+    return decode(home.read(".local/state/girih/sessions/test/session-layout.kdl"), SAVE_FORMAT);
+  };
+  return Object.assign(mux, { savedAgain, original: decode(`\n${moved}`, Number(/format=(\d+)/.exec(text)![1])) });
+}
+
+function decode(text: string, format: number) {
+  return decodeSession({ format, body: text.slice(text.indexOf("\n") + 1) }, () => ({}));
+}
+
+/** Leaves out the panes' text, and the note of a command whose line is not known, which is shown only once. */
+function lasting({ tabs, startup, ...session }: SavedSession) {
+  const change = ({ found }: SavedPane): Partial<SavedPane> => ({
+    contents: undefined,
+    // The layout's own form of a line depends on whether a `cd` at its start has been run.
+    ...(found?.text && { program: { kind: "shell" }, cwd: found.cwd }),
+    ...(found?.argv && { program: { kind: "shell" }, found: undefined, suspended: undefined }),
+  });
+  const hidden = ({ standing }: SavedTab) =>
+    standing.hidden.map(({ under, spec }) => ({ under, spec: { ...spec, ...change(spec) } }));
+  return {
+    ...session,
+    tabs: tabs.map((tab) => ({ ...changeTab(tab, change), standing: { ...tab.standing, hidden: hidden(tab) } })),
+  };
+}
+
+test.each(["format-1-full.kdl", "format-2.kdl"])("every field of %s comes back", async (file) => {
+  await using mux = await resurrect(file);
+  expect(lasting(await mux.savedAgain())).toEqual(lasting(mux.original));
+  expect(await mux.tabs()).toMatchObject([
+    { name: "code", is_fullscreen_active: true, is_sync_panes_active: true },
+    { name: "ops", active: true },
+    { name: "more", active_swap_layout_name: "beside" },
+  ]);
+  expect(await mux.action("dump-screen", "--ansi", "--pane-id", "0")).toContain("31mred");
+});
+
+test("format 2 has what the session was started with", async () => {
+  await using mux = await resurrect("format-2.kdl");
+  const config = { options: { mouse_mode: false }, env: { FROM: "layout" } };
+  expect((await mux.savedAgain()).startup).toMatchObject({ config, maxPanes: 9, dataFolder: `${mux.home.path}/data` });
+});
+
+test("of format 1, -f runs only the commands that cannot have been typed in a shell, also when saved again", async () => {
+  await using mux = await resurrect("format-1-full.kdl");
+  await mux.home.run(["kill-session", "test"]);
+  await mux.home.run(["attach", "-b", "-f", "test"]);
+  const commands = (await mux.panes()).flatMap(({ terminal_command: command, is_held }) =>
+    command ? `${is_held ? "waits" : "runs"}: ${command}` : [],
+  );
+  expect(commands).toEqual([
+    "runs: sleep 601",
+    "runs: sleep 602",
+    "waits: sleep 603",
+    "waits: sh -c cat two words  $HOME",
+  ]);
+});
+
+test("of format 1, arguments that a program had overwritten are only noted", async () => {
+  await using mux = await resurrect("format-1-full.kdl", "-f");
+  const text = await mux.action("dump-screen", "--full", "--pane-id", "5");
+  expect(text.replaceAll("\n", "")).toContain("Was running: npm run dev");
 });
 
 test("a save is also an ordinary layout", () => {

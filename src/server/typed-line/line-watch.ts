@@ -9,7 +9,15 @@ import { hasSteps, mayContinue, namesIn, refersBack } from "../../session/shell-
 import type { TypedLine } from "../../session/state.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import { endingOf, type FoundLine, findLine, isContinuation, promptWithin } from "./find-line.ts";
-import { cursorRow, isOnFreshRow, linesAboveCursor, type Prompt, promptAtCursor } from "./screen-line.ts";
+import {
+  cursorRow,
+  isOnFreshRow,
+  linesAboveCursor,
+  type Prompt,
+  promptAtCursor,
+  rowText,
+  startsLike,
+} from "./screen-line.ts";
 
 const [CTRL_C, CTRL_D, LF, CR, TILDE] = [0x03, 0x04, 0x0a, 0x0d, 0x7e];
 const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
@@ -18,8 +26,9 @@ const INPUT_TOKEN = /(\x1b\[20[01]~|\r\n?|\n)/;
 const NO_TEXT = /^(?:[\x03\x04\x0c\x1a\x1c]|\x1b\[[IO])+$/;
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f]/;
 const PASTE_MODE = Buffer.from("\x1b[?2004");
+const MODE_OFF = "l".charCodeAt(0);
 /** After turning bracketed paste off, zsh still has to move the cursor below the line. */
-const MOVES = /^l(?:[\r\n]|\x1b\[\d*[BCD])*/;
+const MOVES = /^(?:\r|\x1b\[\d*[BCD])*\n?/;
 const MAX_MOVES_BYTES = 256;
 const MAX_LINE_BYTES = 64 * 1024;
 const MAX_WAITING_ENTERS = 32;
@@ -96,8 +105,8 @@ export class LineWatch {
   private isOver = false;
   /** Set while the terminal is paused in the middle of one. */
   private piece: Piece | undefined;
-  /** The editor has stopped, but has yet to leave the line: zsh may draw it once more. The next line feed ends it. */
-  private redrawing: { isOneLine: boolean } | undefined;
+  /** The editor has stopped, but has yet to leave the line: zsh and fish 4 may draw it once more. The next line feed ends it. */
+  private redrawing: { isOneLine: boolean; hasBegun?: boolean } | undefined;
   private takenRow = -1;
   /** Lines that were typed ahead may follow the one just taken. */
   private expectsMore = false;
@@ -197,7 +206,9 @@ export class LineWatch {
     if (typedAt && !isExec && (typedAt.pid !== shell.pid || typedAt.name !== shell.name)) return unknown;
     // A shell without a line editor gives no sign of taking a line that was typed ahead.
     if (typedAt && !this.isEditor(typedAt) && enters.some(({ job }) => job !== process.job)) return unknown;
-    if (!taken.isCommand && !namesIn(text).some((name) => names.includes(name))) return unknown;
+    // The shell may have taken a later line unseen.
+    const isCommand = taken.isCommand && !enters.some((enter) => enter.shell);
+    if (!isCommand && !namesIn(text).some((name) => names.includes(name))) return unknown;
     // The screen shows a control character as ^X.
     if (!taken.wasSent && /\^[@-_]/.test(text) && process.foreground?.some((word) => CONTROL.test(word)))
       return unknown;
@@ -212,13 +223,22 @@ export class LineWatch {
   }
 
   private nextPiece(output: Buffer, from: number): Piece {
+    const { redrawing } = this;
+    const moves = redrawing && !redrawing.hasBegun ? lengthOfMoves(output, from) : 0;
+    if (moves > 0) {
+      // The moves have only come in a later read than the change of mode.
+      this.redrawing = undefined;
+      return { left: moves, wasOn: true, endsAt: output[from + moves - 1] === LF ? "feed" : "mode" };
+    }
+    if (redrawing) redrawing.hasBegun = true;
     const [next] = this.enters;
     const wasOn = this.terminal.input.bracketedPaste;
-    const wantsFeed = this.redrawing || (next?.isDirect && !wasOn && !this.isEditor(next.shell));
+    const wantsFeed = redrawing || (next?.isDirect && !wasOn && !this.isEditor(next.shell));
     const feed = wantsFeed ? output.indexOf(LF, from) + 1 : 0;
     const change = endOfModeChange(output, from);
     const to = Math.min(feed || output.length, change || output.length);
-    return { left: to - from, wasOn, endsAt: to === feed ? "feed" : to === change ? "mode" : undefined };
+    const isFeed = to === feed || (wasOn && to === change && output[to - 1] === LF);
+    return { left: to - from, wasOn, endsAt: isFeed ? "feed" : to === change ? "mode" : undefined };
   }
 
   private pieceWritten({ wasOn, endsAt }: Piece): void {
@@ -227,12 +247,13 @@ export class LineWatch {
       if (!wasOn) this.lineEditorStarted();
     } else if (endsAt === "feed") {
       this.redrawing = undefined;
-      this.take(redrawing?.isOneLine ?? true);
-    } else if (wasOn && (endsAt !== "mode" || isOnFreshRow(terminal))) {
+      this.take(redrawing?.isOneLine ?? true, redrawing !== undefined);
+    } else if (wasOn && (endsAt !== "mode" || isOnFreshRow(terminal) || this.enters.at(-1)?.isInProgram)) {
       this.take(endsAt === "mode");
-    } else if (wasOn && (this.enters[0]?.isDirect || this.taken?.shell?.name === "zsh")) {
-      const first = this.enters[0]?.prompt?.row;
-      this.redrawing = { isOneLine: first === undefined || promptAtCursor(terminal).row === first };
+    } else if (wasOn && !terminal.alternateScreen && this.enters.length > 0) {
+      const prompt = this.enters[0]?.prompt;
+      const isOneLine = !prompt || startsLike(rowText(terminal, promptAtCursor(terminal).row), prompt.left);
+      this.redrawing = { isOneLine };
     }
   }
 
@@ -283,6 +304,7 @@ export class LineWatch {
       enter.prompt = prompt;
       enter.shown = prompt && left.startsWith(prompt.left) ? left.slice(prompt.left.length) : undefined;
       this.enters = [];
+      this.isOver = true;
     }
     // The first may be a direct one, and the last tells who has the terminal.
     if (this.enters.length === MAX_WAITING_ENTERS) this.enters.pop();
@@ -294,6 +316,7 @@ export class LineWatch {
   /** Keys that came earlier may have been read by a program, or may be about to appear on this line. */
   private lineEditorStarted(): void {
     this.redrawing = undefined;
+    if (this.processes.foregroundJob() === this.taken?.shell?.pid) this.isOver = true;
     // A shell that was sent a line while it was starting has only echoed it so far.
     if (this.enters[0]?.isDirect && !this.isEditor(this.enters[0].shell)) this.enters[0].isDirect = false;
     for (const enter of this.enters) enter.isInProgram = false;
@@ -303,7 +326,7 @@ export class LineWatch {
   }
 
   /** A line editor has stopped, or a line feed has come. `isExact` says that no later output is on the screen. */
-  private take(isExact: boolean): void {
+  private take(isExact: boolean, mayHaveOutput = false): void {
     const { terminal, enters, usual } = this;
     const [first] = enters;
     const direct = first?.isDirect ? first : undefined;
@@ -318,10 +341,18 @@ export class LineWatch {
     const name = (direct ?? last)?.shell?.name ?? this.taken?.shell?.name;
     const right = name === "bash" || name === "sh" ? undefined : prompt?.right || (usual?.right ?? "");
     const sent = (direct ? [direct] : enters).flatMap((enter) => enter.sent ?? []);
-    const clues = { prompt, usual: usual?.left, sent, shown: direct?.shown, isAlone: direct?.shell?.isAlone };
+    const clues = {
+      prompt,
+      usual: usual?.left,
+      sent,
+      shown: direct?.shown,
+      isAlone: direct?.shell?.isAlone && !mayHaveOutput,
+    };
     // A key other than Enter may hand the line to an editor first.
     const isReadable = isExact && (first !== undefined || !this.draft);
-    const lines = isReadable ? linesAboveCursor(terminal, Math.min(prompt?.row ?? 0, terminal.screenTop), right) : [];
+    const lines = isReadable
+      ? linesAboveCursor(terminal, Math.min(prompt?.row ?? 0, terminal.screenTop), prompt?.left ?? usual?.left, right)
+      : [];
     const found = findLine(lines, { ...clues, indents: name === "fish" });
     if (!found && !first && !this.draft) return;
 
@@ -353,7 +384,9 @@ export class LineWatch {
     if (!isUsual && isSameShell && before?.text && mayContinue(before.text) && !asksQuestion)
       return { ...before, text: `${before.text}\n${text}`, wasSent: before.wasSent && found.wasSent };
     if (asksForMore) return { ...origin, isPrivate: before?.isPrivate };
-    return { ...origin, ...found, isPrivate, isCommand: isUsual && origin.isDirect && found.isAnchored };
+    // A line editor may draw its prompt again elsewhere. A later row that starts with "# " may only be a comment.
+    const isWhole = found.isAnchored || (this.isEditor(origin.shell) && prompt !== "# ");
+    return { ...origin, ...found, isPrivate, isCommand: isUsual && origin.isDirect && isWhole };
   }
 }
 
@@ -366,7 +399,10 @@ function isBoundary(byte: number): boolean {
 function endOfModeChange(output: Buffer, from: number): number {
   const start = output.indexOf(PASTE_MODE, from);
   if (start < 0) return 0;
-  const last = start + PASTE_MODE.length;
-  const moves = MOVES.exec(output.toString("latin1", last, last + MAX_MOVES_BYTES));
-  return Math.min(output.length, last + (moves?.[0].length ?? 1));
+  const end = start + PASTE_MODE.length + 1;
+  return Math.min(output.length, end + (output[end - 1] === MODE_OFF ? lengthOfMoves(output, end) : 0));
+}
+
+function lengthOfMoves(output: Buffer, from: number): number {
+  return MOVES.exec(output.toString("latin1", from, from + MAX_MOVES_BYTES))![0].length;
 }

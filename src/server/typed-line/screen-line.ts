@@ -39,8 +39,12 @@ export function cursorRow(terminal: Terminal): number {
   return terminal.screenTop + terminal.cursor.row;
 }
 
+export function rowText(terminal: Terminal, row: number): string {
+  return textOf(terminal, row, 0, terminal.columns);
+}
+
 export function isOnFreshRow(terminal: Terminal): boolean {
-  return terminal.cursor.column === 0 && textOf(terminal, cursorRow(terminal), 0, terminal.columns).trim() === "";
+  return terminal.cursor.column === 0 && rowText(terminal, cursorRow(terminal)).trim() === "";
 }
 
 export function promptAtCursor(terminal: Terminal): Prompt {
@@ -73,7 +77,12 @@ function withoutRightPrompt(text: string, right: string): string | undefined {
  * The lines from the absolute row `from` to the last text above the cursor. A full row goes on in the next, whether or
  * not the emulator wrapped it: fish breaks its rows itself. `right` is undefined for a shell that has no right prompt.
  */
-export function linesAboveCursor(terminal: Terminal, from: number, right: string | undefined): ScreenLine[] {
+export function linesAboveCursor(
+  terminal: Terminal,
+  from: number,
+  left: string | undefined,
+  right: string | undefined,
+): ScreenLine[] {
   const lines: ScreenLine[] = [];
   const end = cursorRow(terminal);
   let goesOn = false;
@@ -83,10 +92,14 @@ export function linesAboveCursor(terminal: Terminal, from: number, right: string
     const text = textOf(terminal, index, 0, width);
     const isAtEdge = right !== undefined && !wrapped && width >= terminal.columns - 1;
     const cut = isAtEdge ? withoutRightPrompt(text.trimEnd(), right) : undefined;
-    if (!goesOn) lines.push({ text: "", row: index, isDoubtful: false });
+    // After a resize, a full row of the line's old picture may be left above the new one.
+    const hasPrompt = left !== undefined && startsLike(text, left);
+    if (!goesOn || hasPrompt) lines.push({ text: "", row: index, isDoubtful: false });
     const line = lines.at(-1)!;
     line.text += cut ?? text;
-    line.isDoubtful ||= wrapped ? isPadded(text) : isAtEdge && cut === undefined && /\S {2,}\S/.test(text);
+    line.isDoubtful ||= wrapped
+      ? isPadded(text)
+      : isAtEdge && cut === undefined && /\S {2,}\S/.test(text.slice(hasPrompt ? left.length : 0));
     goesOn = wrapped ? !isPadded(text) : cut === undefined && width === terminal.columns && !text.endsWith("  ");
   }
   while (lines.at(-1)?.text.trim() === "") lines.pop();
