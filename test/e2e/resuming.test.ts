@@ -154,7 +154,7 @@ describe.each([
     pipe.stdin.write("second\n");
     await pipe.stdin.end();
     expect(await pipe.exited).toBe(0);
-    expect(mux.home.log().match(/first|second/g)).toEqual(["first", "second"]);
+    await eventually(() => expect(mux.home.log().match(/first|second/g)).toEqual(["first", "second"]));
   });
 });
 

@@ -17,6 +17,11 @@ function notify(notice: RemoteNotice): void {
   for (const fd of [STDERR, STDOUT]) writeAll(fd, encodeNotice(notice));
 }
 
+/** A command may exit by itself, as a blocking run does with its program's status. */
+function notifyExit(status: number): void {
+  notify({ type: "exit", status });
+}
+
 /** Takes no more than was asked for, since the rest is the command's. */
 function readInput(length: number): Buffer {
   const bytes = Buffer.alloc(length);
@@ -31,9 +36,11 @@ function readInput(length: number): Buffer {
 /** Returns only if the client is to go on to another session. Otherwise the client has the last word. */
 async function attachCaller(name: string, visit: Visit): Promise<Ended> {
   const socket = await localTransport(name).connect(0);
+  process.off("exit", notifyExit);
   notify({ type: "attach", name, visit });
   const ended = await new Bridge(socket).outcome.promise;
   if (!ended) process.exit(0);
+  process.on("exit", notifyExit);
   notify({ type: "ready" });
   return ended;
 }
@@ -60,7 +67,6 @@ export async function serveCaller(
     await (rejoin === undefined ? run(words) : (await import("../start.ts")).attachTo(rejoin.name, rejoin.visit));
   };
   notify({ type: "ready" });
-  const status = await obey().then(() => 0, report);
-  notify({ type: "exit", status });
-  process.exit(status);
+  process.on("exit", notifyExit);
+  process.exit(await obey().then(() => 0, report));
 }
