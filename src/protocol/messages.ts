@@ -170,6 +170,7 @@ export type ClientMessage =
   | Upgrade
   | Request
   | CommandRequest
+  | Resumption
   | Status
   | Attach
   | { type: "resize"; window: Window }
