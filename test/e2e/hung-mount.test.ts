@@ -3,6 +3,7 @@ import { readdirSync, renameSync, symlinkSync } from "node:fs";
 import { MAX_FILE_WORKERS } from "../../src/os/file-workers.ts";
 import { canHangMounts, HungMount } from "../support/hung-mount.ts";
 import { type AttachedSession, eventually, type Session, startSession } from "../support/index.ts";
+import { openPlugin, showingPlugin } from "../support/plugin.ts";
 
 const SAVE = ".local/state/girih/sessions/test/session-layout.kdl";
 const NO_ANSWER = "No answer from";
@@ -96,6 +97,25 @@ describe.if(canHangMounts())("with a mount that has hung", () => {
     await expectEcho(mux);
     expect(await mux.home.run(["kill-session", "test"])).toMatchObject({ status: 0 });
     await eventually(() => mux.home.processes().every(({ pid }) => pid !== server));
+  });
+
+  test("a plugin that is stuck in it holds up an upgrade, and nothing else", async () => {
+    await using mux = await startSession();
+    using mount = new HungMount(mux.home.mkdir("mnt"));
+    const source = showingPlugin('function start() { girih.readFile("/host/mnt/file"); }');
+    await openPlugin(mux, source, { args: ["--no-focus"] });
+    await expectUnharmed(mux, mount);
+    expect((await mux.home.run(["upgrade-session", "test"])).stderr).toContain("A plugin is waiting for a mount");
+    await expectEcho(mux);
+  });
+
+  test("a program that is stuck in it can be inspected and saved", async () => {
+    await using mux = await startSession();
+    using mount = new HungMount(mux.home.mkdir("mnt"));
+    mux.type("mnt/program\r");
+    await eventually(() => mount.requests > 0);
+    expect(await mux.panes()).not.toEqual([]);
+    await mux.action("save-session");
   });
 
   test("a copy_command in it fails", async () => {

@@ -3,6 +3,7 @@ import { replaceProcess } from "../../os/exec.ts";
 import { reasonOf } from "../../os/files.ts";
 import { ownFoldersAnswer } from "../../os/own-folders.ts";
 import { serverEnvironment } from "../../os/self.ts";
+import { isThreadInFuse } from "../../os/stuck-threads.ts";
 import { failed, UserError } from "../../protocol/errors.ts";
 import type { Connection } from "../connection.ts";
 import type { Server } from "../server.ts";
@@ -108,6 +109,7 @@ export async function upgrade(
     await server.saver.save().catch(() => {});
     return await afterDraining(server, () => {
       server.refuseIfEnding();
+      if (isThreadInFuse()) throw failed("A plugin is waiting for a mount that has not answered.");
       return handOver(server, executable, asker, requestId);
     });
   } catch (error) {
