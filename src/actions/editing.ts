@@ -18,7 +18,7 @@ async function writeText(
   spool: Spool,
 ): Promise<{ file: string; line: number }> {
   const line = await readInSlices(slicer, terminal, function* (text) {
-    yield* dump(text, { join: true, ansi }, (piece) => spool.add(piece));
+    yield* dump(text, { join: true, ansi, tabs: true }, (piece) => spool.add(piece));
     return yield* lineNumberAt(text, viewTop);
   });
   await spool.add("\n");

@@ -41,3 +41,12 @@ for (const shell of INTEGRATED_SHELLS) {
     await expectText(/\n101\n102\n/, "--full");
   });
 }
+
+test("the scrollback editor gets tabs as tabs", async () => {
+  const files = { editor: 'grep -c "^a\tb$" "$1" | sed "s/^/lines with a tab: /"; cat\n' };
+  await using mux = await startSession({ files, env: { EDITOR: "sh editor" } });
+  await mux.action("write-chars", "printf 'a\\tb\\n'\r");
+  await mux.screen.waitFor("a       b");
+  await mux.action("edit-scrollback");
+  await mux.screen.waitFor("lines with a tab: 1");
+});
