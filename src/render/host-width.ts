@@ -20,6 +20,11 @@ export const WIDEST_CHARACTER = 2;
 /** The most cells that a host may take for a cluster: one that does not join it draws each character by itself. */
 export function widestOnHost(cluster: string): number {
   let width = 0;
-  for (const character of cluster) if (codePointWidth(character.codePointAt(0)!) > 0) width += WIDEST_CHARACTER;
+  // Iterating the string would make a string of each code point, for every cluster that is drawn.
+  for (let index = 0; index < cluster.length; index++) {
+    const codePoint = cluster.codePointAt(index)!;
+    if (codePoint > 0xffff) index++;
+    if (codePointWidth(codePoint) > 0) width += WIDEST_CHARACTER;
+  }
   return Math.max(width, WIDEST_CHARACTER);
 }

@@ -174,7 +174,11 @@ export class Row implements RowView {
       this.cells.fill(0, from * WORDS_PER_CELL, Math.min(to, this.used) * WORDS_PER_CELL);
       if (to >= this.used) this.used = Math.min(this.used, from);
     } else {
-      for (let column = from; column < to; column++) this.set(column, content, style);
+      const { cells } = this;
+      for (let at = from * WORDS_PER_CELL; at < to * WORDS_PER_CELL; at += WORDS_PER_CELL) {
+        cells[at] = content;
+        cells[at + 1] = style;
+      }
       this.used = Math.max(this.used, to);
     }
   }

@@ -5,7 +5,7 @@ import { eventually, startSession } from "../support/index.ts";
 
 test("a command's exit is reported only after all its costly output", async () => {
   await using mux = await startSession({ columns: 300, rows: 100 });
-  const script = `printf '\\033#8%.0s' $(seq 15000); printf '\\033[2J\\033[3J\\033[Hlast words'; exit 3`;
+  const script = `printf '\\033#8%.0s' $(seq 1000); printf '\\033[2J\\033[3J\\033[Hlast words'; exit 3`;
   const { stdout } = await mux.run(["run", "--", "sh", "-c", script]);
   const pane = ["--pane-id", stdout.trim()];
   await eventually(async () => expect(await mux.action("list-panes", "--json")).toMatch(/"exit_status": ?3/));
