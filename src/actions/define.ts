@@ -80,6 +80,8 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   choosesFocus?: boolean;
   /** It serves keys or girih's own commands, and help leaves it out. */
   internal?: boolean;
+  /** It may take seconds in a long history. What follows it in a binding, and what is typed, waits for it even so. */
+  takesLong?: boolean;
   /** An argument that names a file for its text. A caller that can write the file itself is given the text instead. */
   savesTo?: keyof Declared & string;
   /** One that has to wait returns a promise, and must look its targets up again afterwards. */
@@ -111,6 +113,7 @@ export interface Action<Result = unknown> {
   local: boolean;
   choosesFocus?: boolean;
   internal?: boolean;
+  takesLong?: boolean;
   savesTo?: string;
   run(context: Context, args: ArgRecord): Eventual<Json | undefined>;
   resume?(context: ResumedContext, args: ArgRecord, cursor: Json): Eventual<Json | undefined>;

@@ -29,6 +29,7 @@ export const editScrollback = defineAction({
   name: "edit-scrollback",
   summary: "Open a pane's history and screen in the editor, in the pane's place.",
   target: "pane",
+  takesLong: true,
   args: {
     ansi: arg.flag({ short: "a", help: "Keep colours and attributes" }),
     noFocus: arg.flag({ help: "Leave everyone's focus where it is" }),

@@ -91,6 +91,7 @@ export const dumpScreen = defineAction({
   summary: "Print the text of a pane, with wrapped rows joined.",
   target: "pane",
   readOnly: true,
+  takesLong: true,
   savesTo: "path",
   args: {
     path: arg.path({ help: "Write it to this file" }),

@@ -28,7 +28,11 @@ export const searchInput = defineAction({
   run(context, { bytes }) {
     const search = currentSearch(context);
     const text = editField(search?.text ?? "", bytes);
-    return (text === "" ? search : startSearch(context))?.change(text);
+    const finding = (text === "" ? search : startSearch(context))?.change(text);
+    if (context.caller) return finding;
+    // The next key does not wait for the match, since it may well change the text again.
+    void finding?.then(() => context.session.host.settleSoon());
+    return undefined;
   },
 });
 

@@ -3,6 +3,8 @@ import type { Client } from "../session/state.ts";
 
 /** Enough for a disk that works. After this, a client's keys no longer wait for its last action. */
 const HOLD_LIMIT_MS = 500;
+/** For an action that writes out a history, which is slow although nothing is wrong. */
+export const LONG_HOLD_LIMIT_MS = 30_000;
 
 /**
  * Keeps what a client does in order while one of its actions waits, as for a layout to be read. The rest of the key's
@@ -14,7 +16,7 @@ export class InputHolds {
   constructor(private readonly loop: Loop) {}
 
   /** Holds the client's input until the action has ended, and then runs `next` ahead of it. */
-  hold(client: Client, action: Promise<unknown>, next?: () => void): void {
+  hold(client: Client, action: Promise<unknown>, next?: () => void, limitMs: number = HOLD_LIMIT_MS): void {
     const hold = this.held.getOrInsert(client, { count: 0, waiting: [] });
     hold.count++;
     if (next) hold.waiting.push(next);
@@ -28,7 +30,7 @@ export class InputHolds {
       for (const step of hold.waiting) if (!this.defer(client, step)) step();
     };
     const limit = this.loop.timer(release);
-    limit.setIn(HOLD_LIMIT_MS);
+    limit.setIn(limitMs);
     // What follows on from the action comes first, and may hold the input again.
     const releaseSoon = (): void => limit.setIn(0);
     action.then(releaseSoon, releaseSoon);

@@ -147,13 +147,11 @@ export class Keyboard {
 
   private runBound(calls: readonly ActionCall[]): void {
     const { server, client } = this;
-    for (const call of calls) {
-      const run = (): void => {
-        server.runtime.announce({ type: "bound-action", client, call });
-        server.run(client, [call]);
-      };
-      if (!server.inputHolds.defer(client, () => server.attachmentOf(client) && run())) run();
-    }
+    const run = (): void => {
+      for (const call of calls) server.runtime.announce({ type: "bound-action", client, call });
+      server.run(client, calls);
+    };
+    if (!server.inputHolds.defer(client, () => server.attachmentOf(client) && run())) run();
   }
 
   private type(pane: Pane, key: Key, isStroke: boolean, completesEscape: boolean): void {

@@ -1,6 +1,7 @@
 import { version } from "../../package.json";
 import type { Context } from "../actions/define.ts";
 import { dispatch } from "../actions/dispatch.ts";
+import { requireAction } from "../actions/registry.ts";
 import type { Layout } from "../config/layout.ts";
 import type { Size } from "../layout/rect.ts";
 import { ownVariables } from "../os/caller-defaults.ts";
@@ -33,7 +34,7 @@ import { refreshEnvironment } from "./environment.ts";
 import { FocusReports } from "./focus-reports.ts";
 import type { Founded } from "./founding.ts";
 import { HostQueries } from "./host-queries.ts";
-import { InputHolds } from "./input-holds.ts";
+import { InputHolds, LONG_HOLD_LIMIT_MS } from "./input-holds.ts";
 import { Listener } from "./listener.ts";
 import { Nesting } from "./nesting/nesting.ts";
 import { Notifications } from "./notifications.ts";
@@ -162,9 +163,13 @@ export class Server {
         const result = dispatch({ session: this.session, client, mayAsk }, call);
         if (!(result instanceof Promise)) continue;
         const done = result.catch((error) => this.tell(client, error));
-        this.inputHolds.hold(client, done, () => {
-          if (everyone(this.session).includes(client)) this.run(client, calls.slice(index + 1));
-        });
+        const { readOnly, takesLong } = requireAction(call.name);
+        const rest = calls.slice(index + 1);
+        if (readOnly && rest.length === 0) return;
+        const goOn = (): void => {
+          if (everyone(this.session).includes(client)) this.run(client, rest);
+        };
+        this.inputHolds.hold(client, done, goOn, takesLong ? LONG_HOLD_LIMIT_MS : undefined);
         return;
       } catch (error) {
         this.tell(client, error);

@@ -4,7 +4,7 @@ import type { Eventual } from "../protocol/eventual.ts";
 import type { Spool } from "../session/host.ts";
 
 /** Text is handed to a file worker in pieces of about this length. */
-const PIECE_CHARACTERS = 128 * 1024;
+const PIECE_CHARACTERS = 48 * 1024;
 /** Enough to copy gigabytes to a slow disk. */
 const COPY_LIMIT_MS = 120_000;
 

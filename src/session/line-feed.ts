@@ -1,5 +1,5 @@
 import type { Anchor, Terminal } from "../vt/terminal.ts";
-import { readLines } from "../vt/text.ts";
+import { readLines, rowsPerStep } from "../vt/text.ts";
 import { endRowOf, measureLine } from "./lines.ts";
 import type { Pane, Session } from "./state.ts";
 
@@ -97,9 +97,7 @@ class LineFeed {
   private lookSoon(milliseconds: number = 0): void {
     this.cancelSlice ??= this.session.host.after(milliseconds, () => {
       this.cancelSlice = undefined;
-      const start = performance.now();
       this.look();
-      this.session.host.slicer.noteSlice(start);
     });
   }
 
@@ -132,6 +130,7 @@ class LineFeed {
       place.isBehind = !isCurrent;
       if (isCurrent) place.seen = Math.max(reader.since, terminal.stamp);
       else this.lookSoon();
+      if (!isCurrent) this.session.host.slicer.countSteps(mostRows / rowsPerStep(terminal));
       reader.take(lines, isCurrent);
     }
     if (this.places.size > 0) this.keepUnread();

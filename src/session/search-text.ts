@@ -7,6 +7,7 @@ import { endRowOf } from "./lines.ts";
 
 /** A longer line is searched in pieces, so that output with no newlines costs no more than any other. */
 const MAX_LINE_CELLS = 32_768;
+const FIRST_ASTRAL = 0x10000;
 
 /** A line as a search sees it: the text of the rows `[row, endRow)`. */
 export interface Line {
@@ -73,7 +74,7 @@ export function locate(terminal: Terminal, line: Line, spans: readonly Span[]): 
     const row = terminal.rowAt(index);
     for (let column = 0, end = row.textEnd(); column < end; column++) {
       const content = row.contentAt(column);
-      offset += cellText(row, content).length;
+      offset += content < FIRST_ASTRAL ? 1 : cellText(row, content).length;
       for (let span = spans[ranges.length]; span && span[0] < offset; span = spans[ranges.length]) {
         start ??= { row: index, column };
         if (span[1] > offset) break;

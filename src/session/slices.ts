@@ -12,10 +12,10 @@ const SLICE_MS = 2;
 const FIRST_STEPS = 4;
 
 /**
- * Reading text makes about a megabyte of garbage in each 2 ms. The engine would let that grow as large as the history
- * before it collected any.
+ * A step makes about 100 kB of garbage, which the engine would let grow as large as the history. To collect more often
+ * is worse: what is alive at a collection stays until the next full one.
  */
-const COLLECT_EVERY_MS = 16;
+const STEPS_PER_COLLECTION = 96;
 
 export interface JobOptions {
   signal?: AbortSignal | undefined;
@@ -26,24 +26,17 @@ export interface JobOptions {
 /** Runs one slice of a job, until a time on the clock of `performance.now()`. */
 type Job = (until: number) => void;
 
-function advance<Result>(work: Work<Result>, until: number, leastSteps: number): ReturnType<Work<Result>["next"]> {
-  for (let steps = 1; ; steps++) {
-    const step = work.next();
-    if (step.done || step.value || (steps >= leastSteps && performance.now() >= until)) return step;
-  }
-}
-
 /** Runs a session's long jobs in turn, and lets the loop serve keys and output between slices. */
 export class Slicer {
   private readonly ready: Job[] = [];
   private isScheduled = false;
-  private uncollectedMs = 0;
+  private uncollectedSteps = 0;
 
   constructor(private readonly nextTurn: (run: () => void) => void) {}
 
   /** Starts the work at once. The result is a promise only if the first slice is not enough. */
   run<Result>(work: Work<Result>, { signal, beforePause }: JobOptions = {}): Eventual<Result> {
-    const first = advance(work, performance.now() + SLICE_MS, FIRST_STEPS);
+    const first = this.advance(work, performance.now() + SLICE_MS, FIRST_STEPS);
     if (first.done) return first.value;
     beforePause?.();
     const outcome = Promise.withResolvers<Result>();
@@ -58,7 +51,7 @@ export class Slicer {
     const job: Job = (until) => {
       try {
         if (signal?.aborted) throw failed("The request was cancelled.");
-        const step = advance(work, until, 1);
+        const step = this.advance(work, until, 1);
         if (step.done) outcome.resolve(step.value);
         else resume(step.value);
       } catch (error) {
@@ -69,12 +62,27 @@ export class Slicer {
     return outcome.promise;
   }
 
-  /** Counts a slice that began at `start` and has just ended. Work that paces itself calls this too. */
-  noteSlice(start: number): void {
-    this.uncollectedMs += performance.now() - start;
-    if (this.uncollectedMs < COLLECT_EVERY_MS) return;
-    this.uncollectedMs = 0;
+  /** Work that paces itself counts its steps here too. */
+  countSteps(steps: number): void {
+    this.uncollectedSteps += steps;
+    if (this.uncollectedSteps < STEPS_PER_COLLECTION) return;
+    this.uncollectedSteps = 0;
     Bun.gc(false);
+  }
+
+  private advance<Result>(
+    work: Work<Result>,
+    until: number,
+    leastSteps: number,
+  ): IteratorResult<Eventual<void>, Result> {
+    for (let steps = 1; ; steps++) {
+      const step = work.next();
+      if (step.done) return step;
+      if (step.value || (steps >= leastSteps && performance.now() >= until)) {
+        this.countSteps(steps);
+        return step;
+      }
+    }
   }
 
   private schedule(job: Job): void {
@@ -87,9 +95,7 @@ export class Slicer {
     this.isScheduled = true;
     this.nextTurn(() => {
       this.isScheduled = false;
-      const start = performance.now();
-      this.ready.shift()!(start + SLICE_MS);
-      this.noteSlice(start);
+      this.ready.shift()!(performance.now() + SLICE_MS);
       this.wake();
     });
   }

@@ -147,7 +147,8 @@ export function* readPieces(
 ): Generator<string> {
   const lastRow = Math.min(end.row, terminal.screenTop + terminal.rows - 1);
   let line = new LineBuilder(tabs);
-  let piece = "";
+  // Joined, not added up: a rope of small strings takes several times the memory.
+  const piece: string[] = [];
   let rowsLeft = rowsPerStep(terminal);
   for (let index = Math.max(start.row, terminal.firstRow); index <= lastRow; index++) {
     const row = terminal.rowAt(index);
@@ -156,16 +157,15 @@ export function* readPieces(
     if (from < to && row.contentAt(from) & SPACER) from--;
     line.add(row, from, to, ansi ? terminal.styleWords : undefined);
     if (index === lastRow) {
-      yield piece + line.finish();
+      yield [...piece, line.finish()].join("\n");
       return;
     }
     if (!join || !row.wrapped) {
-      piece += `${line.finish()}\n`;
+      piece.push(line.finish());
       line = new LineBuilder(tabs);
     }
     if (--rowsLeft > 0) continue;
-    yield piece + line.takeStart();
-    piece = "";
+    yield [...piece.splice(0), line.takeStart()].join("\n");
     rowsLeft = rowsPerStep(terminal);
   }
 }

@@ -34,6 +34,23 @@ test("a long history is dumped whole: printed, to a path, in part, and from a ke
   await eventually(() => temporaryFiles(mux.home).length === 0);
 });
 
+test("the action after a dump in a binding finds the whole file", async () => {
+  const binding = 'bind "Alt d" { DumpScreen path="dump" full=true; Run "cp" "dump" "copy"; }';
+  await using mux = await withHistory(`girih { keybinds { normal { ${binding}; }; }; }`);
+  mux.press("Alt d");
+  await mux.holds("copy");
+});
+
+test("what is typed while the editor's file is written goes to the editor", async () => {
+  await using mux = await withHistory("", {
+    files: { vim: 'read -r keys; echo "got $keys"; cat' },
+    env: { EDITOR: "sh vim" },
+  });
+  mux.press("Ctrl s");
+  mux.type("e/error\r");
+  await mux.waitFor("got /error");
+});
+
 test("a dump of a pane that floods and trims its history has no gap and no repeat", async () => {
   await using mux = await startSession({ config: "scroll_buffer_size 100000" });
   const pane = (await mux.action("new-pane", "--", "seq", "1000000000")).trim();
