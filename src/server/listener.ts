@@ -65,6 +65,11 @@ export class Listener {
     this.name = name;
   }
 
+  /** Takes all the callers that are waiting, where the loop would take one a turn. */
+  acceptWaiting(): void {
+    for (const socket of this.watchers.keys()) while (this.acceptFrom(socket));
+  }
+
   /** Call when a descriptor has been freed. */
   keepSpare(): void {
     try {
@@ -88,16 +93,19 @@ export class Listener {
     for (const [socket, watcher] of this.watchers) this.loop.watch(socket, events, watcher);
   }
 
-  private acceptFrom(socket: number): void {
+  /** False if nobody was waiting, or could be taken. */
+  private acceptFrom(socket: number): boolean {
     try {
       const fd = accept(socket);
       if (fd !== undefined) this.connected(fd);
+      return fd !== undefined;
     } catch {
       if (this.spare === undefined) {
         this.watch(0);
         this.retry.setIn(RETRY_MS);
       }
       this.giveUpSpare();
+      return false;
     }
   }
 

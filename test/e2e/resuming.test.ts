@@ -158,6 +158,21 @@ describe.each([
   });
 });
 
+test("waits see a line that a flood scrolls away right after a crash", async () => {
+  await using mux = await start();
+  const script = "until [ -e go ]; do sleep 0.01; done; echo needle; touch printed; seq 400000";
+  const pane = await runScript(mux, `cd ${mux.home.path}; ${script}`);
+  await using stack = new AsyncDisposableStack();
+  const waits: Reader[] = [];
+  while (waits.length < 12) waits.push(stack.use(await begin(mux, "wait", "-p", pane, "--text", "needle")));
+  const pid = await mux.serverPid();
+  process.kill(pid, "SIGSTOP");
+  mux.home.write("go", "");
+  await eventually(() => mux.home.read("printed") === "");
+  process.kill(pid, "SIGKILL");
+  expect(await Promise.all(waits.map(({ status }) => status))).toEqual(waits.map(() => 0));
+});
+
 test("a request that may have been carried out is never carried out again", async () => {
   await using mux = await start();
   const replies: object[] = [];

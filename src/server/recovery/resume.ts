@@ -182,6 +182,8 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
   }
   settle(session);
   server.settings.reload();
+  // Waits must be back in place before a flood can scroll their line out of history.
+  server.listener.acceptWaiting();
   return server;
 }
 
