@@ -22,11 +22,11 @@ function areArgumentsOf(words: readonly string[], argv: readonly string[]): bool
 /** Undefined at a prompt with no line on offer, and for a line that was typed with a leading space. */
 export function foundCommand(session: Session, pane: Pane, process: ProcessInfo | undefined): FoundCommand | undefined {
   if (pane.program.kind !== "shell") return undefined;
-  if (pane.offer) {
-    const { stage, ...line } = pane.offer;
-    return { ...line, cwd: pane.cwd };
-  }
   const line = process?.typedLine?.();
+  if (pane.offer && line?.text === undefined) {
+    const { stage, ...offered } = pane.offer;
+    return { ...offered, cwd: pane.cwd };
+  }
   if (!process || !line || line.isPrivate) return undefined;
   const { text, shell, cwd, isSure } = line;
   const argv = process.foreground ?? [];

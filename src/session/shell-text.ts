@@ -6,7 +6,7 @@ const SINGLE_QUOTED = /\\.|"(?:[^"\\]|\\.)*"|('[^']*')/gs;
 const QUOTED = /\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs;
 /** A word in which no shell expands anything. */
 const PLAIN_WORD = /(?:[^\s'"\\$`!*?[\]{}()<>|&;#~^]|'[^'\\]*'|"[^"\\$`!]*")+/g;
-const LEADING_CD = /^(?:cd +[^\s;&|]+ *(?:;|&&) *)+/;
+const LEADING_CD = /^(?:cd +(?:[^\s;&|'"\\]|\\.|'[^']*'|"[^"]*")+ *(?:;|&&) *)+/;
 /** Variables that every shell sets by itself. */
 const SHELL_VARIABLES = new Set(["PWD", "RANDOM", "UID", "HOSTNAME", "HOST", "SECONDS"]);
 

@@ -275,6 +275,17 @@ describe.if(needs("bash", "zsh"))("other prompts", () => {
   });
 });
 
+test.if(needs("bash"))("a line that was typed in a directory behind a link runs again there", async () => {
+  await using mux = await start("bash");
+  mux.type("ln -s sub link; cd link; echo moved-$?\r");
+  await shows(mux, /moved-0\n\$/);
+  mux.type("tool linked\r");
+  await started(mux);
+  await restart(mux, "-f");
+  await started(mux, 2);
+  expect(runs(mux)[1]).toMatch(/^\|\/(?:link|sub)\|linked$/);
+});
+
 describe.if(needs("bash"))("dump-layout", () => {
   test.each([
     ["tool run dev", /command="tool".*\n *args "run" "dev"/],

@@ -178,6 +178,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
   for (const pane of lost) {
     if (!(pane.id in session.panes)) continue;
     session.host.announce({ type: "exited", pane, status: null });
+    server.saver.exited(pane, null);
     programEnded(session, pane, null);
   }
   settle(session);

@@ -32,6 +32,7 @@ const MOVES = /^(?:\r|\x1b\[\d*[BCD])*\n?/;
 const MAX_MOVES_BYTES = 256;
 const MAX_LINE_BYTES = 64 * 1024;
 const MAX_WAITING_ENTERS = 32;
+const MAX_SPARE_READS = 4;
 /** A shell that has not taken a line after this long took its Enter for something else, such as a choice in a menu. */
 const ENTER_LAPSES_MS = 1000;
 
@@ -108,8 +109,8 @@ export class LineWatch {
   /** The editor has stopped, but has yet to leave the line: zsh and fish 4 may draw it once more. The next line feed ends it. */
   private redrawing: { isOneLine: boolean; hasBegun?: boolean } | undefined;
   private takenRow = -1;
-  /** Lines that were typed ahead may follow the one just taken. */
-  private expectsMore = false;
+  /** How many more lines may be read with no Enter waiting. Those sent while a shell starts are echoed twice. */
+  private spareReads = 0;
   /** The last answer of `waitingShell`, which holds until the pane prints. */
   private asked: { stamp: number; job?: number; shell: Enter["shell"] } | undefined;
 
@@ -119,8 +120,13 @@ export class LineWatch {
     private readonly tookLine: () => void,
   ) {}
 
+  /** Whether anything has been typed since the last Enter: at this prompt, or ahead of it. */
+  get typedSinceEnter(): "here" | "ahead" | undefined {
+    return this.draft ? "here" : this.hasLeftovers ? "ahead" : undefined;
+  }
+
   get isUntouched(): boolean {
-    return !this.draft && !this.hasLeftovers && !this.taken && this.enters.length === 0;
+    return !this.typedSinceEnter && !this.taken && this.enters.length === 0;
   }
 
   /** Whether a shell that has the terminal is still at work on its last line. */
@@ -132,7 +138,7 @@ export class LineWatch {
 
   /** Whether output has to go through `write`. */
   get isListening(): boolean {
-    return this.expectsMore || this.draft !== undefined || this.enters.length > 0;
+    return this.spareReads > 0 || this.draft !== undefined || this.enters.length > 0;
   }
 
   /** For a pane that an earlier server watched. `offered` is a line that it had put at the prompt. */
@@ -191,7 +197,7 @@ export class LineWatch {
 
   /** No more lines are waited for, until there is input again. */
   rest(): void {
-    this.expectsMore = false;
+    this.spareReads = 0;
   }
 
   /** The line that started the job in the foreground, which `shell` is the parent of. It has no text if it is unknown. */
@@ -234,7 +240,7 @@ export class LineWatch {
     const [next] = this.enters;
     const wasOn = this.terminal.input.bracketedPaste;
     const wantsFeed = redrawing || (next?.isDirect && !wasOn && !this.isEditor(next.shell));
-    const feed = wantsFeed ? output.indexOf(LF, from) + 1 : 0;
+    const feed = wantsFeed && !this.terminal.alternateScreen ? output.indexOf(LF, from) + 1 : 0;
     const change = endOfModeChange(output, from);
     const to = Math.min(feed || output.length, change || output.length);
     const isFeed = to === feed || (wasOn && to === change && output[to - 1] === LF);
@@ -349,9 +355,14 @@ export class LineWatch {
       isAlone: direct?.shell?.isAlone && !mayHaveOutput,
     };
     // A key other than Enter may hand the line to an editor first.
-    const isReadable = isExact && (first !== undefined || !this.draft);
+    const isReadable = isExact && (first !== undefined || (!this.draft && this.spareReads-- > 0));
     const lines = isReadable
-      ? linesAboveCursor(terminal, Math.min(prompt?.row ?? 0, terminal.screenTop), prompt?.left ?? usual?.left, right)
+      ? linesAboveCursor(
+          terminal,
+          Math.min(prompt?.row ?? Infinity, terminal.screenTop),
+          prompt?.left ?? usual?.left,
+          right,
+        )
       : [];
     const found = findLine(lines, { ...clues, indents: name === "fish" });
     if (!found && !first && !this.draft) return;
@@ -364,7 +375,7 @@ export class LineWatch {
     this.takenRow = row;
     this.marked = undefined;
     this.isOver = false;
-    this.expectsMore = true;
+    if (enter) this.spareReads = MAX_SPARE_READS;
     this.tookLine();
   }
 

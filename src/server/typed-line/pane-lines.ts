@@ -123,8 +123,9 @@ export class PaneLines {
     const shell = this.waitingShell();
     if (!offer || !shell) return;
     const { input } = terminal;
-    const { isUntouched } = this.watch;
-    if (!(isUntouched && input.bracketedPaste) && !PROMPT_END.test(promptAtCursor(terminal).left)) return;
+    const { isUntouched, typedSinceEnter } = this.watch;
+    if (typedSinceEnter === "here") return;
+    if ((typedSinceEnter || !input.bracketedPaste) && !PROMPT_END.test(promptAtCursor(terminal).left)) return;
     // Start-up files may have changed the shell or its directory, and the directory may be missing.
     const runs = offer.stage === "run" && isUntouched && shell.name === offer.shell && shell.cwd === pane.cwd;
     // Without bracketed paste, a line break would run what is before it, and a tab would complete it.
