@@ -12,10 +12,13 @@ const SLICE_MS = 2;
 const FIRST_STEPS = 4;
 
 /**
- * A step makes about 100 kB of garbage, which the engine would let grow as large as the history. To collect more often
- * is worse: what is alive at a collection stays until the next full one.
+ * A step makes about 100 kB of garbage, which the engine would let grow as large as the history. What is alive at a
+ * quick collection stays until a full one, which takes a few milliseconds.
  */
-const STEPS_PER_COLLECTION = 96;
+const STEPS_PER_COLLECTION = 64;
+const COLLECTIONS_PER_FULL_ONE = 4;
+/** After this long with no work the counts start afresh, so short jobs never pay for a collection. */
+const IDLE_MS = 200;
 
 export interface JobOptions {
   signal?: AbortSignal | undefined;
@@ -31,6 +34,8 @@ export class Slicer {
   private readonly ready: Job[] = [];
   private isScheduled = false;
   private uncollectedSteps = 0;
+  private collections = 0;
+  private workedAt = 0;
 
   constructor(private readonly nextTurn: (run: () => void) => void) {}
 
@@ -64,10 +69,15 @@ export class Slicer {
 
   /** Work that paces itself counts its steps here too. */
   countSteps(steps: number): void {
+    const now = performance.now();
+    if (now - this.workedAt > IDLE_MS) [this.uncollectedSteps, this.collections] = [0, 0];
+    this.workedAt = now;
     this.uncollectedSteps += steps;
     if (this.uncollectedSteps < STEPS_PER_COLLECTION) return;
     this.uncollectedSteps = 0;
-    Bun.gc(false);
+    if (++this.collections % COLLECTIONS_PER_FULL_ONE > 0) Bun.gc(false);
+    // Loaded only now, to keep it out of the server's start.
+    else (require("bun:jsc") as typeof import("bun:jsc")).fullGC();
   }
 
   private advance<Result>(
