@@ -20,7 +20,7 @@ export class FileRequests {
   private view: HostView;
   private lastScan: Promise<unknown> = Promise.resolve();
   private waitingScans = 0;
-  private watching: { isShallow: boolean; stop(): void } | undefined;
+  private watching: { isShallow: boolean; started: Promise<unknown>; stop(): void } | undefined;
   private tellOfOpenings: ((files: FileInfo[]) => void) | undefined;
 
   static of(context: PluginContext): FileRequests {
@@ -48,6 +48,8 @@ export class FileRequests {
     const { view, context } = this;
     const isWanted = (): boolean => view === this.view && !context.signal.aborted;
     const scan = this.lastScan.then(async () => {
+      // A change after the listing must reach the watch.
+      await this.watching?.started;
       if (!isWanted()) return;
       const { folder, entries, isPartial } = await view.list(path);
       entries.sort((one, other) => (one.path < other.path ? -1 : 1));
@@ -75,7 +77,7 @@ export class FileRequests {
     signal.addEventListener("abort", () => change(undefined));
   }
 
-  watch(isShallow: boolean): void {
+  async watch(isShallow: boolean): Promise<void> {
     const { view, context } = this;
     if (context.signal.aborted) return;
     const scope = { isShallow, tellsOfOpenings: this.tellOfOpenings !== undefined };
@@ -96,10 +98,11 @@ export class FileRequests {
       tree.close();
       watches.delete(key);
     };
-    this.watching = { isShallow, stop };
+    this.watching = { isShallow, started: tree.started, stop };
+    await tree.started;
   }
 
   private renewWatch(): void {
-    if (this.watching) this.watch(this.watching.isShallow);
+    if (this.watching) void this.watch(this.watching.isShallow);
   }
 }

@@ -40,6 +40,8 @@ export interface WatchServices extends Pick<PluginServices, "report" | "watches"
  */
 export class TreeWatch {
   readonly listeners = new Set<(changes: Changes) => void>();
+  /** Settles when the top folder is watched, or cannot be. */
+  readonly started: Promise<unknown>;
   /** Settles when all the folders that will be watched are. */
   readonly ready: Promise<void>;
   /** With the function that stops each. */
@@ -62,7 +64,8 @@ export class TreeWatch {
     this.isShallow = isShallow;
     this.openings = tellsOfOpenings && CAN_WATCH_OPENINGS ? this.watchOpenings() : undefined;
     this.timer = services.loop.timer(() => void this.work(() => this.flush()));
-    this.ready = this.work(() => this.spread(["/host"], false));
+    this.started = this.add("/host");
+    this.ready = this.work(() => this.started.then(() => this.spread(["/host"], false)));
   }
 
   close(): void {
