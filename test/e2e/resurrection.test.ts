@@ -369,7 +369,7 @@ describe("a save that goes wrong", () => {
     await act("write-chars", "seq -f %0110g 10000; echo end-$?\r");
     await eventually(async () => (await act("dump-screen")).stdout.includes("end-0"));
     const { status, stderr } = await home.run(["kill-session", "test"]);
-    expect([status, stderr]).toEqual([0, expect.stringContaining("Cannot save the session: file too large")]);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/^Cannot save the session.*file too large/)]);
     expect(readdirSync(`${home.path}/${SAVES}/test`).filter((file) => file.endsWith(".tmp"))).toEqual([]);
     expect(await home.run(["attach", "-b", "test"])).toMatchObject({ status: 0, stderr: "" });
   });

@@ -1,4 +1,5 @@
 import type { PaneSpec } from "../../config/layout.ts";
+import { failed, messageOf } from "../../protocol/errors.ts";
 import { dump } from "../../session/dump.ts";
 import { readInSlices, walkRows } from "../../session/history-reader.ts";
 import type { Spool } from "../../session/host.ts";
@@ -76,9 +77,14 @@ export class SavedTexts implements AsyncDisposable {
     const spool = this.session.host.openSpool();
     this.spools.push(spool);
     yield* dump(text, options, (piece) => spool.add(piece));
-    yield spool.keep().then((path) => {
-      spec.contents = path;
-      this.long.push({ path, room, isWaiting });
-    });
+    yield spool.keep().then(
+      (path) => {
+        spec.contents = path;
+        this.long.push({ path, room, isWaiting });
+      },
+      (error: unknown) => {
+        throw failed(`Cannot save the session. ${messageOf(error)}`);
+      },
+    );
   }
 }
