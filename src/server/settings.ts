@@ -243,7 +243,9 @@ export class Settings {
           const missed = late.filter(
             (name) => !OPTIONS[name].perClient || client.config.options[name] !== changed[name],
           );
-          warn(client, warning ? [warning] : startOnlyWarnings(missed));
+          const told = warning ? [warning] : startOnlyWarnings(missed);
+          // A server that takes a session over reads the config again, which is no reason to take its greeting down.
+          if (told.length > 0 || client.notice?.text !== server.greeting?.text) warn(client, told);
         }
         settle(server.session);
       },

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { loadStateRules } from "../../src/config/state-rules.ts";
+import { parseStateRules, readRulesFile } from "../../src/config/state-rules.ts";
 import { createHome } from "../support/index.ts";
 
 test.each([
@@ -14,13 +14,13 @@ test.each([
 ])("a faulty rule is refused with its place (%#)", async (text, message) => {
   await using home = createHome();
   home.write("state-rules.kdl", text);
-  expect(() => loadStateRules(home.path)).toThrow(message);
+  expect(() => parseStateRules(readRulesFile({ configFolder: home.path }))).toThrow(message);
 });
 
 test("what has no effect is warned of", async () => {
   await using home = createHome();
   home.write("state-rules.kdl", 'rul\nrule state="idle" title="x" lines=3');
-  const { rules, warnings } = loadStateRules(home.path);
+  const { rules, warnings } = parseStateRules(readRulesFile({ configFolder: home.path }));
   expect(rules).toHaveLength(1);
   expect(warnings).toEqual([expect.stringContaining(':1:1: "rul"'), expect.stringContaining(':2:29: "lines"')]);
 });

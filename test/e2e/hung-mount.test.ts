@@ -56,8 +56,8 @@ describe.if(canHangMounts())("with a mount that has hung", () => {
     using mount = new HungMount(mux.home.mkdir("mnt"));
     const { path } = mount;
     const calls = [
-      ["new-tab", "--layout", `${path}/work.kdl`],
-      ["override-layout", `${path}/work.kdl`],
+      ["new-tab", "--layout", "work", "--layout-dir", path],
+      ["override-layout", "work", "--layout-dir", path],
       ["launch-plugin", `file:${path}/plugin.wasm`],
       ["switch-session", "other", "--cwd", path],
       ...Array.from({ length: MAX_FILE_WORKERS }, (_, index) => ["new-pane", "--cwd", `${path}/${index}`]),

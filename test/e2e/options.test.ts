@@ -155,9 +155,13 @@ test.if(needs("prlimit"))(
   async () => {
     const config = 'session_serialization false\nkeybinds { normal { bind "Alt t" { WriteChars "kept"; }; }; }\n';
     await using mux = await startSession({ columns: 200, config });
+    mux.home.write(".config/girih/config.kdl", `${config}cedar 1`);
+    await mux.waitFor('"cedar"');
+    // A file worker that is still there would need no new descriptor.
+    await eventually(() => mux.home.processes().every(({ command }) => !command.endsWith("--file-worker")));
     await mux.home.run([`--pid=${await mux.serverPid()}`, "--nofile=3:"], { program: "prlimit" });
     mux.home.write(".config/girih/config.kdl", "");
-    await mux.waitFor(/config.*too many open files/);
+    await mux.waitFor(/config.*too many open files/i);
     mux.press("Alt t");
     await mux.waitFor("$ kept");
   },

@@ -2,6 +2,7 @@ import type { Opened } from "../../actions/blocking.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { andThen, type Eventual } from "../../protocol/eventual.ts";
 import type { Caller } from "../../protocol/messages.ts";
+import { awaitLaunches } from "../../session/launches.ts";
 import { inheritedFolder } from "../../session/programs.ts";
 import { actFor } from "../acting.ts";
 import type { PluginContext } from "../contract/define.ts";
@@ -34,7 +35,10 @@ export function callerOf({ session, client, pane }: PluginContext): Caller {
 export function launch(context: PluginContext, name: string, args: ActionArgs, tag: Tag = {}): Eventual<Opened> {
   return andThen(actFor(context, { name, args }, callerOf(context)) as Eventual<Opened>, (opened) => {
     follow(context, opened.pane_id, tag);
-    return opened;
+    const { session } = context;
+    const launching = session.host.launchingPanes().filter(({ id }) => id === opened.pane_id);
+    // So that the plugin's next command finds the program.
+    return launching.length > 0 ? awaitLaunches(session, launching).then(() => opened) : opened;
   });
 }
 

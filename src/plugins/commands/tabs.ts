@@ -1,5 +1,6 @@
 import type { Opened } from "../../actions/blocking.ts";
 import { andThen } from "../../protocol/eventual.ts";
+import { awaitLaunches } from "../../session/launches.ts";
 import { type CommandDeclaration, defineCommand, type PluginContext, type Reply } from "../contract/define.ts";
 import { bool, list, message, only, optional, type Shape, text, uint } from "../contract/shape.ts";
 import { paneId } from "../contract/shapes.ts";
@@ -18,7 +19,16 @@ function newTab(wire: Wire, noFocus: boolean, summary: string): CommandDeclarati
     reply: TAB_REPLY,
     payload: optional(message({ name: [1, optional(text)], cwd: [2, optional(text)] })),
     run: (context, { name, cwd } = {}) =>
-      andThen(context.act("new-tab", { name, cwd: folderArg(context, cwd), noFocus }), (ids) => (ids as Opened).tab_id),
+      andThen(context.act("new-tab", { name, cwd: folderArg(context, cwd), noFocus }), async (ids) => {
+        const { session } = context;
+        const { tab_id } = ids as Opened;
+        // So that the plugin's next command finds their programs.
+        await awaitLaunches(
+          session,
+          session.host.launchingPanes().filter(({ tabId }) => tabId === tab_id),
+        );
+        return tab_id;
+      }),
   };
 }
 
