@@ -1,6 +1,7 @@
 // Keeps a shutdown out of the save. Its signals reach the panes' programs, their shells and the server in any order,
 // so whatever ends with no word from the user stays saved until the session has outlived it for a while.
 
+import { system } from "../../os/system.ts";
 import { isAtPrompt } from "../../session/foreground.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { readLines } from "../../vt/text.ts";
@@ -64,6 +65,18 @@ export class Losses {
       const before = this.lastSeen.get(pane);
       const loss = before && pane.program.kind === "shell" && this.lossOf(pane, spec, before, processes);
       if (!loss) {
+        // A dying job has no arguments left by which to tell that its line is plain.
+        if (
+          before?.spec.found?.isPlain &&
+          spec.found &&
+          spec.found.text === before.spec.found.text &&
+          !spec.found.isPlain
+        )
+          Object.assign(spec, {
+            program: before.spec.program,
+            cwd: before.spec.cwd,
+            found: { ...spec.found, isPlain: true },
+          });
         this.lastSeen.set(pane, { spec: { ...spec }, at: performance.now() });
         continue;
       }
@@ -85,7 +98,7 @@ export class Losses {
     const process = processes.get(pane);
     if (!process) return undefined;
     // The shell has died, and has yet to be reaped.
-    if (process.cwd === undefined && process.foreground === undefined) return "killed";
+    if (process.cwd === undefined && !system.argumentsOf(process.pid)) return "killed";
     if (!before.spec.found || spec.found || (process.foreground && !isAtPrompt(this.session, process)))
       return undefined;
     const inputAt = this.inputAt(pane);

@@ -1,5 +1,5 @@
 import type { PaneSpec } from "../../config/layout.ts";
-import { failed, messageOf } from "../../protocol/errors.ts";
+import { failed, UserError } from "../../protocol/errors.ts";
 import { dump } from "../../session/dump.ts";
 import { readInSlices, walkRows } from "../../session/history-reader.ts";
 import type { Spool } from "../../session/host.ts";
@@ -49,8 +49,12 @@ export class SavedTexts implements AsyncDisposable {
     for (const [spec, pane] of sources) {
       const read = (text: TextSource): Work<void> => this.read(text, spec, room, pane.held === "waiting");
       const [text, terminal] = [frozen.get(pane), host.screenOf(pane)?.terminal];
-      if (text) await host.slicer.run(read(text));
-      else if (terminal) await readInSlices(host.slicer, terminal, read);
+      try {
+        if (text) await host.slicer.run(read(text));
+        else if (terminal) await readInSlices(host.slicer, terminal, read);
+      } catch (error) {
+        throw error instanceof UserError ? failed(`Cannot save the session. ${error.message}`) : error;
+      }
       // Many short texts add up too.
       if (performance.now() < pauseAt) continue;
       await new Promise<void>((resolve) => host.after(0, resolve));
@@ -77,14 +81,9 @@ export class SavedTexts implements AsyncDisposable {
     const spool = this.session.host.openSpool();
     this.spools.push(spool);
     yield* dump(text, options, (piece) => spool.add(piece));
-    yield spool.keep().then(
-      (path) => {
-        spec.contents = path;
-        this.long.push({ path, room, isWaiting });
-      },
-      (error: unknown) => {
-        throw failed(`Cannot save the session. ${messageOf(error)}`);
-      },
-    );
+    yield spool.keep().then((path) => {
+      spec.contents = path;
+      this.long.push({ path, room, isWaiting });
+    });
   }
 }
