@@ -83,7 +83,7 @@ test("a reader that stops reading slows no pane, and then gets a gap and a new s
   const pane = await runScript(mux, `yes "$(printf '\\033]133;C\\a\\033]133;D;0\\a')" | head -30000; echo done; cat`);
   expect((await mux.run(["wait", "-p", pane, "--text", "done"])).status).toBe(0);
   events.child.kill("SIGCONT");
-  await events.sees({ event: "snapshot" });
+  await events.sees({ event: "gap" });
   await mux.action("new-tab");
   await events.sees({ event: "tab_opened" });
   const seen = names(events.items);
