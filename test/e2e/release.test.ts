@@ -2,7 +2,7 @@
 
 import { beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync, readlinkSync, truncateSync } from "node:fs";
-import { crash, createHome, eventually, expectPaneText } from "../support/index.ts";
+import { crash, createHome, eventually, expectPaneText, startHeadless } from "../support/index.ts";
 import { needsRelease } from "../support/needs.ts";
 import { buildRelease } from "../support/release.ts";
 import { Session } from "../support/session.ts";
@@ -69,6 +69,13 @@ describe.if(needsRelease())("from the release", () => {
 
     await mux.client.waitFor("layout was lost");
     expect(pick(await mux.panes(), ["pid"]).filter(([pid]) => pid !== null)).toEqual(pids);
+  });
+
+  test("a session cannot be taken back to it, and goes on", async () => {
+    await using mux = await startHeadless();
+    const refused = await mux.home.run(["upgrade-session", "test"], { program });
+    expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("cannot be downgraded") });
+    expect(await mux.panes()).toHaveLength(1);
   });
 
   test("a save is resurrected", async () => {
