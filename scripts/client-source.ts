@@ -2,8 +2,8 @@
 // results from what the compiler infers for each action's `run`.
 
 import { join } from "node:path";
-import type { Arg, Schema } from "../src/actions/arg.ts";
-import type { Action } from "../src/actions/define.ts";
+import type { Arg, Schema } from "../src/actions/core/arg.ts";
+import type { Action } from "../src/actions/core/define.ts";
 import { ACTIONS } from "../src/actions/registry.ts";
 import { COMMANDS } from "../src/cli/commands.ts";
 import type { Method } from "../src/sdk/client.ts";
@@ -73,7 +73,7 @@ export function entrySource(): string {
     import type { CallOptions, ClientBase, ConnectOptions } from ${from("sdk/types.ts")};
     import type { results } from "./results.ts";
 
-    export type { ErrorCode } from ${from("protocol/errors.ts")};
+    export type { ErrorCode } from ${from("base/errors.ts")};
     export type { PaneInfo, PaneState, TabInfo } from ${from("protocol/info.ts")};
     export type { EventType, Waited } from ${from("protocol/events.ts")};
     export { GirihError } from ${from("sdk/error.ts")};
@@ -92,7 +92,7 @@ export function entrySource(): string {
 /** Says where each action is declared, as an expression of its type. */
 async function findDeclarations(): Promise<Map<unknown, string>> {
   const declarations = new Map<unknown, string>();
-  for (const file of new Bun.Glob("actions/*.ts").scanSync(SOURCE)) {
+  for (const file of new Bun.Glob("actions/topics/*.ts").scanSync(SOURCE)) {
     for (const [name, value] of Object.entries(await import(join(SOURCE, file))))
       declarations.set(value, `typeof import(${from(file)}).${name}`);
   }
@@ -104,7 +104,7 @@ export async function resultsSource(): Promise<string> {
   const declarations = await findDeclarations();
   const fields = OFFERED.map((action) => `${camelCase(action.name)}: resultOf({} as ${declarations.get(action)}),`);
   return `
-    import type { Action } from ${from("actions/define.ts")};
+    import type { Action } from ${from("actions/core/define.ts")};
     import type { PaneInfo, TabInfo } from ${from("protocol/info.ts")};
     type Spelled<T> = T extends PaneInfo | TabInfo ? T : T extends object ? { [Key in keyof T]: Spelled<T[Key]> } : T;
     declare function resultOf<Result>(action: Action<Result>): Spelled<Result>;

@@ -21,7 +21,7 @@ import { takeTurn } from "./compile-turn.ts";
 const ROOT = resolve(import.meta.dir, "..");
 
 /** The program, then what its threads run. */
-const ENTRIES = ["src/cli/main.ts", "src/plugins/sandbox/thread-main.ts"];
+const ENTRIES = ["src/main.ts", "src/plugins/sandbox/thread-main.ts"];
 
 const FLAGS = [
   "--compile",

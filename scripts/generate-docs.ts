@@ -3,24 +3,24 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Args, arg, argLabel } from "../src/actions/arg.ts";
 import { isGivenByPlace, takesList } from "../src/actions/bindings/declared.ts";
 import { pascalCase, settingName } from "../src/actions/bindings/names.ts";
 import { groupKeys, type KeyGroup } from "../src/actions/bindings/write.ts";
 import { zellijActions } from "../src/actions/bindings/zellij.ts";
-import type { Action } from "../src/actions/define.ts";
+import { type Args, arg, argLabel } from "../src/actions/core/arg.ts";
+import type { Action } from "../src/actions/core/define.ts";
+import { withSelectors } from "../src/actions/core/targets.ts";
 import { ACTIONS } from "../src/actions/registry.ts";
-import { withSelectors } from "../src/actions/targets.ts";
 import type { Outline } from "../src/cli/command.ts";
 import { COMMANDS } from "../src/cli/commands.ts";
 import { flagUsage, isPlace, placeUsage } from "../src/cli/help.ts";
 import { outlineAll } from "../src/cli/outline.ts";
-import { defaultKeymap } from "../src/config/default-keys.ts";
-import { modesExcepted } from "../src/config/modes.ts";
-import { OPTIONS, type Options } from "../src/config/options.ts";
-import { describeType, optionNotes, writeDefault } from "../src/config/read-options.ts";
+import { defaultKeymap } from "../src/config/keys/default-keys.ts";
+import { modesExcepted } from "../src/config/keys/modes.ts";
+import { OPTIONS, type Options } from "../src/config/options/options.ts";
+import { describeType, optionNotes, writeDefault } from "../src/config/options/read-options.ts";
 import { PACKED_THEMES } from "../src/config/themes/data.ts";
-import { PERMISSION_NAMES, PERMISSIONS } from "../src/plugins/contract/permissions.ts";
+import { PERMISSION_NAMES, PERMISSIONS } from "../src/plugins/api/permissions.ts";
 import { pluginApi, pluginTypes, TYPES_FILE } from "./plugin-types.ts";
 
 export const PAGES = ["cli.md", "config.md", "keys.md", "plugin-api.md"].map((name) =>

@@ -1,6 +1,6 @@
 # Runs just before the executable, in bin/girih and in the `girih` and `zellij` that panes have on PATH.
 # It keeps the user's settings for Bun from girih's own runtime. For a command that may start a session, it first
-# records what that session's panes should get and would otherwise lose: see src/os/caller-defaults.ts.
+# records what that session's panes should get and would otherwise lose: see src/os/process/caller-defaults.ts.
 
 if [ "${0##*/}" = girih ]; then
   unset GIRIH_CALLED_AS

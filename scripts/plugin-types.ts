@@ -4,9 +4,9 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Permission } from "../src/plugins/contract/permissions.ts";
-import { COMMANDS, EVENTS } from "../src/plugins/contract/registry.ts";
-import { functionName } from "../src/plugins/outside/script-dialect.ts";
+import type { Permission } from "../src/plugins/api/permissions.ts";
+import { COMMANDS, EVENTS } from "../src/plugins/api/registry.ts";
+import { functionName } from "../src/plugins/external/script-dialect.ts";
 import { compilerOptions } from "../tsconfig.json";
 
 const SOURCE = resolve(import.meta.dir, "../src");
@@ -55,10 +55,10 @@ function probeSource(): string {
     ...[...EVENTS].flatMap(([name, { payload }]) => (payload ? [[`data${name}`, `Got<EventPayload<"${name}">>`]] : [])),
   ];
   return `
-    import type { CommandPayload, CommandResult, EventPayload } from ${from("plugins/contract/registry.ts")};
-    import type { ValueOf } from ${from("plugins/contract/shape.ts")};
-    import type { coordinates } from ${from("plugins/contract/shapes.ts")};
-    import type { paneInfo } from ${from("plugins/contract/info.ts")};
+    import type { CommandPayload, CommandResult, EventPayload } from ${from("plugins/api/registry.ts")};
+    import type { ValueOf } from ${from("plugins/api/shape.ts")};
+    import type { coordinates } from ${from("plugins/api/shapes.ts")};
+    import type { paneInfo } from ${from("plugins/api/info.ts")};
     import type { Json } from ${from("protocol/action-call.ts")};
     import type { PipeMessage } from ${from("session/host.ts")};
     type Plain<T> = T extends string ? ({} extends Record<T, 0> ? string : T) | bigint : T | bigint;

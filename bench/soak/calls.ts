@@ -1,6 +1,6 @@
-import type { Arg } from "../../src/actions/arg.ts";
+import type { Arg } from "../../src/actions/core/arg.ts";
+import { GUARDS } from "../../src/actions/core/targets.ts";
 import { ACTIONS } from "../../src/actions/registry.ts";
-import { GUARDS } from "../../src/actions/targets.ts";
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
 import type { Dice } from "./dice.ts";
 import { idOf, type Subject } from "./subject.ts";

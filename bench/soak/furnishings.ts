@@ -1,6 +1,6 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { defaultKeymap } from "../../src/config/default-keys.ts";
+import { defaultKeymap } from "../../src/config/keys/default-keys.ts";
 import type { Home } from "../../test/support/home.ts";
 import { grant, showingPlugin, writePlugin } from "../../test/support/plugin.ts";
 import { writeWasmPlugin } from "../../test/support/wasm.ts";

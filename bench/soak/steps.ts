@@ -1,5 +1,5 @@
-import { defaultKeymap } from "../../src/config/default-keys.ts";
-import { BUILTIN_APPS } from "../../src/plugins/builtin/index.ts";
+import { defaultKeymap } from "../../src/config/keys/default-keys.ts";
+import { BUILTIN_APPS } from "../../src/ui/index.ts";
 import { keyBytes, mouseBytes, type Point } from "../../test/support/keys.ts";
 import type { Screen } from "../../test/support/screen.ts";
 import { randomCall } from "./calls.ts";

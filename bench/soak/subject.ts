@@ -1,5 +1,5 @@
+import { UserError } from "../../src/base/errors.ts";
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
-import { UserError } from "../../src/protocol/errors.ts";
 import type { PaneInfo, SessionInfo, TabInfo } from "../../src/protocol/info.ts";
 import type { RpcClient } from "../../src/rpc/client.ts";
 import { eventually, PATIENCE_MS } from "../../test/support/eventually.ts";

@@ -1,5 +1,5 @@
+import { invalid } from "../base/errors.ts";
 import type { Json } from "../protocol/action-call.ts";
-import { invalid } from "../protocol/errors.ts";
 import type { Caller, Printed } from "../protocol/messages.ts";
 import { callerIn } from "../rpc/caller.ts";
 import type { RpcClient } from "../rpc/client.ts";
@@ -40,7 +40,7 @@ export async function perform(
   const layout = mayNameLayout ? await (await import("./action-usage.ts")).layoutNamedIn(name, words) : undefined;
   const printed = await link.command(name, words, { ...caller, input, layout, opensPaths: true }, { onItem });
   if (printed.path === undefined) print(printed);
-  else (await import("../os/write-path.ts")).writeToPath(printed.path, `${printed.text}\n`);
+  else (await import("../os/files/write-path.ts")).writeToPath(printed.path, `${printed.text}\n`);
   if (printed.status) process.exit(printed.status);
 }
 

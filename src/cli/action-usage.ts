@@ -1,9 +1,9 @@
+import { parseWords } from "../actions/core/words.ts";
 import { ACTIONS, requireAction } from "../actions/registry.ts";
-import { parseWords } from "../actions/words.ts";
-import { currentFolder } from "../os/paths.ts";
-import { invalid } from "../protocol/errors.ts";
+import { invalid } from "../base/errors.ts";
 import type { GivenLayout } from "../protocol/messages.ts";
 import { readGivenLayout } from "../rpc/given-layout.ts";
+import { currentFolder } from "../storage/paths.ts";
 import { type Invocation, type Outline, printHelp, readArgs } from "./command.ts";
 
 /** Throws if the words are not a good use of the action. Returns false if they asked for help, which it prints. */

@@ -1,5 +1,5 @@
-import { type Args, type ArgValues, arg, expected } from "../actions/arg.ts";
-import { parseWords } from "../actions/words.ts";
+import { type Args, type ArgValues, arg, expected } from "../actions/core/arg.ts";
+import { parseWords } from "../actions/core/words.ts";
 import type { HelpPage } from "./help.ts";
 import { printLine } from "./output.ts";
 

@@ -1,6 +1,6 @@
-import { arg, expected } from "../actions/arg.ts";
-import { currentFolder } from "../os/paths.ts";
+import { arg, expected } from "../actions/core/arg.ts";
 import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protocol/messages.ts";
+import { currentFolder } from "../storage/paths.ts";
 import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand, type Invocation, readArgs, sessionArg } from "./command.ts";
 import { SESSION_COMMANDS } from "./session-commands.ts";
@@ -68,7 +68,7 @@ function shortcut(name: string, alias: string | undefined, summary: string): Com
 const options: Command = {
   name: "options",
   summary: "Start a session with these settings over those of the config file.",
-  usage: async () => ({ args: (await import("../actions/option-args.ts")).OPTION_ARGS }),
+  usage: async () => ({ args: (await import("../actions/core/option-args.ts")).OPTION_ARGS }),
   async run(invocation, words): Promise<void> {
     const values = await readOptionFlags(invocation, "options", words);
     if (values) await (await import("./start.ts")).startCommand(invocation, { options: values });
@@ -80,7 +80,7 @@ async function readOptionFlags(
   path: string,
   words: readonly string[],
 ): Promise<OptionValues | undefined> {
-  const { OPTION_ARGS, withFoldersFrom } = await import("../actions/option-args.ts");
+  const { OPTION_ARGS, withFoldersFrom } = await import("../actions/core/option-args.ts");
   const values = await readArgs(invocation, { path, summary: options.summary, args: OPTION_ARGS }, words);
   return values && withFoldersFrom(currentFolder(), values as OptionValues);
 }

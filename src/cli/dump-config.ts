@@ -1,8 +1,8 @@
 import { groupKeys, writeBlock, writeKeybinds } from "../actions/bindings/write.ts";
 import { defaultConfig, type PluginReference } from "../config/config.ts";
 import { quoteKdl } from "../config/kdl/index.ts";
-import { OPTIONS, type OptionDeclaration } from "../config/options.ts";
-import { describeType, optionNotes, writeDefault } from "../config/read-options.ts";
+import { OPTIONS, type OptionDeclaration } from "../config/options/options.ts";
+import { describeType, optionNotes, writeDefault } from "../config/options/read-options.ts";
 
 function optionLines([name, declared]: [string, OptionDeclaration]): string[] {
   const notes = [`Takes ${describeType(declared)}`, ...optionNotes(declared)].join("; ");

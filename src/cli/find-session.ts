@@ -1,8 +1,8 @@
-import { socketNames } from "../os/paths.ts";
-import { onlySession } from "../roster/refusals.ts";
-import { liveSessions, requireLink } from "../roster/sessions.ts";
+import { onlySession } from "../directory/refusals.ts";
+import { liveSessions, requireLink } from "../directory/sessions.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { connectLocally } from "../rpc/local.ts";
+import { socketNames } from "../storage/paths.ts";
 
 /** The session that is named, else the one that the caller is in, else the only one. Never another in its place. */
 export async function linkToTarget(named: string | undefined, isBrief = false): Promise<RpcClient> {

@@ -1,4 +1,4 @@
-import { type Arg, type Args, argLabel } from "../actions/arg.ts";
+import { type Arg, type Args, argLabel } from "../actions/core/arg.ts";
 
 export interface HelpPage {
   /** The words that lead to it, such as `girih action new-pane`. */

@@ -1,4 +1,4 @@
-import { writeAll } from "../os/write-all.ts";
+import { writeAll } from "../os/ipc/write-all.ts";
 
 const [STDOUT, STDERR] = [1, 2];
 

@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
-import { writeAll } from "../os/write-all.ts";
+import { invalid, UserError } from "../base/errors.ts";
+import { writeAll } from "../os/ipc/write-all.ts";
 import type { Json } from "../protocol/action-call.ts";
-import { invalid, UserError } from "../protocol/errors.ts";
 import type { PipeItem, Printed } from "../protocol/messages.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { reach } from "./act.ts";

@@ -1,9 +1,9 @@
-import { namesDescriptor } from "../os/descriptor-path.ts";
-import { reasonOf } from "../os/files.ts";
-import { fs } from "../os/fs.ts";
-import { createRuntimeFolder } from "../os/paths.ts";
-import { replacePrivateFile } from "../os/replace-file.ts";
-import { invalid } from "../protocol/errors.ts";
+import { invalid } from "../base/errors.ts";
+import { namesDescriptor } from "../os/files/descriptor-path.ts";
+import { reasonOf } from "../os/files/files.ts";
+import { fs } from "../os/files/fs.ts";
+import { replacePrivateFile } from "../os/files/replace-file.ts";
+import { createRuntimeFolder } from "../storage/paths.ts";
 
 /** A pipe can be read only once. */
 const copies = new Map<string, string>();

@@ -1,4 +1,4 @@
-import { bind } from "../os/libc.ts";
+import { bind } from "../os/ffi/libc.ts";
 
 const STDOUT = 1;
 const [POLLOUT, POLLERR, POLLHUP] = [4, 8, 16];

@@ -1,4 +1,4 @@
-import { arg } from "../actions/arg.ts";
+import { arg } from "../actions/core/arg.ts";
 import { type Command, defineCommand, sessionArg } from "./command.ts";
 
 const sessionName = sessionArg({ positional: true, required: true, help: "The session's name" });

@@ -1,12 +1,12 @@
 import { readSync } from "node:fs";
-import type { ArgValues } from "../actions/arg.ts";
-import { isSameSession } from "../os/paths.ts";
-import { failed, type UserError } from "../protocol/errors.ts";
+import type { ArgValues } from "../actions/core/arg.ts";
+import { failed, type UserError } from "../base/errors.ts";
+import { noSession } from "../directory/refusals.ts";
+import { endSession, forEachSession, removeSession } from "../directory/removal.ts";
+import { liveSessions, oldestFirst } from "../directory/sessions.ts";
+import { exitedSessions } from "../directory/survey.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { noSession } from "../roster/refusals.ts";
-import { endSession, forEachSession, removeSession } from "../roster/removal.ts";
-import { liveSessions, oldestFirst } from "../roster/sessions.ts";
-import { exitedSessions } from "../roster/survey.ts";
+import { isSameSession } from "../storage/paths.ts";
 import { printError, printLine } from "./output.ts";
 import type { LIST_ARGS } from "./session-commands.ts";
 

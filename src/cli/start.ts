@@ -1,9 +1,10 @@
-import { type ArgValues, flagName } from "../actions/arg.ts";
+import { type ArgValues, flagName } from "../actions/core/arg.ts";
+import { failed, invalid, messageOf, type UserError } from "../base/errors.ts";
 import { resolve } from "../base/path.ts";
 import { attachHopefully, attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
-import { currentFolder, isSameSession } from "../os/paths.ts";
-import { isSaved, listSaves, readSave } from "../os/saves.ts";
-import { failed, invalid, messageOf, type UserError } from "../protocol/errors.ts";
+import { noSession, notRunning, onlySession } from "../directory/refusals.ts";
+import { describeSession, liveSessions } from "../directory/sessions.ts";
+import { isLive, startOrFind, steer } from "../directory/starting.ts";
 import type {
   ConfigPlace,
   OptionValues,
@@ -13,9 +14,8 @@ import type {
   Window,
 } from "../protocol/messages.ts";
 import { startOnlyWarnings } from "../protocol/start-only.ts";
-import { noSession, notRunning, onlySession } from "../roster/refusals.ts";
-import { describeSession, liveSessions } from "../roster/sessions.ts";
-import { isLive, startOrFind, steer } from "../roster/starting.ts";
+import { currentFolder, isSameSession } from "../storage/paths.ts";
+import { isSaved, listSaves, readSave } from "../storage/saves.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
 import type { ATTACH_ARGS } from "./commands.ts";

@@ -1,7 +1,7 @@
 import { version } from "../../package.json";
-import { installedExecutable } from "../os/self.ts";
-import { failed, invalid, messageOf, UserError } from "../protocol/errors.ts";
-import { liveSessions, requireAnswer, requireLink } from "../roster/sessions.ts";
+import { failed, invalid, messageOf, UserError } from "../base/errors.ts";
+import { liveSessions, requireAnswer, requireLink } from "../directory/sessions.ts";
+import { installedExecutable } from "../os/process/self.ts";
 import { printLine } from "./output.ts";
 
 async function upgradeOne(name: string): Promise<string> {

@@ -1,12 +1,12 @@
 import { isIP } from "node:net";
 import { resolve } from "node:path";
 import { version } from "../../package.json";
-import { type ArgValues, arg, expected, flagName, toMilliseconds } from "../actions/arg.ts";
+import { type ArgValues, arg, expected, flagName, toMilliseconds } from "../actions/core/arg.ts";
+import { invalid, messageOf, UserError } from "../base/errors.ts";
 import { printable } from "../config/printable.ts";
-import { currentFolder } from "../os/paths.ts";
-import { invalid, messageOf, UserError } from "../protocol/errors.ts";
-import { startWebServer, stopWebServer, type WebOrder, webServerStatus, webUrl } from "../roster/web/control.ts";
-import { createToken, listTokens, revokeAllTokens, revokeToken } from "../roster/web/tokens.ts";
+import { startWebServer, stopWebServer, type WebOrder, webServerStatus, webUrl } from "../directory/web-server.ts";
+import { currentFolder } from "../storage/paths.ts";
+import { createToken, listTokens, revokeAllTokens, revokeToken } from "../storage/tokens.ts";
 import type { Globals, Invocation } from "./command.ts";
 import { printLine } from "./output.ts";
 import { configPlace } from "./start.ts";

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { resolve } from "node:path";
-import { findProgram } from "../os/files.ts";
-import { currentFolder } from "../os/paths.ts";
-import { installedExecutable } from "../os/self.ts";
-import { isShimFolder } from "../os/shell-hook.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import { failed, messageOf, UserError } from "../base/errors.ts";
+import { findProgram } from "../os/files/files.ts";
+import { installedExecutable } from "../os/process/self.ts";
+import { isShimFolder } from "../os/process/shell-hook.ts";
+import { currentFolder } from "../storage/paths.ts";
 
 /** An executable in the cache belongs to one version, but the launcher of its package outlasts upgrades. */
 function lastingPath(): string {

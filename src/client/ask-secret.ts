@@ -1,7 +1,7 @@
-import { writeSome } from "../os/descriptor.ts";
-import { Stream } from "../os/stream.ts";
-import { enterRawMode } from "../os/tty.ts";
-import { failed } from "../protocol/errors.ts";
+import { failed } from "../base/errors.ts";
+import { writeSome } from "../os/ipc/descriptor.ts";
+import { Stream } from "../os/loop/stream.ts";
+import { enterRawMode } from "../os/process/tty.ts";
 import { clientLoop, openOwnTerminal, STDIN, STOP_SIGNALS } from "./terminal.ts";
 
 const MAX_SECRET_CHARACTERS = 1024;

@@ -1,10 +1,10 @@
 import { version } from "../../package.json";
-import { writeSome } from "../os/descriptor.ts";
-import { shedWhenSettled } from "../os/shed.ts";
-import { Stream } from "../os/stream.ts";
-import { enterRawMode, identifyTty, saveSettings, type TtyIdentity, windowSize } from "../os/tty.ts";
-import { hasUsualSocket } from "../os/usual-socket.ts";
-import { failed } from "../protocol/errors.ts";
+import { failed } from "../base/errors.ts";
+import { describeSession } from "../directory/sessions.ts";
+import { writeSome } from "../os/ipc/descriptor.ts";
+import { shedWhenSettled } from "../os/loop/shed.ts";
+import { Stream } from "../os/loop/stream.ts";
+import { enterRawMode, identifyTty, saveSettings, type TtyIdentity, windowSize } from "../os/process/tty.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import {
@@ -16,7 +16,7 @@ import {
   type Window,
 } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
-import { describeSession } from "../roster/sessions.ts";
+import { hasUsualSocket } from "../storage/usual-socket.ts";
 import { truncateToWidth } from "../vt/width.ts";
 import { StallWatch } from "./stall-watch.ts";
 import { clientLoop, openOwnTerminal, ownWindow, STDIN, STDOUT, STOP_SIGNALS, terminalVariables } from "./terminal.ts";

@@ -1,5 +1,5 @@
-import { adopt, duplicate } from "../os/descriptor.ts";
-import { Stream } from "../os/stream.ts";
+import { adopt, duplicate } from "../os/ipc/descriptor.ts";
+import { Stream } from "../os/loop/stream.ts";
 import {
   encodeFrame,
   encodeMessage,

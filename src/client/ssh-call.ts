@@ -1,6 +1,6 @@
-import { close, duplicate } from "../os/descriptor.ts";
-import { finishSending, socketPair } from "../os/socket.ts";
-import { Stream } from "../os/stream.ts";
+import { close, duplicate } from "../os/ipc/descriptor.ts";
+import { finishSending, socketPair } from "../os/ipc/socket.ts";
+import { Stream } from "../os/loop/stream.ts";
 import { encodeNotice, encodeOrder, NoticeReader, type RemoteNotice, type RemoteOrder } from "../protocol/remote.ts";
 import { explainFailure, type Host, lostLink, type SshFailure, sshCommand } from "./ssh.ts";
 import { clientLoop } from "./terminal.ts";

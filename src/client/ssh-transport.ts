@@ -1,4 +1,4 @@
-import { UserError } from "../protocol/errors.ts";
+import { UserError } from "../base/errors.ts";
 import type { Destination } from "../protocol/remote.ts";
 import type { Host } from "./ssh.ts";
 import { SshCall } from "./ssh-call.ts";

@@ -1,5 +1,5 @@
-import { findProgram } from "../os/files.ts";
-import { failed, type UserError } from "../protocol/errors.ts";
+import { failed, type UserError } from "../base/errors.ts";
+import { findProgram } from "../os/files/files.ts";
 
 export interface Host {
   name: string;

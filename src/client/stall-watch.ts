@@ -1,9 +1,9 @@
 // Notices that an attached client's server has stopped answering, and lets the user leave.
 
 import type { InputDecoder } from "../input/decoder.ts";
-import { close, readSome, writeSome } from "../os/descriptor.ts";
-import type { Loop, Timer, Watcher } from "../os/loop.ts";
-import { READABLE } from "../os/platform.ts";
+import { READABLE } from "../os/ffi/platform.ts";
+import { close, readSome, writeSome } from "../os/ipc/descriptor.ts";
+import type { Loop, Timer, Watcher } from "../os/loop/loop.ts";
 import { openOwnTerminal } from "./terminal.ts";
 
 /** The server is asked for a sign of life this long after a key, so at most this often. */

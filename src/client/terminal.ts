@@ -1,6 +1,6 @@
-import { Loop } from "../os/loop.ts";
-import { identifyTty, isTerminal, openTty, windowSize } from "../os/tty.ts";
-import { failed } from "../protocol/errors.ts";
+import { failed } from "../base/errors.ts";
+import { Loop } from "../os/loop/loop.ts";
+import { identifyTty, isTerminal, openTty, windowSize } from "../os/process/tty.ts";
 import type { Attach, Window } from "../protocol/messages.ts";
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];

@@ -1,7 +1,7 @@
-import { socketPath } from "../os/paths.ts";
-import { connectTo } from "../os/socket.ts";
-import { usualSocketPath } from "../os/usual-socket.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import { failed, messageOf, UserError } from "../base/errors.ts";
+import { connectTo } from "../os/ipc/socket.ts";
+import { socketPath } from "../storage/paths.ts";
+import { usualSocketPath } from "../storage/usual-socket.ts";
 
 /** A way to a session's server. */
 export interface Transport {

@@ -1,6 +1,6 @@
-import { close } from "../os/descriptor.ts";
-import { socketPair } from "../os/socket.ts";
-import { Stream } from "../os/stream.ts";
+import { close } from "../os/ipc/descriptor.ts";
+import { socketPair } from "../os/ipc/socket.ts";
+import { Stream } from "../os/loop/stream.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { ClientMessage, Ended, ServerMessage } from "../protocol/messages.ts";
 import { clientLoop, ownWindow } from "./terminal.ts";

@@ -1,5 +1,5 @@
+import { messageOf, UserError } from "../base/errors.ts";
 import { printable } from "../config/printable.ts";
-import { messageOf, UserError } from "../protocol/errors.ts";
 import { type Admission, COOKIE_NAME, type ListedSession } from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
 

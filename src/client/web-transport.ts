@@ -1,4 +1,4 @@
-import { UserError } from "../protocol/errors.ts";
+import { UserError } from "../base/errors.ts";
 import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import type { Transport } from "./transport.ts";
 import { WebBridge } from "./web-bridge.ts";

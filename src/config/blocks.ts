@@ -1,4 +1,4 @@
-import { nearestHint } from "../protocol/nearest.ts";
+import { nearestHint } from "../base/nearest.ts";
 import type { PluginReference, UiConfig, WebClientConfig } from "./config.ts";
 import { kdlError, quoted } from "./kdl/errors.ts";
 import { defined, Fields, requireBlock, withoutNul } from "./kdl/fields.ts";

@@ -1,10 +1,10 @@
 import { type Config, defaultConfig, type PluginReference, type UiConfig, type WebClientConfig } from "./config.ts";
 import { defined } from "./kdl/fields.ts";
-import { keyChanges, toKeyEdit } from "./key-changes.ts";
-import { buildKeymap, type KeyEdit } from "./keybinds.ts";
-import type { Options } from "./options.ts";
-import { DEFAULT_THEME, type Theme } from "./theme.ts";
+import { keyChanges, toKeyEdit } from "./keys/key-changes.ts";
+import { buildKeymap, type KeyEdit } from "./keys/keybinds.ts";
+import type { Options } from "./options/options.ts";
 import { builtinTheme } from "./themes/builtin.ts";
+import { DEFAULT_THEME, type Theme } from "./themes/theme.ts";
 
 /** What one file, layout, command line or change at run time says, as plain data. */
 export interface ConfigLayer {

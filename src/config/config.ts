@@ -1,9 +1,9 @@
-import { defaultKeymap } from "./default-keys.ts";
-import type { KeyEdit } from "./keybinds.ts";
-import type { Keymap } from "./keymap.ts";
-import type { Mode } from "./modes.ts";
-import { defaultOptions, type FrameStyle, type Options } from "./options.ts";
-import { DEFAULT_THEME, type Theme } from "./theme.ts";
+import { defaultKeymap } from "./keys/default-keys.ts";
+import type { KeyEdit } from "./keys/keybinds.ts";
+import type { Keymap } from "./keys/keymap.ts";
+import type { Mode } from "./keys/modes.ts";
+import { defaultOptions, type FrameStyle, type Options } from "./options/options.ts";
+import { DEFAULT_THEME, type Theme } from "./themes/theme.ts";
 
 /** A plugin's URL or alias, and what it is given when it starts. */
 export interface PluginReference {

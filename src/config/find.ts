@@ -2,10 +2,10 @@
 
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { isEnterable } from "../os/files.ts";
-import { linkTarget } from "../os/links.ts";
-import { configHome, homeFolder } from "../os/paths.ts";
+import { isEnterable } from "../os/files/files.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
+import { linkTarget } from "../storage/links.ts";
+import { configHome, homeFolder } from "../storage/paths.ts";
 import { zellijFolders } from "./zellij-folders.ts";
 
 const SYSTEM_FOLDER = "/etc/zellij";

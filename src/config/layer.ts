@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { isEnterable } from "../os/files.ts";
-import { UserError } from "../protocol/errors.ts";
+import { UserError } from "../base/errors.ts";
+import { isEnterable } from "../os/files/files.ts";
 import { readAliases, readEnv, readLoadPlugins, readUi, readWebClient } from "./blocks.ts";
 import type { ConfigLayer } from "./combine.ts";
 import type { ActionScope, ConfigContext } from "./context.ts";
@@ -8,10 +8,10 @@ import { kdlError, quoted } from "./kdl/errors.ts";
 import { defined, requireBlock } from "./kdl/fields.ts";
 import { firstValue, type KdlNode, type Position } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
-import { KeybindsReader, type KeyEdit } from "./keybinds.ts";
-import { THEME_OPTIONS, themeWarnings } from "./option-warnings.ts";
-import { OPTIONS, type OptionName, type Options } from "./options.ts";
-import { readOptions, withUsualSpelling } from "./read-options.ts";
+import { KeybindsReader, type KeyEdit } from "./keys/keybinds.ts";
+import { THEME_OPTIONS, themeWarnings } from "./options/option-warnings.ts";
+import { OPTIONS, type OptionName, type Options } from "./options/options.ts";
+import { readOptions, withUsualSpelling } from "./options/read-options.ts";
 import { builtinTheme } from "./themes/builtin.ts";
 import { readThemeFolder, readThemes } from "./themes/read.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { isEnterable, stampOf } from "../os/files.ts";
+import { isEnterable, stampOf } from "../os/files/files.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import type { ConfigContext } from "./context.ts";
 import { candidateFolders, configIn, danglingLink, type FoundConfig, findConfig } from "./find.ts";
@@ -9,7 +9,7 @@ import { readKdlFile } from "./kdl/file.ts";
 import { firstValue, stringOf } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
 import { type ConfigLayer, readLayer } from "./layer.ts";
-import type { Options } from "./options.ts";
+import type { Options } from "./options/options.ts";
 import { readThemeFolder } from "./themes/read.ts";
 
 export interface Saved {

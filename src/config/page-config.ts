@@ -2,7 +2,7 @@ import type { PageConfig } from "../protocol/web.ts";
 import { COLOR_VALUE_MASK, type Color } from "../vt/color.ts";
 import { usualRgb } from "../vt/palette.ts";
 import type { Config } from "./config.ts";
-import { DEFAULT_THEME } from "./theme.ts";
+import { DEFAULT_THEME } from "./themes/theme.ts";
 
 function cssColor(color: Color): string {
   return `#${(usualRgb(color) & COLOR_VALUE_MASK).toString(16).padStart(6, "0")}`;

@@ -1,4 +1,4 @@
-import { cacheHome, configHome, dataHome, homeFolder } from "../os/paths.ts";
+import { cacheHome, configHome, dataHome, homeFolder } from "../storage/paths.ts";
 
 export interface ZellijFolders {
   config: string;

@@ -1,11 +1,11 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import { type Args, arg, checkArgs, flagName } from "../actions/arg.ts";
-import type { ArgRecord } from "../actions/define.ts";
+import { type Args, arg, checkArgs, flagName } from "../actions/core/arg.ts";
+import type { ArgRecord } from "../actions/core/define.ts";
 import { requireAction } from "../actions/registry.ts";
+import { invalid } from "../base/errors.ts";
+import { nearestHint } from "../base/nearest.ts";
+import { liveSessions } from "../directory/sessions.ts";
 import type { Json } from "../protocol/action-call.ts";
-import { invalid } from "../protocol/errors.ts";
-import { nearestHint } from "../protocol/nearest.ts";
-import { liveSessions } from "../roster/sessions.ts";
 import { Connection } from "../sdk/connection.ts";
 import { isRequired, programArgs } from "../sdk/surface.ts";
 import { ACTION_TOOLS, type ActionTool, READS } from "./tools.ts";

@@ -1,5 +1,5 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
-import type { ArgRecord } from "../actions/define.ts";
+import type { ArgRecord } from "../actions/core/define.ts";
 
 /** An action as an agent sees it. Its arguments come from the action's declaration. */
 export interface ActionTool {

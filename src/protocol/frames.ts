@@ -1,4 +1,4 @@
-import { invalid } from "./errors.ts";
+import { invalid } from "../base/errors.ts";
 
 /** A frame is its payload's length in four big-endian bytes, one byte for its kind, then the payload. */
 const HEADER_BYTES = 5;

@@ -1,6 +1,6 @@
+import type { ErrorDetails } from "../base/errors.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { ActionCall, Json } from "./action-call.ts";
-import type { ErrorDetails } from "./errors.ts";
 import type { ServerControl, SessionControl } from "./web.ts";
 
 /** The protocol only grows: each side ignores fields and types of message that it does not know. */

@@ -1,4 +1,4 @@
-import { invalid } from "./errors.ts";
+import { invalid } from "../base/errors.ts";
 import type { Attach, Window } from "./messages.ts";
 
 // What girih says to girih on another machine, over the standard streams of ssh, until the socket protocol takes over.

@@ -1,6 +1,6 @@
 import { printable } from "../config/printable.ts";
 import { contains, type Rect } from "../layout/rect.ts";
-import type { PaneContent, Scene, ScenePane } from "../session/scene.ts";
+import type { PaneContent, Scene, ScenePane } from "../session/view/scene.ts";
 import { drawChrome } from "./chrome/chrome.ts";
 import { Frame, type Picture } from "./frame.ts";
 import { PaneSurface } from "./pane-surface.ts";

@@ -1,6 +1,6 @@
 import { printable } from "../config/printable.ts";
-import type { Theme } from "../config/theme.ts";
-import type { Highlight, PaneContent, Restyling, ScenePane } from "../session/scene.ts";
+import type { Theme } from "../config/themes/theme.ts";
+import type { Highlight, PaneContent, Restyling, ScenePane } from "../session/view/scene.ts";
 import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
 import { COLOR_KIND_MASK, type Color, DEFAULT_COLOR, RGB_COLOR } from "../vt/color.ts";
 import { PLACEHOLDER } from "../vt/graphics/placeholders.ts";

@@ -1,4 +1,4 @@
-import type { PaneContent, Scene } from "../session/scene.ts";
+import type { PaneContent, Scene } from "../session/view/scene.ts";
 import type { HostAbilities, HostImages } from "./abilities.ts";
 import { Compositor } from "./compositor.ts";
 import type { Overlay } from "./images/overlay.ts";

@@ -1,4 +1,4 @@
-import { BriefSocket } from "../os/brief-socket.ts";
+import { BriefSocket } from "../os/ipc/brief-socket.ts";
 import type { Channel, ChannelListener } from "./transport.ts";
 
 /** How long the whole process waits for an answer, before it leaves that to the runtime's loop. */

@@ -1,5 +1,5 @@
-import { currentFolder, isSameSession } from "../os/paths.ts";
 import type { Caller } from "../protocol/messages.ts";
+import { currentFolder, isSameSession } from "../storage/paths.ts";
 
 let isRemote = false;
 

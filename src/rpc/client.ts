@@ -1,7 +1,7 @@
 // The one client of a session's socket, for the command line, `girih/client` and MCP. It also runs on Node.
 
+import { failed, invalid, UserError } from "../base/errors.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
-import { failed, invalid, UserError } from "../protocol/errors.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import {

@@ -1,6 +1,6 @@
 // The server keeps a wait's `--timeout`. These let the client keep it too, for when the server is stuck.
 
-import { toMilliseconds } from "../actions/arg.ts";
+import { toMilliseconds } from "../actions/core/arg.ts";
 import type { CommandRequest, Request } from "../protocol/messages.ts";
 
 /** Longer than a server goes on searching the lines that were printed in time. */

@@ -2,9 +2,9 @@
 
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { invalid } from "../base/errors.ts";
 import { findLayoutFile, isLayoutPath, swapFileOf } from "../config/layouts/paths.ts";
-import { reasonOf } from "../os/files.ts";
-import { invalid } from "../protocol/errors.ts";
+import { reasonOf } from "../os/files/files.ts";
 import type { GivenLayout } from "../protocol/messages.ts";
 
 /** More than a layout may hold, so that the error for one that is too large is the usual one. */

@@ -1,5 +1,5 @@
-import { FORMER_SUFFIX, socketPaths } from "../os/paths.ts";
-import { usualSocketPath } from "../os/usual-socket.ts";
+import { FORMER_SUFFIX, socketPaths } from "../storage/paths.ts";
+import { usualSocketPath } from "../storage/usual-socket.ts";
 import { openBriefChannel } from "./brief-channel.ts";
 import { BunChannel } from "./bun-channel.ts";
 import { RpcClient } from "./client.ts";

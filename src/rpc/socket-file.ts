@@ -1,4 +1,4 @@
-import { socketPaths, statsOf } from "../os/paths.ts";
+import { socketPaths, statsOf } from "../storage/paths.ts";
 
 /** A session that ends in good order removes its sockets. */
 export function hasSocketFile(session: string): boolean {

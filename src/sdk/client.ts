@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
-import { reasonOf } from "../os/files.ts";
+import { reasonOf } from "../os/files/files.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { Connection } from "./connection.ts";
 import { GirihError } from "./error.ts";

@@ -1,9 +1,9 @@
-import { currentFolder } from "../os/paths.ts";
+import { notRunning } from "../directory/refusals.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
-import { notRunning } from "../roster/refusals.ts";
 import { callerIn } from "../rpc/caller.ts";
 import type { CallOptions, RpcClient } from "../rpc/client.ts";
 import { readGivenLayout } from "../rpc/given-layout.ts";
+import { currentFolder } from "../storage/paths.ts";
 import { createClient, usualSession } from "./dial.ts";
 import { GirihError, toGirihError } from "./error.ts";
 

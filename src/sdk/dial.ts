@@ -1,9 +1,9 @@
-import { socketNames, socketPaths } from "../os/paths.ts";
+import { onlySession } from "../directory/refusals.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import { onlySession } from "../roster/refusals.ts";
 import { RpcClient } from "../rpc/client.ts";
 import { openNodeChannel } from "../rpc/node-channel.ts";
 import { hasSocketFile } from "../rpc/socket-file.ts";
+import { socketNames, socketPaths } from "../storage/paths.ts";
 
 export function createClient(session: string): RpcClient {
   return new RpcClient(

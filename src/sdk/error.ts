@@ -1,4 +1,4 @@
-import { messageOf, UserError } from "../protocol/errors.ts";
+import { messageOf, UserError } from "../base/errors.ts";
 
 /** Why a call failed. `code` is the word that the command line prints as `error`. */
 export class GirihError extends UserError {

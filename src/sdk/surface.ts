@@ -1,5 +1,5 @@
-import type { Arg, Args } from "../actions/arg.ts";
-import type { Action } from "../actions/define.ts";
+import type { Arg, Args } from "../actions/core/arg.ts";
+import type { Action } from "../actions/core/define.ts";
 
 /** Arguments that only say how the command line reads or prints: those of every action, and those of particular ones. */
 const COMMAND_LINE_ONLY: readonly string[] = ["json", "stdin"];

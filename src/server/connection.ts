@@ -1,7 +1,7 @@
-import { ENDED, writeSome } from "../os/descriptor.ts";
-import type { Timer } from "../os/loop.ts";
-import { Stream } from "../os/stream.ts";
-import { failed, invalid, UserError } from "../protocol/errors.ts";
+import { failed, invalid, UserError } from "../base/errors.ts";
+import { ENDED, writeSome } from "../os/ipc/descriptor.ts";
+import type { Timer } from "../os/loop/loop.ts";
+import { Stream } from "../os/loop/stream.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type {
   Attach,
@@ -13,10 +13,10 @@ import type {
   Upgrade,
 } from "../protocol/messages.ts";
 import type { ServerControl } from "../protocol/web.ts";
-import { Attachment } from "./attachment.ts";
+import { Attachment } from "./clients/attachment.ts";
 import { type Outbox, Requests } from "./requests.ts";
 import type { Server } from "./server.ts";
-import type { Personalize } from "./settings.ts";
+import type { Personalize } from "./settings/settings.ts";
 
 /** Requests are not read from a caller that has this much of its replies waiting. */
 const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;

@@ -1,37 +1,37 @@
 // The process behind `FileWorkers` (os/file-workers.ts).
 
+import { UserError } from "../base/errors.ts";
 import { locatePlugin } from "../config/data-folder.ts";
 import { loadLayout } from "../config/layouts/load.ts";
 import { deleteLayout, existingLayoutPath, layoutText, renameLayout, saveLayout } from "../config/layouts/store.ts";
-import { readRulesFile } from "../config/state-rules.ts";
-import { pointAgentLink } from "../os/agent-link.ts";
-import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/file-workers.ts";
-import { isEnterable, stampOf } from "../os/files.ts";
-import { appendToLog } from "../os/log.ts";
-import { probeOwnFolders } from "../os/own-folders.ts";
-import { addPathWatches, addPlannedWatches } from "../os/path-watches.ts";
-import { replacePrivateFile } from "../os/replace-file.ts";
-import { removeSave } from "../os/saves.ts";
-import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../os/text-files.ts";
-import { planWatch } from "../os/watch-plan.ts";
-import { describeHostFiles, listHostFolder } from "../plugins/files/host-view.ts";
-import { discardFolder, literalPaths, makeMounts, realFolder, sweepData } from "../plugins/folders.ts";
-import { kindOfPath } from "../plugins/highlights/path-kinds.ts";
-import { examineLayouts, findLayoutFile } from "../plugins/layout-shelf.ts";
-import { readGranted, writeGranted } from "../plugins/outside/grants.ts";
-import { findPluginFile } from "../plugins/outside/source.ts";
-import { deleteExited } from "../plugins/session-control.ts";
-import { callTokens } from "../plugins/token-calls.ts";
-import { UserError } from "../protocol/errors.ts";
-import { freshName } from "../roster/names.ts";
-import { exitedSessions } from "../roster/survey.ts";
-import { changeIn, readClientConfig, rereadSaved } from "./config-reading.ts";
-import { previewConfigChange, saveConfigChange } from "./config-saving.ts";
-import { readTextLayer } from "./founding.ts";
-import { readImageFile } from "./image-file.ts";
-import { claimReleaseNotes } from "./opening-note.ts";
+import { readRulesFile } from "../config/state-rules/rules.ts";
+import { freshName } from "../directory/names.ts";
+import { exitedSessions } from "../directory/survey.ts";
+import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
+import { isEnterable, stampOf } from "../os/files/files.ts";
+import { addPathWatches, addPlannedWatches } from "../os/files/path-watches.ts";
+import { replacePrivateFile } from "../os/files/replace-file.ts";
+import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../os/files/text-files.ts";
+import { planWatch } from "../os/files/watch-plan.ts";
+import { findPluginFile } from "../plugins/external/source.ts";
+import { describeHostFiles, listHostFolder } from "../plugins/host/files/host-view.ts";
+import { discardFolder, literalPaths, makeMounts, realFolder, sweepData } from "../plugins/host/folders.ts";
+import { kindOfPath } from "../plugins/host/highlights/path-kinds.ts";
+import { examineLayouts, findLayoutFile } from "../plugins/host/layout-shelf.ts";
+import { deleteExited } from "../plugins/host/session-control.ts";
+import { callTokens } from "../plugins/host/token-calls.ts";
+import { pointAgentLink } from "../storage/agent-link.ts";
+import { readGranted, writeGranted } from "../storage/grants.ts";
+import { appendToLog } from "../storage/log.ts";
+import { probeOwnFolders } from "../storage/own-folders.ts";
+import { removeSave } from "../storage/saves.ts";
+import { claimReleaseNotes } from "./clients/opening-note.ts";
+import { readImageFile } from "./panes/image-file.ts";
 import { moveSave, writeSave } from "./saving/disk.ts";
 import { nearestEnterable } from "./saving/missing-folders.ts";
+import { changeIn, readClientConfig, rereadSaved } from "./settings/config-reading.ts";
+import { previewConfigChange, saveConfigChange } from "./settings/config-saving.ts";
+import { readTextLayer } from "./startup.ts";
 
 /** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
 const JOBS: readonly ((...args: never[]) => unknown)[] = [

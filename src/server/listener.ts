@@ -1,15 +1,15 @@
 import { closeSync, openSync } from "node:fs";
-import { reasonOf } from "../os/files.ts";
-import { createLastingFolder } from "../os/lasting-folder.ts";
-import { renameLog } from "../os/log.ts";
-import type { Loop, Timer, Watcher } from "../os/loop.ts";
-import { NameLock } from "../os/name-lock.ts";
-import { checkSocketFits, createRuntimeFolder, runtimeFolder } from "../os/paths.ts";
-import { READABLE } from "../os/platform.ts";
-import { Registration, reserveIfPossible } from "../os/registration.ts";
-import { isSaved } from "../os/saves.ts";
-import { accept } from "../os/socket.ts";
-import { failed, UserError } from "../protocol/errors.ts";
+import { failed, UserError } from "../base/errors.ts";
+import { READABLE } from "../os/ffi/platform.ts";
+import { reasonOf } from "../os/files/files.ts";
+import { NameLock } from "../os/ipc/name-lock.ts";
+import { accept } from "../os/ipc/socket.ts";
+import type { Loop, Timer, Watcher } from "../os/loop/loop.ts";
+import { createLastingFolder } from "../storage/lasting-folder.ts";
+import { renameLog } from "../storage/log.ts";
+import { checkSocketFits, createRuntimeFolder, runtimeFolder } from "../storage/paths.ts";
+import { Registration, reserveIfPossible } from "../storage/registration.ts";
+import { isSaved } from "../storage/saves.ts";
 
 const RETRY_MS = 100;
 

@@ -1,18 +1,18 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
-import { adopt, close, duplicate, redirect } from "../os/descriptor.ts";
-import { forgetJitSettings, releaseJit } from "../os/jit.ts";
-import { Launcher } from "../os/launcher.ts";
-import { Log } from "../os/log.ts";
-import { leadOwnSession } from "../os/self.ts";
-import { shedWhenSettled } from "../os/shed.ts";
-import { system } from "../os/system.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import { failed, messageOf, UserError } from "../base/errors.ts";
+import { system } from "../os/ffi/system.ts";
+import { adopt, close, duplicate, redirect } from "../os/ipc/descriptor.ts";
+import { forgetJitSettings, releaseJit } from "../os/loop/jit.ts";
+import { shedWhenSettled } from "../os/loop/shed.ts";
+import { Launcher } from "../os/process/launcher.ts";
+import { leadOwnSession } from "../os/process/self.ts";
 import type { StartOrder, StartOutcome } from "../protocol/messages.ts";
 import { FIRST_LINK_FD } from "../protocol/roles.ts";
-import { type Founded, found } from "./founding.ts";
+import { Log } from "../storage/log.ts";
 import { reportStart } from "./recovery/keeper-link.ts";
 import { NO_HANDOFF, REHEARSED } from "./recovery/messages.ts";
 import { Server } from "./server.ts";
+import { type Founded, found } from "./startup.ts";
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 /** By this long after it is ready, a server has drawn its first client's first frame. */

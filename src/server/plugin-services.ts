@@ -1,7 +1,7 @@
-import type { PluginServices } from "../plugins/services.ts";
+import type { PluginServices } from "../plugins/host/services.ts";
 import type { Session } from "../session/state.ts";
-import { createInertScreen } from "./inert-screen.ts";
-import { environmentOf } from "./launch.ts";
+import { createInertScreen } from "./panes/inert-screen.ts";
+import { environmentOf } from "./panes/launch.ts";
 import type { Server } from "./server.ts";
 
 export function pluginServices(server: Server): PluginServices {

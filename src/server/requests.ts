@@ -1,8 +1,8 @@
-import type { Context, Exchange } from "../actions/define.ts";
-import { dispatch, dispatchWords } from "../actions/dispatch.ts";
+import type { Context, Exchange } from "../actions/core/define.ts";
+import { dispatch, dispatchWords } from "../actions/core/dispatch.ts";
+import { type ErrorDetails, invalid, UserError } from "../base/errors.ts";
+import { andThen, attempt, type Eventual } from "../base/eventual.ts";
 import type { Json } from "../protocol/action-call.ts";
-import { type ErrorDetails, invalid, UserError } from "../protocol/errors.ts";
-import { andThen, attempt, type Eventual } from "../protocol/eventual.ts";
 import type { Caller, CommandRequest, Request, Resumption, ServerMessage } from "../protocol/messages.ts";
 
 const MAX_OPEN_REQUESTS = 1000;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { ownFoldersAnswer } from "../os/own-folders.ts";
-import { UserError } from "../protocol/errors.ts";
-import { startWebServer, webServerStatus } from "../roster/web/control.ts";
+import { UserError } from "../base/errors.ts";
+import { startWebServer, webServerStatus } from "../directory/web-server.ts";
+import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import type { Server } from "./server.ts";
 
 /** Starts the web server with the session's config, unless one is running. Rejects if it cannot start. */

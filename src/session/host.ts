@@ -1,19 +1,19 @@
+import type { UserError } from "../base/errors.ts";
+import type { Eventual } from "../base/eventual.ts";
 import type { TextFeed } from "../base/text-feed.ts";
 import type { ConfigChange } from "../config/config.ts";
-import type { Layout, LayoutSource } from "../config/layout.ts";
-import type { StateRule } from "../config/state-rules.ts";
+import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
+import type { StateRule } from "../config/state-rules/rules.ts";
 import type { Key } from "../input/key.ts";
 import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
-import type { UserError } from "../protocol/errors.ts";
-import type { Eventual } from "../protocol/eventual.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
-import type { PaneScreen } from "./pane-screen.ts";
-import type { RuleSubject } from "./rule-matching.ts";
-import type { Slicer } from "./slices.ts";
+import type { RuleSubject } from "./activity/rule-matching.ts";
 import type { Client, Pane, PaneId, TypedLine } from "./state.ts";
+import type { PaneScreen } from "./text/pane-screen.ts";
+import type { Slicer } from "./text/slices.ts";
 
 export interface ProcessInfo {
   pid: number;

@@ -1,7 +1,7 @@
+import { UserError } from "../base/errors.ts";
 import { paneIds } from "../layout/tiling.ts";
-import { UserError } from "../protocol/errors.ts";
-import type { PaneScreen } from "./pane-screen.ts";
 import type { Client, Pane, PaneId, Session, Tab } from "./state.ts";
+import type { PaneScreen } from "./text/pane-screen.ts";
 
 export function requirePane(session: Session, id: PaneId): Pane {
   const pane = session.panes[id];

@@ -1,17 +1,17 @@
+import { failed } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
-import type { Layout } from "../config/layout.ts";
-import type { Mode } from "../config/modes.ts";
+import type { Mode } from "../config/keys/modes.ts";
+import type { Layout } from "../config/layouts/layout.ts";
 import type { Size } from "../layout/rect.ts";
-import { failed } from "../protocol/errors.ts";
-import { settleActivity } from "./activity.ts";
+import { settleActivity } from "./activity/activity.ts";
 import { doubt } from "./editions.ts";
-import { focusedPane, focusIn, layerFocus } from "./focus.ts";
+import { focusedPane, focusIn, layerFocus } from "./focus/focus.ts";
+import { modeChanged } from "./focus/mode-effects.ts";
 import type { SessionHost } from "./host.ts";
 import { allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
-import { decideMobile, seesOnePane } from "./mobile.ts";
-import { sizeLeftBy, sizeTab } from "./mobile-fit.ts";
-import { modeChanged } from "./mode-effects.ts";
-import { fitPanes } from "./programs.ts";
+import { sizeLeftBy, sizeTab } from "./mobile/fit.ts";
+import { decideMobile, seesOnePane } from "./mobile/mobile.ts";
+import { fitPanes } from "./panes/programs.ts";
 import type { Client, Pane, Session, Tab, View } from "./state.ts";
 
 const MAX_CLIENTS = 256;

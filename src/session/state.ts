@@ -1,9 +1,9 @@
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { Config } from "../config/config.ts";
-import type { OfferedLine, Program, SwapLayouts, TabSpec } from "../config/layout.ts";
-import type { Mode } from "../config/modes.ts";
-import type { FrameStyle } from "../config/options.ts";
-import type { PaneAttributes } from "../config/pane-attributes.ts";
+import type { Mode } from "../config/keys/modes.ts";
+import type { OfferedLine, Program, SwapLayouts, TabSpec } from "../config/layouts/layout.ts";
+import type { PaneAttributes } from "../config/layouts/pane-attributes.ts";
+import type { FrameStyle } from "../config/options/options.ts";
 import type { Direction, Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
@@ -11,7 +11,7 @@ import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts"
 import type { StartFlags } from "../protocol/messages.ts";
 import type { PromptMark } from "../vt/host.ts";
 import type { SessionHost } from "./host.ts";
-import type { MobileView, MobileWishes } from "./mobile.ts";
+import type { MobileView, MobileWishes } from "./mobile/mobile.ts";
 
 /** `terminal_N` or `plugin_N`. */
 export type PaneId = string;

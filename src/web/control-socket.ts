@@ -1,13 +1,13 @@
 // The web server's end of the local socket through which it is asked about and stopped.
 
 import { mkdirSync, rmSync } from "node:fs";
-import { createLastingFolder } from "../os/lasting-folder.ts";
-import { NameLock } from "../os/name-lock.ts";
-import { lastingFolder, socketAddress } from "../os/paths.ts";
-import { failed, UserError } from "../protocol/errors.ts";
+import { failed, UserError } from "../base/errors.ts";
+import { CONTROL_FILE, controlFolder, type WebStatus, webServerStatus } from "../directory/web-server.ts";
+import { NameLock } from "../os/ipc/name-lock.ts";
 import { encodeMessage, FrameReader } from "../protocol/frames.ts";
 import { MAX_CONTROL_BYTES } from "../protocol/web.ts";
-import { CONTROL_FILE, controlFolder, type WebStatus, webServerStatus } from "../roster/web/control.ts";
+import { createLastingFolder } from "../storage/lasting-folder.ts";
+import { lastingFolder, socketAddress } from "../storage/paths.ts";
 
 const LOCK_TRIES = 100;
 const LOCK_RETRY_MS = 30;

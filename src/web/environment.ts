@@ -1,7 +1,7 @@
 import type { ProcessDefaults } from "../base/process-defaults.ts";
-import { callersDefaults, withoutNames } from "../os/caller-defaults.ts";
-import { homeFolder } from "../os/paths.ts";
-import { OF_A_TERMINAL } from "../os/terminal-variables.ts";
+import { callersDefaults, withoutNames } from "../os/process/caller-defaults.ts";
+import { OF_A_TERMINAL } from "../os/process/terminal-variables.ts";
+import { homeFolder } from "../storage/paths.ts";
 
 /** What xterm.js can do, and nearly any terminal that attaches from afar. */
 export const WEB_TERMINAL = { TERM: "xterm-256color", COLORTERM: "truecolor" };

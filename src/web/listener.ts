@@ -1,7 +1,7 @@
-import type { Log } from "../os/log.ts";
-import { failed, messageOf } from "../protocol/errors.ts";
+import { failed, messageOf } from "../base/errors.ts";
 import { MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { MAX_INPUT_FRAME_BYTES, MAX_LOGIN_BYTES } from "../protocol/web.ts";
+import type { Log } from "../storage/log.ts";
 import { identifyPeer, type Peer } from "./gate.ts";
 import { Refusal, secured, textResponse } from "./responses.ts";
 import type { Routes } from "./routes.ts";

@@ -1,7 +1,7 @@
+import { askSession } from "../directory/sessions.ts";
+import { exitedSessions, listPanes, type SurveyedSession, surveySessions } from "../directory/survey.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ListedSession } from "../protocol/web.ts";
-import { askSession } from "../roster/sessions.ts";
-import { exitedSessions, listPanes, type SurveyedSession, surveySessions } from "../roster/survey.ts";
 
 interface Lists {
   full: ListedSession[];

@@ -1,5 +1,5 @@
 import { COOKIE_NAME, MAX_LOGIN_BYTES } from "../protocol/web.ts";
-import { checkCookie, type Holder, logIn } from "../roster/web/tokens.ts";
+import { checkCookie, type Holder, logIn } from "../storage/tokens.ts";
 import type { Peer } from "./gate.ts";
 import { parseFields } from "./json.ts";
 import { LoginRate } from "./login-rate.ts";

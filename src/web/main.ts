@@ -1,10 +1,10 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
 import { version } from "../../package.json";
-import { redirect } from "../os/descriptor.ts";
-import { Log } from "../os/log.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
-import { type WebOrder, type WebOutcome, type WebStatus, webUrl } from "../roster/web/control.ts";
-import { watchTokens } from "../roster/web/tokens.ts";
+import { failed, messageOf, UserError } from "../base/errors.ts";
+import { type WebOrder, type WebOutcome, type WebStatus, webUrl } from "../directory/web-server.ts";
+import { redirect } from "../os/ipc/descriptor.ts";
+import { Log } from "../storage/log.ts";
+import { watchTokens } from "../storage/tokens.ts";
 import { loadAssets } from "./assets.ts";
 import { answerLocally, claimControl } from "./control-socket.ts";
 import { listen } from "./listener.ts";

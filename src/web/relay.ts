@@ -1,6 +1,6 @@
 import { version } from "../../package.json";
-import { homeFolder } from "../os/paths.ts";
-import { failed, messageOf, UserError } from "../protocol/errors.ts";
+import { failed, messageOf, UserError } from "../base/errors.ts";
+import { isLive, startOrFind, steer } from "../directory/starting.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
 import {
   type ConfigPlace,
@@ -11,7 +11,7 @@ import {
   type Window,
 } from "../protocol/messages.ts";
 import type { ServerControl, SessionControl } from "../protocol/web.ts";
-import { isLive, startOrFind, steer } from "../roster/starting.ts";
+import { homeFolder } from "../storage/paths.ts";
 import { WEB_TERMINAL, webDefaults } from "./environment.ts";
 import { SessionSocket } from "./session-socket.ts";
 

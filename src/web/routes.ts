@@ -1,10 +1,10 @@
 import { version } from "../../package.json";
+import { messageOf } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
 import { pageConfig } from "../config/page-config.ts";
-import { checkSessionName, checkSocketFits, runtimeFolder } from "../os/paths.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { freshName } from "../directory/names.ts";
 import type { Admission, SessionList } from "../protocol/web.ts";
-import { freshName } from "../roster/names.ts";
+import { checkSessionName, checkSocketFits, runtimeFolder } from "../storage/paths.ts";
 import { type Asset, pageHtml } from "./assets.ts";
 import { checkOrigin, type Peer } from "./gate.ts";
 import { Logins } from "./login.ts";

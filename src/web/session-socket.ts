@@ -1,7 +1,7 @@
-import { socketPaths } from "../os/paths.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import type { ClientMessage, ServerMessage } from "../protocol/messages.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
+import { socketPaths } from "../storage/paths.ts";
 
 export interface SessionListener {
   message(message: ServerMessage): void;

@@ -3,13 +3,13 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { resolve } from "node:path";
 import { configContext } from "../actions/bindings/index.ts";
+import { invalid, messageOf } from "../base/errors.ts";
 import { combine } from "../config/combine.ts";
 import type { Config } from "../config/config.ts";
 import { loadSaved } from "../config/load.ts";
-import { homeFolder } from "../os/paths.ts";
-import { invalid, messageOf } from "../protocol/errors.ts";
+import type { WebOrder } from "../directory/web-server.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
-import type { WebOrder } from "../roster/web/control.ts";
+import { homeFolder } from "../storage/paths.ts";
 import { isLoopback, plainAddress } from "./addresses.ts";
 
 export interface Tls {

@@ -1,6 +1,6 @@
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { MAX_WEB_CLIENTS, SENT_AWAY } from "../protocol/web.ts";
-import { isRevoked } from "../roster/web/tokens.ts";
+import { isRevoked } from "../storage/tokens.ts";
 import { Listing } from "./listing.ts";
 import type { Credentials } from "./login.ts";
 import { Refusal } from "./responses.ts";

@@ -1,4 +1,4 @@
-import { surveySession } from "../roster/survey.ts";
+import { surveySession } from "../directory/survey.ts";
 import { connectLocally } from "../rpc/local.ts";
 import { isWelcomeOnly } from "./listing.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { checkArgs } from "../../src/actions/arg.ts";
+import { checkArgs } from "../../src/actions/core/arg.ts";
 import { ACTIONS, requireAction } from "../../src/actions/registry.ts";
-import { defaultKeymap } from "../../src/config/default-keys.ts";
+import { defaultKeymap } from "../../src/config/keys/default-keys.ts";
 
 test("every default key calls an action that exists, with arguments that it takes", () => {
   for (const keys of Object.values(defaultKeymap())) {

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { dispatch } from "../../src/actions/dispatch.ts";
+import { dispatch } from "../../src/actions/core/dispatch.ts";
+import { UserError } from "../../src/base/errors.ts";
 import { defaultConfig } from "../../src/config/config.ts";
-import { UserError } from "../../src/protocol/errors.ts";
-import { describePanes } from "../../src/session/describe.ts";
 import type { Session } from "../../src/session/state.ts";
+import { describePanes } from "../../src/session/view/describe.ts";
 import { fakeSession } from "../session/support.ts";
 
 /** Whatever the default keys can do, short of ending the session. */

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { arg } from "../../src/actions/arg.ts";
-import { parseWords } from "../../src/actions/words.ts";
+import { arg } from "../../src/actions/core/arg.ts";
+import { parseWords } from "../../src/actions/core/words.ts";
 
 const ARGS = {
   all: arg.flag({ short: "a", help: "" }),

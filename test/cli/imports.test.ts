@@ -5,7 +5,7 @@ import { PROJECT_ROOT } from "../support/index.ts";
 
 test("an action's command line loads no emulator, renderer, server or plugin code, and no package", () => {
   const transpiler = new Bun.Transpiler({ loader: "ts" });
-  const loaded = new Set(["src/cli/main.ts", "src/cli/act.ts"]);
+  const loaded = new Set(["src/main.ts", "src/cli/act.ts"]);
   for (const file of loaded) {
     if (!file.endsWith(".ts")) continue;
     for (const { kind, path } of transpiler.scanImports(readFileSync(join(PROJECT_ROOT, file), "utf8"))) {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { flagName } from "../../src/actions/arg.ts";
+import { flagName } from "../../src/actions/core/arg.ts";
 import { COMMANDS } from "../../src/cli/commands.ts";
 import { outlineAll } from "../../src/cli/outline.ts";
 

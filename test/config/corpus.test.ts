@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { configContext } from "../../src/actions/bindings/index.ts";
+import { UserError } from "../../src/base/errors.ts";
 import { type KdlNode, readKdlFile } from "../../src/config/kdl/index.ts";
 import { loadSaved } from "../../src/config/load.ts";
-import { UserError } from "../../src/protocol/errors.ts";
 import { corpusPath, needsCorpus } from "../support/index.ts";
 
 function accepts(attempt: () => unknown) {

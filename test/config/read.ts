@@ -1,7 +1,7 @@
 import { configContext } from "../../src/actions/bindings/index.ts";
+import { UserError } from "../../src/base/errors.ts";
 import { parseKdl } from "../../src/config/kdl/index.ts";
 import { combine, readLayer } from "../../src/config/layer.ts";
-import { UserError } from "../../src/protocol/errors.ts";
 
 export const read = (text: string) => readLayer(parseKdl(text, "config.kdl").nodes, configContext("/start"));
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { zellijFolders } from "../../src/config/zellij-folders.ts";
-import { cacheHome, configHome, dataHome, homeFolder, stateFolder } from "../../src/os/paths.ts";
-import { hiddenPaths } from "../../src/plugins/hidden-paths.ts";
+import { hiddenPaths } from "../../src/plugins/host/hidden-paths.ts";
+import { cacheHome, configHome, dataHome, homeFolder, stateFolder } from "../../src/storage/paths.ts";
 
 const library = `${homeFolder()}/Library`;
 

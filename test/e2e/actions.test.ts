@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { flagName } from "../../src/actions/arg.ts";
+import { flagName } from "../../src/actions/core/arg.ts";
 import { ACTIONS } from "../../src/actions/registry.ts";
 import { expectLayout, expectPaneText, expectTabs, startHeadless, startSession } from "../support/index.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { encodeFrame, FrameKind } from "../../src/protocol/frames.ts";
-import { namespaced } from "../../src/server/notifications.ts";
+import { namespaced } from "../../src/server/alerts/notifications.ts";
 import { connect, onTerminalText } from "../server/peer.ts";
 import { eventually, expectLayout, expectPaneText, type Session, startHeadless } from "../support/index.ts";
 

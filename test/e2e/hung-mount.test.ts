@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, renameSync, symlinkSync } from "node:fs";
-import { MAX_FILE_WORKERS } from "../../src/os/file-workers.ts";
+import { MAX_FILE_WORKERS } from "../../src/os/files/file-workers.ts";
 import { canHangMounts, HungMount } from "../support/hung-mount.ts";
 import { type AttachedSession, eventually, type Session, startSession } from "../support/index.ts";
 import { openPlugin, showingPlugin } from "../support/plugin.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readlinkSync, statSync, truncateSync } from "node:fs";
 import { memoryFileMegabytes } from "../../bench/support/memory.ts";
-import { system } from "../../src/os/system.ts";
+import { system } from "../../src/os/ffi/system.ts";
 import {
   crash,
   eventually,

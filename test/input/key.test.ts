@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { defaultKeymap } from "../../src/config/default-keys.ts";
+import { defaultKeymap } from "../../src/config/keys/default-keys.ts";
 import { keyName, keyText, parseKey, parseLiberalKey } from "../../src/input/key.ts";
 import { decode } from "./support.ts";
 

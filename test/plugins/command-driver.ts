@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import type { Permission } from "../../src/plugins/contract/permissions.ts";
-import { PERMISSION_NAMES } from "../../src/plugins/contract/permissions.ts";
+import type { Permission } from "../../src/plugins/api/permissions.ts";
+import { PERMISSION_NAMES } from "../../src/plugins/api/permissions.ts";
 import { eventually, type Session } from "../support/index.ts";
 import { writePlugin } from "../support/plugin.ts";
 

@@ -1,6 +1,6 @@
-import { COMMANDS } from "../../src/plugins/contract/registry.ts";
-import { message, uint } from "../../src/plugins/contract/shape.ts";
-import { encode } from "../../src/plugins/outside/protobuf.ts";
+import { COMMANDS } from "../../src/plugins/api/registry.ts";
+import { message, uint } from "../../src/plugins/api/shape.ts";
+import { encode } from "../../src/plugins/zellij/protobuf.ts";
 
 /** A command, as a module sends it. */
 export function command(name: string, value: unknown) {

@@ -21,7 +21,7 @@ function createPackage(home: Home, folder = "package") {
   shareDependencies(root);
   for (const part of ["client", "page"]) home.write(join(root, `scripts/compile-${part}.ts`), "");
   home.write(join(root, "src/plugins/sandbox/thread-main.ts"), "");
-  home.write(join(root, "src/cli/main.ts"), reporter("first"));
+  home.write(join(root, "src/main.ts"), reporter("first"));
   home.write(join(root, "src/cli/fault.ts"), `export function failDeepInside() {\n  throw new Error("fault");\n}`);
   return { root, program: join(root, "bin/girih"), executable: join(root, "dist/girih") };
 }
@@ -52,8 +52,8 @@ function setVersion(home: Home, root, version) {
 }
 
 function replaceSource(home: Home, root, label) {
-  rmSync(join(root, "src/cli/main.ts"));
-  home.write(join(root, "src/cli/main.ts"), reporter(label));
+  rmSync(join(root, "src/main.ts"));
+  home.write(join(root, "src/main.ts"), reporter(label));
 }
 
 test("the first call compiles and later calls fork nothing, in a path with spaces", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseWords } from "../../src/actions/words.ts";
+import { parseWords } from "../../src/actions/core/words.ts";
 import type { Outline } from "../../src/cli/command.ts";
 import { COMMANDS } from "../../src/cli/commands.ts";
 import { outlineAll } from "../../src/cli/outline.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { FRAME_STYLES } from "../../src/config/options.ts";
-import { decorate } from "../../src/session/decoration.ts";
+import { FRAME_STYLES } from "../../src/config/options/options.ts";
+import { decorate } from "../../src/session/geometry/decoration.ts";
 import { rect } from "./support.ts";
 
 const viewport = rect(0, 1, 80, 22);

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { FRAME_STYLES } from "../../src/config/options.ts";
+import { FRAME_STYLES } from "../../src/config/options/options.ts";
 import { Compositor } from "../../src/render/compositor.ts";
 import { TextTable } from "../../src/render/text-table.ts";
 import { CLUSTER, CODE_POINT_MASK, SPACER, WIDE } from "../../src/vt/cell.ts";

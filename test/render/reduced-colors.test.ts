@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { DEFAULT_THEME, THEME_COMPONENTS } from "../../src/config/theme.ts";
 import { builtinTheme, builtinThemeNames } from "../../src/config/themes/builtin.ts";
+import { DEFAULT_THEME, THEME_COMPONENTS } from "../../src/config/themes/theme.ts";
 import { contrast, READABLE_CONTRAST, reduceColor, reduceForeground } from "../../src/render/reduce-color.ts";
 import { indexedColor } from "../../src/vt/color.ts";
 import { clientShowing, paneAt, rect, sceneOf } from "./support.ts";

@@ -1,7 +1,7 @@
 import { Terminal as Xterm } from "@xterm/headless";
-import { DEFAULT_THEME } from "../../src/config/theme.ts";
+import { DEFAULT_THEME } from "../../src/config/themes/theme.ts";
 import { Renderer } from "../../src/render/renderer.ts";
-import { decorate } from "../../src/session/decoration.ts";
+import { decorate } from "../../src/session/geometry/decoration.ts";
 import { Terminal } from "../../src/vt/terminal.ts";
 
 export const CAPABLE_HOST = { colors: "rgb", synchronizedOutput: true, styledUnderlines: true, hyperlinks: true };

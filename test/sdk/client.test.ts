@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ACTIONS } from "../../src/actions/registry.ts";
-import { shortHash } from "../../src/os/paths.ts";
+import { shortHash } from "../../src/storage/paths.ts";
 import { crash, createHome, eventually, type Home, PROJECT_ROOT, startHeadless } from "../support/index.ts";
 import { installLibrary } from "./library.ts";
 

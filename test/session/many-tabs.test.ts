@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { stateEvents } from "../../src/plugins/state-events.ts";
-import { UserError } from "../../src/protocol/errors.ts";
-import { arrange } from "../../src/session/arrangement.ts";
+import { UserError } from "../../src/base/errors.ts";
+import { stateEvents } from "../../src/plugins/host/state-events.ts";
+import { arrange } from "../../src/session/geometry/arrangement.ts";
 import { activeTab, allPanesOf } from "../../src/session/lookup.ts";
 import { fakeSession } from "./support.ts";
 

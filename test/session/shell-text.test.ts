@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { plainWords, quoteWords, refersBack, variablesNeeded } from "../../src/session/shell-text.ts";
+import { plainWords, quoteWords, refersBack, variablesNeeded } from "../../src/session/panes/shell-text.ts";
 
 test.each([
   [`grep -e 'two words' -e '"' a"b c"d ''`, ["grep", "-e", "two words", "-e", '"', "ab cd", ""]],

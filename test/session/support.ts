@@ -1,11 +1,11 @@
-import { dispatch } from "../../src/actions/dispatch.ts";
+import { dispatch } from "../../src/actions/core/dispatch.ts";
 import { defaultConfig } from "../../src/config/config.ts";
-import { defaultLayout } from "../../src/config/default-layout.ts";
 import { parseKdl } from "../../src/config/kdl/index.ts";
+import { defaultLayout } from "../../src/config/layouts/default-layout.ts";
 import { readLayout } from "../../src/config/layouts/read.ts";
-import { describePanes } from "../../src/session/describe.ts";
+import { openLayout } from "../../src/session/panes/tabs.ts";
 import { createSession, settle } from "../../src/session/session.ts";
-import { openLayout } from "../../src/session/tabs.ts";
+import { describePanes } from "../../src/session/view/describe.ts";
 import { EagerSlicer } from "../support/work.ts";
 
 const ignore = () => undefined;

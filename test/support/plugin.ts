@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { PERMISSION_NAMES, type Permission } from "../../src/plugins/contract/permissions.ts";
+import { PERMISSION_NAMES, type Permission } from "../../src/plugins/api/permissions.ts";
 import type { Home } from "./home.ts";
 import type { Session } from "./session.ts";
 

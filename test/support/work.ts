@@ -1,4 +1,4 @@
-import { Slicer, type Work } from "../../src/session/slices.ts";
+import { Slicer, type Work } from "../../src/session/text/slices.ts";
 import type { TextSource } from "../../src/vt/text-source.ts";
 
 /** Runs sliced work to its end in one go. */

@@ -86,7 +86,7 @@ const LAYOUT = `layout {
     pane size=1 borderless=true { plugin location="status-bar"; }
   }
   tab name="code" split_direction="vertical" {
-    pane name="editor" size="58%" command="vim" { args "-u" "NONE" "-i" "NONE" "-n" "-c" "syntax on | set number nowrap bg=dark" "src/server/pacing.ts"; }
+    pane name="editor" size="58%" command="vim" { args "-u" "NONE" "-i" "NONE" "-n" "-c" "syntax on | set number nowrap bg=dark" "src/server/frames/pacing.ts"; }
     pane { pane name="shell" focus=true; pane name="sizes" command="sh" { args "-c" "wc -l src/vt/parser/*.ts"; }; }
   }
   tab name="logs"

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { PaneScreen } from "../../src/session/pane-screen.ts";
-import type { SelectionShape } from "../../src/session/selection.ts";
+import { PaneScreen } from "../../src/session/text/pane-screen.ts";
+import type { SelectionShape } from "../../src/session/text/selection.ts";
 import { readRange } from "../../src/vt/text.ts";
 import { passageText } from "../support/work.ts";
 import { checkIntegrity, TestTerminal, terminal } from "./harness.ts";

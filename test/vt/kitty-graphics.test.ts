@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { deflateSync } from "node:zlib";
 import fc from "fast-check";
-import { readImageFile } from "../../src/server/image-file.ts";
+import { readImageFile } from "../../src/server/panes/image-file.ts";
 import { ImageBudget } from "../../src/vt/graphics/budget.ts";
 import { DIACRITICS, PLACEHOLDER } from "../../src/vt/graphics/placeholders.ts";
 import { MAX_IMAGE_BYTES, MAX_IMAGES, MAX_PLACEMENTS } from "../../src/vt/limits.ts";

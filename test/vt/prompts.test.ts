@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { PaneScreen } from "../../src/session/pane-screen.ts";
+import { PaneScreen } from "../../src/session/text/pane-screen.ts";
 import {
   commandAt,
   commandInView,
@@ -8,7 +8,7 @@ import {
   lastOutput,
   nextPromptRow,
   previousPromptRow,
-} from "../../src/session/prompts.ts";
+} from "../../src/session/text/prompts.ts";
 import { finish, passageText } from "../support/work.ts";
 import { TestTerminal, terminal } from "./harness.ts";
 

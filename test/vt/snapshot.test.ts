@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { UserError } from "../../src/protocol/errors.ts";
+import { UserError } from "../../src/base/errors.ts";
 import { SNAPSHOT_VERSION, SnapshotReader, SnapshotWriter } from "../../src/vt/snapshot/container.ts";
 import { LINK_SHIFT } from "../../src/vt/style.ts";
 import { TestTerminal, terminal } from "./harness.ts";

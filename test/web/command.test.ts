@@ -2,9 +2,9 @@ import { expect, test } from "bun:test";
 import { readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { version } from "../../package.json";
-import { NameLock } from "../../src/os/name-lock.ts";
-import { socketAddress } from "../../src/os/paths.ts";
-import { CONTROL_FILE } from "../../src/roster/web/control.ts";
+import { CONTROL_FILE } from "../../src/directory/web-server.ts";
+import { NameLock } from "../../src/os/ipc/name-lock.ts";
+import { socketAddress } from "../../src/storage/paths.ts";
 import { createHome, eventually, needs } from "../support/index.ts";
 import { freePort, makeCertificate, startWeb } from "../support/web.ts";
 

@@ -6,8 +6,8 @@ import { childNamed, firstValue, type KdlNode, stringOf } from "../../config/kdl
 import { expandPathIfPossible } from "../../config/kdl/paths.ts";
 import { readPluginConfiguration, readPluginUrl } from "../../config/kdl/plugins.ts";
 import { DIRECTIONS } from "../../layout/rect.ts";
-import type { Args } from "../arg.ts";
-import type { ArgRecord } from "../define.ts";
+import type { Args } from "../core/arg.ts";
+import type { ArgRecord } from "../core/define.ts";
 import { refusal } from "./declared.ts";
 import { settingName } from "./names.ts";
 import { choiceNamed, type Form, requireIntegers } from "./simple-forms.ts";

@@ -1,11 +1,11 @@
+import { UserError } from "../../base/errors.ts";
+import { nearestHint } from "../../base/nearest.ts";
 import { kdlError, quoted } from "../../config/kdl/errors.ts";
 import { type KdlNode, type KdlValue, type Position, valuesOf } from "../../config/kdl/nodes.ts";
 import { readPluginConfiguration } from "../../config/kdl/plugins.ts";
 import type { Warnings } from "../../config/kdl/warnings.ts";
-import { UserError } from "../../protocol/errors.ts";
-import { nearestHint } from "../../protocol/nearest.ts";
-import { type Arg, argLabel, checkArgs } from "../arg.ts";
-import type { Action, ArgRecord } from "../define.ts";
+import { type Arg, argLabel, checkArgs } from "../core/arg.ts";
+import type { Action, ArgRecord } from "../core/define.ts";
 import { settingName } from "./names.ts";
 
 /** An optional command is a child, so that `NewPane "Right"` cannot be taken for one. */

@@ -1,6 +1,6 @@
 import type { ConfigContext } from "../../config/context.ts";
 import { isRemoteLayout, loadLayout } from "../../config/layouts/load.ts";
-import { currentFolder } from "../../os/paths.ts";
+import { currentFolder } from "../../storage/paths.ts";
 import { readAction } from "./read.ts";
 
 export function configContext(cwd: string = currentFolder()): ConfigContext {

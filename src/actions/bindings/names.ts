@@ -1,5 +1,5 @@
-import { capitalized } from "../../config/modes.ts";
-import { flagName } from "../arg.ts";
+import { capitalized } from "../../config/keys/modes.ts";
+import { flagName } from "../core/arg.ts";
 
 /** `new-pane` as a key binding spells it: `NewPane`. */
 export function pascalCase(name: string): string {

@@ -1,12 +1,12 @@
+import { UserError } from "../../base/errors.ts";
+import { nearestHint } from "../../base/nearest.ts";
 import type { ActionScope } from "../../config/context.ts";
 import { kdlError, quoted } from "../../config/kdl/errors.ts";
 import { defined } from "../../config/kdl/fields.ts";
 import type { KdlNode } from "../../config/kdl/nodes.ts";
 import { Warnings } from "../../config/kdl/warnings.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import { UserError } from "../../protocol/errors.ts";
-import { nearestHint } from "../../protocol/nearest.ts";
-import type { Action, ArgRecord } from "../define.ts";
+import type { Action, ArgRecord } from "../core/define.ts";
 import { ACTIONS, requireAction } from "../registry.ts";
 import { readDeclared, refusal } from "./declared.ts";
 import { kebabCase, pascalCase } from "./names.ts";

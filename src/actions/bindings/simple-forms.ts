@@ -1,14 +1,14 @@
+import { nearestHint } from "../../base/nearest.ts";
 import type { ActionScope } from "../../config/context.ts";
 import { kdlError, quoted } from "../../config/kdl/errors.ts";
 import { Fields, requireStrings } from "../../config/kdl/fields.ts";
 import { firstValue, integerOf, type KdlNode, type Position, valuesOf } from "../../config/kdl/nodes.ts";
-import { readMode } from "../../config/keybinds.ts";
-import { capitalized } from "../../config/modes.ts";
-import { FRAME_STYLES } from "../../config/options.ts";
+import { readMode } from "../../config/keys/keybinds.ts";
+import { capitalized } from "../../config/keys/modes.ts";
+import { FRAME_STYLES } from "../../config/options/options.ts";
 import { DIRECTIONS } from "../../layout/rect.ts";
-import { nearestHint } from "../../protocol/nearest.ts";
-import type { Args } from "../arg.ts";
-import type { ArgRecord } from "../define.ts";
+import type { Args } from "../core/arg.ts";
+import type { ArgRecord } from "../core/define.ts";
 import { pascalCase } from "./names.ts";
 
 /** How Zellij writes one action. */

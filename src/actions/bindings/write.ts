@@ -1,8 +1,8 @@
 import { quoteKdl } from "../../config/kdl/strings.ts";
-import type { Keymap, KeyName } from "../../config/keymap.ts";
-import { blockHead, MODES, type Mode } from "../../config/modes.ts";
+import type { Keymap, KeyName } from "../../config/keys/keymap.ts";
+import { blockHead, MODES, type Mode } from "../../config/keys/modes.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import { writeBinding, writeCall } from "../binding-text.ts";
+import { writeBinding, writeCall } from "./binding-text.ts";
 
 export interface KeyGroup {
   modes: Mode[];

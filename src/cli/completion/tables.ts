@@ -1,4 +1,4 @@
-import { type Arg, flagName } from "../../actions/arg.ts";
+import { type Arg, flagName } from "../../actions/core/arg.ts";
 import { type Outline, SESSION_PLACEHOLDER } from "../command.ts";
 
 export type Candidate = readonly [word: string, help: string];

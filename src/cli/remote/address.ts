@@ -1,6 +1,6 @@
+import { invalid } from "../../base/errors.ts";
 import type { Host } from "../../client/ssh.ts";
-import { checkSessionName } from "../../os/paths.ts";
-import { invalid } from "../../protocol/errors.ts";
+import { checkSessionName } from "../../storage/paths.ts";
 
 const SCHEME = "ssh://";
 const MAX_PORT = 65_535;

@@ -1,11 +1,11 @@
 import { readSync } from "node:fs";
+import { EXIT_STATUS } from "../../base/errors.ts";
 import { useDistantTerminal, type Visit } from "../../client/attach.ts";
 import { Bridge } from "../../client/bridge.ts";
 import { STDERR, STDIN, STDOUT } from "../../client/terminal.ts";
 import { localTransport } from "../../client/transport.ts";
-import { ENDED, writeSome } from "../../os/descriptor.ts";
-import { writeAll } from "../../os/write-all.ts";
-import { EXIT_STATUS } from "../../protocol/errors.ts";
+import { ENDED, writeSome } from "../../os/ipc/descriptor.ts";
+import { writeAll } from "../../os/ipc/write-all.ts";
 import type { Ended } from "../../protocol/messages.ts";
 import { decodeOrder, encodeNotice, type RemoteNotice } from "../../protocol/remote.ts";
 import { callForRemoteUser } from "../../rpc/caller.ts";

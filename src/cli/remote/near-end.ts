@@ -1,12 +1,12 @@
-import { flagName } from "../../actions/arg.ts";
+import { flagName } from "../../actions/core/arg.ts";
+import { invalid } from "../../base/errors.ts";
 import { attachThrough, farewell } from "../../client/attach.ts";
 import type { Host } from "../../client/ssh.ts";
 import { type CallStreams, SshCall } from "../../client/ssh-call.ts";
 import { SshTransport } from "../../client/ssh-transport.ts";
 import { ownWindow, STDERR, STDOUT, terminalVariables } from "../../client/terminal.ts";
-import { isTerminal } from "../../os/tty.ts";
-import { writeAll } from "../../os/write-all.ts";
-import { invalid } from "../../protocol/errors.ts";
+import { writeAll } from "../../os/ipc/write-all.ts";
+import { isTerminal } from "../../os/process/tty.ts";
 import { asksForJson, type Command, type Globals, hasFlag, type Invocation } from "../command.ts";
 import { printLine } from "../output.ts";
 import { readAddress, readHost } from "./address.ts";

@@ -1,5 +1,5 @@
-import { checkSessionName } from "../../os/paths.ts";
-import { invalid } from "../../protocol/errors.ts";
+import { invalid } from "../../base/errors.ts";
+import { checkSessionName } from "../../storage/paths.ts";
 
 export interface WebAddress {
   /** The origin and the prefix, with no slash at the end. */

@@ -1,17 +1,17 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { failed, invalid } from "../../base/errors.ts";
 import { askSecret } from "../../client/ask-secret.ts";
 import { attachThrough, farewell, requireTerminal } from "../../client/attach.ts";
 import { clientLoop, ownWindow, STDOUT } from "../../client/terminal.ts";
 import { isUnauthorized, WebSite } from "../../client/web-site.ts";
 import { WebTransport } from "../../client/web-transport.ts";
-import { reasonOf } from "../../os/files.ts";
-import { currentFolder } from "../../os/paths.ts";
-import { writeAll } from "../../os/write-all.ts";
-import { failed, invalid } from "../../protocol/errors.ts";
+import { reasonOf } from "../../os/files/files.ts";
+import { writeAll } from "../../os/ipc/write-all.ts";
+import { savedLogin, saveLogin } from "../../storage/logins.ts";
+import { currentFolder } from "../../storage/paths.ts";
 import { printError, printLine } from "../output.ts";
-import { savedLogin, saveLogin } from "./saved-logins.ts";
 import { readWebAddress } from "./web-address.ts";
 
 const MOST_PROMPTS = 3;

@@ -1,4 +1,4 @@
-import type { UserError } from "../../protocol/errors.ts";
+import type { UserError } from "../../base/errors.ts";
 import { kdlError, quoted } from "./errors.ts";
 import type { Masked } from "./mask.ts";
 import type { KdlSource, Position } from "./nodes.ts";

@@ -1,4 +1,4 @@
-import { invalid, type UserError } from "../../protocol/errors.ts";
+import { invalid, type UserError } from "../../base/errors.ts";
 import { printable } from "../printable.ts";
 import type { Position } from "./nodes.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
-import { reasonOf } from "../../os/files.ts";
-import { invalid, UserError } from "../../protocol/errors.ts";
+import { invalid, UserError } from "../../base/errors.ts";
+import { reasonOf } from "../../os/files/files.ts";
 import { kdlError } from "./errors.ts";
 import type { KdlDocument } from "./nodes.ts";
 import { MAX_KDL_BYTES, parseKdl, tooLarge } from "./parse.ts";

@@ -1,5 +1,5 @@
 import type { Document, Entry, Identifier, Node, Value } from "@bgotink/kdl";
-import { invalid, type UserError } from "../../protocol/errors.ts";
+import { invalid, type UserError } from "../../base/errors.ts";
 import { diagnose, yamlError } from "./diagnose.ts";
 import { kdlError } from "./errors.ts";
 import { mask } from "./mask.ts";

@@ -1,4 +1,4 @@
-import { homeFolder } from "../../os/paths.ts";
+import { homeFolder } from "../../storage/paths.ts";
 import { kdlError } from "./errors.ts";
 import type { Position } from "./nodes.ts";
 

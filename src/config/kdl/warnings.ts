@@ -1,4 +1,4 @@
-import { nearestHint } from "../../protocol/nearest.ts";
+import { nearestHint } from "../../base/nearest.ts";
 import { describeAt, quoted } from "./errors.ts";
 import type { KdlNode, Position } from "./nodes.ts";
 

@@ -1,7 +1,7 @@
 import type { Axis, Extent, Template } from "../../layout/template.ts";
 import { defined } from "../kdl/fields.ts";
 import { type KdlNode, kdlError } from "../kdl/index.ts";
-import type { PaneSpec } from "../layout.ts";
+import type { PaneSpec } from "./layout.ts";
 import { NO_SETTINGS, type PaneSettings, paneSpecOf } from "./pane-settings.ts";
 import { joinPaths } from "./settings.ts";
 

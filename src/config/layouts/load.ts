@@ -1,16 +1,16 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { failed } from "../../protocol/errors.ts";
+import { failed } from "../../base/errors.ts";
+import { nearestHint } from "../../base/nearest.ts";
 import type { GivenLayout } from "../../protocol/messages.ts";
-import { nearestHint } from "../../protocol/nearest.ts";
-import { defaultLayout } from "../default-layout.ts";
 import { layoutFoldersFrom } from "../find.ts";
 import { parseKdlBytes } from "../kdl/file.ts";
 import { parseKdl, readKdlFile } from "../kdl/index.ts";
 import type { KdlDocument } from "../kdl/nodes.ts";
-import type { Layout, LayoutSource } from "../layout.ts";
 import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "./builtin.ts";
 import { contentsIn } from "./contents.ts";
+import { defaultLayout } from "./default-layout.ts";
+import type { Layout, LayoutSource } from "./layout.ts";
 import { findLayoutFile, isLayoutPath, swapFileOf } from "./paths.ts";
 import { readLayout } from "./read.ts";
 

@@ -1,6 +1,5 @@
 import { defined } from "../kdl/fields.ts";
 import { type KdlNode, kdlError } from "../kdl/index.ts";
-import { ATTRIBUTE_NAMES, PANE_ATTRIBUTES, type Placement } from "../pane-attributes.ts";
 import {
   closeOpening,
   type Draft,
@@ -13,6 +12,7 @@ import {
   tooDeep,
   tooManyPanes,
 } from "./draft.ts";
+import { ATTRIBUTE_NAMES, PANE_ATTRIBUTES, type Placement } from "./pane-attributes.ts";
 import {
   type ContentsReader,
   checkPaneLine,

@@ -1,5 +1,5 @@
+import { nearestHint } from "../../base/nearest.ts";
 import type { FloatingGeometry } from "../../layout/floating.ts";
-import { nearestHint } from "../../protocol/nearest.ts";
 import { defined } from "../kdl/fields.ts";
 import {
   childNamed,
@@ -12,7 +12,7 @@ import {
   readPluginUrl,
   stringOf,
 } from "../kdl/index.ts";
-import type { PaneSpec, Program } from "../layout.ts";
+import type { PaneSpec, Program } from "./layout.ts";
 import {
   type AttributeName,
   attributesAllowed,
@@ -20,7 +20,7 @@ import {
   PANE_ATTRIBUTES,
   type PaneAttributes,
   type Placement,
-} from "../pane-attributes.ts";
+} from "./pane-attributes.ts";
 import { booleanSetting, checkProperties, pathSetting, peek, readExtent, textSetting } from "./settings.ts";
 
 export const PROGRAM_WORDS = ["command", "edit", "plugin"];

@@ -1,8 +1,8 @@
-import { nearest } from "../../protocol/nearest.ts";
+import { nearest } from "../../base/nearest.ts";
 import { defined } from "../kdl/fields.ts";
 import { type KdlDocument, type KdlNode, kdlError } from "../kdl/index.ts";
-import type { Layout, SwapLayouts, TabSpec } from "../layout.ts";
 import { draftOf, MAX_PANES, PLAIN, SHELL_DRAFT, tooManyPanes } from "./draft.ts";
+import type { Layout, SwapLayouts, TabSpec } from "./layout.ts";
 import { PaneReader } from "./pane-reader.ts";
 import type { ContentsReader } from "./pane-settings.ts";
 import { readSwaps } from "./read-swaps.ts";

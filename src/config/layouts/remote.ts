@@ -1,9 +1,9 @@
+import { failed, messageOf, UserError } from "../../base/errors.ts";
 import { mapTemplate } from "../../layout/template.ts";
-import { failed, messageOf, UserError } from "../../protocol/errors.ts";
 import { parseKdl } from "../kdl/index.ts";
 import { MAX_KDL_BYTES, tooLarge } from "../kdl/parse.ts";
 import { isPluginUrl } from "../kdl/plugins.ts";
-import { HELD_SETTING, type Layout, type PaneSpec, type TabSpec } from "../layout.ts";
+import { HELD_SETTING, type Layout, type PaneSpec, type TabSpec } from "./layout.ts";
 import { readLayout } from "./read.ts";
 
 const DOWNLOAD_SECONDS = 15;

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from "node:path";
+import { nearestHint } from "../../base/nearest.ts";
 import type { Axis, Extent } from "../../layout/template.ts";
-import { nearestHint } from "../../protocol/nearest.ts";
 import { quoted } from "../kdl/errors.ts";
 import { childNamed, type KdlNode, type KdlValue, kdlError, type Position } from "../kdl/index.ts";
 import { expandPath } from "../kdl/paths.ts";

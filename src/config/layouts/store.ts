@@ -1,11 +1,11 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
-import { reasonOf } from "../../os/files.ts";
-import { statsOf } from "../../os/paths.ts";
-import { writeUserFile } from "../../os/user-file.ts";
-import { failed, invalid, UserError } from "../../protocol/errors.ts";
+import { failed, invalid, UserError } from "../../base/errors.ts";
+import { reasonOf } from "../../os/files/files.ts";
+import { writeUserFile } from "../../os/files/user-file.ts";
+import { statsOf } from "../../storage/paths.ts";
 import { parseKdl, readKdlText } from "../kdl/index.ts";
-import type { Layout } from "../layout.ts";
 import { builtinLayoutText } from "./builtin.ts";
+import type { Layout } from "./layout.ts";
 import { readLayout } from "./read.ts";
 
 // The layouts that the user keeps by name, each a file in the layout folder.

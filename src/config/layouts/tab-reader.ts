@@ -1,7 +1,5 @@
 import { defined } from "../kdl/fields.ts";
 import { booleanOf, type KdlNode, kdlError, stringOf } from "../kdl/index.ts";
-import type { FloatingPaneSpec, TabSpec } from "../layout.ts";
-import { cleanLabel } from "../pane-attributes.ts";
 import {
   closeOpening,
   type Draft,
@@ -13,6 +11,8 @@ import {
   PLAIN,
   tooManyPanes,
 } from "./draft.ts";
+import type { FloatingPaneSpec, TabSpec } from "./layout.ts";
+import { cleanLabel } from "./pane-attributes.ts";
 import { crowdedOpening, type PaneReader } from "./pane-reader.ts";
 import { type PaneSettings, paneSpecOf } from "./pane-settings.ts";
 import { axisSetting, checkProperties, joinPaths, pathSetting, peek, unknownName } from "./settings.ts";

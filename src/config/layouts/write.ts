@@ -1,8 +1,8 @@
 import type { Constraint, SwapLayout } from "../../layout/swap-layouts.ts";
 import type { Axis, Extent, Template } from "../../layout/template.ts";
 import { quoteKdl } from "../kdl/strings.ts";
-import type { FloatingPaneSpec, Layout, PaneSpec, Program, TabSpec } from "../layout.ts";
-import { attributesAllowed, type Placement } from "../pane-attributes.ts";
+import type { FloatingPaneSpec, Layout, PaneSpec, Program, TabSpec } from "./layout.ts";
+import { attributesAllowed, type Placement } from "./pane-attributes.ts";
 
 const INDENT = "    ";
 

@@ -1,5 +1,5 @@
 import { type Color, indexedColor, RGB_COLOR } from "../../vt/color.ts";
-import { type ComponentColors, fallbackTheme, THEME_COMPONENTS, type Theme } from "../theme.ts";
+import { type ComponentColors, fallbackTheme, THEME_COMPONENTS, type Theme } from "./theme.ts";
 
 /** Loaded only when a theme is named. */
 function packedThemes(): typeof import("./data.ts").PACKED_THEMES {

@@ -1,14 +1,14 @@
 import { readdirSync } from "node:fs";
-import { reasonOf } from "../../os/files.ts";
-import { invalid } from "../../protocol/errors.ts";
-import { nearest } from "../../protocol/nearest.ts";
+import { invalid } from "../../base/errors.ts";
+import { nearest } from "../../base/nearest.ts";
+import { reasonOf } from "../../os/files/files.ts";
 import { type Color, indexedColor, RGB_COLOR, rgbColor } from "../../vt/color.ts";
 import { kdlError, quoted } from "../kdl/errors.ts";
 import { requireBlock } from "../kdl/fields.ts";
 import { readKdlFile } from "../kdl/file.ts";
 import { integerOf, type KdlNode, stringOf, valuesOf } from "../kdl/nodes.ts";
 import type { Warnings } from "../kdl/warnings.ts";
-import { type ComponentColors, fallbackTheme, THEME_COMPONENTS, type Theme, themeFromPalette } from "../theme.ts";
+import { type ComponentColors, fallbackTheme, THEME_COMPONENTS, type Theme, themeFromPalette } from "./theme.ts";
 
 const MAX_THEME_FILES = 1000;
 const PALETTE = ["fg", "bg", "black", "red", "green", "yellow", "blue", "magenta", "cyan", "white", "orange"];

@@ -1,4 +1,4 @@
-import type { Loop } from "../../os/loop.ts";
+import type { Loop } from "../../os/loop/loop.ts";
 import { Thread } from "./thread.ts";
 
 /** Gives each location a thread of its own while there are threads to give, and then the least crowded one. */

@@ -1,8 +1,8 @@
+import { failed, invalid, type UserError } from "../../base/errors.ts";
+import { andThen } from "../../base/eventual.ts";
 import type { Size } from "../../layout/rect.ts";
-import type { Loop } from "../../os/loop.ts";
-import { failed, invalid, type UserError } from "../../protocol/errors.ts";
-import { andThen } from "../../protocol/eventual.ts";
-import { join, type Pieces } from "../joining.ts";
+import type { Loop } from "../../os/loop/loop.ts";
+import { join, type Pieces } from "../host/joining.ts";
 import type { Entry, Sandbox, SandboxHandlers, SandboxOrder } from "./contract.ts";
 import type { GuestFacts } from "./guest.ts";
 import { MAX_WAITING_WORKER_BYTES, MAX_WAITING_WORKER_MESSAGES } from "./limits.ts";

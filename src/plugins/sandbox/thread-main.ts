@@ -1,7 +1,7 @@
 // What a plugin thread runs. It is an entry point of the executable: see scripts/compile.ts.
 
-import { releaseJit } from "../../os/jit.ts";
-import { messageOf } from "../../protocol/errors.ts";
+import { messageOf } from "../../base/errors.ts";
+import { releaseJit } from "../../os/loop/jit.ts";
 import type { Guest } from "./guest.ts";
 import { CALL_MS, WORKER_CALL_MS } from "./limits.ts";
 import { Mailbox } from "./mailbox.ts";

@@ -1,6 +1,6 @@
-import type { Loop, Timer } from "../../os/loop.ts";
-import { failed, messageOf, type UserError } from "../../protocol/errors.ts";
-import { andThen, attempt, type Eventual } from "../../protocol/eventual.ts";
+import { failed, messageOf, type UserError } from "../../base/errors.ts";
+import { andThen, attempt, type Eventual } from "../../base/eventual.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { MAX_REPLY_BYTES, MEBIBYTE } from "./limits.ts";
 import { Mailbox } from "./mailbox.ts";
 import type { Changes, FromThread, Results, Setup, Task, ToThread } from "./messages.ts";

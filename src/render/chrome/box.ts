@@ -1,6 +1,6 @@
 import { printable } from "../../config/printable.ts";
 import type { Rect } from "../../layout/rect.ts";
-import type { ScenePane } from "../../session/scene.ts";
+import type { ScenePane } from "../../session/view/scene.ts";
 import { textWidth } from "../../vt/width.ts";
 import type { Ink } from "../frame.ts";
 import { DOWN, HORIZONTAL, LEFT, lineGlyph, RIGHT, UP, VERTICAL } from "./glyphs.ts";

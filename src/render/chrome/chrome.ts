@@ -1,4 +1,4 @@
-import type { Scene, ScenePane } from "../../session/scene.ts";
+import type { Scene, ScenePane } from "../../session/view/scene.ts";
 import { drawBox, drawTitledEdge } from "./box.ts";
 import { DOWN, UP } from "./glyphs.ts";
 import { type Canvas, drawLabel, firstThatFits, frameColor, inkOf } from "./label.ts";

@@ -1,5 +1,5 @@
-import type { Theme } from "../../config/theme.ts";
-import type { ScenePane } from "../../session/scene.ts";
+import type { Theme } from "../../config/themes/theme.ts";
+import type { ScenePane } from "../../session/view/scene.ts";
 import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";
 import { BOLD, DIM } from "../../vt/style.ts";
 import { codePointWidth, textWidth, truncateToWidth } from "../../vt/width.ts";

@@ -1,4 +1,4 @@
-import type { Scene, ScenePane } from "../../session/scene.ts";
+import type { Scene, ScenePane } from "../../session/view/scene.ts";
 import type { Ink } from "../frame.ts";
 import { DOWN, LEFT, lineGlyph, RIGHT, UP } from "./glyphs.ts";
 import { type Canvas, frameColor, inkOf, unfocusedColor } from "./label.ts";

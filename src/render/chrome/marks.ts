@@ -1,5 +1,5 @@
 import { printable } from "../../config/printable.ts";
-import type { ScenePane } from "../../session/scene.ts";
+import type { ScenePane } from "../../session/view/scene.ts";
 import type { Label } from "./label.ts";
 
 // The wordings of what a frame says besides its title, each from the longest to the shortest.

@@ -1,5 +1,5 @@
 import { printable } from "../../config/printable.ts";
-import type { ScenePane } from "../../session/scene.ts";
+import type { ScenePane } from "../../session/view/scene.ts";
 import { textWidth } from "../../vt/width.ts";
 import { HORIZONTAL } from "./glyphs.ts";
 import { type Canvas, cutAtEnd, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";

@@ -1,6 +1,6 @@
-import type { Timer } from "../../os/loop.ts";
+import type { Timer } from "../../os/loop/loop.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
-import { ascend, descendedInto, type GuestPane, isZoomed, leaveGuest, zoom } from "../../session/guests.ts";
+import { ascend, descendedInto, type GuestPane, isZoomed, leaveGuest, zoom } from "../../session/focus/guests.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import { settle } from "../../session/session.ts";
 import type { Client, Session } from "../../session/state.ts";

@@ -1,10 +1,10 @@
-import type { Timer } from "../../os/loop.ts";
+import type { Timer } from "../../os/loop/loop.ts";
 import { MOUSE_ON } from "../../protocol/host-terminal.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
-import { enterFromHost } from "../../session/guests.ts";
+import { enterFromHost } from "../../session/focus/guests.ts";
 import { settle } from "../../session/session.ts";
 import type { HostSession } from "../../session/state.ts";
-import type { Attachment } from "../attachment.ts";
+import type { Attachment } from "../clients/attachment.ts";
 import type { Server } from "../server.ts";
 import { keysTo } from "./key-path.ts";
 

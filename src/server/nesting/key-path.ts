@@ -1,5 +1,5 @@
-import type { KeyName } from "../../config/keymap.ts";
-import type { Mode } from "../../config/modes.ts";
+import type { KeyName } from "../../config/keys/keymap.ts";
+import type { Mode } from "../../config/keys/modes.ts";
 import type { Client } from "../../session/state.ts";
 
 /** The fewest keys that run an action from the client's base mode. Empty if none do. */

@@ -1,10 +1,10 @@
-import { cleanLabel } from "../../config/pane-attributes.ts";
+import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { decodeNesting, type NestingMessage } from "../../protocol/nesting.ts";
-import { isAtPrompt } from "../../session/foreground.ts";
-import { answerGuest, askedAbout } from "../../session/guests.ts";
+import { isAtPrompt } from "../../session/activity/foreground.ts";
+import { answerGuest, askedAbout } from "../../session/focus/guests.ts";
 import { settle } from "../../session/session.ts";
 import type { Client, Guest, Pane } from "../../session/state.ts";
-import type { Attachment } from "../attachment.ts";
+import type { Attachment } from "../clients/attachment.ts";
 import type { Server } from "../server.ts";
 import { GuestLink } from "./guest-link.ts";
 import { HostLink } from "./host-link.ts";

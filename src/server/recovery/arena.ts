@@ -10,10 +10,10 @@
 //   length  4  the bytes in use
 //   flags   4  the owner's too
 
-import type { Loop, Timer } from "../../os/loop.ts";
-import type { Descriptors } from "../../os/passing.ts";
-import { SharedMemory } from "../../os/shared-memory.ts";
-import { messageOf } from "../../protocol/errors.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Descriptors } from "../../os/ipc/passing.ts";
+import { SharedMemory } from "../../os/ipc/shared-memory.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 
 const SEGMENT_PREFIX = "arena:";
 const SLOT_BYTES = 16 << 10;

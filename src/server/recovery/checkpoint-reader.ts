@@ -1,10 +1,10 @@
+import { failed } from "../../base/errors.ts";
 import { list, type Shape, ShapeError, text } from "../../base/shape.ts";
 import { paneIds } from "../../layout/tiling.ts";
-import { ownVariables } from "../../os/caller-defaults.ts";
-import type { Journal } from "../../os/journal.ts";
-import { failed } from "../../protocol/errors.ts";
+import type { Journal } from "../../os/ipc/journal.ts";
+import { ownVariables } from "../../os/process/caller-defaults.ts";
 import type { PaneId, SessionState } from "../../session/state.ts";
-import type { KeptSettings } from "../settings.ts";
+import type { KeptSettings } from "../settings/settings.ts";
 import { CHECKPOINT_FORMAT, SESSION_KEY } from "./checkpoint.ts";
 import type { ClientRecord } from "./records/client.ts";
 import { configLayer, savedConfig } from "./records/config.ts";

@@ -1,8 +1,8 @@
-import type { Journal } from "../../os/journal.ts";
+import type { Journal } from "../../os/ipc/journal.ts";
 import { type Edition, editionOf } from "../../session/editions.ts";
 import { allPanes } from "../../session/lookup.ts";
 import type { Pane, Session } from "../../session/state.ts";
-import type { KeptSettings } from "../settings.ts";
+import type { KeptSettings } from "../settings/settings.ts";
 import { LOG_PREFIX } from "./log-store.ts";
 import type { ClientRecord } from "./records/client.ts";
 import type { SessionRecord } from "./records/index.ts";

@@ -1,6 +1,6 @@
 // Brings scripts' requests to a point at which an upgrade costs them nothing.
 
-import type { Loop } from "../../os/loop.ts";
+import type { Loop } from "../../os/loop/loop.ts";
 
 /** How long an upgrade waits for requests that another server could not go on with. */
 const DRAIN_LIMIT_MS = 2000;

@@ -1,6 +1,6 @@
-import { exitStatus } from "../../os/children.ts";
-import { close } from "../../os/descriptor.ts";
-import { system } from "../../os/system.ts";
+import { system } from "../../os/ffi/system.ts";
+import { close } from "../../os/ipc/descriptor.ts";
+import { exitStatus } from "../../os/process/children.ts";
 
 interface Program {
   /** Made while the program runs, since it cannot be made afterwards. */

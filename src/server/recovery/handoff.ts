@@ -1,9 +1,9 @@
 // What a server that takes a session over finds on its standard input.
 
 import { fstatSync, readFileSync, writeSync } from "node:fs";
-import { adopt, close } from "../../os/descriptor.ts";
-import type { Descriptors } from "../../os/passing.ts";
-import { system } from "../../os/system.ts";
+import { system } from "../../os/ffi/system.ts";
+import { adopt, close } from "../../os/ipc/descriptor.ts";
+import type { Descriptors } from "../../os/ipc/passing.ts";
 import type { Succession } from "./messages.ts";
 import { ParcelReader } from "./parcels.ts";
 

@@ -1,4 +1,4 @@
-import type { Loop, Timer } from "../../os/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 
 export const BEAT_MS = 2000;
 

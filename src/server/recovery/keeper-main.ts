@@ -1,8 +1,8 @@
 import { openSync } from "node:fs";
-import { adopt, close, redirect } from "../../os/descriptor.ts";
-import { leadOwnSession, serverEnvironment, spawnRole } from "../../os/self.ts";
-import { socketPair } from "../../os/socket.ts";
-import { system } from "../../os/system.ts";
+import { system } from "../../os/ffi/system.ts";
+import { adopt, close, redirect } from "../../os/ipc/descriptor.ts";
+import { socketPair } from "../../os/ipc/socket.ts";
+import { leadOwnSession, serverEnvironment, spawnRole } from "../../os/process/self.ts";
 import { FIRST_KEEPER, FIRST_LINK_FD } from "../../protocol/roles.ts";
 
 const [STDIN, STDOUT] = [0, 1];

@@ -1,12 +1,12 @@
-import { reapAll, wasKilled } from "../../os/children.ts";
-import { close, redirect } from "../../os/descriptor.ts";
-import { replaceProcess } from "../../os/exec.ts";
-import { Loop, type Timer, type Watcher } from "../../os/loop.ts";
-import { READABLE } from "../../os/platform.ts";
-import { keeperEnvironment, serverEnvironment, spawnRole } from "../../os/self.ts";
-import { shedWhenSettled } from "../../os/shed.ts";
-import { socketPair } from "../../os/socket.ts";
-import { messageOf } from "../../protocol/errors.ts";
+import { messageOf } from "../../base/errors.ts";
+import { READABLE } from "../../os/ffi/platform.ts";
+import { close, redirect } from "../../os/ipc/descriptor.ts";
+import { socketPair } from "../../os/ipc/socket.ts";
+import { Loop, type Timer, type Watcher } from "../../os/loop/loop.ts";
+import { shedWhenSettled } from "../../os/loop/shed.ts";
+import { reapAll, wasKilled } from "../../os/process/children.ts";
+import { replaceProcess } from "../../os/process/exec.ts";
+import { keeperEnvironment, serverEnvironment, spawnRole } from "../../os/process/self.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import { ExitStatuses } from "./exit-statuses.ts";
 import {

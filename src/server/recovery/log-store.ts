@@ -1,10 +1,10 @@
 // Keeps the event log and the record of closed panes in the journal, for the next server.
 
 import { type Shape, ShapeError } from "../../base/shape.ts";
-import type { Journal } from "../../os/journal.ts";
-import type { Chronicle } from "../../session/chronicle.ts";
-import { MAX_CLOSED_PANES, MAX_WITH_TEXT } from "../../session/closed-panes.ts";
-import { type LoggedEntry, MAX_EVENTS } from "../../session/event-log.ts";
+import type { Journal } from "../../os/ipc/journal.ts";
+import type { Chronicle } from "../../session/events/chronicle.ts";
+import { type LoggedEntry, MAX_EVENTS } from "../../session/events/event-log.ts";
+import { MAX_CLOSED_PANES, MAX_WITH_TEXT } from "../../session/panes/closed-panes.ts";
 import {
   type ClosedRecord,
   type ClosedTextRecord,

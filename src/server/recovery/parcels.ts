@@ -1,4 +1,4 @@
-import { type Descriptors, receiveWithFds, sendWithFds } from "../../os/passing.ts";
+import { type Descriptors, receiveWithFds, sendWithFds } from "../../os/ipc/passing.ts";
 import { encodeMessage, FrameReader, MAX_REQUEST_BYTES } from "../../protocol/frames.ts";
 
 /** Linux takes 253 descriptors in a message. */

@@ -1,19 +1,19 @@
 // What a server falls back on when programs are running that the checkpoint does not account for.
 
 import { fstatSync, readdirSync, statSync } from "node:fs";
-import { defaultLayout } from "../../config/default-layout.ts";
+import { defaultLayout } from "../../config/layouts/default-layout.ts";
 import type { Saved } from "../../config/load.ts";
-import { OPTIONS } from "../../config/options.ts";
-import { ownVariables } from "../../os/caller-defaults.ts";
-import type { Descriptors } from "../../os/passing.ts";
-import { homeFolder, isSameFile, runtimeFolder } from "../../os/paths.ts";
-import { system } from "../../os/system.ts";
+import { OPTIONS } from "../../config/options/options.ts";
+import { system } from "../../os/ffi/system.ts";
+import type { Descriptors } from "../../os/ipc/passing.ts";
+import { ownVariables } from "../../os/process/caller-defaults.ts";
 import { clampWindow } from "../../protocol/messages.ts";
 import { enrol } from "../../session/lookup.ts";
-import { specsOf } from "../../session/specs.ts";
+import { specsOf } from "../../session/panes/specs.ts";
+import { openTab } from "../../session/panes/tabs.ts";
 import type { Pane, Session } from "../../session/state.ts";
-import { openTab } from "../../session/tabs.ts";
-import { type ConfigSource, readSaved } from "../founding.ts";
+import { homeFolder, isSameFile, runtimeFolder } from "../../storage/paths.ts";
+import { type ConfigSource, readSaved } from "../startup.ts";
 import type { Checkpoint } from "./checkpoint-reader.ts";
 import type { PtyOwner } from "./messages.ts";
 

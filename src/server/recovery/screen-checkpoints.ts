@@ -1,5 +1,5 @@
-import type { Journal } from "../../os/journal.ts";
-import type { Loop, Timer } from "../../os/loop.ts";
+import type { Journal } from "../../os/ipc/journal.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import type { Arena } from "./arena.ts";
 import { screenKey } from "./checkpoint.ts";

@@ -1,11 +1,11 @@
 // Rebuilds a pane's terminal after a crash, from what screen-checkpoints.ts has kept.
 
+import { UserError } from "../../base/errors.ts";
 import type { Size } from "../../layout/rect.ts";
-import { UserError } from "../../protocol/errors.ts";
 import { SnapshotReader } from "../../vt/snapshot/container.ts";
 import { readSaved } from "../../vt/snapshot/saved.ts";
 import { Terminal } from "../../vt/terminal.ts";
-import { createInertScreen, DRAWING_ONLY } from "../inert-screen.ts";
+import { createInertScreen, DRAWING_ONLY } from "../panes/inert-screen.ts";
 import type { LogEntry, OutputLog } from "./output-log.ts";
 import type { PaneMemory } from "./pane-memory.ts";
 

@@ -1,12 +1,12 @@
-import { logPath } from "../../os/log.ts";
-import type { Loop, Watcher } from "../../os/loop.ts";
-import { READABLE } from "../../os/platform.ts";
-import { accept } from "../../os/socket.ts";
-import { Stream } from "../../os/stream.ts";
-import type { ErrorDetails } from "../../protocol/errors.ts";
+import type { ErrorDetails } from "../../base/errors.ts";
+import { READABLE } from "../../os/ffi/platform.ts";
+import { accept } from "../../os/ipc/socket.ts";
+import type { Loop, Watcher } from "../../os/loop/loop.ts";
+import { Stream } from "../../os/loop/stream.ts";
 import { encodeMessage, FrameReader, MAX_REQUEST_BYTES } from "../../protocol/frames.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import type { ClientMessage, ServerMessage } from "../../protocol/messages.ts";
+import { logPath } from "../../storage/log.ts";
 
 function answer(message: ClientMessage, session: SessionInfo, send: (reply: ServerMessage) => void): void {
   const error: ErrorDetails = {

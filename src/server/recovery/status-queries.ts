@@ -1,5 +1,5 @@
-import type { ExitListener } from "../../os/children.ts";
-import type { Loop, Timer } from "../../os/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
+import type { ExitListener } from "../../os/process/children.ts";
 import type { ProgramStatus } from "./messages.ts";
 
 const ASK_EVERY_MS = 50;

@@ -1,10 +1,10 @@
-import { close } from "../../os/descriptor.ts";
-import { replaceProcess } from "../../os/exec.ts";
-import { reasonOf } from "../../os/files.ts";
-import { ownFoldersAnswer } from "../../os/own-folders.ts";
-import { serverEnvironment } from "../../os/self.ts";
-import { isThreadInFuse } from "../../os/stuck-threads.ts";
-import { failed, UserError } from "../../protocol/errors.ts";
+import { failed, UserError } from "../../base/errors.ts";
+import { reasonOf } from "../../os/files/files.ts";
+import { isThreadInFuse } from "../../os/files/stuck-threads.ts";
+import { close } from "../../os/ipc/descriptor.ts";
+import { replaceProcess } from "../../os/process/exec.ts";
+import { serverEnvironment } from "../../os/process/self.ts";
+import { ownFoldersAnswer } from "../../storage/own-folders.ts";
 import type { Connection } from "../connection.ts";
 import type { Server } from "../server.ts";
 import { afterDraining } from "./drain.ts";

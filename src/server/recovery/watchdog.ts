@@ -1,5 +1,5 @@
-import type { Loop, Timer, Watcher } from "../../os/loop.ts";
-import { READABLE } from "../../os/platform.ts";
+import { READABLE } from "../../os/ffi/platform.ts";
+import type { Loop, Timer, Watcher } from "../../os/loop/loop.ts";
 import { BEAT_MS } from "./heartbeat.ts";
 
 /** Silence is counted in ticks, not read off a clock, so hours of a laptop's sleep count as one. */

@@ -1,5 +1,5 @@
 import { version } from "../../../package.json";
-import { cleanLabel } from "../../config/pane-attributes.ts";
+import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import type { Client } from "../../session/state.ts";
 import type { Server } from "../server.ts";

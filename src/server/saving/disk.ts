@@ -1,8 +1,9 @@
 // Changes the saves on disk. These run in a file worker.
 
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { failed, UserError } from "../../base/errors.ts";
 import { dirname } from "../../base/path.ts";
-import { reasonOf } from "../../os/files.ts";
+import { reasonOf } from "../../os/files/files.ts";
 import {
   examineSave,
   headerFor,
@@ -12,8 +13,7 @@ import {
   PREVIOUS_SAVE,
   removeSave,
   saveFolder,
-} from "../../os/saves.ts";
-import { failed, UserError } from "../../protocol/errors.ts";
+} from "../../storage/saves.ts";
 import { type LongText, withLongTexts } from "./long-texts.ts";
 
 const DRAFT_SUFFIX = ".tmp";

@@ -1,13 +1,13 @@
+import { failed } from "../../base/errors.ts";
 import { MAX_KDL_BYTES, parseKdl } from "../../config/kdl/parse.ts";
-import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../../config/layout.ts";
+import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../../config/layouts/layout.ts";
 import { readLayout } from "../../config/layouts/read.ts";
 import { writeLayout } from "../../config/layouts/write.ts";
-import { failed } from "../../protocol/errors.ts";
-import type { FoundCommand } from "../../session/found-command.ts";
-import { MAX_PANES } from "../../session/programs.ts";
-import { looksRetitled } from "../../session/shell-text.ts";
-import { changeTab, namesProgram, SHELL, specsOf } from "../../session/specs.ts";
-import type { Standing } from "../../session/tabs.ts";
+import type { FoundCommand } from "../../session/panes/found-command.ts";
+import { MAX_PANES } from "../../session/panes/programs.ts";
+import { looksRetitled } from "../../session/panes/shell-text.ts";
+import { changeTab, namesProgram, SHELL, specsOf } from "../../session/panes/specs.ts";
+import type { Standing } from "../../session/panes/tabs.ts";
 import { readStartup, type Startup } from "./startup.ts";
 
 // The body of a save is an ordinary layout, and then a comment that holds, as JSON, what a layout cannot say.

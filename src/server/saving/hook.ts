@@ -1,8 +1,8 @@
-import type { Loop } from "../../os/loop.ts";
-import { runProgram } from "../../os/run.ts";
-import { failed, type UserError } from "../../protocol/errors.ts";
-import { asCommandPane, type FoundCommand } from "../../session/found-command.ts";
-import { looksRetitled, quoteWords } from "../../session/shell-text.ts";
+import { failed, type UserError } from "../../base/errors.ts";
+import type { Loop } from "../../os/loop/loop.ts";
+import { runProgram } from "../../os/process/run.ts";
+import { asCommandPane, type FoundCommand } from "../../session/panes/found-command.ts";
+import { looksRetitled, quoteWords } from "../../session/panes/shell-text.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { SavedPane } from "./format.ts";
 

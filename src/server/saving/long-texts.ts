@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { WAITING_LABEL } from "../../session/programs.ts";
+import { WAITING_LABEL } from "../../session/panes/programs.ts";
 import { commentJson } from "./format.ts";
 
 /** A pane's text that waits in a temporary file. The file's path stands in for it in the body of the save. */

@@ -1,8 +1,8 @@
 // Keeps a shutdown out of the save. Its signals reach the panes' programs, their shells and the server in any order,
 // so whatever ends with no word from the user stays saved until the session has outlived it for a while.
 
-import { system } from "../../os/system.ts";
-import { isAtPrompt } from "../../session/foreground.ts";
+import { system } from "../../os/ffi/system.ts";
+import { isAtPrompt } from "../../session/activity/foreground.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { readLines } from "../../vt/text.ts";
 import type { Processes } from "./capture.ts";

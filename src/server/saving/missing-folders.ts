@@ -1,8 +1,8 @@
 import { dirname } from "../../base/path.ts";
-import type { PaneSpec } from "../../config/layout.ts";
-import type { FileWorkers } from "../../os/file-workers.ts";
-import { isEnterable } from "../../os/files.ts";
-import type { Loop } from "../../os/loop.ts";
+import type { PaneSpec } from "../../config/layouts/layout.ts";
+import type { FileWorkers } from "../../os/files/file-workers.ts";
+import { isEnterable } from "../../os/files/files.ts";
+import type { Loop } from "../../os/loop/loop.ts";
 import type { Pane } from "../../session/state.ts";
 
 /** A save waits no longer than this for the folders, which leaves an ending server the time to write. */

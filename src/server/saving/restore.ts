@@ -1,8 +1,8 @@
-import type { PaneSpec } from "../../config/layout.ts";
-import { cleanLabel } from "../../config/pane-attributes.ts";
-import { isEnterable } from "../../os/files.ts";
-import { readSave } from "../../os/saves.ts";
-import { variablesNeeded } from "../../session/shell-text.ts";
+import type { PaneSpec } from "../../config/layouts/layout.ts";
+import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
+import { isEnterable } from "../../os/files/files.ts";
+import { variablesNeeded } from "../../session/panes/shell-text.ts";
+import { readSave } from "../../storage/saves.ts";
 import { decodeSession, type SavedPane, type SavedSession } from "./format.ts";
 
 /** How a saved session is brought back. */

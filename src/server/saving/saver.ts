@@ -1,5 +1,5 @@
-import type { Timer } from "../../os/loop.ts";
-import { failed, invalid } from "../../protocol/errors.ts";
+import { failed, invalid } from "../../base/errors.ts";
+import type { Timer } from "../../os/loop/loop.ts";
 import type { ProcessInfo } from "../../session/host.ts";
 import type { Pane } from "../../session/state.ts";
 import type { Server } from "../server.ts";

@@ -1,11 +1,11 @@
-import type { PaneSpec } from "../../config/layout.ts";
-import { failed, UserError } from "../../protocol/errors.ts";
-import { dump } from "../../session/dump.ts";
-import { readInSlices, walkRows } from "../../session/history-reader.ts";
+import { failed, UserError } from "../../base/errors.ts";
+import type { PaneSpec } from "../../config/layouts/layout.ts";
 import type { Spool } from "../../session/host.ts";
-import { endRowOf } from "../../session/lines.ts";
-import type { Work } from "../../session/slices.ts";
 import type { Pane, Session } from "../../session/state.ts";
+import { dump } from "../../session/text/dump.ts";
+import { readInSlices, walkRows } from "../../session/text/history-reader.ts";
+import { endRowOf } from "../../session/text/lines.ts";
+import type { Work } from "../../session/text/slices.ts";
 import type { TextSource } from "../../vt/text-source.ts";
 import { type LongText, savedText } from "./long-texts.ts";
 

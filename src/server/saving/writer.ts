@@ -1,5 +1,5 @@
-import type { FileWorkers } from "../../os/file-workers.ts";
-import { removeSave, savesFolder } from "../../os/saves.ts";
+import type { FileWorkers } from "../../os/files/file-workers.ts";
+import { removeSave, savesFolder } from "../../storage/saves.ts";
 import { moveSave, writeSave } from "./disk.ts";
 import type { LongText } from "./long-texts.ts";
 

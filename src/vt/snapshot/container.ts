@@ -1,4 +1,4 @@
-import { invalid, type UserError } from "../../protocol/errors.ts";
+import { invalid, type UserError } from "../../base/errors.ts";
 
 /**
  * A snapshot is a JSON document, followed by the arrays that it refers to. Numbers are little-endian.

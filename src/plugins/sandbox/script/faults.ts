@@ -1,4 +1,4 @@
-import { failed, type UserError } from "../../../protocol/errors.ts";
+import { failed, type UserError } from "../../../base/errors.ts";
 import { MEBIBYTE } from "../limits.ts";
 
 export const MAX_HEAP_BYTES = 32 * MEBIBYTE;

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, relative } from "node:path";
 import { transform } from "sucrase";
-import { failed, messageOf } from "../../../protocol/errors.ts";
+import { failed, messageOf } from "../../../base/errors.ts";
 import { MEBIBYTE } from "../limits.ts";
 
 export const MAX_MODULES = 256;

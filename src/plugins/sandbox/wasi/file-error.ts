@@ -1,4 +1,4 @@
-import { UserError } from "../../../protocol/errors.ts";
+import { UserError } from "../../../base/errors.ts";
 
 /** WASI's number for each error that a plugin may meet, and the reason in words. */
 export const ERRORS = {

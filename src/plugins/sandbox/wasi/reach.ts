@@ -1,6 +1,6 @@
 import { closeSync, constants, existsSync, lstatSync, openSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { MAX_LINKS } from "../../hidden-paths.ts";
+import { MAX_LINKS } from "../../host/hidden-paths.ts";
 import type { Mounts } from "../contract.ts";
 import { FileError } from "./file-error.ts";
 

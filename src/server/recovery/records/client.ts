@@ -2,9 +2,9 @@
 
 import { dictionary, flag, integer, list, oneOf, optional, record, type Shape, text } from "../../../base/shape.ts";
 import type { Point } from "../../../layout/rect.ts";
-import { MOBILE_MENUS, type MobileView, type MobileWishes } from "../../../session/mobile.ts";
+import { MOBILE_MENUS, type MobileView, type MobileWishes } from "../../../session/mobile/mobile.ts";
 import type { Client, TabFocus, View } from "../../../session/state.ts";
-import type { PersonalSettings } from "../../settings.ts";
+import type { PersonalSettings } from "../../settings/settings.ts";
 import { configLayer, mode } from "./config.ts";
 import { POINT, size } from "./layout.ts";
 

@@ -17,14 +17,14 @@ import {
 } from "../../../base/shape.ts";
 import type { ConfigLayer } from "../../../config/combine.ts";
 import type { PluginReference, UiConfig, WebClientConfig } from "../../../config/config.ts";
-import type { KeyEdit } from "../../../config/keybinds.ts";
+import type { KeyEdit } from "../../../config/keys/keybinds.ts";
+import { MODES, type Mode } from "../../../config/keys/modes.ts";
 import type { Saved } from "../../../config/load.ts";
-import { MODES, type Mode } from "../../../config/modes.ts";
-import { OPTIONS, type OptionDeclaration, type Options } from "../../../config/options.ts";
-import { type ComponentColors, THEME_COMPONENTS, type Theme } from "../../../config/theme.ts";
+import { OPTIONS, type OptionDeclaration, type Options } from "../../../config/options/options.ts";
+import { type ComponentColors, THEME_COMPONENTS, type Theme } from "../../../config/themes/theme.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 import type { ConfigPlace } from "../../../protocol/messages.ts";
-import type { ConfigSource } from "../../founding.ts";
+import type { ConfigSource } from "../../startup.ts";
 
 export const mode: Shape<Mode> = oneOf(...MODES);
 

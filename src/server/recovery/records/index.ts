@@ -16,10 +16,10 @@ import {
   text,
   tuple,
 } from "../../../base/shape.ts";
-import { FRAME_STYLES } from "../../../config/options.ts";
+import { FRAME_STYLES } from "../../../config/options/options.ts";
 import type { StartFlags } from "../../../protocol/messages.ts";
 import type { FloatingPane, Pane, PaneId, SessionState, Tab } from "../../../session/state.ts";
-import type { ConfigSource } from "../../founding.ts";
+import type { ConfigSource } from "../../startup.ts";
 import { type ClientRecord, client } from "./client.ts";
 import { configSource } from "./config.ts";
 import { rect, size, tiling } from "./layout.ts";

@@ -16,8 +16,15 @@ import {
   type Shape,
   text,
 } from "../../../base/shape.ts";
-import type { FloatingPaneSpec, OfferedLine, PaneSpec, Program, SwapLayouts, TabSpec } from "../../../config/layout.ts";
-import { ATTRIBUTE_NAMES, PANE_ATTRIBUTES, type PaneAttributes } from "../../../config/pane-attributes.ts";
+import type {
+  FloatingPaneSpec,
+  OfferedLine,
+  PaneSpec,
+  Program,
+  SwapLayouts,
+  TabSpec,
+} from "../../../config/layouts/layout.ts";
+import { ATTRIBUTE_NAMES, PANE_ATTRIBUTES, type PaneAttributes } from "../../../config/layouts/pane-attributes.ts";
 import type { FloatingGeometry } from "../../../layout/floating.ts";
 import type { Point, Rect, Size } from "../../../layout/rect.ts";
 import type { Constraint, SwapEntry, SwapLayout } from "../../../layout/swap-layouts.ts";

@@ -13,10 +13,10 @@ import {
 } from "../../../base/shape.ts";
 import type { AboutPane } from "../../../protocol/events.ts";
 import { PANE_STATES } from "../../../protocol/info.ts";
-import type { PaneMemory, Told } from "../../../session/chronicle.ts";
-import type { ClosedPane } from "../../../session/closed-panes.ts";
-import type { LoggedEntry, LoggedNews } from "../../../session/event-log.ts";
-import type { WrittenLine } from "../../../session/lines.ts";
+import type { PaneMemory, Told } from "../../../session/events/chronicle.ts";
+import type { LoggedEntry, LoggedNews } from "../../../session/events/event-log.ts";
+import type { ClosedPane } from "../../../session/panes/closed-panes.ts";
+import type { WrittenLine } from "../../../session/text/lines.ts";
 
 export type ClosedRecord = Omit<ClosedPane, "lines">;
 export type ClosedTextRecord = Pick<ClosedPane, "mark"> & { lines: WrittenLine[] };

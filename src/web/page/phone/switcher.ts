@@ -1,4 +1,4 @@
-import { fuzzyFilter } from "../../../plugins/builtin/kit/filter.ts";
+import { fuzzyFilter } from "../../../ui/kit/filter.ts";
 import { button, part } from "../dom.ts";
 import type { Entry } from "./entries.ts";
 import { Sheet } from "./sheet.ts";

@@ -1,0 +1,22 @@
+import { printable } from "../../config/printable.ts";
+
+type Cell = string | number | boolean | null | undefined;
+
+/** A column's heading, and how to read its cell from a row. */
+export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell>>;
+
+/** A cell can hold a program's arguments, whose control characters must not reach the user's terminal. */
+export function cellText(cell: Cell): string {
+  return printable(String(cell), " ");
+}
+
+/** Zellij's plain tables: two spaces between cells, no padding, and `-` for nothing. */
+export function table<Row>(rows: readonly Row[], groups: readonly (Columns<Row> | false | undefined)[]): string {
+  const columns = groups.flatMap((group) => Object.entries(group || {}));
+  const cells = rows.map((row) => columns.map(([, read]) => cellText(read(row) ?? "-")));
+  return [columns.map(([heading]) => heading), ...cells].map((line) => line.join("  ")).join("\n");
+}
+
+export function json(value: unknown): string {
+  return JSON.stringify(value, undefined, 2);
+}

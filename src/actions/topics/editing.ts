@@ -1,0 +1,60 @@
+import type { PaneSpec } from "../../config/layouts/layout.ts";
+import { focusedPane, focusPane } from "../../session/focus/focus.ts";
+import type { Spool } from "../../session/host.ts";
+import { requirePane, requireScreen, viewers } from "../../session/lookup.ts";
+import { openPane, requireMovable } from "../../session/panes/panes.ts";
+import { dump, lineNumberAt } from "../../session/text/dump.ts";
+import { readInSlices } from "../../session/text/history-reader.ts";
+import type { PaneScreen } from "../../session/text/pane-screen.ts";
+import type { Slicer } from "../../session/text/slices.ts";
+import { arg } from "../core/arg.ts";
+import { defineAction } from "../core/define.ts";
+
+/** Writes a pane's text to a file. `line` is the one at the top of the view. */
+async function writeText(
+  slicer: Slicer,
+  { terminal, viewTop }: PaneScreen,
+  ansi: boolean,
+  spool: Spool,
+): Promise<{ file: string; line: number }> {
+  const line = await readInSlices(slicer, terminal, function* (text) {
+    yield* dump(text, { join: true, ansi, tabs: true }, (piece) => spool.add(piece));
+    return yield* lineNumberAt(text, viewTop);
+  });
+  await spool.add("\n");
+  return { file: await spool.keep(), line };
+}
+
+export const editScrollback = defineAction({
+  name: "edit-scrollback",
+  summary: "Open a pane's history and screen in the editor, in the pane's place.",
+  target: "pane",
+  takesLong: true,
+  args: {
+    ansi: arg.flag({ short: "a", help: "Keep colours and attributes" }),
+    noFocus: arg.flag({ help: "Leave everyone's focus where it is" }),
+  },
+  async run({ session, client, pane }, { ansi = false, noFocus }) {
+    const { host } = session;
+    requireMovable(session, pane);
+    const screen = requireScreen(session, pane, client);
+    const focused = focusedPane(session, client);
+    const spool = host.openSpool();
+    try {
+      const { file, line } = await writeText(host.slicer, screen, ansi, spool);
+      const tab = requireMovable(session, requirePane(session, pane.id));
+      const { borderless, pinned } = pane.attributes;
+      const spec: PaneSpec = {
+        program: { kind: "edit", file, line, temporary: true },
+        attributes: { borderless, pinned, name: "EDITING SCROLLBACK" },
+      };
+      // Someone who has gone elsewhere while the file was written stays there.
+      const hasStayed = viewers(session).includes(client) && focusedPane(session, client) === focused;
+      const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, host.folderOf(pane));
+      if (!noFocus && hasStayed && tab.id === client.view.tabId) focusPane(session, client, editor);
+    } catch (error) {
+      await spool.discard();
+      throw error;
+    }
+  },
+});

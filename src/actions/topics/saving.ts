@@ -1,0 +1,50 @@
+import { failed } from "../../base/errors.ts";
+import { checkSessionName } from "../../storage/paths.ts";
+import { arg } from "../core/arg.ts";
+import { LAYOUT_ARGS, resolvePath, withLayout } from "../core/common.ts";
+import { type Context, defineAction } from "../core/define.ts";
+
+export const saveSession = defineAction({
+  name: "save-session",
+  summary: "Save the session for resurrection now, and wait until it is on disk.",
+  readOnly: true,
+  async run({ session }): Promise<undefined> {
+    await session.host.save();
+  },
+});
+
+export const switchSession = defineAction({
+  name: "switch-session",
+  summary: "Take a client to another session, which is resurrected or started if it is not running.",
+  args: {
+    name: arg.text({ positional: true, required: true, help: "The session to go to" }),
+    tabPosition: arg.integer({ help: "The tab to show there, counted from 1" }),
+    paneId: arg.paneId({ help: "The pane to focus there" }),
+    ...LAYOUT_ARGS,
+    cwd: arg.path({ short: "c", help: "The directory to start a new session in" }),
+  },
+  run(context, args) {
+    const { name, tabPosition, paneId, layout, layoutString, layoutDir } = args;
+    if (checkSessionName(name) === context.session.name) throw failed(`This is session "${name}" already.`);
+    const cwd = resolvePath(context, args.cwd ?? ".");
+    const leave = ({ session, client }: Context): undefined => {
+      if (client === session.standIn) throw failed("No client is attached.");
+      // The new server would look for a file from its own directory.
+      const isFile = layout !== undefined && /[/.]/.test(layout) && !layout.includes("://");
+      session.host.switchClient(client, {
+        name,
+        tabPosition,
+        paneId,
+        cwd,
+        layout: {
+          name: isFile ? resolvePath(context, layout) : layout,
+          text: layoutString,
+          given: context.caller?.layout,
+        },
+        layoutDir: layoutDir && resolvePath(context, layoutDir),
+      });
+    };
+    // A layout that does not load is refused while the client is still here to be told.
+    return (layout ?? layoutString) === undefined ? leave(context) : withLayout(context, args, leave);
+  },
+});

@@ -1,8 +1,0 @@
-import type { ActionCall } from "../protocol/action-call.ts";
-import type { Mode } from "./modes.ts";
-
-/** A key's canonical name, such as `Ctrl g`, `Alt Shift p` or `PageDown`; see `keyName` in input/. */
-export type KeyName = string;
-
-export type ModeKeys = ReadonlyMap<KeyName, readonly ActionCall[]>;
-export type Keymap = Readonly<Record<Mode, ModeKeys>>;

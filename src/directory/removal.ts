@@ -1,0 +1,74 @@
+import { existsSync, rmSync } from "node:fs";
+import { failed, messageOf, UserError } from "../base/errors.ts";
+import type { RpcClient } from "../rpc/client.ts";
+import { connectLocally } from "../rpc/local.ts";
+import { logPath } from "../storage/log.ts";
+import { isSameSession, socketPaths } from "../storage/paths.ts";
+import { isSaved, removeSave } from "../storage/saves.ts";
+import { noSession, unknownSession } from "./refusals.ts";
+import { type After, forceAnswer, requireAnswer, requireLink } from "./sessions.ts";
+
+/** Whoever ends a session. */
+export interface Remover {
+  /** The session that it runs in. */
+  own: string | undefined;
+  /** Told of a stuck server or a last save that failed, neither of which spares the session. */
+  warn(message: string): void;
+  after?: After;
+}
+
+async function end(link: RpcClient): Promise<void> {
+  await link.request({ name: "quit" });
+  await link.disconnected();
+}
+
+export async function endSession(name: string, { own, warn, after }: Remover): Promise<void> {
+  const link = await requireLink(name);
+  // Former names are kept for the session's own panes. Anyone else means a session that is no longer there.
+  if (link.isFormerName && !isSameSession(name, own)) {
+    const session = await requireAnswer(link, after);
+    link.close();
+    throw noSession(`Session "${name}" has been renamed to "${session.name}".`, "To end it, give that name.");
+  }
+  await forceAnswer(link, warn, after);
+  // The server saves as it ends, but by then could not tell us that it has failed to.
+  await link.request({ name: "save-session" }).catch((error: unknown) => {
+    if (error instanceof UserError && error.code === "failed") warn(error.message);
+  });
+  await end(link);
+}
+
+/** Deletes all that a session has left. One that is running is ended first, unless `ifRunning` throws. */
+export async function removeSession(name: string, ifRunning: () => void): Promise<void> {
+  const answering = await connectLocally(name);
+  const link = answering?.isFormerName ? undefined : answering;
+  try {
+    if (link) {
+      ifRunning();
+      await forceAnswer(link, () => {});
+      await end(link);
+    }
+  } finally {
+    answering?.close();
+  }
+  const remains = [...(answering ? [] : socketPaths(name)), logPath(name)].filter((path) => existsSync(path));
+  if (!link && remains.length === 0 && !isSaved(name)) throw unknownSession(name);
+  removeSave(name);
+  for (const path of remains) rmSync(path, { force: true });
+}
+
+/** One failure does not spare the rest. The caller's own session comes last, since the caller may end with it. */
+export async function forEachSession(
+  names: readonly string[],
+  ownName: string | undefined,
+  act: (name: string) => Promise<void>,
+): Promise<void> {
+  const own = names.find((name) => isSameSession(name, ownName));
+  const failures: string[] = [];
+  for (const name of names.toSorted((a, b) => Number(a === own) - Number(b === own))) {
+    await act(name).catch((error: unknown) => {
+      if (!(error instanceof UserError && error.code === "no_session")) failures.push(messageOf(error));
+    });
+  }
+  if (failures.length > 0) throw failed(failures.join("\n"));
+}

@@ -1,0 +1,20 @@
+import { readFileSync } from "node:fs";
+import { system } from "../os/ffi/system.ts";
+import { lockPath } from "../os/ipc/name-lock.ts";
+import { socketFolders } from "../storage/paths.ts";
+
+const SERVER_ROLES: readonly (string | undefined)[] = ["--server", "--resume"];
+
+function readPid(path: string): number {
+  try {
+    return Number(readFileSync(path, "utf8"));
+  } catch {
+    return 0;
+  }
+}
+
+/** The pid of a session's server, found without asking it. The lock still has the last one's while there is none. */
+export function findServerPid(name: string): number | undefined {
+  const pids = socketFolders().map((folder) => readPid(lockPath(folder, name)));
+  return pids.find((pid) => pid > 0 && SERVER_ROLES.includes(system.argumentsOf(pid)?.[1]));
+}

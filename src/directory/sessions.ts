@@ -1,0 +1,115 @@
+import { failed } from "../base/errors.ts";
+import type { SessionInfo } from "../protocol/info.ts";
+import type { RpcClient } from "../rpc/client.ts";
+import { connectLocally, type LocalClient } from "../rpc/local.ts";
+import { socketNames, socketPath, statsOf } from "../storage/paths.ts";
+import { notRunning } from "./refusals.ts";
+
+/** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */
+const STATUS_TIMEOUT_MS = 2000;
+/** Longer, since the command fails. */
+const ANSWER_TIMEOUT_MS = 5000;
+
+/** Runs something later, and returns what cancels that. A server passes its own, since the runtime's cannot wake it. */
+export type After = (milliseconds: number, run: () => void) => () => void;
+
+function afterTimeout(milliseconds: number, run: () => void): () => void {
+  const timer = setTimeout(run, milliseconds);
+  return () => clearTimeout(timer);
+}
+
+/** Undefined if the answer takes longer. */
+export async function within<Answer>(
+  answer: Promise<Answer>,
+  limitMs: number,
+  after: After = afterTimeout,
+): Promise<Answer | undefined> {
+  const silent = Promise.withResolvers<undefined>();
+  const cancel = after(limitMs, () => silent.resolve(undefined));
+  try {
+    return await Promise.race([answer, silent.promise]);
+  } finally {
+    cancel();
+  }
+}
+
+/** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
+export async function requireAnswer(link: RpcClient, after?: After): Promise<SessionInfo> {
+  const session = await within(link.status(), ANSWER_TIMEOUT_MS, after);
+  if (session) return session;
+  link.close();
+  const pid = await serverPidOf(link.name);
+  throw failed(
+    `Session "${link.name}" has not answered for ${ANSWER_TIMEOUT_MS / 1000} s, and is left as it is.`,
+    pid === undefined ? undefined : `Its server is process ${pid}. If that is killed, another takes the session over.`,
+  );
+}
+
+/** For a session that is to end: a server that stays silent is killed, and the one that replaces it answers. */
+export async function forceAnswer(
+  link: RpcClient,
+  warn: (message: string) => void,
+  after?: After,
+): Promise<SessionInfo> {
+  const session = await within(link.status(), STATUS_TIMEOUT_MS, after);
+  if (session) return session;
+  const pid = await serverPidOf(link.name);
+  if (pid !== undefined && pid !== process.pid) {
+    process.kill(pid, "SIGKILL");
+    warn(`The server of session "${link.name}", process ${pid}, was not answering and has been killed.`);
+  }
+  return requireAnswer(link, after);
+}
+
+async function serverPidOf(name: string): Promise<number | undefined> {
+  return (await import("./server-pid.ts")).findServerPid(name);
+}
+
+/** Its socket was made when it started, and its lock has its server's pid. Nothing more is known. */
+async function describeSilent(name: string): Promise<SessionInfo> {
+  const created = statsOf(socketPath(name))?.mtime ?? new Date();
+  const server_pid = (await serverPidOf(name)) ?? null;
+  return { name, exited: false, created_at: created.toISOString(), clients: 0, server_pid, version: null };
+}
+
+/** Undefined if no such session is running. */
+export async function askSession<Answer>(
+  name: string,
+  ask: (link: RpcClient) => Promise<Answer>,
+  ifSilent: (session: SessionInfo) => Answer,
+  after?: After,
+): Promise<Answer | undefined> {
+  const link = await connectLocally(name);
+  if (!link) return undefined;
+  try {
+    return (await within(ask(link), STATUS_TIMEOUT_MS, after)) ?? ifSilent(await describeSilent(name));
+  } catch {
+    return undefined;
+  } finally {
+    link.close();
+  }
+}
+
+export function describeSession(name: string): Promise<SessionInfo | undefined> {
+  return askSession(
+    name,
+    (link) => link.status(),
+    (silent) => silent,
+  );
+}
+
+export function oldestFirst(a: SessionInfo, b: SessionInfo): number {
+  return Date.parse(a.created_at) - Date.parse(b.created_at);
+}
+
+/** Oldest first. */
+export async function liveSessions(): Promise<SessionInfo[]> {
+  const sessions = await Promise.all(socketNames().map(describeSession));
+  return sessions.filter((session) => session !== undefined).sort(oldestFirst);
+}
+
+export async function requireLink(name: string, isBrief = false): Promise<LocalClient> {
+  const link = await connectLocally(name, isBrief);
+  if (link) return link;
+  throw await notRunning(name);
+}

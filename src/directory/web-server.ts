@@ -1,0 +1,105 @@
+// Starts, stops and asks the user's web server. Nothing here blocks, so a session's server may call it.
+
+import { type ErrorDetails, failed, UserError } from "../base/errors.ts";
+import { ownExecutable } from "../os/process/self.ts";
+import { encodeMessage, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
+import type { ConfigPlace } from "../protocol/messages.ts";
+import { isPrivate, lastingFolder, socketAddress, statsOf } from "../storage/paths.ts";
+import { type After, within } from "./sessions.ts";
+
+export const CONTROL_FILE = "control";
+const STARTUP_TIMEOUT_MS = 10_000;
+const ANSWER_TIMEOUT_MS = 5000;
+
+/** What is said here overrides the config. Paths are absolute. */
+export interface WebOrder {
+  place?: ConfigPlace;
+  ip?: string;
+  port?: number;
+  cert?: string;
+  key?: string;
+  enforceHttps?: boolean;
+}
+
+export interface WebStatus {
+  version: string;
+  pid: number;
+  ip: string;
+  port: number;
+  /** With the prefix, if there is one, and no slash at its end. */
+  url: string;
+}
+
+/** What a web server in the background prints, as one line, once it listens or has given up. */
+export type WebOutcome = { status: WebStatus } | { error: ErrorDetails };
+
+/** Not under the runtime folder, which may go at logout while the web server stays. */
+export function controlFolder(): string {
+  return `${lastingFolder()}/web`;
+}
+
+export function webUrl(isHttps: boolean, ip: string, port: number): string {
+  return `${isHttps ? "https" : "http"}://${ip.includes(":") ? `[${ip}]` : ip}:${port}`;
+}
+
+/** Returns once it listens. Throws a `UserError`, whose code is `conflict` if one is running already. */
+export async function startWebServer(
+  order: WebOrder,
+  after?: After,
+  timeoutMs: number = STARTUP_TIMEOUT_MS,
+): Promise<WebStatus> {
+  const daemon = Bun.spawn([ownExecutable(), "--web-server"], {
+    stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
+    argv0: "girih",
+    cwd: "/",
+    env: process.env,
+    detached: true,
+  });
+  daemon.unref();
+  const answer = await within(daemon.stdout.text(), timeoutMs, after);
+  if (answer === undefined) {
+    daemon.kill("SIGKILL");
+    throw failed("Timed out waiting for the web server to start.");
+  }
+  if (!answer) throw failed("The web server stopped while it was starting.");
+  const outcome = JSON.parse(answer) as WebOutcome;
+  if ("error" in outcome) throw new UserError(outcome.error);
+  return outcome.status;
+}
+
+/** The server answers with its status and closes the connection, which after `stop` it does by exiting. */
+async function ask(
+  type: "status" | "stop",
+  after?: After,
+  timeoutMs = ANSWER_TIMEOUT_MS,
+): Promise<WebStatus | undefined> {
+  const folder = controlFolder();
+  const unix = isPrivate(statsOf(folder)) ? socketAddress(folder, CONTROL_FILE) : undefined;
+  if (unix === undefined) return undefined;
+  let status: WebStatus | undefined;
+  const closed = Promise.withResolvers<true>();
+  const frames = new FrameReader(MAX_REQUEST_BYTES, {
+    message(message): void {
+      status = message as unknown as WebStatus;
+    },
+  });
+  const socket = await Bun.connect({
+    unix,
+    socket: { data: (_, bytes) => frames.feed(bytes), close: () => closed.resolve(true) },
+  }).catch(() => undefined);
+  if (!socket) return undefined;
+  socket.write(encodeMessage({ type }));
+  if (await within(closed.promise, timeoutMs, after)) return status;
+  socket.terminate();
+  throw failed(`The web server has not answered for ${timeoutMs / 1000} s.`);
+}
+
+/** Undefined if none is running. Throws a `UserError` if it is stuck. */
+export function webServerStatus(after?: After, timeoutMs?: number): Promise<WebStatus | undefined> {
+  return ask("status", after, timeoutMs);
+}
+
+/** Returns once it has gone, or false if none was running. */
+export async function stopWebServer(after?: After): Promise<boolean> {
+  return (await ask("stop", after)) !== undefined;
+}

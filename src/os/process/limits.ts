@@ -1,0 +1,42 @@
+import type { Limits } from "../../base/process-defaults.ts";
+import { bind, check } from "../ffi/libc.ts";
+
+const libc = bind({
+  getrlimit: { args: ["i32", "ptr"], returns: "i32" },
+  setrlimit: { args: ["i32", "ptr"], returns: "i32" },
+});
+
+const RLIMIT_NOFILE = process.platform === "darwin" ? 8 : 7;
+
+/** Linux tells of another process's limits. */
+function parentsOpenFileLimit(): bigint | undefined {
+  if (process.platform !== "linux") return undefined;
+  const { prlimit } = bind({ prlimit: { args: ["i32", "i32", "ptr", "ptr"], returns: "i32" } });
+  const limit = new BigUint64Array(2);
+  return prlimit(process.ppid, RLIMIT_NOFILE, null, limit) === 0 ? limit[0] : undefined;
+}
+
+/**
+ * The limits that this process was started with. The runtime has raised the soft limit on open files, so that one is
+ * given, or else taken from the parent.
+ */
+export function startingLimits(openFiles: bigint | undefined = parentsOpenFileLimit()): Limits {
+  const limits: [string, string][] = [];
+  const limit = new BigUint64Array(2);
+  // Resources are numbered from 0, and the call fails after the last.
+  for (let resource = 0; libc.getrlimit(resource, limit) === 0; resource++) {
+    if (resource === RLIMIT_NOFILE && openFiles !== undefined && openFiles < limit[0]!) limit[0] = openFiles;
+    limits.push([`${limit[0]}`, `${limit[1]}`]);
+  }
+  return limits;
+}
+
+/** A hard limit cannot be raised, so none is set above the present one. */
+export function applyLimits(limits: Limits): void {
+  const present = new BigUint64Array(2);
+  limits.forEach((wanted, resource) => {
+    check(libc.getrlimit(resource, present));
+    const limit = BigUint64Array.from(wanted, (value) => (BigInt(value) < present[1]! ? BigInt(value) : present[1]!));
+    if (limit[0] !== present[0] || limit[1] !== present[1]) check(libc.setrlimit(resource, limit));
+  });
+}

@@ -1,0 +1,47 @@
+import { failed, messageOf } from "../../../base/errors.ts";
+import { FileRequests } from "../../host/files/requests.ts";
+import { defineCommand } from "../define.ts";
+import { FailedToChangeHostFolder, HostFolderChanged } from "../events/files.ts";
+import { bool, message, only, optional, text } from "../shape.ts";
+
+export const ScanHostFolder = defineCommand({
+  summary: "List a folder under `/host`. The answer comes as `FileSystemUpdate`.",
+  wire: [82, 61],
+  payload: text,
+  run(context, path) {
+    const scan = FileRequests.of(context).scan(path);
+    // An outside plugin's thread would wait for the promise. Its failures go to the log.
+    return context.isBuiltin ? scan : undefined;
+  },
+});
+
+export const WatchFilesystem = defineCommand({
+  summary: "Start the events that tell of changes under `/host`, or with `shallow` in that folder alone.",
+  wire: [83, 1000],
+  payload: optional(message({ shallow: [1, bool] })),
+  run: (context, options) => FileRequests.of(context).watch(options?.shallow === true),
+});
+
+export const ChangeHostFolder = defineCommand({
+  summary: "Move `/host` to a folder of this machine. `HostFolderChanged` or `FailedToChangeHostFolder` follows.",
+  permission: "FullHdAccess",
+  wire: [114, 89],
+  payload: only(1, text),
+  async run(context, path) {
+    try {
+      const hasMoved = await context.folders.moveHost(context.isBuiltin ? path : path.replace(/^\/host(?=\/|$)/, "."));
+      if (hasMoved) context.send(HostFolderChanged, context.folders.host);
+    } catch (error) {
+      context.send(FailedToChangeHostFolder, messageOf(error));
+    }
+  },
+});
+
+export const ListWindowsVolumes = defineCommand({
+  summary: "Ask for the drives of Windows. This is always refused, as it is by Zellij on other systems.",
+  permission: "FullHdAccess",
+  wire: [210],
+  run() {
+    throw failed("Only Windows has volumes to list.");
+  },
+});

@@ -1,0 +1,78 @@
+import { andThen } from "../../../base/eventual.ts";
+import { noSuchTab } from "../../../session/lookup.ts";
+import type { CommandDeclaration, PluginContext } from "../define.ts";
+import { list, only, optional, type Shape } from "../shape.ts";
+import { paneId } from "../shapes.ts";
+import type { ActionArgs } from "./launching.ts";
+
+// Most commands are an action under another name. These declare them in a line.
+
+export type Wire = CommandDeclaration["wire"];
+
+export const CHANGE = "ChangeApplicationState";
+
+/** A command that runs an action with arguments made from its payload. */
+export function acts<Payload>(
+  wire: Wire,
+  action: string,
+  summary: string,
+  payload: Shape<Payload> | undefined,
+  args: (payload: Payload, context: PluginContext) => ActionArgs,
+): CommandDeclaration<Payload, undefined> {
+  return {
+    summary,
+    permission: CHANGE,
+    wire,
+    payload,
+    run: (context, given) => andThen(context.act(action, args(given, context)), () => undefined),
+  };
+}
+
+/** A command with no payload, for the focused pane or the active tab. */
+export function plain(number: number, action: string, summary: string): CommandDeclaration<undefined, undefined> {
+  return acts<undefined>([number], action, summary, undefined, () => ({}));
+}
+
+/** A command whose payload is the id of the pane to act on. */
+export function onPane(wire: Wire, action: string, summary: string): CommandDeclaration<string, undefined> {
+  return acts(wire, action, summary, only(1, paneId), (id) => ({ paneId: id }));
+}
+
+/** A command whose payload's fields are the action's arguments. */
+export function direct<Payload extends ActionArgs>(
+  wire: Wire,
+  action: string,
+  summary: string,
+  payload: Shape<Payload>,
+): CommandDeclaration<Payload, undefined> {
+  return acts(wire, action, summary, payload, (args) => args);
+}
+
+/** The id of the tab at a position, counted from 0. */
+export function tabAt({ session }: PluginContext, position: number): number {
+  const tab = session.tabs[position];
+  if (tab) return tab.id;
+  throw noSuchTab(session, `number ${position + 1}`);
+}
+
+/** A field of a reply whose zero is written out, since the Rust SDK would take its absence for a failure. */
+export function written<Value>(shape: Shape<Value>): Shape<Value> {
+  return optional(shape) as Shape<Value>;
+}
+
+/** A list of a tab's panes has its bars in it, which stay where they are. Bars alone are left to be refused. */
+export function movable({ session }: PluginContext, ids: readonly string[]): string[] {
+  const others = ids.filter((id) => session.panes[id]?.selectable !== false);
+  return others.length > 0 ? others : [...ids];
+}
+
+/** A command whose payload is the ids of several panes. */
+export function onPanes(
+  wire: Wire,
+  action: string,
+  summary: string,
+  args: (ids: readonly string[], context: PluginContext) => ActionArgs,
+): CommandDeclaration<readonly string[], undefined> {
+  const command = acts(wire, action, summary, only(1, list(paneId)), args);
+  return { ...command, run: (context, ids) => (ids.length === 0 ? undefined : command.run(context, ids)) };
+}

@@ -1,0 +1,37 @@
+import { usualLayoutFolders } from "../../../config/find.ts";
+import { watchFolders } from "../../host/folder-watch.ts";
+import { layoutFolder, listLayouts } from "../../host/layout-shelf.ts";
+import { followSessions } from "../../host/session-feed.ts";
+import { defineEvent } from "../define.ts";
+import { layoutListing } from "../layout.ts";
+import { sessionListing } from "../session.ts";
+
+export const SessionUpdate = defineEvent({
+  summary: "The sessions that are running, the current one first, and those that can be resurrected.",
+  permission: "ReadApplicationState",
+  wire: [16, 13],
+  payload: sessionListing,
+  supersedes: true,
+  watch: followSessions,
+});
+
+export const AvailableLayoutInfo = defineEvent({
+  summary: "The layouts that can be named, and those in the layout folder that do not load.",
+  permission: "ReadApplicationState",
+  wire: [40, 34],
+  payload: layoutListing,
+  since: 44,
+  supersedes: true,
+  watch(context, emit, signal) {
+    let telling = Promise.resolve();
+    const tell = (): void => {
+      telling = telling
+        .then(async () => {
+          const listing = await listLayouts(context);
+          if (!signal.aborted) emit(listing);
+        })
+        .catch((error: unknown) => context.services.report(error));
+    };
+    watchFolders(context.services, [layoutFolder(context), ...usualLayoutFolders()], tell, signal);
+  },
+});

@@ -1,0 +1,162 @@
+import { focusedPane } from "../../../session/focus/focus.ts";
+import { arrange } from "../../../session/geometry/arrangement.ts";
+import { activeTab, isPlugin } from "../../../session/lookup.ts";
+import type { Pane } from "../../../session/state.ts";
+import { stateEvents } from "../../host/state-events.ts";
+import { actionOrNothing } from "../../zellij/action.ts";
+import { defineEvent } from "../define.ts";
+import { paneContents, paneContentsOf, paneManifests, paneManifestsOf, tabInfo, tabInfosOf } from "../info.ts";
+import { keybinds, keybindsOf } from "../keybinds.ts";
+import { modeInfo, modeInfoOf } from "../mode.ts";
+import { observeUntil } from "../observing.ts";
+import { bool, choice, converted, list, message, only, optional, text, uint } from "../shape.ts";
+import { pairs, paneId } from "../shapes.ts";
+
+const REPORT_INTERVAL_MS = 100;
+
+export const InitialKeybinds = defineEvent({
+  summary: "The client's keybindings, at first and when they change. `ModeUpdate` then leaves them out.",
+  wire: [44, 38],
+  payload: only(1, keybinds),
+  state: ({ client }) => keybindsOf(client.config.keys),
+});
+
+export const ModeUpdate = defineEvent({
+  summary: "The client's mode, keybindings, theme and settings.",
+  permission: "ReadApplicationState",
+  wire: [0, 2],
+  payload: modeInfo,
+  isOwn: true,
+  state: (context) => modeInfoOf(context.session, context.client, !context.isSubscribed(InitialKeybinds)),
+});
+
+export const TabUpdate = defineEvent({
+  summary: "The tabs, in the order of the tab bar.",
+  permission: "ReadApplicationState",
+  wire: [1, 3],
+  payload: only(1, list(tabInfo)),
+  state: ({ session, client }) => tabInfosOf(session, client),
+});
+
+export const PaneUpdate = defineEvent({
+  summary: "The panes of each tab.",
+  permission: "ReadApplicationState",
+  wire: [2, 4],
+  payload: only(1, paneManifests),
+  state: ({ session }) => paneManifestsOf(session),
+});
+
+export const HintText = defineEvent({
+  summary: "What the mouse can do where the pointer is, if no frame says so; otherwise empty.",
+  permission: "ReadApplicationState",
+  wire: [48, 42],
+  // The wire has a wording for each width that there may be room for.
+  payload: converted(
+    only(1, list(message({ width: [1, uint], hint: [2, only(1, text)] }))),
+    (wordings) => wordings[0]?.hint ?? "",
+    (hint) => (hint === "" ? [] : [{ width: Bun.stringWidth(hint), hint }]),
+  ),
+  state({ session, client }): string {
+    if (!client.hover?.hint) return "";
+    const events = stateEvents(session, client, arrange(session, activeTab(session, client)));
+    return events.find((event) => event.type === "hint")?.data ?? "";
+  },
+});
+
+export const ActivePaneScroll = defineEvent({
+  summary: "How far the focused pane is scrolled up, and how far it could be. Both are absent when it is not.",
+  permission: "ReadApplicationState",
+  wire: [49, 43],
+  payload: message({ position: [1, optional(uint)], total: [2, optional(uint)] }),
+  state({ session, client }) {
+    const pane = focusedPane(session, client);
+    return (pane && session.host.screenOf(pane)?.scroll) ?? {};
+  },
+});
+
+export const HostTerminalThemeChanged = defineEvent({
+  summary: "Whether the client's terminal is dark or light, once that is known.",
+  wire: [46, 40],
+  payload: only(1, choice(["dark", "light"])),
+  state({ client }) {
+    if (client.dark === undefined) return undefined;
+    return client.dark ? "dark" : "light";
+  },
+});
+
+export const PaneRenderReport = defineEvent({
+  summary: "The text in view of the terminal panes in which it has changed, at most ten times a second.",
+  permission: "ReadPaneContents",
+  wire: [36, 30],
+  payload: only(1, list(message({ paneId: [1, paneId], contents: [2, paneContents] }))),
+  since: 44,
+  watch({ session }, emit, signal): void {
+    const reported = new WeakMap<Pane, number | bigint>();
+    const printed = new Set<Pane>();
+    let hasSettled = true;
+    let cancel: (() => void) | undefined;
+    const report = (): void => {
+      const panes = Object.values(session.panes).filter((pane) => !isPlugin(pane) && (hasSettled || printed.has(pane)));
+      [cancel, hasSettled] = [undefined, false];
+      printed.clear();
+      const changed = panes.flatMap((pane) => {
+        const screen = session.host.screenOf(pane);
+        if (!screen) return [];
+        const contents = paneContentsOf(screen);
+        const hash = Bun.hash(JSON.stringify(contents));
+        if (reported.get(pane) === hash) return [];
+        reported.set(pane, hash);
+        return [{ paneId: pane.id, contents }];
+      });
+      if (changed.length > 0) emit(changed);
+    };
+    cancel = session.host.after(0, report);
+    signal.addEventListener("abort", () => cancel?.());
+    observeUntil(session, signal, (happening) => {
+      if (happening.type === "output") printed.add(happening.pane);
+      else if (happening.type === "settled") hasSettled = true;
+      else return;
+      cancel ??= session.host.after(REPORT_INTERVAL_MS, report);
+    });
+  },
+});
+
+export const ListClients = defineEvent({
+  summary: "The attached clients, in answer to the command of this name.",
+  wire: [26, 23],
+  payload: only(
+    1,
+    list(message({ clientId: [1, uint], paneId: [2, paneId], command: [3, text], isCurrent: [4, bool] })),
+  ),
+  since: 41,
+});
+
+export const ActionComplete = defineEvent({
+  summary: "An action given to `RunAction` has ended, well or not. If it opened a pane, this names it.",
+  wire: [38, 32],
+  payload: message({ action: [1, actionOrNothing], paneId: [2, optional(paneId)], context: [3, pairs] }),
+  since: 44,
+});
+
+export const CopyToClipboard = defineEvent({
+  summary: "The client has copied text, and this is where it went.",
+  permission: "ReadApplicationState",
+  wire: [6, 8],
+  payload: choice(["command", "primary", "system"]),
+  watch(context, emit, signal): void {
+    observeUntil(context.session, signal, (happening) => {
+      if (happening.type === "copied" && happening.client === context.client) emit(happening.destination);
+    });
+  },
+});
+
+export const SystemClipboardFailure = defineEvent({
+  summary: "The client's text could not be copied.",
+  permission: "ReadApplicationState",
+  wire: [7],
+  watch(context, emit, signal): void {
+    observeUntil(context.session, signal, (happening) => {
+      if (happening.type === "copy-failed" && happening.client === context.client) emit(undefined);
+    });
+  },
+});

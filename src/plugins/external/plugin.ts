@@ -1,0 +1,244 @@
+import { dirname } from "node:path";
+import { failed } from "../../base/errors.ts";
+import { type Key, keyName } from "../../input/key.ts";
+import type { Point, Size } from "../../layout/rect.ts";
+import { focusedPane } from "../../session/focus/focus.ts";
+import type { PipeMessage } from "../../session/host.ts";
+import type { Terminal } from "../../vt/terminal.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../api/api.ts";
+import type { EventDeclaration } from "../api/define.ts";
+import type { Permission } from "../api/permissions.ts";
+import { looksLikeBar, TALLEST_BAR } from "../host/bar-look.ts";
+import { drawOutput } from "../host/components/index.ts";
+import { Context, type Occupant } from "../host/context.ts";
+import type { Seat } from "../host/seat.ts";
+import { Consent } from "./consent.ts";
+import { renderPrompt } from "./prompt.ts";
+import { Runner, type Stage } from "./runner.ts";
+import { findSource } from "./source.ts";
+
+/** An editor saves in several steps. */
+const SETTLE_AFTER_SAVE_MS = 60;
+const ANSWERS: Readonly<Record<string, boolean>> = { y: true, "Shift y": true, n: false, "Shift n": false };
+/** How long no answer is taken after the question has changed, or after a key that was meant for another pane. */
+const SECOND_LOOK_MS = 1000;
+const MAX_CRASH_REPORT = 2000;
+
+/** A WASM or TypeScript plugin in its pane: what it last drew, or its question to the user. */
+export class OutsidePlugin implements Plugin, Occupant, Stage {
+  readonly isBuiltin = false;
+  private readonly context: Context;
+  private readonly runner: Runner;
+  private consent: Consent | undefined;
+  /** What it has asked for in its present call. */
+  private requested: Set<Permission> | undefined;
+  /** The question that the user has been shown and has not answered. */
+  private shownQuestion: string | undefined;
+  private deafUntil = 0;
+  /** Undefined until it has drawn. */
+  private output: string | undefined;
+  private shownCursor: Point | undefined;
+  private isIntercepting = false;
+  /** Undefined until the plugin has said. */
+  private wantsFocus: boolean | undefined;
+  private look: unknown;
+
+  constructor(
+    private readonly host: PluginHost,
+    private readonly seat: Seat,
+  ) {
+    host.subscribe("key", "mouse", "paste");
+    this.context = new Context(seat, this);
+    this.runner = new Runner(seat, this.context, this);
+    this.start().catch((error) => this.runner.fail(error));
+  }
+
+  get isAsking(): boolean {
+    return this.consent?.asked !== undefined;
+  }
+
+  get mayReadEnvironment(): boolean {
+    return this.holds("ReadSessionEnvironmentVariables");
+  }
+
+  get cursor(): Point | undefined {
+    return this.question ? undefined : this.shownCursor;
+  }
+
+  /**
+   * Zellij's own plugins never ask, since it gives them everything. Loaded from a file they would not work, so the
+   * question is put for them, on their last row.
+   */
+  private get question(): readonly Permission[] | undefined {
+    const { consent } = this;
+    if (!consent || consent.hasEverAsked) return consent?.asked;
+    const lacking = this.context.lacking();
+    return lacking.length > 0 && this.output !== undefined ? lacking : undefined;
+  }
+
+  update(event: PluginEvent): boolean {
+    const { question, consent } = this;
+    const isAnswer = event.type === "key" && Object.hasOwn(ANSWERS, keyName(event.data));
+    if (question && consent && (this.isAsking || isAnswer)) {
+      if (event.type === "key") this.answer(consent, question, keyName(event.data));
+    } else if (event.type === "key") this.runner.post({ kind: "event", name: "Key", payload: keyName(event.data) });
+    else if (event.type === "mouse") this.runner.post({ kind: "event", name: "Mouse", payload: event.data });
+    else if (event.type === "paste") this.runner.post({ kind: "event", name: "PastedText", payload: event.data });
+    return false;
+  }
+
+  intercept(key: Key): boolean {
+    const takes = this.isIntercepting && this.holds("InterceptInput") && !this.isAsking;
+    if (takes) this.runner.post({ kind: "event", name: "InterceptedKeyPress", payload: keyName(key) });
+    return takes;
+  }
+
+  pipe(message: PipeMessage): Promise<boolean> {
+    return new Promise((resolve) => this.runner.post({ kind: "pipe", message, done: () => resolve(false) }));
+  }
+
+  render(size: Size): string {
+    this.runner.resize(size);
+    this.updateSelectable(size);
+    const { question, consent, seat } = this;
+    if (question && consent) {
+      this.noteQuestion(question);
+      const hasFocus = focusedPane(seat.services.session, seat.client) === seat.pane;
+      const prompt = { location: consent.key, permissions: question, hasFocus };
+      const { theme } = seat.client.config;
+      if (this.isAsking) return renderPrompt(prompt, theme, size);
+      return `${this.output}\x18\x1b[m\x1b[${size.rows}H\x1b[2K${renderPrompt(prompt, theme, { ...size, rows: 1 })}`;
+    }
+    return this.output ?? (size.rows <= TALLEST_BAR || seat.url.startsWith("file:") ? "" : "Downloading…");
+  }
+
+  paint(terminal: Terminal, text: string): boolean {
+    const { theme, options } = this.seat.client.config;
+    const began = performance.now();
+    terminal.writeText("\x18\x1bc");
+    drawOutput(terminal, text, { theme, arrowFonts: !options.simplified_ui });
+    this.runner.painted(performance.now() - began);
+    return true;
+  }
+
+  sessionChanged(): void {
+    this.context.sendStates();
+    const { config } = this.seat.client;
+    if (config !== this.look || this.question) this.host.redraw();
+    this.look = config;
+  }
+
+  close(): Promise<void> {
+    this.consent?.close();
+    return this.runner.close();
+  }
+
+  holds(permission: Permission): boolean {
+    return this.consent?.holds(permission) === true;
+  }
+
+  receive(name: string, payload: unknown, event: EventDeclaration): void {
+    if (event.state || event.supersedes) this.runner.postState(name, payload);
+    else this.runner.post({ kind: "event", name, payload });
+  }
+
+  drawn(text: string): void {
+    if (text === this.output && !this.question) return;
+    this.output = text;
+    this.host.redraw();
+  }
+
+  /** The requests of one call make one question. */
+  requestPermissions(permissions: readonly Permission[]): void {
+    const isFirst = !this.requested;
+    this.requested = new Set([...(this.requested ?? []), ...permissions]);
+    if (!isFirst) return;
+    this.context.afterCall(() => {
+      const wanted = [...this.requested!];
+      this.requested = undefined;
+      this.consent?.request(wanted);
+    });
+  }
+
+  setSelectable(selectable: boolean): void {
+    this.wantsFocus = selectable;
+    this.updateSelectable();
+  }
+
+  showCursor(at: Point | undefined): void {
+    this.shownCursor = at;
+    this.host.redraw();
+  }
+
+  interceptKeys(isOn: boolean): void {
+    this.isIntercepting = isOn;
+  }
+
+  postToWorker(worker: string, name: string, payload: string): void {
+    this.runner.postToWorker(worker, name, payload);
+  }
+
+  crash(reason: string): void {
+    this.runner.fail(failed(`The plugin crashed: ${reason.trim().slice(0, MAX_CRASH_REPORT)}`));
+  }
+
+  /** A yes must be to what the user has read, so a plugin gains nothing by asking for more at the last moment. */
+  private noteQuestion(question: readonly Permission[]): void {
+    const text = question.join();
+    if ((this.shownQuestion ?? text) !== text) this.deafUntil = performance.now() + SECOND_LOOK_MS;
+    this.shownQuestion = text;
+  }
+
+  private answer(consent: Consent, question: readonly Permission[], key: string): void {
+    this.noteQuestion(question);
+    if (!Object.hasOwn(ANSWERS, key)) {
+      if (consent.hasInterrupted) this.deafUntil = performance.now() + SECOND_LOOK_MS;
+    } else if (performance.now() >= this.deafUntil) {
+      this.shownQuestion = undefined;
+      if (this.isAsking) consent.answer(question, ANSWERS[key]!);
+      else consent.answerForIt(question, ANSWERS[key]!);
+    }
+  }
+
+  /** A question needs the focus to be answered. What has the look of a bar is one until it says otherwise. */
+  private updateSelectable(size?: Size): void {
+    const isBar = looksLikeBar(this.seat.pane, size);
+    this.host.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
+  }
+
+  private async start(): Promise<void> {
+    const source = await findSource(this.seat);
+    if (this.seat.signal.aborted) return;
+    this.consent = new Consent(this.seat, source.key, (answer) => {
+      if (answer !== undefined) this.shownQuestion = undefined;
+      this.context.permissionsChanged();
+      this.runner.permissionsChanged(answer);
+      this.updateSelectable();
+      this.host.redraw();
+    });
+    await this.consent.readStored();
+    // A script that does not start has not said what it imports, so any change beside it is worth another try.
+    let sources: readonly string[] = [dirname(source.file)];
+    try {
+      sources = await this.runner.start(source);
+    } finally {
+      if (source.kind === "script" && this.seat.url.startsWith("file:")) void reloadOnSave(this.seat, sources);
+    }
+  }
+}
+
+async function reloadOnSave(seat: Seat, paths: readonly string[]): Promise<void> {
+  if (seat.signal.aborted) return;
+  const settled = seat.services.loop.timer(() => seat.reload());
+  try {
+    const stop = await seat.services.watches.watchPaths(paths, () => settled.setIn(SETTLE_AFTER_SAVE_MS));
+    const end = (): void => {
+      stop();
+      settled.cancel();
+    };
+    if (seat.signal.aborted) end();
+    else seat.signal.addEventListener("abort", end);
+  } catch (error) {
+    seat.services.log.warn(`Plugin ${seat.pane.id} will not reload on save: ${error}`);
+  }
+}

@@ -1,0 +1,97 @@
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import { failed, messageOf } from "../../base/errors.ts";
+import { locatePlugin } from "../../config/data-folder.ts";
+import { readPluginUrl } from "../../config/kdl/plugins.ts";
+import { stampOf } from "../../os/files/files.ts";
+import { replacePrivateFile } from "../../os/files/replace-file.ts";
+import { cacheHome } from "../../storage/paths.ts";
+import type { Seat } from "../host/seat.ts";
+import type { SandboxOrder } from "../sandbox/contract.ts";
+
+const MAX_DOWNLOAD_MIB = 32;
+const DOWNLOAD_SECONDS = 60;
+const SCRIPT_ENDING = /\.[jt]s$/;
+
+/** A plugin's code, on this machine. */
+export interface Source extends Pick<SandboxOrder, "kind" | "file"> {
+  /** What its permissions are stored under. */
+  key: string;
+}
+
+/** Instances that start together share one download. */
+const downloads = new Map<string, Promise<void>>();
+
+export function pluginCache(): string {
+  return `${cacheHome()}/girih/plugins`;
+}
+
+/** Runs in a file worker. Gives the path that a `file:` URL means, or throws. */
+export function findPluginFile(url: string, paneFolder: string, sessionFolder: string, dataFolder?: string): string {
+  const path = (text: string, cwd: string): string => locatePlugin(text, cwd, dataFolder).slice("file:".length);
+  const here = path(url, paneFolder);
+  if (existsSync(here)) return here;
+  // A relative path in a key's binding or an alias is from the session's folder, or is among the installed plugins.
+  const others = [path(url, sessionFolder), path(`file:${relative(sessionFolder, here)}`, sessionFolder)];
+  const file = others.find(existsSync);
+  if (file === undefined) throw failed(`There is no plugin at ${here}.`);
+  return file;
+}
+
+export async function findSource(seat: Seat): Promise<Source> {
+  const { url, pane } = seat;
+  const { files, session } = seat.services;
+  if (url.startsWith("file:")) {
+    const place = readPluginUrl(url, pane.cwd).slice("file:".length);
+    const file = await files.run(place, findPluginFile, url, pane.cwd, session.cwd, session.startFlags?.dataFolder);
+    return { kind: SCRIPT_ENDING.test(file) ? "script" : "wasm", file, key: file };
+  }
+  const ending = SCRIPT_ENDING.exec(URL.parse(url)?.pathname ?? "")?.[0];
+  const kind = ending ? "script" : "wasm";
+  const folder = new Bun.CryptoHasher("sha256").update(url).digest("hex").slice(0, 32);
+  const file = `${pluginCache()}/downloads/${folder}/plugin${ending ?? ".wasm"}`;
+  if (seat.isFresh || downloads.has(url) || !(await files.run(file, stampOf, file))) {
+    await downloads.getOrInsertComputed(url, () =>
+      download(seat, kind)
+        .then((bytes) => files.run(file, replacePrivateFile, file, bytes))
+        .finally(() => downloads.delete(url)),
+    );
+  }
+  return { kind, file, key: url };
+}
+
+async function download({ url, services }: Seat, kind: Source["kind"]): Promise<Uint8Array> {
+  const request = new AbortController();
+  const overdue = services.loop.timer(() => request.abort(new Error(`it took more than ${DOWNLOAD_SECONDS} s`)));
+  overdue.setIn(DOWNLOAD_SECONDS * 1000);
+  try {
+    const response = await fetch(url, { signal: request.signal });
+    if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
+    if (url.startsWith("https:") && response.url.startsWith("http:")) throw new Error("it redirects to plain HTTP");
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of response.body ?? []) {
+      size += chunk.length;
+      if (size > MAX_DOWNLOAD_MIB * 1024 * 1024) throw new Error(`it is larger than ${MAX_DOWNLOAD_MIB} MiB`);
+      chunks.push(chunk);
+    }
+    const bytes = Buffer.concat(chunks);
+    // A portal's login page would otherwise be kept for good.
+    if (response.headers.get("content-type")?.startsWith("text/html") && bytes[0] !== 0)
+      throw new Error("it is a web page");
+    if (kind === "wasm") await requireModule(bytes);
+    return bytes;
+  } catch (error) {
+    throw failed(`Cannot download ${url}: ${messageOf(request.signal.reason ?? error).replace(/\.$/, "")}.`);
+  } finally {
+    overdue.cancel();
+    request.abort();
+  }
+}
+
+/** Compiling is asynchronous, where validating would hold the loop. */
+async function requireModule(bytes: Uint8Array<ArrayBuffer>): Promise<void> {
+  await WebAssembly.compile(bytes).catch(() => {
+    throw new Error("it is not a whole WebAssembly module");
+  });
+}

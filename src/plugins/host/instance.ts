@@ -1,0 +1,245 @@
+import { failed, messageOf, type UserError } from "../../base/errors.ts";
+import { attempt, type Eventual } from "../../base/eventual.ts";
+import type { Key } from "../../input/key.ts";
+import type { Size } from "../../layout/rect.ts";
+import type { PipeMessage } from "../../session/host.ts";
+import { isInBackground } from "../../session/panes/background.ts";
+import type { Client, Pane } from "../../session/state.ts";
+import type { PaneScreen } from "../../session/text/pane-screen.ts";
+import { unavailable } from "../../ui/bars/unavailable.ts";
+import type { Box, Plugin, PluginEvent, PluginEvents, PluginFactory, PluginHost } from "../api/api.ts";
+import { looksLikeBar } from "./bar-look.ts";
+import { loadPlugin } from "./load.ts";
+import type { Seat } from "./seat.ts";
+import type { PluginServices } from "./services.ts";
+import { isSameState } from "./state-events.ts";
+
+/** Wipes the screen and keeps long rows from wrapping into the next. */
+const BLANK_PAGE = "\x1b[m\x1b[?7l\x1b[?25l\x1b[H\x1b[2J";
+/** Of the keys and clicks that come while a plugin's code is being imported. */
+const MAX_EARLY_EVENTS = 1000;
+
+const NOT_LOADED: Plugin = { update: () => false, render: () => "" };
+
+/** What an instance needs of those that keep it. */
+export interface Keeper {
+  readonly services: PluginServices;
+  /** Set if no plugin may start. */
+  readonly refusal: UserError | undefined;
+  /** Whether the cached copy of a plugin is to be passed over, this once. */
+  takeFreshness(url: string): boolean;
+  /** Gives a plugin that has just been imported the state of the session. */
+  introduce(instance: Instance): void;
+  /** The server does not exit before this has settled. */
+  awaitClosing(closing: Promise<void>): void;
+}
+
+/** One plugin, running in one pane for one client. If it throws, the pane shows why and nothing else is harmed. */
+export class Instance {
+  screen: PaneScreen | undefined;
+  plugin: Plugin = NOT_LOADED;
+  isVisible = false;
+  private life = new AbortController();
+  private loading: { done: Promise<void>; events: PluginEvent[] } | undefined;
+  private readonly subscribed = new Set<keyof PluginEvents>();
+  private readonly lastSent = new Map<keyof PluginEvents, unknown>();
+  private stale = true;
+  /** Whatever starts a plugin lays its tab out next. After that, the plugin must ask. */
+  private isStarting = false;
+
+  constructor(
+    private readonly keeper: Keeper,
+    readonly pane: Pane,
+    public client: Client,
+  ) {
+    this.start();
+  }
+
+  get wantsState(): boolean {
+    return this.subscribed.values().some((type) => type !== "key" && type !== "mouse" && type !== "paste");
+  }
+
+  /** Returns whether the plugin now wants to be drawn. */
+  send(event: PluginEvent): boolean {
+    if (this.loading && this.loading.events.length < MAX_EARLY_EVENTS) this.loading.events.push(event);
+    if (event.type === "key" && this.screen?.deselect()) this.stale = true;
+    if (this.subscribed.has(event.type) && this.ask((plugin) => plugin.update(event))) this.stale = true;
+    return this.stale;
+  }
+
+  /** Sends those of the state events that say something new. */
+  tell(events: readonly PluginEvent[]): void {
+    for (const event of events) {
+      if (!this.subscribed.has(event.type)) continue;
+      if (this.lastSent.has(event.type) && isSameState(this.lastSent.get(event.type), event.data)) continue;
+      this.lastSent.set(event.type, event.data);
+      this.send(event);
+    }
+  }
+
+  async pipe(message: PipeMessage): Promise<void> {
+    while (this.loading) await this.loading.done;
+    const { plugin } = this;
+    try {
+      if (await plugin.pipe?.(message)) this.redraw();
+    } catch (error) {
+      if (plugin === this.plugin) this.fail(error);
+    }
+  }
+
+  sessionChanged(): void {
+    this.ask((plugin) => plugin.sessionChanged?.());
+  }
+
+  box(room: Size): Box | undefined {
+    return this.ask(({ overlay }) => overlay?.box(room));
+  }
+
+  wantsKey(key: Key, isTyped: boolean): boolean {
+    return this.ask(({ overlay }) => overlay?.wantsKey(key, isTyped) === true);
+  }
+
+  draw({ columns, rows }: Size): void {
+    this.screen ??= this.keeper.services.createScreen({ columns, rows });
+    const { terminal } = this.screen;
+    const resized = terminal.columns !== columns || terminal.rows !== rows;
+    if (!resized && !this.stale) return;
+    if (resized) terminal.resize(columns, rows);
+    this.ask((plugin) => {
+      const text = plugin.render({ columns, rows });
+      if (!plugin.paint?.(terminal, text)) terminal.writeText(BLANK_PAGE + text.split("\n", rows).join("\r\n"));
+      const { cursor } = plugin;
+      terminal.writeText(cursor ? `\x1b[${cursor.y + 1};${cursor.x + 1}H\x1b[?25h` : "\x1b[?25l");
+    });
+    this.stale = false;
+  }
+
+  reload(): void {
+    this.close();
+    this.life = new AbortController();
+    this.start();
+    this.redraw();
+  }
+
+  close(): void {
+    this.life.abort();
+    this.retire();
+  }
+
+  private start(): void {
+    const { keeper, life } = this;
+    const begin = (create: PluginFactory): void => {
+      this.plugin = create(this.host(life.signal));
+    };
+    this.isStarting = true;
+    try {
+      if (keeper.refusal) throw keeper.refusal;
+      const loaded = loadPlugin(this.seat(life.signal));
+      if (loaded instanceof Promise) this.awaitImport(loaded, begin);
+      else begin(loaded);
+    } catch (error) {
+      this.fail(error);
+    } finally {
+      this.isStarting = false;
+    }
+  }
+
+  private awaitImport(loaded: Promise<PluginFactory>, begin: (create: PluginFactory) => void): void {
+    const { signal } = this.life;
+    const events: PluginEvent[] = [];
+    // Until it has said otherwise it counts as a bar, so that the first keys reach a shell.
+    if (this.pane.attributes.borderless) this.pane.selectable = false;
+    const finish = (create: PluginFactory): void => {
+      if (signal.aborted) return;
+      this.loading = undefined;
+      begin(create);
+      this.keeper.introduce(this);
+      for (const event of events) this.send(event);
+      this.redraw();
+    };
+    const done = loaded.then(finish).catch((error) => (signal.aborted ? undefined : this.fail(error)));
+    this.loading = { done, events };
+  }
+
+  private host(life: AbortSignal): PluginHost {
+    const { pane, keeper } = this;
+    return {
+      paneId: pane.id,
+      configuration: pane.program.kind === "plugin" ? pane.program.configuration : {},
+      subscribe: (...types) => {
+        for (const type of types) this.subscribed.add(type);
+      },
+      run: (...calls) => keeper.services.run(this.client, calls),
+      setSelectable: (selectable) => {
+        if (life.aborted || pane.selectable === selectable) return;
+        pane.selectable = selectable;
+        if (this.screen || !this.isStarting) keeper.services.session.host.settleSoon();
+      },
+      redraw: () => this.redraw(),
+    };
+  }
+
+  private seat(signal: AbortSignal): Seat {
+    const { pane, keeper } = this;
+    if (pane.program.kind !== "plugin") throw new Error(`Pane ${pane.id} is not a plugin.`);
+    const { url, configuration } = pane.program;
+    const instance = this;
+    return {
+      services: keeper.services,
+      pane,
+      url,
+      configuration,
+      signal,
+      isFresh: keeper.takeFreshness(url),
+      get client(): Client {
+        return instance.client;
+      },
+      get isVisible(): boolean {
+        return instance.isVisible;
+      },
+      fail: (error) => (signal.aborted ? undefined : this.fail(error)),
+      reload: () => (signal.aborted ? undefined : this.reload()),
+    };
+  }
+
+  private redraw(): void {
+    this.stale = true;
+    if (this.isVisible) this.keeper.services.redraw();
+  }
+
+  private ask<Answer>(question: (plugin: Plugin) => Answer): Answer {
+    try {
+      return question(this.plugin);
+    } catch (error) {
+      this.fail(error);
+      return question(this.plugin);
+    }
+  }
+
+  private retire(): void {
+    const { plugin, keeper } = this;
+    this.plugin = NOT_LOADED;
+    this.loading = undefined;
+    this.subscribed.clear();
+    this.lastSent.clear();
+    attempt(
+      (): Eventual<void> => {
+        const closing = plugin.close?.();
+        if (closing instanceof Promise) keeper.awaitClosing(closing);
+        return closing;
+      },
+      (error) => keeper.services.report(error),
+    );
+  }
+
+  private fail(error: unknown): void {
+    const { pane, keeper, client } = this;
+    const reason = messageOf(error);
+    keeper.services.report(error);
+    this.retire();
+    this.plugin = unavailable(this.host(this.life.signal), reason, (size) => looksLikeBar(pane, size));
+    this.redraw();
+    // Nobody would see its pane.
+    if (isInBackground(pane) || pane.hidden) keeper.services.tell(client, failed(`Plugin ${pane.id}: ${reason}`));
+  }
+}

@@ -1,0 +1,163 @@
+import { type Key, keyName } from "../../input/key.ts";
+import { dropClosedPanes, isGrouping } from "../../session/focus/groups.ts";
+import { askedAbout } from "../../session/focus/guests.ts";
+import { type Arrangement, arrange } from "../../session/geometry/arrangement.ts";
+import { isPlugin, tabOf } from "../../session/lookup.ts";
+import { isMobilePart, mobilePartPane } from "../../session/mobile/bars.ts";
+import { hasMobileBars } from "../../session/mobile/mobile.ts";
+import { arrangeFor } from "../../session/mobile/view.ts";
+import { settle } from "../../session/session.ts";
+import type { Client, Pane, Session } from "../../session/state.ts";
+import type { PaneScreen } from "../../session/text/pane-screen.ts";
+import type { OverlayRequest, PluginEvent } from "../api/api.ts";
+import type { Instance } from "./instance.ts";
+import { hasRoom, Lifecycle } from "./lifecycle.ts";
+import { overlayId, overlayPane, placeOverlay } from "./overlays.ts";
+import type { PluginServices } from "./services.ts";
+import { noticeEvents, stateEvents } from "./state-events.ts";
+
+const GROUP_BOX: OverlayRequest = { name: "multiple-select", configuration: {} };
+const GUEST_QUESTION: OverlayRequest = { name: "guest-question", configuration: {} };
+/** It opens the menu of a mobile terminal, unless it is bound or the keyboard is locked. */
+const MOBILE_MENU_KEY = "Alt m";
+
+/** What a client had before it when it was last drawn. */
+interface Sight {
+  session: Session;
+  drawn: ReadonlySet<Instance>;
+  /** The overlays that the plugins in sight bring with them. */
+  companions: readonly Instance[];
+  showsNotices: boolean;
+}
+
+/** The running plugins of a session: what each client sees of them, and where its input goes. */
+export class PluginInstances {
+  readonly lifecycle: Lifecycle;
+  private readonly sights = new Map<Client, Sight>();
+
+  constructor(services: PluginServices) {
+    this.lifecycle = new Lifecycle(services);
+  }
+
+  forgetClient(client: Client): void {
+    this.lifecycle.forgetClient(client);
+    this.sights.delete(client);
+  }
+
+  /** Given the session, it first draws a plugin that is out of the client's sight, so that a script can read it. */
+  screenOf(pane: Pane, client: Client, session: Session): PaneScreen | undefined {
+    const known = this.lifecycle.find(pane.id, client);
+    if (!isPlugin(pane) || isMobilePart(pane) || (known && this.sights.get(client)?.drawn.has(known)))
+      return known?.screen;
+    const arrangement = arrange(session, tabOf(session, pane));
+    const slot = arrangement.slots.get(pane.id);
+    if (!slot || !hasRoom(slot)) return known?.screen;
+    const instance = this.lifecycle.instanceFor(pane, client);
+    instance.tell([...stateEvents(session, client, arrangement), ...noticeEvents(undefined)]);
+    instance.draw(slot.inner);
+    return instance.screen;
+  }
+
+  /** Returns whether the plugin now wants to be drawn. */
+  send(pane: Pane, client: Client, event: PluginEvent): boolean {
+    return this.lifecycle.instanceFor(pane, client).send(event);
+  }
+
+  /** Offers a keystroke to the plugins that take all keys, and to the client's overlays. Returns whether one took it. */
+  intercept(client: Client, key: Key, isAskedAboutGuest: boolean): boolean {
+    if ((client.mobile && this.offerToMobileMenu(client, key)) || this.lifecycle.intercept(client, key)) return true;
+    const sight = this.sights.get(client);
+    if (!sight || (sight.companions.length === 0 && !isGrouping(client) && !isAskedAboutGuest)) return false;
+    const { mode, config } = client;
+    const isTyped = (mode === config.baseMode || mode === "locked") && !config.keys[mode].has(keyName(key));
+    const taker = this.overlaysOf(client, sight.companions, isAskedAboutGuest).find((overlay) =>
+      overlay.wantsKey(key, isTyped),
+    );
+    if (taker?.send({ type: "key", data: key })) sight.session.host.changed();
+    return taker !== undefined;
+  }
+
+  /** Whether a bar showed notices and questions when the client's plugins were last refreshed. */
+  showsNotices(client: Client): boolean {
+    return this.sights.get(client)?.showsNotices === true;
+  }
+
+  /** Tells the plugins that a client can see what has changed, lets them draw, and adds its overlays to `arrangement`. */
+  refresh(session: Session, client: Client, arrangement: Arrangement): void {
+    dropClosedPanes(session, client);
+    const slots = [...arrangement.slots.values()].filter((slot) => isPlugin(slot.pane) && slot.shown && hasRoom(slot));
+    const instances = slots.map(({ pane }) => this.lifecycle.instanceFor(pane, client));
+    const companions = instances.flatMap(({ plugin }) =>
+      plugin.companion ? [this.overlayFor(plugin.companion, client)] : [],
+    );
+    const asked = askedAbout(session, client);
+    const overlays = this.overlaysOf(client, companions, asked !== undefined);
+    const events = instances.length + overlays.length > 0 ? stateEvents(session, client, arrangement) : [];
+    const herald = bestForNotices(instances);
+
+    const wasSelectable = slots.map(({ pane }) => pane.selectable);
+    instances.forEach((instance, index) => {
+      instance.isVisible = true;
+      // A watcher sees the apps of the client that it follows.
+      if (instance.client === client)
+        instance.tell([...events, ...noticeEvents(instance === herald ? client : undefined)]);
+      const isPhones = instance.client !== client && instance.client.mobile !== undefined;
+      instance.draw((isPhones && instance.screen?.terminal) || slots[index]!.inner);
+    });
+    if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) {
+      // A bar has become a pane or the reverse, which changes the frames and sizes of the others.
+      settle(session);
+      this.refresh(session, client, Object.assign(arrangement, arrangeFor(session, client)));
+      return;
+    }
+
+    if (client.mobile) this.lifecycle.find(mobilePartPane("menu").id, client)?.tell(events);
+    for (const overlay of overlays) {
+      overlay.tell(events);
+      const slot = placeOverlay(overlay, arrangement.viewport, asked && arrangement.slots.get(asked.id)?.inner);
+      if (!slot) continue;
+      overlay.draw(slot.inner);
+      arrangement.slots.set(slot.pane.id, slot);
+    }
+    const drawn = new Set([...instances, ...overlays]);
+    this.sights.set(client, { session, drawn, companions, showsNotices: herald !== undefined });
+  }
+
+  private offerToMobileMenu(client: Client, key: Key): boolean {
+    if (!hasMobileBars(client)) return false;
+    const { session, run } = this.lifecycle.services;
+    const { mode, config, mobile } = client;
+    if (keyName(key) === MOBILE_MENU_KEY && mode !== "locked" && !config.keys[mode].has(MOBILE_MENU_KEY)) {
+      // It starts afresh only if it has heard that it was closed.
+      this.informMobileMenu(session, client);
+      run(client, [{ name: "toggle-mobile-menu", args: { menu: mobile?.menu ?? "main" } }]);
+      return true;
+    }
+    if (!mobile?.menu) return false;
+    this.informMobileMenu(session, client).send({ type: "key", data: key });
+    session.host.changed();
+    return true;
+  }
+
+  /** Keys may come faster than frames, so the menu does not wait to be drawn to learn what it shows. */
+  private informMobileMenu(session: Session, client: Client): Instance {
+    const menu = this.lifecycle.instanceFor(mobilePartPane("menu"), client);
+    menu.tell(stateEvents(session, client, arrangeFor(session, client)));
+    return menu;
+  }
+
+  /** The group's box is there as soon as the group is, so a key typed before the next frame reaches it. */
+  private overlaysOf(client: Client, companions: readonly Instance[], isAskedAboutGuest: boolean): readonly Instance[] {
+    if (isAskedAboutGuest) return [...companions, this.overlayFor(GUEST_QUESTION, client)];
+    return isGrouping(client) ? [...companions, this.overlayFor(GROUP_BOX, client)] : companions;
+  }
+
+  private overlayFor(request: OverlayRequest, client: Client): Instance {
+    return this.lifecycle.find(overlayId(request), client) ?? this.lifecycle.instanceFor(overlayPane(request), client);
+  }
+}
+
+function bestForNotices(instances: readonly Instance[]): Instance | undefined {
+  const rank = (instance: Instance | undefined): number => instance?.plugin.noticeRank ?? 0;
+  return instances.reduce<Instance | undefined>((best, each) => (rank(each) > rank(best) ? each : best), undefined);
+}

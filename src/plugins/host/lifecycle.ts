@@ -1,0 +1,189 @@
+import { failed, type UserError } from "../../base/errors.ts";
+import type { Key } from "../../input/key.ts";
+import type { Slot } from "../../session/geometry/arrangement.ts";
+import type { PipeMessage, PluginControl } from "../../session/host.ts";
+import { allPanes, leadingClient, viewers } from "../../session/lookup.ts";
+import { arrangeFor } from "../../session/mobile/view.ts";
+import { backgroundPlugins, isInBackground } from "../../session/panes/background.ts";
+import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
+import { POINTER_APP } from "../../ui/index.ts";
+import { Instance, type Keeper } from "./instance.ts";
+import { isApp } from "./load.ts";
+import type { PluginServices } from "./services.ts";
+import { stateEvents } from "./state-events.ts";
+
+function runsApp({ program }: Pane): boolean {
+  return program.kind === "plugin" && isApp(program.url);
+}
+
+const appsAmong = new WeakMap<readonly Pane[], Pane[]>();
+
+/** Every tab has its bars, so a large session's panes are gone through only when they are others. */
+function appPanes(session: Session): Pane[] {
+  const inTabs = appsAmong.getOrInsertComputed(allPanes(session), (panes) => panes.filter(runsApp));
+  return [...inTabs, ...backgroundPlugins(session).filter(runsApp)];
+}
+
+export function hasRoom({ inner }: Slot): boolean {
+  return inner.columns > 0 && inner.rows > 0;
+}
+
+/**
+ * Starts and ends the instances of a session's plugins. A bar starts when a client first needs it. An app runs once for
+ * each attached client, or else for the stand-in, and passes between the stand-in and the only client with all it knows.
+ */
+export class Lifecycle implements PluginControl, Keeper {
+  refusal: UserError | undefined;
+  private readonly byPane = new Map<PaneId, Map<Client, Instance>>();
+  private readonly apps = new Set<Instance>();
+  private readonly pointing = new WeakSet<Client>();
+  private readonly uncached = new Set<string>();
+  private closingCount = 0;
+  private toldEdition = -1;
+
+  constructor(readonly services: PluginServices) {}
+
+  /** No plugin is in the middle of closing. */
+  get isQuiet(): boolean {
+    return this.closingCount === 0;
+  }
+
+  /** Starts a plugin before anyone sees it, since it says on starting whether its pane can be selected. */
+  start(pane: Pane): void {
+    this.instanceFor(pane, leadingClient(this.services.session));
+  }
+
+  /** From now on a plugin does not start, and its pane shows the reason. */
+  disable(reason: string): void {
+    this.refusal = failed(reason);
+  }
+
+  find(id: PaneId, client: Client): Instance | undefined {
+    return this.byPane.get(id)?.get(client);
+  }
+
+  instanceFor(pane: Pane, wanting: Client): Instance {
+    const known = this.find(pane.id, wanting);
+    if (known) return known;
+    const { session } = this.services;
+    const isAnApp = runsApp(pane);
+    if (isAnApp && !viewers(session).includes(wanting)) return this.instanceFor(pane, leadingClient(session));
+    const instances = this.byPane.getOrInsertComputed(pane.id, () => new Map());
+    const inherited = isAnApp ? this.handOver(instances, session.standIn, wanting) : undefined;
+    const instance = inherited ?? new Instance(this, pane, wanting);
+    instances.set(wanting, instance);
+    if (isAnApp) this.apps.add(instance);
+    return instance;
+  }
+
+  closePane(pane: Pane): void {
+    const instances = this.byPane.get(pane.id);
+    this.byPane.delete(pane.id);
+    for (const instance of instances?.values() ?? []) this.end(instance);
+  }
+
+  closeAll(): void {
+    for (const { pane } of this.apps) this.closePane(pane);
+  }
+
+  /** Call it while the client is still one of the session's. */
+  forgetClient(client: Client): void {
+    const { clients, standIn } = this.services.session;
+    const isLast = clients.length === 1 && clients[0] === client;
+    for (const instances of this.byPane.values()) {
+      const instance = instances.get(client);
+      if (!instance) continue;
+      if (isLast && this.apps.has(instance)) this.handOver(instances, client, standIn);
+      else this.end(instance);
+      instances.delete(client);
+    }
+  }
+
+  pointerUsed(client: Client): void {
+    if (this.pointing.has(client)) return;
+    this.pointing.add(client);
+    this.toldEdition = -1;
+  }
+
+  intercept(client: Client, key: Key): boolean {
+    for (const app of this.apps) if (app.client === client && app.plugin.intercept?.(key)) return true;
+    return false;
+  }
+
+  /** Starts the apps that are missing, and tells them all what has changed since the last call. */
+  update(): void {
+    const edition = this.services.edition();
+    if (edition === this.toldEdition) return;
+    this.toldEdition = edition;
+    const { session } = this.services;
+    const panes = appPanes(session);
+    for (const client of viewers(session)) {
+      const instances = panes.flatMap((pane) => (this.isDormant(pane, client) ? [] : this.instanceFor(pane, client)));
+      if (instances.length > 0) this.inform(client, instances);
+    }
+  }
+
+  introduce(instance: Instance): void {
+    this.inform(instance.client, [instance]);
+    this.services.session.host.settleSoon();
+  }
+
+  async deliver(pane: Pane, message: PipeMessage, client?: Client): Promise<void> {
+    if (!runsApp(pane)) return;
+    const clients = client ? [client] : viewers(this.services.session);
+    const awake = clients.filter((each) => !this.isDormant(pane, each));
+    await Promise.all(awake.map((each) => this.instanceFor(pane, each).pipe(message)));
+  }
+
+  reload(pane: Pane): void {
+    for (const instance of this.byPane.get(pane.id)?.values() ?? []) instance.reload();
+  }
+
+  skipCache(url: string): void {
+    this.uncached.add(url);
+  }
+
+  takeFreshness(url: string): boolean {
+    return this.uncached.delete(url);
+  }
+
+  awaitClosing(closing: Promise<void>): void {
+    this.closingCount++;
+    const done = (): void => void this.closingCount--;
+    closing.then(done, done);
+  }
+
+  private isDormant(pane: Pane, client: Client): boolean {
+    const waitsForPointer = isInBackground(pane) && pane.program.kind === "plugin" && pane.program.url === POINTER_APP;
+    return waitsForPointer && !this.pointing.has(client);
+  }
+
+  private inform(client: Client, instances: readonly Instance[]): void {
+    const { session } = this.services;
+    if (session.tabs.length === 0) return;
+    const arrangement = arrangeFor(session, client);
+    const events = instances.some(({ wantsState }) => wantsState) ? stateEvents(session, client, arrangement) : [];
+    for (const instance of instances) {
+      const slot = arrangement.slots.get(instance.pane.id);
+      instance.isVisible = slot?.shown === true && hasRoom(slot);
+      instance.tell(events);
+      instance.sessionChanged();
+      // No display draws for the stand-in, and a plugin learns its size by being drawn.
+      if (slot && instance.isVisible && client === session.standIn) instance.draw(slot.inner);
+    }
+  }
+
+  private handOver(instances: Map<Client, Instance>, from: Client, to: Client): Instance | undefined {
+    const instance = instances.get(from);
+    if (!instance) return undefined;
+    instances.delete(from);
+    instances.set(to, instance);
+    instance.client = to;
+    return instance;
+  }
+
+  private end(instance: Instance): void {
+    this.apps.delete(instance);
+    instance.close();
+  }
+}

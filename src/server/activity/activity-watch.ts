@@ -1,0 +1,84 @@
+import type { Timer } from "../../os/loop/loop.ts";
+import { PRINTED_LATELY_MS, updateActivity } from "../../session/activity/activity.ts";
+import { settle } from "../../session/session.ts";
+import type { Pane } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+
+/**
+ * The waits before each look at a pane, after its input or output. The second finds a command that was slow to
+ * start and prints nothing; the third comes when the pane has no longer printed lately.
+ */
+const WAITS_MS = [40, 200, PRINTED_LATELY_MS - 200] as const;
+/** Looking gives way after this long, and then rests so many times as long, which caps its share of the loop. */
+const SLICE_MS = 0.5;
+const REST_FACTOR = 20;
+const MAX_REST_MS = 500;
+/** Settling costs more the more panes there are, so a very large session gathers their changes of state. */
+const SETTLING_MS_PER_100_PANES = 20;
+
+/** Keeps every pane's `activity` current. Events drive it, and it has no timer once the panes have gone quiet. */
+export class ActivityWatch {
+  /** In the order in which they were put in, so that none is passed over when there are too many for a slice. */
+  private readonly pending = new Map<Pane, { due: number; stage: number }>();
+  private readonly looking: Timer;
+  private readonly settling: Timer;
+  private wakesAt = Number.POSITIVE_INFINITY;
+  private restsUntil = 0;
+
+  constructor(private readonly server: Server) {
+    this.looking = server.loop.timer(() => this.look());
+    this.settling = server.loop.timer(() => {
+      if (!server.isEnding) settle(server.session);
+    });
+  }
+
+  /** Called for every key and every read, so it only makes a note. */
+  stirred(pane: Pane): void {
+    if (this.pending.get(pane)?.stage !== 0) this.plan(pane, 0);
+  }
+
+  forget(pane: Pane): void {
+    this.pending.delete(pane);
+  }
+
+  settleSoon(): void {
+    if (this.settling.isSet) return;
+    this.settling.setIn(Math.floor(this.server.runtime.terminals.size / 100) * SETTLING_MS_PER_100_PANES);
+  }
+
+  private plan(pane: Pane, stage: number): void {
+    this.pending.delete(pane);
+    const wait = WAITS_MS[stage];
+    if (wait === undefined) return;
+    const due = performance.now() + wait;
+    this.pending.set(pane, { due, stage });
+    this.wakeBy(due);
+  }
+
+  private wakeBy(due: number): void {
+    const time = Math.max(due, this.restsUntil);
+    if (time >= this.wakesAt) return;
+    this.wakesAt = time;
+    this.looking.setAt(time);
+  }
+
+  private look(): void {
+    if (this.server.isEnding) return;
+    const start = performance.now();
+    try {
+      for (const [pane, { due, stage }] of this.pending) {
+        if (due > start) continue;
+        this.plan(pane, stage + 1);
+        if (updateActivity(this.server.session, pane)) this.settleSoon();
+        // Only an interactive program's state changes by silence alone.
+        if (stage === 1 && pane.activity?.state === "idle") this.forget(pane);
+        if (performance.now() - start > SLICE_MS) break;
+      }
+    } finally {
+      const end = performance.now();
+      this.restsUntil = end + Math.min((end - start) * REST_FACTOR, MAX_REST_MS);
+      this.wakesAt = Number.POSITIVE_INFINITY;
+      for (const { due } of this.pending.values()) this.wakeBy(due);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { failed } from "../../base/errors.ts";
+import { candidateFolders, configIn } from "../../config/find.ts";
+import { kdlError } from "../../config/kdl/errors.ts";
+import { BUNDLED_RULES } from "../../config/state-rules/bundled.ts";
+import {
+  parseStateRules,
+  type RulesFile,
+  readRulesFile,
+  type StateRule,
+  stateRulesPath,
+} from "../../config/state-rules/rules.ts";
+import { reasonOf } from "../../os/files/files.ts";
+import { PathFollower } from "../../os/files/path-follower.ts";
+import type { RuleSubject } from "../../session/activity/rule-matching.ts";
+import type { Notice } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+
+/** The user's rules get this long for one pane. When they overrun it so many times, the slowest is set aside. */
+const MATCHING_MS = 20;
+const MAX_OVERRUNS = 3;
+
+/** The user's state rules, read again whenever their file changes, and then the bundled ones. */
+export class RuleBook {
+  /** Unset until they are first needed, which keeps reading and watching out of a session's start. */
+  private rules: StateRule[] | undefined;
+  private overruns = 0;
+  private notice: Notice | undefined;
+  private file: RulesFile | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly changed: () => void,
+  ) {}
+
+  match(subject: RuleSubject): StateRule | undefined {
+    return this.matchUsers(subject) ?? BUNDLED_RULES.find((rule) => subject.matches(rule));
+  }
+
+  private matchUsers(subject: RuleSubject): StateRule | undefined {
+    let spent = 0;
+    let slowest = { index: 0, time: 0 };
+    for (const [index, rule] of (this.rules ?? this.follow()).entries()) {
+      const start = threadMs();
+      const matches = subject.matches(rule);
+      const time = threadMs() - start;
+      if (time > slowest.time) slowest = { index, time };
+      spent += time;
+      if (spent > MATCHING_MS) this.overran(slowest.index);
+      if (matches || spent > MATCHING_MS) return matches ? rule : undefined;
+    }
+    return undefined;
+  }
+
+  private overran(index: number): void {
+    if (++this.overruns < MAX_OVERRUNS) return;
+    this.overruns = 0;
+    const at = this.rules?.splice(index, 1)[0]?.at;
+    if (at) this.complain(kdlError(at, "This rule is too slow, and is off until the file is saved again."));
+  }
+
+  /** There are no rules until the file has been read, and then `changed` is called. */
+  private follow(): StateRule[] {
+    const { place } = this.server.settings.kept().source;
+    // A config file that comes or goes changes which folders are looked in.
+    const paths = candidateFolders(place).flatMap((folder) => [stateRulesPath(folder), configIn(folder)]);
+    const refresh = async (trouble: unknown): Promise<void> => {
+      if (trouble) this.server.log.warn(`The state rules may not be reloaded when they change: ${reasonOf(trouble)}`);
+      try {
+        this.adopt(await this.server.files.run(paths[0]!, readRulesFile, place));
+      } catch (error) {
+        this.complain(error);
+      }
+    };
+    if (paths.length > 0) void new PathFollower(this.server, { paths: () => paths, refresh }).refreshNow();
+    this.rules = [];
+    return this.rules;
+  }
+
+  /** A file that does not parse leaves the last good rules. */
+  private adopt(file: RulesFile | undefined): void {
+    if (!this.notice && Bun.deepEquals(file, this.file)) return;
+    this.file = file;
+    for (const client of this.server.session.clients) if (client.notice === this.notice) client.notice = undefined;
+    this.notice = undefined;
+    this.server.sessionChanged();
+    const { rules, warnings } = parseStateRules(file);
+    this.rules = rules;
+    this.overruns = 0;
+    this.changed();
+    if (warnings[0]) this.complain(failed(warnings[0]));
+  }
+
+  private complain(error: unknown): void {
+    const { server } = this;
+    const { message } = server.explain(error);
+    server.log.warn(message);
+    this.notice = { level: "error", text: message.split("\n")[0]! };
+    for (const client of server.session.clients) client.notice = this.notice;
+    server.sessionChanged();
+  }
+}
+
+/** Not the clock, by which a busy machine would make every rule look slow. */
+function threadMs(): number {
+  const { user, system } = process.threadCpuUsage();
+  return (user + system) / 1000;
+}

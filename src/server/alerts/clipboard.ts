@@ -1,0 +1,140 @@
+import type { TextFeed } from "../../base/text-feed.ts";
+import { type Job, NOT_FOUND, runProgram } from "../../os/process/run.ts";
+import type { Client, Notice } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+
+/** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
+const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
+const PROGRAM_LIMIT_MS = 5000;
+const LONG_COPY_LIMIT_MS = 60_000;
+const DECODED_PER_TURN = 256 * 1024;
+const DROPPED: Notice = { level: "error", text: "The copy was dropped: the terminal is not keeping up." };
+const TOO_LONG: Notice = { level: "error", text: "Too much to copy through the terminal: set copy_command." };
+
+/** The desktops' copy programs, each with the variable that shows that its desktop is there. */
+const DESKTOP_PROGRAMS = [
+  { name: "wl-copy", needs: "WAYLAND_DISPLAY", system: [], primary: ["--primary"] },
+  { name: "xclip", needs: "DISPLAY", system: ["-selection", "clipboard"], primary: ["-selection", "primary"] },
+  { name: "pbcopy", needs: undefined, system: [], primary: [] },
+] as const;
+
+type Board = "system" | "primary";
+
+/** A text in base64, or one that is too long to hold whole. */
+type Content = Buffer | TextFeed;
+
+interface Errand {
+  /** The first of these that is installed is run. */
+  commands: readonly (readonly string[])[];
+  job: Omit<Job, "argv" | "input">;
+  content: Content;
+  done(failure: string | undefined): void;
+}
+
+/** Takes copied text to a client's clipboard, and tells the client how that went. */
+export class Clipboard {
+  /**
+   * The copy programs that are running, by client and command, each with the copy that waits for it. Only the newest
+   * waits, as a clipboard would keep no other. So copies land in order, and a flood runs one process at a time.
+   */
+  private readonly running = new Map<string, Errand | undefined>();
+
+  constructor(private readonly server: Server) {}
+
+  copy(client: Client, text: string | TextFeed): void {
+    this.copyEncoded(
+      client,
+      typeof text === "string" ? Buffer.from(Buffer.from(text).toString("base64"), "latin1") : text,
+    );
+  }
+
+  /** Keeps `content`. `target` is given for a program's copy, and names the selections as OSC 52 does. */
+  copyEncoded(client: Client, content: Content, target?: string): void {
+    const { copy_command, copy_clipboard } = client.config.options;
+    const attachment = this.server.attachmentOf(client);
+    const env = attachment?.env ?? this.server.session.defaults.variables;
+    const isLong = typeof content === "function";
+    const limitMs = isLong ? LONG_COPY_LIMIT_MS : PROGRAM_LIMIT_MS;
+    const run = (commands: Errand["commands"], cwd: string, done: Errand["done"]): void =>
+      this.enqueue(client, { commands, job: { cwd, env, limitMs }, content, done });
+
+    const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
+    // This machine's clipboard is not a web client's.
+    if (command.length > 0 && !client.isWeb) {
+      run([command], this.server.session.cwd, (failure) => {
+        if (failure) this.tell(client, "command", { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
+        else this.tell(client, "command", { level: "info", text: `Text copied with ${command[0]}` });
+      });
+      return;
+    }
+    if (!attachment) return;
+
+    const selections = target ?? (copy_clipboard === "primary" ? "p" : "c");
+    const board: Board = selections.includes("p") && !selections.includes("c") ? "primary" : "system";
+    const place = board === "primary" ? "primary selection" : "clipboard";
+    const copied: Notice = { level: "info", text: `Text copied to the ${place}` };
+    const sent = !isLong && attachment.queued < MAX_UNREAD_BYTES;
+    if (sent) {
+      attachment.writeText(`\x1b]52;${selections};`);
+      attachment.write(content, true);
+      attachment.writeText(`${"=".repeat(-content.length & 3)}\x1b\\`);
+    }
+    // After OSC 52 this is only a second way, for terminals that ignore that, so its failure is no news.
+    const desktop = client.isWeb ? [] : desktopCommands(env, board);
+    if (!isLong) this.tell(client, board, sent ? copied : DROPPED);
+    else if (desktop.length === 0) this.tell(client, board, TOO_LONG);
+    if (desktop.length === 0) return;
+    run(desktop, "/", (failure) => {
+      if (!sent && !failure) this.tell(client, board, copied);
+      else if (isLong) this.tell(client, board, TOO_LONG);
+    });
+  }
+
+  private enqueue(client: Client, errand: Errand): void {
+    const key = `${client.id} ${errand.commands.join(" ")}`;
+    if (this.running.has(key)) this.running.set(key, errand);
+    else this.runInTurn(key, errand).catch((error) => this.server.tell(client, error));
+  }
+
+  private async runInTurn(key: string, first: Errand): Promise<void> {
+    try {
+      for (let errand: Errand | undefined = first; errand; errand = this.running.get(key)) {
+        this.running.set(key, undefined);
+        const { content } = errand;
+        const input = typeof content === "function" ? content : await this.decode(content);
+        let failure: string | undefined = NOT_FOUND;
+        for (const argv of errand.commands)
+          if (failure === NOT_FOUND) failure = await runProgram(this.server.loop, { ...errand.job, argv, input });
+        errand.done(failure);
+      }
+    } finally {
+      this.running.delete(key);
+    }
+  }
+
+  /** A large copy is decoded over several turns of the loop. */
+  private async decode(base64: Buffer): Promise<Uint8Array> {
+    const bytes = Buffer.allocUnsafe(base64.length);
+    let length = 0;
+    for (let at = 0; at < base64.length; at += DECODED_PER_TURN) {
+      if (at > 0) await new Promise<void>((resolve) => this.server.loop.timer(resolve).setIn(0));
+      length += bytes.write(base64.toString("latin1", at, at + DECODED_PER_TURN), length, "base64");
+    }
+    return bytes.subarray(0, length);
+  }
+
+  private tell(client: Client, destination: Board | "command", notice: Notice): void {
+    const { host } = this.server.session;
+    host.announce(notice.level === "error" ? { type: "copy-failed", client } : { type: "copied", client, destination });
+    if (client.notice?.text === notice.text) return;
+    client.notice = notice;
+    this.server.sessionChanged();
+  }
+}
+
+/** Over ssh there is none: this machine's clipboard is not the user's. */
+function desktopCommands(env: Job["env"], board: Board): string[][] {
+  if (env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY) return [];
+  const programs = DESKTOP_PROGRAMS.filter(({ needs }) => needs === undefined || env[needs]);
+  return programs.map((program) => [program.name, ...program[board]]);
+}

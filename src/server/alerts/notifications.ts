@@ -1,0 +1,130 @@
+import type { Options } from "../../config/options/options.ts";
+import type { Pane } from "../../session/state.ts";
+import { paneNumber } from "../../session/view/describe.ts";
+import type { Attachment } from "../clients/attachment.ts";
+import type { Server } from "../server.ts";
+
+/** Notifications are dropped for a terminal that has this much waiting, and past this many a second. */
+const MAX_BACKLOG_BYTES = 256 * 1024;
+const MOST_PER_SECOND = 200;
+/** Twice what kitty allows in one sequence. */
+const MAX_KITTY_BYTES = 8192;
+/** For each pane. Beyond this, the oldest notification is forgotten. */
+const MAX_REMEMBERED = 64;
+
+/** What the parts of one OSC 99 notification have in common. */
+interface Relayed {
+  /** Its id has the `r`, which its first part decides. */
+  marked: boolean;
+  /** Some part asked to hear of clicks. */
+  reports: boolean;
+  unfinished: boolean;
+}
+
+type Protocol = Exclude<Options["host_notification_protocol"], "auto">;
+
+function protocolOf({ client, env }: Attachment): Protocol {
+  const chosen = client.config.options.host_notification_protocol;
+  if (chosen !== "auto") return chosen;
+  return env.TERM === "xterm-kitty" || env.KITTY_WINDOW_ID ? "osc99" : "osc9";
+}
+
+function fieldOf(fields: readonly string[], key: string): string | undefined {
+  return fields.find((field) => field.startsWith(`${key}=`))?.slice(key.length + 1);
+}
+
+function asksForReport(fields: readonly string[]): boolean {
+  return fieldOf(fields, "a")?.split(",").includes("report") === true;
+}
+
+/**
+ * Gives an OSC 99 notification an id that names its pane, with `r` if the program wants to hear of clicks and `q` if
+ * it is a query; and asks for clicks in any case, so that one can focus the pane.
+ */
+export function namespaced(pane: number, metadata: string, marked?: boolean): string {
+  const fields = metadata.split(":").filter(Boolean);
+  const [id, actions] = [fieldOf(fields, "i"), fieldOf(fields, "a")];
+  const reports = asksForReport(fields);
+  const ownId = `i=p${pane}${(marked ?? reports) ? "r" : ""}${fieldOf(fields, "p") === "?" ? "q" : ""}.${id ?? ""}`;
+  const changed = fields.map((field) => {
+    if (field.startsWith("i=")) return ownId;
+    return field.startsWith("a=") && !reports ? `${field}${actions ? "," : ""}report` : field;
+  });
+  return [...(id === undefined ? [ownId] : []), ...changed, ...(actions === undefined ? ["a=report"] : [])].join(":");
+}
+
+/** Takes panes' notifications to every client's terminal, in the form that each understands, and replies back. */
+export class Notifications {
+  private second = 0;
+  private sentThisSecond = 0;
+  private lastId = 0;
+  private readonly relayed = new WeakMap<Pane, Map<string, Relayed>>();
+
+  constructor(private readonly server: Server) {}
+
+  /** One that came as OSC 99 has gone out already, through `relay`, to the terminals that speak that. */
+  send(pane: Pane, title: string, body: string, wasRelayed: boolean): void {
+    const text = [title, body].filter(Boolean).join(": ");
+    const id = `i=n${++this.lastId}`;
+    const part = (metadata: string, payload: string): string => this.kitty(pane, `${id}:${metadata}`, payload);
+    this.deliver({
+      // A leading number and semicolon would make it one of ConEmu's commands.
+      osc9: `\x1b]9;${/^\d+(;|$)/.test(text) ? " " : ""}${text}\x07`,
+      osc99: wasRelayed ? "" : title && body ? part("d=0", title) + part("p=body", body) : part("d=1", text),
+      bell: "\x07",
+    });
+  }
+
+  relay(pane: Pane, metadata: string, payload: string): void {
+    if (metadata.length + payload.length <= MAX_KITTY_BYTES)
+      this.deliver({ osc99: this.kitty(pane, metadata, payload, this.follow(pane, metadata.split(":"))?.marked) });
+  }
+
+  /** A terminal's OSC 99: a click, or the answer to a query. */
+  heard({ client }: Attachment, metadata: string, payload: string): void {
+    const fields = metadata.split(":");
+    const [, number, reports, query, id] = /^p(\d+)(r?)(q?)\.(.*)$/.exec(fieldOf(fields, "i") ?? "") ?? [];
+    const pane = this.server.session.panes[`terminal_${number}`];
+    if (!pane) return;
+    const known = this.relayed.get(pane)?.get(id ?? "");
+    if (reports || query || (known?.reports && !known.marked)) {
+      const restored = fields.flatMap((field) => (field.startsWith("i=") ? (id ? `i=${id}` : []) : field));
+      this.server.session.host.write(pane, Buffer.from(`\x1b]99;${restored.join(":")};${payload}\x1b\\`));
+    }
+    // A notification that has merely closed was not clicked.
+    if (!query && !["close", "alive"].includes(fieldOf(fields, "p") ?? "")) {
+      this.server.run(client, [{ name: "focus-pane-id", args: { paneId: pane.id } }]);
+    }
+  }
+
+  /** A terminal joins a notification's parts, and closes it, by its id, so all of them must go out under one. */
+  private follow(pane: Pane, fields: readonly string[]): Relayed | undefined {
+    const byId = this.relayed.get(pane) ?? new Map<string, Relayed>();
+    const [id, part] = [fieldOf(fields, "i") ?? "", fieldOf(fields, "p")];
+    const known = byId.get(id);
+    if (part === "close") return known;
+    if (part === "?" || part === "alive") return undefined;
+    const reports = asksForReport(fields);
+    const notification = known?.unfinished ? known : { marked: reports, reports, unfinished: false };
+    notification.reports ||= reports;
+    notification.unfinished = fieldOf(fields, "d") === "0";
+    byId.delete(id);
+    this.relayed.set(pane, byId.set(id, notification));
+    if (byId.size > MAX_REMEMBERED) byId.delete(byId.keys().next().value!);
+    return notification;
+  }
+
+  private kitty(pane: Pane, metadata: string, payload: string, marked?: boolean): string {
+    return `\x1b]99;${namespaced(paneNumber(pane), metadata, marked)};${payload}\x1b\\`;
+  }
+
+  private deliver(forms: Partial<Record<Protocol, string>>): void {
+    const second = Math.floor(performance.now() / 1000);
+    if (second !== this.second) [this.second, this.sentThisSecond] = [second, 0];
+    if (++this.sentThisSecond > MOST_PER_SECOND) return;
+    for (const attachment of this.server.attachments) {
+      const form = forms[protocolOf(attachment)];
+      if (form && attachment.queued < MAX_BACKLOG_BYTES) attachment.writeText(form);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { Config } from "../../config/config.ts";
+import { pageConfig } from "../../config/page-config.ts";
+import type { ServerControl, SessionControl } from "../../protocol/web.ts";
+import type { Server } from "../server.ts";
+import type { Attachment } from "./attachment.ts";
+import { readControl } from "./browser-control.ts";
+import { MobileLink } from "./mobile-link.ts";
+
+/** These change nothing but what the sender itself sees. */
+const FOR_WATCHERS: readonly SessionControl["type"][] = [
+  "DescribeDevice",
+  "SetMobileRenderPreferences",
+  "Pan",
+  "SetDark",
+];
+
+/** The control channel of a client that has come through the web server. */
+export class Browser {
+  private readonly mobile: MobileLink;
+  private toldName: string;
+  private toldConfig: Config | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly attachment: Attachment,
+    isTerminal: boolean,
+    readonly send: (control: ServerControl) => void,
+  ) {
+    this.toldName = server.session.name;
+    this.tellConfig();
+    this.mobile = new MobileLink(server, attachment.client, isTerminal, send);
+  }
+
+  receive(json: unknown): void {
+    try {
+      const control = readControl(json);
+      if (control && (!this.attachment.client.watching || FOR_WATCHERS.includes(control.type))) this.obey(control);
+    } catch (error) {
+      this.send({ type: "LogError", lines: [this.server.explain(error).message] });
+    }
+  }
+
+  sessionChanged(): void {
+    const { name } = this.server.session;
+    if (name !== this.toldName) this.send({ type: "SwitchedSession", new_session_name: name });
+    this.toldName = name;
+    this.tellConfig();
+    this.mobile.sessionChanged();
+  }
+
+  stop(): void {
+    this.mobile.stop();
+  }
+
+  private obey(control: SessionControl): void {
+    const { server, attachment } = this;
+    const { client } = attachment;
+    if (control.type === "SetDark") attachment.setDark(control.dark);
+    else if (control.type === "NestedSessionFrameFromHost")
+      server.nesting.hostSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
+    else if (control.type === "SoftKeyboardVisibilityChanged")
+      server.runtime.announce({ type: "soft-keyboard", client, isVisible: control.visible });
+    else this.mobile.receive(control);
+  }
+
+  private tellConfig(): void {
+    const [before, { config }] = [this.toldConfig, this.attachment.client];
+    if (config === before) return;
+    this.toldConfig = config;
+    const page = pageConfig(config);
+    if (!before || !Bun.deepEquals(page, pageConfig(before))) this.send({ type: "SetConfig", ...page });
+  }
+}

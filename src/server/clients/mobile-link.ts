@@ -1,0 +1,127 @@
+import type { Timer } from "../../os/loop/loop.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import type { MobileState, ServerControl, SessionControl } from "../../protocol/web.ts";
+import { leadingClient } from "../../session/lookup.ts";
+import { askForFit, isFitted } from "../../session/mobile/fit.ts";
+import { decideMobile, isBrowser, isUndecided, wish } from "../../session/mobile/mobile.ts";
+import { panBy } from "../../session/mobile/view.ts";
+import { settle } from "../../session/session.ts";
+import type { Client } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+import { mobileStateOf, paneIdOf, withTimes } from "./mobile-state.ts";
+
+const STATE_INTERVAL_MS = 100;
+/** A page that has not said what it is by then counts as a terminal. Until then it has no say in the size of a tab. */
+const DESCRIPTION_LIMIT_MS = 1000;
+
+type Control<Type extends SessionControl["type"]> = Extract<SessionControl, { type: Type }>;
+
+/** Mobile mode for one client of the web server: what its page asks for, and the state that the page draws from. */
+export class MobileLink {
+  private readonly pace: Timer;
+  private readonly patience: Timer;
+  private sent: MobileState | undefined;
+  private hasSent = false;
+  private checkedAt = Number.NEGATIVE_INFINITY;
+  /** The page's last description held a choice of the user's. */
+  private hasChosen = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly client: Client,
+    isTerminal: boolean,
+    private readonly send: (control: ServerControl) => void,
+  ) {
+    this.pace = server.loop.timer(() => this.sendState());
+    this.patience = server.loop.timer(() => {
+      if (!isUndecided(client) || server.isEnding) return;
+      wish(client, { device: "terminal" });
+      settle(server.session);
+    });
+    if (isUndecided(client) && isTerminal) wish(client, { device: "terminal" });
+    if (isUndecided(client)) this.patience.setIn(DESCRIPTION_LIMIT_MS);
+    this.sessionChanged();
+  }
+
+  receive(control: SessionControl): void {
+    const { server, client } = this;
+    if (server.isEnding) return;
+    if (control.type === "DescribeDevice") this.describe(control);
+    else if (control.type === "SetMobileRenderPreferences") this.prefer(control);
+    else if (control.type === "Pan") this.pan(control);
+    else if (control.type === "FocusPane") this.run({ name: "focus-pane-id", args: { paneId: paneIdOf(control) } });
+    else if (control.type === "NewTab") this.run({ name: "new-tab" });
+    else if (control.type === "NewPaneInTab" && !client.watching) this.openPane(control.tab_id);
+  }
+
+  sessionChanged(): void {
+    if (isBrowser(this.client) && !this.pace.isSet)
+      this.pace.setIn(Math.max(0, this.checkedAt + STATE_INTERVAL_MS - performance.now()));
+  }
+
+  stop(): void {
+    this.pace.cancel();
+    this.patience.cancel();
+  }
+
+  private describe({ is_phone, wants_mobile }: Control<"DescribeDevice">): void {
+    const chosen = wants_mobile ?? undefined;
+    wish(this.client, { device: is_phone ? "phone" : "desktop" });
+    // A choice made with a key is not the page's to forget.
+    if (chosen !== undefined || this.hasChosen) wish(this.client, { chosen });
+    this.hasChosen = chosen !== undefined;
+    this.sent = undefined;
+    this.wishesChanged();
+  }
+
+  private prefer({ single_pane, fit }: Control<"SetMobileRenderPreferences">): void {
+    const { client } = this;
+    const { session } = this.server;
+    // Before our page has seen this session, it can only be repeating what it said to another.
+    const isRepeated = isBrowser(client) && !this.hasSent;
+    // Zellij's page sends this, and no description, once it has chosen its mobile view.
+    if (!isBrowser(client)) wish(client, { device: "phone", chosen: true });
+    decideMobile(client);
+    // Both switches come together, so one that says what is so already has not been touched.
+    const isFitAsked = fit !== isFitted(session, client) && !isRepeated && !client.watching;
+    wish(client, { wholeTab: !single_pane });
+    if (isFitAsked) askForFit(session, client, fit);
+    this.wishesChanged();
+  }
+
+  private pan({ columns, rows }: Control<"Pan">): void {
+    const { server, client } = this;
+    if (panBy(server.session, client, { x: columns, y: rows }))
+      server.attachmentOf(client)?.display.sessionChanged(false);
+  }
+
+  private openPane(tabId: number): void {
+    this.run({ name: "go-to-tab-by-id", args: { tabId } });
+    if (this.client.view.tabId === tabId) this.run({ name: "new-pane" });
+  }
+
+  private run(call: ActionCall): void {
+    const { server, client } = this;
+    if (client.watching) return;
+    server.noteInput(client);
+    server.run(client, [call]);
+  }
+
+  private wishesChanged(): void {
+    settle(this.server.session);
+    this.sessionChanged();
+  }
+
+  private sendState(): void {
+    const { client, server } = this;
+    const { session } = server;
+    if (server.isEnding) return;
+    this.checkedAt = performance.now();
+    if (client.watching) client.view = leadingClient(session).view;
+    const state = mobileStateOf(session, client);
+    if (Bun.deepEquals(state, this.sent)) return;
+    this.sent = state;
+    this.hasSent = true;
+    this.send({ type: "MobileState", payload: withTimes(session, state) });
+  }
+}

@@ -1,0 +1,32 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { version } from "../../../package.json";
+import type { Client } from "../../session/state.ts";
+import { stateFolder } from "../../storage/paths.ts";
+import type { Server } from "../server.ts";
+
+const greeted = new WeakSet<Server>();
+
+/** Opens the release notes or a tip for a session's first client, if the config asks for that. */
+export async function showOpeningNote(server: Server, client: Client, isResuming: boolean): Promise<void> {
+  const { show_release_notes, show_startup_tips } = client.config.options;
+  if (!(show_release_notes || show_startup_tips) || client.watching || greeted.has(server)) return;
+  greeted.add(server);
+  if (isResuming) return;
+  const isNew = show_release_notes && (await server.files.run(stateFolder(), claimReleaseNotes).catch(() => false));
+  const kind = isNew ? "is_release_notes" : show_startup_tips && "is_startup_tip";
+  if (!kind || !server.attachmentOf(client)) return;
+  const args = { url: "about", floating: true, configuration: { [kind]: "true" } };
+  server.run(client, [{ name: "launch-plugin", args }]);
+}
+
+/** Runs in a file worker. True once for each version, and never where that cannot be recorded. */
+export function claimReleaseNotes(): boolean {
+  const folder = `${stateFolder()}/release-notes-shown`;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${folder}/${version}`, "", { flag: "wx" });
+    return true;
+  } catch {
+    return false;
+  }
+}

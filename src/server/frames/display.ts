@@ -1,0 +1,69 @@
+import { colorDepthFrom, type HostAbilities, type HostImages } from "../../render/abilities.ts";
+import type { Client } from "../../session/state.ts";
+import type { PaneScreen } from "../../session/text/pane-screen.ts";
+import { USUAL_CELL_PIXELS } from "../../vt/host.ts";
+import type { Server } from "../server.ts";
+import type { Audience } from "./audience.ts";
+import type { Output, Rendering, Viewer } from "./rendering.ts";
+
+/** One client's screen: what its terminal can show, and the news that calls for a frame. */
+export class Display implements Viewer {
+  abilities: HostAbilities;
+  private readonly audience: Audience;
+  /** A watcher has none, since it moves between renderings that it shares. */
+  private readonly own: Rendering | undefined;
+
+  constructor(
+    server: Server,
+    readonly client: Client,
+    readonly output: Output,
+    env: Readonly<Record<string, string | undefined>>,
+  ) {
+    const colors = colorDepthFrom(env);
+    this.abilities = { colors, synchronizedOutput: false, styledUnderlines: false, hyperlinks: false };
+    this.audience = server.audience;
+    this.own = this.audience.add(this);
+  }
+
+  private get rendering(): Rendering | undefined {
+    return this.own ?? this.audience.seating.renderingOf(this);
+  }
+
+  learn(abilities: Partial<HostAbilities>): void {
+    this.abilities = { ...this.abilities, ...abilities };
+    if (this.own) this.own.setAbilities(this.abilities);
+    else this.audience.seating.review(this);
+  }
+
+  /** Call again when the size of the client's cells changes. */
+  learnImages(protocol: HostImages["protocol"] | undefined, sixelColors: number): void {
+    const images = protocol && { protocol, sixelColors, cell: this.client.cellPixels ?? USUAL_CELL_PIXELS };
+    if (Bun.deepEquals(images, this.abilities.images)) return;
+    this.learn({ images });
+    this.rendering?.request(false);
+  }
+
+  configChanged(): void {
+    const { styled_underlines, osc8_hyperlinks } = this.client.config.options;
+    const modern = this.abilities.colors !== 16;
+    this.learn({ styledUnderlines: modern && styled_underlines, hyperlinks: modern && osc8_hyperlinks });
+  }
+
+  sessionChanged(urgent: boolean): void {
+    if (!this.own) this.audience.seating.review(this);
+    this.rendering?.sessionChanged(urgent);
+  }
+
+  printed(content: PaneScreen, urgent: boolean): void {
+    this.rendering?.printed(content, urgent);
+  }
+
+  repaint(): void {
+    if (this.own) this.own.repaint();
+    else this.audience.seating.reseat(this);
+  }
+
+  stop(): void {
+    this.audience.remove(this);
+  }
+}

@@ -1,0 +1,48 @@
+import { basename } from "node:path";
+import type { Timer } from "../../os/loop/loop.ts";
+import { focusedPane } from "../../session/focus/focus.ts";
+import type { Client } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+
+/** A program that takes or leaves the foreground is looked for this long after its pane prints. */
+const AFTER_OUTPUT_MS = 40;
+
+/** Locks a client while one of its `autolock` programs has the focused pane, and unlocks it afterwards. */
+export class Autolock {
+  /** Only a change acts, so the user can still unlock by hand while the program runs. */
+  private engaged = false;
+  private readonly timer: Timer;
+
+  constructor(
+    private readonly server: Server,
+    private readonly client: Client,
+  ) {
+    this.timer = server.loop.timer(() => this.check());
+  }
+
+  /** Something has happened that may have changed the foreground program. */
+  checkSoon(): void {
+    if (this.isInUse && !this.timer.isSet) this.timer.setIn(AFTER_OUTPUT_MS);
+  }
+
+  check(): void {
+    if (!this.isInUse || this.server.isEnding) return;
+    const { server, client } = this;
+    const pane = focusedPane(server.session, client);
+    const program = pane && server.session.host.inspect(pane)?.foreground?.[0];
+    const wanted = program !== undefined && client.config.options.autolock.includes(basename(program));
+    const { baseMode } = client.config;
+    // In another mode the user is busy with girih, and is left to finish.
+    if (wanted === this.engaged || (client.mode !== baseMode && client.mode !== "locked")) return;
+    this.engaged = wanted;
+    server.run(client, [{ name: "switch-mode", args: { mode: wanted ? "locked" : baseMode } }]);
+  }
+
+  stop(): void {
+    this.timer.cancel();
+  }
+
+  private get isInUse(): boolean {
+    return this.engaged || this.client.config.options.autolock.length > 0;
+  }
+}

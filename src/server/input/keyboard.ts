@@ -1,0 +1,190 @@
+import type { Mode } from "../../config/keys/modes.ts";
+import { encodeKey } from "../../input/encode-key.ts";
+import { bindingFor, type Key, keyText, SHIFT } from "../../input/key.ts";
+import { isModifierKey } from "../../input/key-codes.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import { focusedPane } from "../../session/focus/focus.ts";
+import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
+import { askedOf } from "../../session/focus/questions.ts";
+import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
+import { isPlugin } from "../../session/lookup.ts";
+import { settleLocally } from "../../session/session.ts";
+import type { Client, Pane } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+import type { Autolock } from "./autolock.ts";
+import { Paste } from "./paste.ts";
+
+/** The modes in which unbound keys edit a text, and the action that takes them. */
+const TEXT_FIELDS: Partial<Record<Mode, string>> = {
+  entersearch: "search-input",
+  renamepane: "pane-name-input",
+  renametab: "tab-name-input",
+};
+const ESC = 0x1b;
+const DELETE = 0x7f;
+const FIRST_PRINTABLE = 0x20;
+/** More than a field can hold. */
+const MAX_FIELD_PASTE_BYTES = 4096;
+
+interface Route {
+  revision: number;
+  recipients: readonly Pane[];
+  /** A nested session that gets every key, bound or not. */
+  guest: Pane | undefined;
+  /** The client is being asked what to do about a nested session. */
+  isAsked: boolean;
+}
+
+/** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
+export class Keyboard {
+  private pasting: Paste | undefined;
+  private known: Route | undefined;
+  /** The key that entered tmux mode was pressed in locked mode. */
+  private wasLocked = false;
+  /** The last key went to a pane as a bare ESC. */
+  private hasTypedEscape = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly client: Client,
+    private readonly autolock: Autolock,
+  ) {}
+
+  get isPasteBlocked(): boolean {
+    return this.pasting?.isBlocked === true;
+  }
+
+  get takesCommands(): boolean {
+    const { mode, config, question } = this.client;
+    return question !== undefined || !(mode === config.baseMode || mode === "locked" || mode in TEXT_FIELDS);
+  }
+
+  press(key: Key): void {
+    const { server, client } = this;
+    const isStroke = key.action !== "release" && !isModifierKey(key.name);
+    if (isStroke && client.mobile?.sticky) {
+      const modifiers = key.modifiers | client.mobile.sticky;
+      client.mobile.sticky = 0;
+      server.sessionChanged();
+      this.press({ ...key, modifiers, text: undefined, bytes: undefined });
+      return;
+    }
+    if (isStroke) server.noteInput(client);
+    const completesEscape = this.hasTypedEscape && key.isLate === true;
+    this.hasTypedEscape = false;
+    const asked = askedOf(client);
+    if (asked) {
+      // Any other key cancels. If the question stayed, the next "y" of someone who had not seen it would answer it.
+      const answers = new Map(asked.answers.map(({ key, calls }) => [key, calls]));
+      const answer = bindingFor(answers, { ...key, modifiers: key.modifiers & ~SHIFT });
+      if (isStroke) server.run(client, answer ?? [{ name: "deny" }]);
+      return;
+    }
+    const { mode } = client;
+    const bound = this.deliver(key, isStroke, completesEscape);
+    if (mode !== "tmux") this.wasLocked = mode === "locked";
+    else if (isStroke && !bound?.some(({ name }) => name === "switch-mode")) this.endPrefix();
+  }
+
+  /** tmux mode is a prefix, and lasts for one key, paste or click. Left on, it would run typed text as commands. */
+  endPrefix(): void {
+    const { client, server } = this;
+    if (client.mode !== "tmux" || server.isEnding || !server.session.clients.includes(client)) return;
+    client.mode = this.wasLocked ? "locked" : client.config.baseMode;
+    settleLocally(server.session, undefined);
+  }
+
+  /** Returns the key's binding, if that is what took it. */
+  private deliver(key: Key, isStroke: boolean, completesEscape: boolean): readonly ActionCall[] | undefined {
+    const { server, client } = this;
+    const { guest, isAsked } = this.route();
+    if (guest && !client.mobile?.menu) {
+      this.type(guest, key, isStroke, completesEscape);
+      return undefined;
+    }
+    if (isStroke && server.plugins.intercept(client, key, isAsked)) return undefined;
+    // A program may have started since the last check, and the key may be meant for it.
+    let bound = bindingFor(client.config.keys[client.mode], key);
+    if (bound) {
+      this.autolock.check();
+      bound = bindingFor(client.config.keys[client.mode], key);
+    }
+    if (bound) {
+      if (isStroke) this.runBound(bound);
+    } else if (client.mode in TEXT_FIELDS) {
+      if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
+    } else {
+      for (const pane of this.route().recipients) {
+        if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
+        else if (isStroke && server.plugins.send(pane, client, { type: "key", data: key })) server.sessionChanged();
+      }
+    }
+    return bound;
+  }
+
+  startPaste(): void {
+    const { server, client } = this;
+    server.noteInput(client);
+    this.endPrefix();
+    this.pasting = new Paste(server, client, client.question ? [] : this.route().recipients);
+    this.pasting.start();
+  }
+
+  paste(bytes: Uint8Array): void {
+    if (this.client.mode in TEXT_FIELDS) {
+      this.editField(
+        [...bytes.subarray(0, MAX_FIELD_PASTE_BYTES)].filter((byte) => byte >= FIRST_PRINTABLE && byte !== DELETE),
+      );
+    }
+    this.pasting?.add(bytes);
+  }
+
+  endPaste(): void {
+    const { pasting } = this;
+    this.pasting = undefined;
+    pasting?.end();
+  }
+
+  private runBound(calls: readonly ActionCall[]): void {
+    const { server, client } = this;
+    const run = (): void => {
+      for (const call of calls) server.runtime.announce({ type: "bound-action", client, call });
+      server.run(client, calls);
+    };
+    if (!server.inputHolds.defer(client, () => server.attachmentOf(client) && run())) run();
+  }
+
+  private type(pane: Pane, key: Key, isStroke: boolean, completesEscape: boolean): void {
+    const { session, loop } = this.server;
+    typeInto(session, pane, (modes) => {
+      const bytes = encodeKey(key, modes);
+      if (key.name === "Esc" && bytes.length === 1) this.hasTypedEscape = true;
+      return completesEscape && bytes[0] === ESC ? bytes.subarray(1) : bytes;
+    });
+    if (isStroke) loop.hush.begin(performance.now());
+  }
+
+  /** Finding the focus takes longer than all the rest of a key's way, so it is done once for each change. */
+  private route(): Route {
+    const { revision, session } = this.server;
+    if (this.known?.revision === revision) return this.known;
+    const guest = descendedInto(session, this.client);
+    const isAsked = askedAbout(session, this.client) !== undefined;
+    const recipients = guest ? [guest] : isAsked ? [] : this.findRecipients();
+    this.known = { revision, recipients, guest, isAsked };
+    return this.known;
+  }
+
+  private findRecipients(): Pane[] {
+    const { client, server } = this;
+    if (client.mobile?.menu || (client.mode !== "locked" && client.mode !== client.config.baseMode)) return [];
+    const pane = focusedPane(server.session, client);
+    if (!pane) return [];
+    return isPlugin(pane) ? [pane] : recipientsOf(server.session, pane);
+  }
+
+  private editField(bytes: number[]): void {
+    const name = TEXT_FIELDS[this.client.mode];
+    if (name && bytes.length > 0) this.server.run(this.client, [{ name, args: { bytes } }]);
+  }
+}

@@ -1,0 +1,60 @@
+import { failed } from "../../base/errors.ts";
+import { PASTE_END, PASTE_START } from "../../input/paste.ts";
+import { typeInto } from "../../session/focus/typing.ts";
+import { isPlugin } from "../../session/lookup.ts";
+import type { Client, Pane } from "../../session/state.ts";
+import type { Server } from "../server.ts";
+
+const MAX_PLUGIN_PASTE_BYTES = 1024 * 1024;
+
+/** A paste under way. It stays with the panes that it started in. */
+export class Paste {
+  /** It is bracketed for each from start to end, or not at all. */
+  private readonly terminals: { pane: Pane; bracketed: boolean }[];
+  /** A plugin gets it whole, when it has ended. */
+  private readonly plugin: Pane | undefined;
+  private readonly parts: Uint8Array[] = [];
+  private length = 0;
+
+  constructor(
+    private readonly server: Server,
+    private readonly client: Client,
+    recipients: readonly Pane[],
+  ) {
+    const { host } = server.session;
+    this.terminals = recipients
+      .filter((pane) => !isPlugin(pane))
+      .map((pane) => ({ pane, bracketed: host.screenOf(pane)?.terminal.input.bracketedPaste === true }));
+    this.plugin = recipients.find(isPlugin);
+  }
+
+  get isBlocked(): boolean {
+    return this.terminals.some(({ pane }) => this.server.isInputFull(pane));
+  }
+
+  start(): void {
+    this.send(PASTE_START, true);
+  }
+
+  add(bytes: Uint8Array): void {
+    this.length += bytes.length;
+    if (this.plugin && this.length <= MAX_PLUGIN_PASTE_BYTES) this.parts.push(Buffer.from(bytes));
+    this.send(bytes, false);
+  }
+
+  end(): void {
+    const { server, client, plugin } = this;
+    this.send(PASTE_END, true);
+    if (!plugin || !(plugin.id in server.session.panes)) return;
+    if (this.length > MAX_PLUGIN_PASTE_BYTES) server.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
+    else if (server.plugins.send(plugin, client, { type: "paste", data: Buffer.concat(this.parts).toString() }))
+      server.sessionChanged();
+  }
+
+  private send(bytes: Uint8Array, isMarker: boolean): void {
+    const { session } = this.server;
+    for (const { pane, bracketed } of this.terminals) {
+      if (pane.id in session.panes && !pane.held && (bracketed || !isMarker)) typeInto(session, pane, () => bytes);
+    }
+  }
+}

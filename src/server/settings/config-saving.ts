@@ -1,0 +1,64 @@
+// File jobs that write a change into the user's config, or say what that would do.
+import { existsSync } from "node:fs";
+import { writeBinding } from "../../actions/bindings/binding-text.ts";
+import { configContext } from "../../actions/bindings/index.ts";
+import type { ConfigChange } from "../../config/config.ts";
+import { editConfig } from "../../config/edit/edit.ts";
+import { type BindingText, keybindsOf } from "../../config/edit/keys.ts";
+import { lineChanges, type SavePreview } from "../../config/edit/line-changes.ts";
+import { type KdlNode, parseKdl, readKdlText } from "../../config/kdl/index.ts";
+import { nodeText } from "../../config/kdl/splice.ts";
+import { Warnings } from "../../config/kdl/warnings.ts";
+import { type ConfigLayer, readLayer } from "../../config/layer.ts";
+import { readOnlyReason, writeUserFile } from "../../os/files/user-file.ts";
+import type { ConfigSource } from "../startup.ts";
+
+export interface SaveOrder {
+  file: string;
+  source: ConfigSource;
+  /** The file as it was last read. */
+  saved: ConfigLayer;
+  change: Pick<ConfigChange, "text" | "keyEdits">;
+}
+
+function edited({ file, source, saved, change }: SaveOrder): [before: string, after: string] {
+  const { cwd, flags } = source;
+  const { layoutFolder, folderThemes } = saved;
+  const before = existsSync(file) ? readKdlText(file) : "";
+  const settings = parseKdl(change.text ?? "", "config").nodes;
+  const written = readLayer(settings, configContext(cwd), { below: saved }).layer;
+  const known = bindingTexts(settings, cwd);
+  const after = editConfig(before, {
+    fileName: file,
+    settings,
+    keyEdits: [...(written.keyEdits ?? []), ...(change.keyEdits ?? [])],
+    read: (nodes) => readLayer(nodes, configContext(cwd), { below: { layoutFolder, folderThemes }, flags }).layer,
+    write: (actions) => known.getOrInsertComputed(JSON.stringify(actions), () => writeBinding(actions)),
+  });
+  return [before, after];
+}
+
+export function previewConfigChange(order: SaveOrder): SavePreview {
+  return { file: order.file, changes: lineChanges(...edited(order)), refusal: readOnlyReason(order.file) };
+}
+
+/** Returns the path of the backup, if one was made. */
+export function saveConfigChange(order: SaveOrder): string | undefined {
+  const [before, after] = edited(order);
+  return after === before ? undefined : writeUserFile(order.file, after, { backsUp: true });
+}
+
+/** A binding that came as text is saved in the same words. */
+function bindingTexts(nodes: readonly KdlNode[], cwd: string): Map<string, BindingText> {
+  const { readAction } = configContext(cwd);
+  const texts = new Map<string, BindingText>();
+  for (const own of [true, false]) {
+    const scope = { extended: own, warnings: new Warnings(), cwd, defaultLayout: "default", checkTabLayout: () => {} };
+    for (const { children } of keybindsOf(nodes, own)?.children?.flatMap((block) => block.children ?? []) ?? []) {
+      if (!children) continue;
+      const text = children.map((node) => `${nodeText(node)};`).join(" ");
+      texts.set(JSON.stringify(children.map((node) => readAction(node, scope))), { text, own });
+    }
+  }
+  return texts;
+}

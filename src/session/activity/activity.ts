@@ -1,0 +1,82 @@
+import type { ReportedState } from "../../protocol/info.ts";
+import type { ProcessInfo } from "../host.ts";
+import type { Activity, Claim, Pane, Session, Signals } from "../state.ts";
+import { isAtPrompt, namesOf } from "./foreground.ts";
+import { RuleSubject } from "./rule-matching.ts";
+
+/** For this long after it prints, an interactive program counts as working. */
+export const PRINTED_LATELY_MS = 2000;
+
+const UNKNOWN: Activity = { state: "unknown", source: null, message: null };
+const EXITED: Activity = { state: "exited", source: "exit", message: null };
+
+function opinion(state: Activity["state"], source: Activity["source"], message: string | null = null): Activity {
+  return { state, source, message };
+}
+
+/** A shell reports progress on behalf of the command that it is about to run, so that command's job takes it over. */
+function dropLapsed(session: Session, signals: Signals, process: ProcessInfo): void {
+  const { progress } = signals;
+  if (progress?.fromShell && progress.job !== process.job)
+    signals.progress = { state: progress.state, job: process.job };
+  for (const source of ["report", "progress", "prompt"] as const) {
+    const job = signals[source]?.job;
+    if (job !== undefined && job !== process.job && !session.host.jobExists(job)) delete signals[source];
+  }
+}
+
+function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
+  if (typeof pane.held === "object") return EXITED;
+  const process = inspected ?? session.host.inspect(pane);
+  const terminal = session.host.screenOf(pane)?.terminal;
+  if (!process || !terminal) return UNKNOWN;
+
+  const signals = pane.signals ?? {};
+  dropLapsed(session, signals, process);
+  const { report, progress, prompt } = signals;
+  const atPrompt = isAtPrompt(session, process);
+  // A job that has been suspended keeps its claim, but does not speak for the shell that has the terminal meanwhile.
+  const holds = (claim: Claim): boolean => !atPrompt || claim.job === process.job;
+
+  if (report && holds(report)) return opinion(report.state, "report", report.message);
+  const rule = session.host.matchRule(new RuleSubject(namesOf(process), terminal));
+  if (rule) return opinion(rule.state, "rule");
+  if (progress && holds(progress)) return opinion(progress.state, "progress");
+  if (prompt && prompt.mark !== "C") return opinion("idle", "prompt");
+  if (atPrompt) return opinion("idle", "process");
+  const isInteractive = terminal.input.bracketedPaste || terminal.alternateScreen;
+  return opinion(isInteractive && process.silentMs >= PRINTED_LATELY_MS ? "unknown" : "working", "process");
+}
+
+/** Brings `pane.activity` up to date, and returns whether that changed it. */
+export function updateActivity(session: Session, pane: Pane, inspected?: ProcessInfo): boolean {
+  const before = pane.activity;
+  const { state, source, message } = findActivity(session, pane, inspected);
+  if (before?.state === state && before.source === source && before.message === message) return false;
+  pane.activity = { state, source, message, since: before?.state === state ? before.since : ++session.mark };
+  return true;
+}
+
+/** What a pane is doing at this moment. What it finds is kept, so that no change is dated later than it was seen. */
+export function activityOf(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
+  if (pane.program.kind === "plugin") return UNKNOWN;
+  if (updateActivity(session, pane, inspected)) session.host.settleSoon();
+  return pane.activity ?? UNKNOWN;
+}
+
+/** Ending and being run again are the changes that need no look at a process to be noticed. */
+export function settleActivity(session: Session, pane: Pane): void {
+  const hasExited = typeof pane.held === "object";
+  if (hasExited === (pane.activity?.state === "exited")) return;
+  if (hasExited) pane.signals = undefined;
+  updateActivity(session, pane);
+}
+
+/** Notes what a hook says of the pane's foreground job, or with no state forgets it. Returns false if there is no job. */
+export function reportState(session: Session, pane: Pane, state?: ReportedState, message?: string): boolean {
+  const job = session.host.inspect(pane)?.job;
+  if (job === undefined) return state === undefined;
+  pane.signals = { ...pane.signals, report: state && { state, message, job } };
+  updateActivity(session, pane);
+  return true;
+}

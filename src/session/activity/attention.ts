@@ -1,0 +1,71 @@
+import { printable } from "../../config/printable.ts";
+import { REPORTED_STATES, type ReportedState } from "../../protocol/info.ts";
+import { focusedPane, layerOrder } from "../focus/focus.ts";
+import { allPanesOf, floatingPanes, isSelectable, tiledPanes } from "../lookup.ts";
+import type { Client, Pane, Session, Tab } from "../state.ts";
+
+const BY_URGENCY: readonly ReportedState[] = ["blocked", "working", "idle"];
+
+/** What a title or a tab shows beside its name. */
+export interface ActivityMarks {
+  state?: ReportedState;
+  attention?: boolean;
+}
+
+export function askForAttention(session: Session, pane: Pane, cause: "bell" | "notification"): void {
+  if (pane.attention && (pane.attentionCause === cause || cause === "bell")) return;
+  pane.attention = true;
+  pane.attentionCause = cause;
+  session.host.settleSoon();
+}
+
+/** Only a state that a program has stated, or a rule has recognised, is shown: shells and editors stay unmarked. */
+function shownState({ activity, signals }: Pane): ReportedState | undefined {
+  if (!activity || activity.source === "prompt" || activity.source === "process") return undefined;
+  if (activity.source === "progress" && activity.state === "idle" && signals?.progress?.fromShell) return undefined;
+  return REPORTED_STATES.find((state) => state === activity.state);
+}
+
+/** A bell leaves no mark on the pane that someone is typing in, nor on any if the user has turned that off. */
+function showsAttention(session: Session, pane: Pane): boolean {
+  if (!pane.attention) return false;
+  if (pane.attentionCause === "notification") return true;
+  return session.config.options.visual_bell && !session.clients.some((each) => focusedPane(session, each) === pane);
+}
+
+export function paneMarks(session: Session, pane: Pane): ActivityMarks {
+  return { state: shownState(pane), attention: pane.bell !== undefined || showsAttention(session, pane) };
+}
+
+export function titleMarks(session: Session, pane: Pane): string {
+  const state = shownState(pane);
+  const message = pane.activity?.message ? `: ${printable(pane.activity.message)}` : "";
+  return (state ? ` [${state}${message}]` : "") + (pane.bell || showsAttention(session, pane) ? " [!]" : "");
+}
+
+export function tabMarks(session: Session, tab: Tab): ActivityMarks {
+  const panes = allPanesOf(session, tab);
+  const states = panes.map(shownState);
+  return {
+    state: BY_URGENCY.find((state) => states.includes(state)),
+    attention: panes.some((pane) => showsAttention(session, pane)),
+  };
+}
+
+/** By tab, and in each in the order in which the focus steps through them. */
+export function focusablePanes(session: Session): Pane[] {
+  return session.tabs.flatMap((tab) =>
+    [tiledPanes(session, tab), floatingPanes(session, tab)].flatMap((layer) => {
+      const member = layer.find(isSelectable);
+      return member ? layerOrder(session, member) : [];
+    }),
+  );
+}
+
+/** The panes that can be focused, from the one after the client's round to the one before it. */
+export function panesAfterFocus(session: Session, client: Client): Pane[] {
+  const all = focusablePanes(session);
+  const focused = focusedPane(session, client);
+  const at = focused ? all.indexOf(focused) : -1;
+  return [...all.slice(at + 1), ...all.slice(0, Math.max(0, at))];
+}

@@ -1,0 +1,47 @@
+import { basename } from "node:path";
+import type { ProcessInfo } from "../host.ts";
+import type { Pane, Session } from "../state.ts";
+
+const SHELLS = new Set("sh ash bash csh dash elvish fish ksh mksh nu oil osh pwsh tcsh xonsh yash ysh zsh".split(" "));
+/** A shell's options that take a value, which is then no script. */
+const TAKES_VALUE = /^(?:--rcfile|--init-file|--init-command|-[oOC])$/;
+const INTERPRETER = /^(?:node(?:js)?|bun|deno|python[\d.]*|ruby|perl|(?:ba|da|z)?sh)$/i;
+
+export function programName(path: string): string {
+  return basename(path).replace(/^-/, "");
+}
+
+/** Whether the arguments are those of a shell that is waiting for commands, not running a script. */
+export function isInteractiveShell(session: Session, [program = "", ...args]: readonly string[]): boolean {
+  const name = programName(program);
+  const isShell = SHELLS.has(name) || name === basename(session.config.options.default_shell ?? "");
+  const isOption = (word: string, index: number): boolean =>
+    TAKES_VALUE.test(args[index - 1] ?? "") || (word.startsWith("-") && !/^-[a-z]*c/.test(word));
+  return isShell && args.every(isOption);
+}
+
+/** A subshell has its parent's arguments, so any shell but the pane's own is judged by what it is running. */
+export function isAtPrompt(session: Session, { pid, foregroundPid, foreground, worker }: ProcessInfo): boolean {
+  const candidates = foregroundPid === pid ? [foreground, worker.argv] : [worker.argv];
+  return candidates.some((argv) => argv !== undefined && isInteractiveShell(session, argv));
+}
+
+/** The base names of the foreground job's leader and worker, and of the scripts that they are interpreting. */
+export function namesOf({ foreground, worker }: ProcessInfo): string[] {
+  const names = [foreground, worker.argv].flatMap(([program = "", ...args] = []) => {
+    const name = programName(program);
+    const script = INTERPRETER.test(name) ? args.find((word) => !word.startsWith("-")) : undefined;
+    return script === undefined ? [name] : [name, basename(script).replace(/\.(?:[cm]?[jt]s|py|rb|pl|sh)$/, "")];
+  });
+  return [...new Set(names)];
+}
+
+/** The arguments of what a terminal pane is running, unless that is just a shell at its prompt. */
+export function runningCommand(
+  session: Session,
+  pane: Pane,
+  process: ProcessInfo | undefined = session.host.inspect(pane),
+): readonly string[] | undefined {
+  const foreground = process?.foreground;
+  return foreground && !isInteractiveShell(session, foreground) ? foreground : undefined;
+}

@@ -1,0 +1,284 @@
+import { failed, invalid, UserError } from "../../base/errors.ts";
+import { integer, number, optional, record, type Shape, text as textShape } from "../../base/shape.ts";
+import type { Waited } from "../../protocol/events.ts";
+import type { PaneState } from "../../protocol/info.ts";
+import { chronicleOf } from "../events/chronicle.ts";
+import type { Happening } from "../host.ts";
+import { requirePane } from "../lookup.ts";
+import { unknownStatus } from "../panes/closed-panes.ts";
+import type { Pane, PaneId, Session } from "../state.ts";
+import { followLines } from "../text/line-feed.ts";
+import { type FinderListener, findText, type LineFinder, RegexFinder } from "../text/line-finder.ts";
+import { EVER } from "../text/lines.ts";
+import { activityOf } from "./activity.ts";
+
+/** When time is up, lines that were printed in time get this much longer to be searched. */
+const SEARCH_GRACE_MS = 1000;
+/** A pane that prints more often than this is taken to be printing all the time, which spares a cursor for each read. */
+const SILENCE_NOTED_MS = 200;
+
+export interface Conditions {
+  text?: string;
+  regex?: string;
+  exit?: boolean;
+  quietMs?: number;
+  states?: readonly PaneState[];
+  attention?: boolean;
+  since?: number;
+  timeoutMs?: number;
+}
+
+export type WaitCursor = {
+  paneId: PaneId;
+  /** The session's mark when the wait began. */
+  startMark: number;
+  /** When the pane last printed, in milliseconds since the epoch, and a mark since. Absent while it is printing. */
+  silence?: { since: number; mark: number } | undefined;
+};
+
+export const waitCursor: Shape<WaitCursor> = record<WaitCursor>({
+  paneId: textShape,
+  startMark: integer,
+  silence: optional(record<NonNullable<WaitCursor["silence"]>>({ since: number, mark: integer })),
+});
+
+/** Whoever waits. */
+export interface Waiter {
+  readonly signal: AbortSignal;
+  /** Set if the wait began under an earlier server. */
+  readonly resumed?: { elapsedMs: number } | undefined;
+  setCursor(cursor: WaitCursor): void;
+}
+
+/** One call of `wait`. */
+class Wait {
+  readonly outcome = Promise.withResolvers<Waited>();
+  private readonly cleanUp = new DisposableStack();
+  private readonly finders: LineFinder[] = [];
+  private readonly paneId: PaneId;
+  private readonly pane: Pane | undefined;
+  private readonly since: number;
+  private hasUnreadLines = false;
+  /** How the wait ends unless one of the lines printed so far matches. */
+  private verdict: (() => void) | undefined;
+  private ending: { status: number | null } | undefined;
+  private printedAt = performance.now();
+  private lookAtQuiet: (() => void) | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly cursor: WaitCursor,
+    private readonly conditions: Conditions,
+    private readonly waiter: Waiter,
+  ) {
+    this.paneId = cursor.paneId;
+    this.pane = session.panes[cursor.paneId];
+    this.since = conditions.since ?? EVER;
+  }
+
+  start(): void {
+    const { session, paneId, cleanUp } = this;
+    const { signal, resumed } = this.waiter;
+    const { text, regex, quietMs, timeoutMs } = this.conditions;
+    const cancel = (): void => this.fail(failed("The wait was cancelled."));
+    signal.addEventListener("abort", cancel);
+    cleanUp.defer(() => signal.removeEventListener("abort", cancel));
+    const closed = chronicleOf(session).closed.find(paneId);
+    const pane = closed ? undefined : requirePane(session, paneId);
+    if (text !== undefined) this.addFinder(findText(text, this.listenerFor("text")));
+    if (regex !== undefined) this.addFinder(new RegexFinder(session.host, regex, this.listenerFor("regex")));
+    if (timeoutMs !== undefined) this.after(timeoutMs - (resumed?.elapsedMs ?? 0), () => this.timeOut(timeoutMs));
+    if (pane) {
+      cleanUp.defer(session.host.observe((happening) => this.hear(happening, pane)));
+      if (this.finders.length > 0) this.readLinesOf(pane);
+      if (quietMs !== undefined) this.awaitQuiet(pane, quietMs);
+    } else if (closed) {
+      this.ending = closed;
+      this.search(closed.lines.flatMap((line) => (line.changedAt > this.since ? line.text : [])));
+    }
+    this.recallStates();
+    if (pane) this.check(pane);
+    else if (closed) this.ended(closed.status, closed.endedAt);
+    if (!cleanUp.disposed) this.waiter.setCursor(this.cursor);
+  }
+
+  fail(error: unknown): void {
+    this.outcome.reject(error);
+    this.cleanUp.dispose();
+  }
+
+  private succeed(matched: Waited["matched"], found: Partial<Waited> = {}): void {
+    if (this.cleanUp.disposed) return;
+    const { session, pane, ending } = this;
+    this.outcome.resolve({
+      pane_id: this.paneId,
+      matched,
+      line: null,
+      exit_status: ending?.status ?? null,
+      state: pane && !ending ? activityOf(session, pane).state : "exited",
+      mark: session.mark,
+      ...found,
+    });
+    this.cleanUp.dispose();
+  }
+
+  private after(milliseconds: number, run: () => void): void {
+    this.cleanUp.defer(this.session.host.after(milliseconds, run));
+  }
+
+  private listenerFor(matched: "text" | "regex"): FinderListener {
+    return {
+      found: (line) => this.succeed(matched, { line }),
+      caughtUp: () => this.giveVerdict(),
+      failed: (error) => this.fail(error),
+    };
+  }
+
+  private addFinder(finder: LineFinder): void {
+    this.finders.push(finder);
+    this.cleanUp.defer(() => finder.stop());
+  }
+
+  private readLinesOf(pane: Pane): void {
+    const terminal = this.session.host.screenOf(pane)?.terminal;
+    if (!terminal) throw invalid(`Pane ${pane.id} is a plugin, which prints no lines to wait for.`);
+    this.hasUnreadLines = true;
+    const take = (lines: readonly string[], isCurrent: boolean): void => {
+      // A flood would keep a regex busy, and the verdict waiting, for ever.
+      if (this.verdict && !this.hasUnreadLines) return;
+      this.hasUnreadLines = !isCurrent;
+      this.search(lines);
+      this.giveVerdict();
+    };
+    const isFull = (): boolean => this.finders.some((finder) => finder.isFull);
+    this.cleanUp.defer(followLines(this.session, pane, terminal, { since: this.since, isFull, take }));
+  }
+
+  private search(lines: readonly string[]): void {
+    for (const finder of this.finders) if (!this.cleanUp.disposed) finder.add(lines);
+  }
+
+  private conclude(verdict: () => void): void {
+    this.verdict ??= verdict;
+    this.giveVerdict();
+  }
+
+  private giveVerdict(): void {
+    if (!this.hasUnreadLines && !this.finders.some(({ isBusy }) => isBusy)) this.verdict?.();
+  }
+
+  private hear(happening: Happening, pane: Pane): void {
+    if (happening.type === "settled") {
+      this.check(pane);
+    } else if (happening.type === "ending") {
+      const message = `Session "${this.session.name}" ended during the wait.`;
+      this.conclude(() => this.fail(new UserError({ code: "no_session", message })));
+    } else if ("pane" in happening && happening.pane === pane) {
+      if (happening.type === "output") this.printed();
+      else if (happening.type === "exited") this.ended(happening.status);
+      else if (happening.type === "closing") this.ended(null);
+    }
+  }
+
+  /** A state that the pane has been in since the mark, or since the wait began, counts although it has left it again. */
+  private recallStates(): void {
+    const { states, since = this.cursor.startMark } = this.conditions;
+    for (const { news, mark } of chronicleOf(this.session).log.after(Math.min(since, this.cursor.startMark))) {
+      if (!("pane_id" in news) || news.pane_id !== this.paneId) continue;
+      if (news.event === "pane_state" && mark > since && states?.includes(news.state))
+        this.reached("state", news.state);
+      // The command may have been run again since.
+      else if (news.event === "pane_exited" && mark > this.cursor.startMark) this.ended(news.exit_status, mark);
+    }
+  }
+
+  private check(pane: Pane): void {
+    if (this.verdict || this.cleanUp.disposed) return;
+    const { session, since } = this;
+    const { states, attention } = this.conditions;
+    const chronicle = chronicleOf(session);
+    if (typeof pane.held === "object") this.ending = pane.held;
+    if (states && !this.ending) {
+      const activity = since === EVER ? { ...activityOf(session, pane), since: 0 } : pane.activity;
+      if (activity && activity.since > since && states.includes(activity.state)) this.reached("state", activity.state);
+    }
+    if (attention && (chronicle.attentionAt(pane) ?? EVER) > since)
+      this.reached("attention", activityOf(session, pane).state);
+    if (this.ending) this.ended(this.ending.status, chronicle.endedAt(pane));
+  }
+
+  private reached(matched: "state" | "attention", state: PaneState): void {
+    this.conclude(() => this.succeed(matched, { state }));
+  }
+
+  private ended(status: number | null, mark: number = Number.POSITIVE_INFINITY): void {
+    const { exit, states } = this.conditions;
+    this.ending ??= { status };
+    this.conclude(() => {
+      const message = `The program in pane ${this.paneId} ended before the wait was satisfied.`;
+      // Only a plugin has no status to give. For a program, none must not pass for success.
+      if (exit && (status !== null || this.paneId.startsWith("plugin_"))) this.succeed("exit", { exit_status: status });
+      else if (states?.includes("exited") && mark > this.since) this.succeed("state");
+      else if (exit) this.fail(unknownStatus(this.paneId));
+      else this.fail(new UserError({ code: "gone", message }));
+    });
+  }
+
+  private printed(): void {
+    this.printedAt = performance.now();
+    if (!this.cursor.silence) return;
+    this.cursor.silence = undefined;
+    this.waiter.setCursor(this.cursor);
+    this.lookAtQuiet?.();
+  }
+
+  private awaitQuiet(pane: Pane, quietMs: number): void {
+    const { session, cursor } = this;
+    const stamp = session.host.screenOf(pane)?.terminal.stamp ?? 0;
+    if (cursor.silence && stamp <= cursor.silence.mark)
+      this.printedAt -= Math.max(0, Date.now() - cursor.silence.since);
+    const noteSilence = (): void => {
+      cursor.silence = { since: Date.now() - (performance.now() - this.printedAt), mark: session.mark };
+    };
+    const look = (): void => {
+      const silentMs = performance.now() - this.printedAt;
+      if (silentMs >= quietMs) {
+        this.conclude(() => this.succeed("quiet"));
+        return;
+      }
+      if (!cursor.silence && silentMs >= SILENCE_NOTED_MS) {
+        noteSilence();
+        this.waiter.setCursor(cursor);
+      }
+      lookLater();
+    };
+    let cancel: (() => void) | undefined;
+    const lookLater = (): void => {
+      const after = cursor.silence ? quietMs : Math.min(quietMs, SILENCE_NOTED_MS);
+      cancel?.();
+      cancel = session.host.after(this.printedAt + after - performance.now(), look);
+    };
+    noteSilence();
+    lookLater();
+    this.lookAtQuiet = lookLater;
+    this.cleanUp.defer(() => cancel?.());
+  }
+
+  private timeOut(timeoutMs: number): void {
+    const message = `The wait for pane ${this.paneId} timed out after ${timeoutMs / 1000} s.`;
+    const giveUp = (): void => this.fail(new UserError({ code: "timeout", message }));
+    this.after(SEARCH_GRACE_MS, () => this.verdict?.());
+    this.conclude(giveUp);
+  }
+}
+
+/** Settles with the first condition that is met. The pane may be one that has just closed. */
+export function waitFor(session: Session, cursor: WaitCursor, conditions: Conditions, waiter: Waiter): Promise<Waited> {
+  const wait = new Wait(session, cursor, conditions, waiter);
+  try {
+    wait.start();
+  } catch (error) {
+    wait.fail(error);
+  }
+  return wait.outcome.promise;
+}

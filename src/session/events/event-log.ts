@@ -1,0 +1,55 @@
+import type { News } from "../../protocol/events.ts";
+import type { Session } from "../state.ts";
+
+export const MAX_EVENTS = 1000;
+
+export interface Entry {
+  news: News;
+  mark: number;
+  /** Milliseconds since the epoch. */
+  time: number;
+}
+
+/** A snapshot is made for one reader, and is never logged. */
+export type LoggedNews = Exclude<News, { event: "snapshot" }>;
+
+export interface LoggedEntry extends Entry {
+  news: LoggedNews;
+  /** That of the event before, which shows whether any is missing. */
+  previousMark: number;
+}
+
+/** The last events of a session. Readers keep only a mark, so a slow one costs no memory. */
+export class EventLog {
+  /** Every event after this mark is still here. */
+  completeAfter = 0;
+  readonly listeners = new Set<() => void>();
+  private entries: LoggedEntry[] = [];
+
+  constructor(private readonly session: Session) {}
+
+  get lastMark(): number {
+    return this.entries.at(-1)?.mark ?? this.completeAfter;
+  }
+
+  /** Takes over an earlier server's events, back to the latest that is missing. */
+  restore(entries: readonly LoggedEntry[]): void {
+    this.entries = entries.slice(entries.findLastIndex((entry, at) => entry.previousMark !== entries[at - 1]?.mark));
+    this.completeAfter = this.entries[0]?.previousMark ?? this.session.mark;
+  }
+
+  /** Gives news a mark of its own, and the time. */
+  stamp(news: News): Entry {
+    return { news, mark: ++this.session.mark, time: Date.now() };
+  }
+
+  add(news: LoggedNews): void {
+    if (this.entries.push({ ...this.stamp(news), news, previousMark: this.lastMark }) > MAX_EVENTS)
+      this.completeAfter = Math.max(this.completeAfter, this.entries.shift()!.mark);
+    for (const listener of this.listeners) listener();
+  }
+
+  after(mark: number): LoggedEntry[] {
+    return this.entries.slice(this.entries.findLastIndex((entry) => entry.mark <= mark) + 1);
+  }
+}

@@ -1,0 +1,92 @@
+import { integer, optional, record, type Shape, text } from "../../base/shape.ts";
+import type { EventType, News, SessionEvent } from "../../protocol/events.ts";
+import { leadingClient, requirePane } from "../lookup.ts";
+import type { PaneId, Session } from "../state.ts";
+import { describePanes, describeTab } from "../view/describe.ts";
+import { chronicleOf } from "./chronicle.ts";
+import type { Entry } from "./event-log.ts";
+import { type Outlet, Sender } from "./outlet.ts";
+
+/** Events that are filtered out move the cursor too, or it would fall off the end of the log. */
+const SKIPS_BETWEEN_CURSORS = 100;
+
+export interface EventFilter {
+  types?: readonly EventType[];
+  paneId?: PaneId;
+  since?: number;
+}
+
+/** The mark up to which the log has been read, and the pane that a purpose was found to mean. */
+export type EventCursor = { mark: number; paneId?: PaneId | undefined };
+
+export const eventCursor: Shape<EventCursor> = record<EventCursor>({ mark: integer, paneId: optional(text) });
+
+function snapshotOf(session: Session, paneId: PaneId | undefined): News {
+  const tabs = session.tabs.map((tab) => describeTab(session, leadingClient(session), tab));
+  const panes = describePanes(session);
+  if (paneId === undefined) return { event: "snapshot", tabs, panes };
+  const pane = session.panes[paneId];
+  return {
+    event: "snapshot",
+    tabs: tabs.filter(({ tab_id }) => tab_id === pane?.tabId),
+    panes: panes.filter(({ uid }) => uid === pane?.uid),
+  };
+}
+
+function isWanted(news: News, { types, paneId }: EventFilter): boolean {
+  if (types && !types.includes(news.event)) return false;
+  return paneId === undefined || ("pane_id" in news ? news.pane_id === paneId : news.event === "session_ended");
+}
+
+/** Sends a snapshot and then events, until the session ends, or the one pane that was asked about has closed. */
+export function streamEvents(
+  session: Session,
+  filter: EventFilter,
+  outlet: Outlet<SessionEvent>,
+  resumed?: EventCursor,
+): Promise<undefined> {
+  const { paneId, since } = filter;
+  const chronicle = chronicleOf(session);
+  const { log, closed } = chronicle;
+  const isClosed = (): boolean => paneId !== undefined && closed.find(paneId) !== undefined;
+  if (paneId !== undefined && !isClosed()) requirePane(session, paneId);
+  /** The mark up to which the log has been read. */
+  let position = resumed?.mark ?? 0;
+  let skipped = 0;
+
+  const send = ({ news, mark, time }: Entry): void => {
+    // A reader that is cut off between a gap and its snapshot is still owed the snapshot.
+    if (news.event !== "gap") position = mark;
+    const cursor: EventCursor = { mark: position, paneId };
+    sender.send(Object.assign({ event: news.event, mark, time: new Date(time).toISOString() }, news), cursor);
+  };
+  const skipAhead = (): void => {
+    send(log.stamp({ event: "gap" }));
+    send(log.stamp(snapshotOf(session, paneId)));
+    if (chronicle.hasEnded && isWanted({ event: "session_ended" }, filter)) send(log.stamp({ event: "session_ended" }));
+  };
+  const sender = new Sender(outlet, () => {
+    if (position < log.completeAfter) skipAhead();
+    for (const entry of log.after(position)) {
+      if (!sender.hasRoom) return;
+      if (isWanted(entry.news, filter)) send(entry);
+      else if (++skipped % SKIPS_BETWEEN_CURSORS === 0) outlet.setCursor({ mark: entry.mark, paneId });
+      position = entry.mark;
+    }
+    if (chronicle.hasEnded || isClosed()) sender.finish();
+  });
+
+  if (!resumed) {
+    // A mark from the future is one from before the session was resurrected.
+    const isForeign = since !== undefined && since > session.mark;
+    const first = log.stamp(snapshotOf(session, paneId));
+    // Before a replay it bears the mark that was asked for, so that marks rise and a reader can resume from any of them.
+    send(since === undefined || isForeign ? first : { ...first, mark: since });
+    if (isForeign) skipAhead();
+  }
+  const listener = (): void => sender.flush();
+  log.listeners.add(listener);
+  sender.cleanUp.defer(() => log.listeners.delete(listener));
+  sender.flush();
+  return sender.finished;
+}

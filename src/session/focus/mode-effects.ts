@@ -1,0 +1,36 @@
+import type { Mode } from "../../config/keys/modes.ts";
+import { viewers } from "../lookup.ts";
+import type { Client, Session } from "../state.ts";
+import type { PaneScreen } from "../text/pane-screen.ts";
+import { focusedPane } from "./focus.ts";
+
+export function isSearchMode(mode: Mode): boolean {
+  return mode === "entersearch" || mode === "search";
+}
+
+export function focusedScreen(session: Session, client: Client): PaneScreen | undefined {
+  const pane = focusedPane(session, client);
+  return pane && session.host.screenOf(pane, client);
+}
+
+/** Starts and ends searches and copy cursors, after a client has changed its mode or its focus, or has left. */
+export function modeChanged(session: Session, client: Client, previous: Mode): void {
+  if (client.mode === "copy") focusedScreen(session, client)?.startCopying();
+  if (client.mode === "entersearch") focusedScreen(session, client)?.startSearch(session.host);
+  if (previous === "copy" || isSearchMode(previous)) endAbandoned(session);
+}
+
+function endAbandoned(session: Session): void {
+  const clients = viewers(session);
+  const screensOf = (isIn: (mode: Mode) => boolean): (PaneScreen | undefined)[] =>
+    clients.filter(({ mode }) => isIn(mode)).map((client) => focusedScreen(session, client));
+  const searched = screensOf(isSearchMode);
+  const copiedFrom = screensOf((mode) => mode === "copy");
+  for (const pane of Object.values(session.panes)) {
+    for (const client of clients) {
+      const screen = session.host.screenOf(pane, client);
+      if (!searched.includes(screen)) screen?.endSearch();
+      if (!copiedFrom.includes(screen)) screen?.endCopying();
+    }
+  }
+}

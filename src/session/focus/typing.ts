@@ -1,0 +1,91 @@
+import { failed, UserError } from "../../base/errors.ts";
+import { encodeKey } from "../../input/encode-key.ts";
+import type { InputModes } from "../../input/modes.ts";
+import { floatingPanes, isPlugin, requireScreen, tabOf, tiledPanes } from "../lookup.ts";
+import { closePane } from "../panes/panes.ts";
+import { resumePane } from "../panes/programs.ts";
+import { settle } from "../session.ts";
+import type { Pane, Session } from "../state.ts";
+import type { PaneScreen } from "../text/pane-screen.ts";
+
+/** Input is encoded for each pane, since each program asks for its own modes. */
+export type Encode = (modes: InputModes) => Uint8Array;
+
+/** The panes that get what is typed into one: in a synced tab, all its running terminals too. */
+export function recipientsOf(session: Session, pane: Pane): Pane[] {
+  const tab = tabOf(session, pane);
+  if (!tab.synced || pane.attributes.exclude_from_sync) return [pane];
+  const all = [...tiledPanes(session, tab), ...(tab.floatingShown ? floatingPanes(session, tab) : [])];
+  return [
+    pane,
+    ...all.filter((other) => other !== pane && !isPlugin(other) && !other.held && !other.attributes.exclude_from_sync),
+  ];
+}
+
+/** Sends input to a pane's program, and brings its view back to the bottom. False if there is no program to take it. */
+export function typeInto(session: Session, pane: Pane, encode: Encode): boolean {
+  const screen = terminalScreen(session, pane);
+  const bytes = encode(screen.terminal.input);
+  if (bytes.length === 0) return !pane.held;
+  let isTaken = true;
+  if (pane.held) isTaken = answerHeldPane(session, pane, String.fromCharCode(...bytes.subarray(0, 2)));
+  else session.host.write(pane, bytes);
+  afterInput(session, pane, screen);
+  return isTaken;
+}
+
+export function noProgramIn({ id }: Pane): UserError {
+  return new UserError({
+    code: "gone",
+    message: `Pane ${id} has no program running.`,
+    hint: "Enter, sent by itself, runs its command.",
+  });
+}
+
+export interface SubmitProgress {
+  paused(): void;
+  /** Enter is about to be pressed. */
+  submitting(): void;
+}
+
+/** Sends text and then Enter, as a step of its own, so that a program does not take it for part of a paste. */
+export function submitTo(
+  session: Session,
+  pane: Pane,
+  encode: Encode,
+  pauseMs: number,
+  progress?: SubmitProgress,
+): Promise<void> {
+  const screen = terminalScreen(session, pane);
+  if (pane.held) throw noProgramIn(pane);
+  const { input } = screen.terminal;
+  afterInput(session, pane, screen);
+  return session.host.submit(pane, encode(input), {
+    pauseMs,
+    paused: () => progress?.paused(),
+    enter() {
+      progress?.submitting();
+      return encodeKey({ name: "Enter", modifiers: 0 }, screen.terminal.input);
+    },
+  });
+}
+
+function terminalScreen(session: Session, pane: Pane): PaneScreen {
+  if (isPlugin(pane)) throw failed(`Pane ${pane.id} is a plugin, not a terminal.`);
+  return requireScreen(session, pane);
+}
+
+function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
+  session.mark++;
+  if (screen.resume() || pane.attention) session.host.changed();
+  pane.attention &&= undefined;
+}
+
+function answerHeldPane(session: Session, pane: Pane, key: string): boolean {
+  if (key === "\r" || key === "\n" || key === " ") resumePane(session, pane);
+  else if (key === "\x1b") resumePane(session, pane, { kind: "shell" });
+  else if (key === "\x03") closePane(session, pane);
+  else return false;
+  settle(session);
+  return true;
+}

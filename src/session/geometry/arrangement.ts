@@ -1,0 +1,158 @@
+import { fitFloating } from "../../layout/floating.ts";
+import { type Area, type Placement, place, type Tiling } from "../../layout/index.ts";
+import type { Point, Rect } from "../../layout/rect.ts";
+import { allPanesOf, isSelectable, leadingClient, tiledPanes } from "../lookup.ts";
+import type { Pane, PaneId, Session, Tab } from "../state.ts";
+import { type Decorated, decorate } from "./decoration.ts";
+
+/** A cell's height over its width when the terminal does not say. */
+const UNKNOWN_CELL_RATIO = 4;
+
+/** Where one pane is. A closed member of a stack has the rectangles that it will have when opened. */
+export interface Slot extends Decorated {
+  pane: Pane;
+  rect: Rect;
+  floating: boolean;
+  /** Its content is on the screen. */
+  shown: boolean;
+  /** The row that stands for it in a stack, if that is on the screen. */
+  stackRow?: { rect: Rect; open: boolean; members: readonly PaneId[] };
+}
+
+export interface Arrangement {
+  /** The tab less its bars. */
+  viewport: Rect;
+  /** From back to front. */
+  slots: Map<PaneId, Slot>;
+  /** For a mobile client: how far its view has been moved from the top left, and how far it can be. */
+  panning?: { pan: Point; reach: Point };
+}
+
+export function areaOf(session: Session, tab: Tab): Area {
+  const cell = leadingClient(session).cellPixels;
+  const bars = tiledPanes(session, tab).filter((pane) => !pane.selectable);
+  return {
+    ...tab.size,
+    stackList: session.config.options.stacked_pane_list,
+    cellRatio: cell ? cell.height / cell.width : UNKNOWN_CELL_RATIO,
+    frozen: new Set(bars.map((pane) => pane.id)),
+  };
+}
+
+const placed = new WeakMap<Tiling, { key: string; placements: Map<PaneId, Placement> }>();
+
+/** Tilings are immutable, so each is solved once for each size. */
+export function placementsOf(session: Session, tab: Tab): Map<PaneId, Placement> {
+  const area = areaOf(session, tab);
+  const key = `${area.columns} ${area.rows} ${area.stackList} ${[...(area.frozen ?? [])]}`;
+  const known = placed.get(tab.tiling);
+  if (known?.key === key) return known.placements;
+  const placements = place(tab.tiling, area);
+  placed.set(tab.tiling, { key, placements });
+  return placements;
+}
+
+/** The member of a pane's stack that is open; outside a stack, the pane itself. */
+export function openMemberOf(placements: Map<PaneId, Placement>, id: PaneId): PaneId {
+  return placements.get(id)?.stack?.members.find((member) => placements.get(member)?.stack?.open) ?? id;
+}
+
+/** The built-in tab bars say what the title row of a tab's only pane would. */
+function showsMarks({ program }: Pane): boolean {
+  return program.kind === "plugin" && /^zellij:(tab|compact)-bar$/.test(program.url);
+}
+
+/** All that `arrangeAfresh` reads, as values that can be compared by identity. */
+function inputsOf(session: Session, tab: Tab): unknown[] {
+  const { tiling, size, fullscreen, floatingShown } = tab;
+  const inputs: unknown[] = [session.frameStyle, session.config, tiling, size.columns, size.rows, floatingShown];
+  inputs.push(fullscreen?.paneId, fullscreen?.coversBars);
+  for (const { id, rect } of tab.floating) inputs.push(id, rect.x, rect.y, rect.columns, rect.rows);
+  for (const { program, selectable, held, attributes, guest } of allPanesOf(session, tab))
+    inputs.push(program, selectable, held, attributes.borderless, attributes.pinned, guest?.answering);
+  return inputs;
+}
+
+const arranged = new WeakMap<Tab, Arrangement & { inputs: unknown[] }>();
+
+/** Every action asks this of every tab, and changes few of them. The caller may add slots, but not change them. */
+export function arrange(session: Session, tab: Tab): Arrangement {
+  const inputs = inputsOf(session, tab);
+  let known = arranged.get(tab);
+  if (known?.inputs.length !== inputs.length || known.inputs.some((input, index) => input !== inputs[index])) {
+    known = { ...arrangeAfresh(session, tab), inputs };
+    arranged.set(tab, known);
+  }
+  return { viewport: known.viewport, slots: new Map(known.slots) };
+}
+
+function arrangeAfresh(session: Session, tab: Tab): Arrangement {
+  const placements = placementsOf(session, tab);
+  const tiled = tiledPanes(session, tab);
+  const selectable = tiled.filter(isSelectable);
+  const whole: Rect = { x: 0, y: 0, ...tab.size };
+  const viewport = enclosing(selectable.map((pane) => placements.get(pane.id)!.rect)) ?? whole;
+  const { fullscreen } = tab;
+  const alone = selectable.length === 1;
+  const slots = new Map<PaneId, Slot>();
+
+  const put = (
+    pane: Pane,
+    rect: Rect,
+    shown: boolean,
+    how: { floating?: boolean; stack?: Placement["stack"] },
+  ): Slot => {
+    const { floating = false, stack } = how;
+    const listed = stack !== undefined && session.config.options.stacked_pane_list;
+    // How a command ended has to be said somewhere, whatever the frame style.
+    const needsTitle = typeof pane.held === "object" && !(alone && tiled.some(showsMarks));
+    const decorated = decorate({
+      rect,
+      viewport: fullscreen?.paneId === pane.id ? rect : viewport,
+      style: needsTitle && session.frameStyle === "none" ? "titles" : session.frameStyle,
+      floating,
+      // A nested session that fills the window draws its own frames.
+      borderless: pane.attributes.borderless === true || (pane.guest?.answering === true && rect === whole),
+      alone: alone && !needsTitle,
+      listed,
+      stacked: stack && !listed ? { last: stack.members.at(-1) === pane.id } : undefined,
+    });
+    const slot: Slot = { pane, rect, floating, shown, ...decorated };
+    slots.delete(pane.id);
+    slots.set(pane.id, slot);
+    return slot;
+  };
+
+  for (const pane of tiled) {
+    const { rect, stack } = placements.get(pane.id)!;
+    const covered = fullscreen !== undefined && (pane.selectable || fullscreen.coversBars);
+    const closed = stack !== undefined && !stack.open;
+    const slot = put(pane, placements.get(openMemberOf(placements, pane.id))!.rect, !covered && !closed, { stack });
+    const row = closed ? rect : stack?.titleRow;
+    if (stack && row && !covered) slot.stackRow = { rect: row, open: stack.open, members: stack.members };
+  }
+  const floatingFullscreen = tab.floating.some(({ id }) => id === fullscreen?.paneId);
+  const putFullscreen = (): void => {
+    if (!fullscreen) return;
+    const rect = fullscreen.coversBars ? whole : viewport;
+    put(session.panes[fullscreen.paneId]!, rect, true, { floating: floatingFullscreen });
+  };
+  if (!floatingFullscreen) putFullscreen();
+  for (const { id, rect } of tab.floating) {
+    const pane = session.panes[id]!;
+    const shown = !floatingFullscreen && (tab.floatingShown || pane.attributes.pinned === true);
+    put(pane, fitFloating(rect, viewport), shown, { floating: true });
+  }
+  if (floatingFullscreen) putFullscreen();
+  return { viewport, slots };
+}
+
+function enclosing(all: readonly Rect[]): Rect | undefined {
+  const rects = all.filter((rect) => rect.columns > 0 && rect.rows > 0);
+  if (rects.length === 0) return undefined;
+  const x = Math.min(...rects.map((rect) => rect.x));
+  const y = Math.min(...rects.map((rect) => rect.y));
+  const right = Math.max(...rects.map((rect) => rect.x + rect.columns));
+  const bottom = Math.max(...rects.map((rect) => rect.y + rect.rows));
+  return { x, y, columns: right - x, rows: bottom - y };
+}

@@ -1,0 +1,118 @@
+import { failed } from "../../base/errors.ts";
+import { moveFloating, resizeFloating } from "../../layout/floating.ts";
+import { isRefusal, resize, stackedResize, stackedShrink, swap } from "../../layout/index.ts";
+import type { Direction, Rect } from "../../layout/rect.ts";
+import { filterTemplate, leavesOf, mapTemplate } from "../../layout/template.ts";
+import { focusedPane, focusPane, layerOrder, neighbourOf, stepFrom } from "../focus/focus.ts";
+import { isFloating, selectablePanes } from "../lookup.ts";
+import { closeIfEmpty, leaveTab, requireMovable, toggleFullscreen } from "../panes/panes.ts";
+import { SHELL } from "../panes/specs.ts";
+import { markDirty } from "../panes/swapping.ts";
+import { openLaterTab } from "../panes/tabs.ts";
+import type { Client, Pane, Session, Tab } from "../state.ts";
+import { areaOf, arrange } from "./arrangement.ts";
+import { putPane, retile } from "./placing.ts";
+
+export const SIZE_CHANGES = ["increase", "decrease"] as const;
+export type SizeChange = (typeof SIZE_CHANGES)[number];
+
+export function reshapeFloating(
+  session: Session,
+  tab: Tab,
+  pane: Pane,
+  reshape: (rect: Rect, viewport: Rect) => Rect,
+): void {
+  tab.fullscreen = undefined;
+  const { viewport, slots } = arrange(session, tab);
+  const rect = reshape(slots.get(pane.id)!.rect, viewport);
+  tab.floating = tab.floating.map((entry) => (entry.id === pane.id ? { ...entry, rect } : entry));
+  markDirty(tab, "floating");
+}
+
+/** A floating pane slides. A tiled one changes places with its neighbour on that side, or the next in order. */
+export function movePane(session: Session, pane: Pane, toward: Direction | 1 | -1): void {
+  const tab = requireMovable(session, pane);
+  if (tab.fullscreen) return;
+  const floating = isFloating(tab, pane);
+  if (floating && typeof toward === "string") {
+    reshapeFloating(session, tab, pane, (rect, viewport) => moveFloating(rect, viewport, toward));
+    return;
+  }
+  const other =
+    typeof toward === "string" ? neighbourOf(session, pane, toward) : stepFrom(layerOrder(session, pane), pane, toward);
+  if (!other || other === pane) return;
+  if (floating) {
+    const [one, another] = tab.floating.filter(({ id }) => id === pane.id || id === other.id);
+    if (one && another) [one.rect, another.rect] = [another.rect, one.rect];
+    markDirty(tab, "floating");
+  } else {
+    tab.tiling = swap(tab.tiling, pane.id, other.id);
+    tab.growth = undefined;
+  }
+}
+
+export function resizePane(session: Session, pane: Pane, change: SizeChange, direction: Direction | undefined): void {
+  const tab = requireMovable(session, pane);
+  if (isFloating(tab, pane)) {
+    reshapeFloating(session, tab, pane, (rect, viewport) => resizeFloating(rect, viewport, change, direction));
+  } else if (direction || !session.config.options.stacked_resize) {
+    if (!tab.fullscreen) retile(tab, resize(tab.tiling, areaOf(session, tab), pane.id, change, direction));
+  } else if (change === "increase") {
+    grow(session, tab, pane);
+  } else {
+    shrink(session, tab, pane);
+  }
+}
+
+function grow(session: Session, tab: Tab, pane: Pane): void {
+  if (tab.fullscreen) return;
+  const grown = stackedResize(tab.tiling, areaOf(session, tab), pane.id);
+  if (grown === "fullscreen") {
+    toggleFullscreen(session, pane, false);
+    return;
+  }
+  const steps = [...(tab.growth?.paneId === pane.id ? tab.growth.steps : []), tab.tiling];
+  retile(tab, grown);
+  tab.growth = { paneId: pane.id, steps };
+}
+
+function shrink(session: Session, tab: Tab, pane: Pane): void {
+  const earlier = tab.growth?.paneId === pane.id && !tab.fullscreen ? tab.growth.steps.pop() : undefined;
+  if (tab.fullscreen) tab.fullscreen = undefined;
+  else if (earlier) tab.tiling = earlier;
+  else {
+    const shrunk = stackedShrink(tab.tiling, areaOf(session, tab), pane.id);
+    if (!isRefusal(shrunk)) retile(tab, shrunk);
+  }
+}
+
+/** Moves a pane to another tab, keeping its layer. A tab that it leaves empty closes. */
+export function movePaneToTab(session: Session, client: Client, pane: Pane, target: Tab): void {
+  const tab = requireMovable(session, pane);
+  if (tab === target) return;
+  const focused = focusedPane(session, client) === pane;
+  putPane(session, target, pane, { kind: isFloating(tab, pane) ? "floating" : "tiled" });
+  leaveTab(session, tab, pane);
+  if (focused) focusPane(session, client, pane);
+  closeIfEmpty(session, tab);
+}
+
+/** Moves a pane to a new tab, which has the bars of the session's other tabs. */
+export function breakPane(session: Session, client: Client, pane: Pane): Tab {
+  const tab = requireMovable(session, pane);
+  if (selectablePanes(session, tab).length < 2) {
+    throw failed("The only pane of a tab cannot be broken out of it.");
+  }
+  const focused = focusedPane(session, client) === pane;
+  // The template's other terminals are left out: moving a pane must not start commands.
+  let terminals = 0;
+  const frame = filterTemplate(session.newTab.tiled, ({ program }) => program.kind === "plugin" || terminals++ === 0);
+  const tiled = mapTemplate(terminals > 0 ? frame : { pane: SHELL }, (slot) =>
+    slot.program.kind === "plugin" ? slot : SHELL,
+  );
+  const running = leavesOf(tiled).map((slot) => (slot === SHELL ? pane : undefined));
+  const target = openLaterTab(session, client, { spec: { tiled, floating: [] }, running });
+  leaveTab(session, tab, pane);
+  if (focused) focusPane(session, client, pane);
+  return target;
+}

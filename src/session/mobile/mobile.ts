@@ -1,0 +1,91 @@
+import type { Point, Rect, Size } from "../../layout/rect.ts";
+import type { Client, PaneId, Session, Tab } from "../state.ts";
+
+export const MOBILE_MENUS = ["main", "panes", "tabs", "sessions"] as const;
+export type MobileMenu = (typeof MOBILE_MENUS)[number];
+
+/** What a client and its user have said about mobile mode. It lasts while the mode goes on and off. */
+export interface MobileWishes {
+  /** What a page's own test found. A client that comes through the web server and says nothing is a terminal. */
+  device?: "phone" | "desktop" | "terminal";
+  /** The user's choice, which no test overrules. */
+  chosen?: boolean;
+  /** Unset, the view is fitted while that disturbs nobody. */
+  fit?: boolean;
+  /** A browser shows the whole tab in place of one pane. */
+  wholeTab?: boolean;
+}
+
+/** The state of a client while it is mobile. */
+export interface MobileView {
+  /** The cell of the pane, or of the whole tab, that is at the top left of the view. */
+  pan: Point;
+  /** The place that the view last followed. It does not follow again until that moves. */
+  followed?: Point & { paneId: PaneId; room: string };
+  /** The modifiers that the next key gets. */
+  sticky: number;
+  menu?: MobileMenu;
+}
+
+const LEAST_ROWS_FOR_BAR = 3;
+const LEAST_ROWS_FOR_KEYS = 6;
+
+export function isBrowser({ mobileWishes }: Client): boolean {
+  return mobileWishes?.device === "phone" || mobileWishes?.device === "desktop";
+}
+
+function shouldBeMobile(client: Client): boolean {
+  const { mobile_layout: layout, mobile_threshold_cols: columns, mobile_threshold_rows: rows } = client.config.options;
+  const { mobileWishes: wishes, size } = client;
+  if (wishes?.chosen !== undefined) return wishes.chosen;
+  if (layout === "never" || (layout === "web" && !isBrowser(client))) return false;
+  return wishes?.device === "phone" || columns === 0 || rows === 0 || size.columns <= columns || size.rows <= rows;
+}
+
+export function decideMobile(client: Client): void {
+  if (shouldBeMobile(client)) client.mobile ??= { pan: { x: 0, y: 0 }, sticky: 0 };
+  else client.mobile &&= undefined;
+}
+
+export function wish(client: Client, wishes: MobileWishes): void {
+  client.mobileWishes = { ...client.mobileWishes, ...wishes };
+}
+
+export function seesOnePane(client: Client): boolean {
+  return client.mobile !== undefined && !client.mobileWishes?.wholeTab;
+}
+
+/** A page has its own buttons, and a watcher could press none. */
+export function hasMobileBars(client: Client): boolean {
+  return client.mobile !== undefined && !isBrowser(client) && !isUndecided(client) && !client.watching;
+}
+
+/** The part of a client's window that the bars of mobile mode leave. */
+export function mobileArea(client: Client): Rect {
+  const { columns, rows } = client.size;
+  const above = Number(hasMobileBars(client) && rows >= LEAST_ROWS_FOR_BAR);
+  const below = Number(hasMobileBars(client) && rows >= LEAST_ROWS_FOR_KEYS);
+  return { x: 0, y: above, columns, rows: rows - above - below };
+}
+
+/** Whether anyone else sees the whole of a tab. */
+export function isTabInOthersSight(session: Session, client: Client, tab: Tab): boolean {
+  return session.clients.some((other) => other !== client && other.view.tabId === tab.id && !seesOnePane(other));
+}
+
+/** A browser has attached, and has yet to say whether it is a phone. */
+export function isUndecided(client: Client): boolean {
+  return client.isWeb === true && client.mobileWishes?.device === undefined;
+}
+
+/** Only these share in the size of a tab and are marked in others' frames. A phone leaves their screens as they were. */
+export function isDesktop(client: Client): boolean {
+  return !client.mobile && !isUndecided(client);
+}
+
+export function smallest(sizes: readonly Size[]): Size {
+  return {
+    columns: Math.min(...sizes.map(({ columns }) => columns)),
+    rows: Math.min(...sizes.map(({ rows }) => rows)),
+  };
+}

@@ -1,0 +1,28 @@
+import type { UserError } from "../../base/errors.ts";
+import type { Pane, Session } from "../state.ts";
+import { isWorthRetrying } from "./programs.ts";
+
+/** A program that takes longer to start is waiting for a mount. Its pane is open all the same. */
+const LAUNCH_WAIT_MS = 2000;
+
+/** Waits for panes that are launching. Gives those that failed and are of no use, as when there is no such shell. */
+export function awaitLaunches({ host }: Session, panes: readonly Pane[]): Promise<Map<Pane, UserError>> {
+  const waiting = new Set(panes);
+  const failures = new Map<Pane, UserError>();
+  const outcome = Promise.withResolvers<Map<Pane, UserError>>();
+  const finish = (): void => {
+    stopObserving();
+    cancelTimeout();
+    outcome.resolve(failures);
+  };
+  const cancelTimeout = host.after(waiting.size > 0 ? LAUNCH_WAIT_MS : 0, finish);
+  const stopObserving = host.observe((happening) => {
+    if (happening.type !== "launched" && happening.type !== "exited" && happening.type !== "closing") return;
+    const { pane } = happening;
+    if (!waiting.delete(pane)) return;
+    if (happening.type === "exited" && happening.failure && !isWorthRetrying(pane))
+      failures.set(pane, happening.failure);
+    if (waiting.size === 0) finish();
+  });
+  return outcome.promise;
+}

@@ -1,0 +1,29 @@
+import { basename } from "node:path";
+import type { Program } from "../../config/layouts/layout.ts";
+import type { Pane, Session, Tab } from "../state.ts";
+
+export function commandLine(program: Program): string | undefined {
+  return program.kind === "command" ? program.argv.join(" ") : undefined;
+}
+
+/** The title that the user or the program has chosen, if either has. */
+export function ownTitle(session: Session, pane: Pane): string | undefined {
+  const { attributes, program } = pane;
+  const started = program.kind === "edit" ? `Editing: ${basename(program.file)}` : commandLine(program);
+  return attributes.name || session.host.screenOf(pane)?.terminal.title || started;
+}
+
+export function paneTitle(session: Session, pane: Pane): string {
+  return ownTitle(session, pane) || (pane.program.kind === "plugin" ? pane.program.url : `Pane #${pane.number}`);
+}
+
+export function defaultTabName(tab: Tab): string {
+  return `Tab #${tab.id + 1}`;
+}
+
+export function tabName(tab: Tab): string {
+  return tab.name || defaultTabName(tab);
+}
+
+/** Stands in for a name that is being typed and is still empty. */
+export const NAME_PROMPT = "Enter name...";

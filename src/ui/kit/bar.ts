@@ -1,0 +1,90 @@
+import type { Point, Size } from "../../layout/rect.ts";
+import type {
+  OverlayRequest,
+  Plugin,
+  PluginEvent,
+  PluginEvents,
+  PluginHost,
+  PluginMouse,
+} from "../../plugins/api/api.ts";
+import { type Click, clickAt, clip, type Line, toSgr } from "./line.ts";
+import { Painter } from "./painter.ts";
+
+type StateEvents = Omit<PluginEvents, "mouse" | "key">;
+
+/** The latest of each event that a bar follows. */
+export type BarState = Partial<StateEvents> & Pick<StateEvents, "mode">;
+
+export interface BarDefinition {
+  /** The events that it follows besides `mode`, `nesting`, `notice` and `question`. */
+  follows: readonly (keyof StateEvents)[];
+  noticeRank: number;
+  companion?: OverlayRequest;
+  /** Its rows, from the top. */
+  draw(state: BarState, painter: Painter, size: Size): Line[];
+  /** What a turn of the wheel runs. */
+  wheel?(state: BarState, direction: "up" | "down"): Click;
+}
+
+/** A plugin that never takes the focus. It fills its pane exactly, and its buttons work. */
+export class Bar implements Plugin {
+  readonly noticeRank: number;
+  readonly companion: OverlayRequest | undefined;
+  private readonly latest: Partial<StateEvents> = {};
+  private drawn: Line[] = [];
+  private pointer: Point | undefined;
+
+  constructor(
+    private readonly host: PluginHost,
+    private readonly definition: BarDefinition,
+  ) {
+    this.noticeRank = definition.noticeRank;
+    this.companion = definition.companion;
+    host.setSelectable(false);
+    host.subscribe("mode", "nesting", "notice", "question", "mouse", ...definition.follows);
+  }
+
+  update(event: PluginEvent): boolean {
+    if (event.type === "mouse") return this.handleMouse(event.data);
+    Object.assign(this.latest, { [event.type]: event.data });
+    return true;
+  }
+
+  render(size: Size): string {
+    const state = this.state();
+    if (!state) return "";
+    const painter = new Painter(state.mode.theme, state.mode.arrowFonts);
+    const { columns, rows } = size;
+    const lines = this.definition.draw(state, painter, size);
+    this.drawn = Array.from({ length: rows }, (_, y) => painter.spread(clip(lines[y] ?? [], columns), [], columns));
+    const hovered = this.buttonAt(this.pointer);
+    const dimmed = state.nesting?.guest?.descended === true;
+    return this.drawn.map((line) => toSgr(line, hovered, dimmed)).join("\n");
+  }
+
+  private state(): BarState | undefined {
+    const { mode } = this.latest;
+    return mode && { ...this.latest, mode };
+  }
+
+  private buttonAt(point: Point | undefined): Click | undefined {
+    return point && clickAt(this.drawn[point.y] ?? [], point.x);
+  }
+
+  private handleMouse({ action, x, y }: PluginMouse): boolean {
+    if (action === "hover" || action === "leave") {
+      const before = this.buttonAt(this.pointer);
+      this.pointer = action === "hover" ? { x, y } : undefined;
+      return this.buttonAt(this.pointer) !== before;
+    }
+    if (action !== "click" && action !== "wheel-up" && action !== "wheel-down") return false;
+    const calls = action === "click" ? this.buttonAt({ x, y }) : this.wheelCalls(action === "wheel-up");
+    if (calls && calls.length > 0) this.host.run(...calls);
+    return false;
+  }
+
+  private wheelCalls(up: boolean): Click | undefined {
+    const state = this.state();
+    return state && this.definition.wheel?.(state, up ? "up" : "down");
+  }
+}

@@ -1,0 +1,76 @@
+import { type Arg, argLabel, checkArgs, flagName } from "../../../actions/core/arg.ts";
+import type { Action } from "../../../actions/core/define.ts";
+import { parseWords } from "../../../actions/core/words.ts";
+import { invalid } from "../../../base/errors.ts";
+import type { ActionCall, Json } from "../../../protocol/action-call.ts";
+
+/** They change nothing in the session, yet have no answer to show in a pane. */
+const SILENT = new Set(["copy", "copy-last-command-output", "save-session"]);
+
+export type Values = Record<string, Json | undefined>;
+
+/** Splits a line at spaces, as a shell would with quotes and backslashes. Nothing is expanded. */
+export function splitWords(line: string): string[] {
+  const part = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|([^\s'"\\]+)/g;
+  if (line.replace(part, "").trim() !== "") throw invalid("A quote is not closed.");
+  const words = line.match(new RegExp(`(?:${part.source})+`, "g")) ?? [];
+  return words.map((word) =>
+    word.replace(
+      part,
+      (_, single, double, escaped, plain) => single ?? escaped ?? plain ?? double.replace(/\\(["\\])/g, "$1"),
+    ),
+  );
+}
+
+/** A pane that the action insists on is the one that the palette was opened over, so it is not asked for. */
+function isImplied(name: string, { required, arity }: Arg): boolean {
+  return name === "paneId" && arity === "one" && required === true;
+}
+
+/** The next argument to ask for. */
+export function nextMissing({ args }: Action, values: Values): [name: string, declared: Arg] | undefined {
+  return Object.entries(args).find(
+    ([name, declared]) =>
+      declared.required &&
+      !isImplied(name, declared) &&
+      (values[name] ?? values[declared.unless ?? name]) === undefined,
+  );
+}
+
+/** Throws if the answer is not one that the argument takes. */
+export function readAnswer(name: string, declared: Arg, answer: string): Json | undefined {
+  const value = declared.arity === "one" ? answer : splitWords(answer);
+  return checkArgs({ [name]: { ...declared, needs: [], excludes: [], unless: undefined } }, { [name]: value })[name];
+}
+
+/** Reads arguments as the command line has them. The required ones may still be missing. */
+export function readLine({ args }: Action, line: string): Values {
+  const optional = Object.entries(args).map(([name, declared]) => [name, { ...declared, required: false }]);
+  return { ...parseWords(Object.fromEntries(optional), splitWords(line)).values };
+}
+
+export function usageOf(name: string, declared: Arg): string {
+  const label = argLabel(name, declared);
+  return label.startsWith("--") ? `${label} ${declared.placeholder}`.trim() : label;
+}
+
+function toWords({ args }: Action, values: Values): string[] {
+  const [flags, places]: [string[], string[]] = [[], []];
+  for (const [name, { arity, positional }] of Object.entries(args)) {
+    for (const value of [values[name] ?? []].flat()) {
+      if (positional || arity === "trailing") places.push(String(value));
+      else flags.push(arity === "flag" ? `--${flagName(name)}` : `--${flagName(name)}=${value}`);
+    }
+  }
+  return places.length > 0 ? [...flags, "--", ...places] : flags;
+}
+
+/** An action that only answers is run as a command in a floating pane, where its answer can be read. */
+export function callFor(action: Action, given: Values, paneId: string | undefined): ActionCall {
+  const declared = action.args.paneId;
+  const wantsPane = declared?.arity === "one" && (declared.required || (action.readOnly && action.target === "pane"));
+  const args = wantsPane && (given.paneId ?? given.panePurpose) === undefined ? { ...given, paneId } : given;
+  if (!action.readOnly || SILENT.has(action.name)) return { name: action.name, args };
+  const command = ["girih", "action", action.name, ...toWords(action, args)];
+  return { name: "new-pane", args: { floating: true, name: action.name, command } };
+}

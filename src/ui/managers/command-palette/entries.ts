@@ -1,0 +1,81 @@
+import { flagName } from "../../../actions/core/arg.ts";
+import type { Action } from "../../../actions/core/define.ts";
+import { ACTIONS } from "../../../actions/registry.ts";
+import type { Mode } from "../../../config/keys/modes.ts";
+import type { ModeInfo } from "../../../plugins/api/api.ts";
+import type { ActionCall, Json } from "../../../protocol/action-call.ts";
+import { modeEntered, type Route, routeLabel, routesOf } from "../../kit/routes.ts";
+import { switchTo } from "../../kit/shortcuts.ts";
+
+/** Something that the palette can run. */
+export interface Entry {
+  title: string;
+  summary: string;
+  /** The ways to do it by keys, the shortest first. */
+  keys: string[];
+  /** An action whose arguments are still to be given, or what a binding runs. */
+  runs: Action | readonly ActionCall[];
+}
+
+/** The keys of these modes act on text that is being typed, and there is none while the palette is open. */
+const TYPING_MODES: readonly Mode[] = ["entersearch", "renametab", "renamepane", "prompt"];
+/** The keys of these modes mean nothing outside them. */
+const STATEFUL_MODES: readonly Mode[] = ["copy", "search"];
+
+function describeValue(name: string, value: Json | undefined): string[] {
+  if (value === undefined || value === false) return [];
+  if (value === true) return [flagName(name)];
+  if (Array.isArray(value)) return value.map(String);
+  if (typeof value !== "object" || value === null) return [String(value)];
+  return Object.entries(value).map(([key, each]) => `${key}=${each}`);
+}
+
+function describeCall({ name, args = {} }: ActionCall): string {
+  if (name === "launch-or-focus-plugin") return `open ${String(args.url).replace(/^zellij:/, "")}`;
+  return [name, ...Object.entries(args).flatMap(([key, value]) => describeValue(key, value))].join(" ");
+}
+
+function summaryOf({ name, args }: ActionCall): string {
+  if (name === "new-pane" && args?.direction) return "Split the pane, and open a new one on that side.";
+  return ACTIONS.get(name)?.summary ?? "";
+}
+
+/** The key does the same with no mode entered first. */
+function isDetour({ mode, keys, actions }: Route, { keys: keymap, baseMode }: ModeInfo): boolean {
+  return mode !== baseMode && Bun.deepEquals(keymap[baseMode].get(keys?.at(-1) ?? ""), actions);
+}
+
+/** What a binding does, less its return to the mode in which the palette is used anyway. */
+function effectOf({ actions }: Route, baseMode: Mode): readonly ActionCall[] {
+  const returns = actions.at(-1)?.name === "switch-mode" && modeEntered(actions) === baseMode;
+  return returns ? actions.slice(0, -1) : actions;
+}
+
+/** Every action and every binding, by name, those with keys first. A binding of a bare action is that action's entry. */
+export function entriesOf(info: ModeInfo): Entry[] {
+  const entries = new Map<string, Entry>();
+  for (const action of ACTIONS.values()) {
+    if (!action.internal)
+      entries.set(action.name, { title: action.name, summary: action.summary, keys: [], runs: action });
+  }
+  for (const route of routesOf(info)) {
+    const effect = effectOf(route, info.baseMode);
+    const [first] = effect;
+    if (!first || TYPING_MODES.includes(route.mode)) continue;
+    const title = effect.map(describeCall).join("; ");
+    const needsMode = STATEFUL_MODES.includes(route.mode) && first.name !== "switch-mode";
+    const runs = needsMode ? [switchTo(route.mode), ...effect] : effect;
+    const isBare = effect.length === 1 && title === first.name;
+    const entry = entries.getOrInsert(isBare ? title : JSON.stringify(effect), {
+      title,
+      summary: summaryOf(first),
+      keys: [],
+      runs,
+    });
+    if (route.keys && !isDetour(route, info)) entry.keys.push(routeLabel(route));
+  }
+  return [...entries.values()].sort(
+    (one, other) =>
+      Number(one.keys.length === 0) - Number(other.keys.length === 0) || (one.title < other.title ? -1 : 1),
+  );
+}

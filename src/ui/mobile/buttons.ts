@@ -1,0 +1,20 @@
+import type { ActionCall } from "../../protocol/action-call.ts";
+import type { ActivityMarks } from "../../session/activity/attention.ts";
+import type { MobileMenu } from "../../session/mobile/mobile.ts";
+import { type Click, type Span, span } from "../kit/line.ts";
+import type { Painter } from "../kit/painter.ts";
+
+/** It has square ends, since the fonts of phones seldom have the arrows of a ribbon. */
+export function button(painter: Painter, label: string, click: Click | undefined, selected = false): Span {
+  const { base, background } = painter.ribbonColors(selected);
+  return span(label, { foreground: base, background, click });
+}
+
+export function toggleMenu(menu: MobileMenu): ActionCall {
+  return { name: "toggle-mobile-menu", args: { menu } };
+}
+
+/** Above 0 if it wants the user. */
+export function urgency({ state, attention }: ActivityMarks): number {
+  return state === "blocked" ? 2 : Number(attention === true);
+}

@@ -1,0 +1,90 @@
+import type { MobileInfo, PluginEvents } from "../../plugins/api/api.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import type { ActivityMarks } from "../../session/activity/attention.ts";
+import type { MobileMenu } from "../../session/mobile/mobile.ts";
+import { urgency } from "./buttons.ts";
+
+/** A row of a menu. */
+export interface Entry extends ActivityMarks {
+  id: string;
+  label: string;
+  detail?: string;
+  /** The client is there already. */
+  isCurrent?: boolean;
+  calls: readonly ActionCall[];
+}
+
+export interface Sources {
+  mobile: MobileInfo;
+  tabs: PluginEvents["tabs"];
+  sessionName: string;
+}
+
+function command(label: string, ...calls: ActionCall[]): Entry {
+  return { id: label, label, calls };
+}
+
+function mostUrgentFirst(entries: readonly Entry[]): Entry[] {
+  return entries.toSorted((first, second) => urgency(second) - urgency(first));
+}
+
+function commands({ mobile }: Sources): Entry[] {
+  return [
+    command("New pane", { name: "new-pane" }),
+    command("New tab", { name: "new-tab" }),
+    { ...command(`Fit to my screen: ${mobile.isFitted ? "on" : "off"}`, { name: "toggle-mobile-fit" }), id: "fit" },
+    ...mobile.waysToPan.map((direction) =>
+      command(`Pan ${direction}`, { name: "pan-mobile-view", args: { direction } }),
+    ),
+    command("Detach", { name: "detach" }),
+    command("Leave mobile mode", { name: "toggle-mobile-mode" }),
+  ];
+}
+
+function panes({ mobile, tabs }: Sources): Entry[] {
+  const entries = mobile.panes.map(({ id, title, tabName, isFocused, state, attention }) => ({
+    id,
+    label: title,
+    detail: tabs.length > 1 ? tabName : undefined,
+    isCurrent: isFocused,
+    state,
+    attention,
+    calls: [{ name: "focus-pane-id", args: { paneId: id } }],
+  }));
+  return [...mostUrgentFirst(entries), command("+ New pane", { name: "new-pane" })];
+}
+
+function tabs(sources: Sources): Entry[] {
+  const entries = sources.tabs.map(({ tab_id, name, active, state, attention, has_bell_notification }) => ({
+    id: `${tab_id}`,
+    label: name,
+    isCurrent: active,
+    state,
+    attention: attention || has_bell_notification,
+    calls: [{ name: "go-to-tab-by-id", args: { tabId: tab_id } }],
+  }));
+  return [...mostUrgentFirst(entries), command("+ New tab", { name: "new-tab" })];
+}
+
+function sessions({ mobile, sessionName }: Sources): Entry[] {
+  if (!mobile.otherSessions) return [];
+  const others = mobile.otherSessions.map(({ name, state, attention }) => ({
+    ...command(name, { name: "switch-session", args: { name } }),
+    state,
+    attention,
+  }));
+  const own: Entry = {
+    ...command(sessionName),
+    isCurrent: true,
+    state: mobile.panes.some(({ state }) => state === "blocked") ? "blocked" : undefined,
+    attention: mobile.panes.some(({ attention }) => attention),
+  };
+  return mostUrgentFirst([own, ...others]);
+}
+
+export const MENUS: Readonly<Record<MobileMenu, { title: string; entries(sources: Sources): Entry[] }>> = {
+  main: { title: "Menu", entries: commands },
+  panes: { title: "Panes", entries: panes },
+  tabs: { title: "Tabs", entries: tabs },
+  sessions: { title: "Sessions", entries: sessions },
+};

@@ -1,0 +1,15 @@
+import { Loop } from "../../../src/os/loop/loop.ts";
+import { PATIENCE_MS } from "../../support/eventually.ts";
+
+/** Runs a loop until `setUp`, or something that it arranged, calls `done`. */
+export async function runLoop<T>(setUp: (loop: Loop, done: (result: T) => void) => void): Promise<T> {
+  const { promise, resolve, reject } = Promise.withResolvers<T>();
+  const loop = new Loop(reject);
+  loop.timer(() => reject(new Error("The loop never finished."))).setIn(PATIENCE_MS);
+  setUp(loop, (result) => {
+    loop.stop();
+    resolve(result);
+  });
+  loop.start();
+  return promise.finally(() => loop.stop());
+}
