@@ -8,7 +8,7 @@
  */
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import type { TerminalHost } from "../src/vt/host.ts";
+import type { TerminalCallbacks } from "../src/vt/callbacks.ts";
 import { Terminal } from "../src/vt/terminal.ts";
 
 const READ_BYTES = 4095;
@@ -16,7 +16,7 @@ const COLUMNS = 198;
 const ROWS = 46;
 const HISTORY_LIMIT = 10_000;
 
-const silentHost: TerminalHost = {
+const silentHost: TerminalCallbacks = {
   version: "0",
   reply: () => undefined,
   bell: () => undefined,

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 
 const LOOK_EVERY_MS = 100;
 /** A holder that has died may have left its process id to some other program. */
-const PATIENCE_MS = 180_000;
+const TIMEOUT_MS = 180_000;
 
 function isHeld(lock: string): boolean {
   try {
@@ -21,7 +21,7 @@ function isHeld(lock: string): boolean {
  */
 export async function takeTurn(outfile: string): Promise<void> {
   const lock = `${outfile}.compiling`;
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   mkdirSync(dirname(outfile), { recursive: true });
   for (;;) {
     try {

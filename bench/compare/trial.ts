@@ -7,7 +7,7 @@ import { answerMarker, promptMarker, promptSetting } from "./markers.ts";
 import { type Controls, controlsOf, type Program } from "./programs.ts";
 
 export const WINDOW = { columns: 200, rows: 50 };
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 const GLANCE_MS = 120;
 /** A program that uses less of a core than this, and prints nothing, has finished its work. */
 const RESTING_SHARE = 0.1;
@@ -17,7 +17,7 @@ function quoted(word: string): string {
 }
 
 async function until(awaited: string, holds: () => boolean | Promise<boolean>): Promise<void> {
-  for (const end = performance.now() + PATIENCE_MS; !(await holds()); await Bun.sleep(1)) {
+  for (const end = performance.now() + TIMEOUT_MS; !(await holds()); await Bun.sleep(1)) {
     if (performance.now() > end) throw new Error(`Gave up waiting for ${awaited}.`);
   }
 }
@@ -68,7 +68,7 @@ export class Trial implements AsyncDisposable {
 
   /** Runs the program outside any terminal, and returns what it printed. */
   async call(words: string[]): Promise<string> {
-    const options = { ...this.home.surroundings, stdout: "pipe", stderr: "pipe", timeout: PATIENCE_MS } as const;
+    const options = { ...this.home.surroundings, stdout: "pipe", stderr: "pipe", timeout: TIMEOUT_MS } as const;
     const child = Bun.spawn([this.executable, ...words], options);
     const [status, output] = await Promise.all([child.exited, child.stdout.text()]);
     if (status !== 0) throw new Error(`A command failed with status ${status}: ${(await child.stderr.text()).trim()}`);

@@ -2,7 +2,7 @@ import { UserError } from "../../src/base/errors.ts";
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
 import type { PaneInfo, SessionInfo, TabInfo } from "../../src/protocol/info.ts";
 import type { RpcClient } from "../../src/rpc/client.ts";
-import { eventually, PATIENCE_MS } from "../../test/support/eventually.ts";
+import { eventually, TIMEOUT_MS } from "../../test/support/eventually.ts";
 import { createHome, type Home } from "../../test/support/home.ts";
 import type { Screen } from "../../test/support/screen.ts";
 import { openChannel } from "../support/session-channel.ts";
@@ -53,7 +53,7 @@ export class Subject implements AsyncDisposable {
   async kill(signal: "SIGKILL" | "SIGSTOP"): Promise<void> {
     const killed = this.serverPid;
     process.kill(killed, signal);
-    await eventually(async () => (await this.status()).server_pid !== killed, 2 * PATIENCE_MS);
+    await eventually(async () => (await this.status()).server_pid !== killed, 2 * TIMEOUT_MS);
     await this.connect();
   }
 
@@ -64,16 +64,16 @@ export class Subject implements AsyncDisposable {
 
   /** Runs an action that must succeed. */
   async run(name: string, args: ActionCall["args"] = {}): Promise<Json | undefined> {
-    const limit = AbortSignal.timeout(PATIENCE_MS);
+    const limit = AbortSignal.timeout(TIMEOUT_MS);
     return this.channel!.request({ name, args }, undefined, { signal: limit }).catch((error) => {
       throw new Error(`${name} ${limit.aborted ? "hangs" : `failed: ${error.message}`}`);
     });
   }
 
   /** Runs an action that may be refused, and cancels it if it waits. Says whether it was carried out. */
-  async attempt(call: ActionCall, patienceMs: number = PATIENCE_MS): Promise<boolean> {
+  async attempt(call: ActionCall, timeoutMs: number = TIMEOUT_MS): Promise<boolean> {
     try {
-      await this.channel!.request(call, undefined, { signal: AbortSignal.timeout(patienceMs) });
+      await this.channel!.request(call, undefined, { signal: AbortSignal.timeout(timeoutMs) });
       return true;
     } catch (error) {
       if (error instanceof UserError && /^Internal error/.test(error.message)) throw error;

@@ -1,6 +1,6 @@
 import { TerminalAnswers, type WindowSize } from "./terminal-answers.ts";
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export type Surroundings = { env: Record<string, string | undefined>; cwd: string };
 
@@ -41,7 +41,7 @@ export class PtyProgram implements AsyncDisposable {
     const { promise, resolve, reject } = Promise.withResolvers<number>();
     this.awaited = { text: Buffer.from(text), found: resolve };
     this.tail = Buffer.alloc(0);
-    const limit = setTimeout(() => reject(new Error(`The program did not print "${text}".`)), PATIENCE_MS);
+    const limit = setTimeout(() => reject(new Error(`The program did not print "${text}".`)), TIMEOUT_MS);
     return promise.finally(() => clearTimeout(limit));
   }
 

@@ -8,8 +8,8 @@ import { isLive, startOrFind, steer } from "../directory/starting.ts";
 import type {
   ConfigPlace,
   OptionValues,
-  StartOrder,
   StartOutcome,
+  StartRequest,
   SwitchTarget,
   Window,
 } from "../protocol/messages.ts";
@@ -46,7 +46,7 @@ async function orderFor(
   { options, clean }: Extras,
   name: string | undefined,
   window: Window,
-): Promise<StartOrder> {
+): Promise<StartRequest> {
   const { maxPanes, dataDir, debug } = globals;
   const cwd = currentFolder();
   const named = globals.newSessionWithLayout ?? globals.layout;

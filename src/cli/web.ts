@@ -4,7 +4,13 @@ import { version } from "../../package.json";
 import { type ArgValues, arg, expected, flagName, toMilliseconds } from "../actions/core/arg.ts";
 import { invalid, messageOf, UserError } from "../base/errors.ts";
 import { printable } from "../config/printable.ts";
-import { startWebServer, stopWebServer, type WebOrder, webServerStatus, webUrl } from "../directory/web-server.ts";
+import {
+  startWebServer,
+  stopWebServer,
+  type WebStartRequest,
+  webServerStatus,
+  webUrl,
+} from "../directory/web-server.ts";
 import { currentFolder } from "../storage/paths.ts";
 import { createToken, listTokens, revokeAllTokens, revokeToken } from "../storage/tokens.ts";
 import type { Globals, Invocation } from "./command.ts";
@@ -39,7 +45,7 @@ export const WEB_ARGS = {
 type WebArgs = ArgValues<typeof WEB_ARGS>;
 type Flag = keyof WebArgs;
 
-function orderFor(globals: Globals, { ip, port, cert, key }: WebArgs): WebOrder {
+function orderFor(globals: Globals, { ip, port, cert, key }: WebArgs): WebStartRequest {
   const absolute = (path: string | undefined): string | undefined => path && resolve(currentFolder(), path);
   return { place: configPlace(globals, false), ip, port, cert: absolute(cert), key: absolute(key) };
 }
@@ -53,7 +59,7 @@ async function start(args: WebArgs, { globals }: Invocation): Promise<void> {
   await stopped;
 }
 
-async function configuredUrl(order: WebOrder): Promise<string> {
+async function configuredUrl(order: WebStartRequest): Promise<string> {
   const { options } = (await import("../web/settings.ts")).readConfig(order.place);
   const isHttps = options.web_server_cert !== undefined || options.enforce_https_for_localhost;
   return webUrl(isHttps, order.ip ?? options.web_server_ip, order.port ?? options.web_server_port);

@@ -2,11 +2,10 @@ import { version } from "../../package.json";
 import { failed } from "../base/errors.ts";
 import { describeSession } from "../directory/sessions.ts";
 import { writeSome } from "../os/ipc/descriptor.ts";
-import { shedWhenSettled } from "../os/loop/shed.ts";
+import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
 import { Stream } from "../os/loop/stream.ts";
 import { enterRawMode, identifyTty, saveSettings, type TtyIdentity, windowSize } from "../os/process/tty.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
-import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import {
   type Attach,
   type ClientMessage,
@@ -16,6 +15,7 @@ import {
   type Window,
 } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
+import { LEAVE_TTY } from "../protocol/tty.ts";
 import { hasUsualSocket } from "../storage/usual-socket.ts";
 import { truncateToWidth } from "../vt/width.ts";
 import { StallWatch } from "./stall-watch.ts";
@@ -25,7 +25,7 @@ import { localTransport, type Transport } from "./transport.ts";
 /** A relay stops reading one side while the other has this much waiting. */
 const MAX_RELAY_BYTES = 256 * 1024;
 /** How long a client that has been told to go waits for the server to let go of its terminal. */
-const LEAVE_PATIENCE_MS = 1000;
+const LEAVE_TIMEOUT_MS = 1000;
 /** The pause before each attempt to reconnect grows by the first figure, up to the second. */
 const [RETRY_STEP_MS, LONGEST_RETRY_MS] = [250, 5000];
 const CONTROL_C = 3;
@@ -113,7 +113,7 @@ class TerminalClient {
     for (const [signal, handler] of this.signals) process.on(signal, handler);
     this.attach(socket);
     if (!transport.isLocal) this.heartbeat.setIn(HEARTBEAT_MS);
-    shedWhenSettled(this.loop);
+    collectGarbageWhenIdle(this.loop);
     this.loop.start();
   }
 
@@ -256,7 +256,7 @@ class TerminalClient {
       this.send({ type: "left" });
       this.finish(() => this.outcome.resolve(DETACHED));
     };
-    this.loop.timer(go).setIn(this.server ? LEAVE_PATIENCE_MS : 0);
+    this.loop.timer(go).setIn(this.server ? LEAVE_TIMEOUT_MS : 0);
   }
 
   private fail(error: unknown): void {
@@ -270,7 +270,7 @@ class TerminalClient {
     this.heartbeat.cancel();
     this.stall.stop();
     this.relay?.close();
-    if (this.clientId !== undefined) writeSome(STDOUT, Buffer.from(LEAVE_HOST));
+    if (this.clientId !== undefined) writeSome(STDOUT, Buffer.from(LEAVE_TTY));
     this.restoreMode();
     this.server?.close();
     for (const [signal, handler] of this.signals) process.off(signal, handler);

@@ -1,7 +1,13 @@
 import { close, duplicate } from "../os/ipc/descriptor.ts";
 import { finishSending, socketPair } from "../os/ipc/socket.ts";
 import { Stream } from "../os/loop/stream.ts";
-import { encodeNotice, encodeOrder, NoticeReader, type RemoteNotice, type RemoteOrder } from "../protocol/remote.ts";
+import {
+  encodeNotice,
+  encodeRequest,
+  NoticeReader,
+  type RemoteNotice,
+  type RemoteRequest,
+} from "../protocol/remote.ts";
 import { explainFailure, type Host, lostLink, type SshFailure, sshCommand } from "./ssh.ts";
 import { clientLoop } from "./terminal.ts";
 
@@ -35,7 +41,7 @@ export class SshCall {
 
   constructor(
     private readonly host: Host,
-    private readonly order: RemoteOrder,
+    private readonly order: RemoteRequest,
     private streams: CallStreams,
   ) {
     const argv = sshCommand(host, order.rejoin !== undefined);
@@ -80,7 +86,7 @@ export class SshCall {
   }
 
   private receive(notice: RemoteNotice): void {
-    if (notice.type === "ready" && !this.latest) this.sendOrder().catch((error) => this.turn.reject(error));
+    if (notice.type === "ready" && !this.latest) this.sendRequest().catch((error) => this.turn.reject(error));
     if (notice.type === "ready" || notice.type === "exit" || notice.type === "attach") this.latest = notice;
     if (notice.type !== "attach") return;
     // The far end sends nothing more until the client has spoken, so none of the session's bytes have been read.
@@ -88,8 +94,8 @@ export class SshCall {
     this.turn.resolve(notice);
   }
 
-  private async sendOrder(): Promise<void> {
-    await this.send(encodeOrder(this.order));
+  private async sendRequest(): Promise<void> {
+    await this.send(encodeRequest(this.order));
     const { input } = this.streams;
     for await (const bytes of input?.() ?? []) await this.send(bytes);
     // A command that is given a terminal may yet attach it.

@@ -1,6 +1,6 @@
-import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import { clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
+import { LEAVE_TTY } from "../protocol/tty.ts";
 import { type ClientControl, FAREWELLS, MAX_CONTROL_BYTES, MAX_WEB_CELLS, SENT_AWAY } from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
 import { ANSWER_LIMIT_MS, quote, readObject, type Ticket, WebFailure, type WebSite } from "./web-site.ts";
@@ -142,16 +142,16 @@ export class WebSockets {
 
   /** A session starts with an escape sequence. Other text outside one is kept back, to be reported as an error. */
   private draw(data: string | Buffer): void {
-    if (typeof data === "string" && data.startsWith(LEAVE_HOST) && this.stage !== "opening") {
+    if (typeof data === "string" && data.startsWith(LEAVE_TTY) && this.stage !== "opening") {
       this.stage = "between sessions";
-      if (data !== LEAVE_HOST) this.draw(data.slice(LEAVE_HOST.length));
+      if (data !== LEAVE_TTY) this.draw(data.slice(LEAVE_TTY.length));
       return;
     }
     if (this.stage !== "drawing" && !data.toString().startsWith("\x1b")) {
       this.explanation = (this.explanation + data.toString()).slice(0, MAX_CONTROL_BYTES);
       return;
     }
-    if (this.stage === "between sessions") this.listener.output(Buffer.from(LEAVE_HOST));
+    if (this.stage === "between sessions") this.listener.output(Buffer.from(LEAVE_TTY));
     this.stage = "drawing";
     this.explanation = "";
     this.opened.resolve();

@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { LEAVE_HOST } from "../protocol/host-terminal.ts";
+import { LEAVE_TTY } from "../protocol/tty.ts";
 import type { Transport } from "./transport.ts";
 import { WebBridge } from "./web-bridge.ts";
 import { isUnauthorized, quote, WebFailure, type WebSite } from "./web-site.ts";
@@ -32,7 +32,7 @@ export class WebTransport implements Transport {
       this.session = name;
     });
     // The session takes the client for a new one, and sets its terminal up from the start.
-    if (isReturning) this.bridge.draw(Buffer.from(LEAVE_HOST));
+    if (isReturning) this.bridge.draw(Buffer.from(LEAVE_TTY));
     await this.bridge.opened;
   }
 

@@ -1,7 +1,7 @@
 /** Controls, line separators, and the marks that would turn the rest of a row around. */
 const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
-/** A text with `standIn` in place of anything that a terminal would obey rather than show. */
-export function printable(text: string, standIn = ""): string {
-  return text.replace(UNPRINTABLE, standIn).toWellFormed();
+/** A text with `headlessClient` in place of anything that a terminal would obey rather than show. */
+export function printable(text: string, headlessClient = ""): string {
+  return text.replace(UNPRINTABLE, headlessClient).toWellFormed();
 }

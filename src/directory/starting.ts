@@ -2,14 +2,14 @@ import { failed, UserError } from "../base/errors.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import { LEAN_HEAP } from "../os/loop/jit.ts";
 import { callersDefaults, forOwnProcess } from "../os/process/caller-defaults.ts";
-import type { StartOrder, StartOutcome, SwitchTarget } from "../protocol/messages.ts";
+import type { StartOutcome, StartRequest, SwitchTarget } from "../protocol/messages.ts";
 import { FIRST_KEEPER } from "../protocol/roles.ts";
 import { connectLocally } from "../rpc/local.ts";
 import { checkSocketFits, runtimeFolder, stateFolder } from "../storage/paths.ts";
 import { describeSession } from "./sessions.ts";
 
 /** Starts a session's keeper, which starts its server, and returns once it takes requests or has found its name taken. */
-async function startServer(order: StartOrder, defaults: ProcessDefaults): Promise<StartOutcome> {
+async function startServer(order: StartRequest, defaults: ProcessDefaults): Promise<StartOutcome> {
   if (order.name !== undefined) checkSocketFits(runtimeFolder(), order.name);
   const server = Bun.spawn([process.execPath, "--keeper"], {
     stdio: [Buffer.from(JSON.stringify({ ...order, defaults })), "pipe", "ignore"],
@@ -36,11 +36,11 @@ export async function isLive(name: string, orFormer = false): Promise<boolean> {
 
 /** Whoever holds the name may be starting at this moment, and is waited for, or dying, and is succeeded. */
 export async function startOrFind(
-  order: StartOrder,
+  order: StartRequest,
   defaults: ProcessDefaults = callersDefaults(),
 ): Promise<StartOutcome> {
-  const [PATIENCE_MS, PAUSE_MS] = [2000, 10];
-  const deadline = performance.now() + PATIENCE_MS;
+  const [TIMEOUT_MS, PAUSE_MS] = [2000, 10];
+  const deadline = performance.now() + TIMEOUT_MS;
   for (;;) {
     const outcome = await startServer(order, defaults);
     if (!outcome.taken || (await isLive(outcome.name)) || performance.now() > deadline) return outcome;

@@ -12,7 +12,7 @@ const STARTUP_TIMEOUT_MS = 10_000;
 const ANSWER_TIMEOUT_MS = 5000;
 
 /** What is said here overrides the config. Paths are absolute. */
-export interface WebOrder {
+export interface WebStartRequest {
   place?: ConfigPlace;
   ip?: string;
   port?: number;
@@ -44,7 +44,7 @@ export function webUrl(isHttps: boolean, ip: string, port: number): string {
 
 /** Returns once it listens. Throws a `UserError`, whose code is `conflict` if one is running already. */
 export async function startWebServer(
-  order: WebOrder,
+  order: WebStartRequest,
   after?: After,
   timeoutMs: number = STARTUP_TIMEOUT_MS,
 ): Promise<WebStatus> {

@@ -2,9 +2,9 @@ import { asciiKey, decodeCsiKey, decodeSs3Key, unknownKey } from "./decode-key.t
 import { ALT, characterKey, isControlCode, type Key } from "./key.ts";
 import { decodeMouse, type MouseEvent, PRINTABLE_OFFSET } from "./mouse.ts";
 import { PasteReader } from "./paste.ts";
-import { type HostReply, isCsiReply, parseReply } from "./reply.ts";
+import { isCsiReply, parseReply, type TtyReply } from "./reply.ts";
 
-export type { HostReply } from "./reply.ts";
+export type { TtyReply } from "./reply.ts";
 
 export type InputEvent =
   | { type: "key"; key: Key }
@@ -14,18 +14,18 @@ export type InputEvent =
   /** One piece of the pasted text. The receiver may keep the bytes. */
   | { type: "paste"; bytes: Uint8Array }
   | { type: "paste-end" }
-  | { type: "reply"; reply: HostReply };
+  | { type: "reply"; reply: TtyReply };
 
 /** A terminal writes ESC and a key together for Alt. After a longer gap they are two keys, as in leaving vim's insert mode. */
-export const ALT_PATIENCE_MS = 10;
+export const ALT_TIMEOUT_MS = 10;
 /** How long to wait after bytes that are a whole key but may also begin a sequence. */
-export const KEY_PATIENCE_MS = 50;
+export const KEY_TIMEOUT_MS = 50;
 /** How long to wait for the rest of what can only be a sequence or a character. */
-export const SEQUENCE_PATIENCE_MS = 1000;
+export const SEQUENCE_TIMEOUT_MS = 1000;
 /** The longest CSI or SS3 sequence, and the longest broken-off reply that could still have been typed. */
 const MAX_SEQUENCE_BYTES = 1024;
 /** A longer OSC, DCS or APC reply is read to its end and dropped. */
-export const MAX_HOST_REPLY_BYTES = 16 * 1024 * 1024;
+export const MAX_TTY_REPLY_BYTES = 16 * 1024 * 1024;
 
 const BEL = 0x07;
 const ESC = 0x1b;
@@ -64,10 +64,10 @@ export class InputDecoder {
   constructor(private readonly emit: (event: InputEvent) => void) {}
 
   /** After how much silence the caller should call `timeOut`; undefined if nothing is waiting. */
-  get patienceMs(): number | undefined {
-    if (this.state === "ground" || this.state === "paste") return this.abandoned ? SEQUENCE_PATIENCE_MS : undefined;
-    if (this.state === "escape") return this.isEscapeApart ? KEY_PATIENCE_MS - ALT_PATIENCE_MS : ALT_PATIENCE_MS;
-    return this.state !== "utf8" && this.pending.length <= 2 ? KEY_PATIENCE_MS : SEQUENCE_PATIENCE_MS;
+  get timeoutMs(): number | undefined {
+    if (this.state === "ground" || this.state === "paste") return this.abandoned ? SEQUENCE_TIMEOUT_MS : undefined;
+    if (this.state === "escape") return this.isEscapeApart ? KEY_TIMEOUT_MS - ALT_TIMEOUT_MS : ALT_TIMEOUT_MS;
+    return this.state !== "utf8" && this.pending.length <= 2 ? KEY_TIMEOUT_MS : SEQUENCE_TIMEOUT_MS;
   }
 
   feed(bytes: Uint8Array): void {
@@ -80,7 +80,7 @@ export class InputDecoder {
     }
   }
 
-  /** Nothing has come for `patienceMs`. In the end, what has arrived of an unfinished sequence was typed. */
+  /** Nothing has come for `timeoutMs`. In the end, what has arrived of an unfinished sequence was typed. */
   timeOut(): void {
     if (this.state === "escape" && !this.isEscapeApart) {
       this.isEscapeApart = true;
@@ -202,7 +202,7 @@ export class InputDecoder {
   private readString(bytes: Uint8Array, from: number): number {
     let at = from;
     while (at < bytes.length && bytes[at]! >= 0x20) at++;
-    const kept = Math.min(at - from, MAX_HOST_REPLY_BYTES + 1 - this.pending.length);
+    const kept = Math.min(at - from, MAX_TTY_REPLY_BYTES + 1 - this.pending.length);
     this.pending += Buffer.from(bytes.buffer, bytes.byteOffset + from, kept).toString("latin1");
     if (at === bytes.length) return at;
     if (bytes[at] === ESC) {
@@ -218,7 +218,7 @@ export class InputDecoder {
 
   private finishString(terminator: string): true {
     const sequence = this.take() + terminator;
-    if (sequence.length <= MAX_HOST_REPLY_BYTES) this.emitReport(replyEvent(toBytes(sequence).toString()));
+    if (sequence.length <= MAX_TTY_REPLY_BYTES) this.emitReport(replyEvent(toBytes(sequence).toString()));
     else if (this.escapeBefore) this.emitEscapeBefore();
     return true;
   }

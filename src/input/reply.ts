@@ -17,7 +17,7 @@ type ReplyContent =
  * What the host terminal answered; `text` is the whole sequence. Sizes are in pixels, colour channels are 0-255,
  * modes are DEC private ones, and `features` leaves out the terminal's class, which DA1 lists first.
  */
-export type HostReply = ReplyContent & { text: string };
+export type TtyReply = ReplyContent & { text: string };
 
 /** Whether `CSI parameters final` is something that only a terminal says, and no key does. */
 export function isCsiReply(parameters: string, final: string): boolean {
@@ -25,7 +25,7 @@ export function isCsiReply(parameters: string, final: string): boolean {
 }
 
 /** Reads a whole CSI, OSC, DCS or APC reply. */
-export function parseReply(text: string): HostReply {
+export function parseReply(text: string): TtyReply {
   return {
     ...(parseCsi(text) ?? parseColor(text) ?? parseRelayed(text) ?? parseAnnouncement(text) ?? { kind: "other" }),
     text,

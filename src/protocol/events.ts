@@ -45,7 +45,7 @@ export type News =
   | { event: "gap" | "session_ended" };
 
 /** A line of `girih events`. Marks rise, and the time is in ISO 8601. */
-export type SessionEvent = News & { mark: number; time: string };
+export type LoggedEvent = News & { mark: number; time: string };
 
 /** A line of `girih subscribe --format json`. */
 export type PaneDelivery =

@@ -196,7 +196,7 @@ export interface SwitchTarget {
   tabPosition?: number;
   paneId?: string;
   /** How to start the session, if it is neither running nor saved. */
-  layout?: StartOrder["layout"];
+  layout?: StartRequest["layout"];
   layoutDir?: string;
   cwd?: string;
 }
@@ -228,7 +228,7 @@ export interface StartFlags {
 }
 
 /** What a new server is told, on its standard input. */
-export interface StartOrder {
+export interface StartRequest {
   /** Otherwise the config or the layout names the session, or it gets a random name. */
   name?: string;
   window: Window;

@@ -10,7 +10,7 @@ export interface Destination {
 }
 
 /** Sent as a four-byte big-endian length and JSON, once the far end is ready. What follows it is the command's input. */
-export interface RemoteOrder {
+export interface RemoteRequest {
   /** A command line to run there. */
   words?: readonly string[];
   /** In place of a command: the running session that a client is coming back to. */
@@ -41,17 +41,17 @@ const MARK = Buffer.from("\0girih-remote\0");
 const MAX_BYTES = 16 * 1024 * 1024;
 const LENGTH_BYTES = 4;
 
-export function encodeOrder(order: RemoteOrder): Uint8Array {
+export function encodeRequest(order: RemoteRequest): Uint8Array {
   const json = Buffer.from(JSON.stringify(order));
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeUInt32BE(json.length);
   return Buffer.concat([length, json]);
 }
 
-export function decodeOrder(read: (length: number) => Buffer): RemoteOrder {
+export function decodeRequest(read: (length: number) => Buffer): RemoteRequest {
   const length = read(LENGTH_BYTES).readUInt32BE();
   if (length > MAX_BYTES) throw invalid(`A command of ${length} bytes is over the limit of ${MAX_BYTES}.`);
-  return JSON.parse(read(length).toString()) as RemoteOrder;
+  return JSON.parse(read(length).toString()) as RemoteRequest;
 }
 
 export function encodeNotice(notice: RemoteNotice): Uint8Array {

@@ -6,7 +6,7 @@ export interface CellPixels {
 }
 
 /** How a terminal is sent pictures. */
-export interface HostImages {
+export interface TtyImages {
   protocol: "kitty" | "sixel";
   cell: CellPixels;
   /** The most colours in one Sixel image. */
@@ -14,13 +14,13 @@ export interface HostImages {
 }
 
 /** What the terminal that a client runs in can show. */
-export interface HostAbilities {
+export interface TtyAbilities {
   colors: ColorDepth;
   synchronizedOutput: boolean;
   /** Double, curly, dotted and dashed underlines, and their colour. */
   styledUnderlines: boolean;
   hyperlinks: boolean;
-  images?: HostImages | undefined;
+  images?: TtyImages | undefined;
 }
 
 /** `TERM` is all that ssh passes on, so terminals that have always had 24-bit colour are known by name. */

@@ -1,6 +1,6 @@
 import type { Rect } from "../layout/rect.ts";
 import { CLUSTER, CODE_POINT_MASK, SPACER, WIDE } from "../vt/cell.ts";
-import type { HostAbilities } from "./abilities.ts";
+import type { TtyAbilities } from "./abilities.ts";
 import { ByteWriter } from "./byte-writer.ts";
 import {
   CELL_ATTRIBUTES,
@@ -12,11 +12,11 @@ import {
   type Picture,
   type Scroll,
 } from "./frame.ts";
-import { HostCursor } from "./host-cursor.ts";
-import { hasAgreedWidth, WIDEST_CHARACTER, widestOnHost } from "./host-width.ts";
 import type { Easel, Overlay } from "./images/overlay.ts";
 import { Pen } from "./pen.ts";
 import type { TextTable } from "./text-table.ts";
+import { TtyCursor } from "./tty-cursor.ts";
+import { hasAgreedWidth, WIDEST_CHARACTER, widestOnTty } from "./tty-width.ts";
 
 /** A move, every attribute and three colours, the brackets of a link, and a character. */
 const MAX_BYTES_PER_CELL = 160;
@@ -34,7 +34,7 @@ const FIRST_NON_ASCII = 0x80;
 /** Remembers what a host shows, and writes the bytes that change it to a picture. Autowrap must be off there. */
 export class Painter implements Easel {
   readonly output = new ByteWriter();
-  readonly cursor = new HostCursor(this.output);
+  readonly cursor = new TtyCursor(this.output);
   touched: Uint8Array | undefined;
   private readonly pen: Pen;
   /** The frame whose damage leads on from `shown`; none if the host's screen is unknown. */
@@ -43,13 +43,13 @@ export class Painter implements Easel {
   private title: string | undefined;
 
   constructor(
-    host: HostAbilities,
+    host: TtyAbilities,
     private readonly texts: TextTable,
   ) {
     this.pen = new Pen({ ...host }, this.output, texts);
   }
 
-  setAbilities(host: HostAbilities): void {
+  setAbilities(host: TtyAbilities): void {
     const { colors, styledUnderlines, hyperlinks } = this.pen.host;
     const looksTheSame =
       host.colors === colors && host.styledUnderlines === styledUnderlines && host.hyperlinks === hyperlinks;
@@ -252,7 +252,7 @@ export class Painter implements Easel {
     }
     const cluster = this.texts.textOf(value);
     output.text(cluster);
-    return widestOnHost(cluster);
+    return widestOnTty(cluster);
   }
 
   /** Sets the title and the cursor, and keeps a large update from being seen while it is drawn. */

@@ -13,7 +13,7 @@ import {
   UNDERLINE_MASK,
   UNDERLINE_SHIFT,
 } from "../vt/style.ts";
-import type { HostAbilities } from "./abilities.ts";
+import type { TtyAbilities } from "./abilities.ts";
 import type { ByteWriter } from "./byte-writer.ts";
 import { hidesFaintText, reduceColor, reduceForeground } from "./reduce-color.ts";
 import type { TextTable } from "./text-table.ts";
@@ -63,7 +63,7 @@ export class Pen {
   private hostFlags = 0;
 
   constructor(
-    public host: HostAbilities,
+    public host: TtyAbilities,
     private readonly output: ByteWriter,
     private readonly texts: TextTable,
   ) {}

@@ -1,5 +1,5 @@
 import type { PaneContent, Scene } from "../session/view/scene.ts";
-import type { HostAbilities, HostImages } from "./abilities.ts";
+import type { TtyAbilities, TtyImages } from "./abilities.ts";
 import { Compositor } from "./compositor.ts";
 import type { Overlay } from "./images/overlay.ts";
 import { Painter } from "./painter.ts";
@@ -12,13 +12,13 @@ export class Renderer {
   private readonly texts = new TextTable();
   private readonly compositor = new Compositor(this.texts);
   private readonly painter: Painter;
-  private images: HostImages | undefined;
+  private images: TtyImages | undefined;
   /** Made when the first picture comes into view. */
   private overlay: Overlay | undefined;
   /** What an overlay that has been replaced still had to say. */
   private unsaid = "";
 
-  constructor(host: HostAbilities) {
+  constructor(host: TtyAbilities) {
     this.painter = new Painter(host, this.texts);
     this.images = host.images;
   }
@@ -29,7 +29,7 @@ export class Renderer {
   }
 
   /** The next frame is a whole one if the change can be seen. */
-  setAbilities(host: HostAbilities): void {
+  setAbilities(host: TtyAbilities): void {
     this.painter.setAbilities(host);
     if (Bun.deepEquals(host.images, this.images)) return;
     this.images = host.images;
@@ -68,7 +68,7 @@ export class Renderer {
     return text;
   }
 
-  private loadOverlay(images: HostImages): Overlay {
+  private loadOverlay(images: TtyImages): Overlay {
     const { createOverlay }: typeof import("./images/create-overlay.ts") = require("./images/create-overlay.ts");
     return createOverlay(images, () => this.compositor.layers);
   }

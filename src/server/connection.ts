@@ -15,7 +15,7 @@ import type {
 import type { ServerControl } from "../protocol/web.ts";
 import { Attachment } from "./clients/attachment.ts";
 import { type Outbox, Requests } from "./requests.ts";
-import type { Server } from "./server.ts";
+import type { SessionRuntime } from "./session-runtime.ts";
 import type { Personalize } from "./settings/settings.ts";
 
 /** Requests are not read from a caller that has this much of its replies waiting. */
@@ -43,16 +43,16 @@ export class Connection implements Outbox {
   private inputPaused = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     readonly fd: number,
   ) {
-    this.stream = new Stream(server.loop, fd, {
+    this.stream = new Stream(runtime.loop, fd, {
       data: (buffer, length) => this.feed(buffer.subarray(0, length)),
       ended: () => this.close(),
       drained: () => this.emptied(),
     });
-    this.requests = new Requests(server, this);
-    this.commitTimer = server.loop.timer(() => this.commitAndSend());
+    this.requests = new Requests(runtime, this);
+    this.commitTimer = runtime.loop.timer(() => this.commitAndSend());
   }
 
   /** Bytes that the other side has not taken yet. */
@@ -129,7 +129,7 @@ export class Connection implements Outbox {
 
   private commitAndSend(): void {
     this.commitTimer.cancel();
-    this.server.recovery.commit();
+    this.runtime.recovery.commit();
     const frames = this.uncommitted;
     this.uncommitted = [];
     this.uncommittedBytes = 0;
@@ -163,7 +163,7 @@ export class Connection implements Outbox {
     this.attachment = undefined;
     this.finishing = true;
     this.stream.close();
-    this.server.forget(this);
+    this.runtime.forget(this);
     attachment?.abandon();
   }
 
@@ -183,7 +183,7 @@ export class Connection implements Outbox {
 
   private dismiss(error: unknown): void {
     if (this.finishing) return;
-    const details = this.server.explain(error);
+    const details = this.runtime.explain(error);
     if (this.attachment) {
       this.attachment.end({ type: "ended", reason: "refused", error: details });
     } else {
@@ -200,7 +200,7 @@ export class Connection implements Outbox {
   private receive(message: ClientMessage): void {
     if (this.finishing || this.early?.push(() => this.receive(message))) return;
     if (message.type === "request" || message.type === "command") this.answer(message);
-    else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.server.status() });
+    else if (message.type === "status") this.send({ type: "reply", id: message.id, result: this.runtime.status() });
     else if (message.type === "upgrade") this.upgrade(message).catch((error) => this.refuse(message.id, error));
     else if (message.type === "cancel") this.requests.cancel(message.id);
     else if (message.type === "attach") this.attach(message);
@@ -211,7 +211,7 @@ export class Connection implements Outbox {
   }
 
   private control(control: unknown): void {
-    if (!this.server.isEnding) this.attachment?.browser?.receive(control);
+    if (!this.runtime.isEnding) this.attachment?.browser?.receive(control);
   }
 
   private answer(request: Request | CommandRequest | Resumption): void {
@@ -220,7 +220,7 @@ export class Connection implements Outbox {
   }
 
   private refuse(id: number, error: unknown): void {
-    this.sendNow({ type: "reply", id, error: this.server.explain(error) });
+    this.sendNow({ type: "reply", id, error: this.runtime.explain(error) });
   }
 
   /** If it works, the next server answers. */
@@ -228,7 +228,7 @@ export class Connection implements Outbox {
     if (this.attachment?.client.watching) throw watcherRefusal();
     if (typeof executable !== "string" || !executable.startsWith("/"))
       throw invalid("An upgrade needs an executable's full path.");
-    return (await import("./recovery/upgrade.ts")).upgrade(this.server, executable, this, id);
+    return (await import("./recovery/upgrade.ts")).upgrade(this.runtime, executable, this, id);
   }
 
   private attach(message: Attach): void {
@@ -236,9 +236,9 @@ export class Connection implements Outbox {
     // A client that gave up while the server was stuck has its terminal back, which must not be touched.
     if (writeSome(this.fd, new Uint8Array(1).subarray(1)) === ENDED) return;
     const join = (personalize: Personalize): void => {
-      if (!this.finishing) this.attachment = new Attachment(this.server, this, message, personalize);
+      if (!this.finishing) this.attachment = new Attachment(this.runtime, this, message, personalize);
     };
-    const preparing = this.server.settings.prepare(message);
+    const preparing = this.runtime.settings.prepare(message);
     if (!(preparing instanceof Promise)) {
       join(preparing);
       return;

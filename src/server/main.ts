@@ -2,17 +2,17 @@ import { openSync, readFileSync, writeSync } from "node:fs";
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { system } from "../os/ffi/system.ts";
 import { adopt, close, duplicate, redirect } from "../os/ipc/descriptor.ts";
+import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
 import { forgetJitSettings, releaseJit } from "../os/loop/jit.ts";
-import { shedWhenSettled } from "../os/loop/shed.ts";
 import { Launcher } from "../os/process/launcher.ts";
 import { leadOwnSession } from "../os/process/self.ts";
-import type { StartOrder, StartOutcome } from "../protocol/messages.ts";
+import type { StartOutcome, StartRequest } from "../protocol/messages.ts";
 import { FIRST_LINK_FD } from "../protocol/roles.ts";
 import { Log } from "../storage/log.ts";
 import { reportStart } from "./recovery/keeper-link.ts";
-import { NO_HANDOFF, REHEARSED } from "./recovery/messages.ts";
-import { Server } from "./server.ts";
-import { type Founded, found } from "./startup.ts";
+import { DRY_RUN_PASSED, NO_HANDOFF } from "./recovery/messages.ts";
+import { SessionRuntime } from "./session-runtime.ts";
+import { readStartup, type StartupConfig } from "./startup.ts";
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 /** By this long after it is ready, a server has drawn its first client's first frame. */
@@ -36,42 +36,42 @@ function discard(...fds: number[]): void {
   close(nowhere);
 }
 
-function serve(server: Server): void {
-  const { log } = server;
+function serve(runtime: SessionRuntime): void {
+  const { log } = runtime;
   process.on("uncaughtException", (error) => log.error(error));
   process.on("unhandledRejection", (error) => log.error(error));
   process.on("SIGHUP", () => {});
   for (const signal of ["SIGTERM", "SIGINT"] as const) {
     process.on(signal, () => {
-      server.saver.expectShutdown();
-      server.end();
+      runtime.saver.expectShutdown();
+      runtime.end();
     });
   }
-  shedWhenSettled(server.loop);
+  collectGarbageWhenIdle(runtime.loop);
   system.askForPromptWaking();
-  server.loop.start();
+  runtime.loop.start();
 }
 
-async function startWeb(server: Server): Promise<void> {
-  await (await import("./web-start.ts")).startWebServerWithSession(server);
+async function startWeb(runtime: SessionRuntime): Promise<void> {
+  await (await import("./web-start.ts")).startWebServerWithSession(runtime);
 }
 
 /** Takes over a session whose server has crashed or is being upgraded. All it needs waits in its standard input. */
 export async function resumeServer(): Promise<void> {
   leadOwnSession();
   forgetJitSettings();
-  const { rehearse, resume } = await import("./recovery/resume.ts");
+  const { dryRun, resume } = await import("./recovery/resume.ts");
   const { readHandoff } = await import("./recovery/handoff.ts");
   try {
     const socket = adopt(duplicate(STDIN));
     discard(STDIN);
     const handoff = readHandoff(socket);
     if (!handoff) throw failed(NO_HANDOFF);
-    const { succession, descriptors } = handoff;
-    if (succession.type === "crash") reportStart(socket);
-    if (succession.type !== "rehearsal") return serve(resume(succession, descriptors, socket));
-    rehearse(descriptors);
-    writeSync(STDOUT, REHEARSED);
+    const { reason, descriptors } = handoff;
+    if (reason.type === "crash") reportStart(socket);
+    if (reason.type !== "rehearsal") return serve(resume(reason, descriptors, socket));
+    dryRun(descriptors);
+    writeSync(STDOUT, DRY_RUN_PASSED);
     process.exit(0);
   } catch (error) {
     console.error(error instanceof UserError ? error.message : error);
@@ -83,33 +83,33 @@ export async function runServer(): Promise<void> {
   leadOwnSession();
   forgetJitSettings();
   const link = adopt(FIRST_LINK_FD);
-  let founded: Founded | undefined;
+  let startup: StartupConfig | undefined;
   try {
     // It starts while the config is read, so the first pane does not wait for it.
     const launcher = new Launcher();
-    founded = await found(JSON.parse(readFileSync(STDIN, "utf8")) as StartOrder);
-    const log = new Log(founded.name);
+    startup = await readStartup(JSON.parse(readFileSync(STDIN, "utf8")) as StartRequest);
+    const log = new Log(startup.name);
     const logFd = log.open();
     if (logFd !== undefined) redirect(STDERR, logFd);
-    const server = new Server(founded, log);
-    server.recovery.keeper.inherit({ link, pid: process.ppid }, []);
+    const runtime = new SessionRuntime(startup, log);
+    runtime.recovery.keeper.inherit({ link, pid: process.ppid }, []);
     reportStart(link, logFd);
-    server.runtime.spareLauncher = launcher;
-    const opening = server.open(founded.layout);
-    server.runtime.dismissSpareLauncher();
-    server.settings.watch();
-    server.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);
-    if (founded.config.options.web_server) server.loop.timer(() => startWeb(server)).setIn(WEB_START_MS);
-    serve(server);
+    runtime.panes.spareLauncher = launcher;
+    const opening = runtime.open(startup.layout);
+    runtime.panes.dismissSpareLauncher();
+    runtime.settings.watch();
+    runtime.loop.timer(releaseJit).setIn(FIRST_FRAME_MS);
+    if (startup.config.options.web_server) runtime.loop.timer(() => startWeb(runtime)).setIn(WEB_START_MS);
+    serve(runtime);
     await opening;
-    announce({ name: founded.name, warnings: founded.warnings });
+    announce({ name: startup.name, warnings: startup.warnings });
   } catch (error) {
-    const name = founded?.name ?? "";
+    const name = startup?.name ?? "";
     const { code, message, hint } =
       error instanceof UserError ? error : { code: "failed", message: messageOf(error), hint: undefined };
     // Whatever keeps a session from starting has the one exit status.
     if (code !== "conflict") announce({ name, error: { code: "failed", message, hint } });
-    else announce({ name, taken: founded?.config.options.attach_to_session ? "attach" : "refuse" });
+    else announce({ name, taken: startup?.config.options.attach_to_session ? "attach" : "refuse" });
     process.exit(1);
   }
 }

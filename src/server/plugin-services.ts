@@ -2,42 +2,42 @@ import type { PluginServices } from "../plugins/host/services.ts";
 import type { Session } from "../session/state.ts";
 import { createInertScreen } from "./panes/inert-screen.ts";
 import { environmentOf } from "./panes/launch.ts";
-import type { Server } from "./server.ts";
+import type { SessionRuntime } from "./session-runtime.ts";
 
-export function pluginServices(server: Server): PluginServices {
+export function pluginServices(runtime: SessionRuntime): PluginServices {
   return {
     get session(): Session {
-      return server.session;
+      return runtime.session;
     },
-    loop: server.loop,
-    log: server.log,
-    files: server.files,
-    watches: server.watches,
+    loop: runtime.loop,
+    log: runtime.log,
+    files: runtime.files,
+    watches: runtime.watches,
     createScreen: createInertScreen,
-    run: (client, calls) => server.run(client, calls),
-    holdInput: (client, work) => server.inputHolds.hold(client, work),
-    report: (error) => server.explain(error),
-    tell: (client, error) => server.tell(client, error),
-    edition: () => server.revision + server.titleRevision,
+    run: (client, calls) => runtime.run(client, calls),
+    holdInput: (client, work) => runtime.inputHolds.hold(client, work),
+    report: (error) => runtime.explain(error),
+    tell: (client, error) => runtime.tell(client, error),
+    edition: () => runtime.revision + runtime.titleRevision,
     redraw(): void {
-      for (const { display } of server.attachments) display.sessionChanged(false);
+      for (const { display } of runtime.attachments) display.sessionChanged(false);
     },
-    environmentOf: (pane) => environmentOf(server.session, pane, pane.cwd),
-    configFile: () => server.settings.configFile(),
+    environmentOf: (pane) => environmentOf(runtime.session, pane, pane.cwd),
+    configFile: () => runtime.settings.configFile(),
     settingsOf: (client) => ({
-      layers: () => server.settings.layersOf(client),
+      layers: () => runtime.settings.layersOf(client),
       async apply(change): Promise<void> {
         try {
-          await server.settings.change(client, change);
+          await runtime.settings.change(client, change);
         } finally {
-          server.runtime.settleSoon();
+          runtime.panes.reconcileSoon();
         }
       },
-      previewSave: (change) => server.settings.previewSave(client, change),
-      save: (change) => server.settings.save(client, change),
+      previewSave: (change) => runtime.settings.previewSave(client, change),
+      save: (change) => runtime.settings.save(client, change),
     }),
-    ensureWebServer: async () => (await import("./web-start.ts")).ensureWebServer(server),
-    tellBrowser: (client, control) => server.attachmentOf(client)?.browser?.send(control),
-    savedAt: () => server.saver.savedAt,
+    ensureWebServer: async () => (await import("./web-start.ts")).ensureWebServer(runtime),
+    tellBrowser: (client, control) => runtime.attachmentOf(client)?.browser?.send(control),
+    savedAt: () => runtime.saver.savedAt,
   };
 }

@@ -39,7 +39,7 @@ export class Requests {
   private readonly open = new Map<number, OpenRequest>();
 
   constructor(
-    private readonly server: RequestServices,
+    private readonly runtime: RequestServices,
     private readonly outbox: Outbox,
   ) {}
 
@@ -61,7 +61,7 @@ export class Requests {
     }
     const entry = {
       controller: new AbortController(),
-      isStarted: !this.server.recovery.isHandingOver,
+      isStarted: !this.runtime.recovery.isHandingOver,
       hasCursor: false,
     };
     this.open.set(id, entry);
@@ -73,7 +73,7 @@ export class Requests {
     };
     attempt(
       () => andThen(this.perform(message, entry), (result) => reply({ result })),
-      (error) => reply({ error: this.server.explain(error) }),
+      (error) => reply({ error: this.runtime.explain(error) }),
     );
   }
 
@@ -89,7 +89,7 @@ export class Requests {
   handBack(): void {
     const error: ErrorDetails = {
       code: "no_session",
-      message: `The server of session "${this.server.session.name}" was replaced before it answered.`,
+      message: `The server of session "${this.runtime.session.name}" was replaced before it answered.`,
     };
     for (const [id, { controller, isStarted }] of this.open) {
       this.open.delete(id);
@@ -101,10 +101,10 @@ export class Requests {
   private perform(message: Request | CommandRequest | Resumption, entry: OpenRequest): Eventual<Json | undefined> {
     const [request, resumed] = "resumes" in message ? [message.resumes, this.resumedFrom(message)] : [message];
     if (typeof request !== "object" || request === null) throw invalid("A resumption must hold a request.");
-    this.server.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
+    this.runtime.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
     entry.hasCursor = resumed?.cursor !== undefined;
     const exchange = { ...this.exchange(message.id, entry, request.caller?.takesParts === true), resumed };
-    const context = { ...this.server.contextFor(callerOf(request)), exchange };
+    const context = { ...this.runtime.contextFor(callerOf(request)), exchange };
     if (request.type === "request") {
       if (typeof request.action?.name !== "string") throw invalid("A request must name an action.");
       return dispatch(context, request.action);
@@ -116,7 +116,7 @@ export class Requests {
   }
 
   private resumedFrom({ cursor, elapsedMs }: Resumption): Exchange["resumed"] {
-    const { name, createdAt } = this.server.session;
+    const { name, createdAt } = this.runtime.session;
     const issued = cursor as IssuedCursor | undefined;
     if (issued !== undefined && issued?.session !== createdAt)
       throw new UserError({ code: "no_session", message: `Session "${name}" ended before it answered.` });
@@ -128,7 +128,7 @@ export class Requests {
     const isOpen = (): boolean => this.open.get(id) === entry;
     const issue = (at: Json | undefined): IssuedCursor | undefined => {
       entry.hasCursor = at !== undefined;
-      return at === undefined ? undefined : { session: this.server.session.createdAt, at };
+      return at === undefined ? undefined : { session: this.runtime.session.createdAt, at };
     };
     const emitPart = (part: Json): Eventual<void> =>
       !isOpen() || outbox.sendSoon({ type: "part", id, part }) ? undefined : outbox.drained();

@@ -21,7 +21,7 @@ import {
   clampWindow,
   type OptionValues,
   type StartFlags,
-  type StartOrder,
+  type StartRequest,
 } from "../protocol/messages.ts";
 import { checkSessionName, FORMER_SUFFIX, socketPath } from "../storage/paths.ts";
 import { isSaved } from "../storage/saves.ts";
@@ -36,7 +36,7 @@ export interface ConfigSource {
 }
 
 /** All that has been read and decided before a session's first pane opens. */
-export interface Founded {
+export interface StartupConfig {
   name: string;
   cwd: string;
   size: Size;
@@ -86,7 +86,7 @@ function heldByExited(name: string): Error {
   );
 }
 
-export async function found(order: StartOrder): Promise<Founded> {
+export async function readStartup(order: StartRequest): Promise<StartupConfig> {
   const { cwd, place = {} } = order;
   const flags = withFoldersFrom(cwd, readOptions(order.options ?? {}));
   const resurrection = { runsCommands: order.resurrect === "running", variables: order.defaults?.variables ?? {} };
@@ -116,7 +116,7 @@ export async function found(order: StartOrder): Promise<Founded> {
   const name = checkSessionName(order.name ?? config.options.session_name ?? freshName());
   if (!restored && isSaved(name) && !takesConnections(name)) {
     if (!config.options.attach_to_session && !order.resurrect) throw heldByExited(name);
-    return found({ ...order, name, resurrect: order.resurrect ?? "waiting" });
+    return readStartup({ ...order, name, resurrect: order.resurrect ?? "waiting" });
   }
   const sharing = config.options.web_sharing;
   return {

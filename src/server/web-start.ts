@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { startWebServer, webServerStatus } from "../directory/web-server.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
-import type { Server } from "./server.ts";
+import type { SessionRuntime } from "./session-runtime.ts";
 
 /** Starts the web server with the session's config, unless one is running. Rejects if it cannot start. */
-export async function ensureWebServer({ session, settings, runtime, files }: Server): Promise<void> {
-  const after = runtime.after.bind(runtime);
+export async function ensureWebServer({ session, settings, panes, files }: SessionRuntime): Promise<void> {
+  const after = panes.after.bind(panes);
   await ownFoldersAnswer(files);
   if (await webServerStatus(after)) return;
   const { options } = session.config;
@@ -28,13 +28,13 @@ export async function ensureWebServer({ session, settings, runtime, files }: Ser
 }
 
 /** For `web_server true`. The session goes on without it, and says why. */
-export async function startWebServerWithSession(server: Server): Promise<void> {
+export async function startWebServerWithSession(runtime: SessionRuntime): Promise<void> {
   try {
-    await ensureWebServer(server);
+    await ensureWebServer(runtime);
   } catch (error) {
-    const text = `The web server did not start: ${server.explain(error).message.split("\n")[0]}`;
-    server.log.warn(text);
-    for (const client of server.session.clients) client.notice = { level: "error", text };
-    server.sessionChanged();
+    const text = `The web server did not start: ${runtime.explain(error).message.split("\n")[0]}`;
+    runtime.log.warn(text);
+    for (const client of runtime.session.clients) client.notice = { level: "error", text };
+    runtime.sessionChanged();
   }
 }

@@ -63,7 +63,7 @@ interface PaneIndex {
   byTab: Map<number, readonly Pane[]>;
 }
 
-/** Much is done for every tab, and must not go through every pane each time. Only `enrol` and `withdraw` outdate it. */
+/** Much is done for every tab, and must not go through every pane each time. Only `registerPane` and `unregisterPane` outdate it. */
 const indexes = new WeakMap<Session["panes"], PaneIndex>();
 
 function indexOf({ panes }: Session): PaneIndex {
@@ -77,14 +77,14 @@ function outdate(session: Session, { tabId }: Pane): void {
 }
 
 /** Makes a pane one of the session's and of a tab's, or moves it to that tab. */
-export function enrol(session: Session, pane: Pane, tabId: number = pane.tabId): void {
+export function registerPane(session: Session, pane: Pane, tabId: number = pane.tabId): void {
   outdate(session, pane);
   pane.tabId = tabId;
   session.panes[pane.id] = pane;
   outdate(session, pane);
 }
 
-export function withdraw(session: Session, pane: Pane): void {
+export function unregisterPane(session: Session, pane: Pane): void {
   delete session.panes[pane.id];
   outdate(session, pane);
 }
@@ -131,7 +131,7 @@ export function usedLast(panes: readonly Pane[]): Pane | undefined {
 
 /** The attached clients, or else the stand-in. */
 export function viewers(session: Session): readonly Client[] {
-  return session.clients.length > 0 ? session.clients : [session.standIn];
+  return session.clients.length > 0 ? session.clients : [session.headlessClient];
 }
 
 export function viewedTabIds(session: Session): Set<number> {
@@ -144,5 +144,5 @@ export function leadingClient(session: Session): Client {
 }
 
 export function everyone(session: Session): Client[] {
-  return [session.standIn, ...session.clients, ...session.watchers];
+  return [session.headlessClient, ...session.clients, ...session.watchers];
 }

@@ -3,20 +3,20 @@ import type { Config } from "../config/config.ts";
 import type { Mode } from "../config/keys/modes.ts";
 import type { Layout } from "../config/layouts/layout.ts";
 import type { Size } from "../layout/rect.ts";
-import { settleActivity } from "./activity/activity.ts";
-import { doubt } from "./editions.ts";
+import { reconcileActivity } from "./activity/activity.ts";
 import { focusedPane, focusIn, layerFocus } from "./focus/focus.ts";
 import { modeChanged } from "./focus/mode-effects.ts";
-import type { SessionHost } from "./host.ts";
 import { allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
 import { sizeLeftBy, sizeTab } from "./mobile/fit.ts";
 import { decideMobile, seesOnePane } from "./mobile/mobile.ts";
 import { fitPanes } from "./panes/programs.ts";
+import type { SessionHost } from "./ports.ts";
 import type { Client, Pane, Session, Tab, View } from "./state.ts";
+import { markDirty } from "./tab-snapshots.ts";
 
 const MAX_CLIENTS = 256;
 
-export interface Founding {
+export interface SessionOptions {
   name: string;
   cwd: string;
   size: Size;
@@ -30,7 +30,7 @@ function newClient(id: number, view: View, size: Size, config: Config): Client {
 }
 
 /** A session with no tabs yet: follow it with `openLayout`. */
-export function createSession({ name, cwd, size, config, layout, host }: Founding): Session {
+export function createSession({ name, cwd, size, config, layout, host }: SessionOptions): Session {
   return {
     name,
     createdAt: Date.now(),
@@ -47,7 +47,7 @@ export function createSession({ name, cwd, size, config, layout, host }: Foundin
     config,
     clients: [],
     watchers: [],
-    standIn: newClient(0, { tabId: 0, focus: {} }, size, config),
+    headlessClient: newClient(0, { tabId: 0, focus: {} }, size, config),
     host,
   };
 }
@@ -70,34 +70,34 @@ export function removeClient(session: Session, client: Client): void {
   session.clients = session.clients.filter((other) => other !== client);
   session.watchers = session.watchers.filter((other) => other !== client);
   if (client.watching) return;
-  session.standIn.view = structuredClone(client.view);
-  session.standIn.size = sizeLeftBy(session, client);
+  session.headlessClient.view = structuredClone(client.view);
+  session.headlessClient.size = sizeLeftBy(session, client);
   const previous = client.mode;
   client.mode = client.config.baseMode;
   if (session.tabs.length > 0) modeChanged(session, client, previous);
 }
 
 /** Each client's mode and focus as they were last settled. */
-const settled = new WeakMap<Client, { mode: Mode; pane: Pane | undefined; focusedAt: number | undefined }>();
+const reconciled = new WeakMap<Client, { mode: Mode; pane: Pane | undefined; focusedAt: number | undefined }>();
 
-function settleClient(session: Session, client: Client): void {
+function reconcileClient(session: Session, client: Client): void {
   const pane = focusedPane(session, client);
-  if (pane?.bell === "rung" && client !== session.standIn) pane.bell = undefined;
-  const before = settled.get(client);
-  const isAttached = client !== session.standIn;
+  if (pane?.bell === "rung" && client !== session.headlessClient) pane.bell = undefined;
+  const before = reconciled.get(client);
+  const isAttached = client !== session.headlessClient;
   const hasArrived = before ? before.pane !== pane || before.focusedAt !== pane?.focusedAt : isAttached;
   if (hasArrived && pane) pane.attention &&= undefined;
   // Whoever leaves a pane has seen what it asked for while they were in it.
   if (hasArrived && isAttached && before?.pane) before.pane.attention &&= undefined;
   if (before?.mode !== client.mode || before.pane !== pane)
     modeChanged(session, client, before?.mode ?? client.config.baseMode);
-  settled.set(client, { mode: client.mode, pane, focusedAt: pane?.focusedAt });
+  reconciled.set(client, { mode: client.mode, pane, focusedAt: pane?.focusedAt });
 }
 
 /** The tabs that nobody viewed when they were last settled, and the panes that they had. */
 const resting = new WeakMap<Tab, readonly Pane[]>();
 
-function settleTab(session: Session, tab: Tab): void {
+function reconcileTab(session: Session, tab: Tab): void {
   const present = viewers(session).filter((client) => client.view.tabId === tab.id);
   if (present.length > 0 || tab.ownSize) sizeTab(session, tab, present);
   fitPanes(session, tab);
@@ -110,26 +110,26 @@ function settleTab(session: Session, tab: Tab): void {
   else resting.set(tab, allPanesOf(session, tab));
 }
 
-function settleTabs(session: Session, tabs: readonly Tab[]): void {
+function reconcileTabs(session: Session, tabs: readonly Tab[]): void {
   session.mark++;
   session.clients.forEach(decideMobile);
   session.watchers.forEach(decideMobile);
-  for (const tab of tabs) settleTab(session, tab);
-  if (session.tabs.length > 0) for (const client of viewers(session)) settleClient(session, client);
-  for (const tab of tabs) for (const pane of allPanesOf(session, tab)) settleActivity(session, pane);
-  doubt(tabs);
-  session.host.settled();
+  for (const tab of tabs) reconcileTab(session, tab);
+  if (session.tabs.length > 0) for (const client of viewers(session)) reconcileClient(session, client);
+  for (const tab of tabs) for (const pane of allPanesOf(session, tab)) reconcileActivity(session, pane);
+  markDirty(tabs);
+  session.host.reconciled();
 }
 
 /** Brings all that follows from a change up to date: the sizes of tabs and panes, and every client's focus. */
-export function settle(session: Session): void {
-  settleTabs(session, session.tabs);
+export function reconcile(session: Session): void {
+  reconcileTabs(session, session.tabs);
 }
 
 /** The same, after a change to no tabs but `target`, those that are or were in view, and those that gained or lost a pane. */
-export function settleLocally(session: Session, target: Tab | undefined): void {
+export function reconcileLocally(session: Session, target: Tab | undefined): void {
   const viewed = viewedTabIds(session);
   const isReached = (tab: Tab): boolean =>
     tab === target || viewed.has(tab.id) || resting.get(tab) !== allPanesOf(session, tab);
-  settleTabs(session, session.tabs.filter(isReached));
+  reconcileTabs(session, session.tabs.filter(isReached));
 }

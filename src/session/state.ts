@@ -9,9 +9,9 @@ import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
 import type { StartFlags } from "../protocol/messages.ts";
-import type { PromptMark } from "../vt/host.ts";
-import type { SessionHost } from "./host.ts";
-import type { MobileView, MobileWishes } from "./mobile/mobile.ts";
+import type { PromptMark } from "../vt/callbacks.ts";
+import type { MobilePreferences, MobileView } from "./mobile/mobile.ts";
+import type { SessionHost } from "./ports.ts";
 
 /** `terminal_N` or `plugin_N`. */
 export type PaneId = string;
@@ -52,7 +52,7 @@ export interface Guest extends Claim {
 }
 
 /** The session in one of whose panes a client runs. */
-export interface HostSession {
+export interface OuterSession {
   /** The names of the sessions around this one, from the outermost. */
   ancestry: string[];
   /** What to press in it to come here. */
@@ -189,7 +189,7 @@ export interface Client {
   config: Config;
   /** Whether its terminal is dark, or the user has chosen the dark theme; unset if neither is known. */
   dark?: boolean;
-  hostSession?: HostSession;
+  outerSession?: OuterSession;
   notice?: Notice;
   /** A question that the status bar asks, and what saying yes does. */
   question?: { text: string; confirm: ActionCall };
@@ -203,7 +203,7 @@ export interface Client {
   watching: boolean;
   /** It comes through the web server. */
   isWeb?: boolean;
-  mobileWishes?: MobileWishes;
+  mobileWishes?: MobilePreferences;
   /** Set while it is in mobile mode. */
   mobile?: MobileView;
   /** The session's `mark` at the client's last input. */
@@ -247,6 +247,6 @@ export interface Session extends SessionState {
   /** Those that only look. Each sees what the client that typed last sees. */
   watchers: Client[];
   /** Acts while nobody is attached, so that there is always an active tab and a focused pane. */
-  readonly standIn: Client;
+  readonly headlessClient: Client;
   readonly host: SessionHost;
 }

@@ -1,8 +1,8 @@
 import type { InputModes } from "../input/modes.ts";
 import { Anchor } from "./anchor.ts";
+import type { TerminalCallbacks } from "./callbacks.ts";
 import { type ImagesView, NO_IMAGES } from "./graphics/view.ts";
 import type { ChunkStore } from "./history/store.ts";
-import type { TerminalHost } from "./host.ts";
 import { clamp, MAX_DIMENSION } from "./limits.ts";
 import type { ColorOverrides } from "./palette.ts";
 import { Parser } from "./parser/parser.ts";
@@ -29,7 +29,7 @@ export interface TerminalOptions {
   rows: number;
   /** How many rows are kept after they scroll off the screen. */
   historyLimit: number;
-  host: TerminalHost;
+  host: TerminalCallbacks;
   /** Where history is kept; otherwise on the heap. */
   historyStore?: ChunkStore;
 }

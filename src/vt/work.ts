@@ -1,4 +1,4 @@
-import type { TerminalHost } from "./host.ts";
+import type { TerminalCallbacks } from "./callbacks.ts";
 
 /** A long task that can be put aside wherever it yields. It yields the work done since, in cells, pixels or bytes. */
 export type Steps<Result = void> = Generator<number, Result, void>;
@@ -13,7 +13,7 @@ export class WorkMeter {
   private spent = 0;
   private task: Steps | undefined;
 
-  constructor(private readonly host: Pick<TerminalHost, "yieldTurn">) {}
+  constructor(private readonly host: Pick<TerminalCallbacks, "yieldTurn">) {}
 
   get hasTask(): boolean {
     return this.task !== undefined;

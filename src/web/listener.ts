@@ -2,11 +2,11 @@ import { failed, messageOf } from "../base/errors.ts";
 import { MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import { MAX_INPUT_FRAME_BYTES, MAX_LOGIN_BYTES } from "../protocol/web.ts";
 import type { Log } from "../storage/log.ts";
-import { identifyPeer, type Peer } from "./gate.ts";
+import { identifyPeer, type Peer } from "./request-auth.ts";
 import { Refusal, secured, textResponse } from "./responses.ts";
 import type { Routes } from "./routes.ts";
 import type { WebSettings } from "./settings.ts";
-import type { Purpose } from "./visitor.ts";
+import type { Purpose } from "./web-client.ts";
 
 const SLOW_REQUEST_SECONDS = 10;
 /** For a socket on which nothing moves either way, as when its reader is stuck. */

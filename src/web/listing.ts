@@ -1,5 +1,5 @@
+import { exitedSessions, listPanes, type QueriedSession, querySessions } from "../directory/query.ts";
 import { askSession } from "../directory/sessions.ts";
-import { exitedSessions, listPanes, type SurveyedSession, surveySessions } from "../directory/survey.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ListedSession } from "../protocol/web.ts";
 
@@ -13,7 +13,7 @@ const RECENT_MS = 2000;
 const WELCOME_PLUGIN = /^((zellij|girih):session-manager|welcome-screen)$/;
 
 /** It has nothing in it but the welcome screen. One that keeps its panes out of lists is asked, and only this is kept. */
-export async function isWelcomeOnly(session: SurveyedSession): Promise<boolean> {
+export async function isWelcomeOnly(session: QueriedSession): Promise<boolean> {
   const panes = session.metadata_disabled
     ? ((await askSession(session.name, listPanes, () => [])) ?? [])
     : session.panes;
@@ -21,7 +21,7 @@ export async function isWelcomeOnly(session: SurveyedSession): Promise<boolean> 
   return selectable.length > 0 && selectable.every((pane) => WELCOME_PLUGIN.test(pane.plugin_url ?? ""));
 }
 
-function describe(session: SessionInfo & Partial<SurveyedSession>): ListedSession {
+function describe(session: SessionInfo & Partial<QueriedSession>): ListedSession {
   return {
     name: session.name,
     web_clients_allowed: session.web_clients_allowed === true,
@@ -37,7 +37,7 @@ function byName(a: { name: string }, b: { name: string }): number {
 }
 
 async function survey(): Promise<Lists> {
-  const live = await surveySessions();
+  const live = await querySessions();
   const isHidden = await Promise.all(live.map(isWelcomeOnly));
   const shown = live.filter((_, index) => !isHidden[index]).sort(byName);
   const running = shown.map((session) => ({

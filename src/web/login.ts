@@ -1,8 +1,8 @@
 import { COOKIE_NAME, MAX_LOGIN_BYTES } from "../protocol/web.ts";
 import { checkCookie, type Holder, logIn } from "../storage/tokens.ts";
-import type { Peer } from "./gate.ts";
 import { parseFields } from "./json.ts";
 import { LoginRate } from "./login-rate.ts";
+import type { Peer } from "./request-auth.ts";
 import { Refusal } from "./responses.ts";
 
 /** A browser sends one cookie for each path that has set it. */

@@ -1,7 +1,7 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
 import { version } from "../../package.json";
 import { failed, messageOf, UserError } from "../base/errors.ts";
-import { type WebOrder, type WebOutcome, type WebStatus, webUrl } from "../directory/web-server.ts";
+import { type WebOutcome, type WebStartRequest, type WebStatus, webUrl } from "../directory/web-server.ts";
 import { redirect } from "../os/ipc/descriptor.ts";
 import { Log } from "../storage/log.ts";
 import { watchTokens } from "../storage/tokens.ts";
@@ -10,7 +10,7 @@ import { answerLocally, claimControl } from "./control-socket.ts";
 import { listen } from "./listener.ts";
 import { Routes } from "./routes.ts";
 import { readConfig, settingsFor } from "./settings.ts";
-import { Visitors } from "./visitors.ts";
+import { WebClients } from "./web-clients.ts";
 
 const [STDIN, STDOUT] = [0, 1];
 const LOG_NAME = "girih-web";
@@ -18,12 +18,12 @@ const LOG_NAME = "girih-web";
 const FAREWELL_MS = 100;
 
 /** Returns once it listens. `stopped` settles when the process should exit. */
-export async function serveWeb(order: WebOrder): Promise<{ status: WebStatus; stopped: Promise<void> }> {
+export async function serveWeb(order: WebStartRequest): Promise<{ status: WebStatus; stopped: Promise<void> }> {
   const config = readConfig(order.place);
   const settings = settingsFor(order, config);
   const controlAddress = await claimControl();
   const log = new Log(LOG_NAME);
-  const visitors = new Visitors(settings.place);
+  const visitors = new WebClients(settings.place);
   const listener = listen(settings, new Routes(settings, config, await loadAssets(), visitors), log);
   const { ip, tls, prefix } = settings;
   const port = listener.port ?? settings.port;
@@ -55,7 +55,7 @@ function announce(outcome: WebOutcome): void {
 /** The web server in the background, with its order on standard input. Returns the exit status. */
 export async function runWebDaemon(): Promise<number> {
   try {
-    const { status, stopped } = await serveWeb(JSON.parse(readFileSync(STDIN, "utf8")) as WebOrder);
+    const { status, stopped } = await serveWeb(JSON.parse(readFileSync(STDIN, "utf8")) as WebStartRequest);
     announce({ status });
     await stopped;
     return 0;

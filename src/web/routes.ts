@@ -6,12 +6,12 @@ import { freshName } from "../directory/names.ts";
 import type { Admission, SessionList } from "../protocol/web.ts";
 import { checkSessionName, checkSocketFits, runtimeFolder } from "../storage/paths.ts";
 import { type Asset, pageHtml } from "./assets.ts";
-import { checkOrigin, type Peer } from "./gate.ts";
 import { Logins } from "./login.ts";
+import { checkOrigin, type Peer } from "./request-auth.ts";
 import { Refusal, textResponse } from "./responses.ts";
 import { readConfig, type WebSettings } from "./settings.ts";
-import type { Purpose } from "./visitor.ts";
-import type { Visitors } from "./visitors.ts";
+import type { Purpose } from "./web-client.ts";
+import type { WebClients } from "./web-clients.ts";
 
 interface Call {
   request: Request;
@@ -68,7 +68,7 @@ export class Routes {
     private readonly settings: WebSettings,
     private config: Config,
     private readonly assets: ReadonlyMap<string, Asset>,
-    private readonly visitors: Visitors,
+    private readonly visitors: WebClients,
   ) {
     this.logins = new Logins(settings.prefix);
   }

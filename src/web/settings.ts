@@ -7,7 +7,7 @@ import { invalid, messageOf } from "../base/errors.ts";
 import { combine } from "../config/combine.ts";
 import type { Config } from "../config/config.ts";
 import { loadSaved } from "../config/load.ts";
-import type { WebOrder } from "../directory/web-server.ts";
+import type { WebStartRequest } from "../directory/web-server.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { homeFolder } from "../storage/paths.ts";
 import { isLoopback, plainAddress } from "./addresses.ts";
@@ -84,7 +84,7 @@ function readProxy(address: string): string {
 }
 
 /** Throws unless it is safe to listen with them. */
-export function settingsFor(order: WebOrder, config: Config): WebSettings {
+export function settingsFor(order: WebStartRequest, config: Config): WebSettings {
   const { options } = config;
   const ip = plainAddress(order.ip ?? options.web_server_ip);
   const tls = readTls(order.cert ?? options.web_server_cert, order.key ?? options.web_server_key);

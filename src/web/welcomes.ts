@@ -1,4 +1,4 @@
-import { surveySession } from "../directory/survey.ts";
+import { querySession } from "../directory/query.ts";
 import { connectLocally } from "../rpc/local.ts";
 import { isWelcomeOnly } from "./listing.ts";
 
@@ -25,7 +25,7 @@ export class Welcomes {
   }
 
   private async endIfDeserted(name: string): Promise<void> {
-    const session = await surveySession(name);
+    const session = await querySession(name);
     if (session && session.clients > 0) return;
     this.names.delete(name);
     if (!session || !(await isWelcomeOnly(session))) return;

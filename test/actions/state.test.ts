@@ -19,9 +19,9 @@ const calls = fc.array(fc.constantFrom(...new Map(CALLS.map((call) => [JSON.stri
 function play(session: Session, series: typeof CALLS): void {
   for (const call of series) {
     if (call.name.startsWith("close-") && session.tabs.length === 1)
-      dispatch({ session, client: session.standIn }, { name: "new-tab", args: { noFocus: true } });
+      dispatch({ session, client: session.headlessClient }, { name: "new-tab", args: { noFocus: true } });
     try {
-      dispatch({ session, client: session.standIn }, call);
+      dispatch({ session, client: session.headlessClient }, call);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
     }
@@ -32,15 +32,15 @@ test("a session's state survives JSON, and the copy goes on as the original does
   const property = fc.property(calls, calls, (before, after) => {
     const session = fakeSession().session;
     play(session, before);
-    const { host, config, standIn, clients, ...state } = session;
-    const { view, ...copy } = JSON.parse(JSON.stringify({ ...state, view: standIn.view }));
+    const { host, config, headlessClient, clients, ...state } = session;
+    const { view, ...copy } = JSON.parse(JSON.stringify({ ...state, view: headlessClient.view }));
     expect(copy).toEqual(state);
     const restored: Session = {
       ...copy,
       host,
       config,
       clients,
-      standIn: { ...standIn, view, group: [...standIn.group] },
+      headlessClient: { ...headlessClient, view, group: [...headlessClient.group] },
     };
     const [original, other] = [session, restored].map((each) => {
       play(each, after);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
-import { PATIENCE_MS } from "../support/eventually.ts";
+import { TIMEOUT_MS } from "../support/eventually.ts";
 import { expectPaneText, startSession } from "../support/index.ts";
 
 const MEGABYTE = 1 << 20;
@@ -53,7 +53,7 @@ describe.if(process.platform === "linux")("a server stays under a memory cap, an
       const flood = `for turn in $(seq ${megabytes}); do cat megabyte; done`;
       const script = `stty raw -echo; cat start; ${flood}; printf '\\030\\033c'survived-$?; sleep 600`;
       const pane = (await session.action("new-pane", "--", "sh", "-c", script)).trim();
-      await expectPaneText(session, pane, "survived-0", 3 * PATIENCE_MS);
+      await expectPaneText(session, pane, "survived-0", 3 * TIMEOUT_MS);
       expect(peakMemory(pid) - before).toBeLessThan(CAP + kept * MEGABYTE);
     });
   }

@@ -1,11 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import {
-  ALT_PATIENCE_MS,
-  KEY_PATIENCE_MS,
-  MAX_HOST_REPLY_BYTES,
-  SEQUENCE_PATIENCE_MS,
-} from "../../src/input/decoder.ts";
+import { ALT_TIMEOUT_MS, KEY_TIMEOUT_MS, MAX_TTY_REPLY_BYTES, SEQUENCE_TIMEOUT_MS } from "../../src/input/decoder.ts";
 import { encodeKey } from "../../src/input/encode-key.ts";
 import { bindingFor, keyName } from "../../src/input/key.ts";
 import { bytesOf, DEFAULT_MODES, decode, modesWith, openDecoder, textOf } from "./support.ts";
@@ -145,7 +140,7 @@ describe("waiting", () => {
   const patienceAfter = (input) => {
     const { decoder, events } = openDecoder();
     decoder.feed(bytesOf(input));
-    return [decoder.patienceMs, events.length];
+    return [decoder.timeoutMs, events.length];
   };
 
   /** A number among the reads is a pause, in milliseconds. */
@@ -153,8 +148,8 @@ describe("waiting", () => {
     const { decoder, events } = openDecoder();
     for (let step of [...steps, 10_000]) {
       if (typeof step === "string") decoder.feed(bytesOf(step));
-      while (typeof step === "number" && step >= (decoder.patienceMs ?? Number.POSITIVE_INFINITY)) {
-        step -= decoder.patienceMs!;
+      while (typeof step === "number" && step >= (decoder.timeoutMs ?? Number.POSITIVE_INFINITY)) {
+        step -= decoder.timeoutMs!;
         decoder.timeOut();
       }
     }
@@ -162,7 +157,7 @@ describe("waiting", () => {
   };
 
   test.each([
-    [["\x1b", ALT_PATIENCE_MS - 1, "h"], ["Alt h"]],
+    [["\x1b", ALT_TIMEOUT_MS - 1, "h"], ["Alt h"]],
     [
       ["\x1b", 30, "h"],
       ["Esc", "h"],
@@ -216,12 +211,12 @@ describe("waiting", () => {
   ])("%j is %j", (steps, names) => expect(overTime(...steps)).toEqual(names));
 
   test.each(["\x1b[", "\x1b]", "\x1bP", "\x1bO", "\x1b_"])("%j may be a whole key, so the wait is short", (input) => {
-    expect(patienceAfter(input)).toEqual([KEY_PATIENCE_MS, 0]);
+    expect(patienceAfter(input)).toEqual([KEY_TIMEOUT_MS, 0]);
   });
 
   test("half a mouse report, reply or character is given time to finish", () => {
     for (const input of ["\x1b[<0;9", "\x1b[M ", "\x1b]11;rgb:00", "\x1b]11;?\x1b", "\x1bP>|", [0xe7, 0x95]]) {
-      expect(patienceAfter(input)).toEqual([SEQUENCE_PATIENCE_MS, 0]);
+      expect(patienceAfter(input)).toEqual([SEQUENCE_TIMEOUT_MS, 0]);
     }
   });
 
@@ -263,7 +258,7 @@ describe("replies", () => {
   test("a large reply is kept, and one over the limit is read to its end and dropped", () => {
     const clipboard = (size) => decode("\x1b]52;c;", Buffer.alloc(size, "A"), "\x1b\\x");
     expect(describeEvents(clipboard(1 << 20))).toEqual(["reply", "x"]);
-    expect(describeEvents(clipboard(MAX_HOST_REPLY_BYTES + 100))).toEqual(["x"]);
+    expect(describeEvents(clipboard(MAX_TTY_REPLY_BYTES + 100))).toEqual(["x"]);
   });
 });
 

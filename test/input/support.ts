@@ -16,7 +16,7 @@ export function openDecoder() {
 export function decode(...reads) {
   const { decoder, events } = openDecoder();
   for (const read of reads) decoder.feed(bytesOf(read));
-  while (decoder.patienceMs !== undefined) decoder.timeOut();
+  while (decoder.timeoutMs !== undefined) decoder.timeOut();
   const joined = [];
   for (const event of events) {
     const last = joined.at(-1);

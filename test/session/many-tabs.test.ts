@@ -34,7 +34,11 @@ const CHANGES = [
 ];
 
 function tabBarOf(session) {
-  const events = stateEvents(session, session.standIn, arrange(session, activeTab(session, session.standIn)));
+  const events = stateEvents(
+    session,
+    session.headlessClient,
+    arrange(session, activeTab(session, session.headlessClient)),
+  );
   return events.find(({ type }) => type === "tabs");
 }
 

@@ -4,7 +4,7 @@ import { parseKdl } from "../../src/config/kdl/index.ts";
 import { defaultLayout } from "../../src/config/layouts/default-layout.ts";
 import { readLayout } from "../../src/config/layouts/read.ts";
 import { openLayout } from "../../src/session/panes/tabs.ts";
-import { createSession, settle } from "../../src/session/session.ts";
+import { createSession, reconcile } from "../../src/session/session.ts";
 import { describePanes } from "../../src/session/view/describe.ts";
 import { EagerSlicer } from "../support/work.ts";
 
@@ -30,11 +30,11 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
   );
   const layout = text === undefined ? defaultLayout() : read(text);
   const session = createSession({ name: "test", cwd: "/start", size, config: defaultConfig(), layout, host });
-  openLayout(session, session.standIn, layout, "/start");
-  settle(session);
+  openLayout(session, session.headlessClient, layout, "/start");
+  reconcile(session);
   return {
     session,
-    act: (name: string, args = {}) => dispatch({ session, client: session.standIn }, { name, args }),
+    act: (name: string, args = {}) => dispatch({ session, client: session.headlessClient }, { name, args }),
     /** The selectable panes as "ID X,Y COLUMNSxROWS", with a star on the focused one of each layer. */
     places: () =>
       describePanes(session)
@@ -43,8 +43,8 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
           (it) => `${it.id} ${it.pane_x},${it.pane_y} ${it.pane_columns}x${it.pane_rows}${it.is_focused ? " *" : ""}`,
         ),
     resize(columns: number, rows: number) {
-      session.standIn.size = { columns, rows };
-      settle(session);
+      session.headlessClient.size = { columns, rows };
+      reconcile(session);
     },
   };
 }

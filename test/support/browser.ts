@@ -1,7 +1,7 @@
 // Real Chromium, found on PATH.
 
 import { type BrowserContext, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { PATIENCE_MS } from "./eventually.ts";
+import { TIMEOUT_MS } from "./eventually.ts";
 import type { TokenOptions, Web } from "./web.ts";
 
 const FLAGS = [
@@ -29,7 +29,7 @@ export class Chromium implements AsyncDisposable {
   static async launch(options: BrowserContextOptions = {}, flags = ["--disable-3d-apis"]): Promise<Chromium> {
     const browser = await chromium.launch({ executablePath: Bun.which("chromium")!, args: [...FLAGS, ...flags] });
     const context = await browser.newContext({ ...LOOKS, ...options });
-    context.setDefaultTimeout(PATIENCE_MS);
+    context.setDefaultTimeout(TIMEOUT_MS);
     // The window would close with its last tab.
     await context.newPage();
     return new Chromium(context);

@@ -1,5 +1,5 @@
 /** How long any wait may take. Generous: it only runs out when a test is failing. */
-export const PATIENCE_MS = 15_000;
+export const TIMEOUT_MS = 15_000;
 
 const RETRY_MS = 20;
 
@@ -9,8 +9,8 @@ type Truthy<T> = Exclude<T, false | null>;
  * Repeats `check` until it neither throws nor gives false or null, and returns what it gave. So it takes a
  * condition as well as a block of `expect` calls. For what is drawn, use `Screen.waitFor`, which does not poll.
  */
-export async function eventually<T>(check: () => T | Promise<T>, patienceMs = PATIENCE_MS): Promise<Truthy<T>> {
-  const deadline = performance.now() + patienceMs;
+export async function eventually<T>(check: () => T | Promise<T>, timeoutMs = TIMEOUT_MS): Promise<Truthy<T>> {
+  const deadline = performance.now() + timeoutMs;
   for (;;) {
     let failure: unknown;
     try {

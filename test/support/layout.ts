@@ -28,8 +28,8 @@ export async function expectPaneText(
   session: Session,
   paneId: string,
   wanted: string | RegExp,
-  patienceMs?: number,
+  timeoutMs?: number,
 ): Promise<void> {
   const dump = (): Promise<string> => session.action("dump-screen", "--pane-id", paneId);
-  await eventually(async () => expect(await dump()).toMatch(wanted), patienceMs);
+  await eventually(async () => expect(await dump()).toMatch(wanted), timeoutMs);
 }

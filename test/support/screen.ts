@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { PATIENCE_MS } from "./eventually.ts";
+import { TIMEOUT_MS } from "./eventually.ts";
 import { boxed, HostTerminal } from "./host-terminal.ts";
 import { keyBytes, type MouseOptions, mouseBytes, type Point } from "./keys.ts";
 
@@ -138,7 +138,7 @@ export class Screen extends HostTerminal {
         outcome.reject(error);
       }
     };
-    const timer = setTimeout(() => outcome.resolve(false), PATIENCE_MS);
+    const timer = setTimeout(() => outcome.resolve(false), TIMEOUT_MS);
     this.#watchers.add(watcher);
     watcher();
     const met = await outcome.promise.finally(() => {

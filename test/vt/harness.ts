@@ -1,5 +1,5 @@
+import type { TerminalCallbacks } from "../../src/vt/callbacks.ts";
 import { CLUSTER, SPACER, WIDE } from "../../src/vt/cell.ts";
-import type { TerminalHost } from "../../src/vt/host.ts";
 import { WORDS_PER_STYLE } from "../../src/vt/style.ts";
 import { Terminal } from "../../src/vt/terminal.ts";
 import { readLines } from "../../src/vt/text.ts";
@@ -8,12 +8,12 @@ import { readLines } from "../../src/vt/text.ts";
 export class TestTerminal extends Terminal {
   readonly replies: string[];
   readonly events: string[][];
-  readonly host: TerminalHost;
+  readonly host: TerminalCallbacks;
 
-  constructor(columns: number, rows: number, historyLimit = 1000, overrides: Partial<TerminalHost> = {}) {
+  constructor(columns: number, rows: number, historyLimit = 1000, overrides: Partial<TerminalCallbacks> = {}) {
     const replies: string[] = [];
     const events: string[][] = [];
-    const host: TerminalHost = {
+    const host: TerminalCallbacks = {
       version: "1.2.3",
       reply: (text) => replies.push(text),
       bell: () => events.push(["bell"]),

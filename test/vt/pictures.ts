@@ -1,9 +1,9 @@
 import { expect } from "bun:test";
-import type { TerminalHost } from "../../src/vt/host.ts";
+import type { TerminalCallbacks } from "../../src/vt/callbacks.ts";
 import { checkIntegrity, TestTerminal } from "./harness.ts";
 
 /** Its cells are 10 by 12 pixels, so a row is two bands of Sixel. */
-export function imageTerminal(columns = 10, rows = 6, host: Partial<TerminalHost> = {}, historyLimit = 100) {
+export function imageTerminal(columns = 10, rows = 6, host: Partial<TerminalCallbacks> = {}, historyLimit = 100) {
   return new TestTerminal(columns, rows, historyLimit, { cellPixels: () => ({ width: 10, height: 12 }), ...host });
 }
 

@@ -1,14 +1,14 @@
 import { describe, expect, test } from "bun:test";
 import { crc32, deflateSync } from "node:zlib";
 import fc from "fast-check";
+import type { TerminalCallbacks } from "../../src/vt/callbacks.ts";
 import { ImageBudget } from "../../src/vt/graphics/budget.ts";
 import { pin, unpin } from "../../src/vt/graphics/picture.ts";
-import type { TerminalHost } from "../../src/vt/host.ts";
 import type { TestTerminal } from "./harness.ts";
 import { boxes, checkImages, EDITS, imageTerminal, placed } from "./pictures.ts";
 
 /** Its host pauses it at every chance. */
-function impatient(columns: number, rows: number, host: Partial<TerminalHost> = {}) {
+function impatient(columns: number, rows: number, host: Partial<TerminalCallbacks> = {}) {
   const terminal: TestTerminal = imageTerminal(columns, rows, { ...host, yieldTurn: () => terminal.pause() });
   return terminal;
 }

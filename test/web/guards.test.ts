@@ -2,11 +2,11 @@ import { describe, expect, mock, test } from "bun:test";
 import { readdirSync, renameSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { MAX_CONTROL_BYTES, MAX_INPUT_FRAME_BYTES, MAX_WEB_CLIENTS } from "../../src/protocol/web.ts";
-import { identifyPeer } from "../../src/web/gate.ts";
 import { LoginRate } from "../../src/web/login-rate.ts";
+import { identifyPeer } from "../../src/web/request-auth.ts";
 import type { WebSettings } from "../../src/web/settings.ts";
-import type { WebSocket } from "../../src/web/visitor.ts";
-import { Visitors } from "../../src/web/visitors.ts";
+import type { WebSocket } from "../../src/web/web-client.ts";
+import { WebClients } from "../../src/web/web-clients.ts";
 import { createHome, eventually, type Home, needs, SESSION_NAME, startHeadless } from "../support/index.ts";
 import { Session } from "../support/session.ts";
 import { createWebToken, makeCertificate, startWeb, type Web } from "../support/web.ts";
@@ -337,7 +337,7 @@ describe("sizes", () => {
   });
 
   test("an id that is not used is forgotten", async () => {
-    const visitors = new Visitors(undefined, 1);
+    const visitors = new WebClients(undefined, 1);
     const credentials = { cookie: "cookie", holder: { id: "id", readOnly: true } };
     const visitor = visitors.admit(credentials, "work", false);
     expect(visitors.find(visitor.id, credentials)).toBe(visitor);
@@ -347,7 +347,7 @@ describe("sizes", () => {
   test("a client that answers no ping is dropped, and one that answers is kept", () => {
     const credentials = { cookie: "cookie", holder: { id: "id", readOnly: true } };
     const closeCodes = [false, true].map((answers) => {
-      const visitor = new Visitors(undefined).admit(credentials, "work", false);
+      const visitor = new WebClients(undefined).admit(credentials, "work", false);
       const socket = { data: { channel: "control" }, ping: () => answers && visitor.heard(), close: mock() };
       visitor.opened(socket as unknown as WebSocket);
       for (let beats = 0; beats < 3; beats++) visitor.beat();

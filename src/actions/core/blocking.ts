@@ -57,13 +57,13 @@ class BlockingRun {
     private readonly flag: Flag,
     private readonly cursor: RunCursor,
   ) {
-    this.stopObserving = context.session.host.observe((happening) => {
-      if (happening.type !== "exited" && happening.type !== "closing") return;
-      if (happening.pane.id !== cursor.opened.pane_id) return;
-      if (happening.type === "closing") this.finish();
+    this.stopObserving = context.session.host.observe((event) => {
+      if (event.type !== "exited" && event.type !== "closing") return;
+      if (event.pane.id !== cursor.opened.pane_id) return;
+      if (event.type === "closing") this.finish();
       // A shell that the user has dropped to is not the command.
-      else if (happening.pane.program.kind === cursor.programKind)
-        this.ended(happening.status, cursor.last === undefined && happening.failure !== undefined);
+      else if (event.pane.program.kind === cursor.programKind)
+        this.ended(event.status, cursor.last === undefined && event.failure !== undefined);
     });
     context.exchange?.signal.addEventListener("abort", () => this.finish(), { once: true });
   }

@@ -4,7 +4,7 @@ import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import type { Printed } from "../../protocol/messages.ts";
 import { notResumable } from "../../session/events/cursor.ts";
 import { tabOf } from "../../session/lookup.ts";
-import { settle, settleLocally } from "../../session/session.ts";
+import { reconcile, reconcileLocally } from "../../session/session.ts";
 import type { Pane, Tab } from "../../session/state.ts";
 import { requireAction } from "../registry.ts";
 import { checkArgs } from "./arg.ts";
@@ -71,8 +71,8 @@ function perform(context: Context, action: Action, args: Parameters<Action["run"
   };
   const finish = (isLocal: boolean): void => {
     if (action.readOnly) return;
-    if (isLocal) settleLocally(context.session, target.tab);
-    else settle(context.session);
+    if (isLocal) reconcileLocally(context.session, target.tab);
+    else reconcile(context.session);
   };
   try {
     const run = (): Eventual<Json | undefined> => action.run({ ...context, ...target }, args);

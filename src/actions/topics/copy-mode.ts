@@ -1,7 +1,7 @@
 import { failed, invalid } from "../../base/errors.ts";
 import { andThen, type Eventual } from "../../base/eventual.ts";
 import { focusedScreen } from "../../session/focus/mode-effects.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { CopyCursor } from "../../session/text/copy-cursor.ts";
 import { copyPassage } from "../../session/text/copy-text.ts";
 import { MOTIONS } from "../../session/text/motions.ts";
@@ -66,7 +66,7 @@ export const copyYank = defineAction({
       if (!screen || !passage) return;
       const copied = copyPassage(session, client, screen.terminal, passage);
       // The mode has changed, which is not to wait for a long copy.
-      if (copied instanceof Promise) settle(session);
+      if (copied instanceof Promise) reconcile(session);
       return andThen(copied, () => undefined);
     };
     return screen ? screen.jobs.run(yank) : yank();

@@ -1,8 +1,8 @@
 import type { PaneSpec } from "../../config/layouts/layout.ts";
 import { focusedPane, focusPane } from "../../session/focus/focus.ts";
-import type { Spool } from "../../session/host.ts";
 import { requirePane, requireScreen, viewers } from "../../session/lookup.ts";
 import { openPane, requireMovable } from "../../session/panes/panes.ts";
+import type { Spool } from "../../session/ports.ts";
 import { dump, lineNumberAt } from "../../session/text/dump.ts";
 import { readInSlices } from "../../session/text/history-reader.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";

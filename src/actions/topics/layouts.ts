@@ -3,7 +3,7 @@ import { cleanAttribute, cleanLabel, PANE_ATTRIBUTES, parsePaneColor } from "../
 import { writeLayout } from "../../config/layouts/write.ts";
 import { activeTab, requirePane } from "../../session/lookup.ts";
 import { overrideLayout, terminalsLostTo } from "../../session/panes/override.ts";
-import { layoutOf, withCommonFolder } from "../../session/panes/snapshot.ts";
+import { layoutOf, withCommonFolder } from "../../session/panes/to-layout.ts";
 import { arg, expected } from "../core/arg.ts";
 import { LAYOUT_ARGS, layoutStart, REQUIRED_PANE, withLayout } from "../core/common.ts";
 import { defineAction } from "../core/define.ts";

@@ -2,7 +2,13 @@ import { failed, invalid } from "../../base/errors.ts";
 import { ALT, CTRL, parseLiberalKey } from "../../input/key.ts";
 import { DIRECTIONS } from "../../layout/rect.ts";
 import { askForFit, isFitted } from "../../session/mobile/fit.ts";
-import { hasMobileBars, MOBILE_MENUS, type MobileView, mobileArea, wish } from "../../session/mobile/mobile.ts";
+import {
+  hasMobileBars,
+  MOBILE_MENUS,
+  type MobileView,
+  mobileArea,
+  setPreferences,
+} from "../../session/mobile/mobile.ts";
 import { panBy } from "../../session/mobile/view.ts";
 import type { Client } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
@@ -17,8 +23,8 @@ export const toggleMobileMode = defineAction({
   name: "toggle-mobile-mode",
   summary: "Show one pane at a time, as on a phone, or stop doing so.",
   run({ session, client }) {
-    if (client === session.standIn) throw failed("No client is attached.");
-    wish(client, { chosen: !client.mobile });
+    if (client === session.headlessClient) throw failed("No client is attached.");
+    setPreferences(client, { chosen: !client.mobile });
   },
 });
 

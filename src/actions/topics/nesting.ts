@@ -1,12 +1,12 @@
 import { failed } from "../../base/errors.ts";
 import { answerGuest, focusedGuest, GUEST_ANSWERS, type GuestPane, isResting } from "../../session/focus/guests.ts";
-import type { HostSession } from "../../session/state.ts";
+import type { OuterSession } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
 import { type Context, defineAction } from "../core/define.ts";
 
-function requireHost({ client }: Context): HostSession {
-  if (!client.hostSession) throw failed("This session is not running inside another.");
-  return client.hostSession;
+function requireHost({ client }: Context): OuterSession {
+  if (!client.outerSession) throw failed("This session is not running inside another.");
+  return client.outerSession;
 }
 
 function requireGuest({ session, client }: Context): GuestPane {
@@ -20,7 +20,7 @@ export const focusHostSession = defineAction({
   summary: "Give the keys back to the session that this one runs in.",
   run(context) {
     requireHost(context);
-    context.session.host.tellHostSession(context.client, { type: "focus-host" });
+    context.session.host.tellOuterSession(context.client, { type: "focus-host" });
   },
 });
 
@@ -39,7 +39,7 @@ export const toggleHostFullscreen = defineAction({
   summary: "Let this session fill the window of the one that it runs in, or put it back.",
   run(context) {
     const { zoomed } = requireHost(context);
-    context.session.host.tellHostSession(context.client, { type: "zoom", on: !zoomed });
+    context.session.host.tellOuterSession(context.client, { type: "zoom", on: !zoomed });
   },
 });
 

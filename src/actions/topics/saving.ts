@@ -28,7 +28,7 @@ export const switchSession = defineAction({
     if (checkSessionName(name) === context.session.name) throw failed(`This is session "${name}" already.`);
     const cwd = resolvePath(context, args.cwd ?? ".");
     const leave = ({ session, client }: Context): undefined => {
-      if (client === session.standIn) throw failed("No client is attached.");
+      if (client === session.headlessClient) throw failed("No client is attached.");
       // The new server would look for a file from its own directory.
       const isFile = layout !== undefined && /[/.]/.test(layout) && !layout.includes("://");
       session.host.switchClient(client, {

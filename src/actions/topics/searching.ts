@@ -31,7 +31,7 @@ export const searchInput = defineAction({
     const finding = (text === "" ? search : startSearch(context))?.change(text);
     if (context.caller) return finding;
     // The next key does not wait for the match, since it may well change the text again.
-    void finding?.then(() => context.session.host.settleSoon());
+    void finding?.then(() => context.session.host.reconcileSoon());
     return undefined;
   },
 });

@@ -27,7 +27,7 @@ export const detach = defineAction({
   name: "detach",
   summary: "Disconnect a client and leave the session running.",
   run({ session, client }) {
-    if (client === session.standIn) throw failed("No client is attached.");
+    if (client === session.headlessClient) throw failed("No client is attached.");
     session.host.detach(client);
   },
 });

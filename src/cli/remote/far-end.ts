@@ -7,7 +7,7 @@ import { localTransport } from "../../client/transport.ts";
 import { ENDED, writeSome } from "../../os/ipc/descriptor.ts";
 import { writeAll } from "../../os/ipc/write-all.ts";
 import type { Ended } from "../../protocol/messages.ts";
-import { decodeOrder, encodeNotice, type RemoteNotice } from "../../protocol/remote.ts";
+import { decodeRequest, encodeNotice, type RemoteNotice } from "../../protocol/remote.ts";
 import { callForRemoteUser } from "../../rpc/caller.ts";
 
 /** ssh sends no signal to a command that has no terminal, so one that waits must find out that its caller has gone. */
@@ -54,7 +54,7 @@ export async function serveCaller(
     if (writeSome(STDOUT, encodeNotice({ type: "alive" })) === ENDED) process.exit(EXIT_STATUS.failed);
   }, ALIVE_INTERVAL_MS);
   const obey = async (): Promise<void> => {
-    const { words = [], rejoin, window, env } = decodeOrder(readInput);
+    const { words = [], rejoin, window, env } = decodeRequest(readInput);
     Object.assign(process.env, env);
     callForRemoteUser();
     useDistantTerminal({

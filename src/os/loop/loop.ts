@@ -1,6 +1,6 @@
 import { READABLE, WRITABLE } from "../ffi/platform.ts";
 import { system } from "../ffi/system.ts";
-import { Hush } from "./hush.ts";
+import { EchoPriority } from "./echo-priority.ts";
 
 export interface Watcher {
   readable(): void;
@@ -52,7 +52,7 @@ export class Timer {
  * During a hush only descriptors are served, and both the runtime's turn and our timers wait for its end.
  */
 export class Loop {
-  readonly hush: Hush = new Hush();
+  readonly echoPriority: EchoPriority = new EchoPriority();
   private readonly runtimeFd = system.runtimePollerFd();
   private readonly poller = system.createPoller();
   private readonly watches = new Map<number, Watch>();
@@ -96,8 +96,8 @@ export class Loop {
     if (!this.running) return;
     // The runtime's turn may have changed something too.
     this.guard(this.afterTurn);
-    if (!this.hush.isOn) this.serve(this.timeout());
-    if (this.hush.isOn) this.keepHush();
+    if (!this.echoPriority.isOn) this.serve(this.timeout());
+    if (this.echoPriority.isOn) this.serveEcho();
     if (this.timers.size > 0) this.runDueTimers();
     this.guard(this.afterTurn);
     setImmediate(this.turn);
@@ -109,20 +109,20 @@ export class Loop {
     for (let index = 0; index < ready; index++) this.dispatch(this.poller.fdAt(index), this.poller.readinessAt(index));
   }
 
-  private keepHush(): void {
-    const { hush } = this;
+  private serveEcho(): void {
+    const { echoPriority } = this;
     while (this.running) {
       this.guard(this.afterTurn);
-      const left = hush.until - performance.now();
+      const left = echoPriority.until - performance.now();
       if (left <= 0) break;
       this.serve(Math.ceil(left));
     }
-    hush.end(performance.now());
+    echoPriority.end(performance.now());
   }
 
   private dispatch(fd: number, readiness: number): void {
     // It stays ready until the runtime has had its turn.
-    if (fd === this.runtimeFd) this.hush.until = 0;
+    if (fd === this.runtimeFd) this.echoPriority.until = 0;
     try {
       const watch = this.watches.get(fd);
       if (watch && readiness & watch.interest & WRITABLE) watch.watcher.writable?.();

@@ -1,6 +1,6 @@
 import { READABLE, WRITABLE } from "../ffi/platform.ts";
 import { close, ENDED, readSome, writeSome } from "../ipc/descriptor.ts";
-import type { Flood } from "./hush.ts";
+import type { Flood } from "./echo-priority.ts";
 import type { Loop, Watcher } from "./loop.ts";
 
 export interface StreamListener {
@@ -64,7 +64,7 @@ export class Stream implements Watcher, Flood {
     if (this.closed || bytes.length === 0) return;
     const written = this.queued === 0 ? writeSome(this.fd, bytes) : 0;
     // What it says next may be the answer that is waited for.
-    this.loop.hush.spare(this);
+    this.loop.echoPriority.spare(this);
     if (written === bytes.length || written === ENDED || this.hungUp) return;
     this.enqueue(bytes.subarray(written), isLasting);
     this.updateInterest();
@@ -88,14 +88,14 @@ export class Stream implements Watcher, Flood {
     if (this.closed) return;
     this.loop.watch(this.fd, 0, this);
     this.closed = true;
-    this.loop.hush.spare(this);
+    this.loop.echoPriority.spare(this);
     this.dropQueue();
     close(this.fd);
   }
 
   readable(): void {
     if (this.readOnce() < SHORT_READ || this.closed) return;
-    this.loop.hush.noteFlood(this);
+    this.loop.echoPriority.noteFlood(this);
     const deadline = performance.now() + READ_BUDGET_MS;
     while (this.reading && !this.closed && this.readOnce() >= SHORT_READ && performance.now() < deadline);
   }

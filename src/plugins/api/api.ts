@@ -8,9 +8,9 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import type { TabInfo } from "../../protocol/info.ts";
 import type { ActivityMarks } from "../../session/activity/attention.ts";
 import type { Asked } from "../../session/focus/questions.ts";
-import type { PipeMessage } from "../../session/host.ts";
 import type { MobileMenu } from "../../session/mobile/mobile.ts";
-import type { Held, HostSession, Notice } from "../../session/state.ts";
+import type { PipeMessage } from "../../session/ports.ts";
+import type { Held, Notice, OuterSession } from "../../session/state.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import type { ClientSettings } from "../host/services.ts";
 import type { CommandName, CommandPayload, CommandResult, DeclaredEvent, EventName } from "./registry.ts";
@@ -40,7 +40,7 @@ export interface FocusInfo {
 
 /** The sessions on either side of this one, as the client has them. */
 export interface NestingInfo {
-  host: HostSession | undefined;
+  host: OuterSession | undefined;
   /** The one in the focused pane. While `descended`, it gets all the keys. */
   guest: { name: string; descended: boolean; ascendKeys: readonly string[] } | undefined;
 }

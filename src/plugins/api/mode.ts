@@ -38,7 +38,7 @@ export type PluginModeInfo = ValueOf<typeof modeInfo>;
 const NO_KEYBINDS: Keybinds = [];
 
 function describeMode(session: Session, client: Client, withKeybinds: boolean): PluginModeInfo {
-  const { config, hostSession } = client;
+  const { config, outerSession } = client;
   const { options } = config;
   const { variables } = session.defaults;
   const guest = descendedInto(session, client)?.guest;
@@ -60,11 +60,11 @@ function describeMode(session: Session, client: Client, withKeybinds: boolean): 
     hasWebServer: true,
     frameStyle: session.frameStyle,
     isDescended: guest !== undefined,
-    ancestry: hostSession?.ancestry ?? [],
-    isHostFullscreen: hostSession?.zoomed === true,
+    ancestry: outerSession?.ancestry ?? [],
+    isHostFullscreen: outerSession?.zoomed === true,
     ascendKeys: guest?.ascendKeys ?? [],
-    isAscended: hostSession?.descended === false,
-    descendKeys: hostSession?.descendKeys ?? [],
+    isAscended: outerSession?.descended === false,
+    descendKeys: outerSession?.descendKeys ?? [],
   };
 }
 

@@ -1,5 +1,5 @@
 import { invalid } from "../../base/errors.ts";
-import type { SurveyedSession } from "../../directory/survey.ts";
+import type { QueriedSession } from "../../directory/query.ts";
 import { type PaneInfo, REPORTED_STATES } from "../../protocol/info.ts";
 import { pluginPanes } from "../../session/panes/background.ts";
 import { webClients } from "../../session/sharing.ts";
@@ -157,7 +157,7 @@ export function surveyedManifest({
   version,
   web_clients_allowed,
   web_clients,
-}: SurveyedSession): SessionManifest {
+}: QueriedSession): SessionManifest {
   const byTab = Map.groupBy(panes, (pane) => pane.tab_position);
   return {
     name,

@@ -1,4 +1,4 @@
-import type { PipeMessage } from "../../session/host.ts";
+import type { PipeMessage } from "../../session/ports.ts";
 import type { Pieces } from "../host/joining.ts";
 
 /** How messages are written for one kind of outside plugin. Commands and events go by their declared names. */

@@ -1,4 +1,4 @@
-import type { PipeMessage } from "../../session/host.ts";
+import type { PipeMessage } from "../../session/ports.ts";
 
 const MAX_LETTERS = 5000;
 /** Of bytes and characters together. It is room for the largest output of a few programs. */

@@ -3,14 +3,14 @@ import { failed } from "../../base/errors.ts";
 import { type Key, keyName } from "../../input/key.ts";
 import type { Point, Size } from "../../layout/rect.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
-import type { PipeMessage } from "../../session/host.ts";
+import type { PipeMessage } from "../../session/ports.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../api/api.ts";
 import type { EventDeclaration } from "../api/define.ts";
 import type { Permission } from "../api/permissions.ts";
 import { looksLikeBar, TALLEST_BAR } from "../host/bar-look.ts";
 import { drawOutput } from "../host/components/index.ts";
-import { Context, type Occupant } from "../host/context.ts";
+import { Context, type PluginEndpoint } from "../host/context.ts";
 import type { Seat } from "../host/seat.ts";
 import { Consent } from "./consent.ts";
 import { renderPrompt } from "./prompt.ts";
@@ -25,7 +25,7 @@ const SECOND_LOOK_MS = 1000;
 const MAX_CRASH_REPORT = 2000;
 
 /** A WASM or TypeScript plugin in its pane: what it last drew, or its question to the user. */
-export class OutsidePlugin implements Plugin, Occupant, Stage {
+export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
   readonly isBuiltin = false;
   private readonly context: Context;
   private readonly runner: Runner;
@@ -229,12 +229,12 @@ export class OutsidePlugin implements Plugin, Occupant, Stage {
 
 async function reloadOnSave(seat: Seat, paths: readonly string[]): Promise<void> {
   if (seat.signal.aborted) return;
-  const settled = seat.services.loop.timer(() => seat.reload());
+  const reconciled = seat.services.loop.timer(() => seat.reload());
   try {
-    const stop = await seat.services.watches.watchPaths(paths, () => settled.setIn(SETTLE_AFTER_SAVE_MS));
+    const stop = await seat.services.watches.watchPaths(paths, () => reconciled.setIn(SETTLE_AFTER_SAVE_MS));
     const end = (): void => {
       stop();
-      settled.cancel();
+      reconciled.cancel();
     };
     if (seat.signal.aborted) end();
     else seat.signal.addEventListener("abort", end);

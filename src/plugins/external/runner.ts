@@ -58,7 +58,7 @@ export class Runner {
   ) {
     this.rest = seat.services.loop.timer(() => this.wake());
     this.heartbeat = seat.services.loop.timer(() => {
-      const isSeen = context.isVisible && context.client !== context.session.standIn;
+      const isSeen = context.isVisible && context.client !== context.session.headlessClient;
       if (isSeen) context.send(EVENTS.get(HEARTBEAT_EVENT)!, this.lastBeat);
     });
   }

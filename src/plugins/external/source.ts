@@ -7,14 +7,14 @@ import { stampOf } from "../../os/files/files.ts";
 import { replacePrivateFile } from "../../os/files/replace-file.ts";
 import { cacheHome } from "../../storage/paths.ts";
 import type { Seat } from "../host/seat.ts";
-import type { SandboxOrder } from "../sandbox/contract.ts";
+import type { GuestCall } from "../sandbox/contract.ts";
 
 const MAX_DOWNLOAD_MIB = 32;
 const DOWNLOAD_SECONDS = 60;
 const SCRIPT_ENDING = /\.[jt]s$/;
 
 /** A plugin's code, on this machine. */
-export interface Source extends Pick<SandboxOrder, "kind" | "file"> {
+export interface Source extends Pick<GuestCall, "kind" | "file"> {
   /** What its permissions are stored under. */
   key: string;
 }

@@ -17,7 +17,7 @@ import { sharedState } from "./shared-state.ts";
 const EVENT_NAMES: ReadonlyMap<EventDeclaration, string> = new Map([...EVENTS].map(([name, event]) => [event, name]));
 
 /** The plugin's side of a context: a built-in app, or the queue in front of a sandbox. */
-export interface Occupant extends Omit<OwnControls, "subscribe" | "unsubscribe"> {
+export interface PluginEndpoint extends Omit<OwnControls, "subscribe" | "unsubscribe"> {
   readonly isBuiltin: boolean;
   holds(permission: Permission): boolean;
   receive(name: string, payload: unknown, event: EventDeclaration): void;
@@ -40,7 +40,7 @@ export class Context implements PluginContext {
 
   constructor(
     private readonly seat: Seat,
-    private readonly occupant: Occupant,
+    private readonly endpoint: PluginEndpoint,
   ) {
     const { services, pane, url, configuration } = seat;
     this.services = services;
@@ -55,12 +55,12 @@ export class Context implements PluginContext {
     this.self = {
       subscribe: (names) => this.subscribe(names),
       unsubscribe: (names) => this.unsubscribe(names),
-      requestPermissions: (permissions) => occupant.requestPermissions(permissions),
-      setSelectable: (selectable) => occupant.setSelectable(selectable),
-      showCursor: (at) => occupant.showCursor(at),
-      interceptKeys: (isOn) => occupant.interceptKeys(isOn),
-      postToWorker: (worker, name, payload) => occupant.postToWorker(worker, name, payload),
-      crash: (reason) => occupant.crash(reason),
+      requestPermissions: (permissions) => endpoint.requestPermissions(permissions),
+      setSelectable: (selectable) => endpoint.setSelectable(selectable),
+      showCursor: (at) => endpoint.showCursor(at),
+      interceptKeys: (isOn) => endpoint.interceptKeys(isOn),
+      postToWorker: (worker, name, payload) => endpoint.postToWorker(worker, name, payload),
+      crash: (reason) => endpoint.crash(reason),
     };
   }
 
@@ -79,7 +79,7 @@ export class Context implements PluginContext {
   }
 
   get isBuiltin(): boolean {
-    return this.occupant.isBuiltin;
+    return this.endpoint.isBuiltin;
   }
 
   get signal(): AbortSignal {
@@ -95,7 +95,7 @@ export class Context implements PluginContext {
     const command = COMMANDS.get(name);
     if (!command) throw invalid(`There is no command named ${JSON.stringify(name)}.`);
     const { permission } = command;
-    if (permission && (isFromWorker || !this.occupant.holds(permission))) {
+    if (permission && (isFromWorker || !this.endpoint.holds(permission))) {
       if (!isFromWorker) this.refused.add(permission);
       throw failed(`${name} needs the permission ${permission}.`);
     }
@@ -107,7 +107,7 @@ export class Context implements PluginContext {
 
   send<Payload>(event: EventDeclaration<Payload>, payload: Payload): void {
     const declared = event as EventDeclaration;
-    if (this.isSubscribed(declared)) this.occupant.receive(EVENT_NAMES.get(declared)!, payload, declared);
+    if (this.isSubscribed(declared)) this.endpoint.receive(EVENT_NAMES.get(declared)!, payload, declared);
   }
 
   isSubscribed(event: EventDeclaration): boolean {
@@ -118,7 +118,7 @@ export class Context implements PluginContext {
   lacking(): Permission[] {
     const forEvents = [...this.subscriptions.keys()].flatMap(({ permission }) => permission ?? []);
     const wanted = forEvents.length > 0 ? new Set([...forEvents, ...this.refused]) : [];
-    return [...wanted].filter((permission) => !this.occupant.holds(permission));
+    return [...wanted].filter((permission) => !this.endpoint.holds(permission));
   }
 
   afterCall(run: () => void): void {
@@ -140,7 +140,7 @@ export class Context implements PluginContext {
   permissionsChanged(): void {
     const started: [EventDeclaration, AbortSignal][] = [];
     for (const [event, watch] of this.subscriptions) {
-      const isPermitted = !event.permission || this.occupant.holds(event.permission);
+      const isPermitted = !event.permission || this.endpoint.holds(event.permission);
       if (isPermitted === (watch !== undefined)) continue;
       watch?.abort();
       const next = isPermitted ? new AbortController() : undefined;

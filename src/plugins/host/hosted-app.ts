@@ -1,10 +1,10 @@
 import { failed } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import type { Point, Size } from "../../layout/rect.ts";
-import type { PipeMessage } from "../../session/host.ts";
+import type { PipeMessage } from "../../session/ports.ts";
 import type { App, AppEvent, AppFactory, AppHost, Plugin, PluginEvent, PluginEvents, PluginHost } from "../api/api.ts";
 import { EVENTS } from "../api/registry.ts";
-import { Context, type Occupant } from "./context.ts";
+import { Context, type PluginEndpoint } from "./context.ts";
 import type { Seat } from "./seat.ts";
 
 function onlyOutside(): never {
@@ -24,7 +24,7 @@ export class HostedApp implements Plugin {
     private readonly seat: Seat,
     start: AppFactory,
   ) {
-    const occupant: Occupant = {
+    const endpoint: PluginEndpoint = {
       isBuiltin: true,
       holds: () => true,
       receive: (type, data) => this.receive({ type, data } as AppEvent),
@@ -35,7 +35,7 @@ export class HostedApp implements Plugin {
       postToWorker: onlyOutside,
       crash: onlyOutside,
     };
-    const context = new Context(seat, occupant);
+    const context = new Context(seat, endpoint);
     this.context = context;
     host.setSelectable(true);
     const appHost: AppHost = {

@@ -2,8 +2,8 @@ import { failed, messageOf, type UserError } from "../../base/errors.ts";
 import { attempt, type Eventual } from "../../base/eventual.ts";
 import type { Key } from "../../input/key.ts";
 import type { Size } from "../../layout/rect.ts";
-import type { PipeMessage } from "../../session/host.ts";
 import { isInBackground } from "../../session/panes/background.ts";
+import type { PipeMessage } from "../../session/ports.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { unavailable } from "../../ui/bars/unavailable.ts";
@@ -173,7 +173,7 @@ export class Instance {
       setSelectable: (selectable) => {
         if (life.aborted || pane.selectable === selectable) return;
         pane.selectable = selectable;
-        if (this.screen || !this.isStarting) keeper.services.session.host.settleSoon();
+        if (this.screen || !this.isStarting) keeper.services.session.host.reconcileSoon();
       },
       redraw: () => this.redraw(),
     };

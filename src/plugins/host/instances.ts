@@ -6,7 +6,7 @@ import { isPlugin, tabOf } from "../../session/lookup.ts";
 import { isMobilePart, mobilePartPane } from "../../session/mobile/bars.ts";
 import { hasMobileBars } from "../../session/mobile/mobile.ts";
 import { arrangeFor } from "../../session/mobile/view.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { OverlayRequest, PluginEvent } from "../api/api.ts";
@@ -22,7 +22,7 @@ const GUEST_QUESTION: OverlayRequest = { name: "guest-question", configuration: 
 const MOBILE_MENU_KEY = "Alt m";
 
 /** What a client had before it when it was last drawn. */
-interface Sight {
+interface ViewCache {
   session: Session;
   drawn: ReadonlySet<Instance>;
   /** The overlays that the plugins in sight bring with them. */
@@ -33,7 +33,7 @@ interface Sight {
 /** The running plugins of a session: what each client sees of them, and where its input goes. */
 export class PluginInstances {
   readonly lifecycle: Lifecycle;
-  private readonly sights = new Map<Client, Sight>();
+  private readonly sights = new Map<Client, ViewCache>();
 
   constructor(services: PluginServices) {
     this.lifecycle = new Lifecycle(services);
@@ -106,7 +106,7 @@ export class PluginInstances {
     });
     if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) {
       // A bar has become a pane or the reverse, which changes the frames and sizes of the others.
-      settle(session);
+      reconcile(session);
       this.refresh(session, client, Object.assign(arrangement, arrangeFor(session, client)));
       return;
     }

@@ -1,10 +1,10 @@
 import { failed, type UserError } from "../../base/errors.ts";
 import type { Key } from "../../input/key.ts";
 import type { Slot } from "../../session/geometry/arrangement.ts";
-import type { PipeMessage, PluginControl } from "../../session/host.ts";
 import { allPanes, leadingClient, viewers } from "../../session/lookup.ts";
 import { arrangeFor } from "../../session/mobile/view.ts";
 import { backgroundPlugins, isInBackground } from "../../session/panes/background.ts";
+import type { PipeMessage, PluginControl } from "../../session/ports.ts";
 import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
 import { POINTER_APP } from "../../ui/index.ts";
 import { Instance, type Keeper } from "./instance.ts";
@@ -69,7 +69,7 @@ export class Lifecycle implements PluginControl, Keeper {
     const isAnApp = runsApp(pane);
     if (isAnApp && !viewers(session).includes(wanting)) return this.instanceFor(pane, leadingClient(session));
     const instances = this.byPane.getOrInsertComputed(pane.id, () => new Map());
-    const inherited = isAnApp ? this.handOver(instances, session.standIn, wanting) : undefined;
+    const inherited = isAnApp ? this.handOver(instances, session.headlessClient, wanting) : undefined;
     const instance = inherited ?? new Instance(this, pane, wanting);
     instances.set(wanting, instance);
     if (isAnApp) this.apps.add(instance);
@@ -88,12 +88,12 @@ export class Lifecycle implements PluginControl, Keeper {
 
   /** Call it while the client is still one of the session's. */
   forgetClient(client: Client): void {
-    const { clients, standIn } = this.services.session;
+    const { clients, headlessClient } = this.services.session;
     const isLast = clients.length === 1 && clients[0] === client;
     for (const instances of this.byPane.values()) {
       const instance = instances.get(client);
       if (!instance) continue;
-      if (isLast && this.apps.has(instance)) this.handOver(instances, client, standIn);
+      if (isLast && this.apps.has(instance)) this.handOver(instances, client, headlessClient);
       else this.end(instance);
       instances.delete(client);
     }
@@ -125,7 +125,7 @@ export class Lifecycle implements PluginControl, Keeper {
 
   introduce(instance: Instance): void {
     this.inform(instance.client, [instance]);
-    this.services.session.host.settleSoon();
+    this.services.session.host.reconcileSoon();
   }
 
   async deliver(pane: Pane, message: PipeMessage, client?: Client): Promise<void> {
@@ -169,7 +169,7 @@ export class Lifecycle implements PluginControl, Keeper {
       instance.tell(events);
       instance.sessionChanged();
       // No display draws for the stand-in, and a plugin learns its size by being drawn.
-      if (slot && instance.isVisible && client === session.standIn) instance.draw(slot.inner);
+      if (slot && instance.isVisible && client === session.headlessClient) instance.draw(slot.inner);
     }
   }
 

@@ -1,4 +1,4 @@
-import { type SurveyedSession, surveySessions } from "../../directory/survey.ts";
+import { type QueriedSession, querySessions } from "../../directory/query.ts";
 import { focusablePanes, paneMarks } from "../../session/activity/attention.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedOf } from "../../session/focus/questions.ts";
@@ -17,7 +17,7 @@ type Sessions = MobileInfo["otherSessions"];
 /** It has an entry for each client whose list of sessions is open. */
 const surveys = new WeakMap<Client, { sessions: Sessions }>();
 
-function summarize({ name, panes }: SurveyedSession): NonNullable<Sessions>[number] {
+function summarize({ name, panes }: QueriedSession): NonNullable<Sessions>[number] {
   const state = panes.some((pane) => pane.state === "blocked") ? "blocked" : undefined;
   return { name, state, attention: panes.some(({ attention }) => attention) };
 }
@@ -26,7 +26,7 @@ function followOtherSessions(session: Session, client: Client): { sessions: Sess
   const { host } = session;
   const survey: { sessions: Sessions } = { sessions: undefined };
   const ask = async (): Promise<void> => {
-    const found = await surveySessions(await otherNames(session), timersOf(session));
+    const found = await querySessions(await otherNames(session), timersOf(session));
     const sessions = found.map(summarize);
     if (!Bun.deepEquals(sessions, survey.sessions)) host.changed();
     survey.sessions = sessions;

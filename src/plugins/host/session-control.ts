@@ -1,8 +1,8 @@
 import { failed } from "../../base/errors.ts";
 import { resolve } from "../../base/path.ts";
+import { querySessions } from "../../directory/query.ts";
 import { endSession, forEachSession, removeSession } from "../../directory/removal.ts";
 import { within } from "../../directory/sessions.ts";
-import { surveySessions } from "../../directory/survey.ts";
 import { homeFolder } from "../../storage/paths.ts";
 import { savesFolder } from "../../storage/saves.ts";
 import type { PluginContext } from "../api/define.ts";
@@ -39,7 +39,7 @@ export function deleteExited(name: string): Promise<void> {
 }
 
 export async function deleteAllExited({ session, services }: PluginContext): Promise<void> {
-  const live = await surveySessions(await otherNames(session), timersOf(session));
+  const live = await querySessions(await otherNames(session), timersOf(session));
   const names = (await exitedOthers(services, [session, ...live])).map(({ name }) => name);
   await forEachSession(names, session.name, (name) => services.files.run(savesFolder(), deleteExited, name));
 }

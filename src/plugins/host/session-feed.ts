@@ -1,5 +1,5 @@
+import { type QueriedSession, querySession, querySessions } from "../../directory/query.ts";
 import { oldestFirst } from "../../directory/sessions.ts";
-import { type SurveyedSession, surveySession, surveySessions } from "../../directory/survey.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import type { Client, Session } from "../../session/state.ts";
@@ -10,7 +10,7 @@ import type { LayoutInfo } from "../api/layout.ts";
 import { observeUntil } from "../api/observing.ts";
 import { ownManifest, type SessionListing, secondsSince, surveyedManifest } from "../api/session.ts";
 import { watchFolders } from "./folder-watch.ts";
-import { listLayouts } from "./layout-shelf.ts";
+import { listLayouts } from "./layout-store.ts";
 import { exitedOthers, otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
 import type { PluginServices } from "./services.ts";
 
@@ -18,7 +18,7 @@ import type { PluginServices } from "./services.ts";
 const PACE_MS = 100;
 
 interface Surroundings {
-  others: readonly SurveyedSession[];
+  others: readonly QueriedSession[];
   exited: readonly SessionInfo[];
   layouts: readonly LayoutInfo[];
 }
@@ -43,7 +43,7 @@ function listing(session: Session, client: Client, { others, exited, layouts }: 
 export async function listSessions(context: PluginContext): Promise<SessionListing> {
   const { session } = context;
   const [others, { layouts }] = await Promise.all([
-    surveySessions(await otherNames(session), timersOf(session)),
+    querySessions(await otherNames(session), timersOf(session)),
     listLayouts(context),
   ]);
   return listing(session, context.client, { others, layouts, exited: await exitedOthers(context.services, others) });
@@ -61,7 +61,7 @@ function gistOf(sessions: SessionListing): string {
 class SessionFeed {
   readonly subscribers = new Set<Subscriber>();
   private readonly session: Session;
-  private readonly others = new Map<string, SurveyedSession>();
+  private readonly others = new Map<string, QueriedSession>();
   private readonly beingAsked = new Set<string>();
   /** Each question stays in a silent server's backlog, so it is asked ever more seldom. */
   private readonly silences = new Map<string, { since: number; retryAt: number }>();
@@ -126,13 +126,13 @@ class SessionFeed {
   private async askOne(name: string): Promise<void> {
     this.beingAsked.add(name);
     try {
-      this.note(name, await surveySession(name, timersOf(this.session)));
+      this.note(name, await querySession(name, timersOf(this.session)));
     } finally {
       this.beingAsked.delete(name);
     }
   }
 
-  private note(name: string, found: SurveyedSession | undefined): void {
+  private note(name: string, found: QueriedSession | undefined): void {
     if (found) this.others.set(name, found);
     else this.others.delete(name);
     if (found?.version === null) {

@@ -1,5 +1,4 @@
 import { tabMarks } from "../../session/activity/attention.ts";
-import { type Edition, editionOf } from "../../session/editions.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { isGrouping } from "../../session/focus/groups.ts";
 import { descendedInto, focusedGuest } from "../../session/focus/guests.ts";
@@ -8,6 +7,7 @@ import type { Arrangement } from "../../session/geometry/arrangement.ts";
 import { isSelectable, tiledPanes, viewedTabIds } from "../../session/lookup.ts";
 import { hasMobileBars, isDesktop } from "../../session/mobile/mobile.ts";
 import type { Client, Session, Tab } from "../../session/state.ts";
+import { snapshotOf, type TabSnapshot } from "../../session/tab-snapshots.ts";
 import { showsTitle } from "../../session/view/build-scene.ts";
 import { describeTab } from "../../session/view/describe.ts";
 import { NAME_PROMPT, ownTitle, tabName } from "../../session/view/titles.ts";
@@ -37,13 +37,13 @@ function tabEntry(session: Session, client: Client, tab: Tab): TabEntry {
 }
 
 /** A tab that nobody views looks the same to everyone, until it changes or moves. */
-const unviewedEntries = new WeakMap<Edition, TabEntry>();
+const unviewedEntries = new WeakMap<TabSnapshot, TabEntry>();
 
 function describeTabs(session: Session, client: Client): TabEntry[] {
   const viewed = viewedTabIds(session).add(client.view.tabId);
   return session.tabs.map((tab, position) => {
     if (viewed.has(tab.id)) return tabEntry(session, client, tab);
-    const edition = editionOf(session, tab);
+    const edition = snapshotOf(session, tab);
     const known = unviewedEntries.get(edition);
     if (known?.position === position) return known;
     const entry = tabEntry(session, client, tab);
@@ -63,7 +63,7 @@ function describeFocus(session: Session, client: Client, arrangement: Arrangemen
 function describeNesting(session: Session, client: Client): NestingInfo {
   const guest = focusedGuest(session, client)?.guest;
   const descended = guest !== undefined && descendedInto(session, client) !== undefined;
-  return { host: client.hostSession, guest: guest && { name: guest.name, descended, ascendKeys: guest.ascendKeys } };
+  return { host: client.outerSession, guest: guest && { name: guest.name, descended, ascendKeys: guest.ascendKeys } };
 }
 
 function mobileEvents(session: Session, client: Client, arrangement: Arrangement): PluginEvent[] {

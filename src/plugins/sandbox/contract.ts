@@ -12,7 +12,7 @@ export interface Mounts {
   hidden: readonly string[];
 }
 
-export interface SandboxOrder {
+export interface GuestCall {
   /** Instances of one location share a thread. */
   location: string;
   kind: "wasm" | "script";
@@ -55,6 +55,6 @@ export interface Sandbox {
   /** Queues a message for the export `NAME_worker`, or throws if there is none or too many wait. */
   postToWorker(name: string, message: Uint8Array): void;
   /** It holds from the plugin's next call or reply. */
-  change(changes: Partial<Pick<SandboxOrder, "mounts" | "env">>): void;
+  change(changes: Partial<Pick<GuestCall, "mounts" | "env">>): void;
   stop(): void;
 }

@@ -1,5 +1,5 @@
 import type { Size } from "../../layout/rect.ts";
-import type { Entry, Sandbox, SandboxOrder } from "./contract.ts";
+import type { Entry, GuestCall, Sandbox } from "./contract.ts";
 
 /** What an instance is given on its thread. */
 export interface GuestHost {
@@ -33,7 +33,7 @@ export interface Guest {
   /** Gives whether the plugin asks to be drawn. */
   call(entry: Entry | WorkerEntry, message: Uint8Array): boolean;
   render(size: Size): string;
-  change(changes: Partial<Pick<SandboxOrder, "mounts" | "env">>): void;
+  change(changes: Partial<Pick<GuestCall, "mounts" | "env">>): void;
   /** Lets go of files and memory. It runs none of the plugin's code. */
   stop(): void;
 }
@@ -42,4 +42,4 @@ export interface Guest {
  * Starting takes two steps, since a thread runs other instances while it awaits. The first reads and compiles, and
  * runs none of the plugin's code. The function that it gives does that, under a deadline.
  */
-export type StartGuest = (order: SandboxOrder, host: GuestHost) => Promise<() => Guest>;
+export type StartGuest = (order: GuestCall, host: GuestHost) => Promise<() => Guest>;

@@ -1,8 +1,8 @@
 import type { Size } from "../../layout/rect.ts";
-import type { Entry, SandboxOrder } from "./contract.ts";
+import type { Entry, GuestCall } from "./contract.ts";
 import type { GuestFacts, WorkerEntry } from "./guest.ts";
 
-export type Changes = Partial<Pick<SandboxOrder, "mounts" | "env">>;
+export type Changes = Partial<Pick<GuestCall, "mounts" | "env">>;
 
 /** The first message that a thread gets. */
 export interface Setup {
@@ -12,7 +12,7 @@ export interface Setup {
 
 export interface Start {
   type: "start";
-  order: SandboxOrder;
+  order: GuestCall;
   /** Becomes 1 when the instance is stopped. A busy thread reads no messages, but it can see this. */
   stopped: Int32Array;
   /** Makes this an instance for the workers of a running plugin, with the very code of that plugin. */

@@ -3,7 +3,7 @@ import { andThen } from "../../base/eventual.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import { join, type Pieces } from "../host/joining.ts";
-import type { Entry, Sandbox, SandboxHandlers, SandboxOrder } from "./contract.ts";
+import type { Entry, GuestCall, Sandbox, SandboxHandlers } from "./contract.ts";
 import type { GuestFacts } from "./guest.ts";
 import { MAX_WAITING_WORKER_BYTES, MAX_WAITING_WORKER_MESSAGES } from "./limits.ts";
 import type { Changes } from "./messages.ts";
@@ -28,7 +28,7 @@ class ThreadedSandbox implements Sandbox {
   private hasEnded = false;
 
   constructor(
-    private order: SandboxOrder,
+    private order: GuestCall,
     private readonly handlers: SandboxHandlers,
     private readonly loop: Loop,
   ) {
@@ -126,6 +126,6 @@ class ThreadedSandbox implements Sandbox {
 /** A worker's failure ends its plugin, which is how it is heard of. */
 function alreadyReported(): void {}
 
-export function startSandbox(order: SandboxOrder, handlers: SandboxHandlers, loop: Loop): Promise<Sandbox> {
+export function startSandbox(order: GuestCall, handlers: SandboxHandlers, loop: Loop): Promise<Sandbox> {
   return new ThreadedSandbox(order, handlers, loop).start();
 }

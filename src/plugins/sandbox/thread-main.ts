@@ -6,7 +6,7 @@ import type { Guest } from "./guest.ts";
 import { CALL_MS, WORKER_CALL_MS } from "./limits.ts";
 import { Mailbox } from "./mailbox.ts";
 import type { Results, Setup, Start, ToThread } from "./messages.ts";
-import { type Premises, Tenant } from "./tenant.ts";
+import { type SandboxEnv, SandboxInstance } from "./sandbox-instance.ts";
 import { startWasm, startWasmWorker } from "./wasm/guest.ts";
 
 declare const self: Worker;
@@ -16,7 +16,7 @@ const MAX_REASON_LENGTH = 500;
 const COLLECT_AFTER_MS = 300;
 const REQUESTS_PER_COLLECTION = 256;
 
-const tenants = new Map<number, Tenant>();
+const tenants = new Map<number, SandboxInstance>();
 let collection: Timer | undefined;
 let served = 0;
 
@@ -32,26 +32,26 @@ function evict(id: number): void {
   collectSoon();
 }
 
-async function prepare({ order, module }: Start, tenant: Tenant): Promise<() => Guest> {
+async function prepare({ order, module }: Start, tenant: SandboxInstance): Promise<() => Guest> {
   if (module) return () => startWasmWorker(module, order, tenant);
   if (order.kind === "wasm") return startWasm(order, tenant);
   return (await import("./script/guest.ts")).startScript(order, tenant);
 }
 
-function serve(premises: Premises, request: ToThread): void {
+function serve(sandboxEnv: SandboxEnv, request: ToThread): void {
   const { id } = request;
-  const succeed = (result: Results[keyof Results]): void => premises.post({ id, type: "done", result });
+  const succeed = (result: Results[keyof Results]): void => sandboxEnv.post({ id, type: "done", result });
   const fail = (error: unknown): void => {
     const [line = ""] = messageOf(error).split("\n", 1);
-    premises.post({ id, type: "failed", reason: line.slice(0, MAX_REASON_LENGTH) });
+    sandboxEnv.post({ id, type: "failed", reason: line.slice(0, MAX_REASON_LENGTH) });
     evict(id);
   };
-  premises.mailbox.beat();
+  sandboxEnv.mailbox.beat();
   if (++served % REQUESTS_PER_COLLECTION === 0) collectSoon();
   if (request.type === "leave") process.exit();
   else if (request.type === "stop") evict(id);
   else if (request.type === "start") {
-    const tenant = new Tenant(id, premises, request.stopped, request.module ? WORKER_CALL_MS : CALL_MS);
+    const tenant = new SandboxInstance(id, sandboxEnv, request.stopped, request.module ? WORKER_CALL_MS : CALL_MS);
     tenants.set(id, tenant);
     prepare(request, tenant)
       .then((start) => succeed(tenant.admit(start).facts))
@@ -75,6 +75,10 @@ function serve(premises: Premises, request: ToThread): void {
 
 releaseJit();
 self.onmessage = ({ data: { mailbox, shared } }: MessageEvent<Setup>): void => {
-  const premises: Premises = { mailbox: new Mailbox(mailbox), shared, post: (message) => self.postMessage(message) };
-  self.onmessage = ({ data }: MessageEvent<ToThread>): void => serve(premises, data);
+  const sandboxEnv: SandboxEnv = {
+    mailbox: new Mailbox(mailbox),
+    shared,
+    post: (message) => self.postMessage(message),
+  };
+  self.onmessage = ({ data }: MessageEvent<ToThread>): void => serve(sandboxEnv, data);
 };

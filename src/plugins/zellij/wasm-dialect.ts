@@ -1,5 +1,5 @@
 import { UserError } from "../../base/errors.ts";
-import type { PipeMessage } from "../../session/host.ts";
+import type { PipeMessage } from "../../session/ports.ts";
 import type { CommandDeclaration, EventDeclaration } from "../api/define.ts";
 import { key, keyFor } from "../api/key.ts";
 import { keybinds, keybindsFor } from "../api/keybinds.ts";

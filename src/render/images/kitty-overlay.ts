@@ -1,5 +1,5 @@
 import type { ImagesView } from "../../vt/graphics/view.ts";
-import type { HostImages } from "../abilities.ts";
+import type { TtyImages } from "../abilities.ts";
 import type { ByteWriter } from "../byte-writer.ts";
 import type { Layer } from "../compositor.ts";
 import type { Frame } from "../frame.ts";
@@ -49,7 +49,7 @@ export class KittyOverlay implements Overlay {
   private lastPlacementId = 0;
 
   constructor(
-    private readonly host: HostImages,
+    private readonly host: TtyImages,
     private readonly layers: () => readonly Layer[],
   ) {}
 

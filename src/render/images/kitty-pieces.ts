@@ -1,5 +1,5 @@
 import type { Steps } from "../../vt/work.ts";
-import type { HostImages } from "../abilities.ts";
+import type { TtyImages } from "../abilities.ts";
 import { nameOf, type Patch, pixelsIn, tilesOf } from "./patches.ts";
 import { type Axis, axesOf, type Bitmap, resample } from "./resample.ts";
 
@@ -23,7 +23,7 @@ export interface Piece {
  * A host shows an image at its own size, or stretched to the end of a cell. A picture that needs one of these is sent
  * as it is; any other is scaled here, and padded to whole cells.
  */
-export function piecesOf(patch: Patch, { cell }: HostImages): Piece[] {
+export function piecesOf(patch: Patch, { cell }: TtyImages): Piece[] {
   const { picture } = patch.placed;
   const [across, down] = axesOf(patch, cell);
   const isNatural = [across, down].every(({ length, sourceLength }) => length === sourceLength);

@@ -1,12 +1,12 @@
 import type { Rect } from "../../layout/rect.ts";
 import type { ByteWriter } from "../byte-writer.ts";
 import type { Frame } from "../frame.ts";
-import type { HostCursor } from "../host-cursor.ts";
+import type { TtyCursor } from "../tty-cursor.ts";
 
 /** What an overlay may do to the host's screen while a frame is painted. */
 export interface Easel {
   readonly output: ByteWriter;
-  readonly cursor: HostCursor;
+  readonly cursor: TtyCursor;
   /** While this is set, no cell is touched without need, and each one that is gets a 1 here. */
   touched: Uint8Array | undefined;
   /** Erases columns `[from, to)` of a row on the host, so that they are painted again. */

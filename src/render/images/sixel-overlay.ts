@@ -1,7 +1,7 @@
 import type { Rect } from "../../layout/rect.ts";
 import { free } from "../../vt/graphics/picture.ts";
 import type { Steps } from "../../vt/work.ts";
-import type { HostImages } from "../abilities.ts";
+import type { TtyImages } from "../abilities.ts";
 import type { Layer } from "../compositor.ts";
 import type { Frame } from "../frame.ts";
 import { Allowance, BYTES_PER_FRAME, WORK_PER_SENT_BYTE } from "./allowance.ts";
@@ -52,7 +52,7 @@ export class SixelOverlay implements Overlay {
   private isStale = false;
 
   constructor(
-    private readonly host: HostImages,
+    private readonly host: TtyImages,
     private readonly layers: () => readonly Layer[],
   ) {}
 

@@ -1,8 +1,8 @@
 import type { Timer } from "../../os/loop/loop.ts";
 import { PRINTED_LATELY_MS, updateActivity } from "../../session/activity/activity.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Pane } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
 /**
  * The waits before each look at a pane, after its input or output. The second finds a command that was slow to
@@ -25,15 +25,15 @@ export class ActivityWatch {
   private wakesAt = Number.POSITIVE_INFINITY;
   private restsUntil = 0;
 
-  constructor(private readonly server: Server) {
-    this.looking = server.loop.timer(() => this.look());
-    this.settling = server.loop.timer(() => {
-      if (!server.isEnding) settle(server.session);
+  constructor(private readonly runtime: SessionRuntime) {
+    this.looking = runtime.loop.timer(() => this.look());
+    this.settling = runtime.loop.timer(() => {
+      if (!runtime.isEnding) reconcile(runtime.session);
     });
   }
 
   /** Called for every key and every read, so it only makes a note. */
-  stirred(pane: Pane): void {
+  recheck(pane: Pane): void {
     if (this.pending.get(pane)?.stage !== 0) this.plan(pane, 0);
   }
 
@@ -41,9 +41,9 @@ export class ActivityWatch {
     this.pending.delete(pane);
   }
 
-  settleSoon(): void {
+  reconcileSoon(): void {
     if (this.settling.isSet) return;
-    this.settling.setIn(Math.floor(this.server.runtime.terminals.size / 100) * SETTLING_MS_PER_100_PANES);
+    this.settling.setIn(Math.floor(this.runtime.panes.terminals.size / 100) * SETTLING_MS_PER_100_PANES);
   }
 
   private plan(pane: Pane, stage: number): void {
@@ -63,13 +63,13 @@ export class ActivityWatch {
   }
 
   private look(): void {
-    if (this.server.isEnding) return;
+    if (this.runtime.isEnding) return;
     const start = performance.now();
     try {
       for (const [pane, { due, stage }] of this.pending) {
         if (due > start) continue;
         this.plan(pane, stage + 1);
-        if (updateActivity(this.server.session, pane)) this.settleSoon();
+        if (updateActivity(this.runtime.session, pane)) this.reconcileSoon();
         // Only an interactive program's state changes by silence alone.
         if (stage === 1 && pane.activity?.state === "idle") this.forget(pane);
         if (performance.now() - start > SLICE_MS) break;

@@ -10,12 +10,12 @@ const PARENT_CHECK_MS = 100;
 
 /** The process of a `MatcherProcess`. It answers each request with the first line that matches. */
 export function runMatcher(): void {
-  const server = process.ppid;
+  const runtime = process.ppid;
   let checkedAt = 0;
   const leaveIfOrphaned = (): void => {
     if (performance.now() - checkedAt < PARENT_CHECK_MS) return;
     checkedAt = performance.now();
-    if (process.ppid !== server) process.exit(0);
+    if (process.ppid !== runtime) process.exit(0);
   };
   process.on("disconnect", () => process.exit(0));
   process.on("message", ({ source, flags, text }: MatchRequest) => {

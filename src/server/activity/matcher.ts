@@ -2,7 +2,7 @@ import { failed } from "../../base/errors.ts";
 import { reasonOf } from "../../os/files/files.ts";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { RUNNING_EXECUTABLE } from "../../os/process/self.ts";
-import type { Matcher } from "../../session/host.ts";
+import type { Matcher } from "../../session/ports.ts";
 import type { MatchRequest } from "./matcher-main.ts";
 
 const MAX_MATCHERS = 200;

@@ -2,7 +2,7 @@ import type { Timer } from "../../os/loop/loop.ts";
 import { askForAttention } from "../../session/activity/attention.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import type { Pane } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
 /** Also the least time between two bells passed on to the clients' terminals. */
 const FLASH_MS = 400;
@@ -12,29 +12,29 @@ export class Bells {
   private readonly flashing = new Set<Pane>();
   private readonly flashEnd: Timer;
 
-  constructor(private readonly server: Server) {
-    this.flashEnd = server.loop.timer(() => this.endFlash());
+  constructor(private readonly runtime: SessionRuntime) {
+    this.flashEnd = runtime.loop.timer(() => this.endFlash());
   }
 
   ring(pane: Pane): void {
-    const { server } = this;
-    askForAttention(server.session, pane, "bell");
+    const { runtime } = this;
+    askForAttention(runtime.session, pane, "bell");
     if (!this.flashEnd.isSet) {
       this.flashEnd.setIn(FLASH_MS);
-      for (const attachment of server.attachments) if (attachment.queued === 0) attachment.writeText("\x07");
+      for (const attachment of runtime.attachments) if (attachment.queued === 0) attachment.writeText("\x07");
     }
-    if (!server.session.config.options.visual_bell || this.flashing.has(pane)) return;
+    if (!runtime.session.config.options.visual_bell || this.flashing.has(pane)) return;
     this.flashing.add(pane);
     pane.bell = "flashing";
-    server.sessionChanged();
+    runtime.sessionChanged();
   }
 
   private endFlash(): void {
-    const { session } = this.server;
-    if (this.server.isEnding) return;
+    const { session } = this.runtime;
+    if (this.runtime.isEnding) return;
     const watched = new Set(session.clients.map((client) => focusedPane(session, client)));
     for (const pane of this.flashing) pane.bell = watched.has(pane) ? undefined : "rung";
     this.flashing.clear();
-    this.server.sessionChanged();
+    this.runtime.sessionChanged();
   }
 }

@@ -1,7 +1,7 @@
 import type { TextFeed } from "../../base/text-feed.ts";
 import { type Job, NOT_FOUND, runProgram } from "../../os/process/run.ts";
 import type { Client, Notice } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
 /** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
@@ -39,7 +39,7 @@ export class Clipboard {
    */
   private readonly running = new Map<string, Errand | undefined>();
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly runtime: SessionRuntime) {}
 
   copy(client: Client, text: string | TextFeed): void {
     this.copyEncoded(
@@ -51,8 +51,8 @@ export class Clipboard {
   /** Keeps `content`. `target` is given for a program's copy, and names the selections as OSC 52 does. */
   copyEncoded(client: Client, content: Content, target?: string): void {
     const { copy_command, copy_clipboard } = client.config.options;
-    const attachment = this.server.attachmentOf(client);
-    const env = attachment?.env ?? this.server.session.defaults.variables;
+    const attachment = this.runtime.attachmentOf(client);
+    const env = attachment?.env ?? this.runtime.session.defaults.variables;
     const isLong = typeof content === "function";
     const limitMs = isLong ? LONG_COPY_LIMIT_MS : PROGRAM_LIMIT_MS;
     const run = (commands: Errand["commands"], cwd: string, done: Errand["done"]): void =>
@@ -61,7 +61,7 @@ export class Clipboard {
     const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
     // This machine's clipboard is not a web client's.
     if (command.length > 0 && !client.isWeb) {
-      run([command], this.server.session.cwd, (failure) => {
+      run([command], this.runtime.session.cwd, (failure) => {
         if (failure) this.tell(client, "command", { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
         else this.tell(client, "command", { level: "info", text: `Text copied with ${command[0]}` });
       });
@@ -93,7 +93,7 @@ export class Clipboard {
   private enqueue(client: Client, errand: Errand): void {
     const key = `${client.id} ${errand.commands.join(" ")}`;
     if (this.running.has(key)) this.running.set(key, errand);
-    else this.runInTurn(key, errand).catch((error) => this.server.tell(client, error));
+    else this.runInTurn(key, errand).catch((error) => this.runtime.tell(client, error));
   }
 
   private async runInTurn(key: string, first: Errand): Promise<void> {
@@ -104,7 +104,7 @@ export class Clipboard {
         const input = typeof content === "function" ? content : await this.decode(content);
         let failure: string | undefined = NOT_FOUND;
         for (const argv of errand.commands)
-          if (failure === NOT_FOUND) failure = await runProgram(this.server.loop, { ...errand.job, argv, input });
+          if (failure === NOT_FOUND) failure = await runProgram(this.runtime.loop, { ...errand.job, argv, input });
         errand.done(failure);
       }
     } finally {
@@ -117,18 +117,18 @@ export class Clipboard {
     const bytes = Buffer.allocUnsafe(base64.length);
     let length = 0;
     for (let at = 0; at < base64.length; at += DECODED_PER_TURN) {
-      if (at > 0) await new Promise<void>((resolve) => this.server.loop.timer(resolve).setIn(0));
+      if (at > 0) await new Promise<void>((resolve) => this.runtime.loop.timer(resolve).setIn(0));
       length += bytes.write(base64.toString("latin1", at, at + DECODED_PER_TURN), length, "base64");
     }
     return bytes.subarray(0, length);
   }
 
   private tell(client: Client, destination: Board | "command", notice: Notice): void {
-    const { host } = this.server.session;
-    host.announce(notice.level === "error" ? { type: "copy-failed", client } : { type: "copied", client, destination });
+    const { host } = this.runtime.session;
+    host.emit(notice.level === "error" ? { type: "copy-failed", client } : { type: "copied", client, destination });
     if (client.notice?.text === notice.text) return;
     client.notice = notice;
-    this.server.sessionChanged();
+    this.runtime.sessionChanged();
   }
 }
 

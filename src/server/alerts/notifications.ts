@@ -2,7 +2,7 @@ import type { Options } from "../../config/options/options.ts";
 import type { Pane } from "../../session/state.ts";
 import { paneNumber } from "../../session/view/describe.ts";
 import type { Attachment } from "../clients/attachment.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
 /** Notifications are dropped for a terminal that has this much waiting, and past this many a second. */
 const MAX_BACKLOG_BYTES = 256 * 1024;
@@ -60,7 +60,7 @@ export class Notifications {
   private lastId = 0;
   private readonly relayed = new WeakMap<Pane, Map<string, Relayed>>();
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly runtime: SessionRuntime) {}
 
   /** One that came as OSC 99 has gone out already, through `relay`, to the terminals that speak that. */
   send(pane: Pane, title: string, body: string, wasRelayed: boolean): void {
@@ -84,16 +84,16 @@ export class Notifications {
   heard({ client }: Attachment, metadata: string, payload: string): void {
     const fields = metadata.split(":");
     const [, number, reports, query, id] = /^p(\d+)(r?)(q?)\.(.*)$/.exec(fieldOf(fields, "i") ?? "") ?? [];
-    const pane = this.server.session.panes[`terminal_${number}`];
+    const pane = this.runtime.session.panes[`terminal_${number}`];
     if (!pane) return;
     const known = this.relayed.get(pane)?.get(id ?? "");
     if (reports || query || (known?.reports && !known.marked)) {
       const restored = fields.flatMap((field) => (field.startsWith("i=") ? (id ? `i=${id}` : []) : field));
-      this.server.session.host.write(pane, Buffer.from(`\x1b]99;${restored.join(":")};${payload}\x1b\\`));
+      this.runtime.session.host.write(pane, Buffer.from(`\x1b]99;${restored.join(":")};${payload}\x1b\\`));
     }
     // A notification that has merely closed was not clicked.
     if (!query && !["close", "alive"].includes(fieldOf(fields, "p") ?? "")) {
-      this.server.run(client, [{ name: "focus-pane-id", args: { paneId: pane.id } }]);
+      this.runtime.run(client, [{ name: "focus-pane-id", args: { paneId: pane.id } }]);
     }
   }
 
@@ -122,7 +122,7 @@ export class Notifications {
     const second = Math.floor(performance.now() / 1000);
     if (second !== this.second) [this.second, this.sentThisSecond] = [second, 0];
     if (++this.sentThisSecond > MOST_PER_SECOND) return;
-    for (const attachment of this.server.attachments) {
+    for (const attachment of this.runtime.attachments) {
       const form = forms[protocolOf(attachment)];
       if (form && attachment.queued < MAX_BACKLOG_BYTES) attachment.writeText(form);
     }

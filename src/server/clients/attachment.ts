@@ -1,29 +1,29 @@
 import { failed, type UserError } from "../../base/errors.ts";
 import type { InputModes } from "../../input/modes.ts";
-import type { HostReply } from "../../input/reply.ts";
+import type { TtyReply } from "../../input/reply.ts";
 import { Stream } from "../../os/loop/stream.ts";
 import { leaveRawMode, openSameTty } from "../../os/process/tty.ts";
-import { ENTER_HOST, LEAVE_HOST, MOUSE_OFF, MOUSE_ON, RESUME_HOST } from "../../protocol/host-terminal.ts";
 import { type Attach, clampWindow, type Ended, type Window } from "../../protocol/messages.ts";
-import { settle } from "../../session/session.ts";
+import { ENTER_TTY, LEAVE_TTY, MOUSE_OFF, MOUSE_ON, RESUME_TTY } from "../../protocol/tty.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { Connection } from "../connection.ts";
 import { Display } from "../frames/display.ts";
 import { ClientInput } from "../input/client-input.ts";
 import { welcome } from "../recovery/welcome.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import type { Personalize } from "../settings/settings.ts";
 import type { Browser } from "./browser.ts";
-import { HostTraits } from "./host-traits.ts";
 import { showOpeningNote } from "./opening-note.ts";
+import { TtyTraits } from "./tty-traits.ts";
 
 /** An attached terminal, from its arrival to its leaving. It joins the client's input and display to its bytes. */
 export class Attachment {
   readonly client: Client;
   readonly display: Display;
   readonly input: ClientInput;
-  readonly traits: HostTraits;
+  readonly traits: TtyTraits;
   /** The variables of the client's process. */
   readonly env: Attach["env"];
   /** Set if the client has come through the web server. */
@@ -35,52 +35,52 @@ export class Attachment {
   private ended = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly connection: Connection,
     message: Attach,
     personalize: Personalize,
   ) {
     const { window, env, tty, settings, watch, web } = message;
-    if (web && !server.session.isShared) throw notShared(server.session);
-    const kept = watch ? undefined : server.recovery.claim(message.resume);
+    if (web && !runtime.session.isShared) throw notShared(runtime.session);
+    const kept = watch ? undefined : runtime.recovery.claim(message.resume);
     this.env = textVariables(env);
-    this.client = server.admit(clampWindow(window), Boolean(watch), kept?.id);
+    this.client = runtime.admit(clampWindow(window), Boolean(watch), kept?.id);
     if (web) this.client.isWeb = true;
     this.client.dark = kept?.dark;
     personalize(this.client, kept?.settings);
-    welcome(server, this.client, message, kept);
+    welcome(runtime, this.client, message, kept);
     const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
     this.tty =
       fd === undefined
         ? undefined
-        : new Stream(server.loop, fd, {
+        : new Stream(runtime.loop, fd, {
             data: (buffer, length) => this.receiveInput(buffer.subarray(0, length)),
             ended: () => this.forceClose(),
           });
     this.savedSettings = String(settings);
-    this.display = new Display(server, this.client, this, this.env);
-    this.traits = new HostTraits(this);
+    this.display = new Display(runtime, this.client, this, this.env);
+    this.traits = new TtyTraits(this);
     this.traits.learnWindow(window);
-    this.input = new ClientInput(server, this.client, {
+    this.input = new ClientInput(runtime, this.client, {
       replied: (reply) => this.hear(reply),
       watcherLeft: () => this.end({ type: "ended", reason: "detached" }),
     });
-    server.attachments.add(this);
-    server.refreshEnvironment();
+    runtime.attachments.add(this);
+    runtime.refreshEnvironment();
     connection.send({ type: "attached", direct: this.tty !== undefined, clientId: this.client.id });
     if (web) {
       // Loaded here, so that a session that nobody visits from the web does not pay for it.
       const { Browser }: typeof import("./browser.ts") = require("./browser.ts");
       const isTerminal = message.webTerminal === true;
-      this.browser = new Browser(server, this, isTerminal, (control) => connection.sendControl(control));
+      this.browser = new Browser(runtime, this, isTerminal, (control) => connection.sendControl(control));
     }
     const isResuming = message.resume !== undefined;
-    const setUp = (isResuming ? RESUME_HOST : ENTER_HOST) + this.traits.keyboard.start(isResuming);
-    server.queries.probe(this, setUp + this.traits.questions);
+    const setUp = (isResuming ? RESUME_TTY : ENTER_TTY) + this.traits.keyboard.start(isResuming);
+    runtime.queries.probe(this, setUp + this.traits.questions);
     this.configChanged();
-    settle(server.session);
-    server.nesting.attached(this);
-    showOpeningNote(server, this.client, isResuming);
+    reconcile(runtime.session);
+    runtime.nesting.attached(this);
+    showOpeningNote(runtime, this.client, isResuming);
   }
 
   /** Bytes that the terminal has not taken yet. */
@@ -121,11 +121,11 @@ export class Attachment {
   /** A watcher's size is nothing to the session, so it is drawn again alone. */
   measured(): void {
     if (this.client.watching) this.sessionChanged();
-    else settle(this.server.session);
+    else reconcile(this.runtime.session);
   }
 
   setDark(dark: boolean): void {
-    if (dark !== this.client.dark) this.server.settings.change(this.client, { dark });
+    if (dark !== this.client.dark) this.runtime.settings.change(this.client, { dark });
   }
 
   printed(screen: PaneScreen, urgent: boolean): void {
@@ -155,7 +155,7 @@ export class Attachment {
   /** The terminal was closed, or the client was told by a signal to go. */
   forceClose(): void {
     const { config, watching, isWeb } = this.client;
-    if (config.options.on_force_close === "quit" && !watching && !isWeb) this.server.end();
+    if (config.options.on_force_close === "quit" && !watching && !isWeb) this.runtime.end();
     else this.end({ type: "ended", reason: "detached" });
   }
 
@@ -169,7 +169,7 @@ export class Attachment {
   abandon(): void {
     if (this.tty && !this.ended) {
       this.display.stop();
-      this.tty.write(Buffer.from(LEAVE_HOST));
+      this.tty.write(Buffer.from(LEAVE_TTY));
       leaveRawMode(this.tty.fd, this.savedSettings);
     }
     this.release();
@@ -177,22 +177,22 @@ export class Attachment {
 
   private release(): boolean {
     if (this.ended) return false;
-    this.server.nesting.leaving(this);
+    this.runtime.nesting.leaving(this);
     this.ended = true;
     this.display.stop();
     this.browser?.stop();
     this.tty?.close();
     this.input.stop();
-    this.server.dismiss(this);
+    this.runtime.dismiss(this);
     return true;
   }
 
-  private hear(reply: HostReply): void {
+  private hear(reply: TtyReply): void {
     this.traits.learn(reply);
     if (this.client.watching) return;
-    if (reply.kind === "notification") this.server.notifications.heard(this, reply.metadata, reply.payload);
-    else if (reply.kind === "nesting") this.server.nesting.hostSaid(this, reply.payload);
-    else this.server.queries.heard(this, reply);
+    if (reply.kind === "notification") this.runtime.notifications.heard(this, reply.metadata, reply.payload);
+    else if (reply.kind === "nesting") this.runtime.nesting.outerSaid(this, reply.payload);
+    else this.runtime.queries.heard(this, reply);
   }
 }
 

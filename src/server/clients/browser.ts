@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config.ts";
 import { pageConfig } from "../../config/page-config.ts";
 import type { ServerControl, SessionControl } from "../../protocol/web.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import type { Attachment } from "./attachment.ts";
 import { readControl } from "./browser-control.ts";
 import { MobileLink } from "./mobile-link.ts";
@@ -21,14 +21,14 @@ export class Browser {
   private toldConfig: Config | undefined;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly attachment: Attachment,
     isTerminal: boolean,
     readonly send: (control: ServerControl) => void,
   ) {
-    this.toldName = server.session.name;
+    this.toldName = runtime.session.name;
     this.tellConfig();
-    this.mobile = new MobileLink(server, attachment.client, isTerminal, send);
+    this.mobile = new MobileLink(runtime, attachment.client, isTerminal, send);
   }
 
   receive(json: unknown): void {
@@ -36,12 +36,12 @@ export class Browser {
       const control = readControl(json);
       if (control && (!this.attachment.client.watching || FOR_WATCHERS.includes(control.type))) this.obey(control);
     } catch (error) {
-      this.send({ type: "LogError", lines: [this.server.explain(error).message] });
+      this.send({ type: "LogError", lines: [this.runtime.explain(error).message] });
     }
   }
 
   sessionChanged(): void {
-    const { name } = this.server.session;
+    const { name } = this.runtime.session;
     if (name !== this.toldName) this.send({ type: "SwitchedSession", new_session_name: name });
     this.toldName = name;
     this.tellConfig();
@@ -53,13 +53,13 @@ export class Browser {
   }
 
   private obey(control: SessionControl): void {
-    const { server, attachment } = this;
+    const { runtime, attachment } = this;
     const { client } = attachment;
     if (control.type === "SetDark") attachment.setDark(control.dark);
     else if (control.type === "NestedSessionFrameFromHost")
-      server.nesting.hostSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
+      runtime.nesting.outerSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
     else if (control.type === "SoftKeyboardVisibilityChanged")
-      server.runtime.announce({ type: "soft-keyboard", client, isVisible: control.visible });
+      runtime.panes.emit({ type: "soft-keyboard", client, isVisible: control.visible });
     else this.mobile.receive(control);
   }
 

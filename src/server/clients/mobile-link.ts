@@ -3,11 +3,11 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import type { MobileState, ServerControl, SessionControl } from "../../protocol/web.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import { askForFit, isFitted } from "../../session/mobile/fit.ts";
-import { decideMobile, isBrowser, isUndecided, wish } from "../../session/mobile/mobile.ts";
+import { decideMobile, isBrowser, isUndecided, setPreferences } from "../../session/mobile/mobile.ts";
 import { panBy } from "../../session/mobile/view.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Client } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { mobileStateOf, paneIdOf, withTimes } from "./mobile-state.ts";
 
 const STATE_INTERVAL_MS = 100;
@@ -19,7 +19,7 @@ type Control<Type extends SessionControl["type"]> = Extract<SessionControl, { ty
 /** Mobile mode for one client of the web server: what its page asks for, and the state that the page draws from. */
 export class MobileLink {
   private readonly pace: Timer;
-  private readonly patience: Timer;
+  private readonly timeout: Timer;
   private sent: MobileState | undefined;
   private hasSent = false;
   private checkedAt = Number.NEGATIVE_INFINITY;
@@ -27,25 +27,25 @@ export class MobileLink {
   private hasChosen = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly client: Client,
     isTerminal: boolean,
     private readonly send: (control: ServerControl) => void,
   ) {
-    this.pace = server.loop.timer(() => this.sendState());
-    this.patience = server.loop.timer(() => {
-      if (!isUndecided(client) || server.isEnding) return;
-      wish(client, { device: "terminal" });
-      settle(server.session);
+    this.pace = runtime.loop.timer(() => this.sendState());
+    this.timeout = runtime.loop.timer(() => {
+      if (!isUndecided(client) || runtime.isEnding) return;
+      setPreferences(client, { device: "terminal" });
+      reconcile(runtime.session);
     });
-    if (isUndecided(client) && isTerminal) wish(client, { device: "terminal" });
-    if (isUndecided(client)) this.patience.setIn(DESCRIPTION_LIMIT_MS);
+    if (isUndecided(client) && isTerminal) setPreferences(client, { device: "terminal" });
+    if (isUndecided(client)) this.timeout.setIn(DESCRIPTION_LIMIT_MS);
     this.sessionChanged();
   }
 
   receive(control: SessionControl): void {
-    const { server, client } = this;
-    if (server.isEnding) return;
+    const { runtime, client } = this;
+    if (runtime.isEnding) return;
     if (control.type === "DescribeDevice") this.describe(control);
     else if (control.type === "SetMobileRenderPreferences") this.prefer(control);
     else if (control.type === "Pan") this.pan(control);
@@ -61,38 +61,38 @@ export class MobileLink {
 
   stop(): void {
     this.pace.cancel();
-    this.patience.cancel();
+    this.timeout.cancel();
   }
 
   private describe({ is_phone, wants_mobile }: Control<"DescribeDevice">): void {
     const chosen = wants_mobile ?? undefined;
-    wish(this.client, { device: is_phone ? "phone" : "desktop" });
+    setPreferences(this.client, { device: is_phone ? "phone" : "desktop" });
     // A choice made with a key is not the page's to forget.
-    if (chosen !== undefined || this.hasChosen) wish(this.client, { chosen });
+    if (chosen !== undefined || this.hasChosen) setPreferences(this.client, { chosen });
     this.hasChosen = chosen !== undefined;
     this.sent = undefined;
-    this.wishesChanged();
+    this.preferencesChanged();
   }
 
   private prefer({ single_pane, fit }: Control<"SetMobileRenderPreferences">): void {
     const { client } = this;
-    const { session } = this.server;
+    const { session } = this.runtime;
     // Before our page has seen this session, it can only be repeating what it said to another.
     const isRepeated = isBrowser(client) && !this.hasSent;
     // Zellij's page sends this, and no description, once it has chosen its mobile view.
-    if (!isBrowser(client)) wish(client, { device: "phone", chosen: true });
+    if (!isBrowser(client)) setPreferences(client, { device: "phone", chosen: true });
     decideMobile(client);
     // Both switches come together, so one that says what is so already has not been touched.
     const isFitAsked = fit !== isFitted(session, client) && !isRepeated && !client.watching;
-    wish(client, { wholeTab: !single_pane });
+    setPreferences(client, { wholeTab: !single_pane });
     if (isFitAsked) askForFit(session, client, fit);
-    this.wishesChanged();
+    this.preferencesChanged();
   }
 
   private pan({ columns, rows }: Control<"Pan">): void {
-    const { server, client } = this;
-    if (panBy(server.session, client, { x: columns, y: rows }))
-      server.attachmentOf(client)?.display.sessionChanged(false);
+    const { runtime, client } = this;
+    if (panBy(runtime.session, client, { x: columns, y: rows }))
+      runtime.attachmentOf(client)?.display.sessionChanged(false);
   }
 
   private openPane(tabId: number): void {
@@ -101,21 +101,21 @@ export class MobileLink {
   }
 
   private run(call: ActionCall): void {
-    const { server, client } = this;
+    const { runtime, client } = this;
     if (client.watching) return;
-    server.noteInput(client);
-    server.run(client, [call]);
+    runtime.noteInput(client);
+    runtime.run(client, [call]);
   }
 
-  private wishesChanged(): void {
-    settle(this.server.session);
+  private preferencesChanged(): void {
+    reconcile(this.runtime.session);
     this.sessionChanged();
   }
 
   private sendState(): void {
-    const { client, server } = this;
-    const { session } = server;
-    if (server.isEnding) return;
+    const { client, runtime } = this;
+    const { session } = runtime;
+    if (runtime.isEnding) return;
     this.checkedAt = performance.now();
     if (client.watching) client.view = leadingClient(session).view;
     const state = mobileStateOf(session, client);

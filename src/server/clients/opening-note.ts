@@ -2,21 +2,21 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { version } from "../../../package.json";
 import type { Client } from "../../session/state.ts";
 import { stateFolder } from "../../storage/paths.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
-const greeted = new WeakSet<Server>();
+const greeted = new WeakSet<SessionRuntime>();
 
 /** Opens the release notes or a tip for a session's first client, if the config asks for that. */
-export async function showOpeningNote(server: Server, client: Client, isResuming: boolean): Promise<void> {
+export async function showOpeningNote(runtime: SessionRuntime, client: Client, isResuming: boolean): Promise<void> {
   const { show_release_notes, show_startup_tips } = client.config.options;
-  if (!(show_release_notes || show_startup_tips) || client.watching || greeted.has(server)) return;
-  greeted.add(server);
+  if (!(show_release_notes || show_startup_tips) || client.watching || greeted.has(runtime)) return;
+  greeted.add(runtime);
   if (isResuming) return;
-  const isNew = show_release_notes && (await server.files.run(stateFolder(), claimReleaseNotes).catch(() => false));
+  const isNew = show_release_notes && (await runtime.files.run(stateFolder(), claimReleaseNotes).catch(() => false));
   const kind = isNew ? "is_release_notes" : show_startup_tips && "is_startup_tip";
-  if (!kind || !server.attachmentOf(client)) return;
+  if (!kind || !runtime.attachmentOf(client)) return;
   const args = { url: "about", floating: true, configuration: { [kind]: "true" } };
-  server.run(client, [{ name: "launch-plugin", args }]);
+  runtime.run(client, [{ name: "launch-plugin", args }]);
 }
 
 /** Runs in a file worker. True once for each version, and never where that cannot be recorded. */

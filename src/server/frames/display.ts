@@ -1,42 +1,42 @@
-import { colorDepthFrom, type HostAbilities, type HostImages } from "../../render/abilities.ts";
+import { colorDepthFrom, type TtyAbilities, type TtyImages } from "../../render/abilities.ts";
 import type { Client } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
-import { USUAL_CELL_PIXELS } from "../../vt/host.ts";
-import type { Server } from "../server.ts";
-import type { Audience } from "./audience.ts";
+import { USUAL_CELL_PIXELS } from "../../vt/callbacks.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
+import type { FrameScheduler } from "./frame-scheduler.ts";
 import type { Output, Rendering, Viewer } from "./rendering.ts";
 
 /** One client's screen: what its terminal can show, and the news that calls for a frame. */
 export class Display implements Viewer {
-  abilities: HostAbilities;
-  private readonly audience: Audience;
+  abilities: TtyAbilities;
+  private readonly frameScheduler: FrameScheduler;
   /** A watcher has none, since it moves between renderings that it shares. */
   private readonly own: Rendering | undefined;
 
   constructor(
-    server: Server,
+    runtime: SessionRuntime,
     readonly client: Client,
     readonly output: Output,
     env: Readonly<Record<string, string | undefined>>,
   ) {
     const colors = colorDepthFrom(env);
     this.abilities = { colors, synchronizedOutput: false, styledUnderlines: false, hyperlinks: false };
-    this.audience = server.audience;
-    this.own = this.audience.add(this);
+    this.frameScheduler = runtime.frameScheduler;
+    this.own = this.frameScheduler.add(this);
   }
 
   private get rendering(): Rendering | undefined {
-    return this.own ?? this.audience.seating.renderingOf(this);
+    return this.own ?? this.frameScheduler.seating.renderingOf(this);
   }
 
-  learn(abilities: Partial<HostAbilities>): void {
+  learn(abilities: Partial<TtyAbilities>): void {
     this.abilities = { ...this.abilities, ...abilities };
     if (this.own) this.own.setAbilities(this.abilities);
-    else this.audience.seating.review(this);
+    else this.frameScheduler.seating.review(this);
   }
 
   /** Call again when the size of the client's cells changes. */
-  learnImages(protocol: HostImages["protocol"] | undefined, sixelColors: number): void {
+  learnImages(protocol: TtyImages["protocol"] | undefined, sixelColors: number): void {
     const images = protocol && { protocol, sixelColors, cell: this.client.cellPixels ?? USUAL_CELL_PIXELS };
     if (Bun.deepEquals(images, this.abilities.images)) return;
     this.learn({ images });
@@ -50,7 +50,7 @@ export class Display implements Viewer {
   }
 
   sessionChanged(urgent: boolean): void {
-    if (!this.own) this.audience.seating.review(this);
+    if (!this.own) this.frameScheduler.seating.review(this);
     this.rendering?.sessionChanged(urgent);
   }
 
@@ -60,10 +60,10 @@ export class Display implements Viewer {
 
   repaint(): void {
     if (this.own) this.own.repaint();
-    else this.audience.seating.reseat(this);
+    else this.frameScheduler.seating.reseat(this);
   }
 
   stop(): void {
-    this.audience.remove(this);
+    this.frameScheduler.remove(this);
   }
 }

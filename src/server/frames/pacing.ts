@@ -42,8 +42,13 @@ export class OutputPace {
 }
 
 /** When to draw paced output, given the time and size of the last frame, and the time of the last output. */
-export function frameDue(drawnAt: number, drawnBytes: number, printedAt: number, isTorrent: boolean = false): number {
-  const spacing = Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS) * (isTorrent ? TORRENT_SPACING : 1);
+export function frameDue(
+  drawnAt: number,
+  drawnBytes: number,
+  printedAt: number,
+  isContinuous: boolean = false,
+): number {
+  const spacing = Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS) * (isContinuous ? TORRENT_SPACING : 1);
   return Math.min(drawnAt + spacing, printedAt + PAUSE_MS);
 }
 

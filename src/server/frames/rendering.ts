@@ -1,11 +1,11 @@
 import type { InputModes } from "../../input/modes.ts";
-import type { HostAbilities } from "../../render/abilities.ts";
+import type { TtyAbilities } from "../../render/abilities.ts";
 import { Renderer } from "../../render/renderer.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import type { Client } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { PaneContent, Scene } from "../../session/view/scene.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { frameDue, hasPaused } from "./pacing.ts";
 import { sceneFor } from "./view.ts";
 
@@ -23,7 +23,7 @@ export interface Output {
 export interface Viewer {
   readonly client: Client;
   readonly output: Output;
-  readonly abilities: HostAbilities;
+  readonly abilities: TtyAbilities;
 }
 
 /**
@@ -55,12 +55,12 @@ export class Rendering {
   private drawnAt = 0;
   private drawnBytes = 0;
   /** That frame was neither urgent nor drawn in a pause. */
-  private isTorrent = false;
+  private isContinuous = false;
   private printedAt = 0;
   private printedThisTurn = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     first: Viewer,
   ) {
     this.renderer = new Renderer(first.abilities);
@@ -89,7 +89,7 @@ export class Rendering {
     if (this.farewell !== "") viewer.output.write(Buffer.from(this.farewell));
   }
 
-  setAbilities(abilities: HostAbilities): void {
+  setAbilities(abilities: TtyAbilities): void {
     this.renderer.setAbilities(abilities);
   }
 
@@ -123,7 +123,7 @@ export class Rendering {
     this.printedThisTurn = false;
     if (this.isDelivering) return now;
     if (this.need === "nothing" || this.viewers.every(isBusy)) return NEVER;
-    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.drawnBytes, this.printedAt, this.isTorrent);
+    const due = this.need === "now" ? now : frameDue(this.drawnAt, this.drawnBytes, this.printedAt, this.isContinuous);
     return Math.max(due, this.drawnAt + (this.viewers.length - 1) * VIEWER_MS);
   }
 
@@ -131,7 +131,7 @@ export class Rendering {
   draw(now: number, isEcho: boolean = false): void {
     const { renderer, farewell } = this;
     const alone = isEcho && this.hasOtherNews && this.scene ? this.focused : undefined;
-    if (!alone) this.isTorrent = this.need === "paced" && !hasPaused(this.printedAt, now);
+    if (!alone) this.isContinuous = this.need === "paced" && !hasPaused(this.printedAt, now);
     this.need = alone ? "paced" : "nothing";
     const frame = renderer.draw(this.scene ?? this.rebuildScene(), alone);
     if (!alone) {
@@ -164,9 +164,9 @@ export class Rendering {
   }
 
   private rebuildScene(): Scene {
-    const { session } = this.server;
+    const { session } = this.runtime;
     const { client } = this.viewers[0]!;
-    const scene = sceneFor(this.server, client);
+    const scene = sceneFor(this.runtime, client);
     this.scene = scene;
     for (const viewer of this.viewers) viewer.client.view = client.view;
     const pane = client.watching ? undefined : focusedPane(session, client);

@@ -4,11 +4,11 @@ import type { Client } from "../../session/state.ts";
 import { buildScene } from "../../session/view/build-scene.ts";
 import { followPointer } from "../../session/view/highlights.ts";
 import type { Scene } from "../../session/view/scene.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { bannerFor } from "./banner.ts";
 
 /** All that a client sees now, with its plugins brought up to date. */
-export function sceneFor({ session, plugins }: Server, client: Client): Scene {
+export function sceneFor({ session, plugins }: SessionRuntime, client: Client): Scene {
   if (client.watching) client.view = leadingClient(session).view;
   const arrangement = arrangeFor(session, client);
   followPointer(session, client);

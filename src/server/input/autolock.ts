@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Timer } from "../../os/loop/loop.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import type { Client } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
 /** A program that takes or leaves the foreground is looked for this long after its pane prints. */
 const AFTER_OUTPUT_MS = 40;
@@ -14,10 +14,10 @@ export class Autolock {
   private readonly timer: Timer;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly client: Client,
   ) {
-    this.timer = server.loop.timer(() => this.check());
+    this.timer = runtime.loop.timer(() => this.check());
   }
 
   /** Something has happened that may have changed the foreground program. */
@@ -26,16 +26,16 @@ export class Autolock {
   }
 
   check(): void {
-    if (!this.isInUse || this.server.isEnding) return;
-    const { server, client } = this;
-    const pane = focusedPane(server.session, client);
-    const program = pane && server.session.host.inspect(pane)?.foreground?.[0];
+    if (!this.isInUse || this.runtime.isEnding) return;
+    const { runtime, client } = this;
+    const pane = focusedPane(runtime.session, client);
+    const program = pane && runtime.session.host.inspect(pane)?.foreground?.[0];
     const wanted = program !== undefined && client.config.options.autolock.includes(basename(program));
     const { baseMode } = client.config;
     // In another mode the user is busy with girih, and is left to finish.
     if (wanted === this.engaged || (client.mode !== baseMode && client.mode !== "locked")) return;
     this.engaged = wanted;
-    server.run(client, [{ name: "switch-mode", args: { mode: wanted ? "locked" : baseMode } }]);
+    runtime.run(client, [{ name: "switch-mode", args: { mode: wanted ? "locked" : baseMode } }]);
   }
 
   stop(): void {

@@ -1,10 +1,10 @@
 import { InputDecoder, type InputEvent } from "../../input/decoder.ts";
 import { keyName } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
-import type { HostReply } from "../../input/reply.ts";
+import type { TtyReply } from "../../input/reply.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import type { Client } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { Autolock } from "./autolock.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Mouse } from "./mouse/mouse.ts";
@@ -13,7 +13,7 @@ const WATCHER_EXITS = ["Esc", "Ctrl c", "Ctrl q"];
 
 interface InputListener {
   /** The terminal itself has said something. */
-  replied(reply: HostReply): void;
+  replied(reply: TtyReply): void;
   watcherLeft(): void;
 }
 
@@ -24,21 +24,21 @@ export class ClientInput {
   private readonly mouse: Mouse;
   private readonly decoder = new InputDecoder((event) => this.handle(event));
   /** Runs while the decoder holds what may be the start of a sequence. */
-  private readonly patience: Timer;
+  private readonly timeout: Timer;
   private isStopped = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly client: Client,
     private readonly listener: InputListener,
   ) {
-    this.patience = server.loop.timer(() => {
+    this.timeout = runtime.loop.timer(() => {
       this.decoder.timeOut();
       this.awaitRest();
     });
-    this.autolock = new Autolock(server, client);
-    this.keyboard = new Keyboard(server, client, this.autolock);
-    this.mouse = new Mouse(server, client);
+    this.autolock = new Autolock(runtime, client);
+    this.keyboard = new Keyboard(runtime, client, this.autolock);
+    this.mouse = new Mouse(runtime, client);
   }
 
   feed(bytes: Uint8Array): void {
@@ -47,7 +47,7 @@ export class ClientInput {
   }
 
   point(event: MouseEvent): void {
-    this.server.plugins.lifecycle.pointerUsed(this.client);
+    this.runtime.plugins.lifecycle.pointerUsed(this.client);
     const wasPrefixed = this.client.mode === "tmux";
     this.mouse.handle(event);
     if (wasPrefixed && event.action === "press") this.keyboard.endPrefix();
@@ -55,21 +55,21 @@ export class ClientInput {
 
   stop(): void {
     this.isStopped = true;
-    this.patience.cancel();
+    this.timeout.cancel();
     this.autolock.stop();
     this.mouse.stop();
     this.keyboard.endPaste();
   }
 
   private awaitRest(): void {
-    const { patienceMs } = this.decoder;
-    if (patienceMs === undefined || this.isStopped) this.patience.cancel();
-    else this.patience.setIn(patienceMs);
+    const { timeoutMs } = this.decoder;
+    if (timeoutMs === undefined || this.isStopped) this.timeout.cancel();
+    else this.timeout.setIn(timeoutMs);
   }
 
   private handle(event: InputEvent): void {
-    if (this.isStopped || this.server.isEnding) return;
-    const { inputHolds } = this.server;
+    if (this.isStopped || this.runtime.isEnding) return;
+    const { inputHolds } = this.runtime;
     if (event.type !== "reply" && inputHolds.isHeld(this.client)) {
       // A paste's bytes are a view of the buffer that is read into.
       const kept = event.type === "paste" ? { ...event, bytes: new Uint8Array(event.bytes) } : event;
@@ -84,9 +84,9 @@ export class ClientInput {
       else if (event.type === "paste-start") this.keyboard.startPaste();
       else if (event.type === "paste") this.keyboard.paste(event.bytes);
       else if (event.type === "paste-end") this.keyboard.endPaste();
-      else this.server.focusReports.setWindowFocus(this.client, event.focused);
+      else this.runtime.focusReports.setWindowFocus(this.client, event.focused);
     } catch (error) {
-      this.server.tell(this.client, error);
+      this.runtime.tell(this.client, error);
     }
   }
 

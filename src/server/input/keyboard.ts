@@ -8,9 +8,9 @@ import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
-import { settleLocally } from "../../session/session.ts";
+import { reconcileLocally } from "../../session/session.ts";
 import type { Client, Pane } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import type { Autolock } from "./autolock.ts";
 import { Paste } from "./paste.ts";
 
@@ -45,7 +45,7 @@ export class Keyboard {
   private hasTypedEscape = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly client: Client,
     private readonly autolock: Autolock,
   ) {}
@@ -60,16 +60,16 @@ export class Keyboard {
   }
 
   press(key: Key): void {
-    const { server, client } = this;
+    const { runtime, client } = this;
     const isStroke = key.action !== "release" && !isModifierKey(key.name);
     if (isStroke && client.mobile?.sticky) {
       const modifiers = key.modifiers | client.mobile.sticky;
       client.mobile.sticky = 0;
-      server.sessionChanged();
+      runtime.sessionChanged();
       this.press({ ...key, modifiers, text: undefined, bytes: undefined });
       return;
     }
-    if (isStroke) server.noteInput(client);
+    if (isStroke) runtime.noteInput(client);
     const completesEscape = this.hasTypedEscape && key.isLate === true;
     this.hasTypedEscape = false;
     const asked = askedOf(client);
@@ -77,7 +77,7 @@ export class Keyboard {
       // Any other key cancels. If the question stayed, the next "y" of someone who had not seen it would answer it.
       const answers = new Map(asked.answers.map(({ key, calls }) => [key, calls]));
       const answer = bindingFor(answers, { ...key, modifiers: key.modifiers & ~SHIFT });
-      if (isStroke) server.run(client, answer ?? [{ name: "deny" }]);
+      if (isStroke) runtime.run(client, answer ?? [{ name: "deny" }]);
       return;
     }
     const { mode } = client;
@@ -88,21 +88,21 @@ export class Keyboard {
 
   /** tmux mode is a prefix, and lasts for one key, paste or click. Left on, it would run typed text as commands. */
   endPrefix(): void {
-    const { client, server } = this;
-    if (client.mode !== "tmux" || server.isEnding || !server.session.clients.includes(client)) return;
+    const { client, runtime } = this;
+    if (client.mode !== "tmux" || runtime.isEnding || !runtime.session.clients.includes(client)) return;
     client.mode = this.wasLocked ? "locked" : client.config.baseMode;
-    settleLocally(server.session, undefined);
+    reconcileLocally(runtime.session, undefined);
   }
 
   /** Returns the key's binding, if that is what took it. */
   private deliver(key: Key, isStroke: boolean, completesEscape: boolean): readonly ActionCall[] | undefined {
-    const { server, client } = this;
+    const { runtime, client } = this;
     const { guest, isAsked } = this.route();
     if (guest && !client.mobile?.menu) {
       this.type(guest, key, isStroke, completesEscape);
       return undefined;
     }
-    if (isStroke && server.plugins.intercept(client, key, isAsked)) return undefined;
+    if (isStroke && runtime.plugins.intercept(client, key, isAsked)) return undefined;
     // A program may have started since the last check, and the key may be meant for it.
     let bound = bindingFor(client.config.keys[client.mode], key);
     if (bound) {
@@ -116,17 +116,17 @@ export class Keyboard {
     } else {
       for (const pane of this.route().recipients) {
         if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
-        else if (isStroke && server.plugins.send(pane, client, { type: "key", data: key })) server.sessionChanged();
+        else if (isStroke && runtime.plugins.send(pane, client, { type: "key", data: key })) runtime.sessionChanged();
       }
     }
     return bound;
   }
 
   startPaste(): void {
-    const { server, client } = this;
-    server.noteInput(client);
+    const { runtime, client } = this;
+    runtime.noteInput(client);
     this.endPrefix();
-    this.pasting = new Paste(server, client, client.question ? [] : this.route().recipients);
+    this.pasting = new Paste(runtime, client, client.question ? [] : this.route().recipients);
     this.pasting.start();
   }
 
@@ -146,27 +146,27 @@ export class Keyboard {
   }
 
   private runBound(calls: readonly ActionCall[]): void {
-    const { server, client } = this;
+    const { runtime, client } = this;
     const run = (): void => {
-      for (const call of calls) server.runtime.announce({ type: "bound-action", client, call });
-      server.run(client, calls);
+      for (const call of calls) runtime.panes.emit({ type: "bound-action", client, call });
+      runtime.run(client, calls);
     };
-    if (!server.inputHolds.defer(client, () => server.attachmentOf(client) && run())) run();
+    if (!runtime.inputHolds.defer(client, () => runtime.attachmentOf(client) && run())) run();
   }
 
   private type(pane: Pane, key: Key, isStroke: boolean, completesEscape: boolean): void {
-    const { session, loop } = this.server;
+    const { session, loop } = this.runtime;
     typeInto(session, pane, (modes) => {
       const bytes = encodeKey(key, modes);
       if (key.name === "Esc" && bytes.length === 1) this.hasTypedEscape = true;
       return completesEscape && bytes[0] === ESC ? bytes.subarray(1) : bytes;
     });
-    if (isStroke) loop.hush.begin(performance.now());
+    if (isStroke) loop.echoPriority.begin(performance.now());
   }
 
   /** Finding the focus takes longer than all the rest of a key's way, so it is done once for each change. */
   private route(): Route {
-    const { revision, session } = this.server;
+    const { revision, session } = this.runtime;
     if (this.known?.revision === revision) return this.known;
     const guest = descendedInto(session, this.client);
     const isAsked = askedAbout(session, this.client) !== undefined;
@@ -176,15 +176,15 @@ export class Keyboard {
   }
 
   private findRecipients(): Pane[] {
-    const { client, server } = this;
+    const { client, runtime } = this;
     if (client.mobile?.menu || (client.mode !== "locked" && client.mode !== client.config.baseMode)) return [];
-    const pane = focusedPane(server.session, client);
+    const pane = focusedPane(runtime.session, client);
     if (!pane) return [];
-    return isPlugin(pane) ? [pane] : recipientsOf(server.session, pane);
+    return isPlugin(pane) ? [pane] : recipientsOf(runtime.session, pane);
   }
 
   private editField(bytes: number[]): void {
     const name = TEXT_FIELDS[this.client.mode];
-    if (name && bytes.length > 0) this.server.run(this.client, [{ name, args: { bytes } }]);
+    if (name && bytes.length > 0) this.runtime.run(this.client, [{ name, args: { bytes } }]);
   }
 }

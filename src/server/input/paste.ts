@@ -3,7 +3,7 @@ import { PASTE_END, PASTE_START } from "../../input/paste.ts";
 import { typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import type { Client, Pane } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
 const MAX_PLUGIN_PASTE_BYTES = 1024 * 1024;
 
@@ -17,11 +17,11 @@ export class Paste {
   private length = 0;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly client: Client,
     recipients: readonly Pane[],
   ) {
-    const { host } = server.session;
+    const { host } = runtime.session;
     this.terminals = recipients
       .filter((pane) => !isPlugin(pane))
       .map((pane) => ({ pane, bracketed: host.screenOf(pane)?.terminal.input.bracketedPaste === true }));
@@ -29,7 +29,7 @@ export class Paste {
   }
 
   get isBlocked(): boolean {
-    return this.terminals.some(({ pane }) => this.server.isInputFull(pane));
+    return this.terminals.some(({ pane }) => this.runtime.isInputFull(pane));
   }
 
   start(): void {
@@ -43,16 +43,16 @@ export class Paste {
   }
 
   end(): void {
-    const { server, client, plugin } = this;
+    const { runtime, client, plugin } = this;
     this.send(PASTE_END, true);
-    if (!plugin || !(plugin.id in server.session.panes)) return;
-    if (this.length > MAX_PLUGIN_PASTE_BYTES) server.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
-    else if (server.plugins.send(plugin, client, { type: "paste", data: Buffer.concat(this.parts).toString() }))
-      server.sessionChanged();
+    if (!plugin || !(plugin.id in runtime.session.panes)) return;
+    if (this.length > MAX_PLUGIN_PASTE_BYTES) runtime.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
+    else if (runtime.plugins.send(plugin, client, { type: "paste", data: Buffer.concat(this.parts).toString() }))
+      runtime.sessionChanged();
   }
 
   private send(bytes: Uint8Array, isMarker: boolean): void {
-    const { session } = this.server;
+    const { session } = this.runtime;
     for (const { pane, bracketed } of this.terminals) {
       if (pane.id in session.panes && !pane.held && (bracketed || !isMarker)) typeInto(session, pane, () => bytes);
     }

@@ -2,9 +2,9 @@ import type { Timer } from "../../os/loop/loop.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
 import { ascend, descendedInto, type GuestPane, isZoomed, leaveGuest, zoom } from "../../session/focus/guests.ts";
 import { leadingClient } from "../../session/lookup.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Client, Session } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { keysTo } from "./key-path.ts";
 
 const GIVE_UP_MS = 5000;
@@ -16,7 +16,7 @@ const GIVE_UP_MS = 5000;
 export class GuestLink {
   private readonly session: Session;
   private readonly pinger: Timer;
-  private readonly patience: Timer;
+  private readonly timeout: Timer;
   private owesWelcome = false;
   private awaitsPong = false;
   /** The last sequence sent on each topic. */
@@ -24,12 +24,12 @@ export class GuestLink {
   private wasZoomed = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     readonly pane: GuestPane,
   ) {
-    this.session = server.session;
-    this.pinger = server.loop.timer(() => this.ping());
-    this.patience = server.loop.timer(() => this.giveUp());
+    this.session = runtime.session;
+    this.pinger = runtime.loop.timer(() => this.ping());
+    this.timeout = runtime.loop.timer(() => this.giveUp());
   }
 
   get isRunning(): boolean {
@@ -46,7 +46,7 @@ export class GuestLink {
   welcome(due: number): void {
     if (!this.owesWelcome) this.pinger.setAt(due);
     this.owesWelcome = true;
-    if (!this.patience.isSet) this.patience.setIn(GIVE_UP_MS);
+    if (!this.timeout.isSet) this.timeout.setIn(GIVE_UP_MS);
   }
 
   heard(message: NestingMessage): void {
@@ -57,7 +57,7 @@ export class GuestLink {
     }
     if (message.type === "shortcuts") {
       pane.guest.ascendKeys = message.ascendKeys;
-      this.server.sessionChanged();
+      this.runtime.sessionChanged();
       return;
     }
     // A guest can take the window, or move the focus, only of those who have given it their keys.
@@ -71,7 +71,7 @@ export class GuestLink {
         else ascend(session, client, pane);
       }
     }
-    settle(session);
+    reconcile(session);
   }
 
   /** Tells the guest whatever it does not know yet. */
@@ -94,15 +94,15 @@ export class GuestLink {
   giveUp(): void {
     const { session, pane } = this;
     this.pinger.cancel();
-    this.patience.cancel();
+    this.timeout.cancel();
     this.owesWelcome = false;
     this.awaitsPong = false;
-    if (!pane.guest.answering || this.server.isEnding) return;
+    if (!pane.guest.answering || this.runtime.isEnding) return;
     pane.guest.answering = false;
     if (pane.id in session.panes) zoom(session, pane, false);
     else if (this.wasZoomed)
-      for (const client of session.clients) session.host.tellHostSession(client, { type: "zoom", on: false });
-    settle(session);
+      for (const client of session.clients) session.host.tellOuterSession(client, { type: "zoom", on: false });
+    reconcile(session);
   }
 
   private descendedClients(): Client[] {
@@ -113,7 +113,7 @@ export class GuestLink {
     const client = leadingClient(this.session);
     const isIgnored = client.config.options.nested_session_handling === "never";
     return {
-      ancestry: [...(client.hostSession?.ancestry ?? []), this.session.name],
+      ancestry: [...(client.outerSession?.ancestry ?? []), this.session.name],
       descendKeys: isIgnored ? [] : keysTo("focus-guest-session", client),
     };
   }
@@ -123,7 +123,7 @@ export class GuestLink {
       this.owesWelcome = false;
       this.told.clear();
       this.send({ type: "welcome", ...this.surroundings() });
-      this.server.sessionChanged();
+      this.runtime.sessionChanged();
     }
     this.awaitsPong = true;
     this.send({ type: "ping" });
@@ -133,11 +133,11 @@ export class GuestLink {
   private ponged(): void {
     if (!this.awaitsPong) return;
     this.awaitsPong = false;
-    this.patience.setIn(GIVE_UP_MS);
+    this.timeout.setIn(GIVE_UP_MS);
     if (!this.owesWelcome) this.pinger.setIn(PING_EVERY_MS);
     if (this.pane.guest.answering) return;
     this.pane.guest.answering = true;
-    settle(this.session);
+    reconcile(this.session);
   }
 
   private tell(topic: string, message: NestingMessage): void {
@@ -148,9 +148,9 @@ export class GuestLink {
 
   /** Only the job that announced itself is ever written to. */
   private send(message: NestingMessage): void {
-    const { server, pane } = this;
-    if (server.isEnding || !this.isOnScreen || server.isInputFull(pane)) return;
+    const { runtime, pane } = this;
+    if (runtime.isEnding || !this.isOnScreen || runtime.isInputFull(pane)) return;
     if (this.session.host.inspect(pane)?.job === pane.guest.job)
-      server.runtime.terminals.get(pane.id)?.input.write(Buffer.from(encodeNesting(message)));
+      runtime.panes.terminals.get(pane.id)?.input.write(Buffer.from(encodeNesting(message)));
   }
 }

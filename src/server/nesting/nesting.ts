@@ -2,12 +2,12 @@ import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { decodeNesting, type NestingMessage } from "../../protocol/nesting.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
 import { answerGuest, askedAbout } from "../../session/focus/guests.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Client, Guest, Pane } from "../../session/state.ts";
 import type { Attachment } from "../clients/attachment.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { GuestLink } from "./guest-link.ts";
-import { HostLink } from "./host-link.ts";
+import { OuterLink } from "./outer-link.ts";
 
 const MAX_MESSAGES_A_TURN = 32;
 /** However many announcements a pane prints, it gets no more replies than this allows. */
@@ -15,17 +15,17 @@ const LEAST_MS_BETWEEN_WELCOMES = 250;
 
 /** The sessions that run in this one's panes, and those in whose panes its clients run. */
 export class Nesting {
-  private readonly hosts = new Map<Client, HostLink>();
+  private readonly hosts = new Map<Client, OuterLink>();
   private readonly guests = new Map<Pane, GuestLink>();
   /** Messages wait for the end of the turn, because one may resize the screen whose output is being parsed. */
   private readonly inbox = new Map<Pane, { payload: string; job: number }[]>();
   private readonly welcomeDue = new WeakMap<Pane, number>();
   private knownRevision: number | undefined;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly runtime: SessionRuntime) {}
 
   attached(attachment: Attachment): void {
-    if (!attachment.client.watching) this.hosts.set(attachment.client, new HostLink(this.server, attachment));
+    if (!attachment.client.watching) this.hosts.set(attachment.client, new OuterLink(this.runtime, attachment));
   }
 
   leaving({ client }: Attachment): void {
@@ -34,13 +34,13 @@ export class Nesting {
     for (const { pane } of this.guests.values()) delete pane.guest.choices[client.id];
   }
 
-  hostSaid({ client }: Attachment, payload: string): void {
+  outerSaid({ client }: Attachment, payload: string): void {
     const message = decodeNesting(payload);
     if (message) this.hosts.get(client)?.heard(message);
   }
 
-  tellHost(client: Client, message: NestingMessage): void {
-    if (client.hostSession) this.hosts.get(client)?.send(message);
+  tellOuter(client: Client, message: NestingMessage): void {
+    if (client.outerSession) this.hosts.get(client)?.send(message);
   }
 
   guestSaid(pane: Pane, payload: string, job: number): void {
@@ -50,19 +50,19 @@ export class Nesting {
 
   /** Runs after every turn of the loop, and has next to nothing to do in a session that is not nested. */
   update(): void {
-    const { server, guests } = this;
+    const { runtime, guests } = this;
     if (this.knownRevision === undefined) this.inheritGuests();
     if (this.inbox.size > 0) this.readInbox();
     if (guests.size > 0) this.checkGuests();
-    if (this.knownRevision === server.revision) return;
+    if (this.knownRevision === runtime.revision) return;
     if (guests.size > 0) this.answerForClients();
     for (const link of [...guests.values(), ...this.hosts.values()]) link.sessionChanged();
-    this.knownRevision = server.revision;
+    this.knownRevision = runtime.revision;
   }
 
   /** The guests of the server before this one keep their keys, if they go on answering. */
   private inheritGuests(): void {
-    for (const pane of Object.values(this.server.session.panes)) if (pane.guest) this.welcome(pane, pane.guest);
+    for (const pane of Object.values(this.runtime.session.panes)) if (pane.guest) this.welcome(pane, pane.guest);
   }
 
   private checkGuests(): void {
@@ -76,7 +76,7 @@ export class Nesting {
     const all = [...this.inbox];
     this.inbox.clear();
     for (const [pane, waiting] of all) {
-      if (!(pane.id in this.server.session.panes)) continue;
+      if (!(pane.id in this.runtime.session.panes)) continue;
       for (const { payload, job } of waiting) {
         const message = decodeNesting(payload);
         if (message?.type === "announce") this.announced(pane, cleanLabel(message.name), job);
@@ -87,7 +87,7 @@ export class Nesting {
   }
 
   private announced(pane: Pane, name: string, job: number): void {
-    const { session } = this.server;
+    const { session } = this.runtime;
     const process = session.host.inspect(pane);
     if (process?.job !== job || isAtPrompt(session, process)) return;
     if (pane.guest?.job !== job || pane.guest.name !== name) this.forget(pane);
@@ -100,7 +100,7 @@ export class Nesting {
     const due = last > now ? last : Math.max(now, last + LEAST_MS_BETWEEN_WELCOMES);
     this.welcomeDue.set(pane, due);
     this.guests
-      .getOrInsertComputed(pane, () => new GuestLink(this.server, Object.assign(pane, { guest })))
+      .getOrInsertComputed(pane, () => new GuestLink(this.runtime, Object.assign(pane, { guest })))
       .welcome(due);
   }
 
@@ -112,13 +112,13 @@ export class Nesting {
 
   /** The config's answer is given when a client first comes to a guest, so none takes the focus from elsewhere. */
   private answerForClients(): void {
-    const { session } = this.server;
+    const { session } = this.runtime;
     for (const client of session.clients) {
       const handling = client.config.options.nested_session_handling;
       const pane = askedAbout(session, client);
       if (!pane || handling === "ask") continue;
       answerGuest(session, client, pane, handling === "never" ? "dismiss" : handling);
-      settle(session);
+      reconcile(session);
     }
   }
 }

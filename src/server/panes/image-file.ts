@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, statSync, unlinkSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import type { FilePiece, ImageFile } from "../../vt/host.ts";
+import type { FilePiece, ImageFile } from "../../vt/callbacks.ts";
 import { MAX_IMAGE_BYTES } from "../../vt/limits.ts";
 
 /** Files here look regular, but reading them can block or change something. */

@@ -1,7 +1,7 @@
 import { version } from "../../../package.json";
 import type { Size } from "../../layout/rect.ts";
 import { PaneScreen } from "../../session/text/pane-screen.ts";
-import type { TerminalHost } from "../../vt/host.ts";
+import type { TerminalCallbacks } from "../../vt/callbacks.ts";
 import { Terminal } from "../../vt/terminal.ts";
 
 function nothing(): undefined {
@@ -9,7 +9,7 @@ function nothing(): undefined {
 }
 
 /** For screens with no program behind them. What a plugin prints can only draw: it gets no replies, and reaches neither the clipboard nor the bell. */
-export const DRAWING_ONLY: TerminalHost = {
+export const DRAWING_ONLY: TerminalCallbacks = {
   version,
   reply: nothing,
   bell: nothing,

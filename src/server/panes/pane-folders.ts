@@ -5,7 +5,7 @@ import { respell, type Spelling } from "../../base/spelling.ts";
 import { system } from "../../os/ffi/system.ts";
 import { withoutHook } from "../../os/process/shell-hook.ts";
 import { isInteractiveShell } from "../../session/activity/foreground.ts";
-import type { ProcessInfo } from "../../session/host.ts";
+import type { ProcessInfo } from "../../session/ports.ts";
 import type { Pane, Session } from "../../session/state.ts";
 
 const MAX_NESTING = 8;

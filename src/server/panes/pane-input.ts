@@ -1,7 +1,7 @@
 import { failed, UserError } from "../../base/errors.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { Stream } from "../../os/loop/stream.ts";
-import type { Submission } from "../../session/host.ts";
+import type { Submission } from "../../session/ports.ts";
 
 const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 const MAX_WAITING_WRITES = 10_000;

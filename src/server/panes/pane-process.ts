@@ -7,7 +7,7 @@ import type { Launch, LaunchFailure } from "../../os/process/launch-request.ts";
 import type { Launcher } from "../../os/process/launcher.ts";
 import { foregroundJob, foregroundPid, openProgramSide, type Pty, unwrap } from "../../os/process/pty.ts";
 import { withoutHook } from "../../os/process/shell-hook.ts";
-import type { ProcessInfo } from "../../session/host.ts";
+import type { ProcessInfo } from "../../session/ports.ts";
 
 /** How long a program may take to leave after its terminal has hung up. */
 const HANGUP_GRACE_MS = 1000;

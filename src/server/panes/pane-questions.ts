@@ -1,5 +1,5 @@
-import type { FilePiece, ImageFile, TerminalHost } from "../../vt/host.ts";
-import type { HostQueries } from "../clients/host-queries.ts";
+import type { FilePiece, ImageFile, TerminalCallbacks } from "../../vt/callbacks.ts";
+import type { TtyQueries } from "../clients/tty-queries.ts";
 
 export interface Reader {
   pause(): void;
@@ -11,13 +11,13 @@ export interface Reader {
 export type ImageFileReader = (file: ImageFile, done: (piece: FilePiece | undefined) => void) => void;
 
 interface Sources {
-  readonly queries: HostQueries;
+  readonly queries: TtyQueries;
   allowsClipboardRead(): boolean;
   readImageFile: ImageFileReader;
 }
 
 /** Pauses a pane while it waits for the user's terminal or for a file, so that its output and replies stay in order. */
-export class PaneQuestions implements Pick<TerminalHost, "consult" | "readClipboard" | "readImageFile"> {
+export class PaneQuestions implements Pick<TerminalCallbacks, "consult" | "readClipboard" | "readImageFile"> {
   /** Only a program's output can wait: text that girih writes itself is answered from the cache. */
   mayWait = false;
   /** False once the program has ended, and nobody would read the answer. */

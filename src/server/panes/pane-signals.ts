@@ -3,8 +3,8 @@ import { MAX_PAYLOAD_LENGTH } from "../../protocol/nesting.ts";
 import { askForAttention } from "../../session/activity/attention.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
 import type { Pane } from "../../session/state.ts";
-import type { ProgressKind, TerminalHost } from "../../vt/host.ts";
-import type { Server } from "../server.ts";
+import type { ProgressKind, TerminalCallbacks } from "../../vt/callbacks.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import type { PaneFolders } from "./pane-folders.ts";
 
 const PROGRESS_STATES: Record<ProgressKind, ReportedState> = {
@@ -16,7 +16,7 @@ const PROGRESS_STATES: Record<ProgressKind, ReportedState> = {
 };
 
 export type SignalHandlers = Pick<
-  TerminalHost,
+  TerminalCallbacks,
   "directoryChanged" | "promptMarked" | "progressed" | "notified" | "relayNotification" | "guestSaid"
 >;
 
@@ -27,7 +27,7 @@ export function dropShellProgress({ signals }: Pane): void {
 
 /** Notes what a pane's programs say of themselves. `foregroundJob` is undefined for text that no program printed. */
 export function signalHandlers(
-  { session, notifications, nesting }: Server,
+  { session, notifications, nesting }: SessionRuntime,
   pane: Pane,
   foregroundJob: () => number | undefined,
   folders: PaneFolders,
@@ -36,7 +36,7 @@ export function signalHandlers(
   return {
     directoryChanged(path, machine): void {
       folders.reported(pane, path, machine, foregroundJob());
-      host.announce({ type: "announced", pane });
+      host.emit({ type: "announced", pane });
     },
 
     promptMarked(mark, status): void {
@@ -52,9 +52,9 @@ export function signalHandlers(
       // A command too brief to be seen working still counts for whoever waits for the pane to become idle again.
       if (pane.activity?.state === "idle" && pane.activity.source !== "report") {
         pane.activity.since = ++session.mark;
-        host.settleSoon();
+        host.reconcileSoon();
       }
-      host.announce({ type: "command-finished", pane, status });
+      host.emit({ type: "command-finished", pane, status });
     },
 
     progressed(kind): void {
@@ -80,7 +80,7 @@ export function signalHandlers(
       if (foregroundJob() === undefined) return;
       notifications.send(pane, title, body, wasRelayed);
       askForAttention(session, pane, "notification");
-      host.announce({ type: "notification", pane, title, body });
+      host.emit({ type: "notification", pane, title, body });
     },
   };
 }

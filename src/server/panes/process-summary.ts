@@ -1,6 +1,6 @@
 import { system } from "../../os/ffi/system.ts";
 import { groupOf, leaderOf } from "../../os/process/process-ids.ts";
-import type { ProcessSummary } from "../../session/host.ts";
+import type { ProcessSummary } from "../../session/ports.ts";
 
 /** Undefined if the process has ended. */
 export function summarizeProcess(pid: number): ProcessSummary | undefined {

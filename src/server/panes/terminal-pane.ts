@@ -9,13 +9,13 @@ import type { Launch } from "../../os/process/launch-request.ts";
 import { Launcher } from "../../os/process/launcher.ts";
 import { leadsSession, openPty, type Pty } from "../../os/process/pty.ts";
 import { setWindowSize, type WindowSize } from "../../os/process/tty.ts";
-import type { Happening, ProcessInfo } from "../../session/host.ts";
+import type { ProcessInfo, SessionEvent } from "../../session/ports.ts";
 import type { Pane } from "../../session/state.ts";
 import { PaneScreen } from "../../session/text/pane-screen.ts";
-import type { TerminalHost } from "../../vt/host.ts";
+import type { TerminalCallbacks } from "../../vt/callbacks.ts";
 import { FOREGROUND_SLOT } from "../../vt/palette.ts";
 import { Terminal } from "../../vt/terminal.ts";
-import type { HostQueries } from "../clients/host-queries.ts";
+import type { TtyQueries } from "../clients/tty-queries.ts";
 import { OutputPace } from "../frames/pacing.ts";
 import type { PaneMemory } from "../recovery/pane-memory.ts";
 import type { KeptPane, ScreenCheckpoints } from "../recovery/screen-checkpoints.ts";
@@ -43,11 +43,11 @@ const MAX_HURRIED_IMAGES_MS = 250;
 
 /** What a terminal pane needs from the server, and tells it. */
 export interface PaneServices
-  extends Pick<TerminalHost, "cellPixels" | "isDark" | "allowsChecksum" | "drawsSixel" | "copy" | "copyTooLarge"> {
-  readonly images: Pick<TerminalHost, "allowsKittyGraphics" | "showsImages" | "imageBudget">;
+  extends Pick<TerminalCallbacks, "cellPixels" | "isDark" | "allowsChecksum" | "drawsSixel" | "copy" | "copyTooLarge"> {
+  readonly images: Pick<TerminalCallbacks, "allowsKittyGraphics" | "showsImages" | "imageBudget">;
   readImageFile: ImageFileReader;
   readonly loop: Loop;
-  readonly queries: HostQueries;
+  readonly queries: TtyQueries;
   allowsClipboardRead(): boolean;
   readonly children: Children;
   screens(): ScreenCheckpoints;
@@ -80,7 +80,7 @@ export class TerminalPane {
   readonly input: PaneInput;
   readonly kept: KeptPane;
   /** Made once, since it is announced for every read. */
-  readonly output: Happening;
+  readonly output: SessionEvent;
   /** Set if its program is a shell. */
   lines: PaneLines | undefined;
   private process: PaneProcess | undefined;
@@ -103,7 +103,7 @@ export class TerminalPane {
   /** The foreground job during the read in hand, once something in that read has needed it. */
   private job: number | undefined;
   /** The size of a cell that the program was last told. */
-  private cell: ReturnType<TerminalHost["cellPixels"]>;
+  private cell: ReturnType<TerminalCallbacks["cellPixels"]>;
 
   constructor(
     readonly pane: Pane,
@@ -127,7 +127,7 @@ export class TerminalPane {
     };
     this.questions = new PaneQuestions(services, this.reader);
     const signals = services.signalHandlers(pane, () => this.printingJob());
-    const host: TerminalHost = {
+    const host: TerminalCallbacks = {
       version,
       reply: (text) => {
         if (this.unreadInput < MAX_UNREAD_FOR_REPLY) this.process?.stream.write(Buffer.from(text));

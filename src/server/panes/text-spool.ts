@@ -1,7 +1,7 @@
 import type { Eventual } from "../../base/eventual.ts";
 import type { FileWorkers } from "../../os/files/file-workers.ts";
 import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../../os/files/text-files.ts";
-import type { Spool } from "../../session/host.ts";
+import type { Spool } from "../../session/ports.ts";
 
 /** Text is handed to a file worker in pieces of about this length. */
 const PIECE_CHARACTERS = 48 * 1024;

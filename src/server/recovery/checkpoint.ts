@@ -1,7 +1,7 @@
 import type { Journal } from "../../os/ipc/journal.ts";
-import { type Edition, editionOf } from "../../session/editions.ts";
 import { allPanes } from "../../session/lookup.ts";
 import type { Pane, Session } from "../../session/state.ts";
+import { snapshotOf, type TabSnapshot } from "../../session/tab-snapshots.ts";
 import type { KeptSettings } from "../settings/settings.ts";
 import { LOG_PREFIX } from "./log-store.ts";
 import type { ClientRecord } from "./records/client.ts";
@@ -50,8 +50,8 @@ export class CheckpointWriter {
   constructor(readonly journal: Journal) {}
 
   write(session: Session, { settings, clients, pidOf }: Surroundings): void {
-    const { config, clients: attached, watchers, standIn, host, tabs, panes, ...state } = session;
-    const editions = tabs.map((tab) => editionOf(session, tab));
+    const { config, clients: attached, watchers, headlessClient, host, tabs, panes, ...state } = session;
+    const editions = tabs.map((tab) => snapshotOf(session, tab));
     const all = allPanes(session);
     const record: SessionRecord = {
       format: CHECKPOINT_FORMAT,
@@ -82,7 +82,7 @@ export class CheckpointWriter {
     this.journal.keepOnly((key) => wanted.has(key) || key.startsWith(LOG_PREFIX));
   }
 
-  private tabRecord({ tab, panes, json }: Edition, pidOf: Surroundings["pidOf"]): string {
+  private tabRecord({ tab, panes, json }: TabSnapshot, pidOf: Surroundings["pidOf"]): string {
     const pids = JSON.stringify(Object.fromEntries(panes.map((pane) => [pane.id, pidOf(pane)])));
     return `{"base":"${this.share(tab.base)}","swaps":"${this.share(tab.swaps)}","pids":${pids},"edition":${json}}`;
   }

@@ -12,19 +12,19 @@ interface Drainable {
   readonly loop: Loop;
   readonly recovery: { isHandingOver: boolean };
   readonly connections: ReadonlySet<{ readonly canHandBack: boolean; handBack(): void }>;
-  readonly runtime: { readonly terminals: ReadonlyMap<string, { readonly input: { readonly isSubmitting: boolean } }> };
+  readonly panes: { readonly terminals: ReadonlyMap<string, { readonly input: { readonly isSubmitting: boolean } }> };
 }
 
 /** Lets short requests finish and hands the others back to their clients. Then, in the same turn, it calls `handOver`. */
-export async function afterDraining<Result>(server: Drainable, handOver: () => Result): Promise<Result> {
+export async function afterDraining<Result>(runtime: Drainable, handOver: () => Result): Promise<Result> {
   const started = performance.now();
   const isBusy = (waited: number): boolean =>
-    (waited < DRAIN_LIMIT_MS && server.connections.values().some(({ canHandBack }) => !canHandBack)) ||
-    (waited < SUBMIT_LIMIT_MS && server.runtime.terminals.values().some(({ input }) => input.isSubmitting));
-  server.recovery.isHandingOver = true;
-  do await new Promise<void>((resolve) => server.loop.timer(resolve).setIn(POLL_MS));
+    (waited < DRAIN_LIMIT_MS && runtime.connections.values().some(({ canHandBack }) => !canHandBack)) ||
+    (waited < SUBMIT_LIMIT_MS && runtime.panes.terminals.values().some(({ input }) => input.isSubmitting));
+  runtime.recovery.isHandingOver = true;
+  do await new Promise<void>((resolve) => runtime.loop.timer(resolve).setIn(POLL_MS));
   while (isBusy(performance.now() - started));
-  server.recovery.isHandingOver = false;
-  for (const connection of server.connections) connection.handBack();
+  runtime.recovery.isHandingOver = false;
+  for (const connection of runtime.connections) connection.handBack();
   return handOver();
 }

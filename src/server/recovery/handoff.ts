@@ -4,16 +4,16 @@ import { fstatSync, readFileSync, writeSync } from "node:fs";
 import { system } from "../../os/ffi/system.ts";
 import { adopt, close } from "../../os/ipc/descriptor.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
-import type { Succession } from "./messages.ts";
-import { ParcelReader } from "./parcels.ts";
+import { FdMessageReader } from "./fd-messages.ts";
+import type { HandoffReason } from "./messages.ts";
 
 export interface Handoff {
-  succession: Succession;
+  reason: HandoffReason;
   descriptors: Map<string, number>;
 }
 
 interface HandoffRecord {
-  succession: Succession;
+  reason: HandoffReason;
   descriptors: [name: string, fd: number][];
 }
 
@@ -21,8 +21,8 @@ interface HandoffRecord {
  * Returns a file that lists descriptors which the new server inherits, by the numbers that they have there. They are
  * not sent through a socket, because macOS shuts down a socket that exists only in a message.
  */
-export function writeHandoff(succession: Succession, descriptors: Descriptors): number {
-  const bytes = Buffer.from(JSON.stringify({ succession, descriptors: [...descriptors] } satisfies HandoffRecord));
+export function writeHandoff(reason: HandoffReason, descriptors: Descriptors): number {
+  const bytes = Buffer.from(JSON.stringify({ reason, descriptors: [...descriptors] } satisfies HandoffRecord));
   const file = system.createMemoryFile();
   try {
     // Writing at a position leaves the file's offset at the start, where the reader begins.
@@ -37,12 +37,12 @@ export function writeHandoff(succession: Succession, descriptors: Descriptors): 
 /** `input` is the file of `writeHandoff`, or a socket into which a keeper or an older server has put a parcel. */
 export function readHandoff(input: number): Handoff | undefined {
   if (fstatSync(input).isFile()) {
-    const { succession, descriptors } = JSON.parse(readFileSync(input, "utf8")) as HandoffRecord;
-    return { succession, descriptors: new Map(descriptors.map(([name, fd]) => [name, adopt(fd)])) };
+    const { reason, descriptors } = JSON.parse(readFileSync(input, "utf8")) as HandoffRecord;
+    return { reason, descriptors: new Map(descriptors.map(([name, fd]) => [name, adopt(fd)])) };
   }
   let handoff: Handoff | undefined;
-  new ParcelReader<Succession>(input, (succession, descriptors) => {
-    handoff ??= { succession, descriptors };
+  new FdMessageReader<HandoffReason>(input, (reason, descriptors) => {
+    handoff ??= { reason, descriptors };
   }).read();
   return handoff;
 }

@@ -7,9 +7,9 @@ import type { Loop, Timer, Watcher } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import { keeperEnvironment, ownExecutable, spawnRole } from "../../os/process/self.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
+import { FdMessageReader, sendFdMessage } from "./fd-messages.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { type FromKeeper, KEEPER_LINK, LOG_FILE, type ToKeeper } from "./messages.ts";
-import { ParcelReader, sendParcel } from "./parcels.ts";
 import { StatusQueries } from "./status-queries.ts";
 
 /** Keeps a keeper that cannot start, or keeps being killed, from taking all the server's time. */
@@ -32,14 +32,14 @@ export interface KeeperSource {
 
 /** Tells the keeper that this server's runtime is up. The keeper writes its own complaints to `log`. */
 export function reportStart(link: number, log?: number): void {
-  sendParcel(link, { type: "started" } satisfies ToKeeper, new Map(log === undefined ? [] : [[LOG_FILE, log]]));
+  sendFdMessage(link, { type: "started" } satisfies ToKeeper, new Map(log === undefined ? [] : [[LOG_FILE, log]]));
 }
 
 /** The server's side of its keeper: it keeps the keeper's descriptors up to date, and replaces one that dies. */
 export class KeeperLink implements Watcher {
   keeper: Keeper | undefined;
   private readonly statuses: StatusQueries;
-  private reader: ParcelReader<FromKeeper> | undefined;
+  private reader: FdMessageReader<FromKeeper> | undefined;
   private held = new Set<string>();
   /** The name that the keeper knows the session by. The listening descriptors change only with it. */
   toldName: string | undefined;
@@ -63,7 +63,7 @@ export class KeeperLink implements Watcher {
     this.keeper = keeper;
     this.held = new Set(held);
     this.toldName = undefined;
-    this.reader = new ParcelReader<FromKeeper>(keeper.link, (message) => {
+    this.reader = new FdMessageReader<FromKeeper>(keeper.link, (message) => {
       if (message.type === "statuses") this.statuses.answered(message.statuses);
       else this.heartbeat.beat();
     });
@@ -94,9 +94,9 @@ export class KeeperLink implements Watcher {
     this.inherit({ link: ours, pid: old.pid }, []);
     this.update();
     const goodbye: ToKeeper = { type: "goodbye", successor: ownExecutable() };
-    sendParcel(old.link, goodbye, new Map([[KEEPER_LINK, theirs]]));
+    sendFdMessage(old.link, goodbye, new Map([[KEEPER_LINK, theirs]]));
     // macOS shuts down a socket that exists only in a message, so our copy stays until the old link has closed.
-    const lastWords = new ParcelReader(old.link, () => {});
+    const lastWords = new FdMessageReader(old.link, () => {});
     const watcher: Watcher = {
       readable: () => {
         if (lastWords.read()) return;
@@ -150,7 +150,7 @@ export class KeeperLink implements Watcher {
   /** Returns whether there was a keeper to tell. One that has let its socket fill is stuck, and is replaced. */
   private send(message: ToKeeper, descriptors?: Descriptors): boolean {
     if (!this.keeper || this.dismissed) return false;
-    if (!sendParcel(this.keeper.link, message, descriptors)) this.kill();
+    if (!sendFdMessage(this.keeper.link, message, descriptors)) this.kill();
     return true;
   }
 }

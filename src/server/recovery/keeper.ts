@@ -2,30 +2,30 @@ import { messageOf } from "../../base/errors.ts";
 import { READABLE } from "../../os/ffi/platform.ts";
 import { close, redirect } from "../../os/ipc/descriptor.ts";
 import { socketPair } from "../../os/ipc/socket.ts";
+import { collectGarbageWhenIdle } from "../../os/loop/idle-collection.ts";
 import { Loop, type Timer, type Watcher } from "../../os/loop/loop.ts";
-import { shedWhenSettled } from "../../os/loop/shed.ts";
 import { reapAll, wasKilled } from "../../os/process/children.ts";
 import { replaceProcess } from "../../os/process/exec.ts";
 import { keeperEnvironment, serverEnvironment, spawnRole } from "../../os/process/self.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import { ExitStatuses } from "./exit-statuses.ts";
+import { FdMessageReader, sendFdMessage } from "./fd-messages.ts";
 import {
   type FromKeeper,
+  type HandoffReason,
   KEEPER_LINK,
   LISTENING_PREFIX,
   LOG_FILE,
   ptyOwner,
-  type Succession,
   type ToKeeper,
 } from "./messages.ts";
-import { ParcelReader, sendParcel } from "./parcels.ts";
 import { Restarts } from "./restarts.ts";
-import { standInForServer } from "./stalled.ts";
+import { answerForServer } from "./stalled.ts";
 import { Watchdog } from "./watchdog.ts";
 
 const [STDIN, STDERR] = [0, 2];
 /** A killed server runs no more, but one that is stuck in the kernel may never be reaped. */
-const KILLED_PATIENCE_MS = 1000;
+const KILLED_TIMEOUT_MS = 1000;
 
 interface ServerProcess extends Watcher {
   readonly link: number;
@@ -62,12 +62,12 @@ export class Keeper {
     });
     this.follow(link, childPid);
     this.reap();
-    shedWhenSettled(this.loop);
+    collectGarbageWhenIdle(this.loop);
     this.loop.start();
   }
 
   private follow(link: number, childPid: number | undefined): void {
-    const reader = new ParcelReader<ToKeeper>(link, (message, descriptors) => this.receive(message, descriptors));
+    const reader = new FdMessageReader<ToKeeper>(link, (message, descriptors) => this.receive(message, descriptors));
     const server: ServerProcess = {
       link,
       childPid,
@@ -85,7 +85,7 @@ export class Keeper {
   }
 
   private send(message: FromKeeper): void {
-    if (this.server) sendParcel(this.server.link, message);
+    if (this.server) sendFdMessage(this.server.link, message);
   }
 
   private sockets(): number[] {
@@ -161,7 +161,7 @@ export class Keeper {
     const pid = this.server?.childPid ?? this.session?.server_pid;
     if (!this.server?.isLinked || !pid) return;
     this.server.wasStuck = true;
-    this.giveUpOnKilled.setIn(KILLED_PATIENCE_MS);
+    this.giveUpOnKilled.setIn(KILLED_TIMEOUT_MS);
     process.kill(pid, "SIGKILL");
   }
 
@@ -178,7 +178,7 @@ export class Keeper {
     const wasStuck = server?.wasStuck ?? false;
     const { pauseMs, isLasting } = this.restarts.ended(bySigkill && !wasStuck);
     if (isLasting && !this.exits.isAnyRunning) process.exit(1);
-    const stopAnswering = isLasting ? standInForServer(this.loop, session, this.sockets()) : undefined;
+    const stopAnswering = isLasting ? answerForServer(this.loop, session, this.sockets()) : undefined;
     const retry = this.loop.timer(() => {
       stopAnswering?.();
       this.startServer(session, wasStuck);
@@ -188,12 +188,12 @@ export class Keeper {
 
   private startServer({ name }: SessionInfo, wasStuck: boolean): void {
     const caution = this.restarts.starting();
-    const succession: Succession = { type: "crash", keeperPid: process.pid, name, wasStuck, caution };
+    const reason: HandoffReason = { type: "crash", keeperPid: process.pid, name, wasStuck, caution };
     let sockets: number[] = [];
     try {
       const [ours, theirs] = socketPair();
       sockets = [ours, theirs];
-      if (!sendParcel(ours, succession, this.held)) throw new Error("the descriptors could not be passed on");
+      if (!sendFdMessage(ours, reason, this.held)) throw new Error("the descriptors could not be passed on");
       const pid = spawnRole("--resume", { fd: theirs, as: STDIN }, serverEnvironment());
       close(theirs);
       this.follow(ours, pid);

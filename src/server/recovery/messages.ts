@@ -44,7 +44,7 @@ export type FromKeeper = { type: "ping" } | { type: "statuses"; statuses: Progra
 export type Caution = "none" | "no-plugins" | "plain-panes";
 
 /** The first thing that a server reads when it takes a session over. It comes with all the descriptors. */
-export type Succession =
+export type HandoffReason =
   /** From the keeper, over what is then their link. */
   | { type: "crash"; keeperPid: number; name: string; wasStuck: boolean; caution: Caution }
   /** From the old server, in the same process. The request that asked for it has yet to be answered. */
@@ -60,6 +60,6 @@ export type Succession =
   | { type: "rehearsal" };
 
 /** What a rehearsal prints if it succeeds. */
-export const REHEARSED = "ready";
+export const DRY_RUN_PASSED = "ready";
 /** What a server prints if it cannot read its handoff, as the versions before the handoff file cannot. */
 export const NO_HANDOFF = "There is no session to take over.";

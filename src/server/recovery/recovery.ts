@@ -2,13 +2,13 @@ import { messageOf } from "../../base/errors.ts";
 import { system } from "../../os/ffi/system.ts";
 import { Journal } from "../../os/ipc/journal.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
-import { doubt } from "../../session/editions.ts";
 import { chronicleOf } from "../../session/events/chronicle.ts";
 import { leadingClient, viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile/fit.ts";
 import type { Client, Pane } from "../../session/state.ts";
+import { markDirty } from "../../session/tab-snapshots.ts";
 import type { TerminalPane } from "../panes/terminal-pane.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { Arena } from "./arena.ts";
 import { CheckpointWriter, inputKey, type Surroundings, screenKey } from "./checkpoint.ts";
 import { KeeperLink } from "./keeper-link.ts";
@@ -18,7 +18,7 @@ import type { ClientRecord } from "./records/client.ts";
 import { ScreenCheckpoints } from "./screen-checkpoints.ts";
 
 /** How long the checkpoint remembers a client that has not come back. */
-const RETURN_PATIENCE_MS = 60_000;
+const RETURN_TIMEOUT_MS = 60_000;
 
 /** A client of the last server. The higher its `rank`, the later it had typed. */
 export type ReturningClient = ClientRecord & { rank: number };
@@ -58,49 +58,49 @@ export class Recovery {
   private hasWarned = false;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     readonly journal: Journal,
     inherited?: Descriptors,
   ) {
     this.writer = new CheckpointWriter(journal);
-    this.logs = new LogStore(journal, chronicleOf(server.session, inherited !== undefined));
-    const warn = (message: string): void => server.log.warn(message);
-    this.arena = new Arena(server.loop, { grew: (segment) => this.keeper.hold(segment, []), warn }, inherited);
-    this.screens = new ScreenCheckpoints(server.loop, this.arena, journal, (write) => this.guard(write));
-    this.keeper = new KeeperLink(server.loop, {
-      children: server.runtime.children,
+    this.logs = new LogStore(journal, chronicleOf(runtime.session, inherited !== undefined));
+    const warn = (message: string): void => runtime.log.warn(message);
+    this.arena = new Arena(runtime.loop, { grew: (segment) => this.keeper.hold(segment, []), warn }, inherited);
+    this.screens = new ScreenCheckpoints(runtime.loop, this.arena, journal, (write) => this.guard(write));
+    this.keeper = new KeeperLink(runtime.loop, {
+      children: runtime.panes.children,
       descriptors: () => this.descriptors(),
-      status: () => server.status(),
+      status: () => runtime.status(),
       warn,
     });
-    server.runtime.observe((happening) => {
-      if (happening.type === "started") this.started.push(happening.pane);
-      else if (happening.type === "exited" || happening.type === "closing") this.hasLostProcess = true;
+    runtime.panes.observe((event) => {
+      if (event.type === "started") this.started.push(event.pane);
+      else if (event.type === "exited" || event.type === "closing") this.hasLostProcess = true;
     });
   }
 
   /** When this returns, all that has been done so far would survive a crash. */
   commit(): void {
-    const { server } = this;
-    if (server.isEnding) return;
+    const { runtime } = this;
+    if (runtime.isEnding) return;
     this.screens.commit();
-    const leader = leadingClient(server.session);
-    if (this.committedRevision === server.revision && this.committedLeader === leader && !this.logs.isDirty) return;
-    this.committedRevision = server.revision;
+    const leader = leadingClient(runtime.session);
+    if (this.committedRevision === runtime.revision && this.committedLeader === leader && !this.logs.isDirty) return;
+    this.committedRevision = runtime.revision;
     this.committedLeader = leader;
     this.guard(() => this.write());
   }
 
   /** Writes everything, down to pictures and unread input, as an upgrade needs. History stays where it is. */
   writeAll(journal: Journal): void {
-    const { session, runtime } = this.server;
+    const { session, panes } = this.runtime;
     // Parsing what is held back may end a pane.
-    for (const terminal of [...runtime.terminals.values()]) terminal.hurry();
-    doubt(session.tabs);
+    for (const terminal of [...panes.terminals.values()]) terminal.hurry();
+    markDirty(session.tabs);
     const isOwn = journal === this.journal;
     if (isOwn) this.logs.write();
     (isOwn ? this.writer : new CheckpointWriter(journal)).write(session, this.surroundings());
-    for (const terminal of runtime.terminals.values()) {
+    for (const terminal of panes.terminals.values()) {
       const { kept } = terminal;
       if (isOwn) this.screens.takeWhole(kept);
       else journal.put(screenKey(kept.uid), kept.terminal.snapshot());
@@ -110,8 +110,8 @@ export class Recovery {
   }
 
   descriptors(): Descriptors {
-    const { runtime, listener } = this.server;
-    const terminals = runtime.terminals.values();
+    const { panes, listener } = this.runtime;
+    const terminals = panes.terminals.values();
     return new Map([
       ...journalDescriptors(this.journal),
       ...this.arena.descriptors(),
@@ -124,7 +124,7 @@ export class Recovery {
   expect(clients: readonly ClientRecord[]): void {
     const ranked = clients.map((client, index) => ({ ...client, rank: clients.length - index }));
     this.expected = new Map(ranked.filter(({ id }) => id > 0).map((client) => [client.id, client]));
-    this.expectedUntil = performance.now() + RETURN_PATIENCE_MS;
+    this.expectedUntil = performance.now() + RETURN_TIMEOUT_MS;
   }
 
   claim(id: number | undefined): ReturningClient | undefined {
@@ -135,20 +135,20 @@ export class Recovery {
 
   /** The keeper gets a PTY before the checkpoint names it, and lets it go only when the checkpoint no longer does. */
   private write(): void {
-    const { keeper, server } = this;
-    const started = this.started.splice(0).flatMap(({ id }) => server.runtime.terminals.get(id) ?? []);
+    const { keeper, runtime } = this;
+    const started = this.started.splice(0).flatMap(({ id }) => runtime.panes.terminals.get(id) ?? []);
     // Going through every descriptor is left for when one may have changed.
-    if (keeper.toldName !== server.session.name) keeper.hold(this.descriptors(), []);
+    if (keeper.toldName !== runtime.session.name) keeper.hold(this.descriptors(), []);
     else if (started.length > 0) keeper.hold(ptysOf(started), []);
     this.logs.write();
-    this.writer.write(server.session, this.surroundings());
-    if (this.hasLostProcess || this.committedName !== server.session.name) keeper.update();
-    this.committedName = server.session.name;
+    this.writer.write(runtime.session, this.surroundings());
+    if (this.hasLostProcess || this.committedName !== runtime.session.name) keeper.update();
+    this.committedName = runtime.session.name;
     this.hasLostProcess = false;
   }
 
   private surroundings(): Surroundings {
-    const { session, settings, runtime } = this.server;
+    const { session, settings, panes } = this.runtime;
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
     const clients = present.map((client): ClientRecord => {
@@ -159,7 +159,7 @@ export class Recovery {
     return {
       settings: settings.kept(),
       clients: [...clients, ...this.expected.values()],
-      pidOf: ({ id }) => runtime.terminals.get(id)?.running?.pid,
+      pidOf: ({ id }) => panes.terminals.get(id)?.running?.pid,
     };
   }
 
@@ -168,7 +168,7 @@ export class Recovery {
     try {
       keep();
     } catch (error) {
-      if (!this.hasWarned) this.server.log.warn(`The checkpoint cannot be written: ${messageOf(error)}`);
+      if (!this.hasWarned) this.runtime.log.warn(`The checkpoint cannot be written: ${messageOf(error)}`);
       this.hasWarned = true;
     }
   }

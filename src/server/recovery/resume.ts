@@ -11,16 +11,23 @@ import { runningCommand } from "../../session/activity/foreground.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { programEnded } from "../../session/panes/panes.ts";
 import { openLayout } from "../../session/panes/tabs.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Pane } from "../../session/state.ts";
 import { Log } from "../../storage/log.ts";
 import { restoreInertScreen } from "../panes/inert-screen.ts";
 import { refreshLinks } from "../panes/launch.ts";
-import { Server } from "../server.ts";
+import { SessionRuntime } from "../session-runtime.ts";
 import { inputKey, screenKey } from "./checkpoint.ts";
 import { type Checkpoint, readCheckpoint } from "./checkpoint-reader.ts";
 import type { Keeper } from "./keeper-link.ts";
-import { CONNECTION_PREFIX, JOURNAL_FILES, KEEPER_LINK, type PtyOwner, ptyOwner, type Succession } from "./messages.ts";
+import {
+  CONNECTION_PREFIX,
+  type HandoffReason,
+  JOURNAL_FILES,
+  KEEPER_LINK,
+  type PtyOwner,
+  ptyOwner,
+} from "./messages.ts";
 import { createJournal } from "./recovery.ts";
 import { emptyCheckpoint, lockedName, openPlainTab, plainPane, terminalNumber } from "./salvage.ts";
 import { recoverScreen, showLosses } from "./screen-recovery.ts";
@@ -30,7 +37,7 @@ import { resumeWork } from "./welcome.ts";
 const MARK_JUMP = 1e9;
 
 /** A server that takes over for real. */
-type Takeover = Exclude<Succession, { type: "rehearsal" }>;
+type Takeover = Exclude<HandoffReason, { type: "rehearsal" }>;
 
 interface Pty extends PtyOwner {
   master: number;
@@ -42,7 +49,7 @@ function openJournal(descriptors: Descriptors): Journal {
 }
 
 /** Reads all that taking over would read, and touches nothing. */
-export function rehearse(descriptors: Descriptors): void {
+export function dryRun(descriptors: Descriptors): void {
   const journal = openJournal(descriptors);
   const { state, settings, dropped } = readCheckpoint(journal);
   if (dropped.length > 0) throw failed(`It would lose part of the session: ${dropped.join("; ")}.`);
@@ -71,11 +78,11 @@ function usableCheckpoint(
   }
 }
 
-function resumeTerminal(server: Server, pane: Pane, pty: Pty | undefined, takeover: Takeover): void {
-  const { journal } = server.recovery;
-  const { session, runtime, recovery } = server;
+function resumeTerminal(runtime: SessionRuntime, pane: Pane, pty: Pty | undefined, takeover: Takeover): void {
+  const { journal } = runtime.recovery;
+  const { session, panes, recovery } = runtime;
   const memory = recovery.screens.memoryFor(pane.uid);
-  const { size } = session.standIn;
+  const { size } = session.headlessClient;
   const kept = journal.get(screenKey(pane.uid));
   const historyLimit = session.config.options.scroll_buffer_size;
   // An upgrade's snapshots are whole, and its rehearsal has read them.
@@ -87,7 +94,7 @@ function resumeTerminal(server: Server, pane: Pane, pty: Pty | undefined, takeov
           size,
           historyLimit,
         });
-  const terminal = runtime.createTerminal(pane, size, memory, snapshot);
+  const terminal = panes.createTerminal(pane, size, memory, snapshot);
   const { terminal: emulator } = terminal.screen;
   if (losses.length > 0) emulator.stamp = ++session.mark;
   showLosses(emulator, losses);
@@ -99,8 +106,13 @@ function resumeTerminal(server: Server, pane: Pane, pty: Pty | undefined, takeov
 }
 
 /** Gives every terminal pane its screen and its program back. Returns those whose programs cannot be found. */
-function resumeTerminals(server: Server, { pids }: Checkpoint, descriptors: Descriptors, takeover: Takeover): Pane[] {
-  const { session } = server;
+function resumeTerminals(
+  runtime: SessionRuntime,
+  { pids }: Checkpoint,
+  descriptors: Descriptors,
+  takeover: Takeover,
+): Pane[] {
+  const { session } = runtime;
   const ptys = new Map<number, Pty>();
   for (const [name, master] of descriptors) {
     const owner = ptyOwner(name);
@@ -113,7 +125,7 @@ function resumeTerminals(server: Server, { pids }: Checkpoint, descriptors: Desc
     // The second is a command that was run again after the checkpoint.
     const again = byUid.get(pane.uid);
     const pty = ptys.get(pid ?? 0) ?? (again && system.isRunning(again.pid) ? again : undefined);
-    resumeTerminal(server, pane, pty, takeover);
+    resumeTerminal(runtime, pane, pty, takeover);
     if (pty) ptys.delete(pty.pid);
     else if (pid !== undefined) lost.push(pane);
   }
@@ -126,103 +138,103 @@ function resumeTerminals(server: Server, { pids }: Checkpoint, descriptors: Desc
       continue;
     }
     const pane = plainPane(session, pty);
-    resumeTerminal(server, pane, pty, takeover);
+    resumeTerminal(runtime, pane, pty, takeover);
     openPlainTab(session, pane);
   }
   return lost;
 }
 
 /** Carries on a session whose server has crashed, or was this process before an upgrade. */
-export function resume(takeover: Takeover, descriptors: Descriptors, socket: number): Server {
+export function resume(takeover: Takeover, descriptors: Descriptors, socket: number): SessionRuntime {
   const journal = openJournal(descriptors);
   const { checkpoint, damage } = usableCheckpoint(takeover, journal, descriptors);
   const { state, settings, clients, dropped } = checkpoint;
   const { name, cwd, newTab, swaps } = state;
   const leading = clients[0]!;
   const config = combine([settings.saved.layer, ...settings.startLayers]);
-  const founded = { name, cwd, size: leading.size, config, layout: { tabs: [], newTab, swaps }, ...settings };
-  const server = new Server(founded, new Log(name), { descriptors, journal });
-  const { session, recovery, log } = server;
+  const startup = { name, cwd, size: leading.size, config, layout: { tabs: [], newTab, swaps }, ...settings };
+  const runtime = new SessionRuntime(startup, new Log(name), { descriptors, journal });
+  const { session, recovery, log } = runtime;
   if (damage) log.warn(damage);
   for (const reason of dropped) log.warn(`Left out of the checkpoint: ${reason}.`);
   Object.assign(session, state);
   if (takeover.type === "crash") session.mark += MARK_JUMP;
   recovery.logs.restore(state.mark);
-  session.standIn.view = structuredClone(leading.view);
-  if (leading.id === session.standIn.id && !damage) resumeWork(session.standIn, leading);
+  session.headlessClient.view = structuredClone(leading.view);
+  if (leading.id === session.headlessClient.id && !damage) resumeWork(session.headlessClient, leading);
   recovery.expect(clients);
 
   if (takeover.type === "crash" && takeover.caution !== "none")
-    server.plugins.lifecycle.disable("Plugins are off, because the server kept failing.");
+    runtime.plugins.lifecycle.disable("Plugins are off, because the server kept failing.");
   const panes = Object.values(session.panes);
-  const lost = resumeTerminals(server, checkpoint, descriptors, takeover);
+  const lost = resumeTerminals(runtime, checkpoint, descriptors, takeover);
   recovery.arena.releaseUnclaimed();
   for (const pane of panes) {
     if (pane.bell) pane.bell = "rung";
     if (isPlugin(pane)) session.host.start(pane);
   }
-  if (session.tabs.length === 0) openLayout(session, session.standIn, defaultLayout(), cwd);
-  settle(session);
+  if (session.tabs.length === 0) openLayout(session, session.headlessClient, defaultLayout(), cwd);
+  reconcile(session);
 
   if (takeover.type === "crash") {
-    finishCrash(server, takeover, { link: socket, pid: takeover.keeperPid }, descriptors);
+    finishCrash(runtime, takeover, { link: socket, pid: takeover.keeperPid }, descriptors);
   } else {
     close(socket);
-    finishUpgrade(server, takeover, descriptors);
+    finishUpgrade(runtime, takeover, descriptors);
   }
   if (damage)
-    server.greeting = {
+    runtime.greeting = {
       level: "error",
       text: "The session's layout was lost. Your programs kept running, each now in a tab.",
     };
   for (const pane of lost) {
     if (!(pane.id in session.panes)) continue;
-    session.host.announce({ type: "exited", pane, status: null });
-    server.saver.exited(pane, null);
+    session.host.emit({ type: "exited", pane, status: null });
+    runtime.saver.exited(pane, null);
     programEnded(session, pane, null);
   }
-  settle(session);
-  server.settings.reload();
+  reconcile(session);
+  runtime.settings.reload();
   // Waits must be back in place before a flood can scroll their line out of history.
-  server.listener.acceptWaiting();
-  return server;
+  runtime.listener.acceptWaiting();
+  return runtime;
 }
 
 function finishCrash(
-  server: Server,
-  { wasStuck, caution }: Extract<Succession, { type: "crash" }>,
+  runtime: SessionRuntime,
+  { wasStuck, caution }: Extract<HandoffReason, { type: "crash" }>,
   keeper: Keeper,
   descriptors: Descriptors,
 ): void {
-  server.recovery.keeper.inherit(keeper, descriptors.keys());
+  runtime.recovery.keeper.inherit(keeper, descriptors.keys());
   const cause = wasStuck ? "stopped responding" : "crashed";
   const without = caution === "none" ? "" : " without plugins";
-  server.greeting = {
+  runtime.greeting = {
     level: "error",
     text: `The server ${cause} and was restarted${without}. Your programs kept running.`,
   };
-  server.log.warn(`The server ${cause} and was restarted${without}.`);
-  for (const terminal of server.runtime.terminals.values())
-    if (runningCommand(server.session, terminal.pane)) terminal.askForRedraw();
+  runtime.log.warn(`The server ${cause} and was restarted${without}.`);
+  for (const terminal of runtime.panes.terminals.values())
+    if (runningCommand(runtime.session, terminal.pane)) terminal.askForRedraw();
 }
 
 function finishUpgrade(
-  server: Server,
-  upgrade: Extract<Succession, { type: "upgrade" }>,
+  runtime: SessionRuntime,
+  upgrade: Extract<HandoffReason, { type: "upgrade" }>,
   descriptors: Descriptors,
 ): void {
-  const { keeper } = server.recovery;
+  const { keeper } = runtime.recovery;
   const link = descriptors.get(KEEPER_LINK);
   // Nothing is written to the journal before this: until then the old keeper may need it for the old version.
   if (link === undefined || upgrade.keeperPid === undefined) keeper.start();
   else keeper.upgrade({ link, pid: upgrade.keeperPid });
-  server.recovery.commit();
-  for (const pid of upgrade.children) server.runtime.children.adopt(pid);
-  refreshLinks(server.session);
-  server.greeting = { level: "info", text: `The session now runs on girih ${version}.` };
+  runtime.recovery.commit();
+  for (const pid of upgrade.children) runtime.panes.children.adopt(pid);
+  refreshLinks(runtime.session);
+  runtime.greeting = { level: "info", text: `The session now runs on girih ${version}.` };
   for (const [key, fd] of descriptors) {
     if (!key.startsWith(CONNECTION_PREFIX)) continue;
-    const connection = server.connect(fd);
-    if (key === upgrade.connection) connection.send({ type: "reply", id: upgrade.requestId, result: server.status() });
+    const connection = runtime.connect(fd);
+    if (key === upgrade.connection) connection.send({ type: "reply", id: upgrade.requestId, result: runtime.status() });
   }
 }

@@ -8,7 +8,7 @@ import { system } from "../../os/ffi/system.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
 import { ownVariables } from "../../os/process/caller-defaults.ts";
 import { clampWindow } from "../../protocol/messages.ts";
-import { enrol } from "../../session/lookup.ts";
+import { registerPane } from "../../session/lookup.ts";
 import { specsOf } from "../../session/panes/specs.ts";
 import { openTab } from "../../session/panes/tabs.ts";
 import type { Pane, Session } from "../../session/state.ts";
@@ -86,7 +86,7 @@ export function plainPane(session: Session, { pid, pane: known }: PtyOwner): Pan
     selectable: true,
     focusedAt: 0,
   };
-  enrol(session, pane);
+  registerPane(session, pane);
   return pane;
 }
 
@@ -94,5 +94,5 @@ export function plainPane(session: Session, { pid, pane: known }: PtyOwner): Pan
 export function openPlainTab(session: Session, pane: Pane): void {
   const { newTab: spec, swaps } = defaultLayout();
   const running = specsOf(spec).map(({ program }) => (program.kind === "shell" ? pane : undefined));
-  openTab(session, { spec, swaps, running, cwd: session.cwd, size: session.standIn.size });
+  openTab(session, { spec, swaps, running, cwd: session.cwd, size: session.headlessClient.size });
 }

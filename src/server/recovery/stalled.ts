@@ -32,7 +32,7 @@ function answer(message: ClientMessage, session: SessionInfo, send: (reply: Serv
  * Answers a session's sockets between servers that keep failing, so that the session is still listed and can be killed,
  * and other callers are told why not. Returns the function that ends this.
  */
-export function standInForServer(loop: Loop, session: SessionInfo, sockets: readonly number[]): () => void {
+export function answerForServer(loop: Loop, session: SessionInfo, sockets: readonly number[]): () => void {
   const streams: Stream[] = [];
   const serve = (fd: number): void => {
     const send = (reply: ServerMessage): void => stream.write(encodeMessage(reply));

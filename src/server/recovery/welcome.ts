@@ -2,7 +2,7 @@ import { version } from "../../../package.json";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import type { Client } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import type { ClientRecord } from "./records/client.ts";
 import type { ReturningClient } from "./recovery.ts";
 
@@ -13,7 +13,7 @@ export function resumeWork(client: Client, { mode, group, marking }: ClientRecor
 
 /** Puts a client that is coming back where it was, and tells any client what it should know about this server. */
 export function welcome(
-  { session, greeting }: Server,
+  { session, greeting }: SessionRuntime,
   client: Client,
   attach: Attach,
   kept: ReturningClient | undefined,

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import type { ProcessInfo } from "../../session/host.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import { asCommandPane, foundCommand } from "../../session/panes/found-command.ts";
 import { unlessRemoved, withHidden } from "../../session/panes/programs.ts";
-import { isTemporary, specOf, tabSpecOf } from "../../session/panes/snapshot.ts";
 import { specsOf } from "../../session/panes/specs.ts";
 import type { Standing } from "../../session/panes/tabs.ts";
+import { isTemporary, specOf, tabSpecOf } from "../../session/panes/to-layout.ts";
+import type { ProcessInfo } from "../../session/ports.ts";
 import type { Pane, Session, Tab } from "../../session/state.ts";
 import type { SavedPane, SavedSession, SavedTab } from "./format.ts";
 import type { Startup } from "./startup.ts";

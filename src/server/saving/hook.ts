@@ -49,13 +49,13 @@ export class DiscoveryHook {
       if (known === undefined) asked.add(question);
       else answers.set(question, known);
     }
-    const settle = (): void => {
+    const reconcile = (): void => {
       for (const { spec, found, question } of commands) {
         const answer = answers.get(question) ?? question;
         if (answer !== question) applyAnswer(spec, found, answer);
       }
     };
-    if (asked.size === 0) return void settle();
+    if (asked.size === 0) return void reconcile();
     const waiting = [...asked];
     const deadline = performance.now() + HOOK_LIMIT_MS;
     const work = async (): Promise<void> => {
@@ -63,7 +63,7 @@ export class DiscoveryHook {
         answers.set(next, await this.ask(session, script, next, Math.ceil(deadline - performance.now())));
       }
     };
-    return Promise.all(Array.from({ length: MAX_HOOKS_AT_ONCE }, work)).then(settle);
+    return Promise.all(Array.from({ length: MAX_HOOKS_AT_ONCE }, work)).then(reconcile);
   }
 
   /** A hook that fails leaves the command as it is. */

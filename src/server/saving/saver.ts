@@ -1,8 +1,8 @@
 import { failed, invalid } from "../../base/errors.ts";
 import type { Timer } from "../../os/loop/loop.ts";
-import type { ProcessInfo } from "../../session/host.ts";
+import type { ProcessInfo } from "../../session/ports.ts";
 import type { Pane } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { type Capture, capture, type Processes } from "./capture.ts";
 import { encodeSession } from "./format.ts";
 import { DiscoveryHook } from "./hook.ts";
@@ -57,8 +57,8 @@ export class Saver {
   /** When this server last wrote a save, in milliseconds since the epoch. */
   savedAt: number | undefined;
 
-  constructor(private readonly server: Server) {
-    const { loop } = server;
+  constructor(private readonly runtime: SessionRuntime) {
+    const { loop } = runtime;
     this.afterChange = loop.timer(() => this.saveQuietly());
     this.afterOutput = loop.timer(() => {
       this.hasPrinted = false;
@@ -66,10 +66,10 @@ export class Saver {
       this.saveQuietly();
     });
     this.afterLoss = loop.timer(() => this.saveQuietly());
-    const inputAt = ({ id }: Pane): number => server.runtime.terminals.get(id)?.lines?.watch.inputAt ?? -Infinity;
-    this.losses = new Losses(server.session, inputAt);
+    const inputAt = ({ id }: Pane): number => runtime.panes.terminals.get(id)?.lines?.watch.inputAt ?? -Infinity;
+    this.losses = new Losses(runtime.session, inputAt);
     this.hook = new DiscoveryHook(loop, (error) => this.complain("hook", error));
-    this.writer = new SaveWriter(server.files, server.session, (keptAs) =>
+    this.writer = new SaveWriter(runtime.files, runtime.session, (keptAs) =>
       this.show(failed(`The latest save was damaged, so the one before it was used. It is kept as ${keptAs}.`)),
     );
   }
@@ -79,14 +79,14 @@ export class Saver {
     if (!this.isOn || this.afterChange.isSet) return;
     const least = this.hasChanged ? CHANGE_DELAY_MS : FIRST_DELAY_MS;
     this.hasChanged = true;
-    this.afterChange.setIn(Math.max(least, DELAY_MS_PER_PANE * this.server.runtime.terminals.size));
+    this.afterChange.setIn(Math.max(least, DELAY_MS_PER_PANE * this.runtime.panes.terminals.size));
   }
 
   /** Output is the only sign that a directory or a command may have changed. */
   printed(): void {
     if (this.hasPrinted) return;
     this.hasPrinted = true;
-    const seconds = Math.max(MIN_INTERVAL_SECONDS, this.server.session.config.options.serialization_interval);
+    const seconds = Math.max(MIN_INTERVAL_SECONDS, this.runtime.session.config.options.serialization_interval);
     if (this.isOn) this.afterOutput.setIn(seconds * 1000);
   }
 
@@ -101,7 +101,7 @@ export class Saver {
   }
 
   async save(): Promise<void> {
-    if (!this.server.session.config.options.session_serialization) {
+    if (!this.runtime.session.config.options.session_serialization) {
       throw invalid("This session is not saved, because session_serialization is off.");
     }
     this.isWorthKeeping = true;
@@ -120,7 +120,7 @@ export class Saver {
     this.afterChange.cancel();
     this.afterOutput.cancel();
     this.afterLoss.cancel();
-    const { session } = this.server;
+    const { session } = this.runtime;
     try {
       const isEmpty = session.tabs.length === 0;
       if ((isEmpty || this.isShuttingDown) && this.losses.standsForMs > 0) return await this.running;
@@ -131,7 +131,7 @@ export class Saver {
         await Promise.all([
           texts.add(sources, true),
           this.hook.apply(session, sources),
-          keepMissingFolders(this.server, sources),
+          keepMissingFolders(this.runtime, sources),
         ]);
         await this.writer.write(encodeSession(saved), texts.long);
       } else if (!this.isWorthKeeping) {
@@ -151,11 +151,11 @@ export class Saver {
   }
 
   private get isOn(): boolean {
-    return !this.isFinished && this.server.session.config.options.session_serialization;
+    return !this.isFinished && this.runtime.session.config.options.session_serialization;
   }
 
   private startup(): Startup {
-    const { settings, session } = this.server;
+    const { settings, session } = this.runtime;
     return startupToSave(settings.kept().startLayers, session.startFlags);
   }
 
@@ -176,7 +176,7 @@ export class Saver {
   private async write(): Promise<void> {
     const processes = await this.inspectPanes();
     if (!this.isOn) return;
-    const { session } = this.server;
+    const { session } = this.runtime;
     const { isTextDue, isAskedFor, losses } = this;
     if (!isAskedFor && losses.standsForMs > 0) return this.afterLoss.setIn(losses.standsForMs);
     this.isTextDue = false;
@@ -186,7 +186,7 @@ export class Saver {
     const againInMs = losses.restore(captured.sources, processes);
     if (againInMs !== undefined) this.afterLoss.setIn(againInMs);
     this.isWorthKeeping ||= hasSubstance(captured);
-    await Promise.all([this.hook.apply(session, captured.sources), keepMissingFolders(this.server, captured.sources)]);
+    await Promise.all([this.hook.apply(session, captured.sources), keepMissingFolders(this.runtime, captured.sources)]);
     const outline = encodeSession(captured.saved);
     if (outline === this.lastOutline && !isTextDue) return;
     let body = outline;
@@ -208,7 +208,7 @@ export class Saver {
   }
 
   private async inspectPanes(): Promise<Processes> {
-    const { session } = this.server;
+    const { session } = this.runtime;
     const processes = new Map<Pane, ProcessInfo | undefined>();
     let pauseAt = performance.now() + INSPECTING_MS;
     for (const pane of Object.values(session.panes)) {
@@ -221,21 +221,21 @@ export class Saver {
   }
 
   private nextTurn(): Promise<void> {
-    return new Promise((resume) => this.server.loop.timer(resume).setIn(0));
+    return new Promise((resume) => this.runtime.loop.timer(resume).setIn(0));
   }
 
   private complain(about: "save" | "hook", error: unknown): void {
-    const details = this.server.explain(error);
+    const details = this.runtime.explain(error);
     if (this.complaints.get(about) === details.message) return;
     this.complaints.set(about, details.message);
-    this.server.log.warn(details.message);
+    this.runtime.log.warn(details.message);
     this.show(failed(details.message));
   }
 
   /** With nobody attached, it waits for the first to come. */
   private show(error: unknown): void {
-    const { clients } = this.server.session;
+    const { clients } = this.runtime.session;
     this.unseen = clients.length > 0 ? undefined : error;
-    for (const client of clients) this.server.tell(client, error);
+    for (const client of clients) this.runtime.tell(client, error);
   }
 }

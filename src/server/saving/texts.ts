@@ -1,6 +1,6 @@
 import { failed, UserError } from "../../base/errors.ts";
 import type { PaneSpec } from "../../config/layouts/layout.ts";
-import type { Spool } from "../../session/host.ts";
+import type { Spool } from "../../session/ports.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { dump } from "../../session/text/dump.ts";
 import { readInSlices, walkRows } from "../../session/text/history-reader.ts";

@@ -13,7 +13,7 @@ import { type ConfigLayer, readLayer } from "../../config/layer.ts";
 import { readOnlyReason, writeUserFile } from "../../os/files/user-file.ts";
 import type { ConfigSource } from "../startup.ts";
 
-export interface SaveOrder {
+export interface SaveRequest {
   file: string;
   source: ConfigSource;
   /** The file as it was last read. */
@@ -21,7 +21,7 @@ export interface SaveOrder {
   change: Pick<ConfigChange, "text" | "keyEdits">;
 }
 
-function edited({ file, source, saved, change }: SaveOrder): [before: string, after: string] {
+function edited({ file, source, saved, change }: SaveRequest): [before: string, after: string] {
   const { cwd, flags } = source;
   const { layoutFolder, folderThemes } = saved;
   const before = existsSync(file) ? readKdlText(file) : "";
@@ -38,12 +38,12 @@ function edited({ file, source, saved, change }: SaveOrder): [before: string, af
   return [before, after];
 }
 
-export function previewConfigChange(order: SaveOrder): SavePreview {
+export function previewConfigChange(order: SaveRequest): SavePreview {
   return { file: order.file, changes: lineChanges(...edited(order)), refusal: readOnlyReason(order.file) };
 }
 
 /** Returns the path of the backup, if one was made. */
-export function saveConfigChange(order: SaveOrder): string | undefined {
+export function saveConfigChange(order: SaveRequest): string | undefined {
   const [before, after] = edited(order);
   return after === before ? undefined : writeUserFile(order.file, after, { backsUp: true });
 }

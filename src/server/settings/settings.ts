@@ -11,12 +11,12 @@ import { OPTIONS, type OptionName, type Options } from "../../config/options/opt
 import type { Attach } from "../../protocol/messages.ts";
 import { startOnlyWarnings } from "../../protocol/start-only.ts";
 import { everyone, leadingClient } from "../../session/lookup.ts";
-import { settle } from "../../session/session.ts";
+import { reconcile } from "../../session/session.ts";
 import type { Client } from "../../session/state.ts";
-import type { Server } from "../server.ts";
-import { type ConfigSource, type Founded, readOptions, readTextLayer } from "../startup.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
+import { type ConfigSource, readOptions, readTextLayer, type StartupConfig } from "../startup.ts";
 import { type ClientConfig, readClientConfig } from "./config-reading.ts";
-import type { SaveOrder } from "./config-saving.ts";
+import type { SaveRequest } from "./config-saving.ts";
 import { SavedConfig } from "./saved-config.ts";
 
 /** What a client has changed at run time, as JSON. */
@@ -32,7 +32,7 @@ interface Personal {
 }
 
 /** The session's settings and a client's, as a checkpoint keeps them. */
-export type KeptSettings = Pick<Founded, "source" | "saved" | "startLayers">;
+export type KeptSettings = Pick<StartupConfig, "source" | "saved" | "startLayers">;
 export type PersonalSettings = Pick<Personal, "layers">;
 export type Personalize = (client: Client, kept: PersonalSettings | undefined) => void;
 
@@ -41,7 +41,7 @@ function savingJobs(): typeof import("./config-saving.ts") {
   return require("./config-saving.ts");
 }
 
-function saveOrder({ file, source, layer }: SavedConfig, change: SaveOrder["change"]): SaveOrder {
+function saveRequest({ file, source, layer }: SavedConfig, change: SaveRequest["change"]): SaveRequest {
   if (file === undefined) throw failed("This session was started with no config file, so there is none to save in.");
   return { file, source, saved: layer, change };
 }
@@ -68,12 +68,12 @@ export class Settings {
   private sharedOptions: Partial<Options> = {};
 
   constructor(
-    private readonly server: Server,
-    founded: Founded,
+    private readonly runtime: SessionRuntime,
+    startup: StartupConfig,
   ) {
-    const { source, saved, startLayers, config } = founded;
+    const { source, saved, startLayers, config } = startup;
     this.saved = this.follow(source, saved, () =>
-      everyone(server.session).filter((client) => !this.personal.get(client)?.saved),
+      everyone(runtime.session).filter((client) => !this.personal.get(client)?.saved),
     );
     const startOnly = Object.entries(config.options).filter(([name]) => OPTIONS[name as keyof Options]?.startOnly);
     const pinned: ConfigLayer = { options: Object.fromEntries(startOnly) };
@@ -102,7 +102,7 @@ export class Settings {
   /** Reads what a client brings, or throws. The function that it gives makes that the client's. */
   prepare(attach: Attach): Eventual<Personalize> {
     const { place, options } = attach;
-    const { files, session } = this.server;
+    const { files, session } = this.runtime;
     const flags = readOptions(options ?? {});
     const source =
       place && !Bun.deepEquals(place, this.saved.source.place) ? { ...this.saved.source, place, flags } : undefined;
@@ -131,7 +131,7 @@ export class Settings {
 
   /** Those of the options that a client cannot change any more. */
   private beyondClients(options: Partial<Options>): OptionName[] {
-    return tooLateFor(this.server.session, options).filter((name) => !OPTIONS[name].perClient);
+    return tooLateFor(this.runtime.session, options).filter((name) => !OPTIONS[name].perClient);
   }
 
   forget(client: Client): void {
@@ -149,7 +149,7 @@ export class Settings {
   change(client: Client, change: ConfigChange): Eventual<void> {
     const { text } = change;
     if (text === undefined) return this.lay(client, change, { layer: {}, warnings: [] });
-    const { files, session } = this.server;
+    const { files, session } = this.runtime;
     const { file = session.cwd, layer } = this.personal.get(client)?.saved ?? this.saved;
     return files.run(file, readTextLayer, text, session.cwd, layer).then((read) => {
       if (!everyone(session).includes(client)) throw failed("The client has left.");
@@ -169,10 +169,10 @@ export class Settings {
     const hasTurned = dark !== undefined && dark !== client.dark;
     client.dark = dark ?? client.dark;
     this.apply(client);
-    if (this.shareOptions()) settle(this.server.session);
+    if (this.shareOptions()) reconcile(this.runtime.session);
     if (warns) warn(client, [...warnings, ...startOnlyWarnings(this.beyondClients(layer.options))]);
-    if (!hasTurned || client !== leadingClient(this.server.session)) return;
-    for (const { screen } of this.server.runtime.terminals.values()) screen.terminal.themeChanged();
+    if (!hasTurned || client !== leadingClient(this.runtime.session)) return;
+    for (const { screen } of this.runtime.panes.terminals.values()) screen.terminal.themeChanged();
   }
 
   private sharedLayers({ saved }: Personal): ConfigLayer[] {
@@ -192,25 +192,25 @@ export class Settings {
     return { shared: this.sharedLayers(personal), own: personal.layers };
   }
 
-  async previewSave(client: Client, change: SaveOrder["change"]): Promise<SavePreview> {
-    const order = saveOrder(this.personal.get(client)?.saved ?? this.saved, change);
+  async previewSave(client: Client, change: SaveRequest["change"]): Promise<SavePreview> {
+    const order = saveRequest(this.personal.get(client)?.saved ?? this.saved, change);
     const { previewConfigChange } = savingJobs();
-    return await this.server.files.run(order.file, previewConfigChange, order);
+    return await this.runtime.files.run(order.file, previewConfigChange, order);
   }
 
   /** Writes a change that the client already has into its config file. Returns the path of the backup. */
-  async save(client: Client, change: SaveOrder["change"]): Promise<string | undefined> {
+  async save(client: Client, change: SaveRequest["change"]): Promise<string | undefined> {
     const saved = this.personal.get(client)?.saved ?? this.saved;
     let succeeded = false;
     let backup: string | undefined;
     try {
-      const order = saveOrder(saved, change);
-      backup = await this.server.files.run(order.file, savingJobs().saveConfigChange, order);
+      const order = saveRequest(saved, change);
+      backup = await this.runtime.files.run(order.file, savingJobs().saveConfigChange, order);
       succeeded = true;
     } finally {
-      this.server.runtime.announce({ type: "config-saved", file: saved.file, succeeded });
+      this.runtime.panes.emit({ type: "config-saved", file: saved.file, succeeded });
     }
-    if (this.server.isEnding) return backup;
+    if (this.runtime.isEnding) return backup;
     await saved.reload();
     this.dropSavedChanges(client);
     return backup;
@@ -233,11 +233,11 @@ export class Settings {
   }
 
   private follow(source: ConfigSource, saved: Saved, users: () => readonly Client[]): SavedConfig {
-    const { server } = this;
-    return new SavedConfig(server, source, saved, {
+    const { runtime } = this;
+    return new SavedConfig(runtime, source, saved, {
       reloaded: (warning, changed) => {
         this.applyToAll();
-        const late = tooLateFor(server.session, changed);
+        const late = tooLateFor(runtime.session, changed);
         for (const client of users()) {
           // A client that saves a change of its own has it already.
           const missed = late.filter(
@@ -245,12 +245,12 @@ export class Settings {
           );
           const told = warning ? [warning] : startOnlyWarnings(missed);
           // A server that takes a session over reads the config again, which is no reason to take its greeting down.
-          if (told.length > 0 || client.notice?.text !== server.greeting?.text) warn(client, told);
+          if (told.length > 0 || client.notice?.text !== runtime.greeting?.text) warn(client, told);
         }
-        settle(server.session);
+        reconcile(runtime.session);
       },
       failed: (error) => {
-        for (const client of users()) server.tell(client, error);
+        for (const client of users()) runtime.tell(client, error);
       },
     });
   }
@@ -267,7 +267,7 @@ export class Settings {
   }
 
   private applyToAll(): void {
-    const { session } = this.server;
+    const { session } = this.runtime;
     const before = session.config;
     session.config = combine([this.saved.layer, ...this.startLayers, { options: this.sharedOptions }]);
     if (session.config.frameStyle !== before.frameStyle) session.frameStyle = session.config.frameStyle;
@@ -275,10 +275,10 @@ export class Settings {
   }
 
   private configOf(client: Client): Config {
-    const { config } = this.server.session;
+    const { config } = this.runtime.session;
     const personal = this.personal.get(client);
-    const followsHost = client.dark !== undefined && config.options.theme_dark !== undefined;
-    if (!personal || !(personal.saved || personal.layers.length > 0 || followsHost)) return config;
+    const followsTty = client.dark !== undefined && config.options.theme_dark !== undefined;
+    if (!personal || !(personal.saved || personal.layers.length > 0 || followsTty)) return config;
     return combine([...this.sharedLayers(personal), ...personal.layers], { dark: client.dark });
   }
 
@@ -286,7 +286,7 @@ export class Settings {
     const before = client.config;
     client.config = this.configOf(client);
     if (client.mode === before.baseMode) client.mode = client.config.baseMode;
-    this.server.attachmentOf(client)?.configChanged();
-    this.server.sessionChanged();
+    this.runtime.attachmentOf(client)?.configChanged();
+    this.runtime.sessionChanged();
   }
 }

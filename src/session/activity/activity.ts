@@ -1,5 +1,5 @@
 import type { ReportedState } from "../../protocol/info.ts";
-import type { ProcessInfo } from "../host.ts";
+import type { ProcessInfo } from "../ports.ts";
 import type { Activity, Claim, Pane, Session, Signals } from "../state.ts";
 import { isAtPrompt, namesOf } from "./foreground.ts";
 import { RuleSubject } from "./rule-matching.ts";
@@ -60,12 +60,12 @@ export function updateActivity(session: Session, pane: Pane, inspected?: Process
 /** What a pane is doing at this moment. What it finds is kept, so that no change is dated later than it was seen. */
 export function activityOf(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
   if (pane.program.kind === "plugin") return UNKNOWN;
-  if (updateActivity(session, pane, inspected)) session.host.settleSoon();
+  if (updateActivity(session, pane, inspected)) session.host.reconcileSoon();
   return pane.activity ?? UNKNOWN;
 }
 
 /** Ending and being run again are the changes that need no look at a process to be noticed. */
-export function settleActivity(session: Session, pane: Pane): void {
+export function reconcileActivity(session: Session, pane: Pane): void {
   const hasExited = typeof pane.held === "object";
   if (hasExited === (pane.activity?.state === "exited")) return;
   if (hasExited) pane.signals = undefined;

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { ProcessInfo } from "../host.ts";
+import type { ProcessInfo } from "../ports.ts";
 import type { Pane, Session } from "../state.ts";
 
 const SHELLS = new Set("sh ash bash csh dash elvish fish ksh mksh nu oil osh pwsh tcsh xonsh yash ysh zsh".split(" "));

@@ -3,9 +3,9 @@ import { integer, number, optional, record, type Shape, text as textShape } from
 import type { Waited } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import { chronicleOf } from "../events/chronicle.ts";
-import type { Happening } from "../host.ts";
 import { requirePane } from "../lookup.ts";
 import { unknownStatus } from "../panes/closed-panes.ts";
+import type { SessionEvent } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { followLines } from "../text/line-feed.ts";
 import { type FinderListener, findText, type LineFinder, RegexFinder } from "../text/line-finder.ts";
@@ -89,7 +89,7 @@ class Wait {
     if (regex !== undefined) this.addFinder(new RegexFinder(session.host, regex, this.listenerFor("regex")));
     if (timeoutMs !== undefined) this.after(timeoutMs - (resumed?.elapsedMs ?? 0), () => this.timeOut(timeoutMs));
     if (pane) {
-      cleanUp.defer(session.host.observe((happening) => this.hear(happening, pane)));
+      cleanUp.defer(session.host.observe((event) => this.hear(event, pane)));
       if (this.finders.length > 0) this.readLinesOf(pane);
       if (quietMs !== undefined) this.awaitQuiet(pane, quietMs);
     } else if (closed) {
@@ -167,16 +167,16 @@ class Wait {
     if (!this.hasUnreadLines && !this.finders.some(({ isBusy }) => isBusy)) this.verdict?.();
   }
 
-  private hear(happening: Happening, pane: Pane): void {
-    if (happening.type === "settled") {
+  private hear(event: SessionEvent, pane: Pane): void {
+    if (event.type === "settled") {
       this.check(pane);
-    } else if (happening.type === "ending") {
+    } else if (event.type === "ending") {
       const message = `Session "${this.session.name}" ended during the wait.`;
       this.conclude(() => this.fail(new UserError({ code: "no_session", message })));
-    } else if ("pane" in happening && happening.pane === pane) {
-      if (happening.type === "output") this.printed();
-      else if (happening.type === "exited") this.ended(happening.status);
-      else if (happening.type === "closing") this.ended(null);
+    } else if ("pane" in event && event.pane === pane) {
+      if (event.type === "output") this.printed();
+      else if (event.type === "exited") this.ended(event.status);
+      else if (event.type === "closing") this.ended(null);
     }
   }
 

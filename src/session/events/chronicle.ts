@@ -1,11 +1,11 @@
 import type { PaneNews } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
-import { type Edition, editionOf } from "../editions.ts";
 import { focusedPane } from "../focus/focus.ts";
-import type { Happening } from "../host.ts";
 import { viewers } from "../lookup.ts";
 import { type ClosedPane, ClosedPanes } from "../panes/closed-panes.ts";
+import type { SessionEvent } from "../ports.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
+import { snapshotOf, type TabSnapshot } from "../tab-snapshots.ts";
 import { paneTitle, tabName } from "../view/titles.ts";
 import { EventLog, type LoggedEntry } from "./event-log.ts";
 
@@ -52,7 +52,7 @@ export class Chronicle {
   private returning = new Set<number>();
   private readonly panes = new Map<Pane, KnownPane>();
   private readonly tabs = new Map<number, string>();
-  private readonly compared = new WeakSet<Edition>();
+  private readonly compared = new WeakSet<TabSnapshot>();
   private clients: readonly number[] = [];
   private focus = new Map<Client, Pane | undefined>();
   /** Those whose title or directory may have changed. */
@@ -64,7 +64,7 @@ export class Chronicle {
     private isInherited: boolean,
   ) {
     this.log = new EventLog(session);
-    session.host.observe((happening) => this.hear(happening));
+    session.host.observe((event) => this.hear(event));
   }
 
   /** Takes over from an earlier server, before the session is first settled. */
@@ -99,30 +99,30 @@ export class Chronicle {
     return this.panes.get(pane)?.ending?.endedAt;
   }
 
-  private hear(happening: Happening): void {
+  private hear(event: SessionEvent): void {
     if (this.hasEnded) return;
-    switch (happening.type) {
+    switch (event.type) {
       case "output":
         // A shell that does not report its directory gives no other sign of leaving it.
-        if (this.log.listeners.size > 0) this.lookSoon(happening.pane);
+        if (this.log.listeners.size > 0) this.lookSoon(event.pane);
         break;
       case "announced":
-        this.lookSoon(happening.pane);
+        this.lookSoon(event.pane);
         break;
       case "settled":
         this.compare();
         break;
       case "exited":
-        this.exited(happening.pane, happening.status);
+        this.exited(event.pane, event.status);
         break;
       case "closing":
-        this.closing(happening.pane);
+        this.closing(event.pane);
         break;
       case "command-finished":
-        this.tell(happening.pane, { event: "command_finished", exit_status: happening.status });
+        this.tell(event.pane, { event: "command_finished", exit_status: event.status });
         break;
       case "notification":
-        this.tell(happening.pane, { event: "notification", title: clip(happening.title), body: clip(happening.body) });
+        this.tell(event.pane, { event: "notification", title: clip(event.title), body: clip(event.body) });
         break;
       case "ending":
         this.compareClosedTabs();
@@ -173,7 +173,7 @@ export class Chronicle {
   }
 
   private compare(): void {
-    const editions = this.session.tabs.map((tab) => editionOf(this.session, tab));
+    const editions = this.session.tabs.map((tab) => snapshotOf(this.session, tab));
     const changed = editions.filter((edition) => !this.compared.has(edition));
     for (const edition of changed) this.compared.add(edition);
     for (const { tab } of changed) this.compareTab(tab);
@@ -241,7 +241,7 @@ export class Chronicle {
     this.focus = new Map(viewers(session).map((client) => [client, focusedPane(session, client)]));
     for (const [client, pane] of this.focus) {
       if (pane && focus.has(client) && focus.get(client) !== pane)
-        this.tell(pane, { event: "focus_changed", client_id: client === session.standIn ? null : client.id });
+        this.tell(pane, { event: "focus_changed", client_id: client === session.headlessClient ? null : client.id });
     }
   }
 }

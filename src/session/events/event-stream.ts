@@ -1,11 +1,11 @@
 import { integer, optional, record, type Shape, text } from "../../base/shape.ts";
-import type { EventType, News, SessionEvent } from "../../protocol/events.ts";
+import type { EventType, LoggedEvent, News } from "../../protocol/events.ts";
 import { leadingClient, requirePane } from "../lookup.ts";
 import type { PaneId, Session } from "../state.ts";
 import { describePanes, describeTab } from "../view/describe.ts";
 import { chronicleOf } from "./chronicle.ts";
 import type { Entry } from "./event-log.ts";
-import { type Outlet, Sender } from "./outlet.ts";
+import { Sender, type Sink } from "./sink.ts";
 
 /** Events that are filtered out move the cursor too, or it would fall off the end of the log. */
 const SKIPS_BETWEEN_CURSORS = 100;
@@ -42,7 +42,7 @@ function isWanted(news: News, { types, paneId }: EventFilter): boolean {
 export function streamEvents(
   session: Session,
   filter: EventFilter,
-  outlet: Outlet<SessionEvent>,
+  sink: Sink<LoggedEvent>,
   resumed?: EventCursor,
 ): Promise<undefined> {
   const { paneId, since } = filter;
@@ -65,12 +65,12 @@ export function streamEvents(
     send(log.stamp(snapshotOf(session, paneId)));
     if (chronicle.hasEnded && isWanted({ event: "session_ended" }, filter)) send(log.stamp({ event: "session_ended" }));
   };
-  const sender = new Sender(outlet, () => {
+  const sender = new Sender(sink, () => {
     if (position < log.completeAfter) skipAhead();
     for (const entry of log.after(position)) {
       if (!sender.hasRoom) return;
       if (isWanted(entry.news, filter)) send(entry);
-      else if (++skipped % SKIPS_BETWEEN_CURSORS === 0) outlet.setCursor({ mark: entry.mark, paneId });
+      else if (++skipped % SKIPS_BETWEEN_CURSORS === 0) sink.setCursor({ mark: entry.mark, paneId });
       position = entry.mark;
     }
     if (chronicle.hasEnded || isClosed()) sender.finish();

@@ -3,14 +3,14 @@ import { dictionary, integer, nullable, record, type Shape, text as textShape } 
 import type { PaneDelivery } from "../../protocol/events.ts";
 import { readLines, rowsPerStep } from "../../vt/text.ts";
 import type { TextSource } from "../../vt/text-source.ts";
-import type { Happening } from "../host.ts";
 import { leadingClient, requireScreen } from "../lookup.ts";
+import type { SessionEvent } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { readInSlices } from "../text/history-reader.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 import type { Work } from "../text/slices.ts";
 import { chronicleOf } from "./chronicle.ts";
-import { type Outlet, Sender } from "./outlet.ts";
+import { Sender, type Sink } from "./sink.ts";
 
 /** The first change after quiet is delivered at once, and sustained output this often. */
 const DELIVERY_MS = 33;
@@ -49,14 +49,14 @@ export class Subscription {
   constructor(
     private readonly session: Session,
     private readonly options: SubscriptionOptions,
-    private readonly outlet: Outlet<PaneDelivery>,
+    private readonly sink: Sink<PaneDelivery>,
   ) {
-    this.sender = new Sender(outlet, () => this.deliverStale());
+    this.sender = new Sender(sink, () => this.deliverStale());
   }
 
   run(panes: readonly Pane[]): Promise<undefined> {
     for (const { id } of panes) this.cursor.panes[id] = null;
-    this.outlet.setCursor(this.cursor);
+    this.sink.setCursor(this.cursor);
     return this.follow(panes);
   }
 
@@ -88,7 +88,7 @@ export class Subscription {
     const undelivered = panes.filter(({ id }) => this.cursor.panes[id] === null);
     const screens = new Map(undelivered.map((pane) => [pane, requireScreen(session, pane, leadingClient(session))]));
     for (const pane of panes) this.open.add(pane);
-    sender.cleanUp.defer(session.host.observe((happening) => this.hear(happening)));
+    sender.cleanUp.defer(session.host.observe((event) => this.hear(event)));
     sender.cleanUp.defer(() => this.cancelDelivery?.());
     attempt(
       () => this.deliverFirst(screens.entries()),
@@ -102,7 +102,7 @@ export class Subscription {
     for (let next = screens.next(); !next.done; next = screens.next()) {
       const [pane, { terminal, viewTop }] = next.value;
       const read = (text: TextSource): Work<void> => this.readFirst(pane, text, viewTop);
-      const reading = readInSlices(this.session.host.slicer, terminal, read, this.outlet.signal);
+      const reading = readInSlices(this.session.host.slicer, terminal, read, this.sink.signal);
       if (reading) return reading.then(() => this.deliverFirst(screens));
     }
     const closed = this.closedEarly!;
@@ -115,7 +115,7 @@ export class Subscription {
     const { ansi, scrollback: wanted } = this.options;
     const top = Math.max(text.firstRow, viewTop - (wanted ?? 0));
     const step = rowsPerStep(text);
-    const emitPart = viewTop - top > MAX_STEPS_UNPARTED * step ? this.outlet.emitPart : undefined;
+    const emitPart = viewTop - top > MAX_STEPS_UNPARTED * step ? this.sink.emitPart : undefined;
     const scrollback: string[] = [];
     for (let row = top; row < viewTop; row += step) {
       const lines = readLines(text, row, Math.min(viewTop, row + step), { ansi });
@@ -126,11 +126,11 @@ export class Subscription {
     this.sendUpdate(pane.id, viewport, wanted === undefined ? null : scrollback);
   }
 
-  private hear(happening: Happening): void {
-    if (happening.type === "settled") for (const pane of this.open) this.deliverSoon(pane);
-    else if (!("pane" in happening) || !this.open.has(happening.pane)) return;
-    else if (happening.type === "output") this.deliverSoon(happening.pane);
-    else if (happening.type === "closing") this.closing(happening.pane, this.session.host.screenOf(happening.pane));
+  private hear(event: SessionEvent): void {
+    if (event.type === "settled") for (const pane of this.open) this.deliverSoon(pane);
+    else if (!("pane" in event) || !this.open.has(event.pane)) return;
+    else if (event.type === "output") this.deliverSoon(event.pane);
+    else if (event.type === "closing") this.closing(event.pane, this.session.host.screenOf(event.pane));
   }
 
   private deliverSoon(pane: Pane): void {

@@ -16,17 +16,17 @@ export function focusIn(client: Client, tab: Tab): TabFocus {
  * the one used last, and a stack or a fullscreen tab has but one pane to offer.
  */
 export function layerFocus(session: Session, client: Client, tab: Tab): { tiled?: Pane; floating?: Pane } {
-  const wish = client.view.focus[tab.id];
+  const setPreferences = client.view.focus[tab.id];
   const pick = (panes: Pane[], id: string | undefined): Pane | undefined => {
     const open = panes.filter(isSelectable);
     return (
       open.find((pane) => pane.id === tab.fullscreen?.paneId) ?? open.find((pane) => pane.id === id) ?? usedLast(open)
     );
   };
-  const tiled = pick(tiledPanes(session, tab), wish?.tiled);
+  const tiled = pick(tiledPanes(session, tab), setPreferences?.tiled);
   return {
     tiled: tiled && (tab.fullscreen ? tiled : session.panes[openMemberOf(placementsOf(session, tab), tiled.id)]),
-    floating: pick(floatingPanes(session, tab), wish?.floating),
+    floating: pick(floatingPanes(session, tab), setPreferences?.floating),
   };
 }
 

@@ -4,7 +4,7 @@ import type { InputModes } from "../../input/modes.ts";
 import { floatingPanes, isPlugin, requireScreen, tabOf, tiledPanes } from "../lookup.ts";
 import { closePane } from "../panes/panes.ts";
 import { resumePane } from "../panes/programs.ts";
-import { settle } from "../session.ts";
+import { reconcile } from "../session.ts";
 import type { Pane, Session } from "../state.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 
@@ -86,6 +86,6 @@ function answerHeldPane(session: Session, pane: Pane, key: string): boolean {
   else if (key === "\x1b") resumePane(session, pane, { kind: "shell" });
   else if (key === "\x03") closePane(session, pane);
   else return false;
-  settle(session);
+  reconcile(session);
   return true;
 }

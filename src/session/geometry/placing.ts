@@ -14,7 +14,7 @@ import {
 } from "../../layout/index.ts";
 import type { Direction } from "../../layout/rect.ts";
 import { everyone, isFloating, isSelectable, isTiled, tiledPanes, usedLast } from "../lookup.ts";
-import { settleIn } from "../panes/programs.ts";
+import { placeInTab } from "../panes/programs.ts";
 import { keepFocusOpen, layOutAutomatically, markClean, markDirty } from "../panes/swapping.ts";
 import type { Pane, Session, Tab } from "../state.ts";
 import { areaOf, arrange } from "./arrangement.ts";
@@ -46,7 +46,7 @@ export function putPane(session: Session, tab: Tab, pane: Pane, place: Place): v
     putTiled(session, tab, pane, place);
     tab.tiling = keepFocusOpen(session, tab, tab.tiling);
     tab.fullscreen = undefined;
-    settleIn(session, pane, tab);
+    placeInTab(session, pane, tab);
   }
 }
 
@@ -54,7 +54,7 @@ function putFloating(session: Session, tab: Tab, pane: Pane, geometry: FloatingG
   const others = tab.floating.map(({ rect }) => rect);
   const rect = placeFloating(geometry, arrange(session, tab).viewport, others);
   tab.floating = [...tab.floating, { id: pane.id, rect }];
-  settleIn(session, pane, tab);
+  placeInTab(session, pane, tab);
   const placedByHand = Object.values(geometry).some((extent) => extent !== undefined);
   if (placedByHand || !layOutAutomatically(session, tab, "floating")) markDirty(tab, "floating");
 }
@@ -106,7 +106,7 @@ export function substitute(session: Session, tab: Tab, leaving: Pane, arriving: 
   if (tab.fullscreen?.paneId === leaving.id) tab.fullscreen = { ...tab.fullscreen, paneId: arriving.id };
   tab.growth = undefined;
   if (leaving.attributes.pinned) arriving.attributes.pinned ??= true;
-  settleIn(session, arriving, tab);
+  placeInTab(session, arriving, tab);
   arriving.focusedAt = leaving.focusedAt;
   for (const { view } of everyone(session)) {
     const focus = view.focus[tab.id];

@@ -2,7 +2,15 @@ import type { Size } from "../../layout/rect.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { activeTab } from "../lookup.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
-import { isDesktop, isTabInOthersSight, isUndecided, mobileArea, seesOnePane, smallest, wish } from "./mobile.ts";
+import {
+  isDesktop,
+  isTabInOthersSight,
+  isUndecided,
+  mobileArea,
+  seesOnePane,
+  setPreferences,
+  smallest,
+} from "./mobile.ts";
 
 /** Of two phones that show the same thing, the one that attached first has it fitted. */
 function disturbsNobody(session: Session, client: Client): boolean {
@@ -24,7 +32,7 @@ export function isFitted(session: Session, client: Client): boolean {
 
 /** Asking for what would happen anyway leaves it to happen, so that the next client to come is not disturbed. */
 export function askForFit(session: Session, client: Client, fit: boolean): void {
-  wish(client, { fit: fit === disturbsNobody(session, client) ? undefined : fit });
+  setPreferences(client, { fit: fit === disturbsNobody(session, client) ? undefined : fit });
 }
 
 /** A tab takes the smallest size of those who view it. A phone that shows all of it only borrows it. */

@@ -5,7 +5,7 @@ export const MOBILE_MENUS = ["main", "panes", "tabs", "sessions"] as const;
 export type MobileMenu = (typeof MOBILE_MENUS)[number];
 
 /** What a client and its user have said about mobile mode. It lasts while the mode goes on and off. */
-export interface MobileWishes {
+export interface MobilePreferences {
   /** What a page's own test found. A client that comes through the web server and says nothing is a terminal. */
   device?: "phone" | "desktop" | "terminal";
   /** The user's choice, which no test overrules. */
@@ -36,10 +36,10 @@ export function isBrowser({ mobileWishes }: Client): boolean {
 
 function shouldBeMobile(client: Client): boolean {
   const { mobile_layout: layout, mobile_threshold_cols: columns, mobile_threshold_rows: rows } = client.config.options;
-  const { mobileWishes: wishes, size } = client;
-  if (wishes?.chosen !== undefined) return wishes.chosen;
+  const { mobileWishes: preferences, size } = client;
+  if (preferences?.chosen !== undefined) return preferences.chosen;
   if (layout === "never" || (layout === "web" && !isBrowser(client))) return false;
-  return wishes?.device === "phone" || columns === 0 || rows === 0 || size.columns <= columns || size.rows <= rows;
+  return preferences?.device === "phone" || columns === 0 || rows === 0 || size.columns <= columns || size.rows <= rows;
 }
 
 export function decideMobile(client: Client): void {
@@ -47,8 +47,8 @@ export function decideMobile(client: Client): void {
   else client.mobile &&= undefined;
 }
 
-export function wish(client: Client, wishes: MobileWishes): void {
-  client.mobileWishes = { ...client.mobileWishes, ...wishes };
+export function setPreferences(client: Client, preferences: MobilePreferences): void {
+  client.mobileWishes = { ...client.mobileWishes, ...preferences };
 }
 
 export function seesOnePane(client: Client): boolean {

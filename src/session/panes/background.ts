@@ -5,20 +5,20 @@ import { putPane, substitute, takePane } from "../geometry/placing.ts";
 import {
   activeTab,
   allPanes,
-  enrol,
   floatingPanes,
   isFloating,
   isPlugin,
   isSelectable,
   isTiled,
+  registerPane,
   requirePane,
   tabOf,
   tiledPanes,
-  withdraw,
+  unregisterPane,
 } from "../lookup.ts";
 import type { Client, Pane, PaneId, Session } from "../state.ts";
 import { closeIfEmpty, closePane, leaveTab, requireMovable, unobtrusively } from "./panes.ts";
-import { discardPane, resolvePlugin, settleIn } from "./programs.ts";
+import { discardPane, placeInTab, resolvePlugin } from "./programs.ts";
 
 // Panes that run out of sight: plugins that belong to no tab, and panes that have been hidden in theirs.
 
@@ -106,7 +106,7 @@ export function hidePane(session: Session, pane: Pane): void {
 export function returnToBackground(session: Session, pane: Pane): void {
   hidePane(session, pane);
   if (!pane.hidden) return;
-  withdraw(session, pane);
+  unregisterPane(session, pane);
   Object.assign(pane, { tabId: NO_TAB, hidden: undefined });
   backgroundPlugins(session).push(pane);
 }
@@ -126,17 +126,17 @@ export function showPane(
       putPane(session, tab, pane, { kind: floating ? "floating" : "tiled" });
       return pane;
     };
-    enrol(session, pane);
+    registerPane(session, pane);
     try {
       if (how.focus) put();
       else unobtrusively(tab, put);
     } catch (error) {
-      if (wasInBackground) withdraw(session, pane);
+      if (wasInBackground) unregisterPane(session, pane);
       throw error;
     }
     session.background = backgroundPlugins(session).filter((other) => other !== pane);
     pane.hidden = undefined;
-    settleIn(session, pane, tab);
+    placeInTab(session, pane, tab);
   }
   if (how.focus && pane.selectable) focusPane(session, client, pane);
 }
@@ -158,7 +158,7 @@ export function replacePane(session: Session, leaving: Pane, arriving: Pane, kee
   const from = arriving.hidden || isInBackground(arriving) ? undefined : requireMovable(session, arriving);
   if (from && arriving.replaced) hidePane(session, arriving);
   else if (from) leaveTab(session, from, arriving);
-  enrol(session, arriving);
+  registerPane(session, arriving);
   session.background = backgroundPlugins(session).filter((other) => other !== arriving);
   arriving.hidden = undefined;
   substitute(session, tab, leaving, arriving);

@@ -2,7 +2,7 @@
 
 import type { PaneSpec } from "../../config/layouts/layout.ts";
 import { isAtPrompt } from "../activity/foreground.ts";
-import type { ProcessInfo } from "../host.ts";
+import type { ProcessInfo } from "../ports.ts";
 import type { Pane, Session, TypedLine } from "../state.ts";
 import { looksRetitled, plainWords, withoutLeadingCd } from "./shell-text.ts";
 

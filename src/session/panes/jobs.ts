@@ -1,7 +1,7 @@
 // Finds the programs that closing a pane would end: those in the foreground, in the background and suspended.
 
 import { isInteractiveShell, programName } from "../activity/foreground.ts";
-import type { ProcessSummary } from "../host.ts";
+import type { ProcessSummary } from "../ports.ts";
 import type { Pane, Session } from "../state.ts";
 
 /** Shells within shells are followed this far. A deeper one counts as a program. */

@@ -16,12 +16,11 @@ export function awaitLaunches({ host }: Session, panes: readonly Pane[]): Promis
     outcome.resolve(failures);
   };
   const cancelTimeout = host.after(waiting.size > 0 ? LAUNCH_WAIT_MS : 0, finish);
-  const stopObserving = host.observe((happening) => {
-    if (happening.type !== "launched" && happening.type !== "exited" && happening.type !== "closing") return;
-    const { pane } = happening;
+  const stopObserving = host.observe((event) => {
+    if (event.type !== "launched" && event.type !== "exited" && event.type !== "closing") return;
+    const { pane } = event;
     if (!waiting.delete(pane)) return;
-    if (happening.type === "exited" && happening.failure && !isWorthRetrying(pane))
-      failures.set(pane, happening.failure);
+    if (event.type === "exited" && event.failure && !isWorthRetrying(pane)) failures.set(pane, event.failure);
     if (waiting.size === 0) finish();
   });
   return outcome.promise;

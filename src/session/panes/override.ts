@@ -7,9 +7,9 @@ import { activeTab, everyone, isFloating, isPlugin, placedPanes } from "../looku
 import { newTabSize } from "../mobile/fit.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { discardPane, folderToReopen, resolveSpec, withHidden } from "./programs.ts";
-import { liveProgram } from "./snapshot.ts";
 import { folderOf, matchUp, namesProgram, specsOf } from "./specs.ts";
-import { adoptLayout, closeTab, openTabs, refurnish, type TabOrder, tabToShow } from "./tabs.ts";
+import { adoptLayout, applyLayout, closeTab, openTabs, type TabRequest, tabToShow } from "./tabs.ts";
+import { liveProgram } from "./to-layout.ts";
 
 export interface Override {
   /** Where the layout's paths start. */
@@ -69,11 +69,11 @@ function hasRetained(session: Session, tab: Tab, how: Override): boolean {
   return panes.some((pane) => isRetained(pane, how));
 }
 
-function overrideTab(session: Session, client: Client, tab: Tab, order: TabOrder, how: Override): void {
+function overrideTab(session: Session, client: Client, tab: Tab, order: TabRequest, how: Override): void {
   const old = placedPanes(session, tab).map((pane) => ({ pane, floating: isFloating(tab, pane) }));
   const focused = focusedPane(session, client, tab);
   const running = findRunning(session, placedPanes(session, tab), order.spec, order.cwd);
-  refurnish(session, tab, { ...order, running });
+  applyLayout(session, tab, { ...order, running });
   for (const { pane, floating } of old.filter(({ pane }) => !running.includes(pane))) {
     const retained = discardUntilRetained(session, pane, how);
     if (retained) putBack(session, tab, retained, floating);

@@ -16,7 +16,7 @@ import {
   usedLast,
 } from "../lookup.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
-import { createPane, discardPane, settleIn, startPanes, withHidden } from "./programs.ts";
+import { createPane, discardPane, placeInTab, startPanes, withHidden } from "./programs.ts";
 import { closeTab } from "./tabs.ts";
 
 export type OpenPlace = Place | { kind: "in-place"; of: Pane; closeReplaced?: boolean };
@@ -163,7 +163,7 @@ export function toggleFloating(session: Session, client: Client, pane: Pane): vo
     // It floats on until it has a tiled place, which may be refused.
     putPane(session, tab, pane, { kind: "tiled" });
     takePane(session, tab, pane);
-    settleIn(session, pane, tab);
+    placeInTab(session, pane, tab);
   } else {
     if (isLastTiled(session, tab, pane)) throw failed("The only tiled pane of a tab cannot float.");
     takePane(session, tab, pane);

@@ -5,9 +5,9 @@ import type { PaneSpec } from "../../config/layouts/layout.ts";
 import { printable } from "../../config/printable.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { arrange } from "../geometry/arrangement.ts";
-import type { ProcessInfo } from "../host.ts";
-import { allPanes, allPanesOf, enrol, isFloating, isPlugin, tabOf, withdraw } from "../lookup.ts";
+import { allPanes, allPanesOf, isFloating, isPlugin, registerPane, tabOf, unregisterPane } from "../lookup.ts";
 import { fittedSize } from "../mobile/fit.ts";
+import type { ProcessInfo } from "../ports.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { commandLine } from "../view/titles.ts";
 import { folderOf } from "./specs.ts";
@@ -62,7 +62,7 @@ export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
     held: spec.suspended && spec.program.kind === "command" ? "waiting" : undefined,
     focusedAt: 0,
   };
-  enrol(session, pane);
+  registerPane(session, pane);
   return pane;
 }
 
@@ -73,13 +73,13 @@ export function withHidden(session: Session, pane: Pane): Pane[] {
 }
 
 /** Brings what a pane knows of itself into line with the place that it has been given in a tab. */
-export function settleIn(session: Session, arrived: Pane, tab: Tab): void {
+export function placeInTab(session: Session, arrived: Pane, tab: Tab): void {
   if (!isFloating(tab, arrived)) delete arrived.attributes.pinned;
   if (arrived.tabId === tab.id) return;
   for (const pane of withHidden(session, arrived)) {
     const taken = terminalNumbers(session, tab);
     if (taken.includes(pane.number)) pane.number = Math.max(...taken) + 1;
-    enrol(session, pane, tab.id);
+    registerPane(session, pane, tab.id);
   }
 }
 
@@ -108,7 +108,7 @@ export function shellFolder(session: Session, client: Client): string {
 
 export function discardPane(session: Session, pane: Pane): void {
   session.host.close(pane);
-  withdraw(session, pane);
+  unregisterPane(session, pane);
 }
 
 export function discardPanesOf(session: Session, tab: Tab): void {

@@ -11,7 +11,15 @@ import { activeTab, allPanesOf, everyone, isPlugin, isSelectable, tiledPanes } f
 import { newTabSize } from "../mobile/fit.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { defaultTabName, tabName } from "../view/titles.ts";
-import { createPane, discardPane, discardPanesOf, resolveSpec, settleIn, shellFolder, startPanes } from "./programs.ts";
+import {
+  createPane,
+  discardPane,
+  discardPanesOf,
+  placeInTab,
+  resolveSpec,
+  shellFolder,
+  startPanes,
+} from "./programs.ts";
 import { changeSwaps, changeTab, specsOf } from "./specs.ts";
 
 /** What a saved tab had come to that a layout cannot say. Panes are counted as in `specsOf`, and then the hidden. */
@@ -23,7 +31,7 @@ export interface Standing extends Pick<Tab, "base" | "swaps" | "swap" | "synced"
   numbers: number[];
 }
 
-export interface TabOrder {
+export interface TabRequest {
   spec: TabSpec & { standing?: Standing };
   swaps: SwapLayouts;
   /** Where its panes start, unless they say. */
@@ -33,7 +41,7 @@ export interface TabOrder {
 }
 
 /** The part of a tab that a layout decides. */
-function furniture(session: Session, { spec, swaps }: TabOrder): Omit<Tab, "id" | "size" | "synced"> {
+function layoutFields(session: Session, { spec, swaps }: TabRequest): Omit<Tab, "id" | "size" | "synced"> {
   const { tiled, floating } = changeTab(spec.standing?.base ?? spec, (pane) => ({
     ...resolveSpec(session.config, pane),
     contents: undefined,
@@ -50,7 +58,7 @@ function furniture(session: Session, { spec, swaps }: TabOrder): Omit<Tab, "id" 
 }
 
 /** Fills a tab that has no panes in place yet. If that fails, those that it started are closed again. */
-function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabOrder): void {
+function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabRequest): void {
   const specs = specsOf(spec);
   const panes: Pane[] = [];
   const isNew = (pane: Pane): boolean => !running.includes(pane);
@@ -74,7 +82,7 @@ function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabOrder)
   const placed = panes.slice(0, specs.length);
   for (const [index, pane] of placed.entries()) {
     if (isNew(pane)) continue;
-    settleIn(session, pane, tab);
+    placeInTab(session, pane, tab);
     pane.attributes = { ...pane.attributes, ...specs[index]!.attributes };
   }
   // A dump names every tab, and one that had no name of its own should not gain one by it.
@@ -123,17 +131,17 @@ function offerFocus(session: Session, tab: Tab, wanted: readonly Pane[]): void {
 }
 
 /** Opens a tab at the end of the bar, without showing it to anyone. If that fails, nothing is left of it. */
-export function openTab(session: Session, order: TabOrder & { size: Size }): Tab {
-  const tab: Tab = { id: session.next.tab++, size: { ...order.size }, synced: false, ...furniture(session, order) };
+export function openTab(session: Session, order: TabRequest & { size: Size }): Tab {
+  const tab: Tab = { id: session.next.tab++, size: { ...order.size }, synced: false, ...layoutFields(session, order) };
   fill(session, tab, order);
   session.tabs.push(tab);
   return tab;
 }
 
 /** Lays a tab out afresh, or throws and changes nothing. Its panes lose their places, unless they are `running`. */
-export function refurnish(session: Session, tab: Tab, order: TabOrder): void {
+export function applyLayout(session: Session, tab: Tab, order: TabRequest): void {
   const before = { ...tab, fullscreen: tab.fullscreen, growth: tab.growth };
-  Object.assign(tab, furniture(session, order), { fullscreen: undefined, growth: undefined });
+  Object.assign(tab, layoutFields(session, order), { fullscreen: undefined, growth: undefined });
   try {
     fill(session, tab, order);
   } catch (error) {
@@ -146,7 +154,7 @@ export function refurnish(session: Session, tab: Tab, order: TabOrder): void {
 export function closeTab(session: Session, tab: Tab): void {
   const position = session.tabs.indexOf(tab);
   const beside = session.tabs[position === 0 ? 1 : position - 1];
-  if (beside) for (const pane of allPanesOf(session, tab)) if (pane.hidden) settleIn(session, pane, beside);
+  if (beside) for (const pane of allPanesOf(session, tab)) if (pane.hidden) placeInTab(session, pane, beside);
   discardPanesOf(session, tab);
   session.tabs.splice(position, 1);
   if (!beside) {
@@ -198,7 +206,11 @@ export function adoptLayout(session: Session, layout: Layout, start: string): vo
 }
 
 /** Opens a tab like the session's others. `cwd` replaces the directory that its layout gives. */
-export function openLaterTab(session: Session, client: Client, order: Pick<TabOrder, "spec"> & Partial<TabOrder>): Tab {
+export function openLaterTab(
+  session: Session,
+  client: Client,
+  order: Pick<TabRequest, "spec"> & Partial<TabRequest>,
+): Tab {
   const { layoutCwd } = activeTab(session, client);
   const cwd = order.cwd ?? layoutCwd ?? shellFolder(session, client);
   const tab = openTab(session, { swaps: session.swaps, size: newTabSize(session, client), ...order, cwd });

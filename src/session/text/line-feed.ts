@@ -72,10 +72,10 @@ class LineFeed {
     // The setting may have been lowered since the pane was opened.
     this.historyLimit = Math.max(session.config.options.scroll_buffer_size, terminal.screenTop - terminal.firstRow);
     this.lastTop = terminal.screenTop;
-    this.stopObserving = session.host.observe((happening) => {
-      if (happening.type === "output" && happening.pane === pane) this.look();
+    this.stopObserving = session.host.observe((event) => {
+      if (event.type === "output" && event.pane === pane) this.look();
       // A resize may have joined rows, and girih itself may have written in the pane.
-      else if (happening.type === "settled") this.lookSoon();
+      else if (event.type === "settled") this.lookSoon();
     });
   }
 

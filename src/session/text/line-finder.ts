@@ -1,5 +1,5 @@
 import { failed, invalid, messageOf } from "../../base/errors.ts";
-import type { Matcher, SessionHost } from "../host.ts";
+import type { Matcher, SessionHost } from "../ports.ts";
 
 const MAX_PATTERN_LENGTH = 4096;
 const MAX_BATCH_CHARACTERS = 256 * 1024;

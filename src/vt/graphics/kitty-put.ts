@@ -1,4 +1,4 @@
-import { cellPixelsOf } from "../host.ts";
+import { cellPixelsOf } from "../callbacks.ts";
 import { MAX_DIMENSION, MAX_VIRTUAL_PLACEMENTS } from "../limits.ts";
 import { carriageReturn } from "../screen/cursor.ts";
 import { index } from "../screen/scroll.ts";

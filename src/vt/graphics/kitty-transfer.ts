@@ -1,5 +1,5 @@
+import type { FilePiece, TerminalCallbacks } from "../callbacks.ts";
 import { noteGarbage } from "../garbage.ts";
-import type { FilePiece, TerminalHost } from "../host.ts";
 import { MAX_IMAGE_BYTES } from "../limits.ts";
 import { type Steps, WORK_PER_CHECK } from "../work.ts";
 import type { ImageBudget } from "./budget.ts";
@@ -25,7 +25,7 @@ export class Transfer {
   constructor(
     readonly command: Command,
     private readonly budget: ImageBudget,
-    private readonly host: Pick<TerminalHost, "readImageFile">,
+    private readonly host: Pick<TerminalCallbacks, "readImageFile">,
   ) {}
 
   get isInStream(): boolean {

@@ -1,5 +1,5 @@
+import { cellPixelsOf } from "../callbacks.ts";
 import { noteGarbage } from "../garbage.ts";
-import { cellPixelsOf } from "../host.ts";
 import { cursorIsBetweenSides, index, scrollsIntoHistory } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
 import type { Steps } from "../work.ts";

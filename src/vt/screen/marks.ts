@@ -1,5 +1,5 @@
+import type { PromptMark } from "../callbacks.ts";
 import { WORDS_PER_CELL } from "../cell.ts";
-import type { PromptMark } from "../host.ts";
 import { Row } from "../row.ts";
 import { ATTRIBUTES, BACKGROUND, FOREGROUND, UNDERLINE_COLOR, WORDS_PER_STYLE, ZONE_MASK } from "../style.ts";
 import {

@@ -1,10 +1,10 @@
 import type { InputModes } from "../../input/modes.ts";
+import type { TerminalCallbacks } from "../callbacks.ts";
 import { WORDS_PER_CELL } from "../cell.ts";
 import { type Charsets, defaultCharsets } from "../charsets.ts";
 import { type Color, DEFAULT_COLOR } from "../color.ts";
 import { Grid } from "../grid.ts";
 import { History } from "../history/history.ts";
-import type { TerminalHost } from "../host.ts";
 import { LinkTable } from "../links.ts";
 import type { ColorOverrides } from "../palette.ts";
 import type { Position } from "../position.ts";
@@ -147,7 +147,7 @@ export interface StaleRows {
 
 /** Everything that a terminal remembers. The files beside this one hold the operations on it. */
 export class TerminalState {
-  readonly host: TerminalHost;
+  readonly host: TerminalCallbacks;
   readonly work: WorkMeter;
   columns: number;
   rows: number;
@@ -199,7 +199,7 @@ export class TerminalState {
   title = "";
   titleStack: string[] = [];
 
-  constructor(columns: number, rows: number, historyLimit: number, host: TerminalHost) {
+  constructor(columns: number, rows: number, historyLimit: number, host: TerminalCallbacks) {
     this.host = host;
     this.work = new WorkMeter(host);
     this.columns = columns;

@@ -1,5 +1,5 @@
+import { consult } from "../callbacks.ts";
 import { COLOR_KIND_MASK, type Color, RGB_COLOR } from "../color.ts";
-import { consult } from "../host.ts";
 import { BACKGROUND_SLOT, CURSOR_SLOT, colorText, FOREGROUND_SLOT, parseColor, usualColor } from "../palette.ts";
 import type { Terminator } from "../parser/parser.ts";
 import type { TerminalState } from "../screen/state.ts";

@@ -1,5 +1,5 @@
+import { cellPixelsOf } from "../callbacks.ts";
 import type { SixelString } from "../graphics/sixel.ts";
-import { cellPixelsOf } from "../host.ts";
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, SIXEL_REGISTERS } from "../limits.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { TerminalState } from "../screen/state.ts";

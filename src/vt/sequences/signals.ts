@@ -1,4 +1,4 @@
-import { PROGRESS_KINDS } from "../host.ts";
+import { PROGRESS_KINDS } from "../callbacks.ts";
 import { openZone } from "../screen/marks.ts";
 import type { TerminalState } from "../screen/state.ts";
 import type { Sequences } from "./handler.ts";

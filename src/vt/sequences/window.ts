@@ -1,4 +1,4 @@
-import { cellPixelsOf, consult } from "../host.ts";
+import { cellPixelsOf, consult } from "../callbacks.ts";
 import { pushBounded } from "../limits.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { Terminator } from "../parser/parser.ts";

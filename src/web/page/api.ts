@@ -1,7 +1,7 @@
 import type { Admission, ListedSession, SessionList } from "../../protocol/web.ts";
 import { urlOf } from "./address.ts";
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 const MAX_REASON_LENGTH = 300;
 /** Stands for the status when nothing answered. */
 const NO_ANSWER = 0;
@@ -38,7 +38,7 @@ async function reasonOf(response: Response): Promise<string> {
 async function ask<Answer>(url: URL, request: RequestInit = {}): Promise<Answer> {
   let refusal = new Refusal("The web server cannot be reached.");
   try {
-    const response = await fetch(url, { ...request, cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(url, { ...request, cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (response.ok) return await response.json();
     refusal = new Refusal(await reasonOf(response), response.status, Number(response.headers.get("Retry-After")));
   } catch {

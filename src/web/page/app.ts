@@ -1,9 +1,9 @@
 import type { Terminal } from "@xterm/xterm";
 import type { ClientControl, ServerControl } from "../../protocol/web.ts";
 import { addressOf, sessionInAddress } from "./address.ts";
+import { Darkness } from "./color-scheme.ts";
 import { Connection, type Status } from "./connection.ts";
 import type { ConnectionState, Page, Slots, Unsubscribe } from "./contract.ts";
-import { Darkness } from "./darkness.ts";
 import { element } from "./dom.ts";
 import { drawer } from "./drawer.ts";
 import { loginView } from "./login.ts";

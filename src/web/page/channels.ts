@@ -4,7 +4,7 @@ import type { Measures } from "./screen.ts";
 
 const FRAME_BYTES = MAX_INPUT_FRAME_BYTES / 16;
 const PACE_MS = 4;
-const OPENING_PATIENCE_MS = 15_000;
+const OPENING_TIMEOUT_MS = 15_000;
 /** When one socket closes, the other may be about to say why. */
 const LAST_WORD_MS = 250;
 const ABNORMAL_CLOSURE = 1006;
@@ -42,7 +42,7 @@ export class Channels {
   ) {
     const { signal } = this.listening;
     const cell = { cell_width: Math.round(width / cols), cell_height: Math.round(height / rows) };
-    this.deadline = setTimeout(() => this.lose({ code: ABNORMAL_CLOSURE, reason: "" }), OPENING_PATIENCE_MS);
+    this.deadline = setTimeout(() => this.lose({ code: ABNORMAL_CLOSURE, reason: "" }), OPENING_TIMEOUT_MS);
     this.control = this.watch(socketTo("ws/control", { web_client_id: clientId }));
     this.control.addEventListener("message", ({ data }) => listener.control(JSON.parse(data)), { signal });
 

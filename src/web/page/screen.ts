@@ -4,7 +4,7 @@ import { WebglAddon } from "@xterm/addon-webgl";
 import { type ITerminalOptions, Terminal } from "@xterm/xterm";
 import { MAX_WEB_CELLS, type PageConfig } from "../../protocol/web.ts";
 import { useClipboard } from "./clipboard.ts";
-import type { Darkness } from "./darkness.ts";
+import type { Darkness } from "./color-scheme.ts";
 import { element } from "./dom.ts";
 import { useKittyKeyboard } from "./keyboard.ts";
 import { useLinks } from "./links.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { close } from "../../../src/os/ipc/descriptor.ts";
 import { accept, connectTo, listenAt } from "../../../src/os/ipc/socket.ts";
 import { Stream } from "../../../src/os/loop/stream.ts";
-import { PATIENCE_MS } from "../../support/eventually.ts";
+import { TIMEOUT_MS } from "../../support/eventually.ts";
 import { createHome } from "../../support/index.ts";
 import { runLoop } from "./run-loop.ts";
 
@@ -47,7 +47,7 @@ async function isReadInHush(longerByMs: number, meanwhile: (stream: Stream) => v
   return runLoop<boolean>((loop, done) => {
     const program = new Stream(loop, far, { data() {}, ended() {} });
     const key = loop.timer(() => {
-      loop.hush.begin(performance.now() + longerByMs);
+      loop.echoPriority.begin(performance.now() + longerByMs);
       program.write(Uint8Array.of(1));
       meanwhile(stream);
     });
@@ -56,7 +56,7 @@ async function isReadInHush(longerByMs: number, meanwhile: (stream: Stream) => v
         if (length > 1) return key.setIn(0);
         program.close();
         stream.close();
-        done(loop.hush.isOn);
+        done(loop.echoPriority.isOn);
       },
       ended() {},
     });
@@ -70,5 +70,5 @@ test("a flood waits for the end of a hush, even one that nothing answers", async
 
 test("a flood that is written to is read during the hush", async () => {
   // A hush of the usual length could be over before a busy machine gives the loop its next turn.
-  expect(await isReadInHush(PATIENCE_MS, (stream) => stream.write(Uint8Array.of(3)))).toBe(true);
+  expect(await isReadInHush(TIMEOUT_MS, (stream) => stream.write(Uint8Array.of(3)))).toBe(true);
 });

@@ -314,7 +314,7 @@ test("a hidden pane runs on through a crash of the server", async () => {
 test("a pane is highlighted until a plugin says otherwise", () => {
   const { session } = fakeSession();
   const highlight = (args: Record<string, string[]>) => {
-    dispatch({ session, client: session.standIn }, { name: "highlight-panes", args });
+    dispatch({ session, client: session.headlessClient }, { name: "highlight-panes", args });
     return session.panes[T0]!.highlighted;
   };
   expect([highlight({ add: [T0] }), highlight({}), highlight({ remove: [T0] })]).toEqual([true, true, undefined]);

@@ -8,8 +8,8 @@ import { createHome } from "../../support/index.ts";
 
 const COMMANDS = { subscribe: "Subscribe", setTimeout: "SetTimeout", closeSelf: "CloseSelf" };
 
-/** Runs `main.ts` on this thread. Its time is up when it has asked `patience` times. */
-async function start(home, files, patience = Number.POSITIVE_INFINITY) {
+/** Runs `main.ts` on this thread. Its time is up when it has asked `timeout` times. */
+async function start(home, files, timeout = Number.POSITIVE_INFINITY) {
   for (const [name, text] of Object.entries(files)) home.write(`plugin/${name}`, text);
   const [host, data, cache, tmp] = ["host", "data", "cache", "tmp"].map((name) => home.mkdir(name));
   const mounts = { host, data, cache, tmp, hidden: [join(home.path, "plugin/secret")] };
@@ -23,7 +23,7 @@ async function start(home, files, patience = Number.POSITIVE_INFINITY) {
         return toBytes(sent.at(-1).name === "CloseSelf" ? { refusal: "Not now." } : {});
       },
       log: (line) => logged.push(line),
-      interruption: () => (++asked > patience ? new Error("Time is up.") : undefined),
+      interruption: () => (++asked > timeout ? new Error("Time is up.") : undefined),
       shared: new Int32Array(new SharedArrayBuffer(16)),
     },
   );
@@ -38,9 +38,9 @@ async function start(home, files, patience = Number.POSITIVE_INFINITY) {
   };
 }
 
-async function outcome(files, { patience, prepare } = {}) {
+async function outcome(files, { timeout, prepare } = {}) {
   await using home = createHome();
-  const plugin = await start(home, typeof files === "string" ? { "main.ts": files } : files, patience);
+  const plugin = await start(home, typeof files === "string" ? { "main.ts": files } : files, timeout);
   prepare?.(home);
   try {
     plugin.load();
@@ -79,7 +79,7 @@ test.each([
   "const bytes = new Uint8Array(2e7); for (;;) bytes.fill(1)",
   "for (;;) try { console.log(1) } catch {}",
 ])("%s is stopped when its time is up", async (body) => {
-  expect(await outcome(`export async function load() { ${body} }`, { patience: 50 })).toContain("Time is up.");
+  expect(await outcome(`export async function load() { ${body} }`, { timeout: 50 })).toContain("Time is up.");
 });
 
 test("imports may be TypeScript, JavaScript or JSON, named as TypeScript allows", async () => {

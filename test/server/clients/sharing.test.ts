@@ -4,7 +4,7 @@ import { encodeNesting } from "../../../src/protocol/nesting.ts";
 import { Driver } from "../../plugins/command-driver.ts";
 import { crash, createHome, eventually, type Session, startHeadless, startSession } from "../../support/index.ts";
 import { startWeb } from "../../support/web.ts";
-import { Visitor } from "./visitor.ts";
+import { WebClient } from "./visitor.ts";
 
 const SHARED = 'web_sharing "on"\n';
 const CONFIG_FILE = ".config/girih/config.kdl";
@@ -23,18 +23,18 @@ function asking({ home }: Session, query: string): string {
 test("a web client is refused until the session is shared, and sent away when that ends", async () => {
   await using mux = await startSession();
   for (const watch of [false, true]) {
-    const refused = await Visitor.attach(mux, { watch });
+    const refused = await WebClient.attach(mux, { watch });
     expect(await refused.ended()).toMatchObject({ error: { message: 'Session "test" is not shared on the web.' } });
     expect(refused.drawn).toBe("");
   }
   expect(await listed(mux)).not.toHaveProperty("web_clients_allowed");
   await mux.action("share-session");
-  const visitors = [await Visitor.attach(mux), await Visitor.attach(mux, { watch: true })];
+  const visitors = [await WebClient.attach(mux), await WebClient.attach(mux, { watch: true })];
   expect(await listed(mux)).toMatchObject({ web_clients_allowed: true, web_clients: 2, clients: 2 });
   await mux.action("unshare-session");
   for (const visitor of visitors) expect(await visitor.ended()).toMatchObject({ reason: "detached" });
   expect(await listed(mux)).toMatchObject({ clients: 1 });
-  expect(await (await Visitor.attach(mux)).ended()).toMatchObject({ reason: "refused" });
+  expect(await (await WebClient.attach(mux)).ended()).toMatchObject({ reason: "refused" });
 });
 
 test('web_sharing "disabled" cannot be overruled', async () => {
@@ -42,7 +42,7 @@ test('web_sharing "disabled" cannot be overruled', async () => {
   mux.home.write(CONFIG_FILE, SHARED);
   const refusal = await mux.run(["action", "share-session"]);
   expect(refusal).toMatchObject({ status: 1, stderr: expect.stringContaining("cannot be shared") });
-  expect(await (await Visitor.attach(mux)).ended()).toMatchObject({ reason: "refused" });
+  expect(await (await WebClient.attach(mux)).ended()).toMatchObject({ reason: "refused" });
 });
 
 test("a session that is started from the web is shared, unless that is disabled", async () => {
@@ -73,7 +73,7 @@ test("the page is sent the web_client block, again when it changes, and the sess
   const block = `web_client { font "Iosevka"; font_size 20; cursor_blink true; cursor_style "bar"
     cursor_inactive_style "no_style"; mac_option_is_meta false; theme { background 1 2 3; bright_red "#ff0001"; }; }`;
   await using mux = await startHeadless({ config: SHARED + block });
-  const visitor = await Visitor.attach(mux);
+  const visitor = await WebClient.attach(mux);
   expect(await eventually(() => visitor.controls("SetConfig")[0] ?? false)).toEqual({
     type: "SetConfig",
     font: "Iosevka",
@@ -92,7 +92,7 @@ test("the page is sent the web_client block, again when it changes, and the sess
 
 test("a page that turns light gets the light theme's colours, and other pages do not", async () => {
   await using mux = await startHeadless({ config: `${SHARED}theme_dark "dracula"\ntheme_light "catppuccin-latte"` });
-  const [turning, other] = [await Visitor.attach(mux), await Visitor.attach(mux)];
+  const [turning, other] = [await WebClient.attach(mux), await WebClient.attach(mux)];
   turning.control({ type: "SetDark", dark: false });
   await eventually(() => expect(turning.controls("SetConfig")).toHaveLength(2));
   await other.ask();
@@ -101,7 +101,7 @@ test("a page that turns light gets the light theme's colours, and other pages do
 
 test("a control message with a wrong field is refused, and one of an unknown type is ignored", async () => {
   await using mux = await startHeadless({ config: SHARED });
-  const visitor = await Visitor.attach(mux);
+  const visitor = await WebClient.attach(mux);
   for (const unknown of [null, 7, [], { type: "constructor" }, { type: ["NewTab"] }]) visitor.control(unknown);
   const wrong = [
     { type: "FocusPane", pane_id: "0", is_plugin: false },
@@ -124,7 +124,7 @@ test("a control message with a wrong field is refused, and one of an unknown typ
 test("frames from a session around a remote terminal are answered, unless it only watches", async () => {
   await using mux = await startHeadless({ config: SHARED });
   for (const watch of [false, true]) {
-    const visitor = await Visitor.attach(mux, { watch });
+    const visitor = await WebClient.attach(mux, { watch });
     for (const frame of [
       { type: "welcome" as const, ancestry: ["outer"], descendKeys: [] },
       { type: "ping" as const },
@@ -143,7 +143,7 @@ test("nothing that a watcher sends changes the session", async () => {
   const places = async () =>
     (await mux.panes()).map(({ id, is_focused, pane_columns, pane_rows }) => [id, is_focused, pane_columns, pane_rows]);
   const before = await places();
-  const watcher = await Visitor.attach(mux, { watch: true, window: { columns: 30, rows: 10 } });
+  const watcher = await WebClient.attach(mux, { watch: true, window: { columns: 30, rows: 10 } });
   watcher.type("touch typed\r\x1b[200~touch pasted\r\x1b[201~\x1bn\x1b[<0;2;3M\x1b[<0;2;3m\x1b]99;i=p0r.x;\x1b\\");
   watcher.send({ type: "resize", window: { columns: 20, rows: 8 } });
   watcher.control({ type: "DescribeDevice", is_phone: true });
@@ -174,7 +174,7 @@ test("a watcher's terminal has no say in the answers that a pane gets", async ()
     return eventually(() => mux.home.read("answer"));
   };
   const before = await answers();
-  const watcher = await Visitor.attach(mux, { watch: true });
+  const watcher = await WebClient.attach(mux, { watch: true });
   watcher.type("\x1b]11;rgb:1212/3434/5656\x07\x1b[6;33;17t\x1b[?997;2n\x1b_Gi=31;OK\x1b\\\x1b[?62;4c");
   await watcher.ask();
   expect(await answers()).toBe(before);
@@ -182,7 +182,7 @@ test("a watcher's terminal has no say in the answers that a pane gets", async ()
 
 test("a web client is never asked for its clipboard", async () => {
   await using mux = await startHeadless({ config: `${SHARED}dangerously_enable_paste_buffer_read true` });
-  const visitor = await Visitor.attach(mux);
+  const visitor = await WebClient.attach(mux);
   visitor.type(asking(mux, String.raw`\033]52;c;?\a`).replace("\r", "; echo done >done\r"));
   await eventually(() => mux.home.read("done"));
   expect(visitor.drawn).not.toContain("\x1b]52;");
@@ -191,7 +191,7 @@ test("a web client is never asked for its clipboard", async () => {
 test("a web client's copy goes to its page, and to no program on this machine", async () => {
   await using mux = await startHeadless({ config: `${SHARED}copy_command "touch copied"` });
   const xclip = mux.home.write("bin/xclip", "#!/bin/sh\n: >copied");
-  const visitor = await Visitor.attach(mux, { env: { DISPLAY: ":7", PATH: `${xclip.slice(0, -6)}:/bin:/usr/bin` } });
+  const visitor = await WebClient.attach(mux, { env: { DISPLAY: ":7", PATH: `${xclip.slice(0, -6)}:/bin:/usr/bin` } });
   visitor.type(`printf '\\033]52;c;aGk=\\a'\r`);
   await eventually(() => visitor.drawn.includes("\x1b]52;c;aGk="));
   await mux.action("new-pane", "--", "sh", "-c", "echo done >done");
@@ -201,7 +201,7 @@ test("a web client's copy goes to its page, and to no program on this machine", 
 
 test("a web client changes no pane's environment, and its going does not quit the session", async () => {
   await using mux = await startSession({ config: `${SHARED}on_force_close "quit"`, env: { DISPLAY: ":1" } });
-  const visitor = await Visitor.attach(mux, { env: { DISPLAY: ":2" } });
+  const visitor = await WebClient.attach(mux, { env: { DISPLAY: ":2" } });
   await mux.action("new-pane", "--", "sh", "-c", "echo display $DISPLAY");
   await mux.waitFor("display :1");
   visitor.send({ type: "leave" });
@@ -211,7 +211,7 @@ test("a web client changes no pane's environment, and its going does not quit th
 
 test("a plugin shows its web client's soft keyboard, hears of it, and is told of the sharing", async () => {
   await using mux = await startHeadless({ config: SHARED });
-  const visitor = await Visitor.attach(mux);
+  const visitor = await WebClient.attach(mux);
   const driver = await new Driver(mux).open();
   await driver.send("Subscribe", ["SoftKeyboardVisibilityChanged", "ModeUpdate", "SessionUpdate"]);
   await driver.send("SetSoftKeyboard", true);

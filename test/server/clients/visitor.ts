@@ -5,14 +5,14 @@ import { eventually, SESSION_NAME, type Session } from "../../support/index.ts";
 type Message = Record<string, unknown>;
 
 /** Attaches to a session's socket as the web server does for a browser. */
-export class Visitor {
+export class WebClient {
   readonly messages: Message[] = [];
   drawn = "";
   #socket!: Bun.Socket;
   #lastId = 0;
 
-  static async attach({ home }: Session, fields: Message = {}): Promise<Visitor> {
-    const visitor = new Visitor();
+  static async attach({ home }: Session, fields: Message = {}): Promise<WebClient> {
+    const visitor = new WebClient();
     const frames = new FrameReader(MAX_REPLY_BYTES, {
       message: (message) => visitor.messages.push(message),
       terminal(bytes) {

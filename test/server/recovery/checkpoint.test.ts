@@ -8,7 +8,7 @@ import { Journal } from "../../../src/os/ipc/journal.ts";
 import { restoreInertScreen } from "../../../src/server/panes/inert-screen.ts";
 import { CheckpointWriter, screenKey } from "../../../src/server/recovery/checkpoint.ts";
 import { readCheckpoint } from "../../../src/server/recovery/checkpoint-reader.ts";
-import { settle } from "../../../src/session/session.ts";
+import { reconcile } from "../../../src/session/session.ts";
 import { describePanes, describeTab } from "../../../src/session/view/describe.ts";
 import { fakeSession } from "../../session/support.ts";
 
@@ -40,7 +40,7 @@ function keptSession(tabCount: number) {
   const saved = { layer: {}, warnings: [], watch: [], stamps: [] };
   const settings = { source: { place: {}, cwd: "/", flags: {} }, saved, startLayers: [] };
   const commit = () => {
-    const { id, view, mode, size, group, marking } = session.standIn;
+    const { id, view, mode, size, group, marking } = session.headlessClient;
     writer.write(session, { settings, clients: [{ id, view, mode, size, group, marking }], pidOf: () => undefined });
   };
   const addTab = () => {
@@ -52,7 +52,7 @@ function keptSession(tabCount: number) {
   return { session, act, journal, commit, addTab };
 }
 
-function stateOf({ config, clients, watchers, standIn, host, ...state }) {
+function stateOf({ config, clients, watchers, headlessClient, host, ...state }) {
   return JSON.parse(JSON.stringify(state));
 }
 
@@ -66,7 +66,7 @@ test("the session in a checkpoint of format 2 can be worked in", async () => {
   const { state, settings, clients } = readCheckpoint(journal);
   const { session, act } = fakeSession();
   Object.assign(session, state);
-  Object.assign(session.standIn, { view: clients[0].view, size: clients[0].size });
+  Object.assign(session.headlessClient, { view: clients[0].view, size: clients[0].size });
 
   expect(combine([settings.saved.layer, ...settings.startLayers]).options.scroll_buffer_size).toBe(500);
   expect(act("query-tab-names")).toEqual(["first", "other"]);
@@ -113,13 +113,13 @@ test.each([1, 2, 3])(
       const { name, args } = randomCall(
         {
           furnishings: { pluginUrls: ["zellij:about"], shell: "sh" },
-          tabs: session.tabs.map((tab) => describeTab(session, session.standIn, tab)),
+          tabs: session.tabs.map((tab) => describeTab(session, session.headlessClient, tab)),
           panes: describePanes(session),
         },
         dice,
       );
       // This leaves no tab in doubt, or the next checkpoint would find its changes whatever the action declares.
-      settle(session);
+      reconcile(session);
       commit();
       // Many calls are refused, and some need a world that this session lacks. Those must leave nothing out either.
       Promise.try(act, name, args).catch(() => {});
@@ -131,7 +131,7 @@ test.each([1, 2, 3])(
       expect(Bun.deepEquals(state, stateOf(session)), `${name} ${JSON.stringify(args)}`).toBe(true);
       expect(Object.keys(state.panes)).toEqual(Object.keys(session.panes));
       const fitted = { ...sizes };
-      settle(session);
+      reconcile(session);
       expect(sizes, name).toEqual(fitted);
     }
   },
@@ -147,7 +147,7 @@ test("an action writes and lays out only the tab that it changes, however many t
   commit();
 
   expect(put.mock.calls.map(([, bytes]) => JSON.parse(bytes).edition?.tab.id ?? "session")).toEqual([1, "session"]);
-  expect([...fitted]).toEqual([1, session.standIn.view.tabId]);
+  expect([...fitted]).toEqual([1, session.headlessClient.view.tabId]);
 });
 
 test("a checkpoint that is cut short leaves the one before it", () => {

@@ -5,7 +5,7 @@ import { fakeSession } from "../support.ts";
 
 const BAR = 'pane size=1 borderless=true { plugin location="tab-bar"; }';
 const swapOf = ({ session }, position = 0) => {
-  const tab = describeTab(session, session.standIn, session.tabs[position]);
+  const tab = describeTab(session, session.headlessClient, session.tabs[position]);
   return `${tab.active_swap_layout_name}${tab.is_swap_layout_dirty ? " dirty" : ""}`;
 };
 const folders = ({ session }) => Object.values(session.panes).map((pane) => pane.cwd);
@@ -103,7 +103,7 @@ test("a pane that moves to another tab does not repeat a number there", () => {
 
 test("while a client is marking, the panes that it focuses join its group", () => {
   const mux = fakeSession("layout { pane; pane; pane; }");
-  mux.session.standIn.marking = true;
+  mux.session.headlessClient.marking = true;
   for (const paneId of [2, 1, 2]) mux.act("focus-pane-id", { paneId });
   expect(mux.act("list-panes").map((pane) => pane.index_in_pane_group)).toEqual([{}, { 0: 1 }, { 0: 0 }]);
 });

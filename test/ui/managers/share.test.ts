@@ -3,7 +3,7 @@ import { bool, message, only, optional, uint } from "../../../src/plugins/api/sh
 import { decode } from "../../../src/plugins/zellij/protobuf.ts";
 import { wasmDialect } from "../../../src/plugins/zellij/wasm-dialect.ts";
 import { Driver } from "../../plugins/command-driver.ts";
-import { Visitor } from "../../server/clients/visitor.ts";
+import { WebClient } from "../../server/clients/visitor.ts";
 import { eventually, type Session, startSession } from "../../support/index.ts";
 import { createWebToken, freePort } from "../../support/web.ts";
 
@@ -29,7 +29,7 @@ test("the share manager starts the server, shares the session, and undoes both",
   expect((await fetch(`${url}/info/version`)).status).toBe(200);
   mux.press("s");
   await mux.waitFor(`${url}/test`);
-  const visitor = await Visitor.attach(mux, { watch: true });
+  const visitor = await WebClient.attach(mux, { watch: true });
   await mux.waitFor("shared, 1 web client");
   mux.press("s", "y");
   expect(await visitor.ended()).toMatchObject({ reason: "detached" });
@@ -69,7 +69,7 @@ test("a new full token is kept from watchers until its maker asks to see it", as
   const { mux } = await openShare('web_sharing "on"\ncopy_command "tee copied"');
   await using _ = mux;
   await createWebToken(mux.home, { readOnly: true });
-  const watcher = await Visitor.attach(mux, { watch: true });
+  const watcher = await WebClient.attach(mux, { watch: true });
   mux.type("n\r");
   await mux.waitFor("Hidden");
   await eventually(() => watcher.drawn.includes("Hidden"));

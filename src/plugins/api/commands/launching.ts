@@ -64,14 +64,14 @@ export function follow(plugin: PluginContext, paneId: string, context: Tag): voi
     stopObserving();
     signal.removeEventListener("abort", stop);
   };
-  const stopObserving = session.host.observe((happening) => {
-    if (!("pane" in happening) || happening.pane !== pane) return;
-    if (happening.type === "exited") {
-      ended(happening.status);
-    } else if (happening.type === "closing") {
+  const stopObserving = session.host.observe((event) => {
+    if (!("pane" in event) || event.pane !== pane) return;
+    if (event.type === "exited") {
+      ended(event.status);
+    } else if (event.type === "closing") {
       stop();
       ended(null);
-    } else if (happening.type === "started" && pane.program === program) {
+    } else if (event.type === "started" && pane.program === program) {
       isRunning = true;
       plugin.send(again, { paneId, context });
     }

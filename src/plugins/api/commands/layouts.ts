@@ -10,8 +10,8 @@ import {
   saveLayout,
 } from "../../../config/layouts/store.ts";
 import { writeLayout } from "../../../config/layouts/write.ts";
-import { layoutOf, specOf, tabSpecOf, withCommonFolder } from "../../../session/panes/snapshot.ts";
-import { inLayoutFolder, layoutArgs, layoutFolder } from "../../host/layout-shelf.ts";
+import { layoutOf, specOf, tabSpecOf, withCommonFolder } from "../../../session/panes/to-layout.ts";
+import { inLayoutFolder, layoutArgs, layoutFolder } from "../../host/layout-store.ts";
 import { defineCommand, orError, type PluginContext } from "../define.ts";
 import { CustomMessage } from "../events/own.ts";
 import { ActionComplete } from "../events/state.ts";

@@ -1,7 +1,7 @@
 import { invalid } from "../../../base/errors.ts";
 import { ZELLIJ_VERSION } from "../../../protocol/zellij-version.ts";
 import { closeAnyPane, hidePane, showPane } from "../../../session/panes/background.ts";
-import { settle } from "../../../session/session.ts";
+import { reconcile } from "../../../session/session.ts";
 import { defineCommand, type PluginContext } from "../define.ts";
 import * as events from "../events/index.ts";
 import { CustomMessage, Timer } from "../events/own.ts";
@@ -36,7 +36,7 @@ const eventNames = only(
 function rearrange({ session }: PluginContext, change: () => void): void {
   if (session.tabs.length === 0) return;
   change();
-  settle(session);
+  reconcile(session);
 }
 
 function isOpen({ session, pane }: PluginContext): boolean {

@@ -1,6 +1,6 @@
 import { failed } from "../../../base/errors.ts";
-import type { ProcessInfo } from "../../../session/host.ts";
 import { requirePane } from "../../../session/lookup.ts";
+import type { ProcessInfo } from "../../../session/ports.ts";
 import { fetchForPlugin, runForPlugin, signalGroup } from "../../host/errands.ts";
 import { type CommandDeclaration, defineCommand, orError, type PluginContext } from "../define.ts";
 import { RunCommandResult, WebRequestResult } from "../events/programs.ts";

@@ -1,7 +1,7 @@
 import { freshName } from "../../../directory/names.ts";
 import { stateFolder } from "../../../storage/paths.ts";
 import { savesFolder } from "../../../storage/saves.ts";
-import { layoutArgs } from "../../host/layout-shelf.ts";
+import { layoutArgs } from "../../host/layout-store.ts";
 import { deleteAllExited, deleteExited, killSessions, startingFolder } from "../../host/session-control.ts";
 import { listSessions } from "../../host/session-feed.ts";
 import { defineCommand, orError } from "../define.ts";

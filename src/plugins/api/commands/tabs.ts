@@ -9,9 +9,9 @@ import { acts, CHANGE, direct, movable, plain, tabAt, type Wire, written } from 
 
 const TAB_REPLY: Reply<number> = { value: only(1, written(uint)) };
 
-type TabOrder = { name?: string | undefined; cwd?: string | undefined };
+type TabRequest = { name?: string | undefined; cwd?: string | undefined };
 
-function newTab(wire: Wire, noFocus: boolean, summary: string): CommandDeclaration<TabOrder | undefined, number> {
+function newTab(wire: Wire, noFocus: boolean, summary: string): CommandDeclaration<TabRequest | undefined, number> {
   return {
     summary,
     permission: CHANGE,

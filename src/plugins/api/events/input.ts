@@ -41,8 +41,8 @@ export const InputReceived = defineEvent({
   wire: [8],
   supersedes: true,
   watch(context, emit, signal): void {
-    observeUntil(context.session, signal, (happening) => {
-      if (happening.type === "input" && happening.client === context.client) emit(undefined);
+    observeUntil(context.session, signal, (event) => {
+      if (event.type === "input" && event.client === context.client) emit(undefined);
     });
   },
 });
@@ -54,11 +54,11 @@ export const UserAction = defineEvent({
   payload: message({ action: [1, action], clientId: [2, uint], paneId: [3, optional(terminalId)] }),
   since: 44,
   watch({ session }, emit, signal): void {
-    observeUntil(session, signal, (happening) => {
-      if (happening.type !== "bound-action") return;
-      const pane = focusedPane(session, happening.client);
+    observeUntil(session, signal, (event) => {
+      if (event.type !== "bound-action") return;
+      const pane = focusedPane(session, event.client);
       const paneId = pane && !isPlugin(pane) ? pane.id : undefined;
-      emit({ action: happening.call, clientId: happening.client.id, paneId });
+      emit({ action: event.call, clientId: event.client.id, paneId });
     });
   },
 });

@@ -32,8 +32,8 @@ export const PaneClosed = defineEvent({
   payload: only(1, paneId),
   since: 41,
   watch({ session }, emit, signal) {
-    observeUntil(session, signal, (happening) => {
-      if (happening.type === "closing") emit(happening.pane.id);
+    observeUntil(session, signal, (event) => {
+      if (event.type === "closing") emit(event.pane.id);
     });
   },
 });

@@ -1,5 +1,5 @@
 import { focusedPane } from "../../../session/focus/focus.ts";
-import type { ProcessInfo } from "../../../session/host.ts";
+import type { ProcessInfo } from "../../../session/ports.ts";
 import type { Pane, Session } from "../../../session/state.ts";
 import { observeUntil } from "../observing.ts";
 
@@ -42,9 +42,9 @@ export function watchProcesses<Fact extends object>(session: Session, signal: Ab
   };
 
   for (const pane of Object.values(session.panes)) known.set(pane, factOf(pane));
-  observeUntil(session, signal, (happening) => {
-    if (happening.type !== "output" && happening.type !== "started") return;
-    looksLeft.set(happening.pane, LOOKS_AFTER_OUTPUT);
+  observeUntil(session, signal, (event) => {
+    if (event.type !== "output" && event.type !== "started") return;
+    looksLeft.set(event.pane, LOOKS_AFTER_OUTPUT);
     cancel ??= session.host.after(LOOK_MS, look);
   });
   signal.addEventListener("abort", () => {

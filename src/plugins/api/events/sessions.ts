@@ -1,6 +1,6 @@
 import { usualLayoutFolders } from "../../../config/find.ts";
 import { watchFolders } from "../../host/folder-watch.ts";
-import { layoutFolder, listLayouts } from "../../host/layout-shelf.ts";
+import { layoutFolder, listLayouts } from "../../host/layout-store.ts";
 import { followSessions } from "../../host/session-feed.ts";
 import { defineEvent } from "../define.ts";
 import { layoutListing } from "../layout.ts";

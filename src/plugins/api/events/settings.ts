@@ -8,8 +8,8 @@ export const ConfigWasWrittenToDisk = defineEvent({
   summary: "A setting has been saved in the config file.",
   wire: [30],
   watch: (context, emit, signal) =>
-    observeUntil(context.session, signal, (happening) => {
-      if (happening.type === "config-saved" && happening.succeeded) emit(undefined);
+    observeUntil(context.session, signal, (event) => {
+      if (event.type === "config-saved" && event.succeeded) emit(undefined);
     }),
 });
 
@@ -19,8 +19,8 @@ export const FailedToWriteConfigToDisk = defineEvent({
   wire: [25, 22],
   payload: message({ file: [1, optional(text)] }),
   watch: (context, emit, signal) =>
-    observeUntil(context.session, signal, (happening) => {
-      if (happening.type === "config-saved" && !happening.succeeded) emit({ file: happening.file });
+    observeUntil(context.session, signal, (event) => {
+      if (event.type === "config-saved" && !event.succeeded) emit({ file: event.file });
     }),
 });
 

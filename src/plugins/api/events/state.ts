@@ -112,9 +112,9 @@ export const PaneRenderReport = defineEvent({
     };
     cancel = session.host.after(0, report);
     signal.addEventListener("abort", () => cancel?.());
-    observeUntil(session, signal, (happening) => {
-      if (happening.type === "output") printed.add(happening.pane);
-      else if (happening.type === "settled") hasSettled = true;
+    observeUntil(session, signal, (event) => {
+      if (event.type === "output") printed.add(event.pane);
+      else if (event.type === "settled") hasSettled = true;
       else return;
       cancel ??= session.host.after(REPORT_INTERVAL_MS, report);
     });
@@ -144,8 +144,8 @@ export const CopyToClipboard = defineEvent({
   wire: [6, 8],
   payload: choice(["command", "primary", "system"]),
   watch(context, emit, signal): void {
-    observeUntil(context.session, signal, (happening) => {
-      if (happening.type === "copied" && happening.client === context.client) emit(happening.destination);
+    observeUntil(context.session, signal, (event) => {
+      if (event.type === "copied" && event.client === context.client) emit(event.destination);
     });
   },
 });
@@ -155,8 +155,8 @@ export const SystemClipboardFailure = defineEvent({
   permission: "ReadApplicationState",
   wire: [7],
   watch(context, emit, signal): void {
-    observeUntil(context.session, signal, (happening) => {
-      if (happening.type === "copy-failed" && happening.client === context.client) emit(undefined);
+    observeUntil(context.session, signal, (event) => {
+      if (event.type === "copy-failed" && event.client === context.client) emit(undefined);
     });
   },
 });

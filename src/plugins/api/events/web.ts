@@ -30,8 +30,8 @@ export const SoftKeyboardVisibilityChanged = defineEvent({
   payload: only(1, bool),
   since: 45,
   watch(context, emit, signal): void {
-    observeUntil(context.session, signal, (happening) => {
-      if (happening.type === "soft-keyboard" && happening.client === context.client) emit(happening.isVisible);
+    observeUntil(context.session, signal, (event) => {
+      if (event.type === "soft-keyboard" && event.client === context.client) emit(event.isVisible);
     });
   },
 });

@@ -2,7 +2,7 @@ import { EvalFlags, JSException, type JSValueHandle, QuickJS, type QuickJSOption
 import { failed, messageOf } from "../../../base/errors.ts";
 import type { Size } from "../../../layout/rect.ts";
 import { text } from "../../api/shape.ts";
-import type { Entry, SandboxOrder } from "../contract.ts";
+import type { Entry, GuestCall } from "../contract.ts";
 import type { Guest, GuestFacts, GuestHost, StartGuest } from "../guest.ts";
 import { MAX_OUTPUT_BYTES, MEBIBYTE } from "../limits.ts";
 import { Confined } from "../wasi/confined.ts";
@@ -30,14 +30,14 @@ class ScriptGuest implements Guest {
   /** The reasons of rejected promises that have no handler yet. */
   readonly #rejections = new Map<number, JSValueHandle>();
   readonly #files: Confined;
-  #env: SandboxOrder["env"];
+  #env: GuestCall["env"];
   #vm!: QuickJS;
   #runtime!: JSValueHandle;
   #unpack!: JSValueHandle;
   /** Why the plugin must end, whatever it catches. */
   #doom: { error: Error; since: number } | undefined;
 
-  constructor(order: SandboxOrder, host: GuestHost) {
+  constructor(order: GuestCall, host: GuestHost) {
     this.#env = order.env;
     this.#files = new Confined(order.mounts, host.shared);
     this.#host = host;
@@ -107,7 +107,7 @@ class ScriptGuest implements Guest {
     });
   }
 
-  change({ mounts, env }: Partial<Pick<SandboxOrder, "mounts" | "env">>): void {
+  change({ mounts, env }: Partial<Pick<GuestCall, "mounts" | "env">>): void {
     if (mounts) this.#files.change(mounts);
     if (env) this.#env = env;
   }

@@ -1,5 +1,5 @@
 import type { Size } from "../../../layout/rect.ts";
-import type { Entry, SandboxOrder } from "../contract.ts";
+import type { Entry, GuestCall } from "../contract.ts";
 import type { Guest, GuestFacts, GuestHost, StartGuest, WorkerEntry } from "../guest.ts";
 import { MAX_MEMORY_BYTES, MEBIBYTE } from "../limits.ts";
 import type { Changes } from "../messages.ts";
@@ -33,7 +33,7 @@ class WasmGuest implements Guest {
 
   constructor(
     private readonly module: WebAssembly.Module,
-    private readonly order: SandboxOrder,
+    private readonly order: GuestCall,
     private readonly host: GuestHost,
   ) {
     this.streams = new Streams((text) => host.log(text));
@@ -173,6 +173,6 @@ export const startWasm: StartGuest = async (order, host) => {
   return () => new WasmGuest(module, order, host).start("plugin");
 };
 
-export function startWasmWorker(module: WebAssembly.Module, order: SandboxOrder, host: GuestHost): Guest {
+export function startWasmWorker(module: WebAssembly.Module, order: GuestCall, host: GuestHost): Guest {
   return new WasmGuest(module, order, host).start("worker");
 }

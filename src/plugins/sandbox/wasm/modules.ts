@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import type { SandboxOrder } from "../contract.ts";
+import type { GuestCall } from "../contract.ts";
 import { MAX_FILE_BYTES, MAX_MEMORY_BYTES, MAX_TABLE_ENTRIES, MEBIBYTE } from "../limits.ts";
 import { REWRITE_VERSION } from "./additions.ts";
 
@@ -49,7 +49,7 @@ function keep(folder: string, path: string, bytes: Uint8Array): void {
   }
 }
 
-async function compileFile({ file, cacheFolder, isFresh }: SandboxOrder): Promise<WebAssembly.Module> {
+async function compileFile({ file, cacheFolder, isFresh }: GuestCall): Promise<WebAssembly.Module> {
   const original = reading(file, () => readFileSync(file));
   const terms = `${REWRITE_VERSION} ${MAX_MEMORY_BYTES} ${MAX_TABLE_ENTRIES} `;
   const folder = `${cacheFolder}/modules`;
@@ -62,7 +62,7 @@ async function compileFile({ file, cacheFolder, isFresh }: SandboxOrder): Promis
   return module;
 }
 
-async function findModule(order: SandboxOrder): Promise<WebAssembly.Module> {
+async function findModule(order: GuestCall): Promise<WebAssembly.Module> {
   const stats = reading(order.file, () => statSync(order.file));
   if (!stats.isFile()) throw new Error(`${order.file} is not a file.`);
   if (stats.size > MAX_FILE_BYTES)
@@ -79,7 +79,7 @@ async function findModule(order: SandboxOrder): Promise<WebAssembly.Module> {
 let lastSearch: Promise<unknown> = Promise.resolve();
 
 /** The plugin's module, rewritten to keep to the limits. Instances that start together take turns, and so share one. */
-export function moduleFor(order: SandboxOrder): Promise<WebAssembly.Module> {
+export function moduleFor(order: GuestCall): Promise<WebAssembly.Module> {
   const search = lastSearch.then(() => findModule(order));
   lastSearch = Promise.allSettled([search]).then(() => undefined);
   return search;

@@ -6,11 +6,11 @@ import { pinRectOf } from "../../../render/renderer.ts";
 import { arrange, type Slot } from "../../../session/geometry/arrangement.ts";
 import { outlineOf } from "../../../session/geometry/dragging.ts";
 import { buildScene } from "../../../session/view/build-scene.ts";
-import { type Desk, type Gesture, isOnStackRow, isSameCell } from "./desk.ts";
+import { type Gesture, isOnStackRow, isSameCell, type MouseContext } from "./context.ts";
 
 /** The sides of a pane that can be dragged from a cell of its frame: two at a corner. */
-export function sidesAt(desk: Desk, slot: Slot, point: Point): Direction[] {
-  const { tab, arrangement } = desk.sight;
+export function sidesAt(context: MouseContext, slot: Slot, point: Point): Direction[] {
+  const { tab, arrangement } = context.sight;
   if (tab.fullscreen?.paneId === slot.pane.id) return [];
   const { inner, floating, pane } = slot;
   const onRow = isOnStackRow(slot, point);
@@ -22,56 +22,56 @@ export function sidesAt(desk: Desk, slot: Slot, point: Point): Direction[] {
   };
   const sides = DIRECTIONS.filter((side) => touched[side]);
   if (floating || sides.length === 0) return sides;
-  const outline = outlineOf(desk.server.session, tab, pane);
-  const { viewport } = arrangement.panning ? arrange(desk.server.session, tab) : arrangement;
+  const outline = outlineOf(context.runtime.session, tab, pane);
+  const { viewport } = arrangement.panning ? arrange(context.runtime.session, tab) : arrangement;
   return sides.filter((side) => edgeOf(outline, side) !== edgeOf(viewport, side));
 }
 
 /** A press of the left button on a frame, a line, a title or a row of a stack. */
-export function pressFrame(desk: Desk, slot: Slot, press: MouseEvent): Gesture | undefined {
+export function pressFrame(context: MouseContext, slot: Slot, press: MouseEvent): Gesture | undefined {
   const { pane, floating, rect } = slot;
-  if (floating && isOnPin(desk, press)) {
-    desk.act("toggle-pane-pinned", pane);
+  if (floating && isOnPin(context, press)) {
+    context.act("toggle-pane-pinned", pane);
     return undefined;
   }
-  const sides = sidesAt(desk, slot, press);
+  const sides = sidesAt(context, slot, press);
   // The line between tiled panes is both of theirs, so dragging it leaves the focus alone.
-  if (floating || sides.length === 0) desk.focus(pane);
+  if (floating || sides.length === 0) context.focus(pane);
   if (sides.length === 0 || !pane.selectable) return undefined;
   if (floating && !(press.modifiers & CTRL)) {
-    const pan = desk.sight.arrangement.panning?.pan ?? { x: 0, y: 0 };
+    const pan = context.sight.arrangement.panning?.pan ?? { x: 0, y: 0 };
     const [left, top] = [rect.x + pan.x, rect.y + pan.y];
-    return drag(desk, slot, press, ({ x, y }) => {
-      desk.act("drag-floating-pane", pane, { x: Math.max(0, left + x), y: Math.max(0, top + y) });
+    return drag(context, slot, press, ({ x, y }) => {
+      context.act("drag-floating-pane", pane, { x: Math.max(0, left + x), y: Math.max(0, top + y) });
     });
   }
-  const outline = outlineOf(desk.server.session, desk.sight.tab, pane);
-  return drag(desk, slot, press, ({ x, y }) => {
+  const outline = outlineOf(context.runtime.session, context.sight.tab, pane);
+  return drag(context, slot, press, ({ x, y }) => {
     for (const side of sides) {
       const to = edgeOf(outline, side) + (axisOf(side) === "columns" ? x : y);
-      desk.act("drag-pane-edge", pane, { side, to: Math.max(0, to) });
+      context.act("drag-pane-edge", pane, { side, to: Math.max(0, to) });
     }
   });
 }
 
 /** `follow` gets the offset from the press, so that a frame that was held back catches up. No motion is a click. */
-function drag(desk: Desk, { pane }: Slot, press: Point, follow: (offset: Point) => void): Gesture {
+function drag(context: MouseContext, { pane }: Slot, press: Point, follow: (offset: Point) => void): Gesture {
   let last: Point | undefined;
   return {
     handle(event: MouseEvent): void {
-      if (!desk.sight.arrangement.slots.has(pane.id)) return;
+      if (!context.sight.arrangement.slots.has(pane.id)) return;
       if (!isSameCell(event, last ?? press)) {
         last = event;
         follow({ x: event.x - press.x, y: event.y - press.y });
       } else if (!last && event.action === "release") {
-        desk.focus(pane);
+        context.focus(pane);
       }
     },
   };
 }
 
-function isOnPin({ server, client, sight }: Desk, point: Point): boolean {
-  const drawn = buildScene(server.session, client, sight.arrangement).panes.findLast(({ rect }) =>
+function isOnPin({ runtime, client, sight }: MouseContext, point: Point): boolean {
+  const drawn = buildScene(runtime.session, client, sight.arrangement).panes.findLast(({ rect }) =>
     contains(rect, point),
   );
   const pin = drawn && pinRectOf(drawn);

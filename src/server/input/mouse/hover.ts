@@ -4,7 +4,7 @@ import type { Slot } from "../../../session/geometry/arrangement.ts";
 import { isPlugin } from "../../../session/lookup.ts";
 import type { Client, Pane } from "../../../session/state.ts";
 import { movePointer } from "../../../session/view/highlights.ts";
-import { contentCell, type Desk, isOnContent } from "./desk.ts";
+import { contentCell, isOnContent, type MouseContext } from "./context.ts";
 import { sidesAt } from "./frames.ts";
 
 /** What the pointer does with no button down. Terminals report every cell it crosses, so only a change is drawn. */
@@ -12,19 +12,19 @@ export class Hover {
   /** The plugin that has been told that the pointer is over it. */
   private plugin: Pane | undefined;
 
-  constructor(private readonly desk: Desk) {}
+  constructor(private readonly context: MouseContext) {}
 
   move(slot: Slot | undefined, event: MouseEvent): void {
-    const { desk } = this;
-    const { options } = desk;
+    const { context } = this;
+    const { options } = context;
     const content = slot && isOnContent(slot, event) ? slot : undefined;
-    if (content && options.focus_follows_mouse && this.isInFocusedLayer(content)) desk.focus(content.pane);
+    if (content && options.focus_follows_mouse && this.isInFocusedLayer(content)) context.focus(content.pane);
 
     const plugin = content && options.mouse_hover_effects && isPlugin(content.pane) ? content.pane : undefined;
-    if (this.plugin && this.plugin !== plugin) desk.tellPlugin(this.plugin, "leave", { x: 0, y: 0 });
+    if (this.plugin && this.plugin !== plugin) context.tellPlugin(this.plugin, "leave", { x: 0, y: 0 });
     this.plugin = plugin;
-    if (content && plugin) desk.tellPlugin(plugin, "hover", contentCell(content, event));
-    else if (content && content.pane === desk.sight.focused) desk.forward(content, event);
+    if (content && plugin) context.tellPlugin(plugin, "hover", contentCell(content, event));
+    else if (content && content.pane === context.sight.focused) context.forward(content, event);
 
     const framed = slot && options.advanced_mouse_actions && options.mouse_hover_effects;
     const spot =
@@ -38,35 +38,35 @@ export class Hover {
 
   /** Passing over a pane must not hide or show the floating ones. */
   private isInFocusedLayer({ floating }: Slot): boolean {
-    const { focused, arrangement } = this.desk.sight;
+    const { focused, arrangement } = this.context.sight;
     return floating === (focused !== undefined && arrangement.slots.get(focused.id)?.floating);
   }
 
   /** The focused pane is where the pointer rests during work, so only its frame answers. */
   private at(slot: Slot, point: Point): Client["hover"] {
-    const { desk } = this;
+    const { context } = this;
     const { pane } = slot;
-    const onBorder = sidesAt(desk, slot, point).length > 0;
-    if (!pane.selectable || (pane === desk.sight.focused && !onBorder)) return undefined;
-    if (!desk.options.mouse_hover_tips) return { paneId: pane.id };
+    const onBorder = sidesAt(context, slot, point).length > 0;
+    if (!pane.selectable || (pane === context.sight.focused && !onBorder)) return undefined;
+    if (!context.options.mouse_hover_tips) return { paneId: pane.id };
     return { paneId: pane.id, hint: onBorder ? this.borderHint(slot) : this.groupHint(pane) };
   }
 
   private borderHint({ floating }: Slot): string {
     const drag = floating ? "<Drag> move, Ctrl <Drag> resize" : "<Drag> resize";
-    return this.desk.options.mouse_scroll_resize ? `${drag}, Ctrl <Wheel> grow or shrink` : drag;
+    return this.context.options.mouse_scroll_resize ? `${drag}, Ctrl <Wheel> grow or shrink` : drag;
   }
 
   private groupHint(pane: Pane): string {
-    const { group } = this.desk.client;
+    const { group } = this.context.client;
     const click = group.includes(pane.id) ? "Alt <Click> ungroup" : "Alt <Click> group";
     return group.length > 0 ? `${click}, Alt <Right-click> ungroup all` : click;
   }
 
   private show(hover: Client["hover"], spot?: Point & { pane: Pane }): void {
-    const { server, client } = this.desk;
-    if (!movePointer(server.session, client, spot, hover)) return;
+    const { runtime, client } = this.context;
+    if (!movePointer(runtime.session, client, spot, hover)) return;
     // Nobody else sees it.
-    server.attachmentOf(client)?.display.sessionChanged(true);
+    runtime.attachmentOf(client)?.display.sessionChanged(true);
   }
 }

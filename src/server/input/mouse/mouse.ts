@@ -5,11 +5,11 @@ import { ascend, descendedInto } from "../../../session/focus/guests.ts";
 import type { Slot } from "../../../session/geometry/arrangement.ts";
 import { isPlugin } from "../../../session/lookup.ts";
 import { mobilePartPane } from "../../../session/mobile/bars.ts";
-import { settle } from "../../../session/session.ts";
+import { reconcile } from "../../../session/session.ts";
 import type { Client, Pane } from "../../../session/state.ts";
 import { lookUpMarksAt, markAt } from "../../../session/view/highlights.ts";
-import type { Server } from "../../server.ts";
-import { contentCell, Desk, type Gesture, isOnContent } from "./desk.ts";
+import type { SessionRuntime } from "../../session-runtime.ts";
+import { contentCell, type Gesture, isOnContent, MouseContext } from "./context.ts";
 import { pressFrame } from "./frames.ts";
 import { pressToGroup } from "./grouping.ts";
 import { Hover } from "./hover.ts";
@@ -19,22 +19,22 @@ import { Wheel } from "./wheel.ts";
 
 /** Routes one client's mouse. A press decides what the gesture is, and that has the pointer until the release. */
 export class Mouse {
-  private readonly desk: Desk;
+  private readonly context: MouseContext;
   private readonly hover: Hover;
   private readonly wheel: Wheel;
   private readonly clicks = new ClickCounter();
   private active: { gesture: Gesture; held: Set<MouseButton>; last: MouseEvent } | undefined;
 
-  constructor(server: Server, client: Client) {
-    this.desk = new Desk(server, client);
-    this.hover = new Hover(this.desk);
-    this.wheel = new Wheel(this.desk);
+  constructor(runtime: SessionRuntime, client: Client) {
+    this.context = new MouseContext(runtime, client);
+    this.hover = new Hover(this.context);
+    this.wheel = new Wheel(this.context);
   }
 
   handle(event: MouseEvent): void {
-    const { desk } = this;
+    const { context } = this;
     const { action, button } = event;
-    if (!desk.options.mouse_mode) {
+    if (!context.options.mouse_mode) {
       this.stop();
       return;
     }
@@ -45,10 +45,10 @@ export class Mouse {
     if (this.active && action !== "wheel") {
       this.carryOn(event);
     } else if (action === "move" && button === "none") {
-      this.hover.move(desk.slotAt(event), event);
+      this.hover.move(context.slotAt(event), event);
     } else if (action === "press" || action === "wheel") {
       this.hover.clear();
-      const slot = desk.slotAt(event);
+      const slot = context.slotAt(event);
       if (slot && action === "wheel") this.wheel.turn(slot, event);
       else if (slot && !this.awaitsMarks(slot, event)) this.begin(slot, event);
     }
@@ -62,30 +62,30 @@ export class Mouse {
 
   /** A click with Alt does one thing on the name of a file and another elsewhere, so it may have to wait for the disk. */
   private awaitsMarks(slot: Slot, event: MouseEvent): boolean {
-    const { desk } = this;
-    const { server, client } = desk;
+    const { context } = this;
+    const { runtime, client } = context;
     if (!(event.modifiers & ALT) || event.button !== "left" || !isOnContent(slot, event)) return false;
-    const looking = lookUpMarksAt(server.session, client, slot.pane, contentCell(slot, event));
+    const looking = lookUpMarksAt(runtime.session, client, slot.pane, contentCell(slot, event));
     if (!looking) return false;
-    server.inputHolds.hold(client, looking, () => {
-      const now = !server.isEnding && server.attachmentOf(client) && desk.slotOf(slot.pane);
+    runtime.inputHolds.hold(client, looking, () => {
+      const now = !runtime.isEnding && runtime.attachmentOf(client) && context.slotOf(slot.pane);
       if (now) this.begin(now, event);
     });
     return true;
   }
 
   private begin(slot: Slot, event: MouseEvent): void {
-    const { server, client } = this.desk;
-    const { session } = server;
-    server.noteInput(client);
+    const { runtime, client } = this.context;
+    const { session } = runtime;
+    runtime.noteInput(client);
     const guest = descendedInto(session, client);
     const isInGuest = guest === slot.pane && isOnContent(slot, event);
     const gesture = isInGuest ? this.pressContent(slot, event) : this.press(slot, event);
     const isKeyRow = guest !== undefined && slot.pane === mobilePartPane("keys");
     // A click on a bar or a frame moves no focus, and must still be a way out.
-    if (guest && !isInGuest && !isKeyRow && !server.isEnding && descendedInto(session, client) === guest) {
+    if (guest && !isInGuest && !isKeyRow && !runtime.isEnding && descendedInto(session, client) === guest) {
       ascend(session, client, guest);
-      settle(session);
+      reconcile(session);
     }
     this.active = gesture && { gesture, held: new Set([event.button]), last: event };
   }
@@ -109,53 +109,53 @@ export class Mouse {
   }
 
   private press(slot: Slot, event: MouseEvent): Gesture | undefined {
-    const { desk } = this;
+    const { context } = this;
     const { pane } = slot;
     const left = event.button === "left";
     if (event.modifiers & ALT && left && this.clickMark(slot, event)) return undefined;
-    if (event.modifiers & ALT && desk.options.advanced_mouse_actions && (left || event.button === "right")) {
-      return pressToGroup(desk, slot, event);
+    if (event.modifiers & ALT && context.options.advanced_mouse_actions && (left || event.button === "right")) {
+      return pressToGroup(context, slot, event);
     }
-    if (!isOnContent(slot, event)) return left ? pressFrame(desk, slot, event) : undefined;
+    if (!isOnContent(slot, event)) return left ? pressFrame(context, slot, event) : undefined;
 
-    const { focused } = desk.sight;
+    const { focused } = context.sight;
     if (left) for (const each of [pane, focused]) this.deselect(each);
     if (pane.selectable && pane !== focused) {
-      desk.focus(pane);
-      if (!desk.options.mouse_click_through) return undefined;
+      context.focus(pane);
+      if (!context.options.mouse_click_through) return undefined;
     }
     return this.pressContent(slot, event);
   }
 
   private pressContent(slot: Slot, event: MouseEvent): Gesture | undefined {
-    const { desk } = this;
-    if (desk.forward(slot, event)) {
+    const { context } = this;
+    if (context.forward(slot, event)) {
       return {
         handle(next: MouseEvent): void {
-          const now = desk.slotOf(slot.pane);
-          if (now) desk.forward(now, next);
+          const now = context.slotOf(slot.pane);
+          if (now) context.forward(now, next);
         },
       };
     }
-    const screen = event.button === "left" ? desk.selectableScreenOf(slot.pane) : undefined;
-    if (screen) return new Selecting(desk, slot, screen, event, this.clicks.press(event, performance.now()));
-    return isPlugin(slot.pane) ? pressPlugin(desk, slot, event) : undefined;
+    const screen = event.button === "left" ? context.selectableScreenOf(slot.pane) : undefined;
+    if (screen) return new Selecting(context, slot, screen, event, this.clicks.press(event, performance.now()));
+    return isPlugin(slot.pane) ? pressPlugin(context, slot, event) : undefined;
   }
 
   /** Returns whether a plugin has marked the text there. */
   private clickMark(slot: Slot, event: MouseEvent): boolean {
-    const { server, client } = this.desk;
+    const { runtime, client } = this.context;
     const mark = isOnContent(slot, event)
-      ? markAt(server.session, client, slot.pane, contentCell(slot, event))
+      ? markAt(runtime.session, client, slot.pane, contentCell(slot, event))
       : undefined;
     attempt(
       () => mark?.click(),
-      (error) => server.tell(client, error),
+      (error) => runtime.tell(client, error),
     );
     return mark !== undefined;
   }
 
   private deselect(pane: Pane | undefined): void {
-    if (pane && this.desk.selectableScreenOf(pane)?.selection) this.desk.act("clear-selection", pane);
+    if (pane && this.context.selectableScreenOf(pane)?.selection) this.context.act("clear-selection", pane);
   }
 }

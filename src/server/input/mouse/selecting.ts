@@ -8,7 +8,7 @@ import type { PaneScreen } from "../../../session/text/pane-screen.ts";
 import { TEXT_UNITS, type TextUnit } from "../../../session/text/text-units.ts";
 import { clamp } from "../../../vt/limits.ts";
 import type { Anchor } from "../../../vt/terminal.ts";
-import { contentCell, type Desk, type Gesture, isSameCell } from "./desk.ts";
+import { contentCell, type Gesture, isSameCell, type MouseContext } from "./context.ts";
 
 const DOUBLE_CLICK_MS = 400;
 const SCROLL_EVERY_MS = 40;
@@ -43,7 +43,7 @@ export class Selecting implements Gesture {
   private hasSelected = false;
 
   constructor(
-    private readonly desk: Desk,
+    private readonly context: MouseContext,
     slot: Slot,
     private readonly screen: PaneScreen,
     private readonly press: Point,
@@ -53,19 +53,19 @@ export class Selecting implements Gesture {
     this.pane = slot.pane;
     this.pointer = press;
     this.origin = screen.terminal.anchor(screen.viewTop + y, x);
-    this.scroller = desk.server.loop.timer(() => this.scroll());
+    this.scroller = context.runtime.loop.timer(() => this.scroll());
     if (unit !== "character") this.extend(slot);
   }
 
   handle(event: MouseEvent): void {
-    const slot = this.desk.slotOf(this.pane);
+    const slot = this.context.slotOf(this.pane);
     if (!slot) return;
     if (!isSameCell(event, this.pointer)) {
       this.pointer = event;
       this.extend(slot);
     }
     if (event.action !== "release" || event.button !== "left" || !this.hasSelected) return;
-    if (this.desk.options.copy_on_select) this.desk.act("copy-unless-blank", this.pane);
+    if (this.context.options.copy_on_select) this.context.act("copy-unless-blank", this.pane);
   }
 
   stop(): void {
@@ -80,24 +80,24 @@ export class Selecting implements Gesture {
     const { x, y } = contentCell(slot, pointer);
     this.hasSelected = true;
     const column = pointer.y < inner.y ? 0 : pointer.y >= inner.y + inner.rows ? inner.columns : x;
-    this.desk.act("select-text", this.pane, {
+    this.context.act("select-text", this.pane, {
       unit: this.unit,
       fromRow: origin.row - firstRow,
       fromColumn: origin.column,
       toRow: screen.viewTop + y - firstRow,
       toColumn: column,
       // A triple click on a marked command takes it with its output, and a drag from there goes on by commands.
-      commands: this.unit === "line" && this.desk.options.osc133_command_selection,
+      commands: this.unit === "line" && this.context.options.osc133_command_selection,
     });
     const scrolls = !isPlugin(this.pane) && this.overshoot(slot) !== 0;
     if (scrolls && !this.scroller.isSet) this.scroller.setIn(SCROLL_EVERY_MS);
   }
 
   private scroll(): void {
-    const slot = this.desk.server.isEnding ? undefined : this.desk.slotOf(this.pane);
+    const slot = this.context.runtime.isEnding ? undefined : this.context.slotOf(this.pane);
     if (!slot) return;
     const before = this.screen.viewTop;
-    this.desk.scroll(this.pane, this.overshoot(slot));
+    this.context.scroll(this.pane, this.overshoot(slot));
     if (this.screen.viewTop !== before) this.extend(slot);
   }
 
@@ -106,7 +106,7 @@ export class Selecting implements Gesture {
     const { y } = this.pointer;
     if (y === this.press.y) return 0;
     const top = Math.max(inner.y, 1);
-    const bottom = Math.min(inner.y + inner.rows, this.desk.client.size.rows - 1) - 1;
+    const bottom = Math.min(inner.y + inner.rows, this.context.client.size.rows - 1) - 1;
     return clamp(y - clamp(y, top, bottom), -MAX_SCROLL_ROWS, MAX_SCROLL_ROWS);
   }
 }

@@ -4,8 +4,8 @@
 // them. So the line is read off the screen at the moment that the shell takes it. Line editors give that moment away by
 // turning bracketed paste off; for a shell without one it is the first line feed after Enter.
 
-import type { ProcessInfo } from "../../../session/host.ts";
 import { hasSteps, mayContinue, namesIn, refersBack } from "../../../session/panes/shell-text.ts";
+import type { ProcessInfo } from "../../../session/ports.ts";
 import type { TypedLine } from "../../../session/state.ts";
 import type { Terminal } from "../../../vt/terminal.ts";
 import { endingOf, type FoundLine, findLine, isContinuation, promptWithin } from "./find-line.ts";

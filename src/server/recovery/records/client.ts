@@ -2,7 +2,7 @@
 
 import { dictionary, flag, integer, list, oneOf, optional, record, type Shape, text } from "../../../base/shape.ts";
 import type { Point } from "../../../layout/rect.ts";
-import { MOBILE_MENUS, type MobileView, type MobileWishes } from "../../../session/mobile/mobile.ts";
+import { MOBILE_MENUS, type MobilePreferences, type MobileView } from "../../../session/mobile/mobile.ts";
 import type { Client, TabFocus, View } from "../../../session/state.ts";
 import type { PersonalSettings } from "../../settings/settings.ts";
 import { configLayer, mode } from "./config.ts";
@@ -21,7 +21,7 @@ const tabFocus = record<TabFocus>({
   alone: optional(text),
 });
 
-const mobileWishes = record<MobileWishes>({
+const mobileWishes = record<MobilePreferences>({
   device: optional(oneOf("phone", "desktop", "terminal")),
   chosen: optional(flag),
   fit: optional(flag),

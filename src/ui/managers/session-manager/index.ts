@@ -2,7 +2,7 @@ import { failed } from "../../../base/errors.ts";
 import { andThen } from "../../../base/eventual.ts";
 import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
 import type { Destination, SessionListing, SessionManifest } from "../../../plugins/api/session.ts";
-import type { PipeMessage } from "../../../session/host.ts";
+import type { PipeMessage } from "../../../session/ports.ts";
 import { checkSessionName } from "../../../storage/paths.ts";
 import { TextField } from "../../kit/field.ts";
 import type { PageKey } from "../../kit/footer.ts";

@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { keyName } from "../../../input/key.ts";
 import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
 import type { FileInfo } from "../../../plugins/host/files/host-view.ts";
-import type { PipeMessage } from "../../../session/host.ts";
+import type { PipeMessage } from "../../../session/ports.ts";
 import { homeFolder } from "../../../storage/paths.ts";
 import { textWidth } from "../../../vt/width.ts";
 import { TextField } from "../../kit/field.ts";

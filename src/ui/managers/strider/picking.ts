@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { AppHost } from "../../../plugins/api/api.ts";
-import type { PipeMessage } from "../../../session/host.ts";
+import type { PipeMessage } from "../../../session/ports.ts";
 
 /** What becomes of the path that is chosen: it is opened, or goes back to whoever asked for one. */
 export class Picking {

@@ -9,7 +9,7 @@ const LETTERS_AS_KEYS = 0b11000;
  * Asks a client's terminal for keys in as much detail as the focused pane's program wants, and no more: with every
  * release and lone modifier reported, each key would cost twice.
  */
-export class HostKeyboard {
+export class TtyKeyboard {
   /** The terminal has answered the query for its kitty flags. */
   speaksKitty = false;
   private flags = ALWAYS;

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Hush } from "../../../src/os/loop/hush.ts";
+import { EchoPriority } from "../../../src/os/loop/echo-priority.ts";
 
 function createFlood() {
   return {
@@ -11,34 +11,34 @@ function createFlood() {
 }
 
 test("a flood is held for one hush, and for the next only if it has gone on", () => {
-  const [hush, flood] = [new Hush(), createFlood()];
-  hush.noteFlood(flood);
-  hush.begin(100);
+  const [echoPriority, flood] = [new EchoPriority(), createFlood()];
+  echoPriority.noteFlood(flood);
+  echoPriority.begin(100);
   expect(flood.isHeld).toBe(true);
-  hush.end(101);
+  echoPriority.end(101);
   expect(flood.isHeld).toBe(false);
-  hush.begin(200);
+  echoPriority.begin(200);
   expect(flood.isHeld).toBe(false);
 });
 
 test("an answer brings the end nearer, and further keys and answers do not put it off", () => {
-  const hush = new Hush();
-  hush.begin(100);
-  const unanswered = hush.until;
-  hush.answered(101);
-  const answered = hush.until;
+  const echoPriority = new EchoPriority();
+  echoPriority.begin(100);
+  const unanswered = echoPriority.until;
+  echoPriority.answered(101);
+  const answered = echoPriority.until;
   expect(answered).toBeLessThan(unanswered);
-  hush.begin(102);
-  hush.answered(102);
-  expect(hush.until).toBe(answered);
+  echoPriority.begin(102);
+  echoPriority.answered(102);
+  expect(echoPriority.until).toBe(answered);
 });
 
 test("a stream of keys with no echo leaves half the time to everything else", () => {
-  const hush = new Hush();
+  const echoPriority = new EchoPriority();
   const free = Array.from({ length: 1000 }, (_, now) => now).filter((now) => {
-    if (hush.isOn && now >= hush.until) hush.end(now);
-    hush.begin(now);
-    return !hush.isOn;
+    if (echoPriority.isOn && now >= echoPriority.until) echoPriority.end(now);
+    echoPriority.begin(now);
+    return !echoPriority.isOn;
   });
   expect(free.length).toBeGreaterThanOrEqual(490);
 });

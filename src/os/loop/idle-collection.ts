@@ -11,7 +11,7 @@ function processorMs(): number {
 }
 
 /** Collects, once, the garbage that starting left. It waits for a lull, since it takes a few milliseconds. */
-export function shedWhenSettled(loop: Loop): void {
+export function collectGarbageWhenIdle(loop: Loop): void {
   let used = processorMs();
   let quietWindows = 0;
   const timer: Timer = loop.timer(() => {

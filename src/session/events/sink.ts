@@ -2,7 +2,7 @@ import type { Eventual } from "../../base/eventual.ts";
 import type { Json } from "../../protocol/action-call.ts";
 
 /** Where a stream's items go. */
-export interface Outlet<Item> {
+export interface Sink<Item> {
   /** Aborted when the reader has gone. */
   readonly signal: AbortSignal;
   /** False says to send no more until `drained`. */
@@ -21,10 +21,10 @@ export class Sender<Item> {
   private isBehind = false;
 
   constructor(
-    private readonly outlet: Outlet<Item>,
+    private readonly sink: Sink<Item>,
     private readonly sendWhatIsDue: () => void,
   ) {
-    outlet.signal.addEventListener("abort", () => this.finish());
+    sink.signal.addEventListener("abort", () => this.finish());
   }
 
   get finished(): Promise<undefined> {
@@ -49,9 +49,9 @@ export class Sender<Item> {
   }
 
   send(item: Item, cursor?: Json): void {
-    if (this.outlet.emit(item, cursor) || this.isBehind) return;
+    if (this.sink.emit(item, cursor) || this.isBehind) return;
     this.isBehind = true;
-    this.outlet.drained().then(() => {
+    this.sink.drained().then(() => {
       this.isBehind = false;
       this.flush();
     });

@@ -1,4 +1,4 @@
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { Rendering, type Viewer } from "./rendering.ts";
 
 /** A watcher with this much queued drops out of a rendering that others share, until it has drained. */
@@ -20,13 +20,13 @@ function isAlike(first: Look, second: Look): boolean {
 }
 
 /** Puts watchers who would get the same bytes in one rendering. */
-export class Seating {
+export class RenderGroups {
   private readonly seats = new Map<Viewer, { rendering: Rendering; look: Look }>();
   /** Those who need a whole frame, which they get once they have nothing queued. */
   private readonly standing = new Set<Viewer>();
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     /** The renderings that are drawn, which this adds its own to. */
     private readonly renderings: Set<Rendering>,
   ) {}
@@ -84,7 +84,7 @@ export class Seating {
     const look = lookOf(viewer);
     const [shared] = this.drainedTwins(look);
     shared?.add(viewer);
-    const rendering = shared ?? new Rendering(this.server, viewer);
+    const rendering = shared ?? new Rendering(this.runtime, viewer);
     this.renderings.add(rendering);
     this.seats.set(viewer, { rendering, look });
     this.standing.delete(viewer);

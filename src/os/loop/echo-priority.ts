@@ -1,5 +1,5 @@
 /** A key that is not answered within this time is taken to have no echo. */
-const PATIENCE_MS = 10;
+const TIMEOUT_MS = 10;
 /** An echo that has been written still needs a core, to cross the PTY and be read. */
 const PASSAGE_MS = 1.5;
 
@@ -12,7 +12,7 @@ export interface Flood {
  * The moment between a key and its echo, in which all that can wait does. An echo changes processes eight times, and
  * each change queues for a core. A flood that is not read stops its program, which frees the cores.
  */
-export class Hush {
+export class EchoPriority {
   isOn = false;
   /** When the hush under way is to end. */
   until = 0;
@@ -26,7 +26,7 @@ export class Hush {
     if (this.isOn || now < this.restUntil) return;
     this.isOn = true;
     this.since = now;
-    this.until = now + PATIENCE_MS;
+    this.until = now + TIMEOUT_MS;
     if (this.floods.size > 0) for (const flood of this.floods) flood.hold(true);
   }
 

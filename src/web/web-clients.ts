@@ -4,7 +4,7 @@ import { isRevoked } from "../storage/tokens.ts";
 import { Listing } from "./listing.ts";
 import type { Credentials } from "./login.ts";
 import { Refusal } from "./responses.ts";
-import { CloseCode, Visitor } from "./visitor.ts";
+import { CloseCode, WebClient } from "./web-client.ts";
 import { WELCOME_LAYOUT, Welcomes } from "./welcomes.ts";
 
 /** An id waits this long for its terminal socket. Pings are as far apart, well within the minute that proxies allow. */
@@ -13,10 +13,10 @@ const BEAT_MS = 20_000;
 const RECHECK_MS = 400;
 
 /** Everyone who has been given a `web_client_id` and has not left. */
-export class Visitors {
+export class WebClients {
   readonly listing = new Listing();
   private readonly welcomes = new Welcomes();
-  private readonly byId = new Map<string, Visitor>();
+  private readonly byId = new Map<string, WebClient>();
   private rechecks: ReturnType<typeof setInterval> | undefined;
 
   constructor(
@@ -25,10 +25,10 @@ export class Visitors {
   ) {}
 
   /** With `greets`, the session is to be started with the welcome screen. */
-  admit(credentials: Credentials, name: string, greets: boolean): Visitor {
+  admit(credentials: Credentials, name: string, greets: boolean): WebClient {
     if (this.byId.size >= MAX_WEB_CLIENTS) this.makeRoom(credentials);
     const offered = { name, layout: greets ? { name: WELCOME_LAYOUT } : {} };
-    const visitor = new Visitor(credentials, offered, this, () => {
+    const visitor = new WebClient(credentials, offered, this, () => {
       clearInterval(beats);
       this.byId.delete(visitor.id);
       if (this.byId.size === 0) clearInterval(this.rechecks);
@@ -45,7 +45,7 @@ export class Visitors {
   }
 
   /** An id is of use only with the cookie that it was given to. */
-  find(id: string | null, { cookie }: Credentials): Visitor {
+  find(id: string | null, { cookie }: Credentials): WebClient {
     const visitor = this.byId.get(id ?? "");
     if (visitor && Bun.SHA256.hash(visitor.credentials.cookie, "hex") === Bun.SHA256.hash(cookie, "hex"))
       return visitor;

@@ -20,22 +20,22 @@ import type { SwitchTarget } from "../../protocol/messages.ts";
 import type { NestingMessage } from "../../protocol/nesting.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
-import { doubt } from "../../session/editions.ts";
+import { isPlugin, leadingClient, tabOf } from "../../session/lookup.ts";
+import { programEnded } from "../../session/panes/panes.ts";
+import { holdFailed } from "../../session/panes/programs.ts";
 import type {
-  Happening,
   Matcher,
   PluginControl,
   ProcessInfo,
   ProcessSummary,
+  SessionEvent,
   SessionHost,
   Spool,
   Submission,
-} from "../../session/host.ts";
-import { isPlugin, leadingClient, tabOf } from "../../session/lookup.ts";
-import { programEnded } from "../../session/panes/panes.ts";
-import { holdFailed } from "../../session/panes/programs.ts";
-import { settleLocally } from "../../session/session.ts";
+} from "../../session/ports.ts";
+import { reconcileLocally } from "../../session/session.ts";
 import type { Client, Pane, PaneId } from "../../session/state.ts";
+import { markDirty } from "../../session/tab-snapshots.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { Slicer } from "../../session/text/slices.ts";
 import { ownFoldersAnswer } from "../../storage/own-folders.ts";
@@ -43,11 +43,11 @@ import { ImageBudget } from "../../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../../vt/palette.ts";
 import { ActivityWatch } from "../activity/activity-watch.ts";
 import { MatcherProcess } from "../activity/matcher.ts";
-import { RuleBook } from "../activity/rule-book.ts";
+import { StateRules } from "../activity/state-rules.ts";
 import { Bells } from "../alerts/bells.ts";
-import { isDark } from "../clients/darkness.ts";
+import { isDark } from "../clients/color-scheme.ts";
 import type { PaneMemory } from "../recovery/pane-memory.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { findLayout } from "../startup.ts";
 import { readImageFile } from "./image-file.ts";
 import { launchFor } from "./launch.ts";
@@ -57,7 +57,7 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 import { TextSpool } from "./text-spool.ts";
 
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
-export class Runtime implements SessionHost {
+export class PaneRuntime implements SessionHost {
   readonly children: Children;
   readonly terminals = new Map<PaneId, TerminalPane>();
   /** One that was started ahead of need, for the next pane. */
@@ -65,89 +65,89 @@ export class Runtime implements SessionHost {
   private readonly folders = new PaneFolders();
   readonly slicer = new Slicer((run) => void this.after(0, run));
   private readonly launching = new Set<Pane>();
-  private readonly observers = new Set<(happening: Happening) => void>();
+  private readonly observers = new Set<(event: SessionEvent) => void>();
   private readonly services: PaneServices;
   private readonly activity: ActivityWatch;
-  private readonly rules: RuleBook;
+  private readonly rules: StateRules;
 
-  constructor(private readonly server: Server) {
-    const { loop } = server;
+  constructor(private readonly runtime: SessionRuntime) {
+    const { loop } = runtime;
     const children = new Children(loop);
     this.children = children;
-    this.activity = new ActivityWatch(server);
-    this.rules = new RuleBook(server, () => {
-      for (const { pane } of this.terminals.values()) this.activity.stirred(pane);
+    this.activity = new ActivityWatch(runtime);
+    this.rules = new StateRules(runtime, () => {
+      for (const { pane } of this.terminals.values()) this.activity.recheck(pane);
     });
-    const bells = new Bells(server);
-    const leading = (): Client => leadingClient(server.session);
+    const bells = new Bells(runtime);
+    const leading = (): Client => leadingClient(runtime.session);
     this.services = {
       loop,
       children,
-      screens: () => server.recovery.screens,
-      mark: () => server.session.mark,
-      nextMark: () => ++server.session.mark,
+      screens: () => runtime.recovery.screens,
+      mark: () => runtime.session.mark,
+      nextMark: () => ++runtime.session.mark,
       cellPixels: () => leading().cellPixels,
-      queries: server.queries,
-      isDark: () => isDark(leading(), server.queries.colors.get(BACKGROUND_SLOT)),
-      allowsChecksum: () => server.session.config.options.allow_screen_checksum,
+      queries: runtime.queries,
+      isDark: () => isDark(leading(), runtime.queries.colors.get(BACKGROUND_SLOT)),
+      allowsChecksum: () => runtime.session.config.options.allow_screen_checksum,
       allowsClipboardRead: () => leading().config.options.dangerously_enable_paste_buffer_read,
-      drawsSixel: () => server.attachmentOf(leading())?.traits.drawsSixel === true,
+      drawsSixel: () => runtime.attachmentOf(leading())?.traits.drawsSixel === true,
       images: {
-        allowsKittyGraphics: () => server.session.config.options.support_kitty_graphics_protocol,
+        allowsKittyGraphics: () => runtime.session.config.options.support_kitty_graphics_protocol,
         showsImages: () => {
-          const attachments = [...server.attachments].filter(({ client }) => !client.watching);
+          const attachments = [...runtime.attachments].filter(({ client }) => !client.watching);
           return attachments.length === 0 || attachments.some(({ traits }) => traits.drawsImages);
         },
         imageBudget: new ImageBudget(),
       },
       readImageFile: (file, done) => {
-        const reading = server.files.run(file.path, readImageFile, file);
+        const reading = runtime.files.run(file.path, readImageFile, file);
         reading.then(done, () => done(undefined)).catch(loop.report);
       },
-      copy: (base64, target) => server.clipboard.copyEncoded(leading(), base64, target),
-      copyTooLarge: () => server.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
+      copy: (base64, target) => runtime.clipboard.copyEncoded(leading(), base64, target),
+      copyTooLarge: () => runtime.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
-      signalHandlers: (pane, job) => signalHandlers(server, pane, job, this.folders),
+      signalHandlers: (pane, job) => signalHandlers(runtime, pane, job, this.folders),
       printed: (terminal, urgent) => {
-        for (const attachment of server.attachments) attachment.printed(terminal.screen, urgent);
-        server.saver.printed();
-        this.activity.stirred(terminal.pane);
-        this.announce(terminal.output);
+        for (const attachment of runtime.attachments) attachment.printed(terminal.screen, urgent);
+        runtime.saver.printed();
+        this.activity.recheck(terminal.pane);
+        this.emit(terminal.output);
       },
       retitled: (pane) => {
-        this.announce({ type: "announced", pane });
-        doubt(server.session.tabs.filter(({ id }) => id === pane.tabId));
-        server.titleRevision++;
-        for (const { display } of server.attachments) display.sessionChanged(false);
+        this.emit({ type: "announced", pane });
+        markDirty(runtime.session.tabs.filter(({ id }) => id === pane.tabId));
+        runtime.titleRevision++;
+        for (const { display } of runtime.attachments) display.sessionChanged(false);
       },
-      isAtPrompt: (process) => isAtPrompt(server.session, process),
+      isAtPrompt: (process) => isAtPrompt(runtime.session, process),
       paneChanged: (pane) => {
-        doubt(server.session.tabs.filter(({ id }) => id === pane.tabId));
-        server.revision++;
+        markDirty(runtime.session.tabs.filter(({ id }) => id === pane.tabId));
+        runtime.revision++;
       },
       inputDrained: () => {
-        for (const attachment of server.attachments) attachment.updateReading();
+        for (const attachment of runtime.attachments) attachment.updateReading();
       },
       launched: (pane) => {
         this.launching.delete(pane);
-        this.folders.launched(server.session, pane);
-        this.activity.stirred(pane);
-        this.announce({ type: "launched", pane });
+        this.folders.launched(runtime.session, pane);
+        this.activity.recheck(pane);
+        this.emit({ type: "launched", pane });
       },
       exited: (pane, status, failure) => {
         this.launching.delete(pane);
-        server.saver.exited(pane, status);
-        this.announce({ type: "exited", pane, status, failure });
-        const tab = tabOf(server.session, pane);
-        if (failure) holdFailed(server.session, pane, failure, status);
-        else programEnded(server.session, pane, status);
-        settleLocally(server.session, tab);
+        runtime.saver.exited(pane, status);
+        this.emit({ type: "exited", pane, status, failure });
+        const tab = tabOf(runtime.session, pane);
+        if (failure) holdFailed(runtime.session, pane, failure, status);
+        else programEnded(runtime.session, pane, status);
+        reconcileLocally(runtime.session, tab);
       },
     };
   }
 
   get plugins(): PluginControl {
-    return this.server.plugins.lifecycle;
+    return this.runtime.plugins.lifecycle;
   }
 
   fit(pane: Pane, size: Size): void {
@@ -160,18 +160,18 @@ export class Runtime implements SessionHost {
   createTerminal(
     pane: Pane,
     size: Size,
-    memory: PaneMemory = this.server.recovery.screens.memoryFor(pane.uid),
+    memory: PaneMemory = this.runtime.recovery.screens.memoryFor(pane.uid),
     snapshot?: Uint8Array,
   ): TerminalPane {
-    const historyLimit = this.server.session.config.options.scroll_buffer_size;
+    const historyLimit = this.runtime.session.config.options.scroll_buffer_size;
     const terminal = new TerminalPane(pane, { ...size, historyLimit, memory, snapshot }, this.services);
     this.terminals.set(pane.id, terminal);
-    this.activity.stirred(pane);
+    this.activity.recheck(pane);
     return terminal;
   }
 
   start(pane: Pane): void {
-    const { session, plugins } = this.server;
+    const { session, plugins } = this.runtime;
     if (isPlugin(pane)) {
       plugins.lifecycle.start(pane);
       return;
@@ -180,8 +180,8 @@ export class Runtime implements SessionHost {
     this.terminals.get(pane.id)?.start(launch, session.defaults.terminal, this.spareLauncher);
     this.spareLauncher = undefined;
     this.launching.add(pane);
-    this.activity.stirred(pane);
-    this.announce({ type: "started", pane });
+    this.activity.recheck(pane);
+    this.emit({ type: "started", pane });
   }
 
   dismissSpareLauncher(): void {
@@ -196,21 +196,22 @@ export class Runtime implements SessionHost {
 
   close(pane: Pane): void {
     this.launching.delete(pane);
-    this.announce({ type: "closing", pane });
-    this.server.plugins.lifecycle.closePane(pane);
+    this.emit({ type: "closing", pane });
+    this.runtime.plugins.lifecycle.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
     this.activity.forget(pane);
     const { program } = pane;
     if (program.kind !== "edit" || !program.temporary) return;
-    this.server.files
+    this.runtime.files
       .run(program.file, removeTemporaryFile, program.file)
-      .catch((error) => this.server.log.error(error));
+      .catch((error) => this.runtime.log.error(error));
   }
 
   screenOf(pane: Pane, client?: Client): PaneScreen | undefined {
     return (
-      this.terminals.get(pane.id)?.screen ?? (client && this.server.plugins.screenOf(pane, client, this.server.session))
+      this.terminals.get(pane.id)?.screen ??
+      (client && this.runtime.plugins.screenOf(pane, client, this.runtime.session))
     );
   }
 
@@ -230,32 +231,32 @@ export class Runtime implements SessionHost {
     if (!terminal) return;
     terminal.untouchedSince = undefined;
     dropShellProgress(pane);
-    this.activity.stirred(pane);
+    this.activity.recheck(pane);
   }
 
-  observe(observer: (happening: Happening) => void): () => void {
+  observe(observer: (event: SessionEvent) => void): () => void {
     this.observers.add(observer);
     return () => this.observers.delete(observer);
   }
 
-  announce(happening: Happening): void {
+  emit(event: SessionEvent): void {
     for (const observer of this.observers) {
       try {
-        observer(happening);
+        observer(event);
       } catch (error) {
-        this.server.explain(error);
+        this.runtime.explain(error);
       }
     }
   }
 
   after(milliseconds: number, run: () => void): () => void {
-    const timer = this.server.loop.timer(run);
+    const timer = this.runtime.loop.timer(run);
     timer.setIn(milliseconds);
     return () => timer.cancel();
   }
 
   startMatcher(regex: RegExp): Matcher {
-    return new MatcherProcess(this.server.loop, regex);
+    return new MatcherProcess(this.runtime.loop, regex);
   }
 
   isInputFull(pane: Pane): boolean {
@@ -273,7 +274,7 @@ export class Runtime implements SessionHost {
   }
 
   folderOf(pane: Pane, inspected: ProcessInfo | undefined = this.inspect(pane)): string {
-    return this.folders.folderOf(this.server.session, pane, inspected);
+    return this.folders.folderOf(this.runtime.session, pane, inspected);
   }
 
   jobExists(job: number): boolean {
@@ -284,20 +285,20 @@ export class Runtime implements SessionHost {
     return this.rules.match(subject);
   }
 
-  settleSoon(): void {
-    this.activity.settleSoon();
+  reconcileSoon(): void {
+    this.activity.reconcileSoon();
   }
 
   openSpool(): Spool {
-    return new TextSpool(this.server.files, process.env.TMPDIR || "/tmp");
+    return new TextSpool(this.runtime.files, process.env.TMPDIR || "/tmp");
   }
 
   isFolder(path: string): Promise<boolean> {
-    return this.server.files.run(path, isEnterable, path);
+    return this.runtime.files.run(path, isEnterable, path);
   }
 
   locatePlugin(url: string, cwd: string): Promise<string> {
-    const { files, session } = this.server;
+    const { files, session } = this.runtime;
     return files.run(
       readPluginUrl(url, cwd).slice("file:".length),
       locatePlugin,
@@ -310,43 +311,43 @@ export class Runtime implements SessionHost {
   loadLayout(source: LayoutSource): Eventual<Layout> {
     const { text, name = "default" } = source;
     if (text !== undefined || isRemoteLayout(name)) return findLayout(source);
-    return this.server.files.run(layoutPlace(source), loadLayout, source);
+    return this.runtime.files.run(layoutPlace(source), loadLayout, source);
   }
 
   copy(client: Client, text: string | TextFeed): void {
-    this.server.clipboard.copy(client, text);
+    this.runtime.clipboard.copy(client, text);
   }
 
   reconfigure(client: Client, change: ConfigChange): Eventual<void> {
-    return this.server.settings.change(client, change);
+    return this.runtime.settings.change(client, change);
   }
 
   press(client: Client, key: Key): void {
-    this.server.attachmentOf(client)?.input.keyboard.press(key);
+    this.runtime.attachmentOf(client)?.input.keyboard.press(key);
   }
 
   point(client: Client, event: MouseEvent): void {
-    const attachment = this.server.attachmentOf(client);
+    const attachment = this.runtime.attachmentOf(client);
     if (!attachment) throw failed("No client is attached.");
     attachment.input.point(event);
   }
 
   runConfirmed(client: Client, call: ActionCall): void {
-    this.server.run(client, [call], false);
+    this.runtime.run(client, [call], false);
   }
 
   save(): Promise<void> {
-    return this.server.saver.save();
+    return this.runtime.saver.save();
   }
 
   ownFoldersAnswer(): Promise<void> {
-    return ownFoldersAnswer(this.server.files);
+    return ownFoldersAnswer(this.runtime.files);
   }
 
   async rename(name: string): Promise<void> {
-    const { listener, session, saver } = this.server;
+    const { listener, session, saver } = this.runtime;
     await this.ownFoldersAnswer();
-    this.server.refuseIfEnding();
+    this.runtime.refuseIfEnding();
     const before = session.name;
     listener.rename(name);
     session.name = name;
@@ -355,27 +356,27 @@ export class Runtime implements SessionHost {
   }
 
   switchClient(client: Client, target: SwitchTarget): void {
-    this.server.attachmentOf(client)?.end({ type: "ended", reason: "switch", target });
+    this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "switch", target });
   }
 
-  tellHostSession(client: Client, message: NestingMessage): void {
-    this.server.nesting.tellHost(client, message);
+  tellOuterSession(client: Client, message: NestingMessage): void {
+    this.runtime.nesting.tellOuter(client, message);
   }
 
   detach(client: Client): void {
-    this.server.attachmentOf(client)?.end({ type: "ended", reason: "detached" });
+    this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "detached" });
   }
 
   end(): void {
-    this.server.end();
+    this.runtime.end();
   }
 
   changed(): void {
-    this.server.sessionChanged();
+    this.runtime.sessionChanged();
   }
 
-  settled(): void {
-    this.server.revision++;
-    this.announce({ type: "settled" });
+  reconciled(): void {
+    this.runtime.revision++;
+    this.emit({ type: "settled" });
   }
 }

@@ -18,7 +18,7 @@ export function hasAgreedWidth(codePoint: number): boolean {
 export const WIDEST_CHARACTER = 2;
 
 /** The most cells that a host may take for a cluster: one that does not join it draws each character by itself. */
-export function widestOnHost(cluster: string): number {
+export function widestOnTty(cluster: string): number {
   let width = 0;
   // Iterating the string would make a string of each code point, for every cluster that is drawn.
   for (let index = 0; index < cluster.length; index++) {

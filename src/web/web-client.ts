@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { printable } from "../config/printable.ts";
-import { LEAVE_HOST } from "../protocol/host-terminal.ts";
 import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
+import { LEAVE_TTY } from "../protocol/tty.ts";
 import { FAREWELLS, MAX_CONTROL_BYTES, SENT_AWAY, type SessionControl } from "../protocol/web.ts";
 import { ControlChannel } from "./control-channel.ts";
 import { type Fields, fieldsOf, parseFields } from "./json.ts";
@@ -18,8 +18,8 @@ export const CloseCode = { goingAway: 1001, notAllowed: 1008, tooLarge: 1009 } a
 
 /** What a WebSocket was opened for. */
 export type Purpose =
-  | { visitor: Visitor; channel: "control" }
-  | { visitor: Visitor; channel: "terminal"; name: string | undefined; query: Fields; isBrowser: boolean };
+  | { visitor: WebClient; channel: "control" }
+  | { visitor: WebClient; channel: "terminal"; name: string | undefined; query: Fields; isBrowser: boolean };
 export type WebSocket = Bun.ServerWebSocket<Purpose>;
 
 function closeReason(text: string): string {
@@ -28,7 +28,7 @@ function closeReason(text: string): string {
 }
 
 /** One browser or remote terminal: its two sockets, joined to a session. */
-export class Visitor {
+export class WebClient {
   readonly id: string = crypto.randomUUID();
   private terminal: WebSocket | undefined;
   private readonly controls: ControlChannel;
@@ -154,7 +154,7 @@ export class Visitor {
 
   /** The next session sets the terminal up from the start. */
   private switched(name: string): void {
-    this.terminal?.sendText(LEAVE_HOST);
+    this.terminal?.sendText(LEAVE_TTY);
     this.hasDrawn = false;
     this.controls.switched(name);
   }
@@ -162,7 +162,7 @@ export class Visitor {
   private refuse(explanation: string): void {
     const lines = explanation.split("\n").map((line) => printable(line));
     // Zellij's clients show nothing of a close frame, so it is written on the terminal as well.
-    this.terminal?.sendText(`${this.hasDrawn ? LEAVE_HOST : ""}${lines.join("\r\n")}\r\n`);
+    this.terminal?.sendText(`${this.hasDrawn ? LEAVE_TTY : ""}${lines.join("\r\n")}\r\n`);
     this.controls.send({ type: "LogError", lines });
     this.close(SENT_AWAY, lines.join(" "));
   }

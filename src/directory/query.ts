@@ -5,14 +5,14 @@ import { listSaves } from "../storage/saves.ts";
 import { type After, askSession, oldestFirst } from "./sessions.ts";
 
 /** A running session and what is in it. One that does not answer in time has no version, tabs or panes. */
-export type SurveyedSession = SessionInfo & { tabs: TabInfo[]; panes: PaneInfo[] };
+export type QueriedSession = SessionInfo & { tabs: TabInfo[]; panes: PaneInfo[] };
 
 export async function listPanes(link: RpcClient): Promise<PaneInfo[]> {
   return (await link.request({ name: "list-panes", args: { all: true } })) as PaneInfo[];
 }
 
 /** Asks only what every release answers. */
-async function survey(link: RpcClient): Promise<SurveyedSession> {
+async function survey(link: RpcClient): Promise<QueriedSession> {
   const session = await link.status();
   if (session.metadata_disabled) return { ...session, tabs: [], panes: [] };
   const tabs = (await link.request({ name: "list-tabs" })) as TabInfo[];
@@ -20,16 +20,16 @@ async function survey(link: RpcClient): Promise<SurveyedSession> {
 }
 
 /** Undefined if it is not running. */
-export function surveySession(name: string, after?: After): Promise<SurveyedSession | undefined> {
+export function querySession(name: string, after?: After): Promise<QueriedSession | undefined> {
   return askSession(name, survey, (silent) => ({ ...silent, tabs: [], panes: [] }), after);
 }
 
 /** Oldest first. All are asked at once, so the slowest decides how long it takes. */
-export async function surveySessions(
+export async function querySessions(
   names: readonly string[] = socketNames(),
   after?: After,
-): Promise<SurveyedSession[]> {
-  const sessions = await Promise.all(names.map((name) => surveySession(name, after)));
+): Promise<QueriedSession[]> {
+  const sessions = await Promise.all(names.map((name) => querySession(name, after)));
   return sessions.filter((session) => session !== undefined).sort(oldestFirst);
 }
 

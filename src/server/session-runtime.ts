@@ -15,34 +15,34 @@ import { PluginInstances } from "../plugins/host/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
-import { doubt } from "../session/editions.ts";
 import { chronicleOf } from "../session/events/chronicle.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { awaitLaunches } from "../session/panes/launches.ts";
 import { discardPane } from "../session/panes/programs.ts";
 import { openLayout } from "../session/panes/tabs.ts";
-import { addClient, createSession, removeClient, settle } from "../session/session.ts";
+import { addClient, createSession, reconcile, removeClient } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
 import type { Client, Notice, Pane, Session } from "../session/state.ts";
+import { markDirty } from "../session/tab-snapshots.ts";
 import { type Log, logPath } from "../storage/log.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import { Clipboard } from "./alerts/clipboard.ts";
 import { Notifications } from "./alerts/notifications.ts";
 import type { Attachment } from "./clients/attachment.ts";
-import { HostQueries } from "./clients/host-queries.ts";
+import { TtyQueries } from "./clients/tty-queries.ts";
 import { Connection } from "./connection.ts";
-import { Audience } from "./frames/audience.ts";
+import { FrameScheduler } from "./frames/frame-scheduler.ts";
 import { FocusReports } from "./input/focus-reports.ts";
 import { InputHolds, LONG_HOLD_LIMIT_MS } from "./input/input-holds.ts";
 import { Listener } from "./listener.ts";
 import { Nesting } from "./nesting/nesting.ts";
 import { refreshEnvironment } from "./panes/environment.ts";
-import { Runtime } from "./panes/runtime.ts";
+import { PaneRuntime } from "./panes/pane-runtime.ts";
 import { pluginServices } from "./plugin-services.ts";
 import { createJournal, Recovery } from "./recovery/recovery.ts";
 import { Saver } from "./saving/saver.ts";
 import { Settings } from "./settings/settings.ts";
-import type { Founded } from "./startup.ts";
+import type { StartupConfig } from "./startup.ts";
 
 /** After this, an ending server stops waiting for its save, for its processes to go and its last replies to be read. */
 const ENDING_LIMIT_MS = 5000;
@@ -59,22 +59,22 @@ export interface Inherited {
 }
 
 /** One session, and the loop that joins its sockets and PTYs to it. */
-export class Server {
+export class SessionRuntime {
   readonly loop: Loop = new Loop((error) => this.explain(error));
   readonly files: FileWorkers = new FileWorkers(this.loop);
   readonly watches: PathWatches = createPathWatches(this.loop, this.files);
   readonly inputHolds: InputHolds = new InputHolds(this.loop);
   readonly session: Session;
   readonly attachments = new Set<Attachment>();
-  readonly audience: Audience = new Audience(this);
+  readonly frameScheduler: FrameScheduler = new FrameScheduler(this);
   readonly plugins: PluginInstances;
   readonly focusReports: FocusReports;
   readonly settings: Settings;
   readonly clipboard: Clipboard = new Clipboard(this);
-  readonly queries: HostQueries = new HostQueries(this);
+  readonly queries: TtyQueries = new TtyQueries(this);
   readonly notifications: Notifications = new Notifications(this);
   readonly nesting: Nesting = new Nesting(this);
-  readonly runtime: Runtime = new Runtime(this);
+  readonly panes: PaneRuntime = new PaneRuntime(this);
   readonly connections = new Set<Connection>();
   readonly listener: Listener;
   readonly recovery: Recovery;
@@ -91,19 +91,19 @@ export class Server {
 
   /** Claims the name, or throws. The session has no tabs until `open`, or until an inherited state is put in. */
   constructor(
-    founded: Founded,
+    startup: StartupConfig,
     readonly log: Log,
     inherited?: Inherited,
   ) {
-    const { name, cwd, size, config, layout } = founded;
+    const { name, cwd, size, config, layout } = startup;
     log.writeThrough(this.files, () => this.session?.name ?? name);
     this.listener = new Listener(this.loop, name, (fd) => this.connect(fd), inherited?.descriptors);
     this.plugins = new PluginInstances(pluginServices(this));
-    this.session = createSession({ name, cwd, size, config, layout, host: this.runtime });
-    this.session.startFlags = founded.startFlags;
-    this.session.isShared = founded.isShared;
-    this.session.defaults = founded.defaults ?? { variables: ownVariables() };
-    this.settings = new Settings(this, founded);
+    this.session = createSession({ name, cwd, size, config, layout, host: this.panes });
+    this.session.startFlags = startup.startFlags;
+    this.session.isShared = startup.isShared;
+    this.session.defaults = startup.defaults ?? { variables: ownVariables() };
+    this.settings = new Settings(this, startup);
     this.focusReports = new FocusReports(this.session);
     this.recovery = new Recovery(this, inherited?.journal ?? createJournal(), inherited?.descriptors);
     this.saver = new Saver(this);
@@ -114,9 +114,9 @@ export class Server {
   /** Starts a new session's panes, or rejects. The loop has to run meanwhile. */
   async open(layout: Layout): Promise<void> {
     try {
-      openLayout(this.session, this.session.standIn, layout, this.session.cwd);
-      settle(this.session);
-      const [failure] = (await awaitLaunches(this.session, this.runtime.launchingPanes())).values();
+      openLayout(this.session, this.session.headlessClient, layout, this.session.cwd);
+      reconcile(this.session);
+      const [failure] = (await awaitLaunches(this.session, this.panes.launchingPanes())).values();
       if (failure) throw failure;
     } catch (error) {
       this.isEnding = true;
@@ -204,7 +204,7 @@ export class Server {
 
   noteInput(client: Client): void {
     client.activeAt = ++this.session.mark;
-    this.runtime.announce({ type: "input", client });
+    this.panes.emit({ type: "input", client });
     if (!client.notice && !client.hover) return;
     client.notice = undefined;
     client.hover = undefined;
@@ -212,12 +212,12 @@ export class Server {
   }
 
   isInputFull(pane: Pane): boolean {
-    return this.runtime.isInputFull(pane);
+    return this.panes.isInputFull(pane);
   }
 
   sessionChanged(): void {
     this.revision++;
-    doubt(this.session.tabs);
+    markDirty(this.session.tabs);
   }
 
   admit(size: Size, watching: boolean, wantedId: number | undefined): Client {
@@ -242,7 +242,7 @@ export class Server {
     removeClient(this.session, attachment.client);
     this.queries.left(attachment);
     this.refreshEnvironment();
-    settle(this.session);
+    reconcile(this.session);
   }
 
   forget(connection: Connection): void {
@@ -261,7 +261,7 @@ export class Server {
       process.exit(0);
     });
     limit.setIn(ENDING_LIMIT_MS);
-    this.runtime.announce({ type: "ending" });
+    this.panes.emit({ type: "ending" });
     const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
     this.closePanes();
     // A socket that is left in a folder which has hung is known to be stale by its lock.
@@ -290,7 +290,7 @@ export class Server {
   private afterTurn(): void {
     if (this.isEnding) {
       const isAlone =
-        this.runtime.children.count === 0 &&
+        this.panes.children.count === 0 &&
         !this.recovery.keeper.keeper &&
         this.plugins.lifecycle.isQuiet &&
         !this.files.isBusy;
@@ -306,7 +306,7 @@ export class Server {
       this.focusReports.update();
       this.saver.changed();
     }
-    this.audience.update();
+    this.frameScheduler.update();
     this.recovery.commit();
   }
 }

@@ -23,7 +23,7 @@ export interface FilePiece {
 }
 
 /** What the emulator needs from the pane around it. All of it is called from inside `Terminal.write`. */
-export interface TerminalHost {
+export interface TerminalCallbacks {
   /** The version that XTVERSION reports. */
   readonly version: string;
   /** Sends the answer to a query to the program. */
@@ -77,12 +77,12 @@ export interface TerminalHost {
 /** Assumed until a client has told its own, since a program that asks waits for an answer. */
 export const USUAL_CELL_PIXELS = { width: 8, height: 16 };
 
-export function cellPixelsOf(host: TerminalHost): { width: number; height: number } {
+export function cellPixelsOf(host: TerminalCallbacks): { width: number; height: number } {
   const cell = host.cellPixels();
   return cell && cell.width >= 1 && cell.height >= 1 ? cell : USUAL_CELL_PIXELS;
 }
 
-export function consult(host: TerminalHost, queries: string, answer: () => void): void {
+export function consult(host: TerminalCallbacks, queries: string, answer: () => void): void {
   if (queries && host.consult) host.consult(queries, answer);
   else answer();
 }

@@ -13,14 +13,14 @@ import { reasonOf } from "../../os/files/files.ts";
 import { PathFollower } from "../../os/files/path-follower.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
 import type { Notice } from "../../session/state.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 
 /** The user's rules get this long for one pane. When they overrun it so many times, the slowest is set aside. */
 const MATCHING_MS = 20;
 const MAX_OVERRUNS = 3;
 
 /** The user's state rules, read again whenever their file changes, and then the bundled ones. */
-export class RuleBook {
+export class StateRules {
   /** Unset until they are first needed, which keeps reading and watching out of a session's start. */
   private rules: StateRule[] | undefined;
   private overruns = 0;
@@ -28,7 +28,7 @@ export class RuleBook {
   private file: RulesFile | undefined;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly changed: () => void,
   ) {}
 
@@ -60,18 +60,18 @@ export class RuleBook {
 
   /** There are no rules until the file has been read, and then `changed` is called. */
   private follow(): StateRule[] {
-    const { place } = this.server.settings.kept().source;
+    const { place } = this.runtime.settings.kept().source;
     // A config file that comes or goes changes which folders are looked in.
     const paths = candidateFolders(place).flatMap((folder) => [stateRulesPath(folder), configIn(folder)]);
     const refresh = async (trouble: unknown): Promise<void> => {
-      if (trouble) this.server.log.warn(`The state rules may not be reloaded when they change: ${reasonOf(trouble)}`);
+      if (trouble) this.runtime.log.warn(`The state rules may not be reloaded when they change: ${reasonOf(trouble)}`);
       try {
-        this.adopt(await this.server.files.run(paths[0]!, readRulesFile, place));
+        this.adopt(await this.runtime.files.run(paths[0]!, readRulesFile, place));
       } catch (error) {
         this.complain(error);
       }
     };
-    if (paths.length > 0) void new PathFollower(this.server, { paths: () => paths, refresh }).refreshNow();
+    if (paths.length > 0) void new PathFollower(this.runtime, { paths: () => paths, refresh }).refreshNow();
     this.rules = [];
     return this.rules;
   }
@@ -80,9 +80,9 @@ export class RuleBook {
   private adopt(file: RulesFile | undefined): void {
     if (!this.notice && Bun.deepEquals(file, this.file)) return;
     this.file = file;
-    for (const client of this.server.session.clients) if (client.notice === this.notice) client.notice = undefined;
+    for (const client of this.runtime.session.clients) if (client.notice === this.notice) client.notice = undefined;
     this.notice = undefined;
-    this.server.sessionChanged();
+    this.runtime.sessionChanged();
     const { rules, warnings } = parseStateRules(file);
     this.rules = rules;
     this.overruns = 0;
@@ -91,12 +91,12 @@ export class RuleBook {
   }
 
   private complain(error: unknown): void {
-    const { server } = this;
-    const { message } = server.explain(error);
-    server.log.warn(message);
+    const { runtime } = this;
+    const { message } = runtime.explain(error);
+    runtime.log.warn(message);
     this.notice = { level: "error", text: message.split("\n")[0]! };
-    for (const client of server.session.clients) client.notice = this.notice;
-    server.sessionChanged();
+    for (const client of runtime.session.clients) client.notice = this.notice;
+    runtime.sessionChanged();
   }
 }
 

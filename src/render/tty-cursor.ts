@@ -9,7 +9,7 @@ const CARRIAGE_RETURN = 0x0d;
 const RESET_COLOR = "\x1b]112\x1b\\";
 
 /** Where the host's cursor is and how it looks, and the shortest way to change that. */
-export class HostCursor {
+export class TtyCursor {
   x = UNKNOWN;
   y = UNKNOWN;
   private visible: boolean | undefined;

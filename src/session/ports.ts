@@ -49,7 +49,7 @@ export interface ProcessSummary {
 }
 
 /** Something that has just happened in a session. */
-export type Happening =
+export type SessionEvent =
   /** Comes for every read of a flood, so an observer must do next to nothing with it. */
   | { type: "output"; pane: Pane }
   /** Comes before the pane is held or closed, when its last output is on its screen. With `failure`, it never got going. */
@@ -152,12 +152,12 @@ export interface SessionHost {
   /** The first of the user's state rules that matches, or else of the bundled ones. */
   matchRule(subject: RuleSubject): StateRule | undefined;
   /** Settles the session once the work in hand is done, for a change that no action has made. */
-  settleSoon(): void;
+  reconcileSoon(): void;
   /** Sends input, and after a pause the key that submits it. Other input for the pane waits until then. */
   submit(pane: Pane, text: Uint8Array, submission: Submission): Promise<void>;
   /** Calls back with all that happens, until the function that it returns is called. */
-  observe(observer: (happening: Happening) => void): () => void;
-  announce(happening: Happening): void;
+  observe(observer: (event: SessionEvent) => void): () => void;
+  emit(event: SessionEvent): void;
   /** Runs something once, later. The function that it returns cancels that. */
   after(milliseconds: number, run: () => void): () => void;
   startMatcher(regex: RegExp): Matcher;
@@ -186,12 +186,12 @@ export interface SessionHost {
   /** Sends a client on to another session. */
   switchClient(client: Client, target: SwitchTarget): void;
   /** Sends a message to the session that a client runs in, if there is one. */
-  tellHostSession(client: Client, message: NestingMessage): void;
+  tellOuterSession(client: Client, message: NestingMessage): void;
   detach(client: Client): void;
   /** Ends the session and all its processes. */
   end(): void;
   /** What clients see may have changed, in any tab. */
   changed(): void;
-  /** Only `settle` calls this, and it knows which tabs may have changed. */
-  settled(): void;
+  /** Only `reconcile` calls this, and it knows which tabs may have changed. */
+  reconciled(): void;
 }

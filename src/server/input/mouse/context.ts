@@ -10,7 +10,7 @@ import { arrangeFor } from "../../../session/mobile/view.ts";
 import type { Client, Pane, Tab } from "../../../session/state.ts";
 import type { PaneScreen } from "../../../session/text/pane-screen.ts";
 import { clamp } from "../../../vt/limits.ts";
-import type { Server } from "../../server.ts";
+import type { SessionRuntime } from "../../session-runtime.ts";
 
 /** What a press starts. It gets the buttons and the motion, wherever the pointer goes, until all buttons are up. */
 export interface Gesture {
@@ -19,7 +19,7 @@ export interface Gesture {
   stop?(): void;
 }
 
-interface Sight {
+interface ViewCache {
   revision: number;
   tab: Tab;
   arrangement: Arrangement;
@@ -28,11 +28,11 @@ interface Sight {
 }
 
 /** The panes that one client's pointer moves over, and the ways to reach them. */
-export class Desk {
-  private known: Sight | undefined;
+export class MouseContext {
+  private known: ViewCache | undefined;
 
   constructor(
-    readonly server: Server,
+    readonly runtime: SessionRuntime,
     readonly client: Client,
   ) {}
 
@@ -41,8 +41,8 @@ export class Desk {
   }
 
   /** Every motion of the pointer needs this, so it is worked out once for each change of the session. */
-  get sight(): Sight {
-    const { revision, session } = this.server;
+  get sight(): ViewCache {
+    const { revision, session } = this.runtime;
     // A mobile view also moves when a pane prints.
     if (this.known?.revision === revision && !this.client.mobile) return this.known;
     const tab = activeTab(session, this.client);
@@ -66,16 +66,16 @@ export class Desk {
 
   /** Undefined for a plugin. */
   screenOf(pane: Pane): PaneScreen | undefined {
-    return this.server.session.host.screenOf(pane);
+    return this.runtime.session.host.screenOf(pane);
   }
 
   /** The screen whose text the mouse selects. A plugin has one only if it has asked for that. */
   selectableScreenOf(pane: Pane): PaneScreen | undefined {
-    return this.server.session.host.screenOf(pane, pane.selectsText ? this.client : undefined);
+    return this.runtime.session.host.screenOf(pane, pane.selectsText ? this.client : undefined);
   }
 
   act(name: string, pane: Pane, args?: ActionCall["args"]): void {
-    this.server.run(this.client, [{ name, args: { paneId: pane.id, ...args } }]);
+    this.runtime.run(this.client, [{ name, args: { paneId: pane.id, ...args } }]);
   }
 
   focus(pane: Pane): void {
@@ -92,12 +92,12 @@ export class Desk {
     const screen = this.screenOf(slot.pane);
     if (!screen || screen.terminal.input.mouseTracking === 0 || screen.scrolledTo !== undefined) return false;
     const bytes = encodeMouse({ ...event, ...contentCell(slot, event) }, screen.terminal.input, this.client.cellPixels);
-    if (bytes) this.server.session.host.write(slot.pane, bytes);
+    if (bytes) this.runtime.session.host.write(slot.pane, bytes);
     return true;
   }
 
   tellPlugin(pane: Pane, action: PluginMouse["action"], at: Point): void {
-    const { session, plugins } = this.server;
+    const { session, plugins } = this.runtime;
     const isOpen = pane.id in session.panes || isMobilePart(pane);
     if (isOpen && plugins.send(pane, this.client, { type: "mouse", data: { action, ...at } })) {
       session.host.changed();

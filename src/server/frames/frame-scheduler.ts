@@ -1,7 +1,7 @@
 import type { Timer } from "../../os/loop/loop.ts";
-import type { Server } from "../server.ts";
-import { Seating } from "./audience-seating.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { SpareTime } from "./pacing.ts";
+import { RenderGroups } from "./render-groups.ts";
 import { NEVER, Rendering, type Viewer } from "./rendering.ts";
 
 /** A client counts as typing for this long after its last input. The one that typed last always does. */
@@ -20,8 +20,8 @@ interface Player {
  * Decides who is drawn when. Those who are typing are drawn as soon as a frame is due. Watchers and the other clients
  * take turns in the spare time, so their frame rate falls as they multiply, and a key's echo does not wait for them.
  */
-export class Audience {
-  readonly seating: Seating;
+export class FrameScheduler {
+  readonly seating: RenderGroups;
   private readonly players: Player[] = [];
   /** Those drawn in spare time. The one that has waited longest is first. */
   private readonly waiting = new Set<Rendering>();
@@ -29,9 +29,9 @@ export class Audience {
   /** It only has to wake the loop, which calls `update` after every turn. */
   private readonly wake: Timer;
 
-  constructor(private readonly server: Server) {
-    this.seating = new Seating(server, this.waiting);
-    this.wake = server.loop.timer(() => {});
+  constructor(private readonly runtime: SessionRuntime) {
+    this.seating = new RenderGroups(runtime, this.waiting);
+    this.wake = runtime.loop.timer(() => {});
   }
 
   /** Returns the viewer's own rendering, unless it is a watcher: `seating` knows which one that has at the moment. */
@@ -40,7 +40,7 @@ export class Audience {
       this.seating.reseat(viewer);
       return undefined;
     }
-    const rendering = new Rendering(this.server, viewer);
+    const rendering = new Rendering(this.runtime, viewer);
     this.players.push({ viewer, rendering, mark: -1, typedAt: 0 });
     return rendering;
   }
@@ -58,7 +58,7 @@ export class Audience {
   update(): void {
     const typistsDue = this.drawTypists();
     // The loop calls again when the hush is over.
-    if (this.server.loop.hush.isOn) return;
+    if (this.runtime.loop.echoPriority.isOn) return;
     this.seating.update();
     const due = this.waiting.size > 0 ? Math.min(typistsDue, this.drawOthers()) : typistsDue;
     if (due === NEVER) this.wake.cancel();
@@ -68,7 +68,7 @@ export class Audience {
   /** Returns when one is next due. */
   private drawTypists(): number {
     const now = performance.now();
-    const { hush } = this.server.loop;
+    const { echoPriority } = this.runtime.loop;
     let latest = 0;
     for (const { viewer } of this.players) latest = Math.max(latest, viewer.client.activeAt);
     let next = NEVER;
@@ -84,13 +84,13 @@ export class Audience {
         this.waiting.add(rendering);
         continue;
       }
-      if (hush.isOn && !isAnswered) continue;
+      if (echoPriority.isOn && !isAnswered) continue;
       this.waiting.delete(rendering);
       if (rendering.dueAt(now) <= now) {
-        if (!rendering.isDelivering) rendering.draw(now, hush.isOn);
+        if (!rendering.isDelivering) rendering.draw(now, echoPriority.isOn);
         rendering.deliver();
       }
-      if (hush.isOn && player.mark === latest) hush.answered(performance.now());
+      if (echoPriority.isOn && player.mark === latest) echoPriority.answered(performance.now());
       next = Math.min(next, rendering.dueAt(now));
     }
     return next;

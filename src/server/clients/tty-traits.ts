@@ -1,9 +1,9 @@
-import type { HostReply } from "../../input/reply.ts";
-import { QUERY_HOST, QUERY_KITTY_GRAPHICS, QUERY_SIXEL_COLORS } from "../../protocol/host-terminal.ts";
+import type { TtyReply } from "../../input/reply.ts";
 import { MAX_CELL_PIXELS, type Window } from "../../protocol/messages.ts";
+import { QUERY_KITTY_GRAPHICS, QUERY_SIXEL_COLORS, QUERY_TTY } from "../../protocol/tty.ts";
 import type { Client } from "../../session/state.ts";
 import type { Display } from "../frames/display.ts";
-import { HostKeyboard } from "./host-keyboard.ts";
+import { TtyKeyboard } from "./tty-keyboard.ts";
 
 const SYNCHRONIZED_OUTPUT_MODE = 2026;
 const SIXEL_FEATURE = 4;
@@ -21,8 +21,8 @@ interface Owner {
 }
 
 /** What a client's terminal can do, as its replies tell. It is all that a watcher's replies can change. */
-export class HostTraits {
-  readonly keyboard: HostKeyboard;
+export class TtyTraits {
+  readonly keyboard: TtyKeyboard;
   /** Known once the terminal has answered DA1. */
   drawsSixel = false;
   private drawsKittyGraphics = false;
@@ -30,7 +30,7 @@ export class HostTraits {
 
   constructor(private readonly owner: Owner) {
     const { config, watching } = owner.client;
-    this.keyboard = new HostKeyboard(config.options.support_kitty_keyboard_protocol && !watching);
+    this.keyboard = new TtyKeyboard(config.options.support_kitty_keyboard_protocol && !watching);
   }
 
   /** Either protocol will do, since a picture is sent in the form that the terminal knows. */
@@ -40,14 +40,14 @@ export class HostTraits {
 
   /** What to ask the terminal at first. */
   get questions(): string {
-    return QUERY_HOST + (this.allowsKittyGraphics ? QUERY_KITTY_GRAPHICS : "");
+    return QUERY_TTY + (this.allowsKittyGraphics ? QUERY_KITTY_GRAPHICS : "");
   }
 
   private get allowsKittyGraphics(): boolean {
     return this.owner.client.config.options.support_kitty_graphics_protocol;
   }
 
-  learn(reply: HostReply): void {
+  learn(reply: TtyReply): void {
     const { owner } = this;
     if (reply.kind === "cell-size") {
       const before = owner.client.cellPixels;

@@ -1,11 +1,11 @@
 import type { Timer } from "../../os/loop/loop.ts";
-import { MOUSE_ON } from "../../protocol/host-terminal.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
+import { MOUSE_ON } from "../../protocol/tty.ts";
 import { enterFromHost } from "../../session/focus/guests.ts";
-import { settle } from "../../session/session.ts";
-import type { HostSession } from "../../session/state.ts";
+import { reconcile } from "../../session/session.ts";
+import type { OuterSession } from "../../session/state.ts";
 import type { Attachment } from "../clients/attachment.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import { keysTo } from "./key-path.ts";
 
 const SILENCE_MS = PING_EVERY_MS + 1000;
@@ -16,21 +16,20 @@ const PRINTS_UNKNOWN_STRINGS = /^(?:linux|screen|dumb|vt\d|Apple_Terminal)/;
 const REASSERT_MODES = "\x1b[?47h\x1b[?7l\x1b[?2004h\x1b[?1004h";
 
 /** The guest's side: one client's terminal, which may be a pane of another session. */
-export class HostLink {
+export class OuterLink {
   /** Runs only once a host has spoken. */
   private readonly silence: Timer;
   private unanswered = 0;
   private toldKeys: string | undefined;
 
   constructor(
-    private readonly server: Server,
+    private readonly runtime: SessionRuntime,
     private readonly attachment: Attachment,
   ) {
-    this.silence = server.loop.timer(() => this.missHost());
+    this.silence = runtime.loop.timer(() => this.missHost());
     // No variable crosses ssh to say that there is a host, so every other terminal is asked.
     const { ZELLIJ, TERM = "", TERM_PROGRAM = "" } = attachment.env;
-    if (ZELLIJ !== undefined || ![TERM, TERM_PROGRAM].some((name) => PRINTS_UNKNOWN_STRINGS.test(name)))
-      this.announce();
+    if (ZELLIJ !== undefined || ![TERM, TERM_PROGRAM].some((name) => PRINTS_UNKNOWN_STRINGS.test(name))) this.emit();
   }
 
   send(message: NestingMessage): void {
@@ -41,25 +40,25 @@ export class HostLink {
     const { client } = this.attachment;
     if (message.type === "welcome") {
       const { ancestry, descendKeys } = message;
-      client.hostSession = { ancestry, descendKeys, zoomed: false, descended: false };
+      client.outerSession = { ancestry, descendKeys, zoomed: false, descended: false };
       this.toldKeys = undefined;
     }
-    if (!client.hostSession) return;
+    if (!client.outerSession) return;
     this.unanswered = 0;
     this.silence.setIn(SILENCE_MS);
     if (message.type === "ping") {
       this.send({ type: "pong" });
       return;
     }
-    client.hostSession = { ...client.hostSession, ...changeFrom(message) };
+    client.outerSession = { ...client.outerSession, ...changeFrom(message) };
     if (message.type === "focus-gained" && message.direction)
-      enterFromHost(this.server.session, client, message.direction);
-    settle(this.server.session);
+      enterFromHost(this.runtime.session, client, message.direction);
+    reconcile(this.runtime.session);
   }
 
   sessionChanged(): void {
     const { client } = this.attachment;
-    if (!client.hostSession) return;
+    if (!client.outerSession) return;
     const ascendKeys = keysTo("focus-host-session", client);
     if (this.toldKeys !== ascendKeys.join()) this.send({ type: "shortcuts", ascendKeys, descendKeys: [] });
     this.toldKeys = ascendKeys.join();
@@ -67,29 +66,29 @@ export class HostLink {
 
   close(): void {
     this.silence.cancel();
-    if (this.attachment.client.hostSession) this.send({ type: "bye" });
+    if (this.attachment.client.outerSession) this.send({ type: "bye" });
   }
 
-  private announce(): void {
-    this.send({ type: "announce", name: this.server.session.name });
+  private emit(): void {
+    this.send({ type: "announce", name: this.runtime.session.name });
   }
 
   /** The host may have given up on a slow link, or have crashed and gone back to a screen from before this client. */
   private missHost(): void {
     const { client, display } = this.attachment;
     if (++this.unanswered > MAX_UNANSWERED_ANNOUNCEMENTS) {
-      client.hostSession = undefined;
-      this.server.sessionChanged();
+      client.outerSession = undefined;
+      this.runtime.sessionChanged();
     } else {
       this.attachment.writeText(REASSERT_MODES + (client.config.options.mouse_mode ? MOUSE_ON : ""));
-      this.announce();
+      this.emit();
       display.repaint();
       this.silence.setIn(SILENCE_MS);
     }
   }
 }
 
-function changeFrom(message: NestingMessage): Partial<HostSession> {
+function changeFrom(message: NestingMessage): Partial<OuterSession> {
   switch (message.type) {
     case "ancestry":
       return { ancestry: message.ancestry };

@@ -1,15 +1,15 @@
-import type { HostReply } from "../../input/reply.ts";
+import type { TtyReply } from "../../input/reply.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import type { Client } from "../../session/state.ts";
 import { type Color, rgbColor } from "../../vt/color.ts";
 import { BACKGROUND_SLOT, FOREGROUND_SLOT } from "../../vt/palette.ts";
-import type { Server } from "../server.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
 import type { Attachment } from "./attachment.ts";
 
-const QUERY_PATIENCE_MS = 500;
+const QUERY_TIMEOUT_MS = 500;
 /** The terminal may ask the user first. */
-const CLIPBOARD_PATIENCE_MS = 30_000;
+const CLIPBOARD_TIMEOUT_MS = 30_000;
 /** A barrier that has not come back by now is taken to be lost, or every later answer would be matched one off. */
 const BARRIER_LIFE_MS = 3000;
 /** A terminal with this much to draw first would not answer in time. */
@@ -30,14 +30,14 @@ class ErrandQueue {
   private waiting: Errand[] = [];
   private current: { errand: Errand | undefined; to: Attachment; token: number } | undefined;
   private lastToken = 0;
-  private readonly patience: Timer;
+  private readonly timeout: Timer;
 
   constructor(
-    private readonly server: Server,
-    private readonly patienceMs: number,
+    private readonly runtime: SessionRuntime,
+    private readonly timeoutMs: number,
     private readonly mayAsk: (client: Client) => boolean = () => true,
   ) {
-    this.patience = server.loop.timer(() => this.finish());
+    this.timeout = runtime.loop.timer(() => this.finish());
   }
 
   /** Returns false, and does nothing, if there is no terminal to ask. */
@@ -59,7 +59,7 @@ class ErrandQueue {
   }
 
   private terminal(): Attachment | undefined {
-    const attachment = this.server.attachmentOf(leadingClient(this.server.session));
+    const attachment = this.runtime.attachmentOf(leadingClient(this.runtime.session));
     return attachment && this.mayAsk(attachment.client) && attachment.queued < MAX_BACKLOG_BYTES
       ? attachment
       : undefined;
@@ -67,7 +67,7 @@ class ErrandQueue {
 
   /** The errand stays current while its pane goes on, so that what that pane asks next waits behind the others. */
   private finish(answer?: string): void {
-    this.patience.cancel();
+    this.timeout.cancel();
     this.current?.errand?.done(answer);
     this.current = undefined;
     this.next();
@@ -81,7 +81,7 @@ class ErrandQueue {
         continue;
       }
       this.current = { errand, to, token: ++this.lastToken };
-      this.patience.setIn(this.patienceMs);
+      this.timeout.setIn(this.timeoutMs);
       errand.send(to, this.lastToken);
     }
   }
@@ -91,16 +91,16 @@ class ErrandQueue {
  * Forwards panes' questions to the terminal of the client that typed last. Whatever a terminal says, asked or not and
  * in time or not, goes into a cache; a pane is answered from that, so it always gets one well-formed answer.
  */
-export class HostQueries {
+export class TtyQueries {
   /** By slot. */
   readonly colors = new Map<number, Color>();
   private readonly queries: ErrandQueue;
   private readonly clipboard: ErrandQueue;
   private readonly barriers = new WeakMap<Attachment, { token: number; sentAt: number }[]>();
 
-  constructor(server: Server) {
-    this.queries = new ErrandQueue(server, QUERY_PATIENCE_MS);
-    this.clipboard = new ErrandQueue(server, CLIPBOARD_PATIENCE_MS, ({ isWeb }) => !isWeb);
+  constructor(runtime: SessionRuntime) {
+    this.queries = new ErrandQueue(runtime, QUERY_TIMEOUT_MS);
+    this.clipboard = new ErrandQueue(runtime, CLIPBOARD_TIMEOUT_MS, ({ isWeb }) => !isWeb);
   }
 
   /** Sends queries that nothing waits for. */
@@ -120,7 +120,7 @@ export class HostQueries {
     return this.clipboard.add({ asker, send: (to) => to.writeText(`\x1b]52;${target};?\x1b\\`), done });
   }
 
-  heard(from: Attachment, reply: HostReply): void {
+  heard(from: Attachment, reply: TtyReply): void {
     if (reply.kind === "color") {
       const { which, red, green, blue } = reply;
       this.colors.set(

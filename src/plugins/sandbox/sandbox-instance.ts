@@ -6,7 +6,7 @@ import type { Changes, FromThread } from "./messages.ts";
 /** A sleeping plugin wakes this often, so that its thread is not taken for stuck. */
 const NAP_MS = 1000;
 
-export interface Premises {
+export interface SandboxEnv {
   mailbox: Mailbox;
   shared: Int32Array;
   post(message: FromThread): void;
@@ -15,11 +15,11 @@ export interface Premises {
 let lastTicket = 0;
 
 /** The place of one instance on its thread, which holds it to the limits on time, commands and logging. */
-export class Tenant implements GuestHost {
+export class SandboxInstance implements GuestHost {
   guest: Guest | undefined;
   readonly shared: Int32Array;
   private deadline = Number.POSITIVE_INFINITY;
-  private patience = 0;
+  private timeout = 0;
   private commands = 0;
   /** It stays set, so a plugin gains nothing by catching it. */
   private failure: Error | undefined;
@@ -28,17 +28,17 @@ export class Tenant implements GuestHost {
 
   constructor(
     private readonly id: number,
-    private readonly premises: Premises,
+    private readonly sandboxEnv: SandboxEnv,
     private readonly stopped: Int32Array,
     private readonly callMs: number,
   ) {
-    this.shared = premises.shared;
+    this.shared = sandboxEnv.shared;
   }
 
   /** The clock starts here, so the time spent behind another instance does not count. */
   timed<Result>(run: () => Result): Result {
     this.deadline = performance.now() + this.callMs;
-    this.patience = REPLY_MS;
+    this.timeout = REPLY_MS;
     this.commands = 0;
     try {
       this.check();
@@ -66,7 +66,7 @@ export class Tenant implements GuestHost {
   }
 
   interruption(): Error | undefined {
-    this.premises.mailbox.beat();
+    this.sandboxEnv.mailbox.beat();
     if (Atomics.load(this.stopped, 0) !== 0) this.fail("The plugin was stopped.");
     else if (performance.now() >= this.deadline)
       this.fail(`The plugin ran for more than ${this.callMs / 1000} seconds without finishing, and was stopped.`);
@@ -79,11 +79,11 @@ export class Tenant implements GuestHost {
     this.check();
     lastTicket = (lastTicket + 1) | 0;
     const asked = performance.now();
-    this.premises.post({ id: this.id, type: "command", ticket: lastTicket, message });
-    const answer = this.premises.mailbox.take(lastTicket, asked + this.patience);
+    this.sandboxEnv.post({ id: this.id, type: "command", ticket: lastTicket, message });
+    const answer = this.sandboxEnv.mailbox.take(lastTicket, asked + this.timeout);
     const waited = performance.now() - asked;
     this.deadline += waited;
-    this.patience -= waited;
+    this.timeout -= waited;
     if (!answer) this.fail(`The plugin's commands took more than ${REPLY_MS / 1000} seconds, and it was stopped.`);
     this.check();
     if (answer?.changes) this.change(answer.changes);
@@ -107,7 +107,7 @@ export class Tenant implements GuestHost {
     logged.characters += text.length;
     logged.isFull = ++logged.writes >= MAX_LOG_WRITES || logged.characters >= MAX_LOG_CHARACTERS;
     const note = logged.isFull ? "\nThe plugin logs too much: some of what follows is left out." : "";
-    this.premises.post({ id: this.id, type: "log", text: kept + note });
+    this.sandboxEnv.post({ id: this.id, type: "log", text: kept + note });
   }
 
   private fail(reason: string): void {

@@ -8,7 +8,7 @@ const FDS_PER_MESSAGE = 200;
  * Sends copies of descriptors, and then a message, without waiting. They stay open on their way even if the sender
  * dies. Returns false if the socket is closed or full, after which it is of no more use.
  */
-export function sendParcel(socket: number, message: object, descriptors: Descriptors = new Map()): boolean {
+export function sendFdMessage(socket: number, message: object, descriptors: Descriptors = new Map()): boolean {
   const entries = [...descriptors];
   for (let from = 0; from < entries.length; from += FDS_PER_MESSAGE) {
     const batch = new Map(entries.slice(from, from + FDS_PER_MESSAGE));
@@ -17,8 +17,8 @@ export function sendParcel(socket: number, message: object, descriptors: Descrip
   return sendWithFds(socket, encodeMessage(message), []);
 }
 
-/** Receives what `sendParcel` sends. */
-export class ParcelReader<Message> {
+/** Receives what `sendFdMessage` sends. */
+export class FdMessageReader<Message> {
   private readonly unnamed: number[] = [];
   private named = new Map<string, number>();
   private readonly frames = new FrameReader(MAX_REQUEST_BYTES, { message: (message) => this.take(message) });
