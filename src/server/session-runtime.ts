@@ -20,17 +20,21 @@ import { everyone, leadingClient } from "../session/lookup.ts";
 import { awaitLaunches } from "../session/panes/launches.ts";
 import { discardPane } from "../session/panes/programs.ts";
 import { openLayout } from "../session/panes/tabs.ts";
+import type { EventBus, SessionPorts } from "../session/ports.ts";
 import { addClient, createSession, reconcile, removeClient } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
 import type { Client, Notice, Pane, Session } from "../session/state.ts";
 import { markDirty } from "../session/tab-snapshots.ts";
+import { Slicer } from "../session/text/slices.ts";
 import { type Log, logPath } from "../storage/log.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import { Clipboard } from "./alerts/clipboard.ts";
 import { Notifications } from "./alerts/notifications.ts";
 import type { Attachment } from "./clients/attachment.ts";
+import { ClientRuntime } from "./clients/client-runtime.ts";
 import { TtyQueries } from "./clients/tty-queries.ts";
 import { Connection } from "./connection.ts";
+import { createEventBus } from "./event-bus.ts";
 import { FrameScheduler } from "./frames/frame-scheduler.ts";
 import { FocusReports } from "./input/focus-reports.ts";
 import { InputHolds, LONG_HOLD_LIMIT_MS } from "./input/input-holds.ts";
@@ -41,6 +45,7 @@ import { PaneRuntime } from "./panes/pane-runtime.ts";
 import { pluginServices } from "./plugin-services.ts";
 import { createJournal, Recovery } from "./recovery/recovery.ts";
 import { Saver } from "./saving/saver.ts";
+import { SessionFiles } from "./session-files.ts";
 import { Settings } from "./settings/settings.ts";
 import type { StartupConfig } from "./startup.ts";
 
@@ -64,6 +69,7 @@ export class SessionRuntime {
   readonly files: FileWorkers = new FileWorkers(this.loop);
   readonly watches: PathWatches = createPathWatches(this.loop, this.files);
   readonly inputHolds: InputHolds = new InputHolds(this.loop);
+  readonly events: EventBus = createEventBus((error) => this.explain(error));
   readonly session: Session;
   readonly attachments = new Set<Attachment>();
   readonly frameScheduler: FrameScheduler = new FrameScheduler(this);
@@ -99,7 +105,7 @@ export class SessionRuntime {
     log.writeThrough(this.files, () => this.session?.name ?? name);
     this.listener = new Listener(this.loop, name, (fd) => this.connect(fd), inherited?.descriptors);
     this.plugins = new PluginInstances(pluginServices(this));
-    this.session = createSession({ name, cwd, size, config, layout, host: this.panes });
+    this.session = createSession({ name, cwd, size, config, layout, ports: this.ports() });
     this.session.startFlags = startup.startFlags;
     this.session.isShared = startup.isShared;
     this.session.defaults = startup.defaults ?? { variables: ownVariables() };
@@ -109,6 +115,44 @@ export class SessionRuntime {
     this.saver = new Saver(this);
     chronicleOf(this.session, inherited !== undefined);
     this.loop.afterTurn = () => this.afterTurn();
+  }
+
+  private ports(): SessionPorts {
+    const after = (milliseconds: number, run: () => void): (() => void) => {
+      const timer = this.loop.timer(run);
+      timer.setIn(milliseconds);
+      return () => timer.cancel();
+    };
+    return {
+      plugins: this.plugins.lifecycle,
+      paneRuntime: this.panes,
+      processes: this.panes,
+      matching: this.panes,
+      events: this.events,
+      scheduler: { after, slicer: new Slicer((run) => void after(0, run)) },
+      files: new SessionFiles(this),
+      clientRuntime: new ClientRuntime(this),
+      lifecycle: { save: () => this.saver.save(), rename: (name) => this.rename(name), end: () => this.end() },
+      changes: {
+        reconcileSoon: () => this.panes.reconcileSoon(),
+        changed: () => this.sessionChanged(),
+        reconciled: () => {
+          this.revision++;
+          this.events.emit({ type: "settled" });
+        },
+      },
+    };
+  }
+
+  private async rename(name: string): Promise<void> {
+    const { listener, session, saver } = this;
+    await ownFoldersAnswer(this.files);
+    this.refuseIfEnding();
+    const before = session.name;
+    listener.rename(name);
+    session.name = name;
+    this.sessionChanged();
+    await saver.renamed(before);
   }
 
   /** Starts a new session's panes, or rejects. The loop has to run meanwhile. */
@@ -204,7 +248,7 @@ export class SessionRuntime {
 
   noteInput(client: Client): void {
     client.activeAt = ++this.session.mark;
-    this.panes.emit({ type: "input", client });
+    this.events.emit({ type: "input", client });
     if (!client.notice && !client.hover) return;
     client.notice = undefined;
     client.hover = undefined;
@@ -261,7 +305,7 @@ export class SessionRuntime {
       process.exit(0);
     });
     limit.setIn(ENDING_LIMIT_MS);
-    this.panes.emit({ type: "ending" });
+    this.events.emit({ type: "ending" });
     const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
     this.closePanes();
     // A socket that is left in a folder which has hung is known to be stale by its lock.

@@ -5,8 +5,8 @@ import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import type { SessionRuntime } from "./session-runtime.ts";
 
 /** Starts the web server with the session's config, unless one is running. Rejects if it cannot start. */
-export async function ensureWebServer({ session, settings, panes, files }: SessionRuntime): Promise<void> {
-  const after = panes.after.bind(panes);
+export async function ensureWebServer({ session, settings, files }: SessionRuntime): Promise<void> {
+  const { after } = session.scheduler;
   await ownFoldersAnswer(files);
   if (await webServerStatus(after)) return;
   const { options } = session.config;

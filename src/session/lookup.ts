@@ -28,7 +28,7 @@ export function requireTab(session: Session, id: number): Tab {
 }
 
 export function requireScreen(session: Session, pane: Pane, client?: Client): PaneScreen {
-  const screen = session.host.screenOf(pane, client);
+  const screen = session.paneRuntime.screenOf(pane, client);
   if (screen) return screen;
   throw new UserError({ code: "failed", message: `Pane ${pane.id} has not been drawn, so it has no text.` });
 }

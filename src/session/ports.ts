@@ -128,10 +128,8 @@ export interface Spool {
   discard(): Promise<void>;
 }
 
-/** All that a session needs from the world outside it. The server provides it. */
-export interface SessionHost {
-  readonly plugins: PluginControl;
-  readonly slicer: Slicer;
+/** The running side of panes: their screens, programs and input. */
+export interface PanePort {
   /** Gives a terminal pane its screen, or changes its size. */
   fit(pane: Pane, size: Size): void;
   /** Starts the pane's program. If a terminal's cannot be run, that comes later, as an `exited` with a failure. */
@@ -144,29 +142,54 @@ export interface SessionHost {
   screenOf(pane: Pane, client?: Client): PaneScreen | undefined;
   /** Queues input for a terminal pane's program, or throws if too much is waiting already. */
   write(pane: Pane, bytes: Uint8Array): void;
+  /** Sends input, and after a pause the key that submits it. Other input for the pane waits until then. */
+  submit(pane: Pane, text: Uint8Array, submission: Submission): Promise<void>;
+}
+
+/** What the system says of the processes in panes. */
+export interface ProcessPort {
   inspect(pane: Pane): ProcessInfo | undefined;
   summarize(pid: number): ProcessSummary | undefined;
   /** Where the user is in a pane: the directory of the shell that they type at, or that ran the command in hand. */
   folderOf(pane: Pane, inspected?: ProcessInfo): string;
   jobExists(job: number): boolean;
+}
+
+/** Runs users' patterns. */
+export interface MatchingPort {
   /** The first of the user's state rules that matches, or else of the bundled ones. */
   matchRule(subject: RuleSubject): StateRule | undefined;
-  /** Settles the session once the work in hand is done, for a change that no action has made. */
-  reconcileSoon(): void;
-  /** Sends input, and after a pause the key that submits it. Other input for the pane waits until then. */
-  submit(pane: Pane, text: Uint8Array, submission: Submission): Promise<void>;
+  startMatcher(regex: RegExp): Matcher;
+}
+
+/** Everything that happens in a session goes through this. */
+export interface EventBus {
   /** Calls back with all that happens, until the function that it returns is called. */
-  observe(observer: (event: SessionEvent) => void): () => void;
+  subscribe(listener: (event: SessionEvent) => void): () => void;
   emit(event: SessionEvent): void;
+}
+
+/** Runs work later, or a slice at a time. */
+export interface Scheduler {
   /** Runs something once, later. The function that it returns cancels that. */
   after(milliseconds: number, run: () => void): () => void;
-  startMatcher(regex: RegExp): Matcher;
+  readonly slicer: Slicer;
+}
+
+/** Touches users' paths, off the loop. */
+export interface FilePort {
   openSpool(): Spool;
   isFolder(path: string): Eventual<boolean>;
   /** Where a `file:` URL leads: to a file in `cwd`, or else to an installed plugin. */
   locatePlugin(url: string, cwd: string): Eventual<string>;
   /** Finds and parses a layout, or throws. */
   loadLayout(source: LayoutSource): Eventual<Layout>;
+  /** Rejects if a folder that holds sessions' sockets has hung. */
+  ownFoldersAnswer(): Promise<void>;
+}
+
+/** The running side of clients: their terminals and settings. */
+export interface ClientPort {
   /** Puts text on the clipboard of a client's machine, and tells it how that went. */
   copy(client: Client, text: string | TextFeed): void;
   /** Changes settings for one client, over what is saved. */
@@ -177,21 +200,43 @@ export interface SessionHost {
   press(client: Client, key: Key): void;
   /** Takes an event as if it came from the client's mouse, or throws if it has none. */
   point(client: Client, event: MouseEvent): void;
-  /** Saves the session for resurrection now. */
-  save(): Promise<void>;
-  /** Gives the session another name, or throws if that is taken. */
-  rename(name: string): Promise<void>;
-  /** Rejects if a folder that holds sessions' sockets has hung. */
-  ownFoldersAnswer(): Promise<void>;
   /** Sends a client on to another session. */
   switchClient(client: Client, target: SwitchTarget): void;
   /** Sends a message to the session that a client runs in, if there is one. */
   tellOuterSession(client: Client, message: NestingMessage): void;
   detach(client: Client): void;
+}
+
+/** The session as a whole. */
+export interface LifecyclePort {
+  /** Saves the session for resurrection now. */
+  save(): Promise<void>;
+  /** Gives the session another name, or throws if that is taken. */
+  rename(name: string): Promise<void>;
   /** Ends the session and all its processes. */
   end(): void;
+}
+
+/** How the server learns that the data has changed. */
+export interface ChangePort {
+  /** Settles the session once the work in hand is done, for a change that no action has made. */
+  reconcileSoon(): void;
   /** What clients see may have changed, in any tab. */
   changed(): void;
   /** Only `reconcile` calls this, and it knows which tabs may have changed. */
   reconciled(): void;
+}
+
+/** All that a session needs from the world outside it. The server provides it. */
+export interface SessionPorts {
+  readonly plugins: PluginControl;
+  readonly paneRuntime: PanePort;
+  readonly processes: ProcessPort;
+  readonly matching: MatchingPort;
+  readonly events: EventBus;
+  readonly scheduler: Scheduler;
+  readonly files: FilePort;
+  readonly clientRuntime: ClientPort;
+  readonly lifecycle: LifecyclePort;
+  readonly changes: ChangePort;
 }

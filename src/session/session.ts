@@ -10,7 +10,7 @@ import { allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
 import { sizeLeftBy, sizeTab } from "./mobile/fit.ts";
 import { decideMobile, seesOnePane } from "./mobile/mobile.ts";
 import { fitPanes } from "./panes/programs.ts";
-import type { SessionHost } from "./ports.ts";
+import type { SessionPorts } from "./ports.ts";
 import type { Client, Pane, Session, Tab, View } from "./state.ts";
 import { markDirty } from "./tab-snapshots.ts";
 
@@ -22,7 +22,7 @@ export interface SessionOptions {
   size: Size;
   config: Config;
   layout: Layout;
-  host: SessionHost;
+  ports: SessionPorts;
 }
 
 function newClient(id: number, view: View, size: Size, config: Config): Client {
@@ -30,7 +30,7 @@ function newClient(id: number, view: View, size: Size, config: Config): Client {
 }
 
 /** A session with no tabs yet: follow it with `openLayout`. */
-export function createSession({ name, cwd, size, config, layout, host }: SessionOptions): Session {
+export function createSession({ name, cwd, size, config, layout, ports }: SessionOptions): Session {
   return {
     name,
     createdAt: Date.now(),
@@ -48,7 +48,7 @@ export function createSession({ name, cwd, size, config, layout, host }: Session
     clients: [],
     watchers: [],
     headlessClient: newClient(0, { tabId: 0, focus: {} }, size, config),
-    host,
+    ...ports,
   };
 }
 
@@ -118,7 +118,7 @@ function reconcileTabs(session: Session, tabs: readonly Tab[]): void {
   if (session.tabs.length > 0) for (const client of viewers(session)) reconcileClient(session, client);
   for (const tab of tabs) for (const pane of allPanesOf(session, tab)) reconcileActivity(session, pane);
   markDirty(tabs);
-  session.host.reconciled();
+  session.changes.reconciled();
 }
 
 /** Brings all that follows from a change up to date: the sizes of tabs and panes, and every client's focus. */

@@ -11,7 +11,7 @@ import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts"
 import type { StartFlags } from "../protocol/messages.ts";
 import type { PromptMark } from "../vt/callbacks.ts";
 import type { MobilePreferences, MobileView } from "./mobile/mobile.ts";
-import type { SessionHost } from "./ports.ts";
+import type { SessionPorts } from "./ports.ts";
 
 /** `terminal_N` or `plugin_N`. */
 export type PaneId = string;
@@ -240,7 +240,7 @@ export interface SessionState {
   mark: number;
 }
 
-export interface Session extends SessionState {
+export interface Session extends SessionState, SessionPorts {
   config: Config;
   /** Those attached, oldest first. */
   clients: Client[];
@@ -248,5 +248,4 @@ export interface Session extends SessionState {
   watchers: Client[];
   /** Acts while nobody is attached, so that there is always an active tab and a focused pane. */
   readonly headlessClient: Client;
-  readonly host: SessionHost;
 }

@@ -28,7 +28,7 @@ export function snapshotOf(session: Session, tab: Tab): TabSnapshot {
   if (known && !known.isDirty) return known.edition;
   const panes = allPanesOf(session, tab);
   const json = JSON.stringify({ tab: { ...tab, base: undefined, swaps: undefined }, panes });
-  const titles = panes.map((pane) => session.host.screenOf(pane)?.terminal.title);
+  const titles = panes.map((pane) => session.paneRuntime.screenOf(pane)?.terminal.title);
   const inputs = [json, tab.base, tab.swaps, session.config, session.frameStyle, ...titles];
   const isSame = known?.inputs.every((input, index) => input === inputs[index]);
   const current = known && isSame ? known : { edition: { tab, panes, json }, inputs };

@@ -5,7 +5,7 @@ import { UserError } from "../../src/base/errors.ts";
 import { defaultConfig } from "../../src/config/config.ts";
 import type { Session } from "../../src/session/state.ts";
 import { describePanes } from "../../src/session/view/describe.ts";
-import { fakeSession } from "../session/support.ts";
+import { fakeSession, stateOf } from "../session/support.ts";
 
 /** Whatever the default keys can do, short of ending the session. */
 const CALLS = Object.values(defaultConfig().keys)
@@ -32,12 +32,13 @@ test("a session's state survives JSON, and the copy goes on as the original does
   const property = fc.property(calls, calls, (before, after) => {
     const session = fakeSession().session;
     play(session, before);
-    const { host, config, headlessClient, clients, ...state } = session;
+    const { config, headlessClient, clients } = session;
+    const state = stateOf(session);
     const { view, ...copy } = JSON.parse(JSON.stringify({ ...state, view: headlessClient.view }));
     expect(copy).toEqual(state);
     const restored: Session = {
+      ...session,
       ...copy,
-      host,
       config,
       clients,
       headlessClient: { ...headlessClient, view, group: [...headlessClient.group] },

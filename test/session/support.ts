@@ -8,6 +8,10 @@ import { createSession, reconcile } from "../../src/session/session.ts";
 import { describePanes } from "../../src/session/view/describe.ts";
 import { EagerSlicer } from "../support/work.ts";
 
+const PORTS = "plugins paneRuntime processes matching events scheduler files clientRuntime lifecycle changes".split(
+  " ",
+);
+
 const ignore = () => undefined;
 
 function read(text: string) {
@@ -16,7 +20,7 @@ function read(text: string) {
 
 /** A session in a world with no processes, where every folder exists and a plugin named like a bar is one. */
 export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
-  const host = new Proxy(
+  const port = new Proxy(
     {
       start(pane) {
         pane.selectable = !pane.program.url?.endsWith("-bar");
@@ -28,8 +32,9 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
     },
     { get: (known, name) => known[name] ?? ignore },
   );
+  const ports = Object.fromEntries(PORTS.map((name) => [name, port]));
   const layout = text === undefined ? defaultLayout() : read(text);
-  const session = createSession({ name: "test", cwd: "/start", size, config: defaultConfig(), layout, host });
+  const session = createSession({ name: "test", cwd: "/start", size, config: defaultConfig(), layout, ports });
   openLayout(session, session.headlessClient, layout, "/start");
   reconcile(session);
   return {
@@ -47,4 +52,9 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
       reconcile(session);
     },
   };
+}
+
+/** The part of a session that is plain data. */
+export function stateOf({ config, clients, watchers, headlessClient, ...rest }) {
+  return Object.fromEntries(Object.entries(rest).filter(([name]) => !PORTS.includes(name)));
 }

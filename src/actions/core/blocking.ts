@@ -57,7 +57,7 @@ class BlockingRun {
     private readonly flag: Flag,
     private readonly cursor: RunCursor,
   ) {
-    this.stopObserving = context.session.host.observe((event) => {
+    this.stopObserving = context.session.events.subscribe((event) => {
       if (event.type !== "exited" && event.type !== "closing") return;
       if (event.pane.id !== cursor.opened.pane_id) return;
       if (event.type === "closing") this.finish();

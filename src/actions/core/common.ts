@@ -98,7 +98,7 @@ export function withLayout<Result>(
   };
   let loading: Eventual<Layout>;
   try {
-    loading = session.host.loadLayout({
+    loading = session.files.loadLayout({
       name: layout,
       text: layoutString,
       given: context.caller?.layout,

@@ -11,7 +11,9 @@ import type { Session } from "../../session/state.ts";
  */
 export function afterLaunches<Result>(session: Session, firstTerminal: number, result: Result): Eventual<Result> {
   if (session.next.terminal === firstTerminal) return result;
-  const panes = session.host.launchingPanes().filter(({ id }) => Number(id.replace("terminal_", "")) >= firstTerminal);
+  const panes = session.paneRuntime
+    .launchingPanes()
+    .filter(({ id }) => Number(id.replace("terminal_", "")) >= firstTerminal);
   if (panes.length === 0) return result;
   return awaitLaunches(session, panes).then((failures) => {
     const [error] = failures.values();

@@ -25,7 +25,7 @@ function checkFolder(context: Context, args: PathArgs): Eventual<void> {
   if (!name) return;
   const folder = resolvePath(context, String(args[name]));
   args[name] = folder;
-  return andThen(context.session.host.isFolder(folder), (isFolder) => {
+  return andThen(context.session.files.isFolder(folder), (isFolder) => {
     if (isFolder) return;
     if (!context.folderIsMissing) throw noSuchFolder(folder);
     context.folderIsMissing(folder);
@@ -40,7 +40,7 @@ function findPlugin(context: Context, args: PathArgs): Eventual<string | undefin
   const here = readPluginUrl(url, cwd);
   // A message to a running plugin does not wait for the disk.
   const isRunning = pluginPanes(session).some(({ program }) => program.kind === "plugin" && program.url === here);
-  return isRunning ? here : session.host.locatePlugin(url, cwd);
+  return isRunning ? here : session.files.locatePlugin(url, cwd);
 }
 
 /** Goes on at once if the arguments name no path. */

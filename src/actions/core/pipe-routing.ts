@@ -49,6 +49,6 @@ export function routeTo(context: Context, address: Address): Route {
     // A key that names an id is for the instance of whoever pressed it.
     const only = paneId && message.source.kind === "key" ? client : undefined;
     const isPrivate = chosen !== undefined;
-    await Promise.all(recipients.map((pane) => session.host.plugins.deliver(pane, { ...message, isPrivate }, only)));
+    await Promise.all(recipients.map((pane) => session.plugins.deliver(pane, { ...message, isPrivate }, only)));
   };
 }

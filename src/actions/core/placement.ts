@@ -58,7 +58,7 @@ export function pluginProgram(
 }
 
 export function skipCacheOf({ session }: Context, program: Program): void {
-  if (program.kind === "plugin") session.host.plugins.skipCache(resolvePlugin(session.config, program.url, {}).url);
+  if (program.kind === "plugin") session.plugins.skipCache(resolvePlugin(session.config, program.url, {}).url);
 }
 
 /** A command or a plugin runs where its caller is; a shell starts where the focused pane is. */

@@ -99,6 +99,6 @@ export function checkGuards(session: Session, client: Client, selectors: Selecto
   const state = ifState && activityOf(session, pane).state;
   if (state && !ifState.includes(state)) refuse(subject, "state", state, ifState.join(" or "));
   if (ifCommand === undefined) return;
-  const program = basename(session.host.inspect(pane)?.worker.argv?.[0] ?? "").replace(/^-/, "");
+  const program = basename(session.processes.inspect(pane)?.worker.argv?.[0] ?? "").replace(/^-/, "");
   if (program !== ifCommand) refuse(subject, "foreground program", program, ifCommand);
 }

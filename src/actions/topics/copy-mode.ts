@@ -24,7 +24,7 @@ export const copyMove = defineAction({
   internal: true,
   args: { motion: arg.choice(MOTIONS)({ positional: true, required: true, help: "Where to" }) },
   run(context, { motion }) {
-    return withCursor(context, (cursor) => context.session.host.slicer.run(cursor.move(motion)));
+    return withCursor(context, (cursor) => context.session.scheduler.slicer.run(cursor.move(motion)));
   },
 });
 
@@ -36,7 +36,7 @@ export const copyCount = defineAction({
   args: { digit: arg.integer({ positional: true, required: true, help: "From 0 to 9" }) },
   run(context, { digit }) {
     if (digit > 9) throw invalid(`DIGIT takes a number from 0 to 9, not ${digit}.`);
-    return withCursor(context, (cursor) => context.session.host.slicer.run(cursor.addDigit(digit)));
+    return withCursor(context, (cursor) => context.session.scheduler.slicer.run(cursor.addDigit(digit)));
   },
 });
 

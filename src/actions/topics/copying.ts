@@ -93,7 +93,7 @@ export const selectText = defineAction({
       yield* restartOnReflow(terminal, select);
       for (const each of anchors) each.release();
     }
-    return screen.jobs.run(() => session.host.slicer.run(work()));
+    return screen.jobs.run(() => session.scheduler.slicer.run(work()));
   },
 });
 

@@ -35,13 +35,12 @@ export const editScrollback = defineAction({
     noFocus: arg.flag({ help: "Leave everyone's focus where it is" }),
   },
   async run({ session, client, pane }, { ansi = false, noFocus }) {
-    const { host } = session;
     requireMovable(session, pane);
     const screen = requireScreen(session, pane, client);
     const focused = focusedPane(session, client);
-    const spool = host.openSpool();
+    const spool = session.files.openSpool();
     try {
-      const { file, line } = await writeText(host.slicer, screen, ansi, spool);
+      const { file, line } = await writeText(session.scheduler.slicer, screen, ansi, spool);
       const tab = requireMovable(session, requirePane(session, pane.id));
       const { borderless, pinned } = pane.attributes;
       const spec: PaneSpec = {
@@ -50,7 +49,7 @@ export const editScrollback = defineAction({
       };
       // Someone who has gone elsewhere while the file was written stays there.
       const hasStayed = viewers(session).includes(client) && focusedPane(session, client) === focused;
-      const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, host.folderOf(pane));
+      const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, session.processes.folderOf(pane));
       if (!noFocus && hasStayed && tab.id === client.view.tabId) focusPane(session, client, editor);
     } catch (error) {
       await spool.discard();

@@ -31,7 +31,7 @@ function focusNeighbour({ session, client }: Context, side: Direction): boolean 
 
 /** Past the edge of a nested session, the move goes on in its host. */
 function passToHost({ session, client }: Context, side: Direction): void {
-  session.host.tellOuterSession(client, { type: "focus-host", direction: side });
+  session.clientRuntime.tellOuterSession(client, { type: "focus-host", direction: side });
 }
 
 export const moveFocus = defineAction({

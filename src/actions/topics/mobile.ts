@@ -71,7 +71,7 @@ export const tapKey = defineAction({
     requireMobile(client);
     const key = parseLiberalKey(args.key);
     if (!key) throw invalid(`${JSON.stringify(args.key)} is not a key.`);
-    session.host.press(client, key);
+    session.clientRuntime.press(client, key);
   },
 });
 

@@ -89,6 +89,6 @@ export const renameSession = defineAction({
   summary: "Give the session another name. The old one still reaches it, for the panes that are running.",
   args: { name },
   run({ session }, args) {
-    return args.name === session.name ? undefined : session.host.rename(args.name);
+    return args.name === session.name ? undefined : session.lifecycle.rename(args.name);
   },
 });

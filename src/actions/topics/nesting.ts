@@ -20,7 +20,7 @@ export const focusHostSession = defineAction({
   summary: "Give the keys back to the session that this one runs in.",
   run(context) {
     requireHost(context);
-    context.session.host.tellOuterSession(context.client, { type: "focus-host" });
+    context.session.clientRuntime.tellOuterSession(context.client, { type: "focus-host" });
   },
 });
 
@@ -39,7 +39,7 @@ export const toggleHostFullscreen = defineAction({
   summary: "Let this session fill the window of the one that it runs in, or put it back.",
   run(context) {
     const { zoomed } = requireHost(context);
-    context.session.host.tellOuterSession(context.client, { type: "zoom", on: !zoomed });
+    context.session.clientRuntime.tellOuterSession(context.client, { type: "zoom", on: !zoomed });
   },
 });
 

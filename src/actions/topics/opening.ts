@@ -214,7 +214,7 @@ function addTabs(context: Context, args: TabArgs, loaded: Layout, cwd: string | 
   const tabs = openTabs(session, layout, newTabSize(session, client), layoutStart(context));
   if (!args.noFocus) showTab(session, client, tabToShow(layout, tabs));
   // After a download, nothing else would show the tabs before the command that is waited for had ended.
-  session.host.changed();
+  session.changes.changed();
   return opened(context, leadingPane(context, tabs[0]!, loaded.tabs[0]!), args);
 }
 

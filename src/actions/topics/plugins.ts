@@ -104,7 +104,7 @@ export const launchOrFocusPlugin = defineAction({
 
 function reload(context: Context, pane: Pane): void {
   skipCacheOf(context, pane.program);
-  context.session.host.plugins.reload(pane);
+  context.session.plugins.reload(pane);
 }
 
 export const reloadPlugin = defineAction({

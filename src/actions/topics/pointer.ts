@@ -22,7 +22,12 @@ function point(
 ): undefined {
   if (!client.config.options.mouse_mode) throw failed("The mouse is turned off.", "Set mouse_mode true.");
   const { x, y, shift, alt, ctrl } = place;
-  session.host.point(client, { ...use, x, y, modifiers: (shift ? SHIFT : 0) | (alt ? ALT : 0) | (ctrl ? CTRL : 0) });
+  session.clientRuntime.point(client, {
+    ...use,
+    x,
+    y,
+    modifiers: (shift ? SHIFT : 0) | (alt ? ALT : 0) | (ctrl ? CTRL : 0),
+  });
 }
 
 export const useMouse = defineAction({

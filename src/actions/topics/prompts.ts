@@ -30,7 +30,7 @@ function findAmongPrompts<Found>(
     const using = use(screen, found, screen.interruptions !== interruptions);
     if (using) yield using;
   }
-  return screen.jobs.run(() => session.host.slicer.run(work()));
+  return screen.jobs.run(() => session.scheduler.slicer.run(work()));
 }
 
 export const toPreviousPrompt = defineAction({

@@ -126,7 +126,9 @@ export const listClients = defineAction({
     session.clients.map((client) => {
       const pane = focusedPane(session, client);
       const command =
-        pane?.program.kind === "plugin" ? pane.program.url : pane && session.host.inspect(pane)?.foreground?.join(" ");
+        pane?.program.kind === "plugin"
+          ? pane.program.url
+          : pane && session.processes.inspect(pane)?.foreground?.join(" ");
       return { client_id: client.id, pane_id: pane?.id ?? null, running_command: command ?? null };
     }),
   print(clients) {

@@ -9,7 +9,7 @@ export const saveSession = defineAction({
   summary: "Save the session for resurrection now, and wait until it is on disk.",
   readOnly: true,
   async run({ session }): Promise<undefined> {
-    await session.host.save();
+    await session.lifecycle.save();
   },
 });
 
@@ -31,7 +31,7 @@ export const switchSession = defineAction({
       if (client === session.headlessClient) throw failed("No client is attached.");
       // The new server would look for a file from its own directory.
       const isFile = layout !== undefined && /[/.]/.test(layout) && !layout.includes("://");
-      session.host.switchClient(client, {
+      session.clientRuntime.switchClient(client, {
         name,
         tabPosition,
         paneId,

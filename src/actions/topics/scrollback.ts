@@ -65,7 +65,7 @@ function dumpToCaller({ session, exchange }: Context, terminal: Terminal, option
     });
     return unsent;
   }
-  return readInSlices(session.host.slicer, terminal, read, exchange?.signal);
+  return readInSlices(session.scheduler.slicer, terminal, read, exchange?.signal);
 }
 
 /** For keys and plugins. The file is touched only once all the text has been read. */
@@ -75,10 +75,11 @@ async function dumpToFile(
   options: DumpOptions,
   path: string,
 ): Promise<undefined> {
-  const { host } = context.session;
-  const spool = host.openSpool();
+  const spool = context.session.files.openSpool();
   try {
-    await readInSlices(host.slicer, terminal, (text) => dump(text, options, (piece) => spool.add(piece)));
+    await readInSlices(context.session.scheduler.slicer, terminal, (text) =>
+      dump(text, options, (piece) => spool.add(piece)),
+    );
     await spool.add("\n");
     await spool.saveAs(path);
   } finally {

@@ -16,7 +16,7 @@ function startSearch({ session, client }: Context): Search {
   const screen = focusedScreen(session, client);
   if (!screen) throw failed("There is no pane to search.");
   if (!isSearchMode(client.mode)) client.mode = "search";
-  return screen.startSearch(session.host);
+  return screen.startSearch(session);
 }
 
 export const searchInput = defineAction({
@@ -31,7 +31,7 @@ export const searchInput = defineAction({
     const finding = (text === "" ? search : startSearch(context))?.change(text);
     if (context.caller) return finding;
     // The next key does not wait for the match, since it may well change the text again.
-    void finding?.then(() => context.session.host.reconcileSoon());
+    void finding?.then(() => context.session.changes.reconcileSoon());
     return undefined;
   },
 });

@@ -28,7 +28,7 @@ export const detach = defineAction({
   summary: "Disconnect a client and leave the session running.",
   run({ session, client }) {
     if (client === session.headlessClient) throw failed("No client is attached.");
-    session.host.detach(client);
+    session.clientRuntime.detach(client);
   },
 });
 
@@ -40,7 +40,7 @@ export const quit = defineAction({
   run({ session, client, caller }, { force }) {
     const asks = !force && !caller && client.config.options.confirm_quit;
     const running = asks && stillRunning(session, Object.values(session.panes));
-    if (!running) return session.host.end();
+    if (!running) return session.lifecycle.end();
     client.question = { text: `${running} Quit?`, confirm: { name: "quit", args: { force: true } } };
   },
 });
@@ -52,7 +52,7 @@ export const confirm = defineAction({
   run({ session, client }) {
     const { question } = client;
     client.question = undefined;
-    if (question) session.host.runConfirmed(client, question.confirm);
+    if (question) session.clientRuntime.runConfirmed(client, question.confirm);
   },
 });
 

@@ -13,7 +13,7 @@ function themeAction(name: string, summary: string, wantsDark: (client: Client) 
         ({ config }) => config.options.theme_dark && config.options.theme_light,
       );
       if (able.length === 0) throw invalid("Set both theme_dark and theme_light in the config to switch between them.");
-      for (const each of able) session.host.reconfigure(each, { dark: wantsDark(each) });
+      for (const each of able) session.clientRuntime.reconfigure(each, { dark: wantsDark(each) });
     },
   });
 }
@@ -30,7 +30,7 @@ export const toggleMouseMode = defineAction({
   name: "toggle-mouse-mode",
   summary: "Leave the mouse to the terminal, or take it again.",
   run: ({ session, client }) =>
-    session.host.reconfigure(client, { options: { mouse_mode: !client.config.options.mouse_mode } }),
+    session.clientRuntime.reconfigure(client, { options: { mouse_mode: !client.config.options.mouse_mode } }),
 });
 
 export const reconfigure = defineAction({
@@ -47,6 +47,6 @@ export const reconfigure = defineAction({
         code: "not_found",
         message: clientId ? `There is no client ${clientId}.` : "No client is attached.",
       });
-    return session.host.reconfigure(chosen, { text: config, warns: true });
+    return session.clientRuntime.reconfigure(chosen, { text: config, warns: true });
   },
 });

@@ -17,6 +17,6 @@ export const unshareSession = defineAction({
   summary: "Send away the clients that have come through the web server, and admit no more.",
   run({ session }) {
     session.isShared = false;
-    for (const client of webClients(session)) session.host.detach(client);
+    for (const client of webClients(session)) session.clientRuntime.detach(client);
   },
 });

@@ -122,7 +122,7 @@ function describe(
   const slot = slots.get(id);
   const outer = slot?.stackRow?.open === false ? slot.stackRow.rect : (slot?.rect ?? viewport);
   const inner = slot?.inner ?? outer;
-  const cursor = isPlugin(pane) ? undefined : session.host.screenOf(pane)?.terminal.cursor;
+  const cursor = isPlugin(pane) ? undefined : session.paneRuntime.screenOf(pane)?.terminal.cursor;
   return {
     paneId: id,
     isPlugin: isPlugin(pane),

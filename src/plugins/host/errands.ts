@@ -64,12 +64,13 @@ async function withinLimits<Result>(
     stopping.abort(new Error(reason));
     reading.abort();
   };
-  const { host } = plugin.session;
   let cancelGrace: (() => void) | undefined;
   const orphaned = (): void => {
-    cancelGrace = host.after(ORPHAN_LIMIT_MS, () => stop("The plugin has ended."));
+    cancelGrace = plugin.session.scheduler.after(ORPHAN_LIMIT_MS, () => stop("The plugin has ended."));
   };
-  const stopObserving = host.observe(({ type }) => (type === "ending" ? stop("The session has ended.") : undefined));
+  const stopObserving = plugin.session.events.subscribe(({ type }) =>
+    type === "ending" ? stop("The session has ended.") : undefined,
+  );
   let gathered = 0;
   const take = (bytes: number): boolean => {
     gathered += bytes;
@@ -80,7 +81,7 @@ async function withinLimits<Result>(
   };
   const gather: Errand["gather"] = async (stream) =>
     stream ? join(await readAll(stream, reading.signal, take), plugin.services.loop) : new Uint8Array();
-  const cancelTimer = host.after(limitMs, () => stop(`Stopped after ${limitMs / 60_000} minutes.`));
+  const cancelTimer = plugin.session.scheduler.after(limitMs, () => stop(`Stopped after ${limitMs / 60_000} minutes.`));
   plugin.signal.addEventListener("abort", orphaned);
   load.errands++;
   try {
@@ -125,7 +126,7 @@ export function runForPlugin(plugin: PluginContext, job: Job): Promise<Ended> {
     signal.addEventListener("abort", () => signalGroup(child.pid, "SIGKILL"));
     const output = Promise.all([gather(child.stdout), gather(child.stderr)]);
     await child.exited;
-    const [stdout, stderr] = await output.finally(plugin.session.host.after(LAST_WORDS_MS, finish));
+    const [stdout, stderr] = await output.finally(plugin.session.scheduler.after(LAST_WORDS_MS, finish));
     const refusal = await failure;
     const [name] = job.command;
     if (refusal) throw invalid(refusal.reason ? `Cannot run ${name}: ${refusal.reason}` : `Command not found: ${name}`);

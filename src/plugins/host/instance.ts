@@ -173,7 +173,7 @@ export class Instance {
       setSelectable: (selectable) => {
         if (life.aborted || pane.selectable === selectable) return;
         pane.selectable = selectable;
-        if (this.screen || !this.isStarting) keeper.services.session.host.reconcileSoon();
+        if (this.screen || !this.isStarting) keeper.services.session.changes.reconcileSoon();
       },
       redraw: () => this.redraw(),
     };

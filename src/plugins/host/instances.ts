@@ -73,7 +73,7 @@ export class PluginInstances {
     const taker = this.overlaysOf(client, sight.companions, isAskedAboutGuest).find((overlay) =>
       overlay.wantsKey(key, isTyped),
     );
-    if (taker?.send({ type: "key", data: key })) sight.session.host.changed();
+    if (taker?.send({ type: "key", data: key })) sight.session.changes.changed();
     return taker !== undefined;
   }
 
@@ -135,7 +135,7 @@ export class PluginInstances {
     }
     if (!mobile?.menu) return false;
     this.informMobileMenu(session, client).send({ type: "key", data: key });
-    session.host.changed();
+    session.changes.changed();
     return true;
   }
 

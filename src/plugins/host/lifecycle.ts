@@ -125,7 +125,7 @@ export class Lifecycle implements PluginControl, Keeper {
 
   introduce(instance: Instance): void {
     this.inform(instance.client, [instance]);
-    this.services.session.host.reconcileSoon();
+    this.services.session.changes.reconcileSoon();
   }
 
   async deliver(pane: Pane, message: PipeMessage, client?: Client): Promise<void> {

@@ -23,18 +23,17 @@ function summarize({ name, panes }: QueriedSession): NonNullable<Sessions>[numbe
 }
 
 function followOtherSessions(session: Session, client: Client): { sessions: Sessions } {
-  const { host } = session;
   const survey: { sessions: Sessions } = { sessions: undefined };
   const ask = async (): Promise<void> => {
     const found = await querySessions(await otherNames(session), timersOf(session));
     const sessions = found.map(summarize);
-    if (!Bun.deepEquals(sessions, survey.sessions)) host.changed();
+    if (!Bun.deepEquals(sessions, survey.sessions)) session.changes.changed();
     survey.sessions = sessions;
   };
   const poll = (): void => {
     if (client.mobile?.menu !== "sessions" || !session.clients.includes(client)) return void surveys.delete(client);
     // A failure leaves the list as it was until the next round.
-    const again = (): unknown => host.after(POLL_MS, poll);
+    const again = (): unknown => session.scheduler.after(POLL_MS, poll);
     ask().then(again, again);
   };
   poll();

@@ -11,7 +11,7 @@ export const POLL_MS = 1000;
 
 /** Rejects if a folder of sockets has hung. Otherwise those sockets may be connected to, straight after. */
 export async function otherNames(session: Session): Promise<string[]> {
-  await session.host.ownFoldersAnswer();
+  await session.files.ownFoldersAnswer();
   return socketNames().filter((name) => name !== session.name);
 }
 
@@ -25,5 +25,5 @@ export function exitedOthers({ files }: PluginServices, live: readonly { name: s
 
 /** The roster needs the server's timers to give up on a session that does not answer. */
 export function timersOf(session: Session): After {
-  return (milliseconds, run) => session.host.after(milliseconds, run);
+  return (milliseconds, run) => session.scheduler.after(milliseconds, run);
 }

@@ -23,7 +23,7 @@ export async function killSessions(context: PluginContext, names: readonly strin
   const remover = { own: session.name, after: timersOf(session), warn: (text: string) => services.log.warn(text) };
   const kill = async (name: string): Promise<void> => {
     if (name === session.name) return void (await context.act("quit", { force: true }));
-    await session.host.ownFoldersAnswer();
+    await session.files.ownFoldersAnswer();
     const ending = endSession(name, remover).then(() => true);
     if (!(await within(ending, END_TIMEOUT_MS, remover.after)))
       throw failed(`Session "${name}" has been told to end, and is still running.`);

@@ -56,7 +56,7 @@ function describeFocus(session: Session, client: Client, arrangement: Arrangemen
   const pane = focusedPane(session, client);
   const slot = pane && arrangement.slots.get(pane.id);
   if (!slot) return undefined;
-  const { scroll, caption } = session.host.screenOf(pane) ?? {};
+  const { scroll, caption } = session.paneRuntime.screenOf(pane) ?? {};
   return { untitled: !showsTitle(slot), floating: slot.floating, scroll, caption, held: pane.held };
 }
 

@@ -124,8 +124,9 @@ export class Clipboard {
   }
 
   private tell(client: Client, destination: Board | "command", notice: Notice): void {
-    const { host } = this.runtime.session;
-    host.emit(notice.level === "error" ? { type: "copy-failed", client } : { type: "copied", client, destination });
+    this.runtime.session.events.emit(
+      notice.level === "error" ? { type: "copy-failed", client } : { type: "copied", client, destination },
+    );
     if (client.notice?.text === notice.text) return;
     client.notice = notice;
     this.runtime.sessionChanged();

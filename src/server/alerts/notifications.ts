@@ -89,7 +89,7 @@ export class Notifications {
     const known = this.relayed.get(pane)?.get(id ?? "");
     if (reports || query || (known?.reports && !known.marked)) {
       const restored = fields.flatMap((field) => (field.startsWith("i=") ? (id ? `i=${id}` : []) : field));
-      this.runtime.session.host.write(pane, Buffer.from(`\x1b]99;${restored.join(":")};${payload}\x1b\\`));
+      this.runtime.session.paneRuntime.write(pane, Buffer.from(`\x1b]99;${restored.join(":")};${payload}\x1b\\`));
     }
     // A notification that has merely closed was not clicked.
     if (!query && !["close", "alive"].includes(fieldOf(fields, "p") ?? "")) {

@@ -59,7 +59,7 @@ export class Browser {
     else if (control.type === "NestedSessionFrameFromHost")
       runtime.nesting.outerSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
     else if (control.type === "SoftKeyboardVisibilityChanged")
-      runtime.panes.emit({ type: "soft-keyboard", client, isVisible: control.visible });
+      runtime.events.emit({ type: "soft-keyboard", client, isVisible: control.visible });
     else this.mobile.receive(control);
   }
 

@@ -68,7 +68,7 @@ export function paneIdOf({ pane_id, is_plugin }: Pick<MobilePane, "pane_id" | "i
 
 export function withTimes(session: Session, state: MobileState): MobileState {
   const panes = state.panes.map((pane) => {
-    const silentMs = session.host.inspect(session.panes[paneIdOf(pane)]!)?.silentMs ?? 0;
+    const silentMs = session.processes.inspect(session.panes[paneIdOf(pane)]!)?.silentMs ?? 0;
     return { ...pane, last_activity_secs_ago: Math.floor(silentMs / 1000) };
   });
   return { ...state, now_secs: Math.floor(Date.now() / 1000), panes };

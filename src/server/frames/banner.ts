@@ -17,7 +17,7 @@ const MAX_MOBILE_ROWS = 4;
 function unsaid(session: Session, client: Client, { slots }: Arrangement): string | undefined {
   const slot = slots.get(focusedPane(session, client)?.id ?? "");
   if (!slot || showsTitle(slot) || client.mobile?.menu) return undefined;
-  const caption = hasMobileBars(client) ? undefined : session.host.screenOf(slot.pane)?.caption;
+  const caption = hasMobileBars(client) ? undefined : session.paneRuntime.screenOf(slot.pane)?.caption;
   if (caption !== undefined || !seesOnePane(client)) return caption;
   if (client.mode !== client.config.baseMode && client.mode !== "locked")
     return hasMobileBars(client) ? undefined : `${client.mode.toUpperCase()} mode`;

@@ -170,7 +170,7 @@ export class Rendering {
     this.scene = scene;
     for (const viewer of this.viewers) viewer.client.view = client.view;
     const pane = client.watching ? undefined : focusedPane(session, client);
-    this.focused = pane && session.host.screenOf(pane);
+    this.focused = pane && session.paneRuntime.screenOf(pane);
     this.visible = new Set(scene.panes.map((pane) => pane.content));
     this.marked = new Set(scene.panes.filter((pane) => pane.isMarked).map((pane) => pane.content));
     return scene;

@@ -29,7 +29,7 @@ export class Autolock {
     if (!this.isInUse || this.runtime.isEnding) return;
     const { runtime, client } = this;
     const pane = focusedPane(runtime.session, client);
-    const program = pane && runtime.session.host.inspect(pane)?.foreground?.[0];
+    const program = pane && runtime.session.processes.inspect(pane)?.foreground?.[0];
     const wanted = program !== undefined && client.config.options.autolock.includes(basename(program));
     const { baseMode } = client.config;
     // In another mode the user is busy with girih, and is left to finish.

@@ -26,7 +26,7 @@ export class FocusReports {
   }
 
   private report(pane: Pane | undefined, bytes: Uint8Array): void {
-    const { host } = this.session;
-    if (pane && host.screenOf(pane)?.terminal.input.focusEvents) host.write(pane, bytes);
+    if (pane && this.session.paneRuntime.screenOf(pane)?.terminal.input.focusEvents)
+      this.session.paneRuntime.write(pane, bytes);
   }
 }

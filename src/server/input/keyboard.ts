@@ -148,7 +148,7 @@ export class Keyboard {
   private runBound(calls: readonly ActionCall[]): void {
     const { runtime, client } = this;
     const run = (): void => {
-      for (const call of calls) runtime.panes.emit({ type: "bound-action", client, call });
+      for (const call of calls) runtime.events.emit({ type: "bound-action", client, call });
       runtime.run(client, calls);
     };
     if (!runtime.inputHolds.defer(client, () => runtime.attachmentOf(client) && run())) run();

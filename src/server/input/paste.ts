@@ -21,10 +21,12 @@ export class Paste {
     private readonly client: Client,
     recipients: readonly Pane[],
   ) {
-    const { host } = runtime.session;
     this.terminals = recipients
       .filter((pane) => !isPlugin(pane))
-      .map((pane) => ({ pane, bracketed: host.screenOf(pane)?.terminal.input.bracketedPaste === true }));
+      .map((pane) => ({
+        pane,
+        bracketed: runtime.session.paneRuntime.screenOf(pane)?.terminal.input.bracketedPaste === true,
+      }));
     this.plugin = recipients.find(isPlugin);
   }
 

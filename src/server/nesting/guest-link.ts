@@ -34,12 +34,12 @@ export class GuestLink {
 
   get isRunning(): boolean {
     const { session, pane } = this;
-    return pane.id in session.panes && session.host.jobExists(pane.guest.job);
+    return pane.id in session.panes && session.processes.jobExists(pane.guest.job);
   }
 
   /** Sessions draw on the alternate screen, so one that is killed is missed as soon as its terminal is put right. */
   get isOnScreen(): boolean {
-    return this.session.host.screenOf(this.pane)?.terminal.alternateScreen === true;
+    return this.session.paneRuntime.screenOf(this.pane)?.terminal.alternateScreen === true;
   }
 
   /** Replies to an announcement, no sooner than `due`. Announcing again buys no more time. */
@@ -101,7 +101,7 @@ export class GuestLink {
     pane.guest.answering = false;
     if (pane.id in session.panes) zoom(session, pane, false);
     else if (this.wasZoomed)
-      for (const client of session.clients) session.host.tellOuterSession(client, { type: "zoom", on: false });
+      for (const client of session.clients) session.clientRuntime.tellOuterSession(client, { type: "zoom", on: false });
     reconcile(session);
   }
 
@@ -150,7 +150,7 @@ export class GuestLink {
   private send(message: NestingMessage): void {
     const { runtime, pane } = this;
     if (runtime.isEnding || !this.isOnScreen || runtime.isInputFull(pane)) return;
-    if (this.session.host.inspect(pane)?.job === pane.guest.job)
+    if (this.session.processes.inspect(pane)?.job === pane.guest.job)
       runtime.panes.terminals.get(pane.id)?.input.write(Buffer.from(encodeNesting(message)));
   }
 }

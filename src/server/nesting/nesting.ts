@@ -88,7 +88,7 @@ export class Nesting {
 
   private announced(pane: Pane, name: string, job: number): void {
     const { session } = this.runtime;
-    const process = session.host.inspect(pane);
+    const process = session.processes.inspect(pane);
     if (process?.job !== job || isAtPrompt(session, process)) return;
     if (pane.guest?.job !== job || pane.guest.name !== name) this.forget(pane);
     this.welcome(pane, pane.guest ?? { name, job, answering: false, ascendKeys: [], choices: {} });

@@ -78,6 +78,6 @@ export class PaneFolders {
 
   launched(session: Session, pane: Pane): void {
     this.hasLaunched = true;
-    this.starts.set(pane, { ...this.starts.get(pane), real: session.host.inspect(pane)?.cwd });
+    this.starts.set(pane, { ...this.starts.get(pane), real: session.processes.inspect(pane)?.cwd });
   }
 }

@@ -32,11 +32,10 @@ export function signalHandlers(
   foregroundJob: () => number | undefined,
   folders: PaneFolders,
 ): SignalHandlers {
-  const { host } = session;
   return {
     directoryChanged(path, machine): void {
       folders.reported(pane, path, machine, foregroundJob());
-      host.emit({ type: "announced", pane });
+      session.events.emit({ type: "announced", pane });
     },
 
     promptMarked(mark, status): void {
@@ -52,9 +51,9 @@ export function signalHandlers(
       // A command too brief to be seen working still counts for whoever waits for the pane to become idle again.
       if (pane.activity?.state === "idle" && pane.activity.source !== "report") {
         pane.activity.since = ++session.mark;
-        host.reconcileSoon();
+        session.changes.reconcileSoon();
       }
-      host.emit({ type: "command-finished", pane, status });
+      session.events.emit({ type: "command-finished", pane, status });
     },
 
     progressed(kind): void {
@@ -62,7 +61,7 @@ export function signalHandlers(
       if (job === undefined) return;
       pane.signals ??= {};
       const last = pane.signals.progress;
-      const process = last?.job === job ? undefined : host.inspect(pane);
+      const process = last?.job === job ? undefined : session.processes.inspect(pane);
       const fromShell = process ? isAtPrompt(session, process) : last?.fromShell;
       pane.signals.progress = { state: PROGRESS_STATES[kind], job, fromShell };
     },
@@ -80,7 +79,7 @@ export function signalHandlers(
       if (foregroundJob() === undefined) return;
       notifications.send(pane, title, body, wasRelayed);
       askForAttention(session, pane, "notification");
-      host.emit({ type: "notification", pane, title, body });
+      session.events.emit({ type: "notification", pane, title, body });
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Journal } from "../../os/ipc/journal.ts";
 import { allPanes } from "../../session/lookup.ts";
-import type { Pane, Session } from "../../session/state.ts";
+import type { Pane, Session, SessionState } from "../../session/state.ts";
 import { snapshotOf, type TabSnapshot } from "../../session/tab-snapshots.ts";
 import type { KeptSettings } from "../settings/settings.ts";
 import { LOG_PREFIX } from "./log-store.ts";
@@ -30,6 +30,17 @@ export interface Surroundings {
   pidOf(pane: Pane): number | undefined;
 }
 
+/** The session's own fields. Its tabs and panes have records of their own. */
+function stateOf(session: Session): Omit<SessionState, "tabs" | "panes"> {
+  const { name, createdAt, cwd, background, newTab, swaps, frameStyle, startFlags, isShared, next } = session;
+  const { defaults, links, environment, mark } = session;
+  const state = { name, createdAt, cwd, background, newTab, swaps, frameStyle, startFlags, isShared, next };
+  return { ...state, defaults, links, environment, mark } satisfies Record<
+    Exclude<keyof SessionState, "tabs" | "panes">,
+    unknown
+  >;
+}
+
 /** A key that is a number, as in a client's view, makes `JSON.stringify` four times as slow over all that it is given. */
 function stringifyByField(fields: object): string {
   return `{${Object.entries(fields).map(([name, value]) => `"${name}":${JSON.stringify(value)}`)}}`;
@@ -50,7 +61,8 @@ export class CheckpointWriter {
   constructor(readonly journal: Journal) {}
 
   write(session: Session, { settings, clients, pidOf }: Surroundings): void {
-    const { config, clients: attached, watchers, headlessClient, host, tabs, panes, ...state } = session;
+    const { tabs } = session;
+    const state = stateOf(session);
     const editions = tabs.map((tab) => snapshotOf(session, tab));
     const all = allPanes(session);
     const record: SessionRecord = {

@@ -73,7 +73,7 @@ export class Recovery {
       status: () => runtime.status(),
       warn,
     });
-    runtime.panes.observe((event) => {
+    runtime.events.subscribe((event) => {
       if (event.type === "started") this.started.push(event.pane);
       else if (event.type === "exited" || event.type === "closing") this.hasLostProcess = true;
     });

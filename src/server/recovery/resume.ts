@@ -171,7 +171,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
   recovery.arena.releaseUnclaimed();
   for (const pane of panes) {
     if (pane.bell) pane.bell = "rung";
-    if (isPlugin(pane)) session.host.start(pane);
+    if (isPlugin(pane)) session.paneRuntime.start(pane);
   }
   if (session.tabs.length === 0) openLayout(session, session.headlessClient, defaultLayout(), cwd);
   reconcile(session);
@@ -189,7 +189,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
     };
   for (const pane of lost) {
     if (!(pane.id in session.panes)) continue;
-    session.host.emit({ type: "exited", pane, status: null });
+    session.events.emit({ type: "exited", pane, status: null });
     runtime.saver.exited(pane, null);
     programEnded(session, pane, null);
   }

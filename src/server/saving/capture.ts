@@ -38,7 +38,7 @@ function endsSession([program = "", ...args]: readonly string[]): boolean {
 function describePane(session: Session, pane: Pane, process: ProcessInfo | undefined): SavedPane {
   const spec = { ...specOf(session, pane, process), env: pane.env, unconfirmed: pane.unconfirmed };
   if (pane.program.kind !== "shell") return spec;
-  const cwd = unlessRemoved(session.host.folderOf(pane, process)) ?? pane.cwd;
+  const cwd = unlessRemoved(session.processes.folderOf(pane, process)) ?? pane.cwd;
   const found = endsSession(process?.foreground ?? []) ? undefined : foundCommand(session, pane, process);
   if (!found) return { ...spec, program: pane.program, cwd };
   return { ...spec, ...asCommandPane(found, cwd), found: { ...found, cwd: unlessRemoved(found.cwd) } };
@@ -46,7 +46,7 @@ function describePane(session: Session, pane: Pane, process: ProcessInfo | undef
 
 function captureTab(session: Session, tab: Tab, { sources, processes }: Omit<Capture, "saved">): SavedTab {
   const describe = (pane: Pane): SavedPane => {
-    const process = processes.getOrInsertComputed(pane, () => session.host.inspect(pane));
+    const process = processes.getOrInsertComputed(pane, () => session.processes.inspect(pane));
     const spec = describePane(session, pane, process);
     sources.set(spec, pane);
     return spec;

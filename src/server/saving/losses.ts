@@ -110,7 +110,7 @@ export class Losses {
   }
 
   private showsKilled(pane: Pane): boolean {
-    const terminal = this.session.host.screenOf(pane)?.terminal;
+    const terminal = this.session.paneRuntime.screenOf(pane)?.terminal;
     if (!terminal) return false;
     const row = terminal.screenTop + terminal.cursor.row;
     return readLines(terminal, row - NOTICE_ROWS, row).some((line) => KILLED_NOTICE.test(line));

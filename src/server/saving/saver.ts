@@ -212,7 +212,7 @@ export class Saver {
     const processes = new Map<Pane, ProcessInfo | undefined>();
     let pauseAt = performance.now() + INSPECTING_MS;
     for (const pane of Object.values(session.panes)) {
-      processes.set(pane, session.host.inspect(pane));
+      processes.set(pane, session.processes.inspect(pane));
       if (performance.now() < pauseAt) continue;
       await this.nextTurn();
       pauseAt = performance.now() + INSPECTING_MS;

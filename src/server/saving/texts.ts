@@ -39,25 +39,25 @@ export class SavedTexts implements AsyncDisposable {
 
   /** Gives each spec the text of its pane. With `isLast`, the panes may close as soon as this has returned its promise. */
   async add(sources: ReadonlyMap<PaneSpec, Pane>, isLast: boolean): Promise<void> {
-    const { host, config } = this.session;
+    const { paneRuntime, scheduler, config } = this.session;
     if (!config.options.serialize_pane_viewport) return;
     const room = MAX_TEXT_CHARACTERS / sources.size;
     const frozen = new Map(
-      isLast ? sources.values().map((pane) => [pane, host.screenOf(pane)?.terminal.freeze()]) : [],
+      isLast ? sources.values().map((pane) => [pane, paneRuntime.screenOf(pane)?.terminal.freeze()]) : [],
     );
     let pauseAt = performance.now() + TURN_MS;
     for (const [spec, pane] of sources) {
       const read = (text: TextSource): Work<void> => this.read(text, spec, room, pane.held === "waiting");
-      const [text, terminal] = [frozen.get(pane), host.screenOf(pane)?.terminal];
+      const [text, terminal] = [frozen.get(pane), paneRuntime.screenOf(pane)?.terminal];
       try {
-        if (text) await host.slicer.run(read(text));
-        else if (terminal) await readInSlices(host.slicer, terminal, read);
+        if (text) await scheduler.slicer.run(read(text));
+        else if (terminal) await readInSlices(scheduler.slicer, terminal, read);
       } catch (error) {
         throw error instanceof UserError ? failed(`Cannot save the session. ${error.message}`) : error;
       }
       // Many short texts add up too.
       if (performance.now() < pauseAt) continue;
-      await new Promise<void>((resolve) => host.after(0, resolve));
+      await new Promise<void>((resolve) => scheduler.after(0, resolve));
       pauseAt = performance.now() + TURN_MS;
     }
   }
@@ -78,7 +78,7 @@ export class SavedTexts implements AsyncDisposable {
       spec.contents = savedText(pieces.join(""), room, isWaiting);
       return;
     }
-    const spool = this.session.host.openSpool();
+    const spool = this.session.files.openSpool();
     this.spools.push(spool);
     yield* dump(text, options, (piece) => spool.add(piece));
     yield spool.keep().then((path) => {

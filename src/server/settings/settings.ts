@@ -208,7 +208,7 @@ export class Settings {
       backup = await this.runtime.files.run(order.file, savingJobs().saveConfigChange, order);
       succeeded = true;
     } finally {
-      this.runtime.panes.emit({ type: "config-saved", file: saved.file, succeeded });
+      this.runtime.events.emit({ type: "config-saved", file: saved.file, succeeded });
     }
     if (this.runtime.isEnding) return backup;
     await saved.reload();

@@ -21,14 +21,14 @@ function dropLapsed(session: Session, signals: Signals, process: ProcessInfo): v
     signals.progress = { state: progress.state, job: process.job };
   for (const source of ["report", "progress", "prompt"] as const) {
     const job = signals[source]?.job;
-    if (job !== undefined && job !== process.job && !session.host.jobExists(job)) delete signals[source];
+    if (job !== undefined && job !== process.job && !session.processes.jobExists(job)) delete signals[source];
   }
 }
 
 function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
   if (typeof pane.held === "object") return EXITED;
-  const process = inspected ?? session.host.inspect(pane);
-  const terminal = session.host.screenOf(pane)?.terminal;
+  const process = inspected ?? session.processes.inspect(pane);
+  const terminal = session.paneRuntime.screenOf(pane)?.terminal;
   if (!process || !terminal) return UNKNOWN;
 
   const signals = pane.signals ?? {};
@@ -39,7 +39,7 @@ function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Ac
   const holds = (claim: Claim): boolean => !atPrompt || claim.job === process.job;
 
   if (report && holds(report)) return opinion(report.state, "report", report.message);
-  const rule = session.host.matchRule(new RuleSubject(namesOf(process), terminal));
+  const rule = session.matching.matchRule(new RuleSubject(namesOf(process), terminal));
   if (rule) return opinion(rule.state, "rule");
   if (progress && holds(progress)) return opinion(progress.state, "progress");
   if (prompt && prompt.mark !== "C") return opinion("idle", "prompt");
@@ -60,7 +60,7 @@ export function updateActivity(session: Session, pane: Pane, inspected?: Process
 /** What a pane is doing at this moment. What it finds is kept, so that no change is dated later than it was seen. */
 export function activityOf(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
   if (pane.program.kind === "plugin") return UNKNOWN;
-  if (updateActivity(session, pane, inspected)) session.host.reconcileSoon();
+  if (updateActivity(session, pane, inspected)) session.changes.reconcileSoon();
   return pane.activity ?? UNKNOWN;
 }
 
@@ -74,7 +74,7 @@ export function reconcileActivity(session: Session, pane: Pane): void {
 
 /** Notes what a hook says of the pane's foreground job, or with no state forgets it. Returns false if there is no job. */
 export function reportState(session: Session, pane: Pane, state?: ReportedState, message?: string): boolean {
-  const job = session.host.inspect(pane)?.job;
+  const job = session.processes.inspect(pane)?.job;
   if (job === undefined) return state === undefined;
   pane.signals = { ...pane.signals, report: state && { state, message, job } };
   updateActivity(session, pane);

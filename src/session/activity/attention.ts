@@ -16,7 +16,7 @@ export function askForAttention(session: Session, pane: Pane, cause: "bell" | "n
   if (pane.attention && (pane.attentionCause === cause || cause === "bell")) return;
   pane.attention = true;
   pane.attentionCause = cause;
-  session.host.reconcileSoon();
+  session.changes.reconcileSoon();
 }
 
 /** Only a state that a program has stated, or a rule has recognised, is shown: shells and editors stay unmarked. */

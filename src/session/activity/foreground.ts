@@ -40,7 +40,7 @@ export function namesOf({ foreground, worker }: ProcessInfo): string[] {
 export function runningCommand(
   session: Session,
   pane: Pane,
-  process: ProcessInfo | undefined = session.host.inspect(pane),
+  process: ProcessInfo | undefined = session.processes.inspect(pane),
 ): readonly string[] | undefined {
   const foreground = process?.foreground;
   return foreground && !isInteractiveShell(session, foreground) ? foreground : undefined;

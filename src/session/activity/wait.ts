@@ -86,10 +86,10 @@ class Wait {
     const closed = chronicleOf(session).closed.find(paneId);
     const pane = closed ? undefined : requirePane(session, paneId);
     if (text !== undefined) this.addFinder(findText(text, this.listenerFor("text")));
-    if (regex !== undefined) this.addFinder(new RegexFinder(session.host, regex, this.listenerFor("regex")));
+    if (regex !== undefined) this.addFinder(new RegexFinder(session.matching, regex, this.listenerFor("regex")));
     if (timeoutMs !== undefined) this.after(timeoutMs - (resumed?.elapsedMs ?? 0), () => this.timeOut(timeoutMs));
     if (pane) {
-      cleanUp.defer(session.host.observe((event) => this.hear(event, pane)));
+      cleanUp.defer(session.events.subscribe((event) => this.hear(event, pane)));
       if (this.finders.length > 0) this.readLinesOf(pane);
       if (quietMs !== undefined) this.awaitQuiet(pane, quietMs);
     } else if (closed) {
@@ -123,7 +123,7 @@ class Wait {
   }
 
   private after(milliseconds: number, run: () => void): void {
-    this.cleanUp.defer(this.session.host.after(milliseconds, run));
+    this.cleanUp.defer(this.session.scheduler.after(milliseconds, run));
   }
 
   private listenerFor(matched: "text" | "regex"): FinderListener {
@@ -140,7 +140,7 @@ class Wait {
   }
 
   private readLinesOf(pane: Pane): void {
-    const terminal = this.session.host.screenOf(pane)?.terminal;
+    const terminal = this.session.paneRuntime.screenOf(pane)?.terminal;
     if (!terminal) throw invalid(`Pane ${pane.id} is a plugin, which prints no lines to wait for.`);
     this.hasUnreadLines = true;
     const take = (lines: readonly string[], isCurrent: boolean): void => {
@@ -234,7 +234,7 @@ class Wait {
 
   private awaitQuiet(pane: Pane, quietMs: number): void {
     const { session, cursor } = this;
-    const stamp = session.host.screenOf(pane)?.terminal.stamp ?? 0;
+    const stamp = session.paneRuntime.screenOf(pane)?.terminal.stamp ?? 0;
     if (cursor.silence && stamp <= cursor.silence.mark)
       this.printedAt -= Math.max(0, Date.now() - cursor.silence.since);
     const noteSilence = (): void => {
@@ -256,7 +256,7 @@ class Wait {
     const lookLater = (): void => {
       const after = cursor.silence ? quietMs : Math.min(quietMs, SILENCE_NOTED_MS);
       cancel?.();
-      cancel = session.host.after(this.printedAt + after - performance.now(), look);
+      cancel = session.scheduler.after(this.printedAt + after - performance.now(), look);
     };
     noteSilence();
     lookLater();

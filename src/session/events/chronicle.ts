@@ -64,7 +64,7 @@ export class Chronicle {
     private isInherited: boolean,
   ) {
     this.log = new EventLog(session);
-    session.host.observe((event) => this.hear(event));
+    session.events.subscribe((event) => this.hear(event));
   }
 
   /** Takes over from an earlier server, before the session is first settled. */
@@ -75,7 +75,7 @@ export class Chronicle {
     this.clients = told?.clients ?? [];
     this.returning = new Set(this.clients);
     if (this.returning.size === 0) return;
-    this.session.host.after(RETURN_MS, () => {
+    this.session.scheduler.after(RETURN_MS, () => {
       this.returning.clear();
       if (!this.hasEnded) this.compareClients();
     });
@@ -137,7 +137,7 @@ export class Chronicle {
   }
 
   private lookSoon(pane: Pane): void {
-    if (this.stale.size === 0) this.session.host.after(LOOK_MS, () => this.look());
+    if (this.stale.size === 0) this.session.scheduler.after(LOOK_MS, () => this.look());
     this.stale.add(pane);
   }
 
@@ -146,7 +146,7 @@ export class Chronicle {
       const known = this.panes.get(pane);
       if (!known || this.hasEnded) continue;
       this.compareTitle(pane, known);
-      const cwd = this.session.host.inspect(pane)?.worker.cwd ?? known.cwd;
+      const cwd = this.session.processes.inspect(pane)?.worker.cwd ?? known.cwd;
       if (cwd === known.cwd) continue;
       this.tell(pane, { event: "pane_cwd", cwd });
       known.cwd = cwd;

@@ -88,7 +88,7 @@ export class Subscription {
     const undelivered = panes.filter(({ id }) => this.cursor.panes[id] === null);
     const screens = new Map(undelivered.map((pane) => [pane, requireScreen(session, pane, leadingClient(session))]));
     for (const pane of panes) this.open.add(pane);
-    sender.cleanUp.defer(session.host.observe((event) => this.hear(event)));
+    sender.cleanUp.defer(session.events.subscribe((event) => this.hear(event)));
     sender.cleanUp.defer(() => this.cancelDelivery?.());
     attempt(
       () => this.deliverFirst(screens.entries()),
@@ -102,7 +102,7 @@ export class Subscription {
     for (let next = screens.next(); !next.done; next = screens.next()) {
       const [pane, { terminal, viewTop }] = next.value;
       const read = (text: TextSource): Work<void> => this.readFirst(pane, text, viewTop);
-      const reading = readInSlices(this.session.host.slicer, terminal, read, this.sink.signal);
+      const reading = readInSlices(this.session.scheduler.slicer, terminal, read, this.sink.signal);
       if (reading) return reading.then(() => this.deliverFirst(screens));
     }
     const closed = this.closedEarly!;
@@ -130,13 +130,13 @@ export class Subscription {
     if (event.type === "settled") for (const pane of this.open) this.deliverSoon(pane);
     else if (!("pane" in event) || !this.open.has(event.pane)) return;
     else if (event.type === "output") this.deliverSoon(event.pane);
-    else if (event.type === "closing") this.closing(event.pane, this.session.host.screenOf(event.pane));
+    else if (event.type === "closing") this.closing(event.pane, this.session.paneRuntime.screenOf(event.pane));
   }
 
   private deliverSoon(pane: Pane): void {
     this.stale.add(pane);
     if (this.cancelDelivery || !this.sender.hasRoom) return;
-    this.cancelDelivery = this.session.host.after(this.deliveredAt + DELIVERY_MS - performance.now(), () => {
+    this.cancelDelivery = this.session.scheduler.after(this.deliveredAt + DELIVERY_MS - performance.now(), () => {
       this.cancelDelivery = undefined;
       this.sender.flush();
     });
@@ -147,7 +147,7 @@ export class Subscription {
     for (const pane of this.stale) {
       if (!this.sender.hasRoom || this.closedEarly || session.tabs.length === 0) return;
       this.stale.delete(pane);
-      const screen = session.host.screenOf(pane, leadingClient(session));
+      const screen = session.paneRuntime.screenOf(pane, leadingClient(session));
       // The end of a frame that is half drawn is announced as output.
       if (screen && !screen.frozen) this.deliver(pane, screen);
     }

@@ -87,7 +87,7 @@ function bringIntoSight(session: Session, tab: Tab, pane: Pane, floating: boolea
 
 /** Scroll mode goes with the scrolled pane: arriving at one enters it, and arriving at another leaves it. */
 function followScrolling(session: Session, client: Client, pane: Pane): void {
-  const scrolled = session.host.screenOf(pane)?.scrolledTo !== undefined;
+  const scrolled = session.paneRuntime.screenOf(pane)?.scrolledTo !== undefined;
   const { baseMode } = client.config;
   if (scrolled && client.mode === baseMode && baseMode !== "locked") client.mode = "scroll";
   else if (!scrolled && client.mode === "scroll") client.mode = baseMode;

@@ -47,7 +47,7 @@ export function zoom(session: Session, pane: Pane, on: boolean): void {
   if (changes) toggleFullscreen(session, pane, true);
   if (!changes && !on) return;
   for (const client of session.clients) {
-    if (focusedPane(session, client) === pane) session.host.tellOuterSession(client, { type: "zoom", on });
+    if (focusedPane(session, client) === pane) session.clientRuntime.tellOuterSession(client, { type: "zoom", on });
   }
 }
 
@@ -87,6 +87,6 @@ export function leaveGuest(session: Session, client: Client, pane: Pane, directi
     zoom(session, pane, false);
     arriveAt(session, client, neighbour, direction);
   } else {
-    session.host.tellOuterSession(client, { type: "focus-host", direction });
+    session.clientRuntime.tellOuterSession(client, { type: "focus-host", direction });
   }
 }

@@ -10,13 +10,13 @@ export function isSearchMode(mode: Mode): boolean {
 
 export function focusedScreen(session: Session, client: Client): PaneScreen | undefined {
   const pane = focusedPane(session, client);
-  return pane && session.host.screenOf(pane, client);
+  return pane && session.paneRuntime.screenOf(pane, client);
 }
 
 /** Starts and ends searches and copy cursors, after a client has changed its mode or its focus, or has left. */
 export function modeChanged(session: Session, client: Client, previous: Mode): void {
   if (client.mode === "copy") focusedScreen(session, client)?.startCopying();
-  if (client.mode === "entersearch") focusedScreen(session, client)?.startSearch(session.host);
+  if (client.mode === "entersearch") focusedScreen(session, client)?.startSearch(session);
   if (previous === "copy" || isSearchMode(previous)) endAbandoned(session);
 }
 
@@ -28,7 +28,7 @@ function endAbandoned(session: Session): void {
   const copiedFrom = screensOf((mode) => mode === "copy");
   for (const pane of Object.values(session.panes)) {
     for (const client of clients) {
-      const screen = session.host.screenOf(pane, client);
+      const screen = session.paneRuntime.screenOf(pane, client);
       if (!searched.includes(screen)) screen?.endSearch();
       if (!copiedFrom.includes(screen)) screen?.endCopying();
     }

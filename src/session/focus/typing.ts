@@ -29,7 +29,7 @@ export function typeInto(session: Session, pane: Pane, encode: Encode): boolean 
   if (bytes.length === 0) return !pane.held;
   let isTaken = true;
   if (pane.held) isTaken = answerHeldPane(session, pane, String.fromCharCode(...bytes.subarray(0, 2)));
-  else session.host.write(pane, bytes);
+  else session.paneRuntime.write(pane, bytes);
   afterInput(session, pane, screen);
   return isTaken;
 }
@@ -60,7 +60,7 @@ export function submitTo(
   if (pane.held) throw noProgramIn(pane);
   const { input } = screen.terminal;
   afterInput(session, pane, screen);
-  return session.host.submit(pane, encode(input), {
+  return session.paneRuntime.submit(pane, encode(input), {
     pauseMs,
     paused: () => progress?.paused(),
     enter() {
@@ -77,7 +77,7 @@ function terminalScreen(session: Session, pane: Pane): PaneScreen {
 
 function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
   session.mark++;
-  if (screen.resume() || pane.attention) session.host.changed();
+  if (screen.resume() || pane.attention) session.changes.changed();
   pane.attention &&= undefined;
 }
 

@@ -57,7 +57,7 @@ function aloneSlot(session: Session, client: Client, { pane, inner, floating }: 
   // A plugin draws for each client at that client's size, and a watcher sees the leading one's.
   const owner = client.watching ? leadingClient(session) : client;
   const drawn: Size = seesOnePane(owner) ? mobileArea(owner) : inner;
-  const { columns, rows } = isPlugin(pane) ? drawn : (session.host.screenOf(pane)?.terminal ?? inner);
+  const { columns, rows } = isPlugin(pane) ? drawn : (session.paneRuntime.screenOf(pane)?.terminal ?? inner);
   const rect = { x: 0, y: 0, columns, rows };
   return { pane, rect, inner: rect, floating, shown: true, decoration: { kind: "bare" } };
 }
@@ -83,7 +83,7 @@ function pointOfInterest(screen: PaneScreen): Point | undefined {
 
 function follow(session: Session, client: Client, mobile: MobileView, { pane, inner }: Slot): void {
   const { columns, rows } = mobileArea(client);
-  const screen = session.host.screenOf(pane);
+  const screen = session.paneRuntime.screenOf(pane);
   const before = mobile.followed;
   const isNewPane = before?.paneId !== pane.id;
   // The cursor of an update that is not finished is on its way somewhere else.

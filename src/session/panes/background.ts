@@ -51,7 +51,7 @@ export function startInBackground(session: Session, { url, configuration }: Plug
     throw failed(`A session runs at most ${MAX_BACKGROUND_PLUGINS} plugins in the background.`);
   const pane = backgroundPane(session, session.next.plugin++, { url, configuration }, cwd);
   running.push(pane);
-  session.host.start(pane);
+  session.paneRuntime.start(pane);
   return pane;
 }
 
@@ -80,7 +80,7 @@ export function remainingPanes(session: Session, ids: readonly PaneId[]): Pane[]
 export function closeAnyPane(session: Session, pane: Pane): void {
   if (isInBackground(pane)) {
     session.background = backgroundPlugins(session).filter((other) => other !== pane);
-    session.host.close(pane);
+    session.paneRuntime.close(pane);
   } else {
     closePane(session, pane);
   }

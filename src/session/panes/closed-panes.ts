@@ -34,7 +34,7 @@ export class ClosedPanes {
   /** Call just before the pane's closing is logged. */
   add(session: Session, pane: Pane, ending: Pick<ClosedPane, "status" | "endedAt">): void {
     const { closed } = this;
-    const terminal = session.host.screenOf(pane)?.terminal;
+    const terminal = session.paneRuntime.screenOf(pane)?.terminal;
     const lines = terminal
       ? linesFrom(terminal, endRowOf(terminal) - Math.ceil(KEPT_CELLS / terminal.columns), EVER, { join: true })
       : [];

@@ -12,15 +12,14 @@ const UNKNOWN_NAME = "a program";
 
 /** The names of the programs in a pane, which leave out idle shells and their helpers. */
 export function programsIn(session: Session, pane: Pane): string[] {
-  const { host } = session;
-  const info = host.inspect(pane);
-  const first = info && host.summarize(info.pid);
+  const info = session.processes.inspect(pane);
+  const first = info && session.processes.summarize(info.pid);
   if (!first) return [];
   const childrenOf = (process: ProcessSummary): ProcessSummary[] =>
-    process.children.flatMap((pid) => host.summarize(pid) ?? []);
+    process.children.flatMap((pid) => session.processes.summarize(pid) ?? []);
   // Shells turn bracketed paste on at their prompt, and off while a command runs.
   const mark = pane.signals?.prompt?.mark;
-  const isAtPrompt = mark ? mark !== "C" : host.screenOf(pane)?.terminal.input.bracketedPaste === true;
+  const isAtPrompt = mark ? mark !== "C" : session.paneRuntime.screenOf(pane)?.terminal.input.bracketedPaste === true;
 
   /** A shell gives each job a process group. What shares the shell's own is a helper, or else a command's `$(...)`. */
   const isHelper = (job: readonly ProcessSummary[], shell: ProcessSummary): boolean => {

@@ -6,7 +6,7 @@ import { isWorthRetrying } from "./programs.ts";
 const LAUNCH_WAIT_MS = 2000;
 
 /** Waits for panes that are launching. Gives those that failed and are of no use, as when there is no such shell. */
-export function awaitLaunches({ host }: Session, panes: readonly Pane[]): Promise<Map<Pane, UserError>> {
+export function awaitLaunches({ scheduler, events }: Session, panes: readonly Pane[]): Promise<Map<Pane, UserError>> {
   const waiting = new Set(panes);
   const failures = new Map<Pane, UserError>();
   const outcome = Promise.withResolvers<Map<Pane, UserError>>();
@@ -15,8 +15,8 @@ export function awaitLaunches({ host }: Session, panes: readonly Pane[]): Promis
     cancelTimeout();
     outcome.resolve(failures);
   };
-  const cancelTimeout = host.after(waiting.size > 0 ? LAUNCH_WAIT_MS : 0, finish);
-  const stopObserving = host.observe((event) => {
+  const cancelTimeout = scheduler.after(waiting.size > 0 ? LAUNCH_WAIT_MS : 0, finish);
+  const stopObserving = events.subscribe((event) => {
     if (event.type !== "launched" && event.type !== "exited" && event.type !== "closing") return;
     const { pane } = event;
     if (!waiting.delete(pane)) return;

@@ -51,7 +51,7 @@ export function openHidden(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
   pane.hidden = { floating: false };
   try {
     const { columns, rows } = arrange(session, tab).viewport;
-    session.host.fit(pane, { columns, rows });
+    session.paneRuntime.fit(pane, { columns, rows });
     startPanes(session, tab, [pane]);
   } catch (error) {
     discardPane(session, pane);
@@ -152,7 +152,7 @@ export function programEnded(session: Session, pane: Pane, status: number | null
   }
   pane.held = { status };
   // The keys that a held pane answers must not be encoded for a program that has gone.
-  session.host.screenOf(pane)?.terminal.resetModes();
+  session.paneRuntime.screenOf(pane)?.terminal.resetModes();
 }
 
 /** Moves a pane between the tiled and the floating layer. The focus of `client` goes with it. */

@@ -90,14 +90,14 @@ export function unlessRemoved(folder: string | undefined): string | undefined {
 
 /** A shell has moved on from where it started. Any other program would be started in the same place again. */
 export function folderToReopen(session: Session, pane: Pane, process?: ProcessInfo): string {
-  const live = pane.program.kind === "shell" ? (process ?? session.host.inspect(pane))?.cwd : undefined;
+  const live = pane.program.kind === "shell" ? (process ?? session.processes.inspect(pane))?.cwd : undefined;
   return unlessRemoved(live) ?? pane.cwd;
 }
 
 /** Where the user is in the focused pane. */
 export function inheritedFolder(session: Session, client: Client): string {
   const pane = focusedPane(session, client);
-  return (pane && session.host.folderOf(pane)) ?? session.cwd;
+  return (pane && session.processes.folderOf(pane)) ?? session.cwd;
 }
 
 /** Where a new shell starts if it is not told. */
@@ -107,7 +107,7 @@ export function shellFolder(session: Session, client: Client): string {
 }
 
 export function discardPane(session: Session, pane: Pane): void {
-  session.host.close(pane);
+  session.paneRuntime.close(pane);
   unregisterPane(session, pane);
 }
 
@@ -121,8 +121,8 @@ export function fitPanes(session: Session, tab: Tab): void {
   for (const { pane, inner } of arrange(session, tab).slots.values()) {
     if (isPlugin(pane)) continue;
     const size = fittedSize(session, pane, inner);
-    if (size.columns > 0 && size.rows > 0) session.host.fit(pane, size);
-    else if (!session.host.screenOf(pane)) session.host.fit(pane, tab.size);
+    if (size.columns > 0 && size.rows > 0) session.paneRuntime.fit(pane, size);
+    else if (!session.paneRuntime.screenOf(pane)) session.paneRuntime.fit(pane, tab.size);
   }
 }
 
@@ -134,14 +134,14 @@ export function startPanes(
   contents?: ReadonlyMap<Pane, string | undefined>,
 ): void {
   // Plugins go first: whether they are bars decides how large the terminals are.
-  for (const pane of panes.filter(isPlugin)) session.host.start(pane);
+  for (const pane of panes.filter(isPlugin)) session.paneRuntime.start(pane);
   fitPanes(session, tab);
   for (const pane of panes) {
     if (isPlugin(pane)) continue;
     const text = contents?.get(pane);
     if (text) showContents(session, pane, text);
     if (pane.held === "waiting") say(session, pane, `${WAITING_LABEL} ${commandLine(pane.program)}`, WAITING_KEYS);
-    else session.host.start(pane);
+    else session.paneRuntime.start(pane);
   }
 }
 
@@ -151,14 +151,14 @@ export function isWorthRetrying({ program }: Pane): boolean {
 
 /** A program that cannot start says why in its pane, and can be tried again there. */
 export function holdFailed(session: Session, pane: Pane, error: UserError, status: number | null): void {
-  session.host.screenOf(pane)?.terminal.resetModes();
+  session.paneRuntime.screenOf(pane)?.terminal.resetModes();
   say(session, pane, error.message, error.hint);
   pane.held = { status };
 }
 
 /** Runs a held pane's command again, or a shell in its place. */
 export function resumePane(session: Session, pane: Pane, program: Pane["program"] = pane.program): void {
-  const screen = session.host.screenOf(pane);
+  const screen = session.paneRuntime.screenOf(pane);
   screen?.scrollToBottom();
   // The last run's text stays under a shell, but would be mistaken for the output of the next run.
   if (program.kind !== "shell" || pane.held === "waiting") screen?.terminal.writeText("\x1b[H\x1b[2J\x1b[3J");
@@ -167,7 +167,7 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   try {
     // It may have given a row to its exit code, and the program should start with the size that it will keep.
     fitPanes(session, tabOf(session, pane));
-    session.host.start(pane);
+    session.paneRuntime.start(pane);
   } catch (error) {
     Object.assign(pane, before);
     throw error;
@@ -175,7 +175,7 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
 }
 
 function showContents(session: Session, pane: Pane, text: string): void {
-  const terminal = session.host.screenOf(pane)?.terminal;
+  const terminal = session.paneRuntime.screenOf(pane)?.terminal;
   terminal?.writeText(`${text.replace(/\r?\n$/, "").replace(/\r?\n/g, "\r\n")}\x1b[m\r\n`);
   // The text may have turned on modes that the program knows nothing of.
   terminal?.resetModes();
@@ -183,5 +183,5 @@ function showContents(session: Session, pane: Pane, text: string): void {
 
 function say(session: Session, pane: Pane, text: string, hint?: string): void {
   const line = (words: string): string => `${printable(words, "\ufffd")}\r\n`;
-  session.host.screenOf(pane)?.terminal.writeText(line(text) + (hint ? `\x1b[2m${line(hint)}\x1b[m` : ""));
+  session.paneRuntime.screenOf(pane)?.terminal.writeText(line(text) + (hint ? `\x1b[2m${line(hint)}\x1b[m` : ""));
 }

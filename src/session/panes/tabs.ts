@@ -98,8 +98,8 @@ function resume(session: Session, tab: Tab, standing: Standing, panes: Pane[]): 
     const pane = createPane(session, tab, spec, cover.cwd);
     panes.push(pane);
     cover.replaced = pane.id;
-    const { columns, rows } = session.host.screenOf(cover)?.terminal ?? tab.size;
-    if (!isPlugin(pane)) session.host.fit(pane, { columns, rows });
+    const { columns, rows } = session.paneRuntime.screenOf(cover)?.terminal ?? tab.size;
+    if (!isPlugin(pane)) session.paneRuntime.fit(pane, { columns, rows });
     startPanes(session, tab, [pane], new Map([[pane, spec.contents]]));
   }
   for (const [index, pane] of panes.entries()) pane.number = standing.numbers[index] ?? pane.number;
@@ -158,7 +158,7 @@ export function closeTab(session: Session, tab: Tab): void {
   discardPanesOf(session, tab);
   session.tabs.splice(position, 1);
   if (!beside) {
-    session.host.end();
+    session.lifecycle.end();
     return;
   }
   for (const { view } of everyone(session)) {

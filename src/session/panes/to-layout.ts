@@ -39,7 +39,7 @@ function hasFolder({ program, selectable }: Pane): boolean {
 export function specOf(
   session: Session,
   pane: Pane,
-  process: ProcessInfo | undefined = session.host.inspect(pane),
+  process: ProcessInfo | undefined = session.processes.inspect(pane),
 ): PaneSpec {
   const program = isTemporary(pane) ? SHELL.program : pane.program;
   const cwd = hasFolder(pane) ? folderToReopen(session, pane, process) : undefined;

@@ -10,7 +10,7 @@ const MAX_WHOLE_COPY_CHARACTERS = 4 * 1024 * 1024;
 
 /** Copies a passage of a pane to a client's clipboard, unless it is short and `isWanted` refuses it. */
 export function copyPassage(
-  { host }: Session,
+  { scheduler, clientRuntime }: Session,
   client: Client,
   terminal: Terminal,
   passage: Passage,
@@ -27,9 +27,10 @@ export function copyPassage(
     }
     return whole;
   }
-  return andThen(readInSlices(host.slicer, terminal, gather), (found) => {
-    if (typeof found !== "string") host.copy(client, (sink) => host.slicer.run(pour(passage(found), sink)));
-    else if (isWanted(found)) host.copy(client, found);
+  return andThen(readInSlices(scheduler.slicer, terminal, gather), (found) => {
+    if (typeof found !== "string")
+      clientRuntime.copy(client, (sink) => scheduler.slicer.run(pour(passage(found), sink)));
+    else if (isWanted(found)) clientRuntime.copy(client, found);
     else return false;
     return true;
   });

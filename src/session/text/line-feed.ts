@@ -72,7 +72,7 @@ class LineFeed {
     // The setting may have been lowered since the pane was opened.
     this.historyLimit = Math.max(session.config.options.scroll_buffer_size, terminal.screenTop - terminal.firstRow);
     this.lastTop = terminal.screenTop;
-    this.stopObserving = session.host.observe((event) => {
+    this.stopObserving = session.events.subscribe((event) => {
       if (event.type === "output" && event.pane === pane) this.look();
       // A resize may have joined rows, and girih itself may have written in the pane.
       else if (event.type === "settled") this.lookSoon();
@@ -95,7 +95,7 @@ class LineFeed {
   }
 
   private lookSoon(milliseconds: number = 0): void {
-    this.cancelSlice ??= this.session.host.after(milliseconds, () => {
+    this.cancelSlice ??= this.session.scheduler.after(milliseconds, () => {
       this.cancelSlice = undefined;
       this.look();
     });
@@ -130,7 +130,7 @@ class LineFeed {
       place.isBehind = !isCurrent;
       if (isCurrent) place.seen = Math.max(reader.since, terminal.stamp);
       else this.lookSoon();
-      if (!isCurrent) this.session.host.slicer.countSteps(mostRows / rowsPerStep(terminal));
+      if (!isCurrent) this.session.scheduler.slicer.countSteps(mostRows / rowsPerStep(terminal));
       reader.take(lines, isCurrent);
     }
     if (this.places.size > 0) this.keepUnread();

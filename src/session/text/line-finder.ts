@@ -1,5 +1,5 @@
 import { failed, invalid, messageOf } from "../../base/errors.ts";
-import type { Matcher, SessionHost } from "../ports.ts";
+import type { Matcher, MatchingPort } from "../ports.ts";
 
 const MAX_PATTERN_LENGTH = 4096;
 const MAX_BATCH_CHARACTERS = 256 * 1024;
@@ -64,12 +64,12 @@ export class RegexFinder implements LineFinder {
   private waitingCharacters = 0;
 
   constructor(
-    host: SessionHost,
+    matching: MatchingPort,
     source: string,
     private readonly listener: FinderListener,
   ) {
     checkPattern("--regex", source);
-    this.matcher = host.startMatcher(compile(source));
+    this.matcher = matching.startMatcher(compile(source));
   }
 
   get isFull(): boolean {

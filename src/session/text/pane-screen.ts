@@ -5,7 +5,7 @@ import { type ReadOptions, readLines } from "../../vt/text.ts";
 import type { Highlight, PaneContent } from "../view/scene.ts";
 import { CopyCursor } from "./copy-cursor.ts";
 import { JobQueue } from "./job-queue.ts";
-import { Search, type SearchHost } from "./search.ts";
+import { Search, type SearchPorts } from "./search.ts";
 import { Selection, type SelectionShape } from "./selection.ts";
 
 /** A pane's emulator, and the part of it that is in view. */
@@ -71,8 +71,8 @@ export class PaneScreen implements PaneContent {
     return [this.search, this.selection].flatMap((source) => source?.highlights(from, from + this.terminal.rows) ?? []);
   }
 
-  startSearch(host: SearchHost): Search {
-    this.search ??= new Search(this, host);
+  startSearch(ports: SearchPorts): Search {
+    this.search ??= new Search(this, ports);
     return this.search;
   }
 

@@ -48,7 +48,7 @@ export function buildScene(
   const titleOf = (pane: Pane): string => {
     const naming = pane === focused && client.mode === "renamepane" && pane.attributes.name === "";
     if (naming) return NAME_PROMPT;
-    return session.host.screenOf(pane)?.caption ?? paneTitle(session, pane) + titleMarks(session, pane);
+    return session.paneRuntime.screenOf(pane)?.caption ?? paneTitle(session, pane) + titleMarks(session, pane);
   };
 
   const emphasisOf = (pane: Pane): ScenePane["emphasis"] => {
@@ -67,7 +67,7 @@ export function buildScene(
       title: titleOf(pane),
       emphasis: emphasisOf(pane),
       hint: client.hover?.paneId === pane.id ? client.hover.hint : undefined,
-      scroll: session.host.screenOf(pane)?.scroll,
+      scroll: session.paneRuntime.screenOf(pane)?.scroll,
       held: pane.held,
       pinned: floating ? pane.attributes.pinned === true : undefined,
       players: company.length > 0 ? { own: pane === focused ? playerOf(client) : undefined, others } : undefined,
@@ -84,7 +84,7 @@ export function buildScene(
       panes.push({ ...describe(slot), rect, inner: { ...rect, rows: 0 }, decoration });
     }
     if (!slot.shown || slot.rect.columns === 0 || slot.rect.rows === 0) continue;
-    const content = session.host.screenOf(slot.pane, client);
+    const content = session.paneRuntime.screenOf(slot.pane, client);
     const marked = markedCells(session, client, slot.pane);
     const pane: ScenePane = {
       ...describe(slot),

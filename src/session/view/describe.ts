@@ -65,8 +65,8 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
   const rect = closedRow ?? slot?.rect ?? arrangement.viewport;
   const inner = slot?.inner ?? rect;
   const content = isPlugin(pane) ? inner : fittedSize(session, pane, inner);
-  const cursor = session.host.screenOf(pane)?.terminal.cursor;
-  const process = session.host.inspect(pane);
+  const cursor = session.paneRuntime.screenOf(pane)?.terminal.cursor;
+  const process = session.processes.inspect(pane);
   const activity = activityOf(session, pane, process);
   const ended = typeof pane.held === "object" ? pane.held : undefined;
   const groups = viewers(session).filter(({ group }) => group.includes(pane.id));

@@ -93,7 +93,7 @@ function highestFirst({ mark: first }: PlacedMark, { mark: second }: PlacedMark)
 /** The marks on a cell of a pane's view, whether or not they hold. */
 function candidatesAt(session: Session, client: Client, pane: Pane, { x, y }: Point): PlacedMark[] {
   const own = markersFor(session, client);
-  const screen = own.length > 0 ? session.host.screenOf(pane) : undefined;
+  const screen = own.length > 0 ? session.paneRuntime.screenOf(pane) : undefined;
   if (!screen || y >= screen.terminal.rows) return [];
   const cell: Position = { row: screen.viewTop + y, column: x };
   const line = linesOn(screen.terminal, cell.row, cell.row + 1).at(-1)!;
@@ -156,7 +156,7 @@ export function followPointer(session: Session, client: Client): void {
     return;
   }
   const { pane } = pointer;
-  const programHasMouse = session.host.screenOf(pane)?.terminal.input.mouseTracking !== 0;
+  const programHasMouse = session.paneRuntime.screenOf(pane)?.terminal.input.mouseTracking !== 0;
   const marks = programHasMouse ? [] : marksAt(session, client, pane, pointer);
   pointer.marks = marks.filter(({ mark }) => mark.style.onHover);
   const tooltip = pointer.marks.find(({ mark }) => mark.style.tooltip)?.mark.style.tooltip;
@@ -167,7 +167,7 @@ export function followPointer(session: Session, client: Client): void {
 
 /** The marked cells in a pane's view. Undefined if output cannot change them, so that it need not be watched. */
 export function markedCells(session: Session, client: Client, pane: Pane): Highlight[] | undefined {
-  const screen = markers.has(session) ? session.host.screenOf(pane) : undefined;
+  const screen = markers.has(session) ? session.paneRuntime.screenOf(pane) : undefined;
   if (!screen) return undefined;
   const pointer = pointers.get(client);
   const hovered = pointer?.pane === pane ? pointer.marks : [];

@@ -10,7 +10,7 @@ export function commandLine(program: Program): string | undefined {
 export function ownTitle(session: Session, pane: Pane): string | undefined {
   const { attributes, program } = pane;
   const started = program.kind === "edit" ? `Editing: ${basename(program.file)}` : commandLine(program);
-  return attributes.name || session.host.screenOf(pane)?.terminal.title || started;
+  return attributes.name || session.paneRuntime.screenOf(pane)?.terminal.title || started;
 }
 
 export function paneTitle(session: Session, pane: Pane): string {

@@ -10,7 +10,7 @@ import { CheckpointWriter, screenKey } from "../../../src/server/recovery/checkp
 import { readCheckpoint } from "../../../src/server/recovery/checkpoint-reader.ts";
 import { reconcile } from "../../../src/session/session.ts";
 import { describePanes, describeTab } from "../../../src/session/view/describe.ts";
-import { fakeSession } from "../../session/support.ts";
+import { fakeSession, stateOf as plainState } from "../../session/support.ts";
 
 const newFiles = () => [system.createMemoryFile(), system.createMemoryFile()] as const;
 
@@ -52,9 +52,7 @@ function keptSession(tabCount: number) {
   return { session, act, journal, commit, addTab };
 }
 
-function stateOf({ config, clients, watchers, headlessClient, host, ...state }) {
-  return JSON.parse(JSON.stringify(state));
-}
+const stateOf = (session) => JSON.parse(JSON.stringify(plainState(session)));
 
 test("a checkpoint of format 2 has every value that its own release reads from it", async () => {
   const expected = JSON.parse(Buffer.from(await fixture("checkpoint-2.json")));
@@ -103,8 +101,8 @@ test.each([1, 2, 3])(
     const dice = new Dice(seed);
     const { session, act, journal, commit, addTab } = keptSession(4);
     const sizes = {};
-    session.host.plugins = { deliver: async () => {}, reload() {}, skipCache() {} };
-    session.host.fit = (pane, { columns, rows }) => {
+    session.plugins = { deliver: async () => {}, reload() {}, skipCache() {} };
+    session.paneRuntime.fit = (pane, { columns, rows }) => {
       sizes[pane.id] = `${columns}x${rows}`;
     };
     for (let step = 0; step < 500; step++) {
@@ -140,7 +138,7 @@ test.each([1, 2, 3])(
 test("an action writes and lays out only the tab that it changes, however many there are", () => {
   const { session, act, journal, commit } = keptSession(30);
   const fitted = new Set();
-  session.host.fit = (pane) => fitted.add(pane.tabId);
+  session.paneRuntime.fit = (pane) => fitted.add(pane.tabId);
   using put = spyOn(journal, "put");
 
   act("rename-pane", { paneId: 1, name: "logs" });

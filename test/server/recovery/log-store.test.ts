@@ -6,7 +6,7 @@ import type { Session } from "../../../src/session/state.ts";
 
 /** A server's log over a journal's records. With a mark, it takes over from a checkpoint that has it. */
 function serve(records: Map<string, Buffer>, mark?: number) {
-  const session = { mark: mark === undefined ? 0 : mark + 1e6, host: { observe: () => {} } } as unknown as Session;
+  const session = { mark: mark === undefined ? 0 : mark + 1e6, events: { subscribe: () => {} } } as unknown as Session;
   const chronicle = new Chronicle(session, mark !== undefined);
   const written: string[] = [];
   const journal = {

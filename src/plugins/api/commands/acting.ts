@@ -78,7 +78,7 @@ export const CopyToClipboard = defineCommand({
   permission: "WriteToClipboard",
   wire: [170, 120],
   payload: only(1, text),
-  run: ({ session, client }, copied) => session.host.copy(client, copied),
+  run: ({ session, client }, copied) => session.clientRuntime.copy(client, copied),
 });
 
 export const GetSessionEnvironmentVariables = defineCommand({
@@ -97,7 +97,7 @@ export const GetPaneScrollback = defineCommand({
   reply: orError(paneContents),
   run({ session, client }, { paneId, full }) {
     const screen = requireScreen(session, requirePane(session, paneId), client);
-    return full ? wholeContentsOf(session.host.slicer, screen) : paneContentsOf(screen);
+    return full ? wholeContentsOf(session.scheduler.slicer, screen) : paneContentsOf(screen);
   },
 });
 

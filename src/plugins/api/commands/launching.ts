@@ -36,7 +36,7 @@ export function launch(context: PluginContext, name: string, args: ActionArgs, t
   return andThen(actFor(context, { name, args }, callerOf(context)) as Eventual<Opened>, (opened) => {
     follow(context, opened.pane_id, tag);
     const { session } = context;
-    const launching = session.host.launchingPanes().filter(({ id }) => id === opened.pane_id);
+    const launching = session.paneRuntime.launchingPanes().filter(({ id }) => id === opened.pane_id);
     // So that the plugin's next command finds the program.
     return launching.length > 0 ? awaitLaunches(session, launching).then(() => opened) : opened;
   });
@@ -64,7 +64,7 @@ export function follow(plugin: PluginContext, paneId: string, context: Tag): voi
     stopObserving();
     signal.removeEventListener("abort", stop);
   };
-  const stopObserving = session.host.observe((event) => {
+  const stopObserving = session.events.subscribe((event) => {
     if (!("pane" in event) || event.pane !== pane) return;
     if (event.type === "exited") {
       ended(event.status);

@@ -94,7 +94,7 @@ export const SetTimeout = defineCommand({
     if (count >= MAX_TIMERS) throw invalid(`A plugin can have ${MAX_TIMERS} timers at a time.`);
     timerCounts.set(context, count + 1);
     const start = performance.now();
-    const cancel = context.session.host.after(Math.max(1, seconds * 1000), () => {
+    const cancel = context.session.scheduler.after(Math.max(1, seconds * 1000), () => {
       context.signal.removeEventListener("abort", cancel);
       timerCounts.set(context, timerCounts.get(context)! - 1);
       context.send(Timer, (performance.now() - start) / 1000);

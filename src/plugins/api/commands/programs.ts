@@ -57,7 +57,7 @@ export const WebRequest = defineCommand({
 });
 
 function processOf({ session }: PluginContext, id: string): ProcessInfo {
-  const process = session.host.inspect(requirePane(session, id));
+  const process = session.processes.inspect(requirePane(session, id));
   if (process) return process;
   throw failed(`Pane ${id} has no process.`);
 }

@@ -95,7 +95,8 @@ export const DisconnectOtherClients = defineCommand({
   permission: "ChangeApplicationState",
   wire: [80],
   run({ session, client }) {
-    for (const other of [...session.clients, ...session.watchers]) if (other !== client) session.host.detach(other);
+    for (const other of [...session.clients, ...session.watchers])
+      if (other !== client) session.clientRuntime.detach(other);
   },
 });
 

@@ -25,7 +25,7 @@ function newTab(wire: Wire, noFocus: boolean, summary: string): CommandDeclarati
         // So that the plugin's next command finds their programs.
         await awaitLaunches(
           session,
-          session.host.launchingPanes().filter(({ tabId }) => tabId === tab_id),
+          session.paneRuntime.launchingPanes().filter(({ tabId }) => tabId === tab_id),
         );
         return tab_id;
       }),

@@ -42,7 +42,7 @@ function thenTellStatus(context: PluginContext, work?: () => Promise<unknown>): 
   queue.waiting++;
   queue.last = queue.last.then(async () => {
     try {
-      await context.session.host.ownFoldersAnswer();
+      await context.session.files.ownFoldersAnswer();
       await work?.();
       const status = await webServerStatus(timersOf(context.session));
       const { url } = status ?? {};

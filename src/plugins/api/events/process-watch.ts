@@ -21,7 +21,7 @@ export function watchProcesses<Fact extends object>(session: Session, signal: Ab
   let cancel: (() => void) | undefined;
 
   const factOf = (pane: Pane): Fact | undefined => {
-    const process = session.host.inspect(pane);
+    const process = session.processes.inspect(pane);
     return process && watch.read(process);
   };
   const compare = (pane: Pane): void => {
@@ -38,14 +38,14 @@ export function watchProcesses<Fact extends object>(session: Session, signal: Ab
       else looksLeft.delete(pane);
       compare(pane);
     }
-    if (looksLeft.size > 0) cancel ??= session.host.after(LOOK_MS, look);
+    if (looksLeft.size > 0) cancel ??= session.scheduler.after(LOOK_MS, look);
   };
 
   for (const pane of Object.values(session.panes)) known.set(pane, factOf(pane));
   observeUntil(session, signal, (event) => {
     if (event.type !== "output" && event.type !== "started") return;
     looksLeft.set(event.pane, LOOKS_AFTER_OUTPUT);
-    cancel ??= session.host.after(LOOK_MS, look);
+    cancel ??= session.scheduler.after(LOOK_MS, look);
   });
   signal.addEventListener("abort", () => {
     looksLeft.clear();

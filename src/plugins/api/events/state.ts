@@ -70,7 +70,7 @@ export const ActivePaneScroll = defineEvent({
   payload: message({ position: [1, optional(uint)], total: [2, optional(uint)] }),
   state({ session, client }) {
     const pane = focusedPane(session, client);
-    return (pane && session.host.screenOf(pane)?.scroll) ?? {};
+    return (pane && session.paneRuntime.screenOf(pane)?.scroll) ?? {};
   },
 });
 
@@ -100,7 +100,7 @@ export const PaneRenderReport = defineEvent({
       [cancel, hasSettled] = [undefined, false];
       printed.clear();
       const changed = panes.flatMap((pane) => {
-        const screen = session.host.screenOf(pane);
+        const screen = session.paneRuntime.screenOf(pane);
         if (!screen) return [];
         const contents = paneContentsOf(screen);
         const hash = Bun.hash(JSON.stringify(contents));
@@ -110,13 +110,13 @@ export const PaneRenderReport = defineEvent({
       });
       if (changed.length > 0) emit(changed);
     };
-    cancel = session.host.after(0, report);
+    cancel = session.scheduler.after(0, report);
     signal.addEventListener("abort", () => cancel?.());
     observeUntil(session, signal, (event) => {
       if (event.type === "output") printed.add(event.pane);
       else if (event.type === "settled") hasSettled = true;
       else return;
-      cancel ??= session.host.after(REPORT_INTERVAL_MS, report);
+      cancel ??= session.scheduler.after(REPORT_INTERVAL_MS, report);
     });
   },
 });

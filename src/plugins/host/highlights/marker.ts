@@ -150,7 +150,7 @@ export class PluginMarker implements Marker {
     const now = performance.now();
     if (now - this.sliceStart > this.spentMs + PAUSE_MS) [this.sliceStart, this.spentMs] = [now, 0];
     if (this.spentMs < SLICE_MS) return true;
-    this.cancelResuming = this.context.session.host.after((PAUSE_MS * this.spentMs) / SLICE_MS, () => {
+    this.cancelResuming = this.context.session.scheduler.after((PAUSE_MS * this.spentMs) / SLICE_MS, () => {
       this.cancelResuming = undefined;
       this.context.services.redraw();
     });
@@ -167,7 +167,7 @@ export class PluginMarker implements Marker {
     let deadline = 0;
     for (const expression of pending) {
       if (performance.now() > deadline) {
-        await new Promise<void>((resume) => session.host.after(deadline && PAUSE_MS, resume));
+        await new Promise<void>((resume) => session.scheduler.after(deadline && PAUSE_MS, resume));
         deadline = performance.now() + SLICE_MS;
       }
       if (signal.aborted || this.rules.get(paneId) !== rules) break;

@@ -66,7 +66,7 @@ export function pathMarks(
 ): Mark[] {
   let folder: string | undefined;
   const locate = (path: string): string => {
-    const process = folder === undefined ? session.host.inspect(pane) : undefined;
+    const process = folder === undefined ? session.processes.inspect(pane) : undefined;
     folder ??= process?.worker.cwd ?? process?.cwd ?? pane.cwd;
     return resolve(folder, path);
   };

@@ -66,12 +66,12 @@ export class MouseContext {
 
   /** Undefined for a plugin. */
   screenOf(pane: Pane): PaneScreen | undefined {
-    return this.runtime.session.host.screenOf(pane);
+    return this.runtime.session.paneRuntime.screenOf(pane);
   }
 
   /** The screen whose text the mouse selects. A plugin has one only if it has asked for that. */
   selectableScreenOf(pane: Pane): PaneScreen | undefined {
-    return this.runtime.session.host.screenOf(pane, pane.selectsText ? this.client : undefined);
+    return this.runtime.session.paneRuntime.screenOf(pane, pane.selectsText ? this.client : undefined);
   }
 
   act(name: string, pane: Pane, args?: ActionCall["args"]): void {
@@ -92,7 +92,7 @@ export class MouseContext {
     const screen = this.screenOf(slot.pane);
     if (!screen || screen.terminal.input.mouseTracking === 0 || screen.scrolledTo !== undefined) return false;
     const bytes = encodeMouse({ ...event, ...contentCell(slot, event) }, screen.terminal.input, this.client.cellPixels);
-    if (bytes) this.runtime.session.host.write(slot.pane, bytes);
+    if (bytes) this.runtime.session.paneRuntime.write(slot.pane, bytes);
     return true;
   }
 
@@ -100,7 +100,7 @@ export class MouseContext {
     const { session, plugins } = this.runtime;
     const isOpen = pane.id in session.panes || isMobilePart(pane);
     if (isOpen && plugins.send(pane, this.client, { type: "mouse", data: { action, ...at } })) {
-      session.host.changed();
+      session.changes.changed();
     }
   }
 }

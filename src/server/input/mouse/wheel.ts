@@ -64,7 +64,7 @@ export class Wheel {
       context.scroll(slot.pane, up ? -WHEEL_ROWS : WHEEL_ROWS);
     } else if (terminal.input.alternateScroll) {
       const arrow = encodeKey({ name: up ? "Up" : "Down", modifiers: 0 }, terminal.input);
-      context.runtime.session.host.write(slot.pane, Buffer.concat(Array(WHEEL_ROWS).fill(arrow)));
+      context.runtime.session.paneRuntime.write(slot.pane, Buffer.concat(Array(WHEEL_ROWS).fill(arrow)));
     }
   }
 }

@@ -1,0 +1,51 @@
+import { failed } from "../../base/errors.ts";
+import type { Eventual } from "../../base/eventual.ts";
+import type { TextFeed } from "../../base/text-feed.ts";
+import type { ConfigChange } from "../../config/config.ts";
+import type { Key } from "../../input/key.ts";
+import type { MouseEvent } from "../../input/mouse.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import type { SwitchTarget } from "../../protocol/messages.ts";
+import type { NestingMessage } from "../../protocol/nesting.ts";
+import type { ClientPort } from "../../session/ports.ts";
+import type { Client } from "../../session/state.ts";
+import type { SessionRuntime } from "../session-runtime.ts";
+
+/** Carries what actions ask of a client to its attachment. */
+export class ClientRuntime implements ClientPort {
+  constructor(private readonly runtime: SessionRuntime) {}
+
+  copy(client: Client, text: string | TextFeed): void {
+    this.runtime.clipboard.copy(client, text);
+  }
+
+  reconfigure(client: Client, change: ConfigChange): Eventual<void> {
+    return this.runtime.settings.change(client, change);
+  }
+
+  press(client: Client, key: Key): void {
+    this.runtime.attachmentOf(client)?.input.keyboard.press(key);
+  }
+
+  point(client: Client, event: MouseEvent): void {
+    const attachment = this.runtime.attachmentOf(client);
+    if (!attachment) throw failed("No client is attached.");
+    attachment.input.point(event);
+  }
+
+  runConfirmed(client: Client, call: ActionCall): void {
+    this.runtime.run(client, [call], false);
+  }
+
+  switchClient(client: Client, target: SwitchTarget): void {
+    this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "switch", target });
+  }
+
+  tellOuterSession(client: Client, message: NestingMessage): void {
+    this.runtime.nesting.tellOuter(client, message);
+  }
+
+  detach(client: Client): void {
+    this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "detached" });
+  }
+}

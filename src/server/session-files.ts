@@ -1,0 +1,45 @@
+import type { Eventual } from "../base/eventual.ts";
+import { locatePlugin } from "../config/data-folder.ts";
+import { readPluginUrl } from "../config/kdl/plugins.ts";
+import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
+import { isRemoteLayout, layoutPlace, loadLayout } from "../config/layouts/load.ts";
+import { isEnterable } from "../os/files/files.ts";
+import type { FilePort, Spool } from "../session/ports.ts";
+import { ownFoldersAnswer } from "../storage/own-folders.ts";
+import { TextSpool } from "./panes/text-spool.ts";
+import type { SessionRuntime } from "./session-runtime.ts";
+import { findLayout } from "./startup.ts";
+
+/** Touches the paths that a session's actions name, in file workers. */
+export class SessionFiles implements FilePort {
+  constructor(private readonly runtime: SessionRuntime) {}
+
+  openSpool(): Spool {
+    return new TextSpool(this.runtime.files, process.env.TMPDIR || "/tmp");
+  }
+
+  isFolder(path: string): Promise<boolean> {
+    return this.runtime.files.run(path, isEnterable, path);
+  }
+
+  locatePlugin(url: string, cwd: string): Promise<string> {
+    const { files, session } = this.runtime;
+    return files.run(
+      readPluginUrl(url, cwd).slice("file:".length),
+      locatePlugin,
+      url,
+      cwd,
+      session.startFlags?.dataFolder,
+    );
+  }
+
+  loadLayout(source: LayoutSource): Eventual<Layout> {
+    const { text, name = "default" } = source;
+    if (text !== undefined || isRemoteLayout(name)) return findLayout(source);
+    return this.runtime.files.run(layoutPlace(source), loadLayout, source);
+  }
+
+  ownFoldersAnswer(): Promise<void> {
+    return ownFoldersAnswer(this.runtime.files);
+  }
+}
