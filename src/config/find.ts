@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isEnterable } from "../os/files/files.ts";
+import { currentVariables } from "../os/process/variables.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { linkTarget } from "../storage/links.ts";
 import { configHome, homeFolder } from "../storage/paths.ts";
@@ -29,7 +30,7 @@ export function configIn(folder: string): string {
 /** Every folder that could be in use, in order. This touches none of them. */
 export function candidateFolders({ configFolder, clean }: ConfigPlace): string[] {
   if (clean) return [];
-  const named = configFolder || process.env.ZELLIJ_CONFIG_DIR;
+  const named = configFolder || currentVariables().ZELLIJ_CONFIG_DIR;
   if (named) return [resolve(named)];
   const usual = [`${configHome()}/girih`, `${homeFolder()}/.config/zellij`, zellijFolders().config, SYSTEM_FOLDER];
   return [...new Set(usual.map((folder) => resolve(folder)))];
@@ -49,7 +50,7 @@ export function findConfig(place: ConfigPlace): FoundConfig {
   if (folders.length === 0) return { folders };
   const usual = folders.map(configIn).find(existsSync);
   const folder = usual ? dirname(usual) : (folders.find(isEnterable) ?? folders[0]!);
-  const named = place.configFile || process.env.ZELLIJ_CONFIG_FILE;
+  const named = place.configFile || currentVariables().ZELLIJ_CONFIG_FILE;
   const layoutFolder = folders.map((each) => `${each}/layouts`).find(isEnterable) ?? `${folder}/layouts`;
   return { file: named ? resolve(named) : usual, folder, folders, layoutFolder };
 }

@@ -1,4 +1,4 @@
-// The process behind `FileWorkers` (os/file-workers.ts).
+// The process behind `FileWorkers` (os/files/file-workers.ts).
 
 import { UserError } from "../base/errors.ts";
 import { locatePlugin } from "../config/data-folder.ts";
@@ -13,6 +13,7 @@ import { addPathWatches, addPlannedWatches } from "../os/files/path-watches.ts";
 import { replacePrivateFile } from "../os/files/replace-file.ts";
 import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../os/files/text-files.ts";
 import { planWatch } from "../os/files/watch-plan.ts";
+import { withVariables } from "../os/process/variables.ts";
 import { findPluginFile } from "../plugins/external/source.ts";
 import { describeHostFiles, listHostFolder } from "../plugins/host/files/host-view.ts";
 import { discardFolder, literalPaths, makeMounts, realFolder, sweepData } from "../plugins/host/folders.ts";
@@ -86,11 +87,14 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   saveConfigChange,
 ];
 
-async function answer({ name, args }: JobRequest): Promise<JobAnswer> {
+const STARTING_UMASK = process.umask();
+
+async function answer({ name, args, variables, umask = STARTING_UMASK }: JobRequest): Promise<JobAnswer> {
   try {
     const [job, ...namesakes] = JOBS.filter((each) => each.name === name);
     if (!job || namesakes.length > 0) throw new Error(`${name} must be listed once among the file jobs.`);
-    return { value: await job(...(args as never[])) };
+    process.umask(umask);
+    return { value: await withVariables(variables, () => job(...(args as never[]))) };
   } catch (error) {
     if (error instanceof UserError) return { refusal: error.details };
     return { fault: (error instanceof Error && error.stack) || String(error) };

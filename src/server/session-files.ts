@@ -1,9 +1,11 @@
 import type { Eventual } from "../base/eventual.ts";
+import type { Variables } from "../base/process-defaults.ts";
 import { locatePlugin } from "../config/data-folder.ts";
 import { readPluginUrl } from "../config/kdl/plugins.ts";
 import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
 import { isRemoteLayout, layoutPlace, loadLayout } from "../config/layouts/load.ts";
 import { isEnterable } from "../os/files/files.ts";
+import { temporaryFolder, withVariables } from "../os/process/variables.ts";
 import type { FilePort, Spool } from "../session/ports.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import { TextSpool } from "./panes/text-spool.ts";
@@ -14,8 +16,12 @@ import { findLayout } from "./startup.ts";
 export class SessionFiles implements FilePort {
   constructor(private readonly runtime: SessionRuntime) {}
 
+  private get variables(): Variables {
+    return this.runtime.session.defaults.variables;
+  }
+
   openSpool(): Spool {
-    return new TextSpool(this.runtime.files, process.env.TMPDIR || "/tmp");
+    return new TextSpool(this.runtime.files, temporaryFolder(this.variables));
   }
 
   isFolder(path: string): Promise<boolean> {
@@ -25,7 +31,7 @@ export class SessionFiles implements FilePort {
   locatePlugin(url: string, cwd: string): Promise<string> {
     const { files, session } = this.runtime;
     return files.run(
-      readPluginUrl(url, cwd).slice("file:".length),
+      withVariables(this.variables, () => readPluginUrl(url, cwd)).slice("file:".length),
       locatePlugin,
       url,
       cwd,
@@ -35,7 +41,7 @@ export class SessionFiles implements FilePort {
 
   loadLayout(source: LayoutSource): Eventual<Layout> {
     const { text, name = "default" } = source;
-    if (text !== undefined || isRemoteLayout(name)) return findLayout(source);
+    if (text !== undefined || isRemoteLayout(name)) return withVariables(this.variables, () => findLayout(source));
     return this.runtime.files.run(layoutPlace(source), loadLayout, source);
   }
 

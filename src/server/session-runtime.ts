@@ -5,7 +5,7 @@ import { requireAction } from "../actions/registry.ts";
 import { type ErrorDetails, messageOf, UserError } from "../base/errors.ts";
 import type { Layout } from "../config/layouts/layout.ts";
 import type { Size } from "../layout/rect.ts";
-import { FileWorkers, NoAnswer } from "../os/files/file-workers.ts";
+import { FileWorkerPool, FileWorkers, NoAnswer } from "../os/files/file-workers.ts";
 import { createPathWatches, type PathWatches } from "../os/files/path-watches.ts";
 import type { Journal } from "../os/ipc/journal.ts";
 import type { Descriptors } from "../os/ipc/passing.ts";
@@ -66,8 +66,9 @@ export interface Inherited {
 /** One session, and the loop that joins its sockets and PTYs to it. */
 export class SessionRuntime {
   readonly loop: Loop = new Loop((error) => this.explain(error));
-  readonly files: FileWorkers = new FileWorkers(this.loop);
-  readonly watches: PathWatches = createPathWatches(this.loop, this.files);
+  readonly filePool: FileWorkerPool = new FileWorkerPool(this.loop);
+  readonly files: FileWorkers = new FileWorkers(this.filePool, () => this.session?.defaults);
+  readonly watches: PathWatches = createPathWatches(this.loop, this.filePool);
   readonly inputHolds: InputHolds = new InputHolds(this.loop);
   readonly events: EventBus = createEventBus((error) => this.explain(error));
   readonly session: Session;

@@ -3,6 +3,7 @@ import { failed, invalid, messageOf } from "../base/errors.ts";
 import { decodeOs } from "../base/os-string.ts";
 import { toUtf8 } from "../base/utf8.ts";
 import { fs } from "../os/files/fs.ts";
+import { currentVariables } from "../os/process/variables.ts";
 
 export const SOCKET_SUFFIX = ".sock";
 /** Marks a session's socket under a name that the session has given up. */
@@ -18,7 +19,7 @@ export function homeFolder(): string {
 
 /** One of the XDG base folders. A relative value is to be ignored, their specification says. */
 function xdgFolder(variable: string, fallback: string): string {
-  const value = process.env[variable];
+  const value = currentVariables()[variable];
   return value?.startsWith("/") ? value : `${homeFolder()}/${fallback}`;
 }
 

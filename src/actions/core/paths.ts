@@ -3,6 +3,7 @@
 import { invalid, type UserError } from "../../base/errors.ts";
 import { andThen, type Eventual } from "../../base/eventual.ts";
 import { readPluginUrl } from "../../config/kdl/plugins.ts";
+import { withVariables } from "../../os/process/variables.ts";
 import { pluginPanes } from "../../session/panes/background.ts";
 import { contextAfterWait, resolvePath } from "./common.ts";
 import type { Context } from "./define.ts";
@@ -37,7 +38,7 @@ function findPlugin(context: Context, args: PathArgs): Eventual<string | undefin
   if (!url?.startsWith("file:")) return undefined;
   const { session } = context;
   const cwd = resolvePath(context, ".");
-  const here = readPluginUrl(url, cwd);
+  const here = withVariables(session.defaults.variables, () => readPluginUrl(url, cwd));
   // A message to a running plugin does not wait for the disk.
   const isRunning = pluginPanes(session).some(({ program }) => program.kind === "plugin" && program.url === here);
   return isRunning ? here : session.files.locatePlugin(url, cwd);

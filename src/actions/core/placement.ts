@@ -1,6 +1,7 @@
 import { invalid } from "../../base/errors.ts";
 import { readPluginUrl } from "../../config/kdl/plugins.ts";
 import type { PaneSpec, Program } from "../../config/layouts/layout.ts";
+import { withVariables } from "../../os/process/variables.ts";
 import { focusedPane, focusPane, layerFocus, seesFloating } from "../../session/focus/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../../session/lookup.ts";
 import { excessPanes, type OpenPlace, openPane, unobtrusively } from "../../session/panes/panes.ts";
@@ -50,7 +51,9 @@ export function pluginProgram(
   configuration: Record<string, string> = {},
 ): Extract<Program, { kind: "plugin" }> {
   if (url.trim() === "") throw invalid("The plugin's URL is empty.");
-  const located = context.pluginFile ?? readPluginUrl(url, resolvePath(context, "."));
+  const located =
+    context.pluginFile ??
+    withVariables(context.session.defaults.variables, () => readPluginUrl(url, resolvePath(context, ".")));
   // An alias that names a folder of its own starts there, and is told where it was asked for.
   const isElsewhere = resolvePlugin(context.session.config, url, {}).configuration.cwd !== undefined;
   const asked: Record<string, string> = isElsewhere ? { caller_cwd: resolvePath(context, ".") } : {};

@@ -1,3 +1,4 @@
+import { currentVariables } from "../../os/process/variables.ts";
 import { homeFolder } from "../../storage/paths.ts";
 import { kdlError } from "./errors.ts";
 import type { Position } from "./nodes.ts";
@@ -6,11 +7,12 @@ const EXPANSION = /^~(?=\/|$)|\$\$|\$([\p{L}\p{N}_]+)|\$\{([^{}$:]+)(?::-([^{}]*
 
 /** Expands `~`, `$NAME`, `${NAME}` and `${NAME:-fallback}`. `$$` is a dollar sign. */
 function expand(path: string): { expanded: string; unset: string | undefined } {
+  const variables = currentVariables();
   let unset: string | undefined;
   const expanded = path.replace(EXPANSION, (whole: string, bare?: string, braced?: string, fallback?: string) => {
     const name = bare ?? braced;
     if (name === undefined) return whole === "~" ? homeFolder() : "$";
-    const value = Object.hasOwn(process.env, name) ? process.env[name] : fallback;
+    const value = Object.hasOwn(variables, name) ? variables[name] : fallback;
     if (value === undefined) unset ??= name;
     return value ?? whole;
   });

@@ -1,5 +1,6 @@
 import { failed, messageOf, UserError } from "../../base/errors.ts";
 import { mapTemplate } from "../../layout/template.ts";
+import { currentVariables, withVariables } from "../../os/process/variables.ts";
 import { parseKdl } from "../kdl/index.ts";
 import { MAX_KDL_BYTES, tooLarge } from "../kdl/parse.ts";
 import { isPluginUrl } from "../kdl/plugins.ts";
@@ -14,7 +15,9 @@ export function isRemoteLayout(name: string): boolean {
 
 /** Downloads a layout. Its commands and plugins wait for Enter, and its config is left out, since `env` alone could run code. */
 export async function fetchLayout(url: string, seconds = DOWNLOAD_SECONDS): Promise<Layout> {
-  const { config, ...layout } = readLayout({ document: parseKdl(await download(url, seconds), url) });
+  const variables = currentVariables();
+  const document = parseKdl(await download(url, seconds), url);
+  const { config, ...layout } = withVariables(variables, () => readLayout({ document }));
   return { ...layout, tabs: layout.tabs.map(suspendTab), newTab: suspendTab(layout.newTab) };
 }
 

@@ -2,6 +2,7 @@
 // do: one that waits on FUSE cannot be killed, and keeps its process from exiting and from `execve`.
 
 import { type ErrorDetails, failed, UserError } from "../../base/errors.ts";
+import type { ProcessDefaults } from "../../base/process-defaults.ts";
 import { LEAN_HEAP } from "../loop/jit.ts";
 import type { Loop, Timer } from "../loop/loop.ts";
 import { RUNNING_EXECUTABLE } from "../process/self.ts";
@@ -11,8 +12,9 @@ import { remoteMountOf } from "./mounts.ts";
 export const FILE_LIMIT_MS = 5000;
 /** Includes those that are stuck. A hung mount takes only one, so this is reached only through many links into it. */
 export const MAX_FILE_WORKERS = 16;
+/** For each session. */
 const MAX_WAITING_JOBS = 4096;
-/** A worker with nothing to do leaves after this long, so an idle session has none. */
+/** A worker with nothing to do leaves after this long, so an idle server has none. */
 const IDLE_MS = 1500;
 /** A server that was stopped finds its timers due before it has read the answers that came meanwhile. */
 const GRACE_MS = 100;
@@ -20,14 +22,17 @@ const GRACE_MS = 100;
 export const SHUTDOWN_SIGNALS = ["SIGTERM", "SIGHUP", "SIGINT"] as const;
 const MAX_STARTS = 3;
 
-export interface JobRequest {
+type JobDefaults = Partial<Pick<ProcessDefaults, "variables" | "umask">>;
+
+export interface JobRequest extends JobDefaults {
   name: string;
   args: unknown[];
 }
 
 export type JobAnswer = { value: unknown } | { refusal: ErrorDetails } | { fault: string };
 
-interface Job extends JobRequest, Pick<PromiseWithResolvers<unknown>, "resolve" | "reject"> {
+interface Job extends Pick<PromiseWithResolvers<unknown>, "resolve" | "reject"> {
+  request: JobRequest;
   path: string;
   /** The remote mount that the path is in, or else the path. Jobs with the same one run in turn. */
   lane: string;
@@ -54,22 +59,19 @@ export class NoAnswer extends UserError {
 
 export type FileRunner = Pick<FileWorkers, "run">;
 
-/** One session's file workers. They start on demand. */
+/** One session's use of the pool. Its jobs run under its variables and umask, and count against its own limit. */
 export class FileWorkers {
-  private readonly workers = new Set<Worker>();
-  private waiting: Job[] = [];
-  /** Gives the descriptor that each new worker inherits. */
-  standardInput: () => number | undefined = () => undefined;
+  private unanswered = 0;
 
-  constructor(private readonly loop: Pick<Loop, "timer">) {}
-
-  get pids(): number[] {
-    return Array.from(this.workers, ({ child }) => child.pid);
-  }
+  /** Without `defaults`, jobs run as the server itself was started. */
+  constructor(
+    private readonly pool: FileWorkerPool,
+    private readonly defaults: () => JobDefaults | undefined = () => undefined,
+  ) {}
 
   /** Whether any job is still to be answered. */
   get isBusy(): boolean {
-    return this.waiting.length > 0 || this.workers.values().some(({ job, state }) => job && state !== "stuck");
+    return this.unanswered > 0;
   }
 
   /**
@@ -90,12 +92,37 @@ export class FileWorkers {
     { name }: (...args: Args) => Result,
     ...args: Args
   ): Promise<Awaited<Result>> {
+    if (this.unanswered >= MAX_WAITING_JOBS)
+      return Promise.reject(failed(`${MAX_WAITING_JOBS} file operations are waiting.`));
+    const { variables, umask } = this.defaults() ?? {};
+    const answer = this.pool.submit({ name, args, variables, umask }, path, limitMs);
+    this.unanswered++;
+    return answer.finally(() => this.unanswered--) as Promise<Awaited<Result>>;
+  }
+
+  tryAgain(path: string): void {
+    this.pool.tryAgain(path);
+  }
+}
+
+/** A server's worker processes, which all its sessions share. They start on demand. */
+export class FileWorkerPool {
+  private readonly workers = new Set<Worker>();
+  private waiting: Job[] = [];
+  /** Gives the descriptor that each new worker inherits. */
+  standardInput: () => number | undefined = () => undefined;
+
+  constructor(private readonly loop: Pick<Loop, "timer">) {}
+
+  get pids(): number[] {
+    return Array.from(this.workers, ({ child }) => child.pid);
+  }
+
+  submit(request: JobRequest, path: string, limitMs: number): Promise<unknown> {
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();
-    if (this.waiting.length >= MAX_WAITING_JOBS) reject(failed(`${MAX_WAITING_JOBS} file operations are waiting.`));
-    else
-      this.waiting.push({ name, args, path, lane: remoteMountOf(path) ?? path, limitMs, starts: 0, resolve, reject });
+    this.waiting.push({ request, path, lane: remoteMountOf(path) ?? path, limitMs, starts: 0, resolve, reject });
     this.assign();
-    return promise as Promise<Awaited<Result>>;
+    return promise;
   }
 
   /** A path that has hung is refused at once while its worker is stuck. Call this when it may lead elsewhere now. */
@@ -128,7 +155,7 @@ export class FileWorkers {
       throw failed(`Cannot reach ${job.path}: ${places} other file operations have hung.`);
     if (taken.length >= places) return false;
     worker ??= this.spawn();
-    worker.child.send({ name: job.name, args: job.args } satisfies JobRequest);
+    worker.child.send(job.request);
     job.starts++;
     worker.job = job;
     worker.state = "busy";

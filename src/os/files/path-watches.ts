@@ -5,7 +5,7 @@ import { failed } from "../../base/errors.ts";
 import { errno } from "../ffi/libc.ts";
 import { READABLE } from "../ffi/platform.ts";
 import type { Loop, Watcher } from "../loop/loop.ts";
-import type { FileRunner, FileWorkers } from "./file-workers.ts";
+import { type FileRunner, type FileWorkerPool, FileWorkers } from "./file-workers.ts";
 import { addWatch, createInotify, IN, type InotifyEvent, readEvents, removeWatch } from "./inotify.ts";
 import { type ChangeListener, watchPlanned } from "./watch.ts";
 import { planWatch, type WatchPlan } from "./watch-plan.ts";
@@ -56,6 +56,7 @@ interface Subscription {
 }
 
 class InotifyWatches implements PathWatches {
+  private readonly files: FileRunner;
   private fd: number | undefined;
   private readonly subscriptions = new Map<number, Set<Subscription>>();
   /** How many jobs are adding watches. */
@@ -68,9 +69,10 @@ class InotifyWatches implements PathWatches {
 
   constructor(
     private readonly loop: Loop,
-    private readonly files: FileWorkers,
+    pool: FileWorkerPool,
   ) {
-    files.standardInput = () => {
+    this.files = new FileWorkers(pool);
+    pool.standardInput = () => {
       try {
         return this.descriptor();
       } catch {
@@ -155,6 +157,7 @@ export function runtimeWatches(files: FileRunner): PathWatches {
   };
 }
 
-export function createPathWatches(loop: Loop, files: FileWorkers): PathWatches {
-  return process.platform === "linux" ? new InotifyWatches(loop, files) : runtimeWatches(files);
+/** Make one for each pool: its workers inherit the one inotify descriptor. */
+export function createPathWatches(loop: Loop, pool: FileWorkerPool): PathWatches {
+  return process.platform === "linux" ? new InotifyWatches(loop, pool) : runtimeWatches(new FileWorkers(pool));
 }

@@ -11,6 +11,7 @@ import {
 } from "../../config/state-rules/rules.ts";
 import { reasonOf } from "../../os/files/files.ts";
 import { PathFollower } from "../../os/files/path-follower.ts";
+import { withVariables } from "../../os/process/variables.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
 import type { Notice } from "../../session/state.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
@@ -61,8 +62,9 @@ export class StateRules {
   /** There are no rules until the file has been read, and then `changed` is called. */
   private follow(): StateRule[] {
     const { place } = this.runtime.settings.kept().source;
+    const folders = withVariables(this.runtime.session.defaults.variables, () => candidateFolders(place));
     // A config file that comes or goes changes which folders are looked in.
-    const paths = candidateFolders(place).flatMap((folder) => [stateRulesPath(folder), configIn(folder)]);
+    const paths = folders.flatMap((folder) => [stateRulesPath(folder), configIn(folder)]);
     const refresh = async (trouble: unknown): Promise<void> => {
       if (trouble) this.runtime.log.warn(`The state rules may not be reloaded when they change: ${reasonOf(trouble)}`);
       try {

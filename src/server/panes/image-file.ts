@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, statSync, unlinkSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { temporaryFolder } from "../../os/process/variables.ts";
 import type { FilePiece, ImageFile } from "../../vt/callbacks.ts";
 import { MAX_IMAGE_BYTES } from "../../vt/limits.ts";
 
@@ -40,7 +41,7 @@ function readPart(path: string, offset: number, length: number): FilePiece | und
 }
 
 function isDisposable(path: string): boolean {
-  const folders = ["/tmp", "/dev/shm", process.env.TMPDIR || "/tmp"];
+  const folders = ["/tmp", "/dev/shm", temporaryFolder()];
   const holds = (folder: string): boolean =>
     statSync(folder, { throwIfNoEntry: false }) !== undefined && path.startsWith(`${realpathSync(folder)}/`);
   return path.includes(TEMPORARY_MARK) && folders.some(holds);

@@ -70,7 +70,7 @@ function handOver(runtime: SessionRuntime, executable: string, asker: Connection
   if (keeper) descriptors.set(KEEPER_LINK, keeper.link);
   // Attached clients come back by themselves. A script's connection goes along, so that it notices nothing.
   for (const { fd, isAtRest } of runtime.connections) if (isAtRest) descriptors.set(CONNECTION_PREFIX + fd, fd);
-  const children = [...panes.children.pids, ...runtime.files.pids];
+  const children = [...panes.children.pids, ...runtime.filePool.pids];
   const handoff = writeHandoff(
     {
       type: "upgrade",
