@@ -56,11 +56,11 @@ function probeSource(): string {
   ];
   return `
     import type { CommandPayload, CommandResult, EventPayload } from ${from("plugins/api/registry.ts")};
-    import type { ValueOf } from ${from("plugins/api/shape.ts")};
+    import type { ValueOf } from ${from("protocol/shape.ts")};
     import type { coordinates } from ${from("plugins/api/shapes.ts")};
     import type { paneInfo } from ${from("plugins/api/info.ts")};
     import type { Json } from ${from("protocol/action-call.ts")};
-    import type { PipeMessage } from ${from("session/host.ts")};
+    import type { PipeMessage } from ${from("session/ports.ts")};
     type Plain<T> = T extends string ? ({} extends Record<T, 0> ? string : T) | bigint : T | bigint;
     type Flat<T> = { [Key in keyof T]: T[Key] } & {};
     type Omissible<T> = { [Key in keyof T]-?: T[Key] extends boolean | readonly unknown[] | Uint8Array ? Key

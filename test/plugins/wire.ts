@@ -1,9 +1,12 @@
 import { COMMANDS } from "../../src/plugins/api/registry.ts";
-import { message, uint } from "../../src/plugins/api/shape.ts";
-import { encode } from "../../src/plugins/zellij/protobuf.ts";
+import { COMMAND_NUMBERS } from "../../src/plugins/zellij/numbers.ts";
+import { substitutesFor } from "../../src/plugins/zellij/wasm-dialect.ts";
+import { encode } from "../../src/protocol/protobuf.ts";
+import { message, uint } from "../../src/protocol/shape.ts";
 
 /** A command, as a module sends it. */
 export function command(name: string, value: unknown) {
-  const { wire, payload } = COMMANDS.get(name)!;
-  return encode(message({ number: [1, uint], value: [wire[1]!, payload!] }), { number: wire[0], value });
+  const [number, field] = COMMAND_NUMBERS[name]!;
+  const shape = message({ number: [1, uint], value: [field!, COMMANDS.get(name)!.payload!] });
+  return encode(shape, { number, value }, substitutesFor(45));
 }

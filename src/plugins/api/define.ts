@@ -1,11 +1,11 @@
 import type { Eventual } from "../../base/eventual.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
+import { only, type Shape, text } from "../../protocol/shape.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { Folders } from "../host/folders.ts";
 import type { PluginServices } from "../host/services.ts";
 import type { Permission } from "./permissions.ts";
-import { only, type Shape, text } from "./shape.ts";
 
 /** What a plugin can do to its own instance. */
 export interface OwnControls {
@@ -57,8 +57,6 @@ export interface CommandDeclaration<Payload = never, Result = unknown> {
   /** One sentence, for the reference and for editors. */
   summary: string;
   permission?: Permission;
-  /** Its number, and that of the field which holds its payload. */
-  wire: readonly [command: number, payload?: number];
   payload?: Shape<Payload>;
   reply?: Reply<Result>;
   /** The permission has been checked. A `UserError` refuses the command and harms nothing else. */
@@ -68,11 +66,7 @@ export interface CommandDeclaration<Payload = never, Result = unknown> {
 export interface EventDeclaration<Payload = unknown> {
   summary: string;
   permission?: Permission;
-  /** Its number, and that of the field which holds its payload. */
-  wire: readonly [event: number, payload?: number];
   payload?: Shape<Payload>;
-  /** The minor version of the first SDK that knows it, such as 41. Older plugins would trap on it. */
-  since?: number;
   /**
    * For an event that tells a state. It is asked on subscribing and after each change of the session, and is sent
    * when its answer differs. Undefined sends nothing.

@@ -1,5 +1,5 @@
+import { bool, converted, list, message, optional, type Shape, text, uint } from "../../protocol/shape.ts";
 import type { FileInfo } from "../host/files/host-view.ts";
-import { bool, converted, list, message, optional, type Shape, text, uint } from "./shape.ts";
 
 export interface FileList {
   files: readonly FileInfo[];

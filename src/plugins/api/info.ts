@@ -1,4 +1,16 @@
 import type { TabInfo } from "../../protocol/info.ts";
+import {
+  bool,
+  converted,
+  int,
+  list,
+  message,
+  optional,
+  type Shape,
+  text,
+  uint,
+  type ValueOf,
+} from "../../protocol/shape.ts";
 import { layerFocus } from "../../session/focus/focus.ts";
 import { type Arrangement, arrange } from "../../session/geometry/arrangement.ts";
 import { allPanesOf, isPlugin, tabOf, viewers } from "../../session/lookup.ts";
@@ -6,7 +18,6 @@ import type { Client, Pane, Session, Tab } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { describeTab } from "../../session/view/describe.ts";
 import { commandLine, paneTitle } from "../../session/view/titles.ts";
-import { bool, converted, int, list, message, optional, type Shape, text, uint, type ValueOf } from "./shape.ts";
 
 // What plugins are told of tabs and panes. It is worked out after every change, so nothing here asks the system.
 

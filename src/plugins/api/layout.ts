@@ -1,7 +1,17 @@
 import { invalid } from "../../base/errors.ts";
 import type { Layout, PaneSpec } from "../../config/layouts/layout.ts";
 import { leavesOf } from "../../layout/template.ts";
-import { bool, converted, list, message, only, optional, type Shape, text, type ValueOf } from "./shape.ts";
+import {
+  bool,
+  converted,
+  list,
+  message,
+  only,
+  optional,
+  type Shape,
+  text,
+  type ValueOf,
+} from "../../protocol/shape.ts";
 
 const SOURCES = ["file", "built-in", "url", "stringified"] as const;
 

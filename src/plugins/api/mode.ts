@@ -1,8 +1,8 @@
+import { bool, choice, list, message, optional, text, uint, type ValueOf } from "../../protocol/shape.ts";
 import { descendedInto } from "../../session/focus/guests.ts";
 import type { Client, Session } from "../../session/state.ts";
 import { inputMode } from "./key.ts";
 import { type Keybinds, keybinds, keybindsOf } from "./keybinds.ts";
-import { bool, choice, list, message, optional, text, uint, type ValueOf } from "./shape.ts";
 import { style, styleOf } from "./style.ts";
 
 export const modeInfo = message({

@@ -1,5 +1,5 @@
+import { bool, converted, message, only, text } from "../../protocol/shape.ts";
 import { orError, type Reply } from "./define.ts";
-import { bool, converted, message, only, text } from "./shape.ts";
 
 /** The reply of a command that has nothing to tell but a failure: `true` in field 1, or the reason in field 2. */
 export const succeeded: Reply<unknown> = orError(

@@ -1,12 +1,23 @@
 import { invalid } from "../../base/errors.ts";
 import type { QueriedSession } from "../../directory/query.ts";
 import { type PaneInfo, REPORTED_STATES } from "../../protocol/info.ts";
+import {
+  bool,
+  choice,
+  converted,
+  list,
+  message,
+  optional,
+  type Shape,
+  text,
+  uint,
+  type ValueOf,
+} from "../../protocol/shape.ts";
 import { pluginPanes } from "../../session/panes/background.ts";
 import { webClients } from "../../session/sharing.ts";
 import type { Activity, Client, Session } from "../../session/state.ts";
 import { type PluginPaneInfo, paneManifests, paneManifestsOf, pluginTab, tabInfo, tabInfosOf } from "./info.ts";
 import { type LayoutInfo, layoutInfo } from "./layout.ts";
-import { bool, choice, converted, list, message, optional, type Shape, text, uint, type ValueOf } from "./shape.ts";
 import { pairs, paneId, pluginId } from "./shapes.ts";
 
 const paneActivity = message({
@@ -16,7 +27,7 @@ const paneActivity = message({
   attention: [4, bool],
 });
 
-const MANIFEST_FIELDS = {
+export const sessionManifest = message({
   name: [1, text],
   tabs: [2, list(tabInfo)],
   panes: [3, paneManifests],
@@ -25,6 +36,8 @@ const MANIFEST_FIELDS = {
   layouts: [6, list(layoutInfo)],
   /** Of another session, only those in its tabs, and without their configuration. */
   plugins: [7, list(message({ paneId: [1, pluginId], url: [2, text], configuration: [3, pairs] }))],
+  isShared: [8, bool],
+  webClients: [9, uint],
   /** Of the current session only, like `paneHistory`. The latest comes last. */
   tabHistory: [10, list(message({ clientId: [1, uint], tabIds: [2, list(uint)] }))],
   paneHistory: [11, list(message({ clientId: [1, uint], paneIds: [2, list(paneId)] }))],
@@ -33,11 +46,7 @@ const MANIFEST_FIELDS = {
   activity: [1000, list(paneActivity)],
   /** Its server is stopped or stuck, so only its name and age are known. */
   isSilent: [1001, bool],
-} as const;
-
-export const sessionManifest = message({ ...MANIFEST_FIELDS, isShared: [8, bool], webClients: [9, uint] });
-/** Before SDK 0.43, field 8 was a list, and a plugin traps on finding a flag there. */
-export const sessionManifestBeforeWeb: Shape = message(MANIFEST_FIELDS);
+});
 
 export const sessionListing = message({
   live: [1, list(sessionManifest)],

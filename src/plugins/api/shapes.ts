@@ -1,6 +1,6 @@
 import { invalid } from "../../base/errors.ts";
 import type { Direction } from "../../layout/rect.ts";
-import { bool, choice, converted, list, message, optional, type Shape, text, uint } from "./shape.ts";
+import { bool, choice, converted, list, message, optional, type Shape, text, uint } from "../../protocol/shape.ts";
 
 // The shapes that many commands and events have in common.
 

@@ -1,7 +1,17 @@
 import type { Config } from "../../config/config.ts";
 import { THEME_COMPONENTS, type ThemeComponent } from "../../config/themes/theme.ts";
+import {
+  bool,
+  choice,
+  converted,
+  type Field,
+  list,
+  message,
+  optional,
+  type Shape,
+  uint,
+} from "../../protocol/shape.ts";
 import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR } from "../../vt/color.ts";
-import { bool, choice, converted, type Field, list, message, optional, type Shape, uint } from "./shape.ts";
 
 /** One of the terminal's 256 colours, or `#rrggbb`. */
 type PluginColor = number | string;

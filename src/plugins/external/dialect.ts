@@ -1,5 +1,5 @@
 import type { PipeMessage } from "../../session/ports.ts";
-import type { Pieces } from "../host/joining.ts";
+import type { Pieces } from "../sandbox/pieces.ts";
 
 /** How messages are written for one kind of outside plugin. Commands and events go by their declared names. */
 export interface Dialect {

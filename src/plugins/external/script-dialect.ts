@@ -1,6 +1,7 @@
 import { messageOf } from "../../base/errors.ts";
+import { checkJson, toJson } from "../api/check.ts";
 import { COMMANDS, EVENTS } from "../api/registry.ts";
-import type { Pieces } from "../host/joining.ts";
+import type { Pieces } from "../sandbox/pieces.ts";
 import {
   type CommandAnswer,
   type CommandRequest,
@@ -9,7 +10,6 @@ import {
   toBytes,
   toPieces,
 } from "../sandbox/script/messages.ts";
-import { checkJson, toJson } from "./check.ts";
 import type { Dialect } from "./dialect.ts";
 
 /** The function of `girih/plugin` that sends a command. */

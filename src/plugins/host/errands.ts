@@ -1,7 +1,7 @@
 import { invalid, messageOf } from "../../base/errors.ts";
 import { launchPiped, type PipedProgram } from "../../os/process/piped-launch.ts";
 import type { PluginContext } from "../api/define.ts";
-import { join, type Pieces } from "./joining.ts";
+import { join, type Pieces } from "../sandbox/pieces.ts";
 
 // Programs and web requests that run for a plugin, beside the loop and within limits.
 

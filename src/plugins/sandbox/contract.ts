@@ -1,6 +1,6 @@
 import type { Eventual } from "../../base/eventual.ts";
 import type { Size } from "../../layout/rect.ts";
-import type { Pieces } from "../host/joining.ts";
+import type { Pieces } from "./pieces.ts";
 
 /** The only folders that a plugin can reach. */
 export interface Mounts {

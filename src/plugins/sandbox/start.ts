@@ -2,11 +2,11 @@ import { failed, invalid, type UserError } from "../../base/errors.ts";
 import { andThen } from "../../base/eventual.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { Loop } from "../../os/loop/loop.ts";
-import { join, type Pieces } from "../host/joining.ts";
 import type { Entry, GuestCall, Sandbox, SandboxHandlers } from "./contract.ts";
 import type { GuestFacts } from "./guest.ts";
 import { MAX_WAITING_WORKER_BYTES, MAX_WAITING_WORKER_MESSAGES } from "./limits.ts";
 import type { Changes } from "./messages.ts";
+import { join, type Pieces } from "./pieces.ts";
 import { Pool } from "./pool.ts";
 import { Seat } from "./thread.ts";
 

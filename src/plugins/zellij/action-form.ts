@@ -1,6 +1,6 @@
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
-import type { Field, Shape } from "../api/shape.ts";
-import { bool, list, message, optional, text, type ValueOf } from "../api/shape.ts";
+import type { Field, Shape } from "../../protocol/shape.ts";
+import { bool, list, message, optional, text, type ValueOf } from "../../protocol/shape.ts";
 import { direction } from "../api/shapes.ts";
 
 /** A call's arguments, which have been checked against its action's declaration. */

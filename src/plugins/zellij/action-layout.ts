@@ -11,7 +11,7 @@ import {
   text,
   uint,
   type ValueOf,
-} from "../api/shape.ts";
+} from "../../protocol/shape.ts";
 import { pairs } from "../api/shapes.ts";
 import { command } from "./action-form.ts";
 

@@ -1,6 +1,6 @@
 import type { ActionCall } from "../../protocol/action-call.ts";
+import { bool, int, message, only, uint, type ValueOf } from "../../protocol/shape.ts";
 import { position } from "../api/info.ts";
-import { bool, int, message, only, uint, type ValueOf } from "../api/shape.ts";
 import { type ActionForm, form } from "./action-form.ts";
 
 // The actions that stand for the mouse. They are only read, since no key can be bound to one.

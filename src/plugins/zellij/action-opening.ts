@@ -1,4 +1,15 @@
-import { bool, choice, converted, list, message, only, optional, type Shape, text, uint } from "../api/shape.ts";
+import {
+  bool,
+  choice,
+  converted,
+  list,
+  message,
+  only,
+  optional,
+  type Shape,
+  text,
+  uint,
+} from "../../protocol/shape.ts";
 import { direction, pairs, pluginId, terminalId } from "../api/shapes.ts";
 import { type ActionForm, type Command, command, form, type Given } from "./action-form.ts";
 import { floating, floatingSwaps, layoutText, plugin, pluginUrl, size, tiled, tiledSwaps } from "./action-layout.ts";

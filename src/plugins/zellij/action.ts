@@ -1,16 +1,25 @@
 import { kebabCase } from "../../actions/bindings/names.ts";
 import { zellijActions } from "../../actions/bindings/zellij.ts";
-import { checkArgs } from "../../actions/core/arg.ts";
-import { requireAction } from "../../actions/registry.ts";
 import { invalid } from "../../base/errors.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
+import { decode, encode } from "../../protocol/protobuf.ts";
+import {
+  bool,
+  bytes,
+  choice,
+  converted,
+  message,
+  only,
+  optional,
+  type Shape,
+  text,
+  uint,
+} from "../../protocol/shape.ts";
 import { inputMode } from "../api/key.ts";
-import { bool, bytes, choice, converted, message, only, optional, type Shape, text, uint } from "../api/shape.ts";
 import { direction, pluginId, terminalId } from "../api/shapes.ts";
 import { type ActionForm, form, type Given } from "./action-form.ts";
 import { MOUSE_FORMS } from "./action-mouse.ts";
 import { actionPaneId, OPENING_FORMS } from "./action-opening.ts";
-import { decode, encode } from "./protobuf.ts";
 
 /** Zellij's actions that have no payload, under the number of the first of each run. */
 const PLAIN: Readonly<Record<number, string>> = {
@@ -221,23 +230,14 @@ export function encodedAction(call: ActionCall, lastKnown = Number.POSITIVE_INFI
   return undefined;
 }
 
-function checkCall(json: unknown): ActionCall {
-  const { name, args = {}, ...others } = Object(json);
-  if (typeof name !== "string" || Object(args) !== args || Array.isArray(args) || Object.keys(others).length > 0)
-    throw invalid('An action is written as { name: "new-pane", args: { floating: true } }.');
-  checkArgs(requireAction(name).args, args);
-  return { name, args };
-}
-
 function actionShape(otherwise: (call: ActionCall) => Uint8Array): Shape<ActionCall> {
   const write = (call: ActionCall): Uint8Array => asReceived.get(call) ?? encodedAction(call) ?? otherwise(call);
-  return converted(bytes, readAction, write, checkCall);
+  return converted(bytes, readAction, write);
 }
 
-/** Any of girih's actions. A WASM plugin knows only those that Zellij has. */
-export const action: Shape<ActionCall> = actionShape(({ name }) => {
+export const wireCall: Shape<ActionCall> = actionShape(({ name }) => {
   throw invalid(`Zellij has no action like ${name}.`);
 });
 
-/** The same, where a WASM plugin must be told something. */
-export const actionOrNothing: Shape<ActionCall> = actionShape(() => encode(wireAction, { number: NO_OP }));
+/** An action that Zellij lacks is written as its `NoOp`. */
+export const wireCallOrNoOp: Shape<ActionCall> = actionShape(() => encode(wireAction, { number: NO_OP }));

@@ -1,16 +1,34 @@
 import { UserError } from "../../base/errors.ts";
+import { decode, encode, fieldHeader, type Substitutes } from "../../protocol/protobuf.ts";
+import {
+  bool,
+  choice,
+  converted,
+  type Description,
+  type Field,
+  list,
+  message,
+  only,
+  optional,
+  type Shape,
+  text,
+  uint,
+} from "../../protocol/shape.ts";
 import type { PipeMessage } from "../../session/ports.ts";
-import type { CommandDeclaration, EventDeclaration } from "../api/define.ts";
-import { key, keyFor } from "../api/key.ts";
-import { keybinds, keybindsFor } from "../api/keybinds.ts";
-import { mouse, mouseUpTo } from "../api/mouse.ts";
+import { action, actionOrNothing } from "../api/action.ts";
+import { Subscribe } from "../api/commands/own.ts";
+import { boundKey, key } from "../api/key.ts";
+import { keybinds } from "../api/keybinds.ts";
+import { mouse } from "../api/mouse.ts";
 import { COMMANDS, EVENTS } from "../api/registry.ts";
-import { sessionManifest, sessionManifestBeforeWeb } from "../api/session.ts";
-import { bool, choice, type Description, message, only, optional, text, uint } from "../api/shape.ts";
+import { sessionManifest } from "../api/session.ts";
 import { pairs, pluginId } from "../api/shapes.ts";
 import type { Dialect } from "../external/dialect.ts";
-import type { Pieces } from "../host/joining.ts";
-import { decode, encode, encodeField, type Substitutes } from "./protobuf.ts";
+import { lengthOf, type Pieces } from "../sandbox/pieces.ts";
+import { wireCall, wireCallOrNoOp } from "./action.ts";
+import { keybindsFor, keyFor } from "./keys.ts";
+import { mouseUpTo } from "./mouse.ts";
+import { COMMAND_NUMBERS, EVENT_NUMBERS, type EventNumbers } from "./numbers.ts";
 
 /** Minor versions of Zellij's SDK. One that does not say which it is is taken for the newest. */
 const OLDEST_SDK = 38;
@@ -21,7 +39,7 @@ const WEB_SDK = 43;
 const LAST_HEARTBEAT_SDK = 44;
 
 const EMPTY = new Uint8Array();
-const COMMANDS_BY_NUMBER = new Map([...COMMANDS].map(([name, command]) => [command.wire[0], { name, command }]));
+const COMMANDS_BY_NUMBER = new Map(Object.entries(COMMAND_NUMBERS).map(([name, numbers]) => [numbers![0], name]));
 
 const pipeMessage = message({
   kind: [1, choice(["cli", "plugin", "key"])],
@@ -37,28 +55,66 @@ const workerMessage = message({ name: [1, text], payload: [2, text], worker: [3,
 const numbered = only(1, uint);
 const configuration = only(1, pairs);
 
+/** A plugin may know of events that we do not, and those are dropped. */
+const eventNames = only(
+  1,
+  only(
+    1,
+    converted(
+      list(uint),
+      (numbers) => Object.keys(EVENT_NUMBERS).filter((name) => numbers.includes(EVENT_NUMBERS[name]!.number)),
+      (names) => names.map((name) => EVENT_NUMBERS[name]!.number),
+    ),
+  ),
+);
+
+function without(shape: Shape, ...names: string[]): Shape {
+  const fields = Object.entries(shape.kind === "message" ? shape.fields : {});
+  return message(Object.fromEntries(fields.filter(([name]) => !names.includes(name))));
+}
+
+/** How an SDK of that minor version has the shapes that differ from girih's. */
+export function substitutesFor(minor: number): Substitutes {
+  return new Map<Description, Description>([
+    [Subscribe.payload!, eventNames],
+    [action, wireCall],
+    [actionOrNothing, wireCallOrNoOp],
+    [key, keyFor(minor)],
+    [boundKey, keyFor(minor, true)],
+    [keybinds, keybindsFor(minor)],
+    // Before SDK 0.43, field 8 was a list, and a plugin traps on finding a flag there.
+    [sessionManifest, minor >= WEB_SDK ? sessionManifest : without(sessionManifest, "isShared", "webClients")],
+    [mouse, mouseUpTo(minor === NEWEST_SDK ? "wheel-right" : minor >= HOVER_SDK ? "hover" : "release")],
+  ]);
+}
+
+/** One field of a message. If it holds a message with byte arrays, which may be huge, those are not copied. */
+function encodeField([number, shape]: Field, value: unknown, substitutes?: Substitutes): Pieces {
+  const fields = Object.entries(shape.kind === "message" && !substitutes?.has(shape) ? shape.fields : {});
+  const arrays = fields.filter(([, [, { kind }]]) => kind === "bytes");
+  if (arrays.length === 0) return [encode(only(number, shape), value, substitutes)];
+  const others = message(Object.fromEntries(fields.filter((field) => !arrays.includes(field))));
+  const pieces = [encode(others, value as never, substitutes)];
+  for (const [name, [field]] of arrays) {
+    const bytes = (value as Record<string, Uint8Array>)[name]!;
+    pieces.push(fieldHeader(field, bytes.length), bytes);
+  }
+  return [fieldHeader(number, lengthOf(pieces)), ...pieces];
+}
+
 function minorOf(version: string | undefined): number {
   const minor = Number(/^\s*0\.(\d+)/.exec(version ?? "")?.[1] ?? NEWEST_SDK);
   return Math.max(OLDEST_SDK, Math.min(minor, NEWEST_SDK));
-}
-
-function readPayload({ wire: [, field], payload }: CommandDeclaration<unknown>, bytes: Uint8Array): unknown {
-  return payload && field !== undefined ? decode(only(field, payload), bytes) : undefined;
 }
 
 class WasmDialect implements Dialect {
   readonly drawsEachTime = true;
   private readonly substitutes: Substitutes;
   /** The instances of a client are all sent the same object. */
-  private readonly encoded = new Map<EventDeclaration, WeakMap<object, Pieces | undefined>>();
+  private readonly encoded = new Map<string, WeakMap<object, Pieces | undefined>>();
 
   constructor(private readonly minor: number) {
-    this.substitutes = new Map<Description, Description>([
-      [key, keyFor(minor)],
-      [keybinds, keybindsFor(minor)],
-      [sessionManifest, minor >= WEB_SDK ? sessionManifest : sessionManifestBeforeWeb],
-      [mouse, minor === NEWEST_SDK ? mouse : mouseUpTo(minor >= HOVER_SDK ? "hover" : "release")],
-    ]);
+    this.substitutes = substitutesFor(minor);
   }
 
   get expectsHeartbeat(): boolean {
@@ -70,17 +126,15 @@ class WasmDialect implements Dialect {
   }
 
   event(name: string, payload: unknown): Pieces | undefined {
-    const event = EVENTS.get(name);
+    const event = EVENT_NUMBERS[name];
     if (!event || (event.since ?? OLDEST_SDK) > this.minor) return undefined;
-    if (typeof payload !== "object" || payload === null) return this.encodeEvent(event, payload);
-    const known = this.encoded.getOrInsertComputed(event, () => new WeakMap());
-    return known.getOrInsertComputed(payload, () => this.encodeEvent(event, payload));
+    if (typeof payload !== "object" || payload === null) return this.encodeEvent(name, event, payload);
+    const known = this.encoded.getOrInsertComputed(name, () => new WeakMap());
+    return known.getOrInsertComputed(payload, () => this.encodeEvent(name, event, payload));
   }
 
-  private encodeEvent(
-    { wire: [number, field], payload: shape }: EventDeclaration,
-    payload: unknown,
-  ): Pieces | undefined {
+  private encodeEvent(name: string, { number, field }: EventNumbers, payload: unknown): Pieces | undefined {
+    const shape = EVENTS.get(name)?.payload;
     const head = encode(numbered, number);
     if (field === undefined) return [head];
     try {
@@ -105,10 +159,10 @@ class WasmDialect implements Dialect {
     let name: string | undefined;
     try {
       const number = decode(numbered, bytes);
-      const found = COMMANDS_BY_NUMBER.get(number);
-      if (!found) return { fault: `There is no command with the number ${number}.` };
-      name = found.name;
-      return { name, payload: readPayload(found.command, bytes) };
+      name = COMMANDS_BY_NUMBER.get(number);
+      if (name === undefined) return { fault: `There is no command with the number ${number}.` };
+      const [field, shape] = [COMMAND_NUMBERS[name]![1], COMMANDS.get(name)!.payload];
+      return { name, payload: shape && field ? decode(only(field, shape), bytes, this.substitutes) : undefined };
     } catch (error) {
       if (error instanceof UserError) return { name, fault: error.message };
       throw error;

@@ -6,7 +6,7 @@ import * as panes from "../../../src/plugins/api/commands/panes.ts";
 import * as scrolling from "../../../src/plugins/api/commands/scrolling.ts";
 import * as tabs from "../../../src/plugins/api/commands/tabs.ts";
 import * as writing from "../../../src/plugins/api/commands/writing.ts";
-import { decode, encode } from "../../../src/plugins/zellij/protobuf.ts";
+import { decode, encode } from "../../../src/protocol/protobuf.ts";
 import { fakeSession } from "../../session/support.ts";
 import { type AttachedSession, crash, eventually, startSession } from "../../support/index.ts";
 import { Driver } from "../command-driver.ts";

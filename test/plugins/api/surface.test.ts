@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
+import { toJson } from "../../../src/plugins/api/check.ts";
 import { PERMISSION_NAMES } from "../../../src/plugins/api/permissions.ts";
 import { COMMANDS, EVENTS } from "../../../src/plugins/api/registry.ts";
-import type { Description } from "../../../src/plugins/api/shape.ts";
-import { toJson } from "../../../src/plugins/external/check.ts";
+import { COMMAND_NUMBERS, EVENT_NUMBERS } from "../../../src/plugins/zellij/numbers.ts";
+import type { Description } from "../../../src/protocol/shape.ts";
 import { startSession } from "../../support/index.ts";
 import { Driver } from "../command-driver.ts";
 
@@ -87,17 +88,22 @@ test("the tables hold Zellij's 203 commands, 67 of which reply, and its 48 event
 });
 
 test.each([
-  ["command", COMMANDS, ZELLIJ_COMMANDS],
-  ["event", EVENTS, ZELLIJ_EVENTS],
-] as const)("every %s is declared with Zellij's permission and reply, and a number of its own", (_, all, table) => {
-  const declared = [...all].map(([name, each]) => ({
-    name,
-    permission: String(each.permission ?? "none"),
-    replies: "reply" in each && each.reply !== undefined,
-  }));
-  expect(declared.sort(byName)).toEqual(rowsOf(table).sort(byName));
-  expect(new Set([...all.values()].map(({ wire }) => wire[0])).size).toBe(all.size);
-});
+  ["command", COMMANDS, COMMAND_NUMBERS, ZELLIJ_COMMANDS],
+  ["event", EVENTS, EVENT_NUMBERS, ZELLIJ_EVENTS],
+] as const)(
+  "every %s of Zellij is declared with Zellij's permission and reply, and a number of its own",
+  (_, all, numbers, table) => {
+    const declared = [...all]
+      .filter(([name]) => name in numbers)
+      .map(([name, each]) => ({
+        name,
+        permission: String(each.permission ?? "none"),
+        replies: "reply" in each && each.reply !== undefined,
+      }));
+    expect(declared.sort(byName)).toEqual(rowsOf(table).sort(byName));
+    expect(new Set(Object.values(numbers).map((each) => each.number ?? each[0])).size).toBe(declared.length);
+  },
+);
 
 /** That word is also a source that a layout can have. */
 const SCALARS = { uint: 0, int: 0, float: 0, double: 0, bool: false, text: "file", bytes: [] };

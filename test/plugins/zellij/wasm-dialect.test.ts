@@ -3,15 +3,17 @@ import { checkArgs } from "../../../src/actions/core/arg.ts";
 import { requireAction } from "../../../src/actions/registry.ts";
 import { defaultKeymap } from "../../../src/config/keys/default-keys.ts";
 import { loadLayout } from "../../../src/config/layouts/load.ts";
+import { action } from "../../../src/plugins/api/action.ts";
+import { checkJson } from "../../../src/plugins/api/check.ts";
 import { RunCommandResult } from "../../../src/plugins/api/events/programs.ts";
-import { keybinds, keybindsOf } from "../../../src/plugins/api/keybinds.ts";
-import { message, only, uint } from "../../../src/plugins/api/shape.ts";
-import { checkJson } from "../../../src/plugins/external/check.ts";
+import { keybindsOf } from "../../../src/plugins/api/keybinds.ts";
 import { scriptDialect } from "../../../src/plugins/external/script-dialect.ts";
-import { action, encodedAction, readAction } from "../../../src/plugins/zellij/action.ts";
+import { encodedAction, readAction, wireCall } from "../../../src/plugins/zellij/action.ts";
 import { OPENING_FORMS } from "../../../src/plugins/zellij/action-opening.ts";
-import { decode, encode } from "../../../src/plugins/zellij/protobuf.ts";
+import { keybindsFor } from "../../../src/plugins/zellij/keys.ts";
 import { wasmDialect } from "../../../src/plugins/zellij/wasm-dialect.ts";
+import { decode, encode } from "../../../src/protocol/protobuf.ts";
+import { message, only, uint } from "../../../src/protocol/shape.ts";
 
 const newest = wasmDialect("0.45.0");
 const sent = (version, name, payload) =>
@@ -61,7 +63,10 @@ test("one payload is encoded once", () => {
 
 test("the default keys come through the wire as they are, less those that Zellij has no action for", () => {
   const keymap = defaultKeymap();
-  const read = decode(only(38, only(1, keybinds)), Buffer.concat(newest.event("InitialKeybinds", keybindsOf(keymap))));
+  const read = decode(
+    only(38, only(1, keybindsFor(45))),
+    Buffer.concat(newest.event("InitialKeybinds", keybindsOf(keymap))),
+  );
   const lost = new Set();
   for (const { mode, bindings } of read) {
     for (const { key, actions } of bindings) expect(actions).toEqual(keymap[mode].get(key));
@@ -102,7 +107,7 @@ test.each([
   const call = readAction(Uint8Array.from(wire));
   expect(call).toEqual({ name, args });
   expect(() => checkArgs(requireAction(name).args, call.args)).not.toThrow();
-  expect([...action.write(call)]).toEqual(wire);
+  expect([...wireCall.write(call)]).toEqual(wire);
 });
 
 test("a program's output is not copied while its event is encoded", () => {
@@ -128,7 +133,7 @@ test("a layout inside an action becomes one that girih reads", () => {
   const [loaded] = loadLayout({ text: call.args.layoutString, cwd: "/" }).tabs;
   expect(JSON.stringify(loaded.tiled)).toContain(JSON.stringify(["tail", 'a "b"']));
   expect(loaded.floating).toHaveLength(1);
-  expect([...action.write(call)]).toEqual([...wire]);
+  expect([...wireCall.write(call)]).toEqual([...wire]);
 });
 
 test("a script may name any of girih's actions, with the arguments that it declares", () => {

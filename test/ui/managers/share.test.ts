@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { bool, message, only, optional, uint } from "../../../src/plugins/api/shape.ts";
-import { decode } from "../../../src/plugins/zellij/protobuf.ts";
 import { wasmDialect } from "../../../src/plugins/zellij/wasm-dialect.ts";
+import { decode } from "../../../src/protocol/protobuf.ts";
+import { bool, message, only, optional, uint } from "../../../src/protocol/shape.ts";
 import { Driver } from "../../plugins/command-driver.ts";
 import { WebClient } from "../../server/clients/visitor.ts";
 import { eventually, type Session, startSession } from "../../support/index.ts";

@@ -2,16 +2,16 @@ import { listClients } from "../../../actions/topics/queries.ts";
 import { failed, messageOf } from "../../../base/errors.ts";
 import { andThen, attempt, type Eventual } from "../../../base/eventual.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
+import { bool, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
 import { noSuchTab, requirePane, requireScreen, viewers } from "../../../session/lookup.ts";
 import type { Session } from "../../../session/state.ts";
 import { actFor, startsSomething } from "../../host/acting.ts";
 import { wholeContentsOf } from "../../host/scrollback.ts";
-import { action } from "../../zellij/action.ts";
+import { action } from "../action.ts";
 import { defineCommand, orError, type PluginContext } from "../define.ts";
 import * as events from "../events/state.ts";
 import { paneContents, paneContentsOf, paneInfo, paneInfoOf, tabInfo, tabInfoOf } from "../info.ts";
-import { bool, message, only, optional, text, uint } from "../shape.ts";
 import { pairs, paneId } from "../shapes.ts";
 import { callerOf, follow } from "./launching.ts";
 
@@ -38,7 +38,6 @@ function runAsUser(context: PluginContext, call: ActionCall): Eventual<Json | un
 export const RunAction = defineCommand({
   summary: "Run an action as a key of the client would. `ActionComplete` follows, with the same context.",
   permission: "RunActionsAsUser",
-  wire: [164, 114],
   payload: message({ action: [1, action], context: [2, pairs] }),
   run(context, payload): void {
     const complete = (result?: Json): void => {
@@ -61,7 +60,6 @@ export const RunAction = defineCommand({
 export const ListClients = defineCommand({
   summary: "Ask for the event `ListClients`.",
   permission: "ReadApplicationState",
-  wire: [113],
   run(context): void {
     const listed = context.act(listClients.name) as NonNullable<typeof listClients.resultType>[0];
     const clients = listed.flatMap(({ client_id: clientId, pane_id: paneId, running_command: command }) =>
@@ -76,7 +74,6 @@ export const ListClients = defineCommand({
 export const CopyToClipboard = defineCommand({
   summary: "Put text on the client's clipboard.",
   permission: "WriteToClipboard",
-  wire: [170, 120],
   payload: only(1, text),
   run: ({ session, client }, copied) => session.clientRuntime.copy(client, copied),
 });
@@ -84,7 +81,6 @@ export const CopyToClipboard = defineCommand({
 export const GetSessionEnvironmentVariables = defineCommand({
   summary: "Get the variables that a program started in the session would get.",
   permission: "ReadSessionEnvironmentVariables",
-  wire: [197, 148],
   reply: { value: only(1, pairs) },
   run: ({ services, pane }) => services.environmentOf(pane),
 });
@@ -92,7 +88,6 @@ export const GetSessionEnvironmentVariables = defineCommand({
 export const GetPaneScrollback = defineCommand({
   summary: "Get the text in view in a pane, and with `full` all that is above and below it.",
   permission: "ReadPaneContents",
-  wire: [163, 113],
   payload: message({ paneId: [1, paneId], full: [2, bool] }),
   reply: orError(paneContents),
   run({ session, client }, { paneId, full }) {
@@ -104,7 +99,6 @@ export const GetPaneScrollback = defineCommand({
 export const GetPaneInfo = defineCommand({
   summary: "Describe a pane, if there is one with this id.",
   permission: "ReadApplicationState",
-  wire: [188, 139],
   payload: only(1, paneId),
   reply: { value: only(1, optional(paneInfo)) },
   run({ session }, id) {
@@ -116,7 +110,6 @@ export const GetPaneInfo = defineCommand({
 export const GetTabInfo = defineCommand({
   summary: "Describe a tab, if there is one with this id.",
   permission: "ReadApplicationState",
-  wire: [189, 140],
   payload: only(1, uint),
   reply: { value: only(1, optional(tabInfo)) },
   run({ session, client }, tabId) {
@@ -128,7 +121,6 @@ export const GetTabInfo = defineCommand({
 export const GetFocusedPaneInfo = defineCommand({
   summary: "Get the ids of the client's tab and focused pane.",
   permission: "ReadApplicationState",
-  wire: [183, 134],
   reply: orError(message({ tabId: [1, uint], paneId: [2, paneId] })),
   run({ session, client }) {
     const pane = focusedPane(session, client);

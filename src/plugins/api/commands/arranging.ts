@@ -1,64 +1,60 @@
 import { andThen, type Eventual } from "../../../base/eventual.ts";
+import { bool, choice, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { activeTab, isFloating, requireTab, tabOf } from "../../../session/lookup.ts";
 import { type CommandDeclaration, defineCommand, orError, type PluginContext } from "../define.ts";
-import { bool, choice, list, message, only, optional, text, uint } from "../shape.ts";
 import { coordinates, direction, paneId } from "../shapes.ts";
-import { acts, CHANGE, direct, movable, onPane, onPanes, plain, type Wire, written } from "./mapping.ts";
+import { acts, CHANGE, direct, movable, onPane, onPanes, plain, written } from "./mapping.ts";
 
 const change = choice(["increase", "decrease"]);
 const resizing = message({ change: [1, change], direction: [2, optional(direction)] });
 const optionalTab = optional(only(1, optional(uint)));
 
-export const Resize = acts([23, 19], "resize", "Resize the focused pane.", only(1, only(1, change)), (how) => ({
+export const Resize = acts("resize", "Resize the focused pane.", only(1, only(1, change)), (how) => ({
   change: how,
 }));
-export const ResizeWithDirection = direct([24, 20], "resize", "Move an edge of the focused pane.", only(1, resizing));
+export const ResizeWithDirection = direct("resize", "Move an edge of the focused pane.", only(1, resizing));
 export const ResizePaneIdWithDirection = acts(
-  [92, 68],
   "resize",
   "Resize a pane, or move one of its edges.",
   message({ resize: [1, resizing], paneId: [2, paneId] }),
   ({ resize, ...target }) => ({ ...resize, ...target }),
 );
 
-export const MovePane = plain(34, "move-pane", "Swap the focused pane with the next.");
-export const MovePaneWithPaneId = onPane([96, 72], "move-pane", "Swap a pane with the next.");
+export const MovePane = plain("move-pane", "Swap the focused pane with the next.");
+export const MovePaneWithPaneId = onPane("move-pane", "Swap a pane with the next.");
 export const MovePaneWithPaneIdInDirection = direct(
-  [97, 73],
   "move-pane",
   "Swap a pane with its neighbour.",
   message({ paneId: [1, paneId], direction: [2, only(1, direction)] }),
 );
 
-export const ToggleFocusFullscreen = plain(43, "toggle-fullscreen", "Toggle fullscreen for the focused pane.");
+export const ToggleFocusFullscreen = plain("toggle-fullscreen", "Toggle fullscreen for the focused pane.");
 export const ToggleFocusNoUiFullscreen = plain(
-  227,
   "toggle-no-ui-fullscreen",
   "Let the focused pane cover the bars too, or put it back.",
 );
-export const TogglePaneIdFullscreen = onPane([105, 81], "toggle-fullscreen", "Toggle fullscreen for a pane.");
+export const TogglePaneIdFullscreen = onPane("toggle-fullscreen", "Toggle fullscreen for a pane.");
 
 const TOGGLE_LAYER = "toggle-pane-embed-or-floating";
-export const TogglePaneEmbedOrEject = plain(45, TOGGLE_LAYER, "Float the focused pane, or tile it.");
-export const TogglePaneEmbedOrEjectForPaneId = onPane([106, 82], TOGGLE_LAYER, "Float a pane, or tile it.");
+export const TogglePaneEmbedOrEject = plain(TOGGLE_LAYER, "Float the focused pane, or tile it.");
+export const TogglePaneEmbedOrEjectForPaneId = onPane(TOGGLE_LAYER, "Float a pane, or tile it.");
 
-function gathers(wire: Wire, as: string, summary: string): CommandDeclaration<readonly string[], undefined> {
-  return onPanes(wire, "gather-panes", summary, (ids, context) => ({ paneIds: movable(context, ids), as }));
+function gathers(as: string, summary: string): CommandDeclaration<readonly string[], undefined> {
+  return onPanes("gather-panes", summary, (ids, context) => ({ paneIds: movable(context, ids), as }));
 }
 
-export const StackPanes = gathers([116, 91], "stack", "Make one stack of several panes.");
-export const FloatMultiplePanes = gathers([131, 105], "floating", "Float several panes.");
-export const EmbedMultiplePanes = gathers([132, 106], "tiled", "Tile several panes.");
+export const StackPanes = gathers("stack", "Make one stack of several panes.");
+export const FloatMultiplePanes = gathers("floating", "Float several panes.");
+export const EmbedMultiplePanes = gathers("tiled", "Tile several panes.");
 
 export const ToggleFloatingPanes = acts(
-  [225, 171],
   "toggle-floating-panes",
   "Show or hide the floating panes of the active tab, or of the tab with an id.",
   optionalTab,
   (tabId) => ({ tabId }),
 );
 
-function setsFloating(wire: Wire, verb: "Show" | "Hide"): CommandDeclaration<number | undefined, boolean> {
+function setsFloating(verb: "Show" | "Hide"): CommandDeclaration<number | undefined, boolean> {
   const run = (context: PluginContext, tabId: number | undefined): Eventual<boolean> => {
     const { session, client } = context;
     const tab = tabId === undefined ? activeTab(session, client) : requireTab(session, tabId);
@@ -66,14 +62,13 @@ function setsFloating(wire: Wire, verb: "Show" | "Hide"): CommandDeclaration<num
     return andThen(context.act(`${verb.toLowerCase()}-floating-panes`, { tabId }), () => true);
   };
   const summary = `${verb} the floating panes of the active tab, or of the tab with an id. Say if that was a change.`;
-  return { summary, permission: CHANGE, wire, payload: optionalTab, reply: orError(written(bool)), run };
+  return { summary, permission: CHANGE, payload: optionalTab, reply: orError(written(bool)), run };
 }
 
-export const ShowFloatingPanes = setsFloating([205, 156], "Show");
-export const HideFloatingPanes = setsFloating([204, 155], "Hide");
+export const ShowFloatingPanes = setsFloating("Show");
+export const HideFloatingPanes = setsFloating("Hide");
 
 export const SetFloatingPanePinned = direct(
-  [115, 90],
   "change-floating-pane-coordinates",
   "Say whether a floating pane stays on top while the others are hidden.",
   message({ paneId: [1, paneId], pinned: [2, bool] }),
@@ -82,7 +77,6 @@ export const SetFloatingPanePinned = direct(
 export const ChangeFloatingPanesCoordinates = defineCommand({
   summary: "Move and resize floating panes. Those that have closed or do not float are passed over.",
   permission: CHANGE,
-  wire: [117, 92],
   payload: only(1, list(message({ paneId: [1, paneId], coordinates: [2, coordinates] }))),
   run(context, changes): void {
     const { session } = context;
@@ -95,21 +89,15 @@ export const ChangeFloatingPanesCoordinates = defineCommand({
   },
 });
 
-export const TogglePaneFrames = plain(44, "toggle-pane-frames", "Step through the frame styles.");
+export const TogglePaneFrames = plain("toggle-pane-frames", "Step through the frame styles.");
 export const SetPaneFrameStyle = acts(
-  [224, 170],
   "set-pane-frame-style",
   "Choose how panes are framed.",
   only(1, choice(["full", "titles", "none"])),
   (style) => ({ style }),
 );
-export const TogglePaneBorderless = onPane(
-  [184, 135],
-  "toggle-pane-borderless",
-  "Take a pane's frame away, or give it back.",
-);
+export const TogglePaneBorderless = onPane("toggle-pane-borderless", "Take a pane's frame away, or give it back.");
 export const SetPaneBorderless = direct(
-  [185, 136],
   "set-pane-borderless",
   "Say whether a pane goes without a frame.",
   message({ paneId: [1, paneId], borderless: [2, bool] }),
@@ -118,7 +106,6 @@ export const SetPaneBorderless = direct(
 export const SetPaneColor = defineCommand({
   summary: "Set a pane's default colours, as `#rrggbb`. One that is left out goes back to the terminal's.",
   permission: CHANGE,
-  wire: [206, 157],
   payload: message({ paneId: [1, paneId], fg: [2, optional(text)], bg: [3, optional(text)] }),
   run(context, { paneId: id, fg, bg }): void {
     const set = (): unknown => (fg ?? bg) !== undefined && context.act("set-pane-color", { paneId: id, fg, bg });

@@ -1,12 +1,11 @@
 import { failed, messageOf } from "../../../base/errors.ts";
+import { bool, message, only, optional, text } from "../../../protocol/shape.ts";
 import { FileRequests } from "../../host/files/requests.ts";
 import { defineCommand } from "../define.ts";
 import { FailedToChangeHostFolder, HostFolderChanged } from "../events/files.ts";
-import { bool, message, only, optional, text } from "../shape.ts";
 
 export const ScanHostFolder = defineCommand({
   summary: "List a folder under `/host`. The answer comes as `FileSystemUpdate`.",
-  wire: [82, 61],
   payload: text,
   run(context, path) {
     const scan = FileRequests.of(context).scan(path);
@@ -17,7 +16,6 @@ export const ScanHostFolder = defineCommand({
 
 export const WatchFilesystem = defineCommand({
   summary: "Start the events that tell of changes under `/host`, or with `shallow` in that folder alone.",
-  wire: [83, 1000],
   payload: optional(message({ shallow: [1, bool] })),
   run: (context, options) => FileRequests.of(context).watch(options?.shallow === true),
 });
@@ -25,7 +23,6 @@ export const WatchFilesystem = defineCommand({
 export const ChangeHostFolder = defineCommand({
   summary: "Move `/host` to a folder of this machine. `HostFolderChanged` or `FailedToChangeHostFolder` follows.",
   permission: "FullHdAccess",
-  wire: [114, 89],
   payload: only(1, text),
   async run(context, path) {
     try {
@@ -40,7 +37,6 @@ export const ChangeHostFolder = defineCommand({
 export const ListWindowsVolumes = defineCommand({
   summary: "Ask for the drives of Windows. This is always refused, as it is by Zellij on other systems.",
   permission: "FullHdAccess",
-  wire: [210],
   run() {
     throw failed("Only Windows has volumes to list.");
   },

@@ -1,15 +1,14 @@
 import { failed } from "../../../base/errors.ts";
+import { list, message, optional } from "../../../protocol/shape.ts";
 import { isPlugin, requirePane } from "../../../session/lookup.ts";
 import { PluginMarker } from "../../host/highlights/marker.ts";
 import { highlight } from "../../host/highlights/shapes.ts";
 import { defineCommand } from "../define.ts";
-import { list, message, optional } from "../shape.ts";
 import { paneId } from "../shapes.ts";
 
 export const SetPaneRegexHighlights = defineCommand({
   summary: "Highlight the text that matches regular expressions in a terminal pane, or in all if none is named.",
   permission: "ChangeApplicationState",
-  wire: [207, 158],
   payload: message({ paneId: [1, optional(paneId)], highlights: [2, list(highlight)] }),
   run(context, { paneId, highlights }): Promise<void> {
     if (paneId && isPlugin(requirePane(context.session, paneId)))
@@ -21,7 +20,6 @@ export const SetPaneRegexHighlights = defineCommand({
 export const ClearPaneHighlights = defineCommand({
   summary: "Remove the highlights that the plugin has set for a pane, or those for all panes if none is named.",
   permission: "ChangeApplicationState",
-  wire: [208, 159],
   payload: message({ paneId: [1, optional(paneId)] }),
   run: (context, { paneId }) => PluginMarker.of(context).clear(paneId),
 });

@@ -10,6 +10,7 @@ import {
   saveLayout,
 } from "../../../config/layouts/store.ts";
 import { writeLayout } from "../../../config/layouts/write.ts";
+import { bool, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { layoutOf, specOf, tabSpecOf, withCommonFolder } from "../../../session/panes/to-layout.ts";
 import { inLayoutFolder, layoutArgs, layoutFolder } from "../../host/layout-store.ts";
 import { defineCommand, orError, type PluginContext } from "../define.ts";
@@ -17,7 +18,6 @@ import { CustomMessage } from "../events/own.ts";
 import { ActionComplete } from "../events/state.ts";
 import { type LayoutInfo, layoutError, layoutInfo, layoutMetadata, metadataOf } from "../layout.ts";
 import { succeeded } from "../outcome.ts";
-import { bool, list, message, only, optional, text, uint } from "../shape.ts";
 import { pairs } from "../shapes.ts";
 import { openEditor } from "./launching.ts";
 
@@ -36,7 +36,6 @@ function openTabs(context: PluginContext, layout: LayoutInfo): Eventual<number[]
 export const NewTabsWithLayout = defineCommand({
   summary: "Open the tabs of a layout that is written out, and return their ids.",
   permission: "ChangeApplicationState",
-  wire: [19, 18],
   payload: text,
   reply: tabIds,
   run: (context, name) => openTabs(context, { name, source: "stringified" }),
@@ -45,7 +44,6 @@ export const NewTabsWithLayout = defineCommand({
 export const NewTabsWithLayoutInfo = defineCommand({
   summary: "Open the tabs of a layout, and return their ids.",
   permission: "ChangeApplicationState",
-  wire: [86, 62],
   payload: only(1, layoutInfo),
   reply: tabIds,
   run: openTabs,
@@ -54,7 +52,6 @@ export const NewTabsWithLayoutInfo = defineCommand({
 export const OverrideLayout = defineCommand({
   summary: "Lay a layout over the session. Panes that it has no place for are closed, unless they are to be kept.",
   permission: "ChangeApplicationState",
-  wire: [174, 124],
   payload: message({
     layout: [1, layoutInfo],
     context: [2, optional(pairs)],
@@ -79,21 +76,18 @@ export const OverrideLayout = defineCommand({
 export const NextSwapLayout = defineCommand({
   summary: "Arrange the active tab by its next swap layout.",
   permission: "ChangeApplicationState",
-  wire: [53],
   run: (context) => context.act("next-swap-layout"),
 });
 
 export const PreviousSwapLayout = defineCommand({
   summary: "Arrange the active tab by its previous swap layout.",
   permission: "ChangeApplicationState",
-  wire: [52],
   run: (context) => context.act("previous-swap-layout"),
 });
 
 export const SaveLayout = defineCommand({
   summary: "Write a layout to the layout folder. One that does not load is refused.",
   permission: "ChangeApplicationState",
-  wire: [175, 125],
   payload: message({ name: [1, text], layout: [2, text], overwrite: [3, optional(bool)] }),
   reply: succeeded,
   run: (context, { name, layout, overwrite = false }) => inLayoutFolder(context, saveLayout, name, layout, overwrite),
@@ -102,7 +96,6 @@ export const SaveLayout = defineCommand({
 export const DeleteLayout = defineCommand({
   summary: "Delete a layout, and its swap file, from the layout folder.",
   permission: "ChangeApplicationState",
-  wire: [176, 126],
   payload: only(1, text),
   reply: succeeded,
   run: (context, name) => inLayoutFolder(context, deleteLayout, name),
@@ -111,7 +104,6 @@ export const DeleteLayout = defineCommand({
 export const RenameLayout = defineCommand({
   summary: "Give a layout in the layout folder a name that is free.",
   permission: "ChangeApplicationState",
-  wire: [181, 131],
   payload: message({ name: [1, text], newName: [2, text] }),
   reply: succeeded,
   run: (context, { name, newName }) => inLayoutFolder(context, renameLayout, name, newName),
@@ -120,7 +112,6 @@ export const RenameLayout = defineCommand({
 export const EditLayout = defineCommand({
   summary: "Open a layout of the layout folder in the editor, in place of the focused pane.",
   permission: "ChangeApplicationState",
-  wire: [177, 127],
   payload: message({ name: [1, text], context: [2, optional(pairs)] }),
   reply: succeeded,
   async run(context, { name, context: tag }) {
@@ -132,7 +123,6 @@ export const EditLayout = defineCommand({
 export const GetLayoutDir = defineCommand({
   summary: "Get the folder in which the user's layouts are kept.",
   permission: "ReadApplicationState",
-  wire: [182],
   reply: { value: only(1, text) },
   run: layoutFolder,
 });
@@ -140,7 +130,6 @@ export const GetLayoutDir = defineCommand({
 export const DumpLayout = defineCommand({
   summary: "Get the text of a layout in the layout folder, or of a built-in one.",
   permission: "ReadApplicationState",
-  wire: [179, 129],
   payload: only(1, text),
   reply: orError(text),
   run: (context, name) => inLayoutFolder(context, layoutText, name),
@@ -149,7 +138,6 @@ export const DumpLayout = defineCommand({
 export const DumpSessionLayout = defineCommand({
   summary: "Get the session, or one tab of it, as a layout. The plugin's own pane is left out if it floats.",
   permission: "ReadApplicationState",
-  wire: [84, 133],
   payload: optional(message({ tabId: [1, optional(uint)] })),
   reply: { value: message({ layout: [1, text], metadata: [3, layoutMetadata] }), refusal: only(2, text) },
   run(context, payload) {
@@ -173,7 +161,6 @@ export const DumpSessionLayout = defineCommand({
 export const ParseLayout = defineCommand({
   summary: "Describe the tabs and panes of a layout, or say why it does not load.",
   permission: "ReadApplicationState",
-  wire: [180, 130],
   payload: only(1, text),
   reply: { value: only(1, layoutMetadata), refusal: only(2, layoutError) },
   run: (_, layout) => metadataOf(parseLayout(layout)),

@@ -1,19 +1,16 @@
 import { andThen } from "../../../base/eventual.ts";
+import { list, only, optional, type Shape } from "../../../protocol/shape.ts";
 import { noSuchTab } from "../../../session/lookup.ts";
 import type { CommandDeclaration, PluginContext } from "../define.ts";
-import { list, only, optional, type Shape } from "../shape.ts";
 import { paneId } from "../shapes.ts";
 import type { ActionArgs } from "./launching.ts";
 
 // Most commands are an action under another name. These declare them in a line.
 
-export type Wire = CommandDeclaration["wire"];
-
 export const CHANGE = "ChangeApplicationState";
 
 /** A command that runs an action with arguments made from its payload. */
 export function acts<Payload>(
-  wire: Wire,
   action: string,
   summary: string,
   payload: Shape<Payload> | undefined,
@@ -22,30 +19,28 @@ export function acts<Payload>(
   return {
     summary,
     permission: CHANGE,
-    wire,
     payload,
     run: (context, given) => andThen(context.act(action, args(given, context)), () => undefined),
   };
 }
 
 /** A command with no payload, for the focused pane or the active tab. */
-export function plain(number: number, action: string, summary: string): CommandDeclaration<undefined, undefined> {
-  return acts<undefined>([number], action, summary, undefined, () => ({}));
+export function plain(action: string, summary: string): CommandDeclaration<undefined, undefined> {
+  return acts<undefined>(action, summary, undefined, () => ({}));
 }
 
 /** A command whose payload is the id of the pane to act on. */
-export function onPane(wire: Wire, action: string, summary: string): CommandDeclaration<string, undefined> {
-  return acts(wire, action, summary, only(1, paneId), (id) => ({ paneId: id }));
+export function onPane(action: string, summary: string): CommandDeclaration<string, undefined> {
+  return acts(action, summary, only(1, paneId), (id) => ({ paneId: id }));
 }
 
 /** A command whose payload's fields are the action's arguments. */
 export function direct<Payload extends ActionArgs>(
-  wire: Wire,
   action: string,
   summary: string,
   payload: Shape<Payload>,
 ): CommandDeclaration<Payload, undefined> {
-  return acts(wire, action, summary, payload, (args) => args);
+  return acts(action, summary, payload, (args) => args);
 }
 
 /** The id of the tab at a position, counted from 0. */
@@ -68,11 +63,10 @@ export function movable({ session }: PluginContext, ids: readonly string[]): str
 
 /** A command whose payload is the ids of several panes. */
 export function onPanes(
-  wire: Wire,
   action: string,
   summary: string,
   args: (ids: readonly string[], context: PluginContext) => ActionArgs,
 ): CommandDeclaration<readonly string[], undefined> {
-  const command = acts(wire, action, summary, only(1, list(paneId)), args);
+  const command = acts(action, summary, only(1, list(paneId)), args);
   return { ...command, run: (context, ids) => (ids.length === 0 ? undefined : command.run(context, ids)) };
 }

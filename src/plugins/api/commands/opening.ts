@@ -1,7 +1,7 @@
 import { andThen, type Eventual } from "../../../base/eventual.ts";
+import { bool, list, message, only, optional, type Shape, text, uint } from "../../../protocol/shape.ts";
 import { type CommandDeclaration, defineCommand, type PluginContext, type Reply } from "../define.ts";
 import type { Permission } from "../permissions.ts";
-import { bool, list, message, only, optional, type Shape, text, uint } from "../shape.ts";
 import { type Coordinates, coordinates, type FileToOpen, file, pairs, paneId } from "../shapes.ts";
 import {
   type ActionArgs,
@@ -13,7 +13,7 @@ import {
   paneIdOf,
   type Tag,
 } from "./launching.ts";
-import { tabAt, type Wire, written } from "./mapping.ts";
+import { tabAt, written } from "./mapping.ts";
 
 // Each of these commands is a subject (what runs in the pane) in a place.
 
@@ -97,7 +97,6 @@ const fileOverPlugin = message({ file: [1, file], ...overPlugin });
 const PANE_REPLY: Reply<string> = { value: only(1, paneId) };
 
 function opens<Payload extends Placing>(
-  wire: Wire,
   { noun, permission, action, args }: Subject<NoInfer<Payload>>,
   place: Place,
   payload: Shape<Payload>,
@@ -105,7 +104,6 @@ function opens<Payload extends Placing>(
   return {
     summary: `Open ${noun}, ${place.words}, and return the new pane's id.`,
     permission,
-    wire,
     payload,
     reply: PANE_REPLY,
     run: (context, given) =>
@@ -114,7 +112,6 @@ function opens<Payload extends Placing>(
 }
 
 function opensTab<Payload extends Placing>(
-  wire: Wire,
   { noun, permission, args }: Subject<NoInfer<Payload>>,
   payload: Shape<Payload>,
 ): CommandDeclaration<Payload, TabAndPane> {
@@ -126,35 +123,32 @@ function opensTab<Payload extends Placing>(
   return {
     summary: `Open ${noun} in a new tab, and return the ids of both.`,
     permission,
-    wire,
     payload,
     reply: { value: message({ tabId: [1, written(uint)], paneId: [2, paneId] }) },
     run,
   };
 }
 
-export const OpenFile = opens([5, 5], EDITOR, TILED, ofFile);
-export const OpenFileFloating = opens([6, 6], EDITOR, FLOATING, ofFile);
-export const OpenFileInPlace = opens([70, 40], EDITOR, IN_PLACE, ofFile);
-export const OpenFileNearPlugin = opens([124, 99], EDITOR, NEAR, ofFile);
-export const OpenFileFloatingNearPlugin = opens([125, 100], EDITOR, FLOATING_NEAR, ofFile);
-export const OpenFileInPlaceOfPlugin = opens([126, 101], EDITOR, OVER_PLUGIN, fileOverPlugin);
-export const OpenEditorPaneInNewTab = opensTab([200, 151], EDITOR, ofFile);
+export const OpenFile = opens(EDITOR, TILED, ofFile);
+export const OpenFileFloating = opens(EDITOR, FLOATING, ofFile);
+export const OpenFileInPlace = opens(EDITOR, IN_PLACE, ofFile);
+export const OpenFileNearPlugin = opens(EDITOR, NEAR, ofFile);
+export const OpenFileFloatingNearPlugin = opens(EDITOR, FLOATING_NEAR, ofFile);
+export const OpenFileInPlaceOfPlugin = opens(EDITOR, OVER_PLUGIN, fileOverPlugin);
+export const OpenEditorPaneInNewTab = opensTab(EDITOR, ofFile);
 export const OpenEditPaneInPlaceOfPaneId = opens(
-  [203, 154],
   EDITOR,
   OVER_PANE,
   message({ ...overPane, file: [2, file], context: [4, tag] }),
 );
 
-export const OpenTerminal = opens([7, 7], SHELL, TILED, ofFile);
-export const OpenTerminalFloating = opens([8, 8], SHELL, FLOATING, ofFile);
-export const OpenTerminalInPlace = opens([68, 41], SHELL, IN_PLACE, ofFile);
-export const OpenTerminalNearPlugin = opens([119, 94], SHELL, NEAR, ofFile);
-export const OpenTerminalFloatingNearPlugin = opens([120, 95], SHELL, FLOATING_NEAR, ofFile);
-export const OpenTerminalInPlaceOfPlugin = opens([121, 96], SHELL, OVER_PLUGIN, fileOverPlugin);
+export const OpenTerminal = opens(SHELL, TILED, ofFile);
+export const OpenTerminalFloating = opens(SHELL, FLOATING, ofFile);
+export const OpenTerminalInPlace = opens(SHELL, IN_PLACE, ofFile);
+export const OpenTerminalNearPlugin = opens(SHELL, NEAR, ofFile);
+export const OpenTerminalFloatingNearPlugin = opens(SHELL, FLOATING_NEAR, ofFile);
+export const OpenTerminalInPlaceOfPlugin = opens(SHELL, OVER_PLUGIN, fileOverPlugin);
 export const OpenTerminalPaneInPlaceOfPaneId = opens(
-  [202, 153],
   SHELL,
   OVER_PANE,
   message({ ...overPane, file: [2, optional(file)] }),
@@ -163,40 +157,35 @@ export const OpenTerminalPaneInPlaceOfPaneId = opens(
 export const NewTiledPaneInTab = defineCommand({
   summary: "Open a shell in the tab at a position, counted from 0, and return the new pane's id.",
   permission: SHELL.permission,
-  wire: [221, 169],
   payload: only(1, uint),
   reply: PANE_REPLY,
   run: (context, position) => paneIdOf(launch(context, SHELL.action, { tabId: tabAt(context, position) })),
 });
 
-export const OpenPluginPaneInNewTab = opensTab([199, 150], PLUGIN, message({ ...plugin, context: [3, tag] }));
+export const OpenPluginPaneInNewTab = opensTab(PLUGIN, message({ ...plugin, context: [3, tag] }));
 export const OpenPluginPaneFloating = opens(
-  [209, 160],
   PLUGIN,
   FLOATING,
   message({ ...plugin, coordinates: [3, optional(coordinates)], context: [4, tag] }),
 );
 
-export const OpenCommandPane = opens([9, 9], COMMAND, TILED, ofCommand);
-export const OpenCommandPaneFloating = opens([10, 10], COMMAND, FLOATING, ofCommand);
-export const OpenCommandInPlace = opens([69, 42], COMMAND, IN_PLACE, ofCommand);
-export const OpenCommandPaneNearPlugin = opens([118, 93], COMMAND, NEAR, ofCommand);
-export const OpenCommandPaneFloatingNearPlugin = opens([122, 97], COMMAND, FLOATING_NEAR, ofCommand);
-export const OpenCommandPaneInNewTab = opensTab([198, 149], COMMAND, ofCommand);
+export const OpenCommandPane = opens(COMMAND, TILED, ofCommand);
+export const OpenCommandPaneFloating = opens(COMMAND, FLOATING, ofCommand);
+export const OpenCommandInPlace = opens(COMMAND, IN_PLACE, ofCommand);
+export const OpenCommandPaneNearPlugin = opens(COMMAND, NEAR, ofCommand);
+export const OpenCommandPaneFloatingNearPlugin = opens(COMMAND, FLOATING_NEAR, ofCommand);
+export const OpenCommandPaneInNewTab = opensTab(COMMAND, ofCommand);
 export const OpenCommandPaneInPlaceOfPlugin = opens(
-  [123, 98],
   COMMAND,
   OVER_PLUGIN,
   message({ command: [1, command], ...overPlugin }),
 );
 export const OpenCommandPaneInPlaceOfPaneId = opens(
-  [201, 152],
   COMMAND,
   OVER_PANE,
   message({ ...overPane, command: [2, command], context: [4, tag] }),
 );
 export const OpenCommandPaneBackground = opens(
-  [90, 66],
   { ...COMMAND, action: "run-hidden", args: (context, given) => commandArgs(context, inOwnFolder(given.command)) },
   { ...TILED, words: "out of sight" },
   ofCommand,

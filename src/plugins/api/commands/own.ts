@@ -1,4 +1,5 @@
 import { invalid } from "../../../base/errors.ts";
+import { bool, choice, double, json, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { ZELLIJ_VERSION } from "../../../protocol/zellij-version.ts";
 import { closeAnyPane, hidePane, showPane } from "../../../session/panes/background.ts";
 import { reconcile } from "../../../session/session.ts";
@@ -6,7 +7,6 @@ import { defineCommand, type PluginContext } from "../define.ts";
 import * as events from "../events/index.ts";
 import { CustomMessage, Timer } from "../events/own.ts";
 import { PERMISSION_NAMES } from "../permissions.ts";
-import { bool, choice, converted, double, list, message, only, optional, type Shape, text, uint } from "../shape.ts";
 import { pluginId } from "../shapes.ts";
 
 // What a plugin does to itself.
@@ -14,23 +14,14 @@ import { pluginId } from "../shapes.ts";
 const MAX_TIMERS = 1000;
 const timerCounts = new WeakMap<PluginContext, number>();
 
-const eventNames = only(
-  1,
-  only(
-    1,
-    converted(
-      list(uint),
-      // A plugin may know of events that we do not.
-      (numbers) => Object.entries(events).flatMap(([name, { wire }]) => (numbers.includes(wire[0]) ? name : [])),
-      (names: readonly string[]) =>
-        names.map((name) => {
-          const event = Object.entries(events).find(([known]) => known === name)?.[1];
-          if (event) return event.wire[0];
-          throw invalid(`There is no event named ${JSON.stringify(name)}.`);
-        }),
-    ) as Shape<readonly (keyof typeof events)[]>,
-  ),
-);
+function checkEventNames(given: unknown = []): readonly (keyof typeof events)[] {
+  if (!Array.isArray(given)) throw invalid("Events are given as a list of names.");
+  const unknown = given.findIndex((name) => typeof name !== "string" || !Object.hasOwn(events, name));
+  if (unknown >= 0) throw invalid(`There is no event named ${JSON.stringify(given[unknown])}.`);
+  return given;
+}
+
+const eventNames = json(checkEventNames);
 
 /** For what no action does: a plugin may be in no tab. */
 function rearrange({ session }: PluginContext, change: () => void): void {
@@ -45,28 +36,24 @@ function isOpen({ session, pane }: PluginContext): boolean {
 
 export const Subscribe = defineCommand({
   summary: "Ask for events. One that tells a state is sent at once.",
-  wire: [0, 2],
   payload: eventNames,
   run: ({ self }, names) => self.subscribe(names),
 });
 
 export const Unsubscribe = defineCommand({
   summary: "Stop events.",
-  wire: [1, 3],
   payload: eventNames,
   run: ({ self }, names) => self.unsubscribe(names),
 });
 
 export const RequestPluginPermissions = defineCommand({
   summary: "Ask the user for permissions. `PermissionRequestResult` has the answer, and other events wait for it.",
-  wire: [66, 38],
   payload: only(1, list(choice(PERMISSION_NAMES))),
   run: ({ self }, permissions) => self.requestPermissions(permissions),
 });
 
 export const GetPluginIds = defineCommand({
   summary: "Get this plugin's id, its client's, the server's process id and the folder behind `/host`.",
-  wire: [3],
   reply: { value: message({ pluginId: [1, pluginId], serverPid: [2, uint], cwd: [3, text], clientId: [4, uint] }) },
   // An instance that starts before anyone has attached passes to the first client.
   run: ({ pane, client, folders }) => ({
@@ -79,14 +66,12 @@ export const GetPluginIds = defineCommand({
 
 export const GetZellijVersion = defineCommand({
   summary: "Get the version of Zellij whose plugin API this is.",
-  wire: [4],
   reply: { value: only(1, text) },
   run: () => ZELLIJ_VERSION,
 });
 
 export const SetTimeout = defineCommand({
   summary: "Get a `Timer` event after this many seconds.",
-  wire: [12, 12],
   payload: only(1, double),
   run(context, seconds) {
     if (!Number.isFinite(seconds)) throw invalid("A timeout is a number of seconds.");
@@ -105,21 +90,18 @@ export const SetTimeout = defineCommand({
 
 export const SetSelectable = defineCommand({
   summary: "Say whether this plugin's pane can have the focus. A bar's cannot.",
-  wire: [2, 4],
   payload: bool,
   run: ({ self }, selectable) => self.setSelectable(selectable),
 });
 
 export const ShowCursor = defineCommand({
   summary: "Show the cursor at a place in this plugin's pane, or with no place hide it.",
-  wire: [169, 119],
   payload: only(1, optional(message({ x: [1, uint], y: [2, uint] }))),
   run: ({ self }, at) => self.showCursor(at),
 });
 
 export const SetSelfMouseSelectionSupport = defineCommand({
   summary: "Let the mouse select the text of this plugin's pane.",
-  wire: [137, 107],
   payload: only(1, bool),
   run({ pane }, selectsText) {
     pane.selectsText = selectsText;
@@ -128,13 +110,11 @@ export const SetSelfMouseSelectionSupport = defineCommand({
 
 export const HideSelf = defineCommand({
   summary: "Take this plugin's pane out of sight. The plugin runs on.",
-  wire: [16],
   run: (context) => isOpen(context) && rearrange(context, () => hidePane(context.session, context.pane)),
 });
 
 export const ShowSelf = defineCommand({
   summary: "Focus this plugin's pane. If it is out of sight, it comes back floating or tiled as asked.",
-  wire: [17, 16],
   payload: bool,
   run(context, floating) {
     const { session, client, pane } = context;
@@ -144,27 +124,23 @@ export const ShowSelf = defineCommand({
 
 export const CloseSelf = defineCommand({
   summary: "Close this plugin's pane and end the plugin.",
-  wire: [85],
   run: (context) => isOpen(context) && rearrange(context, () => closeAnyPane(context.session, context.pane)),
 });
 
 export const PostMessageTo = defineCommand({
   summary: "Send a message to one of this plugin's workers.",
-  wire: [14, 14],
   payload: only(1, message({ name: [1, text], payload: [2, text], worker: [3, text] })),
   run: ({ self }, { worker, name, payload }) => self.postToWorker(worker, name, payload),
 });
 
 export const PostMessageToPlugin = defineCommand({
   summary: "Send this plugin a `CustomMessage`, as a worker does to answer.",
-  wire: [15, 15],
   payload: only(1, message({ name: [1, text], payload: [2, text] })),
   run: (context, custom) => context.send(CustomMessage, custom),
 });
 
 export const ReportCrash = defineCommand({
   summary: "End this plugin, and show the reason in its pane.",
-  wire: [65, 37],
   payload: text,
   run: ({ self }, reason) => self.crash(reason),
 });
@@ -172,13 +148,11 @@ export const ReportCrash = defineCommand({
 export const InterceptKeyPresses = defineCommand({
   summary: "Get every key of this client as `InterceptedKeyPress`, before bindings and panes.",
   permission: "InterceptInput",
-  wire: [143],
   run: ({ self }) => self.interceptKeys(true),
 });
 
 export const ClearKeyPressesIntercepts = defineCommand({
   summary: "Let keys go their usual way again.",
   permission: "InterceptInput",
-  wire: [144],
   run: ({ self }) => self.interceptKeys(false),
 });

@@ -1,10 +1,10 @@
 import { withPaths } from "../../../actions/core/paths.ts";
 import { routeTo } from "../../../actions/core/pipe-routing.ts";
 import { failed } from "../../../base/errors.ts";
+import { bool, message, only, optional, text } from "../../../protocol/shape.ts";
 import { type CliPipe, findPipe } from "../../../session/events/pipes.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
 import { defineCommand, type PluginContext } from "../define.ts";
-import { bool, message, only, optional, text } from "../shape.ts";
 import { coordinates, pairs, paneId, pluginId } from "../shapes.ts";
 
 // Messages between plugins and to the command line, and starting other plugins.
@@ -37,7 +37,6 @@ function block(context: PluginContext, pipe: CliPipe): void {
 export const BlockCliPipeInput = defineCommand({
   summary: "Hold a command-line pipe's next message back, and keep its command running, until it is unblocked.",
   permission: "ReadCliPipes",
-  wire: [77, 48],
   payload: text,
   run(context, pipeId) {
     const pipe = findPipe(context.session, pipeId);
@@ -48,7 +47,6 @@ export const BlockCliPipeInput = defineCommand({
 export const UnblockCliPipeInput = defineCommand({
   summary: "Let a command-line pipe go on. It wins over blocking in the same call.",
   permission: "ReadCliPipes",
-  wire: [76, 47],
   payload: text,
   run(context, pipeId) {
     const pipe = findPipe(context.session, pipeId);
@@ -65,7 +63,6 @@ export const UnblockCliPipeInput = defineCommand({
 export const CliPipeOutput = defineCommand({
   summary: "Print to the standard output of a command-line pipe. It waits while the reader is behind.",
   permission: "ReadCliPipes",
-  wire: [78, 49],
   payload: message({ pipeId: [1, text], output: [2, text] }),
   run({ session }, { pipeId, output }) {
     const pipe = findPipe(session, pipeId);
@@ -77,7 +74,6 @@ export const CliPipeOutput = defineCommand({
 export const MessageToPlugin = defineCommand({
   summary: "Send a message to one plugin, to those at a URL (starting one if need be), or to all.",
   permission: "MessageAndLaunchOtherPlugins",
-  wire: [79, 50],
   payload: message({
     url: [1, optional(text)],
     configuration: [2, optional(pairs)],
@@ -121,7 +117,6 @@ export const MessageToPlugin = defineCommand({
 export const LoadNewPlugin = defineCommand({
   summary: "Start a plugin, in a floating pane or in the background.",
   permission: "ChangeApplicationState",
-  wire: [111, 87],
   payload: message({
     url: [1, text],
     configuration: [2, optional(pairs)],
@@ -141,7 +136,6 @@ export const LoadNewPlugin = defineCommand({
 export const ReloadPlugin = defineCommand({
   summary: "Start a running plugin afresh, from its file as it is now.",
   permission: "ChangeApplicationState",
-  wire: [110, 86],
   payload: only(1, pluginId),
   run: (context, id) => context.act("reload-plugin", { paneId: id }),
 });
@@ -149,7 +143,6 @@ export const ReloadPlugin = defineCommand({
 export const StartOrReloadPlugin = defineCommand({
   summary: "Start the plugins at a URL afresh, or open one if none is running.",
   permission: "OpenTerminalsOrPlugins",
-  wire: [57, 29],
   payload: text,
   run: (context, url) => context.act("start-or-reload-plugin", { url: locate(context, url) }),
 });

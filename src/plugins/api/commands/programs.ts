@@ -1,17 +1,16 @@
 import { failed } from "../../../base/errors.ts";
+import { bytes, choice, int, list, message, only, optional, type Shape, text } from "../../../protocol/shape.ts";
 import { requirePane } from "../../../session/lookup.ts";
 import type { ProcessInfo } from "../../../session/ports.ts";
 import { fetchForPlugin, runForPlugin, signalGroup } from "../../host/errands.ts";
 import { type CommandDeclaration, defineCommand, orError, type PluginContext } from "../define.ts";
 import { RunCommandResult, WebRequestResult } from "../events/programs.ts";
-import { bytes, choice, int, list, message, only, optional, type Shape, text } from "../shape.ts";
 import { pairs, paneId } from "../shapes.ts";
-import { CHANGE, type Wire } from "./mapping.ts";
+import { CHANGE } from "./mapping.ts";
 
 export const RunCommand = defineCommand({
   summary: "Run a program with no pane and no shell. `RunCommandResult` brings its output.",
   permission: "RunCommands",
-  wire: [71, 43],
   payload: message({
     command: [1, list(text)],
     env: [2, optional(pairs)],
@@ -28,7 +27,6 @@ export const RunCommand = defineCommand({
 export const ExecCmd = defineCommand({
   summary: "Run a program and tell nothing of it. It needs `_allow_exec_host_cmd`; prefer `RunCommand`.",
   permission: "RunCommands",
-  wire: [13, 13],
   payload: only(1, list(text)),
   run(plugin, command): void {
     const { program } = plugin.pane;
@@ -41,7 +39,6 @@ export const ExecCmd = defineCommand({
 export const WebRequest = defineCommand({
   summary: "Make an HTTP request. `WebRequestResult` brings the answer.",
   permission: "WebAccess",
-  wire: [72, 44],
   payload: message({
     url: [1, text],
     method: [2, optional(choice(["GET", "POST", "PUT", "DELETE"]))],
@@ -62,17 +59,16 @@ function processOf({ session }: PluginContext, id: string): ProcessInfo {
   throw failed(`Pane ${id} has no process.`);
 }
 
-function signals(wire: Wire, signal: NodeJS.Signals): CommandDeclaration<string, void> {
+function signals(signal: NodeJS.Signals): CommandDeclaration<string, void> {
   const summary = `Send ${signal} to a terminal's first process and its group.`;
   const run = (context: PluginContext, id: string): void => signalGroup(processOf(context, id).pid, signal);
-  return { summary, permission: CHANGE, wire, payload: paneId, run };
+  return { summary, permission: CHANGE, payload: paneId, run };
 }
 
-export const SendSigintToPaneId = signals([171, 121], "SIGINT");
-export const SendSigkillToPaneId = signals([172, 122], "SIGKILL");
+export const SendSigintToPaneId = signals("SIGINT");
+export const SendSigkillToPaneId = signals("SIGKILL");
 
 function tells<Fact>(
-  wire: Wire,
   what: string,
   shape: Shape<Fact>,
   read: (process: ProcessInfo) => NoInfer<Fact> | undefined,
@@ -83,14 +79,9 @@ function tells<Fact>(
     return fact;
   };
   const summary = `Get a terminal's ${what}.`;
-  return { summary, permission: "ReadApplicationState", wire, payload: only(1, paneId), reply: orError(shape), run };
+  return { summary, permission: "ReadApplicationState", payload: only(1, paneId), reply: orError(shape), run };
 }
 
-export const GetPanePid = tells([173, 123], "process id", int, ({ pid }) => pid);
-export const GetPaneCwd = tells([191, 142], "current directory", text, ({ cwd }) => cwd);
-export const GetPaneRunningCommand = tells(
-  [190, 141],
-  "foreground command",
-  only(1, list(text)),
-  ({ foreground }) => foreground,
-);
+export const GetPanePid = tells("process id", int, ({ pid }) => pid);
+export const GetPaneCwd = tells("current directory", text, ({ cwd }) => cwd);
+export const GetPaneRunningCommand = tells("foreground command", only(1, list(text)), ({ foreground }) => foreground);

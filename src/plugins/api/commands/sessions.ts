@@ -1,4 +1,5 @@
 import { freshName } from "../../../directory/names.ts";
+import { list, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { stateFolder } from "../../../storage/paths.ts";
 import { savesFolder } from "../../../storage/saves.ts";
 import { layoutArgs } from "../../host/layout-store.ts";
@@ -7,12 +8,10 @@ import { listSessions } from "../../host/session-feed.ts";
 import { defineCommand, orError } from "../define.ts";
 import { succeeded, unlessError } from "../outcome.ts";
 import { destination, sessionListing } from "../session.ts";
-import { list, only, optional, text, uint } from "../shape.ts";
 
 export const GetSessionList = defineCommand({
   summary: "List the sessions that are running, the current one first, and those that can be resurrected.",
   permission: "ReadApplicationState",
-  wire: [211],
   reply: orError(sessionListing),
   run: listSessions,
 });
@@ -20,7 +19,6 @@ export const GetSessionList = defineCommand({
 export const GenerateRandomName = defineCommand({
   summary: "Make up a name that no session has.",
   permission: "ReadApplicationState",
-  wire: [178],
   reply: { value: only(1, text) },
   run: ({ services }) => services.files.run(stateFolder(), freshName),
 });
@@ -28,7 +26,6 @@ export const GenerateRandomName = defineCommand({
 export const SaveSession = defineCommand({
   summary: "Save the session for resurrection now, and wait until it is on disk.",
   permission: "ReadApplicationState",
-  wire: [186],
   reply: succeeded,
   run: (context) => context.act("save-session"),
 });
@@ -36,7 +33,6 @@ export const SaveSession = defineCommand({
 export const CurrentSessionLastSavedTime = defineCommand({
   summary: "Get the milliseconds since the session was last saved, if it has been.",
   permission: "ReadApplicationState",
-  wire: [187],
   reply: { value: only(1, optional(uint)) },
   run({ services }) {
     const savedAt = services.savedAt();
@@ -47,21 +43,18 @@ export const CurrentSessionLastSavedTime = defineCommand({
 export const Detach = defineCommand({
   summary: "Disconnect the client and leave the session running.",
   permission: "ChangeApplicationState",
-  wire: [29],
   run: (context) => context.act("detach"),
 });
 
 export const QuitZellij = defineCommand({
   summary: "End the session and everything in it, without asking.",
   permission: "ChangeApplicationState",
-  wire: [51],
   run: (context) => context.act("quit", { force: true }),
 });
 
 export const SwitchSession = defineCommand({
   summary: "Take the client to a session, which is resurrected or started if need be. With no name, start a new one.",
   permission: "ChangeApplicationState",
-  wire: [67, 39],
   payload: destination,
   async run(context, { name: given, tabPosition, paneId, layout, cwd }) {
     const name = given ?? (await context.services.files.run(stateFolder(), freshName));
@@ -78,7 +71,6 @@ export const SwitchSession = defineCommand({
 export const RenameSession = defineCommand({
   summary: "Give the session another name.",
   permission: "ChangeApplicationState",
-  wire: [75, 46],
   payload: text,
   run: (context, name) => context.act("rename-session", { name }),
 });
@@ -86,14 +78,12 @@ export const RenameSession = defineCommand({
 export const FocusHostSession = defineCommand({
   summary: "Give the keys back to the session that this one runs in.",
   permission: "ChangeApplicationState",
-  wire: [228],
   run: (context) => context.act("focus-host-session"),
 });
 
 export const DisconnectOtherClients = defineCommand({
   summary: "Disconnect every other client, and those that only watch.",
   permission: "ChangeApplicationState",
-  wire: [80],
   run({ session, client }) {
     for (const other of [...session.clients, ...session.watchers])
       if (other !== client) session.clientRuntime.detach(other);
@@ -103,7 +93,6 @@ export const DisconnectOtherClients = defineCommand({
 export const KillSessions = defineCommand({
   summary: "End sessions by name. They can be resurrected.",
   permission: "ChangeApplicationState",
-  wire: [81, 60],
   payload: only(1, list(text)),
   run: killSessions,
 });
@@ -111,14 +100,12 @@ export const KillSessions = defineCommand({
 export const KillSessionsAndReply = defineCommand({
   ...KillSessions,
   summary: "End sessions by name, and wait until they have gone.",
-  wire: [212, 162],
   reply: unlessError,
 });
 
 export const DeleteDeadSession = defineCommand({
   summary: "Delete a session that has exited, so that it cannot be resurrected.",
   permission: "ChangeApplicationState",
-  wire: [73, 45],
   payload: text,
   run: ({ services }, name) => services.files.run(savesFolder(), deleteExited, name),
 });
@@ -126,20 +113,17 @@ export const DeleteDeadSession = defineCommand({
 export const DeleteDeadSessionAndReply = defineCommand({
   ...DeleteDeadSession,
   summary: "Delete a session that has exited, and say whether that worked.",
-  wire: [213, 163],
   reply: unlessError,
 });
 
 export const DeleteAllDeadSessions = defineCommand({
   summary: "Delete every session that has exited.",
   permission: "ChangeApplicationState",
-  wire: [74],
   run: deleteAllExited,
 });
 
 export const DeleteAllDeadSessionsAndReply = defineCommand({
   ...DeleteAllDeadSessions,
   summary: "Delete every session that has exited, and say whether that worked.",
-  wire: [214],
   reply: unlessError,
 });

@@ -1,9 +1,9 @@
 import type { ConfigChange } from "../../../config/config.ts";
 import { toKeyEdit } from "../../../config/keys/key-changes.ts";
-import { action } from "../../zellij/action.ts";
+import { bool, list, message, optional, text } from "../../../protocol/shape.ts";
+import { action } from "../action.ts";
 import { defineCommand, type PluginContext } from "../define.ts";
 import { boundKey, inputMode } from "../key.ts";
-import { bool, list, message, optional, text } from "../shape.ts";
 
 /** If the save fails, the client still has the change. */
 async function change({ services, client }: PluginContext, wanted: ConfigChange, save = false): Promise<void> {
@@ -15,7 +15,6 @@ async function change({ services, client }: PluginContext, wanted: ConfigChange,
 export const Reconfigure = defineCommand({
   summary: "Lay KDL over this client's config. With `save`, write it into the config file too.",
   permission: "Reconfigure",
-  wire: [87, 63],
   payload: message({ config: [1, text], save: [2, optional(bool)] }),
   run: (context, { config, save }) => change(context, { text: config }, save),
 });
@@ -23,7 +22,6 @@ export const Reconfigure = defineCommand({
 export const RebindKeys = defineCommand({
   summary: "Unbind some of this client's keys, then bind others. `config` and `save` are as for Reconfigure.",
   permission: "Reconfigure",
-  wire: [112, 88],
   payload: message({
     bind: [1, list(message({ mode: [1, inputMode], key: [2, boundKey], actions: [3, list(action)] }))],
     unbind: [2, list(message({ mode: [1, inputMode], key: [2, boundKey] }))],

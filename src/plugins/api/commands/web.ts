@@ -1,12 +1,12 @@
 import { version } from "../../../../package.json";
 import { failed, messageOf } from "../../../base/errors.ts";
 import { stopWebServer, webServerStatus } from "../../../directory/web-server.ts";
+import { bool, converted, list, message, only, optional, type Shape, text } from "../../../protocol/shape.ts";
 import type { TokenInfo } from "../../../storage/tokens.ts";
 import { timersOf } from "../../host/other-sessions.ts";
 import { tokens } from "../../host/token-calls.ts";
 import { defineCommand, type PluginContext, type Reply } from "../define.ts";
 import { FailedToStartWebServer, WebServerStatus } from "../events/web.ts";
-import { bool, converted, list, message, only, optional, type Shape, text } from "../shape.ts";
 
 const DONE: Reply<void> = {
   value: converted(
@@ -60,7 +60,6 @@ function thenTellStatus(context: PluginContext, work?: () => Promise<unknown>): 
 export const StartWebServer = defineCommand({
   summary: "Start the web server, unless it is running. `WebServerStatus` follows, after any `FailedToStartWebServer`.",
   permission: "StartWebServer",
-  wire: [127],
   run: (context) =>
     thenTellStatus(context, () =>
       context.services.ensureWebServer().catch((error) => context.send(FailedToStartWebServer, messageOf(error))),
@@ -70,35 +69,30 @@ export const StartWebServer = defineCommand({
 export const StopWebServer = defineCommand({
   summary: "Stop the web server, which serves all sessions. `WebServerStatus` follows.",
   permission: "StartWebServer",
-  wire: [135],
   run: (context) => thenTellStatus(context, () => stopWebServer(timersOf(context.session))),
 });
 
 export const QueryWebServerStatus = defineCommand({
   summary: "Ask for a `WebServerStatus`.",
   permission: "StartWebServer",
-  wire: [136],
   run: (context) => thenTellStatus(context),
 });
 
 export const ShareCurrentSession = defineCommand({
   summary: "Let clients attach to this session through the web server.",
   permission: "StartWebServer",
-  wire: [133],
   run: (context) => context.act("share-session"),
 });
 
 export const StopSharingCurrentSession = defineCommand({
   summary: "Send this session's web clients away, and admit no more.",
   permission: "StartWebServer",
-  wire: [134],
   run: (context) => context.act("unshare-session"),
 });
 
 export const GenerateWebLoginToken = defineCommand({
   summary: "Make a login token for the web server. This is the only time that it can be read.",
   permission: "StartWebServer",
-  wire: [138, 108],
   payload: optional(message({ name: [1, optional(text)], readOnly: [2, optional(bool)] })),
   reply: { value: message({ token: [1, text], name: [2, text] }), refusal: only(3, text) },
   run: (context, wanted) => tokens(context, "createToken", wanted ?? {}),
@@ -107,7 +101,6 @@ export const GenerateWebLoginToken = defineCommand({
 export const ListWebLoginTokens = defineCommand({
   summary: "List the login tokens: the name of each, when it was made, and whether it is read-only.",
   permission: "StartWebServer",
-  wire: [140],
   reply: { value: tokenList, refusal: only(4, text) },
   run: (context) => tokens(context, "listTokens"),
 });
@@ -115,7 +108,6 @@ export const ListWebLoginTokens = defineCommand({
 export const RenameWebLoginToken = defineCommand({
   summary: "Give a login token another name.",
   permission: "StartWebServer",
-  wire: [142, 110],
   payload: message({ name: [1, text], newName: [2, text] }),
   reply: DONE,
   run: (context, { name, newName }) => tokens(context, "renameToken", name, newName),
@@ -124,7 +116,6 @@ export const RenameWebLoginToken = defineCommand({
 export const RevokeWebLoginToken = defineCommand({
   summary: "Revoke the login token of this name, which disconnects those who came with it.",
   permission: "StartWebServer",
-  wire: [139, 109],
   payload: only(1, text),
   reply: DONE,
   run: (context, name) => tokens(context, "revokeToken", name),
@@ -133,7 +124,6 @@ export const RevokeWebLoginToken = defineCommand({
 export const RevokeAllWebLoginTokens = defineCommand({
   summary: "Revoke every login token.",
   permission: "StartWebServer",
-  wire: [141],
   reply: DONE,
   async run(context): Promise<void> {
     await tokens(context, "revokeAllTokens");
@@ -143,7 +133,6 @@ export const RevokeAllWebLoginTokens = defineCommand({
 export const SetSoftKeyboard = defineCommand({
   summary: "Show or hide the client's on-screen keyboard, if it is a browser that has one.",
   permission: "ChangeApplicationState",
-  wire: [215, 164],
   payload: only(1, bool),
   run: ({ services, client }, on) => services.tellBrowser(client, { type: "SetSoftKeyboard", on }),
 });

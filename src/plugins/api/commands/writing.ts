@@ -1,13 +1,11 @@
 import { andThen, type Eventual } from "../../../base/eventual.ts";
+import { bytes, message, type Shape, text } from "../../../protocol/shape.ts";
 import type { CommandDeclaration, PluginContext } from "../define.ts";
-import { bytes, message, type Shape, text } from "../shape.ts";
 import { paneId } from "../shapes.ts";
-import type { Wire } from "./mapping.ts";
 
 type Input = { input: Uint8Array | string; paneId?: string };
 
 function writes<Payload>(
-  wire: Wire,
   summary: string,
   payload: Shape<Payload>,
   read: (payload: Payload) => Input,
@@ -21,19 +19,17 @@ function writes<Payload>(
         : context.act("write", { bytes: [...input], ...target });
     return andThen(sent, () => undefined);
   };
-  return { summary, permission: "WriteToStdin", wire, payload, run };
+  return { summary, permission: "WriteToStdin", payload, run };
 }
 
-export const Write = writes([31, 23], "Type bytes into the focused pane.", bytes, (input) => ({ input }));
-export const WriteChars = writes([32, 24], "Type text into the focused pane.", text, (input) => ({ input }));
+export const Write = writes("Type bytes into the focused pane.", bytes, (input) => ({ input }));
+export const WriteChars = writes("Type text into the focused pane.", text, (input) => ({ input }));
 export const WriteToPaneId = writes(
-  [94, 70],
   "Type bytes into a pane.",
   message({ bytes: [1, bytes], paneId: [2, paneId] }),
   (given) => ({ input: given.bytes, paneId: given.paneId }),
 );
 export const WriteCharsToPaneId = writes(
-  [95, 71],
   "Type text into a pane.",
   message({ text: [1, text], paneId: [2, paneId] }),
   (given) => ({ input: given.text, paneId: given.paneId }),

@@ -1,44 +1,36 @@
+import { message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
 import { isPlugin } from "../../../session/lookup.ts";
-import { action } from "../../zellij/action.ts";
+import { action } from "../action.ts";
 import { defineEvent } from "../define.ts";
 import { key } from "../key.ts";
 import { mouse } from "../mouse.ts";
 import { observeUntil } from "../observing.ts";
-import { message, only, optional, text, uint } from "../shape.ts";
 import { terminalId } from "../shapes.ts";
 
 export const Key = defineEvent({
   summary: "A key that has no binding was pressed while the plugin's pane had the focus.",
-  wire: [3, 5],
   payload: key,
 });
 
 export const InterceptedKeyPress = defineEvent({
   summary: "A key was pressed while the plugin was intercepting them all.",
-  // The schema has a field of its own for this, which the SDK does not read.
-  wire: [35, 5],
   payload: key,
-  since: 43,
 });
 
 export const Mouse = defineEvent({
   summary: "The mouse was used over the plugin's pane.",
-  wire: [4, 6],
   payload: mouse,
 });
 
 export const PastedText = defineEvent({
   summary: "Text was pasted while the plugin's pane had the focus.",
-  wire: [29, 26],
   payload: only(1, text),
-  since: 42,
 });
 
 export const InputReceived = defineEvent({
   summary: "The client pressed a key or used the mouse, anywhere.",
   permission: "ReadApplicationState",
-  wire: [8],
   supersedes: true,
   watch(context, emit, signal): void {
     observeUntil(context.session, signal, (event) => {
@@ -50,9 +42,7 @@ export const InputReceived = defineEvent({
 export const UserAction = defineEvent({
   summary: "A client's key ran an action.",
   permission: "InterceptInput",
-  wire: [37, 31],
   payload: message({ action: [1, action], clientId: [2, uint], paneId: [3, optional(terminalId)] }),
-  since: 44,
   watch({ session }, emit, signal): void {
     observeUntil(session, signal, (event) => {
       if (event.type !== "bound-action") return;

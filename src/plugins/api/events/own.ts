@@ -1,17 +1,15 @@
+import { bool, float, message, only, text } from "../../../protocol/shape.ts";
 import { defineEvent } from "../define.ts";
-import { bool, float, message, only, text } from "../shape.ts";
 
 // What happens in a plugin's own life.
 
 export const Timer = defineEvent({
   summary: "A timeout has run out. It has the seconds that really passed.",
-  wire: [5, 7],
   payload: float,
 });
 
 export const Visible = defineEvent({
   summary: "The plugin's pane has come into its client's sight, or left it.",
-  wire: [9, 9],
   payload: bool,
   isOwn: true,
   state: ({ isVisible }) => isVisible,
@@ -19,17 +17,14 @@ export const Visible = defineEvent({
 
 export const CustomMessage = defineEvent({
   summary: "A message from one of the plugin's workers.",
-  wire: [10, 10],
   payload: message({ name: [1, text], payload: [2, text] }),
 });
 
 export const PermissionRequestResult = defineEvent({
   summary: "Whether the permissions that were asked for have been granted. It needs no subscription.",
-  wire: [15, 12],
   payload: only(1, bool),
 });
 
 export const BeforeClose = defineEvent({
   summary: "The plugin is about to be closed or reloaded.",
-  wire: [32],
 });

@@ -9,7 +9,6 @@ import { sessionListing } from "../session.ts";
 export const SessionUpdate = defineEvent({
   summary: "The sessions that are running, the current one first, and those that can be resurrected.",
   permission: "ReadApplicationState",
-  wire: [16, 13],
   payload: sessionListing,
   supersedes: true,
   watch: followSessions,
@@ -18,9 +17,7 @@ export const SessionUpdate = defineEvent({
 export const AvailableLayoutInfo = defineEvent({
   summary: "The layouts that can be named, and those in the layout folder that do not load.",
   permission: "ReadApplicationState",
-  wire: [40, 34],
   payload: layoutListing,
-  since: 44,
   supersedes: true,
   watch(context, emit, signal) {
     let telling = Promise.resolve();

@@ -1,12 +1,11 @@
+import { message, only, optional, text } from "../../../protocol/shape.ts";
 import { resolvePlugin } from "../../../session/panes/programs.ts";
 import { defineEvent, type PluginContext } from "../define.ts";
 import { observeUntil } from "../observing.ts";
-import { message, only, optional, text } from "../shape.ts";
 import { pairs } from "../shapes.ts";
 
 export const ConfigWasWrittenToDisk = defineEvent({
   summary: "A setting has been saved in the config file.",
-  wire: [30],
   watch: (context, emit, signal) =>
     observeUntil(context.session, signal, (event) => {
       if (event.type === "config-saved" && event.succeeded) emit(undefined);
@@ -16,7 +15,6 @@ export const ConfigWasWrittenToDisk = defineEvent({
 export const FailedToWriteConfigToDisk = defineEvent({
   summary: "A setting could not be saved. There is no `file` if the session reads none.",
   permission: "ReadApplicationState",
-  wire: [25, 22],
   payload: message({ file: [1, optional(text)] }),
   watch: (context, emit, signal) =>
     observeUntil(context.session, signal, (event) => {
@@ -42,7 +40,6 @@ function aliasOf(
 export const PluginConfigurationChanged = defineEvent({
   summary: "The settings of this plugin's alias have changed in the config. It carries all that the plugin now has.",
   permission: "ReadApplicationState",
-  wire: [41, 35],
   payload: only(1, pairs),
   supersedes: true,
   watch(context, emit, signal) {

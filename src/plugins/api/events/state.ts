@@ -1,22 +1,21 @@
+import { bool, choice, converted, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
 import { arrange } from "../../../session/geometry/arrangement.ts";
 import { activeTab, isPlugin } from "../../../session/lookup.ts";
 import type { Pane } from "../../../session/state.ts";
 import { stateEvents } from "../../host/state-events.ts";
-import { actionOrNothing } from "../../zellij/action.ts";
+import { actionOrNothing } from "../action.ts";
 import { defineEvent } from "../define.ts";
 import { paneContents, paneContentsOf, paneManifests, paneManifestsOf, tabInfo, tabInfosOf } from "../info.ts";
 import { keybinds, keybindsOf } from "../keybinds.ts";
 import { modeInfo, modeInfoOf } from "../mode.ts";
 import { observeUntil } from "../observing.ts";
-import { bool, choice, converted, list, message, only, optional, text, uint } from "../shape.ts";
 import { pairs, paneId } from "../shapes.ts";
 
 const REPORT_INTERVAL_MS = 100;
 
 export const InitialKeybinds = defineEvent({
   summary: "The client's keybindings, at first and when they change. `ModeUpdate` then leaves them out.",
-  wire: [44, 38],
   payload: only(1, keybinds),
   state: ({ client }) => keybindsOf(client.config.keys),
 });
@@ -24,7 +23,6 @@ export const InitialKeybinds = defineEvent({
 export const ModeUpdate = defineEvent({
   summary: "The client's mode, keybindings, theme and settings.",
   permission: "ReadApplicationState",
-  wire: [0, 2],
   payload: modeInfo,
   isOwn: true,
   state: (context) => modeInfoOf(context.session, context.client, !context.isSubscribed(InitialKeybinds)),
@@ -33,7 +31,6 @@ export const ModeUpdate = defineEvent({
 export const TabUpdate = defineEvent({
   summary: "The tabs, in the order of the tab bar.",
   permission: "ReadApplicationState",
-  wire: [1, 3],
   payload: only(1, list(tabInfo)),
   state: ({ session, client }) => tabInfosOf(session, client),
 });
@@ -41,7 +38,6 @@ export const TabUpdate = defineEvent({
 export const PaneUpdate = defineEvent({
   summary: "The panes of each tab.",
   permission: "ReadApplicationState",
-  wire: [2, 4],
   payload: only(1, paneManifests),
   state: ({ session }) => paneManifestsOf(session),
 });
@@ -49,7 +45,6 @@ export const PaneUpdate = defineEvent({
 export const HintText = defineEvent({
   summary: "What the mouse can do where the pointer is, if no frame says so; otherwise empty.",
   permission: "ReadApplicationState",
-  wire: [48, 42],
   // The wire has a wording for each width that there may be room for.
   payload: converted(
     only(1, list(message({ width: [1, uint], hint: [2, only(1, text)] }))),
@@ -66,7 +61,6 @@ export const HintText = defineEvent({
 export const ActivePaneScroll = defineEvent({
   summary: "How far the focused pane is scrolled up, and how far it could be. Both are absent when it is not.",
   permission: "ReadApplicationState",
-  wire: [49, 43],
   payload: message({ position: [1, optional(uint)], total: [2, optional(uint)] }),
   state({ session, client }) {
     const pane = focusedPane(session, client);
@@ -76,7 +70,6 @@ export const ActivePaneScroll = defineEvent({
 
 export const HostTerminalThemeChanged = defineEvent({
   summary: "Whether the client's terminal is dark or light, once that is known.",
-  wire: [46, 40],
   payload: only(1, choice(["dark", "light"])),
   state({ client }) {
     if (client.dark === undefined) return undefined;
@@ -87,9 +80,7 @@ export const HostTerminalThemeChanged = defineEvent({
 export const PaneRenderReport = defineEvent({
   summary: "The text in view of the terminal panes in which it has changed, at most ten times a second.",
   permission: "ReadPaneContents",
-  wire: [36, 30],
   payload: only(1, list(message({ paneId: [1, paneId], contents: [2, paneContents] }))),
-  since: 44,
   watch({ session }, emit, signal): void {
     const reported = new WeakMap<Pane, number | bigint>();
     const printed = new Set<Pane>();
@@ -123,25 +114,20 @@ export const PaneRenderReport = defineEvent({
 
 export const ListClients = defineEvent({
   summary: "The attached clients, in answer to the command of this name.",
-  wire: [26, 23],
   payload: only(
     1,
     list(message({ clientId: [1, uint], paneId: [2, paneId], command: [3, text], isCurrent: [4, bool] })),
   ),
-  since: 41,
 });
 
 export const ActionComplete = defineEvent({
   summary: "An action given to `RunAction` has ended, well or not. If it opened a pane, this names it.",
-  wire: [38, 32],
   payload: message({ action: [1, actionOrNothing], paneId: [2, optional(paneId)], context: [3, pairs] }),
-  since: 44,
 });
 
 export const CopyToClipboard = defineEvent({
   summary: "The client has copied text, and this is where it went.",
   permission: "ReadApplicationState",
-  wire: [6, 8],
   payload: choice(["command", "primary", "system"]),
   watch(context, emit, signal): void {
     observeUntil(context.session, signal, (event) => {
@@ -153,7 +139,6 @@ export const CopyToClipboard = defineEvent({
 export const SystemClipboardFailure = defineEvent({
   summary: "The client's text could not be copied.",
   permission: "ReadApplicationState",
-  wire: [7],
   watch(context, emit, signal): void {
     observeUntil(context.session, signal, (event) => {
       if (event.type === "copy-failed" && event.client === context.client) emit(undefined);

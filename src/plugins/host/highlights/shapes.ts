@@ -1,9 +1,9 @@
 import type { Theme } from "../../../config/themes/theme.ts";
+import { bool, choice, message, optional, text, uint, type ValueOf } from "../../../protocol/shape.ts";
 import type { MarkStyle } from "../../../session/view/highlights.ts";
 import type { Restyling } from "../../../session/view/scene.ts";
 import { type Color, indexedColor, rgbColor } from "../../../vt/color.ts";
 import { BOLD, ITALIC, UNDERLINE_SHIFT } from "../../../vt/style.ts";
-import { bool, choice, message, optional, text, uint, type ValueOf } from "../../api/shape.ts";
 import { pairs } from "../../api/shapes.ts";
 
 const LAYERS = ["hint", "tool", "feedback"] as const;

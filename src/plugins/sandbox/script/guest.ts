@@ -1,7 +1,7 @@
 import { EvalFlags, JSException, type JSValueHandle, QuickJS, type QuickJSOptions } from "quickjs-wasi";
 import { failed, messageOf } from "../../../base/errors.ts";
 import type { Size } from "../../../layout/rect.ts";
-import { text } from "../../api/shape.ts";
+import { text } from "../../../protocol/shape.ts";
 import type { Entry, GuestCall } from "../contract.ts";
 import type { Guest, GuestFacts, GuestHost, StartGuest } from "../guest.ts";
 import { MAX_OUTPUT_BYTES, MEBIBYTE } from "../limits.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { bool, bytes, message, type Shape, text, uint } from "../../../protocol/shape.ts";
 import { textWidth, truncateToWidth } from "../../../vt/width.ts";
-import { bool, bytes, message, type Shape, text, uint } from "../../api/shape.ts";
-import { checkJson } from "../../external/check.ts";
+import { checkJson } from "../../api/check.ts";
 import type { GuestCall } from "../contract.ts";
 import { type Confined, kindOf } from "../wasi/confined.ts";
 import { errnoOf } from "../wasi/file-error.ts";

@@ -1,7 +1,8 @@
+// The protobuf codec, for values described by a shape. WASM plugins and nested sessions both speak it.
+
 import { PbfReader, PbfWriter } from "pbf";
-import { invalid, messageOf, UserError } from "../../base/errors.ts";
-import { type Description, type Field, message, only, type Shape } from "../api/shape.ts";
-import { lengthOf, type Pieces } from "../host/joining.ts";
+import { invalid, messageOf, UserError } from "../base/errors.ts";
+import { type Description, type Field, type Shape, UNNUMBERED } from "./shape.ts";
 
 export const MAX_DEPTH = 100;
 /** In one message with all that it holds. They are read on the server's thread, which has keys to echo. */
@@ -12,7 +13,7 @@ const FIXED_64 = 1;
 const DELIMITED = 2;
 const FIXED_32 = 5;
 
-/** Shapes to write in place of others, for a reader that knows an older form. */
+/** Shapes to use in place of others: for a peer that knows an older form, or for a `json` shape. */
 export type Substitutes = ReadonlyMap<Description, Description>;
 
 type Fields = Readonly<Record<string, Field>>;
@@ -21,6 +22,7 @@ function wireType(shape: Description): number {
   switch (shape.kind) {
     case "optional":
     case "converted":
+    case "presented":
       return wireType(shape.inner);
     case "uint":
     case "int":
@@ -47,6 +49,8 @@ class Encoder {
     if (value === undefined && declared.kind !== "converted") return;
     const shape = this.substitutes?.get(declared) ?? declared;
     if (shape.kind === "converted") this.write(number, shape.inner, shape.write(value as never));
+    else if (shape.kind === "presented") this.write(number, shape.inner, shape.present(value as never));
+    else if (shape.kind === "json") throw new Error("This shape has no protobuf form.");
     else if (value === null) return;
     else if (shape.kind === "optional") this.write(number, shape.inner, value);
     else if (shape.kind === "list") this.list(number, shape.item, value as readonly unknown[]);
@@ -68,7 +72,10 @@ class Encoder {
 
   private message(number: number, fields: Fields, value: Record<string, unknown>): void {
     const writeFields = (): void => {
-      for (const name in fields) this.write(fields[name]![0], fields[name]![1], value[name]);
+      for (const name in fields) {
+        const [field, shape] = fields[name]!;
+        if (field !== UNNUMBERED) this.write(field, shape, value[name]);
+      }
     };
     if (number > 0) this.out.writeMessage(number, writeFields, undefined);
     else writeFields();
@@ -97,25 +104,12 @@ export function encode<Value>(shape: Shape<Value>, value: NoInfer<Value>, substi
   return encoder.out.finish();
 }
 
-function header(number: number, length: number): Uint8Array {
+/** What comes before `length` bytes to make them the value of a field. */
+export function fieldHeader(number: number, length: number): Uint8Array {
   const out = new PbfWriter();
   out.writeTag(number, DELIMITED);
   out.writeVarint(length);
   return out.finish();
-}
-
-/** One field of a message. If it holds a message with byte arrays, which may be huge, those are not copied. */
-export function encodeField([number, shape]: Field, value: unknown, substitutes?: Substitutes): Pieces {
-  const fields = Object.entries(shape.kind === "message" && !substitutes?.has(shape) ? shape.fields : {});
-  const arrays = fields.filter(([, [, { kind }]]) => kind === "bytes");
-  if (arrays.length === 0) return [encode(only(number, shape), value, substitutes)];
-  const others = message(Object.fromEntries(fields.filter((field) => !arrays.includes(field))));
-  const pieces = [encode(others, value as never, substitutes)];
-  for (const [name, [field]] of arrays) {
-    const bytes = (value as Record<string, Uint8Array>)[name]!;
-    pieces.push(header(field, bytes.length), bytes);
-  }
-  return [header(number, lengthOf(pieces)), ...pieces];
 }
 
 /** Where one value of a field lies, less its tag and its length. */
@@ -132,13 +126,20 @@ class Decoder {
   private readonly input: PbfReader;
   private values = 0;
 
-  constructor(private readonly bytes: Uint8Array) {
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly substitutes: Substitutes | undefined,
+  ) {
     this.input = new PbfReader(bytes);
   }
 
   /** The value of a field, from all its occurrences. */
-  read(shape: Description, spans: readonly Span[], depth: number): unknown {
+  read(declared: Description, spans: readonly Span[], depth: number): unknown {
+    const shape = this.substitutes?.get(declared) ?? declared;
     switch (shape.kind) {
+      case "json":
+      case "presented":
+        throw new Error("This shape has no protobuf form.");
       case "converted":
         return shape.read(this.read(shape.inner, spans, depth) as never);
       case "optional":
@@ -164,6 +165,7 @@ class Decoder {
     }
     const value: Record<string, unknown> = {};
     for (const [name, [number, shape]] of Object.entries(fields)) {
+      if (number === UNNUMBERED) continue;
       const member = this.read(shape, found.get(number) ?? [], depth);
       if (member !== undefined) value[name] = member;
     }
@@ -207,9 +209,9 @@ class Decoder {
 }
 
 /** Skips the fields that it does not know. Whatever the bytes, it throws nothing but a `UserError`. */
-export function decode<Value>(shape: Shape<Value>, bytes: Uint8Array): Value {
+export function decode<Value>(shape: Shape<Value>, bytes: Uint8Array, substitutes?: Substitutes): Value {
   try {
-    return new Decoder(bytes).read(shape, [{ type: DELIMITED, start: 0, end: bytes.length }], 0) as Value;
+    return new Decoder(bytes, substitutes).read(shape, [{ type: DELIMITED, start: 0, end: bytes.length }], 0) as Value;
   } catch (error) {
     throw error instanceof UserError ? error : invalid(`A message is malformed: ${messageOf(error)}.`);
   }

@@ -1,5 +1,5 @@
-// A shape describes one value that crosses between girih and a plugin. Its TypeScript type, its protobuf coding and
-// the check of its JSON form all follow from that one description.
+// A shape describes one value that girih exchanges with a plugin or a nested session. Its TypeScript type, its protobuf
+// coding and the check of its JSON form all follow from that one description.
 
 export type Scalar = "uint" | "int" | "bool" | "float" | "double" | "text" | "bytes";
 
@@ -11,6 +11,10 @@ export type Description =
   /** Absent on the wire is undefined, and a zero is written. Any other field that is absent is its zero. */
   | { kind: "optional"; inner: Description }
   | { kind: "message"; fields: Readonly<Record<string, Field>> }
+  /** Plain data with no protobuf form of its own. An adapter that needs one substitutes another shape. */
+  | { kind: "json"; check?(json: unknown): unknown }
+  /** A value that is only ever sent, and is turned into `inner` as it leaves the server. */
+  | { kind: "presented"; inner: Description; present(value: never): unknown }
   /** A value that plugins and girih see in a handier form than the wire has. */
   | {
       kind: "converted";
@@ -58,6 +62,31 @@ export function optional<Value>(inner: Shape<Value>): Shape<Value | undefined> {
 
 export function message<const Declared extends Fields>(fields: Declared): Shape<MessageOf<Declared>> {
   return { kind: "message", fields };
+}
+
+/** The number of a field that protobuf leaves out. */
+export const UNNUMBERED = 0;
+
+/** A field that only JSON has. */
+export function unnumbered<Value>(shape: Shape<Value>): Field<Value> {
+  return [UNNUMBERED, shape];
+}
+
+/** A message that only JSON has, so its fields need no numbers. */
+export function record<const Declared extends Readonly<Record<string, Shape>>>(
+  shapes: Declared,
+): Shape<MessageOf<{ [Name in keyof Declared]: readonly [number, Declared[Name]] }>> {
+  const fields = Object.entries(shapes).map(([name, shape]) => [name, unnumbered(shape)]);
+  return { kind: "message", fields: Object.fromEntries(fields) };
+}
+
+/** Without a `check`, the value can be sent to a plugin but not taken from one. */
+export function json<Value>(check?: (json: unknown) => Value): Shape<Value> {
+  return { kind: "json", check };
+}
+
+export function presented<Value, Shown>(inner: Shape<Shown>, present: (value: Value) => NoInfer<Shown>): Shape<Value> {
+  return { kind: "presented", inner, present };
 }
 
 /**

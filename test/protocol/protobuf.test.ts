@@ -1,7 +1,11 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import protobuf from "protobufjs";
-import { UserError } from "../../../src/base/errors.ts";
+import { UserError } from "../../src/base/errors.ts";
+import { checkJson, toJson } from "../../src/plugins/api/check.ts";
+import { pairs, paneId } from "../../src/plugins/api/shapes.ts";
+import { fromBytes, toBytes } from "../../src/plugins/sandbox/script/messages.ts";
+import { decode, encode, MAX_DEPTH, MAX_VALUES } from "../../src/protocol/protobuf.ts";
 import {
   bool,
   bytes,
@@ -15,11 +19,7 @@ import {
   optional,
   text,
   uint,
-} from "../../../src/plugins/api/shape.ts";
-import { pairs, paneId } from "../../../src/plugins/api/shapes.ts";
-import { checkJson, toJson } from "../../../src/plugins/external/check.ts";
-import { fromBytes, toBytes } from "../../../src/plugins/sandbox/script/messages.ts";
-import { decode, encode, MAX_DEPTH, MAX_VALUES } from "../../../src/plugins/zellij/protobuf.ts";
+} from "../../src/protocol/shape.ts";
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const COLORS = ["red", "green", "blue"];

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { randomBytes } from "node:crypto";
-import { join, SLICE_BYTES } from "../../../src/plugins/host/joining.ts";
+import { join, SLICE_BYTES } from "../../../src/plugins/sandbox/pieces.ts";
 
 /** A loop whose turns the test takes. */
 function manualLoop() {

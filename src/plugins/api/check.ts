@@ -1,6 +1,6 @@
 import { invalid, UserError } from "../../base/errors.ts";
-import type { Description, Field, Scalar, Shape } from "../api/shape.ts";
-import { MAX_DEPTH, MAX_VALUES } from "../zellij/protobuf.ts";
+import { MAX_DEPTH, MAX_VALUES } from "../../protocol/protobuf.ts";
+import type { Description, Field, Scalar, Shape } from "../../protocol/shape.ts";
 
 // Values as script plugins send and get them. Bytes may also be sent as a text or as numbers, and null is absent.
 
@@ -51,6 +51,11 @@ function check(shape: Description, given: unknown, place: Place): unknown {
       return json === undefined ? undefined : check(shape.inner, json, place);
     case "converted":
       return checkConverted(shape, json, place);
+    case "json":
+      if (!shape.check) throw new Error("This shape cannot be taken from a plugin.");
+      return convertAt(place, json, shape.check, json);
+    case "presented":
+      throw new Error("This shape cannot be taken from a plugin.");
     case "message":
       return checkMessage(shape.fields, json === undefined ? {} : json, place);
     case "list":
@@ -89,15 +94,19 @@ function checkMessage(fields: Readonly<Record<string, Field>>, json: unknown, pl
   return value;
 }
 
+/** Runs a shape's own function, and names the field in its error. `json` is what the plugin gave. */
+function convertAt(place: Place, json: unknown, conversion: (value: never) => unknown, value: unknown): unknown {
+  try {
+    return conversion(value as never);
+  } catch (error) {
+    if (json === undefined || !(error instanceof UserError)) throw misfit(place, json, "of another type");
+    throw invalid(place.path === "" ? error.message : `${subject(place)}: ${error.message}`, error.hint);
+  }
+}
+
 function checkConverted(shape: Extract<Description, { kind: "converted" }>, json: unknown, place: Place): unknown {
-  const convert = (conversion: (value: never) => unknown, value: unknown): unknown => {
-    try {
-      return conversion(value as never);
-    } catch (error) {
-      if (json === undefined || !(error instanceof UserError)) throw misfit(place, json, "of another type");
-      throw invalid(place.path === "" ? error.message : `${subject(place)}: ${error.message}`, error.hint);
-    }
-  };
+  const convert = (conversion: (value: never) => unknown, value: unknown): unknown =>
+    convertAt(place, json, conversion, value);
   if (shape.check) return convert(shape.check, json);
   const wire = json === undefined && shape.inner.kind === "list" ? [] : convert(shape.write, json);
   const value = convert(shape.read, check(shape.inner, wire, { ...place, isConverted: wire !== json }));
@@ -123,6 +132,7 @@ function plain(value: unknown): unknown {
 /** Of a message, only the declared fields are given out. */
 export function toJson<Value>(shape: Shape<Value>, value: NoInfer<Value>): unknown {
   if (value === undefined || value === null) return undefined;
+  if (shape.kind === "presented") return toJson(shape.inner, shape.present(value as never));
   if (shape.kind === "optional") return toJson(shape.inner, value);
   if (shape.kind === "list") return (value as readonly unknown[]).map((item) => toJson(shape.item, item) ?? null);
   if (shape.kind !== "message") return plain(value);
