@@ -1,8 +1,7 @@
-import type { Timer } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { PRINTED_LATELY_MS, updateActivity } from "../../session/activity/activity.ts";
 import { reconcile } from "../../session/session.ts";
-import type { Pane } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Pane, Session } from "../../session/state.ts";
 
 /**
  * The waits before each look at a pane, after its input or output. The second finds a command that was slow to
@@ -16,6 +15,12 @@ const MAX_REST_MS = 500;
 /** Settling costs more the more panes there are, so a very large session gathers their changes of state. */
 const SETTLING_MS_PER_100_PANES = 20;
 
+export interface ActivityServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly isEnding: boolean;
+}
+
 /** Keeps every pane's `activity` current. Events drive it, and it has no timer once the panes have gone quiet. */
 export class ActivityWatch {
   /** In the order in which they were put in, so that none is passed over when there are too many for a slice. */
@@ -25,7 +30,10 @@ export class ActivityWatch {
   private wakesAt = Number.POSITIVE_INFINITY;
   private restsUntil = 0;
 
-  constructor(private readonly runtime: SessionRuntime) {
+  constructor(
+    private readonly runtime: ActivityServices,
+    private readonly countTerminals: () => number,
+  ) {
     this.looking = runtime.loop.timer(() => this.look());
     this.settling = runtime.loop.timer(() => {
       if (!runtime.isEnding) reconcile(runtime.session);
@@ -43,7 +51,7 @@ export class ActivityWatch {
 
   reconcileSoon(): void {
     if (this.settling.isSet) return;
-    this.settling.setIn(Math.floor(this.runtime.panes.terminals.size / 100) * SETTLING_MS_PER_100_PANES);
+    this.settling.setIn(Math.floor(this.countTerminals() / 100) * SETTLING_MS_PER_100_PANES);
   }
 
   private plan(pane: Pane, stage: number): void {

@@ -1,3 +1,4 @@
+import type { ErrorDetails } from "../../base/errors.ts";
 import { failed } from "../../base/errors.ts";
 import { candidateFolders, configIn } from "../../config/find.ts";
 import { kdlError } from "../../config/kdl/errors.ts";
@@ -10,15 +11,24 @@ import {
   stateRulesPath,
 } from "../../config/state-rules/rules.ts";
 import { reasonOf } from "../../os/files/files.ts";
+import type { WatchServices } from "../../os/files/path-follower.ts";
 import { PathFollower } from "../../os/files/path-follower.ts";
 import { withVariables } from "../../os/process/variables.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
-import type { Notice } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Notice, Session } from "../../session/state.ts";
+import type { Log } from "../../storage/log.ts";
+import type { Settings } from "../settings/settings.ts";
 
 /** The user's rules get this long for one pane. When they overrun it so many times, the slowest is set aside. */
 const MATCHING_MS = 20;
 const MAX_OVERRUNS = 3;
+
+export interface StateRuleServices extends WatchServices {
+  readonly session: Session;
+  readonly log: Log;
+  readonly settings: Pick<Settings, "kept">;
+  explain(error: unknown): ErrorDetails;
+}
 
 /** The user's state rules, read again whenever their file changes, and then the bundled ones. */
 export class StateRules {
@@ -29,7 +39,7 @@ export class StateRules {
   private file: RulesFile | undefined;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: StateRuleServices,
     private readonly changed: () => void,
   ) {}
 
@@ -84,7 +94,7 @@ export class StateRules {
     this.file = file;
     for (const client of this.runtime.session.clients) if (client.notice === this.notice) client.notice = undefined;
     this.notice = undefined;
-    this.runtime.sessionChanged();
+    this.runtime.session.changes.changed();
     const { rules, warnings } = parseStateRules(file);
     this.rules = rules;
     this.overruns = 0;
@@ -98,7 +108,7 @@ export class StateRules {
     runtime.log.warn(message);
     this.notice = { level: "error", text: message.split("\n")[0]! };
     for (const client of runtime.session.clients) client.notice = this.notice;
-    runtime.sessionChanged();
+    runtime.session.changes.changed();
   }
 }
 

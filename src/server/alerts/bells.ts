@@ -1,18 +1,25 @@
-import type { Timer } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { askForAttention } from "../../session/activity/attention.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
-import type { Pane } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Pane, Session } from "../../session/state.ts";
+import type { AttachedClient } from "../clients/attached-client.ts";
 
 /** Also the least time between two bells passed on to the clients' terminals. */
 const FLASH_MS = 400;
+
+export interface BellServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly isEnding: boolean;
+  readonly attachments: Iterable<AttachedClient>;
+}
 
 /** Passes a pane's bell on to the clients, flashes the pane, and leaves it marked unless someone is looking at it. */
 export class Bells {
   private readonly flashing = new Set<Pane>();
   private readonly flashEnd: Timer;
 
-  constructor(private readonly runtime: SessionRuntime) {
+  constructor(private readonly runtime: BellServices) {
     this.flashEnd = runtime.loop.timer(() => this.endFlash());
   }
 
@@ -26,7 +33,7 @@ export class Bells {
     if (!runtime.session.config.options.visual_bell || this.flashing.has(pane)) return;
     this.flashing.add(pane);
     pane.bell = "flashing";
-    runtime.sessionChanged();
+    runtime.session.changes.changed();
   }
 
   private endFlash(): void {
@@ -35,6 +42,6 @@ export class Bells {
     const watched = new Set(session.clients.map((client) => focusedPane(session, client)));
     for (const pane of this.flashing) pane.bell = watched.has(pane) ? undefined : "rung";
     this.flashing.clear();
-    this.runtime.sessionChanged();
+    this.runtime.session.changes.changed();
   }
 }

@@ -1,7 +1,8 @@
 import type { TextFeed } from "../../base/text-feed.ts";
+import type { Loop } from "../../os/loop/loop.ts";
 import { type Job, NOT_FOUND, runProgram } from "../../os/process/run.ts";
-import type { Client, Notice } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Client, Notice, Session } from "../../session/state.ts";
+import type { AttachedClient } from "../clients/attached-client.ts";
 
 /** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
@@ -31,6 +32,13 @@ interface Errand {
   done(failure: string | undefined): void;
 }
 
+export interface ClipboardServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  attachmentOf(client: Client): AttachedClient | undefined;
+  tell(client: Client, error: unknown): void;
+}
+
 /** Takes copied text to a client's clipboard, and tells the client how that went. */
 export class Clipboard {
   /**
@@ -39,7 +47,7 @@ export class Clipboard {
    */
   private readonly running = new Map<string, Errand | undefined>();
 
-  constructor(private readonly runtime: SessionRuntime) {}
+  constructor(private readonly runtime: ClipboardServices) {}
 
   copy(client: Client, text: string | TextFeed): void {
     this.copyEncoded(
@@ -129,7 +137,7 @@ export class Clipboard {
     );
     if (client.notice?.text === notice.text) return;
     client.notice = notice;
-    this.runtime.sessionChanged();
+    this.runtime.session.changes.changed();
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Options } from "../../config/options/options.ts";
-import type { Pane } from "../../session/state.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import type { Client, Pane, Session } from "../../session/state.ts";
 import { paneNumber } from "../../session/view/describe.ts";
-import type { Attachment } from "../clients/attachment.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { AttachedClient } from "../clients/attached-client.ts";
 
 /** Notifications are dropped for a terminal that has this much waiting, and past this many a second. */
 const MAX_BACKLOG_BYTES = 256 * 1024;
@@ -23,7 +23,7 @@ interface Relayed {
 
 type Protocol = Exclude<Options["host_notification_protocol"], "auto">;
 
-function protocolOf({ client, env }: Attachment): Protocol {
+function protocolOf({ client, env }: AttachedClient): Protocol {
   const chosen = client.config.options.host_notification_protocol;
   if (chosen !== "auto") return chosen;
   return env.TERM === "xterm-kitty" || env.KITTY_WINDOW_ID ? "osc99" : "osc9";
@@ -53,6 +53,12 @@ export function namespaced(pane: number, metadata: string, marked?: boolean): st
   return [...(id === undefined ? [ownId] : []), ...changed, ...(actions === undefined ? ["a=report"] : [])].join(":");
 }
 
+export interface NotificationServices {
+  readonly session: Session;
+  readonly attachments: Iterable<AttachedClient>;
+  run(client: Client, calls: readonly ActionCall[]): void;
+}
+
 /** Takes panes' notifications to every client's terminal, in the form that each understands, and replies back. */
 export class Notifications {
   private second = 0;
@@ -60,7 +66,7 @@ export class Notifications {
   private lastId = 0;
   private readonly relayed = new WeakMap<Pane, Map<string, Relayed>>();
 
-  constructor(private readonly runtime: SessionRuntime) {}
+  constructor(private readonly runtime: NotificationServices) {}
 
   /** One that came as OSC 99 has gone out already, through `relay`, to the terminals that speak that. */
   send(pane: Pane, title: string, body: string, wasRelayed: boolean): void {
@@ -81,7 +87,7 @@ export class Notifications {
   }
 
   /** A terminal's OSC 99: a click, or the answer to a query. */
-  heard({ client }: Attachment, metadata: string, payload: string): void {
+  heard({ client }: AttachedClient, metadata: string, payload: string): void {
     const fields = metadata.split(":");
     const [, number, reports, query, id] = /^p(\d+)(r?)(q?)\.(.*)$/.exec(fieldOf(fields, "i") ?? "") ?? [];
     const pane = this.runtime.session.panes[`terminal_${number}`];

@@ -1,124 +1,178 @@
 import { failed, type UserError } from "../../base/errors.ts";
+import type { InputEvent } from "../../input/decoder.ts";
+import type { Key } from "../../input/key.ts";
 import type { InputModes } from "../../input/modes.ts";
+import type { MouseEvent } from "../../input/mouse.ts";
 import type { TtyReply } from "../../input/reply.ts";
-import { Stream } from "../../os/loop/stream.ts";
-import { leaveRawMode, openSameTty } from "../../os/process/tty.ts";
-import { type Attach, clampWindow, type Ended, type Window } from "../../protocol/messages.ts";
-import { ENTER_TTY, LEAVE_TTY, MOUSE_OFF, MOUSE_ON, RESUME_TTY } from "../../protocol/tty.ts";
+import type { Size } from "../../layout/rect.ts";
+import { type Attach, clampWindow, type Ended, type ServerMessage, type Window } from "../../protocol/messages.ts";
+import { ENTER_TTY, RESUME_TTY } from "../../protocol/tty.ts";
+import type { ServerControl } from "../../protocol/web.ts";
 import { reconcile } from "../../session/session.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
-import type { Connection } from "../connection.ts";
+import type { Notifications } from "../alerts/notifications.ts";
 import { Display } from "../frames/display.ts";
-import { ClientInput } from "../input/client-input.ts";
-import { welcome } from "../recovery/welcome.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
-import type { Personalize } from "../settings/settings.ts";
-import type { Browser } from "./browser.ts";
-import { showOpeningNote } from "./opening-note.ts";
+import type { FrameScheduler } from "../frames/frame-scheduler.ts";
+import { ClientInput, type InputServices } from "../input/client-input.ts";
+import type { Nesting } from "../nesting/nesting.ts";
+import type { Personalize, Settings } from "../settings/settings.ts";
+import type { AttachedClient } from "./attached-client.ts";
+import { Browser, type BrowserServices } from "./browser.ts";
+import { ClientTty, type Relay, type TtyListener } from "./client-tty.ts";
+import { type OpeningNoteServices, showOpeningNote } from "./opening-note.ts";
+import { type ReturningClient, type ReturnServices, restoreClient } from "./returning.ts";
+import type { TtyQueries } from "./tty-queries.ts";
 import { TtyTraits } from "./tty-traits.ts";
 
-/** An attached terminal, from its arrival to its leaving. It joins the client's input and display to its bytes. */
-export class Attachment {
+/** What an attachment needs of its session, besides what it hands on to its parts. */
+export interface AttachmentServices extends InputServices, BrowserServices, OpeningNoteServices, ReturnServices {
+  readonly attachments: Set<AttachedClient>;
+  readonly frameScheduler: FrameScheduler;
+  readonly recovery: { claim(id: number | undefined): ReturningClient | undefined };
+  readonly settings: Pick<Settings, "change">;
+  readonly queries: Pick<TtyQueries, "probe" | "heard">;
+  readonly notifications: Pick<Notifications, "heard">;
+  readonly nesting: Pick<Nesting, "attached" | "leaving" | "outerSaid">;
+  admit(size: Size, watching: boolean, wantedId: number | undefined): Client;
+  /** Undoes `admit`, and takes the attachment out of `attachments`. */
+  dismiss(attachment: AttachedClient): void;
+  refreshEnvironment(): void;
+  end(): void;
+}
+
+/** The socket to the client's process. */
+export interface ClientConnection extends Relay {
+  send(message: ServerMessage): void;
+  sendControl(control: ServerControl): void;
+  /** Closes once all that has been sent is out. */
+  finish(): void;
+}
+
+/** One terminal's stay in one session. It joins the terminal's bytes to a client's input and display. */
+export class Attachment implements AttachedClient, TtyListener {
   readonly client: Client;
   readonly display: Display;
-  readonly input: ClientInput;
-  readonly traits: TtyTraits;
-  /** The variables of the client's process. */
   readonly env: Attach["env"];
   /** Set if the client has come through the web server. */
   readonly browser: Browser | undefined;
-  /** The terminal itself, if the client could hand it over. Otherwise bytes go through the connection. */
-  private readonly tty: Stream | undefined;
-  private readonly savedSettings: string;
-  private hasMouse = false;
-  private ended = false;
+  private readonly tty: ClientTty;
+  private readonly input: ClientInput;
+  private readonly traits: TtyTraits;
+  /** Undoes each step of attaching, in reverse. */
+  private readonly teardown: DisposableStack;
 
+  /** Attaches, or throws and leaves the session as it was. */
   constructor(
-    private readonly runtime: SessionRuntime,
-    private readonly connection: Connection,
+    private readonly runtime: AttachmentServices,
+    private readonly connection: ClientConnection,
     message: Attach,
     personalize: Personalize,
   ) {
-    const { window, env, tty, settings, watch, web } = message;
-    if (web && !runtime.session.isShared) throw notShared(runtime.session);
+    const { session } = runtime;
+    const { window, watch, web } = message;
+    if (web && !session.isShared) throw notShared(session);
+    this.env = textVariables(message.env);
     const kept = watch ? undefined : runtime.recovery.claim(message.resume);
-    this.env = textVariables(env);
-    this.client = runtime.admit(clampWindow(window), Boolean(watch), kept?.id);
-    if (web) this.client.isWeb = true;
-    this.client.dark = kept?.dark;
-    personalize(this.client, kept?.settings);
-    welcome(runtime, this.client, message, kept);
-    const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
-    this.tty =
-      fd === undefined
-        ? undefined
-        : new Stream(runtime.loop, fd, {
-            data: (buffer, length) => this.receiveInput(buffer.subarray(0, length)),
-            ended: () => this.forceClose(),
-          });
-    this.savedSettings = String(settings);
-    this.display = new Display(runtime, this.client, this, this.env);
-    this.traits = new TtyTraits(this);
-    this.traits.learnWindow(window);
-    this.input = new ClientInput(runtime, this.client, {
+
+    using steps = new DisposableStack();
+    const client = runtime.admit(clampWindow(window), Boolean(watch), kept?.id);
+    this.client = client;
+    steps.defer(() => {
+      // A session keeps the size of the last client to leave, and one that never arrived does not count.
+      if (!this.teardown) client.size = session.headlessClient.size;
+      runtime.dismiss(this);
+    });
+    if (web) client.isWeb = true;
+    client.dark = kept?.dark;
+    personalize(client, kept?.settings);
+    restoreClient(runtime, client, message, kept);
+    this.input = new ClientInput(runtime, client, {
       replied: (reply) => this.hear(reply),
+      replay: (event) => this.tty.listener?.handle(event),
       watcherLeft: () => this.end({ type: "ended", reason: "detached" }),
     });
+    steps.defer(() => this.input.stop());
+    this.tty = steps.adopt(new ClientTty(runtime.loop, connection, message), (tty) => tty.close());
+    this.display = steps.adopt(new Display(runtime.frameScheduler, client, this, this.env), (each) => each.stop());
+    this.traits = new TtyTraits(this);
+    this.traits.learnWindow(window);
     runtime.attachments.add(this);
     runtime.refreshEnvironment();
-    connection.send({ type: "attached", direct: this.tty !== undefined, clientId: this.client.id });
-    if (web) {
-      // Loaded here, so that a session that nobody visits from the web does not pay for it.
-      const { Browser }: typeof import("./browser.ts") = require("./browser.ts");
-      const isTerminal = message.webTerminal === true;
-      this.browser = new Browser(runtime, this, isTerminal, (control) => connection.sendControl(control));
-    }
+
+    connection.send({ type: "attached", direct: this.tty.isDirect, clientId: client.id });
+    if (web) this.browser = steps.adopt(this.openBrowser(message), (browser) => browser.stop());
     const isResuming = message.resume !== undefined;
     const setUp = (isResuming ? RESUME_TTY : ENTER_TTY) + this.traits.keyboard.start(isResuming);
     runtime.queries.probe(this, setUp + this.traits.questions);
     this.configChanged();
-    reconcile(runtime.session);
+    reconcile(session);
+    steps.defer(() => runtime.nesting.leaving(this));
     runtime.nesting.attached(this);
-    showOpeningNote(runtime, this.client, isResuming);
+    this.tty.listener = this;
+    this.teardown = steps.move();
+    showOpeningNote(runtime, client, isResuming);
   }
 
-  /** Bytes that the terminal has not taken yet. */
   get queued(): number {
-    return (this.tty ?? this.connection).queued;
+    return this.tty.queued;
   }
 
-  /** See `Stream.write`. */
+  get drawsSixel(): boolean {
+    return this.traits.drawsSixel;
+  }
+
+  get drawsImages(): boolean {
+    return this.traits.drawsImages;
+  }
+
   write(bytes: Uint8Array, isLasting: boolean = false): void {
-    if (this.tty) this.tty.write(bytes, isLasting);
-    else this.connection.sendDrawing(bytes);
+    this.tty.write(bytes, isLasting);
   }
 
   writeText(text: string): void {
-    this.write(Buffer.from(text));
+    this.tty.write(Buffer.from(text));
   }
 
+  /** Takes the bytes that a client relays. */
   receiveInput(bytes: Uint8Array): void {
-    this.input.feed(bytes);
-    if (this.input.keyboard.isPasteBlocked) this.updateReading();
+    this.tty.receive(bytes);
+  }
+
+  handle(event: InputEvent): void {
+    this.input.handle(event);
+  }
+
+  handled(): void {
+    if (this.input.keyboard.isPasteBlocked) this.tty.setReading(false);
+  }
+
+  hungUp(): void {
+    this.forceClose();
+  }
+
+  press(key: Key): void {
+    this.input.keyboard.press(key);
+  }
+
+  point(event: MouseEvent): void {
+    this.input.point(event);
   }
 
   /** A paste waits in the terminal while its pane has no room for it. */
   updateReading(): void {
-    const paused = this.input.keyboard.isPasteBlocked;
-    if (this.tty) this.tty.setReading(!paused);
-    else this.connection.pauseInput(paused);
+    this.tty.setReading(!this.input.keyboard.isPasteBlocked);
   }
 
   resize(window: Window): void {
     this.client.size = clampWindow(window);
     this.traits.learnWindow(window);
     // Terminals reflow or crop on their own, even if they end up at the size they had.
-    this.display.repaint();
+    this.repaint();
     this.measured();
   }
 
-  /** A watcher's size is nothing to the session, so it is drawn again alone. */
+  /** A watcher's size does not affect the session, so only its own screen is drawn again. */
   measured(): void {
     if (this.client.watching) this.sessionChanged();
     else reconcile(this.runtime.session);
@@ -134,9 +188,17 @@ export class Attachment {
   }
 
   sessionChanged(): void {
-    this.display.sessionChanged(true);
+    this.redraw(true);
     this.browser?.sessionChanged();
     this.input.autolock.checkSoon();
+  }
+
+  redraw(urgent: boolean): void {
+    this.display.sessionChanged(urgent);
+  }
+
+  repaint(): void {
+    this.display.repaint();
   }
 
   followKeyboard(modes: InputModes | undefined): void {
@@ -146,9 +208,7 @@ export class Attachment {
 
   configChanged(): void {
     const { config, watching } = this.client;
-    const wantsMouse = config.options.mouse_mode && !watching;
-    if (wantsMouse !== this.hasMouse) this.writeText(wantsMouse ? MOUSE_ON : MOUSE_OFF);
-    this.hasMouse = wantsMouse;
+    this.tty.setMouse(config.options.mouse_mode && !watching);
     this.display.configChanged();
   }
 
@@ -160,31 +220,22 @@ export class Attachment {
   }
 
   end(message: Ended): void {
-    if (!this.release()) return;
+    if (this.teardown.disposed) return;
+    this.teardown.dispose();
     this.connection.send(message);
     this.connection.finish();
   }
 
   /** The client has died, so nobody else will put its terminal back in order. */
   abandon(): void {
-    if (this.tty && !this.ended) {
-      this.display.stop();
-      this.tty.write(Buffer.from(LEAVE_TTY));
-      leaveRawMode(this.tty.fd, this.savedSettings);
-    }
-    this.release();
+    if (this.teardown.disposed) return;
+    this.display.stop();
+    this.tty.restore();
+    this.teardown.dispose();
   }
 
-  private release(): boolean {
-    if (this.ended) return false;
-    this.runtime.nesting.leaving(this);
-    this.ended = true;
-    this.display.stop();
-    this.browser?.stop();
-    this.tty?.close();
-    this.input.stop();
-    this.runtime.dismiss(this);
-    return true;
+  private openBrowser({ webTerminal }: Attach): Browser {
+    return new Browser(this.runtime, this, webTerminal === true, (control) => this.connection.sendControl(control));
   }
 
   private hear(reply: TtyReply): void {

@@ -1,9 +1,11 @@
+import type { ErrorDetails } from "../../base/errors.ts";
 import type { Config } from "../../config/config.ts";
 import { pageConfig } from "../../config/page-config.ts";
 import type { ServerControl, SessionControl } from "../../protocol/web.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
-import type { Attachment } from "./attachment.ts";
+import type { Nesting } from "../nesting/nesting.ts";
+import type { AttachedClient } from "./attached-client.ts";
 import { readControl } from "./browser-control.ts";
+import type { MobileServices } from "./mobile-link.ts";
 import { MobileLink } from "./mobile-link.ts";
 
 /** These change nothing but what the sender itself sees. */
@@ -14,6 +16,11 @@ const FOR_WATCHERS: readonly SessionControl["type"][] = [
   "SetDark",
 ];
 
+export interface BrowserServices extends MobileServices {
+  readonly nesting: Pick<Nesting, "outerSaid">;
+  explain(error: unknown): ErrorDetails;
+}
+
 /** The control channel of a client that has come through the web server. */
 export class Browser {
   private readonly mobile: MobileLink;
@@ -21,8 +28,8 @@ export class Browser {
   private toldConfig: Config | undefined;
 
   constructor(
-    private readonly runtime: SessionRuntime,
-    private readonly attachment: Attachment,
+    private readonly runtime: BrowserServices,
+    private readonly attachment: AttachedClient,
     isTerminal: boolean,
     readonly send: (control: ServerControl) => void,
   ) {
@@ -59,7 +66,7 @@ export class Browser {
     else if (control.type === "NestedSessionFrameFromHost")
       runtime.nesting.outerSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
     else if (control.type === "SoftKeyboardVisibilityChanged")
-      runtime.events.emit({ type: "soft-keyboard", client, isVisible: control.visible });
+      runtime.session.events.emit({ type: "soft-keyboard", client, isVisible: control.visible });
     else this.mobile.receive(control);
   }
 

@@ -9,11 +9,22 @@ import type { SwitchTarget } from "../../protocol/messages.ts";
 import type { NestingMessage } from "../../protocol/nesting.ts";
 import type { ClientPort } from "../../session/ports.ts";
 import type { Client } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Clipboard } from "../alerts/clipboard.ts";
+import type { Nesting } from "../nesting/nesting.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { AttachedClient } from "./attached-client.ts";
+
+export interface ClientServices {
+  readonly clipboard: Pick<Clipboard, "copy">;
+  readonly settings: Pick<Settings, "change">;
+  readonly nesting: Pick<Nesting, "tellOuter">;
+  attachmentOf(client: Client): AttachedClient | undefined;
+  run(client: Client, calls: readonly ActionCall[], mayAsk: boolean): void;
+}
 
 /** Carries what actions ask of a client to its attachment. */
 export class ClientRuntime implements ClientPort {
-  constructor(private readonly runtime: SessionRuntime) {}
+  constructor(private readonly runtime: ClientServices) {}
 
   copy(client: Client, text: string | TextFeed): void {
     this.runtime.clipboard.copy(client, text);
@@ -24,13 +35,13 @@ export class ClientRuntime implements ClientPort {
   }
 
   press(client: Client, key: Key): void {
-    this.runtime.attachmentOf(client)?.input.keyboard.press(key);
+    this.runtime.attachmentOf(client)?.press(key);
   }
 
   point(client: Client, event: MouseEvent): void {
     const attachment = this.runtime.attachmentOf(client);
     if (!attachment) throw failed("No client is attached.");
-    attachment.input.point(event);
+    attachment.point(event);
   }
 
   runConfirmed(client: Client, call: ActionCall): void {

@@ -1,4 +1,4 @@
-import type { Timer } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { MobileState, ServerControl, SessionControl } from "../../protocol/web.ts";
 import { leadingClient } from "../../session/lookup.ts";
@@ -6,8 +6,8 @@ import { askForFit, isFitted } from "../../session/mobile/fit.ts";
 import { decideMobile, isBrowser, isUndecided, setPreferences } from "../../session/mobile/mobile.ts";
 import { panBy } from "../../session/mobile/view.ts";
 import { reconcile } from "../../session/session.ts";
-import type { Client } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Client, Session } from "../../session/state.ts";
+import type { AttachedClient } from "./attached-client.ts";
 import { mobileStateOf, paneIdOf, withTimes } from "./mobile-state.ts";
 
 const STATE_INTERVAL_MS = 100;
@@ -15,6 +15,15 @@ const STATE_INTERVAL_MS = 100;
 const DESCRIPTION_LIMIT_MS = 1000;
 
 type Control<Type extends SessionControl["type"]> = Extract<SessionControl, { type: Type }>;
+
+export interface MobileServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly isEnding: boolean;
+  attachmentOf(client: Client): AttachedClient | undefined;
+  noteInput(client: Client): void;
+  run(client: Client, calls: readonly ActionCall[]): void;
+}
 
 /** Mobile mode for one client of the web server: what its page asks for, and the state that the page draws from. */
 export class MobileLink {
@@ -27,7 +36,7 @@ export class MobileLink {
   private hasChosen = false;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: MobileServices,
     private readonly client: Client,
     isTerminal: boolean,
     private readonly send: (control: ServerControl) => void,
@@ -91,8 +100,7 @@ export class MobileLink {
 
   private pan({ columns, rows }: Control<"Pan">): void {
     const { runtime, client } = this;
-    if (panBy(runtime.session, client, { x: columns, y: rows }))
-      runtime.attachmentOf(client)?.display.sessionChanged(false);
+    if (panBy(runtime.session, client, { x: columns, y: rows })) runtime.attachmentOf(client)?.redraw(false);
   }
 
   private openPane(tabId: number): void {

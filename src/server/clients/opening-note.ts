@@ -1,20 +1,31 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { version } from "../../../package.json";
-import type { Client } from "../../session/state.ts";
+import type { FileWorkers } from "../../os/files/file-workers.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
+import type { Client, Session } from "../../session/state.ts";
 import { stateFolder } from "../../storage/paths.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
 
-const greeted = new WeakSet<SessionRuntime>();
+const greeted = new WeakSet<Session>();
+
+export interface OpeningNoteServices {
+  readonly session: Session;
+  readonly files: FileWorkers;
+  run(client: Client, calls: readonly ActionCall[]): void;
+}
 
 /** Opens the release notes or a tip for a session's first client, if the config asks for that. */
-export async function showOpeningNote(runtime: SessionRuntime, client: Client, isResuming: boolean): Promise<void> {
+export async function showOpeningNote(
+  runtime: OpeningNoteServices,
+  client: Client,
+  isResuming: boolean,
+): Promise<void> {
   const { show_release_notes, show_startup_tips } = client.config.options;
-  if (!(show_release_notes || show_startup_tips) || client.watching || greeted.has(runtime)) return;
-  greeted.add(runtime);
+  if (!(show_release_notes || show_startup_tips) || client.watching || greeted.has(runtime.session)) return;
+  greeted.add(runtime.session);
   if (isResuming) return;
   const isNew = show_release_notes && (await runtime.files.run(stateFolder(), claimReleaseNotes).catch(() => false));
   const kind = isNew ? "is_release_notes" : show_startup_tips && "is_startup_tip";
-  if (!kind || !runtime.attachmentOf(client)) return;
+  if (!kind || !runtime.session.clients.includes(client)) return;
   const args = { url: "about", floating: true, configuration: { [kind]: "true" } };
   runtime.run(client, [{ name: "launch-plugin", args }]);
 }

@@ -1,11 +1,10 @@
 import type { TtyReply } from "../../input/reply.ts";
-import type { Timer } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { leadingClient } from "../../session/lookup.ts";
-import type { Client } from "../../session/state.ts";
+import type { Client, Session } from "../../session/state.ts";
 import { type Color, rgbColor } from "../../vt/color.ts";
 import { BACKGROUND_SLOT, FOREGROUND_SLOT } from "../../vt/palette.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
-import type { Attachment } from "./attachment.ts";
+import type { AttachedClient } from "./attached-client.ts";
 
 const QUERY_TIMEOUT_MS = 500;
 /** The terminal may ask the user first. */
@@ -20,20 +19,26 @@ const BARRIER = "\x1b[c";
 interface Errand {
   /** The pane that is waiting. */
   asker: object;
-  send(to: Attachment, token: number): void;
+  send(to: AttachedClient, token: number): void;
   /** Called exactly once, with nothing if there was no answer. */
   done(answer?: string): void;
+}
+
+export interface QueryServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  attachmentOf(client: Client): AttachedClient | undefined;
 }
 
 /** Errands that go to the user's terminal one at a time, in order. */
 class ErrandQueue {
   private waiting: Errand[] = [];
-  private current: { errand: Errand | undefined; to: Attachment; token: number } | undefined;
+  private current: { errand: Errand | undefined; to: AttachedClient; token: number } | undefined;
   private lastToken = 0;
   private readonly timeout: Timer;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: QueryServices,
     private readonly timeoutMs: number,
     private readonly mayAsk: (client: Client) => boolean = () => true,
   ) {
@@ -49,7 +54,7 @@ class ErrandQueue {
   }
 
   /** An answer from another terminal, or to an errand that has been given up, is dropped. */
-  answered(by: Attachment, token: number | undefined, answer?: string): void {
+  answered(by: AttachedClient, token: number | undefined, answer?: string): void {
     if (this.current?.to === by && (token ?? this.current.token) === this.current.token) this.finish(answer);
   }
 
@@ -58,7 +63,7 @@ class ErrandQueue {
     if (this.current?.errand?.asker === asker) this.current.errand = undefined;
   }
 
-  private terminal(): Attachment | undefined {
+  private terminal(): AttachedClient | undefined {
     const attachment = this.runtime.attachmentOf(leadingClient(this.runtime.session));
     return attachment && this.mayAsk(attachment.client) && attachment.queued < MAX_BACKLOG_BYTES
       ? attachment
@@ -96,15 +101,15 @@ export class TtyQueries {
   readonly colors = new Map<number, Color>();
   private readonly queries: ErrandQueue;
   private readonly clipboard: ErrandQueue;
-  private readonly barriers = new WeakMap<Attachment, { token: number; sentAt: number }[]>();
+  private readonly barriers = new WeakMap<AttachedClient, { token: number; sentAt: number }[]>();
 
-  constructor(runtime: SessionRuntime) {
+  constructor(runtime: QueryServices) {
     this.queries = new ErrandQueue(runtime, QUERY_TIMEOUT_MS);
     this.clipboard = new ErrandQueue(runtime, CLIPBOARD_TIMEOUT_MS, ({ isWeb }) => !isWeb);
   }
 
   /** Sends queries that nothing waits for. */
-  probe(to: Attachment, text: string, token = 0): void {
+  probe(to: AttachedClient, text: string, token = 0): void {
     const sentAt = performance.now();
     const alive = this.barriers.get(to)?.filter((barrier) => sentAt - barrier.sentAt < BARRIER_LIFE_MS) ?? [];
     this.barriers.set(to, [...alive, { token, sentAt }]);
@@ -120,7 +125,7 @@ export class TtyQueries {
     return this.clipboard.add({ asker, send: (to) => to.writeText(`\x1b]52;${target};?\x1b\\`), done });
   }
 
-  heard(from: Attachment, reply: TtyReply): void {
+  heard(from: AttachedClient, reply: TtyReply): void {
     if (reply.kind === "color") {
       const { which, red, green, blue } = reply;
       this.colors.set(
@@ -135,7 +140,7 @@ export class TtyQueries {
   }
 
   /** Call once the attachment is no longer among the server's. */
-  left(attachment: Attachment): void {
+  left(attachment: AttachedClient): void {
     for (const line of [this.queries, this.clipboard]) line.answered(attachment, undefined);
   }
 

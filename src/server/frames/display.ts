@@ -2,26 +2,23 @@ import { colorDepthFrom, type TtyAbilities, type TtyImages } from "../../render/
 import type { Client } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { USUAL_CELL_PIXELS } from "../../vt/callbacks.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
 import type { FrameScheduler } from "./frame-scheduler.ts";
 import type { Output, Rendering, Viewer } from "./rendering.ts";
 
 /** One client's screen: what its terminal can show, and the news that calls for a frame. */
 export class Display implements Viewer {
   abilities: TtyAbilities;
-  private readonly frameScheduler: FrameScheduler;
   /** A watcher has none, since it moves between renderings that it shares. */
   private readonly own: Rendering | undefined;
 
   constructor(
-    runtime: SessionRuntime,
+    private readonly frameScheduler: FrameScheduler,
     readonly client: Client,
     readonly output: Output,
     env: Readonly<Record<string, string | undefined>>,
   ) {
     const colors = colorDepthFrom(env);
     this.abilities = { colors, synchronizedOutput: false, styledUnderlines: false, hyperlinks: false };
-    this.frameScheduler = runtime.frameScheduler;
     this.own = this.frameScheduler.add(this);
   }
 

@@ -1,8 +1,8 @@
-import type { Timer } from "../../os/loop/loop.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { SpareTime } from "./pacing.ts";
 import { RenderGroups } from "./render-groups.ts";
 import { NEVER, Rendering, type Viewer } from "./rendering.ts";
+import type { ViewServices } from "./view.ts";
 
 /** A client counts as typing for this long after its last input. The one that typed last always does. */
 const TYPING_MS = 1000;
@@ -14,6 +14,10 @@ interface Player {
   /** The client's `activeAt` when it was last looked at, and the time at which that was new. */
   mark: number;
   typedAt: number;
+}
+
+export interface FrameServices extends ViewServices {
+  readonly loop: Loop;
 }
 
 /**
@@ -29,7 +33,7 @@ export class FrameScheduler {
   /** It only has to wake the loop, which calls `update` after every turn. */
   private readonly wake: Timer;
 
-  constructor(private readonly runtime: SessionRuntime) {
+  constructor(private readonly runtime: FrameServices) {
     this.seating = new RenderGroups(runtime, this.waiting);
     this.wake = runtime.loop.timer(() => {});
   }

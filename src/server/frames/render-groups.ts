@@ -1,5 +1,5 @@
-import type { SessionRuntime } from "../session-runtime.ts";
 import { Rendering, type Viewer } from "./rendering.ts";
+import type { ViewServices } from "./view.ts";
 
 /** A watcher with this much queued drops out of a rendering that others share, until it has drained. */
 const MAX_LAG_BYTES = 64 * 1024;
@@ -26,7 +26,7 @@ export class RenderGroups {
   private readonly standing = new Set<Viewer>();
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: ViewServices,
     /** The renderings that are drawn, which this adds its own to. */
     private readonly renderings: Set<Rendering>,
   ) {}

@@ -5,8 +5,8 @@ import { focusedPane } from "../../session/focus/focus.ts";
 import type { Client } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { PaneContent, Scene } from "../../session/view/scene.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
 import { frameDue, hasPaused } from "./pacing.ts";
+import type { ViewServices } from "./view.ts";
 import { sceneFor } from "./view.ts";
 
 export const NEVER = Number.POSITIVE_INFINITY;
@@ -60,7 +60,7 @@ export class Rendering {
   private printedThisTurn = false;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: ViewServices,
     first: Viewer,
   ) {
     this.renderer = new Renderer(first.abilities);

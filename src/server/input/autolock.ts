@@ -1,11 +1,18 @@
 import { basename } from "node:path";
-import type { Timer } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
-import type { Client } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Client, Session } from "../../session/state.ts";
 
 /** A program that takes or leaves the foreground is looked for this long after its pane prints. */
 const AFTER_OUTPUT_MS = 40;
+
+export interface AutolockServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly isEnding: boolean;
+  run(client: Client, calls: readonly ActionCall[]): void;
+}
 
 /** Locks a client while one of its `autolock` programs has the focused pane, and unlocks it afterwards. */
 export class Autolock {
@@ -14,7 +21,7 @@ export class Autolock {
   private readonly timer: Timer;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: AutolockServices,
     private readonly client: Client,
   ) {
     this.timer = runtime.loop.timer(() => this.check());

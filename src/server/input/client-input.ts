@@ -1,49 +1,44 @@
-import { InputDecoder, type InputEvent } from "../../input/decoder.ts";
+import type { InputEvent } from "../../input/decoder.ts";
 import { keyName } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { TtyReply } from "../../input/reply.ts";
-import type { Timer } from "../../os/loop/loop.ts";
+import type { PluginInstances } from "../../plugins/host/instances.ts";
 import type { Client } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
-import { Autolock } from "./autolock.ts";
-import { Keyboard } from "./keyboard.ts";
+import { Autolock, type AutolockServices } from "./autolock.ts";
+import type { FocusReports } from "./focus-reports.ts";
+import { Keyboard, type KeyboardServices } from "./keyboard.ts";
+import type { MouseServices } from "./mouse/context.ts";
 import { Mouse } from "./mouse/mouse.ts";
 
 const WATCHER_EXITS = ["Esc", "Ctrl c", "Ctrl q"];
 
+export interface InputServices extends AutolockServices, KeyboardServices, MouseServices {
+  readonly plugins: Pick<PluginInstances, "send" | "intercept" | "lifecycle">;
+  readonly focusReports: Pick<FocusReports, "setWindowFocus">;
+}
+
 interface InputListener {
-  /** The terminal itself has said something. */
+  /** The terminal has answered a query, or reported a change of its own. */
   replied(reply: TtyReply): void;
+  /** An event that waited for an action is to be handled now. */
+  replay(event: InputEvent): void;
   watcherLeft(): void;
 }
 
-/** Decodes the bytes of one client's terminal, and hands each event to the part that routes it. */
+/** Hands each of a client's input events to the part that routes it: `Keyboard` or `Mouse`. */
 export class ClientInput {
   readonly keyboard: Keyboard;
   readonly autolock: Autolock;
   private readonly mouse: Mouse;
-  private readonly decoder = new InputDecoder((event) => this.handle(event));
-  /** Runs while the decoder holds what may be the start of a sequence. */
-  private readonly timeout: Timer;
-  private isStopped = false;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: InputServices,
     private readonly client: Client,
     private readonly listener: InputListener,
   ) {
-    this.timeout = runtime.loop.timer(() => {
-      this.decoder.timeOut();
-      this.awaitRest();
-    });
     this.autolock = new Autolock(runtime, client);
     this.keyboard = new Keyboard(runtime, client, this.autolock);
     this.mouse = new Mouse(runtime, client);
-  }
-
-  feed(bytes: Uint8Array): void {
-    this.decoder.feed(bytes);
-    this.awaitRest();
   }
 
   point(event: MouseEvent): void {
@@ -54,26 +49,18 @@ export class ClientInput {
   }
 
   stop(): void {
-    this.isStopped = true;
-    this.timeout.cancel();
     this.autolock.stop();
     this.mouse.stop();
     this.keyboard.endPaste();
   }
 
-  private awaitRest(): void {
-    const { timeoutMs } = this.decoder;
-    if (timeoutMs === undefined || this.isStopped) this.timeout.cancel();
-    else this.timeout.setIn(timeoutMs);
-  }
-
-  private handle(event: InputEvent): void {
-    if (this.isStopped || this.runtime.isEnding) return;
+  handle(event: InputEvent): void {
+    if (this.runtime.isEnding) return;
     const { inputHolds } = this.runtime;
     if (event.type !== "reply" && inputHolds.isHeld(this.client)) {
       // A paste's bytes are a view of the buffer that is read into.
       const kept = event.type === "paste" ? { ...event, bytes: new Uint8Array(event.bytes) } : event;
-      inputHolds.defer(this.client, () => this.handle(kept));
+      inputHolds.defer(this.client, () => this.listener.replay(kept));
       return;
     }
     try {

@@ -2,6 +2,8 @@ import type { Mode } from "../../config/keys/modes.ts";
 import { encodeKey } from "../../input/encode-key.ts";
 import { bindingFor, type Key, keyText, SHIFT } from "../../input/key.ts";
 import { isModifierKey } from "../../input/key-codes.ts";
+import type { Loop } from "../../os/loop/loop.ts";
+import type { PluginInstances } from "../../plugins/host/instances.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
@@ -10,8 +12,9 @@ import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { reconcileLocally } from "../../session/session.ts";
 import type { Client, Pane } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
 import type { Autolock } from "./autolock.ts";
+import type { InputHolds } from "./input-holds.ts";
+import type { PasteServices } from "./paste.ts";
 import { Paste } from "./paste.ts";
 
 /** The modes in which unbound keys edit a text, and the action that takes them. */
@@ -35,6 +38,16 @@ interface Route {
   isAsked: boolean;
 }
 
+export interface KeyboardServices extends PasteServices {
+  readonly loop: Loop;
+  readonly isEnding: boolean;
+  readonly revision: number;
+  readonly inputHolds: InputHolds;
+  readonly plugins: Pick<PluginInstances, "send" | "intercept">;
+  noteInput(client: Client): void;
+  run(client: Client, calls: readonly ActionCall[]): void;
+}
+
 /** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
 export class Keyboard {
   private pasting: Paste | undefined;
@@ -45,7 +58,7 @@ export class Keyboard {
   private hasTypedEscape = false;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: KeyboardServices,
     private readonly client: Client,
     private readonly autolock: Autolock,
   ) {}
@@ -65,7 +78,7 @@ export class Keyboard {
     if (isStroke && client.mobile?.sticky) {
       const modifiers = key.modifiers | client.mobile.sticky;
       client.mobile.sticky = 0;
-      runtime.sessionChanged();
+      runtime.session.changes.changed();
       this.press({ ...key, modifiers, text: undefined, bytes: undefined });
       return;
     }
@@ -116,7 +129,8 @@ export class Keyboard {
     } else {
       for (const pane of this.route().recipients) {
         if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
-        else if (isStroke && runtime.plugins.send(pane, client, { type: "key", data: key })) runtime.sessionChanged();
+        else if (isStroke && runtime.plugins.send(pane, client, { type: "key", data: key }))
+          runtime.session.changes.changed();
       }
     }
     return bound;
@@ -148,10 +162,10 @@ export class Keyboard {
   private runBound(calls: readonly ActionCall[]): void {
     const { runtime, client } = this;
     const run = (): void => {
-      for (const call of calls) runtime.events.emit({ type: "bound-action", client, call });
+      for (const call of calls) runtime.session.events.emit({ type: "bound-action", client, call });
       runtime.run(client, calls);
     };
-    if (!runtime.inputHolds.defer(client, () => runtime.attachmentOf(client) && run())) run();
+    if (!runtime.inputHolds.defer(client, () => runtime.session.clients.includes(client) && run())) run();
   }
 
   private type(pane: Pane, key: Key, isStroke: boolean, completesEscape: boolean): void {

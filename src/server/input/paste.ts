@@ -1,11 +1,18 @@
 import { failed } from "../../base/errors.ts";
 import { PASTE_END, PASTE_START } from "../../input/paste.ts";
+import type { PluginInstances } from "../../plugins/host/instances.ts";
 import { typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
-import type { Client, Pane } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Client, Pane, Session } from "../../session/state.ts";
 
 const MAX_PLUGIN_PASTE_BYTES = 1024 * 1024;
+
+export interface PasteServices {
+  readonly session: Session;
+  readonly plugins: Pick<PluginInstances, "send">;
+  isInputFull(pane: Pane): boolean;
+  tell(client: Client, error: unknown): void;
+}
 
 /** A paste under way. It stays with the panes that it started in. */
 export class Paste {
@@ -17,7 +24,7 @@ export class Paste {
   private length = 0;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: PasteServices,
     private readonly client: Client,
     recipients: readonly Pane[],
   ) {
@@ -50,7 +57,7 @@ export class Paste {
     if (!plugin || !(plugin.id in runtime.session.panes)) return;
     if (this.length > MAX_PLUGIN_PASTE_BYTES) runtime.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
     else if (runtime.plugins.send(plugin, client, { type: "paste", data: Buffer.concat(this.parts).toString() }))
-      runtime.sessionChanged();
+      runtime.session.changes.changed();
   }
 
   private send(bytes: Uint8Array, isMarker: boolean): void {

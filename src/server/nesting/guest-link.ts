@@ -1,13 +1,20 @@
-import type { Timer } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
 import { ascend, descendedInto, type GuestPane, isZoomed, leaveGuest, zoom } from "../../session/focus/guests.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import { reconcile } from "../../session/session.ts";
-import type { Client, Session } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
 import { keysTo } from "./key-path.ts";
 
 const GIVE_UP_MS = 5000;
+
+export interface GuestServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly isEnding: boolean;
+  readonly panes: { readonly terminals: ReadonlyMap<PaneId, { readonly input: { write(bytes: Uint8Array): void } }> };
+  isInputFull(pane: Pane): boolean;
+}
 
 /**
  * The host's side: a pane in which a session has announced itself. Any output can claim that, so the claim gets one
@@ -24,7 +31,7 @@ export class GuestLink {
   private wasZoomed = false;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: GuestServices,
     readonly pane: GuestPane,
   ) {
     this.session = runtime.session;
@@ -57,7 +64,7 @@ export class GuestLink {
     }
     if (message.type === "shortcuts") {
       pane.guest.ascendKeys = message.ascendKeys;
-      this.runtime.sessionChanged();
+      this.runtime.session.changes.changed();
       return;
     }
     // A guest can take the window, or move the focus, only of those who have given it their keys.
@@ -123,7 +130,7 @@ export class GuestLink {
       this.owesWelcome = false;
       this.told.clear();
       this.send({ type: "welcome", ...this.surroundings() });
-      this.runtime.sessionChanged();
+      this.runtime.session.changes.changed();
     }
     this.awaitsPong = true;
     this.send({ type: "ping" });

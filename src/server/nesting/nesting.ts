@@ -4,14 +4,19 @@ import { isAtPrompt } from "../../session/activity/foreground.ts";
 import { answerGuest, askedAbout } from "../../session/focus/guests.ts";
 import { reconcile } from "../../session/session.ts";
 import type { Client, Guest, Pane } from "../../session/state.ts";
-import type { Attachment } from "../clients/attachment.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { AttachedClient } from "../clients/attached-client.ts";
+import type { GuestServices } from "./guest-link.ts";
 import { GuestLink } from "./guest-link.ts";
+import type { OuterServices } from "./outer-link.ts";
 import { OuterLink } from "./outer-link.ts";
 
 const MAX_MESSAGES_A_TURN = 32;
 /** However many announcements a pane prints, it gets no more replies than this allows. */
 const LEAST_MS_BETWEEN_WELCOMES = 250;
+
+export interface NestingServices extends GuestServices, OuterServices {
+  readonly revision: number;
+}
 
 /** The sessions that run in this one's panes, and those in whose panes its clients run. */
 export class Nesting {
@@ -22,19 +27,19 @@ export class Nesting {
   private readonly welcomeDue = new WeakMap<Pane, number>();
   private knownRevision: number | undefined;
 
-  constructor(private readonly runtime: SessionRuntime) {}
+  constructor(private readonly runtime: NestingServices) {}
 
-  attached(attachment: Attachment): void {
+  attached(attachment: AttachedClient): void {
     if (!attachment.client.watching) this.hosts.set(attachment.client, new OuterLink(this.runtime, attachment));
   }
 
-  leaving({ client }: Attachment): void {
+  leaving({ client }: AttachedClient): void {
     this.hosts.get(client)?.close();
     this.hosts.delete(client);
     for (const { pane } of this.guests.values()) delete pane.guest.choices[client.id];
   }
 
-  outerSaid({ client }: Attachment, payload: string): void {
+  outerSaid({ client }: AttachedClient, payload: string): void {
     const message = decodeNesting(payload);
     if (message) this.hosts.get(client)?.heard(message);
   }

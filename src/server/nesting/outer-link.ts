@@ -1,11 +1,10 @@
-import type { Timer } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
 import { MOUSE_ON } from "../../protocol/tty.ts";
 import { enterFromHost } from "../../session/focus/guests.ts";
 import { reconcile } from "../../session/session.ts";
-import type { OuterSession } from "../../session/state.ts";
-import type { Attachment } from "../clients/attachment.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { OuterSession, Session } from "../../session/state.ts";
+import type { AttachedClient } from "../clients/attached-client.ts";
 import { keysTo } from "./key-path.ts";
 
 const SILENCE_MS = PING_EVERY_MS + 1000;
@@ -15,6 +14,11 @@ const PRINTS_UNKNOWN_STRINGS = /^(?:linux|screen|dumb|vt\d|Apple_Terminal)/;
 /** The alternate screen, no autowrap, bracketed paste and focus events, by sequences that can be sent twice. */
 const REASSERT_MODES = "\x1b[?47h\x1b[?7l\x1b[?2004h\x1b[?1004h";
 
+export interface OuterServices {
+  readonly session: Session;
+  readonly loop: Loop;
+}
+
 /** The guest's side: one client's terminal, which may be a pane of another session. */
 export class OuterLink {
   /** Runs only once a host has spoken. */
@@ -23,13 +27,14 @@ export class OuterLink {
   private toldKeys: string | undefined;
 
   constructor(
-    private readonly runtime: SessionRuntime,
-    private readonly attachment: Attachment,
+    private readonly runtime: OuterServices,
+    private readonly attachment: AttachedClient,
   ) {
     this.silence = runtime.loop.timer(() => this.missHost());
     // No variable crosses ssh to say that there is a host, so every other terminal is asked.
     const { ZELLIJ, TERM = "", TERM_PROGRAM = "" } = attachment.env;
-    if (ZELLIJ !== undefined || ![TERM, TERM_PROGRAM].some((name) => PRINTS_UNKNOWN_STRINGS.test(name))) this.emit();
+    if (ZELLIJ !== undefined || ![TERM, TERM_PROGRAM].some((name) => PRINTS_UNKNOWN_STRINGS.test(name)))
+      this.announce();
   }
 
   send(message: NestingMessage): void {
@@ -69,20 +74,20 @@ export class OuterLink {
     if (this.attachment.client.outerSession) this.send({ type: "bye" });
   }
 
-  private emit(): void {
+  private announce(): void {
     this.send({ type: "announce", name: this.runtime.session.name });
   }
 
   /** The host may have given up on a slow link, or have crashed and gone back to a screen from before this client. */
   private missHost(): void {
-    const { client, display } = this.attachment;
+    const { client } = this.attachment;
     if (++this.unanswered > MAX_UNANSWERED_ANNOUNCEMENTS) {
       client.outerSession = undefined;
-      this.runtime.sessionChanged();
+      this.runtime.session.changes.changed();
     } else {
       this.attachment.writeText(REASSERT_MODES + (client.config.options.mouse_mode ? MOUSE_ON : ""));
-      this.emit();
-      display.repaint();
+      this.announce();
+      this.attachment.repaint();
       this.silence.setIn(SILENCE_MS);
     }
   }

@@ -1,7 +1,7 @@
 import { failed, UserError } from "../../base/errors.ts";
 import type { Loop } from "../../os/loop/loop.ts";
-import type { Stream } from "../../os/loop/stream.ts";
 import type { Submission } from "../../session/ports.ts";
+import type { PaneBackend } from "./pane-backend.ts";
 
 const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 const MAX_WAITING_WRITES = 10_000;
@@ -15,16 +15,17 @@ export class PaneInput {
 
   constructor(
     private readonly loop: Loop,
-    private readonly paneId: string,
-    /** That of the running program, if there is one. */
-    private readonly stream: () => Stream | undefined,
+    /** For messages. It changes when the pane moves to another session. */
+    public paneId: string,
+    /** Undefined while no program is running. */
+    private readonly backend: () => PaneBackend | undefined,
     /** Is told of all input, just before the program can read it. */
     private readonly sending: (bytes: Uint8Array) => void,
   ) {}
 
   /** Bytes that the program has not been given yet. */
   get unread(): number {
-    return (this.stream()?.queued ?? 0) + this.waitingBytes;
+    return (this.backend()?.queued ?? 0) + this.waitingBytes;
   }
 
   get isSubmitting(): boolean {
@@ -33,15 +34,15 @@ export class PaneInput {
 
   write(bytes: Uint8Array): void {
     const kept = this.submitting ? Uint8Array.from(bytes) : bytes;
-    this.inTurn(kept.length, () => this.send(this.stream(), kept));
+    this.inTurn(kept.length, () => this.send(this.backend(), kept));
   }
 
   /** The pause starts when the program has been given all the text, or Enter could still arrive in the same read. */
   submit(text: Uint8Array, { pauseMs, paused, enter }: Submission): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
-    const stream = this.stream();
+    const backend = this.backend();
     const pause = this.loop.timer(() => {
-      if (stream && stream === this.stream()) resolve(this.send(stream, enter()));
+      if (backend && backend === this.backend()) resolve(this.send(backend, enter()));
       else
         reject(
           new UserError({
@@ -58,22 +59,22 @@ export class PaneInput {
         pause.setIn(pauseMs);
         paused?.();
       };
-      this.send(stream, text);
-      if (!stream?.queued) this.written();
+      this.send(backend, text);
+      if (!backend?.queued) this.written();
     });
     return promise;
   }
 
-  /** Call when the stream's queue has emptied, or the program has ended. */
+  /** Call when the backend's queue has emptied, or the program has ended. */
   written(): void {
     this.whenWritten?.();
     this.whenWritten = undefined;
   }
 
-  private send(stream: Stream | undefined, bytes: Uint8Array): void {
-    if (!stream) return;
+  private send(backend: PaneBackend | undefined, bytes: Uint8Array): void {
+    if (!backend) return;
     this.sending(bytes);
-    stream.write(bytes);
+    backend.write(bytes);
   }
 
   private inTurn(bytes: number, send: () => void): void {

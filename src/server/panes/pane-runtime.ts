@@ -2,9 +2,11 @@ import { failed } from "../../base/errors.ts";
 import type { StateRule } from "../../config/state-rules/rules.ts";
 import type { Size } from "../../layout/rect.ts";
 import { removeTemporaryFile } from "../../os/files/text-files.ts";
+import type { Loop } from "../../os/loop/loop.ts";
 import { Children } from "../../os/process/children.ts";
 import type { Launcher } from "../../os/process/launcher.ts";
 import { jobExists } from "../../os/process/pty.ts";
+import type { PluginInstances } from "../../plugins/host/instances.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
 import { isPlugin, leadingClient, tabOf } from "../../session/lookup.ts";
@@ -25,18 +27,42 @@ import { markDirty } from "../../session/tab-snapshots.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { ImageBudget } from "../../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../../vt/palette.ts";
+import type { ActivityServices } from "../activity/activity-watch.ts";
 import { ActivityWatch } from "../activity/activity-watch.ts";
 import { MatcherProcess } from "../activity/matcher.ts";
+import type { StateRuleServices } from "../activity/state-rules.ts";
 import { StateRules } from "../activity/state-rules.ts";
+import type { BellServices } from "../alerts/bells.ts";
 import { Bells } from "../alerts/bells.ts";
+import type { Clipboard } from "../alerts/clipboard.ts";
+import type { AttachedClient } from "../clients/attached-client.ts";
 import { isDark } from "../clients/color-scheme.ts";
+import type { TtyQueries } from "../clients/tty-queries.ts";
 import type { PaneMemory } from "../recovery/pane-memory.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { ScreenCheckpoints } from "../recovery/screen-checkpoints.ts";
+import type { Saver } from "../saving/saver.ts";
 import { readImageFile } from "./image-file.ts";
 import { launchFor } from "./launch.ts";
+import type { PtyProcess } from "./pane-backend.ts";
 import { PaneFolders } from "./pane-folders.ts";
+import type { SignalServices } from "./pane-signals.ts";
 import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
+import { summarizeProcess } from "./process-summary.ts";
+import { PtyBackend } from "./pty-backend.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
+
+export interface PaneRuntimeServices extends ActivityServices, StateRuleServices, BellServices, SignalServices {
+  readonly loop: Loop;
+  revision: number;
+  titleRevision: number;
+  readonly recovery: { readonly screens: ScreenCheckpoints };
+  readonly queries: TtyQueries;
+  readonly clipboard: Pick<Clipboard, "copyEncoded">;
+  readonly saver: Pick<Saver, "printed" | "exited">;
+  readonly plugins: Pick<PluginInstances, "lifecycle" | "screenOf">;
+  attachmentOf(client: Client): AttachedClient | undefined;
+  tell(client: Client, error: unknown): void;
+}
 
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
 export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
@@ -50,11 +76,11 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   private readonly activity: ActivityWatch;
   private readonly rules: StateRules;
 
-  constructor(private readonly runtime: SessionRuntime) {
+  constructor(private readonly runtime: PaneRuntimeServices) {
     const { loop } = runtime;
     const children = new Children(loop);
     this.children = children;
-    this.activity = new ActivityWatch(runtime);
+    this.activity = new ActivityWatch(runtime, () => this.terminals.size);
     this.rules = new StateRules(runtime, () => {
       for (const { pane } of this.terminals.values()) this.activity.recheck(pane);
     });
@@ -62,7 +88,6 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     const leading = (): Client => leadingClient(runtime.session);
     this.services = {
       loop,
-      children,
       screens: () => runtime.recovery.screens,
       mark: () => runtime.session.mark,
       nextMark: () => ++runtime.session.mark,
@@ -71,12 +96,12 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
       isDark: () => isDark(leading(), runtime.queries.colors.get(BACKGROUND_SLOT)),
       allowsChecksum: () => runtime.session.config.options.allow_screen_checksum,
       allowsClipboardRead: () => leading().config.options.dangerously_enable_paste_buffer_read,
-      drawsSixel: () => runtime.attachmentOf(leading())?.traits.drawsSixel === true,
+      drawsSixel: () => runtime.attachmentOf(leading())?.drawsSixel === true,
       images: {
         allowsKittyGraphics: () => runtime.session.config.options.support_kitty_graphics_protocol,
         showsImages: () => {
           const attachments = [...runtime.attachments].filter(({ client }) => !client.watching);
-          return attachments.length === 0 || attachments.some(({ traits }) => traits.drawsImages);
+          return attachments.length === 0 || attachments.some(({ drawsImages }) => drawsImages);
         },
         imageBudget: new ImageBudget(),
       },
@@ -92,13 +117,13 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         for (const attachment of runtime.attachments) attachment.printed(terminal.screen, urgent);
         runtime.saver.printed();
         this.activity.recheck(terminal.pane);
-        this.runtime.events.emit(terminal.output);
+        runtime.session.events.emit(terminal.outputEvent);
       },
       retitled: (pane) => {
-        this.runtime.events.emit({ type: "announced", pane });
+        this.runtime.session.events.emit({ type: "announced", pane });
         markDirty(runtime.session.tabs.filter(({ id }) => id === pane.tabId));
         runtime.titleRevision++;
-        for (const { display } of runtime.attachments) display.sessionChanged(false);
+        for (const attachment of runtime.attachments) attachment.redraw(false);
       },
       isAtPrompt: (process) => isAtPrompt(runtime.session, process),
       paneChanged: (pane) => {
@@ -112,12 +137,12 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         this.launching.delete(pane);
         this.folders.launched(runtime.session, pane);
         this.activity.recheck(pane);
-        this.runtime.events.emit({ type: "launched", pane });
+        this.runtime.session.events.emit({ type: "launched", pane });
       },
       exited: (pane, status, failure) => {
         this.launching.delete(pane);
         runtime.saver.exited(pane, status);
-        this.runtime.events.emit({ type: "exited", pane, status, failure });
+        this.runtime.session.events.emit({ type: "exited", pane, status, failure });
         const tab = tabOf(runtime.session, pane);
         if (failure) holdFailed(runtime.session, pane, failure, status);
         else programEnded(runtime.session, pane, status);
@@ -153,11 +178,19 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
       return;
     }
     const launch = { ...launchFor(session, pane), spelling: this.folders.starting(session, pane) };
-    this.terminals.get(pane.id)?.start(launch, session.defaults.terminal, this.spareLauncher);
+    const start = { launch, settings: session.defaults.terminal, spare: this.spareLauncher };
+    const processes = { loop: this.runtime.loop, children: this.children };
+    this.terminals.get(pane.id)?.start((size, listener) => PtyBackend.spawn(processes, start, size, listener));
     this.spareLauncher = undefined;
     this.launching.add(pane);
     this.activity.recheck(pane);
-    this.runtime.events.emit({ type: "started", pane });
+    this.runtime.session.events.emit({ type: "started", pane });
+  }
+
+  /** Gives a pane the process that an earlier server started in it. */
+  adopt(terminal: TerminalPane, pty: PtyProcess): void {
+    const processes = { loop: this.runtime.loop, children: this.children };
+    terminal.adopt((size, listener) => PtyBackend.adopt(processes, pty, size, listener));
   }
 
   dismissSpareLauncher(): void {
@@ -172,7 +205,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   close(pane: Pane): void {
     this.launching.delete(pane);
-    this.runtime.events.emit({ type: "closing", pane });
+    this.runtime.session.events.emit({ type: "closing", pane });
     this.runtime.plugins.lifecycle.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);
@@ -223,8 +256,6 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   }
 
   summarize(pid: number): ProcessSummary | undefined {
-    // Loaded here, since binding its system calls would slow the start.
-    const { summarizeProcess }: typeof import("./process-summary.ts") = require("./process-summary.ts");
     return summarizeProcess(pid);
   }
 

@@ -2,9 +2,10 @@ import type { ReportedState } from "../../protocol/info.ts";
 import { MAX_PAYLOAD_LENGTH } from "../../protocol/nesting.ts";
 import { askForAttention } from "../../session/activity/attention.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
-import type { Pane } from "../../session/state.ts";
+import type { Pane, Session } from "../../session/state.ts";
 import type { ProgressKind, TerminalCallbacks } from "../../vt/callbacks.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Notifications } from "../alerts/notifications.ts";
+import type { Nesting } from "../nesting/nesting.ts";
 import type { PaneFolders } from "./pane-folders.ts";
 
 const PROGRESS_STATES: Record<ProgressKind, ReportedState> = {
@@ -25,9 +26,15 @@ export function dropShellProgress({ signals }: Pane): void {
   if (signals?.progress?.fromShell) delete signals.progress;
 }
 
+export interface SignalServices {
+  readonly session: Session;
+  readonly notifications: Pick<Notifications, "send" | "relay">;
+  readonly nesting: Pick<Nesting, "guestSaid">;
+}
+
 /** Notes what a pane's programs say of themselves. `foregroundJob` is undefined for text that no program printed. */
 export function signalHandlers(
-  { session, notifications, nesting }: SessionRuntime,
+  { session, notifications, nesting }: SignalServices,
   pane: Pane,
   foregroundJob: () => number | undefined,
   folders: PaneFolders,

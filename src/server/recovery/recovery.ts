@@ -7,6 +7,7 @@ import { leadingClient, viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile/fit.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import { markDirty } from "../../session/tab-snapshots.ts";
+import type { ReturningClient } from "../clients/returning.ts";
 import type { TerminalPane } from "../panes/terminal-pane.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
 import { Arena } from "./arena.ts";
@@ -19,9 +20,6 @@ import { ScreenCheckpoints } from "./screen-checkpoints.ts";
 
 /** How long the checkpoint remembers a client that has not come back. */
 const RETURN_TIMEOUT_MS = 60_000;
-
-/** A client of the last server. The higher its `rank`, the later it had typed. */
-export type ReturningClient = ClientRecord & { rank: number };
 
 export function createJournal(): Journal {
   return new Journal([system.createMemoryFile(), system.createMemoryFile()]);

@@ -14,6 +14,7 @@ import { openLayout } from "../../session/panes/tabs.ts";
 import { reconcile } from "../../session/session.ts";
 import type { Pane } from "../../session/state.ts";
 import { Log } from "../../storage/log.ts";
+import { resumeWork } from "../clients/returning.ts";
 import { restoreInertScreen } from "../panes/inert-screen.ts";
 import { refreshLinks } from "../panes/launch.ts";
 import { SessionRuntime } from "../session-runtime.ts";
@@ -31,7 +32,6 @@ import {
 import { createJournal } from "./recovery.ts";
 import { emptyCheckpoint, lockedName, openPlainTab, plainPane, terminalNumber } from "./salvage.ts";
 import { recoverScreen, showLosses } from "./screen-recovery.ts";
-import { resumeWork } from "./welcome.ts";
 
 /** Output advances the mark without a checkpoint, so after a crash it jumps past any that a script can have seen. */
 const MARK_JUMP = 1e9;
@@ -100,7 +100,7 @@ function resumeTerminal(runtime: SessionRuntime, pane: Pane, pty: Pty | undefine
   showLosses(emulator, losses);
   if (!pty) return;
   pane.held = undefined;
-  terminal.adopt(pty.pid, pty.master);
+  panes.adopt(terminal, pty);
   const unread = takeover.type === "upgrade" ? journal.get(inputKey(pane.uid)) : undefined;
   if (unread?.length) terminal.write(unread);
 }

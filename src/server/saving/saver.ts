@@ -1,8 +1,12 @@
+import type { ErrorDetails } from "../../base/errors.ts";
 import { failed, invalid } from "../../base/errors.ts";
-import type { Timer } from "../../os/loop/loop.ts";
+import type { FileWorkers } from "../../os/files/file-workers.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { ProcessInfo } from "../../session/ports.ts";
-import type { Pane } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
+import type { Log } from "../../storage/log.ts";
+import type { TerminalPane } from "../panes/terminal-pane.ts";
+import type { Settings } from "../settings/settings.ts";
 import { type Capture, capture, type Processes } from "./capture.ts";
 import { encodeSession } from "./format.ts";
 import { DiscoveryHook } from "./hook.ts";
@@ -26,6 +30,17 @@ const MIN_INTERVAL_SECONDS = 1;
 function hasSubstance({ sources }: Capture): boolean {
   const panes = [...sources].filter(([, pane]) => pane.selectable);
   return panes.length > 1 || panes.some(([spec]) => spec.program.kind !== "shell" || spec.found);
+}
+
+export interface SaverServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly files: FileWorkers;
+  readonly log: Log;
+  readonly settings: Pick<Settings, "kept">;
+  readonly panes: { readonly terminals: ReadonlyMap<PaneId, Pick<TerminalPane, "lines">> };
+  explain(error: unknown): ErrorDetails;
+  tell(client: Client, error: unknown): void;
 }
 
 /** Keeps a session's save up to date. Each timer is set by an event and runs once, so an idle session has none. */
@@ -57,7 +72,7 @@ export class Saver {
   /** When this server last wrote a save, in milliseconds since the epoch. */
   savedAt: number | undefined;
 
-  constructor(private readonly runtime: SessionRuntime) {
+  constructor(private readonly runtime: SaverServices) {
     const { loop } = runtime;
     this.afterChange = loop.timer(() => this.saveQuietly());
     this.afterOutput = loop.timer(() => {

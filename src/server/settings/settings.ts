@@ -8,15 +8,16 @@ import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import type { Saved } from "../../config/load.ts";
 import { tooLateFor } from "../../config/options/option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "../../config/options/options.ts";
+import type { WatchServices } from "../../os/files/path-follower.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import { startOnlyWarnings } from "../../protocol/start-only.ts";
 import { everyone, leadingClient } from "../../session/lookup.ts";
 import { reconcile } from "../../session/session.ts";
-import type { Client } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
+import type { Client, Notice, Session } from "../../session/state.ts";
+import type { AttachedClient } from "../clients/attached-client.ts";
 import { type ConfigSource, readOptions, readTextLayer, type StartupConfig } from "../startup.ts";
 import { type ClientConfig, readClientConfig } from "./config-reading.ts";
-import type { SaveRequest } from "./config-saving.ts";
+import { previewConfigChange, type SaveRequest, saveConfigChange } from "./config-saving.ts";
 import { SavedConfig } from "./saved-config.ts";
 
 /** What a client has changed at run time, as JSON. */
@@ -36,11 +37,6 @@ export type KeptSettings = Pick<StartupConfig, "source" | "saved" | "startLayers
 export type PersonalSettings = Pick<Personal, "layers">;
 export type Personalize = (client: Client, kept: PersonalSettings | undefined) => void;
 
-/** Loaded here, so that a session in which nothing is saved does not pay for it. */
-function savingJobs(): typeof import("./config-saving.ts") {
-  return require("./config-saving.ts");
-}
-
 function saveRequest({ file, source, layer }: SavedConfig, change: SaveRequest["change"]): SaveRequest {
   if (file === undefined) throw failed("This session was started with no config file, so there is none to save in.");
   return { file, source, saved: layer, change };
@@ -56,6 +52,14 @@ function warn(client: Client, warnings: readonly string[]): void {
   client.notice = text ? { level: "error", text } : undefined;
 }
 
+export interface SettingsServices extends WatchServices {
+  readonly session: Session;
+  readonly isEnding: boolean;
+  readonly greeting: Notice | undefined;
+  attachmentOf(client: Client): AttachedClient | undefined;
+  tell(client: Client, error: unknown): void;
+}
+
 /**
  * Works out the session's config and each client's. From weakest to strongest: the saved file, the starting layout,
  * the `options` that the session was started with, then a client's own `options` and run-time changes.
@@ -68,7 +72,7 @@ export class Settings {
   private sharedOptions: Partial<Options> = {};
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private readonly runtime: SettingsServices,
     startup: StartupConfig,
   ) {
     const { source, saved, startLayers, config } = startup;
@@ -171,8 +175,9 @@ export class Settings {
     this.apply(client);
     if (this.shareOptions()) reconcile(this.runtime.session);
     if (warns) warn(client, [...warnings, ...startOnlyWarnings(this.beyondClients(layer.options))]);
-    if (!hasTurned || client !== leadingClient(this.runtime.session)) return;
-    for (const { screen } of this.runtime.panes.terminals.values()) screen.terminal.themeChanged();
+    const { session } = this.runtime;
+    if (!hasTurned || client !== leadingClient(session)) return;
+    for (const pane of Object.values(session.panes)) session.paneRuntime.screenOf(pane)?.terminal.themeChanged();
   }
 
   private sharedLayers({ saved }: Personal): ConfigLayer[] {
@@ -194,7 +199,6 @@ export class Settings {
 
   async previewSave(client: Client, change: SaveRequest["change"]): Promise<SavePreview> {
     const order = saveRequest(this.personal.get(client)?.saved ?? this.saved, change);
-    const { previewConfigChange } = savingJobs();
     return await this.runtime.files.run(order.file, previewConfigChange, order);
   }
 
@@ -205,10 +209,10 @@ export class Settings {
     let backup: string | undefined;
     try {
       const order = saveRequest(saved, change);
-      backup = await this.runtime.files.run(order.file, savingJobs().saveConfigChange, order);
+      backup = await this.runtime.files.run(order.file, saveConfigChange, order);
       succeeded = true;
     } finally {
-      this.runtime.events.emit({ type: "config-saved", file: saved.file, succeeded });
+      this.runtime.session.events.emit({ type: "config-saved", file: saved.file, succeeded });
     }
     if (this.runtime.isEnding) return backup;
     await saved.reload();
@@ -287,6 +291,6 @@ export class Settings {
     client.config = this.configOf(client);
     if (client.mode === before.baseMode) client.mode = client.config.baseMode;
     this.runtime.attachmentOf(client)?.configChanged();
-    this.runtime.sessionChanged();
+    this.runtime.session.changes.changed();
   }
 }

@@ -1,16 +1,19 @@
 import { encodeMouse, type MouseEvent } from "../../../input/mouse.ts";
 import { contains, type Point } from "../../../layout/rect.ts";
+import type { Loop } from "../../../os/loop/loop.ts";
 import type { PluginMouse } from "../../../plugins/api/api.ts";
+import type { PluginInstances } from "../../../plugins/host/instances.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
 import type { Arrangement, Slot } from "../../../session/geometry/arrangement.ts";
 import { activeTab } from "../../../session/lookup.ts";
 import { isMobilePart } from "../../../session/mobile/bars.ts";
 import { arrangeFor } from "../../../session/mobile/view.ts";
-import type { Client, Pane, Tab } from "../../../session/state.ts";
+import type { Client, Pane, Session, Tab } from "../../../session/state.ts";
 import type { PaneScreen } from "../../../session/text/pane-screen.ts";
 import { clamp } from "../../../vt/limits.ts";
-import type { SessionRuntime } from "../../session-runtime.ts";
+import type { AttachedClient } from "../../clients/attached-client.ts";
+import type { InputHolds } from "../input-holds.ts";
 
 /** What a press starts. It gets the buttons and the motion, wherever the pointer goes, until all buttons are up. */
 export interface Gesture {
@@ -27,12 +30,25 @@ interface ViewCache {
   focused: Pane | undefined;
 }
 
+export interface MouseServices {
+  readonly session: Session;
+  readonly loop: Loop;
+  readonly isEnding: boolean;
+  readonly revision: number;
+  readonly inputHolds: InputHolds;
+  readonly plugins: Pick<PluginInstances, "send">;
+  noteInput(client: Client): void;
+  run(client: Client, calls: readonly ActionCall[]): void;
+  tell(client: Client, error: unknown): void;
+  attachmentOf(client: Client): AttachedClient | undefined;
+}
+
 /** The panes that one client's pointer moves over, and the ways to reach them. */
 export class MouseContext {
   private known: ViewCache | undefined;
 
   constructor(
-    readonly runtime: SessionRuntime,
+    readonly runtime: MouseServices,
     readonly client: Client,
   ) {}
 

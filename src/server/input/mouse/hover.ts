@@ -67,6 +67,6 @@ export class Hover {
     const { runtime, client } = this.context;
     if (!movePointer(runtime.session, client, spot, hover)) return;
     // Nobody else sees it.
-    runtime.attachmentOf(client)?.display.sessionChanged(true);
+    runtime.attachmentOf(client)?.redraw(true);
   }
 }

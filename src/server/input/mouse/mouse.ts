@@ -8,7 +8,7 @@ import { mobilePartPane } from "../../../session/mobile/bars.ts";
 import { reconcile } from "../../../session/session.ts";
 import type { Client, Pane } from "../../../session/state.ts";
 import { lookUpMarksAt, markAt } from "../../../session/view/highlights.ts";
-import type { SessionRuntime } from "../../session-runtime.ts";
+import type { MouseServices } from "./context.ts";
 import { contentCell, type Gesture, isOnContent, MouseContext } from "./context.ts";
 import { pressFrame } from "./frames.ts";
 import { pressToGroup } from "./grouping.ts";
@@ -25,7 +25,7 @@ export class Mouse {
   private readonly clicks = new ClickCounter();
   private active: { gesture: Gesture; held: Set<MouseButton>; last: MouseEvent } | undefined;
 
-  constructor(runtime: SessionRuntime, client: Client) {
+  constructor(runtime: MouseServices, client: Client) {
     this.context = new MouseContext(runtime, client);
     this.hover = new Hover(this.context);
     this.wheel = new Wheel(this.context);

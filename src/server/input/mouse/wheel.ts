@@ -41,7 +41,7 @@ export class Wheel {
   private pan(x: number, y: number): boolean {
     const { runtime, client } = this.context;
     if (!client.mobile || !panBy(runtime.session, client, { x, y })) return false;
-    runtime.attachmentOf(client)?.display.sessionChanged(true);
+    runtime.attachmentOf(client)?.redraw(true);
     return true;
   }
 

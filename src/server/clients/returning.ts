@@ -1,19 +1,28 @@
+// Clients that reconnect after a crash or an upgrade.
+
 import { version } from "../../../package.json";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import type { Attach } from "../../protocol/messages.ts";
-import type { Client } from "../../session/state.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
-import type { ClientRecord } from "./records/client.ts";
-import type { ReturningClient } from "./recovery.ts";
+import type { Client, Notice, Session } from "../../session/state.ts";
+import type { ClientRecord } from "../recovery/records/client.ts";
 
-/** Gives a client, or the stand-in, the mode and the marked panes that it had under the last server. */
+/** A client of the last server. The higher its `rank`, the later it had typed. */
+export type ReturningClient = ClientRecord & { rank: number };
+
+export interface ReturnServices {
+  readonly session: Session;
+  /** What clients that come back after a crash or an upgrade are told. */
+  readonly greeting: Notice | undefined;
+}
+
+/** Gives a client, or the headless client, the mode and the marked panes that it had under the last server. */
 export function resumeWork(client: Client, { mode, group, marking }: ClientRecord): void {
   Object.assign(client, { mode, group, marking });
 }
 
 /** Puts a client that is coming back where it was, and tells any client what it should know about this server. */
-export function welcome(
-  { session, greeting }: SessionRuntime,
+export function restoreClient(
+  { session, greeting }: ReturnServices,
   client: Client,
   attach: Attach,
   kept: ReturningClient | undefined,

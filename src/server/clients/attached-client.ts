@@ -1,0 +1,39 @@
+// The seam between a session and whoever views it. `Attachment` is the one for terminals, browsers and watchers.
+
+import type { Key } from "../../input/key.ts";
+import type { MouseEvent } from "../../input/mouse.ts";
+import type { Attach, Ended } from "../../protocol/messages.ts";
+import type { Client } from "../../session/state.ts";
+import type { PaneScreen } from "../../session/text/pane-screen.ts";
+
+/** What a session needs of a viewer. */
+export interface AttachedClient {
+  /** Its size, view, mode and config. */
+  readonly client: Client;
+  /** The variables of the client's process. */
+  readonly env: Attach["env"];
+  readonly drawsSixel: boolean;
+  /** In either protocol. */
+  readonly drawsImages: boolean;
+
+  /** These two take input as if the user had given it. */
+  press(key: Key): void;
+  point(event: MouseEvent): void;
+  /** A pane has taken its queued input, so a paste that was held back may go on. */
+  updateReading(): void;
+  setDark(dark: boolean): void;
+
+  /** Bytes that it has not taken yet. Whoever writes keeps this bounded. */
+  readonly queued: number;
+  /** See `Stream.write`. */
+  write(bytes: Uint8Array, isLasting?: boolean): void;
+  writeText(text: string): void;
+  printed(screen: PaneScreen, urgent: boolean): void;
+  sessionChanged(): void;
+  configChanged(): void;
+  /** Asks for a frame, after a change to what this client sees. */
+  redraw(urgent: boolean): void;
+  /** Asks for a whole frame, since what its screen shows is unknown. */
+  repaint(): void;
+  end(message: Ended): void;
+}

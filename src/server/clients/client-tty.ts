@@ -1,0 +1,99 @@
+import { InputDecoder, type InputEvent } from "../../input/decoder.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
+import { Stream } from "../../os/loop/stream.ts";
+import { leaveRawMode, openSameTty } from "../../os/process/tty.ts";
+import type { Attach } from "../../protocol/messages.ts";
+import { LEAVE_TTY, MOUSE_OFF, MOUSE_ON } from "../../protocol/tty.ts";
+
+/** The connection of a client that relays its terminal's bytes. */
+export interface Relay {
+  readonly queued: number;
+  sendDrawing(bytes: Uint8Array): void;
+  pauseInput(paused: boolean): void;
+}
+
+export interface TtyListener {
+  handle(event: InputEvent): void;
+  /** All the events of one read have been handled. */
+  handled(): void;
+  hungUp(): void;
+}
+
+/** The bytes to and from a client's terminal, with its input decoded into events. It knows nothing of sessions. */
+export class ClientTty {
+  /** Events are dropped while there is none. */
+  listener: TtyListener | undefined;
+  /** The terminal itself, if the client could hand it over. Otherwise bytes go through the relay. */
+  private readonly device: Stream | undefined;
+  private readonly savedSettings: string;
+  private readonly decoder = new InputDecoder((event) => this.listener?.handle(event));
+  /** Runs while the decoder holds what may be the start of a sequence. */
+  private readonly timeout: Timer;
+  private hasMouse = false;
+
+  constructor(
+    loop: Loop,
+    private readonly relay: Relay,
+    { tty, settings }: Pick<Attach, "tty" | "settings">,
+  ) {
+    this.savedSettings = typeof settings === "string" ? settings : "";
+    this.timeout = loop.timer(() => {
+      this.decoder.timeOut();
+      this.awaitRest();
+    });
+    const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
+    if (fd === undefined) return;
+    this.device = new Stream(loop, fd, {
+      data: (buffer, length) => this.receive(buffer.subarray(0, length)),
+      ended: () => this.listener?.hungUp(),
+    });
+  }
+
+  get isDirect(): boolean {
+    return this.device !== undefined;
+  }
+
+  get queued(): number {
+    return (this.device ?? this.relay).queued;
+  }
+
+  write(bytes: Uint8Array, isLasting: boolean = false): void {
+    if (this.device) this.device.write(bytes, isLasting);
+    else this.relay.sendDrawing(bytes);
+  }
+
+  receive(bytes: Uint8Array): void {
+    this.decoder.feed(bytes);
+    this.awaitRest();
+    this.listener?.handled();
+  }
+
+  setReading(isReading: boolean): void {
+    if (this.device) this.device.setReading(isReading);
+    else this.relay.pauseInput(!isReading);
+  }
+
+  setMouse(isWanted: boolean): void {
+    if (isWanted !== this.hasMouse) this.write(Buffer.from(isWanted ? MOUSE_ON : MOUSE_OFF));
+    this.hasMouse = isWanted;
+  }
+
+  /** Puts the terminal back as the client found it, if the server has the device. */
+  restore(): void {
+    if (!this.device) return;
+    this.device.write(Buffer.from(LEAVE_TTY));
+    leaveRawMode(this.device.fd, this.savedSettings);
+  }
+
+  close(): void {
+    this.listener = undefined;
+    this.timeout.cancel();
+    this.device?.close();
+  }
+
+  private awaitRest(): void {
+    const { timeoutMs } = this.decoder;
+    if (timeoutMs === undefined || !this.listener) this.timeout.cancel();
+    else this.timeout.setIn(timeoutMs);
+  }
+}

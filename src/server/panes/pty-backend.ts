@@ -1,0 +1,203 @@
+import { failed, messageOf } from "../../base/errors.ts";
+import { system } from "../../os/ffi/system.ts";
+import { close } from "../../os/ipc/descriptor.ts";
+import type { Loop } from "../../os/loop/loop.ts";
+import { Stream } from "../../os/loop/stream.ts";
+import type { Children } from "../../os/process/children.ts";
+import type { Launch } from "../../os/process/launch-request.ts";
+import { Launcher } from "../../os/process/launcher.ts";
+import {
+  foregroundJob,
+  foregroundPid,
+  leadsSession,
+  openProgramSide,
+  openPty,
+  type Pty,
+  unwrap,
+} from "../../os/process/pty.ts";
+import { withoutHook } from "../../os/process/shell-hook.ts";
+import { setWindowSize, type WindowSize } from "../../os/process/tty.ts";
+import type { ProcessInfo } from "../../session/ports.ts";
+import type { BackendListener, FailedLaunch, PaneBackend, PtyProcess } from "./pane-backend.ts";
+
+/** How long a program may take to leave after its terminal has hung up. */
+const HANGUP_GRACE_MS = 1000;
+/** How much to read after the program has ended, in case something that it left behind is still printing. */
+const LAST_OUTPUT_BYTES = 1024 * 1024;
+const AT_LIMIT_HINT = "Close some panes, or raise the system's limit.";
+
+interface PtyServices {
+  readonly loop: Loop;
+  readonly children: Children;
+}
+
+interface PtyStart {
+  launch: Launch;
+  /** The terminal's settings, from `saveSettings`. */
+  settings: string | undefined;
+  /** A launcher that was started ahead of need. */
+  spare: Launcher | undefined;
+}
+
+function openTerminal(size: WindowSize, settings: string | undefined): Pty {
+  try {
+    return openPty(size, settings);
+  } catch (error) {
+    throw failed(`Cannot open a terminal for the pane: ${messageOf(error)}.`, AT_LIMIT_HINT);
+  }
+}
+
+/** A program of this machine, behind the master side of its PTY. */
+export class PtyBackend implements PaneBackend {
+  private readonly stream: Stream;
+  /** The program's side of the PTY, while we have it open. */
+  private programSide: number | undefined;
+  /** Set until the launcher has become the program. */
+  private pending: { launcher: Launcher; launch: Launch } | undefined;
+  private failure: FailedLaunch | undefined;
+  private hasExited = false;
+  private isClosed = false;
+
+  private constructor(
+    private readonly services: PtyServices,
+    readonly process: PtyProcess,
+    private readonly listener: BackendListener,
+  ) {
+    const { data, reading, drained } = listener;
+    this.stream = new Stream(services.loop, process.master, { data, reading, drained, ended: () => this.holdOpen() });
+  }
+
+  static spawn(
+    services: PtyServices,
+    { launch, settings, spare }: PtyStart,
+    size: WindowSize,
+    listener: BackendListener,
+  ): PtyBackend {
+    const pty = openTerminal(size, settings);
+    let launcher: Launcher;
+    try {
+      launcher = spare ?? new Launcher();
+    } catch (error) {
+      close(pty.programSide);
+      close(pty.master);
+      throw failed(`Cannot start a process for the pane: ${messageOf(error)}.`, AT_LIMIT_HINT);
+    }
+    const backend = new PtyBackend(services, { pid: launcher.pid, master: pty.master }, listener);
+    services.children.onExit(launcher.pid, (status) => backend.exited(status));
+    backend.launch(launcher, launch, pty);
+    return backend;
+  }
+
+  /** Takes over a process that an earlier server started. */
+  static adopt(
+    services: PtyServices,
+    { pid, master }: PtyProcess,
+    size: WindowSize,
+    listener: BackendListener,
+  ): PtyBackend {
+    const backend = new PtyBackend(services, { pid, master }, listener);
+    // The last server may have resized the PTY after it kept the text. The pane is given its true size next.
+    backend.resize(size);
+    services.children.adopt(
+      pid,
+      (status) => backend.exited(status),
+      () => leadsSession(master, pid),
+    );
+    return backend;
+  }
+
+  get queued(): number {
+    return this.stream.queued;
+  }
+
+  write(bytes: Uint8Array): void {
+    this.stream.write(bytes);
+  }
+
+  unwritten(): Uint8Array {
+    return this.stream.unwritten();
+  }
+
+  setReading(isReading: boolean): void {
+    this.stream.setReading(isReading);
+  }
+
+  resize(size: WindowSize): void {
+    setWindowSize(this.process.master, size);
+  }
+
+  foregroundJob(): number {
+    return foregroundJob(this.process.master, this.process.pid);
+  }
+
+  inspect(silentMs: number): ProcessInfo {
+    const { pid, master } = this.process;
+    if (this.pending) {
+      const { argv, cwd } = this.pending.launch;
+      return { pid, cwd, silentMs, job: pid, foregroundPid: pid, foreground: argv, worker: { argv, cwd } };
+    }
+    const leader = foregroundPid(master, pid);
+    const worker = unwrap(leader);
+    const [cwd, foreground] = [system.directoryOf(pid), withoutHook(system.argumentsOf(leader))];
+    const argv = worker === leader ? foreground : system.argumentsOf(worker);
+    return {
+      pid,
+      cwd,
+      silentMs,
+      job: this.foregroundJob(),
+      foregroundPid: leader,
+      foreground,
+      worker: { argv, cwd: worker === pid ? cwd : system.directoryOf(worker) },
+    };
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.pending?.launcher.close();
+    if (this.programSide !== undefined) close(this.programSide);
+    this.stream.close();
+    if (!this.hasExited) this.hangUp();
+  }
+
+  private launch(launcher: Launcher, launch: Launch, { path, programSide }: Pty): void {
+    this.programSide = programSide;
+    this.pending = { launcher, launch };
+    launcher.launch(this.services.loop, launch, path, (failure) => {
+      this.failure = failure && { ...failure, program: launch.argv[0]! };
+      if (failure) return;
+      this.pending = undefined;
+      this.programSide = undefined;
+      close(programSide);
+      this.listener.launched();
+    });
+  }
+
+  private exited(status: number | null): void {
+    if (this.isClosed) return;
+    this.hasExited = true;
+    this.listener.exiting();
+    this.pending?.launcher.readReport();
+    this.stream.readWaiting(LAST_OUTPUT_BYTES);
+    this.listener.exited(status, this.failure);
+  }
+
+  /** Sends SIGHUP, and SIGKILL if the program takes no notice. */
+  private hangUp(): void {
+    const { loop, children } = this.services;
+    const { pid } = this.process;
+    children.signal(pid, "SIGHUP");
+    const kill = loop.timer(() => children.signal(pid, "SIGKILL"));
+    kill.setIn(HANGUP_GRACE_MS);
+    children.onExit(pid, () => kill.cancel());
+  }
+
+  /**
+   * Every process has closed the terminal, but only the program's exit ends the pane. It may yet open /dev/tty to
+   * ask for a password, and the master cannot be waited on for that unless someone has the other side open.
+   */
+  private holdOpen(): void {
+    if (this.programSide !== undefined) return;
+    this.programSide = openProgramSide(this.process.master);
+    this.stream.setReading(this.programSide !== undefined);
+  }
+}
