@@ -1,5 +1,5 @@
 import { failed } from "../base/errors.ts";
-import { Loop } from "../os/loop/loop.ts";
+import { MainLoop } from "../os/loop/loop.ts";
 import { identifyTty, isTerminal, openTty, windowSize } from "../os/process/tty.ts";
 import type { Attach, Window } from "../protocol/messages.ts";
 
@@ -29,11 +29,11 @@ export function terminalVariables(): Attach["env"] {
   return Object.fromEntries(TERMINAL_VARIABLES.map((name) => [name, process.env[name]]));
 }
 
-let loop: Loop | undefined;
+let loop: MainLoop | undefined;
 
 /** A process has only one, because each would block while the other had work. */
-export function clientLoop(): Loop {
-  loop ??= new Loop((error) => {
+export function clientLoop(): MainLoop {
+  loop ??= new MainLoop((error) => {
     throw error;
   });
   return loop;

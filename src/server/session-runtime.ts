@@ -9,7 +9,7 @@ import { FileWorkerPool, FileWorkers, NoAnswer } from "../os/files/file-workers.
 import { createPathWatches, type PathWatches } from "../os/files/path-watches.ts";
 import type { Journal } from "../os/ipc/journal.ts";
 import type { Descriptors } from "../os/ipc/passing.ts";
-import { Loop } from "../os/loop/loop.ts";
+import { MainLoop } from "../os/loop/loop.ts";
 import { ownVariables } from "../os/process/caller-defaults.ts";
 import { PluginInstances } from "../plugins/host/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
@@ -65,7 +65,7 @@ export interface Inherited {
 
 /** One session, and the loop that joins its sockets and PTYs to it. */
 export class SessionRuntime {
-  readonly loop: Loop = new Loop((error) => this.explain(error));
+  readonly loop: MainLoop = new MainLoop((error) => this.explain(error));
   readonly filePool: FileWorkerPool = new FileWorkerPool(this.loop);
   readonly files: FileWorkers = new FileWorkers(this.filePool, () => this.session?.defaults);
   readonly watches: PathWatches = createPathWatches(this.loop, this.filePool);

@@ -22,6 +22,8 @@ export class Timer {
   constructor(
     private readonly pending: Set<Timer>,
     readonly run: () => void,
+    /** Once this is closed, the timer can no longer be set. */
+    readonly scope?: { readonly isClosed: boolean },
   ) {}
 
   get isSet(): boolean {
@@ -31,7 +33,7 @@ export class Timer {
   /** `due` is on the clock of `performance.now()`. */
   setAt(due: number): void {
     this.due = due;
-    this.pending.add(this);
+    if (!this.scope?.isClosed) this.pending.add(this);
   }
 
   setIn(milliseconds: number): void {
@@ -43,15 +45,30 @@ export class Timer {
   }
 }
 
+/** What runs on the event loop needs of it. */
+export interface Loop {
+  readonly echoPriority: EchoPriority;
+  /** Is given what a callback throws. */
+  readonly report: (error: unknown) => void;
+  /** Sets what a descriptor is watched for. Pass 0 before closing it. */
+  watch(fd: number, interest: number, watcher: Watcher): void;
+  timer(run: () => void): Timer;
+}
+
+/** One owner's share of the loop. What its timers throw is reported to that owner, and they all end with it. */
+export interface LoopScope extends Loop {
+  close(): void;
+}
+
 /**
  * The event loop. It waits for descriptors on the main thread, since the runtime cannot report that a PTY is
  * readable without also draining it, and a helper thread would add a hop to every key.
  *
  * The runtime's poller is one of the descriptors, and the runtime has a turn after each of ours, so signals,
  * promises and file watchers work as usual. Its timers cannot wake us: use `timer` in place of `setTimeout`.
- * During a hush only descriptors are served, and both the runtime's turn and our timers wait for its end.
+ * While an echo has priority, only descriptors are served, and both the runtime's turn and our timers wait for its end.
  */
-export class Loop {
+export class MainLoop implements Loop {
   readonly echoPriority: EchoPriority = new EchoPriority();
   private readonly runtimeFd = system.runtimePollerFd();
   private readonly poller = system.createPoller();
@@ -68,7 +85,6 @@ export class Loop {
     if (this.runtimeFd !== undefined) this.poller.change(this.runtimeFd, 0, READABLE);
   }
 
-  /** Sets what a descriptor is watched for. Pass 0 before closing it. */
   watch(fd: number, interest: number, watcher: Watcher): void {
     const before = this.watches.get(fd)?.interest ?? 0;
     if (interest === before) return;
@@ -79,6 +95,29 @@ export class Loop {
 
   timer(run: () => void): Timer {
     return new Timer(this.timers, run);
+  }
+
+  /** `ran` is called before each of the scope's timers. */
+  scope(report: Loop["report"], ran: () => void): LoopScope {
+    const state = { isClosed: false };
+    const guarded = (run: () => void): void => {
+      ran();
+      try {
+        run();
+      } catch (error) {
+        report(error);
+      }
+    };
+    return {
+      echoPriority: this.echoPriority,
+      report,
+      watch: (fd, interest, watcher) => this.watch(fd, interest, watcher),
+      timer: (run) => new Timer(this.timers, () => guarded(run), state),
+      close: () => {
+        state.isClosed = true;
+        for (const timer of this.timers) if (timer.scope === state) timer.cancel();
+      },
+    };
   }
 
   start(): void {

@@ -1,4 +1,4 @@
-import type { Loop, Timer } from "../../os/loop/loop.ts";
+import type { MainLoop, Timer } from "../../os/loop/loop.ts";
 
 export const BEAT_MS = 2000;
 
@@ -11,7 +11,7 @@ export class Heartbeat {
   private wakings = 0;
 
   constructor(
-    loop: Loop,
+    loop: MainLoop,
     private readonly send: (state: "turning" | "idle") => void,
   ) {
     // One waking is this timer's own.

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Loop } from "../../../src/os/loop/loop.ts";
+import { MainLoop } from "../../../src/os/loop/loop.ts";
 import { runLoop } from "./run-loop.ts";
 
 test("a timer runs once, at the time that it was last given, unless it is cancelled", async () => {
@@ -20,7 +20,7 @@ test("a timer runs once, at the time that it was last given, unless it is cancel
 
 test("an exception is reported, and the loop goes on", async () => {
   const errors: unknown[] = [];
-  const loop = new Loop((error) => errors.push(error));
+  const loop = new MainLoop((error) => errors.push(error));
   await new Promise<void>((resolve) => {
     const last = loop.timer(() => resolve(loop.stop()));
     loop

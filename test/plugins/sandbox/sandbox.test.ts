@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { failed, UserError } from "../../../src/base/errors.ts";
-import { Loop } from "../../../src/os/loop/loop.ts";
+import { MainLoop } from "../../../src/os/loop/loop.ts";
 import {
   MAX_FILE_BYTES,
   MAX_LOG_CHARACTERS,
@@ -16,7 +16,7 @@ import { wasmPlugin } from "../../support/wasm.ts";
 
 const SIZE = { rows: 5, columns: 40 };
 const NOTHING = new Uint8Array(0);
-const loop = new Loop((error) => {
+const loop = new MainLoop((error) => {
   throw error;
 });
 const cleanUps = [];

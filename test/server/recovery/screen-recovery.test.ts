@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { Loop } from "../../../src/os/loop/loop.ts";
+import { MainLoop } from "../../../src/os/loop/loop.ts";
 import { DRAWING_ONLY } from "../../../src/server/panes/inert-screen.ts";
 import { Arena } from "../../../src/server/recovery/arena.ts";
 import { screenKey } from "../../../src/server/recovery/checkpoint.ts";
@@ -12,7 +12,7 @@ import { recoverScreen } from "../../../src/server/recovery/screen-recovery.ts";
 import { Terminal } from "../../../src/vt/terminal.ts";
 import { readLines } from "../../../src/vt/text.ts";
 
-const loop = new Loop(() => {});
+const loop = new MainLoop(() => {});
 const quiet = { grew() {}, warn() {} };
 const size = { columns: 20, rows: 4 };
 
