@@ -2,10 +2,11 @@ import { fstatSync, ftruncateSync, readSync, writeSync } from "node:fs";
 
 /**
  * A file starts with its generation (8 bytes), and then has records: the length and the CRC of the rest (4 each),
- * the length of the key (1), the key, the value.
+ * the length of the key (1), the key, the value. A record with no key is a group, whose value is other records.
  */
 const GENERATION_BYTES = 8;
 const HEADER_BYTES = 8;
+const GROUP_HEADER_BYTES = HEADER_BYTES + 1;
 /** The journal is compacted once it is this much larger than twice its live records. */
 const SLACK_BYTES = 1024 * 1024;
 
@@ -23,6 +24,14 @@ function readAt(fd: number, { at, length }: Extent): Buffer {
 
 function writeAt(fd: number, at: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done, bytes.length - done, at + done);
+}
+
+function encode(key: string, value: readonly Uint8Array[]): Buffer {
+  const name = Buffer.from(key);
+  const record = Buffer.concat([new Uint8Array(HEADER_BYTES), Uint8Array.of(name.length), name, ...value]);
+  record.writeUInt32LE(record.length - HEADER_BYTES, 0);
+  record.writeUInt32LE(Bun.hash.crc32(record.subarray(HEADER_BYTES)), 4);
+  return record;
 }
 
 function generationOf(fd: number): number {
@@ -49,8 +58,13 @@ export class Journal {
     while (this.end + HEADER_BYTES < all.length) {
       const body = all.subarray(this.end + HEADER_BYTES, this.end + HEADER_BYTES + all.readUInt32LE(this.end));
       if (body.length === 0 || Bun.hash.crc32(body) !== all.readUInt32LE(this.end + 4)) break;
-      this.note(body.toString("utf8", 1, 1 + body[0]!), HEADER_BYTES + body.length);
+      if (body[0] === 0) this.end += GROUP_HEADER_BYTES;
+      else this.note(body.toString("utf8", 1, 1 + body[0]!), HEADER_BYTES + body.length);
     }
+  }
+
+  keys(): string[] {
+    return [...this.records.keys()];
   }
 
   has(key: string): boolean {
@@ -63,13 +77,23 @@ export class Journal {
   }
 
   put(key: string, value: Uint8Array): void {
-    const name = Buffer.from(key);
-    const record = Buffer.concat([new Uint8Array(HEADER_BYTES), Uint8Array.of(name.length), name, value]);
-    record.writeUInt32LE(record.length - HEADER_BYTES, 0);
-    record.writeUInt32LE(Bun.hash.crc32(record.subarray(HEADER_BYTES)), 4);
-    writeAt(this.current, this.end, record);
-    this.note(key, record.length);
+    this.putAll([[key, value]]);
+  }
+
+  /** A writer that is killed meanwhile leaves all of them or none. */
+  putAll(entries: readonly (readonly [key: string, value: Uint8Array])[]): void {
+    const records = entries.map(([key, value]) => encode(key, [value]));
+    const isGroup = records.length !== 1;
+    writeAt(this.current, this.end, isGroup ? encode("", records) : records[0]!);
+    if (isGroup) this.end += GROUP_HEADER_BYTES;
+    for (const [index, [key]] of entries.entries()) this.note(key, records[index]!.length);
     this.compactIfWasteful();
+  }
+
+  /** Another process may still find it, until the journal is next compacted. */
+  delete(key: string): void {
+    this.liveBytes -= this.records.get(key)?.length ?? 0;
+    this.records.delete(key);
   }
 
   /** Whether another process would find all the records. Nothing but damage from outside makes this false. */
@@ -86,11 +110,9 @@ export class Journal {
     this.liveBytes = 0;
   }
 
-  /** Forgets all other keys, and frees their room if there is enough of it. */
+  /** Deletes all other keys, and frees their room if there is enough of it. */
   keepOnly(isWanted: (key: string) => boolean): void {
-    for (const [key, { length }] of this.records) {
-      if (!isWanted(key) && this.records.delete(key)) this.liveBytes -= length;
-    }
+    for (const key of this.records.keys()) if (!isWanted(key)) this.delete(key);
     this.compactIfWasteful();
   }
 

@@ -3,7 +3,7 @@ import { READABLE } from "../../os/ffi/platform.ts";
 import { close } from "../../os/ipc/descriptor.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
 import { socketPair } from "../../os/ipc/socket.ts";
-import type { Loop, Timer, Watcher } from "../../os/loop/loop.ts";
+import type { MainLoop, Timer, Watcher } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import { keeperEnvironment, ownExecutable, spawnRole } from "../../os/process/self.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
@@ -49,7 +49,7 @@ export class KeeperLink implements Watcher {
   private readonly heartbeat: Heartbeat;
 
   constructor(
-    private readonly loop: Loop,
+    private readonly loop: MainLoop,
     private readonly source: KeeperSource,
   ) {
     this.restart = loop.timer(() => this.start());

@@ -3,7 +3,7 @@ import { READABLE } from "../../os/ffi/platform.ts";
 import { close, redirect } from "../../os/ipc/descriptor.ts";
 import { socketPair } from "../../os/ipc/socket.ts";
 import { collectGarbageWhenIdle } from "../../os/loop/idle-collection.ts";
-import { Loop, type Timer, type Watcher } from "../../os/loop/loop.ts";
+import { MainLoop, type Timer, type Watcher } from "../../os/loop/loop.ts";
 import { reapAll, wasKilled } from "../../os/process/children.ts";
 import { replaceProcess } from "../../os/process/exec.ts";
 import { keeperEnvironment, serverEnvironment, spawnRole } from "../../os/process/self.ts";
@@ -40,7 +40,7 @@ interface ServerProcess extends Watcher {
  * that they outlive the server. When the server goes without saying goodbye, or stops turning, it starts another.
  */
 export class Keeper {
-  private readonly loop = new Loop((error) => console.error(error));
+  private readonly loop = new MainLoop((error) => console.error(error));
   private readonly held = new Map<string, number>();
   private readonly exits = new ExitStatuses();
   private readonly restarts = new Restarts();

@@ -45,3 +45,18 @@ test("a record that was cut short leaves the one before it, and writing can go o
     });
   }
 });
+
+test("records that are put together are all there or none, wherever the write is cut", () => {
+  const files = [system.createMemoryFile(), system.createMemoryFile()] as const;
+  const journal = new Journal(files);
+  journal.put("a", Buffer.from("old"));
+  const before = fstatSync(files[0]).size;
+  journal.putAll(["a", "b"].map((key) => [key, Buffer.from("new")]));
+  const values = (from: Journal) => ["a", "b"].map((key) => from.get(key)?.toString());
+
+  expect([values(journal), values(new Journal(files))]).toEqual(Array(2).fill(["new", "new"]));
+  for (let size = fstatSync(files[0]).size - 1; size >= before; size--) {
+    ftruncateSync(files[0], size);
+    expect(values(new Journal(files))).toEqual(["old", undefined]);
+  }
+});
