@@ -1,8 +1,6 @@
 // Arguments, variables and paths are bytes, and need not be UTF-8. In a string, each byte that is not part of a
 // character is the lone surrogate U+DC00 + byte, as in Python. Valid UTF-8 never decodes to one, and JSON keeps it.
 
-import { toUtf8 } from "./utf8.ts";
-
 const ESCAPE_BASE = 0xdc00;
 /** With the `u` flag, the second half of a pair does not match. */
 const ESCAPED_BYTE = /([\udc80-\udcff])/u;
@@ -20,10 +18,10 @@ export function decodeOs(bytes: Uint8Array): string {
 }
 
 export function encodeOs(text: string): Uint8Array {
-  if (text.isWellFormed()) return toUtf8(text);
+  if (text.isWellFormed()) return Buffer.from(text);
   const parts = text.split(ESCAPED_BYTE);
   return Buffer.concat(
-    parts.map((part, index) => (index % 2 === 0 ? toUtf8(part) : Uint8Array.of(part.charCodeAt(0) - ESCAPE_BASE))),
+    parts.map((part, index) => (index % 2 === 0 ? Buffer.from(part) : Uint8Array.of(part.charCodeAt(0) - ESCAPE_BASE))),
   );
 }
 

@@ -13,7 +13,6 @@ export const FrameKind = {
 export const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
 export const MAX_REPLY_BYTES = 512 * 1024 * 1024;
 
-// Not `Buffer`, whose first use would slow every command.
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 

@@ -1,7 +1,10 @@
 import type { PaneContent, Scene } from "../session/view/scene.ts";
 import type { TtyAbilities, TtyImages } from "./abilities.ts";
+import type { Layer } from "./compositor.ts";
 import { Compositor } from "./compositor.ts";
+import { KittyOverlay } from "./images/kitty-overlay.ts";
 import type { Overlay } from "./images/overlay.ts";
+import { SixelOverlay } from "./images/sixel-overlay.ts";
 import { Painter } from "./painter.ts";
 import { TextTable } from "./text-table.ts";
 
@@ -52,7 +55,7 @@ export class Renderer {
   draw(scene: Scene, only?: PaneContent): Uint8Array {
     const { compositor, images, unsaid } = this;
     const picture = compositor.compose(scene, only);
-    if (compositor.hasPictures && images !== undefined) this.overlay ??= this.loadOverlay(images);
+    if (compositor.hasPictures && images !== undefined) this.overlay ??= this.createOverlay(images);
     const isNeeded = compositor.hasPictures || this.overlay?.isIdle === false;
     const bytes = this.painter.paint(picture, isNeeded ? this.overlay : undefined);
     if (this.texts.needsSweep) this.texts.sweep(this.compositor.frames());
@@ -68,8 +71,8 @@ export class Renderer {
     return text;
   }
 
-  private loadOverlay(images: TtyImages): Overlay {
-    const { createOverlay }: typeof import("./images/create-overlay.ts") = require("./images/create-overlay.ts");
-    return createOverlay(images, () => this.compositor.layers);
+  private createOverlay(images: TtyImages): Overlay {
+    const layers = (): readonly Layer[] => this.compositor.layers;
+    return images.protocol === "kitty" ? new KittyOverlay(images, layers) : new SixelOverlay(images, layers);
   }
 }

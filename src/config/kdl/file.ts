@@ -24,9 +24,8 @@ function readBytes(path: string): Buffer {
 
 function decode(bytes: Buffer, path: string): string {
   const [first, second] = bytes;
-  // With no byte order mark, UTF-16 shows in the zero half of a first character that is ASCII.
-  const isLittleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const isBigEndian = (first === 0xfe && second === 0xff) || (first === 0 && Boolean(second));
+  const isLittleEndian = first === 0xff && second === 0xfe;
+  const isBigEndian = first === 0xfe && second === 0xff;
   if (isLittleEndian || isBigEndian) {
     if (bytes.length % 2 !== 0) throw invalid(`${path} starts as UTF-16 but is cut short.`, "Save it as UTF-8.");
     return (isBigEndian ? bytes.swap16() : bytes).toString("utf16le");
@@ -38,7 +37,7 @@ function decode(bytes: Buffer, path: string): string {
   throw kdlError(at, "This is not UTF-8: the file is in another encoding, or is not text.", "Save it as UTF-8.");
 }
 
-/** The text of a file in UTF-8 or UTF-16. */
+/** The text of a file in UTF-8, or in UTF-16 with a byte order mark. */
 export function readKdlText(path: string): string {
   // It is the usual way to ask for no config at all.
   if (path === "/dev/null") return "";

@@ -1,4 +1,13 @@
-import type { Document, Entry, Identifier, Node, Value } from "@bgotink/kdl";
+import {
+  type Document,
+  type Entry,
+  getLocation,
+  type Identifier,
+  InvalidKdlError,
+  type Node,
+  type Value,
+} from "@bgotink/kdl";
+import { parse } from "@bgotink/kdl/v1-compat";
 import { invalid, type UserError } from "../../base/errors.ts";
 import { diagnose, yamlError } from "./diagnose.ts";
 import { kdlError } from "./errors.ts";
@@ -7,8 +16,6 @@ import { type KdlDocument, type KdlNode, type KdlSource, type KdlValue, type Pos
 import { readString } from "./strings.ts";
 
 export const MAX_KDL_BYTES = 1024 * 1024;
-
-type Library = typeof import("./library.ts");
 
 export function tooLarge(name: string): UserError {
   return invalid(`${name} is larger than 1 MiB, the most that a config, theme or layout may be.`);
@@ -24,7 +31,7 @@ function readNumber(at: Position): KdlValue {
 }
 
 /** Turns the library's reading of the masked text into plain nodes, with their values taken from the real text. */
-function toNodes({ getLocation }: Library, source: KdlSource, document: Document): KdlNode[] {
+function toNodes(source: KdlSource, document: Document): KdlNode[] {
   const locate = (element: Document | Node | Entry | Identifier | Value): Position => {
     const { start, end } = getLocation(element)!;
     return { source, offset: start.offset, end: end.offset };
@@ -66,13 +73,11 @@ export function parseKdl(text: string, fileName: string): KdlDocument {
   if (Buffer.byteLength(text) > MAX_KDL_BYTES) throw tooLarge(fileName);
   const source = { name: fileName, text: text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n") };
   const masked = mask(source);
-  // Loaded here, so that a start with no file to read does not pay for it.
-  const library: Library = require("./library.ts");
   let document: Document;
   try {
-    document = library.parse(masked.text, { storeLocations: true });
+    document = parse(masked.text, { storeLocations: true });
   } catch (error) {
-    if (!(error instanceof library.InvalidKdlError)) throw error;
+    if (!(error instanceof InvalidKdlError)) throw error;
     const offsets = [...error.flat()].map((each) => each.start?.offset ?? masked.text.length);
     throw diagnose(
       source,
@@ -81,7 +86,7 @@ export function parseKdl(text: string, fileName: string): KdlDocument {
     );
   }
   if (masked.endless) throw diagnose(source, masked, masked.text.length);
-  const nodes = toNodes(library, source, document);
+  const nodes = toNodes(source, document);
   if (isYaml(nodes)) throw yamlError(nodes[0]!.at);
   return { nodes, at: { source, offset: 0, end: source.text.length } };
 }

@@ -50,6 +50,7 @@ function readPattern(given: KdlValue): Pattern {
   const source = stringOf(given);
   if (source === undefined) throw kdlError(given.at, "This takes a regular expression, in quotes.");
   // RE2 takes time in proportion to the text. JavaScript's own engine can take minutes, and cannot be interrupted.
+  // Loading it takes 0.5 ms, which a session with no rules is spared.
   const { RE2JS }: typeof import("re2js") = require("re2js");
   let expression: InstanceType<typeof RE2JS>;
   try {

@@ -1,13 +1,9 @@
 import { type Color, indexedColor, RGB_COLOR } from "../../vt/color.ts";
+import { PACKED_THEMES } from "./data.ts";
 import { type ComponentColors, fallbackTheme, THEME_COMPONENTS, type Theme } from "./theme.ts";
 
-/** Loaded only when a theme is named. */
-function packedThemes(): typeof import("./data.ts").PACKED_THEMES {
-  return require("./data.ts").PACKED_THEMES;
-}
-
 export function builtinThemeNames(): string[] {
-  return Object.keys(packedThemes());
+  return Object.keys(PACKED_THEMES);
 }
 
 function unpackColor(word: string): Color {
@@ -15,8 +11,8 @@ function unpackColor(word: string): Color {
 }
 
 export function builtinTheme(name: string): Theme | undefined {
-  if (name === "default" || !Object.hasOwn(packedThemes(), name)) return undefined;
-  const { colors, uses } = packedThemes()[name]!;
+  if (name === "default" || !Object.hasOwn(PACKED_THEMES, name)) return undefined;
+  const { colors, uses } = PACKED_THEMES[name]!;
   const palette = colors.split(" ").map(unpackColor);
   const groups = uses.split(" ").map((group) => [...group].map((digit) => palette[Number.parseInt(digit, 36)]!));
   const theme: Theme = { ...fallbackTheme(), players: groups.at(-1)! };

@@ -1,27 +1,26 @@
-import type { FFIFunction, Library, Pointer } from "bun:ffi";
+import { dlopen, type FFIFunction, type Library, type Pointer, ptr, read, toArrayBuffer } from "bun:ffi";
+import { messageOf } from "../../base/errors.ts";
 import { decodeOs, encodeOs } from "../../base/os-string.ts";
-
-interface NativeFfi extends Pick<typeof import("bun:ffi"), "ptr" | "read" | "toArrayBuffer"> {
-  dlopen<Functions extends Record<string, FFIFunction>>(name: string, functions: Functions): Library<Functions> | Error;
-}
-
-/** What `bun:ffi` wraps. Loading that module would add a twentieth to every command. */
-const { dlopen, ptr, read, toArrayBuffer } = (Bun as unknown as { FFI: NativeFfi }).FFI;
 
 const IS_MACOS = process.platform === "darwin";
 const MUSL = `libc.musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`;
+const LIBRARIES = IS_MACOS ? ["libSystem.B.dylib"] : ["libc.so.6", MUSL];
 
 /** Looks functions up in the C library. Each module binds only what it calls, as binding costs start-up time. */
 export function bind<const Functions extends Record<string, FFIFunction>>(
   functions: Functions,
 ): Library<Functions>["symbols"] {
-  const usual = dlopen(IS_MACOS ? "libSystem.B.dylib" : "libc.so.6", functions);
-  if (!(usual instanceof Error)) return usual.symbols;
-  const musl = IS_MACOS ? usual : dlopen(MUSL, functions);
-  if (!(musl instanceof Error)) return musl.symbols;
+  const failures: string[] = [];
+  for (const library of LIBRARIES) {
+    try {
+      return dlopen(library, functions).symbols;
+    } catch (error) {
+      failures.push(messageOf(error));
+    }
+  }
   // Of the two libraries, the one that is there names the function that it lacks.
-  const reason = [usual, musl].find(({ message }) => message.startsWith("Symbol")) ?? usual;
-  throw new Error(`This system's C library cannot run girih: ${reason.message}`);
+  const reason = failures.find((message) => message.startsWith("Symbol")) ?? failures[0];
+  throw new Error(`This system's C library cannot run girih: ${reason}`);
 }
 
 const ERRNO_FUNCTION = IS_MACOS ? "__error" : "__errno_location";

@@ -1,5 +1,6 @@
 import { cellPixelsOf } from "../callbacks.ts";
-import type { SixelString } from "../graphics/sixel.ts";
+import { kittyGraphics } from "../graphics/kitty.ts";
+import { SixelString } from "../graphics/sixel.ts";
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, SIXEL_REGISTERS } from "../limits.ts";
 import type { Parameters } from "../parser/parameters.ts";
 import type { TerminalState } from "../screen/state.ts";
@@ -16,16 +17,13 @@ const SUCCESS = 0;
 const UNKNOWN_ITEM = 1;
 const UNKNOWN_ACTION = 2;
 
-// The code for images is loaded when the first one arrives.
 export function startSixel(state: TerminalState, head: Parameters): SixelString | undefined {
   if (state.host.isOutOfTime?.()) return undefined;
-  const sixel: typeof import("../graphics/sixel.ts") = require("../graphics/sixel.ts");
-  return new sixel.SixelString(state, head.at(1) === TRANSPARENT);
+  return new SixelString(state, head.at(1) === TRANSPARENT);
 }
 
 export function applicationCommand(state: TerminalState, text: string): void {
   if (!text.startsWith("G") || state.host.allowsKittyGraphics?.() === false || state.host.isOutOfTime?.()) return;
-  const { kittyGraphics }: typeof import("../graphics/kitty.ts") = require("../graphics/kitty.ts");
   state.work.run(kittyGraphics(state, text.slice(1)));
 }
 

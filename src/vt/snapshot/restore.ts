@@ -5,7 +5,8 @@ import { MAX_CLIPBOARD_STRING_BYTES, MAX_CODE_POINTS_PER_CELL } from "../limits.
 import type { Row } from "../row.ts";
 import { blankScreen, type Screen, type TerminalState } from "../screen/state.ts";
 import { damaged, type SnapshotReader } from "./container.ts";
-import { imageSnapshots, type TerminalParts } from "./save.ts";
+import { restoreImages } from "./images.ts";
+import type { TerminalParts } from "./save.ts";
 import type { SavedRow, SavedScreen, SavedTerminal } from "./saved.ts";
 import { styleRestorer } from "./styles.ts";
 
@@ -36,7 +37,7 @@ export function restore(
     if (saved.string.bytes.length > MAX_CLIPBOARD_STRING_BYTES) throw damaged("a string is too long");
     dispatcher.load({ ...saved.string, bytes: reader.bytes(saved.string.bytes) });
   }
-  if (saved.images !== undefined) imageSnapshots().restoreImages(state, saved.images, reader);
+  if (saved.images !== undefined) restoreImages(state, saved.images, reader);
   // Loading changes the history's store, so it comes when nothing else can fail.
   const { isNewer, isDamaged } = state.history.load(history, keepsNewer);
   if (isNewer) dropMainScreen(state);

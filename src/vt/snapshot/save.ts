@@ -3,6 +3,7 @@ import type { Parser } from "../parser/parser.ts";
 import type { Screen, TerminalState } from "../screen/state.ts";
 import type { Dispatcher } from "../sequences/dispatcher.ts";
 import { SnapshotWriter } from "./container.ts";
+import { saveImages } from "./images.ts";
 import { PLAIN_FIELDS, type PlainState, type SavedRow, type SavedScreen, type SavedTerminal } from "./saved.ts";
 import { saveStyles } from "./styles.ts";
 
@@ -43,15 +44,11 @@ export function save({ state, parser, dispatcher }: TerminalParts, { isLight }: 
       ...history,
       chunks: history.chunks.map((chunk) => ({ ...chunk, bytes: writer.add(chunk.bytes, chunk.bytes.length) })),
     },
-    images: !isLight && state.images ? imageSnapshots().saveImages(state, writer) : undefined,
+    images: !isLight && state.images ? saveImages(state, writer) : undefined,
     parser: parser.save(),
     string: { ...string, bytes: writer.add(string.bytes, string.bytes.length) },
   };
   return writer.finish(saved);
-}
-
-export function imageSnapshots(): typeof import("./images.ts") {
-  return require("./images.ts");
 }
 
 function saveScreen({ grid, savedCursor, keyboardStack, keyboardFlags }: Screen, writer: SnapshotWriter): SavedScreen {

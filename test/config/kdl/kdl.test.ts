@@ -98,12 +98,14 @@ test("a file means the same however an editor saved it", async () => {
   const path = home.write("a café/config.kdl", "");
   const utf16 = (each: string) => Buffer.from(each, "utf16le");
   const saved = [text.replaceAll("\n", "\r\n"), `\ufeff${text}`, text.replace("    ", "\t").trim()];
-  for (const bytes of [...saved, utf16(`\ufeff${text}`), utf16(`\ufeff${text}`).swap16(), utf16(text)]) {
+  for (const bytes of [...saved, utf16(`\ufeff${text}`), utf16(`\ufeff${text}`).swap16()]) {
     writeFileSync(path, bytes);
     expect(readKdlFile(path).nodes).toMatchObject([
       { name: "é", children: [{ name: "b", args: [{ value: "x\ny" }] }] },
     ]);
   }
+  writeFileSync(path, utf16("a 1"));
+  expect(() => readKdlFile(path)).toThrow(`${path}:1:`);
   writeFileSync(path, Buffer.from(text, "latin1"));
   expect(refusal(() => readKdlFile(path))).toContain("1:1: This is not UTF-8");
 });
