@@ -1,72 +1,10 @@
-import { version } from "../package.json";
-import { parseWords } from "./actions/core/words.ts";
-import { EXIT_STATUS, invalid, messageOf, UserError } from "./base/errors.ts";
-import { nearestHint } from "./base/nearest.ts";
-import { asksForJson, GLOBAL_ARGS, type Globals, type Invocation, OVERVIEW, printHelp } from "./cli/command.ts";
-import { COMMANDS } from "./cli/commands.ts";
-import { printError, printLine } from "./cli/output.ts";
+// The executable is every kind of girih process. Its first argument chooses which.
+
+import { runCommandLine } from "./cli/main.ts";
 import { releaseJit } from "./os/loop/jit.ts";
-import { ZELLIJ_VERSION } from "./protocol/zellij-version.ts";
 
 /** A process that lasts longer has work that may be worth compiling. */
 const STARTING_MS = 100;
-
-function programName(): string {
-  const called = process.env.GIRIH_CALLED_AS ?? process.argv0.slice(process.argv0.lastIndexOf("/") + 1);
-  delete process.env.GIRIH_CALLED_AS;
-  return called === "zellij" ? "zellij" : "girih";
-}
-
-function printOverview({ program }: Invocation): Promise<void> {
-  const entries = COMMANDS.map(({ name, alias, summary }) => [alias ? `${name}, ${alias}` : name, summary] as const);
-  return printHelp({
-    path: program,
-    summary: OVERVIEW,
-    args: GLOBAL_ARGS,
-    list: { heading: "Commands", placeholder: "[COMMAND]", entries },
-  });
-}
-
-async function run(invocation: Invocation, words: readonly string[]): Promise<void> {
-  // Until the command has read its own flags, a bad global one is reported in the form that they seem to ask for.
-  invocation.json = asksForJson(words);
-  const { values, help, rest } = parseWords(GLOBAL_ARGS, words, true);
-  const [name, ...others] = rest[0] === "help" && rest.length > 1 ? [...rest.slice(1), "--help"] : rest;
-  invocation.globals = values as Globals;
-  if (help || name === "help") return printOverview(invocation);
-  const command = COMMANDS.find((each) => each.name === name || each.alias === name);
-  const takesAddress = command?.name === "attach" || command?.name === "watch";
-  const address = takesAddress ? others.find((word) => word.startsWith("ssh://")) : undefined;
-  if (values.host !== undefined || address !== undefined) {
-    const { runRemotely } = await import("./cli/remote/near-end.ts");
-    process.exit(await runRemotely(invocation, { words: rest, command, address }));
-  }
-  if (values.version)
-    return printLine(invocation.program === "zellij" ? `zellij ${ZELLIJ_VERSION}` : `girih ${version}`);
-  if (values.noFocus && (name !== undefined || (values.layout ?? values.layoutString) === undefined))
-    throw invalid("Here --no-focus needs --layout, and no command.", "A command's own flags go after its name.");
-  if (name === undefined) return (await import("./cli/start.ts")).startCommand(invocation);
-  if (command) return command.run(invocation, others);
-  const hint = nearestHint(
-    name,
-    COMMANDS.map((each) => each.name),
-  );
-  throw invalid(`There is no command named ${JSON.stringify(name)}.`, hint ?? `Try \`${invocation.program} --help\`.`);
-}
-
-function report(error: unknown, json: boolean): number {
-  const { code, message, hint } =
-    error instanceof UserError ? error : ({ code: "failed", message: messageOf(error), hint: undefined } as const);
-  printError(json ? JSON.stringify({ error: code, message }) : hint ? `${message}\n${hint}` : message);
-  return EXIT_STATUS[code] ?? EXIT_STATUS.failed;
-}
-
-async function runCommandLine(words: readonly string[]): Promise<void> {
-  const invocation: Invocation = { program: programName(), globals: {} as Globals, json: false };
-  const failure = (error: unknown): number => report(error, invocation.json);
-  if (words[0] !== "--remote") process.exit(await run(invocation, words).then(() => 0, failure));
-  await (await import("./cli/remote/far-end.ts")).serveCaller((ordered) => run(invocation, ordered), failure);
-}
 
 /** The runtime has put U+FFFD for bytes that are not UTF-8, but the kernel still has them. */
 function ownArguments(): string[] {

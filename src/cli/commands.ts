@@ -1,39 +1,12 @@
-import { arg, expected } from "../actions/core/arg.ts";
-import { MAX_COLUMNS, MAX_ROWS, type OptionValues, type Window } from "../protocol/messages.ts";
+import { arg } from "../actions/core/arg.ts";
+import type { OptionValues } from "../protocol/messages.ts";
 import { currentFolder } from "../storage/paths.ts";
 import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand, type Invocation, readArgs, sessionArg } from "./command.ts";
+import { ATTACH_ARGS } from "./session-args.ts";
 import { SESSION_COMMANDS } from "./session-commands.ts";
 
 // Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
-
-function readSize(value: unknown): Window {
-  const [columns = 0, rows = 0] = /^(\d+)x(\d+)$/.exec(`${value}`)?.slice(1).map(Number) ?? [];
-  if (columns >= 1 && columns <= MAX_COLUMNS && rows >= 1 && rows <= MAX_ROWS) return { columns, rows };
-  return expected(`columns and rows from 1x1 to ${MAX_COLUMNS}x${MAX_ROWS}`);
-}
-
-export const ATTACH_ARGS = {
-  name: sessionArg({
-    positional: true,
-    help: "A session's name, the start of one, ssh://[user@]host[:port]/NAME or https://host[:port]/NAME",
-  }),
-  create: arg.flag({ short: "c", help: "Start the session if it is not running" }),
-  createBackground: arg.flag({ short: "b", help: "Start the session without attaching to it" }),
-  size: arg.custom(
-    "one",
-    "COLSxROWS",
-    readSize,
-  )({ needs: ["createBackground"], help: "Its size until a client attaches (120x50)" }),
-  ifMissing: arg.flag({ needs: ["createBackground"], help: "Succeed if it is running already" }),
-  forceRunCommands: arg.flag({ short: "f", help: "In resurrecting it, run its commands without waiting for Enter" }),
-  index: arg.integer({ excludes: ["name"], help: "Choose the Nth session, from 0, oldest first" }),
-  token: arg.text({ short: "t", help: "With a URL: the token to log in with, in place of a prompt" }),
-  remember: arg.flag({ short: "r", help: "With a URL: stay logged in for four weeks" }),
-  forget: arg.flag({ help: "With a URL: drop the saved login first" }),
-  caCert: arg.path({ help: "With a URL: the certificate authority to trust" }),
-  insecure: arg.flag({ help: "With a URL: accept any certificate, and plain HTTP to any host" }),
-};
 
 function withHelpAsFlag(words: readonly string[]): readonly string[] {
   return words[0] === "help" ? [...words.slice(1), "--help"] : words;

@@ -1,16 +1,9 @@
 import { arg } from "../actions/core/arg.ts";
 import { type Command, defineCommand, sessionArg } from "./command.ts";
+import { LIST_ARGS } from "./session-args.ts";
 
 const sessionName = sessionArg({ positional: true, required: true, help: "The session's name" });
 const yes = arg.flag({ short: "y", help: "Do not ask first" });
-
-export const LIST_ARGS = {
-  noFormatting: arg.flag({ short: "n", help: "Leave out the colours" }),
-  short: arg.flag({ short: "s", help: "Print only the names" }),
-  reverse: arg.flag({ short: "r", help: "Put the newest first" }),
-  live: arg.flag({ help: "Leave out those that have exited" }),
-  json: arg.flag({ help: "Print JSON" }),
-};
 
 export const SESSION_COMMANDS: readonly Command[] = [
   defineCommand({

@@ -8,7 +8,7 @@ import { liveSessions, oldestFirst } from "../directory/sessions.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { isSameSession } from "../storage/paths.ts";
 import { printError, printLine } from "./output.ts";
-import type { LIST_ARGS } from "./session-commands.ts";
+import type { LIST_ARGS } from "./session-args.ts";
 
 const STDIN = 0;
 const MAX_ANSWER_BYTES = 256;

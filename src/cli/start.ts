@@ -18,9 +18,9 @@ import { currentFolder, isSameSession } from "../storage/paths.ts";
 import { isSaved, listSaves, readSave } from "../storage/saves.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
-import type { ATTACH_ARGS } from "./commands.ts";
 import { printError, printLine } from "./output.ts";
 import { lastingConfigPath } from "./piped-config.ts";
+import type { ATTACH_ARGS } from "./session-args.ts";
 
 const HEADLESS_WINDOW: Window = { columns: 120, rows: 50 };
 const WEB_URL = /^https?:\/\//i;
