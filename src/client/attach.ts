@@ -1,21 +1,16 @@
-import { version } from "../../package.json";
 import { failed } from "../base/errors.ts";
 import { describeSession } from "../directory/sessions.ts";
 import { writeSome } from "../os/ipc/descriptor.ts";
+import { afterOn } from "../os/loop/after.ts";
 import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
 import { Stream } from "../os/loop/stream.ts";
 import { enterRawMode, identifyTty, saveSettings, type TtyIdentity, windowSize } from "../os/process/tty.ts";
-import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
-import {
-  type Attach,
-  type ClientMessage,
-  type Ended,
-  PROTOCOL_VERSION,
-  type ServerMessage,
-  type Window,
-} from "../protocol/messages.ts";
+import type { Attach, ClientMessage, Ended, ServerMessage, Window } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
+import { AttachedLink, type AttachedListener } from "../rpc/attached-link.ts";
+import { openStreamChannel } from "../rpc/stream-channel.ts";
+import type { Dial } from "../rpc/transport.ts";
 import { hasUsualSocket } from "../storage/usual-socket.ts";
 import { truncateToWidth } from "../vt/width.ts";
 import { StallWatch } from "./stall-watch.ts";
@@ -26,8 +21,7 @@ import { localTransport, type Transport } from "./transport.ts";
 const MAX_RELAY_BYTES = 256 * 1024;
 /** How long a client that has been told to go waits for the server to let go of its terminal. */
 const LEAVE_TIMEOUT_MS = 1000;
-/** The pause before each attempt to reconnect grows by the first figure, up to the second. */
-const [RETRY_STEP_MS, LONGEST_RETRY_MS] = [250, 5000];
+const REMOTE_BACKOFF = { stepMs: 250, longestMs: 5000 };
 const CONTROL_C = 3;
 const DETACHED: Ended = { type: "ended", reason: "detached" };
 
@@ -93,15 +87,12 @@ class TerminalClient {
   private readonly stall = new StallWatch(this.loop, {
     ping: () => this.ping(),
     stalled: () => this.sayStalled(),
-    typed: (bytes) => this.server?.write(encodeFrame(FrameKind.terminal, bytes)),
+    typed: (bytes) => this.server.type(bytes),
     recovered: () => this.recover(),
     leave: () => this.giveUp(),
   });
-  private server: Stream | undefined;
+  private readonly server: AttachedLink;
   private relay: Stream | undefined;
-  /** Known once attached. With it, a later server gives the client back its place. */
-  private clientId: number | undefined;
-  private attempt = 0;
   private finished = false;
 
   constructor(
@@ -111,44 +102,45 @@ class TerminalClient {
   ) {
     this.loop.report = (error) => this.fail(error);
     for (const [signal, handler] of this.signals) process.on(signal, handler);
-    this.attach(socket);
+    this.server = this.createLink(socket);
+    this.server.connect();
     if (!transport.isLocal) this.heartbeat.setIn(HEARTBEAT_MS);
     collectGarbageWhenIdle(this.loop);
     this.loop.start();
   }
 
-  private attach(socket: number): void {
-    const frames = new FrameReader(MAX_REPLY_BYTES, {
-      message: (message) => this.receive(message as unknown as ServerMessage),
+  private createLink(firstSocket: number): AttachedLink {
+    const { loop, transport } = this;
+    const dial: Dial = async (listener, attempt) => {
+      const socket = attempt === 0 ? firstSocket : await transport.connect(attempt);
+      return socket === undefined ? undefined : openStreamChannel(loop, socket, listener);
+    };
+    const listener: AttachedListener = {
+      describe: () => this.describe(),
+      opened: () => this.stall.attaching(),
+      heard: () => this.stall.heardServer(),
+      message: (message) => this.receive(message),
       terminal: (bytes) => this.draw(bytes),
-    });
-    this.server = new Stream(this.loop, socket, {
-      data: (buffer, length) => {
-        this.stall.heardServer();
-        frames.feed(buffer.subarray(0, length));
-      },
-      ended: () => this.lost(),
       drained: () => this.relay?.setReading(true),
+      lost: () => this.lost(),
+      refused: () => this.server.reconnect(),
+      failed: (error) => this.fail(error),
+    };
+    return new AttachedLink(dial, listener, {
+      after: afterOn(loop),
+      backoff: transport.isLocal ? undefined : REMOTE_BACKOFF,
     });
+  }
+
+  private describe(): ReturnType<AttachedListener["describe"]> {
     const { isLocal } = this.transport;
     const env = isLocal ? { ...process.env } : terminalVariables();
     const offer = isLocal && !process.env.GIRIH_RELAY ? { tty: this.tty, settings: this.settings } : {};
-    const window = windowSize(STDIN);
-    this.send({
-      type: "attach",
-      protocol: PROTOCOL_VERSION,
-      version,
-      window,
-      env,
-      resume: this.clientId,
-      ...offer,
-      ...this.visit,
-    });
-    this.stall.attaching();
+    return { window: windowSize(STDIN), env, ...offer, ...this.visit };
   }
 
   private send(message: ClientMessage): void {
-    this.server?.write(encodeMessage(message));
+    this.server.send(message);
   }
 
   private beat(): void {
@@ -158,8 +150,6 @@ class TerminalClient {
 
   private receive(message: ServerMessage): void {
     if (message.type === "attached") {
-      this.clientId = message.clientId;
-      this.attempt = 0;
       hasAttached = true;
       if (message.direct) this.stall.watchTty();
       else this.startRelay();
@@ -172,13 +162,10 @@ class TerminalClient {
 
   /** A local server is back in a moment, and what is typed meanwhile waits for it in the terminal. */
   private lost(): void {
-    this.server?.close();
-    this.server = undefined;
-    if (this.finished) return;
     if (this.transport.isLocal) this.relay?.setReading(false);
-    else if (this.clientId !== undefined) this.sayLost();
-    else throw failed(`The connection to ${this.transport.label} closed.`);
-    this.reconnectSoon();
+    else if (this.server.clientId !== undefined) this.sayLost();
+    else this.fail(failed(`The connection to ${this.transport.label} closed.`));
+    this.server.reconnect();
   }
 
   private sayLost(): void {
@@ -191,7 +178,7 @@ class TerminalClient {
 
   /** A server that is holding a paste back reads nothing else from its client. */
   private ping(): boolean {
-    if (!this.server || this.server.queued > 0) return false;
+    if (!this.server.isOpen || this.server.queued > 0) return false;
     this.send({ type: "status", id: 0 });
     return true;
   }
@@ -199,7 +186,7 @@ class TerminalClient {
   private sayStalled(): void {
     const text = `No answer from ${this.transport.label}. Waiting; Ctrl c leaves.`;
     this.relay?.setReading(false);
-    this.stall.say(this.clientId === undefined ? `${text}\r\n` : banner(text));
+    this.stall.say(this.server.clientId === undefined ? `${text}\r\n` : banner(text));
   }
 
   private recover(): void {
@@ -214,17 +201,6 @@ class TerminalClient {
     this.fail(failed(`Left ${this.transport.label}, which is not answering.`, "Its programs keep running."));
   }
 
-  private reconnectSoon(): void {
-    const reconnect = async (): Promise<void> => {
-      const socket = this.finished ? undefined : await this.transport.connect(this.attempt);
-      if (this.finished) return;
-      if (socket === undefined) this.reconnectSoon();
-      else this.attach(socket);
-    };
-    const pause = Math.min(this.attempt++ * RETRY_STEP_MS, LONGEST_RETRY_MS);
-    this.loop.timer(() => reconnect().catch((error) => this.fail(error))).setIn(pause);
-  }
-
   private startRelay(): void {
     if (this.relay) {
       this.relay.setReading(true);
@@ -233,21 +209,22 @@ class TerminalClient {
     this.relay = new Stream(this.loop, openOwnTerminal(), {
       data: (buffer, length) => this.type(buffer.subarray(0, length)),
       ended: () => this.leave(),
-      drained: () => this.server?.setReading(true),
+      drained: () => this.server.setReading(true),
     });
   }
 
   /** Keys typed while the link is down are dropped: by the time it is back, they may mean something else. */
   private type(bytes: Uint8Array): void {
-    this.server?.write(encodeFrame(FrameKind.terminal, bytes));
+    this.server.type(bytes);
     this.stall.keyTyped();
-    if (!this.server && bytes.includes(CONTROL_C)) this.fail(failed(`The link to ${this.transport.label} was lost.`));
-    if ((this.server?.queued ?? 0) > MAX_RELAY_BYTES) this.relay?.setReading(false);
+    if (!this.server.isOpen && bytes.includes(CONTROL_C))
+      this.fail(failed(`The link to ${this.transport.label} was lost.`));
+    if (this.server.queued > MAX_RELAY_BYTES) this.relay?.setReading(false);
   }
 
   private draw(bytes: Uint8Array): void {
     this.relay?.write(bytes);
-    if ((this.relay?.queued ?? 0) > MAX_RELAY_BYTES) this.server?.setReading(false);
+    if ((this.relay?.queued ?? 0) > MAX_RELAY_BYTES) this.server.setReading(false);
   }
 
   private leave(): void {
@@ -256,7 +233,7 @@ class TerminalClient {
       this.send({ type: "left" });
       this.finish(() => this.outcome.resolve(DETACHED));
     };
-    this.loop.timer(go).setIn(this.server ? LEAVE_TIMEOUT_MS : 0);
+    this.loop.timer(go).setIn(this.server.isOpen ? LEAVE_TIMEOUT_MS : 0);
   }
 
   private fail(error: unknown): void {
@@ -270,9 +247,9 @@ class TerminalClient {
     this.heartbeat.cancel();
     this.stall.stop();
     this.relay?.close();
-    if (this.clientId !== undefined) writeSome(STDOUT, Buffer.from(LEAVE_TTY));
+    if (this.server.clientId !== undefined) writeSome(STDOUT, Buffer.from(LEAVE_TTY));
     this.restoreMode();
-    this.server?.close();
+    this.server.close();
     for (const [signal, handler] of this.signals) process.off(signal, handler);
     settle();
   }

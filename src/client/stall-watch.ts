@@ -1,6 +1,7 @@
 // Notices that an attached client's server has stopped answering, and lets the user leave.
 
-import type { InputDecoder } from "../input/decoder.ts";
+import { InputDecoder } from "../input/decoder.ts";
+import { keyName } from "../input/key.ts";
 import { READABLE } from "../os/ffi/platform.ts";
 import { close, readSome, writeSome } from "../os/ipc/descriptor.ts";
 import type { Loop, Timer, Watcher } from "../os/loop/loop.ts";
@@ -95,9 +96,6 @@ export class StallWatch implements Watcher {
   }
 
   private beginStall(): void {
-    // Loaded here, since few clients ever need them.
-    const { InputDecoder }: typeof import("../input/decoder.ts") = require("../input/decoder.ts");
-    const { keyName }: typeof import("../input/key.ts") = require("../input/key.ts");
     const decoder = new InputDecoder((event) => {
       if (event.type === "key" && LEAVING_KEYS.includes(keyName(event.key))) this.listener.leave();
     });

@@ -1,12 +1,13 @@
 import { existsSync, rmSync } from "node:fs";
 import { failed, messageOf, UserError } from "../base/errors.ts";
+import type { After } from "../base/timeout.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { connectLocally } from "../rpc/local.ts";
 import { logPath } from "../storage/log.ts";
 import { isSameSession, socketPaths } from "../storage/paths.ts";
 import { isSaved, removeSave } from "../storage/saves.ts";
 import { noSession, unknownSession } from "./refusals.ts";
-import { type After, forceAnswer, requireAnswer, requireLink } from "./sessions.ts";
+import { forceAnswer, requireAnswer, requireLink } from "./sessions.ts";
 
 /** Whoever ends a session. */
 export interface Remover {

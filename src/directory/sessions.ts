@@ -1,4 +1,5 @@
 import { failed } from "../base/errors.ts";
+import { type After, within } from "../base/timeout.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { connectLocally, type LocalClient } from "../rpc/local.ts";
@@ -9,29 +10,6 @@ import { notRunning } from "./refusals.ts";
 const STATUS_TIMEOUT_MS = 2000;
 /** Longer, since the command fails. */
 const ANSWER_TIMEOUT_MS = 5000;
-
-/** Runs something later, and returns what cancels that. A server passes its own, since the runtime's cannot wake it. */
-export type After = (milliseconds: number, run: () => void) => () => void;
-
-function afterTimeout(milliseconds: number, run: () => void): () => void {
-  const timer = setTimeout(run, milliseconds);
-  return () => clearTimeout(timer);
-}
-
-/** Undefined if the answer takes longer. */
-export async function within<Answer>(
-  answer: Promise<Answer>,
-  limitMs: number,
-  after: After = afterTimeout,
-): Promise<Answer | undefined> {
-  const silent = Promise.withResolvers<undefined>();
-  const cancel = after(limitMs, () => silent.resolve(undefined));
-  try {
-    return await Promise.race([answer, silent.promise]);
-  } finally {
-    cancel();
-  }
-}
 
 /** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
 export async function requireAnswer(link: RpcClient, after?: After): Promise<SessionInfo> {

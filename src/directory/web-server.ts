@@ -1,11 +1,12 @@
 // Starts, stops and asks the user's web server. Nothing here blocks, so a session's server may call it.
 
 import { type ErrorDetails, failed, UserError } from "../base/errors.ts";
+import { type After, within } from "../base/timeout.ts";
 import { ownExecutable } from "../os/process/self.ts";
-import { encodeMessage, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
+import { BunChannel } from "../rpc/bun-channel.ts";
+import { Link } from "../rpc/link.ts";
 import { isPrivate, lastingFolder, socketAddress, statsOf } from "../storage/paths.ts";
-import { type After, within } from "./sessions.ts";
 
 export const CONTROL_FILE = "control";
 const STARTUP_TIMEOUT_MS = 10_000;
@@ -78,19 +79,17 @@ async function ask(
   if (unix === undefined) return undefined;
   let status: WebStatus | undefined;
   const closed = Promise.withResolvers<true>();
-  const frames = new FrameReader(MAX_REQUEST_BYTES, {
+  const link: Link = new Link((listener) => BunChannel.open([unix], listener), {
+    opened: () => link.send({ type }),
     message(message): void {
       status = message as unknown as WebStatus;
     },
+    lost: () => closed.resolve(true),
+    refused: () => closed.resolve(true),
+    failed: closed.reject,
   });
-  const socket = await Bun.connect({
-    unix,
-    socket: { data: (_, bytes) => frames.feed(bytes), close: () => closed.resolve(true) },
-  }).catch(() => undefined);
-  if (!socket) return undefined;
-  socket.write(encodeMessage({ type }));
-  if (await within(closed.promise, timeoutMs, after)) return status;
-  socket.terminate();
+  link.connect();
+  if (await within(closed.promise, timeoutMs, after).finally(() => link.close())) return status;
   throw failed(`The web server has not answered for ${timeoutMs / 1000} s.`);
 }
 

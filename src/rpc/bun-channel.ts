@@ -1,19 +1,15 @@
 import type { Channel, ChannelListener } from "./transport.ts";
 
-interface DrainListener extends Pick<ChannelListener, "data" | "closed"> {
-  /** All that was queued has been written. */
-  drained?(): void;
-}
-
 /** A Unix socket on Bun's own loop, which starts sooner than one of `node:net`. */
 export class BunChannel implements Channel {
+  queued = 0;
   private socket: Bun.Socket | undefined;
   private readonly unsent: Uint8Array[] = [];
 
   private constructor(readonly path: string) {}
 
   /** Connects to the first of the paths at which something listens. */
-  static async open(paths: Iterable<string>, listener: DrainListener): Promise<BunChannel | undefined> {
+  static async open(paths: Iterable<string>, listener: ChannelListener): Promise<BunChannel | undefined> {
     for (const unix of paths) {
       const channel = new BunChannel(unix);
       channel.socket = await Bun.connect({
@@ -22,7 +18,7 @@ export class BunChannel implements Channel {
           data: (_, bytes) => listener.data(bytes),
           drain: () => {
             channel.flush();
-            if (!channel.isBackedUp) listener.drained?.();
+            if (channel.queued === 0) listener.drained();
           },
           close: () => listener.closed(),
           error: (socket) => socket.terminate(),
@@ -33,11 +29,8 @@ export class BunChannel implements Channel {
     return undefined;
   }
 
-  get isBackedUp(): boolean {
-    return this.unsent.length > 0;
-  }
-
   write(bytes: Uint8Array): void {
+    this.queued += bytes.length;
     if (this.unsent.push(bytes) === 1) this.flush();
   }
 
@@ -53,6 +46,7 @@ export class BunChannel implements Channel {
   private flush(): void {
     for (let bytes = this.unsent[0]; bytes; bytes = this.unsent[0]) {
       const taken = Math.max(0, this.socket?.write(bytes) ?? 0);
+      this.queued -= taken;
       if (taken < bytes.length) {
         this.unsent[0] = bytes.subarray(taken);
         return;

@@ -1,8 +1,9 @@
-// The one client of a session's socket, for the command line, `girih/client` and MCP. It also runs on Node.
+// Requests to a server, for the command line, `girih/client`, MCP and the directory. It also runs on Node.
 
 import { failed, invalid, UserError } from "../base/errors.ts";
+import { deferred } from "../base/timeout.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
-import { encodeMessage, FrameReader, MAX_REPLY_BYTES, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
+import { encodeMessage, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import {
   type Caller,
@@ -16,12 +17,10 @@ import {
   type Status,
   type Upgrade,
 } from "../protocol/messages.ts";
-import { joiningParts } from "../protocol/parts.ts";
 import { setDeadline, timeoutOf } from "./deadline.ts";
-import type { Channel, ChannelListener, Dial } from "./transport.ts";
+import { Link, type LinkListener, type LinkOptions } from "./link.ts";
+import type { Dial } from "./transport.ts";
 
-/** While servers say nothing, the pause before each attempt to reconnect grows by the first figure, up to the second. */
-const [RETRY_STEP_MS, LONGEST_RETRY_MS] = [20, 500];
 const MAX_REFUSALS = 8;
 /** A request that has been with this many servers, none of which said anything of it, may be what brings them down. */
 const MAX_SILENT_SERVERS = 5;
@@ -33,6 +32,11 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
   /** Given each item of an answer that streams. */
   onItem?: ((item: Json) => void) | undefined;
+}
+
+export interface ClientOptions extends LinkOptions {
+  /** Whether a refusal may be temporary: macOS refuses callers alike if nothing listens or too many are waiting. */
+  mayBeBusy?: () => boolean;
 }
 
 interface Call extends CallOptions {
@@ -54,34 +58,38 @@ interface Call extends CallOptions {
 export class RpcClient {
   private readonly calls = new Map<number, Call>();
   private nextId = 1;
-  private channel: Channel | undefined;
-  private connecting: Promise<boolean> | undefined;
+  private readonly link: Link;
   private disconnection: PromiseWithResolvers<void> | undefined;
-  private attempts = 0;
-  private isReading = true;
   private closedWith: Error | undefined;
 
   constructor(
     readonly name: string,
-    private readonly dial: Dial,
-    /** Whether a refusal may be passing: macOS refuses callers alike if nothing listens or too many are waiting. */
-    private readonly mayBeBusy: () => boolean = () => false,
-  ) {}
+    dial: Dial,
+    private readonly options: ClientOptions = {},
+  ) {
+    const listener: LinkListener = {
+      opened: () => {
+        for (const call of [...this.calls.values()]) this.send(call);
+      },
+      message: (message) => this.receive(message),
+      lost: () => this.lost(),
+      refused: () => this.refused(),
+      failed: (error) => this.abandon(error),
+      isAwaited: () => this.calls.size > 0,
+    };
+    this.link = new Link(dial, listener, options);
+  }
 
   /** False if the session is not running. A call connects by itself if it has to. */
   async connect(): Promise<boolean> {
     if (this.closedWith) throw this.closedWith;
-    if (this.channel) return true;
-    this.connecting ??= this.openChannel().finally(() => {
-      this.connecting = undefined;
-    });
-    return this.connecting;
+    return this.link.open();
   }
 
   /** Settles when the server has closed the connection, as it does by exiting. */
   async disconnected(): Promise<void> {
-    if (!this.channel) return;
-    this.channel.setKeepAlive?.(true);
+    if (!this.link.isOpen) return;
+    this.link.setKeepAlive(true);
     this.disconnection ??= deferred();
     await this.disconnection.promise;
   }
@@ -108,13 +116,13 @@ export class RpcClient {
 
   /** A client that does not read holds the server's streams back. */
   setReading(isReading: boolean): void {
-    this.isReading = isReading;
-    this.channel?.setReading?.(isReading);
+    this.link.setReading(isReading);
   }
 
   /** Calls that are still open fail, and the server cancels them. */
   close(reason: Error = failed("The client has been closed.")): void {
     this.closedWith ??= reason;
+    this.link.close();
     this.abandon(this.closedWith);
   }
 
@@ -140,13 +148,13 @@ export class RpcClient {
     signal?.addEventListener("abort", abort);
     this.calls.set(question.id, call);
     try {
-      if (this.channel) this.send(call);
-      else this.reconnect();
+      if (this.link.isOpen) this.send(call);
+      else this.link.connect();
       return await call.outcome.promise;
     } finally {
       clearDeadline?.();
       signal?.removeEventListener("abort", abort);
-      if (this.calls.size === 0) this.channel?.setKeepAlive?.(false);
+      if (this.calls.size === 0) this.link.setKeepAlive(false);
     }
   }
 
@@ -170,72 +178,28 @@ export class RpcClient {
     }
     call.isBegun = true;
     call.silentServers++;
-    this.channel?.setKeepAlive?.(true);
-    this.channel?.write(frame);
+    this.link.setKeepAlive(true);
+    this.link.write(frame);
   }
 
-  private async openChannel(): Promise<boolean> {
-    const frames = new FrameReader(MAX_REPLY_BYTES, {
-      message: joiningParts((message) => this.receive(message)),
-    });
-    let channel: Channel | undefined;
-    let isClosed = false;
-    const listener: ChannelListener = {
-      data: (bytes) => {
-        try {
-          if (channel === this.channel) frames.feed(bytes);
-        } catch (error) {
-          this.abandon(error);
-        }
-      },
-      isAwaited: () => this.calls.size > 0,
-      closed: () => {
-        isClosed = true;
-        if (channel && channel === this.channel) this.lost();
-      },
-    };
-    channel = await this.dial(listener);
-    if (!channel) return false;
-    if (this.closedWith) channel.close();
-    else if (isClosed) return this.openChannel();
-    else this.channel = channel;
-    if (!this.isReading) channel.setReading?.(false);
-    for (const call of [...this.calls.values()]) this.send(call);
-    return true;
-  }
-
-  private reconnect(): void {
-    this.connect()
-      .then((isConnected) => {
-        if (isConnected) return;
-        if (this.attempts < MAX_REFUSALS && this.mayBeBusy()) this.reconnectSoon();
-        else this.abandon(this.ended());
-      })
-      .catch((error: unknown) => this.abandon(error));
+  private refused(): void {
+    if (this.link.attempts < MAX_REFUSALS && this.options.mayBeBusy?.()) this.link.reconnect();
+    else this.abandon(this.ended());
   }
 
   private lost(): void {
     this.disconnect();
     for (const call of this.calls.values()) if (call.question.type === "upgrade") this.fail(call, this.ended());
-    if (this.calls.size > 0) this.reconnectSoon();
-  }
-
-  private reconnectSoon(): void {
-    const pause = Math.min(this.attempts++ * RETRY_STEP_MS, LONGEST_RETRY_MS);
-    if (pause === 0) this.reconnect();
-    else setTimeout(() => this.calls.size > 0 && this.reconnect(), pause);
+    if (this.calls.size > 0) this.link.reconnect();
   }
 
   private disconnect(): void {
-    const { channel } = this;
-    this.channel = undefined;
-    channel?.close();
+    this.link.disconnect();
     this.disconnection?.resolve();
     this.disconnection = undefined;
   }
 
   private receive(message: ServerMessage): void {
-    this.attempts = 0;
     if (message.type === "ended" && message.error) this.abandon(new UserError(message.error));
     const call = "id" in message ? this.calls.get(message.id) : undefined;
     if (!call) return;
@@ -263,7 +227,7 @@ export class RpcClient {
 
   private cancel(call: Call, reason: unknown): void {
     this.fail(call, reason);
-    this.channel?.write(encodeMessage({ type: "cancel", id: call.question.id }));
+    this.link.send({ type: "cancel", id: call.question.id });
   }
 
   private fail(call: Call, reason: unknown): void {
@@ -294,11 +258,4 @@ export class RpcClient {
     const message = `The wait timed out after ${timeoutMs / 1000} s: session "${this.name}" is not answering.`;
     return new UserError({ code: "timeout", message });
   }
-}
-
-/** `Promise.withResolvers`, which Node 20 lacks. */
-function deferred<Value>(): PromiseWithResolvers<Value> {
-  const parts = {} as PromiseWithResolvers<Value>;
-  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
-  return parts;
 }

@@ -30,7 +30,7 @@ export async function connectLocally(name: string, isBrief = false): Promise<Loc
     client.isFormerName = channel?.path.endsWith(FORMER_SUFFIX) ?? false;
     return channel;
   };
-  const rpc = new RpcClient(name, dial, () => hasSocketFile(name));
+  const rpc = new RpcClient(name, dial, { mayBeBusy: () => hasSocketFile(name) });
   const client: LocalClient = Object.assign(rpc, { isFormerName: false });
   return (await client.connect()) ? client : undefined;
 }

@@ -21,10 +21,12 @@ function connectTo(path: string, listener: ChannelListener): Promise<Channel | u
 
 /** A Unix socket of `node:net`, to the first of the paths at which something listens. */
 export async function openNodeChannel(
-  paths: readonly string[],
+  paths: Iterable<string>,
   listener: ChannelListener,
 ): Promise<Channel | undefined> {
-  let channel: Channel | undefined;
-  for (const path of paths) channel ??= await connectTo(path, listener);
-  return channel;
+  for (const path of paths) {
+    const channel = await connectTo(path, listener);
+    if (channel) return channel;
+  }
+  return undefined;
 }

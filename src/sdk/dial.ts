@@ -6,11 +6,9 @@ import { hasSocketFile } from "../rpc/socket-file.ts";
 import { socketNames, socketPaths } from "../storage/paths.ts";
 
 export function createClient(session: string): RpcClient {
-  return new RpcClient(
-    session,
-    (listener) => openNodeChannel(socketPaths(session), listener),
-    () => hasSocketFile(session),
-  );
+  return new RpcClient(session, (listener) => openNodeChannel(socketPaths(session), listener), {
+    mayBeBusy: () => hasSocketFile(session),
+  });
 }
 
 /** The session that the caller is in, else the only one. */

@@ -1,7 +1,7 @@
 import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { failed } from "../base/errors.ts";
-import { type After, within } from "../directory/sessions.ts";
+import { type After, within } from "../base/timeout.ts";
 import { reasonOf, stampOf } from "../os/files/files.ts";
 import { replacePrivateFile } from "../os/files/replace-file.ts";
 import { tryLock } from "../os/ipc/descriptor.ts";

@@ -1,27 +1,19 @@
-import { version } from "../../package.json";
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { isLive, startOrFind, steer } from "../directory/starting.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
-import {
-  type ConfigPlace,
-  type Ended,
-  PROTOCOL_VERSION,
-  type ServerMessage,
-  type SwitchTarget,
-  type Window,
-} from "../protocol/messages.ts";
+import type { ConfigPlace, Ended, ServerMessage, SwitchTarget, Window } from "../protocol/messages.ts";
 import type { ServerControl, SessionControl } from "../protocol/web.ts";
-import { homeFolder } from "../storage/paths.ts";
+import { AttachedLink } from "../rpc/attached-link.ts";
+import { BunChannel } from "../rpc/bun-channel.ts";
+import { homeFolder, socketPaths } from "../storage/paths.ts";
 import { WEB_TERMINAL, webDefaults } from "./environment.ts";
-import { SessionSocket } from "./session-socket.ts";
 
 /** While there is no session to take it, this much input is kept before the client is no longer read. */
 const MAX_EARLY_BYTES = 256 * 1024;
-/** The pause before each attempt to reconnect grows by this much. */
-const RETRY_STEP_MS = 100;
-const MAX_RETRIES = 20;
+/** About 20 s of servers that take the connection and say nothing. */
+const MAX_RETRIES = 50;
 /** These describe the device, so every server that the client comes to is told the latest of each. */
-const STANDING_CONTROLS: readonly SessionControl["type"][] = [
+const DEVICE_CONTROLS: readonly SessionControl["type"][] = [
   "DescribeDevice",
   "SetDark",
   "SoftKeyboardVisibilityChanged",
@@ -44,16 +36,12 @@ export class Relay {
   isTerminal = false;
   private target: SwitchTarget = { name: "" };
   private window: Window = { columns: 80, rows: 24 };
-  private socket: SessionSocket | undefined;
-  private isAttached = false;
+  private link: AttachedLink | undefined;
   private isReading = true;
   private isStopped = false;
-  /** With it, a later server gives the client back its place. */
-  private clientId: number | undefined;
-  private retries = 0;
   private early: Uint8Array[] = [];
   private earlyBytes = 0;
-  private readonly standing = new Map<string, SessionControl>();
+  private readonly deviceControls = new Map<string, SessionControl>();
 
   constructor(
     private readonly isReadOnly: boolean,
@@ -63,13 +51,13 @@ export class Relay {
 
   /** No more should be sent until it has drained. */
   get isBackedUp(): boolean {
-    return this.isAttached ? this.socket?.isBackedUp === true : this.earlyBytes > MAX_EARLY_BYTES;
+    return this.link?.isOpen ? this.link.queued > 0 : this.earlyBytes > MAX_EARLY_BYTES;
   }
 
   visit(target: SwitchTarget): void {
     this.target = target;
-    this.clientId = undefined;
-    this.connectAfter(this.isReadOnly ? Promise.resolve() : this.ensureRunning(target));
+    const running = this.isReadOnly ? Promise.resolve() : this.ensureRunning(target);
+    running.then(() => this.connect()).catch((error: unknown) => this.refuse(error));
   }
 
   type(bytes: Uint8Array): void {
@@ -77,25 +65,25 @@ export class Relay {
   }
 
   control(control: SessionControl): void {
-    const stands = STANDING_CONTROLS.includes(control.type);
-    if (stands) this.standing.set(control.type, control);
-    if (this.isAttached || !stands) this.write(encodeMessage({ type: "control", control }));
+    const isAboutDevice = DEVICE_CONTROLS.includes(control.type);
+    if (isAboutDevice) this.deviceControls.set(control.type, control);
+    if (this.link?.isOpen || !isAboutDevice) this.write(encodeMessage({ type: "control", control }));
   }
 
   resize(window: Window): void {
     this.window = window;
-    if (this.isAttached) this.socket?.send({ type: "resize", window });
+    this.link?.send({ type: "resize", window });
   }
 
   /** A session skips frames for a client that does not read them. */
   setReading(isReading: boolean): void {
-    if (isReading !== this.isReading) this.socket?.setReading(isReading);
+    this.link?.setReading(isReading);
     this.isReading = isReading;
   }
 
   stop(): void {
     this.isStopped = true;
-    this.disconnect();
+    this.link?.close();
   }
 
   private async ensureRunning({ name, layout = {}, layoutDir, cwd = homeFolder() }: SwitchTarget): Promise<void> {
@@ -106,34 +94,42 @@ export class Relay {
   }
 
   private write(frame: Uint8Array): void {
-    if (this.isAttached) this.socket?.write(frame);
+    if (this.link?.isOpen) this.link.write(frame);
     else {
       this.early.push(frame);
       this.earlyBytes += frame.length;
     }
   }
 
-  private connectAfter(ready: Promise<unknown>): void {
-    ready.then(() => this.connect()).catch((error: unknown) => this.refuse(error));
-  }
-
-  private async connect(): Promise<void> {
-    this.socket = await SessionSocket.open(this.target.name, {
-      message: (message) => this.receive(message),
-      terminal: (bytes) => this.listener.output(bytes),
-      drained: () => this.listener.drained(),
-      closed: () => this.lost(),
-    });
-    // The client may have gone meanwhile.
-    if (this.isStopped) return this.disconnect();
-    // A session's keeper holds its socket open while the server is replaced, so a refusal means that it has gone.
-    if (!this.socket) throw this.gone();
-    this.socket.setReading(this.isReading);
-    this.attach();
+  private connect(): void {
+    // The client may have gone while the session was being started.
+    if (this.isStopped) return;
+    const link: AttachedLink = new AttachedLink(
+      (listener) => BunChannel.open(socketPaths(this.target.name), listener),
+      {
+        describe: () => ({
+          window: this.window,
+          env: WEB_TERMINAL,
+          web: true,
+          webTerminal: this.isTerminal,
+          watch: this.isReadOnly,
+        }),
+        opened: () => this.sendHeld(link),
+        message: (message) => this.receive(message),
+        terminal: (bytes) => this.listener.output(bytes),
+        drained: () => this.listener.drained(),
+        lost: () => (link.attempts < MAX_RETRIES ? link.reconnect() : this.refuse(this.gone())),
+        refused: () => this.refuse(this.gone()),
+        failed: (error) => this.refuse(error),
+      },
+    );
+    this.link = link;
+    link.setReading(this.isReading);
+    link.connect();
   }
 
   private receive(message: ServerMessage): void {
-    if (message.type === "attached") this.attached(message.clientId);
+    if (message.type === "attached") this.attached();
     else if (message.type === "ended") this.ended(message);
     else if (message.type === "control") {
       const { control } = message;
@@ -142,30 +138,16 @@ export class Relay {
     }
   }
 
-  private attach(): void {
-    this.socket?.send({
-      type: "attach",
-      protocol: PROTOCOL_VERSION,
-      version,
-      window: this.window,
-      env: WEB_TERMINAL,
-      resume: this.clientId,
-      web: true,
-      webTerminal: this.isTerminal,
-      watch: this.isReadOnly,
-    });
-    // The session reads in order, so all else can follow without waiting for its answer.
-    this.isAttached = true;
-    for (const control of this.standing.values()) this.socket?.send({ type: "control", control });
-    for (const frame of this.early.splice(0)) this.socket?.write(frame);
+  /** The session reads in order, so these can follow the attach without waiting for its answer. */
+  private sendHeld(link: AttachedLink): void {
+    for (const control of this.deviceControls.values()) link.send({ type: "control", control });
+    for (const frame of this.early.splice(0)) link.write(frame);
     this.earlyBytes = 0;
     this.listener.drained();
   }
 
-  private attached(clientId: number): void {
-    if (this.clientId === undefined && !this.isReadOnly) steer(this.target).catch(() => {});
-    this.clientId = clientId;
-    this.retries = 0;
+  private attached(): void {
+    if (this.link?.clientId === undefined && !this.isReadOnly) steer(this.target).catch(() => {});
   }
 
   private ended({ reason, target, error }: Ended): void {
@@ -174,22 +156,10 @@ export class Relay {
     // A watcher is not led elsewhere, which would tell it a name that may not be shared.
     else if (this.isReadOnly) this.listener.ended("detached");
     else {
-      this.disconnect();
+      this.link?.close();
       this.listener.switched(target.name);
       this.visit(target);
     }
-  }
-
-  private lost(): void {
-    this.disconnect();
-    if (this.retries >= MAX_RETRIES) this.refuse(this.gone());
-    else this.connectAfter(Bun.sleep(this.retries++ * RETRY_STEP_MS));
-  }
-
-  private disconnect(): void {
-    this.socket?.close();
-    this.socket = undefined;
-    this.isAttached = false;
   }
 
   private gone(): UserError {

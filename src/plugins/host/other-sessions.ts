@@ -1,5 +1,5 @@
+import type { After } from "../../base/timeout.ts";
 import { exitedSessions } from "../../directory/query.ts";
-import type { After } from "../../directory/sessions.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import type { Session } from "../../session/state.ts";
 import { socketNames } from "../../storage/paths.ts";

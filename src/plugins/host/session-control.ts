@@ -1,8 +1,8 @@
 import { failed } from "../../base/errors.ts";
 import { resolve } from "../../base/path.ts";
+import { within } from "../../base/timeout.ts";
 import { querySessions } from "../../directory/query.ts";
 import { endSession, forEachSession, removeSession } from "../../directory/removal.ts";
-import { within } from "../../directory/sessions.ts";
 import { homeFolder } from "../../storage/paths.ts";
 import { savesFolder } from "../../storage/saves.ts";
 import type { PluginContext } from "../api/define.ts";
