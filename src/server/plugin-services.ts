@@ -1,4 +1,5 @@
 import type { PluginServices } from "../plugins/host/services.ts";
+import { markChanged } from "../session/changes.ts";
 import type { Session } from "../session/state.ts";
 import { createInertScreen } from "./panes/inert-screen.ts";
 import { environmentOf } from "./panes/launch.ts";
@@ -18,9 +19,9 @@ export function pluginServices(runtime: SessionRuntime): PluginServices {
     holdInput: (client, work) => runtime.inputHolds.hold(client, work),
     report: (error) => runtime.explain(error),
     tell: (client, error) => runtime.tell(client, error),
-    edition: () => runtime.revision + runtime.titleRevision,
+    edition: () => runtime.session.revision,
     redraw(): void {
-      for (const { display } of runtime.attachments) display.sessionChanged(false);
+      for (const { display } of runtime.attachments) display.invalidate(false);
     },
     environmentOf: (pane) => environmentOf(runtime.session, pane, pane.cwd),
     configFile: () => runtime.settings.configFile(),
@@ -30,7 +31,7 @@ export function pluginServices(runtime: SessionRuntime): PluginServices {
         try {
           await runtime.settings.change(client, change);
         } finally {
-          runtime.panes.reconcileSoon();
+          markChanged(runtime.session);
         }
       },
       previewSave: (change) => runtime.settings.previewSave(client, change),

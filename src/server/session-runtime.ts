@@ -15,16 +15,17 @@ import { PluginInstances } from "../plugins/host/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
+import { markChanged } from "../session/changes.ts";
 import { chronicleOf } from "../session/events/chronicle.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { awaitLaunches } from "../session/panes/launches.ts";
 import { discardPane } from "../session/panes/programs.ts";
 import { openLayout } from "../session/panes/tabs.ts";
 import type { EventBus, SessionPorts } from "../session/ports.ts";
-import { addClient, createSession, reconcile, removeClient } from "../session/session.ts";
+import { reconcile } from "../session/reconcile.ts";
+import { addClient, createSession, removeClient } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
 import type { Client, Notice, Pane, Session } from "../session/state.ts";
-import { markDirty } from "../session/tab-snapshots.ts";
 import { Slicer } from "../session/text/slices.ts";
 import { type Log, logPath } from "../storage/log.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
@@ -88,11 +89,8 @@ export class SessionRuntime {
   readonly saver: Saver;
   /** What clients that come back after a crash or an upgrade are told. */
   greeting: Notice | undefined;
-  /** Rises whenever the session changes in any way but by a pane's output. */
-  revision = 0;
-  /** Rises whenever a program sets its title or reports its directory. */
-  titleRevision = 0;
   private shownRevision = 0;
+  private isEndingTurn = false;
   isEnding = false;
   private isSaved = false;
 
@@ -115,7 +113,14 @@ export class SessionRuntime {
     this.recovery = new Recovery(this, inherited?.journal ?? createJournal(), inherited?.descriptors);
     this.saver = new Saver(this);
     chronicleOf(this.session, inherited !== undefined);
-    this.loop.afterTurn = () => this.afterTurn();
+    this.loop.afterTurn = () => {
+      this.isEndingTurn = true;
+      try {
+        this.afterTurn();
+      } finally {
+        this.isEndingTurn = false;
+      }
+    };
   }
 
   private ports(): SessionPorts {
@@ -130,18 +135,10 @@ export class SessionRuntime {
       processes: this.panes,
       matching: this.panes,
       events: this.events,
-      scheduler: { after, slicer: new Slicer((run) => void after(0, run)) },
+      scheduler: { after, requestTurn: () => this.requestTurn(), slicer: new Slicer((run) => void after(0, run)) },
       files: new SessionFiles(this),
       clientRuntime: new ClientRuntime(this),
       lifecycle: { save: () => this.saver.save(), rename: (name) => this.rename(name), end: () => this.end() },
-      changes: {
-        reconcileSoon: () => this.panes.reconcileSoon(),
-        changed: () => this.sessionChanged(),
-        reconciled: () => {
-          this.revision++;
-          this.events.emit({ type: "settled" });
-        },
-      },
     };
   }
 
@@ -152,7 +149,7 @@ export class SessionRuntime {
     const before = session.name;
     listener.rename(name);
     session.name = name;
-    this.sessionChanged();
+    markChanged(this.session);
     await saver.renamed(before);
   }
 
@@ -160,6 +157,7 @@ export class SessionRuntime {
   async open(layout: Layout): Promise<void> {
     try {
       openLayout(this.session, this.session.headlessClient, layout, this.session.cwd);
+      markChanged(this.session);
       reconcile(this.session);
       const [failure] = (await awaitLaunches(this.session, this.panes.launchingPanes())).values();
       if (failure) throw failure;
@@ -196,6 +194,7 @@ export class SessionRuntime {
   /** Where a script's actions run. */
   contextFor(caller: Caller): Context {
     this.refuseIfEnding();
+    reconcile(this.session);
     return { session: this.session, client: leadingClient(this.session), caller };
   }
 
@@ -230,7 +229,7 @@ export class SessionRuntime {
 
   tell(client: Client, error: unknown): void {
     client.notice = { level: "error", text: this.explain(error).message.split("\n")[0]! };
-    this.sessionChanged();
+    markChanged(this.session);
   }
 
   /** Words an error for the user. One that was not meant for the user is our bug, and is logged. */
@@ -248,21 +247,22 @@ export class SessionRuntime {
   }
 
   noteInput(client: Client): void {
+    if (!this.isEnding) reconcile(this.session);
     client.activeAt = ++this.session.mark;
     this.events.emit({ type: "input", client });
     if (!client.notice && !client.hover) return;
     client.notice = undefined;
     client.hover = undefined;
-    this.sessionChanged();
+    markChanged(this.session);
   }
 
   isInputFull(pane: Pane): boolean {
     return this.panes.isInputFull(pane);
   }
 
-  sessionChanged(): void {
-    this.revision++;
-    markDirty(this.session.tabs);
+  /** The loop ends every turn with `afterTurn`, so only a change made during that needs another turn. */
+  private requestTurn(): void {
+    if (this.isEndingTurn) this.session.scheduler.after(0, () => {});
   }
 
   admit(size: Size, watching: boolean, wantedId: number | undefined): Client {
@@ -287,6 +287,7 @@ export class SessionRuntime {
     removeClient(this.session, attachment.client);
     this.queries.left(attachment);
     this.refreshEnvironment();
+    markChanged(this.session);
     reconcile(this.session);
   }
 
@@ -343,10 +344,12 @@ export class SessionRuntime {
         process.exit(0);
       return;
     }
+    reconcile(this.session);
     this.nesting.update();
     this.plugins.lifecycle.update();
-    if (this.shownRevision !== this.revision) {
-      this.shownRevision = this.revision;
+    reconcile(this.session);
+    if (this.shownRevision !== this.session.revision) {
+      this.shownRevision = this.session.revision;
       for (const attachment of this.attachments) attachment.sessionChanged();
       this.focusReports.update();
       this.saver.changed();

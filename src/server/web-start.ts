@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { startWebServer, webServerStatus } from "../directory/web-server.ts";
+import { markChanged } from "../session/changes.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import type { SessionRuntime } from "./session-runtime.ts";
 
@@ -35,6 +36,6 @@ export async function startWebServerWithSession(runtime: SessionRuntime): Promis
     const text = `The web server did not start: ${runtime.explain(error).message.split("\n")[0]}`;
     runtime.log.warn(text);
     for (const client of runtime.session.clients) client.notice = { level: "error", text };
-    runtime.sessionChanged();
+    markChanged(runtime.session);
   }
 }

@@ -56,8 +56,8 @@ export type SessionEvent =
   | { type: "exited"; pane: Pane; status: number | null; failure?: UserError }
   /** Comes before the pane and its screen go. */
   | { type: "closing"; pane: Pane }
-  /** The session has been settled after a change. */
-  | { type: "settled" }
+  /** The session has been reconciled after a change. */
+  | { type: "changed" }
   /** A program has set its title or reported its directory. */
   | { type: "announced"; pane: Pane }
   | { type: "command-finished"; pane: Pane; status: number | null }
@@ -173,6 +173,8 @@ export interface EventBus {
 export interface Scheduler {
   /** Runs something once, later. The function that it returns cancels that. */
   after(milliseconds: number, run: () => void): () => void;
+  /** Says that the session has work for the end of the turn. */
+  requestTurn(): void;
   readonly slicer: Slicer;
 }
 
@@ -217,16 +219,6 @@ export interface LifecyclePort {
   end(): void;
 }
 
-/** How the server learns that the data has changed. */
-export interface ChangePort {
-  /** Settles the session once the work in hand is done, for a change that no action has made. */
-  reconcileSoon(): void;
-  /** What clients see may have changed, in any tab. */
-  changed(): void;
-  /** Only `reconcile` calls this, and it knows which tabs may have changed. */
-  reconciled(): void;
-}
-
 /** All that a session needs from the world outside it. The server provides it. */
 export interface SessionPorts {
   readonly plugins: PluginControl;
@@ -238,5 +230,4 @@ export interface SessionPorts {
   readonly files: FilePort;
   readonly clientRuntime: ClientPort;
   readonly lifecycle: LifecyclePort;
-  readonly changes: ChangePort;
 }

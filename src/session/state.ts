@@ -208,6 +208,8 @@ export interface Client {
   mobile?: MobileView;
   /** The session's `mark` at the client's last input. */
   activeAt: number;
+  /** Its mode and focus as `reconcile` last saw them. */
+  lastReconciled?: { mode: Mode; pane: Pane | undefined; focusedAt: number | undefined };
 }
 
 /** All of a session that is not a process, a screen or a connection. It is plain data, fit for JSON. */
@@ -248,4 +250,9 @@ export interface Session extends SessionState, SessionPorts {
   watchers: Client[];
   /** Acts while nobody is attached, so that there is always an active tab and a focused pane. */
   readonly headlessClient: Client;
+  /** Rises with every change but a pane's output. Caches of derived state are keyed by it. */
+  revision: number;
+  needsReconcile: boolean;
+  /** The tabs that were in view at the last `reconcile`. */
+  lastViewedTabIds: ReadonlySet<number>;
 }

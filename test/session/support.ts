@@ -3,14 +3,14 @@ import { defaultConfig } from "../../src/config/config.ts";
 import { parseKdl } from "../../src/config/kdl/index.ts";
 import { defaultLayout } from "../../src/config/layouts/default-layout.ts";
 import { readLayout } from "../../src/config/layouts/read.ts";
+import { markChanged } from "../../src/session/changes.ts";
 import { openLayout } from "../../src/session/panes/tabs.ts";
-import { createSession, reconcile } from "../../src/session/session.ts";
+import { reconcile } from "../../src/session/reconcile.ts";
+import { createSession } from "../../src/session/session.ts";
 import { describePanes } from "../../src/session/view/describe.ts";
 import { EagerSlicer } from "../support/work.ts";
 
-const PORTS = "plugins paneRuntime processes matching events scheduler files clientRuntime lifecycle changes".split(
-  " ",
-);
+const PORTS = "plugins paneRuntime processes matching events scheduler files clientRuntime lifecycle".split(" ");
 
 const ignore = () => undefined;
 
@@ -36,6 +36,7 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
   const layout = text === undefined ? defaultLayout() : read(text);
   const session = createSession({ name: "test", cwd: "/start", size, config: defaultConfig(), layout, ports });
   openLayout(session, session.headlessClient, layout, "/start");
+  markChanged(session);
   reconcile(session);
   return {
     session,
@@ -49,12 +50,22 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
         ),
     resize(columns: number, rows: number) {
       session.headlessClient.size = { columns, rows };
+      markChanged(session);
       reconcile(session);
     },
   };
 }
 
 /** The part of a session that is plain data. */
-export function stateOf({ config, clients, watchers, headlessClient, ...rest }) {
+export function stateOf({
+  config,
+  clients,
+  watchers,
+  headlessClient,
+  revision,
+  needsReconcile,
+  lastViewedTabIds,
+  ...rest
+}) {
   return Object.fromEntries(Object.entries(rest).filter(([name]) => !PORTS.includes(name)));
 }

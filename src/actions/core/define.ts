@@ -71,11 +71,6 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   args?: Declared;
   /** It changes nothing, so nothing is laid out or drawn after it, and it is run again if its server is replaced. */
   readOnly?: boolean;
-  /**
-   * It changes no tabs but its target's, those in view before or after it, and those that gain or lose a pane, so only
-   * they are laid out and checkpointed after it. By default, that is so of an action with a target.
-   */
-  local?: boolean;
   /** It counts as moving the focus even if the focus is there already. */
   choosesFocus?: boolean;
   /** It serves keys or girih's own commands, and help leaves it out. */
@@ -110,7 +105,6 @@ export interface Action<Result = unknown> {
   takesClosedPane?: boolean;
   args: Args;
   readOnly?: boolean;
-  local: boolean;
   choosesFocus?: boolean;
   internal?: boolean;
   takesLong?: boolean;
@@ -130,7 +124,6 @@ export function defineAction<
 >(declaration: Declaration<Kind, Declared, Result>): Action<Result> {
   const target = declaration.target ?? "none";
   return {
-    local: target !== "none",
     ...declaration,
     target,
     args: withSelectors({ ...TARGET_ARGS[target], ...declaration.args }),

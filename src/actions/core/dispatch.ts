@@ -2,9 +2,10 @@ import { invalid } from "../../base/errors.ts";
 import { andThen, type Eventual } from "../../base/eventual.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import type { Printed } from "../../protocol/messages.ts";
+import { markChanged } from "../../session/changes.ts";
 import { notResumable } from "../../session/events/cursor.ts";
 import { tabOf } from "../../session/lookup.ts";
-import { reconcile, reconcileLocally } from "../../session/session.ts";
+import { reconcile } from "../../session/reconcile.ts";
 import type { Pane, Tab } from "../../session/state.ts";
 import { requireAction } from "../registry.ts";
 import { checkArgs } from "./arg.ts";
@@ -69,20 +70,19 @@ function perform(context: Context, action: Action, args: Parameters<Action["run"
     const confirm = { name: action.name, args: { ...args, ...Object.fromEntries(pinned) } };
     context.client.question = { text: error.message, confirm };
   };
-  const finish = (isLocal: boolean): void => {
+  const finish = (): void => {
     if (action.readOnly) return;
-    if (isLocal) reconcileLocally(context.session, target.tab);
-    else reconcile(context.session);
+    markChanged(context.session);
+    reconcile(context.session);
   };
   try {
     const run = (): Eventual<Json | undefined> => action.run({ ...context, ...target }, args);
     const result = action.readOnly ? run() : trackingFocus(context, run, action.choosesFocus);
-    // While it waits, its pane may move and its tab go out of view.
-    return result instanceof Promise ? result.catch(ask).finally(() => finish(false)) : result;
+    return result instanceof Promise ? result.catch(ask).finally(finish) : result;
   } catch (error) {
     return ask(error);
   } finally {
-    finish(action.local);
+    finish();
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Eventual } from "../../base/eventual.ts";
+import { markChanged } from "../../session/changes.ts";
 import { allPanes, isSelectable } from "../../session/lookup.ts";
 import { awaitLaunches } from "../../session/panes/launches.ts";
 import { closePane } from "../../session/panes/panes.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Session } from "../../session/state.ts";
 
 /**
@@ -21,7 +21,7 @@ export function afterLaunches<Result>(session: Session, firstTerminal: number, r
     // After --close-replaced-pane there may be no other pane, and the session is not to end over this.
     if (allPanes(session).some((pane) => isSelectable(pane) && !failures.has(pane)))
       for (const pane of failures.keys()) if (pane.id in session.panes) closePane(session, pane);
-    reconcile(session);
+    markChanged(session);
     throw error;
   });
 }

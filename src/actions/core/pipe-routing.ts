@@ -1,6 +1,6 @@
+import { markChanged } from "../../session/changes.ts";
 import { pluginPanes, requireAnyPane } from "../../session/panes/background.ts";
 import type { PipeMessage } from "../../session/ports.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Pane } from "../../session/state.ts";
 import type { ArgValues } from "./arg.ts";
 import type { Context } from "./define.ts";
@@ -35,7 +35,7 @@ function findOrStart(
   const running = runningPlugins(context.session, program);
   if (running.length > 0) return running;
   const started = open(context, { ...place, skipPluginCache: skipCache }, { program });
-  reconcile(context.session);
+  markChanged(context.session);
   return [started];
 }
 

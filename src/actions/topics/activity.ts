@@ -29,7 +29,6 @@ export const setPaneState = defineAction({
 export const focusNextAttention = defineAction({
   name: "focus-next-attention",
   summary: "Focus the next pane that is blocked or wants attention, in whichever tab it is.",
-  local: true,
   run({ session, client, caller }) {
     const next = panesAfterFocus(session, client).find(
       (pane) => pane.attention || activityOf(session, pane).state === "blocked",

@@ -1,7 +1,7 @@
 import { failed, invalid } from "../../base/errors.ts";
 import { andThen, type Eventual } from "../../base/eventual.ts";
+import { markChanged } from "../../session/changes.ts";
 import { focusedScreen } from "../../session/focus/mode-effects.ts";
-import { reconcile } from "../../session/session.ts";
 import type { CopyCursor } from "../../session/text/copy-cursor.ts";
 import { copyPassage } from "../../session/text/copy-text.ts";
 import { MOTIONS } from "../../session/text/motions.ts";
@@ -20,7 +20,6 @@ function withCursor({ session, client }: Context, use: (cursor: CopyCursor) => E
 export const copyMove = defineAction({
   name: "copy-move",
   summary: "Move the cursor of copy mode.",
-  local: true,
   internal: true,
   args: { motion: arg.choice(MOTIONS)({ positional: true, required: true, help: "Where to" }) },
   run(context, { motion }) {
@@ -31,7 +30,6 @@ export const copyMove = defineAction({
 export const copyCount = defineAction({
   name: "copy-count",
   summary: "Add a digit to the count for the next move. A 0 by itself goes to the start of the line.",
-  local: true,
   internal: true,
   args: { digit: arg.integer({ positional: true, required: true, help: "From 0 to 9" }) },
   run(context, { digit }) {
@@ -43,7 +41,6 @@ export const copyCount = defineAction({
 export const copySelect = defineAction({
   name: "copy-select",
   summary: "Start selecting from the cursor of copy mode, or stop.",
-  local: true,
   internal: true,
   args: {
     shape: arg.choice(["characters", "lines", "block"])({ positional: true, required: true, help: "What to select" }),
@@ -56,7 +53,6 @@ export const copySelect = defineAction({
 export const copyYank = defineAction({
   name: "copy-yank",
   summary: "Copy the selection, or else the cursor's line, and leave copy mode.",
-  local: true,
   internal: true,
   run({ session, client }) {
     const screen = focusedScreen(session, client);
@@ -66,7 +62,7 @@ export const copyYank = defineAction({
       if (!screen || !passage) return;
       const copied = copyPassage(session, client, screen.terminal, passage);
       // The mode has changed, which is not to wait for a long copy.
-      if (copied instanceof Promise) reconcile(session);
+      if (copied instanceof Promise) markChanged(session);
       return andThen(copied, () => undefined);
     };
     return screen ? screen.jobs.run(yank) : yank();
@@ -76,7 +72,6 @@ export const copyYank = defineAction({
 export const copyCancel = defineAction({
   name: "copy-cancel",
   summary: "Leave copy mode without copying.",
-  local: true,
   internal: true,
   run({ client }) {
     client.mode = client.config.baseMode;

@@ -37,7 +37,6 @@ function passToHost({ session, client }: Context, side: Direction): void {
 export const moveFocus = defineAction({
   name: "move-focus",
   summary: "Focus the neighbouring pane.",
-  local: true,
   args: { direction },
   run(context, args) {
     if (!focusNeighbour(context, args.direction)) passToHost(context, args.direction);
@@ -47,7 +46,6 @@ export const moveFocus = defineAction({
 export const moveFocusOrTab = defineAction({
   name: "move-focus-or-tab",
   summary: "Focus the neighbouring pane, or the neighbouring tab at the screen's edge.",
-  local: true,
   args: { direction },
   run(context, args) {
     if (focusNeighbour(context, args.direction)) return;
@@ -69,7 +67,6 @@ function stepFocus(name: string, summary: string, step: 1 | -1, internal = false
     name,
     summary,
     internal,
-    local: true,
     run({ session, client }) {
       const pane = focusedPane(session, client);
       if (pane) focusPane(session, client, stepFrom(layerOrder(session, pane), pane, step));
@@ -84,7 +81,6 @@ export const switchFocus = stepFocus("switch-focus", "Focus the next pane.", 1, 
 export const focusLastPane = defineAction({
   name: "focus-last-pane",
   summary: "Go back to the pane that had the focus before this one.",
-  local: true,
   run(context) {
     const { session, client } = context;
     const tab = activeTab(session, client);
@@ -98,7 +94,6 @@ export const focusPaneId = defineAction({
   name: "focus-pane-id",
   choosesFocus: true,
   summary: "Focus a pane, in whichever tab it is.",
-  local: true,
   args: { paneId: arg.paneId({ positional: true, required: true, help: "The pane to focus" }) },
   run({ session, client }, { paneId }) {
     const pane = requirePane(session, paneId);

@@ -2,6 +2,7 @@ import { failed, invalid } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import type { Layout, TabSpec } from "../../config/layouts/layout.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
+import { markChanged } from "../../session/changes.ts";
 import { showTab } from "../../session/focus/focus.ts";
 import { activeTab, allPanesOf, isSelectable } from "../../session/lookup.ts";
 import { newTabSize } from "../../session/mobile/fit.ts";
@@ -38,7 +39,6 @@ function terminalFrom(args: ArgValues<typeof COMMAND_ARGS>): Run {
 export const newPane = defineAction({
   name: "new-pane",
   summary: "Open a pane with a shell, a command or a plugin, and print its id.",
-  local: true,
   args: {
     ...PLACE_ARGS,
     plugin: arg.text({
@@ -67,7 +67,6 @@ const shortBorderless = { ...PLACE_ARGS.borderless, short: "b" };
 export const run = defineAction({
   name: "run",
   summary: "Run a command in a new pane, and print the pane's id.",
-  local: true,
   internal: true,
   args: {
     ...PLACE_ARGS,
@@ -98,7 +97,6 @@ export const runHidden = defineAction({
 export const edit = defineAction({
   name: "edit",
   summary: "Open a file in the editor in a new pane, and print the pane's id.",
-  local: true,
   args: {
     file: arg.path({ positional: true, required: true, help: "From --cwd, if it is relative" }),
     lineNumber: arg.integer({ short: "l", help: "The line to start at" }),
@@ -214,14 +212,13 @@ function addTabs(context: Context, args: TabArgs, loaded: Layout, cwd: string | 
   const tabs = openTabs(session, layout, newTabSize(session, client), layoutStart(context));
   if (!args.noFocus) showTab(session, client, tabToShow(layout, tabs));
   // After a download, nothing else would show the tabs before the command that is waited for had ended.
-  session.changes.changed();
+  markChanged(session);
   return opened(context, leadingPane(context, tabs[0]!, loaded.tabs[0]!), args);
 }
 
 export const newTab = defineAction({
   name: "new-tab",
   summary: "Open a tab, or all those of a layout, and print the id of the first.",
-  local: true,
   args: TAB_ARGS,
   run(context, args): Eventual<Opened> {
     const { session, client, caller } = context;

@@ -1,4 +1,5 @@
 import { failed } from "../../base/errors.ts";
+import { markChanged } from "../../session/changes.ts";
 import { focusedScreen, isSearchMode } from "../../session/focus/mode-effects.ts";
 import { editField } from "../../session/focus/text-field.ts";
 import type { Search } from "../../session/text/search.ts";
@@ -16,13 +17,12 @@ function startSearch({ session, client }: Context): Search {
   const screen = focusedScreen(session, client);
   if (!screen) throw failed("There is no pane to search.");
   if (!isSearchMode(client.mode)) client.mode = "search";
-  return screen.startSearch(session);
+  return screen.startSearch({ slicer: session.scheduler.slicer, counted: () => markChanged(session) });
 }
 
 export const searchInput = defineAction({
   name: "search-input",
   summary: "Type into the text that the focused pane is searched for.",
-  local: true,
   internal: true,
   args: { bytes: arg.bytes({ positional: true, required: true, help: "UTF-8 to add; 0 clears the text" }) },
   run(context, { bytes }) {
@@ -31,7 +31,7 @@ export const searchInput = defineAction({
     const finding = (text === "" ? search : startSearch(context))?.change(text);
     if (context.caller) return finding;
     // The next key does not wait for the match, since it may well change the text again.
-    void finding?.then(() => context.session.changes.reconcileSoon());
+    void finding?.then(() => markChanged(context.session));
     return undefined;
   },
 });
@@ -39,7 +39,6 @@ export const searchInput = defineAction({
 export const search = defineAction({
   name: "search",
   summary: "Go to the next match of the search.",
-  local: true,
   internal: true,
   args: { direction: arg.choice(["down", "up"])({ positional: true, required: true, help: "The way to go" }) },
   run(context, { direction }) {
@@ -50,7 +49,6 @@ export const search = defineAction({
 export const searchToggleOption = defineAction({
   name: "search-toggle-option",
   summary: "Turn an option of the search on or off.",
-  local: true,
   internal: true,
   args: {
     option: arg.choice(["case-sensitivity", "wrap", "whole-word", "regex"])({

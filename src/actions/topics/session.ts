@@ -9,7 +9,6 @@ import { stillRunning } from "../core/safeguards.ts";
 export const switchMode = defineAction({
   name: "switch-mode",
   summary: "Change the mode. From the command line it changes every client's.",
-  local: true,
   args: { mode: arg.choice(MODES)({ positional: true, required: true, help: "The mode to enter" }) },
   run({ session, client, caller }, { mode }) {
     for (const each of caller ? viewers(session) : [client]) {

@@ -14,14 +14,12 @@ const tabId = arg.integer({ positional: true, required: true, help: "The tab's i
 export const goToNextTab = defineAction({
   name: "go-to-next-tab",
   summary: "Show the tab on the right.",
-  local: true,
   run: ({ session, client }) => showTab(session, client, stepFrom(session.tabs, activeTab(session, client), 1)),
 });
 
 export const goToPreviousTab = defineAction({
   name: "go-to-previous-tab",
   summary: "Show the tab on the left.",
-  local: true,
   run: ({ session, client }) => showTab(session, client, stepFrom(session.tabs, activeTab(session, client), -1)),
 });
 
@@ -29,7 +27,6 @@ export const goToTab = defineAction({
   name: "go-to-tab",
   summary: "Show the tab at a place in the bar.",
   choosesFocus: true,
-  local: true,
   args: { index: arg.integer({ positional: true, required: true, help: "Counted from 1" }) },
   run({ session, client }, { index }) {
     const tab = session.tabs[index - 1];
@@ -51,7 +48,6 @@ export const goToTabName = defineAction({
   name: "go-to-tab-name",
   summary: "Show the first tab with a name.",
   choosesFocus: true,
-  local: true,
   args: {
     name: arg.text({ positional: true, required: true, help: "The tab's name" }),
     create: arg.flag({ short: "c", help: "If there is none, open it and print its id" }),
@@ -70,7 +66,6 @@ export const goToTabName = defineAction({
 export const toggleTab = defineAction({
   name: "toggle-tab",
   summary: "Go back to the tab that was shown before this one.",
-  local: true,
   run(context) {
     const { session, client } = context;
     const { previousTabId } = client.view;

@@ -1,5 +1,5 @@
+import { markChanged } from "../../session/changes.ts";
 import { hidePane, isInBackground, returnToBackground, showPane } from "../../session/panes/background.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Pane } from "../../session/state.ts";
 import { grantsFile, readGranted, writeGranted } from "../../storage/grants.ts";
 import type { Permission } from "../api/permissions.ts";
@@ -54,7 +54,7 @@ export class Consent {
     if (!pane.hidden && !isInBackground(pane)) return;
     summoned.set(pane, isInBackground(pane) ? returnToBackground : hidePane);
     showPane(services.session, client, pane, { floating: true, focus: true });
-    reconcile(services.session);
+    markChanged(services.session);
   }
 
   /** Answers a question that was put for a plugin that does not ask. A yes adds to what it has, and a no ends them. */
@@ -107,6 +107,6 @@ export class Consent {
     if (!dismiss) return;
     summoned.delete(pane);
     dismiss(services.session, pane);
-    reconcile(services.session);
+    markChanged(services.session);
   }
 }

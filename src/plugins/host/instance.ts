@@ -2,6 +2,7 @@ import { failed, messageOf, type UserError } from "../../base/errors.ts";
 import { attempt, type Eventual } from "../../base/eventual.ts";
 import type { Key } from "../../input/key.ts";
 import type { Size } from "../../layout/rect.ts";
+import { markChanged } from "../../session/changes.ts";
 import { isInBackground } from "../../session/panes/background.ts";
 import type { PipeMessage } from "../../session/ports.ts";
 import type { Client, Pane } from "../../session/state.ts";
@@ -173,7 +174,7 @@ export class Instance {
       setSelectable: (selectable) => {
         if (life.aborted || pane.selectable === selectable) return;
         pane.selectable = selectable;
-        if (this.screen || !this.isStarting) keeper.services.session.changes.reconcileSoon();
+        if (this.screen || !this.isStarting) markChanged(keeper.services.session);
       },
       redraw: () => this.redraw(),
     };

@@ -1,12 +1,12 @@
 import { type Key, keyName } from "../../input/key.ts";
-import { dropClosedPanes, isGrouping } from "../../session/focus/groups.ts";
+import { markChanged } from "../../session/changes.ts";
+import { isGrouping } from "../../session/focus/groups.ts";
 import { askedAbout } from "../../session/focus/guests.ts";
 import { type Arrangement, arrange } from "../../session/geometry/arrangement.ts";
 import { isPlugin, tabOf } from "../../session/lookup.ts";
 import { isMobilePart, mobilePartPane } from "../../session/mobile/bars.ts";
 import { hasMobileBars } from "../../session/mobile/mobile.ts";
 import { arrangeFor } from "../../session/mobile/view.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { OverlayRequest, PluginEvent } from "../api/api.ts";
@@ -73,7 +73,7 @@ export class PluginInstances {
     const taker = this.overlaysOf(client, sight.companions, isAskedAboutGuest).find((overlay) =>
       overlay.wantsKey(key, isTyped),
     );
-    if (taker?.send({ type: "key", data: key })) sight.session.changes.changed();
+    if (taker?.send({ type: "key", data: key })) markChanged(sight.session);
     return taker !== undefined;
   }
 
@@ -84,7 +84,6 @@ export class PluginInstances {
 
   /** Tells the plugins that a client can see what has changed, lets them draw, and adds its overlays to `arrangement`. */
   refresh(session: Session, client: Client, arrangement: Arrangement): void {
-    dropClosedPanes(session, client);
     const slots = [...arrangement.slots.values()].filter((slot) => isPlugin(slot.pane) && slot.shown && hasRoom(slot));
     const instances = slots.map(({ pane }) => this.lifecycle.instanceFor(pane, client));
     const companions = instances.flatMap(({ plugin }) =>
@@ -104,12 +103,8 @@ export class PluginInstances {
       const isPhones = instance.client !== client && instance.client.mobile !== undefined;
       instance.draw((isPhones && instance.screen?.terminal) || slots[index]!.inner);
     });
-    if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) {
-      // A bar has become a pane or the reverse, which changes the frames and sizes of the others.
-      reconcile(session);
-      this.refresh(session, client, Object.assign(arrangement, arrangeFor(session, client)));
-      return;
-    }
+    // A bar that has become a pane, or the reverse, changes the frames and sizes of the others.
+    if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) markChanged(session);
 
     if (client.mobile) this.lifecycle.find(mobilePartPane("menu").id, client)?.tell(events);
     for (const overlay of overlays) {
@@ -135,7 +130,7 @@ export class PluginInstances {
     }
     if (!mobile?.menu) return false;
     this.informMobileMenu(session, client).send({ type: "key", data: key });
-    session.changes.changed();
+    markChanged(session);
     return true;
   }
 

@@ -1,5 +1,6 @@
 import { failed, type UserError } from "../../base/errors.ts";
 import type { Key } from "../../input/key.ts";
+import { markChanged } from "../../session/changes.ts";
 import type { Slot } from "../../session/geometry/arrangement.ts";
 import { allPanes, leadingClient, viewers } from "../../session/lookup.ts";
 import { arrangeFor } from "../../session/mobile/view.ts";
@@ -125,7 +126,7 @@ export class Lifecycle implements PluginControl, Keeper {
 
   introduce(instance: Instance): void {
     this.inform(instance.client, [instance]);
-    this.services.session.changes.reconcileSoon();
+    markChanged(this.services.session);
   }
 
   async deliver(pane: Pane, message: PipeMessage, client?: Client): Promise<void> {

@@ -1,5 +1,6 @@
 import { type QueriedSession, querySessions } from "../../directory/query.ts";
 import { focusablePanes, paneMarks } from "../../session/activity/attention.ts";
+import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import type { Arrangement } from "../../session/geometry/arrangement.ts";
@@ -27,7 +28,7 @@ function followOtherSessions(session: Session, client: Client): { sessions: Sess
   const ask = async (): Promise<void> => {
     const found = await querySessions(await otherNames(session), timersOf(session));
     const sessions = found.map(summarize);
-    if (!Bun.deepEquals(sessions, survey.sessions)) session.changes.changed();
+    if (!Bun.deepEquals(sessions, survey.sessions)) markChanged(session);
     survey.sessions = sessions;
   };
   const poll = (): void => {

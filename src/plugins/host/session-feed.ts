@@ -79,7 +79,7 @@ class SessionFeed {
     this.asking = services.loop.timer(() => this.follow(this.ask()));
     const { signal } = this.ending;
     observeUntil(this.session, signal, ({ type }) => {
-      if (type === "settled" || type === "announced") this.tellSoon();
+      if (type === "changed" || type === "announced") this.tellSoon();
     });
 
     watchFolders(services, [runtimeFolder(), lastingFolder(), savesFolder()], () => this.asking.setIn(0), signal);

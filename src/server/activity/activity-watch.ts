@@ -1,6 +1,6 @@
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { PRINTED_LATELY_MS, updateActivity } from "../../session/activity/activity.ts";
-import { reconcile } from "../../session/session.ts";
+import { markChanged } from "../../session/changes.ts";
 import type { Pane, Session } from "../../session/state.ts";
 
 /**
@@ -12,8 +12,9 @@ const WAITS_MS = [40, 200, PRINTED_LATELY_MS - 200] as const;
 const SLICE_MS = 0.5;
 const REST_FACTOR = 20;
 const MAX_REST_MS = 500;
-/** Settling costs more the more panes there are, so a very large session gathers their changes of state. */
-const SETTLING_MS_PER_100_PANES = 20;
+/** Changes that come with output are gathered for this long, and longer in a large session, so a flood stays paced. */
+const GATHER_MS = 16;
+const GATHER_MS_PER_100_PANES = 20;
 
 export interface ActivityServices {
   readonly session: Session;
@@ -26,17 +27,20 @@ export class ActivityWatch {
   /** In the order in which they were put in, so that none is passed over when there are too many for a slice. */
   private readonly pending = new Map<Pane, { due: number; stage: number }>();
   private readonly looking: Timer;
-  private readonly settling: Timer;
+  private readonly gathering: Timer;
   private wakesAt = Number.POSITIVE_INFINITY;
   private restsUntil = 0;
+  private gathersUntil = 0;
 
   constructor(
     private readonly runtime: ActivityServices,
-    private readonly countTerminals: () => number,
+    countTerminals: () => number,
   ) {
     this.looking = runtime.loop.timer(() => this.look());
-    this.settling = runtime.loop.timer(() => {
-      if (!runtime.isEnding) reconcile(runtime.session);
+    this.gathering = runtime.loop.timer(() => {
+      const hundreds = Math.floor(countTerminals() / 100);
+      this.gathersUntil = performance.now() + GATHER_MS + hundreds * GATHER_MS_PER_100_PANES;
+      markChanged(runtime.session);
     });
   }
 
@@ -49,9 +53,9 @@ export class ActivityWatch {
     this.pending.delete(pane);
   }
 
-  reconcileSoon(): void {
-    if (this.settling.isSet) return;
-    this.settling.setIn(Math.floor(this.countTerminals() / 100) * SETTLING_MS_PER_100_PANES);
+  /** Calls `markChanged` at a limited rate, for what a program can change with every line: its title and its state. */
+  markChangedSoon(): void {
+    if (!this.gathering.isSet) this.gathering.setAt(this.gathersUntil);
   }
 
   private plan(pane: Pane, stage: number): void {
@@ -77,7 +81,7 @@ export class ActivityWatch {
       for (const [pane, { due, stage }] of this.pending) {
         if (due > start) continue;
         this.plan(pane, stage + 1);
-        if (updateActivity(this.runtime.session, pane)) this.reconcileSoon();
+        if (updateActivity(this.runtime.session, pane)) this.markChangedSoon();
         // Only an interactive program's state changes by silence alone.
         if (stage === 1 && pane.activity?.state === "idle") this.forget(pane);
         if (performance.now() - start > SLICE_MS) break;

@@ -15,6 +15,7 @@ import type { WatchServices } from "../../os/files/path-follower.ts";
 import { PathFollower } from "../../os/files/path-follower.ts";
 import { withVariables } from "../../os/process/variables.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
+import { markChanged } from "../../session/changes.ts";
 import type { Notice, Session } from "../../session/state.ts";
 import type { Log } from "../../storage/log.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -94,7 +95,7 @@ export class StateRules {
     this.file = file;
     for (const client of this.runtime.session.clients) if (client.notice === this.notice) client.notice = undefined;
     this.notice = undefined;
-    this.runtime.session.changes.changed();
+    markChanged(this.runtime.session);
     const { rules, warnings } = parseStateRules(file);
     this.rules = rules;
     this.overruns = 0;
@@ -108,7 +109,7 @@ export class StateRules {
     runtime.log.warn(message);
     this.notice = { level: "error", text: message.split("\n")[0]! };
     for (const client of runtime.session.clients) client.notice = this.notice;
-    runtime.session.changes.changed();
+    markChanged(runtime.session);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { askForAttention } from "../../session/activity/attention.ts";
+import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
@@ -33,7 +34,7 @@ export class Bells {
     if (!runtime.session.config.options.visual_bell || this.flashing.has(pane)) return;
     this.flashing.add(pane);
     pane.bell = "flashing";
-    runtime.session.changes.changed();
+    markChanged(runtime.session);
   }
 
   private endFlash(): void {
@@ -42,6 +43,6 @@ export class Bells {
     const watched = new Set(session.clients.map((client) => focusedPane(session, client)));
     for (const pane of this.flashing) pane.bell = watched.has(pane) ? undefined : "rung";
     this.flashing.clear();
-    this.runtime.session.changes.changed();
+    markChanged(this.runtime.session);
   }
 }

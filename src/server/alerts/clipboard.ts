@@ -1,6 +1,7 @@
 import type { TextFeed } from "../../base/text-feed.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import { type Job, NOT_FOUND, runProgram } from "../../os/process/run.ts";
+import { markChanged } from "../../session/changes.ts";
 import type { Client, Notice, Session } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 
@@ -137,7 +138,7 @@ export class Clipboard {
     );
     if (client.notice?.text === notice.text) return;
     client.notice = notice;
-    this.runtime.session.changes.changed();
+    markChanged(this.runtime.session);
   }
 }
 

@@ -8,7 +8,8 @@ import type { Size } from "../../layout/rect.ts";
 import { type Attach, clampWindow, type Ended, type ServerMessage, type Window } from "../../protocol/messages.ts";
 import { ENTER_TTY, RESUME_TTY } from "../../protocol/tty.ts";
 import type { ServerControl } from "../../protocol/web.ts";
-import { reconcile } from "../../session/session.ts";
+import { markChanged } from "../../session/changes.ts";
+import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { Notifications } from "../alerts/notifications.ts";
@@ -106,6 +107,7 @@ export class Attachment implements AttachedClient, TtyListener {
     const setUp = (isResuming ? RESUME_TTY : ENTER_TTY) + this.traits.keyboard.start(isResuming);
     runtime.queries.probe(this, setUp + this.traits.questions);
     this.configChanged();
+    markChanged(session);
     reconcile(session);
     steps.defer(() => runtime.nesting.leaving(this));
     runtime.nesting.attached(this);
@@ -175,7 +177,7 @@ export class Attachment implements AttachedClient, TtyListener {
   /** A watcher's size does not affect the session, so only its own screen is drawn again. */
   measured(): void {
     if (this.client.watching) this.sessionChanged();
-    else reconcile(this.runtime.session);
+    else markChanged(this.runtime.session);
   }
 
   setDark(dark: boolean): void {
@@ -194,7 +196,7 @@ export class Attachment implements AttachedClient, TtyListener {
   }
 
   redraw(urgent: boolean): void {
-    this.display.sessionChanged(urgent);
+    this.display.invalidate(urgent);
   }
 
   repaint(): void {

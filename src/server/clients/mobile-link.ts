@@ -1,11 +1,11 @@
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { MobileState, ServerControl, SessionControl } from "../../protocol/web.ts";
+import { markChanged } from "../../session/changes.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import { askForFit, isFitted } from "../../session/mobile/fit.ts";
 import { decideMobile, isBrowser, isUndecided, setPreferences } from "../../session/mobile/mobile.ts";
 import { panBy } from "../../session/mobile/view.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { mobileStateOf, paneIdOf, withTimes } from "./mobile-state.ts";
@@ -45,7 +45,7 @@ export class MobileLink {
     this.timeout = runtime.loop.timer(() => {
       if (!isUndecided(client) || runtime.isEnding) return;
       setPreferences(client, { device: "terminal" });
-      reconcile(runtime.session);
+      markChanged(runtime.session);
     });
     if (isUndecided(client) && isTerminal) setPreferences(client, { device: "terminal" });
     if (isUndecided(client)) this.timeout.setIn(DESCRIPTION_LIMIT_MS);
@@ -100,7 +100,7 @@ export class MobileLink {
 
   private pan({ columns, rows }: Control<"Pan">): void {
     const { runtime, client } = this;
-    if (panBy(runtime.session, client, { x: columns, y: rows })) runtime.attachmentOf(client)?.redraw(false);
+    if (panBy(runtime.session, client, { x: columns, y: rows })) markChanged(runtime.session);
   }
 
   private openPane(tabId: number): void {
@@ -116,7 +116,7 @@ export class MobileLink {
   }
 
   private preferencesChanged(): void {
-    reconcile(this.runtime.session);
+    markChanged(this.runtime.session);
     this.sessionChanged();
   }
 

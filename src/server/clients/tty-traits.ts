@@ -63,7 +63,7 @@ export class TtyTraits {
       this.drawsKittyGraphics = this.allowsKittyGraphics;
     } else if (reply.kind === "kitty-keyboard") {
       this.keyboard.speaksKitty = true;
-      owner.display.sessionChanged(false);
+      owner.display.invalidate(false);
     } else if (reply.kind === "theme") {
       owner.setDark(reply.dark);
     } else if (reply.kind === "mode" && reply.mode === SYNCHRONIZED_OUTPUT_MODE) {

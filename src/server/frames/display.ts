@@ -46,9 +46,10 @@ export class Display implements Viewer {
     this.learn({ styledUnderlines: modern && styled_underlines, hyperlinks: modern && osc8_hyperlinks });
   }
 
-  sessionChanged(urgent: boolean): void {
+  /** Has the scene built again for the next frame. A change of state needs `markChanged`, which leads here. */
+  invalidate(urgent: boolean): void {
     if (!this.own) this.frameScheduler.seating.review(this);
-    this.rendering?.sessionChanged(urgent);
+    this.rendering?.invalidate(urgent);
   }
 
   printed(content: PaneScreen, urgent: boolean): void {

@@ -93,7 +93,7 @@ export class Rendering {
     this.renderer.setAbilities(abilities);
   }
 
-  sessionChanged(urgent: boolean): void {
+  invalidate(urgent: boolean): void {
     this.scene = undefined;
     this.hasAnswer ||= urgent;
     this.request(urgent);
@@ -109,7 +109,7 @@ export class Rendering {
 
   repaint(): void {
     this.renderer.invalidate();
-    this.sessionChanged(true);
+    this.invalidate(true);
   }
 
   request(urgent: boolean): void {

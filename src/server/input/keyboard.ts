@@ -5,12 +5,13 @@ import { isModifierKey } from "../../input/key-codes.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
+import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
-import { reconcileLocally } from "../../session/session.ts";
+import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { Autolock } from "./autolock.ts";
 import type { InputHolds } from "./input-holds.ts";
@@ -41,7 +42,6 @@ interface Route {
 export interface KeyboardServices extends PasteServices {
   readonly loop: Loop;
   readonly isEnding: boolean;
-  readonly revision: number;
   readonly inputHolds: InputHolds;
   readonly plugins: Pick<PluginInstances, "send" | "intercept">;
   noteInput(client: Client): void;
@@ -78,7 +78,7 @@ export class Keyboard {
     if (isStroke && client.mobile?.sticky) {
       const modifiers = key.modifiers | client.mobile.sticky;
       client.mobile.sticky = 0;
-      runtime.session.changes.changed();
+      markChanged(runtime.session);
       this.press({ ...key, modifiers, text: undefined, bytes: undefined });
       return;
     }
@@ -104,7 +104,7 @@ export class Keyboard {
     const { client, runtime } = this;
     if (client.mode !== "tmux" || runtime.isEnding || !runtime.session.clients.includes(client)) return;
     client.mode = this.wasLocked ? "locked" : client.config.baseMode;
-    reconcileLocally(runtime.session, undefined);
+    markChanged(runtime.session);
   }
 
   /** Returns the key's binding, if that is what took it. */
@@ -130,7 +130,7 @@ export class Keyboard {
       for (const pane of this.route().recipients) {
         if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
         else if (isStroke && runtime.plugins.send(pane, client, { type: "key", data: key }))
-          runtime.session.changes.changed();
+          markChanged(runtime.session);
       }
     }
     return bound;
@@ -180,7 +180,9 @@ export class Keyboard {
 
   /** Finding the focus takes longer than all the rest of a key's way, so it is done once for each change. */
   private route(): Route {
-    const { revision, session } = this.runtime;
+    const { session } = this.runtime;
+    reconcile(session);
+    const { revision } = session;
     if (this.known?.revision === revision) return this.known;
     const guest = descendedInto(session, this.client);
     const isAsked = askedAbout(session, this.client) !== undefined;

@@ -1,6 +1,7 @@
 import { failed } from "../../base/errors.ts";
 import { PASTE_END, PASTE_START } from "../../input/paste.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
+import { markChanged } from "../../session/changes.ts";
 import { typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
@@ -57,7 +58,7 @@ export class Paste {
     if (!plugin || !(plugin.id in runtime.session.panes)) return;
     if (this.length > MAX_PLUGIN_PASTE_BYTES) runtime.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
     else if (runtime.plugins.send(plugin, client, { type: "paste", data: Buffer.concat(this.parts).toString() }))
-      runtime.session.changes.changed();
+      markChanged(runtime.session);
   }
 
   private send(bytes: Uint8Array, isMarker: boolean): void {

@@ -1,8 +1,8 @@
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
+import { markChanged } from "../../session/changes.ts";
 import { ascend, descendedInto, type GuestPane, isZoomed, leaveGuest, zoom } from "../../session/focus/guests.ts";
 import { leadingClient } from "../../session/lookup.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
 import { keysTo } from "./key-path.ts";
 
@@ -64,7 +64,7 @@ export class GuestLink {
     }
     if (message.type === "shortcuts") {
       pane.guest.ascendKeys = message.ascendKeys;
-      this.runtime.session.changes.changed();
+      markChanged(this.runtime.session);
       return;
     }
     // A guest can take the window, or move the focus, only of those who have given it their keys.
@@ -78,7 +78,7 @@ export class GuestLink {
         else ascend(session, client, pane);
       }
     }
-    reconcile(session);
+    markChanged(session);
   }
 
   /** Tells the guest whatever it does not know yet. */
@@ -109,7 +109,7 @@ export class GuestLink {
     if (pane.id in session.panes) zoom(session, pane, false);
     else if (this.wasZoomed)
       for (const client of session.clients) session.clientRuntime.tellOuterSession(client, { type: "zoom", on: false });
-    reconcile(session);
+    markChanged(session);
   }
 
   private descendedClients(): Client[] {
@@ -130,7 +130,7 @@ export class GuestLink {
       this.owesWelcome = false;
       this.told.clear();
       this.send({ type: "welcome", ...this.surroundings() });
-      this.runtime.session.changes.changed();
+      markChanged(this.runtime.session);
     }
     this.awaitsPong = true;
     this.send({ type: "ping" });
@@ -144,7 +144,7 @@ export class GuestLink {
     if (!this.owesWelcome) this.pinger.setIn(PING_EVERY_MS);
     if (this.pane.guest.answering) return;
     this.pane.guest.answering = true;
-    reconcile(this.session);
+    markChanged(this.session);
   }
 
   private tell(topic: string, message: NestingMessage): void {

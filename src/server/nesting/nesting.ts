@@ -1,8 +1,8 @@
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { decodeNesting, type NestingMessage } from "../../protocol/nesting.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
+import { markChanged } from "../../session/changes.ts";
 import { answerGuest, askedAbout } from "../../session/focus/guests.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Client, Guest, Pane } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 import type { GuestServices } from "./guest-link.ts";
@@ -14,9 +14,7 @@ const MAX_MESSAGES_A_TURN = 32;
 /** However many announcements a pane prints, it gets no more replies than this allows. */
 const LEAST_MS_BETWEEN_WELCOMES = 250;
 
-export interface NestingServices extends GuestServices, OuterServices {
-  readonly revision: number;
-}
+export interface NestingServices extends GuestServices, OuterServices {}
 
 /** The sessions that run in this one's panes, and those in whose panes its clients run. */
 export class Nesting {
@@ -59,10 +57,10 @@ export class Nesting {
     if (this.knownRevision === undefined) this.inheritGuests();
     if (this.inbox.size > 0) this.readInbox();
     if (guests.size > 0) this.checkGuests();
-    if (this.knownRevision === runtime.revision) return;
+    if (this.knownRevision === runtime.session.revision) return;
     if (guests.size > 0) this.answerForClients();
     for (const link of [...guests.values(), ...this.hosts.values()]) link.sessionChanged();
-    this.knownRevision = runtime.revision;
+    this.knownRevision = runtime.session.revision;
   }
 
   /** The guests of the server before this one keep their keys, if they go on answering. */
@@ -123,7 +121,7 @@ export class Nesting {
       const pane = askedAbout(session, client);
       if (!pane || handling === "ask") continue;
       answerGuest(session, client, pane, handling === "never" ? "dismiss" : handling);
-      reconcile(session);
+      markChanged(session);
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
 import { MOUSE_ON } from "../../protocol/tty.ts";
+import { markChanged } from "../../session/changes.ts";
 import { enterFromHost } from "../../session/focus/guests.ts";
-import { reconcile } from "../../session/session.ts";
 import type { OuterSession, Session } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 import { keysTo } from "./key-path.ts";
@@ -58,7 +58,7 @@ export class OuterLink {
     client.outerSession = { ...client.outerSession, ...changeFrom(message) };
     if (message.type === "focus-gained" && message.direction)
       enterFromHost(this.runtime.session, client, message.direction);
-    reconcile(this.runtime.session);
+    markChanged(this.runtime.session);
   }
 
   sessionChanged(): void {
@@ -83,7 +83,7 @@ export class OuterLink {
     const { client } = this.attachment;
     if (++this.unanswered > MAX_UNANSWERED_ANNOUNCEMENTS) {
       client.outerSession = undefined;
-      this.runtime.session.changes.changed();
+      markChanged(this.runtime.session);
     } else {
       this.attachment.writeText(REASSERT_MODES + (client.config.options.mouse_mode ? MOUSE_ON : ""));
       this.announce();

@@ -9,7 +9,8 @@ import { jobExists } from "../../os/process/pty.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
-import { isPlugin, leadingClient, tabOf } from "../../session/lookup.ts";
+import { markChanged } from "../../session/changes.ts";
+import { isPlugin, leadingClient } from "../../session/lookup.ts";
 import { programEnded } from "../../session/panes/panes.ts";
 import { holdFailed } from "../../session/panes/programs.ts";
 import type {
@@ -21,9 +22,8 @@ import type {
   ProcessSummary,
   Submission,
 } from "../../session/ports.ts";
-import { reconcileLocally } from "../../session/session.ts";
+import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Pane, PaneId } from "../../session/state.ts";
-import { markDirty } from "../../session/tab-snapshots.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { ImageBudget } from "../../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../../vt/palette.ts";
@@ -53,8 +53,6 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 
 export interface PaneRuntimeServices extends ActivityServices, StateRuleServices, BellServices, SignalServices {
   readonly loop: Loop;
-  revision: number;
-  titleRevision: number;
   readonly recovery: { readonly screens: ScreenCheckpoints };
   readonly queries: TtyQueries;
   readonly clipboard: Pick<Clipboard, "copyEncoded">;
@@ -121,15 +119,10 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
       },
       retitled: (pane) => {
         this.runtime.session.events.emit({ type: "announced", pane });
-        markDirty(runtime.session.tabs.filter(({ id }) => id === pane.tabId));
-        runtime.titleRevision++;
-        for (const attachment of runtime.attachments) attachment.redraw(false);
+        this.activity.markChangedSoon();
       },
       isAtPrompt: (process) => isAtPrompt(runtime.session, process),
-      paneChanged: (pane) => {
-        markDirty(runtime.session.tabs.filter(({ id }) => id === pane.tabId));
-        runtime.revision++;
-      },
+      markChanged: () => markChanged(runtime.session),
       inputDrained: () => {
         for (const attachment of runtime.attachments) attachment.updateReading();
       },
@@ -143,10 +136,10 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         this.launching.delete(pane);
         runtime.saver.exited(pane, status);
         this.runtime.session.events.emit({ type: "exited", pane, status, failure });
-        const tab = tabOf(runtime.session, pane);
         if (failure) holdFailed(runtime.session, pane, failure, status);
         else programEnded(runtime.session, pane, status);
-        reconcileLocally(runtime.session, tab);
+        markChanged(runtime.session);
+        reconcile(runtime.session);
       },
     };
   }
@@ -269,9 +262,5 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   matchRule(subject: RuleSubject): StateRule | undefined {
     return this.rules.match(subject);
-  }
-
-  reconcileSoon(): void {
-    this.activity.reconcileSoon();
   }
 }

@@ -2,6 +2,7 @@ import type { ReportedState } from "../../protocol/info.ts";
 import { MAX_PAYLOAD_LENGTH } from "../../protocol/nesting.ts";
 import { askForAttention } from "../../session/activity/attention.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
+import { markChanged } from "../../session/changes.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { ProgressKind, TerminalCallbacks } from "../../vt/callbacks.ts";
 import type { Notifications } from "../alerts/notifications.ts";
@@ -58,7 +59,7 @@ export function signalHandlers(
       // A command too brief to be seen working still counts for whoever waits for the pane to become idle again.
       if (pane.activity?.state === "idle" && pane.activity.source !== "report") {
         pane.activity.since = ++session.mark;
-        session.changes.reconcileSoon();
+        markChanged(session);
       }
       session.events.emit({ type: "command-finished", pane, status });
     },

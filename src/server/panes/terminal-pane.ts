@@ -35,8 +35,7 @@ export interface PaneServices extends CallbackServices, QuestionServices {
   nextMark(): number;
   printed(pane: TerminalPane, urgent: boolean): void;
   isAtPrompt(process: ProcessInfo): boolean;
-  /** Its data has changed, though nothing that clients see. */
-  paneChanged(pane: Pane): void;
+  markChanged(): void;
   inputDrained(): void;
   launched(pane: Pane): void;
   /** With `failure`, the program never got going. */
@@ -273,7 +272,7 @@ export class TerminalPane {
       foregroundJob: () => this.backend?.foregroundJob(),
       isAtPrompt: (process) => this.services.isAtPrompt(process),
       write: (bytes) => this.write(bytes),
-      changed: () => this.services.paneChanged(this.pane),
+      changed: () => this.services.markChanged(),
     });
   }
 

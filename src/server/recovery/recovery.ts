@@ -2,11 +2,12 @@ import { messageOf } from "../../base/errors.ts";
 import { system } from "../../os/ffi/system.ts";
 import { Journal } from "../../os/ipc/journal.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
+import { markChanged } from "../../session/changes.ts";
 import { chronicleOf } from "../../session/events/chronicle.ts";
 import { leadingClient, viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile/fit.ts";
+import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Pane } from "../../session/state.ts";
-import { markDirty } from "../../session/tab-snapshots.ts";
 import type { ReturningClient } from "../clients/returning.ts";
 import type { TerminalPane } from "../panes/terminal-pane.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
@@ -81,10 +82,12 @@ export class Recovery {
   commit(): void {
     const { runtime } = this;
     if (runtime.isEnding) return;
+    reconcile(runtime.session);
     this.screens.commit();
     const leader = leadingClient(runtime.session);
-    if (this.committedRevision === runtime.revision && this.committedLeader === leader && !this.logs.isDirty) return;
-    this.committedRevision = runtime.revision;
+    if (this.committedRevision === runtime.session.revision && this.committedLeader === leader && !this.logs.isDirty)
+      return;
+    this.committedRevision = runtime.session.revision;
     this.committedLeader = leader;
     this.guard(() => this.write());
   }
@@ -94,7 +97,8 @@ export class Recovery {
     const { session, panes } = this.runtime;
     // Parsing what is held back may end a pane.
     for (const terminal of [...panes.terminals.values()]) terminal.hurry();
-    markDirty(session.tabs);
+    markChanged(session);
+    reconcile(session);
     const isOwn = journal === this.journal;
     if (isOwn) this.logs.write();
     (isOwn ? this.writer : new CheckpointWriter(journal)).write(session, this.surroundings());

@@ -8,10 +8,11 @@ import { close } from "../../os/ipc/descriptor.ts";
 import { Journal } from "../../os/ipc/journal.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
 import { runningCommand } from "../../session/activity/foreground.ts";
+import { markChanged } from "../../session/changes.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { programEnded } from "../../session/panes/panes.ts";
 import { openLayout } from "../../session/panes/tabs.ts";
-import { reconcile } from "../../session/session.ts";
+import { reconcile } from "../../session/reconcile.ts";
 import type { Pane } from "../../session/state.ts";
 import { Log } from "../../storage/log.ts";
 import { resumeWork } from "../clients/returning.ts";
@@ -174,6 +175,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
     if (isPlugin(pane)) session.paneRuntime.start(pane);
   }
   if (session.tabs.length === 0) openLayout(session, session.headlessClient, defaultLayout(), cwd);
+  markChanged(session);
   reconcile(session);
 
   if (takeover.type === "crash") {
@@ -193,6 +195,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, socket: num
     runtime.saver.exited(pane, null);
     programEnded(session, pane, null);
   }
+  markChanged(session);
   reconcile(session);
   runtime.settings.reload();
   // Waits must be back in place before a flood can scroll their line out of history.

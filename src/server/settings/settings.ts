@@ -11,8 +11,8 @@ import { OPTIONS, type OptionName, type Options } from "../../config/options/opt
 import type { WatchServices } from "../../os/files/path-follower.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import { startOnlyWarnings } from "../../protocol/start-only.ts";
+import { markChanged } from "../../session/changes.ts";
 import { everyone, leadingClient } from "../../session/lookup.ts";
-import { reconcile } from "../../session/session.ts";
 import type { Client, Notice, Session } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 import { type ConfigSource, readOptions, readTextLayer, type StartupConfig } from "../startup.ts";
@@ -173,7 +173,7 @@ export class Settings {
     const hasTurned = dark !== undefined && dark !== client.dark;
     client.dark = dark ?? client.dark;
     this.apply(client);
-    if (this.shareOptions()) reconcile(this.runtime.session);
+    if (this.shareOptions()) markChanged(this.runtime.session);
     if (warns) warn(client, [...warnings, ...startOnlyWarnings(this.beyondClients(layer.options))]);
     const { session } = this.runtime;
     if (!hasTurned || client !== leadingClient(session)) return;
@@ -251,7 +251,7 @@ export class Settings {
           // A server that takes a session over reads the config again, which is no reason to take its greeting down.
           if (told.length > 0 || client.notice?.text !== runtime.greeting?.text) warn(client, told);
         }
-        reconcile(runtime.session);
+        markChanged(runtime.session);
       },
       failed: (error) => {
         for (const client of users()) runtime.tell(client, error);
@@ -291,6 +291,6 @@ export class Settings {
     client.config = this.configOf(client);
     if (client.mode === before.baseMode) client.mode = client.config.baseMode;
     this.runtime.attachmentOf(client)?.configChanged();
-    this.runtime.session.changes.changed();
+    markChanged(this.runtime.session);
   }
 }

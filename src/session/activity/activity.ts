@@ -1,4 +1,5 @@
 import type { ReportedState } from "../../protocol/info.ts";
+import { markChanged } from "../changes.ts";
 import type { ProcessInfo } from "../ports.ts";
 import type { Activity, Claim, Pane, Session, Signals } from "../state.ts";
 import { isAtPrompt, namesOf } from "./foreground.ts";
@@ -60,7 +61,7 @@ export function updateActivity(session: Session, pane: Pane, inspected?: Process
 /** What a pane is doing at this moment. What it finds is kept, so that no change is dated later than it was seen. */
 export function activityOf(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
   if (pane.program.kind === "plugin") return UNKNOWN;
-  if (updateActivity(session, pane, inspected)) session.changes.reconcileSoon();
+  if (updateActivity(session, pane, inspected)) markChanged(session);
   return pane.activity ?? UNKNOWN;
 }
 

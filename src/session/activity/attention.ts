@@ -1,5 +1,6 @@
 import { printable } from "../../config/printable.ts";
 import { REPORTED_STATES, type ReportedState } from "../../protocol/info.ts";
+import { markChanged } from "../changes.ts";
 import { focusedPane, layerOrder } from "../focus/focus.ts";
 import { allPanesOf, floatingPanes, isSelectable, tiledPanes } from "../lookup.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
@@ -16,7 +17,7 @@ export function askForAttention(session: Session, pane: Pane, cause: "bell" | "n
   if (pane.attention && (pane.attentionCause === cause || cause === "bell")) return;
   pane.attention = true;
   pane.attentionCause = cause;
-  session.changes.reconcileSoon();
+  markChanged(session);
 }
 
 /** Only a state that a program has stated, or a rule has recognised, is shown: shells and editors stay unmarked. */

@@ -168,7 +168,7 @@ class Wait {
   }
 
   private hear(event: SessionEvent, pane: Pane): void {
-    if (event.type === "settled") {
+    if (event.type === "changed") {
       this.check(pane);
     } else if (event.type === "ending") {
       const message = `Session "${this.session.name}" ended during the wait.`;

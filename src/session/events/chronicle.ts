@@ -109,7 +109,7 @@ export class Chronicle {
       case "announced":
         this.lookSoon(event.pane);
         break;
-      case "settled":
+      case "changed":
         this.compare();
         break;
       case "exited":

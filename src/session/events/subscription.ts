@@ -127,7 +127,7 @@ export class Subscription {
   }
 
   private hear(event: SessionEvent): void {
-    if (event.type === "settled") for (const pane of this.open) this.deliverSoon(pane);
+    if (event.type === "changed") for (const pane of this.open) this.deliverSoon(pane);
     else if (!("pane" in event) || !this.open.has(event.pane)) return;
     else if (event.type === "output") this.deliverSoon(event.pane);
     else if (event.type === "closing") this.closing(event.pane, this.session.paneRuntime.screenOf(event.pane));

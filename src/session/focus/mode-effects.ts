@@ -1,4 +1,5 @@
 import type { Mode } from "../../config/keys/modes.ts";
+import { markChanged } from "../changes.ts";
 import { viewers } from "../lookup.ts";
 import type { Client, Session } from "../state.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
@@ -16,7 +17,11 @@ export function focusedScreen(session: Session, client: Client): PaneScreen | un
 /** Starts and ends searches and copy cursors, after a client has changed its mode or its focus, or has left. */
 export function modeChanged(session: Session, client: Client, previous: Mode): void {
   if (client.mode === "copy") focusedScreen(session, client)?.startCopying();
-  if (client.mode === "entersearch") focusedScreen(session, client)?.startSearch(session);
+  if (client.mode === "entersearch")
+    focusedScreen(session, client)?.startSearch({
+      slicer: session.scheduler.slicer,
+      counted: () => markChanged(session),
+    });
   if (previous === "copy" || isSearchMode(previous)) endAbandoned(session);
 }
 

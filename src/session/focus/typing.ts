@@ -1,10 +1,10 @@
 import { failed, UserError } from "../../base/errors.ts";
 import { encodeKey } from "../../input/encode-key.ts";
 import type { InputModes } from "../../input/modes.ts";
+import { markChanged } from "../changes.ts";
 import { floatingPanes, isPlugin, requireScreen, tabOf, tiledPanes } from "../lookup.ts";
 import { closePane } from "../panes/panes.ts";
 import { resumePane } from "../panes/programs.ts";
-import { reconcile } from "../session.ts";
 import type { Pane, Session } from "../state.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 
@@ -77,7 +77,7 @@ function terminalScreen(session: Session, pane: Pane): PaneScreen {
 
 function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
   session.mark++;
-  if (screen.resume() || pane.attention) session.changes.changed();
+  if (screen.resume() || pane.attention) markChanged(session);
   pane.attention &&= undefined;
 }
 
@@ -86,6 +86,6 @@ function answerHeldPane(session: Session, pane: Pane, key: string): boolean {
   else if (key === "\x1b") resumePane(session, pane, { kind: "shell" });
   else if (key === "\x03") closePane(session, pane);
   else return false;
-  reconcile(session);
+  markChanged(session);
   return true;
 }

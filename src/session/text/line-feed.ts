@@ -75,7 +75,7 @@ class LineFeed {
     this.stopObserving = session.events.subscribe((event) => {
       if (event.type === "output" && event.pane === pane) this.look();
       // A resize may have joined rows, and girih itself may have written in the pane.
-      else if (event.type === "settled") this.lookSoon();
+      else if (event.type === "changed") this.lookSoon();
     });
   }
 

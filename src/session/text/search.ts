@@ -2,7 +2,6 @@ import type { Eventual } from "../../base/eventual.ts";
 import type { Position } from "../../vt/position.ts";
 import type { Anchor, Terminal } from "../../vt/terminal.ts";
 import { comparePositions, firstRowOfLine } from "../../vt/text.ts";
-import type { SessionPorts } from "../ports.ts";
 import type { Highlight } from "../view/scene.ts";
 import { restartOnReflow } from "./history-reader.ts";
 import type { JobQueue } from "./job-queue.ts";
@@ -10,7 +9,7 @@ import { endRowOf } from "./lines.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Pattern, PatternError, type PatternOptions } from "./search-pattern.ts";
 import { type CellRange, locate, mostRowsOfLine, readLine } from "./search-text.ts";
-import type { Work } from "./slices.ts";
+import type { Slicer, Work } from "./slices.ts";
 
 /** Drawing counts the matches in this many blocks. More are left for the next key, so that a flood costs little. */
 const MAX_BLOCKS_PER_FRAME = 16;
@@ -33,7 +32,11 @@ export interface SearchView {
 }
 
 /** What a search needs of the session. */
-export type SearchPorts = Pick<SessionPorts, "scheduler" | "changes">;
+export interface SearchPorts {
+  slicer: Slicer;
+  /** A count that took several turns is ready to be shown. */
+  counted(): void;
+}
 
 /** A search of one pane: what is sought, and which match is the current one. */
 export class Search {
@@ -141,7 +144,7 @@ export class Search {
       this.startCount(pattern);
     };
     const work = restartOnReflow(terminal, () => find(pattern));
-    return this.view.jobs.run(() => this.ports.scheduler.slicer.run(this.whileSought(pattern, work, arrive)));
+    return this.view.jobs.run(() => this.ports.slicer.run(this.whileSought(pattern, work, arrive)));
   }
 
   /** Does some work, but drops it as soon as the pattern is no longer the one that is sought. */
@@ -192,12 +195,12 @@ export class Search {
     if (this.counting === pattern) return;
     this.counting = pattern;
     const work = restartOnReflow(this.terminal, () => this.count(pattern));
-    const counted = this.ports.scheduler.slicer.run(
+    const counted = this.ports.slicer.run(
       this.whileSought(pattern, work, () => {
         this.counting = undefined;
       }),
     );
-    if (counted) void counted.finally(() => this.ports.changes.changed());
+    if (counted) void counted.finally(() => this.ports.counted());
   }
 
   private *count(pattern: Pattern): Work<void> {

@@ -8,7 +8,9 @@ import { Journal } from "../../../src/os/ipc/journal.ts";
 import { restoreInertScreen } from "../../../src/server/panes/inert-screen.ts";
 import { CheckpointWriter, screenKey } from "../../../src/server/recovery/checkpoint.ts";
 import { readCheckpoint } from "../../../src/server/recovery/checkpoint-reader.ts";
-import { reconcile } from "../../../src/session/session.ts";
+import { markChanged } from "../../../src/session/changes.ts";
+import { fitPanes } from "../../../src/session/panes/programs.ts";
+import { reconcile } from "../../../src/session/reconcile.ts";
 import { describePanes, describeTab } from "../../../src/session/view/describe.ts";
 import { fakeSession, stateOf as plainState } from "../../session/support.ts";
 
@@ -40,6 +42,7 @@ function keptSession(tabCount: number) {
   const saved = { layer: {}, warnings: [], watch: [], stamps: [] };
   const settings = { source: { place: {}, cwd: "/", flags: {} }, saved, startLayers: [] };
   const commit = () => {
+    reconcile(session);
     const { id, view, mode, size, group, marking } = session.headlessClient;
     writer.write(session, { settings, clients: [{ id, view, mode, size, group, marking }], pidOf: () => undefined });
   };
@@ -116,9 +119,6 @@ test.each([1, 2, 3])(
         },
         dice,
       );
-      // This leaves no tab in doubt, or the next checkpoint would find its changes whatever the action declares.
-      reconcile(session);
-      commit();
       // Many calls are refused, and some need a world that this session lacks. Those must leave nothing out either.
       Promise.try(act, name, args).catch(() => {});
       commit();
@@ -129,7 +129,7 @@ test.each([1, 2, 3])(
       expect(Bun.deepEquals(state, stateOf(session)), `${name} ${JSON.stringify(args)}`).toBe(true);
       expect(Object.keys(state.panes)).toEqual(Object.keys(session.panes));
       const fitted = { ...sizes };
-      reconcile(session);
+      for (const tab of session.tabs) fitPanes(session, tab);
       expect(sizes, name).toEqual(fitted);
     }
   },
@@ -145,7 +145,26 @@ test("an action writes and lays out only the tab that it changes, however many t
   commit();
 
   expect(put.mock.calls.map(([, bytes]) => JSON.parse(bytes).edition?.tab.id ?? "session")).toEqual([1, "session"]);
-  expect([...fitted]).toEqual([1, session.headlessClient.view.tabId]);
+  expect([...fitted]).toEqual([session.headlessClient.view.tabId, 1]);
+});
+
+test("a write deep in a tab that nobody views is checkpointed, with no word of where it was", () => {
+  const { session, journal, commit } = keptSession(3);
+  const pane = session.panes.terminal_0;
+  const writes = [
+    () => Object.assign(pane.attributes, { name: "logs" }),
+    () => Reflect.deleteProperty(pane.attributes, "name"),
+    () => Object.assign(pane, { jobLines: [] }),
+    () => pane.jobLines.push({ job: 7, text: "make" }),
+    () => Object.assign(pane.jobLines[0], { text: "make test" }),
+    () => Object.assign(session.tabs[0].swap.tiled, { dirty: true }),
+  ];
+  for (const write of writes) {
+    write();
+    markChanged(session);
+    commit();
+    expect(readCheckpoint(journal).state, `${write}`).toEqual(stateOf(session));
+  }
 });
 
 test("a checkpoint that is cut short leaves the one before it", () => {

@@ -1,8 +1,8 @@
 import { invalid } from "../../../base/errors.ts";
 import { bool, choice, double, json, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { ZELLIJ_VERSION } from "../../../protocol/zellij-version.ts";
+import { markChanged } from "../../../session/changes.ts";
 import { closeAnyPane, hidePane, showPane } from "../../../session/panes/background.ts";
-import { reconcile } from "../../../session/session.ts";
 import { defineCommand, type PluginContext } from "../define.ts";
 import * as events from "../events/index.ts";
 import { CustomMessage, Timer } from "../events/own.ts";
@@ -27,7 +27,7 @@ const eventNames = json(checkEventNames);
 function rearrange({ session }: PluginContext, change: () => void): void {
   if (session.tabs.length === 0) return;
   change();
-  reconcile(session);
+  markChanged(session);
 }
 
 function isOpen({ session, pane }: PluginContext): boolean {

@@ -47,7 +47,7 @@ export const PluginConfigurationChanged = defineEvent({
     let alias = aliasOf(context, undefined);
     const ownEntries = Object.entries(context.configuration).filter(([name, value]) => alias.settings[name] !== value);
     observeUntil(context.session, signal, ({ type }) => {
-      if (type !== "settled" || context.client.config === config) return;
+      if (type !== "changed" || context.client.config === config) return;
       config = context.client.config;
       const before = alias;
       alias = aliasOf(context, alias.name);

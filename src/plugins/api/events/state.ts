@@ -105,7 +105,7 @@ export const PaneRenderReport = defineEvent({
     signal.addEventListener("abort", () => cancel?.());
     observeUntil(session, signal, (event) => {
       if (event.type === "output") printed.add(event.pane);
-      else if (event.type === "settled") hasSettled = true;
+      else if (event.type === "changed") hasSettled = true;
       else return;
       cancel ??= session.scheduler.after(REPORT_INTERVAL_MS, report);
     });

@@ -4,11 +4,13 @@ import type { Loop } from "../../../os/loop/loop.ts";
 import type { PluginMouse } from "../../../plugins/api/api.ts";
 import type { PluginInstances } from "../../../plugins/host/instances.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
+import { markChanged } from "../../../session/changes.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
 import type { Arrangement, Slot } from "../../../session/geometry/arrangement.ts";
 import { activeTab } from "../../../session/lookup.ts";
 import { isMobilePart } from "../../../session/mobile/bars.ts";
 import { arrangeFor } from "../../../session/mobile/view.ts";
+import { reconcile } from "../../../session/reconcile.ts";
 import type { Client, Pane, Session, Tab } from "../../../session/state.ts";
 import type { PaneScreen } from "../../../session/text/pane-screen.ts";
 import { clamp } from "../../../vt/limits.ts";
@@ -34,7 +36,6 @@ export interface MouseServices {
   readonly session: Session;
   readonly loop: Loop;
   readonly isEnding: boolean;
-  readonly revision: number;
   readonly inputHolds: InputHolds;
   readonly plugins: Pick<PluginInstances, "send">;
   noteInput(client: Client): void;
@@ -58,7 +59,9 @@ export class MouseContext {
 
   /** Every motion of the pointer needs this, so it is worked out once for each change of the session. */
   get sight(): ViewCache {
-    const { revision, session } = this.runtime;
+    const { session } = this.runtime;
+    reconcile(session);
+    const { revision } = session;
     // A mobile view also moves when a pane prints.
     if (this.known?.revision === revision && !this.client.mobile) return this.known;
     const tab = activeTab(session, this.client);
@@ -116,7 +119,7 @@ export class MouseContext {
     const { session, plugins } = this.runtime;
     const isOpen = pane.id in session.panes || isMobilePart(pane);
     if (isOpen && plugins.send(pane, this.client, { type: "mouse", data: { action, ...at } })) {
-      session.changes.changed();
+      markChanged(session);
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { MouseEvent } from "../../../input/mouse.ts";
 import type { Point } from "../../../layout/rect.ts";
+import { markChanged } from "../../../session/changes.ts";
 import type { Slot } from "../../../session/geometry/arrangement.ts";
 import { isPlugin } from "../../../session/lookup.ts";
 import type { Client, Pane } from "../../../session/state.ts";
@@ -67,6 +68,6 @@ export class Hover {
     const { runtime, client } = this.context;
     if (!movePointer(runtime.session, client, spot, hover)) return;
     // Nobody else sees it.
-    runtime.attachmentOf(client)?.redraw(true);
+    markChanged(runtime.session);
   }
 }

@@ -1,11 +1,11 @@
 import { attempt } from "../../../base/eventual.ts";
 import { ALT } from "../../../input/key.ts";
 import type { MouseButton, MouseEvent } from "../../../input/mouse.ts";
+import { markChanged } from "../../../session/changes.ts";
 import { ascend, descendedInto } from "../../../session/focus/guests.ts";
 import type { Slot } from "../../../session/geometry/arrangement.ts";
 import { isPlugin } from "../../../session/lookup.ts";
 import { mobilePartPane } from "../../../session/mobile/bars.ts";
-import { reconcile } from "../../../session/session.ts";
 import type { Client, Pane } from "../../../session/state.ts";
 import { lookUpMarksAt, markAt } from "../../../session/view/highlights.ts";
 import type { MouseServices } from "./context.ts";
@@ -85,7 +85,7 @@ export class Mouse {
     // A click on a bar or a frame moves no focus, and must still be a way out.
     if (guest && !isInGuest && !isKeyRow && !runtime.isEnding && descendedInto(session, client) === guest) {
       ascend(session, client, guest);
-      reconcile(session);
+      markChanged(session);
     }
     this.active = gesture && { gesture, held: new Set([event.button]), last: event };
   }

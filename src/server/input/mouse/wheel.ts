@@ -2,6 +2,7 @@ import { encodeKey } from "../../../input/encode-key.ts";
 import { ALT, CTRL } from "../../../input/key.ts";
 import type { MouseEvent } from "../../../input/mouse.ts";
 import type { Point } from "../../../layout/rect.ts";
+import { markChanged } from "../../../session/changes.ts";
 import { descendedInto } from "../../../session/focus/guests.ts";
 import type { Slot } from "../../../session/geometry/arrangement.ts";
 import { isPlugin } from "../../../session/lookup.ts";
@@ -41,7 +42,7 @@ export class Wheel {
   private pan(x: number, y: number): boolean {
     const { runtime, client } = this.context;
     if (!client.mobile || !panBy(runtime.session, client, { x, y })) return false;
-    runtime.attachmentOf(client)?.redraw(true);
+    markChanged(runtime.session);
     return true;
   }
 
