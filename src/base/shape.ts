@@ -1,9 +1,9 @@
-// Shapes check JSON that was stored by an earlier process, and give it its type.
+// Shapes check JSON that comes from another process, in a file or a message, and give it its type.
 
 /** The value does not have its shape. The message starts with the path to the part that is wrong. */
 export class ShapeError extends Error {}
 
-/** Where a value lies in its document, and what is told of the parts that have to be left out. */
+/** Where a value lies in its document, and who is told of the parts that have to be left out. */
 export interface Place {
   readonly path: string;
   dropped(reason: string): void;
@@ -11,17 +11,43 @@ export interface Place {
 
 export type Shape<Value> = (value: unknown, place: Place) => Value;
 
-/** A shape for every field, so that a type cannot gain, lose or rename one without its stored form being looked at. */
+/** A shape for every field, so that a type cannot gain, lose or rename one without its shape being looked at. */
 export type Fields<Value> = { readonly [Name in keyof Required<Value>]: Shape<Value[Name]> };
 
-function within(place: Place, key: string | number): Place {
-  return { path: `${place.path}.${key}`, dropped: place.dropped };
+/** Its path is spelled out only for an error. */
+class InnerPlace implements Place {
+  constructor(
+    private readonly outer: Place,
+    private readonly key: string | number,
+  ) {}
+
+  get path(): string {
+    return `${this.outer.path}.${this.key}`;
+  }
+
+  dropped(reason: string): void {
+    this.outer.dropped(reason);
+  }
+}
+
+/** Checks a whole document, which errors call `name`. `refusal` turns their reason into the error to throw. */
+export function readAs<Value>(
+  shape: Shape<Value>,
+  document: unknown,
+  name: string,
+  refusal: (reason: string) => Error,
+): Value {
+  try {
+    return shape(document, { path: name, dropped: () => {} });
+  } catch (error) {
+    throw error instanceof ShapeError ? refusal(error.message) : error;
+  }
 }
 
 export function accepting<Value>(kind: string, accepts: (value: unknown) => boolean): Shape<Value> {
-  return (value, { path }) => {
+  return (value, place) => {
     if (accepts(value)) return value as Value;
-    throw new ShapeError(`${path} is ${value === undefined ? "missing" : `not ${kind}`}`);
+    throw new ShapeError(`${place.path} is ${value === undefined ? "missing" : `not ${kind}`}`);
   };
 }
 
@@ -30,11 +56,26 @@ export const flag: Shape<boolean> = accepting("true or false", (value) => typeof
 export const number: Shape<number> = accepting("a number", Number.isFinite);
 export const integer: Shape<number> = accepting("a whole number", Number.isSafeInteger);
 
-const anyList: Shape<unknown[]> = accepting("a list", Array.isArray);
 const anyObject: Shape<Record<string, unknown>> = accepting(
   "an object",
   (value) => typeof value === "object" && value !== null && !Array.isArray(value),
 );
+
+/** For a part that whoever uses it checks. */
+export function unchecked<Value>(value: unknown): Value {
+  return value as Value;
+}
+
+export function integerIn(lowest: number, highest: number): Shape<number> {
+  return accepting(
+    `a whole number from ${lowest} to ${highest}`,
+    (value) => Number.isInteger(value) && Number(value) >= lowest && Number(value) <= highest,
+  );
+}
+
+export function matching(kind: string, pattern: RegExp): Shape<string> {
+  return accepting(kind, (value) => typeof value === "string" && pattern.test(value));
+}
 
 export function oneOf<const Value>(...choices: readonly Value[]): Shape<Value> {
   return accepting(`one of ${choices.join(", ")}`, (value) => choices.includes(value as Value));
@@ -53,12 +94,32 @@ export function optional<Value>(shape: Shape<Value>): Shape<Value | undefined> {
   };
 }
 
+/** Unlike with `optional`, a value that is there must be right. */
+export function ifPresent<Value>(shape: Shape<Value>): Shape<Value | undefined> {
+  return (value, place) => (value === undefined ? undefined : shape(value, place));
+}
+
+/** A missing value is read as if `fallback` had been there, so its own parts get their defaults too. */
+export function withDefault<Value>(shape: Shape<Value>, fallback: unknown): Shape<Value> {
+  return (value, place) => shape(value === undefined ? fallback : value, place);
+}
+
+/** Like `withDefault`, but a value that is wrong is replaced too. */
+export function orElse<Value>(shape: Shape<Value>, fallback: unknown): Shape<Value> {
+  const attempt = optional(shape);
+  return (value, place) => attempt(value, place) ?? shape(fallback, place);
+}
+
 export function nullable<Value>(shape: Shape<Value>): Shape<Value | null> {
   return (value, place) => (value === null ? null : shape(value, place));
 }
 
-export function list<Entry>(entry: Shape<Entry>): Shape<Entry[]> {
-  return (value, place) => anyList(value, place).map((each, index) => entry(each, within(place, index)));
+export function list<Entry>(entry: Shape<Entry>, longest: number = Number.POSITIVE_INFINITY): Shape<Entry[]> {
+  const whole = accepting<unknown[]>(
+    Number.isFinite(longest) ? `a list of at most ${longest}` : "a list",
+    (value) => Array.isArray(value) && value.length <= longest,
+  );
+  return (value, place) => whole(value, place).map((each, index) => entry(each, new InnerPlace(place, index)));
 }
 
 export function tuple<Value extends readonly unknown[]>(
@@ -69,14 +130,16 @@ export function tuple<Value extends readonly unknown[]>(
     (value) => Array.isArray(value) && value.length === entries.length,
   );
   return (value, place) =>
-    whole(value, place).map((each, index) => entries[index]!(each, within(place, index))) as unknown as Value;
+    whole(value, place).map((each, index) => entries[index]!(each, new InnerPlace(place, index))) as unknown as Value;
 }
 
-/** An object with any field names. */
+/** An object with any field names. An `optional` entry that is dropped is left out. */
 export function dictionary<Entry>(entry: Shape<Entry>): Shape<Record<string, Entry>> {
   return (value, place) =>
     Object.fromEntries(
-      Object.entries(anyObject(value, place)).map(([key, each]) => [key, entry(each, within(place, key))]),
+      Object.entries(anyObject(value, place))
+        .map(([key, each]) => [key, entry(each, new InnerPlace(place, key))])
+        .filter(([, read]) => read !== undefined),
     );
 }
 
@@ -88,8 +151,12 @@ export function record<Value>(fields: Fields<Value>): Shape<Value> {
     for (const name of Object.keys(source)) {
       if (!Object.hasOwn(fields, name)) place.dropped(`${place.path}.${name} is not a known field`);
     }
-    const entries = shapes.map(([name, shape]) => [name, shape(source[name], within(place, name))]);
-    return Object.fromEntries(entries.filter(([, read]) => read !== undefined));
+    const result: Record<string, unknown> = {};
+    for (const [name, shape] of shapes) {
+      const read = shape(source[name], new InnerPlace(place, name));
+      if (read !== undefined) result[name] = read;
+    }
+    return result as Value;
   };
 }
 
@@ -104,16 +171,22 @@ export function byField<Value>(variants: Readonly<Record<string, Shape<Value>>>)
   };
 }
 
+/** The other fields of each member of a union, under that member's `Tag`. */
+export type Variants<Value extends Record<Tag, string>, Tag extends string> = {
+  readonly [Name in Value[Tag]]: Fields<Omit<Value & Record<Tag, Name>, Tag>>;
+};
+
 /** One of several records, told apart by the value of the field `tag`. */
 export function byTag<Value extends Record<Tag, string>, const Tag extends string>(
   tag: Tag,
-  variants: { readonly [Name in Value[Tag]]: Fields<Omit<Value & Record<Tag, Name>, Tag>> },
+  variants: Variants<Value, Tag>,
 ): Shape<Value> {
   const name = oneOf(...Object.keys(variants));
   const shapes = new Map(
     Object.entries<object>(variants).map(([key, fields]) => [key, record({ [tag]: name, ...fields })] as const),
   );
-  return (value, place) => shapes.get(name(anyObject(value, place)[tag], within(place, tag)))!(value, place) as Value;
+  return (value, place) =>
+    shapes.get(name(anyObject(value, place)[tag], new InnerPlace(place, tag)))!(value, place) as Value;
 }
 
 /** For a shape that contains itself. */

@@ -1,14 +1,12 @@
 import { messageOf, UserError } from "../base/errors.ts";
 import { printable } from "../config/printable.ts";
-import { type Admission, COOKIE_NAME, type ListedSession } from "../protocol/web.ts";
+import { type Admission, COOKIE_NAME, COOKIE_VALUE, type ListedSession } from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
 
 export const ANSWER_LIMIT_MS = 15_000;
 const MAX_ANSWER_BYTES = 1024 * 1024;
 const MAX_QUOTED_CHARACTERS = 300;
 const [UNAUTHORIZED, TOO_MANY_REQUESTS, FIRST_SERVER_ERROR] = [401, 429, 500];
-/** What a cookie's value may hold. */
-export const COOKIE_VALUE = /^[\x21\x23-\x2b\x2d-\x3a\x3c-\x5b\x5d-\x7e]{1,1024}$/;
 
 /** Which certificates are believed. `authority` is PEM text, and stands in for the system's authorities. */
 export interface Trust {

@@ -1,43 +1,26 @@
-import { existsSync, readFileSync } from "node:fs";
-import { failed } from "../base/errors.ts";
-import { COOKIE_VALUE, readObject } from "../client/web-site.ts";
-import { reasonOf } from "../os/files/files.ts";
-import { replacePrivateFile } from "../os/files/replace-file.ts";
+// The session tokens that `attach --remember` keeps for other machines' web servers.
+
+import { dictionary, unchecked } from "../base/shape.ts";
+import { COOKIE_VALUE } from "../protocol/web.ts";
+import { type JsonFile, readJsonFile, writeJsonFile } from "./json-file.ts";
 import { dataHome } from "./paths.ts";
 
-const FORMAT = 1;
-const HINT = "It is left as it is. Removing it only means logging in again.";
-
-function loginFile(): string {
-  return `${dataHome()}/girih/remote-logins.json`;
-}
-
-function readText(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch (error) {
-    throw failed(`Cannot read ${path}: ${reasonOf(error)}.`, HINT);
-  }
-}
-
 /** Session tokens, by their server's origin and prefix. */
-function readLogins(): Record<string, unknown> {
-  const path = loginFile();
-  if (!existsSync(path)) return {};
-  const { format, logins } = readObject(readText(path));
-  if (format === FORMAT && typeof logins === "object") return { ...logins };
-  throw failed(`${path} is damaged, or is not in format ${FORMAT}, which is all that this version reads.`, HINT);
-}
+const LOGINS: JsonFile<Record<string, unknown>> = {
+  path: () => `${dataHome()}/girih/remote-logins.json`,
+  format: 1,
+  field: "logins",
+  shape: dictionary(unchecked),
+  hint: "It is left as it is. Removing it only means logging in again.",
+};
 
 export function savedLogin(base: string): string | undefined {
-  const cookie = readLogins()[base];
+  const cookie = readJsonFile(LOGINS)?.[base];
   return typeof cookie === "string" && COOKIE_VALUE.test(cookie) ? cookie : undefined;
 }
 
 /** With no session token, the server's is forgotten. */
 export function saveLogin(base: string, cookie: string | undefined): void {
-  const logins = readLogins();
-  if (logins[base] === cookie) return;
-  const stored = { format: FORMAT, logins: { ...logins, [base]: cookie } };
-  replacePrivateFile(loginFile(), `${JSON.stringify(stored, undefined, 2)}\n`);
+  const logins = readJsonFile(LOGINS);
+  if (logins?.[base] !== cookie) writeJsonFile(LOGINS, { ...logins, [base]: cookie });
 }

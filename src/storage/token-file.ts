@@ -1,18 +1,15 @@
-import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { failed } from "../base/errors.ts";
+import { accepting, flag, list, matching, record, text } from "../base/shape.ts";
 import { type After, within } from "../base/timeout.ts";
 import { reasonOf, stampOf } from "../os/files/files.ts";
-import { replacePrivateFile } from "../os/files/replace-file.ts";
 import { tryLock } from "../os/ipc/descriptor.ts";
+import { type JsonFile, readJsonFile, writeJsonFile } from "./json-file.ts";
 import { dataHome } from "./paths.ts";
 
-const FORMAT = 1;
-/** Several times what the most tokens and logins take. */
-const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const LOCK_RETRY_MS = 5;
 const LOCK_LIMIT_MS = 5000;
-const HINT = "It is left as it is. Removing it revokes every token.";
 
 /** A session token. Times are in milliseconds since 1970, and hashes are SHA-256 in hexadecimal. */
 export interface StoredLogin {
@@ -34,47 +31,37 @@ export function tokenFile(): string {
   return `${dataHome()}/girih/web/tokens.json`;
 }
 
-function isHash(value: unknown): boolean {
-  return typeof value === "string" && /^[\da-f]{64}$/.test(value);
-}
+const hash = matching("a SHA-256 hash", /^[\da-f]{64}$/);
+const time = accepting<number>(
+  "a time",
+  (value) => typeof value === "number" && !Number.isNaN(new Date(value).getTime()),
+);
 
-function isTime(value: unknown): boolean {
-  return typeof value === "number" && !Number.isNaN(new Date(value).getTime());
-}
+const TOKENS: JsonFile<StoredToken[]> = {
+  path: tokenFile,
+  format: 1,
+  field: "tokens",
+  shape: list(
+    record<StoredToken>({
+      name: text,
+      hash,
+      readOnly: flag,
+      created: time,
+      logins: list(record<StoredLogin>({ hash, expires: time })),
+    }),
+  ),
+  hint: "It is left as it is. Removing it revokes every token.",
+};
 
-function isToken(token: Partial<StoredToken> | null): boolean {
-  return (
-    typeof token?.name === "string" &&
-    isHash(token.hash) &&
-    typeof token.readOnly === "boolean" &&
-    isTime(token.created) &&
-    Array.isArray(token.logins) &&
-    token.logins.every((login) => isHash(login?.hash) && isTime(login.expires))
-  );
-}
-
-function parse(path: string): StoredToken[] {
-  let stored: { format?: unknown; tokens?: unknown } | null;
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return [];
-    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error("it is too large, or is not a file");
-    stored = JSON.parse(readFileSync(path, "utf8"));
-  } catch (error) {
-    throw failed(`Cannot read ${path}: ${error instanceof SyntaxError ? "it is damaged" : reasonOf(error)}.`, HINT);
-  }
-  if (stored?.format !== FORMAT)
-    throw failed(`${path} is not in format ${FORMAT}, which is all that this version of girih reads.`, HINT);
-  if (Array.isArray(stored.tokens) && stored.tokens.every(isToken)) return stored.tokens;
-  throw failed(`Cannot read ${path}: it is damaged.`, HINT);
+function parse(): StoredToken[] {
+  return readJsonFile(TOKENS) ?? [];
 }
 
 /** While the file is unchanged this costs one `stat`. */
 export function readTokens(): readonly StoredToken[] {
-  const path = tokenFile();
-  const stamp = stampOf(path);
-  if (stamp === undefined) return parse(path);
-  if (cached?.stamp !== stamp) cached = { stamp, tokens: parse(path) };
+  const stamp = stampOf(tokenFile());
+  if (stamp === undefined) return parse();
+  if (cached?.stamp !== stamp) cached = { stamp, tokens: parse() };
   return cached.tokens;
 }
 
@@ -103,10 +90,10 @@ export async function changeTokens<Result>(change: (tokens: StoredToken[]) => Re
       if (performance.now() > limit) throw failed(`Another process is keeping ${path} locked.`, "Try again.");
       await within(new Promise(() => {}), LOCK_RETRY_MS, after);
     }
-    const tokens = parse(path);
+    const tokens = parse();
     for (const token of tokens) token.logins = token.logins.filter(({ expires }) => expires > Date.now());
     const result = change(tokens);
-    replacePrivateFile(path, `${JSON.stringify({ format: FORMAT, tokens }, undefined, 2)}\n`);
+    writeJsonFile(TOKENS, tokens);
     forgetReadTokens();
     return result;
   } finally {

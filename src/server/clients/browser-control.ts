@@ -1,49 +1,29 @@
+// Checks the control messages that the web server passes on from a browser.
+
 import { invalid } from "../../base/errors.ts";
+import { byTag, flag, ifPresent, integerIn, list, nullable, readAs, type Variants } from "../../base/shape.ts";
 import { MAX_PAYLOAD_LENGTH } from "../../protocol/nesting.ts";
 import { MAX_WEB_CELLS, type SessionControl } from "../../protocol/web.ts";
 
-interface Check {
-  wanted: string;
-  passes(value: unknown): boolean;
-}
+const id = integerIn(0, 2 ** 32 - 1);
+const distance = integerIn(-MAX_WEB_CELLS, MAX_WEB_CELLS);
 
-function integer(least: number, most: number): Check {
-  return {
-    wanted: `an integer from ${least} to ${most}`,
-    passes: (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most,
-  };
-}
-
-const FLAG: Check = { wanted: "true or false", passes: (value) => typeof value === "boolean" };
-const CHOICE: Check = { wanted: "true, false or null", passes: (value) => FLAG.passes(value ?? false) };
-const ID = integer(0, 2 ** 32 - 1);
-const DISTANCE = integer(-MAX_WEB_CELLS, MAX_WEB_CELLS);
-const BYTES: Check = {
-  wanted: `a list of at most ${MAX_PAYLOAD_LENGTH} bytes`,
-  passes: (value) => Array.isArray(value) && value.length <= MAX_PAYLOAD_LENGTH && value.every(integer(0, 255).passes),
-};
-
-const FIELDS: { [Control in SessionControl as Control["type"]]: Record<Exclude<keyof Control, "type">, Check> } = {
-  SoftKeyboardVisibilityChanged: { visible: FLAG },
-  NestedSessionFrameFromHost: { payload_bytes: BYTES },
-  FocusPane: { pane_id: ID, is_plugin: FLAG },
-  NewPaneInTab: { tab_id: ID },
+const CONTROLS: Variants<SessionControl, "type"> = {
+  SoftKeyboardVisibilityChanged: { visible: flag },
+  NestedSessionFrameFromHost: { payload_bytes: list(integerIn(0, 255), MAX_PAYLOAD_LENGTH) },
+  FocusPane: { pane_id: id, is_plugin: flag },
+  NewPaneInTab: { tab_id: id },
   NewTab: {},
-  SetMobileRenderPreferences: { single_pane: FLAG, fit: FLAG },
-  DescribeDevice: { is_phone: FLAG, wants_mobile: CHOICE },
-  Pan: { columns: DISTANCE, rows: DISTANCE },
-  SetDark: { dark: FLAG },
+  SetMobileRenderPreferences: { single_pane: flag, fit: flag },
+  DescribeDevice: { is_phone: flag, wants_mobile: ifPresent(nullable(flag)) },
+  Pan: { columns: distance, rows: distance },
+  SetDark: { dark: flag },
 };
+const control = byTag<SessionControl, "type">("type", CONTROLS);
 
 /** Takes any JSON, and keeps only the known fields. Undefined if its type is unknown. Throws if a field is wrong. */
 export function readControl(json: unknown): SessionControl | undefined {
-  const given: Record<string, unknown> = Object(json);
-  const { type } = given;
-  if (typeof type !== "string" || !Object.hasOwn(FIELDS, type)) return undefined;
-  const control: Record<string, unknown> = { type };
-  for (const [name, check] of Object.entries<Check>(FIELDS[type as keyof typeof FIELDS])) {
-    if (!check.passes(given[name])) throw invalid(`The ${name} of ${type} must be ${check.wanted}.`);
-    control[name] = given[name];
-  }
-  return control as SessionControl;
+  const { type } = Object(json);
+  if (typeof type !== "string" || !Object.hasOwn(CONTROLS, type)) return undefined;
+  return readAs(control, json, type, (reason) => invalid(`${reason}.`));
 }

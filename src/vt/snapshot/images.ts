@@ -1,3 +1,4 @@
+import { ifPresent, readAs, type Shape } from "../../base/shape.ts";
 import { graphicsOf } from "../graphics/graphics.ts";
 import { BYTES_PER_PIXEL, isAllowedSize, makePicture } from "../graphics/picture.ts";
 import { type Geometry, geometryOf, type Placement, type VirtualPlacement } from "../graphics/placement.ts";
@@ -5,7 +6,7 @@ import type { PixelRect } from "../graphics/view.ts";
 import { MAX_DIMENSION, MAX_IMAGE_SIDE, MAX_IMAGES, MAX_PLACEMENTS, MAX_VIRTUAL_PLACEMENTS } from "../limits.ts";
 import type { TerminalState } from "../screen/state.ts";
 import { damaged, type SnapshotReader, type SnapshotWriter, type Span } from "./container.ts";
-import { flag, fraction, integer, list, object, orElse, type Shape, spanShape } from "./shape.ts";
+import { flagField, fractionField, integerField, listField, recordField, spanField } from "./fields.ts";
 
 const MAX_ID = 2 ** 32 - 1;
 
@@ -45,7 +46,7 @@ export function saveImages(state: TerminalState, writer: SnapshotWriter): SavedI
 }
 
 export function restoreImages(state: TerminalState, document: unknown, reader: SnapshotReader): void {
-  const saved = imagesShape()(document, "images");
+  const saved = readAs(imagesShape(), document, "images", damaged);
   const { store } = graphicsOf(state);
   // All is checked before any of it is counted against the session's memory.
   const pixels = saved.images.map(({ width, height, rgba }) => {
@@ -69,30 +70,33 @@ export function restoreImages(state: TerminalState, document: unknown, reader: S
 }
 
 function imagesShape(): Shape<SavedImages> {
-  const id = integer(MAX_ID);
-  const side = integer(MAX_IMAGE_SIDE, 1);
-  const cells = integer(MAX_DIMENSION, 1);
-  const length = fraction(2 * Math.max(MAX_DIMENSION, MAX_IMAGE_SIDE));
+  const id = integerField(MAX_ID);
+  const side = integerField(MAX_IMAGE_SIDE, 1);
+  const cells = integerField(MAX_DIMENSION, 1);
+  const length = fractionField(2 * Math.max(MAX_DIMENSION, MAX_IMAGE_SIDE));
   const geometry: { [Name in keyof Geometry]: Shape<Geometry[Name]> } = {
-    row: integer(Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER),
-    column: integer(),
+    row: integerField(Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER),
+    column: integerField(),
     columns: cells,
     rows: cells,
-    source: object<PixelRect>({ x: length, y: length, width: length, height: length }),
+    source: recordField<PixelRect>({ x: length, y: length, width: length, height: length }),
     left: length,
     top: length,
     width: length,
     height: length,
   };
-  const virtual = list(object<VirtualPlacement>({ ...geometry, id }), MAX_VIRTUAL_PLACEMENTS);
-  const image = object<SavedImage>({ id, number: id, width: side, height: side, rgba: spanShape(), virtual });
-  const placement = object<SavedPlacement>({
+  const virtual = listField(recordField<VirtualPlacement>({ ...geometry, id }), MAX_VIRTUAL_PLACEMENTS);
+  const image = recordField<SavedImage>({ id, number: id, width: side, height: side, rgba: spanField, virtual });
+  const placement = recordField<SavedPlacement>({
     ...geometry,
     id,
-    z: integer(MAX_ID, -MAX_ID),
-    onAlternate: flag(),
-    image: integer(MAX_IMAGES),
-    shown: orElse(spanShape(), undefined),
+    z: integerField(MAX_ID, -MAX_ID),
+    onAlternate: flagField(),
+    image: integerField(MAX_IMAGES),
+    shown: ifPresent(spanField),
   });
-  return object<SavedImages>({ images: list(image, MAX_IMAGES), placements: list(placement, MAX_PLACEMENTS) });
+  return recordField<SavedImages>({
+    images: listField(image, MAX_IMAGES),
+    placements: listField(placement, MAX_PLACEMENTS),
+  });
 }

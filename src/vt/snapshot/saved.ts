@@ -1,3 +1,4 @@
+import { dictionary, ifPresent, readAs, type Shape, unchecked, withDefault } from "../../base/shape.ts";
 import type { InputModes } from "../../input/modes.ts";
 import { MAX_CODE_POINT, PROTECTED } from "../cell.ts";
 import type { Charsets } from "../charsets.ts";
@@ -26,20 +27,17 @@ import {
   type TerminalState,
 } from "../screen/state.ts";
 import type { SavedString } from "../sequences/dispatcher.ts";
-import type { Span } from "./container.ts";
+import { damaged, type Span } from "./container.ts";
 import {
-  dictionary,
-  flag,
-  flagsOf,
-  integer,
-  label,
-  list,
-  object,
-  oneOf,
-  orElse,
-  type Shape,
-  spanShape,
-} from "./shape.ts";
+  choiceField,
+  flagField,
+  flagFields,
+  integerField,
+  labelField,
+  listField,
+  recordField,
+  spanField,
+} from "./fields.ts";
 import type { SavedStyles } from "./styles.ts";
 
 const MAX_WORD = 2 ** 31 - 1;
@@ -98,7 +96,7 @@ export interface SavedTerminal extends SavedSize, SavedStyles {
   onAlternate: boolean;
   links: SavedLinks;
   history: Omit<SavedHistory, "chunks"> & { chunks: Stored<SavedChunk>[] };
-  /** See images.ts, which is loaded only for a terminal that has any. */
+  /** images.ts checks and reads them. */
   images: unknown;
   /** Without these two, the parser is at rest. */
   parser: SavedParser | undefined;
@@ -107,140 +105,146 @@ export interface SavedTerminal extends SavedSize, SavedStyles {
 
 /** Shapes are built for each use, so that a process that restores nothing pays nothing. */
 export function readSaved(document: unknown): SavedTerminal {
-  const dimension = integer(MAX_DIMENSION, 1);
-  const size = object<SavedSize>({ columns: dimension, rows: dimension })(document, "terminal");
+  const dimension = integerField(MAX_DIMENSION, 1);
+  const size = readAs(recordField<SavedSize>({ columns: dimension, rows: dimension }), document, "terminal", damaged);
   const screen = screenShape(size);
-  return object<SavedTerminal>({
+  const terminal = recordField<SavedTerminal>({
     columns: dimension,
     rows: dimension,
     plain: plainShape(size),
-    tabStops: spanShape(),
+    tabStops: spanField,
     main: screen,
-    alternate: orElse(screen, undefined),
-    onAlternate: flag(),
-    styles: spanShape(),
-    styleIds: orElse(list(integer()), undefined),
-    links: object<SavedLinks>({
-      ids: list(integer(MAX_WORD), MAX_LINKS),
-      keys: list(label(2 * MAX_LABEL_BYTES + 1), MAX_LINKS),
-      lastId: integer(MAX_WORD),
+    alternate: ifPresent(screen),
+    onAlternate: flagField(),
+    styles: spanField,
+    styleIds: ifPresent(listField(integerField())),
+    links: recordField<SavedLinks>({
+      ids: listField(integerField(MAX_WORD), MAX_LINKS),
+      keys: listField(labelField(2 * MAX_LABEL_BYTES + 1), MAX_LINKS),
+      lastId: integerField(MAX_WORD),
     }),
     history: historyShape(size),
-    images: (images) => images,
-    parser: orElse(parserShape(), undefined),
-    string: orElse(
-      object<Stored<SavedString>>({
-        kind: oneOf("other", "osc", "dcs", "apc"),
-        key: orElse(integer(MAX_WORD, -MAX_WORD), 0),
-        bytes: spanShape(),
-        isTooLong: flag(),
+    images: unchecked,
+    parser: ifPresent(parserShape()),
+    string: ifPresent(
+      recordField<Stored<SavedString>>({
+        kind: choiceField("other", "osc", "dcs", "apc"),
+        key: withDefault(integerField(MAX_WORD, -MAX_WORD), 0),
+        bytes: spanField,
+        isTooLong: flagField(),
       }),
-      undefined,
     ),
-  })(document, "terminal");
+  });
+  return readAs(terminal, document, "terminal", damaged);
 }
 
 function penShape(): Shape<Pen> {
-  const word = integer(MAX_WORD);
-  return object<Pen>({ foreground: word, background: word, underlineColor: word, attributes: word });
+  const word = integerField(MAX_WORD);
+  return recordField<Pen>({ foreground: word, background: word, underlineColor: word, attributes: word });
 }
 
 function charsetsShape(): Shape<Charsets> {
   const lastSlot = 3;
-  const slots = list(oneOf("B", "A", "0"), lastSlot + 1);
-  return object<Charsets>({
-    slots: (value, name) => Object.assign(["B", "B", "B", "B"], slots(value, name)),
-    active: integer(lastSlot),
-    singleShift: integer(lastSlot),
+  const slots = listField(choiceField("B", "A", "0"), lastSlot + 1);
+  return recordField<Charsets>({
+    slots: (value, place) => Object.assign(["B", "B", "B", "B"], slots(value, place)),
+    active: integerField(lastSlot),
+    singleShift: integerField(lastSlot),
   });
 }
 
 function plainShape({ columns, rows }: SavedSize): Shape<PlainState> {
-  const row = integer(rows - 1);
-  const column = integer(columns - 1);
-  const parameter = integer(MAX_PARAMETER_VALUE);
-  return object<PlainState>({
-    stamp: integer(),
-    epoch: integer(),
+  const row = integerField(rows - 1);
+  const column = integerField(columns - 1);
+  const parameter = integerField(MAX_PARAMETER_VALUE);
+  return recordField<PlainState>({
+    stamp: integerField(),
+    epoch: integerField(),
     pen: penShape(),
-    protection: oneOf(0, PROTECTED),
-    guarded: flag(),
+    protection: choiceField(0, PROTECTED),
+    guarded: flagField(),
     charsets: charsetsShape(),
-    lastPrinted: integer(MAX_CODE_POINT),
-    cursor: object<Cursor>({ row, column, pendingWrap: flag(), visible: flag(true), shape: parameter }),
-    margins: object<Margins>({
+    lastPrinted: integerField(MAX_CODE_POINT),
+    cursor: recordField<Cursor>({ row, column, pendingWrap: flagField(), visible: flagField(true), shape: parameter }),
+    margins: recordField<Margins>({
       top: row,
-      bottom: orElse(row, rows - 1),
+      bottom: withDefault(row, rows - 1),
       left: column,
-      right: orElse(column, columns - 1),
+      right: withDefault(column, columns - 1),
     }),
-    modes: object<Modes>(flagsOf(defaultModes())),
-    input: object<InputModes>({
-      ...flagsOf(defaultInputModes()),
-      mouseTracking: oneOf(0, 9, 1000, 1002, 1003),
-      mouseEncoding: oneOf(0, 1005, 1006, 1015, 1016),
+    modes: recordField<Modes>(flagFields(defaultModes())),
+    input: recordField<InputModes>({
+      ...flagFields(defaultInputModes()),
+      mouseTracking: choiceField(0, 9, 1000, 1002, 1003),
+      mouseEncoding: choiceField(0, 1005, 1006, 1015, 1016),
       kittyKeyboard: parameter,
-      modifyOtherKeys: oneOf(0, 1, 2),
+      modifyOtherKeys: choiceField(0, 1, 2),
     }),
-    savedModes: dictionary(flag()),
-    conformance: orElse(parameter, DEFAULT_CONFORMANCE),
+    savedModes: withDefault(dictionary(flagField()), {}),
+    conformance: withDefault(parameter, DEFAULT_CONFORMANCE),
     attributeExtent: parameter,
-    colors: dictionary(integer(MAX_WORD)),
-    title: label(MAX_LABEL_BYTES),
-    titleStack: list(label(MAX_LABEL_BYTES), MAX_STACK_DEPTH),
+    colors: withDefault(dictionary(integerField(MAX_WORD)), {}),
+    title: labelField(MAX_LABEL_BYTES),
+    titleStack: listField(labelField(MAX_LABEL_BYTES), MAX_STACK_DEPTH),
   });
 }
 
 function screenShape({ columns, rows }: SavedSize): Shape<SavedScreen> {
-  const row = object<SavedRow>({
-    cells: spanShape(),
-    clusters: orElse(spanShape(), undefined),
-    wrapped: flag(),
-    wrappedEarly: flag(),
-    changedAt: integer(),
+  const row = recordField<SavedRow>({
+    cells: spanField,
+    clusters: ifPresent(spanField),
+    wrapped: flagField(),
+    wrappedEarly: flagField(),
+    changedAt: integerField(),
   });
-  const savedCursor = object<SavedCursor>({
-    row: integer(rows - 1),
-    column: integer(columns - 1),
-    pendingWrap: flag(),
+  const savedCursor = recordField<SavedCursor>({
+    row: integerField(rows - 1),
+    column: integerField(columns - 1),
+    pendingWrap: flagField(),
     pen: penShape(),
-    protection: oneOf(0, PROTECTED),
-    origin: flag(),
+    protection: choiceField(0, PROTECTED),
+    origin: flagField(),
     charsets: charsetsShape(),
   });
-  return object<SavedScreen>({
-    rows: list(row, rows),
-    savedCursor: orElse(savedCursor, undefined),
-    keyboardStack: list(integer(MAX_PARAMETER_VALUE), MAX_STACK_DEPTH),
-    keyboardFlags: integer(MAX_PARAMETER_VALUE),
+  return recordField<SavedScreen>({
+    rows: listField(row, rows),
+    savedCursor: ifPresent(savedCursor),
+    keyboardStack: listField(integerField(MAX_PARAMETER_VALUE), MAX_STACK_DEPTH),
+    keyboardFlags: integerField(MAX_PARAMETER_VALUE),
   });
 }
 
 function historyShape({ columns }: SavedSize): Shape<SavedTerminal["history"]> {
-  const chunk = object<Stored<SavedChunk>>({
-    bytes: spanShape(),
-    capacity: integer(MAX_CHUNK_BYTES),
-    row: integer(),
-    column: integer(columns),
-    lastStamp: integer(Number.MAX_SAFE_INTEGER, -1),
+  const chunk = recordField<Stored<SavedChunk>>({
+    bytes: spanField,
+    capacity: integerField(MAX_CHUNK_BYTES),
+    row: integerField(),
+    column: integerField(columns),
+    lastStamp: integerField(Number.MAX_SAFE_INTEGER, -1),
   });
-  const stored = orElse(object<StoredEnd>({ serial: integer(), length: integer(MAX_CHUNK_BYTES) }), undefined);
-  return object({ firstRow: integer(), endRow: integer(), mayContinue: flag(true), chunks: list(chunk), stored });
+  const stored = ifPresent(recordField<StoredEnd>({ serial: integerField(), length: integerField(MAX_CHUNK_BYTES) }));
+  return recordField({
+    firstRow: integerField(),
+    endRow: integerField(),
+    mayContinue: flagField(true),
+    chunks: listField(chunk),
+    stored,
+  });
 }
 
 function parserShape(): Shape<SavedParser> {
-  const parameter = integer(MAX_PARAMETER_VALUE);
-  return object<SavedParser>({
-    state: integer(LAST_PARSER_STATE),
+  const parameter = integerField(MAX_PARAMETER_VALUE);
+  return recordField<SavedParser>({
+    state: integerField(LAST_PARSER_STATE),
     value: parameter,
-    values: list(parameter, MAX_PARAMETERS),
-    colons: orElse(integer(MAX_WORD, -MAX_WORD - 1), 0),
-    marks: orElse(integer(MAX_WORD, MALFORMED), 0),
-    decoder: object<SavedDecoder>({
-      missing: integer(3),
-      partial: integer(MAX_CODE_POINT),
-      lowest: integer(MAX_BYTE),
-      highest: integer(MAX_BYTE),
+    values: listField(parameter, MAX_PARAMETERS),
+    colons: withDefault(integerField(MAX_WORD, -MAX_WORD - 1), 0),
+    marks: withDefault(integerField(MAX_WORD, MALFORMED), 0),
+    decoder: recordField<SavedDecoder>({
+      missing: integerField(3),
+      partial: integerField(MAX_CODE_POINT),
+      lowest: integerField(MAX_BYTE),
+      highest: integerField(MAX_BYTE),
     }),
   });
 }

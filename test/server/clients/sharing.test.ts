@@ -116,7 +116,7 @@ test("a control message with a wrong field is refused, and one of an unknown typ
   for (const control of wrong) visitor.control(control);
   await visitor.ask();
   expect(visitor.controls("LogError").map(({ lines }) => lines)).toEqual(
-    wrong.map(({ type }) => [expect.stringContaining(`of ${type} must be`)]),
+    wrong.map(({ type }) => [expect.stringMatching(`^${type}\\..* is (missing|not)`)]),
   );
   expect(await mux.tabs()).toHaveLength(1);
 });

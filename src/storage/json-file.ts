@@ -1,0 +1,44 @@
+// Reads and writes the small JSON files that girih keeps for a user: tokens, logins and plugins' permissions.
+
+import { readFileSync, statSync } from "node:fs";
+import { failed, type UserError } from "../base/errors.ts";
+import { readAs, type Shape } from "../base/shape.ts";
+import { reasonOf } from "../os/files/files.ts";
+import { replacePrivateFile } from "../os/files/replace-file.ts";
+
+/** Several times what the most tokens and logins take. */
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
+
+/** A file of the form `{ "format": FORMAT, FIELD: contents }`. */
+export interface JsonFile<Contents> {
+  path(): string;
+  format: number;
+  field: string;
+  shape: Shape<Contents>;
+  /** What the user can do about a file that cannot be read. */
+  hint?: string;
+}
+
+/** Undefined if there is no file. Fields that the shape does not name are kept, so that writing it back loses none. */
+export function readJsonFile<Contents>(file: JsonFile<Contents>): Contents | undefined {
+  const { format, field, shape, hint } = file;
+  const path = file.path();
+  const unreadable = (reason: string): UserError => failed(`Cannot read ${path}: ${reason}.`, hint);
+  let stored: Record<string, unknown>;
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error("it is too large, or is not a file");
+    stored = Object(JSON.parse(readFileSync(path, "utf8")));
+  } catch (error) {
+    throw unreadable(error instanceof SyntaxError ? "it is damaged" : reasonOf(error));
+  }
+  if (stored.format !== format)
+    throw failed(`${path} is not in format ${format}, which is all that this version of girih reads.`, hint);
+  readAs(shape, stored[field], field, (reason) => unreadable(`it is damaged (${reason})`));
+  return stored[field] as Contents;
+}
+
+export function writeJsonFile<Contents>({ path, format, field }: JsonFile<Contents>, contents: Contents): void {
+  replacePrivateFile(path(), `${JSON.stringify({ format, [field]: contents }, undefined, 2)}\n`);
+}
