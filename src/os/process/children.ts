@@ -25,12 +25,17 @@ function hasStopped(waitStatus: number): boolean {
   return (waitStatus & SIGNAL_BITS) === SIGNAL_BITS;
 }
 
-function signalGroup(pid: number, signal: NodeJS.Signals): void {
+/** False if there is no such process or group, or it has changed user. */
+function trySignal(target: number, signal: NodeJS.Signals): boolean {
   try {
-    process.kill(-pid, signal);
+    return process.kill(target, signal);
   } catch {
-    // The group is empty, or its members have changed user.
+    return false;
   }
+}
+
+function signalGroup(pid: number, signal: NodeJS.Signals): boolean {
+  return trySignal(-pid, signal);
 }
 
 /** A pane's first process has no shell to bring it back from Ctrl z. One that lacks the terminal would only stop again. */
@@ -104,7 +109,9 @@ export class Children {
 
   /** Signals a child and its process group. Until it has been reaped, its pid cannot be someone else's. */
   signal(pid: number, signal: NodeJS.Signals): void {
-    if (this.listeners.has(pid)) signalGroup(pid, signal);
+    if (!this.listeners.has(pid) || signalGroup(pid, signal)) return;
+    // A launcher that has only just started has no group yet. Left alive, it would open a later pane's terminal.
+    trySignal(pid, signal);
   }
 
   private reap(): void {
