@@ -106,11 +106,12 @@ describe("the zellij shim", () => {
     ".cargo/bin/zellij": "#!/bin/sh\necho the real one",
     ".bashrc": "PATH=~/.cargo/bin:$PATH PS1='$ '",
     "zsh/.zshrc": "PATH=~/.cargo/bin:$PATH PS1='$ '",
-    ".config/fish/config.fish": "fish_add_path ~/.cargo/bin; function fish_prompt; echo '$ '; end",
+    ".config/fish/config.fish": "fish_add_path ~/.cargo/bin; function fish_prompt; echo $status '$ '; end",
   };
   for (const shell of ["bash", "zsh", "fish"]) {
     test.if(needs(shell))(`stays ahead of a Zellij that ${shell}'s start-up file puts first`, async () => {
       await using mux = await startSession({ files, env: { SHELL: Bun.which(shell)!, ZDOTDIR: "zsh" } });
+      if (shell === "fish") await mux.waitFor("0 $");
       mux.type('zellij ls -s | sed "s/.*/in & with $ZDOTDIR$GIRIH_ZDOTDIR./"\r');
       await mux.waitFor("in test with zsh.");
       await eventually(async () => (await mux.panes()).some(({ pane_command }) => pane_command === Bun.which(shell)));

@@ -51,7 +51,9 @@ export function withHook({ argv, env }: Command, folder: string): Command {
       };
     case "fish": {
       const quoted = `'${folder.replace(/['\\]/g, "\\$&")}'`;
-      return { argv: [shell, "--init-command", `test "$PATH[1]" = ${quoted}; or set PATH ${quoted} $PATH`], env };
+      // `set` keeps the status of `test`, which the first prompt would show as a failure.
+      const command = `test "$PATH[1]" = ${quoted}; or set PATH ${quoted} $PATH; true`;
+      return { argv: [shell, "--init-command", command], env };
     }
     default:
       return { argv, env };
