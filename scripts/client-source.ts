@@ -12,7 +12,7 @@ import { isRequired, programArgs } from "../src/sdk/surface.ts";
 const SOURCE = join(import.meta.dir, "../src");
 
 /** The actions that stream, and the type of their items in protocol/events.ts. */
-const ITEM_TYPES: Readonly<Record<string, string>> = { events: "SessionEvent", subscribe: "PaneDelivery" };
+const ITEM_TYPES: Readonly<Record<string, string>> = { events: "LoggedEvent", subscribe: "PaneDelivery" };
 
 /** Help leaves some actions out only because they are commands in their own right. */
 const OFFERED = [...ACTIONS.values()].filter(
@@ -77,7 +77,7 @@ export function entrySource(): string {
     export type { PaneInfo, PaneState, TabInfo } from ${from("protocol/info.ts")};
     export type { EventType, Waited } from ${from("protocol/events.ts")};
     export { GirihError } from ${from("sdk/error.ts")};
-    export type { CallOptions, ConnectOptions, ${Object.values(ITEM_TYPES).join(", ")} };
+    export type { CallOptions, ConnectOptions, LoggedEvent as SessionEvent, PaneDelivery };
 
     export interface Client extends ClientBase {
       ${OFFERED.map(signature).join("\n")}

@@ -38,6 +38,8 @@ describe.if(process.platform === "linux")("a server", () => {
         await peer.request("close-pane");
       }
     };
+    // The server has a descriptor for the peer only once it has accepted it.
+    await peer.request("list-panes");
     const open = descriptors(pid);
     await churn(50);
     const before = memory(pid);

@@ -8,8 +8,8 @@ import { copyProject, shareDependencies } from "./package-copy.ts";
 // page faults across exec, so a count of 0 shows that the launcher forked nothing.
 const reporter = (label) => `
   import { readFileSync } from "node:fs";
-  import { version } from "../../package.json";
-  if (process.argv[2] === "throw") await import("./fault.ts").then(({ failDeepInside }) => failDeepInside());
+  import { version } from "../package.json";
+  if (process.argv[2] === "throw") await import("./cli/fault.ts").then(({ failDeepInside }) => failDeepInside());
   const forked = process.platform === "linux" && readFileSync("/proc/self/stat", "utf8").split(" ")[10] !== "0";
   const { argv, env, execPath } = process;
   const input = await Bun.stdin.text();

@@ -36,7 +36,7 @@ async function logInAnew(name: string, rememberMe = false) {
 }
 
 function inAnotherProcess(code: string) {
-  const script = `import * as tokens from "${PROJECT_ROOT}/src/roster/web/tokens.ts"; ${code}`;
+  const script = `import * as tokens from "${PROJECT_ROOT}/src/storage/tokens.ts"; ${code}`;
   return Bun.spawn([process.execPath, "-e", script], { env: { ...process.env }, stderr: "inherit" }).exited;
 }
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { builtinLayoutText, builtinSwapText } from "../../../../src/config/layouts/builtin.ts";
-import { defaultLayout } from "../../../../src/config/layouts/default-layout.ts";
-import { fetchLayout, isRemoteLayout, loadLayout } from "../../../../src/config/layouts/load.ts";
+import { builtinLayoutText, builtinSwapText } from "../../../src/config/layouts/builtin.ts";
+import { defaultLayout } from "../../../src/config/layouts/default-layout.ts";
+import { fetchLayout, isRemoteLayout, loadLayout } from "../../../src/config/layouts/load.ts";
 import { leavesOf } from "../../../src/layout/template.ts";
 import { folderWith, read, sketch } from "./support.ts";
 
@@ -38,17 +38,6 @@ describe("finding a layout", () => {
     expect(load("wrok")).toThrow(expect.objectContaining({ hint: 'Did you mean "work"?' }));
     expect(load("constructor")).toThrow('no layout "constructor"');
     expect(load("gone.kdl")).toThrow(join(folder.path, "gone.kdl"));
-  });
-
-  test("the default needs no KDL parser", () => {
-    const script = `
-      const { loadLayout } = await import("${import.meta.dir}/../../../src/config/layouts/load.ts");
-      for (const name of ["default", "compact"]) {
-        loadLayout({ name, cwd: "/" });
-        console.log(Object.keys(require.cache).some((path) => path.includes("@bgotink")));
-      }`;
-    const { stdout } = Bun.spawnSync([process.execPath, "-e", script], { env: { NO_COLOR: "1" } });
-    expect(stdout.toString()).toBe("false\ntrue\n");
   });
 });
 

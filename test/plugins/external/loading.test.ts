@@ -22,9 +22,9 @@ test("a default session's code imports no plugin runtime, command or manager", a
       if (kind === "import-statement") await visit(path.startsWith(".") ? Bun.resolveSync(path, `${file}/..`) : path);
   };
   await visit(`${PROJECT_ROOT}/src/server/main.ts`);
-  expect(seen).toContain(`${PROJECT_ROOT}/src/plugins/builtin/tab-bar.ts`);
+  expect(seen).toContain(`${PROJECT_ROOT}/src/ui/bars/tab-bar.ts`);
   const runtime =
-    /plugins\/(contract|commands|events|outside|sandbox|components|builtin\/(?!kit)[\w-]+)\/|quickjs|^pbf/;
+    /plugins\/(api\/(commands|events)|external|sandbox|host\/components)\/|ui\/(managers|mobile)\/|quickjs/;
   expect([...seen].filter((file) => runtime.test(file))).toEqual([]);
 });
 
