@@ -21,8 +21,11 @@ export type TabInfo = {
   is_flashing_bell: boolean;
 };
 
-/** A pane as `list-panes --json` prints it. The keys and their order are Zellij's, and girih's own follow them. */
-export type PaneInfo = {
+/**
+ * What a session knows of a pane. Every list of panes derives from this: `list-panes`, the plugins', the session
+ * manager's and the phone's. The keys and their order are Zellij's, and girih's own follow them.
+ */
+export type PaneDescription = {
   id: number;
   is_plugin: boolean;
   is_focused: boolean;
@@ -51,21 +54,30 @@ export type PaneInfo = {
   tab_id: number;
   tab_position: number;
   tab_name: string;
-  pane_command?: string;
-  pane_cwd?: string;
   uid: string;
-  pid: number | null;
-  foreground_pid: number | null;
-  foreground_command: string[] | null;
-  foreground_cwd: string | null;
+  purpose: string | null;
   state: PaneState;
   state_source: StateSource | null;
   state_message: string | null;
   attention: boolean;
+};
+
+/** A pane as `list-panes --json` prints it, with what the system says of its processes. */
+export type PaneInfo = PaneDescription & {
+  pane_command?: string;
+  pane_cwd?: string;
+  pid: number | null;
+  foreground_pid: number | null;
+  foreground_command: string[] | null;
+  foreground_cwd: string | null;
   /** The session's change counter when this was read. */
   mark: number;
-  purpose: string | null;
 };
+
+/** The id by which actions name a pane, such as `terminal_1`. */
+export function paneIdOf({ id, is_plugin }: Pick<PaneDescription, "id" | "is_plugin">): string {
+  return `${is_plugin ? "plugin" : "terminal"}_${id}`;
+}
 
 /** A session as `list-sessions --json` prints it. */
 export type SessionInfo = {

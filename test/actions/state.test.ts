@@ -4,7 +4,7 @@ import { dispatch } from "../../src/actions/core/dispatch.ts";
 import { UserError } from "../../src/base/errors.ts";
 import { defaultConfig } from "../../src/config/config.ts";
 import type { Session } from "../../src/session/state.ts";
-import { describePanes } from "../../src/session/view/describe.ts";
+import { inspectPanes } from "../../src/session/view/describe.ts";
 import { fakeSession, stateOf } from "../session/support.ts";
 
 /** Whatever the default keys can do, short of ending the session. */
@@ -45,7 +45,7 @@ test("a session's state survives JSON, and the copy goes on as the original does
     };
     const [original, other] = [session, restored].map((each) => {
       play(each, after);
-      return describePanes(each).map(({ uid, ...pane }) => pane);
+      return inspectPanes(each).map(({ uid, ...pane }) => pane);
     });
     expect(other).toEqual(original!);
   });

@@ -7,7 +7,7 @@ import { markChanged } from "../../src/session/changes.ts";
 import { openLayout } from "../../src/session/panes/tabs.ts";
 import { reconcile } from "../../src/session/reconcile.ts";
 import { createSession } from "../../src/session/session.ts";
-import { describePanes } from "../../src/session/view/describe.ts";
+import { inspectPanes } from "../../src/session/view/describe.ts";
 import { EagerSlicer } from "../support/work.ts";
 
 const PORTS = "plugins paneRuntime processes matching events scheduler files clientRuntime lifecycle".split(" ");
@@ -43,7 +43,7 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
     act: (name: string, args = {}) => dispatch({ session, client: session.headlessClient }, { name, args }),
     /** The selectable panes as "ID X,Y COLUMNSxROWS", with a star on the focused one of each layer. */
     places: () =>
-      describePanes(session)
+      inspectPanes(session)
         .filter((pane) => pane.is_selectable)
         .map(
           (it) => `${it.id} ${it.pane_x},${it.pane_y} ${it.pane_columns}x${it.pane_rows}${it.is_focused ? " *" : ""}`,

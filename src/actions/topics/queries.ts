@@ -2,7 +2,7 @@ import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import type { PaneInfo, TabInfo } from "../../protocol/info.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { activeTab } from "../../session/lookup.ts";
-import { describePanes, describeTab } from "../../session/view/describe.ts";
+import { describeTab, inspectPanes } from "../../session/view/describe.ts";
 import { tabName } from "../../session/view/titles.ts";
 import { arg } from "../core/arg.ts";
 import { defineAction } from "../core/define.ts";
@@ -36,7 +36,7 @@ export const listPanes = defineAction({
     json: asJson,
   },
   run({ session }, { all, panePurpose }) {
-    const listed = describePanes(session).filter((pane) => all || pane.is_selectable);
+    const listed = inspectPanes(session).filter((pane) => all || pane.is_selectable);
     return panePurpose === undefined ? listed : listed.filter(({ purpose }) => purpose === cleanLabel(panePurpose));
   },
   print(panes, { all, ...show }) {

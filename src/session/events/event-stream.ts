@@ -2,7 +2,7 @@ import { integer, optional, record, type Shape, text } from "../../base/shape.ts
 import type { EventType, LoggedEvent, News } from "../../protocol/events.ts";
 import { leadingClient, requirePane } from "../lookup.ts";
 import type { PaneId, Session } from "../state.ts";
-import { describePanes, describeTab } from "../view/describe.ts";
+import { describeTab, inspectPanes } from "../view/describe.ts";
 import { chronicleOf } from "./chronicle.ts";
 import type { Entry } from "./event-log.ts";
 import { Sender, type Sink } from "./sink.ts";
@@ -23,7 +23,7 @@ export const eventCursor: Shape<EventCursor> = record<EventCursor>({ mark: integ
 
 function snapshotOf(session: Session, paneId: PaneId | undefined): News {
   const tabs = session.tabs.map((tab) => describeTab(session, leadingClient(session), tab));
-  const panes = describePanes(session);
+  const panes = inspectPanes(session);
   if (paneId === undefined) return { event: "snapshot", tabs, panes };
   const pane = session.panes[paneId];
   return {

@@ -1,9 +1,9 @@
 import { type AttributeWith, attributesWith } from "../../config/layouts/pane-attributes.ts";
-import type { PaneInfo, TabInfo } from "../../protocol/info.ts";
+import type { PaneDescription, PaneInfo, TabInfo } from "../../protocol/info.ts";
 import { activityOf } from "../activity/activity.ts";
 import { layerFocus } from "../focus/focus.ts";
 import { type Arrangement, arrange } from "../geometry/arrangement.ts";
-import { allPanesOf, floatingPanes, isPlugin, isSelectable, tiledPanes, viewers } from "../lookup.ts";
+import { allPanesOf, floatingPanes, isPlugin, isSelectable, tabOf, tiledPanes, viewers } from "../lookup.ts";
 import { fittedSize } from "../mobile/fit.ts";
 import { layerInUse, swapLayoutName } from "../panes/swapping.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
@@ -43,31 +43,59 @@ export function paneNumber(pane: Pane): number {
   return Number(pane.id.slice(pane.id.indexOf("_") + 1));
 }
 
-/** By tab, plugins before terminals, then by id. */
-export function describePanes(session: Session): PaneInfo[] {
+/** Does once the work that a tab's panes share. */
+function describerFor(session: Session, tab: Tab): (pane: Pane) => PaneDescription {
+  const arrangement = arrange(session, tab);
+  const focused = new Set(viewers(session).flatMap((client) => Object.values(layerFocus(session, client, tab))));
+  return (pane) => describe(session, tab, arrangement, pane, focused.has(pane));
+}
+
+/** Reads only the session's state, and changes nothing. */
+export function describePane(session: Session, pane: Pane): PaneDescription {
+  return describerFor(session, tabOf(session, pane))(pane);
+}
+
+/** Oldest first. */
+export function describePanesOf(session: Session, tab: Tab): PaneDescription[] {
+  return allPanesOf(session, tab).map(describerFor(session, tab));
+}
+
+/** Every pane with its processes and its state at this moment: by tab, plugins before terminals, then by id. */
+export function inspectPanes(session: Session): PaneInfo[] {
   return session.tabs.flatMap((tab) => {
-    const arrangement = arrange(session, tab);
-    const focused = new Set(viewers(session).flatMap((client) => Object.values(layerFocus(session, client, tab))));
+    const describeInTab = describerFor(session, tab);
     return allPanesOf(session, tab)
       .toSorted((a, b) => Number(isPlugin(b)) - Number(isPlugin(a)) || paneNumber(a) - paneNumber(b))
-      .map((pane) => describePane(session, tab, arrangement, pane, focused.has(pane)));
+      .map((pane) => inspectPane(session, pane, describeInTab));
   });
 }
 
-function listedAttributes({ attributes }: Pane): Pick<PaneInfo, AttributeWith<"listed">> {
+function inspectPane(session: Session, pane: Pane, describeInTab: (pane: Pane) => PaneDescription): PaneInfo {
+  const process = session.processes.inspect(pane);
+  activityOf(session, pane, process);
+  return Object.assign(describeInTab(pane), {
+    pane_command: process?.foreground?.join(" "),
+    pane_cwd: process?.cwd,
+    pid: process?.pid ?? null,
+    foreground_pid: process?.foregroundPid ?? null,
+    foreground_command: process?.worker.argv?.slice() ?? null,
+    foreground_cwd: process?.worker.cwd ?? null,
+    mark: session.mark,
+  });
+}
+
+function listedAttributes({ attributes }: Pane): Pick<PaneDescription, AttributeWith<"listed">> {
   const entries = attributesWith("listed").map((name) => [name, attributes[name] ?? null]);
   return Object.fromEntries(entries);
 }
 
-function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane: Pane, focused: boolean): PaneInfo {
+function describe(session: Session, tab: Tab, arrangement: Arrangement, pane: Pane, focused: boolean): PaneDescription {
   const slot = arrangement.slots.get(pane.id);
   const closedRow = slot?.stackRow?.open === false ? slot.stackRow.rect : undefined;
   const rect = closedRow ?? slot?.rect ?? arrangement.viewport;
   const inner = slot?.inner ?? rect;
   const content = isPlugin(pane) ? inner : fittedSize(session, pane, inner);
   const cursor = session.paneRuntime.screenOf(pane)?.terminal.cursor;
-  const process = session.processes.inspect(pane);
-  const activity = activityOf(session, pane, process);
   const ended = typeof pane.held === "object" ? pane.held : undefined;
   const groups = viewers(session).filter(({ group }) => group.includes(pane.id));
   // Zellij's keys keep their places, and the other attributes follow them.
@@ -103,18 +131,11 @@ function describePane(session: Session, tab: Tab, arrangement: Arrangement, pane
     tab_id: tab.id,
     tab_position: session.tabs.indexOf(tab),
     tab_name: tabName(tab),
-    pane_command: process?.foreground?.join(" "),
-    pane_cwd: process?.cwd,
     uid: pane.uid,
-    pid: process?.pid ?? null,
-    foreground_pid: process?.foregroundPid ?? null,
-    foreground_command: process?.worker.argv?.slice() ?? null,
-    foreground_cwd: process?.worker.cwd ?? null,
-    state: activity.state,
-    state_source: activity.source,
-    state_message: activity.message,
-    attention: pane.attention === true,
-    mark: session.mark,
     ...ownAttributes,
+    state: pane.activity?.state ?? "unknown",
+    state_source: pane.activity?.source ?? null,
+    state_message: pane.activity?.message ?? null,
+    attention: pane.attention === true,
   };
 }

@@ -11,7 +11,7 @@ import { readCheckpoint } from "../../../src/server/recovery/checkpoint-reader.t
 import { markChanged } from "../../../src/session/changes.ts";
 import { fitPanes } from "../../../src/session/panes/programs.ts";
 import { reconcile } from "../../../src/session/reconcile.ts";
-import { describePanes, describeTab } from "../../../src/session/view/describe.ts";
+import { describeTab, inspectPanes } from "../../../src/session/view/describe.ts";
 import { fakeSession, stateOf as plainState } from "../../session/support.ts";
 
 const newFiles = () => [system.createMemoryFile(), system.createMemoryFile()] as const;
@@ -115,7 +115,7 @@ test.each([1, 2, 3])(
         {
           furnishings: { pluginUrls: ["zellij:about"], shell: "sh" },
           tabs: session.tabs.map((tab) => describeTab(session, session.headlessClient, tab)),
-          panes: describePanes(session),
+          panes: inspectPanes(session),
         },
         dice,
       );

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { UserError } from "../../../src/base/errors.ts";
-import { describePanes } from "../../../src/session/view/describe.ts";
+import { inspectPanes } from "../../../src/session/view/describe.ts";
 import { fakeSession } from "../support.ts";
 
 const piece = fc.oneof(
@@ -68,7 +68,7 @@ function build(calls) {
 
 /** What must come through a dump, found without the code that writes one. */
 function essence({ session }) {
-  const shown = describePanes(session).filter((pane) => pane.is_selectable && !pane.is_suppressed);
+  const shown = inspectPanes(session).filter((pane) => pane.is_selectable && !pane.is_suppressed);
   return shown
     .map(({ id, is_plugin, is_floating, tab_position, tab_name, purpose, default_bg }) => {
       const { program, attributes, cwd } = session.panes[`${is_plugin ? "plugin" : "terminal"}_${id}`];
