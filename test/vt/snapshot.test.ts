@@ -104,7 +104,7 @@ test("a snapshot cut short or changed at any byte is refused", () => {
 test("unknown fields are ignored, and missing ones get their defaults", () => {
   const screen = TestTerminal.from(
     edited((saved) => {
-      saved.images = [1, 2];
+      saved.future = [1, 2];
       saved.plain.modes.future = true;
       for (const name of ["input", "margins", "title", "charsets"]) delete saved.plain[name];
       delete saved.parser;
