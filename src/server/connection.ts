@@ -1,7 +1,8 @@
-import { failed, invalid, UserError } from "../base/errors.ts";
+import { failed, UserError } from "../base/errors.ts";
 import { ENDED, writeSome } from "../os/ipc/descriptor.ts";
 import type { Timer } from "../os/loop/loop.ts";
 import { Stream } from "../os/loop/stream.ts";
+import { readClientMessage } from "../protocol/client-messages.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type {
   Attach,
@@ -25,7 +26,7 @@ const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 export class Connection implements Outbox {
   private readonly stream: Stream;
   private readonly frames = new FrameReader(MAX_REQUEST_BYTES, {
-    message: (message) => this.receive(message as unknown as ClientMessage),
+    message: (message) => this.check(message),
     terminal: (bytes) => this.receiveInput(bytes),
   });
   private attachment: Attachment | undefined;
@@ -197,6 +198,18 @@ export class Connection implements Outbox {
     else this.attachment?.receiveInput(bytes);
   }
 
+  /** A message that is wrong is refused alone if it has an id to answer to. Otherwise it ends the connection. */
+  private check(json: Record<string, unknown>): void {
+    let message: ClientMessage | undefined;
+    try {
+      message = readClientMessage(json);
+    } catch (error) {
+      if (typeof json.id !== "number") throw error;
+      this.refuse(json.id, error);
+    }
+    if (message) this.receive(message);
+  }
+
   private receive(message: ClientMessage): void {
     if (this.finishing || this.early?.push(() => this.receive(message))) return;
     if (message.type === "request" || message.type === "command") this.answer(message);
@@ -226,8 +239,6 @@ export class Connection implements Outbox {
   /** If it works, the next server answers. */
   private async upgrade({ id, executable }: Upgrade): Promise<never> {
     if (this.attachment?.client.watching) throw watcherRefusal();
-    if (typeof executable !== "string" || !executable.startsWith("/"))
-      throw invalid("An upgrade needs an executable's full path.");
     return (await import("./recovery/upgrade.ts")).upgrade(this.runtime, executable, this, id);
   }
 

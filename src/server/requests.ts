@@ -100,19 +100,13 @@ export class Requests {
 
   private perform(message: Request | CommandRequest | Resumption, entry: OpenRequest): Eventual<Json | undefined> {
     const [request, resumed] = "resumes" in message ? [message.resumes, this.resumedFrom(message)] : [message];
-    if (typeof request !== "object" || request === null) throw invalid("A resumption must hold a request.");
     this.runtime.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
     entry.hasCursor = resumed?.cursor !== undefined;
     const exchange = { ...this.exchange(message.id, entry, request.caller?.takesParts === true), resumed };
-    const context = { ...this.runtime.contextFor(callerOf(request)), exchange };
-    if (request.type === "request") {
-      if (typeof request.action?.name !== "string") throw invalid("A request must name an action.");
-      return dispatch(context, request.action);
-    }
-    const { name, words } = request;
-    if (typeof name === "string" && Array.isArray(words) && words.every((word) => typeof word === "string"))
-      return dispatchWords(context, name, words);
-    throw invalid("A command is the name of an action and a list of words.");
+    const context = { ...this.runtime.contextFor(request.caller ?? {}), exchange };
+    return request.type === "request"
+      ? dispatch(context, request.action)
+      : dispatchWords(context, request.name, request.words);
   }
 
   private resumedFrom({ cursor, elapsedMs }: Resumption): Exchange["resumed"] {
@@ -120,7 +114,7 @@ export class Requests {
     const issued = cursor as IssuedCursor | undefined;
     if (issued !== undefined && issued?.session !== createdAt)
       throw new UserError({ code: "no_session", message: `Session "${name}" ended before it answered.` });
-    return { cursor: issued?.at, elapsedMs: elapsedMs > 0 ? Number(elapsedMs) : 0 };
+    return { cursor: issued?.at, elapsedMs: Math.max(elapsedMs, 0) };
   }
 
   private exchange(id: number, entry: OpenRequest, takesParts: boolean): Exchange {
@@ -145,21 +139,4 @@ export class Requests {
       drained: () => outbox.drained(),
     };
   }
-}
-
-/** A message is whatever JSON the other side chose to send. */
-function callerOf({ caller }: Request | CommandRequest): Caller {
-  const { cwd, pwd, path, paneId, input, stdin, opensPaths, layout } = caller ?? {};
-  return {
-    cwd: typeof cwd === "string" ? cwd : undefined,
-    pwd: typeof pwd === "string" ? pwd : undefined,
-    path: typeof path === "string" ? path : undefined,
-    paneId: /^terminal_\d+$/.test(`${paneId}`) ? paneId : undefined,
-    input: typeof input === "string" ? input : undefined,
-    stdin: stdin === "terminal" || stdin === "stream" ? stdin : undefined,
-    opensPaths: opensPaths === true,
-    layout: [layout?.path, layout?.base64, layout?.swapBase64 ?? ""].every((each) => typeof each === "string")
-      ? layout
-      : undefined,
-  };
 }

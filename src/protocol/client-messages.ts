@@ -1,0 +1,119 @@
+// Checks what a client sends to a server. The protocol only grows, so unknown fields and messages are ignored.
+// A field that only describes the client is dropped if it is wrong; one that says what to do must be right.
+
+import { invalid } from "../base/errors.ts";
+import {
+  byTag,
+  dictionary,
+  type Fields,
+  flag,
+  ifPresent,
+  list,
+  matching,
+  number,
+  oneOf,
+  optional,
+  orElse,
+  readAs,
+  record,
+  type Shape,
+  text,
+  unchecked,
+  type Variants,
+} from "../base/shape.ts";
+import type { ActionCall, Json } from "./action-call.ts";
+import {
+  type Attach,
+  type Caller,
+  type ClientMessage,
+  type CommandRequest,
+  type ConfigPlace,
+  type GivenLayout,
+  PROTOCOL_VERSION,
+  type Request,
+  type Resumption,
+  type Window,
+} from "./messages.ts";
+
+const [someText, someFlag, someNumber] = [optional(text), optional(flag), optional(number)];
+const protocol = orElse(number, PROTOCOL_VERSION);
+
+/** A size of 0 is one that the terminal does not know. */
+const window: Shape<Window> = orElse(
+  record<Window>({ columns: orElse(number, 0), rows: orElse(number, 0), width: someNumber, height: someNumber }),
+  {},
+);
+const tty = optional(record<NonNullable<Attach["tty"]>>({ path: text, device: number, inode: number }));
+const place = record<ConfigPlace>({
+  configFile: ifPresent(text),
+  configFolder: ifPresent(text),
+  clean: ifPresent(flag),
+});
+
+const caller = optional(
+  record<Caller>({
+    cwd: someText,
+    pwd: someText,
+    path: someText,
+    paneId: optional(matching("a terminal's id", /^terminal_\d+$/)),
+    input: someText,
+    stdin: optional(oneOf("terminal", "stream")),
+    takesParts: someFlag,
+    opensPaths: someFlag,
+    layout: optional(record<GivenLayout>({ path: text, base64: text, swapBase64: ifPresent(text) })),
+  }),
+);
+
+/** Arguments and options are checked against their declarations when they are used. */
+const action = record<ActionCall>({ name: text, args: unchecked });
+const request: Fields<Omit<Request, "type">> = { protocol, id: number, action, caller };
+const command: Fields<Omit<CommandRequest, "type">> = { protocol, id: number, name: text, words: list(text), caller };
+
+type FirstMessage = Exclude<ClientMessage, Resumption>;
+
+const MESSAGES: Variants<FirstMessage, "type"> = {
+  request,
+  command,
+  cancel: { id: number },
+  status: { id: number },
+  upgrade: { id: number, executable: matching("a full path", /^\//) },
+  attach: {
+    protocol,
+    window,
+    env: orElse(dictionary(someText), {}),
+    place: ifPresent(place),
+    options: ifPresent(dictionary<Json | undefined>(unchecked)),
+    warnings: optional(list(text)),
+    lateFlags: optional(list(text)),
+    version: someText,
+    resume: someNumber,
+    watch: ifPresent(flag),
+    web: ifPresent(flag),
+    webTerminal: someFlag,
+    tty,
+    settings: someText,
+  },
+  resize: { window },
+  // A wrong control is reported to the browser that sent it, and must not end the connection.
+  control: { control: unchecked },
+  leave: {},
+  left: {},
+  alive: {},
+};
+
+const firstMessage = byTag<FirstMessage, "type">("type", MESSAGES);
+const resumption = record<Resumption>({
+  type: oneOf("request"),
+  id: number,
+  resumes: byTag<Request | CommandRequest, "type">("type", { request, command }),
+  cursor: unchecked,
+  elapsedMs: orElse(number, 0),
+});
+
+/** Undefined if the type of message is unknown. Throws if a field is wrong. */
+export function readClientMessage(json: Readonly<Record<string, unknown>>): ClientMessage | undefined {
+  const { type } = json;
+  if (typeof type !== "string" || !Object.hasOwn(MESSAGES, type)) return undefined;
+  const shape = type === "request" && "resumes" in json ? resumption : firstMessage;
+  return readAs<ClientMessage>(shape, json, type, (reason) => invalid(`In the message, ${reason}.`));
+}
