@@ -3,9 +3,9 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isEnterable } from "../os/files/files.ts";
+import { linkTarget } from "../os/files/symlinks.ts";
 import { currentVariables } from "../os/process/variables.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
-import { linkTarget } from "../storage/links.ts";
 import { configHome, homeFolder } from "../storage/paths.ts";
 import { zellijFolders } from "./zellij-folders.ts";
 

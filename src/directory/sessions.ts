@@ -1,9 +1,10 @@
 import { failed } from "../base/errors.ts";
 import { type After, within } from "../base/timeout.ts";
+import { statsOf } from "../os/files/stats.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { connectLocally, type LocalClient } from "../rpc/local.ts";
-import { socketNames, socketPath, statsOf } from "../storage/paths.ts";
+import { socketNames, socketPath } from "../storage/paths.ts";
 import { notRunning } from "./refusals.ts";
 
 /** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */

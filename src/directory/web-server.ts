@@ -2,11 +2,12 @@
 
 import { type ErrorDetails, failed, UserError } from "../base/errors.ts";
 import { type After, within } from "../base/timeout.ts";
+import { statsOf } from "../os/files/stats.ts";
 import { ownExecutable } from "../os/process/self.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { Link } from "../rpc/link.ts";
-import { isPrivate, lastingFolder, socketAddress, statsOf } from "../storage/paths.ts";
+import { isPrivate, lastingFolder, socketAddress } from "../storage/paths.ts";
 
 export const CONTROL_FILE = "control";
 const STARTUP_TIMEOUT_MS = 10_000;

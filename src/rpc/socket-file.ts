@@ -1,4 +1,5 @@
-import { socketPaths, statsOf } from "../storage/paths.ts";
+import { statsOf } from "../os/files/stats.ts";
+import { socketPaths } from "../storage/paths.ts";
 
 /** A session that ends in good order removes its sockets. */
 export function hasSocketFile(session: string): boolean {

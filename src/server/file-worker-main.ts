@@ -14,6 +14,7 @@ import { replacePrivateFile } from "../os/files/replace-file.ts";
 import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../os/files/text-files.ts";
 import { planWatch } from "../os/files/watch-plan.ts";
 import { withVariables } from "../os/process/variables.ts";
+import { readGranted, writeGranted } from "../plugins/external/grants.ts";
 import { findPluginFile } from "../plugins/external/source.ts";
 import { describeHostFiles, listHostFolder } from "../plugins/host/files/host-view.ts";
 import { discardFolder, literalPaths, makeMounts, realFolder, sweepData } from "../plugins/host/folders.ts";
@@ -22,7 +23,6 @@ import { examineLayouts, findLayoutFile } from "../plugins/host/layout-store.ts"
 import { deleteExited } from "../plugins/host/session-control.ts";
 import { callTokens } from "../plugins/host/token-calls.ts";
 import { pointAgentLink } from "../storage/agent-link.ts";
-import { readGranted, writeGranted } from "../storage/grants.ts";
 import { appendToLog } from "../storage/log.ts";
 import { probeOwnFolders } from "../storage/own-folders.ts";
 import { removeSave } from "../storage/saves.ts";

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { linkTarget, pointLink } from "./links.ts";
+import { linkTarget, pointLink } from "../os/files/symlinks.ts";
 
 /**
  * A client that runs in a pane has a session's link for its agent, and some login scripts point a link of their own

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { linkTarget, pointLink } from "./links.ts";
-import { bootFolder, isPrivate, lastingFolder, shortHash, statsOf } from "./paths.ts";
+import { statsOf } from "../os/files/stats.ts";
+import { linkTarget, pointLink } from "../os/files/symlinks.ts";
+import { bootFolder, isPrivate, lastingFolder, shortHash } from "./paths.ts";
 
 const MACHINE_ID = "/etc/machine-id";
 

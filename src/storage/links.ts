@@ -1,29 +1,10 @@
-import { mkdtempSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { statsOf } from "../os/files/stats.ts";
+import { linkTarget, pointLink } from "../os/files/symlinks.ts";
+// A session's folder of links, which holds its shims and the link to its ssh agent. It lies beside its socket.
+
+import { mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename } from "node:path";
-import { SOCKET_SUFFIX, socketFolders, statsOf } from "./paths.ts";
-
-/** Undefined if the path is not a symbolic link. */
-export function linkTarget(path: string): string | undefined {
-  try {
-    return statsOf(path)?.isSymbolicLink() ? readlinkSync(path) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Makes or changes a link with no moment at which it is missing. Returns false if it could not. */
-export function pointLink(path: string, target: string): boolean {
-  if (linkTarget(path) === target) return true;
-  const draft = `${path}.${process.pid}`;
-  try {
-    rmSync(draft, { force: true });
-    symlinkSync(target, draft);
-    renameSync(draft, path);
-    return true;
-  } catch {
-    return false;
-  }
-}
+import { SOCKET_SUFFIX, socketFolders } from "./paths.ts";
 
 /** Panes keep the path of their session's links for life, so the session's name is only on this pointer to them. */
 function pointer(folder: string, session: string): string {

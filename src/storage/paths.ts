@@ -2,7 +2,10 @@ import type { Stats } from "node:fs";
 import { failed, invalid, messageOf } from "../base/errors.ts";
 import { decodeOs } from "../base/os-string.ts";
 import { fs } from "../os/files/fs.ts";
+import { isSameFile, statsOf } from "../os/files/stats.ts";
 import { currentVariables } from "../os/process/variables.ts";
+
+export { isSameFile, statsOf };
 
 export const SOCKET_SUFFIX = ".sock";
 /** Marks a session's socket under a name that the session has given up. */
@@ -100,19 +103,6 @@ export function bootFolder(): string {
 /** Holds a second socket for each live session, since the runtime folder may not outlast the login. */
 export function lastingFolder(): string {
   return `${bootFolder()}/${process.env.ZELLIJ_SOCKET_DIR ? shortHash(runtimeFolder()) : "default"}`;
-}
-
-/** Undefined if nothing is there, or it is out of our reach. */
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return fs().lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-export function isSameFile(a: Stats | undefined, b: Stats | undefined): boolean {
-  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
 /** Whoever can write in a folder can pose as a session, so it must be ours alone. */

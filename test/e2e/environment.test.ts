@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { copyFileSync, existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from "node:fs";
-import { linkTarget } from "../../src/storage/links.ts";
+import { linkTarget } from "../../src/os/files/symlinks.ts";
 import { EXECUTABLE, eventually, needs, type Session, startHeadless, startSession } from "../support/index.ts";
 
 /** The variables that a pane opened now is given. */

@@ -1,8 +1,8 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { failed, invalid, UserError } from "../../base/errors.ts";
 import { reasonOf } from "../../os/files/files.ts";
+import { statsOf } from "../../os/files/stats.ts";
 import { writeUserFile } from "../../os/files/user-file.ts";
-import { statsOf } from "../../storage/paths.ts";
 import { parseKdl, readKdlText } from "../kdl/index.ts";
 import { builtinLayoutText } from "./builtin.ts";
 import type { Layout } from "./layout.ts";

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, ftruncateSync, openSync, rmSync, writeSync } from "node:fs";
 import { UserError } from "../../base/errors.ts";
-import { isSameFile, statsOf } from "../../storage/paths.ts";
 import { Errno, errno, SystemError } from "../ffi/libc.ts";
+import { isSameFile, statsOf } from "../files/stats.ts";
 import { tryLock } from "./descriptor.ts";
 
 function nameTaken(name: string): UserError {

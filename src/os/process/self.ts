@@ -1,6 +1,6 @@
-import { isSameFile } from "../../storage/paths.ts";
 import { bind } from "../ffi/libc.ts";
 import { fs } from "../files/fs.ts";
+import { isSameFile } from "../files/stats.ts";
 import { EAGER_JIT, LEAN_HEAP } from "../loop/jit.ts";
 import { type SpawnOptions, spawn } from "./spawn.ts";
 

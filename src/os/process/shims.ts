@@ -3,8 +3,8 @@
 
 import { accessSync, constants, rmSync } from "node:fs";
 import handOver from "../../../scripts/hand-over.sh" with { type: "text" };
-import { pointLink } from "../../storage/links.ts";
 import { replacePrivateFile } from "../files/replace-file.ts";
+import { pointLink } from "../files/symlinks.ts";
 import type { Shims } from "./launch-request.ts";
 import { HOOK_FILES } from "./shell-hook.ts";
 

@@ -1,9 +1,9 @@
 import { markChanged } from "../../session/changes.ts";
 import { hidePane, isInBackground, returnToBackground, showPane } from "../../session/panes/background.ts";
 import type { Pane } from "../../session/state.ts";
-import { grantsFile, readGranted, writeGranted } from "../../storage/grants.ts";
 import type { Permission } from "../api/permissions.ts";
 import type { Seat } from "../host/seat.ts";
+import { grantsFile, readGranted, writeGranted } from "./grants.ts";
 
 /** Every running instance's, since one answer serves a plugin in all its tabs and for all clients. */
 const everyConsent = new Set<Consent>();

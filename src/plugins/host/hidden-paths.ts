@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { zellijFolders } from "../../config/zellij-folders.ts";
-import { linkTarget } from "../../storage/links.ts";
+import { linkTarget } from "../../os/files/symlinks.ts";
 import { cacheHome, configHome, dataHome, homeFolder, runtimeFolder, stateFolder } from "../../storage/paths.ts";
 
 export const MAX_LINKS = 40;

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isSameFile } from "../../../storage/paths.ts";
+import { isSameFile } from "../../../os/files/stats.ts";
 import type { Mounts } from "../contract.ts";
 import { errnoOf, FileError, naming } from "./file-error.ts";
 import { withLock } from "./lock.ts";

@@ -1,12 +1,12 @@
 // Stores the permissions that the user has given, by a plugin's URL or, for a file, its path.
 
 import { existsSync } from "node:fs";
-import { dictionary, unchecked } from "../base/shape.ts";
-import { readKdlFile } from "../config/kdl/index.ts";
-import { zellijFolders } from "../config/zellij-folders.ts";
-import { PERMISSION_NAMES, type Permission } from "../plugins/api/permissions.ts";
-import { type JsonFile, readJsonFile, writeJsonFile } from "./json-file.ts";
-import { dataHome } from "./paths.ts";
+import { dictionary, unchecked } from "../../base/shape.ts";
+import { readKdlFile } from "../../config/kdl/index.ts";
+import { zellijFolders } from "../../config/zellij-folders.ts";
+import { type JsonFile, readJsonFile, writeJsonFile } from "../../storage/json-file.ts";
+import { dataHome } from "../../storage/paths.ts";
+import { PERMISSION_NAMES, type Permission } from "../api/permissions.ts";
 
 export function grantsFile(): string {
   return `${dataHome()}/girih/permissions.json`;
