@@ -34,7 +34,7 @@ const NAMED: Readonly<Record<string, string>> = {
   Mode: 'EventPayload<"ModeUpdate">["mode"]',
   Permission: 'CommandPayload<"RequestPluginPermissions">[number]',
   Coordinates: "ValueOf<typeof coordinates>",
-  TabInfo: 'EventPayload<"TabUpdate">[number]',
+  TabInfo: "ValueOf<typeof tabInfo>",
   PaneInfo: "ValueOf<typeof paneInfo>",
   PipeMessage: "PipeMessage",
 };
@@ -44,6 +44,7 @@ const from = (path: string): string => JSON.stringify(join(SOURCE, path));
 /**
  * It is never run. `Got` is a value as a script gets it, and `Given` one as `checkJson` takes it. The compiler would call
  * a type that it has met before by its name in our source, so `Plain` makes each a new one by adding `bigint`.
+ * Keymaps, themes and keystrokes have `presented` shapes, so `Got` names what each becomes.
  */
 function probeSource(): string {
   const probes = [
@@ -58,14 +59,20 @@ function probeSource(): string {
     import type { CommandPayload, CommandResult, EventPayload } from ${from("plugins/api/registry.ts")};
     import type { ValueOf } from ${from("protocol/shape.ts")};
     import type { coordinates } from ${from("plugins/api/shapes.ts")};
-    import type { paneInfo } from ${from("plugins/api/info.ts")};
+    import type { paneInfo, tabInfo } from ${from("plugins/api/info.ts")};
     import type { Json } from ${from("protocol/action-call.ts")};
     import type { PipeMessage } from ${from("session/ports.ts")};
+    import type { Keymap } from ${from("config/keys/keymap.ts")};
+    import type { Theme } from ${from("config/themes/theme.ts")};
+    import type { Key as Keystroke } from ${from("input/key.ts")};
+    import type { Keybinds } from ${from("plugins/api/keybinds.ts")};
+    import type { Colors } from ${from("plugins/api/style.ts")};
     type Plain<T> = T extends string ? ({} extends Record<T, 0> ? string : T) | bigint : T | bigint;
     type Flat<T> = { [Key in keyof T]: T[Key] } & {};
     type Omissible<T> = { [Key in keyof T]-?: T[Key] extends boolean | readonly unknown[] | Uint8Array ? Key
       : undefined extends T[Key] ? Key : {} extends T[Key] ? Key : never }[keyof T];
     type Got<T> = Json extends T ? unknown : T extends Uint8Array ? Uint8Array
+      : T extends Keymap ? Got<Keybinds> : T extends Theme ? Got<Colors> : T extends Keystroke ? Plain<string>
       : T extends readonly [unknown, ...unknown[]] ? { -readonly [Key in keyof T]: Got<T[Key]> }
       : T extends readonly (infer Item)[] ? Got<Item>[]
       : T extends object ? { -readonly [Key in keyof T]: Got<T[Key]> } : Plain<T>;

@@ -4,7 +4,7 @@ export type Mode = "copy" | "entersearch" | "locked" | "move" | "normal" | "pane
 export type Permission = "ChangeApplicationState" | "FullHdAccess" | "InterceptInput" | "MessageAndLaunchOtherPlugins" | "OpenFiles" | "OpenTerminalsOrPlugins" | "ReadApplicationState" | "ReadCliPipes" | "ReadPaneContents" | "ReadSessionEnvironmentVariables" | "Reconfigure" | "RunActionsAsUser" | "RunCommands" | "StartWebServer" | "WebAccess" | "WriteToClipboard" | "WriteToStdin";
 export type Coordinates = { x?: string; y?: string; width?: string; height?: string; pinned?: boolean; borderless?: boolean };
 export type TabInfo = { active: boolean; columns: number; floatingCount: number; floatingShown: boolean; hasBell: boolean; isFlashing: boolean; isFullscreen: boolean; isSwapLayoutDirty: boolean; isSynced: boolean; name: string; otherClients: number[]; panesToHide: number; position: number; rows: number; swapLayout?: string; tabId: number; tiledCount: number; viewportColumns: number; viewportRows: number };
-export type PaneInfo = { paneId: string; columns: number; command?: string; contentColumns: number; contentRows: number; contentX: number; contentY: number; cursor?: { column: number; row: number }; defaultBg?: string; defaultFg?: string; exitStatus?: number; exited: boolean; groups: { clientId: number; index: number }[]; isFloating: boolean; isFocused: boolean; isFullscreen: boolean; isHeld: boolean; isHidden: boolean; isPlugin: boolean; isSelectable: boolean; rows: number; title: string; url?: string; x: number; y: number };
+export type PaneInfo = { paneId: string; attention: boolean; columns: number; command?: string; contentColumns: number; contentRows: number; contentX: number; contentY: number; cursor?: { column: number; row: number }; defaultBg?: string; defaultFg?: string; exitStatus?: number; exited: boolean; groups: { clientId: number; index: number }[]; isFloating: boolean; isFocused: boolean; isFullscreen: boolean; isHeld: boolean; isHidden: boolean; isPlugin: boolean; isSelectable: boolean; purpose?: string; rows: number; state: "blocked" | "exited" | "idle" | "unknown" | "working"; stateMessage?: string; stateSource?: "exit" | "process" | "progress" | "prompt" | "report" | "rule"; title: string; uid: string; url?: string; x: number; y: number };
 export type PipeMessage = { source: { kind: "cli"; pipeId: string } | { kind: "plugin"; paneId: string } | { kind: "key" }; name: string; payload?: string; args: Record<string, string>; isPrivate: boolean };
 
 /** The data of each event. */
@@ -17,6 +17,8 @@ export interface Events {
   AvailableLayoutInfo: { broken: { error: string; name: string }[]; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[] };
   /** The plugin is about to be closed or reloaded. */
   BeforeClose: undefined;
+  /** What a bar needs of its client: the mode, the keybindings and the theme. It is a shorter `ModeUpdate`. Needs ReadApplicationState. */
+  ClientUpdate: { arrowFonts: boolean; baseMode: Mode; hideSessionName: boolean; keys: { mode: Mode; bindings: { key: string; actions: { name: string; args?: Record<string, unknown> }[] }[] }[]; mode: Mode; sessionName: string; theme: { exit_code_error: (string | number)[]; exit_code_success: (string | number)[]; frame_highlight: (string | number)[]; frame_selected: (string | number)[]; frame_unselected: (string | number)[]; list_selected: (string | number)[]; list_unselected: (string | number)[]; players: (string | number)[]; ribbon_selected: (string | number)[]; ribbon_unselected: (string | number)[]; table_cell_selected: (string | number)[]; table_cell_unselected: (string | number)[]; table_title: (string | number)[]; text_selected: (string | number)[]; text_unselected: (string | number)[] } };
   /** Another program has a terminal. `isForeground` is false when that is the pane's first process. Needs ReadApplicationState. */
   CommandChanged: { command: string[]; focusedClients: number[]; isForeground: boolean; paneId: string };
   /** The command in a pane that this plugin opened has ended. Needs ReadApplicationState. */
@@ -51,6 +53,10 @@ export interface Events {
   FileSystemRead: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };
   /** The entries of a folder that was scanned, or what has been written under a watched `/host`. */
   FileSystemUpdate: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };
+  /** What the focused pane's title row says. If it is `untitled`, it has no such row, so a bar should say it. Needs ReadApplicationState. */
+  FocusUpdate: { untitled: boolean; floating: boolean; scroll?: { position: number; total: number }; caption?: string; held?: "waiting" | { status: number | null } } | undefined;
+  /** How many panes the client has marked, while it has any or is marking. Needs ReadApplicationState. */
+  GroupUpdate: { marking: boolean; size: number } | undefined;
   /** Text that the plugin has highlighted was clicked with Alt held. Needs ReadApplicationState. */
   HighlightClicked: { context: Record<string, string>; matched: string; paneId: string; pattern: string };
   /** What the mouse can do where the pointer is, if no frame says so; otherwise empty. Needs ReadApplicationState. */
@@ -69,10 +75,18 @@ export interface Events {
   Key: string;
   /** The attached clients, in answer to the command of this name. */
   ListClients: { clientId: number; command: string; isCurrent: boolean; paneId: string }[];
+  /** What a terminal in mobile mode shows around its pane. It comes only in that mode. Needs ReadApplicationState. */
+  MobileUpdate: { menu: "main" | "panes" | "sessions" | "tabs" | undefined; sticky: number; question: { text: string; answers: { key: string; label: string; calls: { name: string; args?: Record<string, unknown> }[] }[] } | undefined; isFitted: boolean; waysToPan: ("down" | "left" | "right" | "up")[]; panes: { state?: "blocked" | "idle" | "working"; attention?: boolean; id: string; title: string; tabName: string; isFocused: boolean }[]; otherSessions: { state?: "blocked" | "idle" | "working"; attention?: boolean; name: string }[] | undefined };
   /** The client's mode, keybindings, theme and settings. Needs ReadApplicationState. */
   ModeUpdate: { ancestry: string[]; ascendKeys: string[]; baseMode: Mode; descendKeys: string[]; editor?: string; frameStyle: "full" | "none" | "titles"; hasWebServer: boolean; isAscended: boolean; isDescended: boolean; isHostFullscreen: boolean; isMarking: boolean; isWebClient: boolean; keybinds: { mode: Mode; bindings: { key: string; actions: { name: string; args?: Record<string, unknown> }[] }[] }[]; mode: Mode; sessionName: string; shell?: string; simplifiedUi: boolean; style: { colors: { exit_code_error: (string | number)[]; exit_code_success: (string | number)[]; frame_highlight: (string | number)[]; frame_selected: (string | number)[]; frame_unselected: (string | number)[]; list_selected: (string | number)[]; list_unselected: (string | number)[]; players: (string | number)[]; ribbon_selected: (string | number)[]; ribbon_unselected: (string | number)[]; table_cell_selected: (string | number)[]; table_cell_unselected: (string | number)[]; table_title: (string | number)[]; text_selected: (string | number)[]; text_unselected: (string | number)[] }; roundedCorners: boolean; hideSessionName: boolean }; webClientsAllowed: boolean; webServerIp: string; webServerPort: number; webSharing: "disabled" | "off" | "on" };
   /** The mouse was used over the plugin's pane. */
   Mouse: { action: "click" | "drag" | "hover" | "leave" | "release" | "right-click" | "wheel-down" | "wheel-left" | "wheel-right" | "wheel-up"; x: number; y: number };
+  /** The session that this one runs in (`host`), and the one that runs in the focused pane (`guest`). Needs ReadApplicationState. */
+  NestingUpdate: { host: { ancestry: string[]; descendKeys: string[]; descended: boolean; zoomed: boolean } | undefined; guest: { name: string; descended: boolean; ascendKeys: string[] } | undefined };
+  /** The notice to show, if there is one and this plugin has the highest rank of `SetNoticeRank`. Needs ReadApplicationState. */
+  NoticeUpdate: { level: "error" | "info"; text: string } | undefined;
+  /** The largest size that `SetOverlayBox` can be given. A larger box is cut. */
+  OverlayRoom: { columns: number; rows: number };
   /** A pane has closed. Needs ReadApplicationState. */
   PaneClosed: string;
   /** The text in view of the terminal panes in which it has changed, at most ten times a second. Needs ReadPaneContents. */
@@ -85,6 +99,8 @@ export interface Events {
   PermissionRequestResult: boolean;
   /** The settings of this plugin's alias have changed in the config. It carries all that the plugin now has. Needs ReadApplicationState. */
   PluginConfigurationChanged: Record<string, string>;
+  /** The question to show, such as whether to quit. It goes to the plugin that gets `NoticeUpdate`. Needs ReadApplicationState. */
+  QuestionUpdate: { text: string; answers: { key: string; label: string; calls: { name: string; args?: Record<string, unknown> }[] }[] } | undefined;
   /** A program of `RunCommand` has ended. It has no exit code if it was killed, and 2 if it could not start. */
   RunCommandResult: { context: Record<string, string>; exitCode?: number; stderr: Uint8Array; stdout: Uint8Array };
   /** The sessions that are running, the current one first, and those that can be resurrected. Needs ReadApplicationState. */
@@ -93,8 +109,8 @@ export interface Events {
   SoftKeyboardVisibilityChanged: boolean;
   /** The client's text could not be copied. Needs ReadApplicationState. */
   SystemClipboardFailure: undefined;
-  /** The tabs, in the order of the tab bar. Needs ReadApplicationState. */
-  TabUpdate: TabInfo[];
+  /** The tabs, in order. `label` is what the tab bar calls each, and `state` is the most urgent of its panes'. Needs ReadApplicationState. */
+  TabUpdate: { active: boolean; attention?: boolean; columns: number; floatingCount: number; floatingShown: boolean; hasBell: boolean; isFlashing: boolean; isFullscreen: boolean; isSwapLayoutDirty: boolean; isSynced: boolean; label: string; name: string; otherClients: number[]; panesToHide: number; position: number; rows: number; state?: "blocked" | "idle" | "working"; swapLayout?: string; tabId: number; tiledCount: number; viewportColumns: number; viewportRows: number }[];
   /** A timeout has run out. It has the seconds that really passed. */
   Timer: number;
   /** A client's key ran an action. Needs InterceptInput. */
@@ -401,6 +417,8 @@ export function revokeAllWebLoginTokens(): void;
 export function revokeWebLoginToken(value: string): void;
 /** Run an action as a key of the client would. `ActionComplete` follows, with the same context. Needs RunActionsAsUser. */
 export function runAction(value: { action: { name: string; args?: Record<string, unknown> }; context?: Record<string, string> }): void;
+/** Run actions in turn, as a key binding does. A failure is shown to the client. Needs RunActionsAsUser. */
+export function runActions(value: readonly { name: string; args?: Record<string, unknown> }[]): void;
 /** Run a program with no pane and no shell. `RunCommandResult` brings its output. Needs RunCommands. */
 export function runCommand(value?: { command?: readonly string[]; context?: Record<string, string>; cwd?: string; env?: Record<string, string> }): void;
 /** Write a layout to the layout folder. One that does not load is refused. Needs ChangeApplicationState. */
@@ -429,8 +447,16 @@ export function scrollUpInPaneId(value: string): void;
 export function sendSigintToPaneId(value: string): void;
 /** Send SIGKILL to a terminal's first process and its group. Needs ChangeApplicationState. */
 export function sendSigkillToPaneId(value: string): void;
+/** Run the built-in `key-hints` as an overlay while this plugin is in sight, or with no value stop that. Needs ChangeApplicationState. */
+export function setCompanion(value?: { configuration: { key: string }; name: "key-hints" } | undefined): void;
 /** Say whether a floating pane stays on top while the others are hidden. Needs ChangeApplicationState. */
 export function setFloatingPanePinned(value: { paneId: string; pinned?: boolean }): void;
+/** Offer to show notices and questions. The plugin in sight with the highest rank gets them; the status bar has 3. Needs ChangeApplicationState. */
+export function setNoticeRank(value: number): void;
+/** Show a plugin that runs in the background in a box over the client's tab, or with no value hide the box. Needs ChangeApplicationState. */
+export function setOverlayBox(value?: { columns: number; rows: number; side: "left" | "pane" | "right"; title: string } | undefined): void;
+/** Have a plugin in the background get these keys as `Key`, before bindings; with `allTyping`, also those meant for a pane. Needs InterceptInput. */
+export function setOverlayKeys(value?: { allTyping?: boolean; keys?: readonly string[] }): void;
 /** Say whether a pane goes without a frame. Needs ChangeApplicationState. */
 export function setPaneBorderless(value: { borderless?: boolean; paneId: string }): void;
 /** Set a pane's default colours, as `#rrggbb`. One that is left out goes back to the terminal's. Needs ChangeApplicationState. */

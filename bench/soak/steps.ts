@@ -1,5 +1,5 @@
 import { defaultKeymap } from "../../src/config/keys/default-keys.ts";
-import { BUILTIN_APPS } from "../../src/ui/index.ts";
+import { BUILTINS } from "../../src/ui/index.ts";
 import { keyBytes, mouseBytes, type Point } from "../../test/support/keys.ts";
 import type { Screen } from "../../test/support/screen.ts";
 import { randomCall } from "./calls.ts";
@@ -69,7 +69,7 @@ function gesture({ columns, rows }: Screen, dice: Dice): string {
 }
 
 async function browse(subject: Subject, dice: Dice, note: (details: unknown) => void): Promise<void> {
-  const url = `zellij:${dice.pick(Object.keys(BUILTIN_APPS))}`;
+  const url = `zellij:${dice.pick(Object.keys(BUILTINS.apps))}`;
   note(url);
   const client = await anyClient(subject, dice);
   const before = new Set(subject.panes.map(idOf));

@@ -29,6 +29,7 @@ import type { Client, Notice, Pane, Session } from "../session/state.ts";
 import { Slicer } from "../session/text/slices.ts";
 import { type Log, logPath } from "../storage/log.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
+import { BUILTINS } from "../ui/index.ts";
 import { Clipboard } from "./alerts/clipboard.ts";
 import { Notifications } from "./alerts/notifications.ts";
 import type { Attachment } from "./clients/attachment.ts";
@@ -103,7 +104,7 @@ export class SessionRuntime {
     const { name, cwd, size, config, layout } = startup;
     log.writeThrough(this.files, () => this.session?.name ?? name);
     this.listener = new Listener(this.loop, name, (fd) => this.connect(fd), inherited?.descriptors);
-    this.plugins = new PluginInstances(pluginServices(this));
+    this.plugins = new PluginInstances(pluginServices(this), BUILTINS);
     this.session = createSession({ name, cwd, size, config, layout, ports: this.ports() });
     this.session.startFlags = startup.startFlags;
     this.session.isShared = startup.isShared;

@@ -2,15 +2,15 @@ import type { Eventual } from "../../base/eventual.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import { only, type Shape, text } from "../../protocol/shape.ts";
+import type { Arrangement } from "../../session/geometry/arrangement.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { Folders } from "../host/folders.ts";
 import type { PluginServices } from "../host/services.ts";
 import type { Permission } from "./permissions.ts";
+import type { Presentation } from "./view.ts";
 
 /** What a plugin can do to its own instance. */
 export interface OwnControls {
-  subscribe(names: readonly string[]): void;
-  unsubscribe(names: readonly string[]): void;
   requestPermissions(permissions: readonly Permission[]): void;
   setSelectable(selectable: boolean): void;
   showCursor(at: Point | undefined): void;
@@ -31,6 +31,7 @@ export interface PluginContext {
   readonly services: PluginServices;
   readonly folders: Folders;
   readonly self: OwnControls;
+  readonly presentation: Readonly<Presentation>;
   readonly isVisible: boolean;
   /** It is one of girih's own, which have every permission and may name any path. */
   readonly isBuiltin: boolean;
@@ -38,6 +39,13 @@ export interface PluginContext {
   readonly signal: AbortSignal;
   /** Runs an action as a key of this client would, or throws. */
   act(name: string, args?: ActionCall["args"]): Eventual<Json | undefined>;
+  present(changes: Partial<Presentation>): void;
+  subscribe(names: readonly string[]): void;
+  unsubscribe(names: readonly string[]): void;
+  /** State that belongs to this instance. `create` is its key, and is called the first time. */
+  perInstance<State>(create: (context: PluginContext) => State): State;
+  /** Likewise, state that all the plugins of the session share. */
+  perSession<State>(create: (services: PluginServices) => State): State;
   /** Sends an event, if the plugin has subscribed to it and may have it. */
   send<Payload>(event: EventDeclaration<Payload>, payload: NoInfer<Payload>): void;
   isSubscribed(event: EventDeclaration): boolean;
@@ -69,9 +77,11 @@ export interface EventDeclaration<Payload = unknown> {
   payload?: Shape<Payload>;
   /**
    * For an event that tells a state. It is asked on subscribing and after each change of the session, and is sent
-   * when its answer differs. Undefined sends nothing.
+   * when its answer differs. Undefined sends nothing, unless the payload is `optional`.
    */
-  state?(context: PluginContext): Payload | undefined;
+  state?(context: PluginContext, view: { readonly arrangement: Arrangement }): Payload | undefined;
+  /** The state is cheap, and is also asked for before each frame in which the plugin is in sight. */
+  isOfView?: boolean;
   /** The state is this instance's own. Otherwise one answer serves all of a client's plugins. */
   isOwn?: boolean;
   /** A newer one replaces one that is still waiting. That is so of any event with a `state`. */

@@ -1,29 +1,27 @@
-import type { TabInfo } from "../../protocol/info.ts";
+import { type PaneDescription, type PaneState, paneIdOf, type StateSource, type TabInfo } from "../../protocol/info.ts";
 import {
   bool,
   converted,
   int,
+  json,
   list,
   message,
   optional,
   type Shape,
   text,
   uint,
+  unnumbered,
   type ValueOf,
 } from "../../protocol/shape.ts";
-import { layerFocus } from "../../session/focus/focus.ts";
-import { type Arrangement, arrange } from "../../session/geometry/arrangement.ts";
-import { allPanesOf, isPlugin, tabOf, viewers } from "../../session/lookup.ts";
 import type { Client, Pane, Session, Tab } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
-import { describeTab } from "../../session/view/describe.ts";
-import { commandLine, paneTitle } from "../../session/view/titles.ts";
+import { describePane, describePanesOf, describeTab } from "../../session/view/describe.ts";
 
 // What plugins are told of tabs and panes. It is worked out after every change, so nothing here asks the system.
 
 export const position = message({ row: [1, int], column: [2, int] });
 
-export const tabInfo = message({
+export const TAB_FIELDS = {
   position: [1, uint],
   name: [2, text],
   active: [3, bool],
@@ -43,7 +41,9 @@ export const tabInfo = message({
   tabId: [17, uint],
   hasBell: [18, bool],
   isFlashing: [19, bool],
-});
+} as const;
+
+export const tabInfo = message(TAB_FIELDS);
 export type PluginTabInfo = ValueOf<typeof tabInfo>;
 
 export function tabInfoOf(session: Session, client: Client, tab: Tab): PluginTabInfo {
@@ -104,6 +104,12 @@ const wirePaneInfo = message({
   groups: [23, list(message({ clientId: [1, uint], index: [2, uint] }))],
   defaultFg: [24, optional(text)],
   defaultBg: [25, optional(text)],
+  uid: unnumbered(text),
+  purpose: unnumbered(optional(text)),
+  state: unnumbered(json<PaneState>()),
+  stateSource: unnumbered(optional(json<StateSource>())),
+  stateMessage: unnumbered(optional(text)),
+  attention: unnumbered(bool),
 });
 
 export type PluginPaneInfo = { paneId: string } & Omit<ValueOf<typeof wirePaneInfo>, "number">;
@@ -118,55 +124,45 @@ export const paneInfo: Shape<PluginPaneInfo> = converted(
   ({ paneId, ...rest }) => ({ number: numberOf(paneId), ...rest }),
 );
 
-function focusedIn(session: Session, tab: Tab): Set<Pane | undefined> {
-  return new Set(viewers(session).flatMap((client) => Object.values(layerFocus(session, client, tab))));
-}
-
-function describe(
-  session: Session,
-  tab: Tab,
-  { slots, viewport }: Arrangement,
-  pane: Pane,
-  isFocused: boolean,
-): PluginPaneInfo {
-  const { id, held, program, attributes } = pane;
-  const slot = slots.get(id);
-  const outer = slot?.stackRow?.open === false ? slot.stackRow.rect : (slot?.rect ?? viewport);
-  const inner = slot?.inner ?? outer;
-  const cursor = isPlugin(pane) ? undefined : session.paneRuntime.screenOf(pane)?.terminal.cursor;
+export function pluginPane(pane: PaneDescription): PluginPaneInfo {
+  const cursor = pane.cursor_coordinates_in_pane;
   return {
-    paneId: id,
-    isPlugin: isPlugin(pane),
-    isFocused,
-    isFullscreen: tab.fullscreen?.paneId === id,
-    isFloating: slot?.floating === true,
-    isHidden: slot === undefined,
-    title: paneTitle(session, pane),
-    exited: typeof held === "object",
-    exitStatus: typeof held === "object" ? (held.status ?? undefined) : undefined,
-    isHeld: held !== undefined,
-    ...outer,
-    contentX: inner.x,
-    contentY: inner.y,
-    contentRows: inner.rows,
-    contentColumns: inner.columns,
-    cursor: cursor?.visible
-      ? { row: cursor.row + inner.y - outer.y, column: cursor.column + inner.x - outer.x }
-      : undefined,
-    command: commandLine(program),
-    url: program.kind === "plugin" ? program.url : undefined,
-    isSelectable: pane.selectable,
-    groups: viewers(session)
-      .map((client) => ({ clientId: client.id, index: client.group.indexOf(id) }))
-      .filter(({ index }) => index >= 0),
-    defaultFg: attributes.default_fg,
-    defaultBg: attributes.default_bg,
+    paneId: paneIdOf(pane),
+    isPlugin: pane.is_plugin,
+    isFocused: pane.is_focused,
+    isFullscreen: pane.is_fullscreen,
+    isFloating: pane.is_floating,
+    isHidden: pane.is_suppressed,
+    title: pane.title,
+    exited: pane.exited,
+    exitStatus: pane.exit_status ?? undefined,
+    isHeld: pane.is_held,
+    x: pane.pane_x,
+    contentX: pane.pane_content_x,
+    y: pane.pane_y,
+    contentY: pane.pane_content_y,
+    rows: pane.pane_rows,
+    contentRows: pane.pane_content_rows,
+    columns: pane.pane_columns,
+    contentColumns: pane.pane_content_columns,
+    cursor: cursor ? { column: cursor[0], row: cursor[1] } : undefined,
+    command: pane.terminal_command ?? undefined,
+    url: pane.plugin_url ?? undefined,
+    isSelectable: pane.is_selectable,
+    groups: Object.entries(pane.index_in_pane_group).map(([id, index]) => ({ clientId: Number(id), index })),
+    defaultFg: pane.default_fg ?? undefined,
+    defaultBg: pane.default_bg ?? undefined,
+    uid: pane.uid,
+    purpose: pane.purpose ?? undefined,
+    state: pane.state,
+    stateSource: pane.state_source ?? undefined,
+    stateMessage: pane.state_message ?? undefined,
+    attention: pane.attention,
   };
 }
 
 export function paneInfoOf(session: Session, pane: Pane): PluginPaneInfo {
-  const tab = tabOf(session, pane);
-  return describe(session, tab, arrange(session, tab), pane, focusedIn(session, tab).has(pane));
+  return pluginPane(describePane(session, pane));
 }
 
 /** The panes of each tab. */
@@ -174,11 +170,10 @@ export const paneManifests = list(message({ tabPosition: [1, uint], panes: [2, l
 export type PaneManifests = ValueOf<typeof paneManifests>;
 
 export function paneManifestsOf(session: Session): PaneManifests {
-  return session.tabs.map((tab, tabPosition) => {
-    const [arrangement, focused] = [arrange(session, tab), focusedIn(session, tab)];
-    const panes = allPanesOf(session, tab).map((pane) => describe(session, tab, arrangement, pane, focused.has(pane)));
-    return { tabPosition, panes };
-  });
+  return session.tabs.map((tab, tabPosition) => ({
+    tabPosition,
+    panes: describePanesOf(session, tab).map(pluginPane),
+  }));
 }
 
 /** Rows count from the top of the view. */

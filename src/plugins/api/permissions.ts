@@ -22,3 +22,10 @@ export const PERMISSIONS = {
 export type Permission = keyof typeof PERMISSIONS;
 
 export const PERMISSION_NAMES = Object.keys(PERMISSIONS) as readonly Permission[];
+
+/** What a plugin's pane asks of the user. */
+export interface PermissionPrompt {
+  location: string;
+  permissions: readonly Permission[];
+  hasFocus: boolean;
+}

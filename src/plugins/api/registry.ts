@@ -12,7 +12,7 @@ export type CommandResult<Name extends CommandName> = Awaited<ReturnType<Command
 export type EventName = keyof Events;
 export type EventPayload<Name extends EventName> =
   Events[Name] extends EventDeclaration<infer Payload> ? Payload : never;
-export type DeclaredEvent = { [Name in EventName]: { type: Name; data: EventPayload<Name> } }[EventName];
+export type PluginEvent = { [Name in EventName]: { type: Name; data: EventPayload<Name> } }[EventName];
 
 export const COMMANDS = new Map(Object.entries(commands)) as ReadonlyMap<string, CommandDeclaration<unknown>>;
 export const EVENTS = new Map(Object.entries(events)) as ReadonlyMap<string, EventDeclaration>;

@@ -1,6 +1,6 @@
 import { invalid } from "../../base/errors.ts";
 import type { QueriedSession } from "../../directory/query.ts";
-import { type PaneInfo, REPORTED_STATES } from "../../protocol/info.ts";
+import { paneIdOf, REPORTED_STATES } from "../../protocol/info.ts";
 import {
   bool,
   choice,
@@ -16,7 +16,7 @@ import {
 import { pluginPanes } from "../../session/panes/background.ts";
 import { webClients } from "../../session/sharing.ts";
 import type { Activity, Client, Session } from "../../session/state.ts";
-import { type PluginPaneInfo, paneManifests, paneManifestsOf, pluginTab, tabInfo, tabInfosOf } from "./info.ts";
+import { paneManifests, paneManifestsOf, pluginPane, pluginTab, tabInfo, tabInfosOf } from "./info.ts";
 import { type LayoutInfo, layoutInfo } from "./layout.ts";
 import { pairs, paneId, pluginId } from "./shapes.ts";
 
@@ -122,41 +122,6 @@ export function ownManifest(session: Session, client: Client, layouts: readonly 
   };
 }
 
-function idOf(pane: PaneInfo): string {
-  return `${pane.is_plugin ? "plugin" : "terminal"}_${pane.id}`;
-}
-
-function listedPane(pane: PaneInfo): PluginPaneInfo {
-  const cursor = pane.cursor_coordinates_in_pane;
-  return {
-    paneId: idOf(pane),
-    isPlugin: pane.is_plugin,
-    isFocused: pane.is_focused,
-    isFullscreen: pane.is_fullscreen,
-    isFloating: pane.is_floating,
-    isHidden: pane.is_suppressed,
-    title: pane.title,
-    exited: pane.exited,
-    exitStatus: pane.exit_status ?? undefined,
-    isHeld: pane.is_held,
-    x: pane.pane_x,
-    contentX: pane.pane_content_x,
-    y: pane.pane_y,
-    contentY: pane.pane_content_y,
-    rows: pane.pane_rows,
-    contentRows: pane.pane_content_rows,
-    columns: pane.pane_columns,
-    contentColumns: pane.pane_content_columns,
-    cursor: cursor ? { column: cursor[0], row: cursor[1] } : undefined,
-    command: pane.terminal_command ?? undefined,
-    url: pane.plugin_url ?? undefined,
-    isSelectable: pane.is_selectable,
-    groups: Object.entries(pane.index_in_pane_group).map(([id, index]) => ({ clientId: Number(id), index })),
-    defaultFg: pane.default_fg ?? undefined,
-    defaultBg: pane.default_bg ?? undefined,
-  };
-}
-
 export function surveyedManifest({
   name,
   tabs,
@@ -171,21 +136,21 @@ export function surveyedManifest({
   return {
     name,
     tabs: tabs.map(pluginTab),
-    panes: [...byTab].map(([tabPosition, inTab]) => ({ tabPosition, panes: inTab.map(listedPane) })),
+    panes: [...byTab].map(([tabPosition, inTab]) => ({ tabPosition, panes: inTab.map(pluginPane) })),
     clients,
     isShared: web_clients_allowed === true,
     webClients: web_clients ?? 0,
     isCurrent: false,
     layouts: [],
     plugins: panes.flatMap((pane) =>
-      pane.plugin_url ? { paneId: idOf(pane), url: pane.plugin_url, configuration: {} } : [],
+      pane.plugin_url ? { paneId: paneIdOf(pane), url: pane.plugin_url, configuration: {} } : [],
     ),
     tabHistory: [],
     paneHistory: [],
     ageSeconds: secondsSince(Date.parse(created_at)),
     activity: panes.flatMap((pane) => {
       const activity = { state: pane.state, source: pane.state_source, message: pane.state_message };
-      return noted(idOf(pane), activity, pane.attention === true);
+      return noted(paneIdOf(pane), activity, pane.attention === true);
     }),
     isSilent: version === null,
   };

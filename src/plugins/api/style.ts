@@ -1,5 +1,5 @@
 import type { Config } from "../../config/config.ts";
-import { THEME_COMPONENTS, type ThemeComponent } from "../../config/themes/theme.ts";
+import { THEME_COMPONENTS, type Theme, type ThemeComponent } from "../../config/themes/theme.ts";
 import {
   bool,
   choice,
@@ -17,7 +17,7 @@ import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR } from "../../
 type PluginColor = number | string;
 
 /** For each component its base, its background and four emphases; and a colour for each of ten clients. */
-type Colors = Readonly<Record<ThemeComponent | "players", readonly PluginColor[]>>;
+export type Colors = Readonly<Record<ThemeComponent | "players", readonly PluginColor[]>>;
 
 export interface Style {
   colors: Colors;
@@ -88,16 +88,21 @@ function pluginColor(packed: Color): PluginColor {
   return (packed & COLOR_KIND_MASK) === RGB_COLOR ? hex(value) : value;
 }
 
+export function colorsOf(theme: Theme): Colors {
+  const components = THEME_COMPONENTS.map((name) => {
+    const colors = theme[name];
+    return [name, colors ? [colors.base, colors.background, ...colors.emphasis].map(pluginColor) : []];
+  });
+  return { ...Object.fromEntries(components), players: theme.players.map(pluginColor) };
+}
+
 const styles = new WeakMap<Config, Style>();
 
-/** One config always gives the same object. */
+/** Cached, so that one config always gives the same object. */
 export function styleOf(config: Config): Style {
-  return styles.getOrInsertComputed(config, ({ theme, ui }) => {
-    const components = THEME_COMPONENTS.map((name) => {
-      const colors = theme[name];
-      return [name, colors ? [colors.base, colors.background, ...colors.emphasis].map(pluginColor) : []];
-    });
-    const colors = { ...Object.fromEntries(components), players: theme.players.map(pluginColor) };
-    return { colors, roundedCorners: ui.roundedCorners, hideSessionName: ui.hideSessionName };
-  });
+  return styles.getOrInsertComputed(config, ({ theme, ui }) => ({
+    colors: colorsOf(theme),
+    roundedCorners: ui.roundedCorners,
+    hideSessionName: ui.hideSessionName,
+  }));
 }

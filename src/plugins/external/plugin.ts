@@ -5,15 +5,16 @@ import type { Point, Size } from "../../layout/rect.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import type { PipeMessage } from "../../session/ports.ts";
 import type { Terminal } from "../../vt/terminal.ts";
-import type { Plugin, PluginEvent, PluginHost } from "../api/api.ts";
 import type { EventDeclaration } from "../api/define.ts";
 import type { Permission } from "../api/permissions.ts";
 import { looksLikeBar, TALLEST_BAR } from "../host/bar-look.ts";
+import type { PromptRenderer } from "../host/builtins.ts";
 import { drawOutput } from "../host/components/index.ts";
 import { Context, type PluginEndpoint } from "../host/context.ts";
+import { INPUT_EVENTS, type PluginInput, type RunningPlugin } from "../host/running-plugin.ts";
 import type { Seat } from "../host/seat.ts";
+import type { StateRound } from "../host/state-round.ts";
 import { Consent } from "./consent.ts";
-import { renderPrompt } from "./prompt.ts";
 import { Runner, type Stage } from "./runner.ts";
 import { findSource } from "./source.ts";
 
@@ -25,7 +26,7 @@ const SECOND_LOOK_MS = 1000;
 const MAX_CRASH_REPORT = 2000;
 
 /** A WASM or TypeScript plugin in its pane: what it last drew, or its question to the user. */
-export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
+export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
   readonly isBuiltin = false;
   private readonly context: Context;
   private readonly runner: Runner;
@@ -44,10 +45,9 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
   private look: unknown;
 
   constructor(
-    private readonly host: PluginHost,
     private readonly seat: Seat,
+    private readonly renderPrompt: PromptRenderer,
   ) {
-    host.subscribe("key", "mouse", "paste");
     this.context = new Context(seat, this);
     this.runner = new Runner(seat, this.context, this);
     this.start().catch((error) => this.runner.fail(error));
@@ -76,15 +76,12 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
     return lacking.length > 0 && this.output !== undefined ? lacking : undefined;
   }
 
-  update(event: PluginEvent): boolean {
+  input(event: PluginInput): void {
     const { question, consent } = this;
     const isAnswer = event.type === "key" && Object.hasOwn(ANSWERS, keyName(event.data));
     if (question && consent && (this.isAsking || isAnswer)) {
       if (event.type === "key") this.answer(consent, question, keyName(event.data));
-    } else if (event.type === "key") this.runner.post({ kind: "event", name: "Key", payload: keyName(event.data) });
-    else if (event.type === "mouse") this.runner.post({ kind: "event", name: "Mouse", payload: event.data });
-    else if (event.type === "paste") this.runner.post({ kind: "event", name: "PastedText", payload: event.data });
-    return false;
+    } else this.runner.post({ kind: "event", name: INPUT_EVENTS[event.type], payload: event.data });
   }
 
   intercept(key: Key): boolean {
@@ -106,8 +103,8 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
       const hasFocus = focusedPane(seat.services.session, seat.client) === seat.pane;
       const prompt = { location: consent.key, permissions: question, hasFocus };
       const { theme } = seat.client.config;
-      if (this.isAsking) return renderPrompt(prompt, theme, size);
-      return `${this.output}\x18\x1b[m\x1b[${size.rows}H\x1b[2K${renderPrompt(prompt, theme, { ...size, rows: 1 })}`;
+      if (this.isAsking) return this.renderPrompt(prompt, theme, size);
+      return `${this.output}\x18\x1b[m\x1b[${size.rows}H\x1b[2K${this.renderPrompt(prompt, theme, { ...size, rows: 1 })}`;
     }
     return this.output ?? (size.rows <= TALLEST_BAR || seat.url.startsWith("file:") ? "" : "Downloading…");
   }
@@ -121,10 +118,11 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
     return true;
   }
 
-  sessionChanged(): void {
-    this.context.sendStates();
+  sendStates(round: StateRound): void {
+    this.context.sendStates(round);
+    if (round.occasion === "frame") return;
     const { config } = this.seat.client;
-    if (config !== this.look || this.question) this.host.redraw();
+    if (config !== this.look || this.question) this.seat.redraw();
     this.look = config;
   }
 
@@ -145,7 +143,7 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
   drawn(text: string): void {
     if (text === this.output && !this.question) return;
     this.output = text;
-    this.host.redraw();
+    this.seat.redraw();
   }
 
   /** The requests of one call make one question. */
@@ -167,7 +165,7 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
 
   showCursor(at: Point | undefined): void {
     this.shownCursor = at;
-    this.host.redraw();
+    this.seat.redraw();
   }
 
   interceptKeys(isOn: boolean): void {
@@ -203,7 +201,7 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
   /** A question needs the focus to be answered. What has the look of a bar is one until it says otherwise. */
   private updateSelectable(size?: Size): void {
     const isBar = looksLikeBar(this.seat.pane, size);
-    this.host.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
+    this.seat.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
   }
 
   private async start(): Promise<void> {
@@ -214,7 +212,7 @@ export class OutsidePlugin implements Plugin, PluginEndpoint, Stage {
       this.context.permissionsChanged();
       this.runner.permissionsChanged(answer);
       this.updateSelectable();
-      this.host.redraw();
+      this.seat.redraw();
     });
     await this.consent.readStored();
     // A script that does not start has not said what it imports, so any change beside it is worth another try.

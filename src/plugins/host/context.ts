@@ -2,22 +2,34 @@ import { failed, invalid } from "../../base/errors.ts";
 import { andThen, type Eventual } from "../../base/eventual.ts";
 import { resolve } from "../../base/path.ts";
 import { expandPathIfPossible } from "../../config/kdl/paths.ts";
+import { withVariables } from "../../os/process/variables.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import { leadingClient, viewers } from "../../session/lookup.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { EventDeclaration, OwnControls, PluginContext } from "../api/define.ts";
+import { findCommand, findEvent } from "../api/lookup.ts";
 import type { Permission } from "../api/permissions.ts";
-import { COMMANDS, EVENTS } from "../api/registry.ts";
+import type { Presentation } from "../api/view.ts";
 import { actFor } from "./acting.ts";
 import { Folders } from "./folders.ts";
+import { Locals } from "./locals.ts";
 import type { Seat } from "./seat.ts";
 import type { PluginServices } from "./services.ts";
-import { sharedState } from "./shared-state.ts";
+import { isSameState, StateRound } from "./state-round.ts";
 
-const EVENT_NAMES: ReadonlyMap<EventDeclaration, string> = new Map([...EVENTS].map(([name, event]) => [event, name]));
+interface Subscription {
+  name: string;
+  isPermitted: boolean;
+  /** Ends the event's `watch`. */
+  watch?: AbortController | undefined;
+  /** The state that was last sent, or `UNSENT`. */
+  last: unknown;
+}
 
-/** The plugin's side of a context: a built-in app, or the queue in front of a sandbox. */
-export interface PluginEndpoint extends Omit<OwnControls, "subscribe" | "unsubscribe"> {
+const UNSENT = Symbol("unsent");
+
+/** The plugin's side of a context: a built-in plugin, or the queue in front of a sandbox. */
+export interface PluginEndpoint extends OwnControls {
   readonly isBuiltin: boolean;
   holds(permission: Permission): boolean;
   receive(name: string, payload: unknown, event: EventDeclaration): void;
@@ -29,49 +41,50 @@ export class Context implements PluginContext {
   readonly pane: Pane;
   readonly url: string;
   readonly configuration: Readonly<Record<string, string>>;
-  readonly folders: Folders;
-  readonly self: OwnControls;
-  private readonly life = new AbortController();
-  /** With the controller that ends its watch, from the time that it is permitted. */
-  private readonly subscriptions = new Map<EventDeclaration, AbortController | undefined>();
-  private readonly lastStates = new Map<EventDeclaration, unknown>();
-  private readonly refused = new Set<Permission>();
+  // Every bar of every tab has a context, so what bars never use is made on first use.
+  private madeFolders: Folders | undefined;
+  private life: AbortController | undefined;
+  private locals: Locals<PluginContext> | undefined;
+  private isClosed = false;
+  private readonly subscriptions = new Map<EventDeclaration, Subscription>();
+  private refused: readonly Permission[] = [];
   private afterwards: (() => void)[] | undefined;
 
   constructor(
     private readonly seat: Seat,
     private readonly endpoint: PluginEndpoint,
   ) {
-    const { services, pane, url, configuration } = seat;
-    this.services = services;
-    this.pane = pane;
-    this.url = url;
-    this.configuration = configuration;
-    const cwd = resolve(pane.cwd, expandPathIfPossible(configuration.cwd ?? "."));
-    this.folders = new Folders(
-      { url, cwd, configPaths: [services.configFile(), seat.client.config.layoutFolder] },
-      services.files,
-    );
-    this.self = {
-      subscribe: (names) => this.subscribe(names),
-      unsubscribe: (names) => this.unsubscribe(names),
-      requestPermissions: (permissions) => endpoint.requestPermissions(permissions),
-      setSelectable: (selectable) => endpoint.setSelectable(selectable),
-      showCursor: (at) => endpoint.showCursor(at),
-      interceptKeys: (isOn) => endpoint.interceptKeys(isOn),
-      postToWorker: (worker, name, payload) => endpoint.postToWorker(worker, name, payload),
-      crash: (reason) => endpoint.crash(reason),
-    };
+    this.services = seat.services;
+    this.pane = seat.pane;
+    this.url = seat.url;
+    this.configuration = seat.configuration;
+  }
+
+  get self(): OwnControls {
+    return this.endpoint;
+  }
+
+  get presentation(): Readonly<Presentation> {
+    return this.seat.presentation;
+  }
+
+  get folders(): Folders {
+    if (this.madeFolders) return this.madeFolders;
+    const { services, session, url, pane, configuration } = this;
+    const named = withVariables(session.defaults.variables, () => expandPathIfPossible(configuration.cwd ?? "."));
+    const configPaths = [services.configFile(), this.seat.client.config.layoutFolder];
+    this.madeFolders = new Folders({ url, cwd: resolve(pane.cwd, named), configPaths }, services.files);
+    return this.madeFolders;
   }
 
   get session(): Session {
     return this.services.session;
   }
 
-  /** A plugin's last call may come after its client has left. */
+  /** An app's last call may come after its client has left. */
   get client(): Client {
     const { client } = this.seat;
-    return viewers(this.session).includes(client) ? client : leadingClient(this.session);
+    return !this.seat.isApp || viewers(this.session).includes(client) ? client : leadingClient(this.session);
   }
 
   get isVisible(): boolean {
@@ -83,6 +96,8 @@ export class Context implements PluginContext {
   }
 
   get signal(): AbortSignal {
+    this.life ??= new AbortController();
+    if (this.isClosed) this.life.abort();
     return this.life.signal;
   }
 
@@ -90,28 +105,43 @@ export class Context implements PluginContext {
     return actFor(this, { name, args });
   }
 
+  present(changes: Partial<Presentation>): void {
+    Object.assign(this.seat.presentation, changes);
+    this.seat.redraw(true);
+  }
+
+  perInstance<State>(create: (context: PluginContext) => State): State {
+    this.locals ??= new Locals<PluginContext>(this);
+    return this.locals.get(create);
+  }
+
+  perSession<State>(create: (services: PluginServices) => State): State {
+    return this.seat.sessionLocals.get(create);
+  }
+
   /** Runs a command, or throws. A worker holds no permission. */
   command(name: string, payload: unknown, isFromWorker = false): Eventual<unknown> {
-    const command = COMMANDS.get(name);
+    const command = findCommand(name);
     if (!command) throw invalid(`There is no command named ${JSON.stringify(name)}.`);
     const { permission } = command;
     if (permission && (isFromWorker || !this.endpoint.holds(permission))) {
-      if (!isFromWorker) this.refused.add(permission);
+      if (!isFromWorker) this.refused = [...new Set([...this.refused, permission])];
       throw failed(`${name} needs the permission ${permission}.`);
     }
     return andThen(permission && !this.isBuiltin ? this.folders.lookUp(payload) : undefined, () => {
-      if (this.signal.aborted) throw failed("The plugin has ended.");
+      if (this.isClosed) throw failed("The plugin has ended.");
       return command.run(this, payload);
     });
   }
 
   send<Payload>(event: EventDeclaration<Payload>, payload: Payload): void {
     const declared = event as EventDeclaration;
-    if (this.isSubscribed(declared)) this.endpoint.receive(EVENT_NAMES.get(declared)!, payload, declared);
+    const subscription = this.subscriptions.get(declared);
+    if (subscription?.isPermitted) this.endpoint.receive(subscription.name, payload, declared);
   }
 
   isSubscribed(event: EventDeclaration): boolean {
-    return this.subscriptions.get(event) !== undefined;
+    return this.subscriptions.get(event)?.isPermitted === true;
   }
 
   /** What a plugin that takes events without asking has gone without: for those events, and for its commands. */
@@ -139,53 +169,55 @@ export class Context implements PluginContext {
   /** Starts the subscriptions that are now permitted, and stops those that no longer are. */
   permissionsChanged(): void {
     const started: [EventDeclaration, AbortSignal][] = [];
-    for (const [event, watch] of this.subscriptions) {
+    for (const [event, subscription] of this.subscriptions) {
       const isPermitted = !event.permission || this.endpoint.holds(event.permission);
-      if (isPermitted === (watch !== undefined)) continue;
-      watch?.abort();
-      const next = isPermitted ? new AbortController() : undefined;
-      this.subscriptions.set(event, next);
-      this.lastStates.delete(event);
-      if (next) started.push([event, next.signal]);
+      if (isPermitted === subscription.isPermitted) continue;
+      subscription.watch?.abort();
+      const watch = isPermitted && event.watch ? new AbortController() : undefined;
+      Object.assign(subscription, { isPermitted, watch, last: UNSENT });
+      if (watch) started.push([event, watch.signal]);
     }
-    this.sendStates();
+    // A bar starts while its tab is still being built, and gets its states before it is first drawn.
+    if (this.seat.isApp) this.sendStates(new StateRound(this.session, this.client, "change"));
     for (const [event, signal] of started) event.watch?.(this, (payload) => this.send(event, payload), signal);
   }
 
   /** Sends the states that differ from what the plugin was last told. */
-  sendStates(): void {
+  sendStates(round: StateRound): void {
     if (this.session.tabs.length === 0) return;
-    for (const [event, watch] of this.subscriptions) {
-      if (!watch || !event.state) continue;
-      const state = event.isOwn ? event.state(this) : sharedState(this, event);
-      const last = this.lastStates.get(event);
-      if (state === undefined || state === last) continue;
-      this.lastStates.set(event, state);
-      if (!Bun.deepEquals(state, last)) this.send(event, state);
+    for (const [event, subscription] of this.subscriptions) {
+      if (!subscription.isPermitted || !event.state || (round.occasion === "frame" && !event.isOfView)) continue;
+      const state = round.stateOf(event, this);
+      const { last } = subscription;
+      if (state === last || (state === undefined && event.payload?.kind !== "optional")) continue;
+      subscription.last = state;
+      if (!isSameState(last, state)) this.send(event, state);
+    }
+  }
+
+  subscribe(names: readonly string[]): void {
+    if (this.isClosed) return;
+    for (const name of names) {
+      const event = findEvent(name);
+      if (event) this.subscriptions.getOrInsert(event, { name, isPermitted: false, watch: undefined, last: UNSENT });
+    }
+    this.permissionsChanged();
+  }
+
+  unsubscribe(names: readonly string[]): void {
+    for (const event of names.flatMap((name) => findEvent(name) ?? [])) {
+      this.subscriptions.get(event)?.watch?.abort();
+      this.subscriptions.delete(event);
     }
   }
 
   close(): void {
     this.endCall();
-    const watches = [...this.subscriptions.values()];
+    const subscriptions = [...this.subscriptions.values()];
     this.subscriptions.clear();
-    this.life.abort();
-    for (const watch of watches) watch?.abort();
-    this.folders.release();
-  }
-
-  private subscribe(names: readonly string[]): void {
-    for (const name of names) {
-      const event = EVENTS.get(name);
-      if (event && !this.subscriptions.has(event)) this.subscriptions.set(event, undefined);
-    }
-    this.permissionsChanged();
-  }
-
-  private unsubscribe(names: readonly string[]): void {
-    for (const event of names.flatMap((name) => EVENTS.get(name) ?? [])) {
-      this.subscriptions.get(event)?.abort();
-      this.subscriptions.delete(event);
-    }
+    this.isClosed = true;
+    this.life?.abort();
+    for (const { watch } of subscriptions) watch?.abort();
+    this.madeFolders?.release();
   }
 }

@@ -1,30 +1,41 @@
 import { failed, messageOf, type UserError } from "../../base/errors.ts";
 import { attempt, type Eventual } from "../../base/eventual.ts";
-import type { Key } from "../../input/key.ts";
+import { type Key, keyName } from "../../input/key.ts";
 import type { Size } from "../../layout/rect.ts";
 import { markChanged } from "../../session/changes.ts";
 import { isInBackground } from "../../session/panes/background.ts";
 import type { PipeMessage } from "../../session/ports.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
-import { unavailable } from "../../ui/bars/unavailable.ts";
-import type { Box, Plugin, PluginEvent, PluginEvents, PluginFactory, PluginHost } from "../api/api.ts";
+import type { Presentation } from "../api/view.ts";
 import { looksLikeBar } from "./bar-look.ts";
-import { loadPlugin } from "./load.ts";
+import { BuiltinPlugin } from "./builtin-plugin.ts";
+import type { Builtins } from "./builtins.ts";
+import { isApp, loadPlugin } from "./load.ts";
+import type { Locals } from "./locals.ts";
+import type { PluginInput, RunningPlugin } from "./running-plugin.ts";
 import type { Seat } from "./seat.ts";
 import type { PluginServices } from "./services.ts";
-import { isSameState } from "./state-events.ts";
+import type { StateRound } from "./state-round.ts";
 
 /** Wipes the screen and keeps long rows from wrapping into the next. */
 const BLANK_PAGE = "\x1b[m\x1b[?7l\x1b[?25l\x1b[H\x1b[2J";
 /** Of the keys and clicks that come while a plugin's code is being imported. */
 const MAX_EARLY_EVENTS = 1000;
 
-const NOT_LOADED: Plugin = { update: () => false, render: () => "" };
+const NOT_LOADED: RunningPlugin = { input(): void {}, sendStates(): void {}, render: () => "" };
+
+function noPresentation(): Presentation {
+  return { noticeRank: 0, showsNotices: false };
+}
 
 /** What an instance needs of those that keep it. */
 export interface Keeper {
   readonly services: PluginServices;
+  readonly builtins: Builtins;
+  readonly sessionLocals: Locals<PluginServices>;
+  /** The session has ended, so nothing starts. */
+  readonly isClosed: boolean;
   /** Set if no plugin may start. */
   readonly refusal: UserError | undefined;
   /** Whether the cached copy of a plugin is to be passed over, this once. */
@@ -38,13 +49,14 @@ export interface Keeper {
 /** One plugin, running in one pane for one client. If it throws, the pane shows why and nothing else is harmed. */
 export class Instance {
   screen: PaneScreen | undefined;
-  plugin: Plugin = NOT_LOADED;
+  plugin: RunningPlugin = NOT_LOADED;
+  presentation = noPresentation();
   isVisible = false;
   private life = new AbortController();
-  private loading: { done: Promise<void>; events: PluginEvent[] } | undefined;
-  private readonly subscribed = new Set<keyof PluginEvents>();
-  private readonly lastSent = new Map<keyof PluginEvents, unknown>();
+  private loading: { done: Promise<void>; events: PluginInput[] } | undefined;
   private stale = true;
+  /** Whoever is calling the plugin has a frame made afterwards, so the plugin need not ask for one. */
+  private willBeDrawn = false;
   /** Whatever starts a plugin lays its tab out next. After that, the plugin must ask. */
   private isStarting = false;
 
@@ -56,26 +68,18 @@ export class Instance {
     this.start();
   }
 
-  get wantsState(): boolean {
-    return this.subscribed.values().some((type) => type !== "key" && type !== "mouse" && type !== "paste");
-  }
-
   /** Returns whether the plugin now wants to be drawn. */
-  send(event: PluginEvent): boolean {
+  send(event: PluginInput): boolean {
     if (this.loading && this.loading.events.length < MAX_EARLY_EVENTS) this.loading.events.push(event);
     if (event.type === "key" && this.screen?.deselect()) this.stale = true;
-    if (this.subscribed.has(event.type) && this.ask((plugin) => plugin.update(event))) this.stale = true;
+    this.beforeDrawing((plugin) => plugin.input(event));
     return this.stale;
   }
 
-  /** Sends those of the state events that say something new. */
-  tell(events: readonly PluginEvent[]): void {
-    for (const event of events) {
-      if (!this.subscribed.has(event.type)) continue;
-      if (this.lastSent.has(event.type) && isSameState(this.lastSent.get(event.type), event.data)) continue;
-      this.lastSent.set(event.type, event.data);
-      this.send(event);
-    }
+  sendStates(round: StateRound): void {
+    const send = (plugin: RunningPlugin): void => plugin.sendStates(round);
+    if (round.occasion === "frame") this.beforeDrawing(send);
+    else this.ask(send);
   }
 
   async pipe(message: PipeMessage): Promise<void> {
@@ -88,16 +92,10 @@ export class Instance {
     }
   }
 
-  sessionChanged(): void {
-    this.ask((plugin) => plugin.sessionChanged?.());
-  }
-
-  box(room: Size): Box | undefined {
-    return this.ask(({ overlay }) => overlay?.box(room));
-  }
-
+  /** Whether it takes a key as an overlay. A key `isTyped` if it would otherwise go to the focused pane. */
   wantsKey(key: Key, isTyped: boolean): boolean {
-    return this.ask(({ overlay }) => overlay?.wantsKey(key, isTyped) === true);
+    const wanted = this.presentation.overlayKeys;
+    return wanted !== undefined && ((isTyped && wanted.allTyping) || wanted.keys.includes(keyName(key)));
   }
 
   draw({ columns, rows }: Size): void {
@@ -129,13 +127,14 @@ export class Instance {
 
   private start(): void {
     const { keeper, life } = this;
-    const begin = (create: PluginFactory): void => {
-      this.plugin = create(this.host(life.signal));
+    if (keeper.isClosed) return;
+    const begin = (create: () => RunningPlugin): void => {
+      this.plugin = create();
     };
     this.isStarting = true;
     try {
       if (keeper.refusal) throw keeper.refusal;
-      const loaded = loadPlugin(this.seat(life.signal));
+      const loaded = loadPlugin(keeper.builtins, this.seat(life.signal));
       if (loaded instanceof Promise) this.awaitImport(loaded, begin);
       else begin(loaded);
     } catch (error) {
@@ -145,12 +144,12 @@ export class Instance {
     }
   }
 
-  private awaitImport(loaded: Promise<PluginFactory>, begin: (create: PluginFactory) => void): void {
+  private awaitImport(loaded: Promise<() => RunningPlugin>, begin: (create: () => RunningPlugin) => void): void {
     const { signal } = this.life;
-    const events: PluginEvent[] = [];
+    const events: PluginInput[] = [];
     // Until it has said otherwise it counts as a bar, so that the first keys reach a shell.
     if (this.pane.attributes.borderless) this.pane.selectable = false;
-    const finish = (create: PluginFactory): void => {
+    const finish = (create: () => RunningPlugin): void => {
       if (signal.aborted) return;
       this.loading = undefined;
       begin(create);
@@ -162,24 +161,6 @@ export class Instance {
     this.loading = { done, events };
   }
 
-  private host(life: AbortSignal): PluginHost {
-    const { pane, keeper } = this;
-    return {
-      paneId: pane.id,
-      configuration: pane.program.kind === "plugin" ? pane.program.configuration : {},
-      subscribe: (...types) => {
-        for (const type of types) this.subscribed.add(type);
-      },
-      run: (...calls) => keeper.services.run(this.client, calls),
-      setSelectable: (selectable) => {
-        if (life.aborted || pane.selectable === selectable) return;
-        pane.selectable = selectable;
-        if (this.screen || !this.isStarting) markChanged(keeper.services.session);
-      },
-      redraw: () => this.redraw(),
-    };
-  }
-
   private seat(signal: AbortSignal): Seat {
     const { pane, keeper } = this;
     if (pane.program.kind !== "plugin") throw new Error(`Pane ${pane.id} is not a plugin.`);
@@ -187,6 +168,9 @@ export class Instance {
     const instance = this;
     return {
       services: keeper.services,
+      sessionLocals: keeper.sessionLocals,
+      presentation: this.presentation,
+      isApp: isApp(keeper.builtins, url),
       pane,
       url,
       configuration,
@@ -200,15 +184,32 @@ export class Instance {
       },
       fail: (error) => (signal.aborted ? undefined : this.fail(error)),
       reload: () => (signal.aborted ? undefined : this.reload()),
+      setSelectable: (selectable) => {
+        if (signal.aborted || pane.selectable === selectable) return;
+        pane.selectable = selectable;
+        if (this.screen || !this.isStarting) markChanged(keeper.services.session);
+      },
+      redraw: (evenIfUnseen) => this.redraw(evenIfUnseen),
     };
   }
 
-  private redraw(): void {
-    this.stale = true;
-    if (this.isVisible) this.keeper.services.redraw();
+  private beforeDrawing(call: (plugin: RunningPlugin) => void): void {
+    const before = this.willBeDrawn;
+    this.willBeDrawn = true;
+    try {
+      this.ask(call);
+    } finally {
+      this.willBeDrawn = before;
+    }
   }
 
-  private ask<Answer>(question: (plugin: Plugin) => Answer): Answer {
+  private redraw(evenIfUnseen = false): void {
+    this.stale = true;
+    const isSeen = this.isVisible || this.presentation.box !== undefined || evenIfUnseen;
+    if (isSeen && !this.willBeDrawn && !this.isStarting) this.keeper.services.redraw();
+  }
+
+  private ask<Answer>(question: (plugin: RunningPlugin) => Answer): Answer {
     try {
       return question(this.plugin);
     } catch (error) {
@@ -221,8 +222,7 @@ export class Instance {
     const { plugin, keeper } = this;
     this.plugin = NOT_LOADED;
     this.loading = undefined;
-    this.subscribed.clear();
-    this.lastSent.clear();
+    this.presentation = noPresentation();
     attempt(
       (): Eventual<void> => {
         const closing = plugin.close?.();
@@ -238,7 +238,9 @@ export class Instance {
     const reason = messageOf(error);
     keeper.services.report(error);
     this.retire();
-    this.plugin = unavailable(this.host(this.life.signal), reason, (size) => looksLikeBar(pane, size));
+    this.plugin = new BuiltinPlugin(this.seat(this.life.signal), (host) =>
+      keeper.builtins.unavailable(host, reason, (size) => looksLikeBar(pane, size)),
+    );
     this.redraw();
     // Nobody would see its pane.
     if (isInBackground(pane) || pane.hidden) keeper.services.tell(client, failed(`Plugin ${pane.id}: ${reason}`));

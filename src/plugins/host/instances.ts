@@ -6,15 +6,16 @@ import { type Arrangement, arrange } from "../../session/geometry/arrangement.ts
 import { isPlugin, tabOf } from "../../session/lookup.ts";
 import { isMobilePart, mobilePartPane } from "../../session/mobile/bars.ts";
 import { hasMobileBars } from "../../session/mobile/mobile.ts";
-import { arrangeFor } from "../../session/mobile/view.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
-import type { OverlayRequest, PluginEvent } from "../api/api.ts";
+import type { OverlayRequest } from "../api/view.ts";
+import type { Builtins } from "./builtins.ts";
 import type { Instance } from "./instance.ts";
 import { hasRoom, Lifecycle } from "./lifecycle.ts";
 import { overlayId, overlayPane, placeOverlay } from "./overlays.ts";
+import type { PluginInput } from "./running-plugin.ts";
 import type { PluginServices } from "./services.ts";
-import { noticeEvents, stateEvents } from "./state-events.ts";
+import { StateRound } from "./state-round.ts";
 
 const GROUP_BOX: OverlayRequest = { name: "multiple-select", configuration: {} };
 const GUEST_QUESTION: OverlayRequest = { name: "guest-question", configuration: {} };
@@ -25,7 +26,7 @@ const MOBILE_MENU_KEY = "Alt m";
 interface ViewCache {
   session: Session;
   drawn: ReadonlySet<Instance>;
-  /** The overlays that the plugins in sight bring with them. */
+  /** The overlays that the plugins in sight bring with them, and those of background apps. */
   companions: readonly Instance[];
   showsNotices: boolean;
 }
@@ -35,8 +36,8 @@ export class PluginInstances {
   readonly lifecycle: Lifecycle;
   private readonly sights = new Map<Client, ViewCache>();
 
-  constructor(services: PluginServices) {
-    this.lifecycle = new Lifecycle(services);
+  constructor(services: PluginServices, builtins: Builtins) {
+    this.lifecycle = new Lifecycle(services, builtins);
   }
 
   forgetClient(client: Client): void {
@@ -53,13 +54,14 @@ export class PluginInstances {
     const slot = arrangement.slots.get(pane.id);
     if (!slot || !hasRoom(slot)) return known?.screen;
     const instance = this.lifecycle.instanceFor(pane, client);
-    instance.tell([...stateEvents(session, client, arrangement), ...noticeEvents(undefined)]);
+    instance.presentation.showsNotices = false;
+    instance.sendStates(new StateRound(session, instance.client, "frame", arrangement));
     instance.draw(slot.inner);
     return instance.screen;
   }
 
   /** Returns whether the plugin now wants to be drawn. */
-  send(pane: Pane, client: Client, event: PluginEvent): boolean {
+  send(pane: Pane, client: Client, event: PluginInput): boolean {
     return this.lifecycle.instanceFor(pane, client).send(event);
   }
 
@@ -86,36 +88,44 @@ export class PluginInstances {
   refresh(session: Session, client: Client, arrangement: Arrangement): void {
     const slots = [...arrangement.slots.values()].filter((slot) => isPlugin(slot.pane) && slot.shown && hasRoom(slot));
     const instances = slots.map(({ pane }) => this.lifecycle.instanceFor(pane, client));
-    const companions = instances.flatMap(({ plugin }) =>
-      plugin.companion ? [this.overlayFor(plugin.companion, client)] : [],
+    const companions = instances.flatMap(({ presentation: { companion } }) =>
+      companion ? [this.overlayFor(companion, client)] : [],
     );
+    companions.push(...this.lifecycle.overlayApps(client));
     const asked = askedAbout(session, client);
     const overlays = this.overlaysOf(client, companions, asked !== undefined);
-    const events = instances.length + overlays.length > 0 ? stateEvents(session, client, arrangement) : [];
-    const herald = bestForNotices(instances);
+    const round = new StateRound(session, client, "frame", arrangement);
+    const noticeBar = bestForNotices(instances);
 
     const wasSelectable = slots.map(({ pane }) => pane.selectable);
     instances.forEach((instance, index) => {
       instance.isVisible = true;
       // A watcher sees the apps of the client that it follows.
-      if (instance.client === client)
-        instance.tell([...events, ...noticeEvents(instance === herald ? client : undefined)]);
+      if (instance.client === client) {
+        instance.presentation.showsNotices = instance === noticeBar;
+        instance.sendStates(round);
+      }
       const isPhones = instance.client !== client && instance.client.mobile !== undefined;
       instance.draw((isPhones && instance.screen?.terminal) || slots[index]!.inner);
     });
     // A bar that has become a pane, or the reverse, changes the frames and sizes of the others.
     if (slots.some(({ pane }, index) => pane.selectable !== wasSelectable[index])) markChanged(session);
 
-    if (client.mobile) this.lifecycle.find(mobilePartPane("menu").id, client)?.tell(events);
+    if (client.mobile) this.lifecycle.find(mobilePartPane("menu").id, client)?.sendStates(round);
     for (const overlay of overlays) {
-      overlay.tell(events);
-      const slot = placeOverlay(overlay, arrangement.viewport, asked && arrangement.slots.get(asked.id)?.inner);
+      overlay.sendStates(round);
+      const slot = placeOverlay(
+        overlay.pane,
+        overlay.presentation.box,
+        arrangement.viewport,
+        asked && arrangement.slots.get(asked.id)?.inner,
+      );
       if (!slot) continue;
       overlay.draw(slot.inner);
       arrangement.slots.set(slot.pane.id, slot);
     }
     const drawn = new Set([...instances, ...overlays]);
-    this.sights.set(client, { session, drawn, companions, showsNotices: herald !== undefined });
+    this.sights.set(client, { session, drawn, companions, showsNotices: noticeBar !== undefined });
   }
 
   private offerToMobileMenu(client: Client, key: Key): boolean {
@@ -137,7 +147,7 @@ export class PluginInstances {
   /** Keys may come faster than frames, so the menu does not wait to be drawn to learn what it shows. */
   private informMobileMenu(session: Session, client: Client): Instance {
     const menu = this.lifecycle.instanceFor(mobilePartPane("menu"), client);
-    menu.tell(stateEvents(session, client, arrangeFor(session, client)));
+    menu.sendStates(new StateRound(session, client, "frame"));
     return menu;
   }
 
@@ -153,6 +163,6 @@ export class PluginInstances {
 }
 
 function bestForNotices(instances: readonly Instance[]): Instance | undefined {
-  const rank = (instance: Instance | undefined): number => instance?.plugin.noticeRank ?? 0;
+  const rank = (instance: Instance | undefined): number => instance?.presentation.noticeRank ?? 0;
   return instances.reduce<Instance | undefined>((best, each) => (rank(each) > rank(best) ? each : best), undefined);
 }

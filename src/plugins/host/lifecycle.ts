@@ -6,24 +6,13 @@ import { allPanes, leadingClient, viewers } from "../../session/lookup.ts";
 import { arrangeFor } from "../../session/mobile/view.ts";
 import { backgroundPlugins, isInBackground } from "../../session/panes/background.ts";
 import type { PipeMessage, PluginControl } from "../../session/ports.ts";
-import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
-import { POINTER_APP } from "../../ui/index.ts";
+import type { Client, Pane, PaneId } from "../../session/state.ts";
+import type { Builtins } from "./builtins.ts";
 import { Instance, type Keeper } from "./instance.ts";
 import { isApp } from "./load.ts";
+import { Locals } from "./locals.ts";
 import type { PluginServices } from "./services.ts";
-import { stateEvents } from "./state-events.ts";
-
-function runsApp({ program }: Pane): boolean {
-  return program.kind === "plugin" && isApp(program.url);
-}
-
-const appsAmong = new WeakMap<readonly Pane[], Pane[]>();
-
-/** Every tab has its bars, so a large session's panes are gone through only when they are others. */
-function appPanes(session: Session): Pane[] {
-  const inTabs = appsAmong.getOrInsertComputed(allPanes(session), (panes) => panes.filter(runsApp));
-  return [...inTabs, ...backgroundPlugins(session).filter(runsApp)];
-}
+import { StateRound } from "./state-round.ts";
 
 export function hasRoom({ inner }: Slot): boolean {
   return inner.columns > 0 && inner.rows > 0;
@@ -42,7 +31,17 @@ export class Lifecycle implements PluginControl, Keeper {
   private closingCount = 0;
   private toldEdition = -1;
 
-  constructor(readonly services: PluginServices) {}
+  readonly sessionLocals: Locals<PluginServices>;
+  isClosed = false;
+  /** Cached until the list of panes changes, since every tab has bars that would be looked at on each change. */
+  private appsInTabs: { among: readonly Pane[]; panes: Pane[] } | undefined;
+
+  constructor(
+    readonly services: PluginServices,
+    readonly builtins: Builtins,
+  ) {
+    this.sessionLocals = new Locals(services);
+  }
 
   /** No plugin is in the middle of closing. */
   get isQuiet(): boolean {
@@ -67,7 +66,7 @@ export class Lifecycle implements PluginControl, Keeper {
     const known = this.find(pane.id, wanting);
     if (known) return known;
     const { session } = this.services;
-    const isAnApp = runsApp(pane);
+    const isAnApp = this.runsApp(pane);
     if (isAnApp && !viewers(session).includes(wanting)) return this.instanceFor(pane, leadingClient(session));
     const instances = this.byPane.getOrInsertComputed(pane.id, () => new Map());
     const inherited = isAnApp ? this.handOver(instances, session.headlessClient, wanting) : undefined;
@@ -84,6 +83,7 @@ export class Lifecycle implements PluginControl, Keeper {
   }
 
   closeAll(): void {
+    this.isClosed = true;
     for (const { pane } of this.apps) this.closePane(pane);
   }
 
@@ -111,13 +111,21 @@ export class Lifecycle implements PluginControl, Keeper {
     return false;
   }
 
+  /** The client's background apps that have asked for an overlay's box or keys. */
+  overlayApps(client: Client): Instance[] {
+    return [...this.apps].filter(
+      ({ presentation: { box, overlayKeys }, pane, client: own }) =>
+        (box || overlayKeys) && own === client && isInBackground(pane),
+    );
+  }
+
   /** Starts the apps that are missing, and tells them all what has changed since the last call. */
   update(): void {
     const edition = this.services.edition();
     if (edition === this.toldEdition) return;
     this.toldEdition = edition;
     const { session } = this.services;
-    const panes = appPanes(session);
+    const panes = this.appPanes();
     for (const client of viewers(session)) {
       const instances = panes.flatMap((pane) => (this.isDormant(pane, client) ? [] : this.instanceFor(pane, client)));
       if (instances.length > 0) this.inform(client, instances);
@@ -130,7 +138,7 @@ export class Lifecycle implements PluginControl, Keeper {
   }
 
   async deliver(pane: Pane, message: PipeMessage, client?: Client): Promise<void> {
-    if (!runsApp(pane)) return;
+    if (!this.runsApp(pane)) return;
     const clients = client ? [client] : viewers(this.services.session);
     const awake = clients.filter((each) => !this.isDormant(pane, each));
     await Promise.all(awake.map((each) => this.instanceFor(pane, each).pipe(message)));
@@ -154,8 +162,21 @@ export class Lifecycle implements PluginControl, Keeper {
     closing.then(done, done);
   }
 
+  private runsApp({ program }: Pane): boolean {
+    return program.kind === "plugin" && isApp(this.builtins, program.url);
+  }
+
+  private appPanes(): Pane[] {
+    const { session } = this.services;
+    const among = allPanes(session);
+    const apps = (panes: readonly Pane[]): Pane[] => panes.filter((pane) => this.runsApp(pane));
+    if (this.appsInTabs?.among !== among) this.appsInTabs = { among, panes: apps(among) };
+    return [...this.appsInTabs.panes, ...apps(backgroundPlugins(session))];
+  }
+
   private isDormant(pane: Pane, client: Client): boolean {
-    const waitsForPointer = isInBackground(pane) && pane.program.kind === "plugin" && pane.program.url === POINTER_APP;
+    const waitsForPointer =
+      isInBackground(pane) && pane.program.kind === "plugin" && pane.program.url === this.builtins.pointerApp;
     return waitsForPointer && !this.pointing.has(client);
   }
 
@@ -163,12 +184,12 @@ export class Lifecycle implements PluginControl, Keeper {
     const { session } = this.services;
     if (session.tabs.length === 0) return;
     const arrangement = arrangeFor(session, client);
-    const events = instances.some(({ wantsState }) => wantsState) ? stateEvents(session, client, arrangement) : [];
+    const round = new StateRound(session, client, "change", arrangement);
     for (const instance of instances) {
       const slot = arrangement.slots.get(instance.pane.id);
       instance.isVisible = slot?.shown === true && hasRoom(slot);
-      instance.tell(events);
-      instance.sessionChanged();
+      instance.presentation.showsNotices &&= instance.isVisible;
+      instance.sendStates(round);
       // No display draws for the stand-in, and a plugin learns its size by being drawn.
       if (slot && instance.isVisible && client === session.headlessClient) instance.draw(slot.inner);
     }

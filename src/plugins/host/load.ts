@@ -2,8 +2,9 @@ import { failed } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { nearestHint } from "../../base/nearest.ts";
 import { HELD_SETTING } from "../../config/layouts/layout.ts";
-import { BUILTIN_APPS, BUILTIN_PLUGINS } from "../../ui/index.ts";
-import type { PluginFactory } from "../api/api.ts";
+import { BuiltinPlugin } from "./builtin-plugin.ts";
+import type { Builtins } from "./builtins.ts";
+import type { RunningPlugin } from "./running-plugin.ts";
 import type { Seat } from "./seat.ts";
 
 function builtinName(url: string): string {
@@ -11,21 +12,20 @@ function builtinName(url: string): string {
 }
 
 /** A bar or an overlay only shows the session, so it runs only while it is in sight. Any other plugin is an app. */
-export function isApp(url: string): boolean {
-  return !Object.hasOwn(BUILTIN_PLUGINS, builtinName(url));
+export function isApp({ bars }: Builtins, url: string): boolean {
+  return !Object.hasOwn(bars, builtinName(url));
 }
 
-/** Finds the plugin at a URL, or throws. A bar is there at once. */
-export function loadPlugin(seat: Seat): Eventual<PluginFactory> {
+/** Gives the function that starts the plugin at a URL, or throws. A bar's is there at once. */
+export function loadPlugin(builtins: Builtins, seat: Seat): Eventual<() => RunningPlugin> {
   const { url } = seat;
   const name = builtinName(url);
-  if (!isApp(url)) return BUILTIN_PLUGINS[name]!;
-  if (Object.hasOwn(BUILTIN_APPS, name)) {
-    return Promise.all([BUILTIN_APPS[name]!(), import("./hosted-app.ts")]).then(
-      ([{ start }, { HostedApp }]) =>
-        (host) =>
-          new HostedApp(host, seat, start),
-    );
+  if (!seat.isApp) return () => new BuiltinPlugin(seat, builtins.bars[name]!);
+  if (Object.hasOwn(builtins.apps, name)) {
+    return builtins.apps[name]!().then(({ start }) => () => {
+      seat.setSelectable(true);
+      return new BuiltinPlugin(seat, start);
+    });
   }
   if (name !== url) throw failed(`girih has no built-in plugin "${name}".`);
   if (/^(file|https?):/.test(url)) {
@@ -33,8 +33,8 @@ export function loadPlugin(seat: Seat): Eventual<PluginFactory> {
       throw failed(`A downloaded layout asks for ${url}. \`girih action reload-plugin -p ${seat.pane.id}\` starts it.`);
     return import("../external/plugin.ts").then(
       ({ OutsidePlugin }) =>
-        (host) =>
-          new OutsidePlugin(host, seat),
+        () =>
+          new OutsidePlugin(seat, builtins.renderPrompt),
     );
   }
   const hint = nearestHint(url, Object.keys(seat.client.config.aliases));

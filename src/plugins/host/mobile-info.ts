@@ -10,7 +10,7 @@ import type { MobileView } from "../../session/mobile/mobile.ts";
 import { waysToPan } from "../../session/mobile/view.ts";
 import type { Client, Session } from "../../session/state.ts";
 import { paneTitle, tabName } from "../../session/view/titles.ts";
-import type { MobileInfo } from "../api/api.ts";
+import type { MobileInfo } from "../api/view.ts";
 import { otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
 
 type Sessions = MobileInfo["otherSessions"];

@@ -1,9 +1,9 @@
+import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { fitFloating } from "../../layout/floating.ts";
-import type { Rect } from "../../layout/rect.ts";
+import type { Rect, Size } from "../../layout/rect.ts";
 import type { Slot } from "../../session/geometry/arrangement.ts";
 import type { Pane } from "../../session/state.ts";
-import type { OverlayRequest } from "../api/api.ts";
-import type { Instance } from "./instance.ts";
+import type { Box, OverlayRequest } from "../api/view.ts";
 
 /** What a frame takes on each axis. */
 const FRAME = 2;
@@ -20,11 +20,19 @@ export function overlayPane(request: OverlayRequest): Pane {
   return { id, uid: id, tabId: -1, program, cwd: "/", attributes: {}, number: 0, selectable: false, focusedAt: 0 };
 }
 
+export function overlayRoom({ columns, rows }: Size): Size {
+  return { columns: Math.max(0, columns - FRAME), rows: Math.max(0, rows - FRAME) };
+}
+
 /** Where an overlay's box lies, if it has one and there is room for it. */
-export function placeOverlay(instance: Instance, viewport: Rect, focused: Rect = viewport): Slot | undefined {
-  if (viewport.columns <= FRAME || viewport.rows <= FRAME) return undefined;
-  const box = instance.box({ columns: viewport.columns - FRAME, rows: viewport.rows - FRAME });
-  if (!box) return undefined;
+export function placeOverlay(
+  owner: Pane,
+  box: Box | undefined,
+  viewport: Rect,
+  focused: Rect = viewport,
+): Slot | undefined {
+  if (!box || box.columns === 0 || box.rows === 0 || viewport.columns <= FRAME || viewport.rows <= FRAME)
+    return undefined;
   const [columns, rows] = [box.columns + FRAME, box.rows + FRAME];
   const x = viewport.x + (box.side === "left" ? MARGIN_COLUMNS : viewport.columns - columns - MARGIN_COLUMNS);
   const corner =
@@ -33,8 +41,8 @@ export function placeOverlay(instance: Instance, viewport: Rect, focused: Rect =
       : { x, y: viewport.y + viewport.rows - rows };
   const rect = fitFloating({ ...corner, columns, rows }, viewport);
   const inner = { x: rect.x + 1, y: rect.y + 1, columns: rect.columns - FRAME, rows: rect.rows - FRAME };
-  const { pane } = instance;
-  pane.attributes.name = box.title;
+  // A copy, since a background app's pane is the session's, and drawing changes no state.
+  const pane = { ...owner, selectable: false, attributes: { name: cleanLabel(box.title) } };
   // Not `floating`, whose frames offer to pin the pane.
   return { pane, rect, inner, decoration: { kind: "box" }, floating: false, shown: true };
 }

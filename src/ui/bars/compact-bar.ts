@@ -23,7 +23,7 @@ export function compactBar(host: PluginHost): Plugin {
   return new Bar(host, {
     follows: ["tabs", "focus", "hint"],
     noticeRank: NOTICE_RANKS.compactBar,
-    companion: key ? { name: "key-hints", configuration: { key } } : undefined,
+    hintsKey: key,
     draw(state: BarState, painter: Painter, { columns }: Size): Line[] {
       const trailer = drawNestingHint(state, painter, columns / 2) ?? drawTrailer(painter);
       const ends = { badge: modeBadge(state.mode, painter), trailer };

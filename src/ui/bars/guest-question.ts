@@ -17,21 +17,19 @@ export function guestQuestion(host: PluginHost): Plugin {
   const lines = (): Line[] => (info ? describe(info, name) : []);
   const answerTo = (key: string): string | undefined =>
     OFFERS.find(({ keys }) => keys.some((each) => each === key))?.answer;
-  host.subscribe("mode", "nesting", "key");
+  host.subscribe("ClientUpdate", "NestingUpdate", "Key");
+  host.command("SetOverlayKeys", { keys: OFFERS.flatMap(({ keys }) => keys), allTyping: true });
 
   return {
     update(event: PluginEvent): boolean {
-      if (event.type === "mode") info = event.data;
-      else if (event.type === "nesting") name = event.data.guest?.name ?? "";
-      const answer = event.type === "key" && answerTo(keyName(event.data));
-      if (answer) host.run({ name: "answer-guest-question", args: { answer } });
+      if (event.type === "ClientUpdate") info = event.data;
+      else if (event.type === "NestingUpdate") name = event.data.guest?.name ?? "";
+      host.command("SetOverlayBox", { ...pageSize(lines()), title: "Nested session", side: "pane" });
+      const answer = event.type === "Key" && answerTo(keyName(event.data));
+      if (answer) host.command("RunActions", [{ name: "answer-guest-question", args: { answer } }]);
       return true;
     },
     render: (size) => renderPage(lines(), size),
-    overlay: {
-      box: () => ({ ...pageSize(lines()), title: "Nested session", side: "pane" }),
-      wantsKey: (key, isTyped) => isTyped || answerTo(keyName(key)) !== undefined,
-    },
   };
 }
 

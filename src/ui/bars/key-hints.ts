@@ -1,7 +1,6 @@
 import type { Mode } from "../../config/keys/modes.ts";
-import { keyName } from "../../input/key.ts";
-import type { Size } from "../../layout/rect.ts";
-import type { Box, ModeInfo, Plugin, PluginEvent, PluginHost } from "../../plugins/api/api.ts";
+import type { ModeInfo, Plugin, PluginEvent, PluginHost } from "../../plugins/api/api.ts";
+import type { Box } from "../../plugins/api/view.ts";
 import { type Line, lineWidth } from "../kit/line.ts";
 import { pageSize, plainText, renderPage } from "../kit/page.ts";
 import { keysText } from "../kit/shortcuts.ts";
@@ -15,30 +14,34 @@ const GAP = "  ";
 /** Lists the keys of the current mode. As an overlay it comes with a mode, and the configured `key` toggles it. */
 export function keyHints(host: PluginHost): Plugin {
   let info: ModeInfo | undefined;
+  let mostRows = 0;
   /** Showing the box lasts until the key is pressed again; hiding it, until the mode changes. */
   let choice: boolean | undefined;
   const isShown = ({ mode, baseMode }: ModeInfo): boolean =>
     choice ?? (mode !== baseMode && !QUIET_MODES.includes(mode));
-  host.subscribe("mode", "key");
+  host.subscribe("ClientUpdate", "OverlayRoom", "Key");
+  const { key } = host.configuration;
+  if (key) host.command("SetOverlayKeys", { keys: [key], allTyping: false });
+
+  const box = (): Box | undefined => {
+    if (!info || !isShown(info)) return undefined;
+    return { ...pageSize(inColumns(hintLines(info), mostRows)), title: info.mode.toUpperCase(), side: "right" };
+  };
 
   return {
     update(event: PluginEvent): boolean {
-      if (event.type === "mode") {
+      if (event.type === "ClientUpdate") {
         if (event.data.mode !== info?.mode) choice ||= undefined;
         info = event.data;
+      } else if (event.type === "OverlayRoom") {
+        mostRows = event.data.rows;
       } else if (info) {
         choice = !isShown(info);
       }
+      host.command("SetOverlayBox", box());
       return true;
     },
     render: (size) => renderPage(info ? inColumns(hintLines(info), size.rows) : [], size),
-    overlay: {
-      box(room: Size): Box | undefined {
-        if (!info || !isShown(info)) return undefined;
-        return { ...pageSize(inColumns(hintLines(info), room.rows)), title: info.mode.toUpperCase(), side: "right" };
-      },
-      wantsKey: (key) => keyName(key) === host.configuration.key,
-    },
   };
 }
 

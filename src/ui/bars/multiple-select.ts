@@ -1,5 +1,5 @@
 import { keyName } from "../../input/key.ts";
-import type { ModeInfo, Plugin, PluginEvent, PluginEvents, PluginHost } from "../../plugins/api/api.ts";
+import type { EventPayload, ModeInfo, Plugin, PluginEvent, PluginHost } from "../../plugins/api/api.ts";
 import type { Line } from "../kit/line.ts";
 import { pageSize, plainText, renderPage } from "../kit/page.ts";
 import { Painter } from "../kit/painter.ts";
@@ -30,33 +30,31 @@ const OPERATIONS: readonly (readonly Offer[])[] = [
 /** Offers what can be done with the marked panes. As an overlay it takes all typing, so that none is half a command. */
 export function multipleSelect(host: PluginHost): Plugin {
   let info: ModeInfo | undefined;
-  let group: PluginEvents["group"];
+  let group: EventPayload<"GroupUpdate">;
   let side: "left" | "right" = "left";
   const lines = (): Line[] => (info ? describe(info, group) : []);
-  host.subscribe("mode", "group", "key");
+  host.subscribe("ClientUpdate", "GroupUpdate", "Key");
+  host.command("SetOverlayKeys", { keys: [], allTyping: true });
 
   const press = (name: string): void => {
     const action = [CONTROLS, ...OPERATIONS].flat().find(([key]) => key === name)?.[2];
     if (name === "Tab") side = side === "left" ? "right" : "left";
-    else if (action) host.run({ name: action });
+    else if (action) host.command("RunActions", [{ name: action }]);
   };
 
   return {
     update(event: PluginEvent): boolean {
-      if (event.type === "mode") info = event.data;
-      else if (event.type === "group") group = event.data;
-      else if (event.type === "key") press(keyName(event.data));
+      if (event.type === "ClientUpdate") info = event.data;
+      else if (event.type === "GroupUpdate") group = event.data;
+      else if (event.type === "Key") press(keyName(event.data));
+      host.command("SetOverlayBox", { ...pageSize(lines()), title: "Multiple Pane Select", side });
       return true;
     },
     render: (size) => renderPage(lines(), size),
-    overlay: {
-      box: () => ({ ...pageSize(lines()), title: "Multiple Pane Select", side }),
-      wantsKey: (_, isTyped) => isTyped,
-    },
   };
 }
 
-function describe({ mode, keys, theme, arrowFonts }: ModeInfo, group: PluginEvents["group"]): Line[] {
+function describe({ mode, keys, theme, arrowFonts }: ModeInfo, group: EventPayload<"GroupUpdate">): Line[] {
   const { emphasis } = theme.text_unselected;
   const listed = (offers: readonly Offer[]): Line =>
     offers.flatMap(([key, label], place) => [

@@ -103,9 +103,9 @@ function paneMarks(focus: FocusInfo | undefined, painter: Painter): Line[] {
 
 /** The swap layout's name, lit until panes are rearranged by hand, with and without the keys that change it. */
 function swapLayout(tab: Tab | undefined, { keys, mode, theme }: ModeInfo, painter: Painter): Line[] {
-  if (!tab?.active_swap_layout_name) return [];
-  const name = painter.ribbon(tab.active_swap_layout_name.toUpperCase(), {
-    selected: !tab.is_swap_layout_dirty,
+  if (!tab?.swapLayout) return [];
+  const name = painter.ribbon(tab.swapLayout.toUpperCase(), {
+    selected: !tab.isSwapLayoutDirty,
     click: [NEXT_SWAP_LAYOUT],
   });
   const shortcuts = findShortcuts(keys[mode], [{ name: "previous-swap-layout" }, NEXT_SWAP_LAYOUT]);

@@ -1,8 +1,8 @@
-import type { PluginEvents } from "../../plugins/api/api.ts";
+import type { EventPayload } from "../../plugins/api/api.ts";
 import { type Click, ellipsize, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 
-export type Tab = PluginEvents["tabs"][number];
+export type Tab = EventPayload<"TabUpdate">[number];
 
 /** While tabs are short of room, a name longer than this is cut before anything else gives way. */
 const ENOUGH_OF_A_NAME = 20;
@@ -90,11 +90,11 @@ export class TabStrip {
     const tab = this.tabs[index]!;
     const selected = index === this.active;
     const look = painter.ribbonLook({ selected, place: index, click: selected ? undefined : this.goTo(index) });
-    if (tab.is_flashing_bell) look.foreground = painter.ribbonColors(selected).emphasis[3];
+    if (tab.isFlashing) look.foreground = painter.ribbonColors(selected).emphasis[3];
     const body = [span(" ", look), ellipsize(span(tab.label, look), nameWidth), span(`${marks(tab)} `, look)];
 
     const { players } = painter.theme;
-    const blocks = tab.other_focused_clients
+    const blocks = tab.otherClients
       .slice(0, players.length)
       .map((client) =>
         span(" ", { ...look, background: players.at((client - 1) % players.length)!, hover: undefined }),
@@ -108,8 +108,8 @@ export class TabStrip {
 }
 
 function marks(tab: Tab): string {
-  const fullscreen = tab.is_fullscreen_active ? " (FULLSCREEN)" : "";
-  const sync = tab.is_sync_panes_active ? " (SYNC)" : "";
+  const fullscreen = tab.isFullscreen ? " (FULLSCREEN)" : "";
+  const sync = tab.isSynced ? " (SYNC)" : "";
   const state = tab.state ? ` [${tab.state}]` : "";
-  return fullscreen + sync + state + (tab.attention || tab.has_bell_notification || tab.is_flashing_bell ? " [!]" : "");
+  return fullscreen + sync + state + (tab.attention || tab.hasBell || tab.isFlashing ? " [!]" : "");
 }

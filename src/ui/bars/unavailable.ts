@@ -10,19 +10,20 @@ const RED = 1;
 
 /** Stands in for a plugin that could not be loaded or has failed, and says why. */
 export function unavailable(host: PluginHost, reason: string, looksLikeBar: (size?: Size) => boolean): Plugin {
-  host.setSelectable(!looksLikeBar());
-  host.subscribe("key");
+  host.command("SetSelectable", !looksLikeBar());
+  host.subscribe("Key");
 
   return {
     update(event: PluginEvent): boolean {
-      const name = event.type === "key" ? keyName(event.data) : "";
-      if (CANCEL_KEYS.includes(name)) host.run({ name: "close-pane", args: { paneId: host.paneId } });
-      else if (name === "Enter") host.run({ name: "reload-plugin", args: { paneId: host.paneId } });
+      const name = event.type === "Key" ? keyName(event.data) : "";
+      if (CANCEL_KEYS.includes(name))
+        host.command("RunActions", [{ name: "close-pane", args: { paneId: host.paneId } }]);
+      else if (name === "Enter") host.command("RunActions", [{ name: "reload-plugin", args: { paneId: host.paneId } }]);
       return false;
     },
     render(size: Size): string {
       const isBar = looksLikeBar(size);
-      host.setSelectable(!isBar);
+      host.command("SetSelectable", !isBar);
       const { columns, rows } = size;
       const why = wrap(reason, columns, rows).map(
         (text): Line => [ellipsize(plainText(text, ansiColor(RED)), columns)],

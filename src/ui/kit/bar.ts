@@ -1,25 +1,37 @@
 import type { Point, Size } from "../../layout/rect.ts";
-import type {
-  OverlayRequest,
-  Plugin,
-  PluginEvent,
-  PluginEvents,
-  PluginHost,
-  PluginMouse,
-} from "../../plugins/api/api.ts";
+import type { EventPayload, Plugin, PluginEvent, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
 import { type Click, clickAt, clip, type Line, toSgr } from "./line.ts";
 import { Painter } from "./painter.ts";
 
-type StateEvents = Omit<PluginEvents, "mouse" | "key">;
+/** The events that a bar can follow, under their names in its state. */
+const EVENTS = {
+  mode: "ClientUpdate",
+  tabs: "TabUpdate",
+  focus: "FocusUpdate",
+  group: "GroupUpdate",
+  nesting: "NestingUpdate",
+  mobile: "MobileUpdate",
+  hint: "HintText",
+  notice: "NoticeUpdate",
+  question: "QuestionUpdate",
+} as const;
+const FIELDS = new Map<string, string>(Object.entries(EVENTS).map(([field, event]) => [event, field]));
+
+type StateEvents = { [Field in keyof typeof EVENTS]: EventPayload<(typeof EVENTS)[Field]> };
 
 /** The latest of each event that a bar follows. */
 export type BarState = Partial<StateEvents> & Pick<StateEvents, "mode">;
+
+export function remember(latest: Partial<BarState>, { type, data }: PluginEvent): void {
+  Object.assign(latest, { [FIELDS.get(type) ?? type]: data });
+}
 
 export interface BarDefinition {
   /** The events that it follows besides `mode`, `nesting`, `notice` and `question`. */
   follows: readonly (keyof StateEvents)[];
   noticeRank: number;
-  companion?: OverlayRequest;
+  /** The key that shows and hides a box of key hints. */
+  hintsKey?: string | undefined;
   /** Its rows, from the top. */
   draw(state: BarState, painter: Painter, size: Size): Line[];
   /** What a turn of the wheel runs. */
@@ -28,8 +40,6 @@ export interface BarDefinition {
 
 /** A plugin that never takes the focus. It fills its pane exactly, and its buttons work. */
 export class Bar implements Plugin {
-  readonly noticeRank: number;
-  readonly companion: OverlayRequest | undefined;
   private readonly latest: Partial<StateEvents> = {};
   private drawn: Line[] = [];
   private pointer: Point | undefined;
@@ -38,15 +48,23 @@ export class Bar implements Plugin {
     private readonly host: PluginHost,
     private readonly definition: BarDefinition,
   ) {
-    this.noticeRank = definition.noticeRank;
-    this.companion = definition.companion;
-    host.setSelectable(false);
-    host.subscribe("mode", "nesting", "notice", "question", "mouse", ...definition.follows);
+    const { noticeRank, hintsKey: key, follows } = definition;
+    host.command("SetNoticeRank", noticeRank);
+    if (key) host.command("SetCompanion", { name: "key-hints", configuration: { key } });
+    host.command("SetSelectable", false);
+    host.subscribe(
+      "ClientUpdate",
+      "NestingUpdate",
+      "NoticeUpdate",
+      "QuestionUpdate",
+      "Mouse",
+      ...follows.map((field) => EVENTS[field]),
+    );
   }
 
   update(event: PluginEvent): boolean {
-    if (event.type === "mouse") return this.handleMouse(event.data);
-    Object.assign(this.latest, { [event.type]: event.data });
+    if (event.type === "Mouse") return this.handleMouse(event.data);
+    remember(this.latest, event);
     return true;
   }
 
@@ -79,7 +97,7 @@ export class Bar implements Plugin {
     }
     if (action !== "click" && action !== "wheel-up" && action !== "wheel-down") return false;
     const calls = action === "click" ? this.buttonAt({ x, y }) : this.wheelCalls(action === "wheel-up");
-    if (calls && calls.length > 0) this.host.run(...calls);
+    if (calls && calls.length > 0) this.host.command("RunActions", calls);
     return false;
   }
 

@@ -2,7 +2,7 @@ import { messageOf } from "../../base/errors.ts";
 import { DEFAULT_THEME } from "../../config/themes/theme.ts";
 import { type Key, keyName } from "../../input/key.ts";
 import type { Point, Size } from "../../layout/rect.ts";
-import type { App, AppEvent, AppHost, ModeInfo, PluginMouse } from "../../plugins/api/api.ts";
+import type { ModeInfo, Plugin, PluginEvent, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
 import type { PageKey } from "./footer.ts";
 import { contentColumns, drawFrame, type Frame, focusOf, type Page } from "./frame.ts";
 import { Ink, type Tone } from "./ink.ts";
@@ -10,7 +10,7 @@ import { CANCEL_KEYS, renderPage } from "./page.ts";
 import { prepareWindow } from "./window.ts";
 
 /** A built-in app that says what its page is. Drawing, keys, the mouse, questions and errors are seen to here. */
-export abstract class Manager implements App {
+export abstract class Manager implements Plugin {
   protected ink = new Ink(DEFAULT_THEME, false);
   /** The width of the page's content, as last drawn. */
   protected columns = 80;
@@ -21,18 +21,18 @@ export abstract class Manager implements App {
 
   /** `title` is for its pane's frame. */
   constructor(
-    protected readonly host: AppHost,
+    protected readonly host: PluginHost,
     title: string,
   ) {
     this.attempt(() => prepareWindow(host, title));
-    host.subscribe("mode", "key", "mouse", "paste");
+    host.subscribe("ClientUpdate", "Key", "Mouse", "PastedText");
   }
 
   /** It is asked afresh for each drawing and each key. */
   protected abstract page(): Page;
 
   /** Takes every event but keys, pastes and the mouse. */
-  protected receive?(event: AppEvent): void;
+  protected receive?(event: PluginEvent): void;
 
   /** The text of the field that is typed in has changed. */
   protected edited?(): void;
@@ -44,15 +44,15 @@ export abstract class Manager implements App {
     return this.question ? undefined : this.frame?.cursor;
   }
 
-  update(event: AppEvent): boolean {
-    if (event.type === "mouse") return this.point(event.data);
-    if (event.type === "mode") {
+  update(event: PluginEvent): boolean {
+    if (event.type === "Mouse") return this.point(event.data);
+    if (event.type === "ClientUpdate") {
       this.mode = event.data;
       this.ink = new Ink(event.data.theme, event.data.arrowFonts);
     }
     this.attempt(() => {
-      if (event.type === "key") this.press(event.data);
-      else if (event.type === "paste") this.paste(event.data);
+      if (event.type === "Key") this.press(event.data);
+      else if (event.type === "PastedText") this.paste(event.data);
       else this.receive?.(event);
     });
     return true;

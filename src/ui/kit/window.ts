@@ -1,6 +1,6 @@
 import { andThen, type Eventual } from "../../base/eventual.ts";
 import type { Size } from "../../layout/rect.ts";
-import type { AppHost } from "../../plugins/api/api.ts";
+import type { PluginHost } from "../../plugins/api/api.ts";
 
 /** A pane of this size, its frame included, holds a manager's list, details and all its keys. */
 const COMFORTABLE: Size = { columns: 76, rows: 20 };
@@ -11,11 +11,11 @@ function isUnsized(length: number, room: number): boolean {
 }
 
 /** Names a manager's floating pane and makes it large enough, unless whoever opened it chose a name or a size. */
-export function prepareWindow(host: AppHost, title: string): Eventual<unknown> {
+export function prepareWindow(host: PluginHost, title: string): Eventual<unknown> {
   const { paneId } = host;
   return andThen(host.command("GetPaneInfo", paneId), (pane) => {
     if (!pane?.isFloating) return undefined;
-    if (pane.title === pane.url) host.run({ name: "rename-pane", args: { paneId, name: title } });
+    if (pane.title === pane.url) host.command("RunActions", [{ name: "rename-pane", args: { paneId, name: title } }]);
     return andThen(host.command("GetFocusedPaneInfo"), ({ tabId }) =>
       andThen(host.command("GetTabInfo", tabId), (tab) => {
         if (!tab || !isUnsized(pane.columns, tab.viewportColumns) || !isUnsized(pane.rows, tab.viewportRows)) return;

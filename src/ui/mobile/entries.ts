@@ -1,4 +1,4 @@
-import type { MobileInfo, PluginEvents } from "../../plugins/api/api.ts";
+import type { EventPayload, MobileInfo } from "../../plugins/api/api.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { ActivityMarks } from "../../session/activity/attention.ts";
 import type { MobileMenu } from "../../session/mobile/mobile.ts";
@@ -16,7 +16,7 @@ export interface Entry extends ActivityMarks {
 
 export interface Sources {
   mobile: MobileInfo;
-  tabs: PluginEvents["tabs"];
+  tabs: EventPayload<"TabUpdate">;
   sessionName: string;
 }
 
@@ -55,13 +55,13 @@ function panes({ mobile, tabs }: Sources): Entry[] {
 }
 
 function tabs(sources: Sources): Entry[] {
-  const entries = sources.tabs.map(({ tab_id, name, active, state, attention, has_bell_notification }) => ({
-    id: `${tab_id}`,
+  const entries = sources.tabs.map(({ tabId, name, active, state, attention, hasBell }) => ({
+    id: `${tabId}`,
     label: name,
     isCurrent: active,
     state,
-    attention: attention || has_bell_notification,
-    calls: [{ name: "go-to-tab-by-id", args: { tabId: tab_id } }],
+    attention: attention || hasBell,
+    calls: [{ name: "go-to-tab-by-id", args: { tabId } }],
   }));
   return [...mostUrgentFirst(entries), command("+ New tab", { name: "new-tab" })];
 }

@@ -1,8 +1,9 @@
 import { type Key, keyName } from "../../input/key.ts";
 import type { Size } from "../../layout/rect.ts";
-import type { Plugin, PluginEvent, PluginEvents, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
 import { stepFrom } from "../../session/focus/focus.ts";
 import { MOBILE_MENUS, type MobileMenu } from "../../session/mobile/mobile.ts";
+import { type BarState, remember } from "../kit/bar.ts";
 import { TextField } from "../kit/field.ts";
 import { Ink } from "../kit/ink.ts";
 import { clickAt, type Line } from "../kit/line.ts";
@@ -34,7 +35,7 @@ function createList(): List<Entry> {
 
 /** The menu and the lists of panes, tabs and sessions. One tap chooses a row, and typing filters them. */
 export class Menu implements Plugin {
-  private readonly latest: Partial<PluginEvents> = {};
+  private readonly latest: Partial<BarState> = {};
   private readonly search = new TextField("Find:", "");
   private list = createList();
   private shown: MobileMenu | undefined;
@@ -42,12 +43,12 @@ export class Menu implements Plugin {
   private listTop = 0;
 
   constructor(private readonly host: PluginHost) {
-    host.subscribe("mode", "tabs", "mobile", "key", "mouse");
+    host.subscribe("ClientUpdate", "TabUpdate", "MobileUpdate", "Key", "Mouse");
   }
 
   update(event: PluginEvent): boolean {
-    if (event.type === "mouse") return this.point(event.data);
-    if (event.type === "key") this.press(event.data);
+    if (event.type === "Mouse") return this.point(event.data);
+    if (event.type === "Key") this.press(event.data);
     else this.learn(event);
     return true;
   }
@@ -72,7 +73,7 @@ export class Menu implements Plugin {
   }
 
   private learn(event: PluginEvent): void {
-    Object.assign(this.latest, { [event.type]: event.data });
+    remember(this.latest, event);
     const { mode, tabs, mobile } = this.latest;
     if (!mode || !tabs || !mobile) return;
     if (mobile.menu !== this.shown) this.startAfresh(mobile.menu);
@@ -89,9 +90,10 @@ export class Menu implements Plugin {
     const { shown, list, search } = this;
     if (!shown) return;
     const name = keyName(key);
-    if (CANCEL_KEYS.includes(name)) this.host.run(toggleMenu(shown));
+    if (CANCEL_KEYS.includes(name)) this.host.command("RunActions", [toggleMenu(shown)]);
     else if (name === "Enter") this.choose();
-    else if (Object.hasOwn(STEPS, name)) this.host.run(toggleMenu(stepFrom(MOBILE_MENUS, shown, STEPS[name]!)));
+    else if (Object.hasOwn(STEPS, name))
+      this.host.command("RunActions", [toggleMenu(stepFrom(MOBILE_MENUS, shown, STEPS[name]!))]);
     else if (!list.press(name) && search.press(key)) list.filter(search.text);
   }
 
@@ -99,7 +101,7 @@ export class Menu implements Plugin {
     const row = y - this.listTop;
     if (action === "wheel-up" || action === "wheel-down") this.list.move(action === "wheel-up" ? -1 : 1);
     else if (action !== "click") return false;
-    else if (y === 0) this.host.run(...(clickAt(this.headings, x) ?? []));
+    else if (y === 0) this.host.command("RunActions", clickAt(this.headings, x) ?? []);
     // The first click selects the row, if there is one there, and the second says so.
     else if (this.list.click(row) || this.list.click(row)) this.choose();
     return true;
@@ -107,6 +109,6 @@ export class Menu implements Plugin {
 
   private choose(): void {
     const entry = this.list.selected;
-    if (entry && this.shown) this.host.run(toggleMenu(this.shown), ...entry.calls);
+    if (entry && this.shown) this.host.command("RunActions", [toggleMenu(this.shown), ...entry.calls]);
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { expectTabs, startSession } from "../../support/index.ts";
-import { openPlugin, showingPlugin } from "../../support/plugin.ts";
+import { eventually, expectTabs, startSession } from "../../support/index.ts";
+import { openPlugin, showingPlugin, writePlugin } from "../../support/plugin.ts";
 
 /** Opens a plugin beside the shell. It shows what `shown` makes of each event, unless that is undefined. */
 async function startWith(events, shown, start = "") {
@@ -80,4 +80,64 @@ test("a plugin can ask about clients, tabs, panes and the environment, and can c
   await mux.waitFor('["CopyToClipboard","system"]');
   const answers = ['"tab","Tab #1","none"', '"pane",false,"none"', '"focus",0', '"rows",true', '"name","test"'];
   for (const answer of answers) expect(mux.text()).toContain(answer);
+});
+
+test("a plugin follows a pane's purpose and state, and knows its uid", async () => {
+  const shown = `data[0].panes.filter(({ paneId }) => paneId === "terminal_0")
+    .map((pane) => [pane.uid, pane.purpose, pane.state, pane.stateSource, pane.stateMessage].join(" "))[0]`;
+  await using mux = await startWith(["PaneUpdate"], shown);
+  const { uid } = JSON.parse(await mux.action("list-panes", "--json")).find((pane) => !pane.is_plugin);
+  await mux.action("set-pane-purpose", "--pane-id", "0", "tests");
+  await mux.waitFor(`${uid} tests`);
+  await mux.action("set-pane-state", "--pane-id", "0", "blocked", "--message", "approve");
+  await mux.waitFor(`${uid} tests blocked report approve`);
+});
+
+test("a script can be a bar: it gets the keys, the theme, the tabs' labels, notices and questions", async () => {
+  const shown = `type === "ClientUpdate" ? [data.keys[0].mode, data.keys[0].bindings.length > 0, data.theme.ribbon_selected.length]
+    : type === "TabUpdate" ? "label " + data[0].label : data && type + " " + data.text`;
+  const events = ["ClientUpdate", "TabUpdate", "NoticeUpdate", "QuestionUpdate"];
+  await using mux = await startWith(events, shown, "girih.setNoticeRank(9)");
+  await mux.waitFor('["normal",true,6]');
+  await mux.action("rename-tab", "cedar");
+  await mux.waitFor("label cedar");
+  await mux.action("new-pane", "--", "sleep", "1000");
+  mux.press("Ctrl q");
+  await mux.waitFor("QuestionUpdate Still running");
+});
+
+test("a script's failed actions are shown to the client, as a key's are", async () => {
+  const start = `girih.runActions([{ name: "rename-tab", args: { name: "oak" } }, { name: "go-to-tab-by-id", args: { tabId: 99 } }]);
+    girih.setNoticeRank(9)`;
+  await using mux = await startWith(["NoticeUpdate"], `data && "told " + data.level`, start);
+  await mux.waitFor("told error");
+  await expectTabs(mux, ["oak *"]);
+});
+
+test("a script in the background can be an overlay, with keys of its own", async () => {
+  await using mux = await startSession({ columns: 100, rows: 30 });
+  const source = `import * as girih from "girih/plugin";
+    let text = "waiting";
+    export const load = () => girih.requestPluginPermissions(["ChangeApplicationState", "InterceptInput"]);
+    export function update({ type, data }) {
+      if (type === "PermissionRequestResult") {
+        girih.subscribe(["Key", "OverlayRoom"]);
+        girih.setOverlayKeys({ keys: ["F5", "F6"] });
+      } else if (type === "OverlayRoom") {
+        girih.setOverlayBox({ title: "Mine", side: "right", columns: 20, rows: 1 });
+      } else if (data === "F6") girih.setOverlayBox();
+      else text = "took " + data;
+      return true;
+    }
+    export const render = () => text;`;
+  const url = writePlugin(mux.home, source, { permissions: ["ChangeApplicationState", "InterceptInput"] });
+  await mux.action("launch-plugin", "--background", url);
+  await mux.waitFor("waiting");
+  mux.press("F5");
+  await mux.waitFor("took F5");
+  expect(mux.text()).toContain("Mine");
+  mux.type("echo $((6 * 7))x\r");
+  await mux.waitFor("42x");
+  mux.press("F6");
+  await eventually(() => !mux.text().includes("Mine"));
 });

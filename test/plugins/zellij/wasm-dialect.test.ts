@@ -3,6 +3,7 @@ import { checkArgs } from "../../../src/actions/core/arg.ts";
 import { requireAction } from "../../../src/actions/registry.ts";
 import { defaultKeymap } from "../../../src/config/keys/default-keys.ts";
 import { loadLayout } from "../../../src/config/layouts/load.ts";
+import { parseKey } from "../../../src/input/key.ts";
 import { action } from "../../../src/plugins/api/action.ts";
 import { checkJson } from "../../../src/plugins/api/check.ts";
 import { RunCommandResult } from "../../../src/plugins/api/events/programs.ts";
@@ -37,17 +38,17 @@ test("a refusal is answered only where the plugin waits for an answer", () => {
 });
 
 test("Ctrl, whose number is zero, is written", () => {
-  expect(sent("0.45.0", "Key", "Ctrl a")).toEqual([8, 3, 42, 4, 8, 0, 24, 97]);
+  expect(sent("0.45.0", "Key", parseKey("Ctrl a"))).toEqual([8, 3, 42, 4, 8, 0, 24, 97]);
 });
 
 test("a capital is sent as itself, and a character that would be cut to another is not sent", () => {
-  expect(sent("0.45.0", "Key", "Shift a")).toEqual([8, 3, 42, 2, 24, 65]);
-  expect(sent("0.45.0", "Key", "ű")).toBeUndefined();
+  expect(sent("0.45.0", "Key", parseKey("Shift a"))).toEqual([8, 3, 42, 2, 24, 65]);
+  expect(sent("0.45.0", "Key", parseKey("ű"))).toBeUndefined();
 });
 
 test("an old plugin is sent only what it can read", () => {
-  expect(sent("0.38.2", "Key", "Enter")).toEqual([8, 3, 42, 2, 24, 10]);
-  expect(sent("0.40.1", "Key", "Ctrl Alt a")).toBeUndefined();
+  expect(sent("0.38.2", "Key", parseKey("Enter"))).toEqual([8, 3, 42, 2, 24, 10]);
+  expect(sent("0.40.1", "Key", parseKey("Ctrl Alt a"))).toBeUndefined();
   expect(sent("0.41.2", "PastedText", "text")).toBeUndefined();
   const knowing = (mouseAction) =>
     ["0.41.2", "0.44.3", "0.45.0"].filter((version) => sent(version, "Mouse", { action: mouseAction, x: 1, y: 1 }));

@@ -1,8 +1,23 @@
 import { Terminal } from "@xterm/headless";
 import { defaultKeymap } from "../../../src/config/keys/default-keys.ts";
 import { DEFAULT_THEME } from "../../../src/config/themes/theme.ts";
-import { BUILTIN_PLUGINS } from "../../../src/ui/index.ts";
+import { BUILTINS } from "../../../src/ui/index.ts";
 import { textWidth } from "../../../src/vt/width.ts";
+
+const EVENTS = {
+  mode: "ClientUpdate",
+  tabs: "TabUpdate",
+  focus: "FocusUpdate",
+  group: "GroupUpdate",
+  nesting: "NestingUpdate",
+  mobile: "MobileUpdate",
+  hint: "HintText",
+  notice: "NoticeUpdate",
+  question: "QuestionUpdate",
+  mouse: "Mouse",
+  key: "Key",
+  paste: "PastedText",
+};
 
 export const withoutSgr = (text) => text.replace(/\x1b\[[\d;]*m/g, "");
 
@@ -11,8 +26,8 @@ export const tabsNamed = (labels, active = 0, extras = {}) =>
     position,
     label,
     active: position === active,
-    other_focused_clients: [],
-    active_swap_layout_name: null,
+    otherClients: [],
+    swapLayout: null,
     ...extras[position],
   }));
 
@@ -20,14 +35,16 @@ export const tabsNamed = (labels, active = 0, extras = {}) =>
 export function openBar(name, { configuration = {}, mode = {}, rows = 1, ...events } = {}) {
   const ran = [];
   const subscribed = new Set();
-  const bar = { ran, selectable: true };
-  const plugin = BUILTIN_PLUGINS[name]({
+  const bar = { ran, asked: {} };
+  const plugin = BUILTINS.bars[name]({
     configuration,
     subscribe: (...types) => types.map((type) => subscribed.add(type)),
-    run: (...calls) => ran.push(...calls),
-    setSelectable: (selectable) => Object.assign(bar, { selectable }),
+    command(command, payload) {
+      if (command === "RunActions") ran.push(...payload);
+      else bar.asked[command] = payload;
+    },
   });
-  const send = (type, data) => subscribed.has(type) && plugin.update({ type, data });
+  const send = (type, data) => subscribed.has(EVENTS[type]) && plugin.update({ type: EVENTS[type], data });
   send("mode", {
     mode: "normal",
     baseMode: "normal",

@@ -38,7 +38,7 @@ test("a notice shares a row with the tabs if both fit", () => {
 });
 
 test("a hover hint takes the swap layout's place", () => {
-  const swapped = tabsNamed(["a"], 0, [{ active_swap_layout_name: "vertical" }]);
+  const swapped = tabsNamed(["a"], 0, [{ swapLayout: "vertical" }]);
   const bar = openBar("tab-bar", { tabs: swapped, hint: "Drag to resize this pane" });
   expect(bar.text(60)).toMatch(/\+ > +Drag to resize this pane$/);
   expect(bar.text(42)).toEndWith("Drag to resize t…");

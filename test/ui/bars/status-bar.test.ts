@@ -20,7 +20,7 @@ test("normal mode lists the keys that enter modes, shortened in steps", () => {
     " Ctrl +> g >> p >> t >> n >> h >> s >> o >> q >",
     "> NORMAL > Ctrl +> g  p  t  n  h  s  o  q >",
   ]);
-  expect(bar.selectable).toBe(false);
+  expect(bar.asked.SetSelectable).toBe(false);
 });
 
 test("with room, it adds keys that need no mode, and lights Floating while a floating pane has the focus", async () => {

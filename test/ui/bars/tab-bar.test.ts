@@ -14,7 +14,7 @@ test("shows the session and its tabs with the active one lit, and takes no focus
   expect(bar.text(80)).toBe(" girih (work) > edit >> logs >> + >");
   expect(await bar.colorsAt(80, "edit")).toEqual([16, 245]);
   expect(await bar.colorsAt(80, "logs")).toEqual([16, 154]);
-  expect(bar.selectable).toBe(false);
+  expect(bar.asked.SetSelectable).toBe(false);
 });
 
 test("without arrow glyphs, neighbouring tabs differ in colour", async () => {
@@ -34,11 +34,7 @@ test.each([
 });
 
 test("marks fullscreen, sync and a bell, and gives each other client a block in its colour", async () => {
-  const extras = [
-    { is_fullscreen_active: true },
-    { is_sync_panes_active: true, has_bell_notification: true },
-    { other_focused_clients: [1, 2] },
-  ];
+  const extras = [{ isFullscreen: true }, { isSynced: true, hasBell: true }, { otherClients: [1, 2] }];
   const bar = tabBar({ tabs: tabsNamed(["a", "b", "c"], 0, extras) });
   expect(bar.text(80)).toBe(" girih (work) > a (FULLSCREEN) >> b (SYNC) [!] >> c [  ]>> + >");
   expect(await bar.colorsAt(80, " ]")).toEqual([16, 45]);
@@ -82,7 +78,7 @@ test("a tab lights up under the pointer, and moving within it draws nothing agai
 });
 
 test("the swap layout is named at the right unless that is turned off", () => {
-  const tabs = tabsNamed(["a"], 0, [{ active_swap_layout_name: "vertical" }]);
+  const tabs = tabsNamed(["a"], 0, [{ swapLayout: "vertical" }]);
   expect(tabBar({ tabs }).text(50)).toBe(" girih (work) > a >> + >     Alt <[]> > VERTICAL >");
   expect(tabBar({ tabs, configuration: { hide_swap_layout_indication: "true" } }).text(50)).toEndWith("+ >");
 });
@@ -115,7 +111,7 @@ test("fills its pane exactly, whatever the names and the width", () => {
     fc.integer({ min: 1, max: 150 }),
     fc.boolean(),
     (labels, sessionName, active, columns, arrowFonts) => {
-      const extras = { [active]: { active_swap_layout_name: sessionName, other_focused_clients: [3] } };
+      const extras = { [active]: { swapLayout: sessionName, otherClients: [3] } };
       const focus = { untitled: active % 2 === 0, held: { status: null } };
       const bar = tabBar({ tabs: tabsNamed(labels, active, extras), mode: { sessionName, arrowFonts }, focus });
       const row = withoutSgr(bar.render(columns));

@@ -12,5 +12,6 @@ export * from "./scrolling.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
 export * from "./tabs.ts";
+export * from "./view.ts";
 export * from "./web.ts";
 export * from "./writing.ts";

@@ -37,13 +37,13 @@ function isOpen({ session, pane }: PluginContext): boolean {
 export const Subscribe = defineCommand({
   summary: "Ask for events. One that tells a state is sent at once.",
   payload: eventNames,
-  run: ({ self }, names) => self.subscribe(names),
+  run: (context, names) => context.subscribe(names),
 });
 
 export const Unsubscribe = defineCommand({
   summary: "Stop events.",
   payload: eventNames,
-  run: ({ self }, names) => self.unsubscribe(names),
+  run: (context, names) => context.unsubscribe(names),
 });
 
 export const RequestPluginPermissions = defineCommand({
@@ -86,12 +86,6 @@ export const SetTimeout = defineCommand({
     });
     context.signal.addEventListener("abort", cancel);
   },
-});
-
-export const SetSelectable = defineCommand({
-  summary: "Say whether this plugin's pane can have the focus. A bar's cannot.",
-  payload: bool,
-  run: ({ self }, selectable) => self.setSelectable(selectable),
 });
 
 export const ShowCursor = defineCommand({

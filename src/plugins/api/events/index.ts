@@ -8,4 +8,5 @@ export * from "./programs.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
 export * from "./state.ts";
+export * from "./view.ts";
 export * from "./web.ts";

@@ -1,31 +1,15 @@
-import { message, only, optional, text, uint } from "../../../protocol/shape.ts";
+import { message, optional, uint } from "../../../protocol/shape.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
 import { isPlugin } from "../../../session/lookup.ts";
 import { action } from "../action.ts";
 import { defineEvent } from "../define.ts";
 import { key } from "../key.ts";
-import { mouse } from "../mouse.ts";
 import { observeUntil } from "../observing.ts";
 import { terminalId } from "../shapes.ts";
-
-export const Key = defineEvent({
-  summary: "A key that has no binding was pressed while the plugin's pane had the focus.",
-  payload: key,
-});
 
 export const InterceptedKeyPress = defineEvent({
   summary: "A key was pressed while the plugin was intercepting them all.",
   payload: key,
-});
-
-export const Mouse = defineEvent({
-  summary: "The mouse was used over the plugin's pane.",
-  payload: mouse,
-});
-
-export const PastedText = defineEvent({
-  summary: "Text was pasted while the plugin's pane had the focus.",
-  payload: only(1, text),
 });
 
 export const InputReceived = defineEvent({

@@ -1,12 +1,10 @@
-import { bool, choice, converted, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
+import { bool, choice, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { focusedPane } from "../../../session/focus/focus.ts";
-import { arrange } from "../../../session/geometry/arrangement.ts";
-import { activeTab, isPlugin } from "../../../session/lookup.ts";
+import { isPlugin } from "../../../session/lookup.ts";
 import type { Pane } from "../../../session/state.ts";
-import { stateEvents } from "../../host/state-events.ts";
 import { actionOrNothing } from "../action.ts";
 import { defineEvent } from "../define.ts";
-import { paneContents, paneContentsOf, paneManifests, paneManifestsOf, tabInfo, tabInfosOf } from "../info.ts";
+import { paneContents, paneContentsOf, paneManifests, paneManifestsOf } from "../info.ts";
 import { keybinds, keybindsOf } from "../keybinds.ts";
 import { modeInfo, modeInfoOf } from "../mode.ts";
 import { observeUntil } from "../observing.ts";
@@ -28,34 +26,11 @@ export const ModeUpdate = defineEvent({
   state: (context) => modeInfoOf(context.session, context.client, !context.isSubscribed(InitialKeybinds)),
 });
 
-export const TabUpdate = defineEvent({
-  summary: "The tabs, in the order of the tab bar.",
-  permission: "ReadApplicationState",
-  payload: only(1, list(tabInfo)),
-  state: ({ session, client }) => tabInfosOf(session, client),
-});
-
 export const PaneUpdate = defineEvent({
   summary: "The panes of each tab.",
   permission: "ReadApplicationState",
   payload: only(1, paneManifests),
   state: ({ session }) => paneManifestsOf(session),
-});
-
-export const HintText = defineEvent({
-  summary: "What the mouse can do where the pointer is, if no frame says so; otherwise empty.",
-  permission: "ReadApplicationState",
-  // The wire has a wording for each width that there may be room for.
-  payload: converted(
-    only(1, list(message({ width: [1, uint], hint: [2, only(1, text)] }))),
-    (wordings) => wordings[0]?.hint ?? "",
-    (hint) => (hint === "" ? [] : [{ width: Bun.stringWidth(hint), hint }]),
-  ),
-  state({ session, client }): string {
-    if (!client.hover?.hint) return "";
-    const events = stateEvents(session, client, arrange(session, activeTab(session, client)));
-    return events.find((event) => event.type === "hint")?.data ?? "";
-  },
 });
 
 export const ActivePaneScroll = defineEvent({

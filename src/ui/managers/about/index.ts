@@ -1,5 +1,5 @@
 import { version } from "../../../../package.json";
-import type { App, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginHost } from "../../../plugins/api/api.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import type { PageKey } from "../../kit/footer.ts";
 import type { Page } from "../../kit/frame.ts";
@@ -60,6 +60,6 @@ class About extends Manager {
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new About(host, "About girih");
 }

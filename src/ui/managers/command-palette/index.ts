@@ -1,6 +1,6 @@
 import { type Arg, flagName } from "../../../actions/core/arg.ts";
 import type { Action } from "../../../actions/core/define.ts";
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import { TextField } from "../../kit/field.ts";
 import type { PageKey } from "../../kit/footer.ts";
@@ -39,8 +39,8 @@ class Palette extends Manager {
   private prompt: Prompt | undefined;
   private isLeaving = false;
 
-  protected override receive(event: AppEvent): void {
-    if (event.type === "mode") this.entries.setItems(entriesOf(event.data));
+  protected override receive(event: PluginEvent): void {
+    if (event.type === "ClientUpdate") this.entries.setItems(entriesOf(event.data));
   }
 
   protected override edited(): void {
@@ -125,18 +125,18 @@ class Palette extends Manager {
     this.isLeaving = true;
     const { host } = this;
     try {
-      host.run({ name: "focus-last-pane" });
+      host.command("RunActions", [{ name: "focus-last-pane" }]);
       const asked = host.command("GetFocusedPaneInfo");
       // Waiting when there is no need would let the next key arrive before the action has run.
       const { paneId } = asked instanceof Promise ? await asked : asked;
       const calls = callsFor(paneId === host.paneId ? undefined : paneId);
-      host.run({ name: "close-pane", args: { paneId: host.paneId } }, ...calls);
+      host.command("RunActions", [{ name: "close-pane", args: { paneId: host.paneId } }, ...calls]);
     } finally {
       this.isLeaving = false;
     }
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new Palette(host, "Command Palette");
 }

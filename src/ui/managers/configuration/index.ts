@@ -4,7 +4,7 @@ import type { Keymap } from "../../../config/keys/keymap.ts";
 import { type Mode, modeTitle } from "../../../config/keys/modes.ts";
 import type { ConfigLayer } from "../../../config/layer.ts";
 import { printable } from "../../../config/printable.ts";
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import { TextField } from "../../kit/field.ts";
 import type { PageKey } from "../../kit/footer.ts";
@@ -75,8 +75,8 @@ class Configuration extends Manager {
   /** The lines that a save would change, while the user looks them over. */
   private review: { preview: SavePreview; body: Prose } | undefined;
 
-  protected override receive({ type }: AppEvent): void {
-    if (type !== "mode") return;
+  protected override receive({ type }: PluginEvent): void {
+    if (type !== "ClientUpdate") return;
     if (this.isApplied) this.draft = undefined;
     this.showRows();
   }
@@ -226,6 +226,6 @@ class Configuration extends Manager {
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new Configuration(host, "Configuration");
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../../../base/errors.ts";
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { LayoutMetadata } from "../../../plugins/api/layout.ts";
 import { TextField } from "../../kit/field.ts";
 import type { PageKey } from "../../kit/footer.ts";
@@ -42,15 +42,15 @@ class LayoutManager extends Manager {
   /** The layout to select when the list next comes. */
   private awaited: string | undefined;
 
-  constructor(host: AppHost) {
+  constructor(host: PluginHost) {
     super(host, "Layout Manager");
-    host.subscribe("AvailableLayoutInfo", "tabs");
+    host.subscribe("AvailableLayoutInfo", "TabUpdate");
   }
 
-  override update(event: AppEvent): boolean {
+  override update(event: PluginEvent): boolean {
     const { screen } = this;
     // A field would flatten the layout's lines. One line is a name, once there is a layout to give it to.
-    if (event.type !== "paste" || screen.kind !== "import" || (screen.draft && !/[\r\n{]/.test(event.data)))
+    if (event.type !== "PastedText" || screen.kind !== "import" || (screen.draft && !/[\r\n{]/.test(event.data)))
       return super.update(event);
     const layout = event.data.replace(/\r\n?/g, "\n");
     this.attempt(async () => {
@@ -60,8 +60,8 @@ class LayoutManager extends Manager {
     return true;
   }
 
-  protected override receive(event: AppEvent): void {
-    if (event.type === "tabs") this.activeTabId = event.data.find(({ active }) => active)?.tab_id;
+  protected override receive(event: PluginEvent): void {
+    if (event.type === "TabUpdate") this.activeTabId = event.data.find(({ active }) => active)?.tabId;
     if (event.type !== "AvailableLayoutInfo") return;
     this.list.setItems(choicesOf(event.data));
     this.list.select(({ name }) => name === this.awaited);
@@ -288,6 +288,6 @@ class LayoutManager extends Manager {
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new LayoutManager(host);
 }

@@ -1,13 +1,13 @@
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 
 /** Marks the path under the pointer. A click with Alt opens a file in the editor, and a folder in the file picker. */
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   host.subscribe("HighlightClicked");
   host.command("SetPaneRegexHighlights", {
     highlights: [{ pattern: "", paths: true, onHover: true, italic: true, underline: true, tooltip: "Open" }],
   });
   return {
-    update(event: AppEvent): boolean {
+    update(event: PluginEvent): boolean {
       if (event.type === "HighlightClicked") open(host, event.data.context);
       return false;
     },
@@ -15,9 +15,12 @@ export function start(host: AppHost): App {
   };
 }
 
-function open(host: AppHost, { file, folder, line }: Readonly<Record<string, string>>): void {
+function open(host: PluginHost, { file, folder, line }: Readonly<Record<string, string>>): void {
   // As an action, a failure is shown to the user.
-  if (file) host.run({ name: "edit", args: { file, floating: true, ...(line && { lineNumber: Number(line) }) } });
+  if (file)
+    host.command("RunActions", [
+      { name: "edit", args: { file, floating: true, ...(line && { lineNumber: Number(line) }) } },
+    ]);
   if (!folder) return;
   host.command("MessageToPlugin", {
     url: "filepicker",

@@ -1,6 +1,6 @@
 import { arg, checkArgs } from "../../../actions/core/arg.ts";
 import { failed, invalid } from "../../../base/errors.ts";
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { EventPayload } from "../../../plugins/api/registry.ts";
 import { TextField } from "../../kit/field.ts";
 import type { PageKey } from "../../kit/footer.ts";
@@ -46,12 +46,12 @@ class PluginManager extends Manager {
   });
   private form: LoadForm | undefined;
 
-  constructor(host: AppHost) {
+  constructor(host: PluginHost) {
     super(host, "Plugin Manager");
     host.subscribe("SessionUpdate");
   }
 
-  protected override receive(event: AppEvent): void {
+  protected override receive(event: PluginEvent): void {
     const current = event.type === "SessionUpdate" && event.data.live.find(({ isCurrent }) => isCurrent);
     if (current) this.plugins.setItems(rowsOf(current));
   }
@@ -142,6 +142,6 @@ class PluginManager extends Manager {
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new PluginManager(host);
 }

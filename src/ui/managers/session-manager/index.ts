@@ -1,6 +1,6 @@
 import { failed } from "../../../base/errors.ts";
 import { andThen } from "../../../base/eventual.ts";
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { Destination, SessionListing, SessionManifest } from "../../../plugins/api/session.ts";
 import type { PipeMessage } from "../../../session/ports.ts";
 import { checkSessionName } from "../../../storage/paths.ts";
@@ -34,14 +34,14 @@ class SessionManager extends Manager {
   /** Until then the selection stays at the top, while the other sessions' answers come in. */
   private isTouched = false;
 
-  constructor(host: AppHost) {
+  constructor(host: PluginHost) {
     super(host, "Session Manager");
     if (host.configuration.multi_screen === "true") this.enter(this.isWelcomeScreen ? "New" : "Attach");
     host.subscribe("SessionUpdate");
   }
 
-  override update(event: AppEvent): boolean {
-    this.isTouched ||= event.type === "key" || (event.type === "mouse" && /click|wheel/.test(event.data.action));
+  override update(event: PluginEvent): boolean {
+    this.isTouched ||= event.type === "Key" || (event.type === "Mouse" && /click|wheel/.test(event.data.action));
     return super.update(event);
   }
 
@@ -52,7 +52,7 @@ class SessionManager extends Manager {
     return true;
   }
 
-  protected override receive(event: AppEvent): void {
+  protected override receive(event: PluginEvent): void {
     if (event.type !== "SessionUpdate") return;
     this.sessions = event.data;
     this.newSession.layouts.setItems(this.current?.layouts ?? []);
@@ -259,6 +259,6 @@ class SessionManager extends Manager {
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new SessionManager(host);
 }

@@ -1,4 +1,4 @@
-import type { AppHost } from "../../../plugins/api/api.ts";
+import type { PluginHost } from "../../../plugins/api/api.ts";
 import type { Destination } from "../../../plugins/api/session.ts";
 import { TextField } from "../../kit/field.ts";
 import type { Page } from "../../kit/frame.ts";
@@ -13,7 +13,7 @@ export class NewSession {
   private readonly folder = new TextField("Folder:", "this one");
   private focus = this.search;
 
-  constructor(private readonly host: AppHost) {}
+  constructor(private readonly host: PluginHost) {}
 
   edited(): void {
     this.layouts.filter(this.search.text);

@@ -1,4 +1,4 @@
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { CommandResult } from "../../../plugins/api/registry.ts";
 import { TextField } from "../../kit/field.ts";
 import type { PageKey } from "../../kit/footer.ts";
@@ -45,12 +45,12 @@ class Share extends Manager {
   private isVisible = false;
   private isTimerSet = false;
 
-  constructor(host: AppHost) {
+  constructor(host: PluginHost) {
     super(host, "Share");
     host.subscribe("WebServerStatus", "FailedToStartWebServer", "ModeUpdate", "SessionUpdate", "Visible", "Timer");
   }
 
-  protected override receive(event: AppEvent): void {
+  protected override receive(event: PluginEvent): void {
     if (event.type === "WebServerStatus") this.server = event.data;
     else if (event.type === "FailedToStartWebServer") this.say(event.data, "bad");
     else if (event.type === "ModeUpdate") {
@@ -235,6 +235,6 @@ class Share extends Manager {
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new Share(host);
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { keyName } from "../../../input/key.ts";
-import type { App, AppEvent, AppHost } from "../../../plugins/api/api.ts";
+import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { FileInfo } from "../../../plugins/host/files/host-view.ts";
 import type { PipeMessage } from "../../../session/ports.ts";
 import { homeFolder } from "../../../storage/paths.ts";
@@ -57,9 +57,9 @@ class Strider extends Manager {
   private path = "";
   private visiting: Visit | undefined = { path: "" };
   /** Keys that come while a folder is read are meant for that folder. */
-  private typedAhead: AppEvent[] = [];
+  private typedAhead: PluginEvent[] = [];
 
-  constructor(host: AppHost) {
+  constructor(host: PluginHost) {
     super(host, "Files");
     this.picking = new Picking(host);
     this.showsHidden = host.configuration.show_hidden_files === "true";
@@ -69,14 +69,14 @@ class Strider extends Manager {
     this.attempt(() => host.command("WatchFilesystem", { shallow: true }));
   }
 
-  override update(event: AppEvent): boolean {
-    if (!this.visiting || (event.type !== "key" && event.type !== "paste")) {
+  override update(event: PluginEvent): boolean {
+    if (!this.visiting || (event.type !== "Key" && event.type !== "PastedText")) {
       const hasChanged = super.update(event);
       this.catchUp();
       return hasChanged;
     }
     if (this.typedAhead.length < MAX_KEYS_TYPED_AHEAD) this.typedAhead.push(event);
-    if (event.type !== "key" || keyName(event.data) !== "Ctrl c") return false;
+    if (event.type !== "Key" || keyName(event.data) !== "Ctrl c") return false;
     // The way out of a folder that takes too long.
     this.typedAhead = [];
     this.goUp();
@@ -109,7 +109,7 @@ class Strider extends Manager {
     };
   }
 
-  protected override receive(event: AppEvent): void {
+  protected override receive(event: PluginEvent): void {
     if (event.type === "HostFolderChanged") this.arrive(event.data);
     else if (event.type === "FailedToChangeHostFolder") this.turnBack(event.data);
     else if (event.type === "FileSystemUpdate" && event.data.scan)
@@ -232,6 +232,6 @@ class Strider extends Manager {
   }
 }
 
-export function start(host: AppHost): App {
+export function start(host: PluginHost): Plugin {
   return new Strider(host);
 }

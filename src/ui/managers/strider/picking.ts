@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { AppHost } from "../../../plugins/api/api.ts";
+import type { PluginHost } from "../../../plugins/api/api.ts";
 import type { PipeMessage } from "../../../session/ports.ts";
 
 /** What becomes of the path that is chosen: it is opened, or goes back to whoever asked for one. */
@@ -7,7 +7,7 @@ export class Picking {
   private asker: PipeMessage | undefined;
   private opensInPlace: boolean;
 
-  constructor(private readonly host: AppHost) {
+  constructor(private readonly host: PluginHost) {
     this.opensInPlace = host.configuration.close_on_selection === "true";
   }
 

@@ -1,21 +1,15 @@
-import type { Theme } from "../../config/themes/theme.ts";
-import type { Size } from "../../layout/rect.ts";
-import { ellipsize, type Line, lineWidth } from "../../ui/kit/line.ts";
-import { plainText, renderPage } from "../../ui/kit/page.ts";
-import { wrap } from "../../ui/kit/wrap.ts";
-import { PERMISSIONS, type Permission } from "../api/permissions.ts";
+import type { Theme } from "../config/themes/theme.ts";
+import type { Size } from "../layout/rect.ts";
+import { PERMISSIONS, type PermissionPrompt } from "../plugins/api/permissions.ts";
+import { ellipsize, type Line, lineWidth } from "./kit/line.ts";
+import { plainText, renderPage } from "./kit/page.ts";
+import { wrap } from "./kit/wrap.ts";
 
 const QUESTION = "Allow? (y/n)";
 const CALL_FOR_FOCUS = "Click to answer.";
 
-export interface Prompt {
-  location: string;
-  permissions: readonly Permission[];
-  hasFocus: boolean;
-}
-
 /** Asks for permissions in as much detail as fits. The question itself is never cut. */
-export function renderPrompt({ location, permissions, hasFocus }: Prompt, theme: Theme, size: Size): string {
+export function renderPrompt({ location, permissions, hasFocus }: PermissionPrompt, theme: Theme, size: Size): string {
   const { columns, rows } = size;
   const { emphasis } = theme.text_unselected;
   const hasRoom = columns > 2 * (QUESTION.length + CALL_FOR_FOCUS.length);

@@ -1,0 +1,77 @@
+// What a bar or an overlay is told of its client's view, and how it asks to be shown.
+
+import type { Keymap } from "../../config/keys/keymap.ts";
+import type { Mode } from "../../config/keys/modes.ts";
+import type { Theme } from "../../config/themes/theme.ts";
+import type { Direction, Size } from "../../layout/rect.ts";
+import type { ActivityMarks } from "../../session/activity/attention.ts";
+import type { Asked } from "../../session/focus/questions.ts";
+import type { MobileMenu } from "../../session/mobile/mobile.ts";
+import type { Held, OuterSession } from "../../session/state.ts";
+
+/** The mode and settings of the client that a plugin instance draws for. */
+export interface ModeInfo {
+  mode: Mode;
+  baseMode: Mode;
+  keys: Keymap;
+  theme: Theme;
+  sessionName: string;
+  hideSessionName: boolean;
+  /** The terminal's font has the arrow glyphs that separate ribbons. */
+  arrowFonts: boolean;
+}
+
+/** The client's focused pane. */
+export interface FocusInfo {
+  /** The pane has no title row, so the tab bar shows its marks. */
+  untitled: boolean;
+  floating: boolean;
+  scroll?: { position: number; total: number };
+  /** What is being searched for in it. */
+  caption?: string;
+  held?: Held;
+}
+
+/** The sessions on either side of this one, as the client has them. */
+export interface NestingInfo {
+  host: OuterSession | undefined;
+  /** The one in the focused pane. While `descended`, it gets all the keys. */
+  guest: { name: string; descended: boolean; ascendKeys: readonly string[] } | undefined;
+}
+
+/** What a terminal in mobile mode shows around its pane. */
+export interface MobileInfo {
+  menu: MobileMenu | undefined;
+  /** The modifiers that the next key gets. */
+  sticky: number;
+  question: Asked | undefined;
+  isFitted: boolean;
+  waysToPan: readonly Direction[];
+  panes: readonly (ActivityMarks & { id: string; title: string; tabName: string; isFocused: boolean })[];
+  /** Known soon after their list is opened. */
+  otherSessions: readonly (ActivityMarks & { name: string })[] | undefined;
+}
+
+/** A built-in plugin to run as an overlay. Each client has one instance of it, whichever tab it is in. */
+export interface OverlayRequest {
+  name: string;
+  configuration: Readonly<Record<string, string>>;
+}
+
+/** A framed box in a bottom corner of the tab, or over the focused pane. The size is that of its content. */
+export interface Box extends Size {
+  title: string;
+  side: "left" | "right" | "pane";
+}
+
+/** What an instance has asked for through the commands of commands/view.ts. */
+export interface Presentation {
+  /** Above 0 if it can show notices and questions. */
+  noticeRank: number;
+  /** It had the highest rank in its client's last frame. */
+  showsNotices: boolean;
+  /** The overlay that runs while this plugin is in sight. */
+  companion?: OverlayRequest | undefined;
+  box?: Box | undefined;
+  overlayKeys?: { keys: readonly string[]; allTyping: boolean } | undefined;
+}
