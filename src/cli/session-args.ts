@@ -25,6 +25,10 @@ export const ATTACH_ARGS = {
   ifMissing: arg.flag({ needs: ["createBackground"], help: "Succeed if it is running already" }),
   forceRunCommands: arg.flag({ short: "f", help: "In resurrecting it, run its commands without waiting for Enter" }),
   index: arg.integer({ excludes: ["name"], help: "Choose the Nth session, from 0, oldest first" }),
+  nest: arg.flag({
+    excludes: ["createBackground"],
+    help: "In a pane: show the session there, rather than switch to it",
+  }),
   token: arg.text({ short: "t", help: "With a URL: the token to log in with, in place of a prompt" }),
   remember: arg.flag({ short: "r", help: "With a URL: stay logged in for four weeks" }),
   forget: arg.flag({ help: "With a URL: drop the saved login first" }),

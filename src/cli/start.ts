@@ -1,7 +1,14 @@
 import { type ArgValues, flagName } from "../actions/core/arg.ts";
 import { failed, invalid, messageOf, type UserError } from "../base/errors.ts";
 import { resolve } from "../base/path.ts";
-import { attachHopefully, attachTerminal, farewell, requireTerminal, type Visit } from "../client/attach.ts";
+import {
+  attachHopefully,
+  attachTerminal,
+  enclosingPane,
+  farewell,
+  requireTerminal,
+  type Visit,
+} from "../client/attach.ts";
 import { noSession, notRunning, onlySession } from "../directory/refusals.ts";
 import { describeSession, liveSessions } from "../directory/sessions.ts";
 import { isLive, startOrFind, steer } from "../directory/starting.ts";
@@ -87,13 +94,19 @@ export async function attachTo(
   let ended = await attachTerminal(name, visit);
   while (ended.reason === "switch" && ended.target) {
     const { target } = ended;
-    await prepareSwitch(name, target, place);
+    const lastSession = ended.session ?? name;
+    await prepareSwitch(lastSession, target, place);
     name = target.name;
     // Requests act as the client that came last, so these follow the attaching and move nobody else.
-    const attached = attachTerminal(name, { ...visit, warnings: undefined, lateFlags: undefined });
+    const attached = attachTerminal(name, {
+      place: visit.place,
+      options: visit.options,
+      watch: visit.watch,
+      lastSession,
+    });
     [ended] = await Promise.all([attached, steer(target)]);
   }
-  printLine(farewell(ended.reason, `session "${name}"`));
+  if (ended.reason !== "redirected") printLine(farewell(ended.reason, `session "${ended.session ?? name}"`));
 }
 
 function givenFlags(values: Readonly<Record<string, unknown>>): string[] {
@@ -198,7 +211,10 @@ export async function attachCommand(
   if ((args.token ?? args.remember ?? args.forget ?? args.caCert ?? args.insecure) !== undefined)
     throw invalid("--token, --remember, --forget, --ca-cert and --insecure need an http:// or https:// URL.");
   const lateFlags = startFlagsOf(globals, { size: args.size, forceRunCommands: args.forceRunCommands });
-  const visit = visitFor(globals, extras, lateFlags);
+  const typedIn = args.nest ? undefined : enclosingPane();
+  // Settings are for a client of its own, and would be lost on the one that is looking at the pane.
+  const hasSettings = (extras.options ?? extras.clean ?? globals.config ?? globals.configDir) !== undefined;
+  const visit = { ...visitFor(globals, extras, lateFlags), typedIn: hasSettings ? undefined : typedIn };
   if (wanted !== undefined && !args.createBackground) {
     if (await attachHopefully(wanted, () => attachTo(wanted, visit))) return;
   }
@@ -217,7 +233,7 @@ export async function attachCommand(
     : await startOrFind({ ...order, resurrect: args.forceRunCommands ? "running" : "waiting" });
   const { name, taken, warnings = [] } = outcome;
   if (losesLayout) warnings.push("The layout is not applied, since a resurrected session has its own.");
-  if (!args.createBackground) return attachTo(name, taken ? visit : { warnings }, order.place);
+  if (!args.createBackground) return attachTo(name, taken ? visit : { warnings, typedIn }, order.place);
   if (taken && !args.ifMissing) throw alreadyExists(name);
   // With no client to have them, none of the options is applied to a session that was running.
   if (taken) printLateFlags([...lateFlags, ...givenFlags(extras.options ?? {})]);

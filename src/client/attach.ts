@@ -25,7 +25,7 @@ const REMOTE_BACKOFF = { stepMs: 250, longestMs: 5000 };
 const CONTROL_C = 3;
 const DETACHED: Ended = { type: "ended", reason: "detached" };
 
-export type Visit = Pick<Attach, "place" | "options" | "warnings" | "lateFlags" | "watch">;
+export type Visit = Pick<Attach, "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession" | "typedIn">;
 
 /** The terminal of a caller on another machine, for whom this process runs a command. */
 export interface DistantTerminal {
@@ -97,7 +97,7 @@ class TerminalClient {
 
   constructor(
     private readonly transport: Transport,
-    private readonly visit: Visit,
+    private visit: Visit,
     socket: number,
   ) {
     this.loop.report = (error) => this.fail(error);
@@ -136,7 +136,13 @@ class TerminalClient {
     const { isLocal } = this.transport;
     const env = isLocal ? { ...process.env } : terminalVariables();
     const offer = isLocal && !process.env.GIRIH_RELAY ? { tty: this.tty, settings: this.settings } : {};
-    return { window: windowSize(STDIN), env, ...offer, ...this.visit };
+    return {
+      window: windowSize(STDIN),
+      env,
+      followsSwitch: this.transport.follow !== undefined,
+      ...offer,
+      ...this.visit,
+    };
   }
 
   private send(message: ClientMessage): void {
@@ -153,6 +159,9 @@ class TerminalClient {
       hasAttached = true;
       if (message.direct) this.stall.watchTty();
       else this.startRelay();
+    } else if (message.type === "switched") {
+      this.transport.follow?.(message.session);
+      this.visit = { ...this.visit, lastSession: message.from };
     } else if (message.type === "ended") {
       // Whatever keeps a client from attaching has the one exit status.
       if (message.error) this.fail(failed(message.error.message, message.error.hint));
@@ -265,6 +274,11 @@ export async function attachThrough(transport: Transport, visit: Visit): Promise
   const socket = await transport.connect(0);
   if (socket === undefined) throw failed(`Cannot reach ${transport.label}.`);
   return new TerminalClient(transport, visit, socket).outcome.promise;
+}
+
+/** The terminal in which this command was typed, if that may be a pane. */
+export function enclosingPane(): Visit["typedIn"] {
+  return process.env.GIRIH && !distant ? identifyTty(STDIN) : undefined;
 }
 
 export function attachTerminal(name: string, visit: Visit): Promise<Ended> {

@@ -8,14 +8,19 @@ import type { Transport } from "./transport.ts";
 /** The way to a session on another machine: first the call that has reached it, and then as many more as it takes. */
 export class SshTransport implements Transport {
   readonly isLocal = false;
-  readonly label: string;
 
   constructor(
     private readonly host: Host,
-    private readonly session: Destination,
+    private session: Destination,
     public call: SshCall,
-  ) {
-    this.label = `session "${session.name}" on ${host.name}`;
+  ) {}
+
+  get label(): string {
+    return `session "${this.session.name}" on ${this.host.name}`;
+  }
+
+  follow(name: string): void {
+    this.session = { ...this.session, name };
   }
 
   async connect(attempt: number): Promise<number | undefined> {

@@ -15,6 +15,8 @@ export interface Transport {
    * resolves to undefined to be tried again after a pause.
    */
   connect(attempt: number): Promise<number | undefined>;
+  /** From now on it leads to another session of the same server. Without this, every switch is a new attach. */
+  follow?(name: string): void;
 }
 
 interface LocalTransport extends Transport {
@@ -30,11 +32,16 @@ function connectIfListening(path: string | undefined): number | undefined {
 }
 
 /** A session's keeper holds its socket open while the server is replaced, so a refusal means that it has gone. */
-export function localTransport(name: string): LocalTransport {
-  const label = `session "${name}"`;
+export function localTransport(first: string): LocalTransport {
+  let name = first;
   return {
-    label,
+    get label(): string {
+      return `session "${name}"`;
+    },
     isLocal: true,
+    follow(next: string): void {
+      name = next;
+    },
     async connect(attempt: number): Promise<number> {
       const usual = connectIfListening(usualSocketPath(name));
       if (usual !== undefined) return usual;
@@ -42,8 +49,8 @@ export function localTransport(name: string): LocalTransport {
       try {
         return connectTo(path);
       } catch (error) {
-        if (attempt > 0) throw failed(`The server of ${label} has stopped unexpectedly.`);
-        throw new UserError({ code: "no_session", message: `Cannot reach ${label}: ${messageOf(error)}.` });
+        if (attempt > 0) throw failed(`The server of ${this.label} has stopped unexpectedly.`);
+        throw new UserError({ code: "no_session", message: `Cannot reach ${this.label}: ${messageOf(error)}.` });
       }
     },
   };

@@ -140,6 +140,12 @@ export interface Attach {
   version?: string;
   /** The id that the client had before its connection broke. */
   resume?: number;
+  /** The client understands `Switched`. Otherwise it changes session by reconnecting. */
+  followsSwitch?: boolean;
+  /** The session that the client came from, which `switch-session --last` goes back to. */
+  lastSession?: string;
+  /** If this terminal is a shell pane of the same server, whoever is looking at that pane is to come instead. */
+  typedIn?: Attach["tty"];
   /** The client only looks. */
   watch?: boolean;
   /** The client comes through the web server, so the session must be shared. */
@@ -201,10 +207,21 @@ export interface SwitchTarget {
   cwd?: string;
 }
 
+/** The connection now belongs to another session of the same server. The terminal needs nothing done to it. */
+export interface Switched {
+  type: "switched";
+  session: string;
+  from: string;
+  clientId: number;
+}
+
 /** The last message to an attached client. The server has let go of the terminal by then. */
 export interface Ended {
   type: "ended";
-  reason: "detached" | "quit" | "refused" | "switch";
+  /** "redirected" answers `typedIn`: another client has come in this one's place. */
+  reason: "detached" | "quit" | "refused" | "switch" | "redirected";
+  /** The name that the session has now. */
+  session?: string;
   target?: SwitchTarget;
   error?: ErrorDetails;
 }
@@ -217,6 +234,7 @@ export type ServerMessage =
   | Cursor
   | { type: "attached"; direct: boolean; clientId: number }
   | { type: "control"; control: ServerControl }
+  | Switched
   | Ended;
 
 /** The global flags that hold for as long as a session runs. */

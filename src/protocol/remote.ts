@@ -6,7 +6,7 @@ import type { Attach, Window } from "./messages.ts";
 /** A session, and how a client is to attach to it. */
 export interface Destination {
   name: string;
-  visit: Pick<Attach, "place" | "options" | "warnings" | "lateFlags" | "watch">;
+  visit: Pick<Attach, "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession">;
 }
 
 /** Sent as a four-byte big-endian length and JSON, once the far end is ready. What follows it is the command's input. */

@@ -24,7 +24,7 @@ export class AttachedLink extends Link {
       },
       message: (message) => {
         listener.message(message);
-        if (message.type === "attached") this.clientId = message.clientId;
+        if (message.type === "attached" || message.type === "switched") this.clientId = message.clientId;
       },
     };
     super(dial, attaching, options);

@@ -203,7 +203,9 @@ export interface ClientPort {
   /** Takes an event as if it came from the client's mouse, or throws if it has none. */
   point(client: Client, event: MouseEvent): void;
   /** Sends a client on to another session. */
-  switchClient(client: Client, target: SwitchTarget): void;
+  switchClient(client: Client, target: SwitchTarget): Eventual<void>;
+  /** The name that the session which a client came from has now. Throws unless that is running or saved. */
+  lastSession(client: Client): Eventual<string>;
   /** Sends a message to the session that a client runs in, if there is one. */
   tellOuterSession(client: Client, message: NestingMessage): void;
   detach(client: Client): void;

@@ -1,7 +1,7 @@
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { isLive, startOrFind, steer } from "../directory/starting.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
-import type { ConfigPlace, Ended, ServerMessage, SwitchTarget, Window } from "../protocol/messages.ts";
+import type { ConfigPlace, Ended, ServerMessage, Switched, SwitchTarget, Window } from "../protocol/messages.ts";
 import type { ServerControl, SessionControl } from "../protocol/web.ts";
 import { AttachedLink } from "../rpc/attached-link.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
@@ -24,6 +24,8 @@ export interface RelayListener {
   control(control: ServerControl): void;
   /** Called before the first output from a session that the client has moved to. */
   switched(name: string): void;
+  /** The client has left a session for one that will set its terminal up from the start. */
+  left(): void;
   /** `isBackedUp` may have changed. */
   drained(): void;
   ended(reason: "detached" | "quit"): void;
@@ -37,6 +39,7 @@ export class Relay {
   private target: SwitchTarget = { name: "" };
   private window: Window = { columns: 80, rows: 24 };
   private link: AttachedLink | undefined;
+  private lastSession: string | undefined;
   private isReading = true;
   private isStopped = false;
   private early: Uint8Array[] = [];
@@ -110,6 +113,8 @@ export class Relay {
         describe: () => ({
           window: this.window,
           env: WEB_TERMINAL,
+          followsSwitch: true,
+          lastSession: this.lastSession,
           web: true,
           webTerminal: this.isTerminal,
           watch: this.isReadOnly,
@@ -130,6 +135,7 @@ export class Relay {
 
   private receive(message: ServerMessage): void {
     if (message.type === "attached") this.attached();
+    else if (message.type === "switched") this.follow(message);
     else if (message.type === "ended") this.ended(message);
     else if (message.type === "control") {
       const { control } = message;
@@ -150,6 +156,13 @@ export class Relay {
     if (this.link?.clientId === undefined && !this.isReadOnly) steer(this.target).catch(() => {});
   }
 
+  private follow({ session, from }: Switched): void {
+    this.target = { name: session };
+    this.lastSession = from;
+    this.listener.switched(session);
+    if (this.link) this.sendHeld(this.link);
+  }
+
   private ended({ reason, target, error }: Ended): void {
     if (error) this.refuse(new UserError(error));
     else if (reason !== "switch" || !target) this.listener.ended(reason === "quit" ? "quit" : "detached");
@@ -157,6 +170,8 @@ export class Relay {
     else if (this.isReadOnly) this.listener.ended("detached");
     else {
       this.link?.close();
+      this.lastSession = this.target.name;
+      this.listener.left();
       this.listener.switched(target.name);
       this.visit(target);
     }

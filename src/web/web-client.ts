@@ -53,7 +53,8 @@ export class WebClient {
     this.relay = new Relay(readOnly, place, {
       output: (bytes) => this.draw(bytes),
       control: (control) => this.controls.send(control),
-      switched: (name) => this.switched(name),
+      switched: (name) => this.controls.switched(name),
+      left: () => this.resetTerminal(),
       drained: () => this.updateReading(),
       // A client that came back by itself would undo a detach, or start again a session that has been quit.
       ended: (reason) => this.close(SENT_AWAY, FAREWELLS[reason]),
@@ -153,10 +154,9 @@ export class WebClient {
   }
 
   /** The next session sets the terminal up from the start. */
-  private switched(name: string): void {
+  private resetTerminal(): void {
     this.terminal?.sendText(LEAVE_TTY);
     this.hasDrawn = false;
-    this.controls.switched(name);
   }
 
   private refuse(explanation: string): void {

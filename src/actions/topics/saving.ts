@@ -1,4 +1,5 @@
 import { failed } from "../../base/errors.ts";
+import { andThen, type Eventual } from "../../base/eventual.ts";
 import { checkSessionName } from "../../storage/paths.ts";
 import { arg } from "../core/arg.ts";
 import { LAYOUT_ARGS, resolvePath, withLayout } from "../core/common.ts";
@@ -17,21 +18,26 @@ export const switchSession = defineAction({
   name: "switch-session",
   summary: "Take a client to another session, which is resurrected or started if it is not running.",
   args: {
-    name: arg.text({ positional: true, required: true, help: "The session to go to" }),
+    name: arg.text({ positional: true, required: true, unless: "last", help: "The session to go to" }),
+    last: arg.flag({
+      excludes: ["name", "layout", "layoutString"],
+      help: "Go back to the session that the client came from",
+    }),
     tabPosition: arg.integer({ help: "The tab to show there, counted from 1" }),
     paneId: arg.paneId({ help: "The pane to focus there" }),
     ...LAYOUT_ARGS,
     cwd: arg.path({ short: "c", help: "The directory to start a new session in" }),
   },
   run(context, args) {
-    const { name, tabPosition, paneId, layout, layoutString, layoutDir } = args;
-    if (checkSessionName(name) === context.session.name) throw failed(`This is session "${name}" already.`);
+    const { tabPosition, paneId, layout, layoutString, layoutDir } = args;
+    const { session } = context;
     const cwd = resolvePath(context, args.cwd ?? ".");
-    const leave = ({ session, client }: Context): undefined => {
+    const leave = ({ client }: Context, name: string): Eventual<undefined> => {
+      if (name === session.name) throw failed(`This is session "${name}" already.`);
       if (client === session.headlessClient) throw failed("No client is attached.");
       // The new server would look for a file from its own directory.
       const isFile = layout !== undefined && /[/.]/.test(layout) && !layout.includes("://");
-      session.clientRuntime.switchClient(client, {
+      const switching = session.clientRuntime.switchClient(client, {
         name,
         tabPosition,
         paneId,
@@ -43,8 +49,12 @@ export const switchSession = defineAction({
         },
         layoutDir: layoutDir && resolvePath(context, layoutDir),
       });
+      return andThen(switching, () => undefined);
     };
+    if (args.last) return andThen(session.clientRuntime.lastSession(context.client), (name) => leave(context, name));
+    const name = checkSessionName(args.name);
     // A layout that does not load is refused while the client is still here to be told.
-    return (layout ?? layoutString) === undefined ? leave(context) : withLayout(context, args, leave);
+    if ((layout ?? layoutString) === undefined) return leave(context, name);
+    return withLayout(context, args, (current) => leave(current, name));
   },
 });

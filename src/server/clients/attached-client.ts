@@ -1,8 +1,9 @@
 // The seam between a session and whoever views it. `Attachment` is the one for terminals, browsers and watchers.
 
+import type { Eventual } from "../../base/eventual.ts";
 import type { Key } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
-import type { Attach, Ended } from "../../protocol/messages.ts";
+import type { Attach, Ended, SwitchTarget } from "../../protocol/messages.ts";
 import type { Client } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 
@@ -12,6 +13,8 @@ export interface AttachedClient {
   readonly client: Client;
   /** The variables of the client's process. */
   readonly env: Attach["env"];
+  /** The session that it came from. */
+  readonly lastSession: string | undefined;
   readonly drawsSixel: boolean;
   /** In either protocol. */
   readonly drawsImages: boolean;
@@ -35,5 +38,7 @@ export interface AttachedClient {
   redraw(urgent: boolean): void;
   /** Asks for a whole frame, since what its screen shows is unknown. */
   repaint(): void;
+  /** Takes it to another session, and shows `notes` there. If this throws, it is still here. */
+  switchTo(target: SwitchTarget, notes?: Pick<Attach, "warnings" | "lateFlags">): Eventual<void>;
   end(message: Ended): void;
 }

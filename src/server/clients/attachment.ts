@@ -5,7 +5,14 @@ import type { InputModes } from "../../input/modes.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { TtyReply } from "../../input/reply.ts";
 import type { Size } from "../../layout/rect.ts";
-import { type Attach, clampWindow, type Ended, type ServerMessage, type Window } from "../../protocol/messages.ts";
+import {
+  type Attach,
+  clampWindow,
+  type Ended,
+  type ServerMessage,
+  type SwitchTarget,
+  type Window,
+} from "../../protocol/messages.ts";
 import { ENTER_TTY, RESUME_TTY } from "../../protocol/tty.ts";
 import type { ServerControl } from "../../protocol/web.ts";
 import { markChanged } from "../../session/changes.ts";
@@ -67,7 +74,7 @@ export class Attachment implements AttachedClient, TtyListener {
   constructor(
     private readonly runtime: AttachmentServices,
     private readonly connection: ClientConnection,
-    message: Attach,
+    private readonly message: Attach,
     personalize: Personalize,
   ) {
     const { session } = runtime;
@@ -118,6 +125,11 @@ export class Attachment implements AttachedClient, TtyListener {
 
   get queued(): number {
     return this.tty.queued;
+  }
+
+  get lastSession(): string | undefined {
+    const { lastSession } = this.message;
+    return typeof lastSession === "string" ? lastSession : undefined;
   }
 
   get drawsSixel(): boolean {
@@ -221,10 +233,14 @@ export class Attachment implements AttachedClient, TtyListener {
     else this.end({ type: "ended", reason: "detached" });
   }
 
+  switchTo(target: SwitchTarget): void {
+    this.end({ type: "ended", reason: "switch", target });
+  }
+
   end(message: Ended): void {
     if (this.teardown.disposed) return;
     this.teardown.dispose();
-    this.connection.send(message);
+    this.connection.send({ ...message, session: this.runtime.session.name });
     this.connection.finish();
   }
 

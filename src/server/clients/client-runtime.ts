@@ -13,8 +13,9 @@ import type { Clipboard } from "../alerts/clipboard.ts";
 import type { Nesting } from "../nesting/nesting.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { AttachedClient } from "./attached-client.ts";
+import { currentNameOf, type LookupServices } from "./switching.ts";
 
-export interface ClientServices {
+export interface ClientServices extends LookupServices {
   readonly clipboard: Pick<Clipboard, "copy">;
   readonly settings: Pick<Settings, "change">;
   readonly nesting: Pick<Nesting, "tellOuter">;
@@ -39,17 +40,21 @@ export class ClientRuntime implements ClientPort {
   }
 
   point(client: Client, event: MouseEvent): void {
-    const attachment = this.runtime.attachmentOf(client);
-    if (!attachment) throw failed("No client is attached.");
-    attachment.point(event);
+    this.requireAttachment(client).point(event);
   }
 
   runConfirmed(client: Client, call: ActionCall): void {
     this.runtime.run(client, [call], false);
   }
 
-  switchClient(client: Client, target: SwitchTarget): void {
-    this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "switch", target });
+  switchClient(client: Client, target: SwitchTarget): Eventual<void> {
+    return this.requireAttachment(client).switchTo(target);
+  }
+
+  lastSession(client: Client): Eventual<string> {
+    const name = this.requireAttachment(client).lastSession;
+    if (name === undefined) throw failed("This client has not been in another session.");
+    return currentNameOf(this.runtime, name);
   }
 
   tellOuterSession(client: Client, message: NestingMessage): void {
@@ -58,5 +63,11 @@ export class ClientRuntime implements ClientPort {
 
   detach(client: Client): void {
     this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "detached" });
+  }
+
+  private requireAttachment(client: Client): AttachedClient {
+    const attachment = this.runtime.attachmentOf(client);
+    if (!attachment) throw failed("No client is attached.");
+    return attachment;
   }
 }
