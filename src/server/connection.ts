@@ -1,9 +1,11 @@
 import { failed, UserError } from "../base/errors.ts";
+import { andThen, attempt } from "../base/eventual.ts";
 import { ENDED, writeSome } from "../os/ipc/descriptor.ts";
-import type { Timer } from "../os/loop/loop.ts";
+import type { Loop, Timer } from "../os/loop/loop.ts";
 import { Stream } from "../os/loop/stream.ts";
 import { readClientMessage } from "../protocol/client-messages.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
+import type { SessionInfo } from "../protocol/info.ts";
 import type {
   Attach,
   ClientMessage,
@@ -14,23 +16,36 @@ import type {
   Upgrade,
 } from "../protocol/messages.ts";
 import type { ServerControl } from "../protocol/web.ts";
-import { Attachment } from "./clients/attachment.ts";
-import { type Outbox, Requests } from "./requests.ts";
-import type { SessionRuntime } from "./session-runtime.ts";
+import { Attachment, type AttachmentServices, type ClientConnection } from "./clients/attachment.ts";
+import { viewerOfPane } from "./clients/switching.ts";
+import { type Outbox, type RequestServices, Requests } from "./requests.ts";
 import type { Personalize } from "./settings/settings.ts";
 
 /** Requests are not read from a caller that has this much of its replies waiting. */
 const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
+export interface ConnectionServices extends AttachmentServices, Omit<RequestServices, "session" | "recovery"> {
+  readonly server: {
+    readonly loop: Loop;
+    readonly sessions: ReadonlyMap<unknown, ConnectionServices>;
+    find(name: string): ConnectionServices | undefined;
+  };
+  readonly recovery: AttachmentServices["recovery"] & RequestServices["recovery"] & { commit(): void };
+  readonly connections: Set<Connection>;
+  forget(connection: Connection): void;
+  status(): SessionInfo;
+  upgrade(executable: string, asker: Connection, requestId: number): Promise<never>;
+}
+
 /** One connection to the session's socket: a script's requests, or an attached terminal. */
-export class Connection implements Outbox {
+export class Connection implements Outbox, ClientConnection {
   private readonly stream: Stream;
   private readonly frames = new FrameReader(MAX_REQUEST_BYTES, {
     message: (message) => this.check(message),
     terminal: (bytes) => this.receiveInput(bytes),
   });
   private attachment: Attachment | undefined;
-  private readonly requests: Requests;
+  private requests: Requests;
   /** Frames that wait for the checkpoint, which cannot be written in the middle of an action. */
   private uncommitted: Uint8Array[] = [];
   private uncommittedBytes = 0;
@@ -44,16 +59,16 @@ export class Connection implements Outbox {
   private inputPaused = false;
 
   constructor(
-    private readonly runtime: SessionRuntime,
+    private runtime: ConnectionServices,
     readonly fd: number,
   ) {
-    this.stream = new Stream(runtime.loop, fd, {
+    this.stream = new Stream(runtime.server.loop, fd, {
       data: (buffer, length) => this.feed(buffer.subarray(0, length)),
       ended: () => this.close(),
       drained: () => this.emptied(),
     });
     this.requests = new Requests(runtime, this);
-    this.commitTimer = runtime.loop.timer(() => this.commitAndSend());
+    this.commitTimer = runtime.server.loop.timer(() => this.commitAndSend());
   }
 
   /** Bytes that the other side has not taken yet. */
@@ -120,6 +135,16 @@ export class Connection implements Outbox {
     this.updateReading();
   }
 
+  moveTo(sessionName: string, attachment: Attachment): void {
+    const runtime = this.runtime.server.find(sessionName)!;
+    this.requests.cancelAll();
+    this.runtime.forget(this);
+    runtime.connections.add(this);
+    this.runtime = runtime;
+    this.requests = new Requests(runtime, this);
+    this.attachment = attachment;
+  }
+
   /** Closes once all that has been sent is out. */
   finish(): void {
     this.finishing = true;
@@ -157,7 +182,7 @@ export class Connection implements Outbox {
     this.updateReading();
   }
 
-  private close(): void {
+  close(): void {
     this.requests.cancelAll();
     this.wakeSenders();
     const { attachment } = this;
@@ -224,7 +249,7 @@ export class Connection implements Outbox {
   }
 
   private control(control: unknown): void {
-    if (!this.runtime.isEnding) this.attachment?.browser?.receive(control);
+    if (!this.runtime.isEnding) this.attachment?.receiveControl(control);
   }
 
   private answer(request: Request | CommandRequest | Resumption): void {
@@ -239,13 +264,30 @@ export class Connection implements Outbox {
   /** If it works, the next server answers. */
   private async upgrade({ id, executable }: Upgrade): Promise<never> {
     if (this.attachment?.client.watching) throw watcherRefusal();
-    return (await import("./recovery/upgrade.ts")).upgrade(this.runtime, executable, this, id);
+    return this.runtime.upgrade(executable, this, id);
+  }
+
+  /** For an attach that was typed in a pane: has the client that is looking at the pane come here instead. */
+  private redirect({ typedIn, resume, warnings, lateFlags }: Attach): boolean {
+    const { server, session } = this.runtime;
+    const viewer = typedIn && resume === undefined ? viewerOfPane(server.sessions.values(), typedIn) : undefined;
+    if (!viewer) return false;
+    const done = (): void => {
+      this.send({ type: "ended", reason: "redirected" });
+      this.finish();
+    };
+    attempt(
+      () => andThen(viewer.switchTo({ name: session.name }, { warnings, lateFlags }), done),
+      (error) => this.dismiss(error),
+    );
+    return true;
   }
 
   private attach(message: Attach): void {
     if (this.attachment) throw new UserError({ code: "conflict", message: "This connection is attached already." });
     // A client that gave up while the server was stuck has its terminal back, which must not be touched.
     if (writeSome(this.fd, new Uint8Array(1).subarray(1)) === ENDED) return;
+    if (this.redirect(message)) return;
     const join = (personalize: Personalize): void => {
       if (!this.finishing) this.attachment = new Attachment(this.runtime, this, message, personalize);
     };

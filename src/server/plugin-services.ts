@@ -1,11 +1,30 @@
+import type { PathWatches } from "../os/files/path-watches.ts";
+import type { Loop } from "../os/loop/loop.ts";
 import type { PluginServices } from "../plugins/host/services.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
 import { markChanged } from "../session/changes.ts";
-import type { Session } from "../session/state.ts";
+import type { Client, Session } from "../session/state.ts";
+import type { AttachedClient } from "./clients/attached-client.ts";
+import type { InputHolds } from "./input/input-holds.ts";
 import { createInertScreen } from "./panes/inert-screen.ts";
 import { environmentOf } from "./panes/launch.ts";
-import type { SessionRuntime } from "./session-runtime.ts";
+import type { Saver } from "./saving/saver.ts";
+import type { Settings } from "./settings/settings.ts";
+import { ensureWebServer, type WebStartServices } from "./web-start.ts";
 
-export function pluginServices(runtime: SessionRuntime): PluginServices {
+export interface PluginHostServices extends WebStartServices {
+  readonly loop: Loop;
+  readonly inputHolds: InputHolds;
+  readonly attachments: Iterable<AttachedClient>;
+  readonly watches: PathWatches;
+  readonly settings: Settings;
+  readonly saver: Pick<Saver, "savedAt">;
+  attachmentOf(client: Client): AttachedClient | undefined;
+  run(client: Client, calls: readonly ActionCall[]): void;
+  tell(client: Client, error: unknown): void;
+}
+
+export function pluginServices(runtime: PluginHostServices): PluginServices {
   return {
     get session(): Session {
       return runtime.session;
@@ -21,7 +40,7 @@ export function pluginServices(runtime: SessionRuntime): PluginServices {
     tell: (client, error) => runtime.tell(client, error),
     edition: () => runtime.session.revision,
     redraw(): void {
-      for (const { display } of runtime.attachments) display.invalidate(false);
+      for (const attachment of runtime.attachments) attachment.redraw(false);
     },
     environmentOf: (pane) => environmentOf(runtime.session, pane, pane.cwd),
     configFile: () => runtime.settings.configFile(),
@@ -37,8 +56,8 @@ export function pluginServices(runtime: SessionRuntime): PluginServices {
       previewSave: (change) => runtime.settings.previewSave(client, change),
       save: (change) => runtime.settings.save(client, change),
     }),
-    ensureWebServer: async () => (await import("./web-start.ts")).ensureWebServer(runtime),
-    tellBrowser: (client, control) => runtime.attachmentOf(client)?.browser?.send(control),
+    ensureWebServer: () => ensureWebServer(runtime),
+    tellBrowser: (client, control) => runtime.attachmentOf(client)?.sendControl(control),
     savedAt: () => runtime.saver.savedAt,
   };
 }

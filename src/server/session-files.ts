@@ -4,17 +4,23 @@ import { locatePlugin } from "../config/data-folder.ts";
 import { readPluginUrl } from "../config/kdl/plugins.ts";
 import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
 import { isRemoteLayout, layoutPlace, loadLayout } from "../config/layouts/load.ts";
+import type { FileWorkers } from "../os/files/file-workers.ts";
 import { isEnterable } from "../os/files/files.ts";
 import { temporaryFolder, withVariables } from "../os/process/variables.ts";
 import type { FilePort, Spool } from "../session/ports.ts";
+import type { Session } from "../session/state.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import { TextSpool } from "./panes/text-spool.ts";
-import type { SessionRuntime } from "./session-runtime.ts";
 import { findLayout } from "./startup.ts";
+
+export interface SessionFileServices {
+  readonly session: Session;
+  readonly files: FileWorkers;
+}
 
 /** Touches the paths that a session's actions name, in file workers. */
 export class SessionFiles implements FilePort {
-  constructor(private readonly runtime: SessionRuntime) {}
+  constructor(private readonly runtime: SessionFileServices) {}
 
   private get variables(): Variables {
     return this.runtime.session.defaults.variables;

@@ -32,7 +32,7 @@ import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import { BUILTINS } from "../ui/index.ts";
 import { Clipboard } from "./alerts/clipboard.ts";
 import { Notifications } from "./alerts/notifications.ts";
-import type { Attachment } from "./clients/attachment.ts";
+import type { AttachedClient } from "./clients/attached-client.ts";
 import { ClientRuntime } from "./clients/client-runtime.ts";
 import { TtyQueries } from "./clients/tty-queries.ts";
 import { Connection } from "./connection.ts";
@@ -69,12 +69,17 @@ export interface Inherited {
 export class SessionRuntime {
   readonly loop: MainLoop = new MainLoop((error) => this.explain(error));
   readonly filePool: FileWorkerPool = new FileWorkerPool(this.loop);
+  readonly server = {
+    loop: this.loop,
+    sessions: new Map<string, SessionRuntime>([["", this]]),
+    find: (name: string): SessionRuntime | undefined => (name === this.session.name ? this : undefined),
+  };
   readonly files: FileWorkers = new FileWorkers(this.filePool, () => this.session?.defaults);
   readonly watches: PathWatches = createPathWatches(this.loop, this.filePool);
   readonly inputHolds: InputHolds = new InputHolds(this.loop);
   readonly events: EventBus = createEventBus((error) => this.explain(error));
   readonly session: Session;
-  readonly attachments = new Set<Attachment>();
+  readonly attachments = new Set<AttachedClient>();
   readonly frameScheduler: FrameScheduler = new FrameScheduler(this);
   readonly plugins: PluginInstances;
   readonly focusReports: FocusReports;
@@ -177,6 +182,10 @@ export class SessionRuntime {
     return connection;
   }
 
+  async upgrade(executable: string, asker: Connection, id: number): Promise<never> {
+    return (await import("./recovery/upgrade.ts")).upgrade(this, executable, asker, id);
+  }
+
   status(): SessionInfo {
     const { name, createdAt, clients, isShared, config } = this.session;
     const created = new Date(createdAt).toISOString();
@@ -277,11 +286,11 @@ export class SessionRuntime {
     if (latest && !this.isEnding) refreshEnvironment(this.session, latest.client.config, latest.env, this.files);
   }
 
-  attachmentOf(client: Client): Attachment | undefined {
+  attachmentOf(client: Client): AttachedClient | undefined {
     return this.attachments.values().find((attachment) => attachment.client === client);
   }
 
-  dismiss(attachment: Attachment): void {
+  dismiss(attachment: AttachedClient): void {
     this.attachments.delete(attachment);
     this.plugins.forgetClient(attachment.client);
     this.settings.forget(attachment.client);

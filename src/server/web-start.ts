@@ -1,12 +1,24 @@
 import { resolve } from "node:path";
+import type { ErrorDetails } from "../base/errors.ts";
 import { UserError } from "../base/errors.ts";
 import { startWebServer, webServerStatus } from "../directory/web-server.ts";
+import type { FileWorkers } from "../os/files/file-workers.ts";
 import { markChanged } from "../session/changes.ts";
+import type { Session } from "../session/state.ts";
+import type { Log } from "../storage/log.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
-import type { SessionRuntime } from "./session-runtime.ts";
+import type { Settings } from "./settings/settings.ts";
+
+export interface WebStartServices {
+  readonly session: Session;
+  readonly files: FileWorkers;
+  readonly log: Log;
+  readonly settings: Pick<Settings, "kept">;
+  explain(error: unknown): ErrorDetails;
+}
 
 /** Starts the web server with the session's config, unless one is running. Rejects if it cannot start. */
-export async function ensureWebServer({ session, settings, files }: SessionRuntime): Promise<void> {
+export async function ensureWebServer({ session, settings, files }: WebStartServices): Promise<void> {
   const { after } = session.scheduler;
   await ownFoldersAnswer(files);
   if (await webServerStatus(after)) return;
@@ -29,7 +41,7 @@ export async function ensureWebServer({ session, settings, files }: SessionRunti
 }
 
 /** For `web_server true`. The session goes on without it, and says why. */
-export async function startWebServerWithSession(runtime: SessionRuntime): Promise<void> {
+export async function startWebServerWithSession(runtime: WebStartServices): Promise<void> {
   try {
     await ensureWebServer(runtime);
   } catch (error) {

@@ -2,7 +2,15 @@ import { constants } from "node:fs";
 import { bind, check } from "../ffi/libc.ts";
 import { system } from "../ffi/system.ts";
 import { adopt, close } from "../ipc/descriptor.ts";
-import { openTerminalDevice, openTty, setUpTerminal, setWindowSize, type WindowSize } from "./tty.ts";
+import {
+  openSameTty,
+  openTerminalDevice,
+  openTty,
+  setUpTerminal,
+  setWindowSize,
+  type TtyIdentity,
+  type WindowSize,
+} from "./tty.ts";
 
 const libc = bind({
   posix_openpt: { args: ["i32"], returns: "i32" },
@@ -40,6 +48,13 @@ export function openPty(size: WindowSize, settings?: string): Pty {
 /** Opens the program's side of a PTY, without making it our controlling terminal. */
 export function openProgramSide(master: number): number | undefined {
   return openTty(String(libc.ptsname(master)));
+}
+
+/** Whether a terminal that another process has described is the program's side of this PTY. */
+export function isProgramSide(master: number, tty: TtyIdentity): boolean {
+  const fd = String(libc.ptsname(master)) === tty.path ? openSameTty(tty) : undefined;
+  if (fd !== undefined) close(fd);
+  return fd !== undefined;
 }
 
 /** How many generations below a pane's first process are searched for a member of the foreground job. */

@@ -4,6 +4,7 @@ import type { Eventual } from "../../base/eventual.ts";
 import type { Key } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { Attach, Ended, SwitchTarget } from "../../protocol/messages.ts";
+import type { ServerControl } from "../../protocol/web.ts";
 import type { Client } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 
@@ -31,6 +32,8 @@ export interface AttachedClient {
   /** See `Stream.write`. */
   write(bytes: Uint8Array, isLasting?: boolean): void;
   writeText(text: string): void;
+  /** Only a browser has a use for it. */
+  sendControl(control: ServerControl): void;
   printed(screen: PaneScreen, urgent: boolean): void;
   sessionChanged(): void;
   configChanged(): void;

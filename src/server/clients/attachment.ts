@@ -1,10 +1,12 @@
 import { failed, type UserError } from "../../base/errors.ts";
+import { andThen, type Eventual } from "../../base/eventual.ts";
 import type { InputEvent } from "../../input/decoder.ts";
 import type { Key } from "../../input/key.ts";
 import type { InputModes } from "../../input/modes.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { TtyReply } from "../../input/reply.ts";
 import type { Size } from "../../layout/rect.ts";
+import type { Loop } from "../../os/loop/loop.ts";
 import {
   type Attach,
   clampWindow,
@@ -13,7 +15,7 @@ import {
   type SwitchTarget,
   type Window,
 } from "../../protocol/messages.ts";
-import { ENTER_TTY, RESUME_TTY } from "../../protocol/tty.ts";
+import { ENTER_TTY, QUERY_TTY, RESUME_TTY } from "../../protocol/tty.ts";
 import type { ServerControl } from "../../protocol/web.ts";
 import { markChanged } from "../../session/changes.ts";
 import { reconcile } from "../../session/reconcile.ts";
@@ -30,15 +32,22 @@ import { Browser, type BrowserServices } from "./browser.ts";
 import { ClientTty, type Relay, type TtyListener } from "./client-tty.ts";
 import { type OpeningNoteServices, showOpeningNote } from "./opening-note.ts";
 import { type ReturningClient, type ReturnServices, restoreClient } from "./returning.ts";
+import { callsToShow, runsInside, type SessionPtys } from "./switching.ts";
 import type { TtyQueries } from "./tty-queries.ts";
 import { TtyTraits } from "./tty-traits.ts";
 
 /** What an attachment needs of its session, besides what it hands on to its parts. */
-export interface AttachmentServices extends InputServices, BrowserServices, OpeningNoteServices, ReturnServices {
+export interface AttachmentServices
+  extends InputServices,
+    BrowserServices,
+    OpeningNoteServices,
+    ReturnServices,
+    SessionPtys {
+  readonly server: { readonly loop: Loop; find(name: string): AttachmentServices | undefined };
   readonly attachments: Set<AttachedClient>;
   readonly frameScheduler: FrameScheduler;
   readonly recovery: { claim(id: number | undefined): ReturningClient | undefined };
-  readonly settings: Pick<Settings, "change">;
+  readonly settings: Pick<Settings, "change" | "prepare">;
   readonly queries: Pick<TtyQueries, "probe" | "heard">;
   readonly notifications: Pick<Notifications, "heard">;
   readonly nesting: Pick<Nesting, "attached" | "leaving" | "outerSaid">;
@@ -53,6 +62,8 @@ export interface AttachmentServices extends InputServices, BrowserServices, Open
 export interface ClientConnection extends Relay {
   send(message: ServerMessage): void;
   sendControl(control: ServerControl): void;
+  /** From now on it belongs to another session of the server. */
+  moveTo(sessionName: string, attachment: Attachment): void;
   /** Closes once all that has been sent is out. */
   finish(): void;
 }
@@ -63,24 +74,27 @@ export class Attachment implements AttachedClient, TtyListener {
   readonly display: Display;
   readonly env: Attach["env"];
   /** Set if the client has come through the web server. */
-  readonly browser: Browser | undefined;
+  private readonly browser: Browser | undefined;
   private readonly tty: ClientTty;
   private readonly input: ClientInput;
   private readonly traits: TtyTraits;
   /** Undoes each step of attaching, in reverse. */
   private readonly teardown: DisposableStack;
+  /** Whether to close the terminal at the end. It is handed on when the client switches. */
+  private ownsTty: boolean;
 
-  /** Attaches, or throws and leaves the session as it was. */
+  /** Attaches, or throws and leaves the session as it was. With `previous`, it takes the terminal over from that. */
   constructor(
     private readonly runtime: AttachmentServices,
     private readonly connection: ClientConnection,
     private readonly message: Attach,
     personalize: Personalize,
+    previous?: Attachment,
   ) {
     const { session } = runtime;
     const { window, watch, web } = message;
     if (web && !session.isShared) throw notShared(session);
-    this.env = textVariables(message.env);
+    this.env = message.env;
     const kept = watch ? undefined : runtime.recovery.claim(message.resume);
 
     using steps = new DisposableStack();
@@ -92,7 +106,7 @@ export class Attachment implements AttachedClient, TtyListener {
       runtime.dismiss(this);
     });
     if (web) client.isWeb = true;
-    client.dark = kept?.dark;
+    client.dark = (previous?.client ?? kept)?.dark;
     personalize(client, kept?.settings);
     restoreClient(runtime, client, message, kept);
     this.input = new ClientInput(runtime, client, {
@@ -101,18 +115,20 @@ export class Attachment implements AttachedClient, TtyListener {
       watcherLeft: () => this.end({ type: "ended", reason: "detached" }),
     });
     steps.defer(() => this.input.stop());
-    this.tty = steps.adopt(new ClientTty(runtime.loop, connection, message), (tty) => tty.close());
+    this.tty = previous?.tty ?? new ClientTty(runtime.server.loop, connection, message);
+    this.ownsTty = !previous;
+    steps.defer(() => {
+      if (this.ownsTty) this.tty.close();
+    });
     this.display = steps.adopt(new Display(runtime.frameScheduler, client, this, this.env), (each) => each.stop());
     this.traits = new TtyTraits(this);
     this.traits.learnWindow(window);
     runtime.attachments.add(this);
     runtime.refreshEnvironment();
 
-    connection.send({ type: "attached", direct: this.tty.isDirect, clientId: client.id });
-    if (web) this.browser = steps.adopt(this.openBrowser(message), (browser) => browser.stop());
-    const isResuming = message.resume !== undefined;
-    const setUp = (isResuming ? RESUME_TTY : ENTER_TTY) + this.traits.keyboard.start(isResuming);
-    runtime.queries.probe(this, setUp + this.traits.questions);
+    if (previous) this.takeOver(previous);
+    else this.setUpTty();
+    if (web) this.browser = steps.adopt(this.openBrowser(), (browser) => browser.stop());
     this.configChanged();
     markChanged(session);
     reconcile(session);
@@ -120,7 +136,7 @@ export class Attachment implements AttachedClient, TtyListener {
     runtime.nesting.attached(this);
     this.tty.listener = this;
     this.teardown = steps.move();
-    showOpeningNote(runtime, client, isResuming);
+    showOpeningNote(runtime, client, message.resume !== undefined);
   }
 
   get queued(): number {
@@ -128,8 +144,7 @@ export class Attachment implements AttachedClient, TtyListener {
   }
 
   get lastSession(): string | undefined {
-    const { lastSession } = this.message;
-    return typeof lastSession === "string" ? lastSession : undefined;
+    return this.message.lastSession;
   }
 
   get drawsSixel(): boolean {
@@ -151,6 +166,14 @@ export class Attachment implements AttachedClient, TtyListener {
   /** Takes the bytes that a client relays. */
   receiveInput(bytes: Uint8Array): void {
     this.tty.receive(bytes);
+  }
+
+  receiveControl(json: unknown): void {
+    this.browser?.receive(json);
+  }
+
+  sendControl(control: ServerControl): void {
+    this.browser?.send(control);
   }
 
   handle(event: InputEvent): void {
@@ -233,8 +256,24 @@ export class Attachment implements AttachedClient, TtyListener {
     else this.end({ type: "ended", reason: "detached" });
   }
 
-  switchTo(target: SwitchTarget): void {
-    this.end({ type: "ended", reason: "switch", target });
+  /** Within the server the terminal is handed over. Otherwise the client is told to attach there itself. */
+  switchTo(target: SwitchTarget, notes: Pick<Attach, "warnings" | "lateFlags"> = {}): Eventual<void> {
+    const { runtime, message, client } = this;
+    const next = runtime.server.find(target.name);
+    if (next?.session.name !== target.name || next.isEnding || !message.followsSwitch || client.watching) {
+      this.end({ type: "ended", reason: "switch", target });
+      return;
+    }
+    if (next === runtime || runsInside(next, message))
+      throw failed(`This terminal is inside session "${target.name}" already.`);
+    const { warnings, lateFlags } = notes;
+    const arrival = { ...message, resume: undefined, lastSession: runtime.session.name, warnings, lateFlags };
+    return andThen(next.settings.prepare(arrival), (personalize) => {
+      if (this.teardown.disposed) throw failed("The client has left.");
+      const arrived = this.handOver(next, { ...arrival, window: client.size }, personalize);
+      next.run(arrived.client, callsToShow(target));
+      runtime.inputHolds.flush(client);
+    });
   }
 
   end(message: Ended): void {
@@ -252,8 +291,50 @@ export class Attachment implements AttachedClient, TtyListener {
     this.teardown.dispose();
   }
 
-  private openBrowser({ webTerminal }: Attach): Browser {
-    return new Browser(this.runtime, this, webTerminal === true, (control) => this.connection.sendControl(control));
+  private setUpTty(): void {
+    const { traits } = this;
+    this.connection.send({ type: "attached", direct: this.tty.isDirect, clientId: this.client.id });
+    const isResuming = this.message.resume !== undefined;
+    const setUp = (isResuming ? RESUME_TTY : ENTER_TTY) + traits.keyboard.start(isResuming);
+    this.runtime.queries.probe(this, setUp + traits.questions);
+  }
+
+  private handOver(next: AttachmentServices, arrival: Attach, personalize: Personalize): Attachment {
+    const { connection } = this;
+    try {
+      const arrived = new Attachment(next, connection, arrival, personalize, this);
+      connection.moveTo(next.session.name, arrived);
+      return arrived;
+    } catch (error) {
+      // A refusal comes while the client is still here. After `takeOver` it is in neither session.
+      if (!this.ownsTty) {
+        connection.send({ type: "ended", reason: "refused", error: next.explain(error) });
+        connection.finish();
+      }
+      throw error;
+    }
+  }
+
+  /** Ends the terminal's stay in its last session, with nothing that the user would see. */
+  private takeOver(previous: Attachment): void {
+    const { runtime, client, traits } = this;
+    this.display.takeOver(previous.display);
+    traits.inherit(previous.traits);
+    const wishes = previous.client.mobileWishes;
+    if (wishes) client.mobileWishes = { device: wishes.device, chosen: wishes.chosen };
+    [previous.ownsTty, this.ownsTty] = [false, true];
+    previous.teardown.dispose();
+    this.updateReading();
+    const from = previous.runtime.session.name;
+    this.connection.send({ type: "switched", session: runtime.session.name, from, clientId: client.id });
+    // Each session keeps the terminal's colours for its own panes.
+    runtime.queries.probe(this, previous.traits.keyboard.stop() + traits.keyboard.start(false) + QUERY_TTY);
+  }
+
+  private openBrowser(): Browser {
+    return new Browser(this.runtime, this, this.message.webTerminal === true, (control) =>
+      this.connection.sendControl(control),
+    );
   }
 
   private hear(reply: TtyReply): void {
@@ -271,9 +352,4 @@ function notShared({ name, config }: Session): UserError {
     `Session "${name}" is not shared on the web.`,
     isDisabled ? 'It was started with web_sharing "disabled".' : "Run `girih action share-session` in it.",
   );
-}
-
-/** A message is whatever JSON the other side chose to send. */
-function textVariables(env: Attach["env"] | undefined): Attach["env"] {
-  return Object.fromEntries(Object.entries(env ?? {}).filter(([, value]) => typeof value === "string"));
 }

@@ -36,12 +36,12 @@ export class ClientTty {
     private readonly relay: Relay,
     { tty, settings }: Pick<Attach, "tty" | "settings">,
   ) {
-    this.savedSettings = typeof settings === "string" ? settings : "";
+    this.savedSettings = settings ?? "";
     this.timeout = loop.timer(() => {
       this.decoder.timeOut();
       this.awaitRest();
     });
-    const fd = typeof tty?.path === "string" ? openSameTty(tty) : undefined;
+    const fd = tty && openSameTty(tty);
     if (fd === undefined) return;
     this.device = new Stream(loop, fd, {
       data: (buffer, length) => this.receive(buffer.subarray(0, length)),

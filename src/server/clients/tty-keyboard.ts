@@ -23,6 +23,11 @@ export class TtyKeyboard {
     return `${isResuming ? "\x1b[<u\x1b[>4m" : ""}\x1b[>${ALWAYS}u\x1b[?u`;
   }
 
+  /** Undoes all that has been sent. */
+  stop(): string {
+    return (this.usesKitty ? "\x1b[<u" : "") + (this.modifiesOtherKeys ? "\x1b[>4m" : "");
+  }
+
   /** What to send to the terminal now, if anything. With `takesCommands`, letters run bindings and type nothing. */
   follow(modes: InputModes | undefined, takesCommands: boolean): string {
     const wanted = modes?.kittyKeyboard ?? 0;

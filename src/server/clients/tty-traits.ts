@@ -20,7 +20,7 @@ interface Owner {
   measured(): void;
 }
 
-/** What a client's terminal can do, as its replies tell. It is all that a watcher's replies can change. */
+/** What a client's terminal can do, as its replies tell. A watcher's replies change nothing else. */
 export class TtyTraits {
   readonly keyboard: TtyKeyboard;
   /** Known once the terminal has answered DA1. */
@@ -45,6 +45,16 @@ export class TtyTraits {
 
   private get allowsKittyGraphics(): boolean {
     return this.owner.client.config.options.support_kitty_graphics_protocol;
+  }
+
+  /** Takes what the same terminal has told another session. */
+  inherit(other: TtyTraits): void {
+    this.drawsSixel = other.drawsSixel;
+    this.drawsKittyGraphics = other.drawsKittyGraphics && this.allowsKittyGraphics;
+    this.sixelColors = other.sixelColors;
+    this.keyboard.speaksKitty = other.keyboard.speaksKitty;
+    this.owner.client.cellPixels = other.owner.client.cellPixels;
+    this.updateImages();
   }
 
   learn(reply: TtyReply): void {

@@ -26,6 +26,12 @@ export class Display implements Viewer {
     return this.own ?? this.frameScheduler.seating.renderingOf(this);
   }
 
+  /** Goes on from the last frame that the terminal got in another session, so its screen is not cleared. */
+  takeOver({ own, abilities }: Display): void {
+    if (own) this.own?.swapRenderers(own);
+    this.learn(abilities);
+  }
+
   learn(abilities: Partial<TtyAbilities>): void {
     this.abilities = { ...this.abilities, ...abilities };
     if (this.own) this.own.setAbilities(this.abilities);

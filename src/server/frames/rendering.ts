@@ -37,7 +37,7 @@ export class Rendering {
   restartedAt = 0;
   /** Since this was last cleared, the session or the focused pane has done what may be the answer to a key. */
   hasAnswer = false;
-  private readonly renderer: Renderer;
+  private renderer: Renderer;
   /** Undefined when the session has changed since it was built. */
   private scene: Scene | undefined;
   private visible = new Set<PaneContent | undefined>();
@@ -87,6 +87,11 @@ export class Rendering {
     this.viewers.splice(this.viewers.indexOf(viewer), 1);
     this.restart();
     if (this.farewell !== "") viewer.output.write(Buffer.from(this.farewell));
+  }
+
+  /** A renderer knows what its terminal shows, so it goes along when that terminal changes session. */
+  swapRenderers(other: Rendering): void {
+    [this.renderer, other.renderer] = [other.renderer, this.renderer];
   }
 
   setAbilities(abilities: TtyAbilities): void {

@@ -36,6 +36,13 @@ export class InputHolds {
     action.then(releaseSoon, releaseSoon);
   }
 
+  /** Runs at once all that is waiting, for a client that has gone on to another session. */
+  flush(client: Client): void {
+    const waiting = this.held.get(client)?.waiting.splice(0) ?? [];
+    this.held.delete(client);
+    for (const step of waiting) step();
+  }
+
   isHeld(client: Client): boolean {
     return this.held.has(client);
   }

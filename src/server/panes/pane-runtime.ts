@@ -53,6 +53,8 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 
 export interface PaneRuntimeServices extends ActivityServices, StateRuleServices, BellServices, SignalServices {
   readonly loop: Loop;
+  /** A pane may move to another session, so its timers must not end with this one. */
+  readonly server: { readonly loop: Loop };
   readonly recovery: { readonly screens: ScreenCheckpoints };
   readonly queries: TtyQueries;
   readonly clipboard: Pick<Clipboard, "copyEncoded">;
@@ -75,7 +77,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   private readonly rules: StateRules;
 
   constructor(private readonly runtime: PaneRuntimeServices) {
-    const { loop } = runtime;
+    const { loop } = runtime.server;
     const children = new Children(loop);
     this.children = children;
     this.activity = new ActivityWatch(runtime, () => this.terminals.size);
@@ -172,7 +174,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     }
     const launch = { ...launchFor(session, pane), spelling: this.folders.starting(session, pane) };
     const start = { launch, settings: session.defaults.terminal, spare: this.spareLauncher };
-    const processes = { loop: this.runtime.loop, children: this.children };
+    const processes = { loop: this.runtime.server.loop, children: this.children };
     this.terminals.get(pane.id)?.start((size, listener) => PtyBackend.spawn(processes, start, size, listener));
     this.spareLauncher = undefined;
     this.launching.add(pane);
@@ -182,7 +184,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   /** Gives a pane the process that an earlier server started in it. */
   adopt(terminal: TerminalPane, pty: PtyProcess): void {
-    const processes = { loop: this.runtime.loop, children: this.children };
+    const processes = { loop: this.runtime.server.loop, children: this.children };
     terminal.adopt((size, listener) => PtyBackend.adopt(processes, pty, size, listener));
   }
 

@@ -19,6 +19,7 @@ function sessionFailingAt(failing: string | undefined) {
   const services = {
     session,
     loop,
+    server: { loop },
     attachments,
     recovery: { claim() {} },
     admit: (size, watching) => addClient(session, size, watching),
