@@ -71,8 +71,16 @@ export interface TypedLine {
   /** The name of the shell that it was typed in, and where that shell was then. */
   shell?: string;
   cwd?: string;
-  /** That shell is the pane's own, and the directory is certain. */
+  /** It would do the same in a new shell: that shell is the pane's own and unchanged, and text and directory are certain. */
   isSure?: boolean;
+}
+
+/** What the lines that a pane's shell has taken so far mean for its later ones. */
+export interface PastLines {
+  /** One may have set a variable, an alias or an option, which a new shell would lack. */
+  changedShell?: boolean;
+  /** One was private, or expanded values for a background job, so a job's arguments may hold what must not be saved. */
+  hadSecrets?: boolean;
 }
 
 export interface Pane {
@@ -102,6 +110,7 @@ export interface Pane {
   env?: Readonly<Record<string, string>>;
   /** The lines that started its shell's jobs, oldest first. */
   jobLines?: (TypedLine & Claim)[];
+  pastLines?: PastLines;
   /** Set until its shell takes a line. */
   offer?: OfferedLine;
   /** As in its spec, until the command is run. */

@@ -220,6 +220,11 @@ describe.if(needs("bash"))("what is not certain runs nothing unasked", () => {
   test.each([
     ["in a nested shell", "DRY=1 bash\r", "tool nested", "may not do the same here"],
     ["with a variable that is gone", "where=here\r", "tool $where", "$where may not be set"],
+    ["after an export", "export DRY=1\r", "tool deploy", "may not do the same here"],
+    ["after a private export", " export DRY=1\r", "tool deploy", "may not do the same here"],
+    ["after a file was sourced", ". sub/file\r", "tool deploy", "may not do the same here"],
+    ["after an alias was made", "alias tool='tool -n'\r", "tool deploy", "may not do the same here"],
+    ["that goes back a directory", "cd sub\r", "cd - && tool back", "may not do the same here"],
   ])("a line typed %s is only offered", async (_, first, line, reason) => {
     await using mux = await start("bash");
     mux.type(first);
@@ -230,6 +235,65 @@ describe.if(needs("bash"))("what is not certain runs nothing unasked", () => {
     await atPrompt(mux, line);
     expect([await paneText(mux), runs(mux).length]).toEqual([expect.stringContaining(reason), 1]);
   });
+
+  test("a change to the shell is remembered through a crash", async () => {
+    await using mux = await start("bash");
+    mux.type("export DRY=1\r");
+    await shows(mux, /\n\$\s*$/);
+    await savedCommand(mux);
+    await crash(mux);
+    await mux.action("write-chars", "tool later\r");
+    await started(mux);
+    expect((await savedCommand(mux)).isSure).toBeUndefined();
+  });
+
+  test.each([
+    ["among the keys", "tool ", "echo 'GET > victim'", "deploy"],
+    ["within a word", "tool dep", "printf ...", "loy"],
+    ["before the keys", "", "printf 'Compiled: '", "tool deploy"],
+    ["after the keys", "tool deploy", "printf ' done'", ""],
+    ["on an edited line", "tool xx\x7f\x7f", "printf 'noise '", "deploy"],
+  ])("what a background job prints %s is never part of a line", async (_, before, print, after) => {
+    await using mux = await start("bash", { "bin/noise": `#!/bin/sh\nuntil [ -e go ]; do sleep 0.02; done; ${print}` });
+    mux.type("noise &\r");
+    await shows(mux, /\n\$\s*$/);
+    mux.type(before);
+    await shows(mux, `\n$ ${before.slice(0, 4)}`.trimEnd());
+    const quiet = await paneText(mux);
+    mux.home.write("go", "");
+    await eventually(async () => (await paneText(mux)) !== quiet);
+    await eventually(() => !mux.home.processes().some(({ command }) => command.includes("noise")));
+    mux.type(`${after}\r`);
+    await started(mux);
+    expect([undefined, "tool deploy"]).toContain((await savedCommand(mux)).text);
+  });
+
+  test.each([
+    ["a literal tab", ["tool 'a\x16\tb'\r"], undefined],
+    ["an escaped blank at the end", ["tool a", "\\ \r"], "tool a\\ "],
+    ["blanks before a line break in quotes", ["tool 'one", "  \r", "two'\r"], "tool 'one  \ntwo'"],
+  ])("a line with %s is exact or unknown", async (_, writes, text) => {
+    await using mux = await start("bash");
+    for (const keys of writes) {
+      const before = await paneText(mux);
+      mux.type(keys);
+      await eventually(async () => (await paneText(mux)) !== before);
+    }
+    await shows(mux, "started");
+    expect((await savedCommand(mux)).text).toBe(text);
+  });
+
+  test.each([" sleep 612", "sleep $((600 + 12))"])(
+    "`fg` does not bring the arguments of %j into a save",
+    async (line) => {
+      await using mux = await start("bash");
+      mux.type(`${line} &\r`);
+      await shows(mux, /\n\$\s*$/);
+      mux.type("fg\r");
+      await eventually(async () => (await mux.panes()).some((pane) => `${pane.foreground_command}`.includes("612")));
+      expect(await savedCommand(mux)).toBeUndefined();
+    },
+  );
 
   test("a line whose directory has gone is only offered", async () => {
     await using mux = await start("bash");

@@ -4,19 +4,13 @@ import type { PaneSpec } from "../../config/layouts/layout.ts";
 import { isAtPrompt } from "../activity/foreground.ts";
 import type { ProcessInfo } from "../ports.ts";
 import type { Pane, Session, TypedLine } from "../state.ts";
-import { looksRetitled, plainWords, withoutLeadingCd } from "./shell-text.ts";
+import { areArgumentsOf, looksRetitled, plainWords, withoutLeadingCd } from "./shell-text.ts";
 
 export interface FoundCommand extends Omit<TypedLine, "isPrivate"> {
   /** The process's arguments, if the line is not known. */
   argv?: readonly string[];
   /** Past any `cd` at its start, the line is just a program and its arguments: no alias, variable or operator. */
   isPlain?: boolean;
-}
-
-/** A script has its interpreter and its full path in front, and a program may have joined its words into a title. */
-function areArgumentsOf(words: readonly string[], argv: readonly string[]): boolean {
-  const [typed, running] = [words.join(" ").trimEnd(), argv.join(" ").trimEnd()];
-  return running.endsWith(typed) && /(?:^|[ /])$/.test(running.slice(0, running.length - typed.length));
 }
 
 /** Undefined at a prompt with no line on offer, and for a line that was typed with a leading space. */

@@ -7,6 +7,20 @@ const QUOTED = /\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs;
 /** A word in which no shell expands anything. */
 const PLAIN_WORD = /(?:[^\s'"\\$`!*?[\]{}()<>|&;#~^]|'[^'\\]*'|"[^"\\$`!]*")+/g;
 const LEADING_CD = /^(?:cd +(?:[^\s;&|'"\\]|\\.|'[^']*'|"[^"]*")+ *(?:;|&&) *)+/;
+const LEADING_ASSIGNMENTS = /^(?:\w+=[^\s'"\\;&|<>()]* +)+/;
+const ASSIGNS_ONLY = /^(?:\w+(?:\[\S*\])?\+?=\S* +)+$|^\w+\+?=\S*`/;
+const LEADING_KEYWORDS = /^(?:(?:if|then|else|elif|while|until|do|begin|and|or|not|builtin|command|time|!) +)+/;
+/** Builtins that change the shell, then the functions by which version and credential managers do. */
+const CHANGES_SHELL = new RegExp(
+  "^(?:export|declare|typeset|readonly|let|unset|set|setenv|setopt|unsetopt|shopt|alias|unalias|abbr|function|" +
+    "source|\\.|eval|exec|hash|umask|ulimit|read|vared|mapfile|fish_add_path|" +
+    "nvm|fnm|rvm|chruby|sdk|module|ml|workon|deactivate|assume|asp|envsource|bass) |" +
+    "^\\S+ +(?:activate|deactivate|use|shell|load) ",
+);
+const VARIABLE = /\$\{?([A-Za-z_]\w*|[\d@*#?!])/g;
+/** An assignment that is a statement of its own, a loop's variable, and fish's `set`. */
+const SETS_VARIABLE =
+  /(?:^|[;&\n]|\b(?:do|export) ) *(\w+)=[^\s;&]* *(?:;|&&|\n)|\b(?:for|read|set)(?: +-\w+)* +(\w+)[^;&\n]*[;&\n]/g;
 /** Variables that every shell sets by itself. */
 const SHELL_VARIABLES = new Set(["PWD", "RANDOM", "UID", "HOSTNAME", "HOST", "SECONDS"]);
 
@@ -52,12 +66,58 @@ export function refersBack(line: string): boolean {
   return /^\^|(?:^|[;&|]\s*)(?:%|(?:fg|fc|r)(?![^\s;&|]))|(?<![[$]|\$\{)![^\s=("]|\$_\b/.test(bare);
 }
 
-/** The variables that it reads and does not set itself. */
+/** The variables that it reads before it has set them itself. Those such as `$1` and `$?` count too. */
 export function variablesNeeded(line: string): string[] {
-  const read = Array.from(outsideSingleQuotes(line).matchAll(/\$\{?([A-Za-z_]\w*)/g), ([, name]) => name!);
-  const assignments = line.matchAll(/\b(\w+)=|\b(?:for|read|set)(?: +-\w+)* +(\w+)/g);
-  const set = new Set(Array.from(assignments, ([, assigned, named]) => assigned ?? named));
-  return read.filter((name) => !set.has(name) && !SHELL_VARIABLES.has(name));
+  const text = outsideSingleQuotes(line);
+  return Array.from(text.matchAll(VARIABLE)).flatMap(({ 1: name = "", index }) => {
+    const statements = text.slice(0, index).matchAll(SETS_VARIABLE);
+    const isSet = statements.some(([, assigned, named]) => (assigned ?? named) === name);
+    return isSet || SHELL_VARIABLES.has(name) ? [] : name;
+  });
+}
+
+/** Whether its programs' arguments may hold the value of a variable or the output of a command. */
+export function expandsValues(line: string): boolean {
+  return /[$`]/.test(outsideSingleQuotes(line));
+}
+
+/** Whether it may leave a variable, an alias, a function or an option changed in the shell. */
+export function changesShell(line: string): boolean {
+  const bare = line.replace(QUOTED, "_");
+  return (
+    /\(\)/.test(bare) ||
+    bare.split(/[;&|\n(){}]/).some((step) => {
+      const command = step.trim().replace(LEADING_KEYWORDS, "");
+      return ASSIGNS_ONLY.test(`${command} `) || CHANGES_SHELL.test(`${command} `.replace(LEADING_ASSIGNMENTS, ""));
+    })
+  );
+}
+
+/** Whether it goes back to a directory that only this shell remembers. */
+export function returnsToFolder(line: string): boolean {
+  return /(?:^|[\s;&|(])(?:cd +-\d*|popd|prevd|nextd)(?![^\s;&|)])/.test(line.replace(QUOTED, "_"));
+}
+
+/** Whether it may leave a job running behind the prompt. */
+export function startsBackgroundJob(line: string): boolean {
+  return /(?<![&<>|])&(?![&>])|\b(?:bg|coproc)\b/.test(line.replace(QUOTED, "_"));
+}
+
+/** Whether a blank at the end of one of its rows could be part of a word. The screen does not show such a blank. */
+export function mayEndInQuotedBlank(line: string): boolean {
+  return /['"]|\\$/.test(line.replace(QUOTED, (quoted) => (/^['"].*\n|^\\ $/s.test(quoted) ? '"' : "_")).trimEnd());
+}
+
+/** Whether it is one plain command, and the one that has these arguments. Undefined if it is not plain. */
+export function isCommandOf(line: string, argv: readonly string[]): boolean | undefined {
+  const words = plainWords(withoutLeadingCd(line).replace(LEADING_ASSIGNMENTS, ""));
+  return words && areArgumentsOf(words, argv);
+}
+
+/** A script has its interpreter and its full path in front, and a program may have joined its words into a title. */
+export function areArgumentsOf(words: readonly string[], argv: readonly string[]): boolean {
+  const [typed, running] = [words.join(" ").trimEnd(), argv.join(" ").trimEnd()];
+  return running.endsWith(typed) && /(?:^|[ /])$/.test(running.slice(0, running.length - typed.length));
 }
 
 /** Whether a program has overwritten its arguments with a title, as npm does. What is left is padded with NULs. */

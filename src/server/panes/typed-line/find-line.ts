@@ -1,5 +1,6 @@
 // Decides where the prompt ends and the command begins, in the lines that a shell has just left on the screen.
 
+import { mayEndInQuotedBlank } from "../../../session/panes/shell-text.ts";
 import { type Prompt, type ScreenLine, startsLike } from "./screen-line.ts";
 
 /** The end of most prompts. */
@@ -13,7 +14,7 @@ export interface Clues {
   prompt?: Prompt;
   /** The last prompt at which a command was entered. */
   usual?: string;
-  /** Texts that were sent whole, by a script or a paste, of which the line may be one. */
+  /** Texts that were sent whole, by a script, a paste or plain keys, of which the line may be one. */
   sent: readonly string[];
   /** The text between the prompt and the cursor when Enter was pressed. */
   shown?: string;
@@ -103,7 +104,7 @@ export function findLine(lines: readonly ScreenLine[], clues: Clues): FoundLine 
     if (before === undefined) continue;
     const isAnchored = prompt !== undefined && startsLike(before, prompt.left) && before.length === prompt.left.length;
     if (isAnchored || before === "" || promptWithin(before, prompt?.left ?? usual) === before)
-      return { prompt: before, text: text.trimEnd(), wasSent: true, isAnchored };
+      return { prompt: before, text: mayEndInQuotedBlank(text) ? text : text.trimEnd(), wasSent: true, isAnchored };
   }
   const found = prompt && afterPrompt(lines, prompt, clues);
   if (found) return found;

@@ -4,9 +4,20 @@
 // them. So the line is read off the screen at the moment that the shell takes it. Line editors give that moment away by
 // turning bracketed paste off; for a shell without one it is the first line feed after Enter.
 
-import { hasSteps, mayContinue, namesIn, refersBack } from "../../../session/panes/shell-text.ts";
+import {
+  changesShell,
+  expandsValues,
+  hasSteps,
+  isCommandOf,
+  mayContinue,
+  mayEndInQuotedBlank,
+  namesIn,
+  refersBack,
+  returnsToFolder,
+  startsBackgroundJob,
+} from "../../../session/panes/shell-text.ts";
 import type { ProcessInfo } from "../../../session/ports.ts";
-import type { TypedLine } from "../../../session/state.ts";
+import type { PastLines, TypedLine } from "../../../session/state.ts";
 import type { Terminal } from "../../../vt/terminal.ts";
 import { endingOf, type FoundLine, findLine, isContinuation, promptWithin } from "./find-line.ts";
 import {
@@ -19,7 +30,7 @@ import {
   startsLike,
 } from "./screen-line.ts";
 
-const [CTRL_C, CTRL_D, LF, CR, TILDE] = [0x03, 0x04, 0x0a, 0x0d, 0x7e];
+const [CTRL_C, CTRL_D, LF, CR, CTRL_V, TILDE] = [0x03, 0x04, 0x0a, 0x0d, 0x16, 0x7e];
 const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
 const INPUT_TOKEN = /(\x1b\[20[01]~|\r\n?|\n)/;
 /** Signal keys, Ctrl-L and focus reports put nothing on a line. */
@@ -53,8 +64,10 @@ export interface Processes {
 interface Draft {
   job?: number;
   prompt?: Prompt;
-  /** All of it, as long as it has come in one write or one paste. Keys are never collected. */
+  /** All of it, as long as it is plain text. Single keys are collected only for a line editor, so a password is not. */
   sent?: string;
+  /** Ctrl-V has put a character on the line that the screen may show as another. */
+  hasQuotedKey?: boolean;
   isPrivate?: boolean;
 }
 
@@ -66,6 +79,8 @@ interface Enter extends Draft {
   /** That shell was waiting for this very line, which is therefore not typed ahead. */
   isDirect?: boolean;
   shown?: string;
+  /** No job of the shell's can have printed since its prompt. */
+  isAlone?: boolean;
   /** A program's own line editor was running, and no other has started since. */
   isInProgram?: boolean;
 }
@@ -77,6 +92,10 @@ interface Taken extends Partial<FoundLine> {
   isDirect?: boolean;
   /** It is surely a command of that shell. Otherwise it counts only if it names the program that is found running. */
   isCommand?: boolean;
+  /** No earlier line had changed the shell. */
+  isShellFresh?: boolean;
+  /** Why the screen may not show what the shell took: other keys were typed, or a job could print on the line. */
+  doubt?: "keys" | "jobs" | undefined;
 }
 
 /** A stretch of output up to the next place at which a shell may have taken a line. */
@@ -91,6 +110,10 @@ interface Piece {
 export class LineWatch {
   /** When a line was last begun or entered, or a key pressed that ends programs. */
   inputAt = Number.NEGATIVE_INFINITY;
+  /** It is replaced, never changed in place. */
+  past: PastLines | undefined;
+  /** The last line may have left a job behind the prompt, even one that has ended since. */
+  private hadJobs = false;
   private draft: Draft | undefined;
   private enters: Enter[] = [];
   private isPasting = false;
@@ -148,10 +171,10 @@ export class LineWatch {
     if (offered !== undefined) this.draft = { sent: offered };
   }
 
-  /** Call before the program can read the bytes. Past a line's first key, a key costs only the look for Enter. */
+  /** Call before the program can read the bytes. Past a line's first key, a key makes no system call. */
   input(bytes: Uint8Array): void {
     if (this.draft && !this.isPasting && !bytes.some(isBoundary)) {
-      this.draft.sent = undefined;
+      if (this.draft.sent !== undefined) this.addText(Buffer.from(bytes).toString(), false);
       return;
     }
     this.inputAt = performance.now();
@@ -204,7 +227,8 @@ export class LineWatch {
   lineOf(process: ProcessInfo, names: readonly string[], shell: Shell): TypedLine {
     const { taken = {}, enters } = this;
     const { text } = taken;
-    const unknown = { isPrivate: taken.isPrivate || enters.some(({ isPrivate }) => isPrivate) || undefined };
+    const isPrivate = taken.isPrivate || this.past?.hadSecrets || enters.some((enter) => enter.isPrivate);
+    const unknown = { isPrivate: isPrivate || undefined };
     if (!text || taken.isPrivate || this.isOver || refersBack(text)) return unknown;
     // After `exec`, the job is the shell's own process.
     const isExec = process.job === taken.shell?.pid;
@@ -215,13 +239,13 @@ export class LineWatch {
     // The shell may have taken a later line unseen.
     const isCommand = taken.isCommand && !enters.some((enter) => enter.shell);
     if (!isCommand && !namesIn(text).some((name) => names.includes(name))) return unknown;
-    // The screen shows a control character as ^X.
-    if (!taken.wasSent && /\^[@-_]/.test(text) && process.foreground?.some((word) => CONTROL.test(word)))
-      return unknown;
+    const reading = checkReading(taken, text, process.foreground ?? []);
+    if (reading === "wrong") return unknown;
     // A line that was typed ahead began in the directory that the shell is in now, unless it may have moved it.
-    const isFolderKnown = typedAt !== undefined || !hasSteps(text);
+    const isFolderKnown = (typedAt !== undefined || !hasSteps(text)) && !returnsToFolder(text);
     const { name, cwd } = typedAt ?? shell;
-    return { text, shell: name, cwd, isSure: (isFolderKnown && shell.pid === process.pid) || undefined };
+    const isSure = reading === "right" && isFolderKnown && taken.isShellFresh && shell.pid === process.pid;
+    return { text, shell: name, cwd, isSure: isSure || undefined };
   }
 
   private isEditor(shell: Shell | undefined): boolean {
@@ -265,7 +289,9 @@ export class LineWatch {
 
   private addText(text: string, isFirst: boolean): void {
     const draft = this.draft ?? this.beginDraft(text);
-    const isWhole = draft.sent !== undefined && (isFirst || this.isPasting);
+    const isEditing = this.terminal.input.bracketedPaste && !this.terminal.alternateScreen;
+    const isWhole = draft.sent !== undefined && (isFirst || this.isPasting || isEditing);
+    draft.hasQuotedKey ||= text.includes("\x16");
     const sent = isWhole ? draft.sent + text.replace(/\r\n?/g, "\n") : undefined;
     const isText = sent && sent.length <= MAX_LINE_BYTES && !CONTROL.test(sent) && (this.isPasting || !/\t/.test(text));
     draft.sent = isText ? sent : undefined;
@@ -300,7 +326,8 @@ export class LineWatch {
     const isEditing = terminal.input.bracketedPaste;
     if (shell && isEditing) this.editor = `${shell.pid} ${shell.name}`;
     const isDirect = shell !== undefined && (isEditing || !this.isEditor(shell)) && !this.isAwaited();
-    const enter: Enter = { job, at: performance.now(), shell, isDirect, sent: draft.sent, isPrivate: draft.isPrivate };
+    const { sent = this.draft ? undefined : "", isPrivate, hasQuotedKey } = draft;
+    const enter: Enter = { job, at: performance.now(), shell, isDirect, sent, isPrivate, hasQuotedKey };
     enter.isInProgram = isEditing && !shell;
     if (isDirect) {
       // In fish, Enter within a block only starts another row of the same line.
@@ -309,6 +336,9 @@ export class LineWatch {
       const { left } = promptAtCursor(terminal);
       enter.prompt = prompt;
       enter.shown = prompt && left.startsWith(prompt.left) ? left.slice(prompt.left.length) : undefined;
+      enter.isAlone = shell.isAlone && !this.hadJobs;
+      this.hadJobs = !shell.isAlone;
+      for (const unseen of this.enters) if (unseen.shell && unseen.sent) this.remember(unseen.sent);
       this.enters = [];
       this.isOver = true;
     }
@@ -346,13 +376,13 @@ export class LineWatch {
     const prompt = this.marked ? { ...this.marked, right: direct?.prompt?.right ?? "" } : direct?.prompt;
     const name = (direct ?? last)?.shell?.name ?? this.taken?.shell?.name;
     const right = name === "bash" || name === "sh" ? undefined : prompt?.right || (usual?.right ?? "");
-    const sent = (direct ? [direct] : enters).flatMap((enter) => enter.sent ?? []);
+    const sent = (direct ? [direct] : enters).flatMap((enter) => enter.sent || []);
     const clues = {
       prompt,
       usual: usual?.left,
       sent,
       shown: direct?.shown,
-      isAlone: direct?.shell?.isAlone && !mayHaveOutput,
+      isAlone: direct?.isAlone && !mayHaveOutput,
     };
     // A key other than Enter may hand the line to an editor first.
     const isReadable = isExact && (first !== undefined || (!this.draft && this.spareReads-- > 0));
@@ -367,9 +397,11 @@ export class LineWatch {
     const found = findLine(lines, { ...clues, indents: name === "fish" });
     if (!found && !first && !this.draft) return;
 
-    const place = found?.wasSent ? enters.findIndex((enter) => enter.sent?.trimEnd() === found.text) : 0;
+    const place = found?.wasSent ? enters.findIndex((enter) => enter.sent?.trimEnd() === found.text.trimEnd()) : 0;
     const enter = enters.splice(0, place + 1).at(-1);
     this.taken = this.judge(found, enter);
+    this.remember(this.taken.doubt === "keys" ? `${found?.text}\n${enter?.sent}` : (found?.text ?? enter?.sent));
+    if (this.taken.isPrivate && !this.past?.hadSecrets) this.past = { ...this.past, hadSecrets: true };
     if (found?.prompt && this.taken.prompt === found.prompt)
       this.usual = { left: found.prompt, right: right ?? "", row };
     this.takenRow = row;
@@ -379,10 +411,24 @@ export class LineWatch {
     this.tookLine();
   }
 
+  /** Notes what a line that the shell has taken means for later ones. One that is unknown may have done anything. */
+  private remember(text: string | undefined): void {
+    if (!this.past?.changedShell && (text === undefined || changesShell(text)))
+      this.past = { ...this.past, changedShell: true };
+    if (!this.past?.hadSecrets && text !== undefined && expandsValues(text) && startsBackgroundJob(text))
+      this.past = { ...this.past, hadSecrets: true };
+    this.hadJobs ||= text === undefined || startsBackgroundJob(text);
+  }
+
   /** Not all that is typed at a shell is a command: it may be the rest of one, or the answer to `read`. */
   private judge(found: FoundLine | undefined, enter: Enter | undefined): Taken {
     const { taken: before, usual } = this;
-    const origin = { shell: enter?.shell ?? before?.shell, isDirect: enter?.isDirect };
+    const origin = {
+      shell: enter?.shell ?? before?.shell,
+      isDirect: enter?.isDirect,
+      isShellFresh: !this.past?.changedShell,
+      doubt: found && doubtAbout(found, enter, this.hadJobs),
+    };
     if (!found) return { ...origin, isPrivate: enter?.isPrivate };
     const { prompt, text } = found;
     const isPrivate = text.startsWith(" ");
@@ -393,7 +439,12 @@ export class LineWatch {
     const isSameShell = origin.shell?.pid === before?.shell?.pid;
     const asksQuestion = /\b(?:read|vared|select)\b/.test(before?.text ?? "");
     if (!isUsual && isSameShell && before?.text && mayContinue(before.text) && !asksQuestion)
-      return { ...before, text: `${before.text}\n${text}`, wasSent: before.wasSent && found.wasSent };
+      return {
+        ...before,
+        text: `${before.text}\n${text}`,
+        wasSent: before.wasSent && found.wasSent,
+        doubt: before.doubt ?? origin.doubt,
+      };
     if (asksForMore) return { ...origin, isPrivate: before?.isPrivate };
     // A line editor may draw its prompt again elsewhere. A later row that starts with "# " may only be a comment.
     const isWhole = found.isAnchored || (this.isEditor(origin.shell) && prompt !== "# ");
@@ -401,9 +452,28 @@ export class LineWatch {
   }
 }
 
-/** Enter, a key that ends programs, or what may be the end of a paste's marker. */
+function doubtAbout({ text, wasSent }: FoundLine, enter: Enter | undefined, hadJobs: boolean): Taken["doubt"] {
+  if (wasSent) return undefined;
+  // In fish, the keys between two Enters may be only one row of a block.
+  const rows = (enter?.shell?.name === "fish" ? text.split("\n") : [text]).map((row) => row.trim());
+  if (enter?.hasQuotedKey || (enter?.isDirect && enter.sent && !rows.includes(enter.sent.trim()))) return "keys";
+  return (enter?.isDirect ? enter.isAlone : !hadJobs) ? undefined : "jobs";
+}
+
+/** Checks a line that was read off the screen against the arguments of the job that it started. */
+function checkReading({ wasSent, doubt }: Taken, text: string, argv: readonly string[]): "right" | "unsure" | "wrong" {
+  if (wasSent) return "right";
+  // The screen shows a control character as ^X, and a tab as blanks.
+  if (argv.some((word) => word.includes("\t") || (CONTROL.test(word) && /\^[@-_]/.test(text)))) return "wrong";
+  const matches = isCommandOf(text, argv);
+  if (matches) return "right";
+  if (doubt === "keys" || (doubt && matches === false) || text.endsWith("\\")) return "wrong";
+  return doubt || mayEndInQuotedBlank(text) ? "unsure" : "right";
+}
+
+/** Enter, Ctrl-V, a key that ends programs, or what may be the end of a paste's marker. */
 function isBoundary(byte: number): boolean {
-  return byte === CR || byte === LF || byte === CTRL_C || byte === CTRL_D || byte === TILDE;
+  return byte === CR || byte === LF || byte === CTRL_C || byte === CTRL_D || byte === CTRL_V || byte === TILDE;
 }
 
 /** The index after the next change of bracketed paste, or 0 if there is none. */

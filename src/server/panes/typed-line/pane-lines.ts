@@ -4,6 +4,7 @@ import { encodeKey } from "../../../input/encode-key.ts";
 import { encodePaste } from "../../../input/paste.ts";
 import { system } from "../../../os/ffi/system.ts";
 import type { Loop, Timer } from "../../../os/loop/loop.ts";
+import { groupOf } from "../../../os/process/process-ids.ts";
 import { jobExists } from "../../../os/process/pty.ts";
 import { namesOf, programName } from "../../../session/activity/foreground.ts";
 import { namesIn } from "../../../session/panes/shell-text.ts";
@@ -52,7 +53,8 @@ export class PaneLines {
 
   /** Takes over from an earlier server. */
   adopt(): void {
-    const { offer, jobLines } = this.owner.pane;
+    const { offer, jobLines, pastLines } = this.owner.pane;
+    this.watch.past = pastLines;
     this.watch.adopt(offer?.stage === "typed" ? offer.text : undefined, jobLines?.at(-1)?.isPrivate === true);
     this.printed();
   }
@@ -100,13 +102,19 @@ export class PaneLines {
     const process = this.owner.inspect();
     if (!process || !this.owner.isAtPrompt(process)) return undefined;
     const pid = process.foregroundPid;
-    return { ...shellAt(pid, process), isAlone: system.childrenOf(pid).length === 0 };
+    // What a prompt runs is in the shell's own process group.
+    const isAlone = system.childrenOf(pid).every((child) => groupOf(child) === process.job);
+    return { ...shellAt(pid, process), isAlone };
   }
 
   private tookLine(): void {
     const { pane, loop } = this.owner;
     if (pane.offer?.stage === "typed") {
       pane.offer = undefined;
+      this.owner.changed();
+    }
+    if (this.watch.past !== pane.pastLines) {
+      pane.pastLines = this.watch.past;
       this.owner.changed();
     }
     this.afterLine ??= loop.timer(() => {

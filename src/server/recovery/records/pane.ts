@@ -75,6 +75,9 @@ export const pane: Shape<Pane> = record<Pane>({
   activity: optional(activity),
   env: optional(dictionary(text)),
   jobLines: optional(list(jobLine)),
+  pastLines: optional(
+    record<NonNullable<Pane["pastLines"]>>({ changedShell: optional(flag), hadSecrets: optional(flag) }),
+  ),
   offer: optional(offeredLine),
   unconfirmed: optional(flag),
   previousName: optional(text),
