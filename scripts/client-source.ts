@@ -4,6 +4,7 @@
 import { join } from "node:path";
 import type { Arg, Schema } from "../src/actions/core/arg.ts";
 import type { Action } from "../src/actions/core/define.ts";
+import { GUARDS } from "../src/actions/core/targets.ts";
 import { ACTIONS } from "../src/actions/registry.ts";
 import { COMMANDS } from "../src/cli/commands.ts";
 import type { Method } from "../src/sdk/client.ts";
@@ -41,8 +42,23 @@ function optionsType(options: [string, Arg][]): string {
   return fields.length === 0 ? "CallOptions" : `CallOptions & {\n${fields.join("\n")}\n}`;
 }
 
+/** The actions that can cover all sessions, and what they give then. */
+const ACROSS_SESSIONS: Readonly<Record<string, string>> = {
+  "list-panes": "Promise<InSession<PaneInfo>[]>",
+  events: "AsyncGenerator<AllSessionsEvent, void>",
+  wait: "Promise<InSession<Waited>>",
+};
+
+/** On a client of one session, the option is what chooses this signature. */
+function signatureForAll(action: Action, needsOption: boolean): string {
+  const args = programArgs(action, ["allSessions", "since", ...Object.keys(GUARDS)]);
+  const options = optionsType(Object.entries(args).map(([name, each]) => [name, { ...each, required: false }]));
+  const parameter = needsOption ? `options: ${options} & { allSessions: true }` : `options?: ${options}`;
+  return `${comment(`${action.args.allSessions!.help}.`)}\n${camelCase(action.name)}(${parameter}): ${ACROSS_SESSIONS[action.name]};`;
+}
+
 function signature(action: Action): string {
-  const args = programArgs(action);
+  const args = programArgs(action, ["allSessions"]);
   const placed = Object.entries(args).filter(([, each]) => isParameter(each));
   const options = Object.entries(args).filter(([, each]) => !isParameter(each));
   const needsOptions = options.some(([, each]) => isRequired(each));
@@ -67,25 +83,36 @@ function methodOf(action: Action): Method {
 
 export function entrySource(): string {
   const methods = Object.fromEntries(OFFERED.map((action) => [camelCase(action.name), methodOf(action)]));
+  const across = OFFERED.filter(({ args }) => args.allSessions);
   return `
+    import type { AllSessionsEvent, InSession, Waited } from ${from("protocol/events.ts")};
+    import type { PaneInfo } from ${from("protocol/info.ts")};
     import type { ${Object.values(ITEM_TYPES).join(", ")} } from ${from("protocol/events.ts")};
     import { openClient } from ${from("sdk/client.ts")};
-    import type { CallOptions, ClientBase, ConnectOptions } from ${from("sdk/types.ts")};
+    import type { CallOptions, ClientBase, Closable, ConnectOptions } from ${from("sdk/types.ts")};
     import type { results } from "./results.ts";
 
     export type { ErrorCode } from ${from("base/errors.ts")};
     export type { PaneInfo, PaneState, TabInfo } from ${from("protocol/info.ts")};
-    export type { EventType, Waited } from ${from("protocol/events.ts")};
+    export type { AllSessionsEvent, EventType, InSession, Waited } from ${from("protocol/events.ts")};
     export { GirihError } from ${from("sdk/error.ts")};
     export type { CallOptions, ConnectOptions, LoggedEvent as SessionEvent, PaneDelivery };
 
     export interface Client extends ClientBase {
+      ${across.map((action) => signatureForAll(action, true)).join("\n")}
       ${OFFERED.map(signature).join("\n")}
     }
 
+    export interface AllSessionsClient extends Closable {
+      ${across.map((action) => signatureForAll(action, false)).join("\n")}
+    }
+
+    ${comment("Gives a client of all sessions, for which none need be running yet.")}
+    export function connect(options: { allSessions: true }): Promise<AllSessionsClient>;
     ${comment("Connects to a running session. Every failure, of this or of a method, is a `GirihError`.")}
-    export function connect(options?: ConnectOptions): Promise<Client> {
-      return openClient(${JSON.stringify(methods)}, options) as Promise<Client>;
+    export function connect(options?: ConnectOptions): Promise<Client>;
+    export function connect(options?: object): Promise<Closable> {
+      return openClient(${JSON.stringify(methods)}, options);
     }`;
 }
 

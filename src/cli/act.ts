@@ -19,6 +19,8 @@ export async function perform(
   name: string,
   words: readonly string[],
 ): Promise<void> {
+  if (hasFlag(words, /^--all-sessions$/))
+    return (await import("./all-sessions.ts")).performInAll(invocation, path, name, words);
   const reached = await reach(invocation, path, name, words, true);
   if (!reached) return;
   const { link, caller } = reached;

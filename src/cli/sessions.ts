@@ -1,10 +1,11 @@
 import { readSync } from "node:fs";
 import type { ArgValues } from "../actions/core/arg.ts";
 import { failed, type UserError } from "../base/errors.ts";
+import { oldestFirst } from "../directory/asking.ts";
 import { exitedSessions } from "../directory/query.ts";
 import { noSession } from "../directory/refusals.ts";
 import { endSession, forEachSession, removeSession } from "../directory/removal.ts";
-import { liveSessions, oldestFirst } from "../directory/sessions.ts";
+import { liveSessions } from "../directory/sessions.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { isSameSession } from "../storage/paths.ts";
 import { printError, printLine } from "./output.ts";

@@ -3,7 +3,8 @@ import type { PaneInfo, SessionInfo, TabInfo } from "../protocol/info.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { socketNames } from "../storage/paths.ts";
 import { listSaves } from "../storage/saves.ts";
-import { askSession, oldestFirst } from "./sessions.ts";
+import { oldestFirst } from "./asking.ts";
+import { askSession } from "./sessions.ts";
 
 /** A running session and what is in it. One that does not answer in time has no version, tabs or panes. */
 export type QueriedSession = SessionInfo & { tabs: TabInfo[]; panes: PaneInfo[] };

@@ -5,12 +5,8 @@ import type { SessionInfo } from "../protocol/info.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { connectLocally, type LocalClient } from "../rpc/local.ts";
 import { socketNames, socketPath } from "../storage/paths.ts";
+import { ANSWER_TIMEOUT_MS, oldestFirst, STATUS_TIMEOUT_MS } from "./asking.ts";
 import { notRunning } from "./refusals.ts";
-
-/** A server that takes longer to describe itself is stopped or stuck, and must not hold up the listing. */
-const STATUS_TIMEOUT_MS = 2000;
-/** Longer, since the command fails. */
-const ANSWER_TIMEOUT_MS = 5000;
 
 /** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
 export async function requireAnswer(link: RpcClient, after?: After): Promise<SessionInfo> {
@@ -75,10 +71,6 @@ export function describeSession(name: string): Promise<SessionInfo | undefined> 
     (link) => link.status(),
     (silent) => silent,
   );
-}
-
-export function oldestFirst(a: SessionInfo, b: SessionInfo): number {
-  return Date.parse(a.created_at) - Date.parse(b.created_at);
 }
 
 /** Oldest first. */

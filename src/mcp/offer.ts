@@ -61,7 +61,10 @@ function offerAction(declared: ActionTool, usualSession: string | undefined): Of
       const { session, ...values } = checkArgs(args, rename(args, given));
       if (target && !target.some((each) => each in values))
         throw invalid(`${target.map(snakeCase).join(" or ")} is required.`);
-      await using connection = await Connection.open((session as string | undefined) ?? usualSession);
+      if (values.allSessions && session !== undefined) throw invalid("all_sessions cannot be used with session.");
+      await using connection = values.allSessions
+        ? new Connection(undefined)
+        : await Connection.open((session as string | undefined) ?? usualSession);
       const call = { name: declared.action, args: { ...defaults(values), ...values, ...fixed } };
       return await connection.request(call, signal);
     },

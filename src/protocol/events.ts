@@ -1,3 +1,4 @@
+import { invalid } from "../base/errors.ts";
 import type { PaneInfo, PaneState, TabInfo } from "./info.ts";
 
 export const EVENT_TYPES = [
@@ -17,6 +18,7 @@ export const EVENT_TYPES = [
   "focus_changed",
   "client_attached",
   "client_detached",
+  "session_renamed",
   "session_ended",
 ] as const;
 
@@ -40,6 +42,7 @@ export type News =
   | { event: "snapshot"; tabs: TabInfo[]; panes: PaneInfo[] }
   | { event: "tab_opened" | "tab_closed"; tab_id: number; name: string }
   | { event: "tab_renamed"; tab_id: number; name: string; previous: string }
+  | { event: "session_renamed"; name: string; previous: string }
   | { event: "client_attached" | "client_detached"; client_id: number }
   /** After a gap, in which events were lost, comes a new snapshot. */
   | { event: "gap" | "session_ended" };
@@ -47,10 +50,22 @@ export type News =
 /** A line of `girih events`. Marks rise, and the time is in ISO 8601. */
 export type LoggedEvent = News & { mark: number; time: string };
 
+/** With `--all-sessions`, each pane, event or result says which session it is of. */
+export type InSession<Value> = Value & { session: string };
+
+/** A line of `girih events --all-sessions`. The events of a silent session start once it answers. */
+export type AllSessionsEvent = InSession<LoggedEvent | { event: "session_silent"; time: string }>;
+
 /** A line of `girih subscribe --format json`. */
 export type PaneDelivery =
   | { event: "pane_update"; pane_id: string; viewport: string[]; scrollback: string[] | null; is_initial: boolean }
   | { event: "pane_closed"; pane_id: string };
+
+/** Refuses the arguments of a `wait` that has nothing to wait for. */
+export function requireCondition({ text, regex, exit, quiet, state, attention }: Record<string, unknown>): void {
+  if ((text ?? regex ?? quiet ?? state) === undefined && !exit && !attention)
+    throw invalid("Say what to wait for: --text, --regex, --exit, --quiet, --state or --attention.");
+}
 
 /** What `girih wait --json` prints. */
 export type Waited = {

@@ -39,6 +39,9 @@ export interface ClientOptions extends LinkOptions {
   mayBeBusy?: () => boolean;
 }
 
+/** A wait has timed out here, because its server is stuck. */
+export class NoAnswer extends UserError {}
+
 interface Call extends CallOptions {
   readonly question: Question;
   readonly outcome: PromiseWithResolvers<Json | undefined>;
@@ -256,6 +259,6 @@ export class RpcClient {
 
   private timedOut(timeoutMs: number): UserError {
     const message = `The wait timed out after ${timeoutMs / 1000} s: session "${this.name}" is not answering.`;
-    return new UserError({ code: "timeout", message });
+    return new NoAnswer({ code: "timeout", message });
   }
 }

@@ -20,14 +20,24 @@ export function timeoutOf(request: Request | CommandRequest): number | undefined
   return milliseconds >= 0 ? milliseconds : undefined;
 }
 
+/** `setTimeout` for any length of time. Returns the function that cancels it. */
+export function setLongTimeout(milliseconds: number, run: () => void): () => void {
+  let timer: ReturnType<typeof setTimeout>;
+  const wait = (left: number): void => {
+    timer =
+      left > LONGEST_TIMER_MS
+        ? setTimeout(() => wait(left - LONGEST_TIMER_MS), LONGEST_TIMER_MS)
+        : setTimeout(run, left);
+  };
+  wait(milliseconds);
+  return () => clearTimeout(timer);
+}
+
 /** Calls `expire` a little after the timeout, unless the function that it returns is called first. */
 export function setDeadline(timeoutMs: number, expire: () => void): () => void {
-  let timer: ReturnType<typeof setTimeout>;
   // The grace has a timer of its own, so that a process that was suspended meanwhile first reads what has come.
-  const wait = (left: number): void => {
-    const step = Math.min(left, LONGEST_TIMER_MS);
-    timer = left > 0 ? setTimeout(() => wait(left - step), step) : setTimeout(expire, GRACE_MS);
-  };
-  wait(timeoutMs);
-  return () => clearTimeout(timer);
+  let cancel = setLongTimeout(timeoutMs, () => {
+    cancel = setLongTimeout(GRACE_MS, expire);
+  });
+  return () => cancel();
 }

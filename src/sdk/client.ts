@@ -4,7 +4,7 @@ import { reasonOf } from "../os/files/files.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { Connection } from "./connection.ts";
 import { GirihError } from "./error.ts";
-import type { CallOptions, ClientBase, ConnectOptions } from "./types.ts";
+import type { CallOptions, Closable, ConnectOptions } from "./types.ts";
 
 /** All that the library knows of an action when it runs. The server checks the arguments. */
 export interface Method {
@@ -60,8 +60,11 @@ async function* stream(connection: Connection, method: Method, given: unknown[])
 export async function openClient(
   methods: Readonly<Record<string, Method>>,
   options?: ConnectOptions,
-): Promise<ClientBase> {
-  const connection = await Connection.open(readOptions<ConnectOptions>(options).session);
+): Promise<Closable> {
+  const { session, allSessions } = readOptions<ConnectOptions & { allSessions: boolean }>(options);
+  if (allSessions && session !== undefined)
+    throw new GirihError({ code: "invalid", message: "The option allSessions cannot be used with session." });
+  const connection = allSessions ? new Connection(undefined) : await Connection.open(session);
   const calls = Object.entries(methods).map(([name, method]) => [
     name,
     (...given: unknown[]) => (method.streams ? stream : request)(connection, method, given),

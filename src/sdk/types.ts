@@ -10,10 +10,13 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-/** What a client has besides a method for each action. */
-export interface ClientBase {
-  readonly session: string;
+export interface Closable {
   /** Calls in flight fail, and iterators end. */
   close(): void;
   [Symbol.asyncDispose](): Promise<void>;
+}
+
+/** What a client has besides a method for each action. */
+export interface ClientBase extends Closable {
+  readonly session: string;
 }

@@ -48,6 +48,21 @@ test("the tools are listed with their flags in snake case, even with no session"
   expect(await agent.failure("list_panes")).toMatchObject({ error: "no_session" });
 });
 
+test("an agent lists and waits across sessions", async () => {
+  await using home = createHome();
+  for (const name of ["one", "two"]) await home.run(["attach", "-b", name]);
+  await using agent = await startAgent(home);
+
+  await agent.call("set_pane_state", { session: "two", pane_id: 0, state: "blocked" });
+
+  expect(await agent.call("list_panes", { all_sessions: true })).toMatchObject([
+    { session: "one" },
+    { session: "two" },
+  ]);
+  expect(await agent.call("wait", { all_sessions: true, state: ["blocked"] })).toMatchObject({ session: "two" });
+  expect(await agent.failure("list_panes", { all_sessions: true, session: "one" })).toMatchObject({ error: "invalid" });
+});
+
 test("an agent opens a pane, waits for its output and reads it", async () => {
   await using mux = await startHeadless();
   await using agent = await startAgent(mux.home);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ACTIONS } from "../../src/actions/registry.ts";
 import { shortHash } from "../../src/storage/paths.ts";
-import { crash, createHome, eventually, type Home, PROJECT_ROOT, startHeadless } from "../support/index.ts";
+import { crash, createHome, EXECUTABLE, eventually, type Home, PROJECT_ROOT, startHeadless } from "../support/index.ts";
 import { installLibrary } from "./library.ts";
 
 let project: Home;
@@ -34,6 +34,38 @@ describe.each([
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     return JSON.parse(stdout);
   }
+
+  test("a script lists, follows and waits across sessions, and needs none to start with", async () => {
+    await using home = createHome();
+
+    const result = await evaluate(
+      home,
+      async ({ connect, failure }) => {
+        const { execFile } = process.getBuiltinModule("node:child_process");
+        const start = (name) => new Promise((resolve) => execFile(process.env.GIRIH, ["attach", "-b", name], resolve));
+        const all = await connect({ allSessions: true });
+        const waiting = all.wait({ state: ["blocked"] });
+        const starting = start("one").then(() => start("two"));
+        const seen = [];
+        for await (const { event, session } of all.events())
+          if (event === "snapshot" && seen.push(session) === 2) break;
+        await starting;
+        const two = await connect({ session: "two" });
+        await two.setPaneState("blocked", { paneId: 0 });
+        const listed = (await two.listPanes({ allSessions: true })).map(({ session }) => session);
+        const refused = [await failure(all.listTabs()), await failure(all.listPanes({ colour: "red" }))];
+        return { seen, waited: (await waiting).session, listed, refused };
+      },
+      { GIRIH: EXECUTABLE },
+    );
+
+    expect(result).toEqual({
+      seen: ["one", "two"],
+      waited: "two",
+      listed: ["one", "two"],
+      refused: ["invalid", "invalid"],
+    });
+  });
 
   test("a script opens a pane, types into it, waits for the answer and reads it", async () => {
     await using mux = await startHeadless();
@@ -251,6 +283,9 @@ test("the declarations accept good calls and refuse bad ones, with no other type
     const status: number | null = (await girih.wait({ paneId, state: ["idle"], since: mark })).exit_status;
     const clients: { client_id: number }[] = await girih.listClients();
     for await (const each of girih.events()) if (each.event === "snapshot") panes.push(...each.panes);
+    const all = await connect({ allSessions: true });
+    const names: string[] = [(await all.wait({ exit: true })).session, (await girih.listPanes({ allSessions: true }))[0].session];
+    for await (const each of all.events()) names.push(each.session);
     const isGone = (error: unknown) => error instanceof GirihError && error.code === "gone";`;
   const bad = [
     `girih.moveFocus("sideways");`,

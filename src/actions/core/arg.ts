@@ -14,6 +14,8 @@ export interface ArgOptions {
   greedy?: boolean;
   /** Another argument that can stand in for a required one. */
   unless?: string;
+  /** A required argument that this one makes optional. */
+  waives?: string;
   /** Names of other arguments. */
   excludes?: readonly string[];
   needs?: readonly string[];
@@ -226,9 +228,11 @@ export function checkArgs(declared: Args, given: Readonly<Record<string, unknown
   }
   const isSet = (name: string): boolean =>
     values[name] !== undefined && (declared[name]!.arity !== "flag" || values[name] === true);
+  const isWaived = (name: string): boolean =>
+    Object.keys(values).some((other) => declared[other]!.waives === name && isSet(other));
   for (const [name, { required, unless, excludes, needs }] of Object.entries(declared)) {
     if (!isSet(name)) {
-      if (required && !(unless && isSet(unless)))
+      if (required && !(unless && isSet(unless)) && !isWaived(name))
         throw invalid(`${label(name)}${unless ? ` or ${label(unless)}` : ""} is required.`);
       continue;
     }

@@ -39,6 +39,8 @@ function resolveTarget(
 export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
   const args = checkArgs(action.args, call.args ?? {});
+  // A script's own client asks each session in turn (directory/all-sessions).
+  if (args.allSessions) throw invalid("Only a script can use --all-sessions.");
   const { exchange } = context;
   if (exchange?.resumed) {
     const { cursor } = exchange.resumed;

@@ -23,6 +23,7 @@ export const events = defineAction({
     type: arg.choices(EVENT_TYPES)({ help: "Only these events, besides snapshots and gaps" }),
     paneId: arg.paneId({ short: "p", help: "Only the events of this pane, until it closes" }),
     since: arg.integer({ help: "Start with the events after this mark" }),
+    allSessions: arg.flag({ help: "Follow every session, and those that start later" }),
   },
   run: (context, { type, paneId, since }) =>
     streamEvents(context.session, { types: type, paneId, since }, requireExchange(context)),

@@ -33,6 +33,7 @@ export const listPanes = defineAction({
     geometry: arg.flag({ short: "g", help: "Show its place and size" }),
     all: arg.flag({ short: "a", help: "Show all of these, and the bars too" }),
     panePurpose: arg.text({ help: "List only the panes with this purpose" }),
+    allSessions: arg.flag({ help: "List the panes of every running session" }),
     json: asJson,
   },
   run({ session }, { all, panePurpose }) {
@@ -41,7 +42,8 @@ export const listPanes = defineAction({
   },
   print(panes, { all, ...show }) {
     if (show.json) return json(panes);
-    return table<PaneInfo>(panes, [
+    return table<PaneInfo & { session?: string }>(panes, [
+      show.allSessions && { SESSION: (pane) => pane.session },
       (all || show.tab) && {
         TAB_ID: (pane) => pane.tab_id,
         TAB_POS: (pane) => pane.tab_position,

@@ -1,4 +1,5 @@
 import { invalid } from "../../base/errors.ts";
+import { requireCondition } from "../../protocol/events.ts";
 import { PANE_STATES } from "../../protocol/info.ts";
 import { type Conditions, waitCursor, waitFor } from "../../session/activity/wait.ts";
 import { readCursor } from "../../session/events/cursor.ts";
@@ -15,13 +16,13 @@ const WAIT_ARGS = {
   attention: arg.flag({ help: "Until it wants attention" }),
   since: arg.integer({ help: "Count only lines and changes of state after this mark" }),
   timeout: arg.duration({ help: "Give up after this long, with status 124" }),
+  allSessions: arg.flag({ waives: "paneId", help: "Wait for any pane of any session, or any with this id or purpose" }),
   json: arg.flag({ short: "j", help: "Print JSON" }),
 };
 
 function conditionsOf(args: ArgValues<typeof WAIT_ARGS>): Conditions {
   const { text, regex, exit, quiet, state, attention, since, timeout } = args;
-  if ((text ?? regex ?? quiet ?? state) === undefined && !exit && !attention)
-    throw invalid("Say what to wait for: --text, --regex, --exit, --quiet, --state or --attention.");
+  requireCondition(args);
   const [quietMs, timeoutMs] = [quiet, timeout].map((time) => (time ? toMilliseconds(time) : undefined));
   return { text, regex, exit, quietMs, states: state, attention, since, timeoutMs };
 }

@@ -21,8 +21,14 @@ function ifReachable<Value>(read: () => Value): Value | undefined {
   }
 }
 
+function addFolder(plan: WatchPlan, folder: string): Set<string> | "all" {
+  const entries = plan.get(folder) ?? new Set();
+  plan.set(folder, entries);
+  return entries;
+}
+
 function addEntry(plan: WatchPlan, path: string): void {
-  const entries = plan.getOrInsertComputed(dirname(path), () => new Set());
+  const entries = addFolder(plan, dirname(path));
   if (entries !== "all") entries.add(basename(path));
 }
 
@@ -33,7 +39,7 @@ function addPath(plan: WatchPlan, path: string): { real: string; stats: Stats | 
   let stats: Stats | undefined;
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     const folder = real;
-    plan.getOrInsertComputed(folder, () => new Set());
+    addFolder(plan, folder);
     real = join(folder, name);
     stats = ifReachable(() => lstatSync(real));
     const target = stats?.isSymbolicLink() ? ifReachable(() => readlinkSync(real)) : undefined;

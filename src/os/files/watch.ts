@@ -27,6 +27,11 @@ export function watchPlanned(plan: WatchPlan, changed: ChangeListener): () => vo
   return stop;
 }
 
+/** For comparing plans. `girih/client` does that on Node, which has no `Bun.deepEquals`. */
+function textOf(plan: WatchPlan): string {
+  return JSON.stringify([...plan].map(([path, wanted]) => [path, wanted === "all" ? wanted : [...wanted]]));
+}
+
 /**
  * Calls back when one of the files, or anything in one of the folders, is written, created, replaced or removed.
  * After a change, stop it and watch again. Returns the function that stops it. A session's server uses `PathWatches`.
@@ -36,7 +41,7 @@ export function watchPaths(paths: readonly string[], changed: () => void): () =>
   const stop = watchPlanned(plan, () => changed());
   let isStopped = false;
   // A folder or link that came or went while the watchers were being made has told none of them.
-  if (!Bun.deepEquals(plan, planWatch(paths))) queueMicrotask(() => isStopped || changed());
+  if (textOf(plan) !== textOf(planWatch(paths))) queueMicrotask(() => isStopped || changed());
   return () => {
     isStopped = true;
     stop();

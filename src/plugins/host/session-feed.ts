@@ -1,5 +1,5 @@
+import { oldestFirst } from "../../directory/asking.ts";
 import { type QueriedSession, querySession, querySessions } from "../../directory/query.ts";
-import { oldestFirst } from "../../directory/sessions.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import type { Client, Session } from "../../session/state.ts";

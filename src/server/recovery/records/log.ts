@@ -38,6 +38,7 @@ const news = byTag<LoggedNews, "event">("event", {
   tab_opened: { tab_id: integer, name: text },
   tab_closed: { tab_id: integer, name: text },
   tab_renamed: { tab_id: integer, name: text, previous: text },
+  session_renamed: { name: text, previous: text },
   client_attached: { client_id: integer },
   client_detached: { client_id: integer },
   gap: {},
