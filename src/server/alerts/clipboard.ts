@@ -25,7 +25,7 @@ type Board = "system" | "primary";
 /** A text in base64, or one that is too long to hold whole. */
 type Content = Buffer | TextFeed;
 
-interface Errand {
+interface CopyJob {
   /** The first of these that is installed is run. */
   commands: readonly (readonly string[])[];
   job: Omit<Job, "argv" | "input">;
@@ -46,7 +46,7 @@ export class Clipboard {
    * The copy programs that are running, by client and command, each with the copy that waits for it. Only the newest
    * waits, as a clipboard would keep no other. So copies land in order, and a flood runs one process at a time.
    */
-  private readonly running = new Map<string, Errand | undefined>();
+  private readonly running = new Map<string, CopyJob | undefined>();
 
   constructor(private readonly runtime: ClipboardServices) {}
 
@@ -64,7 +64,7 @@ export class Clipboard {
     const env = attachment?.env ?? this.runtime.session.defaults.variables;
     const isLong = typeof content === "function";
     const limitMs = isLong ? LONG_COPY_LIMIT_MS : PROGRAM_LIMIT_MS;
-    const run = (commands: Errand["commands"], cwd: string, done: Errand["done"]): void =>
+    const run = (commands: CopyJob["commands"], cwd: string, done: CopyJob["done"]): void =>
       this.enqueue(client, { commands, job: { cwd, env, limitMs }, content, done });
 
     const command = copy_command?.split(" ").filter((word) => word !== "") ?? [];
@@ -88,7 +88,7 @@ export class Clipboard {
       attachment.write(content, true);
       attachment.writeText(`${"=".repeat(-content.length & 3)}\x1b\\`);
     }
-    // After OSC 52 this is only a second way, for terminals that ignore that, so its failure is no news.
+    // After OSC 52 this is only a second way, for terminals that ignore that, so its failure is not reported.
     const desktop = client.isWeb ? [] : desktopCommands(env, board);
     if (!isLong) this.tell(client, board, sent ? copied : DROPPED);
     else if (desktop.length === 0) this.tell(client, board, TOO_LONG);
@@ -99,22 +99,22 @@ export class Clipboard {
     });
   }
 
-  private enqueue(client: Client, errand: Errand): void {
-    const key = `${client.id} ${errand.commands.join(" ")}`;
-    if (this.running.has(key)) this.running.set(key, errand);
-    else this.runInTurn(key, errand).catch((error) => this.runtime.tell(client, error));
+  private enqueue(client: Client, copy: CopyJob): void {
+    const key = `${client.id} ${copy.commands.join(" ")}`;
+    if (this.running.has(key)) this.running.set(key, copy);
+    else this.runInTurn(key, copy).catch((error) => this.runtime.tell(client, error));
   }
 
-  private async runInTurn(key: string, first: Errand): Promise<void> {
+  private async runInTurn(key: string, first: CopyJob): Promise<void> {
     try {
-      for (let errand: Errand | undefined = first; errand; errand = this.running.get(key)) {
+      for (let copy: CopyJob | undefined = first; copy; copy = this.running.get(key)) {
         this.running.set(key, undefined);
-        const { content } = errand;
+        const { content } = copy;
         const input = typeof content === "function" ? content : await this.decode(content);
         let failure: string | undefined = NOT_FOUND;
-        for (const argv of errand.commands)
-          if (failure === NOT_FOUND) failure = await runProgram(this.runtime.loop, { ...errand.job, argv, input });
-        errand.done(failure);
+        for (const argv of copy.commands)
+          if (failure === NOT_FOUND) failure = await runProgram(this.runtime.loop, { ...copy.job, argv, input });
+        copy.done(failure);
       }
     } finally {
       this.running.delete(key);

@@ -14,7 +14,7 @@ const MAX_REMEMBERED = 64;
 
 /** What the parts of one OSC 99 notification have in common. */
 interface Relayed {
-  /** Its id has the `r`, which its first part decides. */
+  /** Its id has the `r` that `namespaced` adds. The first part decides that. */
   marked: boolean;
   /** Some part asked to hear of clicks. */
   reports: boolean;

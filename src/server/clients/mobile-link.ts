@@ -76,7 +76,7 @@ export class MobileLink {
   private describe({ is_phone, wants_mobile }: Control<"DescribeDevice">): void {
     const chosen = wants_mobile ?? undefined;
     setPreferences(this.client, { device: is_phone ? "phone" : "desktop" });
-    // A choice made with a key is not the page's to forget.
+    // A page that never chose must not clear a choice that was made with a key.
     if (chosen !== undefined || this.hasChosen) setPreferences(this.client, { chosen });
     this.hasChosen = chosen !== undefined;
     this.sent = undefined;
@@ -86,12 +86,12 @@ export class MobileLink {
   private prefer({ single_pane, fit }: Control<"SetMobileRenderPreferences">): void {
     const { client } = this;
     const { session } = this.runtime;
-    // Before our page has seen this session, it can only be repeating what it said to another.
+    // A page that has not had this session's state yet is only repeating its settings from the last session.
     const isRepeated = isBrowser(client) && !this.hasSent;
     // Zellij's page sends this, and no description, once it has chosen its mobile view.
     if (!isBrowser(client)) setPreferences(client, { device: "phone", chosen: true });
     decideMobile(client);
-    // Both switches come together, so one that says what is so already has not been touched.
+    // The message carries both toggles, so `fit` counts as a request only if it differs from the present state.
     const isFitAsked = fit !== isFitted(session, client) && !isRepeated && !client.watching;
     setPreferences(client, { wholeTab: !single_pane });
     if (isFitAsked) askForFit(session, client, fit);

@@ -16,7 +16,7 @@ const MAX_BACKLOG_BYTES = 1024 * 1024;
 /** Every terminal answers DA1, and in order, so its answer marks the end of the answers to what came before. */
 const BARRIER = "\x1b[c";
 
-interface Errand {
+interface Query {
   /** The pane that is waiting. */
   asker: object;
   send(to: AttachedClient, token: number): void;
@@ -30,10 +30,10 @@ export interface QueryServices {
   attachmentOf(client: Client): AttachedClient | undefined;
 }
 
-/** Errands that go to the user's terminal one at a time, in order. */
-class ErrandQueue {
-  private waiting: Errand[] = [];
-  private current: { errand: Errand | undefined; to: AttachedClient; token: number } | undefined;
+/** Queries that go to the user's terminal one at a time, in order. */
+class QueryQueue {
+  private waiting: Query[] = [];
+  private current: { query: Query | undefined; to: AttachedClient; token: number } | undefined;
   private lastToken = 0;
   private readonly timeout: Timer;
 
@@ -46,21 +46,21 @@ class ErrandQueue {
   }
 
   /** Returns false, and does nothing, if there is no terminal to ask. */
-  add(errand: Errand): boolean {
+  add(query: Query): boolean {
     if (!this.terminal()) return false;
-    this.waiting.push(errand);
+    this.waiting.push(query);
     if (!this.current) this.next();
     return true;
   }
 
-  /** An answer from another terminal, or to an errand that has been given up, is dropped. */
+  /** An answer from another terminal, or to a query that has been given up, is dropped. */
   answered(by: AttachedClient, token: number | undefined, answer?: string): void {
     if (this.current?.to === by && (token ?? this.current.token) === this.current.token) this.finish(answer);
   }
 
   forget(asker: object): void {
-    this.waiting = this.waiting.filter((errand) => errand.asker !== asker);
-    if (this.current?.errand?.asker === asker) this.current.errand = undefined;
+    this.waiting = this.waiting.filter((query) => query.asker !== asker);
+    if (this.current?.query?.asker === asker) this.current.query = undefined;
   }
 
   private terminal(): AttachedClient | undefined {
@@ -70,24 +70,24 @@ class ErrandQueue {
       : undefined;
   }
 
-  /** The errand stays current while its pane goes on, so that what that pane asks next waits behind the others. */
+  /** The query stays current while `done` runs, so that the same pane's next query goes to the back of the queue. */
   private finish(answer?: string): void {
     this.timeout.cancel();
-    this.current?.errand?.done(answer);
+    this.current?.query?.done(answer);
     this.current = undefined;
     this.next();
   }
 
   private next(): void {
     while (!this.current && this.waiting.length > 0) {
-      const [errand, to] = [this.waiting.shift()!, this.terminal()];
+      const [query, to] = [this.waiting.shift()!, this.terminal()];
       if (!to) {
-        errand.done();
+        query.done();
         continue;
       }
-      this.current = { errand, to, token: ++this.lastToken };
+      this.current = { query, to, token: ++this.lastToken };
       this.timeout.setIn(this.timeoutMs);
-      errand.send(to, this.lastToken);
+      query.send(to, this.lastToken);
     }
   }
 }
@@ -99,13 +99,13 @@ class ErrandQueue {
 export class TtyQueries {
   /** By slot. */
   readonly colors = new Map<number, Color>();
-  private readonly queries: ErrandQueue;
-  private readonly clipboard: ErrandQueue;
+  private readonly queries: QueryQueue;
+  private readonly clipboard: QueryQueue;
   private readonly barriers = new WeakMap<AttachedClient, { token: number; sentAt: number }[]>();
 
   constructor(runtime: QueryServices) {
-    this.queries = new ErrandQueue(runtime, QUERY_TIMEOUT_MS);
-    this.clipboard = new ErrandQueue(runtime, CLIPBOARD_TIMEOUT_MS, ({ isWeb }) => !isWeb);
+    this.queries = new QueryQueue(runtime, QUERY_TIMEOUT_MS);
+    this.clipboard = new QueryQueue(runtime, CLIPBOARD_TIMEOUT_MS, ({ isWeb }) => !isWeb);
   }
 
   /** Sends queries that nothing waits for. */
@@ -139,12 +139,12 @@ export class TtyQueries {
     }
   }
 
-  /** Call once the attachment is no longer among the server's. */
+  /** Call once the attachment is no longer among the session's. */
   left(attachment: AttachedClient): void {
-    for (const line of [this.queries, this.clipboard]) line.answered(attachment, undefined);
+    for (const queue of [this.queries, this.clipboard]) queue.answered(attachment, undefined);
   }
 
   forget(asker: object): void {
-    for (const line of [this.queries, this.clipboard]) line.forget(asker);
+    for (const queue of [this.queries, this.clipboard]) queue.forget(asker);
   }
 }

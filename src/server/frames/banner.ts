@@ -14,7 +14,7 @@ import { createInertScreen } from "../panes/inert-screen.ts";
 const MAX_MOBILE_ROWS = 4;
 
 /** What a title or a bar would say, if the client had one. */
-function unsaid(session: Session, client: Client, { slots }: Arrangement): string | undefined {
+function fallbackText(session: Session, client: Client, { slots }: Arrangement): string | undefined {
   const slot = slots.get(focusedPane(session, client)?.id ?? "");
   if (!slot || showsTitle(slot) || client.mobile?.menu) return undefined;
   const caption = hasMobileBars(client) ? undefined : session.paneRuntime.screenOf(slot.pane)?.caption;
@@ -48,7 +48,7 @@ export function bannerFor(session: Session, client: Client, arrangement: Arrange
   const text = question
     ? question.text +
       (hasAnswerButtons ? "" : ` ${question.answers.map(({ key, label }) => `${key}: ${label}`).join(", ")}`)
-    : (notice?.text ?? unsaid(session, client, arrangement));
+    : (notice?.text ?? fallbackText(session, client, arrangement));
   if (!text) return undefined;
   const mostRows = client.mobile ? Math.min(MAX_MOBILE_ROWS, area.rows) : 1;
   const lines = inRows(printable(text, " "), Math.max(0, area.columns - 1), mostRows);

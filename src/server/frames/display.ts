@@ -5,7 +5,7 @@ import { USUAL_CELL_PIXELS } from "../../vt/callbacks.ts";
 import type { FrameScheduler } from "./frame-scheduler.ts";
 import type { Output, Rendering, Viewer } from "./rendering.ts";
 
-/** One client's screen: what its terminal can show, and the news that calls for a frame. */
+/** One client's screen: what its terminal can show, and the changes that call for a frame. */
 export class Display implements Viewer {
   abilities: TtyAbilities;
   /** A watcher has none, since it moves between renderings that it shares. */
@@ -23,7 +23,7 @@ export class Display implements Viewer {
   }
 
   private get rendering(): Rendering | undefined {
-    return this.own ?? this.frameScheduler.seating.renderingOf(this);
+    return this.own ?? this.frameScheduler.groups.renderingOf(this);
   }
 
   /** Goes on from the last frame that the terminal got in another session, so its screen is not cleared. */
@@ -35,7 +35,7 @@ export class Display implements Viewer {
   learn(abilities: Partial<TtyAbilities>): void {
     this.abilities = { ...this.abilities, ...abilities };
     if (this.own) this.own.setAbilities(this.abilities);
-    else this.frameScheduler.seating.review(this);
+    else this.frameScheduler.groups.review(this);
   }
 
   /** Call again when the size of the client's cells changes. */
@@ -54,7 +54,7 @@ export class Display implements Viewer {
 
   /** Has the scene built again for the next frame. A change of state needs `markChanged`, which leads here. */
   invalidate(urgent: boolean): void {
-    if (!this.own) this.frameScheduler.seating.review(this);
+    if (!this.own) this.frameScheduler.groups.review(this);
     this.rendering?.invalidate(urgent);
   }
 
@@ -64,7 +64,7 @@ export class Display implements Viewer {
 
   repaint(): void {
     if (this.own) this.own.repaint();
-    else this.frameScheduler.seating.reseat(this);
+    else this.frameScheduler.groups.regroup(this);
   }
 
   stop(): void {

@@ -8,11 +8,11 @@ import type { ViewServices } from "./view.ts";
 const TYPING_MS = 1000;
 
 /** A client that can type. */
-interface Player {
+interface Interactive {
   viewer: Viewer;
   rendering: Rendering;
   /** The client's `activeAt` when it was last looked at, and the time at which that was new. */
-  mark: number;
+  activeAt: number;
   typedAt: number;
 }
 
@@ -25,8 +25,8 @@ export interface FrameServices extends ViewServices {
  * take turns in the spare time, so their frame rate falls as they multiply, and a key's echo does not wait for them.
  */
 export class FrameScheduler {
-  readonly seating: RenderGroups;
-  private readonly players: Player[] = [];
+  readonly groups: RenderGroups;
+  private readonly interactive: Interactive[] = [];
   /** Those drawn in spare time. The one that has waited longest is first. */
   private readonly waiting = new Set<Rendering>();
   private readonly spare = new SpareTime();
@@ -34,26 +34,26 @@ export class FrameScheduler {
   private readonly wake: Timer;
 
   constructor(private readonly runtime: FrameServices) {
-    this.seating = new RenderGroups(runtime, this.waiting);
+    this.groups = new RenderGroups(runtime, this.waiting);
     this.wake = runtime.loop.timer(() => {});
   }
 
-  /** Returns the viewer's own rendering, unless it is a watcher: `seating` knows which one that has at the moment. */
+  /** Returns the viewer's own rendering, unless it is a watcher: `groups` knows which one that has at the moment. */
   add(viewer: Viewer): Rendering | undefined {
     if (viewer.client.watching) {
-      this.seating.reseat(viewer);
+      this.groups.regroup(viewer);
       return undefined;
     }
     const rendering = new Rendering(this.runtime, viewer);
-    this.players.push({ viewer, rendering, mark: -1, typedAt: 0 });
+    this.interactive.push({ viewer, rendering, activeAt: -1, typedAt: 0 });
     return rendering;
   }
 
   remove(viewer: Viewer): void {
-    this.seating.remove(viewer);
-    const index = this.players.findIndex((player) => player.viewer === viewer);
+    this.groups.remove(viewer);
+    const index = this.interactive.findIndex((entry) => entry.viewer === viewer);
     if (index < 0) return;
-    const { rendering } = this.players.splice(index, 1)[0]!;
+    const { rendering } = this.interactive.splice(index, 1)[0]!;
     this.waiting.delete(rendering);
     rendering.remove(viewer);
   }
@@ -61,9 +61,9 @@ export class FrameScheduler {
   /** Draws those whose time has come. */
   update(): void {
     const typistsDue = this.drawTypists();
-    // The loop calls again when the hush is over.
+    // The loop calls again when the echo no longer has priority.
     if (this.runtime.loop.echoPriority.isOn) return;
-    this.seating.update();
+    this.groups.update();
     const due = this.waiting.size > 0 ? Math.min(typistsDue, this.drawOthers()) : typistsDue;
     if (due === NEVER) this.wake.cancel();
     else this.wake.setAt(due);
@@ -74,17 +74,17 @@ export class FrameScheduler {
     const now = performance.now();
     const { echoPriority } = this.runtime.loop;
     let latest = 0;
-    for (const { viewer } of this.players) latest = Math.max(latest, viewer.client.activeAt);
+    for (const { viewer } of this.interactive) latest = Math.max(latest, viewer.client.activeAt);
     let next = NEVER;
-    for (const player of this.players) {
-      const { viewer, rendering } = player;
-      if (player.mark !== viewer.client.activeAt) {
-        player.mark = viewer.client.activeAt;
-        player.typedAt = now;
+    for (const entry of this.interactive) {
+      const { viewer, rendering } = entry;
+      if (entry.activeAt !== viewer.client.activeAt) {
+        entry.activeAt = viewer.client.activeAt;
+        entry.typedAt = now;
       }
       const isAnswered = rendering.hasAnswer;
       rendering.hasAnswer = false;
-      if (player.mark !== latest && now - player.typedAt >= TYPING_MS) {
+      if (entry.activeAt !== latest && now - entry.typedAt >= TYPING_MS) {
         this.waiting.add(rendering);
         continue;
       }
@@ -94,7 +94,7 @@ export class FrameScheduler {
         if (!rendering.isDelivering) rendering.draw(now, echoPriority.isOn);
         rendering.deliver();
       }
-      if (echoPriority.isOn && player.mark === latest) echoPriority.answered(performance.now());
+      if (echoPriority.isOn && entry.activeAt === latest) echoPriority.answered(performance.now());
       next = Math.min(next, rendering.dueAt(now));
     }
     return next;
@@ -119,7 +119,7 @@ export class FrameScheduler {
   /** A rendering keeps its place until all its viewers have the frame. Returns the time at which it stopped. */
   private serve(rendering: Rendering, start: number, from: number): number {
     if (!rendering.isDelivering) {
-      this.seating.prepare(rendering, from);
+      this.groups.prepare(rendering, from);
       rendering.draw(from);
     }
     let now: number;

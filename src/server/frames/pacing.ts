@@ -3,7 +3,7 @@ const FRAME_MS = 16;
 /** Large frames are spaced further, so that drawing a flood does not take the time needed to read it. */
 const FLOOD_BYTES_PER_MS = 4096;
 /** Output that has not paused from one frame to the next is too fast to read, and its frames are this much rarer. */
-const TORRENT_SPACING = 3;
+const CONTINUOUS_SPACING = 3;
 /** A flood that pauses this long has probably ended, and its last screen is drawn without waiting for the frame. */
 const PAUSE_MS = 2;
 /** Within one frame, a pane has this many reads, of this many bytes in all, drawn at once. */
@@ -48,7 +48,7 @@ export function frameDue(
   printedAt: number,
   isContinuous: boolean = false,
 ): number {
-  const spacing = Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS) * (isContinuous ? TORRENT_SPACING : 1);
+  const spacing = Math.max(FRAME_MS, drawnBytes / FLOOD_BYTES_PER_MS) * (isContinuous ? CONTINUOUS_SPACING : 1);
   return Math.min(drawnAt + spacing, printedAt + PAUSE_MS);
 }
 
@@ -56,11 +56,11 @@ export function hasPaused(printedAt: number, now: number): boolean {
   return now - printedAt >= PAUSE_MS;
 }
 
-/** Those who are not typing are drawn for this long in one turn, and a step that has begun is finished. */
+/** Clients that are not typing are drawn for this long in one turn, and a step that has begun is finished. */
 const TURN_MS = 0.2;
 /** They get at most this part of the loop's time. */
 const SHARE = 0.1;
-/** The share of this much quiet is saved up, so that an occasional frame does not wait. */
+/** The share that goes unused is saved up over this long, so that an occasional frame does not wait. */
 const SAVED_MS = 30;
 /** One slow frame, such as the first, holds the next ones up for no longer than this. */
 const LONGEST_REST_MS = 250;

@@ -7,23 +7,23 @@ const MAX_LAG_BYTES = 64 * 1024;
 const MERGE_PAUSE_MS = 1000;
 
 /** All that one watcher's frames can differ from another's by. Undefined if it has a view of its own. */
-type Look = readonly unknown[] | undefined;
+type FrameKey = readonly unknown[] | undefined;
 
-function lookOf({ client, abilities }: Viewer): Look {
+function keyOf({ client, abilities }: Viewer): FrameKey {
   const { size, mode, notice, config, mobile } = client;
   return mobile ? undefined : [size.columns, size.rows, mode, notice, abilities, config];
 }
 
-function isAlike(first: Look, second: Look): boolean {
+function isAlike(first: FrameKey, second: FrameKey): boolean {
   if (!first || !second) return false;
   return first.every((part, index) => part === second[index] || Bun.deepEquals(part, second[index]));
 }
 
 /** Puts watchers who would get the same bytes in one rendering. */
 export class RenderGroups {
-  private readonly seats = new Map<Viewer, { rendering: Rendering; look: Look }>();
-  /** Those who need a whole frame, which they get once they have nothing queued. */
-  private readonly standing = new Set<Viewer>();
+  private readonly members = new Map<Viewer, { rendering: Rendering; key: FrameKey }>();
+  /** Watchers in no rendering. They need a whole frame, which they get once they have nothing queued. */
+  private readonly unassigned = new Set<Viewer>();
 
   constructor(
     private readonly runtime: ViewServices,
@@ -32,77 +32,77 @@ export class RenderGroups {
   ) {}
 
   renderingOf(viewer: Viewer): Rendering | undefined {
-    return this.seats.get(viewer)?.rendering;
+    return this.members.get(viewer)?.rendering;
   }
 
   /** The watcher is new, or what its terminal shows is unknown. */
-  reseat(viewer: Viewer): void {
-    this.standing.add(viewer);
+  regroup(viewer: Viewer): void {
+    this.unassigned.add(viewer);
   }
 
   /** Call when a watcher's frames may have come to differ from those that it shares. */
   review(viewer: Viewer): void {
-    const seat = this.seats.get(viewer);
-    if (!seat) return;
-    const look = lookOf(viewer);
+    const member = this.members.get(viewer);
+    if (!member) return;
+    const key = keyOf(viewer);
     // A view of its own is not shared, so its rendering can follow the terminal.
-    if (!look && !seat.look) seat.rendering.setAbilities(viewer.abilities);
+    if (!key && !member.key) member.rendering.setAbilities(viewer.abilities);
     // With the newest objects, the next comparison is by identity alone.
-    else if (isAlike(look, seat.look)) seat.look = look;
-    else this.reseat(viewer);
+    else if (isAlike(key, member.key)) member.key = key;
+    else this.regroup(viewer);
   }
 
   remove(viewer: Viewer): void {
-    this.standing.delete(viewer);
-    this.unseat(viewer);
+    this.unassigned.delete(viewer);
+    this.unassign(viewer);
   }
 
   /** Call between frames. */
   update(): void {
-    if (this.standing.size === 0) return;
-    for (const viewer of this.standing) this.unseat(viewer);
-    for (const viewer of this.standing) if (viewer.output.queued === 0) this.seat(viewer);
+    if (this.unassigned.size === 0) return;
+    for (const viewer of this.unassigned) this.unassign(viewer);
+    for (const viewer of this.unassigned) if (viewer.output.queued === 0) this.assign(viewer);
   }
 
-  /** Before a frame: those who lag too far drop out, and those who were seated apart and are keeping up come in. */
+  /** Before a frame: drops viewers that lag too far, and merges in drained renderings with the same key. */
   prepare(rendering: Rendering, now: number): void {
     for (const viewer of rendering.viewers.filter(({ output }) => output.queued > MAX_LAG_BYTES)) {
-      this.unseat(viewer);
-      this.reseat(viewer);
+      this.unassign(viewer);
+      this.regroup(viewer);
     }
-    const look = this.lookOfRendering(rendering);
-    if (!look || now - rendering.restartedAt < MERGE_PAUSE_MS || !rendering.isDrained) return;
-    for (const viewer of this.drainedTwins(look).flatMap((twin) => (twin === rendering ? [] : twin.viewers))) {
-      this.unseat(viewer);
+    const key = this.keyOfRendering(rendering);
+    if (!key || now - rendering.restartedAt < MERGE_PAUSE_MS || !rendering.isDrained) return;
+    for (const viewer of this.drainedMatches(key).flatMap((match) => (match === rendering ? [] : match.viewers))) {
+      this.unassign(viewer);
       rendering.add(viewer);
-      this.seats.set(viewer, { rendering, look });
+      this.members.set(viewer, { rendering, key });
     }
   }
 
-  /** Joining viewers who are behind would send them a whole frame too, and they might take turns at dropping out. */
-  private seat(viewer: Viewer): void {
-    const look = lookOf(viewer);
-    const [shared] = this.drainedTwins(look);
+  /** Joins only a rendering that has drained: a lagging one would get a whole frame too, and fall further behind. */
+  private assign(viewer: Viewer): void {
+    const key = keyOf(viewer);
+    const [shared] = this.drainedMatches(key);
     shared?.add(viewer);
     const rendering = shared ?? new Rendering(this.runtime, viewer);
     this.renderings.add(rendering);
-    this.seats.set(viewer, { rendering, look });
-    this.standing.delete(viewer);
+    this.members.set(viewer, { rendering, key });
+    this.unassigned.delete(viewer);
   }
 
-  private unseat(viewer: Viewer): void {
+  private unassign(viewer: Viewer): void {
     const rendering = this.renderingOf(viewer);
     if (!rendering) return;
-    this.seats.delete(viewer);
+    this.members.delete(viewer);
     rendering.remove(viewer);
     if (rendering.viewers.length === 0) this.renderings.delete(rendering);
   }
 
-  private lookOfRendering({ viewers }: Rendering): Look {
-    return this.seats.get(viewers[0]!)?.look;
+  private keyOfRendering({ viewers }: Rendering): FrameKey {
+    return this.members.get(viewers[0]!)?.key;
   }
 
-  private drainedTwins(look: Look): Rendering[] {
-    return [...this.renderings].filter((each) => isAlike(look, this.lookOfRendering(each)) && each.isDrained);
+  private drainedMatches(key: FrameKey): Rendering[] {
+    return [...this.renderings].filter((each) => isAlike(key, this.keyOfRendering(each)) && each.isDrained);
   }
 }

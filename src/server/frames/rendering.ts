@@ -46,11 +46,11 @@ export class Rendering {
   private need: "nothing" | "paced" | "now" = "now";
   private frame: Uint8Array = new Uint8Array();
   /** Those who have yet to be sent `frame`. */
-  private readonly owed: Viewer[] = [];
-  /** Goes ahead of the next frame. */
-  private farewell = "";
+  private readonly undelivered: Viewer[] = [];
+  /** Sequences that undo the last frames' cursor colour and pictures. They go ahead of the next frame. */
+  private teardown = "";
   /** A pane other than the focused one has printed since the last frame that had everything. */
-  private hasOtherNews = false;
+  private hasOtherOutput = false;
   /** The time and the size of that frame. */
   private drawnAt = 0;
   private drawnBytes = 0;
@@ -68,7 +68,7 @@ export class Rendering {
   }
 
   get isDelivering(): boolean {
-    return this.owed.length > 0;
+    return this.undelivered.length > 0;
   }
 
   /** Every viewer has taken all that it was sent. */
@@ -81,12 +81,12 @@ export class Rendering {
     this.restart();
   }
 
-  /** Leaves the viewer's terminal with nothing that a later rendering would not know of. */
+  /** Also removes the pictures and the cursor colour from the viewer's terminal. */
   remove(viewer: Viewer): void {
-    if (this.owed.includes(viewer)) this.send(this.owed.splice(this.owed.indexOf(viewer), 1)[0]!);
+    if (this.undelivered.includes(viewer)) this.send(this.undelivered.splice(this.undelivered.indexOf(viewer), 1)[0]!);
     this.viewers.splice(this.viewers.indexOf(viewer), 1);
     this.restart();
-    if (this.farewell !== "") viewer.output.write(Buffer.from(this.farewell));
+    if (this.teardown !== "") viewer.output.write(Buffer.from(this.teardown));
   }
 
   /** A renderer knows what its terminal shows, so it goes along when that terminal changes session. */
@@ -108,7 +108,7 @@ export class Rendering {
     if (!this.visible.has(content)) return;
     if (content.isAnnotated || this.marked.has(content)) this.scene = undefined;
     if (content === this.focused) this.hasAnswer = true;
-    else this.hasOtherNews = true;
+    else this.hasOtherOutput = true;
     this.request(urgent);
   }
 
@@ -134,26 +134,26 @@ export class Rendering {
 
   /** Makes the next frame, which `deliver` then sends. An echo goes alone, ahead of what other panes have printed. */
   draw(now: number, isEcho: boolean = false): void {
-    const { renderer, farewell } = this;
-    const alone = isEcho && this.hasOtherNews && this.scene ? this.focused : undefined;
+    const { renderer, teardown } = this;
+    const alone = isEcho && this.hasOtherOutput && this.scene ? this.focused : undefined;
     if (!alone) this.isContinuous = this.need === "paced" && !hasPaused(this.printedAt, now);
     this.need = alone ? "paced" : "nothing";
     const frame = renderer.draw(this.scene ?? this.rebuildScene(), alone);
     if (!alone) {
-      this.hasOtherNews = false;
+      this.hasOtherOutput = false;
       this.drawnAt = now;
       this.drawnBytes = frame.length;
     }
-    this.frame = farewell === "" ? frame : Buffer.concat([Buffer.from(farewell), frame]);
-    this.farewell = "";
-    this.owed.push(...this.viewers);
+    this.frame = teardown === "" ? frame : Buffer.concat([Buffer.from(teardown), frame]);
+    this.teardown = "";
+    this.undelivered.push(...this.viewers);
     // Each frame does only a little of the work on a picture, so the next follows at once.
     if (renderer.isBehind) this.need = "now";
   }
 
   /** Sends the frame to one viewer. */
   deliver(): void {
-    this.send(this.owed.pop()!);
+    this.send(this.undelivered.pop()!);
   }
 
   private send({ output }: Viewer): void {
@@ -163,7 +163,7 @@ export class Rendering {
 
   /** The next frame takes back the cursor's colour and the pictures, and is whole, so any terminal can start there. */
   private restart(): void {
-    this.farewell += this.renderer.farewell();
+    this.teardown += this.renderer.farewell();
     this.restartedAt = performance.now();
     this.repaint();
   }

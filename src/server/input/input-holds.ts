@@ -31,7 +31,7 @@ export class InputHolds {
     };
     const limit = this.loop.timer(release);
     limit.setIn(limitMs);
-    // What follows on from the action comes first, and may hold the input again.
+    // Released by a timer, so that the action's own continuations run first. They may hold the input again.
     const releaseSoon = (): void => limit.setIn(0);
     action.then(releaseSoon, releaseSoon);
   }

@@ -51,7 +51,7 @@ export interface KeyboardServices extends PasteServices {
 /** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
 export class Keyboard {
   private pasting: Paste | undefined;
-  private known: Route | undefined;
+  private cachedRoute: Route | undefined;
   /** The key that entered tmux mode was pressed in locked mode. */
   private wasLocked = false;
   /** The last key went to a pane as a bare ESC. */
@@ -178,17 +178,17 @@ export class Keyboard {
     if (isStroke) loop.echoPriority.begin(performance.now());
   }
 
-  /** Finding the focus takes longer than all the rest of a key's way, so it is done once for each change. */
+  /** Cached until the session changes, since finding the focus costs more than the rest of a key's handling. */
   private route(): Route {
     const { session } = this.runtime;
     reconcile(session);
     const { revision } = session;
-    if (this.known?.revision === revision) return this.known;
+    if (this.cachedRoute?.revision === revision) return this.cachedRoute;
     const guest = descendedInto(session, this.client);
     const isAsked = askedAbout(session, this.client) !== undefined;
     const recipients = guest ? [guest] : isAsked ? [] : this.findRecipients();
-    this.known = { revision, recipients, guest, isAsked };
-    return this.known;
+    this.cachedRoute = { revision, recipients, guest, isAsked };
+    return this.cachedRoute;
   }
 
   private findRecipients(): Pane[] {

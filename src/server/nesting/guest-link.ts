@@ -17,8 +17,8 @@ export interface GuestServices {
 }
 
 /**
- * The host's side: a pane in which a session has announced itself. Any output can claim that, so the claim gets one
- * reply, and counts for nothing until the ping in that reply is answered.
+ * The outer session's side: a pane in which a session has announced itself. Any output can claim that, so the claim
+ * gets one reply, and counts for nothing until the ping in that reply is answered.
  */
 export class GuestLink {
   private readonly session: Session;
@@ -44,13 +44,13 @@ export class GuestLink {
     return pane.id in session.panes && session.processes.jobExists(pane.guest.job);
   }
 
-  /** Sessions draw on the alternate screen, so one that is killed is missed as soon as its terminal is put right. */
+  /** Sessions draw on the alternate screen, so leaving that screen shows at once that a guest has gone. */
   get isOnScreen(): boolean {
     return this.session.paneRuntime.screenOf(this.pane)?.terminal.alternateScreen === true;
   }
 
   /** Replies to an announcement, no sooner than `due`. Announcing again buys no more time. */
-  welcome(due: number): void {
+  acknowledge(due: number): void {
     if (!this.owesWelcome) this.pinger.setAt(due);
     this.owesWelcome = true;
     if (!this.timeout.isSet) this.timeout.setIn(GIVE_UP_MS);
@@ -88,7 +88,7 @@ export class GuestLink {
     guest.enteredGoing = undefined;
     this.wasZoomed = isZoomed(this.session, this.pane);
     if (!guest.answering || this.owesWelcome) return;
-    const { ancestry, descendKeys } = this.surroundings();
+    const { ancestry, descendKeys } = this.describeOuter();
     this.tell("ancestry", { type: "ancestry", ancestry });
     this.tell("keys", { type: "shortcuts", ascendKeys: [], descendKeys });
     this.tell("zoom", { type: "zoomed", on: this.wasZoomed });
@@ -116,7 +116,7 @@ export class GuestLink {
     return this.session.clients.filter((client) => descendedInto(this.session, client) === this.pane);
   }
 
-  private surroundings(): { ancestry: string[]; descendKeys: string[] } {
+  private describeOuter(): { ancestry: string[]; descendKeys: string[] } {
     const client = leadingClient(this.session);
     const isIgnored = client.config.options.nested_session_handling === "never";
     return {
@@ -129,7 +129,7 @@ export class GuestLink {
     if (this.owesWelcome) {
       this.owesWelcome = false;
       this.told.clear();
-      this.send({ type: "welcome", ...this.surroundings() });
+      this.send({ type: "welcome", ...this.describeOuter() });
       markChanged(this.runtime.session);
     }
     this.awaitsPong = true;

@@ -12,38 +12,38 @@ import { OuterLink } from "./outer-link.ts";
 
 const MAX_MESSAGES_A_TURN = 32;
 /** However many announcements a pane prints, it gets no more replies than this allows. */
-const LEAST_MS_BETWEEN_WELCOMES = 250;
+const MIN_REPLY_INTERVAL_MS = 250;
 
 export interface NestingServices extends GuestServices, OuterServices {}
 
 /** The sessions that run in this one's panes, and those in whose panes its clients run. */
 export class Nesting {
-  private readonly hosts = new Map<Client, OuterLink>();
+  private readonly outerLinks = new Map<Client, OuterLink>();
   private readonly guests = new Map<Pane, GuestLink>();
   /** Messages wait for the end of the turn, because one may resize the screen whose output is being parsed. */
   private readonly inbox = new Map<Pane, { payload: string; job: number }[]>();
-  private readonly welcomeDue = new WeakMap<Pane, number>();
+  private readonly replyDue = new WeakMap<Pane, number>();
   private knownRevision: number | undefined;
 
   constructor(private readonly runtime: NestingServices) {}
 
   attached(attachment: AttachedClient): void {
-    if (!attachment.client.watching) this.hosts.set(attachment.client, new OuterLink(this.runtime, attachment));
+    if (!attachment.client.watching) this.outerLinks.set(attachment.client, new OuterLink(this.runtime, attachment));
   }
 
   leaving({ client }: AttachedClient): void {
-    this.hosts.get(client)?.close();
-    this.hosts.delete(client);
+    this.outerLinks.get(client)?.close();
+    this.outerLinks.delete(client);
     for (const { pane } of this.guests.values()) delete pane.guest.choices[client.id];
   }
 
   outerSaid({ client }: AttachedClient, payload: string): void {
     const message = decodeNesting(payload);
-    if (message) this.hosts.get(client)?.heard(message);
+    if (message) this.outerLinks.get(client)?.heard(message);
   }
 
   tellOuter(client: Client, message: NestingMessage): void {
-    if (client.outerSession) this.hosts.get(client)?.send(message);
+    if (client.outerSession) this.outerLinks.get(client)?.send(message);
   }
 
   guestSaid(pane: Pane, payload: string, job: number): void {
@@ -59,13 +59,13 @@ export class Nesting {
     if (guests.size > 0) this.checkGuests();
     if (this.knownRevision === runtime.session.revision) return;
     if (guests.size > 0) this.answerForClients();
-    for (const link of [...guests.values(), ...this.hosts.values()]) link.sessionChanged();
+    for (const link of [...guests.values(), ...this.outerLinks.values()]) link.sessionChanged();
     this.knownRevision = runtime.session.revision;
   }
 
-  /** The guests of the server before this one keep their keys, if they go on answering. */
+  /** After a crash or an upgrade, the guests in the checkpoint are greeted again, and keep the keys if they answer. */
   private inheritGuests(): void {
-    for (const pane of Object.values(this.runtime.session.panes)) if (pane.guest) this.welcome(pane, pane.guest);
+    for (const pane of Object.values(this.runtime.session.panes)) if (pane.guest) this.acknowledge(pane, pane.guest);
   }
 
   private checkGuests(): void {
@@ -94,17 +94,17 @@ export class Nesting {
     const process = session.processes.inspect(pane);
     if (process?.job !== job || isAtPrompt(session, process)) return;
     if (pane.guest?.job !== job || pane.guest.name !== name) this.forget(pane);
-    this.welcome(pane, pane.guest ?? { name, job, answering: false, ascendKeys: [], choices: {} });
+    this.acknowledge(pane, pane.guest ?? { name, job, answering: false, ascendKeys: [], choices: {} });
   }
 
-  private welcome(pane: Pane, guest: Guest): void {
+  private acknowledge(pane: Pane, guest: Guest): void {
     const now = performance.now();
-    const last = this.welcomeDue.get(pane) ?? Number.NEGATIVE_INFINITY;
-    const due = last > now ? last : Math.max(now, last + LEAST_MS_BETWEEN_WELCOMES);
-    this.welcomeDue.set(pane, due);
+    const last = this.replyDue.get(pane) ?? Number.NEGATIVE_INFINITY;
+    const due = last > now ? last : Math.max(now, last + MIN_REPLY_INTERVAL_MS);
+    this.replyDue.set(pane, due);
     this.guests
       .getOrInsertComputed(pane, () => new GuestLink(this.runtime, Object.assign(pane, { guest })))
-      .welcome(due);
+      .acknowledge(due);
   }
 
   private forget(pane: Pane): void {
@@ -113,7 +113,7 @@ export class Nesting {
     pane.guest = undefined;
   }
 
-  /** The config's answer is given when a client first comes to a guest, so none takes the focus from elsewhere. */
+  /** Applies `nested_session_handling` only once a client focuses the guest, so that no guest steals the focus. */
   private answerForClients(): void {
     const { session } = this.runtime;
     for (const client of session.clients) {

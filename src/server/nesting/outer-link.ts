@@ -9,7 +9,7 @@ import { keysTo } from "./key-path.ts";
 
 const SILENCE_MS = PING_EVERY_MS + 1000;
 const MAX_UNANSWERED_ANNOUNCEMENTS = 3;
-/** These show the text of a DCS that they do not know, or hand it on to be shown. */
+/** These terminals show the text of a DCS that they do not know, or hand it on to be shown. */
 const PRINTS_UNKNOWN_STRINGS = /^(?:linux|screen|dumb|vt\d|Apple_Terminal)/;
 /** The alternate screen, no autowrap, bracketed paste and focus events, by sequences that can be sent twice. */
 const REASSERT_MODES = "\x1b[?47h\x1b[?7l\x1b[?2004h\x1b[?1004h";
@@ -21,7 +21,7 @@ export interface OuterServices {
 
 /** The guest's side: one client's terminal, which may be a pane of another session. */
 export class OuterLink {
-  /** Runs only once a host has spoken. */
+  /** Runs only once an outer session has answered. */
   private readonly silence: Timer;
   private unanswered = 0;
   private toldKeys: string | undefined;
@@ -30,8 +30,8 @@ export class OuterLink {
     private readonly runtime: OuterServices,
     private readonly attachment: AttachedClient,
   ) {
-    this.silence = runtime.loop.timer(() => this.missHost());
-    // No variable crosses ssh to say that there is a host, so every other terminal is asked.
+    this.silence = runtime.loop.timer(() => this.outerWentSilent());
+    // No variable crosses ssh to say that there is an outer session, so every other terminal is asked.
     const { ZELLIJ, TERM = "", TERM_PROGRAM = "" } = attachment.env;
     if (ZELLIJ !== undefined || ![TERM, TERM_PROGRAM].some((name) => PRINTS_UNKNOWN_STRINGS.test(name)))
       this.announce();
@@ -78,8 +78,8 @@ export class OuterLink {
     this.send({ type: "announce", name: this.runtime.session.name });
   }
 
-  /** The host may have given up on a slow link, or have crashed and gone back to a screen from before this client. */
-  private missHost(): void {
+  /** The outer session may have given up on a slow link, or have crashed and lost the modes that this client set. */
+  private outerWentSilent(): void {
     const { client } = this.attachment;
     if (++this.unanswered > MAX_UNANSWERED_ANNOUNCEMENTS) {
       client.outerSession = undefined;

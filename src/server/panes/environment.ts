@@ -24,7 +24,7 @@ export function linkAgent(session: Session): void {
 
 /**
  * Takes a client's values of the variables in `update_environment`, and of those that name its terminal.
- * With no agent, it leaves old shells theirs.
+ * If the client has no SSH agent, the link still points to the last one, which running shells go on using.
  */
 export function refreshEnvironment(
   session: Session,

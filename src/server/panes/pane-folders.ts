@@ -10,9 +10,9 @@ import type { Pane, Session } from "../../session/state.ts";
 
 const MAX_NESTING = 8;
 
-function isThisMachine(host: string): boolean {
+function isThisMachine(machine: string): boolean {
   const firstLabel = (name: string): string | undefined => name.toLowerCase().split(".")[0];
-  return host === "" || host === "localhost" || firstLabel(host) === firstLabel(hostname());
+  return machine === "" || machine === "localhost" || firstLabel(machine) === firstLabel(hostname());
 }
 
 export function parentOf(pid: number, ancestor: number, generations: number = MAX_NESTING): number | undefined {
@@ -46,20 +46,20 @@ function commandFolder({ pid, foregroundPid, cwd }: ProcessInfo): string | undef
 
 /** The kernel knows only real paths. The spellings here are guesses, which a launcher checks before it uses one. */
 export class PaneFolders {
-  /** By OSC 7, and the job that had the terminal then. */
+  /** Each pane's last OSC 7, and the job that had the terminal then. */
   private readonly reports = new WeakMap<Pane, { path: string; job: number }>();
   private readonly starts = new WeakMap<Pane, Partial<Spelling>>();
-  /** Of the last folder that was asked for, since that is the one that a new pane is about to start in. */
+  /** The spelling of the last folder that was asked for, which is the one that a new pane is about to start in. */
   private latest: Spelling | undefined;
   private hasLaunched = false;
 
-  reported(pane: Pane, path: string, host: string, job: number | undefined): void {
-    if (job !== undefined && isThisMachine(host)) this.reports.set(pane, { path, job });
+  reported(pane: Pane, path: string, machine: string, job: number | undefined): void {
+    if (job !== undefined && isThisMachine(machine)) this.reports.set(pane, { path, job });
   }
 
   folderOf(session: Session, pane: Pane, process: ProcessInfo | undefined): string {
     const report = this.reports.get(pane);
-    // A report counts for more than the kernel only while its sender has the terminal and is out of our sight.
+    // An OSC 7 is used only while its sender has the terminal, and no shell of ours is found at a prompt.
     const reported = report?.job === process?.job ? report?.path : undefined;
     const real = (process && (promptFolder(session, pane, process) ?? reported ?? commandFolder(process))) ?? pane.cwd;
     this.latest = { real, spelled: report?.path ?? respell(real, this.starts.get(pane)) ?? real };

@@ -22,7 +22,7 @@ export type SignalHandlers = Pick<
   "directoryChanged" | "promptMarked" | "progressed" | "notified" | "relayNotification" | "guestSaid"
 >;
 
-/** Progress that came with no job in the foreground may be the last word of one that had just ended. */
+/** Progress that came with no job in the foreground may be from a job that had just ended, so it is dropped. */
 export function dropShellProgress({ signals }: Pane): void {
   if (signals?.progress?.fromShell) delete signals.progress;
 }
@@ -33,7 +33,7 @@ export interface SignalServices {
   readonly nesting: Pick<Nesting, "guestSaid">;
 }
 
-/** Notes what a pane's programs say of themselves. `foregroundJob` is undefined for text that no program printed. */
+/** Handles programs' reports of their state. `foregroundJob` is undefined for text that no program printed. */
 export function signalHandlers(
   { session, notifications, nesting }: SignalServices,
   pane: Pane,

@@ -46,7 +46,7 @@ export interface MouseServices {
 
 /** The panes that one client's pointer moves over, and the ways to reach them. */
 export class MouseContext {
-  private known: ViewCache | undefined;
+  private cachedView: ViewCache | undefined;
 
   constructor(
     readonly runtime: MouseServices,
@@ -57,29 +57,29 @@ export class MouseContext {
     return this.client.config.options;
   }
 
-  /** Every motion of the pointer needs this, so it is worked out once for each change of the session. */
-  get sight(): ViewCache {
+  /** Cached until the session changes, since every motion of the pointer needs it. */
+  get view(): ViewCache {
     const { session } = this.runtime;
     reconcile(session);
     const { revision } = session;
     // A mobile view also moves when a pane prints.
-    if (this.known?.revision === revision && !this.client.mobile) return this.known;
+    if (this.cachedView?.revision === revision && !this.client.mobile) return this.cachedView;
     const tab = activeTab(session, this.client);
     const arrangement = arrangeFor(session, this.client);
     const focused = focusedPane(session, this.client);
-    this.known = { revision, tab, arrangement, backToFront: [...arrangement.slots.values()], focused };
-    return this.known;
+    this.cachedView = { revision, tab, arrangement, backToFront: [...arrangement.slots.values()], focused };
+    return this.cachedView;
   }
 
   slotAt(point: Point): Slot | undefined {
-    return this.sight.backToFront.findLast(
+    return this.view.backToFront.findLast(
       (slot) => (slot.shown && contains(slot.rect, point)) || isOnStackRow(slot, point),
     );
   }
 
   /** Undefined if the pane has closed or gone out of sight. */
   slotOf(pane: Pane): Slot | undefined {
-    const slot = this.sight.arrangement.slots.get(pane.id);
+    const slot = this.view.arrangement.slots.get(pane.id);
     return slot?.shown ? slot : undefined;
   }
 
@@ -98,7 +98,7 @@ export class MouseContext {
   }
 
   focus(pane: Pane): void {
-    if (pane.selectable && pane !== this.sight.focused) this.act("focus-pane-id", pane);
+    if (pane.selectable && pane !== this.view.focused) this.act("focus-pane-id", pane);
   }
 
   /** Negative is up. */

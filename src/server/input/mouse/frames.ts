@@ -10,7 +10,7 @@ import { type Gesture, isOnStackRow, isSameCell, type MouseContext } from "./con
 
 /** The sides of a pane that can be dragged from a cell of its frame: two at a corner. */
 export function sidesAt(context: MouseContext, slot: Slot, point: Point): Direction[] {
-  const { tab, arrangement } = context.sight;
+  const { tab, arrangement } = context.view;
   if (tab.fullscreen?.paneId === slot.pane.id) return [];
   const { inner, floating, pane } = slot;
   const onRow = isOnStackRow(slot, point);
@@ -39,13 +39,13 @@ export function pressFrame(context: MouseContext, slot: Slot, press: MouseEvent)
   if (floating || sides.length === 0) context.focus(pane);
   if (sides.length === 0 || !pane.selectable) return undefined;
   if (floating && !(press.modifiers & CTRL)) {
-    const pan = context.sight.arrangement.panning?.pan ?? { x: 0, y: 0 };
+    const pan = context.view.arrangement.panning?.pan ?? { x: 0, y: 0 };
     const [left, top] = [rect.x + pan.x, rect.y + pan.y];
     return drag(context, slot, press, ({ x, y }) => {
       context.act("drag-floating-pane", pane, { x: Math.max(0, left + x), y: Math.max(0, top + y) });
     });
   }
-  const outline = outlineOf(context.runtime.session, context.sight.tab, pane);
+  const outline = outlineOf(context.runtime.session, context.view.tab, pane);
   return drag(context, slot, press, ({ x, y }) => {
     for (const side of sides) {
       const to = edgeOf(outline, side) + (axisOf(side) === "columns" ? x : y);
@@ -59,7 +59,7 @@ function drag(context: MouseContext, { pane }: Slot, press: Point, follow: (offs
   let last: Point | undefined;
   return {
     handle(event: MouseEvent): void {
-      if (!context.sight.arrangement.slots.has(pane.id)) return;
+      if (!context.view.arrangement.slots.has(pane.id)) return;
       if (!isSameCell(event, last ?? press)) {
         last = event;
         follow({ x: event.x - press.x, y: event.y - press.y });
@@ -70,8 +70,8 @@ function drag(context: MouseContext, { pane }: Slot, press: Point, follow: (offs
   };
 }
 
-function isOnPin({ runtime, client, sight }: MouseContext, point: Point): boolean {
-  const drawn = buildScene(runtime.session, client, sight.arrangement).panes.findLast(({ rect }) =>
+function isOnPin({ runtime, client, view }: MouseContext, point: Point): boolean {
+  const drawn = buildScene(runtime.session, client, view.arrangement).panes.findLast(({ rect }) =>
     contains(rect, point),
   );
   const pin = drawn && pinRectOf(drawn);

@@ -25,7 +25,7 @@ export class Hover {
     if (this.plugin && this.plugin !== plugin) context.tellPlugin(this.plugin, "leave", { x: 0, y: 0 });
     this.plugin = plugin;
     if (content && plugin) context.tellPlugin(plugin, "hover", contentCell(content, event));
-    else if (content && content.pane === context.sight.focused) context.forward(content, event);
+    else if (content && content.pane === context.view.focused) context.forward(content, event);
 
     const framed = slot && options.advanced_mouse_actions && options.mouse_hover_effects;
     const spot =
@@ -39,16 +39,16 @@ export class Hover {
 
   /** Passing over a pane must not hide or show the floating ones. */
   private isInFocusedLayer({ floating }: Slot): boolean {
-    const { focused, arrangement } = this.context.sight;
+    const { focused, arrangement } = this.context.view;
     return floating === (focused !== undefined && arrangement.slots.get(focused.id)?.floating);
   }
 
-  /** The focused pane is where the pointer rests during work, so only its frame answers. */
+  /** The pointer usually rests on the focused pane, so there only the frame shows a hover. */
   private at(slot: Slot, point: Point): Client["hover"] {
     const { context } = this;
     const { pane } = slot;
     const onBorder = sidesAt(context, slot, point).length > 0;
-    if (!pane.selectable || (pane === context.sight.focused && !onBorder)) return undefined;
+    if (!pane.selectable || (pane === context.view.focused && !onBorder)) return undefined;
     if (!context.options.mouse_hover_tips) return { paneId: pane.id };
     return { paneId: pane.id, hint: onBorder ? this.borderHint(slot) : this.groupHint(pane) };
   }
@@ -67,7 +67,7 @@ export class Hover {
   private show(hover: Client["hover"], spot?: Point & { pane: Pane }): void {
     const { runtime, client } = this.context;
     if (!movePointer(runtime.session, client, spot, hover)) return;
-    // Nobody else sees it.
+    // Only this client sees a hover, so the session has not changed.
     markChanged(runtime.session);
   }
 }

@@ -50,7 +50,7 @@ export class Mouse {
       this.hover.clear();
       const slot = context.slotAt(event);
       if (slot && action === "wheel") this.wheel.turn(slot, event);
-      else if (slot && !this.awaitsMarks(slot, event)) this.begin(slot, event);
+      else if (slot && !this.awaitsHighlights(slot, event)) this.begin(slot, event);
     }
   }
 
@@ -61,7 +61,7 @@ export class Mouse {
   }
 
   /** A click with Alt does one thing on the name of a file and another elsewhere, so it may have to wait for the disk. */
-  private awaitsMarks(slot: Slot, event: MouseEvent): boolean {
+  private awaitsHighlights(slot: Slot, event: MouseEvent): boolean {
     const { context } = this;
     const { runtime, client } = context;
     if (!(event.modifiers & ALT) || event.button !== "left" || !isOnContent(slot, event)) return false;
@@ -112,13 +112,13 @@ export class Mouse {
     const { context } = this;
     const { pane } = slot;
     const left = event.button === "left";
-    if (event.modifiers & ALT && left && this.clickMark(slot, event)) return undefined;
+    if (event.modifiers & ALT && left && this.clickHighlight(slot, event)) return undefined;
     if (event.modifiers & ALT && context.options.advanced_mouse_actions && (left || event.button === "right")) {
       return pressToGroup(context, slot, event);
     }
     if (!isOnContent(slot, event)) return left ? pressFrame(context, slot, event) : undefined;
 
-    const { focused } = context.sight;
+    const { focused } = context.view;
     if (left) for (const each of [pane, focused]) this.deselect(each);
     if (pane.selectable && pane !== focused) {
       context.focus(pane);
@@ -142,17 +142,17 @@ export class Mouse {
     return isPlugin(slot.pane) ? pressPlugin(context, slot, event) : undefined;
   }
 
-  /** Returns whether a plugin has marked the text there. */
-  private clickMark(slot: Slot, event: MouseEvent): boolean {
+  /** Returns whether a plugin has highlighted the text there. */
+  private clickHighlight(slot: Slot, event: MouseEvent): boolean {
     const { runtime, client } = this.context;
-    const mark = isOnContent(slot, event)
+    const highlight = isOnContent(slot, event)
       ? markAt(runtime.session, client, slot.pane, contentCell(slot, event))
       : undefined;
     attempt(
-      () => mark?.click(),
+      () => highlight?.click(),
       (error) => runtime.tell(client, error),
     );
-    return mark !== undefined;
+    return highlight !== undefined;
   }
 
   private deselect(pane: Pane | undefined): void {

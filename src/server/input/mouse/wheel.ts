@@ -58,7 +58,7 @@ export class Wheel {
     const { context } = this;
     const terminal = context.screenOf(slot.pane)?.terminal;
     if (!terminal) return;
-    // The part of the screen that a phone leaves out lies between its view and the history.
+    // A phone pans over the rows that it cannot show before it scrolls into the history.
     const isAtEnd = context.screenOf(slot.pane)?.scrolledTo === undefined;
     if (isAtEnd && seesOnePane(context.client) && this.pan(0, up ? -WHEEL_ROWS : WHEEL_ROWS)) return;
     if (!terminal.alternateScreen) {
