@@ -5,10 +5,10 @@ import type { Permission } from "../api/permissions.ts";
 import type { Seat } from "../host/seat.ts";
 import { grantsFile, readGranted, writeGranted } from "./grants.ts";
 
-/** Every running instance's, since one answer serves a plugin in all its tabs and for all clients. */
-const everyConsent = new Set<Consent>();
-/** How to put a pane out of sight again that was brought up only to ask. */
-const summoned = new WeakMap<Pane, typeof hidePane>();
+/** Those of a session's running instances, since one answer serves a plugin in all its tabs and for all clients. */
+const sessionConsents = (): Set<Consent> => new Set();
+/** For a pane that was shown only to ask, how to put it out of sight again. */
+const shownToAsk = (): WeakMap<Pane, typeof hidePane> => new WeakMap();
 
 /** What one instance of an outside plugin may do, and the question that it is asking the user. */
 export class Consent {
@@ -16,6 +16,8 @@ export class Consent {
   hasEverAsked = false;
   private granted: readonly Permission[] = [];
   private answers = 0;
+  private readonly all: Set<Consent>;
+  private readonly shownToAsk: WeakMap<Pane, typeof hidePane>;
 
   constructor(
     private readonly seat: Seat,
@@ -23,12 +25,14 @@ export class Consent {
     /** With the answer to this instance's own question, if that is what changed. */
     private readonly changed: (isGranted: boolean | undefined) => void,
   ) {
-    everyConsent.add(this);
+    this.all = seat.sessionLocals.get(sessionConsents);
+    this.shownToAsk = seat.sessionLocals.get(shownToAsk);
+    this.all.add(this);
   }
 
   /** The question has taken the focus from whatever the user was doing. */
   get hasInterrupted(): boolean {
-    return summoned.has(this.seat.pane);
+    return this.shownToAsk.has(this.seat.pane);
   }
 
   holds(permission: Permission): boolean {
@@ -37,7 +41,7 @@ export class Consent {
 
   request(permissions: readonly Permission[]): void {
     // Asking would bring back the pane of a plugin that has been closed.
-    if (!everyConsent.has(this)) return;
+    if (!this.all.has(this)) return;
     this.hasEverAsked = true;
     const wanted = [...new Set([...(this.asked ?? []), ...permissions])];
     if (this.covers(wanted)) {
@@ -47,12 +51,12 @@ export class Consent {
     this.asked = wanted;
     // They may have been given in another session since the plugin started.
     void this.readStored().then(
-      () => everyConsent.has(this) && this.asked && this.covers(this.asked) && this.conclude(true),
+      () => this.all.has(this) && this.asked && this.covers(this.asked) && this.conclude(true),
     );
     this.changed(undefined);
     const { pane, client, services } = this.seat;
     if (!pane.hidden && !isInBackground(pane)) return;
-    summoned.set(pane, isInBackground(pane) ? returnToBackground : hidePane);
+    this.shownToAsk.set(pane, isInBackground(pane) ? returnToBackground : hidePane);
     showPane(services.session, client, pane, { floating: true, focus: true });
     markChanged(services.session);
   }
@@ -69,7 +73,7 @@ export class Consent {
     const granted = isYes ? asked : [];
     const { services, client } = this.seat;
     services.files.run(grantsFile(), writeGranted, this.key, granted).catch((error) => services.tell(client, error));
-    for (const other of everyConsent) {
+    for (const other of this.all) {
       if (other.key !== this.key) continue;
       other.granted = granted;
       other.answers++;
@@ -79,7 +83,7 @@ export class Consent {
   }
 
   close(): void {
-    everyConsent.delete(this);
+    this.all.delete(this);
   }
 
   private covers(permissions: readonly Permission[]): boolean {
@@ -89,7 +93,7 @@ export class Consent {
   /** An answer that is given during the reading stands. */
   async readStored(): Promise<void> {
     const { answers } = this;
-    const sibling = everyConsent.values().find((other) => other !== this && other.key === this.key);
+    const sibling = this.all.values().find((other) => other !== this && other.key === this.key);
     try {
       const stored = await this.seat.services.files.run(grantsFile(), readGranted, this.key);
       if (answers === this.answers) this.granted = stored;
@@ -101,11 +105,11 @@ export class Consent {
 
   private conclude(isGranted: boolean): void {
     const { pane, services } = this.seat;
-    const dismiss = this.asked && summoned.get(pane);
+    const dismiss = this.asked && this.shownToAsk.get(pane);
     this.asked = undefined;
     this.changed(isGranted);
     if (!dismiss) return;
-    summoned.delete(pane);
+    this.shownToAsk.delete(pane);
     dismiss(services.session, pane);
     markChanged(services.session);
   }

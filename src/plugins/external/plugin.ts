@@ -200,7 +200,7 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
 
   /** A question needs the focus to be answered. What has the look of a bar is one until it says otherwise. */
   private updateSelectable(size?: Size): void {
-    const isBar = looksLikeBar(this.seat.pane, size);
+    const isBar = looksLikeBar(this.seat, size);
     this.seat.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
   }
 
@@ -215,6 +215,7 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
       this.seat.redraw();
     });
     await this.consent.readStored();
+    if (this.seat.signal.aborted) return;
     // A script that does not start has not said what it imports, so any change beside it is worth another try.
     let sources: readonly string[] = [dirname(source.file)];
     try {

@@ -6,6 +6,7 @@ import type { Context } from "../host/context.ts";
 import type { Seat } from "../host/seat.ts";
 import type { Entry, Sandbox, SandboxHandlers } from "../sandbox/contract.ts";
 import type { Pieces } from "../sandbox/pieces.ts";
+import { createPools } from "../sandbox/pool.ts";
 import { startSandbox } from "../sandbox/start.ts";
 import type { Dialect } from "./dialect.ts";
 import { sandboxEnvironment } from "./environment.ts";
@@ -73,10 +74,12 @@ export class Runner {
     };
     const order = { location: file, kind, file, cacheFolder: `${pluginCache()}/compiled`, isFresh: seat.isFresh };
     await context.folders.makeMounts();
+    if (this.isClosing) return [];
     const starting = startSandbox(
       { ...order, mounts: context.folders.mounts, env: this.environment() },
       handlers,
       seat.services.loop,
+      context.perSession(createPools),
     );
     const [sandbox, speak] = await Promise.all([
       starting,

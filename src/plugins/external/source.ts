@@ -5,7 +5,9 @@ import { locatePlugin } from "../../config/data-folder.ts";
 import { readPluginUrl } from "../../config/kdl/plugins.ts";
 import { stampOf } from "../../os/files/files.ts";
 import { replacePrivateFile } from "../../os/files/replace-file.ts";
+import { withVariables } from "../../os/process/variables.ts";
 import { cacheHome } from "../../storage/paths.ts";
+import { proxyFor } from "../host/proxy.ts";
 import type { Seat } from "../host/seat.ts";
 import type { GuestCall } from "../sandbox/contract.ts";
 
@@ -19,8 +21,15 @@ export interface Source extends Pick<GuestCall, "kind" | "file"> {
   key: string;
 }
 
-/** Instances that start together share one download. */
-const downloads = new Map<string, Promise<void>>();
+interface Download {
+  done: Promise<void>;
+  request: AbortController;
+  /** The instances that wait for it. It is given up when they have all ended. */
+  waiting: number;
+}
+
+/** By URL. A session's instances that start together share one download. */
+const sessionDownloads = (): Map<string, Download> => new Map();
 
 export function pluginCache(): string {
   return `${cacheHome()}/girih/plugins`;
@@ -42,7 +51,7 @@ export async function findSource(seat: Seat): Promise<Source> {
   const { url, pane } = seat;
   const { files, session } = seat.services;
   if (url.startsWith("file:")) {
-    const place = readPluginUrl(url, pane.cwd).slice("file:".length);
+    const place = withVariables(session.defaults.variables, () => readPluginUrl(url, pane.cwd)).slice("file:".length);
     const file = await files.run(place, findPluginFile, url, pane.cwd, session.cwd, session.startFlags?.dataFolder);
     return { kind: SCRIPT_ENDING.test(file) ? "script" : "wasm", file, key: file };
   }
@@ -50,22 +59,38 @@ export async function findSource(seat: Seat): Promise<Source> {
   const kind = ending ? "script" : "wasm";
   const folder = new Bun.CryptoHasher("sha256").update(url).digest("hex").slice(0, 32);
   const file = `${pluginCache()}/downloads/${folder}/plugin${ending ?? ".wasm"}`;
-  if (seat.isFresh || downloads.has(url) || !(await files.run(file, stampOf, file))) {
-    await downloads.getOrInsertComputed(url, () =>
-      download(seat, kind)
-        .then((bytes) => files.run(file, replacePrivateFile, file, bytes))
-        .finally(() => downloads.delete(url)),
-    );
-  }
+  const isUnderWay = seat.sessionLocals.get(sessionDownloads).has(url);
+  if (seat.isFresh || isUnderWay || !(await files.run(file, stampOf, file))) await joinDownload(seat, kind, file);
   return { kind, file, key: url };
 }
 
-async function download({ url, services }: Seat, kind: Source["kind"]): Promise<Uint8Array> {
-  const request = new AbortController();
+function joinDownload(seat: Seat, kind: Source["kind"], file: string): Promise<void> {
+  const { url, signal, services } = seat;
+  if (signal.aborted) return Promise.resolve();
+  const downloads = seat.sessionLocals.get(sessionDownloads);
+  const forget = (): unknown => downloads.get(url) === shared && downloads.delete(url);
+  const shared: Download = downloads.getOrInsertComputed(url, () => {
+    const request = new AbortController();
+    const saved = download(seat, kind, request).then((bytes) =>
+      services.files.run(file, replacePrivateFile, file, bytes),
+    );
+    return { done: saved.finally(forget), request, waiting: 0 };
+  });
+  shared.waiting++;
+  signal.addEventListener("abort", () => {
+    if (--shared.waiting > 0) return;
+    forget();
+    shared.request.abort();
+  });
+  return shared.done;
+}
+
+async function download({ url, services }: Seat, kind: Source["kind"], request: AbortController): Promise<Uint8Array> {
   const overdue = services.loop.timer(() => request.abort(new Error(`it took more than ${DOWNLOAD_SECONDS} s`)));
   overdue.setIn(DOWNLOAD_SECONDS * 1000);
   try {
-    const response = await fetch(url, { signal: request.signal });
+    const proxy = proxyFor(new URL(url), services.session.defaults.variables);
+    const response = await fetch(url, { signal: request.signal, proxy });
     if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
     if (url.startsWith("https:") && response.url.startsWith("http:")) throw new Error("it redirects to plain HTTP");
     const chunks: Uint8Array[] = [];

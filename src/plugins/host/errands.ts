@@ -2,6 +2,7 @@ import { invalid, messageOf } from "../../base/errors.ts";
 import { launchPiped, type PipedProgram } from "../../os/process/piped-launch.ts";
 import type { PluginContext } from "../api/define.ts";
 import { join, type Pieces } from "../sandbox/pieces.ts";
+import { proxyFor } from "./proxy.ts";
 
 // Programs and web requests that run for a plugin, beside the loop and within limits.
 
@@ -25,7 +26,7 @@ const NO_RESPONSE = 400;
 type Pairs = Readonly<Record<string, string>>;
 type Errand = { signal: AbortSignal; gather(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> };
 
-const loads = new WeakMap<AbortSignal, { errands: number; bytes: number }>();
+const createLoad = (): { errands: number; bytes: number } => ({ errands: 0, bytes: 0 });
 
 function mebibytes(bytes: number): string {
   return `${bytes / 1024 / 1024} MiB`;
@@ -57,7 +58,7 @@ async function withinLimits<Result>(
   work: (errand: Errand, finish: () => void) => Promise<Result>,
 ): Promise<Result> {
   plugin.signal.throwIfAborted();
-  const load = loads.getOrInsert(plugin.signal, { errands: 0, bytes: 0 });
+  const load = plugin.perInstance(createLoad);
   if (load.errands >= MAX_ERRANDS) throw invalid(`A plugin runs at most ${MAX_ERRANDS} programs and requests at once.`);
   const [stopping, reading] = [new AbortController(), new AbortController()];
   const stop = (reason: string): void => {
@@ -152,7 +153,8 @@ export function fetchForPlugin(plugin: PluginContext, { url, method, headers, bo
     if (address?.protocol !== "http:" && address?.protocol !== "https:")
       throw invalid(`${JSON.stringify(url)} is not an http or https address.`);
     const sent = body?.length ? new Uint8Array(body) : undefined;
-    const response = await fetch(address, { method, headers, body: sent, signal });
+    const proxy = proxyFor(address, plugin.session.defaults.variables);
+    const response = await fetch(address, { method, headers, body: sent, signal, proxy });
     const received = await gather(response.body);
     signal.throwIfAborted();
     return { status: response.status, headers: Object.fromEntries(response.headers), body: received };

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { zellijFolders } from "../../config/zellij-folders.ts";
 import { linkTarget } from "../../os/files/symlinks.ts";
+import { currentVariables } from "../../os/process/variables.ts";
 import { cacheHome, configHome, dataHome, homeFolder, runtimeFolder, stateFolder } from "../../storage/paths.ts";
 
 export const MAX_LINKS = 40;
@@ -36,7 +37,7 @@ export function hiddenPaths(
   configPaths: readonly (string | undefined)[],
   platform: NodeJS.Platform = process.platform,
 ): string[] {
-  const { ZELLIJ_CONFIG_DIR, ZELLIJ_CONFIG_FILE } = process.env;
+  const { ZELLIJ_CONFIG_DIR, ZELLIJ_CONFIG_FILE } = currentVariables();
   const zellij = zellijFolders(platform);
   const configFolders = [
     `${configHome()}/girih`,

@@ -238,8 +238,9 @@ export class Instance {
     const reason = messageOf(error);
     keeper.services.report(error);
     this.retire();
-    this.plugin = new BuiltinPlugin(this.seat(this.life.signal), (host) =>
-      keeper.builtins.unavailable(host, reason, (size) => looksLikeBar(pane, size)),
+    const seat = this.seat(this.life.signal);
+    this.plugin = new BuiltinPlugin(seat, (host) =>
+      keeper.builtins.unavailable(host, reason, (size) => looksLikeBar(seat, size)),
     );
     this.redraw();
     // Nobody would see its pane.

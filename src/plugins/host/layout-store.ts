@@ -7,6 +7,7 @@ import { builtinLayoutNames } from "../../config/layouts/builtin.ts";
 import { layoutNamesIn, loadLayout } from "../../config/layouts/load.ts";
 import { layoutPath } from "../../config/layouts/store.ts";
 import { stampOf } from "../../os/files/files.ts";
+import { currentVariables, withVariables } from "../../os/process/variables.ts";
 import { configHome } from "../../storage/paths.ts";
 import type { PluginContext } from "../api/define.ts";
 import { type LayoutInfo, type LayoutListing, type LayoutMetadata, metadataOf } from "../api/layout.ts";
@@ -17,12 +18,15 @@ const MAX_LISTED_LAYOUTS = 500;
 
 type Examined = { metadata: LayoutMetadata } | { error: string };
 
-/** A file worker's cache by path, so that a file is parsed again only when it has changed. */
+/** A file worker's cache by path, so that a file is parsed again only when it or the variables have changed. */
 const examined = new Map<string, Examined & { stamp: string }>();
 
 /** A session with no config folder has the one that girih would read if it were there. */
 export function layoutFolder({ session, client }: PluginContext): string {
-  return resolve(session.cwd, client.config.layoutFolder ?? `${configHome()}/girih/layouts`);
+  return resolve(
+    session.cwd,
+    client.config.layoutFolder ?? `${withVariables(session.defaults.variables, configHome)}/girih/layouts`,
+  );
 }
 
 /** The arguments by which an action takes a layout. */
@@ -80,11 +84,12 @@ export function examineLayouts(first: string): LayoutListing {
   const paths = new Map<string, string>();
   for (const folder of layoutFoldersFrom(first))
     for (const name of layoutNamesIn(folder)) paths.getOrInsert(name, `${folder}/${name}.kdl`);
+  const variables = Bun.hash(JSON.stringify(currentVariables()));
   const layouts: LayoutInfo[] = [];
   const broken: LayoutListing["broken"][number][] = [];
   for (const name of [...paths.keys()].sort().slice(0, MAX_LISTED_LAYOUTS)) {
     const path = paths.get(name)!;
-    const stamp = [stampOf(path), stampOf(path.replace(/kdl$/, "swap.kdl"))].join();
+    const stamp = [stampOf(path), stampOf(path.replace(/kdl$/, "swap.kdl")), variables].join();
     const last = examined.get(path);
     const found = last?.stamp === stamp ? last : { ...examine(path, fileStats(path)), stamp };
     examined.set(path, found);

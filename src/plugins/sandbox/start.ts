@@ -7,12 +7,8 @@ import type { GuestFacts } from "./guest.ts";
 import { MAX_WAITING_WORKER_BYTES, MAX_WAITING_WORKER_MESSAGES } from "./limits.ts";
 import type { Changes } from "./messages.ts";
 import { join, type Pieces } from "./pieces.ts";
-import { Pool } from "./pool.ts";
+import type { Pools } from "./pool.ts";
 import { Seat } from "./thread.ts";
-
-const pluginThreads = new Pool(4);
-/** Workers exist to do slow things, so they are kept away from the instances that draw. */
-const workerThreads = new Pool(1);
 
 interface PluginWorker {
   seat: Seat;
@@ -31,8 +27,9 @@ class ThreadedSandbox implements Sandbox {
     private order: GuestCall,
     private readonly handlers: SandboxHandlers,
     private readonly loop: Loop,
+    private readonly pools: Pools,
   ) {
-    this.seat = new Seat(pluginThreads.threadFor(order.location, loop), order.location, {
+    this.seat = new Seat(pools.plugins.threadFor(order.location, loop), order.location, {
       command: (message) => handlers.command(message, "plugin"),
       log: (text) => handlers.log(text),
       ended: (error, isTold) => this.ended(error, isTold),
@@ -104,7 +101,7 @@ class ThreadedSandbox implements Sandbox {
 
   private startWorker(name: string): PluginWorker {
     const { order, handlers } = this;
-    const seat = new Seat(workerThreads.threadFor(order.location, this.loop), order.location, {
+    const seat = new Seat(this.pools.workers.threadFor(order.location, this.loop), order.location, {
       command: (message) => handlers.command(message, "worker"),
       log: (text) => handlers.log(text),
       ended: (error) => this.seat.end(failed(`In its worker ${JSON.stringify(name)}: ${error.message}`)),
@@ -126,6 +123,6 @@ class ThreadedSandbox implements Sandbox {
 /** A worker's failure ends its plugin, which is how it is heard of. */
 function alreadyReported(): void {}
 
-export function startSandbox(order: GuestCall, handlers: SandboxHandlers, loop: Loop): Promise<Sandbox> {
-  return new ThreadedSandbox(order, handlers, loop).start();
+export function startSandbox(order: GuestCall, handlers: SandboxHandlers, loop: Loop, pools: Pools): Promise<Sandbox> {
+  return new ThreadedSandbox(order, handlers, loop, pools).start();
 }

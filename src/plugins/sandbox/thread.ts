@@ -4,7 +4,6 @@ import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { MAX_REPLY_BYTES, MEBIBYTE } from "./limits.ts";
 import { Mailbox } from "./mailbox.ts";
 import type { Changes, FromThread, Results, Setup, Task, ToThread } from "./messages.ts";
-import { createSharedWords } from "./shared-words.ts";
 
 const WATCH_MS = 5000;
 /** Rounds are counted, not seconds, so that a server that was suspended blames nobody. */
@@ -15,9 +14,6 @@ const ENTRY = Bun.isStandaloneExecutable
   ? "./plugins/sandbox/thread-main.ts"
   : new URL("thread-main.ts", import.meta.url).href;
 
-const shared = createSharedWords();
-let lastId = 0;
-
 export interface SeatHandlers {
   command(message: Uint8Array): Eventual<Uint8Array | undefined>;
   log(text: string): void;
@@ -27,7 +23,7 @@ export interface SeatHandlers {
 
 /** The server's end of one instance. */
 export class Seat {
-  readonly id = ++lastId;
+  readonly id: number;
   readonly stopped = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   private task: PromiseWithResolvers<Results[keyof Results]> | undefined;
   /** The command whose reply the thread is waiting for. */
@@ -40,6 +36,7 @@ export class Seat {
     readonly location: string,
     private readonly handlers: SeatHandlers,
   ) {
+    this.id = ++thread.lastId;
     thread.seats.set(this.id, this);
   }
 
@@ -113,6 +110,7 @@ export class Seat {
 export class Thread {
   readonly seats = new Map<number, Seat>();
   readonly mailbox = new Mailbox();
+  lastId = 0;
   private readonly worker = new Worker(ENTRY, { smol: true, env: {} });
   private readonly watchdog: Timer;
   private lastPulse = 0;
@@ -120,6 +118,7 @@ export class Thread {
 
   constructor(
     loop: Loop,
+    shared: Int32Array,
     private readonly ended: (thread: Thread) => void,
   ) {
     this.watchdog = loop.timer(() => this.watch());

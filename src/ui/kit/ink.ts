@@ -1,3 +1,4 @@
+import { graphemes } from "../../base/graphemes.ts";
 import { printable } from "../../config/printable.ts";
 import type { Theme } from "../../config/themes/theme.ts";
 import { type Color, DEFAULT_COLOR, indexedColor } from "../../vt/color.ts";
@@ -72,14 +73,6 @@ export class Ink {
   tabs(labels: readonly string[], selected: number): Line {
     return labels.flatMap((label, place) => this.painter.ribbon(label, { selected: place === selected, place }));
   }
-}
-
-let segmenter: Intl.Segmenter | undefined;
-
-/** The characters of a text as a reader counts them, each with its offset. */
-export function graphemes(text: string): Intl.SegmentData[] {
-  segmenter ??= new Intl.Segmenter("en", { granularity: "grapheme" });
-  return [...segmenter.segment(text)];
 }
 
 /** A line that is exactly `columns` wide. It ends in an ellipsis if it was cut. */

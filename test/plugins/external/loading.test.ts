@@ -24,7 +24,7 @@ test("a default session's code imports no plugin runtime, command or manager", a
   await visit(`${PROJECT_ROOT}/src/server/main.ts`);
   expect(seen).toContain(`${PROJECT_ROOT}/src/ui/bars/tab-bar.ts`);
   const runtime =
-    /plugins\/(api\/(commands|events)|external|sandbox|host\/components)\/|ui\/(managers|mobile)\/|quickjs/;
+    /plugins\/(api\/(commands|events)\/(?!view)|(external|sandbox|zellij|host\/components)\/)|ui\/managers\/|quickjs/;
   expect([...seen].filter((file) => runtime.test(file))).toEqual([]);
 });
 

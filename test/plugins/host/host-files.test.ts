@@ -33,6 +33,7 @@ async function watching(disk: Disk) {
       log: { warn: (text) => void warnings.push(text) },
       report: (error) => void warnings.push(String(error)),
     },
+    { folders: 0 },
   );
   watch.listeners.add((changes) => batches.push(changes));
   await watch.ready;

@@ -9,7 +9,8 @@ import {
   MAX_LOG_CHARACTERS,
   MAX_WAITING_WORKER_MESSAGES,
 } from "../../../src/plugins/sandbox/limits.ts";
-import { Pool } from "../../../src/plugins/sandbox/pool.ts";
+import { createPools, Pool } from "../../../src/plugins/sandbox/pool.ts";
+import { createSharedWords } from "../../../src/plugins/sandbox/shared-words.ts";
 import { startSandbox } from "../../../src/plugins/sandbox/start.ts";
 import { Seat } from "../../../src/plugins/sandbox/thread.ts";
 import { wasmPlugin } from "../../support/wasm.ts";
@@ -25,6 +26,8 @@ afterEach(() => {
   for (const cleanUp of cleanUps.splice(0).reverse()) cleanUp();
 });
 
+const pools = createPools();
+
 function orderFor(source) {
   const folder = mkdtempSync(join(tmpdir(), "girih-sandbox-"));
   cleanUps.push(() => rmSync(folder, { recursive: true }));
@@ -37,7 +40,7 @@ function orderFor(source) {
 }
 
 async function start(order, handlers = {}) {
-  const sandbox = await startSandbox(order, { command() {}, log() {}, failed() {}, ...handlers }, loop);
+  const sandbox = await startSandbox(order, { command() {}, log() {}, failed() {}, ...handlers }, loop, pools);
   cleanUps.push(() => sandbox.stop());
   return sandbox;
 }
@@ -273,7 +276,7 @@ describe("threads", () => {
   }
 
   test("each location has its own until they run out, and an unused one is given up", () => {
-    const pool = new Pool(2);
+    const pool = new Pool(2, createSharedWords());
     const [first, again, second, third, fourth] = [..."aabcd"].map((location) => seatIn(pool, location));
     expect([again, second, third, fourth].map(({ thread }) => thread === first.thread)).toEqual([
       true,
@@ -288,7 +291,7 @@ describe("threads", () => {
 
   test("one that shows no sign of life is abandoned", async () => {
     const timers = spyOn(loop, "timer");
-    const { thread, seat } = seatIn(new Pool(1), "a");
+    const { thread, seat } = seatIn(new Pool(1, createSharedWords()), "a");
     const [watch] = timers.mock.lastCall;
     // The thread knows no such instance, so it never answers.
     const reason = reasonOf(seat.run({ type: "render", size: SIZE }));

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { createSharedWords } from "../../../src/plugins/sandbox/shared-words.ts";
-import { MAX_DESCRIPTORS, MAX_FILES_IN_SERVER } from "../../../src/plugins/sandbox/wasi/descriptors.ts";
+import { MAX_DESCRIPTORS, MAX_FILES_IN_SESSION } from "../../../src/plugins/sandbox/wasi/descriptors.ts";
 import { ERRORS } from "../../../src/plugins/sandbox/wasi/file-error.ts";
 import { Wasi } from "../../../src/plugins/sandbox/wasi/wasi.ts";
 import { createMounts } from "../mounts.ts";
@@ -193,7 +193,7 @@ test("sleeping goes through the host, and exiting ends the module", () => {
 test("all modules together may have only so many files open, and one that ends makes room", () => {
   const shared = createSharedWords();
   using others = new DisposableStack();
-  for (let open = 0; open < MAX_FILES_IN_SERVER; open += 64) {
+  for (let open = 0; open < MAX_FILES_IN_SESSION; open += 64) {
     const other = others.use(guest(shared));
     for (let count = 0; count < 64; count++) other.open(DATA, "file", CREATE);
   }

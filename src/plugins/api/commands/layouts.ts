@@ -10,6 +10,7 @@ import {
   saveLayout,
 } from "../../../config/layouts/store.ts";
 import { writeLayout } from "../../../config/layouts/write.ts";
+import { withVariables } from "../../../os/process/variables.ts";
 import { bool, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
 import { layoutOf, specOf, tabSpecOf, withCommonFolder } from "../../../session/panes/to-layout.ts";
 import { inLayoutFolder, layoutArgs, layoutFolder } from "../../host/layout-store.ts";
@@ -163,5 +164,5 @@ export const ParseLayout = defineCommand({
   permission: "ReadApplicationState",
   payload: only(1, text),
   reply: { value: only(1, layoutMetadata), refusal: only(2, layoutError) },
-  run: (_, layout) => metadataOf(parseLayout(layout)),
+  run: ({ session }, layout) => metadataOf(withVariables(session.defaults.variables, () => parseLayout(layout))),
 });

@@ -12,7 +12,7 @@ import { pluginId } from "../shapes.ts";
 // What a plugin does to itself.
 
 const MAX_TIMERS = 1000;
-const timerCounts = new WeakMap<PluginContext, number>();
+const timerCount = (): { pending: number } => ({ pending: 0 });
 
 function checkEventNames(given: unknown = []): readonly (keyof typeof events)[] {
   if (!Array.isArray(given)) throw invalid("Events are given as a list of names.");
@@ -75,13 +75,13 @@ export const SetTimeout = defineCommand({
   payload: only(1, double),
   run(context, seconds) {
     if (!Number.isFinite(seconds)) throw invalid("A timeout is a number of seconds.");
-    const count = timerCounts.get(context) ?? 0;
-    if (count >= MAX_TIMERS) throw invalid(`A plugin can have ${MAX_TIMERS} timers at a time.`);
-    timerCounts.set(context, count + 1);
+    const count = context.perInstance(timerCount);
+    if (count.pending >= MAX_TIMERS) throw invalid(`A plugin can have ${MAX_TIMERS} timers at a time.`);
+    count.pending++;
     const start = performance.now();
     const cancel = context.session.scheduler.after(Math.max(1, seconds * 1000), () => {
       context.signal.removeEventListener("abort", cancel);
-      timerCounts.set(context, timerCounts.get(context)! - 1);
+      count.pending--;
       context.send(Timer, (performance.now() - start) / 1000);
     });
     context.signal.addEventListener("abort", cancel);

@@ -12,9 +12,16 @@ import { coordinates, pairs, paneId, pluginId } from "../shapes.ts";
 const OWN_URL = /^(zellij|girih):OWN_URL$/;
 
 /** The pipes that an instance has unblocked in its present call, which it cannot also block. */
-const unblockedNow = new WeakMap<PluginContext, Set<CliPipe>>();
-/** The pipes that it has ever blocked, to be let go when it ends. */
-const everBlocked = new WeakMap<PluginContext, Set<CliPipe>>();
+const unblockedNow = (): Set<CliPipe> => new Set();
+
+/** The pipes that an instance has blocked. They are unblocked when it ends. */
+function everBlocked(context: PluginContext): Set<CliPipe> {
+  const blocked = new Set<CliPipe>();
+  context.signal.addEventListener("abort", () => {
+    for (const pipe of blocked) pipe.unblock(context);
+  });
+  return blocked;
+}
 
 function locate(context: PluginContext, url: string): string {
   if (OWN_URL.test(url)) return context.url;
@@ -22,13 +29,8 @@ function locate(context: PluginContext, url: string): string {
 }
 
 function block(context: PluginContext, pipe: CliPipe): void {
-  if (unblockedNow.get(context)?.has(pipe) || context.signal.aborted) return;
-  const blocked = everBlocked.getOrInsertComputed(context, () => {
-    context.signal.addEventListener("abort", () => {
-      for (const each of everBlocked.get(context)!) each.unblock(context);
-    });
-    return new Set();
-  });
+  if (context.perInstance(unblockedNow).has(pipe) || context.signal.aborted) return;
+  const blocked = context.perInstance(everBlocked);
   for (const each of blocked) if (!findPipe(context.session, each.id)) blocked.delete(each);
   blocked.add(pipe);
   pipe.block(context);
@@ -51,7 +53,7 @@ export const UnblockCliPipeInput = defineCommand({
   run(context, pipeId) {
     const pipe = findPipe(context.session, pipeId);
     if (!pipe) return;
-    const unblocked = unblockedNow.getOrInsertComputed(context, () => new Set());
+    const unblocked = context.perInstance(unblockedNow);
     unblocked.add(pipe);
     context.afterCall(() => {
       pipe.unblock();

@@ -28,17 +28,17 @@ const tokenList: Shape<readonly TokenInfo[]> = converted(
   }),
 );
 
-const errands = new WeakMap<PluginContext, { last: Promise<void>; waiting: number }>();
-const MAX_WAITING_ERRANDS = 8;
+const createQueue = (): { last: Promise<void>; waiting: number } => ({ last: Promise.resolve(), waiting: 0 });
+const MAX_WAITING_COMMANDS = 8;
 
 /**
- * Does something to the web server and then tells the plugin its status. The plugin does not wait, so its errands are
+ * Does something to the web server and then tells the plugin its status. The plugin does not wait, so its commands are
  * run in turn: a stop must not overtake a start, nor an old status a new one.
  */
 function thenTellStatus(context: PluginContext, work?: () => Promise<unknown>): void {
-  const queue = errands.getOrInsertComputed(context, () => ({ last: Promise.resolve(), waiting: 0 }));
+  const queue = context.perInstance(createQueue);
   if (!work && queue.waiting > 0) return;
-  if (queue.waiting >= MAX_WAITING_ERRANDS) throw failed("Too many commands are waiting for the web server.");
+  if (queue.waiting >= MAX_WAITING_COMMANDS) throw failed("Too many commands are waiting for the web server.");
   queue.waiting++;
   queue.last = queue.last.then(async () => {
     try {

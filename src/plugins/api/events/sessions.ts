@@ -1,4 +1,5 @@
 import { usualLayoutFolders } from "../../../config/find.ts";
+import { withVariables } from "../../../os/process/variables.ts";
 import { watchFolders } from "../../host/folder-watch.ts";
 import { layoutFolder, listLayouts } from "../../host/layout-store.ts";
 import { followSessions } from "../../host/session-feed.ts";
@@ -29,6 +30,7 @@ export const AvailableLayoutInfo = defineEvent({
         })
         .catch((error: unknown) => context.services.report(error));
     };
-    watchFolders(context.services, [layoutFolder(context), ...usualLayoutFolders()], tell, signal);
+    const usual = withVariables(context.session.defaults.variables, usualLayoutFolders);
+    watchFolders(context.services, [layoutFolder(context), ...usual], tell, signal);
   },
 });

@@ -3,13 +3,16 @@ import { NoAnswer } from "../../../os/files/file-workers.ts";
 import type { PluginContext } from "../../api/define.ts";
 import { FileSystemCreate, FileSystemDelete, FileSystemUpdate } from "../../api/events/files.ts";
 import { type FileInfo, HostView } from "./host-view.ts";
-import { type Changes, TreeWatch } from "./tree-watch.ts";
+import { type Changes, type FolderCount, TreeWatch } from "./tree-watch.ts";
 
 const MAX_WAITING_SCANS = 4096;
 
-/** Instances that watch the same folder in the same way share the watch. */
-const watches = new Map<string, TreeWatch>();
-const requests = new WeakMap<AbortSignal, FileRequests>();
+/** A session's instances that watch the same folder in the same way share the watch. */
+const sessionWatches = (): { trees: Map<string, TreeWatch>; count: FolderCount } => ({
+  trees: new Map(),
+  count: { folders: 0 },
+});
+const createRequests = (context: PluginContext): FileRequests => new FileRequests(context);
 
 function viewOf({ folders, isBuiltin, services }: PluginContext): HostView {
   return new HostView({ mounts: folders.mounts, isTrusted: isBuiltin }, services.files);
@@ -24,12 +27,10 @@ export class FileRequests {
   private tellOfOpenings: ((files: FileInfo[]) => void) | undefined;
 
   static of(context: PluginContext): FileRequests {
-    const own = requests.get(context.signal) ?? new FileRequests(context);
-    requests.set(context.signal, own);
-    return own;
+    return context.perInstance(createRequests);
   }
 
-  private constructor(private readonly context: PluginContext) {
+  constructor(private readonly context: PluginContext) {
     this.view = viewOf(context);
     const moved = (): void => {
       this.view = viewOf(context);
@@ -82,8 +83,8 @@ export class FileRequests {
     if (context.signal.aborted) return;
     const scope = { isShallow, tellsOfOpenings: this.tellOfOpenings !== undefined };
     const key = JSON.stringify([view.root, view.isTrusted, scope]);
-    const tree = watches.get(key) ?? new TreeWatch(view, scope, context.services);
-    watches.set(key, tree);
+    const { trees, count } = context.perSession(sessionWatches);
+    const tree = trees.getOrInsertComputed(key, () => new TreeWatch(view, scope, context.services, count));
     const tell = ({ created, updated, deleted, opened }: Changes): void => {
       if (opened.length > 0) this.tellOfOpenings?.(opened);
       if (created.length > 0) context.send(FileSystemCreate, { files: created });
@@ -96,7 +97,7 @@ export class FileRequests {
       tree.listeners.delete(tell);
       if (tree.listeners.size > 0) return;
       tree.close();
-      watches.delete(key);
+      trees.delete(key);
     };
     this.watching = { isShallow, started: tree.started, stop };
     await tree.started;

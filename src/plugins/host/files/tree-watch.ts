@@ -7,13 +7,16 @@ import type { FileInfo, HostView } from "./host-view.ts";
 const BATCH_MS = 400;
 /** Linux may allow a user as few as 8,192 watches, and editors want theirs. */
 export const MAX_FOLDERS_IN_TREE = 2048;
-const MAX_FOLDERS_IN_SERVER = 4096;
+const MAX_FOLDERS_IN_SESSION = 4096;
 /** Past this, a batch names the folders in which something changed. */
 export const MAX_PATHS_IN_BATCH = 2048;
 /** Tools fill these with thousands of folders, so they get only the watches that the user's own leave over. */
 const BULKY_FOLDER = /\/(?:\.git|node_modules|target|\.venv|\.cache)(?:\/|$)/;
 
-let foldersInServer = 0;
+/** How many folders all of a session's trees watch. */
+export interface FolderCount {
+  folders: number;
+}
 
 export interface Changes {
   created: FileInfo[];
@@ -60,6 +63,7 @@ export class TreeWatch {
     private readonly view: HostView,
     { isShallow, tellsOfOpenings }: Scope,
     private readonly services: WatchServices,
+    private readonly count: FolderCount,
   ) {
     this.isShallow = isShallow;
     this.openings = tellsOfOpenings && CAN_WATCH_OPENINGS ? this.watchOpenings() : undefined;
@@ -111,7 +115,7 @@ export class TreeWatch {
 
   private get isFull(): boolean {
     const { size } = this.watchers;
-    return size >= MAX_FOLDERS_IN_TREE || (size > 0 && foldersInServer >= MAX_FOLDERS_IN_SERVER);
+    return size >= MAX_FOLDERS_IN_TREE || (size > 0 && this.count.folders >= MAX_FOLDERS_IN_SESSION);
   }
 
   /** Returns whether the folder is now watched. */
@@ -129,7 +133,7 @@ export class TreeWatch {
         return false;
       }
       this.watchers.set(folder, stop);
-      foldersInServer++;
+      this.count.folders++;
       if (this.openings) {
         using held = this.view.hold(folder);
         this.openings.add(folder, held.path);
@@ -148,7 +152,7 @@ export class TreeWatch {
       stop();
       this.watchers.delete(folder);
       this.openings?.remove(folder);
-      foldersInServer--;
+      this.count.folders--;
     }
   }
 

@@ -41,8 +41,6 @@ function check({ isBuiltin }: PluginContext, { pattern, tooltip = "", context = 
 
 /** The highlights that one instance of a plugin has set. They end with it. */
 export class PluginMarker implements Marker {
-  private static readonly byInstance = new WeakMap<PluginContext, PluginMarker>();
-
   /** Under `undefined` are those for every terminal pane. */
   private readonly rules = new Map<PaneId | undefined, Rule[]>();
   private readonly lines = new Map<string, Progress>();
@@ -63,7 +61,11 @@ export class PluginMarker implements Marker {
   }
 
   static of(context: PluginContext): PluginMarker {
-    return PluginMarker.byInstance.getOrInsertComputed(context, () => new PluginMarker(context));
+    return context.perInstance(PluginMarker.create);
+  }
+
+  private static create(context: PluginContext): PluginMarker {
+    return new PluginMarker(context);
   }
 
   get client(): Client {

@@ -6,7 +6,7 @@ import { MOUNT_NAMES } from "./reach.ts";
 
 export const MAX_DESCRIPTORS = 128;
 /** Of all instances and their workers. They count against the server's own limit, and panes need descriptors too. */
-export const MAX_FILES_IN_SERVER = 512;
+export const MAX_FILES_IN_SESSION = 512;
 /** In all the folders that one instance is part of the way through. */
 const MAX_HELD_ENTRIES = 2 * MAX_LISTED_ENTRIES;
 
@@ -44,7 +44,7 @@ export class Descriptors {
   /** Calls `make` only if there is room. */
   add(make: () => Descriptor): number {
     if (this.open.size >= MAX_DESCRIPTORS) throw new FileError("EMFILE");
-    if (Atomics.load(this.shared, OPEN_FILES) >= MAX_FILES_IN_SERVER) throw new FileError("ENFILE");
+    if (Atomics.load(this.shared, OPEN_FILES) >= MAX_FILES_IN_SESSION) throw new FileError("ENFILE");
     let number = 0;
     while (this.open.has(number)) number++;
     const descriptor = make();

@@ -1,13 +1,13 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { andThen } from "../../../base/eventual.ts";
+import { graphemes } from "../../../base/graphemes.ts";
 import { keyName } from "../../../input/key.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { FileInfo } from "../../../plugins/host/files/host-view.ts";
 import type { PipeMessage } from "../../../session/ports.ts";
-import { homeFolder } from "../../../storage/paths.ts";
 import { textWidth } from "../../../vt/width.ts";
 import { TextField } from "../../kit/field.ts";
 import type { Page } from "../../kit/frame.ts";
-import { graphemes } from "../../kit/ink.ts";
 import { List } from "../../kit/list.ts";
 import { Manager } from "../../kit/manager.ts";
 import { CANCEL_KEYS } from "../../kit/page.ts";
@@ -23,13 +23,12 @@ interface Visit {
   filter?: string;
 }
 
-function withHome(path: string): string {
-  return path.replace(/^~(?=\/|$)/, homeFolder);
+function withHome(path: string, home: string): string {
+  return path.replace(/^~(?=\/|$)/, () => home);
 }
 
 /** The end of a path says most about where one is. */
-function pathText(path: string, columns: number): string {
-  const home = homeFolder();
+function pathText(path: string, home: string, columns: number): string {
   const text = `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
   if (textWidth(text) <= columns) return text;
   let [start, width] = [text.length, 1];
@@ -42,6 +41,7 @@ function pathText(path: string, columns: number): string {
 
 /** The file browser, which is also the file picker. It keeps `/host` at the folder that it shows. */
 class Strider extends Manager {
+  private home = "/";
   private readonly search = new TextField("Find:", "type to filter");
   private readonly list = new List(ENTRY_LIST);
   private readonly picking: Picking;
@@ -63,6 +63,11 @@ class Strider extends Manager {
     super(host, "Files");
     this.picking = new Picking(host);
     this.showsHidden = host.configuration.show_hidden_files === "true";
+    this.attempt(() =>
+      andThen(host.command("GetSessionEnvironmentVariables"), ({ HOME }) => {
+        this.home = HOME || "/";
+      }),
+    );
     host.subscribe("HostFolderChanged", "FailedToChangeHostFolder");
     host.subscribe("FileSystemCreate", "FileSystemUpdate", "FileSystemDelete");
     this.attempt(() => host.command("ChangeHostFolder", "."));
@@ -94,7 +99,7 @@ class Strider extends Manager {
     const closes = !isFiltering && selected === HERE && this.picking.isPassing;
     const note = `Only ${this.entries.size} of this folder's entries are listed.`;
     return {
-      top: [[this.ink.text(pathText(this.path, this.columns), "accent")], this.search],
+      top: [[this.ink.text(pathText(this.path, this.home, this.columns), "accent")], this.search],
       body: this.visiting ? undefined : this.list,
       bottom: this.isPartial ? this.ink.wrap(note, this.columns, "faint") : [],
       keys: [
@@ -133,7 +138,7 @@ class Strider extends Manager {
     else if (text === "/") this.visit({ path: this.root ?? "/" });
     else if (cut === 0) this.show(text);
     else if (text === `${this.filter}/` && selected?.isFolder && !/^[.~]\/$/.test(text)) this.enter(selected);
-    else this.visit({ path: resolve(this.path, withHome(folder)), filter });
+    else this.visit({ path: resolve(this.path, withHome(folder, this.home)), filter });
   }
 
   private catchUp(): void {
@@ -171,7 +176,7 @@ class Strider extends Manager {
     const isFirst = this.root === undefined;
     this.root ??= realPath;
     this.path = this.visiting?.path || realPath;
-    if (isFirst && callerFolder) this.visit({ path: resolve(realPath, withHome(callerFolder)) });
+    if (isFirst && callerFolder) this.visit({ path: resolve(realPath, withHome(callerFolder, this.home)) });
     else this.scan();
   }
 
@@ -181,7 +186,7 @@ class Strider extends Manager {
     this.say(reason, "bad");
     const leadsHere = `${this.path}/`.startsWith(`${refused}/`);
     if (refused === "/") this.fill([], false);
-    else if (refused === "") this.visit({ path: homeFolder() });
+    else if (refused === "") this.visit({ path: this.home });
     else if (leadsHere || this.path === "") this.visit({ path: dirname(refused) });
     else this.visit({ path: this.path, selects: basename(refused) });
   }
