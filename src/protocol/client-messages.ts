@@ -105,10 +105,15 @@ const MESSAGES: Variants<FirstMessage, "type"> = {
 };
 
 const firstMessage = byTag<FirstMessage, "type">("type", MESSAGES);
+/** A resumption is answered under its own id. */
+const unusedId = orElse(number, 0);
 const resumption = record<Resumption>({
   type: oneOf("request"),
   id: number,
-  resumes: byTag<Request | CommandRequest, "type">("type", { request, command }),
+  resumes: byTag<Request | CommandRequest, "type">("type", {
+    request: { ...request, id: unusedId },
+    command: { ...command, id: unusedId },
+  }),
   cursor: unchecked,
   elapsedMs: orElse(number, 0),
 });
