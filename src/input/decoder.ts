@@ -46,7 +46,7 @@ const REPLY_START = /^\x1b(?:\][\dLl]|P[\d>!=]|_G)/;
 const SEQUENCE_START = /^\x1b(?:\[(?:[<?>]\d|\d+(?:[;:]\d|[~u])|[A-DFHIOZ]$)|O[A-DFHP-S]$|\]\d+;|P>\||_Gi=)/;
 const SEQUENCE_START_BYTES = 12;
 
-/** Turns the bytes that a host terminal sends into events, which depend on pauses but not on where reads cut the bytes. */
+/** Turns the bytes that a terminal sends into events, which depend on pauses but not on where reads cut the bytes. */
 export class InputDecoder {
   private state: State = "ground";
   /** The unfinished sequence or character, one byte to a code unit. */
@@ -91,7 +91,7 @@ export class InputDecoder {
     this.abandoned = pending.length <= 2 && pending.startsWith("\x1b") ? pending : "";
   }
 
-  /** The rest of a sequence that comes too late must still not be typed as text. */
+  /** Resumes a sequence that timed out, so that its late remainder is not typed as text. */
   private takeUpAbandoned(bytes: Uint8Array): void {
     const start = this.abandoned;
     this.abandoned = "";
@@ -243,7 +243,7 @@ export class InputDecoder {
     } else {
       if (this.escapeBefore) this.emitEscapeBefore();
       if (sequence.length > MAX_SEQUENCE_BYTES) {
-        // Nobody typed this much. It may be half a clipboard, which must not reach a shell as keys.
+        // It is too long to have been typed. It may be half a clipboard, which must not reach a shell as keys.
         if (state === "string-end") this.begin(ESC);
         return;
       }

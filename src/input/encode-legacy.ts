@@ -41,7 +41,7 @@ export function encodeLegacyKey(key: Key, modes: InputModes): string {
     return `\x1bO${modifiers === 0 ? "" : modifiers + 1}${KEYPAD_LETTERS[name]}`;
   }
   const otherKeys = modes.kittyKeyboard === 0 ? modes.modifyOtherKeys : 0;
-  // A chord that cannot be told to the program must not type its bare key: Cmd c is no "c", and Cmd Enter no Enter.
+  // A chord that cannot be encoded must not type its bare key: Cmd c must not send "c", nor Cmd Enter send Enter.
   const untold = key.modifiers & (otherKeys === 0 ? SYSTEM_MODIFIERS : SYSTEM_MODIFIERS & ~SUPER);
   if (untold && (isCharacter(name) || name in CONTROL_KEYS)) return "";
   if (isCharacter(name)) return encodeCharacter(key, modifiers, otherKeys);

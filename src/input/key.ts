@@ -20,7 +20,7 @@ export interface Key {
   /** One character (a letter is in lower case, a space is " "), or a name such as `Enter` or `F5`. */
   readonly name: string;
   readonly modifiers: number;
-  /** Absent means a press. Only hosts with the kitty protocol report the others. */
+  /** Absent means a press. Only terminals with the kitty protocol report the others. */
   readonly action?: "press" | "repeat" | "release";
   /** The key is the keypad's copy of `name`. */
   readonly keypad?: boolean;
@@ -28,9 +28,9 @@ export interface Key {
   readonly shifted?: string;
   /** The character at the key's place on a US keyboard. */
   readonly baseLayout?: string;
-  /** What the host says that the key typed. */
+  /** What the tty says that the key typed. */
   readonly text?: string;
-  /** What the host sent, where encoding the key again would not give it back. */
+  /** What the tty sent, where encoding the key again would not give it back. */
   readonly bytes?: Uint8Array;
   /** Other keys for which a legacy terminal sends the same byte, as it does for Ctrl _ and Ctrl /. */
   readonly aliases?: readonly string[];
@@ -47,7 +47,7 @@ const MODIFIER_NAMES: readonly (readonly [string, number])[] = [
   ["Meta", META],
 ];
 
-// Hosts need not say what a key gives with Shift. The US layout is then the best guess.
+// Terminals need not say what a key gives with Shift. The US layout is then the best guess.
 const US_UNSHIFTED = "`1234567890-=[]\\;',./";
 const US_SHIFTED = '~!@#$%^&*()_+{}|:"<>?';
 const LAST_LATIN_LETTER = 0x24f;
@@ -84,7 +84,7 @@ export function keyCharacter(key: Key): string {
   return US_SHIFTED[US_UNSHIFTED.indexOf(character)] ?? (isCharacter(upper) ? upper : character);
 }
 
-/** The name that bindings are stored under. Every way in which hosts report one keystroke gives the same name. */
+/** The name that bindings are stored under. Every way in which terminals report one keystroke gives the same name. */
 export function keyName(key: Key): string {
   let { name, modifiers } = key;
   if (name === " ") {

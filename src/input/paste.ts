@@ -26,7 +26,7 @@ function removeEndMarkers(bytes: Uint8Array): Uint8Array {
   return bytes.subarray(0, kept);
 }
 
-/** Finds the end of a paste from the host, wherever reads cut the marker. */
+/** Finds the end of a paste from the tty, wherever reads cut the marker. */
 export class PasteReader {
   /** How many bytes at the end of the last read may be the start of the marker. They are held back. */
   private held = 0;

@@ -14,7 +14,7 @@ type ReplyContent =
   | { kind: "other" };
 
 /**
- * What the host terminal answered; `text` is the whole sequence. Sizes are in pixels, colour channels are 0-255,
+ * What the tty answered; `text` is the whole sequence. Sizes are in pixels, colour channels are 0-255,
  * modes are DEC private ones, and `features` leaves out the terminal's class, which DA1 lists first.
  */
 export type TtyReply = ReplyContent & { text: string };

@@ -1,3 +1,5 @@
+// Adds a pane to a tiling, by splitting or by stacking.
+
 import { axisOf, signOf } from "./axis.ts";
 import type { Direction, Rect } from "./rect.ts";
 import { remove } from "./remove.ts";

@@ -1,3 +1,5 @@
+// Finds and moves the border between tiles. Resizing and closing panes are built on this.
+
 import { ACROSS, axisOf, endOf, isEmpty, OPPOSITE, signOf, startOf } from "./axis.ts";
 import type { Direction } from "./rect.ts";
 import type { TileRects } from "./solve.ts";

@@ -61,7 +61,10 @@ function cascade(centre: Rect, viewport: Rect): Rect[] {
   ];
 }
 
-/** Cuts a pane to the viewport's size and moves it inside. Keep the original, and it returns when there is room. */
+/**
+ * Cuts a pane to the viewport's size and moves it inside. The caller keeps the original, so the pane regains its size
+ * when there is room.
+ */
 export function fitFloating(rect: Rect, viewport: Rect): Rect {
   return AXES.reduce((fitted, axis) => {
     const length = Math.min(rect[axis], viewport[axis]);

@@ -1,3 +1,5 @@
+// Turns a layout file's tree into a tiling.
+
 import { shareAbove, sum, TOLERANCE } from "./shares.ts";
 import { type Axis, type Extent, leavesOf, slotsOf, type Template } from "./template.ts";
 import { join, type Tiling } from "./tiling.ts";

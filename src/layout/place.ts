@@ -1,3 +1,5 @@
+// Gives each pane its rectangle, with the members of stacks, and finds a pane's neighbours.
+
 import { ACROSS, axisOf, edgeOf, OPPOSITE, overlapOn, signOf } from "./axis.ts";
 import type { Direction, Rect } from "./rect.ts";
 import { tileRects } from "./solve.ts";

@@ -74,7 +74,7 @@ function closeUp(node: Split, area: Area, tile: Tile): Tiling {
   return mapTiles(rest, (other) => (heirs?.includes(other) ? { ...other, [axis]: { percent } } : other));
 }
 
-/** One selectable tile on every line through a node, if there is one. */
+/** The tiles that can take over the space: one selectable tile on every line through a node. */
 function heirsIn(node: Tiling, area: Area, axis: Axis): Tile[] | undefined {
   if (isTile(node)) return isFrozen(node, area) ? undefined : [node];
   const found = node.children.map((child) => heirsIn(child, area, axis));

@@ -30,7 +30,7 @@ import {
 
 export type Change = "increase" | "decrease";
 
-/** Percentages of the tab. One step is also the least that keys leave a pane. */
+/** Steps are percentages of the tab. Keys never make a pane smaller than one step. */
 const STEP = 5;
 const STACKED_STEP = 30;
 

@@ -1,3 +1,5 @@
+// Turns a tiling's percentages and fixed sizes into whole cells, rounding as Zellij does.
+
 import { AXES, startOf, withSpan } from "./axis.ts";
 import type { Rect, Size } from "./rect.ts";
 import { shareAbove, sum } from "./shares.ts";
@@ -58,12 +60,12 @@ export function leavesRoom(before: TileRects, changed: Tiling, area: Size, axis:
 function solve(tiling: Tiling, { columns, rows }: Size): Solution {
   const solution: Solution = { rects: new Map(), starved: false };
   const whole = { x: 0, y: 0, columns, rows };
-  settle(tiling, whole, whole, solution);
+  layOutNode(tiling, whole, whole, solution);
   return solution;
 }
 
 /** `exact` has the size of `rect` before rounding, so that rounding errors do not add up on the way down. */
-function settle(node: Tiling, rect: Rect, exact: Rect, solution: Solution): void {
+function layOutNode(node: Tiling, rect: Rect, exact: Rect, solution: Solution): void {
   if (isTile(node)) {
     const [columns, rows] = [usedLength(node, rect, "columns"), usedLength(node, rect, "rows")];
     for (const id of node.panes) solution.rects.set(id, { x: rect.x, y: rect.y, columns, rows });
@@ -80,7 +82,7 @@ function settle(node: Tiling, rect: Rect, exact: Rect, solution: Solution): void
   node.children.forEach((child, index) => {
     const length = lengths[index]!;
     const exactLength = length === rounded[index] ? exactLengths[index]! : length;
-    settle(child, withSpan(rect, axis, start, length), withSpan(exact, axis, start, exactLength), solution);
+    layOutNode(child, withSpan(rect, axis, start, length), withSpan(exact, axis, start, exactLength), solution);
     start += length;
   });
 }
@@ -97,7 +99,7 @@ function divide({ split: axis, children }: Split, length: number): number[] {
   return fixed.map((cells, index) => cells + percents[index]! * cellsPerPercent);
 }
 
-/** The tiles along the top or left of a node. Rounding them settles the edges that later lines share. */
+/** The tiles along the top or left of a node. Rounding them fixes the edges that later lines share. */
 function firstLine(node: Tiling, axis: Axis, length: number, child: number): Span[] {
   if (isFixed(node, axis)) return [{ child, cells: fixedCellsOf(node, axis), fixed: true }];
   // Rounding twice keeps a half that arithmetic has made 0.4999 going up.
@@ -117,7 +119,7 @@ function fillLine(line: readonly Span[], length: number): readonly Span[] {
   return line;
 }
 
-/** Sees that each child has its fixed cells and one for each flexible tile, or else as much of that as there is. */
+/** Gives each child at least its fixed cells and one for each flexible tile, as far as there is room. */
 function withinNeeds({ split: axis, children }: Split, lengths: number[], total: number): number[] {
   const needs = children.map((child) => measure(child, axis, (extent) => ("cells" in extent ? extent.cells : 1)));
   if (sum(needs) <= total) {

@@ -45,44 +45,44 @@ export function arrangeTiles<Slot>(
   claims: (slot: Slot, id: string) => boolean,
   area: Area,
 ): Tiling | undefined {
-  const seats = seat(slotsOf(template), ids, claims);
-  if (!seats) return undefined;
-  const tiling = tilingFrom({ split: "rows", children: fill(template, seats.values()) });
+  const assigned = assignSlots(slotsOf(template), ids, claims);
+  if (!assigned) return undefined;
+  const tiling = tilingFrom({ split: "rows", children: fill(template, assigned.values()) });
   return fits(tiling, area) ? tiling : undefined;
 }
 
 /** The panes for each slot: none for a surplus slot, and all the surplus panes for the first `rest`. */
-function seat<Slot>(
+function assignSlots<Slot>(
   slots: readonly Template<Slot>[],
   ids: readonly string[],
   claims: (slot: Slot, id: string) => boolean,
 ): string[][] | undefined {
   const waiting = [...ids];
-  const seats = slots.map((slot) => {
+  const assigned = slots.map((slot) => {
     const index = "pane" in slot ? waiting.findIndex((id) => claims(slot.pane, id)) : -1;
     return index < 0 ? [] : waiting.splice(index, 1);
   });
-  const free = [...slots.keys()].filter((index) => seats[index]!.length === 0);
+  const free = [...slots.keys()].filter((index) => assigned[index]!.length === 0);
   const rest = free.find((index) => "rest" in slots[index]!);
   // The slot of a bar that has been closed is no place for a shell, so it is the last to be used.
   const roomy = free.filter((index) => !isBarSized(slots[index]!));
   const spare = rest === undefined ? free.filter((index) => !roomy.includes(index)) : [];
   const used = [...roomy, ...spare].slice(0, waiting.length).sort((a, b) => a - b);
   const surplus = waiting.length - used.length;
-  for (const index of used) seats[index] = waiting.splice(0, index === rest ? 1 + surplus : 1);
-  return waiting.length === 0 ? seats : undefined;
+  for (const index of used) assigned[index] = waiting.splice(0, index === rest ? 1 + surplus : 1);
+  return waiting.length === 0 ? assigned : undefined;
 }
 
 function isBarSized<Slot>(slot: Template<Slot>): boolean {
   return "pane" in slot && slot.size !== undefined && "cells" in slot.size && slot.size.cells < MIN_PANE_CELLS;
 }
 
-/** Takes seats by position, since one slot object may stand in several places. */
-function fill<Slot>(template: Template<Slot>, seats: Iterator<string[]>): Template<string>[] {
-  const fillAll = (nodes: Template<Slot>[]): Template<string>[] => nodes.flatMap((node) => fill(node, seats));
+/** Takes the assigned panes by position, since one slot object may stand in several places. */
+function fill<Slot>(template: Template<Slot>, assigned: Iterator<string[]>): Template<string>[] {
+  const fillAll = (nodes: Template<Slot>[]): Template<string>[] => nodes.flatMap((node) => fill(node, assigned));
   if ("children" in template) return [{ ...template, children: fillAll(template.children) }];
   if ("stack" in template) return [{ ...template, stack: fillAll(template.stack) }];
-  const ids: string[] = seats.next().value;
+  const ids: string[] = assigned.next().value;
   if ("pane" in template) return ids.map((pane) => ({ ...template, pane }));
   const { size, split, stacked } = template;
   const panes = ids.map((pane) => ({ pane }));

@@ -87,13 +87,13 @@ export class Compositor {
     for (let y = top; y < bottom; y++) {
       this.copyUncovered(layer, 0, y, Math.max(0, inner.x), Math.min(frame.columns, inner.x + lengths[y - inner.y]!));
     }
-    // A host scrolls whole rows, which would drag along any pane beside or in front of this one.
+    // A terminal scrolls whole rows, which would drag along any pane beside or in front of this one.
     const { scroll } = source;
     if (scroll !== undefined && rect.columns >= frame.columns && layer.covers.length === 0) {
       const moved = { top: inner.y + scroll.top, bottom: inner.y + scroll.bottom, distance: scroll.distance };
       if (moved.top >= 0 && moved.bottom <= frame.rows) frame.scroll = moved;
     }
-    source.settle();
+    source.clearDamage();
   }
 
   /** Copies the parts of a span that lie outside the layer's covers, from `firstCover` on. */

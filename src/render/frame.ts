@@ -26,7 +26,7 @@ export interface Scroll {
   distance: number;
 }
 
-/** A grid of cells that knows which of them were written since `settle()`. It never holds half a wide character. */
+/** A grid of cells that knows which of them were written since `clearDamage()`. It never holds half a wide character. */
 export class Frame {
   readonly cells: Int32Array;
   /** For each row, a column from which all is blank. */
@@ -65,7 +65,7 @@ export class Frame {
   }
 
   /** Forgets the damage, once it has been passed on. */
-  settle(): void {
+  clearDamage(): void {
     for (let y = this.damageTop; y < this.damageBottom; y++) {
       this.damageStart[y] = this.columns;
       this.damageEnd[y] = 0;
@@ -99,7 +99,7 @@ export class Frame {
     cells[at + CELL_BACKGROUND] = ink.background;
     cells[at + CELL_UNDERLINE_COLOR] = 0;
     cells[at + CELL_ATTRIBUTES] = ink.attributes;
-    // Doubling takes a few native copies, where a loop would run in the interpreter on the first frame.
+    // Doubling the filled part takes a few native copies in place of a loop over the cells.
     const words = (end - start) * CELL_WORDS;
     for (let done = CELL_WORDS; done < words; done *= 2) {
       cells.copyWithin(at + done, at, at + Math.min(done, words - done));
@@ -144,7 +144,7 @@ export class Frame {
   }
 }
 
-/** All that a host is asked to show. */
+/** All that a terminal is asked to show. */
 export interface Picture {
   frame: Frame;
   cursor: { x: number; y: number; visible: boolean; shape: number; color: Color };

@@ -12,7 +12,7 @@ import {
   type Picture,
   type Scroll,
 } from "./frame.ts";
-import type { Easel, Overlay } from "./images/overlay.ts";
+import type { Overlay, PaintTarget } from "./images/overlay.ts";
 import { Pen } from "./pen.ts";
 import type { TextTable } from "./text-table.ts";
 import { TtyCursor } from "./tty-cursor.ts";
@@ -22,7 +22,7 @@ import { hasAgreedWidth, WIDEST_CHARACTER, widestOnTty } from "./tty-width.ts";
 const MAX_BYTES_PER_CELL = 160;
 /** For what is written before or after the rows. */
 const MAX_BYTES_AROUND_ROWS = 256;
-/** A host takes in this much at once, so it cannot be seen half drawn. */
+/** A terminal takes in this much at once, so it cannot be seen half drawn. */
 const LARGEST_SMALL_UPDATE = 128;
 /** Up to this many cells are printed again, since stepping over them takes more bytes. */
 const LONGEST_REPRINTED_GAP = 3;
@@ -31,29 +31,29 @@ const SHORTEST_ERASED_RUN = 10;
 const SPACE = 0x20;
 const FIRST_NON_ASCII = 0x80;
 
-/** Remembers what a host shows, and writes the bytes that change it to a picture. Autowrap must be off there. */
-export class Painter implements Easel {
+/** Remembers what a terminal shows, and writes the bytes that change it to a picture. Autowrap must be off there. */
+export class Painter implements PaintTarget {
   readonly output = new ByteWriter();
   readonly cursor = new TtyCursor(this.output);
   touched: Uint8Array | undefined;
   private readonly pen: Pen;
-  /** The frame whose damage leads on from `shown`; none if the host's screen is unknown. */
+  /** The frame whose damage is relative to `shown`; none if the tty's screen is unknown. */
   private frame: Frame | undefined;
   private shown = new Int32Array(0);
   private title: string | undefined;
 
   constructor(
-    host: TtyAbilities,
+    tty: TtyAbilities,
     private readonly texts: TextTable,
   ) {
-    this.pen = new Pen({ ...host }, this.output, texts);
+    this.pen = new Pen({ ...tty }, this.output, texts);
   }
 
-  setAbilities(host: TtyAbilities): void {
-    const { colors, styledUnderlines, hyperlinks } = this.pen.host;
+  setAbilities(tty: TtyAbilities): void {
+    const { colors, styledUnderlines, hyperlinks } = this.pen.tty;
     const looksTheSame =
-      host.colors === colors && host.styledUnderlines === styledUnderlines && host.hyperlinks === hyperlinks;
-    this.pen.host = { ...host };
+      tty.colors === colors && tty.styledUnderlines === styledUnderlines && tty.hyperlinks === hyperlinks;
+    this.pen.tty = { ...tty };
     if (!looksTheSame) this.invalidate();
   }
 
@@ -61,17 +61,17 @@ export class Painter implements Easel {
     this.frame = undefined;
   }
 
-  /** Settles the picture's frame. The bytes are valid until the next call. */
+  /** Returns the bytes for the picture and clears its frame's damage. They are valid until the next call. */
   paint(picture: Picture, overlay: Overlay | undefined): Uint8Array {
     const { output } = this;
     const { frame } = picture;
     output.clear();
     output.reserve(MAX_BYTES_AROUND_ROWS);
     const startsAfresh = frame !== this.frame;
-    // Some hosts move pictures with the lines that are deleted above them, and some do not.
+    // Some terminals move pictures with the lines that are deleted above them, and some do not.
     const scroll = startsAfresh || overlay?.isShowing ? undefined : frame.scroll;
-    if (startsAfresh) this.clearHost(frame);
-    if (scroll !== undefined) this.scrollHost(frame, scroll);
+    if (startsAfresh) this.clearTty(frame);
+    if (scroll !== undefined) this.scrollTty(frame, scroll);
     overlay?.beforeText(this, frame, startsAfresh);
     for (let y = frame.damageTop; y < frame.damageBottom; y++) {
       if (frame.damageEnd[y]! > 0) this.paintRow(frame, y);
@@ -80,7 +80,7 @@ export class Painter implements Easel {
       overlay.afterText(this, frame);
       output.reserve(MAX_BYTES_AROUND_ROWS);
     }
-    frame.settle();
+    frame.clearDamage();
     this.finish(picture, startsAfresh || scroll !== undefined || output.length > LARGEST_SMALL_UPDATE);
     return output.view();
   }
@@ -90,7 +90,7 @@ export class Painter implements Easel {
     const start = shown[frame.offset(from, y)]! & SPACER ? from - 1 : from;
     const end = shown[frame.offset(to - 1, y)]! & WIDE ? to + 1 : to;
     this.output.reserve(MAX_BYTES_AROUND_ROWS);
-    this.pen.lift();
+    this.pen.useDefault();
     this.cursor.moveTo(start, y);
     this.output.control(end - start, "X");
     shown.fill(0, frame.offset(start, y), frame.offset(end, y));
@@ -109,7 +109,7 @@ export class Painter implements Easel {
     }
   }
 
-  private clearHost(frame: Frame): void {
+  private clearTty(frame: Frame): void {
     this.frame = frame;
     this.shown = new Int32Array(frame.cells.length);
     this.title = undefined;
@@ -120,10 +120,10 @@ export class Painter implements Easel {
     for (let y = 0; y < frame.rows; y++) frame.damage(y, 0, frame.used[y]!);
   }
 
-  /** Deleting and inserting lines is known to more hosts than scrolling is, and adds nothing to their history. */
-  private scrollHost(frame: Frame, { top, bottom, distance }: Scroll): void {
+  /** Deleting and inserting lines is known to more terminals than scrolling is, and adds nothing to their history. */
+  private scrollTty(frame: Frame, { top, bottom, distance }: Scroll): void {
     const { shown, cursor } = this;
-    this.pen.lift();
+    this.pen.useDefault();
     cursor.confineTo(top, bottom);
     cursor.moveTo(0, top);
     this.output.control(Math.abs(distance), distance > 0 ? "M" : "L");
@@ -147,7 +147,7 @@ export class Painter implements Easel {
     const start = frame.damageStart[y]!;
     const rowOffset = frame.offset(0, y);
     let end = frame.damageEnd[y]!;
-    // The host may have drawn a character over the cells before this column, so they are painted in any case.
+    // The tty may have drawn a character over the cells before this column, so they are painted in any case.
     let spoiledUntil = 0;
     output.reserve(columns * MAX_BYTES_PER_CELL + MAX_BYTES_AROUND_ROWS);
     for (let x = start; x < end; x++) {
@@ -191,13 +191,13 @@ export class Painter implements Easel {
         touched?.fill(1, y * columns + x, y * columns + spoiledUntil);
       }
     }
-    // Hosts differ on where the cursor is after the last column.
+    // Terminals differ on where the cursor is after the last column.
     if (cursor.x >= columns) cursor.forgetColumn();
     const first = rowOffset + start * CELL_WORDS;
     shown.set(cells.subarray(first, rowOffset + end * CELL_WORDS), first);
   }
 
-  /** Takes the cursor to a cell, past cells that the host already shows. */
+  /** Takes the cursor to a cell, past cells that the tty already shows. */
   private reach({ cells, columns }: Frame, x: number, y: number): void {
     const { output, cursor, pen } = this;
     if (this.touched === undefined && cursor.distanceTo(x, y) <= LONGEST_REPRINTED_GAP) {
@@ -227,13 +227,13 @@ export class Painter implements Easel {
     const reachesEdge = at >= usedEnd;
     const count = reachesEdge ? frame.columns - x : Math.floor((at - start) / CELL_WORDS);
     if (!reachesEdge && count < SHORTEST_ERASED_RUN) return 0;
-    this.pen.lift();
+    this.pen.useDefault();
     if (reachesEdge) this.output.ascii("\x1b[K");
     else this.output.control(count, "X");
     return count;
   }
 
-  /** Prints a character beyond ASCII. Returns the most cells that the host may have taken for it. */
+  /** Prints a character beyond ASCII. Returns the most cells that the tty may have taken for it. */
   private print(content: number): number {
     const { output, cursor } = this;
     const value = content & CODE_POINT_MASK;
@@ -243,7 +243,7 @@ export class Painter implements Easel {
       cursor.x += width;
       return width;
     }
-    // A host that takes it for narrow would leave the old character in its second cell.
+    // A terminal that takes it for narrow would leave the old character in its second cell.
     if (width === 2) output.control(width, "X");
     cursor.forgetColumn();
     if (!(content & CLUSTER)) {
@@ -258,11 +258,11 @@ export class Painter implements Easel {
   /** Sets the title and the cursor, and keeps a large update from being seen while it is drawn. */
   private finish(picture: Picture, isLarge: boolean): void {
     const { output, cursor, pen } = this;
-    const isSynchronized = isLarge && pen.host.synchronizedOutput;
+    const isSynchronized = isLarge && pen.tty.synchronizedOutput;
     if (isSynchronized) output.prepend("\x1b[?2026h");
     else if (isLarge) cursor.hideBeforehand();
     // What follows a large update is most often an echo, in the default style.
-    if (isLarge) pen.lift();
+    if (isLarge) pen.useDefault();
     else pen.endLink();
     if (picture.title !== this.title) {
       this.title = picture.title;

@@ -55,7 +55,7 @@ export class PaneSurface {
 
   private readonly tracker = new RowTracker();
   /** What the default style looks like here. */
-  private readonly paper: Ink = { foreground: 0, background: 0, attributes: 0 };
+  private readonly defaultInk: Ink = { foreground: 0, background: 0, attributes: 0 };
   private defaultColors: ScenePane["defaultColors"];
   /** The colours that the program has set, if there are any. */
   private palette: ColorOverrides | undefined;
@@ -96,7 +96,7 @@ export class PaneSurface {
     const reversal = terminal.reverseVideo ? INVERSE : 0;
     // Highlights belong to row numbers, which a row's identity says nothing about.
     const tintsMoved = this.tints !== undefined && top !== this.top;
-    const everything = this.stale || epoch !== this.epoch || reversal !== this.paper.attributes || tintsMoved;
+    const everything = this.stale || epoch !== this.epoch || reversal !== this.defaultInk.attributes || tintsMoved;
     const { version } = terminal.images;
     if (!everything && stamp === this.stamp && top === this.top && version === this.imagesVersion) return;
     if (everything) this.takeColors();
@@ -105,7 +105,7 @@ export class PaneSurface {
     this.top = top;
     this.stamp = stamp;
     this.epoch = epoch;
-    this.paper.attributes = reversal;
+    this.defaultInk.attributes = reversal;
     this.stale = false;
     this.hasBeenDrawn = true;
     this.refreshRows(everything);
@@ -113,8 +113,8 @@ export class PaneSurface {
 
   private takeColors(): void {
     const { colors } = this.terminal;
-    this.paper.foreground = colors[FOREGROUND_SLOT] ?? this.defaultColors?.foreground ?? DEFAULT_COLOR;
-    this.paper.background = colors[BACKGROUND_SLOT] ?? this.defaultColors?.background ?? DEFAULT_COLOR;
+    this.defaultInk.foreground = colors[FOREGROUND_SLOT] ?? this.defaultColors?.foreground ?? DEFAULT_COLOR;
+    this.defaultInk.background = colors[BACKGROUND_SLOT] ?? this.defaultColors?.background ?? DEFAULT_COLOR;
     this.cursor.color = colors[CURSOR_SLOT] ?? DEFAULT_COLOR;
     this.palette = Object.keys(colors).length > 0 ? colors : undefined;
   }
@@ -148,7 +148,7 @@ export class PaneSurface {
   }
 
   private drawRow(y: number, row: RowView | undefined): void {
-    const { frame, paper } = this;
+    const { frame, defaultInk } = this;
     const length = row === undefined ? 0 : Math.min(row.used, frame.columns);
     if (row !== undefined && length > 0) this.copyCells(y, row, length);
     // The old row's tail is still there, and may start with half a character.
@@ -159,7 +159,8 @@ export class PaneSurface {
     frame.used[y] = length;
     frame.damage(y, 0, Math.max(length, formerLength));
 
-    if (paper.foreground | paper.background | paper.attributes) frame.fill(y, length, frame.columns, 0, paper);
+    if (defaultInk.foreground | defaultInk.background | defaultInk.attributes)
+      frame.fill(y, length, frame.columns, 0, defaultInk);
     const tints = this.tints?.get(this.top + y);
     if (tints !== undefined) for (const tint of tints) tintCells(frame, y, tint);
   }
@@ -179,10 +180,10 @@ export class PaneSurface {
       if (source[from + 1] !== styleId) {
         styleId = source[from + 1]!;
         const style = styleId * WORDS_PER_STYLE;
-        foreground = this.recolor(styles[style + FOREGROUND]!) || this.paper.foreground;
-        background = this.recolor(styles[style + BACKGROUND]!) || this.paper.background;
+        foreground = this.recolor(styles[style + FOREGROUND]!) || this.defaultInk.foreground;
+        background = this.recolor(styles[style + BACKGROUND]!) || this.defaultInk.background;
         underlineColor = this.recolor(styles[style + UNDERLINE_COLOR]! & ~ZONE_MASK);
-        attributes = (styles[style + ATTRIBUTES]! & FLAGS_MASK) ^ this.paper.attributes;
+        attributes = (styles[style + ATTRIBUTES]! & FLAGS_MASK) ^ this.defaultInk.attributes;
         const link = styles[style + ATTRIBUTES]! >>> LINK_SHIFT;
         if (link !== 0) attributes |= this.linkOf(link) << LINK_SHIFT;
       }
@@ -200,7 +201,7 @@ export class PaneSurface {
     return this.palette[color & 0xff] ?? color;
   }
 
-  /** A host that knows placeholders would look for a picture of its own, and any other would draw a box. */
+  /** A terminal that knows placeholders would look for a picture of its own, and any other would draw a box. */
   private unusualContent(row: RowView, content: number): number {
     if (!(content & CLUSTER)) return (content & CODE_POINT_MASK) === PLACEHOLDER ? 0 : content & ~PROTECTED;
     const text = row.clusterText(content);

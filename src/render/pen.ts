@@ -48,36 +48,36 @@ const LETTER_M = 0x6d;
 const DIGIT_2 = 0x32;
 const DIGIT_5 = 0x35;
 
-/** The style that the host prints with, and the shortest way to change it. */
+/** The style that the tty prints with, and the shortest way to change it. */
 export class Pen {
-  /** The style last asked for, as in a frame's cell. */
+  /** The style last asked for, as in a frame's cell. The `tty...` fields are what was sent. */
   foreground: Color = DEFAULT_COLOR;
   background: Color = DEFAULT_COLOR;
   underlineColor: Color = DEFAULT_COLOR;
   attributes = 0;
 
-  /** What the host was told, which is less if it can do less. */
-  private hostForeground: Color = DEFAULT_COLOR;
-  private hostBackground: Color = DEFAULT_COLOR;
-  private hostUnderlineColor: Color = DEFAULT_COLOR;
-  private hostFlags = 0;
+  /** The style that was sent, reduced to what the tty supports. */
+  private ttyForeground: Color = DEFAULT_COLOR;
+  private ttyBackground: Color = DEFAULT_COLOR;
+  private ttyUnderlineColor: Color = DEFAULT_COLOR;
+  private ttyFlags = 0;
 
   constructor(
-    public host: TtyAbilities,
+    public tty: TtyAbilities,
     private readonly output: ByteWriter,
     private readonly texts: TextTable,
   ) {}
 
-  /** Brings a host in an unknown state to the default style. */
+  /** Brings a terminal in an unknown state to the default style. */
   reset(): void {
     this.output.ascii("\x1b[m");
-    if (this.host.hyperlinks) this.writeLink(0);
+    if (this.tty.hyperlinks) this.writeLink(0);
     this.foreground = this.background = this.underlineColor = this.attributes = 0;
-    this.hostForeground = this.hostBackground = this.hostUnderlineColor = this.hostFlags = 0;
+    this.ttyForeground = this.ttyBackground = this.ttyUnderlineColor = this.ttyFlags = 0;
   }
 
   set(foreground: Color, background: Color, underlineColor: Color, attributes: number): void {
-    const { colors, styledUnderlines, hyperlinks } = this.host;
+    const { colors, styledUnderlines, hyperlinks } = this.tty;
     const link = attributes >>> LINK_SHIFT;
     if (hyperlinks && link !== this.attributes >>> LINK_SHIFT) this.writeLink(link);
     this.foreground = foreground;
@@ -90,7 +90,7 @@ export class Pen {
     const reduced = reduceForeground(foreground, background, colors);
     const ground = reduceColor(background, colors);
     if (flags & DIM && hidesFaintText(background, ground)) flags &= ~DIM;
-    // Hosts brighten a bold ANSI black to grey, which would hide text that was meant to be dark on a grey ground.
+    // Terminals brighten a bold ANSI black to grey, which would hide text that was meant to be dark on a grey ground.
     if (reduced === ANSI_BLACK && reduced !== foreground) flags &= ~BOLD;
     this.writeRendition(
       reduced,
@@ -100,8 +100,8 @@ export class Pen {
     );
   }
 
-  /** Hosts erase with the pen's background, or not, so erasing is done with the default style. */
-  lift(): void {
+  /** Terminals erase with the pen's background, or not, so erasing is done with the default style. */
+  useDefault(): void {
     if (this.foreground | this.background | this.underlineColor | this.attributes) this.set(0, 0, 0, 0);
   }
 
@@ -123,39 +123,39 @@ export class Pen {
     output.byte(BRACKET);
     if (this.isShorterFromScratch(foreground, background, underlineColor, flags)) {
       output.ascii(foreground | background | underlineColor | flags ? "0;" : ";");
-      this.hostForeground = this.hostBackground = this.hostUnderlineColor = this.hostFlags = 0;
+      this.ttyForeground = this.ttyBackground = this.ttyUnderlineColor = this.ttyFlags = 0;
     }
-    if (flags !== this.hostFlags) this.writeFlags(flags);
-    if (foreground !== this.hostForeground) this.writeColor(FOREGROUND_CODES, foreground);
-    if (background !== this.hostBackground) this.writeColor(BACKGROUND_CODES, background);
-    if (underlineColor !== this.hostUnderlineColor) this.writeColor(UNDERLINE_CODES, underlineColor);
+    if (flags !== this.ttyFlags) this.writeFlags(flags);
+    if (foreground !== this.ttyForeground) this.writeColor(FOREGROUND_CODES, foreground);
+    if (background !== this.ttyBackground) this.writeColor(BACKGROUND_CODES, background);
+    if (underlineColor !== this.ttyUnderlineColor) this.writeColor(UNDERLINE_CODES, underlineColor);
     // Each parameter ends in a semicolon, and the last one's becomes the final byte.
     if (output.end === start + 2) output.end = start;
     else output.bytes[output.end - 1] = LETTER_M;
-    this.hostForeground = foreground;
-    this.hostBackground = background;
-    this.hostUnderlineColor = underlineColor;
-    this.hostFlags = flags;
+    this.ttyForeground = foreground;
+    this.ttyBackground = background;
+    this.ttyUnderlineColor = underlineColor;
+    this.ttyFlags = flags;
   }
 
   /** True if something has to be switched off, and nothing would have to be said again after a reset. */
   private isShorterFromScratch(foreground: Color, background: Color, underlineColor: Color, flags: number): boolean {
-    const { hostForeground, hostBackground, hostUnderlineColor, hostFlags } = this;
+    const { ttyForeground, ttyBackground, ttyUnderlineColor, ttyFlags } = this;
     const losesSomething =
-      (hostFlags & ~flags) !== 0 ||
-      (foreground === DEFAULT_COLOR && hostForeground !== DEFAULT_COLOR) ||
-      (background === DEFAULT_COLOR && hostBackground !== DEFAULT_COLOR);
+      (ttyFlags & ~flags) !== 0 ||
+      (foreground === DEFAULT_COLOR && ttyForeground !== DEFAULT_COLOR) ||
+      (background === DEFAULT_COLOR && ttyBackground !== DEFAULT_COLOR);
     return (
       losesSomething &&
-      (hostFlags & flags) === 0 &&
-      (foreground === DEFAULT_COLOR || foreground !== hostForeground) &&
-      (background === DEFAULT_COLOR || background !== hostBackground) &&
-      (underlineColor === DEFAULT_COLOR || underlineColor !== hostUnderlineColor)
+      (ttyFlags & flags) === 0 &&
+      (foreground === DEFAULT_COLOR || foreground !== ttyForeground) &&
+      (background === DEFAULT_COLOR || background !== ttyBackground) &&
+      (underlineColor === DEFAULT_COLOR || underlineColor !== ttyUnderlineColor)
     );
   }
 
   private writeFlags(flags: number): void {
-    let current = this.hostFlags;
+    let current = this.ttyFlags;
     // Bold and dim can only be switched off together.
     if (current & ~flags & (BOLD | DIM)) {
       this.output.ascii("22;");
@@ -177,7 +177,7 @@ export class Pen {
     else if (kind === ANSI_COLOR && codes !== UNDERLINE_CODES) {
       output.decimal(last < 8 ? codes + last : codes + BRIGHT + last - 8);
     } else {
-      // Semicolons are understood most widely, but a host that lacks SGR 58 would take its parts for attributes.
+      // Semicolons are understood most widely, but a terminal that lacks SGR 58 would take its parts for attributes.
       const separator = codes === UNDERLINE_CODES ? COLON : SEMICOLON;
       output.decimal(codes + EXTENDED);
       output.byte(separator);

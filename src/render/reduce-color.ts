@@ -1,3 +1,5 @@
+// Maps colours to those of a terminal that has only 256 or 16.
+
 import {
   ansiColor,
   COLOR_KIND_MASK,
@@ -24,7 +26,7 @@ export const READABLE_CONTRAST = 2;
 /** With less than this, the two colours are shades of a picture, or text that is meant to be hidden. */
 const LEAST_CONTRAST_OF_TEXT = 1.25;
 
-/** The closest that a host with fewer colours can come to a colour. */
+/** The closest that a terminal with fewer colours can come to a colour. */
 export function reduceColor(color: Color, depth: ColorDepth): Color {
   if (depth === "rgb") return color;
   const kind = color & COLOR_KIND_MASK;
@@ -93,7 +95,7 @@ function nearestOf256(red: number, green: number, blue: number): number {
   return greyDistance < cubeDistance ? FIRST_GREY + greyStep : FIRST_OF_CUBE + 36 * redStep + 6 * greenStep + blueStep;
 }
 
-/** Goes by hue: the host's own 16 shades are unknown, and by distance most pastel colours would turn grey. */
+/** Goes by hue: the tty's own 16 shades are unknown, and by distance most pastel colours would turn grey. */
 function nearestOf16(red: number, green: number, blue: number): number {
   const strongest = Math.max(red, green, blue);
   const weakest = Math.min(red, green, blue);

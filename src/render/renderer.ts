@@ -10,7 +10,7 @@ import { TextTable } from "./text-table.ts";
 
 export { pinRectOf } from "./chrome/box.ts";
 
-/** Draws scenes for one client, whose host must be on its alternate screen with autowrap off. */
+/** Draws scenes for one client, whose tty must be on its alternate screen with autowrap off. */
 export class Renderer {
   private readonly texts = new TextTable();
   private readonly compositor = new Compositor(this.texts);
@@ -18,12 +18,12 @@ export class Renderer {
   private images: TtyImages | undefined;
   /** Made when the first picture comes into view. */
   private overlay: Overlay | undefined;
-  /** What an overlay that has been replaced still had to say. */
-  private unsaid = "";
+  /** The cleanup of an overlay that has been replaced, which is still to be sent. */
+  private pendingOutput = "";
 
-  constructor(host: TtyAbilities) {
-    this.painter = new Painter(host, this.texts);
-    this.images = host.images;
+  constructor(tty: TtyAbilities) {
+    this.painter = new Painter(tty, this.texts);
+    this.images = tty.images;
   }
 
   /** The last frame left some pictures for another, which should follow soon. */
@@ -32,41 +32,41 @@ export class Renderer {
   }
 
   /** The next frame is a whole one if the change can be seen. */
-  setAbilities(host: TtyAbilities): void {
-    this.painter.setAbilities(host);
-    if (Bun.deepEquals(host.images, this.images)) return;
-    this.images = host.images;
+  setAbilities(tty: TtyAbilities): void {
+    this.painter.setAbilities(tty);
+    if (Bun.deepEquals(tty.images, this.images)) return;
+    this.images = tty.images;
     if (this.overlay === undefined) return;
-    this.unsaid += this.overlay.farewell();
+    this.pendingOutput += this.overlay.farewell();
     this.overlay = undefined;
     this.invalidate();
   }
 
-  /** The host's screen is unknown: the next frame is a whole one. */
+  /** The tty's screen is unknown: the next frame is a whole one. */
   invalidate(): void {
     this.painter.invalidate();
   }
 
   /**
-   * The bytes that take the host from the last frame to this one, valid until the next call.
+   * The bytes that take the tty from the last frame to this one, valid until the next call.
    * Passing the same scene object again promises that only the panes' content has changed. Then `only` leaves every
    * other pane as it was, for a later frame.
    */
   draw(scene: Scene, only?: PaneContent): Uint8Array {
-    const { compositor, images, unsaid } = this;
+    const { compositor, images, pendingOutput } = this;
     const picture = compositor.compose(scene, only);
     if (compositor.hasPictures && images !== undefined) this.overlay ??= this.createOverlay(images);
     const isNeeded = compositor.hasPictures || this.overlay?.isIdle === false;
     const bytes = this.painter.paint(picture, isNeeded ? this.overlay : undefined);
     if (this.texts.needsSweep) this.texts.sweep(this.compositor.frames());
-    this.unsaid = "";
-    return unsaid === "" ? bytes : Buffer.concat([Buffer.from(unsaid), bytes]);
+    this.pendingOutput = "";
+    return pendingOutput === "" ? bytes : Buffer.concat([Buffer.from(pendingOutput), bytes]);
   }
 
-  /** What undoes the changes to the host that leaving its alternate screen would not. It is said once. */
+  /** The bytes that undo whatever leaving the tty's alternate screen would not. They are returned only once. */
   farewell(): string {
-    const text = this.unsaid + (this.overlay?.farewell() ?? "") + this.painter.cursor.farewell();
-    this.unsaid = "";
+    const text = this.pendingOutput + (this.overlay?.farewell() ?? "") + this.painter.cursor.farewell();
+    this.pendingOutput = "";
     this.overlay = undefined;
     return text;
   }

@@ -4,7 +4,7 @@ import type { Frame, Scroll } from "./frame.ts";
 /** A row of the screen is known by its identity. A row of history never changes, and is known by its number. */
 export type RowSource = RowView | number | undefined;
 
-/** Scrolling the host costs some twenty bytes, so it has to save more cells than that. */
+/** Scrolling the tty costs some twenty bytes, so it has to save more cells than that. */
 const FEWEST_CELLS_WORTH_SCROLLING = 32;
 
 /** Remembers where each row of a view came from, to tell the rows that changed from those that moved or stayed. */

@@ -8,13 +8,16 @@ const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const RESET_COLOR = "\x1b]112\x1b\\";
 
-/** Where the host's cursor is and how it looks, and the shortest way to change that. */
+/** Where the tty's cursor is and how it looks, and the shortest way to change that. */
 export class TtyCursor {
   x = UNKNOWN;
   y = UNKNOWN;
   private visible: boolean | undefined;
   private shape = UNKNOWN;
-  /** Never forgotten: resetting a colour that was not ours would undo the user's own. */
+  /**
+   * The cursor's colour. It is never treated as unknown, since resetting a colour that was not ours would undo the
+   * user's own.
+   */
   private color: Color = DEFAULT_COLOR;
 
   constructor(private readonly output: ByteWriter) {}

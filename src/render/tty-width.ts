@@ -1,6 +1,10 @@
+// How wide the user's terminal may draw a character, which need not be what girih counts.
+
 import { codePointWidth } from "../vt/width.ts";
 
-/** Whether hosts can be relied on to give a code point the width we do. These blocks have been stable for decades. */
+/**
+ * Whether terminals can be relied on to give a code point the width we do. These blocks have been stable for decades.
+ */
 export function hasAgreedWidth(codePoint: number): boolean {
   if (codePoint < 0x300) return codePoint !== 0xad; // Latin, but for the soft hyphen
   if (codePoint < 0x2500) return codePoint >= 0x391 && codePoint <= 0x482; // Greek and Cyrillic
@@ -14,10 +18,10 @@ export function hasAgreedWidth(codePoint: number): boolean {
   );
 }
 
-/** The most cells that a host may give one character. */
+/** The most cells that a terminal may give one character. */
 export const WIDEST_CHARACTER = 2;
 
-/** The most cells that a host may take for a cluster: one that does not join it draws each character by itself. */
+/** The most cells that a terminal may take for a cluster: one that does not join it draws each character by itself. */
 export function widestOnTty(cluster: string): number {
   let width = 0;
   // Iterating the string would make a string of each code point, for every cluster that is drawn.

@@ -68,13 +68,13 @@ export interface TerminalCallbacks {
   readonly imageBudget?: ImageBudget;
   /** Calls `answer` with the start of the data, or with nothing if it cannot be read. It pauses as `consult` does. */
   readImageFile?(file: ImageFile, answer: (piece: FilePiece | undefined) => void): void;
-  /** A few bytes may have cost much work. The host may pause the terminal, and go on when others have had a turn. */
+  /** Called after costly work. The pane may pause the terminal, and resume it when other panes have had a turn. */
   yieldTurn?(): void;
-  /** A host that cannot pause, and has been busy for too long, has images passed over. */
+  /** True if the pane cannot pause and has been busy for too long. Images are then skipped. */
   isOutOfTime?(): boolean;
 }
 
-/** Assumed until a client has told its own, since a program that asks waits for an answer. */
+/** The cell size to report until a client has sent its own, since a program that asks waits for an answer. */
 export const USUAL_CELL_PIXELS = { width: 8, height: 16 };
 
 export function cellPixelsOf(host: TerminalCallbacks): { width: number; height: number } {

@@ -1,6 +1,6 @@
 /**
  * A colour packed into one number: its kind in bits 24-25, its value below.
- * ANSI and indexed colours stay apart because hosts brighten only the first kind when bold.
+ * ANSI and indexed colours stay apart because terminals brighten only the first kind when bold.
  */
 export type Color = number;
 

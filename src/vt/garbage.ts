@@ -1,5 +1,5 @@
-// Left alone, the engine lets young garbage grow as large as all the rest of a session. Output that makes much of it,
-// as pictures do, says so here. The count is the process's, like the heap.
+// Triggers early garbage collection. The engine would let young garbage grow as large as the whole heap, so code that
+// makes much of it, such as decoding pictures, reports how much. The count is for the process, like the heap.
 
 import { edenGC } from "bun:jsc";
 

@@ -1,6 +1,8 @@
+// Decides whether a code point joins the grapheme cluster before it, with a cache in front of `Intl.Segmenter`.
+
 import { codePointWidth } from "./width.ts";
 
-/** Beyond this many answers of one sort, they are all forgotten. */
+/** Each cache is emptied when it has this many entries. */
 const MAX_REMEMBERED = 1 << 14;
 const TEXT_SELECTOR = 0xfe0e;
 const EMOJI_SELECTOR = 0xfe0f;
@@ -8,8 +10,8 @@ const EMOJI = /^\p{Emoji}$/u;
 const WIDE_EMOJI = /^\p{Emoji_Presentation}$/u;
 
 /**
- * UAX 29 tells only a few kinds of code point apart by what they can join, so answers are remembered for a kind and
- * not for each code point. A code point is of the first kind whose `after` it joins, and `sample` stands in for it.
+ * UAX 29 has only a few kinds of code point, so results are cached by kind and not by code point. A code point is of
+ * the first kind whose `after` it joins, and `sample` represents that kind.
  */
 const KINDS = [
   { after: "a", sample: "\u0301" }, // marks, joiners and skin tones
@@ -22,7 +24,7 @@ const KINDS = [
   { after: "\u0600", sample: "a" }, // all others, which join only a prefixed sign
 ];
 /** The kind of the few code points that join nothing. */
-const LONER = -1;
+const JOINS_NOTHING = -1;
 
 let segmenter: Intl.Segmenter | undefined;
 const kinds = new Map<number, number>();
@@ -49,7 +51,7 @@ function learnKind(codePoint: number): number {
 /** Whether a code point goes on the cluster that ends a cell's text, given as one code point or as a string. */
 export function continuesCluster(cell: number | string, codePoint: number): boolean {
   const kind = kinds.get(codePoint) ?? learnKind(codePoint);
-  if (kind === LONER) return false;
+  if (kind === JOINS_NOTHING) return false;
   const tried = 1 << (2 * kind);
   const joined = tried << 1;
   let known = answers.get(cell) ?? 0;

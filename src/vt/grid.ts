@@ -1,5 +1,6 @@
 import { WORDS_PER_CELL } from "./cell.ts";
 import { Draft } from "./history/draft.ts";
+import { unpackDraft } from "./history/unpack.ts";
 import { Row } from "./row.ts";
 import type { StyleId } from "./style.ts";
 import type { StyleTable } from "./style-table.ts";
@@ -34,7 +35,7 @@ export class Grid {
 
   row(index: number): Row {
     const row = this.peek(index);
-    row.draft?.unpack(row, this.styles);
+    if (row.draft !== undefined) unpackDraft(row.draft, row, this.styles);
     return row;
   }
 

@@ -66,7 +66,9 @@ export class Terminal implements TerminalView {
     this.parser = new Parser(this.dispatcher);
   }
 
-  /** Makes a terminal from a snapshot, without calling its host. Throws a `UserError` if the bytes are unreadable. */
+  /**
+   * Makes a terminal from a snapshot, without using its callbacks. Throws a `UserError` if the bytes are unreadable.
+   */
   static restore(bytes: Uint8Array, options: RestoreOptions): Terminal {
     const reader = new SnapshotReader(bytes);
     const saved = readSaved(reader.document);
@@ -151,7 +153,7 @@ export class Terminal implements TerminalView {
     this.state.modes.synchronized = isOn;
   }
 
-  /** The host paused the last `write`, perhaps at its very end. */
+  /** The pane paused the last `write`, perhaps at its very end. */
   get isPaused(): boolean {
     return this.state.work.isPaused;
   }
@@ -161,7 +163,7 @@ export class Terminal implements TerminalView {
     return this.state.work.hasTask;
   }
 
-  /** Returns `to`, or the place of the first byte that was not taken because the host paused the terminal. */
+  /** Returns `to`, or the place of the first byte that was not taken because the pane paused the terminal. */
   write(bytes: Uint8Array, from: number = 0, to: number = bytes.length): number {
     const { state, parser } = this;
     const { work } = state;
@@ -170,12 +172,12 @@ export class Terminal implements TerminalView {
     let end = from;
     while (state.staleRows && end < to && !work.isPaused) end = parseRedraw(state, state.staleRows, parser, bytes, end);
     end = parser.parse(bytes, end, work.isPaused ? end : to);
-    state.images?.settle();
+    state.images?.catchUpWithText();
     state.history.sync();
     return end;
   }
 
-  /** From a call to the host: makes the `write` in progress stop after the present sequence, or step of one. */
+  /** From inside a callback: makes the `write` in progress stop after the present sequence, or step of one. */
   pause(): void {
     this.state.work.isPaused = true;
     this.parser.pause();
@@ -227,7 +229,7 @@ export class Terminal implements TerminalView {
   setHistoryLimit(limit: number): void {
     this.state.history.limit = limit;
     this.state.history.trim();
-    this.state.images?.settle();
+    this.state.images?.catchUpWithText();
   }
 
   /** Drops history and the screen's text, but for the cursor's line. The alternate screen is left as it is. */

@@ -1,3 +1,5 @@
+// Reads a terminal's cells as text, for dumps, searches and selections.
+
 import { CLUSTER, CODE_POINT_MASK, SPACER, TAB_END, TAB_START, WORDS_PER_CELL } from "./cell.ts";
 import { MAX_CODE_POINTS_PER_CELL } from "./limits.ts";
 import type { Position } from "./position.ts";

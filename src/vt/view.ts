@@ -20,7 +20,7 @@ export interface CursorView {
   /** From the top of the screen. */
   readonly row: number;
   readonly visible: boolean;
-  /** As in DECSCUSR; 0 is the host's default. */
+  /** As in DECSCUSR; 0 is the tty's default. */
   readonly shape: number;
 }
 

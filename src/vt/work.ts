@@ -3,12 +3,12 @@ import type { TerminalCallbacks } from "./callbacks.ts";
 /** A long task that can be put aside wherever it yields. It yields the work done since, in cells, pixels or bytes. */
 export type Steps<Result = void> = Generator<number, Result, void>;
 
-/** After this much work, which takes well under a millisecond, the host is asked whether the turn is over. */
+/** After this much work, which takes well under a millisecond, `yieldTurn` is called. */
 export const WORK_PER_CHECK = 16_384;
 
-/** Accounts for output that costs far more than its length, so that the host can pause a terminal and serve others. */
+/** Accounts for output that costs far more than its length, so that the pane can pause a terminal and serve others. */
 export class WorkMeter {
-  /** The host has paused the write in progress. */
+  /** The pane has paused the write in progress. */
   isPaused = false;
   private spent = 0;
   private task: Steps | undefined;

@@ -15,7 +15,7 @@ function pictureOf(width, height) {
   for (let at = 1; at < width * height; at++) {
     rgba.set(at < (width * height) / 2 ? [255, 0, 0, 255] : [0, 0, 255, 255], at * 4);
   }
-  return { key: ++lastKey, width, height, rgba };
+  return { key: ++lastKey, width, height, rgba, pins: 0, isDropped: false };
 }
 
 function placedAt({ x, y, columns, rows }, rest = {}) {

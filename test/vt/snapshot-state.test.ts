@@ -41,6 +41,8 @@ const NOT_SAVED = new Set([
   // Guesses at what a shell is about to do.
   "TerminalState.wasSentHome",
   "TerminalState.staleRows",
+  // Losing it costs part of one notification.
+  "TerminalState.unfinishedNotification",
   // Set and used within one write.
   "Parser.stateAfterPause",
   // Other ways to what is compared elsewhere.

@@ -4,8 +4,8 @@ import type { ScenePane } from "../../session/view/scene.ts";
 import { textWidth } from "../../vt/width.ts";
 import type { Ink } from "../frame.ts";
 import { DOWN, HORIZONTAL, LEFT, lineGlyph, RIGHT, UP, VERTICAL } from "./glyphs.ts";
+import { exitMarks, hintsOf, playerMarks, scrollCount } from "./hints.ts";
 import { type Canvas, cutInMiddle, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
-import { exitMarks, hintsOf, playerMarks, scrollCount } from "./marks.ts";
 
 const PIN_WIDTH = " PIN [+] ".length;
 /** Any less, and a cut title would be all brackets. */

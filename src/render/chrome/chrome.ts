@@ -1,9 +1,11 @@
+// Chrome is what girih draws around panes: frames, title rows and the lines between them.
+
 import type { Scene, ScenePane } from "../../session/view/scene.ts";
 import { drawBox, drawTitledEdge } from "./box.ts";
 import { DOWN, UP } from "./glyphs.ts";
+import { hoverHints } from "./hints.ts";
 import { type Canvas, drawLabel, firstThatFits, frameColor, inkOf } from "./label.ts";
 import { Lines, linesOf } from "./lines.ts";
-import { hoverHints } from "./marks.ts";
 import { drawListRow, drawTitleRow } from "./title-row.ts";
 
 /** Draws every pane's decoration on a blank frame, from back to front, and leaves the cells of its content blank. */

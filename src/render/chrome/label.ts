@@ -1,3 +1,5 @@
+// Measures, cuts and draws the short texts on panes' frames.
+
 import type { Theme } from "../../config/themes/theme.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";

@@ -2,8 +2,8 @@ import { printable } from "../../config/printable.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { textWidth } from "../../vt/width.ts";
 import { HORIZONTAL } from "./glyphs.ts";
+import { bracketed, exitMarks, hintsOf, hoverHints, playerMarks, scrollCount } from "./hints.ts";
 import { type Canvas, cutAtEnd, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
-import { bracketed, exitMarks, hintsOf, hoverHints, playerMarks, scrollCount } from "./marks.ts";
 
 /** A title is cut to make room for a mark, but not to less than this. */
 const TITLE_KEEPS = 12;

@@ -3,26 +3,28 @@ import type { TtyImages } from "../abilities.ts";
 import type { ByteWriter } from "../byte-writer.ts";
 import type { Layer } from "../compositor.ts";
 import type { Frame } from "../frame.ts";
-import { Allowance } from "./allowance.ts";
+import { FrameBudget } from "./frame-budget.ts";
 import { type Piece, piecesOf } from "./kitty-pieces.ts";
 import { command, Transmission } from "./kitty-transmission.ts";
-import type { Easel, Overlay } from "./overlay.ts";
-import { areSame, intersection, lieAlike, type Patch, repin, visiblePatches } from "./patches.ts";
+import type { Overlay, PaintTarget } from "./overlay.ts";
+import { areSame, haveSamePlaces, intersection, type Patch, repin, visiblePatches } from "./patches.ts";
 
-/** Far from the small ids that programs choose, in case the host's two screens share their images. */
+/** Far from the small ids that programs choose, in case the tty's two screens share their images. */
 const FIRST_IMAGE_ID = 0x67000000;
-/** The host keeps this much that is out of sight, in case it is scrolled to or uncovered. */
+/** The tty keeps this much that is out of sight, in case it is scrolled to or uncovered. */
 const MAX_HIDDEN_PIXELS = 16_000_000;
 const MAX_HIDDEN_IMAGES = 256;
 /** Below this z an image lies under cells' backgrounds, and below zero under their text. */
 const UNDER_BACKGROUNDS = -(2 ** 30);
 const BYTES_FOR_A_MOVE = 32;
 
-/** An image that the host has been sent. */
+/** An image that the tty has been sent. */
 interface Upload {
   id: number;
   pixels: number;
-  /** Its pane's images, and their version when it was last seen. Once that changes, it may be gone for good. */
+  /**
+   * Its pane's images, and their version when it was last in view. Once that changes, the image may have been deleted.
+   */
   origin: WeakRef<ImagesView>;
   version: number;
 }
@@ -30,26 +32,29 @@ interface Upload {
 /** Draws pictures with kitty's protocol: pixels are sent once, and from then on only placements change. */
 export class KittyOverlay implements Overlay {
   isBehind = false;
-  /** What is being shown. Newer pixels for the same places wait until it is, or a fast film would never be seen. */
+  /**
+   * The patches being shown. Newer pixels for the same places wait until these are complete, or a fast video would
+   * never be seen.
+   */
   private patches: Patch[] = [];
   private pieces: Piece[] = [];
   /** Some of the pieces have yet to be sent and placed. */
   private isUnfinished = false;
-  /** The host's placements are in the wrong places, so they cannot wait for that. */
+  /** The tty's placements are in the wrong places, so they cannot wait for that. */
   private isMisplaced = false;
   private transmission: Transmission | undefined;
-  private readonly allowance = new Allowance();
+  private readonly budget = new FrameBudget();
   /** By name. The least recently seen come first. */
   private readonly uploads = new Map<string, Upload>();
   /** The names of the images that are in view. */
   private seen = new Set<string>();
-  /** The keys that identify each placement on the host, by all that describes it. */
+  /** The keys that identify each placement on the tty, by all that describes it. */
   private placements = new Map<string, string>();
   private lastImageId = FIRST_IMAGE_ID;
   private lastPlacementId = 0;
 
   constructor(
-    private readonly host: TtyImages,
+    private readonly tty: TtyImages,
     private readonly layers: () => readonly Layer[],
   ) {}
 
@@ -61,24 +66,24 @@ export class KittyOverlay implements Overlay {
     return this.uploads.size === 0 && this.patches.length === 0;
   }
 
-  /** Hosts differ on which images outlive a clearing of the screen, so none is relied on. */
-  beforeText({ output }: Easel, _frame: Frame, isCleared: boolean): void {
+  /** Terminals differ on which images outlive a clearing of the screen, so none is relied on. */
+  beforeText({ output }: PaintTarget, _frame: Frame, isCleared: boolean): void {
     if (!isCleared) return;
     output.text(this.farewell());
     this.uploads.clear();
     this.placements.clear();
   }
 
-  afterText(easel: Easel, frame: Frame): void {
-    const { output } = easel;
+  afterText(target: PaintTarget, frame: Frame): void {
+    const { output } = target;
     const patches = visiblePatches(this.layers(), frame);
-    const hasMoved = !lieAlike(patches, this.patches);
+    const hasMoved = !haveSamePlaces(patches, this.patches);
     if (hasMoved || (!this.isUnfinished && !areSame(patches, this.patches))) this.aimAt(output, patches);
     this.isMisplaced ||= hasMoved;
     const isSent = this.isUnfinished && this.upload(output);
     // No other command may come between the chunks of an image.
     if (!this.transmission?.isOpen) {
-      if (isSent || this.isMisplaced) this.place(easel, this.pieces);
+      if (isSent || this.isMisplaced) this.place(target, this.pieces);
       if (isSent) this.isUnfinished = false;
       if (this.isMisplaced || !this.isUnfinished) this.freeHidden(output);
       this.isMisplaced = false;
@@ -95,7 +100,7 @@ export class KittyOverlay implements Overlay {
 
   private aimAt(output: ByteWriter, patches: Patch[]): void {
     this.patches = repin(this.patches, patches);
-    this.pieces = patches.flatMap((patch) => piecesOf(patch, this.host));
+    this.pieces = patches.flatMap((patch) => piecesOf(patch, this.tty));
     this.seen = new Set(this.pieces.map(({ imageName }) => imageName));
     this.isUnfinished = true;
     if (this.transmission && !this.seen.has(this.transmission.piece.imageName)) output.text(this.abort());
@@ -107,9 +112,9 @@ export class KittyOverlay implements Overlay {
     return text;
   }
 
-  /** Returns whether the host now has the images of all the pieces. */
+  /** Returns whether the tty now has the images of all the pieces. */
   private upload(output: ByteWriter): boolean {
-    this.allowance.renew();
+    this.budget.renew();
     if (this.transmission && !this.transmit(output, this.transmission)) return false;
     for (const piece of this.pieces) {
       const upload = this.uploads.get(piece.imageName);
@@ -121,7 +126,7 @@ export class KittyOverlay implements Overlay {
 
   private transmit(output: ByteWriter, transmission: Transmission): boolean {
     this.transmission = transmission;
-    if (!this.allowance.run(transmission.steps)) return false;
+    if (!this.budget.run(transmission.steps)) return false;
     transmission.flush(output);
     this.remember(transmission.piece, transmission);
     this.transmission = undefined;
@@ -134,7 +139,7 @@ export class KittyOverlay implements Overlay {
   }
 
   /** New placements are made before old ones go, so that nothing flickers. */
-  private place({ output, cursor }: Easel, pieces: readonly Piece[]): void {
+  private place({ output, cursor }: PaintTarget, pieces: readonly Piece[]): void {
     const former = this.placements;
     const depths = depthsOf(pieces);
     this.placements = new Map();
@@ -174,7 +179,7 @@ function free({ id }: Upload): string {
   return command(`a=d,d=I,i=${id}`);
 }
 
-/** How many pieces lie beneath each. The host would order those of equal z by our ids, which mean nothing. */
+/** How many pieces lie beneath each. The tty would order those of equal z by our ids, which mean nothing. */
 function depthsOf(pieces: readonly Piece[]): number[] {
   const depths: number[] = [];
   for (const { patch } of pieces) {

@@ -1,3 +1,5 @@
+// Cuts and scales a visible patch of a picture into placements that kitty's protocol can express.
+
 import type { Steps } from "../../vt/work.ts";
 import type { TtyImages } from "../abilities.ts";
 import { nameOf, type Patch, pixelsIn, tilesOf } from "./patches.ts";
@@ -6,7 +8,7 @@ import { type Axis, axesOf, type Bitmap, resample } from "./resample.ts";
 /** Of a larger picture only what is seen is sent, at the size at which it is seen. */
 const MAX_WHOLE_PIXELS = 2_100_000;
 
-/** One placement on the host, and the image that it needs there. */
+/** One placement on the tty, and the image that it needs there. */
 export interface Piece {
   patch: Patch;
   imageName: string;
@@ -20,8 +22,8 @@ export interface Piece {
 }
 
 /**
- * A host shows an image at its own size, or stretched to the end of a cell. A picture that needs one of these is sent
- * as it is; any other is scaled here, and padded to whole cells.
+ * A terminal shows an image at its own size, or stretched to the end of a cell. A picture that needs one of these is
+ * sent as it is; any other is scaled here, and padded to whole cells.
  */
 export function piecesOf(patch: Patch, { cell }: TtyImages): Piece[] {
   const { picture } = patch.placed;
@@ -58,7 +60,7 @@ interface Crop {
   /** In the box's cells. */
   cell: number;
   cells: number;
-  /** In the host's pixels, from the start of `cell`. */
+  /** In the tty's pixels, from the start of `cell`. */
   offset: number;
 }
 

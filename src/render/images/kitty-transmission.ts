@@ -2,7 +2,7 @@ import { free } from "../../vt/graphics/picture.ts";
 import { ZlibStream } from "../../vt/graphics/zlib.ts";
 import type { Steps } from "../../vt/work.ts";
 import type { ByteWriter } from "../byte-writer.ts";
-import { WORK_PER_SENT_BYTE } from "./allowance.ts";
+import { WORK_PER_SENT_BYTE } from "./frame-budget.ts";
 import type { Piece } from "./kitty-pieces.ts";
 
 /** A chunk may have 4,096 characters of base64. */
@@ -14,11 +14,11 @@ export function command(keys: string, payload?: string): string {
   return `\x1b_G${keys},q=2${payload === undefined ? "" : `;${payload}`}\x1b\\`;
 }
 
-/** One image on its way to the host. It is compressed and sent over as many frames as it takes. */
+/** One image on its way to the tty. It is compressed and sent over as many frames as it takes. */
 export class Transmission {
   readonly steps: Steps = this.encode();
   pixels = 0;
-  /** The host has been sent some of its chunks. */
+  /** The tty has been sent some of its chunks. */
   isOpen = false;
   private unsent: string[] = [];
 
@@ -34,7 +34,7 @@ export class Transmission {
     this.isOpen = true;
   }
 
-  /** Returns what ends the series of chunks, and frees whatever the host has made of them. */
+  /** Returns what ends the series of chunks, and frees whatever the tty has made of them. */
   abort(): string {
     this.steps.return();
     return this.isOpen ? command("m=0", "") + command(`a=d,d=I,i=${this.id}`) : "";

@@ -1,10 +1,12 @@
+// Finds the parts of panes' pictures that are visible in a client's window.
+
 import type { Rect, Size } from "../../layout/rect.ts";
 import { pin, unpin } from "../../vt/graphics/picture.ts";
 import type { ImagesView, PlacedPicture } from "../../vt/graphics/view.ts";
 import type { CellPixels } from "../abilities.ts";
 import type { Layer } from "../compositor.ts";
 
-/** Of more than this in one window, the ones at the back are not drawn. */
+/** With more patches than this in one window, those at the back are not drawn. */
 const MAX_PATCHES = 1024;
 /** The widest Sixel image that xterm takes. */
 const TILE_WIDTH = 1000;
@@ -47,11 +49,11 @@ function lookOf({ picture, source, width, height, left, top, z }: PlacedPicture)
 }
 
 export function areSame(first: readonly Patch[], second: readonly Patch[]): boolean {
-  return lieAlike(first, second) && first.every(({ look }, index) => look === second[index]!.look);
+  return haveSamePlaces(first, second) && first.every(({ look }, index) => look === second[index]!.look);
 }
 
 /** Whether the two differ at most in their pixels, as the frames of a film do. */
-export function lieAlike(first: readonly Patch[], second: readonly Patch[]): boolean {
+export function haveSamePlaces(first: readonly Patch[], second: readonly Patch[]): boolean {
   return (
     first.length === second.length &&
     first.every(({ images, box, area }, index) => {

@@ -4,13 +4,13 @@ import type { Steps } from "../../vt/work.ts";
 import type { CellPixels } from "../abilities.ts";
 import type { Patch } from "./patches.ts";
 
-export type Bitmap = Omit<Picture, "key">;
+export type Bitmap = Pick<Picture, "width" | "height" | "rgba">;
 
 /** A pixel is the mean of at most this many along each side, so the work depends on the result's size alone. */
 const MAX_SAMPLES = 3;
 const OUTSIDE = -1;
 
-/** How a side of a picture's source lies along a side of its box, in the host's pixels. */
+/** How a side of a picture's source lies along a side of its box, in the tty's pixels. */
 export interface Axis {
   sourceStart: number;
   sourceLength: number;

@@ -4,12 +4,12 @@ import type { Steps } from "../../vt/work.ts";
 import type { TtyImages } from "../abilities.ts";
 import type { Layer } from "../compositor.ts";
 import type { Frame } from "../frame.ts";
-import { Allowance, BYTES_PER_FRAME, WORK_PER_SENT_BYTE } from "./allowance.ts";
-import type { Easel, Overlay } from "./overlay.ts";
+import { BYTES_PER_FRAME, FrameBudget, WORK_PER_SENT_BYTE } from "./frame-budget.ts";
+import type { Overlay, PaintTarget } from "./overlay.ts";
 import {
   areSame,
+  haveSamePlaces,
   intersection,
-  lieAlike,
   nameOf,
   type Patch,
   repin,
@@ -26,14 +26,14 @@ const MAX_CACHED_IMAGES = 1024;
 const UNKNOWN_OWNER = -1;
 
 interface Tile extends Patch {
-  /** What the host lacks of it. */
+  /** The part of the tile that the tty does not show yet. */
   missing?: Rect | undefined;
-  /** The host still shows the pixels that were in its place before. */
+  /** The tty still shows the pixels that were in its place before. */
   isOutdated?: boolean;
 }
 
 /**
- * Draws pictures as Sixel. Such pixels belong to the host's cells: they go when a cell is erased or printed in, and
+ * Draws pictures as Sixel. Such pixels belong to the tty's cells: they go when a cell is erased or printed in, and
  * in no other way. So this notes what each cell shows, wipes those that change, and draws wherever one was touched.
  */
 export class SixelOverlay implements Overlay {
@@ -45,14 +45,14 @@ export class SixelOverlay implements Overlay {
   /** The least recently used come first. */
   private readonly cache = new Map<string, Uint8Array>();
   private cachedBytes = 0;
-  private readonly allowance = new Allowance();
+  private readonly budget = new FrameBudget();
   /** The image that a tile is waiting for. */
   private encoding: { name: string; steps: Steps } | undefined;
-  /** There are newer pixels than those that the host is getting. */
+  /** There are newer pixels than those that the tty is getting. */
   private isStale = false;
 
   constructor(
-    private readonly host: TtyImages,
+    private readonly tty: TtyImages,
     private readonly layers: () => readonly Layer[],
   ) {}
 
@@ -72,26 +72,26 @@ export class SixelOverlay implements Overlay {
     return this.tiles.some(({ missing, isOutdated }) => missing !== undefined || isOutdated);
   }
 
-  beforeText(easel: Easel, frame: Frame, isCleared: boolean): void {
-    this.allowance.renew();
+  beforeText(target: PaintTarget, frame: Frame, isCleared: boolean): void {
+    this.budget.renew();
     if (isCleared || this.isIdle) {
       this.aimAt([]);
       this.owners = new Int32Array(frame.columns * frame.rows);
       this.touched = new Uint8Array(this.owners.length);
     }
-    // An image in the last row would make most hosts scroll.
+    // An image in the last row would make most terminals scroll.
     const patches = visiblePatches(this.layers(), { columns: frame.columns, rows: frame.rows - 1 });
     if (patches.length > 0) {
       this.touched.fill(0);
-      easel.touched = this.touched;
+      target.touched = this.touched;
     }
-    if (!lieAlike(patches, this.patches)) this.rearrange(easel, frame, patches);
+    if (!haveSamePlaces(patches, this.patches)) this.rearrange(target, frame, patches);
     else if (!this.lacksTiles && !areSame(patches, this.patches)) this.replacePixels(frame, patches);
-    this.wipeOutdated(easel, frame);
+    this.wipeOutdated(target, frame);
     this.isStale = !areSame(patches, this.patches);
   }
 
-  afterText(easel: Easel, frame: Frame): void {
+  afterText(target: PaintTarget, frame: Frame): void {
     for (const tile of this.tiles) this.noteTouched(tile, frame);
     for (const [index, tile] of this.tiles.entries()) {
       const area = tile.missing;
@@ -99,18 +99,18 @@ export class SixelOverlay implements Overlay {
       const image = this.imageOf(tile, area, frame);
       if (image === undefined) break;
       tile.missing = undefined;
-      this.allowance.spend(image.length * WORK_PER_SENT_BYTE);
-      easel.output.reserve(frame.columns);
-      easel.cursor.moveTo(area.x, area.y);
-      easel.output.append(image);
-      easel.cursor.forgetPosition();
-      if (tile.placed.z < 0) easel.reprint(frame, area);
+      this.budget.spend(image.length * WORK_PER_SENT_BYTE);
+      target.output.reserve(frame.columns);
+      target.cursor.moveTo(area.x, area.y);
+      target.output.append(image);
+      target.cursor.forgetPosition();
+      if (tile.placed.z < 0) target.reprint(frame, area);
       for (const inFront of this.tiles.slice(index + 1)) {
         const hidden = intersection(area, inFront.area);
         if (hidden) inFront.missing = union(inFront.missing, hidden);
       }
     }
-    easel.touched = undefined;
+    target.touched = undefined;
   }
 
   farewell(): string {
@@ -120,7 +120,7 @@ export class SixelOverlay implements Overlay {
 
   private aimAt(patches: Patch[]): void {
     this.patches = repin(this.patches, patches);
-    this.tiles = patches.flatMap((patch) => tilesOf(patch, this.host.cell));
+    this.tiles = patches.flatMap((patch) => tilesOf(patch, this.tty.cell));
     if (!patches.some(({ look }) => this.encoding?.name.startsWith(look))) this.encoding = undefined;
   }
 
@@ -135,7 +135,7 @@ export class SixelOverlay implements Overlay {
   }
 
   /** Wipes as many as `afterText` will draw in this frame. */
-  private wipeOutdated(easel: Easel, frame: Frame): void {
+  private wipeOutdated(target: PaintTarget, frame: Frame): void {
     let bytes = 0;
     for (const tile of this.tiles) {
       if (!tile.isOutdated) continue;
@@ -144,13 +144,13 @@ export class SixelOverlay implements Overlay {
       bytes += image.length;
       tile.isOutdated = false;
       const { x, y: top, columns, rows } = tile.area;
-      for (let y = top; y < top + rows; y++) easel.wipe(frame, y, x, x + columns);
+      for (let y = top; y < top + rows; y++) target.wipe(frame, y, x, x + columns);
       forEachCell(tile.area, frame, (cell) => this.touched.fill(1, cell, cell + 1));
     }
-    if (bytes > 0) this.allowance.renew();
+    if (bytes > 0) this.budget.renew();
   }
 
-  private rearrange(easel: Easel, frame: Frame, patches: Patch[]): void {
+  private rearrange(target: PaintTarget, frame: Frame, patches: Patch[]): void {
     const { owners: former, touched } = this;
     const owners = new Int32Array(former.length);
     for (const { look, box, area } of patches) {
@@ -168,7 +168,7 @@ export class SixelOverlay implements Overlay {
         const changes = x < frame.columns && owners[cell] !== former[cell];
         if (changes) touched[cell] = 1;
         if (changes && former[cell] !== 0) continue;
-        if (staleFrom < x) easel.wipe(frame, y, staleFrom, x);
+        if (staleFrom < x) target.wipe(frame, y, staleFrom, x);
         staleFrom = x + 1;
       }
     }
@@ -190,10 +190,10 @@ export class SixelOverlay implements Overlay {
   /** Nothing, if this frame has no time left for it. */
   private imageOf(patch: Patch, area: Rect, frame: Frame): Uint8Array | undefined {
     const name = imageName(patch, area, frame);
-    if (this.allowance.isUsedUp) return undefined;
+    if (this.budget.isUsedUp) return undefined;
     if (!this.cache.has(name)) {
       if (this.encoding?.name !== name) this.encoding = { name, steps: this.encode(patch, area, frame) };
-      if (!this.allowance.run(this.encoding.steps)) return undefined;
+      if (!this.budget.run(this.encoding.steps)) return undefined;
       this.encoding = undefined;
     }
     const image = this.cache.get(name)!;
@@ -203,9 +203,9 @@ export class SixelOverlay implements Overlay {
 
   /** Near the bottom an image ends with a whole band, since the rest of a band could reach into the last row. */
   private *encode(patch: Patch, area: Rect, frame: Frame): Steps {
-    const bitmap = yield* resample(patch, area, this.host.cell);
+    const bitmap = yield* resample(patch, area, this.tty.cell);
     const height = bitmap.height - (isLowest(area, frame) ? bitmap.height % BAND_HEIGHT : 0);
-    this.remember(imageName(patch, area, frame), yield* encodeSixel({ ...bitmap, height }, this.host.sixelColors));
+    this.remember(imageName(patch, area, frame), yield* encodeSixel({ ...bitmap, height }, this.tty.sixelColors));
     free(bitmap.rgba);
   }
 

@@ -22,14 +22,14 @@ export function graphicsOf(state: TerminalState): Graphics {
  * Keeps a terminal's images in step with its text.
  *
  * Placements have absolute rows, so plain scrolling is no work. Nor is printing: the cells under a Sixel image are
- * emptied when it is placed, and `settle` takes any that has text again to have been printed over.
+ * emptied when it is placed, and `catchUpWithText` takes any that has text again to have been printed over.
  */
 export class Graphics implements ScreenImages {
   readonly store: ImageStore;
   /** The kitty image whose chunks are arriving. */
   transfer: Transfer | undefined;
-  private settledEpoch = -1;
-  private settledFirstRow = 0;
+  private seenEpoch = -1;
+  private seenFirstRow = 0;
 
   constructor(readonly state: TerminalState) {
     this.store = new ImageStore(state);
@@ -69,12 +69,12 @@ export class Graphics implements ScreenImages {
     return found;
   }
 
-  /** Counts work, and that of going through the placements. */
+  /** Adds to the work meter, including the cost of scanning the placements. */
   private spend(work: number): void {
     this.state.work.spend(work + this.store.near.size * WORK_PER_PLACEMENT);
   }
 
-  /** Takes from the Sixel images in a box all their cells there, or those that `cells` marks. */
+  /** Hides the Sixel images in a box: in all its cells, or in those that `cells` marks. */
   cover(box: Box, cells?: Uint8Array): void {
     for (const placement of this.touching(box)) {
       this.hideCells(placement, box, (row) => (column) => !cells || cells[cellIndex(box, row, column)] === 1);
@@ -149,21 +149,21 @@ export class Graphics implements ScreenImages {
     this.transfer = undefined;
   }
 
-  settle(): void {
+  catchUpWithText(): void {
     const { state, store, screenTop } = this;
     const { firstRow } = state.history;
     // Resizing can bring rows back from history.
-    if (state.epoch !== this.settledEpoch) {
+    if (state.epoch !== this.seenEpoch) {
       for (const each of store.placements) if (each.row + each.rows > screenTop) store.near.add(each);
       if (store.placements.size > 0) store.version++;
     }
-    if (state.epoch !== this.settledEpoch || firstRow !== this.settledFirstRow) {
+    if (state.epoch !== this.seenEpoch || firstRow !== this.seenFirstRow) {
       for (const placement of store.placements) {
         store.keepRows(placement, placement.onAlternate ? screenTop : firstRow, Number.MAX_SAFE_INTEGER);
       }
     }
-    this.settledEpoch = state.epoch;
-    this.settledFirstRow = firstRow;
+    this.seenEpoch = state.epoch;
+    this.seenFirstRow = firstRow;
     for (const placement of store.near) {
       this.hideUnderText(placement);
       if (placement.row + placement.rows <= screenTop) store.near.delete(placement);
@@ -182,7 +182,7 @@ export class Graphics implements ScreenImages {
     });
   }
 
-  /** Takes cells in a box from a Sixel image: in each row, those that pass the test that `testFor` gives. */
+  /** Hides a Sixel image's cells in a box: in each row, those that pass the test that `testFor` gives. */
   private hideCells(
     placement: Placement,
     within: Box,

@@ -1,3 +1,5 @@
+// Decoders for the pixel formats of kitty's graphics protocol: raw RGB and RGBA, PNG, and either of them compressed.
+
 import { MAX_IMAGE_BYTES } from "../limits.ts";
 import type { Steps } from "../work.ts";
 import type { Command } from "./kitty-command.ts";

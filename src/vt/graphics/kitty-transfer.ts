@@ -70,7 +70,7 @@ export class Transfer {
       const rest = { offset: fileOffset + this.length, length: fileBytes && fileBytes - this.length };
       const answers: (FilePiece | undefined)[] = [];
       this.host.readImageFile?.({ path, ...rest, isTemporary: medium === "t" }, (piece) => answers.push(piece));
-      // The host keeps the terminal paused until it has answered.
+      // The pane keeps the terminal paused until it has answered.
       yield 0;
       const [piece] = answers;
       if (!piece || this.length > MAX_IMAGE_BYTES) return this.fail(unreadable());

@@ -22,11 +22,9 @@ export interface Decoder {
 const LEAST_FREED_BYTES = 64 << 10;
 
 let lastKey = 0;
-const pins = new WeakMap<Picture, number>();
-const dropped = new WeakSet<Picture>();
 
 export function makePicture(width: number, height: number, rgba: Uint8Array): Picture {
-  return { key: ++lastKey, width, height, rgba };
+  return { key: ++lastKey, width, height, rgba, pins: 0, isDropped: false };
 }
 
 export function isAllowedSize(width: number, height: number): boolean {
@@ -49,18 +47,18 @@ export function free({ buffer }: ArrayBufferView): void {
 
 /** Keeps a picture's pixels for drawing, even if its terminal drops it, until `unpin`. */
 export function pin(picture: Picture): void {
-  pins.set(picture, (pins.get(picture) ?? 0) + 1);
+  picture.pins++;
 }
 
 export function unpin(picture: Picture): void {
-  pins.set(picture, pins.get(picture)! - 1);
-  if (dropped.has(picture)) drop(picture);
+  picture.pins--;
+  if (picture.isDropped) drop(picture);
 }
 
 /** The picture's terminal has no more use for it. */
 export function drop(picture: Picture): void {
-  dropped.add(picture);
-  if (!pins.get(picture)) free(picture.rgba);
+  picture.isDropped = true;
+  if (picture.pins === 0) free(picture.rgba);
 }
 
 export function addAlpha(rgb: Uint8Array, rgba: Uint8Array): void {

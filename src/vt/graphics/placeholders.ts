@@ -1,3 +1,5 @@
+// Finds kitty's Unicode placeholders: cells of text that stand for parts of an image.
+
 import { CLUSTER, CODE_POINT_MASK } from "../cell.ts";
 import { COLOR_VALUE_MASK } from "../color.ts";
 import type { Row } from "../row.ts";

@@ -1,3 +1,5 @@
+// Where an image lies among the cells, and the arithmetic for cropping it.
+
 import type { AnchoredPosition } from "../screen/state.ts";
 import type { Picture, PixelRect, PlacedPicture } from "./view.ts";
 

@@ -9,7 +9,7 @@ import type { Picture } from "./view.ts";
 export class ImageStore {
   version = 0;
   readonly budget: ImageBudget;
-  /** Each from the oldest. */
+  /** Both sets are in order of age, oldest first. */
   readonly images = new Set<Image>();
   readonly placements = new Set<Placement>();
   /** The placements that were not wholly in history when last looked at. Editing concerns no others. */

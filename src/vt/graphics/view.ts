@@ -1,9 +1,15 @@
+// Images as the renderer sees them.
+
 export interface Picture {
   /** Unique in the process. A picture's pixels never change. */
   readonly key: number;
   readonly width: number;
   readonly height: number;
   readonly rgba: Uint8Array;
+  /** How many drawings in progress need its pixels; see `pin`. */
+  pins: number;
+  /** Its terminal has no more use for it, so the last `unpin` frees its pixels. */
+  isDropped: boolean;
 }
 
 /** A part of a picture, in pixels. */

@@ -1,9 +1,6 @@
 import { MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
-import type { Row } from "../row.ts";
 import type { StyleId } from "../style.ts";
-import type { StyleTable } from "../style-table.ts";
-import type { Bytes, PackedCells } from "./record.ts";
-import { unpackRecord } from "./unpack.ts";
+import type { Bytes, PackedCells } from "./packed-cells.ts";
 
 /**
  * The text of a row that has just scrolled onto the screen, kept as the cells of a record (see record.ts).
@@ -17,7 +14,7 @@ export class Draft implements PackedCells {
   endAt: number;
   width = 0;
   flags = 0;
-  /** How many its last cell has. With no cell it is the most, so that nothing joins. */
+  /** The number of code points in its last cell. With no cell it is the maximum, so that nothing joins. */
   codePoints = MAX_CODE_POINTS_PER_CELL;
   /** The style at its end. */
   style: StyleId = 0;
@@ -41,14 +38,5 @@ export class Draft implements PackedCells {
     this.codePoints = MAX_CODE_POINTS_PER_CELL;
     this.style = 0;
     if (this.styles.length > 0) this.styles.length = 0;
-  }
-
-  /** Turns the draft into the cells of its row. */
-  unpack(row: Row, styles: StyleTable): void {
-    row.draft = undefined;
-    if (this.width === 0) return;
-    const { wrapped } = row;
-    unpackRecord(this, 0, row, styles);
-    row.wrapped = wrapped;
   }
 }

@@ -2,6 +2,7 @@ import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, SQUEEZED, WIDE, WORDS_PER_
 import { MAX_CODE_POINTS_PER_CELL } from "../limits.ts";
 import type { Row } from "../row.ts";
 import { WORDS_PER_STYLE } from "../style.ts";
+import type { Bytes, PackedCells } from "./packed-cells.ts";
 import type { Block } from "./store.ts";
 
 /**
@@ -38,23 +39,6 @@ export const CODE_POINT_BYTES = 3;
 export const MAX_STYLE_CHANGE_BYTES = 1 + 4 * WORDS_PER_STYLE;
 const MAX_SIMPLE_CELL_BYTES = MAX_STYLE_CHANGE_BYTES + 1 + CODE_POINT_BYTES;
 const MAX_CELL_BYTES = MAX_SIMPLE_CELL_BYTES + CODE_POINT_BYTES * MAX_CODE_POINTS_PER_CELL;
-
-export interface Bytes {
-  readonly bytes: Uint8Array;
-  readonly view: DataView;
-}
-
-/** The cells of a record, in `[cellsAt, endAt)`, and where they start on a screen of some width. */
-export interface PackedCells {
-  readonly chunk: Bytes;
-  readonly cellsAt: number;
-  readonly endAt: number;
-  readonly flags: number;
-  readonly width: number;
-  readonly row: number;
-  readonly column: number;
-  readonly columns: number;
-}
 
 /** A run of whole records. */
 export class Chunk implements Bytes {

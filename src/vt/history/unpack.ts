@@ -2,15 +2,9 @@ import { CODE_POINT_MASK, MAX_CODE_POINT, PROTECTED, SPACER, WIDE, WORDS_PER_CEL
 import type { Row } from "../row.ts";
 import { WORDS_PER_STYLE } from "../style.ts";
 import type { StyleTable } from "../style-table.ts";
-import {
-  CODE_POINT,
-  CONTINUES,
-  JOINED_POINT,
-  type PackedCells,
-  PROTECT_NEXT,
-  STYLE_CHANGE,
-  WIDE_POINT,
-} from "./record.ts";
+import type { Draft } from "./draft.ts";
+import type { PackedCells } from "./packed-cells.ts";
+import { CODE_POINT, CONTINUES, JOINED_POINT, PROTECT_NEXT, STYLE_CHANGE, WIDE_POINT } from "./record.ts";
 
 const SPACE = 0x20;
 /** The style has changed since it was last interned. */
@@ -18,8 +12,8 @@ const UNKNOWN_STYLE = -1;
 const styleWords = new Int32Array(WORDS_PER_STYLE);
 
 /**
- * Writes a record's share of a row into the empty cells of `target`. It walks as `CellReader` does, but in locals:
- * a resize or a search runs this for thousands of cells before the JIT has inlined anything.
+ * Writes a record's share of a row into the empty cells of `target`. It walks as `CellReader` does, but in locals,
+ * since a resize or a search runs it for thousands of cells.
  */
 export function unpackRecord(record: PackedCells, wanted: number, target: Row, styles: StyleTable): void {
   const { columns, endAt } = record;
@@ -90,7 +84,7 @@ export function unpackRecord(record: PackedCells, wanted: number, target: Row, s
   target.wrapped = row > wanted || (record.flags & CONTINUES) !== 0;
 }
 
-/** These two are small so that they are compiled early. Each returns how many cells it took. */
+/** `skipAscii` and the function after it return how many cells they took. */
 function skipAscii(bytes: Uint8Array, from: number, to: number): number {
   let at = from;
   while (at < to && bytes[at]! >= SPACE && bytes[at]! < CODE_POINT) at++;
@@ -113,4 +107,13 @@ function copyAscii(
     cells[word + 1] = style;
   }
   return at - from;
+}
+
+/** Turns a row's draft into its cells. */
+export function unpackDraft(draft: Draft, row: Row, styles: StyleTable): void {
+  row.draft = undefined;
+  if (draft.width === 0) return;
+  const { wrapped } = row;
+  unpackRecord(draft, 0, row, styles);
+  row.wrapped = wrapped;
 }

@@ -1,3 +1,5 @@
+// Works out which rows the records of history fall on at a given width, without unpacking them.
+
 import type { Position } from "../position.ts";
 import {
   BEFORE_WIDE,
@@ -19,8 +21,8 @@ import {
 const SPACE = 0x20;
 
 /**
- * Moves `position` past the records in `bytes[from, to)`, as they fall at a width. The first resize takes all of
- * history through this loop before it is compiled, so it reads headers by hand and keeps its state in locals.
+ * Moves `position` past the records in `bytes[from, to)`, as they fall at a width. A resize takes all of history
+ * through this loop, so it reads headers by hand and keeps its state in locals.
  */
 export function passRecords(bytes: Uint8Array, from: number, to: number, columns: number, position: Position): void {
   let { row, column } = position;

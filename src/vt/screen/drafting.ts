@@ -1,3 +1,5 @@
+// The fast path for floods: prints straight into a row's packed draft (history/draft.ts), and never makes cells.
+
 import { CODE_POINT_MASK, TAB_END, TAB_START, TAB_WHOLE } from "../cell.ts";
 import type { Draft } from "../history/draft.ts";
 import {
@@ -33,8 +35,8 @@ export const openDraft = (state: TerminalState): Draft | undefined => {
 };
 
 /**
- * These three do for a draft what their namesakes in print.ts do for cells, as long as the text only lengthens the row.
- * They may take nothing, and leave it to those.
+ * `draftAscii`, `draftUtf8` and `draftCharacter` mirror the functions of print.ts, for text that only lengthens the
+ * row. They may take nothing, and leave it to those.
  */
 export function draftAscii(state: TerminalState, bytes: Uint8Array, from: number, to: number): number {
   if (state.cursor.pendingWrap && state.modes.autowrap && !asciiMayJoin(state)) wrap(state);

@@ -23,5 +23,5 @@ export interface ScreenImages extends ImagesView {
   /** Drops every image. */
   reset(): void;
   /** Catches up with text that was printed over images and rows that history lost. Follows each write and resize. */
-  settle(): void;
+  catchUpWithText(): void;
 }

@@ -27,7 +27,7 @@ export function resize(state: TerminalState, columns: number, rows: number): voi
   state.unpacked = undefined;
   state.resetMargins();
   state.epoch++;
-  state.images?.settle();
+  state.images?.catchUpWithText();
 }
 
 /** The cursors of a screen. The first is where its program will write next. */

@@ -155,12 +155,12 @@ export class TerminalState {
   epoch = 0;
 
   readonly main: Screen;
-  /** Made on first use. */
+  /** The alternate screen, made on first use. */
   alternate: Screen | undefined;
-  /** The one that is shown. */
+  /** The screen that is shown. */
   screen: Screen;
   readonly history: History;
-  /** The history row that was unpacked last. */
+  /** Cache: the history row that was unpacked last. */
   unpacked: Row | undefined;
   readonly anchors = new Set<AnchoredPosition>();
   /** Made for the first image. */
@@ -194,6 +194,8 @@ export class TerminalState {
   conformance = DEFAULT_CONFORMANCE;
   attributeExtent = 0;
 
+  /** The OSC 99 notification whose last part has not come yet. One with another id takes its place. */
+  unfinishedNotification: { id: string; title: string; body: string } | undefined;
   /** The colours that the program has set. */
   colors: ColorOverrides = {};
   title = "";

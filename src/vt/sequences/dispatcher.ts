@@ -75,7 +75,10 @@ const UNMARKED_CSI_HANDLERS = Array.from({ length: 0x80 }, (_, final) => CSI_HAN
 /** The sequences that cost no more than their length, and those that edit only the cursor's row. */
 const CHEAP_FINALS = "mHfABCDEFGd`hl";
 const ROW_FINALS = "KX@P";
-/** By final byte, in rows. Any other sequence may touch the whole screen, so the host is asked after each. */
+/**
+ * The cost of each sequence in rows, by final byte. Any other may touch the whole screen, so it is always followed by a
+ * chance to pause.
+ */
 const ROWS_OF_WORK = Int32Array.from({ length: 0x80 }, (_, final) => {
   const name = String.fromCharCode(final);
   return CHEAP_FINALS.includes(name) ? 0 : ROW_FINALS.includes(name) ? 1 : WORK_PER_CHECK;

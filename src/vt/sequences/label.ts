@@ -1,3 +1,5 @@
+// Helpers for the text of OSC strings.
+
 import { MAX_LABEL_BYTES } from "../limits.ts";
 
 const CONTROL_CHARACTERS = /\p{Cc}/gu;

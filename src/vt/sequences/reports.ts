@@ -1,3 +1,5 @@
+// Answers a program's queries about the terminal: DA, DSR, DECRQSS, XTGETTCAP and their like.
+
 import type { Parameters } from "../parser/parameters.ts";
 import { addressOfCursor } from "../screen/cursor.ts";
 import type { TerminalState } from "../screen/state.ts";

@@ -1,5 +1,7 @@
+// Prompt marks, progress and notifications: OSC 133, 9, 99 and 777.
+
 import { PROGRESS_KINDS } from "../callbacks.ts";
-import { openZone } from "../screen/marks.ts";
+import { openZone } from "../screen/prompt-marks.ts";
 import type { TerminalState } from "../screen/state.ts";
 import type { Sequences } from "./handler.ts";
 import { labelFrom, splitOnce, withoutControls } from "./label.ts";
@@ -9,9 +11,6 @@ const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])(?:;|$)/;
 
 /** The kinds of prompt that belong to a command already begun: continuation, secondary and right-hand. */
 const SECONDARY_PROMPT = /;k=[csr](?:;|$)/;
-
-/** The OSC 99 notification whose last part has not come yet. One with another id takes its place. */
-const unfinished = new WeakMap<TerminalState, { id: string; title: string; body: string }>();
 
 function markPrompt(state: TerminalState, text: string): void {
   const [mark, status = ""] = text.split(";", 2);
@@ -49,17 +48,17 @@ function kittyNotification(state: TerminalState, text: string): void {
   const part = field("p") ?? "title";
   if (part === "?" || part === "close" || part === "alive") return;
   const id = labelFrom(field("i") ?? "");
-  const begun = unfinished.get(state);
+  const begun = state.unfinishedNotification;
   const notification = begun?.id === id ? begun : { id, title: "", body: "" };
   if (part === "title" || part === "body") {
     const added = field("e") === "1" ? Buffer.from(payload, "base64").toString() : payload;
     notification[part] = labelFrom(notification[part] + added);
   }
   if (field("d") === "0") {
-    unfinished.set(state, notification);
+    state.unfinishedNotification = notification;
     return;
   }
-  if (notification === begun) unfinished.delete(state);
+  if (notification === begun) state.unfinishedNotification = undefined;
   notify(state, notification.title, notification.body, true);
 }
 

@@ -44,7 +44,7 @@ export function restore(
   return isDamaged;
 }
 
-/** Its rows have scrolled into the history since the snapshot. */
+/** Blanks the main screen, whose rows have scrolled into the history since the snapshot. */
 function dropMainScreen(state: TerminalState): void {
   for (let index = 0; index < state.rows; index++) state.main.grid.row(index).reset(0);
   if (!state.onAlternate) Object.assign(state.cursor, { row: 0, column: 0, pendingWrap: false });

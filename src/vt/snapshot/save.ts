@@ -21,7 +21,7 @@ export interface TerminalParts {
   dispatcher: Dispatcher;
 }
 
-/** This runs between keystrokes and too rarely to be compiled, so it works by rows and chunks, never by cells. */
+/** This runs between keystrokes, so it works by rows and chunks, never by cells. */
 export function save({ state, parser, dispatcher }: TerminalParts, { isLight }: SnapshotOptions): Uint8Array {
   const writer = new SnapshotWriter();
   const history = state.history.save();

@@ -1,3 +1,5 @@
+// Applies OSC 133, with which a shell marks its prompts, by putting the text that follows in a zone (see zones.ts).
+
 import type { PromptMark } from "../callbacks.ts";
 import { WORDS_PER_CELL } from "../cell.ts";
 import { Row } from "../row.ts";
@@ -32,7 +34,10 @@ export function openZone(state: TerminalState, mark: PromptMark, isSecondary: bo
   state.penChanged();
 }
 
-/** It depends on the text before the cursor and not on a count, so a prompt that is drawn again keeps its turn. */
+/**
+ * Picks the turn bit for a new prompt. It depends on the text before the cursor and not on a count, so a prompt that is
+ * drawn again keeps its bit.
+ */
 function newTurn(state: TerminalState): Zone {
   const { cursor, history } = state;
   const highest = Math.max(cursor.row - MAX_PROMPT_GAP, state.firstRow - history.endRow);

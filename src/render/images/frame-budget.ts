@@ -1,14 +1,14 @@
 import { noteGarbage } from "../../vt/garbage.ts";
 import type { Steps } from "../../vt/work.ts";
 
-/** In pixels and bytes handled. It takes 2 to 4 ms, for which a key may have to wait. */
+/** The limit on work, in pixels and bytes handled. It takes 2 to 4 ms, for which a key may have to wait. */
 const WORK_PER_FRAME = 400_000;
-/** An echo also waits until the host has taken what was sent before it. */
+/** The limit on output, since an echo waits until the tty has read what was sent before it. */
 export const BYTES_PER_FRAME = 64_000;
 export const WORK_PER_SENT_BYTE = WORK_PER_FRAME / BYTES_PER_FRAME;
 
 /** The work that one frame may put into pictures. What is left undone goes on in the next. */
-export class Allowance {
+export class FrameBudget {
   private left = WORK_PER_FRAME;
 
   get isUsedUp(): boolean {
