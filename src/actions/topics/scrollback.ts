@@ -1,3 +1,4 @@
+import { invalid } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { requireScreen } from "../../session/lookup.ts";
 import { type DumpOptions, dump } from "../../session/text/dump.ts";
@@ -104,6 +105,8 @@ export const dumpScreen = defineAction({
   },
   run(context, { path, full, ansi = false, lines, since, noJoin }): Eventual<string | undefined> {
     const { session, client, pane } = context;
+    if (since !== undefined && since > session.mark)
+      throw invalid(`The session has not reached mark ${since}.`, "Marks start again when a session is resurrected.");
     const screen = requireScreen(session, pane, client);
     const { terminal } = screen;
     const from = noJoin ? terminal.screenTop : screen.viewTop;

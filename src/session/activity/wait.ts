@@ -7,6 +7,7 @@ import { requirePane } from "../lookup.ts";
 import { unknownStatus } from "../panes/closed-panes.ts";
 import type { SessionEvent } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
+import { droppedError } from "../text/dump.ts";
 import { followLines } from "../text/line-feed.ts";
 import { type FinderListener, findText, type LineFinder, RegexFinder } from "../text/line-finder.ts";
 import { EVER } from "../text/lines.ts";
@@ -59,6 +60,8 @@ class Wait {
   private readonly pane: Pane | undefined;
   private readonly since: number;
   private hasUnreadLines = false;
+  /** Lines after the mark had left the history before they could be searched, so "never printed" cannot be said. */
+  private hasMissedLines = false;
   /** How the wait ends unless one of the lines printed so far matches. */
   private verdict: (() => void) | undefined;
   private ending: { status: number | null } | undefined;
@@ -107,6 +110,10 @@ class Wait {
     this.cleanUp.dispose();
   }
 
+  private failUnmatched(error: UserError): void {
+    this.fail(this.hasMissedLines ? droppedError(this.since) : error);
+  }
+
   private succeed(matched: Waited["matched"], found: Partial<Waited> = {}): void {
     if (this.cleanUp.disposed) return;
     const { session, pane, ending } = this;
@@ -143,6 +150,8 @@ class Wait {
     const terminal = this.session.paneRuntime.screenOf(pane)?.terminal;
     if (!terminal) throw invalid(`Pane ${pane.id} is a plugin, which prints no lines to wait for.`);
     this.hasUnreadLines = true;
+    this.hasMissedLines =
+      this.since !== EVER && !this.waiter.resumed && terminal.scrollback.hasDroppedSince(this.since);
     const take = (lines: readonly string[], isCurrent: boolean): void => {
       // A flood would keep a regex busy, and the verdict waiting, for ever.
       if (this.verdict && !this.hasUnreadLines) return;
@@ -220,7 +229,7 @@ class Wait {
       if (exit && (status !== null || this.paneId.startsWith("plugin_"))) this.succeed("exit", { exit_status: status });
       else if (states?.includes("exited") && mark > this.since) this.succeed("state");
       else if (exit) this.fail(unknownStatus(this.paneId));
-      else this.fail(new UserError({ code: "gone", message }));
+      else this.failUnmatched(new UserError({ code: "gone", message }));
     });
   }
 
@@ -266,7 +275,7 @@ class Wait {
 
   private timeOut(timeoutMs: number): void {
     const message = `The wait for pane ${this.paneId} timed out after ${timeoutMs / 1000} s.`;
-    const giveUp = (): void => this.fail(new UserError({ code: "timeout", message }));
+    const giveUp = (): void => this.failUnmatched(new UserError({ code: "timeout", message }));
     this.after(SEARCH_GRACE_MS, () => this.verdict?.());
     this.conclude(giveUp);
   }

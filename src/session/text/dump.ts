@@ -61,11 +61,11 @@ function* withoutBlankEnd(text: TextSource, { from, to }: Rows): Work<Rows[]> {
   return end > from ? [{ from, to: end }] : [];
 }
 
-function droppedError(since: number): UserError {
+export function droppedError(since: number): UserError {
   return new UserError({
     code: "gone",
     message: `Some of what was written after mark ${since} has left the pane's history.`,
-    hint: "Ask for what is left with --full or for fewer --lines, or raise scroll_buffer_size.",
+    hint: "It was cleared, or is beyond scroll_buffer_size. dump-screen --full gives what is left.",
   });
 }
 

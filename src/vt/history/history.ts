@@ -3,7 +3,7 @@ import type { Row } from "../row.ts";
 import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
 import { BEFORE_WIDE, Chunk, CONTINUES, findLineEnd, packDraft, packRow, repeatRecord, writeHeader } from "./record.ts";
-import { chunksInStore, type LoadedHistory, type SavedChunk, type SavedHistory } from "./saved.ts";
+import { chunksInStore, type LoadedHistory, lastStampOf, type SavedChunk, type SavedHistory } from "./saved.ts";
 import { type ChunkStore, HeapStore } from "./store.ts";
 import { unpackRecord } from "./unpack.ts";
 import { layOut } from "./wrap.ts";
@@ -34,7 +34,7 @@ export class History {
   private reader: RecordReader | undefined;
   /** False only if the last row is known to end its line. */
   private mayContinue = false;
-  /** The stamp of the last row in the chunk that the limit dropped last. */
+  /** The newest stamp among the chunks that the limit has dropped and the rows that have been cleared. */
   private droppedStamp = -1;
   private styles: StyleTable;
 
@@ -70,12 +70,17 @@ export class History {
     while (this.chunks.length > 1 && startsBy(this.chunks[1]!, this.firstRow)) {
       const dropped = this.chunks.shift()!;
       this.release(dropped);
-      this.droppedStamp = dropped.lastStamp;
+      this.noteDropped(dropped.lastStamp);
       this.reader = undefined;
     }
   }
 
-  /** Whether the limit has dropped a row that was written after a stamp. Rows that were cleared do not count. */
+  /** Records that a row with this stamp is gone for good. */
+  noteDropped(stamp: number): void {
+    if (stamp > this.droppedStamp) this.droppedStamp = stamp;
+  }
+
+  /** Whether a row that was written after a stamp has been dropped by the limit, or cleared. */
   hasDroppedSince(stamp: number): boolean {
     if (this.droppedStamp > stamp) return true;
     if (this.chunks.length === 0) return false;
@@ -130,8 +135,9 @@ export class History {
   }
 
   clear(): void {
+    const last = this.chunks.at(-1);
+    if (last) this.noteDropped(lastStampOf(last, this.columns));
     for (const chunk of this.chunks.splice(0)) this.release(chunk);
-    this.droppedStamp = -1;
     this.reader = undefined;
     this.firstRow = this.endRow;
   }
@@ -213,16 +219,16 @@ export class History {
 
   /** No bytes are copied. Chunks in a lasting store are left out, so that the cost does not grow with the history. */
   save(): SavedHistory {
-    const { firstRow, endRow, mayContinue } = this;
+    const { firstRow, endRow, mayContinue, droppedStamp } = this;
     if (this.store.isLasting) {
       const last = this.chunks.at(-1);
       const stored = { serial: last?.block.serial ?? this.nextSerial - 1, length: last?.length ?? 0 };
-      return { firstRow, endRow, mayContinue, chunks: [], stored };
+      return { firstRow, endRow, mayContinue, droppedStamp, chunks: [], stored };
     }
     const chunks = this.chunks.map(({ bytes, length, row, column, lastStamp }) => {
       return { bytes: bytes.subarray(0, length), capacity: bytes.length, row, column, lastStamp };
     });
-    return { firstRow, endRow, mayContinue, chunks, stored: undefined };
+    return { firstRow, endRow, mayContinue, droppedStamp, chunks, stored: undefined };
   }
 
   /** The store may hold rows that are newer than `saved`. They are dropped, unless `keepsNewer`. */
@@ -233,10 +239,12 @@ export class History {
     this.endRow = isNewer ? layOut(chunks, saved.firstRow, this.columns) : saved.endRow;
     this.firstRow = Math.max(saved.firstRow, this.chunks[0]?.row ?? this.endRow);
     this.mayContinue = isNewer || saved.mayContinue;
+    this.droppedStamp = saved.droppedStamp ?? -1;
     this.trim();
-    // What was dropped before the snapshot is taken to be as new as the first row that is left.
+    if (saved.droppedStamp !== undefined && !isNewer) return { isNewer, isDamaged };
+    // What was dropped unrecorded is taken to be as new as the first row that is left.
     if (this.chunks[0]?.row === this.firstRow && this.firstRow > 0 && this.endRow - this.firstRow >= this.limit)
-      this.droppedStamp = new RecordReader(this.chunks, 0, this.columns).stamp;
+      this.noteDropped(new RecordReader(this.chunks, 0, this.columns).stamp);
     return { isNewer, isDamaged };
   }
 

@@ -24,6 +24,8 @@ export interface SavedHistory {
   firstRow: number;
   endRow: number;
   mayContinue: boolean;
+  /** Undefined in a snapshot of 0.1.0. */
+  droppedStamp: number | undefined;
   /** Empty if they are `stored`. */
   chunks: SavedChunk[];
   stored: StoredEnd | undefined;
@@ -42,7 +44,7 @@ interface Found extends LoadedHistory {
   nextSerial: number;
 }
 
-function lastStampOf(chunk: Chunk, columns: number): number {
+export function lastStampOf(chunk: Chunk, columns: number): number {
   const record = new RecordReader([chunk], 0, columns);
   while (record.next());
   return record.stamp;

@@ -227,6 +227,7 @@ function historyShape({ columns }: SavedSize): Shape<SavedTerminal["history"]> {
     firstRow: integerField(),
     endRow: integerField(),
     mayContinue: flagField(true),
+    droppedStamp: ifPresent(integerField(Number.MAX_SAFE_INTEGER, -1)),
     chunks: listField(chunk),
     stored,
   });
