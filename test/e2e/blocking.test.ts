@@ -54,3 +54,14 @@ test("a pane or a session that goes before the command has ended exits 5", async
     expect(await waiting).toMatchObject({ status: 5, stdout: "" });
   }
 });
+
+test("a run that is closed does not get the success of the run before it", async () => {
+  await using mux = await startHeadless();
+  const script = "[ -e ran ] && echo again && exec cat; touch ran";
+  const blocked = mux.run(["run", "--blocking", "--", "sh", "-c", script]);
+  await eventually(() => mux.action("wait", "--pane-id", "1", "--exit"));
+  await mux.action("send-keys", "--pane-id", "1", "Enter");
+  await mux.action("wait", "--pane-id", "1", "--text", "again");
+  await mux.action("close-pane", "--pane-id", "1");
+  expect((await blocked).status).toBe(5);
+});

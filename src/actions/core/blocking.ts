@@ -58,12 +58,13 @@ class BlockingRun {
     private readonly cursor: RunCursor,
   ) {
     this.stopObserving = context.session.events.subscribe((event) => {
-      if (event.type !== "exited" && event.type !== "closing") return;
+      if (event.type !== "exited" && event.type !== "closing" && event.type !== "started") return;
       if (event.pane.id !== cursor.opened.pane_id) return;
-      if (event.type === "closing") this.finish();
+      if (event.type === "closing") return this.finish();
       // A shell that the user has dropped to is not the command.
-      else if (event.pane.program.kind === cursor.programKind)
-        this.ended(event.status, cursor.last === undefined && event.failure !== undefined);
+      if (event.pane.program.kind !== cursor.programKind) return;
+      if (event.type === "started") this.restarted();
+      else this.ended(event.status, cursor.last === undefined && event.failure !== undefined);
     });
     context.exchange?.signal.addEventListener("abort", () => this.finish(), { once: true });
   }
@@ -87,6 +88,13 @@ class BlockingRun {
     if (!pane && !gone) statuses.push(null);
     for (const status of statuses) this.ended(status);
     if (!pane) this.finish();
+  }
+
+  /** An earlier run's success says nothing of this one, which may be closed before it ends. */
+  private restarted(): void {
+    if (this.cursor.last !== 0) return;
+    this.cursor.last = null;
+    this.context.exchange?.setCursor(this.cursor);
   }
 
   private ended(status: number | null, neverStarted = false): void {
