@@ -31,6 +31,8 @@ export interface ProcessInfo {
   worker: { argv: readonly string[] | undefined; cwd: string | undefined };
   /** For a shell's pane: finds the line that started the job. */
   typedLine?(): TypedLine;
+  /** For a shell's pane: whether the shell has the terminal, but is still at work on its last line. */
+  isShellWorking?(): boolean;
 }
 
 export interface ProcessSummary {

@@ -178,7 +178,12 @@ export interface View {
   /** By tab id. */
   focus: Record<number, TabFocus>;
   /** The pane that a person last moved the focus to, and the pane whose script has last moved it since. */
-  chosen?: { paneId: PaneId; overriddenBy?: PaneId };
+  chosen?: {
+    paneId: PaneId;
+    overriddenBy?: PaneId;
+    /** That script last moved it to the chosen pane on purpose, and not by closing another. */
+    wasRevisited?: boolean;
+  };
 }
 
 /** Something to tell the user until their next key, such as why a split was refused. */

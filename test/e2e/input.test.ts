@@ -94,6 +94,7 @@ test("input that a pane cannot take fails, and Enter still runs its command agai
     const { status, stderr } = await session.run(["action", ...words.split(" "), "--pane-id", id]);
     expect([status === 0, stderr]).toEqual([false, expect.stringContaining("has no program running")]);
   }
+  expect((await session.run(["action", "paste", "\n", "--pane-id", id])).status).toBe(5);
   await session.action("send-keys", "Enter", "--pane-id", id);
   await eventually(() => session.home.read("runs") === "ran\nran\n");
   expect((await session.run(["action", "send-keys", "Super c", "--pane-id", "0"])).stderr).toContain(

@@ -78,6 +78,16 @@ describe("a person is asked", () => {
 });
 
 test.each([
+  ["a job without job control", "set +m; sleep 99 & echo started", "(?:sleep|bash)"],
+  ["a loop of builtins", "echo started; while :; do read -t 1 x; done", "bash"],
+])("a person is asked about %s", async (_, line, name) => {
+  await using mux = await startSession({ columns: 160, env: { SHELL: "/bin/bash" }, files: { ".bashrc": "PS1='$ '" } });
+  await secondPane(mux, line);
+  mux.press("Ctrl p", "x");
+  await mux.waitFor(new RegExp(`Still running: ${name}\\. Close`));
+});
+
+test.each([
   ["an idle shell", "", "echo started"],
   ["a shell with a helper", "", "exec 3< <(sleep 99); echo started"],
   ["a shell with a coprocess", "", "coproc { echo; exec cat; }; read -u $COPROC; echo started"],
@@ -109,6 +119,10 @@ describe("a pane's script", () => {
     "close-pane",
     "close-tab",
     "clear",
+    "write-chars --submit :q",
+    "send-keys Enter",
+    "new-pane -c --block-until-exit -- true; zellij action close-pane",
+    "new-pane; zellij action close-pane; zellij action close-pane",
     "new-pane --in-place --close-replaced-pane",
     "override-layout compact --apply-only-to-active-tab",
   ])("cannot %s where a person has gone", async (words) => {

@@ -1,4 +1,4 @@
-// Keeps a slip from destroying work: a person is asked before a program dies, and a script's close does not follow
+// Keeps a slip from destroying work: a person is asked before a program dies, and a script's close or input does not follow
 // a person's focus to another pane. Actions call these before they change anything.
 
 import { UserError } from "../../base/errors.ts";
@@ -60,18 +60,23 @@ export function trackingFocus<Result>(
   const [pane, { view }] = [focus(), client];
   if (!pane || (pane === before && !isMove)) return result;
   if (!caller) view.chosen = { paneId: pane.id };
-  else if (view.chosen && caller.paneId !== undefined) view.chosen.overriddenBy = caller.paneId;
+  else if (view.chosen && caller.paneId !== undefined) {
+    const { paneId } = view.chosen;
+    const hasFallenBack = before !== undefined && !(before.id in session.panes);
+    view.chosen = { paneId, overriddenBy: caller.paneId, wasRevisited: pane.id === paneId && !hasFallenBack };
+  }
   return result;
 }
 
-/** Refuses to destroy the focused pane or tab for a script in another, if it has the focus because a person went there. */
+/** Refuses to destroy or type into the focused pane or tab for a script in another, if it has the focus because a person went there. */
 export function refuseStrayTarget({ session, client, caller }: Context, args: object, target: Pane | Tab): void {
   const own = caller?.paneId;
   const { chosen } = client.view;
-  if (own === undefined || !chosen || chosen.paneId === own || chosen.overriddenBy === own) return;
+  if (own === undefined || !chosen || chosen.paneId === own) return;
+  const holds = (pane: Pane | undefined): boolean => !!pane && (target === pane || target === tabOf(session, pane));
+  if (chosen.overriddenBy === own && (chosen.wasRevisited || !holds(session.panes[chosen.paneId]))) return;
   if (["paneId", "tabId", ...Object.keys(GUARDS)].some((name) => name in args)) return;
-  const ownPane = session.panes[own];
-  if (ownPane && (target === ownPane || target === tabOf(session, ownPane))) return;
+  if (holds(session.panes[own])) return;
   const kind = "tabId" in target ? "pane" : "tab";
   throw new UserError({
     code: "conflict",

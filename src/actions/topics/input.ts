@@ -21,6 +21,7 @@ import { requirePane } from "../../session/lookup.ts";
 import type { Pane } from "../../session/state.ts";
 import { type Arg, type ArgValues, arg, toMilliseconds } from "../core/arg.ts";
 import { type Context, defineAction } from "../core/define.ts";
+import { refuseStrayTarget } from "../core/safeguards.ts";
 
 const USUAL_SUBMIT_DELAY = "30ms";
 const MAX_SUBMIT_DELAY_MS = 10_000;
@@ -40,7 +41,9 @@ const TEXT_ARGS = {
 type PaneContext = Context & { pane: Pane };
 
 /** Input for the focused pane is synced as typing is; input for a named pane goes to that pane alone. */
-function recipients({ session, pane }: PaneContext, args: object): Pane[] {
+function recipients(context: PaneContext, args: object): Pane[] {
+  const { session, pane } = context;
+  refuseStrayTarget(context, args, pane);
   return "paneId" in args ? [pane] : recipientsOf(session, pane);
 }
 
@@ -138,7 +141,11 @@ export const paste = defineAction({
   summary: "Paste text into a pane, bracketed if its program has asked for that.",
   target: "pane",
   args: TEXT_ARGS,
-  run: (context, args) => sendText(context, args, (text) => (modes) => encodePaste(text, modes)),
+  run(context, args) {
+    // A pasted line break is not the Enter key, which would run the command again.
+    if (context.pane.held) throw noProgramIn(context.pane);
+    return sendText(context, args, (text) => (modes) => encodePaste(text, modes));
+  },
   resume: (context, _, cursor) => resumeSubmit(context, cursor),
   print: (sent, args) => printSent(sent, args),
 });

@@ -189,7 +189,9 @@ export class TerminalPane {
   inspect(): ProcessInfo | undefined {
     const { lines } = this;
     const process = this.backend?.inspect(performance.now() - this.output.parsedAt);
-    if (process && lines) process.typedLine = () => lines.lineOf(process);
+    if (!process || !lines) return process;
+    process.typedLine = () => lines.lineOf(process);
+    process.isShellWorking = () => lines.isShellWorking(process);
     return process;
   }
 

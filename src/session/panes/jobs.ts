@@ -25,7 +25,8 @@ export function programsIn(session: Session, pane: Pane): string[] {
   const isHelper = (job: readonly ProcessSummary[], shell: ProcessSummary): boolean => {
     const [{ job: group, leader }] = job as [ProcessSummary];
     if (leader !== shell.leader) return true;
-    if (group === shell.job) return isAtPrompt || shell.job !== info.job;
+    // With job control off, a job shares it too, but does not write to a pipe.
+    if (group === shell.job) return (isAtPrompt || shell.job !== info.job) && job.every(({ isPiped }) => isPiped);
     // A job ends in a terminal or a file. One that only writes to pipes is talking to the shell.
     return group !== info.job && [...job, ...job.flatMap(childrenOf)].every(({ isPiped }) => isPiped);
   };
@@ -47,5 +48,7 @@ export function programsIn(session: Session, pane: Pane): string[] {
   // What is given as the shell may be a wrapper, which has started the real one and handed it the terminal.
   const isWrapper =
     pane.program.kind === "shell" && first.job !== info.job && first.argv && !isInteractiveShell(session, first.argv);
-  return isWrapper ? jobsOf(first, 0) : namesOf(first, 0);
+  const names = isWrapper ? jobsOf(first, 0) : namesOf(first, 0);
+  // A loop of builtins has no process but the shell's.
+  return names.length === 0 && info.isShellWorking?.() ? [programName(info.foreground?.[0] ?? UNKNOWN_NAME)] : names;
 }

@@ -85,6 +85,10 @@ export class PaneLines {
     return line;
   }
 
+  isShellWorking(process: ProcessInfo): boolean {
+    return this.watch.isWorking(shellAt(process.foregroundPid, process));
+  }
+
   close(): void {
     this.afterLine?.cancel();
     this.afterQuiet?.cancel();

@@ -41,7 +41,9 @@ export const client: Shape<ClientRecord> = record<ClientRecord>({
     tabId: integer,
     previousTabId: optional(integer),
     focus: dictionary(tabFocus),
-    chosen: optional(record<NonNullable<View["chosen"]>>({ paneId: text, overriddenBy: optional(text) })),
+    chosen: optional(
+      record<NonNullable<View["chosen"]>>({ paneId: text, overriddenBy: optional(text), wasRevisited: optional(flag) }),
+    ),
   }),
   mode,
   size,
