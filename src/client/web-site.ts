@@ -48,8 +48,6 @@ export interface Ticket {
   id: string;
   /** The session that it leads to, if the server says. */
   offered: string | undefined;
-  /** Zellij 0.43, which answers with the id alone. */
-  isOldServer: boolean;
 }
 
 interface Answer {
@@ -94,20 +92,16 @@ export class WebSite {
     const query = session === undefined ? "" : `?session=${encodeURIComponent(session)}`;
     const admission: Partial<Admission> = readObject(this.accept(await this.ask(`/session${query}`, {})).text);
     const { web_client_id: id, session_name: offered, is_read_only: isReadOnly } = admission;
-    if (typeof id !== "string") throw this.stranger();
+    if (typeof id !== "string" || isReadOnly === undefined) throw this.stranger();
     return {
       id,
       offered: typeof offered === "string" && offered !== "" ? offered.toWellFormed() : undefined,
-      isOldServer: isReadOnly === undefined,
     };
   }
 
-  /** False only if the server says so: Zellij 0.43 has no list. */
-  async mayBeRunning(session: string): Promise<boolean> {
-    const answer = await this.ask("/session-list");
-    if (answer.status === UNAUTHORIZED || answer.status >= FIRST_SERVER_ERROR) this.accept(answer);
-    const { sessions } = readObject(answer.text);
-    if (!Array.isArray(sessions)) return true;
+  async isRunning(session: string): Promise<boolean> {
+    const { sessions } = readObject(this.accept(await this.ask("/session-list")).text);
+    if (!Array.isArray(sessions)) throw this.stranger();
     return sessions.some((each: ListedSession | null) => each?.name === session && !each.exited);
   }
 
@@ -178,7 +172,7 @@ export class WebSite {
   }
 
   private stranger(): WebFailure {
-    return new WebFailure("refusal", `${this.base} does not answer as a web server of girih or Zellij does.`);
+    return new WebFailure("refusal", `${this.base} does not answer as a web server of girih or of Zellij 0.45 does.`);
   }
 }
 

@@ -9,7 +9,6 @@ const SILENCE_LIMIT_MS = 4 * HEARTBEAT_MS;
 /** Once the control socket has closed, the terminal socket has this long to bring its last output and say why. */
 const LAST_WORDS_MS = 1000;
 const [NORMAL_CLOSE, BROKEN] = [1000, 1006];
-const KEY_OR_PASTE = /\x1b\[200~.*?(?:\x1b\[201~|$)|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b?./gsu;
 
 export interface SocketsListener {
   output(bytes: Uint8Array): void;
@@ -56,12 +55,8 @@ export class WebSockets {
     return this.terminal?.bufferedAmount ?? 0;
   }
 
-  /** Zellij 0.43 takes only text, and passes a whole message on once for each key in it. */
   type(bytes: Uint8Array): void {
-    if (this.terminal?.readyState !== WebSocket.OPEN) return;
-    const copy = Buffer.from(bytes);
-    if (!this.ticket.isOldServer) this.terminal.send(copy);
-    else for (const [key] of copy.toString().matchAll(KEY_OR_PASTE)) this.terminal.send(key);
+    if (this.terminal?.readyState === WebSocket.OPEN) this.terminal.send(Buffer.from(bytes));
   }
 
   resize(window: Window): void {

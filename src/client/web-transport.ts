@@ -52,7 +52,7 @@ export class WebTransport implements Transport {
 
   /** To ask for a session that has ended would start it again. */
   private async reopen(): Promise<void> {
-    if (this.session !== undefined && !(await this.site.mayBeRunning(this.session)))
+    if (this.session !== undefined && !(await this.site.isRunning(this.session)))
       throw new UserError({ code: "no_session", message: `The ${this.label} is no longer running, or not shared.` });
     await this.open();
   }

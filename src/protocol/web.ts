@@ -56,27 +56,23 @@ export type MobilePane = {
   title: string;
   is_floating: boolean;
   last_activity_secs_ago: number;
-  /** girih's own, as in `list-panes`. */
-  state?: string;
-  state_message?: string | null;
-  attention?: boolean;
+  /** As in `list-panes`. */
+  state: string;
+  state_message: string | null;
+  attention: boolean;
 };
 
+/** Only girih's own page is sent this. */
 export type MobileState = {
   session_name: string;
-  now_secs: number;
-  is_welcome_screen: boolean;
-  desktop_client_connected: boolean;
-  desktop_size: { cols: number; rows: number } | null;
   active_pane: { pane_id: number; is_plugin: boolean; tab_position: number } | null;
-  /** `tab_id` is girih's own. */
-  tabs: { position: number; name: string; active: boolean; tab_id?: number }[];
+  tabs: { position: number; name: string; active: boolean; tab_id: number }[];
   panes: MobilePane[];
   /** The web server fills it in. */
   sessions: ListedSession[];
-  render_prefs: { single_pane: boolean; fit: boolean; active_pane_is_fullscreen: boolean };
-  /** girih's own: whether the page is to show its mobile view. */
-  is_mobile?: boolean;
+  render_prefs: { single_pane: boolean; fit: boolean };
+  /** Whether the page is to show its mobile view. */
+  is_mobile: boolean;
 };
 
 /** The control messages that are the session's business, which the web server passes on as they are. */
@@ -110,7 +106,7 @@ export type ClientControl =
 export type ServerControl =
   | ({ type: "SetConfig" } & PageConfig)
   | { type: "QueryTerminalSize" }
-  | { type: "Log" | "LogError"; lines: string[] }
+  | { type: "LogError"; lines: string[] }
   /** Also sent when the session is renamed. */
   | { type: "SwitchedSession"; new_session_name: string }
   | { type: "SetSoftKeyboard"; on: boolean }

@@ -38,7 +38,7 @@ test("a phone's page gets the bare pane, and never resizes it under another clie
   session.type("trap 'echo re''sized' WINCH; echo ready''!\r");
   await session.waitFor("ready!");
   const phone = await connectPhone(session);
-  await expectState(phone, { desktop_size: { cols: 120, rows: 40 }, render_prefs: { single_pane: true, fit: false } });
+  await expectState(phone, { render_prefs: { single_pane: true, fit: false } });
   phone.type("stty size\r");
   await phone.waitFor("38 120");
   expect(phone.text()).not.toMatch(/resized|Tab #1|Esc +Tab/);
@@ -82,9 +82,9 @@ test('"never" turns the page\'s test off, but not the choice', async () => {
   await expectState(page, { is_mobile: true });
 });
 
-test("Zellij's page gets the state by sending its preferences", async () => {
+test("a pane is fitted to the phone when it asks, until it leaves", async () => {
   await using session = await startDesktop();
-  const page = await connect(session);
+  const page = await connectPhone(session);
   page.send({ type: "SetMobileRenderPreferences", single_pane: true, fit: true });
   await expectState(page, { session_name: SESSION_NAME, render_prefs: { single_pane: true, fit: true } });
   await expectSize(session, "44x20");

@@ -299,29 +299,13 @@ test("a long paste arrives whole", async () => {
   expect(session.home.read("pasted") === text).toBe(true);
 });
 
-test("a server as old as Zellij 0.43 gets each key in a text message of its own, and its close is a detach", async () => {
+test("a server as old as Zellij 0.43, which answers with an id alone, is refused", async () => {
   await using home = createHome();
-  const keys: unknown[] = [];
   using server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
-    fetch(request, self) {
-      if (self.upgrade(request, { data: request.url.includes("/ws/terminal/") })) return;
-      return Response.json({ web_client_id: "1" }, { headers: { "Set-Cookie": "session_token=old; HttpOnly" } });
-    },
-    websocket: {
-      data: false as boolean,
-      open: (socket) => void (socket.data && socket.send("\x1b[?1049h$ ")),
-      message(socket, message) {
-        if (socket.data) keys.push(message);
-        if (message === "\r") socket.close(1000, "Connection closed");
-      },
-    },
+    fetch: () => Response.json({ web_client_id: "1" }, { headers: { "Set-Cookie": "session_token=old; HttpOnly" } }),
   });
-  const screen = home.open(["attach", `${server.url}work`, "-t", "secret"]);
-  await screen.waitForPrompt();
-  screen.type("aé\x1b[A\x1bb\x1b[200~two words\x1b[201~\r");
 
-  await expectExit(screen, 0, "Detached");
-  expect(keys).toEqual(["a", "é", "\x1b[A", "\x1bb", "\x1b[200~two words\x1b[201~", "\r"]);
+  await expectExit(home.open(["attach", `${server.url}work`, "-t", "secret"]), 1, "does not answer as a web");
 });

@@ -86,10 +86,9 @@ export class MobileLink {
   private prefer({ single_pane, fit }: Control<"SetMobileRenderPreferences">): void {
     const { client } = this;
     const { session } = this.runtime;
+    if (!isBrowser(client)) return;
     // A page that has not had this session's state yet is only repeating its settings from the last session.
-    const isRepeated = isBrowser(client) && !this.hasSent;
-    // Zellij's page sends this, and no description, once it has chosen its mobile view.
-    if (!isBrowser(client)) setPreferences(client, { device: "phone", chosen: true });
+    const isRepeated = !this.hasSent;
     decideMobile(client);
     // The message carries both toggles, so `fit` counts as a request only if it differs from the present state.
     const isFitAsked = fit !== isFitted(session, client) && !isRepeated && !client.watching;

@@ -4,14 +4,9 @@ import { focusablePanes } from "../../session/activity/attention.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { activeTab } from "../../session/lookup.ts";
 import { isFitted } from "../../session/mobile/fit.ts";
-import { isDesktop } from "../../session/mobile/mobile.ts";
-import type { Client, Pane, Session } from "../../session/state.ts";
+import type { Client, Session } from "../../session/state.ts";
 import { describePane, describePanesOf } from "../../session/view/describe.ts";
 import { tabName } from "../../session/view/titles.ts";
-
-function isWelcomeScreen({ program }: Pane): boolean {
-  return program.kind === "plugin" && program.configuration.welcome_screen === "true";
-}
 
 function addressOf({ id, is_plugin, tab_position }: PaneDescription): NonNullable<MobileState["active_pane"]> {
   return { pane_id: id, is_plugin, tab_position };
@@ -29,14 +24,8 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
   const panes = focusablePanes(session);
   const all = session.tabs.flatMap((each) => describePanesOf(session, each));
   const described = new Map(all.map((pane) => [pane.uid, pane]));
-  const desktops = session.clients.filter((other) => other !== client && isDesktop(other));
-  const desktop = desktops.find(({ view }) => view.tabId === tab.id) ?? desktops[0];
   return {
     session_name: session.name,
-    now_secs: 0,
-    is_welcome_screen: panes.some(isWelcomeScreen),
-    desktop_client_connected: desktop !== undefined,
-    desktop_size: desktop ? { cols: desktop.size.columns, rows: desktop.size.rows } : null,
     active_pane: focused ? addressOf(describePane(session, focused)) : null,
     tabs: session.tabs.map((each, position) => ({
       position,
@@ -49,7 +38,6 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
     render_prefs: {
       single_pane: !client.mobileWishes?.wholeTab,
       fit: isFitted(session, client),
-      active_pane_is_fullscreen: focused !== undefined && tab.fullscreen?.paneId === focused.id,
     },
     is_mobile: client.mobile !== undefined,
   };
@@ -64,5 +52,5 @@ export function withTimes(session: Session, state: MobileState): MobileState {
     const silentMs = session.processes.inspect(session.panes[paneIdOf(pane)]!)?.silentMs ?? 0;
     return { ...pane, last_activity_secs_ago: Math.floor(silentMs / 1000) };
   });
-  return { ...state, now_secs: Math.floor(Date.now() / 1000), panes };
+  return { ...state, panes };
 }

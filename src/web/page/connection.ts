@@ -117,7 +117,6 @@ export class Connection {
     if (control.type === "SetConfig") this.screen.configure(control);
     else if (control.type === "QueryTerminalSize") this.sendMeasures(this.screen.measures);
     else if (control.type === "SwitchedSession") this.setName(control.new_session_name);
-    else if (control.type === "Log") console.log(control.lines.join("\n"));
     else if (control.type === "LogError") {
       this.lastError = control.lines.join("\n");
       console.warn(this.lastError);

@@ -167,7 +167,7 @@ class PhoneView {
 
   #newPane(): void {
     const tab = this.#state?.tabs.find(({ active }) => active);
-    if (tab) this.page.sendControl({ type: "NewPaneInTab", tab_id: tab.tab_id ?? tab.position });
+    if (tab) this.page.sendControl({ type: "NewPaneInTab", tab_id: tab.tab_id });
   }
 
   #visit({ name, blocked, attention }: ListedSession): void {
