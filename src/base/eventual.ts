@@ -1,4 +1,7 @@
-/** A result that is usually there at once. Callers that get it at once go on at once, with nothing in between. */
+/**
+ * A result that is usually ready at once. Unlike a promise, a ready one is used synchronously, so nothing can run in
+ * between.
+ */
 export type Eventual<Value> = Value | Promise<Value>;
 
 export function andThen<Value, Result>(

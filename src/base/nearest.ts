@@ -1,3 +1,5 @@
+// Suggests the word that a mistyped one was meant to be.
+
 const MAX_WORD_LENGTH = 64;
 
 /** Edits between two words, where swapping neighbours counts as one. */

@@ -1,5 +1,5 @@
-// Functions of `node:path` for a user's paths. The runtime's own put U+FFFD for the lone surrogates that stand for
-// bytes that are not UTF-8 (see os/os-string.ts), so each goes through as NUL, which no path has, and its number.
+// Functions of `node:path` for a user's paths. Bun's own put U+FFFD for the lone surrogates that stand for bytes that
+// are not UTF-8 (see os-string.ts), so each is escaped as NUL, which no path has, and its number.
 
 import * as path from "node:path";
 

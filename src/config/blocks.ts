@@ -1,3 +1,5 @@
+// Reads a config's blocks other than keys and themes: plugins, env, ui and web_client.
+
 import { nearestHint } from "../base/nearest.ts";
 import type { PluginReference, UiConfig, WebClientConfig } from "./config.ts";
 import { kdlError, quoted } from "./kdl/errors.ts";

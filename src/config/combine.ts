@@ -63,8 +63,8 @@ export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boole
 }
 
 /**
- * One layer that does over `below` what several do, so that changes at run time never pile up. Of their keys it keeps
- * only those that make a difference.
+ * Merges layers into one with the same effect over `below`, so that changes at run time never pile up. It keeps only
+ * the key edits that make a difference.
  */
 export function flatten(below: readonly ConfigLayer[], layers: readonly ConfigLayer[]): ConfigLayer {
   const flat: ConfigLayer = Object.assign({}, ...layers.map((layer) => defined(layer)), { keyEdits: [] });

@@ -92,6 +92,6 @@ export interface ConfigChange {
   text?: string;
   keyEdits?: readonly KeyEdit[];
   dark?: boolean;
-  /** A person wrote `text`, and is told of what it says to no effect. */
+  /** A person wrote `text`, so settings in it that have no effect are warned of. */
   warns?: boolean;
 }

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { readPluginUrl } from "./kdl/plugins.ts";
 import { zellijFolders } from "./zellij-folders.ts";
 
-/** It need not exist. */
+/** The folder of installed plugins' data. It need not exist. */
 export function dataFolder(named: string | undefined): string {
   if (named) return resolve(named);
   const own = zellijFolders().data;

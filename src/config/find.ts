@@ -11,7 +11,7 @@ import { zellijFolders } from "./zellij-folders.ts";
 
 const SYSTEM_FOLDER = "/etc/zellij";
 
-/** With `clean`, there is none of these. */
+/** The paths that a config is read from. With `clean`, there are none. */
 export interface FoundConfig {
   /** The file to read: one that was named, or a `config.kdl` that exists. */
   file?: string;
@@ -36,7 +36,7 @@ export function candidateFolders({ configFolder, clean }: ConfigPlace): string[]
   return [...new Set(usual.map((folder) => resolve(folder)))];
 }
 
-/** Only a config file turns off the folders after its own. */
+/** The candidates up to the first that has a config file. */
 function foldersInUse(place: ConfigPlace): string[] {
   const all = candidateFolders(place);
   // As in Zellij, the system's folder serves only those who have no Zellij folder of their own.
@@ -65,7 +65,7 @@ export function layoutFoldersFrom(first: string): string[] {
   return usual.includes(first) ? usual.slice(usual.indexOf(first)) : [first];
 }
 
-/** Says so if a file, or its folder, is a link that leads nowhere. */
+/** A warning if the file, or its folder, is a dangling link. */
 export function danglingLink(file: string): string | undefined {
   const link = [dirname(file), file].find((path) => !existsSync(path) && linkTarget(path) !== undefined);
   return link && `${link} is a link to ${linkTarget(link)}, which leads to nothing.`;

@@ -1,3 +1,5 @@
+// Reads a config's KDL nodes into a `ConfigLayer`. combine.ts lays those over each other.
+
 import { resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { isEnterable } from "../os/files/files.ts";
@@ -20,8 +22,8 @@ export { type ConfigLayer, combine, flatten } from "./combine.ts";
 const BLOCKS = ["keybinds", "themes", "plugins", "load_plugins", "env", "ui", "web_client", "girih"];
 const PATH_HINT = "As in Zellij, ~ and $VARIABLE are not expanded here.";
 
-/** What lies under and over the nodes being read, and so decides what their names refer to. */
-export interface Surroundings {
+/** The layers below and above the one being read, which decide what its names refer to. */
+export interface OtherLayers {
   /** For a layout's config or a change at run time, the saved config. */
   below?: ConfigLayer;
   /** The flags of the `options` command. */
@@ -31,7 +33,7 @@ export interface Surroundings {
 class LayerReader {
   private readonly nodes: ReadonlyMap<string, KdlNode>;
   private readonly options: Partial<Options>;
-  /** The options as they will be, with those of the surroundings. */
+  /** The options that will be in force, counting the other layers. */
   private readonly inForce: Partial<Options>;
   private readonly below: ConfigLayer;
   private readonly flags: Partial<Options>;
@@ -40,7 +42,7 @@ class LayerReader {
   constructor(
     nodes: readonly KdlNode[],
     private readonly context: ConfigContext,
-    { below = {}, flags = {} }: Surroundings,
+    { below = {}, flags = {} }: OtherLayers,
     private readonly warnings: Warnings,
   ) {
     this.nodes = warnings.firstOfEach(nodes.map(withUsualSpelling), [...Object.keys(OPTIONS), ...BLOCKS], "an option");
@@ -150,9 +152,9 @@ class LayerReader {
 export function readLayer(
   nodes: readonly KdlNode[],
   context: ConfigContext,
-  surroundings: Surroundings = {},
+  others: OtherLayers = {},
   warnings: Warnings = new Warnings(),
 ): { layer: ConfigLayer; warnings: string[] } {
-  const layer = new LayerReader(nodes, context, surroundings, warnings).read();
+  const layer = new LayerReader(nodes, context, others, warnings).read();
   return { layer, warnings: warnings.texts() };
 }

@@ -1,3 +1,5 @@
+// Makes the folder for sessions' second sockets, which outlasts a logout, and removes that of the last boot.
+
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { statsOf } from "../os/files/stats.ts";
@@ -6,7 +8,7 @@ import { bootFolder, isPrivate, lastingFolder, shortHash } from "./paths.ts";
 
 const MACHINE_ID = "/etc/machine-id";
 
-/** Each host notes which folder is its own, so that its next boot removes that one and never another host's. */
+/** Each machine keeps a link to its own folder, so that its next boot removes that one and never another machine's. */
 function replaceLastBoot(folder: string): void {
   const machine = existsSync(MACHINE_ID) ? readFileSync(MACHINE_ID, "latin1") : "";
   const note = `${dirname(folder)}/host-${shortHash(machine + process.getBuiltinModule("node:os").hostname())}`;

@@ -6,7 +6,7 @@ import { mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { SOCKET_SUFFIX, socketFolders } from "./paths.ts";
 
-/** Panes keep the path of their session's links for life, so the session's name is only on this pointer to them. */
+/** Panes keep the folder's path for life, so only this symbolic link to it has the session's name, which can change. */
 function pointer(folder: string, session: string): string {
   return `${folder}/${session}.links`;
 }
@@ -20,7 +20,7 @@ function linksIn(folder: string, session: string): string | undefined {
 function ensureLinksIn(folder: string, session: string): string | undefined {
   const existing = linksIn(folder, session);
   if (existing && statsOf(existing)) return existing;
-  // Only where the session has a socket does it clear up after itself.
+  // A session cleans up only the folders in which it has a socket.
   if (!statsOf(`${folder}/${session}${SOCKET_SUFFIX}`)) return undefined;
   try {
     const links = mkdtempSync(`${folder}/links-`);

@@ -1,3 +1,5 @@
+// Checks that girih's own folders are not on a hung mount, before the server's loop touches them.
+
 import { statfsSync } from "node:fs";
 import { FILE_LIMIT_MS, type FileWorkers } from "../os/files/file-workers.ts";
 import { runtimeFolder, stateFolder } from "./paths.ts";
@@ -8,7 +10,7 @@ export function probeOwnFolders(): void {
     try {
       statfsSync(folder);
     } catch {
-      // That is an answer too.
+      // An error shows that the mount answers.
     }
   }
 }

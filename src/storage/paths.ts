@@ -1,3 +1,5 @@
+// Where girih keeps things: the XDG folders, and the two folders that hold sessions' sockets.
+
 import type { Stats } from "node:fs";
 import { failed, invalid, messageOf } from "../base/errors.ts";
 import { decodeOs } from "../base/os-string.ts";
@@ -46,7 +48,7 @@ function socketFolderIn(base: string | undefined): string {
   return folder.startsWith("/") ? folder : `${process.cwd()}/${folder}`;
 }
 
-/** What `runtimeFolder` nearly always is. It takes no look at the disk. */
+/** The usual value of `runtimeFolder`, found without touching the disk. */
 export function usualRuntimeFolder(): string {
   return socketFolderIn(process.env.ZELLIJ_SOCKET_DIR || process.env.XDG_RUNTIME_DIR);
 }
@@ -168,7 +170,7 @@ export function socketAddress(folder: string, file: string): string | undefined 
   return `/proc/self/fd/${fd}/${file}`;
 }
 
-/** Those of the two folders that exist. */
+/** The runtime folder and the lasting one, if they exist. */
 export function socketFolders(): string[] {
   const runtime = runtimeFolder();
   const lasting = lastingFolder();

@@ -1,3 +1,5 @@
+// The file of the web's login tokens: its format, a cache of it, and the lock for changing it.
+
 import { chmodSync, closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { failed } from "../base/errors.ts";

@@ -1,4 +1,4 @@
-import { glanceAt } from "../os/files/inode.ts";
+import { quickStat } from "../os/files/inode.ts";
 import {
   checkPrivate,
   checkSessionName,
@@ -13,13 +13,13 @@ import {
 export function usualSocketPath(session: string): string | undefined {
   const file = checkSessionName(session) + SOCKET_SUFFIX;
   const usual = usualRuntimeFolder();
-  if (isPrivate(glanceAt(usual))) return socketAddress(usual, file);
+  if (isPrivate(quickStat(usual))) return socketAddress(usual, file);
   const folder = runtimeFolder();
   return checkPrivate(folder) ? socketAddress(folder, file) : undefined;
 }
 
-/** A server that was killed leaves its socket behind. */
+/** True does not mean that the session is live: a server that was killed leaves its socket behind. */
 export function hasUsualSocket(session: string): boolean {
   const path = usualSocketPath(session);
-  return path !== undefined && glanceAt(path) !== undefined;
+  return path !== undefined && quickStat(path) !== undefined;
 }

@@ -39,7 +39,7 @@ function decode(bytes: Buffer, path: string): string {
 
 /** The text of a file in UTF-8, or in UTF-16 with a byte order mark. */
 export function readKdlText(path: string): string {
-  // It is the usual way to ask for no config at all.
+  // Naming /dev/null is the usual way to ask for no config at all.
   if (path === "/dev/null") return "";
   try {
     return decode(readBytes(path), path);

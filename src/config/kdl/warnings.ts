@@ -9,7 +9,7 @@ interface Warning {
   message: string;
 }
 
-/** Collects what a file says to no effect. Zellij ignores such things, so they must never fail. */
+/** Collects warnings about settings that have no effect. Zellij ignores those, so they must never be errors. */
 export class Warnings {
   private readonly kept: Warning[] = [];
   count = 0;

@@ -10,7 +10,7 @@ export interface KeyChange {
   actions?: readonly ActionCall[] | undefined;
 }
 
-/** A call's arguments, less those that say nothing: switched off, empty or absent. */
+/** A call's arguments, without those that are false, empty or absent. */
 function meaningOf({ name, args = {} }: ActionCall): unknown {
   const isEmpty = (value: unknown): boolean => typeof value === "object" && Object.keys(value ?? {}).length === 0;
   const given = Object.entries(args).filter(([, value]) => value !== undefined && value !== false && !isEmpty(value));

@@ -1,17 +1,5 @@
 import { defined } from "../kdl/fields.ts";
 import { type KdlNode, kdlError } from "../kdl/index.ts";
-import {
-  closeOpening,
-  type Draft,
-  draftOf,
-  fillOpening,
-  MAX_NESTING,
-  OPENING,
-  PLAIN,
-  type Shape,
-  tooDeep,
-  tooManyPanes,
-} from "./draft.ts";
 import { ATTRIBUTE_NAMES, PANE_ATTRIBUTES, type Placement } from "./pane-attributes.ts";
 import {
   type ContentsReader,
@@ -26,6 +14,18 @@ import {
   refuseOnContainer,
   TILING_WORDS,
 } from "./pane-settings.ts";
+import {
+  CHILDREN_SLOT,
+  closeChildrenSlot,
+  fillChildrenSlot,
+  MAX_NESTING,
+  type PaneTree,
+  PLAIN,
+  type Shape,
+  tooDeep,
+  tooManyPanes,
+  treeOf,
+} from "./pane-tree.ts";
 import { axisSetting, booleanSetting, peek, readExtent, setting, unknownName } from "./settings.ts";
 import { templateName } from "./template-names.ts";
 
@@ -35,7 +35,7 @@ const MAX_PANES_FROM_TEMPLATES = 500_000;
 interface PaneTemplate {
   /** The one kind of pane that its settings suit, if they do not suit both. */
   only: Placement | undefined;
-  draft: Draft;
+  tree: PaneTree;
 }
 
 function leafOnlyAttributes(): string[] {
@@ -73,11 +73,11 @@ export class PaneReader {
     for (const name of names) this.template(name, this.definitions.get(name)!);
   }
 
-  tiled(node: KdlNode, inStack = false): Draft {
+  tiled(node: KdlNode, inStack = false): PaneTree {
     if (++this.nesting > MAX_NESTING) throw tooDeep(node);
-    const draft = node.name === "pane" ? this.tiledPane(node, inStack) : this.tiledUse(node);
+    const tree = node.name === "pane" ? this.tiledPane(node, inStack) : this.tiledUse(node);
     this.nesting--;
-    return draft;
+    return tree;
   }
 
   /** The panes in a `floating_panes` block. */
@@ -89,17 +89,17 @@ export class PaneReader {
     });
   }
 
-  private tiledPane(node: KdlNode, inStack: boolean): Draft {
-    const draft = this.ownDraft(node);
+  private tiledPane(node: KdlNode, inStack: boolean): PaneTree {
+    const tree = this.ownTree(node);
     const nested = node.children?.find((child) => this.isPane(child.name));
     if (inStack && nested) throw kdlError(nested.at, "A pane in a stack cannot hold other panes.");
-    if (draft.expanded && !inStack) throw kdlError(node.at, 'Only a pane in a stack can be "expanded".');
-    if (draft.stacked && draft.children.length === 0) throw kdlError(node.at, "A stack needs panes inside it.");
-    if (draft.stacked && draft.split === "columns") throw kdlError(node.at, "A stack cannot be vertical.");
-    return draft;
+    if (tree.expanded && !inStack) throw kdlError(node.at, 'Only a pane in a stack can be "expanded".');
+    if (tree.stacked && tree.children.length === 0) throw kdlError(node.at, "A stack needs panes inside it.");
+    if (tree.stacked && tree.split === "columns") throw kdlError(node.at, "A stack cannot be vertical.");
+    return tree;
   }
 
-  private tiledUse(node: KdlNode): Draft {
+  private tiledUse(node: KdlNode): PaneTree {
     const template = this.templateFor(node, "tiled");
     this.panesFromTemplates += template.panes;
     if (this.panesFromTemplates > MAX_PANES_FROM_TEMPLATES) throw tooManyPanes(node, MAX_PANES_FROM_TEMPLATES);
@@ -112,22 +112,22 @@ export class PaneReader {
       const refused = leafOnlyAttributes().filter((name) => name !== "borderless");
       refuseOnContainer(this.withoutPanes(node), refused);
     }
-    if (passed.length === 0) return closeOpening(node, draftOf(node, shape, template.children));
-    if (template.openings === 0 && passed.every((child) => child === OPENING)) {
-      return draftOf(node, shape, [OPENING, ...template.children]);
+    if (passed.length === 0) return closeChildrenSlot(node, treeOf(node, shape, template.children));
+    if (template.childrenSlots === 0 && passed.every((child) => child === CHILDREN_SLOT)) {
+      return treeOf(node, shape, [CHILDREN_SLOT, ...template.children]);
     }
-    const filling = draftOf(node, { ...PLAIN, split, stacked: shape.stacked }, passed);
-    return fillOpening(node, { ...template, ...shape, stacked: template.stacked && shape.stacked }, filling);
+    const filling = treeOf(node, { ...PLAIN, split, stacked: shape.stacked }, passed);
+    return fillChildrenSlot(node, { ...template, ...shape, stacked: template.stacked && shape.stacked }, filling);
   }
 
   /** A `pane` or a `pane_template` as it is written. */
-  private ownDraft(node: KdlNode): Draft {
+  private ownTree(node: KdlNode): PaneTree {
     const shape: Shape = { settings: this.ownSettings(node, "tiled"), ...this.tilingOf(node) };
     const children = this.childrenOf(node, shape.stacked);
     if (children.length > 0) {
       refuseOnContainer(this.withoutPanes(node), [...leafOnlyAttributes(), ...PROGRAM_WORDS, "cwd"]);
     }
-    return draftOf(node, shape, children);
+    return treeOf(node, shape, children);
   }
 
   private ownSettings(node: KdlNode, placement: Placement): PaneSettings {
@@ -137,7 +137,7 @@ export class PaneReader {
     return settings;
   }
 
-  private settingsOfUse(node: KdlNode, template: Draft, placement: Placement): PaneSettings {
+  private settingsOfUse(node: KdlNode, template: PaneTree, placement: Placement): PaneSettings {
     const own = readPaneSettings(this.withoutPanes(node), placement, this.readContents);
     const settings = overrideSettings(template.settings, own);
     // As in Zellij, a use is only refused when it has nothing at all to run or to run in.
@@ -156,7 +156,7 @@ export class PaneReader {
     });
   }
 
-  private childrenOf({ children = [] }: KdlNode, stacked = false): Draft[] {
+  private childrenOf({ children = [] }: KdlNode, stacked = false): PaneTree[] {
     const known = paneWords("tiled");
     const opening = children.findLast((child) => child.name === "children");
     return children.flatMap((child) => {
@@ -165,7 +165,7 @@ export class PaneReader {
         throw unknownName("pane setting or template", child.name, child.at, [...known, ...this.templateNames]);
       }
       if (child.name === "children" && child.children?.length) throw crowdedOpening(child);
-      return child === opening ? [OPENING] : [];
+      return child === opening ? [CHILDREN_SLOT] : [];
     });
   }
 
@@ -174,9 +174,9 @@ export class PaneReader {
     return { ...node, children: node.children?.filter((child) => !this.isPane(child.name)) };
   }
 
-  private templateFor(use: KdlNode, placement: Placement): Draft {
-    const { only = placement, draft } = this.template(use.name, use);
-    if (only === placement) return draft;
+  private templateFor(use: KdlNode, placement: Placement): PaneTree {
+    const { only = placement, tree } = this.template(use.name, use);
+    if (only === placement) return tree;
     throw kdlError(use.at, `The template "${use.name}" has ${only} settings, so it cannot make a ${placement} pane.`);
   }
 
@@ -190,13 +190,13 @@ export class PaneReader {
     this.pending.push(name);
     const node = this.definitions.get(name)!;
     const only = this.placementOf(node);
-    const draft =
+    const tree =
       only === "tiled"
-        ? this.ownDraft(node)
-        : draftOf(node, { ...PLAIN, settings: this.ownSettings(node, only ?? "tiled") }, []);
+        ? this.ownTree(node)
+        : treeOf(node, { ...PLAIN, settings: this.ownSettings(node, only ?? "tiled") }, []);
     this.pending.pop();
-    this.templates.set(name, { only, draft });
-    return { only, draft };
+    this.templates.set(name, { only, tree });
+    return { only, tree };
   }
 
   private placementOf(template: KdlNode): Placement | undefined {

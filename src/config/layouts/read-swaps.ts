@@ -1,7 +1,7 @@
 import type { Constraint, SwapLayout } from "../../layout/swap-layouts.ts";
 import { integerOf, type KdlNode, kdlError } from "../kdl/index.ts";
-import { expand, MAX_PANES, tooManyPanes } from "./draft.ts";
 import type { SwapLayouts } from "./layout.ts";
+import { expand, MAX_PANES, tooManyPanes } from "./pane-tree.ts";
 import { checkProperties, unknownName } from "./settings.ts";
 import { CONSTRAINT_WORDS, floatingSpecs, TAB_WORDS, type TabReader, tabName } from "./tab-reader.ts";
 

@@ -1,18 +1,18 @@
 import { nearest } from "../../base/nearest.ts";
 import { defined } from "../kdl/fields.ts";
 import { type KdlDocument, type KdlNode, kdlError } from "../kdl/index.ts";
-import { draftOf, MAX_PANES, PLAIN, SHELL_DRAFT, tooManyPanes } from "./draft.ts";
 import type { Layout, SwapLayouts, TabSpec } from "./layout.ts";
 import { PaneReader } from "./pane-reader.ts";
 import type { ContentsReader } from "./pane-settings.ts";
+import { MAX_PANES, PLAIN, SHELL_TREE, tooManyPanes, treeOf } from "./pane-tree.ts";
 import { readSwaps } from "./read-swaps.ts";
 import { axisSetting, pathSetting, peek, unknownName } from "./settings.ts";
-import { limited, panesIn, type TabDraft, TabReader, tabName, tabSpecOf, tabSwitch } from "./tab-reader.ts";
+import { limited, panesIn, TabReader, type TabTree, tabName, tabSpecOf, tabSwitch } from "./tab-reader.ts";
 import { RESERVED_WORDS } from "./template-names.ts";
 
 const SWAP_FILE_WORDS = ["pane_template", "tab_template", "swap_tiled_layout", "swap_floating_layout"];
 const SINGLE_TAB_TYPES = { name: "string", split_direction: "string", hide_floating_panes: "boolean" };
-const BARE_TAB: TabDraft = { tiled: SHELL_DRAFT, floating: [] };
+const BARE_TAB: TabTree = { tiled: SHELL_TREE, floating: [] };
 
 export interface LayoutFiles {
   document: KdlDocument;
@@ -101,7 +101,7 @@ function readSingleTab(root: KdlNode, { panes, defaultTemplate, newTemplate }: T
   const floating = children
     .filter((child) => child.name === "floating_panes")
     .flatMap((block) => panes.floating(block));
-  const own = draftOf(root, { ...PLAIN, split: axisSetting(root) }, tiled);
+  const own = treeOf(root, { ...PLAIN, split: axisSetting(root) }, tiled);
   const base = tiled.length > 0 ? { tiled: own, floating: [] } : (newTemplate ?? defaultTemplate ?? BARE_TAB);
   const first = limited(root, {
     ...base,

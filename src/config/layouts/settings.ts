@@ -1,3 +1,5 @@
+// Reads and checks single settings of a layout's nodes.
+
 import { isAbsolute, join } from "node:path";
 import { nearestHint } from "../../base/nearest.ts";
 import type { Axis, Extent } from "../../layout/template.ts";
@@ -15,7 +17,9 @@ const AXIS_OF_DIRECTION = new Map<string, Axis>([
   ["Vertical", "columns"],
 ]);
 
-/** A setting is a property or a child node. This finds it without judging it, for those where any mistake is let by. */
+/**
+ * A setting is a property or a child node. This finds it without checking it, for settings whose mistakes are ignored.
+ */
 export function peek(node: KdlNode, name: string): KdlValue | undefined {
   return node.props.get(name) ?? childNamed(node, name)?.args[0];
 }

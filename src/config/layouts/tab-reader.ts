@@ -1,20 +1,20 @@
 import { defined } from "../kdl/fields.ts";
 import { booleanOf, type KdlNode, kdlError, stringOf } from "../kdl/index.ts";
-import {
-  closeOpening,
-  type Draft,
-  draftOf,
-  expand,
-  fillOpening,
-  MAX_PANES,
-  OPENING,
-  PLAIN,
-  tooManyPanes,
-} from "./draft.ts";
 import type { FloatingPaneSpec, TabSpec } from "./layout.ts";
 import { cleanLabel } from "./pane-attributes.ts";
 import { crowdedOpening, type PaneReader } from "./pane-reader.ts";
 import { type PaneSettings, paneSpecOf } from "./pane-settings.ts";
+import {
+  CHILDREN_SLOT,
+  closeChildrenSlot,
+  expand,
+  fillChildrenSlot,
+  MAX_PANES,
+  type PaneTree,
+  PLAIN,
+  tooManyPanes,
+  treeOf,
+} from "./pane-tree.ts";
 import { axisSetting, checkProperties, joinPaths, pathSetting, peek, unknownName } from "./settings.ts";
 import { templateName } from "./template-names.ts";
 
@@ -26,14 +26,14 @@ export const TAB_WORDS = [
 ];
 
 /** A tab or a tab template, with the templates that it uses applied. */
-export interface TabDraft {
-  tiled: Draft;
+export interface TabTree {
+  tiled: PaneTree;
   floating: readonly PaneSettings[];
   cwd?: string;
   hideFloating?: boolean;
 }
 
-export function panesIn(tab: TabDraft): number {
+export function panesIn(tab: TabTree): number {
   return tab.tiled.panes + tab.floating.length;
 }
 
@@ -41,7 +41,7 @@ export function floatingSpecs(panes: readonly PaneSettings[], cwd?: string): Flo
   return panes.map((pane) => ({ ...paneSpecOf(pane, joinPaths(cwd, pane.cwd)), geometry: pane.geometry }));
 }
 
-export function tabSpecOf({ tiled, floating, cwd, hideFloating }: TabDraft): TabSpec {
+export function tabSpecOf({ tiled, floating, cwd, hideFloating }: TabTree): TabSpec {
   return defined({
     hideFloating: hideFloating || undefined,
     tiled: expand(tiled, { cwd }),
@@ -60,9 +60,9 @@ export function tabSwitch(node: KdlNode, name: "focus" | "hide_floating_panes"):
 
 /** Reads `tab` nodes and the uses of tab templates. */
 export class TabReader {
-  private readonly templates = new Map<string, TabDraft>();
-  defaultTemplate: TabDraft | undefined;
-  newTemplate: TabDraft | undefined;
+  private readonly templates = new Map<string, TabTree>();
+  defaultTemplate: TabTree | undefined;
+  newTemplate: TabTree | undefined;
 
   constructor(readonly panes: PaneReader) {}
 
@@ -78,41 +78,43 @@ export class TabReader {
   define(nodes: readonly KdlNode[]): void {
     this.panes.define(nodes);
     for (const node of nodes) {
-      if (node.name === "default_tab_template") this.defaultTemplate = this.ownDraft(node, true);
-      if (node.name === "new_tab_template") this.newTemplate = this.ownDraft(node, false);
+      if (node.name === "default_tab_template") this.defaultTemplate = this.ownTree(node, true);
+      if (node.name === "new_tab_template") this.newTemplate = this.ownTree(node, false);
       if (node.name !== "tab_template") continue;
       const name = templateName(node, (wanted) => this.isTab(wanted) || this.panes.isPane(wanted));
-      this.templates.set(name, this.ownDraft(node, true));
+      this.templates.set(name, this.ownTree(node, true));
     }
   }
 
-  tab(node: KdlNode): TabDraft {
+  tab(node: KdlNode): TabTree {
     const template = node.name === "tab" ? this.defaultTemplate : this.templates.get(node.name);
-    if (!template) return this.ownDraft(node, false);
+    if (!template) return this.ownTree(node, false);
     const own = this.block(node, false);
-    const tiled = node.children ? fillOpening(node, template.tiled, own.tiled) : closeOpening(node, template.tiled);
+    const tiled = node.children
+      ? fillChildrenSlot(node, template.tiled, own.tiled)
+      : closeChildrenSlot(node, template.tiled);
     return limited(node, { ...template, ...own, tiled, floating: [...template.floating, ...own.floating] });
   }
 
-  private ownDraft(node: KdlNode, isTemplate: boolean): TabDraft {
+  private ownTree(node: KdlNode, isTemplate: boolean): TabTree {
     checkProperties(node, "tab", TAB_WORDS);
     return limited(node, this.block(node, isTemplate));
   }
 
-  private block(node: KdlNode, isTemplate: boolean): TabDraft {
+  private block(node: KdlNode, isTemplate: boolean): TabTree {
     const { children = [] } = node;
     const opening = children.findLast((child) => child.name === "children");
-    const tiled: Draft[] = [];
+    const tiled: PaneTree[] = [];
     const floating: PaneSettings[][] = [];
     for (const child of children) {
       if (this.panes.isPane(child.name)) tiled.push(this.panes.tiled(child));
       else if (child.name === "floating_panes") floating.push(this.panes.floating(child));
       else if (child.name !== "children" || !isTemplate) throw this.misplaced(child);
       else if (child.args.length > 0 || child.props.size > 0 || child.children?.length) throw crowdedOpening(child);
-      else if (child === opening) tiled.push(OPENING);
+      else if (child === opening) tiled.push(CHILDREN_SLOT);
     }
     return defined({
-      tiled: draftOf(node, { ...PLAIN, split: axisSetting(node) }, tiled),
+      tiled: treeOf(node, { ...PLAIN, split: axisSetting(node) }, tiled),
       floating: floating.flat(),
       cwd: pathSetting(node, "cwd"),
       hideFloating: tabSwitch(node, "hide_floating_panes"),
@@ -130,7 +132,7 @@ export class TabReader {
   }
 }
 
-export function limited(node: KdlNode, tab: TabDraft): TabDraft {
+export function limited(node: KdlNode, tab: TabTree): TabTree {
   if (panesIn(tab) > MAX_PANES) throw tooManyPanes(node);
   return tab;
 }

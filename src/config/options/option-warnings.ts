@@ -38,7 +38,10 @@ function layoutWarnings(name: string, folder: string | undefined, context: Confi
   }
 }
 
-/** What the flags of `options` name in vain. `config` is what the `layers`, which include the flags, come to. */
+/**
+ * Warnings about flags of `options` that have no effect. `config` is the result of the `layers`, which include the
+ * flags.
+ */
 export function flagWarnings(
   flags: Partial<Options>,
   layers: readonly ConfigLayer[],
@@ -54,7 +57,7 @@ export function flagWarnings(
   ];
 }
 
-/** Those of the `wanted` options that a session has read once and for all, and read otherwise. */
+/** The `wanted` options that a session reads only at its start, and that had another value then. */
 export function tooLateFor(running: { name: string; config: Config }, wanted: Partial<Options>): OptionName[] {
   // These two are how a command finds a session that is running, so they have had their effect.
   const held = { ...running.config.options, session_name: running.name, attach_to_session: wanted.attach_to_session };

@@ -33,7 +33,7 @@ const libc = bind({
 });
 
 const [AF_UNIX, SOL_SOCKET, SO_SNDBUF, SO_RCVBUF] = [1, 0xffff, 0x1001, 0x1002];
-/** About what Linux gives a socket unasked. Here that is 8 KB. */
+/** About Linux's default size. The default on macOS is 8 KB. */
 const SOCKET_BUFFER_BYTES = 256 * 1024;
 const IUTF8 = 0x4000;
 const [NOTE_EXIT, NOTE_EXITSTATUS] = [0x8000_0000, 0x0400_0000];
@@ -161,7 +161,7 @@ export const darwin: Platform = {
     return filterFlags & NOTE_EXITSTATUS ? data : undefined;
   },
   adoptOrphans(): void {
-    // They go to launchd, and `exitStatusOf` tells how they end.
+    // Orphans go to launchd here, and `exitStatusOf` tells how they end.
   },
   isRunning: (pid: number): boolean => summaryOf(pid)?.isZombie === false,
   nameOf: (pid: number): string | undefined => summaryOf(pid)?.name,

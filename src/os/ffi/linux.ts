@@ -27,7 +27,7 @@ const IUTF8 = 0o40000;
 const [EPOLL_CTL_ADD, EPOLL_CTL_DEL, EPOLL_CTL_MOD] = [1, 2, 3];
 const [EPOLLIN, EPOLLOUT, EPOLLERR, EPOLLHUP] = [1, 4, 8, 16];
 const POLLER_LINK = "anon_inode:[eventpoll]";
-/** The runtime's poller took the first free number. */
+/** Bounds the search for Bun's poller, which took the first free descriptor. */
 const MOST_INHERITED_FDS = 65_536;
 const EVENTS_PER_WAIT = 64;
 // struct epoll_event is packed on x86-64 only.
@@ -104,7 +104,7 @@ export const linux: Platform = {
     return Buffer.concat([Uint8Array.of(AF_UNIX, 0), Buffer.from(`${path}\0`)]);
   },
   sizeSocketBuffers(): void {
-    // They are that large already.
+    // Linux's default buffers are large enough.
   },
   createPoller: (): Poller => new Epoll(),
   runtimePollerFd(): number | undefined {
@@ -138,7 +138,8 @@ export const linux: Platform = {
   },
   adoptOrphans(): void {
     const [SYS_PRCTL, PR_SET_CHILD_SUBREAPER] = [process.arch === "x64" ? 157 : 167, 36];
-    // Emulators such as qemu-user refuse it. Exit statuses may then be unknown after a crash, and are reported so.
+    // Emulators such as qemu-user refuse PR_SET_CHILD_SUBREAPER. Exit statuses may then be unknown after a crash, and
+    // are reported so.
     libc.syscall(SYS_PRCTL, PR_SET_CHILD_SUBREAPER, 1, 0, 0);
   },
   askForPromptWaking,

@@ -1,7 +1,10 @@
 export const READABLE = 1;
 export const WRITABLE = 2;
 
-/** In a set of signals. To take the terminal back from a job, a shell has to ignore SIGTTOU. Its subshells do not. */
+/**
+ * SIGTTOU's bit in a set of signals. An interactive shell ignores it, to take the terminal back from a job. Its
+ * subshells do not.
+ */
 export const SIGTTOU_BIT: number = 1 << 21;
 
 /** Level-triggered readiness of many descriptors. */
@@ -25,7 +28,7 @@ export interface Platform {
     TIOCSWINSZ: number;
     F_DUPFD_CLOEXEC: number;
     SOL_SOCKET: number;
-    /** Of struct cmsghdr, which ends with its level and type. */
+    /** The size of struct cmsghdr, which ends with its level and type. */
     CMSG_HEADER_BYTES: number;
   };
   /** `ioctl` and `fcntl` are variadic, and platforms pass such arguments differently. */
@@ -62,7 +65,7 @@ export interface Platform {
   exitStatusOf(watch: number): number | undefined;
   /** Makes this process the parent of any descendant whose own parent dies. Only Linux can. */
   adoptOrphans(): void;
-  /** Asks for a core sooner after waking, though for no more time in all. New processes do not inherit that. */
+  /** Asks the scheduler for a shorter wake-up latency, though no more CPU time. New processes do not inherit that. */
   askForPromptWaking(): void;
   /** Whether a process exists and is no zombie. It may be another user's. */
   isRunning(pid: number): boolean;

@@ -10,13 +10,19 @@ import { reasonOf } from "./files.ts";
 import { remoteMountOf } from "./mounts.ts";
 
 export const FILE_LIMIT_MS = 5000;
-/** Includes those that are stuck. A hung mount takes only one, so this is reached only through many links into it. */
+/**
+ * The limit includes stuck workers. A hung mount takes only one, so it is reached only through many links into that
+ * mount.
+ */
 export const MAX_FILE_WORKERS = 16;
 /** For each session. */
 const MAX_WAITING_JOBS = 4096;
 /** A worker with nothing to do leaves after this long, so an idle server has none. */
 const IDLE_MS = 1500;
-/** A server that was stopped finds its timers due before it has read the answers that came meanwhile. */
+/**
+ * A server that was stopped and continued finds its timers due before it has read the answers, so a deadline gets this
+ * much more.
+ */
 const GRACE_MS = 100;
 /** A shutdown sends these to every process. A worker ignores them once it has started. */
 export const SHUTDOWN_SIGNALS = ["SIGTERM", "SIGHUP", "SIGINT"] as const;
@@ -148,7 +154,7 @@ export class FileWorkerPool {
     if (ahead?.state === "stuck") throw new NoAnswer(job.path, ahead.job!.limitMs);
     if (ahead) return false;
     let worker = workers.find(({ state }) => state === "idle");
-    // The last place is kept for jobs that are given longer, which are the saves.
+    // The last worker is reserved for jobs with a longer timeout, which are the saves.
     const places = job.limitMs > FILE_LIMIT_MS ? MAX_FILE_WORKERS : MAX_FILE_WORKERS - 1;
     const taken = workers.filter(({ state }) => state !== "idle");
     if (taken.filter(({ state }) => state === "stuck").length >= places)

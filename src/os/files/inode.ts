@@ -4,12 +4,12 @@ import { fs } from "./fs.ts";
 
 export type Inode = Pick<Stats, "uid" | "mode" | "dev" | "ino">;
 
-/** The C library has had a function for it only since glibc 2.28. */
+/** statx is called by number, since glibc has had a function for it only since 2.28. */
 const SYS_STATX = process.arch === "x64" ? 332 : 291;
 const [AT_FDCWD, AT_SYMLINK_NOFOLLOW, AT_EMPTY_PATH] = [-100, 0x100, 0x1000];
 /** The type, the mode, the owner and the inode's number. */
 const WANTED = 0x10b;
-/** Where they are in struct statx, in words. Unlike struct stat, it is the same on every processor. */
+/** Offsets in struct statx, in words. Unlike struct stat, it is the same on every processor. */
 const [MASK, UID, MODE, INODE_LOW, INODE_HIGH, MAJOR, MINOR, WORDS] = [0, 5, 7, 8, 9, 34, 35, 64];
 
 const linux =
@@ -35,7 +35,7 @@ export function inodeOf(fd: number): Inode {
   return statx(fd, "", AT_EMPTY_PATH) ?? fs().fstatSync(fd);
 }
 
-/** Of a link itself. Undefined if nothing is there, or if it cannot be told quickly. */
-export function glanceAt(path: string): Inode | undefined {
+/** Like `lstat`, without loading `node:fs`. Undefined if nothing is there, or if statx is unavailable. */
+export function quickStat(path: string): Inode | undefined {
   return statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW);
 }

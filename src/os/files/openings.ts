@@ -3,12 +3,12 @@ import { close } from "../ipc/descriptor.ts";
 import type { Loop, Watcher } from "../loop/loop.ts";
 import { addWatch, createInotify, IN, readEvents, removeWatch } from "./inotify.ts";
 
-/** Only Linux tells of them, and the runtime's watchers do not ask it to. */
+/** Opens need inotify's IN_OPEN, which only Linux has and `fs.watch` does not request. */
 export const CAN_WATCH_OPENINGS = process.platform === "linux";
 
 /**
- * Learns which files in some folders are opened, or closed after writing. A search of a tree opens thousands in a
- * second, so they are left with the system, which drops what it has no room for, until they are taken.
+ * Reports which files in some folders are opened, or closed after writing. A search of a tree opens thousands in a
+ * second, so events stay in the kernel's bounded queue until `take` reads them.
  */
 export class OpeningWatch {
   private readonly fd = createInotify();

@@ -2,8 +2,8 @@ import type { Loop, Timer } from "../loop/loop.ts";
 import type { FileWorkers } from "./file-workers.ts";
 import type { PathWatches } from "./path-watches.ts";
 
-/** Saving a file takes an editor several steps, and only the last leaves it whole. */
-const SETTLE_MS = 50;
+/** The debounce: an editor saves a file in several steps, and only the last leaves it whole. */
+const DEBOUNCE_MS = 50;
 /** Paths that could not be watched, as on a mount that has hung, are tried again after this long. */
 const RETRY_MS = 30_000;
 
@@ -15,11 +15,11 @@ export interface WatchServices {
 
 export interface Followed {
   paths(): readonly string[];
-  /** Reads the paths. `trouble` is why they are not watched. It must not reject. */
-  refresh(trouble: unknown): Promise<void> | void;
+  /** Reads the paths. `watchError` is why they are not watched. It must not reject. */
+  refresh(watchError: unknown): Promise<void> | void;
 }
 
-/** Has some paths read again after each change to them, one reading at a time. */
+/** Watches some paths, and calls `refresh` after each change. Calls never overlap. */
 export class PathFollower {
   private stopWatching: (() => void) | undefined;
   private readonly due: Timer;
@@ -56,7 +56,7 @@ export class PathFollower {
   private changed(): void {
     // The change may be to a link that led into a hung mount.
     this.services.files.tryAgain(this.followed.paths()[0] ?? "/");
-    if (!this.isClosed) this.due.setIn(SETTLE_MS);
+    if (!this.isClosed) this.due.setIn(DEBOUNCE_MS);
   }
 
   private async refresh(): Promise<void> {
@@ -64,19 +64,19 @@ export class PathFollower {
     this.due.cancel();
     if (this.isClosed) return;
     const paths = this.followed.paths();
-    let trouble: unknown;
+    let watchError: unknown;
     // Watching comes first, so that a change made while reading is not missed.
     try {
       const stop = await this.services.watches.watchPaths(paths, () => this.changed());
-      // The old watches are kept until there are new ones, so that a passing shortage does not end the following.
+      // The old watches stay until the new ones exist, so that a brief shortage of watches does not end the watching.
       this.stopWatching?.();
       this.stopWatching = stop;
     } catch (error) {
-      trouble = error;
+      watchError = error;
       this.refreshIn(RETRY_MS);
     }
     if (this.isClosed) return this.close();
-    await this.followed.refresh(trouble);
+    await this.followed.refresh(watchError);
     if (!Bun.deepEquals(paths, this.followed.paths())) this.refreshIn(0);
   }
 }

@@ -16,7 +16,7 @@ const EVENTS_PER_TURN = 256;
 /** For paths that change while their watches are being added. */
 const MAX_PLANS = 5;
 
-/** Each method gives the function that stops the watch. Changes are told from the time that it is given. */
+/** Each method resolves to the function that stops the watch. Every change from then on is reported. */
 export interface PathWatches {
   /** Follows the paths through their links; they need not exist. After a change, watch them again. */
   watchPaths(paths: readonly string[], changed: ChangeListener): Promise<() => void>;
@@ -76,7 +76,7 @@ class InotifyWatches implements PathWatches {
       try {
         return this.descriptor();
       } catch {
-        // Whoever asks for a watch is told.
+        // `add` reports the failure when a watch is asked for.
         return undefined;
       }
     };
@@ -113,7 +113,7 @@ class InotifyWatches implements PathWatches {
     }
   }
 
-  /** It waits for the jobs, since one of them may just have been given the same watch. */
+  /** Removes unused watches, but not while a job is adding some: it may just have been given the same watch. */
   private removeUnused(candidates: readonly number[]): void {
     for (const watch of candidates) this.unused.add(watch);
     if (this.adding > 0) return;

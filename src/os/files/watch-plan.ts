@@ -50,7 +50,7 @@ function addPath(plan: WatchPlan, path: string): { real: string; stats: Stats | 
     } else if (!stats?.isDirectory()) break;
   }
   addEntry(plan, real);
-  // A removed folder tells nobody for as long as a shell is in it, so the folder above has to.
+  // inotify does not report a folder's removal while a shell is in it, so its parent is watched too.
   if (names.length === 0) addEntry(plan, dirname(real));
   if (stats?.isFile() || stats?.isDirectory()) plan.set(real, "all");
   return { real, stats };

@@ -11,7 +11,7 @@ export function watchPlanned(plan: WatchPlan, changed: ChangeListener): () => vo
     for (const watcher of watchers) watcher.close();
   };
   for (const [path, wanted] of plan) {
-    // These watchers cannot be told to leave out entries, and would wake for all that happens in a home.
+    // `fs.watch` cannot filter entries, and would wake for all that happens in a home folder.
     if (wanted !== "all" && wanted.size === 0) continue;
     try {
       const watcher = watch(path, (type, entry) => {
@@ -40,7 +40,7 @@ export function watchPaths(paths: readonly string[], changed: () => void): () =>
   const plan = planWatch(paths);
   const stop = watchPlanned(plan, () => changed());
   let isStopped = false;
-  // A folder or link that came or went while the watchers were being made has told none of them.
+  // A folder or link that came or went while the watchers were being made has raised no event.
   if (textOf(plan) !== textOf(planWatch(paths))) queueMicrotask(() => isStopped || changed());
   return () => {
     isStopped = true;

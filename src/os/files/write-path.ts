@@ -10,7 +10,7 @@ const libc = bind({
 /** Linux would open these afresh, which fails for a socket, and empties a file that the shell is appending to. */
 const STANDARD_STREAMS: Readonly<Record<string, number>> = { "/dev/stdout": 1, "/dev/stderr": 2 };
 
-/** Writes a file of any kind as a shell's `>` would. `node:fs` would add a third to the command. */
+/** Writes a file of any kind as a shell's `>` would. Loading `node:fs` would add 0.5 ms to the command. */
 export function writeToPath(path: string, text: string): void {
   try {
     if (Object.hasOwn(STANDARD_STREAMS, path)) return void writeAll(STANDARD_STREAMS[path]!, text);

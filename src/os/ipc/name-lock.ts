@@ -58,7 +58,7 @@ export class NameLock {
   }
 }
 
-/** The file holds its holder's pid, for when that process is too stuck to give it. */
+/** Writes our pid into the lock file, so that a server which does not answer can still be found. */
 function sign(fd: number): void {
   try {
     ftruncateSync(fd, 0);

@@ -1,3 +1,5 @@
+// Sends and receives file descriptors over a Unix socket (SCM_RIGHTS).
+
 import { addressOf, bind, Errno, errno } from "../ffi/libc.ts";
 import { system } from "../ffi/system.ts";
 import { adopt } from "./descriptor.ts";

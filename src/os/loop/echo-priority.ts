@@ -9,19 +9,19 @@ export interface Flood {
 }
 
 /**
- * The moment between a key and its echo, in which all that can wait does. An echo changes processes eight times, and
- * each change queues for a core. A flood that is not read stops its program, which frees the cores.
+ * Pauses floods between a key and its echo. An echo changes processes eight times, and each change queues for a core. A
+ * flood that is not read blocks its program, which frees the cores.
  */
 export class EchoPriority {
   isOn = false;
-  /** When the hush under way is to end. */
+  /** When the present period of priority ends. */
   until = 0;
-  /** Those that have been busy since the last hush. */
+  /** The sources that have flooded since the last period of priority. */
   private readonly floods = new Set<Flood>();
   private since = 0;
   private restUntil = 0;
 
-  /** Later keys do not lengthen a hush, and a rest as long follows it, so a stream of keys shuts nothing out. */
+  /** Later keys do not lengthen a period, and an equal rest follows it, so a stream of keys starves nothing. */
   begin(now: number): void {
     if (this.isOn || now < this.restUntil) return;
     this.isOn = true;
@@ -44,7 +44,7 @@ export class EchoPriority {
     this.floods.add(flood);
   }
 
-  /** It is read as usual, until it is noted again. */
+  /** Resumes reading a source, until `noteFlood` is called for it again. */
   spare(flood: Flood): void {
     if (this.floods.delete(flood)) flood.hold(false);
   }

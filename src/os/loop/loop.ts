@@ -13,7 +13,7 @@ interface Watch {
 }
 
 /** How often the runtime gets a turn if its own poller cannot be watched. */
-const BLIND_WAIT_MS = 20;
+const POLLING_MS = 20;
 
 /** Something to run once at a set time. It can be set again and again without allocating. */
 export class Timer {
@@ -173,7 +173,7 @@ export class MainLoop implements Loop {
   }
 
   private timeout(): number {
-    let due = this.runtimeFd === undefined ? performance.now() + BLIND_WAIT_MS : Number.POSITIVE_INFINITY;
+    let due = this.runtimeFd === undefined ? performance.now() + POLLING_MS : Number.POSITIVE_INFINITY;
     for (const timer of this.timers) due = Math.min(due, timer.due);
     if (due === Number.POSITIVE_INFINITY) return -1;
     return Math.min(2 ** 31 - 1, Math.max(0, Math.ceil(due - performance.now())));

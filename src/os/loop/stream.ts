@@ -63,7 +63,7 @@ export class Stream implements Watcher, Flood {
   write(bytes: Uint8Array, isLasting: boolean = false): void {
     if (this.closed || bytes.length === 0) return;
     const written = this.queued === 0 ? writeSome(this.fd, bytes) : 0;
-    // What it says next may be the answer that is waited for.
+    // The next read may bring the echo of this write, so the stream is not paused as a flood.
     this.loop.echoPriority.spare(this);
     if (written === bytes.length || written === ENDED || this.hungUp) return;
     this.enqueue(bytes.subarray(written), isLasting);

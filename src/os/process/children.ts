@@ -61,9 +61,12 @@ export type ExitListener = (status: number | null) => void;
 export class Children {
   private readonly listeners = new Map<number, ExitListener>();
 
-  /** Those that a crashed server started. Only their ends can be seen here. */
+  /**
+   * Processes that a crashed server started. They are not our children, so their exit is seen here but not their
+   * status.
+   */
   private readonly foreign = new Set<number>();
-  /** Finds out how one of those has ended. */
+  /** Asks the keeper for the status of a foreign process. */
   askStatus: (pid: number, answer: ExitListener) => void = (_pid, answer) => answer(null);
 
   constructor(private readonly loop: Loop) {
@@ -97,7 +100,7 @@ export class Children {
       else this.askStatus(pid, (known) => this.finish(pid, known));
     };
     const watcher: Watcher = { readable: ended };
-    // A system too old to watch another's child can only be asked.
+    // On a system too old to watch another's child, it is polled.
     const ask: Timer = this.loop.timer(() => (result < 0 && isAlive() ? ask.setIn(ASK_EVERY_MS) : ended()));
     if (fd !== undefined && isAlive()) this.loop.watch(fd, READABLE, watcher);
     else ask.setIn(0);

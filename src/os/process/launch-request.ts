@@ -40,7 +40,7 @@ export interface LaunchRequest extends Launch {
   terminal?: string;
 }
 
-/** A launcher that succeeds says nothing: its socket closes as the program starts. */
+/** Why a launch failed. A launcher that succeeds sends nothing: its socket closes as the program starts. */
 export interface LaunchFailure {
   /** As a shell's: 127 if there is no such program, and 126 if there is one that cannot be run. */
   status: 126 | 127;

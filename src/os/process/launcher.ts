@@ -62,7 +62,7 @@ export class Launcher {
     this.stream?.readWaiting(MAX_REPORT_BYTES);
   }
 
-  /** One that has been told nothing exits. */
+  /** A launcher that has had no request exits when its socket closes. */
   close(): void {
     if (this.stream) this.stream.close();
     else close(this.socket);

@@ -3,11 +3,11 @@ import { reasonOf } from "../files/files.ts";
 import type { Loop } from "../loop/loop.ts";
 import { launchPiped, type PipedProgram } from "./piped-launch.ts";
 
-/** Of what a program says on standard error, this much is kept. */
-const MAX_COMPLAINT_BYTES = 1024;
+/** How much of a program's standard error is kept. */
+const MAX_STDERR_BYTES = 1024;
 const MAX_OUTPUT_BYTES = 1024 * 1024;
-/** How long to wait for the end of a failed program's complaint, which something it left behind may hold open. */
-const LAST_WORDS_MS = 100;
+/** How long to wait for the end of a failed program's standard error, which a process that it left may hold open. */
+const STDERR_WAIT_MS = 100;
 
 export const NOT_FOUND = "was not found";
 
@@ -50,7 +50,7 @@ export async function runProgram(loop: Loop, job: Job): Promise<string | undefin
   const fed = typeof input === "function" && feed(child.stdin as Bun.FileSink, input);
   const fault = (await outcomeOf(loop, child, job.limitMs)) ?? (fed ? await fed : undefined);
   if (output) {
-    await settlesWithin(loop, output, LAST_WORDS_MS);
+    await settlesWithin(loop, output, STDERR_WAIT_MS);
     await reader.cancel();
     job.printed?.(await output);
   }
@@ -75,19 +75,19 @@ async function feed(pipe: Bun.FileSink, input: TextFeed): Promise<string | undef
 
 async function outcomeOf(loop: Loop, child: Program["child"], limitMs: number): Promise<string | undefined> {
   const reader = child.stderr.getReader();
-  const complaint = readStart(() => reader.read(), MAX_COMPLAINT_BYTES);
+  const stderrText = readStart(() => reader.read(), MAX_STDERR_BYTES);
   try {
     if (!(await settlesWithin(loop, child.exited, limitMs))) {
       killGroup(child.pid);
       return `did not finish within ${limitMs / 1000} seconds`;
     }
     if (child.exitCode === 0) return undefined;
-    await settlesWithin(loop, complaint, LAST_WORDS_MS);
+    await settlesWithin(loop, stderrText, STDERR_WAIT_MS);
   } finally {
     await reader.cancel();
   }
   const ending = child.signalCode ? `was killed by ${child.signalCode}` : `exited with status ${child.exitCode}`;
-  const words = (await complaint).replace(/[\p{Cc}\s]+/gu, " ").trim();
+  const words = (await stderrText).replace(/[\p{Cc}\s]+/gu, " ").trim();
   return words === "" ? ending : `${ending}: ${words}`;
 }
 

@@ -20,19 +20,19 @@ export interface Shape {
  * Tiled panes with their templates applied. The uses of a template share its nodes and each node knows its totals, so
  * a file that would expand to millions of panes is refused without being expanded.
  */
-export interface Draft extends Shape {
-  children: readonly Draft[];
+export interface PaneTree extends Shape {
+  children: readonly PaneTree[];
   panes: number;
   depth: number;
-  /** How many `children` marks it holds. */
-  openings: number;
+  /** How many `children` nodes it holds. */
+  childrenSlots: number;
 }
 
 export const PLAIN: Shape = { settings: NO_SETTINGS, split: "rows" };
-export const SHELL_DRAFT: Draft = { ...PLAIN, children: [], panes: 1, depth: 0, openings: 0 };
+export const SHELL_TREE: PaneTree = { ...PLAIN, children: [], panes: 1, depth: 0, childrenSlots: 0 };
 
-/** The `children` mark. It is told by identity. */
-export const OPENING: Draft = { ...SHELL_DRAFT, openings: 1 };
+/** The `children` node of a template, which is compared by identity. */
+export const CHILDREN_SLOT: PaneTree = { ...SHELL_TREE, childrenSlots: 1 };
 
 export function tooManyPanes(node: KdlNode, limit = MAX_PANES): Error {
   return kdlError(node.at, `The layout expands to more than ${limit} panes.`);
@@ -43,36 +43,38 @@ export function tooDeep(node: KdlNode): Error {
 }
 
 /** `node` is blamed if the result is too large. */
-export function draftOf(node: KdlNode, shape: Shape, children: readonly Draft[]): Draft {
-  const draft = { ...shape, children, panes: children.length === 0 ? 1 : 0, depth: 0, openings: 0 };
+export function treeOf(node: KdlNode, shape: Shape, children: readonly PaneTree[]): PaneTree {
+  const tree = { ...shape, children, panes: children.length === 0 ? 1 : 0, depth: 0, childrenSlots: 0 };
   for (const child of children) {
-    draft.panes += child.panes;
-    draft.openings += child.openings;
-    draft.depth = Math.max(draft.depth, child.depth + 1);
+    tree.panes += child.panes;
+    tree.childrenSlots += child.childrenSlots;
+    tree.depth = Math.max(tree.depth, child.depth + 1);
   }
-  if (draft.panes > MAX_PANES) throw tooManyPanes(node);
-  if (draft.depth > MAX_NESTING) throw tooDeep(node);
-  return draft;
+  if (tree.panes > MAX_PANES) throw tooManyPanes(node);
+  if (tree.depth > MAX_NESTING) throw tooDeep(node);
+  return tree;
 }
 
 /** Puts the panes that `use` passes at its template's `children`. */
-export function fillOpening(use: KdlNode, template: Draft, filling: Draft): Draft {
-  if (template.openings !== 1) {
+export function fillChildrenSlot(use: KdlNode, template: PaneTree, filling: PaneTree): PaneTree {
+  if (template.childrenSlots !== 1) {
     throw kdlError(
       use.at,
-      `The template of this "${use.name}" has ${template.openings} "children" nodes, and needs exactly one.`,
+      `The template of this "${use.name}" has ${template.childrenSlots} "children" nodes, and needs exactly one.`,
       '"children" marks where the panes in this block go.',
     );
   }
-  if (template === OPENING) return filling;
-  const children = template.children.map((child) => (child.openings > 0 ? fillOpening(use, child, filling) : child));
-  return draftOf(use, template, children);
+  if (template === CHILDREN_SLOT) return filling;
+  const children = template.children.map((child) =>
+    child.childrenSlots > 0 ? fillChildrenSlot(use, child, filling) : child,
+  );
+  return treeOf(use, template, children);
 }
 
 /** For a use that passes no panes. A `children` nested deeper stays open, for a swap layout's surplus panes. */
-export function closeOpening(use: KdlNode, template: Draft): Draft {
-  const children = template.children.map((child) => (child === OPENING ? SHELL_DRAFT : child));
-  return draftOf(use, template, children);
+export function closeChildrenSlot(use: KdlNode, template: PaneTree): PaneTree {
+  const children = template.children.map((child) => (child === CHILDREN_SLOT ? SHELL_TREE : child));
+  return treeOf(use, template, children);
 }
 
 export interface Expansion {
@@ -83,14 +85,14 @@ export interface Expansion {
 }
 
 /** Containers that make no difference are left out. */
-export function expand(draft: Draft, how: Expansion): Template<PaneSpec> {
-  const { size, split, children } = draft;
-  const onlyOpening = children.length === 1 && children[0] === OPENING;
-  if (how.swapping && draft === OPENING) return { rest: true };
+export function expand(tree: PaneTree, how: Expansion): Template<PaneSpec> {
+  const { size, split, children } = tree;
+  const onlyOpening = children.length === 1 && children[0] === CHILDREN_SLOT;
+  if (how.swapping && tree === CHILDREN_SLOT) return { rest: true };
   if (how.swapping && onlyOpening)
-    return defined({ size, rest: true, ...(draft.stacked ? { stacked: true } : { split }) });
-  if (children.length === 0 || onlyOpening) return defined({ size, pane: specOf(draft, how) });
-  if (draft.stacked) return defined({ size, stack: expandStack(draft, how) });
+    return defined({ size, rest: true, ...(tree.stacked ? { stacked: true } : { split }) });
+  if (children.length === 0 || onlyOpening) return defined({ size, pane: specOf(tree, how) });
+  if (tree.stacked) return defined({ size, stack: expandStack(tree, how) });
   const parts = children.map((child) => expand(child, how));
   // As in Zellij, an only child fills its container, whatever size it asks for. A bar keeps its size.
   const [only, ...others] = parts as [Template<PaneSpec>, ...Template<PaneSpec>[]];
@@ -98,21 +100,21 @@ export function expand(draft: Draft, how: Expansion): Template<PaneSpec> {
   return defined(others.length === 0 && !isBar ? { ...only, size } : { size, split, children: parts });
 }
 
-function specOf({ settings }: Draft, { cwd }: Expansion): PaneSpec {
+function specOf({ settings }: PaneTree, { cwd }: Expansion): PaneSpec {
   return paneSpecOf(settings, joinPaths(cwd, settings.cwd));
 }
 
-function expandStack(stack: Draft, how: Expansion): Template<PaneSpec>[] {
+function expandStack(stack: PaneTree, how: Expansion): Template<PaneSpec>[] {
   const members = membersOf(stack);
   const focused = members.findLastIndex((member) => member.settings.focus);
   const open = focused >= 0 ? focused : members.findIndex((member) => member.expanded);
   return members.map((member, index) => {
-    if (how.swapping && member === OPENING) return { rest: true };
+    if (how.swapping && member === CHILDREN_SLOT) return { rest: true };
     return defined({ pane: specOf(member, how), expanded: index === open || undefined });
   });
 }
 
 /** Templates can bring containers into a stack, where only their panes count. */
-function membersOf(draft: Draft): Draft[] {
-  return draft.children.length === 0 ? [draft] : draft.children.flatMap(membersOf);
+function membersOf(tree: PaneTree): PaneTree[] {
+  return tree.children.length === 0 ? [tree] : tree.children.flatMap(membersOf);
 }
