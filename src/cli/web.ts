@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { version } from "../../package.json";
 import { type ArgValues, arg, expected, flagName, toMilliseconds } from "../actions/core/arg.ts";
 import { invalid, messageOf, UserError } from "../base/errors.ts";
-import { printable } from "../config/printable.ts";
+import { printable } from "../base/printable.ts";
 import {
   startWebServer,
   stopWebServer,

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from "../base/errors.ts";
-import { printable } from "../config/printable.ts";
+import { printable } from "../base/printable.ts";
 import { type Admission, COOKIE_NAME, COOKIE_VALUE, type ListedSession } from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
 

@@ -1,4 +1,4 @@
-import { printable } from "../config/printable.ts";
+import { printable } from "../base/printable.ts";
 import { contains, type Rect } from "../layout/rect.ts";
 import type { PaneContent, Scene, ScenePane } from "../session/view/scene.ts";
 import { drawChrome } from "./chrome/chrome.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../config/printable.ts";
+import { printable } from "../base/printable.ts";
 import type { Theme } from "../config/themes/theme.ts";
 import type { Highlight, PaneContent, Restyling, ScenePane } from "../session/view/scene.ts";
 import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { failed, invalid, UserError } from "../base/errors.ts";
+import { printable } from "../base/printable.ts";
 import type { After } from "../base/timeout.ts";
-import { printable } from "../config/printable.ts";
 import { watchPaths } from "../os/files/watch.ts";
 import { changeTokens, forgetReadTokens, readTokens, type StoredToken, tokenFile } from "./token-file.ts";
 

@@ -1,5 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
-import { printable } from "../config/printable.ts";
+import { printable } from "../base/printable.ts";
 import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
 import { FAREWELLS, MAX_CONTROL_BYTES, SENT_AWAY, type SessionControl } from "../protocol/web.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../../config/printable.ts";
+import { printable } from "../../base/printable.ts";
 
 type Cell = string | number | boolean | null | undefined;
 

@@ -1,5 +1,5 @@
 import { invalid, type UserError } from "../../base/errors.ts";
-import { printable } from "../printable.ts";
+import { printable } from "../../base/printable.ts";
 import type { Position } from "./nodes.ts";
 
 /** How much of a long line is shown on each side of the caret. */

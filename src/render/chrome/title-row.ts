@@ -1,4 +1,4 @@
-import { printable } from "../../config/printable.ts";
+import { printable } from "../../base/printable.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { textWidth } from "../../vt/width.ts";
 import { HORIZONTAL } from "./glyphs.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../../config/printable.ts";
+import { printable } from "../../base/printable.ts";
 import type { Rect } from "../../layout/rect.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedOf } from "../../session/focus/questions.ts";

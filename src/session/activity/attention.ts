@@ -1,4 +1,4 @@
-import { printable } from "../../config/printable.ts";
+import { printable } from "../../base/printable.ts";
 import { REPORTED_STATES, type ReportedState } from "../../protocol/info.ts";
 import { markChanged } from "../changes.ts";
 import { focusedPane, layerOrder } from "../focus/focus.ts";

@@ -1,6 +1,6 @@
 import { graphemes } from "../../base/graphemes.ts";
+import { printable } from "../../base/printable.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
-import { printable } from "../../config/printable.ts";
 import { type Key, keyName, keyText } from "../../input/key.ts";
 
 /** In UTF-16 units: room for any path. What is typed or pasted beyond it is dropped. */

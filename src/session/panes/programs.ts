@@ -1,8 +1,8 @@
 import { failed, type UserError } from "../../base/errors.ts";
 import { resolve } from "../../base/path.ts";
+import { printable } from "../../base/printable.ts";
 import type { Config, PluginReference } from "../../config/config.ts";
 import type { PaneSpec } from "../../config/layouts/layout.ts";
-import { printable } from "../../config/printable.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { arrange } from "../geometry/arrangement.ts";
 import { allPanes, allPanesOf, isFloating, isPlugin, registerPane, tabOf, unregisterPane } from "../lookup.ts";

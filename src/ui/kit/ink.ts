@@ -1,5 +1,5 @@
 import { graphemes } from "../../base/graphemes.ts";
-import { printable } from "../../config/printable.ts";
+import { printable } from "../../base/printable.ts";
 import type { Theme } from "../../config/themes/theme.ts";
 import { type Color, DEFAULT_COLOR, indexedColor } from "../../vt/color.ts";
 import { truncateToWidth } from "../../vt/width.ts";

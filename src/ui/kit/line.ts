@@ -1,4 +1,4 @@
-import { printable } from "../../config/printable.ts";
+import { printable } from "../../base/printable.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { ANSI_COLOR, COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, INDEXED_COLOR, RGB_COLOR } from "../../vt/color.ts";
 import { textWidth, truncateToWidth } from "../../vt/width.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../../../config/printable.ts";
+import { printable } from "../../../base/printable.ts";
 import type { ComponentColors, Theme } from "../../../config/themes/theme.ts";
 import { type Color, DEFAULT_COLOR } from "../../../vt/color.ts";
 import { sgrParameters } from "../../../vt/sgr-text.ts";

@@ -1,9 +1,9 @@
+import { printable } from "../../../base/printable.ts";
 import { combine } from "../../../config/combine.ts";
 import type { SavePreview } from "../../../config/edit/line-changes.ts";
 import type { Keymap } from "../../../config/keys/keymap.ts";
 import { type Mode, modeTitle } from "../../../config/keys/modes.ts";
 import type { ConfigLayer } from "../../../config/layer.ts";
-import { printable } from "../../../config/printable.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import { TextField } from "../../kit/field.ts";
