@@ -25,7 +25,7 @@ export async function perform(
   if (!reached) return;
   const { link, caller } = reached;
   const print = ({ text }: Printed): void => {
-    // Whoever reads our output has seen enough.
+    // Standard output has been closed, as by `head`.
     if (text !== undefined && !streamLine(text)) process.exit(0);
   };
   let isWatchingReader = false;

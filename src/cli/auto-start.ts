@@ -1,4 +1,4 @@
-// The shell is left only if girih has run: otherwise a fault in the config would close every new terminal.
+// The shell exits only if girih succeeded: otherwise an error in the config would close every new terminal.
 
 function posix(program: string): string {
   return `if [ -z "\${ZELLIJ-}" ]; then

@@ -85,7 +85,7 @@ const setup: Command = {
   summary: "Check the config, print the defaults, or set up a shell.",
   usage: async () => ({ args: (await import("./setup.ts")).SETUP_ARGS }),
   async run(invocation, given): Promise<void> {
-    // Its path is optional, which no other flag's value is.
+    // --dump-plugins takes an optional path, which the parser cannot express.
     const words = given.at(-1) === "--dump-plugins" ? [...given, ""] : given;
     const { SETUP_ARGS, runSetup } = await import("./setup.ts");
     const args = await readArgs(invocation, { path: "setup", summary: setup.summary, args: SETUP_ARGS }, words);

@@ -1,7 +1,7 @@
 import { type Arg, type Args, argLabel } from "../actions/core/arg.ts";
 
 export interface HelpPage {
-  /** The words that lead to it, such as `girih action new-pane`. */
+  /** The command's words, such as `girih action new-pane`. */
   path: string;
   summary: string;
   args: Args;

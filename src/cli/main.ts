@@ -26,7 +26,7 @@ function printOverview({ program }: Invocation): Promise<void> {
 }
 
 async function run(invocation: Invocation, words: readonly string[]): Promise<void> {
-  // Until the command has read its own flags, a bad global one is reported in the form that they seem to ask for.
+  // A bad global flag is found before the command's own are parsed, so look for --json among the raw words.
   invocation.json = asksForJson(words);
   const { values, help, rest } = parseWords(GLOBAL_ARGS, words, true);
   const [name, ...others] = rest[0] === "help" && rest.length > 1 ? [...rest.slice(1), "--help"] : rest;

@@ -4,7 +4,7 @@ const STDOUT = 1;
 const [POLLOUT, POLLERR, POLLHUP] = [4, 8, 16];
 const LOOK_MS = 100;
 
-/** A write would tell that the reader has gone, but a quiet stream may never write again, and its pipeline would hang. */
+/** Exits when standard output is closed. A quiet stream may never write again, so waiting for EPIPE would hang a pipeline. */
 export function exitWhenReaderLeaves(): void {
   const { poll } = bind({ poll: { args: ["ptr", "u64", "i32"], returns: "i32" } });
   // A `struct pollfd`: the descriptor, then the events asked for and those that hold.

@@ -31,7 +31,7 @@ function shellArg(shells: readonly string[], help: string): Arg<string | undefin
   return { ...arg.text({ help: `${help}: ${shells.join(", ")}` }), placeholder: "SHELL", choices: shells };
 }
 
-/** The flags of which one is given at a time. */
+/** These flags exclude each other. */
 const JOBS = {
   check: arg.flag({ help: "Check the config, the themes and the starting layout, and show where they are" }),
   dumpConfig: arg.flag({ help: "Print the default config" }),
@@ -63,7 +63,7 @@ export const SETUP_ARGS = {
 function check(place: ConfigPlace, globals: Globals): void {
   const context = configContext();
   const named = globals.layout ?? globals.newSessionWithLayout;
-  // A layout on the command line stands in for the config's, which then need not load.
+  // A layout on the command line replaces the config's default layout, so that one is not checked.
   const flags = { default_layout: named ?? (globals.layoutString === undefined ? undefined : "default") };
   const saved = loadSaved(place, context, flags);
   const { options, layoutFolder } = combine([saved.layer]);

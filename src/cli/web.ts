@@ -65,7 +65,7 @@ async function configuredUrl(order: WebStartRequest): Promise<string> {
   return webUrl(isHttps, order.ip ?? options.web_server_ip, order.port ?? options.web_server_port);
 }
 
-/** Nothing secret is sent, so any certificate will do. */
+/** A status request carries no secret, so any certificate will do. */
 async function versionAt(url: string, timeoutMs: number): Promise<string | undefined> {
   process.env.NO_PROXY = process.env.no_proxy = "*";
   try {
@@ -81,7 +81,7 @@ async function versionAt(url: string, timeoutMs: number): Promise<string | undef
   }
 }
 
-/** The user's own server is found wherever it listens. An address that is not its own is asked over HTTP. */
+/** The user's own web server is asked on its control socket. Any other address is asked over HTTP. */
 async function status(args: WebArgs, { globals, program }: Invocation): Promise<void> {
   const timeoutMs = toMilliseconds(args.timeout ?? "30s");
   const own = await webServerStatus(undefined, timeoutMs);
@@ -119,7 +119,7 @@ async function revokeAll(): Promise<void> {
   printLine("Successfully revoked all auth tokens");
 }
 
-/** The flag that asks for it, and the others that may go with that. */
+/** The flag that selects this operation, and the other flags that it accepts. */
 type Job = [flag: Flag, takes: Flag[], run: (args: WebArgs, invocation: Invocation) => Promise<void>];
 
 const START: Job = ["start", ["daemonize", "serverStartupTimeout", "ip", "port", "cert", "key"], start];

@@ -44,7 +44,7 @@ let hasAttached = false;
 
 /**
  * Attaches without first asking whether the session is running, which would take a sixth of the time.
- * Returns false, for the caller to go the long way, if it turns out not to be.
+ * Returns false if it is not running, and the caller then looks it up.
  */
 export async function attachHopefully(name: string, attach: () => Promise<void>): Promise<boolean> {
   if (distant || !ownWindow() || !hasUsualSocket(name)) return false;
@@ -163,7 +163,7 @@ class TerminalClient {
       this.transport.follow?.(message.session);
       this.visit = { ...this.visit, lastSession: message.from };
     } else if (message.type === "ended") {
-      // Whatever keeps a client from attaching has the one exit status.
+      // Every failure to attach has the exit status 1.
       if (message.error) this.fail(failed(message.error.message, message.error.hint));
       else this.finish(() => this.outcome.resolve(message));
     }
@@ -285,7 +285,7 @@ export function attachTerminal(name: string, visit: Visit): Promise<Ended> {
   return distant ? distant.attach(name, visit) : attachThrough(localTransport(name), visit);
 }
 
-/** What is said on the way out, of the session with this label. */
+/** What is printed after the client has left the session with this label. */
 export function farewell(reason: Ended["reason"], label: string): string {
   return reason === "quit" ? "Bye from girih!" : `Detached from ${label}.`;
 }

@@ -20,7 +20,7 @@ const SILENCE_LIMIT_MS = 4 * HEARTBEAT_MS;
  * the other has anything queued, so the server sees a slow link as a slow client, and skips frames for it.
  */
 export class Bridge {
-  /** The session's last message if it sent the client to another session, once the client is ready for that. */
+  /** Resolves with the `ended` message of a switch, once the client has acknowledged it, and otherwise with undefined. */
   readonly outcome = Promise.withResolvers<Ended | undefined>();
   private readonly loop = clientLoop();
   private readonly input: Stream;
@@ -77,7 +77,7 @@ export class Bridge {
     if (this.server.queued > 0) this.input.setReading(false);
   }
 
-  /** The client cannot be heard while a paste is holding up its input. */
+  /** Silence means nothing while back-pressure keeps the client's input, and so its heartbeats, from being read. */
   private heardNothing(): void {
     if (this.server.queued > 0) this.silence.setIn(SILENCE_LIMIT_MS);
     else this.finish(undefined);
@@ -96,7 +96,7 @@ export class Bridge {
   }
 }
 
-/** The agent and the display are those of the login on this machine. Only the terminal is the client's. */
+/** SSH_AUTH_SOCK, DISPLAY and the like come from the login on this machine. The client sends only its terminal's variables. */
 function withLogin(message: ClientMessage): ClientMessage {
   return message.type === "attach" ? { ...message, env: { ...process.env, ...message.env } } : message;
 }

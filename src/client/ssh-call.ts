@@ -16,12 +16,12 @@ const MAX_COMPLAINT_CHARACTERS = 4096;
 /** How long to wait for the end of ssh's standard error, which a shared connection may hold open. */
 const LAST_WORDS_MS = 200;
 
-/** Where a command's streams go on this machine. What has nowhere to go is dropped. */
+/** Where a command's streams go on this machine. A stream with no destination is dropped. */
 export interface CallStreams {
   input?(): AsyncIterable<Uint8Array>;
   output?(bytes: Uint8Array): void;
   errors?(bytes: Uint8Array): void;
-  /** What is said before girih answers, which may be a request to touch a key or to open a link. */
+  /** What ssh prints before girih answers, which may be a request to touch a key or to open a link. */
   login?(bytes: Uint8Array): void;
 }
 

@@ -5,7 +5,7 @@ import { SshCall } from "./ssh-call.ts";
 import { ownWindow, terminalVariables } from "./terminal.ts";
 import type { Transport } from "./transport.ts";
 
-/** The way to a session on another machine: first the call that has reached it, and then as many more as it takes. */
+/** Reaches a session on another machine. It starts on an ssh call that is already open, and runs ssh again to reconnect. */
 export class SshTransport implements Transport {
   readonly isLocal = false;
 

@@ -22,7 +22,7 @@ const USUAL_FOLDERS = [
 const NOT_FOUND_STATUS = 127;
 const SSH_FAILED_STATUS = 255;
 
-/** The same for every call, and read alike by sh, csh and fish. All that varies is sent to it as data. */
+/** The remote command is constant, and sh, csh and fish read it alike. The user's command line is sent on its standard input. */
 const REMOTE_COMMAND =
   `exec sh -c 'for folder in ${USUAL_FOLDERS.join(" ")}; do ` +
   `if [ -x "$folder/girih" ]; then command -v girih >/dev/null || PATH=$PATH:$folder; fi; done; ` +

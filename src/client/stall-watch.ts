@@ -7,7 +7,7 @@ import { close, readSome, writeSome } from "../os/ipc/descriptor.ts";
 import type { Loop, Timer, Watcher } from "../os/loop/loop.ts";
 import { openOwnTerminal } from "./terminal.ts";
 
-/** The server is asked for a sign of life this long after a key, so at most this often. */
+/** The server is pinged this long after a key, so at most this often. */
 const PING_AFTER_MS = 1000;
 const ANSWER_LIMIT_MS = 2000;
 /** Once this much has been typed at a stalled server, the rest waits in the terminal. */
@@ -50,7 +50,7 @@ export class StallWatch implements Watcher {
     this.pingTimer.cancel();
   }
 
-  /** From now on a key is noticed by its waiting in the terminal, which it does only if the server is not there first. */
+  /** Call when the server reads the tty itself. The tty then shows as readable here only if the server is slow to take a key. */
   watchTty(): void {
     this.serverReadsTty = true;
     this.watch(true);

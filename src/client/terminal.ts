@@ -5,7 +5,7 @@ import type { Attach, Window } from "../protocol/messages.ts";
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 
-/** The signals that tell a client to go. */
+/** The signals that make a client leave. */
 export const STOP_SIGNALS = ["SIGTERM", "SIGINT", "SIGQUIT", "SIGHUP"] as const;
 
 const TERMINAL_VARIABLES = ["TERM", "COLORTERM", "TERM_PROGRAM", "KITTY_WINDOW_ID", "WT_SESSION"];
@@ -24,14 +24,14 @@ export function openOwnTerminal(): number {
   return fd;
 }
 
-/** All that another machine is told of this one's environment. */
+/** The only environment variables that are sent to another machine. */
 export function terminalVariables(): Attach["env"] {
   return Object.fromEntries(TERMINAL_VARIABLES.map((name) => [name, process.env[name]]));
 }
 
 let loop: MainLoop | undefined;
 
-/** A process has only one, because each would block while the other had work. */
+/** The client's one event loop. With two, each would block while the other had work. */
 export function clientLoop(): MainLoop {
   loop ??= new MainLoop((error) => {
     throw error;

@@ -3,7 +3,7 @@ import { connectTo } from "../os/ipc/socket.ts";
 import { socketPath } from "../storage/paths.ts";
 import { usualSocketPath } from "../storage/usual-socket.ts";
 
-/** A way to a session's server. */
+/** How an attached terminal reaches a session's server: locally, through ssh, or through a web server. */
 export interface Transport {
   /** For messages: `session "work"`, or `session "work" on host`. */
   readonly label: string;

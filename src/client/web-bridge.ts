@@ -12,7 +12,7 @@ const MAX_UNSENT_BYTES = 256 * 1024;
 /** A WebSocket does not say when it has drained. */
 const DRAIN_CHECK_MS = 10;
 
-/** Stands in for a session's socket before the terminal client, and carries what it says over a pair of WebSockets. */
+/** Gives the terminal client a socket that speaks girih's protocol, and translates that to and from a pair of WebSockets. */
 export class WebBridge {
   private readonly sockets: WebSockets;
   private readonly client: Stream;
@@ -92,7 +92,7 @@ export class WebBridge {
     if (isBackedUp) this.drainCheck.setIn(DRAIN_CHECK_MS);
   }
 
-  /** The client takes a close with no last message for a broken link. */
+  /** Without an `ended` message, the client treats the close as a broken link and reconnects. */
   private end(ended: Ended | undefined): void {
     this.isOver = true;
     if (ended) this.send(ended);

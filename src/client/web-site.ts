@@ -8,7 +8,7 @@ const MAX_ANSWER_BYTES = 1024 * 1024;
 const MAX_QUOTED_CHARACTERS = 300;
 const [UNAUTHORIZED, TOO_MANY_REQUESTS, FIRST_SERVER_ERROR] = [401, 429, 500];
 
-/** Which certificates are believed. `authority` is PEM text, and stands in for the system's authorities. */
+/** Which certificates are trusted. `authority` is PEM text, and replaces the system's authorities. */
 export interface Trust {
   authority?: string;
   isInsecure: boolean;
@@ -29,7 +29,7 @@ export function isUnauthorized(error: unknown): error is WebFailure {
   return error instanceof WebFailure && error.kind === "unauthorized";
 }
 
-/** A server's words, fit to be shown in a terminal. */
+/** Makes text from a server safe to show in a terminal. */
 export function quote(text: string): string {
   return printable(text, " ").trim().slice(0, MAX_QUOTED_CHARACTERS).toWellFormed();
 }

@@ -13,13 +13,13 @@ const [NORMAL_CLOSE, BROKEN] = [1000, 1006];
 export interface SocketsListener {
   output(bytes: Uint8Array): void;
   switched(name: string): void;
-  /** With nothing, the link has broken and may come back. */
+  /** Undefined means that the link has broken, and may come back. */
   closed(ended: Ended | undefined): void;
 }
 
 type Closing = { code: number; reason: string };
 
-/** The terminal and control sockets of one stay on a web server. */
+/** The terminal and control sockets of one connection to a web server. */
 export class WebSockets {
   /** Resolves when a session starts to draw, and rejects if the sockets close before that. */
   readonly opened = Promise.withResolvers<void>();
@@ -28,7 +28,7 @@ export class WebSockets {
   private readonly deadline = clientLoop().timer(() => this.close(this.controlClosing));
   private controlClosing: Closing | undefined;
   private stage: "opening" | "drawing" | "between sessions" | "closed" = "opening";
-  /** What the server has written while no session was drawing, which is why it will send the client away. */
+  /** Text that came while no session was drawing. It is the server's reason for closing. */
   private explanation = "";
 
   constructor(
@@ -153,7 +153,7 @@ export class WebSockets {
     this.listener.output(typeof data === "string" ? Buffer.from(data) : data);
   }
 
-  /** With no closing, the server has gone silent. */
+  /** `closing` is undefined if the server has timed out. */
   private close(closing: Closing | undefined): void {
     const { stage } = this;
     if (stage === "closed") return;

@@ -4,7 +4,7 @@ import type { Transport } from "./transport.ts";
 import { WebBridge } from "./web-bridge.ts";
 import { isUnauthorized, quote, WebFailure, type WebSite } from "./web-site.ts";
 
-/** The way to a session through a web server. Call `open` before the terminal client is given it. */
+/** Reaches a session through a web server. Call `open` before the terminal client is given it. */
 export class WebTransport implements Transport {
   readonly isLocal = false;
   /** Set if the login token is at hand: a session token may have expired by the time that the link breaks. */
@@ -50,7 +50,7 @@ export class WebTransport implements Transport {
     this.bridge?.discard();
   }
 
-  /** To ask for a session that has ended would start it again. */
+  /** Checks first that the session is running, since attaching to one that has ended would start it again. */
   private async reopen(): Promise<void> {
     if (this.session !== undefined && !(await this.site.isRunning(this.session)))
       throw new UserError({ code: "no_session", message: `The ${this.label} is no longer running, or not shared.` });

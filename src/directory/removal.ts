@@ -9,11 +9,11 @@ import { isSaved, removeSave } from "../storage/saves.ts";
 import { noSession, unknownSession } from "./refusals.ts";
 import { forceAnswer, requireAnswer, requireLink } from "./sessions.ts";
 
-/** Whoever ends a session. */
+/** The process that ends a session. */
 export interface Remover {
   /** The session that it runs in. */
   own: string | undefined;
-  /** Told of a stuck server or a last save that failed, neither of which spares the session. */
+  /** Reports a stuck server or a failed last save. The session is ended all the same. */
   warn(message: string): void;
   after?: After;
 }
@@ -25,7 +25,7 @@ async function end(link: RpcClient): Promise<void> {
 
 export async function endSession(name: string, { own, warn, after }: Remover): Promise<void> {
   const link = await requireLink(name);
-  // Former names are kept for the session's own panes. Anyone else means a session that is no longer there.
+  // A former name is accepted only from the session's own panes. Another caller may mean a different session.
   if (link.isFormerName && !isSameSession(name, own)) {
     const session = await requireAnswer(link, after);
     link.close();
@@ -58,7 +58,7 @@ export async function removeSession(name: string, ifRunning: () => void): Promis
   for (const path of remains) rmSync(path, { force: true });
 }
 
-/** One failure does not spare the rest. The caller's own session comes last, since the caller may end with it. */
+/** It goes on after a failure, and reports them all at the end. The caller's own session comes last, since the caller may end with it. */
 export async function forEachSession(
   names: readonly string[],
   ownName: string | undefined,

@@ -13,7 +13,7 @@ function readPid(path: string): number {
   }
 }
 
-/** The pid of a session's server, found without asking it. The lock still has the last one's while there is none. */
+/** The pid of a session's server, read from its lock file. Between servers that holds a stale pid, so the process is checked. */
 export function findServerPid(name: string): number | undefined {
   const pids = socketFolders().map((folder) => readPid(lockPath(folder, name)));
   return pids.find((pid) => pid > 0 && SERVER_ROLES.includes(system.argumentsOf(pid)?.[1]));

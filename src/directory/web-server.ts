@@ -13,7 +13,7 @@ export const CONTROL_FILE = "control";
 const STARTUP_TIMEOUT_MS = 10_000;
 const ANSWER_TIMEOUT_MS = 5000;
 
-/** What is said here overrides the config. Paths are absolute. */
+/** The flags of `girih web`, which override the config. Paths are absolute. */
 export interface WebStartRequest {
   place?: ConfigPlace;
   ip?: string;

@@ -1,7 +1,7 @@
 import { BriefSocket } from "../os/ipc/brief-socket.ts";
 import type { Channel, ChannelListener } from "./transport.ts";
 
-/** How long the whole process waits for an answer, before it leaves that to the runtime's loop. */
+/** How long a blocking read waits for the answer, before reading goes on in the runtime's loop. */
 const BLOCKING_MS = 20;
 
 /** A channel for one call, in a process that then exits. Undefined if it cannot be had this way. */

@@ -22,7 +22,7 @@ import { Link, type LinkListener, type LinkOptions } from "./link.ts";
 import type { Dial } from "./transport.ts";
 
 const MAX_REFUSALS = 8;
-/** A request that has been with this many servers, none of which said anything of it, may be what brings them down. */
+/** A request that this many servers have died without answering may be what crashes them, and is not sent again. */
 const MAX_SILENT_SERVERS = 5;
 
 type Question = Request | CommandRequest | Status | Upgrade;

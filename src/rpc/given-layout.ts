@@ -1,4 +1,4 @@
-/** A layout's file is read by the caller who names it, since its path may mean something else to the server. */
+// A layout's file is read by the caller who names it, since its path may mean something else to the server.
 
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";

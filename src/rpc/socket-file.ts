@@ -1,7 +1,7 @@
 import { statsOf } from "../os/files/stats.ts";
 import { socketPaths } from "../storage/paths.ts";
 
-/** A session that ends in good order removes its sockets. */
+/** A session that ends normally removes its sockets. */
 export function hasSocketFile(session: string): boolean {
   return socketPaths(session).some((path) => statsOf(path) !== undefined);
 }

@@ -1,6 +1,6 @@
 import { isIP, SocketAddress } from "node:net";
 
-/** The one spelling of an address: an IPv4 peer of an IPv6 socket is the same peer. Other text is left as it is. */
+/** Normalizes an IP address: an IPv4 peer of an IPv6 socket is the same peer. Other text is left as it is. */
 export function plainAddress(address: string): string {
   if (isIP(address) !== 6) return address;
   return new SocketAddress({ address, family: "ipv6" }).address.replace(/^::ffff:(?=\d+\.)/, "");

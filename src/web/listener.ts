@@ -9,12 +9,12 @@ import type { WebSettings } from "./settings.ts";
 import type { Purpose } from "./web-client.ts";
 
 const SLOW_REQUEST_SECONDS = 10;
-/** For a socket on which nothing moves either way, as when its reader is stuck. */
+/** The idle timeout, for a socket on which nothing moves either way, as when its reader is stuck. */
 const STUCK_SOCKET_SECONDS = 60;
 
 type Listener = Bun.Server<Purpose>;
 
-/** Binds the address, and hands requests to the routes and WebSocket events to their visitors. */
+/** Binds the address, and hands requests to the routes and WebSocket events to their clients. */
 export function listen(settings: WebSettings, routes: Routes, log: Log): Listener {
   const { ip, port, tls } = settings;
 
@@ -23,7 +23,7 @@ export function listen(settings: WebSettings, routes: Routes, log: Log): Listene
     try {
       peer = identifyPeer(request.headers, listener.requestIP(request)?.address ?? "", settings);
       const pending = routes.answer(request, peer);
-      // An upgrade is not awaited, so that nothing can happen to its visitor between the check and the opening.
+      // An upgrade is not awaited, so that nothing can happen to its client between the check and the opening.
       const answer = pending instanceof Promise ? await pending : pending;
       if (answer instanceof Response) return secured(answer, peer.origin);
       if (listener.upgrade(request, { data: answer })) return undefined;

@@ -2,7 +2,7 @@ const WINDOW_MS = 60_000;
 const MAX_FAILURES_EACH = 5;
 const MAX_FAILURES_IN_ALL = 60;
 
-/** The failed logins of the last minute. One that is turned away is not counted, which bounds the list. */
+/** The failed logins of the last minute. An attempt that the rate limit refuses is not counted, which bounds the list. */
 export class LoginRate {
   private failures: { address: string; at: number }[] = [];
 

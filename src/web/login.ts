@@ -27,7 +27,7 @@ async function readBody({ body }: Request): Promise<string | undefined> {
   return bytes.toString();
 }
 
-/** Trades a login token for a cookie, and knows the cookie again. */
+/** Trades a login token for a cookie, and authenticates later requests by that cookie. */
 export class Logins {
   private readonly rate = new LoginRate();
 

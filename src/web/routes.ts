@@ -31,7 +31,7 @@ function checkedName(read: () => string): string {
     checkSocketFits(runtimeFolder(), name);
     return name;
   } catch (error) {
-    // The other errors speak of this machine's paths.
+    // The other errors would reveal this machine's paths.
     const isExplained = error instanceof Error && "code" in error && error.code === "invalid";
     throw new Refusal(
       400,
@@ -126,7 +126,7 @@ export class Routes {
     try {
       this.config = readConfig(this.settings.place);
     } catch {
-      // The last good one serves while the file is being edited. Sessions say what is wrong with it.
+      // The last good config is used while the file is being edited. Sessions say what is wrong with it.
     }
     return this.config;
   }

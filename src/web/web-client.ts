@@ -100,7 +100,7 @@ export class WebClient {
 
   /** Bun's own timeout starts again at each send, so it would miss a dead client of a busy session. */
   beat(): void {
-    // A socket that is not being read cannot be heard.
+    // Pongs are not read while the sockets are paused.
     if (this.isPaused) return;
     if (this.silentBeats++ >= MAX_SILENT_BEATS) this.close(CloseCode.goingAway, "No ping was answered.");
     else for (const socket of [this.terminal, this.controls.socket]) socket?.ping();
@@ -112,7 +112,7 @@ export class WebClient {
   }
 
   closed(socket: WebSocket): void {
-    // With half of its connection a client would seem to work, so it is made to come back whole.
+    // With only one of its two sockets a client would seem to work, so both are closed and it reconnects.
     if (socket === this.terminal || socket === this.controls.socket) this.close(CloseCode.goingAway, "");
   }
 

@@ -7,9 +7,9 @@ import { Refusal } from "./responses.ts";
 import { CloseCode, WebClient } from "./web-client.ts";
 import { WELCOME_LAYOUT, Welcomes } from "./welcomes.ts";
 
-/** An id waits this long for its terminal socket. Pings are as far apart, well within the minute that proxies allow. */
+/** A `web_client_id` expires if its terminal socket is not opened in this time. Pings are as far apart, well within the minute that proxies allow. */
 const BEAT_MS = 20_000;
-/** A watch on the tokens can miss a change, as on a network file system, so they are also looked at while anyone is in. */
+/** A watch on the tokens can miss a change, as on a network file system, so they are also polled while any client is connected. */
 const RECHECK_MS = 400;
 
 /** Everyone who has been given a `web_client_id` and has not left. */
@@ -24,7 +24,7 @@ export class WebClients {
     private readonly beatMs: number = BEAT_MS,
   ) {}
 
-  /** With `greets`, the session is to be started with the welcome screen. */
+  /** With `greets`, the session is started with the welcome screen. */
   admit(credentials: Credentials, name: string, greets: boolean): WebClient {
     if (this.byId.size >= MAX_WEB_CLIENTS) this.makeRoom(credentials);
     const offered = { name, layout: greets ? { name: WELCOME_LAYOUT } : {} };

@@ -2,7 +2,7 @@ import { MAX_CELL_PIXELS, type Window } from "../protocol/messages.ts";
 import { MAX_WEB_CELLS } from "../protocol/web.ts";
 import type { Fields } from "./json.ts";
 
-/** A client's terminal, as far as it has said. A cell's size is 0 until then. */
+/** A client's terminal, as it has reported it. A cell's size is 0 if unknown. */
 export interface Dimensions {
   columns: number;
   rows: number;
@@ -17,7 +17,7 @@ function firstSize(most: number, ...values: unknown[]): number {
   return Math.min(Math.round(number ?? 0), most);
 }
 
-/** Takes the fields of a socket's query, `TerminalResize` or `TerminalMetrics`. What makes no sense is left as it was. */
+/** Takes the fields of a socket's query, `TerminalResize` or `TerminalMetrics`. An invalid value leaves its field unchanged. */
 export function updateDimensions(before: Dimensions, said: Fields): Dimensions {
   return {
     columns: firstSize(MAX_WEB_CELLS, said.cols, before.columns),

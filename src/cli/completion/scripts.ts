@@ -1,6 +1,6 @@
 import type { Candidate, Offer, Tables } from "./tables.ts";
 
-/** How a shell writes each kind of offer. */
+/** How a shell writes each kind of completion. */
 interface Offering {
   files: string;
   sessions: string;

@@ -48,7 +48,7 @@ function addPlace(tables: Tables, place: string, { args, children = [] }: Outlin
 export function completionTables(outline: Outline): Tables {
   const tables: Tables = { program: outline.name, steps: [], valued: [], offers: [] };
   addPlace(tables, "", outline);
-  // Many places offer the same, and a shell reads the script at every start.
+  // Equal lists of completions are shared, since a shell reads the script at every start.
   const alike = Map.groupBy(tables.offers, ([, offer]) => JSON.stringify(offer));
   const offers = [...alike.values()].map((group) => [group.flatMap(([keys]) => keys), group[0]![1]] as const);
   return { ...tables, offers: offers.filter(([, offer]) => offer.length > 0) };

@@ -22,7 +22,7 @@ function notifyExit(status: number): void {
   notify({ type: "exit", status });
 }
 
-/** Takes no more than was asked for, since the rest is the command's. */
+/** Reads no further than asked, since the rest of standard input belongs to the command. */
 function readInput(length: number): Buffer {
   const bytes = Buffer.alloc(length);
   for (let filled = 0; filled < length; ) {
@@ -33,7 +33,7 @@ function readInput(length: number): Buffer {
   return bytes;
 }
 
-/** Returns only if the client is to go on to another session. Otherwise the client has the last word. */
+/** Returns only if the client switches session. Otherwise this process exits, and the client reports the outcome. */
 async function attachCaller(name: string, visit: Visit): Promise<Ended> {
   const socket = await localTransport(name).connect(0);
   process.off("exit", notifyExit);

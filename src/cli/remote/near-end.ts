@@ -16,7 +16,7 @@ export interface RemoteCommand {
   words: readonly string[];
   /** Undefined if this version does not have the command, though the other machine's may. */
   command: Command | undefined;
-  /** The one of the words that is an ssh:// address. */
+  /** The word that is an ssh:// address, if any. */
   address: string | undefined;
 }
 
@@ -48,7 +48,7 @@ export async function runRemotely(invocation: Invocation, remote: RemoteCommand)
   const { host, words } = destination(invocation.globals, remote);
   const errors = (bytes: Uint8Array): boolean => writeAll(STDERR, bytes);
   const streams: CallStreams = {
-    // To read it for any other command would take the lines that a script's loop is waiting for.
+    // Forwarding standard input to any other command would consume the lines that a script's loop is waiting for.
     input: remote.command?.readsInput || hasFlag(words, /^--stdin$/) ? () => Bun.stdin.stream() : undefined,
     output: (bytes) => writeAll(STDOUT, bytes),
     errors,

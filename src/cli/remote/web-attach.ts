@@ -44,7 +44,7 @@ function readAuthority(file: string): string {
 
 /** Returns the token that was accepted. */
 async function logInByPrompt(site: WebSite, remember: boolean): Promise<string> {
-  // Nobody should go and fetch a token only to learn that it cannot be sent. A saved login has tried already.
+  // Check that the server can be reached before asking for a token. Trying a saved login has checked that already.
   if (site.cookie === undefined) await site.reach();
   for (let prompts = 1; ; prompts++) {
     const token = await askSecret(`Token for ${site.host}: `);
