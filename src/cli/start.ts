@@ -9,17 +9,11 @@ import {
   requireTerminal,
   type Visit,
 } from "../client/attach.ts";
+import { type StartOutcome, startOrFind } from "../client/start-session.ts";
 import { noSession, notRunning, onlySession } from "../directory/refusals.ts";
 import { describeSession, liveSessions } from "../directory/sessions.ts";
-import { isLive, startOrFind, steer } from "../directory/starting.ts";
-import type {
-  ConfigPlace,
-  OptionValues,
-  StartOutcome,
-  StartRequest,
-  SwitchTarget,
-  Window,
-} from "../protocol/messages.ts";
+import { isLive, steer } from "../directory/starting.ts";
+import type { ConfigPlace, OptionValues, StartRequest, SwitchTarget, Window } from "../protocol/messages.ts";
 import { startOnlyWarnings } from "../protocol/start-only.ts";
 import { currentFolder, isSameSession } from "../storage/paths.ts";
 import { isSaved, listSaves, readSave } from "../storage/saves.ts";

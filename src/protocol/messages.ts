@@ -1,5 +1,4 @@
 import type { ErrorDetails } from "../base/errors.ts";
-import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { ActionCall, Json } from "./action-call.ts";
 import type { ServerControl, SessionControl } from "./web.ts";
 
@@ -258,16 +257,5 @@ export interface StartRequest {
   /** It is started from the web, and so is shared unless `web_sharing` forbids that. */
   shared?: boolean;
   startFlags?: StartFlags;
-  defaults?: ProcessDefaults;
   options?: OptionValues;
-}
-
-/** What a new server prints, as one line, once it takes requests or has given up. */
-export interface StartOutcome {
-  name: string;
-  /** Another session has the name, and the config says whether to attach to that one. */
-  taken?: "attach" | "refuse";
-  /** What the order has asked for in vain. */
-  warnings?: string[];
-  error?: ErrorDetails;
 }

@@ -1,5 +1,5 @@
-/** The variable that tells a keeper to start a new session's server. */
-export const FIRST_KEEPER = "GIRIH_FIRST_KEEPER";
+/** The variable that tells a keeper to start a new server, and that server its name. */
+export const NEW_SERVER = "GIRIH_NEW_SERVER";
 
-/** Where that server finds its link to the keeper. Its standard input carries the `StartRequest`. */
+/** Where that server finds its link to the keeper. */
 export const FIRST_LINK_FD = 3;

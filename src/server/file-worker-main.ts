@@ -28,11 +28,11 @@ import { probeOwnFolders } from "../storage/own-folders.ts";
 import { removeSave } from "../storage/saves.ts";
 import { claimReleaseNotes } from "./clients/opening-note.ts";
 import { readImageFile } from "./panes/image-file.ts";
-import { moveSave, writeSave } from "./saving/disk.ts";
+import { copySave, moveSave, writeSave } from "./saving/disk.ts";
 import { nearestEnterable } from "./saving/missing-folders.ts";
 import { changeIn, readClientConfig, rereadSaved } from "./settings/config-reading.ts";
 import { previewConfigChange, saveConfigChange } from "./settings/config-saving.ts";
-import { readTextLayer } from "./startup.ts";
+import { readTextLayer } from "./settings/config-source.ts";
 
 /** Every function that `FileWorkers.run` can be given. They are found by name, so no two may share one. */
 const JOBS: readonly ((...args: never[]) => unknown)[] = [
@@ -77,6 +77,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   nearestEnterable,
   pointAgentLink,
   removeSave,
+  copySave,
   moveSave,
   writeSave,
   isEnterable,

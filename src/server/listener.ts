@@ -1,41 +1,32 @@
-import { closeSync, openSync } from "node:fs";
 import { failed, UserError } from "../base/errors.ts";
-import { READABLE } from "../os/ffi/platform.ts";
 import { reasonOf } from "../os/files/files.ts";
+import { close } from "../os/ipc/descriptor.ts";
 import { NameLock } from "../os/ipc/name-lock.ts";
-import { accept } from "../os/ipc/socket.ts";
-import type { Loop, Timer, Watcher } from "../os/loop/loop.ts";
 import { createLastingFolder } from "../storage/lasting-folder.ts";
 import { renameLog } from "../storage/log.ts";
 import { checkSocketFits, createRuntimeFolder, runtimeFolder } from "../storage/paths.ts";
 import { Registration, reserveIfPossible } from "../storage/registration.ts";
 import { isSaved } from "../storage/saves.ts";
-
-const RETRY_MS = 100;
+import type { Acceptor } from "./acceptor.ts";
 
 /** Holds a session's name and its sockets: one in the runtime folder, and one that outlasts it where that can be had. */
 export class Listener {
   private readonly registrations: Registration[];
-  private readonly watchers = new Map<number, Watcher>();
-  /** Given up when the process is out of descriptors, so that the caller can still be told so or be served. */
-  private spare: number | undefined;
-  private readonly retry: Timer;
+  private formerNames: string[];
+  private isListening = true;
 
   /** `inherited` is what `descriptors` gave in a server that this one takes over from. */
   constructor(
-    private readonly loop: Loop,
+    private readonly acceptor: Acceptor,
     private name: string,
-    private readonly connected: (fd: number) => void,
+    connected: (fd: number) => void,
     inherited?: ReadonlyMap<string, number>,
   ) {
     this.registrations = inherited
       ? (["lasting", "runtime"] as const).flatMap((place) => Registration.inherit(place, name, inherited) ?? [])
       : register(name);
-    for (const { socket } of this.registrations)
-      this.watchers.set(socket, { readable: () => this.acceptFrom(socket), writable: () => {} });
-    this.retry = loop.timer(() => this.watch(READABLE));
-    this.keepSpare();
-    this.watch(READABLE);
+    this.formerNames = inherited ? this.readFormerNames() : [];
+    for (const { socket } of this.registrations) acceptor.add(socket, connected);
   }
 
   /** All that another process must hold for the name to stay taken and callers to wait. Only `rename` changes it. */
@@ -63,55 +54,32 @@ export class Listener {
     for (const [each, lock] of locks) each.moveTo(name, lock);
     renameLog(this.name, name);
     this.name = name;
+    this.formerNames = this.readFormerNames();
   }
 
-  /** Takes all the callers that are waiting, where the loop would take one a turn. */
-  acceptWaiting(): void {
-    for (const socket of this.watchers.keys()) while (this.acceptFrom(socket));
+  hadName(name: string): boolean {
+    return this.formerNames.includes(name);
   }
 
-  /** Call when a descriptor has been freed. */
-  keepSpare(): void {
-    try {
-      this.spare ??= openSync("/dev/null", "r");
-    } catch {
-      // Still none to be had; the next one freed will do.
+  /** Closes the sockets. It touches no folder. */
+  stopListening(): void {
+    if (!this.isListening) return;
+    this.isListening = false;
+    for (const { socket } of this.registrations) {
+      this.acceptor.remove(socket);
+      close(socket);
     }
   }
 
   /** Frees the name and removes the session's files, whoever else holds the descriptors. */
   close(): void {
-    this.retry.cancel();
-    this.watch(0);
-    // Finding the files takes a descriptor.
-    this.giveUpSpare();
-    // The lasting lock is the first that a new server takes, so it is the last to go.
-    for (const registration of this.registrations.toReversed()) registration.close();
+    this.stopListening();
+    // The lasting lock is the first that a new session takes, so it is the last to go.
+    for (const registration of this.registrations.splice(0).toReversed()) registration.release();
   }
 
-  private watch(events: number): void {
-    for (const [socket, watcher] of this.watchers) this.loop.watch(socket, events, watcher);
-  }
-
-  /** False if nobody was waiting, or could be taken. */
-  private acceptFrom(socket: number): boolean {
-    try {
-      const fd = accept(socket);
-      if (fd !== undefined) this.connected(fd);
-      return fd !== undefined;
-    } catch {
-      if (this.spare === undefined) {
-        this.watch(0);
-        this.retry.setIn(RETRY_MS);
-      }
-      this.giveUpSpare();
-      return false;
-    }
-  }
-
-  private giveUpSpare(): void {
-    if (this.spare !== undefined) closeSync(this.spare);
-    this.spare = undefined;
+  private readFormerNames(): string[] {
+    return this.registrations.flatMap((registration) => registration.formerNames());
   }
 }
 

@@ -3,20 +3,20 @@ import type { Context } from "../actions/core/define.ts";
 import { dispatch } from "../actions/core/dispatch.ts";
 import { requireAction } from "../actions/registry.ts";
 import { type ErrorDetails, messageOf, UserError } from "../base/errors.ts";
+import { combine } from "../config/layer.ts";
 import type { Layout } from "../config/layouts/layout.ts";
 import type { Size } from "../layout/rect.ts";
-import { FileWorkerPool, FileWorkers, NoAnswer } from "../os/files/file-workers.ts";
-import { createPathWatches, type PathWatches } from "../os/files/path-watches.ts";
-import type { Journal } from "../os/ipc/journal.ts";
+import { type FileWorkerPool, FileWorkers, NoAnswer } from "../os/files/file-workers.ts";
+import type { PathWatches } from "../os/files/path-watches.ts";
 import type { Descriptors } from "../os/ipc/passing.ts";
-import { MainLoop } from "../os/loop/loop.ts";
+import type { LoopScope, MainLoop } from "../os/loop/loop.ts";
 import { ownVariables } from "../os/process/caller-defaults.ts";
+import type { Children } from "../os/process/children.ts";
 import { PluginInstances } from "../plugins/host/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { markChanged } from "../session/changes.ts";
-import { chronicleOf } from "../session/events/chronicle.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { awaitLaunches } from "../session/panes/launches.ts";
 import { discardPane } from "../session/panes/programs.ts";
@@ -27,9 +27,10 @@ import { addClient, createSession, removeClient } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
 import type { Client, Notice, Pane, Session } from "../session/state.ts";
 import { Slicer } from "../session/text/slices.ts";
-import { type Log, logPath } from "../storage/log.ts";
+import { Log, logPath } from "../storage/log.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import { BUILTINS } from "../ui/index.ts";
+import type { Acceptor } from "./acceptor.ts";
 import { Clipboard } from "./alerts/clipboard.ts";
 import { Notifications } from "./alerts/notifications.ts";
 import type { AttachedClient } from "./clients/attached-client.ts";
@@ -45,70 +46,100 @@ import { Nesting } from "./nesting/nesting.ts";
 import { refreshEnvironment } from "./panes/environment.ts";
 import { PaneRuntime } from "./panes/pane-runtime.ts";
 import { pluginServices } from "./plugin-services.ts";
-import { createJournal, Recovery } from "./recovery/recovery.ts";
+import { SessionRecovery, type SharedRecovery } from "./recovery/session-recovery.ts";
+import type { UpgradeAsker } from "./recovery/upgrade.ts";
 import { Saver } from "./saving/saver.ts";
 import { SessionFiles } from "./session-files.ts";
 import { Settings } from "./settings/settings.ts";
+import type { SpareLauncher } from "./spare-launcher.ts";
 import type { StartupConfig } from "./startup.ts";
 
-/** After this, an ending server stops waiting for its save, for its processes to go and its last replies to be read. */
+/** After this, an ending session stops waiting for its save, for its processes to go and its last replies to be read. */
 const ENDING_LIMIT_MS = 5000;
 
 /** How long it waits to hear from the folders of its sockets, so that it can still tell its clients. */
 const TIDYING_LIMIT_MS = 4000;
 
+/** Starting the web server waits until it cannot compete with the session's own start. */
+const WEB_START_MS = 100;
+
 const MAX_TRACE_LENGTH = 1000;
 
-/** What a server that takes a session over gets from the last one. */
-export interface Inherited {
-  descriptors: Descriptors;
-  journal: Journal;
+/** What a session needs of the process that it runs in. */
+export interface ServerServices {
+  readonly loop: MainLoop;
+  readonly filePool: FileWorkerPool;
+  readonly watches: PathWatches;
+  readonly children: Children;
+  readonly spareLauncher: SpareLauncher;
+  readonly acceptor: Acceptor;
+  readonly recovery: SharedRecovery;
+  readonly sessions: ReadonlyMap<string, SessionRuntime>;
+  readonly active: Set<SessionRuntime>;
+  find(name: string): SessionRuntime | undefined;
+  upgrade(executable: string, asker: UpgradeAsker): Promise<never>;
 }
 
-/** One session, and the loop that joins its sockets and PTYs to it. */
+/** One session in a server: its state, and the parts that join its sockets and PTYs to that. */
 export class SessionRuntime {
-  readonly loop: MainLoop = new MainLoop((error) => this.explain(error));
-  readonly filePool: FileWorkerPool = new FileWorkerPool(this.loop);
-  readonly server = {
-    loop: this.loop,
-    sessions: new Map<string, SessionRuntime>([["", this]]),
-    find: (name: string): SessionRuntime | undefined => (name === this.session.name ? this : undefined),
-  };
-  readonly files: FileWorkers = new FileWorkers(this.filePool, () => this.session?.defaults);
-  readonly watches: PathWatches = createPathWatches(this.loop, this.filePool);
-  readonly inputHolds: InputHolds = new InputHolds(this.loop);
+  /** Its timers end with the session. */
+  readonly loop: LoopScope;
+  readonly files: FileWorkers;
+  readonly watches: PathWatches;
+  readonly log: Log;
+  readonly inputHolds: InputHolds;
   readonly events: EventBus = createEventBus((error) => this.explain(error));
   readonly session: Session;
   readonly attachments = new Set<AttachedClient>();
-  readonly frameScheduler: FrameScheduler = new FrameScheduler(this);
+  readonly frameScheduler: FrameScheduler;
   readonly plugins: PluginInstances;
   readonly focusReports: FocusReports;
   readonly settings: Settings;
-  readonly clipboard: Clipboard = new Clipboard(this);
-  readonly queries: TtyQueries = new TtyQueries(this);
-  readonly notifications: Notifications = new Notifications(this);
-  readonly nesting: Nesting = new Nesting(this);
-  readonly panes: PaneRuntime = new PaneRuntime(this);
+  readonly clipboard: Clipboard;
+  readonly queries: TtyQueries;
+  readonly notifications: Notifications;
+  readonly nesting: Nesting;
+  readonly panes: PaneRuntime;
   readonly connections = new Set<Connection>();
   readonly listener: Listener;
-  readonly recovery: Recovery;
+  readonly recovery: SessionRecovery;
   readonly saver: Saver;
   /** What clients that come back after a crash or an upgrade are told. */
   greeting: Notice | undefined;
   private shownRevision = 0;
   private isEndingTurn = false;
   isEnding = false;
+  /** Its name is free and its files have been removed. That cannot be done in a folder which has hung. */
+  isNameFreed = false;
   private isSaved = false;
+  private isOutOfTime = false;
+  /** The panes' programs, once they have been told to end. */
+  private leavingPids: number[] = [];
 
   /** Claims the name, or throws. The session has no tabs until `open`, or until an inherited state is put in. */
   constructor(
+    readonly server: ServerServices,
+    readonly key: string,
     startup: StartupConfig,
-    readonly log: Log,
-    inherited?: Inherited,
+    inherited?: Descriptors,
   ) {
-    const { name, cwd, size, config, layout } = startup;
-    log.writeThrough(this.files, () => this.session?.name ?? name);
-    this.listener = new Listener(this.loop, name, (fd) => this.connect(fd), inherited?.descriptors);
+    const { name, cwd, size, layout } = startup;
+    const config = combine([startup.saved.layer, ...startup.startLayers]);
+    this.loop = server.loop.scope(
+      (error) => this.explain(error),
+      () => this.activate(),
+    );
+    this.files = new FileWorkers(server.filePool, () => this.session?.defaults);
+    this.watches = server.watches;
+    this.log = new Log(() => logPath(this.session?.name ?? name), this.files);
+    this.listener = new Listener(server.acceptor, name, (fd) => this.connect(fd), inherited);
+    this.inputHolds = new InputHolds(this.loop);
+    this.frameScheduler = new FrameScheduler(this);
+    this.clipboard = new Clipboard(this);
+    this.queries = new TtyQueries(this);
+    this.notifications = new Notifications(this);
+    this.nesting = new Nesting(this);
+    this.panes = new PaneRuntime(this);
     this.plugins = new PluginInstances(pluginServices(this), BUILTINS);
     this.session = createSession({ name, cwd, size, config, layout, ports: this.ports() });
     this.session.startFlags = startup.startFlags;
@@ -116,17 +147,9 @@ export class SessionRuntime {
     this.session.defaults = startup.defaults ?? { variables: ownVariables() };
     this.settings = new Settings(this, startup);
     this.focusReports = new FocusReports(this.session);
-    this.recovery = new Recovery(this, inherited?.journal ?? createJournal(), inherited?.descriptors);
+    this.recovery = new SessionRecovery(this, server.recovery, inherited !== undefined);
     this.saver = new Saver(this);
-    chronicleOf(this.session, inherited !== undefined);
-    this.loop.afterTurn = () => {
-      this.isEndingTurn = true;
-      try {
-        this.afterTurn();
-      } finally {
-        this.isEndingTurn = false;
-      }
-    };
+    this.events.subscribe(() => this.activate());
   }
 
   private ports(): SessionPorts {
@@ -165,15 +188,22 @@ export class SessionRuntime {
       openLayout(this.session, this.session.headlessClient, layout, this.session.cwd);
       markChanged(this.session);
       reconcile(this.session);
+      this.settings.watch();
+      if (this.session.config.options.web_server) this.loop.timer(() => this.startWeb()).setIn(WEB_START_MS);
       const [failure] = (await awaitLaunches(this.session, this.panes.launchingPanes())).values();
       if (failure) throw failure;
     } catch (error) {
-      this.isEnding = true;
-      this.recovery.keeper.dismiss();
+      if (this.isEnding) throw error;
+      this.beginEnding();
       this.closePanes();
-      this.listener.close();
+      this.freeName();
+      this.isSaved = true;
       throw error;
     }
+  }
+
+  private async startWeb(): Promise<void> {
+    await (await import("./web-start.ts")).startWebServerWithSession(this);
   }
 
   connect(fd: number): Connection {
@@ -182,8 +212,8 @@ export class SessionRuntime {
     return connection;
   }
 
-  async upgrade(executable: string, asker: Connection, id: number): Promise<never> {
-    return (await import("./recovery/upgrade.ts")).upgrade(this, executable, asker, id);
+  upgrade(executable: string, { fd }: Connection, requestId: number): Promise<never> {
+    return this.server.upgrade(executable, { runtime: this, fd, requestId });
   }
 
   status(): SessionInfo {
@@ -270,8 +300,14 @@ export class SessionRuntime {
     return this.panes.isInputFull(pane);
   }
 
-  /** The loop ends every turn with `afterTurn`, so only a change made during that needs another turn. */
-  private requestTurn(): void {
+  /** Has the server end this turn with the session's `afterTurn`. */
+  activate(): void {
+    if (this.server.sessions.has(this.key)) this.server.active.add(this);
+  }
+
+  /** A change that is made during `afterTurn` needs another turn. */
+  requestTurn(): void {
+    this.activate();
     if (this.isEndingTurn) this.session.scheduler.after(0, () => {});
   }
 
@@ -303,36 +339,81 @@ export class SessionRuntime {
 
   forget(connection: Connection): void {
     this.connections.delete(connection);
-    this.listener.keepSpare();
+    this.server.acceptor.keepSpare();
   }
 
-  /** Saves, and only then frees the name and lets the clients go. It exits when the panes' processes have gone. */
+  /** Saves, and only then frees the name and lets the clients go. */
   end(): void {
     if (this.isEnding) return;
-    this.isEnding = true;
-    const { keeper } = this.recovery;
-    keeper.dismiss();
-    const limit = this.loop.timer(() => {
-      keeper.kill();
-      process.exit(0);
-    });
-    limit.setIn(ENDING_LIMIT_MS);
+    this.beginEnding();
     this.events.emit({ type: "ending" });
     const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
     this.closePanes();
-    // A socket that is left in a folder which has hung is known to be stale by its lock.
-    const canTidy = ownFoldersAnswer(this.files, TIDYING_LIMIT_MS).then(
-      () => saving.then(() => true),
-      (error: unknown) => !(error instanceof NoAnswer) && saving.then(() => true),
-    );
-    canTidy.then((isAnswering) => {
+    void this.foldersAnswer().then(async (isAnswering) => {
+      if (isAnswering) await saving;
+      if (isAnswering) this.freeName();
       this.isSaved = true;
-      if (isAnswering) this.listener.close();
       for (const attachment of this.attachments) attachment.end({ type: "ended", reason: "quit" });
     });
   }
 
+  /** Nothing has happened in it that needs another turn. */
+  get isIdle(): boolean {
+    return this.attachments.size === 0 && !this.isEnding && !this.session.needsReconcile;
+  }
+
+  /** It is saved, its processes have gone and its last replies are out, or it has waited long enough for that. */
+  get hasEnded(): boolean {
+    if (!this.isSaved) return this.isOutOfTime;
+    const isBusy =
+      this.leavingPids.some((pid) => this.server.children.has(pid)) ||
+      !this.plugins.lifecycle.isQuiet ||
+      this.files.isBusy ||
+      this.connections.values().some(({ isOwedAnswer }) => isOwedAnswer);
+    return this.isOutOfTime || !isBusy;
+  }
+
+  /** Lets go of all that a session which has ended still holds in the server. */
+  dispose(): void {
+    for (const connection of this.connections) connection.close();
+    this.loop.close();
+    this.settings.close();
+    this.panes.dispose();
+    this.listener.stopListening();
+    void this.freeNameWhenPossible();
+  }
+
+  private beginEnding(): void {
+    this.isEnding = true;
+    this.activate();
+    this.server.recovery.forget(this.key);
+    const limit = this.loop.timer(() => {
+      this.isOutOfTime = true;
+    });
+    limit.setIn(ENDING_LIMIT_MS);
+  }
+
+  private foldersAnswer(): Promise<boolean> {
+    return ownFoldersAnswer(this.files, TIDYING_LIMIT_MS).then(
+      () => true,
+      (error: unknown) => !(error instanceof NoAnswer),
+    );
+  }
+
+  private freeName(): void {
+    this.listener.close();
+    this.isNameFreed = true;
+  }
+
+  private async freeNameWhenPossible(): Promise<void> {
+    while (!this.isNameFreed) {
+      if (await this.foldersAnswer()) this.freeName();
+      else await new Promise<void>((resolve) => this.server.loop.timer(resolve).setIn(TIDYING_LIMIT_MS));
+    }
+  }
+
   private closePanes(): void {
+    this.leavingPids = [...this.panes.terminals.values()].flatMap(({ running }) => running?.pid ?? []);
     this.session.tabs = [];
     for (const pane of Object.values(this.session.panes)) discardPane(this.session, pane);
     this.plugins.lifecycle.closeAll();
@@ -343,17 +424,20 @@ export class SessionRuntime {
       throw new UserError({ code: "no_session", message: `Session "${this.session.name}" has ended.` });
   }
 
-  private afterTurn(): void {
-    if (this.isEnding) {
-      const isAlone =
-        this.panes.children.count === 0 &&
-        !this.recovery.keeper.keeper &&
-        this.plugins.lifecycle.isQuiet &&
-        !this.files.isBusy;
-      if (this.isSaved && isAlone && this.connections.values().every(({ isOwedAnswer }) => !isOwedAnswer))
-        process.exit(0);
-      return;
+  /** Brings plugins, clients and the save up to date. What that throws costs no other session its turn. */
+  afterTurn(): void {
+    if (this.isEnding) return;
+    this.isEndingTurn = true;
+    try {
+      this.update();
+    } catch (error) {
+      this.explain(error);
+    } finally {
+      this.isEndingTurn = false;
     }
+  }
+
+  private update(): void {
     reconcile(this.session);
     this.nesting.update();
     this.plugins.lifecycle.update();
@@ -365,6 +449,5 @@ export class SessionRuntime {
       this.saver.changed();
     }
     this.frameScheduler.update();
-    this.recovery.commit();
   }
 }

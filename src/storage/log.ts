@@ -8,6 +8,11 @@ export function logPath(session: string): string {
   return `${stateFolder()}/logs/${session}.log`;
 }
 
+/** For what is no one session's: a crash's report, or an error in the servers' shared parts. No session's log has the name. */
+export function serverLogPath(): string {
+  return `${stateFolder()}/logs/server.err`;
+}
+
 /** Whoever has the log open goes on writing to it. */
 export function renameLog(from: string, to: string): void {
   for (const suffix of ["", ".old"]) {
@@ -20,8 +25,7 @@ export function renameLog(from: string, to: string): void {
 }
 
 /** Undefined if the file cannot be opened. One that has grown too large is set aside. */
-function openLog(session: string): number | undefined {
-  const path = logPath(session);
+export function openLog(path: string): number | undefined {
   try {
     fs().mkdirSync(`${stateFolder()}/logs`, { recursive: true, mode: 0o700 });
     if ((fs().statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
@@ -32,9 +36,9 @@ function openLog(session: string): number | undefined {
   }
 }
 
-/** For a session's server, this runs in a file worker. */
-export function appendToLog(session: string, text: string): void {
-  const fd = openLog(session);
+/** For a server, this runs in a file worker. */
+export function appendToLog(path: string, text: string): void {
+  const fd = openLog(path);
   if (fd === undefined) return;
   try {
     fs().writeFileSync(fd, text);
@@ -45,24 +49,17 @@ export function appendToLog(session: string, text: string): void {
   }
 }
 
-/** A session's log. A full, read-only or hung disk costs the log, never the session. */
+/** A log file. A full, read-only or hung disk costs the log, never the session. */
 export class Log {
   private written = 0;
   private unwritten = "";
   private isWriting = false;
-  private append: (text: string) => Promise<void> | void = (text) => appendToLog(this.session, text);
 
-  constructor(private readonly session: string) {}
-
-  /** For a process's standard error. Undefined if the file cannot be opened. */
-  open(): number | undefined {
-    return openLog(this.session);
-  }
-
-  /** From now on the file workers write it, under the session's name as it is at the time. */
-  writeThrough(files: FileRunner, session: () => string): void {
-    this.append = (text) => files.run(`${stateFolder()}/logs`, appendToLog, session(), text).catch(() => {});
-  }
+  /** `path` follows a session's name. With `files`, the file workers do the writing. */
+  constructor(
+    private readonly path: () => string,
+    private readonly files?: FileRunner,
+  ) {}
 
   /** For a fault in girih itself. */
   error(error: unknown): void {
@@ -90,8 +87,8 @@ export class Log {
     while (this.unwritten !== "") {
       const text = this.unwritten;
       this.unwritten = "";
-      const appending = this.append(text);
-      if (appending) await appending;
+      if (this.files) await this.files.run(`${stateFolder()}/logs`, appendToLog, this.path(), text).catch(() => {});
+      else appendToLog(this.path(), text);
     }
     this.isWriting = false;
   }

@@ -1,8 +1,8 @@
-import { linkSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { linkSync, readdirSync, renameSync, rmSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { failed, UserError } from "../base/errors.ts";
 import { system } from "../os/ffi/system.ts";
-import { adopt, close } from "../os/ipc/descriptor.ts";
+import { adopt } from "../os/ipc/descriptor.ts";
 import { NameLock } from "../os/ipc/name-lock.ts";
 import { listenAt } from "../os/ipc/socket.ts";
 import { removeLinks, renameLinks } from "./links.ts";
@@ -14,9 +14,13 @@ const MAX_FORMER_NAMES = 32;
 const FOLDERS = { lasting: lastingFolder, runtime: runtimeFolder };
 export type Place = keyof typeof FOLDERS;
 
+function identityIn({ dev, ino }: Stats): string {
+  return `${dev}-${ino}`;
+}
+
 function identityOf(path: string): string | undefined {
   const stats = statsOf(path);
-  return stats && `${stats.dev}-${stats.ino}`;
+  return stats && identityIn(stats);
 }
 
 /**
@@ -112,13 +116,19 @@ export class Registration {
     this.lock = lock;
   }
 
-  close(): void {
+  /** The names that it has given up, and that still reach it. */
+  formerNames(): string[] {
+    const files = this.ownFiles().filter((file) => file.endsWith(FORMER_SUFFIX));
+    return files.map((file) => file.slice(0, -FORMER_SUFFIX.length));
+  }
+
+  /** Removes its files and frees the name. The caller closes the socket. */
+  release(): void {
     tidy(() => {
       for (const file of this.ownFiles()) rmSync(`${this.folder}/${file}`, { force: true });
       if (this.lock.isHeld || !statsOf(`${this.folder}/${this.name}${SOCKET_SUFFIX}`))
         removeLinks(this.folder, this.name);
     });
-    close(this.socket);
     this.lock.release();
   }
 
@@ -141,6 +151,9 @@ export class Registration {
 
   /** Every name that the socket has. */
   private ownFiles(): string[] {
+    // Nearly always it has only the one, and the folder may hold hundreds of sessions.
+    const usual = statsOf(`${this.folder}/${this.name}${SOCKET_SUFFIX}`);
+    if (usual?.nlink === 1 && identityIn(usual) === this.socketIdentity) return [this.name + SOCKET_SUFFIX];
     if (!statsOf(this.folder)) return [];
     return readdirSync(this.folder).filter((file) => identityOf(`${this.folder}/${file}`) === this.socketIdentity);
   }

@@ -3,7 +3,7 @@ import { version } from "../../package.json";
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { type WebOutcome, type WebStartRequest, type WebStatus, webUrl } from "../directory/web-server.ts";
 import { redirect } from "../os/ipc/descriptor.ts";
-import { Log } from "../storage/log.ts";
+import { Log, logPath } from "../storage/log.ts";
 import { watchTokens } from "../storage/tokens.ts";
 import { loadAssets } from "./assets.ts";
 import { answerLocally, claimControl } from "./control-socket.ts";
@@ -22,7 +22,7 @@ export async function serveWeb(order: WebStartRequest): Promise<{ status: WebSta
   const config = readConfig(order.place);
   const settings = settingsFor(order, config);
   const controlAddress = await claimControl();
-  const log = new Log(LOG_NAME);
+  const log = new Log(() => logPath(LOG_NAME));
   const visitors = new WebClients(settings.place);
   const listener = listen(settings, new Routes(settings, config, await loadAssets(), visitors), log);
   const { ip, tls, prefix } = settings;

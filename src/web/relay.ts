@@ -1,5 +1,6 @@
 import { failed, messageOf, UserError } from "../base/errors.ts";
-import { isLive, startOrFind, steer } from "../directory/starting.ts";
+import { startOrFind } from "../client/start-session.ts";
+import { isLive, steer } from "../directory/starting.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
 import type { ConfigPlace, Ended, ServerMessage, Switched, SwitchTarget, Window } from "../protocol/messages.ts";
 import type { ServerControl, SessionControl } from "../protocol/web.ts";

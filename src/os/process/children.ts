@@ -77,6 +77,10 @@ export class Children {
     return this.listeners.size;
   }
 
+  has(pid: number): boolean {
+    return this.listeners.has(pid);
+  }
+
   get pids(): number[] {
     return [...this.listeners.keys()];
   }

@@ -7,6 +7,8 @@ const libc = bind({
 });
 
 const RLIMIT_NOFILE = process.platform === "darwin" ? 8 : 7;
+/** Processor time, file size, data, processes and address space. */
+const SHARED_RESOURCES = process.platform === "darwin" ? [0, 1, 2, 7, 5] : [0, 1, 2, 6, 9];
 
 /** Linux tells of another process's limits. */
 function parentsOpenFileLimit(): bigint | undefined {
@@ -39,4 +41,18 @@ export function applyLimits(limits: Limits): void {
     const limit = BigUint64Array.from(wanted, (value) => (BigInt(value) < present[1]! ? BigInt(value) : present[1]!));
     if (limit[0] !== present[0] || limit[1] !== present[1]) check(libc.setrlimit(resource, limit));
   });
+}
+
+/** Whether a child of this process can be given these limits. */
+export function canApplyLimits(limits: Limits): boolean {
+  const own = startingLimits(undefined);
+  return limits.every(([, hard], resource) => BigInt(hard) <= BigInt(own[resource]?.[1] ?? 0));
+}
+
+/** A server holds other sessions than that of the command which started it, so that command's soft limits are lifted. */
+export function raiseSoftLimits(): void {
+  const limit = new BigUint64Array(2);
+  for (const resource of SHARED_RESOURCES) {
+    if (libc.getrlimit(resource, limit) === 0) libc.setrlimit(resource, limit.fill(limit[1]!));
+  }
 }

@@ -38,6 +38,7 @@ export class StateRules {
   private overruns = 0;
   private notice: Notice | undefined;
   private file: RulesFile | undefined;
+  private follower: PathFollower | undefined;
 
   constructor(
     private readonly runtime: StateRuleServices,
@@ -46,6 +47,10 @@ export class StateRules {
 
   match(subject: RuleSubject): StateRule | undefined {
     return this.matchUsers(subject) ?? BUNDLED_RULES.find((rule) => subject.matches(rule));
+  }
+
+  close(): void {
+    this.follower?.close();
   }
 
   private matchUsers(subject: RuleSubject): StateRule | undefined {
@@ -84,7 +89,8 @@ export class StateRules {
         this.complain(error);
       }
     };
-    if (paths.length > 0) void new PathFollower(this.runtime, { paths: () => paths, refresh }).refreshNow();
+    if (paths.length > 0) this.follower = new PathFollower(this.runtime, { paths: () => paths, refresh });
+    void this.follower?.refreshNow();
     this.rules = [];
     return this.rules;
   }

@@ -3,8 +3,7 @@ import type { StateRule } from "../../config/state-rules/rules.ts";
 import type { Size } from "../../layout/rect.ts";
 import { removeTemporaryFile } from "../../os/files/text-files.ts";
 import type { Loop } from "../../os/loop/loop.ts";
-import { Children } from "../../os/process/children.ts";
-import type { Launcher } from "../../os/process/launcher.ts";
+import type { Children } from "../../os/process/children.ts";
 import { jobExists } from "../../os/process/pty.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
@@ -41,6 +40,7 @@ import type { TtyQueries } from "../clients/tty-queries.ts";
 import type { PaneMemory } from "../recovery/pane-memory.ts";
 import type { ScreenCheckpoints } from "../recovery/screen-checkpoints.ts";
 import type { Saver } from "../saving/saver.ts";
+import type { SpareLauncher } from "../spare-launcher.ts";
 import { readImageFile } from "./image-file.ts";
 import { launchFor } from "./launch.ts";
 import type { PtyProcess } from "./pane-backend.ts";
@@ -54,7 +54,7 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 export interface PaneRuntimeServices extends ActivityServices, StateRuleServices, BellServices, SignalServices {
   readonly loop: Loop;
   /** A pane may move to another session, so its timers must not end with this one. */
-  readonly server: { readonly loop: Loop };
+  readonly server: { readonly loop: Loop; readonly children: Children; readonly spareLauncher: SpareLauncher };
   readonly recovery: { readonly screens: ScreenCheckpoints };
   readonly queries: TtyQueries;
   readonly clipboard: Pick<Clipboard, "copyEncoded">;
@@ -66,10 +66,7 @@ export interface PaneRuntimeServices extends ActivityServices, StateRuleServices
 
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
 export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
-  readonly children: Children;
   readonly terminals = new Map<PaneId, TerminalPane>();
-  /** One that was started ahead of need, for the next pane. */
-  spareLauncher: Launcher | undefined;
   private readonly folders = new PaneFolders();
   private readonly launching = new Set<Pane>();
   private readonly services: PaneServices;
@@ -78,8 +75,6 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   constructor(private readonly runtime: PaneRuntimeServices) {
     const { loop } = runtime.server;
-    const children = new Children(loop);
-    this.children = children;
     this.activity = new ActivityWatch(runtime, () => this.terminals.size);
     this.rules = new StateRules(runtime, () => {
       for (const { pane } of this.terminals.values()) this.activity.recheck(pane);
@@ -167,16 +162,14 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   }
 
   start(pane: Pane): void {
-    const { session, plugins } = this.runtime;
+    const { session, plugins, server } = this.runtime;
     if (isPlugin(pane)) {
       plugins.lifecycle.start(pane);
       return;
     }
     const launch = { ...launchFor(session, pane), spelling: this.folders.starting(session, pane) };
-    const start = { launch, settings: session.defaults.terminal, spare: this.spareLauncher };
-    const processes = { loop: this.runtime.server.loop, children: this.children };
-    this.terminals.get(pane.id)?.start((size, listener) => PtyBackend.spawn(processes, start, size, listener));
-    this.spareLauncher = undefined;
+    const start = { launch, settings: session.defaults.terminal };
+    this.terminals.get(pane.id)?.start((size, listener) => PtyBackend.spawn(server, start, size, listener));
     this.launching.add(pane);
     this.activity.recheck(pane);
     this.runtime.session.events.emit({ type: "started", pane });
@@ -184,14 +177,12 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   /** Gives a pane the process that an earlier server started in it. */
   adopt(terminal: TerminalPane, pty: PtyProcess): void {
-    const processes = { loop: this.runtime.server.loop, children: this.children };
-    terminal.adopt((size, listener) => PtyBackend.adopt(processes, pty, size, listener));
+    terminal.adopt((size, listener) => PtyBackend.adopt(this.runtime.server, pty, size, listener));
   }
 
-  dismissSpareLauncher(): void {
-    if (this.spareLauncher) this.children.onExit(this.spareLauncher.pid, () => {});
-    this.spareLauncher?.close();
-    this.spareLauncher = undefined;
+  /** For a session that has ended. */
+  dispose(): void {
+    this.rules.close();
   }
 
   launchingPanes(): Pane[] {

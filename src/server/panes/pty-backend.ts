@@ -29,14 +29,13 @@ const AT_LIMIT_HINT = "Close some panes, or raise the system's limit.";
 interface PtyServices {
   readonly loop: Loop;
   readonly children: Children;
+  readonly spareLauncher: { take(): Launcher | undefined };
 }
 
 interface PtyStart {
   launch: Launch;
   /** The terminal's settings, from `saveSettings`. */
   settings: string | undefined;
-  /** A launcher that was started ahead of need. */
-  spare: Launcher | undefined;
 }
 
 function openTerminal(size: WindowSize, settings: string | undefined): Pty {
@@ -69,14 +68,14 @@ export class PtyBackend implements PaneBackend {
 
   static spawn(
     services: PtyServices,
-    { launch, settings, spare }: PtyStart,
+    { launch, settings }: PtyStart,
     size: WindowSize,
     listener: BackendListener,
   ): PtyBackend {
     const pty = openTerminal(size, settings);
     let launcher: Launcher;
     try {
-      launcher = spare ?? new Launcher();
+      launcher = services.spareLauncher.take() ?? new Launcher();
     } catch (error) {
       close(pty.programSide);
       close(pty.master);

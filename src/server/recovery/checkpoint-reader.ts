@@ -1,11 +1,11 @@
 import { failed } from "../../base/errors.ts";
 import { list, type Shape, ShapeError, text } from "../../base/shape.ts";
 import { paneIds } from "../../layout/tiling.ts";
-import type { Journal } from "../../os/ipc/journal.ts";
 import { ownVariables } from "../../os/process/caller-defaults.ts";
 import type { PaneId, SessionState } from "../../session/state.ts";
-import type { KeptSettings } from "../settings/settings.ts";
+import type { KeptSettings } from "../settings/config-source.ts";
 import { CHECKPOINT_FORMAT, SESSION_KEY } from "./checkpoint.ts";
+import type { Records } from "./journal-scope.ts";
 import type { ClientRecord } from "./records/client.ts";
 import { configLayer, savedConfig } from "./records/config.ts";
 import { processDefaults, sessionRecord, tabRecord } from "./records/index.ts";
@@ -23,7 +23,7 @@ export interface Checkpoint {
   dropped: string[];
 }
 
-function parse(journal: Journal, key: string, path: string): unknown {
+function parse(journal: Records, key: string, path: string): unknown {
   const bytes = journal.get(key);
   if (!bytes) throw new ShapeError(`${path} is missing`);
   try {
@@ -53,7 +53,7 @@ function checkReferences({ state: { tabs, panes }, clients }: Checkpoint): void 
   }
 }
 
-function readRecords(journal: Journal): Checkpoint {
+function readRecords(journal: Records): Checkpoint {
   const dropped: string[] = [];
   const place = (path: string): Parameters<Shape<unknown>>[1] => ({ path, dropped: (reason) => dropped.push(reason) });
   // Tabs share their layouts, and go on sharing them.
@@ -96,7 +96,7 @@ function readRecords(journal: Journal): Checkpoint {
 }
 
 /** Throws a `UserError` that names the field, if the session cannot be run from what is there. */
-export function readCheckpoint(journal: Journal): Checkpoint {
+export function readCheckpoint(journal: Records): Checkpoint {
   try {
     const checkpoint = readRecords(journal);
     checkReferences(checkpoint);

@@ -1,9 +1,8 @@
-import type { Journal } from "../../os/ipc/journal.ts";
 import { allPanes } from "../../session/lookup.ts";
 import type { Pane, Session, SessionState } from "../../session/state.ts";
 import { snapshotOf, type TabSnapshot } from "../../session/tab-snapshots.ts";
-import type { KeptSettings } from "../settings/settings.ts";
-import { LOG_PREFIX } from "./log-store.ts";
+import type { KeptSettings } from "../settings/config-source.ts";
+import type { Records } from "./journal-scope.ts";
 import type { ClientRecord } from "./records/client.ts";
 import type { SessionRecord } from "./records/index.ts";
 
@@ -11,8 +10,6 @@ import type { SessionRecord } from "./records/index.ts";
 export const CHECKPOINT_FORMAT = 3;
 
 export const SESSION_KEY = "session";
-/** Looking for records that are no longer needed goes through them all, so it is not done with every checkpoint. */
-const WRITES_BETWEEN_SWEEPS = 64;
 
 export function screenKey(uid: string): string {
   return `screen:${uid}`;
@@ -24,7 +21,7 @@ export function inputKey(uid: string): string {
 }
 
 /** What a checkpoint holds besides the session's state. */
-export interface Surroundings {
+export interface RuntimeState {
   settings: KeptSettings;
   clients: ClientRecord[];
   pidOf(pane: Pane): number | undefined;
@@ -56,11 +53,13 @@ export class CheckpointWriter {
   /** Keeps this writer's keys apart from those that earlier servers have left in the journal. */
   private readonly prefix = `${crypto.randomUUID().slice(-12)}:`;
   private keyCount = 0;
-  private writeCount = 0;
+  /** The keys of the records that the last checkpoint names. */
+  namedKeys: () => string[] = () => [];
 
-  constructor(readonly journal: Journal) {}
+  constructor(private readonly journal: Records) {}
 
-  write(session: Session, { settings, clients, pidOf }: Surroundings): void {
+  /** Returns the session's own record, for the caller to write. */
+  write(session: Session, { settings, clients, pidOf }: RuntimeState): Uint8Array {
     const { tabs } = session;
     const state = stateOf(session);
     const editions = tabs.map((tab) => snapshotOf(session, tab));
@@ -78,23 +77,15 @@ export class CheckpointWriter {
       tabs: editions.map((edition) => this.store(edition, () => this.tabRecord(edition, pidOf))),
       paneOrder: this.store(all, () => JSON.stringify(all.map(({ id }) => id))),
     };
-    this.journal.put(SESSION_KEY, Buffer.from(stringifyByField(record)));
-    if (this.writeCount++ % WRITES_BETWEEN_SWEEPS > 0) return;
-    const layouts = [state, ...tabs].map(({ swaps }) => swaps);
-    const shared = [
-      state.newTab,
-      state.defaults,
-      settings.saved,
-      settings.startLayers,
-      ...layouts,
-      ...tabs.map(({ base }) => base),
-    ];
-    const screens = all.map(({ uid }) => screenKey(uid));
-    const wanted = new Set([SESSION_KEY, record.paneOrder, ...record.tabs, ...shared.map(this.share), ...screens]);
-    this.journal.keepOnly((key) => wanted.has(key) || key.startsWith(LOG_PREFIX));
+    this.namedKeys = () => {
+      const layouts = [state.newTab, state.swaps, ...tabs.flatMap(({ base, swaps }) => [base, swaps])];
+      const shared = [state.defaults, settings.saved, settings.startLayers, ...layouts];
+      return [record.paneOrder, ...record.tabs, ...shared.map(this.share)];
+    };
+    return Buffer.from(stringifyByField(record));
   }
 
-  private tabRecord({ tab, panes, json }: TabSnapshot, pidOf: Surroundings["pidOf"]): string {
+  private tabRecord({ tab, panes, json }: TabSnapshot, pidOf: RuntimeState["pidOf"]): string {
     const pids = JSON.stringify(Object.fromEntries(panes.map((pane) => [pane.id, pidOf(pane)])));
     return `{"base":"${this.share(tab.base)}","swaps":"${this.share(tab.swaps)}","pids":${pids},"edition":${json}}`;
   }

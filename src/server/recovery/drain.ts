@@ -8,23 +8,34 @@ const DRAIN_LIMIT_MS = 2000;
 const SUBMIT_LIMIT_MS = 11_000;
 const POLL_MS = 5;
 
-interface Drainable {
-  readonly loop: Loop;
-  readonly recovery: { isHandingOver: boolean };
+export interface DrainableSession {
+  readonly isEnding: boolean;
   readonly connections: ReadonlySet<{ readonly canHandBack: boolean; handBack(): void }>;
   readonly panes: { readonly terminals: ReadonlyMap<string, { readonly input: { readonly isSubmitting: boolean } }> };
 }
 
+interface Drainable {
+  readonly loop: Loop;
+  readonly recovery: { isHandingOver: boolean };
+  readonly sessions: ReadonlyMap<string, DrainableSession>;
+}
+
+/** A session that is ending is writing its last save, and has a time limit of its own. */
+function isBusy({ isEnding, connections, panes }: DrainableSession, waitedMs: number): boolean {
+  return (
+    isEnding ||
+    (waitedMs < DRAIN_LIMIT_MS && connections.values().some(({ canHandBack }) => !canHandBack)) ||
+    (waitedMs < SUBMIT_LIMIT_MS && panes.terminals.values().some(({ input }) => input.isSubmitting))
+  );
+}
+
 /** Lets short requests finish and hands the others back to their clients. Then, in the same turn, it calls `handOver`. */
-export async function afterDraining<Result>(runtime: Drainable, handOver: () => Result): Promise<Result> {
+export async function afterDraining<Result>(server: Drainable, handOver: () => Result): Promise<Result> {
   const started = performance.now();
-  const isBusy = (waited: number): boolean =>
-    (waited < DRAIN_LIMIT_MS && runtime.connections.values().some(({ canHandBack }) => !canHandBack)) ||
-    (waited < SUBMIT_LIMIT_MS && runtime.panes.terminals.values().some(({ input }) => input.isSubmitting));
-  runtime.recovery.isHandingOver = true;
-  do await new Promise<void>((resolve) => runtime.loop.timer(resolve).setIn(POLL_MS));
-  while (isBusy(performance.now() - started));
-  runtime.recovery.isHandingOver = false;
-  for (const connection of runtime.connections) connection.handBack();
+  server.recovery.isHandingOver = true;
+  do await new Promise<void>((resolve) => server.loop.timer(resolve).setIn(POLL_MS));
+  while (server.sessions.values().some((session) => isBusy(session, performance.now() - started)));
+  server.recovery.isHandingOver = false;
+  for (const { connections } of server.sessions.values()) for (const connection of connections) connection.handBack();
   return handOver();
 }

@@ -1,10 +1,10 @@
-// What a server that takes a session over finds on its standard input.
+// What a server that takes over finds on its standard input.
 
 import { fstatSync, readFileSync } from "node:fs";
 import { adopt } from "../../os/ipc/descriptor.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
 import { FdMessageReader, fileOf } from "./fd-messages.ts";
-import type { HandoffReason } from "./messages.ts";
+import { type HandoffReason, JOURNAL_FILES, KEEPER_LINK, SOLE_SESSION, scoped } from "./messages.ts";
 
 export interface Handoff {
   reason: HandoffReason;
@@ -34,5 +34,16 @@ export function readHandoff(input: number): Handoff | undefined {
   new FdMessageReader<HandoffReason>(input, (reason, descriptors) => {
     handoff ??= { reason, descriptors };
   }).read();
-  return handoff;
+  return handoff && ("sessions" in handoff.reason ? handoff : scopeSoleSession(handoff));
+}
+
+/** A server of 0.1.0 has one session, and names its descriptors without a key. */
+function scopeSoleSession({ reason, descriptors }: Handoff): Handoff {
+  const serversOwn: readonly string[] = [...JOURNAL_FILES, KEEPER_LINK];
+  const rename = (name: string): string => (serversOwn.includes(name) ? name : scoped(SOLE_SESSION, name));
+  const connection = reason.type === "upgrade" ? { connection: rename(reason.connection) } : {};
+  return {
+    reason: { ...reason, ...connection, sessions: { [SOLE_SESSION]: undefined } },
+    descriptors: new Map(descriptors.entries().map(([name, fd]) => [rename(name), fd])),
+  };
 }

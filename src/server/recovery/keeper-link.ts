@@ -9,7 +9,7 @@ import { keeperEnvironment, ownExecutable, spawnRole } from "../../os/process/se
 import type { SessionInfo } from "../../protocol/info.ts";
 import { FdMessageReader, sendFdMessage } from "./fd-messages.ts";
 import { Heartbeat } from "./heartbeat.ts";
-import { type FromKeeper, KEEPER_LINK, LOG_FILE, type ToKeeper } from "./messages.ts";
+import { type FromKeeper, KEEPER_LINK, LOG_FILE, scoped, type ToKeeper, unscoped } from "./messages.ts";
 import { StatusQueries } from "./status-queries.ts";
 
 /** Keeps a keeper that cannot start, or keeps being killed, from taking all the server's time. */
@@ -22,11 +22,20 @@ export interface Keeper {
   pid: number;
 }
 
-/** What the keeper is to hold and know. */
+/** Descriptors for the keeper to hold: a session's, or else the server's own. */
+export interface Holding {
+  session?: { key: string; info: SessionInfo };
+  descriptors: Descriptors;
+}
+
+/** The same descriptors, by the names that they have in the keeper and in a handoff. */
+export function withFullNames({ session, descriptors }: Holding): Descriptors {
+  return session ? new Map(descriptors.entries().map(([name, fd]) => [scoped(session.key, name), fd])) : descriptors;
+}
+
 export interface KeeperSource {
   readonly children: Children;
-  descriptors(): Descriptors;
-  status(): SessionInfo;
+  holdings(): Holding[];
   warn(message: string): void;
 }
 
@@ -40,9 +49,8 @@ export class KeeperLink implements Watcher {
   keeper: Keeper | undefined;
   private readonly statuses: StatusQueries;
   private reader: FdMessageReader<FromKeeper> | undefined;
-  private held = new Set<string>();
-  /** The name that the keeper knows the session by. The listening descriptors change only with it. */
-  toldName: string | undefined;
+  /** The full names of the descriptors that the keeper has, by their session's key. */
+  private held = new Map<string | undefined, Set<string>>();
   private startedAt = Number.NEGATIVE_INFINITY;
   private dismissed = false;
   private readonly restart: Timer;
@@ -61,8 +69,8 @@ export class KeeperLink implements Watcher {
   /** Goes on with a keeper that is running, and has the descriptors named in `held`. */
   inherit(keeper: Keeper, held: Iterable<string>): void {
     this.keeper = keeper;
-    this.held = new Set(held);
-    this.toldName = undefined;
+    const groups = Map.groupBy(held, (name) => unscoped(name).sessionKey);
+    this.held = new Map(groups.entries().map(([key, names]) => [key, new Set(names)]));
     this.reader = new FdMessageReader<FromKeeper>(keeper.link, (message) => {
       if (message.type === "statuses") this.statuses.answered(message.statuses);
       else this.heartbeat.beat();
@@ -82,7 +90,7 @@ export class KeeperLink implements Watcher {
       this.inherit({ link: ours, pid }, []);
     } catch (error) {
       for (const fd of sockets) close(fd);
-      this.source.warn(`The session has no keeper, and would not survive a crash: ${messageOf(error)}`);
+      this.source.warn(`The server has no keeper, and its sessions would not survive a crash: ${messageOf(error)}`);
       this.restart.setIn(RETRY_MS);
     }
     this.update();
@@ -109,22 +117,26 @@ export class KeeperLink implements Watcher {
 
   /** When this returns, the keeper has every descriptor or is sure to get it. */
   update(): void {
-    if (!this.keeper) return;
-    const all = this.source.descriptors();
-    const drop = [...this.held].filter((name) => !all.has(name));
-    this.hold(all, drop);
+    if (this.keeper) this.replace(this.source.holdings());
   }
 
-  /** The same, for a caller that knows all that is new and all that has gone. */
-  hold(descriptors: Descriptors, drop: string[]): void {
-    if (!this.keeper) return;
-    const session = this.source.status();
-    const added = new Map([...descriptors].filter(([name]) => !this.held.has(name)));
-    if (added.size === 0 && drop.length === 0 && session.name === this.toldName) return;
-    for (const name of drop) this.held.delete(name);
-    for (const name of added.keys()) this.held.add(name);
-    this.toldName = session.name;
-    this.send({ type: "hold", drop, session }, added);
+  /** The keeper goes on holding the others of the same owner. */
+  add(holding: Holding): void {
+    this.hold([holding], false);
+  }
+
+  /** The keeper lets go of any others of the same owners. */
+  replace(holdings: readonly Holding[]): void {
+    this.hold(holdings, true);
+  }
+
+  release(sessionKey: string): void {
+    this.send({ type: "hold", drop: [...(this.held.get(sessionKey) ?? [])], sessions: { [sessionKey]: null } });
+    this.held.delete(sessionKey);
+  }
+
+  reportResumed(): void {
+    this.send({ type: "resumed" });
   }
 
   /** Tells the keeper to exit. It has done so when `keeper` is unset. */
@@ -145,6 +157,20 @@ export class KeeperLink implements Watcher {
     close(this.keeper.link);
     this.keeper = undefined;
     if (!this.dismissed) this.restart.setAt(this.startedAt + LEAST_MS_BETWEEN_KEEPERS);
+  }
+
+  private hold(holdings: readonly Holding[], dropsOthers: boolean): void {
+    if (!this.keeper) return;
+    const added = new Map<string, number>();
+    const drop: string[] = [];
+    for (const holding of holdings) {
+      const held = this.held.getOrInsertComputed(holding.session?.key, () => new Set());
+      const wanted = withFullNames(holding);
+      if (dropsOthers) for (const name of held) if (!wanted.has(name) && held.delete(name)) drop.push(name);
+      for (const [name, fd] of wanted) if (!held.has(name) && held.add(name)) added.set(name, fd);
+    }
+    const sessions = Object.fromEntries(holdings.flatMap(({ session }) => (session ? [[session.key, session.info]] : [])));
+    this.send({ type: "hold", drop, sessions }, added);
   }
 
   /** Returns whether there was a keeper to tell. One that has let its socket fill is stuck, and is replaced. */

@@ -3,11 +3,11 @@ import { system } from "../../os/ffi/system.ts";
 import { adopt, close, redirect } from "../../os/ipc/descriptor.ts";
 import { socketPair } from "../../os/ipc/socket.ts";
 import { leadOwnSession, serverEnvironment, spawnRole } from "../../os/process/self.ts";
-import { FIRST_KEEPER, FIRST_LINK_FD } from "../../protocol/roles.ts";
+import { FIRST_LINK_FD, NEW_SERVER } from "../../protocol/roles.ts";
 
 const [STDIN, STDOUT] = [0, 1];
 
-/** The server gets our standard streams, on which the command that starts the session is waiting. */
+/** The server gets our standard streams, on which the command that starts it is waiting. */
 function startFirstServer(): { link: number; pid: number } {
   const [link, theirs] = socketPair();
   const pid = spawnRole("--server", { fd: theirs, as: FIRST_LINK_FD }, serverEnvironment());
@@ -18,13 +18,12 @@ function startFirstServer(): { link: number; pid: number } {
   return { link, pid };
 }
 
-/** A session's first keeper starts its server. Any later one finds its link to the server on standard input. */
+/** A server's first keeper starts it. Any later one finds its link to the server on standard input. */
 export async function runKeeper(): Promise<void> {
   leadOwnSession();
-  const isFirst = FIRST_KEEPER in process.env;
-  delete process.env[FIRST_KEEPER];
   system.adoptOrphans();
-  const server = isFirst ? startFirstServer() : { link: adopt(STDIN), pid: undefined };
+  const server = NEW_SERVER in process.env ? startFirstServer() : { link: adopt(STDIN), pid: undefined };
+  delete process.env[NEW_SERVER];
   // Loaded only now, so that the server does not wait for it.
   const { Keeper } = await import("./keeper.ts");
   new Keeper(server.link, server.pid);

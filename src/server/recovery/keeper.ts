@@ -17,6 +17,7 @@ import {
   LISTENING_PREFIX,
   LOG_FILE,
   ptyOwner,
+  unscoped,
   type ToKeeper,
 } from "./messages.ts";
 import { Restarts } from "./restarts.ts";
@@ -36,7 +37,7 @@ interface ServerProcess extends Watcher {
 }
 
 /**
- * A session's second process. It holds a copy of every PTY, socket and checkpoint file, and reads none of them, so
+ * A server's second process. It holds a copy of every PTY, socket and checkpoint file, and reads none of them, so
  * that they outlive the server. When the server goes without saying goodbye, or stops turning, it starts another.
  */
 export class Keeper {
@@ -45,12 +46,14 @@ export class Keeper {
   private readonly exits = new ExitStatuses();
   private readonly restarts = new Restarts();
   private readonly watchdog = new Watchdog(this.loop, {
-    sockets: () => this.sockets(),
+    sockets: () => [...this.sockets().keys()],
     ping: () => this.send({ type: "ping" }),
     stuck: () => this.killServer(),
   });
   private readonly giveUpOnKilled: Timer = this.loop.timer(() => this.serverEnded(false));
-  private session: SessionInfo | undefined;
+  private readonly sessions = new Map<string, SessionInfo>();
+  /** The pids of the panes' programs, with how many of the held PTYs name each: two, while a pane is being moved. */
+  private readonly programs = new Map<number, number>();
   private server: ServerProcess | undefined;
 
   constructor(link: number, childPid: number | undefined) {
@@ -58,7 +61,7 @@ export class Keeper {
     // It also comes when a child is stopped.
     process.on("SIGCHLD", () => {
       this.reap();
-      if (this.server && this.session) this.watchdog.probe();
+      if (this.server && this.sessions.size > 0) this.watchdog.probe();
     });
     this.follow(link, childPid);
     this.reap();
@@ -88,8 +91,11 @@ export class Keeper {
     if (this.server) sendFdMessage(this.server.link, message);
   }
 
-  private sockets(): number[] {
-    return [...this.held].flatMap(([name, fd]) => (name.startsWith(LISTENING_PREFIX) ? fd : []));
+  /** The listening sockets, each with the key of its session. The server's own has none. */
+  private sockets(): Map<number, string | undefined> {
+    const all = this.held.entries().map(([fullName, fd]) => ({ fd, ...unscoped(fullName) }));
+    const listening = all.filter(({ name }) => name.startsWith(LISTENING_PREFIX));
+    return new Map(listening.map(({ fd, sessionKey }) => [fd, sessionKey]));
   }
 
   private receive(message: ToKeeper, descriptors: ReadonlyMap<string, number>): void {
@@ -98,22 +104,53 @@ export class Keeper {
     else if (message.type === "idle") this.watchdog.waitForCaller();
     else if (message.type === "statuses") this.tellStatuses(message.pids);
     else if (message.type === "started") this.noteStart(descriptors.get(LOG_FILE));
+    else if (message.type === "resumed") this.restarts.resumed();
     else if (message.successor === undefined) process.exit(0);
     else this.becomeSuccessor(message.successor, descriptors.get(KEEPER_LINK)!);
   }
 
-  private hold({ session, drop }: Extract<ToKeeper, { type: "hold" }>, added: ReadonlyMap<string, number>): void {
-    this.session = session;
+  private hold({ sessions, drop }: Extract<ToKeeper, { type: "hold" }>, added: ReadonlyMap<string, number>): void {
+    for (const [key, session] of Object.entries(sessions)) {
+      if (session) this.sessions.set(key, session);
+      else this.sessions.delete(key);
+    }
     // The sockets that it watches may be about to close.
     this.watchdog.expectBeat();
-    for (const name of [...drop, ...added.keys()]) {
-      const fd = this.held.get(name);
-      if (fd !== undefined) close(fd);
-      this.held.delete(name);
+    for (const [name, fd] of added) {
+      const before = this.held.get(name);
+      if (before === undefined) this.countProgram(name, 1);
+      else close(before);
+      this.held.set(name, fd);
     }
-    for (const { pid } of drop.flatMap((name) => ptyOwner(name) ?? [])) this.exits.forget(pid);
-    for (const [name, fd] of added) this.held.set(name, fd);
-    for (const { pid } of [...added.keys()].flatMap((name) => ptyOwner(name) ?? [])) this.exits.follow(pid);
+    for (const name of drop) this.drop(name);
+  }
+
+  private drop(name: string): void {
+    const fd = this.held.get(name);
+    if (fd === undefined) return;
+    close(fd);
+    this.held.delete(name);
+    this.countProgram(name, -1);
+  }
+
+  private countProgram(name: string, change: number): void {
+    const pid = ptyOwner(name)?.pid;
+    if (pid === undefined) return;
+    const count = (this.programs.get(pid) ?? 0) + change;
+    if (count > 0) {
+      this.programs.set(pid, count);
+      this.exits.follow(pid);
+    } else {
+      this.programs.delete(pid);
+      this.exits.forget(pid);
+    }
+  }
+
+  /** For a session that is killed while there is no server. Closing its PTYs hangs its programs up. */
+  private endSession(key: string): void {
+    this.sessions.delete(key);
+    if (this.sessions.size === 0) process.exit(0);
+    for (const name of this.held.keys()) if (unscoped(name).sessionKey === key) this.drop(name);
   }
 
   private noteStart(log: number | undefined): void {
@@ -146,7 +183,7 @@ export class Keeper {
   }
 
   private reapChildren(): void {
-    const leadsPane = (pid: number): boolean => this.held.keys().some((name) => ptyOwner(name)?.pid === pid);
+    const leadsPane = (pid: number): boolean => this.programs.has(pid);
     reapAll((pid, status) => this.reaped(pid, status), leadsPane);
   }
 
@@ -158,7 +195,7 @@ export class Keeper {
   }
 
   private killServer(): void {
-    const pid = this.server?.childPid ?? this.session?.server_pid;
+    const pid = this.server?.childPid ?? this.sessions.values().next().value?.server_pid;
     if (!this.server?.isLinked || !pid) return;
     this.server.wasStuck = true;
     this.giveUpOnKilled.setIn(KILLED_TIMEOUT_MS);
@@ -166,8 +203,8 @@ export class Keeper {
   }
 
   private serverEnded(bySigkill: boolean): void {
-    const { server, session } = this;
-    if (!session) process.exit(0);
+    const { server, sessions } = this;
+    if (sessions.size === 0) process.exit(0);
     this.server = undefined;
     this.watchdog.stop();
     this.giveUpOnKilled.cancel();
@@ -178,17 +215,19 @@ export class Keeper {
     const wasStuck = server?.wasStuck ?? false;
     const { pauseMs, isLasting } = this.restarts.ended(bySigkill && !wasStuck);
     if (isLasting && !this.exits.isAnyRunning) process.exit(1);
-    const stopAnswering = isLasting ? answerForServer(this.loop, session, this.sockets()) : undefined;
+    const held = { sessions, sockets: this.sockets(), end: (key: string) => this.endSession(key) };
+    const stopAnswering = isLasting ? answerForServer(this.loop, held) : undefined;
     const retry = this.loop.timer(() => {
       stopAnswering?.();
-      this.startServer(session, wasStuck);
+      this.startServer(wasStuck);
     });
     retry.setIn(pauseMs);
   }
 
-  private startServer({ name }: SessionInfo, wasStuck: boolean): void {
+  private startServer(wasStuck: boolean): void {
+    const sessions = Object.fromEntries(this.sessions.entries().map(([key, { name }]) => [key, name]));
     const caution = this.restarts.starting();
-    const reason: HandoffReason = { type: "crash", keeperPid: process.pid, name, wasStuck, caution };
+    const reason: HandoffReason = { type: "crash", sessions, keeperPid: process.pid, wasStuck, caution };
     let sockets: number[] = [];
     try {
       const [ours, theirs] = socketPair();

@@ -8,6 +8,20 @@ export const CONNECTION_PREFIX = "connection:";
 export const KEEPER_LINK = "keeper";
 export const LOG_FILE = "log";
 
+/** The key of the one session of a server of 0.1.0, whose descriptors and records are not scoped. */
+export const SOLE_SESSION = "0";
+
+/** A session's descriptors, and its records in the journal, have its key before their names. */
+export function scoped(sessionKey: string, name: string): string {
+  return `${sessionKey}/${name}`;
+}
+
+/** The key is unset for what is the server's own. */
+export function unscoped(fullName: string): { sessionKey: string | undefined; name: string } {
+  const slash = fullName.indexOf("/");
+  return { sessionKey: slash < 0 ? undefined : fullName.slice(0, slash), name: fullName.slice(slash + 1) };
+}
+
 /** Whose a PTY is. It is spelt out in the descriptor's name, so that it is known even without a checkpoint. */
 export interface PtyOwner {
   pid: number;
@@ -20,15 +34,17 @@ export function ptyName(pid: number, { id, uid }: NonNullable<PtyOwner["pane"]>)
 }
 
 export function ptyOwner(name: string): PtyOwner | undefined {
-  const [kind, pid, id, uid] = name.split(":");
+  const [kind, pid, id, uid] = unscoped(name).name.split(":");
   return kind === "pty" ? { pid: Number(pid), pane: id && uid ? { id, uid } : undefined } : undefined;
 }
 
 export type ToKeeper =
-  /** With it come the descriptors that are new. */
-  | { type: "hold"; drop: string[]; session: SessionInfo }
-  /** The server's runtime is up, and it is about to read the session. Its log may come with this. */
+  /** With it come the descriptors that are new. Sessions are by key, and null for one that has ended. */
+  | { type: "hold"; drop: string[]; sessions: Record<string, SessionInfo | null> }
+  /** The server's runtime is up, and it is about to read the checkpoint. Its log may come with this. */
   | { type: "started" }
+  /** It has put the sessions back and drawn them, so a later crash is not the checkpoint's fault. */
+  | { type: "resumed" }
   | { type: "turning" }
   | { type: "idle" }
   | { type: "statuses"; pids: number[] }
@@ -40,24 +56,27 @@ export type ProgramStatus = { pid: number; status?: number | null };
 
 export type FromKeeper = { type: "ping" } | { type: "statuses"; statuses: ProgramStatus[] };
 
-/** What a server leaves out, because those before it failed: plugins and screens, or the whole checkpoint. */
-export type Caution = "none" | "no-plugins" | "plain-panes";
+/** What a server leaves out, because those before it failed: plugins, then screens too, then the whole checkpoint. */
+export type Caution = "none" | "no-plugins" | "no-screens" | "plain-panes";
 
-/** The first thing that a server reads when it takes a session over. It comes with all the descriptors. */
+/** The sessions to take over: their names by their keys. A server of 0.1.0 does not send this. */
+export type SessionNames = Record<string, string | undefined>;
+
+/** The first thing that a server reads when it takes over. It comes with all the descriptors. */
 export type HandoffReason =
   /** From the keeper, over what is then their link. */
-  | { type: "crash"; keeperPid: number; name: string; wasStuck: boolean; caution: Caution }
+  | { type: "crash"; sessions: SessionNames; keeperPid: number; wasStuck: boolean; caution: Caution }
   /** From the old server, in the same process. The request that asked for it has yet to be answered. */
   | {
       type: "upgrade";
-      name?: string;
+      sessions: SessionNames;
       keeperPid: number | undefined;
       children: number[];
       connection: string;
       requestId: number;
     }
   /** Only shows that this executable can read the checkpoint. */
-  | { type: "rehearsal" };
+  | { type: "rehearsal"; sessions: SessionNames };
 
 /** What a rehearsal prints if it succeeds. */
 export const DRY_RUN_PASSED = "ready";

@@ -2,7 +2,6 @@
 
 import { fstatSync, readdirSync, statSync } from "node:fs";
 import { defaultLayout } from "../../config/layouts/default-layout.ts";
-import type { Saved } from "../../config/load.ts";
 import { OPTIONS } from "../../config/options/options.ts";
 import { system } from "../../os/ffi/system.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
@@ -13,7 +12,7 @@ import { specsOf } from "../../session/panes/specs.ts";
 import { openTab } from "../../session/panes/tabs.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { homeFolder, isSameFile, runtimeFolder } from "../../storage/paths.ts";
-import { type ConfigSource, readSaved } from "../startup.ts";
+import { readSaved } from "../settings/config-source.ts";
 import type { Checkpoint } from "./checkpoint-reader.ts";
 import type { PtyOwner } from "./messages.ts";
 
@@ -30,15 +29,7 @@ export function lockedName(descriptors: Descriptors): string | undefined {
     ?.slice(0, -LOCK_SUFFIX.length);
 }
 
-function usualConfig(source: ConfigSource): Saved {
-  try {
-    return readSaved(source);
-  } catch {
-    return readSaved({ ...source, place: { clean: true } });
-  }
-}
-
-/** Stands in for a checkpoint that cannot be used: a session with the usual config, and no tabs yet. */
+/** Stands in for a checkpoint that cannot be used: a session with no tabs yet. Its config is read later, off the loop. */
 export function emptyCheckpoint(name: string): Checkpoint {
   const { newTab, swaps } = defaultLayout();
   const source = { place: {}, cwd: homeFolder(), flags: {} };
@@ -59,7 +50,7 @@ export function emptyCheckpoint(name: string): Checkpoint {
       // The clock is ahead of any mark that a script can have seen.
       mark: Date.now(),
     },
-    settings: { source, saved: usualConfig(source), startLayers: [] },
+    settings: { source, saved: readSaved({ ...source, place: { clean: true } }), startLayers: [] },
     clients: [{ id: 0, view, mode: "normal", size: clampWindow(undefined), group: [], marking: false }],
     pids: {},
     dropped: [],

@@ -1,16 +1,18 @@
 import { failed, UserError } from "../../base/errors.ts";
+import type { FileWorkerPool, FileWorkers } from "../../os/files/file-workers.ts";
 import { reasonOf } from "../../os/files/files.ts";
 import { isThreadInFuse } from "../../os/files/stuck-threads.ts";
 import { close } from "../../os/ipc/descriptor.ts";
+import type { Loop } from "../../os/loop/loop.ts";
+import type { Children } from "../../os/process/children.ts";
 import { replaceProcess } from "../../os/process/exec.ts";
 import { serverEnvironment } from "../../os/process/self.ts";
 import { ownFoldersAnswer } from "../../storage/own-folders.ts";
-import type { Connection } from "../connection.ts";
-import type { SessionRuntime } from "../session-runtime.ts";
-import { afterDraining } from "./drain.ts";
+import { afterDraining, type DrainableSession } from "./drain.ts";
 import { writeHandoff } from "./handoff.ts";
-import { CONNECTION_PREFIX, DRY_RUN_PASSED, KEEPER_LINK, NO_HANDOFF } from "./messages.ts";
-import { createJournal, journalDescriptors } from "./recovery.ts";
+import { withFullNames } from "./keeper-link.ts";
+import { CONNECTION_PREFIX, DRY_RUN_PASSED, KEEPER_LINK, NO_HANDOFF, type SessionNames, scoped } from "./messages.ts";
+import { createJournal, journalDescriptors, type Recovery } from "./recovery.ts";
 
 const DRY_RUN_LIMIT_MS = 30_000;
 const MAX_DRY_RUN_OUTPUT = 64 * 1024;
@@ -18,15 +20,50 @@ const MAX_REASON_LENGTH = 500;
 /** The number that a child gives to the first descriptor after its standard streams. */
 const FIRST_EXTRA_FD = 3;
 
-/** Has the new executable read a copy of the whole session, while the session goes on. */
-async function dryRun(runtime: SessionRuntime, executable: string): Promise<void> {
+interface UpgradableSession extends DrainableSession {
+  readonly key: string;
+  readonly session: { readonly name: string };
+  readonly connections: ReadonlySet<{
+    readonly fd: number;
+    readonly isAtRest: boolean;
+    readonly canHandBack: boolean;
+    handBack(): void;
+  }>;
+  readonly saver: { save(): Promise<void> };
+  refuseIfEnding(): void;
+}
+
+interface Upgradable {
+  readonly loop: Loop;
+  readonly files: FileWorkers;
+  readonly filePool: FileWorkerPool;
+  readonly children: Children;
+  readonly recovery: Recovery;
+  readonly sessions: ReadonlyMap<string, UpgradableSession>;
+  isUpgrading: boolean;
+  runningSessions(): UpgradableSession[];
+}
+
+/** The request that asks for an upgrade, which the next server answers. */
+export interface UpgradeAsker {
+  readonly runtime: UpgradableSession;
+  readonly fd: number;
+  readonly requestId: number;
+}
+
+function sessionNames(server: Upgradable): SessionNames {
+  return Object.fromEntries(server.runningSessions().map(({ key, session }) => [key, session.name]));
+}
+
+/** Has the new executable read a copy of every session, while they go on. */
+async function dryRun(server: Upgradable, executable: string): Promise<void> {
   const journal = createJournal();
   let handoff: number | undefined;
   let trial: Bun.Subprocess<number, "pipe", "pipe">;
   try {
-    runtime.recovery.writeAll(journal);
+    server.recovery.writeAll(journal);
     const inherited = journalDescriptors(journal).map(([name], index) => [name, FIRST_EXTRA_FD + index] as const);
-    handoff = writeHandoff({ type: "rehearsal" }, new Map(inherited));
+    handoff = writeHandoff({ type: "rehearsal", sessions: sessionNames(server) }, new Map(inherited));
     trial = Bun.spawn([executable, "--resume"], {
       stdio: [handoff, "pipe", "pipe", ...journal.files],
       cwd: "/",
@@ -38,7 +75,7 @@ async function dryRun(runtime: SessionRuntime, executable: string): Promise<void
     for (const fd of handoff === undefined ? journal.files : [handoff, ...journal.files]) close(fd);
   }
   const tooSlow = Promise.withResolvers<never>();
-  const limit = runtime.loop.timer(() => {
+  const limit = server.loop.timer(() => {
     trial.kill("SIGKILL");
     tooSlow.reject(failed(`It did not start within ${DRY_RUN_LIMIT_MS / 1000} s.`));
   });
@@ -59,26 +96,27 @@ async function dryRun(runtime: SessionRuntime, executable: string): Promise<void
  * The new executable takes this very process over, so the panes' programs stay its children and their exit statuses
  * stay known. Should it die before it has replaced the keeper, that keeper starts this version again.
  */
-function handOver(runtime: SessionRuntime, executable: string, asker: Connection, requestId: number): never {
-  const { recovery, panes } = runtime;
+function handOver(server: Upgradable, executable: string, asker: UpgradeAsker): never {
+  const { recovery } = server;
   const { keeper } = recovery.keeper;
   // All is written anew, so whatever has damaged the journal does no harm.
   if (!recovery.journal.isIntact()) recovery.journal.clear();
   recovery.commit();
   recovery.writeAll(recovery.journal);
-  const descriptors = new Map(recovery.descriptors());
+  const descriptors = new Map(recovery.holdings().flatMap((holding) => [...withFullNames(holding)]));
   if (keeper) descriptors.set(KEEPER_LINK, keeper.link);
   // Attached clients come back by themselves. A script's connection goes along, so that it notices nothing.
-  for (const { fd, isAtRest } of runtime.connections) if (isAtRest) descriptors.set(CONNECTION_PREFIX + fd, fd);
-  const children = [...panes.children.pids, ...runtime.filePool.pids];
+  for (const { key, connections } of server.runningSessions())
+    for (const { fd, isAtRest } of connections) if (isAtRest) descriptors.set(scoped(key, CONNECTION_PREFIX + fd), fd);
+  const children = [...server.children.pids, ...server.filePool.pids];
   const handoff = writeHandoff(
     {
       type: "upgrade",
-      name: runtime.session.name,
+      sessions: sessionNames(server),
       keeperPid: keeper?.pid,
       children,
-      connection: CONNECTION_PREFIX + asker.fd,
-      requestId,
+      connection: scoped(asker.runtime.key, CONNECTION_PREFIX + asker.fd),
+      requestId: asker.requestId,
     },
     descriptors,
   );
@@ -89,28 +127,21 @@ function handOver(runtime: SessionRuntime, executable: string, asker: Connection
   }
 }
 
-const underWay = new WeakSet<SessionRuntime>();
-
-/** Does not return if it works: the new server answers the request. */
-export async function upgrade(
-  runtime: SessionRuntime,
-  executable: string,
-  asker: Connection,
-  requestId: number,
-): Promise<never> {
-  const { name } = runtime.session;
-  if (underWay.has(runtime))
+/** Carries all the server's sessions over. Does not return if it works. */
+export async function upgrade(server: Upgradable, executable: string, asker: UpgradeAsker): Promise<never> {
+  const { name } = asker.runtime.session;
+  if (server.isUpgrading)
     throw new UserError({ code: "conflict", message: `Session "${name}" is being upgraded already.` });
-  underWay.add(runtime);
+  server.isUpgrading = true;
   try {
-    // The new server takes the session's locks over as it starts, and could not while their folder has hung.
-    await ownFoldersAnswer(runtime.files);
-    await dryRun(runtime, executable);
-    await runtime.saver.save().catch(() => {});
-    return await afterDraining(runtime, () => {
-      runtime.refuseIfEnding();
+    // The new server takes the sessions' locks over as it starts, and could not while their folder has hung.
+    await ownFoldersAnswer(server.files);
+    await dryRun(server, executable);
+    await Promise.allSettled(server.runningSessions().map(({ saver }) => saver.save()));
+    return await afterDraining(server, () => {
+      asker.runtime.refuseIfEnding();
       if (isThreadInFuse()) throw failed("A plugin is waiting for a mount that has not answered.");
-      return handOver(runtime, executable, asker, requestId);
+      return handOver(server, executable, asker);
     });
   } catch (error) {
     throw failed(
@@ -118,6 +149,6 @@ export async function upgrade(
       "The session goes on as it was.",
     );
   } finally {
-    underWay.delete(runtime);
+    server.isUpgrading = false;
   }
 }

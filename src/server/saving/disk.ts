@@ -1,6 +1,16 @@
 // Changes the saves on disk. These run in a file worker.
 
-import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  copyFileSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { failed, UserError } from "../../base/errors.ts";
 import { dirname } from "../../base/path.ts";
 import { reasonOf } from "../../os/files/files.ts";
@@ -74,6 +84,19 @@ export function writeSave(name: string, createdAt: number, outline: string, text
     throw cannotSave(folder, error);
   } finally {
     discardDrafts(folder);
+  }
+}
+
+/** Keeps a copy of the latest save that later saves leave alone. Returns its path, if there was a save. */
+export function copySave(name: string): string | undefined {
+  const folder = saveFolder(name);
+  if (examineSave(`${folder}/${LATEST_SAVE}`).state !== "good") return undefined;
+  const copy = `${folder}/before-crash-${Date.now()}.kdl`;
+  try {
+    copyFileSync(`${folder}/${LATEST_SAVE}`, copy);
+    return copy;
+  } catch (error) {
+    throw cannotSave(folder, error);
   }
 }
 

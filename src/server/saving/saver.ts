@@ -115,6 +115,14 @@ export class Saver {
     this.isShuttingDown = true;
   }
 
+  /** The session has lost its layout, so its next save must not take the place of the last good one. */
+  setSaveAside(): void {
+    this.writer.keepCopy().then(
+      (path) => path && this.runtime.log.warn(`The last save before the crash is kept as ${path}.`),
+      (error: unknown) => this.complain("save", error),
+    );
+  }
+
   async save(): Promise<void> {
     if (!this.runtime.session.config.options.session_serialization) {
       throw invalid("This session is not saved, because session_serialization is off.");

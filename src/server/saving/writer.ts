@@ -1,6 +1,6 @@
 import type { FileWorkers } from "../../os/files/file-workers.ts";
 import { removeSave, savesFolder } from "../../storage/saves.ts";
-import { moveSave, writeSave } from "./disk.ts";
+import { copySave, moveSave, writeSave } from "./disk.ts";
 import type { LongText } from "./long-texts.ts";
 
 /** Longer than for other file work, since a save waits until a busy disk has taken it. */
@@ -25,6 +25,10 @@ export class SaveWriter {
     this.hasWritten = true;
     this.isAuthor = !wasSaved;
     if (damagedKeptAs) this.foundDamaged(damagedKeptAs);
+  }
+
+  keepCopy(): Promise<string | undefined> {
+    return this.run(copySave, this.session.name);
   }
 
   /** Follows a change of the session's name. */

@@ -9,7 +9,7 @@ import { type Saved, stampsOf } from "../../config/load.ts";
 import { flagWarnings } from "../../config/options/option-warnings.ts";
 import type { Options } from "../../config/options/options.ts";
 import { readThemeFolder } from "../../config/themes/read.ts";
-import { type ConfigSource, readSaved } from "../startup.ts";
+import { type ConfigSource, readSaved } from "./config-source.ts";
 
 /** How the files of a config differ from when they were read. "gone" is that one of them is no longer there. */
 export function changeIn({ watch, stamps }: Pick<Saved, "watch" | "stamps">): "none" | "edited" | "gone" {

@@ -11,7 +11,7 @@ import { nodeText } from "../../config/kdl/splice.ts";
 import { Warnings } from "../../config/kdl/warnings.ts";
 import { type ConfigLayer, readLayer } from "../../config/layer.ts";
 import { readOnlyReason, writeUserFile } from "../../os/files/user-file.ts";
-import type { ConfigSource } from "../startup.ts";
+import type { ConfigSource } from "./config-source.ts";
 
 export interface SaveRequest {
   file: string;

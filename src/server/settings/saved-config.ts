@@ -4,8 +4,8 @@ import type { Saved } from "../../config/load.ts";
 import type { Options } from "../../config/options/options.ts";
 import { reasonOf } from "../../os/files/files.ts";
 import { PathFollower, type WatchServices } from "../../os/files/path-follower.ts";
-import type { ConfigSource } from "../startup.ts";
 import { changeIn, rereadSaved } from "./config-reading.ts";
+import type { ConfigSource } from "./config-source.ts";
 
 /** Following starts after the first frame, along with the first save, so that they share a file worker. */
 const FIRST_LOOK_MS = 150;

@@ -15,9 +15,9 @@ import { markChanged } from "../../session/changes.ts";
 import { everyone, leadingClient } from "../../session/lookup.ts";
 import type { Client, Notice, Session } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
-import { type ConfigSource, readOptions, readTextLayer, type StartupConfig } from "../startup.ts";
 import { type ClientConfig, readClientConfig } from "./config-reading.ts";
 import { previewConfigChange, type SaveRequest, saveConfigChange } from "./config-saving.ts";
+import { type ConfigSource, type KeptSettings, readOptions, readTextLayer } from "./config-source.ts";
 import { SavedConfig } from "./saved-config.ts";
 
 /** What a client has changed at run time, as JSON. */
@@ -32,8 +32,6 @@ interface Personal {
   layers: ConfigLayer[];
 }
 
-/** The session's settings and a client's, as a checkpoint keeps them. */
-export type KeptSettings = Pick<StartupConfig, "source" | "saved" | "startLayers">;
 export type PersonalSettings = Pick<Personal, "layers">;
 export type Personalize = (client: Client, kept: PersonalSettings | undefined) => void;
 
@@ -73,9 +71,9 @@ export class Settings {
 
   constructor(
     private readonly runtime: SettingsServices,
-    startup: StartupConfig,
+    { source, saved, startLayers }: KeptSettings,
   ) {
-    const { source, saved, startLayers, config } = startup;
+    const { config } = runtime.session;
     this.saved = this.follow(source, saved, () =>
       everyone(runtime.session).filter((client) => !this.personal.get(client)?.saved),
     );
@@ -88,6 +86,10 @@ export class Settings {
 
   watch(): void {
     this.saved.watch();
+  }
+
+  close(): void {
+    this.saved.close();
   }
 
   reload(): void {

@@ -24,7 +24,7 @@ import { OPTIONS, type OptionDeclaration, type Options } from "../../../config/o
 import { type ComponentColors, THEME_COMPONENTS, type Theme } from "../../../config/themes/theme.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 import type { ConfigPlace } from "../../../protocol/messages.ts";
-import type { ConfigSource } from "../../startup.ts";
+import type { ConfigSource } from "../../settings/config-source.ts";
 
 export const mode: Shape<Mode> = oneOf(...MODES);
 

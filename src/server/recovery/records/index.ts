@@ -19,7 +19,7 @@ import {
 import { FRAME_STYLES } from "../../../config/options/options.ts";
 import type { StartFlags } from "../../../protocol/messages.ts";
 import type { FloatingPane, Pane, PaneId, SessionState, Tab } from "../../../session/state.ts";
-import type { ConfigSource } from "../../startup.ts";
+import type { ConfigSource } from "../../settings/config-source.ts";
 import { type ClientRecord, client } from "./client.ts";
 import { configSource } from "./config.ts";
 import { rect, size, tiling } from "./layout.ts";

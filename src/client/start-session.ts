@@ -1,0 +1,57 @@
+// Opens a new session: in the server that this process shares with others like it, which is started if need be.
+
+import type { ProcessDefaults } from "../base/process-defaults.ts";
+import { isLive } from "../directory/starting.ts";
+import { callersDefaults } from "../os/process/caller-defaults.ts";
+import type { StartRequest } from "../protocol/messages.ts";
+import { digest, uniqueServerName, usualServerName } from "../server/server-name.ts";
+import { checkSocketFits, runtimeFolder } from "../storage/paths.ts";
+import { SessionOpener } from "./session-opener.ts";
+
+/** How long whoever holds the name gets to finish starting or dying. */
+const NAME_TIMEOUT_MS = 2000;
+const PAUSE_MS = 10;
+
+export interface StartOutcome {
+  name: string;
+  /** Another session has the name, and the config says whether to attach to that one. */
+  taken?: "attach" | "refuse";
+  /** What the request has asked for in vain. */
+  warnings?: string[];
+}
+
+/** The usual server cannot hold a session whose hard limits are above its own, and may be full or failing. */
+function* serverNames({ limits = [] }: ProcessDefaults): Generator<string> {
+  const usual = usualServerName();
+  yield usual;
+  yield digest([usual, limits.map(([, hard]) => hard)]);
+  yield uniqueServerName();
+}
+
+async function start(request: StartRequest, defaults: ProcessDefaults): Promise<StartOutcome> {
+  if (request.name !== undefined) checkSocketFits(runtimeFolder(), request.name);
+  const opener = new SessionOpener(serverNames(defaults), defaults);
+  try {
+    // The server gets ready meanwhile. The config is read here, so that the server never waits for the user's files.
+    await opener.begin();
+    const { readStartup } = await import("../server/startup.ts");
+    const { session, attachesIfTaken, warnings } = await readStartup(request, defaults);
+    const { name } = session;
+    return (await opener.open(session)) ? { name, warnings } : { name, taken: attachesIfTaken ? "attach" : "refuse" };
+  } finally {
+    opener.close();
+  }
+}
+
+/** Whoever holds the name may be starting at this moment, and is waited for, or dying, and is succeeded. */
+export async function startOrFind(
+  request: StartRequest,
+  defaults: ProcessDefaults = callersDefaults(),
+): Promise<StartOutcome> {
+  const deadline = performance.now() + NAME_TIMEOUT_MS;
+  for (;;) {
+    const outcome = await start(request, defaults);
+    if (!outcome.taken || (await isLive(outcome.name)) || performance.now() > deadline) return outcome;
+    await Bun.sleep(PAUSE_MS);
+  }
+}

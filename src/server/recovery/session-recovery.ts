@@ -1,0 +1,202 @@
+import type { Journal } from "../../os/ipc/journal.ts";
+import type { Descriptors } from "../../os/ipc/passing.ts";
+import type { SessionInfo } from "../../protocol/info.ts";
+import { markChanged } from "../../session/changes.ts";
+import { chronicleOf } from "../../session/events/chronicle.ts";
+import { leadingClient, viewers } from "../../session/lookup.ts";
+import { sizeLeftBy } from "../../session/mobile/fit.ts";
+import { reconcile } from "../../session/reconcile.ts";
+import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
+import type { ReturningClient } from "../clients/returning.ts";
+import type { TerminalPane } from "../panes/terminal-pane.ts";
+import type { Settings } from "../settings/settings.ts";
+import { CheckpointWriter, inputKey, type RuntimeState, SESSION_KEY, screenKey } from "./checkpoint.ts";
+import { journalScope } from "./journal-scope.ts";
+import type { Holding, KeeperLink } from "./keeper-link.ts";
+import { LOG_PREFIX, LogStore } from "./log-store.ts";
+import { ptyName, scoped } from "./messages.ts";
+import type { ClientRecord } from "./records/client.ts";
+import type { ScreenCheckpoints } from "./screen-checkpoints.ts";
+
+/** How long the checkpoint remembers a client that has not come back. */
+const RETURN_TIMEOUT_MS = 60_000;
+
+/** The part of recovery that a server's sessions share. */
+export interface SharedRecovery {
+  readonly journal: Journal;
+  readonly keeper: KeeperLink;
+  readonly screens: ScreenCheckpoints;
+  readonly isHandingOver: boolean;
+  commit(): void;
+  forget(sessionKey: string): void;
+}
+
+export interface SessionRecoveryServices {
+  readonly key: string;
+  readonly session: Session;
+  readonly settings: Pick<Settings, "kept" | "keptFor">;
+  readonly panes: { readonly terminals: ReadonlyMap<PaneId, TerminalPane> };
+  readonly listener: { descriptors(): Descriptors };
+  status(): SessionInfo;
+  activate(): void;
+}
+
+function ptysOf(terminals: Iterable<TerminalPane>): Descriptors {
+  const ptys = new Map<string, number>();
+  for (const { running, pane } of terminals) if (running) ptys.set(ptyName(running.pid, pane), running.master);
+  return ptys;
+}
+
+/** One session's part of the checkpoint, and of what the keeper holds. */
+export class SessionRecovery {
+  readonly key: string;
+  readonly screens: ScreenCheckpoints;
+  readonly logs: LogStore;
+  private readonly writer: CheckpointWriter;
+  private committedRevision = -1;
+  /** Typing changes who leads, and is no revision. */
+  private committedLeader: Client | undefined;
+  private committedName: string | undefined;
+  private expected = new Map<number, ReturningClient>();
+  private expectedUntil = 0;
+  /** Since the keeper was last brought up to date: the panes whose programs have come, and whether any has gone. */
+  private started: Pane[] = [];
+  private hasLostProcess = false;
+
+  constructor(
+    private readonly runtime: SessionRecoveryServices,
+    private readonly shared: SharedRecovery,
+    isResumed: boolean,
+  ) {
+    const { key, session } = runtime;
+    const records = journalScope(shared.journal, key);
+    this.key = key;
+    this.screens = shared.screens;
+    this.writer = new CheckpointWriter(records);
+    this.logs = new LogStore(records, chronicleOf(session, isResumed));
+    session.events.subscribe((event) => {
+      if (event.type === "started") this.gained(event.pane);
+      else if (event.type === "exited" || event.type === "closing") this.lost();
+    });
+  }
+
+  get isHandingOver(): boolean {
+    return this.shared.isHandingOver;
+  }
+
+  /** When this returns, all that has been done so far would survive a crash. */
+  commit(): void {
+    this.runtime.activate();
+    this.shared.commit();
+  }
+
+  /** A pane has a program that the keeper does not yet hold for this session. */
+  gained(pane: Pane): void {
+    this.started.push(pane);
+  }
+
+  /** A pane's program has ended, or is no longer this session's. */
+  lost(): void {
+    this.hasLostProcess = true;
+  }
+
+  /** These were attached to the last server, and will soon be back. */
+  expect(clients: readonly ClientRecord[]): void {
+    const ranked = clients.map((client, index) => ({ ...client, rank: clients.length - index }));
+    this.expected = new Map(ranked.filter(({ id }) => id > 0).map((client) => [client.id, client]));
+    this.expectedUntil = performance.now() + RETURN_TIMEOUT_MS;
+  }
+
+  claim(id: number | undefined): ReturningClient | undefined {
+    const kept = this.expected.get(id ?? 0);
+    this.expected.delete(id ?? 0);
+    return kept;
+  }
+
+  /** Whether there is anything to write. If so, the caller writes it. */
+  takeChanges(): boolean {
+    const { session } = this.runtime;
+    reconcile(session);
+    const leader = leadingClient(session);
+    if (this.committedRevision === session.revision && this.committedLeader === leader && !this.logs.isDirty)
+      return false;
+    this.committedRevision = session.revision;
+    this.committedLeader = leader;
+    return true;
+  }
+
+  /** The keeper hears of a new session only when it has a checkpoint. */
+  beforeWrite(): void {
+    const { session, panes } = this.runtime;
+    const started = this.started.splice(0).flatMap(({ id }) => panes.terminals.get(id) ?? []);
+    if (this.committedName === undefined) return;
+    // Going through every descriptor is left for when one may have changed.
+    if (this.committedName !== session.name) this.shared.keeper.add(this.holding());
+    else if (started.length > 0) this.shared.keeper.add(this.holding(ptysOf(started)));
+  }
+
+  /** Writes all records but the session's own, which it returns. */
+  writeRecords(): Uint8Array {
+    this.logs.write();
+    return this.writer.write(this.runtime.session, this.runtimeState());
+  }
+
+  afterWrite(): void {
+    const { name } = this.runtime.session;
+    if (this.hasLostProcess || this.committedName !== name) this.shared.keeper.replace([this.holding()]);
+    this.committedName = name;
+    this.hasLostProcess = false;
+  }
+
+  writeAll(journal: Journal): void {
+    const { session, panes } = this.runtime;
+    // Parsing what is held back may end a pane.
+    for (const terminal of [...panes.terminals.values()]) terminal.hurry();
+    markChanged(session);
+    reconcile(session);
+    const isOwn = journal === this.shared.journal;
+    const records = journalScope(journal, this.key);
+    records.put(
+      SESSION_KEY,
+      isOwn ? this.writeRecords() : new CheckpointWriter(records).write(session, this.runtimeState()),
+    );
+    for (const terminal of panes.terminals.values()) {
+      const { kept } = terminal;
+      if (isOwn) this.screens.takeWhole(kept);
+      else journal.put(screenKey(kept.uid), kept.terminal.snapshot());
+      // Even if there is none, or what an earlier upgrade left in the journal would be typed again.
+      journal.put(inputKey(kept.uid), terminal.unreadBytes());
+    }
+  }
+
+  /** The keys in the journal that the last checkpoint needs. */
+  recordKeys(): string[] {
+    const own = [SESSION_KEY, LOG_PREFIX, ...this.writer.namedKeys()].map((name) => scoped(this.key, name));
+    return [...own, ...this.runtime.panes.terminals.values().map(({ kept }) => screenKey(kept.uid))];
+  }
+
+  holding(descriptors: Descriptors = this.descriptors()): Holding {
+    return { session: { key: this.key, info: this.runtime.status() }, descriptors };
+  }
+
+  private descriptors(): Descriptors {
+    const { listener, panes } = this.runtime;
+    return new Map([...listener.descriptors(), ...ptysOf(panes.terminals.values())]);
+  }
+
+  private runtimeState(): RuntimeState {
+    const { session, settings, panes } = this.runtime;
+    if (performance.now() > this.expectedUntil) this.expected.clear();
+    const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
+    const clients = present.map((client): ClientRecord => {
+      const { id, view, mode, dark, group, marking, mobileWishes, mobile } = client;
+      const size = sizeLeftBy(session, client);
+      return { id, view, mode, size, dark, group, marking, mobileWishes, mobile, settings: settings.keptFor(client) };
+    });
+    return {
+      settings: settings.kept(),
+      clients: [...clients, ...this.expected.values()],
+      pidOf: ({ id }) => panes.terminals.get(id)?.running?.pid,
+    };
+  }
+}

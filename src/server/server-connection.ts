@@ -1,0 +1,91 @@
+import type { ErrorDetails } from "../base/errors.ts";
+import { invalid, messageOf, UserError } from "../base/errors.ts";
+import type { Limits } from "../base/process-defaults.ts";
+import type { Loop } from "../os/loop/loop.ts";
+import { Stream } from "../os/loop/stream.ts";
+import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
+import type { SessionInfo } from "../protocol/info.ts";
+import type { ServerMessage } from "../protocol/messages.ts";
+import type { StartupConfig } from "./startup.ts";
+
+/** What a server's own socket takes. Only a command of the server's own build opens a session. */
+export type ServerRequest =
+  /** Answered with every session's `SessionInfo`. */
+  | { type: "sessions"; id: number }
+  /** Says that a session is coming, and is answered with whether this server can hold it. */
+  | { type: "prepare-session"; id: number; limits: Limits | undefined }
+  /** Answered once its programs have started. It can be sent again with the same key. */
+  | { type: "open-session"; id: number; key: string; startup: StartupConfig };
+
+export interface ServerConnectionServices {
+  readonly loop: Loop;
+  listSessions(): SessionInfo[];
+  canHold(limits: Limits | undefined): boolean;
+  /** Keeps the server from exiting, until the function that it returns is called. */
+  expectSession(): () => void;
+  openSession(key: string, startup: StartupConfig): Promise<void>;
+}
+
+/** Whatever keeps a session from starting has the one exit status, except that its name is taken. */
+function detailsOf(error: unknown): ErrorDetails {
+  if (!(error instanceof UserError)) return { code: "failed", message: messageOf(error) };
+  return { ...error.details, code: error.code === "conflict" ? "conflict" : "failed" };
+}
+
+/** One connection to the server's own socket. */
+export class ServerConnection {
+  private readonly stream: Stream;
+  /** A resurrected session brings its panes' text. */
+  private readonly frames = new FrameReader(MAX_REPLY_BYTES, {
+    message: (message) => this.receive(message as unknown as ServerRequest),
+  });
+  private stopExpecting: (() => void) | undefined;
+
+  constructor(
+    private readonly server: ServerConnectionServices,
+    fd: number,
+  ) {
+    this.stream = new Stream(server.loop, fd, {
+      data: (buffer, length) => this.feed(buffer.subarray(0, length)),
+      ended: () => this.close(),
+      drained: () => this.stream.setReading(true),
+    });
+  }
+
+  private feed(bytes: Uint8Array): void {
+    try {
+      this.frames.feed(bytes);
+    } catch (error) {
+      this.send({ type: "ended", reason: "refused", error: detailsOf(error) });
+      this.close();
+    }
+  }
+
+  private receive(request: ServerRequest): void {
+    const { id } = request;
+    const refuse = (error: unknown): void => this.send({ type: "reply", id, error: detailsOf(error) });
+    if (request.type === "sessions") {
+      this.send({ type: "reply", id, result: this.server.listSessions() });
+    } else if (request.type === "prepare-session") {
+      const canHold = this.server.canHold(request.limits);
+      this.send({ type: "reply", id, result: canHold });
+      if (canHold) this.stopExpecting ??= this.server.expectSession();
+    } else if (request.type === "open-session") {
+      this.server.openSession(request.key, request.startup).then(() => this.send({ type: "reply", id }), refuse);
+    } else {
+      refuse(invalid("This is a server's socket. Requests go to a session's."));
+    }
+  }
+
+  /** A caller that leaves its replies unread is not read from. */
+  private send(message: ServerMessage): void {
+    this.stream.write(encodeMessage(message));
+    this.stream.setReading(this.stream.queued === 0);
+  }
+
+  private close(): void {
+    this.stream.close();
+    this.stopExpecting?.();
+    this.stopExpecting = undefined;
+  }
+}
