@@ -54,6 +54,8 @@ export interface ProcessSummary {
 export type SessionEvent =
   /** Comes for every read of a flood, so an observer must do next to nothing with it. */
   | { type: "output"; pane: Pane }
+  /** The process watch has looked at a terminal pane, as it does a few times after each input and output. */
+  | { type: "inspected"; pane: Pane; process: ProcessInfo }
   /** Comes before the pane is held or closed, when its last output is on its screen. With `failure`, it never got going. */
   | { type: "exited"; pane: Pane; status: number | null; failure?: UserError }
   /** Comes before the pane and its screen go. */

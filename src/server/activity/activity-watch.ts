@@ -4,10 +4,10 @@ import { markChanged } from "../../session/changes.ts";
 import type { Pane, Session } from "../../session/state.ts";
 
 /**
- * The waits before each look at a pane, after its input or output. The second finds a command that was slow to
- * start and prints nothing; the third comes when the pane has no longer printed lately.
+ * The waits before each look at a pane, after its input or output. The middle ones find a command that was slow to
+ * start and prints nothing; the last comes when the pane has no longer printed lately.
  */
-const WAITS_MS = [40, 200, PRINTED_LATELY_MS - 200] as const;
+const WAITS_MS = [40, 200, 260, PRINTED_LATELY_MS - 460] as const;
 /** Looking gives way after this long, and then rests so many times as long, which caps its share of the loop. */
 const SLICE_MS = 0.5;
 const REST_FACTOR = 20;
@@ -22,7 +22,11 @@ export interface ActivityServices {
   readonly isEnding: boolean;
 }
 
-/** Keeps every pane's `activity` current. Events drive it, and it has no timer once the panes have gone quiet. */
+/**
+ * The one watcher of what runs in panes. It looks at a pane's processes after its input and output, keeps its
+ * `activity` current, and emits `inspected` for everything else that follows them. It has no timer once the panes have
+ * gone quiet.
+ */
 export class ActivityWatch {
   /** In the order in which they were put in, so that none is passed over when there are too many for a slice. */
   private readonly pending = new Map<Pane, { due: number; stage: number }>();
@@ -74,6 +78,13 @@ export class ActivityWatch {
     this.looking.setAt(time);
   }
 
+  private inspect(pane: Pane): void {
+    const { session } = this.runtime;
+    const process = session.processes.inspect(pane);
+    if (updateActivity(session, pane, process)) this.markChangedSoon();
+    if (process) session.events.emit({ type: "inspected", pane, process });
+  }
+
   private look(): void {
     if (this.runtime.isEnding) return;
     const start = performance.now();
@@ -81,9 +92,9 @@ export class ActivityWatch {
       for (const [pane, { due, stage }] of this.pending) {
         if (due > start) continue;
         this.plan(pane, stage + 1);
-        if (updateActivity(this.runtime.session, pane)) this.markChangedSoon();
+        this.inspect(pane);
         // Only an interactive program's state changes by silence alone.
-        if (stage === 1 && pane.activity?.state === "idle") this.forget(pane);
+        if (stage === WAITS_MS.length - 2 && pane.activity?.state === "idle") this.forget(pane);
         if (performance.now() - start > SLICE_MS) break;
       }
     } finally {

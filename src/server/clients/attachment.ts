@@ -221,13 +221,12 @@ export class Attachment implements AttachedClient, TtyListener {
 
   printed(screen: PaneScreen, urgent: boolean): void {
     this.display.printed(screen, urgent);
-    this.input.autolock.checkSoon();
   }
 
   sessionChanged(): void {
     this.redraw(true);
     this.browser?.sessionChanged();
-    this.input.autolock.checkSoon();
+    this.input.autolock.sessionChanged();
   }
 
   redraw(urgent: boolean): void {

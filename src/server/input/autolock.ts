@@ -2,10 +2,11 @@ import { basename } from "node:path";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
+import type { ProcessInfo } from "../../session/ports.ts";
 import type { Client, Session } from "../../session/state.ts";
 
-/** A program that takes or leaves the foreground is looked for this long after its pane prints. */
-const AFTER_OUTPUT_MS = 40;
+/** A burst of changes to the session, any of which may have moved the focus, gets one check after this long. */
+const DEBOUNCE_MS = 40;
 
 export interface AutolockServices {
   readonly session: Session;
@@ -19,24 +20,34 @@ export class Autolock {
   /** Only a change acts, so the user can still unlock by hand while the program runs. */
   private engaged = false;
   private readonly timer: Timer;
+  private readonly unsubscribe: () => void;
 
   constructor(
     private readonly runtime: AutolockServices,
     private readonly client: Client,
   ) {
     this.timer = runtime.loop.timer(() => this.check());
+    this.unsubscribe = runtime.session.events.subscribe((event) => {
+      if (event.type === "inspected" && this.isInUse && event.pane === focusedPane(runtime.session, client))
+        this.follow(event.process);
+    });
   }
 
-  /** Something has happened that may have changed the foreground program. */
-  checkSoon(): void {
-    if (this.isInUse && !this.timer.isSet) this.timer.setIn(AFTER_OUTPUT_MS);
+  sessionChanged(): void {
+    if (this.isInUse && !this.timer.isSet) this.timer.setIn(DEBOUNCE_MS);
   }
 
+  /** Looks at once, for a key that must not wait for the process watch. */
   check(): void {
     if (!this.isInUse || this.runtime.isEnding) return;
+    const { session } = this.runtime;
+    const pane = focusedPane(session, this.client);
+    this.follow(pane && session.processes.inspect(pane));
+  }
+
+  private follow(process: ProcessInfo | undefined): void {
     const { runtime, client } = this;
-    const pane = focusedPane(runtime.session, client);
-    const program = pane && runtime.session.processes.inspect(pane)?.foreground?.[0];
+    const program = process?.foreground?.[0];
     const wanted = program !== undefined && client.config.options.autolock.includes(basename(program));
     const { baseMode } = client.config;
     // In another mode the user is busy with girih, and is left to finish.
@@ -47,6 +58,7 @@ export class Autolock {
 
   stop(): void {
     this.timer.cancel();
+    this.unsubscribe();
   }
 
   private get isInUse(): boolean {

@@ -3,13 +3,13 @@ import type { PaneState } from "../../protocol/info.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { viewers } from "../lookup.ts";
 import { type ClosedPane, ClosedPanes } from "../panes/closed-panes.ts";
-import type { SessionEvent } from "../ports.ts";
+import type { ProcessInfo, SessionEvent } from "../ports.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { snapshotOf, type TabSnapshot } from "../tab-snapshots.ts";
 import { paneTitle, tabName } from "../view/titles.ts";
 import { EventLog, type LoggedEntry } from "./event-log.ts";
 
-/** A program that keeps setting its title, or printing while someone reads events, is looked at this often. */
+/** A program that keeps setting its title is looked at this often. */
 const LOOK_MS = 50;
 const MAX_NOTIFICATION_BYTES = 4096;
 /** A client of the last server that is not back by then has detached. */
@@ -102,9 +102,9 @@ export class Chronicle {
   private hear(event: SessionEvent): void {
     if (this.hasEnded) return;
     switch (event.type) {
-      case "output":
+      case "inspected":
         // A shell that does not report its directory gives no other sign of leaving it.
-        if (this.log.listeners.size > 0) this.lookSoon(event.pane);
+        if (this.log.listeners.size > 0) this.compareCwd(event.pane, event.process);
         break;
       case "announced":
         this.lookSoon(event.pane);
@@ -146,13 +146,18 @@ export class Chronicle {
       const known = this.panes.get(pane);
       if (!known || this.hasEnded) continue;
       this.compareTitle(pane, known);
-      const cwd = this.session.processes.inspect(pane)?.worker.cwd ?? known.cwd;
-      if (cwd === known.cwd) continue;
-      this.tell(pane, { event: "pane_cwd", cwd });
-      known.cwd = cwd;
-      this.toldRevision++;
+      this.compareCwd(pane, this.session.processes.inspect(pane));
     }
     this.stale.clear();
+  }
+
+  private compareCwd(pane: Pane, process: ProcessInfo | undefined): void {
+    const known = this.panes.get(pane);
+    const cwd = process?.worker.cwd;
+    if (!known || cwd === undefined || cwd === known.cwd) return;
+    this.tell(pane, { event: "pane_cwd", cwd });
+    known.cwd = cwd;
+    this.toldRevision++;
   }
 
   private exited(pane: Pane, status: number | null): void {

@@ -1,8 +1,10 @@
 import { bool, int, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
+import { focusedPane } from "../../../session/focus/focus.ts";
+import type { ProcessInfo } from "../../../session/ports.ts";
+import type { Pane, Session } from "../../../session/state.ts";
 import { defineEvent, type EventDeclaration } from "../define.ts";
 import { observeUntil } from "../observing.ts";
 import { pairs, paneId, terminalId } from "../shapes.ts";
-import { watchProcesses } from "./process-watch.ts";
 
 const permission = "ReadApplicationState";
 
@@ -35,12 +37,37 @@ export const PaneClosed = defineEvent({
   },
 });
 
+interface ProcessFact<Fact> {
+  read(process: ProcessInfo): Fact | undefined;
+  /** Its value for a pane that opens later, which is then not reported as a change. */
+  atStart?(pane: Pane): Fact;
+  emit(change: Fact & { paneId: string; focusedClients: number[] }): void;
+}
+
+/** Reports each change in one fact about a terminal's processes. */
+function followFact<Fact extends object>(session: Session, signal: AbortSignal, fact: ProcessFact<Fact>): void {
+  const known = new WeakMap<Pane, Fact | undefined>();
+  for (const pane of Object.values(session.panes)) {
+    const process = session.processes.inspect(pane);
+    known.set(pane, process && fact.read(process));
+  }
+  observeUntil(session, signal, (event) => {
+    if (event.type !== "inspected") return;
+    const { pane, process } = event;
+    const value = fact.read(process);
+    if (!value || Bun.deepEquals(value, known.get(pane) ?? fact.atStart?.(pane))) return;
+    known.set(pane, value);
+    const focusing = session.clients.filter((client) => focusedPane(session, client) === pane);
+    fact.emit({ ...value, paneId: pane.id, focusedClients: focusing.map(({ id }) => id) });
+  });
+}
+
 export const CwdChanged = defineEvent({
   summary: "A terminal's first process has changed its directory.",
   permission,
   payload: message({ paneId: [1, paneId], cwd: [2, text], focusedClients: [3, list(uint)] }),
   watch: ({ session }, emit, signal) =>
-    watchProcesses<{ cwd: string }>(session, signal, {
+    followFact<{ cwd: string }>(session, signal, {
       read: ({ cwd }) => (cwd === undefined ? undefined : { cwd }),
       atStart: ({ cwd }) => ({ cwd }),
       emit,
@@ -57,7 +84,7 @@ export const CommandChanged = defineEvent({
     focusedClients: [4, list(uint)],
   }),
   watch: ({ session }, emit, signal) =>
-    watchProcesses<{ command: readonly string[]; isForeground: boolean }>(session, signal, {
+    followFact<{ command: readonly string[]; isForeground: boolean }>(session, signal, {
       read: ({ foreground, foregroundPid, pid }) =>
         foreground && { command: foreground, isForeground: foregroundPid !== pid },
       emit,
