@@ -38,7 +38,6 @@ export function pluginServices(runtime: PluginHostServices): PluginServices {
     holdInput: (client, work) => runtime.inputHolds.hold(client, work),
     report: (error) => runtime.explain(error),
     tell: (client, error) => runtime.tell(client, error),
-    edition: () => runtime.session.revision,
     redraw(): void {
       for (const attachment of runtime.attachments) attachment.redraw(false);
     },

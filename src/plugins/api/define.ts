@@ -1,3 +1,5 @@
+// How a plugin command or event is declared, and the context that it runs in.
+
 import type { Eventual } from "../../base/eventual.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
@@ -24,7 +26,7 @@ export interface PluginContext {
   readonly session: Session;
   /** Read it afresh each time: an instance passes from the last client that leaves to the next that comes. */
   readonly client: Client;
-  /** One that runs in the background is in no tab: see `session/background.ts`. */
+  /** The pane of a plugin that runs in the background is in no tab. */
   readonly pane: Pane;
   readonly url: string;
   readonly configuration: Readonly<Record<string, string>>;
@@ -86,7 +88,7 @@ export interface EventDeclaration<Payload = unknown> {
   isOwn?: boolean;
   /** A newer one replaces one that is still waiting. That is so of any event with a `state`. */
   supersedes?: boolean;
-  /** For an event that something has to look out for. It does so from subscribing until `signal` is aborted. */
+  /** For an event that needs a listener or a watcher. It runs from subscribing until `signal` is aborted. */
   watch?(context: PluginContext, emit: (payload: Payload) => void, signal: AbortSignal): void;
 }
 

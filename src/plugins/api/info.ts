@@ -17,7 +17,7 @@ import type { Client, Pane, Session, Tab } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { describePane, describePanesOf, describeTab } from "../../session/view/describe.ts";
 
-// What plugins are told of tabs and panes. It is worked out after every change, so nothing here asks the system.
+// What plugins are told of tabs and panes. It is worked out after every change, so it makes no system calls.
 
 export const position = message({ row: [1, int], column: [2, int] });
 

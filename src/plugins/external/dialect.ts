@@ -1,7 +1,7 @@
 import type { PipeMessage } from "../../session/ports.ts";
 import type { Pieces } from "../sandbox/pieces.ts";
 
-/** How messages are written for one kind of outside plugin. Commands and events go by their declared names. */
+/** How messages are written for one kind of external plugin. Commands and events go by their declared names. */
 export interface Dialect {
   /**
    * Zellij has a plugin draw each time that it asks to, and some count on that: zjstatus redraws only what the latest

@@ -1,6 +1,6 @@
 const HARMLESS = /^(HOME|USER|PATH|SHELL|EDITOR|TERM|TZ|LANG|LANGUAGE|LC_\w+|ZELLIJ\w*)$/;
 
-/** The rest of the variables may hold secrets, so they take a permission. */
+/** The variables that a plugin sees. All but a few may hold secrets, and need a permission. */
 export function sandboxEnvironment(
   variables: Readonly<Record<string, string>>,
   mayReadAll: boolean,

@@ -1,12 +1,12 @@
 import type { PipeMessage } from "../../session/ports.ts";
 
-const MAX_LETTERS = 5000;
-/** Of bytes and characters together. It is room for the largest output of a few programs. */
+const MAX_ITEMS = 5000;
+/** The limit on queued bytes and characters. It has room for the largest output of a few programs. */
 const MAX_SIZE = 64 * 1024 * 1024;
-/** More than there are kinds of state. A plugin that changes one each time it is told must still get its keys. */
+/** After this many states another item gets a turn, so a plugin that keeps changing a state still gets its keys. */
 const MAX_STATES_IN_A_ROW = 32;
 
-export type Letter =
+export type InboxItem =
   | { kind: "event"; name: string; payload: unknown }
   /** `done` is called when it has been taken and drawn, or never will be. */
   | { kind: "pipe"; message: PipeMessage; done(): void };
@@ -17,47 +17,47 @@ function sizeOf(value: unknown): number {
   return Object.entries(value).reduce((sum, [name, member]) => sum + name.length + sizeOf(member), 0);
 }
 
-/** What waits for a plugin while it loads, asks for permissions or is busy. */
+/** The queue of events and messages for a plugin that is loading, asking for permissions or busy. */
 export class Inbox {
-  private letters: { letter: Letter; size: number }[] = [];
+  private items: { item: InboxItem; size: number }[] = [];
   private readonly states = new Map<string, unknown>();
   private size = 0;
   private statesInARow = 0;
 
   get isEmpty(): boolean {
-    return this.letters.length + this.states.size === 0;
+    return this.items.length + this.states.size === 0;
   }
 
-  /** It takes the place of one of its name that is still waiting. */
+  /** A state replaces a queued one of the same name. */
   addState(name: string, payload: unknown): void {
     this.states.set(name, payload);
   }
 
   /** Returns false if there is no room. */
-  add(letter: Letter): boolean {
-    const size = sizeOf(letter);
-    if (this.letters.length >= MAX_LETTERS || this.size + size > MAX_SIZE) return false;
+  add(item: InboxItem): boolean {
+    const size = sizeOf(item);
+    if (this.items.length >= MAX_ITEMS || this.size + size > MAX_SIZE) return false;
     this.size += size;
-    this.letters.push({ letter, size });
+    this.items.push({ item, size });
     return true;
   }
 
   /** States go first, so that a key or a message that came during loading finds the plugin knowing the session. */
-  take(): Letter | undefined {
+  take(): InboxItem | undefined {
     const [state] = this.states;
-    if (state && (this.letters.length === 0 || this.statesInARow++ < MAX_STATES_IN_A_ROW)) {
+    if (state && (this.items.length === 0 || this.statesInARow++ < MAX_STATES_IN_A_ROW)) {
       this.states.delete(state[0]);
       return { kind: "event", name: state[0], payload: state[1] };
     }
-    const first = this.letters.shift();
+    const first = this.items.shift();
     this.size -= first?.size ?? 0;
     this.statesInARow = 0;
-    return first?.letter;
+    return first?.item;
   }
 
   clear(): void {
-    for (const { letter } of this.letters) if (letter.kind === "pipe") letter.done();
-    this.letters = [];
+    for (const { item } of this.items) if (item.kind === "pipe") item.done();
+    this.items = [];
     this.states.clear();
     this.size = 0;
   }

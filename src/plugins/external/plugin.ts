@@ -7,26 +7,26 @@ import type { PipeMessage } from "../../session/ports.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import type { EventDeclaration } from "../api/define.ts";
 import type { Permission } from "../api/permissions.ts";
-import { looksLikeBar, TALLEST_BAR } from "../host/bar-look.ts";
+import { looksLikeBar, TALLEST_BAR } from "../host/bar-size.ts";
 import type { PromptRenderer } from "../host/builtins.ts";
 import { drawOutput } from "../host/components/index.ts";
 import { Context, type PluginEndpoint } from "../host/context.ts";
+import type { InstanceHandle } from "../host/instance-handle.ts";
 import { INPUT_EVENTS, type PluginInput, type RunningPlugin } from "../host/running-plugin.ts";
-import type { Seat } from "../host/seat.ts";
 import type { StateRound } from "../host/state-round.ts";
 import { Consent } from "./consent.ts";
-import { Runner, type Stage } from "./runner.ts";
+import { Runner, type RunnerOwner } from "./runner.ts";
 import { findSource } from "./source.ts";
 
-/** An editor saves in several steps. */
-const SETTLE_AFTER_SAVE_MS = 60;
+/** An editor saves in several steps, so the reload waits this long after the last. */
+const RELOAD_DEBOUNCE_MS = 60;
 const ANSWERS: Readonly<Record<string, boolean>> = { y: true, "Shift y": true, n: false, "Shift n": false };
 /** How long no answer is taken after the question has changed, or after a key that was meant for another pane. */
-const SECOND_LOOK_MS = 1000;
+const ANSWER_DELAY_MS = 1000;
 const MAX_CRASH_REPORT = 2000;
 
 /** A WASM or TypeScript plugin in its pane: what it last drew, or its question to the user. */
-export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
+export class ExternalPlugin implements RunningPlugin, PluginEndpoint, RunnerOwner {
   readonly isBuiltin = false;
   private readonly context: Context;
   private readonly runner: Runner;
@@ -35,7 +35,7 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
   private requested: Set<Permission> | undefined;
   /** The question that the user has been shown and has not answered. */
   private shownQuestion: string | undefined;
-  private deafUntil = 0;
+  private ignoreAnswersUntil = 0;
   /** Undefined until it has drawn. */
   private output: string | undefined;
   private shownCursor: Point | undefined;
@@ -45,11 +45,11 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
   private look: unknown;
 
   constructor(
-    private readonly seat: Seat,
+    private readonly handle: InstanceHandle,
     private readonly renderPrompt: PromptRenderer,
   ) {
-    this.context = new Context(seat, this);
-    this.runner = new Runner(seat, this.context, this);
+    this.context = new Context(handle, this);
+    this.runner = new Runner(handle, this.context, this);
     this.start().catch((error) => this.runner.fail(error));
   }
 
@@ -97,20 +97,20 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
   render(size: Size): string {
     this.runner.resize(size);
     this.updateSelectable(size);
-    const { question, consent, seat } = this;
+    const { question, consent, handle } = this;
     if (question && consent) {
       this.noteQuestion(question);
-      const hasFocus = focusedPane(seat.services.session, seat.client) === seat.pane;
+      const hasFocus = focusedPane(handle.services.session, handle.client) === handle.pane;
       const prompt = { location: consent.key, permissions: question, hasFocus };
-      const { theme } = seat.client.config;
+      const { theme } = handle.client.config;
       if (this.isAsking) return this.renderPrompt(prompt, theme, size);
       return `${this.output}\x18\x1b[m\x1b[${size.rows}H\x1b[2K${this.renderPrompt(prompt, theme, { ...size, rows: 1 })}`;
     }
-    return this.output ?? (size.rows <= TALLEST_BAR || seat.url.startsWith("file:") ? "" : "Downloading…");
+    return this.output ?? (size.rows <= TALLEST_BAR || handle.url.startsWith("file:") ? "" : "Downloading…");
   }
 
   paint(terminal: Terminal, text: string): boolean {
-    const { theme, options } = this.seat.client.config;
+    const { theme, options } = this.handle.client.config;
     const began = performance.now();
     terminal.writeText("\x18\x1bc");
     drawOutput(terminal, text, { theme, arrowFonts: !options.simplified_ui });
@@ -121,8 +121,8 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
   sendStates(round: StateRound): void {
     this.context.sendStates(round);
     if (round.occasion === "frame") return;
-    const { config } = this.seat.client;
-    if (config !== this.look || this.question) this.seat.redraw();
+    const { config } = this.handle.client;
+    if (config !== this.look || this.question) this.handle.redraw();
     this.look = config;
   }
 
@@ -143,7 +143,7 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
   drawn(text: string): void {
     if (text === this.output && !this.question) return;
     this.output = text;
-    this.seat.redraw();
+    this.handle.redraw();
   }
 
   /** The requests of one call make one question. */
@@ -165,7 +165,7 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
 
   showCursor(at: Point | undefined): void {
     this.shownCursor = at;
-    this.seat.redraw();
+    this.handle.redraw();
   }
 
   interceptKeys(isOn: boolean): void {
@@ -180,18 +180,21 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
     this.runner.fail(failed(`The plugin crashed: ${reason.trim().slice(0, MAX_CRASH_REPORT)}`));
   }
 
-  /** A yes must be to what the user has read, so a plugin gains nothing by asking for more at the last moment. */
+  /**
+   * Delays answers when the question changes, so that a plugin cannot add a permission just before the user says
+   * yes.
+   */
   private noteQuestion(question: readonly Permission[]): void {
     const text = question.join();
-    if ((this.shownQuestion ?? text) !== text) this.deafUntil = performance.now() + SECOND_LOOK_MS;
+    if ((this.shownQuestion ?? text) !== text) this.ignoreAnswersUntil = performance.now() + ANSWER_DELAY_MS;
     this.shownQuestion = text;
   }
 
   private answer(consent: Consent, question: readonly Permission[], key: string): void {
     this.noteQuestion(question);
     if (!Object.hasOwn(ANSWERS, key)) {
-      if (consent.hasInterrupted) this.deafUntil = performance.now() + SECOND_LOOK_MS;
-    } else if (performance.now() >= this.deafUntil) {
+      if (consent.hasInterrupted) this.ignoreAnswersUntil = performance.now() + ANSWER_DELAY_MS;
+    } else if (performance.now() >= this.ignoreAnswersUntil) {
       this.shownQuestion = undefined;
       if (this.isAsking) consent.answer(question, ANSWERS[key]!);
       else consent.answerForIt(question, ANSWERS[key]!);
@@ -200,44 +203,44 @@ export class OutsidePlugin implements RunningPlugin, PluginEndpoint, Stage {
 
   /** A question needs the focus to be answered. What has the look of a bar is one until it says otherwise. */
   private updateSelectable(size?: Size): void {
-    const isBar = looksLikeBar(this.seat, size);
-    this.seat.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
+    const isBar = looksLikeBar(this.handle, size);
+    this.handle.setSelectable(this.question !== undefined || (this.wantsFocus ?? !isBar));
   }
 
   private async start(): Promise<void> {
-    const source = await findSource(this.seat);
-    if (this.seat.signal.aborted) return;
-    this.consent = new Consent(this.seat, source.key, (answer) => {
+    const source = await findSource(this.handle);
+    if (this.handle.signal.aborted) return;
+    this.consent = new Consent(this.handle, source.key, (answer) => {
       if (answer !== undefined) this.shownQuestion = undefined;
       this.context.permissionsChanged();
       this.runner.permissionsChanged(answer);
       this.updateSelectable();
-      this.seat.redraw();
+      this.handle.redraw();
     });
     await this.consent.readStored();
-    if (this.seat.signal.aborted) return;
+    if (this.handle.signal.aborted) return;
     // A script that does not start has not said what it imports, so any change beside it is worth another try.
     let sources: readonly string[] = [dirname(source.file)];
     try {
       sources = await this.runner.start(source);
     } finally {
-      if (source.kind === "script" && this.seat.url.startsWith("file:")) void reloadOnSave(this.seat, sources);
+      if (source.kind === "script" && this.handle.url.startsWith("file:")) void reloadOnSave(this.handle, sources);
     }
   }
 }
 
-async function reloadOnSave(seat: Seat, paths: readonly string[]): Promise<void> {
-  if (seat.signal.aborted) return;
-  const reconciled = seat.services.loop.timer(() => seat.reload());
+async function reloadOnSave(handle: InstanceHandle, paths: readonly string[]): Promise<void> {
+  if (handle.signal.aborted) return;
+  const debounce = handle.services.loop.timer(() => handle.reload());
   try {
-    const stop = await seat.services.watches.watchPaths(paths, () => reconciled.setIn(SETTLE_AFTER_SAVE_MS));
+    const stop = await handle.services.watches.watchPaths(paths, () => debounce.setIn(RELOAD_DEBOUNCE_MS));
     const end = (): void => {
       stop();
-      reconciled.cancel();
+      debounce.cancel();
     };
-    if (seat.signal.aborted) end();
-    else seat.signal.addEventListener("abort", end);
+    if (handle.signal.aborted) end();
+    else handle.signal.addEventListener("abort", end);
   } catch (error) {
-    seat.services.log.warn(`Plugin ${seat.pane.id} will not reload on save: ${error}`);
+    handle.services.log.warn(`Plugin ${handle.pane.id} will not reload on save: ${error}`);
   }
 }

@@ -3,30 +3,30 @@ import type { Size } from "../../layout/rect.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import { EVENTS } from "../api/registry.ts";
 import type { Context } from "../host/context.ts";
-import type { Seat } from "../host/seat.ts";
+import type { InstanceHandle } from "../host/instance-handle.ts";
 import type { Entry, Sandbox, SandboxHandlers } from "../sandbox/contract.ts";
 import type { Pieces } from "../sandbox/pieces.ts";
 import { createPools } from "../sandbox/pool.ts";
 import { startSandbox } from "../sandbox/start.ts";
 import type { Dialect } from "./dialect.ts";
 import { sandboxEnvironment } from "./environment.ts";
-import { Inbox, type Letter } from "./inbox.ts";
+import { Inbox, type InboxItem } from "./inbox.ts";
 import { pluginCache, type Source } from "./source.ts";
 
 /** A plugin with a long queue is still drawn this often. */
 const DRAW_EVERY_MS = 16;
-/** What a plugin that is being closed has for the call in hand and for `BeforeClose`. */
-const FAREWELL_MS = 1000;
-/** A drawing that took the server long to paint is followed by a rest of this many times as long. */
+/** How long a closing plugin has to finish its current call and handle `BeforeClose`. */
+const TEARDOWN_MS = 1000;
+/** Back-pressure: after a slow paint, the plugin is not drawn for this many times as long. */
 const REST_PER_PAINTING = 9;
 const MAX_REST_MS = 500;
-const MAX_COMPLAINTS = 100;
+const MAX_WARNINGS = 100;
 const HEARTBEAT_EVENT = "SessionUpdate";
 const HEARTBEAT_MS = 1000;
 
-/** The plugin's pane, as its runner sees it. */
-export interface Stage {
-  /** While it is, events wait. */
+/** What a runner needs of the `ExternalPlugin` that owns it. */
+export interface RunnerOwner {
+  /** Events are queued while the user is being asked for permissions. */
   readonly isAsking: boolean;
   readonly mayReadEnvironment: boolean;
   drawn(text: string): void;
@@ -45,20 +45,20 @@ export class Runner {
   private readonly answers: boolean[] = [];
   /** Set while it may not draw. */
   private readonly rest: Timer;
-  /** It stops while the plugin is out of sight. Coming into sight is news of the session, which starts it again. */
+  /** Repeats `SessionUpdate` for plugins that expect it, while they are in sight. The next real one restarts it. */
   private readonly heartbeat: Timer;
   private lastBeat: unknown;
   private isClosing = false;
   private hasFailed = false;
-  private readonly complaints = new Set<string>();
+  private readonly warnings = new Set<string>();
 
   constructor(
-    private readonly seat: Seat,
+    private readonly handle: InstanceHandle,
     private readonly context: Context,
-    private readonly stage: Stage,
+    private readonly owner: RunnerOwner,
   ) {
-    this.rest = seat.services.loop.timer(() => this.wake());
-    this.heartbeat = seat.services.loop.timer(() => {
+    this.rest = handle.services.loop.timer(() => this.wake());
+    this.heartbeat = handle.services.loop.timer(() => {
       const isSeen = context.isVisible && context.client !== context.session.headlessClient;
       if (isSeen) context.send(EVENTS.get(HEARTBEAT_EVENT)!, this.lastBeat);
     });
@@ -66,19 +66,25 @@ export class Runner {
 
   /** Gives the files that the plugin is made of, once it has started, and goes on to load it. */
   async start({ kind, file }: Source): Promise<readonly string[]> {
-    const { seat, context } = this;
+    const { handle, context } = this;
     const handlers: SandboxHandlers = {
       command: (message, from) => this.answer(message, from === "worker"),
-      log: (text) => seat.services.log.debug(`Plugin ${seat.pane.id}: ${text}`),
+      log: (text) => handle.services.log.debug(`Plugin ${handle.pane.id}: ${text}`),
       failed: (error) => this.fail(error),
     };
-    const order = { location: file, kind, file, cacheFolder: `${pluginCache()}/compiled`, isFresh: seat.isFresh };
+    const spec = {
+      location: file,
+      kind,
+      file,
+      cacheFolder: `${pluginCache()}/compiled`,
+      skipsCache: handle.skipsCache,
+    };
     await context.folders.makeMounts();
     if (this.isClosing) return [];
     const starting = startSandbox(
-      { ...order, mounts: context.folders.mounts, env: this.environment() },
+      { ...spec, mounts: context.folders.mounts, env: this.environment() },
       handlers,
-      seat.services.loop,
+      handle.services.loop,
       context.perSession(createPools),
     );
     const [sandbox, speak] = await Promise.all([
@@ -95,17 +101,17 @@ export class Runner {
     this.running = { sandbox, dialect };
     context.folders.listeners.add(() => sandbox.change({ mounts: context.folders.mounts }));
     this.wantsDrawing = true;
-    this.work(() => this.call("load", dialect.configuration(seat.configuration)));
+    this.work(() => this.call("load", dialect.configuration(handle.configuration)));
     return sandbox.sources;
   }
 
-  post(letter: Letter): void {
-    if (!this.isClosing && this.inbox.add(letter)) {
+  post(item: InboxItem): void {
+    if (!this.isClosing && this.inbox.add(item)) {
       this.wake();
       return;
     }
-    if (letter.kind === "pipe") letter.done();
-    if (!this.isClosing) this.complain("It is too far behind, so events and messages are being dropped.");
+    if (item.kind === "pipe") item.done();
+    if (!this.isClosing) this.warnOnce("It is too far behind, so events and messages are being dropped.");
   }
 
   postState(name: string, payload: unknown): void {
@@ -142,37 +148,37 @@ export class Runner {
 
   fail(error: unknown): void {
     this.hasFailed = true;
-    if (!this.isClosing) this.seat.fail(error);
+    if (!this.isClosing) this.handle.fail(error);
   }
 
-  /** Lets the call in hand end, since it may be the one that closed the pane, and then says goodbye. */
+  /** Waits for the current call, which may be the one that closed the pane, and then sends `BeforeClose`. */
   async close(): Promise<void> {
     this.isClosing = true;
     this.inbox.clear();
     this.rest.cancel();
     this.heartbeat.cancel();
-    const impatience = this.seat.services.loop.timer(() => this.running?.sandbox.stop());
-    impatience.setIn(FAREWELL_MS);
+    const timeout = this.handle.services.loop.timer(() => this.running?.sandbox.stop());
+    timeout.setIn(TEARDOWN_MS);
     try {
       if (this.hasFailed) return;
       await this.working;
       if (!this.hasFailed && this.context.isSubscribed(EVENTS.get("BeforeClose")!))
         await this.update("BeforeClose", undefined);
     } catch (error) {
-      this.complain(messageOf(error));
+      this.warnOnce(messageOf(error));
     } finally {
-      impatience.cancel();
+      timeout.cancel();
       this.running?.sandbox.stop();
       this.context.close();
     }
   }
 
   private environment(): Readonly<Record<string, string>> {
-    return sandboxEnvironment(this.seat.services.environmentOf(this.seat.pane), this.stage.mayReadEnvironment);
+    return sandboxEnvironment(this.handle.services.environmentOf(this.handle.pane), this.owner.mayReadEnvironment);
   }
 
   private get hasWork(): boolean {
-    if (this.isClosing || this.stage.isAsking) return false;
+    if (this.isClosing || this.owner.isAsking) return false;
     const mayDraw = this.wantsDrawing && this.size !== undefined && !this.rest.isSet;
     return this.answers.length > 0 || !this.inbox.isEmpty || mayDraw;
   }
@@ -206,17 +212,17 @@ export class Runner {
     }
   }
 
-  private async deliver(letter: Letter | undefined): Promise<void> {
-    if (letter?.kind === "event") {
+  private async deliver(item: InboxItem | undefined): Promise<void> {
+    if (item?.kind === "event") {
       // A key may have come before the plugin could subscribe, so that is looked at only now.
-      if (this.context.isSubscribed(EVENTS.get(letter.name)!)) await this.update(letter.name, letter.payload);
-    } else if (letter) {
+      if (this.context.isSubscribed(EVENTS.get(item.name)!)) await this.update(item.name, item.payload);
+    } else if (item) {
       try {
         const { sandbox, dialect } = this.running!;
-        if (sandbox.takesPipes) await this.call("pipe", dialect.pipe(letter.message));
-        if (letter.message.source.kind === "cli") await this.draw();
+        if (sandbox.takesPipes) await this.call("pipe", dialect.pipe(item.message));
+        if (item.message.source.kind === "cli") await this.draw();
       } finally {
-        letter.done();
+        item.done();
       }
     }
   }
@@ -228,16 +234,16 @@ export class Runner {
 
   private async draw(): Promise<void> {
     const { size } = this;
-    if (!this.wantsDrawing || !size || this.isClosing || this.stage.isAsking) return;
+    if (!this.wantsDrawing || !size || this.isClosing || this.owner.isAsking) return;
     this.wantsDrawing = false;
     this.hasAskedToDraw = false;
-    this.stage.drawn(await this.during(() => this.running!.sandbox.render(size)));
+    this.owner.drawn(await this.during(() => this.running!.sandbox.render(size)));
   }
 
   private async call(entry: Entry, ...message: Pieces): Promise<void> {
     const { sandbox, dialect } = this.running!;
     const { size } = this;
-    if (this.hasAskedToDraw && dialect.drawsEachTime && size) await this.during(() => sandbox.rehearse(size));
+    if (this.hasAskedToDraw && dialect.drawsEachTime && size) await this.during(() => sandbox.dryRender(size));
     this.hasAskedToDraw = await this.during(() => sandbox.call(entry, ...message));
     this.wantsDrawing ||= this.hasAskedToDraw;
   }
@@ -263,18 +269,18 @@ export class Runner {
         if (implied) await this.context.command(implied, undefined, isFromWorker);
         return dialect.reply(command.name, result);
       } catch (error) {
-        this.seat.services.report(error);
+        this.handle.services.report(error);
         reason = messageOf(error);
       }
     }
-    this.complain(`${command.name ?? "A command"} failed: ${reason}`);
+    this.warnOnce(`${command.name ?? "A command"} failed: ${reason}`);
     return dialect.refusal(command.name, reason!);
   }
 
-  /** Each thing is logged once, since a plugin may well do it on every event. */
-  private complain(text: string): void {
-    if (this.complaints.has(text) || this.complaints.size >= MAX_COMPLAINTS) return;
-    this.complaints.add(text);
-    this.seat.services.log.warn(`Plugin ${this.seat.pane.id} (${this.seat.url}): ${text}`);
+  /** Each warning is logged once, since a plugin may cause it on every event. */
+  private warnOnce(text: string): void {
+    if (this.warnings.has(text) || this.warnings.size >= MAX_WARNINGS) return;
+    this.warnings.add(text);
+    this.handle.services.log.warn(`Plugin ${this.handle.pane.id} (${this.handle.url}): ${text}`);
   }
 }

@@ -1,3 +1,5 @@
+// The dialect of TypeScript plugins, which have every command and event, as JSON.
+
 import { messageOf } from "../../base/errors.ts";
 import { checkJson, toJson } from "../api/check.ts";
 import { COMMANDS, EVENTS } from "../api/registry.ts";

@@ -1,3 +1,5 @@
+// Finds an external plugin's code: a file on this machine, or a download in the cache.
+
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { failed, messageOf } from "../../base/errors.ts";
@@ -7,16 +9,16 @@ import { stampOf } from "../../os/files/files.ts";
 import { replacePrivateFile } from "../../os/files/replace-file.ts";
 import { withVariables } from "../../os/process/variables.ts";
 import { cacheHome } from "../../storage/paths.ts";
+import type { InstanceHandle } from "../host/instance-handle.ts";
 import { proxyFor } from "../host/proxy.ts";
-import type { Seat } from "../host/seat.ts";
-import type { GuestCall } from "../sandbox/contract.ts";
+import type { GuestSpec } from "../sandbox/contract.ts";
 
 const MAX_DOWNLOAD_MIB = 32;
 const DOWNLOAD_SECONDS = 60;
 const SCRIPT_ENDING = /\.[jt]s$/;
 
 /** A plugin's code, on this machine. */
-export interface Source extends Pick<GuestCall, "kind" | "file"> {
+export interface Source extends Pick<GuestSpec, "kind" | "file"> {
   /** What its permissions are stored under. */
   key: string;
 }
@@ -47,9 +49,9 @@ export function findPluginFile(url: string, paneFolder: string, sessionFolder: s
   return file;
 }
 
-export async function findSource(seat: Seat): Promise<Source> {
-  const { url, pane } = seat;
-  const { files, session } = seat.services;
+export async function findSource(handle: InstanceHandle): Promise<Source> {
+  const { url, pane } = handle;
+  const { files, session } = handle.services;
   if (url.startsWith("file:")) {
     const place = withVariables(session.defaults.variables, () => readPluginUrl(url, pane.cwd)).slice("file:".length);
     const file = await files.run(place, findPluginFile, url, pane.cwd, session.cwd, session.startFlags?.dataFolder);
@@ -59,19 +61,20 @@ export async function findSource(seat: Seat): Promise<Source> {
   const kind = ending ? "script" : "wasm";
   const folder = new Bun.CryptoHasher("sha256").update(url).digest("hex").slice(0, 32);
   const file = `${pluginCache()}/downloads/${folder}/plugin${ending ?? ".wasm"}`;
-  const isUnderWay = seat.sessionLocals.get(sessionDownloads).has(url);
-  if (seat.isFresh || isUnderWay || !(await files.run(file, stampOf, file))) await joinDownload(seat, kind, file);
+  const isUnderWay = handle.sessionLocals.get(sessionDownloads).has(url);
+  if (handle.skipsCache || isUnderWay || !(await files.run(file, stampOf, file)))
+    await joinDownload(handle, kind, file);
   return { kind, file, key: url };
 }
 
-function joinDownload(seat: Seat, kind: Source["kind"], file: string): Promise<void> {
-  const { url, signal, services } = seat;
+function joinDownload(handle: InstanceHandle, kind: Source["kind"], file: string): Promise<void> {
+  const { url, signal, services } = handle;
   if (signal.aborted) return Promise.resolve();
-  const downloads = seat.sessionLocals.get(sessionDownloads);
+  const downloads = handle.sessionLocals.get(sessionDownloads);
   const forget = (): unknown => downloads.get(url) === shared && downloads.delete(url);
   const shared: Download = downloads.getOrInsertComputed(url, () => {
     const request = new AbortController();
-    const saved = download(seat, kind, request).then((bytes) =>
+    const saved = download(handle, kind, request).then((bytes) =>
       services.files.run(file, replacePrivateFile, file, bytes),
     );
     return { done: saved.finally(forget), request, waiting: 0 };
@@ -85,7 +88,11 @@ function joinDownload(seat: Seat, kind: Source["kind"], file: string): Promise<v
   return shared.done;
 }
 
-async function download({ url, services }: Seat, kind: Source["kind"], request: AbortController): Promise<Uint8Array> {
+async function download(
+  { url, services }: InstanceHandle,
+  kind: Source["kind"],
+  request: AbortController,
+): Promise<Uint8Array> {
   const overdue = services.loop.timer(() => request.abort(new Error(`it took more than ${DOWNLOAD_SECONDS} s`)));
   overdue.setIn(DOWNLOAD_SECONDS * 1000);
   try {

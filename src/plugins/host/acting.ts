@@ -9,21 +9,21 @@ import type { PluginContext } from "../api/define.ts";
 
 type Actor = Pick<PluginContext, "session" | "client" | "services" | "isBuiltin">;
 
-/** Whatever opens a pane, a tab or a session can be told where. */
+/** Whether the action opens a pane, a tab or a session. Exactly those take a `cwd`. */
 export function startsSomething({ name }: ActionCall): boolean {
   return "cwd" in requireAction(name).args;
 }
 
 /**
- * Runs an action for a plugin. Zellij opens a pane whether or not its folder exists, so outside plugins count on that,
- * and hardly one of them shows a failure. The client is therefore told when what it asked to open goes wrong.
+ * Runs an action for a plugin. External plugins count on Zellij opening a pane even if its folder is missing, and few
+ * of them show a failure. So the client is told when what a plugin asked to open goes wrong.
  */
 export function actFor(plugin: Actor, call: ActionCall, caller?: Context["caller"]): Eventual<Json | undefined> {
   const { session, client, services } = plugin;
   if (session.tabs.length === 0) throw failed("The session has ended.");
   const context: Context = { session, client, caller };
   if (plugin.isBuiltin || !startsSomething(call)) return dispatch(context, call);
-  // A client that went to another session would take no notice with it.
+  // A notice would be lost when the client leaves for another session.
   if (call.name !== "switch-session") context.folderIsMissing = (folder) => services.tell(client, noSuchFolder(folder));
   const tell = (error: unknown): never => {
     services.tell(client, error);

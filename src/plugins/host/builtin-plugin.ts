@@ -5,22 +5,22 @@ import type { PipeMessage } from "../../session/ports.ts";
 import type { Plugin, PluginEvent, PluginFactory, PluginHost } from "../api/api.ts";
 import { findEvent } from "../api/lookup.ts";
 import { Context, type PluginEndpoint } from "./context.ts";
+import type { InstanceHandle } from "./instance-handle.ts";
 import { INPUT_EVENTS, type PluginInput, type RunningPlugin } from "./running-plugin.ts";
-import type { Seat } from "./seat.ts";
 import type { StateRound } from "./state-round.ts";
 
-function onlyOutside(): never {
+function onlySandboxed(): never {
   throw failed("Only a sandboxed plugin can do that.");
 }
 
-/** Runs one of girih's own plugins on the server's thread, with the commands and events that outside plugins have. */
+/** Runs one of girih's own plugins on the server's thread, with the commands and events that external plugins have. */
 export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
   readonly isBuiltin = true;
-  readonly requestPermissions = onlyOutside;
-  readonly showCursor = onlyOutside;
-  readonly interceptKeys = onlyOutside;
-  readonly postToWorker = onlyOutside;
-  readonly crash = onlyOutside;
+  readonly requestPermissions = onlySandboxed;
+  readonly showCursor = onlySandboxed;
+  readonly interceptKeys = onlySandboxed;
+  readonly postToWorker = onlySandboxed;
+  readonly crash = onlySandboxed;
   private readonly context: Context;
   private readonly plugin: Plugin | undefined;
   /** Events that came while one of the plugin's methods was running. */
@@ -28,14 +28,14 @@ export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
   private isBusy = false;
 
   constructor(
-    private readonly seat: Seat,
+    private readonly handle: InstanceHandle,
     start: PluginFactory,
   ) {
-    const context = new Context(seat, this);
+    const context = new Context(handle, this);
     this.context = context;
     const host: PluginHost = {
-      paneId: seat.pane.id,
-      configuration: seat.configuration,
+      paneId: handle.pane.id,
+      configuration: handle.configuration,
       subscribe: (...names) => context.subscribe(names),
       command: (name, ...[payload]) => {
         const result = context.command(name, payload);
@@ -43,7 +43,7 @@ export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
         if (result instanceof Promise) context.services.holdInput(context.client, result);
         return result as never;
       },
-      redraw: () => seat.redraw(),
+      redraw: () => handle.redraw(),
       settings: () => context.services.settingsOf(context.client),
     };
     try {
@@ -63,7 +63,7 @@ export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
   }
 
   setSelectable(selectable: boolean): void {
-    this.seat.setSelectable(selectable);
+    this.handle.setSelectable(selectable);
   }
 
   input({ type, data }: PluginInput): void {
@@ -102,10 +102,10 @@ export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
     if (this.isBusy || !plugin) return;
     try {
       for (let event = this.waiting.shift(); event; event = this.waiting.shift()) {
-        if (this.within(() => plugin.update(event))) this.seat.redraw();
+        if (this.within(() => plugin.update(event))) this.handle.redraw();
       }
     } catch (error) {
-      this.seat.fail(error);
+      this.handle.fail(error);
     }
   }
 

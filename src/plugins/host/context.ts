@@ -12,8 +12,8 @@ import type { Permission } from "../api/permissions.ts";
 import type { Presentation } from "../api/view.ts";
 import { actFor } from "./acting.ts";
 import { Folders } from "./folders.ts";
+import type { InstanceHandle } from "./instance-handle.ts";
 import { Locals } from "./locals.ts";
-import type { Seat } from "./seat.ts";
 import type { PluginServices } from "./services.ts";
 import { isSameState, StateRound } from "./state-round.ts";
 
@@ -28,7 +28,7 @@ interface Subscription {
 
 const UNSENT = Symbol("unsent");
 
-/** The plugin's side of a context: a built-in plugin, or the queue in front of a sandbox. */
+/** Where a context sends events: a built-in plugin, or the queue in front of a sandbox. */
 export interface PluginEndpoint extends OwnControls {
   readonly isBuiltin: boolean;
   holds(permission: Permission): boolean;
@@ -51,13 +51,13 @@ export class Context implements PluginContext {
   private afterwards: (() => void)[] | undefined;
 
   constructor(
-    private readonly seat: Seat,
+    private readonly handle: InstanceHandle,
     private readonly endpoint: PluginEndpoint,
   ) {
-    this.services = seat.services;
-    this.pane = seat.pane;
-    this.url = seat.url;
-    this.configuration = seat.configuration;
+    this.services = handle.services;
+    this.pane = handle.pane;
+    this.url = handle.url;
+    this.configuration = handle.configuration;
   }
 
   get self(): OwnControls {
@@ -65,14 +65,14 @@ export class Context implements PluginContext {
   }
 
   get presentation(): Readonly<Presentation> {
-    return this.seat.presentation;
+    return this.handle.presentation;
   }
 
   get folders(): Folders {
     if (this.madeFolders) return this.madeFolders;
     const { services, session, url, pane, configuration } = this;
     const named = withVariables(session.defaults.variables, () => expandPathIfPossible(configuration.cwd ?? "."));
-    const configPaths = [services.configFile(), this.seat.client.config.layoutFolder];
+    const configPaths = [services.configFile(), this.handle.client.config.layoutFolder];
     this.madeFolders = new Folders({ url, cwd: resolve(pane.cwd, named), configPaths }, services.files);
     return this.madeFolders;
   }
@@ -83,12 +83,12 @@ export class Context implements PluginContext {
 
   /** An app's last call may come after its client has left. */
   get client(): Client {
-    const { client } = this.seat;
-    return !this.seat.isApp || viewers(this.session).includes(client) ? client : leadingClient(this.session);
+    const { client } = this.handle;
+    return !this.handle.isApp || viewers(this.session).includes(client) ? client : leadingClient(this.session);
   }
 
   get isVisible(): boolean {
-    return this.seat.isVisible;
+    return this.handle.isVisible;
   }
 
   get isBuiltin(): boolean {
@@ -106,8 +106,8 @@ export class Context implements PluginContext {
   }
 
   present(changes: Partial<Presentation>): void {
-    Object.assign(this.seat.presentation, changes);
-    this.seat.redraw(true);
+    Object.assign(this.handle.presentation, changes);
+    this.handle.redraw(true);
   }
 
   perInstance<State>(create: (context: PluginContext) => State): State {
@@ -116,7 +116,7 @@ export class Context implements PluginContext {
   }
 
   perSession<State>(create: (services: PluginServices) => State): State {
-    return this.seat.sessionLocals.get(create);
+    return this.handle.sessionLocals.get(create);
   }
 
   /** Runs a command, or throws. A worker holds no permission. */
@@ -144,7 +144,7 @@ export class Context implements PluginContext {
     return this.subscriptions.get(event)?.isPermitted === true;
   }
 
-  /** What a plugin that takes events without asking has gone without: for those events, and for its commands. */
+  /** The permissions that a plugin which never asks has been refused, for its events and its commands. */
   lacking(): Permission[] {
     const forEvents = [...this.subscriptions.keys()].flatMap(({ permission }) => permission ?? []);
     const wanted = forEvents.length > 0 ? new Set([...forEvents, ...this.refused]) : [];
@@ -178,7 +178,7 @@ export class Context implements PluginContext {
       if (watch) started.push([event, watch.signal]);
     }
     // A bar starts while its tab is still being built, and gets its states before it is first drawn.
-    if (this.seat.isApp) this.sendStates(new StateRound(this.session, this.client, "change"));
+    if (this.handle.isApp) this.sendStates(new StateRound(this.session, this.client, "change"));
     for (const [event, signal] of started) event.watch?.(this, (payload) => this.send(event, payload), signal);
   }
 

@@ -16,12 +16,12 @@ export interface FolderOwner {
   configPaths: readonly (string | undefined)[];
 }
 
-/** An upgraded server keeps its pid, so that alone does not tell whose a folder is. */
+/** Names this server's folders. The pid is not enough, since an upgraded server keeps it. */
 const thisServer = `${process.pid}-${Date.now().toString(36)}`;
 let instancesMade = 0;
 
-/** The next boot removes this, whatever became of the servers. */
-function passingFolder(name: "data" | "tmp"): string {
+/** It is under the boot folder, so the next boot removes it even after a crash. */
+function temporaryFolder(name: "data" | "tmp"): string {
   return `${bootFolder()}/plugins/${name}`;
 }
 
@@ -36,11 +36,11 @@ export function discardFolder(folder: string): void {
 
 /** Runs in a file worker. Removes the `/data` of servers that have gone without doing so. */
 export function sweepData(server: string): void {
-  for (const name of readdirSync(passingFolder("data"))) {
+  for (const name of readdirSync(temporaryFolder("data"))) {
     const pid = Number.parseInt(name, 10);
     const isInUse =
       pid === Number.parseInt(server, 10) ? name.startsWith(`${server}-`) : pid > 0 && system.isRunning(pid);
-    if (!isInUse) discardFolder(`${passingFolder("data")}/${name}`);
+    if (!isInUse) discardFolder(`${temporaryFolder("data")}/${name}`);
   }
 }
 
@@ -99,7 +99,7 @@ export class Folders {
     private readonly owner: FolderOwner,
     private readonly files: FileRunner,
   ) {
-    this.data = `${passingFolder("data")}/${thisServer}-${++instancesMade}`;
+    this.data = `${temporaryFolder("data")}/${thisServer}-${++instancesMade}`;
     this.hostFolder = resolve(owner.cwd);
   }
 
@@ -118,17 +118,17 @@ export class Folders {
     return { data: host, cache: host, tmp: host, hidden: [], ...this.made, host };
   }
 
-  /** An outside plugin awaits this before it starts. */
+  /** An external plugin awaits this before it starts. */
   async makeMounts(): Promise<void> {
     const { host, data, cache, files } = this;
     this.made = await files.run(
       host,
       makeMounts,
-      { host, data, cache, tmp: passingFolder("tmp") },
+      { host, data, cache, tmp: temporaryFolder("tmp") },
       this.owner.configPaths,
     );
     this.hostFolder = this.made.host;
-    files.run(passingFolder("data"), sweepData, thisServer).catch(() => {});
+    files.run(temporaryFolder("data"), sweepData, thisServer).catch(() => {});
     if (this.isReleased) this.release();
   }
 
@@ -168,14 +168,14 @@ export class Folders {
   /** Deletes `/data`. */
   release(): void {
     this.isReleased = true;
-    if (this.made) this.files.run(passingFolder("data"), discardFolder, this.data).catch(() => {});
+    if (this.made) this.files.run(temporaryFolder("data"), discardFolder, this.data).catch(() => {});
   }
 
   /** A built-in plugin has no mounts, so its `/tmp` is the machine's. */
   private mapped(path: string): string | undefined {
     const [, mount, rest = ""] = /^\/(host|data|cache|tmp)(\/.*)?$/s.exec(path) ?? [];
     if (!mount || /^(zellij|girih):/.test(this.owner.url)) return undefined;
-    const folder = { host: this.host, data: this.data, cache: this.cache }[mount] ?? passingFolder("tmp");
+    const folder = { host: this.host, data: this.data, cache: this.cache }[mount] ?? temporaryFolder("tmp");
     return join(folder, `.${rest}`);
   }
 }

@@ -1,3 +1,5 @@
+// The paths that no plugin may reach, even inside a folder that it has been given.
+
 import { dirname, join, resolve } from "node:path";
 import { zellijFolders } from "../../config/zellij-folders.ts";
 import { linkTarget } from "../../os/files/symlinks.ts";

@@ -8,19 +8,19 @@ import type { PipeMessage } from "../../session/ports.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { Presentation } from "../api/view.ts";
-import { looksLikeBar } from "./bar-look.ts";
+import { looksLikeBar } from "./bar-size.ts";
 import { BuiltinPlugin } from "./builtin-plugin.ts";
 import type { Builtins } from "./builtins.ts";
+import type { InstanceHandle } from "./instance-handle.ts";
 import { isApp, loadPlugin } from "./load.ts";
 import type { Locals } from "./locals.ts";
 import type { PluginInput, RunningPlugin } from "./running-plugin.ts";
-import type { Seat } from "./seat.ts";
 import type { PluginServices } from "./services.ts";
 import type { StateRound } from "./state-round.ts";
 
 /** Wipes the screen and keeps long rows from wrapping into the next. */
 const BLANK_PAGE = "\x1b[m\x1b[?7l\x1b[?25l\x1b[H\x1b[2J";
-/** Of the keys and clicks that come while a plugin's code is being imported. */
+/** How many keys and clicks are queued while a plugin's code is being imported. */
 const MAX_EARLY_EVENTS = 1000;
 
 const NOT_LOADED: RunningPlugin = { input(): void {}, sendStates(): void {}, render: () => "" };
@@ -29,8 +29,8 @@ function noPresentation(): Presentation {
   return { noticeRank: 0, showsNotices: false };
 }
 
-/** What an instance needs of those that keep it. */
-export interface Keeper {
+/** What an instance needs of `Lifecycle`, which starts and ends it. */
+export interface InstanceOwner {
   readonly services: PluginServices;
   readonly builtins: Builtins;
   readonly sessionLocals: Locals<PluginServices>;
@@ -38,11 +38,11 @@ export interface Keeper {
   readonly isClosed: boolean;
   /** Set if no plugin may start. */
   readonly refusal: UserError | undefined;
-  /** Whether the cached copy of a plugin is to be passed over, this once. */
-  takeFreshness(url: string): boolean;
+  /** Whether the next start of this URL must skip the cache. Asking clears the request. */
+  takeSkipCache(url: string): boolean;
   /** Gives a plugin that has just been imported the state of the session. */
-  introduce(instance: Instance): void;
-  /** The server does not exit before this has settled. */
+  sendFirstStates(instance: Instance): void;
+  /** The session does not finish ending before this promise has. */
   awaitClosing(closing: Promise<void>): void;
 }
 
@@ -57,11 +57,11 @@ export class Instance {
   private stale = true;
   /** Whoever is calling the plugin has a frame made afterwards, so the plugin need not ask for one. */
   private willBeDrawn = false;
-  /** Whatever starts a plugin lays its tab out next. After that, the plugin must ask. */
+  /** While it starts, its tab is about to be laid out and drawn, so it need not ask for either. */
   private isStarting = false;
 
   constructor(
-    private readonly keeper: Keeper,
+    private readonly owner: InstanceOwner,
     readonly pane: Pane,
     public client: Client,
   ) {
@@ -99,7 +99,7 @@ export class Instance {
   }
 
   draw({ columns, rows }: Size): void {
-    this.screen ??= this.keeper.services.createScreen({ columns, rows });
+    this.screen ??= this.owner.services.createScreen({ columns, rows });
     const { terminal } = this.screen;
     const resized = terminal.columns !== columns || terminal.rows !== rows;
     if (!resized && !this.stale) return;
@@ -126,15 +126,15 @@ export class Instance {
   }
 
   private start(): void {
-    const { keeper, life } = this;
-    if (keeper.isClosed) return;
+    const { owner, life } = this;
+    if (owner.isClosed) return;
     const begin = (create: () => RunningPlugin): void => {
       this.plugin = create();
     };
     this.isStarting = true;
     try {
-      if (keeper.refusal) throw keeper.refusal;
-      const loaded = loadPlugin(keeper.builtins, this.seat(life.signal));
+      if (owner.refusal) throw owner.refusal;
+      const loaded = loadPlugin(owner.builtins, this.handle(life.signal));
       if (loaded instanceof Promise) this.awaitImport(loaded, begin);
       else begin(loaded);
     } catch (error) {
@@ -153,7 +153,7 @@ export class Instance {
       if (signal.aborted) return;
       this.loading = undefined;
       begin(create);
-      this.keeper.introduce(this);
+      this.owner.sendFirstStates(this);
       for (const event of events) this.send(event);
       this.redraw();
     };
@@ -161,21 +161,21 @@ export class Instance {
     this.loading = { done, events };
   }
 
-  private seat(signal: AbortSignal): Seat {
-    const { pane, keeper } = this;
+  private handle(signal: AbortSignal): InstanceHandle {
+    const { pane, owner } = this;
     if (pane.program.kind !== "plugin") throw new Error(`Pane ${pane.id} is not a plugin.`);
     const { url, configuration } = pane.program;
     const instance = this;
     return {
-      services: keeper.services,
-      sessionLocals: keeper.sessionLocals,
+      services: owner.services,
+      sessionLocals: owner.sessionLocals,
       presentation: this.presentation,
-      isApp: isApp(keeper.builtins, url),
+      isApp: isApp(owner.builtins, url),
       pane,
       url,
       configuration,
       signal,
-      isFresh: keeper.takeFreshness(url),
+      skipsCache: owner.takeSkipCache(url),
       get client(): Client {
         return instance.client;
       },
@@ -187,7 +187,7 @@ export class Instance {
       setSelectable: (selectable) => {
         if (signal.aborted || pane.selectable === selectable) return;
         pane.selectable = selectable;
-        if (this.screen || !this.isStarting) markChanged(keeper.services.session);
+        if (this.screen || !this.isStarting) markChanged(owner.services.session);
       },
       redraw: (evenIfUnseen) => this.redraw(evenIfUnseen),
     };
@@ -206,7 +206,7 @@ export class Instance {
   private redraw(evenIfUnseen = false): void {
     this.stale = true;
     const isSeen = this.isVisible || this.presentation.box !== undefined || evenIfUnseen;
-    if (isSeen && !this.willBeDrawn && !this.isStarting) this.keeper.services.redraw();
+    if (isSeen && !this.willBeDrawn && !this.isStarting) this.owner.services.redraw();
   }
 
   private ask<Answer>(question: (plugin: RunningPlugin) => Answer): Answer {
@@ -219,31 +219,31 @@ export class Instance {
   }
 
   private retire(): void {
-    const { plugin, keeper } = this;
+    const { plugin, owner } = this;
     this.plugin = NOT_LOADED;
     this.loading = undefined;
     this.presentation = noPresentation();
     attempt(
       (): Eventual<void> => {
         const closing = plugin.close?.();
-        if (closing instanceof Promise) keeper.awaitClosing(closing);
+        if (closing instanceof Promise) owner.awaitClosing(closing);
         return closing;
       },
-      (error) => keeper.services.report(error),
+      (error) => owner.services.report(error),
     );
   }
 
   private fail(error: unknown): void {
-    const { pane, keeper, client } = this;
+    const { pane, owner, client } = this;
     const reason = messageOf(error);
-    keeper.services.report(error);
+    owner.services.report(error);
     this.retire();
-    const seat = this.seat(this.life.signal);
-    this.plugin = new BuiltinPlugin(seat, (host) =>
-      keeper.builtins.unavailable(host, reason, (size) => looksLikeBar(seat, size)),
+    const handle = this.handle(this.life.signal);
+    this.plugin = new BuiltinPlugin(handle, (host) =>
+      owner.builtins.unavailable(host, reason, (size) => looksLikeBar(handle, size)),
     );
     this.redraw();
     // Nobody would see its pane.
-    if (isInBackground(pane) || pane.hidden) keeper.services.tell(client, failed(`Plugin ${pane.id}: ${reason}`));
+    if (isInBackground(pane) || pane.hidden) owner.services.tell(client, failed(`Plugin ${pane.id}: ${reason}`));
   }
 }

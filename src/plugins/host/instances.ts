@@ -22,7 +22,7 @@ const GUEST_QUESTION: OverlayRequest = { name: "guest-question", configuration: 
 /** It opens the menu of a mobile terminal, unless it is bound or the keyboard is locked. */
 const MOBILE_MENU_KEY = "Alt m";
 
-/** What a client had before it when it was last drawn. */
+/** The plugins that were in a client's last frame. */
 interface ViewCache {
   session: Session;
   drawn: ReadonlySet<Instance>;
@@ -34,7 +34,7 @@ interface ViewCache {
 /** The running plugins of a session: what each client sees of them, and where its input goes. */
 export class PluginInstances {
   readonly lifecycle: Lifecycle;
-  private readonly sights = new Map<Client, ViewCache>();
+  private readonly views = new Map<Client, ViewCache>();
 
   constructor(services: PluginServices, builtins: Builtins) {
     this.lifecycle = new Lifecycle(services, builtins);
@@ -42,13 +42,13 @@ export class PluginInstances {
 
   forgetClient(client: Client): void {
     this.lifecycle.forgetClient(client);
-    this.sights.delete(client);
+    this.views.delete(client);
   }
 
-  /** Given the session, it first draws a plugin that is out of the client's sight, so that a script can read it. */
+  /** A plugin that is out of the client's sight is drawn first, so that a script can read it. */
   screenOf(pane: Pane, client: Client, session: Session): PaneScreen | undefined {
     const known = this.lifecycle.find(pane.id, client);
-    if (!isPlugin(pane) || isMobilePart(pane) || (known && this.sights.get(client)?.drawn.has(known)))
+    if (!isPlugin(pane) || isMobilePart(pane) || (known && this.views.get(client)?.drawn.has(known)))
       return known?.screen;
     const arrangement = arrange(session, tabOf(session, pane));
     const slot = arrangement.slots.get(pane.id);
@@ -65,26 +65,32 @@ export class PluginInstances {
     return this.lifecycle.instanceFor(pane, client).send(event);
   }
 
-  /** Offers a keystroke to the plugins that take all keys, and to the client's overlays. Returns whether one took it. */
+  /**
+   * Offers a keystroke to the plugins that take all keys, and to the client's overlays. Returns whether one took
+   * it.
+   */
   intercept(client: Client, key: Key, isAskedAboutGuest: boolean): boolean {
     if ((client.mobile && this.offerToMobileMenu(client, key)) || this.lifecycle.intercept(client, key)) return true;
-    const sight = this.sights.get(client);
-    if (!sight || (sight.companions.length === 0 && !isGrouping(client) && !isAskedAboutGuest)) return false;
+    const view = this.views.get(client);
+    if (!view || (view.companions.length === 0 && !isGrouping(client) && !isAskedAboutGuest)) return false;
     const { mode, config } = client;
     const isTyped = (mode === config.baseMode || mode === "locked") && !config.keys[mode].has(keyName(key));
-    const taker = this.overlaysOf(client, sight.companions, isAskedAboutGuest).find((overlay) =>
+    const taker = this.overlaysOf(client, view.companions, isAskedAboutGuest).find((overlay) =>
       overlay.wantsKey(key, isTyped),
     );
-    if (taker?.send({ type: "key", data: key })) markChanged(sight.session);
+    if (taker?.send({ type: "key", data: key })) markChanged(view.session);
     return taker !== undefined;
   }
 
   /** Whether a bar showed notices and questions when the client's plugins were last refreshed. */
   showsNotices(client: Client): boolean {
-    return this.sights.get(client)?.showsNotices === true;
+    return this.views.get(client)?.showsNotices === true;
   }
 
-  /** Tells the plugins that a client can see what has changed, lets them draw, and adds its overlays to `arrangement`. */
+  /**
+   * Tells the plugins that a client can see what has changed, lets them draw, and adds its overlays to
+   * `arrangement`.
+   */
   refresh(session: Session, client: Client, arrangement: Arrangement): void {
     const slots = [...arrangement.slots.values()].filter((slot) => isPlugin(slot.pane) && slot.shown && hasRoom(slot));
     const instances = slots.map(({ pane }) => this.lifecycle.instanceFor(pane, client));
@@ -125,7 +131,7 @@ export class PluginInstances {
       arrangement.slots.set(slot.pane.id, slot);
     }
     const drawn = new Set([...instances, ...overlays]);
-    this.sights.set(client, { session, drawn, companions, showsNotices: noticeBar !== undefined });
+    this.views.set(client, { session, drawn, companions, showsNotices: noticeBar !== undefined });
   }
 
   private offerToMobileMenu(client: Client, key: Key): boolean {

@@ -8,7 +8,7 @@ import { backgroundPlugins, isInBackground } from "../../session/panes/backgroun
 import type { PipeMessage, PluginControl } from "../../session/ports.ts";
 import type { Client, Pane, PaneId } from "../../session/state.ts";
 import type { Builtins } from "./builtins.ts";
-import { Instance, type Keeper } from "./instance.ts";
+import { Instance, type InstanceOwner } from "./instance.ts";
 import { isApp } from "./load.ts";
 import { Locals } from "./locals.ts";
 import type { PluginServices } from "./services.ts";
@@ -20,16 +20,17 @@ export function hasRoom({ inner }: Slot): boolean {
 
 /**
  * Starts and ends the instances of a session's plugins. A bar starts when a client first needs it. An app runs once for
- * each attached client, or else for the stand-in, and passes between the stand-in and the only client with all it knows.
+ * each attached client, or else for the headless client. That instance passes to the first client that attaches, and
+ * back from the last that leaves, so it keeps its state.
  */
-export class Lifecycle implements PluginControl, Keeper {
+export class Lifecycle implements PluginControl, InstanceOwner {
   refusal: UserError | undefined;
   private readonly byPane = new Map<PaneId, Map<Client, Instance>>();
   private readonly apps = new Set<Instance>();
   private readonly pointing = new WeakSet<Client>();
   private readonly uncached = new Set<string>();
   private closingCount = 0;
-  private toldEdition = -1;
+  private sentRevision = -1;
 
   readonly sessionLocals: Locals<PluginServices>;
   isClosed = false;
@@ -103,7 +104,7 @@ export class Lifecycle implements PluginControl, Keeper {
   pointerUsed(client: Client): void {
     if (this.pointing.has(client)) return;
     this.pointing.add(client);
-    this.toldEdition = -1;
+    this.sentRevision = -1;
   }
 
   intercept(client: Client, key: Key): boolean {
@@ -121,9 +122,9 @@ export class Lifecycle implements PluginControl, Keeper {
 
   /** Starts the apps that are missing, and tells them all what has changed since the last call. */
   update(): void {
-    const edition = this.services.edition();
-    if (edition === this.toldEdition) return;
-    this.toldEdition = edition;
+    const revision = this.services.session.revision;
+    if (revision === this.sentRevision) return;
+    this.sentRevision = revision;
     const { session } = this.services;
     const panes = this.appPanes();
     for (const client of viewers(session)) {
@@ -132,7 +133,7 @@ export class Lifecycle implements PluginControl, Keeper {
     }
   }
 
-  introduce(instance: Instance): void {
+  sendFirstStates(instance: Instance): void {
     this.inform(instance.client, [instance]);
     markChanged(this.services.session);
   }
@@ -152,7 +153,7 @@ export class Lifecycle implements PluginControl, Keeper {
     this.uncached.add(url);
   }
 
-  takeFreshness(url: string): boolean {
+  takeSkipCache(url: string): boolean {
     return this.uncached.delete(url);
   }
 
@@ -190,7 +191,7 @@ export class Lifecycle implements PluginControl, Keeper {
       instance.isVisible = slot?.shown === true && hasRoom(slot);
       instance.presentation.showsNotices &&= instance.isVisible;
       instance.sendStates(round);
-      // No display draws for the stand-in, and a plugin learns its size by being drawn.
+      // No frames are made for the headless client, and a plugin learns its size by being drawn.
       if (slot && instance.isVisible && client === session.headlessClient) instance.draw(slot.inner);
     }
   }

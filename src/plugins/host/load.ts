@@ -4,8 +4,8 @@ import { nearestHint } from "../../base/nearest.ts";
 import { HELD_SETTING } from "../../config/layouts/layout.ts";
 import { BuiltinPlugin } from "./builtin-plugin.ts";
 import type { Builtins } from "./builtins.ts";
+import type { InstanceHandle } from "./instance-handle.ts";
 import type { RunningPlugin } from "./running-plugin.ts";
-import type { Seat } from "./seat.ts";
 
 function builtinName(url: string): string {
   return url.replace(/^(zellij|girih):/, "");
@@ -17,26 +17,28 @@ export function isApp({ bars }: Builtins, url: string): boolean {
 }
 
 /** Gives the function that starts the plugin at a URL, or throws. A bar's is there at once. */
-export function loadPlugin(builtins: Builtins, seat: Seat): Eventual<() => RunningPlugin> {
-  const { url } = seat;
+export function loadPlugin(builtins: Builtins, handle: InstanceHandle): Eventual<() => RunningPlugin> {
+  const { url } = handle;
   const name = builtinName(url);
-  if (!seat.isApp) return () => new BuiltinPlugin(seat, builtins.bars[name]!);
+  if (!handle.isApp) return () => new BuiltinPlugin(handle, builtins.bars[name]!);
   if (Object.hasOwn(builtins.apps, name)) {
     return builtins.apps[name]!().then(({ start }) => () => {
-      seat.setSelectable(true);
-      return new BuiltinPlugin(seat, start);
+      handle.setSelectable(true);
+      return new BuiltinPlugin(handle, start);
     });
   }
   if (name !== url) throw failed(`girih has no built-in plugin "${name}".`);
   if (/^(file|https?):/.test(url)) {
-    if (HELD_SETTING in seat.configuration)
-      throw failed(`A downloaded layout asks for ${url}. \`girih action reload-plugin -p ${seat.pane.id}\` starts it.`);
+    if (HELD_SETTING in handle.configuration)
+      throw failed(
+        `A downloaded layout asks for ${url}. \`girih action reload-plugin -p ${handle.pane.id}\` starts it.`,
+      );
     return import("../external/plugin.ts").then(
-      ({ OutsidePlugin }) =>
+      ({ ExternalPlugin }) =>
         () =>
-          new OutsidePlugin(seat, builtins.renderPrompt),
+          new ExternalPlugin(handle, builtins.renderPrompt),
     );
   }
-  const hint = nearestHint(url, Object.keys(seat.client.config.aliases));
+  const hint = nearestHint(url, Object.keys(handle.client.config.aliases));
   throw failed(`There is no plugin alias "${url}". ${hint ?? "Aliases are declared in the config's plugins block."}`);
 }

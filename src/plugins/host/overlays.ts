@@ -13,7 +13,7 @@ export function overlayId({ name, configuration }: OverlayRequest): string {
   return `overlay ${name} ${Object.entries(configuration)}`;
 }
 
-/** The scene is made of panes, so an overlay has one of its own. The session never hears of it. */
+/** The scene is made of panes, so an overlay has a pane of its own, which is not in the session's state. */
 export function overlayPane(request: OverlayRequest): Pane {
   const id = overlayId(request);
   const program = { kind: "plugin", url: `girih:${request.name}`, configuration: request.configuration } as const;

@@ -12,7 +12,7 @@ export type PluginInput =
 /** The events in which a plugin gets that. */
 export const INPUT_EVENTS = { key: "Key", mouse: "Mouse", paste: "PastedText" } as const;
 
-/** A started plugin as its `Instance` drives it: a built-in one on the loop, or an outside one in a sandbox. */
+/** A started plugin as its `Instance` drives it: a built-in one on the loop, or an external one in a sandbox. */
 export interface RunningPlugin extends Pick<Plugin, "render" | "pipe" | "cursor"> {
   input(input: PluginInput): void;
   sendStates(round: StateRound): void;

@@ -7,7 +7,7 @@ import type { Slicer, Work } from "../../session/text/slices.ts";
 import { readLines, rowsPerStep } from "../../vt/text.ts";
 import { type PaneContents, paneContentsOf } from "../api/info.ts";
 
-/** A plugin's answer is one message, which is encoded in one turn of the loop. */
+/** These limit a reply, which is encoded in one turn of the loop. */
 const MAX_ROWS = 100_000;
 const MAX_CHARACTERS = 4 * 1024 * 1024;
 

@@ -23,7 +23,7 @@ export interface ClientSettings {
   save(change: Savable): Promise<string | undefined>;
 }
 
-/** What plugins need of the server, besides the session's host. */
+/** What plugins need of the server, besides the session's ports. */
 export interface PluginServices {
   readonly session: Session;
   readonly loop: Loop;
@@ -39,8 +39,6 @@ export interface PluginServices {
   report(error: unknown): void;
   /** Shows a client an error, until its next key. */
   tell(client: Client, error: unknown): void;
-  /** Rises with every change that a plugin could be told of. */
-  edition(): number;
   /** A plugin has something new to show, though the session has not changed. */
   redraw(): void;
   /** The variables that a program started in a pane would get. */

@@ -36,18 +36,18 @@ function tabEntry(session: Session, client: Client, tab: Tab): TabEntry {
   };
 }
 
-/** A tab that nobody views looks the same to everyone, until it changes or moves. */
+/** Cached by snapshot: a tab that nobody views looks the same to every client until it changes or moves. */
 const unviewedEntries = new WeakMap<TabSnapshot, TabEntry>();
 
 export function describeTabs(session: Session, client: Client): TabEntry[] {
   const viewed = viewedTabIds(session).add(client.view.tabId);
   return session.tabs.map((tab, position) => {
     if (viewed.has(tab.id)) return tabEntry(session, client, tab);
-    const edition = snapshotOf(session, tab);
-    const known = unviewedEntries.get(edition);
+    const snapshot = snapshotOf(session, tab);
+    const known = unviewedEntries.get(snapshot);
     if (known?.position === position) return known;
     const entry = tabEntry(session, client, tab);
-    unviewedEntries.set(edition, entry);
+    unviewedEntries.set(snapshot, entry);
     return entry;
   });
 }

@@ -12,7 +12,7 @@ export interface Mounts {
   hidden: readonly string[];
 }
 
-export interface GuestCall {
+export interface GuestSpec {
   /** Instances of one location share a thread. */
   location: string;
   kind: "wasm" | "script";
@@ -20,10 +20,10 @@ export interface GuestCall {
   file: string;
   mounts: Mounts;
   env: Readonly<Record<string, string>>;
-  /** Where what is slow to work out from a file may be kept. Plugins cannot reach it. */
+  /** The cache of rewritten modules. Plugins cannot reach it. */
   cacheFolder: string;
-  /** Use nothing that was kept. */
-  isFresh: boolean;
+  /** Compile the file again, ignoring the cache. */
+  skipsCache: boolean;
 }
 
 export interface SandboxHandlers {
@@ -38,7 +38,7 @@ export interface SandboxHandlers {
 export type Entry = "load" | "update" | "pipe";
 
 /**
- * One instance of an outside plugin, on another thread. Messages are protobuf for a module and JSON for a script.
+ * One instance of an external plugin, on another thread. Messages are protobuf for a module and JSON for a script.
  * Calls must not overlap. One that rejects does so with a `UserError`, and has ended the instance.
  */
 export interface Sandbox {
@@ -50,11 +50,11 @@ export interface Sandbox {
   /** Gives whether the plugin asks to be drawn. */
   call(entry: Entry, ...message: Pieces): Promise<boolean>;
   render(size: Size): Promise<string>;
-  /** Has it draw, and leaves the drawing on its thread. */
-  rehearse(size: Size): Promise<void>;
+  /** Calls `render` and discards the output, for plugins that count on being drawn after each event. */
+  dryRender(size: Size): Promise<void>;
   /** Queues a message for the export `NAME_worker`, or throws if there is none or too many wait. */
   postToWorker(name: string, message: Uint8Array): void;
-  /** It holds from the plugin's next call or reply. */
-  change(changes: Partial<Pick<GuestCall, "mounts" | "env">>): void;
+  /** The change applies from the plugin's next call or reply. */
+  change(changes: Partial<Pick<GuestSpec, "mounts" | "env">>): void;
   stop(): void;
 }

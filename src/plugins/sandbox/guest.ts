@@ -1,5 +1,5 @@
 import type { Size } from "../../layout/rect.ts";
-import type { Entry, GuestCall, Sandbox } from "./contract.ts";
+import type { Entry, GuestSpec, Sandbox } from "./contract.ts";
 
 /** What an instance is given on its thread. */
 export interface GuestHost {
@@ -15,7 +15,7 @@ export interface GuestHost {
   readonly shared: Int32Array;
 }
 
-export type GuestFacts = Pick<Sandbox, "version" | "takesPipes" | "sources"> & {
+export type GuestInfo = Pick<Sandbox, "version" | "takesPipes" | "sources"> & {
   /** The names that `postToWorker` accepts. */
   readonly workers: readonly string[];
   /** The code from which those workers are started. */
@@ -29,11 +29,11 @@ export type WorkerEntry = `${string}_worker`;
  * and `stop` follows. The user is shown the first line of the error's message, so make that a sentence for them.
  */
 export interface Guest {
-  readonly facts: GuestFacts;
+  readonly info: GuestInfo;
   /** Gives whether the plugin asks to be drawn. */
   call(entry: Entry | WorkerEntry, message: Uint8Array): boolean;
   render(size: Size): string;
-  change(changes: Partial<Pick<GuestCall, "mounts" | "env">>): void;
+  change(changes: Partial<Pick<GuestSpec, "mounts" | "env">>): void;
   /** Lets go of files and memory. It runs none of the plugin's code. */
   stop(): void;
 }
@@ -42,4 +42,4 @@ export interface Guest {
  * Starting takes two steps, since a thread runs other instances while it awaits. The first reads and compiles, and
  * runs none of the plugin's code. The function that it gives does that, under a deadline.
  */
-export type StartGuest = (order: GuestCall, host: GuestHost) => Promise<() => Guest>;
+export type StartGuest = (spec: GuestSpec, host: GuestHost) => Promise<() => Guest>;

@@ -24,7 +24,7 @@ export class Mailbox {
     this.header = new Int32Array(buffer, 0, HEADER_WORDS);
   }
 
-  /** It changes for as long as the thread is not stuck. */
+  /** A heartbeat counter, which the thread advances while it is not stuck. */
   get pulse(): number {
     return Atomics.load(this.header, PULSE);
   }

@@ -1,8 +1,8 @@
 import type { Size } from "../../layout/rect.ts";
-import type { Entry, GuestCall } from "./contract.ts";
-import type { GuestFacts, WorkerEntry } from "./guest.ts";
+import type { Entry, GuestSpec } from "./contract.ts";
+import type { GuestInfo, WorkerEntry } from "./guest.ts";
 
-export type Changes = Partial<Pick<GuestCall, "mounts" | "env">>;
+export type Changes = Partial<Pick<GuestSpec, "mounts" | "env">>;
 
 /** The first message that a thread gets. */
 export interface Setup {
@@ -12,7 +12,7 @@ export interface Setup {
 
 export interface Start {
   type: "start";
-  order: GuestCall;
+  spec: GuestSpec;
   /** Becomes 1 when the instance is stopped. A busy thread reads no messages, but it can see this. */
   stopped: Int32Array;
   /** Makes this an instance for the workers of a running plugin, with the very code of that plugin. */
@@ -22,13 +22,13 @@ export interface Start {
 export type Task =
   | Start
   | { type: "call"; entry: Entry | WorkerEntry; message: Uint8Array }
-  | { type: "render" | "rehearse"; size: Size };
+  | { type: "render" | "dryRender"; size: Size };
 
 export interface Results {
-  start: GuestFacts;
+  start: GuestInfo;
   call: boolean;
   render: string;
-  rehearse: undefined;
+  dryRender: undefined;
 }
 
 /** An instance has one task at a time, which ends in `done` or `failed`. */

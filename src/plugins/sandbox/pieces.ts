@@ -1,7 +1,7 @@
 import type { Eventual } from "../../base/eventual.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 
-/** About a third of a millisecond's worth, when the memory is new. */
+/** Copying this much into new memory takes about a third of a millisecond. */
 export const SLICE_BYTES = 512 * 1024;
 
 /** Bytes that belong together, and have not been copied into one array yet. */

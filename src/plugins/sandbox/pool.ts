@@ -17,7 +17,7 @@ export class Pool {
   threadFor(location: string, loop: Loop): Thread {
     const crowds = [...this.threads].map((thread) => ({
       thread,
-      locations: new Set([...thread.seats.values()].map((seat) => seat.location)),
+      locations: new Set([...thread.instances.values()].map((remote) => remote.location)),
     }));
     const own = crowds.find(({ locations }) => locations.has(location));
     if (own) return own.thread;

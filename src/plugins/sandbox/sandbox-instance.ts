@@ -14,14 +14,14 @@ export interface SandboxEnv {
 
 let lastTicket = 0;
 
-/** The place of one instance on its thread, which holds it to the limits on time, commands and logging. */
+/** One instance on its thread. It enforces the limits on time, commands and logging. */
 export class SandboxInstance implements GuestHost {
   guest: Guest | undefined;
   readonly shared: Int32Array;
   private deadline = Number.POSITIVE_INFINITY;
   private timeout = 0;
   private commands = 0;
-  /** It stays set, so a plugin gains nothing by catching it. */
+  /** Why the instance must stop. It stays set, so catching the exception does not help a plugin. */
   private failure: Error | undefined;
   private earlyChanges: Changes | undefined;
   private logged = { since: Number.NEGATIVE_INFINITY, characters: 0, writes: 0, isFull: false };
@@ -52,7 +52,7 @@ export class SandboxInstance implements GuestHost {
     }
   }
 
-  admit(start: () => Guest): Guest {
+  startGuest(start: () => Guest): Guest {
     return this.timed(() => {
       this.guest = start();
       if (this.earlyChanges) this.guest.change(this.earlyChanges);

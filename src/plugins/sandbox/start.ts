@@ -1,35 +1,37 @@
+// The server's side of a sandbox: it puts a plugin and its workers on the session's threads.
+
 import { failed, invalid, type UserError } from "../../base/errors.ts";
 import { andThen } from "../../base/eventual.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { Loop } from "../../os/loop/loop.ts";
-import type { Entry, GuestCall, Sandbox, SandboxHandlers } from "./contract.ts";
-import type { GuestFacts } from "./guest.ts";
+import type { Entry, GuestSpec, Sandbox, SandboxHandlers } from "./contract.ts";
+import type { GuestInfo } from "./guest.ts";
 import { MAX_WAITING_WORKER_BYTES, MAX_WAITING_WORKER_MESSAGES } from "./limits.ts";
 import type { Changes } from "./messages.ts";
 import { join, type Pieces } from "./pieces.ts";
 import type { Pools } from "./pool.ts";
-import { Seat } from "./thread.ts";
+import { RemoteInstance } from "./thread.ts";
 
 interface PluginWorker {
-  seat: Seat;
+  remote: RemoteInstance;
   /** Settles when it has taken every message so far. */
   drained: Promise<unknown>;
 }
 
 class ThreadedSandbox implements Sandbox {
-  private readonly seat: Seat;
+  private readonly remote: RemoteInstance;
   private readonly workers = new Map<string, PluginWorker>();
   private readonly waiting = { messages: 0, bytes: 0 };
-  private facts: GuestFacts = { version: undefined, takesPipes: false, sources: [], workers: [] };
+  private info: GuestInfo = { version: undefined, takesPipes: false, sources: [], workers: [] };
   private hasEnded = false;
 
   constructor(
-    private order: GuestCall,
+    private spec: GuestSpec,
     private readonly handlers: SandboxHandlers,
     private readonly loop: Loop,
     private readonly pools: Pools,
   ) {
-    this.seat = new Seat(pools.plugins.threadFor(order.location, loop), order.location, {
+    this.remote = new RemoteInstance(pools.plugins.threadFor(spec.location, loop), spec.location, {
       command: (message) => handlers.command(message, "plugin"),
       log: (text) => handlers.log(text),
       ended: (error, isTold) => this.ended(error, isTold),
@@ -37,37 +39,37 @@ class ThreadedSandbox implements Sandbox {
   }
 
   get version(): string | undefined {
-    return this.facts.version;
+    return this.info.version;
   }
 
   get takesPipes(): boolean {
-    return this.facts.takesPipes;
+    return this.info.takesPipes;
   }
 
   get sources(): readonly string[] {
-    return this.facts.sources;
+    return this.info.sources;
   }
 
   async start(): Promise<this> {
-    this.facts = await this.seat.run({ type: "start", order: this.order, stopped: this.seat.stopped });
+    this.info = await this.remote.run({ type: "start", spec: this.spec, stopped: this.remote.stopped });
     return this;
   }
 
   async call(entry: Entry, ...pieces: Pieces): Promise<boolean> {
-    return andThen(join(pieces, this.loop), (message) => this.seat.run({ type: "call", entry, message }));
+    return andThen(join(pieces, this.loop), (message) => this.remote.run({ type: "call", entry, message }));
   }
 
   render({ rows, columns }: Size): Promise<string> {
-    return this.seat.run({ type: "render", size: { rows, columns } });
+    return this.remote.run({ type: "render", size: { rows, columns } });
   }
 
-  rehearse({ rows, columns }: Size): Promise<void> {
-    return this.seat.run({ type: "rehearse", size: { rows, columns } });
+  dryRender({ rows, columns }: Size): Promise<void> {
+    return this.remote.run({ type: "dryRender", size: { rows, columns } });
   }
 
   postToWorker(name: string, message: Uint8Array): void {
     if (this.hasEnded) return;
-    if (!this.facts.workers.includes(name)) throw invalid(`The plugin has no worker named ${JSON.stringify(name)}.`);
+    if (!this.info.workers.includes(name)) throw invalid(`The plugin has no worker named ${JSON.stringify(name)}.`);
     const { waiting } = this;
     if (waiting.messages >= MAX_WAITING_WORKER_MESSAGES || waiting.bytes + message.length > MAX_WAITING_WORKER_BYTES)
       throw failed("Too many messages are waiting for the plugin's workers.");
@@ -77,7 +79,7 @@ class ThreadedSandbox implements Sandbox {
     waiting.messages++;
     waiting.bytes += length;
     worker.drained = worker.drained
-      .then(() => worker.seat.run(task))
+      .then(() => worker.remote.run(task))
       .catch(alreadyReported)
       .finally(() => {
         waiting.messages--;
@@ -86,28 +88,28 @@ class ThreadedSandbox implements Sandbox {
   }
 
   change(changes: Changes): void {
-    this.seat.change(changes);
+    this.remote.change(changes);
     // Workers hold no permissions, so they do not get the variables that a permission brings.
     const { mounts } = changes;
     if (!mounts) return;
-    this.order = { ...this.order, mounts };
-    for (const { seat } of this.workers.values()) seat.change({ mounts });
+    this.spec = { ...this.spec, mounts };
+    for (const { remote } of this.workers.values()) remote.change({ mounts });
   }
 
   stop(): void {
     this.hasEnded = true;
-    this.seat.end(failed("The plugin was stopped."));
+    this.remote.end(failed("The plugin was stopped."));
   }
 
   private startWorker(name: string): PluginWorker {
-    const { order, handlers } = this;
-    const seat = new Seat(this.pools.workers.threadFor(order.location, this.loop), order.location, {
+    const { spec, handlers } = this;
+    const remote = new RemoteInstance(this.pools.workers.threadFor(spec.location, this.loop), spec.location, {
       command: (message) => handlers.command(message, "worker"),
       log: (text) => handlers.log(text),
-      ended: (error) => this.seat.end(failed(`In its worker ${JSON.stringify(name)}: ${error.message}`)),
+      ended: (error) => this.remote.end(failed(`In its worker ${JSON.stringify(name)}: ${error.message}`)),
     });
-    const started = seat.run({ type: "start", order, stopped: seat.stopped, module: this.facts.module });
-    const worker = { seat, drained: started.catch(alreadyReported) };
+    const started = remote.run({ type: "start", spec, stopped: remote.stopped, module: this.info.module });
+    const worker = { remote, drained: started.catch(alreadyReported) };
     this.workers.set(name, worker);
     return worker;
   }
@@ -115,7 +117,7 @@ class ThreadedSandbox implements Sandbox {
   private ended(error: UserError, isTold: boolean): void {
     const isNews = !isTold && !this.hasEnded;
     this.hasEnded = true;
-    for (const { seat } of this.workers.values()) seat.end(error);
+    for (const { remote } of this.workers.values()) remote.end(error);
     if (isNews) this.handlers.failed(error);
   }
 }
@@ -123,6 +125,6 @@ class ThreadedSandbox implements Sandbox {
 /** A worker's failure ends its plugin, which is how it is heard of. */
 function alreadyReported(): void {}
 
-export function startSandbox(order: GuestCall, handlers: SandboxHandlers, loop: Loop, pools: Pools): Promise<Sandbox> {
-  return new ThreadedSandbox(order, handlers, loop, pools).start();
+export function startSandbox(spec: GuestSpec, handlers: SandboxHandlers, loop: Loop, pools: Pools): Promise<Sandbox> {
+  return new ThreadedSandbox(spec, handlers, loop, pools).start();
 }

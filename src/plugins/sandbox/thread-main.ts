@@ -16,7 +16,7 @@ const MAX_REASON_LENGTH = 500;
 const COLLECT_AFTER_MS = 300;
 const REQUESTS_PER_COLLECTION = 256;
 
-const tenants = new Map<number, SandboxInstance>();
+const instances = new Map<number, SandboxInstance>();
 let collection: Timer | undefined;
 let served = 0;
 
@@ -26,16 +26,16 @@ function collectSoon(): void {
   collection = setTimeout(() => Bun.gc(true), COLLECT_AFTER_MS);
 }
 
-function evict(id: number): void {
-  tenants.get(id)?.guest?.stop();
-  tenants.delete(id);
+function removeInstance(id: number): void {
+  instances.get(id)?.guest?.stop();
+  instances.delete(id);
   collectSoon();
 }
 
-async function prepare({ order, module }: Start, tenant: SandboxInstance): Promise<() => Guest> {
-  if (module) return () => startWasmWorker(module, order, tenant);
-  if (order.kind === "wasm") return startWasm(order, tenant);
-  return (await import("./script/guest.ts")).startScript(order, tenant);
+async function prepare({ spec, module }: Start, instance: SandboxInstance): Promise<() => Guest> {
+  if (module) return () => startWasmWorker(module, spec, instance);
+  if (spec.kind === "wasm") return startWasm(spec, instance);
+  return (await import("./script/guest.ts")).startScript(spec, instance);
 }
 
 function serve(sandboxEnv: SandboxEnv, request: ToThread): void {
@@ -44,29 +44,29 @@ function serve(sandboxEnv: SandboxEnv, request: ToThread): void {
   const fail = (error: unknown): void => {
     const [line = ""] = messageOf(error).split("\n", 1);
     sandboxEnv.post({ id, type: "failed", reason: line.slice(0, MAX_REASON_LENGTH) });
-    evict(id);
+    removeInstance(id);
   };
   sandboxEnv.mailbox.beat();
   if (++served % REQUESTS_PER_COLLECTION === 0) collectSoon();
   if (request.type === "leave") process.exit();
-  else if (request.type === "stop") evict(id);
+  else if (request.type === "stop") removeInstance(id);
   else if (request.type === "start") {
-    const tenant = new SandboxInstance(id, sandboxEnv, request.stopped, request.module ? WORKER_CALL_MS : CALL_MS);
-    tenants.set(id, tenant);
-    prepare(request, tenant)
-      .then((start) => succeed(tenant.admit(start).facts))
+    const instance = new SandboxInstance(id, sandboxEnv, request.stopped, request.module ? WORKER_CALL_MS : CALL_MS);
+    instances.set(id, instance);
+    prepare(request, instance)
+      .then((start) => succeed(instance.startGuest(start).info))
       .catch(fail)
       .finally(collectSoon);
   } else {
-    const tenant = tenants.get(id);
-    const guest = tenant?.guest;
+    const instance = instances.get(id);
+    const guest = instance?.guest;
     if (!guest) return;
     try {
-      if (request.changes) tenant.change(request.changes);
-      const result = tenant.timed(() =>
+      if (request.changes) instance.change(request.changes);
+      const result = instance.timed(() =>
         request.type === "call" ? guest.call(request.entry, request.message) : guest.render(request.size),
       );
-      succeed(request.type === "rehearse" ? undefined : result);
+      succeed(request.type === "dryRender" ? undefined : result);
     } catch (error) {
       fail(error);
     }

@@ -6,7 +6,7 @@ import { Mailbox } from "./mailbox.ts";
 import type { Changes, FromThread, Results, Setup, Task, ToThread } from "./messages.ts";
 
 const WATCH_MS = 5000;
-/** Rounds are counted, not seconds, so that a server that was suspended blames nobody. */
+/** The watchdog counts rounds, not seconds, so that a suspended server does not take its threads for stuck. */
 const MAX_SILENT_ROUNDS = 4;
 
 /** In the executable, paths are taken from src/; elsewhere, from this file. */
@@ -14,7 +14,7 @@ const ENTRY = Bun.isStandaloneExecutable
   ? "./plugins/sandbox/thread-main.ts"
   : new URL("thread-main.ts", import.meta.url).href;
 
-export interface SeatHandlers {
+export interface RemoteHandlers {
   command(message: Uint8Array): Eventual<Uint8Array | undefined>;
   log(text: string): void;
   /** It has ended, for whatever reason. `isTold` is set if a task is being rejected with the same error. */
@@ -22,7 +22,7 @@ export interface SeatHandlers {
 }
 
 /** The server's end of one instance. */
-export class Seat {
+export class RemoteInstance {
   readonly id: number;
   readonly stopped = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   private task: PromiseWithResolvers<Results[keyof Results]> | undefined;
@@ -34,10 +34,10 @@ export class Seat {
   constructor(
     private readonly thread: Thread,
     readonly location: string,
-    private readonly handlers: SeatHandlers,
+    private readonly handlers: RemoteHandlers,
   ) {
     this.id = ++thread.lastId;
-    thread.seats.set(this.id, this);
+    thread.instances.set(this.id, this);
   }
 
   get isBusy(): boolean {
@@ -65,9 +65,9 @@ export class Seat {
     this.ending = error;
     Atomics.store(this.stopped, 0, 1);
     Atomics.notify(this.stopped, 0);
-    if (this.ticket !== undefined) this.thread.dismiss(this.ticket);
+    if (this.ticket !== undefined) this.thread.wakeStopped(this.ticket);
     this.ticket = undefined;
-    this.thread.vacate(this);
+    this.thread.remove(this);
     this.task?.reject(error);
     this.handlers.ended(error, this.isBusy);
   }
@@ -108,7 +108,7 @@ export class Seat {
 
 /** A thread that runs instances, and ends with the last of them. */
 export class Thread {
-  readonly seats = new Map<number, Seat>();
+  readonly instances = new Map<number, RemoteInstance>();
   readonly mailbox = new Mailbox();
   lastId = 0;
   private readonly worker = new Worker(ENTRY, { smol: true, env: {} });
@@ -144,39 +144,39 @@ export class Thread {
   }
 
   /** Wakes an instance that waits for a reply, so that it finds out that it has been stopped. */
-  dismiss(ticket: number): void {
+  wakeStopped(ticket: number): void {
     this.mailbox.put(ticket, { reply: undefined, changes: undefined });
   }
 
-  vacate(seat: Seat): void {
-    this.seats.delete(seat.id);
-    this.worker.postMessage({ id: seat.id, type: "stop" } satisfies ToThread);
-    if (this.seats.size > 0) return;
+  remove(remote: RemoteInstance): void {
+    this.instances.delete(remote.id);
+    this.worker.postMessage({ id: remote.id, type: "stop" } satisfies ToThread);
+    if (this.instances.size > 0) return;
     this.watchdog.cancel();
     this.ended(this);
     // Terminating it could leave its files open and the lock held, so it is asked to leave.
-    this.worker.postMessage({ id: seat.id, type: "leave" } satisfies ToThread);
+    this.worker.postMessage({ id: remote.id, type: "leave" } satisfies ToThread);
   }
 
   private receive(message: FromThread): void {
-    const seat = this.seats.get(message.id);
-    if (seat) seat.receive(message);
-    else if (message.type === "command") this.dismiss(message.ticket);
+    const remote = this.instances.get(message.id);
+    if (remote) remote.receive(message);
+    else if (message.type === "command") this.wakeStopped(message.ticket);
   }
 
   /** Deadlines are kept on the thread itself. This is for when it cannot keep them, as on a disk that hangs. */
   private watch(): void {
-    const seats = [...this.seats.values()];
-    const isAlive = this.mailbox.pulse !== this.lastPulse || seats.some((seat) => seat.isOwedReply);
+    const instances = [...this.instances.values()];
+    const isAlive = this.mailbox.pulse !== this.lastPulse || instances.some((remote) => remote.isOwedReply);
     this.lastPulse = this.mailbox.pulse;
     this.silentRounds = isAlive ? 0 : this.silentRounds + 1;
-    if (!seats.some((seat) => seat.isBusy)) return;
+    if (!instances.some((remote) => remote.isBusy)) return;
     if (this.silentRounds < MAX_SILENT_ROUNDS) this.watchdog.setIn(WATCH_MS);
     else this.abandon("The plugin's thread stopped responding.");
   }
 
   private abandon(reason: string): void {
-    for (const seat of [...this.seats.values()]) seat.end(failed(reason));
+    for (const remote of [...this.instances.values()]) remote.end(failed(reason));
     this.worker.terminate();
   }
 }

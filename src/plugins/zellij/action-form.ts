@@ -12,7 +12,7 @@ export interface ActionForm {
   /** The name of our action. */
   action: string;
   payload?: Field;
-  /** Where one of theirs is two of ours, the first that suits the payload is read. */
+  /** Where one of Zellij's actions maps to several of ours, the first form that suits the payload is used. */
   suits?(payload: never): boolean;
   read(payload: never): ActionCall["args"];
   /** Undefined if this form does not suit the arguments. A form with none is only read. */

@@ -204,7 +204,7 @@ const wireAction = message({
   ),
 }) as Shape<WireAction>;
 
-/** A plugin is given back the very action that it asked for, which our call may not wholly hold. */
+/** The bytes that each call was read from. A plugin gets those back, since our call may not hold all of its action. */
 const asReceived = new WeakMap<ActionCall, Uint8Array>();
 
 export function readAction(encoded: Uint8Array): ActionCall {

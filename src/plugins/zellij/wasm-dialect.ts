@@ -1,3 +1,5 @@
+// The dialect of WASM plugins: Zellij's protobuf messages, for the commands and events of numbers.ts.
+
 import { UserError } from "../../base/errors.ts";
 import { decode, encode, fieldHeader, type Substitutes } from "../../protocol/protobuf.ts";
 import {

@@ -3,7 +3,7 @@ import type { Asked } from "../../session/focus/questions.ts";
 import { ellipsize, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 
-/** Notices go to the bar that hides least by showing them. */
+/** The bar with the highest rank shows notices: the one that covers the least useful text with them. */
 export const NOTICE_RANKS = { tabBar: 1, compactBar: 2, statusBar: 3 } as const;
 
 /** A question's answers are shortened before it is cut to less than this. */

@@ -139,7 +139,7 @@ export class List<Item> {
     this.move(0);
   }
 
-  /** They are measured over all the items, so that columns stand still while one filters and scrolls. */
+  /** The columns' widths, measured over all the items so that they stay still while the user filters and scrolls. */
   private widths(ink: Ink, columns: number): number[] {
     this.naturalWidths ??= this.definition.columns.map(({ title = "", text, widest = Infinity }) => {
       const longest = this.all.reduce((most, item) => Math.max(most, ink.text(text(item)).width), title.length);

@@ -9,7 +9,10 @@ import { Ink, type Tone } from "./ink.ts";
 import { CANCEL_KEYS, renderPage } from "./page.ts";
 import { prepareWindow } from "./window.ts";
 
-/** A built-in app that says what its page is. Drawing, keys, the mouse, questions and errors are seen to here. */
+/**
+ * The base class of the managers. A subclass describes its page; this draws it and handles input, questions and
+ * errors.
+ */
 export abstract class Manager implements Plugin {
   protected ink = new Ink(DEFAULT_THEME, false);
   /** The width of the page's content, as last drawn. */

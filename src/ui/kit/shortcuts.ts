@@ -69,7 +69,7 @@ export function toggleShortcut(keys: Keymap, from: Mode, to: Mode): [Shortcut] |
 type Bindings = Map<string, { key: KeyName; purpose: ActionCall }[]>;
 const indexedModes = new WeakMap<ModeKeys, Bindings>();
 
-/** A key is there for its one action, whatever mode it then goes to. A key that runs several has no hint. */
+/** The keys of each action, ignoring a switch of mode after it. A key that runs several actions has no hint. */
 function bindingsByAction(keys: ModeKeys): Bindings {
   const known = indexedModes.get(keys);
   if (known) return known;

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readAliases, readLoadPlugins } from "../../../src/config/blocks.ts";
 import { parseKdl } from "../../../src/config/kdl/index.ts";
 import { Warnings } from "../../../src/config/kdl/warnings.ts";
-import { MAX_ANSWER_BYTES, MAX_ERRANDS } from "../../../src/plugins/host/errands.ts";
+import { MAX_ANSWER_BYTES, MAX_JOBS } from "../../../src/plugins/host/jobs.ts";
 import { backgroundPlugins } from "../../../src/session/panes/background.ts";
 import { fakeSession } from "../../session/support.ts";
 import { eventually, type Session, startSession } from "../../support/index.ts";
@@ -95,12 +95,12 @@ test("a plugin's programs are limited in number, and end with it", async () => {
   await using mux = await startSession();
   const driver = await subscribed(mux, "RunCommandResult");
   const sleeping = () => mux.home.processes().filter(({ command }) => command.endsWith("sleep 4321")).length;
-  for (let count = 0; count <= MAX_ERRANDS; count++) driver.post("RunCommand", { command: ["sleep", "4321"] });
+  for (let count = 0; count <= MAX_JOBS; count++) driver.post("RunCommand", { command: ["sleep", "4321"] });
   expect(await driver.event("RunCommandResult")).toMatchObject({
     exitCode: 2,
     stderr: expect.stringMatching("at most"),
   });
-  await eventually(() => expect(sleeping()).toBe(MAX_ERRANDS));
+  await eventually(() => expect(sleeping()).toBe(MAX_JOBS));
   await mux.action("close-pane", "--pane-id", driver.paneId);
   await eventually(() => sleeping() === 0);
 });

@@ -12,7 +12,7 @@ import {
 import { createPools, Pool } from "../../../src/plugins/sandbox/pool.ts";
 import { createSharedWords } from "../../../src/plugins/sandbox/shared-words.ts";
 import { startSandbox } from "../../../src/plugins/sandbox/start.ts";
-import { Seat } from "../../../src/plugins/sandbox/thread.ts";
+import { RemoteInstance } from "../../../src/plugins/sandbox/thread.ts";
 import { wasmPlugin } from "../../support/wasm.ts";
 
 const SIZE = { rows: 5, columns: 40 };
@@ -28,7 +28,7 @@ afterEach(() => {
 
 const pools = createPools();
 
-function orderFor(source) {
+function specFor(source) {
   const folder = mkdtempSync(join(tmpdir(), "girih-sandbox-"));
   cleanUps.push(() => rmSync(folder, { recursive: true }));
   const [host, data, cache, tmp] = ["host", "data", "cache", "tmp"].map((name) => join(folder, name));
@@ -36,16 +36,16 @@ function orderFor(source) {
   const file = join(folder, "plugin.wasm");
   writeFileSync(file, wasmPlugin(source));
   const mounts = { host, data, cache, tmp, hidden: [] };
-  return { location: file, kind: "wasm", file, mounts, env: {}, cacheFolder: join(folder, "kept"), isFresh: false };
+  return { location: file, kind: "wasm", file, mounts, env: {}, cacheFolder: join(folder, "kept"), skipsCache: false };
 }
 
-async function start(order, handlers = {}) {
-  const sandbox = await startSandbox(order, { command() {}, log() {}, failed() {}, ...handlers }, loop, pools);
+async function start(spec, handlers = {}) {
+  const sandbox = await startSandbox(spec, { command() {}, log() {}, failed() {}, ...handlers }, loop, pools);
   cleanUps.push(() => sandbox.stop());
   return sandbox;
 }
 
-const plugin = (source, handlers) => start(orderFor(source), handlers);
+const plugin = (source, handlers) => start(specFor(source), handlers);
 
 async function reasonOf(promise) {
   const error = await promise.catch((error) => error);
@@ -169,18 +169,18 @@ describe("failures", () => {
   });
 
   test("a plugin that spins is stopped, and the one that waited behind it is not", async () => {
-    const order = orderFor(({ spin, print }) => ({ update: spin, render: print("fine") }));
-    const [spinner, mate] = await Promise.all([start(order), start(order)]);
+    const spec = specFor(({ spin, print }) => ({ update: spin, render: print("fine") }));
+    const [spinner, mate] = await Promise.all([start(spec), start(spec)]);
     const [reason, drawn] = await Promise.all([reasonOf(spinner.call("update", NOTHING)), mate.render(SIZE)]);
     expect(reason).toBe("The plugin ran for more than 5 seconds without finishing, and was stopped.");
     expect(drawn).toBe("fine");
   });
 
   test("stopping a plugin that waits for a reply frees its thread", async () => {
-    const order = orderFor(({ send, spin, print }) => ({ update: send([1]) + spin, render: print("fine") }));
+    const spec = specFor(({ send, spin, print }) => ({ update: send([1]) + spin, render: print("fine") }));
     const asked = Promise.withResolvers();
-    const waiter = await start(order, { command: () => new Promise(() => asked.resolve()) });
-    const mate = await start(order);
+    const waiter = await start(spec, { command: () => new Promise(() => asked.resolve()) });
+    const mate = await start(spec);
     const reason = reasonOf(waiter.call("update", NOTHING));
     await asked.promise;
     waiter.stop();
@@ -195,23 +195,23 @@ describe("failures", () => {
   });
 
   test("a file that is too large, absent or a folder is refused", async () => {
-    const order = orderFor(() => ({}));
-    truncateSync(order.file, MAX_FILE_BYTES + 1);
-    expect(await reasonOf(start(order))).toBe("The plugin's file is larger than 64 MiB.");
-    expect(await reasonOf(start({ ...order, file: `${order.file}.absent` }))).toStartWith("Cannot read ");
-    expect(await reasonOf(start({ ...order, file: order.mounts.host }))).toEndWith("is not a file.");
+    const spec = specFor(() => ({}));
+    truncateSync(spec.file, MAX_FILE_BYTES + 1);
+    expect(await reasonOf(start(spec))).toBe("The plugin's file is larger than 64 MiB.");
+    expect(await reasonOf(start({ ...spec, file: `${spec.file}.absent` }))).toStartWith("Cannot read ");
+    expect(await reasonOf(start({ ...spec, file: spec.mounts.host }))).toEndWith("is not a file.");
   });
 });
 
 describe("workers", () => {
   test("a worker takes messages in order, even when the plugin's file has gone", async () => {
-    const order = orderFor(({ read, sendRead }) => ({ workers: { echo: read + sendRead } }));
+    const spec = specFor(({ read, sendRead }) => ({ workers: { echo: read + sendRead } }));
     const heard = [];
     const done = Promise.withResolvers();
-    const sandbox = await start(order, {
+    const sandbox = await start(spec, {
       command: ([byte], from) => void (heard.push(`${from} ${byte}`) === 2 && done.resolve()),
     });
-    rmSync(order.file);
+    rmSync(spec.file);
     sandbox.postToWorker("echo", Uint8Array.of(1));
     sandbox.postToWorker("echo", Uint8Array.of(2));
     await done.promise;
@@ -235,68 +235,68 @@ describe("workers", () => {
 });
 
 describe("the cache", () => {
-  const saying = (text) => orderFor(({ print }) => ({ render: print(text) }));
+  const saying = (text) => specFor(({ print }) => ({ render: print(text) }));
   const cachedFile = ({ cacheFolder }) => join(cacheFolder, "modules", ...readdirSync(join(cacheFolder, "modules")));
 
-  async function drawOnce(order) {
-    const sandbox = await start(order);
+  async function drawOnce(spec) {
+    const sandbox = await start(spec);
     return sandbox.render(SIZE).finally(() => sandbox.stop());
   }
 
   test("is used unless a fresh start is asked for", async () => {
-    const [order, other] = [saying("own"), saying("kept")];
-    await Promise.all([drawOnce(order), drawOnce(other)]);
-    writeFileSync(cachedFile(order), readFileSync(cachedFile(other)));
-    expect(await drawOnce(order)).toBe("kept");
-    expect(await drawOnce({ ...order, isFresh: true })).toBe("own");
+    const [spec, other] = [saying("own"), saying("kept")];
+    await Promise.all([drawOnce(spec), drawOnce(other)]);
+    writeFileSync(cachedFile(spec), readFileSync(cachedFile(other)));
+    expect(await drawOnce(spec)).toBe("kept");
+    expect(await drawOnce({ ...spec, skipsCache: true })).toBe("own");
   });
 
   test("is not needed: it may be damaged or impossible to write", async () => {
-    const order = saying("own");
-    await drawOnce(order);
-    truncateSync(cachedFile(order), 8);
-    expect(await drawOnce(order)).toBe("own");
-    expect(await drawOnce({ ...order, cacheFolder: order.file })).toBe("own");
+    const spec = saying("own");
+    await drawOnce(spec);
+    truncateSync(cachedFile(spec), 8);
+    expect(await drawOnce(spec)).toBe("own");
+    expect(await drawOnce({ ...spec, cacheFolder: spec.file })).toBe("own");
   });
 
   test("does not hide a change to the file from the next instance", async () => {
-    const order = saying("old");
-    await start(order);
-    writeFileSync(order.file, readFileSync(saying("newer").file));
-    expect(await drawOnce(order)).toBe("newer");
+    const spec = saying("old");
+    await start(spec);
+    writeFileSync(spec.file, readFileSync(saying("newer").file));
+    expect(await drawOnce(spec)).toBe("newer");
   });
 });
 
 describe("threads", () => {
-  function seatIn(pool, location) {
+  function instanceIn(pool, location) {
     const thread = pool.threadFor(location, loop);
-    const seat = new Seat(thread, location, { command() {}, log() {}, ended() {} });
-    cleanUps.push(() => seat.end(failed("Over.")));
-    return { thread, seat };
+    const remote = new RemoteInstance(thread, location, { command() {}, log() {}, ended() {} });
+    cleanUps.push(() => remote.end(failed("Over.")));
+    return { thread, remote };
   }
 
   test("each location has its own until they run out, and an unused one is given up", () => {
     const pool = new Pool(2, createSharedWords());
-    const [first, again, second, third, fourth] = [..."aabcd"].map((location) => seatIn(pool, location));
+    const [first, again, second, third, fourth] = [..."aabcd"].map((location) => instanceIn(pool, location));
     expect([again, second, third, fourth].map(({ thread }) => thread === first.thread)).toEqual([
       true,
       false,
       true,
       false,
     ]);
-    second.seat.end(failed("Over."));
-    fourth.seat.end(failed("Over."));
-    expect([first.thread, second.thread].includes(seatIn(pool, "e").thread)).toBe(false);
+    second.remote.end(failed("Over."));
+    fourth.remote.end(failed("Over."));
+    expect([first.thread, second.thread].includes(instanceIn(pool, "e").thread)).toBe(false);
   });
 
   test("one that shows no sign of life is abandoned", async () => {
     const timers = spyOn(loop, "timer");
-    const { thread, seat } = seatIn(new Pool(1, createSharedWords()), "a");
+    const { thread, remote } = instanceIn(new Pool(1, createSharedWords()), "a");
     const [watch] = timers.mock.lastCall;
     // The thread knows no such instance, so it never answers.
-    const reason = reasonOf(seat.run({ type: "render", size: SIZE }));
+    const reason = reasonOf(remote.run({ type: "render", size: SIZE }));
     for (let round = 0; round < 10; round++) watch();
     expect(await reason).toBe("The plugin's thread stopped responding.");
-    expect(thread.seats.size).toBe(0);
+    expect(thread.instances.size).toBe(0);
   });
 });

@@ -120,7 +120,7 @@ test("a broken or missing import is among the sources, so that mending it is not
   for (const files of [{ "a.ts": "let :" }, {}]) {
     await using home = createHome();
     const { guest } = await start(home, { "main.ts": "import './a.ts';", ...files });
-    expect(guest.facts.sources).toContain(join(home.path, "plugin/a.ts"));
+    expect(guest.info.sources).toContain(join(home.path, "plugin/a.ts"));
   }
 });
 

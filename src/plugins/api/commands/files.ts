@@ -9,7 +9,7 @@ export const ScanHostFolder = defineCommand({
   payload: text,
   run(context, path) {
     const scan = FileRequests.of(context).scan(path);
-    // An outside plugin's thread would wait for the promise. Its failures go to the log.
+    // An external plugin's thread would wait for the promise. Its failures go to the log.
     return context.isBuiltin ? scan : undefined;
   },
 });

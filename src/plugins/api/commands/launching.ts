@@ -26,7 +26,7 @@ const EVENTS = {
   edit: { opened: events.EditPaneOpened, exited: events.EditPaneExited, again: events.EditPaneOpened },
 };
 
-/** A script in the plugin's pane, so that "near" means near the plugin. */
+/** Poses as a script run in the plugin's pane, so that "near" means near the plugin. */
 export function callerOf({ session, client, pane }: PluginContext): Caller {
   return { cwd: inheritedFolder(session, client), paneId: pane.id };
 }

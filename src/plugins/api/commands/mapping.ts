@@ -55,7 +55,10 @@ export function written<Value>(shape: Shape<Value>): Shape<Value> {
   return optional(shape) as Shape<Value>;
 }
 
-/** A list of a tab's panes has its bars in it, which stay where they are. Bars alone are left to be refused. */
+/**
+ * Drops the bars from a list of panes, since they never move. A list of only bars is kept, for the action to
+ * refuse.
+ */
 export function movable({ session }: PluginContext, ids: readonly string[]): string[] {
   const others = ids.filter((id) => session.panes[id]?.selectable !== false);
   return others.length > 0 ? others : [...ids];

@@ -15,7 +15,7 @@ import {
 } from "./launching.ts";
 import { tabAt, written } from "./mapping.ts";
 
-// Each of these commands is a subject (what runs in the pane) in a place.
+// Each of these commands pairs a `Subject` (what runs in the pane) with a `Place` (where the pane opens).
 
 interface Subject<Payload> {
   noun: string;

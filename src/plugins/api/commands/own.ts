@@ -23,7 +23,7 @@ function checkEventNames(given: unknown = []): readonly (keyof typeof events)[] 
 
 const eventNames = json(checkEventNames);
 
-/** For what no action does: a plugin may be in no tab. */
+/** Changes the plugin's own pane directly, since actions cannot reach a plugin that is in no tab. */
 function rearrange({ session }: PluginContext, change: () => void): void {
   if (session.tabs.length === 0) return;
   change();

@@ -59,11 +59,11 @@ export const PaneRenderReport = defineEvent({
   watch({ session }, emit, signal): void {
     const reported = new WeakMap<Pane, number | bigint>();
     const printed = new Set<Pane>();
-    let hasSettled = true;
+    let hasChanged = true;
     let cancel: (() => void) | undefined;
     const report = (): void => {
-      const panes = Object.values(session.panes).filter((pane) => !isPlugin(pane) && (hasSettled || printed.has(pane)));
-      [cancel, hasSettled] = [undefined, false];
+      const panes = Object.values(session.panes).filter((pane) => !isPlugin(pane) && (hasChanged || printed.has(pane)));
+      [cancel, hasChanged] = [undefined, false];
       printed.clear();
       const changed = panes.flatMap((pane) => {
         const screen = session.paneRuntime.screenOf(pane);
@@ -80,7 +80,7 @@ export const PaneRenderReport = defineEvent({
     signal.addEventListener("abort", () => cancel?.());
     observeUntil(session, signal, (event) => {
       if (event.type === "output") printed.add(event.pane);
-      else if (event.type === "changed") hasSettled = true;
+      else if (event.type === "changed") hasChanged = true;
       else return;
       cancel ??= session.scheduler.after(REPORT_INTERVAL_MS, report);
     });

@@ -12,7 +12,10 @@ const WORK_PER_COMPONENT_BYTE = 2;
 /** Erasing or moving a cell is this much cheaper than printing one. */
 const CELLS_MOVED_PER_UNIT = 8;
 
-/** Splits output into its parts. Every ESC starts a match, so the emulator sees no sequence that was not judged here. */
+/**
+ * Splits output into its parts. Every ESC starts a match, so the emulator sees no sequence that was not judged
+ * here.
+ */
 const PARTS = new RegExp(
   [
     "\x1bPz(?<component>[^\x1b]*)\x1b\\\\",
@@ -45,7 +48,7 @@ function* piecesOf(output: string, { columns, rows }: Terminal, look: ComponentL
 }
 
 /**
- * Draws what an outside plugin printed, with its components in the client's theme, on a screen that has been wiped.
+ * Draws what an external plugin printed, with its components in the client's theme, on a screen that has been wiped.
  * As in Zellij, long lines wrap, and more lines than there are rows scroll.
  */
 export function drawOutput(terminal: Terminal, output: string, look: ComponentLook): void {

@@ -7,7 +7,7 @@ import { type FileKind, kindOf } from "../../sandbox/wasi/confined.ts";
 import { errnoOf, FileError } from "../../sandbox/wasi/file-error.ts";
 import { type HeldFolder, holdFolder, Reach } from "../../sandbox/wasi/reach.ts";
 
-/** A listing is coded, sorted and filtered on the server's thread. */
+/** A listing is limited, since it is encoded, sorted and filtered on the server's thread. */
 export const MAX_SCANNED_ENTRIES = 20_000;
 /** Few enough for a slow network mount to answer within a file job's time. */
 const LOOKS_PER_JOB = 128;
@@ -73,7 +73,7 @@ export function describeHostFiles(viewer: Viewer, folder: string, paths: readonl
     using held = holdFolder(realPath(viewer, folder));
     const mounts = readMounts();
     return paths.map((path) => {
-      // Even the status of a mount point is asked of its server.
+      // A mount point is not examined, since `stat` on it can hang with its file server.
       if (mounts.get(realPath(viewer, path))) return { path, kind: "folder", size: 0 };
       const stats = statsAt(`${held.path}/${path === folder ? "." : basename(path)}`, viewer.isTrusted);
       return stats ? { path, kind: kindOf(stats), size: stats.size } : { path };
@@ -121,7 +121,8 @@ export class HostView {
     for (const [folder, siblings] of Map.groupBy(paths, (path) => (path === "/host" ? path : dirname(path)))) {
       for (let from = 0; from < siblings.length; from += LOOKS_PER_JOB) {
         const some = siblings.slice(from, from + LOOKS_PER_JOB);
-        // Not under the folder's own path, which one entry that hangs would close to listings too.
+        // The job has a key other than the folder's path, so that an entry that hangs does not block listings of
+        // the folder.
         described.push(
           ...(await this.files.run(`${this.realPath(folder)}/*`, describeHostFiles, this.viewer, folder, some)),
         );

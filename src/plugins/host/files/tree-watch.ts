@@ -47,7 +47,7 @@ export class TreeWatch {
   readonly started: Promise<unknown>;
   /** Settles when all the folders that will be watched are. */
   readonly ready: Promise<void>;
-  /** With the function that stops each. */
+  /** The watched folders, each with the function that stops its watch. */
   private readonly watchers = new Map<string, () => void>();
   /** For each path, whether it has come or gone rather than only been written. */
   private pending = new Map<string, boolean>();

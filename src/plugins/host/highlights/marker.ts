@@ -11,7 +11,7 @@ import { type HighlightRequest, markStyleOf } from "./shapes.ts";
 const MAX_HIGHLIGHTS_PER_PANE = 1024;
 const MAX_HIGHLIGHTS = 8192;
 const MAX_PATTERN_LENGTH = 1024;
-/** Of a highlight's tooltip and context together. */
+/** The limit on a highlight's tooltip and context together. */
 const MAX_ATTACHED_LENGTH = 8192;
 const MAX_MARKS_PER_LINE = 256;
 const MAX_REMEMBERED_LINES = 1024;
@@ -22,7 +22,7 @@ const PAUSE_MS = 20;
 interface Rule {
   request: HighlightRequest;
   style: MarkStyle;
-  /** A rule for paths has none. */
+  /** Undefined in a rule that highlights paths. */
   expression: Expression | undefined;
 }
 
@@ -146,7 +146,7 @@ export class PluginMarker implements Marker {
     return progress.marks;
   }
 
-  /** If not, the client is drawn again after the pause, and matching goes on from where it stopped. */
+  /** Whether the time slice has any left. If not, the client is redrawn after a pause, and matching resumes. */
   private hasTime(): boolean {
     if (this.cancelResuming) return false;
     const now = performance.now();

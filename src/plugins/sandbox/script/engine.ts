@@ -8,7 +8,7 @@ import { burn, type Insertions, OP, VARIABLE, writeBody } from "../wasm/fuel.ts"
 import { PREAMBLE } from "../wasm/outline.ts";
 import { cappedMemory } from "../wasm/rewrite.ts";
 
-/** Turns of a loop between two questions. */
+/** How many turns of a loop pass between two checks for an interrupt. */
 const TURNS = 1_000_000;
 /** To fill or copy 2 ** this many bytes counts as a turn. */
 const BYTES_PER_TURN_SHIFT = 4;

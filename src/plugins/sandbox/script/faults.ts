@@ -19,7 +19,7 @@ function sentence(name: string, message: string): string {
     return `The plugin needed more than ${MAX_HEAP_BYTES / MEBIBYTE} MiB of memory.`;
   if (/^(Maximum call stack size exceeded|stack overflow)/.test(message))
     return "The plugin ran out of stack: its calls are nested too deep.";
-  // So the library describes a thrown null or undefined.
+  // This is how the library names a thrown null or undefined.
   if (name === "<null>") return "";
   return name === "Error" || name === "" ? message : `${name}: ${message.replace(OWN, OWN.slice(1))}`;
 }

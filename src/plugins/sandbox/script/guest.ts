@@ -2,8 +2,8 @@ import { EvalFlags, JSException, type JSValueHandle, QuickJS, type QuickJSOption
 import { failed, messageOf } from "../../../base/errors.ts";
 import type { Size } from "../../../layout/rect.ts";
 import { text } from "../../../protocol/shape.ts";
-import type { Entry, GuestCall } from "../contract.ts";
-import type { Guest, GuestFacts, GuestHost, StartGuest } from "../guest.ts";
+import type { Entry, GuestSpec } from "../contract.ts";
+import type { Guest, GuestHost, GuestInfo, StartGuest } from "../guest.ts";
 import { MAX_OUTPUT_BYTES, MEBIBYTE } from "../limits.ts";
 import { Confined } from "../wasi/confined.ts";
 import { engine } from "./engine.ts";
@@ -16,7 +16,7 @@ import { Sources } from "./sources.ts";
 
 const API_MODULE = `${OWN}plugin`;
 /** Modules are compiled under this prefix, and never run, to learn which files the plugin is made of. */
-const SURVEY = `${OWN}survey/`;
+const SCAN = `${OWN}scan/`;
 /** How long QuickJS has to unwind when it is told to stop, which is what gives the file and line. */
 const UNWIND_MS = 250;
 
@@ -30,18 +30,18 @@ class ScriptGuest implements Guest {
   /** The reasons of rejected promises that have no handler yet. */
   readonly #rejections = new Map<number, JSValueHandle>();
   readonly #files: Confined;
-  #env: GuestCall["env"];
+  #env: GuestSpec["env"];
   #vm!: QuickJS;
   #runtime!: JSValueHandle;
   #unpack!: JSValueHandle;
   /** Why the plugin must end, whatever it catches. */
-  #doom: { error: Error; since: number } | undefined;
+  #stopping: { error: Error; since: number } | undefined;
 
-  constructor(order: GuestCall, host: GuestHost) {
-    this.#env = order.env;
-    this.#files = new Confined(order.mounts, host.shared);
+  constructor(spec: GuestSpec, host: GuestHost) {
+    this.#env = spec.env;
+    this.#files = new Confined(spec.mounts, host.shared);
     this.#host = host;
-    this.#sources = new Sources(order.file, order.mounts.hidden);
+    this.#sources = new Sources(spec.file, spec.mounts.hidden);
     const offered = offeredFunctions(this.#files, () => this.#env);
     this.#offered = Object.keys(offered);
     this.#functions = new Map(
@@ -54,7 +54,7 @@ class ScriptGuest implements Guest {
     );
   }
 
-  get facts(): GuestFacts {
+  get info(): GuestInfo {
     return { version: undefined, takesPipes: true, sources: [...this.#sources.paths], workers: [] };
   }
 
@@ -78,12 +78,12 @@ class ScriptGuest implements Guest {
   }
 
   /** Finds the plugin's files. A fault in one waits for `load`, so that the file is watched and can be mended. */
-  survey(): this {
-    const name = SURVEY + this.#sources.entry;
+  findFiles(): this {
+    const name = SCAN + this.#sources.entry;
     try {
       this.#vm.compile(this.#source(name), name, EvalFlags.TYPE_MODULE);
     } catch (error) {
-      if (this.#doom) throw this.#doom.error;
+      if (this.#stopping) throw this.#stopping.error;
       if (error instanceof JSException) error.dispose();
     }
     return this;
@@ -107,7 +107,7 @@ class ScriptGuest implements Guest {
     });
   }
 
-  change({ mounts, env }: Partial<Pick<GuestCall, "mounts" | "env">>): void {
+  change({ mounts, env }: Partial<Pick<GuestSpec, "mounts" | "env">>): void {
     if (mounts) this.#files.change(mounts);
     if (env) this.#env = env;
   }
@@ -117,15 +117,15 @@ class ScriptGuest implements Guest {
   }
 
   #resolve(importer: string, specifier: string): string {
-    const prefix = importer.startsWith(SURVEY) ? SURVEY : "";
+    const prefix = importer.startsWith(SCAN) ? SCAN : "";
     if (specifier === "girih/plugin") return prefix + API_MODULE;
     if (importer === `${OWN}runtime`) return this.#sources.entry;
     return prefix + this.#sources.resolve(importer.slice(prefix.length), specifier);
   }
 
   #source(name: string): string {
-    if (name === SURVEY + API_MODULE) return "";
-    if (name !== API_MODULE) return this.#sources.read(name.startsWith(SURVEY) ? name.slice(SURVEY.length) : name);
+    if (name === SCAN + API_MODULE) return "";
+    if (name !== API_MODULE) return this.#sources.read(name.startsWith(SCAN) ? name.slice(SCAN.length) : name);
     const names = this.#runtime.getProp("api").consume((api) => api.keys());
     const key = JSON.stringify(API_MODULE);
     return `export const { ${names.join(", ")} } = globalThis[${key}]; delete globalThis[${key}];`;
@@ -199,8 +199,8 @@ class ScriptGuest implements Guest {
   }
 
   #answer(name: JSValueHandle | undefined, args: readonly JSValueHandle[]): JSValueHandle {
-    // One of these can take as long as many thousand instructions, which is how often QuickJS asks.
-    if (this.#mustStop()) throw this.#doom!.error;
+    // QuickJS checks for an interrupt only every few thousand instructions, and one call to the host can take as long.
+    if (this.#mustStop()) throw this.#stopping!.error;
     const run = this.#functions.get(this.#take(name, "The plugin sent"))!;
     const result = run(...(unpack(...this.#takePacked(args)) as unknown[]));
     if (result === undefined) return this.#vm.undefined;
@@ -222,27 +222,27 @@ class ScriptGuest implements Guest {
   }
 
   #condemn(error: Error | undefined): void {
-    if (error) this.#doom ??= { error, since: performance.now() };
+    if (error) this.#stopping ??= { error, since: performance.now() };
   }
 
   #mustStop(): boolean {
-    if (!this.#doom) this.#condemn(this.#host.interruption());
-    if (!this.#doom) return false;
+    if (!this.#stopping) this.#condemn(this.#host.interruption());
+    if (!this.#stopping) return false;
     // It has not unwound. An exception from here passes through QuickJS, which is never entered again.
-    if (performance.now() - this.#doom.since > UNWIND_MS) throw this.#doom.error;
+    if (performance.now() - this.#stopping.since > UNWIND_MS) throw this.#stopping.error;
     return true;
   }
 
   #guarded<Result>(run: () => Result): Result {
     try {
       const result = run();
-      if (!this.#doom) return result;
+      if (!this.#stopping) return result;
     } catch (error) {
-      if (!this.#doom) throw error instanceof JSException || error instanceof RangeError ? uncaught(error) : error;
+      if (!this.#stopping) throw error instanceof JSException || error instanceof RangeError ? uncaught(error) : error;
       const place = error instanceof JSException && placeOf(error.stack);
-      if (place) throw failed(`${place}: ${this.#doom.error.message}`);
+      if (place) throw failed(`${place}: ${this.#stopping.error.message}`);
     }
-    throw this.#doom.error;
+    throw this.#stopping.error;
   }
 }
 
@@ -259,8 +259,8 @@ function withoutStack<Result>(run: () => Result): Result {
   }
 }
 
-export const startScript: StartGuest = async (order, host) => {
-  const guest = new ScriptGuest(order, host);
+export const startScript: StartGuest = async (spec, host) => {
+  const guest = new ScriptGuest(spec, host);
   await guest.prepare();
-  return () => guest.survey();
+  return () => guest.findFiles();
 };

@@ -20,7 +20,7 @@ export function makeConsole(ask: Ask): object {
     try {
       return JSON.stringify(value, (_, each) => (each instanceof Map || each instanceof Set ? [...each] : each));
     } catch {
-      // It holds itself, or a BigInt.
+      // JSON cannot write a value that is circular or holds a BigInt.
       return String(value);
     }
   }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { bool, bytes, message, type Shape, text, uint } from "../../../protocol/shape.ts";
 import { textWidth, truncateToWidth } from "../../../vt/width.ts";
 import { checkJson } from "../../api/check.ts";
-import type { GuestCall } from "../contract.ts";
+import type { GuestSpec } from "../contract.ts";
 import { type Confined, kindOf } from "../wasi/confined.ts";
 import { errnoOf } from "../wasi/file-error.ts";
 import type { Components } from "./inside.ts";
@@ -29,7 +29,7 @@ function fileInfo(files: Confined, path: string): ReturnType<typeof Library.file
 }
 
 /** The functions of `girih/plugin` that run outside QuickJS, and need nothing of the server. */
-export function offeredFunctions(files: Confined, environment: () => GuestCall["env"]): Offered {
+export function offeredFunctions(files: Confined, environment: () => GuestSpec["env"]): Offered {
   return {
     environment,
     textWidth: checked([text], textWidth),

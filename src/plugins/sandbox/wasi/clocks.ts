@@ -1,7 +1,7 @@
 import { FileError } from "./file-error.ts";
 
 const WALL_CLOCK = 0;
-/** After the wall clock: steady time, and the processor time of the process and of the thread. */
+/** WASI's clocks after the wall clock (0) are monotonic time, and the CPU time of the process and of the thread. */
 const LAST_CLOCK = 3;
 const NS_PER_MS = 1_000_000n;
 

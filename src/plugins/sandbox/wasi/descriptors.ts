@@ -5,7 +5,7 @@ import { FileError } from "./file-error.ts";
 import { MOUNT_NAMES } from "./reach.ts";
 
 export const MAX_DESCRIPTORS = 128;
-/** Of all instances and their workers. They count against the server's own limit, and panes need descriptors too. */
+/** The limit for all of a session's instances and workers, which leaves descriptors for panes. */
 export const MAX_FILES_IN_SESSION = 512;
 /** In all the folders that one instance is part of the way through. */
 const MAX_HELD_ENTRIES = 2 * MAX_LISTED_ENTRIES;
@@ -34,7 +34,7 @@ export type Descriptor = OpenFile | OpenFolder | { kind: "input" } | { kind: "ou
 export class Descriptors {
   private readonly open = new Map<number, Descriptor>();
 
-  /** `shared` is the memory that all threads share. */
+  /** `shared` is the memory that a session's threads share. */
   constructor(private readonly shared: Int32Array) {
     this.open.set(0, { kind: "input" });
     for (const stream of [1, 2] as const) this.open.set(stream, { kind: "output", stream });

@@ -13,7 +13,7 @@ import {
 const FOLLOW_LINK = 1;
 const [CREATE, DIRECTORY, EXCLUSIVE, TRUNCATE] = [1, 2, 4, 8];
 
-/** A link would mean something to other programs too, which are not confined. */
+/** Making links is refused, since programs that are not confined would follow them. */
 function refuseToLink(): void {
   throw new FileError("EPERM");
 }

@@ -1,6 +1,6 @@
 import type { Size } from "../../../layout/rect.ts";
-import type { Entry, GuestCall } from "../contract.ts";
-import type { Guest, GuestFacts, GuestHost, StartGuest, WorkerEntry } from "../guest.ts";
+import type { Entry, GuestSpec } from "../contract.ts";
+import type { Guest, GuestHost, GuestInfo, StartGuest, WorkerEntry } from "../guest.ts";
 import { MAX_MEMORY_BYTES, MEBIBYTE } from "../limits.ts";
 import type { Changes } from "../messages.ts";
 import { Exit } from "../wasi/process-calls.ts";
@@ -24,7 +24,7 @@ let relay: WebAssembly.Module | undefined;
 type HostFunction = (...values: never[]) => unknown;
 
 class WasmGuest implements Guest {
-  facts: GuestFacts = { version: undefined, takesPipes: false, sources: [], workers: [] };
+  info: GuestInfo = { version: undefined, takesPipes: false, sources: [], workers: [] };
   private readonly streams: Streams;
   private readonly wasi: Wasi;
   private exports: Record<string, unknown> = {};
@@ -33,11 +33,11 @@ class WasmGuest implements Guest {
 
   constructor(
     private readonly module: WebAssembly.Module,
-    private readonly order: GuestCall,
+    private readonly spec: GuestSpec,
     private readonly host: GuestHost,
   ) {
     this.streams = new Streams((text) => host.log(text));
-    const { mounts, env } = order;
+    const { mounts, env } = spec;
     this.wasi = new Wasi({ mounts, env, shared: host.shared, streams: this.streams, sleep: (ms) => host.sleep(ms) });
   }
 
@@ -45,7 +45,7 @@ class WasmGuest implements Guest {
     try {
       this.instantiate();
       for (const name of [ADDED_EXPORTS.start, "_initialize", "_start"]) this.initialise(name);
-      if (role === "plugin") this.facts = this.learnFacts();
+      if (role === "plugin") this.info = this.learnFacts();
       return this;
     } catch (error) {
       this.stop();
@@ -104,7 +104,7 @@ class WasmGuest implements Guest {
     }
   }
 
-  private learnFacts(): GuestFacts {
+  private learnFacts(): GuestInfo {
     const functions = Object.keys(this.exports).filter((name) => typeof this.exports[name] === "function");
     const workers = functions
       .filter((name) => name.endsWith(WORKER_SUFFIX))
@@ -113,7 +113,7 @@ class WasmGuest implements Guest {
     return {
       version: version.trim().slice(0, MAX_VERSION_LENGTH) || undefined,
       takesPipes: functions.includes("pipe"),
-      sources: [this.order.file],
+      sources: [this.spec.file],
       workers,
       module: workers.length > 0 ? this.module : undefined,
     };
@@ -168,11 +168,11 @@ class WasmGuest implements Guest {
   }
 }
 
-export const startWasm: StartGuest = async (order, host) => {
-  const module = await moduleFor(order);
-  return () => new WasmGuest(module, order, host).start("plugin");
+export const startWasm: StartGuest = async (spec, host) => {
+  const module = await moduleFor(spec);
+  return () => new WasmGuest(module, spec, host).start("plugin");
 };
 
-export function startWasmWorker(module: WebAssembly.Module, order: GuestCall, host: GuestHost): Guest {
-  return new WasmGuest(module, order, host).start("worker");
+export function startWasmWorker(module: WebAssembly.Module, spec: GuestSpec, host: GuestHost): Guest {
+  return new WasmGuest(module, spec, host).start("worker");
 }

@@ -99,7 +99,7 @@ const VECTOR: readonly Range[] = [
   [94, 275, nothing], // arithmetic, the relaxed kind too
 ];
 
-/** Waiting is among them, but it traps on a memory that is not shared. */
+/** The atomic instructions. `wait` is safe to allow, since it traps on a memory that is not shared. */
 const ATOMIC: readonly Range[] = [
   [0, 2, address],
   [3, 3, bytes(1)], // fence

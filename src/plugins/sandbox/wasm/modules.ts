@@ -1,15 +1,15 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import type { GuestCall } from "../contract.ts";
+import type { GuestSpec } from "../contract.ts";
 import { MAX_FILE_BYTES, MAX_MEMORY_BYTES, MAX_TABLE_ENTRIES, MEBIBYTE } from "../limits.ts";
 import { REWRITE_VERSION } from "./additions.ts";
 
-/** Whoever works on a plugin makes a new module with every build. */
+/** The cache is limited, since every build of a plugin is a new module. */
 const MAX_CACHED_MODULES = 32;
 
 /** An empty custom section, which ends every file in the cache. */
 const SEAL = Buffer.from("\x00\x06\x05girih", "latin1");
 
-/** By the identity of their files, for as long as an instance holds them. */
+/** A cache of compiled modules by inode, size and time, kept while an instance uses them. */
 const compiled = new Map<string, WeakRef<WebAssembly.Module>>();
 
 function reading<Result>(file: string, read: () => Result): Result {
@@ -49,12 +49,12 @@ function keep(folder: string, path: string, bytes: Uint8Array): void {
   }
 }
 
-async function compileFile({ file, cacheFolder, isFresh }: GuestCall): Promise<WebAssembly.Module> {
+async function compileFile({ file, cacheFolder, skipsCache }: GuestSpec): Promise<WebAssembly.Module> {
   const original = reading(file, () => readFileSync(file));
   const terms = `${REWRITE_VERSION} ${MAX_MEMORY_BYTES} ${MAX_TABLE_ENTRIES} `;
   const folder = `${cacheFolder}/modules`;
   const path = `${folder}/${new Bun.CryptoHasher("sha256").update(terms).update(original).digest("hex")}.wasm`;
-  const cached = isFresh ? undefined : fromCache(path);
+  const cached = skipsCache ? undefined : fromCache(path);
   if (cached) return cached;
   const rewritten = (await import("./rewrite.ts")).rewrite(original);
   const module = compile(rewritten);
@@ -62,15 +62,15 @@ async function compileFile({ file, cacheFolder, isFresh }: GuestCall): Promise<W
   return module;
 }
 
-async function findModule(order: GuestCall): Promise<WebAssembly.Module> {
-  const stats = reading(order.file, () => statSync(order.file));
-  if (!stats.isFile()) throw new Error(`${order.file} is not a file.`);
+async function findModule(spec: GuestSpec): Promise<WebAssembly.Module> {
+  const stats = reading(spec.file, () => statSync(spec.file));
+  if (!stats.isFile()) throw new Error(`${spec.file} is not a file.`);
   if (stats.size > MAX_FILE_BYTES)
     throw new Error(`The plugin's file is larger than ${MAX_FILE_BYTES / MEBIBYTE} MiB.`);
   const identity = `${stats.dev} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-  const shared = order.isFresh ? undefined : compiled.get(identity)?.deref();
+  const shared = spec.skipsCache ? undefined : compiled.get(identity)?.deref();
   if (shared) return shared;
-  const module = await compileFile(order);
+  const module = await compileFile(spec);
   for (const [key, held] of compiled) if (!held.deref()) compiled.delete(key);
   compiled.set(identity, new WeakRef(module));
   return module;
@@ -79,8 +79,8 @@ async function findModule(order: GuestCall): Promise<WebAssembly.Module> {
 let lastSearch: Promise<unknown> = Promise.resolve();
 
 /** The plugin's module, rewritten to keep to the limits. Instances that start together take turns, and so share one. */
-export function moduleFor(order: GuestCall): Promise<WebAssembly.Module> {
-  const search = lastSearch.then(() => findModule(order));
+export function moduleFor(spec: GuestSpec): Promise<WebAssembly.Module> {
+  const search = lastSearch.then(() => findModule(spec));
   lastSearch = Promise.allSettled([search]).then(() => undefined);
   return search;
 }

@@ -4,7 +4,7 @@ import { parseWords } from "../../../actions/core/words.ts";
 import { invalid } from "../../../base/errors.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 
-/** They change nothing in the session, yet have no answer to show in a pane. */
+/** Actions that change nothing in the session, but print nothing either. */
 const SILENT = new Set(["copy", "copy-last-command-output", "save-session"]);
 
 export type Values = Record<string, Json | undefined>;
@@ -22,7 +22,7 @@ export function splitWords(line: string): string[] {
   );
 }
 
-/** A pane that the action insists on is the one that the palette was opened over, so it is not asked for. */
+/** A required pane argument is not asked for: it is the pane that the palette was opened over. */
 function isImplied(name: string, { required, arity }: Arg): boolean {
   return name === "paneId" && arity === "one" && required === true;
 }

@@ -40,7 +40,7 @@ function summaryOf({ name, args }: ActionCall): string {
   return ACTIONS.get(name)?.summary ?? "";
 }
 
-/** The key does the same with no mode entered first. */
+/** Whether the key does the same in the base mode, so that this route to it is needless. */
 function isDetour({ mode, keys, actions }: Route, { keys: keymap, baseMode }: ModeInfo): boolean {
   return mode !== baseMode && Bun.deepEquals(keymap[baseMode].get(keys?.at(-1) ?? ""), actions);
 }
@@ -51,7 +51,10 @@ function effectOf({ actions }: Route, baseMode: Mode): readonly ActionCall[] {
   return returns ? actions.slice(0, -1) : actions;
 }
 
-/** Every action and every binding, by name, those with keys first. A binding of a bare action is that action's entry. */
+/**
+ * Every action and every binding, by name, those with keys first. A binding of a bare action is that action's
+ * entry.
+ */
 export function entriesOf(info: ModeInfo): Entry[] {
   const entries = new Map<string, Entry>();
   for (const action of ACTIONS.values()) {

@@ -94,7 +94,7 @@ export function schemeOf(layers: readonly ConfigLayer[]): Scheme {
   return clearsPreset(layers) ? likeness : { ...likeness, preset: options.keybind_preset };
 }
 
-/** A config that spells a preset out has another spelt out in its place, under what the user has changed in it. */
+/** For a config that lists a whole preset's keys: swaps them for another preset's, and keeps the user's changes. */
 function withPresetReplaced(keys: Keymap, from: Scheme, to: Scheme): Keymap {
   const keysUnder = (scheme: Scheme): Keymap => withModifiers(defaultKeymap(scheme.preset), USUAL_SCHEME, scheme);
   const old = keysUnder(from);

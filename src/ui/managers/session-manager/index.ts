@@ -31,7 +31,7 @@ class SessionManager extends Manager {
   private readonly newSession = new NewSession(this.host);
   /** The sessions whose tabs and panes are shown. */
   private readonly opened = new Set<string>();
-  /** Until then the selection stays at the top, while the other sessions' answers come in. */
+  /** Until the user presses a key or clicks, the selection stays at the top while other sessions are added. */
   private isTouched = false;
 
   constructor(host: PluginHost) {

@@ -27,7 +27,7 @@ function withHome(path: string, home: string): string {
   return path.replace(/^~(?=\/|$)/, () => home);
 }
 
-/** The end of a path says most about where one is. */
+/** A path that is too long is cut at its start. */
 function pathText(path: string, home: string, columns: number): string {
   const text = `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
   if (textWidth(text) <= columns) return text;
@@ -82,7 +82,7 @@ class Strider extends Manager {
     }
     if (this.typedAhead.length < MAX_KEYS_TYPED_AHEAD) this.typedAhead.push(event);
     if (event.type !== "Key" || keyName(event.data) !== "Ctrl c") return false;
-    // The way out of a folder that takes too long.
+    // Ctrl c gives up on a folder that is slow to list.
     this.typedAhead = [];
     this.goUp();
     return true;

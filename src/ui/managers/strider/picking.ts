@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { PluginHost } from "../../../plugins/api/api.ts";
 import type { PipeMessage } from "../../../session/ports.ts";
 
-/** What becomes of the path that is chosen: it is opened, or goes back to whoever asked for one. */
+/** Decides what is done with the chosen path: it is opened, or returned to whoever asked for one. */
 export class Picking {
   private asker: PipeMessage | undefined;
   private opensInPlace: boolean;

@@ -6,10 +6,10 @@ import { proxyFor } from "./proxy.ts";
 
 // Programs and web requests that run for a plugin, beside the loop and within limits.
 
-/** Programs and requests together, for one instance of a plugin. */
-export const MAX_ERRANDS = 64;
+/** The limit on one instance's programs and web requests together. */
+export const MAX_JOBS = 64;
 export const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
-/** What all of an instance's errands have gathered and not yet delivered. */
+/** The limit on the output that an instance's jobs hold and have not delivered. */
 const MAX_HELD_BYTES = 64 * 1024 * 1024;
 /** Of a program that was stopped, only the start is handed over, since a flood would swamp the plugin too. */
 const STOPPED_OUTPUT_BYTES = 64 * 1024;
@@ -18,21 +18,21 @@ const PROGRAM_LIMIT_MS = 60 * 60 * 1000;
 const ORPHAN_LIMIT_MS = 10_000;
 const REQUEST_LIMIT_MS = 2 * 60 * 1000;
 /** How long to wait for the end of a program's output, which something it left behind may hold open. */
-const LAST_WORDS_MS = 1000;
+const DRAIN_MS = 1000;
 /** What Zellij answers when a program cannot start, and when a request has no response. */
 const CANNOT_START = 2;
 const NO_RESPONSE = 400;
 
 type Pairs = Readonly<Record<string, string>>;
-type Errand = { signal: AbortSignal; gather(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> };
+type Job = { signal: AbortSignal; gather(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> };
 
-const createLoad = (): { errands: number; bytes: number } => ({ errands: 0, bytes: 0 });
+const createLoad = (): { jobs: number; bytes: number } => ({ jobs: 0, bytes: 0 });
 
 function mebibytes(bytes: number): string {
   return `${bytes / 1024 / 1024} MiB`;
 }
 
-function wordsOf(error: unknown): Uint8Array {
+function errorBytes(error: unknown): Uint8Array {
   return Buffer.from(messageOf(error));
 }
 
@@ -51,15 +51,15 @@ async function readAll(
   return chunks;
 }
 
-/** The errand's signal is aborted, with the reason, when it passes a limit or outlasts the plugin. */
+/** The job's signal is aborted, with the reason, when it passes a limit or outlasts the plugin. */
 async function withinLimits<Result>(
   plugin: PluginContext,
   limitMs: number,
-  work: (errand: Errand, finish: () => void) => Promise<Result>,
+  work: (job: Job, finish: () => void) => Promise<Result>,
 ): Promise<Result> {
   plugin.signal.throwIfAborted();
   const load = plugin.perInstance(createLoad);
-  if (load.errands >= MAX_ERRANDS) throw invalid(`A plugin runs at most ${MAX_ERRANDS} programs and requests at once.`);
+  if (load.jobs >= MAX_JOBS) throw invalid(`A plugin runs at most ${MAX_JOBS} programs and requests at once.`);
   const [stopping, reading] = [new AbortController(), new AbortController()];
   const stop = (reason: string): void => {
     stopping.abort(new Error(reason));
@@ -80,15 +80,15 @@ async function withinLimits<Result>(
     if (load.bytes > MAX_HELD_BYTES) stop(`Stopped: the plugin has ${mebibytes(MAX_HELD_BYTES)} of output waiting.`);
     return !stopping.signal.aborted;
   };
-  const gather: Errand["gather"] = async (stream) =>
+  const gather: Job["gather"] = async (stream) =>
     stream ? join(await readAll(stream, reading.signal, take), plugin.services.loop) : new Uint8Array();
   const cancelTimer = plugin.session.scheduler.after(limitMs, () => stop(`Stopped after ${limitMs / 60_000} minutes.`));
   plugin.signal.addEventListener("abort", orphaned);
-  load.errands++;
+  load.jobs++;
   try {
     return await work({ signal: stopping.signal, gather }, () => reading.abort());
   } finally {
-    load.errands--;
+    load.jobs--;
     load.bytes -= gathered;
     cancelTimer();
     cancelGrace?.();
@@ -105,7 +105,7 @@ export function signalGroup(leader: number, signal: NodeJS.Signals): void {
   }
 }
 
-interface Job {
+interface ProgramRequest {
   command: readonly string[];
   env?: Pairs | undefined;
   cwd?: string | undefined;
@@ -113,7 +113,7 @@ interface Job {
 
 type Ended = { exitCode?: number | undefined; stdout: Uint8Array; stderr: Uint8Array };
 
-function spawn({ folders, services, pane }: PluginContext, job: Job): PipedProgram<"pipe"> {
+function spawn({ folders, services, pane }: PluginContext, job: ProgramRequest): PipedProgram<"pipe"> {
   if (!job.command[0]) throw invalid("The command is empty.");
   const cwd = folders.resolve(job.cwd ?? ".");
   const env: Pairs = { ...services.environmentOf(pane), ...job.env };
@@ -121,20 +121,20 @@ function spawn({ folders, services, pane }: PluginContext, job: Job): PipedProgr
 }
 
 /** A program that passes a limit is killed with its group, and the reason follows what it wrote on standard error. */
-export function runForPlugin(plugin: PluginContext, job: Job): Promise<Ended> {
+export function runForPlugin(plugin: PluginContext, job: ProgramRequest): Promise<Ended> {
   return withinLimits(plugin, PROGRAM_LIMIT_MS, async ({ signal, gather }, finish): Promise<Ended> => {
     const { child, failure } = spawn(plugin, job);
     signal.addEventListener("abort", () => signalGroup(child.pid, "SIGKILL"));
     const output = Promise.all([gather(child.stdout), gather(child.stderr)]);
     await child.exited;
-    const [stdout, stderr] = await output.finally(plugin.session.scheduler.after(LAST_WORDS_MS, finish));
+    const [stdout, stderr] = await output.finally(plugin.session.scheduler.after(DRAIN_MS, finish));
     const refusal = await failure;
     const [name] = job.command;
     if (refusal) throw invalid(refusal.reason ? `Cannot run ${name}: ${refusal.reason}` : `Command not found: ${name}`);
     if (!signal.aborted) return { exitCode: child.exitCode ?? undefined, stdout, stderr };
-    const complaint = Buffer.concat([stderr.subarray(0, STOPPED_OUTPUT_BYTES), wordsOf(signal.reason)]);
-    return { stdout: stdout.subarray(0, STOPPED_OUTPUT_BYTES), stderr: complaint };
-  }).catch((error) => ({ exitCode: CANNOT_START, stdout: new Uint8Array(), stderr: wordsOf(error) }));
+    const explained = Buffer.concat([stderr.subarray(0, STOPPED_OUTPUT_BYTES), errorBytes(signal.reason)]);
+    return { stdout: stdout.subarray(0, STOPPED_OUTPUT_BYTES), stderr: explained };
+  }).catch((error) => ({ exitCode: CANNOT_START, stdout: new Uint8Array(), stderr: errorBytes(error) }));
 }
 
 interface Request {
@@ -158,5 +158,5 @@ export function fetchForPlugin(plugin: PluginContext, { url, method, headers, bo
     const received = await gather(response.body);
     signal.throwIfAborted();
     return { status: response.status, headers: Object.fromEntries(response.headers), body: received };
-  }).catch((error) => ({ status: NO_RESPONSE, headers: {}, body: wordsOf(error) }));
+  }).catch((error) => ({ status: NO_RESPONSE, headers: {}, body: errorBytes(error) }));
 }

@@ -3,8 +3,8 @@ import type { Presentation } from "../api/view.ts";
 import type { Locals } from "./locals.ts";
 import type { PluginServices } from "./services.ts";
 
-/** Where one start of a plugin runs. A reload gets a new seat. */
-export interface Seat {
+/** What a started plugin gets of its `Instance`. A reload makes a new one. */
+export interface InstanceHandle {
   readonly services: PluginServices;
   readonly sessionLocals: Locals<PluginServices>;
   readonly pane: Pane;
@@ -16,7 +16,7 @@ export interface Seat {
   readonly isVisible: boolean;
   readonly presentation: Presentation;
   /** No cached copy of the plugin may be used. */
-  readonly isFresh: boolean;
+  readonly skipsCache: boolean;
   /** Aborted by a reload or by closing, but not by a failure. */
   readonly signal: AbortSignal;
   /** Ends the plugin, and shows why in its place. */
