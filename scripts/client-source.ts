@@ -26,7 +26,7 @@ const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: st
 
 function typeOf({ type, enum: choices, items, additionalProperties }: Schema): string {
   if (choices) return choices.map((choice) => JSON.stringify(choice)).join(" | ");
-  if (items) return `readonly (${typeOf(items)})[]`;
+  if (items) return `${type === "array" ? "" : `${typeOf(items)} | `}readonly (${typeOf(items)})[]`;
   if (additionalProperties) return `Readonly<Record<string, ${typeOf(additionalProperties)}>>`;
   return [type].flat().join(" | ").replace("integer", "number");
 }

@@ -61,6 +61,18 @@ describe.each([
       expect([await reader.status, reader.lines]).toEqual([0, [line]]);
   });
 
+  test("a wait for several panes goes on for all of them", async () => {
+    await using mux = await start();
+    const [first, second] = [await runScript(mux, "read _"), await runScript(mux, "read _; exit 7", "-c")];
+    await using reader = await begin(mux, "wait", "-p", first, second, "--exit");
+    await replace(mux);
+    await inTheGap(mux, [reader], async () => {
+      await sendLine(mux, second, "\n");
+      await mux.action("wait", "-p", second, "--exit");
+    });
+    expect([await reader.status, reader.lines]).toEqual([0, [`${second}\t7`]]);
+  });
+
   test("a wait keeps its deadline and its silence, however often the server is replaced", async () => {
     await using mux = await start();
     const pane = await runScript(mux, "read _");

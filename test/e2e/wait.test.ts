@@ -235,3 +235,39 @@ describe("dump-screen", () => {
     expect(await mux.action("dump-screen", "-p", pane, "--since", mark, "--lines", "2")).toBe("29\n30\n");
   });
 });
+
+describe("waiting for several panes", () => {
+  test("says which one met the condition, outlives one that ends, and runs one matcher", async () => {
+    await using mux = await startHeadless();
+    const [ending, silent] = [await runScript(mux, "read _"), await runScript(mux, "read _")];
+    const printing = await runScript(mux, "read _; echo done-$((6*7)); cat");
+    const { result } = await begin(mux, ending, silent, "-p", printing, "--regex", "^done-42$", "--timeout", "1h");
+    await sendLine(mux, ending, "\n");
+    await wait(mux, ending, "--exit");
+    expect(matchers(mux)).toHaveLength(1);
+    await sendLine(mux, printing, "\n");
+    expect(await result).toEqual({ status: 0, stdout: `${printing}\tdone-42\n`, stderr: "" });
+    await eventually(() => matchers(mux).length === 0);
+  });
+
+  test("takes purposes, and checks its guards against each pane", async () => {
+    await using mux = await startHeadless();
+    await runScript(mux, "read _", "--purpose", "slow");
+    const quick = await runScript(mux, "exit 3", "--purpose", "quick");
+    const both = ["wait", "--pane-purpose", "slow", "--pane-purpose", "quick", "--exit"];
+    expect((await mux.run(both)).stdout).toBe(`${quick}\t3\n`);
+    expect((await mux.run([...both, "--if-purpose", "slow"])).stderr).toContain(`Pane ${quick} has the purpose`);
+  });
+
+  test("fails if one is missing, if all have ended, or when time is up", async () => {
+    await using mux = await startHeadless();
+    const [first, second] = [await runScript(mux, "exit 0"), await runScript(mux, "exit 0")];
+    await Promise.all([first, second].map((pane) => wait(mux, pane, "--exit")));
+    expect((await wait(mux, first, "99", "--exit")).stderr).toContain("has no pane terminal_99");
+    expect((await wait(mux, first, second, "--text", "never")).status).toBe(5);
+    expect(await wait(mux, first, "0", "--text", "never", "--timeout", "0.00001h")).toMatchObject({
+      status: 124,
+      stderr: expect.stringContaining("2 panes timed out after 0.036 s"),
+    });
+  });
+});

@@ -74,6 +74,7 @@ test("an agent opens a pane, waits for its output and reads it", async () => {
   expect(await agent.read({ pane_id })).toContain("sum=42");
   await agent.call("send_keys", { pane_id, keys: ["Ctrl d"] });
   expect(await agent.call("wait", { pane_id, exit: true })).toMatchObject({ exit_status: 0 });
+  expect(await agent.call("wait", { pane_id: [0, pane_id], exit: true })).toMatchObject({ pane_id });
   await agent.call("close_pane", { pane_id });
   expect(await agent.call("list_panes", { pane_purpose: "sums" })).toEqual([]);
 });

@@ -123,6 +123,11 @@ function listOf<Value>(read: (value: unknown) => Value): (value: unknown) => Val
   return (value) => (Array.isArray(value) ? value.map((item) => read(item)) : expected("a list"));
 }
 
+/** A flag that may be repeated; as JSON, one value or a list. */
+function oneOrMore<Value>(placeholder: string, read: (value: unknown) => Value, items: Schema): Declare<Value[]> {
+  return kind("many", placeholder, (value) => [value].flat().map(read), { type: [items.type, "array"].flat(), items });
+}
+
 /** Case and hyphens do not matter, and `synonyms` adds other spellings. */
 function choice<const Choice extends string>(
   choices: readonly Choice[],
@@ -147,12 +152,12 @@ function choices<const Choice extends string>(all: readonly Choice[]): Declare<C
   return kind("one", `${all.join("|")},...`, readAll, { type: "array", items: schema });
 }
 
-const MILLISECONDS = { ms: 1, s: 1000, m: 60_000 } as const;
+const MILLISECONDS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 } as const;
 
 /** It stays text, so that reading it twice changes nothing. */
 function readDuration(value: unknown): string {
   const text = typeof value === "number" ? `${value}` : readText(value);
-  return /^\d{1,9}(\.\d+)?(ms|s|m)?$/.test(text) ? text : expected("a time such as 500ms, 10s or 2m");
+  return /^\d{1,9}(\.\d+)?(ms|s|m|h)?$/.test(text) ? text : expected("a time such as 500ms, 10s, 2m or 1h");
 }
 
 export function toMilliseconds(duration: string): number {
@@ -182,6 +187,8 @@ export const arg = {
   duration: kind("one", "DUR", readDuration, STRING_OR_NUMBER),
   paneId: kind("one", "PANE", readPaneId, STRING_OR_NUMBER),
   paneIds: kind("many", "PANE", listOf(readPaneId), { type: "array", items: STRING_OR_NUMBER }),
+  oneOrMorePaneIds: oneOrMore("PANE", readPaneId, STRING_OR_NUMBER),
+  oneOrMoreTexts: oneOrMore("TEXT", readText, STRING),
   bytes: kind(
     "many",
     "BYTE",

@@ -1,11 +1,11 @@
 import { failed, invalid, UserError } from "../../base/errors.ts";
-import { integer, number, optional, record, type Shape, text as textShape } from "../../base/shape.ts";
+import { type Fields, integer, number, optional, record, text as textShape } from "../../base/shape.ts";
 import type { Waited } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import { chronicleOf } from "../events/chronicle.ts";
 import { requirePane } from "../lookup.ts";
 import { unknownStatus } from "../panes/closed-panes.ts";
-import type { SessionEvent } from "../ports.ts";
+import type { MatchingPort, SessionEvent } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { droppedError } from "../text/dump.ts";
 import { followLines } from "../text/line-feed.ts";
@@ -37,21 +37,23 @@ export type WaitCursor = {
   silence?: { since: number; mark: number } | undefined;
 };
 
-export const waitCursor: Shape<WaitCursor> = record<WaitCursor>({
+export const WAIT_CURSOR_FIELDS: Fields<WaitCursor> = {
   paneId: textShape,
   startMark: integer,
   silence: optional(record<NonNullable<WaitCursor["silence"]>>({ since: number, mark: integer })),
-});
+};
 
 /** Whoever waits. */
 export interface Waiter {
   readonly signal: AbortSignal;
   /** Set if the wait began under an earlier server. */
   readonly resumed?: { elapsedMs: number } | undefined;
-  setCursor(cursor: WaitCursor): void;
+  readonly matching: Pick<MatchingPort, "startMatcher">;
+  /** Called when the cursor has been changed in place. */
+  setCursor(): void;
 }
 
-/** One call of `wait`. */
+/** The wait for one pane. */
 class Wait {
   readonly outcome = Promise.withResolvers<Waited>();
   private readonly cleanUp = new DisposableStack();
@@ -89,7 +91,7 @@ class Wait {
     const closed = chronicleOf(session).closed.find(paneId);
     const pane = closed ? undefined : requirePane(session, paneId);
     if (text !== undefined) this.addFinder(findText(text, this.listenerFor("text")));
-    if (regex !== undefined) this.addFinder(new RegexFinder(session.matching, regex, this.listenerFor("regex")));
+    if (regex !== undefined) this.addFinder(new RegexFinder(this.waiter.matching, regex, this.listenerFor("regex")));
     if (timeoutMs !== undefined) this.after(timeoutMs - (resumed?.elapsedMs ?? 0), () => this.timeOut(timeoutMs));
     if (pane) {
       cleanUp.defer(session.events.subscribe((event) => this.hear(event, pane)));
@@ -102,10 +104,13 @@ class Wait {
     this.recallStates();
     if (pane) this.check(pane);
     else if (closed) this.ended(closed.status, closed.endedAt);
-    if (!cleanUp.disposed) this.waiter.setCursor(this.cursor);
   }
 
-  fail(error: unknown): void {
+  stop(): void {
+    this.cleanUp.dispose();
+  }
+
+  private fail(error: unknown): void {
     this.outcome.reject(error);
     this.cleanUp.dispose();
   }
@@ -237,7 +242,7 @@ class Wait {
     this.printedAt = performance.now();
     if (!this.cursor.silence) return;
     this.cursor.silence = undefined;
-    this.waiter.setCursor(this.cursor);
+    this.waiter.setCursor();
     this.lookAtQuiet?.();
   }
 
@@ -257,7 +262,7 @@ class Wait {
       }
       if (!cursor.silence && silentMs >= SILENCE_NOTED_MS) {
         noteSilence();
-        this.waiter.setCursor(cursor);
+        this.waiter.setCursor();
       }
       lookLater();
     };
@@ -281,13 +286,19 @@ class Wait {
   }
 }
 
-/** Settles with the first condition that is met. The pane may be one that has just closed. */
-export function waitFor(session: Session, cursor: WaitCursor, conditions: Conditions, waiter: Waiter): Promise<Waited> {
+/** Resolves with the first condition that is met. The pane may have just closed. It throws if the wait cannot start. */
+export function startWait(
+  session: Session,
+  cursor: WaitCursor,
+  conditions: Conditions,
+  waiter: Waiter,
+): Promise<Waited> {
   const wait = new Wait(session, cursor, conditions, waiter);
   try {
     wait.start();
   } catch (error) {
-    wait.fail(error);
+    wait.stop();
+    throw error;
   }
   return wait.outcome.promise;
 }

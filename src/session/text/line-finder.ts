@@ -64,7 +64,7 @@ export class RegexFinder implements LineFinder {
   private waitingCharacters = 0;
 
   constructor(
-    matching: MatchingPort,
+    matching: Pick<MatchingPort, "startMatcher">,
     source: string,
     private readonly listener: FinderListener,
   ) {
