@@ -35,7 +35,8 @@ interface CopyJob {
 
 export interface ClipboardServices {
   readonly session: Session;
-  readonly loop: Loop;
+  /** A copy program may outlive the session, and must still be timed out. */
+  readonly server: { readonly loop: Loop };
   attachmentOf(client: Client): AttachedClient | undefined;
   tell(client: Client, error: unknown): void;
 }
@@ -113,7 +114,7 @@ export class Clipboard {
         const input = typeof content === "function" ? content : await this.decode(content);
         let failure: string | undefined = NOT_FOUND;
         for (const argv of copy.commands)
-          if (failure === NOT_FOUND) failure = await runProgram(this.runtime.loop, { ...copy.job, argv, input });
+          if (failure === NOT_FOUND) failure = await runProgram(this.runtime.server.loop, { ...copy.job, argv, input });
         copy.done(failure);
       }
     } finally {
@@ -126,7 +127,7 @@ export class Clipboard {
     const bytes = Buffer.allocUnsafe(base64.length);
     let length = 0;
     for (let at = 0; at < base64.length; at += DECODED_PER_TURN) {
-      if (at > 0) await new Promise<void>((resolve) => this.runtime.loop.timer(resolve).setIn(0));
+      if (at > 0) await new Promise<void>((resolve) => this.runtime.server.loop.timer(resolve).setIn(0));
       length += bytes.write(base64.toString("latin1", at, at + DECODED_PER_TURN), length, "base64");
     }
     return bytes.subarray(0, length);
