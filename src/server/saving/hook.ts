@@ -39,7 +39,7 @@ export class DiscoveryHook {
     const answers = new Map<string, string>();
     Object.assign(this, { script, answers });
     if (!script) return undefined;
-    // A line on offer has been through the hook already.
+    // A line that resurrection has put at the prompt has been through the hook already.
     const commands = [...sources].flatMap(([spec, pane]) =>
       spec.found && !pane.offer ? { spec, found: spec.found, question: questionOf(spec.found) } : [],
     );
@@ -49,13 +49,13 @@ export class DiscoveryHook {
       if (known === undefined) asked.add(question);
       else answers.set(question, known);
     }
-    const reconcile = (): void => {
+    const applyAnswers = (): void => {
       for (const { spec, found, question } of commands) {
         const answer = answers.get(question) ?? question;
         if (answer !== question) applyAnswer(spec, found, answer);
       }
     };
-    if (asked.size === 0) return void reconcile();
+    if (asked.size === 0) return void applyAnswers();
     const waiting = [...asked];
     const deadline = performance.now() + HOOK_LIMIT_MS;
     const work = async (): Promise<void> => {
@@ -63,7 +63,7 @@ export class DiscoveryHook {
         answers.set(next, await this.ask(session, script, next, Math.ceil(deadline - performance.now())));
       }
     };
-    return Promise.all(Array.from({ length: MAX_HOOKS_AT_ONCE }, work)).then(reconcile);
+    return Promise.all(Array.from({ length: MAX_HOOKS_AT_ONCE }, work)).then(applyAnswers);
   }
 
   /** A hook that fails leaves the command as it is. */

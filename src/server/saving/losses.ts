@@ -1,5 +1,5 @@
 // Keeps a shutdown out of the save. Its signals reach the panes' programs, their shells and the server in any order,
-// so whatever ends with no word from the user stays saved until the session has outlived it for a while.
+// so a program that ends without input from the user stays in the save for a grace period.
 
 import { system } from "../../os/ffi/system.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
@@ -10,7 +10,7 @@ import type { SavedPane } from "./format.ts";
 
 /** How long the save keeps what a signal has killed, and a command that may just as well have finished. */
 const [KILLED_GRACE_MS, ENDED_GRACE_MS] = [30_000, 3000];
-/** What ends this soon after input was ended by it. */
+/** A program that ends this soon after input is taken to have been ended by the user. */
 const REACTION_MS = 2000;
 /** SIGHUP, SIGKILL and SIGTERM. */
 const KILLED_STATUSES = [129, 137, 143];
@@ -41,8 +41,8 @@ export class Losses {
       this.closed = { at, mark: this.session.mark, nextTerminal: this.session.next.terminal };
   }
 
-  /** How much longer the last save has to stand, because it has panes that a shutdown may have closed. */
-  get standsForMs(): number {
+  /** How long to put off the next save, because the last one has panes that a shutdown may have closed. */
+  get deferSaveMs(): number {
     const { closed, session } = this;
     if (!closed || session.next.terminal !== closed.nextTerminal) return 0;
     if (session.clients.some(({ activeAt }) => activeAt > closed.mark)) return 0;

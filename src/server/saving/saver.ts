@@ -27,7 +27,7 @@ const INSPECTING_MS = 2;
 const MIN_INTERVAL_SECONDS = 1;
 
 /** Whether the session is more than the one shell that any new session has. */
-function hasSubstance({ sources }: Capture): boolean {
+function isMoreThanOneShell({ sources }: Capture): boolean {
   const panes = [...sources].filter(([, pane]) => pane.selectable);
   return panes.length > 1 || panes.some(([spec]) => spec.program.kind !== "shell" || spec.found);
 }
@@ -66,8 +66,9 @@ export class Saver {
   private isShuttingDown = false;
   private isWorthKeeping = false;
   private isFinished = false;
-  /** What has gone wrong and been said, which is not said again while it lasts. */
-  private readonly complaints = new Map<"save" | "hook", string>();
+  /** The errors that have been shown. One that repeats is not shown again. */
+  private readonly reported = new Map<"save" | "hook", string>();
+  /** An error that no client has been shown yet. */
   private unseen: unknown;
   /** When this server last wrote a save, in milliseconds since the epoch. */
   savedAt: number | undefined;
@@ -83,7 +84,7 @@ export class Saver {
     this.afterLoss = loop.timer(() => this.saveQuietly());
     const inputAt = ({ id }: Pane): number => runtime.panes.terminals.get(id)?.lines?.watch.inputAt ?? -Infinity;
     this.losses = new Losses(runtime.session, inputAt);
-    this.hook = new DiscoveryHook(loop, (error) => this.complain("hook", error));
+    this.hook = new DiscoveryHook(loop, (error) => this.report("hook", error));
     this.writer = new SaveWriter(runtime.files, runtime.session, (keptAs) =>
       this.show(failed(`The latest save was damaged, so the one before it was used. It is kept as ${keptAs}.`)),
     );
@@ -119,7 +120,7 @@ export class Saver {
   setSaveAside(): void {
     this.writer.keepCopy().then(
       (path) => path && this.runtime.log.warn(`The last save before the crash is kept as ${path}.`),
-      (error: unknown) => this.complain("save", error),
+      (error: unknown) => this.report("save", error),
     );
   }
 
@@ -146,7 +147,7 @@ export class Saver {
     const { session } = this.runtime;
     try {
       const isEmpty = session.tabs.length === 0;
-      if ((isEmpty || this.isShuttingDown) && this.losses.standsForMs > 0) return await this.running;
+      if ((isEmpty || this.isShuttingDown) && this.losses.deferSaveMs > 0) return await this.running;
       if (!isEmpty) {
         const { saved, sources, processes } = capture(session, this.startup());
         if (this.isShuttingDown) this.losses.restore(sources, processes);
@@ -162,7 +163,7 @@ export class Saver {
         await this.writer.removeOwn();
       }
     } catch (error) {
-      this.complain("save", error);
+      this.report("save", error);
     }
     await this.running;
   }
@@ -170,7 +171,7 @@ export class Saver {
   async renamed(from: string): Promise<void> {
     this.lastOutline = undefined;
     this.changed();
-    await this.writer.moveFrom(from).catch((error: unknown) => this.complain("save", error));
+    await this.writer.moveFrom(from).catch((error: unknown) => this.report("save", error));
   }
 
   private get isOn(): boolean {
@@ -183,7 +184,7 @@ export class Saver {
   }
 
   private saveQuietly(): void {
-    this.enqueue().catch((error: unknown) => this.complain("save", error));
+    this.enqueue().catch((error: unknown) => this.report("save", error));
   }
 
   private enqueue(): Promise<void> {
@@ -201,14 +202,14 @@ export class Saver {
     if (!this.isOn) return;
     const { session } = this.runtime;
     const { isTextDue, isAskedFor, losses } = this;
-    if (!isAskedFor && losses.standsForMs > 0) return this.afterLoss.setIn(losses.standsForMs);
+    if (!isAskedFor && losses.deferSaveMs > 0) return this.afterLoss.setIn(losses.deferSaveMs);
     this.isTextDue = false;
     this.isAskedFor = false;
     const captured = capture(session, this.startup(), processes);
     if (isAskedFor) losses.accept();
     const againInMs = losses.restore(captured.sources, processes);
     if (againInMs !== undefined) this.afterLoss.setIn(againInMs);
-    this.isWorthKeeping ||= hasSubstance(captured);
+    this.isWorthKeeping ||= isMoreThanOneShell(captured);
     await Promise.all([this.hook.apply(session, captured.sources), keepMissingFolders(this.runtime, captured.sources)]);
     const outline = encodeSession(captured.saved);
     if (outline === this.lastOutline && !isTextDue) return;
@@ -227,7 +228,7 @@ export class Saver {
       throw error;
     }
     this.savedAt = Date.now();
-    this.complaints.delete("save");
+    this.reported.delete("save");
   }
 
   private async inspectPanes(): Promise<Processes> {
@@ -247,15 +248,15 @@ export class Saver {
     return new Promise((resume) => this.runtime.loop.timer(resume).setIn(0));
   }
 
-  private complain(about: "save" | "hook", error: unknown): void {
+  private report(about: "save" | "hook", error: unknown): void {
     const details = this.runtime.explain(error);
-    if (this.complaints.get(about) === details.message) return;
-    this.complaints.set(about, details.message);
+    if (this.reported.get(about) === details.message) return;
+    this.reported.set(about, details.message);
     this.runtime.log.warn(details.message);
     this.show(failed(details.message));
   }
 
-  /** With nobody attached, it waits for the first to come. */
+  /** With nobody attached, the error is kept for the first client. */
   private show(error: unknown): void {
     const { clients } = this.runtime.session;
     this.unseen = clients.length > 0 ? undefined : error;

@@ -18,7 +18,7 @@ export function changeIn({ watch, stamps }: Pick<Saved, "watch" | "stamps">): "n
   return Bun.deepEquals(now, stamps) ? "none" : "edited";
 }
 
-/** A file that was in use and has become a dangling link is a fault, and not a wish for the defaults. */
+/** A file that was in use and has become a dangling link is an error. It does not mean the defaults. */
 export function rereadSaved(source: ConfigSource, fileInUse: string | undefined): Saved {
   const fault = fileInUse && danglingLink(fileInUse);
   if (fault) throw failed(fault);

@@ -38,14 +38,14 @@ function edited({ file, source, saved, change }: SaveRequest): [before: string, 
   return [before, after];
 }
 
-export function previewConfigChange(order: SaveRequest): SavePreview {
-  return { file: order.file, changes: lineChanges(...edited(order)), refusal: readOnlyReason(order.file) };
+export function previewConfigChange(request: SaveRequest): SavePreview {
+  return { file: request.file, changes: lineChanges(...edited(request)), refusal: readOnlyReason(request.file) };
 }
 
 /** Returns the path of the backup, if one was made. */
-export function saveConfigChange(order: SaveRequest): string | undefined {
-  const [before, after] = edited(order);
-  return after === before ? undefined : writeUserFile(order.file, after, { backsUp: true });
+export function saveConfigChange(request: SaveRequest): string | undefined {
+  const [before, after] = edited(request);
+  return after === before ? undefined : writeUserFile(request.file, after, { backsUp: true });
 }
 
 /** A binding that came as text is saved in the same words. */

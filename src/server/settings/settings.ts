@@ -20,9 +20,9 @@ import { previewConfigChange, type SaveRequest, saveConfigChange } from "./confi
 import { type ConfigSource, type KeptSettings, readOptions, readTextLayer } from "./config-source.ts";
 import { SavedConfig } from "./saved-config.ts";
 
-/** What a client has changed at run time, as JSON. */
+/** The most that a client may change at run time, measured as JSON. */
 const MAX_PERSONAL_LENGTH = 4 * 1024 * 1024;
-/** Of the warnings, and of the late flags, that a client brings. */
+/** How many of an attaching client's warnings, and of its late flags, are shown. */
 const MAX_BROUGHT_TEXTS = 16;
 
 /** What sets one client's config apart from the session's. */
@@ -40,8 +40,8 @@ function saveRequest({ file, source, layer }: SavedConfig, change: SaveRequest["
   return { file, source, saved: layer, change };
 }
 
-function textsOf(brought: unknown): string[] {
-  return Array.isArray(brought) ? brought.slice(0, MAX_BROUGHT_TEXTS).filter((text) => typeof text === "string") : [];
+function firstOf(brought: readonly string[] = []): string[] {
+  return brought.slice(0, MAX_BROUGHT_TEXTS);
 }
 
 /** Shows the first line of each, or clears the notice if there are none. */
@@ -105,7 +105,7 @@ export class Settings {
     return layers?.length ? { layers } : undefined;
   }
 
-  /** Reads what a client brings, or throws. The function that it gives makes that the client's. */
+  /** Reads an attaching client's own config and options, or throws. The function that it returns applies them. */
   prepare(attach: Attach): Eventual<Personalize> {
     const { place, options } = attach;
     const { files, session } = this.runtime;
@@ -131,12 +131,12 @@ export class Settings {
   }
 
   private warningsFor({ warnings, lateFlags }: Attach, flags: Partial<Options>, ofFlags: readonly string[]): string[] {
-    const lateOptions = this.beyondClients(flags).map((name) => `--${flagName(name)}`);
-    return [...textsOf(warnings), ...ofFlags, ...startOnlyWarnings([...textsOf(lateFlags), ...lateOptions])];
+    const lateOptions = this.tooLateForClients(flags).map((name) => `--${flagName(name)}`);
+    return [...firstOf(warnings), ...ofFlags, ...startOnlyWarnings([...firstOf(lateFlags), ...lateOptions])];
   }
 
   /** Those of the options that a client cannot change any more. */
-  private beyondClients(options: Partial<Options>): OptionName[] {
+  private tooLateForClients(options: Partial<Options>): OptionName[] {
     return tooLateFor(this.runtime.session, options).filter((name) => !OPTIONS[name].perClient);
   }
 
@@ -154,16 +154,20 @@ export class Settings {
   /** It is done at once unless the change has text to read, which may name files. */
   change(client: Client, change: ConfigChange): Eventual<void> {
     const { text } = change;
-    if (text === undefined) return this.lay(client, change, { layer: {}, warnings: [] });
+    if (text === undefined) return this.applyChange(client, change, { layer: {}, warnings: [] });
     const { files, session } = this.runtime;
     const { file = session.cwd, layer } = this.personal.get(client)?.saved ?? this.saved;
     return files.run(file, readTextLayer, text, session.cwd, layer).then((read) => {
       if (!everyone(session).includes(client)) throw failed("The client has left.");
-      this.lay(client, change, read);
+      this.applyChange(client, change, read);
     });
   }
 
-  private lay(client: Client, change: ConfigChange, { layer: read, warnings }: ReturnType<typeof readTextLayer>): void {
+  private applyChange(
+    client: Client,
+    change: ConfigChange,
+    { layer: read, warnings }: ReturnType<typeof readTextLayer>,
+  ): void {
     const { options, text, keyEdits = [], dark, warns } = change;
     const personal = this.personal.getOrInsertComputed(client, () => ({ layers: [] }));
     const layer = {
@@ -176,7 +180,7 @@ export class Settings {
     client.dark = dark ?? client.dark;
     this.apply(client);
     if (this.shareOptions()) markChanged(this.runtime.session);
-    if (warns) warn(client, [...warnings, ...startOnlyWarnings(this.beyondClients(layer.options))]);
+    if (warns) warn(client, [...warnings, ...startOnlyWarnings(this.tooLateForClients(layer.options))]);
     const { session } = this.runtime;
     if (!hasTurned || client !== leadingClient(session)) return;
     for (const pane of Object.values(session.panes)) session.paneRuntime.screenOf(pane)?.terminal.themeChanged();
@@ -200,8 +204,8 @@ export class Settings {
   }
 
   async previewSave(client: Client, change: SaveRequest["change"]): Promise<SavePreview> {
-    const order = saveRequest(this.personal.get(client)?.saved ?? this.saved, change);
-    return await this.runtime.files.run(order.file, previewConfigChange, order);
+    const request = saveRequest(this.personal.get(client)?.saved ?? this.saved, change);
+    return await this.runtime.files.run(request.file, previewConfigChange, request);
   }
 
   /** Writes a change that the client already has into its config file. Returns the path of the backup. */
@@ -210,8 +214,8 @@ export class Settings {
     let succeeded = false;
     let backup: string | undefined;
     try {
-      const order = saveRequest(saved, change);
-      backup = await this.runtime.files.run(order.file, saveConfigChange, order);
+      const request = saveRequest(saved, change);
+      backup = await this.runtime.files.run(request.file, saveConfigChange, request);
       succeeded = true;
     } finally {
       this.runtime.session.events.emit({ type: "config-saved", file: saved.file, succeeded });
@@ -222,7 +226,7 @@ export class Settings {
     return backup;
   }
 
-  /** A client keeps no more of its own than it must, so that it follows later edits of the file. */
+  /** Drops a client's own changes once the file has them, so that it follows later edits of the file. */
   private dropSavedChanges(client: Client): void {
     const personal = this.personal.get(client);
     if (!personal) return;
@@ -261,7 +265,7 @@ export class Settings {
     });
   }
 
-  /** Of two clients that set one, the later to attach wins. Returns whether anything has changed. */
+  /** Applies clients' values of `shared` options to everyone. The later client wins. Returns whether anything has changed. */
   private shareOptions(): boolean {
     const layers = [...this.personal.values()].flatMap((personal) => personal.layers);
     const given = layers.flatMap(({ options = {} }) => Object.entries(options));
