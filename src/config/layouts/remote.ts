@@ -1,6 +1,7 @@
 import { failed, messageOf, UserError } from "../../base/errors.ts";
+import { proxyFor } from "../../base/proxy.ts";
 import { mapTemplate } from "../../layout/template.ts";
-import { currentVariables, withVariables } from "../../os/process/variables.ts";
+import { currentVariables, type Environment, withVariables } from "../../os/process/variables.ts";
 import { parseKdl } from "../kdl/index.ts";
 import { MAX_KDL_BYTES, tooLarge } from "../kdl/parse.ts";
 import { isPluginUrl } from "../kdl/plugins.ts";
@@ -16,16 +17,17 @@ export function isRemoteLayout(name: string): boolean {
 /** Downloads a layout. Its commands and plugins wait for Enter, and its config is left out, since `env` alone could run code. */
 export async function fetchLayout(url: string, seconds = DOWNLOAD_SECONDS): Promise<Layout> {
   const variables = currentVariables();
-  const document = parseKdl(await download(url, seconds), url);
+  const document = parseKdl(await download(url, seconds, variables), url);
   const { config, ...layout } = withVariables(variables, () => readLayout({ document }));
   return { ...layout, tabs: layout.tabs.map(suspendTab), newTab: suspendTab(layout.newTab) };
 }
 
-async function download(url: string, seconds: number): Promise<string> {
+async function download(url: string, seconds: number, variables: Environment): Promise<string> {
   const finished = new AbortController();
   const overdue = AbortSignal.timeout(seconds * 1000);
   try {
-    const response = await fetch(url, { signal: AbortSignal.any([finished.signal, overdue]) });
+    const proxy = proxyFor(new URL(url), variables);
+    const response = await fetch(url, { proxy, signal: AbortSignal.any([finished.signal, overdue]) });
     if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
     const chunks: Uint8Array[] = [];
     let bytes = 0;

@@ -1,7 +1,7 @@
 // Says whose environment variables apply while a config, a layout or a path is read. A server holds sessions that
 // were started with different ones, so its own `process.env` is right for none of them.
 
-type Environment = Readonly<Record<string, string | undefined>>;
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 let scoped: Environment | undefined;
 

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { failed, messageOf } from "../../base/errors.ts";
+import { proxyFor } from "../../base/proxy.ts";
 import { locatePlugin } from "../../config/data-folder.ts";
 import { readPluginUrl } from "../../config/kdl/plugins.ts";
 import { stampOf } from "../../os/files/files.ts";
@@ -10,7 +11,6 @@ import { replacePrivateFile } from "../../os/files/replace-file.ts";
 import { withVariables } from "../../os/process/variables.ts";
 import { cacheHome } from "../../storage/paths.ts";
 import type { InstanceHandle } from "../host/instance-handle.ts";
-import { proxyFor } from "../host/proxy.ts";
 import type { GuestSpec } from "../sandbox/contract.ts";
 
 const MAX_DOWNLOAD_MIB = 32;

@@ -1,8 +1,8 @@
 import { invalid, messageOf } from "../../base/errors.ts";
+import { proxyFor } from "../../base/proxy.ts";
 import { launchPiped, type PipedProgram } from "../../os/process/piped-launch.ts";
 import type { PluginContext } from "../api/define.ts";
 import { join, type Pieces } from "../sandbox/pieces.ts";
-import { proxyFor } from "./proxy.ts";
 
 // Programs and web requests that run for a plugin, beside the loop and within limits.
 

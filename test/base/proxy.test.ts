@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { proxyFor } from "../../../src/plugins/host/proxy.ts";
+import { proxyFor } from "../../src/base/proxy.ts";
 
 const proxies = { http_proxy: "plain:1", HTTPS_PROXY: "http://secure:2" };
 
