@@ -1,14 +1,28 @@
 import { nearest } from "../../base/nearest.ts";
+import type { Constraint, SwapLayout } from "../../layout/swap-layouts.ts";
 import { defined } from "../kdl/fields.ts";
-import { type KdlDocument, type KdlNode, kdlError } from "../kdl/index.ts";
+import { integerOf, type KdlDocument, type KdlNode, kdlError } from "../kdl/index.ts";
 import type { Layout, SwapLayouts, TabSpec } from "./layout.ts";
 import { PaneReader } from "./pane-reader.ts";
 import type { ContentsReader } from "./pane-settings.ts";
-import { MAX_PANES, PLAIN, SHELL_TREE, tooManyPanes, treeOf } from "./pane-tree.ts";
-import { readSwaps } from "./read-swaps.ts";
-import { axisSetting, pathSetting, peek, unknownName } from "./settings.ts";
-import { limited, panesIn, TabReader, type TabTree, tabName, tabSpecOf, tabSwitch } from "./tab-reader.ts";
+import { expand, MAX_PANES, PLAIN, SHELL_TREE, tooManyPanes, treeOf } from "./pane-tree.ts";
+import { axisSetting, checkProperties, pathSetting, peek, unknownName } from "./settings.ts";
+import {
+  CONSTRAINT_WORDS,
+  floatingSpecs,
+  limited,
+  panesIn,
+  TAB_WORDS,
+  TabReader,
+  type TabTree,
+  tabName,
+  tabSpecOf,
+  tabSwitch,
+} from "./tab-reader.ts";
 import { RESERVED_WORDS } from "./template-names.ts";
+
+/** Over all the swap layouts of one file. A slot opens no pane, so there may be more of them. */
+const MAX_SLOTS = 20 * MAX_PANES;
 
 const SWAP_FILE_WORDS = ["pane_template", "tab_template", "swap_tiled_layout", "swap_floating_layout"];
 const SINGLE_TAB_TYPES = { name: "string", split_direction: "string", hide_floating_panes: "boolean" };
@@ -120,4 +134,51 @@ function readSwapFile(nodes: readonly KdlNode[], reader: TabReader): SwapLayouts
   }
   reader.define(nodes);
   return readSwaps(nodes, reader);
+}
+
+function readConstraint(entry: KdlNode): Constraint {
+  const given = Object.entries(CONSTRAINT_WORDS).flatMap(([word, kind]): Constraint[] => {
+    const limit = entry.props.get(word);
+    if (typeof limit?.value === "string") throw kdlError(limit.at, `"${word}" must be a number, without quotes.`);
+    const panes = integerOf(limit);
+    return panes === undefined || panes < 0 ? [] : [{ kind, panes }];
+  });
+  if (given.length < 2) return given[0] ?? { kind: "any" };
+  throw kdlError(entry.at, 'An entry can have only one of "max_panes", "min_panes" and "exact_panes".');
+}
+
+/** Reads the swap layouts among one file's nodes. */
+function readSwaps(nodes: readonly KdlNode[], tabs: TabReader): SwapLayouts {
+  let slots = 0;
+  const count = (entry: KdlNode, added: number): void => {
+    slots += Math.max(1, added);
+    if (slots > MAX_SLOTS) throw tooManyPanes(entry, MAX_SLOTS);
+  };
+  const readAll = <Slots>(kind: string, plain: string, read: (entry: KdlNode) => Slots): SwapLayout<Slots>[] =>
+    nodes
+      .filter((node) => node.name === kind && node.children)
+      .map((node, index) => ({
+        // The tab's own layout is the first of the cycle.
+        name: tabName(node) ?? `Layout #${index + 2}`,
+        entries: node.children!.map((entry) => {
+          if (entry.name !== plain && (entry.name === "tab" || !tabs.isTab(entry.name))) {
+            throw unknownName(`${kind} entry`, entry.name, entry.at, [plain, ...tabs.templateNames]);
+          }
+          return { constraint: readConstraint(entry), layout: read(entry) };
+        }),
+      }));
+  return {
+    tiled: readAll("swap_tiled_layout", "tab", (entry) => {
+      const { tiled } = tabs.tab(entry);
+      count(entry, tiled.panes);
+      return expand(tiled, { swapping: true });
+    }),
+    floating: readAll("swap_floating_layout", "floating_panes", (entry) => {
+      const isPlain = entry.name === "floating_panes";
+      if (isPlain) checkProperties(entry, "floating_panes", TAB_WORDS);
+      const panes = isPlain ? tabs.panes.floating(entry) : tabs.tab(entry).floating;
+      count(entry, panes.length);
+      return floatingSpecs(panes);
+    }),
+  };
 }
