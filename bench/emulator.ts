@@ -16,7 +16,7 @@ const COLUMNS = 198;
 const ROWS = 46;
 const HISTORY_LIMIT = 10_000;
 
-const silentHost: TerminalCallbacks = {
+const silentCallbacks: TerminalCallbacks = {
   version: "0",
   reply: () => undefined,
   bell: () => undefined,
@@ -36,7 +36,12 @@ function cpuMilliseconds(work: () => void): number {
 
 function measure(path: string): string {
   const bytes = readFileSync(path);
-  const terminal = new Terminal({ columns: COLUMNS, rows: ROWS, historyLimit: HISTORY_LIMIT, host: silentHost });
+  const terminal = new Terminal({
+    columns: COLUMNS,
+    rows: ROWS,
+    historyLimit: HISTORY_LIMIT,
+    callbacks: silentCallbacks,
+  });
   const replay = (): void => {
     for (let at = 0; at < bytes.length; at += READ_BYTES) {
       terminal.write(bytes, at, Math.min(at + READ_BYTES, bytes.length));

@@ -24,7 +24,7 @@ export type NestingMessage =
 
 export const PING_EVERY_MS = 2000;
 export const MAX_PAYLOAD_LENGTH = 32 * 1024;
-/** Of a longer list, the last are kept: sessions nest deeper than this, but only the nearest hosts are named. */
+/** Of a longer list, the last are kept: sessions nest deeper than this, but only the nearest outer ones are named. */
 export const MAX_LIST_LENGTH = 16;
 export const MAX_TEXT_BYTES = 256;
 

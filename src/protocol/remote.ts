@@ -37,12 +37,12 @@ export const HEARTBEAT_MS = 5000;
 
 /** A notice is this, then a line of JSON. */
 const MARK = Buffer.from("\0girih-remote\0");
-/** The most that an order or a notice may take. */
+/** The most that a request or a notice may take. */
 const MAX_BYTES = 16 * 1024 * 1024;
 const LENGTH_BYTES = 4;
 
-export function encodeRequest(order: RemoteRequest): Uint8Array {
-  const json = Buffer.from(JSON.stringify(order));
+export function encodeRequest(request: RemoteRequest): Uint8Array {
+  const json = Buffer.from(JSON.stringify(request));
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeUInt32BE(json.length);
   return Buffer.concat([length, json]);

@@ -37,7 +37,7 @@ export class Renderer {
     if (Bun.deepEquals(tty.images, this.images)) return;
     this.images = tty.images;
     if (this.overlay === undefined) return;
-    this.pendingOutput += this.overlay.farewell();
+    this.pendingOutput += this.overlay.teardown();
     this.overlay = undefined;
     this.invalidate();
   }
@@ -64,8 +64,8 @@ export class Renderer {
   }
 
   /** The bytes that undo whatever leaving the tty's alternate screen would not. They are returned only once. */
-  farewell(): string {
-    const text = this.pendingOutput + (this.overlay?.farewell() ?? "") + this.painter.cursor.farewell();
+  teardown(): string {
+    const text = this.pendingOutput + (this.overlay?.teardown() ?? "") + this.painter.cursor.teardown();
     this.pendingOutput = "";
     this.overlay = undefined;
     return text;

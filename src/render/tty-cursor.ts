@@ -99,7 +99,7 @@ export class TtyCursor {
     this.color = color;
   }
 
-  farewell(): string {
+  teardown(): string {
     const wasSet = this.color !== DEFAULT_COLOR;
     this.color = DEFAULT_COLOR;
     return wasSet ? RESET_COLOR : "";

@@ -77,12 +77,12 @@ export interface TerminalCallbacks {
 /** The cell size to report until a client has sent its own, since a program that asks waits for an answer. */
 export const USUAL_CELL_PIXELS = { width: 8, height: 16 };
 
-export function cellPixelsOf(host: TerminalCallbacks): { width: number; height: number } {
-  const cell = host.cellPixels();
+export function cellPixelsOf(callbacks: TerminalCallbacks): { width: number; height: number } {
+  const cell = callbacks.cellPixels();
   return cell && cell.width >= 1 && cell.height >= 1 ? cell : USUAL_CELL_PIXELS;
 }
 
-export function consult(host: TerminalCallbacks, queries: string, answer: () => void): void {
-  if (queries && host.consult) host.consult(queries, answer);
+export function consult(callbacks: TerminalCallbacks, queries: string, answer: () => void): void {
+  if (queries && callbacks.consult) callbacks.consult(queries, answer);
   else answer();
 }

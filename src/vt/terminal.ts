@@ -29,7 +29,7 @@ export interface TerminalOptions {
   rows: number;
   /** How many rows are kept after they scroll off the screen. */
   historyLimit: number;
-  host: TerminalCallbacks;
+  callbacks: TerminalCallbacks;
   /** Where history is kept; otherwise on the heap. */
   historyStore?: ChunkStore;
 }
@@ -59,8 +59,8 @@ export class Terminal implements TerminalView {
   /** Called before every change that does not come through `write`. */
   willEdit: () => void = () => {};
 
-  constructor({ columns, rows, historyLimit, host, historyStore }: TerminalOptions) {
-    this.state = new TerminalState(dimension(columns), dimension(rows), historyLimit, host);
+  constructor({ columns, rows, historyLimit, callbacks, historyStore }: TerminalOptions) {
+    this.state = new TerminalState(dimension(columns), dimension(rows), historyLimit, callbacks);
     if (historyStore) this.state.history.store = historyStore;
     this.dispatcher = new Dispatcher(this.state);
     this.parser = new Parser(this.dispatcher);

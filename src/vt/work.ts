@@ -13,7 +13,7 @@ export class WorkMeter {
   private spent = 0;
   private task: Steps | undefined;
 
-  constructor(private readonly host: Pick<TerminalCallbacks, "yieldTurn">) {}
+  constructor(private readonly callbacks: Pick<TerminalCallbacks, "yieldTurn">) {}
 
   get hasTask(): boolean {
     return this.task !== undefined;
@@ -23,7 +23,7 @@ export class WorkMeter {
     this.spent += work;
     if (this.spent < WORK_PER_CHECK || this.isPaused) return;
     this.spent = 0;
-    this.host.yieldTurn?.();
+    this.callbacks.yieldTurn?.();
   }
 
   /** Runs a task until it ends or the terminal is paused. No more output is parsed before it has ended. */

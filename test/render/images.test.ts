@@ -205,7 +205,7 @@ describe("kitty graphics", () => {
     expect(sizes).toEqual(["20x2", "4x4", "8x4", "20x3"]);
     cover(rect(0, 0, 40, 12));
     expect(commandsIn(draw(), "t")).toEqual([]);
-    expect(commandsIn(renderer.farewell(), "d")).toMatchObject([{ d: "I" }]);
+    expect(commandsIn(renderer.teardown(), "d")).toMatchObject([{ d: "I" }]);
   });
 
   test("are scaled here when the host would have to stretch them", () => {

@@ -26,9 +26,9 @@ test("the cursor has the colour of the focused pane, and is reset only if it was
   const client = new Client();
   const focus = (index) => client.draw(sceneOf(WINDOW, panes, { cursor: { pane: panes[index] } }));
   expect(await focus(1)).not.toContain("]112");
-  expect(client.renderer.farewell()).toBe("");
+  expect(client.renderer.teardown()).toBe("");
   expect(await focus(0)).toContain("\x1b]12;rgb:ffff/0000/0000\x1b\\");
   expect(await focus(1)).toContain("\x1b]112\x1b\\");
   await focus(0);
-  expect(client.renderer.farewell()).toBe("\x1b]112\x1b\\");
+  expect(client.renderer.teardown()).toBe("\x1b]112\x1b\\");
 });

@@ -9,8 +9,13 @@ export const CAPABLE_HOST = { colors: "rgb", synchronizedOutput: true, styledUnd
 export const rect = (x, y, columns, rows) => ({ x, y, columns, rows });
 
 export function terminalOf({ columns, rows }, text = "") {
-  const host = new Proxy({}, { get: () => () => undefined });
-  const terminal = new Terminal({ columns: Math.max(1, columns), rows: Math.max(1, rows), historyLimit: 100, host });
+  const callbacks = new Proxy({}, { get: () => () => undefined });
+  const terminal = new Terminal({
+    columns: Math.max(1, columns),
+    rows: Math.max(1, rows),
+    historyLimit: 100,
+    callbacks,
+  });
   terminal.writeText(text);
   return terminal;
 }

@@ -4,16 +4,16 @@ import { WORDS_PER_STYLE } from "../../src/vt/style.ts";
 import { Terminal } from "../../src/vt/terminal.ts";
 import { readLines } from "../../src/vt/text.ts";
 
-/** A terminal that records what it tells its host, and reads back as a user would see it. */
+/** A terminal that records what it tells its pane, and reads back as a user would see it. */
 export class TestTerminal extends Terminal {
   readonly replies: string[];
   readonly events: string[][];
-  readonly host: TerminalCallbacks;
+  readonly callbacks: TerminalCallbacks;
 
   constructor(columns: number, rows: number, historyLimit = 1000, overrides: Partial<TerminalCallbacks> = {}) {
     const replies: string[] = [];
     const events: string[][] = [];
-    const host: TerminalCallbacks = {
+    const callbacks: TerminalCallbacks = {
       version: "1.2.3",
       reply: (text) => replies.push(text),
       bell: () => events.push(["bell"]),
@@ -24,16 +24,16 @@ export class TestTerminal extends Terminal {
       knownColor: () => undefined,
       ...overrides,
     };
-    super({ columns, rows, historyLimit, host });
+    super({ columns, rows, historyLimit, callbacks });
     this.replies = replies;
     this.events = events;
-    this.host = host;
+    this.callbacks = callbacks;
   }
 
-  /** A restored terminal, which has told its host nothing yet. */
+  /** A restored terminal, which has told its pane nothing yet. */
   static from(snapshot: Uint8Array, historyLimit = 1000) {
     const shell = new TestTerminal(1, 1);
-    return Object.assign(shell, Terminal.restore(snapshot, { host: shell.host, historyLimit }));
+    return Object.assign(shell, Terminal.restore(snapshot, { callbacks: shell.callbacks, historyLimit }));
   }
 
   feed(text: string) {

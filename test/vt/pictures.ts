@@ -3,8 +3,8 @@ import type { TerminalCallbacks } from "../../src/vt/callbacks.ts";
 import { checkIntegrity, TestTerminal } from "./harness.ts";
 
 /** Its cells are 10 by 12 pixels, so a row is two bands of Sixel. */
-export function imageTerminal(columns = 10, rows = 6, host: Partial<TerminalCallbacks> = {}, historyLimit = 100) {
-  return new TestTerminal(columns, rows, historyLimit, { cellPixels: () => ({ width: 10, height: 12 }), ...host });
+export function imageTerminal(columns = 10, rows = 6, callbacks: Partial<TerminalCallbacks> = {}, historyLimit = 100) {
+  return new TestTerminal(columns, rows, historyLimit, { cellPixels: () => ({ width: 10, height: 12 }), ...callbacks });
 }
 
 export function placed(terminal: TestTerminal) {

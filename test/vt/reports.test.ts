@@ -33,15 +33,15 @@ describe("queries", () => {
     expect(screen.ask("\x1b[1mAB\x1b[7;1;1;2;1;3*y")).toBe("\x1bP7!~0062\x1b\\");
   });
 
-  test("report what the host knows of pixels and colours", () => {
-    const host = { cellPixels: () => ({ width: 10, height: 21 }), knownColor: () => rgbColor(1, 0xab, 3) };
-    const screen = new TestTerminal(20, 5, 0, host);
+  test("report what the pane knows of pixels and colours", () => {
+    const callbacks = { cellPixels: () => ({ width: 10, height: 21 }), knownColor: () => rgbColor(1, 0xab, 3) };
+    const screen = new TestTerminal(20, 5, 0, callbacks);
     expect(screen.ask("\x1b[14t\x1b[16t")).toBe("\x1b[4;105;200t\x1b[6;21;10t");
     expect(screen.ask("\x1b]11;?\x1b\\")).toBe("\x1b]11;rgb:0101/abab/0303\x1b\\");
   });
 });
 
-describe("the host is told of", () => {
+describe("the pane is told of", () => {
   test.each([
     ["a bell", "\x07", [["bell"]]],
     ["a title, without its controls", "\x1b]0;a\n\u009b\x7f;é\x07", [["title", "a;é"]]],

@@ -4,8 +4,12 @@ import { Terminal } from "../../src/vt/terminal.ts";
 function heard(...strings: string[]) {
   const calls: unknown[][] = [];
   const note = (...args: unknown[]) => void calls.push(args);
-  const host = { promptMarked: note, progressed: note, notified: (title: string, body: string) => note(title, body) };
-  const terminal = new Terminal({ columns: 20, rows: 2, historyLimit: 0, host });
+  const callbacks = {
+    promptMarked: note,
+    progressed: note,
+    notified: (title: string, body: string) => note(title, body),
+  };
+  const terminal = new Terminal({ columns: 20, rows: 2, historyLimit: 0, callbacks });
   for (const text of strings) terminal.writeText(`\x1b]${text}\x1b\\`);
   return calls;
 }

@@ -180,12 +180,12 @@ describe("limits", () => {
     expect(imageBudget.bytes).toBe(0);
   });
 
-  test("a host that is out of time has images passed over", () => {
+  test("a pane that is out of time has images passed over", () => {
     const terminal = imageTerminal(10, 6, { isOutOfTime: () => true }).feed(`${block(2, 2)}ok`);
     expect([boxes(terminal), terminal.lines()]).toEqual([[], ["ok"]]);
   });
 
-  test("after a costly image the host may pause the terminal", () => {
+  test("after a costly image the pane may pause the terminal", () => {
     const terminal: TestTerminal = imageTerminal(10, 6, { yieldTurn: () => terminal.pause() });
     const bytes = Buffer.from(`${sixel('"1;1;2000;2000~')}\r\nok`);
     const taken = terminal.write(bytes);

@@ -15,11 +15,11 @@ import { junk, piece, size } from "./streams.ts";
 /** Every field of the emulator that a snapshot leaves out. All others are found by reflection and compared. */
 const NOT_SAVED = new Set([
   // Given by the caller, or held by it.
-  "TerminalState.host",
+  "TerminalState.callbacks",
   "TerminalState.anchors",
   "History.limit",
   "StringBuffer.copyTooLarge",
-  ...["host", "replies", "events", "willEdit", "hasLostHistory"].map((field) => `TestTerminal.${field}`),
+  ...["callbacks", "replies", "events", "willEdit", "hasLostHistory"].map((field) => `TestTerminal.${field}`),
   // Where the bytes of history are.
   "History.store",
   "History.nextSerial",

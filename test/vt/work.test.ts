@@ -7,9 +7,9 @@ import { pin, unpin } from "../../src/vt/graphics/picture.ts";
 import type { TestTerminal } from "./harness.ts";
 import { boxes, checkImages, EDITS, imageTerminal, placed } from "./pictures.ts";
 
-/** Its host pauses it at every chance. */
-function impatient(columns: number, rows: number, host: Partial<TerminalCallbacks> = {}) {
-  const terminal: TestTerminal = imageTerminal(columns, rows, { ...host, yieldTurn: () => terminal.pause() });
+/** Its pane pauses it at every chance. */
+function impatient(columns: number, rows: number, callbacks: Partial<TerminalCallbacks> = {}) {
+  const terminal: TestTerminal = imageTerminal(columns, rows, { ...callbacks, yieldTurn: () => terminal.pause() });
   return terminal;
 }
 
@@ -45,7 +45,7 @@ const LARGE_RAW = kitty("a=T,i=2,s=1000,v=1000,o=z", deflateSync(Buffer.alloc(4_
 const LARGE_PNG = kitty("a=T,i=1,f=100", png(1000));
 const LARGE_SIXEL = `\x1bP0;1q${"!1000~-".repeat(170)}\x1b\\`;
 
-describe("the host can pause", () => {
+describe("the pane can pause", () => {
   test.each([
     "[65$x",
     "[$z",

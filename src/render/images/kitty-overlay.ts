@@ -69,7 +69,7 @@ export class KittyOverlay implements Overlay {
   /** Terminals differ on which images outlive a clearing of the screen, so none is relied on. */
   beforeText({ output }: PaintTarget, _frame: Frame, isCleared: boolean): void {
     if (!isCleared) return;
-    output.text(this.farewell());
+    output.text(this.teardown());
     this.uploads.clear();
     this.placements.clear();
   }
@@ -92,7 +92,7 @@ export class KittyOverlay implements Overlay {
     this.isBehind = this.isUnfinished || !areSame(patches, this.patches);
   }
 
-  farewell(): string {
+  teardown(): string {
     this.patches = repin(this.patches, []);
     this.pieces = [];
     return this.abort() + Array.from(this.uploads.values(), free).join("");

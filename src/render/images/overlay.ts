@@ -27,5 +27,5 @@ export interface Overlay {
   beforeText(target: PaintTarget, frame: Frame, isCleared: boolean): void;
   afterText(target: PaintTarget, frame: Frame): void;
   /** The bytes that delete every image that the tty was sent. */
-  farewell(): string;
+  teardown(): string;
 }

@@ -113,7 +113,7 @@ export class SixelOverlay implements Overlay {
     target.touched = undefined;
   }
 
-  farewell(): string {
+  teardown(): string {
     this.aimAt([]);
     return "";
   }

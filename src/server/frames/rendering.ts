@@ -163,7 +163,7 @@ export class Rendering {
 
   /** The next frame takes back the cursor's colour and the pictures, and is whole, so any terminal can start there. */
   private restart(): void {
-    this.teardown += this.renderer.farewell();
+    this.teardown += this.renderer.teardown();
     this.restartedAt = performance.now();
     this.repaint();
   }

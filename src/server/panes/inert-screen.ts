@@ -21,9 +21,9 @@ export const DRAWING_ONLY: TerminalCallbacks = {
 };
 
 export function createInertScreen({ columns, rows }: Size): PaneScreen {
-  return new PaneScreen(new Terminal({ columns, rows, historyLimit: 0, host: DRAWING_ONLY }));
+  return new PaneScreen(new Terminal({ columns, rows, historyLimit: 0, callbacks: DRAWING_ONLY }));
 }
 
 export function restoreInertScreen(snapshot: Uint8Array): PaneScreen {
-  return new PaneScreen(Terminal.restore(snapshot, { historyLimit: 0, host: DRAWING_ONLY }));
+  return new PaneScreen(Terminal.restore(snapshot, { historyLimit: 0, callbacks: DRAWING_ONLY }));
 }

@@ -89,7 +89,7 @@ export class TerminalPane {
     this.outputEvent = { type: "output", pane };
     this.questions = new PaneQuestions(services, () => this.output);
     this.callbacks = this.createCallbacks();
-    const options = { historyLimit, host: this.callbacks, historyStore: memory };
+    const options = { historyLimit, callbacks: this.callbacks, historyStore: memory };
     const terminal = snapshot ? Terminal.restore(snapshot, options) : new Terminal({ columns, rows, ...options });
     this.screen = new PaneScreen(terminal);
     this.output = new PaneOutput(loop, terminal, {

@@ -36,7 +36,7 @@ function rebuild(
   { memory, historyLimit }: Surroundings,
 ): RecoveredScreen {
   // The output has had its effects already: it must ring no bell, and answer no question, a second time.
-  const options = { host: DRAWING_ONLY, historyLimit, historyStore: memory, keepsNewerHistory: !output };
+  const options = { callbacks: DRAWING_ONLY, historyLimit, historyStore: memory, keepsNewerHistory: !output };
   const terminal = Terminal.restore(snapshot, options);
   for (const { stamp, bytes } of output ?? []) {
     terminal.stamp = Math.max(terminal.stamp, stamp);

@@ -18,7 +18,7 @@ export function* put(graphics: Graphics, image: Image, command: Command): Steps 
   const { state, store } = graphics;
   const { cursor, onAlternate } = state;
   if (command.parentId !== 0) throw new ImageError("ENOTSUPPORTED:a placement cannot be relative to another");
-  const geometry = measure(image, command, cellPixelsOf(state.host));
+  const geometry = measure(image, command, cellPixelsOf(state.callbacks));
   const id = image.id === 0 ? 0 : command.placementId;
   const others = image.virtual.filter((each) => each.id !== id || (id === 0 && !command.isVirtual));
   for (const placement of image.placements) if (id !== 0 && placement.id === id) store.remove(placement);

@@ -25,7 +25,7 @@ export class Transfer {
   constructor(
     readonly command: Command,
     private readonly budget: ImageBudget,
-    private readonly host: Pick<TerminalCallbacks, "readImageFile">,
+    private readonly callbacks: Pick<TerminalCallbacks, "readImageFile">,
   ) {}
 
   get isInStream(): boolean {
@@ -69,7 +69,7 @@ export class Transfer {
     for (let isLast = false; !isLast; ) {
       const rest = { offset: fileOffset + this.length, length: fileBytes && fileBytes - this.length };
       const answers: (FilePiece | undefined)[] = [];
-      this.host.readImageFile?.({ path, ...rest, isTemporary: medium === "t" }, (piece) => answers.push(piece));
+      this.callbacks.readImageFile?.({ path, ...rest, isTemporary: medium === "t" }, (piece) => answers.push(piece));
       // The pane keeps the terminal paused until it has answered.
       yield 0;
       const [piece] = answers;

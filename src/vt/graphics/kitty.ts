@@ -19,7 +19,7 @@ export function* kittyGraphics(state: TerminalState, text: string): Steps {
   const end = text.indexOf(";");
   const chunk = parseCommand(end < 0 ? text : text.slice(0, end));
   if (graphics.transfer && !continues(graphics.transfer.command, chunk)) graphics.endTransfer();
-  const transfer = graphics.transfer ?? new Transfer(chunk, graphics.store.budget, state.host);
+  const transfer = graphics.transfer ?? new Transfer(chunk, graphics.store.budget, state.callbacks);
   const { command } = transfer;
   command.quiet = chunk.quiet || command.quiet;
   graphics.transfer = transfer;
@@ -30,7 +30,7 @@ export function* kittyGraphics(state: TerminalState, text: string): Steps {
 
   try {
     // To a program that asks, silence means that it should draw with text instead.
-    if (command.action === "q" && state.host.showsImages?.() === false) return;
+    if (command.action === "q" && state.callbacks.showsImages?.() === false) return;
     yield* obey(graphics, transfer);
     if (command.quiet < HIDES_OK && command.action !== "d") reply(state, command, "OK");
   } catch (error) {
@@ -93,8 +93,8 @@ function* transmit(graphics: Graphics, picture: Picture, command: Command): Step
 }
 
 /** A command that names no image gets no reply. */
-function reply({ host }: TerminalState, { id, number, placementId }: Command, message: string): void {
+function reply({ callbacks }: TerminalState, { id, number, placementId }: Command, message: string): void {
   if (id === 0 && number === 0) return;
   const keys = Object.entries({ i: id, I: number, p: placementId }).filter(([, value]) => value !== 0);
-  host.reply(`\x1b_G${keys.map((pair) => pair.join("=")).join(",")};${message}\x1b\\`);
+  callbacks.reply(`\x1b_G${keys.map((pair) => pair.join("=")).join(",")};${message}\x1b\\`);
 }

@@ -63,7 +63,7 @@ function* place(graphics: Graphics, picture: Picture, isTransparent: boolean): S
   const { state, store } = graphics;
   const { cursor, margins } = state;
   const isAtHome = state.modes.sixelAtHome;
-  const cell = cellPixelsOf(state.host);
+  const cell = cellPixelsOf(state.callbacks);
   const [width, height] = [picture.width / cell.width, picture.height / cell.height];
   const column = isAtHome ? 0 : cursor.column;
   const columns = Math.min(Math.ceil(width), state.columns - column);

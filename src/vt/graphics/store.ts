@@ -18,7 +18,7 @@ export class ImageStore {
   virtualCount = 0;
 
   constructor(private readonly state: TerminalState) {
-    this.budget = state.host.imageBudget ?? new ImageBudget();
+    this.budget = state.callbacks.imageBudget ?? new ImageBudget();
   }
 
   /** Replaces the image that has the same id, and its placements. */

@@ -30,7 +30,7 @@ export class History {
   /** None is empty. The first may begin with rows that have been trimmed. */
   private chunks: Chunk[] = [];
   private nextSerial = 1;
-  /** Where the last search ended, since rows are mostly read in order. */
+  /** Cache: where the last lookup ended, since rows are mostly read in order. */
   private reader: RecordReader | undefined;
   /** False only if the last row is known to end its line. */
   private mayContinue = false;
@@ -259,7 +259,7 @@ export class History {
     this.store.release(block, isShared);
   }
 
-  /** Must come before a chunk's records are rewritten. */
+  /** Copy on write: call this before rewriting a chunk's records. */
   private unshare(index: number): void {
     const chunk = this.chunks[index]!;
     if (!chunk.isShared) return;

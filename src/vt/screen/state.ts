@@ -147,7 +147,7 @@ export interface StaleRows {
 
 /** Everything that a terminal remembers. The files beside this one hold the operations on it. */
 export class TerminalState {
-  readonly host: TerminalCallbacks;
+  readonly callbacks: TerminalCallbacks;
   readonly work: WorkMeter;
   columns: number;
   rows: number;
@@ -201,9 +201,9 @@ export class TerminalState {
   title = "";
   titleStack: string[] = [];
 
-  constructor(columns: number, rows: number, historyLimit: number, host: TerminalCallbacks) {
-    this.host = host;
-    this.work = new WorkMeter(host);
+  constructor(columns: number, rows: number, historyLimit: number, callbacks: TerminalCallbacks) {
+    this.callbacks = callbacks;
+    this.work = new WorkMeter(callbacks);
     this.columns = columns;
     this.rows = rows;
     this.main = blankScreen(columns, rows, this.styles);

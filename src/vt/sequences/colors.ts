@@ -22,9 +22,9 @@ function override(state: TerminalState, slot: number, color: Color | undefined):
   state.epoch++;
 }
 
-function knownColor({ host, colors }: TerminalState, slot: number): Color {
+function knownColor({ callbacks, colors }: TerminalState, slot: number): Color {
   const shown = slot === CURSOR_SLOT ? FOREGROUND_SLOT : slot;
-  const known = colors[shown] ?? host.knownColor(shown);
+  const known = colors[shown] ?? callbacks.knownColor(shown);
   return known !== undefined && (known & COLOR_KIND_MASK) === RGB_COLOR ? known : usualColor(slot);
 }
 
@@ -42,9 +42,9 @@ function setOrAsk(
   }
   if (asked.length === 0) return;
   const foreign = asked.filter(({ slot, own }) => own === undefined && slot !== CURSOR_SLOT);
-  consult(state.host, foreign.map(({ slot }) => `\x1b]${nameOf(slot)};?\x1b\\`).join(""), () => {
+  consult(state.callbacks, foreign.map(({ slot }) => `\x1b]${nameOf(slot)};?\x1b\\`).join(""), () => {
     for (const { slot, own = knownColor(state, slot) } of asked)
-      state.host.reply(`\x1b]${nameOf(slot)};${colorText(own)}${terminator}`);
+      state.callbacks.reply(`\x1b]${nameOf(slot)};${colorText(own)}${terminator}`);
   });
 }
 

@@ -23,7 +23,7 @@ import { useClipboard, windowSequences } from "./window.ts";
 
 /** The parameter of the `DCS n` by which a session that runs inside the pane talks to this one. */
 const GUEST_PARAMETER = 26661;
-const guestSequences: Sequences = { dcs: { n: ({ host }, payload) => host.guestSaid?.(payload) } };
+const guestSequences: Sequences = { dcs: { n: ({ callbacks }, payload) => callbacks.guestSaid?.(payload) } };
 
 const TOPICS: Sequences[] = [
   colorSequences,
@@ -107,7 +107,7 @@ export interface SavedString extends SavedBuffer {
 /** Hands what the parser finds to the code that gives it meaning. Unknown sequences are ignored. */
 export class Dispatcher implements ParserSink {
   private readonly state: TerminalState;
-  private readonly buffer = new StringBuffer(() => this.state.host.copyTooLarge?.());
+  private readonly buffer = new StringBuffer(() => this.state.callbacks.copyTooLarge?.());
   /** The string being read. One that nothing handles counts as `other`, and is not kept. */
   private stringKind: StringKind = "other";
   private stringKey = 0;
@@ -162,7 +162,7 @@ export class Dispatcher implements ParserSink {
         printTab(state);
         break;
       case BELL:
-        state.host.bell();
+        state.callbacks.bell();
         break;
       case SHIFT_OUT:
       case SHIFT_IN:

@@ -18,20 +18,21 @@ const UNKNOWN_ITEM = 1;
 const UNKNOWN_ACTION = 2;
 
 export function startSixel(state: TerminalState, head: Parameters): SixelString | undefined {
-  if (state.host.isOutOfTime?.()) return undefined;
+  if (state.callbacks.isOutOfTime?.()) return undefined;
   return new SixelString(state, head.at(1) === TRANSPARENT);
 }
 
 export function applicationCommand(state: TerminalState, text: string): void {
-  if (!text.startsWith("G") || state.host.allowsKittyGraphics?.() === false || state.host.isOutOfTime?.()) return;
+  if (!text.startsWith("G") || state.callbacks.allowsKittyGraphics?.() === false || state.callbacks.isOutOfTime?.())
+    return;
   state.work.run(kittyGraphics(state, text.slice(1)));
 }
 
 /** The limits are fixed, so an attempt to set one is answered with what it is. */
-function reportGraphics({ host, columns, rows }: TerminalState, parameters: Parameters): void {
+function reportGraphics({ callbacks, columns, rows }: TerminalState, parameters: Parameters): void {
   const [item, action] = [parameters.at(0), parameters.at(1)];
-  const answer = (...numbers: number[]): void => host.reply(`\x1b[?${item};${numbers.join(";")}S`);
-  const cell = cellPixelsOf(host);
+  const answer = (...numbers: number[]): void => callbacks.reply(`\x1b[?${item};${numbers.join(";")}S`);
+  const cell = cellPixelsOf(callbacks);
   const side = Math.min(MAX_IMAGE_SIDE, Math.floor(Math.sqrt(MAX_IMAGE_BYTES / 4)));
   if (item !== REGISTERS && item !== GEOMETRY) answer(UNKNOWN_ITEM, 0);
   else if (action === 0 || action > READ_MAXIMUM) answer(UNKNOWN_ACTION, 0);

@@ -39,14 +39,14 @@ export const keyboardSequences: Sequences = {
     ">u": pushFlags,
     "<u": popFlags,
     "=u": changeFlags,
-    "?u": ({ host, input }) => host.reply(`\x1b[?${input.kittyKeyboard}u`),
+    "?u": ({ callbacks, input }) => callbacks.reply(`\x1b[?${input.kittyKeyboard}u`),
     ">m": setModifyOtherKeys, // XTMODKEYS
     ">n"({ input }, parameters): void {
       if (parameters.at(0) === OTHER_KEYS) input.modifyOtherKeys = 0;
     },
     // XTQMODKEYS
-    "?m"({ host, input }, parameters): void {
-      if (parameters.at(0) === OTHER_KEYS) host.reply(`\x1b[>${OTHER_KEYS};${input.modifyOtherKeys}m`);
+    "?m"({ callbacks, input }, parameters): void {
+      if (parameters.at(0) === OTHER_KEYS) callbacks.reply(`\x1b[>${OTHER_KEYS};${input.modifyOtherKeys}m`);
     },
   },
 };

@@ -154,12 +154,12 @@ function modeStatus(state: TerminalState, mode: Mode | undefined): number {
 function reportAnsiMode(state: TerminalState, parameters: Parameters): void {
   const number = parameters.at(0);
   const status = PERMANENTLY_RESET_ANSI_MODES.includes(number) ? 4 : modeStatus(state, ANSI_MODES[number]);
-  state.host.reply(`\x1b[${number};${status}$y`);
+  state.callbacks.reply(`\x1b[${number};${status}$y`);
 }
 
 function reportDecMode(state: TerminalState, parameters: Parameters): void {
   const number = parameters.at(0);
-  state.host.reply(`\x1b[?${number};${modeStatus(state, DEC_MODES[number])}$y`);
+  state.callbacks.reply(`\x1b[?${number};${modeStatus(state, DEC_MODES[number])}$y`);
 }
 
 function setConformance(state: TerminalState, parameters: Parameters): void {

@@ -62,7 +62,7 @@ function* copyRectangle(state: TerminalState, parameters: Parameters): Steps {
 
 /** Lets a program read the screen back, so it is answered only where the user has allowed that. */
 function* reportChecksum(state: TerminalState, parameters: Parameters): Steps {
-  if (!state.host.allowsChecksum?.()) return;
+  if (!state.callbacks.allowsChecksum?.()) return;
   let sum = 0;
   const area = rectangleAt(state, parameters, 2);
   const { grid } = state.screen;
@@ -73,7 +73,7 @@ function* reportChecksum(state: TerminalState, parameters: Parameters): Steps {
     }
     yield WORK_PER_CHECK;
   }
-  state.host.reply(`\x1bP${parameters.at(0)}!~${sum.toString(16).toUpperCase().padStart(4, "0")}\x1b\\`);
+  state.callbacks.reply(`\x1bP${parameters.at(0)}!~${sum.toString(16).toUpperCase().padStart(4, "0")}\x1b\\`);
 }
 
 export const rectangleSequences: Sequences = {

@@ -55,22 +55,22 @@ const CAPABILITIES = new Map([
 ]);
 const MAX_CAPABILITIES_ASKED = 64;
 
-function primaryAttributes({ host }: TerminalState): string {
-  return `\x1b[?64;${host.drawsSixel?.() ? "4;" : ""}${FEATURES}c`;
+function primaryAttributes({ callbacks }: TerminalState): string {
+  return `\x1b[?64;${callbacks.drawsSixel?.() ? "4;" : ""}${FEATURES}c`;
 }
 
 /** An answer repeats the name, so only hexadecimal digits are taken: output must not be able to type. */
-function reportCapabilities({ host }: TerminalState, text: string): void {
+function reportCapabilities({ callbacks }: TerminalState, text: string): void {
   for (const name of text.split(";", MAX_CAPABILITIES_ASKED)) {
     const isName = /^(?:[\da-f]{2}){1,32}$/i.test(name);
     const value = isName ? CAPABILITIES.get(Buffer.from(name, "hex").toString()) : undefined;
     const hex = value ? `=${Buffer.from(value).toString("hex").toUpperCase()}` : "";
-    host.reply(`\x1bP${value === undefined ? 0 : 1}+r${isName ? name : ""}${hex}\x1b\\`);
+    callbacks.reply(`\x1bP${value === undefined ? 0 : 1}+r${isName ? name : ""}${hex}\x1b\\`);
   }
 }
 
-export function reportTheme({ host }: TerminalState): void {
-  host.reply(`\x1b[?997;${host.isDark?.() === false ? 2 : 1}n`);
+export function reportTheme({ callbacks }: TerminalState): void {
+  callbacks.reply(`\x1b[?997;${callbacks.isDark?.() === false ? 2 : 1}n`);
 }
 
 function cursorAddress(state: TerminalState): string {
@@ -79,36 +79,36 @@ function cursorAddress(state: TerminalState): string {
 }
 
 function reportStatus(state: TerminalState, parameters: Parameters): void {
-  if (parameters.at(0) === 5) state.host.reply("\x1b[0n");
-  else if (parameters.at(0) === 6) state.host.reply(`\x1b[${cursorAddress(state)}R`);
+  if (parameters.at(0) === 5) state.callbacks.reply("\x1b[0n");
+  else if (parameters.at(0) === 6) state.callbacks.reply(`\x1b[${cursorAddress(state)}R`);
 }
 
 function reportDecStatus(state: TerminalState, parameters: Parameters): void {
   const request = parameters.at(0);
-  if (request === 6) state.host.reply(`\x1b[?${cursorAddress(state)};1R`);
+  if (request === 6) state.callbacks.reply(`\x1b[?${cursorAddress(state)};1R`);
   else if (request === THEME_QUERY) reportTheme(state);
-  else if (request === MACRO_CHECKSUM) state.host.reply(`\x1bP${parameters.at(1)}!~0000\x1b\\`);
-  else if (request in FIXED_STATUS) state.host.reply(`\x1b[${FIXED_STATUS[request]}`);
+  else if (request === MACRO_CHECKSUM) state.callbacks.reply(`\x1bP${parameters.at(1)}!~0000\x1b\\`);
+  else if (request in FIXED_STATUS) state.callbacks.reply(`\x1b[${FIXED_STATUS[request]}`);
 }
 
 function reportSetting(state: TerminalState, name: string): void {
   const read = SETTINGS.get(name);
-  state.host.reply(read ? `\x1bP1$r${read(state)}${name}\x1b\\` : "\x1bP0$r\x1b\\");
+  state.callbacks.reply(read ? `\x1bP1$r${read(state)}${name}\x1b\\` : "\x1bP0$r\x1b\\");
 }
 
 /** A query whose parameter must be 0, so that an echo of its answer is not answered again. */
-function answer({ host }: TerminalState, parameters: Parameters, text: string): void {
-  if (parameters.count === 1 && parameters.at(0) === 0) host.reply(text);
+function answer({ callbacks }: TerminalState, parameters: Parameters, text: string): void {
+  if (parameters.count === 1 && parameters.at(0) === 0) callbacks.reply(text);
 }
 
 export const reportSequences: Sequences = {
   csi: {
     c: (state, parameters) => answer(state, parameters, primaryAttributes(state)), // DA1
     ">c": (state, parameters) => answer(state, parameters, SECONDARY_ATTRIBUTES), // DA2
-    ">q": (state, parameters) => answer(state, parameters, `\x1bP>|girih ${state.host.version}\x1b\\`), // XTVERSION
+    ">q": (state, parameters) => answer(state, parameters, `\x1bP>|girih ${state.callbacks.version}\x1b\\`), // XTVERSION
     n: reportStatus, // DSR
     "?n": reportDecStatus,
   },
-  escape: { Z: (state) => state.host.reply(primaryAttributes(state)) }, // DECID
+  escape: { Z: (state) => state.callbacks.reply(primaryAttributes(state)) }, // DECID
   dcs: { $q: reportSetting, "+q": reportCapabilities }, // DECRQSS, XTGETTCAP
 };

@@ -16,12 +16,12 @@ function markPrompt(state: TerminalState, text: string): void {
   const [mark, status = ""] = text.split(";", 2);
   if (mark !== "A" && mark !== "B" && mark !== "C" && mark !== "D") return;
   openZone(state, mark, SECONDARY_PROMPT.test(text));
-  state.host.promptMarked?.(mark, mark === "D" && /^-?\d{1,10}$/.test(status) ? Number(status) : null);
+  state.callbacks.promptMarked?.(mark, mark === "D" && /^-?\d{1,10}$/.test(status) ? Number(status) : null);
 }
 
-function notify({ host }: TerminalState, writtenTitle: string, writtenBody: string, wasRelayed = false): void {
+function notify({ callbacks }: TerminalState, writtenTitle: string, writtenBody: string, wasRelayed = false): void {
   const [title, body] = [labelFrom(writtenTitle), labelFrom(writtenBody)];
-  if (title || body) host.notified?.(title, body, wasRelayed);
+  if (title || body) callbacks.notified?.(title, body, wasRelayed);
 }
 
 function progressOrNotification(state: TerminalState, text: string): void {
@@ -31,7 +31,7 @@ function progressOrNotification(state: TerminalState, text: string): void {
   }
   const [command, number = ""] = text.split(";", 2);
   const kind = PROGRESS_KINDS[Number(number)];
-  if (command === "4" && kind) state.host.progressed?.(kind);
+  if (command === "4" && kind) state.callbacks.progressed?.(kind);
 }
 
 function rxvtNotification(state: TerminalState, text: string): void {
@@ -43,7 +43,7 @@ function rxvtNotification(state: TerminalState, text: string): void {
 /** `key=value:key=value;payload`, where `p` says what the payload is, `e=1` that it is base64, `d=0` that more follows. */
 function kittyNotification(state: TerminalState, text: string): void {
   const [metadata, payload] = splitOnce(text) ?? [text, ""];
-  state.host.relayNotification?.(withoutControls(metadata), withoutControls(payload));
+  state.callbacks.relayNotification?.(withoutControls(metadata), withoutControls(payload));
   const field = (key: string): string | undefined => new RegExp(`(?:^|:)${key}=([^:]*)`).exec(metadata)?.[1];
   const part = field("p") ?? "title";
   if (part === "?" || part === "close" || part === "alive") return;

@@ -16,15 +16,15 @@ function setTitle(state: TerminalState, text: string): void {
   const title = labelFrom(text);
   if (title === state.title) return;
   state.title = title;
-  state.host.titleChanged(title);
+  state.callbacks.titleChanged(title);
 }
 
 /** Shells percent-encode the path under `file:`, and leave it as it is under kitty's scheme. */
-function setDirectory({ host }: TerminalState, url: string): void {
+function setDirectory({ callbacks }: TerminalState, url: string): void {
   const [, scheme, machine = "", written] = /^(file|kitty-shell-cwd):\/\/([^/]*)(\/.*)$/s.exec(url) ?? [];
   if (written === undefined) return;
   const path = scheme === "file" ? written.replace(/(?:%[0-9a-f]{2})+/gi, decodePercents) : written;
-  if (isShortEnough(path) && path === withoutControls(path)) host.directoryChanged(path, machine);
+  if (isShortEnough(path) && path === withoutControls(path)) callbacks.directoryChanged(path, machine);
 }
 
 function decodePercents(escapes: string): string {
@@ -41,41 +41,41 @@ function setLink(state: TerminalState, text: string): void {
 }
 
 /** OSC 52, whose `bytes` are the selections, a semicolon, and a question mark or up to 16 MiB of base64. */
-export function* useClipboard({ host }: TerminalState, bytes: Buffer, terminator: Terminator): Steps {
+export function* useClipboard({ callbacks }: TerminalState, bytes: Buffer, terminator: Terminator): Steps {
   const [head, selections] = /^([cpqs0-7]{0,12});/.exec(bytes.toString("latin1", 0, CLIPBOARD_HEAD_BYTES)) ?? [];
   if (head === undefined) return;
   const target = selections || "c";
   const data = bytes.subarray(head.length);
   if (data.length === 1 && data.toString() === "?") {
-    host.readClipboard?.(target, (base64) => host.reply(`\x1b]52;${target};${base64}${terminator}`));
+    callbacks.readClipboard?.(target, (base64) => callbacks.reply(`\x1b]52;${target};${base64}${terminator}`));
     return;
   }
   for (let at = 0; at < data.length; at += WORK_PER_CHECK) {
     if (/[^A-Za-z0-9+/=]/.test(data.toString("latin1", at, at + WORK_PER_CHECK))) return;
     yield WORK_PER_CHECK;
   }
-  host.copy(data, target);
+  callbacks.copy(data, target);
 }
 
 /** Mode 2048's report. */
-export function reportSize({ host, rows, columns }: TerminalState): void {
-  const { width, height } = cellPixelsOf(host);
-  host.reply(`\x1b[48;${rows};${columns};${rows * height};${columns * width}t`);
+export function reportSize({ callbacks, rows, columns }: TerminalState): void {
+  const { width, height } = cellPixelsOf(callbacks);
+  callbacks.reply(`\x1b[48;${rows};${columns};${rows * height};${columns * width}t`);
 }
 
 /** Requests to move or resize the window are ignored. So is reading the title, which would let output type input. */
 function operateOnWindow(state: TerminalState, parameters: Parameters): void {
-  const { host, rows, columns, titleStack } = state;
+  const { callbacks, rows, columns, titleStack } = state;
   const operation = parameters.at(0);
   if (operation === 14 || operation === 16) {
-    consult(host, "\x1b[16t", () => {
-      const { width, height } = cellPixelsOf(host);
-      host.reply(
+    consult(callbacks, "\x1b[16t", () => {
+      const { width, height } = cellPixelsOf(callbacks);
+      callbacks.reply(
         operation === 14 ? `\x1b[4;${state.rows * height};${state.columns * width}t` : `\x1b[6;${height};${width}t`,
       );
     });
   } else if (operation === 18) {
-    host.reply(`\x1b[8;${rows};${columns}t`);
+    callbacks.reply(`\x1b[8;${rows};${columns}t`);
   } else if (operation === 22 && parameters.at(1) !== ICON_ONLY) {
     pushBounded(titleStack, state.title);
   } else if (operation === 23 && parameters.at(1) !== ICON_ONLY) {

@@ -1,3 +1,5 @@
+// The JSON document in a snapshot: its types, and the check of it.
+
 import { dictionary, ifPresent, readAs, type Shape, unchecked, withDefault } from "../../base/shape.ts";
 import type { InputModes } from "../../input/modes.ts";
 import { MAX_CODE_POINT, PROTECTED } from "../cell.ts";

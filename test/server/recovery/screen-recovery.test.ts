@@ -28,7 +28,7 @@ function keptPane(historyLimit: number) {
   const [arena, journal] = [new Arena(loop, quiet), createJournal()];
   const screens = new ScreenCheckpoints(loop, arena, journal, (write) => write());
   const memory = screens.memoryFor("uid");
-  const terminal = new Terminal({ ...size, historyLimit, host: DRAWING_ONLY, historyStore: memory });
+  const terminal = new Terminal({ ...size, historyLimit, callbacks: DRAWING_ONLY, historyStore: memory });
   const kept = { uid: "uid", memory, terminal, heldOutput: () => new Uint8Array() };
   screens.follow(kept);
   screens.commit();
@@ -45,7 +45,7 @@ function keptPane(historyLimit: number) {
     crash() {
       const next = new PaneMemory(new Arena(loop, quiet, new Map(arena.descriptors())), "uid");
       const { snapshot, losses } = recoverScreen(journal.get(screenKey("uid")), { memory: next, size, historyLimit });
-      const restored = Terminal.restore(snapshot, { historyLimit, host: DRAWING_ONLY, historyStore: next });
+      const restored = Terminal.restore(snapshot, { historyLimit, callbacks: DRAWING_ONLY, historyStore: next });
       return {
         restored,
         losses,

@@ -8,10 +8,10 @@ const [SHELL_PID, JOB] = [10, 11];
 
 /** The line that is found when the keys' output comes in two reads, cut at `cut`. */
 function lineAfter(name: string, prompt: string, keys: string, output: string, cut: number) {
-  const host = { version: "", reply() {}, bell() {}, titleChanged() {}, directoryChanged() {}, copy() {} };
+  const callbacks = { version: "", reply() {}, bell() {}, titleChanged() {}, directoryChanged() {}, copy() {} };
   const terminal = new Terminal({
     ...{ columns: 40, rows: 10, historyLimit: 100 },
-    host: { ...host, cellPixels: () => undefined, knownColor: () => undefined },
+    callbacks: { ...callbacks, cellPixels: () => undefined, knownColor: () => undefined },
   });
   const shell = { pid: SHELL_PID, name, cwd: "/", isAlone: true };
   const watch = new LineWatch(terminal, { foregroundJob: () => SHELL_PID, waitingShell: () => shell }, () => {});

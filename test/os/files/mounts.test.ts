@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { parseMounts, remoteMountOf } from "../../src/os/files/mounts.ts";
+import { parseMounts, remoteMountOf } from "../../../src/os/files/mounts.ts";
 
 const TABLE = `/dev/vda / ext4 rw 0 0
 host:/home /home nfs4 rw 0 0
