@@ -25,8 +25,6 @@ export async function performInAll(
   };
   const result = await new AllSessionsClient(BunChannel.open, printError).request({ name, args }, { onItem });
   const text = print?.(result, args);
-  if (name === "wait" && !args.json) {
-    const { session, pane_id } = result as InSession<Waited>;
-    printLine([cellText(session), pane_id, ...(text === undefined ? [] : [text])].join("\t"));
-  } else if (text !== undefined) printLine(text);
+  const prefix = name === "wait" && !args.json ? `${cellText((result as InSession<Waited>).session)}\t` : "";
+  if (text !== undefined) printLine(prefix + text);
 }

@@ -118,7 +118,7 @@ export const COMMANDS: readonly Command[] = [
   ...SESSION_COMMANDS,
   defineCommand({
     name: "upgrade-session",
-    summary: "Hand a running session to this executable, with everything in it.",
+    summary: "Hand a running session, and the others of its server, to this executable.",
     args: {
       name: sessionArg({ positional: true, help: "The session's name; otherwise the one that this runs in" }),
       all: arg.flag({ excludes: ["name"], help: "Upgrade every running session" }),

@@ -2,10 +2,9 @@ import { readSync } from "node:fs";
 import type { ArgValues } from "../actions/core/arg.ts";
 import { failed, type UserError } from "../base/errors.ts";
 import { oldestFirst } from "../directory/asking.ts";
-import { exitedSessions } from "../directory/query.ts";
 import { noSession } from "../directory/refusals.ts";
 import { endSession, forEachSession, removeSession } from "../directory/removal.ts";
-import { liveSessions } from "../directory/sessions.ts";
+import { liveSessions, savedSessions } from "../directory/sessions.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { isSameSession } from "../storage/paths.ts";
 import { printError, printLine } from "./output.ts";
@@ -32,16 +31,16 @@ function age(createdAt: string): string {
   return parts.join(" ") || "0s";
 }
 
-function describe({ name, created_at, exited }: SessionInfo, colored: boolean): string {
+function describe({ name, created_at, exited }: SessionInfo, colored: boolean, current: string | undefined): string {
   const paint = (code: string, text: string): string => (colored ? `\x1b[${code}m${text}\x1b[m` : text);
   const start = `${paint("32;1", name)} [Created ${paint("35;1", age(created_at))} ago] `;
   if (exited) return `${start}(${paint("31;1", "EXITED")} - attach to resurrect)`;
-  return isSameSession(name, process.env.ZELLIJ_SESSION_NAME) ? `${start}(current)` : start;
+  return name === current ? `${start}(current)` : start;
 }
 
 async function allSessions(): Promise<SessionInfo[]> {
   const live = await liveSessions();
-  return [...live, ...exitedSessions(live)].sort(oldestFirst);
+  return [...live, ...savedSessions(live.map(({ name }) => name))].sort(oldestFirst);
 }
 
 export async function listSessions(args: ArgValues<typeof LIST_ARGS>): Promise<void> {
@@ -50,7 +49,18 @@ export async function listSessions(args: ArgValues<typeof LIST_ARGS>): Promise<v
   if (reverse) sessions.reverse();
   if (json) printLine(JSON.stringify(short ? sessions.map(({ name }) => name) : sessions, undefined, 2));
   else if (sessions.length === 0) throw noneActive();
-  else printLine(sessions.map((session) => (short ? session.name : describe(session, !noFormatting))).join("\n"));
+  else {
+    const names = sessions.map(({ name }) => name);
+    const current = short ? undefined : currentAmong(sessions);
+    printLine((short ? names : sessions.map((session) => describe(session, !noFormatting, current))).join("\n"));
+  }
+}
+
+/** The files are looked at only if the caller's session has been renamed since its pane started. */
+function currentAmong(sessions: readonly SessionInfo[]): string | undefined {
+  const own = process.env.ZELLIJ_SESSION_NAME;
+  const live = sessions.flatMap(({ name, exited }) => (exited ? [] : name));
+  return live.find((name) => name === own) ?? live.find((name) => isSameSession(name, own));
 }
 
 function noneActive(): UserError {

@@ -2,6 +2,8 @@
 
 import type { SessionInfo } from "../protocol/info.ts";
 
+/** The sessions of a server that takes longer to list them are asked one by one. */
+export const SERVER_TIMEOUT_MS = 250;
 /** A server that takes longer to describe a session is stopped or stuck, and must not hold up a list. */
 export const STATUS_TIMEOUT_MS = 2000;
 /** Longer, since the command fails. */

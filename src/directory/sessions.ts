@@ -2,10 +2,13 @@ import { failed } from "../base/errors.ts";
 import { type After, within } from "../base/timeout.ts";
 import { statsOf } from "../os/files/stats.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import type { RpcClient } from "../rpc/client.ts";
+import { BunChannel } from "../rpc/bun-channel.ts";
+import { RpcClient } from "../rpc/client.ts";
 import { connectLocally, type LocalClient } from "../rpc/local.ts";
 import { socketNames, socketPath } from "../storage/paths.ts";
-import { ANSWER_TIMEOUT_MS, oldestFirst, STATUS_TIMEOUT_MS } from "./asking.ts";
+import { listSaves } from "../storage/saves.ts";
+import { serverSockets } from "../storage/server-sockets.ts";
+import { ANSWER_TIMEOUT_MS, oldestFirst, SERVER_TIMEOUT_MS, STATUS_TIMEOUT_MS } from "./asking.ts";
 import { notRunning } from "./refusals.ts";
 
 /** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
@@ -41,23 +44,18 @@ async function serverPidOf(name: string): Promise<number | undefined> {
 }
 
 /** Its socket was made when it started, and its lock has its server's pid. Nothing more is known. */
-async function describeSilent(name: string): Promise<SessionInfo> {
+export async function describeSilent(name: string): Promise<SessionInfo> {
   const created = statsOf(socketPath(name))?.mtime ?? new Date();
   const server_pid = (await serverPidOf(name)) ?? null;
   return { name, exited: false, created_at: created.toISOString(), clients: 0, server_pid, version: null };
 }
 
 /** Undefined if no such session is running. */
-export async function askSession<Answer>(
-  name: string,
-  ask: (link: RpcClient) => Promise<Answer>,
-  ifSilent: (session: SessionInfo) => Answer,
-  after?: After,
-): Promise<Answer | undefined> {
+export async function describeSession(name: string, after?: After): Promise<SessionInfo | undefined> {
   const link = await connectLocally(name);
   if (!link) return undefined;
   try {
-    return (await within(ask(link), STATUS_TIMEOUT_MS, after)) ?? ifSilent(await describeSilent(name));
+    return (await within(link.status(), STATUS_TIMEOUT_MS, after)) ?? (await describeSilent(name));
   } catch {
     return undefined;
   } finally {
@@ -65,18 +63,30 @@ export async function askSession<Answer>(
   }
 }
 
-export function describeSession(name: string): Promise<SessionInfo | undefined> {
-  return askSession(
-    name,
-    (link) => link.status(),
-    (silent) => silent,
-  );
+/** Empty if the server has gone, is failing or is slow. */
+async function sessionsAt(path: string): Promise<SessionInfo[]> {
+  const client = new RpcClient(path, (listener) => BunChannel.open([path], listener));
+  const sessions = await within(client.listSessions(), SERVER_TIMEOUT_MS).catch(() => undefined);
+  client.close();
+  return sessions ?? [];
 }
 
-/** Oldest first. */
+/** Oldest first. It takes one request for each server, and one for each session that no server has listed. */
 export async function liveSessions(): Promise<SessionInfo[]> {
-  const sessions = await Promise.all(socketNames().map(describeSession));
-  return sessions.filter((session) => session !== undefined).sort(oldestFirst);
+  const asking = Promise.all(serverSockets().map(sessionsAt));
+  const names = socketNames();
+  const sessions = new Map((await asking).flat().map((session) => [session.name, session]));
+  const others = await Promise.all(names.filter((name) => !sessions.has(name)).map((name) => describeSession(name)));
+  for (const session of others) if (session) sessions.set(session.name, session);
+  return [...sessions.values()].sort(oldestFirst);
+}
+
+/** The sessions that have a save, other than those named. */
+export function savedSessions(except: readonly string[] = []): SessionInfo[] {
+  return listSaves(new Set(except)).map(({ name, createdAt }) => {
+    const created_at = new Date(createdAt).toISOString();
+    return { name, exited: true, created_at, clients: 0, server_pid: null, version: null };
+  });
 }
 
 export async function requireLink(name: string, isBrief = false): Promise<LocalClient> {

@@ -100,8 +100,7 @@ export type ClientControl =
       cell_pixel_height: number;
       text_area_pixel_width: number;
       text_area_pixel_height: number;
-    }
-  | { type: "RequestSessionList" };
+    };
 
 export type ServerControl =
   | ({ type: "SetConfig" } & PageConfig)

@@ -3,6 +3,7 @@
 import { failed, invalid, UserError } from "../base/errors.ts";
 import { deferred } from "../base/timeout.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
+import type { Follow, ListSessions, SessionsUpdate } from "../protocol/directory.ts";
 import { encodeMessage, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import {
@@ -25,7 +26,7 @@ const MAX_REFUSALS = 8;
 /** A request that this many servers have died without answering may be what crashes them, and is not sent again. */
 const MAX_SILENT_SERVERS = 5;
 
-type Question = Request | CommandRequest | Status | Upgrade;
+type Question = Request | CommandRequest | Status | Upgrade | ListSessions | Follow;
 
 export interface CallOptions {
   /** Cancels the call, which then fails with the signal's reason. */
@@ -115,6 +116,16 @@ export class RpcClient {
 
   async status(): Promise<SessionInfo> {
     return (await this.ask({ type: "status", id: this.nextId++ })) as SessionInfo;
+  }
+
+  /** For a server's own socket. */
+  async listSessions(): Promise<SessionInfo[]> {
+    return (await this.ask({ type: "sessions", id: this.nextId++ })) as SessionInfo[];
+  }
+
+  /** For a server's own socket. A server that takes over is asked again, and starts with all its sessions. */
+  async follow(update: (update: SessionsUpdate) => void): Promise<void> {
+    await this.ask({ type: "follow", id: this.nextId++ }, { onItem: (item) => update(item as SessionsUpdate) });
   }
 
   /** A client that does not read holds the server's streams back. */

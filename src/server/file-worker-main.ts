@@ -6,7 +6,7 @@ import { loadLayout } from "../config/layouts/load.ts";
 import { deleteLayout, existingLayoutPath, layoutText, renameLayout, saveLayout } from "../config/layouts/store.ts";
 import { readRulesFile } from "../config/state-rules/rules.ts";
 import { freshName } from "../directory/names.ts";
-import { exitedSessions } from "../directory/query.ts";
+import { savedSessions } from "../directory/sessions.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
 import { isEnterable, stampOf } from "../os/files/files.ts";
 import { addPathWatches, addPlannedWatches } from "../os/files/path-watches.ts";
@@ -25,7 +25,7 @@ import { callTokens } from "../plugins/host/token-calls.ts";
 import { pointAgentLink } from "../storage/agent-link.ts";
 import { appendToLog } from "../storage/log.ts";
 import { probeOwnFolders } from "../storage/own-folders.ts";
-import { removeSave } from "../storage/saves.ts";
+import { isSaved, removeSave } from "../storage/saves.ts";
 import { claimReleaseNotes } from "./clients/opening-note.ts";
 import { readImageFile } from "./panes/image-file.ts";
 import { copySave, moveSave, writeSave } from "./saving/disk.ts";
@@ -40,7 +40,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   appendToLog,
   callTokens,
   probeOwnFolders,
-  exitedSessions,
+  savedSessions,
   deleteExited,
   freshName,
   deleteLayout,
@@ -76,6 +76,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   locatePlugin,
   nearestEnterable,
   pointAgentLink,
+  isSaved,
   removeSave,
   copySave,
   moveSave,

@@ -1,3 +1,4 @@
+import type { Directory } from "../directory/directory.ts";
 import type { PathWatches } from "../os/files/path-watches.ts";
 import type { Loop } from "../os/loop/loop.ts";
 import type { PluginServices } from "../plugins/host/services.ts";
@@ -13,6 +14,7 @@ import type { Settings } from "./settings/settings.ts";
 import { ensureWebServer, type WebStartServices } from "./web-start.ts";
 
 export interface PluginHostServices extends WebStartServices {
+  readonly server: { readonly directory: Directory };
   readonly loop: Loop;
   readonly inputHolds: InputHolds;
   readonly attachments: Iterable<AttachedClient>;
@@ -33,6 +35,7 @@ export function pluginServices(runtime: PluginHostServices): PluginServices {
     log: runtime.log,
     files: runtime.files,
     watches: runtime.watches,
+    directory: runtime.server.directory,
     createScreen: createInertScreen,
     run: (client, calls) => runtime.run(client, calls),
     holdInput: (client, work) => runtime.inputHolds.hold(client, work),

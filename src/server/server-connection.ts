@@ -1,24 +1,24 @@
 import type { ErrorDetails } from "../base/errors.ts";
 import { invalid, messageOf, UserError } from "../base/errors.ts";
 import type { Limits } from "../base/process-defaults.ts";
-import type { Loop } from "../os/loop/loop.ts";
 import { Stream } from "../os/loop/stream.ts";
+import type { Follow, ListSessions } from "../protocol/directory.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ServerMessage } from "../protocol/messages.ts";
+import { type FeedServices, SessionFeed } from "./session-feed.ts";
 import type { StartupConfig } from "./startup.ts";
 
 /** What a server's own socket takes. Only a command of the server's own build opens a session. */
 export type ServerRequest =
-  /** Answered with every session's `SessionInfo`. */
-  | { type: "sessions"; id: number }
+  | ListSessions
+  | Follow
   /** Says that a session is coming, and is answered with whether this server can hold it. */
   | { type: "prepare-session"; id: number; limits: Limits | undefined }
   /** Answered once its programs have started. It can be sent again with the same key. */
   | { type: "open-session"; id: number; key: string; startup: StartupConfig };
 
-export interface ServerConnectionServices {
-  readonly loop: Loop;
+export interface ServerConnectionServices extends FeedServices {
   listSessions(): SessionInfo[];
   canHold(limits: Limits | undefined): boolean;
   /** Keeps the server from exiting, until the function that it returns is called. */
@@ -39,6 +39,7 @@ export class ServerConnection {
   private readonly frames = new FrameReader(MAX_REPLY_BYTES, {
     message: (message) => this.receive(message as unknown as ServerRequest),
   });
+  private sessionFeed: SessionFeed | undefined;
   private stopExpecting: (() => void) | undefined;
 
   constructor(
@@ -48,7 +49,10 @@ export class ServerConnection {
     this.stream = new Stream(server.loop, fd, {
       data: (buffer, length) => this.feed(buffer.subarray(0, length)),
       ended: () => this.close(),
-      drained: () => this.stream.setReading(true),
+      drained: () => {
+        this.stream.setReading(true);
+        this.sessionFeed?.resume();
+      },
     });
   }
 
@@ -66,6 +70,12 @@ export class ServerConnection {
     const refuse = (error: unknown): void => this.send({ type: "reply", id, error: detailsOf(error) });
     if (request.type === "sessions") {
       this.send({ type: "reply", id, result: this.server.listSessions() });
+    } else if (request.type === "follow") {
+      this.sessionFeed?.close();
+      this.sessionFeed = new SessionFeed(this.server, (item) => {
+        this.send({ type: "item", id, item });
+        return this.stream.queued === 0;
+      });
     } else if (request.type === "prepare-session") {
       const canHold = this.server.canHold(request.limits);
       this.send({ type: "reply", id, result: canHold });
@@ -85,6 +95,7 @@ export class ServerConnection {
 
   private close(): void {
     this.stream.close();
+    this.sessionFeed?.close();
     this.stopExpecting?.();
     this.stopExpecting = undefined;
   }

@@ -1,5 +1,6 @@
 import { failed } from "../base/errors.ts";
 import type { Limits } from "../base/process-defaults.ts";
+import type { Directory } from "../directory/directory.ts";
 import { FileWorkerPool, FileWorkers } from "../os/files/file-workers.ts";
 import { createPathWatches, type PathWatches } from "../os/files/path-watches.ts";
 import type { Descriptors } from "../os/ipc/passing.ts";
@@ -9,6 +10,7 @@ import { canApplyLimits } from "../os/process/limits.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { Log, serverLogPath } from "../storage/log.ts";
 import { Acceptor } from "./acceptor.ts";
+import { createDirectory } from "./directory.ts";
 import { Recovery } from "./recovery/recovery.ts";
 import type { UpgradeAsker } from "./recovery/upgrade.ts";
 import { ServerConnection } from "./server-connection.ts";
@@ -36,6 +38,9 @@ export class Server implements ServerServices {
   readonly sessions = new Map<string, SessionRuntime>();
   /** The sessions that have clients, or in which something has happened in this turn. The others cost a turn nothing. */
   readonly active = new Set<SessionRuntime>();
+  /** Each is called when a session has been added. */
+  readonly sessionListeners = new Set<() => void>();
+  readonly directory: Directory = createDirectory(this);
   readonly recovery: Recovery;
   socket: ServerSocket | undefined;
   isUpgrading = false;
@@ -97,6 +102,7 @@ export class Server implements ServerServices {
     const runtime = new SessionRuntime(this, key, startup, inherited);
     this.sessions.set(key, runtime);
     this.active.add(runtime);
+    for (const listener of this.sessionListeners) listener();
     return runtime;
   }
 

@@ -5,6 +5,7 @@ import { requireAction } from "../actions/registry.ts";
 import { type ErrorDetails, messageOf, UserError } from "../base/errors.ts";
 import { combine } from "../config/layer.ts";
 import type { Layout } from "../config/layouts/layout.ts";
+import type { Directory } from "../directory/directory.ts";
 import type { Size } from "../layout/rect.ts";
 import { type FileWorkerPool, FileWorkers, NoAnswer } from "../os/files/file-workers.ts";
 import type { PathWatches } from "../os/files/path-watches.ts";
@@ -67,6 +68,7 @@ const MAX_TRACE_LENGTH = 1000;
 
 /** What a session needs of the process that it runs in. */
 export interface ServerServices {
+  readonly directory: Directory;
   readonly loop: MainLoop;
   readonly filePool: FileWorkerPool;
   readonly watches: PathWatches;

@@ -227,14 +227,10 @@ export function isSameSession(name: string, other: string | undefined): boolean 
 
 /** The names that have a socket. A server that was killed leaves its socket behind. */
 export function socketNames(): string[] {
-  const names: string[] = [];
-  for (const folder of socketFolders()) {
-    for (const entry of fs().readdirSync(folder)) {
-      const name = entry.slice(0, -SOCKET_SUFFIX.length);
-      if (entry.endsWith(SOCKET_SUFFIX) && !names.includes(name)) names.push(name);
-    }
-  }
-  return names;
+  const files = socketFolders().flatMap((folder) => fs().readdirSync(folder));
+  return [...new Set(files.filter((file) => file.endsWith(SOCKET_SUFFIX)))].map((file) =>
+    file.slice(0, -SOCKET_SUFFIX.length),
+  );
 }
 
 const lostFolder = process.env.GIRIH_LOST_FOLDER;

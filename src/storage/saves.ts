@@ -106,8 +106,9 @@ function createdAtOf(path: string): number | undefined {
 }
 
 /** Includes the saves of live sessions, and those that are damaged. */
-export function listSaves(): { name: string; createdAt: number }[] {
+export function listSaves(except?: ReadonlySet<string>): { name: string; createdAt: number }[] {
   return savedNames().flatMap((name) => {
+    if (except?.has(name)) return [];
     const folder = saveFolder(name);
     const createdAt = createdAtOf(`${folder}/${LATEST_SAVE}`) ?? createdAtOf(`${folder}/${PREVIOUS_SAVE}`);
     return createdAt === undefined ? [] : { name, createdAt };

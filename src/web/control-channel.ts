@@ -1,15 +1,18 @@
-import type { MobileState, ServerControl } from "../protocol/web.ts";
-import type { Listing } from "./listing.ts";
+import type { Directory } from "../directory/directory.ts";
+import type { ListedSession, MobileState, ServerControl } from "../protocol/web.ts";
+import { listFor } from "./listing.ts";
 
 /** Sends a client its control messages. While its socket is not open, or is behind, the latest of each type waits. */
 export class ControlChannel {
   socket: Bun.ServerWebSocket<unknown> | undefined;
   private readonly waiting = new Map<string, ServerControl>();
   private mobileState: MobileState | undefined;
-  private awaitsList = false;
+  private sessions: ListedSession[] = [];
+  /** Set while the page shows its mobile view, whose switcher lists the sessions. */
+  private following: AbortController | undefined;
 
   constructor(
-    private readonly listing: Listing,
+    private readonly directory: Directory,
     private readonly isReadOnly: boolean,
   ) {}
 
@@ -17,22 +20,12 @@ export class ControlChannel {
     if (control.type !== "MobileState") this.queue(control);
     else {
       this.mobileState = control.payload;
+      this.setFollowing(control.payload.is_mobile);
       this.sendMobileState();
-      if (!this.listing.isRecent) void this.sendSessionList();
     }
   }
 
-  /** The list travels as part of the mobile state. */
-  async sendSessionList(): Promise<void> {
-    if (this.awaitsList) return;
-    this.awaitsList = true;
-    await this.listing.refresh().finally(() => {
-      this.awaitsList = false;
-    });
-    this.sendMobileState();
-  }
-
-  /** What the last session said no longer holds. */
+  /** The last session's state is dropped. */
   switched(name: string): void {
     this.mobileState = undefined;
     this.waiting.delete("MobileState");
@@ -47,8 +40,28 @@ export class ControlChannel {
     }
   }
 
+  close(): void {
+    this.setFollowing(false);
+  }
+
+  private setFollowing(isWanted: boolean): void {
+    if (isWanted === (this.following !== undefined)) return;
+    this.following?.abort();
+    this.following = isWanted ? new AbortController() : undefined;
+    this.sessions = isWanted ? listFor(this.directory.listing, this.isReadOnly) : [];
+    if (this.following) this.directory.follow(() => this.sessionsChanged(), this.following.signal);
+  }
+
+  private sessionsChanged(): void {
+    const before = this.sessions;
+    this.sessions = listFor(this.directory.listing, this.isReadOnly);
+    const ageless = (sessions: ListedSession[]): object[] =>
+      sessions.map((each) => ({ ...each, creation_secs_ago: 0 }));
+    if (!Bun.deepEquals(ageless(before), ageless(this.sessions))) this.sendMobileState();
+  }
+
   private sendMobileState(): void {
-    const sessions = this.listing.last(this.isReadOnly);
+    const { sessions } = this;
     if (this.mobileState) this.queue({ type: "MobileState", payload: { ...this.mobileState, sessions } });
   }
 

@@ -1,27 +1,45 @@
-import { exitedSessions, listPanes, type QueriedSession, querySessions } from "../directory/query.ts";
-import { askSession } from "../directory/sessions.ts";
+// The web server's directory, and the list of sessions that each kind of token is shown.
+
+import { afterTimeout } from "../base/timeout.ts";
+import { Directory, type Listing } from "../directory/directory.ts";
+import { savedSessions } from "../directory/sessions.ts";
+import { watchPaths } from "../os/files/watch.ts";
+import type { SessionEntry } from "../protocol/directory.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ListedSession } from "../protocol/web.ts";
 
-interface Lists {
-  full: ListedSession[];
-  readOnly: ListedSession[];
+/** A session makes several files as it starts, which one scan can cover. */
+const DEBOUNCE_MS = 50;
+
+export function createDirectory(): Directory {
+  return new Directory({
+    after: afterTimeout,
+    foldersAnswer: async () => {},
+    listSaved: async () => savedSessions(),
+    watch(folders, changed, signal): void {
+      let stop: (() => void) | undefined;
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const watchSoon = (milliseconds = DEBOUNCE_MS): void => {
+        timer ??= setTimeout(() => {
+          timer = undefined;
+          changed();
+          const stopLast = stop;
+          stop = watchPaths(folders, watchSoon);
+          stopLast?.();
+        }, milliseconds);
+      };
+      watchSoon(0);
+      signal.addEventListener("abort", () => {
+        clearTimeout(timer);
+        stop?.();
+      });
+    },
+    // The process logs it, and goes on.
+    report: (error) => void Promise.reject(error),
+  });
 }
 
-/** How old a list may be that goes out with a phone's state, which can change many times a second. */
-const RECENT_MS = 2000;
-const WELCOME_PLUGIN = /^((zellij|girih):session-manager|welcome-screen)$/;
-
-/** It has nothing in it but the welcome screen. One that keeps its panes out of lists is asked, and only this is kept. */
-export async function isWelcomeOnly(session: QueriedSession): Promise<boolean> {
-  const panes = session.metadata_disabled
-    ? ((await askSession(session.name, listPanes, () => [])) ?? [])
-    : session.panes;
-  const selectable = panes.filter((pane) => pane.is_selectable);
-  return selectable.length > 0 && selectable.every((pane) => WELCOME_PLUGIN.test(pane.plugin_url ?? ""));
-}
-
-function describe(session: SessionInfo & Partial<QueriedSession>): ListedSession {
+function describe(session: SessionInfo & Partial<SessionEntry>): ListedSession {
   return {
     name: session.name,
     web_clients_allowed: session.web_clients_allowed === true,
@@ -36,45 +54,14 @@ function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
-async function survey(): Promise<Lists> {
-  const live = await querySessions();
-  const isHidden = await Promise.all(live.map(isWelcomeOnly));
-  const shown = live.filter((_, index) => !isHidden[index]).sort(byName);
+/** A read-only token is shown only the sessions that are shared, and nothing of their panes' states. */
+export function listFor({ live, exited }: Listing, isReadOnly: boolean): ListedSession[] {
+  const shown = live.filter((session) => !session.is_welcome_only).sort(byName);
+  if (isReadOnly) return shown.filter((session) => session.web_clients_allowed).map(describe);
   const running = shown.map((session) => ({
     ...describe(session),
     blocked: session.panes.filter((pane) => pane.state === "blocked").length,
     attention: session.panes.filter((pane) => pane.attention).length,
   }));
-  const exited = exitedSessions(live).map((session) => ({ ...describe(session), exited: true }));
-  return {
-    full: [...running, ...exited.sort(byName)],
-    readOnly: shown.filter((session) => session.web_clients_allowed).map(describe),
-  };
-}
-
-/** The user's sessions, as each kind of token may know them. However many ask, one survey runs at a time. */
-export class Listing {
-  private lists: Lists = { full: [], readOnly: [] };
-  private madeAt = Number.NEGATIVE_INFINITY;
-  private surveying: Promise<void> | undefined;
-
-  get isRecent(): boolean {
-    return performance.now() - this.madeAt < RECENT_MS;
-  }
-
-  last(isReadOnly: boolean): ListedSession[] {
-    return isReadOnly ? this.lists.readOnly : this.lists.full;
-  }
-
-  async refresh(): Promise<void> {
-    this.surveying ??= survey()
-      .then((lists) => {
-        this.lists = lists;
-        this.madeAt = performance.now();
-      })
-      .finally(() => {
-        this.surveying = undefined;
-      });
-    await this.surveying;
-  }
+  return [...running, ...exited.map((session) => ({ ...describe(session), exited: true })).sort(byName)];
 }

@@ -6,6 +6,7 @@ import { freshName } from "../directory/names.ts";
 import type { Admission, SessionList } from "../protocol/web.ts";
 import { checkSessionName, checkSocketFits, runtimeFolder } from "../storage/paths.ts";
 import { type Asset, pageHtml } from "./assets.ts";
+import { listFor } from "./listing.ts";
 import { Logins } from "./login.ts";
 import { checkOrigin, type Peer } from "./request-auth.ts";
 import { Refusal, textResponse } from "./responses.ts";
@@ -133,10 +134,8 @@ export class Routes {
 
   private async list({ request, peer }: Call): Promise<Response> {
     const { holder } = this.logins.authenticate(request, peer);
-    const { listing } = this.visitors;
-    await listing.refresh();
     return Response.json({
-      sessions: listing.last(holder.readOnly),
+      sessions: listFor(await this.visitors.directory.read(), holder.readOnly),
       is_read_only: holder.readOnly,
     } satisfies SessionList);
   }

@@ -1,11 +1,11 @@
 import { StringDecoder } from "node:string_decoder";
 import { printable } from "../base/printable.ts";
+import type { Directory } from "../directory/directory.ts";
 import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
 import { FAREWELLS, MAX_CONTROL_BYTES, SENT_AWAY, type SessionControl } from "../protocol/web.ts";
 import { ControlChannel } from "./control-channel.ts";
 import { type Fields, fieldsOf, parseFields } from "./json.ts";
-import type { Listing } from "./listing.ts";
 import type { Credentials } from "./login.ts";
 import { Relay } from "./relay.ts";
 import { USUAL_DIMENSIONS, updateDimensions, windowOf } from "./window.ts";
@@ -45,11 +45,11 @@ export class WebClient {
     readonly credentials: Credentials,
     /** Where it goes unless its terminal socket names another session. */
     private readonly offered: SwitchTarget,
-    { listing, place }: { listing: Listing; place: ConfigPlace | undefined },
+    { directory, place }: { directory: Directory; place: ConfigPlace | undefined },
     private readonly left: () => void,
   ) {
     const { readOnly } = credentials.holder;
-    this.controls = new ControlChannel(listing, readOnly);
+    this.controls = new ControlChannel(directory, readOnly);
     this.relay = new Relay(readOnly, place, {
       output: (bytes) => this.draw(bytes),
       control: (control) => this.controls.send(control),
@@ -120,6 +120,7 @@ export class WebClient {
     if (this.hasLeft) return;
     this.hasLeft = true;
     this.relay.stop();
+    this.controls.close();
     for (const socket of [this.terminal, this.controls.socket]) socket?.close(code, closeReason(reason));
     this.left();
   }
@@ -129,7 +130,6 @@ export class WebClient {
     if (typeof control.type !== "string") return;
     if (id !== this.id) this.close(CloseCode.notAllowed, "That web_client_id is not this socket's.");
     else if (control.type === "TerminalResize" || control.type === "TerminalMetrics") this.resize(control);
-    else if (control.type === "RequestSessionList") void this.controls.sendSessionList();
     // The session checks the rest, and may be of a later version that knows more of them.
     else this.relay.control(control as SessionControl);
   }

@@ -1,7 +1,7 @@
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { MAX_WEB_CLIENTS, SENT_AWAY } from "../protocol/web.ts";
 import { isRevoked } from "../storage/tokens.ts";
-import { Listing } from "./listing.ts";
+import { createDirectory } from "./listing.ts";
 import type { Credentials } from "./login.ts";
 import { Refusal } from "./responses.ts";
 import { CloseCode, WebClient } from "./web-client.ts";
@@ -14,8 +14,8 @@ const RECHECK_MS = 400;
 
 /** Everyone who has been given a `web_client_id` and has not left. */
 export class WebClients {
-  readonly listing = new Listing();
-  private readonly welcomes = new Welcomes();
+  readonly directory = createDirectory();
+  private readonly welcomes = new Welcomes(this.directory);
   private readonly byId = new Map<string, WebClient>();
   private rechecks: ReturnType<typeof setInterval> | undefined;
 

@@ -1,6 +1,5 @@
-import { querySession } from "../directory/query.ts";
+import type { Directory } from "../directory/directory.ts";
 import { connectLocally } from "../rpc/local.ts";
-import { isWelcomeOnly } from "./listing.ts";
 
 export const WELCOME_LAYOUT = "welcome";
 /** Long enough for a page that is being reloaded to find its welcome screen still there. */
@@ -10,6 +9,8 @@ const GRACE_MS = 10_000;
 export class Welcomes {
   private readonly names = new Set<string>();
   private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(private readonly directory: Directory) {}
 
   add(name: string): void {
     this.names.add(name);
@@ -21,16 +22,18 @@ export class Welcomes {
   }
 
   async sweep(): Promise<void> {
-    await Promise.all([...this.names].map((name) => this.endIfDeserted(name)));
-  }
-
-  private async endIfDeserted(name: string): Promise<void> {
-    const session = await querySession(name);
-    if (session && session.clients > 0) return;
-    this.names.delete(name);
-    if (!session || !(await isWelcomeOnly(session))) return;
-    const link = await connectLocally(name);
-    await link?.request({ name: "quit" }).catch(() => {});
-    link?.close();
+    const names = [...this.names];
+    if (names.length === 0) return;
+    const { live } = await this.directory.read();
+    const endIfDeserted = async (name: string): Promise<void> => {
+      const session = live.find((each) => each.name === name);
+      if (session && session.clients > 0) return;
+      this.names.delete(name);
+      if (!session?.is_welcome_only) return;
+      const link = await connectLocally(name);
+      await link?.request({ name: "quit" }).catch(() => {});
+      link?.close();
+    };
+    await Promise.all(names.map(endIfDeserted));
   }
 }

@@ -61,10 +61,10 @@ export const wait = defineAction({
   },
   resume: ({ session, exchange }, args, cursor) =>
     waitForAny(session, readCursor(anyCursor, cursor), conditionsOf(args), exchange),
-  print(waited, { json, paneId, panePurpose }) {
+  print(waited, { json, paneId, panePurpose, allSessions }) {
     if (json) return JSON.stringify(waited);
     const found = whatWasFound(waited);
-    if ((panePurpose ?? paneId).length === 1) return found;
+    if (!allSessions && (panePurpose ?? paneId).length === 1) return found;
     return found === undefined ? waited.pane_id : `${waited.pane_id}\t${found}`;
   },
 });

@@ -1,5 +1,5 @@
 import { invalid } from "../../base/errors.ts";
-import type { QueriedSession } from "../../directory/query.ts";
+import type { SessionEntry } from "../../protocol/directory.ts";
 import { paneIdOf, REPORTED_STATES } from "../../protocol/info.ts";
 import {
   bool,
@@ -122,7 +122,7 @@ export function ownManifest(session: Session, client: Client, layouts: readonly 
   };
 }
 
-export function surveyedManifest({
+export function otherManifest({
   name,
   tabs,
   panes,
@@ -131,7 +131,7 @@ export function surveyedManifest({
   version,
   web_clients_allowed,
   web_clients,
-}: QueriedSession): SessionManifest {
+}: SessionEntry): SessionManifest {
   const byTab = Map.groupBy(panes, (pane) => pane.tab_position);
   return {
     name,

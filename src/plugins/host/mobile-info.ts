@@ -1,51 +1,74 @@
-import { type QueriedSession, querySessions } from "../../directory/query.ts";
+import type { SessionEntry } from "../../protocol/directory.ts";
 import { focusablePanes, paneMarks } from "../../session/activity/attention.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import type { Arrangement } from "../../session/geometry/arrangement.ts";
-import { tabOf } from "../../session/lookup.ts";
+import { everyone, tabOf } from "../../session/lookup.ts";
 import { isFitted } from "../../session/mobile/fit.ts";
 import type { MobileView } from "../../session/mobile/mobile.ts";
 import { waysToPan } from "../../session/mobile/view.ts";
-import type { Client, Session } from "../../session/state.ts";
 import { paneTitle, tabName } from "../../session/view/titles.ts";
+import type { PluginContext } from "../api/define.ts";
+import { observeUntil } from "../api/observing.ts";
 import type { MobileInfo } from "../api/view.ts";
-import { otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
+import { othersThan } from "./other-sessions.ts";
+import type { PluginServices } from "./services.ts";
 
 type Sessions = MobileInfo["otherSessions"];
 
-/** It has an entry for each client whose list of sessions is open. */
-const surveys = new WeakMap<Client, { sessions: Sessions }>();
-
-function summarize({ name, panes }: QueriedSession): NonNullable<Sessions>[number] {
+function summarize({ name, panes }: SessionEntry): NonNullable<Sessions>[number] {
   const state = panes.some((pane) => pane.state === "blocked") ? "blocked" : undefined;
   return { name, state, attention: panes.some(({ attention }) => attention) };
 }
 
-function followOtherSessions(session: Session, client: Client): { sessions: Sessions } {
-  const survey: { sessions: Sessions } = { sessions: undefined };
-  const ask = async (): Promise<void> => {
-    const found = await querySessions(await otherNames(session), timersOf(session));
-    const sessions = found.map(summarize);
-    if (!Bun.deepEquals(sessions, survey.sessions)) markChanged(session);
-    survey.sessions = sessions;
-  };
-  const poll = (): void => {
-    if (client.mobile?.menu !== "sessions" || !session.clients.includes(client)) return void surveys.delete(client);
-    // A failure leaves the list as it was until the next round.
-    const again = (): unknown => session.scheduler.after(POLL_MS, poll);
-    ask().then(again, again);
-  };
-  poll();
-  return survey;
+/** The other sessions, for the switcher. It follows the directory only while some client has that menu open. */
+class SwitcherSessions {
+  private sessions: Sessions;
+  private following: AbortController | undefined;
+
+  constructor(private readonly services: PluginServices) {}
+
+  /** Undefined until the directory has some. */
+  read(): Sessions {
+    if (this.following) return this.sessions;
+    const { session, directory } = this.services;
+    this.following = new AbortController();
+    const { signal } = this.following;
+    directory.follow(() => this.update(), signal);
+    observeUntil(session, signal, ({ type }) => {
+      const isOpen = (): boolean => everyone(session).some(({ mobile }) => mobile?.menu === "sessions");
+      if (type === "ending" || (type === "changed" && !isOpen())) this.stop();
+    });
+    this.sessions = this.current();
+    return this.sessions;
+  }
+
+  private current(): Sessions {
+    const { session, directory } = this.services;
+    const { live } = directory.listing;
+    return live.length === 0 ? undefined : othersThan(session, live).map(summarize);
+  }
+
+  private update(): void {
+    const sessions = this.current();
+    if (Bun.deepEquals(sessions, this.sessions)) return;
+    this.sessions = sessions;
+    markChanged(this.services.session);
+  }
+
+  private stop(): void {
+    this.following?.abort();
+    this.following = undefined;
+  }
 }
 
-export function mobileInfo(session: Session, client: Client, mobile: MobileView, arrangement: Arrangement): MobileInfo {
+const createSwitcherSessions = (services: PluginServices): SwitcherSessions => new SwitcherSessions(services);
+
+export function mobileInfo(context: PluginContext, mobile: MobileView, arrangement: Arrangement): MobileInfo {
+  const { session, client } = context;
   const focused = focusedPane(session, client);
   const { menu, sticky } = mobile;
-  const survey =
-    menu === "sessions" ? surveys.getOrInsertComputed(client, () => followOtherSessions(session, client)) : undefined;
   return {
     menu,
     sticky,
@@ -59,6 +82,6 @@ export function mobileInfo(session: Session, client: Client, mobile: MobileView,
       isFocused: pane === focused,
       ...paneMarks(session, pane),
     })),
-    otherSessions: survey?.sessions,
+    otherSessions: menu === "sessions" ? context.perSession(createSwitcherSessions).read() : undefined,
   };
 }

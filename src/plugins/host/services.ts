@@ -1,6 +1,7 @@
 import type { ConfigChange } from "../../config/config.ts";
 import type { SavePreview } from "../../config/edit/line-changes.ts";
 import type { ConfigLayer } from "../../config/layer.ts";
+import type { Directory } from "../../directory/directory.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { FileWorkers } from "../../os/files/file-workers.ts";
 import type { PathWatches } from "../../os/files/path-watches.ts";
@@ -30,6 +31,7 @@ export interface PluginServices {
   readonly log: Log;
   readonly files: FileWorkers;
   readonly watches: PathWatches;
+  readonly directory: Directory;
   createScreen(size: Size): PaneScreen;
   /** Runs actions as a key would: a failure is shown to the client, not thrown. */
   run(client: Client, calls: readonly ActionCall[]): void;

@@ -1,12 +1,11 @@
 import { failed } from "../../base/errors.ts";
 import { resolve } from "../../base/path.ts";
 import { within } from "../../base/timeout.ts";
-import { querySessions } from "../../directory/query.ts";
 import { endSession, forEachSession, removeSession } from "../../directory/removal.ts";
+import { afterOn } from "../../os/loop/after.ts";
 import { homeFolder } from "../../storage/paths.ts";
 import { savesFolder } from "../../storage/saves.ts";
 import type { PluginContext } from "../api/define.ts";
-import { exitedOthers, otherNames, timersOf } from "./other-sessions.ts";
 
 // What plugins do to sessions other than their own.
 
@@ -20,7 +19,7 @@ export function startingFolder({ folders, isBuiltin }: PluginContext, cwd: strin
 
 export async function killSessions(context: PluginContext, names: readonly string[]): Promise<void> {
   const { session, services } = context;
-  const remover = { own: session.name, after: timersOf(session), warn: (text: string) => services.log.warn(text) };
+  const remover = { own: session.name, after: afterOn(services.loop), warn: (text: string) => services.log.warn(text) };
   const kill = async (name: string): Promise<void> => {
     if (name === session.name) return void (await context.act("quit", { force: true }));
     await session.files.ownFoldersAnswer();
@@ -39,7 +38,6 @@ export function deleteExited(name: string): Promise<void> {
 }
 
 export async function deleteAllExited({ session, services }: PluginContext): Promise<void> {
-  const live = await querySessions(await otherNames(session), timersOf(session));
-  const names = (await exitedOthers(services, [session, ...live])).map(({ name }) => name);
+  const names = (await services.directory.read()).exited.map(({ name }) => name);
   await forEachSession(names, session.name, (name) => services.files.run(savesFolder(), deleteExited, name));
 }

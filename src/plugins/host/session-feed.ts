@@ -1,52 +1,47 @@
-import { oldestFirst } from "../../directory/asking.ts";
-import { type QueriedSession, querySession, querySessions } from "../../directory/query.ts";
+// `SessionUpdate` and `GetSessionList`: the directory, as plugins see it.
+
+import { usualLayoutFolders } from "../../config/find.ts";
+import type { Listing } from "../../directory/directory.ts";
 import type { Timer } from "../../os/loop/loop.ts";
-import type { SessionInfo } from "../../protocol/info.ts";
 import type { Client, Session } from "../../session/state.ts";
-import { lastingFolder, runtimeFolder } from "../../storage/paths.ts";
-import { savesFolder } from "../../storage/saves.ts";
 import type { PluginContext } from "../api/define.ts";
 import type { LayoutInfo } from "../api/layout.ts";
 import { observeUntil } from "../api/observing.ts";
-import { ownManifest, type SessionListing, secondsSince, surveyedManifest } from "../api/session.ts";
+import { otherManifest, ownManifest, type SessionListing, secondsSince } from "../api/session.ts";
 import { watchFolders } from "./folder-watch.ts";
-import { listLayouts } from "./layout-store.ts";
-import { exitedOthers, otherNames, POLL_MS, timersOf } from "./other-sessions.ts";
+import { layoutFolder, listLayouts } from "./layout-store.ts";
+import { othersThan } from "./other-sessions.ts";
 import type { PluginServices } from "./services.ts";
 
 /** Subscribers hear of changes at most this often. */
 const PACE_MS = 100;
-
-interface Surroundings {
-  others: readonly QueriedSession[];
-  exited: readonly SessionInfo[];
-  layouts: readonly LayoutInfo[];
-}
+/** A manager shows ages to the minute. */
+const AGEING_MS = 60_000;
 
 interface Subscriber {
   context: PluginContext;
   emit(listing: SessionListing): void;
-  told?: string;
+  /** The gist of what it was last sent. */
+  sent?: string;
 }
 
-function listing(session: Session, client: Client, { others, exited, layouts }: Surroundings): SessionListing {
-  const isOther = ({ name, server_pid }: SessionInfo): boolean => name !== session.name && server_pid !== process.pid;
+function listingFor(
+  session: Session,
+  client: Client,
+  { live, exited }: Listing,
+  layouts: readonly LayoutInfo[],
+): SessionListing {
   return {
-    live: [ownManifest(session, client, layouts), ...others.filter(isOther).map(surveyedManifest)],
+    live: [ownManifest(session, client, layouts), ...othersThan(session, live).map(otherManifest)],
     exited: exited
-      .filter(isOther)
+      .filter(({ name }) => name !== session.name)
       .map(({ name, created_at }) => ({ name, ageSeconds: secondsSince(Date.parse(created_at)) })),
   };
 }
 
-/** Asks every session afresh. */
 export async function listSessions(context: PluginContext): Promise<SessionListing> {
-  const { session } = context;
-  const [others, { layouts }] = await Promise.all([
-    querySessions(await otherNames(session), timersOf(session)),
-    listLayouts(context),
-  ]);
-  return listing(session, context.client, { others, layouts, exited: await exitedOthers(context.services, others) });
+  const [listing, { layouts }] = await Promise.all([context.services.directory.read(), listLayouts(context)]);
+  return listingFor(context.session, context.client, listing, layouts);
 }
 
 /** A cursor that has moved, or a second that has passed, is no news. */
@@ -57,123 +52,94 @@ function gistOf(sessions: SessionListing): string {
   });
 }
 
-/** The one source of all a session's subscribers. It exists only while there are any. */
-class SessionFeed {
-  readonly subscribers = new Set<Subscriber>();
-  private readonly session: Session;
-  private readonly others = new Map<string, QueriedSession>();
-  private readonly beingAsked = new Set<string>();
-  /** Each question stays in a silent server's backlog, so it is asked ever more seldom. */
-  private readonly silences = new Map<string, { since: number; retryAt: number }>();
-  /** Every session that has a save, running or not. */
-  private saved: readonly SessionInfo[] = [];
+/** Serves all of a session's subscribers. It follows the directory only while there are any. */
+class Subscribers {
+  private readonly all = new Set<Subscriber>();
   private layouts: readonly LayoutInfo[] = [];
-  private readonly telling: Timer;
-  private readonly asking: Timer;
-  private toldAt = -PACE_MS;
-  private readonly ending = new AbortController();
+  /** Which sessions there were when subscribers last heard. */
+  private names = "";
+  private readonly sending: Timer;
+  private readonly ageing: Timer;
+  private sentAt = -PACE_MS;
+  private following: AbortController | undefined;
 
   constructor(private readonly services: PluginServices) {
-    this.session = services.session;
-    this.telling = services.loop.timer(() => this.tell());
-    this.asking = services.loop.timer(() => this.follow(this.ask()));
-    const { signal } = this.ending;
-    observeUntil(this.session, signal, ({ type }) => {
-      if (type === "changed" || type === "announced") this.tellSoon();
+    this.sending = services.loop.timer(() => this.send());
+    this.ageing = services.loop.timer(() => this.sendSoon());
+  }
+
+  add(subscriber: Subscriber, signal: AbortSignal): void {
+    this.all.add(subscriber);
+    if (this.following) this.sendSoon();
+    this.following ??= this.start(subscriber.context);
+    signal.addEventListener("abort", () => this.all.delete(subscriber) && this.all.size === 0 && this.stop());
+  }
+
+  private start(context: PluginContext): AbortController {
+    const { services } = this;
+    const controller = new AbortController();
+    const { signal } = controller;
+    observeUntil(services.session, signal, ({ type }) => {
+      if (type === "changed" || type === "announced") this.sendSoon();
     });
-
-    watchFolders(services, [runtimeFolder(), lastingFolder(), savesFolder()], () => this.asking.setIn(0), signal);
+    services.directory.follow(() => this.directoryChanged(), signal);
+    const readLayouts = async (): Promise<void> => {
+      const listed = await listLayouts(context).catch((error: unknown) => void services.report(error));
+      if (signal.aborted) return;
+      this.layouts = listed?.layouts ?? this.layouts;
+      this.sendSoon();
+    };
+    watchFolders(services, [layoutFolder(context), ...usualLayoutFolders()], readLayouts, signal);
+    return controller;
   }
 
-  add(subscriber: Subscriber): void {
-    this.subscribers.add(subscriber);
-    if (this.isWanted) this.silences.clear();
-    this.asking.setIn(0);
+  private stop(): void {
+    this.following?.abort();
+    this.following = undefined;
+    this.sending.cancel();
+    this.ageing.cancel();
   }
 
-  end(): void {
-    this.ending.abort();
-    this.telling.cancel();
-    this.asking.cancel();
+  /** A bar cannot be selected. */
+  private get hasManagerInSight(): boolean {
+    return this.all.values().some(({ context }) => context.isVisible && context.pane.selectable);
   }
 
-  /** A manager is in sight. A bar cannot be selected, and so does not keep other sessions being asked. */
-  private get isWanted(): boolean {
-    return [...this.subscribers].some(({ context }) => context.isVisible && context.pane.selectable);
+  /** With a bar in each session, telling every one of every change elsewhere would cost the square of their number. */
+  private directoryChanged(): void {
+    if (!this.sending.isSet && (this.hasManagerInSight || this.names !== this.currentNames())) this.sendSoon();
   }
 
-  private tellSoon(): void {
-    if (!this.telling.isSet && !this.ending.signal.aborted) this.telling.setAt(this.toldAt + PACE_MS);
+  private currentNames(): string {
+    const { live, exited } = this.services.directory.listing;
+    return [live, exited].map((sessions) => sessions.map(({ name }) => name).join("/")).join("//");
   }
 
-  private async ask(): Promise<void> {
-    const names = await otherNames(this.session);
-    const [first] = this.subscribers;
-    if (!first) return;
-    for (const name of this.others.keys()) if (!names.includes(name)) this.note(name, undefined);
-    const isDue = (name: string): boolean => (this.silences.get(name)?.retryAt ?? 0) <= performance.now();
-    for (const name of names) if (!this.beingAsked.has(name) && isDue(name)) this.follow(this.askOne(name));
-    const [exited, { layouts }] = await Promise.all([exitedOthers(this.services, []), listLayouts(first.context)]);
-    this.saved = exited;
-    this.layouts = layouts;
+  private sendSoon(): void {
+    if (!this.sending.isSet) this.sending.setAt(this.sentAt + PACE_MS);
   }
 
-  /** Each answer is passed on as it comes, so that a silent session delays no other. */
-  private follow(work: Promise<void>): void {
-    void work.catch((error: unknown) => this.services.report(error)).then(() => this.tellSoon());
-  }
-
-  private async askOne(name: string): Promise<void> {
-    this.beingAsked.add(name);
-    try {
-      this.note(name, await querySession(name, timersOf(this.session)));
-    } finally {
-      this.beingAsked.delete(name);
-    }
-  }
-
-  private note(name: string, found: QueriedSession | undefined): void {
-    if (found) this.others.set(name, found);
-    else this.others.delete(name);
-    if (found?.version === null) {
-      const now = performance.now();
-      const since = this.silences.get(name)?.since ?? now;
-      this.silences.set(name, { since, retryAt: now + (now - since) });
-    } else this.silences.delete(name);
-  }
-
-  private tell(): void {
-    const { session, layouts } = this;
-    this.toldAt = performance.now();
+  private send(): void {
+    const { session, directory } = this.services;
     if (session.tabs.length === 0) return;
-    const others = [...this.others.values()].sort(oldestFirst);
-    const exited = this.saved.filter(({ name }) => !this.others.has(name) && !this.beingAsked.has(name));
-    const surroundings = { others, layouts, exited };
+    this.sentAt = performance.now();
+    this.names = this.currentNames();
     const byClient = new Map<Client, { sessions: SessionListing; gist: string }>();
-    for (const subscriber of this.subscribers) {
+    for (const subscriber of this.all) {
       const { sessions, gist } = byClient.getOrInsertComputed(subscriber.context.client, (client) => {
-        const listed = listing(session, client, surroundings);
+        const listed = listingFor(session, client, directory.listing, this.layouts);
         return { sessions: listed, gist: gistOf(listed) };
       });
-      if (gist === subscriber.told) continue;
-      subscriber.told = gist;
+      if (gist === subscriber.sent) continue;
+      subscriber.sent = gist;
       subscriber.emit(sessions);
     }
-    if (!this.asking.isSet && this.isWanted) this.asking.setIn(POLL_MS);
+    if (!this.ageing.isSet && this.hasManagerInSight) this.ageing.setIn(AGEING_MS);
   }
 }
 
-const feeds = new WeakMap<Session, SessionFeed>();
+const createSubscribers = (services: PluginServices): Subscribers => new Subscribers(services);
 
 export function followSessions(context: PluginContext, emit: Subscriber["emit"], signal: AbortSignal): void {
-  const { session, services } = context;
-  const feed = feeds.getOrInsertComputed(session, () => new SessionFeed(services));
-  const subscriber = { context, emit };
-  feed.add(subscriber);
-  signal.addEventListener("abort", () => {
-    feed.subscribers.delete(subscriber);
-    if (feed.subscribers.size > 0) return;
-    feed.end();
-    feeds.delete(session);
-  });
+  context.perSession(createSubscribers).add({ context, emit }, signal);
 }

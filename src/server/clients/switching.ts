@@ -2,7 +2,7 @@
 
 import { failed } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
-import { askSession } from "../../directory/sessions.ts";
+import { describeSession } from "../../directory/sessions.ts";
 import type { FileWorkers } from "../../os/files/file-workers.ts";
 import { afterOn } from "../../os/loop/after.ts";
 import type { Loop } from "../../os/loop/loop.ts";
@@ -74,12 +74,7 @@ export function currentNameOf(services: LookupServices, name: string): Eventual<
 
 async function findElsewhere({ session, loop, files }: LookupServices, name: string): Promise<string> {
   await session.files.ownFoldersAnswer();
-  const running = await askSession(
-    name,
-    (link) => link.status(),
-    (silent) => silent,
-    afterOn(loop),
-  );
+  const running = await describeSession(name, afterOn(loop));
   if (running) return running.name;
   if (await files.run(savesFolder(), isSaved, name)) return name;
   throw failed(`Session "${name}", which this client came from, has ended.`);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { type AttachedSession, createHome, eventually, type Home, startSession } from "../../support/index.ts";
+import { startInOtherServer } from "../../support/servers.ts";
 
 const SIZE = { columns: 160, rows: 44 };
 
@@ -139,7 +140,8 @@ describe("the session manager", () => {
 
   test("lists a stopped server as such, without holding up the rest", async () => {
     await using mux = await startSession(SIZE);
-    await addSessions(mux.home, ["frozen", "cedar"]);
+    await addSessions(mux.home, ["cedar"]);
+    await startInOtherServer(mux.home, "frozen");
     const pid = (await listed(mux.home)).find(({ name }) => name === "frozen")!.server_pid;
     process.kill(pid, "SIGSTOP");
     try {

@@ -1,9 +1,9 @@
 import { version } from "../../../../package.json";
 import { failed, messageOf } from "../../../base/errors.ts";
 import { stopWebServer, webServerStatus } from "../../../directory/web-server.ts";
+import { afterOn } from "../../../os/loop/after.ts";
 import { bool, converted, list, message, only, optional, type Shape, text } from "../../../protocol/shape.ts";
 import type { TokenInfo } from "../../../storage/tokens.ts";
-import { timersOf } from "../../host/other-sessions.ts";
 import { tokens } from "../../host/token-calls.ts";
 import { defineCommand, type PluginContext, type Reply } from "../define.ts";
 import { FailedToStartWebServer, WebServerStatus } from "../events/web.ts";
@@ -44,7 +44,7 @@ function thenTellStatus(context: PluginContext, work?: () => Promise<unknown>): 
     try {
       await context.session.files.ownFoldersAnswer();
       await work?.();
-      const status = await webServerStatus(timersOf(context.session));
+      const status = await webServerStatus(afterOn(context.services.loop));
       const { url } = status ?? {};
       if (!status) context.send(WebServerStatus, { state: "offline" });
       else if (status.version === version) context.send(WebServerStatus, { state: "online", detail: url, url });
@@ -69,7 +69,7 @@ export const StartWebServer = defineCommand({
 export const StopWebServer = defineCommand({
   summary: "Stop the web server, which serves all sessions. `WebServerStatus` follows.",
   permission: "StartWebServer",
-  run: (context) => thenTellStatus(context, () => stopWebServer(timersOf(context.session))),
+  run: (context) => thenTellStatus(context, () => stopWebServer(afterOn(context.services.loop))),
 });
 
 export const QueryWebServerStatus = defineCommand({

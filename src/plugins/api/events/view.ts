@@ -122,9 +122,10 @@ export const MobileUpdate = defineEvent({
   permission,
   payload: json<MobileInfo>(),
   isOfView: true,
-  state({ session, client }, { arrangement }) {
+  state(context, { arrangement }) {
+    const { client } = context;
     if (!client.mobile || !hasMobileBars(client) || !arrangement.panning) return undefined;
-    return mobileInfo(session, client, client.mobile, arrangement);
+    return mobileInfo(context, client.mobile, arrangement);
   },
 });
 

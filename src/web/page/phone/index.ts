@@ -12,9 +12,6 @@ import { TouchGestures } from "./touch.ts";
 import { Typing } from "./typing.ts";
 import { iconButton } from "./widgets.ts";
 
-/** Other sessions do not say when a pane of theirs wants the user. They have to be asked. */
-const SESSIONS_REFRESH_MS = 10_000;
-
 /** Gives the page touch and soft keyboards, and the bars of the mobile view whenever the session says so. */
 export function startPhoneView(page: Page): void {
   const view = new PhoneView(page);
@@ -64,10 +61,7 @@ class PhoneView {
       creators: { "New Session": (name) => page.goToSession(name || undefined) },
     });
     this.#topBar = new TopBar({
-      sessions: () => {
-        this.#askForSessions();
-        this.#sessions.open(!page.isReadOnly);
-      },
+      sessions: () => this.#sessions.open(!page.isReadOnly),
       panes: () => this.#panes.open(!page.isReadOnly),
       keyboard: () => this.#keyboard.toggle(),
       menu: () => this.#menu.open(),
@@ -79,8 +73,6 @@ class PhoneView {
     page.slots.top.append(this.#topBar.element);
     page.slots.bottom.append(this.#keyBar.element);
     page.slots.overlay.append(this.#wayBack, ...this.#sheets.map(({ element }) => element));
-    setInterval(() => this.#askForSessions(), SESSIONS_REFRESH_MS);
-    document.addEventListener("visibilitychange", () => this.#askForSessions());
   }
 
   connectionChanged(state: ConnectionState): void {
@@ -119,10 +111,6 @@ class PhoneView {
     this.#isNewcomer = true;
     this.#device.describe();
     this.#keyboard.reportAfresh();
-  }
-
-  #askForSessions(): void {
-    if (this.#state?.is_mobile && !document.hidden) this.page.sendControl({ type: "RequestSessionList" });
   }
 
   #draw(): void {

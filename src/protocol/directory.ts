@@ -1,0 +1,36 @@
+// What a server tells those who follow its sessions.
+
+import type { PaneDescription, SessionInfo, TabInfo } from "./info.ts";
+
+/** A running session and what is in it. One that does not answer has no version, tabs or panes. */
+export type SessionEntry = SessionInfo & {
+  tabs: TabInfo[];
+  panes: PaneDescription[];
+  /** It has nothing in it but the welcome screen. This is known even if its tabs and panes are withheld. */
+  is_welcome_only: boolean;
+};
+
+/** An item of the answer to `Follow`. The first ones bring an entry for each name, and later ones only those that have changed. */
+export type SessionsUpdate = { names: string[]; changed: SessionEntry[] };
+
+/** To a server's own socket. It is answered with the `SessionInfo` of each of its sessions. */
+export interface ListSessions {
+  type: "sessions";
+  id: number;
+}
+
+/** To a server's own socket. It is answered with a `SessionsUpdate` after each change, until the connection closes. */
+export interface Follow {
+  type: "follow";
+  id: number;
+}
+
+const WELCOME_PLUGIN = /^((zellij|girih):session-manager|welcome-screen)$/;
+
+/** Withholds the tabs and panes of a session that has `disable_session_metadata`. */
+export function sessionEntry(info: SessionInfo, tabs: TabInfo[], panes: PaneDescription[]): SessionEntry {
+  const selectable = panes.filter((pane) => pane.is_selectable);
+  const is_welcome_only =
+    selectable.length > 0 && selectable.every((pane) => WELCOME_PLUGIN.test(pane.plugin_url ?? ""));
+  return { ...info, ...(info.metadata_disabled ? { tabs: [], panes: [] } : { tabs, panes }), is_welcome_only };
+}
