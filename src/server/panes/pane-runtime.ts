@@ -26,9 +26,9 @@ import type { Client, Pane, PaneId } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { ImageBudget } from "../../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../../vt/palette.ts";
-import type { ActivityServices } from "../activity/activity-watch.ts";
-import { ActivityWatch } from "../activity/activity-watch.ts";
 import { MatcherProcess } from "../activity/matcher.ts";
+import type { ProcessWatchServices } from "../activity/process-watch.ts";
+import { ProcessWatch } from "../activity/process-watch.ts";
 import type { StateRuleServices } from "../activity/state-rules.ts";
 import { StateRules } from "../activity/state-rules.ts";
 import type { BellServices } from "../alerts/bells.ts";
@@ -51,7 +51,7 @@ import { summarizeProcess } from "./process-summary.ts";
 import { PtyBackend } from "./pty-backend.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
 
-export interface PaneRuntimeServices extends ActivityServices, StateRuleServices, BellServices, SignalServices {
+export interface PaneRuntimeServices extends ProcessWatchServices, StateRuleServices, BellServices, SignalServices {
   readonly loop: Loop;
   /** A pane may move to another session, so its timers must not end with this one. */
   readonly server: { readonly loop: Loop; readonly children: Children; readonly spareLauncher: SpareLauncher };
@@ -70,12 +70,12 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   private readonly folders = new PaneFolders();
   private readonly launching = new Set<Pane>();
   private readonly services: PaneServices;
-  private readonly activity: ActivityWatch;
+  private readonly activity: ProcessWatch;
   private readonly rules: StateRules;
 
   constructor(private readonly runtime: PaneRuntimeServices) {
     const { loop } = runtime.server;
-    this.activity = new ActivityWatch(runtime, () => this.terminals.size);
+    this.activity = new ProcessWatch(runtime, () => this.terminals.size);
     this.rules = new StateRules(runtime, () => {
       for (const { pane } of this.terminals.values()) this.activity.recheck(pane);
     });

@@ -16,7 +16,7 @@ const MAX_REST_MS = 500;
 const GATHER_MS = 16;
 const GATHER_MS_PER_100_PANES = 20;
 
-export interface ActivityServices {
+export interface ProcessWatchServices {
   readonly session: Session;
   readonly loop: Loop;
   readonly isEnding: boolean;
@@ -27,7 +27,7 @@ export interface ActivityServices {
  * `activity` current, and emits `inspected` for everything else that follows them. It has no timer once the panes have
  * gone quiet.
  */
-export class ActivityWatch {
+export class ProcessWatch {
   /** In the order in which they were put in, so that none is passed over when there are too many for a slice. */
   private readonly pending = new Map<Pane, { due: number; stage: number }>();
   private readonly looking: Timer;
@@ -37,7 +37,7 @@ export class ActivityWatch {
   private gathersUntil = 0;
 
   constructor(
-    private readonly runtime: ActivityServices,
+    private readonly runtime: ProcessWatchServices,
     countTerminals: () => number,
   ) {
     this.looking = runtime.loop.timer(() => this.look());
