@@ -73,6 +73,8 @@ export type MobileState = {
   render_prefs: { single_pane: boolean; fit: boolean };
   /** Whether the page is to show its mobile view. */
   is_mobile: boolean;
+  /** girih's own: the session takes `SwitchSession`. One that has not been upgraded would ignore it. */
+  can_switch?: boolean;
 };
 
 /** The control messages that are the session's business, which the web server passes on as they are. */
@@ -87,6 +89,8 @@ export type SessionControl =
   | { type: "DescribeDevice"; is_phone: boolean; wants_mobile?: boolean | null }
   /** girih's own: moves a mobile view over a pane that is larger than it, in cells. */
   | { type: "Pan"; columns: number; rows: number }
+  /** girih's own: takes the client to another session, over the same sockets. */
+  | { type: "SwitchSession"; name: string }
   /** girih's own: the page has turned dark or light. */
   | { type: "SetDark"; dark: boolean };
 

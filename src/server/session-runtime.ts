@@ -36,6 +36,7 @@ import { Clipboard } from "./alerts/clipboard.ts";
 import { Notifications } from "./alerts/notifications.ts";
 import type { AttachedClient } from "./clients/attached-client.ts";
 import { ClientRuntime } from "./clients/client-runtime.ts";
+import { OpeningNote } from "./clients/opening-note.ts";
 import { TtyQueries } from "./clients/tty-queries.ts";
 import { Connection } from "./connection.ts";
 import { createEventBus } from "./event-bus.ts";
@@ -102,6 +103,7 @@ export class SessionRuntime {
   readonly notifications: Notifications;
   readonly nesting: Nesting;
   readonly panes: PaneRuntime;
+  readonly openingNote: OpeningNote = new OpeningNote(this);
   readonly connections = new Set<Connection>();
   readonly listener: Listener;
   readonly recovery: SessionRecovery;

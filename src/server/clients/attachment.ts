@@ -30,21 +30,17 @@ import type { Personalize, Settings } from "../settings/settings.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { Browser, type BrowserServices } from "./browser.ts";
 import { ClientTty, type Relay, type TtyListener } from "./client-tty.ts";
-import { type OpeningNoteServices, showOpeningNote } from "./opening-note.ts";
+import type { OpeningNote } from "./opening-note.ts";
 import { type ReturningClient, type ReturnServices, restoreClient } from "./returning.ts";
 import { callsToShow, runsInside, type SessionPtys } from "./switching.ts";
 import type { TtyQueries } from "./tty-queries.ts";
 import { TtyTraits } from "./tty-traits.ts";
 
 /** What an attachment needs of its session, besides what it hands on to its parts. */
-export interface AttachmentServices
-  extends InputServices,
-    BrowserServices,
-    OpeningNoteServices,
-    ReturnServices,
-    SessionPtys {
+export interface AttachmentServices extends InputServices, BrowserServices, ReturnServices, SessionPtys {
   readonly server: { readonly loop: Loop; find(name: string): AttachmentServices | undefined };
   readonly attachments: Set<AttachedClient>;
+  readonly openingNote: OpeningNote;
   readonly frameScheduler: FrameScheduler;
   readonly recovery: { claim(id: number | undefined): ReturningClient | undefined };
   readonly settings: Pick<Settings, "change" | "prepare">;
@@ -136,7 +132,7 @@ export class Attachment implements AttachedClient, TtyListener {
     runtime.nesting.attached(this);
     this.tty.listener = this;
     this.teardown = steps.move();
-    showOpeningNote(runtime, client, message.resume !== undefined);
+    runtime.openingNote.offerTo(client, message.resume !== undefined);
   }
 
   get queued(): number {

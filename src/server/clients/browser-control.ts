@@ -1,7 +1,7 @@
 // Checks the control messages that the web server passes on from a browser.
 
 import { invalid } from "../../base/errors.ts";
-import { byTag, flag, ifPresent, integerIn, list, nullable, readAs, type Variants } from "../../base/shape.ts";
+import { byTag, flag, ifPresent, integerIn, list, nullable, readAs, text, type Variants } from "../../base/shape.ts";
 import { MAX_PAYLOAD_LENGTH } from "../../protocol/nesting.ts";
 import { MAX_WEB_CELLS, type SessionControl } from "../../protocol/web.ts";
 
@@ -17,6 +17,7 @@ const CONTROLS: Variants<SessionControl, "type"> = {
   SetMobileRenderPreferences: { single_pane: flag, fit: flag },
   DescribeDevice: { is_phone: flag, wants_mobile: ifPresent(nullable(flag)) },
   Pan: { columns: distance, rows: distance },
+  SwitchSession: { name: text },
   SetDark: { dark: flag },
 };
 const control = byTag<SessionControl, "type">("type", CONTROLS);

@@ -40,6 +40,7 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
       fit: isFitted(session, client),
     },
     is_mobile: client.mobile !== undefined,
+    can_switch: !client.watching,
   };
 }
 

@@ -5,8 +5,6 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import type { Client, Session } from "../../session/state.ts";
 import { stateFolder } from "../../storage/paths.ts";
 
-const greeted = new WeakSet<Session>();
-
 export interface OpeningNoteServices {
   readonly session: Session;
   readonly files: FileWorkers;
@@ -14,20 +12,23 @@ export interface OpeningNoteServices {
 }
 
 /** Opens the release notes or a tip for a session's first client, if the config asks for that. */
-export async function showOpeningNote(
-  runtime: OpeningNoteServices,
-  client: Client,
-  isResuming: boolean,
-): Promise<void> {
-  const { show_release_notes, show_startup_tips } = client.config.options;
-  if (!(show_release_notes || show_startup_tips) || client.watching || greeted.has(runtime.session)) return;
-  greeted.add(runtime.session);
-  if (isResuming) return;
-  const isNew = show_release_notes && (await runtime.files.run(stateFolder(), claimReleaseNotes).catch(() => false));
-  const kind = isNew ? "is_release_notes" : show_startup_tips && "is_startup_tip";
-  if (!kind || !runtime.session.clients.includes(client)) return;
-  const args = { url: "about", floating: true, configuration: { [kind]: "true" } };
-  runtime.run(client, [{ name: "launch-plugin", args }]);
+export class OpeningNote {
+  private isDone = false;
+
+  constructor(private readonly runtime: OpeningNoteServices) {}
+
+  async offerTo(client: Client, isResuming: boolean): Promise<void> {
+    const { runtime } = this;
+    const { show_release_notes, show_startup_tips } = client.config.options;
+    if (!(show_release_notes || show_startup_tips) || client.watching || this.isDone) return;
+    this.isDone = true;
+    if (isResuming) return;
+    const isNew = show_release_notes && (await runtime.files.run(stateFolder(), claimReleaseNotes).catch(() => false));
+    const kind = isNew ? "is_release_notes" : show_startup_tips && "is_startup_tip";
+    if (!kind || !runtime.session.clients.includes(client)) return;
+    const args = { url: "about", floating: true, configuration: { [kind]: "true" } };
+    runtime.run(client, [{ name: "launch-plugin", args }]);
+  }
 }
 
 /** Runs in a file worker. True once for each version, and never where that cannot be recorded. */

@@ -8,7 +8,7 @@ import type { Pane } from "../../session/state.ts";
 /** A save waits no longer than this for the folders, which leaves an ending server the time to write. */
 const LOOKING_LIMIT_MS = 1000;
 
-/** A cache of the panes whose starting folder has been seen to exist, so that their shells have left it of their own accord. */
+/** Caches the panes whose starting folder has been seen to exist, so that their shells left it by choice. */
 const startedInPlace = new WeakSet<Pane>();
 
 /** Runs in a file worker. */

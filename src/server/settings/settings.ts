@@ -265,7 +265,7 @@ export class Settings {
     });
   }
 
-  /** Applies clients' values of `shared` options to everyone. The later client wins. Returns whether anything has changed. */
+  /** Applies clients' `shared` options to everyone, the later client winning. Returns whether any has changed. */
   private shareOptions(): boolean {
     const layers = [...this.personal.values()].flatMap((personal) => personal.layers);
     const given = layers.flatMap(({ options = {} }) => Object.entries(options));

@@ -100,6 +100,12 @@ export class App implements Page {
     this.openSession(name);
   }
 
+  switchSession(name: string): void {
+    // The new entry gets its address when the session reports the switch.
+    history.pushState(null, "", location.href);
+    this.sendControl({ type: "SwitchSession", name });
+  }
+
   goToSessionList(): void {
     history.pushState(null, "", addressOf());
     this.followAddress();

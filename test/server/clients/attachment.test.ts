@@ -21,6 +21,7 @@ function sessionFailingAt(failing: string | undefined) {
     loop,
     server: { loop },
     attachments,
+    openingNote: { offerTo() {} },
     recovery: { claim() {} },
     admit: (size, watching) => addClient(session, size, watching),
     dismiss(attachment) {

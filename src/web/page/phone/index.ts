@@ -158,10 +158,12 @@ class PhoneView {
     if (tab) this.page.sendControl({ type: "NewPaneInTab", tab_id: tab.tab_id });
   }
 
-  #visit({ name, blocked, attention }: ListedSession): void {
+  #visit({ name, exited, blocked, attention }: ListedSession): void {
     if (name === this.page.sessionName) return;
     this.#calledBy = (blocked || attention) && !this.page.isReadOnly ? name : undefined;
-    this.page.goToSession(name);
+    this.#leaveSpot();
+    if (this.#state?.can_switch && !exited) this.page.switchSession(name);
+    else this.page.goToSession(name);
     if (blocked) this.#keyboard.show();
   }
 
