@@ -47,7 +47,12 @@ export class ServerSocket {
     if (socket === undefined || lock === undefined) return undefined;
     const [name = "", lockId = ""] = id.split(":");
     const folder = runtimeFolder();
-    return new ServerSocket(name, folder, new NameLock(folder, name + SERVER_SUFFIX, adopt(lock), lockId), adopt(socket));
+    return new ServerSocket(
+      name,
+      folder,
+      new NameLock(folder, name + SERVER_SUFFIX, adopt(lock), lockId),
+      adopt(socket),
+    );
   }
 
   descriptors(): [string, number][] {

@@ -120,14 +120,15 @@ describe.if(process.platform === "linux")("on Linux", () => {
 
 describe("rename-session", () => {
   test("the new name is listed, shown and given to new panes, and the log follows", async () => {
-    await using mux = await startSession();
+    await using mux = await startSession({ files: { ".local/state/girih/logs/test.log": "earlier\n" } });
     await mux.action("rename-session", "work");
 
     expect(await liveNames(mux.home)).toEqual(["work"]);
     await mux.waitFor("(work)");
     await mux.action("new-pane", "--", "sh", "-c", "echo in-$ZELLIJ_SESSION_NAME");
     await mux.waitFor("in-work");
-    expect(readdirSync(`${mux.home.path}/.local/state/girih/logs`)).toEqual(["work.log"]);
+    expect(readdirSync(`${mux.home.path}/.local/state/girih/logs`)).not.toContain("test.log");
+    expect(mux.home.read(".local/state/girih/logs/work.log")).toBe("earlier\n");
   });
 
   test("a running pane reaches the session by its old name, whatever becomes of the runtime folder", async () => {

@@ -123,7 +123,7 @@ export class Home implements AsyncDisposable {
     const folder = join(this.env.XDG_STATE_HOME ?? join(this.path, ".local/state"), "girih/logs");
     if (!existsSync(folder)) return "";
     return readdirSync(folder)
-      .filter((name) => name.endsWith(".log"))
+      .filter((name) => /\.(log|err)$/.test(name))
       .map((name) => this.read(join(folder, name)))
       .join("");
   }

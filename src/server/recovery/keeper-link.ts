@@ -169,7 +169,9 @@ export class KeeperLink implements Watcher {
       if (dropsOthers) for (const name of held) if (!wanted.has(name) && held.delete(name)) drop.push(name);
       for (const [name, fd] of wanted) if (!held.has(name) && held.add(name)) added.set(name, fd);
     }
-    const sessions = Object.fromEntries(holdings.flatMap(({ session }) => (session ? [[session.key, session.info]] : [])));
+    const sessions = Object.fromEntries(
+      holdings.flatMap(({ session }) => (session ? [[session.key, session.info]] : [])),
+    );
     this.send({ type: "hold", drop, sessions }, added);
   }
 

@@ -17,8 +17,8 @@ import {
   LISTENING_PREFIX,
   LOG_FILE,
   ptyOwner,
-  unscoped,
   type ToKeeper,
+  unscoped,
 } from "./messages.ts";
 import { Restarts } from "./restarts.ts";
 import { answerForServer } from "./stalled.ts";

@@ -19,13 +19,33 @@ test("a shortage is waited out with back-off, and costs the session nothing", ()
   expect(fail(new Restarts(), 2000, false).caution).toBe("none");
 });
 
-test("servers that fail on the session leave out its plugins, and in the end its layout", () => {
-  expect([2, 3, 11, 12].map((count) => fail(new Restarts(), count, true).caution)).toEqual([
+test("servers that fail on the session leave out its plugins, then its screens, and in the end its layout", () => {
+  expect([2, 3, 7, 8, 11, 12].map((count) => fail(new Restarts(), count, true).caution)).toEqual([
     "none",
     "no-plugins",
     "no-plugins",
+    "no-screens",
+    "no-screens",
     "plain-panes",
   ]);
+});
+
+test("servers that crash after they have resumed cost the session its plugins and no more", () => {
+  const restarts = new Restarts();
+  for (let count = 0; count < 50; count++) {
+    restarts.starting(0);
+    restarts.reachedCheckpoint();
+    restarts.resumed();
+    restarts.ended(false, 1);
+  }
+  expect(restarts.starting(0)).toBe("no-plugins");
+});
+
+test("a server that is killed as it starts is followed after a pause, by an ordinary one", () => {
+  const restarts = new Restarts();
+  restarts.starting(0);
+  expect(restarts.ended(true, 1).pauseMs).toBe(50);
+  expect(restarts.starting(51)).toBe("none");
 });
 
 test("a server that ran for a while, or was killed, is followed at once by an ordinary one", () => {
@@ -35,6 +55,7 @@ test("a server that ran for a while, or was killed, is followed at once by an or
   ] as const) {
     const restarts = new Restarts();
     fail(restarts, 5, true);
+    restarts.resumed();
     expect(restarts.ended(wasKilled, now).pauseMs).toBe(0);
     expect(restarts.starting(now)).toBe("none");
   }
