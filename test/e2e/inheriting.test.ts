@@ -157,3 +157,28 @@ test("a script's command keeps the script's name for its directory, if that is a
     expect(mux.home.read("real/seen")).toBe(`${expected}\n`);
   }
 });
+
+test("sessions of one server read configs and layouts under their own variables", async () => {
+  await using home = createHome();
+  home.write("layout.kdl", 'layout { tab name="file" { pane cwd="$PROJECT"; }; }');
+  for (const name of ["one", "two"]) {
+    home.write(`${name}/girih/config.kdl`, `env { FROM "${name}"; }`);
+    home.write(`${name}/girih/layouts/own.kdl`, `layout { tab name="own-${name}"; }`);
+  }
+  const printed = await runScript(
+    home,
+    `unset ZELLIJ_CONFIG_FILE ZELLIJ_CONFIG_DIR
+    for name in one two; do XDG_CONFIG_HOME=$HOME/$name PROJECT=$HOME/$name girih attach -b $name; done
+    girih ls --json | grep -o '"server_pid": *[0-9]*' | sort -u | grep -c .
+    report() { girih -s $name run --block-until-exit -- sh -c 'echo "$FROM" >"$HOME/seen"' >/dev/null; cat "$HOME/seen"; }
+    for name in one two; do
+      report
+      girih -s $name action new-tab --layout "$HOME/layout.kdl" >/dev/null
+      girih -s $name action new-tab --layout-string 'layout { tab name="text" { pane cwd="$PROJECT"; }; }' >/dev/null
+      girih -s $name action new-tab --layout own >/dev/null
+      girih -s $name action query-tab-names | tail -n 1
+      girih -s $name action list-panes --json | grep -o "\\"pane_cwd\\": *\\"[^\\"]*/$name\\"" | grep -c .
+    done`,
+  );
+  expect(printed).toBe("1\none\nown-one\n2\ntwo\nown-two\n2\n");
+});
