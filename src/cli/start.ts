@@ -2,12 +2,12 @@ import { type ArgValues, flagName } from "../actions/core/arg.ts";
 import { failed, invalid, messageOf, type UserError } from "../base/errors.ts";
 import { resolve } from "../base/path.ts";
 import {
-  attachHopefully,
+  type AttachOptions,
   attachTerminal,
   enclosingPane,
-  farewell,
+  exitMessage,
   requireTerminal,
-  type Visit,
+  tryAttach,
 } from "../client/attach.ts";
 import { type StartOutcome, startOrFind } from "../client/start-session.ts";
 import { noSession, notRunning, onlySession } from "../directory/refusals.ts";
@@ -42,7 +42,7 @@ export function configPlace({ config, configDir }: Globals, clean: boolean | und
   return configFile || configFolder || clean ? { configFile, configFolder, clean } : undefined;
 }
 
-async function orderFor(
+async function startRequestFor(
   globals: Globals,
   { options, clean }: Extras,
   name: string | undefined,
@@ -80,7 +80,7 @@ function refuseOwnSession(name: string): void {
 /** Attaches, and follows the client from session to session. Those that it has to start read the config at `place`. */
 export async function attachTo(
   first: string,
-  visit: Visit,
+  visit: AttachOptions,
   place: ConfigPlace | undefined = visit.place,
 ): Promise<void> {
   refuseOwnSession(first);
@@ -100,7 +100,7 @@ export async function attachTo(
     });
     [ended] = await Promise.all([attached, steer(target)]);
   }
-  if (ended.reason !== "redirected") printLine(farewell(ended.reason, `session "${ended.session ?? name}"`));
+  if (ended.reason !== "redirected") printLine(exitMessage(ended.reason, `session "${ended.session ?? name}"`));
 }
 
 function givenFlags(values: Readonly<Record<string, unknown>>): string[] {
@@ -119,7 +119,7 @@ function printLateFlags(flags: readonly string[]): void {
 }
 
 /** What a client brings to a session that was running already. */
-function visitFor(globals: Globals, { options, clean }: Extras, lateFlags: string[]): Visit {
+function visitFor(globals: Globals, { options, clean }: Extras, lateFlags: string[]): AttachOptions {
   return { place: configPlace(globals, clean), options, lateFlags };
 }
 
@@ -140,7 +140,7 @@ export async function startCommand(invocation: Invocation, extras: Extras = {}):
     ]);
   }
   if (noFocus) throw noSession("--no-focus needs a running session to add the layout to.", "Name one with --session.");
-  const order = await orderFor(globals, extras, session, requireTerminal());
+  const order = await startRequestFor(globals, extras, session, requireTerminal());
   const { name, taken, warnings } = await startOrFind(order);
   if (taken === "refuse") throw alreadyExists(name);
   // The layout has been read, and may be what said to attach.
@@ -210,14 +210,14 @@ export async function attachCommand(
   const hasSettings = (extras.options ?? extras.clean ?? globals.config ?? globals.configDir) !== undefined;
   const visit = { ...visitFor(globals, extras, lateFlags), typedIn: hasSettings ? undefined : typedIn };
   if (wanted !== undefined && !args.createBackground) {
-    if (await attachHopefully(wanted, () => attachTo(wanted, visit))) return;
+    if (await tryAttach(wanted, () => attachTo(wanted, visit))) return;
   }
   const found = await chooseSession(wanted, args.index, {
     mayCreate: args.create === true || args.createBackground === true,
     mayResurrect: true,
   });
   const window = args.createBackground ? (args.size ?? HEADLESS_WINDOW) : requireTerminal();
-  const order = await orderFor(globals, extras, wanted, window);
+  const order = await startRequestFor(globals, extras, wanted, window);
   // With no terminal there is no status bar to say it.
   const warning = args.createBackground && !found && wanted !== undefined && readSave(wanted)?.warning;
   if (warning) printError(warning);

@@ -45,24 +45,24 @@ export const WEB_ARGS = {
 type WebArgs = ArgValues<typeof WEB_ARGS>;
 type Flag = keyof WebArgs;
 
-function orderFor(globals: Globals, { ip, port, cert, key }: WebArgs): WebStartRequest {
+function startRequestFor(globals: Globals, { ip, port, cert, key }: WebArgs): WebStartRequest {
   const absolute = (path: string | undefined): string | undefined => path && resolve(currentFolder(), path);
   return { place: configPlace(globals, false), ip, port, cert: absolute(cert), key: absolute(key) };
 }
 
 async function start(args: WebArgs, { globals }: Invocation): Promise<void> {
-  const order = orderFor(globals, args);
+  const request = startRequestFor(globals, args);
   const { status, stopped } = args.daemonize
-    ? { status: await startWebServer(order, undefined, toMilliseconds(args.serverStartupTimeout ?? "10s")) }
-    : await (await import("../web/main.ts")).serveWeb(order);
+    ? { status: await startWebServer(request, undefined, toMilliseconds(args.serverStartupTimeout ?? "10s")) }
+    : await (await import("../web/main.ts")).serveWeb(request);
   printLine(`Web Server started on ${status.ip} port ${status.port}`);
   await stopped;
 }
 
-async function configuredUrl(order: WebStartRequest): Promise<string> {
-  const { options } = (await import("../web/settings.ts")).readConfig(order.place);
+async function configuredUrl(request: WebStartRequest): Promise<string> {
+  const { options } = (await import("../web/settings.ts")).readConfig(request.place);
   const isHttps = options.web_server_cert !== undefined || options.enforce_https_for_localhost;
-  return webUrl(isHttps, order.ip ?? options.web_server_ip, order.port ?? options.web_server_port);
+  return webUrl(isHttps, request.ip ?? options.web_server_ip, request.port ?? options.web_server_port);
 }
 
 /** A status request carries no secret, so any certificate will do. */
@@ -86,7 +86,7 @@ async function status(args: WebArgs, { globals, program }: Invocation): Promise<
   const timeoutMs = toMilliseconds(args.timeout ?? "30s");
   const own = await webServerStatus(undefined, timeoutMs);
   const isOwn = own !== undefined && (args.ip ?? own.ip) === own.ip && (args.port ?? own.port) === own.port;
-  const url = isOwn ? own.url : await configuredUrl(orderFor(globals, args));
+  const url = isOwn ? own.url : await configuredUrl(startRequestFor(globals, args));
   const running = isOwn ? own.version : await versionAt(url, timeoutMs);
   if (running === undefined) return printLine(`Web server is offline, checked: ${url}`);
   printLine(`Web server online with version: ${printable(running)}. Checked: ${url}`);

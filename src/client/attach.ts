@@ -25,19 +25,22 @@ const REMOTE_BACKOFF = { stepMs: 250, longestMs: 5000 };
 const CONTROL_C = 3;
 const DETACHED: Ended = { type: "ended", reason: "detached" };
 
-export type Visit = Pick<Attach, "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession" | "typedIn">;
+export type AttachOptions = Pick<
+  Attach,
+  "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession" | "typedIn"
+>;
 
 /** The terminal of a caller on another machine, for whom this process runs a command. */
-export interface DistantTerminal {
+export interface RemoteTerminal {
   window: Window | undefined;
-  attach(name: string, visit: Visit): Promise<Ended>;
+  attach(name: string, visit: AttachOptions): Promise<Ended>;
 }
 
-let distant: DistantTerminal | undefined;
+let remoteTerminal: RemoteTerminal | undefined;
 
 /** From now on, commands that want a terminal get this one. */
-export function useDistantTerminal(terminal: DistantTerminal): void {
-  distant = terminal;
+export function useRemoteTerminal(terminal: RemoteTerminal): void {
+  remoteTerminal = terminal;
 }
 
 let hasAttached = false;
@@ -46,8 +49,8 @@ let hasAttached = false;
  * Attaches without first asking whether the session is running, which would take a sixth of the time.
  * Returns false if it is not running, and the caller then looks it up.
  */
-export async function attachHopefully(name: string, attach: () => Promise<void>): Promise<boolean> {
-  if (distant || !ownWindow() || !hasUsualSocket(name)) return false;
+export async function tryAttach(name: string, attach: () => Promise<void>): Promise<boolean> {
+  if (remoteTerminal || !ownWindow() || !hasUsualSocket(name)) return false;
   try {
     await attach();
     return true;
@@ -58,7 +61,7 @@ export async function attachHopefully(name: string, attach: () => Promise<void>)
 }
 
 export function requireTerminal(): Window {
-  const window = distant ? distant.window : ownWindow();
+  const window = remoteTerminal ? remoteTerminal.window : ownWindow();
   if (window) return window;
   throw failed(
     "girih needs a terminal, and its input or output is not one.",
@@ -97,7 +100,7 @@ class TerminalClient {
 
   constructor(
     private readonly transport: Transport,
-    private visit: Visit,
+    private visit: AttachOptions,
     socket: number,
   ) {
     this.loop.report = (error) => this.fail(error);
@@ -270,22 +273,22 @@ function banner(text: string): string {
   return `\x18\x1b[?2026l\x1b[${rows}H\x1b[0;1;97;41m\x1b[K${truncateToWidth(` ${text}`, columns)}\x1b[m`;
 }
 
-export async function attachThrough(transport: Transport, visit: Visit): Promise<Ended> {
+export async function attachThrough(transport: Transport, visit: AttachOptions): Promise<Ended> {
   const socket = await transport.connect(0);
   if (socket === undefined) throw failed(`Cannot reach ${transport.label}.`);
   return new TerminalClient(transport, visit, socket).outcome.promise;
 }
 
 /** The terminal in which this command was typed, if that may be a pane. */
-export function enclosingPane(): Visit["typedIn"] {
-  return process.env.GIRIH && !distant ? identifyTty(STDIN) : undefined;
+export function enclosingPane(): AttachOptions["typedIn"] {
+  return process.env.GIRIH && !remoteTerminal ? identifyTty(STDIN) : undefined;
 }
 
-export function attachTerminal(name: string, visit: Visit): Promise<Ended> {
-  return distant ? distant.attach(name, visit) : attachThrough(localTransport(name), visit);
+export function attachTerminal(name: string, visit: AttachOptions): Promise<Ended> {
+  return remoteTerminal ? remoteTerminal.attach(name, visit) : attachThrough(localTransport(name), visit);
 }
 
 /** What is printed after the client has left the session with this label. */
-export function farewell(reason: Ended["reason"], label: string): string {
+export function exitMessage(reason: Ended["reason"], label: string): string {
   return reason === "quit" ? "Bye from girih!" : `Detached from ${label}.`;
 }

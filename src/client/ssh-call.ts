@@ -14,7 +14,7 @@ import { clientLoop } from "./terminal.ts";
 /** Of what ssh and the login scripts say on standard error, this much of the end is kept. */
 const MAX_COMPLAINT_CHARACTERS = 4096;
 /** How long to wait for the end of ssh's standard error, which a shared connection may hold open. */
-const LAST_WORDS_MS = 200;
+const FINAL_OUTPUT_MS = 200;
 
 /** Where a command's streams go on this machine. A stream with no destination is dropped. */
 export interface CallStreams {
@@ -41,10 +41,10 @@ export class SshCall {
 
   constructor(
     private readonly host: Host,
-    private readonly order: RemoteRequest,
+    private readonly request: RemoteRequest,
     private streams: CallStreams,
   ) {
-    const argv = sshCommand(host, order.rejoin !== undefined);
+    const argv = sshCommand(host, request.rejoin !== undefined);
     const [ours, theirs] = socketPair();
     this.ssh = Bun.spawn(argv, { stdio: [theirs, theirs, "pipe"] });
     close(theirs);
@@ -95,11 +95,11 @@ export class SshCall {
   }
 
   private async sendRequest(): Promise<void> {
-    await this.send(encodeRequest(this.order));
+    await this.send(encodeRequest(this.request));
     const { input } = this.streams;
     for await (const bytes of input?.() ?? []) await this.send(bytes);
     // A command that is given a terminal may yet attach it.
-    if (input || !this.order.window) finishSending(this.channel.fd);
+    if (input || !this.request.window) finishSending(this.channel.fd);
   }
 
   private async send(bytes: Uint8Array): Promise<void> {
@@ -129,7 +129,7 @@ export class SshCall {
     const errors = this.readErrors();
     const [status] = await Promise.all([this.ssh.exited, this.closed.promise]);
     const late = Promise.withResolvers<void>();
-    this.loop.timer(late.resolve).setIn(LAST_WORDS_MS);
+    this.loop.timer(late.resolve).setIn(FINAL_OUTPUT_MS);
     await Promise.race([errors, late.promise]);
     if (this.latest?.type === "exit") return this.turn.resolve(this.latest);
     const failure = this.latest ? lostLink(this.host) : explainFailure(this.host, status, this.complaint);

@@ -84,7 +84,7 @@ export class WebSite {
     const prefix = `${COOKIE_NAME}=`;
     const cookie = headers.getSetCookie().findLast((each) => each.startsWith(prefix));
     const value = cookie?.slice(prefix.length).split(";")[0] ?? "";
-    if (!COOKIE_VALUE.test(value)) throw this.stranger();
+    if (!COOKIE_VALUE.test(value)) throw this.unknownServer();
     this.cookie = value;
   }
 
@@ -92,7 +92,7 @@ export class WebSite {
     const query = session === undefined ? "" : `?session=${encodeURIComponent(session)}`;
     const admission: Partial<Admission> = readObject(this.accept(await this.ask(`/session${query}`, {})).text);
     const { web_client_id: id, session_name: offered, is_read_only: isReadOnly } = admission;
-    if (typeof id !== "string" || isReadOnly === undefined) throw this.stranger();
+    if (typeof id !== "string" || isReadOnly === undefined) throw this.unknownServer();
     return {
       id,
       offered: typeof offered === "string" && offered !== "" ? offered.toWellFormed() : undefined,
@@ -101,7 +101,7 @@ export class WebSite {
 
   async isRunning(session: string): Promise<boolean> {
     const { sessions } = readObject(this.accept(await this.ask("/session-list")).text);
-    if (!Array.isArray(sessions)) throw this.stranger();
+    if (!Array.isArray(sessions)) throw this.unknownServer();
     return sessions.some((each: ListedSession | null) => each?.name === session && !each.exited);
   }
 
@@ -171,7 +171,7 @@ export class WebSite {
     return new WebFailure("outage", `Cannot reach ${this.host}: ${cause}.`, "Check that `girih web` is running there.");
   }
 
-  private stranger(): WebFailure {
+  private unknownServer(): WebFailure {
     return new WebFailure("refusal", `${this.base} does not answer as a web server of girih or of Zellij 0.45 does.`);
   }
 }

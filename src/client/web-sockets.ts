@@ -7,7 +7,7 @@ import { ANSWER_LIMIT_MS, quote, readObject, type Ticket, WebFailure, type WebSi
 
 const SILENCE_LIMIT_MS = 4 * HEARTBEAT_MS;
 /** Once the control socket has closed, the terminal socket has this long to bring its last output and say why. */
-const LAST_WORDS_MS = 1000;
+const FINAL_OUTPUT_MS = 1000;
 const [NORMAL_CLOSE, BROKEN] = [1000, 1006];
 
 export interface SocketsListener {
@@ -39,14 +39,14 @@ export class WebSockets {
     private readonly listener: SocketsListener,
   ) {
     this.deadline.setIn(ANSWER_LIMIT_MS);
-    this.control = this.open("/ws/control", {}, (data) => this.obey(data.toString()));
+    this.control = this.open("/ws/control", {}, (data) => this.receiveControl(data.toString()));
     // In this order, no control message comes before there is a socket for it.
     this.control.addEventListener("open", () => this.openTerminal(session));
     this.control.addEventListener("close", ({ code, reason }) => {
       if (!this.terminal || this.stage === "closed") return this.close({ code, reason });
       this.controlClosing = { code, reason };
       this.terminal.resume();
-      this.deadline.setIn(LAST_WORDS_MS);
+      this.deadline.setIn(FINAL_OUTPUT_MS);
     });
   }
 
@@ -129,7 +129,7 @@ export class WebSockets {
       this.control.send(JSON.stringify({ web_client_id: this.ticket.id, payload }));
   }
 
-  private obey(text: string): void {
+  private receiveControl(text: string): void {
     const { type, new_session_name: name } = readObject(text);
     if (type === "QueryTerminalSize") this.resize(this.window);
     else if (type === "SwitchedSession" && typeof name === "string") this.listener.switched(name.toWellFormed());

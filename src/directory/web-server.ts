@@ -46,12 +46,12 @@ export function webUrl(isHttps: boolean, ip: string, port: number): string {
 
 /** Returns once it listens. Throws a `UserError`, whose code is `conflict` if one is running already. */
 export async function startWebServer(
-  order: WebStartRequest,
+  request: WebStartRequest,
   after?: After,
   timeoutMs: number = STARTUP_TIMEOUT_MS,
 ): Promise<WebStatus> {
   const daemon = Bun.spawn([ownExecutable(), "--web-server"], {
-    stdio: [Buffer.from(JSON.stringify(order)), "pipe", "ignore"],
+    stdio: [Buffer.from(JSON.stringify(request)), "pipe", "ignore"],
     argv0: "girih",
     cwd: "/",
     env: process.env,

@@ -9,7 +9,7 @@ import { allOffers, inToolTerms } from "./offer.ts";
 import { INSTRUCTIONS } from "./tools.ts";
 
 /** How long calls may go on after the input has ended. A pipe of requests gets its answers, and no wait lingers. */
-const PARTING_MS = 2000;
+const SHUTDOWN_MS = 2000;
 
 function toResult(value: Json | undefined = {}): CallToolResult {
   const text = typeof value === "string" ? value : JSON.stringify(value);
@@ -51,7 +51,7 @@ export async function serveMcp(session: string | undefined, readOnly: boolean): 
 
   // The SDK starts a call, and writes its answer, a few promises later than the read and the result.
   await Bun.sleep(0);
-  await Promise.race([Promise.all(running), Bun.sleep(PARTING_MS)]);
+  await Promise.race([Promise.all(running), Bun.sleep(SHUTDOWN_MS)]);
   await Bun.sleep(0);
   await new Promise<void>((resolve) => process.stdout.end(resolve));
 }

@@ -6,13 +6,13 @@ import { identifyPeer, type Peer } from "./request-auth.ts";
 import { Refusal, secured, textResponse } from "./responses.ts";
 import type { Routes } from "./routes.ts";
 import type { WebSettings } from "./settings.ts";
-import type { Purpose } from "./web-client.ts";
+import type { SocketRole } from "./web-client.ts";
 
 const SLOW_REQUEST_SECONDS = 10;
 /** The idle timeout, for a socket on which nothing moves either way, as when its reader is stuck. */
 const STUCK_SOCKET_SECONDS = 60;
 
-type Listener = Bun.Server<Purpose>;
+type Listener = Bun.Server<SocketRole>;
 
 /** Binds the address, and hands requests to the routes and WebSocket events to their clients. */
 export function listen(settings: WebSettings, routes: Routes, log: Log): Listener {
@@ -36,7 +36,7 @@ export function listen(settings: WebSettings, routes: Routes, log: Log): Listene
   }
 
   try {
-    return Bun.serve<Purpose>({
+    return Bun.serve<SocketRole>({
       hostname: ip,
       port,
       tls: tls && { cert: tls.cert, key: tls.key },
@@ -51,11 +51,11 @@ export function listen(settings: WebSettings, routes: Routes, log: Log): Listene
         backpressureLimit: MAX_REPLY_BYTES,
         idleTimeout: STUCK_SOCKET_SECONDS,
         perMessageDeflate: false,
-        open: (socket) => socket.data.visitor.opened(socket),
-        message: (socket, message) => socket.data.visitor.received(socket, message),
-        pong: (socket) => socket.data.visitor.heard(),
-        drain: (socket) => socket.data.visitor.drained(socket),
-        close: (socket) => socket.data.visitor.closed(socket),
+        open: (socket) => socket.data.client.opened(socket),
+        message: (socket, message) => socket.data.client.received(socket, message),
+        pong: (socket) => socket.data.client.heard(),
+        drain: (socket) => socket.data.client.drained(socket),
+        close: (socket) => socket.data.client.closed(socket),
       },
     });
   } catch (error) {

@@ -15,7 +15,7 @@ import { WebClients } from "./web-clients.ts";
 const [STDIN, STDOUT] = [0, 1];
 const LOG_NAME = "girih-web";
 /** Time for the close frames to go out. */
-const FAREWELL_MS = 100;
+const CLOSING_MS = 100;
 
 /** Returns once it listens. `stopped` settles when the process should exit. */
 export async function serveWeb(order: WebStartRequest): Promise<{ status: WebStatus; stopped: Promise<void> }> {
@@ -23,18 +23,18 @@ export async function serveWeb(order: WebStartRequest): Promise<{ status: WebSta
   const settings = settingsFor(order, config);
   const controlAddress = await claimControl();
   const log = new Log(() => logPath(LOG_NAME));
-  const visitors = new WebClients(settings.place);
-  const listener = listen(settings, new Routes(settings, config, await loadAssets(), visitors), log);
+  const clients = new WebClients(settings.place);
+  const listener = listen(settings, new Routes(settings, config, await loadAssets(), clients), log);
   const { ip, tls, prefix } = settings;
   const port = listener.port ?? settings.port;
   const status = { version, pid: process.pid, ip, port, url: webUrl(tls !== undefined, ip, port) + prefix };
   const stopped = Promise.withResolvers<void>();
   const stop = (): void => {
     void listener.stop();
-    void Promise.allSettled([visitors.dismissAll(), Bun.sleep(FAREWELL_MS)]).then(() => stopped.resolve());
+    void Promise.allSettled([clients.closeAll(), Bun.sleep(CLOSING_MS)]).then(() => stopped.resolve());
   };
   answerLocally(controlAddress, status, stop);
-  watchTokens(() => visitors.dismissRevoked());
+  watchTokens(() => clients.closeRevoked());
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, stop);
   // A bug costs the one client that met it.
   process.on("uncaughtException", (error) => log.error(error));

@@ -11,7 +11,7 @@ import { Logins } from "./login.ts";
 import { checkOrigin, type Peer } from "./request-auth.ts";
 import { Refusal, textResponse } from "./responses.ts";
 import { readConfig, type WebSettings } from "./settings.ts";
-import type { Purpose } from "./web-client.ts";
+import type { SocketRole } from "./web-client.ts";
 import type { WebClients } from "./web-clients.ts";
 
 interface Call {
@@ -22,8 +22,8 @@ interface Call {
   rest: string | undefined;
 }
 
-/** A `Purpose` makes the request a WebSocket. */
-type Answer = Response | Purpose;
+/** A `SocketRole` makes the request a WebSocket. */
+type Answer = Response | SocketRole;
 type Route = [method: "GET" | "POST", path: RegExp, answer: (call: Call) => Answer | Promise<Answer>];
 
 function checkedName(read: () => string): string {
@@ -69,7 +69,7 @@ export class Routes {
     private readonly settings: WebSettings,
     private config: Config,
     private readonly assets: ReadonlyMap<string, Asset>,
-    private readonly visitors: WebClients,
+    private readonly clients: WebClients,
   ) {
     this.logins = new Logins(settings.prefix);
   }
@@ -113,10 +113,10 @@ export class Routes {
     const credentials = this.logins.authenticate(request, peer);
     const wanted = query.get("session");
     const name = wanted ? checkedName(() => wanted) : freshName();
-    const greets = !wanted && query.get("welcome") !== "false";
-    const visitor = this.visitors.admit(credentials, name, greets);
+    const showsWelcome = !wanted && query.get("welcome") !== "false";
+    const client = this.clients.admit(credentials, name, showsWelcome);
     return Response.json({
-      web_client_id: visitor.id,
+      web_client_id: client.id,
       is_read_only: credentials.holder.readOnly,
       session_name: name,
       config: pageConfig(this.currentConfig()),
@@ -135,16 +135,16 @@ export class Routes {
   private async list({ request, peer }: Call): Promise<Response> {
     const { holder } = this.logins.authenticate(request, peer);
     return Response.json({
-      sessions: listFor(await this.visitors.directory.read(), holder.readOnly),
+      sessions: listFor(await this.clients.directory.read(), holder.readOnly),
       is_read_only: holder.readOnly,
     } satisfies SessionList);
   }
 
-  private openSocket(channel: Purpose["channel"], { request, peer, query, rest }: Call): Purpose {
-    const visitor = this.visitors.find(query.get("web_client_id"), this.logins.authenticate(request, peer));
-    if (visitor.isOpen(channel)) throw new Refusal(409, `That web_client_id has its ${channel} socket already.`);
-    if (channel === "control") return { visitor, channel };
+  private openSocket(channel: SocketRole["channel"], { request, peer, query, rest }: Call): SocketRole {
+    const client = this.clients.find(query.get("web_client_id"), this.logins.authenticate(request, peer));
+    if (client.isOpen(channel)) throw new Refusal(409, `That web_client_id has its ${channel} socket already.`);
+    if (channel === "control") return { client, channel };
     const isBrowser = request.headers.has("Origin");
-    return { visitor, channel, name: nameInPath(rest), query: Object.fromEntries(query), isBrowser };
+    return { client, channel, name: nameInPath(rest), query: Object.fromEntries(query), isBrowser };
   }
 }

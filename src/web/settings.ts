@@ -84,18 +84,18 @@ function readProxy(address: string): string {
 }
 
 /** Throws unless it is safe to listen with them. */
-export function settingsFor(order: WebStartRequest, config: Config): WebSettings {
+export function settingsFor(request: WebStartRequest, config: Config): WebSettings {
   const { options } = config;
-  const ip = plainAddress(order.ip ?? options.web_server_ip);
-  const tls = readTls(order.cert ?? options.web_server_cert, order.key ?? options.web_server_key);
-  if (!tls && (!isLoopback(ip) || (order.enforceHttps ?? options.enforce_https_for_localhost))) {
+  const ip = plainAddress(request.ip ?? options.web_server_ip);
+  const tls = readTls(request.cert ?? options.web_server_cert, request.key ?? options.web_server_key);
+  if (!tls && (!isLoopback(ip) || (request.enforceHttps ?? options.enforce_https_for_localhost))) {
     const why = isLoopback(ip) ? "enforce_https_for_localhost is set" : "it is not a loopback address";
     throw invalid(`Cannot listen on ${ip} without a certificate, since ${why}.`, "Give one with --cert and --key.");
   }
   return {
-    place: order.place,
+    place: request.place,
     ip,
-    port: order.port ?? options.web_server_port,
+    port: request.port ?? options.web_server_port,
     tls,
     prefix: prefixOf(config),
     hosts: options.web_server_hosts.map(readHost),

@@ -12,15 +12,15 @@ import { USUAL_DIMENSIONS, updateDimensions, windowOf } from "./window.ts";
 
 /** A picture can take many megabytes, which is more than some clients accept in a frame. */
 const MAX_OUTPUT_FRAME_BYTES = 256 * 1024;
-const MAX_SILENT_BEATS = 2;
+const MAX_UNANSWERED_PINGS = 2;
 const MAX_CLOSE_REASON_BYTES = 123;
 export const CloseCode = { goingAway: 1001, notAllowed: 1008, tooLarge: 1009 } as const;
 
 /** What a WebSocket was opened for. */
-export type Purpose =
-  | { visitor: WebClient; channel: "control" }
-  | { visitor: WebClient; channel: "terminal"; name: string | undefined; query: Fields; isBrowser: boolean };
-export type WebSocket = Bun.ServerWebSocket<Purpose>;
+export type SocketRole =
+  | { client: WebClient; channel: "control" }
+  | { client: WebClient; channel: "terminal"; name: string | undefined; query: Fields; isBrowser: boolean };
+export type WebSocket = Bun.ServerWebSocket<SocketRole>;
 
 function closeReason(text: string): string {
   const room = new Uint8Array(MAX_CLOSE_REASON_BYTES);
@@ -36,7 +36,7 @@ export class WebClient {
   /** Holds back the start of a character until its end comes. */
   private readonly decoder = new StringDecoder("utf8");
   private dimensions = USUAL_DIMENSIONS;
-  private silentBeats = 0;
+  private unansweredPings = 0;
   private hasDrawn = false;
   private isPaused = false;
   private hasLeft = false;
@@ -62,7 +62,7 @@ export class WebClient {
     });
   }
 
-  isOpen(channel: Purpose["channel"]): boolean {
+  isOpen(channel: SocketRole["channel"]): boolean {
     return (channel === "terminal" ? this.terminal : this.controls.socket) !== undefined;
   }
 
@@ -90,19 +90,19 @@ export class WebClient {
     if (socket === this.terminal) this.relay.type(typeof message === "string" ? Buffer.from(message) : message);
     else if (Buffer.byteLength(message) > MAX_CONTROL_BYTES)
       this.close(CloseCode.tooLarge, "A control message is too large.");
-    else this.obey(parseFields(message.toString()));
+    else this.receiveControl(parseFields(message.toString()));
     this.updateReading();
   }
 
   heard(): void {
-    this.silentBeats = 0;
+    this.unansweredPings = 0;
   }
 
   /** Bun's own timeout starts again at each send, so it would miss a dead client of a busy session. */
-  beat(): void {
+  ping(): void {
     // Pongs are not read while the sockets are paused.
     if (this.isPaused) return;
-    if (this.silentBeats++ >= MAX_SILENT_BEATS) this.close(CloseCode.goingAway, "No ping was answered.");
+    if (this.unansweredPings++ >= MAX_UNANSWERED_PINGS) this.close(CloseCode.goingAway, "No ping was answered.");
     else for (const socket of [this.terminal, this.controls.socket]) socket?.ping();
   }
 
@@ -125,7 +125,7 @@ export class WebClient {
     this.left();
   }
 
-  private obey({ web_client_id: id, payload }: Fields): void {
+  private receiveControl({ web_client_id: id, payload }: Fields): void {
     const control = fieldsOf(payload);
     if (typeof control.type !== "string") return;
     if (id !== this.id) this.close(CloseCode.notAllowed, "That web_client_id is not this socket's.");
@@ -134,11 +134,11 @@ export class WebClient {
     else this.relay.control(control as SessionControl);
   }
 
-  private resize(said: Fields): void {
+  private resize(reported: Fields): void {
     const before = this.dimensions;
-    this.dimensions = updateDimensions(before, said);
+    this.dimensions = updateDimensions(before, reported);
     // Metrics follow each resize, and would cost a second repaint.
-    if (said.type === "TerminalMetrics" && Bun.deepEquals(before, this.dimensions)) return;
+    if (reported.type === "TerminalMetrics" && Bun.deepEquals(before, this.dimensions)) return;
     this.relay.resize(windowOf(this.dimensions));
   }
 

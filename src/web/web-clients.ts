@@ -8,7 +8,7 @@ import { CloseCode, WebClient } from "./web-client.ts";
 import { WELCOME_LAYOUT, Welcomes } from "./welcomes.ts";
 
 /** A `web_client_id` expires if its terminal socket is not opened in this time. Pings are as far apart, well within the minute that proxies allow. */
-const BEAT_MS = 20_000;
+const PING_MS = 20_000;
 /** A watch on the tokens can miss a change, as on a network file system, so they are also polled while any client is connected. */
 const RECHECK_MS = 400;
 
@@ -21,52 +21,51 @@ export class WebClients {
 
   constructor(
     readonly place: ConfigPlace | undefined,
-    private readonly beatMs: number = BEAT_MS,
+    private readonly pingMs: number = PING_MS,
   ) {}
 
-  /** With `greets`, the session is started with the welcome screen. */
-  admit(credentials: Credentials, name: string, greets: boolean): WebClient {
+  /** With `showsWelcome`, the session is started with the welcome screen. */
+  admit(credentials: Credentials, name: string, showsWelcome: boolean): WebClient {
     if (this.byId.size >= MAX_WEB_CLIENTS) this.makeRoom(credentials);
-    const offered = { name, layout: greets ? { name: WELCOME_LAYOUT } : {} };
-    const visitor = new WebClient(credentials, offered, this, () => {
-      clearInterval(beats);
-      this.byId.delete(visitor.id);
+    const offered = { name, layout: showsWelcome ? { name: WELCOME_LAYOUT } : {} };
+    const client = new WebClient(credentials, offered, this, () => {
+      clearInterval(pings);
+      this.byId.delete(client.id);
       if (this.byId.size === 0) clearInterval(this.rechecks);
-      if (greets && !credentials.holder.readOnly) this.welcomes.add(name);
+      if (showsWelcome && !credentials.holder.readOnly) this.welcomes.add(name);
       this.welcomes.sweepSoon();
     });
-    const beats = setInterval(() => {
-      if (visitor.isOpen("terminal")) visitor.beat();
-      else visitor.close(CloseCode.goingAway, "No terminal socket was opened.");
-    }, this.beatMs);
-    if (this.byId.size === 0) this.rechecks = setInterval(() => this.dismissRevoked(), RECHECK_MS);
-    this.byId.set(visitor.id, visitor);
-    return visitor;
+    const pings = setInterval(() => {
+      if (client.isOpen("terminal")) client.ping();
+      else client.close(CloseCode.goingAway, "No terminal socket was opened.");
+    }, this.pingMs);
+    if (this.byId.size === 0) this.rechecks = setInterval(() => this.closeRevoked(), RECHECK_MS);
+    this.byId.set(client.id, client);
+    return client;
   }
 
   /** An id is of use only with the cookie that it was given to. */
   find(id: string | null, { cookie }: Credentials): WebClient {
-    const visitor = this.byId.get(id ?? "");
-    if (visitor && Bun.SHA256.hash(visitor.credentials.cookie, "hex") === Bun.SHA256.hash(cookie, "hex"))
-      return visitor;
+    const client = this.byId.get(id ?? "");
+    if (client && Bun.SHA256.hash(client.credentials.cookie, "hex") === Bun.SHA256.hash(cookie, "hex")) return client;
     throw new Refusal(403, "That web_client_id is not yours, or has expired.");
   }
 
-  dismissRevoked(): void {
-    for (const visitor of this.byId.values()) {
-      if (isRevoked(visitor.credentials.holder)) visitor.close(SENT_AWAY, "The token has been revoked.");
+  closeRevoked(): void {
+    for (const client of this.byId.values()) {
+      if (isRevoked(client.credentials.holder)) client.close(SENT_AWAY, "The token has been revoked.");
     }
   }
 
-  async dismissAll(): Promise<void> {
-    for (const visitor of this.byId.values()) visitor.close(CloseCode.goingAway, "The web server is stopping.");
+  async closeAll(): Promise<void> {
+    for (const client of this.byId.values()) client.close(CloseCode.goingAway, "The web server is stopping.");
     await this.welcomes.sweep();
   }
 
   /** Watchers must not be able to keep the owner out. */
   private makeRoom({ holder }: Credentials): void {
     const full = `The web server has its limit of ${MAX_WEB_CLIENTS} clients.`;
-    const watcher = [...this.byId.values()].findLast((visitor) => visitor.credentials.holder.readOnly);
+    const watcher = [...this.byId.values()].findLast((client) => client.credentials.holder.readOnly);
     if (holder.readOnly || !watcher) throw new Refusal(503, full);
     watcher.close(CloseCode.goingAway, full);
   }

@@ -18,12 +18,12 @@ function firstSize(most: number, ...values: unknown[]): number {
 }
 
 /** Takes the fields of a socket's query, `TerminalResize` or `TerminalMetrics`. An invalid value leaves its field unchanged. */
-export function updateDimensions(before: Dimensions, said: Fields): Dimensions {
+export function updateDimensions(before: Dimensions, reported: Fields): Dimensions {
   return {
-    columns: firstSize(MAX_WEB_CELLS, said.cols, before.columns),
-    rows: firstSize(MAX_WEB_CELLS, said.rows, before.rows),
-    cellWidth: firstSize(MAX_CELL_PIXELS, said.cell_pixel_width, said.cell_width, before.cellWidth),
-    cellHeight: firstSize(MAX_CELL_PIXELS, said.cell_pixel_height, said.cell_height, before.cellHeight),
+    columns: firstSize(MAX_WEB_CELLS, reported.cols, before.columns),
+    rows: firstSize(MAX_WEB_CELLS, reported.rows, before.rows),
+    cellWidth: firstSize(MAX_CELL_PIXELS, reported.cell_pixel_width, reported.cell_width, before.cellWidth),
+    cellHeight: firstSize(MAX_CELL_PIXELS, reported.cell_pixel_height, reported.cell_height, before.cellHeight),
   };
 }
 

@@ -350,7 +350,7 @@ describe("sizes", () => {
       const visitor = new WebClients(undefined).admit(credentials, "work", false);
       const socket = { data: { channel: "control" }, ping: () => answers && visitor.heard(), close: mock() };
       visitor.opened(socket as unknown as WebSocket);
-      for (let beats = 0; beats < 3; beats++) visitor.beat();
+      for (let beats = 0; beats < 3; beats++) visitor.ping();
       visitor.close(1000, "");
       return socket.close.mock.calls[0]![0];
     });

@@ -1,6 +1,6 @@
 import { readSync } from "node:fs";
 import { EXIT_STATUS } from "../../base/errors.ts";
-import { useDistantTerminal, type Visit } from "../../client/attach.ts";
+import { type AttachOptions, useRemoteTerminal } from "../../client/attach.ts";
 import { Bridge } from "../../client/bridge.ts";
 import { STDERR, STDIN, STDOUT } from "../../client/terminal.ts";
 import { localTransport } from "../../client/transport.ts";
@@ -34,7 +34,7 @@ function readInput(length: number): Buffer {
 }
 
 /** Returns only if the client switches session. Otherwise this process exits, and the client reports the outcome. */
-async function attachCaller(name: string, visit: Visit): Promise<Ended> {
+async function attachCaller(name: string, visit: AttachOptions): Promise<Ended> {
   const socket = await localTransport(name).connect(0);
   process.off("exit", notifyExit);
   notify({ type: "attach", name, visit });
@@ -53,11 +53,11 @@ export async function serveCaller(
   const alive = setInterval(() => {
     if (writeSome(STDOUT, encodeNotice({ type: "alive" })) === ENDED) process.exit(EXIT_STATUS.failed);
   }, ALIVE_INTERVAL_MS);
-  const obey = async (): Promise<void> => {
+  const receiveControl = async (): Promise<void> => {
     const { words = [], rejoin, window, env } = decodeRequest(readInput);
     Object.assign(process.env, env);
     callForRemoteUser();
-    useDistantTerminal({
+    useRemoteTerminal({
       window,
       attach(name, visit) {
         clearInterval(alive);
@@ -68,5 +68,5 @@ export async function serveCaller(
   };
   notify({ type: "ready" });
   process.on("exit", notifyExit);
-  process.exit(await obey().then(() => 0, report));
+  process.exit(await receiveControl().then(() => 0, report));
 }

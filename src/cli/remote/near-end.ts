@@ -1,6 +1,6 @@
 import { flagName } from "../../actions/core/arg.ts";
 import { invalid } from "../../base/errors.ts";
-import { attachThrough, farewell } from "../../client/attach.ts";
+import { attachThrough, exitMessage } from "../../client/attach.ts";
 import type { Host } from "../../client/ssh.ts";
 import { type CallStreams, SshCall } from "../../client/ssh-call.ts";
 import { SshTransport } from "../../client/ssh-transport.ts";
@@ -54,12 +54,12 @@ export async function runRemotely(invocation: Invocation, remote: RemoteCommand)
     errors,
     login: isTerminal(STDERR) ? errors : undefined,
   };
-  const order = {
+  const request = {
     words: [...globalWords(invocation.globals), ...words],
     window: ownWindow(),
     env: terminalVariables(),
   };
-  let link: { call: SshCall } = { call: new SshCall(host, order, streams) };
+  let link: { call: SshCall } = { call: new SshCall(host, request, streams) };
   try {
     for (;;) {
       const outcome = await link.call.outcome;
@@ -69,7 +69,7 @@ export async function runRemotely(invocation: Invocation, remote: RemoteCommand)
       link = transport;
       const { reason } = await attachThrough(transport, outcome.visit);
       if (reason !== "switch") {
-        printLine(farewell(reason, transport.label));
+        printLine(exitMessage(reason, transport.label));
         return 0;
       }
       link.call.proceed(streams);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { failed, invalid } from "../../base/errors.ts";
 import { askSecret } from "../../client/ask-secret.ts";
-import { attachThrough, farewell, requireTerminal } from "../../client/attach.ts";
+import { attachThrough, exitMessage, requireTerminal } from "../../client/attach.ts";
 import { clientLoop, ownWindow, STDOUT } from "../../client/terminal.ts";
 import { isUnauthorized, WebSite } from "../../client/web-site.ts";
 import { WebTransport } from "../../client/web-transport.ts";
@@ -97,7 +97,7 @@ export async function attachOverWeb(address: string, flags: WebFlags): Promise<v
       await transport.open();
     }
     const { reason } = await attachThrough(transport, {}).finally(() => writeAll(STDOUT, LEAVE_ZELLIJ));
-    printLine(farewell(reason, transport.label));
+    printLine(exitMessage(reason, transport.label));
   } finally {
     transport.hangUp();
   }

@@ -27,10 +27,10 @@ export class Refusal extends Error {
 /** The server's own words. A proxy's are a page of HTML, which is of no use here. */
 async function reasonOf(response: Response): Promise<string> {
   const type = response.headers.get("Content-Type") ?? "";
-  const said: unknown = type.includes("json")
+  const reported: unknown = type.includes("json")
     ? (await response.json()).message
     : type.startsWith("text/plain") && (await response.text());
-  if (typeof said === "string" && said !== "") return said.slice(0, MAX_REASON_LENGTH);
+  if (typeof reported === "string" && reported !== "") return reported.slice(0, MAX_REASON_LENGTH);
   return `The web server answered with status ${response.status}.`;
 }
 

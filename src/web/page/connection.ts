@@ -79,7 +79,7 @@ export class Connection {
       this.channels = new Channels(admission.web_client_id, admission.session_name, screen.measures, {
         opened: () => this.opened(),
         output: (data) => this.draw(data),
-        control: (control) => this.obey(control),
+        control: (control) => this.receiveControl(control),
         lost: (closure) => this.lost(closure),
       });
     } catch (error) {
@@ -113,7 +113,7 @@ export class Connection {
     });
   }
 
-  private obey(control: ServerControl): void {
+  private receiveControl(control: ServerControl): void {
     if (control.type === "SetConfig") this.screen.configure(control);
     else if (control.type === "QueryTerminalSize") this.sendMeasures(this.screen.measures);
     else if (control.type === "SwitchedSession") this.setName(control.new_session_name);

@@ -20,7 +20,7 @@ function details(session: ListedSession): string {
   );
 }
 
-function standing(session: ListedSession): [kind: string, label: string] {
+function badgeOf(session: ListedSession): [kind: string, label: string] {
   if (session.exited) return ["exited", "Exited"];
   if (!session.web_clients_allowed) return ["private", "Not shared"];
   if (session.blocked) return ["blocked", `${session.blocked} blocked`];
@@ -28,7 +28,7 @@ function standing(session: ListedSession): [kind: string, label: string] {
 }
 
 function row(session: ListedSession, ways: ListWays): HTMLElement {
-  const [kind, label] = standing(session);
+  const [kind, label] = badgeOf(session);
   const onclick = (event: MouseEvent): void => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
