@@ -42,8 +42,6 @@ const BYTECODE = [
   "--splitting",
   // Each chunk has a cost of its own to load, so the small ones are joined.
   "--min-chunk-size=16384",
-  // Code that starts a process runs once, and compiling it costs a sixth of the start. See `releaseJit`.
-  "--compile-jit-policy=100",
   // Stack traces name source files and lines. Minifying would cost them their function names, and gains nothing.
   "--sourcemap",
 ];

@@ -1,16 +1,12 @@
 // The executable is every kind of girih process. Its first argument chooses which.
 
 import { runCommandLine } from "./cli/main.ts";
-import { releaseJit } from "./os/loop/jit.ts";
-
-/** A process that lasts longer has work that may be worth compiling. */
-const STARTING_MS = 100;
 
 /** The runtime has put U+FFFD for bytes that are not UTF-8, but the kernel still has them. */
-function ownArguments(): string[] {
+async function ownArguments(): Promise<string[]> {
   const words = process.argv.slice(2);
   if (!words.some((word) => word.includes("\ufffd"))) return words;
-  const { system } = require("./os/ffi/system.ts") as typeof import("./os/ffi/system.ts");
+  const { system } = await import("./os/ffi/system.ts");
   return system.argumentsOf(process.pid)?.slice(-words.length) ?? words;
 }
 
@@ -35,8 +31,4 @@ async function main(words: readonly string[]): Promise<void> {
   }
 }
 
-setTimeout(releaseJit, STARTING_MS).unref();
-// Awaiting here would make the bundler cut what every command loads into twice as many chunks. In its place, a timer
-// keeps the process alive while it waits for something that does not.
-const alive = setInterval(() => {}, 2 ** 31 - 1);
-void main(ownArguments()).finally(() => clearInterval(alive));
+await main(await ownArguments());

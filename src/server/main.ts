@@ -4,10 +4,9 @@ import { READABLE } from "../os/ffi/platform.ts";
 import { system } from "../os/ffi/system.ts";
 import { adopt, close, duplicate, redirect } from "../os/ipc/descriptor.ts";
 import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
-import { forgetJitSettings } from "../os/loop/jit.ts";
 import type { Watcher } from "../os/loop/loop.ts";
 import { raiseSoftLimits } from "../os/process/limits.ts";
-import { leadOwnSession } from "../os/process/self.ts";
+import { forgetEngineSettings, leadOwnSession } from "../os/process/self.ts";
 import { FIRST_LINK_FD, NEW_SERVER } from "../protocol/roles.ts";
 import { openLog, serverLogPath } from "../storage/log.ts";
 import { reportStart } from "./recovery/keeper-link.ts";
@@ -36,7 +35,7 @@ function serve(server: Server): void {
 /** Takes over from a server that has crashed or is being upgraded. All it needs waits in its standard input. */
 export async function resumeServer(): Promise<void> {
   leadOwnSession();
-  forgetJitSettings();
+  forgetEngineSettings();
   const { dryRun, resume } = await import("./recovery/resume.ts");
   const { readHandoff } = await import("./recovery/handoff.ts");
   try {
@@ -72,7 +71,6 @@ function expectFirstSession(server: Server): void {
 /** Starts a new server. The command that started it waits for the end of its output, where an error is printed. */
 export function runServer(): void {
   leadOwnSession();
-  forgetJitSettings();
   const name = process.env[NEW_SERVER] ?? "";
   delete process.env[NEW_SERVER];
   try {

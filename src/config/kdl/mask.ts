@@ -59,7 +59,11 @@ export function mask(source: KdlSource): Masked {
     } else if (mark === "}") {
       braces.pop();
     } else if (mark < " " || mark === "\x7f") {
-      throw kdlError(at(index), "A control character cannot stand outside a string.", "Is this a text file?");
+      throw kdlError(
+        at(index),
+        "A control character cannot stand outside a string.",
+        "Is this a text file, saved as UTF-8?",
+      );
     } else if (mark.startsWith("0x")) {
       // The library takes ";" for a hexadecimal digit, which would break `Write 0x1b;`.
       masked += text.slice(masked.length, index) + "0b".padEnd(mark.length, "0");

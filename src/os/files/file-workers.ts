@@ -3,7 +3,6 @@
 
 import { type ErrorDetails, failed, UserError } from "../../base/errors.ts";
 import type { ProcessDefaults } from "../../base/process-defaults.ts";
-import { LEAN_HEAP } from "../loop/jit.ts";
 import type { Loop, Timer } from "../loop/loop.ts";
 import { RUNNING_EXECUTABLE } from "../process/self.ts";
 import { reasonOf } from "./files.ts";
@@ -174,7 +173,7 @@ export class FileWorkerPool {
       stdio: [this.standardInput() ?? "ignore", "ignore", "ignore"],
       argv0: "girih",
       cwd: "/",
-      env: { ...process.env, ...LEAN_HEAP },
+      env: process.env,
       detached: true,
       ipc: (answer: JobAnswer) => this.answered(worker, answer),
       onExit: () => this.exited(worker),

@@ -12,7 +12,7 @@ const STDIN = 0;
 export function replaceProcess(
   file: string,
   argv: readonly string[],
-  env: Readonly<Record<string, string>>,
+  env: Readonly<Record<string, string | undefined>>,
   input: number,
   kept: readonly number[],
 ): never {
@@ -23,7 +23,7 @@ export function replaceProcess(
     libc.execve(
       cString(file),
       stringTable(argv),
-      stringTable(Object.entries(env).map(([name, value]) => `${name}=${value}`)),
+      stringTable(Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`))),
     );
     throw new SystemError(errno());
   } finally {

@@ -2,7 +2,6 @@
 
 import { close } from "../ipc/descriptor.ts";
 import { socketPair } from "../ipc/socket.ts";
-import { LEAN_HEAP } from "../loop/jit.ts";
 import type { Loop } from "../loop/loop.ts";
 import { Stream } from "../loop/stream.ts";
 import { LAUNCH_VERSION, type Launch, type LaunchFailure, type LaunchRequest } from "./launch-request.ts";
@@ -42,8 +41,10 @@ export class Launcher {
   constructor() {
     const [ours, theirs] = socketPair();
     try {
-      const env = { ...process.env, ...LEAN_HEAP };
-      this.pid = spawn(RUNNING_EXECUTABLE, ["girih", "--launcher"], { env, input: { fd: theirs, as: STDIN } });
+      this.pid = spawn(RUNNING_EXECUTABLE, ["girih", "--launcher"], {
+        env: process.env,
+        input: { fd: theirs, as: STDIN },
+      });
     } catch (error) {
       close(ours);
       throw error;

@@ -1,6 +1,5 @@
 import { close } from "../ipc/descriptor.ts";
 import { socketPair } from "../ipc/socket.ts";
-import { LEAN_HEAP } from "../loop/jit.ts";
 import type { Loop } from "../loop/loop.ts";
 import { type Launch, type LaunchFailure, PIPED_SOCKET_FLAG } from "./launch-request.ts";
 import { sendLaunch } from "./launcher.ts";
@@ -28,7 +27,7 @@ export function launchPiped<Output extends "pipe" | "ignore">(
       stdio: [input, output, "pipe", theirs],
       argv0: "girih",
       cwd: "/",
-      env: { ...process.env, ...LEAN_HEAP },
+      env: process.env,
       detached: true,
     });
     return { child, failure: new Promise((done) => sendLaunch(loop, ours, launch, done)) };

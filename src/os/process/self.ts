@@ -1,7 +1,6 @@
 import { bind } from "../ffi/libc.ts";
 import { fs } from "../files/fs.ts";
 import { isSameFile } from "../files/stats.ts";
-import { EAGER_JIT, LEAN_HEAP } from "../loop/jit.ts";
 import { type SpawnOptions, spawn } from "./spawn.ts";
 
 /** For starting a child of this process. Linux's link involves none of the user's paths, and outlasts a reinstall. */
@@ -21,12 +20,9 @@ export function installedExecutable(): string {
   return process.execPath.replace(/ \(deleted\)$/, "");
 }
 
-export function serverEnvironment(): Record<string, string> {
-  return { ...(process.env as Record<string, string>), ...EAGER_JIT };
-}
-
-export function keeperEnvironment(): Record<string, string> {
-  return { ...(process.env as Record<string, string>), ...LEAN_HEAP };
+/** Version 0.1 gave its servers settings for the engine. After an upgrade, they must not pass for the user's variables. */
+export function forgetEngineSettings(): void {
+  for (const name of Object.keys(process.env)) if (name.startsWith("BUN_JSC_")) delete process.env[name];
 }
 
 /** The first step of a role that `spawnRole` starts: posix_spawn can do this only from glibc 2.26. */
@@ -36,6 +32,6 @@ export function leadOwnSession(): void {
 }
 
 /** Starts a girih process, and returns its pid. The caller reaps it. */
-export function spawnRole(role: string, input: SpawnOptions["input"], env: SpawnOptions["env"]): number {
-  return spawn(ownExecutable(), ["girih", role], { env, input });
+export function spawnRole(role: string, input: SpawnOptions["input"]): number {
+  return spawn(ownExecutable(), ["girih", role], { env: process.env, input });
 }

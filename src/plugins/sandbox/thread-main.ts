@@ -1,7 +1,6 @@
 // What a plugin thread runs. It is an entry point of the executable: see scripts/compile.ts.
 
 import { messageOf } from "../../base/errors.ts";
-import { releaseJit } from "../../os/loop/jit.ts";
 import type { Guest } from "./guest.ts";
 import { CALL_MS, WORKER_CALL_MS } from "./limits.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -73,7 +72,6 @@ function serve(sandboxEnv: SandboxEnv, request: ToThread): void {
   }
 }
 
-releaseJit();
 self.onmessage = ({ data: { mailbox, shared } }: MessageEvent<Setup>): void => {
   const sandboxEnv: SandboxEnv = {
     mailbox: new Mailbox(mailbox),

@@ -5,7 +5,7 @@ import type { Descriptors } from "../../os/ipc/passing.ts";
 import { socketPair } from "../../os/ipc/socket.ts";
 import type { MainLoop, Timer, Watcher } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
-import { keeperEnvironment, ownExecutable, spawnRole } from "../../os/process/self.ts";
+import { ownExecutable, spawnRole } from "../../os/process/self.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import { FdMessageReader, sendFdMessage } from "./fd-messages.ts";
 import { Heartbeat } from "./heartbeat.ts";
@@ -84,7 +84,7 @@ export class KeeperLink implements Watcher {
     try {
       const [ours, theirs] = socketPair();
       sockets = [ours, theirs];
-      const pid = spawnRole("--keeper", { fd: theirs, as: STDIN }, keeperEnvironment());
+      const pid = spawnRole("--keeper", { fd: theirs, as: STDIN });
       close(theirs);
       this.source.children.onExit(pid, () => {});
       this.inherit({ link: ours, pid }, []);

@@ -2,7 +2,7 @@ import { openSync } from "node:fs";
 import { system } from "../../os/ffi/system.ts";
 import { adopt, close, redirect } from "../../os/ipc/descriptor.ts";
 import { socketPair } from "../../os/ipc/socket.ts";
-import { leadOwnSession, serverEnvironment, spawnRole } from "../../os/process/self.ts";
+import { leadOwnSession, spawnRole } from "../../os/process/self.ts";
 import { FIRST_LINK_FD, NEW_SERVER } from "../../protocol/roles.ts";
 
 const [STDIN, STDOUT] = [0, 1];
@@ -10,7 +10,7 @@ const [STDIN, STDOUT] = [0, 1];
 /** The server gets our standard streams, on which the command that starts it is waiting. */
 function startFirstServer(): { link: number; pid: number } {
   const [link, theirs] = socketPair();
-  const pid = spawnRole("--server", { fd: theirs, as: FIRST_LINK_FD }, serverEnvironment());
+  const pid = spawnRole("--server", { fd: theirs, as: FIRST_LINK_FD });
   close(theirs);
   const nowhere = openSync("/dev/null", "r+");
   for (const fd of [STDIN, STDOUT]) redirect(fd, nowhere);

@@ -6,7 +6,7 @@ import { collectGarbageWhenIdle } from "../../os/loop/idle-collection.ts";
 import { MainLoop, type Timer, type Watcher } from "../../os/loop/loop.ts";
 import { reapAll, wasKilled } from "../../os/process/children.ts";
 import { replaceProcess } from "../../os/process/exec.ts";
-import { keeperEnvironment, serverEnvironment, spawnRole } from "../../os/process/self.ts";
+import { spawnRole } from "../../os/process/self.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import { ExitStatuses } from "./exit-statuses.ts";
 import { FdMessageReader, sendFdMessage } from "./fd-messages.ts";
@@ -169,7 +169,7 @@ export class Keeper {
   /** The new version takes this very process over, so that it stays the parent of the server and of its orphans. */
   private becomeSuccessor(executable: string, link: number): never {
     try {
-      replaceProcess(executable, ["girih", "--keeper"], keeperEnvironment(), link, []);
+      replaceProcess(executable, ["girih", "--keeper"], process.env, link, []);
     } finally {
       // The server sees the link close, and starts a keeper by itself.
       process.exit(1);
@@ -233,7 +233,7 @@ export class Keeper {
       const [ours, theirs] = socketPair();
       sockets = [ours, theirs];
       if (!sendFdMessage(ours, reason, this.held)) throw new Error("the descriptors could not be passed on");
-      const pid = spawnRole("--resume", { fd: theirs, as: STDIN }, serverEnvironment());
+      const pid = spawnRole("--resume", { fd: theirs, as: STDIN });
       close(theirs);
       this.follow(ours, pid);
       this.watchdog.expectBeat();

@@ -6,7 +6,6 @@ import { close } from "../../os/ipc/descriptor.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import { replaceProcess } from "../../os/process/exec.ts";
-import { serverEnvironment } from "../../os/process/self.ts";
 import { ownFoldersAnswer } from "../../storage/own-folders.ts";
 import { afterDraining, type DrainableSession } from "./drain.ts";
 import { writeHandoff } from "./handoff.ts";
@@ -67,7 +66,7 @@ async function dryRun(server: Upgradable, executable: string): Promise<void> {
     trial = Bun.spawn([executable, "--resume"], {
       stdio: [handoff, "pipe", "pipe", ...journal.files],
       cwd: "/",
-      env: serverEnvironment(),
+      env: process.env,
       detached: true,
       maxBuffer: MAX_DRY_RUN_OUTPUT,
     });
@@ -121,7 +120,7 @@ function handOver(server: Upgradable, executable: string, asker: UpgradeAsker): 
     descriptors,
   );
   try {
-    return replaceProcess(executable, ["girih", "--resume"], serverEnvironment(), handoff, [...descriptors.values()]);
+    return replaceProcess(executable, ["girih", "--resume"], process.env, handoff, [...descriptors.values()]);
   } finally {
     close(handoff);
   }
