@@ -27,7 +27,7 @@ export type EventType = (typeof EVENT_TYPES)[number];
 export type AboutPane = { pane_id: string; tab_id: number; purpose: string | null };
 
 /** What an event says of a pane, beyond which pane it is. An exit status is null if it is not known. */
-export type PaneNews =
+export type PaneEventBody =
   | { event: "pane_opened" | "pane_title"; title: string }
   | { event: "pane_closed" }
   | { event: "pane_exited" | "command_finished"; exit_status: number | null }
@@ -37,8 +37,8 @@ export type PaneNews =
   /** The client is null while nobody is attached. */
   | { event: "focus_changed"; client_id: number | null };
 
-export type News =
-  | (PaneNews & AboutPane)
+export type EventBody =
+  | (PaneEventBody & AboutPane)
   | { event: "snapshot"; tabs: TabInfo[]; panes: PaneInfo[] }
   | { event: "tab_opened" | "tab_closed"; tab_id: number; name: string }
   | { event: "tab_renamed"; tab_id: number; name: string; previous: string }
@@ -48,7 +48,7 @@ export type News =
   | { event: "gap" | "session_ended" };
 
 /** A line of `girih events`. Marks rise, and the time is in ISO 8601. */
-export type LoggedEvent = News & { mark: number; time: string };
+export type LoggedEvent = EventBody & { mark: number; time: string };
 
 /** With `--all-sessions`, each pane, event or result says which session it is of. */
 export type InSession<Value> = Value & { session: string };

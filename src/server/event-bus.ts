@@ -1,4 +1,4 @@
-import type { EventBus, SessionEvent } from "../session/ports.ts";
+import type { EventBus, SessionEvent } from "../session/events/bus.ts";
 
 type Listener = (event: SessionEvent) => void;
 

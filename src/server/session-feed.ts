@@ -3,8 +3,8 @@
 import type { Loop, Timer } from "../os/loop/loop.ts";
 import { type SessionEntry, type SessionsUpdate, sessionEntry } from "../protocol/directory.ts";
 import type { SessionInfo } from "../protocol/info.ts";
+import type { SessionEvent } from "../session/events/bus.ts";
 import { leadingClient } from "../session/lookup.ts";
-import type { SessionEvent } from "../session/ports.ts";
 import type { Session } from "../session/state.ts";
 import { describePanesOf, describeTab } from "../session/view/describe.ts";
 
@@ -15,7 +15,7 @@ const SLICE_MS = 2;
 /** However large the sessions, a follower gets no more than one part in this many of the loop's time. */
 const TIME_SHARE = 20;
 /** These come all the time, and change nothing that an entry holds. */
-const IGNORED: readonly SessionEvent["type"][] = ["output", "input"];
+const IGNORED: readonly SessionEvent["type"][] = ["pane_output", "pane_inspected", "client_input"];
 
 interface FedSession {
   readonly session: Session;

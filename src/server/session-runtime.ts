@@ -18,11 +18,12 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { markChanged } from "../session/changes.ts";
+import type { EventBus } from "../session/events/bus.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { awaitLaunches } from "../session/panes/launches.ts";
 import { discardPane } from "../session/panes/programs.ts";
 import { openLayout } from "../session/panes/tabs.ts";
-import type { EventBus, SessionPorts } from "../session/ports.ts";
+import type { SessionPorts } from "../session/ports.ts";
 import { reconcile } from "../session/reconcile.ts";
 import { addClient, createSession, removeClient } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
@@ -151,7 +152,7 @@ export class SessionRuntime {
     this.session.defaults = startup.defaults ?? { variables: ownVariables() };
     this.settings = new Settings(this, startup);
     this.focusReports = new FocusReports(this.session);
-    this.recovery = new SessionRecovery(this, server.recovery, inherited !== undefined);
+    this.recovery = new SessionRecovery(this, server.recovery);
     this.saver = new Saver(this);
     this.events.subscribe(() => this.activate());
   }
@@ -293,7 +294,7 @@ export class SessionRuntime {
   noteInput(client: Client): void {
     if (!this.isEnding) reconcile(this.session);
     client.activeAt = ++this.session.mark;
-    this.events.emit({ type: "input", client });
+    this.events.emit({ type: "client_input", client });
     if (!client.notice && !client.hover) return;
     client.notice = undefined;
     client.hover = undefined;
@@ -350,7 +351,7 @@ export class SessionRuntime {
   end(): void {
     if (this.isEnding) return;
     this.beginEnding();
-    this.events.emit({ type: "ending" });
+    this.events.emit({ type: "session_ended" });
     const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
     this.closePanes();
     void this.foldersAnswer().then(async (isAnswering) => {

@@ -1,4 +1,3 @@
-import type { UserError } from "../base/errors.ts";
 import type { Eventual } from "../base/eventual.ts";
 import type { TextFeed } from "../base/text-feed.ts";
 import type { ConfigChange } from "../config/config.ts";
@@ -11,29 +10,13 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { RuleSubject } from "./activity/rule-matching.ts";
-import type { Client, Pane, PaneId, TypedLine } from "./state.ts";
+import type { EventBus } from "./events/bus.ts";
+import type { Client, Pane, PaneId } from "./model.ts";
+import type { ProcessInfo } from "./process-info.ts";
+import type { Scheduler } from "./scheduler.ts";
 import type { PaneScreen } from "./text/pane-screen.ts";
-import type { Slicer } from "./text/slices.ts";
 
-export interface ProcessInfo {
-  pid: number;
-  /** The directory of the pane's first process. */
-  cwd: string | undefined;
-  /** How long ago the pane last printed. */
-  silentMs: number;
-  /** The process group that has the terminal. */
-  job: number;
-  /** The leader of the job that has the terminal. */
-  foregroundPid: number;
-  /** Its arguments. */
-  foreground: readonly string[] | undefined;
-  /** The program that does the job's work: the leader, or the child of a leader that only wraps it. */
-  worker: { argv: readonly string[] | undefined; cwd: string | undefined };
-  /** For a shell's pane: finds the line that started the job. */
-  typedLine?(): TypedLine;
-  /** For a shell's pane: whether the shell has the terminal, but is still at work on its last line. */
-  isShellWorking?(): boolean;
-}
+export type { ProcessInfo };
 
 export interface ProcessSummary {
   /** Undefined if the system withholds them, as it may for another user's process. */
@@ -49,38 +32,6 @@ export interface ProcessSummary {
   isPiped: boolean;
   children: readonly number[];
 }
-
-/** Something that has just happened in a session. */
-export type SessionEvent =
-  /** Comes for every read of a flood, so an observer must do next to nothing with it. */
-  | { type: "output"; pane: Pane }
-  /** The process watch has looked at a terminal pane, as it does a few times after each input and output. */
-  | { type: "inspected"; pane: Pane; process: ProcessInfo }
-  /** Comes before the pane is held or closed, when its last output is on its screen. With `failure`, it never got going. */
-  | { type: "exited"; pane: Pane; status: number | null; failure?: UserError }
-  /** Comes before the pane and its screen go. */
-  | { type: "closing"; pane: Pane }
-  /** The session has been reconciled after a change. */
-  | { type: "changed" }
-  /** A program has set its title or reported its directory. */
-  | { type: "announced"; pane: Pane }
-  | { type: "command-finished"; pane: Pane; status: number | null }
-  | { type: "notification"; pane: Pane; title: string; body: string }
-  /** A client has pressed a key, or used the mouse. */
-  | { type: "input"; client: Client }
-  /** A client's key has run an action. */
-  | { type: "bound-action"; client: Client; call: ActionCall }
-  /** A terminal pane's program has been started, or started again. */
-  | { type: "started"; pane: Pane }
-  /** The launcher that was started has become the pane's program. */
-  | { type: "launched"; pane: Pane }
-  | { type: "copied"; client: Client; destination: "command" | "primary" | "system" }
-  | { type: "copy-failed"; client: Client }
-  /** A web client's on-screen keyboard has come or gone. */
-  | { type: "soft-keyboard"; client: Client; isVisible: boolean }
-  /** A setting was to be saved in the config file. */
-  | { type: "config-saved"; file: string | undefined; succeeded: boolean }
-  | { type: "ending" };
 
 /** What follows the text of a `--submit`. */
 export interface Submission {
@@ -164,22 +115,6 @@ export interface MatchingPort {
   /** The first of the user's state rules that matches, or else of the bundled ones. */
   matchRule(subject: RuleSubject): StateRule | undefined;
   startMatcher(regex: RegExp): Matcher;
-}
-
-/** Everything that happens in a session goes through this. */
-export interface EventBus {
-  /** Calls back with all that happens, until the function that it returns is called. */
-  subscribe(listener: (event: SessionEvent) => void): () => void;
-  emit(event: SessionEvent): void;
-}
-
-/** Runs work later, or a slice at a time. */
-export interface Scheduler {
-  /** Runs something once, later. The function that it returns cancels that. */
-  after(milliseconds: number, run: () => void): () => void;
-  /** Says that the session has work for the end of the turn. */
-  requestTurn(): void;
-  readonly slicer: Slicer;
 }
 
 /** Touches users' paths, off the loop. */

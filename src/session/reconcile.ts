@@ -37,7 +37,7 @@ export function reconcile(session: Session): void {
     updateSnapshot(session, tab, settings);
   }
   session.lastViewedTabIds = viewed;
-  session.events.emit({ type: "changed" });
+  session.events.emit({ type: "session_changed" });
 }
 
 function layOutTab(session: Session, tab: Tab): void {

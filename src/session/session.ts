@@ -2,9 +2,12 @@ import { failed } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
 import type { Layout } from "../config/layouts/layout.ts";
 import type { Size } from "../layout/rect.ts";
+import { SessionDiffer } from "./events/differ.ts";
+import { EventLog } from "./events/event-log.ts";
 import { modeChanged } from "./focus/mode-effects.ts";
 import { leadingClient } from "./lookup.ts";
 import { sizeLeftBy } from "./mobile/fit.ts";
+import { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
 import type { Client, Session, View } from "./state.ts";
 
@@ -25,7 +28,7 @@ function newClient(id: number, view: View, size: Size, config: Config): Client {
 
 /** A session with no tabs yet: follow it with `openLayout`. */
 export function createSession({ name, cwd, size, config, layout, ports }: SessionOptions): Session {
-  return {
+  const base: Omit<Session, "eventLog" | "differ"> = {
     name,
     createdAt: Date.now(),
     cwd,
@@ -45,8 +48,13 @@ export function createSession({ name, cwd, size, config, layout, ports }: Sessio
     revision: 0,
     needsReconcile: true,
     lastViewedTabIds: new Set(),
+    closedPanes: new ClosedPanes(),
+    pipes: new Map(),
+    lineFeeds: new Map(),
     ...ports,
   };
+  // These two read the session that holds them.
+  return Object.assign(base, { eventLog: new EventLog(base), differ: new SessionDiffer(base as Session) });
 }
 
 /** A new client starts out looking where the last active one is. */

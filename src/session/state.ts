@@ -1,260 +1,16 @@
-import type { ProcessDefaults } from "../base/process-defaults.ts";
+// `Session` joins the plain data of model.ts to the ports and to what lives only while the server runs.
+
 import type { Config } from "../config/config.ts";
-import type { Mode } from "../config/keys/modes.ts";
-import type { OfferedLine, Program, SwapLayouts, TabSpec } from "../config/layouts/layout.ts";
-import type { PaneAttributes } from "../config/layouts/pane-attributes.ts";
-import type { FrameStyle } from "../config/options/options.ts";
-import type { Direction, Rect, Size } from "../layout/rect.ts";
-import type { Tiling } from "../layout/tiling.ts";
-import type { ActionCall } from "../protocol/action-call.ts";
-import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
-import type { StartFlags } from "../protocol/messages.ts";
-import type { PromptMark } from "../vt/callbacks.ts";
-import type { MobilePreferences, MobileView } from "./mobile/mobile.ts";
+import type { Terminal } from "../vt/terminal.ts";
+import type { Differ } from "./events/differ-memory.ts";
+import type { EventLog } from "./events/event-log.ts";
+import type { CliPipe } from "./events/pipes.ts";
+import type { Client, SessionState } from "./model.ts";
+import type { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
+import type { LineFeed } from "./text/line-feed.ts";
 
-/** `terminal_N` or `plugin_N`. */
-export type PaneId = string;
-
-/** A command pane whose command has ended (`status` is null if unknown), or is waiting for Enter. */
-export type Held = { status: number | null } | "waiting";
-
-export interface Activity {
-  state: PaneState;
-  source: StateSource | null;
-  message: string | null;
-}
-
-/** Something said of a pane, which lapses when the job that was then in the foreground ends. */
-export interface Claim {
-  /** Its process group. */
-  job: number;
-}
-
-/** The last that each source has said of a pane. */
-export interface Signals {
-  report?: Claim & { state: ReportedState; message?: string };
-  progress?: Claim & { state: ReportedState; fromShell?: boolean };
-  prompt?: Claim & { mark: PromptMark };
-}
-
-/** A session that runs inside a pane. */
-export interface Guest extends Claim {
-  name: string;
-  /** It answers pings. Until it does, it is only output that claims to be a session. */
-  answering: boolean;
-  /** What to press in it to come back. */
-  ascendKeys: string[];
-  /** By client id: whether that client's keys all go to it while its pane has the focus. */
-  choices: Record<number, "descend" | "dismiss" | undefined>;
-  /** The way that the focus has just come in, until the guest has been told. */
-  enteredGoing?: Direction;
-}
-
-/** The session in one of whose panes a client runs. */
-export interface OuterSession {
-  /** The names of the sessions around this one, from the outermost. */
-  ancestry: string[];
-  /** What to press in it to come here. */
-  descendKeys: string[];
-  /** It is passing all keys on. */
-  descended: boolean;
-  zoomed: boolean;
-}
-
-/** What is known of the command line that started one of a shell's jobs. */
-export interface TypedLine {
-  /** Unset if it is not known, or is private. */
-  text?: string;
-  /** It was typed with a leading space. */
-  isPrivate?: boolean;
-  /** The name of the shell that it was typed in, and where that shell was then. */
-  shell?: string;
-  cwd?: string;
-  /** It would do the same in a new shell: that shell is the pane's own and unchanged, and text and directory are certain. */
-  isSure?: boolean;
-}
-
-/** What the lines that a pane's shell has taken so far mean for its later ones. */
-export interface PastLines {
-  /** One may have set a variable, an alias or an option, which a new shell would lack. */
-  changedShell?: boolean;
-  /** One was private, or expanded values for a background job, so a job's arguments may hold what must not be saved. */
-  hadSecrets?: boolean;
-}
-
-export interface Pane {
-  readonly id: PaneId;
-  /** Random, so that no other pane ever has it. */
-  readonly uid: string;
-  tabId: number;
-  program: Program;
-  /** Where the program starts. */
-  cwd: string;
-  attributes: PaneAttributes;
-  /** The n of its default title, `Pane #n`. */
-  number: number;
-  selectable: boolean;
-  held?: Held;
-  /** Its bell has rung since anyone last focused it; for a moment afterwards it also flashes. */
-  bell?: "flashing" | "rung";
-  /** A bell or a notification has come since it last had input or was focused. */
-  attention?: boolean;
-  /** It means nothing without `attention`. */
-  attentionCause?: "bell" | "notification";
-  signals?: Signals;
-  guest?: Guest;
-  /** What the pane's activity was last found to be, and the session's `mark` when its state last changed. */
-  activity?: Activity & { since: number };
-  /** Variables of its own, over the session's. */
-  env?: Readonly<Record<string, string>>;
-  /** The lines that started its shell's jobs, oldest first. */
-  jobLines?: (TypedLine & Claim)[];
-  pastLines?: PastLines;
-  /** Set until its shell takes a line. */
-  offer?: OfferedLine;
-  /** As in its spec, until the command is run. */
-  unconfirmed?: boolean;
-  /** The name that undoing a rename brings back. */
-  previousName?: string;
-  /** The pane that this one was opened in place of, which is out of sight until this one closes. */
-  replaced?: PaneId;
-  /** It has been taken out of its tab's sight, and runs on. It says whether it was floating. */
-  hidden?: { floating: boolean };
-  /** A plugin lets the mouse select its text. */
-  selectsText?: boolean;
-  /** Plugins have asked for its frame to stand out. */
-  highlighted?: boolean;
-  /** The session's `mark` when the pane was last focused. */
-  focusedAt: number;
-}
-
-export interface FloatingPane {
-  id: PaneId;
-  /** Where it was put. It is drawn moved or cut to fit, so it comes back when the window grows again. */
-  rect: Rect;
-}
-
-export interface Tab {
-  readonly id: number;
-  /** Unset or empty for the default, `Tab #n`. */
-  name?: string;
-  previousName?: string;
-  size: Size;
-  /** The size to go back to, while a phone has the whole tab fitted to it. */
-  ownSize?: Size;
-  tiling: Tiling;
-  /** From back to front. */
-  floating: FloatingPane[];
-  floatingShown: boolean;
-  fullscreen?: { paneId: PaneId; coversBars: boolean };
-  /** Typing goes to all its terminals. */
-  synced: boolean;
-  /** The layout that the tab was opened with, which comes first among its swap layouts. */
-  base: Pick<TabSpec, "tiled" | "floating">;
-  swaps: SwapLayouts;
-  /** Each layer's swap layout, 0 being `base`, and whether the user has changed its panes by hand since. */
-  swap: Record<keyof SwapLayouts, { index: number; dirty: boolean }>;
-  /** The viewport for which a layout last placed the floating panes. */
-  floatingViewport?: Rect;
-  /** The `cwd` of the session's layout, which holds for the tabs opened from this one too. */
-  layoutCwd?: string;
-  /** The tilings that undirected growth of one pane has passed through, so that shrinking retraces them. */
-  growth?: { paneId: PaneId; steps: Tiling[] };
-}
-
-export interface TabFocus {
-  tiled?: PaneId;
-  floating?: PaneId;
-  previous?: PaneId;
-  /** The pane that a phone has gone to without bringing it into the sight of others. */
-  alone?: PaneId;
-}
-
-/** Where a client is looking. */
-export interface View {
-  tabId: number;
-  previousTabId?: number;
-  /** By tab id. */
-  focus: Record<number, TabFocus>;
-  /** The pane that a person last moved the focus to, and the pane whose script has last moved it since. */
-  chosen?: {
-    paneId: PaneId;
-    overriddenBy?: PaneId;
-    /** That script last moved it to the chosen pane on purpose, and not by closing another. */
-    wasRevisited?: boolean;
-  };
-}
-
-/** Something to tell the user until their next key, such as why a split was refused. */
-export interface Notice {
-  level: "info" | "error";
-  text: string;
-}
-
-export interface Client {
-  /** From 1; the stand-in has 0. */
-  readonly id: number;
-  view: View;
-  mode: Mode;
-  size: Size;
-  /** Of one cell, if the terminal has said. */
-  cellPixels?: { width: number; height: number };
-  config: Config;
-  /** Whether its terminal is dark, or the user has chosen the dark theme; unset if neither is known. */
-  dark?: boolean;
-  outerSession?: OuterSession;
-  notice?: Notice;
-  /** A question that the status bar asks, and what saying yes does. */
-  question?: { text: string; confirm: ActionCall };
-  /** The pane under the pointer, and what the mouse can do there. */
-  hover?: { paneId: PaneId; hint?: string };
-  /** The panes that the client has marked, in the order of marking. */
-  group: PaneId[];
-  /** Each pane that the focus reaches joins the group. */
-  marking: boolean;
-  /** It only looks: its input is dropped, and it has no say in the size of a tab. */
-  watching: boolean;
-  /** It comes through the web server. */
-  isWeb?: boolean;
-  mobileWishes?: MobilePreferences;
-  /** Set while it is in mobile mode. */
-  mobile?: MobileView;
-  /** The session's `mark` at the client's last input. */
-  activeAt: number;
-  /** Its mode and focus as `reconcile` last saw them. */
-  lastReconciled?: { mode: Mode; pane: Pane | undefined; focusedAt: number | undefined };
-}
-
-/** All of a session that is not a process, a screen or a connection. It is plain data, fit for JSON. */
-export interface SessionState {
-  name: string;
-  /** Milliseconds since the epoch. */
-  readonly createdAt: number;
-  /** Where panes start when nothing else says. */
-  readonly cwd: string;
-  panes: Record<PaneId, Pane>;
-  /** The plugins that run in no tab. Unset until those of `load_plugins` have been started. */
-  background?: Pane[];
-  /** In the order of the tab bar. */
-  tabs: Tab[];
-  newTab: TabSpec;
-  swaps: SwapLayouts;
-  frameStyle: FrameStyle;
-  startFlags?: StartFlags;
-  /** Clients may come through the web server. */
-  isShared?: boolean;
-  /** Ids are never used twice. */
-  next: { terminal: number; plugin: number; tab: number };
-  /** What panes take from the command that started the session. */
-  defaults: ProcessDefaults;
-  /** The folder of shims that panes have on PATH, and the link that they have for an SSH agent, where there can be one. */
-  links?: { shims?: string; agent?: string };
-  /** What attaching has changed in the environment of new panes; null unsets a variable. */
-  environment: Record<string, string | null>;
-  /** The change counter: every output, input and action advances it. */
-  mark: number;
-}
+export type * from "./model.ts";
 
 export interface Session extends SessionState, SessionPorts {
   config: Config;
@@ -269,4 +25,11 @@ export interface Session extends SessionState, SessionPorts {
   needsReconcile: boolean;
   /** The tabs that were in view at the last `reconcile`. */
   lastViewedTabIds: ReadonlySet<number>;
+  readonly differ: Differ;
+  readonly eventLog: EventLog;
+  readonly closedPanes: ClosedPanes;
+  /** The open pipes of `girih pipe`, by id. */
+  readonly pipes: Map<string, CliPipe>;
+  /** One for each pane whose lines a script is reading. */
+  readonly lineFeeds: Map<Terminal, LineFeed>;
 }

@@ -12,6 +12,10 @@ import { EagerSlicer } from "../support/work.ts";
 
 const PORTS = "plugins paneRuntime processes matching events scheduler files clientRuntime lifecycle".split(" ");
 
+const UNSAVED =
+  `config clients watchers headlessClient revision needsReconcile lastViewedTabIds differ eventLog closedPanes
+  pipes lineFeeds highlighters pointers`.split(/\s+/);
+
 const ignore = () => undefined;
 
 function read(text: string) {
@@ -57,15 +61,6 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
 }
 
 /** The part of a session that is plain data. */
-export function stateOf({
-  config,
-  clients,
-  watchers,
-  headlessClient,
-  revision,
-  needsReconcile,
-  lastViewedTabIds,
-  ...rest
-}) {
-  return Object.fromEntries(Object.entries(rest).filter(([name]) => !PORTS.includes(name)));
+export function stateOf(session) {
+  return Object.fromEntries(Object.entries(session).filter(([name]) => ![...PORTS, ...UNSAVED].includes(name)));
 }

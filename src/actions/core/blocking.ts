@@ -2,7 +2,6 @@ import { UserError } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { integer, nullable, optional, record, text } from "../../base/shape.ts";
 import type { Json } from "../../protocol/action-call.ts";
-import { chronicleOf } from "../../session/events/chronicle.ts";
 import { notResumable, readCursor } from "../../session/events/cursor.ts";
 import { unknownStatus } from "../../session/panes/closed-panes.ts";
 import type { Pane } from "../../session/state.ts";
@@ -58,12 +57,12 @@ class BlockingRun {
     private readonly cursor: RunCursor,
   ) {
     this.stopObserving = context.session.events.subscribe((event) => {
-      if (event.type !== "exited" && event.type !== "closing" && event.type !== "started") return;
+      if (event.type !== "pane_exited" && event.type !== "pane_closed" && event.type !== "pane_started") return;
       if (event.pane.id !== cursor.opened.pane_id) return;
-      if (event.type === "closing") return this.finish();
+      if (event.type === "pane_closed") return this.finish();
       // A shell that the user has dropped to is not the command.
       if (event.pane.program.kind !== cursor.programKind) return;
-      if (event.type === "started") this.restarted();
+      if (event.type === "pane_started") this.restarted();
       else this.ended(event.status, cursor.last === undefined && event.failure !== undefined);
     });
     context.exchange?.signal.addEventListener("abort", () => this.finish(), { once: true });
@@ -73,12 +72,12 @@ class BlockingRun {
   catchUp(): void {
     const { session } = this.context;
     const { opened, programKind, mark } = this.cursor;
-    const { log, closed } = chronicleOf(session);
+    const { eventLog: log, closedPanes: closed } = session;
     const [pane, gone] = [session.panes[opened.pane_id], closed.find(opened.pane_id)];
     const statuses = log
       .after(mark)
-      .flatMap(({ news }) =>
-        news.event === "pane_exited" && news.pane_id === opened.pane_id ? [news.exit_status] : [],
+      .flatMap(({ body }) =>
+        body.event === "pane_exited" && body.pane_id === opened.pane_id ? [body.exit_status] : [],
       );
     const isSameProgram = (pane?.program.kind ?? gone?.programKind) === programKind;
     if (!isSameProgram && gone && gone.status !== null) statuses.pop();

@@ -4,7 +4,6 @@ import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { PANE_STATES } from "../../protocol/info.ts";
 import type { Caller } from "../../protocol/messages.ts";
 import { activityOf } from "../../session/activity/activity.ts";
-import { chronicleOf } from "../../session/events/chronicle.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { activeTab, requirePane, requireTab, tabOf } from "../../session/lookup.ts";
 import type { Client, Pane, Session, Tab } from "../../session/state.ts";
@@ -56,7 +55,7 @@ export function paneWithPurpose(session: Session, purpose: string): Pane {
 /** The id of the pane that closed last with a purpose, unless an open one has it. */
 export function closedWithPurpose(session: Session, purpose: string): string | undefined {
   if (Object.values(session.panes).some((pane) => hasPurpose(pane, purpose))) return undefined;
-  return chronicleOf(session).closed.withPurpose(cleanLabel(purpose))?.id;
+  return session.closedPanes.withPurpose(cleanLabel(purpose))?.id;
 }
 
 export function callersPane(caller: Caller | undefined): string {

@@ -2,14 +2,9 @@ import { failed, invalid } from "../../base/errors.ts";
 import { ALT, CTRL, parseLiberalKey } from "../../input/key.ts";
 import { DIRECTIONS } from "../../layout/rect.ts";
 import { askForFit, isFitted } from "../../session/mobile/fit.ts";
-import {
-  hasMobileBars,
-  MOBILE_MENUS,
-  type MobileView,
-  mobileArea,
-  setPreferences,
-} from "../../session/mobile/mobile.ts";
+import { hasMobileBars, mobileArea, setPreferences } from "../../session/mobile/mobile.ts";
 import { panBy } from "../../session/mobile/view.ts";
+import { MOBILE_MENUS, type MobileView } from "../../session/model.ts";
 import type { Client } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
 import { defineAction } from "../core/define.ts";

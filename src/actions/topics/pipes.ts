@@ -2,7 +2,7 @@ import { invalid, UserError } from "../../base/errors.ts";
 import { record, text } from "../../base/shape.ts";
 import type { PipeItem } from "../../protocol/messages.ts";
 import { notResumable, readCursor } from "../../session/events/cursor.ts";
-import { type CliPipe, findPipe, type PipeOutput, withPipe } from "../../session/events/pipes.ts";
+import { findPipe, type PipeOutput, withPipe } from "../../session/events/pipes.ts";
 import { type ArgValues, arg } from "../core/arg.ts";
 import { type Context, defineAction, type Exchange } from "../core/define.ts";
 import { type Route, routeTo } from "../core/pipe-routing.ts";
@@ -30,9 +30,6 @@ type PipeArgs = ArgValues<typeof PIPE_ARGS>;
 
 type PipeCursor = { id: string; name: string };
 const pipeCursor = record<PipeCursor>({ id: text, name: text });
-
-/** Takes each further message of a pipe that reads standard input. The last has no payload. */
-const feeders = new WeakMap<CliPipe, (payload: string | undefined) => Promise<void>>();
 
 function routeFor(context: Context, args: PipeArgs, instanceId?: string): Route {
   const { inPlacePlugin: inPlace, floatingPlugin = true } = args;
@@ -77,12 +74,12 @@ async function serveCaller(
       await pipe.whenUnblocked();
     };
     if (readsInput) {
-      feeders.set(pipe, (payload) => {
+      pipe.feed = (payload) => {
         if (payload !== undefined) return send(payload);
         cursor = undefined;
         exchange.dropCursor();
         return send(payload).then(() => finished.resolve());
-      });
+      };
       if (!exchange.resumed) emit({ feed: pipe.id });
     } else {
       finished.resolve(send(args.payload));
@@ -116,8 +113,7 @@ export const feedPipe = defineAction({
   },
   run({ session, exchange }, { pipeId, payload }): Promise<void> {
     if (exchange?.resumed) throw notResumable();
-    const open = findPipe(session, pipeId);
-    const feed = open && feeders.get(open);
+    const feed = findPipe(session, pipeId)?.feed;
     if (!feed) throw new UserError({ code: "not_found", message: "That pipe is not open." });
     return feed(payload);
   },

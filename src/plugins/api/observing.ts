@@ -1,4 +1,4 @@
-import type { SessionEvent } from "../../session/ports.ts";
+import type { SessionEvent } from "../../session/events/bus.ts";
 import type { Session } from "../../session/state.ts";
 
 /** Calls back with all that happens in a session, until the signal is aborted. */

@@ -6,7 +6,7 @@ import type { Theme } from "../../config/themes/theme.ts";
 import type { Direction, Size } from "../../layout/rect.ts";
 import type { ActivityMarks } from "../../session/activity/attention.ts";
 import type { Asked } from "../../session/focus/questions.ts";
-import type { MobileMenu } from "../../session/mobile/mobile.ts";
+import type { MobileMenu } from "../../session/model.ts";
 import type { Held, OuterSession } from "../../session/state.ts";
 
 /** The mode and settings of the client that a plugin instance draws for. */

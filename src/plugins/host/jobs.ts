@@ -70,7 +70,7 @@ async function withinLimits<Result>(
     cancelGrace = plugin.session.scheduler.after(ORPHAN_LIMIT_MS, () => stop("The plugin has ended."));
   };
   const stopObserving = plugin.session.events.subscribe(({ type }) =>
-    type === "ending" ? stop("The session has ended.") : undefined,
+    type === "session_ended" ? stop("The session has ended.") : undefined,
   );
   let gathered = 0;
   const take = (bytes: number): boolean => {

@@ -6,8 +6,8 @@ import { askedOf } from "../../session/focus/questions.ts";
 import type { Arrangement } from "../../session/geometry/arrangement.ts";
 import { everyone, tabOf } from "../../session/lookup.ts";
 import { isFitted } from "../../session/mobile/fit.ts";
-import type { MobileView } from "../../session/mobile/mobile.ts";
 import { waysToPan } from "../../session/mobile/view.ts";
+import type { MobileView } from "../../session/model.ts";
 import { paneTitle, tabName } from "../../session/view/titles.ts";
 import type { PluginContext } from "../api/define.ts";
 import { observeUntil } from "../api/observing.ts";
@@ -38,7 +38,7 @@ class SwitcherSessions {
     directory.follow(() => this.update(), signal);
     observeUntil(session, signal, ({ type }) => {
       const isOpen = (): boolean => everyone(session).some(({ mobile }) => mobile?.menu === "sessions");
-      if (type === "ending" || (type === "changed" && !isOpen())) this.stop();
+      if (type === "session_ended" || (type === "session_changed" && !isOpen())) this.stop();
     });
     this.sessions = this.current();
     return this.sessions;

@@ -80,7 +80,7 @@ class Subscribers {
     const controller = new AbortController();
     const { signal } = controller;
     observeUntil(services.session, signal, ({ type }) => {
-      if (type === "changed" || type === "announced") this.sendSoon();
+      if (type === "session_changed" || type === "pane_reported") this.sendSoon();
     });
     services.directory.follow(() => this.directoryChanged(), signal);
     const readLayouts = async (): Promise<void> => {

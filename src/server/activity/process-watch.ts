@@ -24,7 +24,7 @@ export interface ProcessWatchServices {
 
 /**
  * The one watcher of what runs in panes. It looks at a pane's processes after its input and output, keeps its
- * `activity` current, and emits `inspected` for everything else that follows them. It has no timer once the panes have
+ * `activity` current, and emits `pane_inspected` for everything else that follows them. It has no timer once the panes have
  * gone quiet.
  */
 export class ProcessWatch {
@@ -82,7 +82,7 @@ export class ProcessWatch {
     const { session } = this.runtime;
     const process = session.processes.inspect(pane);
     if (updateActivity(session, pane, process)) this.markChangedSoon();
-    if (process) session.events.emit({ type: "inspected", pane, process });
+    if (process) session.events.emit({ type: "pane_inspected", pane, process });
   }
 
   private look(): void {

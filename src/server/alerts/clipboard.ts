@@ -135,7 +135,7 @@ export class Clipboard {
 
   private tell(client: Client, destination: Board | "command", notice: Notice): void {
     this.runtime.session.events.emit(
-      notice.level === "error" ? { type: "copy-failed", client } : { type: "copied", client, destination },
+      notice.level === "error" ? { type: "copy_failed", client } : { type: "text_copied", client, destination },
     );
     if (client.notice?.text === notice.text) return;
     client.notice = notice;

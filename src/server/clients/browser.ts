@@ -66,7 +66,7 @@ export class Browser {
     else if (control.type === "NestedSessionFrameFromHost")
       runtime.nesting.outerSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
     else if (control.type === "SoftKeyboardVisibilityChanged")
-      runtime.session.events.emit({ type: "soft-keyboard", client, isVisible: control.visible });
+      runtime.session.events.emit({ type: "soft_keyboard", client, isVisible: control.visible });
     else this.mobile.receive(control);
   }
 

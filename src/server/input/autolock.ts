@@ -28,7 +28,7 @@ export class Autolock {
   ) {
     this.timer = runtime.loop.timer(() => this.check());
     this.unsubscribe = runtime.session.events.subscribe((event) => {
-      if (event.type === "inspected" && this.isInUse && event.pane === focusedPane(runtime.session, client))
+      if (event.type === "pane_inspected" && this.isInUse && event.pane === focusedPane(runtime.session, client))
         this.follow(event.process);
     });
   }

@@ -162,7 +162,7 @@ export class Keyboard {
   private runBound(calls: readonly ActionCall[]): void {
     const { runtime, client } = this;
     const run = (): void => {
-      for (const call of calls) runtime.session.events.emit({ type: "bound-action", client, call });
+      for (const call of calls) runtime.session.events.emit({ type: "key_action", client, call });
       runtime.run(client, calls);
     };
     if (!runtime.inputHolds.defer(client, () => runtime.session.clients.includes(client) && run())) run();

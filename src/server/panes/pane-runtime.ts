@@ -115,7 +115,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         runtime.session.events.emit(terminal.outputEvent);
       },
       retitled: (pane) => {
-        this.runtime.session.events.emit({ type: "announced", pane });
+        this.runtime.session.events.emit({ type: "pane_reported", pane });
         this.activity.markChangedSoon();
       },
       isAtPrompt: (process) => isAtPrompt(runtime.session, process),
@@ -127,12 +127,12 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         this.launching.delete(pane);
         this.folders.launched(runtime.session, pane);
         this.activity.recheck(pane);
-        this.runtime.session.events.emit({ type: "launched", pane });
+        this.runtime.session.events.emit({ type: "pane_launched", pane });
       },
       exited: (pane, status, failure) => {
         this.launching.delete(pane);
         runtime.saver.exited(pane, status);
-        this.runtime.session.events.emit({ type: "exited", pane, status, failure });
+        this.runtime.session.events.emit({ type: "pane_exited", pane, status, failure });
         if (failure) holdFailed(runtime.session, pane, failure, status);
         else programEnded(runtime.session, pane, status);
         markChanged(runtime.session);
@@ -172,7 +172,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     this.terminals.get(pane.id)?.start((size, listener) => PtyBackend.spawn(server, start, size, listener));
     this.launching.add(pane);
     this.activity.recheck(pane);
-    this.runtime.session.events.emit({ type: "started", pane });
+    this.runtime.session.events.emit({ type: "pane_started", pane });
   }
 
   /** Gives a pane the process that an earlier server started in it. */
@@ -191,7 +191,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   close(pane: Pane): void {
     this.launching.delete(pane);
-    this.runtime.session.events.emit({ type: "closing", pane });
+    this.runtime.session.events.emit({ type: "pane_closed", pane });
     this.runtime.plugins.lifecycle.closePane(pane);
     this.terminals.get(pane.id)?.close();
     this.terminals.delete(pane.id);

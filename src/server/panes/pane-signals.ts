@@ -43,7 +43,7 @@ export function signalHandlers(
   return {
     directoryChanged(path, machine): void {
       folders.reported(pane, path, machine, foregroundJob());
-      session.events.emit({ type: "announced", pane });
+      session.events.emit({ type: "pane_reported", pane });
     },
 
     promptMarked(mark, status): void {
@@ -61,7 +61,7 @@ export function signalHandlers(
         pane.activity.since = ++session.mark;
         markChanged(session);
       }
-      session.events.emit({ type: "command-finished", pane, status });
+      session.events.emit({ type: "command_finished", pane, status });
     },
 
     progressed(kind): void {

@@ -2,7 +2,8 @@ import type { UserError } from "../../base/errors.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { WindowSize } from "../../os/process/tty.ts";
-import type { ProcessInfo, SessionEvent } from "../../session/ports.ts";
+import type { SessionEvent } from "../../session/events/bus.ts";
+import type { ProcessInfo } from "../../session/ports.ts";
 import type { Pane } from "../../session/state.ts";
 import { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { TerminalCallbacks } from "../../vt/callbacks.ts";
@@ -86,7 +87,7 @@ export class TerminalPane {
       () => this.backend,
       (bytes) => this.lines?.watch.input(bytes),
     );
-    this.outputEvent = { type: "output", pane };
+    this.outputEvent = { type: "pane_output", pane };
     this.questions = new PaneQuestions(services, () => this.output);
     this.callbacks = this.createCallbacks();
     const options = { historyLimit, callbacks: this.callbacks, historyStore: memory };
@@ -146,7 +147,7 @@ export class TerminalPane {
     this.pane = pane;
     this.services = services;
     this.input.paneId = pane.id;
-    this.outputEvent = { type: "output", pane };
+    this.outputEvent = { type: "pane_output", pane };
     // The emulator keeps the object, so that a callback costs no further lookup.
     Object.assign(this.callbacks, this.createCallbacks());
     services.screens().follow(this.kept);

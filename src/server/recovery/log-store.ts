@@ -2,21 +2,22 @@
 
 import { type Shape, ShapeError } from "../../base/shape.ts";
 import type { Journal } from "../../os/ipc/journal.ts";
-import type { Chronicle } from "../../session/events/chronicle.ts";
-import { type LoggedEntry, MAX_EVENTS } from "../../session/events/event-log.ts";
+import { MAX_EVENTS } from "../../session/events/event-log.ts";
 import { MAX_CLOSED_PANES, MAX_WITH_TEXT } from "../../session/panes/closed-panes.ts";
+import type { Session } from "../../session/state.ts";
 import {
   type ClosedRecord,
   type ClosedTextRecord,
   closedRecord,
   closedTextRecord,
+  differRecord,
+  type EventRecord,
   eventRecord,
-  toldRecord,
 } from "./records/log.ts";
 
 /** Of all the keys that are written here. There is a fixed number of them, so none is ever deleted. */
 export const LOG_PREFIX = "log:";
-const TOLD_KEY = `${LOG_PREFIX}told`;
+const MEMORY_KEY = `${LOG_PREFIX}told`;
 
 type Store = Pick<Journal, "get" | "has" | "put">;
 
@@ -74,15 +75,15 @@ class Ring<Value extends { mark: number }> {
  * between the two leaves no event about a change that is lost.
  */
 export class LogStore {
-  private readonly events: Ring<LoggedEntry>;
+  private readonly events: Ring<EventRecord>;
   private readonly closed: Ring<ClosedRecord>;
   private readonly texts: Ring<ClosedTextRecord>;
   private writtenMark = 0;
-  private writtenTold = 0;
+  private writtenMemory = 0;
 
   constructor(
     private readonly journal: Store,
-    private readonly chronicle: Chronicle,
+    private readonly session: Pick<Session, "eventLog" | "closedPanes" | "differ">,
   ) {
     this.events = new Ring(journal, "event", MAX_EVENTS, eventRecord);
     this.closed = new Ring(journal, "closed", MAX_CLOSED_PANES, closedRecord);
@@ -90,32 +91,36 @@ export class LogStore {
   }
 
   get isDirty(): boolean {
-    return this.chronicle.log.lastMark > this.writtenMark || this.chronicle.toldRevision !== this.writtenTold;
+    return (
+      this.session.eventLog.lastMark > this.writtenMark || this.session.differ.memoryRevision !== this.writtenMemory
+    );
   }
 
-  /** Call before the session is first settled, with the mark that its checkpoint has. It writes nothing. */
+  /** Call before the session is first reconciled, with the mark that its checkpoint has. It writes nothing. */
   restore(mark: number): void {
     const texts = new Map(this.texts.read(mark).map((each) => [each.mark, each.lines]));
-    this.chronicle.restore({
-      events: this.events.read(mark),
-      closed: this.closed.read(mark).map((pane) => ({ ...pane, lines: texts.get(pane.mark) ?? [] })),
-      told: readRecord(this.journal, TOLD_KEY, toldRecord),
-    });
-    this.writtenMark = this.chronicle.log.lastMark;
+    const { eventLog, closedPanes, differ } = this.session;
+    eventLog.restore(this.events.read(mark).map(({ news, ...entry }) => ({ ...entry, body: news })));
+    closedPanes.restore(this.closed.read(mark).map((pane) => ({ ...pane, lines: texts.get(pane.mark) ?? [] })));
+    differ.restore(readRecord(this.journal, MEMORY_KEY, differRecord));
+    this.writtenMark = this.session.eventLog.lastMark;
   }
 
   /** Call just before each write of the session's record. */
   write(): void {
-    const { chronicle } = this;
+    const { eventLog, closedPanes, differ } = this.session;
     // A journal that was damaged has been cleared, and needs everything again.
-    const [writtenMark, writtenTold] = this.journal.has(TOLD_KEY) ? [this.writtenMark, this.writtenTold] : [0, -1];
+    const [writtenMark, writtenMemory] = this.journal.has(MEMORY_KEY)
+      ? [this.writtenMark, this.writtenMemory]
+      : [0, -1];
     // If there is no memory for them, they are not tried again and again.
-    this.writtenMark = chronicle.log.lastMark;
-    this.writtenTold = chronicle.toldRevision;
-    const closed = chronicle.closed.after(writtenMark);
-    this.events.append(chronicle.log.after(writtenMark));
+    this.writtenMark = eventLog.lastMark;
+    this.writtenMemory = differ.memoryRevision;
+    const closed = closedPanes.after(writtenMark);
+    this.events.append(eventLog.after(writtenMark).map(({ body, ...entry }) => ({ ...entry, news: body })));
     this.closed.append(closed.map(({ lines, ...pane }) => pane));
     this.texts.append(closed.map(({ mark, lines }) => ({ mark, lines: [...lines] })));
-    if (writtenTold !== this.writtenTold) this.journal.put(TOLD_KEY, Buffer.from(JSON.stringify(chronicle.told())));
+    if (writtenMemory !== this.writtenMemory)
+      this.journal.put(MEMORY_KEY, Buffer.from(JSON.stringify(differ.memory())));
   }
 }

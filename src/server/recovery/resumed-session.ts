@@ -126,7 +126,7 @@ export class ResumedSession {
     }
     for (const pane of this.lost) {
       if (!(pane.id in session.panes)) continue;
-      session.events.emit({ type: "exited", pane, status: null });
+      session.events.emit({ type: "pane_exited", pane, status: null });
       runtime.saver.exited(pane, null);
       programEnded(session, pane, null);
     }

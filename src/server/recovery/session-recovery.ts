@@ -2,7 +2,6 @@ import type { Journal } from "../../os/ipc/journal.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import { markChanged } from "../../session/changes.ts";
-import { chronicleOf } from "../../session/events/chronicle.ts";
 import { leadingClient, viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile/fit.ts";
 import { reconcile } from "../../session/reconcile.ts";
@@ -66,17 +65,16 @@ export class SessionRecovery {
   constructor(
     private readonly runtime: SessionRecoveryServices,
     private readonly shared: SharedRecovery,
-    isResumed: boolean,
   ) {
     const { key, session } = runtime;
     const records = journalScope(shared.journal, key);
     this.key = key;
     this.screens = shared.screens;
     this.writer = new CheckpointWriter(records);
-    this.logs = new LogStore(records, chronicleOf(session, isResumed));
+    this.logs = new LogStore(records, session);
     session.events.subscribe((event) => {
-      if (event.type === "started") this.gained(event.pane);
-      else if (event.type === "exited" || event.type === "closing") this.lost();
+      if (event.type === "pane_started") this.gained(event.pane);
+      else if (event.type === "pane_exited" || event.type === "pane_closed") this.lost();
     });
   }
 

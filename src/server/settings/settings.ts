@@ -218,7 +218,7 @@ export class Settings {
       backup = await this.runtime.files.run(request.file, saveConfigChange, request);
       succeeded = true;
     } finally {
-      this.runtime.session.events.emit({ type: "config-saved", file: saved.file, succeeded });
+      this.runtime.session.events.emit({ type: "config_saved", file: saved.file, succeeded });
     }
     if (this.runtime.isEnding) return backup;
     await saved.reload();

@@ -2,10 +2,10 @@ import { failed, invalid, UserError } from "../../base/errors.ts";
 import { type Fields, integer, number, optional, record, text as textShape } from "../../base/shape.ts";
 import type { Waited } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
-import { chronicleOf } from "../events/chronicle.ts";
+import type { SessionEvent } from "../events/bus.ts";
 import { requirePane } from "../lookup.ts";
 import { unknownStatus } from "../panes/closed-panes.ts";
-import type { MatchingPort, SessionEvent } from "../ports.ts";
+import type { MatchingPort } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { droppedError } from "../text/dump.ts";
 import { followLines } from "../text/line-feed.ts";
@@ -88,7 +88,7 @@ class Wait {
     const cancel = (): void => this.fail(failed("The wait was cancelled."));
     signal.addEventListener("abort", cancel);
     cleanUp.defer(() => signal.removeEventListener("abort", cancel));
-    const closed = chronicleOf(session).closed.find(paneId);
+    const closed = session.closedPanes.find(paneId);
     const pane = closed ? undefined : requirePane(session, paneId);
     if (text !== undefined) this.addFinder(findText(text, this.listenerFor("text")));
     if (regex !== undefined) this.addFinder(new RegexFinder(this.waiter.matching, regex, this.listenerFor("regex")));
@@ -182,27 +182,27 @@ class Wait {
   }
 
   private hear(event: SessionEvent, pane: Pane): void {
-    if (event.type === "changed") {
+    if (event.type === "session_changed") {
       this.check(pane);
-    } else if (event.type === "ending") {
+    } else if (event.type === "session_ended") {
       const message = `Session "${this.session.name}" ended during the wait.`;
       this.conclude(() => this.fail(new UserError({ code: "no_session", message })));
     } else if ("pane" in event && event.pane === pane) {
-      if (event.type === "output") this.printed();
-      else if (event.type === "exited") this.ended(event.status);
-      else if (event.type === "closing") this.ended(null);
+      if (event.type === "pane_output") this.printed();
+      else if (event.type === "pane_exited") this.ended(event.status);
+      else if (event.type === "pane_closed") this.ended(null);
     }
   }
 
   /** A state that the pane has been in since the mark, or since the wait began, counts although it has left it again. */
   private recallStates(): void {
     const { states, since = this.cursor.startMark } = this.conditions;
-    for (const { news, mark } of chronicleOf(this.session).log.after(Math.min(since, this.cursor.startMark))) {
-      if (!("pane_id" in news) || news.pane_id !== this.paneId) continue;
-      if (news.event === "pane_state" && mark > since && states?.includes(news.state))
-        this.reached("state", news.state);
+    for (const { body, mark } of this.session.eventLog.after(Math.min(since, this.cursor.startMark))) {
+      if (!("pane_id" in body) || body.pane_id !== this.paneId) continue;
+      if (body.event === "pane_state" && mark > since && states?.includes(body.state))
+        this.reached("state", body.state);
       // The command may have been run again since.
-      else if (news.event === "pane_exited" && mark > this.cursor.startMark) this.ended(news.exit_status, mark);
+      else if (body.event === "pane_exited" && mark > this.cursor.startMark) this.ended(body.exit_status, mark);
     }
   }
 
@@ -210,15 +210,14 @@ class Wait {
     if (this.verdict || this.cleanUp.disposed) return;
     const { session, since } = this;
     const { states, attention } = this.conditions;
-    const chronicle = chronicleOf(session);
     if (typeof pane.held === "object") this.ending = pane.held;
     if (states && !this.ending) {
       const activity = since === EVER ? { ...activityOf(session, pane), since: 0 } : pane.activity;
       if (activity && activity.since > since && states.includes(activity.state)) this.reached("state", activity.state);
     }
-    if (attention && (chronicle.attentionAt(pane) ?? EVER) > since)
+    if (attention && (session.differ.attentionAt(pane) ?? EVER) > since)
       this.reached("attention", activityOf(session, pane).state);
-    if (this.ending) this.ended(this.ending.status, chronicle.endedAt(pane));
+    if (this.ending) this.ended(this.ending.status, session.differ.endedAt(pane));
   }
 
   private reached(matched: "state" | "attention", state: PaneState): void {

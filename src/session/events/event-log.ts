@@ -1,20 +1,20 @@
-import type { News } from "../../protocol/events.ts";
-import type { Session } from "../state.ts";
+import type { EventBody } from "../../protocol/events.ts";
+import type { Scheduler } from "../scheduler.ts";
 
 export const MAX_EVENTS = 1000;
 
 export interface Entry {
-  news: News;
+  body: EventBody;
   mark: number;
   /** Milliseconds since the epoch. */
   time: number;
 }
 
 /** A snapshot is made for one reader, and is never logged. */
-export type LoggedNews = Exclude<News, { event: "snapshot" }>;
+export type LoggedBody = Exclude<EventBody, { event: "snapshot" }>;
 
 export interface LoggedEntry extends Entry {
-  news: LoggedNews;
+  body: LoggedBody;
   /** That of the event before, which shows whether any is missing. */
   previousMark: number;
 }
@@ -24,9 +24,11 @@ export class EventLog {
   /** Every event after this mark is still here. */
   completeAfter = 0;
   readonly listeners = new Set<() => void>();
+  /** The last event is `session_ended`. */
+  hasEnded = false;
   private entries: LoggedEntry[] = [];
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: { mark: number; readonly scheduler: Pick<Scheduler, "requestTurn"> }) {}
 
   get lastMark(): number {
     return this.entries.at(-1)?.mark ?? this.completeAfter;
@@ -38,14 +40,17 @@ export class EventLog {
     this.completeAfter = this.entries[0]?.previousMark ?? this.session.mark;
   }
 
-  /** Gives news a mark of its own, and the time. */
-  stamp(news: News): Entry {
-    return { news, mark: ++this.session.mark, time: Date.now() };
+  /** Gives an event a mark of its own, and the time. */
+  stamp(body: EventBody): Entry {
+    return { body, mark: ++this.session.mark, time: Date.now() };
   }
 
-  add(news: LoggedNews): void {
-    if (this.entries.push({ ...this.stamp(news), news, previousMark: this.lastMark }) > MAX_EVENTS)
+  add(body: LoggedBody): void {
+    if (this.entries.push({ ...this.stamp(body), body, previousMark: this.lastMark }) > MAX_EVENTS)
       this.completeAfter = Math.max(this.completeAfter, this.entries.shift()!.mark);
+    this.hasEnded ||= body.event === "session_ended";
+    // The log is part of the checkpoint.
+    this.session.scheduler.requestTurn();
     for (const listener of this.listeners) listener();
   }
 

@@ -1,9 +1,8 @@
 import { integer, optional, record, type Shape, text } from "../../base/shape.ts";
-import type { EventType, LoggedEvent, News } from "../../protocol/events.ts";
+import type { EventBody, EventType, LoggedEvent } from "../../protocol/events.ts";
 import { leadingClient, requirePane } from "../lookup.ts";
 import type { PaneId, Session } from "../state.ts";
 import { describeTab, inspectPanes } from "../view/describe.ts";
-import { chronicleOf } from "./chronicle.ts";
 import type { Entry } from "./event-log.ts";
 import { Sender, type Sink } from "./sink.ts";
 
@@ -21,7 +20,7 @@ export type EventCursor = { mark: number; paneId?: PaneId | undefined };
 
 export const eventCursor: Shape<EventCursor> = record<EventCursor>({ mark: integer, paneId: optional(text) });
 
-function snapshotOf(session: Session, paneId: PaneId | undefined): News {
+function snapshotOf(session: Session, paneId: PaneId | undefined): EventBody {
   const tabs = session.tabs.map((tab) => describeTab(session, leadingClient(session), tab));
   const panes = inspectPanes(session);
   if (paneId === undefined) return { event: "snapshot", tabs, panes };
@@ -33,9 +32,9 @@ function snapshotOf(session: Session, paneId: PaneId | undefined): News {
   };
 }
 
-function isWanted(news: News, { types, paneId }: EventFilter): boolean {
-  if (types && !types.includes(news.event)) return false;
-  return paneId === undefined || ("pane_id" in news ? news.pane_id === paneId : news.event === "session_ended");
+function isWanted(body: EventBody, { types, paneId }: EventFilter): boolean {
+  if (types && !types.includes(body.event)) return false;
+  return paneId === undefined || ("pane_id" in body ? body.pane_id === paneId : body.event === "session_ended");
 }
 
 /** Sends a snapshot and then events, until the session ends, or the one pane that was asked about has closed. */
@@ -46,34 +45,33 @@ export function streamEvents(
   resumed?: EventCursor,
 ): Promise<undefined> {
   const { paneId, since } = filter;
-  const chronicle = chronicleOf(session);
-  const { log, closed } = chronicle;
+  const { eventLog: log, closedPanes: closed } = session;
   const isClosed = (): boolean => paneId !== undefined && closed.find(paneId) !== undefined;
   if (paneId !== undefined && !isClosed()) requirePane(session, paneId);
   /** The mark up to which the log has been read. */
   let position = resumed?.mark ?? 0;
   let skipped = 0;
 
-  const send = ({ news, mark, time }: Entry): void => {
+  const send = ({ body, mark, time }: Entry): void => {
     // A reader that is cut off between a gap and its snapshot is still owed the snapshot.
-    if (news.event !== "gap") position = mark;
+    if (body.event !== "gap") position = mark;
     const cursor: EventCursor = { mark: position, paneId };
-    sender.send(Object.assign({ event: news.event, mark, time: new Date(time).toISOString() }, news), cursor);
+    sender.send(Object.assign({ event: body.event, mark, time: new Date(time).toISOString() }, body), cursor);
   };
   const skipAhead = (): void => {
     send(log.stamp({ event: "gap" }));
     send(log.stamp(snapshotOf(session, paneId)));
-    if (chronicle.hasEnded && isWanted({ event: "session_ended" }, filter)) send(log.stamp({ event: "session_ended" }));
+    if (log.hasEnded && isWanted({ event: "session_ended" }, filter)) send(log.stamp({ event: "session_ended" }));
   };
   const sender = new Sender(sink, () => {
     if (position < log.completeAfter) skipAhead();
     for (const entry of log.after(position)) {
       if (!sender.hasRoom) return;
-      if (isWanted(entry.news, filter)) send(entry);
+      if (isWanted(entry.body, filter)) send(entry);
       else if (++skipped % SKIPS_BETWEEN_CURSORS === 0) sink.setCursor({ mark: entry.mark, paneId });
       position = entry.mark;
     }
-    if (chronicle.hasEnded || isClosed()) sender.finish();
+    if (log.hasEnded || isClosed()) sender.finish();
   });
 
   if (!resumed) {

@@ -1,5 +1,4 @@
 import { failed } from "../../base/errors.ts";
-import type { Session } from "../state.ts";
 
 const MAX_OPEN_PIPES = 256;
 
@@ -8,6 +7,8 @@ export type PipeOutput = (text: string) => Promise<void> | undefined;
 
 /** A pipe from the command line, for as long as its command runs. Plugins know it by its id. */
 export class CliPipe {
+  /** Takes each further message of a pipe that reads standard input. The last has no payload. */
+  feed: ((payload: string | undefined) => Promise<void>) | undefined;
   private readonly blockers = new Set<object>();
   private released: PromiseWithResolvers<void> | undefined;
 
@@ -36,23 +37,20 @@ export class CliPipe {
   }
 }
 
-const openPipes = new WeakMap<Session, Map<string, CliPipe>>();
-
-function pipesOf(session: Session): Map<string, CliPipe> {
-  return openPipes.getOrInsertComputed(session, () => new Map());
+interface PipeOwner {
+  readonly pipes: Map<string, CliPipe>;
 }
 
-export function findPipe(session: Session, id: string): CliPipe | undefined {
-  return pipesOf(session).get(id);
+export function findPipe({ pipes }: PipeOwner, id: string): CliPipe | undefined {
+  return pipes.get(id);
 }
 
 export async function withPipe(
-  session: Session,
+  { pipes }: PipeOwner,
   id: string,
   output: PipeOutput,
   use: (pipe: CliPipe) => Promise<void>,
 ): Promise<void> {
-  const pipes = pipesOf(session);
   if (pipes.size >= MAX_OPEN_PIPES) throw failed(`A session can have ${MAX_OPEN_PIPES} pipes open at a time.`);
   const pipe = new CliPipe(id, output);
   pipes.set(pipe.id, pipe);

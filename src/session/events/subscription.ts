@@ -4,12 +4,11 @@ import type { PaneDelivery } from "../../protocol/events.ts";
 import { readLines, rowsPerStep } from "../../vt/text.ts";
 import type { TextSource } from "../../vt/text-source.ts";
 import { leadingClient, requireScreen } from "../lookup.ts";
-import type { SessionEvent } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { readInSlices } from "../text/history-reader.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 import type { Work } from "../text/slices.ts";
-import { chronicleOf } from "./chronicle.ts";
+import type { SessionEvent } from "./bus.ts";
 import { Sender, type Sink } from "./sink.ts";
 
 /** The first change after quiet is delivered at once, and sustained output this often. */
@@ -73,7 +72,7 @@ export class Subscription {
 
   /** The pane's screen has gone, so its last lines stand in for that. */
   private closedMeanwhile(id: PaneId): void {
-    const lines = chronicleOf(this.session).closed.find(id)?.lines ?? [];
+    const lines = this.session.closedPanes.find(id)?.lines ?? [];
     const rows = this.cursor.rows[id] ?? lines.length;
     const viewport = Array.from(
       { length: rows },
@@ -127,10 +126,10 @@ export class Subscription {
   }
 
   private hear(event: SessionEvent): void {
-    if (event.type === "changed") for (const pane of this.open) this.deliverSoon(pane);
+    if (event.type === "session_changed") for (const pane of this.open) this.deliverSoon(pane);
     else if (!("pane" in event) || !this.open.has(event.pane)) return;
-    else if (event.type === "output") this.deliverSoon(event.pane);
-    else if (event.type === "closing") this.closing(event.pane, this.session.paneRuntime.screenOf(event.pane));
+    else if (event.type === "pane_output") this.deliverSoon(event.pane);
+    else if (event.type === "pane_closed") this.closing(event.pane, this.session.paneRuntime.screenOf(event.pane));
   }
 
   private deliverSoon(pane: Pane): void {

@@ -1,31 +1,5 @@
-import type { Point, Rect, Size } from "../../layout/rect.ts";
-import type { Client, PaneId, Session, Tab } from "../state.ts";
-
-export const MOBILE_MENUS = ["main", "panes", "tabs", "sessions"] as const;
-export type MobileMenu = (typeof MOBILE_MENUS)[number];
-
-/** What a client and its user have said about mobile mode. It lasts while the mode goes on and off. */
-export interface MobilePreferences {
-  /** What a page's own test found. A client that comes through the web server and says nothing is a terminal. */
-  device?: "phone" | "desktop" | "terminal";
-  /** The user's choice, which no test overrules. */
-  chosen?: boolean;
-  /** Unset, the view is fitted while that disturbs nobody. */
-  fit?: boolean;
-  /** A browser shows the whole tab in place of one pane. */
-  wholeTab?: boolean;
-}
-
-/** The state of a client while it is mobile. */
-export interface MobileView {
-  /** The cell of the pane, or of the whole tab, that is at the top left of the view. */
-  pan: Point;
-  /** The place that the view last followed. It does not follow again until that moves. */
-  followed?: Point & { paneId: PaneId; room: string };
-  /** The modifiers that the next key gets. */
-  sticky: number;
-  menu?: MobileMenu;
-}
+import type { Rect, Size } from "../../layout/rect.ts";
+import type { Client, MobilePreferences, Session, Tab } from "../state.ts";
 
 const LEAST_ROWS_FOR_BAR = 3;
 const LEAST_ROWS_FOR_KEYS = 6;

@@ -3,10 +3,11 @@ import { clamp } from "../../vt/limits.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { type Arrangement, arrange, type Slot } from "../geometry/arrangement.ts";
 import { activeTab, isPlugin, leadingClient } from "../lookup.ts";
+import type { MobileView } from "../model.ts";
 import type { Client, Session } from "../state.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 import { mobileBarSlots } from "./bars.ts";
-import { type MobileView, mobileArea, seesOnePane } from "./mobile.ts";
+import { mobileArea, seesOnePane } from "./mobile.ts";
 
 /** The view stays this many columns ahead of the cursor. */
 const LEAD_COLUMNS = 8;

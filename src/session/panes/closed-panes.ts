@@ -1,5 +1,6 @@
 import { UserError } from "../../base/errors.ts";
-import type { Pane, PaneId, Session } from "../state.ts";
+import type { Terminal } from "../../vt/terminal.ts";
+import type { Pane, PaneId } from "../model.ts";
 import { EVER, endRowOf, linesFrom, type WrittenLine } from "../text/lines.ts";
 
 export const MAX_CLOSED_PANES = 1000;
@@ -31,15 +32,14 @@ export function unknownStatus(id: PaneId): UserError {
 export class ClosedPanes {
   private closed: ClosedPane[] = [];
 
-  /** Call just before the pane's closing is logged. */
-  add(session: Session, pane: Pane, ending: Pick<ClosedPane, "status" | "endedAt">): void {
+  /** `mark` is that of the pane's `pane_closed` event. */
+  add(pane: Pane, terminal: Terminal | undefined, mark: number, ending: Pick<ClosedPane, "status" | "endedAt">): void {
     const { closed } = this;
-    const terminal = session.paneRuntime.screenOf(pane)?.terminal;
     const lines = terminal
       ? linesFrom(terminal, endRowOf(terminal) - Math.ceil(KEPT_CELLS / terminal.columns), EVER, { join: true })
       : [];
     const { id, attributes, program } = pane;
-    const about = { id, mark: session.mark + 1, purpose: attributes.purpose, programKind: program.kind };
+    const about = { id, mark, purpose: attributes.purpose, programKind: program.kind };
     if (closed.push({ ...about, ...ending, lines }) > MAX_CLOSED_PANES) closed.shift();
     const older = closed.at(-1 - MAX_WITH_TEXT);
     if (older) older.lines = [];

@@ -17,10 +17,10 @@ export function awaitLaunches({ scheduler, events }: Session, panes: readonly Pa
   };
   const cancelTimeout = scheduler.after(waiting.size > 0 ? LAUNCH_WAIT_MS : 0, finish);
   const stopObserving = events.subscribe((event) => {
-    if (event.type !== "launched" && event.type !== "exited" && event.type !== "closing") return;
+    if (event.type !== "pane_launched" && event.type !== "pane_exited" && event.type !== "pane_closed") return;
     const { pane } = event;
     if (!waiting.delete(pane)) return;
-    if (event.type === "exited" && event.failure && !isWorthRetrying(pane)) failures.set(pane, event.failure);
+    if (event.type === "pane_exited" && event.failure && !isWorthRetrying(pane)) failures.set(pane, event.failure);
     if (waiting.size === 0) finish();
   });
   return outcome.promise;

@@ -1,6 +1,9 @@
+import type { Config } from "../../config/config.ts";
 import type { Anchor, Terminal } from "../../vt/terminal.ts";
 import { readLines, rowsPerStep } from "../../vt/text.ts";
-import type { Pane, Session } from "../state.ts";
+import type { EventBus } from "../events/bus.ts";
+import type { Pane } from "../model.ts";
+import type { Scheduler } from "../scheduler.ts";
 import { endRowOf, measureLine } from "./lines.ts";
 
 /** The history that was there before is read in slices of this many cells, with a turn of the loop between them. */
@@ -11,6 +14,14 @@ const OVERLAP_CELLS = 4096;
 /** History may pass its limit by this much during one read, so that no row is dropped before it has been seen. */
 const SPARE_ROWS = 100_000;
 const FULL_READER_MS = 1;
+
+/** What a feed needs of its session. */
+interface FeedOwner {
+  readonly config: Config;
+  readonly events: EventBus;
+  readonly scheduler: Scheduler;
+  readonly lineFeeds: Map<Terminal, LineFeed>;
+}
 
 export interface LineReader {
   /** Only lines written after this mark are given. */
@@ -57,7 +68,7 @@ function readBatch(terminal: Terminal, from: number, seen: number, mostRows: num
  * Gives readers every line of a pane. It looks after each read of output, not later: the time then counts against
  * that pane's share of the loop, so a flood is slowed to the pace of its readers and nothing else is.
  */
-class LineFeed {
+export class LineFeed {
   readonly places = new Map<LineReader, Place>();
   private readonly stopObserving: () => void;
   private cancelSlice: (() => void) | undefined;
@@ -65,7 +76,7 @@ class LineFeed {
   private lastTop: number;
 
   constructor(
-    private readonly session: Session,
+    private readonly session: FeedOwner,
     pane: Pane,
     private readonly terminal: Terminal,
   ) {
@@ -73,9 +84,9 @@ class LineFeed {
     this.historyLimit = Math.max(session.config.options.scroll_buffer_size, terminal.screenTop - terminal.firstRow);
     this.lastTop = terminal.screenTop;
     this.stopObserving = session.events.subscribe((event) => {
-      if (event.type === "output" && event.pane === pane) this.look();
+      if (event.type === "pane_output" && event.pane === pane) this.look();
       // A resize may have joined rows, and girih itself may have written in the pane.
-      else if (event.type === "changed") this.lookSoon();
+      else if (event.type === "session_changed") this.lookSoon();
     });
   }
 
@@ -88,7 +99,7 @@ class LineFeed {
   remove(reader: LineReader): void {
     this.places.get(reader)?.anchor?.release();
     if (!this.places.delete(reader) || this.places.size > 0) return;
-    feeds.delete(this.terminal);
+    this.session.lineFeeds.delete(this.terminal);
     this.stopObserving();
     this.cancelSlice?.();
     this.terminal.setHistoryLimit(this.historyLimit);
@@ -150,11 +161,9 @@ class LineFeed {
   }
 }
 
-const feeds = new WeakMap<Terminal, LineFeed>();
-
 /** Gives the lines that a pane has, and then those that it prints, until the function that it returns is called. */
-export function followLines(session: Session, pane: Pane, terminal: Terminal, reader: LineReader): () => void {
-  const feed = feeds.getOrInsertComputed(terminal, () => new LineFeed(session, pane, terminal));
+export function followLines(session: FeedOwner, pane: Pane, terminal: Terminal, reader: LineReader): () => void {
+  const feed = session.lineFeeds.getOrInsertComputed(terminal, () => new LineFeed(session, pane, terminal));
   feed.add(reader);
   return () => feed.remove(reader);
 }

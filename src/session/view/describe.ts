@@ -73,14 +73,21 @@ export function inspectPanes(session: Session): PaneInfo[] {
 function inspectPane(session: Session, pane: Pane, describeInTab: (pane: Pane) => PaneDescription): PaneInfo {
   const process = session.processes.inspect(pane);
   activityOf(session, pane, process);
-  return Object.assign(describeInTab(pane), {
+  const { uid, purpose, state, state_source, state_message, attention, ...zellijKeys } = describeInTab(pane);
+  return Object.assign(zellijKeys, {
     pane_command: process?.foreground?.join(" "),
     pane_cwd: process?.cwd,
+    uid,
     pid: process?.pid ?? null,
     foreground_pid: process?.foregroundPid ?? null,
     foreground_command: process?.worker.argv?.slice() ?? null,
     foreground_cwd: process?.worker.cwd ?? null,
+    state,
+    state_source,
+    state_message,
+    attention,
     mark: session.mark,
+    purpose,
   });
 }
 

@@ -1,6 +1,6 @@
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { ActivityMarks } from "../../session/activity/attention.ts";
-import type { MobileMenu } from "../../session/mobile/mobile.ts";
+import type { MobileMenu } from "../../session/model.ts";
 import { type Click, type Span, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 

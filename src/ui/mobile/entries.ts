@@ -1,7 +1,7 @@
 import type { EventPayload, MobileInfo } from "../../plugins/api/api.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { ActivityMarks } from "../../session/activity/attention.ts";
-import type { MobileMenu } from "../../session/mobile/mobile.ts";
+import type { MobileMenu } from "../../session/model.ts";
 import { urgency } from "./buttons.ts";
 
 /** A row of a menu. */

@@ -2,7 +2,7 @@ import { type Key, keyName } from "../../input/key.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { Plugin, PluginEvent, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
 import { stepFrom } from "../../session/focus/focus.ts";
-import { MOBILE_MENUS, type MobileMenu } from "../../session/mobile/mobile.ts";
+import { MOBILE_MENUS, type MobileMenu } from "../../session/model.ts";
 import { type BarState, remember } from "../kit/bar.ts";
 import { TextField } from "../kit/field.ts";
 import { Ink } from "../kit/ink.ts";

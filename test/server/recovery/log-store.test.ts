@@ -1,13 +1,12 @@
 import { expect, test } from "bun:test";
 import { LogStore } from "../../../src/server/recovery/log-store.ts";
-import { Chronicle } from "../../../src/session/events/chronicle.ts";
 import { MAX_EVENTS } from "../../../src/session/events/event-log.ts";
-import type { Session } from "../../../src/session/state.ts";
+import { fakeSession } from "../../session/support.ts";
 
 /** A server's log over a journal's records. With a mark, it takes over from a checkpoint that has it. */
 function serve(records: Map<string, Buffer>, mark?: number) {
-  const session = { mark: mark === undefined ? 0 : mark + 1e6, events: { subscribe: () => {} } } as unknown as Session;
-  const chronicle = new Chronicle(session, mark !== undefined);
+  const { session } = fakeSession();
+  session.mark = mark === undefined ? 0 : mark + 1e6;
   const written: string[] = [];
   const journal = {
     get: (key: string) => records.get(key),
@@ -17,15 +16,15 @@ function serve(records: Map<string, Buffer>, mark?: number) {
       records.set(key, Buffer.from(value));
     },
   };
-  const store = new LogStore(journal, chronicle);
+  const store = new LogStore(journal, session);
   if (mark !== undefined) store.restore(mark);
-  const { log } = chronicle;
+  const log = session.eventLog;
   const add = (name: string): number => {
     log.add({ event: "tab_opened", tab_id: 0, name });
     store.write();
     return session.mark;
   };
-  const names = () => log.after(0).map(({ news }) => ("name" in news ? news.name : ""));
+  const names = () => log.after(0).map(({ body }) => ("name" in body ? body.name : ""));
   return { log, add, names, written };
 }
 

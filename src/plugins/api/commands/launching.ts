@@ -66,12 +66,12 @@ export function follow(plugin: PluginContext, paneId: string, context: Tag): voi
   };
   const stopObserving = session.events.subscribe((event) => {
     if (!("pane" in event) || event.pane !== pane) return;
-    if (event.type === "exited") {
+    if (event.type === "pane_exited") {
       ended(event.status);
-    } else if (event.type === "closing") {
+    } else if (event.type === "pane_closed") {
       stop();
       ended(null);
-    } else if (event.type === "started" && pane.program === program) {
+    } else if (event.type === "pane_started" && pane.program === program) {
       isRunning = true;
       plugin.send(again, { paneId, context });
     }

@@ -18,7 +18,7 @@ export const InputReceived = defineEvent({
   supersedes: true,
   watch(context, emit, signal): void {
     observeUntil(context.session, signal, (event) => {
-      if (event.type === "input" && event.client === context.client) emit(undefined);
+      if (event.type === "client_input" && event.client === context.client) emit(undefined);
     });
   },
 });
@@ -29,7 +29,7 @@ export const UserAction = defineEvent({
   payload: message({ action: [1, action], clientId: [2, uint], paneId: [3, optional(terminalId)] }),
   watch({ session }, emit, signal): void {
     observeUntil(session, signal, (event) => {
-      if (event.type !== "bound-action") return;
+      if (event.type !== "key_action") return;
       const pane = focusedPane(session, event.client);
       const paneId = pane && !isPlugin(pane) ? pane.id : undefined;
       emit({ action: event.call, clientId: event.client.id, paneId });

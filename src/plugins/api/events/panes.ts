@@ -32,7 +32,7 @@ export const PaneClosed = defineEvent({
   payload: only(1, paneId),
   watch({ session }, emit, signal) {
     observeUntil(session, signal, (event) => {
-      if (event.type === "closing") emit(event.pane.id);
+      if (event.type === "pane_closed") emit(event.pane.id);
     });
   },
 });
@@ -52,7 +52,7 @@ function followFact<Fact extends object>(session: Session, signal: AbortSignal, 
     known.set(pane, process && fact.read(process));
   }
   observeUntil(session, signal, (event) => {
-    if (event.type !== "inspected") return;
+    if (event.type !== "pane_inspected") return;
     const { pane, process } = event;
     const value = fact.read(process);
     if (!value || Bun.deepEquals(value, known.get(pane) ?? fact.atStart?.(pane))) return;

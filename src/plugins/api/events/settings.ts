@@ -8,7 +8,7 @@ export const ConfigWasWrittenToDisk = defineEvent({
   summary: "A setting has been saved in the config file.",
   watch: (context, emit, signal) =>
     observeUntil(context.session, signal, (event) => {
-      if (event.type === "config-saved" && event.succeeded) emit(undefined);
+      if (event.type === "config_saved" && event.succeeded) emit(undefined);
     }),
 });
 
@@ -18,7 +18,7 @@ export const FailedToWriteConfigToDisk = defineEvent({
   payload: message({ file: [1, optional(text)] }),
   watch: (context, emit, signal) =>
     observeUntil(context.session, signal, (event) => {
-      if (event.type === "config-saved" && !event.succeeded) emit({ file: event.file });
+      if (event.type === "config_saved" && !event.succeeded) emit({ file: event.file });
     }),
 });
 
@@ -47,7 +47,7 @@ export const PluginConfigurationChanged = defineEvent({
     let alias = aliasOf(context, undefined);
     const ownEntries = Object.entries(context.configuration).filter(([name, value]) => alias.settings[name] !== value);
     observeUntil(context.session, signal, ({ type }) => {
-      if (type !== "changed" || context.client.config === config) return;
+      if (type !== "session_changed" || context.client.config === config) return;
       config = context.client.config;
       const before = alias;
       alias = aliasOf(context, alias.name);

@@ -79,8 +79,8 @@ export const PaneRenderReport = defineEvent({
     cancel = session.scheduler.after(0, report);
     signal.addEventListener("abort", () => cancel?.());
     observeUntil(session, signal, (event) => {
-      if (event.type === "output") printed.add(event.pane);
-      else if (event.type === "changed") hasChanged = true;
+      if (event.type === "pane_output") printed.add(event.pane);
+      else if (event.type === "session_changed") hasChanged = true;
       else return;
       cancel ??= session.scheduler.after(REPORT_INTERVAL_MS, report);
     });
@@ -106,7 +106,7 @@ export const CopyToClipboard = defineEvent({
   payload: choice(["command", "primary", "system"]),
   watch(context, emit, signal): void {
     observeUntil(context.session, signal, (event) => {
-      if (event.type === "copied" && event.client === context.client) emit(event.destination);
+      if (event.type === "text_copied" && event.client === context.client) emit(event.destination);
     });
   },
 });
@@ -116,7 +116,7 @@ export const SystemClipboardFailure = defineEvent({
   permission: "ReadApplicationState",
   watch(context, emit, signal): void {
     observeUntil(context.session, signal, (event) => {
-      if (event.type === "copy-failed" && event.client === context.client) emit(undefined);
+      if (event.type === "copy_failed" && event.client === context.client) emit(undefined);
     });
   },
 });

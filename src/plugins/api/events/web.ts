@@ -25,7 +25,7 @@ export const SoftKeyboardVisibilityChanged = defineEvent({
   payload: only(1, bool),
   watch(context, emit, signal): void {
     observeUntil(context.session, signal, (event) => {
-      if (event.type === "soft-keyboard" && event.client === context.client) emit(event.isVisible);
+      if (event.type === "soft_keyboard" && event.client === context.client) emit(event.isVisible);
     });
   },
 });

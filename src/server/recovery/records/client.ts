@@ -2,7 +2,7 @@
 
 import { dictionary, flag, integer, list, oneOf, optional, record, type Shape, text } from "../../../base/shape.ts";
 import type { Point } from "../../../layout/rect.ts";
-import { MOBILE_MENUS, type MobilePreferences, type MobileView } from "../../../session/mobile/mobile.ts";
+import { MOBILE_MENUS, type MobilePreferences, type MobileView } from "../../../session/model.ts";
 import type { Client, TabFocus, View } from "../../../session/state.ts";
 import type { PersonalSettings } from "../../settings/settings.ts";
 import { configLayer, mode } from "./config.ts";

@@ -13,11 +13,12 @@ import {
 } from "../../../base/shape.ts";
 import type { AboutPane } from "../../../protocol/events.ts";
 import { PANE_STATES } from "../../../protocol/info.ts";
-import type { PaneMemory, Told } from "../../../session/events/chronicle.ts";
-import type { LoggedEntry, LoggedNews } from "../../../session/events/event-log.ts";
+import type { DifferMemory, PaneMemory } from "../../../session/events/differ-memory.ts";
+import type { LoggedBody, LoggedEntry } from "../../../session/events/event-log.ts";
 import type { ClosedPane } from "../../../session/panes/closed-panes.ts";
 import type { WrittenLine } from "../../../session/text/lines.ts";
 
+export type EventRecord = Omit<LoggedEntry, "body"> & { news: LoggedBody };
 export type ClosedRecord = Omit<ClosedPane, "lines">;
 export type ClosedTextRecord = Pick<ClosedPane, "mark"> & { lines: WrittenLine[] };
 
@@ -25,7 +26,7 @@ const aboutPane: Fields<AboutPane> = { pane_id: text, tab_id: integer, purpose: 
 const status = nullable(integer);
 const state = oneOf(...PANE_STATES);
 
-const news = byTag<LoggedNews, "event">("event", {
+const news = byTag<LoggedBody, "event">("event", {
   pane_opened: { ...aboutPane, title: text },
   pane_title: { ...aboutPane, title: text },
   pane_closed: aboutPane,
@@ -45,7 +46,7 @@ const news = byTag<LoggedNews, "event">("event", {
   session_ended: {},
 });
 
-export const eventRecord: Shape<LoggedEntry> = record<LoggedEntry>({
+export const eventRecord: Shape<EventRecord> = record<EventRecord>({
   news,
   mark: integer,
   time: integer,
@@ -66,7 +67,7 @@ export const closedTextRecord: Shape<ClosedTextRecord> = record<ClosedTextRecord
   lines: list(record<WrittenLine>({ text, changedAt: integer })),
 });
 
-export const toldRecord: Shape<Told> = record<Told>({
+export const differRecord: Shape<DifferMemory> = record<DifferMemory>({
   clients: list(integer),
   panes: dictionary(
     record<PaneMemory>({ cwd: optional(text), attentionAt: optional(integer), endedAt: optional(integer) }),

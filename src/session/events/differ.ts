@@ -1,17 +1,17 @@
-import type { PaneNews } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { viewers } from "../lookup.ts";
-import { type ClosedPane, ClosedPanes } from "../panes/closed-panes.ts";
-import type { ProcessInfo, SessionEvent } from "../ports.ts";
+import type { ClosedPane } from "../panes/closed-panes.ts";
+import type { ProcessInfo } from "../ports.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { snapshotOf, type TabSnapshot } from "../tab-snapshots.ts";
 import { paneTitle, tabName } from "../view/titles.ts";
-import { EventLog, type LoggedEntry } from "./event-log.ts";
+import type { DiffEvent, SessionEvent } from "./bus.ts";
+import type { Differ, DifferMemory, PaneMemory } from "./differ-memory.ts";
+import { toPublicEvent } from "./public-events.ts";
 
 /** A program that keeps setting its title is looked at this often. */
 const LOOK_MS = 50;
-const MAX_NOTIFICATION_BYTES = 4096;
 /** A client of the last server that is not back by then has detached. */
 const RETURN_MS = 10_000;
 
@@ -24,30 +24,16 @@ interface KnownPane {
   attentionAt?: number | undefined;
 }
 
-export interface PaneMemory {
-  cwd?: string | undefined;
-  attentionAt?: number | undefined;
-  endedAt?: number | undefined;
-}
-
-/** What events have said and the session's state does not hold. The next server needs it so as not to say it again. */
-export interface Told {
-  clients: number[];
-  panes: Record<string, PaneMemory>;
-}
-
-function clip(text: string): string {
-  return Buffer.from(text).toString("utf8", 0, MAX_NOTIFICATION_BYTES);
-}
-
-/** Turns what happens in a session into events, mostly by comparing it with what it was, so that no action need tell. */
-export class Chronicle {
-  readonly log: EventLog;
-  readonly closed = new ClosedPanes();
-  hasEnded = false;
-  /** Rises whenever `told` would give something new. */
-  toldRevision = 0;
-  private inherited: Told["panes"] = {};
+/**
+ * Emits the events that follow from comparing the session with what it was. It also writes the event log and the record
+ * of closed panes, since it knows which panes their readers have been told of.
+ */
+export class SessionDiffer implements Differ {
+  memoryRevision = 0;
+  /** The session was another server's, and has not been compared yet. */
+  private isInherited = false;
+  private inherited: DifferMemory["panes"] = {};
+  private name: string | undefined;
   /** The last server's clients, until they have come back. */
   private returning = new Set<number>();
   private readonly panes = new Map<Pane, KnownPane>();
@@ -58,30 +44,23 @@ export class Chronicle {
   /** Those whose title or directory may have changed. */
   private readonly stale = new Set<Pane>();
 
-  constructor(
-    private readonly session: Session,
-    /** The session was another server's, and what it holds at first is no news. */
-    private isInherited: boolean,
-  ) {
-    this.log = new EventLog(session);
-    session.events.subscribe((event) => this.hear(event));
+  constructor(private readonly session: Session) {
+    session.events.subscribe((event) => this.handle(event));
   }
 
-  /** Takes over from an earlier server, before the session is first settled. */
-  restore({ events, closed, told }: { events: LoggedEntry[]; closed: ClosedPane[]; told: Told | undefined }): void {
-    this.log.restore(events);
-    this.closed.restore(closed);
-    this.inherited = told?.panes ?? {};
-    this.clients = told?.clients ?? [];
+  restore(memory: DifferMemory | undefined): void {
+    this.isInherited = true;
+    this.inherited = memory?.panes ?? {};
+    this.clients = memory?.clients ?? [];
     this.returning = new Set(this.clients);
     if (this.returning.size === 0) return;
     this.session.scheduler.after(RETURN_MS, () => {
       this.returning.clear();
-      if (!this.hasEnded) this.compareClients();
+      if (!this.session.eventLog.hasEnded) this.compareClients();
     });
   }
 
-  told(): Told {
+  memory(): DifferMemory {
     const panes = [...this.panes].map(([pane, { cwd, attentionAt, ending }]): [string, PaneMemory] => [
       pane.id,
       { cwd: cwd === pane.cwd ? undefined : cwd, attentionAt, endedAt: ending?.endedAt },
@@ -90,7 +69,6 @@ export class Chronicle {
     return { clients: [...this.clients], panes: Object.fromEntries(notable) };
   }
 
-  /** The mark at which a pane came to want the attention that it wants now. */
   attentionAt(pane: Pane): number | undefined {
     return pane.attention ? (this.panes.get(pane)?.attentionAt ?? this.session.mark) : undefined;
   }
@@ -99,41 +77,42 @@ export class Chronicle {
     return this.panes.get(pane)?.ending?.endedAt;
   }
 
-  private hear(event: SessionEvent): void {
-    if (this.hasEnded) return;
+  private handle(event: SessionEvent): void {
+    if (this.session.eventLog.hasEnded) return;
     switch (event.type) {
-      case "inspected":
+      case "pane_inspected":
         // A shell that does not report its directory gives no other sign of leaving it.
-        if (this.log.listeners.size > 0) this.compareCwd(event.pane, event.process);
+        if (this.session.eventLog.listeners.size > 0) this.compareCwd(event.pane, event.process);
         break;
-      case "announced":
+      case "pane_reported":
         this.lookSoon(event.pane);
         break;
-      case "changed":
+      case "session_changed":
         this.compare();
         break;
-      case "exited":
+      case "pane_exited":
         this.exited(event.pane, event.status);
         break;
-      case "closing":
-        this.closing(event.pane);
+      case "pane_closed":
+        this.closed(event.pane);
         break;
-      case "command-finished":
-        this.tell(event.pane, { event: "command_finished", exit_status: event.status });
-        break;
-      case "notification":
-        this.tell(event.pane, { event: "notification", title: clip(event.title), body: clip(event.body) });
-        break;
-      case "ending":
+      case "session_ended":
         this.compareClosedTabs();
-        this.hasEnded = true;
-        this.log.add({ event: "session_ended" });
+        this.log(event);
+        break;
+      default:
+        this.log(event);
     }
   }
 
-  private tell(pane: Pane, news: PaneNews): void {
-    if (this.isInherited) return;
-    this.log.add({ pane_id: pane.id, tab_id: pane.tabId, purpose: pane.attributes.purpose ?? null, ...news });
+  private log(event: SessionEvent): void {
+    const body = toPublicEvent(event);
+    if (body && !(this.isInherited && "pane_id" in body)) this.session.eventLog.add(body);
+  }
+
+  /** The event comes back to `handle`, which logs it. */
+  private emit(event: DiffEvent): void {
+    if (!this.isInherited) this.session.events.emit(event);
   }
 
   private lookSoon(pane: Pane): void {
@@ -144,7 +123,7 @@ export class Chronicle {
   private look(): void {
     for (const pane of this.stale) {
       const known = this.panes.get(pane);
-      if (!known || this.hasEnded) continue;
+      if (!known || this.session.eventLog.hasEnded) continue;
       this.compareTitle(pane, known);
       this.compareCwd(pane, this.session.processes.inspect(pane));
     }
@@ -155,32 +134,36 @@ export class Chronicle {
     const known = this.panes.get(pane);
     const cwd = process?.worker.cwd;
     if (!known || cwd === undefined || cwd === known.cwd) return;
-    this.tell(pane, { event: "pane_cwd", cwd });
     known.cwd = cwd;
-    this.toldRevision++;
+    this.memoryRevision++;
+    this.emit({ type: "pane_cwd", pane, cwd });
   }
 
   private exited(pane: Pane, status: number | null): void {
     const known = this.panes.get(pane);
     if (!known) return;
     this.compareTitle(pane, known);
-    this.tell(pane, { event: "pane_exited", exit_status: status });
+    this.log({ type: "pane_exited", pane, status });
     known.ending = { status, endedAt: this.inherited[pane.id]?.endedAt ?? this.session.mark };
-    this.toldRevision++;
+    this.memoryRevision++;
   }
 
-  private closing(pane: Pane): void {
+  private closed(pane: Pane): void {
     const known = this.panes.get(pane);
     if (!known) return;
     this.panes.delete(pane);
-    this.closed.add(this.session, pane, known.ending ?? { status: null, endedAt: this.session.mark + 1 });
-    this.tell(pane, { event: "pane_closed" });
+    const { closedPanes, paneRuntime } = this.session;
+    // The mark that the event is about to get.
+    const mark = this.session.mark + 1;
+    closedPanes.add(pane, paneRuntime.screenOf(pane)?.terminal, mark, known.ending ?? { status: null, endedAt: mark });
+    this.log({ type: "pane_closed", pane });
   }
 
   private compare(): void {
-    const editions = this.session.tabs.map((tab) => snapshotOf(this.session, tab));
-    const changed = editions.filter((edition) => !this.compared.has(edition));
-    for (const edition of changed) this.compared.add(edition);
+    this.compareName();
+    const snapshots = this.session.tabs.map((tab) => snapshotOf(this.session, tab));
+    const changed = snapshots.filter((snapshot) => !this.compared.has(snapshot));
+    for (const snapshot of changed) this.compared.add(snapshot);
     for (const { tab } of changed) this.compareTab(tab);
     for (const { panes } of changed) for (const pane of panes) this.comparePane(pane);
     if (this.tabs.size > this.session.tabs.length) this.compareClosedTabs();
@@ -189,12 +172,18 @@ export class Chronicle {
     this.inherited = {};
   }
 
+  private compareName(): void {
+    const [name, previous] = [this.session.name, this.name];
+    this.name = name;
+    if (previous !== undefined && name !== previous) this.emit({ type: "session_renamed", name, previous });
+  }
+
   private compareTab(tab: Tab): void {
     const [name, previous] = [tabName(tab), this.tabs.get(tab.id)];
     this.tabs.set(tab.id, name);
-    if (name === previous || this.isInherited) return;
-    if (previous === undefined) this.log.add({ event: "tab_opened", tab_id: tab.id, name });
-    else this.log.add({ event: "tab_renamed", tab_id: tab.id, name, previous });
+    if (name === previous) return;
+    if (previous === undefined) this.emit({ type: "tab_opened", tabId: tab.id, name });
+    else this.emit({ type: "tab_renamed", tabId: tab.id, name, previous });
   }
 
   private compareClosedTabs(): void {
@@ -202,7 +191,7 @@ export class Chronicle {
     for (const [id, name] of this.tabs) {
       if (open.has(id)) continue;
       this.tabs.delete(id);
-      this.log.add({ event: "tab_closed", tab_id: id, name });
+      this.emit({ type: "tab_closed", tabId: id, name });
     }
   }
 
@@ -212,48 +201,43 @@ export class Chronicle {
     if (typeof pane.held !== "object") known.ending = undefined;
     else if (!known.ending) this.exited(pane, pane.held.status);
     const attentionAt = this.attentionAt(pane);
-    if (attentionAt !== known.attentionAt) this.toldRevision++;
+    if (attentionAt !== known.attentionAt) this.memoryRevision++;
     known.attentionAt = attentionAt;
     const state = pane.activity?.state ?? "unknown";
-    if (state !== known.state) this.tell(pane, { event: "pane_state", state, previous: known.state });
+    const previous = known.state;
     known.state = state;
+    if (state !== previous) this.emit({ type: "pane_state", pane, state, previous });
   }
 
   private opened(pane: Pane): KnownPane {
     const { cwd = pane.cwd, attentionAt } = this.inherited[pane.id] ?? {};
     const known: KnownPane = { title: paneTitle(this.session, pane), cwd, attentionAt, state: "unknown" };
     this.panes.set(pane, known);
-    this.tell(pane, { event: "pane_opened", title: known.title });
+    this.emit({ type: "pane_opened", pane, title: known.title });
     return known;
   }
 
   private compareTitle(pane: Pane, known: KnownPane): void {
     const title = paneTitle(this.session, pane);
-    if (title !== known.title) this.tell(pane, { event: "pane_title", title });
+    if (title === known.title) return;
     known.title = title;
+    this.emit({ type: "pane_title", pane, title });
   }
 
   private compareClients(): void {
-    const { session, log, clients, focus, returning } = this;
+    const { session, clients, focus, returning } = this;
     for (const { id } of session.clients) returning.delete(id);
     this.clients = [...session.clients.map(({ id }) => id), ...returning];
     const left = clients.filter((id) => !this.clients.includes(id));
     const came = this.clients.filter((id) => !clients.includes(id));
-    for (const id of left) log.add({ event: "client_detached", client_id: id });
-    for (const id of came) log.add({ event: "client_attached", client_id: id });
-    this.toldRevision += left.length + came.length;
+    for (const id of left) session.events.emit({ type: "client_detached", clientId: id });
+    for (const id of came) session.events.emit({ type: "client_attached", clientId: id });
+    this.memoryRevision += left.length + came.length;
     if (session.tabs.length === 0) return;
     this.focus = new Map(viewers(session).map((client) => [client, focusedPane(session, client)]));
     for (const [client, pane] of this.focus) {
       if (pane && focus.has(client) && focus.get(client) !== pane)
-        this.tell(pane, { event: "focus_changed", client_id: client === session.headlessClient ? null : client.id });
+        this.emit({ type: "focus_changed", pane, clientId: client === session.headlessClient ? null : client.id });
     }
   }
-}
-
-const chronicles = new WeakMap<Session, Chronicle>();
-
-/** The server asks first, before the session has anything in it, so that the events go back to its start. */
-export function chronicleOf(session: Session, isInherited = false): Chronicle {
-  return chronicles.getOrInsertComputed(session, () => new Chronicle(session, isInherited));
 }
