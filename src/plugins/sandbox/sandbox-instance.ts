@@ -6,6 +6,11 @@ import type { Changes, FromThread } from "./messages.ts";
 /** A sleeping plugin wakes this often, so that its thread is not taken for stuck. */
 const NAP_MS = 1000;
 
+function threadCpuMs(): number {
+  const { user, system } = process.threadCpuUsage();
+  return (user + system) / 1000;
+}
+
 export interface SandboxEnv {
   mailbox: Mailbox;
   shared: Int32Array;
@@ -20,6 +25,8 @@ export class SandboxInstance implements GuestHost {
   readonly shared: Int32Array;
   private deadline = Number.POSITIVE_INFINITY;
   private timeout = 0;
+  /** The thread's CPU time when the call began, its sleep since, and how much later its deadline may still be put. */
+  private usage = { cpuAtStart: 0, sleptMs: 0, spareMs: 0 };
   private commands = 0;
   /** Why the instance must stop. It stays set, so catching the exception does not help a plugin. */
   private failure: Error | undefined;
@@ -38,6 +45,7 @@ export class SandboxInstance implements GuestHost {
   /** The clock starts here, so the time spent behind another instance does not count. */
   timed<Result>(run: () => Result): Result {
     this.deadline = performance.now() + this.callMs;
+    this.usage = { cpuAtStart: threadCpuMs(), sleptMs: 0, spareMs: this.callMs };
     this.timeout = REPLY_MS;
     this.commands = 0;
     try {
@@ -68,7 +76,7 @@ export class SandboxInstance implements GuestHost {
   interruption(): Error | undefined {
     this.sandboxEnv.mailbox.beat();
     if (Atomics.load(this.stopped, 0) !== 0) this.fail("The plugin was stopped.");
-    else if (performance.now() >= this.deadline)
+    else if (performance.now() >= this.deadline && !this.extendDeadline())
       this.fail(`The plugin ran for more than ${this.callMs / 1000} seconds without finishing, and was stopped.`);
     return this.failure;
   }
@@ -94,6 +102,7 @@ export class SandboxInstance implements GuestHost {
     const until = performance.now() + milliseconds;
     for (let now = performance.now(); now < until; now = performance.now()) {
       Atomics.wait(this.stopped, 0, 0, Math.min(until - now, this.deadline - now, NAP_MS));
+      this.usage.sleptMs += performance.now() - now;
       this.check();
     }
   }
@@ -108,6 +117,16 @@ export class SandboxInstance implements GuestHost {
     logged.isFull = ++logged.writes >= MAX_LOG_WRITES || logged.characters >= MAX_LOG_CHARACTERS;
     const note = logged.isFull ? "\nThe plugin logs too much: some of what follows is left out." : "";
     this.sandboxEnv.post({ id: this.id, type: "log", text: kept + note });
+  }
+
+  /** Gives back time spent waiting for a core, which at most doubles the limit. False if the call has had its time. */
+  private extendDeadline(): boolean {
+    const { usage } = this;
+    const owedMs = Math.min(usage.spareMs, this.callMs - (threadCpuMs() - usage.cpuAtStart) - usage.sleptMs);
+    if (owedMs < 1) return false;
+    usage.spareMs -= owedMs;
+    this.deadline = performance.now() + owedMs;
+    return true;
   }
 
   private fail(reason: string): void {
