@@ -42,6 +42,15 @@ describe.if(canHangMounts())("with a mount that has hung", () => {
     expect(mount.requests).toBe(0);
   });
 
+  test("a pane that cannot start in it says why it is empty", async () => {
+    await using mux = await startSession({ columns: 240 });
+    const folder = mux.home.mkdir("mnt");
+    await enter(mux, folder);
+    using mount = new HungMount(folder);
+    mux.press("Alt n");
+    await mux.waitFor(`Still starting /bin/sh in ${mount.path}.`);
+  });
+
   test("the pointer may pass over that shell's text", async () => {
     await using mux = await startSession();
     await enter(mux, mux.home.mkdir("mnt"));

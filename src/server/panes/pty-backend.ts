@@ -1,7 +1,8 @@
 import { failed, messageOf } from "../../base/errors.ts";
+import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { system } from "../../os/ffi/system.ts";
 import { close } from "../../os/ipc/descriptor.ts";
-import type { Loop } from "../../os/loop/loop.ts";
+import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { Stream } from "../../os/loop/stream.ts";
 import type { Children } from "../../os/process/children.ts";
 import type { Launch } from "../../os/process/launch-request.ts";
@@ -24,6 +25,8 @@ import type { BackendListener, FailedLaunch, PaneBackend, PtyProcess } from "./p
 const HANGUP_GRACE_MS = 1000;
 /** How much to read after the program has ended, in case something that it left behind is still printing. */
 const LAST_OUTPUT_BYTES = 1024 * 1024;
+/** A launcher that takes this long is waiting for a mount, and the pane says so. */
+const SLOW_LAUNCH_MS = 5000;
 const AT_LIMIT_HINT = "Close some panes, or raise the system's limit.";
 
 interface PtyServices {
@@ -52,7 +55,7 @@ export class PtyBackend implements PaneBackend {
   /** The program's side of the PTY, while we have it open. */
   private programSide: number | undefined;
   /** Set until the launcher has become the program. */
-  private pending: { launcher: Launcher; launch: Launch } | undefined;
+  private pending: { launcher: Launcher; launch: Launch; slow: Timer } | undefined;
   private failure: FailedLaunch | undefined;
   private hasExited = false;
   private isClosed = false;
@@ -153,6 +156,7 @@ export class PtyBackend implements PaneBackend {
   close(): void {
     this.isClosed = true;
     this.pending?.launcher.close();
+    this.pending?.slow.cancel();
     if (this.programSide !== undefined) close(this.programSide);
     this.stream.close();
     if (!this.hasExited) this.hangUp();
@@ -160,8 +164,11 @@ export class PtyBackend implements PaneBackend {
 
   private launch(launcher: Launcher, launch: Launch, { path, programSide }: Pty): void {
     this.programSide = programSide;
-    this.pending = { launcher, launch };
+    const slow = this.services.loop.timer(() => this.saySlow(launch));
+    slow.setIn(SLOW_LAUNCH_MS);
+    this.pending = { launcher, launch, slow };
     launcher.launch(this.services.loop, launch, path, (failure) => {
+      slow.cancel();
       this.failure = failure && { ...failure, program: launch.argv[0]! };
       if (failure) return;
       this.pending = undefined;
@@ -171,9 +178,16 @@ export class PtyBackend implements PaneBackend {
     });
   }
 
+  private saySlow({ argv, cwd }: Launch): void {
+    const what = cleanLabel(`${argv[0]} in ${cwd}`);
+    const text = Buffer.from(`Still starting ${what}. A network mount may have hung.\r\n`);
+    this.listener.data(text, text.length);
+  }
+
   private exited(status: number | null): void {
     if (this.isClosed) return;
     this.hasExited = true;
+    this.pending?.slow.cancel();
     this.listener.exiting();
     this.pending?.launcher.readReport();
     this.stream.readWaiting(LAST_OUTPUT_BYTES);
