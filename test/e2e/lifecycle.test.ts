@@ -101,7 +101,8 @@ test("ending a session leaves no process and no socket, even if a program ignore
 });
 
 test("the socket of a killed server neither counts as a session nor blocks its name", async () => {
-  await using session = await startHeadless();
+  // A save, which may or may not be written in time, would leave an exited session of that name.
+  await using session = await startHeadless({ config: "session_serialization false" });
   await killOutright(session);
   await eventually(async () => (await session.run(["action", "list-panes"])).stderr.includes("no session named"));
 

@@ -60,6 +60,20 @@ for (const shell of ["bash", "zsh"]) {
       expect(saved(mux)).toEqual(WHOLE);
     });
 
+    test("when all are killed while the server is ending", async () => {
+      await using mux = await startBusy(shell);
+      const [server, programs] = [await mux.serverPid(), [...pidsOf(mux, /^sleep/), ...pidsOf(mux, SHELLS)]];
+      signal([server, ...programs], "SIGTERM");
+      await eventually(() => {
+        const left = pidsOf(mux, /./);
+        signal(left, "SIGKILL");
+        return left.length === 0;
+      });
+      expect(saved(mux)).toEqual(WHOLE);
+      await mux.home.run(["attach", "-b", "test"]);
+      expect(await terminals(mux)).toHaveLength(WHOLE.panes);
+    });
+
     test("when the commands die first, and a save follows", async () => {
       await using mux = await startBusy(shell);
       signal(pidsOf(mux, /^sleep/), "SIGTERM");
