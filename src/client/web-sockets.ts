@@ -1,7 +1,7 @@
 import { clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
-import { type ClientControl, FAREWELLS, MAX_CONTROL_BYTES, MAX_WEB_CELLS, SENT_AWAY } from "../protocol/web.ts";
+import { CLOSE_REASONS, type ClientControl, MAX_CONTROL_BYTES, MAX_WEB_CELLS, SENT_AWAY } from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
 import { ANSWER_LIMIT_MS, quote, readObject, type Ticket, WebFailure, type WebSite } from "./web-site.ts";
 
@@ -172,9 +172,9 @@ export class WebSockets {
   /** Zellij gives no reason, and closes in the normal way when a client detaches or quits. */
   private endOf({ code, reason }: Closing): Ended | undefined {
     if (code !== SENT_AWAY && code !== NORMAL_CLOSE) return undefined;
-    if (reason === FAREWELLS.quit) return { type: "ended", reason: "quit" };
+    if (reason === CLOSE_REASONS.quit) return { type: "ended", reason: "quit" };
     const [message, hint] = (this.explanation.trim() || reason).split("\n").map(quote);
-    if (code === NORMAL_CLOSE || !message || reason === FAREWELLS.detached)
+    if (code === NORMAL_CLOSE || !message || reason === CLOSE_REASONS.detached)
       return { type: "ended", reason: "detached" };
     return {
       type: "ended",

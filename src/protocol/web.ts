@@ -4,10 +4,10 @@
 export const COOKIE_NAME = "session_token";
 /** What a cookie's value may hold. */
 export const COOKIE_VALUE = /^[\x21\x23-\x2b\x2d-\x3a\x3c-\x5b\x5d-\x7e]{1,1024}$/;
-/** The host has sent the client away, so it does not come back by itself. */
+/** The close code for a client that the session has sent away, and that must not reconnect by itself. */
 export const SENT_AWAY = 4001;
 /** The reasons that go with that code when nothing is wrong. Any other says what is. */
-export const FAREWELLS = {
+export const CLOSE_REASONS = {
   detached: "You are detached. The session goes on.",
   quit: "The session has ended.",
 } as const;

@@ -7,8 +7,6 @@ import { fs } from "../os/files/fs.ts";
 import { isSameFile, statsOf } from "../os/files/stats.ts";
 import { currentVariables } from "../os/process/variables.ts";
 
-export { isSameFile, statsOf };
-
 export const SOCKET_SUFFIX = ".sock";
 /** Marks a session's socket under a name that the session has given up. */
 export const FORMER_SUFFIX = ".was";

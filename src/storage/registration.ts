@@ -2,11 +2,12 @@ import { linkSync, readdirSync, renameSync, rmSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { failed, UserError } from "../base/errors.ts";
 import { system } from "../os/ffi/system.ts";
+import { statsOf } from "../os/files/stats.ts";
 import { adopt } from "../os/ipc/descriptor.ts";
 import { NameLock } from "../os/ipc/name-lock.ts";
 import { listenAt } from "../os/ipc/socket.ts";
 import { removeLinks, renameLinks } from "./links.ts";
-import { FORMER_SUFFIX, lastingFolder, runtimeFolder, SOCKET_SUFFIX, socketAddress, statsOf } from "./paths.ts";
+import { FORMER_SUFFIX, lastingFolder, runtimeFolder, SOCKET_SUFFIX, socketAddress } from "./paths.ts";
 
 /** How many of the names that a session has given up still reach it. */
 const MAX_FORMER_NAMES = 32;

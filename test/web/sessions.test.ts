@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { type Admission, FAREWELLS } from "../../src/protocol/web.ts";
+import { type Admission, CLOSE_REASONS } from "../../src/protocol/web.ts";
 import {
   crash,
   createHome,
@@ -60,12 +60,12 @@ test("detaching and quitting say so, and a name resurrects a session that has ex
   await first.waitForPrompt();
   await session.action("rename-tab", "remembered");
   first.press("Ctrl o", "d");
-  expect(await first.waitForClose()).toEqual({ code: 4001, reason: FAREWELLS.detached });
+  expect(await first.waitForClose()).toEqual({ code: 4001, reason: CLOSE_REASONS.detached });
 
   const second = await web.connect(SESSION_NAME);
   await second.waitForPrompt();
   await home.run(["kill-session", SESSION_NAME]);
-  expect(await second.waitForClose()).toEqual({ code: 4001, reason: FAREWELLS.quit });
+  expect(await second.waitForClose()).toEqual({ code: 4001, reason: CLOSE_REASONS.quit });
   await (await web.connect(SESSION_NAME)).waitFor("remembered");
 });
 

@@ -2,6 +2,7 @@
 
 import { UserError } from "../../base/errors.ts";
 import { within } from "../../base/timeout.ts";
+import { statsOf } from "../../os/files/stats.ts";
 import { watchPaths } from "../../os/files/watch.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import { RpcClient } from "../../rpc/client.ts";
@@ -14,7 +15,6 @@ import {
   socketFolders,
   socketNames,
   socketPaths,
-  statsOf,
 } from "../../storage/paths.ts";
 import { STATUS_TIMEOUT_MS } from "../asking.ts";
 

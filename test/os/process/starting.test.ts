@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { closeSync, fstatSync, lstatSync, mkdtempSync, openSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { glanceAt, inodeOf } from "../../../src/os/files/inode.ts";
+import { inodeOf, quickStat } from "../../../src/os/files/inode.ts";
 import { writeAll } from "../../../src/os/ipc/write-all.ts";
 import { isPrivate } from "../../../src/storage/paths.ts";
 
@@ -20,9 +20,9 @@ test("a descriptor's file is identified as node:fs does", () => {
 
 onLinux("at a glance, a link to a private folder is not private, nor is what is absent", () => {
   symlinkSync(folder, `${folder}/link`);
-  expect(glanceAt(`${folder}/link`)?.mode).toBe(lstatSync(`${folder}/link`).mode);
+  expect(quickStat(`${folder}/link`)?.mode).toBe(lstatSync(`${folder}/link`).mode);
   const paths = [folder, `${folder}/link`, `${folder}/absent`];
-  expect(paths.map((path) => isPrivate(glanceAt(path)))).toEqual([true, false, false]);
+  expect(paths.map((path) => isPrivate(quickStat(path)))).toEqual([true, false, false]);
 });
 
 onLinux("output to a full disk fails with the reason", () => {
