@@ -88,8 +88,12 @@ describe.if(needs("chromium"))("on a phone", () => {
 
     await phone.tap("Sessions: test, 1 waiting for you");
     expect(await phone.listed()).toEqual(["work", "test"]);
+    const opened: string[] = [];
+    phone.page.on("websocket", (socket) => opened.push(socket.url()));
     await phone.tap(/^work.*1 blocked$/);
     await phone.button("Panes: agent").waitFor();
+    expect(phone.page.url()).toEndWith("/work");
+    expect(opened).toEqual([]);
     expect(await phone.isTyping()).toBe(true);
 
     await phone.tap(/^Sessions/);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { LineWatch } from "../../../src/server/panes/typed-line/line-watch.ts";
-import type { ProcessInfo } from "../../../src/session/ports.ts";
-import { Terminal } from "../../../src/vt/terminal.ts";
+import { LineWatch } from "../../../../src/server/panes/typed-line/line-watch.ts";
+import type { ProcessInfo } from "../../../../src/session/ports.ts";
+import { Terminal } from "../../../../src/vt/terminal.ts";
 
 const [ON, OFF] = ["\x1b[?2004h", "\x1b[?2004l"];
 const [SHELL_PID, JOB] = [10, 11];
