@@ -17,7 +17,8 @@ import { withVariables } from "../os/process/variables.ts";
 import { clampWindow, type StartFlags, type StartRequest } from "../protocol/messages.ts";
 import { checkSessionName, FORMER_SUFFIX, socketPath } from "../storage/paths.ts";
 import { isSaved } from "../storage/saves.ts";
-import { restoreSession } from "./saving/restore.ts";
+import type { SavedSession } from "./saving/format.ts";
+import type { Resurrection } from "./saving/restore.ts";
 import { type KeptSettings, readOptions, readSaved } from "./settings/config-source.ts";
 
 /** All that a server needs to open a session. It is plain data, sent by the command that starts the session. */
@@ -60,10 +61,16 @@ function heldByExited(name: string): Error {
   );
 }
 
+/** The code that reads saves is loaded only if there is one. */
+function restore(name: string, how: Resurrection): SavedSession | undefined {
+  if (!isSaved(name)) return undefined;
+  return (require("./saving/restore.ts") as typeof import("./saving/restore.ts")).restoreSession(name, how);
+}
+
 /** What is known before the layout has been found. */
 interface FirstReading extends Pick<KeptSettings, "source" | "saved"> {
   flags: KeptSettings["source"]["flags"];
-  restored: ReturnType<typeof restoreSession>;
+  restored: SavedSession | undefined;
 }
 
 /** Paths in the files are expanded with the variables of `defaults`. */
@@ -73,7 +80,7 @@ export function readStartup(request: StartRequest, defaults: ProcessDefaults): E
     const { cwd, place = {}, name, resurrect } = request;
     const flags = withFoldersFrom(cwd, readOptions(request.options ?? {}));
     const resurrection = { runsCommands: resurrect === "running", variables };
-    const restored = resurrect && name !== undefined ? restoreSession(name, resurrection) : undefined;
+    const restored = resurrect && name !== undefined ? restore(name, resurrection) : undefined;
     // A save, or a layout on the command line, stands in for the config's, which then need not load.
     const hasLayout = restored !== undefined || (request.layout.name ?? request.layout.text) !== undefined;
     const sourceFlags = hasLayout
