@@ -13,8 +13,18 @@ import { uniqueServerName, usualServerName } from "../server-name.ts";
 import { ServerSocket } from "../server-socket.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
 import { screenKey } from "./checkpoint.ts";
+import { sendFdMessage } from "./fd-messages.ts";
+import { BEAT_MS } from "./heartbeat.ts";
 import { InheritedPtys } from "./inherited-ptys.ts";
-import { CONNECTION_PREFIX, type HandoffReason, KEEPER_LINK, type SessionNames, scoped, unscoped } from "./messages.ts";
+import {
+  CONNECTION_PREFIX,
+  type HandoffReason,
+  KEEPER_LINK,
+  type SessionNames,
+  scoped,
+  type ToKeeper,
+  unscoped,
+} from "./messages.ts";
 import { openJournal } from "./recovery.ts";
 import { checkpointOf, ResumedSession, type Takeover } from "./resumed-session.ts";
 
@@ -90,18 +100,35 @@ function replaceKeeper({ recovery, children }: Server, upgrade: Upgrade, link: n
   for (const pid of upgrade.children) children.adopt(pid);
 }
 
+/** Resuming hundreds of sessions takes seconds, in which the keeper must not take the server for stuck. */
+function beatWhileResuming(link: number | undefined): <Result>(step: () => Result) => Result {
+  let beatAt: number | undefined;
+  return (step) => {
+    const now = performance.now();
+    beatAt ??= now + BEAT_MS;
+    if (now >= beatAt && link !== undefined) {
+      sendFdMessage(link, { type: "turning" } satisfies ToKeeper);
+      beatAt = now + BEAT_MS;
+    }
+    return step();
+  };
+}
+
 /** `input` is the link to the keeper after a crash, and of no more use after an upgrade. */
 export function resume(takeover: Takeover, descriptors: Descriptors, input: number): Server {
   const server = new Server(descriptors);
   const groups = groupBySession(descriptors);
   const ownOf = (key: string): Descriptors => groups.get(key) ?? new Map();
   const ptys = new InheritedPtys(descriptors);
-  const sessions = Object.entries(takeover.sessions).map(
-    ([key, name]) => new ResumedSession(server, takeover, { key, name, descriptors: ownOf(key) }),
+  const link = takeover.type === "crash" ? input : descriptors.get(KEEPER_LINK);
+  // The keeper of 0.1.0 has no watchdog, and would take a beat for a goodbye.
+  const beat = beatWhileResuming(Object.keys(takeover.sessions).length > 1 ? link : undefined);
+  const sessions = Object.entries(takeover.sessions).map(([key, name]) =>
+    beat(() => new ResumedSession(server, takeover, { key, name, descriptors: ownOf(key) })),
   );
   // A pane that was being moved has its PTY under both sessions' names, so none is a stray until all have taken theirs.
-  for (const session of sessions) session.resumePanes(ptys);
-  for (const session of sessions) session.adoptStrays(ptys);
+  for (const session of sessions) beat(() => session.resumePanes(ptys));
+  for (const session of sessions) beat(() => session.adoptStrays(ptys));
   server.recovery.arena.releaseUnclaimed();
 
   const inherited = ServerSocket.inherit(descriptors);
@@ -114,7 +141,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, input: numb
     for (const { runtime } of sessions) finishCrash(runtime, takeover);
   } else {
     close(input);
-    replaceKeeper(server, takeover, descriptors.get(KEEPER_LINK));
+    replaceKeeper(server, takeover, link);
     for (const { runtime } of sessions) finishUpgrade(runtime, takeover, ownOf(runtime.key));
   }
   for (const session of sessions) session.finish();
