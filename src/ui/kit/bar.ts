@@ -4,7 +4,7 @@ import { type Click, clickAt, clip, type Line, toSgr } from "./line.ts";
 import { Painter } from "./painter.ts";
 
 /** The events that a bar can follow, under their names in its state. */
-const EVENTS = {
+export const BAR_EVENTS = {
   mode: "ClientUpdate",
   tabs: "TabUpdate",
   focus: "FocusUpdate",
@@ -15,9 +15,9 @@ const EVENTS = {
   notice: "NoticeUpdate",
   question: "QuestionUpdate",
 } as const;
-const FIELDS = new Map<string, string>(Object.entries(EVENTS).map(([field, event]) => [event, field]));
+const FIELDS = new Map<string, string>(Object.entries(BAR_EVENTS).map(([field, event]) => [event, field]));
 
-type StateEvents = { [Field in keyof typeof EVENTS]: EventPayload<(typeof EVENTS)[Field]> };
+type StateEvents = { [Field in keyof typeof BAR_EVENTS]: EventPayload<(typeof BAR_EVENTS)[Field]> };
 
 /** The latest of each event that a bar follows. */
 export type BarState = Partial<StateEvents> & Pick<StateEvents, "mode">;
@@ -58,7 +58,7 @@ export class Bar implements Plugin {
       "NoticeUpdate",
       "QuestionUpdate",
       "Mouse",
-      ...follows.map((field) => EVENTS[field]),
+      ...follows.map((field) => BAR_EVENTS[field]),
     );
   }
 

@@ -2,22 +2,10 @@ import { Terminal } from "@xterm/headless";
 import { defaultKeymap } from "../../../src/config/keys/default-keys.ts";
 import { DEFAULT_THEME } from "../../../src/config/themes/theme.ts";
 import { BUILTINS } from "../../../src/ui/index.ts";
+import { BAR_EVENTS } from "../../../src/ui/kit/bar.ts";
 import { textWidth } from "../../../src/vt/width.ts";
 
-const EVENTS = {
-  mode: "ClientUpdate",
-  tabs: "TabUpdate",
-  focus: "FocusUpdate",
-  group: "GroupUpdate",
-  nesting: "NestingUpdate",
-  mobile: "MobileUpdate",
-  hint: "HintText",
-  notice: "NoticeUpdate",
-  question: "QuestionUpdate",
-  mouse: "Mouse",
-  key: "Key",
-  paste: "PastedText",
-};
+const EVENTS = { ...BAR_EVENTS, mouse: "Mouse", key: "Key" };
 
 export const withoutSgr = (text) => text.replace(/\x1b\[[\d;]*m/g, "");
 
