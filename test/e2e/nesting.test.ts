@@ -164,7 +164,8 @@ describe("a session in a pane", () => {
 describe("the keyboard is never trapped", () => {
   test("a guest that stops answering is left, and gets the keys back when it wakes", async () => {
     await using mux = await startSession(handling("descend"));
-    await run(mux.screen, "girih -s inner", ASCEND);
+    // Another priority gives it a server of its own.
+    await run(mux.screen, "nice girih -s inner", ASCEND);
     const pid = await serverOf(mux, "inner");
     process.kill(pid, "SIGSTOP");
     await ascended(mux.screen);
@@ -173,11 +174,18 @@ describe("the keyboard is never trapped", () => {
     await expectIn(mux.screen, "inner");
   });
 
-  test("the choice outlasts a crash and an upgrade of either server", async () => {
+  test.each([
+    ["either server", "nice girih", 2],
+    ["the server that they share", "girih", 1],
+  ])("the choice outlasts a crash and an upgrade of %s", async (_, girih, keepers) => {
     await using mux = await startSession(SIZE);
     await keeperPid(mux);
-    await descend(mux.screen);
-    await eventually(() => mux.home.processes().filter(({ command }) => command.endsWith("--keeper")).length === 2);
+    await run(mux.screen, `${girih} -s inner`, QUESTION);
+    mux.press("2");
+    await mux.waitForGone(QUESTION);
+    await eventually(
+      () => mux.home.processes().filter(({ command }) => command.endsWith("--keeper")).length === keepers,
+    );
     const mishaps = [
       () => crash(mux),
       async () => {

@@ -1,6 +1,14 @@
 import { describe, expect, test } from "bun:test";
 import { ENTER_TTY, LEAVE_TTY } from "../../src/protocol/tty.ts";
-import { crash, eventually, type Home, keeperPid, type SessionOptions, startSession } from "../support/index.ts";
+import {
+  crash,
+  EXECUTABLE,
+  eventually,
+  type Home,
+  keeperPid,
+  type SessionOptions,
+  startSession,
+} from "../support/index.ts";
 import { needsRelease } from "../support/needs.ts";
 import { buildRelease } from "../support/release.ts";
 import { startWeb } from "../support/web.ts";
@@ -176,16 +184,19 @@ test.if(needsRelease())("a client of the release switches by attaching again", a
   expect(screen.output).toContain(LEAVE_TTY);
 });
 
-test.if(needsRelease())("--last goes back and forth between servers", async () => {
+test("between servers, --last goes back and forth, and attach nests", async () => {
   await using mux = await startTwo();
-  await mux.home.run(["attach", "-b", "apart"], { program: await buildRelease() });
+  await mux.home.run([EXECUTABLE, "attach", "-b", "apart"], { program: "nice" });
   await mux.action("switch-session", "apart");
   await mux.waitFor("(apart)");
-  await act(mux.home, "apart", "switch-session", "test");
+  mux.press("Alt 0");
   await mux.waitFor("(test)");
   mux.press("Alt 0");
   await mux.waitFor("(apart)");
   await expectIn(mux, "apart");
+  expect(mux.screen.output).toContain(LEAVE_TTY);
+  mux.type("girih attach other\r");
+  await mux.waitFor("is running in this pane");
 });
 
 test("a switch to a session with another config shows what a new client would see", async () => {

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { MainLoop } from "../../../src/os/loop/loop.ts";
 import type { Attach } from "../../../src/protocol/messages.ts";
 import { Attachment, type AttachmentServices, type ClientConnection } from "../../../src/server/clients/attachment.ts";
+import { createEventBus } from "../../../src/server/event-bus.ts";
 import { addClient, removeClient } from "../../../src/session/session.ts";
 import { fakeSession } from "../../session/support.ts";
 
@@ -12,6 +13,7 @@ const STEPS = ["personalize", "display", "environment", "send", "probe", "nestin
 /** A session whose services throw at one step of attaching. */
 function sessionFailingAt(failing: string | undefined) {
   const { session } = fakeSession();
+  Object.assign(session, { events: createEventBus(() => {}) });
   const [attachments, displays] = [new Set(), new Set()];
   const step = (name: string) => () => {
     if (name === failing) throw new Error(`No ${name}.`);
