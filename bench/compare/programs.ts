@@ -21,6 +21,9 @@ export interface Controls {
   /** Starts with the tabs and panes of CROWD. */
   startCrowded: string[];
   attach: string[];
+  /** Starts another session, with no client. */
+  startDetached(name: string): string[];
+  listSessions: string[];
   listTabs: string[];
   splitRight: string[];
   detachKeys: string[];
@@ -42,6 +45,8 @@ function tmuxControls(home: PrivateHome, session: string): Controls {
     start,
     startCrowded: [...start, ";", "source-file", crowd],
     attach: [...tmux, "attach-session"],
+    startDetached: (name) => [...tmux, "new-session", "-d", "-s", name],
+    listSessions: [...tmux, "list-sessions"],
     listTabs: [...tmux, "list-windows"],
     splitRight: [...tmux, "split-window", "-h"],
     detachKeys: ["\x02", "d"],
@@ -75,6 +80,8 @@ function zellijControls(home: PrivateHome, session: string): Controls {
     start,
     startCrowded: [...start, "--new-session-with-layout", home.write("crowd.kdl", ZELLIJ_CROWD)],
     attach: [...config, "attach", session],
+    startDetached: (name) => [...config, "attach", "--create-background", name],
+    listSessions: [...config, "list-sessions", "--no-formatting"],
     listTabs: [...action, "query-tab-names"],
     splitRight: [...action, "new-pane", "--direction", "right"],
     detachKeys: ["\x0f", "d"],

@@ -85,7 +85,7 @@ describe("options", () => {
 
   test("--only takes measures and groups, each once", () => {
     const { measures } = planOf("--only", "memory,idle,cli");
-    expect(measures.map(({ name }) => name)).toEqual(["cli", "idle", "memory-full"]);
+    expect(measures.map(({ name }) => name)).toEqual(["cli", "idle", "memory-full", "sessions"]);
   });
 
   test.each([

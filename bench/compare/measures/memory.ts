@@ -1,13 +1,16 @@
 import { totalMegabytes } from "../../support/memory.ts";
 import { cpuUse, terminalOf } from "../../support/processes.ts";
+import { median } from "../../support/statistics.ts";
 import { check, defineMeasure, detail, headline, type Measure } from "../measure.ts";
 import { CROWD, HISTORY_LINES } from "../programs.ts";
-import type { Trial } from "../trial.ts";
+import { type Trial, WINDOW } from "../trial.ts";
 import { linesOf } from "../workloads.ts";
 
 const PANES = CROWD.tabs * CROWD.panesInEach;
 /** For work that a program puts off, such as saving or collecting garbage. */
 const AFTERMATH_MS = 1000;
+const SESSIONS = 30;
+const BETWEEN_CALLS_MS = 50;
 const FILLING_LIMIT_MS = 120_000;
 
 function memoryOf(trial: Trial): number {
@@ -23,6 +26,8 @@ const idle = defineMeasure({
   },
   async take(trial, { idleSeconds }) {
     await trial.open();
+    // A session that has never been used has touched less of its code.
+    await trial.print(linesOf(WINDOW.rows, 80));
     await Bun.sleep(AFTERMATH_MS);
     const { own } = trial.census();
     const before = cpuUse(own);
@@ -58,4 +63,30 @@ const memoryFull = defineMeasure({
   },
 });
 
-export const MEMORY: readonly Measure[] = [idle, memoryFull];
+async function timeCall(trial: Trial, words: string[]): Promise<number> {
+  await Bun.sleep(BETWEEN_CALLS_MS);
+  const began = performance.now();
+  await trial.call(words);
+  return performance.now() - began;
+}
+
+const sessions = defineMeasure({
+  name: "sessions",
+  figures: {
+    open: headline("Open another session"),
+    list: headline(`List ${SESSIONS} sessions`),
+    memory: headline(`Memory of ${SESSIONS} sessions`, "MB"),
+  },
+  async take(trial, { calls }) {
+    const { startDetached, listSessions } = trial.controls;
+    const [opened, listed]: [number[], number[]] = [[], []];
+    await trial.open();
+    while (opened.length < SESSIONS - 1) opened.push(await timeCall(trial, startDetached(`s${opened.length}`)));
+    await trial.waitForShells(SESSIONS);
+    await Bun.sleep(AFTERMATH_MS);
+    while (listed.length < calls) listed.push(await timeCall(trial, listSessions));
+    return { open: median(opened), list: median(listed), memory: memoryOf(trial) };
+  },
+});
+
+export const MEMORY: readonly Measure[] = [idle, memoryFull, sessions];
