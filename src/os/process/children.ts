@@ -34,8 +34,9 @@ function trySignal(target: number, signal: NodeJS.Signals): boolean {
   }
 }
 
-function signalGroup(pid: number, signal: NodeJS.Signals): boolean {
-  return trySignal(-pid, signal);
+/** A launcher that has only just started has no group yet, and gets the signal alone. */
+export function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  if (!trySignal(-leader, signal)) trySignal(leader, signal);
 }
 
 /** A pane's first process has no shell to bring it back from Ctrl z. One that lacks the terminal would only stop again. */
@@ -116,9 +117,7 @@ export class Children {
 
   /** Signals a child and its process group. Until it has been reaped, its pid cannot be someone else's. */
   signal(pid: number, signal: NodeJS.Signals): void {
-    if (!this.listeners.has(pid) || signalGroup(pid, signal)) return;
-    // A launcher that has only just started has no group yet. Left alive, it would open a later pane's terminal.
-    trySignal(pid, signal);
+    if (this.listeners.has(pid)) signalGroup(pid, signal);
   }
 
   private reap(): void {

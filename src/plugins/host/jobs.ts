@@ -97,7 +97,7 @@ async function withinLimits<Result>(
   }
 }
 
-export function signalGroup(leader: number, signal: NodeJS.Signals): void {
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
   try {
     process.kill(-leader, signal);
   } catch {

@@ -1,8 +1,9 @@
 import { failed } from "../../../base/errors.ts";
+import { signalGroup } from "../../../os/process/children.ts";
 import { bytes, choice, int, list, message, only, optional, type Shape, text } from "../../../protocol/shape.ts";
 import { requirePane } from "../../../session/lookup.ts";
 import type { ProcessInfo } from "../../../session/ports.ts";
-import { fetchForPlugin, runForPlugin, signalGroup } from "../../host/jobs.ts";
+import { fetchForPlugin, runForPlugin } from "../../host/jobs.ts";
 import { type CommandDeclaration, defineCommand, orError, type PluginContext } from "../define.ts";
 import { RunCommandResult, WebRequestResult } from "../events/programs.ts";
 import { pairs, paneId } from "../shapes.ts";
