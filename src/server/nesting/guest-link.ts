@@ -33,6 +33,8 @@ export class GuestLink {
   constructor(
     private readonly runtime: GuestServices,
     readonly pane: GuestPane,
+    /** Whether output has been read from the pane whose messages have not reached `heard` yet. */
+    private readonly hasUnheardOutput: () => boolean,
   ) {
     this.session = runtime.session;
     this.pinger = runtime.loop.timer(() => this.ping());
@@ -126,6 +128,11 @@ export class GuestLink {
   }
 
   private ping(): void {
+    // A pong that was printed before the first ping must not pass for its answer.
+    if (!this.pane.guest.answering && this.hasUnheardOutput()) {
+      this.pinger.setIn(0);
+      return;
+    }
     if (this.owesWelcome) {
       this.owesWelcome = false;
       this.told.clear();

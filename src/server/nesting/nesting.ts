@@ -102,8 +102,10 @@ export class Nesting {
     const last = this.replyDue.get(pane) ?? Number.NEGATIVE_INFINITY;
     const due = last > now ? last : Math.max(now, last + MIN_REPLY_INTERVAL_MS);
     this.replyDue.set(pane, due);
+    const hasUnheardOutput = (): boolean =>
+      this.inbox.has(pane) || this.runtime.session.paneRuntime.screenOf(pane)?.terminal.isPaused === true;
     this.guests
-      .getOrInsertComputed(pane, () => new GuestLink(this.runtime, Object.assign(pane, { guest })))
+      .getOrInsertComputed(pane, () => new GuestLink(this.runtime, Object.assign(pane, { guest }), hasUnheardOutput))
       .acknowledge(due);
   }
 
