@@ -3,6 +3,7 @@ import { resolve } from "../../base/path.ts";
 import { within } from "../../base/timeout.ts";
 import { endSession, forEachSession, removeSession } from "../../directory/removal.ts";
 import { afterOn } from "../../os/loop/after.ts";
+import { homeFolder } from "../../storage/paths.ts";
 import { savesFolder } from "../../storage/saves.ts";
 import type { PluginContext } from "../api/define.ts";
 
@@ -10,15 +11,10 @@ import type { PluginContext } from "../api/define.ts";
 
 const END_TIMEOUT_MS = 15_000;
 
-export function startingFolder({ session, folders, isBuiltin }: PluginContext, cwd: string | undefined): string {
+export function startingFolder({ folders, isBuiltin }: PluginContext, cwd: string | undefined): string {
   if (cwd === undefined) return folders.host;
   // A built-in plugin passes on what the user has typed.
-  return isBuiltin
-    ? resolve(
-        folders.host,
-        cwd.replace(/^~(?=\/|$)/, () => session.defaults.variables.HOME || "/"),
-      )
-    : folders.resolve(cwd);
+  return isBuiltin ? resolve(folders.host, cwd.replace(/^~(?=\/|$)/, homeFolder)) : folders.resolve(cwd);
 }
 
 export async function killSessions(context: PluginContext, names: readonly string[]): Promise<void> {
