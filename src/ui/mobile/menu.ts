@@ -41,6 +41,8 @@ export class Menu implements Plugin {
   private shown: MobileMenu | undefined;
   private headings: Line = [];
   private listTop = 0;
+  /** Until the user moves or types in a list, its selection stays at the top while other sessions are added. */
+  private isTouched = false;
 
   constructor(private readonly host: PluginHost) {
     host.subscribe("ClientUpdate", "TabUpdate", "MobileUpdate", "Key", "Mouse");
@@ -78,10 +80,12 @@ export class Menu implements Plugin {
     if (!mode || !tabs || !mobile) return;
     if (mobile.menu !== this.shown) this.startAfresh(mobile.menu);
     if (this.shown) this.list.setItems(MENUS[this.shown].entries({ mobile, tabs, sessionName: mode.sessionName }));
+    if (this.shown === "sessions" && !this.isTouched) this.list.press("Home");
   }
 
   private startAfresh(menu: MobileMenu | undefined): void {
     this.shown = menu;
+    this.isTouched = false;
     this.list = createList();
     this.search.text = "";
   }
@@ -90,6 +94,7 @@ export class Menu implements Plugin {
     const { shown, list, search } = this;
     if (!shown) return;
     const name = keyName(key);
+    this.isTouched = true;
     if (CANCEL_KEYS.includes(name)) this.host.command("RunActions", [toggleMenu(shown)]);
     else if (name === "Enter") this.choose();
     else if (Object.hasOwn(STEPS, name))
@@ -99,6 +104,7 @@ export class Menu implements Plugin {
 
   private point({ action, x, y }: PluginMouse): boolean {
     const row = y - this.listTop;
+    this.isTouched ||= action === "wheel-up" || action === "wheel-down";
     if (action === "wheel-up" || action === "wheel-down") this.list.move(action === "wheel-up" ? -1 : 1);
     else if (action !== "click") return false;
     else if (y === 0) this.host.command("RunActions", clickAt(this.headings, x) ?? []);
