@@ -293,6 +293,8 @@ export class SessionRuntime {
 
   noteInput(client: Client): void {
     if (!this.isEnding) reconcile(this.session);
+    // Watchers see what the client that typed last sees.
+    if (this.session.watchers.length > 0 && client !== leadingClient(this.session)) markChanged(this.session);
     client.activeAt = ++this.session.mark;
     this.events.emit({ type: "client_input", client });
     if (!client.notice && !client.hover) return;

@@ -5,6 +5,7 @@ import { modeChanged } from "./focus/mode-effects.ts";
 import { allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
 import { sizeTab } from "./mobile/fit.ts";
 import { decideMobile, seesOnePane } from "./mobile/mobile.ts";
+import { followCursor } from "./mobile/view.ts";
 import { fitPanes } from "./panes/programs.ts";
 import type { Client, Session, Tab } from "./state.ts";
 import { isSnapshotCurrent, updateSnapshot } from "./tab-snapshots.ts";
@@ -27,6 +28,7 @@ export function reconcile(session: Session): void {
   const isInUse = ({ id }: Tab): boolean => viewed.has(id) || session.lastViewedTabIds.has(id);
   for (const tab of session.tabs) if (isInUse(tab)) layOutTab(session, tab);
   if (session.tabs.length > 0) for (const client of viewers(session)) reconcileClient(session, client);
+  for (const watcher of session.watchers) watcher.view = leadingClient(session).view;
 
   const cell = leadingClient(session).cellPixels;
   const settings = [session.config, session.frameStyle, cell?.width, cell?.height];
@@ -63,5 +65,6 @@ function reconcileClient(session: Session, client: Client): void {
   if (hasArrived && isAttached && before?.pane) before.pane.attention &&= undefined;
   if (before?.mode !== client.mode || before.pane !== pane)
     modeChanged(session, client, before?.mode ?? client.config.baseMode);
+  followCursor(session, client);
   client.lastReconciled = { mode: client.mode, pane, focusedAt: pane?.focusedAt };
 }

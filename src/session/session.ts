@@ -49,6 +49,8 @@ export function createSession({ name, cwd, size, config, layout, ports }: Sessio
     needsReconcile: true,
     lastViewedTabIds: new Set(),
     closedPanes: new ClosedPanes(),
+    highlighters: new Set(),
+    pointers: new Map(),
     pipes: new Map(),
     lineFeeds: new Map(),
     ...ports,
@@ -74,6 +76,7 @@ export function addClient(session: Session, size: Size, watching: boolean, wante
 export function removeClient(session: Session, client: Client): void {
   session.clients = session.clients.filter((other) => other !== client);
   session.watchers = session.watchers.filter((other) => other !== client);
+  session.pointers.delete(client);
   if (client.watching) return;
   session.headlessClient.view = structuredClone(client.view);
   session.headlessClient.size = sizeLeftBy(session, client);

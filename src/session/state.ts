@@ -9,6 +9,7 @@ import type { Client, SessionState } from "./model.ts";
 import type { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
 import type { LineFeed } from "./text/line-feed.ts";
+import type { Highlighter, Pointer } from "./view/highlighter.ts";
 
 export type * from "./model.ts";
 
@@ -25,6 +26,8 @@ export interface Session extends SessionState, SessionPorts {
   needsReconcile: boolean;
   /** The tabs that were in view at the last `reconcile`. */
   lastViewedTabIds: ReadonlySet<number>;
+  readonly highlighters: Set<Highlighter>;
+  readonly pointers: Map<Client, Pointer>;
   readonly differ: Differ;
   readonly eventLog: EventLog;
   readonly closedPanes: ClosedPanes;

@@ -2,7 +2,6 @@ import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { MobileState, ServerControl, SessionControl } from "../../protocol/web.ts";
 import { markChanged } from "../../session/changes.ts";
-import { leadingClient } from "../../session/lookup.ts";
 import { askForFit, isFitted } from "../../session/mobile/fit.ts";
 import { decideMobile, isBrowser, isUndecided, setPreferences } from "../../session/mobile/mobile.ts";
 import { panBy } from "../../session/mobile/view.ts";
@@ -125,7 +124,6 @@ export class MobileLink {
     const { session } = runtime;
     if (runtime.isEnding) return;
     this.checkedAt = performance.now();
-    if (client.watching) client.view = leadingClient(session).view;
     const state = mobileStateOf(session, client);
     if (Bun.deepEquals(state, this.sent)) return;
     this.sent = state;

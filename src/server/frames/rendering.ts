@@ -7,7 +7,7 @@ import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { PaneContent, Scene } from "../../session/view/scene.ts";
 import { frameDue, hasPaused } from "./pacing.ts";
 import type { ViewServices } from "./view.ts";
-import { sceneFor } from "./view.ts";
+import { followOutput, sceneFor } from "./view.ts";
 
 export const NEVER = Number.POSITIVE_INFINITY;
 /** Each viewer after the first spaces the frames by this much, since whatever relays them needs time too. */
@@ -171,9 +171,9 @@ export class Rendering {
   private rebuildScene(): Scene {
     const { session } = this.runtime;
     const { client } = this.viewers[0]!;
+    followOutput(session, client);
     const scene = sceneFor(this.runtime, client);
     this.scene = scene;
-    for (const viewer of this.viewers) viewer.client.view = client.view;
     const pane = client.watching ? undefined : focusedPane(session, client);
     this.focused = pane && session.paneRuntime.screenOf(pane);
     this.visible = new Set(scene.panes.map((pane) => pane.content));

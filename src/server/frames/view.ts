@@ -1,6 +1,5 @@
 import type { PluginInstances } from "../../plugins/host/instances.ts";
-import { leadingClient } from "../../session/lookup.ts";
-import { arrangeFor, isPanning } from "../../session/mobile/view.ts";
+import { arrangeFor, followCursor, isPanning } from "../../session/mobile/view.ts";
 import type { Client, Session } from "../../session/state.ts";
 import { buildScene } from "../../session/view/build-scene.ts";
 import { followPointer } from "../../session/view/highlights.ts";
@@ -12,11 +11,18 @@ export interface ViewServices {
   readonly plugins: Pick<PluginInstances, "refresh" | "showsNotices">;
 }
 
+/**
+ * Output moves the cursor that a phone follows, and the text under a resting pointer. Tracking those at every read of a
+ * flood would be too costly, so they catch up once, ahead of a scene.
+ */
+export function followOutput(session: Session, client: Client): void {
+  followCursor(session, client);
+  followPointer(session, client);
+}
+
 /** All that a client sees now, with its plugins brought up to date. */
 export function sceneFor({ session, plugins }: ViewServices, client: Client): Scene {
-  if (client.watching) client.view = leadingClient(session).view;
   const arrangement = arrangeFor(session, client);
-  followPointer(session, client);
   plugins.refresh(session, client, arrangement);
   const scene = buildScene(session, client, arrangement);
   // A bar may lie outside the view of a client that pans.

@@ -23,13 +23,20 @@ export function arrangeFor(session: Session, client: Client): Arrangement {
   const alone = seesOnePane(client) && focused ? aloneSlot(session, client, focused) : undefined;
   const whole = alone?.rect ?? tab.size;
   const reach = { x: Math.max(0, whole.columns - area.columns), y: Math.max(0, whole.rows - area.rows) };
-  if (focused) follow(session, client, mobile, alone ?? focused);
   const pan = { x: clamp(mobile.pan.x, 0, reach.x), y: clamp(mobile.pan.y, 0, reach.y) };
-  mobile.pan = pan;
   const shift = { x: area.x - pan.x, y: area.y - pan.y };
   const slots = (alone ? [alone] : [...inTab.slots.values()]).map((slot) => shifted(slot, shift));
   slots.push(...mobileBarSlots(client));
   return { viewport: area, slots: new Map(slots.map((slot) => [slot.pane.id, slot])), panning: { pan, reach } };
+}
+
+/** Pans a mobile client's view so that it shows the cursor of the focused pane. */
+export function followCursor(session: Session, client: Client): void {
+  const { mobile } = client;
+  if (!mobile) return;
+  const focused = arrange(session, activeTab(session, client)).slots.get(focusedPane(session, client)?.id ?? "");
+  if (focused) follow(session, client, mobile, seesOnePane(client) ? aloneSlot(session, client, focused) : focused);
+  mobile.pan = arrangeFor(session, client).panning?.pan ?? mobile.pan;
 }
 
 /** Moves a mobile client's view, as far as it can go. Returns whether it moved. */

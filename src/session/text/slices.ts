@@ -2,6 +2,7 @@
 
 import { failed } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
+import { collectAll } from "../../base/heap.ts";
 
 /** It yields after each step of a fraction of a millisecond. To wait, as for a slow reader, it yields a promise. */
 export type Work<Result> = Generator<Eventual<void>, Result, void>;
@@ -76,8 +77,7 @@ export class Slicer {
     if (this.uncollectedSteps < STEPS_PER_COLLECTION) return;
     this.uncollectedSteps = 0;
     if (++this.collections % COLLECTIONS_PER_FULL_ONE > 0) Bun.gc(false);
-    // Loaded only now, to keep it out of the server's start.
-    else (require("bun:jsc") as typeof import("bun:jsc")).fullGC();
+    else collectAll();
   }
 
   private advance<Result>(

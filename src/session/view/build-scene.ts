@@ -9,7 +9,7 @@ import { activeTab } from "../lookup.ts";
 import { isDesktop } from "../mobile/mobile.ts";
 import { isPanning } from "../mobile/view.ts";
 import type { Client, Pane, Session } from "../state.ts";
-import { markedCells } from "./highlights.ts";
+import { highlightedCells } from "./highlights.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
 import { NAME_PROMPT, paneTitle } from "./titles.ts";
 
@@ -85,7 +85,7 @@ export function buildScene(
     }
     if (!slot.shown || slot.rect.columns === 0 || slot.rect.rows === 0) continue;
     const content = session.paneRuntime.screenOf(slot.pane, client);
-    const marked = markedCells(session, client, slot.pane);
+    const marked = highlightedCells(session, client, slot.pane);
     const pane: ScenePane = {
       ...describe(slot),
       content,

@@ -1,4 +1,3 @@
-import type { Eventual } from "../../base/eventual.ts";
 import type { Theme } from "../../config/themes/theme.ts";
 import type { Point } from "../../layout/rect.ts";
 import type { Position } from "../../vt/position.ts";
@@ -7,66 +6,23 @@ import { comparePositions, firstRowOfLine } from "../../vt/text.ts";
 import type { Client, Pane, Session } from "../state.ts";
 import { endRowOf } from "../text/lines.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
-import { type CellRange, type Line, locate, readLine, type Span } from "../text/search-text.ts";
-import type { Highlight, Restyling } from "./scene.ts";
+import { type Line, locate, readLine, type Span } from "../text/search-text.ts";
+import type { Highlighter, Match, MatchStyle, PlacedMatch } from "./highlighter.ts";
+import type { Highlight } from "./scene.ts";
 
-// Text that plugins mark in terminal panes. Nothing here runs for a session in which none has.
+// Text that plugins highlight in terminal panes. Nothing here runs for a session in which none has.
 
 /** A longer line is matched in pieces. */
 const MAX_LINE_CELLS = 2048;
 
-export interface MarkStyle {
-  /** Where marks overlap, that of the highest layer is seen and clicked. */
-  layer: number;
-  /** It shows only under the pointer. */
-  onHover: boolean;
-  tooltip: string | undefined;
-  /** Undefined if it leaves the text as it is. */
-  look(theme: Theme): Restyling | undefined;
-}
-
-export interface Mark {
-  span: Span;
-  style: MarkStyle;
-  /** A last check that is too dear to make for marks that the pointer is not on. */
-  holds?(): boolean;
-  /** Settles when `holds` is up to date. Undefined if it is already. */
-  lookUp?(): Promise<void> | undefined;
-  click(): Eventual<void>;
-}
-
-/** What one instance of a plugin marks, for its own client. */
-export interface Marker {
-  readonly client: Client;
-  /** Whether any of its marks in a pane show without the pointer. */
-  isSteadyIn(pane: Pane): boolean;
-  /** The marks in a line. Those that show only on hover are looked for only if it `isPointedAt`. */
-  marksIn(pane: Pane, text: string, isPointedAt: boolean): readonly Mark[];
-}
-
-type PlacedMark = CellRange & { mark: Mark };
-
-interface Pointer extends Point {
-  pane: Pane;
-  /** The client's, when the pointer came here. Any input since then ends the hover. */
-  activeAt: number;
-  /** What the frame shows when no mark has a tooltip. */
-  frameHover: Client["hover"];
-  marks: PlacedMark[];
-}
-
-const markers = new WeakMap<Session, Set<Marker>>();
-const pointers = new WeakMap<Client, Pointer>();
-
 /** Returns the function that takes it away again. */
-export function addMarker(session: Session, marker: Marker): () => void {
-  const all = markers.getOrInsertComputed(session, () => new Set());
-  all.add(marker);
-  return () => all.delete(marker);
+export function addHighlighter(session: Session, highlighter: Highlighter): () => void {
+  session.highlighters.add(highlighter);
+  return () => session.highlighters.delete(highlighter);
 }
 
-function markersFor(session: Session, client: Client): Marker[] {
-  return [...(markers.get(session) ?? [])].filter((marker) => marker.client === client);
+function highlightersFor(session: Session, client: Client): Highlighter[] {
+  return [...session.highlighters].filter((highlighter) => highlighter.client === client);
 }
 
 /** The lines that have any of the rows `[from, to)`. */
@@ -79,49 +35,49 @@ function linesOn(terminal: Terminal, from: number, to: number): Line[] {
   return lines;
 }
 
-function place(terminal: Terminal, line: Line, marks: readonly Mark[]): PlacedMark[] {
-  if (marks.length === 0) return [];
+function place(terminal: Terminal, line: Line, matches: readonly Match[]): PlacedMatch[] {
+  if (matches.length === 0) return [];
   const everyUnit = Array.from({ length: line.text.length }, (_, offset): Span => [offset, offset + 1]);
   const cells = locate(terminal, line, everyUnit);
-  return marks.map((mark) => ({ mark, start: cells[mark.span[0]]!.start, end: cells[mark.span[1] - 1]!.end }));
+  return matches.map((match) => ({ match, start: cells[match.span[0]]!.start, end: cells[match.span[1] - 1]!.end }));
 }
 
-function highestFirst({ mark: first }: PlacedMark, { mark: second }: PlacedMark): number {
+function highestFirst({ match: first }: PlacedMatch, { match: second }: PlacedMatch): number {
   return second.style.layer - first.style.layer || Number(second.style.onHover) - Number(first.style.onHover);
 }
 
-/** The marks on a cell of a pane's view, whether or not they hold. */
-function candidatesAt(session: Session, client: Client, pane: Pane, { x, y }: Point): PlacedMark[] {
-  const own = markersFor(session, client);
+/** The matches on a cell of a pane's view, whether or not they hold. */
+function candidatesAt(session: Session, client: Client, pane: Pane, { x, y }: Point): PlacedMatch[] {
+  const own = highlightersFor(session, client);
   const screen = own.length > 0 ? session.paneRuntime.screenOf(pane) : undefined;
   if (!screen || y >= screen.terminal.rows) return [];
   const cell: Position = { row: screen.viewTop + y, column: x };
   const line = linesOn(screen.terminal, cell.row, cell.row + 1).at(-1)!;
-  const candidates = own.flatMap((marker) => marker.marksIn(pane, line.text, true));
+  const candidates = own.flatMap((highlighter) => highlighter.matchesIn(pane, line.text, true));
   return place(screen.terminal, line, candidates).filter(
     ({ start, end }) => comparePositions(start, cell) <= 0 && comparePositions(cell, end) < 0,
   );
 }
 
 /** At most one of each style. */
-function marksAt(session: Session, client: Client, pane: Pane, at: Point): PlacedMark[] {
-  const found = new Map<MarkStyle, PlacedMark>();
+function matchesAt(session: Session, client: Client, pane: Pane, at: Point): PlacedMatch[] {
+  const found = new Map<MatchStyle, PlacedMatch>();
   for (const placed of candidatesAt(session, client, pane, at)) {
-    const { mark } = placed;
-    if (!found.has(mark.style) && mark.holds?.() !== false) found.set(mark.style, placed);
+    const { match } = placed;
+    if (!found.has(match.style) && match.holds?.() !== false) found.set(match.style, placed);
   }
   return [...found.values()].sort(highestFirst);
 }
 
-/** Settles when `markAt` is up to date. Undefined if it is already. */
-export function lookUpMarksAt(session: Session, client: Client, pane: Pane, at: Point): Promise<unknown> | undefined {
-  const lookUps = candidatesAt(session, client, pane, at).flatMap(({ mark }) => mark.lookUp?.() ?? []);
+/** Resolves when `matchAt` is up to date. Undefined if it is already. */
+export function lookUpMatchesAt(session: Session, client: Client, pane: Pane, at: Point): Promise<unknown> | undefined {
+  const lookUps = candidatesAt(session, client, pane, at).flatMap(({ match }) => match.lookUp?.() ?? []);
   return lookUps.length > 0 ? Promise.all(lookUps) : undefined;
 }
 
 /** What a click on a cell of a pane's view would reach. */
-export function markAt(session: Session, client: Client, pane: Pane, at: Point): Mark | undefined {
-  return marksAt(session, client, pane, at)[0]?.mark;
+export function matchAt(session: Session, client: Client, pane: Pane, at: Point): Match | undefined {
+  return matchesAt(session, client, pane, at)[0]?.match;
 }
 
 /**
@@ -137,57 +93,59 @@ export function movePointer(
   const seen = (): unknown => [
     client.hover?.paneId,
     client.hover?.hint,
-    pointers.get(client)?.marks.map(({ start, end }) => [pointers.get(client)?.pane.id, start, end]) ?? [],
+    session.pointers
+      .get(client)
+      ?.matches.map(({ start, end }) => [session.pointers.get(client)?.pane.id, start, end]) ?? [],
   ];
   const before = seen();
   client.hover = frameHover;
-  if (spot) pointers.set(client, { ...spot, activeAt: client.activeAt, frameHover, marks: [] });
-  else pointers.delete(client);
+  if (spot) session.pointers.set(client, { ...spot, activeAt: client.activeAt, frameHover, matches: [] });
+  else session.pointers.delete(client);
   followPointer(session, client);
   return !Bun.deepEquals(before, seen());
 }
 
-/** Looks again at what is under the pointer, since text and marks change beneath one that rests. */
+/** Looks again at what is under the pointer, since text and matches change beneath one that rests. */
 export function followPointer(session: Session, client: Client): void {
-  const pointer = pointers.get(client);
+  const pointer = session.pointers.get(client);
   if (!pointer) return;
   if (pointer.activeAt !== client.activeAt) {
-    pointers.delete(client);
+    session.pointers.delete(client);
     return;
   }
   const { pane } = pointer;
   const programHasMouse = session.paneRuntime.screenOf(pane)?.terminal.input.mouseTracking !== 0;
-  const marks = programHasMouse ? [] : marksAt(session, client, pane, pointer);
-  pointer.marks = marks.filter(({ mark }) => mark.style.onHover);
-  const tooltip = pointer.marks.find(({ mark }) => mark.style.tooltip)?.mark.style.tooltip;
+  const matches = programHasMouse ? [] : matchesAt(session, client, pane, pointer);
+  pointer.matches = matches.filter(({ match }) => match.style.onHover);
+  const tooltip = pointer.matches.find(({ match }) => match.style.tooltip)?.match.style.tooltip;
   const { mouse_hover_effects, mouse_hover_tips } = client.config.options;
   const tells = tooltip && mouse_hover_effects && mouse_hover_tips;
   client.hover = tells ? { paneId: pane.id, hint: `Alt <Click> - ${tooltip}` } : pointer.frameHover;
 }
 
-/** The marked cells in a pane's view. Undefined if output cannot change them, so that it need not be watched. */
-export function markedCells(session: Session, client: Client, pane: Pane): Highlight[] | undefined {
-  const screen = markers.has(session) ? session.paneRuntime.screenOf(pane) : undefined;
+/** The highlighted cells in a pane's view. Undefined if output cannot change them, so that it need not be watched. */
+export function highlightedCells(session: Session, client: Client, pane: Pane): Highlight[] | undefined {
+  const screen = session.highlighters.size > 0 ? session.paneRuntime.screenOf(pane) : undefined;
   if (!screen) return undefined;
-  const pointer = pointers.get(client);
-  const hovered = pointer?.pane === pane ? pointer.marks : [];
-  const steady = markersFor(session, client).filter((marker) => marker.isSteadyIn(pane));
+  const pointer = session.pointers.get(client);
+  const hovered = pointer?.pane === pane ? pointer.matches : [];
+  const steady = highlightersFor(session, client).filter((highlighter) => highlighter.isSteadyIn(pane));
   if (hovered.length + steady.length === 0) return undefined;
   const { terminal, viewTop } = screen;
   const lines = steady.length > 0 ? linesOn(terminal, viewTop, viewTop + terminal.rows) : [];
   const placed = lines.flatMap((line) => {
-    const marks = steady.flatMap((marker) => marker.marksIn(pane, line.text, false));
-    return place(terminal, line, marks);
+    const matches = steady.flatMap((highlighter) => highlighter.matchesIn(pane, line.text, false));
+    return place(terminal, line, matches);
   });
   return toHighlights(screen, [...hovered, ...placed].sort(highestFirst), client.config.theme);
 }
 
-/** Each cell goes to the first mark that has it. */
-function toHighlights({ terminal, viewTop }: PaneScreen, marks: readonly PlacedMark[], theme: Theme): Highlight[] {
+/** Each cell goes to the first match that has it. */
+function toHighlights({ terminal, viewTop }: PaneScreen, matches: readonly PlacedMatch[], theme: Theme): Highlight[] {
   const highlights: Highlight[] = [];
   const takenByRow = new Map<number, Uint8Array>();
-  for (const { mark, start, end } of marks) {
-    const look = mark.style.look(theme);
+  for (const { match, start, end } of matches) {
+    const look = match.style.look(theme);
     if (!look) continue;
     for (let row = Math.max(start.row, viewTop); row <= end.row && row < viewTop + terminal.rows; row++) {
       const taken = takenByRow.getOrInsertComputed(row, () => new Uint8Array(terminal.columns));

@@ -1,6 +1,7 @@
 import { failed, invalid } from "../../../base/errors.ts";
 import type { Client, Pane, PaneId } from "../../../session/state.ts";
-import { addMarker, type Mark, type Marker, type MarkStyle } from "../../../session/view/highlights.ts";
+import type { Highlighter, Match, MatchStyle } from "../../../session/view/highlighter.ts";
+import { addHighlighter } from "../../../session/view/highlights.ts";
 import type { PluginContext } from "../../api/define.ts";
 import { HighlightClicked } from "../../api/events/highlights.ts";
 import { Expression } from "./expression.ts";
@@ -21,14 +22,14 @@ const PAUSE_MS = 20;
 
 interface Rule {
   request: HighlightRequest;
-  style: MarkStyle;
+  style: MatchStyle;
   /** Undefined in a rule that highlights paths. */
   expression: Expression | undefined;
 }
 
 /** The marks found in a line so far, and how many of the rules have been tried on it. */
 interface Progress {
-  marks: Mark[];
+  marks: Match[];
   tried: number;
 }
 
@@ -40,7 +41,7 @@ function check({ isBuiltin }: PluginContext, { pattern, tooltip = "", context = 
 }
 
 /** The highlights that one instance of a plugin has set. They end with it. */
-export class PluginMarker implements Marker {
+export class PluginMarker implements Highlighter {
   /** Under `undefined` are those for every terminal pane. */
   private readonly rules = new Map<PaneId | undefined, Rule[]>();
   private readonly lines = new Map<string, Progress>();
@@ -52,7 +53,7 @@ export class PluginMarker implements Marker {
   private constructor(private readonly context: PluginContext) {
     const { session, services, signal } = context;
     this.kinds = new PathKinds(services.files, services.redraw);
-    const remove = addMarker(session, this);
+    const remove = addHighlighter(session, this);
     signal.addEventListener("abort", () => {
       remove();
       this.cancelResuming?.();
@@ -107,7 +108,7 @@ export class PluginMarker implements Marker {
     return this.rulesFor(pane).some(({ style, expression }) => expression && !style.onHover);
   }
 
-  marksIn(pane: Pane, text: string, isPointedAt: boolean): readonly Mark[] {
+  matchesIn(pane: Pane, text: string, isPointedAt: boolean): readonly Match[] {
     if (text === "") return [];
     const steady = this.match(pane, text, false);
     if (!isPointedAt) return steady;
@@ -125,7 +126,7 @@ export class PluginMarker implements Marker {
     return [...(this.rules.get(pane.id) ?? []), ...(this.rules.get(undefined) ?? [])];
   }
 
-  private match(pane: Pane, text: string, onHover: boolean): Mark[] {
+  private match(pane: Pane, text: string, onHover: boolean): Match[] {
     const rules = this.rulesFor(pane).filter(({ style, expression }) => expression && style.onHover === onHover);
     if (rules.length === 0) return [];
     const key = `${pane.id} ${onHover} ${text}`;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { failed } from "../../../base/errors.ts";
 import type { Pane } from "../../../session/state.ts";
-import type { Mark, MarkStyle } from "../../../session/view/highlights.ts";
+import type { Match, MatchStyle } from "../../../session/view/highlighter.ts";
 import type { PluginContext } from "../../api/define.ts";
 import { kindOfPath, type PathKinds } from "./path-kinds.ts";
 
@@ -61,9 +61,9 @@ export function pathMarks(
   kinds: PathKinds,
   pane: Pane,
   text: string,
-  style: MarkStyle,
+  style: MatchStyle,
   report: (matched: string, found: Record<string, string>) => void,
-): Mark[] {
+): Match[] {
   let folder: string | undefined;
   const locate = (path: string): string => {
     const process = folder === undefined ? session.processes.inspect(pane) : undefined;

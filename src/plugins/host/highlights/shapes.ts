@@ -1,6 +1,6 @@
 import type { Theme } from "../../../config/themes/theme.ts";
 import { bool, choice, message, optional, text, uint, type ValueOf } from "../../../protocol/shape.ts";
-import type { MarkStyle } from "../../../session/view/highlights.ts";
+import type { MatchStyle } from "../../../session/view/highlighter.ts";
 import type { Restyling } from "../../../session/view/scene.ts";
 import { type Color, indexedColor, rgbColor } from "../../../vt/color.ts";
 import { BOLD, ITALIC, UNDERLINE_SHIFT } from "../../../vt/style.ts";
@@ -69,7 +69,7 @@ function colorsOf(style: ValueOf<typeof wireColors>, { text_unselected }: Theme)
   };
 }
 
-export function markStyleOf({ style = {}, layer = "hint", ...request }: HighlightRequest): MarkStyle {
+export function markStyleOf({ style = {}, layer = "hint", ...request }: HighlightRequest): MatchStyle {
   const { bold, italic, underline, onHover, tooltip } = request;
   const attributes = (bold ? BOLD : 0) | (italic ? ITALIC : 0) | (underline ? 1 << UNDERLINE_SHIFT : 0);
   return {

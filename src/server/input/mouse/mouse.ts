@@ -7,7 +7,7 @@ import type { Slot } from "../../../session/geometry/arrangement.ts";
 import { isPlugin } from "../../../session/lookup.ts";
 import { mobilePartPane } from "../../../session/mobile/bars.ts";
 import type { Client, Pane } from "../../../session/state.ts";
-import { lookUpMarksAt, markAt } from "../../../session/view/highlights.ts";
+import { lookUpMatchesAt, matchAt } from "../../../session/view/highlights.ts";
 import type { MouseServices } from "./context.ts";
 import { contentCell, type Gesture, isOnContent, MouseContext } from "./context.ts";
 import { pressFrame } from "./frames.ts";
@@ -65,7 +65,7 @@ export class Mouse {
     const { context } = this;
     const { runtime, client } = context;
     if (!(event.modifiers & ALT) || event.button !== "left" || !isOnContent(slot, event)) return false;
-    const looking = lookUpMarksAt(runtime.session, client, slot.pane, contentCell(slot, event));
+    const looking = lookUpMatchesAt(runtime.session, client, slot.pane, contentCell(slot, event));
     if (!looking) return false;
     runtime.inputHolds.hold(client, looking, () => {
       const now = !runtime.isEnding && runtime.attachmentOf(client) && context.slotOf(slot.pane);
@@ -146,7 +146,7 @@ export class Mouse {
   private clickHighlight(slot: Slot, event: MouseEvent): boolean {
     const { runtime, client } = this.context;
     const highlight = isOnContent(slot, event)
-      ? markAt(runtime.session, client, slot.pane, contentCell(slot, event))
+      ? matchAt(runtime.session, client, slot.pane, contentCell(slot, event))
       : undefined;
     attempt(
       () => highlight?.click(),
