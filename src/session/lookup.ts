@@ -1,3 +1,5 @@
+// Finds the tabs, panes and clients of a session.
+
 import { UserError } from "../base/errors.ts";
 import { paneIds } from "../layout/tiling.ts";
 import type { Client, Pane, PaneId, Session, Tab } from "./state.ts";
@@ -63,14 +65,14 @@ interface PaneIndex {
   byTab: Map<number, readonly Pane[]>;
 }
 
-/** Much is done for every tab, and must not go through every pane each time. Only `registerPane` and `unregisterPane` outdate it. */
+/** A cache of each tab's panes. Only `registerPane` and `unregisterPane` invalidate it. */
 const indexes = new WeakMap<Session["panes"], PaneIndex>();
 
 function indexOf({ panes }: Session): PaneIndex {
   return indexes.getOrInsertComputed(panes, () => ({ byTab: new Map() }));
 }
 
-function outdate(session: Session, { tabId }: Pane): void {
+function invalidate(session: Session, { tabId }: Pane): void {
   const index = indexOf(session);
   index.all = undefined;
   index.byTab.delete(tabId);
@@ -78,15 +80,15 @@ function outdate(session: Session, { tabId }: Pane): void {
 
 /** Makes a pane one of the session's and of a tab's, or moves it to that tab. */
 export function registerPane(session: Session, pane: Pane, tabId: number = pane.tabId): void {
-  outdate(session, pane);
+  invalidate(session, pane);
   pane.tabId = tabId;
   session.panes[pane.id] = pane;
-  outdate(session, pane);
+  invalidate(session, pane);
 }
 
 export function unregisterPane(session: Session, pane: Pane): void {
   delete session.panes[pane.id];
-  outdate(session, pane);
+  invalidate(session, pane);
 }
 
 /** Oldest first. It is the same array until a pane comes, goes or changes its tab. */
@@ -129,7 +131,7 @@ export function usedLast(panes: readonly Pane[]): Pane | undefined {
   );
 }
 
-/** The attached clients, or else the stand-in. */
+/** The attached clients, or else the headless client. */
 export function viewers(session: Session): readonly Client[] {
   return session.clients.length > 0 ? session.clients : [session.headlessClient];
 }

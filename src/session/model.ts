@@ -25,13 +25,13 @@ export interface Activity {
   message: string | null;
 }
 
-/** Something said of a pane, which lapses when the job that was then in the foreground ends. */
+/** Ties a signal to the foreground job that sent it. The signal lapses when that job ends. */
 export interface Claim {
   /** Its process group. */
   job: number;
 }
 
-/** The last that each source has said of a pane. */
+/** The latest signal of a pane's state from each source. */
 export interface Signals {
   report?: Claim & { state: ReportedState; message?: string };
   progress?: Claim & { state: ReportedState; fromShell?: boolean };
@@ -100,7 +100,7 @@ export interface Pane {
   bell?: "flashing" | "rung";
   /** A bell or a notification has come since it last had input or was focused. */
   attention?: boolean;
-  /** It means nothing without `attention`. */
+  /** What set `attention`. It is stale once that is cleared. */
   attentionCause?: "bell" | "notification";
   signals?: Signals;
   guest?: Guest;
@@ -111,7 +111,7 @@ export interface Pane {
   /** The lines that started its shell's jobs, oldest first. */
   jobLines?: (TypedLine & Claim)[];
   pastLines?: PastLines;
-  /** Set until its shell takes a line. */
+  /** A resurrected command line that waits at the prompt. Set until the shell accepts a line. */
   offer?: OfferedLine;
   /** As in its spec, until the command is run. */
   unconfirmed?: boolean;
@@ -119,7 +119,7 @@ export interface Pane {
   previousName?: string;
   /** The pane that this one was opened in place of, which is out of sight until this one closes. */
   replaced?: PaneId;
-  /** It has been taken out of its tab's sight, and runs on. It says whether it was floating. */
+  /** Set while the pane runs hidden in its tab, with the layer that it came from. */
   hidden?: { floating: boolean };
   /** A plugin lets the mouse select its text. */
   selectsText?: boolean;
@@ -167,7 +167,7 @@ export interface TabFocus {
   tiled?: PaneId;
   floating?: PaneId;
   previous?: PaneId;
-  /** The pane that a phone has gone to without bringing it into the sight of others. */
+  /** The pane that a phone has focused without making it visible to other clients. */
   alone?: PaneId;
 }
 
@@ -219,7 +219,7 @@ export interface MobileView {
 }
 
 export interface Client {
-  /** From 1; the stand-in has 0. */
+  /** From 1; the headless client has 0. */
   readonly id: number;
   view: View;
   mode: Mode;

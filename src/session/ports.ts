@@ -1,3 +1,5 @@
+// The interfaces through which a session reaches processes, files and clients. The server implements them.
+
 import type { Eventual } from "../base/eventual.ts";
 import type { TextFeed } from "../base/text-feed.ts";
 import type { ConfigChange } from "../config/config.ts";
@@ -55,7 +57,7 @@ export interface PipeMessage {
 /** The running plugins, as actions see them. */
 export interface PluginControl {
   /**
-   * Hands a message to a plugin's instances, or to one client's. It settles when each has taken the message and drawn,
+   * Hands a message to a plugin's instances, or to one client's. It resolves when each has taken the message and drawn,
    * or has ended, and never rejects.
    */
   deliver(pane: Pane, message: PipeMessage, client?: Client): Promise<void>;
@@ -87,7 +89,7 @@ export interface Spool {
 export interface PanePort {
   /** Gives a terminal pane its screen, or changes its size. */
   fit(pane: Pane, size: Size): void;
-  /** Starts the pane's program. If a terminal's cannot be run, that comes later, as an `exited` with a failure. */
+  /** Starts the pane's program. If a terminal's cannot be run, that comes later, as a `pane_exited` with a failure. */
   start(pane: Pane): void;
   /** Those that have been started, and have neither launched nor exited yet. */
   launchingPanes(): Pane[];

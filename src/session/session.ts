@@ -1,3 +1,5 @@
+// Creates a session, and adds and removes its clients.
+
 import { failed } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
 import type { Layout } from "../config/layouts/layout.ts";

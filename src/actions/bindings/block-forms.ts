@@ -135,7 +135,7 @@ export const SWITCH_SESSION = withSettings(
   true,
 );
 
-/** Every child that the action does not read is the plugin's to know, so none is warned of. */
+/** Every child that the action does not read is a setting of the plugin, so none causes a warning. */
 function readPlugin(
   node: KdlNode,
   scope: ActionScope,

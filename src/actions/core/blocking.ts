@@ -1,3 +1,5 @@
+// `--blocking` and `--block-until-exit*`: waiting for the command of a pane that an action has opened.
+
 import { UserError } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { integer, nullable, optional, record, text } from "../../base/shape.ts";

@@ -1,3 +1,5 @@
+// Arguments and helpers that the actions of several topics share.
+
 import { failed, invalid, UserError } from "../../base/errors.ts";
 import { andThen, type Eventual } from "../../base/eventual.ts";
 import { resolve } from "../../base/path.ts";

@@ -13,7 +13,7 @@ export interface Exchange {
   emit(item: Json, cursor?: Json): boolean;
   /** Gives the caller what the action's `resume` needs, should the server be replaced. An item's cursor does the same. */
   setCursor(cursor: Json): void;
-  /** Takes that back at once, ahead of a step that must not be done twice. Not for the middle of an action. */
+  /** Withdraws the cursor at once, ahead of a step that must not be done twice. Never call it in the middle of an action. */
   dropCursor(): void;
   /** Set if an earlier server may have begun the request. */
   readonly resumed?: { cursor: Json | undefined; elapsedMs: number } | undefined;
@@ -22,7 +22,7 @@ export interface Exchange {
    * promise if the next part must wait. A caller that does not take parts has none of this.
    */
   emitPart?: ((part: Json) => Eventual<void>) | undefined;
-  /** Settles when the caller has read all that was sent, or has gone. */
+  /** Resolves when the caller has read all that was sent, or has gone. */
   drained(): Promise<void>;
 }
 
@@ -81,7 +81,7 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   savesTo?: keyof Declared & string;
   /** One that has to wait returns a promise, and must look its targets up again afterwards. */
   run(context: Targets[Kind], args: ArgValues<Declared>): Eventual<Result>;
-  /** Goes on from a cursor, in place of `run`. The targets and guards were settled when the request began. */
+  /** Goes on from a cursor, in place of `run`. The targets and guards were checked when the request began. */
   resume?(context: ResumedContext, args: ArgValues<Declared>, cursor: Json): Eventual<NoInfer<Result>>;
   /** What the command line prints for the result, less the last newline. By default, text or a number as it is. */
   print?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;

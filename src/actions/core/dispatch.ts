@@ -35,7 +35,7 @@ function resolveTarget(
   return { pane, tab: tabOf(session, pane) };
 }
 
-/** The one way in which keys, scripts and plugins change a session. When it returns, the change is complete. */
+/** Runs an action for a key, a script or a plugin. When it returns, the session has been reconciled. */
 export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
   const args = checkArgs(action.args, call.args ?? {});

@@ -21,7 +21,7 @@ export interface Address {
   place: Partial<ArgValues<typeof PLACE_ARGS>>;
 }
 
-/** Sends a message on, and settles when every recipient has taken it. */
+/** Sends a message on, and resolves when every recipient has taken it. */
 export type Route = (message: Omit<PipeMessage, "isPrivate">) => Promise<void>;
 
 function findOrStart(

@@ -5,7 +5,7 @@ import { pluginPanes } from "../../session/panes/background.ts";
 import { resolvePlugin } from "../../session/panes/programs.ts";
 import type { Pane, Session } from "../../session/state.ts";
 
-/** It says where a plugin was asked for, and so does not tell one from another. */
+/** What tells one plugin from another. The directory from which it was asked for does not. */
 function identity({
   caller_cwd: _folder,
   ...rest

@@ -1,4 +1,4 @@
-// Keeps a slip from destroying work: a person is asked before a program dies, and a script's close or input does not follow
+// Keeps a mistake from destroying work: a person is asked before a program dies, and a script's close or input does not follow
 // a person's focus to another pane. Actions call these before they change anything.
 
 import { UserError } from "../../base/errors.ts";

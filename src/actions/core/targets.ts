@@ -1,3 +1,5 @@
+// Chooses the pane or tab that an action acts on, and checks the `--if-*` guards against it.
+
 import { basename } from "node:path";
 import { invalid, UserError } from "../../base/errors.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";

@@ -15,7 +15,7 @@ import { type Action, type Context, defineAction } from "../core/define.ts";
 
 const CANNOT_MOVE = "The pane has nowhere to move to, or its tab is fullscreen.";
 
-/** Makes a change to a tab, and gives the reason if it has come to nothing. */
+/** Makes a change to a tab, and reports the reason if it had no effect. */
 function rearrange(context: Context & { tab: Tab }, reason: string, change: () => void): void {
   const { tab } = context;
   const shape = (): string =>

@@ -61,7 +61,7 @@ export const copyYank = defineAction({
       client.mode = client.config.baseMode;
       if (!screen || !passage) return;
       const copied = copyPassage(session, client, screen.terminal, passage);
-      // The mode has changed, which is not to wait for a long copy.
+      // The change of mode shows now, and not when a long copy ends.
       if (copied instanceof Promise) markChanged(session);
       return andThen(copied, () => undefined);
     };

@@ -12,7 +12,7 @@ import { arg } from "../core/arg.ts";
 import { attributesFrom, geometryArgs, geometryFrom, REQUIRED_PANE } from "../core/common.ts";
 import { type Action, type Context, defineAction } from "../core/define.ts";
 
-/** A phone's key takes only the phone there. A script means the tab, whoever typed last. */
+/** A phone's key switches layer for that phone alone. A script always changes the tab itself. */
 function goToLayer({ session, client, caller }: Context, tab: Tab, floating: boolean): void {
   const isPrivate = !caller && tab.id === client.view.tabId && isDiscreet(session, client, tab);
   (isPrivate ? focusLayer : showFloating)(session, client, tab, floating);
@@ -37,7 +37,7 @@ function setFloatingShown(verb: "Show" | "Hide", state: "shown" | "hidden"): Act
     run(context) {
       const { caller, tab } = context;
       const shown = state === "shown";
-      // A script asks whether anything changed. For a key, it is enough that things are as it wants them.
+      // If nothing changed, a script is told so. For a key that is no error.
       if (tab.floatingShown === shown && caller) throw invalid(`The floating panes are ${state} already.`);
       if (shown && tab.floating.length === 0) throw failed("The tab has no floating panes.");
       goToLayer(context, tab, shown);

@@ -29,8 +29,8 @@ function focusNeighbour({ session, client }: Context, side: Direction): boolean 
   return neighbour !== undefined;
 }
 
-/** Past the edge of a nested session, the move goes on in its host. */
-function passToHost({ session, client }: Context, side: Direction): void {
+/** Past the edge of a nested session, the move goes on in the outer session. */
+function passToOuterSession({ session, client }: Context, side: Direction): void {
   session.clientRuntime.tellOuterSession(client, { type: "focus-host", direction: side });
 }
 
@@ -39,7 +39,7 @@ export const moveFocus = defineAction({
   summary: "Focus the neighbouring pane.",
   args: { direction },
   run(context, args) {
-    if (!focusNeighbour(context, args.direction)) passToHost(context, args.direction);
+    if (!focusNeighbour(context, args.direction)) passToOuterSession(context, args.direction);
   },
 });
 
@@ -51,7 +51,7 @@ export const moveFocusOrTab = defineAction({
     if (focusNeighbour(context, args.direction)) return;
     const { session, client } = context;
     if (args.direction === "up" || args.direction === "down" || session.tabs.length === 1) {
-      passToHost(context, args.direction);
+      passToOuterSession(context, args.direction);
       return;
     }
     const leftwards = args.direction === "left";

@@ -47,7 +47,7 @@ function recipients(context: PaneContext, args: object): Pane[] {
   return "paneId" in args ? [pane] : recipientsOf(session, pane);
 }
 
-/** A change of state that has not been noticed yet is noticed first, or it would seem to follow from the input. */
+/** Updates the pane's activity first, or an earlier change of state would get a mark after that of the input. */
 function markBefore({ session, pane, caller }: PaneContext): Sent {
   if (caller) activityOf(session, pane);
   return { pane_id: pane.id, mark: session.mark };

@@ -4,7 +4,7 @@ import type { OuterSession } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
 import { type Context, defineAction } from "../core/define.ts";
 
-function requireHost({ client }: Context): OuterSession {
+function requireOuterSession({ client }: Context): OuterSession {
   if (!client.outerSession) throw failed("This session is not running inside another.");
   return client.outerSession;
 }
@@ -19,7 +19,7 @@ export const focusHostSession = defineAction({
   name: "focus-host-session",
   summary: "Give the keys back to the session that this one runs in.",
   run(context) {
-    requireHost(context);
+    requireOuterSession(context);
     context.session.clientRuntime.tellOuterSession(context.client, { type: "focus-host" });
   },
 });
@@ -38,7 +38,7 @@ export const toggleHostFullscreen = defineAction({
   name: "toggle-host-fullscreen",
   summary: "Let this session fill the window of the one that it runs in, or put it back.",
   run(context) {
-    const { zoomed } = requireHost(context);
+    const { zoomed } = requireOuterSession(context);
     context.session.clientRuntime.tellOuterSession(context.client, { type: "zoom", on: !zoomed });
   },
 });

@@ -211,7 +211,7 @@ function addTabs(context: Context, args: TabArgs, loaded: Layout, cwd: string | 
   const layout = { ...loaded, tabs: tabsToOpen(context, loaded.tabs, args), cwd: cwd ?? loaded.cwd };
   const tabs = openTabs(session, layout, newTabSize(session, client), layoutStart(context));
   if (!args.noFocus) showTab(session, client, tabToShow(layout, tabs));
-  // After a download, nothing else would show the tabs before the command that is waited for had ended.
+  // After a download, `dispatch` would not reconcile until the command that is waited for had ended.
   markChanged(session);
   return opened(context, leadingPane(context, tabs[0]!, loaded.tabs[0]!), args);
 }

@@ -4,7 +4,7 @@ import type { Keymap } from "../../config/keys/keymap.ts";
 import type { Mode } from "../../config/keys/modes.ts";
 import type { Theme } from "../../config/themes/theme.ts";
 import type { Direction, Size } from "../../layout/rect.ts";
-import type { ActivityMarks } from "../../session/activity/attention.ts";
+import type { Badges } from "../../session/activity/attention.ts";
 import type { Asked } from "../../session/focus/questions.ts";
 import type { MobileMenu } from "../../session/model.ts";
 import type { Held, OuterSession } from "../../session/state.ts";
@@ -47,9 +47,9 @@ export interface MobileInfo {
   question: Asked | undefined;
   isFitted: boolean;
   waysToPan: readonly Direction[];
-  panes: readonly (ActivityMarks & { id: string; title: string; tabName: string; isFocused: boolean })[];
+  panes: readonly (Badges & { id: string; title: string; tabName: string; isFocused: boolean })[];
   /** Known soon after their list is opened. */
-  otherSessions: readonly (ActivityMarks & { name: string })[] | undefined;
+  otherSessions: readonly (Badges & { name: string })[] | undefined;
 }
 
 /** A built-in plugin to run as an overlay. Each client has one instance of it, whichever tab it is in. */

@@ -1,5 +1,5 @@
 import type { SessionEntry } from "../../protocol/directory.ts";
-import { focusablePanes, paneMarks } from "../../session/activity/attention.ts";
+import { focusablePanes, paneBadges } from "../../session/activity/attention.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedOf } from "../../session/focus/questions.ts";
@@ -80,7 +80,7 @@ export function mobileInfo(context: PluginContext, mobile: MobileView, arrangeme
       title: paneTitle(session, pane),
       tabName: tabName(tabOf(session, pane)),
       isFocused: pane === focused,
-      ...paneMarks(session, pane),
+      ...paneBadges(session, pane),
     })),
     otherSessions: menu === "sessions" ? context.perSession(createSwitcherSessions).read() : undefined,
   };

@@ -1,6 +1,6 @@
 // Works out the states of api/events/view.ts.
 
-import { type ActivityMarks, tabMarks } from "../../session/activity/attention.ts";
+import { type Badges, tabBadges } from "../../session/activity/attention.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { descendedInto, focusedGuest } from "../../session/focus/guests.ts";
 import type { Arrangement } from "../../session/geometry/arrangement.ts";
@@ -24,13 +24,13 @@ function tabLabel(session: Session, client: Client, tab: Tab): string {
   return ownTitle(session, only) || tabName(tab);
 }
 
-type TabEntry = PluginTabInfo & ActivityMarks & { label: string };
+type TabEntry = PluginTabInfo & Badges & { label: string };
 
 function tabEntry(session: Session, client: Client, tab: Tab): TabEntry {
   const others = session.clients.filter((other) => other !== client && other.view.tabId === tab.id && isDesktop(other));
   return {
     ...tabInfoOf(session, client, tab),
-    ...tabMarks(session, tab),
+    ...tabBadges(session, tab),
     otherClients: others.map(({ id }) => id),
     label: tabLabel(session, client, tab),
   };

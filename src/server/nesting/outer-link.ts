@@ -2,7 +2,7 @@ import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { encodeNesting, type NestingMessage, PING_EVERY_MS } from "../../protocol/nesting.ts";
 import { MOUSE_ON } from "../../protocol/tty.ts";
 import { markChanged } from "../../session/changes.ts";
-import { enterFromHost } from "../../session/focus/guests.ts";
+import { enterFromOuterSession } from "../../session/focus/guests.ts";
 import type { OuterSession, Session } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 import { keysTo } from "./key-path.ts";
@@ -57,7 +57,7 @@ export class OuterLink {
     }
     client.outerSession = { ...client.outerSession, ...changeFrom(message) };
     if (message.type === "focus-gained" && message.direction)
-      enterFromHost(this.runtime.session, client, message.direction);
+      enterFromOuterSession(this.runtime.session, client, message.direction);
     markChanged(this.runtime.session);
   }
 

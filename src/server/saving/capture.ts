@@ -3,7 +3,7 @@ import { leadingClient } from "../../session/lookup.ts";
 import { asCommandPane, foundCommand } from "../../session/panes/found-command.ts";
 import { unlessRemoved, withHidden } from "../../session/panes/programs.ts";
 import { specsOf } from "../../session/panes/specs.ts";
-import type { Standing } from "../../session/panes/tabs.ts";
+import type { SavedTabState } from "../../session/panes/tabs.ts";
 import { isTemporary, specOf, tabSpecOf } from "../../session/panes/to-layout.ts";
 import type { ProcessInfo } from "../../session/ports.ts";
 import type { Pane, Session, Tab } from "../../session/state.ts";
@@ -53,7 +53,7 @@ function captureTab(session: Session, tab: Tab, { sources, processes }: Omit<Cap
   };
   const spec = tabSpecOf(session, leadingClient(session), tab, describe);
   const panes = specsOf(spec).map((each) => sources.get(each)!);
-  const hidden: Standing["hidden"] = [];
+  const hidden: SavedTabState["hidden"] = [];
   for (const [place, top] of [...panes.entries()]) {
     let under = place;
     for (const pane of withHidden(session, top).slice(1)) {
@@ -64,7 +64,7 @@ function captureTab(session: Session, tab: Tab, { sources, processes }: Omit<Cap
   }
   const { base, swaps, swap, synced, layoutCwd, floatingViewport, fullscreen } = tab;
   const enlarged = panes.findIndex(({ id }) => id === fullscreen?.paneId);
-  const standing: Standing = {
+  const standing: SavedTabState = {
     ...{ base, swaps, swap, synced, layoutCwd, floatingViewport, hidden },
     fullscreen: fullscreen && enlarged >= 0 ? { pane: enlarged, coversBars: fullscreen.coversBars } : undefined,
     numbers: panes.map(({ number }) => number),

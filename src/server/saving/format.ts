@@ -7,7 +7,7 @@ import type { FoundCommand } from "../../session/panes/found-command.ts";
 import { MAX_PANES } from "../../session/panes/programs.ts";
 import { looksRetitled } from "../../session/panes/shell-text.ts";
 import { changeTab, namesProgram, SHELL, specsOf } from "../../session/panes/specs.ts";
-import type { Standing } from "../../session/panes/tabs.ts";
+import type { SavedTabState } from "../../session/panes/tabs.ts";
 import { readStartup, type Startup } from "./startup.ts";
 
 // The body of a save is an ordinary layout, and then a comment that holds, as JSON, what a layout cannot say.
@@ -24,7 +24,7 @@ export interface SavedPane extends PaneSpec {
 /** What a layout cannot say of a pane. */
 type PaneDetails = Partial<Pick<SavedPane, "found" | "env" | "unconfirmed" | "program" | "cwd">>;
 
-export type SavedTab = TabSpec & { standing: Standing };
+export type SavedTab = TabSpec & { standing: SavedTabState };
 
 export interface SavedSession extends Layout {
   tabs: readonly SavedTab[];
@@ -34,7 +34,7 @@ export interface SavedSession extends Layout {
 }
 
 /** `base`, `swaps` and `spec` are places in `Details.parts`. */
-interface TabDetails extends Omit<Standing, "base" | "swaps" | "hidden"> {
+interface TabDetails extends Omit<SavedTabState, "base" | "swaps" | "hidden"> {
   base: number;
   swaps: number;
   hidden: { under: number; spec: number }[];
@@ -145,7 +145,7 @@ export function decodeSession(
       return { ...shown, ...change(shown) };
     };
     const placed = changeTab(tab, complete);
-    const standing: Standing = {
+    const standing: SavedTabState = {
       ...plain,
       base: parts[base]!.tabs[0]!,
       swaps: parts[swaps]!.swaps,

@@ -11,7 +11,7 @@ export const PRINTED_LATELY_MS = 2000;
 const UNKNOWN: Activity = { state: "unknown", source: null, message: null };
 const EXITED: Activity = { state: "exited", source: "exit", message: null };
 
-function opinion(state: Activity["state"], source: Activity["source"], message: string | null = null): Activity {
+function toActivity(state: Activity["state"], source: Activity["source"], message: string | null = null): Activity {
   return { state, source, message };
 }
 
@@ -36,17 +36,17 @@ function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Ac
   dropLapsed(session, signals, process);
   const { report, progress, prompt } = signals;
   const atPrompt = isAtPrompt(session, process);
-  // A job that has been suspended keeps its claim, but does not speak for the shell that has the terminal meanwhile.
+  // A suspended job's signals are kept, but ignored while the shell has the terminal.
   const holds = (claim: Claim): boolean => !atPrompt || claim.job === process.job;
 
-  if (report && holds(report)) return opinion(report.state, "report", report.message);
+  if (report && holds(report)) return toActivity(report.state, "report", report.message);
   const rule = session.matching.matchRule(new RuleSubject(namesOf(process), terminal));
-  if (rule) return opinion(rule.state, "rule");
-  if (progress && holds(progress)) return opinion(progress.state, "progress");
-  if (prompt && prompt.mark !== "C") return opinion("idle", "prompt");
-  if (atPrompt) return opinion("idle", "process");
+  if (rule) return toActivity(rule.state, "rule");
+  if (progress && holds(progress)) return toActivity(progress.state, "progress");
+  if (prompt && prompt.mark !== "C") return toActivity("idle", "prompt");
+  if (atPrompt) return toActivity("idle", "process");
   const isInteractive = terminal.input.bracketedPaste || terminal.alternateScreen;
-  return opinion(isInteractive && process.silentMs >= PRINTED_LATELY_MS ? "unknown" : "working", "process");
+  return toActivity(isInteractive && process.silentMs >= PRINTED_LATELY_MS ? "unknown" : "working", "process");
 }
 
 /** Brings `pane.activity` up to date, and returns whether that changed it. */
@@ -58,14 +58,14 @@ export function updateActivity(session: Session, pane: Pane, inspected?: Process
   return true;
 }
 
-/** What a pane is doing at this moment. What it finds is kept, so that no change is dated later than it was seen. */
+/** Inspects a pane now, and stores the result, so that a change of state gets the mark at which it was first seen. */
 export function activityOf(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
   if (pane.program.kind === "plugin") return UNKNOWN;
   if (updateActivity(session, pane, inspected)) markChanged(session);
   return pane.activity ?? UNKNOWN;
 }
 
-/** Ending and being run again are the changes that need no look at a process to be noticed. */
+/** Updates the activity of a pane whose command has exited or been run again, without waiting for the process watch. */
 export function reconcileActivity(session: Session, pane: Pane): void {
   const hasExited = typeof pane.held === "object";
   if (hasExited === (pane.activity?.state === "exited")) return;

@@ -8,7 +8,7 @@ import type { Client, Pane, Session, Tab } from "../state.ts";
 const BY_URGENCY: readonly ReportedState[] = ["blocked", "working", "idle"];
 
 /** What a title or a tab shows beside its name. */
-export interface ActivityMarks {
+export interface Badges {
   state?: ReportedState;
   attention?: boolean;
 }
@@ -20,31 +20,31 @@ export function askForAttention(session: Session, pane: Pane, cause: "bell" | "n
   markChanged(session);
 }
 
-/** Only a state that a program has stated, or a rule has recognised, is shown: shells and editors stay unmarked. */
+/** Only a state that a program has stated, or a rule has recognised, is shown: shells and editors get no badge. */
 function shownState({ activity, signals }: Pane): ReportedState | undefined {
   if (!activity || activity.source === "prompt" || activity.source === "process") return undefined;
   if (activity.source === "progress" && activity.state === "idle" && signals?.progress?.fromShell) return undefined;
   return REPORTED_STATES.find((state) => state === activity.state);
 }
 
-/** A bell leaves no mark on the pane that someone is typing in, nor on any if the user has turned that off. */
+/** A bell shows no badge on a focused pane, nor on any pane if `visual_bell` is off. */
 function showsAttention(session: Session, pane: Pane): boolean {
   if (!pane.attention) return false;
   if (pane.attentionCause === "notification") return true;
   return session.config.options.visual_bell && !session.clients.some((each) => focusedPane(session, each) === pane);
 }
 
-export function paneMarks(session: Session, pane: Pane): ActivityMarks {
+export function paneBadges(session: Session, pane: Pane): Badges {
   return { state: shownState(pane), attention: pane.bell !== undefined || showsAttention(session, pane) };
 }
 
-export function titleMarks(session: Session, pane: Pane): string {
+export function titleBadges(session: Session, pane: Pane): string {
   const state = shownState(pane);
   const message = pane.activity?.message ? `: ${printable(pane.activity.message)}` : "";
   return (state ? ` [${state}${message}]` : "") + (pane.bell || showsAttention(session, pane) ? " [!]" : "");
 }
 
-export function tabMarks(session: Session, tab: Tab): ActivityMarks {
+export function tabBadges(session: Session, tab: Tab): Badges {
   const panes = allPanesOf(session, tab);
   const states = panes.map(shownState);
   return {

@@ -15,7 +15,7 @@ import { activityOf } from "./activity.ts";
 
 /** When time is up, lines that were printed in time get this much longer to be searched. */
 const SEARCH_GRACE_MS = 1000;
-/** A pane that prints more often than this is taken to be printing all the time, which spares a cursor for each read. */
+/** A pane that prints more often than this counts as never silent, so that no cursor is sent for each read. */
 const SILENCE_NOTED_MS = 200;
 
 export interface Conditions {
@@ -43,7 +43,7 @@ export const WAIT_CURSOR_FIELDS: Fields<WaitCursor> = {
   silence: optional(record<NonNullable<WaitCursor["silence"]>>({ since: number, mark: integer })),
 };
 
-/** Whoever waits. */
+/** The request that a wait answers. */
 export interface Waiter {
   readonly signal: AbortSignal;
   /** Set if the wait began under an earlier server. */
@@ -65,7 +65,7 @@ class Wait {
   /** Lines after the mark had left the history before they could be searched, so "never printed" cannot be said. */
   private hasMissedLines = false;
   /** How the wait ends unless one of the lines printed so far matches. */
-  private verdict: (() => void) | undefined;
+  private pendingResult: (() => void) | undefined;
   private ending: { status: number | null } | undefined;
   private printedAt = performance.now();
   private lookAtQuiet: (() => void) | undefined;
@@ -94,7 +94,7 @@ class Wait {
     if (regex !== undefined) this.addFinder(new RegexFinder(this.waiter.matching, regex, this.listenerFor("regex")));
     if (timeoutMs !== undefined) this.after(timeoutMs - (resumed?.elapsedMs ?? 0), () => this.timeOut(timeoutMs));
     if (pane) {
-      cleanUp.defer(session.events.subscribe((event) => this.hear(event, pane)));
+      cleanUp.defer(session.events.subscribe((event) => this.handle(event, pane)));
       if (this.finders.length > 0) this.readLinesOf(pane);
       if (quietMs !== undefined) this.awaitQuiet(pane, quietMs);
     } else if (closed) {
@@ -141,7 +141,7 @@ class Wait {
   private listenerFor(matched: "text" | "regex"): FinderListener {
     return {
       found: (line) => this.succeed(matched, { line }),
-      caughtUp: () => this.giveVerdict(),
+      caughtUp: () => this.finishIfSearched(),
       failed: (error) => this.fail(error),
     };
   }
@@ -158,11 +158,11 @@ class Wait {
     this.hasMissedLines =
       this.since !== EVER && !this.waiter.resumed && terminal.scrollback.hasDroppedSince(this.since);
     const take = (lines: readonly string[], isCurrent: boolean): void => {
-      // A flood would keep a regex busy, and the verdict waiting, for ever.
-      if (this.verdict && !this.hasUnreadLines) return;
+      // A flood would keep a regex busy, and the result pending, for ever.
+      if (this.pendingResult && !this.hasUnreadLines) return;
       this.hasUnreadLines = !isCurrent;
       this.search(lines);
-      this.giveVerdict();
+      this.finishIfSearched();
     };
     const isFull = (): boolean => this.finders.some((finder) => finder.isFull);
     this.cleanUp.defer(followLines(this.session, pane, terminal, { since: this.since, isFull, take }));
@@ -172,16 +172,16 @@ class Wait {
     for (const finder of this.finders) if (!this.cleanUp.disposed) finder.add(lines);
   }
 
-  private conclude(verdict: () => void): void {
-    this.verdict ??= verdict;
-    this.giveVerdict();
+  private conclude(pendingResult: () => void): void {
+    this.pendingResult ??= pendingResult;
+    this.finishIfSearched();
   }
 
-  private giveVerdict(): void {
-    if (!this.hasUnreadLines && !this.finders.some(({ isBusy }) => isBusy)) this.verdict?.();
+  private finishIfSearched(): void {
+    if (!this.hasUnreadLines && !this.finders.some(({ isBusy }) => isBusy)) this.pendingResult?.();
   }
 
-  private hear(event: SessionEvent, pane: Pane): void {
+  private handle(event: SessionEvent, pane: Pane): void {
     if (event.type === "session_changed") {
       this.check(pane);
     } else if (event.type === "session_ended") {
@@ -207,7 +207,7 @@ class Wait {
   }
 
   private check(pane: Pane): void {
-    if (this.verdict || this.cleanUp.disposed) return;
+    if (this.pendingResult || this.cleanUp.disposed) return;
     const { session, since } = this;
     const { states, attention } = this.conditions;
     if (typeof pane.held === "object") this.ending = pane.held;
@@ -280,7 +280,7 @@ class Wait {
   private timeOut(timeoutMs: number): void {
     const message = `The wait for pane ${this.paneId} timed out after ${timeoutMs / 1000} s.`;
     const giveUp = (): void => this.failUnmatched(new UserError({ code: "timeout", message }));
-    this.after(SEARCH_GRACE_MS, () => this.verdict?.());
+    this.after(SEARCH_GRACE_MS, () => this.pendingResult?.());
     this.conclude(giveUp);
   }
 }

@@ -15,7 +15,7 @@ export type LoggedBody = Exclude<EventBody, { event: "snapshot" }>;
 
 export interface LoggedEntry extends Entry {
   body: LoggedBody;
-  /** That of the event before, which shows whether any is missing. */
+  /** The mark of the event before, which shows whether any is missing. */
   previousMark: number;
 }
 

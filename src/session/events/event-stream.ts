@@ -1,3 +1,5 @@
+// The stream behind `girih events`.
+
 import { integer, optional, record, type Shape, text } from "../../base/shape.ts";
 import type { EventBody, EventType, LoggedEvent } from "../../protocol/events.ts";
 import { leadingClient, requirePane } from "../lookup.ts";
@@ -78,7 +80,7 @@ export function streamEvents(
     // A mark from the future is one from before the session was resurrected.
     const isForeign = since !== undefined && since > session.mark;
     const first = log.stamp(snapshotOf(session, paneId));
-    // Before a replay it bears the mark that was asked for, so that marks rise and a reader can resume from any of them.
+    // Before a replay the snapshot has the mark that was asked for, so that marks rise and a reader can resume from any of them.
     send(since === undefined || isForeign ? first : { ...first, mark: since });
     if (isForeign) skipAhead();
   }

@@ -13,7 +13,7 @@ export interface Sink<Item> {
   drained(): Promise<void>;
 }
 
-/** The sending side of a stream. It queues nothing: its owner works out what is due whenever the reader has room. */
+/** The sending side of a stream, with back-pressure. It queues nothing: its owner works out what is due whenever the reader has room. */
 export class Sender<Item> {
   /** Runs when the stream is over. */
   readonly cleanUp = new DisposableStack();

@@ -1,3 +1,5 @@
+// The stream behind `girih subscribe`.
+
 import { attempt, type Eventual } from "../../base/eventual.ts";
 import { dictionary, integer, nullable, record, type Shape, text as textShape } from "../../base/shape.ts";
 import type { PaneDelivery } from "../../protocol/events.ts";
@@ -87,7 +89,7 @@ export class Subscription {
     const undelivered = panes.filter(({ id }) => this.cursor.panes[id] === null);
     const screens = new Map(undelivered.map((pane) => [pane, requireScreen(session, pane, leadingClient(session))]));
     for (const pane of panes) this.open.add(pane);
-    sender.cleanUp.defer(session.events.subscribe((event) => this.hear(event)));
+    sender.cleanUp.defer(session.events.subscribe((event) => this.handle(event)));
     sender.cleanUp.defer(() => this.cancelDelivery?.());
     attempt(
       () => this.deliverFirst(screens.entries()),
@@ -125,7 +127,7 @@ export class Subscription {
     this.sendUpdate(pane.id, viewport, wanted === undefined ? null : scrollback);
   }
 
-  private hear(event: SessionEvent): void {
+  private handle(event: SessionEvent): void {
     if (event.type === "session_changed") for (const pane of this.open) this.deliverSoon(pane);
     else if (!("pane" in event) || !this.open.has(event.pane)) return;
     else if (event.type === "pane_output") this.deliverSoon(event.pane);
@@ -147,7 +149,7 @@ export class Subscription {
       if (!this.sender.hasRoom || this.closedEarly || session.tabs.length === 0) return;
       this.stale.delete(pane);
       const screen = session.paneRuntime.screenOf(pane, leadingClient(session));
-      // The end of a frame that is half drawn is announced as output.
+      // The end of a frame that is half drawn comes as a `pane_output` event.
       if (screen && !screen.frozen) this.deliver(pane, screen);
     }
   }

@@ -12,8 +12,8 @@ export function focusIn(client: Client, tab: Tab): TabFocus {
 }
 
 /**
- * A client's focus in each layer of a tab. What it remembers is only a wish: a pane that has gone gives way to
- * the one used last, and a stack or a fullscreen tab has but one pane to offer.
+ * A client's focus in each layer of a tab. The stored focus is only a preference: a pane that has gone gives way to
+ * the one used last, and a stack or a fullscreen tab can focus only its visible pane.
  */
 export function layerFocus(session: Session, client: Client, tab: Tab): { tiled?: Pane; floating?: Pane } {
   const setPreferences = client.view.focus[tab.id];
@@ -37,7 +37,7 @@ export function focusedPane(session: Session, client: Client, tab: Tab = activeT
   return tab.floatingShown ? (floating ?? tiled) : tiled;
 }
 
-/** A phone shows a pane wherever it is, so it can go about a tab and leave that as others see it. */
+/** A phone shows one pane at a time, so its focus can move without changing what other clients see of the tab. */
 export function isDiscreet(session: Session, client: Client, tab: Tab): boolean {
   return seesOnePane(client) && !session.config.options.mirror_session && isTabInOthersSight(session, client, tab);
 }

@@ -1,3 +1,5 @@
+// Pane groups: the panes that a client has marked, and the operations on all of them.
+
 import { failed, UserError } from "../../base/errors.ts";
 import { stackTogether } from "../../layout/index.ts";
 import { areaOf } from "../geometry/arrangement.ts";

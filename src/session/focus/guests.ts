@@ -1,3 +1,5 @@
+// Focus across nested sessions. A guest is a session that runs in one of this session's panes.
+
 import { OPPOSITE } from "../../layout/axis.ts";
 import type { Direction } from "../../layout/rect.ts";
 import { activeTab, isFloating, isTiled, tabOf } from "../lookup.ts";
@@ -14,7 +16,7 @@ export function isResting({ mode, config }: Client): boolean {
   return mode === config.baseMode || mode === "normal" || mode === "locked";
 }
 
-/** The client's focused pane, if a session that answers is running in it. */
+/** The client's focused pane, if it holds a guest (a nested session) that answers pings. */
 export function focusedGuest(session: Session, client: Client): GuestPane | undefined {
   const pane = client.watching ? undefined : focusedPane(session, client);
   return pane?.guest?.answering ? (pane as GuestPane) : undefined;
@@ -40,7 +42,7 @@ export function isZoomed(session: Session, pane: Pane): boolean {
   return fullscreen?.paneId === pane.id && fullscreen.coversBars;
 }
 
-/** To fill the terminal, a guest needs every session around it to make way, so the wish is passed outwards. */
+/** To fill the terminal, a guest needs every outer session to zoom too, so the request is passed outwards. */
 export function zoom(session: Session, pane: Pane, on: boolean): void {
   const tab = tabOf(session, pane);
   const changes = isZoomed(session, pane) !== on && (isTiled(tab, pane) || isFloating(tab, pane));
@@ -72,8 +74,8 @@ export function arriveAt(session: Session, client: Client, pane: Pane, direction
   if (pane.guest) pane.guest.enteredGoing = direction;
 }
 
-/** The focus has come into this session from a pane of its host. */
-export function enterFromHost(session: Session, client: Client, direction: Direction): void {
+/** The focus has come into this session from a pane of the outer session. */
+export function enterFromOuterSession(session: Session, client: Client, direction: Direction): void {
   const tab = activeTab(session, client);
   const isCovered = tab.fullscreen || tab.floatingShown;
   const pane = isCovered ? focusedPane(session, client) : paneAtEdge(session, tab, OPPOSITE[direction]);

@@ -57,8 +57,8 @@ export function openMemberOf(placements: Map<PaneId, Placement>, id: PaneId): Pa
   return placements.get(id)?.stack?.members.find((member) => placements.get(member)?.stack?.open) ?? id;
 }
 
-/** The built-in tab bars say what the title row of a tab's only pane would. */
-function showsMarks({ program }: Pane): boolean {
+/** The built-in tab bars show the exit status of a tab's only pane, which then needs no title row. */
+function showsExitStatus({ program }: Pane): boolean {
   return program.kind === "plugin" && /^zellij:(tab|compact)-bar$/.test(program.url);
 }
 
@@ -75,7 +75,7 @@ function inputsOf(session: Session, tab: Tab): unknown[] {
 
 const arranged = new WeakMap<Tab, Arrangement & { inputs: unknown[] }>();
 
-/** Every action asks this of every tab, and changes few of them. The caller may add slots, but not change them. */
+/** Where a tab's panes are, cached until one of its inputs changes. The caller may add slots, but not change them. */
 export function arrange(session: Session, tab: Tab): Arrangement {
   const inputs = inputsOf(session, tab);
   let known = arranged.get(tab);
@@ -105,7 +105,7 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
     const { floating = false, stack } = how;
     const listed = stack !== undefined && session.config.options.stacked_pane_list;
     // How a command ended has to be said somewhere, whatever the frame style.
-    const needsTitle = typeof pane.held === "object" && !(alone && tiled.some(showsMarks));
+    const needsTitle = typeof pane.held === "object" && !(alone && tiled.some(showsExitStatus));
     const decorated = decorate({
       rect,
       viewport: fullscreen?.paneId === pane.id ? rect : viewport,

@@ -2,7 +2,7 @@ import type { FrameStyle } from "../../config/options/options.ts";
 import { contains, type Rect } from "../../layout/rect.ts";
 import type { Decoration } from "../view/scene.ts";
 
-export interface Surroundings {
+export interface FrameContext {
   rect: Rect;
   /** The tab less its bars. */
   viewport: Rect;
@@ -29,9 +29,9 @@ export interface Decorated {
 const SMALLEST_BOX = 3;
 
 /** Shares a pane's cells between its frame and its content. When they are too few, the content comes first. */
-export function decorate(surroundings: Surroundings): Decorated {
-  const { rect, style, floating, borderless } = surroundings;
-  if (!floating && style !== "full") return withLines(surroundings);
+export function decorate(context: FrameContext): Decorated {
+  const { rect, style, floating, borderless } = context;
+  if (!floating && style !== "full") return withLines(context);
   if (borderless || rect.columns < SMALLEST_BOX || rect.rows < SMALLEST_BOX) return bare(rect);
   return {
     decoration: { kind: "box" },
@@ -40,7 +40,7 @@ export function decorate(surroundings: Surroundings): Decorated {
 }
 
 /** A borderless pane keeps its lines, since they are also its neighbours'. Bars lie outside the viewport. */
-function withLines({ rect, viewport, style, borderless, alone, listed, stacked }: Surroundings): Decorated {
+function withLines({ rect, viewport, style, borderless, alone, listed, stacked }: FrameContext): Decorated {
   if (!contains(viewport, rect)) return bare(rect);
   const spareColumns = viewport.x + viewport.columns - (rect.x + rect.columns);
   const spareRows = viewport.y + viewport.rows - (rect.y + rect.rows);

@@ -9,7 +9,7 @@ import { areaOf, arrange, placementsOf } from "./arrangement.ts";
 import { reshapeFloating, resizePane, type SizeChange } from "./moving.ts";
 import { retile } from "./placing.ts";
 
-// Changes made with the pointer. They go as far as they can and never complain, since the user sees them stop.
+// Changes made with the pointer. They stop at a limit with no error, since the user sees them stop.
 
 /** The rectangle whose sides are dragged. For a member of a stack, it is the whole stack's. */
 export function outlineOf(session: Session, tab: Tab, pane: Pane): Rect {

@@ -7,7 +7,7 @@ import { focusedPane, focusPane, layerOrder, neighbourOf, stepFrom } from "../fo
 import { isFloating, selectablePanes } from "../lookup.ts";
 import { closeIfEmpty, leaveTab, requireMovable, toggleFullscreen } from "../panes/panes.ts";
 import { SHELL } from "../panes/specs.ts";
-import { markDirty } from "../panes/swapping.ts";
+import { noteArrangedByHand } from "../panes/swapping.ts";
 import { openLaterTab } from "../panes/tabs.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { areaOf, arrange } from "./arrangement.ts";
@@ -26,7 +26,7 @@ export function reshapeFloating(
   const { viewport, slots } = arrange(session, tab);
   const rect = reshape(slots.get(pane.id)!.rect, viewport);
   tab.floating = tab.floating.map((entry) => (entry.id === pane.id ? { ...entry, rect } : entry));
-  markDirty(tab, "floating");
+  noteArrangedByHand(tab, "floating");
 }
 
 /** A floating pane slides. A tiled one changes places with its neighbour on that side, or the next in order. */
@@ -44,7 +44,7 @@ export function movePane(session: Session, pane: Pane, toward: Direction | 1 | -
   if (floating) {
     const [one, another] = tab.floating.filter(({ id }) => id === pane.id || id === other.id);
     if (one && another) [one.rect, another.rect] = [another.rect, one.rect];
-    markDirty(tab, "floating");
+    noteArrangedByHand(tab, "floating");
   } else {
     tab.tiling = swap(tab.tiling, pane.id, other.id);
     tab.growth = undefined;

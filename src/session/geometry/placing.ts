@@ -15,7 +15,7 @@ import {
 import type { Direction } from "../../layout/rect.ts";
 import { everyone, isFloating, isSelectable, isTiled, tiledPanes, usedLast } from "../lookup.ts";
 import { placeInTab } from "../panes/programs.ts";
-import { keepFocusOpen, layOutAutomatically, markClean, markDirty } from "../panes/swapping.ts";
+import { keepFocusOpen, layOutAutomatically, noteArrangedByHand, noteArrangedByLayout } from "../panes/swapping.ts";
 import type { Pane, Session, Tab } from "../state.ts";
 import { areaOf, arrange } from "./arrangement.ts";
 
@@ -33,7 +33,7 @@ function unlessRefused(result: Tiling | Refusal): Tiling {
 /** Takes a tiling that the user made by hand, which ends automatic layout in that tab. */
 export function retile(tab: Tab, result: Tiling | Refusal): void {
   tab.tiling = unlessRefused(result);
-  markDirty(tab, "tiled");
+  noteArrangedByHand(tab, "tiled");
   tab.fullscreen = undefined;
   tab.growth = undefined;
 }
@@ -56,7 +56,7 @@ function putFloating(session: Session, tab: Tab, pane: Pane, geometry: FloatingG
   tab.floating = [...tab.floating, { id: pane.id, rect }];
   placeInTab(session, pane, tab);
   const placedByHand = Object.values(geometry).some((extent) => extent !== undefined);
-  if (placedByHand || !layOutAutomatically(session, tab, "floating")) markDirty(tab, "floating");
+  if (placedByHand || !layOutAutomatically(session, tab, "floating")) noteArrangedByHand(tab, "floating");
 }
 
 function putTiled(session: Session, tab: Tab, pane: Pane, place: Exclude<Place, { kind: "floating" }>): void {
@@ -93,9 +93,9 @@ function takeFloating(session: Session, tab: Tab, pane: Pane): void {
   if (tab.fullscreen?.paneId === pane.id) tab.fullscreen = undefined;
   if (tab.floating.length === 0) {
     tab.floatingShown = false;
-    markClean(tab, "floating", 0);
+    noteArrangedByLayout(tab, "floating", 0);
   } else if (!layOutAutomatically(session, tab, "floating")) {
-    markDirty(tab, "floating");
+    noteArrangedByHand(tab, "floating");
   }
 }
 

@@ -1,3 +1,5 @@
+// The sizes of tabs and panes, given the desktop and mobile clients that view them.
+
 import type { Size } from "../../layout/rect.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { activeTab } from "../lookup.ts";
@@ -30,12 +32,12 @@ export function isFitted(session: Session, client: Client): boolean {
   return client.mobileWishes?.fit ?? disturbsNobody(session, client);
 }
 
-/** Asking for what would happen anyway leaves it to happen, so that the next client to come is not disturbed. */
+/** A choice that equals the automatic one is not stored, so the fit still gives way to the next client that attaches. */
 export function askForFit(session: Session, client: Client, fit: boolean): void {
   setPreferences(client, { fit: fit === disturbsNobody(session, client) ? undefined : fit });
 }
 
-/** A tab takes the smallest size of those who view it. A phone that shows all of it only borrows it. */
+/** A tab takes the smallest size of those who view it. A phone shrinks it only while attached: see `ownSize`. */
 export function sizeTab(session: Session, tab: Tab, present: readonly Client[]): void {
   const ordinary = present.filter(isDesktop).map(({ size }) => size);
   const borrowers = present.filter((client) => !seesOnePane(client) && isFitted(session, client));

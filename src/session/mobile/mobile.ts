@@ -52,7 +52,7 @@ export function isUndecided(client: Client): boolean {
   return client.isWeb === true && client.mobileWishes?.device === undefined;
 }
 
-/** Only these share in the size of a tab and are marked in others' frames. A phone leaves their screens as they were. */
+/** Only desktop clients decide the size of a tab and show in others' frames, so a phone does not disturb them. */
 export function isDesktop(client: Client): boolean {
   return !client.mobile && !isUndecided(client);
 }

@@ -76,7 +76,7 @@ function shifted(slot: Slot, by: Point): Slot {
   return { ...slot, rect: move(slot.rect), inner: move(slot.inner), stackRow };
 }
 
-/** Where the user's eye is likely to be, from the top left of a pane's view. */
+/** The point that the view follows (the cursor or a search match), from the top left of a pane's view. */
 function pointOfInterest(screen: PaneScreen): Point | undefined {
   const { terminal, cursorAt, viewTop, scrolledTo } = screen;
   if (cursorAt) return { x: cursorAt.column, y: cursorAt.row - viewTop };

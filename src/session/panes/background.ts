@@ -23,7 +23,7 @@ import { discardPane, placeInTab, resolvePlugin } from "./programs.ts";
 // Panes that run out of sight: plugins that belong to no tab, and panes that have been hidden in theirs.
 
 const MAX_BACKGROUND_PLUGINS = 100;
-/** Those of `load_plugins` count from here, so that the ids in a layout do not depend on the config. */
+/** The ids of the plugins of `load_plugins` start here, so that the ids in a layout do not depend on the config. */
 const FIRST_CONFIGURED_ID = 1_000_000;
 const NO_TAB = -1;
 
@@ -102,7 +102,7 @@ export function hidePane(session: Session, pane: Pane): void {
   pane.hidden = { floating };
 }
 
-/** Puts a plugin that has been shown for a while back in no tab, so that it outlives that one. */
+/** Returns a plugin to the background, so that it outlives the tab in which it was shown. */
 export function returnToBackground(session: Session, pane: Pane): void {
   hidePane(session, pane);
   if (!pane.hidden) return;

@@ -5,7 +5,7 @@ import { isWorthRetrying } from "./programs.ts";
 /** A program that takes longer to start is waiting for a mount. Its pane is open all the same. */
 const LAUNCH_WAIT_MS = 2000;
 
-/** Waits for panes that are launching. Gives those that failed and are of no use, as when there is no such shell. */
+/** Waits for panes that are launching. Returns the failures that a retry cannot mend, as when there is no such shell. */
 export function awaitLaunches({ scheduler, events }: Session, panes: readonly Pane[]): Promise<Map<Pane, UserError>> {
   const waiting = new Set(panes);
   const failures = new Map<Pane, UserError>();

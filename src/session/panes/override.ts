@@ -24,7 +24,7 @@ function isRetained(pane: Pane, { retainTerminals, retainPlugins }: Override): b
   return isPlugin(pane) ? retainPlugins && pane.selectable : retainTerminals;
 }
 
-/** For each pane of a layout, the running pane that already is what it asks for. */
+/** For each pane of a layout, a running pane that has the same program. */
 function findRunning(session: Session, panes: readonly Pane[], spec: TabSpec, cwd: string): (Pane | undefined)[] {
   const live = new Map(panes.map((pane) => [pane, liveProgram(session, pane)]));
   const folders = new Map(panes.map((pane) => [pane, folderToReopen(session, pane)]));
@@ -108,7 +108,7 @@ export function terminalsLostTo(session: Session, client: Client, layout: Layout
 export function overrideLayout(session: Session, client: Client, layout: Layout, how: Override): void {
   const cwd = resolve(how.start, layout.cwd ?? ".");
   const old = tabsUnder(session, client, how);
-  // What can fail without harm comes before anything is closed.
+  // The steps that can fail come first, so that a failure closes nothing.
   const more = how.activeTabOnly ? [] : layout.tabs.slice(old.length);
   const added = openTabs(session, { ...layout, tabs: more }, newTabSize(session, client), how.start);
   for (const [index, tab] of old.entries()) {

@@ -85,7 +85,7 @@ export function unobtrusively(tab: Tab, add: () => Pane): Pane {
   return pane;
 }
 
-/** For what needs a pane's geometry, which a pane has given up while it is hidden or another is open in its place. */
+/** Throws if a pane has no geometry: it is hidden, or another is open in its place. */
 export function requirePlaced(session: Session, pane: Pane): Tab {
   const tab = tabOf(session, pane);
   if (isTiled(tab, pane) || isFloating(tab, pane)) return tab;
@@ -93,7 +93,7 @@ export function requirePlaced(session: Session, pane: Pane): Tab {
   throw failed(`Pane ${pane.id} is hidden by a pane that was opened in its place.`);
 }
 
-/** For what focuses or rearranges a pane, which a bar does not allow. */
+/** Throws if a pane cannot be focused or rearranged, as a bar cannot. */
 export function requireMovable(session: Session, pane: Pane): Tab {
   if (!pane.selectable) throw failed(`Pane ${pane.id} is a bar: it cannot be focused, moved or resized.`);
   return requirePlaced(session, pane);

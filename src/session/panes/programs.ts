@@ -1,3 +1,5 @@
+// Creates panes, fits their terminals, and starts and restarts their programs.
+
 import { failed, type UserError } from "../../base/errors.ts";
 import { resolve } from "../../base/path.ts";
 import { printable } from "../../base/printable.ts";
@@ -72,7 +74,7 @@ export function withHidden(session: Session, pane: Pane): Pane[] {
   return hidden ? [pane, ...withHidden(session, hidden)] : [pane];
 }
 
-/** Brings what a pane knows of itself into line with the place that it has been given in a tab. */
+/** Updates a pane's own fields to match the place that it has been given in a tab. */
 export function placeInTab(session: Session, arrived: Pane, tab: Tab): void {
   if (!isFloating(tab, arrived)) delete arrived.attributes.pinned;
   if (arrived.tabId === tab.id) return;
@@ -100,7 +102,7 @@ export function inheritedFolder(session: Session, client: Client): string {
   return (pane && session.processes.folderOf(pane)) ?? session.cwd;
 }
 
-/** Where a new shell starts if it is not told. */
+/** The default directory of a new shell. */
 export function shellFolder(session: Session, client: Client): string {
   const { default_cwd } = client.config.options;
   return default_cwd === undefined ? inheritedFolder(session, client) : resolve(session.cwd, default_cwd);

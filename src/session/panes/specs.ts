@@ -61,12 +61,12 @@ export function matchUp<Slot, Item>(
   tests: readonly ((slot: Slot, item: Item) => boolean)[],
 ): (Item | undefined)[] {
   const waiting = [...items];
-  const seated: (Item | undefined)[] = slots.map(() => undefined);
+  const assigned: (Item | undefined)[] = slots.map(() => undefined);
   for (const suits of tests) {
     slots.forEach((slot, place) => {
-      const index = seated[place] === undefined ? waiting.findIndex((item) => suits(slot, item)) : -1;
-      if (index >= 0) seated[place] = waiting.splice(index, 1)[0];
+      const index = assigned[place] === undefined ? waiting.findIndex((item) => suits(slot, item)) : -1;
+      if (index >= 0) assigned[place] = waiting.splice(index, 1)[0];
     });
   }
-  return seated;
+  return assigned;
 }

@@ -1,3 +1,5 @@
+// Swap layouts, and the automatic layout that applies them when a pane opens or closes.
+
 import type { FloatingPaneSpec, PaneSpec } from "../../config/layouts/layout.ts";
 import { placeFloating } from "../../layout/floating.ts";
 import type { Rect } from "../../layout/rect.ts";
@@ -17,11 +19,11 @@ export function layerInUse(tab: Tab): Layer {
 }
 
 /** Records that the user has arranged a layer by hand, which ends its automatic layout. */
-export function markDirty(tab: Tab, layer: Layer): void {
+export function noteArrangedByHand(tab: Tab, layer: Layer): void {
   tab.swap = { ...tab.swap, [layer]: { index: tab.swap[layer].index, dirty: true } };
 }
 
-export function markClean(tab: Tab, layer: Layer, index: number): void {
+export function noteArrangedByLayout(tab: Tab, layer: Layer, index: number): void {
   tab.swap = { ...tab.swap, [layer]: { index, dirty: false } };
 }
 
@@ -61,13 +63,13 @@ function layOutFloating(session: Session, tab: Tab, index: number): boolean {
   if (!slots) return false;
   const { viewport } = arrange(session, tab);
   const panes = Object.values(session.panes).filter((pane) => isFloating(tab, pane));
-  const seated = matchUp(slots, panes, [(slot, pane) => namesProgram(slot.program, pane.program), () => true]);
+  const assigned = matchUp(slots, panes, [(slot, pane) => namesProgram(slot.program, pane.program), () => true]);
   const rects = new Map<PaneId, Rect>();
   const put = (pane: Pane | undefined, slot?: FloatingPaneSpec): void => {
     if (!pane || rects.has(pane.id)) return;
     rects.set(pane.id, placeFloating(slot?.geometry ?? {}, viewport, [...rects.values()]));
   };
-  for (const [place, slot] of slots.entries()) put(seated[place], slot);
+  for (const [place, slot] of slots.entries()) put(assigned[place], slot);
   for (const pane of panes) put(pane);
   tab.floating = tab.floating.map(({ id }) => ({ id, rect: rects.get(id)! }));
   tab.floatingViewport = viewport;
@@ -85,7 +87,7 @@ function applySwapLayout(
   for (let tried = 0; tried < count; tried++) {
     const index = (((first + tried * step) % count) + count) % count;
     if (!(layer === "tiled" ? layOutTiled(session, tab, index, ids) : layOutFloating(session, tab, index))) continue;
-    markClean(tab, layer, index);
+    noteArrangedByLayout(tab, layer, index);
     return true;
   }
   return false;

@@ -22,8 +22,9 @@ import {
 } from "./programs.ts";
 import { changeSwaps, changeTab, specsOf } from "./specs.ts";
 
-/** What a saved tab had come to that a layout cannot say. Panes are counted as in `specsOf`, and then the hidden. */
-export interface Standing extends Pick<Tab, "base" | "swaps" | "swap" | "synced" | "layoutCwd" | "floatingViewport"> {
+/** The state of a saved tab that a layout cannot express. Panes are counted as in `specsOf`, and then the hidden. */
+export interface SavedTabState
+  extends Pick<Tab, "base" | "swaps" | "swap" | "synced" | "layoutCwd" | "floatingViewport"> {
   /** Those out of sight, each under a pane that is counted before it. */
   hidden: { under: number; spec: PaneSpec }[];
   fullscreen?: { pane: number; coversBars: boolean };
@@ -32,7 +33,7 @@ export interface Standing extends Pick<Tab, "base" | "swaps" | "swap" | "synced"
 }
 
 export interface TabRequest {
-  spec: TabSpec & { standing?: Standing };
+  spec: TabSpec & { standing?: SavedTabState };
   swaps: SwapLayouts;
   /** Where its panes start, unless they say. */
   cwd: string;
@@ -92,7 +93,7 @@ function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabReques
 }
 
 /** Brings a tab back to where it was when it was saved. The hidden panes are added to `panes`. */
-function resume(session: Session, tab: Tab, standing: Standing, panes: Pane[]): void {
+function resume(session: Session, tab: Tab, standing: SavedTabState, panes: Pane[]): void {
   for (const { under, spec } of standing.hidden) {
     const cover = panes[under]!;
     const pane = createPane(session, tab, spec, cover.cwd);
@@ -117,7 +118,7 @@ function placeFloatingPanes(session: Session, tab: Tab, spec: TabSpec, panes: re
   tab.floatingViewport = viewport;
 }
 
-/** Whoever arrives starts in the pane used last: in each layer, one that is `wanted`, else the first or the top one. */
+/** Chooses each layer's first focus, by making it the pane used last: one that is `wanted`, else the first or top one. */
 function offerFocus(session: Session, tab: Tab, wanted: readonly Pane[]): void {
   for (const { id } of wanted) {
     tab.tiling = expand(tab.tiling, id);

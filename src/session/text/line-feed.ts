@@ -26,7 +26,7 @@ interface FeedOwner {
 export interface LineReader {
   /** Only lines written after this mark are given. */
   readonly since: number;
-  /** While it is, it is given no more than keeps it from falling further behind. */
+  /** Back-pressure: a full reader gets only as many lines as keep it from falling further behind. */
   isFull(): boolean;
   /** A line comes again when it changes. `isCurrent` says that no more are waiting. */
   take(lines: readonly string[], isCurrent: boolean): void;
@@ -114,7 +114,7 @@ export class LineFeed {
 
   private look(): void {
     const { terminal } = this;
-    // A reader that is behind gains on the output.
+    // A reader that is behind gets the new rows and a slice more, so that it catches up.
     const newRows = Math.max(0, terminal.screenTop - this.lastTop);
     const behind = this.places.values().reduce((count, place) => count + Number(place.isBehind), 0);
     const sliceRows = SLICE_CELLS / terminal.columns / Math.max(1, behind);

@@ -10,7 +10,7 @@ import { Selection, type SelectionShape } from "./selection.ts";
 
 /** A pane's emulator, and the part of it that is in view. */
 export class PaneScreen implements PaneContent {
-  /** Follows its text, so the view holds still while the program prints and when the pane is resized. */
+  /** An anchor at the top of the view, so that the view holds still while the program prints and when the pane is resized. */
   private top: ReturnType<Terminal["anchor"]> | undefined;
 
   selection: Selection | undefined;

@@ -1,3 +1,5 @@
+// Finds prompts, commands and their output by the OSC 133 marks of shell integration.
+
 import type { Position } from "../../vt/position.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import { comparePositions } from "../../vt/text.ts";
@@ -111,7 +113,7 @@ export function* hasPrompts({ terminal }: PaneScreen): Work<boolean> {
   return (yield* promptBefore(terminal, endOfRow(terminal, lastRowOf(terminal)))) !== undefined;
 }
 
-/** The command line and the output of the command that has a share in a position's row. */
+/** The command line and the output of the command that covers any of a position's row. */
 export function* commandAt({ terminal }: PaneScreen, position: Position): Work<Extent | undefined> {
   const prompt =
     (yield* promptBefore(terminal, position)) ?? (yield* promptBefore(terminal, endOfRow(terminal, position.row)));

@@ -109,7 +109,7 @@ export class SearchIndex {
     return Math.ceil(mostRowsOfLine(this.terminal) / BLOCKS_PER_PIECE);
   }
 
-  /** Where a block starts, and the highest row that had a say in that. */
+  /** Where a block starts, and the highest row that was read to find that. */
   private startOf(number: number): { row: number; needsRow: number } {
     const { terminal, blockRows } = this;
     const edge = Math.max(terminal.firstRow, number * blockRows);

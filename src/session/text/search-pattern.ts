@@ -85,7 +85,7 @@ export class Pattern {
     const spans: Span[] = [];
     const deadline = regex ? performance.now() + REGEX_MS : 0;
     for (let from = 0, looks = 0; from < text.length; ) {
-      // A busy machine can stall one look for as long, so only a line that needs many is given up.
+      // A busy machine can stall one search for that long, so the limit applies only to a line that needs many.
       if (regex && ++looks > FEW_LOOKS && performance.now() > deadline) throw new PatternError("regex too slow");
       const span = this.find(text, from);
       if (!span) break;

@@ -23,7 +23,7 @@ export interface SearchOptions extends PatternOptions {
 /** The letters that stand for options in the title are their default keys. */
 const OPTION_LETTERS: Record<keyof SearchOptions, string> = { ignoreCase: "c", wholeWord: "o", wrap: "w", regex: "r" };
 
-/** What a search needs of the view that it steers. */
+/** What a search needs of the view that it scrolls. */
 export interface SearchView {
   readonly terminal: Terminal;
   readonly viewTop: number;
@@ -38,7 +38,7 @@ export interface SearchPorts {
   counted(): void;
 }
 
-/** A search of one pane: what is sought, and which match is the current one. */
+/** A search of one pane: its pattern, and which match is the current one. */
 export class Search {
   text = "";
   options: SearchOptions = { ignoreCase: false, wholeWord: false, wrap: false, regex: undefined };
@@ -144,11 +144,11 @@ export class Search {
       this.startCount(pattern);
     };
     const work = restartOnReflow(terminal, () => find(pattern));
-    return this.view.jobs.run(() => this.ports.slicer.run(this.whileSought(pattern, work, arrive)));
+    return this.view.jobs.run(() => this.ports.slicer.run(this.whilePatternHolds(pattern, work, arrive)));
   }
 
-  /** Does some work, but drops it as soon as the pattern is no longer the one that is sought. */
-  private *whileSought<Result>(pattern: Pattern, work: Work<Result>, use: (result: Result) => void): Work<void> {
+  /** Does some work, but drops it as soon as the pattern is changed. */
+  private *whilePatternHolds<Result>(pattern: Pattern, work: Work<Result>, use: (result: Result) => void): Work<void> {
     while (this.pattern === pattern) {
       const step = this.giveUpOnError(() => work.next());
       if (step?.done) return use(step.value);
@@ -196,7 +196,7 @@ export class Search {
     this.counting = pattern;
     const work = restartOnReflow(this.terminal, () => this.count(pattern));
     const counted = this.ports.slicer.run(
-      this.whileSought(pattern, work, () => {
+      this.whilePatternHolds(pattern, work, () => {
         this.counting = undefined;
       }),
     );

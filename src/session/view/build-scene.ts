@@ -1,7 +1,7 @@
 import { parsePaneColor } from "../../config/layouts/pane-attributes.ts";
 import { DEFAULT_COLOR } from "../../vt/color.ts";
 import { textWidth } from "../../vt/width.ts";
-import { titleMarks } from "../activity/attention.ts";
+import { titleBadges } from "../activity/attention.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { askedAbout } from "../focus/guests.ts";
 import { type Arrangement, arrange, type Slot } from "../geometry/arrangement.ts";
@@ -40,15 +40,15 @@ export function buildScene(
 ): Scene {
   const focused = focusedPane(session, client);
   const sharesFocus = client.watching || session.config.options.mirror_session;
-  const company = sharesFocus
+  const otherViewers = sharesFocus
     ? []
     : session.clients.filter((other) => other !== client && other.view.tabId === client.view.tabId && isDesktop(other));
-  const theirFocus = company.map((other) => ({ player: playerOf(other), pane: focusedPane(session, other) }));
+  const theirFocus = otherViewers.map((other) => ({ player: playerOf(other), pane: focusedPane(session, other) }));
 
   const titleOf = (pane: Pane): string => {
     const naming = pane === focused && client.mode === "renamepane" && pane.attributes.name === "";
     if (naming) return NAME_PROMPT;
-    return session.paneRuntime.screenOf(pane)?.caption ?? paneTitle(session, pane) + titleMarks(session, pane);
+    return session.paneRuntime.screenOf(pane)?.caption ?? paneTitle(session, pane) + titleBadges(session, pane);
   };
 
   const emphasisOf = (pane: Pane): ScenePane["emphasis"] => {
@@ -70,7 +70,7 @@ export function buildScene(
       scroll: session.paneRuntime.screenOf(pane)?.scroll,
       held: pane.held,
       pinned: floating ? pane.attributes.pinned === true : undefined,
-      players: company.length > 0 ? { own: pane === focused ? playerOf(client) : undefined, others } : undefined,
+      players: otherViewers.length > 0 ? { own: pane === focused ? playerOf(client) : undefined, others } : undefined,
     };
   };
 

@@ -74,7 +74,7 @@ export interface ScenePane {
   /** What the mouse can do here. Clauses are parted by commas, and the last ones go when there is no room. */
   hint?: string;
   highlights?: readonly Highlight[];
-  /** Plugins mark its text, or a phone follows its cursor, so the scene has to be built again when it prints. */
+  /** Plugins highlight its text, or a phone follows its cursor, so the scene has to be built again when it prints. */
   isMarked?: boolean;
   /** Stand-ins for the default foreground and background. */
   defaultColors?: { foreground: number; background: number };
@@ -90,6 +90,6 @@ export interface Scene {
   cursor?: { pane: ScenePane; at?: { row: number; column: number } };
   theme: Theme;
   roundedCorners: boolean;
-  /** The title of the host's window. */
+  /** The title of the window of the client's terminal. */
   title: string;
 }

@@ -54,7 +54,7 @@ function drawTabs(
   const badge = clip(style.badge ?? [], columns);
   const titles = mode.hideSessionName ? [PROGRAM] : [`${PROGRAM}(${mode.sessionName}) `, PROGRAM];
   const spare = columns - lineWidth(badge) - (strip?.leastWidth ?? 0);
-  const right = [...(firstThatFits(spare, paneMarks(focus, painter), (line) => line) ?? [])];
+  const right = [...(firstThatFits(spare, paneBadges(focus, painter), (line) => line) ?? [])];
   // The badge brings its own margin.
   const drawTitle = (title: string): Line => [painter.text(badge.length > 0 ? title.trimEnd() : title)];
   const margin = badge.length > 0 ? [] : [painter.text(" ")];
@@ -77,7 +77,7 @@ function drawTabs(
 }
 
 /** What the focused pane's title row would say if it had one, in a long and a short form. */
-function paneMarks(focus: FocusInfo | undefined, painter: Painter): Line[] {
+function paneBadges(focus: FocusInfo | undefined, painter: Painter): Line[] {
   if (!focus?.untitled) return [];
   const { scroll, held, caption } = focus;
   const { exit_code_success, exit_code_error } = painter.theme;

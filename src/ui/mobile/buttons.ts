@@ -1,5 +1,5 @@
 import type { ActionCall } from "../../protocol/action-call.ts";
-import type { ActivityMarks } from "../../session/activity/attention.ts";
+import type { Badges } from "../../session/activity/attention.ts";
 import type { MobileMenu } from "../../session/model.ts";
 import { type Click, type Span, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
@@ -15,6 +15,6 @@ export function toggleMenu(menu: MobileMenu): ActionCall {
 }
 
 /** Above 0 if it wants the user. */
-export function urgency({ state, attention }: ActivityMarks): number {
+export function urgency({ state, attention }: Badges): number {
   return state === "blocked" ? 2 : Number(attention === true);
 }

@@ -1,11 +1,11 @@
 import type { EventPayload, MobileInfo } from "../../plugins/api/api.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import type { ActivityMarks } from "../../session/activity/attention.ts";
+import type { Badges } from "../../session/activity/attention.ts";
 import type { MobileMenu } from "../../session/model.ts";
 import { urgency } from "./buttons.ts";
 
 /** A row of a menu. */
-export interface Entry extends ActivityMarks {
+export interface Entry extends Badges {
   id: string;
   label: string;
   detail?: string;
