@@ -29,7 +29,7 @@ class SwitcherSessions {
 
   constructor(private readonly services: PluginServices) {}
 
-  /** Undefined until the directory has some. */
+  /** Undefined until all are known, so that the menu opens on the most urgent. */
   read(): Sessions {
     if (this.following) return this.sessions;
     const { session, directory } = this.services;
@@ -46,8 +46,8 @@ class SwitcherSessions {
 
   private current(): Sessions {
     const { session, directory } = this.services;
-    const { live } = directory.listing;
-    return live.length === 0 ? undefined : othersThan(session, live).map(summarize);
+    if (!this.sessions && !directory.isComplete) return undefined;
+    return othersThan(session, directory.listing.live).map(summarize);
   }
 
   private update(): void {
@@ -60,6 +60,7 @@ class SwitcherSessions {
   private stop(): void {
     this.following?.abort();
     this.following = undefined;
+    this.sessions = undefined;
   }
 }
 
