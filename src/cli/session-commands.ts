@@ -11,7 +11,7 @@ export const SESSION_COMMANDS: readonly Command[] = [
     alias: "ls",
     summary: "List the sessions, running and exited, oldest first.",
     args: LIST_ARGS,
-    run: async (_, args) => (await import("./sessions.ts")).listSessions(args),
+    run: async (_, args) => (await import("./list-sessions.ts")).listSessions(args),
   }),
   defineCommand({
     name: "kill-session",

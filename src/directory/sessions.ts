@@ -2,6 +2,7 @@ import { failed } from "../base/errors.ts";
 import { type After, within } from "../base/timeout.ts";
 import { statsOf } from "../os/files/stats.ts";
 import type { SessionInfo } from "../protocol/info.ts";
+import { openBriefChannel } from "../rpc/brief-channel.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { RpcClient } from "../rpc/client.ts";
 import { connectLocally, type LocalClient } from "../rpc/local.ts";
@@ -64,16 +65,23 @@ export async function describeSession(name: string, after?: After): Promise<Sess
 }
 
 /** Empty if the server has gone, is failing or is slow. */
-async function sessionsAt(path: string): Promise<SessionInfo[]> {
-  const client = new RpcClient(path, (listener) => BunChannel.open([path], listener));
+async function sessionsAt(path: string, isBrief: boolean): Promise<SessionInfo[]> {
+  const client = new RpcClient(
+    path,
+    async (listener, attempt) =>
+      (isBrief && attempt === 0 && openBriefChannel(path, listener)) || BunChannel.open([path], listener),
+  );
   const sessions = await within(client.listSessions(), SERVER_TIMEOUT_MS).catch(() => undefined);
   client.close();
   return sessions ?? [];
 }
 
-/** Oldest first. It takes one request for each server, and one for each session that no server has listed. */
-export async function liveSessions(): Promise<SessionInfo[]> {
-  const asking = Promise.all(serverSockets().map(sessionsAt));
+/**
+ * Oldest first. It takes one request for each server, and one for each session that no server has listed.
+ * `isBrief` is for a process that then exits.
+ */
+export async function liveSessions(isBrief = false): Promise<SessionInfo[]> {
+  const asking = Promise.all(serverSockets().map((path) => sessionsAt(path, isBrief)));
   const names = socketNames();
   const sessions = new Map((await asking).flat().map((session) => [session.name, session]));
   const others = await Promise.all(names.filter((name) => !sessions.has(name)).map((name) => describeSession(name)));
