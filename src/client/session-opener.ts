@@ -6,7 +6,7 @@ import type { ServerMessage } from "../protocol/messages.ts";
 import { NEW_SERVER } from "../protocol/roles.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { Link } from "../rpc/link.ts";
-import type { ServerRequest } from "../server/server-connection.ts";
+import type { ServerRequest } from "../server/server-requests.ts";
 import type { StartupConfig } from "../server/startup.ts";
 import { serverLogPath } from "../storage/log.ts";
 import { serverSocketPath } from "../storage/server-sockets.ts";

@@ -1,22 +1,13 @@
 import type { ErrorDetails } from "../base/errors.ts";
-import { invalid, messageOf, UserError } from "../base/errors.ts";
+import { messageOf, UserError } from "../base/errors.ts";
 import type { Limits } from "../base/process-defaults.ts";
 import { Stream } from "../os/loop/stream.ts";
-import type { Follow, ListSessions } from "../protocol/directory.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ServerMessage } from "../protocol/messages.ts";
+import { readServerRequest, type ServerRequest } from "./server-requests.ts";
 import { type FeedServices, SessionFeed } from "./session-feed.ts";
 import type { StartupConfig } from "./startup.ts";
-
-/** What a server's own socket takes. Only a command of the server's own build opens a session. */
-export type ServerRequest =
-  | ListSessions
-  | Follow
-  /** Says that a session is coming, and is answered with whether this server can hold it. */
-  | { type: "prepare-session"; id: number; limits: Limits | undefined }
-  /** Answered once its programs have started. It can be sent again with the same key. */
-  | { type: "open-session"; id: number; key: string; startup: StartupConfig };
 
 export interface ServerConnectionServices extends FeedServices {
   listSessions(): SessionInfo[];
@@ -37,7 +28,7 @@ export class ServerConnection {
   private readonly stream: Stream;
   /** A resurrected session brings its panes' text. */
   private readonly frames = new FrameReader(MAX_REPLY_BYTES, {
-    message: (message) => this.receive(message as unknown as ServerRequest),
+    message: (message) => this.receive(readServerRequest(message)),
   });
   private sessionFeed: SessionFeed | undefined;
   private stopExpecting: (() => void) | undefined;
@@ -80,10 +71,8 @@ export class ServerConnection {
       const canHold = this.server.canHold(request.limits);
       this.send({ type: "reply", id, result: canHold });
       if (canHold) this.stopExpecting ??= this.server.expectSession();
-    } else if (request.type === "open-session") {
-      this.server.openSession(request.key, request.startup).then(() => this.send({ type: "reply", id }), refuse);
     } else {
-      refuse(invalid("This is a server's socket. Requests go to a session's."));
+      this.server.openSession(request.key, request.startup).then(() => this.send({ type: "reply", id }), refuse);
     }
   }
 

@@ -137,7 +137,6 @@ export class SessionRuntime {
     this.files = new FileWorkers(server.filePool, () => this.session?.defaults);
     this.watches = server.watches;
     this.log = new Log(() => logPath(this.session?.name ?? name), this.files);
-    this.listener = new Listener(server.acceptor, name, (fd) => this.connect(fd), inherited);
     this.inputHolds = new InputHolds(this.loop);
     this.frameScheduler = new FrameScheduler(this);
     this.clipboard = new Clipboard(this);
@@ -155,6 +154,8 @@ export class SessionRuntime {
     this.recovery = new SessionRecovery(this, server.recovery);
     this.saver = new Saver(this);
     this.events.subscribe(() => this.activate());
+    // This comes last, so that a failure above leaves no name taken.
+    this.listener = new Listener(server.acceptor, name, (fd) => this.connect(fd), inherited);
   }
 
   private ports(): SessionPorts {

@@ -21,7 +21,6 @@ import {
   unscoped,
 } from "./messages.ts";
 import { Restarts } from "./restarts.ts";
-import { answerForServer } from "./stalled.ts";
 import { Watchdog } from "./watchdog.ts";
 
 const [STDIN, STDERR] = [0, 2];
@@ -215,13 +214,18 @@ export class Keeper {
     const wasStuck = server?.wasStuck ?? false;
     const { pauseMs, isLasting } = this.restarts.ended(bySigkill && !wasStuck);
     if (isLasting && !this.exits.isAnyRunning) process.exit(1);
-    const held = { sessions, sockets: this.sockets(), end: (key: string) => this.endSession(key) };
-    const stopAnswering = isLasting ? answerForServer(this.loop, held) : undefined;
+    const stopAnswering = isLasting ? this.answerForServer() : undefined;
     const retry = this.loop.timer(() => {
       stopAnswering?.();
       this.startServer(wasStuck);
     });
     retry.setIn(pauseMs);
+  }
+
+  /** Its code is loaded only now, which keeps an ordinary keeper small. */
+  private answerForServer(): () => void {
+    const held = { sessions: this.sessions, sockets: this.sockets(), end: (key: string) => this.endSession(key) };
+    return (require("./stalled.ts") as typeof import("./stalled.ts")).answerForServer(this.loop, held);
   }
 
   private startServer(wasStuck: boolean): void {

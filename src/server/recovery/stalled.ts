@@ -6,11 +6,12 @@ import { READABLE } from "../../os/ffi/platform.ts";
 import { accept } from "../../os/ipc/socket.ts";
 import type { Loop, Watcher } from "../../os/loop/loop.ts";
 import { Stream } from "../../os/loop/stream.ts";
+import { readClientMessage } from "../../protocol/client-messages.ts";
 import { encodeMessage, FrameReader, MAX_REQUEST_BYTES } from "../../protocol/frames.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import type { ClientMessage, ServerMessage } from "../../protocol/messages.ts";
 import { serverLogPath } from "../../storage/log.ts";
-import type { ServerRequest } from "../server-connection.ts";
+import { readServerRequest, type ServerRequest } from "../server-requests.ts";
 
 export interface HeldSessions {
   readonly sessions: ReadonlyMap<string, SessionInfo>;
@@ -40,7 +41,7 @@ function answerForSession(message: ClientMessage, session: SessionInfo, send: Se
   if ("resumes" in message || (message.type === "attach" && message.resume !== undefined)) return;
   if (message.type === "status") {
     send({ type: "reply", id: message.id, result: withoutServer(session) });
-  } else if (message.type === "request" && message.action?.name === "quit") {
+  } else if (message.type === "request" && message.action.name === "quit") {
     send({ type: "reply", id: message.id });
     end();
   } else if (message.type === "attach") {
@@ -67,14 +68,24 @@ export function answerForServer(loop: Loop, held: HeldSessions): () => void {
   const serve = (fd: number, key: string | undefined): void => {
     const send: Send = (reply) => stream.write(encodeMessage(reply));
     const frames = new FrameReader(MAX_REQUEST_BYTES, {
-      message(message: unknown): void {
-        const session = held.sessions.get(key ?? "");
-        if (key === undefined) answerOwnSocket(message as ServerRequest, held, send);
-        else if (session) answerForSession(message as ClientMessage, session, send, () => end(key));
+      message(json): void {
+        if (key === undefined) {
+          answerOwnSocket(readServerRequest(json), held, send);
+          return;
+        }
+        const [message, session] = [readClientMessage(json), held.sessions.get(key)];
+        if (message && session) answerForSession(message, session, send, () => end(key));
       },
     });
     const stream: Stream = new Stream(loop, fd, {
-      data: (buffer, length) => frames.feed(buffer.subarray(0, length)),
+      data(buffer, length): void {
+        try {
+          frames.feed(buffer.subarray(0, length));
+        } catch {
+          // A caller that sends what no server would take loses its connection.
+          stream.close();
+        }
+      },
       ended: () => stream.close(),
     });
     stops.add({ key, stop: () => stream.close() });

@@ -1,0 +1,48 @@
+// What a server's own socket takes.
+
+import { invalid } from "../base/errors.ts";
+import type { Limits } from "../base/process-defaults.ts";
+import { byTag, type Fields, ifPresent, list, matching, number, readAs, tuple, unchecked } from "../base/shape.ts";
+import type { Follow, ListSessions } from "../protocol/directory.ts";
+import type { StartupConfig } from "./startup.ts";
+
+/** Says that a session is coming, and is answered with whether this server can hold it. */
+interface PrepareSession {
+  type: "prepare-session";
+  id: number;
+  limits?: Limits | undefined;
+}
+
+/** Answered once the session's programs have started. It can be sent again with the same key. */
+interface OpenSession {
+  type: "open-session";
+  id: number;
+  key: string;
+  startup: StartupConfig;
+}
+
+export type ServerRequest = PrepareSession | OpenSession | ListSessions | Follow;
+
+const limit = matching("a limit", /^\d+$/);
+
+const prepare: Fields<Omit<PrepareSession, "type">> = {
+  id: number,
+  limits: ifPresent(list(tuple<Limits[number]>(limit, limit))),
+};
+/** Only a command of the server's own build opens a session, and it has checked the config as it read it. */
+const open: Fields<Omit<OpenSession, "type">> = {
+  id: number,
+  key: matching("a session's key", /^[0-9a-f]{12}$/),
+  startup: unchecked,
+};
+
+const serverRequest = byTag<ServerRequest, "type">("type", {
+  sessions: { id: number },
+  follow: { id: number },
+  "prepare-session": prepare,
+  "open-session": open,
+});
+
+export function readServerRequest(json: unknown): ServerRequest {
+  return readAs(serverRequest, json, "request", (reason) => invalid(`At a server's own socket, ${reason}.`));
+}
