@@ -119,8 +119,6 @@ describe("a pane's script", () => {
     "close-pane",
     "close-tab",
     "clear",
-    "write-chars --submit :q",
-    "send-keys Enter",
     "new-pane -c --block-until-exit -- true; zellij action close-pane",
     "new-pane; zellij action close-pane; zellij action close-pane",
     "new-pane --in-place --close-replaced-pane",
@@ -134,6 +132,7 @@ describe("a pane's script", () => {
 
   test.each([
     ["names its target", "zellij action close-pane --pane-id 1", [0]],
+    ["only types there", "zellij action write-chars x", [0, 1]],
     ["goes there itself", "zellij action go-to-tab 2; zellij action close-tab", [0]],
     ["opens a layout", "zellij action new-tab --layout compact; zellij action close-tab", [0, 1]],
     ["closes a busy pane that it opened", "zellij run -- cat; zellij action close-pane", [0, 1]],

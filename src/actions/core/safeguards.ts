@@ -1,4 +1,4 @@
-// Keeps a mistake from destroying work: a person is asked before a program dies, and a script's close or input does not follow
+// Keeps a mistake from destroying work: a person is asked before a program dies, and a script's close does not follow
 // a person's focus to another pane. Actions call these before they change anything.
 
 import { UserError } from "../../base/errors.ts";
@@ -68,7 +68,7 @@ export function trackingFocus<Result>(
   return result;
 }
 
-/** Refuses to destroy or type into the focused pane or tab for a script in another, if it has the focus because a person went there. */
+/** Refuses to destroy the focused pane or tab for a script in another, if it has the focus because a person went there. */
 export function refuseStrayTarget({ session, client, caller }: Context, args: object, target: Pane | Tab): void {
   const own = caller?.paneId;
   const { chosen } = client.view;

@@ -21,7 +21,6 @@ import { requirePane } from "../../session/lookup.ts";
 import type { Pane } from "../../session/state.ts";
 import { type Arg, type ArgValues, arg, toMilliseconds } from "../core/arg.ts";
 import { type Context, defineAction } from "../core/define.ts";
-import { refuseStrayTarget } from "../core/safeguards.ts";
 
 const USUAL_SUBMIT_DELAY = "30ms";
 const MAX_SUBMIT_DELAY_MS = 10_000;
@@ -43,7 +42,6 @@ type PaneContext = Context & { pane: Pane };
 /** Input for the focused pane is synced as typing is; input for a named pane goes to that pane alone. */
 function recipients(context: PaneContext, args: object): Pane[] {
   const { session, pane } = context;
-  refuseStrayTarget(context, args, pane);
   return "paneId" in args ? [pane] : recipientsOf(session, pane);
 }
 
