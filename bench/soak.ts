@@ -2,7 +2,7 @@
  * Uses one session at random for a long time: actions with good and bad arguments, keys, the mouse, output, resizes,
  * clients, managers, plugin reloads, floods in every pane and, as root, a hung mount. For the first third its server is
  * also killed, stopped, upgraded and shut down; the rest is left to one server, so that a leak would show. It fails on
- * an exception, a lost shell, a hang, a spoilt save, or use that keeps growing.
+ * an exception, a lost shell, a hang, a bad save, or resource use that keeps growing.
  *
  *   bun bench/soak.ts [--minutes 20] [--seed 1] [--executable dist/girih]
  *

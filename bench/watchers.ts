@@ -17,7 +17,7 @@ import type { Crowd, Tally } from "./web-watchers.ts";
 
 const SESSION = "bench";
 const WINDOW = { columns: 200, rows: 50 };
-/** Typed in turn: a key that took the place of its like within one frame would change nothing on the screen. */
+/** These keys alternate. Erasing a key and typing the same one within a frame would not change the screen. */
 const KEYS = ["λ", "μ"];
 const ERASE = "\x7f";
 const WARM_UP_SECONDS = 3;

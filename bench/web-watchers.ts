@@ -13,7 +13,7 @@ export interface Crowd {
   sizes: number;
 }
 
-/** The answer to any message after the first: what an average watcher who reads has been sent since the last. */
+/** The reply to each message after the first: what the average reading watcher has received since the last reply. */
 export interface Tally {
   messages: number;
   bytes: number;
@@ -50,7 +50,7 @@ async function watch({ url, session, columns, rows }: Crowd, cookie: string): Pr
   return terminal;
 }
 
-/** The first of them never reads again. */
+/** Connects the watchers. The first one then stops reading. */
 async function gather(crowd: Crowd): Promise<void> {
   const cookie = await logIn(crowd);
   for (let index = 0; index < crowd.count; index++) {

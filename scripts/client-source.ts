@@ -116,7 +116,7 @@ export function entrySource(): string {
     }`;
 }
 
-/** Says where each action is declared, as an expression of its type. */
+/** Maps each action to a type expression that names its declaration. */
 async function findDeclarations(): Promise<Map<unknown, string>> {
   const declarations = new Map<unknown, string>();
   for (const file of new Bun.Glob("actions/topics/*.ts").scanSync(SOURCE)) {
@@ -126,7 +126,10 @@ async function findDeclarations(): Promise<Map<unknown, string>> {
   return declarations;
 }
 
-/** It is never run. Its declaration spells the results out, so the library's types need nothing of the session's. */
+/**
+ * Returns source that is only type-checked. Its declarations inline the result types, so the library's types do not
+ * import the session's.
+ */
 export async function resultsSource(): Promise<string> {
   const declarations = await findDeclarations();
   const fields = OFFERED.map((action) => `${camelCase(action.name)}: resultOf({} as ${declarations.get(action)}),`);

@@ -2,7 +2,7 @@ import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 
 const LOOK_EVERY_MS = 100;
-/** A holder that has died may have left its process id to some other program. */
+/** The longest wait for the lock. A dead holder's pid may have been reused, so the lock can look held for ever. */
 const TIMEOUT_MS = 180_000;
 
 function isHeld(lock: string): boolean {

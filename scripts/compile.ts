@@ -32,7 +32,7 @@ const FLAGS = [
   "--no-compile-autoload-bunfig",
 ];
 
-/** Nothing has to warm up, so a start, a first key and a short flood all run at full speed. */
+/** Machine code needs no JIT warm-up, so a start, a first key and a short flood all run at full speed. */
 const MACHINE_CODE = ["--aot"];
 
 const BYTECODE = [
@@ -97,7 +97,7 @@ function isStale(outfile: string): boolean {
   const within = (folder: string): string[] =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`);
   const changed = (path: string): number => statSync(resolve(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  // bin/girih is about to run it, and no date tells of a file that is missing or has lost its mode in a copy.
+  // Dates do not show that the executable is missing, or has lost its execute bit in a copy.
   if (!Bun.which(outfile)) return true;
   const built = changed(outfile);
   const sources = ["package.json", ".git/logs/HEAD", ...within("src"), ...within("scripts")];
@@ -129,5 +129,5 @@ try {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 }
-// A first use names the file, and can go on without the library.
+// A build at first use gives OUTFILE, and must not fail just because the client library did.
 if ((await client?.exited) && named === undefined) process.exitCode = 1;

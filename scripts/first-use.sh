@@ -25,7 +25,7 @@ if ! { mkdir -p -- "$_girih_root/dist" 2>/dev/null && [ -w "$_girih_root/dist" ]
 Set XDG_CACHE_HOME to a folder of yours."
   _girih_read_version "$_girih_root"
   _girih_executable=$_girih_entry/$_girih_version/girih
-  # Each is as large as Bun itself, so those of other versions go.
+  # Each executable is as large as Bun itself, so delete those of other versions.
   for _girih_other in "$_girih_entry"/[0-9]*; do
     [ "${_girih_other##*/}" = "$_girih_version" ] || rm -rf -- "$_girih_other"
   done

@@ -42,9 +42,9 @@ const NAMED: Readonly<Record<string, string>> = {
 const from = (path: string): string => JSON.stringify(join(SOURCE, path));
 
 /**
- * It is never run. `Got` is a value as a script gets it, and `Given` one as `checkJson` takes it. The compiler would call
- * a type that it has met before by its name in our source, so `Plain` makes each a new one by adding `bigint`.
- * Keymaps, themes and keystrokes have `presented` shapes, so `Got` names what each becomes.
+ * Returns source that is only type-checked. `Got` is a value as a script gets it, and `Given` one as `checkJson` takes
+ * it. The compiler would call a type that it has met before by its name in our source, so `Plain` makes each a new one
+ * by adding `bigint`. Keymaps, themes and keystrokes have `presented` shapes, so `Got` names what each becomes.
  */
 function probeSource(): string {
   const probes = [

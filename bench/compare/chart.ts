@@ -1,9 +1,9 @@
-// The ratios as bars that grow from the line of equality, on a scale of powers of two.
+// Draws the ratios as an SVG bar chart. Bars start at the ratio 1, on a log2 scale.
 
 import type { ProgramName } from "./programs.ts";
 import { conditionsOf, peersOf, type Report, type Row, ratioOf, rounded } from "./report.ts";
 
-// An image cannot ask what page it is on, so there is no background, and each colour stands out from white and black.
+// The chart may be shown on a light or a dark page, so it has no background and its colours suit both.
 const INK = "#737d89";
 const BLUE = "#3584e4";
 const ORANGE = "#cf6a12";

@@ -5,8 +5,8 @@ export interface Figure {
   label: string;
   unit: string;
   /**
-   * Lower is better in all but a `check`, which is there to show that the figures beside it were not bought by doing
-   * less. Only a `headline` is charted.
+   * Lower is better in all but a `check`, which shows that a program did not get its other figures by skipping work.
+   * Only a `headline` is charted.
    */
   role: "headline" | "detail" | "check";
 }

@@ -46,7 +46,7 @@ export interface Options {
   source: Plan | string;
 }
 
-/** Where a command or a path leads, if to an executable. */
+/** Resolves a command or a path to an executable, or returns null. */
 type Finder = (command: string) => string | null;
 
 function measuresNamed(names: string): Measure[] {

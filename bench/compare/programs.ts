@@ -95,7 +95,7 @@ function zellijControls(home: PrivateHome, session: string): Controls {
   };
 }
 
-/** Writes the program's files into the home. girih gets the very files, words and keys that Zellij gets. */
+/** Writes the program's files into the home. girih gets the same files, arguments and keys that Zellij gets. */
 export function controlsOf({ name }: Program, home: PrivateHome, session: string): Controls {
   return name === "tmux" ? tmuxControls(home, session) : zellijControls(home, session);
 }

@@ -16,7 +16,7 @@ export interface Report {
   machine: string;
   runs: number;
   quick: boolean;
-  /** What each program that took part calls itself. */
+  /** The version string of each program that was measured. */
   programs: Partial<Record<ProgramName, string>>;
   rows: Row[];
   failures: { measure: string; program: ProgramName; reason: string }[];
@@ -42,7 +42,7 @@ export function ratioOf({ samples }: Row, peer: ProgramName): number | undefined
   return Number.isFinite(ratio) ? ratio : undefined;
 }
 
-/** To that many significant digits, but for a whole part that is longer. */
+/** Rounds to `digits` significant digits, but never shortens the integer part. */
 export function rounded(value: number, digits: number): string {
   return value >= 10 ** digits ? value.toFixed(0) : `${Number(value.toPrecision(digits))}`;
 }

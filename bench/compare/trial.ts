@@ -100,7 +100,7 @@ export class Trial implements AsyncDisposable {
     await this.terminal.timeUntil(answerMarker(0), () => this.terminal.type("\r"));
   }
 
-  /** The multiplexer's own processes, and the shells of its panes. What those run is in neither. */
+  /** The multiplexer's own processes, and the shells of its panes. Programs that the shells run are left out. */
   census(): { own: number[]; shells: number[] } {
     const all = new Map(this.home.processes().map((found) => [found.pid, found]));
     const shell = realpathSync("/bin/sh");
@@ -121,7 +121,9 @@ export class Trial implements AsyncDisposable {
     });
   }
 
-  /** Waits until the multiplexer has nothing left to do, so that no clock is charged for what came before it. */
+  /**
+   * Waits until the multiplexer has nothing left to do, so that earlier work does not count in the next measurement.
+   */
   async rest(): Promise<void> {
     const { own } = this.census();
     await until("the program to come to rest", async () => {

@@ -8,7 +8,7 @@ import { Trial } from "./trial.ts";
 
 const CACHING_MS = 500;
 
-/** Each run starts with the next one, so that a machine that speeds up or slows down favours none. */
+/** Rotates the order of the items in each run, so that a machine that speeds up or slows down favours none. */
 export function inTurns<Item>(items: readonly Item[], runs: number): Item[] {
   return Array.from({ length: runs }, (_, run) => items.map((_, place) => items[(run + place) % items.length]!)).flat();
 }

@@ -12,7 +12,7 @@ const IDEOGRAPHS = { first: 0x4e00, last: 0x55ff };
 const FACES = { first: 0x1f600, last: 0x1f63f };
 const ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a";
 
-/** A xorshift generator, and what the workloads draw from it. */
+/** A seeded xorshift random generator. */
 class Dice {
   private state = 0x2545f491;
 

@@ -1,6 +1,6 @@
 import { median, type Stage, timed, WINDOW } from "./stage.ts";
 
-/** By title, which ends with the unit. */
+/** Measurements by title. A title ends with its unit. */
 export type Figures = Record<string, number>;
 
 /** One way in which a session can be large. */
@@ -17,7 +17,7 @@ const NARROW_COLUMNS = 120;
 const RUNS = 5;
 const QUICK_RUNS = 21;
 const MANY_RUNS = 101;
-/** For what follows a change by itself, such as a save, to be over. */
+/** Long enough for the deferred work after a change, such as a save, to finish. */
 const SETTLING_MS = 1000;
 /** The same in a session of many panes, which gathers its changes for longer. */
 const LONG_SETTLING_MS = 5000;

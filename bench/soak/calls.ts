@@ -9,7 +9,7 @@ import { idOf, type Subject } from "./subject.ts";
 const LEFT_OUT = ["quit", "rename-session", "switch-session", "share-session"];
 const DRAWN = [...ACTIONS.values()].filter(({ name }) => !LEFT_OUT.includes(name));
 
-/** None of these names a place outside the home, whatever it is taken for. */
+/** None of these leads outside the home if it is used as a path. */
 const TEXTS = [
   "logs",
   "cedar",

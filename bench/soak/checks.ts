@@ -2,7 +2,7 @@ import type { PaneInfo } from "../../src/protocol/info.ts";
 import { eventually } from "../../test/support/eventually.ts";
 import { idOf, isRunning, type Subject } from "./subject.ts";
 
-/** Enough that no one step closes them all, which would rightly end the session. */
+/** Enough tabs that no single step closes them all, which would end the session. */
 const LEAST_TABS = 4;
 const MOST_TABS = 8;
 const MOST_PANES = 60;
@@ -24,7 +24,7 @@ export function checkLog({ home }: Subject): void {
   if (at >= 0) throw new Error(`The log has an exception:\n${log.slice(at)}`);
 }
 
-/** Keeps the session at a size at which a person might have it. */
+/** Opens or closes tabs and panes to keep the session at a realistic size. */
 export async function tend(subject: Subject): Promise<void> {
   while (subject.tabs.length < LEAST_TABS) {
     await subject.run("new-tab", { layout: "default", noFocus: true });
@@ -36,7 +36,9 @@ export async function tend(subject: Subject): Promise<void> {
   await tend(subject);
 }
 
-/** Hidden panes and background plugins outlive their tabs. No listing has the latter, but ids only ever rise. */
+/**
+ * Hidden panes and background plugins outlive their tabs. Background plugins are not listed, but their ids only rise.
+ */
 async function closeUnseen(subject: Subject): Promise<void> {
   await subject.look();
   const hidden = subject.panes.filter((pane) => pane.is_suppressed);
@@ -46,8 +48,8 @@ async function closeUnseen(subject: Subject): Promise<void> {
 }
 
 /**
- * Brings the session back to one new tab and no client, so that every sample is of the same thing. On the way it
- * checks that a client still gets an echo, and that no closed pane has left its shell behind.
+ * Brings the session back to one new tab and no client, so that samples are comparable. On the way it checks that a
+ * client still gets an echo, and that no closed pane has left its shell behind.
  */
 export async function clearOut(subject: Subject): Promise<void> {
   for (const client of subject.clients) await subject.detach(client, "SIGTERM");

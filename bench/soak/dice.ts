@@ -1,4 +1,4 @@
-/** Seeded choices. */
+/** A seeded random generator. */
 export class Dice {
   private throws = 0;
 
@@ -29,7 +29,7 @@ export class Dice {
     })!;
   }
 
-  /** From one to `most` of them. */
+  /** Returns between one and `most` results of `make`. */
   several<Item>(most: number, make: () => Item): Item[] {
     return Array.from({ length: this.between(1, most) }, make);
   }

@@ -7,7 +7,7 @@ import { writeWasmPlugin } from "../../test/support/wasm.ts";
 import type { Dice } from "./dice.ts";
 import { outputs } from "./outputs.ts";
 
-/** What the soak's home holds. */
+/** The files that are set up in the soak's home. */
 export interface Furnishings {
   shell: string;
   /** Lines that make a shell print something. */

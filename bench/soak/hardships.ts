@@ -1,4 +1,4 @@
-// The soak's steps that put the safety net itself under strain.
+// The soak's stress steps: floods in every pane, a hung mount and a shutdown.
 
 import { eventually } from "../../test/support/eventually.ts";
 import { canHangMounts, HungMount } from "../../test/support/hung-mount.ts";

@@ -6,7 +6,7 @@ import type { Subject } from "./subject.ts";
 interface Gauge {
   title: string;
   read(pids: { server: number; keeper: number }): number;
-  /** The most that it may reach from an earlier level without being said to grow. */
+  /** The highest reading that does not count as growth, given an earlier one. */
   ceiling(earlier: number): number;
 }
 
@@ -29,7 +29,7 @@ const GAUGES: readonly Gauge[] = [
   { title: "keeper fds", read: ({ keeper }) => count(keeper, "fd"), ceiling: (earlier) => earlier + 3 },
 ];
 
-/** Memory saws up and down between collections. It is a leak that lifts the troughs. */
+/** Memory rises and falls between garbage collections, so a leak is judged by the low readings. */
 const FLOOR_PERCENTILE = 25;
 
 export const TITLES: readonly string[] = GAUGES.map(({ title }) => title);

@@ -9,7 +9,7 @@ import { idOf, type Subject } from "./subject.ts";
 export interface Step {
   name: string;
   weight: number;
-  /** No shell may go during a step that lacks this. */
+  /** The step may close panes. After any other step, every shell must still be running. */
   mayClose?: boolean;
   /** `note` keeps details for the report of a failure. */
   take(subject: Subject, dice: Dice, note: (details: unknown) => void): Promise<unknown>;
@@ -18,11 +18,11 @@ export interface Step {
 const MAX_CLIENTS = 4;
 /** An action that waits for something is cancelled after this. */
 const WAITING_MS = 100;
-/** For a server to read what has been typed, and to give up waiting for what might follow an Esc. */
+/** Long enough for the server to read typed input, and for its Esc timeout to pass. */
 const TYPING_MS = 40;
 const BOUND_KEYS = [...new Set(Object.values(defaultKeymap()).flatMap((keys) => [...keys.keys()]))];
 const MODE_KEYS = ["Ctrl p", "Ctrl t", "Ctrl n", "Ctrl h", "Ctrl s", "Ctrl o", "Ctrl b", "Esc"];
-/** These look around in a manager. Others could end the session, or take the file picker out of the home. */
+/** Keys that only navigate in a manager. Others could end the session, or take the file picker out of the home. */
 const BROWSING_KEYS = ["Up", "Down", "Down", "PageDown", "PageUp", "Tab", "o", "u", "t"];
 
 function randomSize(dice: Dice): [columns: number, rows: number] {
@@ -73,7 +73,7 @@ async function browse(subject: Subject, dice: Dice, note: (details: unknown) => 
   note(url);
   const client = await anyClient(subject, dice);
   const before = new Set(subject.panes.map(idOf));
-  // Typing makes it the client for which scripts act.
+  // Press a key, since scripts act for the client that typed last.
   client.press("F12");
   await Bun.sleep(TYPING_MS);
   await subject.attempt({ name: "switch-mode", args: { mode: "normal" } });

@@ -8,7 +8,7 @@ const ROUND_MS = 10;
 
 const open = new Set<PrivateHome>();
 
-/** Has every home that is still open cleared away when this process is interrupted or fails. */
+/** Removes every home that is still open when this process is interrupted or fails. */
 export function clearHomesOnExit(): void {
   process.on("exit", () => {
     for (const home of open) home.clear();
@@ -50,7 +50,7 @@ export class PrivateHome {
     return processesWith("HOME", this.path);
   }
 
-  /** In rounds, since one process may start another as it loses a third: a keeper does. */
+  /** Kills in several rounds, since a keeper starts a new server when the old one is killed. */
   endProcesses(): void {
     for (let round = 0; round < KILLING_ROUNDS; round++) {
       const left = this.processes();

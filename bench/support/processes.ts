@@ -25,7 +25,7 @@ function fieldOf(pid: number, file: string, field: string): number {
   return Number(new RegExp(`^${field}:\\s+(\\d+)`, "m").exec(readOf(pid, file))?.[1] ?? 0);
 }
 
-/** Those that were started with this variable. Unlike parentage, it still marks a server that has become a daemon. */
+/** Finds the processes that have this environment variable. Unlike the parent pid, it also identifies daemons. */
 export function processesWith(variable: string, value: string): RunningProcess[] {
   return unlessGone(() => readdirSync("/proc"), [])
     .map(Number)

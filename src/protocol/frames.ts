@@ -48,7 +48,7 @@ export class FrameReader {
     return this.held === 0;
   }
 
-  /** Throws on an oversized or malformed frame, after which the stream is of no more use. */
+  /** Throws on an oversized or malformed frame, after which the stream must be closed. */
   feed(bytes: Uint8Array): void {
     this.chunks.push(new Uint8Array(bytes));
     this.held += bytes.length;
@@ -81,7 +81,7 @@ function parseMessage(payload: Uint8Array): Record<string, unknown> {
     if (typeof message === "object" && message !== null && !Array.isArray(message))
       return message as Record<string, unknown>;
   } catch {
-    // Refused below, like any other payload that is no object.
+    // Refused below, like any other payload that is not an object.
   }
   throw invalid("A message must be a JSON object.");
 }

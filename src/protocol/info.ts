@@ -104,5 +104,5 @@ export type PaneState = (typeof PANE_STATES)[number];
 export const STATE_SOURCES = ["exit", "report", "rule", "progress", "prompt", "process"] as const;
 export type StateSource = (typeof STATE_SOURCES)[number];
 
-/** Where input went, and the session's mark from just before it. */
+/** The result of sending input: the pane, and the session's mark from just before the input. */
 export type Sent = { pane_id: string; mark: number };

@@ -24,7 +24,9 @@ export type NestingMessage =
 
 export const PING_EVERY_MS = 2000;
 export const MAX_PAYLOAD_LENGTH = 32 * 1024;
-/** Of a longer list, the last are kept: sessions nest deeper than this, but only the nearest outer ones are named. */
+/**
+ * A longer list keeps its last entries. Sessions can nest deeper than this, but only the nearest outer ones are named.
+ */
 export const MAX_LIST_LENGTH = 16;
 export const MAX_TEXT_BYTES = 256;
 
@@ -46,7 +48,7 @@ const flag = converted(
   (isOn) => isOn === true,
   (isOn) => isOn || undefined,
 );
-/** There is one capability, and everyone has it. So it is written and never read. */
+/** The protocol has one capability, which every peer has. So this field is written and never read. */
 const capabilities = converted(
   list(uint),
   () => undefined,
@@ -75,7 +77,7 @@ const anyMessage = message(
   ),
 );
 
-/** The whole sequence. */
+/** Returns the whole escape sequence. */
 export function encodeNesting(sent: NestingMessage): string {
   return `\x1bP26661n${Buffer.from(encode(only(...MESSAGES[sent.type]), sent)).toString("base64")}\x1b\\`;
 }

@@ -5,7 +5,7 @@ import type { Part, ServerMessage } from "./messages.ts";
 
 type Fields = Record<string, Json | undefined>;
 
-/** Texts and lists are joined, and objects field by field. Of anything else, the later counts. */
+/** Concatenates strings and lists, and merges objects field by field. For any other value, the later one wins. */
 function join(earlier: Json | undefined, later: Json | undefined): Json | undefined {
   if (typeof earlier === "string" && typeof later === "string") return earlier + later;
   if (typeof earlier !== "object" || typeof later !== "object" || !earlier || !later) return later;
@@ -15,8 +15,8 @@ function join(earlier: Json | undefined, later: Json | undefined): Json | undefi
 }
 
 /**
- * Puts the parts together again, so that a caller gets the whole or nothing. It serves one connection: the parts
- * of a server that has been replaced go with it.
+ * Puts the parts together again, so that a caller gets the whole or nothing. Use one for each connection, so that parts
+ * from a server that has been replaced are discarded.
  */
 export function joiningParts(receive: (message: Exclude<ServerMessage, Part>) => void): (message: object) => void {
   const held = new Map<number, Json | undefined>();

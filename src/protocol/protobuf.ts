@@ -5,7 +5,7 @@ import { invalid, messageOf, UserError } from "../base/errors.ts";
 import { type Description, type Field, type Shape, UNNUMBERED } from "./shape.ts";
 
 export const MAX_DEPTH = 100;
-/** In one message with all that it holds. They are read on the server's thread, which has keys to echo. */
+/** The limit for one message, nested values included. Decoding runs on the server's thread and delays key echo. */
 export const MAX_VALUES = 1 << 17;
 
 const VARINT = 0;
@@ -38,7 +38,7 @@ function wireType(shape: Description): number {
   }
 }
 
-/** Writes all that is not undefined. Zeros are written too, for the reader may have them as members of a `oneof`. */
+/** Writes every field that is not undefined. Zeros are written too, since the reader may declare them in a `oneof`. */
 class Encoder {
   readonly out = new PbfWriter();
 
@@ -104,7 +104,7 @@ export function encode<Value>(shape: Shape<Value>, value: NoInfer<Value>, substi
   return encoder.out.finish();
 }
 
-/** What comes before `length` bytes to make them the value of a field. */
+/** Returns the tag and length prefix for a field of `length` bytes. */
 export function fieldHeader(number: number, length: number): Uint8Array {
   const out = new PbfWriter();
   out.writeTag(number, DELIMITED);
@@ -112,7 +112,7 @@ export function fieldHeader(number: number, length: number): Uint8Array {
   return out.finish();
 }
 
-/** Where one value of a field lies, less its tag and its length. */
+/** The byte range of one value of a field, without its tag and length prefix. */
 interface Span {
   type: number;
   start: number;
@@ -172,7 +172,7 @@ class Decoder {
     return value;
   }
 
-  /** Moves over one value. */
+  /** Skips one value. */
   private pass(type: number, limit: number): Span {
     const { input } = this;
     if (++this.values > MAX_VALUES) throw invalid(`A message holds more than ${MAX_VALUES} values.`);

@@ -1,7 +1,8 @@
 import { invalid } from "../base/errors.ts";
 import type { Attach, Window } from "./messages.ts";
 
-// What girih says to girih on another machine, over the standard streams of ssh, until the socket protocol takes over.
+// The messages between girih and a girih on another machine, over the standard streams of ssh, until the socket
+// protocol takes over.
 
 /** A session, and how a client is to attach to it. */
 export interface Destination {
@@ -21,23 +22,23 @@ export interface RemoteRequest {
   env: Attach["env"];
 }
 
-/** The far end sends these among its output, and all but `alive` among its errors too. */
+/** The remote side embeds these in its standard output, and all but `alive` in its standard error too. */
 export type RemoteNotice =
-  /** All output before this is from login scripts. After a session has sent its client on, each side says it again. */
+  /** All output before this is from login scripts. Both sides send it again when the client switches session. */
   | { type: "ready" }
-  /** Says nothing, but fails to be sent once the caller has gone. */
+  /** A keep-alive. Writing it fails once the caller has gone. */
   | { type: "alive" }
   /** From here on, both directions are the session's socket. */
   | ({ type: "attach" } & Destination)
-  /** The status is sent because ssh gives its own failures one that a command may have too. */
+  /** The exit status is sent here because ssh's own failure status, 255, could also be a command's. */
   | { type: "exit"; status: number };
 
 /** How often a client that is attached from another machine says that it is still there. */
 export const HEARTBEAT_MS = 5000;
 
-/** A notice is this, then a line of JSON. */
+/** A notice is this prefix, then a line of JSON. */
 const MARK = Buffer.from("\0girih-remote\0");
-/** The most that a request or a notice may take. */
+/** The size limit for a request or a notice. */
 const MAX_BYTES = 16 * 1024 * 1024;
 const LENGTH_BYTES = 4;
 
@@ -58,7 +59,9 @@ export function encodeNotice(notice: RemoteNotice): Uint8Array {
   return Buffer.concat([MARK, Buffer.from(`${JSON.stringify(notice)}\n`)]);
 }
 
-/** Where a notice starts, or may turn out to when more has arrived; else the length. */
+/**
+ * Returns the offset of the first notice prefix, or of a partial one at the end. If there is none, returns the length.
+ */
 function noticeStart(bytes: Buffer): number {
   const whole = bytes.indexOf(MARK);
   if (whole >= 0) return whole;
@@ -66,7 +69,7 @@ function noticeStart(bytes: Buffer): number {
   return last >= 0 && bytes.subarray(last).equals(MARK.subarray(0, bytes.length - last)) ? last : bytes.length;
 }
 
-/** Separates notices from the output that they stand in. */
+/** Separates notices from the output in which they are embedded. */
 export class NoticeReader {
   private held: Buffer = Buffer.alloc(0);
 

@@ -1,5 +1,5 @@
-/** The variable that tells a keeper to start a new server, and that server its name. */
+/** The environment variable that tells a keeper to start a new server. Its value is the server's name. */
 export const NEW_SERVER = "GIRIH_NEW_SERVER";
 
-/** Where that server finds its link to the keeper. */
+/** The descriptor on which a new server inherits its link to the keeper. */
 export const FIRST_LINK_FD = 3;

@@ -8,7 +8,7 @@ export type Description =
   /** The names, under their numbers on the wire. */
   | { kind: "choice"; names: Readonly<Record<number, string>> }
   | { kind: "list"; item: Description }
-  /** Absent on the wire is undefined, and a zero is written. Any other field that is absent is its zero. */
+  /** An absent optional field decodes as undefined, so its zero is written out. Other absent fields decode as zero. */
   | { kind: "optional"; inner: Description }
   | { kind: "message"; fields: Readonly<Record<string, Field>> }
   /** Plain data with no protobuf form of its own. An adapter that needs one substitutes another shape. */

@@ -13,12 +13,12 @@ export const RESUME_TTY = `\x18\x1b[?2026l\x1b]8;;\x1b\\\x1b[r${MOUSE_OFF}`;
 export const QUERY_TTY = "\x1b[16t\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?2026$p\x1b[?996n";
 
 /**
- * Asks whether a picture of one pixel could be shown. Some terminals print the question and tmux makes it the title,
- * so it goes ahead of the first frame, which clears the screen and sets the title.
+ * Asks whether a picture of one pixel could be shown. Some terminals print this query and tmux makes it the title, so
+ * it goes ahead of the first frame, which clears the screen and sets the title.
  */
 export const QUERY_KITTY_GRAPHICS = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
 
-/** Only for a terminal that draws Sixel: some others would take it for an order to scroll. */
+/** Only for a terminal that draws Sixel: some others would take it for a scroll command. */
 export const QUERY_SIXEL_COLORS = "\x1b[?1;1;0S";
 
 /** Starts with CAN, because a server that died may have left a sequence half written. */

@@ -4,9 +4,9 @@
 export const COOKIE_NAME = "session_token";
 /** What a cookie's value may hold. */
 export const COOKIE_VALUE = /^[\x21\x23-\x2b\x2d-\x3a\x3c-\x5b\x5d-\x7e]{1,1024}$/;
-/** The close code for a client that the session has sent away, and that must not reconnect by itself. */
+/** The WebSocket close code that tells a client not to reconnect by itself. */
 export const SENT_AWAY = 4001;
-/** The reasons that go with that code when nothing is wrong. Any other says what is. */
+/** The close reasons for a normal end. Any other reason is an error message. */
 export const CLOSE_REASONS = {
   detached: "You are detached. The session goes on.",
   quit: "The session has ended.",
@@ -32,13 +32,13 @@ export type PageConfig = {
 /** The answer to `POST /session`. */
 export type Admission = { web_client_id: string; is_read_only: boolean; session_name: string; config: PageConfig };
 
-/** How many of something's panes want the user. */
+/** How many panes are blocked or want attention. */
 export type Needs = { blocked?: number; attention?: number };
 
 /** The answer to `GET /session-list`. `is_read_only` is girih's own. */
 export type SessionList = { sessions: ListedSession[]; is_read_only: boolean };
 
-/** `exited` and the needs are girih's own. */
+/** `exited`, `blocked` and `attention` are girih's own. */
 export type ListedSession = Needs & {
   name: string;
   web_clients_allowed: boolean;
@@ -77,7 +77,7 @@ export type MobileState = {
   can_switch?: boolean;
 };
 
-/** The control messages that are the session's business, which the web server passes on as they are. */
+/** The control messages that the web server forwards to the session unchanged. */
 export type SessionControl =
   | { type: "SoftKeyboardVisibilityChanged"; visible: boolean }
   | { type: "NestedSessionFrameFromHost"; payload_bytes: number[] }
@@ -85,7 +85,7 @@ export type SessionControl =
   | { type: "NewPaneInTab"; tab_id: number }
   | { type: "NewTab" }
   | { type: "SetMobileRenderPreferences"; single_pane: boolean; fit: boolean }
-  /** girih's own: what the page's own test found, and the user's choice if there is one. It asks for `MobileState`. */
+  /** girih's own: the page's device detection, and the user's override if any. It subscribes to `MobileState`. */
   | { type: "DescribeDevice"; is_phone: boolean; wants_mobile?: boolean | null }
   /** girih's own: moves a mobile view over a pane that is larger than it, in cells. */
   | { type: "Pan"; columns: number; rows: number }

@@ -44,7 +44,7 @@ const echoFlood = defineMeasure({
   },
   async take(trial, { keys }) {
     await trial.open();
-    // The flood waits for a file, so that the pane beside it is set up in peace.
+    // The flood waits for a file, so that the pane beside it is set up before it starts.
     await trial.type("until [ -e go ]; do sleep 0.1; done; sh -c 'echo $$ >pid; exec yes'");
     trial.terminal.type("\r");
     await trial.rest();

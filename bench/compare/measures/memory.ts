@@ -7,7 +7,7 @@ import { type Trial, WINDOW } from "../trial.ts";
 import { linesOf } from "../workloads.ts";
 
 const PANES = CROWD.tabs * CROWD.panesInEach;
-/** For work that a program puts off, such as saving or collecting garbage. */
+/** Long enough for the work that a program defers, such as saving or collecting garbage. */
 const AFTERMATH_MS = 1000;
 const SESSIONS = 30;
 const BETWEEN_CALLS_MS = 50;

@@ -5,10 +5,10 @@
 // has an entry for each slot. This layout is part of the checkpoint's format. Numbers are little-endian.
 //
 //   owner   8  a float; 0 if no block starts at this slot. It is written last, and cleared first
-//   serial  8  a float, which means what the owner likes
+//   serial  8  a float, defined by the owner
 //   slots   4
 //   length  4  the bytes in use
-//   flags   4  the owner's too
+//   flags   4  defined by the owner
 
 import { messageOf } from "../../base/errors.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
@@ -20,10 +20,10 @@ const SLOT_BYTES = 16 << 10;
 const SLOTS = 1024;
 const [OWNER, SERIAL, SLOT_COUNT, LENGTH, FLAGS, ENTRY_BYTES] = [0, 8, 16, 20, 24, 32];
 const DIRECTORY_SLOTS = (SLOTS * ENTRY_BYTES) / SLOT_BYTES;
-/** So many free blocks keep their pages, and a pane with a full history then makes no system call. */
+/** This many free blocks keep their pages, so that a pane with a full history reuses them with no system call. */
 const WARM_BLOCKS = 8;
 const DISCARDS_A_TURN = 128;
-/** The collector cannot tell how much memory waits for it here. */
+/** Collect garbage once this much waits to be released, since the collector cannot see the arena's memory. */
 const MAX_UNCOLLECTED_BYTES = 8 << 20;
 
 interface Segment {
@@ -83,7 +83,7 @@ export class ArenaBlock {
     this.directory.setFloat64(this.entry + OWNER, owner, true);
   }
 
-  /** Frees its pages, but keeps its place. */
+  /** Frees the block's pages, but keeps its slots. */
   discard(): void {
     discard(this.extent);
   }
@@ -94,7 +94,7 @@ function discard({ segment, slot, slots }: Extent): void {
 }
 
 export interface ArenaListener {
-  /** Must see to it that the keeper has the new segment. */
+  /** Must send the new segment's descriptor to the keeper. */
   grew(segment: Descriptors): void;
   warn(message: string): void;
 }
@@ -104,7 +104,7 @@ export class Arena {
   /** Free extents that still have their pages, and by their size those that do not. */
   private readonly warm: Extent[] = [];
   private readonly cold = new Map<number, Extent[]>();
-  /** What an earlier server left, by owner. */
+  /** The blocks that an earlier server left, by owner. */
   private readonly unclaimed = new Map<number, ArenaBlock[]>();
   private readonly cooling: Timer;
   private readonly awaitingCollection = new FinalizationRegistry<Extent>((extent) => this.recycle(extent));

@@ -38,14 +38,14 @@ function stateOf(session: Session): Omit<SessionState, "tabs" | "panes"> {
   >;
 }
 
-/** A key that is a number, as in a client's view, makes `JSON.stringify` four times as slow over all that it is given. */
+/** One numeric key, as in a client's view, makes a whole `JSON.stringify` call four times slower. */
 function stringifyByField(fields: object): string {
   return `{${Object.entries(fields).map(([name, value]) => `"${name}":${JSON.stringify(value)}`)}}`;
 }
 
 /**
- * Writes checkpoints. What has not changed is not written again: layouts, config and each edition of a tab have records
- * of their own, under keys that are never used twice. The session's record names them and is written last, so a
+ * Writes checkpoints. What has not changed is not written again: layouts, config and each snapshot of a tab have
+ * records of their own, under keys that are never used twice. The session's record names them and is written last, so a
  * checkpoint that is cut short leaves the one before it whole.
  */
 export class CheckpointWriter {

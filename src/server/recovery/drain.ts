@@ -1,8 +1,8 @@
-// Brings scripts' requests to a point at which an upgrade costs them nothing.
+// Drains requests before an upgrade, so that none is interrupted.
 
 import type { Loop } from "../../os/loop/loop.ts";
 
-/** How long an upgrade waits for requests that another server could not go on with. */
+/** How long an upgrade waits for requests that the next server could not resume. */
 const DRAIN_LIMIT_MS = 2000;
 /** Other input waits in memory behind a `--submit`, whose pause can be 10 s. */
 const SUBMIT_LIMIT_MS = 11_000;

@@ -3,14 +3,15 @@ import { close } from "../../os/ipc/descriptor.ts";
 import { exitStatus } from "../../os/process/children.ts";
 
 interface Program {
-  /** Made while the program runs, since it cannot be made afterwards. */
+  /** The descriptor that reports the exit. It can only be opened while the program runs. */
   watch: number | undefined;
   status?: number;
 }
 
 /**
  * The keeper's record of how the panes' programs ended, for a server that did not start them. On Linux the keeper is
- * the server's parent and adopts its orphans, so it reaps them. macOS and Linux 6.15 also tell anyone who was watching.
+ * the server's parent and adopts its orphans, so it reaps them. macOS and Linux 6.15 also report the status to any
+ * process that was watching.
  */
 export class ExitStatuses {
   private readonly programs = new Map<number, Program>();

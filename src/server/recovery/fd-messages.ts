@@ -4,7 +4,7 @@ import { close } from "../../os/ipc/descriptor.ts";
 import { type Descriptors, receiveWithFds, sendWithFds } from "../../os/ipc/passing.ts";
 import { encodeMessage, FrameReader, MAX_REQUEST_BYTES } from "../../protocol/frames.ts";
 
-/** Linux takes 253 descriptors in a message. */
+/** Linux allows at most 253 descriptors in a message. */
 const FDS_PER_MESSAGE = 200;
 /** A socket holds some 200 KB, so longer contents travel in a memory file. */
 const MAX_INLINE_LENGTH = 16 * 1024;
@@ -37,8 +37,8 @@ function sendInBatches(socket: number, descriptors: Descriptors, header: (names:
 }
 
 /**
- * Sends copies of descriptors, and then a message, without waiting. They stay open on their way even if the sender
- * dies. Returns false if the socket is closed or full, after which it is of no more use.
+ * Sends copies of descriptors, and then a message, without waiting. The descriptors stay open in transit even if the
+ * sender dies. Returns false if the socket is closed or full, after which it must not be used.
  */
 export function sendFdMessage(socket: number, message: object, descriptors: Descriptors = new Map()): boolean {
   const contents = JSON.stringify({ names: [...descriptors.keys()], message } satisfies Contents);

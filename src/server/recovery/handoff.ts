@@ -1,4 +1,4 @@
-// What a server that takes over finds on its standard input.
+// The handoff: the reason and the descriptors that a replacement server reads from its standard input.
 
 import { fstatSync, readFileSync } from "node:fs";
 import { adopt } from "../../os/ipc/descriptor.ts";

@@ -3,8 +3,8 @@ import type { MainLoop, Timer } from "../../os/loop/loop.ts";
 export const BEAT_MS = 2000;
 
 /**
- * Tells the keeper's watchdog that the server's loop is turning. The first beat is sent before the work that woke the
- * loop is done, in case that work never ends. A loop with nothing to do says so, and then neither side has a timer.
+ * Tells the keeper's watchdog that the server's loop is running. The first beat is sent before the work that woke the
+ * loop is done, in case that work never ends. An idle loop sends `idle`, and then neither side has a timer.
  */
 export class Heartbeat {
   private readonly timer: Timer;
@@ -14,7 +14,7 @@ export class Heartbeat {
     loop: MainLoop,
     private readonly send: (state: "turning" | "idle") => void,
   ) {
-    // One waking is this timer's own.
+    // This timer itself accounts for one wake-up.
     this.timer = loop.timer(() => (this.wakings > 1 ? this.beat() : send("idle")));
     loop.afterWait = () => {
       if (this.timer.isSet) this.wakings++;

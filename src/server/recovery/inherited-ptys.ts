@@ -26,14 +26,14 @@ export class InheritedPtys {
     }
   }
 
-  /** That of the pid in the checkpoint, or else that of a command which was run again in the pane after it. */
+  /** Takes the PTY of the pid in the checkpoint, or else the PTY of a command that was rerun in the pane since. */
   take(uid: string, pid: number | undefined): InheritedPty | undefined {
     const again = this.byUid.get(uid);
     const pty = this.byPid.get(pid ?? 0) ?? (again && system.isRunning(again.pid) ? again : undefined);
     return pty && this.byPid.delete(pty.pid) ? pty : undefined;
   }
 
-  /** Those of a session that no pane has taken. */
+  /** Returns the session's PTYs that no pane has taken. */
   straysOf(sessionKey: string): InheritedPty[] {
     return [...this.byPid.values()].filter((pty) => pty.sessionKey === sessionKey);
   }

@@ -39,7 +39,7 @@ export interface KeeperSource {
   warn(message: string): void;
 }
 
-/** Tells the keeper that this server's runtime is up. The keeper writes its own complaints to `log`. */
+/** Tells the keeper that this server has started. The keeper writes its own errors to `log`. */
 export function reportStart(link: number, log?: number): void {
   sendFdMessage(link, { type: "started" } satisfies ToKeeper, new Map(log === undefined ? [] : [[LOG_FILE, log]]));
 }
@@ -66,7 +66,7 @@ export class KeeperLink implements Watcher {
     source.children.askStatus = (pid, answer) => this.statuses.ask(pid, answer);
   }
 
-  /** Goes on with a keeper that is running, and has the descriptors named in `held`. */
+  /** Adopts a running keeper, which already has the descriptors named in `held`. */
   inherit(keeper: Keeper, held: Iterable<string>): void {
     this.keeper = keeper;
     const groups = Map.groupBy(held, (name) => unscoped(name).sessionKey);
@@ -96,7 +96,7 @@ export class KeeperLink implements Watcher {
     this.update();
   }
 
-  /** Has the old version's keeper turn into one of this version. If it exits instead, another is started as usual. */
+  /** Tells the old version's keeper to `exec` this version. If it exits instead, another is started as usual. */
   upgrade(old: Keeper): void {
     const [ours, theirs] = socketPair();
     this.inherit({ link: ours, pid: old.pid }, []);
@@ -120,12 +120,12 @@ export class KeeperLink implements Watcher {
     if (this.keeper) this.replace(this.source.holdings());
   }
 
-  /** The keeper goes on holding the others of the same owner. */
+  /** Adds descriptors to those that the keeper holds for the same session or server. */
   add(holding: Holding): void {
     this.hold([holding], false);
   }
 
-  /** The keeper lets go of any others of the same owners. */
+  /** Replaces all the descriptors that the keeper holds for each of these sessions, or for the server. */
   replace(holdings: readonly Holding[]): void {
     this.hold(holdings, true);
   }

@@ -24,20 +24,20 @@ import { Restarts } from "./restarts.ts";
 import { Watchdog } from "./watchdog.ts";
 
 const [STDIN, STDERR] = [0, 2];
-/** A killed server runs no more, but one that is stuck in the kernel may never be reaped. */
+/** How long to wait for a killed server to be reaped. One that is stuck in the kernel may never be. */
 const KILLED_TIMEOUT_MS = 1000;
 
 interface ServerProcess extends Watcher {
   readonly link: number;
-  /** Known if this keeper started it. Its end is then taken from `waitpid`, by when its orphans are ours. */
+  /** Set if this keeper started the server. `waitpid` then reports its exit, after its orphans have become ours. */
   readonly childPid: number | undefined;
   isLinked: boolean;
   wasStuck: boolean;
 }
 
 /**
- * A server's second process. It holds a copy of every PTY, socket and checkpoint file, and reads none of them, so
- * that they outlive the server. When the server goes without saying goodbye, or stops turning, it starts another.
+ * A server's second process. It holds a copy of every PTY, socket and checkpoint file, and reads none of them, so that
+ * they outlive the server. When the server exits without sending `goodbye`, or hangs, the keeper starts another.
  */
 export class Keeper {
   private readonly loop = new MainLoop((error) => console.error(error));
@@ -57,7 +57,7 @@ export class Keeper {
 
   constructor(link: number, childPid: number | undefined) {
     process.on("SIGHUP", () => {});
-    // It also comes when a child is stopped.
+    // SIGCHLD is also sent when a child is stopped.
     process.on("SIGCHLD", () => {
       this.reap();
       if (this.server && this.sessions.size > 0) this.watchdog.probe();
@@ -113,7 +113,7 @@ export class Keeper {
       if (session) this.sessions.set(key, session);
       else this.sessions.delete(key);
     }
-    // The sockets that it watches may be about to close.
+    // The sockets that the watchdog watches may be about to close.
     this.watchdog.expectBeat();
     for (const [name, fd] of added) {
       const before = this.held.get(name);
@@ -165,7 +165,7 @@ export class Keeper {
     this.send({ type: "statuses", statuses });
   }
 
-  /** The new version takes this very process over, so that it stays the parent of the server and of its orphans. */
+  /** Runs the new version in this process with `exec`, so that it stays the parent of the server and of its orphans. */
   private becomeSuccessor(executable: string, link: number): never {
     try {
       replaceProcess(executable, ["girih", "--keeper"], process.env, link, []);
@@ -176,7 +176,7 @@ export class Keeper {
   }
 
   private reap(): void {
-    // What the server has said comes first: which programs to follow, or goodbye.
+    // Read the server's pending messages first: they may name new programs, or be a `goodbye`.
     this.server?.readable();
     this.reapChildren();
   }

@@ -15,7 +15,7 @@ import {
   eventRecord,
 } from "./records/log.ts";
 
-/** Of all the keys that are written here. There is a fixed number of them, so none is ever deleted. */
+/** The prefix of all the keys that are written here. There is a fixed number of them, so none is ever deleted. */
 export const LOG_PREFIX = "log:";
 const MEMORY_KEY = `${LOG_PREFIX}told`;
 
@@ -45,7 +45,7 @@ class Ring<Value extends { mark: number }> {
     private readonly shape: Shape<Value>,
   ) {}
 
-  /** Those up to a mark, oldest first. */
+  /** Returns the records up to `lastMark`, oldest first. */
   read(lastMark: number): Value[] {
     const found = Array.from({ length: this.size }, (_, slot) => slot).flatMap((slot) => {
       const value = readRecord(this.journal, this.keyOf(slot), this.shape);
@@ -113,7 +113,7 @@ export class LogStore {
     const [writtenMark, writtenMemory] = this.journal.has(MEMORY_KEY)
       ? [this.writtenMark, this.writtenMemory]
       : [0, -1];
-    // If there is no memory for them, they are not tried again and again.
+    // Advance before writing, so that a write that fails for lack of memory is not retried for ever.
     this.writtenMark = eventLog.lastMark;
     this.writtenMemory = differ.memoryRevision;
     const closed = closedPanes.after(writtenMark);

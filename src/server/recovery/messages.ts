@@ -22,7 +22,10 @@ export function unscoped(fullName: string): { sessionKey: string | undefined; na
   return { sessionKey: slash < 0 ? undefined : fullName.slice(0, slash), name: fullName.slice(slash + 1) };
 }
 
-/** Whose a PTY is. It is spelt out in the descriptor's name, so that it is known even without a checkpoint. */
+/**
+ * The program and pane that own a PTY. They are encoded in the descriptor's name, so that it is known even without a
+ * checkpoint.
+ */
 export interface PtyOwner {
   pid: number;
   /** A server of checkpoint format 2 leaves this out. */
@@ -39,11 +42,11 @@ export function ptyOwner(name: string): PtyOwner | undefined {
 }
 
 export type ToKeeper =
-  /** With it come the descriptors that are new. Sessions are by key, and null for one that has ended. */
+  /** New descriptors are sent with this message. Sessions are by key, and null for one that has ended. */
   | { type: "hold"; drop: string[]; sessions: Record<string, SessionInfo | null> }
-  /** The server's runtime is up, and it is about to read the checkpoint. Its log may come with this. */
+  /** The server has started, and is about to read the checkpoint. Its log may come with this. */
   | { type: "started" }
-  /** It has put the sessions back and drawn them, so a later crash is not the checkpoint's fault. */
+  /** The server has restored and drawn its sessions, so a later crash is not the checkpoint's fault. */
   | { type: "resumed" }
   | { type: "turning" }
   | { type: "idle" }
@@ -64,7 +67,7 @@ export type SessionNames = Record<string, string | undefined>;
 
 /** The first thing that a server reads when it takes over. It comes with all the descriptors. */
 export type HandoffReason =
-  /** From the keeper, over what is then their link. */
+  /** Sent by the keeper, over the socket that becomes its link to the new server. */
   | { type: "crash"; sessions: SessionNames; keeperPid: number; wasStuck: boolean; caution: Caution }
   /** From the old server, in the same process. The request that asked for it has yet to be answered. */
   | {
@@ -75,10 +78,10 @@ export type HandoffReason =
       connection: string;
       requestId: number;
     }
-  /** Only shows that this executable can read the checkpoint. */
+  /** A dry run: only checks that this executable can read the checkpoint. */
   | { type: "rehearsal"; sessions: SessionNames };
 
-/** What a rehearsal prints if it succeeds. */
+/** What a dry run prints if it succeeds. */
 export const DRY_RUN_PASSED = "ready";
 /** What a server prints if it cannot read its handoff, as the versions before the handoff file cannot. */
 export const NO_HANDOFF = "There is no session to take over.";

@@ -5,7 +5,7 @@ import { LOG_BYTES, OutputLog } from "./output-log.ts";
 /** The flag of the block that holds the output log. The log's own flags are above it. */
 const IS_LOG = 1;
 
-/** Any number but 0 will do, if it is always the same for a pane. */
+/** Derives a pane's owner id in the arena. It must be stable, and not 0. */
 function ownerOf(uid: string): number {
   return Number(BigInt.asUintN(52, Bun.hash.xxHash64(uid))) + 1;
 }

@@ -12,7 +12,7 @@ import { JOURNAL_FILES, scoped } from "./messages.ts";
 import { ScreenCheckpoints } from "./screen-checkpoints.ts";
 import type { SessionRecovery, SharedRecovery } from "./session-recovery.ts";
 
-/** Looking for records that are no longer needed goes through them all, so it is not done with every checkpoint. */
+/** Sweeping unused records scans the whole journal, so it is not done at every checkpoint. */
 const WRITES_BETWEEN_SWEEPS = 64;
 
 interface Recoverable {
@@ -31,7 +31,7 @@ export interface RecoveryServices {
   runningSessions(): Recoverable[];
 }
 
-/** A session whose state cannot be reconciled keeps its last checkpoint, and holds no other session's back. */
+/** A session whose state cannot be reconciled keeps its last checkpoint, and does not block the others' checkpoints. */
 function hasChanged({ isEnding, recovery, log }: Recoverable): boolean {
   try {
     return !isEnding && recovery.takeChanges();
@@ -54,13 +54,13 @@ export function journalDescriptors({ files }: Journal): [string, number][] {
   return JOURNAL_FILES.map((name, index) => [name, files[index]!]);
 }
 
-/** Keeps a server's sessions ready for its death: their state in a checkpoint, and their descriptors with a keeper. */
+/** Keeps a server's sessions ready for a crash: their state in a checkpoint, and their descriptors with a keeper. */
 export class Recovery implements SharedRecovery {
   readonly journal: Journal;
   readonly keeper: KeeperLink;
   readonly arena: Arena;
   readonly screens: ScreenCheckpoints;
-  /** An upgrade is waiting for the requests in hand. */
+  /** An upgrade is waiting for requests in flight to finish. */
   isHandingOver = false;
   private writesUntilSweep = 0;
   private hasWarned = false;
@@ -101,7 +101,7 @@ export class Recovery implements SharedRecovery {
     return [{ descriptors: new Map(own) }, ...server.runningSessions().map(({ recovery }) => recovery.holding())];
   }
 
-  /** The session is not to come back after a crash. */
+  /** Removes a session from the checkpoint, so that a crash does not restore it. */
   forget(sessionKey: string): void {
     this.keeper.release(sessionKey);
     this.writesUntilSweep = 0;

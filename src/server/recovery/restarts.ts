@@ -1,21 +1,21 @@
 import type { Caution } from "./messages.ts";
 
-/** A server that ends or sticks sooner than this has failed to start. The watchdog's patience is part of it. */
+/** A server that exits or hangs sooner than this has failed to start. It includes the watchdog's timeout. */
 const STARTING_MS = 15_000;
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 3000;
 const FAULTS_BEFORE_NO_PLUGINS = 3;
-/** Giving up screens or the layout cannot be undone, so each waits for many seconds of faults in reading them. */
+/** Giving up screens or the layout cannot be undone, so each takes many failures to read the checkpoint. */
 const FAULTS_BEFORE_NO_SCREENS = 8;
 const FAULTS_BEFORE_PLAIN_PANES = 12;
 
-/** Decides when the keeper starts the next server, and how much of the session that server is to leave out. */
+/** Decides when the keeper starts the next server, and how much of the checkpoint that server is to leave out. */
 export class Restarts {
   /** Servers in a row that have failed to start. */
   private failures = 0;
-  /** Those of them that got as far as the checkpoint. The others met a shortage, which is not the session's fault. */
+  /** The failures that got as far as reading the checkpoint. The rest ran out of some resource. */
   private faults = 0;
-  /** Those of them that did not get past it. The others were brought down by something that came later. */
+  /** The faults that happened while the checkpoint was being read, and not afterwards. */
   private checkpointFaults = 0;
   private startedAt = Number.NEGATIVE_INFINITY;
   private stage: "starting" | "resuming" | "running" = "running";
@@ -36,7 +36,7 @@ export class Restarts {
     this.stage = "running";
   }
 
-  /** `isLasting` says that callers have waited long enough, and should be told. */
+  /** `isLasting` means that servers have failed for so long that waiting callers should get an error. */
   ended(wasKilledFromOutside: boolean, now: number = performance.now()): { pauseMs: number; isLasting: boolean } {
     const { stage } = this;
     const hasFailed = !wasKilledFromOutside && now - this.startedAt < STARTING_MS;

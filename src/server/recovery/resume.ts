@@ -28,13 +28,13 @@ import {
 import { openJournal } from "./recovery.ts";
 import { checkpointOf, ResumedSession, type Takeover } from "./resumed-session.ts";
 
-/** By then the clients are back and have been drawn. */
+/** The delay before reporting `resumed`, by which time clients have reconnected and been drawn. */
 const RESUMED_MS = 300;
 
 type Crash = Extract<HandoffReason, { type: "crash" }>;
 type Upgrade = Extract<HandoffReason, { type: "upgrade" }>;
 
-/** Reads all that taking over would read, and touches nothing. */
+/** Reads everything that a takeover would read, and changes nothing. */
 export function dryRun(sessions: SessionNames, descriptors: Descriptors): void {
   const journal = openJournal(descriptors);
   for (const key of Object.keys(sessions)) {
@@ -58,7 +58,10 @@ function groupBySession(descriptors: Descriptors): Map<string | undefined, Map<s
   return groups;
 }
 
-/** A new version has another name. If a server of that version has it already, this one is only listed. */
+/**
+ * A server's socket name depends on its version. If another server has the new name, this one stays listed but gets no
+ * new sessions.
+ */
 function socketAfterUpgrade(server: Server, inherited: ServerSocket | undefined): ServerSocket | undefined {
   const name = usualServerName();
   if (inherited?.name === name) return inherited;
@@ -114,7 +117,7 @@ function beatWhileResuming(link: number | undefined): <Result>(step: () => Resul
   };
 }
 
-/** `input` is the link to the keeper after a crash, and of no more use after an upgrade. */
+/** `input` is the link to the keeper after a crash, and is not used after an upgrade. */
 export function resume(takeover: Takeover, descriptors: Descriptors, input: number): Server {
   const server = new Server(descriptors);
   const groups = groupBySession(descriptors);

@@ -19,7 +19,7 @@ import type { PtyOwner } from "./messages.ts";
 
 const LOCK_SUFFIX = ".lock";
 
-/** The name under which one of these descriptors is a session's lock. */
+/** Returns the name of the session whose lock file is among these descriptors. */
 export function lockedName(descriptors: Descriptors): string | undefined {
   const held = [...descriptors.values()].map((fd) => fstatSync(fd));
   const folder = runtimeFolder();
@@ -48,7 +48,7 @@ export function emptyCheckpoint(name: string): Checkpoint {
       next: { terminal: 0, plugin: 0, tab: 0 },
       defaults: { variables: ownVariables() },
       environment: {},
-      // The clock is ahead of any mark that a script can have seen.
+      // The current time is larger than any mark that a script can have seen.
       mark: Date.now(),
     },
     settings: { source, saved: readSaved({ ...source, place: { clean: true } }), startLayers: [] },
@@ -82,7 +82,7 @@ export function plainPane(session: Session, { pid, pane: known }: PtyOwner): Pan
   return pane;
 }
 
-/** Each gets a tab of its own, where there is always room. */
+/** Each such pane gets a tab of its own, where there is always room. */
 export function openPlainTab(session: Session, pane: Pane): void {
   const { newTab: spec, swaps } = defaultLayout();
   const running = specsOf(spec).map(({ program }) => (program.kind === "shell" ? pane : undefined));

@@ -7,9 +7,9 @@ import { PaneMemory } from "./pane-memory.ts";
 
 /** A pane that has printed gets a snapshot after this long, which empties its log and frees that memory. */
 const TIDY_MS = 1500;
-/** A pane whose log is broken would lose its screen in a crash, and so waits less. */
+/** A pane whose log is broken would lose its screen in a crash, so it gets a snapshot sooner. */
 const REPAIR_MS = 50;
-/** Snapshots that output calls for may take a hundredth of the loop's time. */
+/** Snapshots triggered by output may use at most 1% of the loop's time. */
 const REST_FACTOR = 100;
 const BATCH_MS = 1;
 
@@ -23,8 +23,8 @@ export interface KeptPane {
 }
 
 /**
- * Keeps what panes show ready for a crash. History is in the arena already. The rest of a terminal is a snapshot in the
- * journal, and a log of the output since then. Only a flood outruns the log, and then the last screenful is at risk.
+ * Checkpoints the panes' screens. History is in the arena already. The rest of a terminal is a snapshot in the journal,
+ * and a log of the output since then. Only a flood of output overflows the log, and then the last screenful is at risk.
  */
 export class ScreenCheckpoints {
   private readonly printed = new Set<KeptPane>();
@@ -69,12 +69,12 @@ export class ScreenCheckpoints {
     this.edited.add(pane);
   }
 
-  /** An edit is part of an action, and so is kept before that is acknowledged. */
+  /** Snapshots the terminals that an action has edited, before the action is acknowledged. */
   commit(): void {
     for (const pane of this.edited) this.take(pane);
   }
 
-  /** Keeps the pictures too, as an upgrade does. */
+  /** Takes a snapshot that includes pictures, for an upgrade. */
   takeWhole(pane: KeptPane): void {
     this.write(pane, true);
   }

@@ -11,18 +11,18 @@ import type { PaneMemory } from "./pane-memory.ts";
 
 export interface RecoveredScreen {
   snapshot: Uint8Array;
-  /** What the pane has to own up to. */
+  /** Descriptions of what the crash lost, to be shown in the pane. */
   losses: string[];
 }
 
 interface Surroundings {
   memory: PaneMemory;
-  /** For a terminal of which there is no snapshot. */
+  /** The size to use if there is no snapshot. */
   size: Size;
   historyLimit: number;
 }
 
-/** Undefined if the log does not lead from this snapshot to the crash. */
+/** Returns the output logged after this snapshot, or undefined if the log is incomplete. */
 function outputSince(snapshot: Uint8Array, log: OutputLog): LogEntry[] | undefined {
   const { stamp } = readSaved(new SnapshotReader(snapshot).document).plain;
   // The server died between taking the snapshot and restarting the log.
@@ -35,7 +35,7 @@ function rebuild(
   output: LogEntry[] | undefined,
   { memory, historyLimit }: Surroundings,
 ): RecoveredScreen {
-  // The output has had its effects already: it must ring no bell, and answer no question, a second time.
+  // Replaying the output must not ring bells or answer queries a second time.
   const options = { callbacks: DRAWING_ONLY, historyLimit, historyStore: memory, keepsNewerHistory: !output };
   const terminal = Terminal.restore(snapshot, options);
   for (const { stamp, bytes } of output ?? []) {

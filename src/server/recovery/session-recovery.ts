@@ -53,12 +53,12 @@ export class SessionRecovery {
   readonly logs: LogStore;
   private readonly writer: CheckpointWriter;
   private committedRevision = -1;
-  /** Typing changes who leads, and is no revision. */
+  /** The client that typed last. It is compared separately, since typing does not raise the revision. */
   private committedLeader: Client | undefined;
   private committedName: string | undefined;
   private expected = new Map<number, ReturningClient>();
   private expectedUntil = 0;
-  /** Since the keeper was last brought up to date: the panes whose programs have come, and whether any has gone. */
+  /** Changes not yet sent to the keeper: the panes whose programs have started, and whether any has ended. */
   private started: Pane[] = [];
   private hasLostProcess = false;
 
@@ -98,7 +98,7 @@ export class SessionRecovery {
     this.hasLostProcess = true;
   }
 
-  /** These were attached to the last server, and will soon be back. */
+  /** Records the clients of the previous server, which are expected to reconnect. */
   expect(clients: readonly ClientRecord[]): void {
     const ranked = clients.map((client, index) => ({ ...client, rank: clients.length - index }));
     this.expected = new Map(ranked.filter(({ id }) => id > 0).map((client) => [client.id, client]));
@@ -111,7 +111,7 @@ export class SessionRecovery {
     return kept;
   }
 
-  /** Whether there is anything to write. If so, the caller writes it. */
+  /** Returns whether the session has changed since the last call. If so, the caller must write it. */
   takeChanges(): boolean {
     const { session } = this.runtime;
     reconcile(session);
@@ -128,7 +128,7 @@ export class SessionRecovery {
     const { session, panes } = this.runtime;
     const started = this.started.splice(0).flatMap(({ id }) => panes.terminals.get(id) ?? []);
     if (this.committedName === undefined) return;
-    // Going through every descriptor is left for when one may have changed.
+    // Listing every descriptor is slow, so do it only when one may have changed.
     if (this.committedName !== session.name) this.shared.keeper.add(this.holding());
     else if (started.length > 0) this.shared.keeper.add(this.holding(ptysOf(started)));
   }
@@ -148,7 +148,7 @@ export class SessionRecovery {
 
   writeAll(journal: Journal): void {
     const { session, panes } = this.runtime;
-    // Parsing what is held back may end a pane.
+    // Iterate over a copy, since parsing pending output may close a pane.
     for (const terminal of [...panes.terminals.values()]) terminal.hurry();
     markChanged(session);
     reconcile(session);
@@ -162,7 +162,7 @@ export class SessionRecovery {
       const { kept } = terminal;
       if (isOwn) this.screens.takeWhole(kept);
       else journal.put(screenKey(kept.uid), kept.terminal.snapshot());
-      // Even if there is none, or what an earlier upgrade left in the journal would be typed again.
+      // Write it even if it is empty. Otherwise input left by an earlier upgrade would be typed again.
       journal.put(inputKey(kept.uid), terminal.unreadBytes());
     }
   }

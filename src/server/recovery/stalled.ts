@@ -37,7 +37,7 @@ function failure(server: string): ErrorDetails {
 
 function answerForSession(message: ClientMessage, session: SessionInfo, send: Send, end: () => void): void {
   const error = failure(`The server of session "${session.name}"`);
-  // Clients and requests that are only coming back by themselves wait for the next server.
+  // Clients and requests that are reconnecting get no error: they wait for the next server.
   if ("resumes" in message || (message.type === "attach" && message.resume !== undefined)) return;
   if (message.type === "status") {
     send({ type: "reply", id: message.id, result: withoutServer(session) });

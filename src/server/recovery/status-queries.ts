@@ -3,10 +3,10 @@ import type { ExitListener } from "../../os/process/children.ts";
 import type { ProgramStatus } from "./messages.ts";
 
 const ASK_EVERY_MS = 50;
-/** After so many times, the status counts as unknown. */
+/** After this many queries, the status counts as unknown. */
 const MAX_ASKS = 40;
 
-/** Asks the keeper how programs ended that an earlier server started. Those that end together share a message. */
+/** Asks the keeper for the exit statuses of programs that an earlier server started. Queries are batched. */
 export class StatusQueries {
   private readonly open = new Map<number, { listener: ExitListener; asks: number }>();
   private readonly timer: Timer;

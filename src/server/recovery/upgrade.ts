@@ -54,7 +54,7 @@ function sessionNames(server: Upgradable): SessionNames {
   return Object.fromEntries(server.runningSessions().map(({ key, session }) => [key, session.name]));
 }
 
-/** Has the new executable read a copy of every session, while they go on. */
+/** Checks that the new executable can read a copy of the checkpoint. The sessions keep running meanwhile. */
 async function dryRun(server: Upgradable, executable: string): Promise<void> {
   const journal = createJournal();
   let handoff: number | undefined;
@@ -92,19 +92,19 @@ async function dryRun(server: Upgradable, executable: string): Promise<void> {
 }
 
 /**
- * The new executable takes this very process over, so the panes' programs stay its children and their exit statuses
+ * Runs the new executable in this process with `exec`, so the panes' programs stay its children and their exit statuses
  * stay known. Should it die before it has replaced the keeper, that keeper starts this version again.
  */
 function handOver(server: Upgradable, executable: string, asker: UpgradeAsker): never {
   const { recovery } = server;
   const { keeper } = recovery.keeper;
-  // All is written anew, so whatever has damaged the journal does no harm.
+  // Everything is about to be rewritten, so a damaged journal can simply be cleared.
   if (!recovery.journal.isIntact()) recovery.journal.clear();
   recovery.commit();
   recovery.writeAll(recovery.journal);
   const descriptors = new Map(recovery.holdings().flatMap((holding) => [...withFullNames(holding)]));
   if (keeper) descriptors.set(KEEPER_LINK, keeper.link);
-  // Attached clients come back by themselves. A script's connection goes along, so that it notices nothing.
+  // Attached clients reconnect by themselves. Scripts' connections are passed to the new server.
   for (const { key, connections } of server.runningSessions())
     for (const { fd, isAtRest } of connections) if (isAtRest) descriptors.set(scoped(key, CONNECTION_PREFIX + fd), fd);
   const children = [...server.children.pids, ...server.filePool.pids];
@@ -126,14 +126,14 @@ function handOver(server: Upgradable, executable: string, asker: UpgradeAsker): 
   }
 }
 
-/** Carries all the server's sessions over. Does not return if it works. */
+/** Upgrades the server with all its sessions. Does not return if it works. */
 export async function upgrade(server: Upgradable, executable: string, asker: UpgradeAsker): Promise<never> {
   const { name } = asker.runtime.session;
   if (server.isUpgrading)
     throw new UserError({ code: "conflict", message: `Session "${name}" is being upgraded already.` });
   server.isUpgrading = true;
   try {
-    // The new server takes the sessions' locks over as it starts, and could not while their folder has hung.
+    // The new server takes the sessions' locks over as it starts, which would block if their folder is in a hung mount.
     await ownFoldersAnswer(server.files);
     await dryRun(server, executable);
     await Promise.allSettled(server.runningSessions().map(({ saver }) => saver.save()));

@@ -27,21 +27,23 @@ export class Watchdog {
     this.timer = loop.timer(() => (++this.ticks < SILENT_TICKS ? this.timer.setIn(TICK_MS) : server.stuck()));
   }
 
-  /** The server is at work, and must beat again soon. */
+  /** Starts the timeout: the server is busy, and must send another heartbeat soon. */
   expectBeat(): void {
     this.stop();
     this.ticks = 0;
     this.timer.setIn(BEAT_MS + TICK_MS);
   }
 
-  /** An idle server sends no beats. If it is stopped or frozen, a caller who is left waiting shows that. */
+  /**
+   * An idle server sends no heartbeats, so watch its sockets: a connection that is not accepted shows that it has hung.
+   */
   waitForCaller(): void {
     this.stop();
     this.watching = this.server.sockets();
     for (const fd of this.watching) this.loop.watch(fd, READABLE, this.caller);
   }
 
-  /** Has an idle server show that it still turns. */
+  /** Asks an idle server for a heartbeat. */
   probe(): void {
     if (this.timer.isSet) return;
     this.expectBeat();

@@ -14,10 +14,10 @@ const OWN_NAMES = ["girih", "zellij"];
 const PASSING_COMMANDS = /^(action|ac|ka?|da?|(kill|delete|upgrade)-.*)$/;
 const POWER_COMMANDS = ["reboot", "poweroff", "halt", "shutdown"];
 
-/** The panes that have been inspected a moment ago. */
+/** Recent process inspections by pane, so that a save inspects each pane once. */
 export type Processes = Map<Pane, ProcessInfo | undefined>;
 
-/** A session at one moment. Its panes' text and the hook's commands are still to be put into the specs. */
+/** A session at one moment. The panes' text and the discovery hook's output are added to the specs later. */
 export interface Capture {
   saved: SavedSession;
   /** The pane that each spec of `saved` describes. */
@@ -25,7 +25,7 @@ export interface Capture {
   processes: Processes;
 }
 
-/** Such as the `kill-session` or the `reboot` that caused this save, and would end the session again. */
+/** Detects a command like `kill-session` or `reboot`. If it were saved, it would end the resurrected session. */
 function endsSession([program = "", ...args]: readonly string[]): boolean {
   const isOwn = program === process.execPath || OWN_NAMES.includes(basename(program));
   if (isOwn) return args.some((word) => PASSING_COMMANDS.test(word));

@@ -1,4 +1,4 @@
-// Changes the saves on disk. These run in a file worker.
+// Writes, copies and moves saves on disk. These functions run in a file worker.
 
 import {
   closeSync,
@@ -43,7 +43,7 @@ function flush(path: string): void {
   }
 }
 
-/** Includes those of a writer that was killed. */
+/** Removes temporary files, including any left by a writer that was killed. */
 function discardDrafts(folder: string): void {
   try {
     for (const file of readdirSync(folder)) if (file.endsWith(DRAFT_SUFFIX)) rmSync(`${folder}/${file}`);

@@ -17,11 +17,14 @@ const NO_SWAPS: SwapLayouts = { tiled: [], floating: [] };
 const BARE_TAB: TabSpec = { tiled: { pane: SHELL }, floating: [] };
 
 export interface SavedPane extends PaneSpec {
-  /** The pane is a shell that was running this. Its `program` is the nearest that a layout can say. */
+  /**
+   * Set if the pane is a shell that was running this command. Its `program` is the closest equivalent that a layout can
+   * express.
+   */
   found?: FoundCommand;
 }
 
-/** What a layout cannot say of a pane. */
+/** The fields of a pane that a layout cannot express. */
 type PaneDetails = Partial<Pick<SavedPane, "found" | "env" | "unconfirmed" | "program" | "cwd">>;
 
 export type SavedTab = TabSpec & { standing: SavedTabState };
@@ -33,7 +36,7 @@ export interface SavedSession extends Layout {
   startup?: Startup;
 }
 
-/** `base`, `swaps` and `spec` are places in `Details.parts`. */
+/** `base`, `swaps` and `spec` are indexes into `Details.parts`. */
 interface TabDetails extends Omit<SavedTabState, "base" | "swaps" | "hidden"> {
   base: number;
   swaps: number;
@@ -57,7 +60,7 @@ export function savedPanesOf(tab: SavedTab): SavedPane[] {
   return [...specsOf(tab), ...tab.standing.hidden.map(({ spec }) => spec)];
 }
 
-/** Refuses what could not be read again, which must not replace a save that can. */
+/** Throws if the layout is too large to parse again, so that it does not replace a readable save. */
 function write(layout: Layout): string {
   const text = writeLayout(layout);
   if (Buffer.byteLength(text) <= MAX_KDL_BYTES) return text;
@@ -68,7 +71,7 @@ function read(text: string): Layout {
   return readLayout({ document: parseKdl(text, "the saved session"), maxPanes: MAX_PANES });
 }
 
-/** A tab's first layout and its swap layouts never change, and the latter are long and mostly shared. */
+/** Caches the KDL of base and swap layouts. They never change, and swap layouts are long and shared by most tabs. */
 const partTexts = new WeakMap<TabSpec | SwapLayouts, string>();
 
 function writePart(source: TabSpec | SwapLayouts): string {
@@ -88,8 +91,8 @@ function detailsOf({ found, env, unconfirmed, program, cwd }: SavedPane): PaneDe
 }
 
 /**
- * Format 1 has a process's arguments for a command that was found in a shell, and does not tell it from a command
- * pane. Only a pane that a layout names, or that closes on exit, is surely one.
+ * Format 1 stores a command found in a shell as if it were a command pane. A pane is only certain to be a real command
+ * pane if a layout names it or it closes on exit.
  */
 function detailsInFormat1({ program }: PaneSpec, inLayouts: readonly PaneSpec[]): PaneDetails {
   if (program.kind !== "command" || program.closeOnExit) return {};
@@ -125,7 +128,7 @@ export function commentJson(value: unknown): string {
   );
 }
 
-/** `change` has the last word on each pane. */
+/** The fields that `change` returns override those of each saved pane. */
 export function decodeSession(
   { format, body }: { format: number; body: string },
   change: (pane: SavedPane) => Partial<SavedPane>,

@@ -6,7 +6,7 @@ import { looksRetitled, quoteWords } from "../../session/panes/shell-text.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { SavedPane } from "./format.ts";
 
-/** For all the commands of one save together. It leaves an ending server the time to write. */
+/** The timeout for all hook runs of one save. It is short so that an ending session still has time to write. */
 const HOOK_LIMIT_MS = 1000;
 const MAX_HOOKS_AT_ONCE = 8;
 
@@ -15,7 +15,7 @@ function questionOf({ text, argv = [] }: FoundCommand): string {
   return text ?? (looksRetitled(argv) ? argv.join(" ").trim() : quoteWords(argv));
 }
 
-/** An answer that rests on a process's arguments may lack a part of the typed line, so it is never sure. */
+/** A line derived from a process's arguments may lack part of what was typed, so it never gets `isSure`. */
 function applyAnswer(spec: SavedPane, found: FoundCommand, answer: string): void {
   const cwd = found.cwd ?? spec.cwd;
   const changed = answer ? { ...found, text: answer, argv: undefined, cwd, isPlain: true } : undefined;

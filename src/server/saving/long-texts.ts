@@ -9,14 +9,14 @@ export interface LongText {
   isWaiting: boolean;
 }
 
-/** The newest lines that fit in `room`, less the banner of a pane that waits: it will show that again by itself. */
+/** Returns the newest lines that fit in `room`. A waiting pane's banner is cut, since the pane will print it again. */
 export function savedText(text: string, room: number, isWaiting: boolean): string {
   const start = text.length > room ? text.indexOf("\n", text.length - room) + 1 : 0;
   const banner = isWaiting ? `\n${text}`.lastIndexOf(`\n${WAITING_LABEL}`) : -1;
   return text.slice(start, banner < 0 ? undefined : banner).trimEnd();
 }
 
-/** Runs in a file worker. */
+/** Replaces each placeholder path in the body with the text of its file. Runs in a file worker. */
 export function withLongTexts(body: string, texts: readonly LongText[]): string {
   if (texts.length === 0) return body;
   const byPath = new Map(texts.map((text) => [commentJson(text.path), text]));

@@ -8,7 +8,7 @@ import { readLines } from "../../vt/text.ts";
 import type { Processes } from "./capture.ts";
 import type { SavedPane } from "./format.ts";
 
-/** How long the save keeps what a signal has killed, and a command that may just as well have finished. */
+/** The grace periods for a program killed by a signal, and for one that may simply have finished. */
 const [KILLED_GRACE_MS, ENDED_GRACE_MS] = [30_000, 3000];
 /** A program that ends this soon after input is taken to have been ended by the user. */
 const REACTION_MS = 2000;
@@ -19,7 +19,7 @@ const KILLED_NOTICE = /\b(?:terminated|hangup|killed)\b/i;
 const NOTICE_ROWS = 4;
 
 export class Losses {
-  /** The last pane that a signal may have closed, with what shows whether the session has been used since. */
+  /** The last pane that a signal may have closed, with counters that show whether the session has been used since. */
   private closed: { at: number; mark: number; nextTerminal: number } | undefined;
   private lastSeen = new WeakMap<Pane, { spec: SavedPane; at: number }>();
 
@@ -49,15 +49,15 @@ export class Losses {
     return Math.max(0, closed.at + KILLED_GRACE_MS - performance.now());
   }
 
-  /** Takes every loss so far as final. */
+  /** Ends all grace periods, so that the next save has the session as it is. */
   accept(): void {
     this.closed = undefined;
     this.lastSeen = new WeakMap();
   }
 
   /**
-   * Puts back into the specs what shells have just lost, and remembers the others. Returns when to look again, if
-   * anything was put back.
+   * Restores to the specs the commands that are within their grace period, and records the other panes' specs. If it
+   * restored any, returns the milliseconds until it should be called again.
    */
   restore(sources: ReadonlyMap<SavedPane, Pane>, processes: Processes): number | undefined {
     let againInMs: number | undefined;
@@ -65,7 +65,7 @@ export class Losses {
       const before = this.lastSeen.get(pane);
       const loss = before && pane.program.kind === "shell" && this.lossOf(pane, spec, before, processes);
       if (!loss) {
-        // A dying job has no arguments left by which to tell that its line is plain.
+        // A dying process's arguments cannot be read, so keep the earlier `isPlain`.
         if (
           before?.spec.found?.isPlain &&
           spec.found &&
@@ -81,7 +81,7 @@ export class Losses {
         continue;
       }
       const { program, cwd, suspended, found } = before.spec;
-      // A command that may have finished is not to be run again unasked.
+      // A command that may have finished must not run again without confirmation.
       const kept = loss === "ended" && found ? { ...found, isSure: undefined } : found;
       Object.assign(spec, { program, cwd, suspended, found: kept });
       againInMs = ENDED_GRACE_MS;

@@ -5,20 +5,20 @@ import { isEnterable } from "../../os/files/files.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { Pane } from "../../session/state.ts";
 
-/** A save waits no longer than this for the folders, which leaves an ending server the time to write. */
+/** A save waits no longer than this for the folders, so that an ending session still has time to write. */
 const LOOKING_LIMIT_MS = 1000;
 
 /** Caches the panes whose starting folder has been seen to exist, so that their shells left it by choice. */
 const startedInPlace = new WeakSet<Pane>();
 
-/** Runs in a file worker. */
+/** Returns the folder, or its nearest ancestor that can be entered. Runs in a file worker. */
 export function nearestEnterable(folder: string): string {
   return folder === dirname(folder) || isEnterable(folder) ? folder : nearestEnterable(dirname(folder));
 }
 
 /**
- * A shell that could not start in its folder is in the nearest one above. Its own may be there next time, so this
- * puts that back into its spec.
+ * A shell whose folder was missing started in the nearest ancestor. This saves the original folder instead, since it
+ * may exist at the next resurrection.
  */
 export async function keepMissingFolders(
   { loop, files }: { loop: Loop; files: FileWorkers },

@@ -12,7 +12,10 @@ export interface Resurrection {
   variables: Readonly<Record<string, string | undefined>>;
 }
 
-/** A command that was found in a shell comes back in a shell. */
+/**
+ * Returns the changes to a saved pane for resurrection. A command that was typed in a shell is restored to a shell's
+ * prompt.
+ */
 export function paneToReopen(pane: SavedPane, { runsCommands, variables }: Resurrection): Partial<SavedPane> {
   const { found, unconfirmed } = pane;
   const program: PaneSpec["program"] = found ? { kind: "shell" } : pane.program;
@@ -23,7 +26,7 @@ export function paneToReopen(pane: SavedPane, { runsCommands, variables }: Resur
     notes.push(`Cannot enter ${cleanLabel(cwd)}, so this shell starts elsewhere.`);
   if (found?.text !== undefined) {
     const { text, shell, isSure, isPlain } = found;
-    // With its variable gone, `rm -r $DIR/*` is another command.
+    // With its variable gone, `rm -r $DIR/*` would do something else.
     const unset = variablesNeeded(text).find((name) => (pane.env?.[name] ?? variables[name]) === undefined);
     if (runsCommands && unset) notes.push(`This line waits for Enter, because $${unset} may not be set.`);
     else if (runsCommands && !isSure) notes.push("This line waits for Enter, because it may not do the same here.");

@@ -13,7 +13,7 @@ const stored = optional(
   record<Startup>({ config: configLayer, maxPanes: optional(integer), dataFolder: optional(text) }),
 );
 
-/** Leaves out what only chose the session, and what would open it to the web without anyone's asking again. */
+/** Omits the options that only select a session, and those that would share a resurrected session on the web. */
 export function startupToSave([inLayout, flags]: readonly ConfigLayer[], start: StartFlags | undefined): Startup {
   const all = { ...inLayout?.options, ...flags?.options };
   const { session_name, attach_to_session, default_layout, web_sharing, web_server, ...options } = all;

@@ -11,11 +11,11 @@ import { type LongText, savedText } from "./long-texts.ts";
 
 /** Shared equally by a session's panes. A pane that has more keeps its newest lines. */
 const MAX_TEXT_CHARACTERS = 32 * 2 ** 20;
-/** The loop holds the texts of this many cells. The rest go to the save through temporary files. */
+/** Up to this many cells of text are held in memory. The rest goes to the save through temporary files. */
 const MAX_HELD_CELLS = 512 * 1024;
 const TURN_MS = 2;
 
-/** The highest row from which the text fits in `room`, colours aside, but none above `top`. */
+/** The earliest row, no higher than `top`, from which the text fits in `room`. Colour codes are not counted. */
 function* firstRowThatFits(text: TextSource, top: number, room: number): Work<number> {
   let first = endRowOf(text);
   if ((first - top) * text.columns <= room) return top;
@@ -37,7 +37,10 @@ export class SavedTexts implements AsyncDisposable {
 
   constructor(private readonly session: Session) {}
 
-  /** Gives each spec the text of its pane. With `isLast`, the panes may close as soon as this has returned its promise. */
+  /**
+   * Gives each spec the text of its pane. With `isLast` the terminals are frozen first, so the panes may close before
+   * the promise resolves.
+   */
   async add(sources: ReadonlyMap<PaneSpec, Pane>, isLast: boolean): Promise<void> {
     const { paneRuntime, scheduler, config } = this.session;
     if (!config.options.serialize_pane_viewport) return;
@@ -55,7 +58,7 @@ export class SavedTexts implements AsyncDisposable {
       } catch (error) {
         throw error instanceof UserError ? failed(`Cannot save the session. ${error.message}`) : error;
       }
-      // Many short texts add up too.
+      // Yield to the loop between panes too, since many short texts add up.
       if (performance.now() < pauseAt) continue;
       await new Promise<void>((resolve) => scheduler.after(0, resolve));
       pauseAt = performance.now() + TURN_MS;

@@ -8,7 +8,7 @@ import type { PersonalSettings } from "../../settings/settings.ts";
 import { configLayer, mode } from "./config.ts";
 import { POINT, size } from "./layout.ts";
 
-/** What a client finds as it left it when it comes back. */
+/** The state that is restored to a client when it reconnects. */
 export interface ClientRecord
   extends Pick<Client, "id" | "view" | "mode" | "size" | "dark" | "group" | "marking" | "mobileWishes" | "mobile"> {
   settings?: PersonalSettings;

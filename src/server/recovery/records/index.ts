@@ -1,6 +1,7 @@
 // The checkpoint's records: every field that is stored, with its type. Running sessions of every release are read
 // through these, so a stored name or meaning never changes without a new format and a migration. The type checker
-// holds each list of fields against the type in memory, and test/server/fixtures against what releases have written.
+// compares each list of fields with its in-memory type, and test/server/fixtures has checkpoints that releases have
+// written.
 
 import type { Limits, ProcessDefaults } from "../../../base/process-defaults.ts";
 import {
@@ -35,7 +36,7 @@ export interface SessionRecord {
   format: number;
   state: WithKeys<Omit<SessionState, "tabs" | "panes" | "defaults">, "newTab" | "swaps"> & { defaults?: Key };
   settings: { source: ConfigSource; saved: Key; startLayers: Key };
-  /** The one that typed last comes first. With nobody attached, that is the stand-in. */
+  /** The client that typed last comes first. With nobody attached, that is the headless client. */
   clients: ClientRecord[];
   tabs: Key[];
   /** A list of all the panes' ids, oldest first. */
