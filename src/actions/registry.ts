@@ -28,6 +28,7 @@ import * as session from "./topics/session.ts";
 import * as settings from "./topics/settings.ts";
 import * as sharing from "./topics/sharing.ts";
 import * as tabs from "./topics/tabs.ts";
+import * as transfers from "./topics/transfers.ts";
 import * as waiting from "./topics/waiting.ts";
 
 /** A topic's file exports actions and nothing else. */
@@ -59,6 +60,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   settings,
   sharing,
   tabs,
+  transfers,
   waiting,
 ];
 

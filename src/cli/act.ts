@@ -1,10 +1,8 @@
 import { invalid } from "../base/errors.ts";
 import type { Json } from "../protocol/action-call.ts";
-import type { Caller, Printed } from "../protocol/messages.ts";
-import { callerIn } from "../rpc/caller.ts";
-import type { RpcClient } from "../rpc/client.ts";
+import type { Printed } from "../protocol/messages.ts";
 import { asksForJson, hasFlag, type Invocation } from "./command.ts";
-import { linkToTarget } from "./find-session.ts";
+import { findTarget, type Target } from "./find-session.ts";
 import { streamLine } from "./output.ts";
 
 const MAX_INPUT_BYTES = 8 * 1024 * 1024;
@@ -21,9 +19,8 @@ export async function perform(
 ): Promise<void> {
   if (hasFlag(words, /^--all-sessions$/))
     return (await import("./all-sessions.ts")).performInAll(invocation, path, name, words);
-  const reached = await reach(invocation, path, name, words, true);
-  if (!reached) return;
-  const { link, caller } = reached;
+  const target = await reach(invocation, path, name, words, true);
+  if (!target) return;
   const print = ({ text }: Printed): void => {
     // Standard output has been closed, as by `head`.
     if (text !== undefined && !streamLine(text)) process.exit(0);
@@ -40,7 +37,9 @@ export async function perform(
     (name === "override-layout" || hasFlag(words, /^(--layout($|=)|-[a-z]*l)/)) &&
     words.some((word) => /[/.]/.test(word));
   const layout = mayNameLayout ? await (await import("./action-usage.ts")).layoutNamedIn(name, words) : undefined;
-  const printed = await link.command(name, words, { ...caller, input, layout, opensPaths: true }, { onItem });
+  const printed = await target((link, caller) =>
+    link.command(name, words, { ...caller, input, layout, opensPaths: true }, { onItem }),
+  );
   if (printed.path === undefined) print(printed);
   else (await import("../os/files/write-path.ts")).writeToPath(printed.path, `${printed.text}\n`);
   if (printed.status) process.exit(printed.status);
@@ -53,17 +52,16 @@ export async function reach(
   name: string,
   words: readonly string[],
   isBrief = false,
-): Promise<{ link: RpcClient; caller: Caller } | undefined> {
+): Promise<Target | undefined> {
   invocation.json = asksForJson(words);
   const checkHere = async (): Promise<boolean> =>
     (await import("./action-usage.ts")).checkUsage(invocation, path, name, words);
   // Only the declarations can tell whether a word such as `-aj` holds the flag for JSON or for help.
   if (hasFlag(words, /^(--help$|-h|-j[a-z]|-[a-z]+[hj])/) && !(await checkHere())) return undefined;
-  const link = await linkToTarget(invocation.globals.session, isBrief).catch(async (error: unknown) => {
+  return findTarget(invocation.globals.session, isBrief).catch(async (error: unknown) => {
     await checkHere();
     throw error;
   });
-  return { link, caller: callerIn(link.name) };
 }
 
 async function readInput(): Promise<string> {

@@ -2,7 +2,7 @@ import { isatty } from "node:tty";
 import { invalid, UserError } from "../base/errors.ts";
 import { writeAll } from "../os/ipc/write-all.ts";
 import type { Json } from "../protocol/action-call.ts";
-import type { PipeItem, Printed } from "../protocol/messages.ts";
+import type { Caller, PipeItem, Printed } from "../protocol/messages.ts";
 import type { RpcClient } from "../rpc/client.ts";
 import { reach } from "./act.ts";
 import type { Invocation } from "./command.ts";
@@ -36,11 +36,13 @@ async function feed(link: RpcClient, pipeId: string): Promise<void> {
   await deliver();
 }
 
-/** One request holds the pipe open and brings its output. Others send its input, a line at a time. */
 export async function runPipe(invocation: Invocation, path: string, words: readonly string[]): Promise<void> {
-  const reached = await reach(invocation, path, "pipe", words);
-  if (!reached) return;
-  const { link, caller } = reached;
+  const target = await reach(invocation, path, "pipe", words);
+  await target?.((link, caller) => pipe(link, caller, words));
+}
+
+/** One request holds the pipe open and brings its output. Others send its input, a line at a time. */
+async function pipe(link: RpcClient, caller: Caller, words: readonly string[]): Promise<void> {
   const fault = Promise.withResolvers<never>();
   const onItem = (printed: Json): void => {
     const item = JSON.parse((printed as Printed).text!) as PipeItem;

@@ -15,6 +15,8 @@ import { describeSession, liveSessions } from "../directory/sessions.ts";
 import { isLive, steer } from "../directory/starting.ts";
 import type { ConfigPlace, OptionValues, StartRequest, SwitchTarget, Window } from "../protocol/messages.ts";
 import { startOnlyWarnings } from "../protocol/start-only.ts";
+import { BunChannel } from "../rpc/bun-channel.ts";
+import { ownSessionName } from "../rpc/own-session.ts";
 import { currentFolder, isSameSession } from "../storage/paths.ts";
 import { isSaved, listSaves, readSave } from "../storage/saves.ts";
 import { perform } from "./act.ts";
@@ -61,7 +63,7 @@ async function startRequestFor(
 async function prepareSwitch(from: string, target: SwitchTarget, place: ConfigPlace | undefined): Promise<void> {
   const { name, layout = {}, layoutDir, cwd = currentFolder() } = target;
   try {
-    refuseOwnSession(name);
+    await refuseOwnSession(name);
     if (await isLive(name)) return;
     const options = layoutDir === undefined ? undefined : { layout_dir: layoutDir };
     const order = { name, window: requireTerminal(), cwd, place, layout, options };
@@ -71,8 +73,8 @@ async function prepareSwitch(from: string, target: SwitchTarget, place: ConfigPl
   }
 }
 
-function refuseOwnSession(name: string): void {
-  if (process.env.GIRIH && isSameSession(name, process.env.ZELLIJ_SESSION_NAME)) {
+async function refuseOwnSession(name: string): Promise<void> {
+  if (process.env.GIRIH && isSameSession(name, await ownSessionName(BunChannel.open))) {
     throw failed(`This terminal is inside session "${name}" already.`);
   }
 }
@@ -83,7 +85,7 @@ export async function attachTo(
   visit: AttachOptions,
   place: ConfigPlace | undefined = visit.place,
 ): Promise<void> {
-  refuseOwnSession(first);
+  await refuseOwnSession(first);
   let name = first;
   let ended = await attachTerminal(name, visit);
   while (ended.reason === "switch" && ended.target) {
@@ -131,9 +133,9 @@ function alreadyExists(name: string): UserError {
 export async function startCommand(invocation: Invocation, extras: Extras = {}): Promise<void> {
   const { globals } = invocation;
   const { session, layout, layoutString, newSessionWithLayout, noFocus } = globals;
-  const running = session ?? process.env.ZELLIJ_SESSION_NAME;
   const adds = (layout ?? layoutString) !== undefined && newSessionWithLayout === undefined;
-  if (adds && running && (await isLive(running, session === undefined))) {
+  const running = adds ? (session ?? (await ownSessionName(BunChannel.open))) : undefined;
+  if (running && (await isLive(running, session === undefined))) {
     return perform(invocation, "", "new-tab", [
       layout === undefined ? `--layout-string=${layoutString}` : `--layout=${layout}`,
       ...(noFocus ? ["--no-focus"] : []),

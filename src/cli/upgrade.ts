@@ -2,6 +2,8 @@ import { version } from "../../package.json";
 import { failed, invalid, messageOf, UserError } from "../base/errors.ts";
 import { liveSessions, requireAnswer, requireLink } from "../directory/sessions.ts";
 import { installedExecutable } from "../os/process/self.ts";
+import { BunChannel } from "../rpc/bun-channel.ts";
+import { ownSessionName } from "../rpc/own-session.ts";
 import { printLine } from "./output.ts";
 
 /** Upgrades the server of a session. It is replaced in place, so its pid, which this returns, stays the same. */
@@ -45,7 +47,7 @@ async function upgradeAll(): Promise<void> {
 
 export async function upgradeSessions(name: string | undefined, all: boolean): Promise<void> {
   if (all) return upgradeAll();
-  const wanted = name ?? process.env.ZELLIJ_SESSION_NAME;
+  const wanted = name ?? (await ownSessionName(BunChannel.open));
   if (!wanted) throw invalid("Name a session, or give --all.");
   const pid = await upgradeServerOf(wanted);
   const sharing = (await liveSessions()).filter(({ server_pid }) => server_pid === pid).map((session) => session.name);

@@ -34,3 +34,10 @@ export function sessionEntry(info: SessionInfo, tabs: TabInfo[], panes: PaneDesc
     selectable.length > 0 && selectable.every((pane) => WELCOME_PLUGIN.test(pane.plugin_url ?? ""));
   return { ...info, ...(info.metadata_disabled ? { tabs: [], panes: [] } : { tabs, panes }), is_welcome_only };
 }
+
+/** Answered with the name of the session that has the pane, if the server has it. */
+export interface FindPane {
+  type: "find-pane";
+  id: number;
+  uid: string;
+}

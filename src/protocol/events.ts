@@ -26,10 +26,14 @@ export type EventType = (typeof EVENT_TYPES)[number];
 
 export type AboutPane = { pane_id: string; tab_id: number; purpose: string | null };
 
+/** A pane in another session, as it was called at the time of a move. */
+export type PaneAddress = { session: string; pane_id: string };
+
 /** What an event says of a pane, beyond which pane it is. An exit status is null if it is not known. */
 export type PaneEventBody =
-  | { event: "pane_opened" | "pane_title"; title: string }
-  | { event: "pane_closed" }
+  | { event: "pane_opened"; title: string; moved_from?: PaneAddress | undefined }
+  | { event: "pane_title"; title: string }
+  | { event: "pane_closed"; moved_to?: PaneAddress | undefined }
   | { event: "pane_exited" | "command_finished"; exit_status: number | null }
   | { event: "pane_state"; state: PaneState; previous: PaneState }
   | { event: "pane_cwd"; cwd: string }
@@ -59,7 +63,7 @@ export type AllSessionsEvent = InSession<LoggedEvent | { event: "session_silent"
 /** A line of `girih subscribe --format json`. */
 export type PaneDelivery =
   | { event: "pane_update"; pane_id: string; viewport: string[]; scrollback: string[] | null; is_initial: boolean }
-  | { event: "pane_closed"; pane_id: string };
+  | { event: "pane_closed"; pane_id: string; moved_to?: PaneAddress | undefined };
 
 /** Refuses the arguments of a `wait` that has nothing to wait for. */
 export function requireCondition({ text, regex, exit, quiet, state, attention }: Record<string, unknown>): void {

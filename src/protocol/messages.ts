@@ -42,6 +42,12 @@ export interface Caller {
   path?: string;
   /** The pane that the caller runs in, if it is in this session. */
   paneId?: string;
+  /** The uid of the pane that it runs in, from which the server works out `paneId`. */
+  paneUid?: string;
+  /** It named no session. If its pane is not in this one, the reply says `elsewhere` and nothing is done. */
+  followsPane?: boolean;
+  /** The id in its variables. The server keeps this only if the pane is in the session under another id. */
+  formerPaneId?: string;
   /** The caller's standard input, if the command has `--stdin`. */
   input?: string;
   /** What standard input is, if the caller is the `pipe` command. It takes its answer as `PipeItem`s. */
@@ -192,6 +198,8 @@ export interface Reply {
   error?: ErrorDetails;
   /** The server is handing over to another, which is to be sent the request again. The error is for older clients. */
   retry?: "unstarted" | "begun";
+  /** The caller's pane is not in this session. The server names the one that has it, if it knows. */
+  elsewhere?: { session?: string | undefined };
 }
 
 /** The session that a client is to go on to. */

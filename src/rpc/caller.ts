@@ -1,4 +1,5 @@
 import type { Caller } from "../protocol/messages.ts";
+import { paneUidIn } from "../protocol/pane-variables.ts";
 import { currentFolder, isSameSession } from "../storage/paths.ts";
 
 let isRemote = false;
@@ -8,16 +9,23 @@ export function callForRemoteUser(): void {
   isRemote = true;
 }
 
+export function ownPaneUid(): string | undefined {
+  return paneUidIn(process.env);
+}
+
 /** Where this process's requests to a session come from. */
 export function callerIn(session: string): Caller {
   const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID, PATH, PWD } = process.env;
-  const isInside = ZELLIJ_PANE_ID && isSameSession(session, ZELLIJ_SESSION_NAME);
+  const ownId = ZELLIJ_PANE_ID ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
+  const paneUid = ownPaneUid();
   const cwd = currentFolder();
   return {
     cwd,
     pwd: PWD === cwd ? undefined : PWD,
     path: isRemote ? undefined : PATH,
-    paneId: isInside ? `terminal_${ZELLIJ_PANE_ID}` : undefined,
+    paneId: ownId && isSameSession(session, ZELLIJ_SESSION_NAME) ? ownId : undefined,
+    paneUid,
+    formerPaneId: paneUid && ownId,
     takesParts: true,
   };
 }

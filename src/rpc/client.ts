@@ -1,9 +1,9 @@
 // Requests to a server, for the command line, `girih/client`, MCP and the directory. It also runs on Node.
 
-import { failed, invalid, UserError } from "../base/errors.ts";
+import { type ErrorDetails, failed, invalid, UserError } from "../base/errors.ts";
 import { deferred } from "../base/timeout.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
-import type { Follow, ListSessions, SessionsUpdate } from "../protocol/directory.ts";
+import type { FindPane, Follow, ListSessions, SessionsUpdate } from "../protocol/directory.ts";
 import { encodeMessage, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import {
@@ -26,7 +26,7 @@ const MAX_REFUSALS = 8;
 /** A request that this many servers have died without answering may be what crashes them, and is not sent again. */
 const MAX_SILENT_SERVERS = 5;
 
-type Question = Request | CommandRequest | Status | Upgrade | ListSessions | Follow;
+type Question = Request | CommandRequest | Status | Upgrade | ListSessions | Follow | FindPane;
 
 export interface CallOptions {
   /** Cancels the call, which then fails with the signal's reason. */
@@ -42,6 +42,16 @@ export interface ClientOptions extends LinkOptions {
 
 /** A wait has timed out here, because its server is stuck. */
 export class NoAnswer extends UserError {}
+
+/** The caller's pane is not in the session that was asked, which has done nothing. */
+export class PaneElsewhere extends UserError {
+  constructor(
+    details: ErrorDetails,
+    readonly session: string | undefined,
+  ) {
+    super(details);
+  }
+}
 
 interface Call extends CallOptions {
   readonly question: Question;
@@ -126,6 +136,11 @@ export class RpcClient {
   /** For a server's own socket. A server that takes over is asked again, and starts with all its sessions. */
   async follow(update: (update: SessionsUpdate) => void): Promise<void> {
     await this.ask({ type: "follow", id: this.nextId++ }, { onItem: (item) => update(item as SessionsUpdate) });
+  }
+
+  /** For a server's own socket. */
+  async findPane(uid: string): Promise<string | undefined> {
+    return (await this.ask({ type: "find-pane", id: this.nextId++, uid })) as string | undefined;
   }
 
   /** A client that does not read holds the server's streams back. */
@@ -227,13 +242,15 @@ export class RpcClient {
     }
   }
 
-  private answered(call: Call, { result, error, retry }: Reply): void {
+  private answered(call: Call, { result, error, retry, elsewhere }: Reply): void {
     if (retry) {
       if (retry === "unstarted" && !call.isResumed) call.isBegun = false;
       this.send(call);
     } else if (!error) {
       this.calls.delete(call.question.id);
       call.outcome.resolve(result);
+    } else if (elsewhere) {
+      this.fail(call, new PaneElsewhere(error, elsewhere.session));
     } else {
       this.fail(call, call.isResumed && error.code === "invalid" ? this.interrupted(call) : new UserError(error));
     }

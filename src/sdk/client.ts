@@ -71,7 +71,9 @@ export async function openClient(
   ]);
   return {
     ...Object.fromEntries(calls),
-    session: connection.session,
+    get session(): string | undefined {
+      return connection.session;
+    },
     close: () => connection.close(),
     [Symbol.asyncDispose]: () => connection[Symbol.asyncDispose](),
   };

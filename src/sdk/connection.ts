@@ -1,42 +1,45 @@
 import { AllSessionsClient } from "../directory/all-sessions/client.ts";
 import { notRunning } from "../directory/refusals.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
+import type { Caller } from "../protocol/messages.ts";
 import { callerIn } from "../rpc/caller.ts";
 import type { CallOptions, RpcClient } from "../rpc/client.ts";
 import { readGivenLayout } from "../rpc/given-layout.ts";
 import { openNodeChannel } from "../rpc/node-channel.ts";
+import { connectToOwn, inOwnSession, type SessionFinder } from "../rpc/own-session.ts";
 import { currentFolder } from "../storage/paths.ts";
 import { createClient, usualSession } from "./dial.ts";
 import { GirihError, toGirihError } from "./error.ts";
 
 type Client = RpcClient | AllSessionsClient;
+type ClientFor = (session: string) => RpcClient;
 
 /** Runs actions in one session, or in all. It keeps the process alive only while a call is open. */
 export class Connection implements AsyncDisposable {
-  private readonly shared: RpcClient | undefined;
+  /** By session. There are several only if the caller's pane has moved. */
+  private readonly shared = new Map<string, RpcClient>();
   /** Those of streams and of calls to all sessions, each of which serves one call. */
   private readonly others = new Set<Client>();
   private isClosed = false;
 
-  /** With no session, every call is to all sessions. */
-  constructor(readonly session: string | undefined) {
-    this.shared = session === undefined ? undefined : createClient(session);
-  }
+  /** With no session, every call is to all sessions. With `followsPane`, calls go to wherever the caller's pane is. */
+  constructor(
+    public session: string | undefined,
+    private readonly followsPane = false,
+  ) {}
 
-  static async open(session: string | undefined): Promise<Connection> {
+  static async open(named: string | undefined): Promise<Connection> {
     try {
-      const connection = new Connection(session ?? (await usualSession()));
-      await reach(connection.shared!);
+      const connection = new Connection(named ?? (await usualSession()), named === undefined);
+      connection.session = (await connection.connect(connection.sharedClient)).name;
       return connection;
     } catch (error) {
       throw toGirihError(error);
     }
   }
 
-  async request(action: ActionCall, signal?: AbortSignal): Promise<Json | undefined> {
-    if (this.shared && action.args?.allSessions !== true) return call(this.shared, action, { signal });
-    const client = this.addClient(action);
-    return call(client, action, { signal }).finally(() => this.others.delete(client));
+  request(action: ActionCall, signal?: AbortSignal): Promise<Json | undefined> {
+    return this.call(action, { signal }, this.sharedClient);
   }
 
   /**
@@ -44,16 +47,20 @@ export class Connection implements AsyncDisposable {
    * server back instead of filling memory, and can still make calls from inside its loop.
    */
   async *stream(action: ActionCall, signal?: AbortSignal): AsyncGenerator<Json, void> {
-    const client = this.addClient(action);
+    const clients: Client[] = [];
+    const own = <Own extends Client>(client: Own): Own => {
+      clients.push(this.track(client));
+      return client;
+    };
     const items: Json[] = [];
     let wake = (): void => {};
     let isOver = false;
     const onItem = (item: Json): void => {
       items.push(item);
-      client.setReading(false);
+      clients.at(-1)?.setReading(false);
       wake();
     };
-    const outcome = call(client, action, { signal, onItem });
+    const outcome = this.call(action, { signal, onItem }, (name) => own(createClient(name)), own);
     const finish = (): void => {
       isOver = true;
       wake();
@@ -67,47 +74,78 @@ export class Connection implements AsyncDisposable {
         else {
           await new Promise<void>((resolve) => {
             wake = resolve;
-            client.setReading(true);
+            clients.at(-1)?.setReading(true);
           });
         }
       }
     } finally {
-      this.others.delete(client);
-      client.close();
+      for (const client of clients) {
+        this.others.delete(client);
+        client.close();
+      }
     }
   }
 
   close(): void {
     this.isClosed = true;
-    for (const client of [this.shared, ...this.others]) client?.close();
+    for (const client of [...this.shared.values(), ...this.others]) client.close();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.close();
   }
 
-  private addClient({ args }: ActionCall): Client {
+  private readonly sharedClient: ClientFor = (session) => {
+    this.refuseIfClosed();
+    if (!this.shared.has(session)) this.shared.set(session, createClient(session));
+    return this.shared.get(session)!;
+  };
+
+  private refuseIfClosed(): void {
     if (this.isClosed) throw new GirihError({ code: "failed", message: "The client has been closed." });
-    const client =
-      this.session === undefined || args?.allSessions === true
-        ? new AllSessionsClient(openNodeChannel, (message) => process.emitWarning(message))
-        : createClient(this.session);
+  }
+
+  private track<Own extends Client>(client: Own): Own {
+    this.refuseIfClosed();
     this.others.add(client);
     return client;
   }
-}
 
-async function reach(client: RpcClient): Promise<void> {
-  if (!(await client.connect())) throw await notRunning(client.name);
-}
-
-async function call(client: Client, action: ActionCall, options: CallOptions): Promise<Json | undefined> {
-  try {
-    if (client instanceof AllSessionsClient) return await client.request(action, options);
-    await reach(client);
-    const layout = await readGivenLayout(action.args?.layout, currentFolder());
-    return await client.request(action, { ...callerIn(client.name), layout }, options);
-  } catch (error) {
-    throw options.signal?.aborted && error === options.signal.reason ? error : toGirihError(error);
+  private connect(clientFor: ClientFor): Promise<RpcClient> {
+    return this.followsPane ? connectToOwn(this.session!, ownFinder(clientFor)) : reach(clientFor(this.session!));
   }
+
+  private async call(
+    action: ActionCall,
+    options: CallOptions,
+    clientFor: ClientFor,
+    track = (client: AllSessionsClient): AllSessionsClient => this.track(client),
+  ): Promise<Json | undefined> {
+    try {
+      if (this.session === undefined || action.args?.allSessions === true) {
+        const all = track(new AllSessionsClient(openNodeChannel, (message) => process.emitWarning(message)));
+        return await all.request(action, options).finally(() => this.others.delete(all));
+      }
+      const first = await this.connect(clientFor);
+      const layout = await readGivenLayout(action.args?.layout, currentFolder());
+      const request = (client: RpcClient, caller: Caller): Promise<Json | undefined> => {
+        this.session = client.name;
+        return client.request(action, { ...caller, layout }, options);
+      };
+      return await (this.followsPane
+        ? inOwnSession(first, ownFinder(clientFor), request)
+        : request(first, callerIn(first.name)));
+    } catch (error) {
+      throw options.signal?.aborted && error === options.signal.reason ? error : toGirihError(error);
+    }
+  }
+}
+
+async function reach(client: RpcClient): Promise<RpcClient> {
+  if (await client.connect()) return client;
+  throw await notRunning(client.name);
+}
+
+function ownFinder(clientFor: ClientFor): SessionFinder {
+  return { connect: (name) => reach(clientFor(name)), open: openNodeChannel };
 }

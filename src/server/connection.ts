@@ -24,11 +24,12 @@ import type { Personalize } from "./settings/settings.ts";
 /** Requests are not read from a caller that has this much of its replies waiting. */
 const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
-export interface ConnectionServices extends AttachmentServices, Omit<RequestServices, "session" | "recovery"> {
+export interface ConnectionServices extends AttachmentServices, Omit<RequestServices, "server" | "recovery"> {
   readonly server: {
     readonly loop: Loop;
     readonly sessions: ReadonlyMap<unknown, ConnectionServices>;
     find(name: string): ConnectionServices | undefined;
+    sessionWithPane(uid: string): string | undefined;
   };
   readonly recovery: AttachmentServices["recovery"] & RequestServices["recovery"] & { commit(): void };
   readonly connections: Set<Connection>;

@@ -23,6 +23,7 @@ import { examineLayouts, findLayoutFile } from "../plugins/host/layout-store.ts"
 import { deleteExited } from "../plugins/host/session-control.ts";
 import { callTokens } from "../plugins/host/token-calls.ts";
 import { pointAgentLink } from "../storage/agent-link.ts";
+import { shareLinks } from "../storage/links.ts";
 import { appendToLog } from "../storage/log.ts";
 import { probeOwnFolders } from "../storage/own-folders.ts";
 import { isSaved, removeSave } from "../storage/saves.ts";
@@ -40,6 +41,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   appendToLog,
   callTokens,
   probeOwnFolders,
+  shareLinks,
   savedSessions,
   deleteExited,
   freshName,

@@ -1,15 +1,18 @@
 import type { Context, Exchange } from "../actions/core/define.ts";
 import { dispatch, dispatchWords } from "../actions/core/dispatch.ts";
-import { type ErrorDetails, invalid, UserError } from "../base/errors.ts";
+import { type ErrorDetails, failed, invalid, UserError } from "../base/errors.ts";
 import { andThen, attempt, type Eventual } from "../base/eventual.ts";
 import type { Json } from "../protocol/action-call.ts";
 import type { Caller, CommandRequest, Request, Resumption, ServerMessage } from "../protocol/messages.ts";
+import { paneWithUid } from "../session/lookup.ts";
+import type { Session } from "../session/state.ts";
 
 const MAX_OPEN_REQUESTS = 1000;
 
 /** What requests need of the server. */
 export interface RequestServices {
-  readonly session: { readonly name: string; readonly createdAt: number };
+  readonly session: Session;
+  readonly server: { sessionWithPane(uid: string): string | undefined };
   /** An upgrade is waiting for the requests in hand, so no more are started. */
   readonly recovery: { readonly isHandingOver: boolean };
   contextFor(caller: Caller): Context;
@@ -33,6 +36,15 @@ interface OpenRequest {
 
 /** A cursor as its client holds it. Another session may have taken the name by the time that it comes back. */
 type IssuedCursor = { session: number; at: Json };
+
+/** Corrects what a caller's variables say of its pane, which may have moved, or belong to an earlier session of this name. */
+function placeCaller(session: Session, caller: Caller): Caller {
+  const { paneUid, paneId, formerPaneId } = caller;
+  const pane = paneUid === undefined ? undefined : paneWithUid(session, paneUid);
+  if (pane) return { ...caller, paneId: pane.id, formerPaneId: formerPaneId === pane.id ? undefined : formerPaneId };
+  const isAnother = paneUid !== undefined && paneId !== undefined && paneId in session.panes;
+  return { ...caller, paneId: isAnother ? undefined : paneId, formerPaneId: undefined };
+}
 
 /** The requests of one connection, from their arrival to their reply. */
 export class Requests {
@@ -59,6 +71,7 @@ export class Requests {
       this.outbox.sendNow({ type: "reply", id, error: refusal.details });
       return;
     }
+    if (this.redirect(message)) return;
     const entry = {
       controller: new AbortController(),
       isStarted: !this.runtime.recovery.isHandingOver,
@@ -98,12 +111,23 @@ export class Requests {
     }
   }
 
+  /** Turns away a caller that wants the session of its own pane, unless that is this one. */
+  private redirect(message: Request | CommandRequest | Resumption): boolean {
+    const { session, server } = this.runtime;
+    const uid = !("resumes" in message) && message.caller?.followsPane ? message.caller.paneUid : undefined;
+    if (uid === undefined || paneWithUid(session, uid)) return false;
+    const { details } = failed(`This pane is no longer in session "${session.name}".`);
+    const elsewhere = { session: server.sessionWithPane(uid) };
+    this.outbox.sendNow({ type: "reply", id: message.id, error: details, elsewhere });
+    return true;
+  }
+
   private perform(message: Request | CommandRequest | Resumption, entry: OpenRequest): Eventual<Json | undefined> {
     const [request, resumed] = "resumes" in message ? [message.resumes, this.resumedFrom(message)] : [message];
     this.runtime.trace("Request", request.type === "request" ? { ...request.action } : [request.name, request.words]);
     entry.hasCursor = resumed?.cursor !== undefined;
     const exchange = { ...this.exchange(message.id, entry, request.caller?.takesParts === true), resumed };
-    const context = { ...this.runtime.contextFor(request.caller ?? {}), exchange };
+    const context = { ...this.runtime.contextFor(placeCaller(this.runtime.session, request.caller ?? {})), exchange };
     return request.type === "request"
       ? dispatch(context, request.action)
       : dispatchWords(context, request.name, request.words);

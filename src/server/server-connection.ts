@@ -11,6 +11,7 @@ import type { StartupConfig } from "./startup.ts";
 
 export interface ServerConnectionServices extends FeedServices {
   listSessions(): SessionInfo[];
+  sessionWithPane(uid: string): string | undefined;
   canHold(limits: Limits | undefined): boolean;
   /** Keeps the server from exiting, until the function that it returns is called. */
   expectSession(): () => void;
@@ -67,6 +68,8 @@ export class ServerConnection {
         this.send({ type: "item", id, item });
         return this.stream.queued === 0;
       });
+    } else if (request.type === "find-pane") {
+      this.send({ type: "reply", id, result: this.server.sessionWithPane(request.uid) });
     } else if (request.type === "prepare-session") {
       const canHold = this.server.canHold(request.limits);
       this.send({ type: "reply", id, result: canHold });

@@ -2,8 +2,19 @@
 
 import { invalid } from "../base/errors.ts";
 import type { Limits } from "../base/process-defaults.ts";
-import { byTag, type Fields, ifPresent, list, matching, number, readAs, tuple, unchecked } from "../base/shape.ts";
-import type { Follow, ListSessions } from "../protocol/directory.ts";
+import {
+  byTag,
+  type Fields,
+  ifPresent,
+  list,
+  matching,
+  number,
+  readAs,
+  text,
+  tuple,
+  unchecked,
+} from "../base/shape.ts";
+import type { FindPane, Follow, ListSessions } from "../protocol/directory.ts";
 import type { StartupConfig } from "./startup.ts";
 
 /** Says that a session is coming, and is answered with whether this server can hold it. */
@@ -21,10 +32,11 @@ interface OpenSession {
   startup: StartupConfig;
 }
 
-export type ServerRequest = PrepareSession | OpenSession | ListSessions | Follow;
+export type ServerRequest = PrepareSession | OpenSession | ListSessions | Follow | FindPane;
 
 const limit = matching("a limit", /^\d+$/);
 
+const findPane: Fields<Omit<FindPane, "type">> = { id: number, uid: text };
 const prepare: Fields<Omit<PrepareSession, "type">> = {
   id: number,
   limits: ifPresent(list(tuple<Limits[number]>(limit, limit))),
@@ -39,6 +51,7 @@ const open: Fields<Omit<OpenSession, "type">> = {
 const serverRequest = byTag<ServerRequest, "type">("type", {
   sessions: { id: number },
   follow: { id: number },
+  "find-pane": findPane,
   "prepare-session": prepare,
   "open-session": open,
 });

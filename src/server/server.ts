@@ -8,6 +8,7 @@ import { MainLoop, type Timer } from "../os/loop/loop.ts";
 import { Children } from "../os/process/children.ts";
 import { canApplyLimits } from "../os/process/limits.ts";
 import type { SessionInfo } from "../protocol/info.ts";
+import { paneWithUid } from "../session/lookup.ts";
 import { Log, serverLogPath } from "../storage/log.ts";
 import { Acceptor } from "./acceptor.ts";
 import { createDirectory } from "./directory.ts";
@@ -75,6 +76,10 @@ export class Server implements ServerServices {
     return (
       running.find(({ session }) => session.name === name) ?? running.find(({ listener }) => listener.hadName(name))
     );
+  }
+
+  sessionWithPane(uid: string): string | undefined {
+    return this.runningSessions().find(({ session }) => paneWithUid(session, uid))?.session.name;
   }
 
   canHold(limits: Limits | undefined): boolean {

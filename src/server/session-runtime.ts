@@ -16,16 +16,15 @@ import type { Children } from "../os/process/children.ts";
 import { PluginInstances } from "../plugins/host/instances.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionInfo } from "../protocol/info.ts";
-import type { Caller } from "../protocol/messages.ts";
+import type { Caller, SwitchTarget } from "../protocol/messages.ts";
 import { markChanged } from "../session/changes.ts";
 import type { EventBus } from "../session/events/bus.ts";
 import { everyone, leadingClient } from "../session/lookup.ts";
 import { awaitLaunches } from "../session/panes/launches.ts";
 import { discardPane } from "../session/panes/programs.ts";
 import { openLayout } from "../session/panes/tabs.ts";
-import type { SessionPorts } from "../session/ports.ts";
 import { reconcile } from "../session/reconcile.ts";
-import { addClient, createSession, removeClient } from "../session/session.ts";
+import { addClient, createSession, removeClient, type SessionOptions } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
 import type { Client, Notice, Pane, Session } from "../session/state.ts";
 import { Slicer } from "../session/text/slices.ts";
@@ -48,6 +47,7 @@ import { Listener } from "./listener.ts";
 import { Nesting } from "./nesting/nesting.ts";
 import { refreshEnvironment } from "./panes/environment.ts";
 import { PaneRuntime } from "./panes/pane-runtime.ts";
+import { Peers } from "./peers.ts";
 import { pluginServices } from "./plugin-services.ts";
 import { SessionRecovery, type SharedRecovery } from "./recovery/session-recovery.ts";
 import type { UpgradeAsker } from "./recovery/upgrade.ts";
@@ -81,6 +81,7 @@ export interface ServerServices {
   readonly sessions: ReadonlyMap<string, SessionRuntime>;
   readonly active: Set<SessionRuntime>;
   find(name: string): SessionRuntime | undefined;
+  sessionWithPane(uid: string): string | undefined;
   upgrade(executable: string, asker: UpgradeAsker): Promise<never>;
 }
 
@@ -158,7 +159,7 @@ export class SessionRuntime {
     this.listener = new Listener(server.acceptor, name, (fd) => this.connect(fd), inherited);
   }
 
-  private ports(): SessionPorts {
+  private ports(): SessionOptions["ports"] {
     const after = (milliseconds: number, run: () => void): (() => void) => {
       const timer = this.loop.timer(run);
       timer.setIn(milliseconds);
@@ -173,6 +174,7 @@ export class SessionRuntime {
       scheduler: { after, requestTurn: () => this.requestTurn(), slicer: new Slicer((run) => void after(0, run)) },
       files: new SessionFiles(this),
       clientRuntime: new ClientRuntime(this),
+      peers: new Peers(this),
       lifecycle: { save: () => this.saver.save(), rename: (name) => this.rename(name), end: () => this.end() },
     };
   }
@@ -350,14 +352,17 @@ export class SessionRuntime {
     this.server.acceptor.keepSpare();
   }
 
-  /** Saves, and only then frees the name and lets the clients go. */
-  end(): void {
+  /** Saves, and only then frees the name and lets the clients go. With `heir`, those that can go there instead. */
+  end(heir?: SwitchTarget): void {
     if (this.isEnding) return;
     this.beginEnding();
     this.events.emit({ type: "session_ended" });
     const saving = this.saver.finish().catch((error) => this.log.warn(this.explain(error).message));
     this.closePanes();
-    void this.foldersAnswer().then(async (isAnswering) => {
+    const following = [...this.attachments].map(async (attachment) => {
+      if (heir && !attachment.client.watching) await attachment.switchTo(heir);
+    });
+    void Promise.all([this.foldersAnswer(), Promise.allSettled(following)]).then(async ([isAnswering]) => {
       if (isAnswering) await saving;
       if (isAnswering) this.freeName();
       this.isSaved = true;

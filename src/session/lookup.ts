@@ -15,6 +15,10 @@ export function requirePane(session: Session, id: PaneId): Pane {
   });
 }
 
+export function paneWithUid(session: Session, uid: string): Pane | undefined {
+  return allPanes(session).find((pane) => pane.uid === uid);
+}
+
 export function noSuchTab(session: Session, description: string): UserError {
   return new UserError({
     code: "not_found",

@@ -21,7 +21,7 @@ export interface SessionOptions {
   size: Size;
   config: Config;
   layout: Layout;
-  ports: SessionPorts;
+  ports: SessionPorts & Pick<Session, "peers">;
 }
 
 function newClient(id: number, view: View, size: Size, config: Config): Client {

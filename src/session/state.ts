@@ -1,11 +1,12 @@
 // `Session` joins the plain data of model.ts to the ports and to what lives only while the server runs.
 
+import type { UserError } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import type { Differ } from "./events/differ-memory.ts";
 import type { EventLog } from "./events/event-log.ts";
 import type { CliPipe } from "./events/pipes.ts";
-import type { Client, SessionState } from "./model.ts";
+import type { Client, Pane, SessionState, Tab } from "./model.ts";
 import type { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
 import type { LineFeed } from "./text/line-feed.ts";
@@ -13,7 +14,32 @@ import type { Highlighter, Pointer } from "./view/highlighter.ts";
 
 export type * from "./model.ts";
 
+/** A move of panes to another session. */
+export interface Transfer {
+  target: Session;
+  /** Each pane that leaves, and what it becomes. */
+  panes: ReadonlyMap<Pane, Pane>;
+  /** Where they arrive, and the pane that was named if it was not a whole tab. */
+  tab: Tab;
+  pane?: Pane;
+}
+
+/** The other sessions of the same server. */
+export interface PeerPort {
+  find(name: string): Session | undefined;
+  whyNotFound(name: string): Promise<UserError>;
+  /** Whether one of a session's clients runs in this pane. */
+  isAttachedFrom(target: Session, pane: Pane): boolean;
+  /**
+   * Gives the target the screens and programs of panes that have their places there. `closeGap` takes them out of this
+   * session, which ends if it has no tabs left. Its clients then go to the target.
+   */
+  handOver(transfer: Transfer, closeGap: () => void): void;
+  follow(client: Client, transfer: Transfer): void;
+}
+
 export interface Session extends SessionState, SessionPorts {
+  readonly peers: PeerPort;
   config: Config;
   /** Those attached, oldest first. */
   clients: Client[];

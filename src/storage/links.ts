@@ -2,7 +2,7 @@ import { statsOf } from "../os/files/stats.ts";
 import { linkTarget, pointLink } from "../os/files/symlinks.ts";
 // A session's folder of links, which holds its shims and the link to its ssh agent. It lies beside its socket.
 
-import { mkdtempSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { SOCKET_SUFFIX, socketFolders } from "./paths.ts";
 
@@ -49,9 +49,41 @@ export function renameLinks(folder: string, from: string, to: string): void {
   if (linksIn(folder, from)) renameSync(pointer(folder, from), pointer(folder, to));
 }
 
+/** In a folder of links, an empty file for each other folder whose path the session's panes have. */
+const USED = "used";
+
+function usedBy(links: string): string[] {
+  return statsOf(`${links}/${USED}`) ? readdirSync(`${links}/${USED}`) : [];
+}
+
+/** Runs in a file worker. Notes that panes which have the paths of one session's links are now in another. */
+export function shareLinks(from: string, to: string): void {
+  for (const folder of socketFolders()) {
+    const source = linksIn(folder, from);
+    const target = source && ensureLinksIn(folder, to);
+    if (!source || !target) continue;
+    for (const links of [source, target]) mkdirSync(`${links}/${USED}`, { recursive: true, mode: 0o700 });
+    for (const name of [basename(source), ...usedBy(source)]) writeFileSync(`${target}/${USED}/${name}`, "");
+  }
+}
+
+/** Each path that a moved pane still has becomes a symbolic link to the folder of a session that such a pane is in. */
+function bequeath(folder: string, names: readonly string[]): void {
+  const others = readdirSync(folder).filter(
+    (name) => name.startsWith("links-") && statsOf(`${folder}/${name}`)?.isDirectory(),
+  );
+  for (const name of names.filter((each) => !others.includes(each))) {
+    const heir = others.find((other) => statsOf(`${folder}/${other}/${USED}/${name}`));
+    if (heir) pointLink(`${folder}/${name}`, heir);
+    else rmSync(`${folder}/${name}`, { force: true });
+  }
+}
+
 export function removeLinks(folder: string, session: string): void {
   const links = linksIn(folder, session);
   if (!links) return;
+  const shared = statsOf(`${links}/${USED}`) && [basename(links), ...usedBy(links)];
   rmSync(links, { recursive: true, force: true });
+  if (shared) bequeath(folder, shared);
   rmSync(pointer(folder, session), { force: true });
 }

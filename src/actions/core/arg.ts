@@ -16,6 +16,8 @@ export interface ArgOptions {
   unless?: string;
   /** A required argument that this one makes optional. */
   waives?: string;
+  /** It names a pane of another session. */
+  isElsewhere?: boolean;
   /** Names of other arguments. */
   excludes?: readonly string[];
   needs?: readonly string[];

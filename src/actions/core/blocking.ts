@@ -4,8 +4,9 @@ import { UserError } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { integer, nullable, optional, record, text } from "../../base/shape.ts";
 import type { Json } from "../../protocol/action-call.ts";
+import type { PaneAddress } from "../../protocol/events.ts";
 import { notResumable, readCursor } from "../../session/events/cursor.ts";
-import { unknownStatus } from "../../session/panes/closed-panes.ts";
+import { paneMoved, unknownStatus } from "../../session/panes/closed-panes.ts";
 import type { Pane } from "../../session/state.ts";
 import { type Arg, arg } from "./arg.ts";
 import type { Context, ResumedContext } from "./define.ts";
@@ -61,7 +62,7 @@ class BlockingRun {
     this.stopObserving = context.session.events.subscribe((event) => {
       if (event.type !== "pane_exited" && event.type !== "pane_closed" && event.type !== "pane_started") return;
       if (event.pane.id !== cursor.opened.pane_id) return;
-      if (event.type === "pane_closed") return this.finish();
+      if (event.type === "pane_closed") return this.finish(event.movedTo);
       // A shell that the user has dropped to is not the command.
       if (event.pane.program.kind !== cursor.programKind) return;
       if (event.type === "pane_started") this.restarted();
@@ -88,7 +89,7 @@ class BlockingRun {
     if (isSameProgram && gone && gone.status !== null) statuses.push(gone.status);
     if (!pane && !gone) statuses.push(null);
     for (const status of statuses) this.ended(status);
-    if (!pane) this.finish();
+    if (!pane) this.finish(gone?.movedTo);
   }
 
   /** An earlier run's success says nothing of this one, which may be closed before it ends. */
@@ -109,11 +110,12 @@ class BlockingRun {
     else context.exchange?.setCursor(cursor);
   }
 
-  private finish(): void {
+  private finish(movedTo?: PaneAddress): void {
     const { opened, last } = this.cursor;
     this.isOver = true;
     this.stopObserving();
-    if (last === undefined)
+    if (movedTo) this.outcome.reject(paneMoved(opened.pane_id, movedTo));
+    else if (last === undefined)
       this.outcome.reject(
         new UserError({ code: "gone", message: `Pane ${opened.pane_id} closed before its command ended.` }),
       );

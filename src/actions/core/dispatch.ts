@@ -11,6 +11,7 @@ import { requireAction } from "../registry.ts";
 import { checkArgs } from "./arg.ts";
 import type { Action, ArgRecord, Context, Exchange } from "./define.ts";
 import { afterLaunches } from "./launched.ts";
+import { withOwnPaneId } from "./own-pane.ts";
 import { withPaths } from "./paths.ts";
 import { trackingFocus, Unconfirmed } from "./safeguards.ts";
 import {
@@ -38,7 +39,7 @@ function resolveTarget(
 /** Runs an action for a key, a script or a plugin. When it returns, the session has been reconciled. */
 export function dispatch(context: Context, call: ActionCall): Eventual<Json | undefined> {
   const action = requireAction(call.name);
-  const args = checkArgs(action.args, call.args ?? {});
+  const args = checkArgs(action.args, withOwnPaneId(action.args, call.args ?? {}, context.caller));
   // A script's own client asks each session in turn (directory/all-sessions).
   if (args.allSessions) throw invalid("Only a script can use --all-sessions.");
   const { exchange } = context;
@@ -91,7 +92,7 @@ function perform(context: Context, action: Action, args: Parameters<Action["run"
 /** Runs an action from the words of a command line, and gives what the command prints. */
 export function dispatchWords(context: Context, name: string, words: readonly string[]): Eventual<Printed> {
   const action = requireAction(name);
-  const { values, help } = parseWords(action.args, words);
+  const { values, help } = parseWords(action.args, words, false, context.caller);
   if (help) throw invalid("Give --help as a word of its own.");
   const { exchange, caller } = context;
   const { savesTo } = action;

@@ -1,7 +1,9 @@
 import { invalid } from "../../base/errors.ts";
 import { nearestHint } from "../../base/nearest.ts";
+import type { Caller } from "../../protocol/messages.ts";
 import { type Arg, type Args, checkArgs, flagName } from "./arg.ts";
 import type { ArgRecord } from "./define.ts";
+import { withOwnPaneId } from "./own-pane.ts";
 
 export interface Parsed {
   values: ArgRecord;
@@ -18,7 +20,7 @@ function isFlagWord(word: string): boolean {
 }
 
 /** Reads `--long V`, `--long=V`, `-xV`, clustered short flags, and places; `--` ends the flags. */
-export function parseWords(declared: Args, words: readonly string[], untilCommand = false): Parsed {
+export function parseWords(declared: Args, words: readonly string[], untilCommand = false, caller?: Caller): Parsed {
   const entries = Object.entries(declared);
   const flags = entries.filter(([, each]) => !each.positional && each.arity !== "trailing");
   const places = entries.filter(([, each]) => each.positional);
@@ -77,5 +79,5 @@ export function parseWords(declared: Args, words: readonly string[], untilComman
       takePlace(word);
     }
   }
-  return { values: checkArgs(declared, given), help: false, rest };
+  return { values: checkArgs(declared, withOwnPaneId(declared, given, caller)), help: false, rest };
 }

@@ -24,7 +24,7 @@ export const switchSession = defineAction({
       help: "Go back to the session that the client came from",
     }),
     tabPosition: arg.integer({ help: "The tab to show there, counted from 1" }),
-    paneId: arg.paneId({ help: "The pane to focus there" }),
+    paneId: arg.paneId({ isElsewhere: true, help: "The pane to focus there" }),
     ...LAYOUT_ARGS,
     cwd: arg.path({ short: "c", help: "The directory to start a new session in" }),
   },

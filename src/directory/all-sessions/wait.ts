@@ -45,7 +45,8 @@ export async function waitInAll(call: Call): Promise<void> {
   };
 
   const serve = async (member: Member): Promise<void> => {
-    const ownPane = callerIn(member.name).paneId;
+    const { paneId, paneUid } = callerIn(member.name);
+    let ownPane = paneUid === undefined ? paneId : undefined;
     const waits = new Map<string, Promise<void>>();
     const consider = (id: string, purpose: string | null, since?: number): void => {
       // The caller's own pane would match the echo of its command line.
@@ -67,6 +68,8 @@ export async function waitInAll(call: Call): Promise<void> {
     };
     await readEvents(member, {}, (event) => {
       if (event.event === "snapshot") {
+        const own = event.panes.find(({ uid }) => uid === paneUid);
+        if (own) ownPane = paneIdOf(own);
         for (const pane of event.panes) consider(paneIdOf(pane), pane.purpose, member.isNew ? 0 : undefined);
         seen();
       } else if ("pane_id" in event && event.event !== "pane_closed" && timeLeft() !== 0) {

@@ -5,6 +5,6 @@ export function sandboxEnvironment(
   variables: Readonly<Record<string, string>>,
   mayReadAll: boolean,
 ): Readonly<Record<string, string>> {
-  const { ZELLIJ_PANE_ID: _pane, ...all } = variables;
+  const { ZELLIJ_PANE_ID: _pane, GIRIH_PANE_UID: _uid, GIRIH_PANE_ORIGIN: _origin, ...all } = variables;
   return mayReadAll ? all : Object.fromEntries(Object.entries(all).filter(([name]) => HARMLESS.test(name)));
 }

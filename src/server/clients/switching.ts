@@ -10,7 +10,9 @@ import { isProgramSide } from "../../os/process/pty.ts";
 import type { TtyIdentity } from "../../os/process/tty.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { Attach, SwitchTarget } from "../../protocol/messages.ts";
+import { paneUidIn } from "../../protocol/pane-variables.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
+import { paneWithUid } from "../../session/lookup.ts";
 import type { PaneId, Session } from "../../session/state.ts";
 import { isSaved, savesFolder } from "../../storage/saves.ts";
 import type { PtyProcess } from "../panes/pane-backend.ts";
@@ -37,7 +39,9 @@ function isPaneOn({ panes }: SessionPtys, id: PaneId, tty: TtyIdentity): boolean
 /** Whether a client runs in one of the session's panes, and so would show itself without end. */
 export function runsInside(runtime: SessionPtys, { env, tty }: Pick<Attach, "env" | "tty">): boolean {
   if (env.GIRIH === undefined) return false;
-  if (env.ZELLIJ_SESSION_NAME === runtime.session.name) return true;
+  const { session } = runtime;
+  const uid = paneUidIn(env);
+  if (uid === undefined ? env.ZELLIJ_SESSION_NAME === session.name : paneWithUid(session, uid)) return true;
   return tty !== undefined && runtime.panes.terminals.keys().some((id) => isPaneOn(runtime, id, tty));
 }
 

@@ -63,9 +63,14 @@ export class Nesting {
     this.knownRevision = runtime.session.revision;
   }
 
+  /** Greets the guest of a pane that has come from another session. */
+  adopt(pane: Pane): void {
+    if (pane.guest) this.acknowledge(pane, pane.guest);
+  }
+
   /** After a crash or an upgrade, the guests in the checkpoint are greeted again, and keep the keys if they answer. */
   private inheritGuests(): void {
-    for (const pane of Object.values(this.runtime.session.panes)) if (pane.guest) this.acknowledge(pane, pane.guest);
+    for (const pane of Object.values(this.runtime.session.panes)) this.adopt(pane);
   }
 
   private checkGuests(): void {

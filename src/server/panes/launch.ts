@@ -5,6 +5,7 @@ import { installedExecutable } from "../../os/process/self.ts";
 import { withoutShims } from "../../os/process/shell-hook.ts";
 import { writeShims } from "../../os/process/shims.ts";
 import { OF_THE_OUTER_TTY } from "../../os/process/terminal-variables.ts";
+import { paneVariables } from "../../protocol/pane-variables.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { linksFolder } from "../../storage/links.ts";
 import { fitsSocketAddress } from "../../storage/paths.ts";
@@ -53,8 +54,7 @@ export function environmentOf(session: Session, pane: Pane, cwd: string): Record
     PWD: cwd,
     GIRIH: version,
     ZELLIJ: "0",
-    ZELLIJ_SESSION_NAME: session.name,
-    ZELLIJ_PANE_ID: pane.id.replace("terminal_", ""),
+    ...paneVariables(session.name, pane),
   };
 }
 

@@ -76,6 +76,12 @@ export class PaneFolders {
     return spelled;
   }
 
+  giveTo(other: PaneFolders, before: Pane, pane: Pane): void {
+    const [report, start] = [this.reports.get(before), this.starts.get(before)];
+    if (report) other.reports.set(pane, report);
+    if (start) other.starts.set(pane, start);
+  }
+
   launched(session: Session, pane: Pane): void {
     this.hasLaunched = true;
     this.starts.set(pane, { ...this.starts.get(pane), real: session.processes.inspect(pane)?.cwd });

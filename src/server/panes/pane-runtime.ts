@@ -180,6 +180,20 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     terminal.adopt((size, listener) => PtyBackend.adopt(this.runtime.server, pty, size, listener));
   }
 
+  /** Gives another session a pane's terminal, which goes on as `pane`'s once the returned function is called. */
+  giveTo(other: PaneRuntime, before: Pane, pane: Pane): () => void {
+    const terminal = this.terminals.get(before.id);
+    this.runtime.plugins.lifecycle.closePane(before);
+    this.terminals.delete(before.id);
+    this.activity.forget(before);
+    this.folders.giveTo(other.folders, before, pane);
+    if (this.launching.delete(before)) other.launching.add(pane);
+    if (!terminal) return () => {};
+    other.terminals.set(pane.id, terminal);
+    other.activity.recheck(pane);
+    return () => terminal.moveTo(pane, other.services);
+  }
+
   /** For a session that has ended. */
   dispose(): void {
     this.rules.close();

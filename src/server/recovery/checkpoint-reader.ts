@@ -44,7 +44,9 @@ function checkFormat(root: unknown): void {
 /** Every id that the session looks up without asking must lead somewhere. */
 function checkReferences({ state: { tabs, panes }, clients }: Checkpoint): void {
   const leader = clients[0];
-  if (!tabs.some(({ id }) => id === leader?.view.tabId)) throw new ShapeError("no client is in a tab");
+  // A session whose last pane has just moved to another has no tabs.
+  if (!leader || (tabs.length > 0 && !tabs.some(({ id }) => id === leader.view.tabId)))
+    throw new ShapeError("no client is in a tab");
   for (const tab of tabs) {
     const lost = [...paneIds(tab.tiling), ...tab.floating.map(({ id }) => id)].find(
       (id) => panes[id]?.tabId !== tab.id,

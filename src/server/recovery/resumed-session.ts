@@ -111,7 +111,8 @@ export class ResumedSession {
       this.resumeTerminal(pane, pty);
       openPlainTab(session, pane);
     }
-    if (session.tabs.length === 0) openLayout(session, session.headlessClient, defaultLayout(), session.cwd);
+    if (session.tabs.length === 0 && this.damage)
+      openLayout(session, session.headlessClient, defaultLayout(), session.cwd);
     markChanged(session);
     reconcile(session);
   }
@@ -120,6 +121,11 @@ export class ResumedSession {
   finish(): void {
     const { runtime } = this;
     const { session } = runtime;
+    if (session.tabs.length === 0) {
+      runtime.saver.movedOut();
+      runtime.end();
+      return;
+    }
     if (this.damage) {
       const text = "The session's layout was lost. Your programs kept running, each now in a tab.";
       runtime.greeting = { level: "error", text };

@@ -66,6 +66,8 @@ export class Saver {
   private isShuttingDown = false;
   private isWorthKeeping = false;
   private isFinished = false;
+  /** Its last pane has gone to another session. */
+  private hasMovedAway = false;
   /** The errors that have been shown. One that repeats is not shown again. */
   private readonly reported = new Map<"save" | "hook", string>();
   /** An error that no client has been shown yet. */
@@ -109,6 +111,13 @@ export class Saver {
   /** Call before the pane is closed. */
   exited(pane: Pane, status: number | null): void {
     this.losses.exited(pane, status);
+  }
+
+  /** Panes have gone to another session, so no older save may stand: they would be resurrected in both. */
+  movedOut(): void {
+    this.losses.accept();
+    this.hasMovedAway = this.runtime.session.tabs.length === 0;
+    this.changed();
   }
 
   /** The session is about to end on a signal, which its programs may have had too. */
@@ -158,9 +167,9 @@ export class Saver {
           keepMissingFolders(this.runtime, sources),
         ]);
         await this.writer.write(encodeSession(saved), texts.long);
-      } else if (!this.isWorthKeeping) {
+      } else if (this.hasMovedAway || !this.isWorthKeeping) {
         await this.running;
-        await this.writer.removeOwn();
+        await (this.hasMovedAway ? this.writer.remove() : this.writer.removeOwn());
       }
     } catch (error) {
       this.report("save", error);

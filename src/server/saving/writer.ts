@@ -38,7 +38,11 @@ export class SaveWriter {
 
   /** Removes the save, unless there was one of that name before this writer's first. */
   async removeOwn(): Promise<void> {
-    if (this.isAuthor) await this.run(removeSave, this.session.name);
+    if (this.isAuthor) await this.remove();
+  }
+
+  async remove(): Promise<void> {
+    await this.run(removeSave, this.session.name);
   }
 
   private run<Args extends unknown[], Result>(job: (...args: Args) => Result, ...args: Args): Promise<Awaited<Result>> {

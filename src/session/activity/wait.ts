@@ -1,10 +1,10 @@
 import { failed, invalid, UserError } from "../../base/errors.ts";
 import { type Fields, integer, number, optional, record, text as textShape } from "../../base/shape.ts";
-import type { Waited } from "../../protocol/events.ts";
+import type { PaneAddress, Waited } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import type { SessionEvent } from "../events/bus.ts";
 import { requirePane } from "../lookup.ts";
-import { unknownStatus } from "../panes/closed-panes.ts";
+import { paneMoved, unknownStatus } from "../panes/closed-panes.ts";
 import type { MatchingPort } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { droppedError } from "../text/dump.ts";
@@ -97,12 +97,13 @@ class Wait {
       cleanUp.defer(session.events.subscribe((event) => this.handle(event, pane)));
       if (this.finders.length > 0) this.readLinesOf(pane);
       if (quietMs !== undefined) this.awaitQuiet(pane, quietMs);
-    } else if (closed) {
+    } else if (closed && !closed.movedTo) {
       this.ending = closed;
       this.search(closed.lines.flatMap((line) => (line.changedAt > this.since ? line.text : [])));
     }
     this.recallStates();
     if (pane) this.check(pane);
+    else if (closed?.movedTo) this.moved(closed.movedTo);
     else if (closed) this.ended(closed.status, closed.endedAt);
   }
 
@@ -190,6 +191,7 @@ class Wait {
     } else if ("pane" in event && event.pane === pane) {
       if (event.type === "pane_output") this.printed();
       else if (event.type === "pane_exited") this.ended(event.status);
+      else if (event.type === "pane_closed" && event.movedTo) this.moved(event.movedTo);
       else if (event.type === "pane_closed") this.ended(null);
     }
   }
@@ -235,6 +237,12 @@ class Wait {
       else if (exit) this.fail(unknownStatus(this.paneId));
       else this.failUnmatched(new UserError({ code: "gone", message }));
     });
+  }
+
+  /** Lines that it has printed here and that have not been read yet are not waited for. */
+  private moved(to: PaneAddress): void {
+    this.hasUnreadLines = false;
+    this.conclude(() => this.fail(paneMoved(this.paneId, to)));
   }
 
   private printed(): void {

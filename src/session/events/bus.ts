@@ -3,6 +3,7 @@
 
 import type { UserError } from "../../base/errors.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
+import type { PaneAddress } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import type { Client, Pane } from "../model.ts";
 import type { ProcessInfo } from "../process-info.ts";
@@ -24,8 +25,10 @@ type DirectEvent =
   | { type: "pane_reported"; pane: Pane }
   /** Comes before the pane is held or closed, with its last output on its screen. With `failure`, it never started. */
   | { type: "pane_exited"; pane: Pane; status: number | null; failure?: UserError }
-  /** Comes just before the pane and its screen go, so a listener can still read both. */
-  | { type: "pane_closed"; pane: Pane }
+  /** Comes just before the pane and its screen go, so a listener can still read both. With `movedTo`, they go there. */
+  | { type: "pane_closed"; pane: Pane; movedTo?: PaneAddress | undefined }
+  /** The pane that is about to open comes from another session. */
+  | { type: "pane_arriving"; pane: Pane; movedFrom: PaneAddress }
   | { type: "command_finished"; pane: Pane; status: number | null }
   | { type: "notification"; pane: Pane; title: string; body: string }
   /** A client has pressed a key, or used the mouse. */
@@ -44,7 +47,8 @@ export type DiffEvent =
   | { type: "session_renamed"; name: string; previous: string }
   | { type: "tab_opened" | "tab_closed"; tabId: number; name: string }
   | { type: "tab_renamed"; tabId: number; name: string; previous: string }
-  | { type: "pane_opened" | "pane_title"; pane: Pane; title: string }
+  | { type: "pane_opened"; pane: Pane; title: string; movedFrom?: PaneAddress | undefined }
+  | { type: "pane_title"; pane: Pane; title: string }
   | { type: "pane_cwd"; pane: Pane; cwd: string }
   | { type: "pane_state"; pane: Pane; state: PaneState; previous: PaneState }
   /** The client is null while nobody is attached. */

@@ -1,3 +1,4 @@
+import type { PaneAddress } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { viewers } from "../lookup.ts";
@@ -37,6 +38,7 @@ export class SessionDiffer implements Differ {
   /** The last server's clients, until they have come back. */
   private returning = new Set<number>();
   private readonly panes = new Map<Pane, KnownPane>();
+  private readonly arrivals = new WeakMap<Pane, PaneAddress>();
   private readonly tabs = new Map<number, string>();
   private readonly compared = new WeakSet<TabSnapshot>();
   private clients: readonly number[] = [];
@@ -94,7 +96,10 @@ export class SessionDiffer implements Differ {
         this.exited(event.pane, event.status);
         break;
       case "pane_closed":
-        this.closed(event.pane);
+        this.closed(event.pane, event.movedTo);
+        break;
+      case "pane_arriving":
+        this.arrivals.set(event.pane, event.movedFrom);
         break;
       case "session_ended":
         this.compareClosedTabs();
@@ -148,15 +153,16 @@ export class SessionDiffer implements Differ {
     this.memoryRevision++;
   }
 
-  private closed(pane: Pane): void {
+  private closed(pane: Pane, movedTo: PaneAddress | undefined): void {
     const known = this.panes.get(pane);
     if (!known) return;
     this.panes.delete(pane);
     const { closedPanes, paneRuntime } = this.session;
     // The mark that the event is about to get.
     const mark = this.session.mark + 1;
-    closedPanes.add(pane, paneRuntime.screenOf(pane)?.terminal, mark, known.ending ?? { status: null, endedAt: mark });
-    this.log({ type: "pane_closed", pane });
+    const ending = { status: null, endedAt: mark, ...known.ending, movedTo };
+    closedPanes.add(pane, paneRuntime.screenOf(pane)?.terminal, mark, ending);
+    this.log({ type: "pane_closed", pane, movedTo });
   }
 
   private compare(): void {
@@ -213,7 +219,7 @@ export class SessionDiffer implements Differ {
     const { cwd = pane.cwd, attentionAt } = this.inherited[pane.id] ?? {};
     const known: KnownPane = { title: paneTitle(this.session, pane), cwd, attentionAt, state: "unknown" };
     this.panes.set(pane, known);
-    this.emit({ type: "pane_opened", pane, title: known.title });
+    this.emit({ type: "pane_opened", pane, title: known.title, movedFrom: this.arrivals.get(pane) });
     return known;
   }
 

@@ -3,6 +3,7 @@
 import { integer, optional, record, type Shape, text } from "../../base/shape.ts";
 import type { EventBody, EventType, LoggedEvent } from "../../protocol/events.ts";
 import { leadingClient, requirePane } from "../lookup.ts";
+import { paneMoved } from "../panes/closed-panes.ts";
 import type { PaneId, Session } from "../state.ts";
 import { describeTab, inspectPanes } from "../view/describe.ts";
 import type { Entry } from "./event-log.ts";
@@ -73,7 +74,9 @@ export function streamEvents(
       else if (++skipped % SKIPS_BETWEEN_CURSORS === 0) sink.setCursor({ mark: entry.mark, paneId });
       position = entry.mark;
     }
-    if (log.hasEnded || isClosed()) sender.finish();
+    const movedTo = paneId === undefined ? undefined : closed.find(paneId)?.movedTo;
+    if (movedTo) sender.fail(paneMoved(paneId!, movedTo));
+    else if (log.hasEnded || isClosed()) sender.finish();
   });
 
   if (!resumed) {

@@ -31,10 +31,11 @@ export function toPublicEvent(event: SessionEvent): LoggedBody | undefined {
     case "client_detached":
       return { event: event.type, client_id: event.clientId };
     case "pane_opened":
+      return { event: event.type, ...about(event.pane), title: event.title, moved_from: event.movedFrom };
     case "pane_title":
       return { event: event.type, ...about(event.pane), title: event.title };
     case "pane_closed":
-      return { event: event.type, ...about(event.pane) };
+      return { event: event.type, ...about(event.pane), moved_to: event.movedTo };
     case "pane_exited":
     case "command_finished":
       return { event: event.type, ...about(event.pane), exit_status: event.status };

@@ -1,11 +1,13 @@
 // The stream behind `girih subscribe`.
 
+import type { UserError } from "../../base/errors.ts";
 import { attempt, type Eventual } from "../../base/eventual.ts";
 import { dictionary, integer, nullable, record, type Shape, text as textShape } from "../../base/shape.ts";
 import type { PaneDelivery } from "../../protocol/events.ts";
 import { readLines, rowsPerStep } from "../../vt/text.ts";
 import type { TextSource } from "../../vt/text-source.ts";
 import { leadingClient, requireScreen } from "../lookup.ts";
+import { paneMoved } from "../panes/closed-panes.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { readInSlices } from "../text/history-reader.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
@@ -42,6 +44,8 @@ export class Subscription {
   private readonly open = new Set<Pane>();
   private cursor: SubscriptionCursor = { panes: {}, rows: {} };
   private readonly stale = new Set<Pane>();
+  /** Set once a pane has moved to another session, so that the end of the stream does not pass for that pane's. */
+  private move: UserError | undefined;
   private deliveredAt = Number.NEGATIVE_INFINITY;
   private cancelDelivery: (() => void) | undefined;
   /** While first deliveries are under way, nothing else is sent. These are the panes that have closed meanwhile. */
@@ -69,7 +73,9 @@ export class Subscription {
     for (const id of ids) if (!session.panes[id]) this.closedMeanwhile(id);
     const panes = ids.flatMap((id) => session.panes[id] ?? []);
     for (const pane of panes) this.stale.add(pane);
-    return panes.length > 0 ? this.follow(panes) : Promise.resolve(undefined);
+    if (panes.length > 0) return this.follow(panes);
+    this.end();
+    return this.sender.finished;
   }
 
   /** The pane's screen has gone, so its last lines stand in for that. */
@@ -164,7 +170,12 @@ export class Subscription {
     this.open.delete(pane);
     this.stale.delete(pane);
     this.sendClosed(pane.id);
-    if (this.open.size === 0) this.sender.finish();
+    if (this.open.size === 0) this.end();
+  }
+
+  private end(): void {
+    if (this.move) this.sender.fail(this.move);
+    else this.sender.finish();
   }
 
   private deliver(pane: Pane, screen: PaneScreen): void {
@@ -186,6 +197,8 @@ export class Subscription {
   private sendClosed(id: PaneId): void {
     delete this.cursor.panes[id];
     delete this.cursor.rows[id];
-    this.sender.send({ event: "pane_closed", pane_id: id }, this.cursor);
+    const movedTo = this.session.closedPanes.find(id)?.movedTo;
+    if (movedTo) this.move = paneMoved(id, movedTo);
+    this.sender.send({ event: "pane_closed", pane_id: id, ...(movedTo && { moved_to: movedTo }) }, this.cursor);
   }
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../../base/errors.ts";
+import type { PaneAddress } from "../../protocol/events.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import type { Pane, PaneId } from "../model.ts";
 import { EVER, endRowOf, linesFrom, type WrittenLine } from "../text/lines.ts";
@@ -18,7 +19,15 @@ export interface ClosedPane {
   status: number | null;
   /** The session's mark when its program ended. */
   endedAt: number;
+  movedTo?: PaneAddress | undefined;
   lines: readonly WrittenLine[];
+}
+
+export function paneMoved(id: PaneId, { session, pane_id }: PaneAddress): UserError {
+  return new UserError({
+    code: "gone",
+    message: `Pane ${id} has moved to session "${session}", where it is ${pane_id}.`,
+  });
 }
 
 export function unknownStatus(id: PaneId): UserError {
@@ -33,7 +42,12 @@ export class ClosedPanes {
   private closed: ClosedPane[] = [];
 
   /** `mark` is that of the pane's `pane_closed` event. */
-  add(pane: Pane, terminal: Terminal | undefined, mark: number, ending: Pick<ClosedPane, "status" | "endedAt">): void {
+  add(
+    pane: Pane,
+    terminal: Terminal | undefined,
+    mark: number,
+    ending: Pick<ClosedPane, "status" | "endedAt" | "movedTo">,
+  ): void {
     const { closed } = this;
     const lines = terminal
       ? linesFrom(terminal, endRowOf(terminal) - Math.ceil(KEPT_CELLS / terminal.columns), EVER, { join: true })

@@ -11,7 +11,7 @@ import {
   type Shape,
   text,
 } from "../../../base/shape.ts";
-import type { AboutPane } from "../../../protocol/events.ts";
+import type { AboutPane, PaneAddress } from "../../../protocol/events.ts";
 import { PANE_STATES } from "../../../protocol/info.ts";
 import type { DifferMemory, PaneMemory } from "../../../session/events/differ-memory.ts";
 import type { LoggedBody, LoggedEntry } from "../../../session/events/event-log.ts";
@@ -23,13 +23,14 @@ export type ClosedRecord = Omit<ClosedPane, "lines">;
 export type ClosedTextRecord = Pick<ClosedPane, "mark"> & { lines: WrittenLine[] };
 
 const aboutPane: Fields<AboutPane> = { pane_id: text, tab_id: integer, purpose: nullable(text) };
+const address = optional(record<PaneAddress>({ session: text, pane_id: text }));
 const status = nullable(integer);
 const state = oneOf(...PANE_STATES);
 
 const news = byTag<LoggedBody, "event">("event", {
-  pane_opened: { ...aboutPane, title: text },
+  pane_opened: { ...aboutPane, title: text, moved_from: address },
   pane_title: { ...aboutPane, title: text },
-  pane_closed: aboutPane,
+  pane_closed: { ...aboutPane, moved_to: address },
   pane_exited: { ...aboutPane, exit_status: status },
   command_finished: { ...aboutPane, exit_status: status },
   pane_state: { ...aboutPane, state, previous: state },
@@ -60,6 +61,7 @@ export const closedRecord: Shape<ClosedRecord> = record<ClosedRecord>({
   programKind: text,
   status,
   endedAt: integer,
+  movedTo: address,
 });
 
 export const closedTextRecord: Shape<ClosedTextRecord> = record<ClosedTextRecord>({
