@@ -9,9 +9,9 @@ export type PipeMessage = { source: { kind: "cli"; pipeId: string } | { kind: "p
 
 /** The data of each event. */
 export interface Events {
-  /** An action given to `RunAction` has ended, well or not. If it opened a pane, this names it. */
+  /** An action given to `RunAction` has succeeded or failed. If it opened a pane, this names it. */
   ActionComplete: { action: { name: string; args?: Record<string, unknown> }; context: Record<string, string>; paneId?: string };
-  /** How far the focused pane is scrolled up, and how far it could be. Both are absent when it is not. Needs ReadApplicationState. */
+  /** How far the focused pane is scrolled up, and how far it could be. Both are absent at the bottom. Needs ReadApplicationState. */
   ActivePaneScroll: { position?: number; total?: number };
   /** The layouts that can be named, and those in the layout folder that do not load. Needs ReadApplicationState. */
   AvailableLayoutInfo: { broken: { error: string; name: string }[]; layouts: { metadata?: { created?: string; tabs: { name?: string; panes: { isBuiltinPlugin: boolean; isPlugin: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" }[] };
@@ -19,7 +19,7 @@ export interface Events {
   BeforeClose: undefined;
   /** What a bar needs of its client: the mode, the keybindings and the theme. It is a shorter `ModeUpdate`. Needs ReadApplicationState. */
   ClientUpdate: { arrowFonts: boolean; baseMode: Mode; hideSessionName: boolean; keys: { mode: Mode; bindings: { key: string; actions: { name: string; args?: Record<string, unknown> }[] }[] }[]; mode: Mode; sessionName: string; theme: { exit_code_error: (string | number)[]; exit_code_success: (string | number)[]; frame_highlight: (string | number)[]; frame_selected: (string | number)[]; frame_unselected: (string | number)[]; list_selected: (string | number)[]; list_unselected: (string | number)[]; players: (string | number)[]; ribbon_selected: (string | number)[]; ribbon_unselected: (string | number)[]; table_cell_selected: (string | number)[]; table_cell_unselected: (string | number)[]; table_title: (string | number)[]; text_selected: (string | number)[]; text_unselected: (string | number)[] } };
-  /** Another program has a terminal. `isForeground` is false when that is the pane's first process. Needs ReadApplicationState. */
+  /** A pane's foreground program has changed. `isForeground` is false if it is the pane's first process. Needs ReadApplicationState. */
   CommandChanged: { command: string[]; focusedClients: number[]; isForeground: boolean; paneId: string };
   /** The command in a pane that this plugin opened has ended. Needs ReadApplicationState. */
   CommandPaneExited: { paneId: string; context: Record<string, string>; exitCode?: number };
@@ -53,7 +53,7 @@ export interface Events {
   FileSystemRead: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };
   /** The entries of a folder that was scanned, or what has been written under a watched `/host`. */
   FileSystemUpdate: { files: { path: string; kind?: "file" | "folder" | "link" | "other"; size?: number }[]; scan?: { folder: string; isPartial: boolean } };
-  /** What the focused pane's title row says. If it is `untitled`, it has no such row, so a bar should say it. Needs ReadApplicationState. */
+  /** What the focused pane's title row shows. An `untitled` pane has no title row, so a bar should show this. Needs ReadApplicationState. */
   FocusUpdate: { untitled: boolean; floating: boolean; scroll?: { position: number; total: number }; caption?: string; held?: "waiting" | { status: number | null } } | undefined;
   /** How many panes the client has marked, while it has any or is marking. Needs ReadApplicationState. */
   GroupUpdate: { marking: boolean; size: number } | undefined;
@@ -195,7 +195,7 @@ export function editScrollback(): void;
 export function editScrollbackForPaneWithId(value: string): void;
 /** Tile several panes. Needs ChangeApplicationState. */
 export function embedMultiplePanes(value: readonly string[]): void;
-/** Run a program and tell nothing of it. It needs `_allow_exec_host_cmd`; prefer `RunCommand`. Needs RunCommands. */
+/** Run a program, with no event for its result. It needs `_allow_exec_host_cmd`; prefer `RunCommand`. Needs RunCommands. */
 export function execCmd(value: readonly string[]): void;
 /** Float several panes. Needs ChangeApplicationState. */
 export function floatMultiplePanes(value: readonly string[]): void;
@@ -253,13 +253,13 @@ export function goToTabName(value: string): void;
 export function goToTabWithId(value: number): void;
 /** Mark and unmark panes, for this client or for all. Needs ChangeApplicationState. */
 export function groupAndUngroupPanes(value?: { add?: readonly string[]; allClients?: boolean; remove?: readonly string[] }): void;
-/** Hide the floating panes of the active tab, or of the tab with an id. Say if that was a change. Needs ChangeApplicationState. */
+/** Hide the floating panes of the active tab, or of the tab with an id. Return whether that changed. Needs ChangeApplicationState. */
 export function hideFloatingPanes(value?: number | undefined): boolean;
 /** Take a pane out of sight and leave it running. Needs ChangeApplicationState. */
 export function hidePaneWithId(value: string): void;
 /** Take this plugin's pane out of sight. The plugin runs on. */
 export function hideSelf(): void;
-/** Make the frames of some panes stand out, and of others no longer. Needs ChangeApplicationState. */
+/** Highlight the frames of some panes, and stop highlighting others. Needs ChangeApplicationState. */
 export function highlightAndUnhighlightPanes(value?: { add?: readonly string[]; remove?: readonly string[] }): void;
 /** Get every key of this client as `InterceptedKeyPress`, before bindings and panes. Needs InterceptInput. */
 export function interceptKeyPresses(): void;
@@ -355,7 +355,7 @@ export function openTerminalInPlaceOfPlugin(value: { closePlugin?: boolean; cont
 export function openTerminalNearPlugin(value: { context?: Record<string, string>; coordinates?: Coordinates; file: { path: string; line?: number; cwd?: string } }): string;
 /** Open a shell in the folder `file.path`, in a pane's place, and return the new pane's id. Needs OpenTerminalsOrPlugins. */
 export function openTerminalPaneInPlaceOfPaneId(value: { closeReplaced?: boolean; file?: { path: string; line?: number; cwd?: string }; paneId: string }): string;
-/** Lay a layout over the session. Panes that it has no place for are closed, unless they are to be kept. Needs ChangeApplicationState. */
+/** Apply a layout to the session. Panes that it has no place for are closed, unless you ask to keep them. Needs ChangeApplicationState. */
 export function overrideLayout(value: { activeTabOnly?: boolean; context?: Record<string, string>; keepPlugins?: boolean; keepTerminals?: boolean; layout: { metadata?: { created?: string; tabs?: readonly { name?: string; panes?: readonly { isBuiltinPlugin?: boolean; isPlugin?: boolean; name?: string }[] }[]; updated?: string }; name: string; source: "built-in" | "file" | "stringified" | "url" } }): void;
 /** Scroll the focused pane down by a page. Needs ChangeApplicationState. */
 export function pageScrollDown(): void;
@@ -379,7 +379,7 @@ export function queryWebServerStatus(): void;
 export function quitZellij(): void;
 /** Unbind some of this client's keys, then bind others. `config` and `save` are as for Reconfigure. Needs Reconfigure. */
 export function rebindKeys(value: { bind?: readonly { actions?: readonly { name: string; args?: Record<string, unknown> }[]; key: string; mode: Mode }[]; config?: string; save?: boolean; unbind?: readonly { key: string; mode: Mode }[] }): void;
-/** Lay KDL over this client's config. With `save`, write it into the config file too. Needs Reconfigure. */
+/** Override this client's config with KDL. With `save`, write it into the config file too. Needs Reconfigure. */
 export function reconfigure(value: { config: string; save?: boolean }): void;
 /** Start a running plugin afresh, from its file as it is now. Needs ChangeApplicationState. */
 export function reloadPlugin(value: string): void;
@@ -397,7 +397,7 @@ export function renameTabWithId(value: { name: string; tabId: number }): void;
 export function renameTerminalPane(value: { name: string; paneId: string }): void;
 /** Give a login token another name. Needs StartWebServer. */
 export function renameWebLoginToken(value: { name: string; newName: string }): void;
-/** Give a pane's place to another that is running. It closes, unless it is kept until that one has. Needs ChangeApplicationState. */
+/** Replace a pane with another running pane. The first closes, or with `keepReplaced` is hidden until the second does. Needs ChangeApplicationState. */
 export function replacePaneWithExistingPane(value: { keepReplaced?: boolean; paneId: string; replacement: string }): void;
 /** End this plugin, and show the reason in its pane. */
 export function reportCrash(value: string): void;
@@ -447,7 +447,7 @@ export function scrollUpInPaneId(value: string): void;
 export function sendSigintToPaneId(value: string): void;
 /** Send SIGKILL to a terminal's first process and its group. Needs ChangeApplicationState. */
 export function sendSigkillToPaneId(value: string): void;
-/** Run the built-in `key-hints` as an overlay while this plugin is in sight, or with no value stop that. Needs ChangeApplicationState. */
+/** Run the built-in `key-hints` as an overlay while this plugin is in sight, or with no value stop it. Needs ChangeApplicationState. */
 export function setCompanion(value?: { configuration: { key: string }; name: "key-hints" } | undefined): void;
 /** Say whether a floating pane stays on top while the others are hidden. Needs ChangeApplicationState. */
 export function setFloatingPanePinned(value: { paneId: string; pinned?: boolean }): void;
@@ -455,7 +455,7 @@ export function setFloatingPanePinned(value: { paneId: string; pinned?: boolean 
 export function setNoticeRank(value: number): void;
 /** Show a plugin that runs in the background in a box over the client's tab, or with no value hide the box. Needs ChangeApplicationState. */
 export function setOverlayBox(value?: { columns: number; rows: number; side: "left" | "pane" | "right"; title: string } | undefined): void;
-/** Have a plugin in the background get these keys as `Key`, before bindings; with `allTyping`, also those meant for a pane. Needs InterceptInput. */
+/** Send this background plugin these keys as `Key`, before bindings; with `allTyping`, also keys typed for a pane. Needs InterceptInput. */
 export function setOverlayKeys(value?: { allTyping?: boolean; keys?: readonly string[] }): void;
 /** Say whether a pane goes without a frame. Needs ChangeApplicationState. */
 export function setPaneBorderless(value: { borderless?: boolean; paneId: string }): void;
@@ -477,7 +477,7 @@ export function setTimeout(value: number): void;
 export function shareCurrentSession(): void;
 /** Show the cursor at a place in this plugin's pane, or with no place hide it. */
 export function showCursor(value?: { x: number; y: number } | undefined): void;
-/** Show the floating panes of the active tab, or of the tab with an id. Say if that was a change. Needs ChangeApplicationState. */
+/** Show the floating panes of the active tab, or of the tab with an id. Return whether that changed. Needs ChangeApplicationState. */
 export function showFloatingPanes(value?: number | undefined): boolean;
 /** Bring a pane into sight. If it was hidden, it comes back tiled or floating. Needs ChangeApplicationState. */
 export function showPaneWithId(value: { floating?: boolean; focus?: boolean; paneId: string }): void;
@@ -489,7 +489,7 @@ export function stackPanes(value: readonly string[]): void;
 export function startOrReloadPlugin(value: string): void;
 /** Start the web server, unless it is running. `WebServerStatus` follows, after any `FailedToStartWebServer`. Needs StartWebServer. */
 export function startWebServer(): void;
-/** Send this session's web clients away, and admit no more. Needs StartWebServer. */
+/** Disconnect this session's web clients, and refuse new ones. Needs StartWebServer. */
 export function stopSharingCurrentSession(): void;
 /** Stop the web server, which serves all sessions. `WebServerStatus` follows. Needs StartWebServer. */
 export function stopWebServer(): void;

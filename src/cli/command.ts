@@ -18,10 +18,10 @@ export const GLOBAL_ARGS = {
     short: "n",
     help: "Start a new session with this layout, even inside one",
   }),
-  noFocus: arg.flag({ help: "In adding a layout to a running session, leave everyone's focus where it is" }),
+  noFocus: arg.flag({ help: "When adding a layout to a running session, leave everyone's focus where it is" }),
   config: arg.path({ short: "c", help: "The config file" }),
   configDir: arg.path({ help: "The folder that holds config.kdl" }),
-  dataDir: arg.path({ help: "The folder under whose plugins/ a new session looks for file: plugins" }),
+  dataDir: arg.path({ help: "The data folder; a new session looks for file: plugins in its plugins/" }),
   maxPanes: arg.custom("one", "N", (value) =>
     /^[1-9]\d{0,8}$/.test(`${value}`) ? Number(value) : expected("a number from 1"),
   )({

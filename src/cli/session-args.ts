@@ -23,7 +23,7 @@ export const ATTACH_ARGS = {
     readSize,
   )({ needs: ["createBackground"], help: "Its size until a client attaches (120x50)" }),
   ifMissing: arg.flag({ needs: ["createBackground"], help: "Succeed if it is running already" }),
-  forceRunCommands: arg.flag({ short: "f", help: "In resurrecting it, run its commands without waiting for Enter" }),
+  forceRunCommands: arg.flag({ short: "f", help: "When resurrecting it, run its commands without waiting for Enter" }),
   index: arg.integer({ excludes: ["name"], help: "Choose the Nth session, from 0, oldest first" }),
   nest: arg.flag({
     excludes: ["createBackground"],

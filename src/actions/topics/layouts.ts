@@ -20,13 +20,13 @@ export const dumpLayout = defineAction({
 
 export const overrideLayoutAction = defineAction({
   name: "override-layout",
-  summary: "Lay a layout over the session. Running panes that it asks for are kept, and the others are closed.",
+  summary: "Apply a layout to the session. Running panes that it names are kept, and the others are closed.",
   args: {
     ...LAYOUT_ARGS,
     layout: { ...LAYOUT_ARGS.layout, short: undefined, positional: true },
     retainExistingTerminalPanes: arg.flag({ help: "Keep the terminals that it has no place for" }),
     retainExistingPluginPanes: arg.flag({ help: "Keep the plugins that it has no place for, other than bars" }),
-    applyOnlyToActiveTab: arg.flag({ help: "Lay its first tab over the active tab, and leave the others" }),
+    applyOnlyToActiveTab: arg.flag({ help: "Apply its first tab to the active tab, and leave the other tabs alone" }),
     cwd: arg.path({ help: "The directory to start in, in place of the layout's" }),
     name: arg.text({ help: "A name for its first tab" }),
   },

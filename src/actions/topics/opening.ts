@@ -142,12 +142,12 @@ const TAB_ARGS = {
   purpose: { ...PLACE_ARGS.purpose, help: "The purpose of its first terminal" },
   initialPlugin: arg.text({
     excludes: ["command"],
-    help: "A plugin's URL or alias, to open in place of that terminal",
+    help: "A plugin's URL or alias, to open in place of the tab's first terminal",
   }),
   configuration: { ...PLUGIN_ARGS.configuration, short: undefined, needs: ["initialPlugin"] },
   initialFile: arg.path({
     excludes: ["command", "initialPlugin"],
-    help: "A file to open in the editor, in place of that terminal",
+    help: "A file to open in the editor, in place of the tab's first terminal",
   }),
   lineNumber: arg.integer({ needs: ["initialFile"], help: "The line to start at" }),
   noFocus: PLACE_ARGS.noFocus,

@@ -35,7 +35,7 @@ export const toggleMouseMode = defineAction({
 
 export const reconfigure = defineAction({
   name: "reconfigure",
-  summary: "Lay config over what is saved, for one client until it detaches.",
+  summary: "Override the config for one client, until it detaches.",
   args: {
     config: arg.text({ positional: true, required: true, help: `KDL as in the config file, such as 'theme "nord"'` }),
     clientId: arg.integer({ help: "The client, as list-clients shows it; otherwise the one that typed last" }),

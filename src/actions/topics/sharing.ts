@@ -14,7 +14,7 @@ export const shareSession = defineAction({
 
 export const unshareSession = defineAction({
   name: "unshare-session",
-  summary: "Send away the clients that have come through the web server, and admit no more.",
+  summary: "Disconnect the session's web clients, and refuse new ones.",
   run({ session }) {
     session.isShared = false;
     for (const client of webClients(session)) session.clientRuntime.detach(client);

@@ -51,7 +51,10 @@ export const goToTabName = defineAction({
   args: {
     name: arg.text({ positional: true, required: true, help: "The tab's name" }),
     create: arg.flag({ short: "c", help: "If there is none, open it and print its id" }),
-    noFocus: arg.flag({ needs: ["create"], help: "Only see that it exists, and leave everyone's focus where it is" }),
+    noFocus: arg.flag({
+      needs: ["create"],
+      help: "Only make sure that it exists, and leave everyone's focus where it is",
+    }),
   },
   run({ session, client }, args) {
     const name = cleanLabel(args.name);

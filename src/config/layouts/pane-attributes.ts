@@ -49,7 +49,7 @@ const DECLARED = {
     leafOnly: true,
     flag: true,
     listed: true,
-    help: "A label by which scripts find the pane; it restricts nobody",
+    help: "A label by which scripts find the pane; it is not access control",
   },
   borderless: { type: "boolean", leafOnly: true, flag: true, help: "Draw no frame or title" },
   pinned: {

@@ -114,8 +114,8 @@ export const OPTIONS = {
 
   confirm_close: boolean(true, "Ask before a key or a click closes a pane or a tab in which programs are running.", OWN),
   confirm_quit: boolean(true, "Ask before a key quits a session in which programs are running.", OWN),
-  keybind_preset: choice("default", "unlock-first")("default", "The keys that your own bindings are laid over.", OWN),
-  autolock: list([], "Programs during which the focused pane's client is locked.", OWN, NO_FLAG),
+  keybind_preset: choice("default", "unlock-first")("default", "The base set of keys, which your own bindings override.", OWN),
+  autolock: list([], "Lock the keyboard while one of these programs runs in the focused pane.", OWN, NO_FLAG),
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),
   update_environment: list(["SSH_AUTH_SOCK", "SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"], "Variables that attaching refreshes for new panes.", OWN, NO_FLAG),
   allow_screen_checksum: boolean(false, "Answer requests for a checksum of the screen (DECRQCRA).", OWN, SHARED),

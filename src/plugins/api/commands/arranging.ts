@@ -61,7 +61,7 @@ function setsFloating(verb: "Show" | "Hide"): CommandDeclaration<number | undefi
     if (tab.floatingShown === (verb === "Show")) return false;
     return andThen(context.act(`${verb.toLowerCase()}-floating-panes`, { tabId }), () => true);
   };
-  const summary = `${verb} the floating panes of the active tab, or of the tab with an id. Say if that was a change.`;
+  const summary = `${verb} the floating panes of the active tab, or of the tab with an id. Return whether that changed.`;
   return { summary, permission: CHANGE, payload: optionalTab, reply: orError(written(bool)), run };
 }
 

@@ -51,7 +51,7 @@ export const NewTabsWithLayoutInfo = defineCommand({
 });
 
 export const OverrideLayout = defineCommand({
-  summary: "Lay a layout over the session. Panes that it has no place for are closed, unless they are to be kept.",
+  summary: "Apply a layout to the session. Panes that it has no place for are closed, unless you ask to keep them.",
   permission: "ChangeApplicationState",
   payload: message({
     layout: [1, layoutInfo],

@@ -57,7 +57,7 @@ export const ShowPaneWithId = acts(
 );
 export const ReplacePaneWithExistingPane = acts(
   "replace-pane",
-  "Give a pane's place to another that is running. It closes, unless it is kept until that one has.",
+  "Replace a pane with another running pane. The first closes, or with `keepReplaced` is hidden until the second does.",
   message({ paneId: [1, paneId], replacement: [2, paneId], keepReplaced: [3, flag] }),
   ({ replacement, ...rest }) => ({ pane: replacement, ...rest }),
 );
@@ -106,7 +106,7 @@ export const GroupAndUngroupPanes = acts(
 );
 export const HighlightAndUnhighlightPanes = acts(
   "highlight-panes",
-  "Make the frames of some panes stand out, and of others no longer.",
+  "Highlight the frames of some panes, and stop highlighting others.",
   message({ add: [1, ids], remove: [2, ids] }),
   ({ add = [], remove = [] }) => ({ add: [...add], remove: [...remove] }),
 );

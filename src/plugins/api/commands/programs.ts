@@ -26,7 +26,7 @@ export const RunCommand = defineCommand({
 });
 
 export const ExecCmd = defineCommand({
-  summary: "Run a program and tell nothing of it. It needs `_allow_exec_host_cmd`; prefer `RunCommand`.",
+  summary: "Run a program, with no event for its result. It needs `_allow_exec_host_cmd`; prefer `RunCommand`.",
   permission: "RunCommands",
   payload: only(1, list(text)),
   run(plugin, command): void {

@@ -13,7 +13,7 @@ async function change({ services, client }: PluginContext, wanted: ConfigChange,
 }
 
 export const Reconfigure = defineCommand({
-  summary: "Lay KDL over this client's config. With `save`, write it into the config file too.",
+  summary: "Override this client's config with KDL. With `save`, write it into the config file too.",
   permission: "Reconfigure",
   payload: message({ config: [1, text], save: [2, optional(bool)] }),
   run: (context, { config, save }) => change(context, { text: config }, save),

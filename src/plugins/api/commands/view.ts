@@ -34,7 +34,7 @@ export const SetNoticeRank = defineCommand({
 });
 
 export const SetCompanion = defineCommand({
-  summary: "Run the built-in `key-hints` as an overlay while this plugin is in sight, or with no value stop that.",
+  summary: "Run the built-in `key-hints` as an overlay while this plugin is in sight, or with no value stop it.",
   permission: "ChangeApplicationState",
   payload: optional(record({ name: choice(["key-hints"]), configuration: record({ key: boundKey }) })),
   run: (context, companion) => context.present({ companion }),
@@ -49,7 +49,7 @@ export const SetOverlayBox = defineCommand({
 
 export const SetOverlayKeys = defineCommand({
   summary:
-    "Have a plugin in the background get these keys as `Key`, before bindings; with `allTyping`, also those meant for a pane.",
+    "Send this background plugin these keys as `Key`, before bindings; with `allTyping`, also keys typed for a pane.",
   permission: "InterceptInput",
   payload: record({ keys: list(boundKey), allTyping: bool }),
   run(context, overlayKeys): void {

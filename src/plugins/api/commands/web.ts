@@ -85,7 +85,7 @@ export const ShareCurrentSession = defineCommand({
 });
 
 export const StopSharingCurrentSession = defineCommand({
-  summary: "Send this session's web clients away, and admit no more.",
+  summary: "Disconnect this session's web clients, and refuse new ones.",
   permission: "StartWebServer",
   run: (context) => context.act("unshare-session"),
 });

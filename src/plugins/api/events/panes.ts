@@ -75,7 +75,7 @@ export const CwdChanged = defineEvent({
 });
 
 export const CommandChanged = defineEvent({
-  summary: "Another program has a terminal. `isForeground` is false when that is the pane's first process.",
+  summary: "A pane's foreground program has changed. `isForeground` is false if it is the pane's first process.",
   permission,
   payload: message({
     paneId: [1, paneId],

@@ -34,7 +34,7 @@ export const PaneUpdate = defineEvent({
 });
 
 export const ActivePaneScroll = defineEvent({
-  summary: "How far the focused pane is scrolled up, and how far it could be. Both are absent when it is not.",
+  summary: "How far the focused pane is scrolled up, and how far it could be. Both are absent at the bottom.",
   permission: "ReadApplicationState",
   payload: message({ position: [1, optional(uint)], total: [2, optional(uint)] }),
   state({ session, client }) {
@@ -96,7 +96,7 @@ export const ListClients = defineEvent({
 });
 
 export const ActionComplete = defineEvent({
-  summary: "An action given to `RunAction` has ended, well or not. If it opened a pane, this names it.",
+  summary: "An action given to `RunAction` has succeeded or failed. If it opened a pane, this names it.",
   payload: message({ action: [1, actionOrNothing], paneId: [2, optional(paneId)], context: [3, pairs] }),
 });
 

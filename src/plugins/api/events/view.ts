@@ -94,7 +94,7 @@ export const TabUpdate = defineEvent({
 });
 
 export const FocusUpdate = defineEvent({
-  summary: "What the focused pane's title row says. If it is `untitled`, it has no such row, so a bar should say it.",
+  summary: "What the focused pane's title row shows. An `untitled` pane has no title row, so a bar should show this.",
   permission,
   payload: optional(json<FocusInfo>()),
   isOfView: true,
