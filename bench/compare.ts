@@ -9,7 +9,7 @@ import { chartOf } from "./compare/chart.ts";
 import { type Options, type Plan, readOptions, USAGE } from "./compare/options.ts";
 import { parseReport, type Report } from "./compare/report.ts";
 import { tableOf } from "./compare/table.ts";
-import { carryOut } from "./compare/turns.ts";
+import { runPlan } from "./compare/turns.ts";
 import { clearHomesOnExit } from "./support/private-home.ts";
 
 function note(text: string): void {
@@ -27,7 +27,7 @@ function measure(plan: Plan): Promise<Report> {
   if (process.platform !== "linux") throw new Error("This needs Linux, whose /proc it reads.");
   for (const peer of plan.missing) note(`There is no ${peer} on PATH, so it is left out. --${peer} PATH names one.`);
   clearHomesOnExit();
-  return carryOut(plan, (name) => note(`Measuring ${name}`));
+  return runPlan(plan, (name) => note(`Measuring ${name}`));
 }
 
 async function run({ help, json, chart, source }: Options): Promise<void> {

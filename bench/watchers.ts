@@ -13,7 +13,7 @@ import { totalMegabytes } from "./support/memory.ts";
 import { PtyProgram } from "./support/pty-program.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { percentile } from "./support/statistics.ts";
-import type { Crowd, Tally } from "./web-watchers.ts";
+import type { Traffic, WatcherOptions } from "./web-watchers.ts";
 
 const SESSION = "bench";
 const WINDOW = { columns: 200, rows: 50 };
@@ -74,23 +74,23 @@ async function measure(
 }
 
 async function startWebServer(sandbox: Sandbox): Promise<{ server: Bun.Subprocess; url: string }> {
-  const server = Bun.spawn([sandbox.executable, "web", "--port", "0"], { ...sandbox.surroundings, stdout: "pipe" });
+  const server = Bun.spawn([sandbox.executable, "web", "--port", "0"], { ...sandbox.spawnOptions, stdout: "pipe" });
   const { value } = await server.stdout.getReader().read();
   const port = /port (\d+)/.exec(new TextDecoder().decode(value))?.[1];
   if (port === undefined) throw new Error("The web server did not say which port it has.");
   return { server, url: `http://127.0.0.1:${port}` };
 }
 
-function startCrowd(crowd: Crowd): AsyncDisposable & { tally(): Promise<Tally> } {
-  let answer = Promise.withResolvers<Tally>();
+function startWatchers(options: WatcherOptions): AsyncDisposable & { traffic(): Promise<Traffic> } {
+  let answer = Promise.withResolvers<Traffic>();
   const child = Bun.spawn([process.execPath, join(import.meta.dir, "web-watchers.ts")], {
-    ipc: (tally: Tally) => answer.resolve(tally),
+    ipc: (traffic: Traffic) => answer.resolve(traffic),
     onExit: () => answer.reject(new Error("The watchers' process has ended.")),
   });
   return {
-    tally(): Promise<Tally> {
+    traffic(): Promise<Traffic> {
       answer = Promise.withResolvers();
-      child.send(crowd);
+      child.send(options);
       return answer.promise;
     },
     [Symbol.asyncDispose]: () => child[Symbol.asyncDispose](),
@@ -110,7 +110,7 @@ const [count, sizes, seconds] = [Number(flags.watchers), Number(flags.sizes), Nu
 await using sandbox = new Sandbox(flags.executable);
 sandbox.write("flood.txt", floodText());
 const start = ["-c", sandbox.write("config.kdl", 'web_sharing "on"'), "-n", sandbox.write("layout.kdl", LAYOUT)];
-await using typist = new PtyProgram([sandbox.executable, ...start, "-s", SESSION], sandbox.surroundings, WINDOW);
+await using typist = new PtyProgram([sandbox.executable, ...start, "-s", SESSION], sandbox.spawnOptions, WINDOW);
 await typist.waitFor("flood");
 const web = await startWebServer(sandbox);
 await using webServer = web.server;
@@ -121,12 +121,12 @@ await timeEchoes(typist, WARM_UP_SECONDS);
 const alone = await measure("No watchers", typist, pids, seconds);
 
 const token = /[\da-f-]{36}/.exec(sandbox.run("web", "--create-read-only-token"))![0];
-await using crowd = startCrowd({ url: web.url, token, session: SESSION, count, sizes, ...WINDOW });
-await crowd.tally();
+await using watchers = startWatchers({ url: web.url, token, session: SESSION, count, sizes, ...WINDOW });
+await watchers.traffic();
 await timeEchoes(typist, WARM_UP_SECONDS);
-await crowd.tally();
+await watchers.traffic();
 const watched = await measure(`${count} watchers, one never reading`, typist, pids, seconds);
-const { messages, bytes, open } = await crowd.tally();
+const { messages, bytes, open } = await watchers.traffic();
 const rate = `${(messages / seconds).toFixed(1)} messages and ${(bytes / 1024 / seconds).toFixed(0)} KB a second`;
 console.log(`  each watcher: ${rate}; ${open} still connected`);
 console.log(`Echo p99 with watchers is ${(watched / alone).toFixed(2)} times what it is with none.`);

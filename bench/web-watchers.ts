@@ -2,7 +2,7 @@
 
 import type { Admission } from "../src/protocol/web.ts";
 
-export interface Crowd {
+export interface WatcherOptions {
   url: string;
   token: string;
   session: string;
@@ -14,7 +14,7 @@ export interface Crowd {
 }
 
 /** The reply to each message after the first: what the average reading watcher has received since the last reply. */
-export interface Tally {
+export interface Traffic {
   messages: number;
   bytes: number;
   /** How many are still connected. */
@@ -24,7 +24,7 @@ export interface Tally {
 const sockets: WebSocket[] = [];
 let [messages, bytes] = [0, 0];
 
-async function logIn({ url, token }: Crowd): Promise<string> {
+async function logIn({ url, token }: WatcherOptions): Promise<string> {
   const response = await fetch(`${url}/command/login`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -35,7 +35,7 @@ async function logIn({ url, token }: Crowd): Promise<string> {
 }
 
 /** Resolves to the terminal socket once it has been sent something. */
-async function watch({ url, session, columns, rows }: Crowd, cookie: string): Promise<Bun.WebSocket> {
+async function watch({ url, session, columns, rows }: WatcherOptions, cookie: string): Promise<Bun.WebSocket> {
   const response = await fetch(`${url}/session?session=${session}`, { method: "POST", headers: { cookie } });
   const query = `web_client_id=${((await response.json()) as Admission).web_client_id}`;
   const open = (path: string): WebSocket => new WebSocket(url.replace("http", "ws") + path, { headers: { cookie } });
@@ -51,18 +51,18 @@ async function watch({ url, session, columns, rows }: Crowd, cookie: string): Pr
 }
 
 /** Connects the watchers. The first one then stops reading. */
-async function gather(crowd: Crowd): Promise<void> {
-  const cookie = await logIn(crowd);
-  for (let index = 0; index < crowd.count; index++) {
-    const terminal = await watch({ ...crowd, columns: crowd.columns + (index % crowd.sizes) }, cookie);
+async function connectAll(options: WatcherOptions): Promise<void> {
+  const cookie = await logIn(options);
+  for (let index = 0; index < options.count; index++) {
+    const terminal = await watch({ ...options, columns: options.columns + (index % options.sizes) }, cookie);
     if (index === 0) terminal.pause();
   }
 }
 
-process.on("message", async (crowd: Crowd) => {
-  if (sockets.length === 0) await gather(crowd);
+process.on("message", async (options: WatcherOptions) => {
+  if (sockets.length === 0) await connectAll(options);
   const readers = Math.max(1, sockets.length - 1);
   const open = sockets.filter(({ readyState }) => readyState === WebSocket.OPEN).length;
-  process.send?.({ messages: messages / readers, bytes: bytes / readers, open } satisfies Tally);
+  process.send?.({ messages: messages / readers, bytes: bytes / readers, open } satisfies Traffic);
   [messages, bytes] = [0, 0];
 });

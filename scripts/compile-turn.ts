@@ -1,7 +1,7 @@
 import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 
-const LOOK_EVERY_MS = 100;
+const POLL_MS = 100;
 /** The longest wait for the lock. A dead holder's pid may have been reused, so the lock can look held for ever. */
 const TIMEOUT_MS = 180_000;
 
@@ -31,7 +31,7 @@ export async function takeTurn(outfile: string): Promise<void> {
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EEXIST" || Date.now() > deadline) return;
     }
-    if (isHeld(lock)) await Bun.sleep(LOOK_EVERY_MS);
+    if (isHeld(lock)) await Bun.sleep(POLL_MS);
     else rmSync(lock, { force: true });
   }
 }

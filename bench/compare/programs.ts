@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { PrivateHome } from "../support/private-home.ts";
 
 export const HISTORY_LINES = 10_000;
-export const CROWD = { tabs: 10, panesInEach: 5 };
+export const MANY_PANES = { tabs: 10, panesInEach: 5 };
 
 export const PEERS = ["tmux", "zellij"] as const;
 export type ProgramName = "girih" | (typeof PEERS)[number];
@@ -18,8 +18,8 @@ export interface Program {
 /** The arguments and keys for one session of a program. */
 export interface Controls {
   start: string[];
-  /** Starts with the tabs and panes of CROWD. */
-  startCrowded: string[];
+  /** Starts with the tabs and panes of MANY_PANES. */
+  startWithManyPanes: string[];
   attach: string[];
   /** Starts another session, with no client. */
   startDetached(name: string): string[];
@@ -39,11 +39,11 @@ set -sa terminal-features ",*:RGB"
 function tmuxControls(home: PrivateHome, session: string): Controls {
   const tmux = ["-S", join(home.path, "tmux.sock"), "-f", home.write("tmux.conf", TMUX_CONFIG)];
   const start = [...tmux, "new-session", "-s", session];
-  const tab = "split-window; select-layout even-vertical\n".repeat(CROWD.panesInEach - 1);
-  const crowd = home.write("crowd.conf", Array(CROWD.tabs).fill(tab).join("new-window\n"));
+  const tab = "split-window; select-layout even-vertical\n".repeat(MANY_PANES.panesInEach - 1);
+  const manyPanes = home.write("crowd.conf", Array(MANY_PANES.tabs).fill(tab).join("new-window\n"));
   return {
     start,
-    startCrowded: [...start, ";", "source-file", crowd],
+    startWithManyPanes: [...start, ";", "source-file", manyPanes],
     attach: [...tmux, "attach-session"],
     startDetached: (name) => [...tmux, "new-session", "-d", "-s", name],
     listSessions: [...tmux, "list-sessions"],
@@ -60,13 +60,13 @@ show_release_notes false
 show_startup_tips false
 `;
 
-const ZELLIJ_CROWD = `layout {
+const ZELLIJ_MANY_PANES = `layout {
   default_tab_template {
     pane size=1 borderless=true { plugin location="tab-bar"; }
     children
     pane size=1 borderless=true { plugin location="status-bar"; }
   }
-${`  tab { ${"pane; ".repeat(CROWD.panesInEach)}}\n`.repeat(CROWD.tabs)}}
+${`  tab { ${"pane; ".repeat(MANY_PANES.panesInEach)}}\n`.repeat(MANY_PANES.tabs)}}
 `;
 
 /** Zellij may write the file a moment after the command has returned. */
@@ -78,7 +78,7 @@ function zellijControls(home: PrivateHome, session: string): Controls {
   const action = [...start, "action"];
   return {
     start,
-    startCrowded: [...start, "--new-session-with-layout", home.write("crowd.kdl", ZELLIJ_CROWD)],
+    startWithManyPanes: [...start, "--new-session-with-layout", home.write("crowd.kdl", ZELLIJ_MANY_PANES)],
     attach: [...config, "attach", session],
     startDetached: (name) => [...config, "attach", "--create-background", name],
     listSessions: [...config, "list-sessions", "--no-formatting"],

@@ -8,9 +8,9 @@ import { type Controls, controlsOf, type Program } from "./programs.ts";
 
 export const WINDOW = { columns: 200, rows: 50 };
 const TIMEOUT_MS = 60_000;
-const GLANCE_MS = 120;
+const POLL_MS = 120;
 /** A program that uses less of a core than this, and prints nothing, has finished its work. */
-const RESTING_SHARE = 0.1;
+const IDLE_CPU_SHARE = 0.1;
 
 function quoted(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
@@ -34,7 +34,7 @@ export class Trial implements AsyncDisposable {
   constructor(program: Program, used?: PrivateHome) {
     this.executable = program.executable;
     this.controls = controlsOf(program, this.home, basename(this.home.path));
-    this.home.surroundings.env.PS1 = `${this.prompt} `;
+    this.home.spawnOptions.env.PS1 = `${this.prompt} `;
     const cache = used && join(used.path, ".cache");
     if (cache && existsSync(cache)) cpSync(cache, join(this.home.path, ".cache"), { recursive: true });
   }
@@ -51,24 +51,24 @@ export class Trial implements AsyncDisposable {
   /** Runs a client in a new terminal, and returns the milliseconds until it shows the prompt. */
   async open(words: string[] = this.controls.start): Promise<number> {
     const start = performance.now();
-    this.terminals.push(new PtyProgram([this.executable, ...words], this.home.surroundings, WINDOW));
+    this.terminals.push(new PtyProgram([this.executable, ...words], this.home.spawnOptions, WINDOW));
     const shown = await this.terminal.waitFor(this.prompt);
-    await this.rest();
+    await this.waitUntilIdle();
     return shown - start;
   }
 
   async detach(): Promise<void> {
     for (const key of this.controls.detachKeys) {
       this.terminal.type(key);
-      await Bun.sleep(GLANCE_MS);
+      await Bun.sleep(POLL_MS);
     }
     await until("the client to detach", () => !this.terminal.isRunning);
-    await this.rest();
+    await this.waitUntilIdle();
   }
 
   /** Runs the program outside any terminal, and returns what it printed. */
   async call(words: string[]): Promise<string> {
-    const options = { ...this.home.surroundings, stdout: "pipe", stderr: "pipe", timeout: TIMEOUT_MS } as const;
+    const options = { ...this.home.spawnOptions, stdout: "pipe", stderr: "pipe", timeout: TIMEOUT_MS } as const;
     const child = Bun.spawn([this.executable, ...words], options);
     const [status, output] = await Promise.all([child.exited, child.stdout.text()]);
     if (status !== 0) throw new Error(`A command failed with status ${status}: ${(await child.stderr.text()).trim()}`);
@@ -79,7 +79,7 @@ export class Trial implements AsyncDisposable {
   async type(command: string): Promise<void> {
     this.commandsTyped++;
     this.terminal.type(`${promptSetting(this.prompt)}; ${command}`);
-    await this.rest();
+    await this.waitUntilIdle();
   }
 
   /** The milliseconds from a key to the next prompt. */
@@ -101,7 +101,7 @@ export class Trial implements AsyncDisposable {
   }
 
   /** The multiplexer's own processes, and the shells of its panes. Programs that the shells run are left out. */
-  census(): { own: number[]; shells: number[] } {
+  listProcesses(): { own: number[]; shells: number[] } {
     const all = new Map(this.home.processes().map((found) => [found.pid, found]));
     const shell = realpathSync("/bin/sh");
     const isInPane = (found: RunningProcess | undefined): boolean =>
@@ -116,20 +116,20 @@ export class Trial implements AsyncDisposable {
 
   async waitForShells(count: number): Promise<void> {
     await until(`${count} shells`, async () => {
-      await this.rest();
-      return this.census().shells.length >= count;
+      await this.waitUntilIdle();
+      return this.listProcesses().shells.length >= count;
     });
   }
 
   /**
    * Waits until the multiplexer has nothing left to do, so that earlier work does not count in the next measurement.
    */
-  async rest(): Promise<void> {
-    const { own } = this.census();
+  async waitUntilIdle(): Promise<void> {
+    const { own } = this.listProcesses();
     await until("the program to come to rest", async () => {
       const [before, received] = [cpuUse(own).milliseconds, this.terminal.received];
-      await Bun.sleep(GLANCE_MS);
-      return cpuUse(own).milliseconds - before < GLANCE_MS * RESTING_SHARE && this.terminal.received === received;
+      await Bun.sleep(POLL_MS);
+      return cpuUse(own).milliseconds - before < POLL_MS * IDLE_CPU_SHARE && this.terminal.received === received;
     });
   }
 

@@ -9,7 +9,7 @@ import { Trial } from "./trial.ts";
 const CACHING_MS = 500;
 
 /** Rotates the order of the items in each run, so that a machine that speeds up or slows down favours none. */
-export function inTurns<Item>(items: readonly Item[], runs: number): Item[] {
+export function interleave<Item>(items: readonly Item[], runs: number): Item[] {
   return Array.from({ length: runs }, (_, run) => items.map((_, place) => items[(run + place) % items.length]!)).flat();
 }
 
@@ -27,7 +27,7 @@ async function take(measure: Measure, plan: Plan, usedHomes: Map<Program, Privat
     { measure: measure.name, ...figure, samples: {} },
   ]);
   const failed = new Set<Program>();
-  for (const program of inTurns(plan.programs, plan.runs)) {
+  for (const program of interleave(plan.programs, plan.runs)) {
     if (failed.has(program)) continue;
     try {
       await using trial = new Trial(program, measure.isFirstRun ? undefined : usedHomes.get(program));
@@ -42,7 +42,7 @@ async function take(measure: Measure, plan: Plan, usedHomes: Map<Program, Privat
   report.rows.push(...rows.map(([, row]) => row));
 }
 
-export async function carryOut(plan: Plan, onProgress: (measure: string) => void): Promise<Report> {
+export async function runPlan(plan: Plan, onProgress: (measure: string) => void): Promise<Report> {
   const report: Report = {
     version: REPORT_VERSION,
     machine: `${availableParallelism()} cores of ${cpus()[0]?.model ?? process.arch}`,

@@ -13,7 +13,7 @@ const FACES = { first: 0x1f600, last: 0x1f63f };
 const ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a";
 
 /** A seeded xorshift random generator. */
-class Dice {
+class Random {
   private state = 0x2545f491;
 
   /** Both ends are included. */
@@ -46,46 +46,46 @@ function moveTo(row: number, column: number): string {
   return `\x1b[${row};${column}H`;
 }
 
-function logLine(dice: Dice): string {
-  return `${dice.text(dice.between(20, 140))}\n`;
+function logLine(random: Random): string {
+  return `${random.text(random.between(20, 140))}\n`;
 }
 
 /** Every cell has a foreground and a background of its own. */
-function colorfulScreen(dice: Dice): string {
-  const color = (): string => `2${times(3, () => `;${dice.between(0, 255)}`)}`;
-  const cell = (): string => `\x1b[38;${color()};48;${color()}m${dice.oneOf(LETTERS)}`;
+function colorfulScreen(random: Random): string {
+  const color = (): string => `2${times(3, () => `;${random.between(0, 255)}`)}`;
+  const cell = (): string => `\x1b[38;${color()};48;${color()}m${random.oneOf(LETTERS)}`;
   return times(AREA.rows, (row) => moveTo(row + 1, 1) + times(AREA.columns, cell));
 }
 
-function worldWord(dice: Dice): string {
-  const percent = dice.between(1, 100);
-  if (percent <= 45) return times(dice.between(2, 5), () => dice.from(IDEOGRAPHS));
-  if (percent <= 65) return times(dice.between(2, 5), () => dice.oneOf("aeiouy") + dice.oneOf(ACCENTS));
-  return percent <= 85 ? dice.text(dice.between(3, 8)) : dice.from(FACES);
+function worldWord(random: Random): string {
+  const percent = random.between(1, 100);
+  if (percent <= 45) return times(random.between(2, 5), () => random.from(IDEOGRAPHS));
+  if (percent <= 65) return times(random.between(2, 5), () => random.oneOf("aeiouy") + random.oneOf(ACCENTS));
+  return percent <= 85 ? random.text(random.between(3, 8)) : random.from(FACES);
 }
 
-function worldLine(dice: Dice): string {
-  return `${times(dice.between(6, 16), () => ` ${worldWord(dice)}`).trimStart()}\n`;
+function worldLine(random: Random): string {
+  return `${times(random.between(6, 16), () => ` ${worldWord(random)}`).trimStart()}\n`;
 }
 
 /** As in a pager: a long way forward between two margins, then some way back. */
-function pagerScroll(dice: Dice): string {
-  const [top, bottom] = [dice.between(2, 10), AREA.rows - dice.between(1, 10)];
+function pagerScroll(random: Random): string {
+  const [top, bottom] = [random.between(2, 10), AREA.rows - random.between(1, 10)];
   const lines = (count: number, scroll: string): string =>
-    times(count, () => scroll + dice.text(dice.between(20, 100)));
+    times(count, () => scroll + random.text(random.between(20, 100)));
   return `\x1b[${top};${bottom}r${moveTo(bottom, 1)}${lines(150, "\n")}${moveTo(top, 1)}${lines(50, "\r\x1bM")}`;
 }
 
 /** As in a dashboard: a jump and a short step, with a little text after each. */
-function scatteredWrite(dice: Dice): string {
-  const jump = moveTo(dice.between(4, AREA.rows - 3), dice.between(4, AREA.columns - 8));
-  return `${jump}${dice.text(1)}\x1b[${dice.between(1, 3)}${dice.oneOf("ABCD")}${dice.text(2)}`;
+function scatteredWrite(random: Random): string {
+  const jump = moveTo(random.between(4, AREA.rows - 3), random.between(4, AREA.columns - 8));
+  return `${jump}${random.text(1)}\x1b[${random.between(1, 3)}${random.oneOf("ABCD")}${random.text(2)}`;
 }
 
 export interface Workload {
   name: string;
   label: string;
-  piece(dice: Dice): string;
+  piece(random: Random): string;
 }
 
 export const WORKLOADS: readonly Workload[] = [
@@ -98,10 +98,10 @@ export const WORKLOADS: readonly Workload[] = [
 
 /** About that many megabytes: a block of whole pieces, repeated. */
 export function outputOf({ piece }: Workload, megabytes: number): string {
-  const dice = new Dice();
+  const random = new Random();
   let [block, bytes] = ["", 0];
   while (bytes < BLOCK_BYTES) {
-    const next = piece(dice);
+    const next = piece(random);
     block += next;
     bytes += Buffer.byteLength(next);
   }
@@ -109,6 +109,6 @@ export function outputOf({ piece }: Workload, megabytes: number): string {
 }
 
 export function linesOf(count: number, width: number): string {
-  const dice = new Dice();
-  return times(count, () => `${dice.text(width)}\n`);
+  const random = new Random();
+  return times(count, () => `${random.text(width)}\n`);
 }

@@ -53,12 +53,12 @@ export class Stage implements AsyncDisposable {
     const { sandbox } = this;
     const size = `${WINDOW.columns}x${WINDOW.rows}`;
     sandbox.run("--config", sandbox.write("config.kdl", config), "attach", "-b", SESSION, "--size", size);
-    this.channel = openChannel(SESSION, sandbox.surroundings.env);
+    this.channel = openChannel(SESSION, sandbox.spawnOptions.env);
     await this.attach();
   }
 
   async attach(): Promise<void> {
-    const client = new PtyProgram([this.sandbox.executable, "attach", SESSION], this.sandbox.surroundings, WINDOW);
+    const client = new PtyProgram([this.sandbox.executable, "attach", SESSION], this.sandbox.spawnOptions, WINDOW);
     this.clients.push(client);
     await client.waitFor("Tab #");
   }

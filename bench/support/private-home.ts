@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { killAll, processesWith, type RunningProcess } from "./processes.ts";
-import type { Surroundings } from "./pty-program.ts";
+import type { SpawnOptions } from "./pty-program.ts";
 
 const KILLING_ROUNDS = 200;
 const ROUND_MS = 10;
@@ -20,7 +20,7 @@ export function clearHomesOnExit(): void {
 export class PrivateHome {
   /** Not under $TMPDIR, which may be too long for a socket's path. */
   readonly path: string = mkdtempSync("/tmp/girih-bench-");
-  readonly surroundings: Surroundings = {
+  readonly spawnOptions: SpawnOptions = {
     cwd: this.path,
     env: {
       PATH: process.env.PATH,

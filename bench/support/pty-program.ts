@@ -2,7 +2,7 @@ import { TerminalAnswers, type WindowSize } from "./terminal-answers.ts";
 
 const TIMEOUT_MS = 60_000;
 
-export type Surroundings = { env: Record<string, string | undefined>; cwd: string };
+export type SpawnOptions = { env: Record<string, string | undefined>; cwd: string };
 
 /** A program on a PTY. Its output is searched and dropped, since to emulate it would add to every time measured. */
 export class PtyProgram implements AsyncDisposable {
@@ -15,10 +15,10 @@ export class PtyProgram implements AsyncDisposable {
   /** The end of the last read, in case the awaited text starts there. */
   private tail: Buffer = Buffer.alloc(0);
 
-  constructor(command: string[], surroundings: Surroundings, size: WindowSize) {
+  constructor(command: string[], spawnOptions: SpawnOptions, size: WindowSize) {
     this.size = size;
     this.child = Bun.spawn(command, {
-      ...surroundings,
+      ...spawnOptions,
       terminal: { cols: size.columns, rows: size.rows, data: (_, bytes) => this.read(bytes) },
     });
   }

@@ -12,13 +12,13 @@ export class Sandbox extends PrivateHome implements AsyncDisposable {
 
   /** Runs a command that must succeed, and returns what it printed. */
   run(...words: string[]): string {
-    const { success, stdout, stderr } = Bun.spawnSync([this.executable, ...words], this.surroundings);
+    const { success, stdout, stderr } = Bun.spawnSync([this.executable, ...words], this.spawnOptions);
     if (!success) throw new Error(`girih ${words.join(" ")} failed: ${stderr}`);
     return stdout.toString();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await Bun.spawn([this.executable, "kill-all-sessions", "--yes"], { ...this.surroundings, stdout: "ignore" }).exited;
+    await Bun.spawn([this.executable, "kill-all-sessions", "--yes"], { ...this.spawnOptions, stdout: "ignore" }).exited;
     this.clear();
   }
 }

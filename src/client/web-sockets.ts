@@ -1,7 +1,13 @@
 import { clampWindow, type Ended, type Window } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
-import { CLOSE_REASONS, type ClientControl, MAX_CONTROL_BYTES, MAX_WEB_CELLS, SENT_AWAY } from "../protocol/web.ts";
+import {
+  CLOSE_NO_RECONNECT,
+  CLOSE_REASONS,
+  type ClientControl,
+  MAX_CONTROL_BYTES,
+  MAX_WEB_CELLS,
+} from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
 import { ANSWER_LIMIT_MS, quote, readObject, type Ticket, WebFailure, type WebSite } from "./web-site.ts";
 
@@ -114,8 +120,8 @@ export class WebSockets {
     this.terminal.addEventListener("open", () => this.resize(this.window));
     this.terminal.addEventListener("close", ({ code, reason }) => {
       // A server closes one socket in the normal way when it has lost the other.
-      const saysMore = this.controlClosing?.code === SENT_AWAY || this.controlClosing?.code === BROKEN;
-      this.close(saysMore && code !== SENT_AWAY ? this.controlClosing : { code, reason });
+      const saysMore = this.controlClosing?.code === CLOSE_NO_RECONNECT || this.controlClosing?.code === BROKEN;
+      this.close(saysMore && code !== CLOSE_NO_RECONNECT ? this.controlClosing : { code, reason });
     });
   }
 
@@ -171,7 +177,7 @@ export class WebSockets {
 
   /** Zellij gives no reason, and closes in the normal way when a client detaches or quits. */
   private endOf({ code, reason }: Closing): Ended | undefined {
-    if (code !== SENT_AWAY && code !== NORMAL_CLOSE) return undefined;
+    if (code !== CLOSE_NO_RECONNECT && code !== NORMAL_CLOSE) return undefined;
     if (reason === CLOSE_REASONS.quit) return { type: "ended", reason: "quit" };
     const [message, hint] = (this.explanation.trim() || reason).split("\n").map(quote);
     if (code === NORMAL_CLOSE || !message || reason === CLOSE_REASONS.detached)

@@ -37,7 +37,7 @@ export type RemoteNotice =
 export const HEARTBEAT_MS = 5000;
 
 /** A notice is this prefix, then a line of JSON. */
-const MARK = Buffer.from("\0girih-remote\0");
+const NOTICE_PREFIX = Buffer.from("\0girih-remote\0");
 /** The size limit for a request or a notice. */
 const MAX_BYTES = 16 * 1024 * 1024;
 const LENGTH_BYTES = 4;
@@ -56,17 +56,17 @@ export function decodeRequest(read: (length: number) => Buffer): RemoteRequest {
 }
 
 export function encodeNotice(notice: RemoteNotice): Uint8Array {
-  return Buffer.concat([MARK, Buffer.from(`${JSON.stringify(notice)}\n`)]);
+  return Buffer.concat([NOTICE_PREFIX, Buffer.from(`${JSON.stringify(notice)}\n`)]);
 }
 
 /**
  * Returns the offset of the first notice prefix, or of a partial one at the end. If there is none, returns the length.
  */
 function noticeStart(bytes: Buffer): number {
-  const whole = bytes.indexOf(MARK);
+  const whole = bytes.indexOf(NOTICE_PREFIX);
   if (whole >= 0) return whole;
   const last = bytes.lastIndexOf(0);
-  return last >= 0 && bytes.subarray(last).equals(MARK.subarray(0, bytes.length - last)) ? last : bytes.length;
+  return last >= 0 && bytes.subarray(last).equals(NOTICE_PREFIX.subarray(0, bytes.length - last)) ? last : bytes.length;
 }
 
 /** Separates notices from the output in which they are embedded. */
@@ -82,7 +82,7 @@ export class NoticeReader {
       if (start > 0) this.listener.output(this.take(start));
       const end = this.held.indexOf("\n");
       if (end < 0) break;
-      this.listener.notice(JSON.parse(this.take(end + 1).toString("utf8", MARK.length)) as RemoteNotice);
+      this.listener.notice(JSON.parse(this.take(end + 1).toString("utf8", NOTICE_PREFIX.length)) as RemoteNotice);
     }
     if (this.held.length > MAX_BYTES) throw invalid(`A notice is over the limit of ${MAX_BYTES} bytes.`);
   }

@@ -5,7 +5,7 @@ export const COOKIE_NAME = "session_token";
 /** What a cookie's value may hold. */
 export const COOKIE_VALUE = /^[\x21\x23-\x2b\x2d-\x3a\x3c-\x5b\x5d-\x7e]{1,1024}$/;
 /** The WebSocket close code that tells a client not to reconnect by itself. */
-export const SENT_AWAY = 4001;
+export const CLOSE_NO_RECONNECT = 4001;
 /** The close reasons for a normal end. Any other reason is an error message. */
 export const CLOSE_REASONS = {
   detached: "You are detached. The session goes on.",
@@ -33,13 +33,13 @@ export type PageConfig = {
 export type Admission = { web_client_id: string; is_read_only: boolean; session_name: string; config: PageConfig };
 
 /** How many panes are blocked or want attention. */
-export type Needs = { blocked?: number; attention?: number };
+export type AttentionCounts = { blocked?: number; attention?: number };
 
 /** The answer to `GET /session-list`. `is_read_only` is girih's own. */
 export type SessionList = { sessions: ListedSession[]; is_read_only: boolean };
 
 /** `exited`, `blocked` and `attention` are girih's own. */
-export type ListedSession = Needs & {
+export type ListedSession = AttentionCounts & {
   name: string;
   web_clients_allowed: boolean;
   tab_count: number;

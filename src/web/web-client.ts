@@ -3,7 +3,7 @@ import { printable } from "../base/printable.ts";
 import type { Directory } from "../directory/directory.ts";
 import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
-import { CLOSE_REASONS, MAX_CONTROL_BYTES, SENT_AWAY, type SessionControl } from "../protocol/web.ts";
+import { CLOSE_NO_RECONNECT, CLOSE_REASONS, MAX_CONTROL_BYTES, type SessionControl } from "../protocol/web.ts";
 import { ControlChannel } from "./control-channel.ts";
 import { type Fields, fieldsOf, parseFields } from "./json.ts";
 import type { Credentials } from "./login.ts";
@@ -57,7 +57,7 @@ export class WebClient {
       left: () => this.resetTerminal(),
       drained: () => this.updateReading(),
       // A client that came back by itself would undo a detach, or start again a session that has been quit.
-      ended: (reason) => this.close(SENT_AWAY, CLOSE_REASONS[reason]),
+      ended: (reason) => this.close(CLOSE_NO_RECONNECT, CLOSE_REASONS[reason]),
       refused: (explanation) => this.refuse(explanation),
     });
   }
@@ -164,7 +164,7 @@ export class WebClient {
     // Zellij's clients show nothing of a close frame, so it is written on the terminal as well.
     this.terminal?.sendText(`${this.hasDrawn ? LEAVE_TTY : ""}${lines.join("\r\n")}\r\n`);
     this.controls.send({ type: "LogError", lines });
-    this.close(SENT_AWAY, lines.join(" "));
+    this.close(CLOSE_NO_RECONNECT, lines.join(" "));
   }
 
   private updateReading(): void {

@@ -1,5 +1,5 @@
 import type { ConfigPlace } from "../protocol/messages.ts";
-import { MAX_WEB_CLIENTS, SENT_AWAY } from "../protocol/web.ts";
+import { CLOSE_NO_RECONNECT, MAX_WEB_CLIENTS } from "../protocol/web.ts";
 import { isRevoked } from "../storage/tokens.ts";
 import { createDirectory } from "./listing.ts";
 import type { Credentials } from "./login.ts";
@@ -53,7 +53,7 @@ export class WebClients {
 
   closeRevoked(): void {
     for (const client of this.byId.values()) {
-      if (isRevoked(client.credentials.holder)) client.close(SENT_AWAY, "The token has been revoked.");
+      if (isRevoked(client.credentials.holder)) client.close(CLOSE_NO_RECONNECT, "The token has been revoked.");
     }
   }
 

@@ -5,7 +5,7 @@ import { answerMarker, promptMarker, promptSetting } from "../../bench/compare/m
 import { type Plan, readOptions } from "../../bench/compare/options.ts";
 import { parseReport, type Report, type Row, ratioOf, rounded } from "../../bench/compare/report.ts";
 import { tableOf } from "../../bench/compare/table.ts";
-import { inTurns } from "../../bench/compare/turns.ts";
+import { interleave } from "../../bench/compare/turns.ts";
 import { linesOf, outputOf, WORKLOADS } from "../../bench/compare/workloads.ts";
 import { median } from "../../bench/support/statistics.ts";
 import { TerminalAnswers } from "../../bench/support/terminal-answers.ts";
@@ -69,7 +69,7 @@ describe("playing the terminal", () => {
   });
 
   test("each run starts with the next program", () => {
-    expect(inTurns([..."abc"], 4).join("")).toBe("abcbcacababc");
+    expect(interleave([..."abc"], 4).join("")).toBe("abcbcacababc");
   });
 });
 

@@ -47,7 +47,7 @@ const echoFlood = defineMeasure({
     // The flood waits for a file, so that the pane beside it is set up before it starts.
     await trial.type("until [ -e go ]; do sleep 0.1; done; sh -c 'echo $$ >pid; exec yes'");
     trial.terminal.type("\r");
-    await trial.rest();
+    await trial.waitUntilIdle();
     await trial.call(trial.controls.splitRight);
     await trial.waitForShells(2);
     await trial.startProbe("keys");

@@ -2,19 +2,19 @@ import { totalMegabytes } from "../../support/memory.ts";
 import { cpuUse, terminalOf } from "../../support/processes.ts";
 import { median } from "../../support/statistics.ts";
 import { check, defineMeasure, detail, headline, type Measure } from "../measure.ts";
-import { CROWD, HISTORY_LINES } from "../programs.ts";
+import { HISTORY_LINES, MANY_PANES } from "../programs.ts";
 import { type Trial, WINDOW } from "../trial.ts";
 import { linesOf } from "../workloads.ts";
 
-const PANES = CROWD.tabs * CROWD.panesInEach;
+const PANES = MANY_PANES.tabs * MANY_PANES.panesInEach;
 /** Long enough for the work that a program defers, such as saving or collecting garbage. */
-const AFTERMATH_MS = 1000;
+const DEFERRED_WORK_MS = 1000;
 const SESSIONS = 30;
 const BETWEEN_CALLS_MS = 50;
 const FILLING_LIMIT_MS = 120_000;
 
 function memoryOf(trial: Trial): number {
-  return totalMegabytes(trial.census().own);
+  return totalMegabytes(trial.listProcesses().own);
 }
 
 const idle = defineMeasure({
@@ -28,8 +28,8 @@ const idle = defineMeasure({
     await trial.open();
     // A session that has never been used has touched less of its code.
     await trial.print(linesOf(WINDOW.rows, 80));
-    await Bun.sleep(AFTERMATH_MS);
-    const { own } = trial.census();
+    await Bun.sleep(DEFERRED_WORK_MS);
+    const { own } = trial.listProcesses();
     const before = cpuUse(own);
     await Bun.sleep(idleSeconds * 1000);
     const after = cpuUse(own);
@@ -42,7 +42,7 @@ const idle = defineMeasure({
 /** Writes straight to the pane's device, which takes no keys and no change of focus. */
 async function fill(trial: Trial, shell: number, path: string): Promise<void> {
   const command = ["sh", "-c", 'cat "$0" >"$1"', path, terminalOf(shell)];
-  const writer = Bun.spawn(command, { ...trial.home.surroundings, timeout: FILLING_LIMIT_MS });
+  const writer = Bun.spawn(command, { ...trial.home.spawnOptions, timeout: FILLING_LIMIT_MS });
   if ((await writer.exited) !== 0) throw new Error("A pane did not take its text.");
 }
 
@@ -52,11 +52,11 @@ const memoryFull = defineMeasure({
   async take(trial) {
     const text = linesOf(HISTORY_LINES, 80);
     const path = trial.home.write("output", text);
-    await trial.open(trial.controls.startCrowded);
+    await trial.open(trial.controls.startWithManyPanes);
     await trial.waitForShells(PANES);
-    await Promise.all(trial.census().shells.map((shell) => fill(trial, shell, path)));
-    await trial.rest();
-    await Bun.sleep(AFTERMATH_MS);
+    await Promise.all(trial.listProcesses().shells.map((shell) => fill(trial, shell, path)));
+    await trial.waitUntilIdle();
+    await Bun.sleep(DEFERRED_WORK_MS);
     const memory = memoryOf(trial);
     const history = await trial.controls.readHistory((words) => trial.call(words));
     return { memory, kept: new Set(text.trimEnd().split("\n")).intersection(new Set(history.split("\n"))).size };
@@ -83,7 +83,7 @@ const sessions = defineMeasure({
     await trial.open();
     while (opened.length < SESSIONS - 1) opened.push(await timeCall(trial, startDetached(`s${opened.length}`)));
     await trial.waitForShells(SESSIONS);
-    await Bun.sleep(AFTERMATH_MS);
+    await Bun.sleep(DEFERRED_WORK_MS);
     while (listed.length < calls) listed.push(await timeCall(trial, listSessions));
     return { open: median(opened), list: median(listed), memory: memoryOf(trial) };
   },

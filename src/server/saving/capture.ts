@@ -11,7 +11,7 @@ import type { SavedPane, SavedSession, SavedTab } from "./format.ts";
 import type { Startup } from "./startup.ts";
 
 const OWN_NAMES = ["girih", "zellij"];
-const PASSING_COMMANDS = /^(action|ac|ka?|da?|(kill|delete|upgrade)-.*)$/;
+const TRANSIENT_COMMANDS = /^(action|ac|ka?|da?|(kill|delete|upgrade)-.*)$/;
 const POWER_COMMANDS = ["reboot", "poweroff", "halt", "shutdown"];
 
 /** Recent process inspections by pane, so that a save inspects each pane once. */
@@ -28,7 +28,7 @@ export interface Capture {
 /** Detects a command like `kill-session` or `reboot`. If it were saved, it would end the resurrected session. */
 function endsSession([program = "", ...args]: readonly string[]): boolean {
   const isOwn = program === process.execPath || OWN_NAMES.includes(basename(program));
-  if (isOwn) return args.some((word) => PASSING_COMMANDS.test(word));
+  if (isOwn) return args.some((word) => TRANSIENT_COMMANDS.test(word));
   const command = [program, ...args]
     .map((word) => basename(word))
     .find((word) => !/^(?:sudo|doas|systemctl|-.*)$/.test(word));
@@ -64,12 +64,12 @@ function captureTab(session: Session, tab: Tab, { sources, processes }: Omit<Cap
   }
   const { base, swaps, swap, synced, layoutCwd, floatingViewport, fullscreen } = tab;
   const enlarged = panes.findIndex(({ id }) => id === fullscreen?.paneId);
-  const standing: SavedTabState = {
+  const savedState: SavedTabState = {
     ...{ base, swaps, swap, synced, layoutCwd, floatingViewport, hidden },
     fullscreen: fullscreen && enlarged >= 0 ? { pane: enlarged, coversBars: fullscreen.coversBars } : undefined,
     numbers: panes.map(({ number }) => number),
   };
-  return { ...spec, standing };
+  return { ...spec, savedState };
 }
 
 export function capture(session: Session, startup: Startup, processes: Processes = new Map()): Capture {

@@ -12,7 +12,7 @@ import { readStartup, type Startup } from "./startup.ts";
 
 // The body of a save is an ordinary layout, and then a comment that holds, as JSON, what a layout cannot say.
 
-const DETAILS_MARK = "// girih-details ";
+const DETAILS_PREFIX = "// girih-details ";
 const NO_SWAPS: SwapLayouts = { tiled: [], floating: [] };
 const BARE_TAB: TabSpec = { tiled: { pane: SHELL }, floating: [] };
 
@@ -27,7 +27,7 @@ export interface SavedPane extends PaneSpec {
 /** The fields of a pane that a layout cannot express. */
 type PaneDetails = Partial<Pick<SavedPane, "found" | "env" | "unconfirmed" | "program" | "cwd">>;
 
-export type SavedTab = TabSpec & { standing: SavedTabState };
+export type SavedTab = TabSpec & { savedState: SavedTabState };
 
 export interface SavedSession extends Layout {
   tabs: readonly SavedTab[];
@@ -57,7 +57,7 @@ interface Details {
 }
 
 export function savedPanesOf(tab: SavedTab): SavedPane[] {
-  return [...specsOf(tab), ...tab.standing.hidden.map(({ spec }) => spec)];
+  return [...specsOf(tab), ...tab.savedState.hidden.map(({ spec }) => spec)];
 }
 
 /** Throws if the layout is too large to parse again, so that it does not replace a readable save. */
@@ -86,8 +86,14 @@ function isSwaps(source: TabSpec | SwapLayouts): source is SwapLayouts {
 /** KDL has no way to write bytes that are not UTF-8, nor the line at which an editor opens. */
 function detailsOf({ found, env, unconfirmed, program, cwd }: SavedPane): PaneDetails {
   const words = program.kind === "command" ? program.argv : program.kind === "edit" ? [program.file] : [];
-  const isSaid = words.every((word) => word.isWellFormed()) && !(program.kind === "edit" && program.line);
-  return { found, env, unconfirmed, program: isSaid ? undefined : program, cwd: cwd?.isWellFormed() ? undefined : cwd };
+  const fitsInKdl = words.every((word) => word.isWellFormed()) && !(program.kind === "edit" && program.line);
+  return {
+    found,
+    env,
+    unconfirmed,
+    program: fitsInKdl ? undefined : program,
+    cwd: cwd?.isWellFormed() ? undefined : cwd,
+  };
 }
 
 /**
@@ -105,7 +111,7 @@ export function encodeSession(session: SavedSession): string {
   const part = (source: TabSpec | SwapLayouts): number =>
     parts.getOrInsert(partTexts.getOrInsertComputed(source, writePart), parts.size);
   const tabs = session.tabs.map((tab): TabDetails => {
-    const { base, swaps, hidden, ...plain } = tab.standing;
+    const { base, swaps, hidden, ...plain } = tab.savedState;
     const texts = savedPanesOf(tab).map(({ contents }) => contents ?? "");
     return {
       ...plain,
@@ -117,7 +123,7 @@ export function encodeSession(session: SavedSession): string {
     };
   });
   const details: Details = { origin: session.origin, startup: session.startup, tabs, parts: [...parts.keys()] };
-  return `${write(session)}${DETAILS_MARK}${commentJson(details)}\n`;
+  return `${write(session)}${DETAILS_PREFIX}${commentJson(details)}\n`;
 }
 
 /** JSON without the characters at which KDL would end a comment. */
@@ -133,9 +139,9 @@ export function decodeSession(
   { format, body }: { format: number; body: string },
   change: (pane: SavedPane) => Partial<SavedPane>,
 ): SavedSession {
-  const split = body.lastIndexOf(`\n${DETAILS_MARK}`) + 1;
+  const split = body.lastIndexOf(`\n${DETAILS_PREFIX}`) + 1;
   const layout = read(body.slice(0, split));
-  const details = JSON.parse(body.slice(split + DETAILS_MARK.length)) as Details;
+  const details = JSON.parse(body.slice(split + DETAILS_PREFIX.length)) as Details;
   const parts = details.parts.map(read);
   const inLayouts = [layout.newTab, ...details.tabs.map(({ base }) => parts[base]!.tabs[0]!)].flatMap(specsOf);
   const tabs = layout.tabs.map((tab, position): SavedTab => {
@@ -148,13 +154,13 @@ export function decodeSession(
       return { ...shown, ...change(shown) };
     };
     const placed = changeTab(tab, complete);
-    const standing: SavedTabState = {
+    const savedState: SavedTabState = {
       ...plain,
       base: parts[base]!.tabs[0]!,
       swaps: parts[swaps]!.swaps,
       hidden: hidden.map(({ under, spec }) => ({ under, spec: complete(specsOf(parts[spec]!.tabs[0]!)[0]!) })),
     };
-    return { ...placed, standing };
+    return { ...placed, savedState };
   });
   return { ...layout, tabs, origin: details.origin, startup: readStartup(details.startup) };
 }

@@ -34,10 +34,10 @@ export class Losses {
     const { program } = pane;
     if (program.kind === "command" && !program.closeOnExit) return;
     const at = performance.now();
-    const isPrompted = at - this.inputAt(pane) < REACTION_MS;
+    const followsInput = at - this.inputAt(pane) < REACTION_MS;
     // Zsh and fish catch a hang-up, and exit with a status like any other.
-    const isUnasked = !isPrompted && (program.kind === "shell" || status !== 0);
-    if (isUnasked || (status !== null && KILLED_STATUSES.includes(status)))
+    const isUnexpected = !followsInput && (program.kind === "shell" || status !== 0);
+    if (isUnexpected || (status !== null && KILLED_STATUSES.includes(status)))
       this.closed = { at, mark: this.session.mark, nextTerminal: this.session.next.terminal };
   }
 

@@ -6,7 +6,7 @@ import type { Loop } from "../../os/loop/loop.ts";
 import type { Pane } from "../../session/state.ts";
 
 /** A save waits no longer than this for the folders, so that an ending session still has time to write. */
-const LOOKING_LIMIT_MS = 1000;
+const STAT_TIMEOUT_MS = 1000;
 
 /** Caches the panes whose starting folder has been seen to exist, so that their shells left it by choice. */
 const startedInPlace = new WeakSet<Pane>();
@@ -24,7 +24,7 @@ export async function keepMissingFolders(
   { loop, files }: { loop: Loop; files: FileWorkers },
   sources: ReadonlyMap<PaneSpec, Pane>,
 ): Promise<void> {
-  const looks = [...sources]
+  const checks = [...sources]
     .filter(([spec, pane]) => pane.program.kind === "shell" && pane.cwd.startsWith(`${spec.cwd}/`))
     .filter(([, pane]) => !startedInPlace.has(pane))
     .map(async ([spec, pane]) => {
@@ -32,10 +32,10 @@ export async function keepMissingFolders(
       if (nearest === pane.cwd) startedInPlace.add(pane);
       else if (nearest === spec.cwd) spec.cwd = pane.cwd;
     });
-  if (looks.length === 0) return;
+  if (checks.length === 0) return;
   const overdue = Promise.withResolvers<void>();
   const limit = loop.timer(overdue.resolve);
-  limit.setIn(LOOKING_LIMIT_MS);
-  await Promise.race([Promise.allSettled(looks), overdue.promise]);
+  limit.setIn(STAT_TIMEOUT_MS);
+  await Promise.race([Promise.allSettled(checks), overdue.promise]);
   limit.cancel();
 }

@@ -33,7 +33,7 @@ export interface SavedTabState
 }
 
 export interface TabRequest {
-  spec: TabSpec & { standing?: SavedTabState };
+  spec: TabSpec & { savedState?: SavedTabState };
   swaps: SwapLayouts;
   /** Where its panes start, unless they say. */
   cwd: string;
@@ -43,7 +43,7 @@ export interface TabRequest {
 
 /** The part of a tab that a layout decides. */
 function layoutFields(session: Session, { spec, swaps }: TabRequest): Omit<Tab, "id" | "size" | "synced"> {
-  const { tiled, floating } = changeTab(spec.standing?.base ?? spec, (pane) => ({
+  const { tiled, floating } = changeTab(spec.savedState?.base ?? spec, (pane) => ({
     ...resolveSpec(session.config, pane),
     contents: undefined,
     env: undefined,
@@ -53,7 +53,7 @@ function layoutFields(session: Session, { spec, swaps }: TabRequest): Omit<Tab, 
     floating: [],
     floatingShown: spec.floating.length > 0 && !spec.hideFloating,
     base: { tiled, floating },
-    swaps: changeSwaps(spec.standing?.swaps ?? swaps, (pane) => resolveSpec(session.config, pane)),
+    swaps: changeSwaps(spec.savedState?.swaps ?? swaps, (pane) => resolveSpec(session.config, pane)),
     swap: { tiled: { index: 0, dirty: false }, floating: { index: 0, dirty: false } },
   };
 }
@@ -75,7 +75,7 @@ function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabReques
       placeFloatingPanes(session, tab, spec, floating);
       startPanes(session, tab, floating.filter(isNew), contents);
     }
-    if (spec.standing) resume(session, tab, spec.standing, panes);
+    if (spec.savedState) resume(session, tab, spec.savedState, panes);
   } catch (error) {
     for (const pane of panes.filter(isNew)) discardPane(session, pane);
     throw error;
@@ -93,8 +93,8 @@ function fill(session: Session, tab: Tab, { spec, cwd, running = [] }: TabReques
 }
 
 /** Brings a tab back to where it was when it was saved. The hidden panes are added to `panes`. */
-function resume(session: Session, tab: Tab, standing: SavedTabState, panes: Pane[]): void {
-  for (const { under, spec } of standing.hidden) {
+function resume(session: Session, tab: Tab, savedState: SavedTabState, panes: Pane[]): void {
+  for (const { under, spec } of savedState.hidden) {
     const cover = panes[under]!;
     const pane = createPane(session, tab, spec, cover.cwd);
     panes.push(pane);
@@ -103,8 +103,8 @@ function resume(session: Session, tab: Tab, standing: SavedTabState, panes: Pane
     if (!isPlugin(pane)) session.paneRuntime.fit(pane, { columns, rows });
     startPanes(session, tab, [pane], new Map([[pane, spec.contents]]));
   }
-  for (const [index, pane] of panes.entries()) pane.number = standing.numbers[index] ?? pane.number;
-  const { swap, synced, layoutCwd, floatingViewport, fullscreen } = standing;
+  for (const [index, pane] of panes.entries()) pane.number = savedState.numbers[index] ?? pane.number;
+  const { swap, synced, layoutCwd, floatingViewport, fullscreen } = savedState;
   Object.assign(tab, { swap, synced, layoutCwd, floatingViewport });
   if (fullscreen) tab.fullscreen = { paneId: panes[fullscreen.pane]!.id, coversBars: fullscreen.coversBars };
 }

@@ -1,4 +1,4 @@
-import { type ClientControl, SENT_AWAY, type ServerControl } from "../../protocol/web.ts";
+import { CLOSE_NO_RECONNECT, type ClientControl, type ServerControl } from "../../protocol/web.ts";
 import { admit, fetchSessions, type Refusal } from "./api.ts";
 import { Channels, type Closure } from "./channels.ts";
 import { Listeners } from "./listeners.ts";
@@ -144,7 +144,7 @@ export class Connection {
   private lost({ code, reason }: Closure): void {
     // A close frame has room for only the start of an explanation.
     const whole = this.lastError.replaceAll("\n", " ").startsWith(reason) ? this.lastError : reason;
-    if (code === SENT_AWAY) this.stop({ state: "closed", reason: whole });
+    if (code === CLOSE_NO_RECONNECT) this.stop({ state: "closed", reason: whole });
     else this.retryLater();
   }
 

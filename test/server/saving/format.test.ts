@@ -31,7 +31,7 @@ test("a save of format 1 is still read", () => {
     { program: { kind: "shell" }, attributes: { name: "above" }, cwd: "/usr" },
     { program: { kind: "shell" }, attributes: { name: "below" }, contents: "$ echo kept\nkept\n$" },
   ]);
-  expect(tab!.standing.swaps.tiled.map(({ name }) => name)).toEqual(["beside"]);
+  expect(tab!.savedState.swaps.tiled.map(({ name }) => name)).toEqual(["beside"]);
 });
 
 /** Resurrects a fixture, which has every field filled, in a home that has its folders and files. */
@@ -67,11 +67,11 @@ function lasting({ tabs, startup, ...session }: SavedSession) {
     ...(found?.text && { program: { kind: "shell" }, cwd: found.cwd }),
     ...(found?.argv && { program: { kind: "shell" }, found: undefined, suspended: undefined }),
   });
-  const hidden = ({ standing }: SavedTab) =>
-    standing.hidden.map(({ under, spec }) => ({ under, spec: { ...spec, ...change(spec) } }));
+  const hidden = ({ savedState }: SavedTab) =>
+    savedState.hidden.map(({ under, spec }) => ({ under, spec: { ...spec, ...change(spec) } }));
   return {
     ...session,
-    tabs: tabs.map((tab) => ({ ...changeTab(tab, change), standing: { ...tab.standing, hidden: hidden(tab) } })),
+    tabs: tabs.map((tab) => ({ ...changeTab(tab, change), savedState: { ...tab.savedState, hidden: hidden(tab) } })),
   };
 }
 
