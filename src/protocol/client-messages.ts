@@ -1,5 +1,5 @@
-// Checks what a client sends to a server. The protocol only grows, so unknown fields and messages are ignored.
-// A field that only describes the client is dropped if it is wrong; one that says what to do must be right.
+// Checks what a client sends to a server. Newer clients may add to the protocol, so unknown fields and messages are
+// ignored. An invalid field is dropped if it only describes the client, and is an error if it affects what is done.
 
 import { invalid } from "../base/errors.ts";
 import {
@@ -38,7 +38,7 @@ import {
 const [someText, someFlag, someNumber] = [optional(text), optional(flag), optional(number)];
 const protocol = orElse(number, PROTOCOL_VERSION);
 
-/** A size of 0 is one that the terminal does not know. */
+/** A size of 0 means that the terminal does not know it. */
 const window: Shape<Window> = orElse(
   record<Window>({ columns: orElse(number, 0), rows: orElse(number, 0), width: someNumber, height: someNumber }),
   {},

@@ -1,4 +1,4 @@
-// What a server tells those who follow its sessions.
+// The messages with which a server lists its sessions and reports changes to subscribers.
 
 import type { PaneDescription, SessionInfo, TabInfo } from "./info.ts";
 
@@ -6,20 +6,22 @@ import type { PaneDescription, SessionInfo, TabInfo } from "./info.ts";
 export type SessionEntry = SessionInfo & {
   tabs: TabInfo[];
   panes: PaneDescription[];
-  /** It has nothing in it but the welcome screen. This is known even if its tabs and panes are withheld. */
+  /** The session shows only the welcome screen. This is known even if its tabs and panes are withheld. */
   is_welcome_only: boolean;
 };
 
 /** An item of the answer to `Follow`. The first ones bring an entry for each name, and later ones only those that have changed. */
 export type SessionsUpdate = { names: string[]; changed: SessionEntry[] };
 
-/** To a server's own socket. It is answered with the `SessionInfo` of each of its sessions. */
+/** Sent to a server's own socket. It is answered with the `SessionInfo` of each of its sessions. */
 export interface ListSessions {
   type: "sessions";
   id: number;
 }
 
-/** To a server's own socket. It is answered with a `SessionsUpdate` after each change, until the connection closes. */
+/**
+ * Sent to a server's own socket. It is answered with a `SessionsUpdate` after each change, until the connection closes.
+ */
 export interface Follow {
   type: "follow";
   id: number;

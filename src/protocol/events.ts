@@ -29,7 +29,7 @@ export type AboutPane = { pane_id: string; tab_id: number; purpose: string | nul
 /** A pane in another session, as it was called at the time of a move. */
 export type PaneAddress = { session: string; pane_id: string };
 
-/** What an event says of a pane, beyond which pane it is. An exit status is null if it is not known. */
+/** The fields of a pane event, other than those that identify the pane. An exit status is null if it is not known. */
 export type PaneEventBody =
   | { event: "pane_opened"; title: string; moved_from?: PaneAddress | undefined }
   | { event: "pane_title"; title: string }
@@ -54,7 +54,7 @@ export type EventBody =
 /** A line of `girih events`. Marks rise, and the time is in ISO 8601. */
 export type LoggedEvent = EventBody & { mark: number; time: string };
 
-/** With `--all-sessions`, each pane, event or result says which session it is of. */
+/** With `--all-sessions`, each pane, event or result names its session. */
 export type InSession<Value> = Value & { session: string };
 
 /** A line of `girih events --all-sessions`. The events of a silent session start once it answers. */

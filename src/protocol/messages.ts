@@ -2,10 +2,10 @@ import type { ErrorDetails } from "../base/errors.ts";
 import type { ActionCall, Json } from "./action-call.ts";
 import type { ServerControl, SessionControl } from "./web.ts";
 
-/** The protocol only grows: each side ignores fields and types of message that it does not know. */
+/** Fields and messages are only ever added: each side ignores fields and types of message that it does not know. */
 export const PROTOCOL_VERSION = 1;
 
-/** No window is taken to be larger, so that a wrong size cannot exhaust memory. */
+/** Window sizes are clamped to these limits, so that a wrong size cannot exhaust memory. */
 export const MAX_COLUMNS = 2000;
 export const MAX_ROWS = 1000;
 export const MAX_CELL_PIXELS = 1024;
@@ -50,11 +50,11 @@ export interface Caller {
   formerPaneId?: string;
   /** The caller's standard input, if the command has `--stdin`. */
   input?: string;
-  /** What standard input is, if the caller is the `pipe` command. It takes its answer as `PipeItem`s. */
+  /** The kind of standard input, if the caller is the `pipe` command. That caller is answered with `PipeItem`s. */
   stdin?: "terminal" | "stream";
-  /** It joins `Part`s. Otherwise every answer comes whole. */
+  /** The caller can join `Part`s. Otherwise every answer is sent in one message. */
   takesParts?: boolean;
-  /** It writes the text of a `Printed` that has a `path` itself. */
+  /** The caller, not the server, writes the file of a `Printed` that has a `path`. */
   opensPaths?: boolean;
   /** The file that the action's `layout` names. */
   layout?: GivenLayout;
@@ -79,20 +79,20 @@ export interface CommandRequest extends Omit<Request, "type" | "action"> {
 }
 
 /**
- * Asks a server to go on with a request that an earlier one may have begun. It names no action of its own, so a server
- * that knows nothing of resuming refuses it, as `invalid`. So does one that cannot go on without risk of doing it twice.
+ * Asks a server to resume a request that the previous server may have begun. It has no `action` field, so a server that
+ * cannot resume requests refuses it as `invalid`. A server also refuses it if the request might run twice.
  */
 export interface Resumption {
   type: "request";
   id: number;
   resumes: Request | CommandRequest;
-  /** The last that came for the request, in a `Cursor` or an `Item`. */
+  /** The last cursor received for the request, in a `Cursor` or an `Item`. */
   cursor?: Json;
-  /** Since the request was first made. */
+  /** The time since the request was first made. */
   elapsedMs: number;
 }
 
-/** How far a request has come, in terms that only servers read. With none, it cannot be resumed from here on. */
+/** A request's progress, which is opaque to clients. If the cursor is absent, the request can no longer be resumed. */
 export interface Cursor {
   type: "cursor";
   id: number;
@@ -102,7 +102,7 @@ export interface Cursor {
 /** With a `path`, the text goes to that file and not to standard output. */
 export type Printed = { text?: string; status?: number; path?: string };
 
-/** The start, or more, of a request's next item or result. `protocol/parts.ts` joins them. */
+/** One piece of a request's next item or result. `protocol/parts.ts` joins them. */
 export interface Part {
   type: "part";
   id: number;
@@ -114,7 +114,7 @@ export interface Item {
   type: "item";
   id: number;
   item: Json;
-  /** Where the stream goes on after this item. */
+  /** The cursor from which the stream resumes after this item. */
   cursor?: Json;
 }
 
@@ -137,9 +137,9 @@ export interface Attach {
   /** The client's own config, in place of the session's. */
   place?: ConfigPlace;
   options?: OptionValues;
-  /** Those of starting the session, for a user who will not see standard error once attached. */
+  /** Warnings from starting the session. The server shows them, since attaching hides standard error. */
   warnings?: string[];
-  /** The flags besides `options` that were given for starting the session, which was running already. */
+  /** Start-up flags, other than `options`, that had no effect because the session was already running. */
   lateFlags?: string[];
   /** The version of the client. */
   version?: string;
@@ -149,15 +149,15 @@ export interface Attach {
   followsSwitch?: boolean;
   /** The session that the client came from, which `switch-session --last` goes back to. */
   lastSession?: string;
-  /** If this terminal is a shell pane of the same server, whoever is looking at that pane is to come instead. */
+  /** The caller's terminal. If it is a shell pane of this server, the client focused on it switches here instead. */
   typedIn?: Attach["tty"];
-  /** The client only looks. */
+  /** The client is a read-only watcher. */
   watch?: boolean;
   /** The client comes through the web server, so the session must be shared. */
   web?: boolean;
-  /** With `web`: it is no browser, so no description of its device is to be waited for. */
+  /** With `web`: the client is a terminal, so the server does not wait for a browser's device description. */
   webTerminal?: boolean;
-  /** Offers the terminal itself, which saves every key two trips through the client. */
+  /** The client's tty, for the server to open directly. Keys and their echo then bypass the client process. */
   tty?: { path: string; device: number; inode: number };
   /** The terminal's settings from before raw mode, which the server puts back if the client is killed. */
   settings?: string;
@@ -169,7 +169,7 @@ export interface Status {
   id: number;
 }
 
-/** Hands the session to another executable, which answers as it would a `Status`. */
+/** Hands the server's sessions to another executable. The new server answers as for a `Status`. */
 export interface Upgrade {
   type: "upgrade";
   id: number;
@@ -196,13 +196,15 @@ export interface Reply {
   id: number;
   result?: Json;
   error?: ErrorDetails;
-  /** The server is handing over to another, which is to be sent the request again. The error is for older clients. */
+  /**
+   * An upgrade is under way, so the request should be sent again to the next server. The error is for older clients.
+   */
   retry?: "unstarted" | "begun";
   /** The caller's pane is not in this session. The server names the one that has it, if it knows. */
   elsewhere?: { session?: string | undefined };
 }
 
-/** The session that a client is to go on to. */
+/** The session to which a client switches. */
 export interface SwitchTarget {
   name: string;
   /** From 1. */
@@ -214,7 +216,7 @@ export interface SwitchTarget {
   cwd?: string;
 }
 
-/** The connection now belongs to another session of the same server. The terminal needs nothing done to it. */
+/** The connection now belongs to another session of the same server. The client leaves its terminal as it is. */
 export interface Switched {
   type: "switched";
   session: string;
@@ -225,7 +227,7 @@ export interface Switched {
 /** The last message to an attached client. The server has let go of the terminal by then. */
 export interface Ended {
   type: "ended";
-  /** "redirected" answers `typedIn`: another client has come in this one's place. */
+  /** "redirected" answers `typedIn`: the client focused on that pane has switched instead. */
   reason: "detached" | "quit" | "refused" | "switch" | "redirected";
   /** The name that the session has now. */
   session?: string;
@@ -246,7 +248,7 @@ export type ServerMessage =
 
 /** The global flags that hold for as long as a session runs. */
 export interface StartFlags {
-  /** Of the tiled panes in one tab. */
+  /** The limit on tiled panes in one tab. */
   maxPanes?: number;
   dataFolder?: string;
   debug?: boolean;

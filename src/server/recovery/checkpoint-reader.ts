@@ -16,7 +16,7 @@ const OLDEST_FORMAT = 2;
 export interface Checkpoint {
   state: SessionState;
   settings: KeptSettings;
-  /** The one that typed last comes first. */
+  /** The client that typed last comes first. */
   clients: ClientRecord[];
   pids: Record<PaneId, number>;
   /** Why each field that is unknown, or wrong and not essential, has been left out. */
@@ -41,7 +41,7 @@ function checkFormat(root: unknown): void {
   );
 }
 
-/** Every id that the session looks up without asking must lead somewhere. */
+/** Checks that the ids which the session looks up unchecked all refer to existing tabs and panes. */
 function checkReferences({ state: { tabs, panes }, clients }: Checkpoint): void {
   const leader = clients[0];
   // A session whose last pane has just moved to another has no tabs.
@@ -58,7 +58,7 @@ function checkReferences({ state: { tabs, panes }, clients }: Checkpoint): void 
 function readRecords(journal: Records): Checkpoint {
   const dropped: string[] = [];
   const place = (path: string): Parameters<Shape<unknown>>[1] => ({ path, dropped: (reason) => dropped.push(reason) });
-  // Tabs share their layouts, and go on sharing them.
+  // Cache the records, so that tabs which shared a layout object still share it.
   const cache = new Map<string, unknown>();
   const read = <Value>(shape: Shape<Value>, key: string, path: string): Value =>
     cache.getOrInsertComputed(key, () => shape(parse(journal, key, path), place(path))) as Value;

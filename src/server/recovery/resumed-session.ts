@@ -24,13 +24,13 @@ import { recoverScreen, showLosses } from "./screen-recovery.ts";
 /** Output advances the mark without a checkpoint, so after a crash it jumps past any that a script can have seen. */
 const MARK_JUMP = 1e9;
 
-/** A server that takes over for real. */
+/** The reason for a handoff that is not a dry run. */
 export type Takeover = Exclude<HandoffReason, { type: "rehearsal" }>;
 
 interface Inherited {
   key: string;
   name: string | undefined;
-  /** The session's own. */
+  /** This session's descriptors. */
   descriptors: Descriptors;
 }
 
@@ -39,12 +39,12 @@ export function checkpointOf(journal: Journal, sessionKey: string): Checkpoint {
   return readCheckpoint(sessionKey === SOLE_SESSION && !records.has(SESSION_KEY) ? journal : records);
 }
 
-/** One session on its way back from its checkpoint. Its methods are called once each, in their order here. */
+/** Restores one session from its checkpoint. Its methods are called once each, in their order here. */
 export class ResumedSession {
   readonly runtime: SessionRuntime;
   private readonly caution: Caution;
   private readonly checkpoint: Checkpoint;
-  /** Why the checkpoint is an empty one. */
+  /** Why the checkpoint could not be used, if an empty one took its place. */
   private readonly damage: string | undefined;
   /** The panes whose programs cannot be found. */
   private readonly lost: Pane[] = [];

@@ -16,9 +16,9 @@ import { type Startup, startupToSave } from "./startup.ts";
 import { SavedTexts } from "./texts.ts";
 import { SaveWriter } from "./writer.ts";
 
-/** Gathers a burst of changes into one save. */
+/** Debounces a burst of changes into one save. */
 const CHANGE_DELAY_MS = 500;
-/** The first save loads what saving needs, so it comes after the first prompt but before a person's first key. */
+/** The first save loads the saving code, so it is timed between the first prompt and the user's first key. */
 const FIRST_DELAY_MS = 150;
 /** A save costs more the more panes there are, so a very large session gathers changes for longer. */
 const DELAY_MS_PER_PANE = 5;
@@ -53,15 +53,15 @@ export class Saver {
   private readonly writer: SaveWriter;
   /** The save that is under way. Never rejects. */
   private running: Promise<void> = Promise.resolve();
-  /** The save that starts when that one ends, which serves all who ask until then. */
+  /** The next save. It starts when `running` ends, and all requests until then share it. */
   private queued: Promise<void> | undefined;
   private hasChanged = false;
   private hasPrinted = false;
   /** The panes' text is to be saved even if nothing else has changed. */
   private isTextDue = false;
-  /** The last save, less the panes' text. */
+  /** The body of the last save without the panes' text, to detect changes. */
   private lastOutline: string | undefined;
-  /** The user has asked for the next save, which is therefore of the session just as it is. */
+  /** The user has asked for the next save, so no grace period applies (see losses.ts). */
   private isAskedFor = false;
   private isShuttingDown = false;
   private isWorthKeeping = false;
@@ -120,12 +120,12 @@ export class Saver {
     this.changed();
   }
 
-  /** The session is about to end on a signal, which its programs may have had too. */
+  /** The session is about to end on a signal, which may also have killed its programs. */
   expectShutdown(): void {
     this.isShuttingDown = true;
   }
 
-  /** The session has lost its layout, so its next save must not take the place of the last good one. */
+  /** Copies the last save after a crash has lost the layout, so that the next save does not destroy it. */
   setSaveAside(): void {
     this.writer.keepCopy().then(
       (path) => path && this.runtime.log.warn(`The last save before the crash is kept as ${path}.`),

@@ -3,10 +3,10 @@ import { removeSave, savesFolder } from "../../storage/saves.ts";
 import { copySave, moveSave, writeSave } from "./disk.ts";
 import type { LongText } from "./long-texts.ts";
 
-/** Longer than for other file work, since a save waits until a busy disk has taken it. */
+/** Longer than the timeout for other file work, since a save waits for `fsync`. */
 const SAVE_LIMIT_MS = 15_000;
 
-/** Has the file workers put one session's saves on disk. They land in the order in which they are asked for. */
+/** Writes one session's saves through the file workers, in the order of the calls. */
 export class SaveWriter {
   private hasWritten = false;
   /** There was no save of this name until this writer made one. */
@@ -31,7 +31,7 @@ export class SaveWriter {
     return this.run(copySave, this.session.name);
   }
 
-  /** Follows a change of the session's name. */
+  /** Moves the save after the session has been renamed. */
   async moveFrom(oldName: string): Promise<void> {
     if (oldName !== this.session.name) await this.run(moveSave, oldName, this.session.name);
   }
