@@ -122,7 +122,8 @@ export class MobileLink {
   private sendState(): void {
     const { client, runtime } = this;
     const { session } = runtime;
-    if (runtime.isEnding) return;
+    // Whether the client is mobile is decided by `reconcile`, after which `sessionChanged` is called again.
+    if (runtime.isEnding || session.needsReconcile) return;
     this.checkedAt = performance.now();
     const state = mobileStateOf(session, client);
     if (Bun.deepEquals(state, this.sent)) return;
