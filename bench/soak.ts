@@ -1,13 +1,15 @@
 /**
  * Uses one session at random for a long time: actions with good and bad arguments, keys, the mouse, output, resizes,
- * clients, managers, plugin reloads, floods in every pane and, as root, a hung mount. For the first third its server is
- * also killed, stopped, upgraded and shut down; the rest is left to one server, so that a leak would show. It fails on
- * an exception, a lost shell, a hang, a bad save, or resource use that keeps growing.
+ * clients, managers, plugin reloads, moves to and from two other sessions, floods in every pane and, as root, a hung
+ * mount. For the first third its server is also killed, stopped, upgraded and shut down; the rest is left to one
+ * server, so that a leak would show. It fails on an exception, a lost or doubled shell, a hang, a bad save, or resource
+ * use that keeps growing.
  *
  *   bun bench/soak.ts [--minutes 20] [--seed 1] [--executable dist/girih]
  *
  * The seed fixes the choices, but not the timing. It needs Linux, for /proc.
  */
+
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { eventually } from "../test/support/eventually.ts";
@@ -15,6 +17,7 @@ import { checkLog, checkShells, clearOut, shellsOf, tend } from "./soak/checks.t
 import { Dice } from "./soak/dice.ts";
 import { HARD_RESTARTS, HARDSHIPS } from "./soak/hardships.ts";
 import { judge, type Sample, TITLES, takeSample } from "./soak/levels.ts";
+import { KILL_DURING_MOVE, MOVE } from "./soak/moves.ts";
 import { RESTARTS, STEPS, type Step } from "./soak/steps.ts";
 import { Subject } from "./soak/subject.ts";
 
@@ -39,7 +42,7 @@ class Soak {
 
   async round(until: number, withRestarts: boolean): Promise<void> {
     while (performance.now() < until) {
-      await this.take(this.dice.weighted([...STEPS, ...HARDSHIPS]));
+      await this.take(this.dice.weighted([...STEPS, ...HARDSHIPS, MOVE]));
       if (withRestarts && this.dice.oneIn(STEPS_BETWEEN_RESTARTS)) await this.restart();
     }
     if (withRestarts) await this.restart();
@@ -49,7 +52,7 @@ class Soak {
 
   private restart(): Promise<void> {
     this.restartCount++;
-    return this.take(this.dice.weighted([...RESTARTS, ...HARD_RESTARTS]));
+    return this.take(this.dice.weighted([...RESTARTS, ...HARD_RESTARTS, KILL_DURING_MOVE]));
   }
 
   private async take(step: Step): Promise<void> {

@@ -159,6 +159,8 @@ export function closeMultiplePanes(value: readonly string[]): void;
 export function closePluginPane(value: string): void;
 /** Close this plugin's pane and end the plugin. */
 export function closeSelf(): void;
+/** Close this plugin, and move the pane that was focused before it, or with `tab` its whole tab, to a session. Needs ChangeApplicationState. */
+export function closeSelfAndMove(value: { name: string; tab?: boolean }): void;
 /** Close the tab with an id. Needs ChangeApplicationState. */
 export function closeTabWithId(value: number): void;
 /** Close a tab, counted from 0. Needs ChangeApplicationState. */

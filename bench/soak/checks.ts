@@ -53,6 +53,7 @@ async function closeUnseen(subject: Subject): Promise<void> {
  */
 export async function clearOut(subject: Subject): Promise<void> {
   for (const client of subject.clients) await subject.detach(client, "SIGTERM");
+  await subject.endNeighbours();
   await subject.look();
   const old = subject.tabs;
   const client = await subject.attach(120, 40);
@@ -70,5 +71,6 @@ export async function clearOut(subject: Subject): Promise<void> {
     const left = subject.home.processes().filter(({ command }) => command.includes(shell));
     if (left.length > 1) throw new Error(`Shells have outlived their panes: ${JSON.stringify(left)}`);
   });
+  await subject.openNeighbours();
   await subject.look();
 }

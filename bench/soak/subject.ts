@@ -9,7 +9,9 @@ import { openChannel } from "../support/session-channel.ts";
 import type { Dice } from "./dice.ts";
 import { type Furnishings, furnish } from "./furnishings.ts";
 
-const SESSION = "soak";
+export const SESSION = "soak";
+/** They share its server. One ends if its last pane is moved away. */
+export const NEIGHBOURS: readonly string[] = ["left", "right"];
 
 export function idOf({ id, is_plugin }: PaneInfo): string {
   return `${is_plugin ? "plugin" : "terminal"}_${id}`;
@@ -46,7 +48,29 @@ export class Subject implements AsyncDisposable {
     // A request takes relative paths from its caller's folder.
     process.chdir(this.home.path);
     await this.command("attach", "--create-background", SESSION);
+    await this.openNeighbours();
     await this.connect();
+  }
+
+  async openNeighbours(): Promise<void> {
+    for (const name of NEIGHBOURS)
+      await eventually(async () => {
+        if ((await this.panesOf(name)).length === 0) await this.command("attach", "--create-background", name);
+      });
+  }
+
+  async endNeighbours(): Promise<void> {
+    for (const name of NEIGHBOURS) await this.tryCommand("delete-session", "--force", name);
+  }
+
+  /** None if the session has ended. */
+  async panesOf(session: string): Promise<PaneInfo[]> {
+    return JSON.parse((await this.tryCommand("--session", session, "action", "list-panes", "--all", "--json")) ?? "[]");
+  }
+
+  /** Undefined if the command fails. */
+  tryCommand(...words: string[]): Promise<string | undefined> {
+    return this.command(...words).catch(() => undefined);
   }
 
   /** Kills or stops the server, and waits for the next. */
@@ -118,7 +142,9 @@ export class Subject implements AsyncDisposable {
   }
 
   private async status(): Promise<SessionInfo> {
-    return (JSON.parse(await this.command("list-sessions", "--json")) as SessionInfo[])[0]!;
+    return (JSON.parse(await this.command("list-sessions", "--json")) as SessionInfo[]).find(
+      ({ name }) => name === SESSION,
+    )!;
   }
 
   private async command(...words: string[]): Promise<string> {

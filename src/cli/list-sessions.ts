@@ -6,6 +6,8 @@ import { oldestFirst } from "../directory/asking.ts";
 import { noSession } from "../directory/refusals.ts";
 import { liveSessions, savedSessions } from "../directory/sessions.ts";
 import type { SessionInfo } from "../protocol/info.ts";
+import { BunChannel } from "../rpc/bun-channel.ts";
+import { ownSessionName } from "../rpc/own-session.ts";
 import { isSameSession } from "../storage/paths.ts";
 import { printLine } from "./output.ts";
 import type { LIST_ARGS } from "./session-args.ts";
@@ -49,14 +51,13 @@ export async function listSessions(args: ArgValues<typeof LIST_ARGS>): Promise<v
   else if (sessions.length === 0) throw noneActive();
   else {
     const names = sessions.map(({ name }) => name);
-    const current = short ? undefined : currentAmong(sessions);
+    const current = short ? undefined : currentAmong(sessions, await ownSessionName(BunChannel.open));
     printLine((short ? names : sessions.map((session) => describe(session, !noFormatting, current))).join("\n"));
   }
 }
 
 /** The files are looked at only if the caller's session has been renamed since its pane started. */
-function currentAmong(sessions: readonly SessionInfo[]): string | undefined {
-  const own = process.env.ZELLIJ_SESSION_NAME;
+function currentAmong(sessions: readonly SessionInfo[], own: string | undefined): string | undefined {
   const live = sessions.flatMap(({ name, exited }) => (exited ? [] : name));
   return live.find((name) => name === own) ?? live.find((name) => isSameSession(name, own));
 }

@@ -5,6 +5,8 @@ import { failed } from "../base/errors.ts";
 import { endSession, forEachSession, removeSession } from "../directory/removal.ts";
 import { liveSessions } from "../directory/sessions.ts";
 import type { SessionInfo } from "../protocol/info.ts";
+import { BunChannel } from "../rpc/bun-channel.ts";
+import { ownSessionName } from "../rpc/own-session.ts";
 import { allSessions, noneActive } from "./list-sessions.ts";
 import { printError, printLine } from "./output.ts";
 
@@ -43,7 +45,7 @@ async function forAll(
     printLine(`${question} ${names.join(", ")}? [y/N]`);
     if (!/^y(es)?$/i.test(readAnswer().trim())) throw failed("Nothing was done.", "Answer y, or give --yes.");
   }
-  await forEachSession(names, process.env.ZELLIJ_SESSION_NAME, act);
+  await forEachSession(names, await ownSessionName(BunChannel.open), act);
 }
 
 export async function killAllSessions(yes: boolean): Promise<void> {

@@ -25,6 +25,7 @@ const REPORTS: ToolAnnotations = {
   openWorldHint: false,
 };
 const CLOSES: ToolAnnotations = { ...REPORTS, destructiveHint: true };
+const MOVES: ToolAnnotations = { ...REPORTS, idempotentHint: false };
 /** Whatever starts a program, or types into one, can do all that the user can. */
 const RUNS: ToolAnnotations = { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
 
@@ -104,6 +105,24 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
     description:
       "Report that a pane is working, blocked (it needs an answer) or idle, for people to see and scripts to wait for. With no pane named it is the one that you run in.",
     annotations: REPORTS,
+  },
+  {
+    name: "move_pane_to_session",
+    action: "move-pane-to-session",
+    description:
+      "Move a running pane, named by pane_id or pane_purpose, to the active tab of the session with this name. Returns its new pane_id there; its uid stays.",
+    annotations: MOVES,
+    without: ["follow"],
+    target: ["paneId", "panePurpose"],
+  },
+  {
+    name: "move_tab_to_session",
+    action: "move-tab-to-session",
+    description:
+      "Move the tab with this tab_id, with its programs running, to the session with this name. Returns the new tab_id and the panes' new ids.",
+    annotations: MOVES,
+    without: ["follow"],
+    target: ["tabId"],
   },
   {
     name: "close_pane",

@@ -52,7 +52,8 @@ async function expectSaveToLoad(mux: AttachedSession): Promise<void> {
   );
   expect((await other.run(["list-sessions", "--no-formatting"])).stdout).toContain("EXITED");
   expect(await other.run(["attach", "-b", "test"])).toMatchObject({ status: 0, stderr: "" });
-  expect((await other.run(["action", "query-tab-names"])).stdout).toBe("home\n");
+  // A program that was started just before a kill, and that no checkpoint names, comes back in a tab of its own.
+  expect((await other.run(["action", "query-tab-names"])).stdout).toMatch(/^home\n(Tab #\d+\n)*$/);
 }
 
 test(
@@ -99,6 +100,62 @@ test(
       await expectSaveToLoad(mux);
     }
     expect(promised.closed.size + promised.open.size).toBeGreaterThan(0);
+  },
+  KILLS * 10_000,
+);
+
+test(
+  `killed at ${KILLS} random moments while panes move between sessions, the server loses and doubles none`,
+  async () => {
+    await using home = createHome();
+    const names = ["a", "b", "c"];
+    const dice = fc.sample(fc.noBias(fc.nat(1e6)), { seed: 14, numRuns: KILLS * 400 }).values();
+    const roll = (sides: number) => (dice.next().value ?? 0) % sides;
+    const json = async (...args: string[]) => JSON.parse((await home.run([...args, "--json"])).stdout);
+    const census = async () => (await json("action", "list-panes", "--all-sessions")).filter((pane) => !pane.is_plugin);
+    /** By uid. */
+    const pids = new Map<string, number>();
+
+    for (let round = 0; round < KILLS; round++) {
+      // A session ends when its last pane leaves.
+      for (const name of names) await home.run(["attach", "-b", name]);
+      if (round < MOST_PANES) await home.run(["-s", names[roll(3)], "action", "new-tab", "--", ...PRINTER]);
+      const panes = await census();
+      for (const { uid, pid } of panes) pids.getOrInsert(uid, pid);
+      const [{ server_pid }] = await json("list-sessions", "--live");
+      /** The session to which each pane's last move was acknowledged, unless a later move may have happened. */
+      const promised = new Map<string, string>();
+      let killed = false;
+      const moving = (async () => {
+        while (!killed) {
+          const pane = panes[roll(panes.length)];
+          const to = names.filter((name) => name !== pane.session)[roll(2)];
+          const how = roll(2)
+            ? ["move-tab-to-session", to, "-t", `${pane.tab_id}`]
+            : ["move-pane-to-session", to, "-p", `${pane.id}`];
+          const { status, stdout } = await home.run(["-s", pane.session, "action", ...how, "--json"]);
+          if (status !== 0) for (const each of panes) if (each.session === pane.session) promised.delete(each.uid);
+          const moved = status === 0 ? JSON.parse(stdout) : { panes: [] };
+          for (const { uid, pane_id } of moved.panes.filter((each) => pids.has(each.uid))) {
+            const now = { session: to, tab_id: moved.tab_id, id: pane_id.replace("terminal_", "") };
+            Object.assign(
+              panes.find((each) => each.uid === uid),
+              now,
+            );
+            promised.set(uid, to);
+          }
+        }
+      })();
+      await Bun.sleep(roll(150));
+      process.kill(server_pid, "SIGKILL");
+      killed = true;
+      await moving;
+
+      const after = await eventually(census);
+      expect(after.map(({ uid, pid }) => [uid, pid]).sort()).toEqual([...pids].sort());
+      for (const { uid, pid, exited, session } of after)
+        expect([exited, process.kill(pid, 0), session]).toEqual([false, true, promised.get(uid) ?? session]);
+    }
   },
   KILLS * 10_000,
 );

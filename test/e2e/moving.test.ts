@@ -160,6 +160,45 @@ describe("a move", () => {
   });
 });
 
+describe("keys", () => {
+  test.each([
+    ["Ctrl p", "pane", "Tab #1"],
+    ["Ctrl t", "tab", "Tab #1\nTab #2"],
+  ])("%s and m choose a session for the %s", async (mode, what, tabs) => {
+    await using home = createHome();
+    await open(home, "b");
+    const screen = home.open(["-s", "a"]);
+    await eventually(() => act(home, "a", "new-tab"));
+    await screen.waitFor("Tab #2");
+    const { uid } = (await terminals(home, "a"))[1];
+
+    screen.press(mode, "m");
+    await screen.waitFor(`Move this ${what} to another session`);
+    await screen.waitFor("<ENTER> Move this");
+    screen.press("Enter");
+
+    await screen.waitFor('Moved to session "b"');
+    expect((await terminals(home, "b"))[1].uid).toBe(uid);
+    expect(await act(home, "b", "query-tab-names")).toBe(tabs);
+    expect(await act(home, "b", "list-panes")).not.toContain("Session Manager");
+  });
+
+  test("the session manager moves the last pane, and the client goes with it", async () => {
+    await using home = createHome();
+    await open(home, "b");
+    const screen = home.open(["-s", "a"]);
+    await screen.waitForPrompt();
+
+    screen.press("Ctrl o", "w");
+    await screen.waitFor("Move here");
+    screen.press("Ctrl v", "p");
+
+    await screen.waitFor("(b)");
+    await eventually(async () => expect(await names(home)).toEqual(["b"]));
+    expect(await act(home, "b", "list-clients")).toContain("terminal_1");
+  });
+});
+
 describe("a command in a moved pane", () => {
   test("acts on that pane, whatever has become of its old session, and after a crash and an upgrade", async () => {
     await using home = createHome();

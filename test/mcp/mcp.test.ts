@@ -6,7 +6,17 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { crash, createHome, EXECUTABLE, type Home, startHeadless, startSession } from "../support/index.ts";
 
 const READING = ["list_sessions", "list_tabs", "list_panes", "read_screen", "wait"];
-const CHANGING = ["new_tab", "run", "send_text", "send_keys", "set_pane_state", "close_pane", "close_tab"];
+const CHANGING = [
+  "new_tab",
+  "run",
+  "send_text",
+  "send_keys",
+  "set_pane_state",
+  "move_pane_to_session",
+  "move_tab_to_session",
+  "close_pane",
+  "close_tab",
+];
 
 async function startAgent(home: Home, args = ["mcp"], env = {}) {
   const client = new Client({ name: "test", version: "1" });

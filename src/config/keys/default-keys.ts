@@ -51,6 +51,10 @@ function launch(url: string): ActionCall {
   return call("launch-or-focus-plugin", { url, floating: true, moveToFocusedTab: true });
 }
 
+function chooseSessionFor(move: "tab" | "pane"): ActionCall {
+  return call("launch-plugin", { url: "session-manager", floating: true, configuration: { move } });
+}
+
 const PALETTE = launch("command-palette");
 
 /** What both presets bind in each mode. `done` returns to the mode in which keys reach the pane. */
@@ -86,6 +90,7 @@ function commonKeys(done: ActionCall): ModeBindings {
       [["w"], call("toggle-floating-panes"), done],
       [["e"], call("toggle-pane-embed-or-floating"), done],
       [["i"], call("toggle-pane-pinned"), done],
+      [["m"], chooseSessionFor("pane"), done],
     ],
     resize: [
       ...directions((direction) => [call("resize", { change: "increase", direction })]),
@@ -109,6 +114,7 @@ function commonKeys(done: ActionCall): ModeBindings {
       [["x"], call("close-tab"), done],
       [["s"], call("toggle-active-sync-tab"), done],
       [["b"], call("break-pane"), done],
+      [["m"], chooseSessionFor("tab"), done],
       [["["], call("break-pane-left"), done],
       [["]"], call("break-pane-right"), done],
       ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((index): Binding => [[`${index}`], call("go-to-tab", { index }), done]),

@@ -1,5 +1,10 @@
+import { failed } from "../../../base/errors.ts";
 import { freshName } from "../../../directory/names.ts";
-import { list, only, optional, text, uint } from "../../../protocol/shape.ts";
+import { bool, list, message, only, optional, text, uint } from "../../../protocol/shape.ts";
+import { markChanged } from "../../../session/changes.ts";
+import { focusIn, focusPane } from "../../../session/focus/focus.ts";
+import { activeTab, selectablePanes } from "../../../session/lookup.ts";
+import { closeAnyPane } from "../../../session/panes/background.ts";
 import { stateFolder } from "../../../storage/paths.ts";
 import { savesFolder } from "../../../storage/saves.ts";
 import { layoutArgs } from "../../host/layout-store.ts";
@@ -65,6 +70,25 @@ export const SwitchSession = defineCommand({
     }
     const start = { cwd: startingFolder(context, cwd), ...(layout && (await layoutArgs(context, layout))) };
     return context.act("switch-session", { name, tabPosition: index, paneId, ...start });
+  },
+});
+
+export const CloseSelfAndMove = defineCommand({
+  summary:
+    "Close this plugin, and move the pane that was focused before it, or with `tab` its whole tab, to a session.",
+  permission: "ChangeApplicationState",
+  payload: message({ name: [1, text], tab: [2, bool] }),
+  run({ session, client, pane }, args) {
+    const tab = activeTab(session, client);
+    const others = selectablePanes(session, tab).filter((other) => other !== pane);
+    if (others.length === 0 && !pane.replaced) throw failed("There is nothing else in this tab to move.");
+    const previous = others.find(({ id }) => id === focusIn(client, tab).previous);
+    closeAnyPane(session, pane);
+    if (previous) focusPane(session, client, previous);
+    markChanged(session);
+    // The plugin has gone, so a refusal is shown in the status bar.
+    const name = args.tab ? "move-tab-to-session" : "move-pane-to-session";
+    session.clientRuntime.runConfirmed(client, { name, args: { name: args.name } });
   },
 });
 

@@ -19,10 +19,14 @@ import { exitedRows, flatRows, isWelcome, type Row, rowList, treeRows, withoutPa
 const SECTIONS = ["New", "Attach", "Resurrect"] as const;
 type Section = (typeof SECTIONS)[number] | "All";
 
+const MOVABLE = ["tab", "pane"] as const;
+
 class SessionManager extends Manager {
   private readonly isWelcomeScreen = this.host.configuration.welcome_screen === "true";
+  /** Set if the manager only serves to choose where the tab or the pane goes. */
+  private readonly moves = MOVABLE.find((what) => what === this.host.configuration.move);
   private section: Section = "All";
-  private step: { kind: "list" | "rename" } | { kind: "new"; name: string } = { kind: "list" };
+  private step: { kind: "list" | "rename" } | { kind: "new" | "move"; name: string } = { kind: "list" };
   private sessions: SessionListing = { live: [], exited: [] };
   private readonly search = new TextField("Session:", "type to search, or a new name");
   private filtered = "";
@@ -36,7 +40,8 @@ class SessionManager extends Manager {
 
   constructor(host: PluginHost) {
     super(host, "Session Manager");
-    if (host.configuration.multi_screen === "true") this.enter(this.isWelcomeScreen ? "New" : "Attach");
+    if (this.moves) this.enter("Attach");
+    else if (host.configuration.multi_screen === "true") this.enter(this.isWelcomeScreen ? "New" : "Attach");
     host.subscribe("SessionUpdate");
   }
 
@@ -67,11 +72,13 @@ class SessionManager extends Manager {
 
   protected page(): Page {
     const { step } = this;
+    if (this.moves) return this.destinationPage(this.moves);
     if (step.kind === "list") return this.listPage();
     const back = (): void => {
       this.step = { kind: "list" };
     };
     if (step.kind === "new") return this.newSession.page(this.ink, step.name, (to) => this.go(to), back);
+    if (step.kind === "move") return this.movePage(step.name, back);
     const rename = (): unknown => andThen(this.host.command("RenameSession", this.newName.text.trim()), back);
     return {
       top: [[this.ink.text("Rename ", "title"), this.ink.text(this.current?.name ?? "", "name")], this.newName],
@@ -88,7 +95,7 @@ class SessionManager extends Manager {
 
   /** The newest first, and the current one last, so that Enter goes somewhere else. */
   private get listed(): SessionManifest[] {
-    return this.sessions.live.filter((session) => !isWelcome(session)).reverse();
+    return this.sessions.live.filter((session) => !isWelcome(session) && !(this.moves && session.isCurrent)).reverse();
   }
 
   private fillList(): void {
@@ -96,7 +103,9 @@ class SessionManager extends Manager {
     const query = this.search.text.trim();
     const sessions = this.listed.map((each) => (each.isCurrent ? withoutPane(each, this.host.paneId) : each));
     const live = sessions.flatMap((session) =>
-      query === "" ? treeRows(session, this.opened.has(session.name)) : flatRows(session, section === "Attach"),
+      query === ""
+        ? treeRows(session, this.opened.has(session.name))
+        : flatRows(session, section === "Attach" && !this.moves),
     );
     this.list.setItems([
       ...(section === "All" || section === "Attach" ? live : []),
@@ -162,6 +171,34 @@ class SessionManager extends Manager {
     };
   }
 
+  private destinationPage(what: (typeof MOVABLE)[number]): Page {
+    const row = this.list.selected;
+    return {
+      top: [[this.ink.text(`Move this ${what} to another session`, "title")], this.search],
+      body: this.list,
+      keys: [
+        ...(row ? [this.moveKey("Enter", what, row.name)] : []),
+        { keys: CANCEL_KEYS, label: "Close", run: () => this.leave() },
+      ],
+    };
+  }
+
+  private movePage(name: string, back: () => void): Page {
+    return {
+      top: [[this.ink.text("Move to ", "title"), this.ink.text(name, "name")]],
+      keys: [
+        this.moveKey("t", "tab", name),
+        this.moveKey("p", "pane", name),
+        { keys: CANCEL_KEYS, label: "Back", run: back },
+      ],
+    };
+  }
+
+  private moveKey(key: string, what: (typeof MOVABLE)[number], name: string): PageKey {
+    const run = (): unknown => this.host.command("CloseSelfAndMove", { name, tab: what === "tab" });
+    return { keys: [key], label: `Move this ${what}`, run };
+  }
+
   private goKey({ kind, name, live, tabPosition, paneId }: Row): PageKey {
     const run = (): unknown => {
       if (live?.isSilent) throw failed(`Session "${name}" is not answering: its server is stopped or stuck.`);
@@ -192,8 +229,12 @@ class SessionManager extends Manager {
       this.fillList();
     };
     const folding = { keys: [isOpen ? "Left" : "Right"], label: isOpen ? "Fold" : "Panes", run: fold };
+    const move = (): void => {
+      this.step = { kind: "move", name };
+    };
     return [
       ...(this.search.text === "" ? [folding] : []),
+      ...(live?.isCurrent || this.isWelcomeScreen ? [] : [{ keys: ["Ctrl v"], label: "Move here", run: move }]),
       ...(kind === "session" ? [{ keys: ["Delete"], label: "Kill", run: () => this.confirm(question, kill) }] : []),
     ];
   }
