@@ -4,7 +4,7 @@ import type { MobileState, ServerControl, SessionControl } from "../../protocol/
 import { markChanged } from "../../session/changes.ts";
 import { askForFit, isFitted } from "../../session/mobile/fit.ts";
 import { decideMobile, isBrowser, isUndecided, setPreferences } from "../../session/mobile/mobile.ts";
-import { panBy } from "../../session/mobile/view.ts";
+import { followCursor, panBy } from "../../session/mobile/view.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { mobileStateOf, paneIdOf, withTimes } from "./mobile-state.ts";
@@ -99,6 +99,8 @@ export class MobileLink {
 
   private pan({ columns, rows }: Control<"Pan">): void {
     const { runtime, client } = this;
+    // Otherwise a frame that is still due would follow the cursor, and undo the pan.
+    followCursor(runtime.session, client);
     if (panBy(runtime.session, client, { x: columns, y: rows })) markChanged(runtime.session);
   }
 
