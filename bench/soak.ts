@@ -13,18 +13,18 @@
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { eventually } from "../test/support/eventually.ts";
-import { checkLog, checkShells, clearOut, shellsOf, tend } from "./soak/checks.ts";
-import { Dice } from "./soak/dice.ts";
-import { HARD_RESTARTS, HARDSHIPS } from "./soak/hardships.ts";
-import { judge, type Sample, TITLES, takeSample } from "./soak/levels.ts";
+import { checkLog, checkShells, keepSizeRealistic, resetSession, shellsOf } from "./soak/checks.ts";
+import { checkGrowth, type Sample, TITLES, takeSample } from "./soak/gauges.ts";
 import { KILL_DURING_MOVE, MOVE } from "./soak/moves.ts";
+import { Random } from "./soak/random.ts";
 import { RESTARTS, STEPS, type Step } from "./soak/steps.ts";
+import { STRESS_RESTARTS, STRESS_STEPS } from "./soak/stress.ts";
 import { Subject } from "./soak/subject.ts";
 
 const MOST_ROUNDS = 24;
 const SHORTEST_ROUND_MS = 2500;
 /** A server that has run for less is still warming up. */
-const LEAST_MINUTES_TO_JUDGE = 5;
+const MIN_MINUTES_FOR_GROWTH = 5;
 const STEPS_BETWEEN_RESTARTS = 60;
 /** The pause after each step, which leaves most of a core free. */
 const REST_MS = 15;
@@ -37,32 +37,32 @@ class Soak {
 
   constructor(
     private readonly subject: Subject,
-    private readonly dice: Dice,
+    private readonly random: Random,
   ) {}
 
   async round(until: number, withRestarts: boolean): Promise<void> {
     while (performance.now() < until) {
-      await this.take(this.dice.weighted([...STEPS, ...HARDSHIPS, MOVE]));
-      if (withRestarts && this.dice.oneIn(STEPS_BETWEEN_RESTARTS)) await this.restart();
+      await this.take(this.random.weighted([...STEPS, ...STRESS_STEPS, MOVE]));
+      if (withRestarts && this.random.oneIn(STEPS_BETWEEN_RESTARTS)) await this.restart();
     }
     if (withRestarts) await this.restart();
-    await clearOut(this.subject);
+    await resetSession(this.subject);
     checkLog(this.subject);
   }
 
   private restart(): Promise<void> {
     this.restartCount++;
-    return this.take(this.dice.weighted([...RESTARTS, ...HARD_RESTARTS, KILL_DURING_MOVE]));
+    return this.take(this.random.weighted([...RESTARTS, ...STRESS_RESTARTS, KILL_DURING_MOVE]));
   }
 
   private async take(step: Step): Promise<void> {
     const { subject, recent } = this;
-    await tend(subject);
+    await keepSizeRealistic(subject);
     const shells = shellsOf(subject);
     recent.splice(0, recent.push(`${++this.stepCount} ${step.name}`) - STEPS_REPORTED);
-    await step.take(subject, this.dice, (details) => recent.push(`${recent.pop()} ${JSON.stringify(details)}`));
+    await step.take(subject, this.random, (details) => recent.push(`${recent.pop()} ${JSON.stringify(details)}`));
     await Bun.sleep(REST_MS);
-    await subject.look();
+    await subject.refresh();
     if (!step.mayClose) checkShells(subject, shells);
     checkLog(subject);
   }
@@ -99,15 +99,15 @@ const [minutes, seed] = [Number(flags.minutes), Number(flags.seed)];
 if (!(minutes > 0) || !Number.isInteger(seed))
   throw new Error("--minutes takes a number above 0, and --seed a whole one.");
 
-const dice = new Dice(seed);
-await using subject = new Subject(resolve(flags.executable), dice);
-const soak = new Soak(subject, dice);
+const random = new Random(seed);
+await using subject = new Subject(resolve(flags.executable), random);
+const soak = new Soak(subject, random);
 try {
   await subject.start();
   const samples = await runRounds(soak, subject, minutes);
   console.log("No exception, lost shell or hang.");
-  if (minutes < LEAST_MINUTES_TO_JUDGE) console.log(`A verdict on growth takes ${LEAST_MINUTES_TO_JUDGE} minutes.`);
-  for (const { verdict, isLevel } of minutes < LEAST_MINUTES_TO_JUDGE ? [] : judge(samples)) {
+  if (minutes < MIN_MINUTES_FOR_GROWTH) console.log(`A verdict on growth takes ${MIN_MINUTES_FOR_GROWTH} minutes.`);
+  for (const { verdict, isLevel } of minutes < MIN_MINUTES_FOR_GROWTH ? [] : checkGrowth(samples)) {
     console.log(verdict);
     if (!isLevel) process.exitCode = 1;
   }

@@ -2,7 +2,7 @@ import type { Arg } from "../../src/actions/core/arg.ts";
 import { GUARDS } from "../../src/actions/core/targets.ts";
 import { ACTIONS } from "../../src/actions/registry.ts";
 import type { ActionCall, Json } from "../../src/protocol/action-call.ts";
-import type { Dice } from "./dice.ts";
+import type { Random } from "./random.ts";
 import { idOf, type Subject } from "./subject.ts";
 
 /** These would end the session, move it out of the soak's sight, or put it on the network. */
@@ -45,42 +45,43 @@ const CONFIGS = [
   "mouse_mode {",
 ];
 
-function fittingValue(name: string, { choices, placeholder, arity }: Arg, subject: Subject, dice: Dice): Json {
-  const { pluginUrls, shell } = subject.furnishings;
-  if (choices) return dice.pick(choices);
+function fittingValue(name: string, { choices, placeholder, arity }: Arg, subject: Subject, random: Random): Json {
+  const { pluginUrls, shell } = subject.fixtures;
+  if (choices) return random.pick(choices);
   if (arity === "flag") return true;
-  if (/^(url|plugin|initialPlugin)$/.test(name)) return dice.pick([...pluginUrls, "compact-bar", "file:missing.wasm"]);
-  if (name === "layoutString") return dice.pick(LAYOUTS);
-  if (name === "config") return dice.pick(CONFIGS);
-  if (name === "tabId") return dice.pick(subject.tabs).tab_id;
+  if (/^(url|plugin|initialPlugin)$/.test(name))
+    return random.pick([...pluginUrls, "compact-bar", "file:missing.wasm"]);
+  if (name === "layoutString") return random.pick(LAYOUTS);
+  if (name === "config") return random.pick(CONFIGS);
+  if (name === "tabId") return random.pick(subject.tabs).tab_id;
   // A screen that is dumped must not overwrite what the shells print.
-  if (name === "path") return dice.pick(["scratch", "outputs", "missing/file"]);
-  if (placeholder === "COMMAND") return dice.pick([[shell], ["brief"], ["brief", "1"], ["missing"]]);
+  if (name === "path") return random.pick(["scratch", "outputs", "missing/file"]);
+  if (placeholder === "COMMAND") return random.pick([[shell], ["brief"], ["brief", "1"], ["missing"]]);
   const one = (): Json => {
-    if (placeholder === "PANE") return idOf(dice.pick(subject.panes));
-    if (placeholder === "N") return dice.pick([0, 1, 2, 3, dice.below(100), 100_000]);
-    if (placeholder === "BYTE") return dice.below(256);
-    if (placeholder === "SIZE") return dice.pick([0, 1, dice.below(100), `${dice.below(101)}%`, 99_999]);
-    if (placeholder === "DUR") return dice.pick(["0", "10ms", "1s"]);
+    if (placeholder === "PANE") return idOf(random.pick(subject.panes));
+    if (placeholder === "N") return random.pick([0, 1, 2, 3, random.below(100), 100_000]);
+    if (placeholder === "BYTE") return random.below(256);
+    if (placeholder === "SIZE") return random.pick([0, 1, random.below(100), `${random.below(101)}%`, 99_999]);
+    if (placeholder === "DUR") return random.pick(["0", "10ms", "1s"]);
     if (placeholder === "COLOR") return "#204060";
-    if (placeholder.includes("|")) return dice.pick(placeholder.replace(",...", "").split("|"));
+    if (placeholder.includes("|")) return random.pick(placeholder.replace(",...", "").split("|"));
     if (placeholder === "KV" || placeholder === "NAME=VALUE") return "colour=red";
-    return dice.pick(placeholder === "PATH" ? PATHS : TEXTS);
+    return random.pick(placeholder === "PATH" ? PATHS : TEXTS);
   };
-  return arity === "many" ? dice.several(3, one) : one();
+  return arity === "many" ? random.several(3, one) : one();
 }
 
 /** Any action of the registry. Most calls have arguments of the right kinds, which may still make no sense together. */
-export function randomCall(subject: Subject, dice: Dice): ActionCall {
-  const action = dice.pick(DRAWN);
+export function randomCall(subject: Subject, random: Random): ActionCall {
+  const action = random.pick(DRAWN);
   const declared = Object.entries(action.args);
   const isGiven = (name: string, { required }: Arg): boolean => {
     if (required) return true;
-    if (name in GUARDS || name === "panePurpose") return dice.oneIn(60);
-    return dice.oneIn(Math.max(2, Math.floor(declared.length / 4)));
+    if (name in GUARDS || name === "panePurpose") return random.oneIn(60);
+    return random.oneIn(Math.max(2, Math.floor(declared.length / 4)));
   };
   const args = declared
     .filter(([name, each]) => isGiven(name, each))
-    .map(([name, each]) => [name, dice.oneIn(25) ? dice.pick(WRONG) : fittingValue(name, each, subject, dice)]);
+    .map(([name, each]) => [name, random.oneIn(25) ? random.pick(WRONG) : fittingValue(name, each, subject, random)]);
   return { name: action.name, args: Object.fromEntries(args) };
 }

@@ -25,22 +25,22 @@ export function checkLog({ home }: Subject): void {
 }
 
 /** Opens or closes tabs and panes to keep the session at a realistic size. */
-export async function tend(subject: Subject): Promise<void> {
+export async function keepSizeRealistic(subject: Subject): Promise<void> {
   while (subject.tabs.length < LEAST_TABS) {
     await subject.run("new-tab", { layout: "default", noFocus: true });
-    await subject.look();
+    await subject.refresh();
   }
   if (subject.tabs.length <= MOST_TABS && subject.panes.length <= MOST_PANES) return;
   await subject.run("close-tab", { tabId: subject.tabs[0]!.tab_id });
-  await subject.look();
-  await tend(subject);
+  await subject.refresh();
+  await keepSizeRealistic(subject);
 }
 
 /**
  * Hidden panes and background plugins outlive their tabs. Background plugins are not listed, but their ids only rise.
  */
 async function closeUnseen(subject: Subject): Promise<void> {
-  await subject.look();
+  await subject.refresh();
   const hidden = subject.panes.filter((pane) => pane.is_suppressed);
   const bars = subject.panes.filter((pane) => pane.is_plugin && !pane.is_suppressed);
   const older = Array.from({ length: Math.min(...bars.map(({ id }) => id)) }, (_, id) => `plugin_${id}`);
@@ -51,10 +51,10 @@ async function closeUnseen(subject: Subject): Promise<void> {
  * Brings the session back to one new tab and no client, so that samples are comparable. On the way it checks that a
  * client still gets an echo, and that no closed pane has left its shell behind.
  */
-export async function clearOut(subject: Subject): Promise<void> {
+export async function resetSession(subject: Subject): Promise<void> {
   for (const client of subject.clients) await subject.detach(client, "SIGTERM");
   await subject.endNeighbours();
-  await subject.look();
+  await subject.refresh();
   const old = subject.tabs;
   const client = await subject.attach(120, 40);
   await eventually(async () => ((await subject.run("list-clients")) as unknown[]).length === 1);
@@ -66,11 +66,11 @@ export async function clearOut(subject: Subject): Promise<void> {
   client.type("still here");
   await client.waitFor("$ still here");
   await subject.detach(client, "SIGTERM");
-  const { shell } = subject.furnishings;
+  const { shell } = subject.fixtures;
   await eventually(() => {
     const left = subject.home.processes().filter(({ command }) => command.includes(shell));
     if (left.length > 1) throw new Error(`Shells have outlived their panes: ${JSON.stringify(left)}`);
   });
   await subject.openNeighbours();
-  await subject.look();
+  await subject.refresh();
 }

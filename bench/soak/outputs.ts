@@ -1,4 +1,4 @@
-import type { Dice } from "./dice.ts";
+import type { Random } from "./random.ts";
 
 const WORDS = ["cedar", "juniper", "src/main.ts:12", "漢字かな", "e\u0301", "👩‍👩‍👧", "🇳🇴", "\t", "x".repeat(90)];
 const PRIVATE_MODES = [1, 6, 7, 25, 47, 69, 1000, 1003, 1004, 1006, 1049, 2004, 2026, 2027, 2031, 2048];
@@ -21,28 +21,28 @@ const STRINGS = [
   "_Ga=d",
 ];
 
-function escapeSequence(dice: Dice): string {
-  const numbers = (): string => dice.several(3, () => dice.pick([0, 1, 2, 5, 24, 300])).join(";");
-  return dice.pick([
-    () => `\x1b[${numbers()}${dice.pick([..."@ABCDEFGHJKLMPSTXZbcdmnrs"])}`,
-    () => `\x1b[?${dice.pick(PRIVATE_MODES)}${dice.pick(["h", "l"])}`,
-    () => `\x1b${dice.pick(STRINGS)}\x1b\\`,
-    () => dice.pick(["\x07", "\n", "\x1b7", "\x1b8", "\x1bM", "\x1b#8", "\x1b[>1u", "\x1b[<u"]),
+function escapeSequence(random: Random): string {
+  const numbers = (): string => random.several(3, () => random.pick([0, 1, 2, 5, 24, 300])).join(";");
+  return random.pick([
+    () => `\x1b[${numbers()}${random.pick([..."@ABCDEFGHJKLMPSTXZbcdmnrs"])}`,
+    () => `\x1b[?${random.pick(PRIVATE_MODES)}${random.pick(["h", "l"])}`,
+    () => `\x1b${random.pick(STRINGS)}\x1b\\`,
+    () => random.pick(["\x07", "\n", "\x1b7", "\x1b8", "\x1bM", "\x1b#8", "\x1b[>1u", "\x1b[<u"]),
   ])();
 }
 
 /** What panes print on request, by name. */
-export function outputs(dice: Dice): Record<string, string | Uint8Array> {
-  const words = (): string => dice.several(12, () => dice.pick(WORDS)).join(" ");
+export function outputs(random: Random): Record<string, string | Uint8Array> {
+  const words = (): string => random.several(12, () => random.pick(WORDS)).join(" ");
   const repeat = (count: number, make: () => string): string => Array.from({ length: count }, make).join("");
-  const escapes = (): string => repeat(400, () => escapeSequence(dice) + dice.pick(WORDS));
+  const escapes = (): string => repeat(400, () => escapeSequence(random) + random.pick(WORDS));
   return {
     lines: repeat(40, () => `${words()}\n`),
-    flood: repeat(12_000, () => `\x1b[38;5;${dice.below(256)}m${words()}\x1b[m\n`),
+    flood: repeat(12_000, () => `\x1b[38;5;${random.below(256)}m${words()}\x1b[m\n`),
     commands: repeat(20, () => `\x1b]133;A\x07$ \x1b]133;B\x07ls\n\x1b]133;C\x07${words()}\n\x1b]133;D;0\x07`),
     escapes: escapes(),
     others: escapes(),
-    noise: Uint8Array.from({ length: 20_000 }, () => dice.below(256)),
+    noise: Uint8Array.from({ length: 20_000 }, () => random.below(256)),
     reset: "\x1bc",
   };
 }

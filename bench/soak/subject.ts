@@ -6,8 +6,8 @@ import { eventually, TIMEOUT_MS } from "../../test/support/eventually.ts";
 import { createHome, type Home } from "../../test/support/home.ts";
 import type { Screen } from "../../test/support/screen.ts";
 import { openChannel } from "../support/session-channel.ts";
-import type { Dice } from "./dice.ts";
-import { type Furnishings, furnish } from "./furnishings.ts";
+import { createFixtures, type Fixtures } from "./fixtures.ts";
+import type { Random } from "./random.ts";
 
 export const SESSION = "soak";
 /** They share its server. One ends if its last pane is moved away. */
@@ -29,9 +29,9 @@ export function isRunning(pid: number): boolean {
 export class Subject implements AsyncDisposable {
   /** `checkLog` reports what is logged. */
   readonly home: Home = createHome({ allowLoggedErrors: true });
-  readonly furnishings: Furnishings;
+  readonly fixtures: Fixtures;
   readonly clients = new Set<Screen>();
-  /** As they were at the last `look`. */
+  /** As they were at the last `refresh`. */
   panes: PaneInfo[] = [];
   tabs: TabInfo[] = [];
   serverPid = 0;
@@ -39,9 +39,9 @@ export class Subject implements AsyncDisposable {
 
   constructor(
     private readonly executable: string,
-    dice: Dice,
+    random: Random,
   ) {
-    this.furnishings = furnish(this.home, dice);
+    this.fixtures = createFixtures(this.home, random);
   }
 
   async start(): Promise<void> {
@@ -105,7 +105,7 @@ export class Subject implements AsyncDisposable {
     }
   }
 
-  async look(): Promise<void> {
+  async refresh(): Promise<void> {
     this.panes = (await this.run("list-panes", { all: true })) as unknown as PaneInfo[];
     this.tabs = (await this.run("list-tabs")) as unknown as TabInfo[];
     for (const client of this.clients) client.output = "";
@@ -138,7 +138,7 @@ export class Subject implements AsyncDisposable {
     this.channel?.close();
     this.serverPid = (await this.status()).server_pid!;
     this.channel = openChannel(SESSION, this.home.env);
-    await this.look();
+    await this.refresh();
   }
 
   private async status(): Promise<SessionInfo> {

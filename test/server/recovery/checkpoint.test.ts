@@ -1,7 +1,7 @@
 import { expect, spyOn, test } from "bun:test";
 import { fstatSync, writeSync } from "node:fs";
 import { randomCall } from "../../../bench/soak/calls.ts";
-import { Dice } from "../../../bench/soak/dice.ts";
+import { Random } from "../../../bench/soak/random.ts";
 import { combine } from "../../../src/config/layer.ts";
 import { system } from "../../../src/os/ffi/system.ts";
 import { Journal } from "../../../src/os/ipc/journal.ts";
@@ -102,7 +102,7 @@ test("an optional field under an unknown name is reported, which fails an upgrad
 test.each([1, 2, 3])(
   "whatever an action changes, in any tab, is laid out and in the checkpoint (seed %d)",
   async (seed) => {
-    const dice = new Dice(seed);
+    const random = new Random(seed);
     const { session, act, journal, commit, addTab } = keptSession(4);
     const sizes = {};
     session.plugins = { deliver: async () => {}, reload() {}, skipCache() {} };
@@ -114,11 +114,11 @@ test.each([1, 2, 3])(
       while (session.tabs.length > 6) act("close-tab");
       const { name, args } = randomCall(
         {
-          furnishings: { pluginUrls: ["zellij:about"], shell: "sh" },
+          fixtures: { pluginUrls: ["zellij:about"], shell: "sh" },
           tabs: session.tabs.map((tab) => describeTab(session, session.headlessClient, tab)),
           panes: inspectPanes(session),
         },
-        dice,
+        random,
       );
       // Many calls are refused, and some need a world that this session lacks. Those must leave nothing out either.
       Promise.try(act, name, args).catch(() => {});

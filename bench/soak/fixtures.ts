@@ -4,11 +4,11 @@ import { defaultKeymap } from "../../src/config/keys/default-keys.ts";
 import type { Home } from "../../test/support/home.ts";
 import { grant, showingPlugin, writePlugin } from "../../test/support/plugin.ts";
 import { writeWasmPlugin } from "../../test/support/wasm.ts";
-import type { Dice } from "./dice.ts";
 import { outputs } from "./outputs.ts";
+import type { Random } from "./random.ts";
 
 /** The files that are set up in the soak's home. */
-export interface Furnishings {
+export interface Fixtures {
   shell: string;
   /** Lines that make a shell print something. */
   requests: string[];
@@ -57,8 +57,8 @@ function scriptPlugin(edition: number): string {
     export const pipe = ({ name }) => show(name);`);
 }
 
-export function furnish(home: Home, dice: Dice): Furnishings {
-  const texts = outputs(dice);
+export function createFixtures(home: Home, random: Random): Fixtures {
+  const texts = outputs(random);
   const folder = home.mkdir("outputs");
   for (const [name, text] of Object.entries(texts)) writeFileSync(join(folder, name), text);
   const shell = home.write("bin/shell", shellScript(folder, Object.keys(texts)));

@@ -5,7 +5,7 @@ import { canHangMounts, HungMount } from "../../test/support/hung-mount.ts";
 import { mouseBytes } from "../../test/support/keys.ts";
 import { memoryFileMegabytes } from "../support/memory.ts";
 import { shellsOf } from "./checks.ts";
-import type { Dice } from "./dice.ts";
+import type { Random } from "./random.ts";
 import type { Step } from "./steps.ts";
 import { idOf, isRunning, type Subject } from "./subject.ts";
 
@@ -31,12 +31,12 @@ async function floodAll(subject: Subject): Promise<void> {
 }
 
 /** A shell sits in a mount that stops answering, while the session is saved, hovered over and split. */
-async function hangMount(subject: Subject, dice: Dice): Promise<void> {
+async function hangMount(subject: Subject, random: Random): Promise<void> {
   const cwd = subject.home.mkdir("mount");
   if (!(await subject.attempt({ name: "new-pane", args: { cwd, floating: true } }))) return;
   using _mount = new HungMount(cwd);
   for (const client of subject.clients) {
-    const point = { x: dice.below(client.columns), y: dice.below(client.rows) };
+    const point = { x: random.below(client.columns), y: random.below(client.rows) };
     client.type(mouseBytes("hover", point, {}));
   }
   for (const call of [{ name: "save-session" }, { name: "new-pane", args: { cwd } }, { name: "dump-layout" }])
@@ -45,17 +45,17 @@ async function hangMount(subject: Subject, dice: Dice): Promise<void> {
 }
 
 /** Signals every process in a random order, as a machine that shuts down does. The save must have every tab. */
-async function shutDown(subject: Subject, dice: Dice): Promise<void> {
+async function shutDown(subject: Subject, random: Random): Promise<void> {
   for (const client of subject.clients) await subject.detach(client, "SIGTERM");
   await subject.run("save-session");
-  await subject.look();
+  await subject.refresh();
   const before = subject.tabs.map(({ name }) => name);
   const pids = subject.home.processes().map(({ pid }) => pid);
-  const signals = dice.pick([["SIGTERM"], ["SIGTERM", "SIGHUP"]] as const);
+  const signals = random.pick([["SIGTERM"], ["SIGTERM", "SIGHUP"]] as const);
   while (pids.length > 0) {
-    const [pid] = pids.splice(dice.below(pids.length), 1);
+    const [pid] = pids.splice(random.below(pids.length), 1);
     for (const signal of signals) if (isRunning(pid!)) process.kill(pid!, signal);
-    await Bun.sleep(dice.below(3));
+    await Bun.sleep(random.below(3));
   }
   await eventually(() => subject.home.processes().length === 0);
   await subject.start();
@@ -64,12 +64,12 @@ async function shutDown(subject: Subject, dice: Dice): Promise<void> {
     throw new Error(`The tabs ${before.join(", ")} came back as ${after.join(", ")}.`);
 }
 
-export const HARDSHIPS: readonly Step[] = [
+export const STRESS_STEPS: readonly Step[] = [
   { name: "floods", weight: 1, take: floodAll },
   ...(canHangMounts() ? [{ name: "hung mount", weight: 1, take: hangMount }] : []),
 ];
 
-export const HARD_RESTARTS: readonly Step[] = [
+export const STRESS_RESTARTS: readonly Step[] = [
   { name: "stop", weight: 1, take: (subject) => subject.kill("SIGSTOP") },
   { name: "shutdown", weight: 2, mayClose: true, take: shutDown },
 ];

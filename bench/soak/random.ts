@@ -1,12 +1,12 @@
 /** A seeded random generator. */
-export class Dice {
-  private throws = 0;
+export class Random {
+  private draws = 0;
 
   constructor(private readonly seed: number) {}
 
   /** A whole number from 0 up to, but not including, `limit`. */
   below(limit: number): number {
-    return Bun.hash.xxHash32(`${this.throws++}`, this.seed) % limit;
+    return Bun.hash.xxHash32(`${this.draws++}`, this.seed) % limit;
   }
 
   between(least: number, most: number): number {

@@ -41,7 +41,7 @@ export function takeSample({ home, serverPid }: Subject): Sample {
 }
 
 /** Compares the last third of one server's samples with the middle third; in the first it warms up. */
-export function judge(samples: readonly Sample[]): { verdict: string; isLevel: boolean }[] {
+export function checkGrowth(samples: readonly Sample[]): { verdict: string; isLevel: boolean }[] {
   const third = Math.floor(samples.length / 3);
   return GAUGES.map(({ title, ceiling }, index) => {
     const readings = samples.map((sample) => sample[index]!);
