@@ -1,6 +1,6 @@
 /**
  * Remembers the fields of some plain objects and of all that they hold, to tell later whether any has been written to.
- * The check allocates nothing, which makes it several times as fast as comparing JSON.
+ * The check allocates nothing, since it runs over every tab after every change.
  */
 export class MutationCheck {
   private readonly objects: Record<string, unknown>[] = [];
@@ -46,6 +46,7 @@ export class MutationCheck {
 }
 
 export function haveSameItems(first: readonly unknown[], second: readonly unknown[]): boolean {
+  if (first === second) return true;
   if (first.length !== second.length) return false;
   for (let index = 0; index < first.length; index++) if (first[index] !== second[index]) return false;
   return true;

@@ -1,6 +1,7 @@
 import { haveSameItems, MutationCheck } from "../base/mutation-check.ts";
 import { allPanesOf } from "./lookup.ts";
 import type { Pane, Session, Tab } from "./state.ts";
+import type { PaneScreen } from "./text/pane-screen.ts";
 
 /**
  * A tab and its panes as they were last reconciled. It is the same object until one of them changes, so what is derived
@@ -17,15 +18,16 @@ interface CacheEntry {
   snapshot: TabSnapshot;
   check: MutationCheck;
   settings: readonly unknown[];
-  titles: readonly (string | undefined)[];
+  /** The titles are in the terminals, and not in the session's state. */
+  titles: readonly { screen: PaneScreen; title: string }[];
   /** All that the snapshot stands for, as values that compare by identity. */
   contents: readonly unknown[];
 }
 
 const cache = new WeakMap<Tab, CacheEntry>();
 
-function titleOf(session: Session, pane: Pane): string | undefined {
-  return session.paneRuntime.screenOf(pane)?.terminal.title;
+function hasSameTitle({ screen, title }: CacheEntry["titles"][number]): boolean {
+  return screen.terminal.title === title;
 }
 
 function takeSnapshot(session: Session, tab: Tab): TabSnapshot {
@@ -37,21 +39,20 @@ function takeSnapshot(session: Session, tab: Tab): TabSnapshot {
 export function isSnapshotCurrent(session: Session, tab: Tab, settings: readonly unknown[]): boolean {
   const entry = cache.get(tab);
   if (!entry?.check.isIntact() || !haveSameItems(entry.settings, settings)) return false;
-  const { panes } = entry.snapshot;
-  if (!haveSameItems(panes, allPanesOf(session, tab))) return false;
-  for (let index = 0; index < panes.length; index++)
-    if (entry.titles[index] !== titleOf(session, panes[index]!)) return false;
-  return true;
+  if (!haveSameItems(entry.snapshot.panes, allPanesOf(session, tab))) return false;
+  return entry.titles.every(hasSameTitle);
 }
 
 /** Only `reconcile` calls this. A tab whose fields were rewritten with equal values keeps its snapshot. */
 export function updateSnapshot(session: Session, tab: Tab, settings: readonly unknown[]): void {
   const old = cache.get(tab);
   const fresh = takeSnapshot(session, tab);
-  const titles = fresh.panes.map((pane) => titleOf(session, pane));
-  const contents = [fresh.json, tab.base, tab.swaps, ...fresh.panes, ...titles, ...settings];
+  const screens = fresh.panes.flatMap((pane) => session.paneRuntime.screenOf(pane) ?? []);
+  const titles = screens.map((screen) => ({ screen, title: screen.terminal.title }));
+  const contents = [fresh.json, tab.base, tab.swaps, ...fresh.panes, ...titles.map(({ title }) => title), ...settings];
   const snapshot = old && haveSameItems(old.contents, contents) ? old.snapshot : fresh;
-  const check = new MutationCheck([tab, ...fresh.panes], [tab.tiling, tab.base, tab.swaps]);
+  const immutable = [tab.tiling, tab.base, tab.swaps, ...fresh.panes.map(({ program }) => program)];
+  const check = new MutationCheck([tab, ...fresh.panes], immutable);
   cache.set(tab, { snapshot, check, settings, titles, contents });
 }
 

@@ -6,13 +6,14 @@ import type { KdlNode } from "../kdl/nodes.ts";
 import type { PaneAttributes } from "./pane-attributes.ts";
 
 /** What runs in a pane. */
-export type Program =
+export type Program = Readonly<
   | { kind: "shell" }
   | { kind: "command"; argv: readonly string[]; closeOnExit?: boolean }
   /** The user's editor on a file (relative to the pane's directory), deleted afterwards if it is `temporary`. */
   | { kind: "edit"; file: string; line?: number; temporary?: boolean }
   /** `url` may be an alias, which is resolved when the pane opens. */
-  | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>>; mayExec?: true };
+  | { kind: "plugin"; url: string; configuration: Readonly<Record<string, string>>; mayExec?: true }
+>;
 
 /** A setting that keeps a sandboxed plugin from starting until the user asks. It is saved with the other settings. */
 export const HELD_SETTING = "_from_downloaded_layout";
