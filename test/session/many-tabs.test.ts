@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { UserError } from "../../src/base/errors.ts";
-import { stateEvents } from "../../src/plugins/host/state-events.ts";
+import { describeTabs } from "../../src/plugins/host/view-state.ts";
 import { arrange } from "../../src/session/geometry/arrangement.ts";
-import { activeTab, allPanesOf } from "../../src/session/lookup.ts";
+import { allPanesOf } from "../../src/session/lookup.ts";
 import { fakeSession } from "./support.ts";
 
 const CHANGES = [
@@ -34,12 +34,7 @@ const CHANGES = [
 ];
 
 function tabBarOf(session) {
-  const events = stateEvents(
-    session,
-    session.headlessClient,
-    arrange(session, activeTab(session, session.headlessClient)),
-  );
-  return events.find(({ type }) => type === "tabs");
+  return describeTabs(session, session.headlessClient);
 }
 
 test("what is remembered of a tab is never out of date", () => {
