@@ -28,7 +28,7 @@ export interface PeerServices {
   readonly panes: PaneRuntime;
   readonly attachments: Iterable<AttachedClient>;
   readonly recovery: Pick<SessionRecovery, "gained" | "commit">;
-  readonly saver: Pick<Saver, "movedOut">;
+  readonly saver: Pick<Saver, "panesMoved">;
   readonly nesting: Pick<Nesting, "adopt">;
   attachmentOf(client: Client): AttachedClient | undefined;
   tell(client: Client, error: unknown): void;
@@ -80,7 +80,7 @@ export class Peers implements PeerPort {
     // This parses output that was held back, which may end a pane, so both sessions have to be whole by now.
     for (const resume of resumes) resume();
     reconcile(target);
-    runtime.saver.movedOut();
+    for (const { saver } of [runtime, receiver]) saver.panesMoved();
     // The folder is the one that an ending session asks for, so this comes before the source removes its links.
     runtime.files.run(stateFolder(), shareLinks, source.name, target.name).catch((error) => runtime.explain(error));
     if (source.tabs.length > 0) return;

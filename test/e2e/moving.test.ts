@@ -143,6 +143,32 @@ describe("a move", () => {
     await subscriber.waitFor('moved to session "b"');
   });
 
+  test("leaves the pane in one save", async () => {
+    await using home = createHome();
+    await open(home, "a", "b");
+    await act(home, "a", "new-pane", "--name", "traveller");
+    await act(home, "a", "save-session");
+
+    await act(home, "a", "move-pane-to-session", "b");
+    await succeed(home, "kill-all-sessions", "--yes");
+    await open(home, "a", "b");
+
+    expect(await act(home, "a", "list-panes")).not.toContain("traveller");
+    expect(await act(home, "b", "list-panes")).toContain("traveller");
+  });
+
+  test("with no target is refused to a script from whose pane a person has moved the focus", async () => {
+    await using home = createHome();
+    await open(home, "b");
+    const screen = home.open(["-s", "a"]);
+    await screen.waitForPrompt();
+    screen.press("Alt n");
+    await eventually(async () => (await terminals(home, "a")).length === 2);
+
+    expect(await ask(home, "a", "0", "girih action move-pane-to-session b; echo $?")).toEndWith("\n4");
+    expect((await terminals(home, "b")).length).toBe(1);
+  });
+
   test("of the last tab ends the session, leaves no save, and takes its client along", async () => {
     await using home = createHome();
     await open(home, "b");

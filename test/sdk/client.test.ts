@@ -35,6 +35,27 @@ describe.each([
     return JSON.parse(stdout);
   }
 
+  test("a client with no session named follows its pane from session to session", async () => {
+    await using home = createHome();
+    for (const name of ["one", "two", "three"]) await home.run(["attach", "-b", name]);
+    const panes = JSON.parse((await home.run(["-s", "one", "action", "list-panes", "--json"])).stdout);
+    const { uid } = panes.find(({ is_plugin }) => !is_plugin);
+
+    const result = await evaluate(
+      home,
+      async ({ connect }) => {
+        const mux = await connect();
+        const first = await mux.movePaneToSession("two", { paneId: process.env.ZELLIJ_PANE_ID });
+        const second = await mux.moveTabToSession("three");
+        for await (const { panes } of mux.events())
+          return [first.session, second.session, mux.session, panes.filter((pane) => !pane.is_plugin).length];
+      },
+      { ZELLIJ_SESSION_NAME: "one", ZELLIJ_PANE_ID: "0", GIRIH_PANE_UID: uid },
+    );
+
+    expect(result).toEqual(["two", "three", "three", 3]);
+  });
+
   test("a script lists, follows and waits across sessions, and needs none to start with", async () => {
     await using home = createHome();
 

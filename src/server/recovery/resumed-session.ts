@@ -122,7 +122,7 @@ export class ResumedSession {
     const { runtime } = this;
     const { session } = runtime;
     if (session.tabs.length === 0) {
-      runtime.saver.movedOut();
+      runtime.saver.panesMoved();
       runtime.end();
       return;
     }

@@ -113,8 +113,8 @@ export class Saver {
     this.losses.exited(pane, status);
   }
 
-  /** Panes have gone to another session, so no older save may stand: they would be resurrected in both. */
-  movedOut(): void {
+  /** Panes have moved in or out, so no older save may stand: they would be resurrected in both sessions, or neither. */
+  panesMoved(): void {
     this.losses.accept();
     this.hasMovedAway = this.runtime.session.tabs.length === 0;
     this.changed();
