@@ -53,6 +53,9 @@ export class PaneElsewhere extends UserError {
   }
 }
 
+/** The session ended with no sign of having begun the request. */
+export class EndedUnanswered extends UserError {}
+
 interface Call extends CallOptions {
   readonly question: Question;
   readonly outcome: PromiseWithResolvers<Json | undefined>;
@@ -213,7 +216,14 @@ export class RpcClient {
 
   private refused(): void {
     if (this.link.attempts < MAX_REFUSALS && this.options.mayBeBusy?.()) this.link.reconnect();
-    else this.abandon(this.ended());
+    else this.sessionEnded();
+  }
+
+  /** A session that has just lost its last pane closes its connections, perhaps with a request of that pane's unread. */
+  private sessionEnded(): void {
+    for (const call of this.calls.values())
+      if (call.cursor === undefined && !call.hasItems) this.fail(call, new EndedUnanswered(this.ended().details));
+    this.abandon(this.ended());
   }
 
   private lost(): void {

@@ -3,7 +3,7 @@
 import { UserError } from "../base/errors.ts";
 import type { Caller } from "../protocol/messages.ts";
 import { callerIn, ownPaneUid } from "./caller.ts";
-import { PaneElsewhere, type RpcClient } from "./client.ts";
+import { EndedUnanswered, PaneElsewhere, type RpcClient } from "./client.ts";
 import type { OpenSocket } from "./transport.ts";
 
 /** A pane that keeps moving is given up on. */
@@ -48,8 +48,10 @@ export async function inOwnSession<Result>(
     try {
       return await request(client, { ...callerIn(client.name), followsPane });
     } catch (error) {
-      if (!(error instanceof PaneElsewhere) || redirects === MAX_REDIRECTS) throw error;
-      const found = error.session ?? (await locate(finder.open));
+      const hasEnded = error instanceof EndedUnanswered;
+      if (!(hasEnded || error instanceof PaneElsewhere) || redirects === MAX_REDIRECTS) throw error;
+      const found = (error instanceof PaneElsewhere ? error.session : undefined) ?? (await locate(finder.open));
+      if (hasEnded && found === undefined) throw error;
       followsPane = found !== undefined;
       client = await connectToOwn(found ?? client.name, finder);
     }
