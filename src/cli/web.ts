@@ -53,7 +53,7 @@ function startRequestFor(globals: Globals, { ip, port, cert, key }: WebArgs): We
 async function start(args: WebArgs, { globals }: Invocation): Promise<void> {
   const request = startRequestFor(globals, args);
   const { status, stopped } = args.daemonize
-    ? { status: await startWebServer(request, undefined, toMilliseconds(args.serverStartupTimeout ?? "10s")) }
+    ? { status: await startWebServer(request, { timeoutMs: toMilliseconds(args.serverStartupTimeout ?? "10s") }) }
     : await (await import("../web/main.ts")).serveWeb(request);
   printLine(`Web Server started on ${status.ip} port ${status.port}`);
   await stopped;

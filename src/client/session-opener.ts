@@ -1,9 +1,10 @@
 import { failed, UserError } from "../base/errors.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import { forOwnProcess } from "../os/process/caller-defaults.ts";
+import { canInspect } from "../os/process/identity.ts";
 import { ownExecutable } from "../os/process/self.ts";
 import type { ServerMessage } from "../protocol/messages.ts";
-import { NEW_SERVER } from "../protocol/roles.ts";
+import { NEW_SERVER, SERVER_LISTENS } from "../protocol/roles.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { Link } from "../rpc/link.ts";
 import type { ServerRequest } from "../server/server-requests.ts";
@@ -45,21 +46,22 @@ export class SessionOpener {
 
   /** Tells the server that a session is coming, or starts one. It waits for neither. */
   async begin(): Promise<void> {
-    if (await this.link.open()) this.preparing = this.prepare();
+    if (await this.link.open()) this.preparing = this.prepare(false);
     else this.startServer();
   }
 
   /** False if another session has the name. */
   async open(startup: StartupConfig): Promise<boolean> {
     const key = crypto.randomUUID().slice(-12);
-    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    for (let attempt = 1; attempt <= MAX_ATTEMPTS; ) {
       const canHold = await this.serverCanHold();
       const reply = canHold ? await this.ask({ type: "open-session", id: 2, key, startup }) : undefined;
       if (reply?.error && reply.error.code !== "conflict") throw new UserError(reply.error);
       if (reply) return !reply.error;
       this.close();
-      if (canHold === false) this.serverName = this.serverNames.next().value ?? this.serverName;
-      else await Bun.sleep(attempt * PAUSE_STEP_MS);
+      const next = canHold === false ? this.serverNames.next().value : undefined;
+      if (next) this.serverName = next;
+      else await Bun.sleep(attempt++ * PAUSE_STEP_MS);
       await this.begin();
     }
     throw failed("The server stopped while it was starting.", `There may be more in ${serverLogPath()}.`);
@@ -86,17 +88,18 @@ export class SessionOpener {
   /** Undefined if the server has gone. */
   private async serverCanHold(): Promise<boolean | undefined> {
     if (this.preparing) return this.preparing;
-    // A new server closes its output when it listens, or has found that another does. Before that it may print an error.
-    const error = await this.started?.stdout.text();
-    if (error) throw new UserError(JSON.parse(error));
-    return (await this.link.open()) ? this.prepare() : undefined;
+    // A new server says that it listens, or prints an error. It says nothing if another has just taken its name.
+    const said = await this.started?.stdout.text();
+    if (said && said !== SERVER_LISTENS) throw new UserError(JSON.parse(said));
+    return (await this.link.open()) ? this.prepare(said === SERVER_LISTENS) : undefined;
   }
 
-  private async prepare(): Promise<boolean | undefined> {
-    const asking = this.ask({ type: "prepare-session", id: 1, limits: this.defaults.limits });
+  private async prepare(isOwn: boolean): Promise<boolean | undefined> {
+    const pid = isOwn ? undefined : process.pid;
+    const asking = this.ask({ type: "prepare-session", id: 1, pid, limits: this.defaults.limits });
     const timeout = setTimeout(() => this.reply?.resolve({ type: "reply", id: 1, result: false }), PREPARE_TIMEOUT_MS);
     const reply = await asking.finally(() => clearTimeout(timeout));
-    return reply && reply.result === true;
+    return reply && typeof reply.result === "number" && (isOwn || canInspect(reply.result));
   }
 
   /** Undefined if the connection is lost first. */

@@ -1,6 +1,7 @@
 // Starts, stops and asks the user's web server. Nothing here blocks, so a session's server may call it.
 
 import { type ErrorDetails, failed, UserError } from "../base/errors.ts";
+import type { Variables } from "../base/process-defaults.ts";
 import { type After, within } from "../base/timeout.ts";
 import { statsOf } from "../os/files/stats.ts";
 import { ownExecutable } from "../os/process/self.ts";
@@ -44,17 +45,23 @@ export function webUrl(isHttps: boolean, ip: string, port: number): string {
   return `${isHttps ? "https" : "http"}://${ip.includes(":") ? `[${ip}]` : ip}:${port}`;
 }
 
+interface WebStartOptions {
+  after?: After;
+  timeoutMs?: number;
+  /** Those of the session that starts it, where they are not this process's. */
+  variables?: Variables;
+}
+
 /** Returns once it listens. Throws a `UserError`, whose code is `conflict` if one is running already. */
 export async function startWebServer(
   request: WebStartRequest,
-  after?: After,
-  timeoutMs: number = STARTUP_TIMEOUT_MS,
+  { after, timeoutMs = STARTUP_TIMEOUT_MS, variables }: WebStartOptions,
 ): Promise<WebStatus> {
   const daemon = Bun.spawn([ownExecutable(), "--web-server"], {
     stdio: [Buffer.from(JSON.stringify(request)), "pipe", "ignore"],
     argv0: "girih",
     cwd: "/",
-    env: process.env,
+    env: variables ?? process.env,
     detached: true,
   });
   daemon.unref();

@@ -7,7 +7,7 @@ import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
 import type { Watcher } from "../os/loop/loop.ts";
 import { raiseSoftLimits } from "../os/process/limits.ts";
 import { forgetEngineSettings, leadOwnSession } from "../os/process/self.ts";
-import { FIRST_LINK_FD, NEW_SERVER } from "../protocol/roles.ts";
+import { FIRST_LINK_FD, NEW_SERVER, SERVER_LISTENS } from "../protocol/roles.ts";
 import { openLog, serverLogPath } from "../storage/log.ts";
 import { reportStart } from "./recovery/keeper-link.ts";
 import { DRY_RUN_PASSED, NO_HANDOFF } from "./recovery/messages.ts";
@@ -20,6 +20,16 @@ function discard(fd: number): void {
   const nowhere = openSync("/dev/null", "r+");
   redirect(fd, nowhere);
   close(nowhere);
+}
+
+/** Tells the command that started us, which is waiting for the end of our output. */
+function announce(text: string): void {
+  try {
+    writeSync(STDOUT, text);
+  } catch {
+    // It has gone.
+  }
+  discard(STDOUT);
 }
 
 function serve(server: Server): void {
@@ -68,7 +78,6 @@ function expectFirstSession(server: Server): void {
   server.loop.watch(STDIN, READABLE, watcher);
 }
 
-/** Starts a new server. The command that started it waits for the end of its output, where an error is printed. */
 export function runServer(): void {
   leadOwnSession();
   const name = process.env[NEW_SERVER] ?? "";
@@ -78,7 +87,7 @@ export function runServer(): void {
     const socket = ServerSocket.create(name);
     // Another server has just taken the name, and the command goes there.
     if (!socket) process.exit(0);
-    discard(STDOUT);
+    announce(SERVER_LISTENS);
     raiseSoftLimits();
     const logFd = openLog(serverLogPath());
     if (logFd !== undefined) redirect(STDERR, logFd);
@@ -93,7 +102,7 @@ export function runServer(): void {
     serve(server);
   } catch (error) {
     const hint = error instanceof UserError ? error.hint : undefined;
-    writeSync(STDOUT, JSON.stringify(failed(messageOf(error), hint).details));
+    announce(JSON.stringify(failed(messageOf(error), hint).details));
     console.error(error);
     process.exit(1);
   }

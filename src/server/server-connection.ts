@@ -2,6 +2,7 @@ import type { ErrorDetails } from "../base/errors.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import type { Limits } from "../base/process-defaults.ts";
 import { Stream } from "../os/loop/stream.ts";
+import { canInspect } from "../os/process/identity.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ServerMessage } from "../protocol/messages.ts";
@@ -71,8 +72,8 @@ export class ServerConnection {
     } else if (request.type === "find-pane") {
       this.send({ type: "reply", id, result: this.server.sessionWithPane(request.uid) });
     } else if (request.type === "prepare-session") {
-      const canHold = this.server.canHold(request.limits);
-      this.send({ type: "reply", id, result: canHold });
+      const canHold = this.server.canHold(request.limits) && (request.pid === undefined || canInspect(request.pid));
+      this.send({ type: "reply", id, result: canHold && process.pid });
       if (canHold) this.stopExpecting ??= this.server.expectSession();
     } else {
       this.server.openSession(request.key, request.startup).then(() => this.send({ type: "reply", id }), refuse);

@@ -17,10 +17,12 @@ import {
 import type { FindPane, Follow, ListSessions } from "../protocol/directory.ts";
 import type { StartupConfig } from "./startup.ts";
 
-/** Says that a session is coming, and is answered with whether this server can hold it. */
+/** Says that a session is coming. It is answered with the server's pid, or with false if the server cannot hold it. */
 interface PrepareSession {
   type: "prepare-session";
   id: number;
+  /** The caller's, unless the caller has started this server and so is in the same sandbox. */
+  pid?: number | undefined;
   limits?: Limits | undefined;
 }
 
@@ -39,6 +41,7 @@ const limit = matching("a limit", /^\d+$/);
 const findPane: Fields<Omit<FindPane, "type">> = { id: number, uid: text };
 const prepare: Fields<Omit<PrepareSession, "type">> = {
   id: number,
+  pid: ifPresent(number),
   limits: ifPresent(list(tuple<Limits[number]>(limit, limit))),
 };
 /** Only a command of the server's own build opens a session, and it has checked the config as it read it. */

@@ -11,6 +11,7 @@ import type { SessionInfo } from "../protocol/info.ts";
 import { paneWithUid } from "../session/lookup.ts";
 import { Log, serverLogPath } from "../storage/log.ts";
 import { Acceptor } from "./acceptor.ts";
+import { checkRoomForPane, hasRoomForSession } from "./descriptor-budget.ts";
 import { createDirectory } from "./directory.ts";
 import { Recovery } from "./recovery/recovery.ts";
 import type { UpgradeAsker } from "./recovery/upgrade.ts";
@@ -83,7 +84,12 @@ export class Server implements ServerServices {
   }
 
   canHold(limits: Limits | undefined): boolean {
-    return !this.isLeaving && this.sessions.size < MAX_SESSIONS && canApplyLimits(limits ?? []);
+    const hasRoom = this.sessions.size < MAX_SESSIONS && hasRoomForSession(this.sessions);
+    return !this.isLeaving && hasRoom && canApplyLimits(limits ?? []);
+  }
+
+  checkRoomForPane(): void {
+    checkRoomForPane(this.sessions);
   }
 
   expectSession(): () => void {

@@ -81,6 +81,7 @@ export interface ServerServices {
   readonly sessions: ReadonlyMap<string, SessionRuntime>;
   readonly active: Set<SessionRuntime>;
   find(name: string): SessionRuntime | undefined;
+  checkRoomForPane(): void;
   sessionWithPane(uid: string): string | undefined;
   upgrade(executable: string, asker: UpgradeAsker): Promise<never>;
 }

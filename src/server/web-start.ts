@@ -3,6 +3,7 @@ import type { ErrorDetails } from "../base/errors.ts";
 import { UserError } from "../base/errors.ts";
 import { startWebServer, webServerStatus } from "../directory/web-server.ts";
 import type { FileWorkers } from "../os/files/file-workers.ts";
+import { forOwnProcess } from "../os/process/caller-defaults.ts";
 import { markChanged } from "../session/changes.ts";
 import type { Session } from "../session/state.ts";
 import type { Log } from "../storage/log.ts";
@@ -33,7 +34,7 @@ export async function ensureWebServer({ session, settings, files }: WebStartServ
     enforceHttps: options.enforce_https_for_localhost,
   };
   try {
-    await startWebServer(order, after);
+    await startWebServer(order, { after, variables: forOwnProcess(session.defaults.variables) });
   } catch (error) {
     // Another session has just started one.
     if (!(error instanceof UserError && error.code === "conflict")) throw error;

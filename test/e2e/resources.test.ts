@@ -99,6 +99,7 @@ describe.if(process.platform === "linux")("a server", () => {
 
   test.if(needs("prlimit"))("that is out of descriptors refuses a new pane, and lives", async () => {
     await using session = await startSession({ columns: 200, rows: 60 });
+    await session.action("new-pane");
     const pid = await session.serverPid();
     await session.home.run([`--pid=${pid}`, `--nofile=${descriptors(pid) + 7}`], { program: "prlimit" });
 

@@ -156,13 +156,32 @@ describe("a session gets a server of its own", () => {
     expect(await ask(home, "high", "ulimit -n")).toBe("400");
   });
 
-  test("if it is started at a lower priority", async () => {
+  test.each(["nice -n 5", "env NODE_TLS_REJECT_UNAUTHORIZED=0", "env TZ=Asia/Tokyo"])("under %s", async (wrapper) => {
     await using home = createHome();
+    const [program, ...words] = wrapper.split(" ");
+    await succeed(home, [...words, EXECUTABLE, "attach", "-b", "wrapped"], { program });
     await open(home, "usual");
-    await succeed(home, ["-n", "5", EXECUTABLE, "attach", "-b", "niced"], { program: "nice" });
 
-    const { usual, niced } = await servers(home);
-    expect(niced).not.toBe(usual);
+    const { usual, wrapped } = await servers(home);
+    expect(wrapped).not.toBe(usual);
+  });
+
+  test("if the server's descriptors would not last through a crash, and no pane takes the last of them", async () => {
+    await using home = createHome();
+    const names = ["a", "b", "c", "d", "e", "f", "g"];
+    for (const name of names) await openAfter(home, "ulimit -n 140", name);
+    const pids = await servers(home);
+    const refusal = await eventually(async () => {
+      const { status, stderr } = await home.run(["-s", "a", "action", "new-tab"]);
+      return status !== 0 && stderr;
+    }, 40_000);
+    const shells = await shellPids(home, names);
+
+    process.kill(pids.a, "SIGKILL");
+
+    expect(new Set(Object.values(pids)).size).toBe(2);
+    expect(refusal).toContain("too many open files for the limit of 140");
+    expect(await shellPids(home, names)).toEqual(shells);
   });
 
   test.skipIf(!canUnshare)("in another network namespace, which nothing enters or leaves", async () => {

@@ -56,3 +56,9 @@ export function raiseSoftLimits(): void {
     if (libc.getrlimit(resource, limit) === 0) libc.setrlimit(resource, limit.fill(limit[1]!));
   }
 }
+
+export function openFileLimit(): number {
+  const limit = new BigUint64Array(2);
+  check(libc.getrlimit(RLIMIT_NOFILE, limit));
+  return Number(limit[0]);
+}

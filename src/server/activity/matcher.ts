@@ -11,16 +11,17 @@ const BATCH_LIMIT_MS = 5000;
 
 /** Runs a regex in a process of its own, since JavaScript's can take minutes over a line and cannot be interrupted. */
 export class MatcherProcess implements Matcher {
-  private static readonly running = new Set<MatcherProcess>();
   private readonly child: Bun.Subprocess;
   private readonly limit: Timer;
   private answer: PromiseWithResolvers<string | null> | undefined;
 
+  /** `running` holds all of the session's, this one too until it stops. */
   constructor(
     loop: Loop,
     private readonly regex: RegExp,
+    private readonly running: Set<MatcherProcess>,
   ) {
-    if (MatcherProcess.running.size >= MAX_MATCHERS)
+    if (this.running.size >= MAX_MATCHERS)
       throw failed(`A session waits for at most ${MAX_MATCHERS} regexes at once.`, "--text has no such limit.");
     this.limit = loop.timer(() => {
       this.answer?.reject(
@@ -38,7 +39,7 @@ export class MatcherProcess implements Matcher {
     } catch (error) {
       throw failed(`Cannot start a process for the regex: ${reasonOf(error)}.`);
     }
-    MatcherProcess.running.add(this);
+    this.running.add(this);
   }
 
   async firstMatch(text: string): Promise<string | null> {
@@ -54,7 +55,7 @@ export class MatcherProcess implements Matcher {
   }
 
   stop(): void {
-    MatcherProcess.running.delete(this);
+    this.running.delete(this);
     this.child.kill("SIGKILL");
   }
 }

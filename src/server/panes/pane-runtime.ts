@@ -54,7 +54,12 @@ import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-p
 export interface PaneRuntimeServices extends ProcessWatchServices, StateRuleServices, BellServices, SignalServices {
   readonly loop: Loop;
   /** A pane may move to another session, so its timers must not end with this one. */
-  readonly server: { readonly loop: Loop; readonly children: Children; readonly spareLauncher: SpareLauncher };
+  readonly server: {
+    readonly loop: Loop;
+    readonly children: Children;
+    readonly spareLauncher: SpareLauncher;
+    checkRoomForPane(): void;
+  };
   readonly recovery: { readonly screens: ScreenCheckpoints };
   readonly queries: TtyQueries;
   readonly clipboard: Pick<Clipboard, "copyEncoded">;
@@ -68,6 +73,7 @@ export interface PaneRuntimeServices extends ProcessWatchServices, StateRuleServ
 export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   readonly terminals = new Map<PaneId, TerminalPane>();
   private readonly folders = new PaneFolders();
+  private readonly matchers = new Set<MatcherProcess>();
   private readonly launching = new Set<Pane>();
   private readonly services: PaneServices;
   private readonly activity: ProcessWatch;
@@ -167,6 +173,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
       plugins.lifecycle.start(pane);
       return;
     }
+    server.checkRoomForPane();
     const launch = { ...launchFor(session, pane), spelling: this.folders.starting(session, pane) };
     const start = { launch, settings: session.defaults.terminal };
     this.terminals.get(pane.id)?.start((size, listener) => PtyBackend.spawn(server, start, size, listener));
@@ -244,7 +251,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   }
 
   startMatcher(regex: RegExp): Matcher {
-    return new MatcherProcess(this.runtime.loop, regex);
+    return new MatcherProcess(this.runtime.loop, regex, this.matchers);
   }
 
   isInputFull(pane: Pane): boolean {
