@@ -155,7 +155,7 @@ test("the editor's file goes when the session ends", async () => {
 });
 
 test.each(["clear", "printf '\\033c'"])(
-  "--since fails for what %s has erased, even after an upgrade",
+  "--since goes on from what %s has left, even after an upgrade",
   async (clear) => {
     await using mux = await startSession();
     const line = `echo first$?; ${clear}; echo second$?`;
@@ -163,11 +163,7 @@ test.each(["clear", "printf '\\033c'"])(
     await mux.waitFor("second0");
     await mux.home.run(["upgrade-session", "test"]);
     const wait = ["wait", "-p", "0", "--since", `${mark}`, "--text"];
-    for (const words of [
-      ["action", "dump-screen", "--since", `${mark}`],
-      [...wait, "first0", "--timeout", "10ms"],
-    ])
-      expect(await mux.run(words)).toMatchObject({ status: 5, stderr: expect.stringContaining("has left") });
+    expect(await mux.action("dump-screen", "--since", `${mark}`)).toStartWith("second0\n");
     expect((await mux.run([...wait, "second0"])).status).toBe(0);
     expect((await mux.run(["action", "dump-screen", "--since", "99999999"])).stderr).toContain("has not reached");
   },

@@ -3,7 +3,7 @@ import type { Row } from "../row.ts";
 import type { StyleTable } from "../style-table.ts";
 import { CellReader, RecordReader } from "./readers.ts";
 import { BEFORE_WIDE, Chunk, CONTINUES, findLineEnd, packDraft, packRow, repeatRecord, writeHeader } from "./record.ts";
-import { chunksInStore, type LoadedHistory, lastStampOf, type SavedChunk, type SavedHistory } from "./saved.ts";
+import { chunksInStore, type LoadedHistory, type SavedChunk, type SavedHistory } from "./saved.ts";
 import { type ChunkStore, HeapStore } from "./store.ts";
 import { unpackRecord } from "./unpack.ts";
 import { layOut } from "./wrap.ts";
@@ -34,7 +34,7 @@ export class History {
   private reader: RecordReader | undefined;
   /** False only if the last row is known to end its line. */
   private mayContinue = false;
-  /** The newest stamp among the chunks that the limit has dropped and the rows that have been cleared. */
+  /** The newest stamp among the chunks that the limit has dropped. */
   private droppedStamp = -1;
   private styles: StyleTable;
 
@@ -76,11 +76,11 @@ export class History {
   }
 
   /** Records that a row with this stamp is gone for good. */
-  noteDropped(stamp: number): void {
+  private noteDropped(stamp: number): void {
     if (stamp > this.droppedStamp) this.droppedStamp = stamp;
   }
 
-  /** Whether a row that was written after a stamp has been dropped by the limit, or cleared. */
+  /** Whether a row that was written after a stamp has been dropped by the limit. A program that clears rows means to. */
   hasDroppedSince(stamp: number): boolean {
     if (this.droppedStamp > stamp) return true;
     if (this.chunks.length === 0) return false;
@@ -135,8 +135,7 @@ export class History {
   }
 
   clear(): void {
-    const last = this.chunks.at(-1);
-    if (last) this.noteDropped(lastStampOf(last, this.columns));
+    this.droppedStamp = -1;
     for (const chunk of this.chunks.splice(0)) this.release(chunk);
     this.reader = undefined;
     this.firstRow = this.endRow;

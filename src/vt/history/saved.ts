@@ -44,7 +44,7 @@ interface Found extends LoadedHistory {
   nextSerial: number;
 }
 
-export function lastStampOf(chunk: Chunk, columns: number): number {
+function lastStampOf(chunk: Chunk, columns: number): number {
   const record = new RecordReader([chunk], 0, columns);
   while (record.next());
   return record.stamp;

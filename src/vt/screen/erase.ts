@@ -59,10 +59,7 @@ export function clearAllButCursorLine(state: TerminalState): void {
   let last = cursor.row;
   while (first > 0 && grid.row(first - 1).wrapped) first--;
   while (last < rows - 1 && grid.row(last).wrapped) last++;
-  for (let moved = 0; moved < first; moved++) {
-    state.history.noteDropped(grid.row(0).changedAt);
-    grid.rotateUp(0, rows - 1);
-  }
+  for (let moved = 0; moved < first; moved++) grid.rotateUp(0, rows - 1);
   for (let row = last - first + 1; row < rows; row++) state.editRow(row).reset(0);
   cursor.row -= first;
 }

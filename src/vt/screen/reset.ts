@@ -69,7 +69,6 @@ export function fullReset(state: TerminalState): void {
   resetModes(state);
   state.images?.reset();
   clearHistory(state);
-  state.history.noteDropped(state.stamp);
   clearScreen(state);
   moveTo(state, 0, 0);
 }

@@ -12,7 +12,7 @@ const REGEX = { regex: RE2JS };
 function searching(output: string, text: string, options: Partial<SearchOptions> = {}, columns = 10, history = 1000) {
   const terminal = new TestTerminal(columns, 4, history).feed(output.replaceAll("\n", "\r\n"));
   const screen = new PaneScreen(terminal);
-  const search = screen.startSearch({ scheduler: { slicer: new EagerSlicer() }, changes: { changed: () => {} } });
+  const search = screen.startSearch({ slicer: new EagerSlicer(), counted: () => {} });
   search.change(text, options);
   const lit = () =>
     screen.highlights().map(({ row, start, end }) => readRange(terminal, { row, column: start }, { row, column: end }));
