@@ -12,6 +12,9 @@ import { serverSockets } from "../storage/server-sockets.ts";
 import { ANSWER_TIMEOUT_MS, oldestFirst, SERVER_TIMEOUT_MS, STATUS_TIMEOUT_MS } from "./asking.ts";
 import { notRunning } from "./refusals.ts";
 
+/** A server of many sessions may take seconds to resume them. If it is stuck, its keeper replaces it within this time. */
+const SHARED_SERVER_TIMEOUT_MS = 15_000;
+
 /** A request sent to a stopped server would wait for ever, and then take effect when nobody expects it. */
 export async function requireAnswer(link: RpcClient, after?: After): Promise<SessionInfo> {
   const session = await within(link.status(), ANSWER_TIMEOUT_MS, after);
@@ -30,7 +33,10 @@ export async function forceAnswer(
   warn: (message: string) => void,
   after?: After,
 ): Promise<SessionInfo> {
-  const session = await within(link.status(), STATUS_TIMEOUT_MS, after);
+  const status = link.status();
+  let session = await within(status, STATUS_TIMEOUT_MS, after);
+  if (!session && (await import("./server-pid.ts")).sharesServer(link.name))
+    session = await within(status, SHARED_SERVER_TIMEOUT_MS - STATUS_TIMEOUT_MS, after);
   if (session) return session;
   const pid = await serverPidOf(link.name);
   if (pid !== undefined && pid !== process.pid) {

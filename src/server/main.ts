@@ -33,6 +33,7 @@ function announce(text: string): void {
 }
 
 function serve(server: Server): void {
+  raiseSoftLimits();
   process.on("uncaughtException", (error) => server.log.error(error));
   process.on("unhandledRejection", (error) => server.log.error(error));
   process.on("SIGHUP", () => {});
@@ -88,7 +89,6 @@ export function runServer(): void {
     // Another server has just taken the name, and the command goes there.
     if (!socket) process.exit(0);
     announce(SERVER_LISTENS);
-    raiseSoftLimits();
     const logFd = openLog(serverLogPath());
     if (logFd !== undefined) redirect(STDERR, logFd);
     const server = new Server();

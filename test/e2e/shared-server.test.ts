@@ -60,6 +60,22 @@ describe("sessions in one server", () => {
 
     expect(await ask(home, "a", "ulimit -f")).toBe("100000");
     expect(await ask(home, "b", "ulimit -f")).toBe("unlimited");
+    const first = (await servers(home)).a;
+    process.kill(first, "SIGKILL");
+    await ask(home, "b", "true");
+    if (isLinux) expect(home.read(`/proc/${(await servers(home)).a}/limits`)).toMatch(/file size +unlimited/);
+  });
+
+  test("lose nothing when one is killed while their server is stopped", async () => {
+    await using home = createHome();
+    await open(home, "a", "b");
+    const shells = await shellPids(home, ["b"]);
+    process.kill((await servers(home)).a, "SIGSTOP");
+
+    expect((await home.run(["kill-session", "a"])).status).toBe(0);
+
+    expect(Object.keys(await servers(home))).toEqual(["b"]);
+    expect(await shellPids(home, ["b"])).toEqual(shells);
   });
 
   test("all come back from a crash and go through an upgrade, with their programs", async () => {

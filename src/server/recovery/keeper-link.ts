@@ -104,10 +104,10 @@ export class KeeperLink implements Watcher {
     const goodbye: ToKeeper = { type: "goodbye", successor: ownExecutable() };
     sendFdMessage(old.link, goodbye, new Map([[KEEPER_LINK, theirs]]));
     // macOS shuts down a socket that exists only in a message, so our copy stays until the old link has closed.
-    const lastWords = new FdMessageReader(old.link, () => {});
+    const oldReader = new FdMessageReader(old.link, () => {});
     const watcher: Watcher = {
       readable: () => {
-        if (lastWords.read()) return;
+        if (oldReader.read()) return;
         this.loop.watch(old.link, 0, watcher);
         for (const fd of [old.link, theirs]) close(fd);
       },

@@ -26,5 +26,6 @@ export async function runKeeper(): Promise<void> {
   delete process.env[NEW_SERVER];
   // Loaded only now, so that the server does not wait for it.
   const { Keeper } = await import("./keeper.ts");
+  (await import("../../os/process/limits.ts")).raiseSoftLimits();
   new Keeper(server.link, server.pid);
 }

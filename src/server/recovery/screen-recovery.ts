@@ -15,7 +15,7 @@ export interface RecoveredScreen {
   losses: string[];
 }
 
-interface Surroundings {
+interface ScreenSetup {
   memory: PaneMemory;
   /** The size to use if there is no snapshot. */
   size: Size;
@@ -33,7 +33,7 @@ function outputSince(snapshot: Uint8Array, log: OutputLog): LogEntry[] | undefin
 function rebuild(
   snapshot: Uint8Array,
   output: LogEntry[] | undefined,
-  { memory, historyLimit }: Surroundings,
+  { memory, historyLimit }: ScreenSetup,
 ): RecoveredScreen {
   // Replaying the output must not ring bells or answer queries a second time.
   const options = { callbacks: DRAWING_ONLY, historyLimit, historyStore: memory, keepsNewerHistory: !output };
@@ -49,13 +49,13 @@ function rebuild(
 }
 
 /** Without a snapshot that can be read, only the history comes back. */
-export function recoverScreen(snapshot: Uint8Array | undefined, surroundings: Surroundings): RecoveredScreen {
+export function recoverScreen(snapshot: Uint8Array | undefined, setup: ScreenSetup): RecoveredScreen {
   try {
-    if (snapshot) return rebuild(snapshot, outputSince(snapshot, surroundings.memory.log), surroundings);
+    if (snapshot) return rebuild(snapshot, outputSince(snapshot, setup.memory.log), setup);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
   }
-  return rebuild(createInertScreen(surroundings.size).terminal.snapshot(), undefined, surroundings);
+  return rebuild(createInertScreen(setup.size).terminal.snapshot(), undefined, setup);
 }
 
 /** Writes a line into the pane, where the loss was. */
