@@ -4,6 +4,7 @@ import type { Directory } from "../directory/directory.ts";
 import { FileWorkerPool, FileWorkers } from "../os/files/file-workers.ts";
 import { createPathWatches, type PathWatches } from "../os/files/path-watches.ts";
 import type { Descriptors } from "../os/ipc/passing.ts";
+import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
 import { MainLoop, type Timer } from "../os/loop/loop.ts";
 import { Children } from "../os/process/children.ts";
 import { canApplyLimits } from "../os/process/limits.ts";
@@ -49,6 +50,7 @@ export class Server implements ServerServices {
   /** Commands that are about to open a session. */
   private expected = 0;
   private readonly exitLimit: Timer = this.loop.timer(() => this.exit());
+  private readonly collectWhenIdle = collectGarbageWhenIdle(this.loop);
   private areFoldersAnswering = true;
   private isShuttingDown = false;
 
@@ -113,6 +115,7 @@ export class Server implements ServerServices {
     const runtime = new SessionRuntime(this, key, startup, inherited);
     this.sessions.set(key, runtime);
     this.active.add(runtime);
+    this.collectWhenIdle();
     for (const listener of this.sessionListeners) listener();
     return runtime;
   }
@@ -153,6 +156,7 @@ export class Server implements ServerServices {
   private remove(runtime: SessionRuntime): void {
     this.sessions.delete(runtime.key);
     this.active.delete(runtime);
+    this.collectWhenIdle();
     this.areFoldersAnswering = runtime.isNameFreed;
     // The last session's connections close as the process exits, which tells `kill-session` that nothing is left.
     if (!this.isUnused) runtime.dispose();

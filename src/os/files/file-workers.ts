@@ -17,7 +17,7 @@ export const MAX_FILE_WORKERS = 16;
 /** For each session. */
 const MAX_WAITING_JOBS = 4096;
 /** A worker with nothing to do leaves after this long, so an idle server has none. */
-const IDLE_MS = 1500;
+const IDLE_MS = 300;
 /**
  * A server that was stopped and continued finds its timers due before it has read the answers, so a deadline gets this
  * much more.

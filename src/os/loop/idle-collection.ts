@@ -10,8 +10,11 @@ function processorMs(): number {
   return (user + system) / 1000;
 }
 
-/** Collects, once, the garbage that starting left. It waits for a lull, since it takes a few milliseconds. */
-export function collectGarbageWhenIdle(loop: Loop): void {
+/**
+ * Collects the garbage that starting left. It waits for a lull, since it takes a few milliseconds. Returns the function
+ * that asks for that once more.
+ */
+export function collectGarbageWhenIdle(loop: Loop): () => void {
   let used = processorMs();
   let quietWindows = 0;
   const timer: Timer = loop.timer(() => {
@@ -21,5 +24,10 @@ export function collectGarbageWhenIdle(loop: Loop): void {
     if (quietWindows === QUIET_WINDOWS) Bun.gc(true);
     else timer.setIn(WINDOW_MS);
   });
-  timer.setIn(WINDOW_MS);
+  const ask = (): void => {
+    quietWindows = 0;
+    timer.setIn(WINDOW_MS);
+  };
+  ask();
+  return ask;
 }

@@ -1,6 +1,6 @@
 import type { MainLoop, Timer } from "../../os/loop/loop.ts";
 
-export const BEAT_MS = 2000;
+export const BEAT_MS = 500;
 
 /**
  * Tells the keeper's watchdog that the server's loop is running. The first beat is sent before the work that woke the

@@ -4,7 +4,7 @@ import { BEAT_MS } from "./heartbeat.ts";
 
 /** Silence is counted in ticks, not read off a clock, so hours of a laptop's sleep count as one. */
 const TICK_MS = 1000;
-const SILENT_TICKS = 8;
+const SILENT_TICKS = 9;
 
 export interface Watched {
   /** The listening sockets, on which callers wait for the server. */
