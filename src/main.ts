@@ -14,8 +14,11 @@ async function main(words: readonly string[]): Promise<void> {
   switch (words[0]) {
     case "--launcher":
       return (await import("./os/process/launcher-main.ts")).runLauncher();
-    case "--server":
-      return (await import("./server/main.ts")).runServer();
+    case "--server": {
+      // The first pane's launcher starts while the server's code is loaded.
+      const launcher = (await import("./server/spare-launcher.ts")).tryLauncher();
+      return (await import("./server/main.ts")).runServer(launcher);
+    }
     case "--resume":
       return (await import("./server/main.ts")).resumeServer();
     case "--keeper":

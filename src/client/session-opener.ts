@@ -1,16 +1,15 @@
 import { failed, UserError } from "../base/errors.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
-import { forOwnProcess } from "../os/process/caller-defaults.ts";
 import { canInspect } from "../os/process/identity.ts";
-import { ownExecutable } from "../os/process/self.ts";
 import type { ServerMessage } from "../protocol/messages.ts";
-import { NEW_SERVER, SERVER_LISTENS } from "../protocol/roles.ts";
+import { SERVER_LISTENS } from "../protocol/roles.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { Link } from "../rpc/link.ts";
 import type { ServerRequest } from "../server/server-requests.ts";
 import type { StartupConfig } from "../server/startup.ts";
 import { serverLogPath } from "../storage/log.ts";
 import { serverSocketPath } from "../storage/server-sockets.ts";
+import { firstWords, type SpawnedServer, spawnServer } from "./spawn-server.ts";
 
 /** A stuck server is replaced sooner than this, unless its keeper is stuck too. */
 const PREPARE_TIMEOUT_MS = 15_000;
@@ -25,8 +24,7 @@ export class SessionOpener {
   private readonly link: Link;
   private serverName: string;
   private reply: PromiseWithResolvers<Reply | undefined> | undefined;
-  /** The keeper of a server that we have started. That server exits if it has no session when its input ends. */
-  private started: Bun.Subprocess<"pipe", "pipe", "ignore"> | undefined;
+  private started: SpawnedServer | undefined;
   private preparing: Promise<boolean | undefined> | undefined;
 
   /** `serverNames` are tried in turn. */
@@ -47,7 +45,7 @@ export class SessionOpener {
   /** Tells the server that a session is coming, or starts one. It waits for neither. */
   async begin(): Promise<void> {
     if (await this.link.open()) this.preparing = this.prepare(false);
-    else this.startServer();
+    else this.started = spawnServer(this.serverName, this.defaults.variables);
   }
 
   /** False if another session has the name. */
@@ -75,21 +73,11 @@ export class SessionOpener {
     this.preparing = undefined;
   }
 
-  private startServer(): void {
-    this.started = Bun.spawn([ownExecutable(), "--keeper"], {
-      stdio: ["pipe", "pipe", "ignore"],
-      cwd: "/",
-      env: { ...forOwnProcess(this.defaults.variables), [NEW_SERVER]: this.serverName },
-      detached: true,
-    });
-    this.started.unref();
-  }
-
   /** Undefined if the server has gone. */
   private async serverCanHold(): Promise<boolean | undefined> {
     if (this.preparing) return this.preparing;
     // A new server says that it listens, or prints an error. It says nothing if another has just taken its name.
-    const said = await this.started?.stdout.text();
+    const said = this.started && (await firstWords(this.started));
     if (said && said !== SERVER_LISTENS) throw new UserError(JSON.parse(said));
     return (await this.link.open()) ? this.prepare(said === SERVER_LISTENS) : undefined;
   }

@@ -3,8 +3,8 @@ import { failed, messageOf, UserError } from "../base/errors.ts";
 import { READABLE } from "../os/ffi/platform.ts";
 import { system } from "../os/ffi/system.ts";
 import { adopt, close, duplicate, redirect } from "../os/ipc/descriptor.ts";
-import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
 import type { Watcher } from "../os/loop/loop.ts";
+import type { Launcher } from "../os/process/launcher.ts";
 import { raiseSoftLimits } from "../os/process/limits.ts";
 import { forgetEngineSettings, leadOwnSession } from "../os/process/self.ts";
 import { FIRST_LINK_FD, NEW_SERVER, SERVER_LISTENS } from "../protocol/roles.ts";
@@ -22,7 +22,7 @@ function discard(fd: number): void {
   close(nowhere);
 }
 
-/** Tells the command that started us, which is waiting for the end of our output. */
+/** Tells the command that started us, which is waiting for it. */
 function announce(text: string): void {
   try {
     writeSync(STDOUT, text);
@@ -38,7 +38,6 @@ function serve(server: Server): void {
   process.on("unhandledRejection", (error) => server.log.error(error));
   process.on("SIGHUP", () => {});
   for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => server.shutDown());
-  collectGarbageWhenIdle(server.loop);
   system.askForPromptWaking();
   server.loop.start();
 }
@@ -79,7 +78,7 @@ function expectFirstSession(server: Server): void {
   server.loop.watch(STDIN, READABLE, watcher);
 }
 
-export function runServer(): void {
+export function runServer(launcher: Launcher | undefined): void {
   leadOwnSession();
   const name = process.env[NEW_SERVER] ?? "";
   delete process.env[NEW_SERVER];
@@ -92,6 +91,7 @@ export function runServer(): void {
     const logFd = openLog(serverLogPath());
     if (logFd !== undefined) redirect(STDERR, logFd);
     const server = new Server();
+    server.spareLauncher.start(launcher);
     expectFirstSession(server);
     server.listenAt(socket);
     server.recovery.keeper.inherit({ link, pid: process.ppid }, []);

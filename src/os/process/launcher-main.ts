@@ -35,7 +35,7 @@ const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 const [O_RDWR, F_SETFD, F_SETFL, FD_CLOEXEC] = [2, 2, 4, 1];
 const TIOCSCTTY = IS_MACOS ? 0x20007461 : 0x540e;
 const SIG_SETMASK = IS_MACOS ? 3 : 2;
-const [SIGPIPE, SIGXFSZ, SIG_DFL, SIG_IGN] = [13, 25, 0, 1];
+const [SIGINT, SIGQUIT, SIGPIPE, SIGXFSZ, SIG_DFL, SIG_IGN] = [2, 3, 13, 25, 0, 1];
 /** The runtime's own descriptors take the lowest numbers, and it has fewer than this. */
 const RUNTIME_FDS = 32;
 const [READ_BYTES, PATH_MAX, SIGSET_BYTES, NEWLINE] = [64 * 1024, 4096, 128, 10];
@@ -94,8 +94,8 @@ function resetGlibcSignals(): void {
 /** Undoes what the runtime did as it started. Limits come last, since a low one could stop the runtime itself. */
 function prepareProcess({ limits, umask }: LaunchRequest): void {
   for (let fd = STDERR + 1; fd < RUNTIME_FDS; fd++) system.fcntl(fd, F_SETFD, FD_CLOEXEC);
-  // It ignores these two. Those that it catches are reset by execve.
-  for (const signal of [SIGPIPE, SIGXFSZ]) check(libc.signal(signal, SIG_DFL));
+  // The shell that started the server ignored the first two, and the runtime the others. execve resets caught ones.
+  for (const signal of [SIGINT, SIGQUIT, SIGPIPE, SIGXFSZ]) check(libc.signal(signal, SIG_DFL));
   if (!IS_MACOS) resetGlibcSignals();
   check(libc.sigprocmask(SIG_SETMASK, new Uint8Array(SIGSET_BYTES), null));
   if (umask !== undefined) libc.umask(umask);
