@@ -8,6 +8,7 @@ import { Journal } from "../../../src/os/ipc/journal.ts";
 import { restoreInertScreen } from "../../../src/server/panes/inert-screen.ts";
 import { CheckpointWriter, screenKey } from "../../../src/server/recovery/checkpoint.ts";
 import { readCheckpoint } from "../../../src/server/recovery/checkpoint-reader.ts";
+import { journalScope } from "../../../src/server/recovery/journal-scope.ts";
 import { markChanged } from "../../../src/session/changes.ts";
 import { fitPanes } from "../../../src/session/panes/programs.ts";
 import { reconcile } from "../../../src/session/reconcile.ts";
@@ -61,6 +62,14 @@ const stateOf = (session) => JSON.parse(JSON.stringify(plainState(session)));
 test("a checkpoint of format 2 has every value that its own release reads from it", async () => {
   const expected = JSON.parse(Buffer.from(await fixture("checkpoint-2.json")));
   expect(readCheckpoint(await journalOfFormat(2))).toMatchObject({ ...expected, dropped: [] });
+});
+
+test("a checkpoint of format 3 has every session, as its own release reads it", async () => {
+  const journal = await journalOfFormat(3);
+  const expected = JSON.parse(Buffer.from(await fixture("checkpoint-3.json")));
+  expect(Object.keys(expected)).toHaveLength(2);
+  for (const [key, checkpoint] of Object.entries(expected))
+    expect(readCheckpoint(journalScope(journal, key))).toMatchObject({ ...checkpoint, dropped: [] });
 });
 
 test("the session in a checkpoint of format 2 can be worked in", async () => {
