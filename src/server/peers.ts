@@ -52,7 +52,7 @@ export class Peers implements PeerPort {
     if (!(await describeSession(name, afterOn(this.runtime.loop)))) return notRunning(name);
     return failed(
       `Session "${name}" runs in another server, so nothing can move to it.`,
-      "A session has a server of its own if it was started in a sandbox, with other groups or by another version.",
+      "A session has a server of its own if it was started in a sandbox, by another version, or with other groups, priority, hard limits or TZ.",
     );
   }
 

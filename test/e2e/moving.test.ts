@@ -32,6 +32,23 @@ async function ask(home: Home, session: string, pane: string, command: string) {
 }
 
 describe("a move", () => {
+  test("is named by a wait on several panes, and repeats no exit", async () => {
+    await using home = createHome();
+    await open(home, "a", "b");
+    await act(home, "a", "new-pane", "--block-until-exit", "--", "true");
+    await act(home, "a", "new-pane");
+    await act(home, "a", "move-pane-to-session", "b", "-p", "1");
+    await act(home, "a", "move-pane-to-session", "b", "-p", "2");
+
+    const waited = await home.run(["-s", "a", "wait", "-p", "0", "2", "--text", "never", "--timeout", "50ms"]);
+    await act(home, "b", "close-pane", "-p", "1");
+    const events = await home.run(["-s", "b", "events", "-p", "1", "--since", "0"]);
+
+    expect(waited.stderr).toContain('Pane terminal_2 has moved to session "b"');
+    expect(events.stdout).toContain("moved_from");
+    expect(events.stdout).not.toContain("pane_exited");
+  });
+
   test("keeps a pane's process, history and uid, and tells both sessions' events", async () => {
     await using home = createHome();
     await open(home, "a", "b");
@@ -216,7 +233,7 @@ describe("keys", () => {
     await screen.waitForPrompt();
 
     screen.press("Ctrl o", "w");
-    await screen.waitFor("Move here");
+    await screen.waitFor("Move there");
     screen.press("Ctrl v", "p");
 
     await screen.waitFor("(b)");

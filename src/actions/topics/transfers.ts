@@ -38,7 +38,7 @@ function moveTo(
 ): Eventual<Transfer> {
   const target = session.peers.find(checkSessionName(name));
   if (!target) return session.peers.whyNotFound(name).then((error) => Promise.reject(error));
-  if (target === session) throw failed(`This is session "${session.name}" already.`);
+  if (target === session) throw failed(`It is in session "${session.name}" already.`);
   if (client.isWeb && !caller && !target.isShared) throw failed(`Session "${target.name}" is not shared on the web.`);
   const transfer = move(target);
   if (session.tabs.length === 0) return transfer;

@@ -8,6 +8,8 @@ import type { PaneId, Session } from "../state.ts";
 import { type Conditions, startWait, WAIT_CURSOR_FIELDS, type WaitCursor, type Waiter } from "./wait.ts";
 
 const MAX_PANES = 1000;
+/** A wait that fails says what became of this many of its panes. */
+const MAX_REASONS = 5;
 
 /** The first pane's cursor holds the others', so a wait for one pane has the cursor that it has always had. */
 export type AnyCursor = WaitCursor & { others?: WaitCursor[] | undefined };
@@ -58,12 +60,14 @@ function isOwnFailure(error: unknown): error is UserError {
 
 function allFailed(errors: readonly UserError[], { timeoutMs = 0 }: Conditions): UserError {
   if (errors.length === 1) return errors[0]!;
+  const gone = errors.filter(({ code }) => code === "gone").slice(0, MAX_REASONS);
+  const hint = gone.map(({ message }) => message).join("\n") || undefined;
   if (errors.some(({ details }) => details.code === "timeout")) {
     const message = `The wait for ${errors.length} panes timed out after ${timeoutMs / 1000} s.`;
-    return new UserError({ code: "timeout", message });
+    return new UserError({ code: "timeout", message, hint });
   }
-  const message = `The programs in all ${errors.length} panes have gone before the wait was satisfied.`;
-  return new UserError({ code: "gone", message });
+  const message = `None of the ${errors.length} panes can satisfy the wait any more.`;
+  return new UserError({ code: "gone", message, hint });
 }
 
 /** Resolves with the first condition that any pane meets. It fails once no pane can meet one. */

@@ -218,6 +218,9 @@ export class SessionDiffer implements Differ {
   private opened(pane: Pane): KnownPane {
     const { cwd = pane.cwd, attentionAt } = this.inherited[pane.id] ?? {};
     const known: KnownPane = { title: paneTitle(this.session, pane), cwd, attentionAt, state: "unknown" };
+    // Its exit was an event of the session that it comes from.
+    if (this.arrivals.has(pane) && typeof pane.held === "object")
+      known.ending = { status: pane.held.status, endedAt: this.session.mark };
     this.panes.set(pane, known);
     this.emit({ type: "pane_opened", pane, title: known.title, movedFrom: this.arrivals.get(pane) });
     return known;

@@ -234,7 +234,7 @@ class SessionManager extends Manager {
     };
     return [
       ...(this.search.text === "" ? [folding] : []),
-      ...(live?.isCurrent || this.isWelcomeScreen ? [] : [{ keys: ["Ctrl v"], label: "Move here", run: move }]),
+      ...(live?.isCurrent || this.isWelcomeScreen ? [] : [{ keys: ["Ctrl v"], label: "Move there", run: move }]),
       ...(kind === "session" ? [{ keys: ["Delete"], label: "Kill", run: () => this.confirm(question, kill) }] : []),
     ];
   }
