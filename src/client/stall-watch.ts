@@ -101,9 +101,9 @@ export class StallWatch implements Watcher {
     });
     this.stall = { typed: [], bytes: 0, decoder };
     this.watch(true);
-    this.listener.stalled();
     // A Ctrl c from before the user was told is meant for a pane, if one has been shown.
     while (this.takeTyped(!this.hasHeardServer));
+    if (this.stall) this.listener.stalled();
   }
 
   private takeTyped(mayLeave: boolean): boolean {
