@@ -12,7 +12,7 @@ import {
 import { type StartOutcome, startOrFind } from "../client/start-session.ts";
 import { noSession, notRunning, onlySession } from "../directory/refusals.ts";
 import { describeSession, liveSessions } from "../directory/sessions.ts";
-import { isLive, steer } from "../directory/starting.ts";
+import { isLive, showSwitchTarget } from "../directory/starting.ts";
 import type { ConfigPlace, OptionValues, StartRequest, SwitchTarget, Window } from "../protocol/messages.ts";
 import { startOnlyWarnings } from "../protocol/start-only.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
@@ -100,7 +100,7 @@ export async function attachTo(
       watch: visit.watch,
       lastSession,
     });
-    [ended] = await Promise.all([attached, steer(target)]);
+    [ended] = await Promise.all([attached, showSwitchTarget(target)]);
   }
   if (ended.reason !== "redirected") printLine(exitMessage(ended.reason, `session "${ended.session ?? name}"`));
 }

@@ -12,7 +12,7 @@ export async function isLive(name: string, orFormer = false): Promise<boolean> {
 }
 
 /** Shows the tab or pane that a switch asks for. One that is not there leaves the view as it is. */
-export async function steer({ name, tabPosition, paneId }: SwitchTarget): Promise<void> {
+export async function showSwitchTarget({ name, tabPosition, paneId }: SwitchTarget): Promise<void> {
   if (tabPosition === undefined && paneId === undefined) return;
   const link = await connectLocally(name);
   if (tabPosition !== undefined)

@@ -1,6 +1,6 @@
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { startOrFind } from "../client/start-session.ts";
-import { isLive, steer } from "../directory/starting.ts";
+import { isLive, showSwitchTarget } from "../directory/starting.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
 import type { ConfigPlace, Ended, ServerMessage, Switched, SwitchTarget, Window } from "../protocol/messages.ts";
 import type { ServerControl, SessionControl } from "../protocol/web.ts";
@@ -154,7 +154,7 @@ export class Relay {
   }
 
   private attached(): void {
-    if (this.link?.clientId === undefined && !this.isReadOnly) steer(this.target).catch(() => {});
+    if (this.link?.clientId === undefined && !this.isReadOnly) showSwitchTarget(this.target).catch(() => {});
   }
 
   private follow({ session, from }: Switched): void {
