@@ -97,7 +97,9 @@ describe("waiting for a line", () => {
 
   test("a catastrophic regex holds up nobody else, and ends with its caller", async () => {
     await using mux = await startSession();
-    const pane = await runScript(mux, `yes ${"a".repeat(60)}! | head -5000; cat`, "--no-focus");
+    const pane = await runScript(mux, `yes ${"a".repeat(60)}! | head -5000; echo done; cat`, "--no-focus");
+    // A line that has only half arrived would match.
+    await wait(mux, pane, "--text", "done");
     await using caller = new Reader(mux, "wait", "-p", pane, "--regex", "^(a+)+\\1$");
     await eventually(() => matchers(mux).length === 1);
     await mux.type("echo $((6 * 7))\r");
