@@ -34,14 +34,21 @@ export async function forceAnswer(
   after?: After,
 ): Promise<SessionInfo> {
   const status = link.status();
-  let session = await within(status, STATUS_TIMEOUT_MS, after);
-  if (!session && (await import("./server-pid.ts")).sharesServer(link.name))
-    session = await within(status, SHARED_SERVER_TIMEOUT_MS - STATUS_TIMEOUT_MS, after);
-  if (session) return session;
-  const pid = await serverPidOf(link.name);
+  const prompt = await within(status, STATUS_TIMEOUT_MS, after);
+  if (prompt) return prompt;
+  const { findServerPid, sharesServer } = await import("./server-pid.ts");
+  const silentPid = findServerPid(link.name);
+  const say = (pid: number, outcome: string): void =>
+    warn(`The server of session "${link.name}", process ${pid}, was not answering and has been ${outcome}.`);
+  const late = sharesServer(link.name) && (await within(status, SHARED_SERVER_TIMEOUT_MS - STATUS_TIMEOUT_MS, after));
+  if (late) {
+    if (silentPid !== undefined && late.server_pid !== silentPid) say(silentPid, "replaced");
+    return late;
+  }
+  const pid = findServerPid(link.name);
   if (pid !== undefined && pid !== process.pid) {
     process.kill(pid, "SIGKILL");
-    warn(`The server of session "${link.name}", process ${pid}, was not answering and has been killed.`);
+    say(pid, "killed");
   }
   return requireAnswer(link, after);
 }

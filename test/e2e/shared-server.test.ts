@@ -70,10 +70,12 @@ describe("sessions in one server", () => {
     await using home = createHome();
     await open(home, "a", "b");
     const shells = await shellPids(home, ["b"]);
-    process.kill((await servers(home)).a, "SIGSTOP");
+    const stopped = (await servers(home)).a;
+    process.kill(stopped, "SIGSTOP");
 
-    expect((await home.run(["kill-session", "a"])).status).toBe(0);
+    const { status, stderr } = await home.run(["kill-session", "a"]);
 
+    expect([status, stderr]).toEqual([0, expect.stringContaining(`process ${stopped}, was not answering`)]);
     expect(Object.keys(await servers(home))).toEqual(["b"]);
     expect(await shellPids(home, ["b"])).toEqual(shells);
   });
