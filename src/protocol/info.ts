@@ -60,6 +60,10 @@ export type PaneDescription = {
   state_source: StateSource | null;
   state_message: string | null;
   attention: boolean;
+  /** It went from working to idle, and nobody has looked at it since. */
+  done: boolean;
+  /** The branch of its foreground directory, or the short commit id of a detached head. Null unless it is followed. */
+  git_branch: string | null;
 };
 
 /** A pane as `list-panes --json` prints it, with what the system says of its processes. */

@@ -102,6 +102,10 @@ export interface Pane {
   attention?: boolean;
   /** What set `attention`. It is stale once that is cleared. */
   attentionCause?: "bell" | "notification";
+  /** Its agent went from working to idle, and nobody has looked at it since. */
+  done?: boolean;
+  /** What is checked out in its foreground directory, while the server follows that. */
+  gitBranch?: string;
   signals?: Signals;
   guest?: Guest;
   /** What the pane's activity was last found to be, and the session's `mark` when its state last changed. */

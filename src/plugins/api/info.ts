@@ -110,6 +110,8 @@ const wirePaneInfo = message({
   stateSource: unnumbered(optional(json<StateSource>())),
   stateMessage: unnumbered(optional(text)),
   attention: unnumbered(bool),
+  done: unnumbered(bool),
+  gitBranch: unnumbered(optional(text)),
 });
 
 export type PluginPaneInfo = { paneId: string } & Omit<ValueOf<typeof wirePaneInfo>, "number">;
@@ -158,6 +160,8 @@ export function pluginPane(pane: PaneDescription): PluginPaneInfo {
     stateSource: pane.state_source ?? undefined,
     stateMessage: pane.state_message ?? undefined,
     attention: pane.attention,
+    done: pane.done,
+    gitBranch: pane.git_branch ?? undefined,
   };
 }
 

@@ -73,7 +73,8 @@ export function inspectPanes(session: Session): PaneInfo[] {
 function inspectPane(session: Session, pane: Pane, describeInTab: (pane: Pane) => PaneDescription): PaneInfo {
   const process = session.processes.inspect(pane);
   activityOf(session, pane, process);
-  const { uid, purpose, state, state_source, state_message, attention, ...zellijKeys } = describeInTab(pane);
+  const { uid, purpose, state, state_source, state_message, attention, done, git_branch, ...zellijKeys } =
+    describeInTab(pane);
   return Object.assign(zellijKeys, {
     pane_command: process?.foreground?.join(" "),
     pane_cwd: process?.cwd,
@@ -86,6 +87,8 @@ function inspectPane(session: Session, pane: Pane, describeInTab: (pane: Pane) =
     state_source,
     state_message,
     attention,
+    done,
+    git_branch,
     mark: session.mark,
     purpose,
   });
@@ -144,5 +147,7 @@ function describe(session: Session, tab: Tab, arrangement: Arrangement, pane: Pa
     state_source: pane.activity?.source ?? null,
     state_message: pane.activity?.message ?? null,
     attention: pane.attention === true,
+    done: pane.done === true,
+    git_branch: pane.gitBranch ?? null,
   };
 }

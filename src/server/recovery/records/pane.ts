@@ -70,6 +70,8 @@ export const pane: Shape<Pane> = record<Pane>({
   bell: optional(oneOf("flashing", "rung")),
   attention: optional(flag),
   attentionCause: optional(oneOf("bell", "notification")),
+  done: optional(flag),
+  gitBranch: optional(text),
   signals: optional(signals),
   guest: optional(guest),
   activity: optional(activity),
