@@ -17,7 +17,9 @@ const ITEM_TYPES: Readonly<Record<string, string>> = { events: "LoggedEvent", su
 
 /** Help leaves some actions out only because they are commands in their own right. */
 const OFFERED = [...ACTIONS.values()].filter(
-  ({ name, internal }) => !internal || COMMANDS.some((command) => command.name === name),
+  ({ name, internal }) =>
+    !internal ||
+    COMMANDS.some((command) => (command.isGroup ? name.startsWith(`${command.name}-`) : command.name === name)),
 );
 
 const from = (path: string): string => JSON.stringify(join(SOURCE, path));

@@ -131,6 +131,12 @@ function commandSections(path: string, parent: Outline | undefined): string {
   return (parent?.children ?? []).map((child) => commandSection(path, child)).join("\n\n");
 }
 
+/** A group stands for its verbs, each under its whole name. */
+function withVerbs(command: Outline): Outline[] {
+  if (!COMMANDS.some(({ name, isGroup }) => isGroup && name === command.name)) return [command];
+  return (command.children ?? []).map((verb) => ({ ...verb, name: `${command.name} ${verb.name}` }));
+}
+
 const MAX_TYPE_LENGTH = 400;
 
 function typeCell(type: string | undefined): string {
@@ -161,7 +167,7 @@ function pluginEvents(): string {
 const TABLES: Readonly<Record<string, () => string>> = {
   "global-flags": () => argsTable(COMMAND_LINE.args),
   selectors: () => argsTable(SELECTORS),
-  commands: () => commandSections("girih", COMMAND_LINE),
+  commands: () => commandSections("girih", { ...COMMAND_LINE, children: COMMAND_LINE.children?.flatMap(withVerbs) }),
   "command-actions": () =>
     commandSections(
       "girih action",

@@ -57,6 +57,8 @@ export interface Command {
   summary: string;
   /** Only a command that says so is given standard input when it runs on another machine. */
   readsInput?: boolean;
+  /** It is followed by a verb, and `NAME VERB` is the action `NAME-VERB`. */
+  isGroup?: boolean;
   /** Loads its declarations. */
   usage?(): Promise<Pick<Outline, "args" | "children">>;
   /** Takes the words after the command's name. */
@@ -97,11 +99,14 @@ export async function readArgs<Declared extends Args>(
 
 export function defineCommand<Declared extends Args>(
   declaration: Omit<Command, "run"> & {
+    /** The command that it follows, if it is a verb of one. */
+    group?: string;
     args: Declared;
     run(invocation: Invocation, args: ArgValues<Declared>): Promise<void>;
   },
 ): Command {
-  const { name, alias, summary, readsInput, args } = declaration;
+  const { name, alias, summary, readsInput, group, args } = declaration;
+  const path = group ? `${group} ${name}` : name;
   return {
     name,
     alias,
@@ -109,7 +114,7 @@ export function defineCommand<Declared extends Args>(
     readsInput,
     usage: async () => ({ args }),
     async run(invocation: Invocation, words: readonly string[]): Promise<void> {
-      const values = await readArgs(invocation, { path: name, summary, args }, words);
+      const values = await readArgs(invocation, { path, summary, args }, words);
       if (values) await declaration.run(invocation, values);
     },
   };

@@ -3,6 +3,7 @@ import type { OptionValues } from "../protocol/messages.ts";
 import { currentFolder } from "../storage/paths.ts";
 import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand, type Invocation, readArgs, sessionArg } from "./command.ts";
+import { defineGroup } from "./group.ts";
 import { ATTACH_ARGS } from "./session-args.ts";
 import { SESSION_COMMANDS } from "./session-commands.ts";
 
@@ -133,6 +134,12 @@ export const COMMANDS: readonly Command[] = [
   shortcut("wait", undefined, "Wait for a pane to print something, to go quiet, to exit or to reach a state."),
   shortcut("events", undefined, "Print what happens in a session, as lines of JSON."),
   shortcut("subscribe", undefined, "Print the text of panes, and again whenever it changes."),
+  defineGroup({
+    name: "agent",
+    summary: "Start, prompt, read and list coding agents.",
+    ownVerbs: async () => (await import("./agent-verbs.ts")).AGENT_VERBS,
+  }),
+  defineGroup({ name: "worktree", summary: "Work on a git branch in a folder and a tab of its own." }),
   defineCommand({
     name: "mcp",
     summary: "Serve the Model Context Protocol on standard input and output, for coding agents.",
