@@ -104,6 +104,7 @@ export class Keeper {
     else if (message.type === "statuses") this.tellStatuses(message.pids);
     else if (message.type === "started") this.noteStart(descriptors.get(LOG_FILE));
     else if (message.type === "resumed") this.restarts.resumed();
+    else if (message.type === "failed-on") this.restarts.failedOn(message.session);
     else if (message.successor === undefined) process.exit(0);
     else this.becomeSuccessor(message.successor, descriptors.get(KEEPER_LINK)!);
   }
@@ -231,7 +232,15 @@ export class Keeper {
   private startServer(wasStuck: boolean): void {
     const sessions = Object.fromEntries(this.sessions.entries().map(([key, { name }]) => [key, name]));
     const caution = this.restarts.starting();
-    const reason: HandoffReason = { type: "crash", sessions, keeperPid: process.pid, wasStuck, caution };
+    const sessionCautions = this.restarts.sessionCautions();
+    const reason: HandoffReason = {
+      type: "crash",
+      sessions,
+      keeperPid: process.pid,
+      wasStuck,
+      caution,
+      sessionCautions,
+    };
     let sockets: number[] = [];
     try {
       const [ours, theirs] = socketPair();

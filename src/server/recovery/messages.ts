@@ -48,6 +48,8 @@ export type ToKeeper =
   | { type: "started" }
   /** The server has restored and drawn its sessions, so a later crash is not the checkpoint's fault. */
   | { type: "resumed" }
+  /** The server is about to exit, because it could not restore the session with this key. */
+  | { type: "failed-on"; session: string }
   | { type: "turning" }
   | { type: "idle" }
   | { type: "statuses"; pids: number[] }
@@ -68,7 +70,15 @@ export type SessionNames = Record<string, string | undefined>;
 /** The first thing that a server reads when it takes over. It comes with all the descriptors. */
 export type HandoffReason =
   /** Sent by the keeper, over the socket that becomes its link to the new server. */
-  | { type: "crash"; sessions: SessionNames; keeperPid: number; wasStuck: boolean; caution: Caution }
+  | {
+      type: "crash";
+      sessions: SessionNames;
+      keeperPid: number;
+      wasStuck: boolean;
+      caution: Caution;
+      /** By key, in place of `caution`, for the sessions on which servers have failed. */
+      sessionCautions?: Record<string, Caution>;
+    }
   /** From the old server, in the same process. The request that asked for it has yet to be answered. */
   | {
       type: "upgrade";

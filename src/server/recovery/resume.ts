@@ -103,17 +103,26 @@ function replaceKeeper({ recovery, children }: Server, upgrade: Upgrade, link: n
   for (const pid of upgrade.children) children.adopt(pid);
 }
 
-/** Resuming hundreds of sessions takes seconds, in which the keeper must not take the server for stuck. */
-function beatWhileResuming(link: number | undefined): <Result>(step: () => Result) => Result {
+/**
+ * Runs the steps of resuming each session, and keeps the keeper informed. It gets heartbeats, since hundreds of sessions
+ * take seconds, and the key of a session whose step throws, so that later servers leave out parts of that one alone.
+ */
+function reportingTo(link: number | undefined): <Result>(sessionKey: string, step: () => Result) => Result {
+  if (link === undefined) return (_, step) => step();
   let beatAt: number | undefined;
-  return (step) => {
+  return (sessionKey, step) => {
     const now = performance.now();
     beatAt ??= now + BEAT_MS;
-    if (now >= beatAt && link !== undefined) {
+    if (now >= beatAt) {
       sendFdMessage(link, { type: "turning" } satisfies ToKeeper);
       beatAt = now + BEAT_MS;
     }
-    return step();
+    try {
+      return step();
+    } catch (error) {
+      sendFdMessage(link, { type: "failed-on", session: sessionKey } satisfies ToKeeper);
+      throw error;
+    }
   };
 }
 
@@ -125,13 +134,13 @@ export function resume(takeover: Takeover, descriptors: Descriptors, input: numb
   const ptys = new InheritedPtys(descriptors);
   const link = takeover.type === "crash" ? input : descriptors.get(KEEPER_LINK);
   // The keeper of 0.1.0 has no watchdog, and would take a beat for a goodbye.
-  const beat = beatWhileResuming(Object.keys(takeover.sessions).length > 1 ? link : undefined);
+  const run = reportingTo(Object.keys(takeover.sessions).length > 1 ? link : undefined);
   const sessions = Object.entries(takeover.sessions).map(([key, name]) =>
-    beat(() => new ResumedSession(server, takeover, { key, name, descriptors: ownOf(key) })),
+    run(key, () => new ResumedSession(server, takeover, { key, name, descriptors: ownOf(key) })),
   );
   // A pane that was being moved has its PTY under both sessions' names, so none is a stray until all have taken theirs.
-  for (const session of sessions) beat(() => session.resumePanes(ptys));
-  for (const session of sessions) beat(() => session.adoptStrays(ptys));
+  for (const session of sessions) run(session.runtime.key, () => session.resumePanes(ptys));
+  for (const session of sessions) run(session.runtime.key, () => session.adoptStrays(ptys));
   server.recovery.arena.releaseUnclaimed();
 
   const inherited = ServerSocket.inherit(descriptors);
@@ -147,7 +156,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, input: numb
     replaceKeeper(server, takeover, link);
     for (const { runtime } of sessions) finishUpgrade(runtime, takeover, ownOf(runtime.key));
   }
-  for (const session of sessions) session.finish();
+  for (const session of sessions) run(session.runtime.key, () => session.finish());
   // Waits must be back in place before a flood can scroll their line out of history.
   server.acceptor.acceptWaiting();
   return server;

@@ -54,7 +54,7 @@ export class ResumedSession {
     private readonly takeover: Takeover,
     { key, name, descriptors }: Inherited,
   ) {
-    this.caution = takeover.type === "crash" ? takeover.caution : "none";
+    this.caution = takeover.type === "crash" ? (takeover.sessionCautions?.[key] ?? takeover.caution) : "none";
     try {
       if (this.caution === "plain-panes") throw failed("Servers kept failing on the session's checkpoint.");
       this.checkpoint = checkpointOf(server.recovery.journal, key);

@@ -30,6 +30,22 @@ test("servers that fail on the session leave out its plugins, then its screens, 
   ]);
 });
 
+test("servers that fail on one session cost no other its screens or layout", () => {
+  const restarts = new Restarts();
+  for (const key of [..."aaaaaaaaaaaa", ..."bbbbbbbb"]) {
+    restarts.starting(0);
+    restarts.reachedCheckpoint();
+    restarts.failedOn(key);
+    restarts.ended(false, 1);
+  }
+  expect(restarts.starting(0)).toBe("no-plugins");
+  expect(restarts.sessionCautions()).toEqual({ a: "plain-panes", b: "no-screens" });
+
+  restarts.resumed();
+  restarts.ended(true, 1);
+  expect(restarts.sessionCautions()).toEqual({});
+});
+
 test("servers that crash after they have resumed cost the session its plugins and no more", () => {
   const restarts = new Restarts();
   for (let count = 0; count < 50; count++) {
