@@ -4,6 +4,8 @@ import { configContext } from "../actions/bindings/index.ts";
 import { type Arg, type ArgValues, arg } from "../actions/core/arg.ts";
 import { failed, invalid, UserError } from "../base/errors.ts";
 import { nearestHint } from "../base/nearest.ts";
+import { loadAgents } from "../config/agents/agents.ts";
+import { readConfigFile } from "../config/config-file.ts";
 import { dataFolder } from "../config/data-folder.ts";
 import { findConfig, layoutFoldersFrom } from "../config/find.ts";
 import { readKdlText } from "../config/kdl/index.ts";
@@ -12,7 +14,7 @@ import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "../confi
 import { isRemoteLayout, loadLayout } from "../config/layouts/load.ts";
 import { cleanLabel } from "../config/layouts/pane-attributes.ts";
 import { loadSaved } from "../config/load.ts";
-import { parseStateRules, readRulesFile } from "../config/state-rules/rules.ts";
+import { parseStateRules, STATE_RULES_FILE } from "../config/state-rules/rules.ts";
 import { reasonOf } from "../os/files/files.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { currentFolder, runtimeFolder, stateFolder } from "../storage/paths.ts";
@@ -74,9 +76,11 @@ function check(place: ConfigPlace, globals: Globals): void {
   const warnings = [
     ...saved.warnings,
     ...readLayer(inLayout, context, { below: saved.layer }).warnings,
-    ...parseStateRules(readRulesFile(place)).warnings,
+    ...parseStateRules(readConfigFile(place, STATE_RULES_FILE)).warnings,
     ...(options.zellij_shim ? hiddenShimWarnings() : []),
   ];
+
+  loadAgents(place);
 
   const { file, folder, folders } = findConfig(place);
   const layoutFolders = layoutFolder ? layoutFoldersFrom(layoutFolder) : [];

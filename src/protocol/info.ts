@@ -60,6 +60,10 @@ export type PaneDescription = {
   state_source: StateSource | null;
   state_message: string | null;
   attention: boolean;
+  /** The kind of agent that it runs. */
+  agent: string | null;
+  /** When `state` last changed, in ISO 8601. */
+  state_since: string | null;
   /** It went from working to idle, and nobody has looked at it since. */
   done: boolean;
   /** The branch of its foreground directory, or the short commit id of a detached head. Null unless it is followed. */

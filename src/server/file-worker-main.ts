@@ -1,10 +1,10 @@
 // The process behind `FileWorkers` (os/files/file-workers.ts).
 
 import { UserError } from "../base/errors.ts";
+import { readConfigFile } from "../config/config-file.ts";
 import { locatePlugin } from "../config/data-folder.ts";
 import { loadLayout } from "../config/layouts/load.ts";
 import { deleteLayout, existingLayoutPath, layoutText, renameLayout, saveLayout } from "../config/layouts/store.ts";
-import { readRulesFile } from "../config/state-rules/rules.ts";
 import { freshName } from "../directory/names.ts";
 import { savedSessions } from "../directory/sessions.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
@@ -65,7 +65,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   realFolder,
   sweepData,
   kindOfPath,
-  readRulesFile,
+  readConfigFile,
   readTextLayer,
   changeIn,
   readClientConfig,

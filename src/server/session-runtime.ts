@@ -171,6 +171,7 @@ export class SessionRuntime {
       paneRuntime: this.panes,
       processes: this.panes,
       matching: this.panes,
+      agents: this.panes.agents,
       events: this.events,
       scheduler: { after, requestTurn: () => this.requestTurn(), slicer: new Slicer((run) => void after(0, run)) },
       files: new SessionFiles(this),

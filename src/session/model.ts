@@ -23,6 +23,8 @@ export interface Activity {
   state: PaneState;
   source: StateSource | null;
   message: string | null;
+  /** The kind of agent that the pane runs. */
+  agent?: string;
 }
 
 /** Ties a signal to the foreground job that sent it. The signal lapses when that job ends. */
@@ -108,8 +110,8 @@ export interface Pane {
   gitBranch?: string;
   signals?: Signals;
   guest?: Guest;
-  /** What the pane's activity was last found to be, and the session's `mark` when its state last changed. */
-  activity?: Activity & { since: number };
+  /** What its activity was last found to be, with the session's `mark` and the time when its state last changed. */
+  activity?: Activity & { since: number; changedAt?: number };
   /** Variables of its own, over the session's. */
   env?: Readonly<Record<string, string>>;
   /** The lines that started its shell's jobs, oldest first. */

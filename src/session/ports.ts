@@ -2,6 +2,7 @@
 
 import type { Eventual } from "../base/eventual.ts";
 import type { TextFeed } from "../base/text-feed.ts";
+import type { AgentDeclaration } from "../config/agents/declaration.ts";
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
 import type { StateRule } from "../config/state-rules/rules.ts";
@@ -114,9 +115,18 @@ export interface ProcessPort {
 
 /** Runs users' patterns. */
 export interface MatchingPort {
-  /** The first of the user's state rules that matches, or else of the bundled ones. */
+  /** The first of the user's state rules that matches. */
   matchRule(subject: RuleSubject): StateRule | undefined;
   startMatcher(regex: RegExp): Matcher;
+}
+
+/** The declarations of agents: the user's, and the bundled ones. */
+export interface AgentPort {
+  /** Whether the user's file has been read. Until then, `current` has only the bundled ones. */
+  readonly isLoaded: boolean;
+  current(): readonly AgentDeclaration[];
+  /** Waits for the user's file to have been read. */
+  all(): Promise<readonly AgentDeclaration[]>;
 }
 
 /** Touches users' paths, off the loop. */
@@ -168,6 +178,7 @@ export interface SessionPorts {
   readonly paneRuntime: PanePort;
   readonly processes: ProcessPort;
   readonly matching: MatchingPort;
+  readonly agents: AgentPort;
   readonly events: EventBus;
   readonly scheduler: Scheduler;
   readonly files: FilePort;

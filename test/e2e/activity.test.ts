@@ -138,20 +138,6 @@ describe("rules", () => {
       expect(mux.home.log()).toMatch(/state-rules.kdl:\d+:1: This rule is too slow/);
     });
   });
-
-  test.each([
-    ["claude", "Do you want to proceed?\\n❯ 1. Yes\\n  2. No", "blocked"],
-    ["claude", "\\033]2;✳ Task\\007(esc to interrupt)", "working"],
-    ["codex.js", "• Analyzing (0s • esc to interrupt)\\n\\n› Ask Codex to do anything", "working"],
-    ["gemini", "\\033]2;◇  Ready (girih)\\007", "idle"],
-    ["opencode", "Allow once   Allow always   Reject", "blocked"],
-    ["aider", "Add file to the chat? (Y)es/(N)o [Yes]: ", "blocked"],
-  ])("are bundled for %s, run by an interpreter", async (name, output, state) => {
-    await using mux = await startHeadless();
-    await startPrinter(mux, name);
-    await enter(mux, `\\n${output}`);
-    await expectState(mux, state, "rule");
-  });
 });
 
 describe("attention", () => {

@@ -10,7 +10,7 @@ import { createSession } from "../../src/session/session.ts";
 import { inspectPanes } from "../../src/session/view/describe.ts";
 import { EagerSlicer } from "../support/work.ts";
 
-const PORTS = "plugins paneRuntime processes matching events scheduler files clientRuntime lifecycle".split(" ");
+const PORTS = "plugins paneRuntime processes matching agents events scheduler files clientRuntime lifecycle".split(" ");
 
 const UNSAVED =
   `config clients watchers headlessClient revision needsReconcile lastViewedTabIds differ eventLog closedPanes

@@ -1,24 +1,18 @@
-import { existsSync } from "node:fs";
-import { messageOf } from "../../base/errors.ts";
 import { nearestHint } from "../../base/nearest.ts";
 import { REPORTED_STATES, type ReportedState } from "../../protocol/info.ts";
-import type { ConfigPlace } from "../../protocol/messages.ts";
-import { findConfig } from "../find.ts";
+import type { ConfigFile } from "../config-file.ts";
 import { kdlError, quoted } from "../kdl/errors.ts";
-import { readKdlText } from "../kdl/file.ts";
-import { integerOf, type KdlNode, type KdlValue, type Position, stringOf } from "../kdl/nodes.ts";
+import { integerOf, type KdlNode, type Position, stringOf } from "../kdl/nodes.ts";
 import { parseKdl } from "../kdl/parse.ts";
+import { type Pattern, readPattern } from "../kdl/pattern.ts";
 import { Warnings } from "../kdl/warnings.ts";
 
+export const STATE_RULES_FILE = "state-rules.kdl";
 const MAX_RULES = 200;
 const MAX_LINES = 200;
 const DEFAULT_LINES = 10;
-/** The cost of each character matched grows with the size of the compiled expression. */
-const MAX_REGEX_INSTRUCTIONS = 500;
 const PATTERNS = ["command", "screen", "title"] as const;
 const PROPERTIES: readonly string[] = ["state", ...PATTERNS, "lines"];
-
-type Pattern = Pick<RegExp, "test">;
 
 /** It matches if all the patterns that it has do. */
 export interface StateRule {
@@ -29,39 +23,7 @@ export interface StateRule {
   /** How many lines at the bottom `screen` is tried on. */
   lines: number;
   /** Where the user wrote it. */
-  at?: Position;
-}
-
-export interface RulesFile {
-  path: string;
-  text: string;
-}
-
-export function stateRulesPath(configFolder: string): string {
-  return `${configFolder}/state-rules.kdl`;
-}
-
-export function readRulesFile(place: ConfigPlace): RulesFile | undefined {
-  const path = findConfig(place).folders.map(stateRulesPath).find(existsSync);
-  return path === undefined ? undefined : { path, text: readKdlText(path) };
-}
-
-function readPattern(given: KdlValue): Pattern {
-  const source = stringOf(given);
-  if (source === undefined) throw kdlError(given.at, "This takes a regular expression, in quotes.");
-  // RE2 takes time in proportion to the text. JavaScript's own engine can take minutes, and cannot be interrupted.
-  // Loading it takes 0.5 ms, which a session with no rules is spared.
-  const { RE2JS }: typeof import("re2js") = require("re2js");
-  let expression: InstanceType<typeof RE2JS>;
-  try {
-    expression = RE2JS.compile(source, RE2JS.MULTILINE);
-  } catch (error) {
-    const reason = messageOf(error).replace("error parsing regexp: ", "").slice(0, 200);
-    const hint = "Rules use RE2's syntax, which has no lookaround or backreferences.";
-    throw kdlError(given.at, `This is not a regular expression: ${reason}.`, hint);
-  }
-  if (expression.programSize() <= MAX_REGEX_INSTRUCTIONS) return expression;
-  throw kdlError(given.at, "This regular expression is too large.", "Split it into several rules.");
+  at: Position;
 }
 
 function readState({ props, at }: KdlNode): ReportedState {
@@ -99,7 +61,7 @@ function readRule(node: KdlNode, warnings: Warnings): StateRule {
   throw kdlError(node.at, "A rule needs a command, screen or title to match.");
 }
 
-export function parseStateRules(file: RulesFile | undefined): { rules: StateRule[]; warnings: string[] } {
+export function parseStateRules(file: ConfigFile | undefined): { rules: StateRule[]; warnings: string[] } {
   const warnings = new Warnings();
   const rules: StateRule[] = [];
   for (const node of file ? parseKdl(file.text, file.path).nodes : []) {

@@ -26,10 +26,11 @@ import type { Client, Pane, PaneId } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { ImageBudget } from "../../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../../vt/palette.ts";
+import { AgentCatalog } from "../activity/agent-catalog.ts";
+import type { FollowedFileServices } from "../activity/followed-file.ts";
 import { MatcherProcess } from "../activity/matcher.ts";
 import type { ProcessWatchServices } from "../activity/process-watch.ts";
 import { ProcessWatch } from "../activity/process-watch.ts";
-import type { StateRuleServices } from "../activity/state-rules.ts";
 import { StateRules } from "../activity/state-rules.ts";
 import type { BellServices } from "../alerts/bells.ts";
 import { Bells } from "../alerts/bells.ts";
@@ -51,7 +52,7 @@ import { summarizeProcess } from "./process-summary.ts";
 import { PtyBackend } from "./pty-backend.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
 
-export interface PaneRuntimeServices extends ProcessWatchServices, StateRuleServices, BellServices, SignalServices {
+export interface PaneRuntimeServices extends ProcessWatchServices, FollowedFileServices, BellServices, SignalServices {
   readonly loop: Loop;
   /** A pane may move to another session, so its timers must not end with this one. */
   readonly server: {
@@ -72,6 +73,7 @@ export interface PaneRuntimeServices extends ProcessWatchServices, StateRuleServ
 /** Gives a session's panes their emulators, processes and plugins, and carries what they do back to the server. */
 export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   readonly terminals = new Map<PaneId, TerminalPane>();
+  readonly agents: AgentCatalog;
   private readonly folders = new PaneFolders();
   private readonly matchers = new Set<MatcherProcess>();
   private readonly launching = new Set<Pane>();
@@ -82,9 +84,11 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   constructor(private readonly runtime: PaneRuntimeServices) {
     const { loop } = runtime.server;
     this.activity = new ProcessWatch(runtime, () => this.terminals.size);
-    this.rules = new StateRules(runtime, () => {
+    const recheckAll = (): void => {
       for (const { pane } of this.terminals.values()) this.activity.recheck(pane);
-    });
+    };
+    this.rules = new StateRules(runtime, recheckAll);
+    this.agents = new AgentCatalog(runtime, recheckAll);
     const bells = new Bells(runtime);
     const leading = (): Client => leadingClient(runtime.session);
     this.services = {
@@ -204,6 +208,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   /** For a session that has ended. */
   dispose(): void {
     this.rules.close();
+    this.agents.close();
   }
 
   launchingPanes(): Pane[] {

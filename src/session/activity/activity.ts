@@ -1,4 +1,6 @@
 import type { ReportedState } from "../../protocol/info.ts";
+import { AgentScreen } from "../agents/agent-screen.ts";
+import { recognise } from "../agents/recognise.ts";
 import { markChanged } from "../changes.ts";
 import type { ProcessInfo } from "../ports.ts";
 import type { Activity, Claim, Pane, Session, Signals } from "../state.ts";
@@ -39,8 +41,15 @@ function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Ac
   // A suspended job's signals are kept, but ignored while the shell has the terminal.
   const holds = (claim: Claim): boolean => !atPrompt || claim.job === process.job;
 
-  if (report && holds(report)) return toActivity(report.state, "report", report.message);
+  const agent = atPrompt ? undefined : recognise(session.agents.current(), process);
   const rule = session.matching.matchRule(new RuleSubject(namesOf(process), terminal));
+  if (agent) {
+    const shown = rule ?? new AgentScreen(terminal, progress?.state).ruleOf(agent);
+    if (shown && shown.state !== "unknown") return { ...toActivity(shown.state, "rule"), agent: agent.kind };
+    if (report) return { ...toActivity(report.state, "report", report.message), agent: agent.kind };
+    return { ...toActivity("unknown", "rule"), agent: agent.kind };
+  }
+  if (report && holds(report)) return toActivity(report.state, "report", report.message);
   if (rule) return toActivity(rule.state, "rule");
   if (progress && holds(progress)) return toActivity(progress.state, "progress");
   if (prompt && prompt.mark !== "C") return toActivity("idle", "prompt");
@@ -52,9 +61,12 @@ function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Ac
 /** Brings `pane.activity` up to date, and returns whether that changed it. */
 export function updateActivity(session: Session, pane: Pane, inspected?: ProcessInfo): boolean {
   const before = pane.activity;
-  const { state, source, message } = findActivity(session, pane, inspected);
-  if (before?.state === state && before.source === source && before.message === message) return false;
-  pane.activity = { state, source, message, since: before?.state === state ? before.since : ++session.mark };
+  const found = findActivity(session, pane, inspected);
+  const { state, source, message, agent } = found;
+  const isSameState = before?.state === state;
+  if (isSameState && before.source === source && before.message === message && before.agent === agent) return false;
+  const { since, changedAt } = isSameState ? before : { since: ++session.mark, changedAt: Date.now() };
+  pane.activity = { ...found, since, changedAt };
   return true;
 }
 

@@ -26,14 +26,21 @@ export function isAtPrompt(session: Session, { pid, foregroundPid, foreground, w
   return candidates.some((argv) => argv !== undefined && isInteractiveShell(session, argv));
 }
 
-/** The base names of the foreground job's leader and worker, and of the scripts that they are interpreting. */
+/** The file that an interpreter is running. */
+export function scriptOf([program = "", ...args]: readonly string[]): string | undefined {
+  return INTERPRETER.test(programName(program)) ? args.find((word) => !word.startsWith("-")) : undefined;
+}
+
+/** The base names of a program, and of the script that it is interpreting. */
+export function namesIn(argv: readonly string[] = []): string[] {
+  const name = programName(argv[0] ?? "");
+  const script = scriptOf(argv);
+  return script === undefined ? [name] : [name, basename(script).replace(/\.(?:[cm]?[jt]s|py|rb|pl|sh)$/, "")];
+}
+
+/** The names of the foreground job's leader and worker. */
 export function namesOf({ foreground, worker }: ProcessInfo): string[] {
-  const names = [foreground, worker.argv].flatMap(([program = "", ...args] = []) => {
-    const name = programName(program);
-    const script = INTERPRETER.test(name) ? args.find((word) => !word.startsWith("-")) : undefined;
-    return script === undefined ? [name] : [name, basename(script).replace(/\.(?:[cm]?[jt]s|py|rb|pl|sh)$/, "")];
-  });
-  return [...new Set(names)];
+  return [...new Set([...namesIn(foreground), ...namesIn(worker.argv)])];
 }
 
 /** The arguments of what a terminal pane is running, unless that is just a shell at its prompt. */

@@ -73,8 +73,19 @@ export function inspectPanes(session: Session): PaneInfo[] {
 function inspectPane(session: Session, pane: Pane, describeInTab: (pane: Pane) => PaneDescription): PaneInfo {
   const process = session.processes.inspect(pane);
   activityOf(session, pane, process);
-  const { uid, purpose, state, state_source, state_message, attention, done, git_branch, ...zellijKeys } =
-    describeInTab(pane);
+  const {
+    uid,
+    purpose,
+    state,
+    state_source,
+    state_message,
+    attention,
+    agent,
+    state_since,
+    done,
+    git_branch,
+    ...zellijKeys
+  } = describeInTab(pane);
   return Object.assign(zellijKeys, {
     pane_command: process?.foreground?.join(" "),
     pane_cwd: process?.cwd,
@@ -87,6 +98,8 @@ function inspectPane(session: Session, pane: Pane, describeInTab: (pane: Pane) =
     state_source,
     state_message,
     attention,
+    agent,
+    state_since,
     done,
     git_branch,
     mark: session.mark,
@@ -147,6 +160,8 @@ function describe(session: Session, tab: Tab, arrangement: Arrangement, pane: Pa
     state_source: pane.activity?.source ?? null,
     state_message: pane.activity?.message ?? null,
     attention: pane.attention === true,
+    agent: pane.activity?.agent ?? null,
+    state_since: pane.activity?.changedAt === undefined ? null : new Date(pane.activity.changedAt).toISOString(),
     done: pane.done === true,
     git_branch: pane.gitBranch ?? null,
   };

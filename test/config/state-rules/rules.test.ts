@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { parseStateRules, readRulesFile } from "../../../src/config/state-rules/rules.ts";
+import { readConfigFile } from "../../../src/config/config-file.ts";
+import { parseStateRules, STATE_RULES_FILE } from "../../../src/config/state-rules/rules.ts";
 import { createHome } from "../../support/index.ts";
 
 test.each([
@@ -14,13 +15,13 @@ test.each([
 ])("a faulty rule is refused with its place (%#)", async (text, message) => {
   await using home = createHome();
   home.write("state-rules.kdl", text);
-  expect(() => parseStateRules(readRulesFile({ configFolder: home.path }))).toThrow(message);
+  expect(() => parseStateRules(readConfigFile({ configFolder: home.path }, STATE_RULES_FILE))).toThrow(message);
 });
 
 test("what has no effect is warned of", async () => {
   await using home = createHome();
   home.write("state-rules.kdl", 'rul\nrule state="idle" title="x" lines=3');
-  const { rules, warnings } = parseStateRules(readRulesFile({ configFolder: home.path }));
+  const { rules, warnings } = parseStateRules(readConfigFile({ configFolder: home.path }, STATE_RULES_FILE));
   expect(rules).toHaveLength(1);
   expect(warnings).toEqual([expect.stringContaining(':1:1: "rul"'), expect.stringContaining(':2:29: "lines"')]);
 });

@@ -45,7 +45,9 @@ const activity = record<NonNullable<Pane["activity"]>>({
   state: oneOf(...PANE_STATES),
   source: nullable(oneOf(...STATE_SOURCES)),
   message: nullable(text),
+  agent: optional(text),
   since: integer,
+  changedAt: optional(integer),
 });
 
 const jobLine = record<NonNullable<Pane["jobLines"]>[number]>({

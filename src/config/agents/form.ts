@@ -1,0 +1,64 @@
+// How an agent's declaration is spelled in `agents.kdl`. Each part of `AgentDeclaration` has a line in `PARTS`.
+
+import { REPORTED_STATES } from "../../protocol/info.ts";
+import { kdlError, quoted } from "../kdl/errors.ts";
+import { choice, type Form, type Forms, flag, integer, pattern, record, repeated, text, words } from "../kdl/forms.ts";
+import type { KdlNode } from "../kdl/nodes.ts";
+import type { AgentDeclaration, AgentRule, Conditions } from "./declaration.ts";
+
+const MAX_RULES = 100;
+const MAX_ALTERNATIVES = 20;
+const MAX_LINES = 200;
+
+const CONDITIONS: Forms<Conditions> = {
+  title: pattern,
+  screen: pattern,
+  above: pattern,
+  below: pattern,
+  lines: integer(1, MAX_LINES),
+  cursorLine: pattern,
+  beforeCursor: pattern,
+  undimmed: pattern,
+  cursorVisible: flag,
+  progress: choice(REPORTED_STATES),
+};
+
+function checkConditions(given: Omit<AgentRule, "state">, { name, at }: KdlNode): void {
+  if (given.lines && !(given.screen || given.above || given.below))
+    throw kdlError(at, '"lines" does nothing without "screen", "above" or "below".');
+  if (Object.keys(given).every((key) => key === "state" || key === "name" || key === "message"))
+    throw kdlError(at, `${quoted(name)} needs a condition, such as screen="Continue".`);
+}
+
+const conditions = repeated(record<Conditions>(CONDITIONS, { check: checkConditions }), MAX_ALTERNATIVES);
+
+const rule = record<AgentRule>(
+  {
+    state: choice([...REPORTED_STATES, "unknown"]),
+    name: text,
+    ...CONDITIONS,
+    also: conditions,
+    either: conditions,
+    unless: conditions,
+    message: pattern,
+  },
+  { required: ["state"], check: checkConditions },
+);
+
+/** What the block of an `agent` node holds. */
+export interface AgentParts extends Omit<AgentDeclaration, "kind"> {
+  /** Nothing is taken from the bundled agent of the same kind. */
+  replace?: boolean;
+}
+
+const PARTS: Forms<AgentParts> = {
+  replace: flag,
+  label: text,
+  commands: words,
+  packages: words,
+  lineInput: flag,
+  rules: repeated(rule, MAX_RULES),
+  draft: conditions,
+};
+
+export const agentForm: Form<AgentParts> = record<AgentParts>(PARTS, { names: { rules: "rule" } });
