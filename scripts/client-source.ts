@@ -8,7 +8,7 @@ import { GUARDS } from "../src/actions/core/targets.ts";
 import { ACTIONS } from "../src/actions/registry.ts";
 import { COMMANDS } from "../src/cli/commands.ts";
 import type { Method } from "../src/sdk/client.ts";
-import { isRequired, programArgs } from "../src/sdk/surface.ts";
+import { isRequired, programArgs, programHelp } from "../src/sdk/surface.ts";
 
 const SOURCE = join(import.meta.dir, "../src");
 
@@ -33,13 +33,17 @@ function typeOf({ type, enum: choices, items, additionalProperties }: Schema): s
   return [type].flat().join(" | ").replace("integer", "number");
 }
 
+function argType({ placeholder, schema }: Arg): string {
+  return placeholder === "DUR" ? "Seconds | string" : typeOf(schema);
+}
+
 function isParameter({ positional, arity, required }: Arg): boolean {
   return positional === true || (arity === "trailing" && required === true);
 }
 
 function optionsType(options: [string, Arg][]): string {
   const fields = options.map(
-    ([name, each]) => `${comment(each.help)}\n${name}${isRequired(each) ? "" : "?"}: ${typeOf(each.schema)};`,
+    ([name, each]) => `${comment(programHelp(each))}\n${name}${isRequired(each) ? "" : "?"}: ${argType(each)};`,
   );
   return fields.length === 0 ? "CallOptions" : `CallOptions & {\n${fields.join("\n")}\n}`;
 }
@@ -66,7 +70,7 @@ function signature(action: Action): string {
   const needsOptions = options.some(([, each]) => isRequired(each));
   const lastNeeded = needsOptions ? placed.length : placed.findLastIndex(([, each]) => isRequired(each));
   const parameters = placed.map(([name, each], index) => {
-    const type = typeOf(each.schema);
+    const type = argType(each);
     if (index > lastNeeded) return `${name}?: ${type}`;
     return `${name}: ${isRequired(each) ? type : `${type} | undefined`}`;
   });
@@ -74,7 +78,7 @@ function signature(action: Action): string {
   const method = camelCase(action.name);
   const item = ITEM_TYPES[action.name];
   const result = item ? `AsyncGenerator<${item}, void>` : `Promise<typeof results.${method}>`;
-  const help = comment(action.summary, ...placed.map(([name, each]) => `@param ${name} ${each.help}`));
+  const help = comment(action.summary, ...placed.map(([name, each]) => `@param ${name} ${programHelp(each)}`));
   return `${help}\n${method}(${parameters.join(", ")}): ${result};`;
 }
 
@@ -91,14 +95,14 @@ export function entrySource(): string {
     import type { PaneInfo } from ${from("protocol/info.ts")};
     import type { ${Object.values(ITEM_TYPES).join(", ")} } from ${from("protocol/events.ts")};
     import { openClient } from ${from("sdk/client.ts")};
-    import type { CallOptions, ClientBase, Closable, ConnectOptions } from ${from("sdk/types.ts")};
+    import type { CallOptions, ClientBase, Closable, ConnectOptions, Seconds } from ${from("sdk/types.ts")};
     import type { results } from "./results.ts";
 
     export type { ErrorCode } from ${from("base/errors.ts")};
     export type { PaneInfo, PaneState, TabInfo } from ${from("protocol/info.ts")};
     export type { AllSessionsEvent, EventType, InSession, Waited } from ${from("protocol/events.ts")};
     export { GirihError } from ${from("sdk/error.ts")};
-    export type { CallOptions, ConnectOptions, LoggedEvent as SessionEvent, PaneDelivery };
+    export type { CallOptions, ConnectOptions, LoggedEvent as SessionEvent, PaneDelivery, Seconds };
 
     export interface Client extends ClientBase {
       ${across.map((action) => signatureForAll(action, true)).join("\n")}

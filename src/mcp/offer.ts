@@ -1,4 +1,4 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import { type Args, arg, checkArgs, flagName } from "../actions/core/arg.ts";
 import type { ArgRecord } from "../actions/core/define.ts";
 import { requireAction } from "../actions/registry.ts";
@@ -7,7 +7,8 @@ import { nearestHint } from "../base/nearest.ts";
 import { liveSessions } from "../directory/sessions.ts";
 import type { Json } from "../protocol/action-call.ts";
 import { Connection } from "../sdk/connection.ts";
-import { isRequired, programArgs } from "../sdk/surface.ts";
+import { isRequired, programArgs, programHelp } from "../sdk/surface.ts";
+import { capResult, GREATEST_MAX_BYTES, LEAST_MAX_BYTES, USUAL_MAX_BYTES } from "./cap.ts";
 import { ACTION_TOOLS, type ActionTool, READS } from "./tools.ts";
 
 type Given = Readonly<Record<string, unknown>>;
@@ -15,10 +16,30 @@ type Given = Readonly<Record<string, unknown>>;
 /** A tool as it is listed, and what calling it does. */
 export interface Offer {
   tool: Tool;
-  call(given: Given, signal: AbortSignal): Promise<Json | undefined>;
+  call(given: Given, signal: AbortSignal): Promise<CallToolResult>;
 }
 
 const SESSION_ARGS = { session: arg.text({ help: "By default the session that you run in, else the only one" }) };
+const CAP_ARGS = {
+  maxBytes: arg.integer({ help: `Cut the text to this size, from ${LEAST_MAX_BYTES} to ${GREATEST_MAX_BYTES}` }),
+};
+
+/**
+ * `structuredContent` must be an object, so a list or a text goes under `key`. It is never left out: some clients then
+ * make it by parsing the text, and fail on a list or on a screen that reads "42".
+ */
+export function toResult(result: Json | undefined = {}, key = "result", maxBytes = USUAL_MAX_BYTES): CallToolResult {
+  const { value, isCut } = capResult(result, maxBytes);
+  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+  const structuredContent = { ...(isObject ? value : { [key]: value }), ...(isCut && { truncated: true }) };
+  const text = typeof value === "string" ? value : JSON.stringify(isObject ? structuredContent : value);
+  return { content: [{ type: "text", text }], structuredContent };
+}
+
+function readMaxBytes(given: Json | undefined = USUAL_MAX_BYTES): number {
+  if (Number(given) >= LEAST_MAX_BYTES && Number(given) <= GREATEST_MAX_BYTES) return Number(given);
+  throw invalid(`max_bytes takes a number from ${LEAST_MAX_BYTES} to ${GREATEST_MAX_BYTES}, not ${given}.`);
+}
 
 function snakeCase(name: string): string {
   return flagName(name).replaceAll("-", "_");
@@ -33,9 +54,9 @@ export function inToolTerms(text: string): string {
 
 function inputSchema(args: Args, defaults: ArgRecord = {}): Tool["inputSchema"] {
   const entries = Object.entries(args);
-  const properties = entries.map(([name, { schema, help }]) => [
+  const properties = entries.map(([name, each]) => [
     snakeCase(name),
-    { ...schema, description: inToolTerms(help), default: defaults[name] },
+    { ...each.schema, description: inToolTerms(programHelp(each)), default: defaults[name] },
   ]);
   const required = entries.filter(([, each]) => isRequired(each)).map(([name]) => snakeCase(name));
   return { type: "object", properties: Object.fromEntries(properties), required, additionalProperties: false };
@@ -54,11 +75,17 @@ function rename(args: Args, given: Given): ArgRecord {
 function offerAction(declared: ActionTool, usualSession: string | undefined): Offer {
   const { name, description, annotations, without = [], fixed = {}, defaults = () => ({}), target } = declared;
   const offered = programArgs(requireAction(declared.action), [...without, ...Object.keys(fixed)]);
-  const args: Args = { ...offered, ...SESSION_ARGS };
+  const args: Args = { ...offered, ...(declared.returnsText && CAP_ARGS), ...SESSION_ARGS };
   return {
-    tool: { name, description, annotations, inputSchema: inputSchema(args, defaults({})) },
-    async call(given, signal): Promise<Json | undefined> {
-      const { session, ...values } = checkArgs(args, rename(args, given));
+    tool: {
+      name,
+      description,
+      annotations,
+      inputSchema: inputSchema(args, { maxBytes: USUAL_MAX_BYTES, ...defaults({}) }),
+    },
+    async call(given, signal): Promise<CallToolResult> {
+      const { session, maxBytes, ...values } = checkArgs(args, rename(args, given));
+      const limit = readMaxBytes(maxBytes);
       if (target && !target.some((each) => each in values))
         throw invalid(`${target.map(snakeCase).join(" or ")} is required.`);
       if (values.allSessions && session !== undefined) throw invalid("all_sessions cannot be used with session.");
@@ -66,7 +93,7 @@ function offerAction(declared: ActionTool, usualSession: string | undefined): Of
         ? new Connection(undefined)
         : await Connection.open((session as string | undefined) ?? usualSession);
       const call = { name: declared.action, args: { ...defaults(values), ...values, ...fixed } };
-      return await connection.request(call, signal);
+      return toResult(await connection.request(call, signal), declared.resultKey, limit);
     },
   };
 }
@@ -78,9 +105,9 @@ const listSessions: Offer = {
     annotations: READS,
     inputSchema: inputSchema({}),
   },
-  call(given): Promise<Json> {
+  async call(given): Promise<CallToolResult> {
     rename({}, given);
-    return liveSessions();
+    return toResult(await liveSessions(), "sessions");
   },
 };
 

@@ -1,45 +1,68 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type ProgressToken,
+  type ServerNotification,
+} from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../package.json";
 import { invalid } from "../base/errors.ts";
-import type { Json } from "../protocol/action-call.ts";
 import { toGirihError } from "../sdk/error.ts";
-import { allOffers, inToolTerms } from "./offer.ts";
+import { allOffers, inToolTerms, type Offer, toResult } from "./offer.ts";
 import { INSTRUCTIONS } from "./tools.ts";
 
 /** How long calls may go on after the input has ended. A pipe of requests gets its answers, and no wait lingers. */
 const SHUTDOWN_MS = 2000;
-
-function toResult(value: Json | undefined = {}): CallToolResult {
-  const text = typeof value === "string" ? value : JSON.stringify(value);
-  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  return { content: [{ type: "text", text }], structuredContent: isObject ? value : undefined };
-}
+const PROGRESS_MS = 1000;
 
 function toFailure(error: unknown): CallToolResult {
   const { code, message, hint } = toGirihError(error);
   return { ...toResult({ error: code, message: inToolTerms(message), hint }), isError: true };
 }
 
+/** Reports the seconds that a call has taken, which keeps a client from giving up on it. Returns what stops it. */
+function reportProgress(
+  progressToken: ProgressToken | undefined,
+  tool: string,
+  send: (notification: ServerNotification) => Promise<void>,
+): () => void {
+  if (progressToken === undefined) return () => {};
+  let progress = 0;
+  const timer = setInterval(() => {
+    progress += PROGRESS_MS / 1000;
+    const params = { progressToken, progress, message: `${tool} has run for ${progress} s` };
+    // If the client has gone, the end of its streams stops the server.
+    send({ method: "notifications/progress", params }).catch(() => {});
+  }, PROGRESS_MS);
+  return () => clearInterval(timer);
+}
+
 /** Serves the Model Context Protocol on the standard streams, until the other side closes either. */
 export async function serveMcp(session: string | undefined, readOnly: boolean): Promise<void> {
   const everything = allOffers(session);
   const offers = everything.filter(({ tool }) => !readOnly || tool.annotations?.readOnlyHint);
-  const call = async (name: string, given: Record<string, unknown>, signal: AbortSignal): Promise<Json | undefined> => {
-    const offer = everything.find(({ tool }) => tool.name === name);
-    if (!offer) throw invalid(`There is no tool named ${JSON.stringify(name)}.`);
-    if (!offers.includes(offer)) throw invalid(`${name} is not allowed, because this server is read-only.`);
+  const call = async (offer: Offer, given: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> => {
+    if (!offers.includes(offer)) throw invalid(`${offer.tool.name} is not allowed, because this server is read-only.`);
     return offer.call(given, signal);
   };
 
   const running = new Set<Promise<CallToolResult>>();
   const server = new Server({ name: "girih", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: offers.map(({ tool }) => tool) }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    const result = call(params.name, params.arguments ?? {}, signal).then(toResult, toFailure);
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
+    const offer = everything.find(({ tool }) => tool.name === params.name);
+    if (!offer) throw new McpError(ErrorCode.InvalidParams, `Unknown tool: ${params.name}`);
+    const stopProgress = reportProgress(params._meta?.progressToken, params.name, sendNotification);
+    const result = call(offer, params.arguments ?? {}, signal).catch(toFailure);
     running.add(result);
-    return result.finally(() => running.delete(result));
+    return result.finally(() => {
+      stopProgress();
+      running.delete(result);
+    });
   });
 
   const ended = Promise.withResolvers<unknown>();

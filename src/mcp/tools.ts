@@ -7,6 +7,10 @@ export interface ActionTool {
   action: string;
   description: string;
   annotations: ToolAnnotations;
+  /** The key in `structuredContent` of a result that is a list or a text. */
+  resultKey?: string;
+  /** Its result has a pane's text, so it takes `max_bytes`. */
+  returnsText?: boolean;
   /** Arguments that are not offered. */
   without?: readonly string[];
   /** Arguments that always have these values, and so are not offered either. */
@@ -40,12 +44,14 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
   {
     name: "list_tabs",
     action: "list-tabs",
+    resultKey: "tabs",
     description: "List a session's tabs, with the tab_id, name and position of each.",
     annotations: READS,
   },
   {
     name: "list_panes",
     action: "list-panes",
+    resultKey: "panes",
     description:
       "List the panes of all tabs, with the purpose, title, foreground command and directory, activity state and exit status of each. A terminal's id can be given to other tools as pane_id.",
     annotations: READS,
@@ -53,6 +59,8 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
   {
     name: "read_screen",
     action: "dump-screen",
+    resultKey: "text",
+    returnsText: true,
     description:
       "Read the last lines of a pane's scrollback and screen as text, with wrapped rows joined. Give since, a mark from another tool, for only what was written after it. With no pane named it reads the focused one.",
     annotations: READS,
@@ -62,6 +70,7 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
   {
     name: "wait",
     action: "wait",
+    returnsText: true,
     description:
       "Wait until a pane shows some text, matches a regex, goes quiet, exits or reaches a state; the first condition met wins. Give a list of panes to wait for any of them: the pane_id of the result says which. Use this instead of sleeping or reading in a loop. What is already true counts, unless since is a mark from send_text or send_keys. The echo of typed text is output too.",
     annotations: READS,

@@ -22,3 +22,9 @@ export function programArgs({ name, args }: Action, without: readonly string[] =
 export function isRequired({ required, unless }: Arg): boolean {
   return required === true && unless === undefined;
 }
+
+/** An argument's help, with the unit of a time, which its type does not show. */
+export function programHelp({ help, placeholder }: Arg): string {
+  if (placeholder !== "DUR") return help;
+  return `${help}. A number is in seconds, not milliseconds; text has its unit, as in "500ms" or "2m"`;
+}

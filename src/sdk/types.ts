@@ -1,5 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
+/** A time in seconds, not milliseconds. Wherever it is taken, so is text with a unit, such as "500ms" or "2m". */
+export type Seconds = number;
+
 export interface ConnectOptions {
   /** By default the session that this process runs in, else the only live one. */
   session?: string;

@@ -26,6 +26,7 @@ async function startAgent(home: Home, args = ["mcp"], env = {}) {
   const text = async (name, given, isError) => {
     const result = await client.callTool({ name, arguments: given });
     expect(result.isError, result.content[0].text).toBe(isError);
+    expect(result.structuredContent).toBeObject();
     return result.content[0].text;
   };
   return {
@@ -100,6 +101,44 @@ test("read_screen gives the last 200 lines unless told otherwise", async () => {
   expect(await agent.read({ pane_id, full: true })).toStartWith("1\n2\n");
 });
 
+test("a list or a text is under a key of structuredContent, and an unknown tool is the protocol's error", async () => {
+  await using mux = await startHeadless();
+  await using agent = await startAgent(mux.home);
+  const structured = async (name) => (await agent.client.callTool({ name })).structuredContent;
+
+  expect(await structured("list_sessions")).toMatchObject({ sessions: [{ name: "test" }] });
+  expect(await structured("list_tabs")).toMatchObject({ tabs: [{ tab_id: 0 }] });
+  expect(await structured("list_panes")).toMatchObject({ panes: [{ id: 0 }] });
+  expect(await structured("read_screen")).toEqual({ text: expect.any(String) });
+  await expect(structured("explode")).rejects.toMatchObject({ code: -32602 });
+});
+
+test("a pane's text is cut to a size, and says so", async () => {
+  await using mux = await startHeadless();
+  await using agent = await startAgent(mux.home);
+  const script = "echo before; head -c 100000 /dev/zero | tr '\\0' x; echo END; echo after; exec cat";
+  const { pane_id } = await agent.call("run", { command: ["sh", "-c", script] });
+  await agent.call("wait", { pane_id, text: "after" });
+
+  expect(await agent.read({ pane_id })).toMatch(/^before\nx+\[girih: cut \d+ bytes of this line.*\]x+END\nafter$/);
+  expect(await agent.read({ pane_id, max_bytes: 200_000 })).toHaveLength(100_016);
+  const { line, truncated } = await agent.call("wait", { pane_id, text: "END" });
+  expect(truncated).toBe(true);
+  expect(line.length).toBeLessThanOrEqual(30_000);
+});
+
+test("a long call reports its progress until it is cancelled", async () => {
+  await using mux = await startHeadless();
+  await using agent = await startAgent(mux.home);
+  const [seen, stop] = [[], new AbortController()];
+  const onprogress = ({ progress }) => seen.push(progress) === 2 && stop.abort("enough");
+
+  const call = { name: "wait", arguments: { pane_id: 0, text: "never" } };
+  await expect(agent.client.callTool(call, undefined, { onprogress, signal: stop.signal })).rejects.toThrow("enough");
+
+  expect(seen).toEqual([1, 2]);
+});
+
 test("nothing that an agent opens takes the focus", async () => {
   await using mux = await startSession();
   await using agent = await startAgent(mux.home);
@@ -131,7 +170,7 @@ test("a failure sets isError and carries the error object", async () => {
     ["close_tab", { tab_id: [] }, "invalid", "tab_id takes a whole number"],
     ["close_tab", {}, "invalid", "tab_id is required"],
     ["send_text", { pane_id: 0 }, "invalid", "is required"],
-    ["explode", {}, "invalid", "no tool named"],
+    ["read_screen", { max_bytes: 5 }, "invalid", "max_bytes takes a number from 1000"],
   ]) {
     expect(await agent.failure(name, given)).toMatchObject({ error, message: expect.stringContaining(words) });
   }
