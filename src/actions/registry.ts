@@ -3,6 +3,7 @@ import { nearestHint } from "../base/nearest.ts";
 import type { Action } from "./core/define.ts";
 import * as activity from "./topics/activity.ts";
 import * as arranging from "./topics/arranging.ts";
+import * as attention from "./topics/attention.ts";
 import * as copyMode from "./topics/copy-mode.ts";
 import * as copying from "./topics/copying.ts";
 import * as editing from "./topics/editing.ts";
@@ -35,6 +36,7 @@ import * as waiting from "./topics/waiting.ts";
 const TOPICS: readonly Record<string, Action>[] = [
   activity,
   arranging,
+  attention,
   copying,
   copyMode,
   editing,

@@ -99,6 +99,7 @@ export async function attachTo(
       options: visit.options,
       watch: visit.watch,
       lastSession,
+      focus: target.paneId,
     });
     [ended] = await Promise.all([attached, showSwitchTarget(target)]);
   }

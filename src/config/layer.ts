@@ -20,6 +20,7 @@ import { readThemeFolder, readThemes } from "./themes/read.ts";
 export { type ConfigLayer, combine, flatten } from "./combine.ts";
 
 const BLOCKS = ["keybinds", "themes", "plugins", "load_plugins", "env", "ui", "web_client", "girih"];
+const BLOCK_OPTIONS = Object.entries(OPTIONS).flatMap(([name, { inBlock }]) => (inBlock ? name : []));
 const PATH_HINT = "As in Zellij, ~ and $VARIABLE are not expanded here.";
 
 /** The layers below and above the one being read, which decide what its names refer to. */
@@ -32,6 +33,8 @@ export interface OtherLayers {
 
 class LayerReader {
   private readonly nodes: ReadonlyMap<string, KdlNode>;
+  /** The parts of the `girih` block. */
+  private readonly ownNodes: ReadonlyMap<string, KdlNode>;
   private readonly options: Partial<Options>;
   /** The options that will be in force, counting the other layers. */
   private readonly inForce: Partial<Options>;
@@ -46,7 +49,10 @@ class LayerReader {
     private readonly warnings: Warnings,
   ) {
     this.nodes = warnings.firstOfEach(nodes.map(withUsualSpelling), [...Object.keys(OPTIONS), ...BLOCKS], "an option");
-    this.options = readOptions(this.nodes, warnings);
+    const own = this.nodes.get("girih");
+    const ownParts = ["keybinds", ...BLOCK_OPTIONS];
+    this.ownNodes = warnings.firstOfEach(own ? requireBlock(own) : [], ownParts, "a part of the girih block");
+    this.options = { ...readOptions(this.nodes, warnings), ...readOptions(this.ownNodes, warnings) };
     for (const name of ["layout_dir", "theme_dir"] as const) {
       if (this.options[name] !== undefined) this.options[name] = resolve(context.cwd, this.options[name]);
     }
@@ -97,10 +103,8 @@ class LayerReader {
           throw kdlError(at, `The layout ${quoted(name)} has several tabs, and a key takes one.`);
       },
     });
-    const own = this.nodes.get("girih");
     const shared = this.nodes.get("keybinds");
-    const extended =
-      own && warnings.firstOfEach(requireBlock(own), ["keybinds"], "a part of the girih block").get("keybinds");
+    const extended = this.ownNodes.get("keybinds");
     const reader = new KeybindsReader(context);
     if (shared) reader.read(shared, scope(false));
     if (extended) reader.read(extended, scope(true));

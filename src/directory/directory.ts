@@ -237,6 +237,22 @@ export class Directory {
     return this.reading;
   }
 
+  /** Asks afresh for the running sessions alone, and goes without those that have not answered in time. */
+  async readLive(limitMs: number): Promise<Pick<Listing, "live"> & { isComplete: boolean }> {
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const services = { ...this.services, listSaved: async () => [] };
+    const tracker: Tracker = new Tracker(services, () => tracker.isComplete && resolve(), reject);
+    const cancelLimit = services.after(limitMs, resolve);
+    try {
+      tracker.scan();
+      await promise;
+      return { live: tracker.listing.live, isComplete: tracker.isComplete };
+    } finally {
+      cancelLimit();
+      tracker.stop();
+    }
+  }
+
   private start(): Directory["running"] {
     const { services } = this;
     const changed = (): void => {

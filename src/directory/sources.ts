@@ -26,7 +26,12 @@ export interface SocketServices {
 const NO_SESSIONS: SessionsUpdate = { names: [], changed: [] };
 
 /** The caller has just checked the folders, so only a reconnection checks them again. */
-function createClient(name: string, paths: () => string[], services: SocketServices, signal: AbortSignal): RpcClient {
+export function createClient(
+  name: string,
+  paths: () => string[],
+  services: SocketServices,
+  signal: AbortSignal,
+): RpcClient {
   const dial: Dial = async (listener, attempt) => {
     if (attempt > 0) await services.foldersAnswer();
     return BunChannel.open(paths(), listener);

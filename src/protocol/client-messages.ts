@@ -92,6 +92,7 @@ const MESSAGES: Variants<FirstMessage, "type"> = {
     resume: someNumber,
     followsSwitch: someFlag,
     lastSession: someText,
+    focus: someText,
     typedIn: tty,
     watch: ifPresent(flag),
     web: ifPresent(flag),

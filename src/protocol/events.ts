@@ -8,6 +8,7 @@ export const EVENT_TYPES = [
   "pane_closed",
   "pane_exited",
   "pane_state",
+  "pane_done",
   "pane_title",
   "pane_cwd",
   "command_finished",
@@ -35,7 +36,8 @@ export type PaneEventBody =
   | { event: "pane_title"; title: string }
   | { event: "pane_closed"; moved_to?: PaneAddress | undefined }
   | { event: "pane_exited" | "command_finished"; exit_status: number | null }
-  | { event: "pane_state"; state: PaneState; previous: PaneState }
+  | { event: "pane_state"; state: PaneState; previous: PaneState; done: boolean }
+  | { event: "pane_done"; done: boolean }
   | { event: "pane_cwd"; cwd: string }
   | { event: "notification"; title: string; body: string }
   /** The client is null while nobody is attached. */
@@ -66,15 +68,15 @@ export type PaneDelivery =
   | { event: "pane_closed"; pane_id: string; moved_to?: PaneAddress | undefined };
 
 /** Refuses the arguments of a `wait` that has nothing to wait for. */
-export function requireCondition({ text, regex, exit, quiet, state, attention }: Record<string, unknown>): void {
-  if ((text ?? regex ?? quiet ?? state) === undefined && !exit && !attention)
-    throw invalid("Say what to wait for: --text, --regex, --exit, --quiet, --state or --attention.");
+export function requireCondition({ text, regex, exit, quiet, state, done, attention }: Record<string, unknown>): void {
+  if ((text ?? regex ?? quiet ?? state) === undefined && !exit && !done && !attention)
+    throw invalid("Say what to wait for: --text, --regex, --exit, --quiet, --state, --done or --attention.");
 }
 
 /** What `girih wait --json` prints. */
 export type Waited = {
   pane_id: string;
-  matched: "text" | "regex" | "exit" | "quiet" | "state" | "attention";
+  matched: "text" | "regex" | "exit" | "quiet" | "state" | "done" | "attention";
   line: string | null;
   exit_status: number | null;
   state: PaneState;

@@ -149,6 +149,8 @@ export interface Attach {
   followsSwitch?: boolean;
   /** The session that the client came from, which `switch-session --last` goes back to. */
   lastSession?: string;
+  /** The pane that a client which is switching session comes for. */
+  focus?: string;
   /** The caller's terminal. If it is a shell pane of this server, the client focused on it switches here instead. */
   typedIn?: Attach["tty"];
   /** The client is a read-only watcher. */

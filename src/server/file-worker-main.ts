@@ -9,6 +9,7 @@ import { freshName } from "../directory/names.ts";
 import { savedSessions } from "../directory/sessions.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
 import { isEnterable, stampOf } from "../os/files/files.ts";
+import { readGitHead } from "../os/files/git-head.ts";
 import { addPathWatches, addPlannedWatches } from "../os/files/path-watches.ts";
 import { replacePrivateFile } from "../os/files/replace-file.ts";
 import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../os/files/text-files.ts";
@@ -71,6 +72,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   readClientConfig,
   rereadSaved,
   readImageFile,
+  readGitHead,
   planWatch,
   addPathWatches,
   addPlannedWatches,

@@ -3,6 +3,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import type { Limits } from "../base/process-defaults.ts";
 import { Stream } from "../os/loop/stream.ts";
 import { canInspect } from "../os/process/identity.ts";
+import type { AlertNews } from "../protocol/alerts.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ServerMessage } from "../protocol/messages.ts";
@@ -11,6 +12,7 @@ import { type FeedServices, SessionFeed } from "./session-feed.ts";
 import type { StartupConfig } from "./startup.ts";
 
 export interface ServerConnectionServices extends FeedServices {
+  readonly alerts: { receive(news: AlertNews): void };
   listSessions(): SessionInfo[];
   sessionWithPane(uid: string): string | undefined;
   canHold(limits: Limits | undefined): boolean;
@@ -71,6 +73,9 @@ export class ServerConnection {
       });
     } else if (request.type === "find-pane") {
       this.send({ type: "reply", id, result: this.server.sessionWithPane(request.uid) });
+    } else if (request.type === "alerts") {
+      this.server.alerts.receive(request);
+      this.send({ type: "reply", id });
     } else if (request.type === "prepare-session") {
       const canHold = this.server.canHold(request.limits) && (request.pid === undefined || canInspect(request.pid));
       this.send({ type: "reply", id, result: canHold && process.pid });

@@ -5,16 +5,22 @@ import type { Limits } from "../base/process-defaults.ts";
 import {
   byTag,
   type Fields,
+  flag,
   ifPresent,
   list,
   matching,
+  nullable,
   number,
+  oneOf,
   readAs,
+  record,
   text,
   tuple,
   unchecked,
 } from "../base/shape.ts";
+import { ALERT_KINDS, type Alert, type TellAlerts } from "../protocol/alerts.ts";
 import type { FindPane, Follow, ListSessions } from "../protocol/directory.ts";
+import { PANE_STATES } from "../protocol/info.ts";
 import type { StartupConfig } from "./startup.ts";
 
 /** Says that a session is coming. It is answered with the server's pid, or with false if the server cannot hold it. */
@@ -34,7 +40,7 @@ interface OpenSession {
   startup: StartupConfig;
 }
 
-export type ServerRequest = PrepareSession | OpenSession | ListSessions | Follow | FindPane;
+export type ServerRequest = PrepareSession | OpenSession | ListSessions | Follow | FindPane | TellAlerts;
 
 const limit = matching("a limit", /^\d+$/);
 
@@ -51,10 +57,29 @@ const open: Fields<Omit<OpenSession, "type">> = {
   startup: unchecked,
 };
 
+const alert = record<Alert>({
+  event: oneOf(...ALERT_KINDS),
+  session: text,
+  pane_id: text,
+  uid: matching("a pane's uid", /^[\w-]+$/),
+  tab_id: number,
+  tab_name: text,
+  title: text,
+  purpose: nullable(text),
+  agent: nullable(text),
+  state: oneOf(...PANE_STATES),
+  state_message: nullable(text),
+  done: flag,
+  git_branch: nullable(text),
+  time: text,
+});
+const alerts: Fields<Omit<TellAlerts, "type">> = { id: number, raised: list(alert), withdrawn: list(text) };
+
 const serverRequest = byTag<ServerRequest, "type">("type", {
   sessions: { id: number },
   follow: { id: number },
   "find-pane": findPane,
+  alerts,
   "prepare-session": prepare,
   "open-session": open,
 });

@@ -12,8 +12,10 @@ import type { SessionInfo } from "../protocol/info.ts";
 import { paneWithUid } from "../session/lookup.ts";
 import { Log, serverLogPath } from "../storage/log.ts";
 import { Acceptor } from "./acceptor.ts";
+import { Alerts } from "./alerts/alerts.ts";
 import { checkRoomForPane, hasRoomForSession } from "./descriptor-budget.ts";
 import { createDirectory } from "./directory.ts";
+import { GitBranches } from "./git/git-branches.ts";
 import { Recovery } from "./recovery/recovery.ts";
 import type { UpgradeAsker } from "./recovery/upgrade.ts";
 import { ServerConnection } from "./server-connection.ts";
@@ -44,6 +46,8 @@ export class Server implements ServerServices {
   /** Each is called when a session has been added. */
   readonly sessionListeners = new Set<() => void>();
   readonly directory: Directory = createDirectory(this);
+  readonly alerts: Alerts = new Alerts(this);
+  readonly gitBranches: GitBranches = new GitBranches(this);
   readonly recovery: Recovery;
   socket: ServerSocket | undefined;
   isUpgrading = false;

@@ -32,8 +32,10 @@ import { Log, logPath } from "../storage/log.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
 import { BUILTINS } from "../ui/index.ts";
 import type { Acceptor } from "./acceptor.ts";
+import type { Alerts } from "./alerts/alerts.ts";
 import { Clipboard } from "./alerts/clipboard.ts";
 import { Notifications } from "./alerts/notifications.ts";
+import { NotifyCommand } from "./alerts/notify-command.ts";
 import type { AttachedClient } from "./clients/attached-client.ts";
 import { ClientRuntime } from "./clients/client-runtime.ts";
 import { OpeningNote } from "./clients/opening-note.ts";
@@ -41,6 +43,8 @@ import { TtyQueries } from "./clients/tty-queries.ts";
 import { Connection } from "./connection.ts";
 import { createEventBus } from "./event-bus.ts";
 import { FrameScheduler } from "./frames/frame-scheduler.ts";
+import type { GitBranches } from "./git/git-branches.ts";
+import { PaneBranches } from "./git/pane-branches.ts";
 import { FocusReports } from "./input/focus-reports.ts";
 import { InputHolds, LONG_HOLD_LIMIT_MS } from "./input/input-holds.ts";
 import { Listener } from "./listener.ts";
@@ -71,6 +75,8 @@ const MAX_TRACE_LENGTH = 1000;
 /** What a session needs of the process that it runs in. */
 export interface ServerServices {
   readonly directory: Directory;
+  readonly alerts: Pick<Alerts, "watch">;
+  readonly gitBranches: GitBranches;
   readonly loop: MainLoop;
   readonly filePool: FileWorkerPool;
   readonly watches: PathWatches;
@@ -104,6 +110,7 @@ export class SessionRuntime {
   readonly clipboard: Clipboard;
   readonly queries: TtyQueries;
   readonly notifications: Notifications;
+  readonly notifyCommand: NotifyCommand = new NotifyCommand(this);
   readonly nesting: Nesting;
   readonly panes: PaneRuntime;
   readonly openingNote: OpeningNote = new OpeningNote(this);
@@ -156,6 +163,8 @@ export class SessionRuntime {
     this.recovery = new SessionRecovery(this, server.recovery);
     this.saver = new Saver(this);
     this.events.subscribe(() => this.activate());
+    server.alerts.watch(this);
+    new PaneBranches(this.session, server.gitBranches);
     // This comes last, so that a failure above leaves no name taken.
     this.listener = new Listener(server.acceptor, name, (fd) => this.connect(fd), inherited);
   }

@@ -9,6 +9,7 @@ import type { FrameStyle } from "../config/options/options.ts";
 import type { Direction, Point, Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import type { Alert, AlertKind } from "../protocol/alerts.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
 import type { StartFlags } from "../protocol/messages.ts";
 import type { PromptMark } from "../vt/callbacks.ts";
@@ -104,8 +105,10 @@ export interface Pane {
   attention?: boolean;
   /** What set `attention`. It is stale once that is cleared. */
   attentionCause?: "bell" | "notification";
-  /** Its agent went from working to idle, and nobody has looked at it since. */
-  done?: boolean;
+  /** A turn of work whose end nobody has seen. While the pane is idle, that makes it done. */
+  unseenTurn?: { agent?: string };
+  /** It is blocked or done, and those who were to be told of that have been. */
+  told?: AlertKind;
   /** What is checked out in its foreground directory, while the server follows that. */
   gitBranch?: string;
   signals?: Signals;
@@ -237,6 +240,10 @@ export interface Client {
   dark?: boolean;
   outerSession?: OuterSession;
   notice?: Notice;
+  /** The alerts that its toast shows, most urgent first. */
+  toast?: readonly Alert[];
+  /** Its terminal has reported that it has lost the focus. */
+  inBackground?: boolean;
   /** A question that the status bar asks, and what saying yes does. */
   question?: { text: string; confirm: ActionCall };
   /** The pane under the pointer, and what the mouse can do there. */

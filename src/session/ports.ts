@@ -10,6 +10,7 @@ import type { Key } from "../input/key.ts";
 import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import type { SessionEntry } from "../protocol/directory.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { RuleSubject } from "./activity/rule-matching.ts";
@@ -141,6 +142,13 @@ export interface FilePort {
   ownFoldersAnswer(): Promise<void>;
 }
 
+export interface OtherSessions {
+  /** From the one after the client's own, going round. Those in whose panes its terminal is are left out. */
+  sessions: readonly SessionEntry[];
+  /** Every session has answered. */
+  isComplete: boolean;
+}
+
 /** The running side of clients: their terminals and settings. */
 export interface ClientPort {
   /** Puts text on the clipboard of a client's machine, and tells it how that went. */
@@ -155,6 +163,8 @@ export interface ClientPort {
   point(client: Client, event: MouseEvent): void;
   /** Sends a client on to another session. */
   switchClient(client: Client, target: SwitchTarget): Eventual<void>;
+  /** The running sessions that a client could switch to, in any server. */
+  otherSessions(client: Client): Promise<OtherSessions>;
   /** The name that the session which a client came from has now. Throws unless that is running or saved. */
   lastSession(client: Client): Eventual<string>;
   /** Sends a message to the session that a client runs in, if there is one. */

@@ -1,4 +1,5 @@
 import { reconcileActivity } from "./activity/activity.ts";
+import { followTurn, noteLook } from "./activity/done.ts";
 import { focusedPane, focusIn, layerFocus } from "./focus/focus.ts";
 import { dropClosedPanes } from "./focus/groups.ts";
 import { modeChanged } from "./focus/mode-effects.ts";
@@ -35,7 +36,10 @@ export function reconcile(session: Session): void {
   for (const tab of session.tabs) {
     if (isSnapshotCurrent(session, tab, settings)) continue;
     if (!isInUse(tab)) layOutTab(session, tab);
-    for (const pane of allPanesOf(session, tab)) reconcileActivity(session, pane);
+    for (const pane of allPanesOf(session, tab)) {
+      reconcileActivity(session, pane);
+      followTurn(pane);
+    }
     updateSnapshot(session, tab, settings);
   }
   session.lastViewedTabIds = viewed;
@@ -63,6 +67,7 @@ function reconcileClient(session: Session, client: Client): void {
   if (hasArrived && pane) pane.attention &&= undefined;
   // A client that leaves a pane has seen any request for attention that it made meanwhile.
   if (hasArrived && isAttached && before?.pane) before.pane.attention &&= undefined;
+  noteLook(session, client);
   if (before?.mode !== client.mode || before.pane !== pane)
     modeChanged(session, client, before?.mode ?? client.config.baseMode);
   followCursor(session, client);

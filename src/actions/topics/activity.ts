@@ -1,9 +1,7 @@
 import { failed, UserError } from "../../base/errors.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { REPORTED_STATES } from "../../protocol/info.ts";
-import { activityOf, reportState } from "../../session/activity/activity.ts";
-import { panesAfterFocus } from "../../session/activity/attention.ts";
-import { focusPane } from "../../session/focus/focus.ts";
+import { reportState } from "../../session/activity/activity.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { arg } from "../core/arg.ts";
 import { defineAction } from "../core/define.ts";
@@ -23,17 +21,5 @@ export const setPaneState = defineAction({
     if (isPlugin(pane)) throw failed(`Pane ${pane.id} is a plugin, not a terminal.`);
     if (!reportState(session, pane, state, cleanLabel(message ?? "") || undefined))
       throw new UserError({ code: "gone", message: `Pane ${pane.id} has no program running.` });
-  },
-});
-
-export const focusNextAttention = defineAction({
-  name: "focus-next-attention",
-  summary: "Focus the next pane that is blocked or wants attention, in whichever tab it is.",
-  run({ session, client, caller }) {
-    const next = panesAfterFocus(session, client).find(
-      (pane) => pane.attention || activityOf(session, pane).state === "blocked",
-    );
-    if (next) focusPane(session, client, next);
-    else if (!caller) client.notice = { level: "info", text: "No other pane needs you." };
   },
 });

@@ -65,6 +65,8 @@ export const listPanes = defineAction({
         ROWS: (pane) => pane.pane_rows,
         COLS: (pane) => pane.pane_columns,
       },
+      // Zellij's table has no such column, so it comes last and only when it has something to say.
+      panes.some(({ done }) => done) && { DONE: (pane) => (pane.done ? "done" : undefined) },
     ]);
   },
 });

@@ -25,6 +25,7 @@ const WAIT_ARGS = {
   exit: arg.flag({ help: "Until its program has ended" }),
   quiet: arg.duration({ help: "Until it has printed nothing for this long" }),
   state: arg.choices(PANE_STATES)({ help: "Until it is in one of these states" }),
+  done: arg.flag({ help: "Until it has gone from working to idle, and nobody has looked at it" }),
   attention: arg.flag({ help: "Until it wants attention" }),
   since: arg.integer({ help: "Count only lines and changes of state after this mark" }),
   timeout: arg.duration({ help: "Give up after this long, with status 124" }),
@@ -34,14 +35,15 @@ const WAIT_ARGS = {
 };
 
 function conditionsOf(args: ArgValues<typeof WAIT_ARGS>): Conditions {
-  const { text, regex, exit, quiet, state, attention, since, timeout } = args;
+  const { text, regex, exit, quiet, state, done, attention, since, timeout } = args;
   requireCondition(args);
   const [quietMs, timeoutMs] = [quiet, timeout].map((time) => (time ? toMilliseconds(time) : undefined));
-  return { text, regex, exit, quietMs, states: state, attention, since, timeoutMs };
+  return { text, regex, exit, quietMs, states: state, done, attention, since, timeoutMs };
 }
 
 function whatWasFound({ matched, exit_status, line, state }: Waited): string | undefined {
   if (matched === "exit") return exit_status?.toString();
+  if (matched === "done") return matched;
   return matched === "quiet" ? undefined : (line ?? state);
 }
 

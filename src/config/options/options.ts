@@ -14,6 +14,8 @@ interface Traits {
   flag: boolean;
   /** It is girih's own, and Zellij ignores it. */
   own: boolean;
+  /** It may stand in the `girih` block as well as at the top level. */
+  inBlock: boolean;
 }
 
 export interface OptionDeclaration<Value = unknown> extends Traits {
@@ -30,7 +32,7 @@ type Declare<Value> = <Default extends Value | undefined>(
 ) => OptionDeclaration<Default extends undefined ? Value | undefined : Value>;
 
 function kind<Value>(type: OptionType, choices?: readonly string[]): Declare<Value> {
-  const usual: Traits = { startOnly: false, perClient: false, shared: false, flag: true, own: false };
+  const usual: Traits = { startOnly: false, perClient: false, shared: false, flag: true, own: false, inBlock: false };
   return (fallback, help, ...traits) => Object.assign({ type, choices, default: fallback, help }, usual, ...traits);
 }
 
@@ -47,6 +49,7 @@ const AT_ATTACH = { startOnly: true, perClient: true };
 const SHARED = { shared: true };
 const NO_FLAG = { flag: false };
 const OWN = { own: true };
+const IN_BLOCK = { own: true, inBlock: true };
 
 export const FRAME_STYLES = ["full", "titles", "none"] as const;
 export type FrameStyle = (typeof FRAME_STYLES)[number];
@@ -96,7 +99,7 @@ export const OPTIONS = {
   styled_underlines: boolean(true, "Pass curly and coloured underlines on to the terminal.", AT_ATTACH),
   support_kitty_keyboard_protocol: boolean(true, "Use the kitty keyboard protocol if the terminal has it.", AT_ATTACH),
   support_kitty_graphics_protocol: boolean(true, "Use the kitty graphics protocol if the terminal has it.", AT_ATTACH),
-  host_notification_protocol: choice("auto", "osc9", "osc99", "bell", "off")("auto", "How notifications from panes reach the terminal."),
+  host_notification_protocol: choice("auto", "osc9", "osc99", "osc777", "bell", "off")("auto", "How notifications reach the terminal."),
   session_serialization: boolean(true, "Save the session, so that it can be resurrected.", AT_START),
   serialization_interval: integer(60, "Seconds until a changed directory or command is saved.", AT_START),
   serialize_pane_viewport: boolean(false, "Save what the panes show too.", AT_START),
@@ -114,6 +117,9 @@ export const OPTIONS = {
 
   confirm_close: boolean(true, "Ask before a key or a click closes a pane or a tab in which programs are running.", OWN),
   confirm_quit: boolean(true, "Ask before a key quits a session in which programs are running.", OWN),
+  notify_toast: boolean(true, "Show a toast when a pane that you are not looking at becomes blocked or done.", IN_BLOCK),
+  notify_terminal: boolean(true, "Send a notification through the terminal when such a pane becomes blocked or done.", IN_BLOCK),
+  notify_command: string(undefined, "A shell line that reads, as JSON, which panes have become blocked or done.", IN_BLOCK, SHARED),
   keybind_preset: choice("default", "unlock-first")("default", "The base set of keys, which your own bindings override.", OWN),
   autolock: list([], "Lock the keyboard while one of these programs runs in the focused pane.", OWN, NO_FLAG),
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),

@@ -18,6 +18,7 @@ import {
 import { ENTER_TTY, QUERY_TTY, RESUME_TTY } from "../../protocol/tty.ts";
 import type { ServerControl } from "../../protocol/web.ts";
 import { markChanged } from "../../session/changes.ts";
+import { focusPane } from "../../session/focus/focus.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
@@ -103,6 +104,10 @@ export class Attachment implements AttachedClient, TtyListener {
     });
     if (web) client.isWeb = true;
     client.dark = (previous?.client ?? kept)?.dark;
+    client.inBackground = (previous?.client ?? kept)?.inBackground;
+    // This comes before anything reconciles, which would count the pane that had the focus as seen.
+    const wanted = message.resume === undefined && !watch && !web ? session.panes[message.focus ?? ""] : undefined;
+    if (wanted) focusPane(session, client, wanted);
     personalize(client, kept?.settings);
     restoreClient(runtime, client, message, kept);
     this.input = new ClientInput(runtime, client, {
@@ -262,7 +267,8 @@ export class Attachment implements AttachedClient, TtyListener {
     if (next === runtime || runsInside(next, message))
       throw failed(`This terminal is inside session "${target.name}" already.`);
     const { warnings, lateFlags } = notes;
-    const arrival = { ...message, resume: undefined, lastSession: runtime.session.name, warnings, lateFlags };
+    const lastSession = runtime.session.name;
+    const arrival = { ...message, resume: undefined, lastSession, focus: target.paneId, warnings, lateFlags };
     return andThen(next.settings.prepare(arrival), (personalize) => {
       if (this.teardown.disposed) throw failed("The client has left.");
       const arrived = this.handOver(next, { ...arrival, window: client.size }, personalize);

@@ -2,12 +2,14 @@ import { failed } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import type { TextFeed } from "../../base/text-feed.ts";
 import type { ConfigChange } from "../../config/config.ts";
+import type { Directory } from "../../directory/directory.ts";
 import type { Key } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { SwitchTarget } from "../../protocol/messages.ts";
 import type { NestingMessage } from "../../protocol/nesting.ts";
-import type { ClientPort } from "../../session/ports.ts";
+import { paneUidIn } from "../../protocol/pane-variables.ts";
+import type { ClientPort, OtherSessions } from "../../session/ports.ts";
 import type { Client } from "../../session/state.ts";
 import type { Clipboard } from "../alerts/clipboard.ts";
 import type { Nesting } from "../nesting/nesting.ts";
@@ -15,7 +17,11 @@ import type { Settings } from "../settings/settings.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { currentNameOf, type LookupServices } from "./switching.ts";
 
+/** A key that looks in the other sessions waits this long for one that is stuck. */
+const QUERY_LIMIT_MS = 1500;
+
 export interface ClientServices extends LookupServices {
+  readonly server: LookupServices["server"] & { readonly directory: Pick<Directory, "readLive"> };
   readonly clipboard: Pick<Clipboard, "copy">;
   readonly settings: Pick<Settings, "change">;
   readonly nesting: Pick<Nesting, "tellOuter">;
@@ -49,6 +55,15 @@ export class ClientRuntime implements ClientPort {
 
   switchClient(client: Client, target: SwitchTarget): Eventual<void> {
     return this.requireAttachment(client).switchTo(target);
+  }
+
+  async otherSessions(client: Client): Promise<OtherSessions> {
+    const { server, session } = this.runtime;
+    const outerPane = paneUidIn(this.requireAttachment(client).env);
+    const { live, isComplete } = await server.directory.readLive(QUERY_LIMIT_MS);
+    const own = live.findIndex(({ name }) => name === session.name);
+    const others = [...live.slice(own + 1), ...live.slice(0, Math.max(0, own))];
+    return { sessions: others.filter(({ panes }) => !panes.some(({ uid }) => uid === outerPane)), isComplete };
   }
 
   lastSession(client: Client): Eventual<string> {

@@ -5,6 +5,7 @@ import { buildScene } from "../../session/view/build-scene.ts";
 import { followPointer } from "../../session/view/highlights.ts";
 import type { Scene } from "../../session/view/scene.ts";
 import { bannerFor } from "./banner.ts";
+import { toastPane } from "./toast.ts";
 
 export interface ViewServices {
   readonly session: Session;
@@ -28,5 +29,6 @@ export function sceneFor({ session, plugins }: ViewServices, client: Client): Sc
   // A bar may lie outside the view of a client that pans.
   const banner =
     plugins.showsNotices(client) && !isPanning(arrangement) ? undefined : bannerFor(session, client, arrangement);
-  return banner ? { ...scene, panes: [...scene.panes, banner] } : scene;
+  const overlays = [toastPane(client, arrangement), banner].filter((overlay) => overlay !== undefined);
+  return overlays.length > 0 ? { ...scene, panes: [...scene.panes, ...overlays] } : scene;
 }

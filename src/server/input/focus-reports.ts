@@ -1,3 +1,4 @@
+import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 
@@ -7,19 +8,18 @@ const FOCUS_OUT = Buffer.from("\x1b[O");
 /** Tells the programs that have asked (mode 1004) when their pane gains its first viewer or loses its last. */
 export class FocusReports {
   private focused = new Set<Pane | undefined>();
-  private readonly inBackground = new WeakSet<Client>();
 
   constructor(private readonly session: Session) {}
 
   setWindowFocus(client: Client, focused: boolean): void {
-    if (focused) this.inBackground.delete(client);
-    else this.inBackground.add(client);
+    client.inBackground = !focused;
+    markChanged(this.session);
     this.update();
   }
 
   update(): void {
     const { session, focused: before } = this;
-    const looking = session.clients.filter((client) => !this.inBackground.has(client));
+    const looking = session.clients.filter((client) => !client.inBackground);
     this.focused = new Set(looking.map((client) => focusedPane(session, client)));
     for (const pane of before.difference(this.focused)) this.report(pane, FOCUS_OUT);
     for (const pane of this.focused.difference(before)) this.report(pane, FOCUS_IN);

@@ -187,9 +187,10 @@ export class SessionRecovery {
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
     const clients = present.map((client): ClientRecord => {
-      const { id, view, mode, dark, group, marking, mobileWishes, mobile } = client;
+      const { id, view, mode, dark, group, marking, mobileWishes, mobile, inBackground } = client;
       const size = sizeLeftBy(session, client);
-      return { id, view, mode, size, dark, group, marking, mobileWishes, mobile, settings: settings.keptFor(client) };
+      const kept = settings.keptFor(client);
+      return { id, view, mode, size, dark, inBackground, group, marking, mobileWishes, mobile, settings: kept };
     });
     return {
       settings: settings.kept(),

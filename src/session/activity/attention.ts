@@ -1,16 +1,25 @@
 import { printable } from "../../base/printable.ts";
 import { REPORTED_STATES, type ReportedState } from "../../protocol/info.ts";
+import { needOf } from "../../protocol/needs.ts";
 import { markChanged } from "../changes.ts";
 import { focusedPane, layerOrder } from "../focus/focus.ts";
 import { allPanesOf, floatingPanes, isSelectable, tiledPanes } from "../lookup.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
+import { activityOf } from "./activity.ts";
+import { isDone } from "./done.ts";
 
 const BY_URGENCY: readonly ReportedState[] = ["blocked", "working", "idle"];
 
 /** What a title or a tab shows beside its name. */
 export interface Badges {
   state?: ReportedState;
+  done?: boolean;
   attention?: boolean;
+}
+
+/** The word for a state in a tab or a list. What needs the user comes before work that goes on. */
+export function stateLabel({ state, done }: Badges): string | undefined {
+  return done && state !== "blocked" ? "done" : state;
 }
 
 export function askForAttention(session: Session, pane: Pane, cause: "bell" | "notification"): void {
@@ -35,11 +44,12 @@ function showsAttention(session: Session, pane: Pane): boolean {
 }
 
 export function paneBadges(session: Session, pane: Pane): Badges {
-  return { state: shownState(pane), attention: pane.bell !== undefined || showsAttention(session, pane) };
+  const attention = pane.bell !== undefined || showsAttention(session, pane);
+  return { state: shownState(pane), done: isDone(session, pane), attention };
 }
 
 export function titleBadges(session: Session, pane: Pane): string {
-  const state = shownState(pane);
+  const state = isDone(session, pane) ? "done" : shownState(pane);
   const message = pane.activity?.message ? `: ${printable(pane.activity.message)}` : "";
   return (state ? ` [${state}${message}]` : "") + (pane.bell || showsAttention(session, pane) ? " [!]" : "");
 }
@@ -49,6 +59,7 @@ export function tabBadges(session: Session, tab: Tab): Badges {
   const states = panes.map(shownState);
   return {
     state: BY_URGENCY.find((state) => states.includes(state)),
+    done: panes.some((pane) => isDone(session, pane)),
     attention: panes.some((pane) => showsAttention(session, pane)),
   };
 }
@@ -63,10 +74,15 @@ export function focusablePanes(session: Session): Pane[] {
   );
 }
 
-/** The panes that can be focused, from the one after the client's round to the one before it. */
-export function panesAfterFocus(session: Session, client: Client): Pane[] {
-  const all = focusablePanes(session);
+/** The panes in sight that come after a client's focus, and those before it: by tab, and then oldest first. */
+export function panesAroundFocus(session: Session, client: Client): { later: Pane[]; earlier: Pane[] } {
+  const all = session.tabs.flatMap((tab) => allPanesOf(session, tab).filter((pane) => pane.selectable && !pane.hidden));
   const focused = focusedPane(session, client);
   const at = focused ? all.indexOf(focused) : -1;
-  return [...all.slice(at + 1), ...all.slice(0, Math.max(0, at))];
+  return { later: all.slice(at + 1), earlier: all.slice(0, Math.max(0, at)) };
+}
+
+export function needsUser(session: Session, pane: Pane): boolean {
+  const { state } = activityOf(session, pane);
+  return needOf({ state, done: isDone(session, pane), attention: pane.attention }) !== undefined;
 }

@@ -12,6 +12,7 @@ import { followLines } from "../text/line-feed.ts";
 import { type FinderListener, findText, type LineFinder, RegexFinder } from "../text/line-finder.ts";
 import { EVER } from "../text/lines.ts";
 import { activityOf } from "./activity.ts";
+import { isDone } from "./done.ts";
 
 /** When time is up, lines that were printed in time get this much longer to be searched. */
 const SEARCH_GRACE_MS = 1000;
@@ -24,6 +25,7 @@ export interface Conditions {
   exit?: boolean;
   quietMs?: number;
   states?: readonly PaneState[];
+  done?: boolean;
   attention?: boolean;
   since?: number;
   timeoutMs?: number;
@@ -198,11 +200,12 @@ class Wait {
 
   /** A state that the pane has been in since the mark, or since the wait began, counts although it has left it again. */
   private recallStates(): void {
-    const { states, since = this.cursor.startMark } = this.conditions;
+    const { states, done, since = this.cursor.startMark } = this.conditions;
     for (const { body, mark } of this.session.eventLog.after(Math.min(since, this.cursor.startMark))) {
       if (!("pane_id" in body) || body.pane_id !== this.paneId) continue;
       if (body.event === "pane_state" && mark > since && states?.includes(body.state))
         this.reached("state", body.state);
+      else if (body.event === "pane_done" && mark > since && done && body.done) this.reached("done", "idle");
       // The command may have been run again since.
       else if (body.event === "pane_exited" && mark > this.cursor.startMark) this.ended(body.exit_status, mark);
     }
@@ -211,18 +214,19 @@ class Wait {
   private check(pane: Pane): void {
     if (this.pendingResult || this.cleanUp.disposed) return;
     const { session, since } = this;
-    const { states, attention } = this.conditions;
+    const { states, done, attention } = this.conditions;
     if (typeof pane.held === "object") this.ending = pane.held;
     if (states && !this.ending) {
       const activity = since === EVER ? { ...activityOf(session, pane), since: 0 } : pane.activity;
       if (activity && activity.since > since && states.includes(activity.state)) this.reached("state", activity.state);
     }
+    if (done && isDone(session, pane) && pane.activity!.since > since) this.reached("done", "idle");
     if (attention && (session.differ.attentionAt(pane) ?? EVER) > since)
       this.reached("attention", activityOf(session, pane).state);
     if (this.ending) this.ended(this.ending.status, session.differ.endedAt(pane));
   }
 
-  private reached(matched: "state" | "attention", state: PaneState): void {
+  private reached(matched: "state" | "done" | "attention", state: PaneState): void {
     this.conclude(() => this.succeed(matched, { state }));
   }
 

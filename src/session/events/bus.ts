@@ -50,7 +50,10 @@ export type DiffEvent =
   | { type: "pane_opened"; pane: Pane; title: string; movedFrom?: PaneAddress | undefined }
   | { type: "pane_title"; pane: Pane; title: string }
   | { type: "pane_cwd"; pane: Pane; cwd: string }
-  | { type: "pane_state"; pane: Pane; state: PaneState; previous: PaneState }
+  | { type: "pane_state"; pane: Pane; state: PaneState; previous: PaneState; done: boolean }
+  | { type: "pane_done"; pane: Pane; done: boolean }
+  /** The panes of the tabs that have changed, after the events about them. A server that takes over starts with all. */
+  | { type: "panes_changed"; panes: readonly Pane[] }
   /** The client is null while nobody is attached. */
   | { type: "focus_changed"; pane: Pane; clientId: number | null }
   | { type: "client_attached" | "client_detached"; clientId: number };

@@ -1,5 +1,6 @@
 import type { PaneAddress } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
+import { isDone } from "../activity/done.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { viewers } from "../lookup.ts";
 import type { ClosedPane } from "../panes/closed-panes.ts";
@@ -21,6 +22,7 @@ interface KnownPane {
   title: string;
   cwd: string;
   state: PaneState;
+  done?: boolean;
   ending?: Pick<ClosedPane, "status" | "endedAt">;
   attentionAt?: number | undefined;
 }
@@ -176,6 +178,7 @@ export class SessionDiffer implements Differ {
     this.compareClients();
     this.isInherited = false;
     this.inherited = {};
+    if (changed.length > 0) this.emit({ type: "panes_changed", panes: changed.flatMap(({ panes }) => panes) });
   }
 
   private compareName(): void {
@@ -212,7 +215,10 @@ export class SessionDiffer implements Differ {
     const state = pane.activity?.state ?? "unknown";
     const previous = known.state;
     known.state = state;
-    if (state !== previous) this.emit({ type: "pane_state", pane, state, previous });
+    const [done, wasDone] = [isDone(this.session, pane), known.done === true];
+    known.done = done;
+    if (state !== previous) this.emit({ type: "pane_state", pane, state, previous, done });
+    if (done !== wasDone) this.emit({ type: "pane_done", pane, done });
   }
 
   private opened(pane: Pane): KnownPane {

@@ -42,7 +42,15 @@ export function toPublicEvent(event: SessionEvent): LoggedBody | undefined {
     case "pane_cwd":
       return { event: event.type, ...about(event.pane), cwd: event.cwd };
     case "pane_state":
-      return { event: event.type, ...about(event.pane), state: event.state, previous: event.previous };
+      return {
+        event: event.type,
+        ...about(event.pane),
+        state: event.state,
+        previous: event.previous,
+        done: event.done,
+      };
+    case "pane_done":
+      return { event: event.type, ...about(event.pane), done: event.done };
     case "notification":
       return { event: event.type, ...about(event.pane), title: clip(event.title), body: clip(event.body) };
     case "focus_changed":

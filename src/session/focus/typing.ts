@@ -76,7 +76,7 @@ function terminalScreen(session: Session, pane: Pane): PaneScreen {
 }
 
 function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
-  session.mark++;
+  screen.inputMark = ++session.mark;
   if (screen.resume() || pane.attention) markChanged(session);
   pane.attention &&= undefined;
 }

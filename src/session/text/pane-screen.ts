@@ -20,6 +20,8 @@ export class PaneScreen implements PaneContent {
   readonly jobs = new JobQueue();
   /** Rises when the user types or drops the selection. A jump or a selection that is under way is then dropped. */
   interruptions = 0;
+  /** The session's `mark` when a person or a script last gave the pane input. */
+  inputMark = 0;
 
   constructor(readonly terminal: Terminal) {}
 

@@ -1,6 +1,7 @@
 import { type AttributeWith, attributesWith } from "../../config/layouts/pane-attributes.ts";
 import type { PaneDescription, PaneInfo, TabInfo } from "../../protocol/info.ts";
 import { activityOf } from "../activity/activity.ts";
+import { isDone } from "../activity/done.ts";
 import { layerFocus } from "../focus/focus.ts";
 import { type Arrangement, arrange } from "../geometry/arrangement.ts";
 import { allPanesOf, floatingPanes, isPlugin, isSelectable, tabOf, tiledPanes, viewers } from "../lookup.ts";
@@ -162,7 +163,7 @@ function describe(session: Session, tab: Tab, arrangement: Arrangement, pane: Pa
     attention: pane.attention === true,
     agent: pane.activity?.agent ?? null,
     state_since: pane.activity?.changedAt === undefined ? null : new Date(pane.activity.changedAt).toISOString(),
-    done: pane.done === true,
+    done: isDone(session, pane),
     git_branch: pane.gitBranch ?? null,
   };
 }

@@ -8,6 +8,7 @@ import { isPlugin } from "../../../session/lookup.ts";
 import { mobilePartPane } from "../../../session/mobile/bars.ts";
 import type { Client, Pane } from "../../../session/state.ts";
 import { lookUpMatchesAt, matchAt } from "../../../session/view/highlights.ts";
+import { toastClickAt } from "../../frames/toast.ts";
 import type { MouseServices } from "./context.ts";
 import { contentCell, type Gesture, isOnContent, MouseContext } from "./context.ts";
 import { pressFrame } from "./frames.ts";
@@ -48,6 +49,7 @@ export class Mouse {
       this.hover.move(context.slotAt(event), event);
     } else if (action === "press" || action === "wheel") {
       this.hover.clear();
+      if (action === "press" && this.pressToast(event)) return;
       const slot = context.slotAt(event);
       if (slot && action === "wheel") this.wheel.turn(slot, event);
       else if (slot && !this.awaitsHighlights(slot, event)) this.begin(slot, event);
@@ -58,6 +60,18 @@ export class Mouse {
   stop(): void {
     this.active?.gesture.stop?.();
     this.active = undefined;
+  }
+
+  /** The left button goes to the pane, and another only dismisses the toast. Returns whether the toast was hit. */
+  private pressToast(event: MouseEvent): boolean {
+    const { runtime, client } = this.context;
+    const click = client.toast && toastClickAt(client, this.context.view.arrangement, event);
+    if (!click) return false;
+    runtime.noteInput(client);
+    client.toast = undefined;
+    markChanged(runtime.session);
+    if (event.button === "left") runtime.run(client, click);
+    return true;
   }
 
   /** A click with Alt does one thing on the name of a file and another elsewhere, so it may have to wait for the disk. */

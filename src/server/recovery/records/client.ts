@@ -10,7 +10,10 @@ import { POINT, size } from "./layout.ts";
 
 /** The state that is restored to a client when it reconnects. */
 export interface ClientRecord
-  extends Pick<Client, "id" | "view" | "mode" | "size" | "dark" | "group" | "marking" | "mobileWishes" | "mobile"> {
+  extends Pick<
+    Client,
+    "id" | "view" | "mode" | "size" | "dark" | "group" | "marking" | "mobileWishes" | "mobile" | "inBackground"
+  > {
   settings?: PersonalSettings;
 }
 
@@ -48,6 +51,7 @@ export const client: Shape<ClientRecord> = record<ClientRecord>({
   mode,
   size,
   dark: optional(flag),
+  inBackground: optional(flag),
   group: list(text),
   marking: flag,
   mobileWishes: optional(mobileWishes),

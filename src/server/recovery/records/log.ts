@@ -2,6 +2,7 @@ import {
   byTag,
   dictionary,
   type Fields,
+  flag,
   integer,
   list,
   nullable,
@@ -10,6 +11,7 @@ import {
   record,
   type Shape,
   text,
+  withDefault,
 } from "../../../base/shape.ts";
 import type { AboutPane, PaneAddress } from "../../../protocol/events.ts";
 import { PANE_STATES } from "../../../protocol/info.ts";
@@ -33,7 +35,8 @@ const news = byTag<LoggedBody, "event">("event", {
   pane_closed: { ...aboutPane, moved_to: address },
   pane_exited: { ...aboutPane, exit_status: status },
   command_finished: { ...aboutPane, exit_status: status },
-  pane_state: { ...aboutPane, state, previous: state },
+  pane_state: { ...aboutPane, state, previous: state, done: withDefault(flag, false) },
+  pane_done: { ...aboutPane, done: flag },
   pane_cwd: { ...aboutPane, cwd: text },
   notification: { ...aboutPane, title: text, body: text },
   focus_changed: { ...aboutPane, client_id: nullable(integer) },

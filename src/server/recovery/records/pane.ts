@@ -13,6 +13,7 @@ import {
   text,
 } from "../../../base/shape.ts";
 import { DIRECTIONS } from "../../../layout/rect.ts";
+import { ALERT_KINDS } from "../../../protocol/alerts.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
 import type { Guest, Held, Pane, Signals } from "../../../session/state.ts";
 import { attributes, offeredLine, program } from "./layout.ts";
@@ -72,7 +73,8 @@ export const pane: Shape<Pane> = record<Pane>({
   bell: optional(oneOf("flashing", "rung")),
   attention: optional(flag),
   attentionCause: optional(oneOf("bell", "notification")),
-  done: optional(flag),
+  unseenTurn: optional(record<NonNullable<Pane["unseenTurn"]>>({ agent: optional(text) })),
+  told: optional(oneOf(...ALERT_KINDS)),
   gitBranch: optional(text),
   signals: optional(signals),
   guest: optional(guest),
