@@ -1,4 +1,17 @@
-import type { AgentDeclaration } from "../declaration.ts";
+import type { AgentDeclaration, Conditions } from "../declaration.ts";
+import { anyOf, completing, END, SPINNER, sequence } from "./patterns.ts";
+
+// The input box is a `>` in the second column (`*` when all is approved), with the hidden cursor in it. A dialog takes
+// its place, and leaves the cursor on the row below. The title says "Ready" in most dialogs, so it never proves idle.
+
+const ON_FIRST_ROW: Conditions = { beforeCursor: /^ [>*] / };
+const ON_LATER_ROW: Conditions = { beforeCursor: /^ {3}/, above: sequence(/^ [>*](?: .*)?(?:\n(?: {3}.*)?)*/, END) };
+const IN_BOX = { either: [ON_FIRST_ROW, ON_LATER_ROW] };
+
+/** The screen ends with a framed box, which has a row with `text`. */
+function lastBox(text: RegExp): Conditions {
+  return { beforeCursor: /^$/, screen: sequence(/^ *│.*/, text, /.*(?:\n *[│├].*)*(?:\n *╰.*)?/, END) };
+}
 
 export const gemini: AgentDeclaration = {
   kind: "gemini",
@@ -6,8 +19,25 @@ export const gemini: AgentDeclaration = {
   commands: ["gemini"],
   packages: ["@google/gemini-cli"],
   rules: [
-    { state: "blocked", title: /^✋ +Action Required/ },
-    { state: "working", title: /^✦ / },
-    { state: "idle", title: /^◇ +Ready/ },
+    { state: "blocked", name: "the title asks for action", title: /^✋/ },
+    { state: "blocked", name: "a dialog offers choices", ...lastBox(/● +\d+\. /) },
+    { state: "working", name: "the title says that it works", title: /^[✦⏲]/ },
+    {
+      state: "working",
+      name: "a status row is above the input box",
+      // An answer's rows are indented by two.
+      above: sequence(/^ ?/, anyOf(sequence(SPINNER, / /), /[^\s>✦].*\(esc to cancel/)),
+      ...IN_BOX,
+    },
+    { state: "blocked", name: "a completion menu is open", beforeCursor: completing(/^ [>*] /), ...IN_BOX },
+    { state: "blocked", name: "a command's menu is open", beforeCursor: /^ [>*] \//, below: /^ \S.*(?:\n \S.*){2}/ },
+    { state: "blocked", name: "shell mode, or a search of the history", beforeCursor: /^ (?:!|\(r:\)) / },
+    { state: "idle", name: "the input box has the cursor, with no sign of work", ...IN_BOX },
+    {
+      state: "blocked",
+      name: "a dialog has replaced the input box",
+      either: [lastBox(/(?:●|\bEsc\b|\bEnter\b)/), { screen: /^ Navigate: ↑\/↓/ }],
+    },
   ],
+  draft: [{ cursorLine: /^ [>*] \S/ }, ON_LATER_ROW],
 };

@@ -1,4 +1,12 @@
-import type { AgentDeclaration } from "../declaration.ts";
+import type { AgentDeclaration, Conditions } from "../declaration.ts";
+import { completing, START, sequence } from "./patterns.ts";
+
+// The input box has a `┃` down its left side and a visible cursor. Under it is a footer, which begins with a spinner
+// during a turn. A request takes the box's place. Other dialogs lie over it, with "esc" in their top right corner.
+
+const REST_OF_BOX = sequence(START, /(?: *┃.*\n)+(?: *╹.*)?\n/);
+const IN_BOX: Conditions = { cursorVisible: true, beforeCursor: /^ *┃ {2}/, below: sequence(REST_OF_BOX, / *[^┃\s]/) };
+const DIALOG_TITLE = /\S {3,}esc(?:\/enter)?(?: |$)/;
 
 export const opencode: AgentDeclaration = {
   kind: "opencode",
@@ -6,8 +14,33 @@ export const opencode: AgentDeclaration = {
   commands: ["opencode"],
   packages: ["opencode-ai"],
   rules: [
-    { state: "blocked", screen: /Allow once +Allow always +Reject/, lines: 8 },
-    { state: "working", screen: /esc (?:again to )?interrupt/, lines: 5 },
-    { state: "idle", screen: /ctrl\+p commands/, lines: 5 },
+    {
+      state: "working",
+      name: "the footer has a spinner",
+      below: sequence(REST_OF_BOX, /(?: *[■⬝]{2}| *\[⋯\]|.*\besc (?:again to )?interrupt)/),
+    },
+    { state: "blocked", name: "a dialog takes text", cursorVisible: true, above: DIALOG_TITLE, lines: 3 },
+    {
+      state: "blocked",
+      name: "a request has replaced the input box",
+      screen: /^ *┃.*\b(?:Allow once|Reject|confirm|dismiss)\b/,
+      lines: 6,
+      unless: [IN_BOX],
+    },
+    { state: "blocked", name: "a completion menu is open", ...IN_BOX, also: [{ beforeCursor: completing(/┃ {2}/) }] },
+    { state: "blocked", name: "shell mode", ...IN_BOX, also: [{ below: /^ *┃ {2}Shell\b/ }] },
+    {
+      state: "idle",
+      name: "the input box has the cursor, and the footer no spinner",
+      ...IN_BOX,
+      also: [{ below: /\bcommands\b/ }],
+    },
+    { state: "blocked", name: "a dialog is open", screen: DIALOG_TITLE, unless: [IN_BOX] },
+  ],
+  // Only the first screen has a placeholder, and it is not dim.
+  draft: [
+    { beforeCursor: /^ *┃ +\S/ },
+    { cursorLine: /^ *┃ {2}\S/, title: /^OC \|/ },
+    { cursorLine: /^ *┃/, above: /^ *┃ {2}\S/, lines: 1 },
   ],
 };

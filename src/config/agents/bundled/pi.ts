@@ -1,9 +1,49 @@
 import type { AgentDeclaration } from "../declaration.ts";
+import { END, SPINNER, START, sequence } from "./patterns.ts";
+
+// The input box is bare text between two rules, with the hidden cursor in it. A dialog lies between the same rules,
+// but has a `>` before the cursor and a blank row after it, or leaves the cursor at the bottom of the screen.
+
+const BOX_TO_CURSOR = sequence(/\n─+(?: ↑ \d+ more ─*)?(?:\n(?:[^─\n].*)?)*/, END);
+const DIALOG_KEYS = /\b(?:esc|escape|escape\/ctrl\+c) (?:to )?cancel/i;
 
 export const pi: AgentDeclaration = {
   kind: "pi",
   label: "pi",
   commands: ["pi"],
   packages: ["@mariozechner/pi-coding-agent"],
-  rules: [{ state: "working", above: /^ \S Working\.\.\./, lines: 4 }],
+  rules: [
+    { state: "blocked", name: "a dialog takes text", beforeCursor: /^> /, below: sequence(START, /\n/) },
+    {
+      state: "working",
+      name: "a spinner is above the input box",
+      below: /^─/,
+      either: [
+        { above: sequence(/^ /, SPINNER, / .*(?:\n.+){0,3}\n*/, BOX_TO_CURSOR), lines: 30 },
+        // Extensions put rows of their own between the two.
+        { above: sequence(/^ /, SPINNER, / Working\.\.\..*(?:\n.*){0,12}/, BOX_TO_CURSOR), lines: 40 },
+      ],
+      unless: [{ below: DIALOG_KEYS }],
+    },
+    { state: "blocked", name: "a menu or a dialog is open", below: /^ ?→ / },
+    { state: "blocked", name: "a dialog has an editor", below: DIALOG_KEYS },
+    {
+      state: "blocked",
+      name: "a menu or a dialog has taken the cursor",
+      above: /^ ?[→›] |^ {2}\(\d+\/\d+\)|\bto cancel|ctrl\+c cancel/,
+      lines: 25,
+      also: [{ above: /^─/ }],
+      unless: [{ below: /\S/ }],
+    },
+    { state: "working", name: "it reports progress", progress: "working" },
+    { state: "blocked", name: "shell mode", cursorLine: /^!/, above: sequence(/^─+/, END), lines: 1 },
+    {
+      state: "idle",
+      name: "the input box has the cursor, with no spinner above it",
+      // In a pane too short to show the row above the box, a spinner could not be seen.
+      above: sequence(/\S\n*/, BOX_TO_CURSOR),
+      below: sequence(START, /(?:[^─\n].*\n)*─.*\n/),
+    },
+  ],
+  draft: [{ cursorLine: /\S/ }, { above: sequence(/^[^─].*/, END), lines: 1 }],
 };
