@@ -1,5 +1,35 @@
 // The verbs of `girih agent` that need no session. Every action named `agent-VERB` is a verb too.
 
-import type { Command } from "./command.ts";
+import { arg } from "../actions/core/arg.ts";
+import { CHANGE_ARGS, SETUP_SUMMARIES, STATUS_ARGS } from "../actions/core/setup-args.ts";
+import { REPORTED_STATES } from "../protocol/info.ts";
+import { type Command, defineCommand } from "./command.ts";
 
-export const AGENT_VERBS: readonly Command[] = [];
+function changeCommand(direction: "install" | "uninstall"): Command {
+  return defineCommand({
+    group: "agent",
+    name: direction,
+    summary: SETUP_SUMMARIES[direction],
+    args: CHANGE_ARGS,
+    run: async ({ globals }, args) => (await import("./agent-setup.ts")).changeSetup(direction, globals, args),
+  });
+}
+
+export const AGENT_VERBS: readonly Command[] = [
+  changeCommand("install"),
+  changeCommand("uninstall"),
+  defineCommand({
+    group: "agent",
+    name: "status",
+    summary: SETUP_SUMMARIES.status,
+    args: STATUS_ARGS,
+    run: async ({ globals }, args) => (await import("./agent-setup.ts")).printStatus(globals, args),
+  }),
+  defineCommand({
+    group: "agent",
+    name: "hook",
+    summary: "For an agent's hooks: report the state, and the conversation in the JSON on standard input.",
+    args: { state: arg.choice(REPORTED_STATES)({ positional: true, help: "The state" }) },
+    run: async (_, { state }) => (await import("./agent-hook.ts")).runHook(state),
+  }),
+];

@@ -1,17 +1,14 @@
 // The commands that end and delete sessions.
 
-import { readSync } from "node:fs";
 import { failed } from "../base/errors.ts";
 import { endSession, forEachSession, removeSession } from "../directory/removal.ts";
 import { liveSessions } from "../directory/sessions.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { ownSessionName } from "../rpc/own-session.ts";
+import { confirm } from "./confirm.ts";
 import { allSessions, noneActive } from "./list-sessions.ts";
 import { printError, printLine } from "./output.ts";
-
-const STDIN = 0;
-const MAX_ANSWER_BYTES = 256;
 
 export function killSession(name: string): Promise<void> {
   return endSession(name, { own: process.env.ZELLIJ_SESSION_NAME, warn: printError });
@@ -26,25 +23,13 @@ export async function deleteSession(name: string, force: boolean): Promise<void>
   printLine(`Session: "${name}" successfully deleted.`);
 }
 
-function readAnswer(): string {
-  const answer = Buffer.alloc(MAX_ANSWER_BYTES);
-  try {
-    return answer.toString("utf8", 0, readSync(STDIN, answer));
-  } catch {
-    return "";
-  }
-}
-
 async function forAll(
   sessions: readonly SessionInfo[],
   question: string | undefined,
   act: (name: string) => Promise<void>,
 ): Promise<void> {
   const names = sessions.map(({ name }) => name);
-  if (question !== undefined) {
-    printLine(`${question} ${names.join(", ")}? [y/N]`);
-    if (!/^y(es)?$/i.test(readAnswer().trim())) throw failed("Nothing was done.", "Answer y, or give --yes.");
-  }
+  if (question !== undefined) confirm(`${question} ${names.join(", ")}?`);
   await forEachSession(names, await ownSessionName(BunChannel.open), act);
 }
 

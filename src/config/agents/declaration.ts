@@ -2,6 +2,7 @@
 
 import type { ReportedState } from "../../protocol/info.ts";
 import type { Pattern } from "../kdl/pattern.ts";
+import type { InstallDeclaration } from "./install/declaration.ts";
 
 /** Tests of what a pane shows, all of which must hold. Rows lose the blanks at their ends, and are never joined. */
 export interface Conditions {
@@ -54,6 +55,8 @@ export interface AgentDeclaration {
   draft?: readonly Conditions[];
   /** It reads plain lines. Other agents turn bracketed paste on when they take input, and are never idle without it. */
   lineInput?: boolean;
+  /** What `agent install` sets up. */
+  install?: InstallDeclaration;
 }
 
 export function labelOf({ kind, label }: AgentDeclaration): string {

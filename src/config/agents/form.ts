@@ -5,6 +5,7 @@ import { kdlError, quoted } from "../kdl/errors.ts";
 import { choice, type Form, type Forms, flag, integer, pattern, record, repeated, text, words } from "../kdl/forms.ts";
 import type { KdlNode } from "../kdl/nodes.ts";
 import type { AgentDeclaration, AgentRule, Conditions } from "./declaration.ts";
+import { installForm } from "./install/declaration.ts";
 
 const MAX_RULES = 100;
 const MAX_ALTERNATIVES = 20;
@@ -59,6 +60,7 @@ const PARTS: Forms<AgentParts> = {
   lineInput: flag,
   rules: repeated(rule, MAX_RULES),
   draft: conditions,
+  install: installForm,
 };
 
 export const agentForm: Form<AgentParts> = record<AgentParts>(PARTS, { names: { rules: "rule" } });

@@ -91,4 +91,24 @@ export const claude: AgentDeclaration = {
     },
   ],
   draft: [{ undimmed: /^❯ +\S/ }, ON_LATER_ROW, { cursorLine: /^❯/, below: sequence(START, /[ \n]/) }],
+  install: {
+    folder: "$CLAUDE_CONFIG_DIR|~/.claude",
+    hooks: {
+      file: "settings.json",
+      timeout: 5,
+      on: [
+        { event: "SessionStart" },
+        { event: "UserPromptSubmit", state: "working" },
+        { event: "PermissionRequest", state: "blocked" },
+        { event: "PostToolUse", state: "working" },
+        { event: "Stop", state: "idle" },
+      ],
+    },
+    mcp: {
+      files: ["$CLAUDE_CONFIG_DIR/.claude.json|~/.claude.json"],
+      key: "mcpServers",
+      entry: '{"type": "stdio", "command": "{girih}", "args": ["mcp"], "env": {"GIRIH_INSTALLED": "1"}}',
+    },
+    skills: "skills",
+  },
 };

@@ -53,4 +53,23 @@ export const codex: AgentDeclaration = {
     { state: "idle", name: "the input box has the cursor, with no sign of work", ...IN_BOX },
   ],
   draft: [{ undimmed: /^› +\S/ }, ON_LATER_ROW],
+  install: {
+    folder: "$CODEX_HOME|~/.codex",
+    hooks: {
+      file: "hooks.json",
+      timeout: 5,
+      on: [
+        { event: "SessionStart" },
+        { event: "UserPromptSubmit", state: "working" },
+        { event: "Stop", state: "idle" },
+      ],
+    },
+    mcp: {
+      files: ["config.toml"],
+      key: "mcp_servers",
+      entry: '{"command": "{girih}", "args": ["mcp"], "env": {"GIRIH_INSTALLED": "1"}}',
+    },
+    skills: "skills",
+    note: "When Codex next starts, it asks you to review the new hooks. They run only once you have trusted them.",
+  },
 };

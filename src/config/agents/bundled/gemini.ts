@@ -40,4 +40,24 @@ export const gemini: AgentDeclaration = {
     },
   ],
   draft: [{ cursorLine: /^ [>*] \S/ }, ON_LATER_ROW],
+  install: {
+    folder: "$GEMINI_CLI_HOME/.gemini|~/.gemini",
+    hooks: {
+      file: "settings.json",
+      timeout: 5000,
+      on: [
+        { event: "SessionStart" },
+        { event: "BeforeAgent", state: "working" },
+        { event: "Notification", state: "blocked" },
+        { event: "AfterTool", state: "working" },
+        { event: "AfterAgent", state: "idle" },
+      ],
+    },
+    mcp: {
+      files: ["settings.json"],
+      key: "mcpServers",
+      entry: '{"command": "{girih}", "args": ["mcp"], "env": {"GIRIH_INSTALLED": "1"}}',
+    },
+    skills: "skills",
+  },
 };

@@ -1,5 +1,32 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
+import { HOOK_RUNNER } from "./hook-runner.ts";
 import { completing, START, sequence } from "./patterns.ts";
+
+const PLUGIN = `${HOOK_RUNNER}
+const STATES = {
+  "permission.asked": "blocked",
+  "permission.replied": "working",
+  "question.asked": "blocked",
+  "question.replied": "working",
+};
+
+export const GirihPlugin = async () => {
+  // Subagents have sessions of their own, which come and go within the user's turn.
+  const subagents = new Set();
+  let last;
+  return {
+    async event({ event: { type, properties } }) {
+      if (properties?.info?.parentID && type.startsWith("session.")) subagents.add(properties.info.id);
+      const id = subagents.has(properties?.sessionID) ? undefined : properties?.sessionID;
+      const status = id && type === "session.status" && (properties.status.type === "idle" ? "idle" : "working");
+      const state = status || STATES[type];
+      if (!state || last === state + id) return;
+      last = state + id;
+      report(state, { session_id: id });
+    },
+  };
+};
+`;
 
 // The input box has a `┃` down its left side and a visible cursor. Under it is a footer, which begins with a spinner
 // during a turn. A request takes the box's place. Other dialogs lie over it, with "esc" in their top right corner.
@@ -43,4 +70,14 @@ export const opencode: AgentDeclaration = {
     { cursorLine: /^ *┃ {2}\S/, title: /^OC \|/ },
     { cursorLine: /^ *┃/, above: /^ *┃ {2}\S/, lines: 1 },
   ],
+  install: {
+    folder: "$OPENCODE_CONFIG_DIR|$XDG_CONFIG_HOME/opencode|~/.config/opencode",
+    plugin: { file: "plugins/girih.js", source: PLUGIN },
+    mcp: {
+      files: ["opencode.jsonc", "opencode.json"],
+      key: "mcp",
+      entry: '{"type": "local", "command": ["{girih}", "mcp"], "environment": {"GIRIH_INSTALLED": "1"}}',
+    },
+    skills: "skills",
+  },
 };

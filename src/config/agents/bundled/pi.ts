@@ -1,5 +1,16 @@
 import type { AgentDeclaration } from "../declaration.ts";
+import { HOOK_RUNNER } from "./hook-runner.ts";
 import { END, SPINNER, START, sequence } from "./patterns.ts";
+
+const PLUGIN = `${HOOK_RUNNER}
+export default function (pi) {
+  const reporting = (state) => (_event, { sessionManager }) =>
+    report(state, { session_id: sessionManager.getSessionId(), transcript_path: sessionManager.getSessionFile() });
+  pi.on("session_start", reporting());
+  pi.on("agent_start", reporting("working"));
+  pi.on("agent_end", reporting("idle"));
+}
+`;
 
 // The input box is bare text between two rules, with the hidden cursor in it. A dialog lies between the same rules,
 // but has a `>` before the cursor and a blank row after it, or leaves the cursor at the bottom of the screen.
@@ -46,4 +57,9 @@ export const pi: AgentDeclaration = {
     },
   ],
   draft: [{ cursorLine: /\S/ }, { above: sequence(/^[^─].*/, END), lines: 1 }],
+  install: {
+    folder: "$PI_CODING_AGENT_DIR|~/.pi/agent",
+    plugin: { file: "extensions/girih.js", source: PLUGIN },
+    skills: "skills",
+  },
 };

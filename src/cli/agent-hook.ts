@@ -1,0 +1,35 @@
+// `girih agent hook`. An agent waits for its hooks and acts on their output, so this is quick, silent and never fails.
+
+import { isatty } from "node:tty";
+import { within } from "../base/timeout.ts";
+import type { ActionCall } from "../protocol/action-call.ts";
+import type { ReportedState } from "../protocol/info.ts";
+import { findTarget } from "./find-session.ts";
+
+const TIMEOUT_MS = 2000;
+
+/** Empty if the input is not a JSON object, so that the state is still reported. */
+async function readEvent(): Promise<Record<string, unknown>> {
+  try {
+    return isatty(0) ? {} : { ...(await Bun.stdin.json()) };
+  } catch {
+    return {};
+  }
+}
+
+async function report(state: ReportedState | undefined): Promise<void> {
+  const { session_id: id, transcript_path: transcript } = await readEvent();
+  const calls: ActionCall[] = [];
+  if (typeof id === "string")
+    calls.push({
+      name: "agent-report-conversation",
+      args: { id, ...(typeof transcript === "string" && transcript && { transcript }) },
+    });
+  if (state) calls.push({ name: "set-pane-state", args: { state } });
+  const target = await findTarget(undefined);
+  for (const call of calls) await target((link, caller) => link.request(call, caller)).catch(() => {});
+}
+
+export async function runHook(state: ReportedState | undefined): Promise<void> {
+  if (process.env.GIRIH) await within(report(state), TIMEOUT_MS).catch(() => {});
+}
