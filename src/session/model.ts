@@ -36,7 +36,8 @@ export interface Claim {
 
 /** The latest signal of a pane's state from each source. */
 export interface Signals {
-  report?: Claim & { state: ReportedState; message?: string };
+  /** `stamp` is the terminal's at that time. A report is overtaken once an agent's screen has contradicted it. */
+  report?: Claim & { state: ReportedState; message?: string; stamp?: number; isOvertaken?: boolean };
   progress?: Claim & { state: ReportedState; fromShell?: boolean };
   prompt?: Claim & { mark: PromptMark };
 }

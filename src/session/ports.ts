@@ -2,7 +2,7 @@
 
 import type { Eventual } from "../base/eventual.ts";
 import type { TextFeed } from "../base/text-feed.ts";
-import type { AgentDeclaration } from "../config/agents/declaration.ts";
+import type { AgentDeclaration, AgentRule } from "../config/agents/declaration.ts";
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
 import type { StateRule } from "../config/state-rules/rules.ts";
@@ -14,6 +14,7 @@ import type { SessionEntry } from "../protocol/directory.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { RuleSubject } from "./activity/rule-matching.ts";
+import type { AgentScreen } from "./agents/agent-screen.ts";
 import type { EventBus } from "./events/bus.ts";
 import type { Client, Pane, PaneId } from "./model.ts";
 import type { ProcessInfo } from "./process-info.ts";
@@ -128,6 +129,8 @@ export interface AgentPort {
   current(): readonly AgentDeclaration[];
   /** Waits for the user's file to have been read. */
   all(): Promise<readonly AgentDeclaration[]>;
+  /** The first of an agent's rules that its screen matches. */
+  ruleOf(agent: AgentDeclaration, screen: AgentScreen): AgentRule | undefined;
 }
 
 /** Touches users' paths, off the loop. */

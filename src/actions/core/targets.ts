@@ -1,11 +1,13 @@
 // Chooses the pane or tab that an action acts on, and checks the `--if-*` guards against it.
 
-import { basename } from "node:path";
 import { invalid, UserError } from "../../base/errors.ts";
+import { commandsOf } from "../../config/agents/declaration.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { PANE_STATES } from "../../protocol/info.ts";
 import type { Caller } from "../../protocol/messages.ts";
 import { activityOf } from "../../session/activity/activity.ts";
+import { programName } from "../../session/activity/foreground.ts";
+import { agentOf } from "../../session/agents/agent-of.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { activeTab, requirePane, requireTab, tabOf } from "../../session/lookup.ts";
 import type { Client, Pane, Session, Tab } from "../../session/state.ts";
@@ -100,6 +102,10 @@ export function checkGuards(session: Session, client: Client, selectors: Selecto
   const state = ifState && activityOf(session, pane).state;
   if (state && !ifState.includes(state)) refuse(subject, "state", state, ifState.join(" or "));
   if (ifCommand === undefined) return;
-  const program = basename(session.processes.inspect(pane)?.worker.argv?.[0] ?? "").replace(/^-/, "");
-  if (program !== ifCommand) refuse(subject, "foreground program", program, ifCommand);
+  const process = session.processes.inspect(pane);
+  activityOf(session, pane, process);
+  const agent = agentOf(session, pane);
+  // An agent goes by its own name too, whatever runs it.
+  const names = [...(agent ? [agent.kind, ...commandsOf(agent)] : []), programName(process?.worker.argv?.[0] ?? "")];
+  if (!names.includes(ifCommand)) refuse(subject, "foreground program", names[0], ifCommand);
 }

@@ -83,10 +83,8 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   constructor(private readonly runtime: PaneRuntimeServices) {
     const { loop } = runtime.server;
-    this.activity = new ProcessWatch(runtime, () => this.terminals.size);
-    const recheckAll = (): void => {
-      for (const { pane } of this.terminals.values()) this.activity.recheck(pane);
-    };
+    this.activity = new ProcessWatch(runtime, this.terminals);
+    const recheckAll = (): void => this.activity.recheckAll();
     this.rules = new StateRules(runtime, recheckAll);
     this.agents = new AgentCatalog(runtime, recheckAll);
     const bells = new Bells(runtime);
@@ -195,8 +193,8 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
   giveTo(other: PaneRuntime, before: Pane, pane: Pane): () => void {
     const terminal = this.terminals.get(before.id);
     this.runtime.plugins.lifecycle.closePane(before);
-    this.terminals.delete(before.id);
     this.activity.forget(before);
+    this.terminals.delete(before.id);
     this.folders.giveTo(other.folders, before, pane);
     if (this.launching.delete(before)) other.launching.add(pane);
     if (!terminal) return () => {};
@@ -220,8 +218,8 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     this.runtime.session.events.emit({ type: "pane_closed", pane });
     this.runtime.plugins.lifecycle.closePane(pane);
     this.terminals.get(pane.id)?.close();
-    this.terminals.delete(pane.id);
     this.activity.forget(pane);
+    this.terminals.delete(pane.id);
     const { program } = pane;
     if (program.kind !== "edit" || !program.temporary) return;
     this.runtime.files
@@ -252,7 +250,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     if (!terminal) return;
     terminal.untouchedSince = undefined;
     dropShellProgress(pane);
-    this.activity.recheck(pane);
+    this.activity.typedInto(pane);
   }
 
   startMatcher(regex: RegExp): Matcher {

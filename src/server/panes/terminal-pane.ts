@@ -187,6 +187,10 @@ export class TerminalPane {
     if (this.unreadInput > 0) this.kept.memory.log.setInput(true);
   }
 
+  foregroundJob(): number | undefined {
+    return this.backend?.foregroundJob();
+  }
+
   inspect(): ProcessInfo | undefined {
     const { lines } = this;
     const process = this.backend?.inspect(performance.now() - this.output.parsedAt);
@@ -272,7 +276,7 @@ export class TerminalPane {
       terminal: this.screen.terminal,
       loop: this.services.loop,
       inspect: () => this.inspect(),
-      foregroundJob: () => this.backend?.foregroundJob(),
+      foregroundJob: () => this.foregroundJob(),
       isAtPrompt: (process) => this.services.isAtPrompt(process),
       write: (bytes) => this.write(bytes),
       changed: () => this.services.markChanged(),

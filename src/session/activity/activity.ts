@@ -1,21 +1,27 @@
 import type { ReportedState } from "../../protocol/info.ts";
-import { AgentScreen } from "../agents/agent-screen.ts";
-import { recognise } from "../agents/recognise.ts";
+import type { Terminal } from "../../vt/terminal.ts";
+import { AgentRun } from "../agents/agent-run.ts";
 import { markChanged } from "../changes.ts";
 import type { ProcessInfo } from "../ports.ts";
 import type { Activity, Claim, Pane, Session, Signals } from "../state.ts";
+import {
+  activityFrom,
+  deciding,
+  type Evidence,
+  isInteractive,
+  isSameActivity,
+  OTHER_JOB,
+  type Reading,
+  SEEN,
+} from "./evidence.ts";
 import { isAtPrompt, namesOf } from "./foreground.ts";
 import { RuleSubject } from "./rule-matching.ts";
 
 /** For this long after it prints, an interactive program counts as working. */
 export const PRINTED_LATELY_MS = 2000;
 
-const UNKNOWN: Activity = { state: "unknown", source: null, message: null };
-const EXITED: Activity = { state: "exited", source: "exit", message: null };
-
-function toActivity(state: Activity["state"], source: Activity["source"], message: string | null = null): Activity {
-  return { state, source, message };
-}
+const UNKNOWN = activityFrom(undefined);
+const EXITED: Evidence = { source: "exit", state: "exited", seen: SEEN.exit };
 
 /** A shell reports progress on behalf of the command that it is about to run, so that command's job takes it over. */
 function dropLapsed(session: Session, signals: Signals, process: ProcessInfo): void {
@@ -28,43 +34,51 @@ function dropLapsed(session: Session, signals: Signals, process: ProcessInfo): v
   }
 }
 
-function findActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Activity {
-  if (typeof pane.held === "object") return EXITED;
-  const process = inspected ?? session.processes.inspect(pane);
-  const terminal = session.paneRuntime.screenOf(pane)?.terminal;
-  if (!process || !terminal) return UNKNOWN;
-
-  const signals = pane.signals ?? {};
-  dropLapsed(session, signals, process);
+/** What is known of a program that is no known agent, strongest first. */
+function evidenceOf(session: Session, signals: Signals, process: ProcessInfo, terminal: Terminal): Evidence[] {
   const { report, progress, prompt } = signals;
   const atPrompt = isAtPrompt(session, process);
   // A suspended job's signals are kept, but ignored while the shell has the terminal.
-  const holds = (claim: Claim): boolean => !atPrompt || claim.job === process.job;
-
-  const agent = atPrompt ? undefined : recognise(session.agents.current(), process);
+  const objectionTo = ({ job }: Claim): string | undefined => (atPrompt && job !== process.job ? OTHER_JOB : undefined);
   const rule = session.matching.matchRule(new RuleSubject(namesOf(process), terminal));
-  if (agent) {
-    const shown = rule ?? new AgentScreen(terminal, progress?.state).ruleOf(agent);
-    if (shown && shown.state !== "unknown") return { ...toActivity(shown.state, "rule"), agent: agent.kind };
-    if (report) return { ...toActivity(report.state, "report", report.message), agent: agent.kind };
-    return { ...toActivity("unknown", "rule"), agent: agent.kind };
+  const evidence: Evidence[] = [];
+  if (report) {
+    const { state, message } = report;
+    evidence.push({ source: "report", state, message, seen: SEEN.report, objection: objectionTo(report) });
   }
-  if (report && holds(report)) return toActivity(report.state, "report", report.message);
-  if (rule) return toActivity(rule.state, "rule");
-  if (progress && holds(progress)) return toActivity(progress.state, "progress");
-  if (prompt && prompt.mark !== "C") return toActivity("idle", "prompt");
-  if (atPrompt) return toActivity("idle", "process");
-  const isInteractive = terminal.input.bracketedPaste || terminal.alternateScreen;
-  return toActivity(isInteractive && process.silentMs >= PRINTED_LATELY_MS ? "unknown" : "working", "process");
+  if (rule) evidence.push({ source: "rule", state: rule.state, seen: SEEN.rule, rule });
+  if (progress)
+    evidence.push({ source: "progress", state: progress.state, seen: SEEN.progress, objection: objectionTo(progress) });
+  if (prompt && prompt.mark !== "C") evidence.push({ source: "prompt", state: "idle", seen: SEEN.prompt });
+  if (atPrompt) evidence.push({ source: "process", state: "idle", seen: SEEN.shell });
+  else if (!isInteractive(terminal)) evidence.push({ source: "process", state: "working", seen: SEEN.plainProgram });
+  else if (process.silentMs < PRINTED_LATELY_MS)
+    evidence.push({ source: "process", state: "working", seen: SEEN.printing });
+  else evidence.push({ source: "process", state: "unknown", seen: SEEN.silent });
+  return evidence;
+}
+
+/** Works out a pane's activity now, and leaves `pane.activity` as it is. */
+export function readActivity(session: Session, pane: Pane, inspected?: ProcessInfo): Reading {
+  if (typeof pane.held === "object") return { activity: activityFrom(EXITED), evidence: [EXITED] };
+  const process = inspected ?? session.processes.inspect(pane);
+  const terminal = session.paneRuntime.screenOf(pane)?.terminal;
+  if (!process || !terminal) return { activity: UNKNOWN, evidence: [] };
+
+  const signals = pane.signals ?? {};
+  dropLapsed(session, signals, process);
+  const run = AgentRun.find(session, terminal, process);
+  if (run) return run.read(session, pane, process.silentMs);
+  const evidence = evidenceOf(session, signals, process, terminal);
+  return { activity: activityFrom(deciding(evidence)), evidence };
 }
 
 /** Brings `pane.activity` up to date, and returns whether that changed it. */
 export function updateActivity(session: Session, pane: Pane, inspected?: ProcessInfo): boolean {
   const before = pane.activity;
-  const found = findActivity(session, pane, inspected);
-  const { state, source, message, agent } = found;
-  const isSameState = before?.state === state;
-  if (isSameState && before.source === source && before.message === message && before.agent === agent) return false;
+  const found = readActivity(session, pane, inspected).activity;
+  if (isSameActivity(before, found)) return false;
+  const isSameState = before?.state === found.state;
   const { since, changedAt } = isSameState ? before : { since: ++session.mark, changedAt: Date.now() };
   pane.activity = { ...found, since, changedAt };
   return true;
@@ -89,7 +103,8 @@ export function reconcileActivity(session: Session, pane: Pane): void {
 export function reportState(session: Session, pane: Pane, state?: ReportedState, message?: string): boolean {
   const job = session.processes.inspect(pane)?.job;
   if (job === undefined) return state === undefined;
-  pane.signals = { ...pane.signals, report: state && { state, message, job } };
+  const stamp = session.paneRuntime.screenOf(pane)?.terminal.stamp;
+  pane.signals = { ...pane.signals, report: state && { state, message, job, stamp } };
   updateActivity(session, pane);
   return true;
 }

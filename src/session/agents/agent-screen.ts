@@ -56,10 +56,6 @@ export class AgentScreen {
     );
   }
 
-  ruleOf(agent: AgentDeclaration): AgentRule | undefined {
-    return agent.rules?.find((rule) => this.matches(agent, rule));
-  }
-
   hasDraft(agent: AgentDeclaration): boolean {
     return agent.draft?.some((conditions) => this.holds(conditions)) ?? false;
   }

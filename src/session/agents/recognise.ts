@@ -1,22 +1,59 @@
-// Tells which agent a pane runs, from the arguments of its foreground processes.
+// Tells which agent a pane runs, from its processes.
 
 import { type AgentDeclaration, commandsOf } from "../../config/agents/declaration.ts";
-import { namesIn, scriptOf } from "../activity/foreground.ts";
+import { isAtPrompt, programName, scriptOf } from "../activity/foreground.ts";
 import type { ProcessInfo } from "../process-info.ts";
+import type { Session } from "../state.ts";
 
-function runs(agent: AgentDeclaration, argv: readonly string[]): boolean {
-  const path = scriptOf(argv) ?? argv[0] ?? "";
-  return (
-    namesIn(argv).some((name) => commandsOf(agent).includes(name)) ||
-    (agent.packages ?? []).some((name) => path.includes(`/node_modules/${name}/`))
-  );
+/** What npm's shims and bundlers add to a command's name. */
+const PACKAGING = /\.(?:[cm]?[jt]s|exe)$/;
+/** At most this many processes under a wrapper script are looked at. */
+const MAX_DESCENDANTS = 16;
+
+export interface Recognised {
+  agent: AgentDeclaration;
+  /** The name or path that gave it away. */
+  by: string;
 }
 
-/** The outermost process decides, since an agent may run another as a tool. */
-export function recognise(agents: readonly AgentDeclaration[], process: ProcessInfo): AgentDeclaration | undefined {
-  for (const argv of [process.foreground, process.worker.argv]) {
-    const agent = argv && agents.find((each) => runs(each, argv));
-    if (agent) return agent;
+/** The agent that a command line starts. */
+export function agentRunBy(agents: readonly AgentDeclaration[], argv: readonly string[]): Recognised | undefined {
+  for (const by of [argv[0], scriptOf(argv)]) {
+    if (!by) continue;
+    // A process title may go on after the name.
+    const file = by.includes("/") ? programName(by) : by.split(" ")[0]!;
+    const names = [file, file.replace(PACKAGING, "")];
+    const agent = agents.find(
+      (each) =>
+        commandsOf(each).some((command) => names.includes(programName(command))) ||
+        each.packages?.some((name) => by.includes(`/node_modules/${name}/`) || by.includes(`-packages/${name}/`)),
+    );
+    if (agent) return { agent, by };
+  }
+  return undefined;
+}
+
+/** The command lines of the foreground job, outermost first. */
+function* commandLines(session: Session, process: ProcessInfo, isInteractive: boolean): Generator<readonly string[]> {
+  yield process.foreground ?? [];
+  yield process.worker.argv ?? [];
+  // A wrapper may start the agent beside a helper of its own. Only a program with an interface is worth that search.
+  if (!isInteractive || !/^(?:ba|da|z)?sh$|^np[mx]\b/.test(programName(process.foreground?.[0] ?? ""))) return;
+  const queue = [process.foregroundPid];
+  for (let index = 0; index < queue.length && index <= MAX_DESCENDANTS; index++) {
+    const found = session.processes.summarize(queue[index]!);
+    if (found?.job !== process.job || found.isPiped) continue;
+    yield found.argv ?? [];
+    queue.push(...found.children);
+  }
+}
+
+/** The outermost agent counts, since it may run another as a tool. */
+export function recognise(session: Session, process: ProcessInfo, isInteractive: boolean): Recognised | undefined {
+  if (isAtPrompt(session, process)) return undefined;
+  for (const argv of commandLines(session, process, isInteractive)) {
+    const found = agentRunBy(session.agents.current(), argv);
+    if (found) return found;
   }
   return undefined;
 }

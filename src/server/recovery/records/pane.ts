@@ -25,7 +25,13 @@ const reportedState = oneOf(...REPORTED_STATES);
 
 const signals = record<Signals>({
   report: optional(
-    record<NonNullable<Signals["report"]>>({ job: integer, state: reportedState, message: optional(text) }),
+    record<NonNullable<Signals["report"]>>({
+      job: integer,
+      state: reportedState,
+      message: optional(text),
+      stamp: optional(integer),
+      isOvertaken: optional(flag),
+    }),
   ),
   progress: optional(
     record<NonNullable<Signals["progress"]>>({ job: integer, state: reportedState, fromShell: optional(flag) }),
