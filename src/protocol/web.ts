@@ -32,13 +32,13 @@ export type PageConfig = {
 /** The answer to `POST /session`. */
 export type Admission = { web_client_id: string; is_read_only: boolean; session_name: string; config: PageConfig };
 
-/** How many panes are blocked or want attention. */
-export type AttentionCounts = { blocked?: number; attention?: number };
+/** How many panes are blocked, are done or want attention. `done` is absent if none is. */
+export type AttentionCounts = { blocked?: number; done?: number; attention?: number };
 
 /** The answer to `GET /session-list`. `is_read_only` is girih's own. */
 export type SessionList = { sessions: ListedSession[]; is_read_only: boolean };
 
-/** `exited`, `blocked` and `attention` are girih's own. */
+/** `exited`, `blocked`, `done` and `attention` are girih's own. */
 export type ListedSession = AttentionCounts & {
   name: string;
   web_clients_allowed: boolean;
@@ -59,6 +59,7 @@ export type MobilePane = {
   /** As in `list-panes`. */
   state: string;
   state_message: string | null;
+  done: boolean;
   attention: boolean;
 };
 

@@ -61,6 +61,7 @@ export function listFor({ live, exited }: Listing, isReadOnly: boolean): ListedS
   const running = shown.map((session) => ({
     ...describe(session),
     blocked: session.panes.filter((pane) => pane.state === "blocked").length,
+    done: session.panes.filter((pane) => pane.done).length || undefined,
     attention: session.panes.filter((pane) => pane.attention).length,
   }));
   return [...running, ...exited.map((session) => ({ ...describe(session), exited: true })).sort(byName)];

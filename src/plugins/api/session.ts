@@ -13,6 +13,7 @@ import {
   uint,
   type ValueOf,
 } from "../../protocol/shape.ts";
+import { isDone } from "../../session/activity/done.ts";
 import { pluginPanes } from "../../session/panes/background.ts";
 import { webClients } from "../../session/sharing.ts";
 import type { Activity, Client, Session } from "../../session/state.ts";
@@ -25,6 +26,7 @@ const paneActivity = message({
   state: [2, optional(choice(REPORTED_STATES))],
   message: [3, optional(text)],
   attention: [4, bool],
+  done: [5, bool],
 });
 
 export const sessionManifest = message({
@@ -42,7 +44,7 @@ export const sessionManifest = message({
   tabHistory: [10, list(message({ clientId: [1, uint], tabIds: [2, list(uint)] }))],
   paneHistory: [11, list(message({ clientId: [1, uint], paneIds: [2, list(paneId)] }))],
   ageSeconds: [12, uint],
-  /** The panes that want attention, or have a state that a program has stated or a rule has recognised. */
+  /** The panes that are done or want attention, or have a state that a program has stated or a rule has recognised. */
   activity: [1000, list(paneActivity)],
   /** Its server is stopped or stuck, so only its name and age are known. */
   isSilent: [1001, bool],
@@ -90,10 +92,11 @@ export function secondsSince(time: number): number {
   return Math.max(0, Math.floor((Date.now() - time) / 1000));
 }
 
-function noted(id: string, activity: Activity | undefined, attention: boolean): PaneActivity[] {
+function noted(id: string, activity: Activity | undefined, attention: boolean, done: boolean): PaneActivity[] {
   const isStated = activity?.source !== "prompt" && activity?.source !== "process";
   const state = REPORTED_STATES.find((each) => isStated && each === activity?.state);
-  return state || attention ? [{ paneId: id, state, message: activity?.message ?? undefined, attention }] : [];
+  const said = activity?.message ?? undefined;
+  return state || attention || done ? [{ paneId: id, state, message: said, attention, done }] : [];
 }
 
 export function ownManifest(session: Session, client: Client, layouts: readonly LayoutInfo[]): SessionManifest {
@@ -117,7 +120,7 @@ export function ownManifest(session: Session, client: Client, layouts: readonly 
     })),
     paneHistory: session.clients.map((each) => ({ clientId: each.id, paneIds: visited.map(({ id }) => id) })),
     ageSeconds: secondsSince(session.createdAt),
-    activity: panes.flatMap((pane) => noted(pane.id, pane.activity, pane.attention === true)),
+    activity: panes.flatMap((pane) => noted(pane.id, pane.activity, pane.attention === true, isDone(session, pane))),
     isSilent: false,
   };
 }
@@ -150,7 +153,7 @@ export function otherManifest({
     ageSeconds: secondsSince(Date.parse(created_at)),
     activity: panes.flatMap((pane) => {
       const activity = { state: pane.state, source: pane.state_source, message: pane.state_message };
-      return noted(paneIdOf(pane), activity, pane.attention === true);
+      return noted(paneIdOf(pane), activity, pane.attention === true, pane.done === true);
     }),
     isSilent: version === null,
   };

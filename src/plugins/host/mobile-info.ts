@@ -19,7 +19,7 @@ type Sessions = MobileInfo["otherSessions"];
 
 function summarize({ name, panes }: SessionEntry): NonNullable<Sessions>[number] {
   const state = panes.some((pane) => pane.state === "blocked") ? "blocked" : undefined;
-  return { name, state, attention: panes.some(({ attention }) => attention) };
+  return { name, state, done: panes.some(({ done }) => done), attention: panes.some(({ attention }) => attention) };
 }
 
 /** The other sessions, for the switcher. It follows the directory only while some client has that menu open. */

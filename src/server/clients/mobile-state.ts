@@ -13,8 +13,8 @@ function addressOf({ id, is_plugin, tab_position }: PaneDescription): NonNullabl
 }
 
 function toMobilePane(pane: PaneDescription): MobilePane {
-  const { title, is_floating, state, state_message, attention } = pane;
-  return { ...addressOf(pane), title, is_floating, last_activity_secs_ago: 0, state, state_message, attention };
+  const { title, is_floating, state, state_message, done, attention } = pane;
+  return { ...addressOf(pane), title, is_floating, last_activity_secs_ago: 0, state, state_message, done, attention };
 }
 
 /** The session as a page shows it, less the times, so that two of them differ only if something has happened. */

@@ -1,4 +1,5 @@
 import type { EventPayload } from "../../plugins/api/api.ts";
+import { stateLabel } from "../../session/activity/attention.ts";
 import { type Click, ellipsize, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 
@@ -110,6 +111,7 @@ export class TabStrip {
 function marks(tab: Tab): string {
   const fullscreen = tab.isFullscreen ? " (FULLSCREEN)" : "";
   const sync = tab.isSynced ? " (SYNC)" : "";
-  const state = tab.state ? ` [${tab.state}]` : "";
+  const label = stateLabel(tab);
+  const state = label ? ` [${label}]` : "";
   return fullscreen + sync + state + (tab.attention || tab.hasBell || tab.isFlashing ? " [!]" : "");
 }

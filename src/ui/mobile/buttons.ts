@@ -1,5 +1,4 @@
 import type { ActionCall } from "../../protocol/action-call.ts";
-import type { Badges } from "../../session/activity/attention.ts";
 import type { MobileMenu } from "../../session/model.ts";
 import { type Click, type Span, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
@@ -12,9 +11,4 @@ export function button(painter: Painter, label: string, click: Click | undefined
 
 export function toggleMenu(menu: MobileMenu): ActionCall {
   return { name: "toggle-mobile-menu", args: { menu } };
-}
-
-/** Above 0 if it wants the user. */
-export function urgency({ state, attention }: Badges): number {
-  return state === "blocked" ? 2 : Number(attention === true);
 }

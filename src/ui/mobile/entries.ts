@@ -1,8 +1,8 @@
 import type { EventPayload, MobileInfo } from "../../plugins/api/api.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
+import { mostUrgentFirst } from "../../protocol/needs.ts";
 import type { Badges } from "../../session/activity/attention.ts";
 import type { MobileMenu } from "../../session/model.ts";
-import { urgency } from "./buttons.ts";
 
 /** A row of a menu. */
 export interface Entry extends Badges {
@@ -24,10 +24,6 @@ function command(label: string, ...calls: ActionCall[]): Entry {
   return { id: label, label, calls };
 }
 
-function mostUrgentFirst(entries: readonly Entry[]): Entry[] {
-  return entries.toSorted((first, second) => urgency(second) - urgency(first));
-}
-
 function commands({ mobile }: Sources): Entry[] {
   return [
     command("New pane", { name: "new-pane" }),
@@ -42,44 +38,48 @@ function commands({ mobile }: Sources): Entry[] {
 }
 
 function panes({ mobile, tabs }: Sources): Entry[] {
-  const entries = mobile.panes.map(({ id, title, tabName, isFocused, state, attention }) => ({
+  const entries = mobile.panes.map(({ id, title, tabName, isFocused, state, done, attention }) => ({
     id,
     label: title,
     detail: tabs.length > 1 ? tabName : undefined,
     isCurrent: isFocused,
     state,
+    done,
     attention,
     calls: [{ name: "focus-pane-id", args: { paneId: id } }],
   }));
-  return [...mostUrgentFirst(entries), command("+ New pane", { name: "new-pane" })];
+  return [...entries.sort(mostUrgentFirst), command("+ New pane", { name: "new-pane" })];
 }
 
 function tabs(sources: Sources): Entry[] {
-  const entries = sources.tabs.map(({ tabId, name, active, state, attention, hasBell }) => ({
+  const entries = sources.tabs.map(({ tabId, name, active, state, done, attention, hasBell }) => ({
     id: `${tabId}`,
     label: name,
     isCurrent: active,
     state,
+    done,
     attention: attention || hasBell,
     calls: [{ name: "go-to-tab-by-id", args: { tabId } }],
   }));
-  return [...mostUrgentFirst(entries), command("+ New tab", { name: "new-tab" })];
+  return [...entries.sort(mostUrgentFirst), command("+ New tab", { name: "new-tab" })];
 }
 
 function sessions({ mobile, sessionName }: Sources): Entry[] {
   if (!mobile.otherSessions) return [];
-  const others = mobile.otherSessions.map(({ name, state, attention }) => ({
+  const others = mobile.otherSessions.map(({ name, state, done, attention }) => ({
     ...command(name, { name: "switch-session", args: { name } }),
     state,
+    done,
     attention,
   }));
   const own: Entry = {
     ...command(sessionName),
     isCurrent: true,
     state: mobile.panes.some(({ state }) => state === "blocked") ? "blocked" : undefined,
+    done: mobile.panes.some(({ done }) => done),
     attention: mobile.panes.some(({ attention }) => attention),
   };
-  return mostUrgentFirst([own, ...others]);
+  return [own, ...others].sort(mostUrgentFirst);
 }
 
 export const MENUS: Readonly<Record<MobileMenu, { title: string; entries(sources: Sources): Entry[] }>> = {

@@ -1,6 +1,8 @@
 import { type Key, keyName } from "../../input/key.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { Plugin, PluginEvent, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
+import { needOf } from "../../protocol/needs.ts";
+import { stateLabel } from "../../session/activity/attention.ts";
 import { stepFrom } from "../../session/focus/focus.ts";
 import { MOBILE_MENUS, type MobileMenu } from "../../session/model.ts";
 import { type BarState, remember } from "../kit/bar.ts";
@@ -10,22 +12,22 @@ import { clickAt, type Line } from "../kit/line.ts";
 import { List } from "../kit/list.ts";
 import { CANCEL_KEYS, renderPage } from "../kit/page.ts";
 import { Painter } from "../kit/painter.ts";
-import { button, toggleMenu, urgency } from "./buttons.ts";
+import { button, toggleMenu } from "./buttons.ts";
 import { type Entry, MENUS } from "./entries.ts";
 
 const STEPS: Readonly<Record<string, 1 | -1>> = { Right: 1, Tab: 1, Left: -1, "Shift Tab": -1 };
 /** With fewer, the list starts right under the headings. */
 const ROWS_FOR_GAP = 12;
 
-function statusOf({ state, attention, isCurrent }: Entry): string {
-  return [attention && "!", state ?? (isCurrent && "here")].filter(Boolean).join(" ");
+function statusOf(entry: Entry): string {
+  return [entry.attention && "!", stateLabel(entry) ?? (entry.isCurrent && "here")].filter(Boolean).join(" ");
 }
 
 function createList(): List<Entry> {
   return new List<Entry>({
     columns: [
       { text: ({ label }) => label, tone: ({ isCurrent }) => (isCurrent ? "name" : "plain") },
-      { text: statusOf, tone: (entry) => (urgency(entry) > 0 ? "bad" : "faint") },
+      { text: statusOf, tone: (entry) => (needOf(entry) === "done" ? "good" : needOf(entry) ? "bad" : "faint") },
       { text: ({ detail = "" }) => detail, tone: "faint", searched: true },
     ],
     identity: ({ id }) => id,

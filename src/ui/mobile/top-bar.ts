@@ -1,9 +1,10 @@
 import type { Direction, Size } from "../../layout/rect.ts";
 import type { MobileInfo, ModeInfo } from "../../plugins/api/api.ts";
+import { needOf } from "../../protocol/needs.ts";
 import type { BarState } from "../kit/bar.ts";
 import { ellipsize, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
-import { button, toggleMenu, urgency } from "./buttons.ts";
+import { button, toggleMenu } from "./buttons.ts";
 
 /** A narrower bar names the mode only when it is not the usual one. */
 const COLUMNS_FOR_BASE_MODE = 48;
@@ -35,7 +36,7 @@ function panButtons({ waysToPan }: MobileInfo, painter: Painter): Line {
 }
 
 function attentionMark({ panes }: MobileInfo, { theme }: Painter): Line {
-  const count = panes.filter((pane) => !pane.isFocused && urgency(pane) > 0).length;
+  const count = panes.filter((pane) => !pane.isFocused && needOf(pane)).length;
   const look = { foreground: theme.text_unselected.base, background: theme.exit_code_error.base };
   return count > 0 ? [span(` !${count} `, { ...look, click: [toggleMenu("panes")] })] : [];
 }

@@ -62,7 +62,7 @@ export function admit(session: string | undefined): Promise<Admission> {
 function urgency(session: ListedSession): number {
   if (session.exited) return 0;
   if (!session.web_clients_allowed) return 1;
-  return session.blocked ? 4 : session.attention ? 3 : 2;
+  return session.blocked ? 5 : session.done ? 4 : session.attention ? 3 : 2;
 }
 
 /** Those that need the user come first. */

@@ -6,6 +6,7 @@ import { Connection, type Status } from "./connection.ts";
 import type { ConnectionState, Page, Slots, Unsubscribe } from "./contract.ts";
 import { element } from "./dom.ts";
 import { drawer } from "./drawer.ts";
+import { reportVisibilityAsFocus } from "./focus-reports.ts";
 import { loginView } from "./login.ts";
 import { Notice } from "./notice.ts";
 import { Screen } from "./screen.ts";
@@ -44,6 +45,7 @@ export class App implements Page {
     document.body.append(this.lobby, frame);
 
     this.terminal.onData((text) => this.sendInput([...this.filters].reduce((so, filter) => filter(so), text)));
+    reportVisibilityAsFocus(this);
     this.terminal.onTitleChange((title) => this.state === "connected" && this.setTitle(title));
     this.darkness.changes.add((dark) => this.sendControl({ type: "SetDark", dark }));
     this.connection.statuses.add((status) => this.showStatus(status));

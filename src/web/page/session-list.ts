@@ -24,6 +24,7 @@ function badgeOf(session: ListedSession): [kind: string, label: string] {
   if (session.exited) return ["exited", "Exited"];
   if (!session.web_clients_allowed) return ["private", "Not shared"];
   if (session.blocked) return ["blocked", `${session.blocked} blocked`];
+  if (session.done) return ["done", `${session.done} done`];
   return session.attention ? ["attention", "Needs attention"] : ["running", "Running"];
 }
 

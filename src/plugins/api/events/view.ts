@@ -85,6 +85,7 @@ export const TabUpdate = defineEvent({
         ...TAB_FIELDS,
         label: unnumbered(text),
         state: unnumbered(optional(choice(REPORTED_STATES))),
+        done: unnumbered(optional(bool)),
         attention: unnumbered(optional(bool)),
       }),
     ),

@@ -1,4 +1,5 @@
 import type { PaneActivity, SessionListing, SessionManifest } from "../../../plugins/api/session.ts";
+import { needOf } from "../../../protocol/needs.ts";
 import { List } from "../../kit/list.ts";
 import { ago, counted } from "../../kit/wording.ts";
 
@@ -15,7 +16,7 @@ export interface Row {
   ageSeconds?: number;
 }
 
-function wantsUser({ state, attention }: PaneActivity): boolean {
+function isAlarming({ state, attention }: PaneActivity): boolean {
   return state === "blocked" || attention;
 }
 
@@ -70,7 +71,7 @@ export function treeRows(live: SessionManifest, isOpen: boolean): Row[] {
   const inner = isOpen
     ? innerRows(live, (tab, pane) => (pane === undefined ? `  ${tab}` : `    ${pane}`))
     : innerRows(live, (tab, pane) => `  ${tab} › ${pane}`).filter(
-        ({ kind, activity }) => kind === "pane" && activity.some(wantsUser),
+        ({ kind, activity }) => kind === "pane" && activity.some(needOf),
       );
   return [sessionRow(live), ...inner];
 }
@@ -97,6 +98,7 @@ function statusOf({ kind, live, activity }: Row): string {
   };
   const urgent = [
     ...tally("blocked", ({ state }) => state === "blocked"),
+    ...tally("done", ({ done }) => done),
     ...(activity.some(({ attention }) => attention) ? ["[!]"] : []),
   ];
   return [
@@ -115,7 +117,7 @@ export function rowList(empty: string): List<Row> {
       {
         text: statusOf,
         tone: ({ kind, live, activity }) =>
-          kind === "exited" ? "faint" : live?.isSilent || activity.some(wantsUser) ? "bad" : "good",
+          kind === "exited" ? "faint" : live?.isSilent || activity.some(isAlarming) ? "bad" : "good",
       },
       { text: ({ contents }) => contents },
       { text: ({ ageSeconds }) => (ageSeconds === undefined ? "" : `created ${ago(ageSeconds)}`), tone: "faint" },

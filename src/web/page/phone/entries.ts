@@ -1,12 +1,8 @@
 // What the switchers list, and in which order.
 
+import { NEEDS, type Need, needOf } from "../../../protocol/needs.ts";
 import type { ListedSession, MobilePane, MobileState } from "../../../protocol/web.ts";
 import { ago, counted, phrases } from "../wording.ts";
-
-/** The most pressing first. */
-const NEEDS = ["blocked", "attention"] as const;
-
-export type Need = (typeof NEEDS)[number];
 
 export type Entry<Item> = {
   item: Item;
@@ -23,7 +19,7 @@ export type Entry<Item> = {
 
 export function paneEntries(state: MobileState): Entry<MobilePane>[] {
   const entries = state.panes.map((pane): Entry<MobilePane> => {
-    const need = pane.state === "blocked" ? "blocked" : pane.attention ? "attention" : undefined;
+    const need = needOf(pane);
     const tab = state.tabs.find(({ position }) => position === pane.tab_position);
     return {
       item: pane,
@@ -52,7 +48,8 @@ export function sessionEntries(sessions: readonly ListedSession[], current: stri
         ? `created ${ago(session.creation_secs_ago)}`
         : phrases(counted(tab_count, "tab"), counted(pane_count, "pane"), counted(connected_clients, "client")),
       message: "",
-      status: need === "blocked" ? `${session.blocked} blocked` : (need ?? (session.exited ? "exited" : "")),
+      status:
+        need === "blocked" || need === "done" ? `${session[need]} ${need}` : (need ?? (session.exited ? "exited" : "")),
       need,
       isCurrent: session.name === current,
     };

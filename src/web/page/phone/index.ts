@@ -158,9 +158,9 @@ class PhoneView {
     if (tab) this.page.sendControl({ type: "NewPaneInTab", tab_id: tab.tab_id });
   }
 
-  #visit({ name, exited, blocked, attention }: ListedSession): void {
+  #visit({ name, exited, blocked, done, attention }: ListedSession): void {
     if (name === this.page.sessionName) return;
-    this.#calledBy = (blocked || attention) && !this.page.isReadOnly ? name : undefined;
+    this.#calledBy = (blocked || done || attention) && !this.page.isReadOnly ? name : undefined;
     this.#leaveSpot();
     if (this.#state?.can_switch && !exited) this.page.switchSession(name);
     else this.page.goToSession(name);
