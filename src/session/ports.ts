@@ -38,13 +38,22 @@ export interface ProcessSummary {
   children: readonly number[];
 }
 
-/** What follows the text of a `--submit`. */
-export interface Submission {
-  pauseMs: number;
-  /** The program has been given all the text, and the pause begins. */
-  paused?(): void;
-  /** Called at the end of the pause, for the key to press. */
-  enter(): Uint8Array;
+/** The input of one run of a pane's program, while nothing else can write to it. Times are by `performance.now()`. */
+export interface HeldInput {
+  isRunning(): boolean;
+  /** Throws if the program has ended. */
+  write(bytes: Uint8Array): void;
+  /** Resolves when all input has left the server. */
+  written(): Promise<void>;
+  /** The program has read all its input. */
+  isRead(): boolean;
+  /** The system gives the program whole lines. */
+  readsLines(): boolean;
+  /** When the pane was last sent input, by anyone. */
+  sentAt(): number;
+  printedAt(): number;
+  /** It follows the pane to another session. */
+  sleep(milliseconds: number): Promise<void>;
 }
 
 export interface PipeMessage {
@@ -102,8 +111,9 @@ export interface PanePort {
   screenOf(pane: Pane, client?: Client): PaneScreen | undefined;
   /** Queues input for a terminal pane's program, or throws if too much is waiting already. */
   write(pane: Pane, bytes: Uint8Array): void;
-  /** Sends input, and after a pause the key that submits it. Other input for the pane waits until then. */
-  submit(pane: Pane, text: Uint8Array, submission: Submission): Promise<void>;
+  /** Gives `use` a terminal pane's input, in its turn. Other input waits until it is done. `bytes` is how much it sends. */
+  holdInput<Result>(pane: Pane, bytes: number, use: (input: HeldInput) => Promise<Result>): Promise<Result>;
+  isInputHeld(pane: Pane): boolean;
 }
 
 /** What the system says of the processes in panes. */

@@ -18,10 +18,13 @@ import type { Home } from "./home.ts";
 const PROGRAM = "bin/standin";
 const LOG = ".standin/log.jsonl";
 
-const RULES = String.raw`
-rule state="blocked" command="^standin$" screen=r"^\(y/n, Enter for yes\)$" lines=1
-rule state="working" command="^standin$" screen="^standin is working$" lines=1
-rule state="idle" command="^standin$" screen="^standin is ready$" lines=1
+const DECLARATION = String.raw`
+agent "standin" {
+    rule state="blocked" screen=r"^\(y/n, Enter for yes\)$" lines=1
+    rule state="working" screen="^standin is working$" lines=1
+    rule state="idle" screen="^standin is ready$" lines=1
+    draft screen=r"^>> \S" lines=2
+}
 `;
 
 /** It runs on Node, as most real agents do, and so has to be known by its script's name. */
@@ -33,7 +36,7 @@ const built = await Bun.build({
 
 export const STAND_IN_FILES: Readonly<Record<string, string>> = {
   [PROGRAM]: `#!${Bun.which("node")}\n${await built.outputs[0]!.text()}`,
-  ".config/girih/state-rules.kdl": RULES,
+  ".config/girih/agents.kdl": DECLARATION,
 };
 
 export function standInPath(home: Home): string {

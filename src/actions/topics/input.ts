@@ -9,31 +9,22 @@ import type { Json } from "../../protocol/action-call.ts";
 import type { Sent } from "../../protocol/info.ts";
 import { activityOf } from "../../session/activity/activity.ts";
 import { readCursor } from "../../session/events/cursor.ts";
-import {
-  type Encode,
-  noProgramIn,
-  recipientsOf,
-  type SubmitProgress,
-  submitTo,
-  typeInto,
-} from "../../session/focus/typing.ts";
+import { type SubmitOptions, withSubmission } from "../../session/focus/submit.ts";
+import { type Encode, noProgramIn, recipientsOf, terminalScreen, typeInto } from "../../session/focus/typing.ts";
 import { requirePane } from "../../session/lookup.ts";
 import type { Pane } from "../../session/state.ts";
-import { type Arg, type ArgValues, arg, toMilliseconds } from "../core/arg.ts";
+import { type ArgValues, arg, toMilliseconds } from "../core/arg.ts";
 import { type Context, defineAction } from "../core/define.ts";
+import { givenText, TEXT_ARGS } from "../core/text-args.ts";
 
-const USUAL_SUBMIT_DELAY = "30ms";
 const MAX_SUBMIT_DELAY_MS = 10_000;
 
 const json = arg.flag({ help: "Print the pane's id and the session's mark from just before the input" });
 
-const TEXT_ARGS = {
-  text: arg.text({ positional: true, required: true, unless: "stdin", help: "Taken literally" }) as Arg<
-    string | undefined
-  >,
-  stdin: arg.flag({ excludes: ["text"], help: "Read the text from standard input" }),
-  submit: arg.flag({ help: "Then pause and press Enter, with no other input in between" }),
-  submitDelay: arg.duration({ needs: ["submit"], help: `The pause (${USUAL_SUBMIT_DELAY})` }),
+const PASTE_ARGS = {
+  ...TEXT_ARGS,
+  submit: arg.flag({ help: "Press Enter once the program has taken the text, with no other input in between" }),
+  submitDelay: arg.duration({ needs: ["submit"], help: "Press it after this fixed pause instead" }),
   json,
 };
 
@@ -61,17 +52,16 @@ function send(context: PaneContext, args: object, encode: Encode): Sent {
 
 function sendText(
   context: PaneContext,
-  args: ArgValues<typeof TEXT_ARGS>,
+  args: ArgValues<typeof PASTE_ARGS>,
   encodeText: (text: string) => Encode,
 ): Eventual<Sent> {
-  const text = args.text ?? context.caller?.input;
-  if (text === undefined) throw invalid("--stdin is for the command line; give the text itself.");
+  const text = givenText(context, args);
   if (!args.submit) return send(context, args, encodeText(text));
-  const pause = toMilliseconds(args.submitDelay ?? USUAL_SUBMIT_DELAY);
-  if (pause > MAX_SUBMIT_DELAY_MS)
+  const pauseMs = args.submitDelay === undefined ? undefined : toMilliseconds(args.submitDelay);
+  if (pauseMs !== undefined && pauseMs > MAX_SUBMIT_DELAY_MS)
     throw invalid("--submit-delay is at most 10s, since all other input to the pane waits for it.");
   const sent = markBefore(context);
-  return submit(context, recipients(context, args), encodeText(text), pause, sent);
+  return submit(context, recipients(context, args), encodeText(text), { pauseMs, opensMenu: /^[/!]/.test(text) }, sent);
 }
 
 /** The text has been sent to these panes, and Enter to none. `enterAt` is in milliseconds since the epoch. */
@@ -87,28 +77,34 @@ function submit(
   { session, exchange }: Context,
   panes: Pane[],
   encode: Encode,
-  pauseMs: number,
+  given: Pick<SubmitOptions, "pauseMs" | "opensMenu">,
   sent: Sent,
 ): Promise<Sent> {
   let unsent = panes.length;
-  const progress: SubmitProgress = {
-    paused(): void {
-      if (--unsent === 0)
-        exchange?.setCursor({ sent, paneIds: panes.map(({ id }) => id), enterAt: Date.now() + pauseMs });
+  const options: SubmitOptions = {
+    ...given,
+    written(): void {
+      const enterAt = Date.now() + (given.pauseMs ?? 0);
+      if (--unsent === 0) exchange?.setCursor({ sent, paneIds: panes.map(({ id }) => id), enterAt });
     },
-    submitting(): void {
+    pressing(): void {
       unsent = Number.POSITIVE_INFINITY;
       exchange?.dropCursor();
     },
   };
-  return Promise.all(panes.map((pane) => submitTo(session, pane, encode, pauseMs, progress))).then(() => sent);
+  const submitTo = (pane: Pane): Promise<void> => {
+    const bytes = encode(terminalScreen(session, pane).terminal.input);
+    return withSubmission(session, pane, bytes.length, (submission) => submission.submit(bytes, options));
+  };
+  return Promise.all(panes.map(submitTo)).then(() => sent);
 }
 
-function resumeSubmit(context: Context, cursor: Json): Promise<Sent> {
+function resumeSubmit(context: Context, { submitDelay }: ArgValues<typeof PASTE_ARGS>, cursor: Json): Promise<Sent> {
   const { sent, paneIds, enterAt } = readCursor(submitCursor, cursor);
   const panes = paneIds.map((id) => requirePane(context.session, id));
-  const pauseMs = Math.min(Math.max(0, enterAt - Date.now()), MAX_SUBMIT_DELAY_MS);
-  return submit(context, panes, () => new Uint8Array(), pauseMs, sent);
+  const pauseMs =
+    submitDelay === undefined ? undefined : Math.min(Math.max(0, enterAt - Date.now()), MAX_SUBMIT_DELAY_MS);
+  return submit(context, panes, () => new Uint8Array(), { pauseMs }, sent);
 }
 
 function printSent(sent: Sent, args: { json: boolean | undefined }): string | undefined {
@@ -128,9 +124,9 @@ export const writeChars = defineAction({
   name: "write-chars",
   summary: "Send text to a pane's program, as if it were typed.",
   target: "pane",
-  args: TEXT_ARGS,
+  args: PASTE_ARGS,
   run: (context, args) => sendText(context, args, (text) => () => Buffer.from(text)),
-  resume: (context, _, cursor) => resumeSubmit(context, cursor),
+  resume: (context, args, cursor) => resumeSubmit(context, args, cursor),
   print: (sent, args) => printSent(sent, args),
 });
 
@@ -138,13 +134,13 @@ export const paste = defineAction({
   name: "paste",
   summary: "Paste text into a pane, bracketed if its program has asked for that.",
   target: "pane",
-  args: TEXT_ARGS,
+  args: PASTE_ARGS,
   run(context, args) {
     // A pasted line break is not the Enter key, which would run the command again.
     if (context.pane.held) throw noProgramIn(context.pane);
     return sendText(context, args, (text) => (modes) => encodePaste(text, modes));
   },
-  resume: (context, _, cursor) => resumeSubmit(context, cursor),
+  resume: (context, args, cursor) => resumeSubmit(context, args, cursor),
   print: (sent, args) => printSent(sent, args),
 });
 

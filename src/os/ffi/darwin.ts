@@ -87,6 +87,7 @@ export const darwin: Platform = {
     O_NONBLOCK: 0x4,
     O_NOCTTY: 0x20000,
     O_CLOEXEC: 0x1000000,
+    FIONREAD: 0x4004667f,
     TIOCGWINSZ: 0x40087468,
     TIOCSWINSZ: 0x80087467,
     F_DUPFD_CLOEXEC: 67,

@@ -89,6 +89,7 @@ export const linux: Platform = {
     O_NONBLOCK: 0o4000,
     O_NOCTTY: 0o400,
     O_CLOEXEC,
+    FIONREAD: 0x541b,
     TIOCGWINSZ: 0x5413,
     TIOCSWINSZ: 0x5414,
     F_DUPFD_CLOEXEC: 1030,

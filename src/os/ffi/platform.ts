@@ -24,6 +24,7 @@ export interface Platform {
     O_NONBLOCK: number;
     O_NOCTTY: number;
     O_CLOEXEC: number;
+    FIONREAD: number;
     TIOCGWINSZ: number;
     TIOCSWINSZ: number;
     F_DUPFD_CLOEXEC: number;

@@ -14,6 +14,7 @@ const libc = bind({
 const [TCSANOW, TCSAFLUSH] = [0, 2];
 /** More than struct termios takes anywhere. */
 const TERMIOS_BYTES = 256;
+const [LOCAL_FLAGS_AT, ICANON, ECHO] = process.platform === "darwin" ? [24, 0x100, 8] : [12, 2, 8];
 
 export interface WindowSize {
   columns: number;
@@ -68,12 +69,27 @@ export function leaveRawMode(fd: number, saved: string): void {
   if (saveSettings(fd) === raw.toBase64()) restore(fd, TCSANOW, before);
 }
 
+function localFlags(termios: Uint8Array | undefined): number {
+  return termios ? new DataView(termios.buffer).getUint32(LOCAL_FLAGS_AT, true) : 0;
+}
+
 /** The user's own settings, unless a line editor or a full-screen program has put its own in their place. */
 export function shellSettings(fd: number): string | undefined {
-  const [LOCAL_FLAGS_AT, ICANON, ECHO] = process.platform === "darwin" ? [24, 0x100, 8] : [12, 2, 8];
   const termios = settingsOf(fd);
-  const flags = termios ? new DataView(termios.buffer).getUint32(LOCAL_FLAGS_AT, true) : 0;
+  const flags = localFlags(termios);
   return flags & ICANON && flags & ECHO ? termios?.toBase64() : undefined;
+}
+
+/** Whether the system gathers input into lines, so that a program gets none of it before Enter. */
+export function isCanonical(fd: number): boolean {
+  return (localFlags(settingsOf(fd)) & ICANON) !== 0;
+}
+
+/** How many bytes of input a read from the terminal would find. */
+export function unreadInput(fd: number): number {
+  const count = new Int32Array(1);
+  system.ioctl(fd, system.constants.FIONREAD, count);
+  return count[0]!;
 }
 
 /** Gives a new terminal the settings from `shellSettings`, if any. Its input is always UTF-8. */

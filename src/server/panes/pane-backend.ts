@@ -21,6 +21,10 @@ export interface PaneBackend {
   write(bytes: Uint8Array): void;
   /** A copy of what is queued. */
   unwritten(): Uint8Array;
+  /** Nothing is queued, and nothing waits in the terminal either. */
+  hasReadAll(): boolean;
+  /** The terminal gives the program whole lines. */
+  readsLines(): boolean;
   /** Back-pressure: a program that is not read soon has to wait. */
   setReading(isReading: boolean): void;
   resize(size: WindowSize): void;

@@ -1,10 +1,18 @@
 import { failed, UserError } from "../../base/errors.ts";
 import type { Loop } from "../../os/loop/loop.ts";
-import type { Submission } from "../../session/ports.ts";
+import type { HeldInput } from "../../session/ports.ts";
 import type { PaneBackend } from "./pane-backend.ts";
 
 const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 const MAX_WAITING_WRITES = 10_000;
+
+export interface InputOwner {
+  /** Undefined while no program is running. */
+  backend(): PaneBackend | undefined;
+  /** Is told of all input, just before the program can read it. */
+  sending(bytes: Uint8Array): void;
+  printedAt(): number;
+}
 
 /** What is typed into one pane, in order. While a submission is under way, all else waits behind it. */
 export class PaneInput {
@@ -12,20 +20,18 @@ export class PaneInput {
   private readonly waiting: (() => void)[] = [];
   private waitingBytes = 0;
   private whenWritten: (() => void) | undefined;
+  private sentAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly loop: Loop,
     /** For messages. It changes when the pane moves to another session. */
     public paneId: string,
-    /** Undefined while no program is running. */
-    private readonly backend: () => PaneBackend | undefined,
-    /** Is told of all input, just before the program can read it. */
-    private readonly sending: (bytes: Uint8Array) => void,
+    private readonly owner: InputOwner,
   ) {}
 
   /** Bytes that the program has not been given yet. */
   get unread(): number {
-    return (this.backend()?.queued ?? 0) + this.waitingBytes;
+    return (this.owner.backend()?.queued ?? 0) + this.waitingBytes;
   }
 
   get isSubmitting(): boolean {
@@ -34,33 +40,20 @@ export class PaneInput {
 
   write(bytes: Uint8Array): void {
     const kept = this.submitting ? Uint8Array.from(bytes) : bytes;
-    this.inTurn(kept.length, () => this.send(this.backend(), kept));
+    this.inTurn(kept.length, () => this.send(kept));
   }
 
-  /** The pause starts when the program has been given all the text, or Enter could still arrive in the same read. */
-  submit(text: Uint8Array, { pauseMs, paused, enter }: Submission): Promise<void> {
-    const { promise, resolve, reject } = Promise.withResolvers<void>();
-    const backend = this.backend();
-    const pause = this.loop.timer(() => {
-      if (backend && backend === this.backend()) resolve(this.send(backend, enter()));
-      else
-        reject(
-          new UserError({
-            code: "gone",
-            message: `The program in pane ${this.paneId} ended before the text was submitted.`,
-          }),
-        );
+  /** Calls `use`, at once unless another submission is under way, and holds all other input back until it is done. */
+  hold<Result>(bytes: number, use: (input: HeldInput) => Promise<Result>): Promise<Result> {
+    const { promise, resolve, reject } = Promise.withResolvers<Result>();
+    const input = this.inputTo(this.owner.backend());
+    const release = (): void => {
       this.submitting = false;
       while (!this.submitting && this.waiting.length > 0) this.waiting.shift()?.();
-    });
-    this.inTurn(text.length, () => {
+    };
+    this.inTurn(bytes, () => {
       this.submitting = true;
-      this.whenWritten = () => {
-        pause.setIn(pauseMs);
-        paused?.();
-      };
-      this.send(backend, text);
-      if (!backend?.queued) this.written();
+      use(input).finally(release).then(resolve, reject);
     });
     return promise;
   }
@@ -71,9 +64,36 @@ export class PaneInput {
     this.whenWritten = undefined;
   }
 
-  private send(backend: PaneBackend | undefined, bytes: Uint8Array): void {
+  /** It serves one run of the program, so nothing reaches a command that was started again meanwhile. */
+  private inputTo(backend: PaneBackend | undefined): HeldInput {
+    const isRunning = (): boolean => backend !== undefined && backend === this.owner.backend();
+    return {
+      isRunning,
+      isRead: () => !isRunning() || backend!.hasReadAll(),
+      readsLines: () => isRunning() && backend!.readsLines(),
+      sentAt: () => this.sentAt,
+      printedAt: () => this.owner.printedAt(),
+      sleep: (milliseconds) => new Promise((resolve) => this.loop.timer(resolve).setIn(milliseconds)),
+      write: (bytes) => {
+        if (!isRunning()) {
+          const message = `The program in pane ${this.paneId} ended before the text was submitted.`;
+          throw new UserError({ code: "gone", message });
+        }
+        if (bytes.length > 0) this.send(bytes);
+      },
+      written: () =>
+        new Promise((resolve) => {
+          if (isRunning() && backend!.queued > 0) this.whenWritten = resolve;
+          else resolve();
+        }),
+    };
+  }
+
+  private send(bytes: Uint8Array): void {
+    const backend = this.owner.backend();
     if (!backend) return;
-    this.sending(bytes);
+    this.owner.sending(bytes);
+    this.sentAt = performance.now();
     backend.write(bytes);
   }
 

@@ -13,13 +13,13 @@ import { isPlugin, leadingClient } from "../../session/lookup.ts";
 import { programEnded } from "../../session/panes/panes.ts";
 import { holdFailed } from "../../session/panes/programs.ts";
 import type {
+  HeldInput,
   Matcher,
   MatchingPort,
   PanePort,
   ProcessInfo,
   ProcessPort,
   ProcessSummary,
-  Submission,
 } from "../../session/ports.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Pane, PaneId } from "../../session/state.ts";
@@ -239,10 +239,17 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     this.typedInto(pane);
   }
 
-  async submit(pane: Pane, text: Uint8Array, submission: Submission): Promise<void> {
+  async holdInput<Result>(pane: Pane, bytes: number, use: (input: HeldInput) => Promise<Result>): Promise<Result> {
     this.typedInto(pane);
-    await this.terminals.get(pane.id)?.input.submit(text, submission);
-    this.typedInto(pane);
+    try {
+      return await this.terminals.get(pane.id)!.input.hold(bytes, use);
+    } finally {
+      this.typedInto(pane);
+    }
+  }
+
+  isInputHeld(pane: Pane): boolean {
+    return this.terminals.get(pane.id)?.input.isSubmitting ?? false;
   }
 
   private typedInto(pane: Pane): void {

@@ -17,7 +17,7 @@ import {
   unwrap,
 } from "../../os/process/pty.ts";
 import { withoutHook } from "../../os/process/shell-hook.ts";
-import { setWindowSize, type WindowSize } from "../../os/process/tty.ts";
+import { isCanonical, setWindowSize, unreadInput, type WindowSize } from "../../os/process/tty.ts";
 import type { ProcessInfo } from "../../session/ports.ts";
 import type { BackendListener, FailedLaunch, PaneBackend, PtyProcess } from "./pane-backend.ts";
 
@@ -118,6 +118,20 @@ export class PtyBackend implements PaneBackend {
 
   unwritten(): Uint8Array {
     return this.stream.unwritten();
+  }
+
+  hasReadAll(): boolean {
+    if (this.queued > 0) return false;
+    // Only the program's side can be asked, and keeping that open would cost each pane another descriptor.
+    const fd = openProgramSide(this.process.master);
+    if (fd === undefined) return true;
+    const unread = unreadInput(fd);
+    close(fd);
+    return unread === 0;
+  }
+
+  readsLines(): boolean {
+    return isCanonical(this.process.master);
   }
 
   setReading(isReading: boolean): void {

@@ -81,12 +81,11 @@ export class TerminalPane {
     private services: PaneServices,
   ) {
     const { loop } = services;
-    this.input = new PaneInput(
-      loop,
-      pane.id,
-      () => this.backend,
-      (bytes) => this.lines?.watch.input(bytes),
-    );
+    this.input = new PaneInput(loop, pane.id, {
+      backend: () => this.backend,
+      sending: (bytes) => this.lines?.watch.input(bytes),
+      printedAt: () => this.output.parsedAt,
+    });
     this.outputEvent = { type: "pane_output", pane };
     this.questions = new PaneQuestions(services, () => this.output);
     this.callbacks = this.createCallbacks();

@@ -1,11 +1,12 @@
 // Drains requests before an upgrade, so that none is interrupted.
 
 import type { Loop } from "../../os/loop/loop.ts";
+import { SUBMIT_LIMIT_MS } from "../../session/focus/submit.ts";
 
 /** How long an upgrade waits for requests that the next server could not resume. */
 const DRAIN_LIMIT_MS = 2000;
-/** Other input waits in memory behind a `--submit`, whose pause can be 10 s. */
-const SUBMIT_LIMIT_MS = 11_000;
+/** Other input waits in memory behind a `--submit`. */
+const HELD_INPUT_LIMIT_MS = SUBMIT_LIMIT_MS + 1000;
 const POLL_MS = 5;
 
 export interface DrainableSession {
@@ -25,7 +26,7 @@ function isBusy({ isEnding, connections, panes }: DrainableSession, waitedMs: nu
   return (
     isEnding ||
     (waitedMs < DRAIN_LIMIT_MS && connections.values().some(({ canHandBack }) => !canHandBack)) ||
-    (waitedMs < SUBMIT_LIMIT_MS && panes.terminals.values().some(({ input }) => input.isSubmitting))
+    (waitedMs < HELD_INPUT_LIMIT_MS && panes.terminals.values().some(({ input }) => input.isSubmitting))
   );
 }
 

@@ -1,5 +1,4 @@
 import { failed, UserError } from "../../base/errors.ts";
-import { encodeKey } from "../../input/encode-key.ts";
 import type { InputModes } from "../../input/modes.ts";
 import { markChanged } from "../changes.ts";
 import { floatingPanes, isPlugin, requireScreen, tabOf, tiledPanes } from "../lookup.ts";
@@ -42,40 +41,12 @@ export function noProgramIn({ id }: Pane): UserError {
   });
 }
 
-export interface SubmitProgress {
-  paused(): void;
-  /** Enter is about to be pressed. */
-  submitting(): void;
-}
-
-/** Sends text and then Enter, as a step of its own, so that a program does not take it for part of a paste. */
-export function submitTo(
-  session: Session,
-  pane: Pane,
-  encode: Encode,
-  pauseMs: number,
-  progress?: SubmitProgress,
-): Promise<void> {
-  const screen = terminalScreen(session, pane);
-  if (pane.held) throw noProgramIn(pane);
-  const { input } = screen.terminal;
-  afterInput(session, pane, screen);
-  return session.paneRuntime.submit(pane, encode(input), {
-    pauseMs,
-    paused: () => progress?.paused(),
-    enter() {
-      progress?.submitting();
-      return encodeKey({ name: "Enter", modifiers: 0 }, screen.terminal.input);
-    },
-  });
-}
-
-function terminalScreen(session: Session, pane: Pane): PaneScreen {
+export function terminalScreen(session: Session, pane: Pane): PaneScreen {
   if (isPlugin(pane)) throw failed(`Pane ${pane.id} is a plugin, not a terminal.`);
   return requireScreen(session, pane);
 }
 
-function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
+export function afterInput(session: Session, pane: Pane, screen: PaneScreen): void {
   screen.inputMark = ++session.mark;
   if (screen.resume() || pane.attention) markChanged(session);
   pane.attention &&= undefined;
