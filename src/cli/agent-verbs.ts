@@ -27,6 +27,13 @@ export const AGENT_VERBS: readonly Command[] = [
   }),
   defineCommand({
     group: "agent",
+    name: "dump",
+    summary: "Print an agent's declaration, as agents.kdl would have it.",
+    args: { kind: arg.text({ positional: true, required: true, help: "The kind of agent" }) },
+    run: async ({ globals }, { kind }) => (await import("./agent-dump.ts")).dumpAgent(globals, kind),
+  }),
+  defineCommand({
+    group: "agent",
     name: "hook",
     summary: "For an agent's hooks: report the state, and the conversation in the JSON on standard input.",
     args: { state: arg.choice(REPORTED_STATES)({ positional: true, help: "The state" }) },

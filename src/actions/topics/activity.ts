@@ -2,9 +2,11 @@ import { failed, UserError } from "../../base/errors.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { REPORTED_STATES } from "../../protocol/info.ts";
 import { reportState } from "../../session/activity/activity.ts";
+import { explainActivity, explanationText } from "../../session/activity/explanation.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { arg } from "../core/arg.ts";
 import { defineAction } from "../core/define.ts";
+import { cellText, json } from "../core/table.ts";
 
 export const setPaneState = defineAction({
   name: "set-pane-state",
@@ -22,4 +24,17 @@ export const setPaneState = defineAction({
     if (!reportState(session, pane, state, cleanLabel(message ?? "") || undefined))
       throw new UserError({ code: "gone", message: `Pane ${pane.id} has no program running.` });
   },
+});
+
+export const agentExplain = defineAction({
+  name: "agent-explain",
+  summary: "Say which evidence decided a pane's state, and why.",
+  target: "pane",
+  readOnly: true,
+  args: { json: arg.flag({ short: "j", help: "Print JSON" }) },
+  run({ session, pane }) {
+    if (isPlugin(pane)) throw failed(`Pane ${pane.id} is a plugin, not a terminal.`);
+    return explainActivity(session, pane);
+  },
+  print: (explanation, args) => (args.json ? json(explanation) : explanationText(explanation).map(cellText).join("\n")),
 });

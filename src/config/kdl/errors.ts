@@ -15,14 +15,23 @@ export function quoted(word: string): string {
   return JSON.stringify(word.length > MAX_QUOTED_LENGTH ? `${word.slice(0, MAX_QUOTED_LENGTH)}…` : word);
 }
 
-/** `file:line:column: message`, then the line, then a caret. */
-export function describeAt({ source: { name, text }, offset }: Position, message: string): string {
+/** `file:line:column`. */
+export function placeOf({ source: { name, text }, offset }: Position): string {
   const lines = text.slice(0, offset).split("\n");
-  const before = lines.at(-1)!;
+  return `${name}:${lines.length}:${[...lines.at(-1)!].length + 1}`;
+}
+
+/** `file:line:column: message`, then the line, then a caret. */
+export function describeAt(at: Position, message: string): string {
+  const {
+    source: { text },
+    offset,
+  } = at;
+  const before = text.slice(0, offset).split("\n").at(-1)!;
   const after = text.slice(offset, offset + EXCERPT_REACH).split("\n")[0]!;
   const lead = visible(before.length > EXCERPT_REACH ? `…${before.slice(-EXCERPT_REACH)}` : before);
   return [
-    visible(`${name}:${lines.length}:${[...before].length + 1}: ${message}`),
+    visible(`${placeOf(at)}: ${message}`),
     `  ${lead}${visible(after)}`,
     `  ${" ".repeat(Bun.stringWidth(lead))}^`,
   ].join("\n");

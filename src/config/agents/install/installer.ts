@@ -3,8 +3,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { failed, invalid, messageOf, UserError } from "../../../base/errors.ts";
-import { nearestHint } from "../../../base/nearest.ts";
+import { failed, messageOf, UserError } from "../../../base/errors.ts";
 import { installedExecutable } from "../../../os/process/self.ts";
 import type { AgentChanges, AgentSetup } from "../../../protocol/agent-setup.ts";
 import type { ConfigPlace } from "../../../protocol/messages.ts";
@@ -12,6 +11,7 @@ import { bootFolder } from "../../../storage/paths.ts";
 import { loadAgents } from "../agents.ts";
 import { type AgentDeclaration, commandsOf } from "../declaration.ts";
 import { expandPath } from "../expand-path.ts";
+import { requireAgent } from "../lookup.ts";
 import type { InstallDeclaration } from "./declaration.ts";
 import { applyFile, type Direction, type FileChange, planFile, standingOf } from "./files.ts";
 import { hooksPart, mcpPart, type Part, pluginPart, skillPart } from "./parts.ts";
@@ -46,12 +46,9 @@ function isFound(agent: Installable): boolean {
 function chooseAgents(place: ConfigPlace, kinds: readonly string[]): Installable[] {
   const all = loadAgents(place);
   const installable = all.filter((agent): agent is Installable => agent.install !== undefined);
-  const known = installable.map(({ kind }) => kind);
-  const stray = kinds.find((kind) => !known.includes(kind));
-  if (stray === undefined) return installable.filter(({ kind }) => kinds.length === 0 || kinds.includes(kind));
-  if (all.some(({ kind }) => kind === stray)) throw failed(`girih has nothing to install for ${stray}.`);
-  const hint = nearestHint(stray, known) ?? `The kinds are ${known.join(", ")}.`;
-  throw invalid(`There is no agent named ${JSON.stringify(stray)}.`, hint);
+  const bare = kinds.find((kind) => !requireAgent(all, kind).install);
+  if (bare !== undefined) throw failed(`girih has nothing to install for ${bare}.`);
+  return installable.filter(({ kind }) => kinds.length === 0 || kinds.includes(kind));
 }
 
 export function agentStatus(place: ConfigPlace, kinds: readonly string[] = []): AgentSetup[] {
