@@ -48,6 +48,16 @@ describe("a known agent", () => {
     await expectPane(mux, { agent: null, state: "idle", state_source: "process" });
   });
 
+  test("is not idle for an input box that a start-up dialog replaces at once", async () => {
+    await using mux = await startHeadless({ files: { [AGENTS]: DECLARATION } });
+    const script = mux.home.write(
+      "robot",
+      "#!/bin/sh\nprintf '\\033[?2004h> '; sleep 0.15; printf '\\n(y/n)'; read x\n",
+    );
+    await mux.run(["run", "--", script]);
+    expect((await mux.run(["wait", "-p", "1", "--state", "idle,blocked"])).stdout).toBe("blocked\n");
+  });
+
   test("is followed without being asked, and is done after a turn", async () => {
     await using mux = await startRobot();
     for (const [screen, state] of Object.entries({ busy: "working", "(y/n)": "blocked", "> ": "idle" })) {

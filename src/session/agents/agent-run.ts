@@ -18,6 +18,8 @@ import { type AgentFacts, isOvertaken, weigh } from "./weigh.ts";
  * between the steps of a turn.
  */
 const CONFIRM_MS: Readonly<Record<PaneState, number>> = { working: 10, blocked: 10, idle: 70, unknown: 70, exited: 0 };
+/** An agent that is starting may draw its input box, and a moment later ask whether to trust the folder. */
+const FIRST_IDLE_MS = 400;
 /** A hook runs just before the screen that it speaks of is drawn, so the frames in between do not contradict it. */
 const REPORT_GRACE_MS = 300;
 
@@ -30,6 +32,7 @@ export class AgentRun {
   candidate: { state: PaneState; since: number } | undefined;
   private names: readonly string[] = [];
   private hasMatched = false;
+  private hasBeenIdle = false;
   private epoch: number;
   private resizedAt = Number.NEGATIVE_INFINITY;
 
@@ -79,14 +82,19 @@ export class AgentRun {
     const { report } = facts.signals;
     const isContradicted = report !== undefined && !report.isOvertaken && isOvertaken(report, facts);
     if (activity.state !== before.state && activity.source !== "report") {
-      const hasGrace = isContradicted && before.source === "report" && activity.state !== "blocked";
-      const needed = hasGrace ? REPORT_GRACE_MS : CONFIRM_MS[activity.state];
+      const needed = this.neededMs(activity.state, isContradicted && before.source === "report");
       if (this.stoodMs(activity.state, silentMs) < needed) return { activity: before, evidence };
     }
+    this.hasBeenIdle ||= activity.state === "idle";
     this.candidate = undefined;
     // Were it not marked, the report would count again on a later screen that proves nothing.
     if (isContradicted) report.isOvertaken = true;
     return { activity, evidence };
+  }
+
+  private neededMs(state: PaneState, overrulesReport: boolean): number {
+    if (state === "idle" && !this.hasBeenIdle) return FIRST_IDLE_MS;
+    return overrulesReport && state !== "blocked" ? REPORT_GRACE_MS : CONFIRM_MS[state];
   }
 
   private stoodMs(state: PaneState, silentMs: number): number {
