@@ -4,6 +4,7 @@ import type { Action } from "./core/define.ts";
 import * as activity from "./topics/activity.ts";
 import * as arranging from "./topics/arranging.ts";
 import * as attention from "./topics/attention.ts";
+import * as conversations from "./topics/conversations.ts";
 import * as copyMode from "./topics/copy-mode.ts";
 import * as copying from "./topics/copying.ts";
 import * as editing from "./topics/editing.ts";
@@ -37,6 +38,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   activity,
   arranging,
   attention,
+  conversations,
   copying,
   copyMode,
   editing,

@@ -29,6 +29,7 @@ import { appendToLog } from "../storage/log.ts";
 import { probeOwnFolders } from "../storage/own-folders.ts";
 import { isSaved, removeSave } from "../storage/saves.ts";
 import { claimReleaseNotes } from "./clients/opening-note.ts";
+import { searchConversations } from "./conversations/search.ts";
 import { readImageFile } from "./panes/image-file.ts";
 import { copySave, moveSave, writeSave } from "./saving/disk.ts";
 import { nearestEnterable } from "./saving/missing-folders.ts";
@@ -79,6 +80,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   loadLayout,
   locatePlugin,
   nearestEnterable,
+  searchConversations,
   pointAgentLink,
   isSaved,
   removeSave,

@@ -13,6 +13,7 @@ import { paneWithUid } from "../session/lookup.ts";
 import { Log, serverLogPath } from "../storage/log.ts";
 import { Acceptor } from "./acceptor.ts";
 import { Alerts } from "./alerts/alerts.ts";
+import type { Tracker } from "./conversations/tracker.ts";
 import { checkRoomForPane, hasRoomForSession } from "./descriptor-budget.ts";
 import { createDirectory } from "./directory.ts";
 import { GitBranches } from "./git/git-branches.ts";
@@ -48,6 +49,7 @@ export class Server implements ServerServices {
   readonly directory: Directory = createDirectory(this);
   readonly alerts: Alerts = new Alerts(this);
   readonly gitBranches: GitBranches = new GitBranches(this);
+  readonly conversationTrackers = new Set<Tracker>();
   readonly recovery: Recovery;
   socket: ServerSocket | undefined;
   isUpgrading = false;

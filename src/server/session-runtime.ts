@@ -41,6 +41,8 @@ import { ClientRuntime } from "./clients/client-runtime.ts";
 import { OpeningNote } from "./clients/opening-note.ts";
 import { TtyQueries } from "./clients/tty-queries.ts";
 import { Connection } from "./connection.ts";
+import type { Tracker } from "./conversations/tracker.ts";
+import { ConversationWatch } from "./conversations/watch.ts";
 import { createEventBus } from "./event-bus.ts";
 import { FrameScheduler } from "./frames/frame-scheduler.ts";
 import type { GitBranches } from "./git/git-branches.ts";
@@ -77,6 +79,7 @@ export interface ServerServices {
   readonly directory: Directory;
   readonly alerts: Pick<Alerts, "watch">;
   readonly gitBranches: GitBranches;
+  readonly conversationTrackers: Set<Tracker>;
   readonly loop: MainLoop;
   readonly filePool: FileWorkerPool;
   readonly watches: PathWatches;
@@ -175,7 +178,10 @@ export class SessionRuntime {
       timer.setIn(milliseconds);
       return () => timer.cancel();
     };
+    const conversations = new ConversationWatch(this);
+    const save = (): Promise<void> => conversations.refresh().then(() => this.saver.save());
     return {
+      conversations,
       plugins: this.plugins.lifecycle,
       paneRuntime: this.panes,
       processes: this.panes,
@@ -186,7 +192,7 @@ export class SessionRuntime {
       files: new SessionFiles(this),
       clientRuntime: new ClientRuntime(this),
       peers: new Peers(this),
-      lifecycle: { save: () => this.saver.save(), rename: (name) => this.rename(name), end: () => this.end() },
+      lifecycle: { save, rename: (name) => this.rename(name), end: () => this.end() },
     };
   }
 

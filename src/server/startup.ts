@@ -79,7 +79,19 @@ export function readStartup(request: StartRequest, defaults: ProcessDefaults): E
   return withVariables(variables, () => {
     const { cwd, place = {}, name, resurrect } = request;
     const flags = withFoldersFrom(cwd, readOptions(request.options ?? {}));
-    const resurrection = { runsCommands: resurrect === "running", variables };
+    const resurrection: Resurrection = {
+      runsCommands: resurrect === "running",
+      variables,
+      place,
+      resumesAgents: (started) => {
+        const { layer } = readSaved({
+          place,
+          cwd,
+          flags: { ...started?.options, ...flags, default_layout: "default" },
+        });
+        return combine([layer, { options: started?.options ?? {} }, { options: flags }]).options.resume_agents;
+      },
+    };
     const restored = resurrect && name !== undefined ? restore(name, resurrection) : undefined;
     // A save, or a layout on the command line, stands in for the config's, which then need not load.
     const hasLayout = restored !== undefined || (request.layout.name ?? request.layout.text) !== undefined;

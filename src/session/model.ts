@@ -1,6 +1,7 @@
 // A session as plain data: its tabs, panes and clients.
 
 import type { ProcessDefaults } from "../base/process-defaults.ts";
+import type { Conversation } from "../config/agents/conversation.ts";
 import type { Config } from "../config/config.ts";
 import type { Mode } from "../config/keys/modes.ts";
 import type { OfferedLine, Program, SwapLayouts, TabSpec } from "../config/layouts/layout.ts";
@@ -123,6 +124,7 @@ export interface Pane {
   pastLines?: PastLines;
   /** A resurrected command line that waits at the prompt. Set until the shell accepts a line. */
   offer?: OfferedLine;
+  conversation?: Conversation;
   /** As in its spec, until the command is run. */
   unconfirmed?: boolean;
   /** The name that undoing a rename brings back. */

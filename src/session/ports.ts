@@ -143,6 +143,20 @@ export interface AgentPort {
   ruleOf(agent: AgentDeclaration, screen: AgentScreen): AgentRule | undefined;
 }
 
+export interface FoundConversation {
+  id: string;
+  /** The path of its transcript, if the agent keeps one and it has been found. */
+  transcript?: string | undefined;
+}
+
+/** Which conversation each pane's agent holds. */
+export interface ConversationPort {
+  /** Looks now. Undefined if it is not certain. */
+  find(pane: Pane): Promise<FoundConversation | undefined>;
+  /** Takes a hook's word for it. False if the pane runs no agent that can be resumed. */
+  report(pane: Pane, conversation: FoundConversation): Promise<boolean>;
+}
+
 /** Touches users' paths, off the loop. */
 export interface FilePort {
   openSpool(): Spool;
@@ -202,6 +216,7 @@ export interface SessionPorts {
   readonly processes: ProcessPort;
   readonly matching: MatchingPort;
   readonly agents: AgentPort;
+  readonly conversations: ConversationPort;
   readonly events: EventBus;
   readonly scheduler: Scheduler;
   readonly files: FilePort;

@@ -22,8 +22,8 @@ const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
 const LONG_LINES = 150;
 const TURN_MS = 150;
 
-const id = flags.resume ?? crypto.randomUUID();
-const transcript = join(FOLDER, "conversations", `${id}.jsonl`);
+let id = flags.resume ?? crypto.randomUUID();
+const transcript = (): string => join(FOLDER, "conversations", `${id}.jsonl`);
 const shown: string[] = [];
 let state: "starting" | "idle" | "working" | "dialog" = "starting";
 let question = "";
@@ -39,7 +39,15 @@ function log(entry: object): void {
 }
 
 function record(role: string, text: string): void {
-  appendFileSync(transcript, `${JSON.stringify({ role, text })}\n`);
+  appendFileSync(transcript(), `${JSON.stringify({ role, text, time: Date.now() })}\n`);
+}
+
+function openConversation(wanted: string): void {
+  id = wanted;
+  appendFileSync(transcript(), "");
+  writeFileSync(join(FOLDER, "running", `${process.pid}.json`), JSON.stringify({ id }));
+  prompts = readFileSync(transcript(), "utf8").split('{"role":"user"').length - 1;
+  shown.length = 0;
 }
 
 function abridged(text: string): string {
@@ -108,7 +116,8 @@ function press(key: string): void {
   else if (state === "idle" && draft !== "" && !draft.includes("DEAF")) {
     const text = draft;
     draft = "";
-    takePrompt(text);
+    if (text === "/new") openConversation(crypto.randomUUID());
+    else takePrompt(text);
   }
 }
 
@@ -144,13 +153,11 @@ function begin(): void {
 
 mkdirSync(join(FOLDER, "conversations"), { recursive: true });
 mkdirSync(join(FOLDER, "running"), { recursive: true });
-if (flags.exit !== undefined || (flags.resume !== undefined && !existsSync(transcript))) {
+if (flags.exit !== undefined || (flags.resume !== undefined && !existsSync(transcript()))) {
   console.error(flags.resume === undefined ? "standin cannot start." : `There is no conversation ${id}.`);
   process.exit(Number(flags.exit ?? 1));
 }
-appendFileSync(transcript, "");
-writeFileSync(join(FOLDER, "running", `${process.pid}.json`), JSON.stringify({ id }));
-prompts = readFileSync(transcript, "utf8").split('{"role":"user"').length - 1;
+openConversation(id);
 log({ started: process.argv.slice(2) });
 process.stdin.setRawMode(true).setEncoding("utf8").on("data", read);
 process.stdout.on("resize", draw);

@@ -3,6 +3,7 @@
 import type { ReportedState } from "../../protocol/info.ts";
 import type { Pattern } from "../kdl/pattern.ts";
 import type { InstallDeclaration } from "./install/declaration.ts";
+import type { Resume } from "./resume.ts";
 
 /** Tests of what a pane shows, all of which must hold. Rows lose the blanks at their ends, and are never joined. */
 export interface Conditions {
@@ -55,8 +56,15 @@ export interface AgentDeclaration {
   draft?: readonly Conditions[];
   /** It reads plain lines. Other agents turn bracketed paste on when they take input, and are never idle without it. */
   lineInput?: boolean;
+  resume?: Resume;
   /** What `agent install` sets up. */
   install?: InstallDeclaration;
+}
+
+export type Resumable = AgentDeclaration & { resume: Resume };
+
+export function isResumable(agent: AgentDeclaration): agent is Resumable {
+  return agent.resume !== undefined;
 }
 
 export function labelOf({ kind, label }: AgentDeclaration): string {

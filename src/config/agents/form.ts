@@ -6,6 +6,7 @@ import { choice, type Form, type Forms, flag, integer, pattern, record, repeated
 import type { KdlNode } from "../kdl/nodes.ts";
 import type { AgentDeclaration, AgentRule, Conditions } from "./declaration.ts";
 import { installForm } from "./install/declaration.ts";
+import { resumeForm } from "./resume.ts";
 
 const MAX_RULES = 100;
 const MAX_ALTERNATIVES = 20;
@@ -58,6 +59,7 @@ const PARTS: Forms<AgentParts> = {
   commands: words,
   packages: words,
   lineInput: flag,
+  resume: resumeForm,
   rules: repeated(rule, MAX_RULES),
   draft: conditions,
   install: installForm,

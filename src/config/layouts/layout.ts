@@ -2,6 +2,7 @@ import type { FloatingGeometry } from "../../layout/floating.ts";
 import type { SwapLayout } from "../../layout/swap-layouts.ts";
 import type { Template } from "../../layout/template.ts";
 import type { GivenLayout } from "../../protocol/messages.ts";
+import type { Conversation } from "../agents/conversation.ts";
 import type { KdlNode } from "../kdl/nodes.ts";
 import type { PaneAttributes } from "./pane-attributes.ts";
 
@@ -45,6 +46,7 @@ export interface PaneSpec {
   /** Text shown in the pane before its program writes any. */
   contents?: string;
   offer?: OfferedLine;
+  conversation?: Conversation;
   /** The command may be only a part of a typed line, so it runs only on Enter. */
   unconfirmed?: boolean;
 }

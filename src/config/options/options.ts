@@ -101,6 +101,7 @@ export const OPTIONS = {
   support_kitty_graphics_protocol: boolean(true, "Use the kitty graphics protocol if the terminal has it.", AT_ATTACH),
   host_notification_protocol: choice("auto", "osc9", "osc99", "osc777", "bell", "off")("auto", "How notifications reach the terminal."),
   session_serialization: boolean(true, "Save the session, so that it can be resurrected.", AT_START),
+  resume_agents: boolean(true, "Resume agents' conversations on resurrection, without waiting for Enter.", AT_START),
   serialization_interval: integer(60, "Seconds until a changed directory or command is saved.", AT_START),
   serialize_pane_viewport: boolean(false, "Save what the panes show too.", AT_START),
   scrollback_lines_to_serialize: integer(undefined, "Rows of history to save with each pane; 0 is all.", AT_START),

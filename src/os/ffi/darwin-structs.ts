@@ -9,10 +9,10 @@ export function textAt(bytes: Buffer, at: number): string {
 }
 
 /** KERN_PROCARGS2 gives the count, the executable's path padded to 8 bytes, the arguments, and the environment. */
-export function parseArguments(block: Buffer): string[] | undefined {
+function parseProcessBlock(block: Buffer): { words: string[]; end: number } {
   const [COUNT_BYTES, ALIGNMENT] = [4, 8];
   const pathEnd = block.indexOf(0, COUNT_BYTES);
-  if (pathEnd < 0) return undefined;
+  if (pathEnd < 0) return { words: [], end: block.length };
   const count = block.readInt32LE(0);
   const words: string[] = [];
   // Skipping every NUL in place of the padding would lose an empty first argument, and take a variable for the last.
@@ -21,7 +21,20 @@ export function parseArguments(block: Buffer): string[] | undefined {
     words.push(textAt(block, at));
     at = block.indexOf(0, at) + 1 || block.length;
   }
+  return { words, end: at };
+}
+
+export function parseArguments(block: Buffer): string[] | undefined {
+  const { words } = parseProcessBlock(block);
   return words.length > 0 ? words : undefined;
+}
+
+/** The variables follow the arguments, up to an empty word. */
+export function parseVariables(block: Buffer): string[] {
+  const variables: string[] = [];
+  for (let at = parseProcessBlock(block).end; block[at]; at = block.indexOf(0, at) + 1 || block.length)
+    variables.push(textAt(block, at));
+  return variables;
 }
 
 /** Of struct kinfo_proc, which any user may read. */

@@ -7,6 +7,7 @@ import {
   type ProcessSummary,
   parseArguments,
   parseProcessInfo,
+  parseVariables,
   textAt,
 } from "./darwin-structs.ts";
 import { decodeEvent, EV_ADD, EVFILT_PROC, encodeEvent, KEVENT_BYTES, type KernelQueue, Kqueue } from "./kqueue.ts";
@@ -190,6 +191,10 @@ export const darwin: Platform = {
   childrenOf(pid: number): number[] {
     const pids = new Int32Array(MAX_CHILDREN);
     return [...pids.subarray(0, Math.max(0, libc.proc_listchildpids(pid, pids, pids.byteLength)))];
+  },
+  variablesOf(pid: number): string[] {
+    argumentBuffer ??= Buffer.allocUnsafe(ARG_MAX);
+    return parseVariables(askKernel([KERN_PROCARGS2, pid], argumentBuffer));
   },
   argumentsOf(pid: number): string[] | undefined {
     argumentBuffer ??= Buffer.allocUnsafe(ARG_MAX);

@@ -169,6 +169,8 @@ export const linux: Platform = {
     const list = ifReadable(() => fs().readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
     return list?.split(" ").filter(Boolean).map(Number) ?? [];
   },
+  variablesOf: (pid: number): string[] =>
+    ifReadable(() => decodeOs(fs().readFileSync(`/proc/${pid}/environ`)).split("\0")) ?? [],
   argumentsOf(pid: number): string[] | undefined {
     const text = ifReadable(() => decodeOs(fs().readFileSync(`/proc/${pid}/cmdline`)));
     return text ? text.replace(/\0$/, "").split("\0") : undefined;

@@ -82,4 +82,6 @@ export interface Platform {
   childrenOf(pid: number): number[];
   /** Undefined does not mean that it has ended: macOS, and Linux with `hidepid`, withhold those of other users. */
   argumentsOf(pid: number): string[] | undefined;
+  /** The `NAME=value` words that it was started with, as far as they can be read. */
+  variablesOf(pid: number): string[];
 }

@@ -60,6 +60,8 @@ export class TerminalPane {
   outputEvent: SessionEvent;
   /** Set if its program is a shell. */
   lines: PaneLines | undefined;
+  /** Is told of all input, while an agent has the terminal. */
+  inputTap: { input(bytes: Uint8Array): void } | undefined;
   /** Set from a program's start until it is sent input. */
   untouchedSince: number | undefined;
   private backend: PaneBackend | undefined;
@@ -83,7 +85,10 @@ export class TerminalPane {
     const { loop } = services;
     this.input = new PaneInput(loop, pane.id, {
       backend: () => this.backend,
-      sending: (bytes) => this.lines?.watch.input(bytes),
+      sending: (bytes) => {
+        this.lines?.watch.input(bytes);
+        this.inputTap?.input(bytes);
+      },
       printedAt: () => this.output.parsedAt,
     });
     this.outputEvent = { type: "pane_output", pane };

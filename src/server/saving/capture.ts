@@ -35,13 +35,33 @@ function endsSession([program = "", ...args]: readonly string[]): boolean {
   return POWER_COMMANDS.includes(command ?? "");
 }
 
+/** Its prompt has not been sent yet, so it is kept. */
+function isUnstartedAgent(session: Session, { program, held, conversation }: Pane): boolean {
+  if (program.kind !== "command" || held !== "waiting" || conversation) return false;
+  const { agentInArguments, asResumable }: typeof import("../../session/conversations/agent-command.ts") =
+    require("../../session/conversations/agent-command.ts");
+  return agentInArguments({ agents: session.agents.current().map(asResumable) }, program.argv) !== undefined;
+}
+
 function describePane(session: Session, pane: Pane, process: ProcessInfo | undefined): SavedPane {
   const spec = { ...specOf(session, pane, process), env: pane.env, unconfirmed: pane.unconfirmed };
-  if (pane.program.kind !== "shell") return spec;
+  const conversation = pane.conversation && { ...pane.conversation, job: undefined, startedAt: undefined };
+  if (pane.program.kind !== "shell")
+    return {
+      ...spec,
+      conversation,
+      isUnstarted: isUnstartedAgent(session, pane) || undefined,
+    };
   const cwd = unlessRemoved(session.processes.folderOf(pane, process)) ?? pane.cwd;
   const found = endsSession(process?.foreground ?? []) ? undefined : foundCommand(session, pane, process);
   if (!found) return { ...spec, program: pane.program, cwd };
-  return { ...spec, ...asCommandPane(found, cwd), found: { ...found, cwd: unlessRemoved(found.cwd) } };
+  const isFound = pane.offer !== undefined || pane.conversation?.job === process?.job;
+  return {
+    ...spec,
+    ...asCommandPane(found, cwd),
+    found: { ...found, cwd: unlessRemoved(found.cwd) },
+    conversation: isFound ? conversation : undefined,
+  };
 }
 
 function captureTab(session: Session, tab: Tab, { sources, processes }: Omit<Capture, "saved">): SavedTab {

@@ -22,10 +22,14 @@ export interface SavedPane extends PaneSpec {
    * express.
    */
   found?: FoundCommand;
+  /** Its command is an agent's, and has never been run. */
+  isUnstarted?: boolean;
 }
 
 /** The fields of a pane that a layout cannot express. */
-type PaneDetails = Partial<Pick<SavedPane, "found" | "env" | "unconfirmed" | "program" | "cwd">>;
+type PaneDetails = Partial<
+  Pick<SavedPane, "found" | "env" | "unconfirmed" | "program" | "cwd" | "conversation" | "isUnstarted">
+>;
 
 export type SavedTab = TabSpec & { savedState: SavedTabState };
 
@@ -84,13 +88,15 @@ function isSwaps(source: TabSpec | SwapLayouts): source is SwapLayouts {
 }
 
 /** KDL has no way to write bytes that are not UTF-8, nor the line at which an editor opens. */
-function detailsOf({ found, env, unconfirmed, program, cwd }: SavedPane): PaneDetails {
+function detailsOf({ found, env, unconfirmed, program, cwd, conversation, isUnstarted }: SavedPane): PaneDetails {
   const words = program.kind === "command" ? program.argv : program.kind === "edit" ? [program.file] : [];
   const fitsInKdl = words.every((word) => word.isWellFormed()) && !(program.kind === "edit" && program.line);
   return {
     found,
     env,
     unconfirmed,
+    conversation,
+    isUnstarted,
     program: fitsInKdl ? undefined : program,
     cwd: cwd?.isWellFormed() ? undefined : cwd,
   };
@@ -137,12 +143,13 @@ export function commentJson(value: unknown): string {
 /** The fields that `change` returns override those of each saved pane. */
 export function decodeSession(
   { format, body }: { format: number; body: string },
-  change: (pane: SavedPane) => Partial<SavedPane>,
+  change: (pane: SavedPane, startup: Startup | undefined) => Partial<SavedPane>,
 ): SavedSession {
   const split = body.lastIndexOf(`\n${DETAILS_PREFIX}`) + 1;
   const layout = read(body.slice(0, split));
   const details = JSON.parse(body.slice(split + DETAILS_PREFIX.length)) as Details;
   const parts = details.parts.map(read);
+  const startup = readStartup(details.startup);
   const inLayouts = [layout.newTab, ...details.tabs.map(({ base }) => parts[base]!.tabs[0]!)].flatMap(specsOf);
   const tabs = layout.tabs.map((tab, position): SavedTab => {
     const { base, swaps, hidden, texts, panes, ...plain } = details.tabs[position]!;
@@ -151,7 +158,7 @@ export function decodeSession(
       const place = index++;
       const more = format === 1 ? detailsInFormat1(pane, inLayouts) : panes?.[place];
       const shown = { ...pane, ...more, contents: texts?.[place] || undefined };
-      return { ...shown, ...change(shown) };
+      return { ...shown, ...change(shown, startup) };
     };
     const placed = changeTab(tab, complete);
     const savedState: SavedTabState = {
@@ -162,5 +169,5 @@ export function decodeSession(
     };
     return { ...placed, savedState };
   });
-  return { ...layout, tabs, origin: details.origin, startup: readStartup(details.startup) };
+  return { ...layout, tabs, origin: details.origin, startup };
 }

@@ -80,10 +80,10 @@ export class Losses {
         this.lastSeen.set(pane, { spec: { ...spec }, at: performance.now() });
         continue;
       }
-      const { program, cwd, suspended, found } = before.spec;
-      // A command that may have finished must not run again without confirmation.
-      const kept = loss === "ended" && found ? { ...found, isSure: undefined } : found;
-      Object.assign(spec, { program, cwd, suspended, found: kept });
+      const { program, cwd, suspended, found, conversation } = before.spec;
+      // A command that may have finished must not run again without confirmation. To resume an agent runs nothing again.
+      const kept = loss === "ended" && found && !conversation ? { ...found, isSure: undefined } : found;
+      Object.assign(spec, { program, cwd, suspended, found: kept, conversation });
       againInMs = ENDED_GRACE_MS;
     }
     return againInMs;

@@ -100,6 +100,11 @@ export class Saver {
     this.afterChange.setIn(Math.max(least, DELAY_MS_PER_PANE * this.runtime.panes.terminals.size));
   }
 
+  /** For a change that a power cut should not lose. */
+  saveAtOnce(): void {
+    if (this.isOn && this.queued === undefined) this.saveQuietly();
+  }
+
   /** Output is the only sign that a directory or a command may have changed. */
   printed(): void {
     if (this.hasPrinted) return;

@@ -1,5 +1,6 @@
 import { failed } from "../../base/errors.ts";
 import type { PaneSpec } from "../../config/layouts/layout.ts";
+import { failedResume } from "../conversations/failed-resume.ts";
 import { focusedPane, focusPane, layerFocus } from "../focus/focus.ts";
 import { arrange } from "../geometry/arrangement.ts";
 import { type Place, putPane, substitute, takePane } from "../geometry/placing.ts";
@@ -16,7 +17,7 @@ import {
   usedLast,
 } from "../lookup.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
-import { createPane, discardPane, placeInTab, startPanes, withHidden } from "./programs.ts";
+import { createPane, discardPane, leaveShell, placeInTab, startPanes, withHidden } from "./programs.ts";
 import { closeTab } from "./tabs.ts";
 
 export type OpenPlace = Place | { kind: "in-place"; of: Pane; closeReplaced?: boolean };
@@ -146,6 +147,11 @@ function isLastTiled(session: Session, tab: Tab, pane: Pane): boolean {
 
 /** A shell's or an editor's pane closes with it; a command's stays, to show how it ended. */
 export function programEnded(session: Session, pane: Pane, status: number | null): void {
+  const failure = failedResume(pane, status);
+  if (failure) {
+    leaveShell(session, pane, failure);
+    return;
+  }
   if (pane.program.kind !== "command" || pane.program.closeOnExit) {
     closePane(session, pane);
     return;

@@ -12,7 +12,7 @@ import { fittedSize } from "../mobile/fit.ts";
 import type { ProcessInfo } from "../ports.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { commandLine } from "../view/titles.ts";
-import { folderOf } from "./specs.ts";
+import { folderOf, SHELL } from "./specs.ts";
 import { followViewport } from "./swapping.ts";
 
 export const MAX_PANES = 2000;
@@ -57,6 +57,7 @@ export function createPane(session: Session, tab: Tab, spec: PaneSpec, cwd: stri
     cwd: folder,
     env: spec.env,
     offer: spec.offer,
+    conversation: spec.conversation,
     unconfirmed: spec.unconfirmed,
     attributes: { ...spec.attributes },
     number: Math.max(0, ...terminalNumbers(session, tab)) + 1,
@@ -166,6 +167,7 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   if (program.kind !== "shell" || pane.held === "waiting") screen?.terminal.writeText("\x1b[H\x1b[2J\x1b[3J");
   const before = { program: pane.program, held: pane.held };
   Object.assign(pane, { program, held: undefined, unconfirmed: undefined });
+  if (program.kind === "shell") pane.conversation = undefined;
   try {
     // It may have given a row to its exit code, and the program should start with the size that it will keep.
     fitPanes(session, tabOf(session, pane));
@@ -174,6 +176,13 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
     Object.assign(pane, before);
     throw error;
   }
+}
+
+/** Starts a shell in place of a command that has ended, under a message. */
+export function leaveShell(session: Session, pane: Pane, message: string): void {
+  session.paneRuntime.screenOf(pane)?.terminal.resetModes();
+  say(session, pane, message);
+  resumePane(session, pane, SHELL.program);
 }
 
 function showContents(session: Session, pane: Pane, text: string): void {

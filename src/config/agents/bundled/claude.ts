@@ -1,5 +1,6 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { anyOf, completing, END, START, sequence } from "./patterns.ts";
+import { claudeResume } from "./resumes.ts";
 
 // The input box is a `❯` between two rules, with the cursor in it and a footer under it. A dialog takes its place.
 // Only Claude Code's own signs are in the first column: an answer's rows are indented, so prose cannot imitate them.
@@ -30,6 +31,7 @@ const SCROLLED_BACK: Conditions = { above: /\(ctrl\+end\)|Jump to bottom/, lines
 export const claude: AgentDeclaration = {
   kind: "claude",
   label: "Claude Code",
+  resume: claudeResume,
   commands: ["claude"],
   packages: ["@anthropic-ai/claude-code"],
   rules: [

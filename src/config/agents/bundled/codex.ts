@@ -1,5 +1,6 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { completing, END, SPINNER, START, sequence } from "./patterns.ts";
+import { codexResume } from "./resumes.ts";
 
 // The input box is a `›` in the first column, with a visible cursor and a footer under it. A dialog hides the cursor.
 // The title tells of work and of requests, but can be turned off, so the screen is read for the same.
@@ -14,6 +15,7 @@ const DIALOG_KEYS =
 export const codex: AgentDeclaration = {
   kind: "codex",
   label: "Codex",
+  resume: codexResume,
   commands: ["codex"],
   packages: ["@openai/codex"],
   rules: [

@@ -1,5 +1,6 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { anyOf, completing, END, SPINNER, sequence } from "./patterns.ts";
+import { geminiResume } from "./resumes.ts";
 
 // The input box is a `>` in the second column (`*` when all is approved), with the hidden cursor in it. A dialog takes
 // its place, and leaves the cursor on the row below. The title says "Ready" in most dialogs, so it never proves idle.
@@ -16,6 +17,7 @@ function lastBox(text: RegExp): Conditions {
 export const gemini: AgentDeclaration = {
   kind: "gemini",
   label: "Gemini CLI",
+  resume: geminiResume,
   commands: ["gemini"],
   packages: ["@google/gemini-cli"],
   rules: [

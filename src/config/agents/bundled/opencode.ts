@@ -1,6 +1,7 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { HOOK_RUNNER } from "./hook-runner.ts";
 import { completing, START, sequence } from "./patterns.ts";
+import { opencodeResume } from "./resumes.ts";
 
 const PLUGIN = `${HOOK_RUNNER}
 const STATES = {
@@ -38,6 +39,7 @@ const DIALOG_TITLE = /\S {3,}esc(?:\/enter)?(?: |$)/;
 export const opencode: AgentDeclaration = {
   kind: "opencode",
   label: "opencode",
+  resume: opencodeResume,
   commands: ["opencode"],
   packages: ["opencode-ai"],
   rules: [

@@ -1,6 +1,7 @@
 import type { AgentDeclaration } from "../declaration.ts";
 import { HOOK_RUNNER } from "./hook-runner.ts";
 import { END, SPINNER, START, sequence } from "./patterns.ts";
+import { piResume } from "./resumes.ts";
 
 const PLUGIN = `${HOOK_RUNNER}
 export default function (pi) {
@@ -21,6 +22,7 @@ const DIALOG_KEYS = /\b(?:esc|escape|escape\/ctrl\+c) (?:to )?cancel/i;
 export const pi: AgentDeclaration = {
   kind: "pi",
   label: "pi",
+  resume: piResume,
   commands: ["pi"],
   packages: ["@mariozechner/pi-coding-agent"],
   rules: [

@@ -16,6 +16,7 @@ import {
   type Shape,
   text,
 } from "../../../base/shape.ts";
+import type { Conversation } from "../../../config/agents/conversation.ts";
 import type {
   FloatingPaneSpec,
   OfferedLine,
@@ -66,6 +67,20 @@ export const offeredLine: Shape<OfferedLine> = record<OfferedLine>({
   stage: oneOf("run", "type", "typed"),
 });
 
+export const conversation: Shape<Conversation> = record<Conversation>({
+  agent: text,
+  id: optional(text),
+  file: optional(text),
+  folder: optional(text),
+  isEmpty: optional(flag),
+  job: optional(integer),
+  startedAt: optional(integer),
+  isAlias: optional(flag),
+  runsOnce: optional(flag),
+  wasQuit: optional(flag),
+  isResuming: optional(flag),
+});
+
 const PANE_SPEC: Fields<PaneSpec> = {
   program,
   attributes,
@@ -75,6 +90,7 @@ const PANE_SPEC: Fields<PaneSpec> = {
   suspended: optional(flag),
   contents: optional(text),
   offer: optional(offeredLine),
+  conversation: optional(conversation),
   unconfirmed: optional(flag),
 };
 

@@ -16,7 +16,7 @@ import { DIRECTIONS } from "../../../layout/rect.ts";
 import { ALERT_KINDS } from "../../../protocol/alerts.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
 import type { Guest, Held, Pane, Signals } from "../../../session/state.ts";
-import { attributes, offeredLine, program } from "./layout.ts";
+import { attributes, conversation, offeredLine, program } from "./layout.ts";
 
 const ended = record({ status: nullable(integer) });
 const held: Shape<Held> = (value, place) => (value === "waiting" ? value : ended(value, place));
@@ -91,6 +91,7 @@ export const pane: Shape<Pane> = record<Pane>({
     record<NonNullable<Pane["pastLines"]>>({ changedShell: optional(flag), hadSecrets: optional(flag) }),
   ),
   offer: optional(offeredLine),
+  conversation: optional(conversation),
   unconfirmed: optional(flag),
   previousName: optional(text),
   replaced: optional(text),

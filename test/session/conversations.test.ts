@@ -1,0 +1,59 @@
+import { expect, test } from "bun:test";
+import { parseAgents } from "../../src/config/agents/agents.ts";
+import { isResumable } from "../../src/config/agents/declaration.ts";
+import { agentInArguments, agentInLine } from "../../src/session/conversations/agent-command.ts";
+import { resumeArguments } from "../../src/session/conversations/arguments.ts";
+import { settleClaims } from "../../src/session/conversations/claims.ts";
+import { type Evidence, matchConversations } from "../../src/session/conversations/matching.ts";
+
+const agents = parseAgents(undefined).filter(isResumable);
+
+test.each([
+  ["claude 'fix it' --model opus", "claude --resume ID --model opus"],
+  ["claude --dangerously-skip-permissions fix", "claude --resume ID --dangerously-skip-permissions"],
+  ["claude -c", "claude --resume ID"],
+  ['claude "$(cat task.md)"', "claude --resume ID"],
+  ["cat task.md | claude", "claude --resume ID"],
+  ["claude < task.md", "claude --resume ID"],
+  ["claude --novel 'fix it'", "claude --resume ID"],
+  ["cd app && make && KEY=$K npx @openai/codex -m o3 fix", "cd app && KEY=$K npx @openai/codex resume ID -m o3"],
+  ["codex resume OLD 'fix it'", "codex resume ID"],
+  ["gemini -i 'fix it' -y", "gemini --resume ID -y"],
+  ["opencode --prompt='fix it'; exec bash", "opencode --session ID; exec bash"],
+  ["pi --thinking high @notes.md 'fix it'", "pi --session ID --thinking high"],
+])("%s is resumed with its settings and without its prompt", (line, resumed) => {
+  const command = agentInLine({ agents }, line)!;
+  expect(command.rewrite(resumeArguments(command.agent.resume, "ID"), false)).toBe(resumed);
+});
+
+test("a command's mode, and the conversation that it names", () => {
+  const read = (...argv: string[]) => agentInArguments({ agents }, argv);
+  expect(read("sh", "-c", "codex exec fix")?.mode).toBe("once");
+  expect(read("claude", "-cp", "fix")?.mode).toBe("once");
+  expect(read("claude", "mcp", "serve")?.mode).toBe("other");
+  expect(read("claude", "--resume", "a1")?.id).toBe("a1");
+  expect(read("claude", "--resume", "a1", "--fork-session")?.id).toBeUndefined();
+  expect(read("man", "claude")).toBeUndefined();
+});
+
+const stored = (id: string, at: number, letters: string) => ({
+  ...{ id, file: id, startedAt: at, isEmpty: false },
+  messages: [{ isPrompt: true, at, letters }],
+});
+const evidence = (at: number, letters: string): Evidence => ({
+  ...{ startedAt: 0, prompts: [], screen: letters, isIdle: true },
+  entries: [{ at, letters }],
+});
+
+test("a prompt that was stored before it was typed, or with other words, is another pane's", () => {
+  const all = [stored("early", 1000, "fixit"), stored("own", 5100, "fixit"), stored("other", 5050, "testit")];
+  expect(matchConversations(evidence(5000, "fixit"), all)).toEqual(["own"]);
+  expect(matchConversations(evidence(5000, "shipit"), all)).toEqual([]);
+});
+
+test("panes that cannot be told apart get no conversation, and a certain one is ruled out for the others", () => {
+  const claim = (...ids: string[]) => ({ ids, isFirm: false });
+  expect(settleClaims([claim("a", "b"), claim("a", "b")]).size).toBe(0);
+  expect(settleClaims([claim("a"), claim("a")]).size).toBe(0);
+  expect([...settleClaims([claim("a", "b"), claim("b")]).values()]).toEqual(["b", "a"]);
+});
