@@ -9,6 +9,7 @@ import * as copyMode from "./topics/copy-mode.ts";
 import * as copying from "./topics/copying.ts";
 import * as editing from "./topics/editing.ts";
 import * as events from "./topics/events.ts";
+import * as exec from "./topics/exec.ts";
 import * as floating from "./topics/floating.ts";
 import * as focus from "./topics/focus.ts";
 import * as groups from "./topics/groups.ts";
@@ -32,6 +33,7 @@ import * as sharing from "./topics/sharing.ts";
 import * as tabs from "./topics/tabs.ts";
 import * as transfers from "./topics/transfers.ts";
 import * as waiting from "./topics/waiting.ts";
+import * as worktrees from "./topics/worktrees.ts";
 
 /** A topic's file exports actions and nothing else. */
 const TOPICS: readonly Record<string, Action>[] = [
@@ -43,6 +45,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   copyMode,
   editing,
   events,
+  exec,
   floating,
   focus,
   groups,
@@ -66,6 +69,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   tabs,
   transfers,
   waiting,
+  worktrees,
 ];
 
 export const ACTIONS: ReadonlyMap<string, Action> = new Map(

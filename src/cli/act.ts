@@ -3,8 +3,9 @@ import type { Json } from "../protocol/action-call.ts";
 import type { Printed } from "../protocol/messages.ts";
 import { asksForJson, hasFlag, type Invocation } from "./command.ts";
 import { findTarget, type Target } from "./find-session.ts";
-import { streamLine } from "./output.ts";
+import { streamBytes, streamLine } from "./output.ts";
 
+const BROKEN_PIPE_STATUS = 141;
 const MAX_INPUT_BYTES = 8 * 1024 * 1024;
 
 /**
@@ -27,6 +28,12 @@ export async function perform(
   };
   let isWatchingReader = false;
   const onItem = (item: Json): void => {
+    const { base64 } = item as Printed;
+    if (base64 !== undefined) {
+      // The status of the command that printed them is not known, and must not read as success.
+      if (!streamBytes(Uint8Array.fromBase64(base64))) process.exit(BROKEN_PIPE_STATUS);
+      return;
+    }
     print(item as Printed);
     if (isWatchingReader) return;
     isWatchingReader = true;

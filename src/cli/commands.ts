@@ -131,6 +131,7 @@ export const COMMANDS: readonly Command[] = [
   shortcut("run", "r", "Run a command in a new pane, and print the pane's id."),
   shortcut("edit", "e", "Open a file in the editor in a new pane, and print the pane's id."),
   shortcut("plugin", "p", "Open a plugin in a new pane, and print the pane's id."),
+  shortcut("exec", undefined, "Run a line in a pane's own shell, print its output, and exit with its status."),
   shortcut("wait", undefined, "Wait for a pane to print something, to go quiet, to exit or to reach a state."),
   shortcut("events", undefined, "Print what happens in a session, as lines of JSON."),
   shortcut("subscribe", undefined, "Print the text of panes, and again whenever it changes."),

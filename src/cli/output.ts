@@ -7,6 +7,10 @@ export function streamLine(text: string): boolean {
   return writeAll(STDOUT, `${text}\n`);
 }
 
+export function streamBytes(bytes: Uint8Array): boolean {
+  return writeAll(STDOUT, bytes);
+}
+
 export function printLine(text: string): void {
   streamLine(text);
 }

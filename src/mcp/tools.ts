@@ -77,6 +77,14 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
     defaults: () => ({ timeout: "60s" }),
   },
   {
+    name: "list_worktrees",
+    action: "worktree-list",
+    resultKey: "worktrees",
+    description:
+      "List the git worktrees of the repository that you run in, or that cwd is in, with the branch, path, tab_id, changed files and unmerged commits of each.",
+    annotations: READS,
+  },
+  {
     name: "new_tab",
     action: "new-tab",
     description:
@@ -93,6 +101,31 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
     // A pane that takes another's place takes its focus too.
     without: ["inPlace", "closeReplacedPane", "paneId", "panePurpose", "ifPurpose", "ifUid", "ifState", "ifCommand"],
     fixed: { noFocus: true },
+  },
+  {
+    name: "exec",
+    action: "exec",
+    returnsText: true,
+    description:
+      "Run a command line in the shell of a pane that is at its prompt, and return its whole output and its exit_status. The shell keeps its directory, variables and functions from call to call. A busy pane is refused. After the timeout the command is left running: use read_screen, or send_keys with Ctrl c. Its input is the pane's terminal, so turn pagers off.",
+    annotations: RUNS,
+    defaults: () => ({ timeout: "60s" }),
+  },
+  {
+    name: "add_worktree",
+    action: "worktree-add",
+    description:
+      "Check a git branch out in a worktree of its own, making the branch if there is none, and open a tab of that name there with a shell or a command. Returns its path, tab_id and pane_id.",
+    annotations: RUNS,
+    fixed: { noFocus: true },
+  },
+  {
+    name: "remove_worktree",
+    action: "worktree-remove",
+    description:
+      "Delete a branch's worktree and close its tab. The branch is kept. It refuses if there are uncommitted or untracked files, or commits that are not merged or pushed.",
+    annotations: CLOSES,
+    without: ["force"],
   },
   {
     name: "send_text",

@@ -5,6 +5,7 @@ import type { CommandRequest, Request } from "../protocol/messages.ts";
 
 /** Longer than a server goes on searching the lines that were printed in time. */
 const GRACE_MS = 1500;
+const TIMED_ACTIONS: readonly string[] = ["wait", "exec"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function timeoutIn(words: readonly string[]): string | undefined {
@@ -14,7 +15,7 @@ function timeoutIn(words: readonly string[]): string | undefined {
 
 /** In milliseconds. Undefined if there is none, or it is one that the server will refuse. */
 export function timeoutOf(request: Request | CommandRequest): number | undefined {
-  if ((request.type === "command" ? request.name : request.action.name) !== "wait") return undefined;
+  if (!TIMED_ACTIONS.includes(request.type === "command" ? request.name : request.action.name)) return undefined;
   const given = request.type === "command" ? timeoutIn(request.words) : request.action.args?.timeout;
   const milliseconds = toMilliseconds(`${given}`);
   return milliseconds >= 0 ? milliseconds : undefined;

@@ -6,16 +6,19 @@ import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
 import { isRemoteLayout, layoutPlace, loadLayout } from "../config/layouts/load.ts";
 import type { FileWorkers } from "../os/files/file-workers.ts";
 import { isEnterable } from "../os/files/files.ts";
+import type { Loop } from "../os/loop/loop.ts";
 import { temporaryFolder, withVariables } from "../os/process/variables.ts";
 import type { FilePort, Spool } from "../session/ports.ts";
 import type { Session } from "../session/state.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
+import { runGit } from "./git/git-runner.ts";
 import { TextSpool } from "./panes/text-spool.ts";
 import { findLayout } from "./startup.ts";
 
 export interface SessionFileServices {
   readonly session: Session;
   readonly files: FileWorkers;
+  readonly server: { readonly loop: Loop };
 }
 
 /** Touches the paths that a session's actions name, in file workers. */
@@ -28,6 +31,10 @@ export class SessionFiles implements FilePort {
 
   openSpool(): Spool {
     return new TextSpool(this.runtime.files, temporaryFolder(this.variables));
+  }
+
+  runGit(folder: string, args: readonly string[], searchPath: string | undefined): Promise<string> {
+    return runGit(this.runtime.server.loop, this.runtime.session, folder, args, searchPath);
   }
 
   isFolder(path: string): Promise<boolean> {

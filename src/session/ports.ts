@@ -19,6 +19,7 @@ import type { EventBus } from "./events/bus.ts";
 import type { Client, Pane, PaneId } from "./model.ts";
 import type { ProcessInfo } from "./process-info.ts";
 import type { Scheduler } from "./scheduler.ts";
+import type { Echoer } from "./text/echo.ts";
 import type { PaneScreen } from "./text/pane-screen.ts";
 
 export type { ProcessInfo };
@@ -54,6 +55,16 @@ export interface HeldInput {
   printedAt(): number;
   /** It follows the pane to another session. */
   sleep(milliseconds: number): Promise<void>;
+}
+
+/** A line for a pane's shell to run. */
+export interface LineRequest {
+  line: string;
+  keepsSequences: boolean;
+  timeoutMs: number | undefined;
+  signal: AbortSignal;
+  /** Takes the next of its output. It returns a promise if the pane has to wait. */
+  print(bytes: Uint8Array): Promise<void> | undefined;
 }
 
 export interface PipeMessage {
@@ -114,6 +125,11 @@ export interface PanePort {
   /** Gives `use` a terminal pane's input, in its turn. Other input waits until it is done. `bytes` is how much it sends. */
   holdInput<Result>(pane: Pane, bytes: number, use: (input: HeldInput) => Promise<Result>): Promise<Result>;
   isInputHeld(pane: Pane): boolean;
+  /** Runs a line at the prompt of a terminal pane's shell, and gives its exit status. It refuses a busy pane. */
+  runLine(pane: Pane, request: LineRequest): Promise<number>;
+  /** Whether a shell shows its prompt, with no line left to run. */
+  awaitsCommand(pane: Pane): boolean;
+  echoerOf(pane: Pane): Echoer;
 }
 
 /** What the system says of the processes in panes. */
@@ -160,6 +176,8 @@ export interface ConversationPort {
 /** Touches users' paths, off the loop. */
 export interface FilePort {
   openSpool(): Spool;
+  /** Runs the git that is on `searchPath`, or else on the session's, and gives what it printed. Rejects if it fails. */
+  runGit(folder: string, args: readonly string[], searchPath: string | undefined): Promise<string>;
   isFolder(path: string): Eventual<boolean>;
   /** Where a `file:` URL leads: to a file in `cwd`, or else to an installed plugin. */
   locatePlugin(url: string, cwd: string): Eventual<string>;

@@ -12,6 +12,7 @@ import { sizeLeftBy } from "./mobile/fit.ts";
 import { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
 import type { Client, Session, View } from "./state.ts";
+import { TypedLog } from "./text/echo.ts";
 
 const MAX_CLIENTS = 256;
 
@@ -54,6 +55,7 @@ export function createSession({ name, cwd, size, config, layout, ports }: Sessio
     highlighters: new Set(),
     pointers: new Map(),
     pipes: new Map(),
+    typed: new TypedLog(),
     lineFeeds: new Map(),
     ...ports,
   };

@@ -9,6 +9,7 @@ import type { CliPipe } from "./events/pipes.ts";
 import type { Client, Pane, SessionState, Tab } from "./model.ts";
 import type { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
+import type { TypedLog } from "./text/echo.ts";
 import type { LineFeed } from "./text/line-feed.ts";
 import type { Highlighter, Pointer } from "./view/highlighter.ts";
 
@@ -59,6 +60,8 @@ export interface Session extends SessionState, SessionPorts {
   readonly closedPanes: ClosedPanes;
   /** The open pipes of `girih pipe`, by id. */
   readonly pipes: Map<string, CliPipe>;
+  /** What scripts have typed lately. */
+  readonly typed: TypedLog;
   /** One for each pane whose lines a script is reading. */
   readonly lineFeeds: Map<Terminal, LineFeed>;
 }

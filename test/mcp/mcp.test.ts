@@ -5,10 +5,13 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { crash, createHome, EXECUTABLE, type Home, startHeadless, startSession } from "../support/index.ts";
 
-const READING = ["list_sessions", "list_tabs", "list_panes", "read_screen", "wait"];
+const READING = ["list_sessions", "list_tabs", "list_panes", "read_screen", "wait", "list_worktrees"];
 const CHANGING = [
   "new_tab",
   "run",
+  "exec",
+  "add_worktree",
+  "remove_worktree",
   "send_text",
   "send_keys",
   "set_pane_state",

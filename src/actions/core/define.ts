@@ -22,6 +22,8 @@ export interface Exchange {
    * promise if the next part must wait. A caller that does not take parts has none of this.
    */
   emitPart?: ((part: Json) => Eventual<void>) | undefined;
+  /** Has the command line write bytes as they are, at once. It returns a promise if the next must wait. */
+  printBytes?: ((bytes: Uint8Array) => Promise<void> | undefined) | undefined;
   /** Resolves when the caller has read all that was sent, or has gone. */
   drained(): Promise<void>;
 }

@@ -119,6 +119,7 @@ function printing(exchange: Exchange, { printItem, printPart }: Action, values: 
       followsPart = false;
       return exchange.emit({ text }, cursor);
     },
+    printBytes: (bytes) => (exchange.emit({ base64: bytes.toBase64() }) ? undefined : exchange.drained()),
     emitPart:
       emitPart &&
       ((part) => {

@@ -10,7 +10,14 @@ import type { Sent } from "../../protocol/info.ts";
 import { activityOf } from "../../session/activity/activity.ts";
 import { readCursor } from "../../session/events/cursor.ts";
 import { type SubmitOptions, withSubmission } from "../../session/focus/submit.ts";
-import { type Encode, noProgramIn, recipientsOf, terminalScreen, typeInto } from "../../session/focus/typing.ts";
+import {
+  type Encode,
+  noProgramIn,
+  noteTyped,
+  recipientsOf,
+  terminalScreen,
+  typeInto,
+} from "../../session/focus/typing.ts";
 import { requirePane } from "../../session/lookup.ts";
 import type { Pane } from "../../session/state.ts";
 import { type ArgValues, arg, toMilliseconds } from "../core/arg.ts";
@@ -45,7 +52,9 @@ function markBefore({ session, pane, caller }: PaneContext): Sent {
 function send(context: PaneContext, args: object, encode: Encode): Sent {
   const sent = markBefore(context);
   for (const recipient of recipients(context, args)) {
-    if (!typeInto(context.session, recipient, encode)) throw noProgramIn(recipient);
+    const bytes = encode(terminalScreen(context.session, recipient).terminal.input);
+    if (context.caller) noteTyped(context.session, recipient, bytes);
+    if (!typeInto(context.session, recipient, () => bytes)) throw noProgramIn(recipient);
   }
   return sent;
 }

@@ -85,6 +85,10 @@ export function isCanonical(fd: number): boolean {
   return (localFlags(settingsOf(fd)) & ICANON) !== 0;
 }
 
+export function echoesInput(fd: number): boolean {
+  return (localFlags(settingsOf(fd)) & ECHO) !== 0;
+}
+
 /** How many bytes of input a read from the terminal would find. */
 export function unreadInput(fd: number): number {
   const count = new Int32Array(1);

@@ -5,6 +5,7 @@ import { removeTemporaryFile } from "../../os/files/text-files.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import { jobExists } from "../../os/process/pty.ts";
+import { echoesInput, isCanonical } from "../../os/process/tty.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
 import { isAtPrompt } from "../../session/activity/foreground.ts";
 import type { RuleSubject } from "../../session/activity/rule-matching.ts";
@@ -14,6 +15,7 @@ import { programEnded } from "../../session/panes/panes.ts";
 import { holdFailed } from "../../session/panes/programs.ts";
 import type {
   HeldInput,
+  LineRequest,
   Matcher,
   MatchingPort,
   PanePort,
@@ -23,6 +25,7 @@ import type {
 } from "../../session/ports.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Pane, PaneId } from "../../session/state.ts";
+import type { Echoer } from "../../session/text/echo.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { ImageBudget } from "../../vt/graphics/budget.ts";
 import { BACKGROUND_SLOT } from "../../vt/palette.ts";
@@ -42,6 +45,8 @@ import type { PaneMemory } from "../recovery/pane-memory.ts";
 import type { ScreenCheckpoints } from "../recovery/screen-checkpoints.ts";
 import type { Saver } from "../saving/saver.ts";
 import type { SpareLauncher } from "../spare-launcher.ts";
+import { LineRun } from "./exec/line-run.ts";
+import { awaitsCommand } from "./exec/readiness.ts";
 import { readImageFile } from "./image-file.ts";
 import { launchFor } from "./launch.ts";
 import type { PtyProcess } from "./pane-backend.ts";
@@ -250,6 +255,21 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   isInputHeld(pane: Pane): boolean {
     return this.terminals.get(pane.id)?.input.isSubmitting ?? false;
+  }
+
+  runLine(pane: Pane, request: LineRequest): Promise<number> {
+    return new LineRun(this.runtime.session, this.terminals.get(pane.id)!, request).start();
+  }
+
+  awaitsCommand(pane: Pane): boolean {
+    const terminal = this.terminals.get(pane.id);
+    return terminal !== undefined && awaitsCommand(this.runtime.session, terminal);
+  }
+
+  echoerOf(pane: Pane): Echoer {
+    const master = this.terminals.get(pane.id)?.running?.master;
+    if (master === undefined) return "nobody";
+    return echoesInput(master) ? "terminal" : isCanonical(master) ? "nobody" : "program";
   }
 
   private typedInto(pane: Pane): void {

@@ -64,6 +64,10 @@ export class TerminalPane {
   inputTap: { input(bytes: Uint8Array): void } | undefined;
   /** Set from a program's start until it is sent input. */
   untouchedSince: number | undefined;
+  /** Set while a line of `girih exec` has the shell. */
+  exec: { input(bytes: Uint8Array): void; giveWay(): void } | undefined;
+  /** The screen's `inputMark` when the last such line was typed. */
+  execMark = 0;
   private backend: PaneBackend | undefined;
   private readonly callbacks: TerminalCallbacks;
   private readonly questions: PaneQuestions;
@@ -88,6 +92,7 @@ export class TerminalPane {
       sending: (bytes) => {
         this.lines?.watch.input(bytes);
         this.inputTap?.input(bytes);
+        this.exec?.input(bytes);
       },
       printedAt: () => this.output.parsedAt,
     });

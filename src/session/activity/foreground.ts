@@ -7,6 +7,9 @@ const SHELLS = new Set("sh ash bash csh dash elvish fish ksh mksh nu oil osh pws
 const TAKES_VALUE = /^(?:--rcfile|--init-file|--init-command|-[oOC])$/;
 const INTERPRETER = /^(?:node(?:js)?|bun|deno|python[\d.]*|ruby|perl|(?:ba|da|z)?sh)$/i;
 
+/** A shell has drawn all of its prompt once the pane has been quiet for this long. */
+export const PROMPT_QUIET_MS = 20;
+
 export function programName(path: string): string {
   return basename(path).replace(/^-/, "");
 }
@@ -14,6 +17,7 @@ export function programName(path: string): string {
 /** Whether the arguments are those of a shell that is waiting for commands, not running a script. */
 export function isInteractiveShell(session: Session, [program = "", ...args]: readonly string[]): boolean {
   const name = programName(program);
+  if (name === "busybox") return args.length > 0 && isInteractiveShell(session, args);
   const isShell = SHELLS.has(name) || name === basename(session.config.options.default_shell ?? "");
   const isOption = (word: string, index: number): boolean =>
     TAKES_VALUE.test(args[index - 1] ?? "") || (word.startsWith("-") && !/^-[a-z]*c/.test(word));

@@ -1,5 +1,5 @@
 import { failed, invalid, UserError } from "../../base/errors.ts";
-import { type Fields, integer, number, optional, record, text as textShape } from "../../base/shape.ts";
+import { type Fields, integer, list, number, optional, record, text as textShape } from "../../base/shape.ts";
 import type { PaneAddress, Waited } from "../../protocol/events.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import type { SessionEvent } from "../events/bus.ts";
@@ -8,11 +8,13 @@ import { paneMoved, unknownStatus } from "../panes/closed-panes.ts";
 import type { MatchingPort } from "../ports.ts";
 import type { Pane, PaneId, Session } from "../state.ts";
 import { droppedError } from "../text/dump.ts";
+import { EchoFilter, type TypedText, typedText } from "../text/echo.ts";
 import { followLines } from "../text/line-feed.ts";
 import { type FinderListener, findText, type LineFinder, RegexFinder } from "../text/line-finder.ts";
-import { EVER } from "../text/lines.ts";
+import { EVER, textBeforeCursor } from "../text/lines.ts";
 import { activityOf } from "./activity.ts";
 import { isDone } from "./done.ts";
+import { PROMPT_QUIET_MS } from "./foreground.ts";
 
 /** When time is up, lines that were printed in time get this much longer to be searched. */
 const SEARCH_GRACE_MS = 1000;
@@ -37,12 +39,15 @@ export type WaitCursor = {
   startMark: number;
   /** When the pane last printed, in milliseconds since the epoch, and a mark since. Absent while it is printing. */
   silence?: { since: number; mark: number } | undefined;
+  /** What scripts have typed into the pane after `since`. The next server does not know. */
+  typed?: TypedText[] | undefined;
 };
 
 export const WAIT_CURSOR_FIELDS: Fields<WaitCursor> = {
   paneId: textShape,
   startMark: integer,
   silence: optional(record<NonNullable<WaitCursor["silence"]>>({ since: number, mark: integer })),
+  typed: optional(list(typedText)),
 };
 
 /** The request that a wait answers. */
@@ -63,6 +68,11 @@ class Wait {
   private readonly paneId: PaneId;
   private readonly pane: Pane | undefined;
   private readonly since: number;
+  private readonly echo: EchoFilter;
+  private readonly typedEarlier: readonly TypedText[];
+  /** The mark of the last input that the cursor has. */
+  private typedMark = 0;
+  private cancelPromptCheck: (() => void) | undefined;
   private hasUnreadLines = false;
   /** Lines after the mark had left the history before they could be searched, so "never printed" cannot be said. */
   private hasMissedLines = false;
@@ -81,6 +91,8 @@ class Wait {
     this.paneId = cursor.paneId;
     this.pane = session.panes[cursor.paneId];
     this.since = conditions.since ?? EVER;
+    this.echo = new EchoFilter(this.since);
+    this.typedEarlier = cursor.typed ?? [];
   }
 
   start(): void {
@@ -95,7 +107,10 @@ class Wait {
     if (text !== undefined) this.addFinder(findText(text, this.listenerFor("text")));
     if (regex !== undefined) this.addFinder(new RegexFinder(this.waiter.matching, regex, this.listenerFor("regex")));
     if (timeoutMs !== undefined) this.after(timeoutMs - (resumed?.elapsedMs ?? 0), () => this.timeOut(timeoutMs));
+    this.typedSince();
     if (pane) {
+      cleanUp.defer(() => this.cancelPromptCheck?.());
+      this.checkPromptSoon(pane);
       cleanUp.defer(session.events.subscribe((event) => this.handle(event, pane)));
       if (this.finders.length > 0) this.readLinesOf(pane);
       if (quietMs !== undefined) this.awaitQuiet(pane, quietMs);
@@ -171,8 +186,42 @@ class Wait {
     this.cleanUp.defer(followLines(this.session, pane, terminal, { since: this.since, isFull, take }));
   }
 
-  private search(lines: readonly string[]): void {
+  /** What scripts have typed after the mark. It also brings the cursor up to date. */
+  private typedSince(): readonly TypedText[] {
+    if (this.since === EVER) return [];
+    const typed = [...this.typedEarlier, ...this.session.typed.after(this.paneId, this.since)];
+    const mark = typed.at(-1)?.mark ?? 0;
+    if (mark !== this.typedMark) {
+      this.typedMark = mark;
+      this.cursor.typed = typed;
+      this.waiter.setCursor();
+    }
+    return typed;
+  }
+
+  private search(printed: readonly string[]): void {
+    const lines = this.echo.filter(printed, this.typedSince());
     for (const finder of this.finders) if (!this.cleanUp.disposed) finder.add(lines);
+  }
+
+  /** A quick command, or one of the shell's own, is over without the pane having been seen to leave `idle`. */
+  private checkPromptSoon(pane: Pane): void {
+    if (this.since === EVER || !this.conditions.states?.includes("idle")) return;
+    const { session } = this;
+    this.cancelPromptCheck?.();
+    this.cancelPromptCheck = session.scheduler.after(PROMPT_QUIET_MS, () => {
+      const line = this.typedSince().at(-1);
+      if (!line?.isEntered || pane.held || !this.hasLeft(pane, line)) return;
+      if (!session.paneRuntime.awaitsCommand(pane) || activityOf(session, pane).state !== "idle") return;
+      this.reached("state", "idle");
+    });
+  }
+
+  /** Whether the pane has printed since a line was typed, and its cursor is no longer on that line. */
+  private hasLeft(pane: Pane, { text, mark }: TypedText): boolean {
+    const terminal = this.session.paneRuntime.screenOf(pane)?.terminal;
+    if (!terminal || terminal.stamp <= mark) return false;
+    return text.trim() === "" || !textBeforeCursor(terminal).endsWith(text);
   }
 
   private conclude(pendingResult: () => void): void {
@@ -191,7 +240,7 @@ class Wait {
       const message = `Session "${this.session.name}" ended during the wait.`;
       this.conclude(() => this.fail(new UserError({ code: "no_session", message })));
     } else if ("pane" in event && event.pane === pane) {
-      if (event.type === "pane_output") this.printed();
+      if (event.type === "pane_output") this.printed(pane);
       else if (event.type === "pane_exited") this.ended(event.status);
       else if (event.type === "pane_closed" && event.movedTo) this.moved(event.movedTo);
       else if (event.type === "pane_closed") this.ended(null);
@@ -249,7 +298,8 @@ class Wait {
     this.conclude(() => this.fail(paneMoved(this.paneId, to)));
   }
 
-  private printed(): void {
+  private printed(pane: Pane): void {
+    this.checkPromptSoon(pane);
     this.printedAt = performance.now();
     if (!this.cursor.silence) return;
     this.cursor.silence = undefined;

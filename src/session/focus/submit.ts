@@ -10,7 +10,7 @@ import { isAtPrompt } from "../activity/foreground.ts";
 import { agentOf, hasDraft } from "../agents/agent-of.ts";
 import type { HeldInput } from "../ports.ts";
 import type { Pane, Session } from "../state.ts";
-import { afterInput, noProgramIn, terminalScreen } from "./typing.ts";
+import { afterInput, noProgramIn, noteTyped, terminalScreen } from "./typing.ts";
 
 /** The longest that a submission waits for an agent, while all other input to the pane waits for it. */
 export const SUBMIT_LIMIT_MS = 20_000;
@@ -73,6 +73,7 @@ export class Submission {
     const agent = options.pauseMs === undefined ? agentOf(session, pane) : undefined;
     // A dialog shows no draft, and may draw nothing at all.
     const goesToBox = agent !== undefined && state !== "blocked";
+    noteTyped(session, pane, bytes);
     input.write(bytes);
     if (goesToBox) await this.awaitWritten();
     else await input.written();
@@ -140,7 +141,9 @@ export class Submission {
       if (activity?.state === "blocked" && !options.opensMenu && !hasDraft(session, pane)) throw dialogOpened(pane);
       options.pressing?.();
     }
-    input.write(encodeKey({ name: "Enter", modifiers: 0 }, this.modes()));
+    const enter = encodeKey({ name: "Enter", modifiers: 0 }, this.modes());
+    if (session.panes[pane.id] === pane) noteTyped(session, pane, enter);
+    input.write(enter);
     options.pressed?.();
   }
 

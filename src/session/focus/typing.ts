@@ -1,10 +1,12 @@
 import { failed, UserError } from "../../base/errors.ts";
 import type { InputModes } from "../../input/modes.ts";
+import { isAtPrompt } from "../activity/foreground.ts";
 import { markChanged } from "../changes.ts";
 import { floatingPanes, isPlugin, requireScreen, tabOf, tiledPanes } from "../lookup.ts";
 import { closePane } from "../panes/panes.ts";
 import { resumePane } from "../panes/programs.ts";
 import type { Pane, Session } from "../state.ts";
+import { textBeforeCursor } from "../text/lines.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 
 /** Input is encoded for each pane, since each program asks for its own modes. */
@@ -31,6 +33,23 @@ export function typeInto(session: Session, pane: Pane, encode: Encode): boolean 
   else session.paneRuntime.write(pane, bytes);
   afterInput(session, pane, screen);
   return isTaken;
+}
+
+/** Call just before a script's input is sent, so that a wait can tell its echo from an answer. */
+export function noteTyped(session: Session, pane: Pane, bytes: Uint8Array): void {
+  const { terminal } = terminalScreen(session, pane);
+  const process = session.processes.inspect(pane);
+  const echoer = session.paneRuntime.echoerOf(pane);
+  if (!process || echoer === "nobody") return;
+  const place = {
+    paneId: pane.id,
+    prompt: textBeforeCursor(terminal),
+    mark: ++session.mark,
+    job: process.job,
+    isEchoedByTerminal: echoer === "terminal",
+    isAtShell: echoer === "program" && isAtPrompt(session, process),
+  };
+  session.typed.add(place, bytes);
 }
 
 export function noProgramIn({ id }: Pane): UserError {

@@ -39,3 +39,14 @@ export function linesFrom(terminal: Terminal, from: number, since: number, optio
   while (lines.at(-1)?.text === "") lines.pop();
   return lines;
 }
+
+/** The line that the cursor is on, up to the cursor, with at most one row that has wrapped onto its own. */
+export function textBeforeCursor(terminal: Terminal): string {
+  const textOf = (index: number, end: number): string => {
+    const row = terminal.rowAt(index);
+    return Array.from({ length: end }, (_, column) => row.textOf(row.contentAt(column))).join("");
+  };
+  const row = terminal.screenTop + terminal.cursor.row;
+  const above = row > terminal.firstRow && terminal.rowAt(row - 1).wrapped ? textOf(row - 1, terminal.columns) : "";
+  return above + textOf(row, terminal.cursor.column);
+}

@@ -148,6 +148,11 @@ export class LineWatch {
     return this.draft ? "here" : this.hasLeftovers ? "ahead" : undefined;
   }
 
+  /** The last line that a shell took, and the prompt that it usually shows, as far as they are known. */
+  get lastLine(): { text: string | undefined; prompt: string | undefined } {
+    return { text: this.taken?.text, prompt: this.usual?.left };
+  }
+
   get isUntouched(): boolean {
     return !this.typedSinceEnter && !this.taken && this.enters.length === 0;
   }
@@ -310,7 +315,7 @@ export class LineWatch {
   }
 
   /** Whether the shell has been sent a line that it has not been seen to take. */
-  private isAwaited(): boolean {
+  isAwaited(): boolean {
     const [next] = this.enters;
     return next?.isDirect === true && performance.now() - next.at < ENTER_LAPSES_MS;
   }
