@@ -12,6 +12,12 @@ const IN_BOX = { cursorVisible: true, below: /\S/, either: [ON_FIRST_ROW, ON_LAT
 const DIALOG_KEYS =
   /\b(?:enter (?:to )?(?:confirm|continue|select|submit)|esc (?:to )?(?:back|cancel|close|exit|go|skip|quit)|q to quit)|^ *› \d+\. /i;
 
+const TITLE_SPINS: Conditions = { title: sequence(/(?:^| )/, SPINNER, /(?: |$)/) };
+/** No prompt has followed the banner, or the end of the last turn. */
+const BETWEEN_TURNS: Conditions = {
+  above: sequence(/^(?: {2}>_ OpenAI Codex| {2}Worked for |■ ).*(?:\n(?:[^›•\n].*)?)*/, END),
+};
+
 export const codex: AgentDeclaration = {
   kind: "codex",
   label: "Codex",
@@ -27,7 +33,14 @@ export const codex: AgentDeclaration = {
       screen: DIALOG_KEYS,
       lines: 8,
     },
-    { state: "working", name: "the title has a spinner", title: sequence(/(?:^| )/, SPINNER, /(?: |$)/) },
+    // That is no turn, and must not leave the pane done.
+    {
+      state: "unknown",
+      name: "it is starting its MCP servers",
+      above: /^[•◦] (?:Booting|Starting) MCP server/,
+      lines: 4,
+    },
+    { state: "working", name: "the title has a spinner", ...TITLE_SPINS, unless: [BETWEEN_TURNS] },
     { state: "blocked", name: "a dialog takes text", cursorVisible: true, below: DIALOG_KEYS, unless: [ON_FIRST_ROW] },
     { state: "working", name: "the footer offers to interrupt", below: /\besc to int|\btab to queue/ },
     {
@@ -52,6 +65,7 @@ export const codex: AgentDeclaration = {
       name: "it is starting: the footer has no status yet",
       below: sequence(START, /─*\s*(?:\? for shortcuts)?/, END),
     },
+    { state: "unknown", name: "the title has a spinner, but no turn has begun", ...TITLE_SPINS },
     { state: "idle", name: "the input box has the cursor, with no sign of work", ...IN_BOX },
   ],
   draft: [{ undimmed: /^› +\S/ }, ON_LATER_ROW],

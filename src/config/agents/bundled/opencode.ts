@@ -55,6 +55,7 @@ export const opencode: AgentDeclaration = {
       screen: /^ *┃.*\b(?:Allow once|Reject|confirm|dismiss)\b/,
       lines: 6,
       unless: [IN_BOX],
+      message: /△ (.*(?:\n *┃.*){0,30}?)\n *┃ +(?:Allow once|Confirm)/,
     },
     { state: "blocked", name: "a completion menu is open", ...IN_BOX, also: [{ beforeCursor: completing(/┃ {2}/) }] },
     { state: "blocked", name: "shell mode", ...IN_BOX, also: [{ below: /^ *┃ {2}Shell\b/ }] },
