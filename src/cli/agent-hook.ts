@@ -5,6 +5,7 @@ import { within } from "../base/timeout.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { ReportedState } from "../protocol/info.ts";
 import { findTarget } from "./find-session.ts";
+import { correctOwnPane } from "./own-pane.ts";
 
 const TIMEOUT_MS = 2000;
 
@@ -19,8 +20,11 @@ async function readEvent(): Promise<Record<string, unknown>> {
 
 async function report(state: ReportedState | undefined): Promise<void> {
   const { session_id: id, transcript_path: transcript } = await readEvent();
+  const isByConversation = await correctOwnPane(typeof id === "string" ? id : undefined);
+  if (!process.env.ZELLIJ_SESSION_NAME) return;
   const calls: ActionCall[] = [];
-  if (typeof id === "string")
+  // A pane that was found by its conversation would only be told what it had guessed, as if that were proof.
+  if (typeof id === "string" && !isByConversation)
     calls.push({
       name: "agent-report-conversation",
       args: { id, ...(typeof transcript === "string" && transcript && { transcript }) },

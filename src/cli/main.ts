@@ -43,6 +43,10 @@ async function run(invocation: Invocation, words: readonly string[]): Promise<vo
     return printLine(invocation.program === "zellij" ? `zellij ${ZELLIJ_VERSION}` : `girih ${version}`);
   if (values.noFocus && (name !== undefined || (values.layout ?? values.layoutString) === undefined))
     throw invalid("Here --no-focus needs --layout, and no command.", "A command's own flags go after its name.");
+  // A hook and the MCP server have better evidence of their pane, which they read from their input.
+  const findsOwnPane = name === "mcp" || (name === "agent" && others[0] === "hook");
+  const mayHavePane = process.env.GIRIH_PANE_UID !== undefined || process.env.CODEX_THREAD_ID !== undefined;
+  if (mayHavePane && !findsOwnPane) await (await import("./own-pane.ts")).correctOwnPane();
   if (name === undefined) return (await import("./start.ts")).startCommand(invocation);
   if (command) return command.run(invocation, others);
   const hint = nearestHint(

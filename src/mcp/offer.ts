@@ -6,6 +6,7 @@ import { invalid } from "../base/errors.ts";
 import { nearestHint } from "../base/nearest.ts";
 import { liveSessions } from "../directory/sessions.ts";
 import type { Json } from "../protocol/action-call.ts";
+import type { Environment } from "../protocol/pane-variables.ts";
 import { Connection } from "../sdk/connection.ts";
 import { isRequired, programArgs, programHelp } from "../sdk/surface.ts";
 import { capResult, GREATEST_MAX_BYTES, LEAST_MAX_BYTES, USUAL_MAX_BYTES } from "./cap.ts";
@@ -16,7 +17,8 @@ type Given = Readonly<Record<string, unknown>>;
 /** A tool as it is listed, and what calling it does. */
 export interface Offer {
   tool: Tool;
-  call(given: Given, signal: AbortSignal): Promise<CallToolResult>;
+  /** `findPane` gives the variables that name the caller's pane. */
+  call(given: Given, signal: AbortSignal, findPane: () => Promise<Environment>): Promise<CallToolResult>;
 }
 
 const SESSION_ARGS = { session: arg.text({ help: "By default the session that you run in, else the only one" }) };
@@ -83,7 +85,7 @@ function offerAction(declared: ActionTool, usualSession: string | undefined): Of
       annotations,
       inputSchema: inputSchema(args, { maxBytes: USUAL_MAX_BYTES, ...defaults({}) }),
     },
-    async call(given, signal): Promise<CallToolResult> {
+    async call(given, signal, findPane): Promise<CallToolResult> {
       const { session, maxBytes, ...values } = checkArgs(args, rename(args, given));
       const limit = readMaxBytes(maxBytes);
       if (target && !target.some((each) => each in values))
@@ -91,7 +93,7 @@ function offerAction(declared: ActionTool, usualSession: string | undefined): Of
       if (values.allSessions && session !== undefined) throw invalid("all_sessions cannot be used with session.");
       await using connection = values.allSessions
         ? new Connection(undefined)
-        : await Connection.open((session as string | undefined) ?? usualSession);
+        : await Connection.open((session as string | undefined) ?? usualSession, await findPane());
       const call = { name: declared.action, args: { ...defaults(values), ...values, ...fixed } };
       return toResult(await connection.request(call, signal), declared.resultKey, limit);
     },

@@ -1,6 +1,7 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import {
+  type CallToolRequest,
   CallToolRequestSchema,
   type CallToolResult,
   ErrorCode,
@@ -13,6 +14,7 @@ import { version } from "../../package.json";
 import { invalid } from "../base/errors.ts";
 import { toGirihError } from "../sdk/error.ts";
 import { allOffers, inToolTerms, type Offer, toResult } from "./offer.ts";
+import { createPaneFinder } from "./own-pane.ts";
 import { INSTRUCTIONS } from "./tools.ts";
 
 /** How long calls may go on after the input has ended. A pipe of requests gets its answers, and no wait lingers. */
@@ -45,9 +47,14 @@ function reportProgress(
 export async function serveMcp(session: string | undefined, readOnly: boolean): Promise<void> {
   const everything = allOffers(session);
   const offers = everything.filter(({ tool }) => !readOnly || tool.annotations?.readOnlyHint);
-  const call = async (offer: Offer, given: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> => {
+  const findPane = createPaneFinder();
+  const call = async (
+    offer: Offer,
+    params: CallToolRequest["params"],
+    signal: AbortSignal,
+  ): Promise<CallToolResult> => {
     if (!offers.includes(offer)) throw invalid(`${offer.tool.name} is not allowed, because this server is read-only.`);
-    return offer.call(given, signal);
+    return offer.call(params.arguments ?? {}, signal, () => findPane(params._meta));
   };
 
   const running = new Set<Promise<CallToolResult>>();
@@ -57,7 +64,7 @@ export async function serveMcp(session: string | undefined, readOnly: boolean): 
     const offer = everything.find(({ tool }) => tool.name === params.name);
     if (!offer) throw new McpError(ErrorCode.InvalidParams, `Unknown tool: ${params.name}`);
     const stopProgress = reportProgress(params._meta?.progressToken, params.name, sendNotification);
-    const result = call(offer, params.arguments ?? {}, signal).catch(toFailure);
+    const result = call(offer, params, signal).catch(toFailure);
     running.add(result);
     return result.finally(() => {
       stopProgress();

@@ -43,3 +43,12 @@ export interface FindPane {
   id: number;
   uid: string;
 }
+
+/** Answered with a `ConversationHolder` for each pane whose agent holds one of the conversations. */
+export interface FindConversation {
+  type: "find-conversation";
+  id: number;
+  conversations: readonly string[];
+}
+
+export type ConversationHolder = { session: string; id: string; uid: string };

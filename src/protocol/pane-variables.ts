@@ -1,6 +1,12 @@
 // The variables that tell a program which pane it runs in.
 
-type Environment = Readonly<Record<string, string | undefined>>;
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export const PANE_VARIABLES = ["ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID", "GIRIH_PANE_UID", "GIRIH_PANE_ORIGIN"] as const;
+
+export function withoutPane(env: Environment): Environment {
+  return { ...env, ...Object.fromEntries(PANE_VARIABLES.map((name) => [name, undefined])) };
+}
 
 function originOf({ ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID }: Environment): string {
   return `${ZELLIJ_SESSION_NAME}/${ZELLIJ_PANE_ID}`;

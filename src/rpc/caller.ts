@@ -1,5 +1,5 @@
 import type { Caller } from "../protocol/messages.ts";
-import { paneUidIn } from "../protocol/pane-variables.ts";
+import { type Environment, paneUidIn } from "../protocol/pane-variables.ts";
 import { currentFolder, isSameSession } from "../storage/paths.ts";
 
 let isRemote = false;
@@ -9,15 +9,15 @@ export function callForRemoteUser(): void {
   isRemote = true;
 }
 
-export function ownPaneUid(): string | undefined {
-  return paneUidIn(process.env);
+export function ownPaneUid(variables: Environment = process.env): string | undefined {
+  return paneUidIn(variables);
 }
 
 /** Where this process's requests to a session come from. */
-export function callerIn(session: string): Caller {
-  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID, PATH, PWD } = process.env;
+export function callerIn(session: string, variables: Environment = process.env): Caller {
+  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID, PATH, PWD } = variables;
   const ownId = ZELLIJ_PANE_ID ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
-  const paneUid = ownPaneUid();
+  const paneUid = ownPaneUid(variables);
   const cwd = currentFolder();
   return {
     cwd,

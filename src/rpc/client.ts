@@ -4,7 +4,14 @@ import { type ErrorDetails, failed, invalid, UserError } from "../base/errors.ts
 import { deferred } from "../base/timeout.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import type { AlertNews, TellAlerts } from "../protocol/alerts.ts";
-import type { FindPane, Follow, ListSessions, SessionsUpdate } from "../protocol/directory.ts";
+import type {
+  ConversationHolder,
+  FindConversation,
+  FindPane,
+  Follow,
+  ListSessions,
+  SessionsUpdate,
+} from "../protocol/directory.ts";
 import { encodeMessage, MAX_REQUEST_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import {
@@ -27,7 +34,8 @@ const MAX_REFUSALS = 8;
 /** A request that this many servers have died without answering may be what crashes them, and is not sent again. */
 const MAX_SILENT_SERVERS = 5;
 
-type Question = Request | CommandRequest | Status | Upgrade | ListSessions | Follow | FindPane | TellAlerts;
+type Question =
+  Request | CommandRequest | Status | Upgrade | ListSessions | Follow | FindPane | FindConversation | TellAlerts;
 
 export interface CallOptions {
   /** Cancels the call, which then fails with the signal's reason. */
@@ -145,6 +153,11 @@ export class RpcClient {
   /** For a server's own socket. */
   async findPane(uid: string): Promise<string | undefined> {
     return (await this.ask({ type: "find-pane", id: this.nextId++, uid })) as string | undefined;
+  }
+
+  /** For a server's own socket. */
+  async findConversation(conversations: readonly string[]): Promise<ConversationHolder[]> {
+    return (await this.ask({ type: "find-conversation", id: this.nextId++, conversations })) as ConversationHolder[];
   }
 
   /** For a server's own socket. */

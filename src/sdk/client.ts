@@ -2,6 +2,9 @@ import { writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { reasonOf } from "../os/files/files.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
+import type { Environment } from "../protocol/pane-variables.ts";
+import { conversationsInVariables, hasDaemonsVariables, variablesByConversation } from "../rpc/agent-daemon.ts";
+import { openNodeChannel } from "../rpc/node-channel.ts";
 import { Connection } from "./connection.ts";
 import { GirihError } from "./error.ts";
 import type { CallOptions, Closable, ConnectOptions } from "./types.ts";
@@ -56,6 +59,12 @@ async function* stream(connection: Connection, method: Method, given: unknown[])
   yield* connection.stream(...readCall(method, given));
 }
 
+/** Node cannot list a process's ancestors, so whatever Codex runs is placed by its conversation. */
+async function ownVariables(): Promise<Environment> {
+  if (!hasDaemonsVariables(process.env, [])) return process.env;
+  return variablesByConversation(process.env, conversationsInVariables(process.env), openNodeChannel);
+}
+
 /** The entry point, which scripts/compile-client.ts generates, gives this the methods and gives its result their types. */
 export async function openClient(
   methods: Readonly<Record<string, Method>>,
@@ -64,7 +73,7 @@ export async function openClient(
   const { session, allSessions } = readOptions<ConnectOptions & { allSessions: boolean }>(options);
   if (allSessions && session !== undefined)
     throw new GirihError({ code: "invalid", message: "The option allSessions cannot be used with session." });
-  const connection = allSessions ? new Connection(undefined) : await Connection.open(session);
+  const connection = allSessions ? new Connection(undefined) : await Connection.open(session, await ownVariables());
   const calls = Object.entries(methods).map(([name, method]) => [
     name,
     (...given: unknown[]) => (method.streams ? stream : request)(connection, method, given),

@@ -2,6 +2,7 @@ import { AllSessionsClient } from "../directory/all-sessions/client.ts";
 import { notRunning } from "../directory/refusals.ts";
 import type { ActionCall, Json } from "../protocol/action-call.ts";
 import type { Caller } from "../protocol/messages.ts";
+import type { Environment } from "../protocol/pane-variables.ts";
 import { callerIn } from "../rpc/caller.ts";
 import type { CallOptions, RpcClient } from "../rpc/client.ts";
 import { readGivenLayout } from "../rpc/given-layout.ts";
@@ -26,11 +27,13 @@ export class Connection implements AsyncDisposable {
   constructor(
     public session: string | undefined,
     private readonly followsPane = false,
+    private readonly variables: Environment = process.env,
   ) {}
 
-  static async open(named: string | undefined): Promise<Connection> {
+  /** `variables` name the caller's pane. */
+  static async open(named: string | undefined, variables: Environment): Promise<Connection> {
     try {
-      const connection = new Connection(named ?? (await usualSession()), named === undefined);
+      const connection = new Connection(named ?? (await usualSession(variables)), named === undefined, variables);
       connection.session = (await connection.connect(connection.sharedClient)).name;
       return connection;
     } catch (error) {
@@ -112,7 +115,9 @@ export class Connection implements AsyncDisposable {
   }
 
   private connect(clientFor: ClientFor): Promise<RpcClient> {
-    return this.followsPane ? connectToOwn(this.session!, ownFinder(clientFor)) : reach(clientFor(this.session!));
+    return this.followsPane
+      ? connectToOwn(this.session!, ownFinder(clientFor, this.variables))
+      : reach(clientFor(this.session!));
   }
 
   private async call(
@@ -133,8 +138,8 @@ export class Connection implements AsyncDisposable {
         return client.request(action, { ...caller, layout }, options);
       };
       return await (this.followsPane
-        ? inOwnSession(first, ownFinder(clientFor), request)
-        : request(first, callerIn(first.name)));
+        ? inOwnSession(first, ownFinder(clientFor, this.variables), request)
+        : request(first, callerIn(first.name, this.variables)));
     } catch (error) {
       throw options.signal?.aborted && error === options.signal.reason ? error : toGirihError(error);
     }
@@ -146,6 +151,6 @@ async function reach(client: RpcClient): Promise<RpcClient> {
   throw await notRunning(client.name);
 }
 
-function ownFinder(clientFor: ClientFor): SessionFinder {
-  return { connect: (name) => reach(clientFor(name)), open: openNodeChannel };
+function ownFinder(clientFor: ClientFor, variables: Environment): SessionFinder {
+  return { connect: (name) => reach(clientFor(name)), open: openNodeChannel, variables };
 }

@@ -1,5 +1,6 @@
 import { onlySession } from "../directory/refusals.ts";
 import type { SessionInfo } from "../protocol/info.ts";
+import type { Environment } from "../protocol/pane-variables.ts";
 import { RpcClient } from "../rpc/client.ts";
 import { openNodeChannel } from "../rpc/node-channel.ts";
 import { hasSocketFile } from "../rpc/socket-file.ts";
@@ -12,8 +13,8 @@ export function createClient(session: string): RpcClient {
 }
 
 /** The session that the caller is in, else the only one. */
-export async function usualSession(): Promise<string> {
-  if (process.env.ZELLIJ_SESSION_NAME) return process.env.ZELLIJ_SESSION_NAME;
+export async function usualSession({ ZELLIJ_SESSION_NAME }: Environment): Promise<string> {
+  if (ZELLIJ_SESSION_NAME) return ZELLIJ_SESSION_NAME;
   const live: Pick<SessionInfo, "name">[] = [];
   for (const name of socketNames()) {
     const client = createClient(name);

@@ -7,6 +7,7 @@ import type { AlertNews } from "../protocol/alerts.ts";
 import { encodeMessage, FrameReader, MAX_REPLY_BYTES } from "../protocol/frames.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ServerMessage } from "../protocol/messages.ts";
+import { findHolders } from "./conversations/holders.ts";
 import { readServerRequest, type ServerRequest } from "./server-requests.ts";
 import { type FeedServices, SessionFeed } from "./session-feed.ts";
 import type { StartupConfig } from "./startup.ts";
@@ -73,6 +74,9 @@ export class ServerConnection {
       });
     } else if (request.type === "find-pane") {
       this.send({ type: "reply", id, result: this.server.sessionWithPane(request.uid) });
+    } else if (request.type === "find-conversation") {
+      const sessions = this.server.runningSessions().map(({ session }) => session);
+      findHolders(sessions, request.conversations).then((result) => this.send({ type: "reply", id, result }), refuse);
     } else if (request.type === "alerts") {
       this.server.alerts.receive(request);
       this.send({ type: "reply", id });

@@ -19,7 +19,7 @@ import {
   unchecked,
 } from "../base/shape.ts";
 import { ALERT_KINDS, type Alert, type TellAlerts } from "../protocol/alerts.ts";
-import type { FindPane, Follow, ListSessions } from "../protocol/directory.ts";
+import type { FindConversation, FindPane, Follow, ListSessions } from "../protocol/directory.ts";
 import { PANE_STATES } from "../protocol/info.ts";
 import type { StartupConfig } from "./startup.ts";
 
@@ -40,11 +40,13 @@ interface OpenSession {
   startup: StartupConfig;
 }
 
-export type ServerRequest = PrepareSession | OpenSession | ListSessions | Follow | FindPane | TellAlerts;
+export type ServerRequest =
+  PrepareSession | OpenSession | ListSessions | Follow | FindPane | FindConversation | TellAlerts;
 
 const limit = matching("a limit", /^\d+$/);
 
 const findPane: Fields<Omit<FindPane, "type">> = { id: number, uid: text };
+const findConversation: Fields<Omit<FindConversation, "type">> = { id: number, conversations: list(text) };
 const prepare: Fields<Omit<PrepareSession, "type">> = {
   id: number,
   pid: ifPresent(number),
@@ -79,6 +81,7 @@ const serverRequest = byTag<ServerRequest, "type">("type", {
   sessions: { id: number },
   follow: { id: number },
   "find-pane": findPane,
+  "find-conversation": findConversation,
   alerts,
   "prepare-session": prepare,
   "open-session": open,

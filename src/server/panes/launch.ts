@@ -4,7 +4,7 @@ import type { Launch, Shims } from "../../os/process/launch-request.ts";
 import { installedExecutable } from "../../os/process/self.ts";
 import { withoutShims } from "../../os/process/shell-hook.ts";
 import { writeShims } from "../../os/process/shims.ts";
-import { OF_THE_OUTER_TTY } from "../../os/process/terminal-variables.ts";
+import { OF_AN_AGENT, OF_THE_OUTER_TTY } from "../../os/process/terminal-variables.ts";
 import { paneVariables } from "../../protocol/pane-variables.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { linksFolder } from "../../storage/links.ts";
@@ -35,7 +35,9 @@ export function refreshLinks(session: Session): void {
 
 export function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
   if (!session.links) refreshLinks(session);
-  const inherited = Object.entries(sessionVariables(session)).filter(([name]) => !OF_THE_OUTER_TTY.test(name));
+  const inherited = Object.entries(sessionVariables(session)).filter(
+    ([name]) => !OF_THE_OUTER_TTY.test(name) && !OF_AN_AGENT.test(name),
+  );
   const variables: Record<string, string> = {
     ...Object.fromEntries(inherited),
     // Programs talk to girih's emulator, whatever terminal it is shown in.
