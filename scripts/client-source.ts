@@ -51,6 +51,7 @@ function optionsType(options: [string, Arg][]): string {
 /** The actions that can cover all sessions, and what they give then. */
 const ACROSS_SESSIONS: Readonly<Record<string, string>> = {
   "list-panes": "Promise<InSession<PaneInfo>[]>",
+  "agent-list": "Promise<AgentInfo[]>",
   events: "AsyncGenerator<AllSessionsEvent, void>",
   wait: "Promise<InSession<Waited>>",
 };
@@ -92,12 +93,14 @@ export function entrySource(): string {
   const across = OFFERED.filter(({ args }) => args.allSessions);
   return `
     import type { AllSessionsEvent, InSession, Waited } from ${from("protocol/events.ts")};
+    import type { AgentInfo } from ${from("protocol/agents.ts")};
     import type { PaneInfo } from ${from("protocol/info.ts")};
     import type { ${Object.values(ITEM_TYPES).join(", ")} } from ${from("protocol/events.ts")};
     import { openClient } from ${from("sdk/client.ts")};
     import type { CallOptions, ClientBase, Closable, ConnectOptions, Seconds } from ${from("sdk/types.ts")};
     import type { results } from "./results.ts";
 
+    export type { AgentInfo };
     export type { ErrorCode } from ${from("base/errors.ts")};
     export type { PaneInfo, PaneState, TabInfo } from ${from("protocol/info.ts")};
     export type { AllSessionsEvent, EventType, InSession, Waited } from ${from("protocol/events.ts")};

@@ -2,6 +2,7 @@ import { invalid } from "../base/errors.ts";
 import { nearestHint } from "../base/nearest.ts";
 import type { Action } from "./core/define.ts";
 import * as activity from "./topics/activity.ts";
+import * as agents from "./topics/agents.ts";
 import * as arranging from "./topics/arranging.ts";
 import * as attention from "./topics/attention.ts";
 import * as conversations from "./topics/conversations.ts";
@@ -38,6 +39,7 @@ import * as worktrees from "./topics/worktrees.ts";
 /** A topic's file exports actions and nothing else. */
 const TOPICS: readonly Record<string, Action>[] = [
   activity,
+  agents,
   arranging,
   attention,
   conversations,

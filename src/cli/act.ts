@@ -3,7 +3,7 @@ import type { Json } from "../protocol/action-call.ts";
 import type { Printed } from "../protocol/messages.ts";
 import { asksForJson, hasFlag, type Invocation } from "./command.ts";
 import { findTarget, type Target } from "./find-session.ts";
-import { streamBytes, streamLine } from "./output.ts";
+import { printError, streamBytes, streamLine } from "./output.ts";
 
 const BROKEN_PIPE_STATUS = 141;
 const MAX_INPUT_BYTES = 8 * 1024 * 1024;
@@ -49,6 +49,7 @@ export async function perform(
   );
   if (printed.path === undefined) print(printed);
   else (await import("../os/files/write-path.ts")).writeToPath(printed.path, `${printed.text}\n`);
+  if (printed.note !== undefined) printError(printed.note);
   if (printed.status) process.exit(printed.status);
 }
 

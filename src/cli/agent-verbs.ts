@@ -3,7 +3,8 @@
 import { arg } from "../actions/core/arg.ts";
 import { CHANGE_ARGS, SETUP_SUMMARIES, STATUS_ARGS } from "../actions/core/setup-args.ts";
 import { REPORTED_STATES } from "../protocol/info.ts";
-import { type Command, defineCommand } from "./command.ts";
+import { perform } from "./act.ts";
+import { type Command, defineCommand, hasFlag } from "./command.ts";
 
 function changeCommand(direction: "install" | "uninstall"): Command {
   return defineCommand({
@@ -16,6 +17,15 @@ function changeCommand(direction: "install" | "uninstall"): Command {
 }
 
 export const AGENT_VERBS: readonly Command[] = [
+  {
+    name: "list",
+    summary: "List the panes, in every session, that run a known agent or have reported a state.",
+    usage: async () => ({ args: (await import("../actions/registry.ts")).requireAction("agent-list").args }),
+    run(invocation, words): Promise<void> {
+      const isScoped = invocation.globals.session !== undefined || hasFlag(words, /^--all-sessions$/);
+      return perform(invocation, "agent list", "agent-list", isScoped ? words : ["--all-sessions", ...words]);
+    },
+  },
   changeCommand("install"),
   changeCommand("uninstall"),
   defineCommand({

@@ -85,6 +85,39 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
     annotations: READS,
   },
   {
+    name: "list_agents",
+    action: "agent-list",
+    resultKey: "agents",
+    description:
+      "List the panes that run a coding agent or have reported a state, with the pane_id, kind (agent), state, question (state_message) and git branch of each. done means that it has finished a turn which nobody has looked at. Give all_sessions for those of every session.",
+    annotations: READS,
+  },
+  {
+    name: "read_agent",
+    action: "agent-read",
+    returnsText: true,
+    description:
+      "Read all that an agent has said since its last prompt, however little of it the pane shows. It fails unless the turn has finished, or partial is given.",
+    annotations: READS,
+  },
+  {
+    name: "start_agent",
+    action: "agent-start",
+    description:
+      "Start a coding agent, such as claude, codex, gemini, opencode or pi, in a new pane that does not take the focus. Returns its pane_id once it is idle, or blocked on the question in message. Whether to trust a folder is for the user to say.",
+    annotations: RUNS,
+    without: ["inPlace", "closeReplacedPane", "paneId", "panePurpose", "ifPurpose", "ifUid", "ifState", "ifCommand"],
+    fixed: { noFocus: true },
+  },
+  {
+    name: "prompt_agent",
+    action: "agent-prompt",
+    description:
+      "Give an agent a prompt, and confirm that its turn has begun. Nothing is sent unless it is idle with an empty input box. With wait, the outcome says how the turn ended: finished, blocked (on the question in message), failed, interrupted, exited, or idle if that is not known. After a timeout the turn goes on: use wait, and do not prompt again.",
+    annotations: RUNS,
+    defaults: ({ wait }) => (wait ? { timeout: "60s" } : {}),
+  },
+  {
     name: "new_tab",
     action: "new-tab",
     description:

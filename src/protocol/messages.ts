@@ -100,7 +100,7 @@ export interface Cursor {
 }
 
 /** With a `path`, the text goes to that file and not to standard output. */
-export type Printed = { text?: string; base64?: string; status?: number; path?: string };
+export type Printed = { text?: string; note?: string; base64?: string; status?: number; path?: string };
 
 /** One piece of a request's next item or result. `protocol/parts.ts` joins them. */
 export interface Part {

@@ -5,12 +5,12 @@ import type { CommandRequest, Request } from "../protocol/messages.ts";
 
 /** Longer than a server goes on searching the lines that were printed in time. */
 const GRACE_MS = 1500;
-const TIMED_ACTIONS: readonly string[] = ["wait", "exec"];
+const TIMED_ACTIONS: readonly string[] = ["wait", "exec", "agent-start", "agent-prompt"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function timeoutIn(words: readonly string[]): string | undefined {
-  const at = words.findIndex((word) => word === "--timeout" || word.startsWith("--timeout="));
-  return at < 0 ? undefined : (words[at]!.split("=")[1] ?? words[at + 1]);
+  const at = words.findIndex((word) => word === "--" || word === "--timeout" || word.startsWith("--timeout="));
+  return at < 0 || words[at] === "--" ? undefined : (words[at]!.split("=")[1] ?? words[at + 1]);
 }
 
 /** In milliseconds. Undefined if there is none, or it is one that the server will refuse. */

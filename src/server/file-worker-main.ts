@@ -29,6 +29,7 @@ import { appendToLog } from "../storage/log.ts";
 import { probeOwnFolders } from "../storage/own-folders.ts";
 import { isSaved, removeSave } from "../storage/saves.ts";
 import { claimReleaseNotes } from "./clients/opening-note.ts";
+import { readLastTurn } from "./conversations/last-turn.ts";
 import { searchConversations } from "./conversations/search.ts";
 import { readImageFile } from "./panes/image-file.ts";
 import { copySave, moveSave, writeSave } from "./saving/disk.ts";
@@ -74,6 +75,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   rereadSaved,
   readImageFile,
   readGitHead,
+  readLastTurn,
   planWatch,
   addPathWatches,
   addPlannedWatches,

@@ -1,5 +1,6 @@
 import type { Eventual } from "../base/eventual.ts";
 import type { Variables } from "../base/process-defaults.ts";
+import type { LastTurn, TurnFormat } from "../config/agents/answers.ts";
 import { locatePlugin } from "../config/data-folder.ts";
 import { readPluginUrl } from "../config/kdl/plugins.ts";
 import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
@@ -11,6 +12,7 @@ import { temporaryFolder, withVariables } from "../os/process/variables.ts";
 import type { FilePort, Spool } from "../session/ports.ts";
 import type { Session } from "../session/state.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
+import { readLastTurn } from "./conversations/last-turn.ts";
 import { runGit } from "./git/git-runner.ts";
 import { TextSpool } from "./panes/text-spool.ts";
 import { findLayout } from "./startup.ts";
@@ -56,6 +58,10 @@ export class SessionFiles implements FilePort {
     const { text, name = "default" } = source;
     if (text !== undefined || isRemoteLayout(name)) return withVariables(this.variables, () => findLayout(source));
     return this.runtime.files.run(layoutPlace(source), loadLayout, source);
+  }
+
+  readLastTurn(path: string, conversationId: string, format: TurnFormat): Promise<LastTurn | undefined> {
+    return this.runtime.files.run(path, readLastTurn, path, conversationId, format);
   }
 
   ownFoldersAnswer(): Promise<void> {

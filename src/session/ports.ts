@@ -2,6 +2,7 @@
 
 import type { Eventual } from "../base/eventual.ts";
 import type { TextFeed } from "../base/text-feed.ts";
+import type { LastTurn, TurnFormat } from "../config/agents/answers.ts";
 import type { AgentDeclaration, AgentRule } from "../config/agents/declaration.ts";
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
@@ -183,6 +184,8 @@ export interface FilePort {
   locatePlugin(url: string, cwd: string): Eventual<string>;
   /** Finds and parses a layout, or throws. */
   loadLayout(source: LayoutSource): Eventual<Layout>;
+  /** Undefined if the transcript is missing, or has no prompt. */
+  readLastTurn(path: string, conversationId: string, format: TurnFormat): Promise<LastTurn | undefined>;
   /** Rejects if a folder that holds sessions' sockets has hung. */
   ownFoldersAnswer(): Promise<void>;
 }

@@ -5,8 +5,19 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { crash, createHome, EXECUTABLE, type Home, startHeadless, startSession } from "../support/index.ts";
 
-const READING = ["list_sessions", "list_tabs", "list_panes", "read_screen", "wait", "list_worktrees"];
+const READING = [
+  "list_sessions",
+  "list_tabs",
+  "list_panes",
+  "read_screen",
+  "wait",
+  "list_worktrees",
+  "list_agents",
+  "read_agent",
+];
 const CHANGING = [
+  "start_agent",
+  "prompt_agent",
   "new_tab",
   "run",
   "exec",

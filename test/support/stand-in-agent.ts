@@ -24,6 +24,12 @@ agent "standin" {
     rule state="working" screen="^standin is working$" lines=1
     rule state="idle" screen="^standin is ready$" lines=1
     draft screen=r"^>> \S" lines=2
+    resume {
+        args "--resume" "{id}"
+        record file="~/.standin/running/{pid}.json" id="id"
+        transcripts files="~/.standin/conversations/{id}.jsonl" role="role" text="text" time="time"
+    }
+    turns prompt="role=user" reply="role=assistant" text="text" time="time"
 }
 `;
 

@@ -91,6 +91,8 @@ interface Declaration<Kind extends Target, Declared extends Args, Result> {
   printItem?(item: never, args: ArgValues<Declared>, followsPart: boolean): string | undefined;
   /** The same for a part, to which no newline is added. By default, text as it is. */
   printPart?(part: never, args: ArgValues<Declared>, followsPart: boolean): string;
+  /** What the command line says of the result on standard error. */
+  note?(result: NoInfer<Result>, args: ArgValues<Declared>): string | undefined;
   /** The command line's exit status for a result, if not 0. */
   status?(result: NoInfer<Result>, args: ArgValues<Declared>): number | undefined;
 }
@@ -116,6 +118,7 @@ export interface Action<Result = unknown> {
   print?(result: Json | undefined, args: ArgRecord): string | undefined;
   printItem?(item: Json, args: ArgRecord, followsPart: boolean): string | undefined;
   printPart?(part: Json, args: ArgRecord, followsPart: boolean): string;
+  note?(result: Json | undefined, args: ArgRecord): string | undefined;
   status?(result: Json | undefined, args: ArgRecord): number | undefined;
 }
 

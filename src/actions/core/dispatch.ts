@@ -102,6 +102,7 @@ export function dispatchWords(context: Context, name: string, words: readonly st
     dispatch({ ...context, exchange: exchange && printing(exchange, action, values) }, call),
     (result) => ({
       text: action.print ? action.print(result, values) : result?.toString(),
+      note: action.note?.(result, values),
       status: action.status?.(result, values),
       path,
     }),

@@ -2,6 +2,7 @@
 
 import type { ReportedState } from "../../protocol/info.ts";
 import type { Pattern } from "../kdl/pattern.ts";
+import type { ScreenAnswer, TurnFormat } from "./answers.ts";
 import type { InstallDeclaration } from "./install/declaration.ts";
 import type { Resume } from "./resume.ts";
 
@@ -57,6 +58,9 @@ export interface AgentDeclaration {
   /** It reads plain lines. Other agents turn bracketed paste on when they take input, and are never idle without it. */
   lineInput?: boolean;
   resume?: Resume;
+  /** How its transcript tells of a turn. */
+  turns?: TurnFormat;
+  screenAnswer?: ScreenAnswer;
   /** What `agent install` sets up. */
   install?: InstallDeclaration;
 }

@@ -4,6 +4,7 @@ import { REPORTED_STATES } from "../../protocol/info.ts";
 import { kdlError, quoted } from "../kdl/errors.ts";
 import { choice, type Form, type Forms, flag, integer, pattern, record, repeated, text, words } from "../kdl/forms.ts";
 import type { KdlNode } from "../kdl/nodes.ts";
+import { screenAnswerForm, turnsForm } from "./answers.ts";
 import type { AgentDeclaration, AgentRule, Conditions } from "./declaration.ts";
 import { installForm } from "./install/declaration.ts";
 import { resumeForm } from "./resume.ts";
@@ -62,6 +63,8 @@ const PARTS: Forms<AgentParts> = {
   resume: resumeForm,
   rules: repeated(rule, MAX_RULES),
   draft: conditions,
+  turns: turnsForm,
+  screenAnswer: screenAnswerForm,
   install: installForm,
 };
 

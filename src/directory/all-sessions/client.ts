@@ -1,4 +1,4 @@
-// `list-panes`, `events` and `wait` over all sessions. Each is made of ordinary requests to every session, so it reaches
+// `list-panes`, `agent-list`, `events` and `wait` over all sessions. Each is made of ordinary requests to every session, so it reaches
 // all servers, and resumes after a crash or an upgrade as those requests do. It also runs on Node.
 
 import { failed, invalid } from "../../base/errors.ts";
@@ -14,6 +14,7 @@ import { waitInAll } from "./wait.ts";
 
 const ACTIONS = new Map([
   ["list-panes", listPanesOfAll],
+  ["agent-list", (call: Call) => listPanesOfAll(call, "agent-list")],
   ["events", eventsOfAll],
   ["wait", waitInAll],
 ]);

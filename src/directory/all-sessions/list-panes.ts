@@ -6,19 +6,17 @@ import { type Call, notAnswering } from "./call.ts";
 import { hasEnded } from "./members.ts";
 
 /** The oldest session's panes come first. A list that lacked a session would pass for the whole, so that is an error. */
-export async function listPanesOfAll(call: Call): Promise<void> {
+export async function listPanesOfAll(call: Call, action = "list-panes"): Promise<void> {
   const silent = new Set<string>();
   const answers: (SessionInfo & { panes: PaneInfo[] })[] = [];
   const requests: Promise<void>[] = [];
   const members = call.members({
     silent: (name) => silent.add(name),
     serve({ client }, info): Promise<void> {
-      const asking = within(client.request({ name: "list-panes", args: call.args }), ANSWER_TIMEOUT_MS).then(
-        (panes) => {
-          if (panes) answers.push({ ...info, panes: panes as PaneInfo[] });
-          else silent.add(info.name);
-        },
-      );
+      const asking = within(client.request({ name: action, args: call.args }), ANSWER_TIMEOUT_MS).then((panes) => {
+        if (panes) answers.push({ ...info, panes: panes as PaneInfo[] });
+        else silent.add(info.name);
+      });
       requests.push(asking.catch((error: unknown) => void (hasEnded(error) || call.reject(error))));
       return asking;
     },

@@ -83,7 +83,10 @@ export class Submission {
     else await this.awaitProgram();
     const isDraftShown = goesToBox && hasDraft(session, pane);
     this.pressEnter(goesToBox ? agent : undefined, options);
-    if (isDraftShown) await this.confirm(agent, options);
+    if (!goesToBox) return;
+    // One that is busy starting may only now come to draw the text.
+    if (!isDraftShown && agent.draft && bytes.length > 0) await this.until(() => this.hasAnswered(), READ_LIMIT_MS);
+    await this.confirm(agent, options);
   }
 
   /** Whether the program has read all its input, and has printed since the last of it was sent. */

@@ -1,6 +1,7 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { anyOf, completing, END, START, sequence } from "./patterns.ts";
 import { claudeResume } from "./resumes.ts";
+import { claudeTurns } from "./turns.ts";
 
 // The input box is a `❯` between two rules, with the cursor in it and a footer under it. A dialog takes its place.
 // Only Claude Code's own signs are in the first column: an answer's rows are indented, so prose cannot imitate them.
@@ -34,6 +35,7 @@ export const claude: AgentDeclaration = {
   resume: claudeResume,
   commands: ["claude"],
   packages: ["@anthropic-ai/claude-code"],
+  turns: claudeTurns,
   rules: [
     {
       state: "working",

@@ -1,6 +1,7 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { completing, END, SPINNER, START, sequence } from "./patterns.ts";
 import { codexResume } from "./resumes.ts";
+import { codexTurns } from "./turns.ts";
 
 // The input box is a `›` in the first column, with a visible cursor and a footer under it. A dialog hides the cursor.
 // The title tells of work and of requests, but can be turned off, so the screen is read for the same.
@@ -24,6 +25,7 @@ export const codex: AgentDeclaration = {
   resume: codexResume,
   commands: ["codex"],
   packages: ["@openai/codex"],
+  turns: codexTurns,
   rules: [
     { state: "blocked", name: "the title asks for action", title: /^\[ . \] Action Required/ },
     {

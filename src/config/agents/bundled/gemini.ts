@@ -1,6 +1,7 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { anyOf, completing, END, SPINNER, sequence } from "./patterns.ts";
 import { geminiResume } from "./resumes.ts";
+import { geminiTurns } from "./turns.ts";
 
 // The input box is a `>` in the second column (`*` when all is approved), with the hidden cursor in it. A dialog takes
 // its place, and leaves the cursor on the row below. The title says "Ready" in most dialogs, so it never proves idle.
@@ -20,6 +21,7 @@ export const gemini: AgentDeclaration = {
   resume: geminiResume,
   commands: ["gemini"],
   packages: ["@google/gemini-cli"],
+  turns: geminiTurns,
   rules: [
     { state: "blocked", name: "the title asks for action", title: /^✋/ },
     { state: "blocked", name: "a dialog offers choices", ...lastBox(/● +\d+\. /) },

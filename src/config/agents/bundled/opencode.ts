@@ -2,6 +2,7 @@ import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { HOOK_RUNNER } from "./hook-runner.ts";
 import { completing, START, sequence } from "./patterns.ts";
 import { opencodeResume } from "./resumes.ts";
+import { opencodeTurns } from "./turns.ts";
 
 const PLUGIN = `${HOOK_RUNNER}
 const STATES = {
@@ -42,6 +43,7 @@ export const opencode: AgentDeclaration = {
   resume: opencodeResume,
   commands: ["opencode"],
   packages: ["opencode-ai"],
+  turns: opencodeTurns,
   rules: [
     {
       state: "working",

@@ -2,6 +2,7 @@ import type { AgentDeclaration } from "../declaration.ts";
 import { HOOK_RUNNER } from "./hook-runner.ts";
 import { END, SPINNER, START, sequence } from "./patterns.ts";
 import { piResume } from "./resumes.ts";
+import { piTurns } from "./turns.ts";
 
 const PLUGIN = `${HOOK_RUNNER}
 export default function (pi) {
@@ -25,6 +26,7 @@ export const pi: AgentDeclaration = {
   resume: piResume,
   commands: ["pi"],
   packages: ["@mariozechner/pi-coding-agent"],
+  turns: piTurns,
   rules: [
     { state: "blocked", name: "a dialog takes text", beforeCursor: /^> /, below: sequence(START, /\n/) },
     {
