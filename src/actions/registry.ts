@@ -31,6 +31,7 @@ import * as searching from "./topics/searching.ts";
 import * as session from "./topics/session.ts";
 import * as settings from "./topics/settings.ts";
 import * as sharing from "./topics/sharing.ts";
+import * as sidebar from "./topics/sidebar.ts";
 import * as tabs from "./topics/tabs.ts";
 import * as transfers from "./topics/transfers.ts";
 import * as waiting from "./topics/waiting.ts";
@@ -68,6 +69,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   session,
   settings,
   sharing,
+  sidebar,
   tabs,
   transfers,
   waiting,

@@ -100,6 +100,7 @@ export async function attachTo(
       watch: visit.watch,
       lastSession,
       focus: target.paneId,
+      sidebar: target.sidebar,
     });
     [ended] = await Promise.all([attached, showSwitchTarget(target)]);
   }

@@ -27,7 +27,7 @@ const DETACHED: Ended = { type: "ended", reason: "detached" };
 
 export type AttachOptions = Pick<
   Attach,
-  "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession" | "focus" | "typedIn"
+  "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession" | "focus" | "sidebar" | "typedIn"
 >;
 
 /** The terminal of a caller on another machine, for whom this process runs a command. */

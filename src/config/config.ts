@@ -59,6 +59,7 @@ const ALIASED_PLUGINS = [
   "plugin-manager",
   "about",
   "command-palette",
+  "sidebar",
 ];
 
 function builtin(name: string, configuration: Record<string, string> = {}): PluginReference {

@@ -93,6 +93,7 @@ const MESSAGES: Variants<FirstMessage, "type"> = {
     followsSwitch: someFlag,
     lastSession: someText,
     focus: someText,
+    sidebar: someFlag,
     typedIn: tty,
     watch: ifPresent(flag),
     web: ifPresent(flag),

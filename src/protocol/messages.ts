@@ -151,6 +151,8 @@ export interface Attach {
   lastSession?: string;
   /** The pane that a client which is switching session comes for. */
   focus?: string;
+  /** It had the sidebar open in the session that it comes from. */
+  sidebar?: boolean;
   /** The caller's terminal. If it is a shell pane of this server, the client focused on it switches here instead. */
   typedIn?: Attach["tty"];
   /** The client is a read-only watcher. */
@@ -212,6 +214,8 @@ export interface SwitchTarget {
   /** From 1. */
   tabPosition?: number;
   paneId?: string;
+  /** The client has the sidebar open, and is to ask for it there. */
+  sidebar?: boolean;
   /** How to start the session, if it is neither running nor saved. */
   layout?: StartRequest["layout"];
   layoutDir?: string;

@@ -230,6 +230,16 @@ export interface MobileView {
   menu?: MobileMenu;
 }
 
+/** A client's own sidebar. */
+export interface SidebarState {
+  /** It is at the left of every tab whose layout has none. */
+  isDocked: boolean;
+  /** It has the keyboard. */
+  isFocused: boolean;
+  /** It has had the keyboard since before a crash. */
+  isRestored?: boolean;
+}
+
 export interface Client {
   /** From 1; the headless client has 0. */
   readonly id: number;
@@ -241,6 +251,8 @@ export interface Client {
   config: Config;
   /** Whether its terminal is dark, or the user has chosen the dark theme; unset if neither is known. */
   dark?: boolean;
+  /** Whether the background colour that its terminal has reported is dark, whatever the theme. */
+  darkBackground?: boolean;
   outerSession?: OuterSession;
   notice?: Notice;
   /** The alerts that its toast shows, most urgent first. */
@@ -259,6 +271,7 @@ export interface Client {
   watching: boolean;
   /** It comes through the web server. */
   isWeb?: boolean;
+  sidebar?: SidebarState;
   mobileWishes?: MobilePreferences;
   /** Set while it is in mobile mode. */
   mobile?: MobileView;

@@ -18,6 +18,7 @@ export const BUILTINS: Builtins = {
     "guest-question": guestQuestion,
     "multiple-select": multipleSelect,
     mobile,
+    sidebar: (host) => new (require("./sidebar/index.ts") as typeof import("./sidebar/index.ts")).Sidebar(host),
   },
   apps: {
     about: () => import("./managers/about/index.ts"),

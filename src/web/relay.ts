@@ -116,6 +116,7 @@ export class Relay {
           env: WEB_TERMINAL,
           followsSwitch: true,
           lastSession: this.lastSession,
+          sidebar: this.target.sidebar,
           web: true,
           webTerminal: this.isTerminal,
           watch: this.isReadOnly,

@@ -38,6 +38,7 @@ const ALT_KEYS: readonly Binding[] = [
   [["Alt p"], call("toggle-pane-in-group")],
   [["Alt Shift p"], call("toggle-group-marking")],
   [["Alt a"], call("focus-next-attention")],
+  [["Alt s"], call("toggle-sidebar")],
 ];
 
 const LOCK_AND_QUIT: readonly Binding[] = [

@@ -4,6 +4,7 @@ import type { Eventual } from "../../base/eventual.ts";
 import type { Point, Size } from "../../layout/rect.ts";
 import type { PipeMessage } from "../../session/ports.ts";
 import type { ClientSettings } from "../host/services.ts";
+import type { Fleet } from "./fleet.ts";
 import type { CommandName, CommandPayload, CommandResult, EventName, PluginEvent } from "./registry.ts";
 
 export type { Notice } from "../../session/state.ts";
@@ -25,6 +26,8 @@ export interface PluginHost {
   redraw(): void;
   /** The layers of the client's config, which the configuration manager edits. */
   settings(): ClientSettings;
+  /** Every session's agents, which the sidebar shows and answers. */
+  fleet(): Fleet;
 }
 
 /** There is one instance for each plugin pane and client. Events never come while another of its methods is running. */

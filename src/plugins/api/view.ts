@@ -8,6 +8,7 @@ import type { Badges } from "../../session/activity/attention.ts";
 import type { Asked } from "../../session/focus/questions.ts";
 import type { MobileMenu } from "../../session/model.ts";
 import type { Held, OuterSession } from "../../session/state.ts";
+import type { Popover } from "./fleet.ts";
 
 /** The mode and settings of the client that a plugin instance draws for. */
 export interface ModeInfo {
@@ -73,5 +74,6 @@ export interface Presentation {
   /** The overlay that runs while this plugin is in sight. */
   companion?: OverlayRequest | undefined;
   box?: Box | undefined;
+  popover?: Popover | undefined;
   overlayKeys?: { keys: readonly string[]; allTyping: boolean } | undefined;
 }

@@ -6,6 +6,7 @@ import { type Arrangement, arrange } from "../../session/geometry/arrangement.ts
 import { isPlugin, tabOf } from "../../session/lookup.ts";
 import { isMobilePart, mobilePartPane } from "../../session/mobile/bars.ts";
 import { hasMobileBars } from "../../session/mobile/mobile.ts";
+import { DOCKED_SIDEBAR } from "../../session/sidebar.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { OverlayRequest } from "../api/view.ts";
@@ -13,6 +14,7 @@ import type { Builtins } from "./builtins.ts";
 import type { Instance } from "./instance.ts";
 import { hasRoom, Lifecycle } from "./lifecycle.ts";
 import { overlayId, overlayPane, placeOverlay } from "./overlays.ts";
+import { type PlacedPopover, placePopover } from "./popovers.ts";
 import type { PluginInput } from "./running-plugin.ts";
 import type { PluginServices } from "./services.ts";
 import { StateRound } from "./state-round.ts";
@@ -29,6 +31,7 @@ interface ViewCache {
   /** The overlays that the plugins in sight bring with them, and those of background apps. */
   companions: readonly Instance[];
   showsNotices: boolean;
+  popover: PlacedPopover | undefined;
 }
 
 /** The running plugins of a session: what each client sees of them, and where its input goes. */
@@ -48,7 +51,12 @@ export class PluginInstances {
   /** A plugin that is out of the client's sight is drawn first, so that a script can read it. */
   screenOf(pane: Pane, client: Client, session: Session): PaneScreen | undefined {
     const known = this.lifecycle.find(pane.id, client);
-    if (!isPlugin(pane) || isMobilePart(pane) || (known && this.views.get(client)?.drawn.has(known)))
+    if (
+      !isPlugin(pane) ||
+      isMobilePart(pane) ||
+      pane === DOCKED_SIDEBAR ||
+      (known && this.views.get(client)?.drawn.has(known))
+    )
       return known?.screen;
     const arrangement = arrange(session, tabOf(session, pane));
     const slot = arrangement.slots.get(pane.id);
@@ -80,6 +88,11 @@ export class PluginInstances {
     );
     if (taker?.send({ type: "key", data: key })) markChanged(view.session);
     return taker !== undefined;
+  }
+
+  /** The popover of the client's last frame. */
+  popoverOf(client: Client): PlacedPopover | undefined {
+    return this.views.get(client)?.popover;
   }
 
   /** Whether a bar showed notices and questions when the client's plugins were last refreshed. */
@@ -131,7 +144,10 @@ export class PluginInstances {
       arrangement.slots.set(slot.pane.id, slot);
     }
     const drawn = new Set([...instances, ...overlays]);
-    this.views.set(client, { session, drawn, companions, showsNotices: noticeBar !== undefined });
+    const opened = instances.findIndex(({ presentation }) => presentation.popover);
+    const wanted = instances[opened]?.presentation.popover;
+    const popover = wanted && placePopover(wanted, slots[opened]!.rect, client.size);
+    this.views.set(client, { session, drawn, companions, showsNotices: noticeBar !== undefined, popover });
   }
 
   private offerToMobileMenu(client: Client, key: Key): boolean {

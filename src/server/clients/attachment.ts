@@ -20,8 +20,10 @@ import type { ServerControl } from "../../protocol/web.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusPane } from "../../session/focus/focus.ts";
 import { reconcile } from "../../session/reconcile.ts";
+import { sidebarOf } from "../../session/sidebar.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
+import { rgbColor } from "../../vt/color.ts";
 import type { Notifications } from "../alerts/notifications.ts";
 import { Display } from "../frames/display.ts";
 import type { FrameScheduler } from "../frames/frame-scheduler.ts";
@@ -31,6 +33,7 @@ import type { Personalize, Settings } from "../settings/settings.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { Browser, type BrowserServices } from "./browser.ts";
 import { ClientTty, type Relay, type TtyListener } from "./client-tty.ts";
+import { isDarkColor } from "./color-scheme.ts";
 import type { OpeningNote } from "./opening-note.ts";
 import { type ReturningClient, type ReturnServices, restoreClient } from "./returning.ts";
 import { callsToShow, runsInside, type SessionPtys } from "./switching.ts";
@@ -104,6 +107,7 @@ export class Attachment implements AttachedClient, TtyListener {
     });
     if (web) client.isWeb = true;
     client.dark = (previous?.client ?? kept)?.dark;
+    client.darkBackground = previous?.client.darkBackground;
     client.inBackground = (previous?.client ?? kept)?.inBackground;
     // This comes before anything reconciles, which would count the pane that had the focus as seen.
     const wanted = message.resume === undefined && !watch && !web ? session.panes[message.focus ?? ""] : undefined;
@@ -260,15 +264,16 @@ export class Attachment implements AttachedClient, TtyListener {
   switchTo(target: SwitchTarget, notes: Pick<Attach, "warnings" | "lateFlags"> = {}): Eventual<void> {
     const { runtime, message, client } = this;
     const next = runtime.server.find(target.name);
+    const sidebar = client.sidebar?.isDocked || undefined;
     if (next?.session.name !== target.name || next.isEnding || !message.followsSwitch || client.watching) {
-      this.end({ type: "ended", reason: "switch", target });
+      this.end({ type: "ended", reason: "switch", target: { ...target, sidebar } });
       return;
     }
     if (next === runtime || runsInside(next, message))
       throw failed(`This terminal is inside session "${target.name}" already.`);
     const { warnings, lateFlags } = notes;
     const lastSession = runtime.session.name;
-    const arrival = { ...message, resume: undefined, lastSession, focus: target.paneId, warnings, lateFlags };
+    const arrival = { ...message, resume: undefined, lastSession, focus: target.paneId, sidebar, warnings, lateFlags };
     return andThen(next.settings.prepare(arrival), (personalize) => {
       if (this.teardown.disposed) throw failed("The client has left.");
       const arrived = this.handOver(next, { ...arrival, window: client.size }, personalize);
@@ -341,6 +346,10 @@ export class Attachment implements AttachedClient, TtyListener {
   private hear(reply: TtyReply): void {
     this.traits.learn(reply);
     if (this.client.watching) return;
+    if (reply.kind === "color" && reply.which === "background") {
+      this.client.darkBackground = isDarkColor(rgbColor(reply.red, reply.green, reply.blue));
+      if (sidebarOf(this.runtime.session, this.client)) markChanged(this.runtime.session);
+    }
     if (reply.kind === "notification") this.runtime.notifications.heard(this, reply.metadata, reply.payload);
     else if (reply.kind === "nesting") this.runtime.nesting.outerSaid(this, reply.payload);
     else this.runtime.queries.heard(this, reply);

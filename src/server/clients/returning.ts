@@ -36,6 +36,9 @@ export function restoreClient(
     resumeWork(client, kept);
     client.mobileWishes = kept.mobileWishes;
     client.mobile = kept.mobile;
+    client.sidebar = kept.sidebar && { ...kept.sidebar, isRestored: kept.sidebar.isFocused };
+  } else if (attach.sidebar && !client.watching) {
+    client.sidebar = { isDocked: true, isFocused: false };
   }
   if (attach.resume !== undefined) {
     client.notice = greeting ?? client.notice;

@@ -5,11 +5,12 @@ import { buildScene } from "../../session/view/build-scene.ts";
 import { followPointer } from "../../session/view/highlights.ts";
 import type { Scene } from "../../session/view/scene.ts";
 import { bannerFor } from "./banner.ts";
+import { popoverPane } from "./popover.ts";
 import { toastPane } from "./toast.ts";
 
 export interface ViewServices {
   readonly session: Session;
-  readonly plugins: Pick<PluginInstances, "refresh" | "showsNotices">;
+  readonly plugins: Pick<PluginInstances, "refresh" | "showsNotices" | "popoverOf">;
 }
 
 /**
@@ -29,6 +30,8 @@ export function sceneFor({ session, plugins }: ViewServices, client: Client): Sc
   // A bar may lie outside the view of a client that pans.
   const banner =
     plugins.showsNotices(client) && !isPanning(arrangement) ? undefined : bannerFor(session, client, arrangement);
-  const overlays = [toastPane(client, arrangement), banner].filter((overlay) => overlay !== undefined);
+  const overlays = [toastPane(client, arrangement), popoverPane(plugins, client), banner].filter(
+    (overlay) => overlay !== undefined,
+  );
   return overlays.length > 0 ? { ...scene, panes: [...scene.panes, ...overlays] } : scene;
 }

@@ -13,7 +13,7 @@ import { Mouse } from "./mouse/mouse.ts";
 const WATCHER_EXITS = ["Esc", "Ctrl c", "Ctrl q"];
 
 export interface InputServices extends AutolockServices, KeyboardServices, MouseServices {
-  readonly plugins: Pick<PluginInstances, "send" | "intercept" | "lifecycle">;
+  readonly plugins: Pick<PluginInstances, "popoverOf" | "send" | "intercept" | "lifecycle">;
   readonly focusReports: Pick<FocusReports, "setWindowFocus">;
 }
 

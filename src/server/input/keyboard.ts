@@ -12,6 +12,7 @@ import { askedOf } from "../../session/focus/questions.ts";
 import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { reconcile } from "../../session/reconcile.ts";
+import { isInSidebar, leaveSidebar, sidebarOf } from "../../session/sidebar.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { Autolock } from "./autolock.ts";
 import type { InputHolds } from "./input-holds.ts";
@@ -162,6 +163,8 @@ export class Keyboard {
   private runBound(calls: readonly ActionCall[]): void {
     const { runtime, client } = this;
     const run = (): void => {
+      // Any other binding is meant for the panes.
+      if (!calls.some(({ name }) => name === "toggle-sidebar") && leaveSidebar(client)) markChanged(runtime.session);
       for (const call of calls) runtime.session.events.emit({ type: "key_action", client, call });
       runtime.run(client, calls);
     };
@@ -184,8 +187,9 @@ export class Keyboard {
     reconcile(session);
     const { revision } = session;
     if (this.cachedRoute?.revision === revision) return this.cachedRoute;
-    const guest = descendedInto(session, this.client);
-    const isAsked = askedAbout(session, this.client) !== undefined;
+    const isInPane = !isInSidebar(this.client);
+    const guest = isInPane ? descendedInto(session, this.client) : undefined;
+    const isAsked = isInPane && askedAbout(session, this.client) !== undefined;
     const recipients = guest ? [guest] : isAsked ? [] : this.findRecipients();
     this.cachedRoute = { revision, recipients, guest, isAsked };
     return this.cachedRoute;
@@ -194,7 +198,7 @@ export class Keyboard {
   private findRecipients(): Pane[] {
     const { client, runtime } = this;
     if (client.mobile?.menu || (client.mode !== "locked" && client.mode !== client.config.baseMode)) return [];
-    const pane = focusedPane(runtime.session, client);
+    const pane = isInSidebar(client) ? sidebarOf(runtime.session, client) : focusedPane(runtime.session, client);
     if (!pane) return [];
     return isPlugin(pane) ? [pane] : recipientsOf(runtime.session, pane);
   }

@@ -4,6 +4,7 @@ import type { PluginInstances } from "../../plugins/host/instances.ts";
 import { markChanged } from "../../session/changes.ts";
 import { typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
+import { DOCKED_SIDEBAR } from "../../session/sidebar.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 
 const MAX_PLUGIN_PASTE_BYTES = 1024 * 1024;
@@ -55,7 +56,7 @@ export class Paste {
   end(): void {
     const { runtime, client, plugin } = this;
     this.send(PASTE_END, true);
-    if (!plugin || !(plugin.id in runtime.session.panes)) return;
+    if (!plugin || !(plugin.id in runtime.session.panes || plugin === DOCKED_SIDEBAR)) return;
     if (this.length > MAX_PLUGIN_PASTE_BYTES) runtime.tell(client, failed("A plugin takes a paste of at most 1 MiB."));
     else if (runtime.plugins.send(plugin, client, { type: "paste", data: Buffer.concat(this.parts).toString() }))
       markChanged(runtime.session);

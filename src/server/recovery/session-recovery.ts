@@ -187,10 +187,23 @@ export class SessionRecovery {
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
     const clients = present.map((client): ClientRecord => {
-      const { id, view, mode, dark, group, marking, mobileWishes, mobile, inBackground } = client;
+      const { id, view, mode, dark, group, marking, mobileWishes, mobile, inBackground, sidebar } = client;
       const size = sizeLeftBy(session, client);
       const kept = settings.keptFor(client);
-      return { id, view, mode, size, dark, inBackground, group, marking, mobileWishes, mobile, settings: kept };
+      return {
+        id,
+        view,
+        mode,
+        size,
+        dark,
+        inBackground,
+        group,
+        marking,
+        mobileWishes,
+        mobile,
+        sidebar,
+        settings: kept,
+      };
     });
     return {
       settings: settings.kept(),

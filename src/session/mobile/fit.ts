@@ -3,6 +3,7 @@
 import type { Size } from "../../layout/rect.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { activeTab } from "../lookup.ts";
+import { roomForTab } from "../sidebar.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import {
   isDesktop,
@@ -39,7 +40,7 @@ export function askForFit(session: Session, client: Client, fit: boolean): void 
 
 /** A tab takes the smallest size of those who view it. A phone shrinks it only while attached: see `ownSize`. */
 export function sizeTab(session: Session, tab: Tab, present: readonly Client[]): void {
-  const ordinary = present.filter(isDesktop).map(({ size }) => size);
+  const ordinary = present.filter(isDesktop).map((client) => roomForTab(session, client, tab));
   const borrowers = present.filter((client) => !seesOnePane(client) && isFitted(session, client));
   const own = ordinary.length > 0 ? smallest(ordinary) : (tab.ownSize ?? tab.size);
   tab.ownSize = borrowers.length > 0 ? own : undefined;
@@ -54,6 +55,7 @@ export function sizeLeftBy(session: Session, client: Client): Size {
 
 /** A phone's new tab is as large as the one that it comes from, so that the panes it does not show have room. */
 export function newTabSize(session: Session, client: Client): Size {
+  if (client.sidebar && isDesktop(client)) return roomForTab(session, client, activeTab(session, client));
   const { columns, rows } = sizeLeftBy(session, client);
   return { columns: Math.max(columns, client.size.columns), rows: Math.max(rows, client.size.rows) };
 }

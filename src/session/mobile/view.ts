@@ -4,6 +4,7 @@ import { focusedPane } from "../focus/focus.ts";
 import { type Arrangement, arrange, type Slot } from "../geometry/arrangement.ts";
 import { activeTab, isPlugin, leadingClient } from "../lookup.ts";
 import type { MobileView } from "../model.ts";
+import { dockedColumns, dockedSlot } from "../sidebar.ts";
 import type { Client, Session } from "../state.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 import { mobileBarSlots } from "./bars.ts";
@@ -17,7 +18,7 @@ export function arrangeFor(session: Session, client: Client): Arrangement {
   const tab = activeTab(session, client);
   const inTab = arrange(session, tab);
   const { mobile } = client;
-  if (!mobile) return inTab;
+  if (!mobile) return besideSidebar(session, client, inTab);
   const area = mobileArea(client);
   const focused = inTab.slots.get(focusedPane(session, client)?.id ?? "");
   const alone = seesOnePane(client) && focused ? aloneSlot(session, client, focused) : undefined;
@@ -28,6 +29,15 @@ export function arrangeFor(session: Session, client: Client): Arrangement {
   const slots = (alone ? [alone] : [...inTab.slots.values()]).map((slot) => shifted(slot, shift));
   slots.push(...mobileBarSlots(client));
   return { viewport: area, slots: new Map(slots.map((slot) => [slot.pane.id, slot])), panning: { pan, reach } };
+}
+
+function besideSidebar(session: Session, client: Client, inTab: Arrangement): Arrangement {
+  const docked = dockedSlot(session, client);
+  if (!docked) return inTab;
+  const x = dockedColumns(session, client, activeTab(session, client));
+  const slots = [...inTab.slots.values().map((slot) => shifted(slot, { x, y: 0 })), docked];
+  const viewport = { ...inTab.viewport, x: inTab.viewport.x + x };
+  return { viewport, slots: new Map(slots.map((slot) => [slot.pane.id, slot])) };
 }
 
 /** Pans a mobile client's view so that it shows the cursor of the focused pane. */

@@ -8,6 +8,7 @@ import { type Arrangement, arrange, type Slot } from "../geometry/arrangement.ts
 import { activeTab } from "../lookup.ts";
 import { isDesktop } from "../mobile/mobile.ts";
 import { isPanning } from "../mobile/view.ts";
+import { isInSidebar } from "../sidebar.ts";
 import type { Client, Pane, Session } from "../state.ts";
 import { highlightedCells } from "./highlights.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
@@ -99,7 +100,7 @@ export function buildScene(
   return {
     size: client.size,
     panes,
-    cursor: askedAbout(session, client) ? undefined : cursor,
+    cursor: askedAbout(session, client) || isInSidebar(client) ? undefined : cursor,
     theme: client.config.theme,
     roundedCorners: client.config.ui.roundedCorners,
     title: focused ? `${session.name} | ${paneTitle(session, focused)}` : session.name,

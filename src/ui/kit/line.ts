@@ -13,6 +13,8 @@ interface Colors {
 
 export interface Look extends Colors {
   click?: Click | undefined;
+  /** Those of vt/style.ts. Only the sidebar draws them. */
+  attributes?: number;
   /** The colours that change while the pointer is on the span's button. */
   hover?: Partial<Colors> | undefined;
 }
@@ -109,7 +111,7 @@ export function toSgr(line: Line, hovered?: Click, dimmed = false): string {
   return `${text}\x1b[m`;
 }
 
-function colorSgr(color: Color, base: 30 | 40): string {
+export function colorSgr(color: Color, base: 30 | 40): string {
   const value = color & COLOR_VALUE_MASK;
   switch (color & COLOR_KIND_MASK) {
     case ANSI_COLOR:

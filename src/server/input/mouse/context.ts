@@ -11,6 +11,7 @@ import { activeTab } from "../../../session/lookup.ts";
 import { isMobilePart } from "../../../session/mobile/bars.ts";
 import { arrangeFor } from "../../../session/mobile/view.ts";
 import { reconcile } from "../../../session/reconcile.ts";
+import { DOCKED_SIDEBAR } from "../../../session/sidebar.ts";
 import type { Client, Pane, Session, Tab } from "../../../session/state.ts";
 import type { PaneScreen } from "../../../session/text/pane-screen.ts";
 import { clamp } from "../../../vt/limits.ts";
@@ -37,7 +38,7 @@ export interface MouseServices {
   readonly loop: Loop;
   readonly isEnding: boolean;
   readonly inputHolds: InputHolds;
-  readonly plugins: Pick<PluginInstances, "send">;
+  readonly plugins: Pick<PluginInstances, "send" | "popoverOf">;
   noteInput(client: Client): void;
   run(client: Client, calls: readonly ActionCall[]): void;
   tell(client: Client, error: unknown): void;
@@ -117,7 +118,7 @@ export class MouseContext {
 
   tellPlugin(pane: Pane, action: PluginMouse["action"], at: Point): void {
     const { session, plugins } = this.runtime;
-    const isOpen = pane.id in session.panes || isMobilePart(pane);
+    const isOpen = pane.id in session.panes || isMobilePart(pane) || pane === DOCKED_SIDEBAR;
     if (isOpen && plugins.send(pane, this.client, { type: "mouse", data: { action, ...at } })) {
       markChanged(session);
     }

@@ -5,12 +5,13 @@ import { contains, DIRECTIONS, type Direction, type Point } from "../../../layou
 import { pinRectOf } from "../../../render/renderer.ts";
 import { arrange, type Slot } from "../../../session/geometry/arrangement.ts";
 import { outlineOf } from "../../../session/geometry/dragging.ts";
+import { dockedColumns } from "../../../session/sidebar.ts";
 import { buildScene } from "../../../session/view/build-scene.ts";
 import { type Gesture, isOnStackRow, isSameCell, type MouseContext } from "./context.ts";
 
 /** The sides of a pane that can be dragged from a cell of its frame: two at a corner. */
 export function sidesAt(context: MouseContext, slot: Slot, point: Point): Direction[] {
-  const { tab, arrangement } = context.view;
+  const { tab } = context.view;
   if (tab.fullscreen?.paneId === slot.pane.id) return [];
   const { inner, floating, pane } = slot;
   const onRow = isOnStackRow(slot, point);
@@ -23,7 +24,7 @@ export function sidesAt(context: MouseContext, slot: Slot, point: Point): Direct
   const sides = DIRECTIONS.filter((side) => touched[side]);
   if (floating || sides.length === 0) return sides;
   const outline = outlineOf(context.runtime.session, tab, pane);
-  const { viewport } = arrangement.panning ? arrange(context.runtime.session, tab) : arrangement;
+  const { viewport } = arrange(context.runtime.session, tab);
   return sides.filter((side) => edgeOf(outline, side) !== edgeOf(viewport, side));
 }
 
@@ -40,7 +41,8 @@ export function pressFrame(context: MouseContext, slot: Slot, press: MouseEvent)
   if (sides.length === 0 || !pane.selectable) return undefined;
   if (floating && !(press.modifiers & CTRL)) {
     const pan = context.view.arrangement.panning?.pan ?? { x: 0, y: 0 };
-    const [left, top] = [rect.x + pan.x, rect.y + pan.y];
+    const docked = dockedColumns(context.runtime.session, context.client, context.view.tab);
+    const [left, top] = [rect.x + pan.x - docked, rect.y + pan.y];
     return drag(context, slot, press, ({ x, y }) => {
       context.act("drag-floating-pane", pane, { x: Math.max(0, left + x), y: Math.max(0, top + y) });
     });

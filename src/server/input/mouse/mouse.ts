@@ -1,11 +1,13 @@
 import { attempt } from "../../../base/eventual.ts";
 import { ALT } from "../../../input/key.ts";
 import type { MouseButton, MouseEvent } from "../../../input/mouse.ts";
+import { contains } from "../../../layout/rect.ts";
 import { markChanged } from "../../../session/changes.ts";
 import { ascend, descendedInto } from "../../../session/focus/guests.ts";
 import type { Slot } from "../../../session/geometry/arrangement.ts";
 import { isPlugin } from "../../../session/lookup.ts";
 import { mobilePartPane } from "../../../session/mobile/bars.ts";
+import { isInSidebar, leaveSidebar, sidebarOf } from "../../../session/sidebar.ts";
 import type { Client, Pane } from "../../../session/state.ts";
 import { lookUpMatchesAt, matchAt } from "../../../session/view/highlights.ts";
 import { toastClickAt } from "../../frames/toast.ts";
@@ -49,8 +51,9 @@ export class Mouse {
       this.hover.move(context.slotAt(event), event);
     } else if (action === "press" || action === "wheel") {
       this.hover.clear();
-      if (action === "press" && this.pressToast(event)) return;
+      if (this.usePopover(event) || (action === "press" && this.pressToast(event))) return;
       const slot = context.slotAt(event);
+      if (action === "press") this.leaveSidebarFor(slot);
       if (slot && action === "wheel") this.wheel.turn(slot, event);
       else if (slot && !this.awaitsHighlights(slot, event)) this.begin(slot, event);
     }
@@ -60,6 +63,25 @@ export class Mouse {
   stop(): void {
     this.active?.gesture.stop?.();
     this.active = undefined;
+  }
+
+  /** Returns whether the event was on the sidebar's popover. */
+  private usePopover(event: MouseEvent): boolean {
+    const { runtime, client } = this.context;
+    const placed = runtime.plugins.popoverOf(client);
+    if (!placed || !contains(placed.rect, event)) return false;
+    const at = { x: event.x - placed.rect.x, y: event.y - placed.rect.y };
+    const { action, button } = event;
+    runtime.noteInput(client);
+    if (action === "press" && button === "left") placed.popover.point({ action: "click", ...at });
+    else if (button === "up" || button === "down") placed.popover.point({ action: `wheel-${button}`, ...at });
+    return true;
+  }
+
+  private leaveSidebarFor(pressed: Slot | undefined): void {
+    const { runtime, client } = this.context;
+    const isOutside = isInSidebar(client) && pressed?.pane !== sidebarOf(runtime.session, client);
+    if (isOutside && leaveSidebar(client)) markChanged(runtime.session);
   }
 
   /** The left button goes to the pane, and another only dismisses the toast. Returns whether the toast was hit. */

@@ -3,7 +3,7 @@
 import { dictionary, flag, integer, list, oneOf, optional, record, type Shape, text } from "../../../base/shape.ts";
 import type { Point } from "../../../layout/rect.ts";
 import { MOBILE_MENUS, type MobilePreferences, type MobileView } from "../../../session/model.ts";
-import type { Client, TabFocus, View } from "../../../session/state.ts";
+import type { Client, SidebarState, TabFocus, View } from "../../../session/state.ts";
 import type { PersonalSettings } from "../../settings/settings.ts";
 import { configLayer, mode } from "./config.ts";
 import { POINT, size } from "./layout.ts";
@@ -12,7 +12,17 @@ import { POINT, size } from "./layout.ts";
 export interface ClientRecord
   extends Pick<
     Client,
-    "id" | "view" | "mode" | "size" | "dark" | "group" | "marking" | "mobileWishes" | "mobile" | "inBackground"
+    | "id"
+    | "view"
+    | "mode"
+    | "size"
+    | "dark"
+    | "group"
+    | "marking"
+    | "mobileWishes"
+    | "mobile"
+    | "inBackground"
+    | "sidebar"
   > {
   settings?: PersonalSettings;
 }
@@ -56,5 +66,6 @@ export const client: Shape<ClientRecord> = record<ClientRecord>({
   marking: flag,
   mobileWishes: optional(mobileWishes),
   mobile: optional(mobileView),
+  sidebar: optional(record<SidebarState>({ isDocked: flag, isFocused: flag, isRestored: optional(flag) })),
   settings: optional(record<PersonalSettings>({ layers: list(configLayer) })),
 });
