@@ -5,6 +5,8 @@ export type DialogRun = { text: string; foreground: number; background: number; 
 
 export type Dialog = {
   rows: DialogRun[][];
+  /** The width of the pane. */
+  columns: number;
   /** The background of most of its cells. */
   background: number;
   /** A hash of its text, which stays the same while the highlight moves from choice to choice. */

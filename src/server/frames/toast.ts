@@ -1,5 +1,6 @@
 import { contains, type Point } from "../../layout/rect.ts";
 import type { Arrangement } from "../../session/geometry/arrangement.ts";
+import { isInSidebar } from "../../session/sidebar.ts";
 import type { Client } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import type { Click } from "../../ui/kit/line.ts";
@@ -7,7 +8,7 @@ import { layOutToast, type Toast } from "../../ui/toast.ts";
 import { createInertScreen } from "../panes/inert-screen.ts";
 
 function toastOf(client: Client, { viewport }: Arrangement): Toast | undefined {
-  if (!client.toast || client.mobile?.menu) return undefined;
+  if (!client.toast || client.mobile?.menu || isInSidebar(client)) return undefined;
   return layOutToast(client.toast, client, viewport);
 }
 

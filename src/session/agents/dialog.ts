@@ -108,5 +108,5 @@ export function dialogOf(session: Session, pane: Pane): Dialog | undefined {
     .update(text.replace(MOVING_MARKS, " ").replace(/\s+/g, " "))
     .digest("base64url");
   const token = [activity.since, screen.inputMark, wording].join(".");
-  return { rows, background: commonestBackground(rows), wording, token };
+  return { rows, columns: screen.terminal.columns, background: commonestBackground(rows), wording, token };
 }

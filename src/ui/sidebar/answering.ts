@@ -54,7 +54,10 @@ export class Answering {
   }
 
   draw(entry: PaneEntry, palette: Palette, room: Size): { columns: number; rows: string[] } {
-    const { conversation, isActive: isAnswering } = this;
+    const { conversation } = this;
+    this.isActive ||= conversation.hasStayed;
+    conversation.hasStayed = false;
+    const isAnswering = this.isActive;
     const { dialog, problem } = conversation;
     const state = { draft: this.draft.text, isAnswering, buttons: this.buttons(), scroll: this.scroll };
     const { rows, scroll } = drawCard({ entry, dialog, problem, ...state }, palette, room);

@@ -16,6 +16,9 @@ const [MIN_COLUMNS, MAX_COLUMNS] = [52, 84];
 const SIDES = 4;
 /** A row that is too wide keeps this many of a run of blanks. */
 const KEPT_GAP = 3;
+/** About what a program's own box and padding take of its pane. */
+const PANE_MARGINS = 8;
+const PROSE = /^(?=.*\p{L}[,.?] \p{L})[\p{L}\p{N}\s,.?!'’-]+$/u;
 const NUMBERED = /^\s*(?:[^\p{L}\p{N}\s]\s*)?([1-9])[.)]\s/u;
 const RULE = /^\s*[╭╰┌└]?[─╌━═]{8,}[╮╯┐┘]?\s*$/;
 
@@ -44,14 +47,20 @@ function textOf(runs: readonly { text: string }[]): string {
   return runs.map(({ text }) => text).join("");
 }
 
+/** The number of each row that is a choice. Only the last numbered list counts, since a dialog may quote others. */
+function choicesIn(texts: readonly string[]): (string | undefined)[] {
+  const numbers = texts.map((text) => NUMBERED.exec(text)?.[1]);
+  const first = numbers.lastIndexOf("1");
+  return numbers.map((number, index) => (index >= first ? number : undefined));
+}
+
 /** The keys that a dialog itself offers: the numbers of its choices, and letters as in `(y)` or `[y/n]`. */
 export function shortcutsOf({ rows }: Dialog): string[] {
-  const keys = rows.map(textOf).flatMap((text) => {
-    const number = NUMBERED.exec(text)?.[1];
-    const letter = number && /\(([a-z])\)\s*$/.exec(text)?.[1];
-    return [number, letter, ...(/[([]y\/n\b/i.test(text) ? ["y", "n"] : [])];
-  });
-  return [...new Set(keys.filter((key) => key !== undefined))];
+  const texts = rows.map(textOf).filter((text) => text.trim() !== "");
+  const numbers = choicesIn(texts);
+  const letters = texts.map((text, index) => numbers[index] && /\(([a-z])\)\s*$/.exec(text)?.[1]);
+  const yesOrNo = texts.slice(-2).some((text) => /[([]y\/n\b/i.test(text)) ? ["y", "n"] : [];
+  return [...new Set([...numbers, ...letters, ...yesOrNo].filter((key) => key !== undefined))];
 }
 
 function cellsOf(runs: readonly DialogRun[], ground: number): Span[] {
@@ -96,12 +105,28 @@ function wrapped(whole: readonly Span[], columns: number): Line[] {
   return [...lines, rest];
 }
 
+/** Joins the rows of sentences that the program broke at its pane's edge, so that they are not broken twice. */
+function rejoined(rows: readonly Span[][], paneColumns: number): Span[][] {
+  const joined: Span[][] = [];
+  rows.forEach((cells, index) => {
+    const [before, text] = [rows[index - 1] ?? [], textOf(cells)];
+    const word = /^\s*(\p{L}\S*)/u.exec(text)?.[1];
+    const wasFull = word !== undefined && lineWidth(before) + word.length >= paneColumns - PANE_MARGINS;
+    if (!wasFull || indentOf(before) !== indentOf(cells) || !PROSE.test(textOf(before))) joined.push([...cells]);
+    else joined.at(-1)!.push(span(" ", cells[indentOf(cells)]!.look), ...cells.slice(indentOf(cells)));
+  });
+  return joined;
+}
+
 const tidied = new WeakMap<Dialog, Span[][]>();
 
 /** A cell to a span, without the margin that all rows share, or blank rows at the ends or in pairs. */
 function tidy(dialog: Dialog): Span[][] {
   return tidied.getOrInsertComputed(dialog, () => {
-    const all = dialog.rows.map((runs) => cellsOf(runs, dialog.background));
+    const all = rejoined(
+      dialog.rows.map((runs) => cellsOf(runs, dialog.background)),
+      dialog.columns,
+    );
     const hasText = (cells: Span[] | undefined): boolean => cells !== undefined && indentOf(cells) >= 0;
     const margin = Math.min(...all.filter((cells) => hasText(cells) && !RULE.test(textOf(cells))).map(indentOf));
     const last = all.findLastIndex(hasText);
@@ -116,10 +141,11 @@ function dialogRows(dialog: Dialog, palette: Palette, columns: number): CardRow[
     cell.look.background === DEFAULT_COLOR
       ? { ...cell, look: { ...cell.look, foreground: palette.adapted(cell.look.foreground) } }
       : cell;
-  return tidy(dialog).flatMap((cells) => {
-    const number = NUMBERED.exec(textOf(cells))?.[1];
-    return wrapped(cells.map(adapted), columns).map((line) => ({ line, keyAt: () => number }));
-  });
+  const rows = tidy(dialog);
+  const numbers = choicesIn(rows.map(textOf));
+  return rows.flatMap((cells, index) =>
+    wrapped(cells.map(adapted), columns).map((line) => ({ line, keyAt: () => numbers[index] })),
+  );
 }
 
 function buttonRows(buttons: readonly Button[], palette: Palette, columns: number): CardRow[] {

@@ -18,6 +18,8 @@ export class Conversation {
   dialog: Dialog | null | undefined;
   /** Why the last answer was not sent, or why there is no dialog. */
   problem: string | undefined;
+  /** Set when a key has left the dialog open. Some take a number only to highlight its choice. */
+  hasStayed = false;
   private drawn: Dialog | undefined;
   private readableAt = 0;
   private sending: DialogAnswer | undefined;
@@ -49,11 +51,15 @@ export class Conversation {
     const { drawn, sending, queued } = this;
     const now = performance.now();
     this.problem = undefined;
-    if (sending) return isArrow(queued.at(-1) ?? sending) && queued.length < MAX_QUEUED && queued.push(answer) > 0;
-    if (!drawn || now < this.readableAt) {
+    if (!drawn || (now < this.readableAt && !isArrow(answer))) {
       // A key that is held down must not go on to answer this one too.
       this.readableAt = now + READING_MS;
       this.problem = "This dialog is new. Nothing was sent.";
+      return false;
+    }
+    if (sending) {
+      if (isArrow(queued.at(-1) ?? sending) && queued.length < MAX_QUEUED) return queued.push(answer) > 0;
+      this.problem = "The last key is under way. Nothing was sent.";
       return false;
     }
     void this.send(drawn, answer);
@@ -80,6 +86,7 @@ export class Conversation {
     if (this.isClosed) return;
     // The token of a dialog that looks as it did has lapsed all the same.
     if (next && next.wording === this.drawn?.wording) [this.dialog, this.drawn] = [next, next];
+    this.hasStayed = !isArrow(answer) && next?.wording === shown.wording;
     // The same words after an answer may be the same question, asked again.
     if (next && !isArrow(answer) && "key" in answer) this.readableAt = performance.now() + READING_MS;
     this.follow();
