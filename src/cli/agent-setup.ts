@@ -76,7 +76,7 @@ export function changeSetup(direction: Direction, globals: Globals, choices: Cho
   }
   if (isToApply) plan.apply();
   if (choices.json) printLine(json({ ...described, applied: !choices.dryRun }));
-  else if (changes.length === 0) printLine(`Nothing to change for ${agents.join(", ")}.`);
+  else if (changes.length === 0) printLine([`Nothing to change for ${agents.join(", ")}.`, ...notes].join("\n"));
   else if (choices.dryRun) printLine(`Would change ${files}.`);
   else printLine([`Changed ${files}. Agents that are running must be started again.`, ...notes].join("\n"));
 }

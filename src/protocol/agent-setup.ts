@@ -1,8 +1,8 @@
 // What `agent status`, `agent install` and `agent uninstall` give as JSON.
 
 export type PartSetup = {
-  /** `custom` is something of the user's own in that place, which is left alone. */
-  state: "installed" | "outdated" | "missing" | "custom" | "unreadable";
+  /** `custom` is something of the user's own in that place, which is left alone. `unavailable` cannot be added yet. */
+  state: "installed" | "outdated" | "missing" | "custom" | "unavailable" | "unreadable";
   path: string;
   error?: string;
 };

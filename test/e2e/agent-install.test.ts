@@ -5,6 +5,7 @@ import { createHome, eventually, type Home, startHeadless } from "../support/ind
 
 const KINDS = ["claude", "codex", "gemini", "opencode", "pi"];
 const THEIR_HOOK = { type: "command", command: "say done" };
+const OPENCODE_LIBRARY = ".config/opencode/node_modules/@opencode-ai/plugin";
 const SETTINGS = {
   ".claude/settings.json": `${JSON.stringify({ model: "x", hooks: { Stop: [{ hooks: [THEIR_HOOK] }] } }, null, 4)}\n`,
   ".claude.json": '{\n  "mcpServers": {},\n  "projects": {}\n}',
@@ -38,6 +39,7 @@ async function states(home: Home, ...kinds: string[]) {
 test("installing is idempotent, and uninstalling gives back every byte, mode and link", async () => {
   await using home = createHome();
   for (const [path, text] of Object.entries(SETTINGS)) home.write(path, text);
+  home.mkdir(OPENCODE_LIBRARY);
   chmodSync(join(home.path, ".claude.json"), 0o600);
   symlinkSync(home.write("dotfiles/hooks.json", '{"hooks": {}}'), join(home.path, ".codex/hooks.json"));
   const before = snapshot(home);
@@ -55,6 +57,17 @@ test("installing is idempotent, and uninstalling gives back every byte, mode and
   await agent(home, "uninstall", "--yes");
 
   expect(snapshot(home)).toEqual(before);
+});
+
+test("opencode gets no plugin while one would make it wait for a download at each start", async () => {
+  await using home = createHome();
+
+  expect(await agent(home, "install", "--yes", "opencode")).toContain("The hooks of opencode are left out");
+
+  expect(await states(home, "opencode")).toEqual(["unavailable installed installed"]);
+  expect(existsSync(join(home.path, ".config/opencode/plugins"))).toBe(false);
+  home.mkdir(OPENCODE_LIBRARY);
+  expect(await states(home, "opencode")).toEqual(["missing installed installed"]);
 });
 
 test("the change is shown first, and a script makes none without --yes", async () => {

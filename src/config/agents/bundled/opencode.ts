@@ -77,7 +77,8 @@ export const opencode: AgentDeclaration = {
   ],
   install: {
     folder: "$OPENCODE_CONFIG_DIR|$XDG_CONFIG_HOME/opencode|~/.config/opencode",
-    plugin: { file: "plugins/girih.js", source: PLUGIN },
+    // With any plugin, opencode waits for this library at each start: for over a minute, if it is offline.
+    plugin: { file: "plugins/girih.js", source: PLUGIN, needs: "node_modules/@opencode-ai/plugin" },
     mcp: {
       files: ["opencode.jsonc", "opencode.json"],
       key: "mcp",

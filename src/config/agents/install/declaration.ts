@@ -37,8 +37,8 @@ export interface InstallDeclaration {
   /** Where the agent keeps the user's settings. */
   folder: string;
   hooks?: HookSettings;
-  /** For an agent whose hooks are code: a JavaScript file of girih's own. */
-  plugin?: { file: string; source: string };
+  /** For an agent whose hooks are code: a JavaScript file of girih's own. It is added only once the path `needs` exists. */
+  plugin?: { file: string; source: string; needs?: string };
   mcp?: McpSettings;
   /** The folder of the user's skills. */
   skills?: string;
@@ -69,7 +69,10 @@ export const installForm: Form<InstallDeclaration> = record<InstallDeclaration>(
       { file: text, timeout: integer(1, MAX_TIMEOUT), on: repeated(hook, MAX_HOOKS) },
       { required: ["file", "on"] },
     ),
-    plugin: record({ file: text, source: text }, { required: ["file", "source"] }),
+    plugin: record<NonNullable<InstallDeclaration["plugin"]>>(
+      { file: text, source: text, needs: text },
+      { required: ["file", "source"] },
+    ),
     mcp: record<McpSettings>({ files: words, key: text, entry: jsonObject }, { required: ["files", "key", "entry"] }),
     skills: text,
     note: text,

@@ -27,12 +27,26 @@ function girihProgram(): string {
   return found ? "girih" : installedExecutable();
 }
 
-function partsOf({ install: { folder, hooks, plugin, mcp, skills } }: Installable): Part[] {
+/** The path that an agent's plugin needs, if that is missing. */
+function unmetNeed({ install: { folder, plugin } }: Installable): string | undefined {
+  const path = plugin?.needs && resolve(expandPath(folder), expandPath(plugin.needs));
+  return path && !existsSync(path) ? path : undefined;
+}
+
+function notesOn(agent: Installable, isChanged: boolean): string[] {
+  const need = unmetNeed(agent);
+  const { kind, install } = agent;
+  const leftOut = `The hooks of ${kind} are left out until it has made ${need}. Start it once with a network, then install again.`;
+  return [...(isChanged && install.note ? [install.note] : []), ...(need ? [leftOut] : [])];
+}
+
+function partsOf(agent: Installable): Part[] {
+  const { folder, hooks, plugin, mcp, skills } = agent.install;
   const locate = (path: string): string => resolve(expandPath(folder), expandPath(path));
   const mcpFiles = mcp?.files.map(locate) ?? [];
   return [
     hooks && hooksPart(locate(hooks.file), hooks),
-    plugin && pluginPart(locate(plugin.file), plugin.source),
+    plugin && pluginPart(locate(plugin.file), plugin.source, unmetNeed(agent) === undefined),
     mcp && mcpPart(mcpFiles.find(existsSync) ?? mcpFiles.at(-1)!, mcp, girihProgram()),
     skills === undefined ? undefined : skillPart(locate(skills)),
   ].filter((part) => part !== undefined);
@@ -108,7 +122,7 @@ export class Plan {
         path: change.path,
         diff: diffOf(change, context),
       })),
-      notes: this.direction === "install" ? [...changed].flatMap(({ install }) => install.note ?? []) : [],
+      notes: this.direction === "install" ? this.agents.flatMap((agent) => notesOn(agent, changed.has(agent))) : [],
     };
   }
 

@@ -7,8 +7,8 @@ import { addValue, type Format, isTable, type KeyPath, removeValue, valueAt } fr
 import { json } from "./json.ts";
 import { toml } from "./toml.ts";
 
-/** `custom` is something of the user's own in that place, which is left alone. */
-export type Standing = "installed" | "outdated" | "missing" | "custom";
+/** `custom` is something of the user's own in that place, which is left alone. `unavailable` cannot be added yet. */
+export type Standing = "installed" | "outdated" | "missing" | "custom" | "unavailable";
 export type Text = string | undefined;
 
 export interface Part {
@@ -123,8 +123,9 @@ function wholeFile(name: Part["name"], path: string, wanted: string): Part {
   };
 }
 
-export function pluginPart(path: string, source: string): Part {
-  return wholeFile("hooks", path, `// ${FILE_MARK}\n${source}`);
+export function pluginPart(path: string, source: string, isAvailable: boolean): Part {
+  const part = wholeFile("hooks", path, `// ${FILE_MARK}\n${source}`);
+  return { ...part, standing: (text) => (text === undefined && !isAvailable ? "unavailable" : part.standing(text)) };
 }
 
 export function skillPart(folder: string): Part {
