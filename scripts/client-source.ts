@@ -104,6 +104,8 @@ export function entrySource(): string {
     export type { ErrorCode } from ${from("base/errors.ts")};
     export type { PaneInfo, PaneState, TabInfo } from ${from("protocol/info.ts")};
     export type { AllSessionsEvent, EventType, InSession, Waited } from ${from("protocol/events.ts")};
+    export type { AgentChanges, AgentSetup } from ${from("protocol/agent-setup.ts")};
+    export { agentInstall, agentStatus, agentUninstall } from ${from("sdk/setup.ts")};
     export { GirihError } from ${from("sdk/error.ts")};
     export type { CallOptions, ConnectOptions, LoggedEvent as SessionEvent, PaneDelivery, Seconds };
 

@@ -146,8 +146,10 @@ export const COMMANDS: readonly Command[] = [
     summary: "Serve the Model Context Protocol on standard input and output, for coding agents.",
     readsInput: true,
     args: { readOnly: arg.flag({ help: "Offer only the tools that change nothing" }) },
-    run: async ({ globals }, { readOnly }) =>
-      (await import("../mcp/serve.ts")).serveMcp(globals.session, readOnly === true),
+    async run({ globals }, { readOnly }) {
+      const [{ serveMcp }, { configPlace }] = await Promise.all([import("../mcp/serve.ts"), import("./start.ts")]);
+      return serveMcp(globals.session, readOnly === true, () => configPlace(globals, undefined) ?? {});
+    },
   }),
   defineCommand({
     name: "list-aliases",

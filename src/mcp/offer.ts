@@ -6,10 +6,12 @@ import { invalid } from "../base/errors.ts";
 import { nearestHint } from "../base/nearest.ts";
 import { liveSessions } from "../directory/sessions.ts";
 import type { Json } from "../protocol/action-call.ts";
+import type { ConfigPlace } from "../protocol/messages.ts";
 import type { Environment } from "../protocol/pane-variables.ts";
 import { Connection } from "../sdk/connection.ts";
 import { isRequired, programArgs, programHelp } from "../sdk/surface.ts";
 import { capResult, GREATEST_MAX_BYTES, LEAST_MAX_BYTES, USUAL_MAX_BYTES } from "./cap.ts";
+import { type LocalTool, setupTools } from "./setup-tools.ts";
 import { ACTION_TOOLS, type ActionTool, READS } from "./tools.ts";
 
 type Given = Readonly<Record<string, unknown>>;
@@ -100,19 +102,23 @@ function offerAction(declared: ActionTool, usualSession: string | undefined): Of
   };
 }
 
-const listSessions: Offer = {
-  tool: {
-    name: "list_sessions",
-    description: "List the running sessions, oldest first. Other tools take a name from here as session.",
-    annotations: READS,
-    inputSchema: inputSchema({}),
-  },
-  async call(given): Promise<CallToolResult> {
-    rename({}, given);
-    return toResult(await liveSessions(), "sessions");
-  },
+const listSessions: LocalTool = {
+  name: "list_sessions",
+  description: "List the running sessions, oldest first. Other tools take a name from here as session.",
+  annotations: READS,
+  resultKey: "sessions",
+  args: {},
+  run: () => liveSessions(),
 };
 
-export function allOffers(usualSession: string | undefined): Offer[] {
-  return [listSessions, ...ACTION_TOOLS.map((tool) => offerAction(tool, usualSession))];
+function offerLocal({ name, description, annotations, resultKey, args, run }: LocalTool): Offer {
+  return {
+    tool: { name, description, annotations, inputSchema: inputSchema(args) },
+    call: async (given) => toResult(await run(checkArgs(args, rename(args, given))), resultKey),
+  };
+}
+
+export function allOffers(usualSession: string | undefined, findPlace: () => ConfigPlace): Offer[] {
+  const actions = ACTION_TOOLS.map((tool) => offerAction(tool, usualSession));
+  return [offerLocal(listSessions), ...actions, ...setupTools(findPlace).map(offerLocal)];
 }

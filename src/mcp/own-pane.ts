@@ -12,8 +12,8 @@ import {
 } from "../rpc/agent-daemon.ts";
 import { openNodeChannel } from "../rpc/node-channel.ts";
 
-/** Those that say where sessions' sockets and girih's files are. */
-const FOLDER_VARIABLES = ["ZELLIJ_SOCKET_DIR", "XDG_RUNTIME_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "TMPDIR"];
+/** Variables that say where sessions' sockets are, and girih's and the agents' files. */
+const OF_A_FOLDER = /^(\w+_(HOME|DIR)|TMPDIR)$/;
 
 /** Takes what is missing from the nearest ancestor that ran in a pane. One with another home has other sessions. */
 function borrowVariables(): void {
@@ -22,7 +22,8 @@ function borrowVariables(): void {
     const theirs = Object.fromEntries(system.variablesOf(pid).map((word) => word.split(/=(.*)/s, 2)));
     if (isGirihServer(argv) || theirs.HOME !== process.env.HOME) return;
     const isInPane = theirs.GIRIH_PANE_UID !== undefined;
-    for (const name of isInPane ? [...FOLDER_VARIABLES, ...PANE_VARIABLES] : FOLDER_VARIABLES)
+    const folders = Object.keys(theirs).filter((name) => OF_A_FOLDER.test(name));
+    for (const name of isInPane ? [...folders, ...PANE_VARIABLES] : folders)
       if (theirs[name] !== undefined) process.env[name] ??= theirs[name];
     if (isInPane) return;
   }

@@ -12,6 +12,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../package.json";
 import { invalid } from "../base/errors.ts";
+import type { ConfigPlace } from "../protocol/messages.ts";
 import { toGirihError } from "../sdk/error.ts";
 import { allOffers, inToolTerms, type Offer, toResult } from "./offer.ts";
 import { createPaneFinder } from "./own-pane.ts";
@@ -44,8 +45,12 @@ function reportProgress(
 }
 
 /** Serves the Model Context Protocol on the standard streams, until the other side closes either. */
-export async function serveMcp(session: string | undefined, readOnly: boolean): Promise<void> {
-  const everything = allOffers(session);
+export async function serveMcp(
+  session: string | undefined,
+  readOnly: boolean,
+  findPlace: () => ConfigPlace,
+): Promise<void> {
+  const everything = allOffers(session, findPlace);
   const offers = everything.filter(({ tool }) => !readOnly || tool.annotations?.readOnlyHint);
   const findPane = createPaneFinder();
   const call = async (

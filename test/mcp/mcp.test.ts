@@ -31,6 +31,7 @@ const CHANGING = [
   "close_pane",
   "close_tab",
 ];
+const SETUP = ["agent_status", "install_agents", "uninstall_agents"];
 
 async function startAgent(home: Home, args = ["mcp"], env = {}) {
   const client = new Client({ name: "test", version: "1" });
@@ -59,8 +60,8 @@ test("the tools are listed with their flags in snake case, even with no session"
 
   const tools = await agent.tools();
 
-  expect(Object.keys(tools)).toEqual([...READING, ...CHANGING]);
-  expect(READING).toEqual(Object.keys(tools).filter((name) => tools[name].annotations.readOnlyHint));
+  expect(Object.keys(tools)).toEqual([...READING, ...CHANGING, ...SETUP]);
+  expect([...READING, SETUP[0]]).toEqual(Object.keys(tools).filter((name) => tools[name].annotations.readOnlyHint));
   expect(tools.send_text.inputSchema).toMatchObject({
     required: ["text"],
     properties: { session: { type: "string" }, submit: { type: "boolean" }, if_state: { type: "array" } },
@@ -68,7 +69,8 @@ test("the tools are listed with their flags in snake case, even with no session"
   expect(tools.run.inputSchema.required).toEqual(["command"]);
   expect(tools.wait.inputSchema.properties.timeout.default).toBe("60s");
   const offered = Object.values(tools).flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
-  expect(offered.filter((name) => /[^a-z_]|^(json|stdin|no_focus|in_place|path)$/.test(name))).toEqual([]);
+  expect(offered.filter((name) => /[^a-z_]|^(json|stdin|no_focus|in_place)$/.test(name))).toEqual([]);
+  expect(tools.read_screen.inputSchema.properties).not.toHaveProperty("path");
   expect(await agent.call("list_sessions")).toEqual([]);
   expect(await agent.failure("list_panes")).toMatchObject({ error: "no_session" });
 });
@@ -195,7 +197,7 @@ test("--read-only offers and allows only the tools that read", async () => {
   await using mux = await startHeadless();
   await using agent = await startAgent(mux.home, ["mcp", "--read-only"]);
 
-  expect(Object.keys(await agent.tools())).toEqual(READING);
+  expect(Object.keys(await agent.tools())).toEqual([...READING, SETUP[0]]);
   for (const name of CHANGING) expect((await agent.failure(name)).message).toContain("read-only");
   expect(await agent.failure("read_screen", { path: "written" })).toMatchObject({ error: "invalid" });
   expect(existsSync(join(mux.home.path, "written"))).toBe(false);
@@ -261,4 +263,18 @@ test("a wait outlasts a crash of the server", async () => {
   await crash(mux);
   await agent.call("send_text", { pane_id: 0, text: "echo $((6*7))", submit: true });
   expect(await waiting).toMatchObject({ line: "42" });
+});
+
+test("an agent sets another up only when it says yes", async () => {
+  await using home = createHome();
+  await using agent = await startAgent(home);
+  const kind = ["gemini"];
+  const hooks = async () => (await agent.call("agent_status", { kind }))[0].hooks.state;
+
+  expect(await agent.call("install_agents", { kind })).toMatchObject({ applied: false, changes: [{}, {}] });
+  expect(await hooks()).toBe("missing");
+  await agent.call("install_agents", { kind, yes: true });
+  expect(await hooks()).toBe("installed");
+  await agent.call("uninstall_agents", { yes: true });
+  expect(existsSync(join(home.path, ".gemini"))).toBe(false);
 });

@@ -48,7 +48,7 @@ test("the README leads to every page", () => {
 function callsIn(script: string): string[][] {
   const calls = script
     .replaceAll("\\\n", "")
-    .matchAll(/(?:^ *|\$\(|\| )girih((?: +(?:"[^"]*"|'[^']*'|[^\s"'|;&)#>]+))*)/gm);
+    .matchAll(/(?:^ *|\$\(|\| )girih((?: +(?:"[^"]*"|'[^']*'|[^\s"'|;&)#<>]+))*)/gm);
   return [...calls].map(([, words]) =>
     [...words.replace(/ 2$/, "").matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map(([, ...forms]) =>
       forms.join("").replace(/^(\$\w+|MARK)$/, "1"),
@@ -79,7 +79,13 @@ test("every command in an example is understood", () => {
 
 test.each(examples("kdl"))("an example of KDL in %s loads with no warning", async (_, text) => {
   await using home = createHome();
-  const file = /^layout /m.test(text) ? "layouts/default" : /^rule /.test(text) ? "state-rules" : "config";
+  const file = /^layout /m.test(text)
+    ? "layouts/default"
+    : /^rule /.test(text)
+      ? "state-rules"
+      : /^agent /.test(text)
+        ? "agents"
+        : "config";
   home.write(`.config/girih/${file}.kdl`, text);
   expect(await home.run(["setup", "--check"])).toMatchObject({ status: 0, stderr: "" });
 });

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { ACTIONS } from "../../src/actions/registry.ts";
 import { shortHash } from "../../src/storage/paths.ts";
@@ -13,6 +13,7 @@ let scripts = 0;
 beforeAll(async () => {
   project = createHome();
   library = await installLibrary(project);
+  symlinkSync(EXECUTABLE, join(project.mkdir("node_modules/girih/bin"), "girih"));
 });
 afterAll(() => project[Symbol.asyncDispose]());
 
@@ -54,6 +55,35 @@ describe.each([
     );
 
     expect(result).toEqual(["two", "three", "three", 3]);
+  });
+
+  test("a script sets agents up with no session, and only when it says yes", async () => {
+    await using home = createHome();
+
+    const result = await evaluate(home, async ({ agentStatus, agentInstall, agentUninstall, failure }) => {
+      const kind = ["claude"];
+      const states = [];
+      for (const [change, yes] of [[agentInstall], [agentInstall, true], [agentUninstall, true]]) {
+        await change({ kind, yes });
+        states.push((await agentStatus({ kind }))[0].mcp.state);
+      }
+      return [states, await failure(agentStatus({ kind: ["cloude"] })), await failure(agentInstall({ kinds: kind }))];
+    });
+
+    expect(result).toEqual([["missing", "installed", "missing"], "invalid", "invalid"]);
+  });
+
+  test("a script that Codex runs does not take the daemon's pane for its own", async () => {
+    await using mux = await startHeadless();
+    const [{ uid }] = await mux.panes();
+
+    const result = await evaluate(
+      mux.home,
+      async ({ connect, failure }) => failure((await connect()).setPaneState("blocked")),
+      { ZELLIJ_SESSION_NAME: "test", ZELLIJ_PANE_ID: "0", GIRIH_PANE_UID: uid, CODEX_THREAD_ID: "in-no-pane" },
+    );
+
+    expect(result).toBe("invalid");
   });
 
   test("a script lists, follows and waits across sessions, and needs none to start with", async () => {
