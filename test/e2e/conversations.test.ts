@@ -5,6 +5,7 @@ import { crash, eventually, killOutright, type Session, startHeadless } from "..
 import { STAND_IN_FILES, standInLog, standInPath } from "../support/stand-in-agent.ts";
 
 const SAVE = ".local/state/girih/sessions/test/session-layout.kdl";
+const BASHRC = "PS1='$ '; alias helper='~/bin/standin --lag 1'\n";
 const RECORD = 'record file="~/.standin/running/{pid}.json" id="id"';
 const TRANSCRIPTS = 'transcripts files="~/.standin/conversations/{id}.jsonl" role="role" text="text" time="time"';
 
@@ -20,13 +21,14 @@ function declaration(sources: string): string {
       names "--resume"
       once "--exit"
       clears "/new"
+      leaves "/open"
       ${sources}
     }
   }`;
 }
 
 function start(sources = TRANSCRIPTS, config?: string): Promise<Session> {
-  const files = { ...STAND_IN_FILES, ".config/girih/agents.kdl": declaration(sources) };
+  const files = { ...STAND_IN_FILES, ".config/girih/agents.kdl": declaration(sources), ".bashrc": BASHRC };
   return startHeadless({ files, config, columns: 240, rows: 60 });
 }
 
@@ -135,6 +137,19 @@ describe.each([
   });
 });
 
+test("a conversation that is chosen in the agent replaces the one that was on show meanwhile", async () => {
+  await using mux = await start();
+  const first = await open(mux, "the first of the two tasks");
+  await enter(mux, "1", "/new");
+  await prompt(mux, "1", "the second of the two tasks", 1);
+  await prompt(mux, "1", "more", 2);
+  await enter(mux, "1", `/open ${first}`);
+  await shows(mux, "1", "Open it?");
+  await mux.action("save-session");
+  await enter(mux, "1", "");
+  await isSaved(mux, first);
+});
+
 test("a hook's report gives the id", async () => {
   await using mux = await start("");
   const id = await open(mux, "first words");
@@ -178,6 +193,34 @@ test("an agent that was quit stays so", async () => {
   await shows(mux, "1", "Waiting to run");
   await mux.action("send-keys", "--pane-id", "1", "Enter");
   await prompt(mux, "1", "go on", 2);
+  await restart(mux);
+  await prompt(mux, "1", "and on", 3);
+});
+
+test("agents that a shutdown ends before the server, in mid-turn, are resumed", async () => {
+  await using mux = await start();
+  const ids = [await type(mux, "bin/standin"), await open(mux)];
+  for (const pane of ["0", "1"]) await enter(mux, pane, `HOLD ${pane}`);
+  for (const id of ids) await isSaved(mux, id);
+  const server = await mux.serverPid();
+  for (const { pid, command } of mux.home.processes())
+    if (command.includes("bin/standin")) process.kill(pid, "SIGTERM");
+  await mux.action("wait", "--pane-id", "1", "--state", "exited");
+  await shows(mux, "0", "Terminated");
+  process.kill(server, "SIGTERM");
+  await eventually(() => mux.home.processes().length === 0);
+  await attach(mux);
+  for (const pane of ["0", "1"]) await prompt(mux, pane, "go on", 2);
+});
+
+test("an alias is typed again, with the id in place of its prompt", async () => {
+  await using mux = await start(TRANSCRIPTS, 'default_shell "bash"');
+  const id = await type(mux, "helper 'first words'");
+  await mux.action("save-session");
+  await powerOff(mux);
+  await attach(mux);
+  await prompt(mux, "0", "go on", 2);
+  expect(starts(mux).at(-1)!.started).toEqual(["--lag", "1", "--resume", id]);
 });
 
 test("with resume_agents false it waits for Enter, through any number of restarts", async () => {

@@ -9,6 +9,7 @@
 // answers with 150 lines, QUICK is never seen working, FAIL gives no answer, and QUIT exits with status 3. Pasting
 // POPUP opens a dialog, and a draft with DEAF ignores Enter. An answer ends with `FINISHED prompts=N`.
 //
+// `/new` starts another conversation, and `/open ID` goes to one after a dialog.
 // Under ~/.standin it writes conversations/ID.jsonl, running/PID.json with its conversation's id, and log.jsonl.
 
 import { existsSync } from "node:fs";

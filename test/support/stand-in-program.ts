@@ -50,6 +50,15 @@ function openConversation(wanted: string): void {
   shown.length = 0;
 }
 
+/** The conversation is printed under the one that is left. */
+function switchTo(wanted: string): void {
+  const before = [...shown];
+  openConversation(wanted);
+  const entries = readFileSync(transcript(), "utf8").split("\n").slice(0, -1);
+  shown.push(...before, ...entries.flatMap((line) => JSON.parse(line).text.split("\n")));
+  rest();
+}
+
 function abridged(text: string): string {
   return text.length > 30 || text.includes("\n") ? `[${text.length} characters]` : text;
 }
@@ -117,6 +126,7 @@ function press(key: string): void {
     const text = draft;
     draft = "";
     if (text === "/new") openConversation(crypto.randomUUID());
+    else if (text.startsWith("/open ")) ask("Open it?", () => switchTo(text.slice("/open ".length)));
     else takePrompt(text);
   }
 }

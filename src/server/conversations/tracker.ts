@@ -113,6 +113,7 @@ export class Tracker implements ConversationClaim {
     this.update({
       ...(kept ?? { isEmpty: !this.hasPast || undefined }),
       agent: agent.kind,
+      wasQuit: undefined,
       job: this.job,
       startedAt: this.startedAt,
       folder: same?.folder ?? process.worker.cwd,
@@ -234,13 +235,15 @@ export class Tracker implements ConversationClaim {
     const terminal = this.services.session.paneRuntime.screenOf(pane)?.terminal;
     const rows = terminal ? readLines(terminal, terminal.screenTop, terminal.screenTop + terminal.rows) : [];
     const isFirm = known !== undefined && (known.source !== "match" || Date.now() - known.at > FIRM_AFTER_MS);
+    // What was matched while a list of conversations was open says nothing of the one that is then chosen.
+    const mayBeLeft = known?.source === "match" && lastChange(this.entries.list)?.command === "leaves";
     return {
       startedAt: this.startedAt,
       entries: [...this.entries.list],
       prompts: (this.start?.prompts ?? []).map((word) => lettersOf(word).slice(0, PROMPT_LETTERS)),
       screen: lettersOf(rows.join("")),
       isIdle: pane.activity?.state === "idle",
-      known: known && { id: known.id, at: known.at, isFirm },
+      known: known && { id: known.id, at: mayBeLeft ? this.startedAt : known.at, isFirm: isFirm && !mayBeLeft },
     };
   }
 

@@ -15,6 +15,8 @@ const BACKSPACE = /^(?:[\x7f\b]|\x1b\[127(?:;1(?::[12])?)?u)$/;
 const CTRL_U = /^(?:\x15|\x1b\[117;5(?::1)?u|\x1b\[27;5;117~)$/;
 const CTRL_C_OR_D = /^(?:[\x03\x04]|\x1b\[(?:99|100);5(?::1)?u|\x1b\[27;5;(?:99|100)~)$/;
 const CLICK = /^\x1b\[<0;\d+;\d+m$/;
+/** With no letters, Enter has answered a dialog. */
+const ENDING_WORD = /^(?:exit|quit|q|)$/;
 const COMMAND = /^\s*(\/[\w:-]*)(?:\s|$)/;
 
 export class Entries {
@@ -60,7 +62,9 @@ export class Entries {
     list.push(entry);
     // Answers to dialogs give way first, since they prove least.
     if (list.length > MAX_ENTRIES) list.splice(Math.max(0, list.slice(0, -1).findIndex(isAnswer)), 1);
-    [this.draft, this.endingKeyAt] = ["", at];
+    this.draft = "";
+    const mayEnd = entry.command === "stays" || ENDING_WORD.test(entry.letters);
+    this.endingKeyAt = mayEnd ? at : Number.NEGATIVE_INFINITY;
   }
 
   /** An agent completes the start of a command, so that may be any that starts so. */

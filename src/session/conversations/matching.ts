@@ -167,7 +167,7 @@ export function matchConversations(evidence: Evidence, all: readonly StoredConve
   if (!fitting.some((each) => isPartlyShown(each, screen))) {
     const shown = byScreen({ ...evidence, entries: later }, stored);
     if (shown.length > 0) fitting = bestShown(shown, screen);
-    else if (fitting.length === 0) fitting = previous.filter((each) => isPartlyShown(each, screen));
+    else if (fitting.length === 0 && evidence.isIdle) fitting = previous.filter((each) => isPartlyShown(each, screen));
   }
   if (isKnownSince && known.isFirm) fitting = prefer(fitting, ({ id }) => id === known.id);
   fitting = prefer(fitting, (each) => (each.startedAt ?? startedAt) >= startedAt - CLOCK_SLACK_MS);
