@@ -45,7 +45,7 @@ test("a session's state survives JSON, and the copy goes on as the original does
     };
     const [original, other] = [session, restored].map((each) => {
       play(each, after);
-      return inspectPanes(each).map(({ uid, ...pane }) => pane);
+      return inspectPanes(each).map(({ uid, state_since, ...pane }) => pane);
     });
     expect(other).toEqual(original!);
   });

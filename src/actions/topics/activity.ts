@@ -28,7 +28,7 @@ export const setPaneState = defineAction({
 
 export const agentExplain = defineAction({
   name: "agent-explain",
-  summary: "Say which evidence decided a pane's state, and why.",
+  summary: "Print which evidence decided a pane's state, and why.",
   target: "pane",
   readOnly: true,
   args: { json: arg.flag({ short: "j", help: "Print JSON" }) },
