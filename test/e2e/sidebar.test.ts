@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { type AttachedSession, crash, eventually, type Screen, startSession } from "../support/index.ts";
 import { STAND_IN_FILES, standInLog, standInPath } from "../support/stand-in-agent.ts";
+import { startWeb } from "../support/web.ts";
 
 const QUESTION = "(y/n, Enter for yes)";
 /** A turn may be too short to be seen, and is then not done. */
@@ -211,4 +212,46 @@ test("a floating pane is dragged by its title while the sidebar is open", async 
   const from = mux.screen.find("afloat");
   mux.screen.drag(from, { x: from.x + 3, y: from.y + 1 });
   await eventually(() => expect(mux.screen.find("afloat")).toEqual({ x: from.x + 3, y: from.y + 1 }));
+});
+
+test("text that a dialog ignores stays on the card, so that Enter confirms nothing", async () => {
+  await using mux = await start();
+  await startOther(mux, ["ASK"]);
+  await mux.press("Alt s");
+  await mux.waitFor(QUESTION);
+  await mux.type("\tyou must stop\r");
+  await mux.waitFor("The dialog takes no text here.");
+  await mux.waitFor("> you must stop");
+  await mux.press("Enter");
+  await mux.waitForGone("takes no text");
+  await mux.waitFor("takes no text");
+  expect(answers(mux)).toEqual([]);
+});
+
+test("a web client sees and answers only the session that is shared", async () => {
+  await using mux = await start();
+  await startOther(mux, ["ASK"]);
+  await mux.action("share-session");
+  await mux.action("new-tab", "--", standInPath(mux.home), "--trust");
+  const web = await startWeb(mux.home);
+  const client = await web.connect("test", { columns: 120, rows: 24 });
+  await mux.press("Alt s");
+  await mux.waitFor("May I run");
+  await eventually(() => expect(client.text()).toContain("Tab #1"));
+  client.type("\x1bs");
+  await eventually(() => expect(client.text()).toContain("y  n choose"));
+  expect(client.text()).not.toMatch(/other|May I/);
+  client.type("y");
+  await eventually(() => expect(client.text()).toContain("idle now"));
+  expect(answers(mux)).toEqual(["y"]);
+  expect(mux.text()).toContain("May I run");
+});
+
+test("a floating one says that it cannot be, in a pane that can be closed", async () => {
+  await using mux = await start();
+  await mux.action("launch-plugin", "--floating", "sidebar");
+  await mux.waitFor("cannot float");
+  await mux.action("close-pane");
+  await mux.waitForGone("cannot float");
+  await mux.waitForPrompt();
 });

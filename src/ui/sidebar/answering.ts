@@ -3,7 +3,6 @@
 import { type Key, keyName, keyText, parseLiberalKey } from "../../input/key.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { PluginMouse } from "../../plugins/api/api.ts";
-import { LineEditor } from "../../session/focus/text-field.ts";
 import { lineWidth } from "../kit/line.ts";
 import { type Button, type CardRow, drawCard, shortcutsOf } from "./card.ts";
 import type { Conversation } from "./conversation.ts";
@@ -20,7 +19,6 @@ const ARROWS = Object.entries({ Up: "↑", Down: "↓", Left: "←", Right: "→
 export class Answering {
   /** All keys are for the dialog, and none for the list. */
   private isActive = false;
-  private readonly draft = new LineEditor();
   private scroll = 0;
   private rows: CardRow[] = [];
 
@@ -28,9 +26,12 @@ export class Answering {
 
   /** Returns whether the key was the card's. */
   press(key: Key): boolean {
-    const { conversation, draft } = this;
+    const { conversation } = this;
+    const { draft } = conversation;
     const name = keyName(key);
-    const isShortcut = conversation.dialog && draft.text === "" && shortcutsOf(conversation.dialog).includes(name);
+    // Once text can be typed, a letter may be the start of a sentence.
+    const mayBeText = this.isActive && (draft.text !== "" || !/^\d$/.test(name));
+    const isShortcut = !mayBeText && conversation.dialog && shortcutsOf(conversation.dialog).includes(name);
     if (Object.hasOwn(SCROLLS, name)) this.scroll += SCROLLS[name]!;
     else if (isShortcut) conversation.answer({ key: name });
     else if (name === SEND_ESCAPE) conversation.answer({ key: "Esc" });
@@ -41,7 +42,7 @@ export class Answering {
   }
 
   paste(text: string): void {
-    if (this.isActive) this.draft.insert(text);
+    if (this.isActive) this.conversation.draft.insert(text);
   }
 
   /** Returns the key that a click stands for. */
@@ -59,7 +60,7 @@ export class Answering {
     conversation.hasStayed = false;
     const isAnswering = this.isActive;
     const { dialog, problem } = conversation;
-    const state = { draft: this.draft.text, isAnswering, buttons: this.buttons(), scroll: this.scroll };
+    const state = { draft: this.conversation.draft.text, isAnswering, buttons: this.buttons(), scroll: this.scroll };
     const { rows, scroll } = drawCard({ entry, dialog, problem, ...state }, palette, room);
     [this.rows, this.scroll] = [rows, scroll];
     conversation.markDrawn();
@@ -68,19 +69,20 @@ export class Answering {
 
   /** Text is gathered here and sent in one piece, since any single letter may be a dialog's shortcut. */
   private pressActive(key: Key, name: string): void {
-    const { conversation, draft } = this;
+    const { conversation } = this;
+    const { draft } = conversation;
     const { text } = draft;
     if (name === "Esc" || name === "Ctrl c") {
       this.isActive = text !== "";
       draft.text = "";
     } else if (text === "" && PASSED_ON.includes(name)) conversation.answer({ key: name });
-    else if (name === "Enter" && conversation.answer({ text })) draft.text = "";
+    else if (name === "Enter") conversation.sendDraft();
     else if (text !== "" || keyText(key) !== undefined) draft.press(key);
   }
 
   private buttons(): Button[] {
     const { dialog } = this.conversation;
-    if (this.draft.text !== "")
+    if (this.conversation.draft.text !== "")
       return [
         { key: "Enter", label: "type it there" },
         { key: "Esc", label: "clear" },

@@ -11,7 +11,7 @@ import { type Line, lineWidth, type Span, span } from "../kit/line.ts";
 import type { PaneEntry } from "./entries.ts";
 import { MARKS, type Palette } from "./palette.ts";
 
-const [MIN_COLUMNS, MAX_COLUMNS] = [52, 84];
+const [MIN_COLUMNS, MAX_COLUMNS] = [58, 84];
 /** The border and a space, on each side. */
 const SIDES = 4;
 /** A row that is too wide keeps this many of a run of blanks. */
@@ -89,7 +89,7 @@ function withoutGaps(cells: readonly Span[]): Span[] {
 /** Breaks at spaces where it can, and loses nothing but those. */
 function wrapped(whole: readonly Span[], columns: number): Line[] {
   if (lineWidth(whole) <= columns) return [whole];
-  if (RULE.test(textOf(whole))) return [[...whole.slice(0, columns - 1), whole.at(-1)!]];
+  if (RULE.test(textOf(whole))) return [whole.slice(0, columns)];
   let rest = withoutGaps(whole);
   const hanging = NUMBERED.exec(textOf(rest))?.[0].length ?? indentOf(rest);
   const indent = Array<Span>(clamp(hanging, 0, columns >> 2)).fill(span(" ", { ...rest[0]!.look, attributes: 0 }));
@@ -118,13 +118,22 @@ function rejoined(rows: readonly Span[][], paneColumns: number): Span[][] {
   return joined;
 }
 
+/** A box within the dialog is as wide as the pane. Its top and bottom become rules, and its sides go. */
+function unboxed(cells: Span[]): Span[] {
+  const text = textOf(cells);
+  if (RULE.test(text)) return cells.map((cell) => ("╭╰┌└╮╯┐┘".includes(cell.text) ? span("─", cell.look) : cell));
+  if (!/^\s*│ .*│$/.test(text)) return cells;
+  const inside = cells.slice(0, -1).toSpliced(indentOf(cells), 2);
+  return inside.slice(0, inside.findLastIndex((cell) => cell.text !== " ") + 1);
+}
+
 const tidied = new WeakMap<Dialog, Span[][]>();
 
 /** A cell to a span, without the margin that all rows share, or blank rows at the ends or in pairs. */
 function tidy(dialog: Dialog): Span[][] {
   return tidied.getOrInsertComputed(dialog, () => {
     const all = rejoined(
-      dialog.rows.map((runs) => cellsOf(runs, dialog.background)),
+      dialog.rows.map((runs) => unboxed(cellsOf(runs, dialog.background))),
       dialog.columns,
     );
     const hasText = (cells: Span[] | undefined): boolean => cells !== undefined && indentOf(cells) >= 0;

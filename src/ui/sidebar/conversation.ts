@@ -3,6 +3,7 @@
 import { messageOf } from "../../base/errors.ts";
 import type { Fleet, PaneAddress } from "../../plugins/api/fleet.ts";
 import type { Dialog, DialogAnswer } from "../../protocol/dialog.ts";
+import { LineEditor } from "../../session/focus/text-field.ts";
 
 /** A key that comes this soon after a dialog has appeared by itself was meant for what was there before. */
 const READING_MS = 500;
@@ -20,6 +21,8 @@ export class Conversation {
   problem: string | undefined;
   /** Set when a key has left the dialog open. Some take a number only to highlight its choice. */
   hasStayed = false;
+  /** It is kept until the dialog has taken it, or the Enter that was to submit it would confirm something else. */
+  readonly draft = new LineEditor();
   private drawn: Dialog | undefined;
   private readableAt = 0;
   private sending: DialogAnswer | undefined;
@@ -46,8 +49,8 @@ export class Conversation {
     this.drawn = dialog ?? undefined;
   }
 
-  /** Returns whether it was taken. An arrow only moves the highlight, so what is typed straight after one waits. */
-  answer(answer: DialogAnswer): boolean {
+  /** An arrow only moves the highlight, so what is typed straight after one waits. */
+  answer(answer: DialogAnswer): void {
     const { drawn, sending, queued } = this;
     const now = performance.now();
     this.problem = undefined;
@@ -55,15 +58,15 @@ export class Conversation {
       // A key that is held down must not go on to answer this one too.
       this.readableAt = now + READING_MS;
       this.problem = "This dialog is new. Nothing was sent.";
-      return false;
-    }
-    if (sending) {
-      if (isArrow(queued.at(-1) ?? sending) && queued.length < MAX_QUEUED) return queued.push(answer) > 0;
-      this.problem = "The last key is under way. Nothing was sent.";
-      return false;
-    }
-    void this.send(drawn, answer);
-    return true;
+    } else if (!sending) void this.send(drawn, answer);
+    else if (isArrow(queued.at(-1) ?? sending) && queued.length < MAX_QUEUED) queued.push(answer);
+    else this.problem = "The last key is under way. Nothing was sent.";
+  }
+
+  /** One letter is a key, as a dialog's shortcuts are. */
+  sendDraft(): void {
+    const { text } = this.draft;
+    if (!this.sending) this.answer(/^[a-z]$/.test(text) ? { key: text } : { text });
   }
 
   close(): void {
@@ -73,9 +76,12 @@ export class Conversation {
 
   private async send(shown: Dialog, answer: DialogAnswer): Promise<void> {
     this.sending = answer;
+    const isDraft = this.draft.text === ("text" in answer ? answer.text : answer.key);
     let next: Dialog | null = null;
     try {
       next = await this.fleet.answer(this.pane, shown.token, answer);
+      if (isDraft && next?.wording === shown.wording) this.problem = "The dialog takes no text here.";
+      else if (isDraft) this.draft.text = "";
     } catch (error) {
       this.problem = messageOf(error);
     }
