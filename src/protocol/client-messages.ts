@@ -59,6 +59,7 @@ const caller = optional(
     paneUid: someText,
     followsPane: someFlag,
     formerPaneId: someText,
+    stalePaneId: someText,
     input: someText,
     stdin: optional(oneOf("terminal", "stream")),
     takesParts: someFlag,

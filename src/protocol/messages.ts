@@ -48,6 +48,8 @@ export interface Caller {
   followsPane?: boolean;
   /** The id in its variables. The server keeps this only if the pane is in the session under another id. */
   formerPaneId?: string;
+  /** The id in variables that it has from an agent's daemon, which may be any pane's. */
+  stalePaneId?: string;
   /** The caller's standard input, if the command has `--stdin`. */
   input?: string;
   /** The kind of standard input, if the caller is the `pipe` command. That caller is answered with `PipeItem`s. */

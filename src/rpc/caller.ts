@@ -15,7 +15,7 @@ export function ownPaneUid(variables: Environment = process.env): string | undef
 
 /** Where this process's requests to a session come from. */
 export function callerIn(session: string, variables: Environment = process.env): Caller {
-  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID, PATH, PWD } = variables;
+  const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID, GIRIH_STALE_PANE_ID, PATH, PWD } = variables;
   const ownId = ZELLIJ_PANE_ID ? `terminal_${ZELLIJ_PANE_ID}` : undefined;
   const paneUid = ownPaneUid(variables);
   const cwd = currentFolder();
@@ -26,6 +26,7 @@ export function callerIn(session: string, variables: Environment = process.env):
     paneId: ownId && isSameSession(session, ZELLIJ_SESSION_NAME) ? ownId : undefined,
     paneUid,
     formerPaneId: paneUid && ownId,
+    stalePaneId: GIRIH_STALE_PANE_ID && `terminal_${GIRIH_STALE_PANE_ID}`,
     takesParts: true,
   };
 }

@@ -70,6 +70,19 @@ test("a caller with no conversation, or one that two panes hold, is refused", as
   expect(await blocked(mux)).toEqual([]);
 });
 
+test("the daemon's $ZELLIJ_PANE_ID is refused as a target, and a full id or variables set by hand are not", async () => {
+  await using mux = await startHeadless({ files: FILES });
+  const env = { CODEX_THREAD_ID: await openAgent(mux, "test") };
+
+  const { status, stderr } = await underDaemon(mux, 'girih action close-pane --pane-id "$ZELLIJ_PANE_ID"', env);
+
+  expect(status).toBe(4);
+  expect(stderr).toContain("Give terminal_0 for the pane of that number, or terminal_1 for your own.");
+  await underDaemon(mux, `${REPORT} --pane-id terminal_0`, env);
+  await underDaemon(mux, `ZELLIJ_PANE_ID=1 ${REPORT}`);
+  expect(await blocked(mux)).toEqual(["test/0", "test/1"]);
+});
+
 test("a session that an agent's command starts does not belong to the agent", async () => {
   await using mux = await startHeadless({ files: FILES });
   const env = { CODEX_THREAD_ID: await openAgent(mux, "test") };
