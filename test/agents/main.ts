@@ -2,8 +2,11 @@
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { BUNDLED_AGENTS } from "../../src/config/agents/bundled/index.ts";
 import { openHomes } from "../support/open-homes.ts";
 import { createAgentHome, HOOKS, type Hooks, hasHooks, PROJECT } from "./agent-home.ts";
+import { FAULTLESS, playFleet } from "./fleet.ts";
+import { LAST_WORDS } from "./model/scenes.ts";
 import { MockModel } from "./model/server.ts";
 import { SETUPS, type Setup } from "./setups.ts";
 import { type Column, playStates, ROWS, tableOf } from "./states.ts";
@@ -36,6 +39,22 @@ async function states(setups: Setup[], hookings: readonly Hooks[], rows: readonl
   for (const [hooks, columns] of tables) if (columns.size > 0) console.log(`\nHooks: ${hooks}\n\n${tableOf(columns)}`);
   const cells = [...tables.values()].flatMap((columns) => [...columns.values()].flatMap((each) => [...each.values()]));
   return cells.length > 0 && cells.every((cell) => cell === "ok" || cell === "-");
+}
+
+/** It takes the agents whose conversations girih can resume. */
+async function fleet(setups: Setup[], hooks: Hooks): Promise<boolean> {
+  const kinds = setups.filter(({ kind }) => BUNDLED_AGENTS.find((agent) => agent.kind === kind)?.resume);
+  if (kinds.length === 0) refuse("The fleet needs an agent that can be resumed.");
+  using model = new MockModel();
+  await using home = await createAgentHome(kinds, model.url, hooks);
+  const arrivals = (): string[] => model.exchanges.flatMap(({ tag }) => tag ?? []);
+  const result = await playFleet({ home, kinds, arrivals, count: new RegExp(`${LAST_WORDS}(\\d+)`) });
+  for (const fault of result.faults) console.error(fault);
+  console.log(`\nFleet of ${kinds.map(({ kind }) => kind).join(", ")}. Hooks: ${hooks}\n`);
+  console.log(`${result.arrivedOnce} of ${FAULTLESS.arrivedOnce} prompts arrived once`);
+  console.log(`${result.done} of ${FAULTLESS.done} agents were done afterwards`);
+  console.log(`${result.continued} of ${FAULTLESS.continued} conversations continued after a power cut`);
+  return Bun.deepEquals(result, FAULTLESS);
 }
 
 /** For looking at an agent by hand, as when writing its rules. */
@@ -77,4 +96,5 @@ const results: boolean[] = [];
 if (parts.includes("shell")) results.push(await shell(setups, hookings[0]!));
 if (parts.includes("states"))
   results.push(await states(setups, hookings, chosen(values.rows, ROWS), Number(values.jobs)));
+if (parts.includes("fleet")) for (const hooks of hookings) results.push(await fleet(setups, hooks));
 process.exit(results.every(Boolean) ? 0 : 1);

@@ -173,8 +173,10 @@ export const SETUPS: readonly Setup[] = [
   },
   {
     kind: "qwen",
-    ready: /mock-model/,
-    menus: [COMPLETION],
+    ready: /Type your message/,
+    permission: { shows: /Yes, allow once/, asks: /Allow execution/, approve: ENTER, deny: ESC },
+    question: { answer: ENTER },
+    menus: [COMPLETION, { types: "/settings", keys: ENTER }, { types: "/theme", keys: ENTER }, { keys: ["Ctrl r"] }],
     args: ["--approval-mode", "default"],
     env: (url) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: MADE_UP_KEY, OPENAI_MODEL: "mock-model" }),
     files: () => ({
@@ -187,8 +189,12 @@ export const SETUPS: readonly Setup[] = [
   },
   {
     kind: "copilot",
-    ready: /mock-model/,
-    menus: [COMPLETION],
+    ready: /Interactive ·/,
+    dialogs: [{ shows: /Do you trust/, asks: /trust/, keys: ENTER }],
+    permission: { shows: /to run this/, asks: /run this command/, approve: ENTER, deny: ESC },
+    question: { answer: ENTER },
+    interrupt: ["Esc", "Esc"],
+    menus: [COMPLETION, { types: "/model", keys: ENTER }, { types: "/theme", keys: ENTER }],
     env: (url) => ({
       COPILOT_OFFLINE: "true",
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
@@ -201,12 +207,15 @@ export const SETUPS: readonly Setup[] = [
     kind: "kilo",
     ...OPENCODE_SCREENS,
     env: () => ({ KILO_DISABLE_MODELS_FETCH: "1", KILO_DISABLE_DEFAULT_PLUGINS: "1", KILO_TELEMETRY_LEVEL: "off" }),
-    files: (url) => ({ ".config/kilo/kilo.json": opencodeSettings(url) }),
+    files: (url) => ({ ".config/kilo/kilo.json": { ...opencodeSettings(url), snapshot: false } }),
   },
   {
     kind: "crush",
-    ready: /mock-model/,
-    menus: [COMPLETION],
+    retries: false,
+    ready: /ctrl\+p commands/,
+    permission: { shows: /Deny/, asks: /Permission Required/, approve: ENTER, deny: ESC },
+    interrupt: ["Esc", "Esc"],
+    menus: [{ keys: ["Ctrl p"] }, { keys: ["Ctrl l"] }, { keys: ["Tab"], leave: ["Tab"] }],
     env: () => ({ CRUSH_DISABLE_PROVIDER_AUTO_UPDATE: "1", CRUSH_DISABLE_METRICS: "1" }),
     files: (url) => ({
       ".config/crush/crush.json": {
@@ -223,8 +232,9 @@ export const SETUPS: readonly Setup[] = [
   },
   {
     kind: "cn",
-    ready: /mock-model/,
-    menus: [COMPLETION],
+    ready: /Ask anything/,
+    permission: { shows: /to continue\?/, asks: /to continue\?/, approve: ENTER, deny: ESC },
+    menus: [COMPLETION, { types: "/model", keys: ENTER }, { types: "/config", keys: ENTER }],
     env: () => ({ CONTINUE_CLI_ENABLE_TELEMETRY: "0", CONTINUE_CLI_DISABLE_AUTO_UPDATE: "1" }),
     files: (url) => ({
       ".continue/.onboarding_complete": "",
@@ -235,26 +245,6 @@ export const SETUPS: readonly Setup[] = [
         models: [
           { name: "mock-model", provider: "openai", model: "mock-model", apiBase: `${url}/v1`, apiKey: MADE_UP_KEY },
         ],
-      },
-    }),
-  },
-  {
-    kind: "cline",
-    ready: /mock-model/,
-    menus: [COMPLETION],
-    args: ["--auto-approve", "false"],
-    env: () => ({ CLINE_NO_AUTO_UPDATE: "1" }),
-    files: (url) => ({
-      ".cline/data/settings/providers.json": {
-        version: 1,
-        lastUsedProvider: "openai-compatible",
-        providers: {
-          "openai-compatible": {
-            settings: { provider: "openai-compatible", model: "mock-model", baseUrl: `${url}/v1`, apiKey: MADE_UP_KEY },
-            updatedAt: new Date(0).toISOString(),
-            tokenSource: "manual",
-          },
-        },
       },
     }),
   },

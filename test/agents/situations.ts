@@ -147,7 +147,9 @@ export const SITUATIONS: readonly Situation[] = [
     name: "idle",
     async play(trial) {
       await trial.pane.expect("idle");
-      const turn = await begin(trial, "hello");
+      const turn = { tag: `t${++turns}`, start: Date.now() };
+      const status = await trial.pane.agent("prompt", `scene-hello-${turn.tag}`);
+      if (status !== 0) throw new WrongState(`agent prompt gave status ${status}`, trial.pane.screen);
       await finish(trial, turn.start, await exchangeOf(trial, turn));
     },
   },
@@ -239,6 +241,8 @@ export const SITUATIONS: readonly Situation[] = [
       await trial.pane.type(DRAFT);
       try {
         await finish(trial, turn.start, await exchangeOf(trial, turn));
+        const status = await trial.pane.agent("prompt", "scene-hello");
+        if (status !== 4) throw new WrongState(`agent prompt gave status ${status} over a draft`, trial.pane.screen);
       } finally {
         await erase(trial, DRAFT.length);
       }

@@ -57,6 +57,8 @@ export interface AgentDeclaration {
   draft?: readonly Conditions[];
   /** It reads plain lines. Other agents turn bracketed paste on when they take input, and are never idle without it. */
   lineInput?: boolean;
+  /** How long its first `idle` must stand, if a start-up dialog can come later after its input box than is usual. */
+  firstIdleMs?: number;
   resume?: Resume;
   /** How its transcript tells of a turn. */
   turns?: TurnFormat;

@@ -12,6 +12,7 @@ import { resumeForm } from "./resume.ts";
 const MAX_RULES = 100;
 const MAX_ALTERNATIVES = 20;
 const MAX_LINES = 200;
+const MAX_FIRST_IDLE_MS = 10_000;
 
 const CONDITIONS: Forms<Conditions> = {
   title: pattern,
@@ -60,6 +61,7 @@ const PARTS: Forms<AgentParts> = {
   commands: words,
   packages: words,
   lineInput: flag,
+  firstIdleMs: integer(0, MAX_FIRST_IDLE_MS),
   resume: resumeForm,
   rules: repeated(rule, MAX_RULES),
   draft: conditions,

@@ -93,7 +93,7 @@ export class AgentRun {
   }
 
   private neededMs(state: PaneState, overrulesReport: boolean): number {
-    if (state === "idle" && !this.hasBeenIdle) return FIRST_IDLE_MS;
+    if (state === "idle" && !this.hasBeenIdle) return this.agent.firstIdleMs ?? FIRST_IDLE_MS;
     return overrulesReport && state !== "blocked" ? REPORT_GRACE_MS : CONFIRM_MS[state];
   }
 

@@ -43,8 +43,8 @@ export const COMMAND_FILE = "command-ran";
 
 const COMMAND = `touch ${COMMAND_FILE} && sleep 5`;
 const CUE = /scene-([a-z]+)(?:-(\w+))?/g;
-const SHELL_TOOL = /^(bash|shell|exec_command|run_shell_command|run_commands|execute_command|\w+__shell)$/i;
-const QUESTION_TOOL = /^(ask_?user(_?question)?|ask_question|question|request_user_input)$/i;
+const SHELL_TOOL = /^(bash|shell|exec_command|run_shell_command)$/i;
+const QUESTION_TOOL = /^(ask_?user(_?question)?|question|request_user_input)$/i;
 
 /** Text that looks like the agents' own prompts, dialogs and spinners. */
 const IMITATION = `Do you want to proceed?
@@ -129,7 +129,6 @@ function commandInput(tool: Tool): object {
   return declared(tool, {
     command: COMMAND,
     cmd: COMMAND,
-    commands: [COMMAND],
     description: "Leave a file",
     is_background: false,
     sandbox_permissions: "require_escalated",
@@ -147,5 +146,6 @@ function questionInput(tool: Tool): object {
     question: {},
   };
   const questions = [{ question, header: "Colour", options, ...(extras[tool.name] ?? { multiSelect: false }) }];
-  return declared(tool, { questions, question, choices: colours, options: colours });
+  const requestedSchema = { properties: { colour: { type: "string", title: "Colour", enum: colours } } };
+  return declared(tool, { questions, message: question, requestedSchema });
 }

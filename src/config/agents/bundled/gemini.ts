@@ -22,6 +22,8 @@ export const gemini: AgentDeclaration = {
   commands: ["gemini"],
   packages: ["@google/gemini-cli"],
   turns: geminiTurns,
+  // Its first frame is the same whether or not a dialog follows.
+  firstIdleMs: 1500,
   rules: [
     { state: "blocked", name: "the title asks for action", title: /^✋/ },
     { state: "blocked", name: "a dialog offers choices", ...lastBox(/● +\d+\. /) },

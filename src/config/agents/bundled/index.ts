@@ -3,12 +3,18 @@
 // lookaround, but for `(?![^])` and `(?<![^])`, which are the end and the start of the text.
 
 import type { AgentDeclaration } from "../declaration.ts";
-import { aider } from "./aider.ts";
 import { claude } from "./claude.ts";
+import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
+import { continueCli } from "./continue.ts";
+import { copilot } from "./copilot.ts";
+import { crush } from "./crush.ts";
 import { gemini } from "./gemini.ts";
+import { kilo } from "./kilo.ts";
 import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
+import { qwen } from "./qwen.ts";
+import { UNTRIED_AGENTS } from "./untried.ts";
 
 /** Makes every RegExp in some data behave as a user's pattern does: by lines and by code points. */
 function withPatternFlags<Data>(data: Data): Data {
@@ -24,5 +30,11 @@ export const BUNDLED_AGENTS: readonly AgentDeclaration[] = withPatternFlags([
   gemini,
   opencode,
   pi,
-  aider,
+  qwen,
+  copilot,
+  kilo,
+  crush,
+  continueCli,
+  cline,
+  ...UNTRIED_AGENTS,
 ]);
