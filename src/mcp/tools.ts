@@ -73,7 +73,7 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
     action: "wait",
     returnsText: true,
     description:
-      "Wait until a pane shows some text, matches a regex, goes quiet, exits or reaches a state; the first condition met wins. Give a list of panes to wait for any of them: the pane_id of the result says which. Use this instead of sleeping or reading in a loop. What is already true counts, unless since is a mark from send_text or send_keys. The echo of typed text is output too.",
+      "Wait until a pane shows some text, matches a regex, goes quiet, exits or reaches a state; the first condition met wins. Give a list of panes to wait for any of them: the pane_id of the result says which. Use this instead of sleeping or reading in a loop. What is already true counts, unless since is a mark from send_text or send_keys. With since, the echo of what you typed does not match.",
     annotations: READS,
     defaults: () => ({ timeout: "60s" }),
   },

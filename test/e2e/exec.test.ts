@@ -80,6 +80,9 @@ for (const [name, { vi, define }] of Object.entries(SHELLS)) {
       expect(await outputOf(session, "echo one")).toBe("one\n");
       await session.action("write-chars", "-p", "0", "--submit", "echo 'open");
       expect(await outputOf(session, "echo two")).toBe("two\n");
+      // Nothing reads the terminal's answer, which is left on the line.
+      await outputOf(session, "printf '\\033[c'; sleep 0.1");
+      expect(await outputOf(session, "echo clean")).toBe("clean\n");
       await outputOf(session, vi);
       await session.action("write-chars", "-p", "0", "echo half");
       await session.action("send-keys", "-p", "0", "Esc", "0");
@@ -95,7 +98,7 @@ for (const [name, { vi, define }] of Object.entries(SHELLS)) {
       await session.action("send-keys", "-p", "0", "Ctrl c");
       const interrupted = await running;
       expect(interrupted).toMatchObject({ status: 130, stderr: "" });
-      expect(interrupted.stdout).toMatch(/^begun\n(\^C\n?)?$/);
+      expect(interrupted.stdout).toBe("begun\n");
 
       expect(await exec(session, "printf so-far; sleep 100", "--timeout", "1s")).toMatchObject({
         status: 124,

@@ -66,8 +66,8 @@ export class TerminalPane {
   untouchedSince: number | undefined;
   /** Set while a line of `girih exec` has the shell. */
   exec: { input(bytes: Uint8Array): void; giveWay(): void } | undefined;
-  /** The screen's `inputMark` when the last such line was typed. */
-  execMark = 0;
+  /** The last such line: the screen's `inputMark` after it, the prompt that it was typed at, and whether it began. */
+  lastExec: { mark: number; prompt: string; hasStarted: boolean } | undefined;
   private backend: PaneBackend | undefined;
   private readonly callbacks: TerminalCallbacks;
   private readonly questions: PaneQuestions;

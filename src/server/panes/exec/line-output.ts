@@ -2,6 +2,7 @@
 
 import { MARKER_OSC } from "./wrapped-line.ts";
 
+export const INTERRUPTED_STATUS = 130;
 /** A line editor prints this as it starts to read a line. */
 const EDITOR_STARTS = "\x1b[?2004h";
 /** No prompt is longer. */
@@ -54,7 +55,8 @@ export class LineOutput {
     if (end) {
       this.status = Number(end[1]);
       this.tail = "";
-      return this.clean(text.slice(0, end.index));
+      const output = text.slice(0, end.index);
+      return this.clean(this.status === INTERRUPTED_STATUS ? output.replace(/\^C(?:\r\n)?$/, "") : output);
     }
     const editorAt = text.indexOf(EDITOR_STARTS, text.length - MAX_TAIL_BYTES);
     const lineStart = text.lastIndexOf("\n", editorAt < 0 ? text.length : editorAt) + 1;

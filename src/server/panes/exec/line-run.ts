@@ -13,12 +13,13 @@ import type { LineRequest } from "../../../session/ports.ts";
 import type { Pane, Session } from "../../../session/state.ts";
 import type { TerminalPane } from "../terminal-pane.ts";
 import { endingOf } from "../typed-line/find-line.ts";
-import { promptAtCursor } from "../typed-line/screen-line.ts";
-import { LineOutput } from "./line-output.ts";
+import { type Prompt, promptAtCursor } from "../typed-line/screen-line.ts";
+import { INTERRUPTED_STATUS, LineOutput } from "./line-output.ts";
 import { type ForegroundShell, foregroundOf, readinessOf } from "./readiness.ts";
 import { dialectOf, wrapLine } from "./wrapped-line.ts";
 
 const CTRL_C = 0x03;
+const KILL_LINE = "\x15";
 const CANCEL_KEY: Key = { name: "c", modifiers: CTRL };
 /** Ctrl c shows nothing at fish's empty prompt, and busybox ignores it in vi's command mode. A letter helps with both. */
 const CANCEL_KEYS: readonly Key[] = [CANCEL_KEY, { name: "i", modifiers: 0 }, CANCEL_KEY];
@@ -30,7 +31,6 @@ const CANCEL_MS = 300;
 const UNEXPLAINED_QUIET_MS = 500;
 /** A shell that has been silent for this long without starting the line never will. */
 const TAKING_MS = 10_000;
-const INTERRUPTED_STATUS = 130;
 
 function busy({ id }: Pane, reason: string): UserError {
   const message = `Pane ${id} is busy: ${reason}. The line was not run.`;
@@ -47,7 +47,7 @@ export class LineRun {
   /** Set once the line has been typed. */
   private typedAt: { shell: ForegroundShell; prompt: string; hadEditor: boolean } | undefined;
   /** The last of `CANCEL_KEYS` that was pressed, and the line as it was then. */
-  private cancelling: { step: number; shown: string; at: number } | undefined;
+  private cancelling: { step: number; shown: Prompt; at: number } | undefined;
   private wasInterrupted = false;
   /** False once the caller has its answer or has gone. The line is still followed, since it keeps the pane busy. */
   private hasCaller = true;
@@ -130,8 +130,8 @@ export class LineRun {
       this.lookIn(LOOK_MS);
       return;
     }
-    const dialect = dialectOf(shell.name)!;
-    this.type(shell, wrapLine(this.request.line, dialect, this.id));
+    const hasEditor = this.terminal.screen.terminal.input.bracketedPaste;
+    this.type(shell, wrapLine(this.request.line, dialectOf(shell.name)!, this.id, !hasEditor));
   }
 
   /** The shell, once it is at an empty prompt. It throws if that is not to be expected. */
@@ -143,7 +143,7 @@ export class LineRun {
     if (readiness.kind !== "prompt") {
       // A start-up file may run programs, and so may the prompt that follows a line.
       const isStarting = now - (terminal.untouchedSince ?? -Infinity) < STARTING_MS && pane.program.kind === "shell";
-      const isReturning = terminal.execMark > 0 && terminal.execMark === terminal.screen.inputMark;
+      const isReturning = terminal.lastExec?.mark === terminal.screen.inputMark;
       if (isStarting || (mayWait && (readiness.kind !== "program" || isReturning))) return undefined;
       if (readiness.kind === "program") throw busy(pane, `it is running ${readiness.name}`);
       throw busy(pane, `${readiness.shell.name} is ${readiness.kind === "asking" ? "asking a question" : "at work"}`);
@@ -158,11 +158,13 @@ export class LineRun {
   /** Takes the next step in emptying the line, and returns whether that is done. Text left on it would be run. */
   private cancelDraft(): boolean {
     const { session, terminal, pane, cancelling: last } = this;
-    const shown = JSON.stringify(promptAtCursor(terminal.screen.terminal));
+    const shown = promptAtCursor(terminal.screen.terminal);
     if (last) {
-      const hasChanged = shown !== last.shown;
+      const isCancel = CANCEL_KEYS[last.step] === CANCEL_KEY;
+      const growth = shown.left.length - last.shown.left.length;
+      const hasChanged = isCancel ? shown.row !== last.shown.row || growth < 0 : growth > 0;
       const isFinal = last.step === CANCEL_KEYS.length - 1;
-      if (hasChanged && CANCEL_KEYS[last.step] === CANCEL_KEY) return true;
+      if (hasChanged && isCancel) return true;
       if (!hasChanged && performance.now() - last.at < (isFinal ? RETURNING_MS : CANCEL_MS)) return false;
       if (isFinal) throw busy(pane, "Ctrl c does not clear the text at its prompt");
     }
@@ -176,11 +178,13 @@ export class LineRun {
     const { session, terminal, pane } = this;
     const prompt = promptAtCursor(terminal.screen.terminal).left;
     this.cleanUp.defer(terminal.output.tap((buffer, length) => this.read(buffer, length)));
+    // With no line editor, the terminal may hold its own answer to a query that the last command did not read.
+    const lead = session.paneRuntime.echoerOf(pane) === "terminal" ? `${KILL_LINE} ` : " ";
     // The blank keeps the line out of the shell's history. Fish would take it off a paste.
     typeInto(session, pane, (modes) =>
-      Buffer.concat([Buffer.from(" "), encodePaste(text, modes), encodeKey({ name: "Enter", modifiers: 0 }, modes)]),
+      Buffer.concat([Buffer.from(lead), encodePaste(text, modes), encodeKey({ name: "Enter", modifiers: 0 }, modes)]),
     );
-    terminal.execMark = terminal.screen.inputMark;
+    terminal.lastExec = { mark: terminal.screen.inputMark, prompt, hasStarted: false };
     this.typedAt = { shell, prompt, hadEditor: terminal.screen.terminal.input.bracketedPaste };
     this.lookIn(TAKING_MS);
   }
@@ -188,6 +192,7 @@ export class LineRun {
   private read(buffer: Uint8Array, length: number): void {
     const { output } = this;
     this.pass(output.add(Buffer.from(buffer.buffer, buffer.byteOffset, length).toString("latin1")));
+    this.terminal.lastExec!.hasStarted = output.hasStarted;
     if (output.status !== undefined) this.end(output.status);
     else if (!this.wasInterrupted || !output.hasEditorStarted || !this.endIfDropped()) this.lookIn(PROMPT_QUIET_MS);
   }

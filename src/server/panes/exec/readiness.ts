@@ -38,21 +38,29 @@ export function foregroundOf(session: Session, terminal: TerminalPane): Foregrou
 export function readinessOf(session: Session, terminal: TerminalPane): Readiness {
   const shell = foregroundOf(session, terminal);
   if (typeof shell === "string") return { kind: "program", name: shell };
-  const { screen, lines } = terminal;
+  const { screen, lines, lastExec } = terminal;
   const watch = lines?.watch;
   const { left } = promptAtCursor(screen.terminal);
   const isEditing = screen.terminal.input.bracketedPaste;
   if (watch?.isAwaited() || terminal.input.isSubmitting) return { kind: "working", shell };
-  if (screen.terminal.alternateScreen || (!isEditing && (left === "" || terminal.inspect()?.isShellWorking?.())))
+  // An editor starts before it draws its prompt.
+  const isBlank = left === "" && !(isEditing && watch?.typedSinceEnter === "here");
+  if (isBlank || screen.terminal.alternateScreen || terminal.inspect()?.isShellWorking?.())
     return { kind: "working", shell };
-  const { text = "", prompt } = watch?.lastLine ?? {};
+  const { text = "", prompt = lastExec?.prompt } = watch?.lastLine ?? {};
   const isUsual = prompt ? left.startsWith(prompt) || endingOf(left) === endingOf(prompt) : PROMPT_SIGN.test(left);
   // A start-up file may ask a question too.
   const mayAsk = ASKS.test(text) || (!isEditing && !prompt);
   if (mayAsk && !isUsual && !(isContinuation(left) && !text)) return { kind: "asking", shell };
-  const wasTyped = watch ? watch.typedSinceEnter !== undefined : screen.inputMark > terminal.execMark;
+  const wasTyped = watch ? watch.typedSinceEnter !== undefined : screen.inputMark > (lastExec?.mark ?? 0);
+  // The shell itself may have put text there, or the terminal's answer to a query.
+  const endsOddly = !!prompt && endingOf(left) !== endingOf(prompt) && !/[$#%>❯»] $/.test(left);
+  const isRaw = session.paneRuntime.echoerOf(terminal.pane) === "program";
+  // A loop of builtins may have printed it. After a line of ours, it is the prompt that the line has set.
+  if (endsOddly && !isRaw && !wasTyped && lastExec?.mark !== screen.inputMark) return { kind: "working", shell };
+  const hasText = lastExec?.hasStarted === false || (endsOddly && isRaw);
   const isContinued = left !== prompt && (left.trim() === "" || isContinuation(left));
-  return { kind: "prompt", shell, hasDraft: wasTyped || isContinued, isContinued };
+  return { kind: "prompt", shell, hasDraft: wasTyped || hasText || isContinued, isContinued };
 }
 
 /** Whether a shell has finished with all the lines that it has been sent. */

@@ -11,8 +11,9 @@ const DIALECTS = new Map<string, Dialect>([
 
 /** An OSC that no terminal uses. A marker is this, the run's id, for the last one `;STATUS`, and BEL. */
 export const MARKER_OSC = 26662;
-/** A row is at most four times this, and so fits the 1024 bytes of busybox's editor and of a terminal on macOS. */
-const ROW_BYTES = 180;
+/** Busybox's editor, and a terminal on macOS, take rows of 1024 bytes. An escaped byte takes up to five. */
+const ROW = /(?:\\0...|\\n|[^\\]){1,160}/g;
+const MAX_QUOTED_LENGTH = 800;
 const PLAIN_LINE = /^[ -~]*$/;
 
 export function dialectOf(shell: string): Dialect | undefined {
@@ -36,17 +37,18 @@ function escapeBytes(bytes: Uint8Array): string {
 }
 
 /** One word that stands for the line. The blank in front keeps `eval` from taking it for an option. */
-function wordFor(line: string, dialect: Dialect): string {
-  if (PLAIN_LINE.test(line) && line.length <= ROW_BYTES) return quote(line.replace(/^-/, " -"), dialect);
+function wordFor(line: string, dialect: Dialect, needsRows: boolean): string {
+  const quoted = quote(line.replace(/^-/, " -"), dialect);
+  if (PLAIN_LINE.test(line) && (!needsRows || quoted.length <= MAX_QUOTED_LENGTH)) return quoted;
   const escaped = escapeBytes(Buffer.from(` ${line}`));
-  const rows = escaped.match(new RegExp(`(?:\\\\0...|\\\\n|[^\\\\]){1,${Math.floor((ROW_BYTES * 4) / 5)}}`, "g"))!;
+  const rows = needsRows ? escaped.match(ROW)! : [escaped];
   const print = `printf %b ${rows.map((row) => `'${row}'`).join(" \\\n")}`;
   return dialect === "fish" ? `(${print} | string collect)` : `"$(${print})"`;
 }
 
-/** The text to type, less Enter. It has line breaks, each after a backslash, if the line is long. */
-export function wrapLine(line: string, dialect: Dialect, id: string): string {
-  const word = wordFor(line, dialect);
+/** The text to type, less Enter. With `needsRows`, a long one is broken by backslashes and line breaks. */
+export function wrapLine(line: string, dialect: Dialect, id: string, needsRows: boolean): string {
+  const word = wordFor(line, dialect, needsRows);
   const start = `printf '\\033]${MARKER_OSC};${id}\\a' >&2`;
   const end = `printf '\\033]${MARKER_OSC};${id};%d\\a' ${dialect === "fish" ? "$status" : "$?"} >&2`;
   // Ctrl c makes a shell drop the rest of its line. Zsh and fish can be made to print the last marker even so.
