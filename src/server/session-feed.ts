@@ -14,6 +14,10 @@ const PACE_MS = 100;
 const SLICE_MS = 2;
 /** However large the sessions, a follower gets no more than one part in this many of the loop's time. */
 const TIME_SHARE = 20;
+/** A change of a pane's state is what a sidebar is there to show, so it has a quicker pace and a larger share. */
+const URGENT: readonly SessionEvent["type"][] = ["pane_state", "pane_done"];
+const URGENT_PACE_MS = 20;
+const URGENT_TIME_SHARE = 5;
 /** These come all the time, and change nothing that an entry holds. */
 const IGNORED: readonly SessionEvent["type"][] = ["pane_output", "pane_inspected", "client_input"];
 
@@ -48,6 +52,7 @@ export class SessionFeed {
     if (!this.timer.isSet && !this.isPaused) this.timer.setAt(this.nextAt);
   };
   private nextAt = 0;
+  private urgentAt = 0;
   private spentMs = 0;
   private isPaused = false;
 
@@ -86,6 +91,10 @@ export class SessionFeed {
     const hear = ({ type }: SessionEvent): void => {
       if (IGNORED.includes(type)) return;
       this.dirty.add(runtime);
+      if (URGENT.includes(type) && this.nextAt > this.urgentAt) {
+        this.nextAt = this.urgentAt;
+        this.timer.cancel();
+      }
       this.wake();
     };
     this.unsubscribes.set(runtime, runtime.session.events.subscribe(hear));
@@ -108,6 +117,7 @@ export class SessionFeed {
     if (this.dirty.size > 0) this.wake();
     else {
       this.nextAt = performance.now() + Math.max(PACE_MS, this.spentMs * TIME_SHARE);
+      this.urgentAt = performance.now() + Math.max(URGENT_PACE_MS, this.spentMs * URGENT_TIME_SHARE);
       this.spentMs = 0;
     }
   }
