@@ -9,7 +9,7 @@ import type { Json } from "../../protocol/action-call.ts";
 import type { Sent } from "../../protocol/info.ts";
 import { activityOf } from "../../session/activity/activity.ts";
 import { readCursor } from "../../session/events/cursor.ts";
-import { type SubmitOptions, withSubmission } from "../../session/focus/submit.ts";
+import { opensMenu, type SubmitOptions, withSubmission } from "../../session/focus/submit.ts";
 import {
   type Encode,
   noProgramIn,
@@ -70,7 +70,7 @@ function sendText(
   if (pauseMs !== undefined && pauseMs > MAX_SUBMIT_DELAY_MS)
     throw invalid("--submit-delay is at most 10s, since all other input to the pane waits for it.");
   const sent = markBefore(context);
-  return submit(context, recipients(context, args), encodeText(text), { pauseMs, opensMenu: /^[/!]/.test(text) }, sent);
+  return submit(context, recipients(context, args), encodeText(text), { pauseMs, opensMenu: opensMenu(text) }, sent);
 }
 
 /** The text has been sent to these panes, and Enter to none. `enterAt` is in milliseconds since the epoch. */

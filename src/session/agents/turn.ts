@@ -8,7 +8,7 @@ import { encodePaste } from "../../input/paste.ts";
 import type { Outcome, Prompted } from "../../protocol/agents.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import { activityOf } from "../activity/activity.ts";
-import { type Submission, withSubmission } from "../focus/submit.ts";
+import { opensMenu, type Submission, withSubmission } from "../focus/submit.ts";
 import { noProgramIn, terminalScreen } from "../focus/typing.ts";
 import type { Pane, Session } from "../state.ts";
 import { agentOf, hasDraft } from "./agent-of.ts";
@@ -22,8 +22,8 @@ const [ECHO_MS, SILENT_ECHO_MS] = [150, 1000];
 const QUICK_TURN_MS = 500;
 /** One that has been silent for this long is not going to begin. */
 const [SILENT_MS, SILENT_WITH_TRANSCRIPT_MS] = [2500, 6000];
-/** How much of a prompt's start and end is looked at. */
-const EDGE_LENGTH = 200;
+/** How much of a prompt's start is looked at. */
+const START_LENGTH = 200;
 
 /** `sentAt` is in milliseconds since the epoch. */
 export type PromptCursor = {
@@ -84,14 +84,16 @@ export function asPrompt(given: string): string {
     throw invalid(
       `The prompt has the control character ${JSON.stringify(control)}, which an agent may take for a key.`,
     );
-  const command = /^(?:!|\/[^\s/]*(?!\S))/.exec(text.trimStart().slice(0, EDGE_LENGTH))?.[0];
+  const command = /^(?:!|\/[^\s/]*(?!\S))/.exec(text.trimStart().slice(0, START_LENGTH))?.[0];
   if (command)
     throw invalid(
       `An agent takes text that starts with ${JSON.stringify(command)} for a command, not a prompt. Nothing was sent.`,
       "Put a word before it, or run it as a command with `girih action paste --submit`.",
     );
   // Enter would accept the completion of a word such as @file, or continue the line after a backslash.
-  return /(?:^|\s)[@$#:/]\S*$|\\$/.test(text.slice(-EDGE_LENGTH)) ? `${text} ` : text;
+  if (!opensMenu(text) && !text.endsWith("\\")) return text;
+  // Gemini CLI misplaces its cursor in a line with a tab, which then reads as being in the word.
+  return text + (text.includes("\t", text.lastIndexOf("\n") + 1) ? "\n" : " ");
 }
 
 /** One prompt, from the checks to the end of its turn. */

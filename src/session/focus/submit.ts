@@ -23,13 +23,14 @@ const DRAW_LIMIT_MS = 200;
 /** An agent that has drawn, and then been silent this long, has finished with its input whatever it shows. */
 const SETTLED_MS = 700;
 const MAX_ENTERS = 3;
+const LONGEST_WORD = 500;
 /** The system does not tell when a program reads, so it is asked, less often as time passes. */
 const [FIRST_LOOK_MS, LONGEST_LOOK_MS] = [4, 30];
 
 export interface SubmitOptions {
   /** Enter comes this long after the text has been written, and no evidence is waited for. */
   pauseMs?: number | undefined;
-  /** The text is a command of an agent's, such as `/model` or `!ls`, so Enter is meant for the menu that it opens. */
+  /** Enter is meant for the menu that the text opens. */
   opensMenu?: boolean;
   /** Throws if Enter must not be pressed now. */
   check?(): void;
@@ -38,6 +39,11 @@ export interface SubmitOptions {
   /** Called just before each Enter, and just after it. */
   pressing?(): void;
   pressed?(): void;
+}
+
+/** Whether text is a command of an agent's, such as `/model` or `!ls`, or ends with a word that it would complete. */
+export function opensMenu(text: string): boolean {
+  return /^[/!]/.test(text) || /(?:^|\s)[@$#:/]\S*$/.test(text.slice(-LONGEST_WORD));
 }
 
 /** One submission, while it has the pane's input to itself. */
@@ -141,7 +147,7 @@ export class Submission {
       const activity = agent && session.panes[pane.id] === pane ? activityOf(session, pane) : undefined;
       if (activity && activity.agent !== agent?.kind) throw agentHasGone(pane);
       options.check?.();
-      if (activity?.state === "blocked" && !options.opensMenu && !hasDraft(session, pane)) throw dialogOpened(pane);
+      if (activity?.state === "blocked" && !options.opensMenu) throw dialogOpened(pane);
       options.pressing?.();
     }
     const enter = encodeKey({ name: "Enter", modifiers: 0 }, this.modes());
