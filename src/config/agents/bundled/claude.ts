@@ -79,7 +79,8 @@ export const claude: AgentDeclaration = {
       state: "idle",
       name: "the conversation has not begun",
       ...IN_BOX,
-      also: [{ screen: sequence(/^ ?▐.*Claude Code.*(?:\n(?:[^❯●!─\n].*)?)*/, BOX_TO_END) }],
+      // In a narrow pane the name is on a row above the logo.
+      also: [{ screen: sequence(/^ ?▐.*(?:\n(?:[^❯●!─\n].*)?)*/, BOX_TO_END) }],
       unless: [SCROLLED_BACK],
     },
     { state: "unknown", name: "the end of the transcript is out of view", ...IN_BOX, also: [SCROLLED_BACK] },
