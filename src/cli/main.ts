@@ -25,6 +25,15 @@ function printOverview({ program }: Invocation): Promise<void> {
   });
 }
 
+/** Codex marks its commands, and gives its hooks a pipe for input. Other callers are spared the search for their pane. */
+function mayBeUnderDaemon(): boolean {
+  if (process.env.CODEX_THREAD_ID !== undefined) return true;
+  if (process.env.GIRIH_PANE_UID === undefined) return false;
+  // Loading node:tty would cost as much as the search.
+  const { bind }: typeof import("../os/ffi/libc.ts") = require("../os/ffi/libc.ts");
+  return bind({ isatty: { args: ["i32"], returns: "i32" } }).isatty(0) === 0;
+}
+
 async function run(invocation: Invocation, words: readonly string[]): Promise<void> {
   // A bad global flag is found before the command's own are parsed, so look for --json among the raw words.
   invocation.json = asksForJson(words);
@@ -45,8 +54,7 @@ async function run(invocation: Invocation, words: readonly string[]): Promise<vo
     throw invalid("Here --no-focus needs --layout, and no command.", "A command's own flags go after its name.");
   // A hook and the MCP server have better evidence of their pane, which they read from their input.
   const findsOwnPane = name === "mcp" || (name === "agent" && others[0] === "hook");
-  const mayHavePane = process.env.GIRIH_PANE_UID !== undefined || process.env.CODEX_THREAD_ID !== undefined;
-  if (mayHavePane && !findsOwnPane) await (await import("./own-pane.ts")).correctOwnPane();
+  if (!findsOwnPane && mayBeUnderDaemon()) await (await import("./own-pane.ts")).correctOwnPane();
   if (name === undefined) return (await import("./start.ts")).startCommand(invocation);
   if (command) return command.run(invocation, others);
   const hint = nearestHint(
