@@ -116,6 +116,15 @@ for (const [name, { vi, define }] of Object.entries(SHELLS)) {
       }
     });
 
+    test("exec does not take a suspended command for a success", async () => {
+      await using session = await startShell(name);
+      const running = exec(session, "sh -c 'echo begun; exec sleep 100'");
+      await session.run(["wait", "-p", "0", "--regex", "^begun"]);
+      await session.action("send-keys", "-p", "0", "Ctrl z");
+      expect((await running).status).toBeGreaterThan(0);
+      expect(await outputOf(session, "echo free")).toEndWith("free\n");
+    });
+
     test("wait --since passes over the echo, and sees a quick command", async () => {
       await using session = await startShell(name);
       // The first is typed while the shell may still be starting.

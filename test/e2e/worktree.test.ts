@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, rmSync } from "node:fs";
 import { needs, type Session, startHeadless } from "../support/index.ts";
+import { STAND_IN_FILES, standInPath } from "../support/stand-in-agent.ts";
 
 const GITCONFIG = "[user]\nname = A\nemail = a@example.com\n[status]\nshowUntrackedFiles = no\n";
 
@@ -11,7 +12,9 @@ async function git(session: Session, cwd: string, ...args: string[]): Promise<st
 }
 
 async function startInRepository(): Promise<Session> {
-  const session = await startHeadless({ files: { ".gitconfig": GITCONFIG, "my app/src/file": "one\n" } });
+  const session = await startHeadless({
+    files: { ...STAND_IN_FILES, ".gitconfig": GITCONFIG, "my app/src/file": "one\n" },
+  });
   await git(session, "my app", "init", "-q", "-b", "main");
   await git(session, "my app", "add", ".");
   await git(session, "my app", "commit", "-qm", "First");
@@ -72,6 +75,19 @@ describe.if(needs("git"))("girih worktree", () => {
     await expectRefusal("src/file");
     expect((await worktree(session, "remove", "work", "--force")).status).toBe(0);
     expect(existsSync(`${session.home.path}/${folder}`)).toBe(false);
+  });
+
+  test("refuses to take the folder from an agent at work", async () => {
+    await using session = await startInRepository();
+    await worktree(session, "add", "work", "--", standInPath(session.home), "HOLD");
+    await session.run(["wait", "-p", "1", "--text", "standin is working"]);
+    expect(await worktree(session, "remove", "work")).toMatchObject({
+      status: 4,
+      stderr: expect.stringContaining("standin is working"),
+    });
+    await session.action("send-keys", "-p", "1", "Ctrl g");
+    await session.run(["wait", "-p", "1", "--state", "idle"]);
+    expect((await worktree(session, "remove", "work")).status).toBe(0);
   });
 
   test("adds many at once, tracks a remote's branch, and forgets a deleted folder", async () => {

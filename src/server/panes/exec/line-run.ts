@@ -18,7 +18,7 @@ import { INTERRUPTED_STATUS, LineOutput } from "./line-output.ts";
 import { type ForegroundShell, foregroundOf, readinessOf } from "./readiness.ts";
 import { dialectOf, wrapLine } from "./wrapped-line.ts";
 
-const CTRL_C = 0x03;
+const [CTRL_C, CTRL_Z] = [0x03, 0x1a];
 const KILL_LINE = "\x15";
 const CANCEL_KEY: Key = { name: "c", modifiers: CTRL };
 /** Ctrl c shows nothing at fish's empty prompt, and busybox ignores it in vi's command mode. A letter helps with both. */
@@ -49,6 +49,7 @@ export class LineRun {
   /** The last of `CANCEL_KEYS` that was pressed, and the line as it was then. */
   private cancelling: { step: number; shown: Prompt; at: number } | undefined;
   private wasInterrupted = false;
+  private wasSuspended = false;
   /** False once the caller has its answer or has gone. The line is still followed, since it keeps the pane busy. */
   private hasCaller = true;
   private cancelLook: (() => void) | undefined;
@@ -90,7 +91,9 @@ export class LineRun {
 
   /** Is told of all the pane's input. */
   input(bytes: Uint8Array): void {
-    if (!this.typedAt || !bytes.includes(CTRL_C)) return;
+    if (!this.typedAt) return;
+    this.wasSuspended ||= bytes.includes(CTRL_Z);
+    if (!bytes.includes(CTRL_C)) return;
     this.wasInterrupted = true;
     this.lookIn(PROMPT_QUIET_MS);
   }
@@ -193,8 +196,15 @@ export class LineRun {
     const { output } = this;
     this.pass(output.add(Buffer.from(buffer.buffer, buffer.byteOffset, length).toString("latin1")));
     this.terminal.lastExec!.hasStarted = output.hasStarted;
-    if (output.status !== undefined) this.end(output.status);
+    if (output.status !== undefined) this.end(this.outcomeOf(output.status));
     else if (!this.wasInterrupted || !output.hasEditorStarted || !this.endIfDropped()) this.lookIn(PROMPT_QUIET_MS);
+  }
+
+  /** Fish gives a job that has only been suspended the status 0. */
+  private outcomeOf(status: number): number | UserError {
+    if (status !== 0 || !this.wasSuspended || this.typedAt?.shell.name !== "fish") return status;
+    const message = `Ctrl z was pressed in pane ${this.pane.id}, so the line's exit status is not known.`;
+    return new UserError({ code: "gone", message });
   }
 
   private pass(text: string): void {
