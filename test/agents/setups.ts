@@ -173,6 +173,8 @@ export const SETUPS: readonly Setup[] = [
   },
   {
     kind: "qwen",
+    // It puts the prompt back in its input box.
+    interrupt: ["Esc", "Ctrl u"],
     ready: /Type your message/,
     permission: { shows: /Yes, allow once/, asks: /Allow execution/, approve: ENTER, deny: ESC },
     question: { answer: ENTER },

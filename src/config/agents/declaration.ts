@@ -40,6 +40,8 @@ export interface AgentRule extends Conditions {
   unless?: readonly Conditions[];
   /** Finds `state_message` in the screen: the first group of its last match. Without it, the last question is taken. */
   message?: Pattern;
+  /** How long this must stand to be the agent's first `idle`, if the agent shows the same screen as it starts. */
+  firstIdleMs?: number;
 }
 
 export interface AgentDeclaration {
@@ -57,8 +59,6 @@ export interface AgentDeclaration {
   draft?: readonly Conditions[];
   /** It reads plain lines. Other agents turn bracketed paste on when they take input, and are never idle without it. */
   lineInput?: boolean;
-  /** How long its first `idle` must stand, if a start-up dialog can come later after its input box than is usual. */
-  firstIdleMs?: number;
   resume?: Resume;
   /** How its transcript tells of a turn. */
   turns?: TurnFormat;

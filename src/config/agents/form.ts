@@ -27,10 +27,12 @@ const CONDITIONS: Forms<Conditions> = {
   progress: choice(REPORTED_STATES),
 };
 
-function checkConditions(given: Omit<AgentRule, "state">, { name, at }: KdlNode): void {
+function checkConditions(given: Partial<AgentRule>, { name, at }: KdlNode): void {
+  if (given.firstIdleMs !== undefined && given.state !== "idle")
+    throw kdlError(at, '"first_idle_ms" does nothing in a rule whose state is not "idle".');
   if (given.lines && !(given.screen || given.above || given.below))
     throw kdlError(at, '"lines" does nothing without "screen", "above" or "below".');
-  if (Object.keys(given).every((key) => key === "state" || key === "name" || key === "message"))
+  if (Object.keys(given).every((key) => ["state", "name", "message", "firstIdleMs"].includes(key)))
     throw kdlError(at, `${quoted(name)} needs a condition, such as screen="Continue".`);
 }
 
@@ -45,6 +47,7 @@ const rule = record<AgentRule>(
     either: conditions,
     unless: conditions,
     message: pattern,
+    firstIdleMs: integer(0, MAX_FIRST_IDLE_MS),
   },
   { required: ["state"], check: checkConditions },
 );
@@ -61,7 +64,6 @@ const PARTS: Forms<AgentParts> = {
   commands: words,
   packages: words,
   lineInput: flag,
-  firstIdleMs: integer(0, MAX_FIRST_IDLE_MS),
   resume: resumeForm,
   rules: repeated(rule, MAX_RULES),
   draft: conditions,

@@ -1,6 +1,6 @@
 // One run of a known agent in a pane: what its screen says now, and whether that has stood long enough to be believed.
 
-import type { AgentDeclaration } from "../../config/agents/declaration.ts";
+import type { AgentDeclaration, AgentRule } from "../../config/agents/declaration.ts";
 import type { PaneState } from "../../protocol/info.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 import { activityFrom, deciding, isInteractive, type Reading, SEEN } from "../activity/evidence.ts";
@@ -82,7 +82,7 @@ export class AgentRun {
     const { report } = facts.signals;
     const isContradicted = report !== undefined && !report.isOvertaken && isOvertaken(report, facts);
     if (activity.state !== before.state && activity.source !== "report") {
-      const needed = this.neededMs(activity.state, isContradicted && before.source === "report");
+      const needed = this.neededMs(activity.state, facts.shown?.rule, isContradicted && before.source === "report");
       if (this.stoodMs(activity.state, silentMs) < needed) return { activity: before, evidence };
     }
     this.hasBeenIdle ||= activity.state === "idle";
@@ -92,8 +92,8 @@ export class AgentRun {
     return { activity, evidence };
   }
 
-  private neededMs(state: PaneState, overrulesReport: boolean): number {
-    if (state === "idle" && !this.hasBeenIdle) return this.agent.firstIdleMs ?? FIRST_IDLE_MS;
+  private neededMs(state: PaneState, rule: AgentRule | undefined, overrulesReport: boolean): number {
+    if (state === "idle" && !this.hasBeenIdle) return rule?.firstIdleMs ?? FIRST_IDLE_MS;
     return overrulesReport && state !== "blocked" ? REPORT_GRACE_MS : CONFIRM_MS[state];
   }
 

@@ -172,3 +172,7 @@ test("Cline is working or blocked, and never idle", () => {
   expect(read("cline", [" Cline is asking a question", "", ` ${QUESTION}`, "  > Yes"])).toBe(`blocked: ${QUESTION}`);
   expect(read("cline", ["   the middle of a long answer", ...box])).toBe("unknown");
 });
+
+test("Gemini CLI is not at work while it resumes a conversation", () => {
+  expect(read("gemini", ["⠙ Resuming session...", ...SCREENS.gemini!.box("")])).toBe("unknown");
+});

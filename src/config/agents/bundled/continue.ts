@@ -23,7 +23,7 @@ export const continueCli: AgentDeclaration = {
     {
       state: "idle",
       name: "only the footer is under the input box, and no spinner above it",
-      screen: sequence(/\n\n/, INPUT_BOX, /\n.*◉ Continue CLI.*/, END),
+      screen: sequence(/(?:\n|^ Interrupted by user.*(?:\n .*)?)\n/, INPUT_BOX, /\n.*◉ Continue.*(?:\n .*)?/, END),
     },
     {
       state: "blocked",
@@ -36,6 +36,8 @@ export const continueCli: AgentDeclaration = {
       screen: sequence(/^│.*\n╰.*/, TO_END),
       unless: [{ screen: sequence(INPUT_BOX, TO_END) }],
     },
+    // It would otherwise count as a plain program, and so as working.
+    { state: "unknown", name: "the input box is not drawn whole", cursorVisible: false },
   ],
   draft: [{ screen: sequence(/^╭.*\n│ ● ?[^▋ ].*(?:\n│.*)*\n╰.*/, TO_END) }],
 };

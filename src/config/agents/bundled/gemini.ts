@@ -22,12 +22,16 @@ export const gemini: AgentDeclaration = {
   commands: ["gemini"],
   packages: ["@google/gemini-cli"],
   turns: geminiTurns,
-  // Its first frame is the same whether or not a dialog follows.
-  firstIdleMs: 1500,
   rules: [
     { state: "blocked", name: "the title asks for action", title: /^✋/ },
     { state: "blocked", name: "a dialog offers choices", ...lastBox(/● +\d+\. /) },
     { state: "working", name: "the title says that it works", title: /^[✦⏲]/ },
+    {
+      state: "unknown",
+      name: "it is starting",
+      above: sequence(/^ ?/, SPINNER, / (?:Resuming session|Initializing|Connecting to MCP)/),
+      lines: 8,
+    },
     {
       state: "working",
       name: "a status row is above the input box",
@@ -38,7 +42,15 @@ export const gemini: AgentDeclaration = {
     { state: "blocked", name: "a completion menu is open", beforeCursor: completing(/^ [>*] /), ...IN_BOX },
     { state: "blocked", name: "a command's menu is open", beforeCursor: /^ [>*] \//, below: /^ \S.*(?:\n \S.*){2}/ },
     { state: "blocked", name: "shell mode, or a search of the history", beforeCursor: /^ (?:!|\(r:\)) / },
-    { state: "idle", name: "the input box has the cursor, with no sign of work", ...IN_BOX },
+    {
+      state: "idle",
+      name: "the input box has the cursor, with no sign of work",
+      above: sequence(/^(?: {2}[^\s?]|\d\. |[✦ℹ✕⚠] ).*(?:\n(?:[ ?─▄▀].*)?)*/, END),
+      ...IN_BOX,
+      firstIdleMs: 1000,
+    },
+    // It draws the box seconds before its banner, a start-up dialog or a resumed conversation. Banners can be turned off.
+    { state: "idle", name: "the input box has the cursor, with nothing above it", ...IN_BOX, firstIdleMs: 10_000 },
     {
       state: "blocked",
       name: "a dialog has replaced the input box",

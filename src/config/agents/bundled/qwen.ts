@@ -32,7 +32,7 @@ export const qwen: AgentDeclaration = {
     { state: "working", name: "the title has a spinner", title: /^[◐◑◒◓]/ },
     { state: "working", name: "the footer offers to steer", ...IN_BOX, also: [{ below: /^ {2}Enter to steer/ }] },
     // An answer's rows are indented by four.
-    { state: "working", name: "a spinner is above the input box", above: sequence(/^ {2}/, SPINNER, / /), ...IN_BOX },
+    { state: "working", name: "a spinner is above the input box", above: sequence(/^ {2}/, SPINNER), ...IN_BOX },
     { state: "blocked", name: "a completion menu is open", beforeCursor: completing(/^ {2}[>*] /), ...IN_BOX },
     { state: "blocked", name: "shell mode, or a search of the history", beforeCursor: /^ {2}(?:!|\(r:\)) / },
     { state: "idle", name: "the input box has the cursor, with no sign of work", ...IN_BOX },
