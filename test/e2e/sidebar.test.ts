@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import type { PaneInfo } from "../../src/protocol/info.ts";
 import { type AttachedSession, crash, eventually, type Screen, startSession } from "../support/index.ts";
 import { STAND_IN_FILES, standInLog, standInPath } from "../support/stand-in-agent.ts";
 import { startWeb } from "../support/web.ts";
@@ -102,15 +103,15 @@ for (const [where, env] of [
   });
 }
 
-test("a repeated key does not answer the dialog that comes next", async () => {
+test("a key that is held down does not answer the dialog that comes next", async () => {
   await using mux = await start();
   await startOther(mux, ["--trust", "ASK"]);
   await mux.press("Alt s");
   await mux.waitFor(QUESTION);
-  await mux.type("yyy");
-  await mux.waitFor(/│ May I run the command\?/);
-  await mux.type("y");
-  await mux.waitFor("This dialog is new. Nothing was sent.");
+  await eventually(() => {
+    mux.type("yy");
+    expect(mux.text()).toMatch(/│ May I run the command\?.*This dialog is new. Nothing was sent./s);
+  });
   expect(answers(mux)).toEqual(["y"]);
 });
 
@@ -254,4 +255,25 @@ test("a floating one says that it cannot be, in a pane that can be closed", asyn
   await mux.action("close-pane");
   await mux.waitForGone("cannot float");
   await mux.waitForPrompt();
+});
+
+test("in a tab template it stays beside new panes, and lists the other sessions at once in each tab", async () => {
+  const sidebar = `pane size=30 borderless=true { plugin location="sidebar"; }`;
+  const layout = `layout { default_tab_template { pane split_direction="vertical" { ${sidebar}; children; }; }; }`;
+  await using mux = await start({ args: ["--layout-string", layout] });
+  await startOther(mux, ["HOLD"]);
+  await mux.waitFor("working now");
+  await mux.action("new-tab", "--name", "second");
+  await mux.waitFor("▌ second");
+  expect(mux.text()).toContain("working now");
+  await mux.action("new-pane");
+  await mux.action("new-pane");
+  const panes = JSON.parse(await mux.action("list-panes", "--all", "--json"));
+  expect(panes.findLast(({ is_plugin }: PaneInfo) => is_plugin)).toMatchObject({
+    pane_x: 0,
+    pane_columns: 30,
+    pane_rows: 24,
+  });
+  mux.screen.click(mux.screen.find("Tab #1"));
+  await mux.waitFor("▌ Tab #1");
 });

@@ -14,7 +14,7 @@ import { needOf } from "../../protocol/needs.ts";
 import { isDone } from "../../session/activity/done.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
-import { activeTab, allPanesOf, isFloating, tabOf } from "../../session/lookup.ts";
+import { activeTab, allPanesOf, isFloating, tabOf, viewers } from "../../session/lookup.ts";
 import { DOCKED_SIDEBAR, isInSidebar, placedSidebar, sidebarOf } from "../../session/sidebar.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import { paneTitle, tabName } from "../../session/view/titles.ts";
@@ -24,6 +24,8 @@ import type { Fleet, FleetPane, FleetSession, FleetView, PaneAddress, Popover } 
 import { observeUntil } from "../api/observing.ts";
 import type { InstanceHandle } from "./instance-handle.ts";
 import { othersThan } from "./other-sessions.ts";
+
+const HANDOVER_MS = 500;
 
 type Listable = Pick<PaneDescription, "agent" | "state" | "state_source" | "done" | "attention">;
 
@@ -154,7 +156,8 @@ export class FleetHost implements Fleet {
 
   private get isInSight(): boolean {
     const { session, client, pane, signal } = this.context;
-    if (signal.aborted || client === session.headlessClient || session.tabs.length === 0) return false;
+    const isViewing = client.watching || viewers(session).includes(client);
+    if (signal.aborted || !isViewing || session.tabs.length === 0) return false;
     return sidebarOf(session, client) === pane || placedSidebar(session, activeTab(session, client))?.pane === pane;
   }
 
@@ -181,7 +184,7 @@ export class FleetHost implements Fleet {
     if (!this.isConfined) services.directory.follow(() => this.update(), following.signal);
     observeUntil(session, following.signal, ({ type }) => {
       if (type === "session_changed") this.update();
-      else if (type === "session_ended") this.stop();
+      else if (type === "session_ended") following.abort();
     });
     return following;
   }
@@ -193,7 +196,17 @@ export class FleetHost implements Fleet {
     if (!isInSight || !Bun.deepEquals(this.current(), this.shown)) this.handle.redraw();
   }
 
+  /** The client's next tab or session may have a sidebar too, which would otherwise start from an empty list. */
+  private keepDirectoryBriefly(): void {
+    const { session, services } = this.context;
+    const keeping = new AbortController();
+    services.directory.follow(() => {}, keeping.signal);
+    session.scheduler.after(HANDOVER_MS, () => keeping.abort());
+    observeUntil(session, keeping.signal, ({ type }) => type === "session_ended" && keeping.abort());
+  }
+
   private stop(): void {
+    if (this.following?.signal.aborted === false && !this.isConfined) this.keepDirectoryBriefly();
     this.following?.abort();
     this.following = undefined;
     this.redrawing.cancel();

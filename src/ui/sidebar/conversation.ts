@@ -43,7 +43,9 @@ export class Conversation {
   /** Call when `dialog` has been put before the user. */
   markDrawn(): void {
     const { dialog } = this;
-    if (dialog && dialog.wording !== this.drawn?.wording && !this.isExpected)
+    // Another token for the same words means that someone else has typed there, and the screen may be about to change.
+    const part = this.sending ? "wording" : "token";
+    if (dialog && dialog[part] !== this.drawn?.[part] && !this.isExpected)
       this.readableAt = performance.now() + READING_MS;
     if (dialog !== undefined) this.isExpected = false;
     this.drawn = dialog ?? undefined;

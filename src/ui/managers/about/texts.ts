@@ -58,6 +58,11 @@ export const TIPS: readonly Note[] = [
     action: { name: "focus-next-attention" },
   },
   {
+    title: "See every agent",
+    text: "The sidebar lists the agents of all your sessions, and lets you answer one without leaving your pane.",
+    action: { name: "toggle-sidebar" },
+  },
+  {
     title: "Copy without the mouse",
     text: "Copy mode puts a cursor in the scrollback: v starts a selection and y copies it.",
     action: switchTo("copy"),
