@@ -102,6 +102,12 @@ export const ACTION_TOOLS: readonly ActionTool[] = [
     annotations: READS,
   },
   {
+    name: "explain_agent",
+    action: "agent-explain",
+    description: "Say which evidence decided a pane's state, and why. Use it when a state looks wrong.",
+    annotations: READS,
+  },
+  {
     name: "start_agent",
     action: "agent-start",
     description:

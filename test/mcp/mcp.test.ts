@@ -14,6 +14,7 @@ const READING = [
   "list_worktrees",
   "list_agents",
   "read_agent",
+  "explain_agent",
 ];
 const CHANGING = [
   "start_agent",
@@ -277,4 +278,12 @@ test("an agent sets another up only when it says yes", async () => {
   expect(await hooks()).toBe("installed");
   await agent.call("uninstall_agents", { yes: true });
   expect(existsSync(join(home.path, ".gemini"))).toBe(false);
+});
+
+test("an agent asks why a pane has its state", async () => {
+  await using mux = await startHeadless();
+  await using agent = await startAgent(mux.home);
+  await agent.call("set_pane_state", { pane_id: 0, state: "blocked" });
+
+  expect(await agent.call("explain_agent", { pane_id: 0 })).toMatchObject({ state: "blocked" });
 });
