@@ -244,6 +244,20 @@ test("a command that answers one prompt is not run again by -f", async () => {
   await shows(mux, "1", "Waiting to run");
 });
 
+test("nor is an agent that cannot resume, though one that never started gets its prompt", async () => {
+  await using mux = await startHeadless({
+    files: { ...STAND_IN_FILES, ".config/girih/agents.kdl": 'agent "standin" { label "Helper"; }' },
+    columns: 240,
+  });
+  await mux.action("new-pane", "--", standInPath(mux.home), "first words");
+  await shows(mux, "1", "FINISHED");
+  await mux.action("new-pane", "--start-suspended", "--", standInPath(mux.home), "unsent words");
+  await restart(mux, "-f");
+  await shows(mux, "1", "it may send a prompt to Helper again");
+  await shows(mux, "2", "FINISHED");
+  expect(prompts(mux)).toEqual(["first words", "unsent words"]);
+});
+
 test("a save of format 1 opens, and its agent's prompt is not sent again", async () => {
   await using mux = await start();
   await open(mux, "first words");

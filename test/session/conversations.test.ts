@@ -4,6 +4,7 @@ import { isResumable } from "../../src/config/agents/declaration.ts";
 import { agentInArguments, agentInLine } from "../../src/session/conversations/agent-command.ts";
 import { resumeArguments } from "../../src/session/conversations/arguments.ts";
 import { settleClaims } from "../../src/session/conversations/claims.ts";
+import { Entries } from "../../src/session/conversations/entries.ts";
 import { type Evidence, matchConversations } from "../../src/session/conversations/matching.ts";
 
 const agents = parseAgents(undefined).filter(isResumable);
@@ -49,6 +50,21 @@ test("a prompt that was stored before it was typed, or with other words, is anot
   const all = [stored("early", 1000, "fixit"), stored("own", 5100, "fixit"), stored("other", 5050, "testit")];
   expect(matchConversations(evidence(5000, "fixit"), all)).toEqual(["own"]);
   expect(matchConversations(evidence(5000, "shipit"), all)).toEqual([]);
+});
+
+test("a new conversation that was called off or refused leaves the pane in the old one", () => {
+  const words = "thewordsoftheoldconversation";
+  const matchAfter = (...inputs: [string, "idle" | "blocked"][]) => {
+    const entries = new Entries({ clears: ["/new"] });
+    for (const [text, state] of inputs) entries.read(Buffer.from(text), 5000, state);
+    const old = stored("old", 1000, words);
+    if (inputs.some(([text]) => text === "more\r")) old.messages.push({ isPrompt: true, at: 5010, letters: "more" });
+    const known = { id: "old", at: 1000, isFirm: true };
+    return matchConversations({ ...evidence(0, words), entries: entries.list, known }, [old]);
+  };
+  expect(matchAfter(["/new\r", "idle"])).toEqual([]);
+  expect(matchAfter(["/new\r", "idle"], ["\x1b", "blocked"])).toEqual(["old"]);
+  expect(matchAfter(["/new\r", "idle"], ["more\r", "idle"])).toEqual(["old"]);
 });
 
 test("panes that cannot be told apart get no conversation, and a certain one is ruled out for the others", () => {

@@ -127,7 +127,7 @@ export class Tracker implements ConversationClaim {
   input(bytes: Uint8Array): void {
     const { changedAt } = this;
     const { conversation, activity } = this.pane;
-    if (!this.entries.read(bytes, Date.now(), activity?.state === "working")) return;
+    if (!this.entries.read(bytes, Date.now(), activity?.state)) return;
     this.plan(0);
     // Until the next search, a save must not name the conversation that the user has left.
     if (conversation && this.changedAt > changedAt) {

@@ -1,6 +1,7 @@
 // Notes what is submitted to an agent, from the bytes that it is sent. It is kept only in memory.
 
 import type { Resume } from "../../config/agents/resume.ts";
+import type { PaneState } from "../../protocol/info.ts";
 import { type Entry, lettersOf, PROMPT_LETTERS } from "./matching.ts";
 
 const MAX_ENTRIES = 32;
@@ -11,6 +12,7 @@ const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
 const TOKEN = /\x1b\[[0-?]*[ -/]*[@-~]|\x1bO?[^\x1b]?|[\x00-\x1f\x7f]|[^\x00-\x1f\x7f]+/g;
 // Each key as a legacy terminal sends it, then in the kitty protocol and with modifyOtherKeys.
 const ENTER = /^(?:\r|\x1b\[13(?:;1(?::1)?)?u)$/;
+const ESCAPE = /^(?:\x1b|\x1b\[27(?:;1(?::1)?)?u)$/;
 const BACKSPACE = /^(?:[\x7f\b]|\x1b\[127(?:;1(?::[12])?)?u)$/;
 const CTRL_U = /^(?:\x15|\x1b\[117;5(?::1)?u|\x1b\[27;5;117~)$/;
 const CTRL_C_OR_D = /^(?:[\x03\x04]|\x1b\[(?:99|100);5(?::1)?u|\x1b\[27;5;(?:99|100)~)$/;
@@ -29,7 +31,7 @@ export class Entries {
   constructor(private readonly resume: Pick<Resume, "clears" | "leaves">) {}
 
   /** Returns whether the input may have submitted or chosen something. A busy agent may refuse a command. */
-  read(bytes: Uint8Array, at: number, isBusy: boolean): boolean {
+  read(bytes: Uint8Array, at: number, state: PaneState | undefined): boolean {
     let hasActed = false;
     const isLong = bytes.length > MAX_DRAFT_LENGTH * 2;
     const parts = isLong ? [bytes.subarray(0, MAX_DRAFT_LENGTH), bytes.subarray(-MAX_DRAFT_LENGTH)] : [bytes];
@@ -40,8 +42,12 @@ export class Entries {
       else if (CTRL_U.test(token)) this.dropDraft();
       else if (CTRL_C_OR_D.test(token)) [this.draft, this.endingKeyAt] = ["", at];
       else if (CLICK.test(token)) hasActed = true;
-      else if (ENTER.test(token)) {
-        this.enter(at, isBusy);
+      else if (ESCAPE.test(token) && state === "blocked" && this.list.at(-1)?.command === "clears") {
+        // The agent has asked before clearing, so the screen has to tell whether it did.
+        this.list.push({ at, letters: "", command: "leaves" });
+        hasActed = true;
+      } else if (ENTER.test(token)) {
+        this.enter(at, state === "working");
         hasActed = true;
       }
     }

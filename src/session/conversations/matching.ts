@@ -160,6 +160,13 @@ export function matchConversations(evidence: Evidence, all: readonly StoredConve
   const isKnownSince = known !== undefined && known.at >= changedAt;
 
   let fitting = byPrompts(change ? { ...evidence, prompts: [] } : evidence, later, stored);
+  // The command may have been refused, and then the prompts go on in the same conversation.
+  if (fitting.length === 0 && change)
+    fitting = byPrompts(
+      { ...evidence, prompts: [] },
+      later,
+      all.filter(({ id }) => id === known?.id),
+    );
   if (fitting.length === 0 && isKnownSince) {
     if (!previous.some(({ isEmpty }) => !isEmpty)) return [known.id];
     fitting = previous;
