@@ -38,6 +38,7 @@ describe("agent start", () => {
       state: "blocked",
       message: "Do you trust this folder?",
     });
+    expect((await agent(mux, "start", "standin", "--", "--trust")).stderr).toContain("is blocked: Do you trust");
     expect(await agent(mux, "prompt", "-p", "2", "yes")).toMatchObject(refusal(4, "Do you trust this folder?"));
     expect(given(mux)).toEqual([]);
   });
@@ -85,6 +86,7 @@ describe("agent prompt", () => {
 
   test("fails if no turn begins, and presses no Enter on a dialog", async () => {
     await using mux = await withAgent();
+    expect(await prompt(mux, "LOST")).toMatchObject(refusal(1, "began no turn"));
     expect(await prompt(mux, "DEAF")).toMatchObject(refusal(1, "did not submit"));
     await mux.action("send-keys", "-p", "1", "Ctrl u");
     await eventually(async () => !(await mux.action("dump-screen", "-p", "1")).includes("characters"));

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { ACTIONS } from "../../src/actions/registry.ts";
 import { shortHash } from "../../src/storage/paths.ts";
 import { crash, createHome, EXECUTABLE, eventually, type Home, PROJECT_ROOT, startHeadless } from "../support/index.ts";
+import { STAND_IN_FILES, standInEnv } from "../support/stand-in-agent.ts";
 import { installLibrary } from "./library.ts";
 
 let project: Home;
@@ -35,6 +36,21 @@ describe.each([
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     return JSON.parse(stdout);
   }
+
+  test("a script starts, prompts, reads and lists an agent", async () => {
+    await using mux = await startHeadless({ files: STAND_IN_FILES });
+    const script = async ({ connect }) => {
+      const girih = await connect();
+      const { pane_id: paneId } = await girih.agentStart("standin");
+      const { outcome } = await girih.agentPrompt("hello", { paneId, wait: true });
+      const { text } = await girih.agentRead({ paneId });
+      const agents = await girih.agentList({ allSessions: true });
+      girih.close();
+      return [outcome, text, agents.map(({ agent }) => agent)];
+    };
+    const result = await evaluate(mux.home, script, standInEnv(mux.home));
+    expect(result).toEqual(["finished", "Hello.\nFINISHED prompts=1", ["standin"]]);
+  });
 
   test("a client with no session named follows its pane from session to session", async () => {
     await using home = createHome();

@@ -10,6 +10,7 @@
 // POPUP opens a dialog, and a draft with DEAF ignores Enter. An answer ends with `FINISHED prompts=N`.
 //
 // `/new` starts another conversation, and `/open ID` goes to one after a dialog.
+// A prompt with LOST leaves the box and begins no turn.
 // Under ~/.standin it writes conversations/ID.jsonl, running/PID.json with its conversation's id, and log.jsonl.
 
 import { existsSync } from "node:fs";

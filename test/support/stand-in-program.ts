@@ -127,7 +127,7 @@ function press(key: string): void {
     draft = "";
     if (text === "/new") openConversation(crypto.randomUUID());
     else if (text.startsWith("/open ")) ask("Open it?", () => switchTo(text.slice("/open ".length)));
-    else takePrompt(text);
+    else if (!text.includes("LOST")) takePrompt(text);
   }
 }
 

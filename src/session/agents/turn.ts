@@ -20,7 +20,7 @@ import { awaitRest, type RestWaiter } from "./rest.ts";
 const [ECHO_MS, SILENT_ECHO_MS] = [150, 1000];
 /** While an agent still looks idle after Enter, it is checked this often for a turn that was too quick to see. */
 const QUICK_TURN_MS = 500;
-/** One that has been silent for this long is not going to begin. */
+/** One that has been silent for this long, with no trace of the prompt, is not going to begin. */
 const [SILENT_MS, SILENT_WITH_TRANSCRIPT_MS] = [2500, 6000];
 /** How much of a prompt's start is looked at. */
 const START_LENGTH = 200;
@@ -239,14 +239,10 @@ export class Turn {
       if (turn?.ending || this.hasBegun()) break;
       const isSilent =
         submission.input.isRead() && submission.silentMs() >= (hasTranscript ? SILENT_WITH_TRANSCRIPT_MS : SILENT_MS);
-      if (
-        isSilent &&
-        !hasTranscript &&
-        !hasDraft(session, pane) &&
-        this.screen() !== (this.screenBefore ?? this.screen())
-      )
-        break;
-      if (isSilent || submission.isOutOfTime)
+      const hasChanged = this.screen() !== (this.screenBefore ?? this.screen());
+      if (isSilent && !hasTranscript && hasChanged && !hasDraft(session, pane)) break;
+      // An agent that is still starting may show the prompt as queued, and then be silent for long.
+      if ((isSilent && !hasChanged) || submission.isOutOfTime)
         throw failed(
           `The prompt was entered in pane ${pane.id}, but the agent began no turn.`,
           `Look at the pane before sending it again: girih action dump-screen --pane-id ${pane.id}`,

@@ -176,3 +176,8 @@ test("Cline is working or blocked, and never idle", () => {
 test("Gemini CLI is not at work while it resumes a conversation", () => {
   expect(read("gemini", ["⠙ Resuming session...", ...SCREENS.gemini!.box("")])).toBe("unknown");
 });
+
+test("Claude Code is idle with a first draft in a narrow pane, where its name is above its logo", () => {
+  const banner = ["           Claude Code v2.1.0", " ▐▛███▛█   Opus", "▝▜██████▀  API", ""];
+  expect(read("claude", [...banner, ...SCREENS.claude!.box("hello")])).toBe("idle +draft");
+});
