@@ -52,6 +52,16 @@ test("a prompt that was stored before it was typed, or with other words, is anot
   expect(matchConversations(evidence(5000, "shipit"), all)).toEqual([]);
 });
 
+test("an older conversation that ends as the screen does is taken only if the pane has not been prompted", () => {
+  const screen = "ananswerthatbothhappentoendwith";
+  const all = [stored("old", 1000, screen)];
+  const prompted = { ...evidence(5000, "fixit"), startedAt: 4000, screen };
+  expect(matchConversations(prompted, all)).toEqual([]);
+  expect(matchConversations({ ...prompted, entries: [], prompts: ["fixit"] }, all)).toEqual([]);
+  const searched = { at: 5000, letters: "answer", isInDialog: true };
+  expect(matchConversations({ ...prompted, entries: [searched] }, all)).toEqual(["old"]);
+});
+
 test("a new conversation that was called off or refused leaves the pane in the old one", () => {
   const words = "thewordsoftheoldconversation";
   const matchAfter = (...inputs: [string, "idle" | "blocked"][]) => {

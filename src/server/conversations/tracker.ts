@@ -44,6 +44,10 @@ interface Known {
   source: "arguments" | "report" | "match";
 }
 
+function isFirm({ source, at }: Known): boolean {
+  return source !== "match" || Date.now() - at > FIRM_AFTER_MS;
+}
+
 /** The arguments that the agent was started with. A program may overwrite its own, and then only the pane has them. */
 function readStart(
   agent: Resumable,
@@ -68,7 +72,6 @@ function readStart(
 /** Follows the conversation of one run of an agent in a pane, and keeps `pane.conversation` true. */
 export class Tracker implements ConversationClaim {
   ids: readonly string[] = [];
-  isFirm = false;
   readonly job: number;
   private readonly pid: number;
   private readonly startedAt: number;
@@ -121,6 +124,11 @@ export class Tracker implements ConversationClaim {
       runsOnce: start?.mode === "once" || undefined,
     });
     this.plan(0);
+  }
+
+  get isFirm(): boolean {
+    const { known } = this;
+    return this.isRecorded || (known !== undefined && known.id === this.ids[0] && isFirm(known));
   }
 
   /** Call with all that the agent is sent. */
@@ -234,7 +242,6 @@ export class Tracker implements ConversationClaim {
     const { known, pane } = this;
     const terminal = this.services.session.paneRuntime.screenOf(pane)?.terminal;
     const rows = terminal ? readLines(terminal, terminal.screenTop, terminal.screenTop + terminal.rows) : [];
-    const isFirm = known !== undefined && (known.source !== "match" || Date.now() - known.at > FIRM_AFTER_MS);
     // What was matched while a list of conversations was open says nothing of the one that is then chosen.
     const mayBeLeft = known?.source === "match" && lastChange(this.entries.list)?.command === "leaves";
     return {
@@ -243,7 +250,7 @@ export class Tracker implements ConversationClaim {
       prompts: (this.start?.prompts ?? []).map((word) => lettersOf(word).slice(0, PROMPT_LETTERS)),
       screen: lettersOf(rows.join("")),
       isIdle: pane.activity?.state === "idle",
-      known: known && { id: known.id, at: mayBeLeft ? this.startedAt : known.at, isFirm: isFirm && !mayBeLeft },
+      known: known && { id: known.id, at: mayBeLeft ? this.startedAt : known.at, isFirm: isFirm(known) && !mayBeLeft },
     };
   }
 
@@ -278,7 +285,6 @@ export class Tracker implements ConversationClaim {
     this.candidates = candidates;
     this.ids = candidates.map(({ id }) => id);
     this.isRecorded = isRecorded;
-    this.isFirm = isRecorded || (evidence.known?.isFirm === true && this.ids[0] === evidence.known.id);
     this.hasSearched = true;
     this.services.claimed();
   }

@@ -47,7 +47,7 @@ export class Entries {
         this.list.push({ at, letters: "", command: "leaves" });
         hasActed = true;
       } else if (ENTER.test(token)) {
-        this.enter(at, state === "working");
+        this.enter(at, state);
         hasActed = true;
       }
     }
@@ -62,9 +62,10 @@ export class Entries {
     if (this.draft.length < MAX_DRAFT_LENGTH) this.draft += text;
   }
 
-  private enter(at: number, isBusy: boolean): void {
+  private enter(at: number, state: PaneState | undefined): void {
     const { draft, list } = this;
-    const entry = { at, letters: lettersOf(draft).slice(0, PROMPT_LETTERS), command: this.commandIn(draft, isBusy) };
+    const letters = lettersOf(draft).slice(0, PROMPT_LETTERS);
+    const entry = { at, letters, command: this.commandIn(draft, state === "working"), isInDialog: state === "blocked" };
     list.push(entry);
     // Answers to dialogs give way first, since they prove least.
     if (list.length > MAX_ENTRIES) list.splice(Math.max(0, list.slice(0, -1).findIndex(isAnswer)), 1);

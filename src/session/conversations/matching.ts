@@ -39,6 +39,7 @@ export interface Entry {
   letters: string;
   /** Set for a command to the agent, by what it does to the conversation. */
   command?: "clears" | "leaves" | "stays";
+  isInDialog?: boolean;
 }
 
 export interface Evidence {
@@ -142,6 +143,12 @@ function byScreen({ entries, screen, isIdle }: Evidence, stored: readonly Stored
   });
 }
 
+/** When the conversation on show was last prompted, if it has been in this pane. */
+function promptedAt({ entries, prompts, startedAt }: Evidence, later: readonly Entry[]): number | undefined {
+  const last = later.findLast(({ letters, command, isInDialog }) => letters !== "" && !command && !isInDialog);
+  return last?.at ?? (later.length === entries.length && prompts.some(Boolean) ? startedAt : undefined);
+}
+
 /** The last command that may have changed the conversation. */
 export function lastChange(entries: readonly Entry[]): Entry | undefined {
   return entries.findLast(({ command }) => command === "clears" || command === "leaves");
@@ -172,7 +179,10 @@ export function matchConversations(evidence: Evidence, all: readonly StoredConve
     fitting = previous;
   }
   if (!fitting.some((each) => isPartlyShown(each, screen))) {
-    const shown = byScreen({ ...evidence, entries: later }, stored);
+    // If the pane's own transcript cannot be read, an older one that happens to end the same way is not it.
+    const since = fitting.length === 0 ? promptedAt(evidence, later) : undefined;
+    const possible = stored.filter((each) => since === undefined || hasPrompt(each, since, Number.POSITIVE_INFINITY));
+    const shown = byScreen({ ...evidence, entries: later }, possible);
     if (shown.length > 0) fitting = bestShown(shown, screen);
     else if (fitting.length === 0 && evidence.isIdle) fitting = previous.filter((each) => isPartlyShown(each, screen));
   }
