@@ -33,7 +33,7 @@ test("a yes is stored, and not asked for again", async () => {
   await mux.waitFor("Run any command, as you (RunCommands)");
   mux.press("y");
   await mux.waitFor("answer true, tabs 1");
-  expect(JSON.parse(mux.home.read(STORE))).toEqual({ format: 1, plugins: { [path]: WANTED } });
+  await eventually(() => expect(JSON.parse(mux.home.read(STORE))).toEqual({ format: 1, plugins: { [path]: WANTED } }));
   await mux.action("new-tab", "--initial-plugin", `file:${path}`);
   await mux.waitFor("answer true, tabs 2");
 });
@@ -44,7 +44,7 @@ test("a no withholds the events, and stands in for what Zellij was told", async 
   await mux.waitFor("Allow? (y/n)");
   mux.press("n");
   await mux.waitFor("answer false");
-  expect(JSON.parse(mux.home.read(STORE)).plugins).toEqual({ [path]: [] });
+  await eventually(() => expect(JSON.parse(mux.home.read(STORE)).plugins).toEqual({ [path]: [] }));
   await mux.action("new-tab", "--no-focus");
   await mux.action("reload-plugin", "--pane-id", "plugin_2");
   await mux.waitFor("Allow? (y/n)");
@@ -172,7 +172,9 @@ test("a plugin that never asks gains each permission that it comes to need, and 
   await mux.waitFor("asks for permission: ChangeApplicationState.");
   mux.press("y");
   await mux.waitForGone("Allow?");
-  expect(Object.values(JSON.parse(mux.home.read(STORE)).plugins)).toEqual([
-    ["ReadApplicationState", "ChangeApplicationState"],
-  ]);
+  await eventually(() =>
+    expect(Object.values(JSON.parse(mux.home.read(STORE)).plugins)).toEqual([
+      ["ReadApplicationState", "ChangeApplicationState"],
+    ]),
+  );
 });
