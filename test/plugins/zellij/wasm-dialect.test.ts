@@ -73,8 +73,8 @@ test("the default keys come through the wire as they are, less those that Zellij
     for (const { key, actions } of bindings) expect(actions).toEqual(keymap[mode].get(key));
     for (const name of keymap[mode].keys()) if (!bindings.some(({ key }) => key === name)) lost.add(name);
   }
-  expect([...lost]).toEqual(expect.arrayContaining(["Alt a", "r", "v"]));
-  expect(read.find(({ mode }) => mode === "pane").bindings).toHaveLength(keymap.pane.size - 1);
+  expect([...lost]).toEqual(expect.arrayContaining(["Alt a", "Alt s", "r", "v"]));
+  expect(read.find(({ mode }) => mode === "pane").bindings).toHaveLength(keymap.pane.size - 2);
 });
 
 test.each([
