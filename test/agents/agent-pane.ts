@@ -9,7 +9,7 @@ import { PROJECT, succeed } from "./agent-home.ts";
 
 const SESSION = "trial";
 /** Agents start slowly on a busy machine. */
-export const SLOW_MS = 90_000;
+export const SLOW_MS = 180_000;
 /** How long a state may take to follow the screen, and how long it must then last. */
 const FOLLOW_MS = 8000;
 const STEADY_MS = 1200;
@@ -33,6 +33,7 @@ export class WrongState extends Error {
 
 export class AgentPane {
   screen = "";
+  columns = 0;
   rows = 0;
   private readonly changes: Change[] = [];
 
@@ -75,9 +76,13 @@ export class AgentPane {
   }
 
   async resize(columns: number, rows: number): Promise<void> {
+    if (columns === this.columns && rows === this.rows) return;
+    this.columns = columns;
     this.rows = rows;
     const size = ["--width", `${columns}`, "--height", `${rows}`];
     await this.action("change-floating-pane-coordinates", "-x", "0", "-y", "1", ...size);
+    // Until the agent has drawn its screen again, `unknown` is the right state.
+    await Bun.sleep(2500);
   }
 
   /** At a person's pace, as agents take keys that come together for a paste or an escape sequence. */

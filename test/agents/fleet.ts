@@ -51,13 +51,16 @@ class Member {
   }
 
   /** Answers the dialogs that it starts with. */
-  async becomeReady(since: string[] = []): Promise<void> {
-    if ((await this.onPane(["wait"], "--state", "idle,blocked", ...since, ...TIMEOUT)).trim() === "idle") return;
+  async becomeReady(dialogs = this.setup.dialogs ?? [], conditions: string[] = []): Promise<void> {
+    if ((await this.onPane(["wait"], "--state", "idle,blocked", ...conditions, ...TIMEOUT)).trim() === "idle") return;
     const screen = await this.screen();
-    const dialog = this.setup.dialogs?.findLast(({ shows }) => shows.test(screen));
+    const dialog = dialogs.findLast(({ shows }) => shows.test(screen));
     if (!dialog) throw new Error("it is blocked by an unknown dialog");
     const { mark } = JSON.parse(await this.onPane(["action", "send-keys"], "--json", ...dialog.keys));
-    await this.becomeReady(["--since", `${mark}`]);
+    const left = dialogs.filter((each) => each !== dialog);
+    // One dialog may follow another, with no change of state between them.
+    const next = left.length > 0 ? ["--regex", left.map(({ shows }) => shows.source).join("|")] : [];
+    await this.becomeReady(left, ["--since", `${mark}`, ...next]);
   }
 
   async prompt(tag: string): Promise<void> {

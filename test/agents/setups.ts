@@ -53,7 +53,7 @@ export const SETUPS: readonly Setup[] = [
   {
     kind: "claude",
     ready: /\? for shortcuts/,
-    dialogs: [{ shows: /trust this folder/, asks: /[Tt]rust/, keys: ["Down", "Enter"] }],
+    dialogs: [{ shows: /Yes, I trust this/, asks: /[Tt]rust/, keys: ["Down", "Enter"] }],
     permission: { shows: /Esc to cancel/, asks: /proceed\?/, approve: ENTER, deny: ESC },
     question: { answer: ENTER },
     menus: [

@@ -148,3 +148,12 @@ test("agent dump prints a declaration that can be used as it is", async () => {
     stderr: expect.stringContaining("claude"),
   });
 });
+
+test("a rule can make an agent's first idle wait", async () => {
+  const declaration = DECLARATION.replace('before_cursor="^> "', "$& first_idle_ms=2000");
+  await using mux = await startHeadless({ files: { [AGENTS]: declaration } });
+  const started = performance.now();
+  await enter(mux, mux.home.write("robot", ROBOT));
+  await expectPane(mux, { agent: "robot", state: "idle" });
+  expect(performance.now() - started).toBeGreaterThan(2000);
+});
