@@ -167,3 +167,9 @@ test("wait --since takes a program's copy of what was typed for an answer, and t
     '"quiet"',
   );
 });
+
+test("exec waits for a slow prompt after an exec", async () => {
+  await using session = await startShell("bash");
+  await outputOf(session, "PROMPT_COMMAND='sleep 3'");
+  expect(await outputOf(session, "PROMPT_COMMAND=; echo next")).toBe("next\n");
+});

@@ -24,7 +24,7 @@ const CANCEL_KEY: Key = { name: "c", modifiers: CTRL };
 /** Ctrl c shows nothing at fish's empty prompt, and busybox ignores it in vi's command mode. A letter helps with both. */
 const CANCEL_KEYS: readonly Key[] = [CANCEL_KEY, { name: "i", modifiers: 0 }, CANCEL_KEY];
 const LOOK_MS = 10;
-/** How long a shell gets to show its prompt: when it has just started, and after a command. */
+/** How long a shell gets to show its prompt: when it has just started or run our line, and after another command. */
 const [STARTING_MS, RETURNING_MS] = [10_000, 2000];
 const CANCEL_MS = 300;
 /** What looks like a prompt is taken for one after this long, if no Ctrl c explains it. */
@@ -146,8 +146,8 @@ export class LineRun {
     if (readiness.kind !== "prompt") {
       // A start-up file may run programs, and so may the prompt that follows a line.
       const isStarting = now - (terminal.untouchedSince ?? -Infinity) < STARTING_MS && pane.program.kind === "shell";
-      const isReturning = terminal.lastExec?.mark === terminal.screen.inputMark;
-      if (isStarting || (mayWait && (readiness.kind !== "program" || isReturning))) return undefined;
+      const isReturning = terminal.lastExec?.mark === terminal.screen.inputMark && now - this.startedAt < STARTING_MS;
+      if (isStarting || isReturning || (mayWait && readiness.kind !== "program")) return undefined;
       if (readiness.kind === "program") throw busy(pane, `it is running ${readiness.name}`);
       throw busy(pane, `${readiness.shell.name} is ${readiness.kind === "asking" ? "asking a question" : "at work"}`);
     }
