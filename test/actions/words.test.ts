@@ -36,3 +36,13 @@ test.each([
 ])("%s is refused", (line, message) => {
   expect(() => parseWords(ARGS, line.split(" "))).toThrow(message);
 });
+
+test("words that were meant as one argument get the advice to quote them", () => {
+  const hint = expect.stringContaining("part of the text, put quotes around");
+  expect(() => parseWords(ARGS, ["--", "ls", "-l"])).toThrow(expect.objectContaining({ hint }));
+});
+
+test.each(["--session", "-s"])("%s after a command gets the advice to put it first", (flag) => {
+  const hint = expect.stringContaining(`girih ${flag} NAME`);
+  expect(() => parseWords(ARGS, [flag, "work"])).toThrow(expect.objectContaining({ hint }));
+});

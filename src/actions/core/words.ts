@@ -48,11 +48,17 @@ export function parseWords(declared: Args, words: readonly string[], untilComman
   };
   const takePlace = (word: string): void => {
     const entry = places[0];
-    if (!entry) throw invalid(`Unexpected argument ${JSON.stringify(word)}.`, trailing && 'Put "--" before a command.');
+    if (!entry) {
+      const last = entries.findLast(([, each]) => each.positional);
+      const quoting = last && `If it is part of the ${flagName(last[0])}, put quotes around the whole of that.`;
+      throw invalid(`Unexpected argument ${JSON.stringify(word)}.`, trailing ? 'Put "--" before a command.' : quoting);
+    }
     store(entry, word);
     if (entry[1].arity === "one") places.shift();
   };
   const unknown = (spelling: string): never => {
+    if (spelling === "--session" || spelling === "-s")
+      throw invalid(`Unknown flag ${spelling}.`, `To choose a session, put it first: girih ${spelling} NAME ...`);
     const hint = nearestHint(
       spelling,
       flags.map(([name]) => `--${flagName(name)}`),
