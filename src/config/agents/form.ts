@@ -72,4 +72,15 @@ const PARTS: Forms<AgentParts> = {
   install: installForm,
 };
 
-export const agentForm: Form<AgentParts> = record<AgentParts>(PARTS, { names: { rules: "rule" } });
+/** A command with arguments would match no process, and start none. */
+function checkCommands({ commands = [] }: AgentParts, { at }: KdlNode): void {
+  const line = commands.find((command) => /^[^/]*\s|\s-/.test(command));
+  if (line === undefined) return;
+  const hint = 'Name the program or its script alone, or give "packages". `agent start` takes arguments after "--".';
+  throw kdlError(at, `"commands" takes names of programs, and ${quoted(line)} has arguments.`, hint);
+}
+
+export const agentForm: Form<AgentParts> = record<AgentParts>(PARTS, {
+  names: { rules: "rule" },
+  check: checkCommands,
+});
