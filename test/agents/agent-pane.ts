@@ -33,8 +33,8 @@ export class WrongState extends Error {
 
 export class AgentPane {
   screen = "";
-  columns = 0;
-  rows = 0;
+  private columns = 0;
+  private rows = 0;
   private readonly changes: Change[] = [];
 
   private constructor(
@@ -55,6 +55,11 @@ export class AgentPane {
       pane.changes.push({ state: event.state, done: event.done, time: Date.parse(event.time), screen: pane.screen });
     });
     return pane;
+  }
+
+  /** It may have no room for an answer or a question. */
+  get isShort(): boolean {
+    return this.rows < 16;
   }
 
   get state(): PaneState | undefined {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { eventually } from "../support/eventually.ts";
 import { PROJECT } from "./agent-home.ts";
 import { type AgentPane, SLOW_MS, WrongState } from "./agent-pane.ts";
-import { COMMAND_FILE } from "./model/scenes.ts";
+import { COMMAND_FILE, LAST_WORDS } from "./model/scenes.ts";
 import type { Exchange, MockModel } from "./model/server.ts";
 import type { Setup } from "./setups.ts";
 
@@ -57,7 +57,7 @@ function endOf(exchange: Exchange): Promise<number> {
 /** It was at work until the model had finished, and is then idle and done. */
 async function finish({ pane }: Trial, from: number, exchange: Exchange): Promise<void> {
   const end = await endOf(exchange);
-  await pane.see(new RegExp(`end-of-turn-${exchange.turn}\\b`));
+  if (!pane.isShort) await pane.see(new RegExp(`${LAST_WORDS}${exchange.turn}\\b`));
   await pane.expect("idle");
   pane.expectNoChange(from, end, ({ state }) => state === "idle" || state === "blocked");
   if (!(await pane.info()).done) throw new WrongState("idle, but not done", pane.screen);
@@ -71,6 +71,7 @@ async function stream(trial: Trial, scene: string): Promise<void> {
 
 async function expectMessage({ pane }: Trial, question: RegExp): Promise<void> {
   const message = (await pane.info()).state_message;
+  if (message === null && pane.isShort && !question.test(pane.screen)) return;
   if (!question.test(message ?? "")) throw new WrongState(`its message is ${JSON.stringify(message)}`, pane.screen);
 }
 
@@ -259,7 +260,7 @@ export const SITUATIONS: readonly Situation[] = [
         await Bun.sleep(1000);
         await pane.expect("blocked", "unknown").finally(() => pane.press(...leave));
         // A menu can push out of a short pane the row that would prove it idle.
-        await (pane.rows < 16 ? pane.expect("idle", "unknown") : pane.expect("idle"));
+        await (pane.isShort ? pane.expect("idle", "unknown") : pane.expect("idle"));
       }
     },
   },

@@ -181,3 +181,8 @@ test("Claude Code is idle with a first draft in a narrow pane, where its name is
   const banner = ["           Claude Code v2.1.0", " ▐▛███▛█   Opus", "▝▜██████▀  API", ""];
   expect(read("claude", [...banner, ...SCREENS.claude!.box("hello")])).toBe("idle +draft");
 });
+
+test("Qwen Code's question is found when a narrow pane has cut it short", () => {
+  const rows = ["   Shall I paint th…  │", "                      │", "   › 1. Yes           █"];
+  expect(read("qwen", rows)).toBe("blocked: Shall I paint th…");
+});

@@ -15,19 +15,23 @@ const IN_BOX = {
   either: [ON_FIRST_ROW, ON_LATER_ROW],
 };
 
+/** The row above the choices, since a narrow pane cuts its question mark off. A scroll bar may end each row. */
+const OVER_CHOICES = /^ +([^\s│█].*)\n[ │█]*\n +› 1\. /;
+
 export const qwen: AgentDeclaration = {
   kind: "qwen",
   label: "Qwen Code",
   commands: ["qwen"],
   packages: ["@qwen-code/qwen-code"],
   rules: [
-    { state: "blocked", name: "the title asks for action", title: /^✳/ },
+    { state: "blocked", name: "the title asks for action", title: /^✳/, message: OVER_CHOICES },
     {
       state: "blocked",
       name: "a dialog has replaced the input box",
       cursorVisible: false,
       screen: /Waiting for user confirmation|^[ │]+[›❯●] +\d+\. |\besc(?::| to) \w/i,
       unless: [{ screen: /^ {2}─.*\n {2}[>*] / }],
+      message: OVER_CHOICES,
     },
     { state: "working", name: "the title has a spinner", title: /^[◐◑◒◓]/ },
     { state: "working", name: "the footer offers to steer", ...IN_BOX, also: [{ below: /^ {2}Enter to steer/ }] },
