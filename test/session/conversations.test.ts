@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { parseAgents } from "../../src/config/agents/agents.ts";
 import { isResumable } from "../../src/config/agents/declaration.ts";
+import { agentRunBy } from "../../src/session/agents/recognise.ts";
 import { agentInArguments, agentInLine } from "../../src/session/conversations/agent-command.ts";
 import { resumeArguments } from "../../src/session/conversations/arguments.ts";
 import { settleClaims } from "../../src/session/conversations/claims.ts";
@@ -36,6 +37,28 @@ test("a command's mode, and the conversation that it names", () => {
   expect(read("claude", "--resume", "a1", "--fork-session")?.id).toBeUndefined();
   expect(read("man", "claude")).toBeUndefined();
 });
+
+test.each([
+  ["firejail --net=eth0 claude fix", false, "firejail --net=eth0 claude --resume ID"],
+  ["cd app && firejail claude; exec bash", false, "cd app && firejail claude --resume ID; exec bash"],
+  ["cd app && cc fix", true, "cd app && cc --resume ID"],
+  ["git checkout claude && ./start.sh", false, undefined],
+  ["./ask.sh 'fix it' claude", false, undefined],
+  ["cc && deploy", true, undefined],
+])("%s is taken for the agent's launcher or alias only if nothing else can be", (line, isAlias, resumed) => {
+  const claude = agents.filter(({ kind }) => kind === "claude");
+  const command = agentInLine({ agents: claude, wasRunning: true, isAlias }, line);
+  expect(command?.rewrite(["--resume", "ID"], false)).toBe(resumed);
+});
+
+test.each(["/opt/bin/helper", "helper.exe", "/lib/python3/site-packages/helper_cli/main.py"])(
+  "%s, which is recognised as an agent, is resumed as one",
+  (program) => {
+    const agent = { ...agents[0]!, commands: ["/opt/bin/helper"], packages: ["helper_cli"] };
+    expect(agentRunBy([agent], [program])?.agent).toBe(agent);
+    expect(agentInArguments({ agents: [agent] }, [program])?.agent).toBe(agent);
+  },
+);
 
 const stored = (id: string, at: number, letters: string) => ({
   ...{ id, file: id, startedAt: at, isEmpty: false },

@@ -1,5 +1,6 @@
 // Tells which agent a pane runs, from its processes.
 
+import { basename } from "node:path";
 import { type AgentDeclaration, commandsOf } from "../../config/agents/declaration.ts";
 import { isAtPrompt, programName, scriptOf } from "../activity/foreground.ts";
 import type { ProcessInfo } from "../process-info.ts";
@@ -16,18 +17,22 @@ export interface Recognised {
   by: string;
 }
 
+/** Whether a name or path is that of the agent's command, or of a script in its package. */
+export function isProgramOf(agent: AgentDeclaration, program: string): boolean {
+  const file = basename(program);
+  const names = [file, file.replace(PACKAGING, "")];
+  const isInPackage = (name: string): boolean =>
+    program.includes(`/node_modules/${name}/`) || program.includes(`-packages/${name}/`);
+  return commandsOf(agent).some((command) => names.includes(basename(command))) || !!agent.packages?.some(isInPackage);
+}
+
 /** The agent that a command line starts. */
 export function agentRunBy(agents: readonly AgentDeclaration[], argv: readonly string[]): Recognised | undefined {
   for (const by of [argv[0], scriptOf(argv)]) {
     if (!by) continue;
     // A process title may go on after the name.
-    const file = by.includes("/") ? programName(by) : by.split(" ")[0]!;
-    const names = [file, file.replace(PACKAGING, "")];
-    const agent = agents.find(
-      (each) =>
-        commandsOf(each).some((command) => names.includes(programName(command))) ||
-        each.packages?.some((name) => by.includes(`/node_modules/${name}/`) || by.includes(`-packages/${name}/`)),
-    );
+    const program = by.includes("/") ? by : by.split(" ")[0]!;
+    const agent = agents.find((each) => isProgramOf(each, program));
     if (agent) return { agent, by };
   }
   return undefined;

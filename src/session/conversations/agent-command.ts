@@ -3,8 +3,9 @@
 import { basename } from "node:path";
 import type { AgentDeclaration, Resumable } from "../../config/agents/declaration.ts";
 import type { Resume } from "../../config/agents/resume.ts";
+import { isProgramOf } from "../agents/recognise.ts";
 import { changesShell, quoteWords } from "../panes/shell-text.ts";
-import { type AgentArguments, namesAgent, readArguments } from "./arguments.ts";
+import { type AgentArguments, readArguments } from "./arguments.ts";
 import { stepsOf, type Word } from "./shell-steps.ts";
 
 /** Programs that run the command in their arguments, and what they take before it. */
@@ -42,12 +43,20 @@ export interface Search {
 
 type Found = AgentArguments & { agent: Resumable; at: number; name: string; words: readonly string[] };
 
+/** A word may also give the agent's package and its version, as `npx` takes them. */
+function namesAgent(agent: AgentDeclaration, word: string): boolean {
+  const unversioned = word.replace(/(?<=.)@[^/]*$/, "");
+  return isProgramOf(agent, unversioned) || !!agent.packages?.includes(unversioned);
+}
+
 function findAgent({ agents, wasRunning, isAlias }: Search, words: readonly string[]): Found | undefined {
   for (const [at, word] of words.entries()) {
     if (ASSIGNMENT.test(word)) continue;
     const agent = isAlias ? agents[0] : agents.find((each) => namesAgent(each, word));
     const rest = words.slice(at + 1);
     if (agent) return { ...readArguments(agent.resume, rest), agent, at, name: word, words: rest };
+    // Words before the agent's name are run again as they are, so none may be a prompt.
+    if (at > 0 && /\s/.test(word)) return undefined;
     if (MOVES.has(word) || !(wasRunning || LAUNCHER.test(basename(word)))) return undefined;
   }
   return undefined;
@@ -61,19 +70,35 @@ function sourceOf(step: readonly Word[]): string {
   return step.map(({ source }) => source).join(" ");
 }
 
+function isMove(step: readonly Word[]): boolean {
+  return MOVES.has(step[0]!.value);
+}
+
+function preparesShell(step: readonly Word[]): boolean {
+  return isMove(step) || changesShell(sourceOf(step));
+}
+
+function startsShell(step: readonly Word[]): boolean {
+  return STARTS_SHELL.test(sourceOf(step));
+}
+
 /** Of the other steps, only those that prepare the agent's shell are kept, and a shell that takes over after it. */
 export function agentInLine(search: Search, line: string): AgentCommand<string> | undefined {
   const steps = stepsOf(line);
-  const values = steps.map((step) => step.map(({ value }) => value));
-  const inSteps = (how: Search): (Found | undefined)[] => values.map((words) => findAgent(how, words));
-  let all = inSteps({ agents: search.agents });
-  if (!all.some(Boolean)) all = inSteps(search);
+  const inStep = (how: Search, step: readonly Word[]): Found | undefined =>
+    findAgent(
+      how,
+      step.map(({ value }) => value),
+    );
+  let all = steps.map((step) => inStep({ agents: search.agents }, step));
+  // An alias or an unknown launcher is a guess, which is made only if no other step can have started the agent.
+  const [only, rival] = steps.filter((step) => !preparesShell(step) && !startsShell(step));
+  if (!all.some(Boolean) && !rival) all = steps.map((step) => (step === only ? inStep(search, step) : undefined));
   const place = all.findLastIndex((each) => each?.mode === "conversation");
   const found = all[place] ?? all.find((each) => each?.mode === "once");
   if (!found) return undefined;
-  const isMove = (step: readonly Word[]): boolean => MOVES.has(step[0]!.value);
-  const before = steps.slice(0, place).filter((step) => isMove(step) || changesShell(sourceOf(step)));
-  const lastShell = steps.slice(place + 1).find((step) => STARTS_SHELL.test(sourceOf(step)));
+  const before = steps.slice(0, place).filter(preparesShell);
+  const lastShell = steps.slice(place + 1).find(startsShell);
   return {
     ...found,
     isMovable: before.every(isMove),

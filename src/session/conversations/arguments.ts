@@ -1,7 +1,5 @@
 // Reads an agent's arguments, to tell its settings from its first prompt and from its choice of conversation.
 
-import { basename } from "node:path";
-import { type AgentDeclaration, commandsOf } from "../../config/agents/declaration.ts";
 import { ID_PLACE, type Resume } from "../../config/agents/resume.ts";
 
 /** An id is never a flag or a path, and needs no quotes in any shell. */
@@ -27,16 +25,6 @@ export function isConversationId(text: unknown): text is string {
 
 export function resumeArguments({ args }: Resume, id: string): string[] {
   return args.map((word) => word.replaceAll(ID_PLACE, id));
-}
-
-/** Whether a word is the agent's command, its script, or its package as `npx` takes it. */
-export function namesAgent(agent: AgentDeclaration, word: string): boolean {
-  const unversioned = word.replace(/(?<=.)@[^/]*$/, "");
-  const name = basename(unversioned).replace(/\.[cm]?[jt]s$/, "");
-  return (
-    commandsOf(agent).includes(name) ||
-    (agent.packages ?? []).some((each) => unversioned === each || word.includes(`/node_modules/${each}/`))
-  );
 }
 
 /** Splits `--model=x`, and `-mx` if `-m` is known to take a value. */
