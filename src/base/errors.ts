@@ -39,6 +39,10 @@ export function invalid(message: string, hint?: string): UserError {
   return new UserError({ code: "invalid", message, hint });
 }
 
+export function conflict(message: string, hint?: string): UserError {
+  return new UserError({ code: "conflict", message, hint });
+}
+
 export function failed(message: string, hint?: string): UserError {
   return new UserError({ code: "failed", message, hint });
 }

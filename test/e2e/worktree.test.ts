@@ -90,6 +90,14 @@ describe.if(needs("git"))("girih worktree", () => {
     expect((await worktree(session, "remove", "work")).status).toBe(0);
   });
 
+  test("refuses also when that agent's tab has another name", async () => {
+    await using session = await startInRepository();
+    await worktree(session, "add", "work", "--", standInPath(session.home), "HOLD");
+    await session.run(["wait", "-p", "1", "--text", "standin is working"]);
+    await session.action("rename-tab", "--tab-id", "1", "urgent");
+    expect((await worktree(session, "remove", "work")).status).toBe(4);
+  });
+
   test("adds many at once, tracks a remote's branch, and forgets a deleted folder", async () => {
     await using session = await startInRepository();
     await git(session, "my app", "remote", "add", "origin", ".");

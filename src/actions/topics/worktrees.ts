@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { invalid, UserError } from "../../base/errors.ts";
+import { conflict, invalid, UserError } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { activityOf } from "../../session/activity/activity.ts";
@@ -75,19 +75,21 @@ async function inRepository<Result>(
   return result.finally(() => queues.get(key) === result && queues.delete(key));
 }
 
-/** The terminals that were opened in a worktree or are in it now, in tabs of its name. */
+/** Whether a pane is a terminal that was opened in a folder, or is in it now. */
+function isIn(session: Session, pane: Pane, path: string): boolean {
+  if (isPlugin(pane)) return false;
+  const process = session.processes.inspect(pane);
+  return [pane.cwd, process?.cwd, process?.worker.cwd].some((folder) => `${folder}/`.startsWith(`${path}/`));
+}
+
+/** The terminals that are in a worktree, in tabs of its name. */
 function panesOf(session: Session, { branch, path }: Pick<Worktree, "branch" | "path">): Pane[] {
-  const isInside = (folder: string | undefined): boolean => `${folder}/`.startsWith(`${path}/`);
   const isNamed = (name: string | undefined): boolean =>
     branch === null ? name?.replaceAll("/", "-") === basename(path) : name === cleanLabel(branch);
   return session.tabs
     .filter(({ name }) => isNamed(name))
     .flatMap((tab) => allPanesOf(session, tab))
-    .filter((pane) => !isPlugin(pane) && (isInside(pane.cwd) || isInside(session.processes.inspect(pane)?.cwd)));
-}
-
-function conflict(message: string, hint?: string): UserError {
-  return new UserError({ code: "conflict", message, hint });
+    .filter((pane) => isIn(session, pane, path));
 }
 
 export const worktreeAdd = defineAction({
@@ -172,8 +174,8 @@ function refuseToLose(name: string, { changes, unmerged }: Work): void {
   throw conflict(`The worktree ${JSON.stringify(name)} has ${losses.join(", and ")}. Nothing was removed.`, hint);
 }
 
-function refuseAgentAtWork(session: Session, panes: readonly Pane[]): void {
-  for (const pane of panes) {
+function refuseAgentAtWork(session: Session, path: string): void {
+  for (const pane of Object.values(session.panes).filter((each) => isIn(session, each, path))) {
     const { state } = activityOf(session, pane);
     const agent = pane.activity?.agent;
     if (agent !== undefined && (state === "working" || state === "blocked"))
@@ -208,7 +210,7 @@ export const worktreeRemove = defineAction({
       if (isMain) throw conflict(`${printable(path, " ")} is the repository's own folder, which cannot be removed.`);
       if (!force) refuseToLose(name, await workIn(git, main, worktree));
       const panes = panesOf(session, worktree);
-      if (!force) refuseAgentAtWork(session, panes);
+      if (!force) refuseAgentAtWork(session, path);
       await removeWorktree(git, main, path, force);
       const open = panes.filter((pane) => session.panes[pane.id] === pane);
       for (const pane of open) if (pane.id in session.panes) closePane(session, pane);

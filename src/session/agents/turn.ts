@@ -1,6 +1,6 @@
 // Prompts an agent, and follows the turn that this begins.
 
-import { failed, invalid, messageOf, UserError } from "../../base/errors.ts";
+import { conflict, failed, invalid, messageOf } from "../../base/errors.ts";
 import { integer, number, oneOf, record, type Shape, text as textShape } from "../../base/shape.ts";
 import { type AgentDeclaration, labelOf } from "../../config/agents/declaration.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
@@ -45,10 +45,6 @@ export const promptCursor: Shape<PromptCursor> = record<PromptCursor>({
 export interface Prompter extends RestWaiter {
   setCursor(cursor: PromptCursor): void;
   dropCursor(): void;
-}
-
-function conflict(message: string, hint?: string): UserError {
-  return new UserError({ code: "conflict", message, hint });
 }
 
 export function requireAgentIn(session: Session, pane: Pane): AgentDeclaration {
