@@ -3,6 +3,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { failed, messageOf, UserError } from "../../base/errors.ts";
 import type { LastTurn, TurnFormat } from "../../config/agents/answers.ts";
+import { openDatabase, parseEntry, timeOf, valueAt, valuesAt } from "./transcript.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 /** How far from its end a transcript is searched for the last prompt. */
@@ -10,15 +11,6 @@ const MAX_TURN_BYTES = 256 * 1024 * 1024;
 const MAX_ANSWER_CHARACTERS = 2 * 1024 * 1024;
 const MAX_ERROR_CHARACTERS = 1000;
 const NEWLINE = 10;
-
-/** The values at a path such as `message.content.text`. A list on the way stands for each of its items. */
-function valuesAt(entry: unknown, path: string): unknown[] {
-  const child = (value: unknown, key: string): unknown =>
-    typeof value === "object" && value !== null && Object.hasOwn(value, key)
-      ? (value as Record<string, unknown>)[key]
-      : [];
-  return path.split(".").reduce((values: unknown[], key) => values.flatMap((value) => child(value, key)), [entry]);
-}
 
 function matches(entry: unknown, selector: string): boolean {
   return selector
@@ -42,11 +34,6 @@ function textAt(entry: unknown, key: string): string {
     .trimEnd();
 }
 
-function timeAt(entry: unknown, key: string): number {
-  const [value] = valuesAt(entry, key);
-  return (typeof value === "string" ? Date.parse(value) : Number(value)) || 0;
-}
-
 /** `lines` are JSON, newest first. Undefined if none is a prompt. */
 export function findLastTurn(lines: Iterable<string>, format: TurnFormat): LastTurn | undefined {
   const texts: string[] = [];
@@ -54,9 +41,9 @@ export function findLastTurn(lines: Iterable<string>, format: TurnFormat): LastT
   let last: Pick<LastTurn, "ending" | "error"> | undefined;
   let characters = 0;
   for (const line of lines) {
-    const entry = parsed(line);
+    const entry = parseEntry(line);
     const is = (selectors: readonly string[] = []): boolean => selectors.some((selector) => matches(entry, selector));
-    const [id] = format.id === undefined ? [] : valuesAt(entry, format.id);
+    const id = valueAt(entry, format.id);
     if (entry === undefined || (id !== undefined && seen.has(id))) continue;
     seen.add(id);
     if (is(format.error)) {
@@ -66,7 +53,7 @@ export function findLastTurn(lines: Iterable<string>, format: TurnFormat): LastT
     }
     if (is(format.interrupt)) last ??= { ending: "interrupted" };
     else if (is(format.prompt))
-      return { text: texts.reverse().join("\n\n"), ...last, promptedAt: timeAt(entry, format.time) };
+      return { text: texts.reverse().join("\n\n"), ...last, promptedAt: timeOf(valueAt(entry, format.time)) ?? 0 };
     else if (is(format.end ?? format.reply)) last ??= { ending: "finished" };
     if (!is(format.reply)) continue;
     last ??= {};
@@ -77,15 +64,6 @@ export function findLastTurn(lines: Iterable<string>, format: TurnFormat): LastT
       throw failed(`The answer is over ${MAX_ANSWER_CHARACTERS} characters long.`);
   }
   return undefined;
-}
-
-/** The last line may be only partly written. */
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line.trim());
-  } catch {
-    return undefined;
-  }
 }
 
 function* linesFromEnd(path: string): Generator<string> {
@@ -106,23 +84,16 @@ function* linesFromEnd(path: string): Generator<string> {
   yield Buffer.concat(later).toString();
 }
 
-async function queryLastTurn(
-  path: string,
-  id: string,
-  query: string,
-  format: TurnFormat,
-): Promise<LastTurn | undefined> {
-  const { Database } = await import("bun:sqlite");
-  using database = new Database(path, { readonly: true });
-  database.run("PRAGMA busy_timeout = 2000");
+function queryLastTurn(path: string, id: string, query: string, format: TurnFormat): LastTurn | undefined {
+  using database = openDatabase(path);
   using statement = database.prepare<Record<string, unknown>, [string]>(query);
   const lines = Iterator.from(statement.iterate(id)).map((row) => `${Object.values(row)[0]}`);
   return findLastTurn(lines, format);
 }
 
-export async function readLastTurn(path: string, id: string, format: TurnFormat): Promise<LastTurn | undefined> {
+export function readLastTurn(path: string, id: string, format: TurnFormat): LastTurn | undefined {
   try {
-    if (format.query !== undefined) return await queryLastTurn(path, id, format.query, format);
+    if (format.query !== undefined) return queryLastTurn(path, id, format.query, format);
     return findLastTurn(linesFromEnd(path), format);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;

@@ -7,6 +7,7 @@ import { type Database, ID_PLACE, type Resume, type Transcripts } from "../../co
 import type { Environment } from "../../os/process/variables.ts";
 import { isConversationId } from "../../session/conversations/arguments.ts";
 import { lettersOf, type Message, type StoredConversation } from "../../session/conversations/matching.ts";
+import { openDatabase, parseEntry, timeOf, valueAt, valuesAt } from "./transcript.ts";
 
 /** How much of a transcript's start and of its end is read. */
 const [HEAD_BYTES, TAIL_BYTES] = [128 * 1024, 512 * 1024];
@@ -14,7 +15,6 @@ const MAX_FILES = 50_000;
 /** Of an agent's newest conversations so many are looked at, and of those in the pane's directory so many are read. */
 const [MAX_LISTED, MAX_READ] = [500, 50];
 const [MAX_MESSAGES, MAX_MESSAGE_LETTERS] = [60, 20_000];
-const DATABASE_WAIT_MS = 1000;
 /** Agents put their own context into a conversation as a prompt that starts with a tag. */
 const CONTEXT = /^\s*<[\w-]+>/;
 
@@ -32,14 +32,6 @@ function ifThere<Value>(read: () => Value): Value | undefined {
   }
 }
 
-function valueAt(json: unknown, key: string | undefined): unknown {
-  return key?.split(".").reduce((value, name) => (value as Record<string, unknown> | undefined)?.[name], json);
-}
-
-function timeOf(value: unknown): number | undefined {
-  return (typeof value === "string" ? Date.parse(value) : typeof value === "number" ? value : 0) || undefined;
-}
-
 /** Up to `most` bytes from the start or the end of a regular file. */
 function readEdge(path: string, edge: "start" | "end", most: number): { text: string; isWhole: boolean } | undefined {
   return ifThere(() => {
@@ -48,15 +40,11 @@ function readEdge(path: string, edge: "start" | "end", most: number): { text: st
       const { size } = fstatSync(fd);
       const bytes = Buffer.allocUnsafe(Math.min(size, most));
       const length = readSync(fd, bytes, 0, bytes.length, edge === "start" ? 0 : size - bytes.length);
-      return { text: bytes.toString("utf8", 0, length).replace(/^\ufeff/, ""), isWhole: size <= most };
+      return { text: bytes.toString("utf8", 0, length), isWhole: size <= most };
     } finally {
       closeSync(fd);
     }
   });
-}
-
-function parse(text: string | undefined): unknown {
-  return text ? ifThere(() => JSON.parse(text)) : undefined;
 }
 
 function changedAt(path: string): number {
@@ -67,7 +55,7 @@ function changedAt(path: string): number {
 export function readRecord({ record }: Resume, variables: Environment, pid: number, since: number): string | undefined {
   if (!record) return undefined;
   const path = expandPath(record.file, variables).replaceAll("{pid}", String(pid));
-  const id = changedAt(path) >= since && valueAt(parse(readEdge(path, "start", HEAD_BYTES)?.text), record.id);
+  const id = changedAt(path) >= since && valueAt(parseEntry(readEdge(path, "start", HEAD_BYTES)?.text), record.id);
   return isConversationId(id) ? id : undefined;
 }
 
@@ -89,10 +77,11 @@ function filesMatching(glob: string): string[] {
   return paths;
 }
 
-function messagesOf(role: unknown, content: unknown, time: unknown, assistant = "assistant"): Message[] {
+/** Each of `parts` is a text, or has one under `text`. */
+function messagesOf(role: unknown, parts: unknown[], time: unknown, assistant = "assistant"): Message[] {
   if (role !== "user" && role !== assistant) return [];
   const isPrompt = role === "user";
-  const texts = Array.isArray(content) ? content.map((part) => valueAt(part, "text")) : [content];
+  const texts = parts.map((part) => valueAt(part, "text") ?? part);
   return texts.flatMap((text) => {
     if (typeof text !== "string" || text === "" || (isPrompt && CONTEXT.test(text))) return [];
     const all = lettersOf(text);
@@ -114,7 +103,7 @@ function readHead(form: Transcripts, file: string, idInName: string | undefined)
   const entries: unknown[] = [];
   const first = (key: string | undefined): unknown => {
     for (let index = 0; key !== undefined && index < lines.length; index++) {
-      entries[index] ??= parse(lines[index]);
+      entries[index] ??= parseEntry(lines[index]);
       const value = valueAt(entries[index], key);
       if (value !== undefined) return value;
     }
@@ -129,8 +118,8 @@ function readTail(form: Transcripts, head: Head): StoredConversation {
   const { text = "", isWhole = false } = readEdge(head.file, "end", TAIL_BYTES) ?? {};
   if (form.role === undefined) return withMessages(head, [], text === "");
   const messages = text.split("\n").flatMap((line) => {
-    const entry = parse(line);
-    return messagesOf(valueAt(entry, form.role), valueAt(entry, form.text), valueAt(entry, form.time), form.assistant);
+    const entry = parseEntry(line);
+    return messagesOf(valueAt(entry, form.role), valuesAt(entry, form.text), valueAt(entry, form.time), form.assistant);
   });
   return withMessages(head, messages, isWhole);
 }
@@ -164,10 +153,8 @@ function readTranscripts(form: Transcripts, variables: Environment, query: Query
 function readDatabase(form: Database, variables: Environment, query: Query): StoredConversation[] {
   const file = ("id" in query && query.file) || expandPath(form.file, variables);
   if (changedAt(file) < 0) return [];
-  const sqlite = require("bun:sqlite") as typeof import("bun:sqlite");
   try {
-    using database = new sqlite.Database(file, { readonly: true });
-    database.run(`PRAGMA busy_timeout = ${DATABASE_WAIT_MS}`);
+    using database = openDatabase(file);
     const select = (sql: string, ...values: string[]): Record<string, unknown>[] =>
       database.query<Record<string, unknown>, string[]>(sql).all(...values);
     const rows =
@@ -179,7 +166,7 @@ function readDatabase(form: Database, variables: Environment, query: Query): Sto
     return rows.slice(0, MAX_READ).flatMap(({ id, folder, started }) => {
       if (!isConversationId(id)) return [];
       const last = select(`SELECT * FROM (${form.messages}) LIMIT ${MAX_MESSAGES}`, id).reverse();
-      const messages = last.flatMap(({ role, text, time }) => messagesOf(role, text, time));
+      const messages = last.flatMap(({ role, text, time }) => messagesOf(role, [text], time));
       return withMessages({ id, file, folder: String(folder), startedAt: timeOf(started) }, messages, true);
     });
   } catch (error) {

@@ -72,8 +72,8 @@ test("a file is read from its end, whatever its line ends, through long lines an
     { message: { role: "assistant", content: [{ text }], stopReason: "stop" } },
   ];
   const path = home.write("pi.jsonl", `\ufeff${entries.map((entry) => JSON.stringify(entry)).join("\r\n")}\r\n{"mess`);
-  expect(await readLastTurn(path, "id", piTurns)).toMatchObject({ text, ending: "finished" });
-  expect(await readLastTurn(`${path}.gone`, "id", piTurns)).toBeUndefined();
+  expect(readLastTurn(path, "id", piTurns)).toMatchObject({ text, ending: "finished" });
+  expect(readLastTurn(`${path}.gone`, "id", piTurns)).toBeUndefined();
 });
 
 test("opencode's database gives the turn of the conversation asked for", async () => {
@@ -83,5 +83,5 @@ test("opencode's database gives the turn of the conversation asked for", async (
   database.run(`CREATE TABLE message (id, session_id, time_created, data); CREATE TABLE part (id, message_id, data);
     INSERT INTO message VALUES (1, 'a', 1, '{"role":"user"}'), (2, 'a', 2, '{"role":"assistant","finish":"stop"}'), (3, 'b', 3, '{"role":"user"}');
     INSERT INTO part VALUES (1, 2, '{"type":"reasoning","text":"hm"}'), (2, 2, '{"type":"text","text":"yes"}')`);
-  expect(await readLastTurn(path, "a", opencodeTurns)).toMatchObject({ text: "yes", ending: "finished" });
+  expect(readLastTurn(path, "a", opencodeTurns)).toMatchObject({ text: "yes", ending: "finished" });
 });
