@@ -82,8 +82,10 @@ class Fleet implements AsyncDisposable {
   /** How long the sidebar takes to show that an agent of another session has stopped, for each of several. */
   async timeChanges(): Promise<Record<keyof typeof MARKS, number[]>> {
     const { executable, spawnOptions } = this.sandbox;
-    await using client = new PtyProgram([executable, "attach", "s0"], spawnOptions, { columns: 160, rows: 50 });
-    await client.waitFor("answer");
+    // Another time zone gives the client's session another server, from which the way is longest.
+    const elsewhere = { ...spawnOptions, env: { ...spawnOptions.env, TZ: "Asia/Tokyo", PS1: "λ" } };
+    await using client = new PtyProgram([executable, "-s", "viewer"], elsewhere, { columns: 160, rows: 130 });
+    await client.waitFor("λ");
     await client.timeUntil("●", () => client.type("\x1bs"));
     const times = { blocked: [] as number[], done: [] as number[] };
     for (let change = 0; change < 2 * CHANGES; change++) {

@@ -58,6 +58,13 @@ describe("a known agent", () => {
     expect((await mux.run(["wait", "-p", "1", "--state", "idle,blocked"])).stdout).toBe("blocked\n");
   });
 
+  test("changes state although it never stops drawing", async () => {
+    await using mux = await startHeadless({ files: { [AGENTS]: DECLARATION } });
+    const script = "#!/bin/sh\nprintf '\\033[?2004h'; while :; do printf '\\r> '; sleep 0.01; done\n";
+    await mux.run(["run", "--", mux.home.write("robot", script)]);
+    expect((await mux.run(["wait", "-p", "1", "--state", "idle", "--timeout", "20"])).stdout).toBe("idle\n");
+  });
+
   test("is followed without being asked, and is done after a turn", async () => {
     await using mux = await startRobot();
     for (const [screen, state] of Object.entries({ busy: "working", "(y/n)": "blocked", "> ": "idle" })) {

@@ -41,9 +41,15 @@ function seenIn({ seen, rule }: Evidence, run: AgentRun | undefined): string {
   return `${seen}, number ${number} of ${run?.agent.kind}${rule.name ? `: ${rule.name}` : ""}`;
 }
 
-function noteOn(run: AgentRun | undefined, isDrawing: boolean, decisive: Evidence | undefined): string | null {
+function noteOn(
+  run: AgentRun | undefined,
+  state: PaneState,
+  isDrawing: boolean,
+  decisive: Evidence | undefined,
+): string | null {
   if (run && isDrawing) return "The agent is in the middle of drawing a frame, so the last state stands.";
-  if (run?.candidate) return `The screen has only just shown ${run.candidate.state}, so the last state stands.`;
+  if (run?.candidate && run.candidate.state !== state)
+    return `The screen has only just shown ${run.candidate.state}, so the last state stands.`;
   if (decisive) return null;
   return run ? `No rule of ${run.agent.kind} matches the screen.` : "No program is running in the pane.";
 }
@@ -71,7 +77,7 @@ export function explainActivity(session: Session, pane: Pane): Explanation {
       seen: seenIn(each, run),
       set_aside: each === decisive ? null : (each.objection ?? "Stronger evidence comes first"),
     })),
-    note: noteOn(run, terminal?.synchronized === true, decisive),
+    note: noteOn(run, state, terminal?.synchronized === true, decisive),
   };
 }
 

@@ -28,7 +28,7 @@ const runs = new WeakMap<Terminal, AgentRun>();
 export class AgentRun {
   /** When its processes were last looked at. */
   inspectedAt = 0;
-  /** Another state that the evidence gives, which has not stood long enough yet. */
+  /** Another state that the evidence gives, and since when it has. */
   candidate: { state: PaneState; since: number } | undefined;
   private names: readonly string[] = [];
   private hasMatched = false;
@@ -84,9 +84,11 @@ export class AgentRun {
     if (activity.state !== before.state && activity.source !== "report") {
       const needed = this.neededMs(activity.state, facts.shown?.rule, isContradicted && before.source === "report");
       if (this.stoodMs(activity.state, silentMs) < needed) return { activity: before, evidence };
+    } else {
+      // A confirmed candidate is kept until the pane has its state, so that a second reading gives the same.
+      this.candidate = undefined;
     }
     this.hasBeenIdle ||= activity.state === "idle";
-    this.candidate = undefined;
     // Were it not marked, the report would count again on a later screen that proves nothing.
     if (isContradicted) report.isOvertaken = true;
     return { activity, evidence };
