@@ -223,6 +223,16 @@ test("an alias is typed again, with the id in place of its prompt", async () => 
   expect(starts(mux).at(-1)!.started).toEqual(["--lag", "1", "--resume", id]);
 });
 
+test("a script that is given the agent's name waits for Enter, since it may have a prompt of its own", async () => {
+  await using mux = await start(TRANSCRIPTS);
+  mux.home.write("ask", 'exec "$1" "first words"');
+  const id = await type(mux, "sh ask bin/standin");
+  await restart(mux);
+  await shows(mux, "0", `$ sh ask bin/standin --resume ${id}`);
+  await shows(mux, "0", "This waits for Enter, because sh may not");
+  expect(starts(mux)).toHaveLength(1);
+});
+
 test("with resume_agents false it waits for Enter, through any number of restarts", async () => {
   await using mux = await start(TRANSCRIPTS, "resume_agents false");
   const id = await type(mux, "bin/standin 'first words'");

@@ -108,6 +108,8 @@ export function reopenAgent(pane: SavedPane, how: AgentResurrection): Reopened |
   const doubts: string[] = [];
   const unset = found && variablesNeeded(text).find((name) => variables[name] === undefined);
   if (!command.isWhole) doubts.push(`${label} was started by another command, whose settings this lacks`);
+  if (command.unknownLauncher !== undefined)
+    doubts.push(`${cleanLabel(command.unknownLauncher)} may not pass these arguments on to ${label}`);
   if (command.unknown.length > 0)
     doubts.push(`${command.unknown.join(" and ")} may have held a prompt, and is left out`);
   if (unset) doubts.push(`$${unset} may not be set`);

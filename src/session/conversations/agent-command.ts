@@ -27,6 +27,8 @@ export interface AgentCommand<Command> extends AgentArguments {
   /** The word that names the agent, and those after it. */
   name: string;
   words: readonly string[];
+  /** The command that it was run by, if that is not known to pass its arguments on. */
+  unknownLauncher: string | undefined;
   /** It can be run from the agent's own directory, since none of its steps depends on where it started. */
   isMovable: boolean;
   /** The command with `added` and the settings in place of its arguments. With `isMoved`, it has no `cd`. */
@@ -41,7 +43,7 @@ export interface Search {
   isAlias?: boolean;
 }
 
-type Found = AgentArguments & { agent: Resumable; at: number; name: string; words: readonly string[] };
+type Found = Omit<AgentCommand<unknown>, "isMovable" | "rewrite"> & { at: number };
 
 /** A word may also give the agent's package and its version, as `npx` takes them. */
 function namesAgent(agent: AgentDeclaration, word: string): boolean {
@@ -50,14 +52,17 @@ function namesAgent(agent: AgentDeclaration, word: string): boolean {
 }
 
 function findAgent({ agents, wasRunning, isAlias }: Search, words: readonly string[]): Found | undefined {
+  let unknownLauncher: string | undefined;
   for (const [at, word] of words.entries()) {
     if (ASSIGNMENT.test(word)) continue;
     const agent = isAlias ? agents[0] : agents.find((each) => namesAgent(each, word));
     const rest = words.slice(at + 1);
-    if (agent) return { ...readArguments(agent.resume, rest), agent, at, name: word, words: rest };
+    if (agent) return { ...readArguments(agent.resume, rest), agent, at, name: word, words: rest, unknownLauncher };
     // Words before the agent's name are run again as they are, so none may be a prompt.
     if (at > 0 && /\s/.test(word)) return undefined;
-    if (MOVES.has(word) || !(wasRunning || LAUNCHER.test(basename(word)))) return undefined;
+    if (LAUNCHER.test(basename(word))) continue;
+    if (MOVES.has(word) || !wasRunning) return undefined;
+    unknownLauncher ??= word;
   }
   return undefined;
 }
