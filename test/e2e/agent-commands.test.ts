@@ -94,6 +94,14 @@ describe("agent prompt", () => {
     expect(given(mux)).toEqual([]);
   });
 
+  test("submits to a silent agent that looks busy only because of the prompt in its box", async () => {
+    const rule = 'rule state="working" screen=r"^>> \\S" lines=2\n    rule state="idle"';
+    const files = { ...STAND_IN_FILES, [AGENTS]: STAND_IN_FILES[AGENTS]!.replace('rule state="idle"', rule) };
+    await using mux = await withAgent([], files);
+    expect(await prompt(mux, "--wait", "hello")).toMatchObject({ status: 0, stdout: "finished\n" });
+    expect(given(mux)).toEqual(["hello"]);
+  });
+
   test("--wait says how the turn ended", async () => {
     await using mux = await withAgent();
     expect(await prompt(mux, "--wait", "hello")).toMatchObject({ status: 0, stdout: "finished\n" });

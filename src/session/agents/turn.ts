@@ -96,6 +96,8 @@ export function asPrompt(given: string): string {
 export class Turn {
   private screenBefore: string | undefined;
   private hasLeftIdle = false;
+  /** The prompt in its box hides the proof that the agent is idle, as in Claude Code after a turn that was cut off. */
+  private draftLooksLikeWork = false;
   /** A state from before Enter is not the turn's. */
   private enteredMark: number | undefined;
 
@@ -200,8 +202,13 @@ export class Turn {
     const { session, pane, prompter } = this;
     await submission.submit(bytes, {
       written: () => this.reach("pasted"),
-      check(): void {
-        if (activityOf(session, pane).state === "idle") return;
+      taken: async () => {
+        const looksLikeWork = activityOf(session, pane).state === "working" && hasDraft(session, pane);
+        this.draftLooksLikeWork = looksLikeWork && (await submission.fallsSilent());
+      },
+      check: () => {
+        const { state } = activityOf(session, pane);
+        if (state === "idle" || (state === "working" && this.draftLooksLikeWork)) return;
         const message = `Pane ${pane.id} is now ${stateText(session, pane)}, so Enter was not pressed.`;
         throw conflict(message, "The prompt may be in its input box.");
       },
@@ -216,6 +223,7 @@ export class Turn {
 
   private hasBegun(): boolean {
     const { session, pane, cursor } = this;
+    if (this.draftLooksLikeWork && !this.hasExited() && hasDraft(session, pane)) return false;
     const isBusy = (state: PaneState): boolean => state === "working" || state === "blocked";
     this.hasLeftIdle ||=
       this.hasExited() ||

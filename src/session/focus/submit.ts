@@ -32,6 +32,8 @@ export interface SubmitOptions {
   pauseMs?: number | undefined;
   /** Enter is meant for the menu that the text opens. */
   opensMenu?: boolean;
+  /** Awaited once the text has been taken, before the first Enter. */
+  taken?(): Promise<void>;
   /** Throws if Enter must not be pressed now. */
   check?(): void;
   /** All the text has left the server. */
@@ -87,6 +89,7 @@ export class Submission {
     if (options.pauseMs !== undefined) await input.sleep(options.pauseMs);
     else if (goesToBox) await this.awaitAgent(agent, bytes.length > 0);
     else await this.awaitProgram();
+    if (options.taken) await options.taken();
     const isDraftShown = goesToBox && hasDraft(session, pane);
     this.pressEnter(goesToBox ? agent : undefined, options);
     if (!goesToBox) return;
@@ -98,6 +101,11 @@ export class Submission {
   /** Whether the program has read all its input, and has printed since the last of it was sent. */
   hasAnswered(): boolean {
     return this.input.printedAt() > this.input.sentAt() && this.input.isRead();
+  }
+
+  /** Whether the program falls silent soon, which one that is at work does not. */
+  fallsSilent(): Promise<boolean> {
+    return this.until(() => this.silentMs() >= SETTLED_MS, READ_LIMIT_MS);
   }
 
   silentMs(): number {
