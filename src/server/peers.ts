@@ -2,18 +2,24 @@
 
 import { failed, type UserError } from "../base/errors.ts";
 import { attempt } from "../base/eventual.ts";
+import { within } from "../base/timeout.ts";
+import { hasEnded } from "../directory/all-sessions/members.ts";
+import { ANSWER_TIMEOUT_MS } from "../directory/asking.ts";
+import type { Directory } from "../directory/directory.ts";
 import { notRunning } from "../directory/refusals.ts";
 import { describeSession } from "../directory/sessions.ts";
+import { createClient } from "../directory/sources.ts";
 import type { FileWorkers } from "../os/files/file-workers.ts";
 import { afterOn } from "../os/loop/after.ts";
 import type { Loop } from "../os/loop/loop.ts";
+import type { AgentInfo } from "../protocol/agents.ts";
 import type { SwitchTarget } from "../protocol/messages.ts";
 import { markChanged } from "../session/changes.ts";
 import { isPlugin } from "../session/lookup.ts";
 import { reconcile } from "../session/reconcile.ts";
 import type { Client, Pane, PeerPort, Session, Transfer } from "../session/state.ts";
 import { shareLinks } from "../storage/links.ts";
-import { stateFolder } from "../storage/paths.ts";
+import { socketPaths, stateFolder } from "../storage/paths.ts";
 import type { AttachedClient } from "./clients/attached-client.ts";
 import type { Nesting } from "./nesting/nesting.ts";
 import type { PaneRuntime } from "./panes/pane-runtime.ts";
@@ -21,7 +27,7 @@ import type { SessionRecovery } from "./recovery/session-recovery.ts";
 import type { Saver } from "./saving/saver.ts";
 
 export interface PeerServices {
-  readonly server: { find(name: string): PeerServices | undefined };
+  readonly server: { find(name: string): PeerServices | undefined; readonly directory: Pick<Directory, "readLive"> };
   readonly session: Session;
   readonly loop: Loop;
   readonly files: FileWorkers;
@@ -54,6 +60,15 @@ export class Peers implements PeerPort {
       `Session "${name}" runs in another server, so nothing can move to it.`,
       "A session has a server of its own if it was started in a sandbox, by another version, or with other groups, priority, hard limits or TZ.",
     );
+  }
+
+  async listAgents(): Promise<AgentInfo[]> {
+    const { server, session } = this.runtime;
+    const { live, isComplete } = await server.directory.readLive(ANSWER_TIMEOUT_MS);
+    if (!isComplete) throw failed("A session does not answer, so its agents are not known.");
+    // A session of the first release knows no agents, and its panes lack the key.
+    const others = live.filter(({ name, panes }) => name !== session.name && panes.every((pane) => "agent" in pane));
+    return (await Promise.all(others.map(({ name }) => this.agentsOf(name)))).flat();
   }
 
   isAttachedFrom(target: Session, pane: Pane): boolean {
@@ -96,6 +111,23 @@ export class Peers implements PeerPort {
       () => runtime.attachmentOf(client)?.switchTo(destinationOf(transfer)),
       (error) => runtime.tell(client, error),
     );
+  }
+
+  private async agentsOf(name: string): Promise<AgentInfo[]> {
+    const { session, loop } = this.runtime;
+    const sockets = { after: afterOn(loop), foldersAnswer: () => session.files.ownFoldersAnswer() };
+    const call = new AbortController();
+    try {
+      const client = createClient(name, () => socketPaths(name), sockets, call.signal);
+      const agents = await within(client.request({ name: "agent-list" }), ANSWER_TIMEOUT_MS, sockets.after);
+      if (!agents) throw failed(`Session "${name}" does not answer, so its agents are not known.`);
+      return agents as AgentInfo[];
+    } catch (error) {
+      if (hasEnded(error)) return [];
+      throw error;
+    } finally {
+      call.abort();
+    }
   }
 
   private runtimeOf({ name }: Session): PeerServices {

@@ -2,6 +2,7 @@
 
 import type { UserError } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
+import type { AgentInfo } from "../protocol/agents.ts";
 import type { Terminal } from "../vt/terminal.ts";
 import type { Differ } from "./events/differ-memory.ts";
 import type { EventLog } from "./events/event-log.ts";
@@ -25,10 +26,12 @@ export interface Transfer {
   pane?: Pane;
 }
 
-/** The other sessions of the same server. */
+/** The other sessions. Panes move only between those of one server. */
 export interface PeerPort {
   find(name: string): Session | undefined;
   whyNotFound(name: string): Promise<UserError>;
+  /** The agents of all other sessions, in any server. It rejects if one does not answer. */
+  listAgents(): Promise<AgentInfo[]>;
   /** Whether one of a session's clients runs in this pane. */
   isAttachedFrom(target: Session, pane: Pane): boolean;
   /**

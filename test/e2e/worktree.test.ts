@@ -42,6 +42,8 @@ describe.if(needs("git"))("girih worktree", () => {
       { branch: "fix/login", path, tab_id: 1, changed_files: 0, unmerged_commits: 0 },
     ]);
     expect((await worktree(session, "add", "fix/login")).status).toBe(4);
+    const sameFolder = await worktree(session, "add", "fix-login");
+    expect(sameFolder).toMatchObject({ status: 4, stderr: expect.stringContaining("--path") });
 
     await session.action("close-tab", "--tab-id", "1");
     const again = await worktree(session, "add", "fix/login", "--json", "--", "sleep", "100");
@@ -96,6 +98,18 @@ describe.if(needs("git"))("girih worktree", () => {
     await session.run(["wait", "-p", "1", "--text", "standin is working"]);
     await session.action("rename-tab", "--tab-id", "1", "urgent");
     expect((await worktree(session, "remove", "work")).status).toBe(4);
+  });
+
+  test("refuses to take the folder from an agent at work in another session", async () => {
+    await using session = await startInRepository();
+    await session.home.run(["attach", "-b", "other"]);
+    await worktree(session, "add", "work", "--", standInPath(session.home), "HOLD");
+    await session.run(["wait", "-p", "1", "--text", "standin is working"]);
+    const remove = () => session.home.run(["-s", "other", "worktree", "remove", "work"], { cwd: "my app" });
+    expect(await remove()).toMatchObject({ status: 4, stderr: expect.stringContaining('of session "test"') });
+    await session.action("send-keys", "-p", "1", "Ctrl g");
+    await session.run(["wait", "-p", "1", "--state", "idle"]);
+    expect((await remove()).status).toBe(0);
   });
 
   test("adds many at once, tracks a remote's branch, and forgets a deleted folder", async () => {

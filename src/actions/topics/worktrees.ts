@@ -118,7 +118,11 @@ export const worktreeAdd = defineAction({
         if (pane) throw conflict(`${where}, and open in tab ${pane.tabId}.`);
         if (old.isMain || base !== undefined || (wanted ?? old.path) !== old.path) throw conflict(`${where} already.`);
       } else {
-        await addWorktree(git, folder, wanted ?? usualFolder(main, branch), branch, base);
+        const place = wanted ?? usualFolder(main, branch);
+        // The branches a/b and a-b have the same usual folder.
+        if (worktrees.some(({ path }) => path === place))
+          throw conflict(`${printable(place, " ")} is another worktree's folder.`, "Choose a folder with --path.");
+        await addWorktree(git, folder, place, branch, base);
       }
       // Git gives the path with its links resolved, as the system gives a process's.
       const { path } = old ?? (await listWorktrees(git, folder)).find((each) => each.branch === branch)!;
@@ -186,6 +190,18 @@ function refuseAgentAtWork(session: Session, path: string): void {
   }
 }
 
+async function refuseAgentElsewhere(session: Session, path: string): Promise<void> {
+  const busy = (await session.peers.listAgents()).find(
+    ({ agent, state, pane_cwd, foreground_cwd }) =>
+      agent !== null &&
+      (state === "working" || state === "blocked") &&
+      [pane_cwd, foreground_cwd].some((folder) => `${folder}/`.startsWith(`${path}/`)),
+  );
+  if (!busy) return;
+  const place = `pane ${busy.pane_id} of session "${busy.session}"`;
+  throw conflict(`${busy.agent} is ${busy.state} in ${place}. Nothing was removed.`, "Let it finish, or give --force.");
+}
+
 export const worktreeRemove = defineAction({
   name: "worktree-remove",
   summary: "Delete a worktree and close its tab, unless it has uncommitted or unmerged work. The branch is kept.",
@@ -208,6 +224,7 @@ export const worktreeRemove = defineAction({
       }
       const { branch, path, isMain } = worktree;
       if (isMain) throw conflict(`${printable(path, " ")} is the repository's own folder, which cannot be removed.`);
+      if (!force) await refuseAgentElsewhere(session, path);
       if (!force) refuseToLose(name, await workIn(git, main, worktree));
       const panes = panesOf(session, worktree);
       if (!force) refuseAgentAtWork(session, path);
