@@ -208,6 +208,7 @@ export const SETUPS: readonly Setup[] = [
   {
     kind: "kilo",
     ...OPENCODE_SCREENS,
+    permission: { ...OPENCODE_SCREENS.permission, deny: ["Esc", "Enter"] },
     env: () => ({ KILO_DISABLE_MODELS_FETCH: "1", KILO_DISABLE_DEFAULT_PLUGINS: "1", KILO_TELEMETRY_LEVEL: "off" }),
     files: (url) => ({ ".config/kilo/kilo.json": { ...opencodeSettings(url), snapshot: false } }),
   },

@@ -143,7 +143,7 @@ describe.each(Object.entries(SCREENS))("%s", (kind, { answer, box, busy, dialog,
 
 test("every agent that can be idle has its screens here", () => {
   const canBeIdle = BUNDLED_AGENTS.filter(({ rules }) => rules?.some(({ state }) => state === "idle"));
-  expect(canBeIdle.map(({ kind }) => kind).sort()).toEqual(Object.keys(SCREENS).sort());
+  expect(canBeIdle.map(({ kind }) => kind).sort()).toEqual([...Object.keys(SCREENS), "aider"].sort());
 });
 
 test.each(["claude", "codex", "gemini", "opencode", "qwen", "copilot", "crush"])(
@@ -185,4 +185,16 @@ test("Claude Code is idle with a first draft in a narrow pane, where its name is
 test("Qwen Code's question is found when a narrow pane has cut it short", () => {
   const rows = ["   Shall I paint th…  │", "                      │", "   › 1. Yes           █"];
   expect(read("qwen", rows)).toBe("blocked: Shall I paint th…");
+});
+
+test("opencode is not idle between the first prompt and its spinner", () => {
+  const page = ["  ┃  Paint it", "", ...opencodeBox("", "   tab agents  ctrl+p commands")];
+  expect(read("opencode", page)).toBe("unknown");
+  expect(read("opencode", ["     ▣  Build", ...page.slice(1)])).toBe("idle");
+});
+
+test("aider is idle only with the cursor at its empty prompt", () => {
+  expect(read("aider", ["Done.", "ask> ‸"])).toBe("idle");
+  expect(read("aider", ["Done.", ">", "‸"])).toBe("unknown");
+  expect(read("aider", ["Add it? (Y)es/(N)o [Yes]: ‸"])).toBe("blocked: Add it?");
 });

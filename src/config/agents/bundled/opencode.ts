@@ -61,6 +61,14 @@ export const opencode: AgentDeclaration = {
     },
     { state: "blocked", name: "a completion menu is open", ...IN_BOX, also: [{ beforeCursor: completing(/┃ {2}/) }] },
     { state: "blocked", name: "shell mode", ...IN_BOX, also: [{ below: /^ *┃ {2}Shell\b/ }] },
+    // After the first prompt it draws the conversation's page, and only then the spinner.
+    {
+      state: "unknown",
+      name: "the first screen has gone, and no answer has begun",
+      ...IN_BOX,
+      also: [{ beforeCursor: /^ {2}┃ {2}$/, below: /\btab agents\b/ }],
+      unless: [{ screen: /▣|█[▀█]|Ask anything/ }],
+    },
     {
       state: "idle",
       name: "the input box has the cursor, and the footer no spinner",
