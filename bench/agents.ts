@@ -55,7 +55,9 @@ class Fleet implements AsyncDisposable {
       while (!terminalOf(pid!).startsWith("/dev/pts/")) Bun.sleepSync(5);
       return openSync(terminalOf(pid!), constants.O_WRONLY | constants.O_NOCTTY);
     });
-    for (const terminal of this.terminals) writeSync(terminal, "\x1b[?2004h");
+    for (const terminal of this.terminals) writeSync(terminal, `\x1b[?2004h${frame(0, "idle")}`);
+    // They wait for a prompt first, since an agent's first idle takes longer to be believed.
+    Bun.sleepSync(1000);
     let frames = 0;
     // Real agents are not in step, so each turn of the timer draws a fifth of them.
     this.timer = setInterval(() => {

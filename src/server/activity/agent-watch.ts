@@ -6,11 +6,11 @@ import type { Terminal } from "../../vt/terminal.ts";
 
 /** Panes are looked at together, this often. One that keeps printing is passed over until `LOOK_MS` have gone by. */
 const TICK_MS = 20;
-const LOOK_MS = 70;
+const LOOK_MS = 90;
 /** A tick gives way after this long, which caps the share of the loop that slow rules can take. */
 const SLICE_MS = 2;
 /** While neither the state nor the foreground job changes, a pane's processes are read no more often than this. */
-const INSPECT_MS = 3000;
+const INSPECT_MS = 10_000;
 /** For this long after input, an idle pane is looked at in every tick, so that a brief turn is seen. */
 const ALERT_MS = 3000;
 const NEVER = Number.POSITIVE_INFINITY;
