@@ -255,6 +255,8 @@ export interface Client {
   darkBackground?: boolean;
   outerSession?: OuterSession;
   notice?: Notice;
+  /** Where its caret is in the name or the search that it is typing. It holds only while that has this text. */
+  field?: { text: string; caret: number };
   /** The alerts that its toast shows, most urgent first. */
   toast?: readonly Alert[];
   /** Its terminal has reported that it has lost the focus. */

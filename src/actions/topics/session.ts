@@ -18,6 +18,9 @@ export const switchMode = defineAction({
       const pane = focusedPane(session, each);
       if (mode === "renametab") tab.previousName = tab.name;
       if (mode === "renamepane" && pane) pane.previousName = pane.attributes.name;
+      // What a person types next is the new name, and not more of the old one.
+      if (mode === "renametab" && !caller) tab.name = "";
+      if (mode === "renamepane" && pane && !caller) pane.attributes.name = "";
     }
   },
 });

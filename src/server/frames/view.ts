@@ -5,6 +5,7 @@ import { buildScene } from "../../session/view/build-scene.ts";
 import { followPointer } from "../../session/view/highlights.ts";
 import type { Scene } from "../../session/view/scene.ts";
 import { bannerFor } from "./banner.ts";
+import { fieldRow } from "./field-row.ts";
 import { popoverPane } from "./popover.ts";
 import { toastPane } from "./toast.ts";
 
@@ -30,7 +31,10 @@ export function sceneFor({ session, plugins }: ViewServices, client: Client): Sc
   // A bar may lie outside the view of a client that pans.
   const banner =
     plugins.showsNotices(client) && !isPanning(arrangement) ? undefined : bannerFor(session, client, arrangement);
-  const overlays = [toastPane(client, arrangement), popoverPane(plugins, client), banner].filter(
+  const field = fieldRow(session, client);
+  if (field && banner) banner.rect.y = Math.max(0, banner.rect.y - 1);
+  if (field) scene.cursor = { pane: field };
+  const overlays = [toastPane(client, arrangement), popoverPane(plugins, client), banner, field].filter(
     (overlay) => overlay !== undefined,
   );
   return overlays.length > 0 ? { ...scene, panes: [...scene.panes, ...overlays] } : scene;

@@ -1,6 +1,5 @@
-import type { Mode } from "../../config/keys/modes.ts";
 import { encodeKey } from "../../input/encode-key.ts";
-import { bindingFor, type Key, keyText, SHIFT } from "../../input/key.ts";
+import { bindingFor, type Key, SHIFT } from "../../input/key.ts";
 import { isModifierKey } from "../../input/key-codes.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
@@ -8,6 +7,7 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
+import { MODE_FIELDS } from "../../session/focus/mode-field.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
@@ -15,21 +15,12 @@ import { reconcile } from "../../session/reconcile.ts";
 import { isInSidebar, leaveSidebar, sidebarOf } from "../../session/sidebar.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { Autolock } from "./autolock.ts";
+import { FieldInput } from "./field-input.ts";
 import type { InputHolds } from "./input-holds.ts";
 import type { PasteServices } from "./paste.ts";
 import { Paste } from "./paste.ts";
 
-/** The modes in which unbound keys edit a text, and the action that takes them. */
-const TEXT_FIELDS: Partial<Record<Mode, string>> = {
-  entersearch: "search-input",
-  renamepane: "pane-name-input",
-  renametab: "tab-name-input",
-};
 const ESC = 0x1b;
-const DELETE = 0x7f;
-const FIRST_PRINTABLE = 0x20;
-/** More than a field can hold. */
-const MAX_FIELD_PASTE_BYTES = 4096;
 
 interface Route {
   revision: number;
@@ -51,6 +42,7 @@ export interface KeyboardServices extends PasteServices {
 
 /** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
 export class Keyboard {
+  private readonly field: FieldInput;
   private pasting: Paste | undefined;
   private cachedRoute: Route | undefined;
   /** The key that entered tmux mode was pressed in locked mode. */
@@ -62,7 +54,9 @@ export class Keyboard {
     private readonly runtime: KeyboardServices,
     private readonly client: Client,
     private readonly autolock: Autolock,
-  ) {}
+  ) {
+    this.field = new FieldInput(runtime, client);
+  }
 
   get isPasteBlocked(): boolean {
     return this.pasting?.isBlocked === true;
@@ -70,7 +64,7 @@ export class Keyboard {
 
   get takesCommands(): boolean {
     const { mode, config, question } = this.client;
-    return question !== undefined || !(mode === config.baseMode || mode === "locked" || mode in TEXT_FIELDS);
+    return question !== undefined || !(mode === config.baseMode || mode === "locked" || mode in MODE_FIELDS);
   }
 
   press(key: Key): void {
@@ -117,6 +111,10 @@ export class Keyboard {
       return undefined;
     }
     if (isStroke && runtime.plugins.intercept(client, key, isAsked)) return undefined;
+    if (this.field.takes(key)) {
+      if (isStroke) this.field.press(key);
+      return undefined;
+    }
     // A program may have started since the last check, and the key may be meant for it.
     let bound = bindingFor(client.config.keys[client.mode], key);
     if (bound) {
@@ -125,8 +123,6 @@ export class Keyboard {
     }
     if (bound) {
       if (isStroke) this.runBound(bound);
-    } else if (client.mode in TEXT_FIELDS) {
-      if (isStroke) this.editField(key.name === "Backspace" ? [DELETE] : [...Buffer.from(keyText(key) ?? "")]);
     } else {
       for (const pane of this.route().recipients) {
         if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
@@ -146,11 +142,7 @@ export class Keyboard {
   }
 
   paste(bytes: Uint8Array): void {
-    if (this.client.mode in TEXT_FIELDS) {
-      this.editField(
-        [...bytes.subarray(0, MAX_FIELD_PASTE_BYTES)].filter((byte) => byte >= FIRST_PRINTABLE && byte !== DELETE),
-      );
-    }
+    this.field.paste(bytes);
     this.pasting?.add(bytes);
   }
 
@@ -201,10 +193,5 @@ export class Keyboard {
     const pane = isInSidebar(client) ? sidebarOf(runtime.session, client) : focusedPane(runtime.session, client);
     if (!pane) return [];
     return isPlugin(pane) ? [pane] : recipientsOf(runtime.session, pane);
-  }
-
-  private editField(bytes: number[]): void {
-    const name = TEXT_FIELDS[this.client.mode];
-    if (name && bytes.length > 0) this.runtime.run(this.client, [{ name, args: { bytes } }]);
   }
 }

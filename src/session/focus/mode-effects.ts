@@ -16,6 +16,7 @@ export function focusedScreen(session: Session, client: Client): PaneScreen | un
 
 /** Starts and ends searches and copy cursors, after a client has changed its mode or its focus, or has left. */
 export function modeChanged(session: Session, client: Client, previous: Mode): void {
+  client.field &&= undefined;
   if (client.mode === "copy") focusedScreen(session, client)?.startCopying();
   if (client.mode === "entersearch")
     focusedScreen(session, client)?.startSearch({

@@ -60,7 +60,7 @@ export class Answering {
     conversation.hasStayed = false;
     const isAnswering = this.isActive;
     const { dialog, problem } = conversation;
-    const state = { draft: this.conversation.draft.text, isAnswering, buttons: this.buttons(), scroll: this.scroll };
+    const state = { draft: conversation.draft, isAnswering, buttons: this.buttons(), scroll: this.scroll };
     const { rows, scroll } = drawCard({ entry, dialog, problem, ...state }, palette, room);
     [this.rows, this.scroll] = [rows, scroll];
     conversation.markDrawn();

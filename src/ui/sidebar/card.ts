@@ -14,6 +14,7 @@ import { MARKS, type Palette } from "./palette.ts";
 const [MIN_COLUMNS, MAX_COLUMNS] = [58, 84];
 /** The border and a space, on each side. */
 const SIDES = 4;
+const DRAFT_ROWS = 3;
 /** A row that is too wide keeps this many of a run of blanks. */
 const KEPT_GAP = 3;
 /** About what a program's own box and padding take of its pane. */
@@ -36,7 +37,7 @@ export interface CardContent {
   dialog: Dialog | null | undefined;
   problem: string | undefined;
   /** The text that is being typed. */
-  draft: string;
+  draft: { text: string; caret: number };
   isAnswering: boolean;
   buttons: readonly Button[];
   /** How many rows the dialog has been scrolled up from its end. */
@@ -169,11 +170,20 @@ function buttonRows(buttons: readonly Button[], palette: Palette, columns: numbe
   return rows.map(({ line, ends }) => ({ line, keyAt: (x) => ends.find(([end]) => x <= end)?.[1] }));
 }
 
-function draftRows(draft: string, palette: Palette, columns: number): CardRow[] {
-  const caret = span(" ", { foreground: DEFAULT_COLOR, background: DEFAULT_COLOR, attributes: INVERSE });
-  const cells = graphemes(`> ${draft}`).map(({ segment }) => palette.text(segment));
-  return wrapped([...cells, caret], columns)
-    .slice(-3)
+function draftRows({ text, caret }: CardContent["draft"], palette: Palette, columns: number): CardRow[] {
+  const cellsOf = (part: string): Span[] => graphemes(part).map(({ segment }) => palette.text(segment));
+  const [under, ...after] = cellsOf(text.slice(caret));
+  const cursor = span(under?.text ?? " ", {
+    foreground: DEFAULT_COLOR,
+    background: DEFAULT_COLOR,
+    attributes: INVERSE,
+  });
+  const lines = wrapped([...cellsOf(`> ${text.slice(0, caret)}`), cursor, ...after], columns);
+  const cursorRow = lines.findIndex((line) => line.includes(cursor));
+  const end = cursorRow < 0 ? lines.length : Math.max(DRAFT_ROWS, cursorRow + 1);
+  return lines
+    .slice(0, end)
+    .slice(-DRAFT_ROWS)
     .map((line) => ({ line }));
 }
 
@@ -199,7 +209,7 @@ export function drawCard(content: CardContent, palette: Palette, room: Size): { 
   };
 
   const foot = [
-    ...(draft ? draftRows(draft, palette, inner) : []),
+    ...(draft.text ? draftRows(draft, palette, inner) : []),
     ...(problem ? [{ line: [palette.text(problem, "blocked")] }] : []),
     ...buttonRows(buttons, palette, inner),
   ];

@@ -22,7 +22,15 @@ function dialogOn(lines: string[], question: string): Dialog {
 }
 
 function cardOf(dialog: Dialog, columns = 100, rows = 40): CardRow[] {
-  const content = { entry, dialog, problem: undefined, draft: "", isAnswering: false, buttons: [], scroll: 0 };
+  const content = {
+    entry,
+    dialog,
+    problem: undefined,
+    draft: { text: "", caret: 0 },
+    isAnswering: false,
+    buttons: [],
+    scroll: 0,
+  };
   return drawCard(content, palette, { columns, rows }).rows;
 }
 
