@@ -73,7 +73,7 @@ export const opencode: AgentDeclaration = {
       state: "idle",
       name: "the input box has the cursor, and the footer no spinner",
       ...IN_BOX,
-      also: [{ below: /\bcommands\b/ }],
+      also: [{ below: /\bcommands\b|\btab agents\b/ }],
     },
     { state: "blocked", name: "a dialog is open", screen: DIALOG_TITLE, unless: [IN_BOX] },
   ],
