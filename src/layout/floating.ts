@@ -1,7 +1,7 @@
 import { ACROSS, AXES, axisOf, edgeOf, endOf, OPPOSITE, overlapOn, signOf, startOf, withSpan } from "./axis.ts";
 import { DIRECTIONS, type Direction, type Rect } from "./rect.ts";
 import type { Change } from "./resize.ts";
-import type { Axis, Extent } from "./template.ts";
+import { type Axis, cellsOf, type Extent } from "./template.ts";
 import { MIN_PANE_CELLS } from "./tiling.ts";
 
 /** Percentages are of the viewport's size. Positions count from the corner of the tab, bars included. */
@@ -28,11 +28,9 @@ export function placeFloating(geometry: FloatingGeometry, viewport: Rect, others
 
 function spanOf(position: Extent | undefined, size: Extent | undefined, viewport: Rect, axis: Axis): [number, number] {
   const room = viewport[axis];
-  const cellsOf = (extent: Extent): number =>
-    "cells" in extent ? extent.cells : Math.floor((room * extent.percent) / 100);
-  const length = Math.max(1, cellsOf(size ?? { percent: 50 }));
+  const length = Math.max(1, cellsOf(size ?? { percent: 50 }, room));
   const margin = size ? Math.floor((room - length) / 2) : Math.round(room / 4);
-  return [position ? cellsOf(position) : startOf(viewport, axis) + margin, length];
+  return [position ? cellsOf(position, room) : startOf(viewport, axis) + margin, length];
 }
 
 /** Places down the diagonal from the centre, and then from each corner inwards at a third of the viewport's size. */
@@ -87,15 +85,21 @@ export function moveFloating(rect: Rect, viewport: Rect, direction: Direction): 
   return fitFloating(withSpan(shown, axis, start, shown[axis]), viewport);
 }
 
-/** Moves one side by a step or, with no direction, every side by half a step. */
-export function resizeFloating(rect: Rect, viewport: Rect, change: Change, direction: Direction | undefined): Rect {
+/** Moves one side by `cells` or a step or, with no direction, every side by half a step. */
+export function resizeFloating(
+  rect: Rect,
+  viewport: Rect,
+  change: Change,
+  direction: Direction | undefined,
+  cells?: number,
+): Rect {
   const shown = fitFloating(rect, viewport);
   const sign = change === "increase" ? 1 : -1;
   if (!direction) {
     const halfStep = (side: Direction): number => sign * Math.floor(RESIZE_STEP[axisOf(side)] / 2);
     return DIRECTIONS.reduce((resized, side) => moveFloatingEdge(resized, viewport, side, halfStep(side)), shown);
   }
-  const step = RESIZE_STEP[axisOf(direction)];
+  const step = cells ?? RESIZE_STEP[axisOf(direction)];
   // Pushing against the border pulls the opposite side after it.
   const blocked = sign > 0 && edgeOf(shown, direction) === edgeOf(viewport, direction);
   return moveFloatingEdge(shown, viewport, blocked ? OPPOSITE[direction] : direction, blocked ? -step : sign * step);

@@ -54,6 +54,21 @@ export function resize(
   return result === AT_BORDER && change === "increase" ? push(tiling, area, id, OPPOSITE[direction], -STEP) : result;
 }
 
+/** As `resize` with a direction, by up to `cells` in place of a step. */
+export function resizeBy(
+  tiling: Tiling,
+  area: Area,
+  id: string,
+  change: Change,
+  direction: Direction,
+  cells: number,
+): Tiling | Refusal {
+  const result = moveEdge(tiling, area, id, direction, change === "increase" ? cells : -cells);
+  return result === AT_BORDER && change === "increase"
+    ? moveEdge(tiling, area, id, OPPOSITE[direction], -cells)
+    : result;
+}
+
 /** Increase under `stacked_resize`: takes a large step from a neighbour, or folds it into a stack with the pane. */
 export function stackedResize(tiling: Tiling, area: Area, id: string): Tiling | Refusal | "fullscreen" {
   const tile = tileOf(tiling, id);
@@ -117,7 +132,7 @@ export function moveEdge(
 }
 
 /** Sets the percentages on an axis to those that give each tile a length in cells. */
-function withLengths(tiling: Tiling, axis: Axis, lengths: ReadonlyMap<string, number>): Tiling {
+export function withLengths(tiling: Tiling, axis: Axis, lengths: ReadonlyMap<string, number>): Tiling {
   const lengthOf = (node: Tiling): number =>
     fixedCellsOf(
       mapTiles(node, (tile) => ({ ...tile, [axis]: { cells: lengths.get(tile.open)! } })),

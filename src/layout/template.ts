@@ -1,8 +1,16 @@
 /** A length: fixed cells, or a percentage of the whole tab (not of the parent). */
 export type Extent = { cells: number } | { percent: number };
 
+export function cellsOf(extent: Extent, whole: number): number {
+  return "cells" in extent ? extent.cells : Math.floor((whole * extent.percent) / 100);
+}
+
 /** As the direction of a split, "columns" puts the children side by side. */
 export type Axis = "rows" | "columns";
+
+/** The ready-made arrangements, by tmux's names, in the order of its keys. */
+export const ARRANGEMENTS = ["even-horizontal", "even-vertical", "main-horizontal", "main-vertical", "tiled"] as const;
+export type ArrangementName = (typeof ARRANGEMENTS)[number];
 
 /**
  * A layout as a file states it. `rest` is where a swap layout puts surplus panes: in a container of their own if it

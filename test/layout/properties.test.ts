@@ -3,7 +3,7 @@ import fc from "fast-check";
 import * as layout from "../../src/layout/index.ts";
 import { DIRECTIONS } from "../../src/layout/rect.ts";
 import { mapTemplate } from "../../src/layout/template.ts";
-import { cells, columns, geometry, rows, SCREEN, tiled, withBars } from "./support.ts";
+import { cells, columns, done, geometry, heights, rows, SCREEN, tiled, widths, withBars } from "./support.ts";
 
 const RUNS = { seed: 20261225, numRuns: 150 };
 
@@ -30,8 +30,13 @@ const OPERATIONS = {
   grow: ({ tiling, area, id }) => layout.stackedResize(tiling, area, id),
   shrink: ({ tiling, area, id }) => layout.stackedShrink(tiling, area, id),
   drag: ({ tiling, area, id, direction, distance }) => layout.moveEdge(tiling, area, id, direction, distance),
+  width: ({ tiling, area, id, distance }) => layout.setLength(tiling, area, id, "columns", 25 + distance),
+  sizedSplit: ({ tiling, area, id, fresh, direction, distance }) =>
+    layout.splitExactly(tiling, area, id, fresh, direction, Math.abs(distance)),
+  equalise: ({ tiling, area }) => layout.equalise(tiling, area),
+  arrange: ({ tiling, area, id, distance }) => layout.arrangeAs(tiling, area, layout.ARRANGEMENTS.at(distance % 5), id),
 };
-const ADDING = ["split", "open", "stackOnto"];
+const ADDING = ["split", "sizedSplit", "open", "stackOnto"];
 
 const steps = fc.array(
   fc.record({
@@ -156,6 +161,66 @@ test("a written layout, read and written again, is the same", () => {
       area,
     );
     expect(layout.templateOf(layout.tilingFrom(written), area)).toEqual(written);
+  });
+  fc.assert(property, RUNS);
+});
+
+const roomy = fc.record({ columns: between(60, 200), rows: between(24, 60) }).map((size) => ({ ...SCREEN, ...size }));
+/** What a user can make of one pane between the bars, in a window that stays the same. */
+const worked = fc.tuple(steps, roomy).map(([series, area]) => {
+  const inArea = series.map((step) => ({ ...step, window: area }));
+  const tiling = play(withBars("a"), inArea, () => {});
+  return { tiling, area, ids: layout.readingOrder(tiling, area) };
+});
+
+function tileRect(tiling, area, id) {
+  const { rect, stack } = layout.place(tiling, area).get(id);
+  return stack?.whole ?? rect;
+}
+
+test("every length in a pane's stated range is had exactly, at no cost on the other axis, and no other is", () => {
+  const property = fc.property(worked, fc.nat(), fc.boolean(), ({ tiling, area, ids }, pick, isWidth) => {
+    const [axis, across] = isWidth ? ["columns", "rows"] : ["rows", "columns"];
+    const id = ids[pick % ids.length];
+    const { least, most } = layout.lengthRange(tiling, area, id, axis);
+    for (const length of [least, most, least + (pick % (most - least + 1))]) {
+      const result = done(layout.setLength(tiling, area, id, axis, length));
+      expect(tileRect(result, area, id)[axis]).toBe(length);
+      for (const other of ids) {
+        const [before, after] = [tileRect(tiling, area, other), tileRect(result, area, other)];
+        expect(after[across]).toBe(before[across]);
+        expect(after[axis]).toBeGreaterThanOrEqual(Math.min(5, before[axis]));
+      }
+    }
+    for (const length of [least - 1, most + 1])
+      expect(layout.setLength(tiling, area, id, axis, length).refused).toEndWith(` ${most}.`);
+  });
+  fc.assert(property, RUNS);
+});
+
+test("an arrangement shows every pane at a usable size between the bars, or says how many fit", () => {
+  const property = fc.property(worked, fc.constantFrom(...layout.ARRANGEMENTS), ({ tiling, area, ids }, name) => {
+    const result = layout.arrangeAs(tiling, area, name, ids.at(-1));
+    if (layout.isRefusal(result)) {
+      expect(Number(/room for (\d+)/.exec(result.refused)[1])).toBeLessThan(ids.length);
+      return;
+    }
+    const placed = layout.place(result, area);
+    expect(placed.get("status").rect).toEqual({ x: 0, y: area.rows - 1, columns: area.columns, rows: 1 });
+    for (const id of ids) expect(Math.min(placed.get(id).rect.rows, placed.get(id).rect.columns)).toBeGreaterThan(4);
+    if (!name.startsWith("even")) return;
+    for (const lengths of [widths(result, area), heights(result, area)])
+      expect(Math.max(...lengths) - Math.min(...lengths)).toBeLessThan(2);
+  });
+  fc.assert(property, RUNS);
+});
+
+test("equalising keeps the order of the panes, and a second time changes nothing", () => {
+  const property = fc.property(worked, ({ tiling, area }) => {
+    const result = layout.equalise(tiling, area);
+    fc.pre(!layout.isRefusal(result));
+    expect(layout.paneIds(result)).toEqual(layout.paneIds(tiling));
+    expect(geometry(layout.equalise(result, area), area)).toEqual(geometry(result, area));
   });
   fc.assert(property, RUNS);
 });

@@ -1,13 +1,16 @@
 import { invalid } from "../../base/errors.ts";
 import { readPluginUrl } from "../../config/kdl/plugins.ts";
 import type { PaneSpec, Program } from "../../config/layouts/layout.ts";
+import { axisOf } from "../../layout/axis.ts";
+import type { Direction } from "../../layout/rect.ts";
+import type { Extent } from "../../layout/template.ts";
 import { withVariables } from "../../os/process/variables.ts";
 import { focusedPane, focusPane, layerFocus, seesFloating } from "../../session/focus/focus.ts";
 import { activeTab, isTiled, requirePane, requireTab, tabOf } from "../../session/lookup.ts";
 import { excessPanes, type OpenPlace, openPane, unobtrusively } from "../../session/panes/panes.ts";
 import { resolvePlugin, shellFolder } from "../../session/panes/programs.ts";
 import type { Pane } from "../../session/state.ts";
-import { type ArgValues, arg } from "./arg.ts";
+import { type ArgValues, arg, toExtent } from "./arg.ts";
 import type { Opened } from "./blocking.ts";
 import { withCallersVariables } from "./caller-variables.ts";
 import { attributeArgs, attributesFrom, directionArg, geometryArgs, geometryFrom, resolvePath } from "./common.ts";
@@ -20,6 +23,8 @@ export const PLACE_ARGS = {
   direction: directionArg({ short: "d", excludes: ["floating", "inPlace", "stacked"], help: "Split the focused pane" }),
   floating: arg.flag({ short: "f", help: "Open it in the floating layer" }),
   ...geometryArgs(["floating"]),
+  width: arg.extent({ excludes: ["stacked", "inPlace"], help: "Its width. A tiled pane splits off to the right" }),
+  height: arg.extent({ excludes: ["stacked", "inPlace"], help: "Its height. A tiled pane splits off downwards" }),
   stacked: arg.flag({ excludes: ["floating", "inPlace"], help: "Stack it on the focused pane" }),
   inPlace: arg.flag({
     short: "i",
@@ -70,6 +75,21 @@ function usualFolder(context: Context, { kind }: Program): string {
   return followsCaller ? resolvePath(context, ".") : shellFolder(context.session, context.client);
 }
 
+/** A size says which way to split, unless a direction does. */
+function splitFrom({ direction, width, height }: Partial<ArgValues<typeof PLACE_ARGS>>): {
+  direction?: Direction;
+  length?: Extent;
+} {
+  if ((width ?? height) === undefined) return { direction };
+  const side = direction ?? (width === undefined ? "down" : "right");
+  const [along, across] = axisOf(side) === "columns" ? [width, height] : [height, width];
+  if (across === undefined) return { direction: side, length: toExtent(along) };
+  throw invalid(
+    "A split to the left or right takes only --width, and one up or down only --height.",
+    "A pane opened with --floating takes both.",
+  );
+}
+
 export function open(
   context: Context,
   args: Partial<ArgValues<typeof PLACE_ARGS & typeof PLUGIN_ARGS>>,
@@ -87,10 +107,11 @@ export function open(
   const followsEye = !caller && run.program.kind === "shell" && !args.stacked;
   const floating = args.floating || (followsEye && seesFloating(session, client, tab));
 
-  let place: OpenPlace = { kind: "tiled", beside, direction: args.direction };
+  let place: OpenPlace;
   if (args.inPlace && origin) place = { kind: "in-place", of: origin, closeReplaced: args.closeReplacedPane };
   else if (floating) place = { kind: "floating", geometry: geometryFrom(args) };
   else if (args.stacked) place = { kind: "stacked", beside };
+  else place = { kind: "tiled", beside, ...splitFrom(args) };
 
   if (place.kind === "in-place" && place.closeReplaced) {
     if (!calling) refuseStrayTarget(context, args, place.of);

@@ -1,15 +1,16 @@
 import { failed, invalid } from "../../base/errors.ts";
 import { FRAME_STYLES } from "../../config/options/options.ts";
-import { stackTogether } from "../../layout/index.ts";
-import { stepFrom } from "../../session/focus/focus.ts";
+import { ARRANGEMENTS, equalise, mainAxis, stackTogether } from "../../layout/index.ts";
+import { layerFocus, stepFrom } from "../../session/focus/focus.ts";
 import { areaOf } from "../../session/geometry/arrangement.ts";
 import { breakPane, movePane, movePaneToTab, resizePane, SIZE_CHANGES } from "../../session/geometry/moving.ts";
 import { retile } from "../../session/geometry/placing.ts";
+import { arrangeTab, resizePaneBy, setPaneSize } from "../../session/geometry/sizing.ts";
 import { isTiled, requirePane, tabOf } from "../../session/lookup.ts";
 import { toggleFullscreen } from "../../session/panes/panes.ts";
 import { layerInUse, stepSwapLayout } from "../../session/panes/swapping.ts";
 import type { Tab } from "../../session/state.ts";
-import { arg } from "../core/arg.ts";
+import { arg, toExtent } from "../core/arg.ts";
 import { directionArg, nothingToDo } from "../core/common.ts";
 import { type Action, type Context, defineAction } from "../core/define.ts";
 
@@ -25,9 +26,11 @@ function rearrange(context: Context & { tab: Tab }, reason: string, change: () =
   if (shape() === before) nothingToDo(context, reason);
 }
 
+const EXACT = { waives: "change", excludes: ["change", "direction"] };
+
 export const resize = defineAction({
   name: "resize",
-  summary: "Make a pane larger or smaller.",
+  summary: "Make a pane larger or smaller, or give it an exact size.",
   target: "pane",
   args: {
     change: arg.choice(SIZE_CHANGES, { "+": "increase", "-": "decrease" })({
@@ -36,11 +39,45 @@ export const resize = defineAction({
       help: "What to do (+ and - work too)",
     }),
     direction: directionArg({ positional: true, help: "The edge to move" }),
+    cells: arg.integer({ needs: ["direction"], help: "How far to move the edge, in place of one step" }),
+    width: arg.extent({ ...EXACT, help: "The width to give it, frame included" }),
+    height: arg.extent({ ...EXACT, help: "The height to give it, frame included" }),
   },
-  run: (context, { change, direction }) =>
-    rearrange(context, "The pane cannot be resized any further that way.", () =>
-      resizePane(context.session, context.pane, change, direction),
-    ),
+  run(context, { change, direction, cells, width, height }) {
+    const { session, pane, caller } = context;
+    if ((width ?? height) !== undefined) {
+      setPaneSize(session, pane, { columns: toExtent(width), rows: toExtent(height) });
+      return;
+    }
+    if (cells === 0) throw invalid("--cells takes a number above 0.");
+    rearrange(context, "The pane cannot be resized any further that way.", () => {
+      if (direction && cells) resizePaneBy(session, pane, { change, direction, cells, mayFallShort: !caller });
+      else resizePane(session, pane, change, direction);
+    });
+  },
+});
+
+export const equalisePanes = defineAction({
+  name: "equalise-panes",
+  summary: "Give a tab's tiled panes equal sizes, leaving each where it is.",
+  target: "tab",
+  run: ({ session, tab }) => retile(tab, equalise(tab.tiling, areaOf(session, tab))),
+});
+
+export const arrangePanes = defineAction({
+  name: "arrange-panes",
+  summary: "Lay a tab's tiled panes out in a row, in a column, beside a main pane, or in a grid.",
+  target: "pane",
+  args: {
+    paneId: arg.paneId({ short: "p", help: "The main pane, and so the tab, in place of the focused one" }),
+    arrangement: arg.choice(ARRANGEMENTS)({ positional: true, required: true, help: "As tmux names them" }),
+    mainSize: arg.extent({ help: "The main pane's width or height, in place of 60%" }),
+  },
+  run({ session, client, tab, pane }, { arrangement, mainSize, paneId }) {
+    if (mainSize !== undefined && !mainAxis(arrangement)) throw invalid(`${arrangement} has no main pane to size.`);
+    const main = paneId === undefined ? (layerFocus(session, client, tab).tiled ?? pane) : pane;
+    arrangeTab(session, tab, arrangement, main, toExtent(mainSize));
+  },
 });
 
 export const movePaneAction = defineAction({

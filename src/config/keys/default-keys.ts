@@ -1,4 +1,5 @@
 import type { Direction } from "../../layout/rect.ts";
+import { ARRANGEMENTS } from "../../layout/template.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { Options } from "../options/options.ts";
 import { COPY_KEYS } from "./copy-keys.ts";
@@ -165,6 +166,10 @@ function tmuxKeys(done: ActionCall): Binding[] {
     [["o"], call("focus-next-pane")],
     [["d"], call("detach")],
     [["Space"], call("next-swap-layout")],
+    [["Shift e"], call("equalise-panes"), done],
+    ...ARRANGEMENTS.map(
+      (arrangement, at): Binding => [[`Alt ${at + 1}`], call("arrange-panes", { arrangement }), done],
+    ),
     [["Ctrl b"], call("write", { bytes: [2] }), done],
     [['"'], call("new-pane", { direction: "down" }), done],
     [["%"], call("new-pane", { direction: "right" }), done],

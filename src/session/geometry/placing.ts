@@ -1,4 +1,5 @@
 import { failed } from "../../base/errors.ts";
+import { axisOf } from "../../layout/axis.ts";
 import { type FloatingGeometry, placeFloating } from "../../layout/floating.ts";
 import {
   amongBars,
@@ -9,23 +10,25 @@ import {
   remove,
   replace,
   split,
+  splitExactly,
   stackOnto,
   type Tiling,
 } from "../../layout/index.ts";
 import type { Direction } from "../../layout/rect.ts";
+import { cellsOf, type Extent } from "../../layout/template.ts";
 import { everyone, isFloating, isSelectable, isTiled, tiledPanes, usedLast } from "../lookup.ts";
 import { placeInTab } from "../panes/programs.ts";
 import { keepFocusOpen, layOutAutomatically, noteArrangedByHand, noteArrangedByLayout } from "../panes/swapping.ts";
 import type { Pane, Session, Tab } from "../state.ts";
 import { areaOf, arrange } from "./arrangement.ts";
 
-/** Where a pane goes in its tab. `beside` is a tiled pane, by default the one used last. */
+/** Where a pane goes in its tab. `beside` is a tiled pane, by default the one used last. `length` is along `direction`. */
 export type Place =
-  | { kind: "tiled"; beside?: Pane; direction?: Direction }
+  | { kind: "tiled"; beside?: Pane; direction?: Direction; length?: Extent }
   | { kind: "stacked"; beside?: Pane }
   | { kind: "floating"; geometry?: FloatingGeometry };
 
-function unlessRefused(result: Tiling | Refusal): Tiling {
+export function unlessRefused(result: Tiling | Refusal): Tiling {
   if (isRefusal(result)) throw failed(result.refused);
   return result;
 }
@@ -66,6 +69,9 @@ function putTiled(session: Session, tab: Tab, pane: Pane, place: Exclude<Place, 
     tab.tiling = amongBars(tab.tiling, pane.id);
   } else if (place.kind === "stacked") {
     retile(tab, stackOnto(tab.tiling, area, beside.id, pane.id));
+  } else if (place.direction && place.length) {
+    const cells = cellsOf(place.length, arrange(session, tab).viewport[axisOf(place.direction)]);
+    retile(tab, splitExactly(tab.tiling, area, beside.id, pane.id, place.direction, cells));
   } else if (place.direction) {
     retile(tab, split(tab.tiling, area, beside.id, pane.id, place.direction));
   } else if (!layOutAutomatically(session, tab, "tiled", [...paneIds(tab.tiling), pane.id])) {
