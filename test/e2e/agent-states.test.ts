@@ -75,6 +75,15 @@ describe("a known agent", () => {
     expect(await listed(mux)).toMatchObject({ done: true });
   });
 
+  test("wakes a wait when one question follows another", async () => {
+    await using mux = await startRobot();
+    await enter(mux, "First?\\n(y/n)");
+    await expectPane(mux, { state_message: "First?" });
+    const { mark } = JSON.parse(await mux.action("write-chars", "-p", "0", "--json", "Second?\\n(y/n)\n"));
+    const waited = await mux.run(["wait", "-p", "0", "--state", "blocked", "--since", `${mark}`, "--timeout", "20"]);
+    expect(waited.stdout).toBe("blocked\n");
+  });
+
   test("follows its hooks until the screen shows another state, also through a crash", async () => {
     await using mux = await startRobot();
     await report(mux, "working");

@@ -78,7 +78,10 @@ export function updateActivity(session: Session, pane: Pane, inspected?: Process
   const before = pane.activity;
   const found = readActivity(session, pane, inspected).activity;
   if (isSameActivity(before, found)) return false;
-  const isSameState = before?.state === found.state;
+  // One dialog may follow another with no other state in between.
+  const isNewQuestion =
+    found.state === "blocked" && !!found.message && !!before?.message && found.message !== before.message;
+  const isSameState = before?.state === found.state && !isNewQuestion;
   const { since, changedAt } = isSameState ? before : { since: ++session.mark, changedAt: Date.now() };
   pane.activity = { ...found, since, changedAt };
   return true;
