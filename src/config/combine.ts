@@ -1,4 +1,5 @@
 import { type Config, defaultConfig, type PluginReference, type UiConfig, type WebClientConfig } from "./config.ts";
+import type { EventCommand } from "./event-commands.ts";
 import { defined } from "./kdl/fields.ts";
 import { keyChanges, toKeyEdit } from "./keys/key-changes.ts";
 import { buildKeymap, type KeyEdit } from "./keys/keybinds.ts";
@@ -15,6 +16,7 @@ export interface ConfigLayer {
   folderThemes?: Record<string, Theme>;
   aliases?: Record<string, PluginReference>;
   loadPlugins?: PluginReference[];
+  eventCommands?: EventCommand[];
   env?: Record<string, string>;
   ui?: Partial<UiConfig>;
   webClient?: Partial<WebClientConfig>;
@@ -57,6 +59,7 @@ export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boole
     env: merged("env"),
     ui: { ...usual.ui, ...merged("ui") },
     loadPlugins: layers.findLast((layer) => layer.loadPlugins)?.loadPlugins ?? usual.loadPlugins,
+    eventCommands: layers.flatMap((layer) => layer.eventCommands ?? []),
     webClient: { ...usual.webClient, ...merged("webClient") },
     layoutFolder: options.layout_dir ?? layers.findLast((layer) => layer.layoutFolder)?.layoutFolder,
   };

@@ -1,3 +1,4 @@
+import type { EventCommand } from "./event-commands.ts";
 import { defaultKeymap } from "./keys/default-keys.ts";
 import type { KeyEdit } from "./keys/keybinds.ts";
 import type { Keymap } from "./keys/keymap.ts";
@@ -44,6 +45,7 @@ export interface Config {
   ui: UiConfig;
   /** Plugins that start in the background with the session. */
   loadPlugins: PluginReference[];
+  eventCommands: EventCommand[];
   webClient: WebClientConfig;
   /** Where layouts are looked up by name, before the built-in ones. */
   layoutFolder: string | undefined;
@@ -82,6 +84,7 @@ export function defaultConfig(keys: Keymap = defaultKeymap()): Config {
     env: {},
     ui: { roundedCorners: false, hideSessionName: false },
     loadPlugins: [builtin("link")],
+    eventCommands: [],
     webClient: { font: "monospace", cursorBlink: false, macOptionIsMeta: true, theme: {} },
     layoutFolder: undefined,
   };

@@ -6,14 +6,17 @@ import { isEnterable } from "../os/files/files.ts";
 import { readAliases, readEnv, readLoadPlugins, readUi, readWebClient } from "./blocks.ts";
 import type { ConfigLayer } from "./combine.ts";
 import type { ActionScope, ConfigContext } from "./context.ts";
+import { readEventCommands } from "./event-commands.ts";
 import { kdlError, quoted } from "./kdl/errors.ts";
 import { defined, requireBlock } from "./kdl/fields.ts";
+import { Includer } from "./kdl/include.ts";
 import { firstValue, type KdlNode, type Position } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
 import { KeybindsReader, type KeyEdit } from "./keys/keybinds.ts";
 import { THEME_OPTIONS, themeWarnings } from "./options/option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "./options/options.ts";
 import { readOptions, withUsualSpelling } from "./options/read-options.ts";
+import { sectionsOf } from "./sections.ts";
 import { builtinTheme } from "./themes/builtin.ts";
 import { readThemeFolder, readThemes } from "./themes/read.ts";
 
@@ -31,10 +34,28 @@ export interface OtherLayers {
   flags?: Partial<Options>;
 }
 
-class LayerReader {
-  private readonly nodes: ReadonlyMap<string, KdlNode>;
+/** A stretch of a config between its includes. */
+interface Section {
+  nodes: ReadonlyMap<string, KdlNode>;
   /** The parts of the `girih` block. */
-  private readonly ownNodes: ReadonlyMap<string, KdlNode>;
+  ownNodes: ReadonlyMap<string, KdlNode>;
+  /** The `on` nodes of that block, of which there may be many. */
+  onNodes: readonly KdlNode[];
+}
+
+function readSection(all: readonly KdlNode[], warnings: Warnings): Section {
+  const nodes = warnings.firstOfEach(all.map(withUsualSpelling), [...Object.keys(OPTIONS), ...BLOCKS], "an option");
+  const own = nodes.get("girih");
+  const parts = own ? requireBlock(own) : [];
+  const single = parts.filter(({ name }) => name !== "on");
+  const ownNodes = warnings.firstOfEach(single, ["keybinds", ...BLOCK_OPTIONS], "a part of the girih block");
+  return { nodes, ownNodes, onNodes: parts.filter(({ name }) => name === "on") };
+}
+
+class LayerReader {
+  private readonly sections: readonly Section[];
+  /** The last section's of each name. */
+  private readonly nodes: ReadonlyMap<string, KdlNode>;
   private readonly options: Partial<Options>;
   /** The options that will be in force, counting the other layers. */
   private readonly inForce: Partial<Options>;
@@ -43,16 +64,15 @@ class LayerReader {
   private readonly tabCounts = new Map<string, number>();
 
   constructor(
-    nodes: readonly KdlNode[],
+    sections: readonly (readonly KdlNode[])[],
     private readonly context: ConfigContext,
     { below = {}, flags = {} }: OtherLayers,
     private readonly warnings: Warnings,
   ) {
-    this.nodes = warnings.firstOfEach(nodes.map(withUsualSpelling), [...Object.keys(OPTIONS), ...BLOCKS], "an option");
-    const own = this.nodes.get("girih");
-    const ownParts = ["keybinds", ...BLOCK_OPTIONS];
-    this.ownNodes = warnings.firstOfEach(own ? requireBlock(own) : [], ownParts, "a part of the girih block");
-    this.options = { ...readOptions(this.nodes, warnings), ...readOptions(this.ownNodes, warnings) };
+    this.sections = sections.map((section) => readSection(section, warnings));
+    this.nodes = new Map(this.sections.flatMap(({ nodes }) => [...nodes]));
+    const parts = this.sections.flatMap(({ nodes, ownNodes }) => [nodes, ownNodes]);
+    this.options = Object.assign({}, ...parts.map((nodes) => readOptions(nodes, warnings)));
     for (const name of ["layout_dir", "theme_dir"] as const) {
       if (this.options[name] !== undefined) this.options[name] = resolve(context.cwd, this.options[name]);
     }
@@ -63,16 +83,20 @@ class LayerReader {
 
   read(): ConfigLayer {
     const block = <Value>(name: string, read: (node: KdlNode, warnings: Warnings) => Value): Value | undefined => {
-      const node = this.nodes.get(name);
-      return node && read(node, this.warnings);
+      const values = this.nodesNamed(name).map((node) => read(node, this.warnings));
+      return values.length > 0 ? Object.assign({}, ...values) : undefined;
     };
+    const onNodes = this.sections.flatMap((section) => section.onNodes);
     const layer = defined({
       options: this.options,
       keyEdits: this.readKeys(),
       themes: block("themes", readThemes),
       folderThemes: this.readThemeFolder(),
       aliases: block("plugins", readAliases),
-      loadPlugins: block("load_plugins", readLoadPlugins),
+      loadPlugins: this.nodes.has("load_plugins")
+        ? this.nodesNamed("load_plugins").flatMap(readLoadPlugins)
+        : undefined,
+      eventCommands: onNodes.length > 0 ? readEventCommands(onNodes) : undefined,
       env: block("env", readEnv),
       ui: block("ui", readUi),
       webClient: block("web_client", readWebClient),
@@ -80,6 +104,10 @@ class LayerReader {
     this.checkLayouts();
     this.checkThemes([this.below, layer]);
     return layer;
+  }
+
+  private nodesNamed(name: string): KdlNode[] {
+    return this.sections.flatMap(({ nodes }) => nodes.get(name) ?? []);
   }
 
   /** Where an option's value stands, if it is set here and no flag overrides it. */
@@ -103,11 +131,12 @@ class LayerReader {
           throw kdlError(at, `The layout ${quoted(name)} has several tabs, and a key takes one.`);
       },
     });
-    const shared = this.nodes.get("keybinds");
-    const extended = this.ownNodes.get("keybinds");
     const reader = new KeybindsReader(context);
-    if (shared) reader.read(shared, scope(false));
-    if (extended) reader.read(extended, scope(true));
+    for (const { nodes, ownNodes } of this.sections) {
+      const [shared, extended] = [nodes.get("keybinds"), ownNodes.get("keybinds")];
+      if (shared) reader.read(shared, scope(false));
+      if (extended) reader.read(extended, scope(true));
+    }
     reader.warnOfIdleUnbinds(inForce.keybind_preset ?? "default", this.below.keyEdits ?? [], warnings);
     return reader.edits;
   }
@@ -145,20 +174,29 @@ class LayerReader {
       const at = this.placeOf(option);
       if (at) for (const warning of themeWarnings(option, inForce, layers)) warnings.add(at, warning);
     }
-    for (const { name, at } of this.nodes.get("themes")?.children ?? []) {
+    for (const { name, at } of this.nodesNamed("themes").flatMap(({ children = [] }) => children)) {
       if (builtinTheme(name))
         warnings.add(at, `The built-in theme ${quoted(name)} is used in place of this one.`, "Rename it.");
     }
   }
 }
 
-/** Reads the top-level nodes of a config file, or the config nodes of a layout. */
+/** Reads what `sectionsOf` has given. */
+export function readSections(
+  sections: readonly (readonly KdlNode[])[],
+  context: ConfigContext,
+  others: OtherLayers,
+  warnings: Warnings,
+): { layer: ConfigLayer; warnings: string[] } {
+  const layer = new LayerReader(sections, context, others, warnings).read();
+  return { layer, warnings: warnings.texts() };
+}
+
+/** Reads the top-level nodes of a config file, or the config nodes of a layout, with the files that they include. */
 export function readLayer(
   nodes: readonly KdlNode[],
   context: ConfigContext,
   others: OtherLayers = {},
-  warnings: Warnings = new Warnings(),
 ): { layer: ConfigLayer; warnings: string[] } {
-  const layer = new LayerReader(nodes, context, others, warnings).read();
-  return { layer, warnings: warnings.texts() };
+  return readSections(sectionsOf(nodes, new Includer(context.cwd)), context, others, new Warnings());
 }

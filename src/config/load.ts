@@ -1,15 +1,18 @@
 import { existsSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { UserError } from "../base/errors.ts";
 import { isEnterable, stampOf } from "../os/files/files.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import type { ConfigContext } from "./context.ts";
 import { candidateFolders, configIn, danglingLink, type FoundConfig, findConfig } from "./find.ts";
 import { defined } from "./kdl/fields.ts";
 import { readKdlFile } from "./kdl/file.ts";
+import { Includer } from "./kdl/include.ts";
 import { firstValue, stringOf } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
-import { type ConfigLayer, readLayer } from "./layer.ts";
+import { type ConfigLayer, readSections } from "./layer.ts";
 import type { Options } from "./options/options.ts";
+import { sectionsOf } from "./sections.ts";
 import { readThemeFolder } from "./themes/read.ts";
 
 export interface Saved {
@@ -59,7 +62,9 @@ export function loadSaved(place: ConfigPlace, context: ConfigContext, flags: Par
   }
 
   const nodes = file === undefined ? [] : readKdlFile(file).nodes;
-  const inFile = stringOf(firstValue(nodes.find(({ name }) => name === "theme_dir")));
+  const sections = sectionsOf(nodes, new Includer(context.cwd, follow));
+  const named = sections.flatMap((section) => section.find(({ name }) => name === "theme_dir") ?? []);
+  const inFile = stringOf(firstValue(named.at(-1)));
   let themeFolders: string[] = [];
   if (flags.theme_dir !== undefined) themeFolders = [follow(flags.theme_dir)];
   else if (inFile !== undefined) follow(resolve(context.cwd, inFile));
@@ -67,11 +72,22 @@ export function loadSaved(place: ConfigPlace, context: ConfigContext, flags: Par
   const noted = new Warnings();
   const themes = themeFolders.toReversed().map((each) => readThemeFolder(each, noted));
   const below = defined({ layoutFolder, folderThemes: themes.length > 0 ? Object.assign({}, ...themes) : undefined });
-  const { layer, warnings } = readLayer(nodes, context, { below, flags }, noted);
+  const { layer, warnings } = readSections(sections, context, { below, flags }, noted);
   return {
     layer: { ...below, ...layer },
     warnings: [...warnings, ...unreadConfigs(found)],
     watch: [...stamps.keys()],
     stamps: [...stamps.values()],
   };
+}
+
+/** The paths that the config includes, as far as it can be read. A config that fails to load may be mended in one of them. */
+export function includedPaths(file: string, cwd: string): string[] {
+  const paths: string[] = [];
+  try {
+    sectionsOf(readKdlFile(file).nodes, new Includer(cwd, (path) => paths.push(path)));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+  return paths;
 }

@@ -53,6 +53,35 @@ export type EventBody =
   /** After a gap, in which events were lost, comes a new snapshot. */
   | { event: "gap" | "session_ended" };
 
+const OF_PANE = ["pane_id", "tab_id", "purpose"] as const;
+
+type FieldsOf<Type, Body = EventBody> = Body extends { event: infer Types }
+  ? Type extends Types
+    ? keyof Body
+    : never
+  : never;
+
+/** The plain fields of each event that happens in a session. A command in the config is chosen by them and given them. */
+export const EVENT_FIELDS: { [Type in Exclude<EventType, "snapshot" | "gap">]: readonly FieldsOf<Type>[] } = {
+  pane_opened: [...OF_PANE, "title"],
+  pane_closed: OF_PANE,
+  pane_exited: [...OF_PANE, "exit_status"],
+  pane_state: [...OF_PANE, "state", "previous", "done"],
+  pane_done: [...OF_PANE, "done"],
+  pane_title: [...OF_PANE, "title"],
+  pane_cwd: [...OF_PANE, "cwd"],
+  command_finished: [...OF_PANE, "exit_status"],
+  notification: [...OF_PANE, "title", "body"],
+  tab_opened: ["tab_id", "name"],
+  tab_closed: ["tab_id", "name"],
+  tab_renamed: ["tab_id", "name", "previous"],
+  focus_changed: [...OF_PANE, "client_id"],
+  client_attached: ["client_id"],
+  client_detached: ["client_id"],
+  session_renamed: ["name", "previous"],
+  session_ended: [],
+};
+
 /** A line of `girih events`. Marks rise, and the time is in ISO 8601. */
 export type LoggedEvent = EventBody & { mark: number; time: string };
 

@@ -5,6 +5,7 @@ import { readConfigFile } from "../config/config-file.ts";
 import { locatePlugin } from "../config/data-folder.ts";
 import { loadLayout } from "../config/layouts/load.ts";
 import { deleteLayout, existingLayoutPath, layoutText, renameLayout, saveLayout } from "../config/layouts/store.ts";
+import { includedPaths } from "../config/load.ts";
 import { freshName } from "../directory/names.ts";
 import { savedSessions } from "../directory/sessions.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
@@ -71,6 +72,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   readConfigFile,
   readTextLayer,
   changeIn,
+  includedPaths,
   readClientConfig,
   rereadSaved,
   readImageFile,

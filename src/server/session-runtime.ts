@@ -44,6 +44,7 @@ import { Connection } from "./connection.ts";
 import type { Tracker } from "./conversations/tracker.ts";
 import { ConversationWatch } from "./conversations/watch.ts";
 import { createEventBus } from "./event-bus.ts";
+import { EventCommands } from "./event-commands.ts";
 import { FrameScheduler } from "./frames/frame-scheduler.ts";
 import type { GitBranches } from "./git/git-branches.ts";
 import { PaneBranches } from "./git/pane-branches.ts";
@@ -168,6 +169,7 @@ export class SessionRuntime {
     this.events.subscribe(() => this.activate());
     server.alerts.watch(this);
     new PaneBranches(this.session, server.gitBranches);
+    new EventCommands(this);
     // This comes last, so that a failure above leaves no name taken.
     this.listener = new Listener(server.acceptor, name, (fd) => this.connect(fd), inherited);
   }

@@ -5,20 +5,22 @@ import { nearestHint } from "../../base/nearest.ts";
 import type { GivenLayout } from "../../protocol/messages.ts";
 import { layoutFoldersFrom } from "../find.ts";
 import { parseKdlBytes } from "../kdl/file.ts";
+import { Includer } from "../kdl/include.ts";
 import { parseKdl, readKdlFile } from "../kdl/index.ts";
 import type { KdlDocument } from "../kdl/nodes.ts";
 import { builtinLayoutNames, builtinLayoutText, builtinSwapText } from "./builtin.ts";
 import { contentsIn } from "./contents.ts";
 import { defaultLayout } from "./default-layout.ts";
+import { spliced, withIncludes } from "./includes.ts";
 import type { Layout, LayoutSource } from "./layout.ts";
 import { findLayoutFile, isLayoutPath, swapFileOf } from "./paths.ts";
-import { readLayout } from "./read.ts";
+import { type LayoutFiles, readLayout } from "./read.ts";
 
 export { fetchLayout, isRemoteLayout } from "./remote.ts";
 
 /** Finds and reads a layout that is on this machine. One for which `isRemoteLayout` holds needs `fetchLayout`. */
 export function loadLayout({ text, given, name = "default", folder, cwd }: LayoutSource): Layout {
-  if (text !== undefined) return readLayout({ document: parseKdl(text, "--layout-string") });
+  if (text !== undefined) return readLocal({ document: parseKdl(text, "--layout-string") }, cwd);
   if (given) return loadGiven(given);
   if (isLayoutPath(name)) return loadFile(findLayoutFile(resolve(cwd, name)));
   const folders = folder === undefined ? [] : layoutFoldersFrom(resolve(cwd, folder));
@@ -31,22 +33,30 @@ export function layoutPlace({ name = "default", folder = "/", cwd }: LayoutSourc
   return resolve(cwd, isLayoutPath(name) ? name : folder);
 }
 
+/** Only a layout of this machine can include files. */
+function readLocal({ document, swapDocument, ...rest }: LayoutFiles, folder: string): Layout {
+  const includer = new Includer(folder);
+  return readLayout({
+    ...rest,
+    document: withIncludes(document, includer),
+    swapDocument: swapDocument && { ...swapDocument, nodes: spliced(swapDocument.nodes, includer) },
+  });
+}
+
 function loadGiven({ path, base64, swapBase64 }: GivenLayout): Layout {
   const parse = (encoded: string, name: string): KdlDocument => parseKdlBytes(Buffer.from(encoded, "base64"), name);
-  return readLayout({
-    document: parse(base64, path),
-    swapDocument: swapBase64 === undefined ? undefined : parse(swapBase64, swapFileOf(path)),
-    readContents: contentsIn(dirname(path)),
-  });
+  const swapDocument = swapBase64 === undefined ? undefined : parse(swapBase64, swapFileOf(path));
+  return readLocal(
+    { document: parse(base64, path), swapDocument, readContents: contentsIn(dirname(path)) },
+    dirname(path),
+  );
 }
 
 function loadFile(path: string): Layout {
   const swapPath = swapFileOf(path);
-  return readLayout({
-    document: readKdlFile(path),
-    swapDocument: existsSync(swapPath) ? readKdlFile(swapPath) : undefined,
-    readContents: contentsIn(dirname(path)),
-  });
+  const document = readKdlFile(path);
+  const swapDocument = existsSync(swapPath) ? readKdlFile(swapPath) : undefined;
+  return readLocal({ document, swapDocument, readContents: contentsIn(dirname(path)) }, dirname(path));
 }
 
 function loadBuiltin(name: string, folders: readonly string[]): Layout {

@@ -5,7 +5,7 @@ import { type Alert, summarizeAlerts } from "../../protocol/alerts.ts";
 import { mostUrgentFirst } from "../../protocol/needs.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { Log } from "../../storage/log.ts";
-import { sessionVariables } from "../panes/environment.ts";
+import { commandEnvironment } from "../panes/launch.ts";
 
 const LIMIT_MS = 30_000;
 /** For each session. Alerts that come meanwhile are merged into the next run. */
@@ -64,7 +64,7 @@ export class NotifyCommand {
     const fault = await runProgram(runtime.server.loop, {
       argv: ["/bin/sh", "-c", script],
       cwd: session.cwd,
-      env: { ...sessionVariables(session), ...session.config.env },
+      env: commandEnvironment(session),
       input: inputFor(alerts),
       limitMs: LIMIT_MS,
     });

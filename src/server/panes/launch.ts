@@ -5,7 +5,7 @@ import { installedExecutable } from "../../os/process/self.ts";
 import { withoutShims } from "../../os/process/shell-hook.ts";
 import { writeShims } from "../../os/process/shims.ts";
 import { OF_AN_AGENT, OF_THE_OUTER_TTY } from "../../os/process/terminal-variables.ts";
-import { paneVariables } from "../../protocol/pane-variables.ts";
+import { type Environment, paneVariables, withoutPane } from "../../protocol/pane-variables.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { linksFolder } from "../../storage/links.ts";
 import { fitsSocketAddress } from "../../storage/paths.ts";
@@ -33,7 +33,7 @@ export function refreshLinks(session: Session): void {
   linkAgent(session);
 }
 
-export function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
+function variablesOf(session: Session, own: Record<string, string> | undefined): Record<string, string> {
   if (!session.links) refreshLinks(session);
   const inherited = Object.entries(sessionVariables(session)).filter(
     ([name]) => !OF_THE_OUTER_TTY.test(name) && !OF_AN_AGENT.test(name),
@@ -46,18 +46,25 @@ export function environmentOf(session: Session, pane: Pane, cwd: string): Record
     TERM_PROGRAM: "girih",
     TERM_PROGRAM_VERSION: version,
     ...session.config.env,
-    ...pane.env,
+    ...own,
   };
   const shims = session.links?.shims;
   const path = withoutShims(variables.PATH ?? DEFAULT_PATH);
   return {
     ...variables,
     PATH: shims ? `${shims}:${path}` : path,
-    PWD: cwd,
     GIRIH: version,
     ZELLIJ: "0",
-    ...paneVariables(session.name, pane),
   };
+}
+
+export function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
+  return { ...variablesOf(session, pane.env), PWD: cwd, ...paneVariables(session.name, pane) };
+}
+
+/** For a command of the config, which runs in no pane. `girih` in it finds the session. */
+export function commandEnvironment(session: Session): Environment {
+  return { ...withoutPane(variablesOf(session, undefined)), ZELLIJ_SESSION_NAME: session.name };
 }
 
 /** A shell that exits as it starts has usually said why, and its pane has to stay for that to be read. */

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { writeBinding } from "../../actions/bindings/binding-text.ts";
 import { configContext } from "../../actions/bindings/index.ts";
+import { failed } from "../../base/errors.ts";
 import type { ConfigChange } from "../../config/config.ts";
 import { editConfig } from "../../config/edit/edit.ts";
 import { type BindingText, keybindsOf } from "../../config/edit/keys.ts";
@@ -10,6 +11,7 @@ import { type KdlNode, parseKdl, readKdlText } from "../../config/kdl/index.ts";
 import { nodeText } from "../../config/kdl/splice.ts";
 import { Warnings } from "../../config/kdl/warnings.ts";
 import { type ConfigLayer, readLayer } from "../../config/layer.ts";
+import type { OptionName } from "../../config/options/options.ts";
 import { readOnlyReason, writeUserFile } from "../../os/files/user-file.ts";
 import type { ConfigSource } from "./config-source.ts";
 
@@ -28,13 +30,24 @@ function edited({ file, source, saved, change }: SaveRequest): [before: string, 
   const settings = parseKdl(change.text ?? "", "config").nodes;
   const written = readLayer(settings, configContext(cwd), { below: saved }).layer;
   const known = bindingTexts(settings, cwd);
+  const read = (nodes: readonly KdlNode[]): ConfigLayer =>
+    readLayer(nodes, configContext(cwd), { below: { layoutFolder, folderThemes }, flags }).layer;
   const after = editConfig(before, {
     fileName: file,
     settings,
     keyEdits: [...(written.keyEdits ?? []), ...(change.keyEdits ?? [])],
-    read: (nodes) => readLayer(nodes, configContext(cwd), { below: { layoutFolder, folderThemes }, flags }).layer,
+    read,
     write: (actions) => known.getOrInsertComputed(JSON.stringify(actions), () => writeBinding(actions)),
   });
+  const inForce = read(parseKdl(after, file).nodes).options ?? {};
+  const lost = Object.entries(written.options ?? {}).find(
+    ([name, value]) => !Bun.deepEquals(inForce[name as OptionName], value),
+  );
+  if (lost)
+    throw failed(
+      `${lost[0]} cannot be saved in ${file}.`,
+      "Its girih block, or a file that it includes, overrides it.",
+    );
   return [before, after];
 }
 

@@ -1,6 +1,7 @@
 import { configContext } from "../../actions/bindings/index.ts";
 import { checkArgs } from "../../actions/core/arg.ts";
 import { OPTION_ARGS } from "../../actions/core/option-args.ts";
+import { invalid } from "../../base/errors.ts";
 import { parseKdl } from "../../config/kdl/index.ts";
 import { type ConfigLayer, readLayer } from "../../config/layer.ts";
 import { loadSaved, type Saved } from "../../config/load.ts";
@@ -28,7 +29,10 @@ export function readSaved({ place, cwd, flags }: ConfigSource): Saved {
 }
 
 export function readTextLayer(text: string, cwd: string, below: ConfigLayer): ReturnType<typeof readLayer> {
-  return readLayer(parseKdl(text, "config").nodes, configContext(cwd), { below });
+  const read = readLayer(parseKdl(text, "config").nodes, configContext(cwd), { below });
+  if (read.layer.eventCommands)
+    throw invalid("Commands on events belong to the session, not to one client.", "Put them in the config file.");
+  return read;
 }
 
 export function readOptions(values: OptionValues): Partial<Options> {

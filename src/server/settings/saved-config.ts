@@ -1,6 +1,6 @@
 import { failed } from "../../base/errors.ts";
 import type { ConfigLayer } from "../../config/layer.ts";
-import type { Saved } from "../../config/load.ts";
+import { includedPaths, type Saved } from "../../config/load.ts";
 import type { Options } from "../../config/options/options.ts";
 import { reasonOf } from "../../os/files/files.ts";
 import { PathFollower, type WatchServices } from "../../os/files/path-follower.ts";
@@ -26,6 +26,8 @@ export class SavedConfig {
   /** The files are to be read even if they look unchanged. */
   private mustRead = false;
   private goneSince: number | undefined;
+  /** What the file includes, while it fails to load. */
+  private unread: string[] = [];
 
   constructor(
     private readonly services: WatchServices,
@@ -34,7 +36,7 @@ export class SavedConfig {
     private readonly listener: SavedConfigListener,
   ) {
     this.follower = new PathFollower(services, {
-      paths: () => this.saved.watch,
+      paths: () => [...this.saved.watch, ...this.unread],
       refresh: (trouble) => this.refresh(trouble),
     });
   }
@@ -81,6 +83,8 @@ export class SavedConfig {
     } catch (error) {
       this.mustRead = true;
       if (!lastTrouble || !this.trouble) this.listener.failed(error);
+      const included = await files.run(path, includedPaths, path, this.source.cwd).catch(() => []);
+      this.unread = included.filter((each) => !watch.includes(each));
     }
   }
 
@@ -94,6 +98,7 @@ export class SavedConfig {
   private adopt(saved: Saved): void {
     const before = this.saved;
     this.saved = saved;
+    this.unread = [];
     this.goneSince = undefined;
     const withoutPlace = (warning: string): string => warning.split("\n")[0]!.replace(/:\d+:\d+/, "");
     const known = new Set(before.warnings.map(withoutPlace));

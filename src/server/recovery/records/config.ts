@@ -17,6 +17,7 @@ import {
 } from "../../../base/shape.ts";
 import type { ConfigLayer } from "../../../config/combine.ts";
 import type { PluginReference, UiConfig, WebClientConfig } from "../../../config/config.ts";
+import type { EventCommand } from "../../../config/event-commands.ts";
 import type { KeyEdit } from "../../../config/keys/keybinds.ts";
 import { MODES, type Mode } from "../../../config/keys/modes.ts";
 import type { Saved } from "../../../config/load.ts";
@@ -71,6 +72,7 @@ export const configLayer: Shape<ConfigLayer> = record<ConfigLayer>({
   folderThemes: optional(dictionary(theme)),
   aliases: optional(dictionary(plugin)),
   loadPlugins: optional(list(plugin)),
+  eventCommands: optional(list(record<EventCommand>({ event: text, command: text, when: dictionary(text) }))),
   env: optional(dictionary(text)),
   ui: optional(record<Partial<UiConfig>>({ roundedCorners: optional(flag), hideSessionName: optional(flag) })),
   webClient: optional(
