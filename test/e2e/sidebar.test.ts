@@ -229,6 +229,23 @@ test("text that a dialog ignores stays on the card, so that Enter confirms nothi
   expect(answers(mux)).toEqual([]);
 });
 
+test("the rest of an answer whose dialog has gone answers no other", async () => {
+  await using mux = await start();
+  const first = await startOther(mux, ["ASK"]);
+  await mux.press("Alt s");
+  await mux.waitFor(QUESTION);
+  await mux.type("\tuse");
+  await mux.waitFor("> use");
+  await inOther(mux, "new-pane", "--", standInPath(mux.home), "--trust");
+  await mux.waitFor("Do you trust");
+  await inOther(mux, "write-chars", "-p", first, "n");
+  await mux.waitFor("The dialog has gone.");
+  await mux.type(" yarn");
+  await mux.press("Esc");
+  await mux.waitForGone("The dialog has gone.");
+  expect(answers(mux)).toEqual(["n"]);
+});
+
 test("a web client sees and answers only the session that is shared", async () => {
   await using mux = await start();
   await startOther(mux, ["ASK"]);

@@ -44,6 +44,8 @@ export class Sidebar implements Plugin {
   /** Until the user moves it, the selection waits for the other sessions to say what needs the user. */
   private isUntouched = true;
   private answering: Answering | undefined;
+  /** A dialog has gone while an answer was being typed. The rest of that must not work the list. */
+  private isCutShort = false;
   private top = 0;
   private followsSelection = false;
   /** The entry in each row of the last frame. */
@@ -121,6 +123,7 @@ export class Sidebar implements Plugin {
     const blocked = isPaneEntry(entry) && entry.pane.state === "blocked" ? entry : undefined;
     const pane = blocked && { session: blocked.session.name, uid: blocked.pane.uid };
     if (Bun.deepEquals(pane, this.answering?.conversation.pane)) return;
+    this.isCutShort = !isAsked && !!entry && !!this.answering?.conversation.draft.text;
     this.answering?.conversation.close();
     this.answering = pane && new Answering(new Conversation(this.fleet, pane, isAsked, () => this.host.redraw()));
   }
@@ -129,6 +132,7 @@ export class Sidebar implements Plugin {
     if (this.selected) this.top = 0;
     this.select(undefined, false);
     this.isUntouched = true;
+    this.isCutShort = false;
   }
 
   private scrolled(all: readonly ListRow[], height: number): ListRow[] {
@@ -148,6 +152,7 @@ export class Sidebar implements Plugin {
     const more = [top > 0 ? ` ↑ ${top} more` : "", overflow > top ? ` ↓ ${overflow - top} more` : ""].join("");
     const hint = (key: string, label: string): Line =>
       key ? [palette.bold(` ${key}`, "faint"), palette.text(` ${label} `, "faint")] : [];
+    if (this.isCutShort) return [[palette.bold(" The dialog has gone.", "accent")], hint("Esc", "back to the list")];
     const keys = this.selected ? [...hint("Esc", "back"), ...hint(toggleKey, "close")] : hint(toggleKey, "select");
     return [[palette.text(more, "faint")], keys];
   }
@@ -171,9 +176,14 @@ export class Sidebar implements Plugin {
     // Keys may come faster than frames.
     this.refresh();
     this.isUntouched = false;
-    const { entries, selected } = this;
+    const { selected } = this;
     const name = keyName(key);
-    if (!selected || this.answering?.press(key)) return;
+    if (this.isCutShort) this.isCutShort = !CANCEL_KEYS.includes(name);
+    else if (selected && !this.answering?.press(key)) this.pressInList(name, selected);
+  }
+
+  private pressInList(name: string, selected: Entry): void {
+    const { entries } = this;
     const at = entries.indexOf(selected);
     if (Object.hasOwn(STEPS, name)) this.select(entries[clamp(at + STEPS[name]!, 0, entries.length - 1)], true);
     else if (name === "Space") this.selectNextNeed(at);
@@ -204,6 +214,7 @@ export class Sidebar implements Plugin {
     else {
       this.fleet.setKeyboard(true);
       this.isUntouched = false;
+      this.isCutShort = false;
       if (entry) this.select(entry, true);
     }
     return true;
