@@ -3,8 +3,10 @@ import type { EventCommand } from "./event-commands.ts";
 import { defined } from "./kdl/fields.ts";
 import { keyChanges, toKeyEdit } from "./keys/key-changes.ts";
 import { buildKeymap, type KeyEdit } from "./keys/keybinds.ts";
+import { ZELLIJ_LOOK } from "./look.ts";
 import type { Options } from "./options/options.ts";
 import { builtinTheme } from "./themes/builtin.ts";
+import { GIRIH_THEMES, girihTheme } from "./themes/girih.ts";
 import { DEFAULT_THEME, type Theme } from "./themes/theme.ts";
 
 /** What one file, layout, command line or change at run time says, as plain data. */
@@ -28,9 +30,13 @@ export interface ConfigLayer {
 export function findTheme(layers: readonly ConfigLayer[], name: string): Theme | undefined {
   const among = (kind: "themes" | "folderThemes"): Theme | undefined =>
     layers.findLast((layer) => Object.hasOwn(layer[kind] ?? {}, name))?.[kind]?.[name];
-  return (
-    among("folderThemes") ?? builtinTheme(name) ?? among("themes") ?? (name === "default" ? DEFAULT_THEME : undefined)
-  );
+  return among("folderThemes") ?? builtinTheme(name) ?? among("themes") ?? ownTheme(name);
+}
+
+/** Zellij has no themes of these names, so a user's own come first. */
+function ownTheme(name: string): Theme | undefined {
+  const shade = GIRIH_THEMES.get(name);
+  return shade ? girihTheme(shade) : name === "zellij" ? DEFAULT_THEME : undefined;
 }
 
 function themeName({ theme, theme_dark, theme_light }: Partial<Options>, dark: boolean | undefined): string {
@@ -48,12 +54,19 @@ export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boole
   const preset = given.keybind_preset ?? "default";
   const edits = layers.flatMap((layer) => layer.keyEdits ?? []);
   const usual = defaultConfig(buildKeymap(preset, edits));
-  const options = { ...usual.options, ...(preset === "unlock-first" && { default_mode: "locked" as const }), ...given };
+  const look = given.look === "zellij" && ZELLIJ_LOOK;
+  const options = {
+    ...usual.options,
+    ...look,
+    ...(preset === "unlock-first" && { default_mode: "locked" as const }),
+    ...given,
+  };
   return {
     options,
     keys: usual.keys,
     baseMode: options.default_mode,
-    theme: findTheme(layers, themeName(given, dark)) ?? DEFAULT_THEME,
+    theme: findTheme(layers, themeName(given, dark)) ?? ownTheme(options.look)!,
+    arrowFonts: options.simplified_ui === false,
     frameStyle: options.pane_frames ? options.pane_frame_style : "none",
     aliases: { ...usual.aliases, ...merged("aliases") },
     env: merged("env"),

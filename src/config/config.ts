@@ -4,7 +4,8 @@ import type { KeyEdit } from "./keys/keybinds.ts";
 import type { Keymap } from "./keys/keymap.ts";
 import type { Mode } from "./keys/modes.ts";
 import { defaultOptions, type FrameStyle, type Options } from "./options/options.ts";
-import { DEFAULT_THEME, type Theme } from "./themes/theme.ts";
+import { girihTheme } from "./themes/girih.ts";
+import type { Theme } from "./themes/theme.ts";
 
 /** A plugin's URL or alias, and what it is given when it starts. */
 export interface PluginReference {
@@ -37,6 +38,8 @@ export interface Config {
   /** The mode in which unbound keys reach the pane. */
   baseMode: Mode;
   theme: Theme;
+  /** Ribbons end in Powerline's arrows. */
+  arrowFonts: boolean;
   /** What `pane_frames` and `pane_frame_style` come to. */
   frameStyle: FrameStyle;
   aliases: Record<string, PluginReference>;
@@ -74,7 +77,8 @@ export function defaultConfig(keys: Keymap = defaultKeymap()): Config {
     options,
     keys,
     baseMode: options.default_mode,
-    theme: DEFAULT_THEME,
+    theme: girihTheme("unknown"),
+    arrowFonts: false,
     frameStyle: options.pane_frame_style,
     aliases: {
       ...Object.fromEntries(ALIASED_PLUGINS.map((name) => [name, builtin(name)])),

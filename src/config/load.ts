@@ -11,6 +11,7 @@ import { Includer } from "./kdl/include.ts";
 import { firstValue, stringOf } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
 import { type ConfigLayer, readSections } from "./layer.ts";
+import { lookInEnvironment } from "./look.ts";
 import type { Options } from "./options/options.ts";
 import { sectionsOf } from "./sections.ts";
 import { readThemeFolder } from "./themes/read.ts";
@@ -73,8 +74,9 @@ export function loadSaved(place: ConfigPlace, context: ConfigContext, flags: Par
   const themes = themeFolders.toReversed().map((each) => readThemeFolder(each, noted));
   const below = defined({ layoutFolder, folderThemes: themes.length > 0 ? Object.assign({}, ...themes) : undefined });
   const { layer, warnings } = readSections(sections, context, { below, flags }, noted);
+  const look = lookInEnvironment();
   return {
-    layer: { ...below, ...layer },
+    layer: { ...below, ...layer, ...(look && { options: { look, ...layer.options } }) },
     warnings: [...warnings, ...unreadConfigs(found)],
     watch: [...stamps.keys()],
     stamps: [...stamps.values()],

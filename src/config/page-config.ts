@@ -13,16 +13,17 @@ function camelCase(name: string): string {
 }
 
 /**
- * The colours of the `web_client` block lie over those that follow from the theme. The default theme is made for any
- * terminal, so it leaves them to the page, which has a dark set and a light one.
+ * The colours of the `web_client` block lie over those that follow from the theme. Zellij's default and girih's are made for any
+ * terminal, so they leave them to the page, which has a dark set and a light one.
  */
 export function pageConfig({ webClient, theme }: Config): PageConfig {
-  const themed = theme !== DEFAULT_THEME && {
-    background: theme.text_unselected.background,
-    foreground: theme.text_unselected.base,
-    selection_background: theme.text_selected.background,
-    selection_foreground: theme.text_selected.base,
-  };
+  const themed = theme !== DEFAULT_THEME &&
+    !theme.opaque && {
+      background: theme.text_unselected.background,
+      foreground: theme.text_unselected.base,
+      selection_background: theme.text_selected.background,
+      selection_foreground: theme.text_selected.base,
+    };
   const colors = { ...themed, ...webClient.theme };
   return {
     font: webClient.font,

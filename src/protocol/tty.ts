@@ -9,6 +9,8 @@ export const ENTER_TTY = "\x1b[22;2t\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1004h\x1
 /** The terminal is set up already, but the last server may have been cut off in the middle of a frame. */
 export const RESUME_TTY = `\x18\x1b[?2026l\x1b]8;;\x1b\\\x1b[r${MOUSE_OFF}`;
 
+export const QUERY_BACKGROUND = "\x1b]11;?\x1b\\";
+
 /** Cell size, default colours, synchronised output, and dark or light. Nothing waits for the answers. */
 export const QUERY_TTY = "\x1b[16t\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?2026$p\x1b[?996n";
 

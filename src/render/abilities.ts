@@ -35,3 +35,16 @@ export function colorDepthFrom(env: Readonly<Record<string, string | undefined>>
   if (!TERM.startsWith("screen") && (RGB_PROGRAMS.includes(TERM_PROGRAM) || WT_SESSION)) return "rgb";
   return TERM.includes("256") || COLORTERM !== "" ? 256 : 16;
 }
+
+/** These draw Powerline's arrows themselves, or bring a font that has them. */
+const POWERLINE_TERMINALS = /kitty|ghostty|wezterm/i;
+
+export function drawsPowerline({
+  TERM = "",
+  TERM_PROGRAM = "",
+  XTERM_VERSION,
+}: Readonly<Record<string, string | undefined>>): boolean {
+  // TERM_PROGRAM is inherited by a terminal or a multiplexer that is started from another.
+  const isOwnName = TERM === "xterm-256color" && !XTERM_VERSION;
+  return POWERLINE_TERMINALS.test(TERM) || (isOwnName && POWERLINE_TERMINALS.test(TERM_PROGRAM));
+}

@@ -1,4 +1,5 @@
 import { printable } from "../base/printable.ts";
+import { rolesOf } from "../config/themes/roles.ts";
 import type { Theme } from "../config/themes/theme.ts";
 import type { Highlight, PaneContent, Restyling, ScenePane } from "../session/view/scene.ts";
 import { CLUSTER, CODE_POINT_MASK, PROTECTED, SPACER, WIDE, WORDS_PER_CELL } from "../vt/cell.ts";
@@ -216,11 +217,12 @@ export class PaneSurface {
 }
 
 function tintsByRow(highlights: readonly Highlight[], theme: Theme): Map<number, Tint[]> {
-  const { text_selected: selected, text_unselected: unselected } = theme;
+  const selected = theme.text_selected;
+  const { match, currentMatch } = rolesOf(theme);
   const colors = {
     selection: { foreground: selected.base, background: selected.background },
-    match: { foreground: unselected.background, background: unselected.emphasis[2] },
-    "current-match": { foreground: unselected.background, background: unselected.emphasis[0] },
+    match,
+    "current-match": currentMatch,
   };
   const tints = new Map<number, Tint[]>();
   for (const shownKind of HIGHLIGHT_ORDER) {

@@ -253,6 +253,9 @@ export interface Client {
   dark?: boolean;
   /** Whether the background colour that its terminal has reported is dark, whatever the theme. */
   darkBackground?: boolean;
+  hasOnly16Colors?: boolean;
+  /** Its terminal is known to draw Powerline's arrows, whatever the font. */
+  drawsPowerline?: boolean;
   outerSession?: OuterSession;
   notice?: Notice;
   /** Where its caret is in the name or the search that it is typing. It holds only while that has this text. */

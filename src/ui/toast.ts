@@ -2,6 +2,7 @@
 
 import type { Config } from "../config/config.ts";
 import type { Mode } from "../config/keys/modes.ts";
+import { rolesOf } from "../config/themes/roles.ts";
 import type { Rect } from "../layout/rect.ts";
 import { type Alert, alertPlace, alertSubject } from "../protocol/alerts.ts";
 import { DEFAULT_COLOR } from "../vt/color.ts";
@@ -34,7 +35,7 @@ interface Viewer {
 function badge({ event }: Alert, { theme }: Viewer["config"]): Span {
   const look =
     event === "blocked"
-      ? { foreground: theme.text_unselected.base, background: theme.exit_code_error.base }
+      ? rolesOf(theme).alarm
       : { foreground: theme.ribbon_selected.base, background: theme.ribbon_selected.background };
   return span(` ${event} `, look);
 }

@@ -7,7 +7,7 @@ import { defaultConfig } from "../../src/config/config.ts";
 import { combine } from "../../src/config/layer.ts";
 import { loadSaved } from "../../src/config/load.ts";
 import { builtinTheme, builtinThemeNames } from "../../src/config/themes/builtin.ts";
-import { DEFAULT_THEME } from "../../src/config/themes/theme.ts";
+import { girihTheme } from "../../src/config/themes/girih.ts";
 import { indexedColor, rgbColor } from "../../src/vt/color.ts";
 import { createHome } from "../support/index.ts";
 import { bound, configOf, read, refusal } from "./read.ts";
@@ -69,14 +69,14 @@ test("all 41 built-in themes are whole", () => {
   expect(builtinThemeNames()).toHaveLength(41);
   for (const name of builtinThemeNames()) expect(JSON.stringify(builtinTheme(name))).not.toContain("null");
   expect(configOf('theme "ansi"').theme.text_selected.background).toBe(indexedColor(8));
-  expect(configOf('theme "toString"').theme).toBe(DEFAULT_THEME);
+  expect(configOf('theme "toString"').theme).toBe(girihTheme("unknown"));
 });
 
 test("the theme follows the terminal only when both kinds are named", () => {
   const { layer } = read('theme "nord"; theme_dark "ayu-dark"; theme_light "ayu-light"');
   const themes = [undefined, true, false].map((dark) => combine([layer], { dark }).theme);
   expect<unknown>(themes).toEqual(["nord", "ayu-dark", "ayu-light"].map(builtinTheme));
-  expect(combine([read('theme_dark "nord"').layer], { dark: true }).theme).toBe(DEFAULT_THEME);
+  expect(combine([read('theme_dark "nord"').layer], { dark: true }).theme).toBe(girihTheme("unknown"));
 });
 
 test("the theme folder beats the built-in themes, which beat the config file", async () => {

@@ -1,5 +1,5 @@
 import { dispatch } from "../../src/actions/core/dispatch.ts";
-import { defaultConfig } from "../../src/config/config.ts";
+import { combine } from "../../src/config/combine.ts";
 import { parseKdl } from "../../src/config/kdl/index.ts";
 import { defaultLayout } from "../../src/config/layouts/default-layout.ts";
 import { readLayout } from "../../src/config/layouts/read.ts";
@@ -38,7 +38,14 @@ export function fakeSession(text?: string, size = { columns: 120, rows: 40 }) {
   );
   const ports = Object.fromEntries(PORTS.map((name) => [name, port]));
   const layout = text === undefined ? defaultLayout() : read(text);
-  const session = createSession({ name: "test", cwd: "/start", size, config: defaultConfig(), layout, ports });
+  const session = createSession({
+    name: "test",
+    cwd: "/start",
+    size,
+    config: combine([{ options: { look: "zellij" } }]),
+    layout,
+    ports,
+  });
   openLayout(session, session.headlessClient, layout, "/start");
   markChanged(session);
   reconcile(session);

@@ -21,6 +21,8 @@ const TAG_VARIABLE = "TEST_HOME_TAG";
 /** Changes to the environment. `undefined` removes a variable. */
 export type Environment = Record<string, string | undefined>;
 
+export const OWN_LOOK: Environment = { GIRIH_LOOK: undefined };
+
 type LaunchOptions = {
   env?: Environment;
   /** Absolute, or relative to the home. */
@@ -63,6 +65,8 @@ export class Home implements AsyncDisposable {
       PS1: "$ ",
       TERM: "xterm-256color",
       COLORTERM: "truecolor",
+      // Tests of other things read "Tab #1", "Pane #1" and Zellij's geometry. `OWN_LOOK` gives the real defaults.
+      GIRIH_LOOK: "zellij",
       LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
       ...options.env,
     };

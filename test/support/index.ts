@@ -1,6 +1,6 @@
 export { corpusPath } from "./corpus.ts";
 export { eventually } from "./eventually.ts";
-export { createHome, EXECUTABLE, type Home, PROJECT_ROOT } from "./home.ts";
+export { createHome, EXECUTABLE, type Home, OWN_LOOK, PROJECT_ROOT } from "./home.ts";
 export { expectLayout, expectPaneText, expectTabs } from "./layout.ts";
 export { needs, needsCorpus } from "./needs.ts";
 export { countPluginThreads } from "./processes.ts";

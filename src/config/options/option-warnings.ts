@@ -6,6 +6,7 @@ import type { Config } from "../config.ts";
 import type { ConfigContext } from "../context.ts";
 import { quoted } from "../kdl/errors.ts";
 import { builtinThemeNames } from "../themes/builtin.ts";
+import { GIRIH_THEMES } from "../themes/girih.ts";
 import { OPTIONS, type OptionName, type Options } from "./options.ts";
 
 export const THEME_OPTIONS = ["theme", "theme_dark", "theme_light"] as const;
@@ -22,9 +23,9 @@ export function themeWarnings(
   const warnings: string[] = [];
   if (option !== "theme" && (inForce.theme_dark === undefined || inForce.theme_light === undefined))
     warnings.push(`${option} is ignored unless both theme_dark and theme_light are set.`);
-  if (findTheme(layers, name)) return warnings;
+  if (name === "default" || findTheme(layers, name)) return warnings;
   const known = layers.flatMap(({ themes, folderThemes }) => Object.keys({ ...themes, ...folderThemes }));
-  const hint = nearestHint(name, [...known, ...builtinThemeNames(), "default"]);
+  const hint = nearestHint(name, [...known, ...builtinThemeNames(), ...GIRIH_THEMES.keys(), "zellij", "default"]);
   return [...warnings, `There is no theme named ${quoted(name)}, so the default is used.${hint ? ` ${hint}` : ""}`];
 }
 

@@ -30,7 +30,35 @@ export type Theme = Record<Exclude<ThemeComponent, "frame_unselected">, Componen
   frame_unselected?: ComponentColors;
   /** Ten colours, one for each attached client. */
   players: readonly Color[];
+  /** Only girih's own theme has them. Read them through `rolesOf`. */
+  roles?: Roles;
+  /** If the theme uses the terminal's own colours, the same with real ones in their place, which plugins need. */
+  opaque?: Theme;
 };
+
+export interface ColorPair {
+  foreground: Color;
+  background: Color;
+}
+
+/** What girih draws that Zellij's components have no name for. */
+export interface Roles {
+  /** Lesser text. */
+  faint: Color;
+  line: Color;
+  accent: Color;
+  good: Color;
+  bad: Color;
+  warning: Color;
+  /** The badge of an error or a question. */
+  alarm: ColorPair;
+  match: ColorPair;
+  currentMatch: ColorPair;
+  /** Coloured text can be read on a selected row, and so keeps its colour there. */
+  selectsInColor: boolean;
+  /** All text is bold, and not only what is selected. */
+  isBold: boolean;
+}
 
 const DEFAULT_PALETTE = {
   fg: 245,

@@ -46,7 +46,7 @@ function describeMode(session: Session, client: Client, withKeybinds: boolean): 
     mode: client.mode,
     keybinds: withKeybinds ? keybindsOf(config.keys) : NO_KEYBINDS,
     style: styleOf(config),
-    simplifiedUi: options.simplified_ui,
+    simplifiedUi: !config.arrowFonts,
     sessionName: session.name,
     baseMode: config.baseMode,
     editor: options.scrollback_editor ?? variables.EDITOR ?? variables.VISUAL,

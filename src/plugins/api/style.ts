@@ -88,7 +88,8 @@ function pluginColor(packed: Color): PluginColor {
   return (packed & COLOR_KIND_MASK) === RGB_COLOR ? hex(value) : value;
 }
 
-export function colorsOf(theme: Theme): Colors {
+export function colorsOf(shown: Theme): Colors {
+  const theme = shown.opaque ?? shown;
   const components = THEME_COMPONENTS.map((name) => {
     const colors = theme[name];
     return [name, colors ? [colors.base, colors.background, ...colors.emphasis].map(pluginColor) : []];

@@ -20,6 +20,7 @@ export interface ModeInfo {
   hideSessionName: boolean;
   /** The terminal's font has the arrow glyphs that separate ribbons. */
   arrowFonts: boolean;
+  tabNumbers: boolean;
 }
 
 /** The client's focused pane. */

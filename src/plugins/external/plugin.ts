@@ -110,10 +110,10 @@ export class ExternalPlugin implements RunningPlugin, PluginEndpoint, RunnerOwne
   }
 
   paint(terminal: Terminal, text: string): boolean {
-    const { theme, options } = this.handle.client.config;
+    const { theme, arrowFonts } = this.handle.client.config;
     const began = performance.now();
     terminal.writeText("\x18\x1bc");
-    drawOutput(terminal, text, { theme, arrowFonts: !options.simplified_ui });
+    drawOutput(terminal, text, { theme, arrowFonts });
     this.runner.painted(performance.now() - began);
     return true;
   }

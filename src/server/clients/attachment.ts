@@ -15,12 +15,12 @@ import {
   type SwitchTarget,
   type Window,
 } from "../../protocol/messages.ts";
-import { ENTER_TTY, QUERY_TTY, RESUME_TTY } from "../../protocol/tty.ts";
+import { ENTER_TTY, QUERY_BACKGROUND, QUERY_TTY, RESUME_TTY } from "../../protocol/tty.ts";
 import type { ServerControl } from "../../protocol/web.ts";
+import { colorDepthFrom, drawsPowerline } from "../../render/abilities.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusPane } from "../../session/focus/focus.ts";
 import { reconcile } from "../../session/reconcile.ts";
-import { sidebarOf } from "../../session/sidebar.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { rgbColor } from "../../vt/color.ts";
@@ -47,7 +47,7 @@ export interface AttachmentServices extends InputServices, BrowserServices, Retu
   readonly openingNote: OpeningNote;
   readonly frameScheduler: FrameScheduler;
   readonly recovery: { claim(id: number | undefined): ReturningClient | undefined };
-  readonly settings: Pick<Settings, "change" | "prepare">;
+  readonly settings: Pick<Settings, "change" | "prepare" | "apply">;
   readonly queries: Pick<TtyQueries, "probe" | "heard">;
   readonly notifications: Pick<Notifications, "heard">;
   readonly nesting: Pick<Nesting, "attached" | "leaving" | "outerSaid">;
@@ -108,6 +108,9 @@ export class Attachment implements AttachedClient, TtyListener {
     if (web) client.isWeb = true;
     client.dark = (previous?.client ?? kept)?.dark;
     client.darkBackground = previous?.client.darkBackground;
+    client.hasOnly16Colors = colorDepthFrom(this.env) === 16;
+    // The page brings a font with the arrows.
+    client.drawsPowerline = web ? !message.webTerminal : drawsPowerline(this.env);
     client.inBackground = (previous?.client ?? kept)?.inBackground;
     // This comes before anything reconciles, which would count the pane that had the focus as seen.
     const wanted = message.resume === undefined && !watch && !web ? session.panes[message.focus ?? ""] : undefined;
@@ -221,7 +224,13 @@ export class Attachment implements AttachedClient, TtyListener {
   }
 
   setDark(dark: boolean): void {
-    if (dark !== this.client.dark) this.runtime.settings.change(this.client, { dark });
+    if (dark === this.client.dark) return;
+    // The background that the terminal reported before it turned is outdated.
+    if (this.client.dark !== undefined) {
+      this.client.darkBackground = undefined;
+      this.writeText(QUERY_BACKGROUND);
+    }
+    this.runtime.settings.change(this.client, { dark });
   }
 
   printed(screen: PaneScreen, urgent: boolean): void {
@@ -343,13 +352,17 @@ export class Attachment implements AttachedClient, TtyListener {
     );
   }
 
+  private learnBackground(isDark: boolean): void {
+    if (isDark === this.client.darkBackground) return;
+    this.client.darkBackground = isDark;
+    this.runtime.settings.apply(this.client);
+  }
+
   private hear(reply: TtyReply): void {
     this.traits.learn(reply);
+    if (reply.kind === "color" && reply.which === "background")
+      this.learnBackground(isDarkColor(rgbColor(reply.red, reply.green, reply.blue)));
     if (this.client.watching) return;
-    if (reply.kind === "color" && reply.which === "background") {
-      this.client.darkBackground = isDarkColor(rgbColor(reply.red, reply.green, reply.blue));
-      if (sidebarOf(this.runtime.session, this.client)) markChanged(this.runtime.session);
-    }
     if (reply.kind === "notification") this.runtime.notifications.heard(this, reply.metadata, reply.payload);
     else if (reply.kind === "nesting") this.runtime.nesting.outerSaid(this, reply.payload);
     else this.runtime.queries.heard(this, reply);

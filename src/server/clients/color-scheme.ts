@@ -6,7 +6,7 @@ const MID_GREY = 128;
 
 /** What the client's terminal has reported; else what its background, or failing that its theme's, looks like. */
 export function isDark({ dark, config }: Client, background: Color | undefined): boolean {
-  return dark ?? isDarkColor(background ?? config.theme.text_unselected.background);
+  return dark ?? isDarkColor(background ?? (config.theme.opaque ?? config.theme).text_unselected.background);
 }
 
 export function isDarkColor(color: Color): boolean {

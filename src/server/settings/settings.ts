@@ -6,6 +6,7 @@ import type { SavePreview } from "../../config/edit/line-changes.ts";
 import { type ConfigLayer, combine, flatten } from "../../config/layer.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import type { Saved } from "../../config/load.ts";
+import { fitToTty } from "../../config/look.ts";
 import { tooLateFor } from "../../config/options/option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "../../config/options/options.ts";
 import type { WatchServices } from "../../os/files/path-follower.ts";
@@ -292,9 +293,11 @@ export class Settings {
     return combine([...this.sharedLayers(personal), ...personal.layers], { dark: client.dark });
   }
 
-  private apply(client: Client): void {
+  /** Call it again when more is known of the client's terminal. */
+  apply(client: Client): void {
     const before = client.config;
-    client.config = this.configOf(client);
+    const { darkBackground, dark, hasOnly16Colors = false, drawsPowerline = false } = client;
+    client.config = fitToTty(this.configOf(client), { dark: darkBackground ?? dark, hasOnly16Colors, drawsPowerline });
     if (client.mode === before.baseMode) client.mode = client.config.baseMode;
     this.runtime.attachmentOf(client)?.configChanged();
     markChanged(this.runtime.session);

@@ -17,10 +17,7 @@ function oneLine(text: string): string {
 }
 
 function alarm(mark: string, painter: Painter): Line {
-  const { text_unselected, exit_code_error } = painter.theme;
-  return painter.withArrows([
-    span(` ${mark} `, { foreground: text_unselected.base, background: exit_code_error.base }),
-  ]);
+  return painter.withArrows([span(` ${mark} `, painter.roles.alarm)]);
 }
 
 export function drawNotice({ level, text }: Notice, painter: Painter, columns: number): Line {

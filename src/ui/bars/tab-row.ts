@@ -33,7 +33,7 @@ export function stepThroughTabs({ tabs = [] }: BarState, direction: "up" | "down
 export function drawTabRow(state: BarState, painter: Painter, columns: number, style: TabRowStyle): Line {
   const { tabs = [], notice, question } = state;
   if (question !== undefined) return drawQuestion(question, painter, columns);
-  const strip = tabs.length > 0 ? new TabStrip(tabs, painter) : undefined;
+  const strip = tabs.length > 0 ? new TabStrip(tabs, painter, state.mode.tabNumbers) : undefined;
   if (!notice) return drawTabs(state, strip, painter, columns, style);
   const message = drawNotice(notice, painter, columns);
   const room = columns - lineWidth(message);
@@ -56,7 +56,7 @@ function drawTabs(
   const spare = columns - lineWidth(badge) - (strip?.leastWidth ?? 0);
   const right = [...(firstThatFits(spare, paneBadges(focus, painter), (line) => line) ?? [])];
   // The badge brings its own margin.
-  const drawTitle = (title: string): Line => [painter.text(badge.length > 0 ? title.trimEnd() : title)];
+  const drawTitle = (title: string): Line => [painter.faint(badge.length > 0 ? title.trimEnd() : title)];
   const margin = badge.length > 0 ? [] : [painter.text(" ")];
   const trails = breadcrumbs(state.nesting, mode.hideSessionName ? "" : mode.sessionName, painter);
   const names = [...trails.map((trail) => [painter.text(PROGRAM), ...trail, ...margin]), ...titles.map(drawTitle)];

@@ -1,5 +1,6 @@
 import type { EventPayload } from "../../plugins/api/api.ts";
 import { stateLabel } from "../../session/activity/attention.ts";
+import { DEFAULT_COLOR } from "../../vt/color.ts";
 import { type Click, ellipsize, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 
@@ -15,6 +16,7 @@ export class TabStrip {
   constructor(
     private readonly tabs: readonly Tab[],
     private readonly painter: Painter,
+    private readonly showsNumbers: boolean,
   ) {
     this.active = Math.max(
       0,
@@ -92,7 +94,16 @@ export class TabStrip {
     const selected = index === this.active;
     const look = painter.ribbonLook({ selected, place: index, click: selected ? undefined : this.goTo(index) });
     if (tab.isFlashing) look.foreground = painter.ribbonColors(selected).emphasis[3];
-    const body = [span(" ", look), ellipsize(span(tab.label, look), nameWidth), span(`${marks(tab)} `, look)];
+    const numberLook = selected
+      ? { ...look, attributes: painter.weight }
+      : { ...look, foreground: painter.ribbonColors().emphasis[0] };
+    const number = this.showsNumbers ? [span(`${tab.position + 1} `, numberLook)] : [];
+    const body = [
+      span(" ", look),
+      ...number,
+      ellipsize(span(tab.label, look), nameWidth),
+      span(`${marks(tab)} `, look),
+    ];
 
     const { players } = painter.theme;
     const blocks = tab.otherClients
@@ -100,7 +111,10 @@ export class TabStrip {
       .map((client) =>
         span(" ", { ...look, background: players.at((client - 1) % players.length)!, hover: undefined }),
       );
-    return painter.withArrows(blocks.length === 0 ? body : [...body, span("[", look), ...blocks, span("]", look)]);
+    const whole = blocks.length === 0 ? body : [...body, span("[", look), ...blocks, span("]", look)];
+    // A ribbon with no fill has no arrows. It keeps their room, so that tabs stay put when another is selected.
+    const ends = painter.arrowFonts && look.background === DEFAULT_COLOR ? [span(" ", look)] : [];
+    return [...ends, ...painter.withArrows(whole), ...ends];
   }
 
   private goTo(index: number): Click {

@@ -1,7 +1,8 @@
 import { graphemes } from "../../base/graphemes.ts";
 import { printable } from "../../base/printable.ts";
 import type { Theme } from "../../config/themes/theme.ts";
-import { type Color, DEFAULT_COLOR, indexedColor } from "../../vt/color.ts";
+import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";
+import { BOLD } from "../../vt/style.ts";
 import { truncateToWidth } from "../../vt/width.ts";
 import { clip, type Line, lineWidth, type Span, span } from "./line.ts";
 import { plainText } from "./page.ts";
@@ -9,9 +10,6 @@ import { Painter } from "./painter.ts";
 
 /** What a piece of text is for. The theme says how that looks. */
 export type Tone = "plain" | "faint" | "title" | "name" | "accent" | "key" | "good" | "bad";
-
-/** A grey that can be read on dark and on light backgrounds. Themes have no colour for lesser text. */
-const FAINT = 244;
 
 /** Makes the text of a page, in a client's theme and on the terminal's own background. */
 export class Ink {
@@ -23,13 +21,16 @@ export class Ink {
     arrowFonts: boolean,
   ) {
     const [name, accent, title, key] = theme.text_unselected.emphasis;
-    const [good, bad] = [theme.exit_code_success.base, theme.exit_code_error.base];
-    this.colors = { plain: DEFAULT_COLOR, faint: indexedColor(FAINT), title, name, accent, key, good, bad };
     this.painter = new Painter(theme, arrowFonts);
+    const { faint, good, bad } = this.painter.roles;
+    this.colors = theme.roles
+      ? { plain: DEFAULT_COLOR, faint, title: accent, name: DEFAULT_COLOR, accent: title, key: accent, good, bad }
+      : { plain: DEFAULT_COLOR, faint, title, name, accent, key, good, bad };
   }
 
   text(text: string, tone: Tone = "plain"): Span {
-    return plainText(text, this.colors[tone]);
+    const attributes = tone === "title" || tone === "name" ? BOLD : this.painter.weight;
+    return span(text, { foreground: this.colors[tone], background: DEFAULT_COLOR, attributes });
   }
 
   /** Text in which the characters that start at `marks` stand out. */
@@ -64,8 +65,9 @@ export class Ink {
   /** A line as the selected row of a list, filled to `columns`. */
   selected(line: Line, columns: number): Line {
     const { base, background } = this.theme.list_selected;
+    const { selectsInColor } = this.painter.roles;
     return padded(line, columns).map(({ text, look }) =>
-      span(text, { ...look, foreground: look.foreground === DEFAULT_COLOR ? base : look.foreground, background }),
+      span(text, { ...look, foreground: (selectsInColor && look.foreground) || base, background }),
     );
   }
 

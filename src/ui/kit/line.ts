@@ -1,6 +1,7 @@
 import { printable } from "../../base/printable.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { ANSI_COLOR, COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, INDEXED_COLOR, RGB_COLOR } from "../../vt/color.ts";
+import { BOLD, INVERSE } from "../../vt/style.ts";
 import { textWidth, truncateToWidth } from "../../vt/width.ts";
 
 /** What a click runs. Spans that share one array are one button. */
@@ -13,7 +14,7 @@ interface Colors {
 
 export interface Look extends Colors {
   click?: Click | undefined;
-  /** Those of vt/style.ts. Only the sidebar draws them. */
+  /** Those of vt/style.ts. `toSgr` draws only bold and inverse, and takes none to mean bold. */
   attributes?: number;
   /** The colours that change while the pointer is on the span's button. */
   hover?: Partial<Colors> | undefined;
@@ -97,14 +98,19 @@ export function clickAt(line: Line, x: number): Click | undefined {
   return undefined;
 }
 
-/** A line as text with SGR sequences, all in bold or all faint. */
+/** A line as text with SGR sequences, which may be all faint. */
 export function toSgr(line: Line, hovered?: Click, dimmed = false): string {
   let text = dimmed ? "\x1b[2m" : "\x1b[1m";
   let previous: Colors | undefined;
+  let worn = BOLD;
   for (const { text: content, look } of line) {
     const colors = hovered && look.click === hovered ? { ...look, ...look.hover } : look;
     if (colors.foreground !== previous?.foreground) text += colorSgr(colors.foreground, 30);
     if (colors.background !== previous?.background) text += colorSgr(colors.background, 40);
+    const { attributes = BOLD } = look;
+    if (!dimmed && (attributes ^ worn) & BOLD) text += attributes & BOLD ? "\x1b[1m" : "\x1b[22m";
+    if ((attributes ^ worn) & INVERSE) text += attributes & INVERSE ? "\x1b[7m" : "\x1b[27m";
+    worn = attributes;
     text += content;
     previous = colors;
   }

@@ -1,5 +1,7 @@
-import type { ComponentColors, Theme } from "../../config/themes/theme.ts";
-import type { Color } from "../../vt/color.ts";
+import { rolesOf } from "../../config/themes/roles.ts";
+import type { ComponentColors, Roles, Theme } from "../../config/themes/theme.ts";
+import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";
+import { BOLD, INVERSE } from "../../vt/style.ts";
 import { type Click, type Line, type Look, lineWidth, type Span, span } from "./line.ts";
 
 export interface RibbonOptions {
@@ -13,14 +15,31 @@ const ARROW = "\ue0b0";
 
 /** Makes spans in a client's theme, with the glyphs that its font has. */
 export class Painter {
+  readonly roles: Roles;
+  /** The attributes of ordinary text. */
+  readonly weight: number;
+
   constructor(
     readonly theme: Theme,
     readonly arrowFonts: boolean,
-  ) {}
+  ) {
+    this.roles = rolesOf(theme);
+    this.weight = this.roles.isBold ? BOLD : 0;
+  }
 
   /** Text on the bar's own background. */
   text(text: string, foreground: Color = this.theme.text_unselected.base, click?: Click): Span {
-    return span(text, { foreground, background: this.theme.text_unselected.background, click });
+    return span(text, {
+      foreground,
+      background: this.theme.text_unselected.background,
+      click,
+      attributes: this.weight,
+    });
+  }
+
+  /** Lesser text, where the theme has a colour for it. */
+  faint(text: string, click?: Click): Span {
+    return this.text(text, this.theme.roles?.faint, click);
   }
 
   /** A row `columns` wide with one line at each end. */
@@ -37,6 +56,8 @@ export class Painter {
   ribbonLook({ selected = false, place = 0, click }: RibbonOptions = {}): Look {
     const { base, background, emphasis } = this.ribbonColors(selected);
     if (selected) return { foreground: base, background, click };
+    if (background === DEFAULT_COLOR)
+      return { foreground: base, background, click, attributes: this.weight, hover: { foreground: this.roles.accent } };
     const alternate = !this.arrowFonts && place % 2 === 1;
     const [resting, hovered] = alternate ? [emphasis[1], background] : [background, emphasis[1]];
     return { foreground: base, background: resting, click, hover: { background: hovered } };
@@ -51,11 +72,16 @@ export class Painter {
   withArrows(body: Line): Line {
     const first = body[0]?.look;
     const last = body.at(-1)?.look;
-    if (!this.arrowFonts || !first || !last) return body;
+    if (!this.arrowFonts || !first || !last || first.background === DEFAULT_COLOR) return body;
     const fill = this.theme.text_unselected.background;
+    // The terminal's own background can be drawn with only in reverse.
+    const notch =
+      fill === DEFAULT_COLOR
+        ? { foreground: first.background, background: fill, attributes: INVERSE }
+        : { foreground: fill };
     const hover = last.hover && { foreground: last.hover.background ?? last.background };
     return [
-      span(ARROW, { ...first, foreground: fill }),
+      span(ARROW, { ...first, ...notch }),
       ...body,
       span(ARROW, { foreground: last.background, background: fill, click: last.click, hover }),
     ];

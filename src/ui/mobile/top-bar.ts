@@ -1,3 +1,4 @@
+import { rolesOf } from "../../config/themes/roles.ts";
 import type { Direction, Size } from "../../layout/rect.ts";
 import type { MobileInfo, ModeInfo } from "../../plugins/api/api.ts";
 import { needOf } from "../../protocol/needs.ts";
@@ -37,7 +38,7 @@ function panButtons({ waysToPan }: MobileInfo, painter: Painter): Line {
 
 function attentionMark({ panes }: MobileInfo, { theme }: Painter): Line {
   const count = panes.filter((pane) => !pane.isFocused && needOf(pane)).length;
-  const look = { foreground: theme.text_unselected.base, background: theme.exit_code_error.base };
+  const look = rolesOf(theme).alarm;
   return count > 0 ? [span(` !${count} `, { ...look, click: [toggleMenu("panes")] })] : [];
 }
 

@@ -27,7 +27,7 @@ export function statusOf(pane: FleetPane): Status {
   return need && (need !== "attention" || pane.state !== "working") ? need : pane.state;
 }
 
-/** The default theme's colours are made for its black bars, and some cannot be read on white. */
+/** Zellij's default colours are made for its black bars, and some cannot be read on white. */
 const SCHEMES = {
   dark: { red: 203, green: 114, blue: 75, amber: 215, faint: 247, line: 240, selected: 238 },
   light: { red: 160, green: 28, blue: 26, amber: 130, faint: 242, line: 246, selected: 253 },
@@ -47,17 +47,19 @@ function channelsOf(color: Color): [number, number, number] {
 export class Palette {
   private readonly colors: Readonly<Record<Tone, Color>>;
   private readonly selection: { base: Color; background: Color };
+  private readonly selectsInColor: boolean;
 
   constructor(theme: Theme, isDark: boolean | undefined) {
     const scheme = SCHEMES[isDark === undefined ? "unknown" : isDark ? "dark" : "light"];
     const isDefault = Bun.deepEquals(theme, DEFAULT_THEME);
     const choose = (own: number, themed: Color): Color => (isDefault ? indexedColor(own) : themed);
-    const faint = indexedColor(scheme.faint);
+    const { roles } = theme;
+    const faint = roles?.faint ?? indexedColor(scheme.faint);
     const blue = choose(scheme.blue, theme.text_unselected.emphasis[1]);
     this.colors = {
       plain: DEFAULT_COLOR,
       faint,
-      line: indexedColor(scheme.line),
+      line: roles?.line ?? indexedColor(scheme.line),
       accent: blue,
       blocked: choose(scheme.red, theme.exit_code_error.base),
       done: choose(scheme.green, theme.exit_code_success.base),
@@ -67,8 +69,9 @@ export class Palette {
       exited: faint,
       unknown: faint,
     };
+    this.selectsInColor = roles?.selectsInColor ?? true;
     this.selection =
-      scheme.selected === undefined
+      roles || scheme.selected === undefined
         ? theme.list_selected
         : { base: DEFAULT_COLOR, background: indexedColor(scheme.selected) };
   }
@@ -99,7 +102,7 @@ export class Palette {
       const { foreground } = part.look;
       return {
         ...part,
-        look: { ...part.look, foreground: foreground === DEFAULT_COLOR ? base : foreground, background },
+        look: { ...part.look, foreground: (this.selectsInColor && foreground) || base, background },
       };
     });
   }

@@ -60,6 +60,7 @@ export const ClientUpdate = defineEvent({
     sessionName: text,
     hideSessionName: bool,
     arrowFonts: bool,
+    tabNumbers: bool,
   }),
   isOfView: true,
   state({ session, client }) {
@@ -70,8 +71,17 @@ export const ClientUpdate = defineEvent({
       options,
       ui: { hideSessionName },
     } = client.config;
-    const arrowFonts = !options.simplified_ui;
-    return { mode: client.mode, baseMode, keys, theme, sessionName: session.name, hideSessionName, arrowFonts };
+    const { arrowFonts } = client.config;
+    return {
+      mode: client.mode,
+      baseMode,
+      keys,
+      theme,
+      sessionName: session.name,
+      hideSessionName,
+      arrowFonts,
+      tabNumbers: options.tab_numbers,
+    };
   },
 });
 

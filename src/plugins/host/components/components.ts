@@ -1,5 +1,5 @@
 import type { ComponentColors, Theme } from "../../../config/themes/theme.ts";
-import type { Color } from "../../../vt/color.ts";
+import { type Color, DEFAULT_COLOR } from "../../../vt/color.ts";
 import { MAX_DIMENSION } from "../../../vt/limits.ts";
 import { BOLD, ITALIC } from "../../../vt/style.ts";
 import { textWidth } from "../../../vt/width.ts";
@@ -53,8 +53,14 @@ function* ribbon(parameters: string[], place: Place, { theme, arrowFonts }: Comp
   if (!item) return;
   const colors = item.selected && !item.disabled ? theme.ribbon_selected : theme.ribbon_unselected;
   const around = theme.text_unselected.background;
-  const arrow = (foreground: Color, background: Color): string =>
-    arrowFonts ? sgr({ foreground, background, attributes: BOLD }) + ARROW : "";
+  const arrow = (foreground: Color, background: Color): string => {
+    if (!arrowFonts) return "";
+    if (foreground !== DEFAULT_COLOR) return sgr({ foreground, background, attributes: BOLD }) + ARROW;
+    // The terminal's own background can be drawn with only in reverse.
+    return background === DEFAULT_COLOR
+      ? " "
+      : `${sgr({ foreground: background, background: foreground, attributes: 0 })}\x1b[7m${ARROW}${RESET}`;
+  };
   const pen = { foreground: colors.base, background: colors.background, attributes: item.disabled ? ITALIC : BOLD };
   const width = place.width === undefined ? undefined : place.width - (arrowFonts ? RIBBON_ENDS : 0);
   const label = paintLabel(item, pen, colors, theme, width);
