@@ -11,6 +11,8 @@ export type Alert = { event: AlertKind; session: string; pane_id: string } & Pic
 > & {
     /** ISO 8601. */
     time: string;
+    /** What the tab and the pane are called on screen. `notify_command` is not told. */
+    labels?: { tab: string; pane: string };
   };
 
 export type AlertNews = {
@@ -26,13 +28,14 @@ export interface TellAlerts extends AlertNews {
 }
 
 /** What a person would call the pane. */
-export function alertSubject({ agent, purpose, title }: Alert): string {
-  return purpose ?? agent ?? title;
+export function alertSubject({ agent, purpose, title, labels }: Alert): string {
+  return purpose ?? agent ?? labels?.pane ?? title;
 }
 
 /** Where the pane is. A tab that is named after its branch says that once. */
-export function alertPlace({ session, tab_name, git_branch }: Alert): string {
-  return `${session} › ${tab_name}${git_branch && git_branch !== tab_name ? ` (${git_branch})` : ""}`;
+export function alertPlace({ session, tab_name, git_branch, labels }: Alert): string {
+  const tab = labels?.tab ?? tab_name;
+  return `${session} › ${tab}${git_branch && git_branch !== tab ? ` (${git_branch})` : ""}`;
 }
 
 const MOST_NAMED = 5;

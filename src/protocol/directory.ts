@@ -2,10 +2,14 @@
 
 import type { PaneDescription, SessionInfo, TabInfo } from "./info.ts";
 
+/** What tabs and terminal panes are called on screen, by their ids. */
+export type Labels = { tabs: Record<number, string>; panes: Record<string, string> };
+
 /** A running session and what is in it. One that does not answer has no version, tabs or panes. */
 export type SessionEntry = SessionInfo & {
   tabs: TabInfo[];
   panes: PaneDescription[];
+  labels?: Labels;
   /** The session shows only the welcome screen. This is known even if its tabs and panes are withheld. */
   is_welcome_only: boolean;
 };
@@ -30,11 +34,20 @@ export interface Follow {
 const WELCOME_PLUGIN = /^((zellij|girih):session-manager|welcome-screen)$/;
 
 /** Withholds the tabs and panes of a session that has `disable_session_metadata`. */
-export function sessionEntry(info: SessionInfo, tabs: TabInfo[], panes: PaneDescription[]): SessionEntry {
+export function sessionEntry(
+  info: SessionInfo,
+  tabs: TabInfo[],
+  panes: PaneDescription[],
+  labels?: Labels,
+): SessionEntry {
   const selectable = panes.filter((pane) => pane.is_selectable);
   const is_welcome_only =
     selectable.length > 0 && selectable.every((pane) => WELCOME_PLUGIN.test(pane.plugin_url ?? ""));
-  return { ...info, ...(info.metadata_disabled ? { tabs: [], panes: [] } : { tabs, panes }), is_welcome_only };
+  return {
+    ...info,
+    ...(info.metadata_disabled ? { tabs: [], panes: [] } : { tabs, panes, ...(labels && { labels }) }),
+    is_welcome_only,
+  };
 }
 
 /** Answered with the name of the session that has the pane, if the server has it. */

@@ -12,6 +12,7 @@ import {
   nullable,
   number,
   oneOf,
+  optional,
   readAs,
   record,
   text,
@@ -74,6 +75,7 @@ const alert = record<Alert>({
   done: flag,
   git_branch: nullable(text),
   time: text,
+  labels: optional(record<NonNullable<Alert["labels"]>>({ tab: text, pane: text })),
 });
 const alerts: Fields<Omit<TellAlerts, "type">> = { id: number, raised: list(alert), withdrawn: list(text) };
 

@@ -7,6 +7,7 @@ import type { SessionEvent } from "../session/events/bus.ts";
 import { leadingClient } from "../session/lookup.ts";
 import type { Session } from "../session/state.ts";
 import { describePanesOf, describeTab } from "../session/view/describe.ts";
+import { labelsOf } from "../session/view/labels.ts";
 
 /** A follower hears of changes at most this often. */
 const PACE_MS = 100;
@@ -40,6 +41,7 @@ function entryOf(runtime: FedSession): SessionEntry {
     runtime.status(),
     tabs,
     session.tabs.flatMap((tab) => describePanesOf(session, tab)),
+    labelsOf(session),
   );
 }
 

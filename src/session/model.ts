@@ -113,6 +113,8 @@ export interface Pane {
   told?: AlertKind;
   /** What is checked out in its foreground directory, while the server follows that. */
   gitBranch?: string;
+  /** The program that it runs, or else its shell's directory, as last seen. */
+  automaticName?: string;
   signals?: Signals;
   guest?: Guest;
   /** What its activity was last found to be, with the session's `mark` and the time when its state last changed. */

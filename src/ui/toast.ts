@@ -5,7 +5,7 @@ import type { Mode } from "../config/keys/modes.ts";
 import { rolesOf } from "../config/themes/roles.ts";
 import type { Rect } from "../layout/rect.ts";
 import { type Alert, alertPlace, alertSubject } from "../protocol/alerts.ts";
-import { DEFAULT_COLOR } from "../vt/color.ts";
+import { type Color, DEFAULT_COLOR } from "../vt/color.ts";
 import { type Click, ellipsize, type Line, type Look, lineWidth, type Span, span, toSgr } from "./kit/line.ts";
 import { routeLabel, routesOf } from "./kit/routes.ts";
 
@@ -47,8 +47,13 @@ function keyHint({ config, mode }: Viewer): string {
   return route ? ` ${routeLabel(route)} to go there ` : "";
 }
 
-function faint(text: string): string {
-  return toSgr([span(text, PLAIN)], undefined, true);
+/** In the theme's colour for it, or else dimmed. */
+function lesser(text: string, color: Color | undefined): string {
+  return toSgr(
+    [span(text, { ...PLAIN, foreground: color ?? DEFAULT_COLOR, attributes: 0 })],
+    undefined,
+    color === undefined,
+  );
 }
 
 function goTo({ uid }: Alert): Click {
@@ -65,7 +70,7 @@ export function layOutToast(alerts: readonly Alert[], viewer: Viewer, area: Rect
   }));
   const indent = Math.max(...shown.map(({ alert }) => badge(alert, viewer.config).width)) + 1;
   const more = alerts.length > shown.length ? ` +${alerts.length - shown.length} more ` : "";
-  const hint = span(keyHint(viewer), PLAIN);
+  const hint = span(keyHint(viewer), { ...PLAIN, foreground: viewer.config.theme.roles?.accent ?? DEFAULT_COLOR });
   const wanted = Math.max(...shown.flatMap(({ subject, place }) => [subject.width, place.width])) + indent;
   const columns = Math.min(
     Math.max(MIN_COLUMNS, Math.max(wanted, more.length + hint.width) + SIDES),
@@ -74,8 +79,12 @@ export function layOutToast(alerts: readonly Alert[], viewer: Viewer, area: Rect
   );
   const room = columns - SIDES;
 
-  const boxed = (line: Line, isFaint: boolean): string =>
-    `${faint("│ ")}${toSgr(line, undefined, isFaint)}${faint(`${" ".repeat(room - lineWidth(line))} │`)}`;
+  const { roles } = viewer.config.theme;
+  const faint = (text: string): string => lesser(text, roles?.faint);
+  const boxed = (line: Line, isFaint: boolean): string => {
+    const content = isFaint ? faint(line.map(({ text }) => text).join("")) : toSgr(line);
+    return `${faint("│ ")}${content}${faint(`${" ".repeat(room - lineWidth(line))} │`)}`;
+  };
   const body = shown.flatMap(({ alert, subject, place }) => {
     const mark = badge(alert, viewer.config);
     const first = [mark, span(" ".repeat(indent - mark.width), PLAIN), ellipsize(subject, room - indent)];

@@ -1,22 +1,25 @@
 import { invalid } from "../../base/errors.ts";
-import type { SessionEntry } from "../../protocol/directory.ts";
+import type { Labels, SessionEntry } from "../../protocol/directory.ts";
 import { paneIdOf, REPORTED_STATES } from "../../protocol/info.ts";
 import {
   bool,
   choice,
   converted,
+  json,
   list,
   message,
   optional,
   type Shape,
   text,
   uint,
+  unnumbered,
   type ValueOf,
 } from "../../protocol/shape.ts";
 import { isDone } from "../../session/activity/done.ts";
 import { pluginPanes } from "../../session/panes/background.ts";
 import { webClients } from "../../session/sharing.ts";
 import type { Activity, Client, Session } from "../../session/state.ts";
+import { labelsOf } from "../../session/view/labels.ts";
 import { paneManifests, paneManifestsOf, pluginPane, pluginTab, tabInfo, tabInfosOf } from "./info.ts";
 import { type LayoutInfo, layoutInfo } from "./layout.ts";
 import { pairs, paneId, pluginId } from "./shapes.ts";
@@ -48,6 +51,8 @@ export const sessionManifest = message({
   activity: [1000, list(paneActivity)],
   /** Its server is stopped or stuck, so only its name and age are known. */
   isSilent: [1001, bool],
+  /** What its tabs and panes are called on screen, by their ids. */
+  labels: unnumbered(optional(json<Labels>())),
 });
 
 export const sessionListing = message({
@@ -122,6 +127,7 @@ export function ownManifest(session: Session, client: Client, layouts: readonly 
     ageSeconds: secondsSince(session.createdAt),
     activity: panes.flatMap((pane) => noted(pane.id, pane.activity, pane.attention === true, isDone(session, pane))),
     isSilent: false,
+    labels: labelsOf(session),
   };
 }
 
@@ -134,6 +140,7 @@ export function otherManifest({
   version,
   web_clients_allowed,
   web_clients,
+  labels,
 }: SessionEntry): SessionManifest {
   const byTab = Map.groupBy(panes, (pane) => pane.tab_position);
   return {
@@ -156,5 +163,6 @@ export function otherManifest({
       return noted(paneIdOf(pane), activity, pane.attention === true, pane.done === true);
     }),
     isSilent: version === null,
+    labels,
   };
 }

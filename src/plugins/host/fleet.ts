@@ -9,7 +9,7 @@ import type { Timer } from "../../os/loop/loop.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import type { Dialog, DialogAnswer } from "../../protocol/dialog.ts";
 import type { SessionEntry } from "../../protocol/directory.ts";
-import type { PaneDescription } from "../../protocol/info.ts";
+import { type PaneDescription, paneIdOf } from "../../protocol/info.ts";
 import { needOf } from "../../protocol/needs.ts";
 import { isDone } from "../../session/activity/done.ts";
 import { markChanged } from "../../session/changes.ts";
@@ -17,7 +17,7 @@ import { focusedPane } from "../../session/focus/focus.ts";
 import { activeTab, allPanesOf, isFloating, tabOf, viewers } from "../../session/lookup.ts";
 import { DOCKED_SIDEBAR, isInSidebar, placedSidebar, sidebarOf } from "../../session/sidebar.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
-import { paneTitle, tabName } from "../../session/view/titles.ts";
+import { paneLabel, tabLabel } from "../../session/view/labels.ts";
 import { socketPaths } from "../../storage/paths.ts";
 import type { PluginContext } from "../api/define.ts";
 import type { Fleet, FleetPane, FleetSession, FleetView, PaneAddress, Popover } from "../api/fleet.ts";
@@ -37,7 +37,7 @@ function ownPane(session: Session, pane: Pane, isCurrent: boolean): FleetPane | 
   const { state = "unknown", source = null, agent = null, message = null, changedAt } = pane.activity ?? {};
   const [done, attention] = [isDone(session, pane), pane.attention === true && !isCurrent];
   if (!isListed({ agent, state, state_source: source, done, attention })) return undefined;
-  const label = pane.attributes.purpose ?? agent ?? paneTitle(session, pane);
+  const label = pane.attributes.purpose ?? agent ?? paneLabel(session, pane);
   const branch = pane.gitBranch ?? null;
   return { uid: pane.uid, label, state, done, attention, message, branch, since: changedAt, isCurrent };
 }
@@ -47,7 +47,7 @@ function ownSession(session: Session, client: Client): FleetSession {
   const focused = focusedPane(session, client);
   const tabs = session.tabs.map((tab) => ({
     id: tab.id,
-    name: tabName(tab),
+    name: tabLabel(session, tab),
     isCurrent: tab.id === client.view.tabId,
     panes: allPanesOf(session, tab).flatMap((pane) => ownPane(session, pane, pane === focused) ?? []),
   }));
@@ -55,10 +55,10 @@ function ownSession(session: Session, client: Client): FleetSession {
 }
 
 /** A session of the first release leaves out the later keys. */
-function otherPane(pane: PaneDescription): FleetPane {
+function otherPane(pane: PaneDescription, { labels }: SessionEntry): FleetPane {
   return {
     uid: pane.uid,
-    label: pane.purpose ?? pane.agent ?? pane.title,
+    label: pane.purpose ?? pane.agent ?? labels?.panes[paneIdOf(pane)] ?? pane.title,
     state: pane.state,
     done: pane.done === true,
     attention: pane.attention,
@@ -76,9 +76,9 @@ function otherSession(entry: SessionEntry): FleetSession {
     const panes = Map.groupBy(entry.panes.filter(isListed), ({ tab_id }) => tab_id);
     const tabs = entry.tabs.map(({ tab_id: id, name }) => ({
       id,
-      name,
+      name: entry.labels?.tabs[id] ?? name,
       isCurrent: false,
-      panes: panes.get(id)?.map(otherPane) ?? [],
+      panes: panes.get(id)?.map((pane) => otherPane(pane, entry)) ?? [],
     }));
     return { name: entry.name, isCurrent: false, isSilent: entry.version === null, tabs };
   });

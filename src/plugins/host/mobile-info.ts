@@ -8,7 +8,7 @@ import { everyone, tabOf } from "../../session/lookup.ts";
 import { isFitted } from "../../session/mobile/fit.ts";
 import { waysToPan } from "../../session/mobile/view.ts";
 import type { MobileView } from "../../session/model.ts";
-import { paneTitle, tabName } from "../../session/view/titles.ts";
+import { paneLabel, tabLabel } from "../../session/view/labels.ts";
 import type { PluginContext } from "../api/define.ts";
 import { observeUntil } from "../api/observing.ts";
 import type { MobileInfo } from "../api/view.ts";
@@ -78,8 +78,8 @@ export function mobileInfo(context: PluginContext, mobile: MobileView, arrangeme
     waysToPan: waysToPan(arrangement),
     panes: focusablePanes(session).map((pane) => ({
       id: pane.id,
-      title: paneTitle(session, pane),
-      tabName: tabName(tabOf(session, pane)),
+      title: paneLabel(session, pane),
+      tabName: tabLabel(session, tabOf(session, pane)),
       isFocused: pane === focused,
       ...paneBadges(session, pane),
     })),

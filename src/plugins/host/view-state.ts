@@ -8,20 +8,21 @@ import { isSelectable, tiledPanes, viewedTabIds } from "../../session/lookup.ts"
 import { isDesktop } from "../../session/mobile/mobile.ts";
 import type { Client, Session, Tab } from "../../session/state.ts";
 import { snapshotOf, type TabSnapshot } from "../../session/tab-snapshots.ts";
-import { showsTitle } from "../../session/view/build-scene.ts";
-import { NAME_PROMPT, ownTitle, tabName } from "../../session/view/titles.ts";
+import { shownScroll, showsTitle } from "../../session/view/build-scene.ts";
+import { tabLabel } from "../../session/view/labels.ts";
+import { NAME_PROMPT, ownTitle } from "../../session/view/titles.ts";
 import { type PluginTabInfo, tabInfoOf } from "../api/info.ts";
 import type { FocusInfo, NestingInfo } from "../api/view.ts";
 
 /** In the `titles` style a tab's only pane has no title row, so its title stands in for the tab's default name. */
-function tabLabel(session: Session, client: Client, tab: Tab): string {
+function labelInBar(session: Session, client: Client, tab: Tab): string {
   if (tab.name) return tab.name;
   const active = tab.id === client.view.tabId;
   if (active && client.mode === "renametab") return NAME_PROMPT;
   const [only, ...others] = tiledPanes(session, tab).filter(isSelectable);
-  if (!only || others.length > 0 || session.frameStyle !== "titles") return tabName(tab);
+  if (!only || others.length > 0 || session.frameStyle !== "titles") return tabLabel(session, tab);
   if (active && client.mode === "renamepane" && only.attributes.name === "") return NAME_PROMPT;
-  return ownTitle(session, only) || tabName(tab);
+  return (!session.config.options.automatic_names && ownTitle(session, only)) || tabLabel(session, tab);
 }
 
 type TabEntry = PluginTabInfo & Badges & { label: string };
@@ -32,7 +33,7 @@ function tabEntry(session: Session, client: Client, tab: Tab): TabEntry {
     ...tabInfoOf(session, client, tab),
     ...tabBadges(session, tab),
     otherClients: others.map(({ id }) => id),
-    label: tabLabel(session, client, tab),
+    label: labelInBar(session, client, tab),
   };
 }
 
@@ -56,7 +57,7 @@ export function describeFocus(session: Session, client: Client, arrangement: Arr
   const pane = focusedPane(session, client);
   const slot = pane && arrangement.slots.get(pane.id);
   if (!slot) return undefined;
-  const { scroll, caption } = session.paneRuntime.screenOf(pane) ?? {};
+  const [scroll, caption] = [shownScroll(session, pane), session.paneRuntime.screenOf(pane)?.caption];
   return { untitled: !showsTitle(slot), floating: slot.floating, scroll, caption, held: pane.held };
 }
 

@@ -5,7 +5,7 @@ import { textWidth } from "../../vt/width.ts";
 import type { Ink } from "../frame.ts";
 import { DOWN, HORIZONTAL, LEFT, lineGlyph, RIGHT, UP, VERTICAL } from "./glyphs.ts";
 import { exitMarks, hintsOf, playerMarks, scrollCount } from "./hints.ts";
-import { type Canvas, cutInMiddle, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
+import { type Canvas, cutInMiddle, drawLabel, firstThatFits, type Label, labelInk, lineInk, widthOf } from "./label.ts";
 
 const PIN_WIDTH = " PIN [+] ".length;
 /** Any less, and a cut title would be all brackets. */
@@ -22,23 +22,23 @@ interface TopEdge {
 
 export function drawBox(canvas: Canvas, pane: ScenePane, rounded: boolean): void {
   const { x, y, columns, rows } = pane.rect;
-  const ink = inkOf(frameColor(pane, canvas.theme));
+  const ink = lineInk(pane, canvas.theme);
   const bottom = y + rows - 1;
   for (let row = y + 1; row < bottom; row++) {
     canvas.frame.fill(row, x, x + 1, VERTICAL, ink);
     canvas.frame.fill(row, x + columns - 1, x + columns, VERTICAL, ink);
   }
   drawEdge(canvas, pane.rect, bottom, UP, rounded, ink);
-  drawLabel(canvas, x + 1, bottom, bottomLabel(pane), ink);
+  drawLabel(canvas, x + 1, bottom, bottomLabel(pane), labelInk(pane, canvas.theme));
   drawTitledEdge(canvas, pane, DOWN, rounded);
 }
 
 /** The edge of a box that has the title. Its corners point up for a stack's member below the open one. */
 export function drawTitledEdge(canvas: Canvas, pane: ScenePane, corners: number, rounded: boolean): void {
   const { x, y, columns } = pane.rect;
-  const ink = inkOf(frameColor(pane, canvas.theme));
+  const ink = labelInk(pane, canvas.theme);
   const { title, middle, marks } = layOutTopEdge(pane);
-  drawEdge(canvas, pane.rect, y, corners, rounded, ink);
+  drawEdge(canvas, pane.rect, y, corners, rounded, lineInk(pane, canvas.theme));
   drawLabel(canvas, x + 1, y, title, ink);
   drawLabel(canvas, x + Math.floor(columns / 2) - Math.floor(widthOf(middle) / 2), y, middle, ink);
   drawLabel(canvas, x + columns - 1 - widthOf(marks), y, marks, ink);

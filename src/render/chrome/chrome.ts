@@ -4,9 +4,9 @@ import type { Scene, ScenePane } from "../../session/view/scene.ts";
 import { drawBox, drawTitledEdge } from "./box.ts";
 import { DOWN, UP } from "./glyphs.ts";
 import { hoverHints } from "./hints.ts";
-import { type Canvas, drawLabel, firstThatFits, frameColor, inkOf } from "./label.ts";
-import { Lines, linesOf } from "./lines.ts";
-import { drawListRow, drawTitleRow } from "./title-row.ts";
+import { type Canvas, drawLabel, firstThatFits, labelInk } from "./label.ts";
+import { divides, Lines, linesOf } from "./lines.ts";
+import { drawDividerTitle, drawListRow, drawTitleRow } from "./title-row.ts";
 
 /** Draws every pane's decoration on a blank frame, from back to front, and leaves the cells of its content blank. */
 export function drawChrome(canvas: Canvas, scene: Scene): void {
@@ -15,7 +15,10 @@ export function drawChrome(canvas: Canvas, scene: Scene): void {
     const { x, y, columns, rows } = pane.rect;
     if (columns <= 0 || rows <= 0) continue;
     for (let row = y; row < y + rows; row++) canvas.frame.erase(row, x, x + columns);
-    drawDecoration(canvas, pane, scene.roundedCorners);
+    if (divides(pane)) {
+      lines.drawDivider(pane);
+      drawDividerTitle(canvas, pane);
+    } else drawDecoration(canvas, pane, scene.roundedCorners);
     lines.draw(pane);
     drawHintOnLine(canvas, pane);
   }
@@ -26,7 +29,7 @@ function drawHintOnLine(canvas: Canvas, pane: ScenePane): void {
   const { decoration, rect } = pane;
   if (decoration.kind !== "lines" || decoration.title || !decoration.bottom) return;
   const hint = firstThatFits(hoverHints(pane), rect.columns - 2);
-  drawLabel(canvas, rect.x + 1, rect.y + rect.rows - 1, hint, inkOf(frameColor(pane, canvas.theme)));
+  drawLabel(canvas, rect.x + 1, rect.y + rect.rows - 1, hint, labelInk(pane, canvas.theme));
 }
 
 function drawDecoration(canvas: Canvas, pane: ScenePane, rounded: boolean): void {

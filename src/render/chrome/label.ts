@@ -1,5 +1,6 @@
 // Measures, cuts and draws the short texts on panes' frames.
 
+import { rolesOf } from "../../config/themes/roles.ts";
 import type { Theme } from "../../config/themes/theme.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";
@@ -67,12 +68,21 @@ export function inkOf(foreground: Color, attributes: number = BOLD): Ink {
   return { foreground, background: DEFAULT_COLOR, attributes };
 }
 
+/** For the text on a frame. A theme's lines may be too pale to read, if it has a colour for lesser text. */
+export function labelInk(pane: ScenePane, theme: Theme): Ink {
+  return theme.roles && pane.emphasis === "none" ? inkOf(theme.roles.faint, 0) : inkOf(frameColor(pane, theme));
+}
+
+export function lineInk(pane: ScenePane, theme: Theme): Ink {
+  return inkOf(frameColor(pane, theme), rolesOf(theme).isBold ? BOLD : 0);
+}
+
 function inkOfTone(tone: Tone, theme: Theme): Ink {
   switch (tone) {
     case "plain":
       return inkOf(DEFAULT_COLOR);
     case "faint":
-      return inkOf(unfocusedColor(theme), DIM);
+      return theme.roles ? inkOf(theme.roles.faint, 0) : inkOf(unfocusedColor(theme), DIM);
     case "key":
       return inkOf(theme.text_unselected.emphasis[0]);
     case "success":

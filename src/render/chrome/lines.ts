@@ -1,3 +1,4 @@
+import type { Rect } from "../../layout/rect.ts";
 import type { Scene, ScenePane } from "../../session/view/scene.ts";
 import type { Ink } from "../frame.ts";
 import { DOWN, LEFT, lineGlyph, RIGHT, UP } from "./glyphs.ts";
@@ -17,6 +18,10 @@ export function linesOf({ decoration }: ScenePane): PaneLines {
       ? decoration.title && decoration.ruled === true
       : decoration.listWidth === undefined && decoration.corners === undefined;
   return { right: decoration.right ?? false, bottom: decoration.bottom ?? false, ruled };
+}
+
+export function divides({ decoration }: ScenePane): boolean {
+  return decoration.kind === "lines" && decoration.divides === true;
 }
 
 /**
@@ -40,10 +45,12 @@ export class Lines {
     for (const pane of scene.panes) {
       const { x, y, columns, rows } = pane.rect;
       const { right, bottom, ruled } = linesOf(pane);
-      if (right) this.add(UP, x + columns - 1, y, 1, rows);
+      const top = divides(pane) ? 1 : 0;
+      if (right) this.add(UP, x + columns - 1, y + top, 1, rows - top);
       if (bottom) this.add(LEFT, x, y + rows - 1, columns, 1);
-      if (ruled) this.add(LEFT, x, y, columns, 1);
+      if (ruled || top) this.add(LEFT, x, y, columns, 1);
     }
+    for (const { rect } of scene.panes.filter(divides)) this.joinFromAbove(rect);
     const tiled = scene.panes.filter((pane) => !pane.floating);
     this.accents = [
       ...tiled.filter((pane) => pane.emphasis === "focused"),
@@ -58,6 +65,20 @@ export class Lines {
     const { right, bottom } = linesOf(pane);
     if (right) for (let row = y; row < y + rows; row++) this.drawCell(x + columns - 1, row);
     if (bottom) for (let column = x; column < x + columns; column++) this.drawCell(column, y + rows - 1);
+  }
+
+  /** Draws the line that a pane's title is on. */
+  drawDivider({ rect: { x, y, columns } }: ScenePane): void {
+    for (let column = x; column < x + columns; column++) this.drawCell(column, y);
+  }
+
+  /** The lines that come down to a divider end on it. */
+  private joinFromAbove({ x, y, columns }: Rect): void {
+    if (y < 1 || y > this.scene.size.rows) return;
+    for (let column = Math.max(x, 0); column < Math.min(x + columns, this.stride); column++) {
+      const at = y * this.stride + column;
+      this.arms[at]! |= this.arms[at - this.stride]! & UP;
+    }
   }
 
   private add(arm: number, left: number, top: number, columns: number, rows: number): void {
@@ -81,7 +102,8 @@ export class Lines {
   private inkAt(x: number, y: number): Ink {
     for (const { pane, ink } of this.accents) {
       const { rect } = pane;
-      if (x >= rect.x - 1 && x < rect.x + rect.columns && y >= rect.y - 1 && y < rect.y + rect.rows) return ink;
+      const top = divides(pane) ? rect.y : rect.y - 1;
+      if (x >= rect.x - 1 && x < rect.x + rect.columns && y >= top && y < rect.y + rect.rows) return ink;
     }
     return this.plainInk;
   }

@@ -3,7 +3,7 @@ import type { ScenePane } from "../../session/view/scene.ts";
 import { textWidth } from "../../vt/width.ts";
 import { HORIZONTAL } from "./glyphs.ts";
 import { bracketed, exitMarks, hintsOf, hoverHints, playerMarks, scrollCount } from "./hints.ts";
-import { type Canvas, cutAtEnd, drawLabel, firstThatFits, frameColor, inkOf, type Label, widthOf } from "./label.ts";
+import { type Canvas, cutAtEnd, drawLabel, firstThatFits, type Label, labelInk, lineInk, widthOf } from "./label.ts";
 
 /** A title is cut to make room for a mark, but not to less than this. */
 const TITLE_KEEPS = 12;
@@ -15,15 +15,7 @@ function scrollMarks(pane: ScenePane): Label[] {
   return count === undefined ? [] : [bracketed([`SCROLL: ${count}`]), bracketed([count])];
 }
 
-/**
- * A centred title, with who is focused here at its left, and a hint and the scroll position at its right.
- * Every part ends in a space, which is all that a line in the pane's last column covers.
- */
-export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): void {
-  const { x, y, columns } = pane.rect;
-  const ink = inkOf(frameColor(pane, canvas.theme));
-  if (ruled) canvas.frame.fill(y, x, x + columns, HORIZONTAL, ink);
-
+function layOutTitle(pane: ScenePane, columns: number): { title: Label; marks: Label } {
   const name = printable(pane.title);
   const wholeName = textWidth(name) + 2;
   const shortName = Math.min(wholeName, TITLE_KEEPS);
@@ -37,6 +29,29 @@ export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): v
   const title = shownName === "" ? exit : [` ${shownName} `, ...exit];
 
   const marks = [...firstThatFits(hintsOf(pane), columns - widthOf(title) - widthOf(scroll)), ...scroll];
+  return { title, marks };
+}
+
+/** A title at the left of the line above a pane. The line shows at both ends, where others meet it. */
+export function drawDividerTitle(canvas: Canvas, pane: ScenePane): void {
+  const { x, y, columns } = pane.rect;
+  const ink = labelInk(pane, canvas.theme);
+  const room = Math.max(0, columns - 2);
+  const { title, marks } = layOutTitle(pane, room);
+  const players = firstThatFits(playerMarks(pane).map(bracketed), room - widthOf(title) - widthOf(marks));
+  drawLabel(canvas, x + 1, y, [...title, ...players], ink);
+  drawLabel(canvas, x + 1 + room - widthOf(marks), y, marks, ink);
+}
+
+/**
+ * A centred title, with who is focused here at its left, and a hint and the scroll position at its right.
+ * Every part ends in a space, which is all that a line in the pane's last column covers.
+ */
+export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): void {
+  const { x, y, columns } = pane.rect;
+  const ink = labelInk(pane, canvas.theme);
+  if (ruled) canvas.frame.fill(y, x, x + columns, HORIZONTAL, lineInk(pane, canvas.theme));
+  const { title, marks } = layOutTitle(pane, columns);
   const marksStart = columns - widthOf(marks);
   const start = Math.min(Math.floor(columns / 2) - Math.floor(widthOf(title) / 2), marksStart - widthOf(title));
   drawLabel(canvas, x, y, firstThatFits(playerMarks(pane).map(bracketed), start), ink);
@@ -47,7 +62,7 @@ export function drawTitleRow(canvas: Canvas, pane: ScenePane, ruled: boolean): v
 /** One row of the centred list of a stack's members. `listWidth` is that of the longest title among them. */
 export function drawListRow(canvas: Canvas, pane: ScenePane, open: boolean, listWidth: number, room: number): void {
   const { x, y, columns } = pane.rect;
-  const ink = inkOf(frameColor(pane, canvas.theme));
+  const ink = labelInk(pane, canvas.theme);
   const hasTrim = room > LIST_TRIM;
   const width = hasTrim ? Math.min(listWidth, room - LIST_TRIM) : room;
   const name = cutAtEnd(printable(pane.title), width);

@@ -2,6 +2,7 @@ import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { PRINTED_LATELY_MS, updateActivity } from "../../session/activity/activity.ts";
 import { markChanged } from "../../session/changes.ts";
 import type { Pane, PaneId, Session } from "../../session/state.ts";
+import { updateAutomaticName } from "../../session/view/labels.ts";
 import { AgentWatch, type WatchedTerminal } from "./agent-watch.ts";
 
 /**
@@ -108,6 +109,7 @@ export class ProcessWatch {
     const { session } = this.runtime;
     const process = session.processes.inspect(pane);
     if (updateActivity(session, pane, process)) this.markChangedSoon();
+    if (process && updateAutomaticName(session, pane, process)) this.markChangedSoon();
     const agent = this.agentTerminal(pane);
     if (agent) this.agents.confirm(agent);
     if (process) session.events.emit({ type: "pane_inspected", pane, process });

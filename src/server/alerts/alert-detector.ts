@@ -5,9 +5,10 @@ import type { Alert, AlertKind } from "../../protocol/alerts.ts";
 import { mostUrgentFirst } from "../../protocol/needs.ts";
 import { isDone } from "../../session/activity/done.ts";
 import { markChanged } from "../../session/changes.ts";
-import { allPanes } from "../../session/lookup.ts";
+import { allPanes, tabOf } from "../../session/lookup.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { describePane } from "../../session/view/describe.ts";
+import { paneLabel, tabLabel } from "../../session/view/labels.ts";
 
 /** The first alert of a burst waits this long for others, and later batches are at least `PACE_MS` apart. */
 const GATHER_MS = 250;
@@ -67,6 +68,7 @@ function toAlert(session: Session, pane: Pane, event: AlertKind): Alert {
     done,
     git_branch: git_branch && clip(git_branch),
     time: new Date().toISOString(),
+    labels: { tab: clip(tabLabel(session, tabOf(session, pane))), pane: clip(paneLabel(session, pane)) },
   };
 }
 

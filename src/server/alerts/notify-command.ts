@@ -22,7 +22,8 @@ export interface NotifyCommandServices {
 }
 
 /** One object, which has the keys of the most urgent alert, so that a simple command need not know of bursts. */
-function inputFor(alerts: readonly Alert[]): string {
+function inputFor(shown: readonly Alert[]): string {
+  const alerts = shown.map(({ labels: _, ...alert }) => alert);
   const { title, body } = summarizeAlerts(alerts);
   return `${JSON.stringify({ ...alerts[0], summary: title, body, events: alerts })}\n`;
 }

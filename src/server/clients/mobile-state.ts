@@ -6,7 +6,7 @@ import { activeTab } from "../../session/lookup.ts";
 import { isFitted } from "../../session/mobile/fit.ts";
 import type { Client, Session } from "../../session/state.ts";
 import { describePane, describePanesOf } from "../../session/view/describe.ts";
-import { tabName } from "../../session/view/titles.ts";
+import { paneLabel, tabLabel } from "../../session/view/labels.ts";
 
 function addressOf({ id, is_plugin, tab_position }: PaneDescription): NonNullable<MobileState["active_pane"]> {
   return { pane_id: id, is_plugin, tab_position };
@@ -29,11 +29,11 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
     active_pane: focused ? addressOf(describePane(session, focused)) : null,
     tabs: session.tabs.map((each, position) => ({
       position,
-      name: tabName(each),
+      name: tabLabel(session, each),
       active: each === tab,
       tab_id: each.id,
     })),
-    panes: panes.map((pane) => toMobilePane(described.get(pane.uid)!)),
+    panes: panes.map((pane) => toMobilePane({ ...described.get(pane.uid)!, title: paneLabel(session, pane) })),
     sessions: [],
     render_prefs: {
       single_pane: !client.mobileWishes?.wholeTab,

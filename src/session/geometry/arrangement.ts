@@ -95,6 +95,8 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
   const { fullscreen } = tab;
   const alone = selectable.length === 1;
   const slots = new Map<PaneId, Slot>();
+  const isCompact = session.config.options.compact_titles && session.frameStyle === "titles";
+  const isAboveTitles = isCompact ? titlesBelow(tiled, placements) : undefined;
 
   const put = (
     pane: Pane,
@@ -116,6 +118,7 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
       alone: alone && !needsTitle,
       listed,
       stacked: stack && !listed ? { last: stack.members.at(-1) === pane.id } : undefined,
+      compact: isAboveTitles && { isAboveTitles: isAboveTitles(rect) },
     });
     const slot: Slot = { pane, rect, floating, shown, ...decorated };
     slots.delete(pane.id);
@@ -145,6 +148,19 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
   }
   if (floatingFullscreen) putFullscreen();
   return { viewport, slots };
+}
+
+/** Makes a test of whether every pane right below a rectangle starts with a title on a line. */
+function titlesBelow(tiled: readonly Pane[], placements: Map<PaneId, Placement>): (rect: Rect) => boolean {
+  const tops = tiled.map(({ id, attributes }) => {
+    const { rect, stack } = placements.get(id)!;
+    // With fewer rows, its own line below may leave no room for a title.
+    return { ...(stack?.whole ?? rect), isTitled: !stack && !attributes.borderless && rect.rows > 2 };
+  });
+  const byRow = Map.groupBy(tops, ({ y }) => y);
+  return ({ x, y, columns, rows }) =>
+    byRow.get(y + rows)?.every((below) => below.isTitled || below.x >= x + columns || below.x + below.columns <= x) ??
+    false;
 }
 
 function enclosing(all: readonly Rect[]): Rect | undefined {

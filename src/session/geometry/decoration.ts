@@ -18,6 +18,8 @@ export interface FrameContext {
    * and the line under the stack is in its cells only if it is the last.
    */
   stacked?: { last: boolean };
+  /** Titles are on the lines above their panes. Where all the panes below have one, this pane needs no line. */
+  compact?: { isAboveTitles: boolean };
 }
 
 export interface Decorated {
@@ -40,16 +42,22 @@ export function decorate(context: FrameContext): Decorated {
 }
 
 /** A borderless pane keeps its lines, since they are also its neighbours'. Bars lie outside the viewport. */
-function withLines({ rect, viewport, style, borderless, alone, listed, stacked }: FrameContext): Decorated {
+function withLines({ rect, viewport, style, borderless, alone, listed, stacked, compact }: FrameContext): Decorated {
   if (!contains(viewport, rect)) return bare(rect);
   const spareColumns = viewport.x + viewport.columns - (rect.x + rect.columns);
   const spareRows = viewport.y + viewport.rows - (rect.y + rect.rows);
   const right = spareColumns > 0 && rect.columns > 1;
-  const bottom = spareRows > 0 && rect.rows > 1 && (stacked?.last ?? true);
+  const bottom = spareRows > 0 && rect.rows > 1 && (stacked?.last ?? true) && !compact?.isAboveTitles;
   const wantsTitle = !borderless && !listed && (stacked !== undefined || (style === "titles" && !alone));
   const title = wantsTitle && rect.rows - Number(bottom) > 1;
   return {
-    decoration: { kind: "lines", title, right, bottom, ...(stacked && { ruled: true }) },
+    decoration: {
+      kind: "lines",
+      title,
+      right,
+      bottom,
+      ...(stacked ? { ruled: true } : title && compact && { divides: true }),
+    },
     inner: {
       x: rect.x,
       y: rect.y + Number(title),

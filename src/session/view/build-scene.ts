@@ -11,8 +11,9 @@ import { isPanning } from "../mobile/view.ts";
 import { isInSidebar } from "../sidebar.ts";
 import type { Client, Pane, Session } from "../state.ts";
 import { highlightedCells } from "./highlights.ts";
+import { paneLabel } from "./labels.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
-import { NAME_PROMPT, paneTitle } from "./titles.ts";
+import { NAME_PROMPT, ownTitle } from "./titles.ts";
 
 const PLAYER_COLORS = 10;
 
@@ -49,7 +50,7 @@ export function buildScene(
   const titleOf = (pane: Pane): string => {
     const naming = pane === focused && client.mode === "renamepane" && pane.attributes.name === "";
     if (naming) return NAME_PROMPT;
-    return session.paneRuntime.screenOf(pane)?.caption ?? paneTitle(session, pane) + titleBadges(session, pane);
+    return session.paneRuntime.screenOf(pane)?.caption ?? paneLabel(session, pane) + titleBadges(session, pane);
   };
 
   const emphasisOf = (pane: Pane): ScenePane["emphasis"] => {
@@ -68,7 +69,7 @@ export function buildScene(
       title: titleOf(pane),
       emphasis: emphasisOf(pane),
       hint: client.hover?.paneId === pane.id ? client.hover.hint : undefined,
-      scroll: session.paneRuntime.screenOf(pane)?.scroll,
+      scroll: shownScroll(session, pane),
       held: pane.held,
       pinned: floating ? pane.attributes.pinned === true : undefined,
       players: otherViewers.length > 0 ? { own: pane === focused ? playerOf(client) : undefined, others } : undefined,
@@ -103,8 +104,14 @@ export function buildScene(
     cursor: askedAbout(session, client) || isInSidebar(client) ? undefined : cursor,
     theme: client.config.theme,
     roundedCorners: client.config.ui.roundedCorners,
-    title: focused ? `${session.name} | ${paneTitle(session, focused)}` : session.name,
+    title: focused ? `${session.name} | ${ownTitle(session, focused) || paneLabel(session, focused)}` : session.name,
   };
+}
+
+/** Compact titles give the length of the history only while the pane is scrolled. */
+export function shownScroll(session: Session, pane: Pane): ScenePane["scroll"] {
+  const scroll = session.paneRuntime.screenOf(pane)?.scroll;
+  return session.config.options.compact_titles && scroll?.position === 0 ? undefined : scroll;
 }
 
 export function showsTitle({ decoration, stackRow }: Slot): boolean {

@@ -17,6 +17,8 @@ export type Decoration =
       bottom: boolean;
       /** The title is on a line, like those of the other members of its stack. */
       ruled?: boolean;
+      /** The title is on a line that parts the pane from those above it. */
+      divides?: boolean;
     }
   /** One row that stands for a member of a stack. With `listWidth` it is a row of the centred list. */
   | {

@@ -6,11 +6,14 @@ export function commandLine(program: Program): string | undefined {
   return program.kind === "command" ? program.argv.join(" ") : undefined;
 }
 
+/** What a pane was opened for, unless that is a shell or a plugin. */
+export function startedAs(program: Program): string | undefined {
+  return program.kind === "edit" ? `Editing: ${basename(program.file)}` : commandLine(program);
+}
+
 /** The title that the user or the program has chosen, if either has. */
 export function ownTitle(session: Session, pane: Pane): string | undefined {
-  const { attributes, program } = pane;
-  const started = program.kind === "edit" ? `Editing: ${basename(program.file)}` : commandLine(program);
-  return attributes.name || session.paneRuntime.screenOf(pane)?.terminal.title || started;
+  return pane.attributes.name || session.paneRuntime.screenOf(pane)?.terminal.title || startedAs(pane.program);
 }
 
 export function paneTitle(session: Session, pane: Pane): string {

@@ -104,6 +104,11 @@ function paneBadges(focus: FocusInfo | undefined, painter: Painter): Line[] {
 /** The swap layout's name, lit until panes are rearranged by hand, with and without the keys that change it. */
 function swapLayout(tab: Tab | undefined, { keys, mode, theme }: ModeInfo, painter: Painter): Line[] {
   if (!tab?.swapLayout) return [];
+  if (theme.roles) {
+    // A second filled ribbon would vie with the active tab.
+    const color = tab.isSwapLayoutDirty ? theme.roles.faint : theme.roles.accent;
+    return [[painter.text(` ${tab.swapLayout.toLowerCase()} `, color, [NEXT_SWAP_LAYOUT])]];
+  }
   const name = painter.ribbon(tab.swapLayout.toUpperCase(), {
     selected: !tab.isSwapLayoutDirty,
     click: [NEXT_SWAP_LAYOUT],

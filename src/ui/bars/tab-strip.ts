@@ -1,6 +1,6 @@
 import type { EventPayload } from "../../plugins/api/api.ts";
 import { stateLabel } from "../../session/activity/attention.ts";
-import { DEFAULT_COLOR } from "../../vt/color.ts";
+import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";
 import { type Click, ellipsize, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 
@@ -97,12 +97,13 @@ export class TabStrip {
     const numberLook = selected
       ? { ...look, attributes: painter.weight }
       : { ...look, foreground: painter.ribbonColors().emphasis[0] };
+    const marksLook = selected ? look : { ...look, foreground: urgencyColor(tab, painter) ?? look.foreground };
     const number = this.showsNumbers ? [span(`${tab.position + 1} `, numberLook)] : [];
     const body = [
       span(" ", look),
       ...number,
       ellipsize(span(tab.label, look), nameWidth),
-      span(`${marks(tab)} `, look),
+      span(`${marks(tab)} `, marksLook),
     ];
 
     const { players } = painter.theme;
@@ -120,6 +121,13 @@ export class TabStrip {
   private goTo(index: number): Click {
     return [{ name: "go-to-tab", args: { index: this.tabs[index]!.position + 1 } }];
   }
+}
+
+/** Only a ribbon with no fill can show these colours. */
+function urgencyColor({ state, done, attention, hasBell }: Tab, { theme: { roles } }: Painter): Color | undefined {
+  if (state === "blocked") return roles?.bad;
+  if (done) return roles?.good;
+  return attention || hasBell ? roles?.warning : undefined;
 }
 
 function marks(tab: Tab): string {

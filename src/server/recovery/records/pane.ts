@@ -82,6 +82,7 @@ export const pane: Shape<Pane> = record<Pane>({
   unseenTurn: optional(record<NonNullable<Pane["unseenTurn"]>>({ agent: optional(text) })),
   told: optional(oneOf(...ALERT_KINDS)),
   gitBranch: optional(text),
+  automaticName: optional(text),
   signals: optional(signals),
   guest: optional(guest),
   activity: optional(activity),

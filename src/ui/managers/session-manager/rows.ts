@@ -51,12 +51,20 @@ function sessionRow(live: SessionManifest): Row {
 
 /** Every tab, each followed by its panes. `labelOf` is given the tab's name and, for a pane, its title. */
 function innerRows(live: SessionManifest, labelOf: (tab: string, pane?: string) => string): Row[] {
-  return live.tabs.flatMap(({ name: tabName, position }): Row[] => {
+  return live.tabs.flatMap(({ name, tabId, position }): Row[] => {
+    const tabName = live.labels?.tabs[tabId] ?? name;
     const place = { name: live.name, live, tabPosition: position };
     const panes = panesIn(live, position).map(({ paneId, title, exited }): Row => {
       const activity = live.activity.filter((each) => each.paneId === paneId);
       const contents = activity[0]?.message ?? (exited ? "exited" : "");
-      return { ...place, kind: "pane", paneId, label: labelOf(tabName, title), activity, contents };
+      return {
+        ...place,
+        kind: "pane",
+        paneId,
+        label: labelOf(tabName, live.labels?.panes[paneId] ?? title),
+        activity,
+        contents,
+      };
     });
     const activity = panes.flatMap((pane) => pane.activity);
     return [
