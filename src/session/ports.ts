@@ -22,6 +22,7 @@ import type { ProcessInfo } from "./process-info.ts";
 import type { Scheduler } from "./scheduler.ts";
 import type { Echoer } from "./text/echo.ts";
 import type { PaneScreen } from "./text/pane-screen.ts";
+import type { BufferAccess } from "./text/paste-buffers.ts";
 
 export type { ProcessInfo };
 
@@ -199,8 +200,12 @@ export interface OtherSessions {
 
 /** The running side of clients: their terminals and settings. */
 export interface ClientPort {
-  /** Puts text on the clipboard of a client's machine, and tells it how that went. */
+  /** Keeps text in a paste buffer, puts it on the clipboard of a client's machine, and tells it how that went. */
   copy(client: Client, text: string | TextFeed): void;
+  /** The same without the paste buffer. */
+  sendToClipboard(client: Client, text: string): void;
+  /** The paste buffers that a client may use, or with no client a script. Throws for a watcher. */
+  buffersOf(client: Client | undefined): BufferAccess;
   /** Changes settings for one client, over what is saved. */
   reconfigure(client: Client, change: ConfigChange): Eventual<void>;
   /** Runs an action that a client has said yes to. */

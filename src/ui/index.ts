@@ -18,6 +18,9 @@ export const BUILTINS: Builtins = {
     "guest-question": guestQuestion,
     "multiple-select": multipleSelect,
     mobile,
+    // As an app, it would be shown to watchers and handed on to the next client.
+    buffers: (host) =>
+      (require("./managers/buffers/index.ts") as typeof import("./managers/buffers/index.ts")).start(host),
     sidebar: (host) => new (require("./sidebar/index.ts") as typeof import("./sidebar/index.ts")).Sidebar(host),
   },
   apps: {

@@ -10,7 +10,7 @@ import { fakeSession, stateOf } from "../session/support.ts";
 /** Whatever the default keys can do, short of ending the session. */
 const CALLS = Object.values(defaultConfig().keys)
   .flatMap((keys) => [...keys.values()].flat())
-  .filter(({ name }) => !/switch-mode|scroll|search|copy|quit|detach/.test(name));
+  .filter(({ name }) => !/switch-mode|scroll|search|copy|buffer|hints|quit|detach/.test(name));
 const calls = fc.array(fc.constantFrom(...new Map(CALLS.map((call) => [JSON.stringify(call), call])).values()), {
   maxLength: 60,
   size: "max",

@@ -179,6 +179,9 @@ function tmuxKeys(done: ActionCall): Binding[] {
     [["n"], call("go-to-next-tab"), done],
     ...directions((direction) => [call("move-focus", { direction }), done]),
     [["x"], call("close-pane"), done],
+    [["]"], call("paste-buffer"), done],
+    [["=", "#"], launch("zellij:buffers"), done],
+    [["-"], call("delete-buffer"), done],
     [[":"], PALETTE, done],
   ];
 }

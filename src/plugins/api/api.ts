@@ -3,6 +3,7 @@
 import type { Eventual } from "../../base/eventual.ts";
 import type { Point, Size } from "../../layout/rect.ts";
 import type { PipeMessage } from "../../session/ports.ts";
+import type { BufferAccess } from "../../session/text/paste-buffers.ts";
 import type { ClientSettings } from "../host/services.ts";
 import type { Fleet } from "./fleet.ts";
 import type { CommandName, CommandPayload, CommandResult, EventName, PluginEvent } from "./registry.ts";
@@ -28,6 +29,8 @@ export interface PluginHost {
   settings(): ClientSettings;
   /** Every session's agents, which the sidebar shows and answers. */
   fleet(): Fleet;
+  /** The paste buffers that its client may use. Throws for a watcher. */
+  buffers(): BufferAccess;
 }
 
 /** There is one instance for each plugin pane and client. Events never come while another of its methods is running. */

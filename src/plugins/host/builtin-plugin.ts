@@ -45,6 +45,7 @@ export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
       },
       redraw: () => handle.redraw(),
       settings: () => context.services.settingsOf(context.client),
+      buffers: () => context.session.clientRuntime.buffersOf(context.client),
       fleet: () => new (require("./fleet.ts") as typeof import("./fleet.ts")).FleetHost(context, handle),
     };
     try {

@@ -1,9 +1,12 @@
+import { UserError } from "../../base/errors.ts";
 import type { TextFeed } from "../../base/text-feed.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import { type Job, NOT_FOUND, runProgram } from "../../os/process/run.ts";
 import { markChanged } from "../../session/changes.ts";
 import type { Client, Notice, Session } from "../../session/state.ts";
+import type { BufferAccess } from "../../session/text/paste-buffers.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
+import { MAX_BUFFER_BYTES, type PasteBuffers } from "../paste-buffers.ts";
 
 /** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
@@ -34,14 +37,15 @@ interface CopyJob {
 }
 
 export interface ClipboardServices {
+  readonly key: string;
   readonly session: Session;
   /** A copy program may outlive the session, and must still be timed out. */
-  readonly server: { readonly loop: Loop };
+  readonly server: { readonly loop: Loop; readonly recovery: { readonly buffers: PasteBuffers } };
   attachmentOf(client: Client): AttachedClient | undefined;
   tell(client: Client, error: unknown): void;
 }
 
-/** Takes copied text to a client's clipboard, and tells the client how that went. */
+/** Takes copied text to a paste buffer and to a client's clipboard, and tells the client how that went. */
 export class Clipboard {
   /**
    * The copy programs that are running, by client and command, each with the copy that waits for it. Only the newest
@@ -51,15 +55,45 @@ export class Clipboard {
 
   constructor(private readonly runtime: ClipboardServices) {}
 
-  copy(client: Client, text: string | TextFeed): void {
-    this.copyEncoded(
-      client,
-      typeof text === "string" ? Buffer.from(Buffer.from(text).toString("base64"), "latin1") : text,
-    );
+  buffersOf(client: Client | undefined): BufferAccess {
+    return this.runtime.server.recovery.buffers.accessFor(this.runtime.key, client);
   }
 
-  /** Keeps `content`. `target` is given for a program's copy, and names the selections as OSC 52 does. */
-  copyEncoded(client: Client, content: Content, target?: string): void {
+  copy(client: Client, text: string | TextFeed): void {
+    const isWhole = typeof text === "string";
+    this.send(client, isWhole ? encode(text) : text, undefined, this.keep(client, isWhole ? text : undefined));
+  }
+
+  /** A program's copy. It keeps `base64`, and `target` names the selections as OSC 52 does. */
+  copyEncoded(client: Client, base64: Buffer, target: string): void {
+    const fits = base64.length <= 4 * Math.ceil(MAX_BUFFER_BYTES / 3);
+    const text = fits ? Buffer.from(base64.toString("latin1"), "base64").toString() : undefined;
+    this.send(client, base64, target, this.keep(client, text));
+  }
+
+  sendText(client: Client, text: string): void {
+    this.send(client, encode(text), undefined, true);
+  }
+
+  /** Returns false if there is no room for the text, which is undefined if it is too long to hold. */
+  private keep(client: Client, text: string | undefined): boolean {
+    if (text === undefined) return false;
+    if (text === "" || client.watching) return true;
+    const access = this.buffersOf(client);
+    const last = access.list().find(({ isAutomatic }) => isAutomatic);
+    // Editors send one copy to two selections, and a selection is copied again as it is confirmed.
+    if (last?.bytes === Buffer.byteLength(text) && last.read() === text) return true;
+    try {
+      access.set(undefined, text);
+      return true;
+    } catch (error) {
+      if (error instanceof UserError) return false;
+      throw error;
+    }
+  }
+
+  private send(client: Client, content: Content, target: string | undefined, isKept: boolean): void {
+    const remark = isKept ? "" : ", but too long for a paste buffer";
     const { copy_command, copy_clipboard } = client.config.options;
     const attachment = this.runtime.attachmentOf(client);
     const env = attachment?.env ?? this.runtime.session.defaults.variables;
@@ -73,7 +107,7 @@ export class Clipboard {
     if (command.length > 0 && !client.isWeb) {
       run([command], this.runtime.session.cwd, (failure) => {
         if (failure) this.tell(client, "command", { level: "error", text: `Copy failed: ${command[0]} ${failure}` });
-        else this.tell(client, "command", { level: "info", text: `Text copied with ${command[0]}` });
+        else this.tell(client, "command", { level: "info", text: `Text copied with ${command[0]}${remark}` });
       });
       return;
     }
@@ -82,7 +116,7 @@ export class Clipboard {
     const selections = target ?? (copy_clipboard === "primary" ? "p" : "c");
     const board: Board = selections.includes("p") && !selections.includes("c") ? "primary" : "system";
     const place = board === "primary" ? "primary selection" : "clipboard";
-    const copied: Notice = { level: "info", text: `Text copied to the ${place}` };
+    const copied: Notice = { level: "info", text: `Text copied to the ${place}${remark}` };
     const sent = !isLong && attachment.queued < MAX_UNREAD_BYTES;
     if (sent) {
       attachment.writeText(`\x1b]52;${selections};`);
@@ -141,6 +175,10 @@ export class Clipboard {
     client.notice = notice;
     markChanged(this.runtime.session);
   }
+}
+
+function encode(text: string): Buffer {
+  return Buffer.from(Buffer.from(text).toString("base64"), "latin1");
 }
 
 /** Over ssh there is none: this machine's clipboard is not the user's. */

@@ -11,6 +11,7 @@ import type { NestingMessage } from "../../protocol/nesting.ts";
 import { paneUidIn } from "../../protocol/pane-variables.ts";
 import type { ClientPort, OtherSessions } from "../../session/ports.ts";
 import type { Client } from "../../session/state.ts";
+import type { BufferAccess } from "../../session/text/paste-buffers.ts";
 import type { Clipboard } from "../alerts/clipboard.ts";
 import type { Nesting } from "../nesting/nesting.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -22,7 +23,7 @@ const QUERY_LIMIT_MS = 1500;
 
 export interface ClientServices extends LookupServices {
   readonly server: LookupServices["server"] & { readonly directory: Pick<Directory, "readLive"> };
-  readonly clipboard: Pick<Clipboard, "copy">;
+  readonly clipboard: Pick<Clipboard, "copy" | "sendText" | "buffersOf">;
   readonly settings: Pick<Settings, "change">;
   readonly nesting: Pick<Nesting, "tellOuter">;
   attachmentOf(client: Client): AttachedClient | undefined;
@@ -35,6 +36,14 @@ export class ClientRuntime implements ClientPort {
 
   copy(client: Client, text: string | TextFeed): void {
     this.runtime.clipboard.copy(client, text);
+  }
+
+  sendToClipboard(client: Client, text: string): void {
+    this.runtime.clipboard.sendText(client, text);
+  }
+
+  buffersOf(client: Client | undefined): BufferAccess {
+    return this.runtime.clipboard.buffersOf(client);
   }
 
   reconfigure(client: Client, change: ConfigChange): Eventual<void> {

@@ -5,6 +5,7 @@ import type { Descriptors } from "../../os/ipc/passing.ts";
 import type { MainLoop } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import type { Log } from "../../storage/log.ts";
+import { PasteBuffers } from "../paste-buffers.ts";
 import { Arena } from "./arena.ts";
 import { SESSION_KEY } from "./checkpoint.ts";
 import { type Holding, KeeperLink } from "./keeper-link.ts";
@@ -59,6 +60,7 @@ export class Recovery implements SharedRecovery {
   readonly journal: Journal;
   readonly keeper: KeeperLink;
   readonly arena: Arena;
+  readonly buffers: PasteBuffers;
   readonly screens: ScreenCheckpoints;
   /** An upgrade is waiting for requests in flight to finish. */
   isHandingOver = false;
@@ -73,6 +75,7 @@ export class Recovery implements SharedRecovery {
     const warn = (message: string): void => log.warn(message);
     this.journal = openJournal(inherited);
     this.arena = new Arena(loop, { grew: (descriptors) => this.keeper.add({ descriptors }), warn }, inherited);
+    this.buffers = new PasteBuffers(this.arena);
     this.screens = new ScreenCheckpoints(loop, this.arena, this.journal, (write) => this.guard(write));
     this.keeper = new KeeperLink(loop, { children, holdings: () => this.holdings(), warn });
   }

@@ -8,6 +8,7 @@ import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
 import type { ReturningClient } from "../clients/returning.ts";
 import type { TerminalPane } from "../panes/terminal-pane.ts";
+import type { PasteBuffers } from "../paste-buffers.ts";
 import type { Settings } from "../settings/settings.ts";
 import { CheckpointWriter, inputKey, type RuntimeState, SESSION_KEY, screenKey } from "./checkpoint.ts";
 import { journalScope } from "./journal-scope.ts";
@@ -24,6 +25,7 @@ const RETURN_TIMEOUT_MS = 60_000;
 export interface SharedRecovery {
   readonly journal: Journal;
   readonly keeper: KeeperLink;
+  readonly buffers: PasteBuffers;
   readonly screens: ScreenCheckpoints;
   readonly isHandingOver: boolean;
   commit(): void;

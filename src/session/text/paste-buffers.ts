@@ -1,0 +1,29 @@
+// Paste buffers as actions and the picker see them. server/paste-buffers.ts keeps them.
+
+export interface PasteBuffer {
+  readonly name: string;
+  /** Milliseconds since the epoch. */
+  readonly createdAt: number;
+  /** girih named it, and drops it when room is needed. */
+  readonly isAutomatic: boolean;
+  readonly bytes: number;
+  /** With `mostBytes`, only its start. It is empty once the buffer has gone. */
+  read(mostBytes?: number): string;
+}
+
+/** The buffers that one client or script may use. */
+export interface BufferAccess {
+  /** The newest first. */
+  list(): PasteBuffer[];
+  /** Replaces the buffer of that name, or with no name adds an automatic one. Throws if there is no room. */
+  set(name: string | undefined, text: string): PasteBuffer;
+  remove(buffer: PasteBuffer): void;
+}
+
+const SAMPLE_BYTES = 200;
+
+/** The start of a buffer, on one line. */
+export function sampleOf(buffer: PasteBuffer): string {
+  const start = JSON.stringify(buffer.read(SAMPLE_BYTES)).slice(1, -1).replaceAll('\\"', '"');
+  return buffer.bytes > SAMPLE_BYTES ? `${start}...` : start;
+}
