@@ -13,6 +13,7 @@ import { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
 import type { Client, Session, View } from "./state.ts";
 import { TypedLog } from "./text/echo.ts";
+import { SearchHistory } from "./text/search-history.ts";
 
 const MAX_CLIENTS = 256;
 
@@ -55,6 +56,7 @@ export function createSession({ name, cwd, size, config, layout, ports }: Sessio
     highlighters: new Set(),
     pointers: new Map(),
     pipes: new Map(),
+    searchHistory: new SearchHistory(),
     typed: new TypedLog(),
     lineFeeds: new Map(),
     ...ports,

@@ -12,6 +12,7 @@ import type { ClosedPanes } from "./panes/closed-panes.ts";
 import type { SessionPorts } from "./ports.ts";
 import type { TypedLog } from "./text/echo.ts";
 import type { LineFeed } from "./text/line-feed.ts";
+import type { SearchHistory } from "./text/search-history.ts";
 import type { Highlighter, Pointer } from "./view/highlighter.ts";
 
 export type * from "./model.ts";
@@ -63,6 +64,7 @@ export interface Session extends SessionState, SessionPorts {
   readonly closedPanes: ClosedPanes;
   /** The open pipes of `girih pipe`, by id. */
   readonly pipes: Map<string, CliPipe>;
+  readonly searchHistory: SearchHistory;
   /** What scripts have typed lately. */
   readonly typed: TypedLog;
   /** One for each pane whose lines a script is reading. */

@@ -15,6 +15,8 @@ export interface ReadOptions {
   ansi?: boolean;
   /** Gives a tab as a tab, not as the spaces that it looks like. */
   tabs?: boolean;
+  /** Keeps the blanks at the very end. */
+  keepsEnd?: boolean;
 }
 
 /** Reading this many cells takes a fraction of a millisecond. */
@@ -122,8 +124,16 @@ class LineBuilder {
     return this.withTabs(this.text.slice(0, this.keptLength)) + (this.keptSgr === DEFAULT_SGR ? "" : DEFAULT_SGR);
   }
 
+  finishWithBlanks(): string {
+    return this.restoreTabs(this.text);
+  }
+
   private withTabs(text: string): string {
-    return this.tabs ? withoutEndSpaces(text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " ")) : text;
+    return this.tabs ? withoutEndSpaces(this.restoreTabs(text)) : text;
+  }
+
+  private restoreTabs(text: string): string {
+    return text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " ");
   }
 }
 
@@ -145,7 +155,7 @@ export function* readPieces(
   terminal: TextSource,
   start: Readonly<Position>,
   end: Readonly<Position>,
-  { join, ansi, tabs }: ReadOptions,
+  { join, ansi, tabs, keepsEnd }: ReadOptions,
 ): Generator<string> {
   const lastRow = Math.min(end.row, terminal.screenTop + terminal.rows - 1);
   let line = new LineBuilder(tabs);
@@ -159,7 +169,7 @@ export function* readPieces(
     if (from < to && row.contentAt(from) & SPACER) from--;
     line.add(row, from, to, ansi ? terminal.styleWords : undefined);
     if (index === lastRow) {
-      yield [...piece, line.finish()].join("\n");
+      yield [...piece, keepsEnd ? line.finishWithBlanks() : line.finish()].join("\n");
       return;
     }
     if (!join || !row.wrapped) {

@@ -45,7 +45,7 @@ test.each([
   ["characters", "ggwvjy", "cd\nef g"],
   ["whole wrapped lines", "ggjjjVk\r", LONG],
   ["a block", "ggl\x16j2l\r", "b c\nf g"],
-  ["the cursor's line if nothing is selected", "ggjy", "ef gh"],
+  ["the cursor's line if nothing is selected", "ggjyy", "ef gh"],
 ])("y or Enter copies %s and returns to the base mode", async (_, keys, text) => {
   await using mux = await showing(`ab cd\nef gh\n${LONG}`);
   mux.type(`\x13v${keys}`);

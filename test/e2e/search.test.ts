@@ -66,8 +66,11 @@ test("p and n step through history, wrap only if asked, and leave the view where
 test("options change what matches and show in the title", async () => {
   await using mux = await showing("c.t C.T c.ts cat");
   mux.type("\x13sc.t\r");
-  await mux.waitFor("c.t 2/2");
+  await mux.waitFor("c.t 3/3");
   for (const [key, title] of [
+    ["c", "c.t [c] 3/3"],
+    ["c", "c.t [C] 2/2"],
+    ["c", "c.t 3/3"],
     ["c", "c.t [c] 3/3"],
     ["o", "c.t [c, o] 2/2"],
     ["r", "c.t [c, o, r] 3/3"],

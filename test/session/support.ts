@@ -14,7 +14,7 @@ const PORTS = "plugins paneRuntime processes matching agents events scheduler fi
 
 const UNSAVED =
   `config clients watchers headlessClient revision needsReconcile lastViewedTabIds differ eventLog closedPanes
-  pipes typed lineFeeds highlighters pointers`.split(/\s+/);
+  pipes searchHistory typed lineFeeds highlighters pointers`.split(/\s+/);
 
 const ignore = () => undefined;
 

@@ -130,10 +130,15 @@ function commonKeys(done: ActionCall): ModeBindings {
       [["w"], toggle("wrap")],
       [["o"], toggle("whole-word")],
       [["r"], toggle("regex")],
+      [["y"], call("copy-match")],
     ],
     entersearch: [
       [["Enter"], to("search")],
       [["Ctrl c", "Esc"], to("scroll")],
+      [["Up"], call("search-history", { direction: "up" })],
+      [["Down"], call("search-history", { direction: "down" })],
+      [["Alt c"], toggle("case-sensitivity")],
+      [["Alt r"], toggle("regex")],
     ],
     renametab: [
       [["Ctrl c"], done],
@@ -161,7 +166,8 @@ function commonKeys(done: ActionCall): ModeBindings {
 
 function tmuxKeys(done: ActionCall): Binding[] {
   return [
-    [["["], to("scroll")],
+    [["["], to("copy")],
+    [["/"], to("copy"), call("copy-move", { motion: "search-backward" })],
     [[","], to("renametab")],
     [["o"], call("focus-next-pane")],
     [["d"], call("detach")],
@@ -206,7 +212,10 @@ function usualPreset(): (mode: Mode) => Binding[] {
   const own: ModeBindings = {
     pane: [[["p"], call("switch-focus")]],
     scroll: [[["s"], ...START_SEARCH]],
-    search: [[["Ctrl s"], done]],
+    search: [
+      [["Ctrl s"], done],
+      [["s"], ...START_SEARCH],
+    ],
     tmux: tmuxKeys(done),
   };
   return (mode) => {
@@ -227,6 +236,7 @@ function unlockFirstPreset(): (mode: Mode) => Binding[] {
     locked: ALT_KEYS,
     pane: [[["Tab"], call("switch-focus")]],
     scroll: [[["f"], ...START_SEARCH], ...moving.map((binding): Binding => [...binding, done])],
+    search: [[["f"], ...START_SEARCH]],
     renametab: [[["Enter"], done]],
     renamepane: [[["Enter"], done]],
   };

@@ -126,6 +126,7 @@ export const OPTIONS = {
   notify_terminal: boolean(true, "Send a notification through the terminal when such a pane becomes blocked or done.", IN_BLOCK),
   notify_command: string(undefined, "A shell line that reads, as JSON, which panes have become blocked or done.", IN_BLOCK, SHARED),
   keybind_preset: choice("default", "unlock-first")("default", "The base set of keys, which your own bindings override.", OWN),
+  copy_mode_keys: choice("vi", "emacs")("vi", "The keys of copy mode, which your own bindings override.", OWN),
   autolock: list([], "Lock the keyboard while one of these programs runs in the focused pane.", OWN, NO_FLAG),
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),
   update_environment: list(["SSH_AUTH_SOCK", "SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"], "Variables that attaching refreshes for new panes.", OWN, NO_FLAG),

@@ -5,6 +5,7 @@ import type { Loop } from "../../os/loop/loop.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { markChanged } from "../../session/changes.ts";
+import { copyModeCalls } from "../../session/focus/copy-mode.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
 import { MODE_FIELDS } from "../../session/focus/mode-field.ts";
@@ -111,6 +112,11 @@ export class Keyboard {
       return undefined;
     }
     if (isStroke && runtime.plugins.intercept(client, key, isAsked)) return undefined;
+    const completing = isStroke ? copyModeCalls(runtime.session, client, key) : undefined;
+    if (completing) {
+      runtime.run(client, completing);
+      return undefined;
+    }
     if (this.field.takes(key)) {
       if (isStroke) this.field.press(key);
       return undefined;

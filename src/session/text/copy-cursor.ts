@@ -1,23 +1,13 @@
+import { SPACER, WIDE } from "../../vt/cell.ts";
 import { clamp } from "../../vt/limits.ts";
 import type { Position } from "../../vt/position.ts";
 import type { Anchor, Terminal } from "../../vt/terminal.ts";
-import { comparePositions, readRangePieces } from "../../vt/text.ts";
-import {
-  byCells,
-  byCharacters,
-  byWords,
-  firstNonBlank,
-  lastUsedRow,
-  lineEnd,
-  lineStart,
-  snap,
-} from "./copy-motions.ts";
-import { type Passage, restartOnReflow } from "./history-reader.ts";
-import { halfPage, type Motion, page } from "./motions.ts";
+import { comparePositions, lastRowOfLine, readPieces } from "../../vt/text.ts";
+import { isSpace, lineStart } from "./copy-motions.ts";
+import type { TextObject } from "./copy-objects.ts";
+import type { Passage } from "./history-reader.ts";
+import { endsLine, lastUsedRow, NEWLINE, Scanner, type Way } from "./scanner.ts";
 import type { Selection, SelectionShape } from "./selection.ts";
-import type { Work } from "./slices.ts";
-
-const MAX_COUNT = 999_999;
 
 /** What the cursor needs of the view that it moves in. */
 export interface CopyView {
@@ -29,89 +19,130 @@ export interface CopyView {
   deselect(): boolean;
 }
 
+/** The start of the character in a cell. */
+function snap(terminal: Terminal, { row, column }: Position): Position {
+  const nearest = clamp(column, 0, terminal.columns - 1);
+  return { row, column: terminal.rowAt(row).contentAt(nearest) & SPACER ? nearest - 1 : nearest };
+}
+
 /** The cursor of copy mode, and the selection that it drags. Both follow their text. */
 export class CopyCursor {
+  /** As in Emacs, the cursor stands between characters: the one at a selection's later end is left out. */
+  isBetween = false;
+  isReleased = false;
+  /** The column that moving up and down keeps to, where rows are long enough. After `$` it is infinite. */
+  goalColumn: number | undefined;
   private readonly terminal: Terminal;
   private at: Anchor;
   private selecting: { shape: SelectionShape; from: Anchor } | undefined;
-  /** The column that moving up and down keeps to, where rows are long enough. */
-  private goalColumn: number | undefined;
-  /** 0 if none has been typed. */
-  private count = 0;
-  /** A count and `g` came last, so another `g` only completes vi's `5gg`. */
-  private awaitsSecondG = false;
-  private isReleased = false;
+  private readonly marks = new Map<string, Anchor>();
 
   constructor(
     private readonly view: CopyView,
     start: Position,
   ) {
     this.terminal = view.terminal;
-    const { row, column } = snap(this.terminal, start, true);
+    const { row, column } = snap(this.terminal, start);
     this.at = this.terminal.anchor(row, column);
   }
 
+  /** The cell in which it is drawn. */
   get position(): Position {
-    return snap(this.terminal, this.at, true);
+    return snap(this.terminal, this.at);
   }
 
   get row(): number {
     return this.at.row;
   }
 
+  get shape(): SelectionShape | undefined {
+    return this.selecting?.shape;
+  }
+
+  /** A scanner on the cursor's character. */
+  scan(): Scanner {
+    return Scanner.at(this.terminal, this.at);
+  }
+
+  /** A scanner on the selection's other end, or else on the cursor's character. */
+  scanOtherEnd(): Scanner {
+    return Scanner.at(this.terminal, this.selecting?.from ?? this.at);
+  }
+
   release(): void {
     this.isReleased = true;
-    this.at.release();
-    this.selecting?.from.release();
-    this.view.deselect();
+    for (const anchor of [this.at, ...this.marks.values()]) anchor.release();
+    this.deselect();
   }
 
-  *addDigit(digit: number): Work<void> {
-    if (digit === 0 && this.count === 0) yield* this.move("line-start");
-    else this.count = Math.min(this.count * 10 + digit, MAX_COUNT);
+  setMark(name: string): void {
+    this.marks.get(name)?.release();
+    this.marks.set(name, this.terminal.anchor(this.at.row, this.at.column));
   }
 
-  *move(motion: Motion): Work<void> {
-    const { count, awaitsSecondG, terminal } = this;
-    this.count = 0;
-    this.awaitsSecondG = motion === "top" && count > 0;
-    if (motion === "top" && awaitsSecondG && count === 0) return;
-    const times = Math.max(1, count);
-    const way = motion.endsWith("up") ? -times : times;
-    if (motion === "up" || motion === "down") {
-      this.goToRow(this.row + way);
-    } else if (motion.includes("page")) {
-      this.scroll(way * (motion.startsWith("half") ? halfPage : page)(terminal.rows));
-    } else if (motion === "top" || motion === "bottom") {
-      this.goalColumn = 0;
-      this.goToRow(motion === "bottom" && count === 0 ? Number.POSITIVE_INFINITY : terminal.firstRow + times - 1);
-    } else {
-      this.goalColumn = motion === "line-end" ? Number.POSITIVE_INFINITY : undefined;
-      const reached = yield* restartOnReflow(terminal, () => this.alongText(motion, times));
-      if (!this.isReleased) this.place(reached);
-    }
+  markAt(name: string): Position | undefined {
+    return this.marks.get(name);
   }
 
   /** Starts a selection or changes its shape. Asking for the shape that it has ends it. */
   select(shape: SelectionShape): void {
-    const { selecting, position } = this;
-    this.count = 0;
+    const { selecting, at } = this;
     if (selecting?.shape === shape) {
-      selecting.from.release();
-      this.selecting = undefined;
-      this.view.deselect();
+      this.deselect();
+      this.moveTo(this.scan());
     } else {
-      this.selecting = { shape, from: selecting?.from ?? this.terminal.anchor(position.row, position.column) };
+      this.selecting = { shape, from: selecting?.from ?? this.terminal.anchor(at.row, at.column) };
       this.showSelection();
     }
   }
 
+  deselect(): void {
+    this.selecting?.from.release();
+    this.selecting = undefined;
+    this.view.deselect();
+  }
+
+  selectObject({ from, to, isLines }: TextObject): void {
+    const shape = isLines ? "lines" : this.shape === "block" ? "block" : "characters";
+    this.deselect();
+    this.selecting = { shape, from: this.terminal.anchor(from.row, from.column) };
+    this.goalColumn = undefined;
+    this.place(to);
+  }
+
+  /** Puts the cursor at the selection's other end, or with `inRow` at a block's other corner in the same row. */
+  swapEnds(inRow: boolean): void {
+    const { selecting, at } = this;
+    if (!selecting) return;
+    const { from, shape } = selecting;
+    const [ownRow, otherRow] = inRow && shape === "block" ? [at.row, from.row] : [from.row, at.row];
+    const own = { row: ownRow, column: from.column };
+    selecting.from = this.terminal.anchor(otherRow, at.column);
+    from.release();
+    this.goalColumn = undefined;
+    this.place(own);
+  }
+
   /** What is selected, or else the cursor's line. */
   passage(): Passage {
-    const { terminal, row, view } = this;
-    if (view.selection) return view.selection.passage();
-    const [start, end] = [lineStart(terminal, row), { row: lineEnd(terminal, row).row, column: terminal.columns }];
-    return (text) => readRangePieces(text, start, end);
+    const { view, shape, at } = this;
+    if (!view.selection) return this.passageOf({ from: at, to: at, isLines: true });
+    const extent = shape === "characters" && view.selection.extent;
+    if (!extent) return view.selection.passage();
+    return this.passageOf({ from: extent[0], to: { row: extent[1].row, column: extent[1].column - 1 } });
+  }
+
+  /** Blanks at its end are kept, as in `yaw`. A newline there is not, since pasting it would run a command. */
+  passageOf({ from, to, isLines }: TextObject): Passage {
+    const { terminal } = this;
+    const start = isLines ? lineStart(terminal, from.row) : { row: from.row, column: from.column };
+    const last = Scanner.at(
+      terminal,
+      isLines ? { row: lastRowOfLine(terminal, to.row), column: terminal.columns } : to,
+    );
+    const { row, column } = last.lastCell;
+    const options = { join: true, tabs: true, keepsEnd: isSpace(last.code) };
+    return (text) => readPieces(text, start, { row, column: column + 1 }, options);
   }
 
   /** Scrolls the view, and drags the cursor along if it would be left outside. */
@@ -123,35 +154,31 @@ export class CopyCursor {
     if (nearest !== this.row) this.goToRow(nearest);
   }
 
-  private *alongText(motion: Motion, times: number): Work<Position> {
-    const { terminal, position } = this;
-    if (motion === "left" || motion === "right") {
-      const way = motion === "left" ? -1 : 1;
-      if (this.isBlock) return byCells(terminal, position, way, times);
-      return yield* byCharacters(terminal, position, way, times);
-    }
-    if (motion === "next-word") return yield* byWords(terminal, position, 1, "near", times);
-    if (motion === "word-end") return yield* byWords(terminal, position, 1, "far", times);
-    if (motion === "previous-word") return yield* byWords(terminal, position, -1, "far", times);
-    if (motion === "first-non-blank") return yield* firstNonBlank(terminal, position.row);
-    return (motion === "line-start" ? lineStart : lineEnd)(terminal, position.row);
+  /** As in vi, the cursor rests on a newline only while it is selecting. */
+  moveTo(scanner: Scanner): void {
+    if (scanner.code === NEWLINE && !this.selecting && !this.isBetween) scanner.step(-1);
+    this.place(scanner.position);
   }
 
-  private get isBlock(): boolean {
-    return this.selecting?.shape === "block";
-  }
-
-  private scroll(rows: number): void {
-    const top = this.view.viewTop + rows;
-    this.goToRow(this.row + rows);
-    this.scrollTo(top);
-  }
-
-  private goToRow(wanted: number): void {
+  goToRow(wanted: number): void {
     const { terminal } = this;
     this.goalColumn ??= this.position.column;
-    const row = clamp(wanted, terminal.firstRow, lastUsedRow(terminal));
-    this.place(snap(terminal, { row, column: this.goalColumn }, this.isBlock));
+    const cell = { row: clamp(wanted, terminal.firstRow, lastUsedRow(terminal)), column: this.goalColumn };
+    if (this.shape === "block" && Number.isFinite(cell.column)) this.place(snap(terminal, cell));
+    else this.moveTo(Scanner.at(terminal, cell));
+  }
+
+  /** Moves within a row, whether or not it has text there. */
+  moveByCells(way: Way, count: number): void {
+    const { terminal } = this;
+    const row = terminal.rowAt(this.row);
+    let { column } = this.position;
+    for (let left = count; left > 0 && column >= 0 && column < terminal.columns; left--) {
+      const isWide = way > 0 ? row.contentAt(column) & WIDE : row.contentAt(column - 1) & SPACER;
+      column += isWide ? 2 * way : way;
+    }
+    this.goalColumn = undefined;
+    this.place(snap(terminal, { row: this.row, column }));
   }
 
   private place({ row, column }: Position): void {
@@ -163,10 +190,36 @@ export class CopyCursor {
 
   private showSelection(): void {
     if (!this.selecting) return;
-    const { terminal, position } = this;
+    const { terminal, at, view } = this;
     const { shape, from } = this.selecting;
-    const [first, last] = comparePositions(from, position) <= 0 ? [from, position] : [position, from];
-    if (shape === "lines") this.view.select(shape, lineStart(terminal, first.row), lineEnd(terminal, last.row));
-    else this.view.select(shape, first, last);
+    const [first, last] = comparePositions(from, at) <= 0 ? [from, at] : [at, from];
+    if (shape === "lines") {
+      const end = Scanner.at(terminal, { row: lastRowOfLine(terminal, last.row), column: terminal.columns });
+      if (end.code === NEWLINE) end.step(-1);
+      view.select(shape, lineStart(terminal, first.row), end.position);
+    } else if (shape === "block") {
+      view.select(shape, ...this.corners(first, last));
+    } else if (this.isBetween && comparePositions(first, last) === 0) {
+      view.deselect();
+    } else {
+      const end = Scanner.at(terminal, last);
+      if (this.isBetween) end.step(-1);
+      view.select(shape, snap(terminal, first), end.lastCell);
+    }
+  }
+
+  /** A block covers the whole of the characters at its corners, and after `$` each row to its end. */
+  private corners(first: Position, last: Position): [Position, Position] {
+    const { terminal } = this;
+    const edges = [first, last].flatMap((corner) => {
+      const character = Scanner.at(terminal, corner);
+      return endsLine(character.code) ? [corner.column] : [character.position.column, character.lastCell.column];
+    });
+    const left = Math.min(...edges);
+    const right = this.isBetween ? Math.max(left, first.column - 1, last.column - 1) : Math.max(...edges);
+    return [
+      { row: first.row, column: left },
+      { row: last.row, column: this.goalColumn === Number.POSITIVE_INFINITY ? terminal.columns - 1 : right },
+    ];
   }
 }

@@ -1,133 +1,112 @@
-import { SPACER, WIDE } from "../../vt/cell.ts";
+/** vi's motions. Each moves a scanner, and those that can fail return whether they got there. */
+
 import type { Position } from "../../vt/position.ts";
 import type { Terminal } from "../../vt/terminal.ts";
-import { firstRowOfLine, lastRowOfLine, rowsPerStep } from "../../vt/text.ts";
-import { walkRows } from "./history-reader.ts";
-import { endRowOf } from "./lines.ts";
+import { firstRowOfLine } from "../../vt/text.ts";
+import { BLANK, type KindOf, kindOf } from "./character-kinds.ts";
+import { codeOf, EMPTY_LINE, endsLine, NEWLINE, type Scanner, type Way } from "./scanner.ts";
 import type { Work } from "./slices.ts";
 
-type Way = 1 | -1;
+const BRACKETS = [..."()[]{}"].map(codeOf);
 
-/** Telling the kind of each character takes about this many times as long as reading it. */
-const CHARACTER_COST = 8;
-
-/** As in vi, a word is a run of letters and digits, or a run of other signs. */
-type Kind = "blank" | "word" | "sign";
-
-interface Character extends Position {
-  kind: Kind;
-  /** It is the newline, which lies after the last character of its line. */
-  endsLine?: boolean;
+/** What `f`, `F`, `t` or `T` looks for. */
+export interface CharacterSearch {
+  code: number;
+  way: Way;
+  stopsShort: boolean;
 }
 
-function kindOf(text: string): Kind {
-  if (/^\s$/.test(text)) return "blank";
-  return /^[\p{L}\p{M}\p{N}_]/u.test(text) ? "word" : "sign";
-}
-
-function charactersOf(terminal: Terminal, index: number): Character[] {
-  const row = terminal.rowAt(index);
-  const end = row.textEnd();
-  const characters: Character[] = [];
-  for (let column = 0; column < end; column++) {
-    const content = row.contentAt(column);
-    if (!(content & SPACER)) characters.push({ row: index, column, kind: kindOf(row.textOf(content)) });
-  }
-  if (!row.wrapped) characters.push({ row: index, column: end, kind: "blank", endsLine: true });
-  return characters;
-}
-
-/** Shows `visit` the characters from the one at a position to one end of the text, until it returns true. */
-function walk(terminal: Terminal, from: Position, way: Way, visit: (character: Character) => boolean): Work<void> {
-  const last = way > 0 ? Math.max(lastUsedRow(terminal), from.row) : terminal.firstRow;
-  const isAhead = ({ row, column }: Character): boolean => row !== from.row || (column - from.column) * way >= 0;
-  return walkRows(
-    terminal,
-    { from: from.row, last, way },
-    (row) => charactersOf(terminal, row),
-    (characters) => (way > 0 ? characters : characters.reverse()).some((each) => isAhead(each) && visit(each)),
-    Math.ceil(rowsPerStep(terminal) / CHARACTER_COST),
-  );
-}
-
-/** The last row that has text or the program's cursor. */
-export function lastUsedRow(terminal: Terminal): number {
-  let row = endRowOf(terminal) - 1;
-  while (row > terminal.screenTop + terminal.cursor.row && terminal.rowAt(row).textEnd() === 0) row--;
-  return row;
-}
-
-/** The start of the character nearest to a column. `pastText` allows the empty cells after a row's text too. */
-export function snap(terminal: Terminal, { row, column }: Position, pastText: boolean = false): Position {
-  const cells = terminal.rowAt(row);
-  const nearest = Math.max(0, Math.min(column, (pastText ? terminal.columns : cells.textEnd()) - 1));
-  return { row, column: cells.contentAt(nearest) & SPACER ? nearest - 1 : nearest };
-}
-
-/** Moves within a line, over its soft wraps. */
-export function* byCharacters(terminal: Terminal, from: Position, way: Way, count: number): Work<Position> {
-  let reached = from;
-  let left = count;
-  yield* walk(terminal, from, way, (character) => {
-    if (character.endsLine && (way > 0 || character.row < from.row)) return true;
-    if (character.row === from.row && character.column === from.column) return false;
-    reached = character;
-    return --left === 0;
-  });
-  return reached;
-}
-
-/** Moves within a row, whether or not it has text there. */
-export function byCells(terminal: Terminal, from: Position, way: Way, count: number): Position {
-  const row = terminal.rowAt(from.row);
-  let { column } = from;
-  for (let left = count; left > 0 && column >= -1 && column < terminal.columns; left--) {
-    const isWide = way > 0 ? row.contentAt(column) & WIDE : row.contentAt(column - 1) & SPACER;
-    column += isWide ? 2 * way : way;
-  }
-  return snap(terminal, { row: from.row, column }, true);
-}
-
-/** Goes to the edge of a word that is met first, or last. If the words run out, it stops at the last edge. */
-export function* byWords(
-  terminal: Terminal,
-  from: Position,
-  way: Way,
-  edge: "near" | "far",
-  count: number,
-): Work<Position> {
-  let reached = from;
-  let left = count;
-  let previous: Character | undefined;
-  const arrive = (character: Character): void => {
-    if (character.kind === "blank" || (character.row === from.row && character.column === from.column)) return;
-    reached = character;
-    left--;
-  };
-  yield* walk(terminal, from, way, (character) => {
-    if (previous && previous.kind !== character.kind) arrive(edge === "near" ? character : previous);
-    previous = character;
-    return left === 0;
-  });
-  if (left > 0 && previous && edge === "far") arrive(previous);
-  return reached;
+export function isSpace(code: number): boolean {
+  return kindOf(code) === BLANK && !endsLine(code);
 }
 
 export function lineStart(terminal: Terminal, row: number): Position {
   return { row: firstRowOfLine(terminal, row), column: 0 };
 }
 
-export function* firstNonBlank(terminal: Terminal, row: number): Work<Position> {
-  let found = lineStart(terminal, row);
-  yield* walk(terminal, found, 1, (character) => {
-    if (character.kind !== "blank") found = character;
-    return character.kind !== "blank" || character.endsLine === true;
-  });
-  return found;
+export function toLineStart(at: Scanner): Work<void> {
+  return at.extend(-1, (code) => !endsLine(code));
 }
 
-/** The last character of a line that is no blank. */
-export function lineEnd(terminal: Terminal, row: number): Position {
-  const last = lastRowOfLine(terminal, row);
-  return charactersOf(terminal, last).findLast(({ kind }) => kind !== "blank") ?? { row: last, column: 0 };
+export function* toFirstNonBlank(at: Scanner): Work<void> {
+  yield* toLineStart(at);
+  yield* at.find(1, (code) => !isSpace(code));
+}
+
+/** Within the line, as far as its newline. */
+export function byCharacters(at: Scanner, way: Way, count: number): Work<unknown> {
+  let left = count;
+  if (way < 0) return at.extend(-1, (code) => !endsLine(code) && left-- > 0);
+  return at.find(1, (code) => endsLine(code) || left-- === 0);
+}
+
+/** To the newline of a line some lines away, or of the farthest. Fails if there is no other line that way. */
+export function* byLines(at: Scanner, way: Way, count: number): Work<boolean> {
+  yield* at.find(1, endsLine);
+  let passed = -1;
+  if (!(yield* at.find(way, (code) => endsLine(code) && ++passed === count))) yield* at.find(1, endsLine);
+  return passed > 0 || count === 0;
+}
+
+/** With `keepsToLine`, the last word ends at its line's end, as it does for `yw`. */
+export function* toNextWord(at: Scanner, kind: KindOf, count: number, keepsToLine: boolean): Work<void> {
+  for (let left = count; left > 0; left--) {
+    const own = kind(at.code);
+    const stopsAtNewline = keepsToLine && left === 1;
+    const leavesLine = endsLine(at.code);
+    if (!at.step(1) || (stopsAtNewline && leavesLine)) return;
+    if (own !== BLANK) yield* at.find(1, (code) => kind(code) !== own);
+    yield* at.find(1, (code) => kind(code) !== BLANK || code === EMPTY_LINE || (stopsAtNewline && code === NEWLINE));
+  }
+}
+
+/** To the far edge of a word: `e` forwards, and `b` backwards, for which an empty line is a word too. */
+export function* toWordEdge(at: Scanner, kind: KindOf, way: Way, count: number): Work<boolean> {
+  for (let left = count; left > 0; left--) {
+    if (!at.step(way)) return false;
+    if (!(yield* at.find(way, (code) => kind(code) !== BLANK || (way < 0 && code === EMPTY_LINE)))) return true;
+    const own = kind(at.code);
+    if (own !== BLANK) yield* at.extend(way, (code) => kind(code) === own);
+  }
+  return true;
+}
+
+/** A repeated `t` passes over a match that is next to the cursor, or it would never move. */
+export function* toCharacter(at: Scanner, search: CharacterSearch, count: number, isRepeat: boolean): Work<boolean> {
+  const { code: wanted, way, stopsShort } = search;
+  const passesFirst = isRepeat && stopsShort && count === 1 && at.peek(way) === wanted;
+  let left = passesFirst ? 2 : count;
+  if ((way > 0 && endsLine(at.code)) || !at.step(way)) return false;
+  yield* at.find(way, (code) => endsLine(code) || (code === wanted && --left === 0));
+  if (left > 0) return false;
+  if (stopsShort) at.step(-way as Way);
+  return true;
+}
+
+/** From beside the scanner to the `count`th `wanted` that no `other` on the way pairs with. */
+export function* toUnpaired(at: Scanner, way: Way, wanted: number, other: number, count: number = 1): Work<boolean> {
+  let depth = count;
+  const closes = (code: number): boolean => {
+    if (code === other) depth++;
+    return code === wanted && --depth === 0;
+  };
+  return at.step(way) && (yield* at.find(way, closes));
+}
+
+/** To the partner of the first bracket from here to the line's end. */
+export function* toMatchingBracket(at: Scanner): Work<boolean> {
+  if (at.code === NEWLINE) at.step(-1);
+  yield* at.find(1, (code) => endsLine(code) || BRACKETS.includes(code));
+  const index = BRACKETS.indexOf(at.code);
+  return index >= 0 && (yield* toUnpaired(at, index % 2 ? -1 : 1, BRACKETS[index ^ 1]!, at.code));
+}
+
+/** To the empty line after a paragraph, or to the end of the text. */
+export function* byParagraphs(at: Scanner, way: Way, count: number): Work<boolean> {
+  for (let left = count; left > 0; left--) {
+    yield* at.find(way, (code) => code !== EMPTY_LINE);
+    const isFound = at.code !== EMPTY_LINE && (yield* at.find(way, (code) => code === EMPTY_LINE));
+    if (!isFound) return left === 1;
+  }
+  return true;
 }

@@ -4,6 +4,7 @@ import type { Terminal } from "../../vt/terminal.ts";
 import { type ReadOptions, readLines } from "../../vt/text.ts";
 import type { Highlight, PaneContent } from "../view/scene.ts";
 import { CopyCursor } from "./copy-cursor.ts";
+import { CopyTyping } from "./copy-typing.ts";
 import { JobQueue } from "./job-queue.ts";
 import { Search, type SearchPorts } from "./search.ts";
 import { Selection, type SelectionShape } from "./selection.ts";
@@ -16,6 +17,7 @@ export class PaneScreen implements PaneContent {
   selection: Selection | undefined;
   search: Search | undefined;
   copyCursor: CopyCursor | undefined;
+  copyTyping = new CopyTyping();
   /** Jumps, selections and copies may take many turns in a long history, and must still happen in order. */
   readonly jobs = new JobQueue();
   /** Rises when the user types or drops the selection. A jump or a selection that is under way is then dropped. */
@@ -103,6 +105,7 @@ export class PaneScreen implements PaneContent {
     const { viewTop } = this;
     this.copyCursor.release();
     this.copyCursor = undefined;
+    this.copyTyping = new CopyTyping();
     this.scrollTo(viewTop);
   }
 

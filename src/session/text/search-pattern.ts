@@ -1,4 +1,5 @@
 import type { RE2JS } from "re2js";
+import { kindOf, SIGN } from "./character-kinds.ts";
 import { composed, type Span } from "./search-text.ts";
 
 /** The cost of each character searched grows with the size of the compiled expression. */
@@ -6,8 +7,6 @@ const MAX_REGEX_INSTRUCTIONS = 500;
 /** How long a regular expression may take over one line. */
 const REGEX_MS = 200;
 const FEW_LOOKS = 4;
-const WORD_AT_END = /[\p{L}\p{M}\p{N}_]$/u;
-const WORD_AT_START = /^[\p{L}\p{M}\p{N}_]/u;
 
 export interface PatternOptions {
   ignoreCase: boolean;
@@ -49,8 +48,16 @@ function regexFinder(engine: typeof RE2JS, source: string, ignoreCase: boolean):
   };
 }
 
+/** Whether a word goes on from a match's edge into the character beside it. */
+function goesOn(edge: string | undefined, beside: string | undefined): boolean {
+  const [own, other] = [edge, beside].map((character) => kindOf(character?.codePointAt(0) ?? 0)) as [number, number];
+  return other > SIGN && (own === other || own <= SIGN);
+}
+
 function isWholeWord(text: string, [start, end]: Span): boolean {
-  return !WORD_AT_END.test(text.slice(Math.max(0, start - 2), start)) && !WORD_AT_START.test(text.slice(end, end + 2));
+  const before = (at: number): string | undefined => [...text.slice(Math.max(0, at - 2), at)].at(-1);
+  const after = (at: number): string => text.slice(at, at + 2);
+  return !goesOn(after(start), before(start)) && !goesOn(before(end), after(end));
 }
 
 /** What is searched for. */

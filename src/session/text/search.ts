@@ -1,4 +1,5 @@
 import type { Eventual } from "../../base/eventual.ts";
+import { clamp } from "../../vt/limits.ts";
 import type { Position } from "../../vt/position.ts";
 import type { Anchor, Terminal } from "../../vt/terminal.ts";
 import { comparePositions, firstRowOfLine } from "../../vt/text.ts";
@@ -16,12 +17,22 @@ const MAX_BLOCKS_PER_FRAME = 16;
 /** A count goes over what was printed meanwhile, but a flood would keep it going for ever. */
 const MAX_COUNT_ROUNDS = 3;
 
-export interface SearchOptions extends PatternOptions {
+export interface SearchOptions extends Omit<PatternOptions, "ignoreCase"> {
+  /** Smart case ignores it unless the text has a capital. */
+  case: "smart" | "ignore" | "exact";
   wrap: boolean;
 }
 
 /** The letters that stand for options in the title are their default keys. */
-const OPTION_LETTERS: Record<keyof SearchOptions, string> = { ignoreCase: "c", wholeWord: "o", wrap: "w", regex: "r" };
+function lettersOf({ case: rule, wholeWord, wrap, regex }: SearchOptions): string[] {
+  const letters = [rule === "ignore" && "c", rule === "exact" && "C", wholeWord && "o", wrap && "w", regex && "r"];
+  return letters.filter((letter) => typeof letter === "string");
+}
+
+/** The capitals of an expression's escapes, such as `\S` and `\p{Greek}`, do not count. */
+function hasCapital(text: string, isRegex: boolean): boolean {
+  return /\p{Lu}/u.test(isRegex ? text.replace(/\\([pPx]\{.*?\}|[pP].|x..|.)/gu, "") : text);
+}
 
 /** What a search needs of the view that it scrolls. */
 export interface SearchView {
@@ -41,7 +52,9 @@ export interface SearchPorts {
 /** A search of one pane: its pattern, and which match is the current one. */
 export class Search {
   text = "";
-  options: SearchOptions = { ignoreCase: false, wholeWord: false, wrap: false, regex: undefined };
+  options: SearchOptions = { case: "smart", wholeWord: false, wrap: false, regex: undefined };
+  /** While an earlier search is shown: how many back it is, and what had been typed. */
+  private recalled: { age: number; text: string; typed: string } | undefined;
   private pattern: Pattern | undefined;
   private problem: string | undefined;
   private readonly terminal: Terminal;
@@ -71,30 +84,69 @@ export class Search {
   }
 
   get caption(): string {
-    const letters = Object.entries(OPTION_LETTERS).filter(([name]) => this.options[name as keyof SearchOptions]);
-    const options = letters.length > 0 ? ` [${letters.map(([, letter]) => letter).join(", ")}]` : "";
+    const letters = lettersOf(this.options);
+    const options = letters.length > 0 ? ` [${letters.join(", ")}]` : "";
     if (this.text === "") return `Enter search...${options}`;
     return `SEARCHING: ${this.text}${options} ${this.withPattern((pattern) => this.tally(pattern)) ?? this.problem}`;
   }
 
   /** Where the current match starts, unless its text has gone. */
   get position(): Position | undefined {
-    const { current } = this;
-    if (!current) return undefined;
-    return this.matchesIn(current.row, current.row + 1).find(({ start }) => comparePositions(start, current) === 0)
-      ?.start;
+    return this.match?.start;
   }
 
+  /** The current match, unless its text has gone. */
+  get match(): CellRange | undefined {
+    const { current } = this;
+    const match = current && this.matchAt(current);
+    return match && comparePositions(match.start, current) === 0 ? match : undefined;
+  }
+
+  matchAt(cell: Position): CellRange | undefined {
+    const covers = ({ start, end }: CellRange): boolean =>
+      comparePositions(start, cell) <= 0 && comparePositions(cell, end) < 0;
+    return this.matchesIn(cell.row, cell.row + 1).find(covers);
+  }
+
+  /** Searches for something else, from where the search stands. */
   change(text: string, options: Partial<SearchOptions> = {}): Eventual<void> {
+    this.setPattern(text, options);
+    return this.goTo((pattern) => this.nearest(pattern), false);
+  }
+
+  /** The text of the search before or after the one that is shown. After the last comes what was being typed. */
+  recall(history: readonly string[], direction: "up" | "down"): string {
+    const { age, typed } = this.recalled?.text === this.text ? this.recalled : { age: 0, typed: this.text };
+    const next = clamp(age + (direction === "up" ? 1 : -1), 0, history.length);
+    this.recalled = { age: next, typed, text: next === 0 ? typed : history.at(-next)! };
+    return this.recalled.text;
+  }
+
+  /** Changes what is highlighted, and goes nowhere. */
+  setPattern(text: string, options: Partial<SearchOptions>): void {
     this.text = text;
     this.options = { ...this.options, ...options };
     this.pattern = undefined;
     this.makeCurrent(undefined);
     if (text === "") return;
+    const { case: rule, regex } = this.options;
+    const ignoreCase = rule === "smart" ? !hasCapital(text, regex !== undefined) : rule === "ignore";
     this.giveUpOnError(() => {
-      this.pattern = new Pattern(text, this.options);
+      this.pattern = new Pattern(text, { ...this.options, ignoreCase });
     });
-    return this.goTo((pattern) => this.nearest(pattern), false);
+  }
+
+  /** Makes a match the current one: the `count`th from a cell, round the ends as in vi. The view does not move. */
+  *jump(from: Position, way: 1 | -1, count: number): Work<CellRange | undefined> {
+    const { pattern } = this;
+    let found: CellRange | undefined;
+    if (!pattern) return undefined;
+    yield* this.whilePatternHolds(pattern, this.nth(pattern, from, way, count), (match) => {
+      found = match;
+      this.makeCurrent(match, false);
+      this.startCount(pattern);
+    });
+    return found;
   }
 
   /** Goes to the next match, or from the view if the user has scrolled away from the current one. */
@@ -170,8 +222,28 @@ export class Search {
       ? { row: position.row, column: position.column + (way > 0 ? 1 : 0) }
       : { row: way > 0 ? top : bottom, column: 0 };
     const found = yield* this.seek(pattern, from, way);
-    if (found || !this.options.wrap) return found;
-    return yield* this.seek(pattern, { row: way > 0 ? terminal.firstRow : endRowOf(terminal), column: 0 }, way);
+    return found || !this.options.wrap ? found : yield* this.seekFromEnd(pattern, way);
+  }
+
+  private *nth(pattern: Pattern, from: Position, way: 1 | -1, count: number): Work<CellRange | undefined> {
+    let first: CellRange | undefined;
+    let found: CellRange | undefined;
+    for (let done = 0, wanted = count; done < wanted; done++) {
+      const { row, column } = found?.start ?? from;
+      const next = yield* this.seek(pattern, { row, column: column + (way > 0 ? 1 : 0) }, way);
+      found = next ?? (yield* this.seekFromEnd(pattern, way));
+      if (!found) return undefined;
+      // Whole rounds lead nowhere.
+      if (first && comparePositions(first.start, found.start) === 0) wanted = done + 1 + ((wanted - 1) % done);
+      first ??= found;
+      yield;
+    }
+    return found;
+  }
+
+  private seekFromEnd(pattern: Pattern, way: 1 | -1): Work<CellRange | undefined> {
+    const { terminal } = this;
+    return this.seek(pattern, { row: way > 0 ? terminal.firstRow : endRowOf(terminal), column: 0 }, way);
   }
 
   /** The first match that starts at or after a position, or upwards the last that starts before it. */
@@ -227,10 +299,10 @@ export class Search {
     return `${before !== undefined && before < total ? before + 1 : "-"}/${total}${uncounted.length > 0 ? "+" : ""}`;
   }
 
-  private makeCurrent(match: CellRange | undefined): void {
+  private makeCurrent(match: CellRange | undefined, reveals: boolean = true): void {
     this.current?.release();
     this.current = match && this.terminal.anchor(match.start.row, match.start.column);
-    if (match) this.view.reveal(match.start.row, match.end.row);
+    if (match && reveals) this.view.reveal(match.start.row, match.end.row);
   }
 
   private withPattern<Result>(work: (pattern: Pattern) => Result): Result | undefined {

@@ -28,7 +28,7 @@ test.each([
   ["an accent typed apart", "caf\u00e9 cafe", "cafe\u0301", {}, ["caf\u00e9"]],
   ["the whole cell for a part of it", "q\u0301z", "q", {}, ["q\u0301"]],
   ["signs as they are", "a.c abc (", "a.c", {}, ["a.c"]],
-  ["any case when asked", "Éa éA", "éa", { ignoreCase: true }, ["Éa", "éA"]],
+  ["any case when asked", "Éa éA", "éa", { case: "ignore" }, ["Éa", "éA"]],
   ["whole words in any script", "éa a a_\nba-a-a", "a-a", { wholeWord: true }, ["a-a"]],
   ["an expression", "😀a12 b3", "\\d+", REGEX, ["12", "3"]],
   ["an anchor at the start of a line, not of a row", "aaaaaaaaaaaa", "^a", REGEX, ["a"]],
@@ -112,12 +112,12 @@ test("matches are counted and reached in order across blocks, trimming and a lin
 });
 
 test("a longer text is sought again wherever a shorter one matched", () => {
-  const { search, tally } = searching(`ab\n${"-\n".repeat(900)}AB abc\n`, "ab", { wholeWord: true });
+  const { search, tally } = searching(`ab\n${"-\n".repeat(900)}AB abc\n`, "ab", { wholeWord: true, case: "exact" });
   const after = (text: string, options: Partial<SearchOptions>) => {
     search.change(text, options);
     return tally();
   };
-  expect([tally(), after("abc", {}), after("AB", { wholeWord: false }), after("AB", { ignoreCase: true })]).toEqual([
+  expect([tally(), after("abc", {}), after("AB", { wholeWord: false }), after("AB", { case: "ignore" })]).toEqual([
     "1/1",
     "1/1",
     "1/1",
