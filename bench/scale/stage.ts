@@ -60,7 +60,7 @@ export class Stage implements AsyncDisposable {
   async attach(): Promise<void> {
     const client = new PtyProgram([this.sandbox.executable, "attach", SESSION], this.sandbox.spawnOptions, WINDOW);
     this.clients.push(client);
-    await client.waitFor("Tab #");
+    await client.waitFor(`(${SESSION})`);
   }
 
   run(name: string, args: ActionCall["args"] = {}): Promise<Json | undefined> {

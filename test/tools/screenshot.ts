@@ -2,10 +2,10 @@
 // Runs dist/girih on a PTY, does a little work in it, and saves what it drew as docs/screenshot.svg.
 
 import { join } from "node:path";
-import { createHome, PROJECT_ROOT, type Screen } from "../support/index.ts";
+import { createHome, OWN_LOOK, PROJECT_ROOT, type Screen } from "../support/index.ts";
 
 const [COLUMNS, ROWS, CELL_WIDTH, CELL_HEIGHT, MARGIN] = [116, 28, 8.4, 18, 10];
-const [FOREGROUND, BACKGROUND] = ["#c0caf5", "#1a1b26"];
+const [FOREGROUND, BACKGROUND] = ["#d8dee9", "#16181d"];
 const ANSI = ["#15161e", "#f7768e", "#9ece6a", "#e0af68", "#7aa2f7", "#bb9af7", "#7dcfff", "#a9b1d6"];
 
 function css(color: number | string, usual: string): string {
@@ -92,11 +92,13 @@ const LAYOUT = `layout {
   tab name="logs"
 }`;
 
-await using home = createHome();
-const args = ["--session", "work", "--layout-string", LAYOUT, "options", "--theme", "tokyo-night"];
+await using home = createHome({ env: OWN_LOOK });
+const args = ["--session", "work", "--layout-string", LAYOUT];
 const screen = home.open(args, { columns: COLUMNS, rows: ROWS, cwd: PROJECT_ROOT });
 await screen.waitFor("FRAME_MS");
 await screen.waitFor("EXIT CODE");
+// The emulator here does not report its background, so this does.
+screen.type("\x1b]11;rgb:1616/1818/1d1d\x1b\\");
 screen.type("girih action list-panes\r");
 await screen.waitFor(/terminal_3[\s\S]*\$/);
 await Bun.write(join(PROJECT_ROOT, "docs/screenshot.svg"), toSvg(screen));

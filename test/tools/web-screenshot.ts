@@ -4,7 +4,7 @@
 import { match } from "node:assert";
 import { join } from "node:path";
 import { Chromium, screenRows, visit } from "../support/browser.ts";
-import { createHome, eventually, PROJECT_ROOT } from "../support/index.ts";
+import { createHome, eventually, OWN_LOOK, PROJECT_ROOT } from "../support/index.ts";
 import { startWeb } from "../support/web.ts";
 
 const LAYOUT = `layout {
@@ -20,7 +20,7 @@ const LAYOUT = `layout {
   tab name="logs"
 }`;
 
-await using home = createHome();
+await using home = createHome({ env: OWN_LOOK });
 home.write(".config/girih/config.kdl", 'theme "tokyo-night"\nshow_startup_tips false');
 home.write(".config/girih/layouts/default.kdl", LAYOUT);
 const web = await startWeb(home);
