@@ -186,6 +186,9 @@ export const SETUPS: readonly Setup[] = [
         security: { auth: { selectedType: "openai" } },
         general: { enableAutoUpdate: false },
         privacy: { usageStatisticsEnabled: false },
+        // These send the conversation to the model again, which would count as a second arrival.
+        ui: { enableFollowupSuggestions: false },
+        memory: { enableManagedAutoMemory: false },
       },
     }),
   },

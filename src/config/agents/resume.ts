@@ -14,7 +14,7 @@ export interface ProcessRecord {
   id: string;
 }
 
-/** A file of JSON lines for each conversation. All but `files` and `assistant` are keys. */
+/** A file of JSON lines for each conversation. All but `files`, `user` and `assistant` are keys. */
 export interface Transcripts {
   /** May have `*` and `{id}`. */
   files: string;
@@ -26,7 +26,8 @@ export interface Transcripts {
   /** Only the transcript of a subagent has it. */
   child?: string;
   role?: string;
-  /** The role of an answer, if it is not `assistant`. That of a prompt is `user`. */
+  /** The roles of a prompt and of an answer, if they are not `user` and `assistant`. */
+  user?: string;
   assistant?: string;
   /** A string, or a list of objects with `text`. */
   text?: string;
@@ -80,7 +81,18 @@ const processRecord = record<ProcessRecord>(
 );
 
 const transcripts = record<Transcripts>(
-  { files: text, id: text, folder: text, started: text, child: text, role: text, assistant: text, text, time: text },
+  {
+    files: text,
+    id: text,
+    folder: text,
+    started: text,
+    child: text,
+    role: text,
+    user: text,
+    assistant: text,
+    text,
+    time: text,
+  },
   {
     required: ["files"],
     check({ files, id }, { at }) {

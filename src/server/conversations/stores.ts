@@ -78,9 +78,15 @@ function filesMatching(glob: string): string[] {
 }
 
 /** Each of `parts` is a text, or has one under `text`. */
-function messagesOf(role: unknown, parts: unknown[], time: unknown, assistant = "assistant"): Message[] {
-  if (role !== "user" && role !== assistant) return [];
-  const isPrompt = role === "user";
+function messagesOf(
+  role: unknown,
+  parts: unknown[],
+  time: unknown,
+  roles: Pick<Transcripts, "user" | "assistant"> = {},
+): Message[] {
+  const { user = "user", assistant = "assistant" } = roles;
+  if (role !== user && role !== assistant) return [];
+  const isPrompt = role === user;
   const texts = parts.map((part) => valueAt(part, "text") ?? part);
   return texts.flatMap((text) => {
     if (typeof text !== "string" || text === "" || (isPrompt && CONTEXT.test(text))) return [];
@@ -119,7 +125,7 @@ function readTail(form: Transcripts, head: Head): StoredConversation {
   if (form.role === undefined) return withMessages(head, [], text === "");
   const messages = text.split("\n").flatMap((line) => {
     const entry = parseEntry(line);
-    return messagesOf(valueAt(entry, form.role), valuesAt(entry, form.text), valueAt(entry, form.time), form.assistant);
+    return messagesOf(valueAt(entry, form.role), valuesAt(entry, form.text), valueAt(entry, form.time), form);
   });
   return withMessages(head, messages, isWhole);
 }

@@ -1,5 +1,7 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { completing, START, sequence } from "./patterns.ts";
+import { copilotResume } from "./resumes.ts";
+import { copilotTurns } from "./turns.ts";
 
 // The input box has a `┃` down the first column and a visible cursor. The row under it names the mode, or tells of
 // work. A dialog takes the box's place.
@@ -15,6 +17,8 @@ export const copilot: AgentDeclaration = {
   label: "GitHub Copilot CLI",
   commands: ["copilot"],
   packages: ["@github/copilot"],
+  resume: copilotResume,
+  turns: copilotTurns,
   rules: [
     { state: "unknown", name: "it is starting", ...inBoxOver(/ . Loading/) },
     {

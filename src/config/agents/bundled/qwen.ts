@@ -1,5 +1,7 @@
 import type { AgentDeclaration, Conditions } from "../declaration.ts";
 import { completing, END, SPINNER, START, sequence } from "./patterns.ts";
+import { qwenResume } from "./resumes.ts";
+import { qwenTurns } from "./turns.ts";
 
 // The input box is a `>` in the third column (`*` when all is approved) between two rules, with the cursor in it. A
 // dialog takes its place and hides the cursor. The title begins with a sign during a turn, but can be turned off.
@@ -23,6 +25,8 @@ export const qwen: AgentDeclaration = {
   label: "Qwen Code",
   commands: ["qwen"],
   packages: ["@qwen-code/qwen-code"],
+  resume: qwenResume,
+  turns: qwenTurns,
   rules: [
     { state: "blocked", name: "the title asks for action", title: /^✳/, message: OVER_CHOICES },
     {

@@ -151,3 +151,68 @@ export const piResume: Resume = {
     time: "timestamp",
   },
 };
+
+export const kiloResume: Resume = {
+  ...opencodeResume,
+  drop: [...opencodeResume.drop!, "--worktree"],
+  forks: list("--fork --cloud-fork"),
+  once: list("run pr github cloud roll-call"),
+  others: list("acp attach auth config console daemon db debug mcp remote serve upgrade worktree"),
+  database: { ...opencodeResume.database!, file: under("XDG_DATA_HOME", "~/.local/share", "kilo/kilo.db") },
+};
+
+export const qwenResume: Resume = {
+  args: ["--resume", "{id}"],
+  switches: list("--bare -d --debug --experimental-lsp --insecure --safe-mode --screen-reader -y --yolo"),
+  values: list(
+    "--add-dir --advisor --allowed-mcp-server-names --allowed-tools --append-system-prompt --approval-mode --auth-type",
+    "--core-tools --disable-mcp-server --exclude-tools -e --extensions --fallback-model --include-directories -m --model",
+    "--mcp-config --openai-api-key --openai-base-url --output-style --proxy --system-prompt --workflow-mode",
+  ),
+  drop: list("-c --continue -i --prompt-interactive --worktree"),
+  names: list("-r --resume --session-id"),
+  forks: ["--fork-session"],
+  once: list("-p --prompt batch review"),
+  others: list("agents attach auth backup board channel daemon extensions hooks mcp serve sessions update worker"),
+  clears: list("/clear /new /reset"),
+  leaves: ["/resume"],
+  transcripts: {
+    files: "~/.qwen/projects/*/chats/{id}.jsonl",
+    folder: "cwd",
+    started: "timestamp",
+    role: "type",
+    text: "message.parts",
+    time: "timestamp",
+  },
+};
+
+export const copilotResume: Resume = {
+  args: ["--resume={id}"],
+  switches: list(
+    "--allow-all --allow-all-paths --allow-all-tools --allow-all-urls --autopilot --disable-builtin-mcps",
+    "--disallow-temp-dir --experimental --no-ask-user --no-auto-update --no-color --no-custom-instructions --no-mouse",
+    "--no-remote --plan --screen-reader --yolo",
+  ),
+  values: list(
+    "--add-dir --additional-mcp-config --agent -C --context --disable-mcp-server --log-dir --log-level",
+    "--max-ai-credits --max-autopilot-continues --mode --model --plugin-dir --reasoning-effort",
+  ),
+  lists: list("--allow-tool --allow-url --available-tools --deny-tool --deny-url --excluded-tools --secret-env-vars"),
+  drop: list("--attachment --connect --continue -i --interactive -n --name"),
+  names: list("-r --resume --session-id"),
+  once: list("-p --prompt init workflow"),
+  others: list("app config login lsp mcp memories plugin sandbox sessions skill update"),
+  folders: ["-C"],
+  clears: list("/clear /new"),
+  leaves: ["/resume"],
+  transcripts: {
+    files: under("COPILOT_HOME", "~/.copilot", "session-state/{id}/events.jsonl"),
+    folder: "data.context.cwd",
+    started: "data.startTime",
+    role: "type",
+    user: "user.message",
+    assistant: "assistant.message",
+    text: "data.content",
+    time: "timestamp",
+  },
+};

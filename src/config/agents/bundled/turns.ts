@@ -63,3 +63,23 @@ export const piTurns: TurnFormat = {
   errorText: "message.errorMessage",
   time: "timestamp",
 };
+
+export const qwenTurns: TurnFormat = {
+  prompt: ["type=user provenance=real_user"],
+  reply: ["type=assistant"],
+  // An answer that was cut short is entered too, but without its count of tokens.
+  end: ["type=assistant usageMetadata !message.parts.functionCall"],
+  text: "message.parts.text",
+  time: "timestamp",
+};
+
+export const copilotTurns: TurnFormat = {
+  prompt: ["type=user.message"],
+  reply: ["type=assistant.message"],
+  end: ["type=assistant.message !data.toolRequests.name"],
+  interrupt: ["type=abort"],
+  error: ["type=session.error"],
+  text: "data.content",
+  errorText: "data.message",
+  time: "timestamp",
+};
