@@ -17,7 +17,7 @@ const MAX_WAITING = 1000;
 export interface EventCommandServices {
   readonly session: Session;
   /** A command may outlive the session, and must still be timed out. */
-  readonly server: { readonly loop: Loop };
+  readonly server: { readonly loop: Loop; readonly exitHolds: Set<object> };
   readonly log: Pick<Log, "warn" | "error">;
   tell(client: Client, error: unknown): void;
 }
@@ -59,10 +59,13 @@ export class EventCommands {
   }
 
   private async drain(command: string, queue: LoggedEntry[]): Promise<void> {
+    const { exitHolds } = this.runtime.server;
+    exitHolds.add(queue);
     try {
       for (; queue[0]; queue.shift()) await this.run(command, queue[0]);
     } finally {
       this.queues.delete(command);
+      exitHolds.delete(queue);
     }
   }
 

@@ -55,6 +55,7 @@ export class Server implements ServerServices {
   isUpgrading = false;
   /** Commands that are about to open a session. */
   private expected = 0;
+  readonly exitHolds = new Set<object>();
   private readonly exitLimit: Timer = this.loop.timer(() => this.exit());
   private readonly collectWhenIdle = collectGarbageWhenIdle(this.loop);
   private areFoldersAnswering = true;
@@ -177,7 +178,7 @@ export class Server implements ServerServices {
       // A socket that is left in a folder which has hung is known to be stale by its lock.
       if (this.areFoldersAnswering) this.socket?.close();
     }
-    if (!keeper.keeper && this.children.count === 0 && !this.files.isBusy) this.exit();
+    if (!keeper.keeper && this.children.count === 0 && !this.files.isBusy && this.exitHolds.size === 0) this.exit();
   }
 
   private exit(): never {

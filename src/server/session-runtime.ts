@@ -77,6 +77,8 @@ const MAX_TRACE_LENGTH = 1000;
 
 /** What a session needs of the process that it runs in. */
 export interface ServerServices {
+  /** Work that the server waits a moment for, when its last session has ended. */
+  readonly exitHolds: Set<object>;
   readonly directory: Directory;
   readonly alerts: Pick<Alerts, "watch">;
   readonly gitBranches: GitBranches;

@@ -30,10 +30,13 @@ test("events reach a command once and in order, and their text is never run", as
 
 test("the first and the last events of a session run their commands", async () => {
   const log = (event: string) => `"${event}" "sleep 0.1; echo $GIRIH_EVENT >>~/log"`;
-  await using mux = await startHeadless({ config: on(log("tab_opened"), log("session_ended")) });
+  await using mux = await startHeadless({
+    config: on(log("tab_opened"), log("session_renamed"), log("session_ended")),
+  });
   await expectLog(mux, "tab_opened\n");
-  await mux.home.run(["kill-session", "test"]);
-  await expectLog(mux, "tab_opened\nsession_ended\n");
+  await mux.action("rename-session", "last");
+  await mux.home.run(["kill-session", "last"]);
+  await expectLog(mux, "tab_opened\nsession_renamed\nsession_ended\n");
 });
 
 test("a command that is added to the file runs, and its failure is shown", async () => {
