@@ -5,6 +5,7 @@ import * as activity from "./topics/activity.ts";
 import * as agents from "./topics/agents.ts";
 import * as arranging from "./topics/arranging.ts";
 import * as attention from "./topics/attention.ts";
+import * as bars from "./topics/bars.ts";
 import * as buffers from "./topics/buffers.ts";
 import * as conversations from "./topics/conversations.ts";
 import * as copyMode from "./topics/copy-mode.ts";
@@ -44,6 +45,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   agents,
   arranging,
   attention,
+  bars,
   buffers,
   conversations,
   copying,

@@ -5,6 +5,7 @@ import { keyChanges, toKeyEdit } from "./keys/key-changes.ts";
 import { buildKeymap, type KeyEdit } from "./keys/keybinds.ts";
 import { ZELLIJ_LOOK } from "./look.ts";
 import type { Options } from "./options/options.ts";
+import type { Segment } from "./segments.ts";
 import { builtinTheme } from "./themes/builtin.ts";
 import { GIRIH_THEMES, girihTheme } from "./themes/girih.ts";
 import { DEFAULT_THEME, type Theme } from "./themes/theme.ts";
@@ -21,6 +22,7 @@ export interface ConfigLayer {
   eventCommands?: EventCommand[];
   env?: Record<string, string>;
   ui?: Partial<UiConfig>;
+  segments?: readonly Segment[];
   webClient?: Partial<WebClientConfig>;
   /** The config folder's, which `layout_dir` overrides. */
   layoutFolder?: string;
@@ -71,6 +73,7 @@ export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boole
     aliases: { ...usual.aliases, ...merged("aliases") },
     env: merged("env"),
     ui: { ...usual.ui, ...merged("ui") },
+    segments: layers.findLast((layer) => layer.segments)?.segments ?? usual.segments,
     loadPlugins: layers.findLast((layer) => layer.loadPlugins)?.loadPlugins ?? usual.loadPlugins,
     eventCommands: layers.flatMap((layer) => layer.eventCommands ?? []),
     webClient: { ...usual.webClient, ...merged("webClient") },

@@ -4,6 +4,7 @@ import type { KeyEdit } from "./keys/keybinds.ts";
 import type { Keymap } from "./keys/keymap.ts";
 import type { Mode } from "./keys/modes.ts";
 import { defaultOptions, type FrameStyle, type Options } from "./options/options.ts";
+import type { Segment } from "./segments.ts";
 import { girihTheme } from "./themes/girih.ts";
 import type { Theme } from "./themes/theme.ts";
 
@@ -46,6 +47,8 @@ export interface Config {
   /** Set in every pane. */
   env: Record<string, string>;
   ui: UiConfig;
+  /** What the tab bar shows at its right end. */
+  segments: readonly Segment[];
   /** Plugins that start in the background with the session. */
   loadPlugins: PluginReference[];
   eventCommands: EventCommand[];
@@ -86,6 +89,7 @@ export function defaultConfig(keys: Keymap = defaultKeymap()): Config {
       filepicker: builtin("strider", { cwd: "/" }),
     },
     env: {},
+    segments: [],
     ui: { roundedCorners: false, hideSessionName: false },
     loadPlugins: [builtin("link")],
     eventCommands: [],

@@ -17,6 +17,7 @@ import { THEME_OPTIONS, themeWarnings } from "./options/option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "./options/options.ts";
 import { readOptions, withUsualSpelling } from "./options/read-options.ts";
 import { sectionsOf } from "./sections.ts";
+import { readSegments } from "./segments.ts";
 import { builtinTheme } from "./themes/builtin.ts";
 import { readThemeFolder, readThemes } from "./themes/read.ts";
 
@@ -48,7 +49,7 @@ function readSection(all: readonly KdlNode[], warnings: Warnings): Section {
   const own = nodes.get("girih");
   const parts = own ? requireBlock(own) : [];
   const single = parts.filter(({ name }) => name !== "on");
-  const ownNodes = warnings.firstOfEach(single, ["keybinds", ...BLOCK_OPTIONS], "a part of the girih block");
+  const ownNodes = warnings.firstOfEach(single, ["keybinds", "bar", ...BLOCK_OPTIONS], "a part of the girih block");
   return { nodes, ownNodes, onNodes: parts.filter(({ name }) => name === "on") };
 }
 
@@ -87,6 +88,7 @@ class LayerReader {
       return values.length > 0 ? Object.assign({}, ...values) : undefined;
     };
     const onNodes = this.sections.flatMap((section) => section.onNodes);
+    const bar = this.sections.flatMap(({ ownNodes }) => ownNodes.get("bar") ?? []).at(-1);
     const layer = defined({
       options: this.options,
       keyEdits: this.readKeys(),
@@ -99,6 +101,7 @@ class LayerReader {
       eventCommands: onNodes.length > 0 ? readEventCommands(onNodes) : undefined,
       env: block("env", readEnv),
       ui: block("ui", readUi),
+      segments: bar && readSegments(bar),
       webClient: block("web_client", readWebClient),
     });
     this.checkLayouts();

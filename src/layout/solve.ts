@@ -5,9 +5,11 @@ import type { Rect, Size } from "./rect.ts";
 import { shareAbove, sum } from "./shares.ts";
 import type { Axis } from "./template.ts";
 import {
+  type Area,
   fixedCellsOf,
   isFixed,
   isTile,
+  mapTiles,
   measure,
   minimumCells,
   percentOf,
@@ -19,6 +21,8 @@ import {
 
 /** The rectangle of each pane's tile, so the members of a stack have the same one. */
 export type TileRects = ReadonlyMap<string, Rect>;
+
+type Room = Size & Pick<Area, "collapsed">;
 
 interface Solution {
   rects: Map<string, Rect>;
@@ -34,13 +38,13 @@ interface Span {
 }
 
 /** Turns sizes into cells. Where a percentage comes to no cell, the flexible panes share equally instead. */
-export function tileRects(tiling: Tiling, area: Size): TileRects {
+export function tileRects(tiling: Tiling, area: Room): TileRects {
   const { rects, starved } = solve(tiling, area);
   return starved ? solve(evened(tiling), area).rects : rects;
 }
 
 /** The tiling with the percentages in force at this size, for changes that must start from what is on screen. */
-export function asShown(tiling: Tiling, area: Size): Tiling {
+export function asShown(tiling: Tiling, area: Room): Tiling {
   return solve(tiling, area).starved ? evened(tiling) : tiling;
 }
 
@@ -49,7 +53,7 @@ function evened(tiling: Tiling): Tiling {
 }
 
 /** Whether a change along `axis` leaves every pane that it shrinks or adds large enough to use. */
-export function leavesRoom(before: TileRects, changed: Tiling, area: Size, axis: Axis): boolean {
+export function leavesRoom(before: TileRects, changed: Tiling, area: Room, axis: Axis): boolean {
   const { rects } = solve(changed, area);
   return tilesOf(changed).every((tile) => {
     const had = before.get(tile.open)?.[axis] ?? Number.POSITIVE_INFINITY;
@@ -57,10 +61,13 @@ export function leavesRoom(before: TileRects, changed: Tiling, area: Size, axis:
   });
 }
 
-function solve(tiling: Tiling, { columns, rows }: Size): Solution {
+function solve(tiling: Tiling, { columns, rows, collapsed }: Room): Solution {
   const solution: Solution = { rects: new Map(), starved: false };
   const whole = { x: 0, y: 0, columns, rows };
-  layOutNode(tiling, whole, whole, solution);
+  const shown = collapsed
+    ? mapTiles(tiling, (tile) => (collapsed.has(tile.open) ? { ...tile, rows: { cells: 0 } } : tile))
+    : tiling;
+  layOutNode(shown, whole, whole, solution);
   return solution;
 }
 
@@ -74,7 +81,7 @@ function layOutNode(node: Tiling, rect: Rect, exact: Rect, solution: Solution): 
   const axis = node.split;
   const exactLengths = divide(node, exact[axis]);
   const line = node.children.flatMap((child, index) => firstLine(child, axis, exactLengths[index]!, index));
-  if (line.some((span) => span.cells < 1)) solution.starved = true;
+  if (line.some((span) => !span.fixed && span.cells < 1)) solution.starved = true;
   const rounded = node.children.map(() => 0);
   for (const span of fillLine(line, rect[axis])) rounded[span.child]! += span.cells;
   const lengths = withinNeeds(node, rounded, rect[axis]);
@@ -125,7 +132,9 @@ function withinNeeds({ split: axis, children }: Split, lengths: number[], total:
   if (sum(needs) <= total) {
     return lengths.every((length, index) => length >= needs[index]!) ? lengths : shareAbove(total, needs, lengths);
   }
-  const counts = children.map((child) => measure(child, axis, () => 1));
+  const counts = children.map((child) =>
+    measure(child, axis, (extent) => ("cells" in extent ? Math.min(1, extent.cells) : 1)),
+  );
   if (sum(counts) <= total) return shareAbove(total, counts, needs);
   // Some tiles get nothing. A shell is worth more than a bar, so flexible children are served first.
   const flexibleCounts = children.map((child, index) => (isFixed(child, axis) ? 0 : counts[index]!));

@@ -31,6 +31,8 @@ export interface Area extends Size {
   cellRatio: number;
   /** Panes that cannot be selected, such as bars. */
   frozen?: ReadonlySet<string>;
+  /** Panes of a fixed height that get no rows for now, and keep their place. */
+  collapsed?: ReadonlySet<string> | undefined;
 }
 
 export interface Refusal {

@@ -1,6 +1,7 @@
 import type { Directory } from "../directory/directory.ts";
 import type { PathWatches } from "../os/files/path-watches.ts";
 import type { Loop } from "../os/loop/loop.ts";
+import type { SegmentText } from "../plugins/api/view.ts";
 import type { PluginServices } from "../plugins/host/services.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import { markChanged } from "../session/changes.ts";
@@ -10,11 +11,13 @@ import type { InputHolds } from "./input/input-holds.ts";
 import { createInertScreen } from "./panes/inert-screen.ts";
 import { environmentOf } from "./panes/launch.ts";
 import type { Saver } from "./saving/saver.ts";
+import type { Segments } from "./segments/segments.ts";
+import type { SourceServices } from "./segments/sources.ts";
 import type { Settings } from "./settings/settings.ts";
 import { ensureWebServer, type WebStartServices } from "./web-start.ts";
 
 export interface PluginHostServices extends WebStartServices {
-  readonly server: { readonly directory: Directory };
+  readonly server: { readonly directory: Directory } & SourceServices["server"];
   readonly loop: Loop;
   readonly inputHolds: InputHolds;
   readonly attachments: Iterable<AttachedClient>;
@@ -27,6 +30,10 @@ export interface PluginHostServices extends WebStartServices {
 }
 
 export function pluginServices(runtime: PluginHostServices): PluginServices {
+  const redraw = (): void => {
+    for (const attachment of runtime.attachments) attachment.redraw(false);
+  };
+  let segments: Segments | undefined;
   return {
     get session(): Session {
       return runtime.session;
@@ -41,8 +48,14 @@ export function pluginServices(runtime: PluginHostServices): PluginServices {
     holdInput: (client, work) => runtime.inputHolds.hold(client, work),
     report: (error) => runtime.explain(error),
     tell: (client, error) => runtime.tell(client, error),
-    redraw(): void {
-      for (const attachment of runtime.attachments) attachment.redraw(false);
+    redraw,
+    segments(client, bar): SegmentText[] {
+      if (client.config.segments.length === 0) return [];
+      segments ??= new (require("./segments/segments.ts") as typeof import("./segments/segments.ts")).Segments(
+        runtime,
+        redraw,
+      );
+      return segments.read(client, bar);
     },
     environmentOf: (pane) => environmentOf(runtime.session, pane, pane.cwd),
     configFile: () => runtime.settings.configFile(),

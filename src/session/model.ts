@@ -242,6 +242,14 @@ export interface SidebarState {
   isRestored?: boolean;
 }
 
+/** The menu of a pane or a tab, while a client has it open. */
+export interface OpenMenu {
+  target: { paneId: PaneId } | { tabId: number };
+  /** The cell that was clicked, unless a key opened it. */
+  at?: Point;
+  selected: number;
+}
+
 export interface Client {
   /** From 1; the headless client has 0. */
   readonly id: number;
@@ -268,6 +276,7 @@ export interface Client {
   inBackground?: boolean;
   /** A question that the status bar asks, and what saying yes does. */
   question?: { text: string; confirm: ActionCall };
+  menu?: OpenMenu;
   /** The pane under the pointer, and what the mouse can do there. */
   hover?: { paneId: PaneId; hint?: string };
   /** The panes that the client has marked, in the order of marking. */
@@ -303,6 +312,8 @@ export interface SessionState {
   newTab: TabSpec;
   swaps: SwapLayouts;
   frameStyle: FrameStyle;
+  /** The bars of every tab have given their rows to the panes. */
+  barsHidden?: boolean;
   startFlags?: StartFlags;
   /** Clients may come through the web server. */
   isShared?: boolean;

@@ -32,7 +32,7 @@ export function reconcile(session: Session): void {
   for (const watcher of session.watchers) watcher.view = leadingClient(session).view;
 
   const cell = leadingClient(session).cellPixels;
-  const settings = [session.config, session.frameStyle, cell?.width, cell?.height];
+  const settings = [session.config, session.frameStyle, session.barsHidden, cell?.width, cell?.height];
   for (const tab of session.tabs) {
     if (isSnapshotCurrent(session, tab, settings)) continue;
     if (!isInUse(tab)) layOutTab(session, tab);

@@ -3,6 +3,7 @@ import { ALT, CTRL, SHIFT } from "../../input/key.ts";
 import { BUTTONS, type MouseEvent, WHEEL_DIRECTIONS } from "../../input/mouse.ts";
 import { dragEdge, dragFloating, nudgeSize } from "../../session/geometry/dragging.ts";
 import { SIZE_CHANGES } from "../../session/geometry/moving.ts";
+import { requireScreen } from "../../session/lookup.ts";
 import { type ArgValues, arg } from "../core/arg.ts";
 import { directionArg } from "../core/common.ts";
 import { type Context, defineAction } from "../core/define.ts";
@@ -72,6 +73,18 @@ export const dragFloatingPane = defineAction({
     y: arg.integer({ required: true, help: "The row of its top edge" }),
   },
   run: ({ session, pane }, { x, y }) => dragFloating(session, pane, { x, y }),
+});
+
+export const scrollToPosition = defineAction({
+  name: "scroll-to-position",
+  summary: "Scroll a pane to where its scrollbar has been dragged.",
+  target: "pane",
+  internal: true,
+  args: { position: arg.integer({ required: true, help: "How many rows it is to be scrolled up" }) },
+  run({ session, client, pane }, { position }) {
+    const screen = requireScreen(session, pane, client);
+    screen.scrollTo(screen.terminal.screenTop - position);
+  },
 });
 
 export const nudgePaneSize = defineAction({

@@ -120,6 +120,8 @@ export const OPTIONS = {
   enforce_https_for_localhost: boolean(false, "Require TLS on the loopback address too. Also spelt enforce_https_on_localhost.", AT_START, NO_FLAG),
   client_async_worker_tasks: integer(0, "Sizes a pool of threads in Zellij. girih has no such pool, so this is checked and not used.", AT_START),
 
+  scrollbar: boolean(true, "Show a scrollbar in the last column of a pane while it is scrolled.", OWN),
+  right_click_menu: boolean(true, "A right click on a pane or a tab opens its menu.", OWN),
   confirm_close: boolean(true, "Ask before a key or a click closes a pane or a tab in which programs are running.", OWN),
   confirm_quit: boolean(true, "Ask before a key quits a session in which programs are running.", OWN),
   notify_toast: boolean(true, "Show a toast when a pane that you are not looking at becomes blocked or done.", IN_BLOCK),

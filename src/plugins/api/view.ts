@@ -2,6 +2,7 @@
 
 import type { Keymap } from "../../config/keys/keymap.ts";
 import type { Mode } from "../../config/keys/modes.ts";
+import type { Segment } from "../../config/segments.ts";
 import type { Theme } from "../../config/themes/theme.ts";
 import type { Direction, Size } from "../../layout/rect.ts";
 import type { Badges } from "../../session/activity/attention.ts";
@@ -32,6 +33,13 @@ export interface FocusInfo {
   /** What is being searched for in it. */
   caption?: string;
   held?: Held;
+}
+
+/** What one of the config's segments says now. */
+export interface SegmentText extends Pick<Segment, "kind" | "label" | "maxWidth"> {
+  text: string;
+  /** The text says how its command failed. */
+  isError?: boolean;
 }
 
 /** The sessions on either side of this one, as the client has them. */

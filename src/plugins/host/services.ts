@@ -11,6 +11,7 @@ import type { ServerControl } from "../../protocol/web.ts";
 import type { Client, Pane, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { Log } from "../../storage/log.ts";
+import type { SegmentText } from "../api/view.ts";
 
 type Savable = Pick<ConfigChange, "text" | "keyEdits">;
 
@@ -43,6 +44,8 @@ export interface PluginServices {
   tell(client: Client, error: unknown): void;
   /** A plugin has something new to show, though the session has not changed. */
   redraw(): void;
+  /** What the config's segments say, or nothing if the client does not see `bar`. */
+  segments(client: Client, bar: Pane): SegmentText[];
   /** The variables that a program started in a pane would get. */
   environmentOf(pane: Pane): Readonly<Record<string, string>>;
   /** The config file that the session reads, or would read if it existed. */

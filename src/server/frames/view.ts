@@ -6,6 +6,7 @@ import { followPointer } from "../../session/view/highlights.ts";
 import type { Scene } from "../../session/view/scene.ts";
 import { bannerFor } from "./banner.ts";
 import { fieldRow } from "./field-row.ts";
+import { menuPane } from "./menu.ts";
 import { popoverPane } from "./popover.ts";
 import { toastPane } from "./toast.ts";
 
@@ -34,8 +35,12 @@ export function sceneFor({ session, plugins }: ViewServices, client: Client): Sc
   const field = fieldRow(session, client);
   if (field && banner) banner.rect.y = Math.max(0, banner.rect.y - 1);
   if (field) scene.cursor = { pane: field };
-  const overlays = [toastPane(client, arrangement), popoverPane(plugins, client), banner, field].filter(
-    (overlay) => overlay !== undefined,
-  );
+  const overlays = [
+    toastPane(client, arrangement),
+    popoverPane(plugins, client),
+    menuPane(session, client, arrangement),
+    banner,
+    field,
+  ].filter((overlay) => overlay !== undefined);
   return overlays.length > 0 ? { ...scene, panes: [...scene.panes, ...overlays] } : scene;
 }

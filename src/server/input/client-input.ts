@@ -1,5 +1,5 @@
 import type { InputEvent } from "../../input/decoder.ts";
-import { keyName } from "../../input/key.ts";
+import { type Key, keyName } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { TtyReply } from "../../input/reply.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
@@ -7,6 +7,7 @@ import type { Client } from "../../session/state.ts";
 import { Autolock, type AutolockServices } from "./autolock.ts";
 import type { FocusReports } from "./focus-reports.ts";
 import { Keyboard, type KeyboardServices } from "./keyboard.ts";
+import { MenuInput } from "./menu.ts";
 import type { MouseServices } from "./mouse/context.ts";
 import { Mouse } from "./mouse/mouse.ts";
 
@@ -30,6 +31,7 @@ export class ClientInput {
   readonly keyboard: Keyboard;
   readonly autolock: Autolock;
   private readonly mouse: Mouse;
+  private readonly menu: MenuInput;
 
   constructor(
     private readonly runtime: InputServices,
@@ -39,12 +41,14 @@ export class ClientInput {
     this.autolock = new Autolock(runtime, client);
     this.keyboard = new Keyboard(runtime, client, this.autolock);
     this.mouse = new Mouse(runtime, client);
+    this.menu = new MenuInput(runtime, client);
   }
 
   point(event: MouseEvent): void {
     this.runtime.plugins.lifecycle.pointerUsed(this.client);
     const wasPrefixed = this.client.mode === "tmux";
-    this.mouse.handle(event);
+    // A drag that was under way when a key opened the menu is finished first.
+    if (this.mouse.isInGesture || !this.menu.point(event)) this.mouse.handle(event);
     if (wasPrefixed && event.action === "press") this.keyboard.endPrefix();
   }
 
@@ -66,15 +70,24 @@ export class ClientInput {
     try {
       if (event.type === "reply") this.listener.replied(event.reply);
       else if (this.client.watching) this.watch(event);
-      else if (event.type === "key") this.keyboard.press(event.key);
+      else if (event.type === "key") this.press(event.key);
       else if (event.type === "mouse") this.point(event.mouse);
-      else if (event.type === "paste-start") this.keyboard.startPaste();
+      else if (event.type === "paste-start") this.startPaste();
       else if (event.type === "paste") this.keyboard.paste(event.bytes);
       else if (event.type === "paste-end") this.keyboard.endPaste();
       else this.runtime.focusReports.setWindowFocus(this.client, event.focused);
     } catch (error) {
       this.runtime.tell(this.client, error);
     }
+  }
+
+  private press(key: Key): void {
+    if (!this.menu.press(key)) this.keyboard.press(key);
+  }
+
+  private startPaste(): void {
+    this.menu.close();
+    this.keyboard.startPaste();
   }
 
   /** All that a watcher can do is leave. */

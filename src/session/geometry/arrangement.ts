@@ -1,6 +1,7 @@
 import { fitFloating } from "../../layout/floating.ts";
 import { type Area, type Placement, place, type Tiling } from "../../layout/index.ts";
 import type { Point, Rect } from "../../layout/rect.ts";
+import { tilesOf } from "../../layout/tiling.ts";
 import { allPanesOf, isSelectable, leadingClient, tiledPanes } from "../lookup.ts";
 import type { Pane, PaneId, Session, Tab } from "../state.ts";
 import { type Decorated, decorate } from "./decoration.ts";
@@ -28,6 +29,13 @@ export interface Arrangement {
   panning?: { pan: Point; reach: Point };
 }
 
+/** The panes that `toggle-bars` hides: those of a fixed height that cannot have the focus. */
+export function barsOf(session: Session, tab: Tab): PaneId[] {
+  return tilesOf(tab.tiling)
+    .filter((tile) => "cells" in tile.rows && session.panes[tile.open]?.selectable === false)
+    .map((tile) => tile.open);
+}
+
 export function areaOf(session: Session, tab: Tab): Area {
   const cell = leadingClient(session).cellPixels;
   const bars = tiledPanes(session, tab).filter((pane) => !pane.selectable);
@@ -36,6 +44,7 @@ export function areaOf(session: Session, tab: Tab): Area {
     stackList: session.config.options.stacked_pane_list,
     cellRatio: cell ? cell.height / cell.width : UNKNOWN_CELL_RATIO,
     frozen: new Set(bars.map((pane) => pane.id)),
+    collapsed: session.barsHidden ? new Set(barsOf(session, tab)) : undefined,
   };
 }
 
@@ -44,7 +53,7 @@ const placed = new WeakMap<Tiling, { key: string; placements: Map<PaneId, Placem
 /** Tilings are immutable, so each is solved once for each size. */
 export function placementsOf(session: Session, tab: Tab): Map<PaneId, Placement> {
   const area = areaOf(session, tab);
-  const key = `${area.columns} ${area.rows} ${area.stackList} ${[...(area.frozen ?? [])]}`;
+  const key = `${area.columns} ${area.rows} ${area.stackList} ${[...(area.frozen ?? [])]} ${session.barsHidden}`;
   const known = placed.get(tab.tiling);
   if (known?.key === key) return known.placements;
   const placements = place(tab.tiling, area);
@@ -66,7 +75,7 @@ function showsExitStatus({ program }: Pane): boolean {
 function inputsOf(session: Session, tab: Tab): unknown[] {
   const { tiling, size, fullscreen, floatingShown } = tab;
   const inputs: unknown[] = [session.frameStyle, session.config, tiling, size.columns, size.rows, floatingShown];
-  inputs.push(fullscreen?.paneId, fullscreen?.coversBars);
+  inputs.push(fullscreen?.paneId, fullscreen?.coversBars, session.barsHidden);
   for (const { id, rect } of tab.floating) inputs.push(id, rect.x, rect.y, rect.columns, rect.rows);
   for (const { program, selectable, held, attributes, guest } of allPanesOf(session, tab))
     inputs.push(program, selectable, held, attributes.borderless, attributes.pinned, guest?.answering);
@@ -107,7 +116,7 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
     const { floating = false, stack } = how;
     const listed = stack !== undefined && session.config.options.stacked_pane_list;
     // How a command ended has to be said somewhere, whatever the frame style.
-    const needsTitle = typeof pane.held === "object" && !(alone && tiled.some(showsExitStatus));
+    const needsTitle = typeof pane.held === "object" && !(alone && !session.barsHidden && tiled.some(showsExitStatus));
     const decorated = decorate({
       rect,
       viewport: fullscreen?.paneId === pane.id ? rect : viewport,

@@ -13,6 +13,7 @@ import type { Client, Pane, Session } from "../state.ts";
 import { highlightedCells } from "./highlights.ts";
 import { paneLabel } from "./labels.ts";
 import type { Decoration, Scene, ScenePane } from "./scene.ts";
+import { scrollbarCells } from "./scrollbar.ts";
 import { NAME_PROMPT, ownTitle } from "./titles.ts";
 
 const PLAYER_COLORS = 10;
@@ -91,7 +92,7 @@ export function buildScene(
     const pane: ScenePane = {
       ...describe(slot),
       content,
-      highlights: content?.highlights().concat(marked ?? []),
+      highlights: content?.highlights().concat(marked ?? [], scrollbarCells(client, content, slot.inner)),
       isMarked: marked !== undefined || (slot.pane === focused && isPanning(arrangement)),
       defaultColors: defaultColorsOf(slot.pane),
     };
@@ -101,7 +102,7 @@ export function buildScene(
   return {
     size: client.size,
     panes,
-    cursor: askedAbout(session, client) || isInSidebar(client) ? undefined : cursor,
+    cursor: askedAbout(session, client) || isInSidebar(client) || client.menu ? undefined : cursor,
     theme: client.config.theme,
     roundedCorners: client.config.ui.roundedCorners,
     title: focused ? `${session.name} | ${ownTitle(session, focused) || paneLabel(session, focused)}` : session.name,

@@ -6,6 +6,8 @@ import type { Line } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 import { drawNestingHint } from "./nesting-hints.ts";
 import { NOTICE_RANKS } from "./notices.ts";
+import { openTabMenu } from "./right-click.ts";
+import { withSegments } from "./segments.ts";
 import { drawTabRow, stepThroughTabs } from "./tab-row.ts";
 
 /** The session, the mode and the tabs in one row. With `tooltip`, that key shows and hides a box of key hints. */
@@ -21,15 +23,17 @@ export function compactBar(host: PluginHost): Plugin {
   };
 
   return new Bar(host, {
-    follows: ["tabs", "focus", "hint"],
+    follows: ["tabs", "focus", "hint", "segments"],
     noticeRank: NOTICE_RANKS.compactBar,
     hintsKey: key,
     draw(state: BarState, painter: Painter, { columns }: Size): Line[] {
       const trailer = drawNestingHint(state, painter, columns / 2) ?? drawTrailer(painter);
       const ends = { badge: modeBadge(state.mode, painter), trailer };
-      return [drawTabRow(state, painter, columns, { ...ends, newTabButton: false, swapLayout: true })];
+      const style = { ...ends, newTabButton: false, swapLayout: true };
+      return [withSegments(state, painter, columns, (room) => drawTabRow(state, painter, room, style))];
     },
     wheel: stepThroughTabs,
+    rightClick: openTabMenu,
   });
 }
 

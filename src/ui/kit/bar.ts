@@ -12,6 +12,7 @@ export const BAR_EVENTS = {
   nesting: "NestingUpdate",
   mobile: "MobileUpdate",
   hint: "HintText",
+  segments: "SegmentUpdate",
   notice: "NoticeUpdate",
   question: "QuestionUpdate",
 } as const;
@@ -36,6 +37,8 @@ export interface BarDefinition {
   draw(state: BarState, painter: Painter, size: Size): Line[];
   /** What a turn of the wheel runs. */
   wheel?(state: BarState, direction: "up" | "down"): Click;
+  /** What a right click runs, given what a left click there would. */
+  rightClick?(state: BarState, button: Click | undefined): Click;
 }
 
 /** A plugin that never takes the focus. It fills its pane exactly, and its buttons work. */
@@ -95,14 +98,16 @@ export class Bar implements Plugin {
       this.pointer = action === "hover" ? { x, y } : undefined;
       return this.buttonAt(this.pointer) !== before;
     }
-    if (action !== "click" && action !== "wheel-up" && action !== "wheel-down") return false;
-    const calls = action === "click" ? this.buttonAt({ x, y }) : this.wheelCalls(action === "wheel-up");
+    const calls = this.callsFor(action, this.buttonAt({ x, y }));
     if (calls && calls.length > 0) this.host.command("RunActions", calls);
     return false;
   }
 
-  private wheelCalls(up: boolean): Click | undefined {
+  private callsFor(action: PluginMouse["action"], button: Click | undefined): Click | undefined {
     const state = this.state();
-    return state && this.definition.wheel?.(state, up ? "up" : "down");
+    if (action === "click") return button;
+    if (action === "right-click") return state && this.definition.rightClick?.(state, button);
+    if (action !== "wheel-up" && action !== "wheel-down") return undefined;
+    return state && this.definition.wheel?.(state, action === "wheel-up" ? "up" : "down");
   }
 }

@@ -30,7 +30,7 @@ import { inputMode, key } from "../key.ts";
 import { keybinds, keybindsOf } from "../keybinds.ts";
 import { mouse } from "../mouse.ts";
 import { type Colors, colorsOf } from "../style.ts";
-import type { FocusInfo, MobileInfo, NestingInfo } from "../view.ts";
+import type { FocusInfo, MobileInfo, NestingInfo, SegmentText } from "../view.ts";
 
 const permission = "ReadApplicationState";
 
@@ -110,6 +110,15 @@ export const FocusUpdate = defineEvent({
   payload: optional(json<FocusInfo>()),
   isOfView: true,
   state: ({ session, client }, { arrangement }) => describeFocus(session, client, arrangement),
+});
+
+export const SegmentUpdate = defineEvent({
+  summary: "What the segments of the config's `bar` say. They are kept current only while the plugin is in sight.",
+  permission,
+  payload: json<SegmentText[]>(),
+  isOwn: true,
+  isOfView: true,
+  state: ({ services, client, pane }) => services.segments(client, pane),
 });
 
 export const GroupUpdate = defineEvent({

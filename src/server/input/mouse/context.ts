@@ -107,10 +107,16 @@ export class MouseContext {
     for (let count = Math.abs(rows); count > 0; count--) this.act(rows < 0 ? "scroll-up" : "scroll-down", pane);
   }
 
+  /** A pane's screen, if its program has asked for the mouse and the pane is not scrolled. */
+  mouseTaker(pane: Pane): PaneScreen | undefined {
+    const screen = this.screenOf(pane);
+    return screen && screen.terminal.input.mouseTracking !== 0 && screen.scrolledTo === undefined ? screen : undefined;
+  }
+
   /** Sends an event to a pane's program. Returns whether the program has asked for the mouse. */
   forward(slot: Slot, event: MouseEvent): boolean {
-    const screen = this.screenOf(slot.pane);
-    if (!screen || screen.terminal.input.mouseTracking === 0 || screen.scrolledTo !== undefined) return false;
+    const screen = this.mouseTaker(slot.pane);
+    if (!screen) return false;
     const bytes = encodeMouse({ ...event, ...contentCell(slot, event) }, screen.terminal.input, this.client.cellPixels);
     if (bytes) this.runtime.session.paneRuntime.write(slot.pane, bytes);
     return true;

@@ -17,6 +17,7 @@ import { pressFrame } from "./frames.ts";
 import { pressToGroup } from "./grouping.ts";
 import { Hover } from "./hover.ts";
 import { pressPlugin } from "./plugin.ts";
+import { pressScrollbar } from "./scrollbar.ts";
 import { ClickCounter, Selecting } from "./selecting.ts";
 import { Wheel } from "./wheel.ts";
 
@@ -57,6 +58,10 @@ export class Mouse {
       if (slot && action === "wheel") this.wheel.turn(slot, event);
       else if (slot && !this.awaitsHighlights(slot, event)) this.begin(slot, event);
     }
+  }
+
+  get isInGesture(): boolean {
+    return this.active !== undefined;
   }
 
   /** Abandons the gesture under way. */
@@ -117,6 +122,10 @@ export class Mouse {
     const guest = descendedInto(session, client);
     const isInGuest = guest === slot.pane && isOnContent(slot, event);
     const gesture = isInGuest ? this.pressContent(slot, event) : this.press(slot, event);
+    // A bar opens a menu too, and knows neither the option nor where in the window it is.
+    client.menu &&= this.context.options.right_click_menu
+      ? { ...client.menu, at: { x: event.x, y: event.y } }
+      : undefined;
     const isKeyRow = guest !== undefined && slot.pane === mobilePartPane("keys");
     // A click on a bar or a frame moves no focus, and must still be a way out.
     if (guest && !isInGuest && !isKeyRow && !runtime.isEnding && descendedInto(session, client) === guest) {
@@ -152,7 +161,13 @@ export class Mouse {
     if (event.modifiers & ALT && context.options.advanced_mouse_actions && (left || event.button === "right")) {
       return pressToGroup(context, slot, event);
     }
+    if (event.button === "right" && this.opensMenu(slot, event)) {
+      context.act("open-pane-menu", pane);
+      return undefined;
+    }
     if (!isOnContent(slot, event)) return left ? pressFrame(context, slot, event) : undefined;
+    const scrolling = left ? pressScrollbar(context, slot, event) : undefined;
+    if (scrolling) return scrolling;
 
     const { focused } = context.view;
     if (left) for (const each of [pane, focused]) this.deselect(each);
@@ -161,6 +176,13 @@ export class Mouse {
       if (!context.options.mouse_click_through) return undefined;
     }
     return this.pressContent(slot, event);
+  }
+
+  /** A plugin, and a program that has asked for the mouse, keep the right button. Their frames still have the menu. */
+  private opensMenu(slot: Slot, event: MouseEvent): boolean {
+    const { context } = this;
+    if (!context.options.right_click_menu || !slot.pane.selectable) return false;
+    return !isOnContent(slot, event) || !(isPlugin(slot.pane) || context.mouseTaker(slot.pane));
   }
 
   private pressContent(slot: Slot, event: MouseEvent): Gesture | undefined {

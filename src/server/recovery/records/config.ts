@@ -22,6 +22,7 @@ import type { KeyEdit } from "../../../config/keys/keybinds.ts";
 import { MODES, type Mode } from "../../../config/keys/modes.ts";
 import type { Saved } from "../../../config/load.ts";
 import { OPTIONS, type OptionDeclaration, type Options } from "../../../config/options/options.ts";
+import { SEGMENT_KINDS, type Segment } from "../../../config/segments.ts";
 import { type ComponentColors, THEME_COMPONENTS, type Theme } from "../../../config/themes/theme.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 import type { ConfigPlace } from "../../../protocol/messages.ts";
@@ -65,6 +66,16 @@ const theme = record({
 
 const plugin = record<PluginReference>({ url: text, configuration: dictionary(text), mayExec: optional(oneOf(true)) });
 
+const segment = record<Segment>({
+  kind: oneOf(...SEGMENT_KINDS),
+  label: optional(text),
+  maxWidth: optional(integer),
+  format: optional(text),
+  line: optional(text),
+  interval: optional(integer),
+  followDirectory: optional(flag),
+});
+
 export const configLayer: Shape<ConfigLayer> = record<ConfigLayer>({
   options: optional(options),
   keyEdits: optional(list(keyEdit)),
@@ -74,6 +85,7 @@ export const configLayer: Shape<ConfigLayer> = record<ConfigLayer>({
   loadPlugins: optional(list(plugin)),
   eventCommands: optional(list(record<EventCommand>({ event: text, command: text, when: dictionary(text) }))),
   env: optional(dictionary(text)),
+  segments: optional(list(segment)),
   ui: optional(record<Partial<UiConfig>>({ roundedCorners: optional(flag), hideSessionName: optional(flag) })),
   webClient: optional(
     record<Partial<WebClientConfig>>({

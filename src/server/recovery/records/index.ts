@@ -59,6 +59,7 @@ const state = record<SessionRecord["state"]>({
   newTab: text,
   swaps: text,
   frameStyle: oneOf(...FRAME_STYLES),
+  barsHidden: optional(flag),
   startFlags: optional(
     record<StartFlags>({ maxPanes: optional(integer), dataFolder: optional(text), debug: optional(flag) }),
   ),
