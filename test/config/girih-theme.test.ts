@@ -55,6 +55,14 @@ test.each([
   expect([...new Set(weak)]).toEqual([]);
 });
 
+test.each(["dark", "light", "unknown"] as const)("selected text stands out on a %s terminal", (shade) => {
+  const { background } = girihTheme(shade).text_selected;
+  for (const depth of ["rgb", 256] as const) {
+    const ratios = TERMINALS[shade].map(([, ground]) => contrast(reduceColor(background, depth), RGB_COLOR | ground));
+    expect(Math.min(...ratios)).toBeGreaterThan(1.35);
+  }
+});
+
 test.each(["dark", "light", "unknown"] as const)("plugins are given real colours on a %s terminal", (shade) => {
   const [text, ground] = colorsOf(girihTheme(shade)).text_unselected;
   expect([text, ground]).toEqual(shade === "light" ? ["#1f2328", "#ffffff"] : ["#d8dee9", "#16181d"]);

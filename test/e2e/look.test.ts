@@ -123,3 +123,11 @@ test("the config overrides GIRIH_LOOK, and a wrong value is refused", async () =
   const { status, stderr } = await home.run(["attach", "-b", "other"]);
   expect([status === 0, stderr]).toEqual([false, expect.stringContaining('GIRIH_LOOK is "tmux"')]);
 });
+
+test("selected text keeps the terminal's own foreground on a light background", async () => {
+  await using mux = await start({ args: NO_BARS });
+  mux.type("\x1b]11;rgb:ffff/ffff/ffff\x1b\\cedar");
+  await mux.waitFor("cedar");
+  mux.type("\x1b[<0;3;1M\x1b[<32;7;1M");
+  await eventually(() => expect(mux.screen.cell(3, 0)).toMatchObject({ foreground: "default", background: "#b4cff5" }));
+});

@@ -6,9 +6,10 @@ import type { ComponentColors, Theme } from "./theme.ts";
 /** Whether the terminal's background is dark or light. */
 export type Shade = "dark" | "light" | "unknown";
 
-type Swatch = "faint" | "line" | "blue" | "teal" | "green" | "amber" | "red" | "violet" | "fill" | "onFill";
-
-type Swatches = Record<Swatch | "selection" | "onSelection" | "match" | "currentMatch" | "onMatch", Color>;
+type Tones = Record<"faint" | "line" | "blue" | "teal" | "green" | "amber" | "red" | "violet", Color>;
+/** `selection` is behind a selected row, and `marked` behind selected text. */
+type Fills = Record<"fill" | "selection" | "marked" | "match" | "currentMatch", Color>;
+type Swatches = Tones & Fills & Record<"onFill" | "onSelection" | "onMatch", Color>;
 
 function rgb(values: Swatches): Swatches {
   const entries = Object.entries(values).map(([name, value]) => [name, value && RGB_COLOR | value]);
@@ -23,42 +24,47 @@ const FULL: Readonly<Record<Shade, Swatches>> = {
   dark: rgb({
     faint: 0x9aa1ad, line: 0x565c66, blue: 0x82aee8, teal: 0x6cbfb5, green: 0x8fbf86, amber: 0xdcb071, red: 0xeb8a86,
     violet: 0xb3a3e6, fill: 0x82aee8, onFill: 0x14171c, selection: 0x323845, onSelection: OWN,
-    match: 0x6cbfb5, currentMatch: 0xdcb071, onMatch: 0x14171c,
+    marked: 0x2c5082, match: 0x6cbfb5, currentMatch: 0xdcb071, onMatch: 0x14171c,
   }),
   light: rgb({
     faint: 0x5e646f, line: 0xb0b5bd, blue: 0x2660ab, teal: 0x0f6e6e, green: 0x14701a, amber: 0x8f5a08, red: 0xb32b2b,
     violet: 0x6b4bb0, fill: 0x2660ab, onFill: 0xffffff, selection: 0xe0e5ee, onSelection: OWN,
-    match: 0xafdfd8, currentMatch: 0xf5cb7e, onMatch: 0x14171c,
+    marked: 0xb4cff5, match: 0xafdfd8, currentMatch: 0xf5cb7e, onMatch: 0x14171c,
   }),
   // Halfway in luminance, so that they can be read on black and on white.
   unknown: rgb({
     faint: 0x7b8089, line: 0x7b8089, blue: 0x4c84cc, teal: 0x248c8a, green: 0x3f8f3f, amber: 0xad7420, red: 0xd15a58,
     violet: 0x8a6fd0, fill: 0x2f66b0, onFill: 0xffffff, selection: 0x2f66b0, onSelection: 0xffffff,
-    match: 0x8ccfc6, currentMatch: 0xe8bd78, onMatch: 0x14171c,
+    marked: 0x2f66b0, match: 0x8ccfc6, currentMatch: 0xe8bd78, onMatch: 0x14171c,
   }),
 };
 
-const [BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, , GREY, PALE_RED, , , PALE_BLUE, , , WHITE] = Array.from(
-  { length: 16 },
-  (_, index) => ansiColor(index),
-);
+const BLACK = ansiColor(0);
+const RED = ansiColor(1);
+const GREEN = ansiColor(2);
+const YELLOW = ansiColor(3);
+const BLUE = ansiColor(4);
+const MAGENTA = ansiColor(5);
+const CYAN = ansiColor(6);
+const GREY = ansiColor(8);
+const PALE_RED = ansiColor(9);
+const PALE_BLUE = ansiColor(12);
+const WHITE = ansiColor(15);
+
+/** Text on a fill is bold, which many terminals draw brighter, and black would turn grey. */
+// biome-ignore format: a table
+const BASIC_FILLS = {
+  faint: OWN, line: GREY, fill: BLUE, onFill: WHITE, marked: BLUE, selection: BLUE, onSelection: WHITE,
+  match: CYAN, currentMatch: YELLOW, onMatch: BLACK,
+};
 
 /** Of the usual 16, green, yellow and cyan cannot be read on white, nor blue on black. Some palettes hide grey. */
 // biome-ignore format: a table
-const BASIC = {
-  dark: {
-    faint: OWN, line: GREY, blue: CYAN, teal: CYAN, green: GREEN, amber: YELLOW, red: PALE_RED, violet: YELLOW,
-    fill: CYAN, onFill: BLACK, selection: BLUE, onSelection: WHITE, match: CYAN, currentMatch: YELLOW, onMatch: BLACK,
-  },
-  light: {
-    faint: OWN, line: GREY, blue: BLUE, teal: BLUE, green: OWN, amber: MAGENTA, red: RED, violet: MAGENTA,
-    fill: BLUE, onFill: WHITE, selection: BLUE, onSelection: WHITE, match: CYAN, currentMatch: YELLOW, onMatch: BLACK,
-  },
-  unknown: {
-    faint: OWN, line: GREY, blue: PALE_BLUE, teal: PALE_BLUE, green: OWN, amber: MAGENTA, red: PALE_RED, violet: MAGENTA,
-    fill: BLUE, onFill: WHITE, selection: BLUE, onSelection: WHITE, match: CYAN, currentMatch: YELLOW, onMatch: BLACK,
-  },
-} as Readonly<Record<Shade, Swatches>>;
+const BASIC: Readonly<Record<Shade, Swatches>> = {
+  dark: { ...BASIC_FILLS, blue: CYAN, teal: CYAN, green: GREEN, amber: YELLOW, red: PALE_RED, violet: YELLOW },
+  light: { ...BASIC_FILLS, blue: BLUE, teal: BLUE, green: OWN, amber: MAGENTA, red: RED, violet: MAGENTA },
+  unknown: { ...BASIC_FILLS, blue: PALE_BLUE, teal: PALE_BLUE, green: OWN, amber: MAGENTA, red: PALE_RED, violet: MAGENTA },
+};
 
 function spread(swatches: Swatches, text: Color, ground: Color): Theme {
   const { faint, line, blue, teal, green, amber, red, violet, fill, onFill, selection, onSelection } = swatches;
@@ -73,7 +79,7 @@ function spread(swatches: Swatches, text: Color, ground: Color): Theme {
   const selected = onSelection === OWN ? { ...plain, background: selection } : filled(onSelection, selection);
   return {
     text_unselected: plain,
-    text_selected: selected,
+    text_selected: { ...selected, background: swatches.marked },
     table_cell_unselected: plain,
     table_cell_selected: selected,
     list_unselected: plain,
@@ -94,8 +100,8 @@ function spread(swatches: Swatches, text: Color, ground: Color): Theme {
 function build(shade: Shade, isBasic: boolean): Theme {
   const swatches = (isBasic ? BASIC : FULL)[shade];
   const { faint, line, blue, green, amber, red, onFill, onSelection, match, currentMatch, onMatch } = swatches;
-  const [text, ground] = shade === "light" ? [0x1f2328, 0xffffff] : [0xd8dee9, 0x16181d];
-  const alarm = shade === "unknown" ? (isBasic ? BASIC : FULL).light.red : red;
+  const [text, ground] = shade === "light" ? ([0x1f2328, 0xffffff] as const) : ([0xd8dee9, 0x16181d] as const);
+  const alarm = isBasic ? RED : shade === "unknown" ? FULL.light.red : red;
   return {
     ...spread(swatches, OWN, OWN),
     roles: {
@@ -111,7 +117,7 @@ function build(shade: Shade, isBasic: boolean): Theme {
       selectsInColor: onSelection === OWN,
       isBold: false,
     },
-    opaque: spread(swatches, RGB_COLOR | text!, RGB_COLOR | ground!),
+    opaque: spread(swatches, RGB_COLOR | text, RGB_COLOR | ground),
   };
 }
 

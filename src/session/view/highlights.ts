@@ -145,7 +145,7 @@ function toHighlights({ terminal, viewTop }: PaneScreen, matches: readonly Place
   const highlights: Highlight[] = [];
   const takenByRow = new Map<number, Uint8Array>();
   for (const { match, start, end } of matches) {
-    const look = match.style.look(theme);
+    const look = match.style.look(theme.opaque ?? theme);
     if (!look) continue;
     for (let row = Math.max(start.row, viewTop); row <= end.row && row < viewTop + terminal.rows; row++) {
       const taken = takenByRow.getOrInsertComputed(row, () => new Uint8Array(terminal.columns));
