@@ -25,6 +25,7 @@ import * as opening from "./topics/opening.ts";
 import * as pipes from "./topics/pipes.ts";
 import * as plugins from "./topics/plugins.ts";
 import * as pointer from "./topics/pointer.ts";
+import * as popups from "./topics/popups.ts";
 import * as prompts from "./topics/prompts.ts";
 import * as queries from "./topics/queries.ts";
 import * as saving from "./topics/saving.ts";
@@ -65,6 +66,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   pipes,
   plugins,
   pointer,
+  popups,
   prompts,
   queries,
   saving,

@@ -7,6 +7,7 @@ import type { Mode } from "../config/keys/modes.ts";
 import type { OfferedLine, Program, SwapLayouts, TabSpec } from "../config/layouts/layout.ts";
 import type { PaneAttributes } from "../config/layouts/pane-attributes.ts";
 import type { FrameStyle } from "../config/options/options.ts";
+import type { FloatingGeometry } from "../layout/floating.ts";
 import type { Direction, Point, Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
@@ -88,6 +89,17 @@ export interface PastLines {
   hadSecrets?: boolean;
 }
 
+/** What makes a hidden pane a popup. See focus/popups.ts. */
+export interface Popup {
+  /** One with a name is toggled by it. */
+  name?: string;
+  geometry: FloatingGeometry;
+  /** The pane that had the focus under it. */
+  over?: PaneId;
+  /** It has gone out of sight. If it has no name, it comes back when somebody comes to `over`. */
+  isWaiting?: boolean;
+}
+
 export interface Pane {
   readonly id: PaneId;
   /** Random, so that no other pane ever has it. */
@@ -135,6 +147,7 @@ export interface Pane {
   replaced?: PaneId;
   /** Set while the pane runs hidden in its tab, with the layer that it came from. */
   hidden?: { floating: boolean };
+  popup?: Popup;
   /** A plugin lets the mouse select its text. */
   selectsText?: boolean;
   /** Plugins have asked for its frame to stand out. */
@@ -183,6 +196,8 @@ export interface TabFocus {
   previous?: PaneId;
   /** The pane that a phone has focused without making it visible to other clients. */
   alone?: PaneId;
+  /** The popups that lie over the tab for this client, from back to front. */
+  popups?: PaneId[];
 }
 
 /** Where a client is looking. */

@@ -3,7 +3,8 @@ import { followTurn, noteLook } from "./activity/done.ts";
 import { focusedPane, focusIn, layerFocus } from "./focus/focus.ts";
 import { dropClosedPanes } from "./focus/groups.ts";
 import { modeChanged } from "./focus/mode-effects.ts";
-import { allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
+import { resumePopups } from "./focus/popups.ts";
+import { activeTab, allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
 import { sizeTab } from "./mobile/fit.ts";
 import { decideMobile, seesOnePane } from "./mobile/mobile.ts";
 import { followCursor } from "./mobile/view.ts";
@@ -59,6 +60,9 @@ function layOutTab(session: Session, tab: Tab): void {
 
 function reconcileClient(session: Session, client: Client): void {
   dropClosedPanes(session, client);
+  const reached = focusedPane(session, client);
+  if (reached && reached !== client.lastReconciled?.pane && client === leadingClient(session))
+    resumePopups(session, client, activeTab(session, client), reached);
   const pane = focusedPane(session, client);
   const isAttached = client !== session.headlessClient;
   if (pane?.bell === "rung" && isAttached) pane.bell = undefined;

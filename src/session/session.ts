@@ -7,6 +7,7 @@ import type { Size } from "../layout/rect.ts";
 import { SessionDiffer } from "./events/differ.ts";
 import { EventLog } from "./events/event-log.ts";
 import { modeChanged } from "./focus/mode-effects.ts";
+import { abandonPopups } from "./focus/popups.ts";
 import { leadingClient } from "./lookup.ts";
 import { sizeLeftBy } from "./mobile/fit.ts";
 import { ClosedPanes } from "./panes/closed-panes.ts";
@@ -84,6 +85,7 @@ export function removeClient(session: Session, client: Client): void {
   session.watchers = session.watchers.filter((other) => other !== client);
   session.pointers.delete(client);
   if (client.watching) return;
+  if (session.clients.length > 0) abandonPopups(session, client);
   session.headlessClient.view = structuredClone(client.view);
   session.headlessClient.size = sizeLeftBy(session, client);
   const previous = client.mode;

@@ -69,7 +69,7 @@ function layOutTopEdge(pane: ScenePane): TopEdge {
   const text = name === "" ? "" : ` ${name} `;
   const kept = Math.min(textWidth(text), Math.max(TITLE_KEEPS, Math.floor(room / 2)));
   const markRoom = middle.length > 0 ? side : room - kept - 1;
-  const hasPin = pane.floating && markRoom >= PIN_WIDTH;
+  const hasPin = pane.pinned !== undefined && markRoom >= PIN_WIDTH;
   const marks = rightMarks(pane, hasPin, markRoom);
   const titleRoom = middle.length > 0 ? side : marks.length > 0 ? room - widthOf(marks) - 1 : room;
   const showsTitle = titleRoom >= Math.min(NARROWEST_TITLE, textWidth(text));

@@ -9,6 +9,7 @@ import { copyModeCalls } from "../../session/focus/copy-mode.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
 import { MODE_FIELDS } from "../../session/focus/mode-field.ts";
+import { keymapOf } from "../../session/focus/popup-keys.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
@@ -122,10 +123,10 @@ export class Keyboard {
       return undefined;
     }
     // A program may have started since the last check, and the key may be meant for it.
-    let bound = bindingFor(client.config.keys[client.mode], key);
+    let bound = bindingFor(keymapOf(client)[client.mode], key);
     if (bound) {
       this.autolock.check();
-      bound = bindingFor(client.config.keys[client.mode], key);
+      bound = bindingFor(keymapOf(client)[client.mode], key);
     }
     if (bound) {
       if (isStroke) this.runBound(bound);

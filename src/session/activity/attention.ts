@@ -74,9 +74,11 @@ export function focusablePanes(session: Session): Pane[] {
   );
 }
 
-/** The panes in sight that come after a client's focus, and those before it: by tab, and then oldest first. */
+/** The panes in sight and the popups that come after a client's focus, and those before it: by tab, and then oldest first. */
 export function panesAroundFocus(session: Session, client: Client): { later: Pane[]; earlier: Pane[] } {
-  const all = session.tabs.flatMap((tab) => allPanesOf(session, tab).filter((pane) => pane.selectable && !pane.hidden));
+  const all = session.tabs.flatMap((tab) =>
+    allPanesOf(session, tab).filter((pane) => pane.selectable && (!pane.hidden || pane.popup)),
+  );
   const focused = focusedPane(session, client);
   const at = focused ? all.indexOf(focused) : -1;
   return { later: all.slice(at + 1), earlier: all.slice(0, Math.max(0, at)) };

@@ -5,6 +5,7 @@ import { areaOf, arrange, openMemberOf, placementsOf } from "../geometry/arrange
 import { activeTab, floatingPanes, isFloating, isSelectable, isTiled, tabOf, tiledPanes, usedLast } from "../lookup.ts";
 import { isTabInOthersSight, seesOnePane } from "../mobile/mobile.ts";
 import type { Client, Pane, Session, Tab, TabFocus } from "../state.ts";
+import { leavePopups, popupsOf, raisePopup } from "./popups.ts";
 
 export function focusIn(client: Client, tab: Tab): TabFocus {
   client.view.focus[tab.id] ??= {};
@@ -31,6 +32,10 @@ export function layerFocus(session: Session, client: Client, tab: Tab): { tiled?
 }
 
 export function focusedPane(session: Session, client: Client, tab: Tab = activeTab(session, client)): Pane | undefined {
+  return popupsOf(session, client, tab).at(-1) ?? focusUnderPopups(session, client, tab);
+}
+
+function focusUnderPopups(session: Session, client: Client, tab: Tab): Pane | undefined {
   const alone = seesOnePane(client) ? session.panes[client.view.focus[tab.id]?.alone ?? ""] : undefined;
   if (alone?.selectable && (isFloating(tab, alone) || isTiled(tab, alone))) return alone;
   const { tiled, floating } = layerFocus(session, client, tab);
@@ -61,8 +66,15 @@ export function showTab(session: Session, client: Client, tab: Tab): void {
 export function focusPane(session: Session, client: Client, pane: Pane): void {
   const tab = tabOf(session, pane);
   const floating = isFloating(tab, pane);
+  if (pane.popup) {
+    showTab(session, client, tab);
+    raisePopup(session, client, tab, pane);
+    followScrolling(session, client, pane);
+    return;
+  }
   if (!pane.selectable || !(floating || isTiled(tab, pane))) return;
-  const before = focusedPane(session, client, tab);
+  const before = focusUnderPopups(session, client, tab);
+  leavePopups(session, client, tab, before, pane);
   const focus = focusIn(client, tab);
   if (before && before !== pane) focus.previous = before.id;
   showTab(session, client, tab);

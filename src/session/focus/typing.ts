@@ -15,7 +15,7 @@ export type Encode = (modes: InputModes) => Uint8Array;
 /** The panes that get what is typed into one: in a synced tab, all its running terminals too. */
 export function recipientsOf(session: Session, pane: Pane): Pane[] {
   const tab = tabOf(session, pane);
-  if (!tab.synced || pane.attributes.exclude_from_sync) return [pane];
+  if (!tab.synced || pane.popup || pane.attributes.exclude_from_sync) return [pane];
   const all = [...tiledPanes(session, tab), ...(tab.floatingShown ? floatingPanes(session, tab) : [])];
   return [
     pane,

@@ -1,7 +1,8 @@
 import { DIRECTIONS, type Direction, type Point, type Rect, type Size } from "../../layout/rect.ts";
 import { clamp } from "../../vt/limits.ts";
 import { focusedPane } from "../focus/focus.ts";
-import { type Arrangement, arrange, type Slot } from "../geometry/arrangement.ts";
+import type { Arrangement, Slot } from "../geometry/arrangement.ts";
+import { arrangeWithPopups } from "../geometry/popups.ts";
 import { activeTab, isPlugin, leadingClient } from "../lookup.ts";
 import type { MobileView } from "../model.ts";
 import { dockedColumns, dockedSlot } from "../sidebar.ts";
@@ -16,7 +17,7 @@ const LEAD_COLUMNS = 8;
 /** What one client sees of its tab, in the cells of its own window. */
 export function arrangeFor(session: Session, client: Client): Arrangement {
   const tab = activeTab(session, client);
-  const inTab = arrange(session, tab);
+  const inTab = arrangeWithPopups(session, tab, client);
   const { mobile } = client;
   if (!mobile) return besideSidebar(session, client, inTab);
   const area = mobileArea(client);
@@ -44,7 +45,8 @@ function besideSidebar(session: Session, client: Client, inTab: Arrangement): Ar
 export function followCursor(session: Session, client: Client): void {
   const { mobile } = client;
   if (!mobile) return;
-  const focused = arrange(session, activeTab(session, client)).slots.get(focusedPane(session, client)?.id ?? "");
+  const { slots } = arrangeWithPopups(session, activeTab(session, client), client);
+  const focused = slots.get(focusedPane(session, client)?.id ?? "");
   if (focused) follow(session, client, mobile, seesOnePane(client) ? aloneSlot(session, client, focused) : focused);
   mobile.pan = arrangeFor(session, client).panning?.pan ?? mobile.pan;
 }

@@ -1,6 +1,7 @@
 import { failed } from "../../base/errors.ts";
 import type { PluginReference } from "../../config/config.ts";
 import { focusPane } from "../focus/focus.ts";
+import { withdrawPopup } from "../focus/popups.ts";
 import { putPane, substitute, takePane } from "../geometry/placing.ts";
 import {
   activeTab,
@@ -91,6 +92,7 @@ export function hidePane(session: Session, pane: Pane): void {
   if (isInBackground(pane)) return;
   const tab = tabOf(session, pane);
   const floating = isFloating(tab, pane);
+  if (pane.popup) withdrawPopup(session, tab, pane);
   if (!floating && !isTiled(tab, pane)) return;
   const replaced = pane.replaced === undefined ? undefined : session.panes[pane.replaced];
   const staying = [...tiledPanes(session, tab), ...(floating ? floatingPanes(session, tab) : [])];
@@ -118,7 +120,7 @@ export function showPane(
   pane: Pane,
   how: { floating?: boolean; focus: boolean },
 ): void {
-  if (pane.hidden || isInBackground(pane)) {
+  if ((pane.hidden && !pane.popup) || isInBackground(pane)) {
     const tab = activeTab(session, client);
     const floating = how.floating ?? pane.hidden?.floating ?? true;
     const wasInBackground = isInBackground(pane);

@@ -90,6 +90,7 @@ export function unobtrusively(tab: Tab, add: () => Pane): Pane {
 export function requirePlaced(session: Session, pane: Pane): Tab {
   const tab = tabOf(session, pane);
   if (isTiled(tab, pane) || isFloating(tab, pane)) return tab;
+  if (pane.popup) throw failed(`Pane ${pane.id} is a popup.`, "`toggle-pane-embed-or-floating` makes it a tiled pane.");
   if (pane.hidden) throw failed(`Pane ${pane.id} is hidden.`, "Focusing it by its id shows it.");
   throw failed(`Pane ${pane.id} is hidden by a pane that was opened in its place.`);
 }
@@ -163,9 +164,12 @@ export function programEnded(session: Session, pane: Pane, status: number | null
 
 /** Moves a pane between the tiled and the floating layer. The focus of `client` goes with it. */
 export function toggleFloating(session: Session, client: Client, pane: Pane): void {
-  const tab = requireMovable(session, pane);
+  const tab = pane.popup ? tabOf(session, pane) : requireMovable(session, pane);
   const focused = focusedPane(session, client) === pane;
-  if (isFloating(tab, pane)) {
+  if (pane.popup) {
+    putPane(session, tab, pane, { kind: "tiled" });
+    pane.hidden = undefined;
+  } else if (isFloating(tab, pane)) {
     // It floats on until it has a tiled place, which may be refused.
     putPane(session, tab, pane, { kind: "tiled" });
     takePane(session, tab, pane);

@@ -6,8 +6,8 @@ import { printable } from "../../base/printable.ts";
 import type { Config, PluginReference } from "../../config/config.ts";
 import type { PaneSpec } from "../../config/layouts/layout.ts";
 import { focusedPane } from "../focus/focus.ts";
-import { arrange } from "../geometry/arrangement.ts";
-import { allPanes, allPanesOf, isFloating, isPlugin, registerPane, tabOf, unregisterPane } from "../lookup.ts";
+import { arrangeWithPopups } from "../geometry/popups.ts";
+import { allPanes, allPanesOf, isFloating, isPlugin, isTiled, registerPane, tabOf, unregisterPane } from "../lookup.ts";
 import { fittedSize } from "../mobile/fit.ts";
 import type { ProcessInfo } from "../ports.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
@@ -78,7 +78,9 @@ export function withHidden(session: Session, pane: Pane): Pane[] {
 /** Updates a pane's own fields to match the place that it has been given in a tab. */
 export function placeInTab(session: Session, arrived: Pane, tab: Tab): void {
   if (!isFloating(tab, arrived)) delete arrived.attributes.pinned;
+  if (arrived.popup && (isFloating(tab, arrived) || isTiled(tab, arrived))) delete arrived.popup;
   if (arrived.tabId === tab.id) return;
+  if (arrived.popup) arrived.popup.isWaiting = true;
   for (const pane of withHidden(session, arrived)) {
     const taken = terminalNumbers(session, tab);
     if (taken.includes(pane.number)) pane.number = Math.max(...taken) + 1;
@@ -121,7 +123,7 @@ export function discardPanesOf(session: Session, tab: Tab): void {
 /** Gives every pane of a tab the size of its place. One that has no room keeps the size it had. */
 export function fitPanes(session: Session, tab: Tab): void {
   followViewport(session, tab);
-  for (const { pane, inner } of arrange(session, tab).slots.values()) {
+  for (const { pane, inner } of arrangeWithPopups(session, tab).slots.values()) {
     if (isPlugin(pane)) continue;
     const size = fittedSize(session, pane, inner);
     if (size.columns > 0 && size.rows > 0) session.paneRuntime.fit(pane, size);

@@ -49,6 +49,7 @@ function copyPanes(source: Session, target: Session, panes: readonly Pane[]): Co
     tabId: NO_TAB,
     attributes: { ...pane.attributes },
     replaced: ids.get(pane.replaced),
+    popup: pane.popup && { ...pane.popup, over: ids.get(pane.popup.over), isWaiting: true },
     bell: pane.bell && "rung",
     guest: pane.guest && { ...pane.guest, choices: {} },
     highlighted: undefined,

@@ -72,7 +72,7 @@ export function buildScene(
       hint: client.hover?.paneId === pane.id ? client.hover.hint : undefined,
       scroll: shownScroll(session, pane),
       held: pane.held,
-      pinned: floating ? pane.attributes.pinned === true : undefined,
+      pinned: floating && !pane.popup ? pane.attributes.pinned === true : undefined,
       players: otherViewers.length > 0 ? { own: pane === focused ? playerOf(client) : undefined, others } : undefined,
     };
   };

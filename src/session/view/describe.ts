@@ -3,7 +3,9 @@ import type { PaneDescription, PaneInfo, TabInfo } from "../../protocol/info.ts"
 import { activityOf } from "../activity/activity.ts";
 import { isDone } from "../activity/done.ts";
 import { layerFocus } from "../focus/focus.ts";
+import { popupsOf } from "../focus/popups.ts";
 import { type Arrangement, arrange } from "../geometry/arrangement.ts";
+import { arrangeWithPopups } from "../geometry/popups.ts";
 import { allPanesOf, floatingPanes, isPlugin, isSelectable, tabOf, tiledPanes, viewers } from "../lookup.ts";
 import { fittedSize } from "../mobile/fit.ts";
 import { layerInUse, swapLayoutName } from "../panes/swapping.ts";
@@ -46,8 +48,10 @@ export function paneNumber(pane: Pane): number {
 
 /** Does once the work that a tab's panes share. */
 function describerFor(session: Session, tab: Tab): (pane: Pane) => PaneDescription {
-  const arrangement = arrange(session, tab);
-  const focused = new Set(viewers(session).flatMap((client) => Object.values(layerFocus(session, client, tab))));
+  const arrangement = arrangeWithPopups(session, tab);
+  const popups = viewers(session).flatMap((client) => popupsOf(session, client, tab));
+  const layers = viewers(session).flatMap((client) => Object.values(layerFocus(session, client, tab)));
+  const focused = new Set([...layers, ...popups]);
   return (pane) => describe(session, tab, arrangement, pane, focused.has(pane));
 }
 
@@ -130,7 +134,7 @@ function describe(session: Session, tab: Tab, arrangement: Arrangement, pane: Pa
     is_focused: focused,
     is_fullscreen: tab.fullscreen?.paneId === pane.id,
     is_floating: slot?.floating ?? false,
-    is_suppressed: slot === undefined,
+    is_suppressed: pane.popup ? !focused : slot === undefined,
     title: paneTitle(session, pane),
     exited: ended !== undefined,
     exit_status: ended?.status ?? null,

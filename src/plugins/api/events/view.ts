@@ -18,6 +18,7 @@ import {
   unnumbered,
 } from "../../../protocol/shape.ts";
 import { isGrouping } from "../../../session/focus/groups.ts";
+import { keymapOf } from "../../../session/focus/popup-keys.ts";
 import { type Asked, askedOf } from "../../../session/focus/questions.ts";
 import { hasMobileBars } from "../../../session/mobile/mobile.ts";
 import type { Notice } from "../../../session/state.ts";
@@ -65,7 +66,6 @@ export const ClientUpdate = defineEvent({
   isOfView: true,
   state({ session, client }) {
     const {
-      keys,
       theme,
       baseMode,
       options,
@@ -75,7 +75,7 @@ export const ClientUpdate = defineEvent({
     return {
       mode: client.mode,
       baseMode,
-      keys,
+      keys: keymapOf(client),
       theme,
       sessionName: session.name,
       hideSessionName,

@@ -32,6 +32,7 @@ const tabFocus = record<TabFocus>({
   floating: optional(text),
   previous: optional(text),
   alone: optional(text),
+  popups: optional(list(text)),
 });
 
 const mobileWishes = record<MobilePreferences>({

@@ -94,14 +94,16 @@ const PANE_SPEC: Fields<PaneSpec> = {
   unconfirmed: optional(flag),
 };
 
+export const geometry: Shape<FloatingGeometry> = record<FloatingGeometry>({
+  x: optional(extent),
+  y: optional(extent),
+  width: optional(extent),
+  height: optional(extent),
+});
+
 const floatingSpec = record<FloatingPaneSpec>({
   ...PANE_SPEC,
-  geometry: record<FloatingGeometry>({
-    x: optional(extent),
-    y: optional(extent),
-    width: optional(extent),
-    height: optional(extent),
-  }),
+  geometry,
 });
 
 type Node<Field extends string> = Extract<Template<PaneSpec>, Record<Field, unknown>>;

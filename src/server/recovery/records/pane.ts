@@ -15,8 +15,8 @@ import {
 import { DIRECTIONS } from "../../../layout/rect.ts";
 import { ALERT_KINDS } from "../../../protocol/alerts.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
-import type { Guest, Held, Pane, Signals } from "../../../session/state.ts";
-import { attributes, conversation, offeredLine, program } from "./layout.ts";
+import type { Guest, Held, Pane, Popup, Signals } from "../../../session/state.ts";
+import { attributes, conversation, geometry, offeredLine, program } from "./layout.ts";
 
 const ended = record({ status: nullable(integer) });
 const held: Shape<Held> = (value, place) => (value === "waiting" ? value : ended(value, place));
@@ -97,6 +97,7 @@ export const pane: Shape<Pane> = record<Pane>({
   previousName: optional(text),
   replaced: optional(text),
   hidden: optional(record({ floating: flag })),
+  popup: optional(record<Popup>({ name: optional(text), geometry, over: optional(text), isWaiting: optional(flag) })),
   selectsText: optional(flag),
   highlighted: optional(flag),
   focusedAt: integer,
