@@ -12,6 +12,10 @@ export interface FloatingGeometry {
   height?: Extent;
 }
 
+export function geometryOf({ x, y, columns, rows }: Rect): FloatingGeometry {
+  return { x: { cells: x }, y: { cells: y }, width: { cells: columns }, height: { cells: rows } };
+}
+
 const MOVE_STEP = { columns: 10, rows: 5 };
 const RESIZE_STEP = { columns: 5, rows: 2 };
 const CASCADE_STEP = 2;

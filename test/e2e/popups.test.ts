@@ -121,3 +121,32 @@ test("popups and a script's wait survive a crash of the server", async () => {
   mux.press("Alt t");
   await mux.waitForGone("status3");
 });
+
+test("a command that fails leaves its last words in the bar", async () => {
+  await using mux = await startSession();
+  await mux.action("popup", "--", "sh", "-c", "echo not a repository; exit 4");
+  await mux.waitFor("sh exited with status 4: not a repository");
+});
+
+test("a popup is resized without ending fullscreen under it, and its history opens over it", async () => {
+  await using mux = await startSession({
+    config: 'scrollback_editor "sh editor"',
+    files: { editor: 'cat "$1"; read x' },
+  });
+  await mux.action("new-pane");
+  await mux.action("toggle-fullscreen");
+  await mux.action("popup", "--", ...SHOW_KEYS);
+  await mux.waitFor("ready");
+  await mux.action("resize", "--width", "40");
+  await mux.action("resize", "increase", "down", "--cells", "2");
+  expect((await mux.panes()).filter(({ is_plugin }) => !is_plugin).slice(1)).toMatchObject([
+    { is_fullscreen: true },
+    { pane_columns: 40, pane_rows: 19, is_floating: true, is_suppressed: false },
+  ]);
+  await mux.action("edit-scrollback");
+  await mux.waitFor(/EDITING SCROLLBACK.*\n.*ready/);
+  mux.type("\r");
+  await mux.waitForGone("EDITING");
+  mux.press("Ctrl n");
+  await mux.waitFor("^N");
+});

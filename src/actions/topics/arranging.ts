@@ -9,7 +9,7 @@ import { arrangeTab, resizePaneBy, setPaneSize } from "../../session/geometry/si
 import { isTiled, requirePane, tabOf } from "../../session/lookup.ts";
 import { toggleFullscreen } from "../../session/panes/panes.ts";
 import { layerInUse, stepSwapLayout } from "../../session/panes/swapping.ts";
-import type { Tab } from "../../session/state.ts";
+import type { Pane, Tab } from "../../session/state.ts";
 import { arg, toExtent } from "../core/arg.ts";
 import { directionArg, nothingToDo } from "../core/common.ts";
 import { type Action, type Context, defineAction } from "../core/define.ts";
@@ -17,10 +17,17 @@ import { type Action, type Context, defineAction } from "../core/define.ts";
 const CANNOT_MOVE = "The pane has nowhere to move to, or its tab is fullscreen.";
 
 /** Makes a change to a tab, and reports the reason if it had no effect. */
-function rearrange(context: Context & { tab: Tab }, reason: string, change: () => void): void {
-  const { tab } = context;
+function rearrange(context: Context & { tab: Tab; pane?: Pane }, reason: string, change: () => void): void {
+  const { tab, pane } = context;
   const shape = (): string =>
-    JSON.stringify([tab.tiling, tab.floating, tab.fullscreen, tab.swap.tiled.index, tab.swap.floating.index]);
+    JSON.stringify([
+      tab.tiling,
+      tab.floating,
+      tab.fullscreen,
+      tab.swap.tiled.index,
+      tab.swap.floating.index,
+      pane?.popup,
+    ]);
   const before = shape();
   change();
   if (shape() === before) nothingToDo(context, reason);

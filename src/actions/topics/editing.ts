@@ -1,7 +1,9 @@
+import { failed } from "../../base/errors.ts";
 import type { PaneSpec } from "../../config/layouts/layout.ts";
 import { focusedPane, focusPane } from "../../session/focus/focus.ts";
 import { requirePane, requireScreen, viewers } from "../../session/lookup.ts";
 import { openPane, requireMovable } from "../../session/panes/panes.ts";
+import { openPopup } from "../../session/panes/popups.ts";
 import type { Spool } from "../../session/ports.ts";
 import { dump, lineNumberAt } from "../../session/text/dump.ts";
 import { readInSlices } from "../../session/text/history-reader.ts";
@@ -35,13 +37,13 @@ export const editScrollback = defineAction({
     noFocus: arg.flag({ help: "Leave everyone's focus where it is" }),
   },
   async run({ session, client, pane }, { ansi = false, noFocus }) {
-    requireMovable(session, pane);
+    if (!pane.popup) requireMovable(session, pane);
     const screen = requireScreen(session, pane, client);
     const focused = focusedPane(session, client);
     const spool = session.files.openSpool();
     try {
       const { file, line } = await writeText(session.scheduler.slicer, screen, ansi, spool);
-      const tab = requireMovable(session, requirePane(session, pane.id));
+      requirePane(session, pane.id);
       const { borderless, pinned } = pane.attributes;
       const spec: PaneSpec = {
         program: { kind: "edit", file, line, temporary: true },
@@ -49,6 +51,13 @@ export const editScrollback = defineAction({
       };
       // Someone who has gone elsewhere while the file was written stays there.
       const hasStayed = viewers(session).includes(client) && focusedPane(session, client) === focused;
+      if (pane.popup) {
+        if (noFocus || !hasStayed) throw failed("A popup's history opens over it, and so has to take the focus.");
+        const popup = { geometry: pane.popup.geometry, over: pane.id };
+        openPopup(session, client, spec, popup, session.processes.folderOf(pane));
+        return;
+      }
+      const tab = requireMovable(session, pane);
       const editor = openPane(session, tab, spec, { kind: "in-place", of: pane }, session.processes.folderOf(pane));
       if (!noFocus && hasStayed && tab.id === client.view.tabId) focusPane(session, client, editor);
     } catch (error) {

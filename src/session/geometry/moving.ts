@@ -1,20 +1,30 @@
 import { failed } from "../../base/errors.ts";
-import { moveFloating, resizeFloating } from "../../layout/floating.ts";
+import { geometryOf, moveFloating, resizeFloating } from "../../layout/floating.ts";
 import { isRefusal, resize, stackedResize, stackedShrink, swap } from "../../layout/index.ts";
 import type { Direction, Rect } from "../../layout/rect.ts";
 import { filterTemplate, leavesOf, mapTemplate } from "../../layout/template.ts";
 import { focusedPane, focusPane, layerOrder, neighbourOf, stepFrom } from "../focus/focus.ts";
-import { isFloating, selectablePanes } from "../lookup.ts";
+import { isFloating, selectablePanes, tabOf } from "../lookup.ts";
 import { closeIfEmpty, leaveTab, requireMovable, toggleFullscreen } from "../panes/panes.ts";
 import { SHELL } from "../panes/specs.ts";
 import { noteArrangedByHand } from "../panes/swapping.ts";
 import { openLaterTab } from "../panes/tabs.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
-import { areaOf, arrange } from "./arrangement.ts";
+import { areaOf } from "./arrangement.ts";
 import { putPane, retile } from "./placing.ts";
+import { arrangeWithPopups } from "./popups.ts";
 
 export const SIZE_CHANGES = ["increase", "decrease"] as const;
 export type SizeChange = (typeof SIZE_CHANGES)[number];
+
+/** A floating pane or a popup: its rectangle is its own, and changing it moves no other pane. */
+export function hasOwnRect(tab: Tab, pane: Pane): boolean {
+  return pane.popup !== undefined || isFloating(tab, pane);
+}
+
+export function requireResizable(session: Session, pane: Pane): Tab {
+  return pane.popup ? tabOf(session, pane) : requireMovable(session, pane);
+}
 
 export function reshapeFloating(
   session: Session,
@@ -22,9 +32,13 @@ export function reshapeFloating(
   pane: Pane,
   reshape: (rect: Rect, viewport: Rect) => Rect,
 ): void {
-  tab.fullscreen = undefined;
-  const { viewport, slots } = arrange(session, tab);
+  if (!pane.popup) tab.fullscreen = undefined;
+  const { viewport, slots } = arrangeWithPopups(session, tab);
   const rect = reshape(slots.get(pane.id)!.rect, viewport);
+  if (pane.popup) {
+    pane.popup.geometry = geometryOf(rect);
+    return;
+  }
   tab.floating = tab.floating.map((entry) => (entry.id === pane.id ? { ...entry, rect } : entry));
   noteArrangedByHand(tab, "floating");
 }
@@ -52,8 +66,8 @@ export function movePane(session: Session, pane: Pane, toward: Direction | 1 | -
 }
 
 export function resizePane(session: Session, pane: Pane, change: SizeChange, direction: Direction | undefined): void {
-  const tab = requireMovable(session, pane);
-  if (isFloating(tab, pane)) {
+  const tab = requireResizable(session, pane);
+  if (hasOwnRect(tab, pane)) {
     reshapeFloating(session, tab, pane, (rect, viewport) => resizeFloating(rect, viewport, change, direction));
   } else if (direction || !session.config.options.stacked_resize) {
     if (!tab.fullscreen) retile(tab, resize(tab.tiling, areaOf(session, tab), pane.id, change, direction));

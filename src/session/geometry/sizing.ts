@@ -18,19 +18,17 @@ import {
 import type { Direction, Rect } from "../../layout/rect.ts";
 import { type Axis, cellsOf, type Extent } from "../../layout/template.ts";
 import { MIN_PANE_CELLS } from "../../layout/tiling.ts";
-import { isFloating } from "../lookup.ts";
-import { requireMovable } from "../panes/panes.ts";
 import type { Pane, Session, Tab } from "../state.ts";
 import { areaOf, arrange, placementsOf } from "./arrangement.ts";
-import { reshapeFloating } from "./moving.ts";
+import { hasOwnRect, requireResizable, reshapeFloating } from "./moving.ts";
 import { retile, unlessRefused } from "./placing.ts";
 
 /** Gives a pane the lengths that are named: both, or if one cannot be had, neither. */
 export function setPaneSize(session: Session, pane: Pane, size: Partial<Record<Axis, Extent>>): void {
-  const tab = requireMovable(session, pane);
+  const tab = requireResizable(session, pane);
   const { viewport } = arrange(session, tab);
   const lengths = AXES.flatMap((axis) => (size[axis] ? [[axis, cellsOf(size[axis], viewport[axis])] as const] : []));
-  if (isFloating(tab, pane)) {
+  if (hasOwnRect(tab, pane)) {
     for (const [axis, cells] of lengths) {
       const range = { least: Math.min(MIN_PANE_CELLS, viewport[axis]), most: viewport[axis] };
       if (cells < range.least || cells > range.most) throw failed(refuseLength(cells, axis, range).refused);
@@ -53,13 +51,13 @@ export interface EdgeMove {
 }
 
 export function resizePaneBy(session: Session, pane: Pane, { change, direction, cells, mayFallShort }: EdgeMove): void {
-  const tab = requireMovable(session, pane);
+  const tab = requireResizable(session, pane);
   const axis = axisOf(direction);
   const check = (before: Rect, after: Rect): void => {
     const moved = Math.abs(after[axis] - before[axis]);
     if (moved < cells && !mayFallShort) throw failed(`The edge cannot move by ${cells}: there is room for ${moved}.`);
   };
-  if (isFloating(tab, pane)) {
+  if (hasOwnRect(tab, pane)) {
     reshapeFloating(session, tab, pane, (rect, viewport) => {
       const resized = resizeFloating(rect, viewport, change, direction, cells);
       check(rect, resized);

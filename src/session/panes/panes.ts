@@ -17,6 +17,7 @@ import {
   usedLast,
 } from "../lookup.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
+import { reportFailure } from "./popup-failure.ts";
 import { createPane, discardPane, leaveShell, placeInTab, startPanes, withHidden } from "./programs.ts";
 import { closeTab } from "./tabs.ts";
 
@@ -154,6 +155,7 @@ export function programEnded(session: Session, pane: Pane, status: number | null
     return;
   }
   if (pane.program.kind !== "command" || pane.program.closeOnExit) {
+    if (pane.popup) reportFailure(session, pane, status);
     closePane(session, pane);
     return;
   }

@@ -12,7 +12,7 @@ import { type Gesture, isOnStackRow, isSameCell, type MouseContext } from "./con
 /** The sides of a pane that can be dragged from a cell of its frame: two at a corner. */
 export function sidesAt(context: MouseContext, slot: Slot, point: Point): Direction[] {
   const { tab } = context.view;
-  if (tab.fullscreen?.paneId === slot.pane.id || slot.pane.popup) return [];
+  if (tab.fullscreen?.paneId === slot.pane.id) return [];
   const { inner, floating, pane } = slot;
   const onRow = isOnStackRow(slot, point);
   const touched = {

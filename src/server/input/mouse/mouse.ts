@@ -181,7 +181,7 @@ export class Mouse {
   /** A plugin, and a program that has asked for the mouse, keep the right button. Their frames still have the menu. */
   private opensMenu(slot: Slot, event: MouseEvent): boolean {
     const { context } = this;
-    if (!context.options.right_click_menu || !slot.pane.selectable) return false;
+    if (!context.options.right_click_menu || !slot.pane.selectable || slot.pane.popup) return false;
     return !isOnContent(slot, event) || !(isPlugin(slot.pane) || context.mouseTaker(slot.pane));
   }
 
