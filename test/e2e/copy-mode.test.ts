@@ -83,3 +83,21 @@ test("the cursor and the selection follow their text while the program prints an
   mux.type("y");
   await mux.waitFor(hasCopied("long line"));
 });
+
+test("the prefix and [ gives a cursor, and a search there is typed text that extends the selection", async () => {
+  await using mux = await showing(`9627b74 (HEAD) one error here\n${NUMBERED}`);
+  mux.type("\x02[?error");
+  await mux.waitFor(/SEARCHING: error.* 1\/1[\s\S]*one error here/);
+  mux.type("\rev?head\ry");
+  await mux.waitFor(hasCopied("HEAD) one error"));
+  mux.type("\x02/9627\rviwy");
+  await mux.waitFor(hasCopied("9627b74"));
+});
+
+test("search mode starts another search, brings back an earlier one, and copies its match", async () => {
+  await using mux = await showing("an Error, and a warning");
+  mux.type("\x13serror\rswarn\rs");
+  await mux.waitFor("Enter search");
+  mux.press("Up", "Up", "Enter", "y");
+  await mux.waitFor(hasCopied("Error"));
+});

@@ -209,7 +209,10 @@ export class CopyCommands {
       const at = cursor.scan();
       const crossed = cursor.isBetween && !isYank && (yield* this.moveBetween(at, motion, count));
       const reach = crossed ? "exclusive" : yield* alongText(at, { motion, count, isYank, character });
-      const goal = motion === "line-end" ? Number.POSITIVE_INFINITY : undefined;
+      if (motion === "line-end" && !isYank) cursor.goalColumn = Number.POSITIVE_INFINITY;
+      const isBlocked =
+        /^(left|right)$/.test(motion) && comparePositions(cursor.restingPlace(at), cursor.scan().position) === 0;
+      const goal = motion === "line-end" || isBlocked ? cursor.goalColumn : undefined;
       if (reach) yield* this.arrive(at, reach, isYank, JUMPS.test(motion), goal);
     }
   }
@@ -334,12 +337,12 @@ export class CopyCommands {
 
   private *searchFromOrigin(way: Way, command: Command): Work<void> {
     this.returnToOrigin();
-    yield* this.toMatch(this.cursor.position, way, command);
+    yield* this.toMatch(this.cursor.scan().position, way, command);
   }
 
   private *searchAgain(way: Way, command: Command): Work<void> {
     if (!this.screen.search?.text && this.ports.history.all.length > 0) this.resumeSearch("", {});
-    yield* this.toMatch(this.cursor.position, way, command);
+    yield* this.toMatch(this.cursor.scan().position, way, command);
   }
 
   /** Looks for the word at or after the cursor, or failing that for the signs there. */

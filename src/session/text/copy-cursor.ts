@@ -155,15 +155,21 @@ export class CopyCursor {
   }
 
   /** As in vi, the cursor rests on a newline only while it is selecting. */
+  restingPlace(scanner: Scanner): Position {
+    const at = scanner.clone();
+    if (at.code === NEWLINE && !this.selecting && !this.isBetween) at.step(-1);
+    return at.position;
+  }
+
   moveTo(scanner: Scanner): void {
-    if (scanner.code === NEWLINE && !this.selecting && !this.isBetween) scanner.step(-1);
-    this.place(scanner.position);
+    this.place(this.restingPlace(scanner));
   }
 
   goToRow(wanted: number): void {
     const { terminal } = this;
     this.goalColumn ??= this.position.column;
     const cell = { row: clamp(wanted, terminal.firstRow, lastUsedRow(terminal)), column: this.goalColumn };
+    if (cell.row === this.row) return;
     if (this.shape === "block" && Number.isFinite(cell.column)) this.place(snap(terminal, cell));
     else this.moveTo(Scanner.at(terminal, cell));
   }

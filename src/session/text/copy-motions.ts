@@ -61,14 +61,12 @@ export function* toNextWord(at: Scanner, kind: KindOf, count: number, keepsToLin
 }
 
 /** To the far edge of a word: `e` forwards, and `b` backwards, for which an empty line is a word too. */
-export function* toWordEdge(at: Scanner, kind: KindOf, way: Way, count: number): Work<boolean> {
-  for (let left = count; left > 0; left--) {
-    if (!at.step(way)) return false;
-    if (!(yield* at.find(way, (code) => kind(code) !== BLANK || (way < 0 && code === EMPTY_LINE)))) return true;
+export function* toWordEdge(at: Scanner, kind: KindOf, way: Way, count: number): Work<void> {
+  for (let left = count; left > 0 && at.step(way); left--) {
+    if (!(yield* at.find(way, (code) => kind(code) !== BLANK || (way < 0 && code === EMPTY_LINE)))) return;
     const own = kind(at.code);
     if (own !== BLANK) yield* at.extend(way, (code) => kind(code) === own);
   }
-  return true;
 }
 
 /** A repeated `t` passes over a match that is next to the cursor, or it would never move. */

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { Slicer } from "../../../src/session/text/slices.ts";
 import { copying, splitKeys } from "./support.ts";
 
 const NUMBERS = Array.from({ length: 30 }, (_, index) => `n${index + 1}`).join("\n");
@@ -32,6 +33,69 @@ test.each([
   [NUMBERS, "ggVG", NUMBERS],
 ])("in %j the keys %s copy %j", (output, keys, expected) => {
   expect(copying(output).press(`${keys}<Enter>`)).toBe(expected);
+});
+
+const LOG = "9627b74 (HEAD) fix\nError one\nerror two\nlast";
+
+test.each([
+  ["a word and no more", "ggviwy", "9627b74"],
+  ["from Space to Enter", "ggvw e<Enter>", "(HEAD"],
+  ["up to a key that would otherwise leave", "ggytq$vFxfqy", "x"],
+  ["nothing for an unknown object, and takes the next key as a command", "ggyiqyiw", "9627b74"],
+  ["nothing for y and an unknown key", "ggyxw", undefined],
+  ["with no count once an unknown key has come between", "gg3xyl", "9"],
+  ["with no count once Esc has dropped it", "gg3<Esc>yl", "9"],
+  ["into any register", 'gg"+yiw', "9627b74"],
+  ["with both counts multiplied", "gg2y3l", "9627b7"],
+  ["back to a mark", "gg+wma+wy`a", "one\nerror "],
+  ["from where the last jump began", "gg+G''yy", "Error one"],
+  ["up to a match in any case", "ggv/error<Enter>ey", "9627b74 (HEAD) fix\nError"],
+  ["up to a match in the case of a capital", "G0v?Error<Enter>y", "Error one\nerror two\nl"],
+  ["what was selected before a cancelled search", "ggve/two<Esc>y", "9627b74"],
+  ["the match under the cursor", "?r t<Enter>yi/", "r t"],
+  ["the next match", "?head<Enter>ggygn", "HEAD"],
+  ["by the last search if the prompt is left empty", "gg/rror<Enter>/<Enter>y$", "rror two"],
+  ["by an earlier search", "gg/two<Enter>/one<Enter>/<Up><Up><Enter>yiw", "two"],
+  ["by what was typed before looking at the history", "gg/two<Enter>/fi<Up><Down>x<Enter>yiw", "fix"],
+  ["after more matches than there are", "gg/rror<Enter>999999nyy", "error two"],
+])("vi's keys copy %s", (_, keys, expected) => {
+  expect(copying(LOG).press(keys)).toBe(expected);
+});
+
+test("an escaped quote does not end a string", () => {
+  expect(copying('say "a \\"b\\" c" now').press('0yi"')).toBe('a \\"b\\" c');
+});
+
+test("a selection grows to the next pair of brackets", () => {
+  expect(copying("f(a, g(bc), d)").press("Fbvi(i(y")).toBe("a, g(bc), d");
+});
+
+test.each([
+  ["<Alt <><Ctrl Space><Alt f><Alt w>", "9627b74"],
+  ["<Alt <><Ctrl Space><Alt 3><Ctrl f><Ctrl w>", "962"],
+  ["<Ctrl Space><Ctrl a><Ctrl b><Alt b><Alt w>", "two\nlast"],
+  ["<Ctrl p><Ctrl a><Ctrl Space><Ctrl e><Enter>", "error two"],
+  ["<Ctrl r>err<Ctrl r><Enter><Ctrl k>", "Error one"],
+  ["<Ctrl Space><Ctrl p><Ctrl g><Alt w>", "error two"],
+])("with Emacs's keys, %s copies %j", (keys, expected) => {
+  expect(copying(LOG, { style: "emacs" }).press(keys)).toBe(expected);
+});
+
+test("a key keeps its meaning while a long motion is under way, and leaving drops the motion", async () => {
+  const { screen, session, press, copies } = copying(`(a q\n${"some words\n".repeat(30_000)})`, { history: 70_000 });
+  const turns: (() => void)[] = [];
+  session.scheduler.slicer = new Slicer((run) => turns.push(run));
+  const settle = async () => {
+    let count = 0;
+    for (; turns.length > 0; count++, await Bun.sleep(0)) turns.shift()!();
+    return count;
+  };
+  press("%yfq");
+  expect(await settle()).toBeGreaterThan(0);
+  expect(copies).toEqual(["(a q"]);
+  session.headlessClient.mode = "copy";
+  press("G%q");
+  expect([await settle(), screen.copyCursor]).toEqual([1, undefined]);
 });
 
 test("scrolling drags the cursor along, and typing by another does not end copy mode", () => {

@@ -50,5 +50,5 @@ export function copying(
     }
     return copies.at(-1);
   };
-  return { terminal, screen, client, act, press };
+  return { terminal, screen, session, copies, press };
 }
