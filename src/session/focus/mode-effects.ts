@@ -41,6 +41,7 @@ function endAbandoned(session: Session): void {
       const screen = session.paneRuntime.screenOf(pane, client);
       if (!searched.includes(screen)) screen?.endSearch();
       if (!copiedFrom.includes(screen)) screen?.endCopying();
+      else if (screen && !prompted.includes(screen)) screen.copyTyping.prompt = undefined;
     }
   }
 }

@@ -120,7 +120,15 @@ export class CopyCommands {
 
   /** vi's `y`: with no selection it waits for a motion, and twice copies the line. */
   yankMotion(): Eventual<void> {
-    return this.typing.isYank || this.screen.selection ? this.yank() : this.typing.startYank();
+    const { typing, screen, cursor } = this;
+    if (typing.isYank) return this.yank();
+    typing.startYank();
+    // Whether there is a selection is known only once the keys before this one have been carried out.
+    return screen.jobs.run(() => {
+      if (!screen.selection || cursor.isReleased) return;
+      typing.take();
+      this.ports.yank(cursor.passage());
+    });
   }
 
   /** Shows where the search that is being typed would lead. */

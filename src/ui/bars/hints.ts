@@ -157,6 +157,7 @@ const MODE_HINTS: Readonly<Record<Exclude<Mode, "normal" | "locked">, (leave: Ac
     hint("Whole words|Whole", call("search-toggle-option", { option: "whole-word" })),
     hint("Regex", call("search-toggle-option", { option: "regex" })),
     hint("Select text|Copy", switchTo("copy")),
+    hint("Copy match|Match", "copy-match"),
     ...scrollHints(),
   ],
   copy: () => [
@@ -166,6 +167,8 @@ const MODE_HINTS: Readonly<Record<Exclude<Mode, "normal" | "locked">, (leave: Ac
     hint("Move", ...motions("left", "down", "up", "right")),
     hint("Select lines|Lines", call("copy-select", { shape: "lines" })),
     hint("Select block|Block", call("copy-select", { shape: "block" })),
+    hint("Start selection|Start", call("copy-selection", { change: "begin" })),
+    hint("Search", ...motions("search-forward", "search-backward")),
     hint("By word|Word", ...motions("next-word", "previous-word", "word-end")),
     hint("Line start/end|Line", ...motions("first-non-blank", "line-end")),
     hint("Top/Bottom|Ends", ...motions("top", "bottom")),

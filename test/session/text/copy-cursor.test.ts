@@ -94,6 +94,10 @@ test("a key keeps its meaning while a long motion is under way, and leaving drop
   expect(await settle()).toBeGreaterThan(0);
   expect(copies).toEqual(["(a q"]);
   session.headlessClient.mode = "copy";
+  press("G%lvly");
+  await settle();
+  expect(copies).toEqual(["a "]);
+  session.headlessClient.mode = "copy";
   press("G%q");
   expect([await settle(), screen.copyCursor]).toEqual([1, undefined]);
 });
