@@ -35,7 +35,7 @@ test.if(IS_LINUX)("variables arrive byte for byte, whatever their names and size
   const variables = printed.split("\0");
   const big = "0".repeat(100_000);
   expect(variables).toContainValues(["BASH_FUNC_m%%=() { :; }", "a.b=1", "my-token=", "OLD=caf\xe9", `B=${big}`]);
-  expect(variables.filter((entry) => /^(GIRIH_(?!PANE_)|BUN_)/.test(entry))).toEqual([]);
+  expect(variables.filter((entry) => /^(GIRIH_(?!PANE_|LOOK=)|BUN_)/.test(entry))).toEqual([]);
 });
 
 test.if(IS_LINUX)("arguments and directories that are not UTF-8 arrive as they are", async () => {

@@ -71,7 +71,9 @@ test("the launcher adds none of its variables to the environment", async () => {
   await using home = createHome();
   const { program } = createPackage(home);
 
-  const { env } = await launch(home, program, ["action"], { env: { GIRIH_CALLED_AS: "inherited", folder: "mine" } });
+  const { env } = await launch(home, program, ["action"], {
+    env: { GIRIH_CALLED_AS: "inherited", GIRIH_LOOK: undefined, folder: "mine" },
+  });
 
   expect(Object.keys(env).filter((name) => /girih/i.test(name))).toEqual([]);
   expect(env.folder).toBe("mine");
