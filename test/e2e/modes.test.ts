@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { expectLayout, expectTabs, type Screen, startSession } from "../support/index.ts";
 
 const statusBar = (pattern: RegExp) => (screen: Screen) => pattern.test(screen.lines().at(-1)!);
-const NORMAL = statusBar(/LOCK.*PANE.*TAB.*RESIZE.*MOVE.*SEARCH.*SESSION.*QUIT/);
+const NORMAL = statusBar(/LOCK.*PANE.*TAB.*QUIT.*New Pane.*Help/);
 
 test("the status bar follows each mode, and Enter, Esc or the mode's own key leaves it", async () => {
   await using mux = await startSession({ columns: 120 });

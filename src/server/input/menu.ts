@@ -12,8 +12,8 @@ import { type PlacedMenu, placeMenu } from "../../ui/menu/menu.ts";
 type Command = "previous" | "next" | "first" | "last" | "choose" | "close";
 
 const KEYS: Readonly<Record<Command, readonly string[]>> = {
-  previous: ["Up", "k", "Shift Tab", "Ctrl p"],
-  next: ["Down", "j", "Tab", "Ctrl n"],
+  previous: ["Up", "k", "Shift Tab"],
+  next: ["Down", "j", "Tab"],
   first: ["Home", "PageUp"],
   last: ["End", "PageDown"],
   choose: ["Enter", "Space"],

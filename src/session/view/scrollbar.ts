@@ -1,5 +1,6 @@
 // The scrollbar of a pane that is scrolled. It colours the pane's last column, so it takes no room and hides no text.
 
+import type { ComponentColors } from "../../config/themes/theme.ts";
 import type { Size } from "../../layout/rect.ts";
 import { clamp } from "../../vt/limits.ts";
 import type { Client } from "../state.ts";
@@ -7,7 +8,9 @@ import type { PaneScreen } from "../text/pane-screen.ts";
 import type { Highlight } from "./scene.ts";
 
 /** In a smaller pane there is none. */
-const LEAST_CELLS = 3;
+export const LEAST_CELLS = 3;
+/** One cell would pass for the cursor. */
+const LEAST_THUMB_ROWS = 2;
 
 /** Rows scrolled up, of the rows of history. */
 interface Scroll {
@@ -22,7 +25,7 @@ export interface Thumb {
 }
 
 function thumbRows(total: number, rows: number): number {
-  return clamp(Math.round((rows * rows) / (total + rows)), 1, rows - 1);
+  return clamp(Math.round((rows * rows) / (total + rows)), LEAST_THUMB_ROWS, rows - 1);
 }
 
 export function thumbAt({ position, total }: Scroll, rows: number): Thumb {
@@ -44,12 +47,16 @@ export function thumbOf(client: Client, screen: PaneScreen | undefined, { column
 export function scrollbarCells(client: Client, screen: PaneScreen, inner: Size): Highlight[] {
   const thumb = thumbOf(client, screen, inner);
   if (!thumb) return [];
-  const { base: foreground, background } = client.config.theme.ribbon_selected;
-  return Array.from({ length: thumb.rows }, (_, index) => ({
-    kind: "marked",
-    row: screen.viewTop + thumb.top + index,
-    start: inner.columns - 1,
-    end: inner.columns,
-    look: { foreground, background, attributes: 0 },
-  }));
+  const { ribbon_selected: thumbColors, list_selected: trackColors } = client.config.theme;
+  const cells = (top: number, rows: number, { base, background }: ComponentColors): Highlight[] =>
+    Array.from({ length: rows }, (_, y) => ({
+      kind: "marked",
+      row: screen.viewTop + top + y,
+      start: inner.columns - 1,
+      end: inner.columns,
+      look: { foreground: base, background, attributes: 0 },
+    }));
+  // With few colours the two are the same, and a track would hide the thumb.
+  const track = trackColors.background === thumbColors.background ? [] : cells(0, inner.rows, trackColors);
+  return [...track, ...cells(thumb.top, thumb.rows, thumbColors)];
 }

@@ -69,11 +69,15 @@ export function menuHints(keys: ModeKeys): Hint[] {
   return [...modes.map((mode) => hint(MODE_TITLES[mode], switchTo(mode))), hint("QUIT", "quit")];
 }
 
+export function newPaneHint(): Hint {
+  return hint("New Pane", newPane());
+}
+
 /** What works without entering a mode, as shown at the right end. */
 export function quickHints(): Hint[] {
   const focus = everyWay("move-focus").flatMap((action) => [action, { ...action, name: "move-focus-or-tab" }]);
   return [
-    hint("New Pane", newPane()),
+    newPaneHint(),
     hint("Change Focus", ...focus),
     hint("Resize", ...resizeAllRound()),
     hint("Floating", "toggle-floating-panes"),
@@ -186,17 +190,22 @@ const MODE_HINTS: Readonly<Record<Exclude<Mode, "normal" | "locked">, (leave: Ac
     hint("Plugin Manager|Plugins", plugin("plugin-manager")),
     hint("About", plugin("about")),
     hint("Commands", plugin("command-palette")),
+    hint("Hide bars|Bars", "toggle-bars"),
     hint("Select pane|Select", leave),
   ],
   tmux: (leave) => [
-    hint("Move focus|Move", ...everyWay("move-focus")),
+    // The table is far too long for a row, so the way to all of it comes first.
+    hint("Help", plugin("key-list")),
     ...splitHints(),
+    hint("New tab|Tab", "new-tab"),
+    hint("Detach", "detach"),
+    hint("Move focus|Move", ...everyWay("move-focus")),
     hint("Fullscreen", "toggle-fullscreen"),
-    hint("New tab|New", "new-tab"),
+    hint("Close", "close-pane"),
+    hint("Menu", "open-pane-menu"),
     hint("Rename tab|Rename", "tab-name-input", switchTo("renametab")),
     hint("Previous tab|Previous", "go-to-previous-tab"),
     hint("Next tab|Next", "go-to-next-tab"),
-    hint("Detach", "detach"),
     hint("Select pane|Select", leave),
   ],
   prompt: (leave) => [hint("Yes", "confirm"), hint("No", "deny"), hint("Cancel", leave)],

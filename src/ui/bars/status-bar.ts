@@ -56,6 +56,6 @@ function drawHead(info: ModeInfo, painter: Painter, columns: number): Line {
   const shortcuts = toggleShortcut(info.keys, "normal", info.mode);
   const item = shortcuts && { label: MODE_TITLES[info.mode], shortcuts, selected: true };
   const accent = painter.theme.text_unselected.emphasis[0];
-  const stripe = painter.withArrows([span(" ", { foreground: accent, background: accent })]);
+  const stripe = painter.theme.roles ? [] : painter.withArrows([span(" ", { foreground: accent, background: accent })]);
   return [...(item ? paintMenu(painter, [item], FULL_FORM) : title), ...stripe];
 }

@@ -1,6 +1,7 @@
 import type { ModeKeys } from "../../config/keys/keymap.ts";
+import type { Mode } from "../../config/keys/modes.ts";
 import type { ModeInfo } from "../../plugins/api/api.ts";
-import type { Color } from "../../vt/color.ts";
+import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";
 import type { BarState } from "../kit/bar.ts";
 import { firstThatFits, itemsThatFit, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
@@ -14,7 +15,8 @@ import {
   switchTo,
   toggleShortcut,
 } from "../kit/shortcuts.ts";
-import { bindHints, groupHints, MODE_TITLES, menuHints, quickHints } from "./hints.ts";
+import { helpShortcuts } from "./help-hint.ts";
+import { bindHints, groupHints, MODE_TITLES, menuHints, newPaneHint, quickHints } from "./hints.ts";
 
 /** A ribbon with its keys inside, such as `<p> PANE`. */
 export interface MenuItem {
@@ -38,6 +40,8 @@ const BARE_FORMS: readonly MenuForm[] = [{}, { joined: true }];
 export const NARROW_COLUMNS = 60;
 /** About what one hint takes, such as `Alt + <n> New Pane`. */
 const LEAST_QUICK_COLUMNS = 20;
+/** The modes that a short bar leaves out, in that order. */
+const LESSER_MODES: readonly Mode[] = ["move", "resize", "scroll", "session"];
 export const MORE = " ...";
 
 /** The mode's name, stripped of its ribbon's ends before any letter is lost. */
@@ -46,12 +50,43 @@ export function modeRibbon({ mode }: ModeInfo, painter: Painter, columns: number
   return lineWidth(ribbon) <= columns ? ribbon : [span(MODE_TITLES[mode], painter.ribbonLook({ selected: true }))];
 }
 
-/** The status bar in normal and locked mode: the keys that enter modes and, if there is room, a few that need none. */
+/**
+ * The status bar in normal and locked mode: the keys that enter modes, and some that need none. How to open a pane and
+ * how to get help come before the lesser modes.
+ */
 export function drawMenu(state: BarState, painter: Painter, columns: number): Line {
-  const left = drawModeKeys(state.mode, menuItems(state.mode), painter, columns);
+  const { mode: info, group } = state;
+  const items = menuItems(info);
+  const essentialItems = [...bindHints(info.keys[info.mode], [newPaneHint()]), ...helpItems(info)];
+  const essentials =
+    group || columns < NARROW_COLUMNS || items.length === 0 ? [] : drawCompact(essentialItems, painter);
+  const beside = essentials.length > 0 ? labelledModes(items, painter, columns - lineWidth(essentials)) : undefined;
+  const left = beside ?? drawModeKeys(info, items, painter, columns);
   const spare = columns - lineWidth(left);
-  if (spare < LEAST_QUICK_COLUMNS) return left;
-  return painter.spread(left, drawQuickKeys(state, painter, spare), columns);
+  if (!beside && spare < LEAST_QUICK_COLUMNS) return left;
+  return painter.spread(left, drawQuickKeys(state, painter, spare) ?? (beside ? essentials : []), columns);
+}
+
+/** The longest form with labels that fits, less the lesser modes if need be. */
+function labelledModes(items: readonly MenuItem[], painter: Painter, columns: number): Line | undefined {
+  for (let dropped = 0; dropped <= LESSER_MODES.length; dropped++) {
+    const gone = LESSER_MODES.slice(0, dropped).map((mode) => MODE_TITLES[mode]);
+    const kept = items.filter(({ label }) => !gone.includes(label));
+    const line = firstThatFits(columns, LABELLED_FORMS, (form) => paintMenu(painter, kept, form));
+    if (line) return line;
+  }
+  return undefined;
+}
+
+/** A locked keyboard is meant to be left alone, unless that is where the client rests. */
+function helpItems(info: ModeInfo): MenuItem[] {
+  const shortcuts = info.mode === "locked" && info.baseMode !== "locked" ? [] : helpShortcuts(info);
+  return shortcuts.length > 0 ? [{ label: "Help", shortcuts }] : [];
+}
+
+/** `Alt n New Pane  Ctrl b ? Help`, in as few columns as can be. */
+function drawCompact(items: readonly MenuItem[], painter: Painter): Line {
+  return items.flatMap((item, place) => itemBody(painter, item, place, [], { labels: true }));
 }
 
 /** The ways out of normal or locked mode. */
@@ -72,14 +107,18 @@ export function drawModeKeys(info: ModeInfo, items: readonly MenuItem[], painter
 }
 
 /** All the keys that need no mode, or else those that a click can stand in for. */
-function drawQuickKeys({ mode, focus, group }: BarState, painter: Painter, columns: number): Line {
+function drawQuickKeys({ mode, focus, group }: BarState, painter: Painter, columns: number): Line | undefined {
   const keys = mode.keys[mode.mode];
   const items = group
     ? groupItems(keys, group.marking)
     : lighting(bindHints(keys, quickHints()), "toggle-floating-panes", focus?.floating === true);
   const clickable = items.filter(({ shortcuts }) => soleActions(shortcuts));
   const accent = painter.theme.text_unselected.emphasis[0];
-  return firstThatFits(columns, [items, clickable], (some) => paintMenu(painter, some, FULL_FORM, accent)) ?? [];
+  const help = group ? [] : drawCompact(helpItems(mode), painter);
+  return firstThatFits(columns, [items, clickable], (some) => [
+    ...paintMenu(painter, some, FULL_FORM, accent),
+    ...help,
+  ]);
 }
 
 export function groupItems(keys: ModeKeys, marking: boolean): MenuItem[] {
@@ -113,7 +152,10 @@ function menuParts(painter: Painter, items: readonly MenuItem[], form: MenuForm,
   const bodies = items.map((item, place) => itemBody(painter, item, place, common, form));
   const [first = [], ...rest] = (form.joined ? [bodies.flat()] : bodies).map((body) => painter.withArrows(body));
   if (common.length === 0) return [first, ...rest];
-  return [[painter.text(` ${common.join("-")} +${painter.arrowFonts ? "" : " "}`, modifierColor), ...first], ...rest];
+  // A ribbon with no arrow and no fill brings its own space.
+  const isSpaced = painter.arrowFonts || first[0]?.look.background === DEFAULT_COLOR;
+  const lead = ` ${common.join("-")} +${isSpaced ? "" : " "}`;
+  return [[painter.theme.roles ? painter.faint(lead) : painter.text(lead, modifierColor), ...first], ...rest];
 }
 
 function itemBody(painter: Painter, item: MenuItem, place: number, common: readonly string[], form: MenuForm): Line {
@@ -122,9 +164,11 @@ function itemBody(painter: Painter, item: MenuItem, place: number, common: reado
   const click = runs(item, "quit") ? undefined : soleActions(shortcuts);
   const look = painter.ribbonLook({ selected, place, click });
   const texts = shortcuts.map((key) => shortcutText(key, common));
+  // On the terminal's own background, the key's colour sets it apart well enough.
+  const brackets = form.brackets && !painter.theme.roles;
   return [
-    span(form.brackets ? " <" : " ", look),
+    span(brackets ? " <" : " ", look),
     span(texts.join(separatorFor(texts)), { ...look, foreground: painter.ribbonColors(selected).emphasis[0] }),
-    span(`${form.brackets ? ">" : ""}${form.labels ? ` ${label}` : ""} `, look),
+    span(`${brackets ? ">" : ""}${form.labels ? ` ${label}` : ""} `, look),
   ];
 }

@@ -13,10 +13,13 @@ const only = (bindings) =>
 
 test("normal mode lists the keys that enter modes, shortened in steps", () => {
   const bar = statusBar();
-  expect([120, 100, 80, 60, 45].map(bar.text)).toEqual([
-    " Ctrl +> <g> LOCK >> <p> PANE >> <t> TAB >> <n> RESIZE >> <h> MOVE >> <s> SEARCH >> <o> SESSION >> <q> QUIT >",
-    " Ctrl +> g LOCK >> p PANE >> t TAB >> n RESIZE >> h MOVE >> s SEARCH >> o SESSION >> q QUIT >",
-    " Ctrl +> g LOCK  p PANE  t TAB  n RESIZE  h MOVE  s SEARCH  o SESSION  q QUIT >",
+  const withoutEssentials = (columns) => bar.text(columns).replace(/ +Alt n New Pane {2}Ctrl . . Help$/, " |");
+  expect([140, 125, 120, 100, 80, 60, 45].map(withoutEssentials)).toEqual([
+    " Ctrl +> <g> LOCK >> <p> PANE >> <t> TAB >> <n> RESIZE >> <h> MOVE >> <s> SEARCH >> <o> SESSION >> <q> QUIT > |",
+    " Ctrl +> g LOCK >> p PANE >> t TAB >> n RESIZE >> h MOVE >> s SEARCH >> o SESSION >> q QUIT > |",
+    " Ctrl +> g LOCK  p PANE  t TAB  n RESIZE  h MOVE  s SEARCH  o SESSION  q QUIT > |",
+    " Ctrl +> g LOCK  p PANE  t TAB  s SEARCH  o SESSION  q QUIT > |",
+    " Ctrl +> g LOCK >> p PANE >> t TAB >> q QUIT > |",
     " Ctrl +> g >> p >> t >> n >> h >> s >> o >> q >",
     "> NORMAL > Ctrl +> g  p  t  n  h  s  o  q >",
   ]);
@@ -25,10 +28,10 @@ test("normal mode lists the keys that enter modes, shortened in steps", () => {
 
 test("with room, it adds keys that need no mode, and lights Floating while a floating pane has the focus", async () => {
   const bar = statusBar({}, { focus: { floating: true } });
-  expect(bar.text(160)).toEndWith("  Alt +> <n> New Pane >> <f> Floating >");
-  expect(bar.text(200)).toEndWith("<n> New Pane >> <←↓↑→> Change Focus >> <+-> Resize >> <f> Floating >");
-  expect(await bar.colorsAt(160, "n> New")).toEqual([124, 245]);
-  expect(await bar.colorsAt(160, "Floating")).toEqual([16, 154]);
+  expect(bar.text(170)).toMatch(/ {2}Alt \+> <n> New Pane >> <f> Floating > Ctrl . . Help$/);
+  expect(bar.text(200)).toContain("<n> New Pane >> <←↓↑→> Change Focus >> <+-> Resize >> <f> Floating >");
+  expect(await bar.colorsAt(170, "n> New")).toEqual([124, 245]);
+  expect(await bar.colorsAt(170, "Floating")).toEqual([16, 154]);
 });
 
 test("locked mode shows only the key that unlocks", async () => {
@@ -138,4 +141,12 @@ test.each(MODES)("in %s mode it fills its pane exactly, and names the mode when 
       if (columns < 60) expect(row).toContain(MODE_TITLES[mode].slice(0, columns));
     }
   }
+});
+
+test("help shows the keys that really lead to it, and a click opens it", () => {
+  const help = { name: "launch-or-focus-plugin", args: { url: "zellij:key-list" } };
+  const bar = statusBar({ keys: only({ normal: { "Ctrl a": [to("tmux")] }, tmux: { "?": [help] } }) });
+  expect(bar.text(80)).toEndWith(" Ctrl a ? Help");
+  bar.point("click", 80, "Help");
+  expect(bar.ran).toEqual([help]);
 });

@@ -1,6 +1,6 @@
 import type { MouseEvent } from "../../../input/mouse.ts";
 import type { Slot } from "../../../session/geometry/arrangement.ts";
-import { positionFor, thumbOf } from "../../../session/view/scrollbar.ts";
+import { LEAST_CELLS, positionFor, thumbOf } from "../../../session/view/scrollbar.ts";
 import { contentCell, type Gesture, type MouseContext } from "./context.ts";
 
 /** A press on a pane's content. On the thumb it takes hold of that, and elsewhere in its column brings it there first. */
@@ -16,7 +16,7 @@ export function pressScrollbar(context: MouseContext, slot: Slot, press: MouseEv
     lastRow = row;
     const now = context.slotOf(pane)?.inner;
     const terminal = context.screenOf(pane)?.terminal;
-    if (!now || !terminal || now.rows < 2) return;
+    if (!now || !terminal || now.rows < LEAST_CELLS) return;
     const position = positionFor(row - now.y - grip, terminal.screenTop - terminal.firstRow, now.rows);
     context.act("scroll-to-position", pane, { position });
   };
