@@ -13,6 +13,7 @@ import * as copying from "./topics/copying.ts";
 import * as editing from "./topics/editing.ts";
 import * as events from "./topics/events.ts";
 import * as exec from "./topics/exec.ts";
+import * as finding from "./topics/finding.ts";
 import * as floating from "./topics/floating.ts";
 import * as focus from "./topics/focus.ts";
 import * as groups from "./topics/groups.ts";
@@ -54,6 +55,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   editing,
   events,
   exec,
+  finding,
   floating,
   focus,
   groups,

@@ -5,6 +5,14 @@ import type { PaneDescription, SessionInfo, TabInfo } from "./info.ts";
 /** What tabs and terminal panes are called on screen, by their ids. */
 export type Labels = { tabs: Record<number, string>; panes: Record<string, string> };
 
+/** What the finder orders and matches by. */
+export type SessionUsage = {
+  /** Where the session was started. */
+  folder: string;
+  /** By uid. When a client last came to each pane that one has been in, in milliseconds since the epoch. */
+  used_at: Record<string, number>;
+};
+
 /** A running session and what is in it. One that does not answer has no version, tabs or panes. */
 export type SessionEntry = SessionInfo & {
   tabs: TabInfo[];
@@ -12,6 +20,8 @@ export type SessionEntry = SessionInfo & {
   labels?: Labels;
   /** The session shows only the welcome screen. This is known even if its tabs and panes are withheld. */
   is_welcome_only: boolean;
+  /** Absent if its tabs and panes are withheld, or if it was not reported by its server. */
+  usage?: SessionUsage;
 };
 
 /** An item of the answer to `Follow`. The first ones bring an entry for each name, and later ones only those that have changed. */

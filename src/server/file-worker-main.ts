@@ -30,6 +30,7 @@ import { appendToLog } from "../storage/log.ts";
 import { probeOwnFolders } from "../storage/own-folders.ts";
 import { isSaved, removeSave } from "../storage/saves.ts";
 import { claimReleaseNotes } from "./clients/opening-note.ts";
+import { sessionForFolder } from "./clients/project-session.ts";
 import { readLastTurn } from "./conversations/last-turn.ts";
 import { searchConversations } from "./conversations/search.ts";
 import { readImageFile } from "./panes/image-file.ts";
@@ -47,6 +48,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   probeOwnFolders,
   shareLinks,
   savedSessions,
+  sessionForFolder,
   deleteExited,
   freshName,
   deleteLayout,

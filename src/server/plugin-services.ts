@@ -71,6 +71,7 @@ export function pluginServices(runtime: PluginHostServices): PluginServices {
       previewSave: (change) => runtime.settings.previewSave(client, change),
       save: (change) => runtime.settings.save(client, change),
     }),
+    lastSessionOf: (client) => runtime.attachmentOf(client)?.lastSession,
     ensureWebServer: () => ensureWebServer(runtime),
     tellBrowser: (client, control) => runtime.attachmentOf(client)?.sendControl(control),
     savedAt: () => runtime.saver.savedAt,

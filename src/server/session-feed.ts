@@ -4,7 +4,7 @@ import type { Loop, Timer } from "../os/loop/loop.ts";
 import { type SessionEntry, type SessionsUpdate, sessionEntry } from "../protocol/directory.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { SessionEvent } from "../session/events/bus.ts";
-import { leadingClient } from "../session/lookup.ts";
+import { allPanes, leadingClient } from "../session/lookup.ts";
 import type { Session } from "../session/state.ts";
 import { describePanesOf, describeTab } from "../session/view/describe.ts";
 import { labelsOf } from "../session/view/labels.ts";
@@ -37,12 +37,15 @@ export interface FeedServices {
 function entryOf(runtime: FedSession): SessionEntry {
   const { session } = runtime;
   const tabs = session.tabs.map((tab) => describeTab(session, leadingClient(session), tab));
-  return sessionEntry(
+  const entry = sessionEntry(
     runtime.status(),
     tabs,
     session.tabs.flatMap((tab) => describePanesOf(session, tab)),
     labelsOf(session),
   );
+  if (entry.metadata_disabled) return entry;
+  const panes = allPanes(session).flatMap(({ uid, usedAt }) => (usedAt ? [[uid, usedAt]] : []));
+  return { ...entry, usage: { folder: session.cwd, used_at: Object.fromEntries(panes) } };
 }
 
 /** It queues nothing: a follower that is behind is sent the latest state once it has caught up. */

@@ -154,6 +154,8 @@ export interface Pane {
   highlighted?: boolean;
   /** The session's `mark` when the pane was last focused. */
   focusedAt: number;
+  /** When an attached client last came to it, in milliseconds since the epoch. */
+  usedAt?: number;
 }
 
 export interface FloatingPane {
@@ -283,6 +285,12 @@ export interface Client {
   drawsPowerline?: boolean;
   outerSession?: OuterSession;
   notice?: Notice;
+  /** The panes that it has been in, from the one that it is in now. */
+  trail?: readonly PaneId[];
+  /** The plugin that it alone sees, over its tab, and that takes all its input. */
+  modal?: Pane;
+  /** The panes whose numbers it is shown, until its next key. */
+  numberedPanes?: readonly PaneId[];
   /** Where its caret is in the name or the search that it is typing. It holds only while that has this text. */
   field?: { text: string; caret: number };
   /** The alerts that its toast shows, most urgent first. */

@@ -81,6 +81,9 @@ export interface PipeMessage {
 
 /** The running plugins, as actions see them. */
 export interface PluginControl {
+  /** Starts and ends the instance of a client's modal. */
+  start(pane: Pane, client: Client): void;
+  stop(pane: Pane, client: Client): void;
   /**
    * Hands a message to a plugin's instances, or to one client's. It resolves when each has taken the message and drawn,
    * or has ended, and never rejects.
@@ -220,6 +223,8 @@ export interface ClientPort {
   otherSessions(client: Client): Promise<OtherSessions>;
   /** The name that the session which a client came from has now. Throws unless that is running or saved. */
   lastSession(client: Client): Eventual<string>;
+  /** The name of the session of a project's folder, which may have yet to be started. */
+  sessionForFolder(folder: string): Promise<string>;
   /** Sends a message to the session that a client runs in, if there is one. */
   tellOuterSession(client: Client, message: NestingMessage): void;
   detach(client: Client): void;

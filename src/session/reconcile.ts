@@ -4,6 +4,7 @@ import { focusedPane, focusIn, layerFocus } from "./focus/focus.ts";
 import { dropClosedPanes } from "./focus/groups.ts";
 import { modeChanged } from "./focus/mode-effects.ts";
 import { resumePopups } from "./focus/popups.ts";
+import { noteVisit } from "./focus/recent.ts";
 import { activeTab, allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
 import { sizeTab } from "./mobile/fit.ts";
 import { decideMobile, seesOnePane } from "./mobile/mobile.ts";
@@ -69,6 +70,7 @@ function reconcileClient(session: Session, client: Client): void {
   const before = client.lastReconciled;
   const hasArrived = before ? before.pane !== pane || before.focusedAt !== pane?.focusedAt : isAttached;
   if (hasArrived && pane) pane.attention &&= undefined;
+  if (isAttached && pane && before?.pane !== pane) noteVisit(client, pane);
   // A client that leaves a pane has seen any request for attention that it made meanwhile.
   if (hasArrived && isAttached && before?.pane) before.pane.attention &&= undefined;
   noteLook(session, client);

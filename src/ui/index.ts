@@ -18,6 +18,8 @@ export const BUILTINS: Builtins = {
     "guest-question": guestQuestion,
     "multiple-select": multipleSelect,
     mobile,
+    finder: (host) =>
+      new (require("./managers/finder/index.ts") as typeof import("./managers/finder/index.ts")).Finder(host),
     // As an app, it would be shown to watchers and handed on to the next client.
     buffers: (host) =>
       (require("./managers/buffers/index.ts") as typeof import("./managers/buffers/index.ts")).start(host),

@@ -50,10 +50,10 @@ describe("a floating manager", () => {
 });
 
 describe("the command palette", () => {
-  test("begins with what has keys", async () => {
+  test("begins with what is useful, and its keys", async () => {
     await using mux = await startSession(SIZE);
     await open(mux, ":", "Run:");
-    expect(mux.text()).toMatch(/> break-pane +Ctrl t › b/);
+    expect(mux.text()).toMatch(/> open-finder +Alt g/);
   });
 
   async function choose(mux: AttachedSession, query: string) {
@@ -90,7 +90,7 @@ describe("the command palette", () => {
     mux.press("Tab");
     mux.type("--nope\r");
     await mux.waitFor("Unknown flag --nope");
-    mux.press("Ctrl u");
+    mux.type("\x7f".repeat("--nope".length));
     mux.type("'a b'\r");
     await mux.waitFor(/┌.*a b/);
     expect(await titles(mux)).not.toContain("afloat");

@@ -22,5 +22,5 @@ test.each([
   mux.type("日本 logs");
   mux.press("Ctrl a", "Alt f", "Ctrl b", "x", "y", "Ctrl h");
   await mux.waitFor(`${label} 日x本 logs`);
-  await eventually(() => expect(mux.screen.cursor).toMatchObject({ x: ` ${label} `.length + 3, y: 23 }));
+  await eventually(() => expect(mux.screen.cursor).toMatchObject({ x: ` ${label} `.length + 3, y: 23, visible: true }));
 });

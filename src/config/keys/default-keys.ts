@@ -40,6 +40,7 @@ const ALT_KEYS: readonly Binding[] = [
   [["Alt Shift p"], call("toggle-group-marking")],
   [["Alt a"], call("focus-next-attention")],
   [["Alt s"], call("toggle-sidebar")],
+  [["Alt g"], call("open-finder")],
 ];
 
 const LOCK_AND_QUIT: readonly Binding[] = [
@@ -80,6 +81,7 @@ function commonKeys(done: ActionCall): ModeBindings {
     pane: [
       ...directions((direction) => [call("move-focus", { direction })]),
       [[";"], call("focus-last-pane")],
+      [["q"], call("display-panes"), done],
       [["c"], to("renamepane"), call("pane-name-input", { bytes: [0] })],
       [["n"], call("new-pane"), done],
       [["d"], call("new-pane", { direction: "down" }), done],
@@ -159,6 +161,7 @@ function commonKeys(done: ActionCall): ModeBindings {
       [["a"], launch("zellij:about"), done],
       [["s"], launch("zellij:share"), done],
       [["l"], launch("zellij:layout-manager"), done],
+      [["Tab"], done, call("switch-session", { last: true })],
       [[":"], PALETTE, done],
     ],
   };
@@ -188,6 +191,11 @@ function tmuxKeys(done: ActionCall): Binding[] {
     [["]"], call("paste-buffer"), done],
     [["=", "#"], launch("zellij:buffers"), done],
     [["-"], call("delete-buffer"), done],
+    [["w"], done, call("open-finder", { scope: "tabs" })],
+    [["s"], done, call("open-finder", { scope: "sessions" })],
+    [["f"], done, call("open-finder")],
+    [["q"], call("display-panes"), done],
+    [["Shift l"], done, call("switch-session", { last: true })],
     [[":"], PALETTE, done],
   ];
 }

@@ -6,6 +6,7 @@ import type { PipeMessage } from "../../session/ports.ts";
 import type { BufferAccess } from "../../session/text/paste-buffers.ts";
 import type { ClientSettings } from "../host/services.ts";
 import type { Fleet } from "./fleet.ts";
+import type { PlacesView } from "./places.ts";
 import type { CommandName, CommandPayload, CommandResult, EventName, PluginEvent } from "./registry.ts";
 
 export type { Notice } from "../../session/state.ts";
@@ -29,6 +30,10 @@ export interface PluginHost {
   settings(): ClientSettings;
   /** Every session's agents, which the sidebar shows and answers. */
   fleet(): Fleet;
+  /** Where the finder can take its client. It calls back at once, and after each change. */
+  followPlaces(show: (view: PlacesView) => void): void;
+  /** The lines that the palette has run in this session, the latest first, for it to change. They are never stored. */
+  recentCommands(): string[];
   /** The paste buffers that its client may use. Throws for a watcher. */
   buffers(): BufferAccess;
 }

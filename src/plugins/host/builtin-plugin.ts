@@ -9,6 +9,10 @@ import type { InstanceHandle } from "./instance-handle.ts";
 import { INPUT_EVENTS, type PluginInput, type RunningPlugin } from "./running-plugin.ts";
 import type { StateRound } from "./state-round.ts";
 
+function noCommands(): string[] {
+  return [];
+}
+
 function onlySandboxed(): never {
   throw failed("Only a sandboxed plugin can do that.");
 }
@@ -47,6 +51,8 @@ export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
       settings: () => context.services.settingsOf(context.client),
       buffers: () => context.session.clientRuntime.buffersOf(context.client),
       fleet: () => new (require("./fleet.ts") as typeof import("./fleet.ts")).FleetHost(context, handle),
+      followPlaces: (show) => (require("./places.ts") as typeof import("./places.ts")).followPlaces(context, show),
+      recentCommands: () => handle.sessionLocals.get(noCommands),
     };
     try {
       this.plugin = this.within(() => start(host));

@@ -2,6 +2,7 @@ import { type Key, keyName } from "../../input/key.ts";
 import { markChanged } from "../../session/changes.ts";
 import { isGrouping } from "../../session/focus/groups.ts";
 import { askedAbout } from "../../session/focus/guests.ts";
+import { modalSlot } from "../../session/focus/modal.ts";
 import { type Arrangement, arrange } from "../../session/geometry/arrangement.ts";
 import { isPlugin, tabOf } from "../../session/lookup.ts";
 import { isMobilePart, mobilePartPane } from "../../session/mobile/bars.ts";
@@ -144,6 +145,15 @@ export class PluginInstances {
       arrangement.slots.set(slot.pane.id, slot);
     }
     const drawn = new Set([...instances, ...overlays]);
+    if (client.modal) {
+      const slot = modalSlot(client, client.modal);
+      const modal = this.lifecycle.instanceFor(client.modal, client);
+      modal.isVisible = true;
+      modal.sendStates(round);
+      if (hasRoom(slot)) modal.draw(slot.inner);
+      arrangement.slots.set(slot.pane.id, slot);
+      drawn.add(modal);
+    }
     const opened = instances.findIndex(({ presentation }) => presentation.popover);
     const wanted = instances[opened]?.presentation.popover;
     const popover = wanted && placePopover(wanted, slots[opened]!.rect, client.size);

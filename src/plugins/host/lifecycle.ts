@@ -50,8 +50,14 @@ export class Lifecycle implements PluginControl, InstanceOwner {
   }
 
   /** Starts a plugin before anyone sees it, since it says on starting whether its pane can be selected. */
-  start(pane: Pane): void {
-    this.instanceFor(pane, leadingClient(this.services.session));
+  start(pane: Pane, client: Client = leadingClient(this.services.session)): void {
+    this.instanceFor(pane, client);
+  }
+
+  stop(pane: Pane, client: Client): void {
+    const instance = this.find(pane.id, client);
+    this.byPane.get(pane.id)?.delete(client);
+    if (instance) this.end(instance);
   }
 
   /** From now on a plugin does not start, and its pane shows the reason. */

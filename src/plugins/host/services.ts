@@ -51,6 +51,8 @@ export interface PluginServices {
   /** The config file that the session reads, or would read if it existed. */
   configFile(): string | undefined;
   settingsOf(client: Client): ClientSettings;
+  /** The session that a client came from, under the name that it had then. */
+  lastSessionOf(client: Client): string | undefined;
   /** Starts the web server with the session's config, unless one is running. */
   ensureWebServer(): Promise<void>;
   /** It does nothing unless the client has come through the web server. */

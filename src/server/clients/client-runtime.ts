@@ -16,6 +16,7 @@ import type { Clipboard } from "../alerts/clipboard.ts";
 import type { Nesting } from "../nesting/nesting.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { AttachedClient } from "./attached-client.ts";
+import { sessionForFolder } from "./project-session.ts";
 import { currentNameOf, type LookupServices } from "./switching.ts";
 
 /** A key that looks in the other sessions waits this long for one that is stuck. */
@@ -79,6 +80,17 @@ export class ClientRuntime implements ClientPort {
     const name = this.requireAttachment(client).lastSession;
     if (name === undefined) throw failed("This client has not been in another session.");
     return currentNameOf(this.runtime, name);
+  }
+
+  async sessionForFolder(folder: string): Promise<string> {
+    const { server, files } = this.runtime;
+    const { live } = await server.directory.readLive(QUERY_LIMIT_MS);
+    const running = live.map(({ name, usage }) => {
+      const usedAt = Object.values(usage?.used_at ?? {}).reduce((latest, time) => Math.max(latest, time), 0);
+      return { name, folder: usage?.folder, usedAt };
+    });
+    running.sort((a, b) => b.usedAt - a.usedAt);
+    return files.run(folder, sessionForFolder, folder, running);
   }
 
   tellOuterSession(client: Client, message: NestingMessage): void {

@@ -7,6 +7,7 @@ import type { Scene } from "../../session/view/scene.ts";
 import { bannerFor } from "./banner.ts";
 import { fieldRow } from "./field-row.ts";
 import { menuPane } from "./menu.ts";
+import { paneNumberBadges } from "./pane-numbers.ts";
 import { popoverPane } from "./popover.ts";
 import { toastPane } from "./toast.ts";
 
@@ -36,6 +37,7 @@ export function sceneFor({ session, plugins }: ViewServices, client: Client): Sc
   if (field && banner) banner.rect.y = Math.max(0, banner.rect.y - 1);
   if (field) scene.cursor = { pane: field };
   const overlays = [
+    ...paneNumberBadges(session, client, arrangement),
     toastPane(client, arrangement),
     popoverPane(plugins, client),
     menuPane(session, client, arrangement),

@@ -8,6 +8,7 @@ import { Autolock, type AutolockServices } from "./autolock.ts";
 import type { FocusReports } from "./focus-reports.ts";
 import { Keyboard, type KeyboardServices } from "./keyboard.ts";
 import { MenuInput } from "./menu.ts";
+import { ModalInput } from "./modal-input.ts";
 import type { MouseServices } from "./mouse/context.ts";
 import { Mouse } from "./mouse/mouse.ts";
 
@@ -31,6 +32,7 @@ export class ClientInput {
   readonly keyboard: Keyboard;
   readonly autolock: Autolock;
   private readonly mouse: Mouse;
+  private readonly modal: ModalInput;
   private readonly menu: MenuInput;
 
   constructor(
@@ -41,6 +43,7 @@ export class ClientInput {
     this.autolock = new Autolock(runtime, client);
     this.keyboard = new Keyboard(runtime, client, this.autolock);
     this.mouse = new Mouse(runtime, client);
+    this.modal = new ModalInput(runtime, client);
     this.menu = new MenuInput(runtime, client);
   }
 
@@ -70,6 +73,7 @@ export class ClientInput {
     try {
       if (event.type === "reply") this.listener.replied(event.reply);
       else if (this.client.watching) this.watch(event);
+      else if (this.modal.handle(event)) return;
       else if (event.type === "key") this.press(event.key);
       else if (event.type === "mouse") this.point(event.mouse);
       else if (event.type === "paste-start") this.startPaste();

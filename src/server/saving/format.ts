@@ -140,6 +140,12 @@ export function commentJson(value: unknown): string {
   );
 }
 
+/** The folder that a saved session was started in. */
+export function originOf(body: string): string {
+  return (JSON.parse(body.slice(body.lastIndexOf(`\n${DETAILS_PREFIX}`) + 1 + DETAILS_PREFIX.length)) as Details)
+    .origin;
+}
+
 /** The fields that `change` returns override those of each saved pane. */
 export function decodeSession(
   { format, body }: { format: number; body: string },

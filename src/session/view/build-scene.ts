@@ -41,7 +41,7 @@ export function buildScene(
   client: Client,
   arrangement: Arrangement = arrange(session, activeTab(session, client)),
 ): Scene {
-  const focused = focusedPane(session, client);
+  const focused = client.modal ?? focusedPane(session, client);
   const sharesFocus = client.watching || session.config.options.mirror_session;
   const otherViewers = sharesFocus
     ? []

@@ -19,8 +19,12 @@ export interface ListDefinition<Item> {
   columns: readonly Column<Item>[];
   /** What keeps the selection on an item when the items are replaced. By default, its first column. */
   identity?(item: Item): string;
+  /** Added to the score of an item that matches a query. */
+  bonus?(item: Item): number;
   /** Shown when it has no items. */
   empty?: string;
+  /** It is only to be read, so no row is shown as selected. */
+  isReference?: boolean;
 }
 
 const GAP = 2;
@@ -123,7 +127,8 @@ export class List<Item> {
       const cells = columns.map(({ text, tone }, place) =>
         ink.marked(text(item), marks[place]!, typeof tone === "function" ? tone(item) : tone),
       );
-      return this.top + offset === this.place ? ink.selected(row(POINTER, cells), size.columns) : row("", cells);
+      const isSelected = this.top + offset === this.place && !this.definition.isReference;
+      return isSelected ? ink.selected(row(POINTER, cells), size.columns) : row("", cells);
     });
     const titles = columns.map(({ title = "" }) => [ink.text(title, "faint")]);
     if (first > 0) lines.unshift(row("", titles));
@@ -136,6 +141,9 @@ export class List<Item> {
     this.shown = fuzzyFilter(this.query, this.all, (item) =>
       columns.map(({ text, searched }, place) => (searched || place === 0 ? text(item) : "")),
     );
+    const { bonus } = this.definition;
+    if (bonus && this.query.trim() !== "")
+      this.shown.sort((one, other) => other.score - one.score + (bonus(other.item) - bonus(one.item)));
     this.move(0);
   }
 

@@ -101,4 +101,5 @@ export const pane: Shape<Pane> = record<Pane>({
   selectsText: optional(flag),
   highlighted: optional(flag),
   focusedAt: integer,
+  usedAt: optional(integer),
 });

@@ -1,6 +1,7 @@
 import { type Arg, argLabel, checkArgs, flagName } from "../../../actions/core/arg.ts";
 import type { Action } from "../../../actions/core/define.ts";
 import { parseWords } from "../../../actions/core/words.ts";
+import { ACTIONS } from "../../../actions/registry.ts";
 import { invalid } from "../../../base/errors.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 
@@ -9,17 +10,18 @@ const SILENT = new Set(["copy", "copy-last-command-output", "save-session"]);
 
 export type Values = Record<string, Json | undefined>;
 
-/** Splits a line at spaces, as a shell would with quotes and backslashes. Nothing is expanded. */
-export function splitWords(line: string): string[] {
+/** Splits a line at spaces, as a shell would with quotes and backslashes. Only `~` is expanded, to `home`. */
+export function splitWords(line: string, home: string = "~"): string[] {
   const part = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|([^\s'"\\]+)/g;
   if (line.replace(part, "").trim() !== "") throw invalid("A quote is not closed.");
   const words = line.match(new RegExp(`(?:${part.source})+`, "g")) ?? [];
-  return words.map((word) =>
-    word.replace(
+  return words.map((word) => {
+    const text = word.replace(
       part,
       (_, single, double, escaped, plain) => single ?? escaped ?? plain ?? double.replace(/\\(["\\])/g, "$1"),
-    ),
-  );
+    );
+    return /^~(?:\/|$)/.test(word) ? home + text.slice(1) : text;
+  });
 }
 
 /** A required pane argument is not asked for: it is the pane that the palette was opened over. */
@@ -44,9 +46,16 @@ export function readAnswer(name: string, declared: Arg, answer: string): Json | 
 }
 
 /** Reads arguments as the command line has them. The required ones may still be missing. */
-export function readLine({ args }: Action, line: string): Values {
+export function readLine({ args }: Action, line: string, home?: string): Values {
   const optional = Object.entries(args).map(([name, declared]) => [name, { ...declared, required: false }]);
-  return { ...parseWords(Object.fromEntries(optional), splitWords(line)).values };
+  return { ...parseWords(Object.fromEntries(optional), splitWords(line, home)).values };
+}
+
+/** A line such as `rename-tab build`: the name of an action that takes arguments, a space, and whatever follows. */
+export function splitCommand(line: string): { action: Action; rest: string } | undefined {
+  const [, name = "", rest = ""] = /^\s*(\S+)\s+(.*)$/.exec(line) ?? [];
+  const action = ACTIONS.get(name);
+  return action && !action.internal && Object.keys(action.args).length > 0 ? { action, rest } : undefined;
 }
 
 export function usageOf(name: string, declared: Arg): string {

@@ -6,6 +6,7 @@ import type { ModeInfo } from "../../../plugins/api/api.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 import { modeEntered, type Route, routeLabel, routesOf } from "../../kit/routes.ts";
 import { switchTo } from "../../kit/shortcuts.ts";
+import { splitCommand } from "./arguments.ts";
 
 /** Something that the palette can run. */
 export interface Entry {
@@ -15,7 +16,31 @@ export interface Entry {
   keys: string[];
   /** An action whose arguments are still to be given, or what a binding runs. */
   runs: Action | readonly ActionCall[];
+  /** The arguments that the action was last given, as they were typed. */
+  rest?: string;
+  /** It is a step within copy mode or a search, which few would look for here. */
+  isMinor?: boolean;
 }
+
+/** What the palette opens on, after what has been run lately: things that are often wanted and hard to remember. */
+const USEFUL = [
+  "open-finder",
+  "new-pane",
+  "new-tab",
+  "rename-tab",
+  "rename-pane",
+  "toggle-fullscreen",
+  "toggle-floating-panes",
+  "display-panes",
+  "edit-scrollback",
+  "break-pane",
+  "toggle-sidebar",
+  "open session-manager",
+  "open layout-manager",
+  "open configuration",
+  "rename-session",
+  "detach",
+];
 
 /** The keys of these modes act on text that is being typed, and there is none while the palette is open. */
 const TYPING_MODES: readonly Mode[] = ["entersearch", "renametab", "renamepane", "prompt"];
@@ -52,10 +77,10 @@ function effectOf({ actions }: Route, baseMode: Mode): readonly ActionCall[] {
 }
 
 /**
- * Every action and every binding, by name, those with keys first. A binding of a bare action is that action's
- * entry.
+ * Every action and every binding, after the `recent` lines and the useful ones: by name, those with keys first. A binding
+ * of a bare action is that action's entry.
  */
-export function entriesOf(info: ModeInfo): Entry[] {
+export function entriesOf(info: ModeInfo, recent: readonly string[]): Entry[] {
   const entries = new Map<string, Entry>();
   for (const action of ACTIONS.values()) {
     if (!action.internal)
@@ -74,11 +99,19 @@ export function entriesOf(info: ModeInfo): Entry[] {
       summary: summaryOf(first),
       keys: [],
       runs,
+      isMinor: STATEFUL_MODES.includes(route.mode),
     });
     if (route.keys && !isDetour(route, info)) entry.keys.push(routeLabel(route));
   }
-  return [...entries.values()].sort(
-    (one, other) =>
-      Number(one.keys.length === 0) - Number(other.keys.length === 0) || (one.title < other.title ? -1 : 1),
+  const rank = ({ isMinor, keys }: Entry): number => (isMinor ? 2 : Number(keys.length === 0));
+  const all = [...entries.values()].sort((one, other) => rank(one) - rank(other) || (one.title < other.title ? -1 : 1));
+  const first = [...recent, ...USEFUL].map((line) => all.find(({ title }) => title === line) ?? typedEntry(line));
+  return [...new Set([...first, ...all])].filter((entry) => entry !== undefined);
+}
+
+function typedEntry(line: string): Entry | undefined {
+  const command = splitCommand(line);
+  return (
+    command && { title: line, summary: command.action.summary, keys: [], runs: command.action, rest: command.rest }
   );
 }

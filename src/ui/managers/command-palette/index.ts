@@ -1,5 +1,6 @@
 import { type Arg, flagName } from "../../../actions/core/arg.ts";
 import type { Action } from "../../../actions/core/define.ts";
+import { andThen } from "../../../base/eventual.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
 import { TextField } from "../../kit/field.ts";
@@ -8,10 +9,23 @@ import type { Page } from "../../kit/frame.ts";
 import { List } from "../../kit/list.ts";
 import { Manager } from "../../kit/manager.ts";
 import { CANCEL_KEYS } from "../../kit/page.ts";
-import { callFor, nextMissing, readAnswer, readLine, usageOf, type Values } from "./arguments.ts";
+import { callFor, nextMissing, readAnswer, readLine, splitCommand, usageOf, type Values } from "./arguments.ts";
 import { type Entry, entriesOf } from "./entries.ts";
 
 const DETAIL_ROWS = 2;
+const MAX_RECENT = 8;
+/** What a step of copy mode loses in a search, so that `copy` finds the actions first. */
+const MINOR_PENALTY = 30;
+
+function usageList({ args }: Action): List<[string, Arg]> {
+  const usage = new List<[string, Arg]>({
+    columns: [{ text: ([name, declared]) => usageOf(name, declared) }, { text: ([, { help }]) => help, tone: "faint" }],
+    isReference: true,
+  });
+  const isFlag = ([, { positional }]: [string, Arg]): number => Number(!positional);
+  usage.setItems(Object.entries(args).sort((one, other) => isFlag(one) - isFlag(other)));
+  return usage;
+}
 
 /** A question about an action's arguments. */
 interface Prompt {
@@ -20,42 +34,69 @@ interface Prompt {
   field: TextField;
   /** The answers to choose from, which the field filters. */
   choices?: List<string>;
-  /** Shown for reference. */
-  usage?: List<[string, Arg]>;
   /** All the arguments so far, with this answer. */
   read(answer: string): Values;
 }
 
 /** Finds any action or binding, and runs it on the pane that the palette was opened over. */
 class Palette extends Manager {
-  private readonly search = new TextField("Run:", "type to search actions and keys");
+  private readonly search = new TextField("Run:", "search, or type a command such as rename-tab build");
   private readonly entries = new List<Entry>({
     columns: [
-      { text: ({ title }) => title, widest: 30 },
-      { text: ({ keys }) => keys[0] ?? "", tone: "name", searched: true, widest: 18 },
+      { text: ({ title }) => title, widest: 26 },
+      { text: ({ keys }) => keys[0] ?? "", tone: "name", searched: true, widest: 14 },
       { text: ({ summary }) => summary, tone: "faint", searched: true },
     ],
+    bonus: ({ isMinor }) => (isMinor ? -MINOR_PENALTY : 0),
   });
+  /** Set while the field holds an action and its arguments, and not words to search for. */
+  private typed: { action: Action; rest: string; usage: List<[string, Arg]> } | undefined;
+  /** What is to be remembered if it runs. */
+  private chosen: string | undefined;
   private prompt: Prompt | undefined;
   private isLeaving = false;
 
   protected override receive(event: PluginEvent): void {
-    if (event.type === "ClientUpdate") this.entries.setItems(entriesOf(event.data));
+    if (event.type === "ClientUpdate") this.entries.setItems(entriesOf(event.data, this.host.recentCommands()));
   }
 
   protected override edited(): void {
-    if (this.prompt) this.prompt.choices?.filter(this.prompt.field.text);
-    else this.entries.filter(this.search.text);
+    this.prompt?.choices?.filter(this.prompt.field.text);
+    if (this.prompt) return;
+    this.entries.filter(this.search.text);
+    const command = splitCommand(this.search.text);
+    this.typed = command && !this.isSearch(command) ? { ...command, usage: usageList(command.action) } : undefined;
+  }
+
+  /** Words that the action would refuse may find a binding, as `new-pane right` does. */
+  private isSearch({ action, rest }: { action: Action; rest: string }): boolean {
+    if (!this.entries.selected || /(?:^|\s)-|["']/.test(rest)) return false;
+    try {
+      readLine(action, rest);
+      return false;
+    } catch {
+      return true;
+    }
   }
 
   protected page(): Page {
     if (this.prompt) return this.promptPage(this.prompt);
+    const close: PageKey = { keys: CANCEL_KEYS, label: "Close", run: () => this.cancel() };
+    if (this.typed) {
+      const { action, rest, usage } = this.typed;
+      const run = (): unknown => this.choose({ title: this.search.text.trim(), runs: action, rest });
+      return {
+        top: [this.search, [], ...this.ink.wrap(action.summary, this.columns)],
+        body: usage,
+        keys: [{ keys: ["Enter"], label: "Run", run }, close],
+      };
+    }
     const entry = this.entries.selected;
     const action = entry && "args" in entry.runs ? entry.runs : undefined;
     const summary = this.ink.wrap(entry?.summary ?? "", this.columns);
     const argumentKeys: PageKey[] =
       action && Object.keys(action.args).length > 0
-        ? [{ keys: ["Tab"], label: "Arguments", run: () => this.askForLine(action) }]
+        ? [{ keys: ["Tab"], label: "Arguments", run: () => this.complete(entry!) }]
         : [];
     return {
       top: [this.search],
@@ -64,21 +105,17 @@ class Palette extends Manager {
         ...Array.from({ length: DETAIL_ROWS }, (_, row) => summary[row] ?? []),
         [this.ink.text(entry?.keys.join(",  ") ?? "", "name")],
       ],
-      keys: [
-        { keys: ["Enter"], label: "Run", run: () => entry && this.choose(entry) },
-        { keys: CANCEL_KEYS, label: "Close", run: () => this.leaveAndRun(() => []) },
-        ...argumentKeys,
-      ],
+      keys: [{ keys: ["Enter"], label: "Run", run: () => entry && this.choose(entry) }, close, ...argumentKeys],
     };
   }
 
-  private promptPage({ action, help, field, choices, usage, read }: Prompt): Page {
+  private promptPage({ action, help, field, choices, read }: Prompt): Page {
     const back = (): void => {
       this.prompt = undefined;
     };
     return {
       top: [[this.ink.text(action.name, "name")], ...this.ink.wrap(help, this.columns, "faint"), [], field],
-      body: choices ?? usage,
+      body: choices,
       keys: [
         { keys: ["Enter"], label: "Go on", run: () => this.proceed(action, read(choices?.selected ?? field.text)) },
         { keys: CANCEL_KEYS, label: "Back", run: back },
@@ -86,20 +123,27 @@ class Palette extends Manager {
     };
   }
 
-  private choose({ runs }: Entry): unknown {
-    return "args" in runs ? this.proceed(runs, {}) : this.leaveAndRun(() => runs);
+  private choose({ title, runs, rest = "" }: Pick<Entry, "title" | "runs" | "rest">): unknown {
+    this.chosen = title;
+    if (!("args" in runs)) return this.leaveAndRun(() => runs);
+    return andThen(this.host.command("GetSessionEnvironmentVariables"), ({ HOME }) =>
+      this.proceed(runs, readLine(runs, rest, HOME)),
+    );
   }
 
-  private askForLine(action: Action): void {
-    const usage = new List<[string, Arg]>({
-      columns: [
-        { text: ([name, declared]) => usageOf(name, declared) },
-        { text: ([, { help }]) => help, tone: "faint" },
-      ],
-    });
-    usage.setItems(Object.entries(action.args));
-    const field = new TextField("Arguments:", "as on the command line");
-    this.prompt = { action, help: action.summary, field, usage, read: (line) => readLine(action, line) };
+  private complete({ title }: Entry): void {
+    this.search.text = `${title} `;
+    this.edited();
+  }
+
+  private cancel(): unknown {
+    this.chosen = undefined;
+    return this.leaveAndRun(() => []);
+  }
+
+  private remember(line: string): void {
+    const recent = this.host.recentCommands();
+    recent.splice(0, recent.length, ...[...new Set([line, ...recent])].slice(0, MAX_RECENT));
   }
 
   /** Asks for the next argument that is required, or else runs the action. */
@@ -124,6 +168,7 @@ class Palette extends Manager {
     if (this.isLeaving) return;
     this.isLeaving = true;
     const { host } = this;
+    if (this.chosen) this.remember(this.chosen);
     try {
       host.command("RunActions", [{ name: "focus-last-pane" }]);
       const asked = host.command("GetFocusedPaneInfo");

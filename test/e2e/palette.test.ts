@@ -1,0 +1,32 @@
+import { expect, test } from "bun:test";
+import { type AttachedSession, eventually, startSession } from "../support/index.ts";
+
+async function open(mux: AttachedSession): Promise<void> {
+  await mux.waitForGone("Run:");
+  mux.press("Ctrl b", ":");
+  await mux.waitFor("Run:");
+}
+
+test("it opens on useful things, runs a line with arguments, and then opens on that", async () => {
+  await using mux = await startSession({ columns: 100, rows: 30 });
+  const tabIs = (name: string) => eventually(async () => expect((await mux.tabs())[0]?.name).toBe(name));
+  await open(mux);
+  await mux.waitFor("> open-finder");
+  mux.type("rename-tab --nonsense\r");
+  await mux.waitFor("Unknown flag --nonsense");
+  mux.press("Ctrl u");
+  mux.type("rename-tab 'my build'\r");
+  await tabIs("my build");
+  await mux.action("rename-tab", "other");
+  await open(mux);
+  await mux.waitFor("> rename-tab 'my build'");
+  mux.press("Enter");
+  await tabIs("my build");
+});
+
+test("words that are no arguments still find a binding", async () => {
+  await using mux = await startSession({ columns: 100, rows: 30 });
+  await open(mux);
+  mux.type("new-pane down\r");
+  await eventually(async () => expect((await mux.panes()).filter((pane) => !pane.is_plugin)).toHaveLength(2));
+});
