@@ -19,9 +19,14 @@ export interface Job {
   input: string | Uint8Array | TextFeed;
   /** After this long, the program and its children are killed. */
   limitMs: number;
+  /** They are also killed once they have written more than this, on both outputs together. */
+  limitBytes?: number;
   /** Is given what it wrote on standard output, which is otherwise thrown away. */
   printed?: (text: string) => void;
 }
+
+/** Is told the size of each piece of output. */
+type Count = (bytes: number) => void;
 
 type Program = PipedProgram<"ignore" | "pipe">;
 
@@ -46,14 +51,20 @@ export async function runProgram(loop: Loop, job: Job): Promise<string | undefin
   }
   const { child } = program;
   const reader = child.stdout?.getReader();
-  const output = reader && readStart(() => reader.read(), MAX_OUTPUT_BYTES);
+  let spareBytes = job.limitBytes ?? Number.POSITIVE_INFINITY;
+  const count = (bytes: number): void => {
+    if (spareBytes >= 0 && bytes > spareBytes) killGroup(child.pid);
+    spareBytes -= bytes;
+  };
+  const output = reader && readStart(() => reader.read(), MAX_OUTPUT_BYTES, count);
   const fed = typeof input === "function" && feed(child.stdin as Bun.FileSink, input);
-  const fault = (await outcomeOf(loop, child, job.limitMs)) ?? (fed ? await fed : undefined);
+  const fault = (await outcomeOf(loop, child, job.limitMs, count)) ?? (fed ? await fed : undefined);
   if (output) {
     await settlesWithin(loop, output, STDERR_WAIT_MS);
     await reader.cancel();
     job.printed?.(await output);
   }
+  if (spareBytes < 0) return `printed more than ${job.limitBytes! / 1024} KiB`;
   // One that was killed may be stuck where it cannot close its socket.
   const failure = child.exitCode ? await program.failure : undefined;
   if (!failure) return fault;
@@ -73,9 +84,14 @@ async function feed(pipe: Bun.FileSink, input: TextFeed): Promise<string | undef
   }
 }
 
-async function outcomeOf(loop: Loop, child: Program["child"], limitMs: number): Promise<string | undefined> {
+async function outcomeOf(
+  loop: Loop,
+  child: Program["child"],
+  limitMs: number,
+  count: Count,
+): Promise<string | undefined> {
   const reader = child.stderr.getReader();
-  const stderrText = readStart(() => reader.read(), MAX_STDERR_BYTES);
+  const stderrText = readStart(() => reader.read(), MAX_STDERR_BYTES, count);
   try {
     if (!(await settlesWithin(loop, child.exited, limitMs))) {
       killGroup(child.pid);
@@ -92,10 +108,11 @@ async function outcomeOf(loop: Loop, child: Program["child"], limitMs: number): 
 }
 
 /** Reads to the end, so that the program never waits on a full pipe, and gives the start. */
-async function readStart(read: () => Promise<{ value?: Uint8Array }>, bytes: number): Promise<string> {
+async function readStart(read: () => Promise<{ value?: Uint8Array }>, bytes: number, count: Count): Promise<string> {
   const kept = Buffer.alloc(bytes);
   let length = 0;
   for (let { value } = await read(); value; { value } = await read()) {
+    count(value.length);
     const part = value.subarray(0, kept.length - length);
     kept.set(part, length);
     length += part.length;

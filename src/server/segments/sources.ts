@@ -7,6 +7,7 @@ import type { GitBranches } from "../git/git-branches.ts";
 import { sessionVariables } from "../panes/environment.ts";
 
 const COMMAND_LIMIT_MS = 10_000;
+const COMMAND_LIMIT_BYTES = 64 * 1024;
 /** More than any segment shows, with room for colour sequences. */
 const MAX_LINE_LENGTH = 4096;
 
@@ -103,6 +104,7 @@ export class CommandOutput implements Source {
       env: { ...sessionVariables(session), ...session.config.env },
       input: "",
       limitMs: COMMAND_LIMIT_MS,
+      limitBytes: COMMAND_LIMIT_BYTES,
       printed(output): void {
         text = Bun.stripANSI(output.slice(0, MAX_LINE_LENGTH).split("\n", 1)[0]!).trim();
       },
