@@ -94,6 +94,8 @@ export interface Popup {
   /** One with a name is toggled by it. */
   name?: string;
   geometry: FloatingGeometry;
+  /** It fills the space between the bars. */
+  isFullscreen?: boolean;
   /** The pane that had the focus under it. */
   over?: PaneId;
   /** It has gone out of sight. If it has no name, it comes back when somebody comes to `over`. */

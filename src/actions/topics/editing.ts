@@ -53,7 +53,7 @@ export const editScrollback = defineAction({
       const hasStayed = viewers(session).includes(client) && focusedPane(session, client) === focused;
       if (pane.popup) {
         if (noFocus || !hasStayed) throw failed("A popup's history opens over it, and so has to take the focus.");
-        const popup = { geometry: pane.popup.geometry, over: pane.id };
+        const popup = { ...pane.popup, name: undefined, over: pane.id };
         openPopup(session, client, spec, popup, session.processes.folderOf(pane));
         return;
       }

@@ -3,6 +3,7 @@ import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import type { FloatingGeometry } from "../../layout/floating.ts";
 import { MIN_PANE_CELLS } from "../../layout/tiling.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
+import { SCRATCH } from "../../session/focus/popup-keys.ts";
 import { lowerPopup } from "../../session/focus/popups.ts";
 import { activeTab, viewers } from "../../session/lookup.ts";
 import { namedPopup, openPopup, showPopup } from "../../session/panes/popups.ts";
@@ -79,7 +80,7 @@ export const togglePopup = defineAction({
   args: { name: arg.text({ positional: true, help: 'Its name in the session, in place of "scratch"' }), ...POPUP_ARGS },
   run(context, args) {
     const { session } = context;
-    const name = cleanLabel(args.name ?? "scratch");
+    const name = cleanLabel(args.name ?? SCRATCH);
     if (name === "") throw invalid("The popup's name is empty.");
     const client = viewerOf(context);
     const pane = namedPopup(session, name);

@@ -1,9 +1,16 @@
-import type { Keymap } from "../../config/keys/keymap.ts";
+import type { Keymap, KeyName, ModeKeys } from "../../config/keys/keymap.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import type { Client } from "../state.ts";
+import type { Client, Pane } from "../state.ts";
 
-function worksInPopup({ name, args }: ActionCall): boolean {
-  return name === "toggle-popup" || (name === "switch-mode" && args?.mode === "tmux");
+/** The name of the popup that `toggle-popup` means when it is given none. */
+export const SCRATCH = "scratch";
+
+function isPrefix({ name, args }: ActionCall): boolean {
+  return name === "switch-mode" && args?.mode === "tmux";
+}
+
+function worksInPopup(call: ActionCall): boolean {
+  return call.name === "toggle-popup" || isPrefix(call);
 }
 
 const inPopup = new WeakMap<Keymap, Keymap>();
@@ -15,4 +22,20 @@ export function keymapOf({ config: { keys }, lastReconciled }: Client): Keymap {
     ...keys,
     normal: new Map([...keys.normal].filter(([, calls]) => calls.some(worksInPopup))),
   }));
+}
+
+function keyFor(keys: ModeKeys, isWanted: (call: ActionCall) => boolean): KeyName | undefined {
+  return keys.entries().find(([, calls]) => calls.some(isWanted))?.[0];
+}
+
+/** The way out of a popup, for its frame, since the usual keys go to its program. A held pane has hints of its own. */
+export function popupHint(client: Client, { popup, held }: Pane): string | undefined {
+  if (!popup || held) return undefined;
+  const keys = keymapOf(client);
+  const [resting, isNamed] = [keys[client.config.baseMode], popup.name !== undefined];
+  const leaves = ({ name, args }: ActionCall): boolean =>
+    isNamed ? name === "toggle-popup" && (args?.name ?? SCRATCH) === popup.name : name === "close-pane";
+  const [prefix, after] = [keyFor(resting, isPrefix), keyFor(keys.tmux, leaves)];
+  const way = keyFor(resting, leaves) ?? (prefix && after && `${prefix}> <${after}`);
+  return way && `<${way}> ${isNamed ? "hide" : "close"}`;
 }

@@ -36,7 +36,7 @@ export function reshapeFloating(
   const { viewport, slots } = arrangeWithPopups(session, tab);
   const rect = reshape(slots.get(pane.id)!.rect, viewport);
   if (pane.popup) {
-    pane.popup.geometry = geometryOf(rect);
+    pane.popup = { ...pane.popup, geometry: geometryOf(rect), isFullscreen: undefined };
     return;
   }
   tab.floating = tab.floating.map((entry) => (entry.id === pane.id ? { ...entry, rect } : entry));

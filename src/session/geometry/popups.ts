@@ -10,7 +10,7 @@ import { decorate } from "./decoration.ts";
 
 /** It is placed afresh each time, so a popup that is given in percent follows the window. */
 function popupSlot(pane: Pane, viewport: Rect): Slot {
-  const rect = placeFloating(pane.popup!.geometry, viewport, []);
+  const rect = pane.popup!.isFullscreen ? viewport : placeFloating(pane.popup!.geometry, viewport, []);
   const borderless = pane.attributes.borderless === true;
   const frame = decorate({ rect, viewport, style: "full", floating: true, borderless, alone: false, listed: false });
   return { pane, rect, floating: true, shown: true, ...frame };

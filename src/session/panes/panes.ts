@@ -197,6 +197,10 @@ export function focusLayer(session: Session, client: Client, tab: Tab, floating:
 }
 
 export function toggleFullscreen(session: Session, pane: Pane, coversBars: boolean): void {
+  if (pane.popup && !coversBars) {
+    pane.popup.isFullscreen = !pane.popup.isFullscreen;
+    return;
+  }
   const tab = requireMovable(session, pane);
   const floating = isFloating(tab, pane);
   if (tab.fullscreen?.paneId === pane.id && (tab.fullscreen.coversBars === coversBars || !coversBars)) {

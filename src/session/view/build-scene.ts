@@ -4,6 +4,7 @@ import { textWidth } from "../../vt/width.ts";
 import { titleBadges } from "../activity/attention.ts";
 import { focusedPane } from "../focus/focus.ts";
 import { askedAbout } from "../focus/guests.ts";
+import { popupHint } from "../focus/popup-keys.ts";
 import { type Arrangement, arrange, type Slot } from "../geometry/arrangement.ts";
 import { activeTab } from "../lookup.ts";
 import { isDesktop } from "../mobile/mobile.ts";
@@ -69,7 +70,8 @@ export function buildScene(
       floating,
       title: titleOf(pane),
       emphasis: emphasisOf(pane),
-      hint: client.hover?.paneId === pane.id ? client.hover.hint : undefined,
+      hint:
+        client.hover?.paneId === pane.id ? client.hover.hint : pane === focused ? popupHint(client, pane) : undefined,
       scroll: shownScroll(session, pane),
       held: pane.held,
       pinned: floating && !pane.popup ? pane.attributes.pinned === true : undefined,

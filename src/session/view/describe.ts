@@ -132,7 +132,7 @@ function describe(session: Session, tab: Tab, arrangement: Arrangement, pane: Pa
     id: paneNumber(pane),
     is_plugin: isPlugin(pane),
     is_focused: focused,
-    is_fullscreen: tab.fullscreen?.paneId === pane.id,
+    is_fullscreen: tab.fullscreen?.paneId === pane.id || pane.popup?.isFullscreen === true,
     is_floating: slot?.floating ?? false,
     is_suppressed: pane.popup ? !focused : slot === undefined,
     title: paneTitle(session, pane),

@@ -97,7 +97,15 @@ export const pane: Shape<Pane> = record<Pane>({
   previousName: optional(text),
   replaced: optional(text),
   hidden: optional(record({ floating: flag })),
-  popup: optional(record<Popup>({ name: optional(text), geometry, over: optional(text), isWaiting: optional(flag) })),
+  popup: optional(
+    record<Popup>({
+      name: optional(text),
+      geometry,
+      over: optional(text),
+      isFullscreen: optional(flag),
+      isWaiting: optional(flag),
+    }),
+  ),
   selectsText: optional(flag),
   highlighted: optional(flag),
   focusedAt: integer,
