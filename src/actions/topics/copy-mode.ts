@@ -29,6 +29,7 @@ export const copyMove = defineAction({
   name: "copy-move",
   summary: "Move the cursor of copy mode.",
   internal: true,
+  takesLong: true,
   args: { motion: arg.choice(MOTIONS)({ positional: true, required: true, help: "Where to" }) },
   run: (context, { motion }) => inCopyMode(context, (commands) => commands.move(motion)),
 });
@@ -37,6 +38,7 @@ export const copyCount = defineAction({
   name: "copy-count",
   summary: "Add a digit to the count for the next move. A 0 by itself goes to the start of the line.",
   internal: true,
+  takesLong: true,
   args: { digit: arg.integer({ positional: true, required: true, help: "From 0 to 9" }) },
   run(context, { digit }) {
     if (digit > 9) throw invalid(`DIGIT takes a number from 0 to 9, not ${digit}.`);
@@ -56,6 +58,7 @@ export const copyInput = defineAction({
   name: "copy-input",
   summary: "Give a command of copy mode the character that it waits for, or with none drop the command.",
   internal: true,
+  takesLong: true,
   args: { character: arg.text({ positional: true, help: "The character" }) },
   run: (context, { character }) => inCopyMode(context, (commands) => commands.complete(character || undefined)),
 });
@@ -64,6 +67,7 @@ export const copyEndSearch = defineAction({
   name: "copy-end-search",
   summary: "End the typing of a search in copy mode.",
   internal: true,
+  takesLong: true,
   args: { how: arg.choice(["accept", "cancel"])({ positional: true, required: true, help: "Whether to go there" }) },
   run: (context, { how }) =>
     inCopyMode(context, (commands) => (how === "accept" ? commands.acceptPrompt() : commands.cancelPrompt())),

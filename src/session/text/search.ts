@@ -222,44 +222,53 @@ export class Search {
       ? { row: position.row, column: position.column + (way > 0 ? 1 : 0) }
       : { row: way > 0 ? top : bottom, column: 0 };
     const found = yield* this.seek(pattern, from, way);
-    return found || !this.options.wrap ? found : yield* this.seekFromEnd(pattern, way);
+    return found || !this.options.wrap ? found : yield* this.seek(pattern, this.startFor(way), way);
   }
 
-  private *nth(pattern: Pattern, from: Position, way: 1 | -1, count: number): Work<CellRange | undefined> {
-    let first: CellRange | undefined;
-    let found: CellRange | undefined;
-    for (let done = 0, wanted = count; done < wanted; done++) {
-      const { row, column } = found?.start ?? from;
-      const next = yield* this.seek(pattern, { row, column: column + (way > 0 ? 1 : 0) }, way);
-      found = next ?? (yield* this.seekFromEnd(pattern, way));
-      if (!found) return undefined;
-      // Whole rounds lead nowhere.
-      if (first && comparePositions(first.start, found.start) === 0) wanted = done + 1 + ((wanted - 1) % done);
-      first ??= found;
-      yield;
-    }
-    return found;
+  private *nth(pattern: Pattern, { row, column }: Position, way: 1 | -1, count: number): Work<CellRange | undefined> {
+    const first = yield* this.pass(pattern, { row, column: column + (way > 0 ? 1 : 0) }, way, count);
+    if (first.match) return first.match;
+    const left = count - first.passed;
+    const round = yield* this.pass(pattern, this.startFor(way), way, left);
+    if (round.match || round.passed === 0) return round.match;
+    // Whole rounds lead nowhere.
+    return (yield* this.pass(pattern, this.startFor(way), way, ((left - 1) % round.passed) + 1)).match;
   }
 
-  private seekFromEnd(pattern: Pattern, way: 1 | -1): Work<CellRange | undefined> {
-    const { terminal } = this;
-    return this.seek(pattern, { row: way > 0 ? terminal.firstRow : endRowOf(terminal), column: 0 }, way);
+  /** The end of the text at which a search goes on when it wraps. */
+  private startFor(way: 1 | -1): Position {
+    return { row: way > 0 ? this.terminal.firstRow : endRowOf(this.terminal), column: 0 };
   }
 
   /** The first match that starts at or after a position, or upwards the last that starts before it. */
   private *seek(pattern: Pattern, from: Position, way: 1 | -1): Work<CellRange | undefined> {
+    return (yield* this.pass(pattern, from, way, 1)).match;
+  }
+
+  /** The `count`th such match, or else how many there were. */
+  private *pass(
+    pattern: Pattern,
+    from: Position,
+    way: 1 | -1,
+    count: number,
+  ): Work<{ match?: CellRange; passed: number }> {
     const { index } = this;
     const [first, last] = index.extent;
-    for (let block = index.blockAt(from.row); block >= first && block <= last; block += way) {
-      const matches = index.matchesOf(block, pattern);
-      const found =
-        way > 0
-          ? matches.find(({ start }) => comparePositions(start, from) >= 0)
-          : matches.findLast(({ start }) => comparePositions(start, from) < 0);
-      if (found) return found;
+    const own = index.blockAt(from.row);
+    const isAhead = ({ start }: CellRange): boolean => comparePositions(start, from) >= 0 === way > 0;
+    let passed = 0;
+    for (let block = own; block >= first && block <= last; block += way) {
+      let here = index.count(block, pattern);
+      if (block === own || passed + here >= count) {
+        const matches = index.matchesOf(block, pattern).filter(isAhead);
+        const match = matches.at(way > 0 ? count - passed - 1 : passed - count);
+        if (match) return { match, passed };
+        here = matches.length;
+      }
+      passed += here;
       yield;
     }
-    return undefined;
+    return { passed };
   }
 
   private startCount(pattern: Pattern): void {

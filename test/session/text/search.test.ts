@@ -4,7 +4,7 @@ import { RE2JS } from "re2js";
 import { PaneScreen } from "../../../src/session/text/pane-screen.ts";
 import type { SearchOptions } from "../../../src/session/text/search.ts";
 import { readRange } from "../../../src/vt/text.ts";
-import { EagerSlicer } from "../../support/work.ts";
+import { EagerSlicer, finish } from "../../support/work.ts";
 import { TestTerminal } from "../../vt/harness.ts";
 
 const REGEX = { regex: RE2JS };
@@ -38,6 +38,12 @@ test.each([
   ["nothing for the empty matches of an expression", "a😀xxb", "x*", REGEX, ["xx"]],
 ])("a search finds %s", (_, output, text, options, expected) => {
   expect(searching(output, text, options).lit()).toEqual(expected);
+});
+
+test("a count goes over many blocks of matches, and round the ends", () => {
+  const { search } = searching("x\n".repeat(3000), "x", {}, 80, 5000);
+  const rowOf = (way: 1 | -1, count: number) => finish(search.jump({ row: 10, column: 0 }, way, count))?.start.row;
+  expect([rowOf(1, 2000), rowOf(-1, 11), rowOf(1, 900_005), rowOf(-1, 900_000)]).toEqual([2010, 2999, 15, 10]);
 });
 
 test("a search does not cross a newline", () => {
