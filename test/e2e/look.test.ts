@@ -1,7 +1,7 @@
 // girih's own look, which other tests turn off.
 
 import { expect, test } from "bun:test";
-import { crash, createHome, eventually, OWN_LOOK, startSession } from "../support/index.ts";
+import { crash, createHome, eventually, needs, OWN_LOOK, startSession } from "../support/index.ts";
 
 const ARROW = "\ue0b0";
 const NO_BARS = ["--layout-string", "layout { pane; }"];
@@ -58,6 +58,14 @@ test("a program's title counts, and a stock prompt's does not", async () => {
   await mux.waitFor(" 1 Fix the tests ");
   mux.type("printf '\\033]2;me@box: ~\\007'; cat\r");
   await mux.waitFor(" 1 cat ");
+});
+
+test.if(needs("fish"))("fish's own titles do not count", async () => {
+  await using mux = await start({ files: { "api/file": "" }, ready: "Welcome" }, { SHELL: Bun.which("fish") });
+  mux.type("cd api\r");
+  await mux.waitFor(" 1 api ");
+  mux.type("cat -u\r");
+  await mux.waitFor(/ 1 cat +\+/);
 });
 
 test("the toast, the sidebar and the session manager use the names of another session", async () => {

@@ -13,6 +13,8 @@ import { ownTitle, paneTitle, startedAs, tabName } from "./titles.ts";
 const MAX_TAB_COLUMNS = 24;
 /** The title that stock shells set at each prompt. It stays while a program runs, and is news only on another machine. */
 const PROMPT_TITLE = /^[\w.-]+@[\w.-]+: ?[~/]/;
+/** fish's is the command line, if there is one, and then the directory. */
+const FISH_TITLE = /(?:^| )(?:~|~?\/.*)$/;
 const REMOTE_SHELL = /^(?:ssh|mosh(?:-client)?|et|docker|podman|kubectl)$/;
 /** What follows these is code, and no script's name. */
 const INLINE_CODE = /^(?:-[a-z]*[ceE]|-p|--eval|--print)$/;
@@ -24,6 +26,12 @@ function folderName(session: Session, path: string): string {
 function programLabel(argv: readonly string[]): string {
   const names = namesIn(argv);
   return cleanLabel(argv.some((word) => INLINE_CODE.test(word)) ? names[0]! : names.at(-1)!);
+}
+
+function isShellTitle({ config, defaults }: Session, { program }: Pane, title: string): boolean {
+  const isFish =
+    program.kind === "shell" && basename(config.options.default_shell ?? defaults.variables.SHELL ?? "") === "fish";
+  return PROMPT_TITLE.test(title) || (isFish && FISH_TITLE.test(title));
 }
 
 /** Notes what a pane runs, or else where its shell is. Returns whether that has changed. */
@@ -42,7 +50,7 @@ export function paneLabel(session: Session, pane: Pane): string {
   if (!session.config.options.automatic_names || isPlugin(pane)) return paneTitle(session, pane);
   const automatic = pane.automaticName ?? folderName(session, pane.cwd);
   const title = ownTitle(session, pane) ?? "";
-  const isStale = !pane.attributes.name && PROMPT_TITLE.test(title) && !REMOTE_SHELL.test(automatic);
+  const isStale = !pane.attributes.name && isShellTitle(session, pane, title) && !REMOTE_SHELL.test(automatic);
   return (isStale ? startedAs(pane.program) : title) || automatic;
 }
 
