@@ -1,4 +1,5 @@
 import { printable } from "../../base/printable.ts";
+import type { Mode } from "../../config/keys/modes.ts";
 import type { Rect } from "../../layout/rect.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedOf } from "../../session/focus/questions.ts";
@@ -12,9 +13,18 @@ import { createInertScreen } from "../panes/inert-screen.ts";
 
 /** A phone is too narrow to say much in one row. */
 const MAX_MOBILE_ROWS = 4;
+/** While the bars are hidden, the banner names these. In the others it would cover text that is being read. */
+const NAMED_MODES: readonly Mode[] = ["pane", "tab", "resize", "move", "session"];
 
 /** What a title or a bar would say, if the client had one. */
 function fallbackText(session: Session, client: Client, { slots }: Arrangement): string | undefined {
+  if (
+    session.barsHidden &&
+    !client.mobile &&
+    NAMED_MODES.includes(client.mode) &&
+    client.mode !== client.config.baseMode
+  )
+    return `${client.mode.toUpperCase()} mode`;
   const slot = slots.get(focusedPane(session, client)?.id ?? "");
   if (!slot || showsTitle(slot) || client.mobile?.menu) return undefined;
   const caption = hasMobileBars(client) ? undefined : session.paneRuntime.screenOf(slot.pane)?.caption;

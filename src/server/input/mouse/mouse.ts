@@ -123,9 +123,10 @@ export class Mouse {
     const isInGuest = guest === slot.pane && isOnContent(slot, event);
     const gesture = isInGuest ? this.pressContent(slot, event) : this.press(slot, event);
     // A bar opens a menu too, and knows neither the option nor where in the window it is.
-    client.menu &&= this.context.options.right_click_menu
-      ? { ...client.menu, at: { x: event.x, y: event.y } }
-      : undefined;
+    if (client.menu && event.button === "right")
+      client.menu = this.context.options.right_click_menu
+        ? { ...client.menu, at: { x: event.x, y: event.y } }
+        : undefined;
     const isKeyRow = guest !== undefined && slot.pane === mobilePartPane("keys");
     // A click on a bar or a frame moves no focus, and must still be a way out.
     if (guest && !isInGuest && !isKeyRow && !runtime.isEnding && descendedInto(session, client) === guest) {
@@ -181,7 +182,9 @@ export class Mouse {
   /** A plugin, and a program that has asked for the mouse, keep the right button. Their frames still have the menu. */
   private opensMenu(slot: Slot, event: MouseEvent): boolean {
     const { context } = this;
-    if (!context.options.right_click_menu || !slot.pane.selectable || slot.pane.popup) return false;
+    // The docked sidebar is no pane of the session.
+    const hasMenu = slot.pane.selectable && !slot.pane.popup && slot.pane.id in context.runtime.session.panes;
+    if (!context.options.right_click_menu || !hasMenu) return false;
     return !isOnContent(slot, event) || !(isPlugin(slot.pane) || context.mouseTaker(slot.pane));
   }
 
