@@ -18,6 +18,7 @@ import * as floating from "./topics/floating.ts";
 import * as focus from "./topics/focus.ts";
 import * as groups from "./topics/groups.ts";
 import * as input from "./topics/input.ts";
+import * as keys from "./topics/keys.ts";
 import * as layouts from "./topics/layouts.ts";
 import * as mobile from "./topics/mobile.ts";
 import * as naming from "./topics/naming.ts";
@@ -37,6 +38,7 @@ import * as settings from "./topics/settings.ts";
 import * as sharing from "./topics/sharing.ts";
 import * as sidebar from "./topics/sidebar.ts";
 import * as tabs from "./topics/tabs.ts";
+import * as tmux from "./topics/tmux.ts";
 import * as transfers from "./topics/transfers.ts";
 import * as waiting from "./topics/waiting.ts";
 import * as worktrees from "./topics/worktrees.ts";
@@ -60,6 +62,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   focus,
   groups,
   input,
+  keys,
   layouts,
   mobile,
   naming,
@@ -79,6 +82,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   sharing,
   sidebar,
   tabs,
+  tmux,
   transfers,
   waiting,
   worktrees,

@@ -2,7 +2,7 @@ import { type Config, defaultConfig, type PluginReference, type UiConfig, type W
 import type { EventCommand } from "./event-commands.ts";
 import { defined } from "./kdl/fields.ts";
 import { keyChanges, toKeyEdit } from "./keys/key-changes.ts";
-import { buildKeymap, type KeyEdit } from "./keys/keybinds.ts";
+import { buildKeymap, buildUserModes, type KeyEdit, type ModeDeclaration } from "./keys/keybinds.ts";
 import { ZELLIJ_LOOK } from "./look.ts";
 import type { Options } from "./options/options.ts";
 import type { Segment } from "./segments.ts";
@@ -14,6 +14,7 @@ import { DEFAULT_THEME, type Theme } from "./themes/theme.ts";
 export interface ConfigLayer {
   options?: Partial<Options>;
   keyEdits?: readonly KeyEdit[];
+  userModes?: Record<string, ModeDeclaration>;
   /** Those written in the text itself. */
   themes?: Record<string, Theme>;
   folderThemes?: Record<string, Theme>;
@@ -49,13 +50,13 @@ function themeName({ theme, theme_dark, theme_light }: Partial<Options>, dark: b
 
 /** Lays the layers over the defaults, weakest first. `dark` is the terminal's report or the user's choice, if any. */
 export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boolean } = {}): Config {
-  const merged = <Part extends "options" | "aliases" | "env" | "ui" | "webClient">(
+  const merged = <Part extends "options" | "userModes" | "aliases" | "env" | "ui" | "webClient">(
     part: Part,
   ): NonNullable<ConfigLayer[Part]> => Object.assign({}, ...layers.map((layer) => defined(layer[part] ?? {})));
   const given = merged("options");
   const preset = given.keybind_preset ?? "default";
   const edits = layers.flatMap((layer) => layer.keyEdits ?? []);
-  const usual = defaultConfig(buildKeymap(preset, edits));
+  const usual = defaultConfig(buildKeymap(given, edits));
   const look = given.look === "zellij" && ZELLIJ_LOOK;
   const options = {
     ...usual.options,
@@ -66,6 +67,7 @@ export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boole
   return {
     options,
     keys: usual.keys,
+    userModes: buildUserModes(Object.values(merged("userModes"))),
     baseMode: options.default_mode,
     theme: findTheme(layers, themeName(given, dark)) ?? ownTheme(options.look)!,
     arrowFonts: options.simplified_ui === false,
@@ -87,7 +89,7 @@ export function combine(layers: readonly ConfigLayer[], { dark }: { dark?: boole
  */
 export function flatten(below: readonly ConfigLayer[], layers: readonly ConfigLayer[]): ConfigLayer {
   const flat: ConfigLayer = Object.assign({}, ...layers.map((layer) => defined(layer)), { keyEdits: [] });
-  for (const part of ["options", "themes", "folderThemes", "aliases", "env", "ui", "webClient"] as const) {
+  for (const part of ["options", "userModes", "themes", "folderThemes", "aliases", "env", "ui", "webClient"] as const) {
     if (flat[part]) flat[part] = Object.assign({}, ...layers.map((layer) => defined(layer[part] ?? {})));
   }
   if (!layers.some(({ keyEdits }) => keyEdits?.length)) return flat;

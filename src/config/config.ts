@@ -1,7 +1,7 @@
 import type { EventCommand } from "./event-commands.ts";
 import { defaultKeymap } from "./keys/default-keys.ts";
 import type { KeyEdit } from "./keys/keybinds.ts";
-import type { Keymap } from "./keys/keymap.ts";
+import type { Keymap, UserMode } from "./keys/keymap.ts";
 import type { Mode } from "./keys/modes.ts";
 import { defaultOptions, type FrameStyle, type Options } from "./options/options.ts";
 import type { Segment } from "./segments.ts";
@@ -36,6 +36,7 @@ export interface WebClientConfig {
 export interface Config {
   options: Options;
   keys: Keymap;
+  userModes: ReadonlyMap<string, UserMode>;
   /** The mode in which unbound keys reach the pane. */
   baseMode: Mode;
   theme: Theme;
@@ -79,6 +80,7 @@ export function defaultConfig(keys: Keymap = defaultKeymap()): Config {
   return {
     options,
     keys,
+    userModes: new Map(),
     baseMode: options.default_mode,
     theme: girihTheme("unknown"),
     arrowFonts: false,

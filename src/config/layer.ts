@@ -12,7 +12,7 @@ import { defined, requireBlock } from "./kdl/fields.ts";
 import { Includer } from "./kdl/include.ts";
 import { firstValue, type KdlNode, type Position } from "./kdl/nodes.ts";
 import { Warnings } from "./kdl/warnings.ts";
-import { KeybindsReader, type KeyEdit } from "./keys/keybinds.ts";
+import { KeybindsReader } from "./keys/keybinds.ts";
 import { THEME_OPTIONS, themeWarnings } from "./options/option-warnings.ts";
 import { OPTIONS, type OptionName, type Options } from "./options/options.ts";
 import { readOptions, withUsualSpelling } from "./options/read-options.ts";
@@ -91,7 +91,7 @@ class LayerReader {
     const bar = this.sections.flatMap(({ ownNodes }) => ownNodes.get("bar") ?? []).at(-1);
     const layer = defined({
       options: this.options,
-      keyEdits: this.readKeys(),
+      ...this.readKeys(),
       themes: block("themes", readThemes),
       folderThemes: this.readThemeFolder(),
       aliases: block("plugins", readAliases),
@@ -122,7 +122,7 @@ class LayerReader {
     return /^~|\$/.test(String(firstValue(this.nodes.get(name))?.value)) ? PATH_HINT : undefined;
   }
 
-  private readKeys(): KeyEdit[] {
+  private readKeys(): Pick<ConfigLayer, "keyEdits" | "userModes"> {
     const { context, warnings, inForce } = this;
     const scope = (extended: boolean): ActionScope => ({
       extended,
@@ -134,14 +134,15 @@ class LayerReader {
           throw kdlError(at, `The layout ${quoted(name)} has several tabs, and a key takes one.`);
       },
     });
-    const reader = new KeybindsReader(context);
+    const reader = new KeybindsReader(context, Object.keys(this.below.userModes ?? {}));
     for (const { nodes, ownNodes } of this.sections) {
       const [shared, extended] = [nodes.get("keybinds"), ownNodes.get("keybinds")];
       if (shared) reader.read(shared, scope(false));
       if (extended) reader.read(extended, scope(true));
     }
-    reader.warnOfIdleUnbinds(inForce.keybind_preset ?? "default", this.below.keyEdits ?? [], warnings);
-    return reader.edits;
+    reader.warnOfIdleUnbinds(inForce, this.below.keyEdits ?? [], warnings);
+    const userModes = reader.userModes.map((mode) => [mode.name, mode]);
+    return { keyEdits: reader.edits, ...(userModes.length > 0 && { userModes: Object.fromEntries(userModes) }) };
   }
 
   private countTabs(layout: string, at: Position): number {

@@ -3,10 +3,12 @@
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { Conversation } from "../config/agents/conversation.ts";
 import type { Config } from "../config/config.ts";
+import type { ModeKeys } from "../config/keys/keymap.ts";
 import type { Mode } from "../config/keys/modes.ts";
 import type { OfferedLine, Program, SwapLayouts, TabSpec } from "../config/layouts/layout.ts";
 import type { PaneAttributes } from "../config/layouts/pane-attributes.ts";
 import type { FrameStyle } from "../config/options/options.ts";
+import type { Key } from "../input/key.ts";
 import type { FloatingGeometry } from "../layout/floating.ts";
 import type { Direction, Point, Rect, Size } from "../layout/rect.ts";
 import type { Tiling } from "../layout/tiling.ts";
@@ -274,6 +276,10 @@ export interface Client {
   readonly id: number;
   view: View;
   mode: Mode;
+  /** Where the prefix or a user's mode was entered from. It is kept until the client is back in normal or locked mode. */
+  detour?: { from: Mode; paneId?: PaneId | undefined; isLocked: boolean; userMode?: string | undefined } | undefined;
+  /** The start of a sequence of keys, and the ways in which it can go on. */
+  sequence?: { typed: readonly Key[]; keys: ModeKeys } | undefined;
   size: Size;
   /** Of one cell, if the terminal has said. */
   cellPixels?: { width: number; height: number };

@@ -15,6 +15,8 @@ export interface ProcessInfo {
   foreground: readonly string[] | undefined;
   /** The program that does the job's work: the leader, or the child of a leader that only wraps it. */
   worker: { argv: readonly string[] | undefined; cwd: string | undefined };
+  /** The children of the leader's parent, among which are the other programs of its pipeline. */
+  siblings?(): readonly number[];
   /** For a shell's pane: finds the line that started the job. */
   typedLine?(): TypedLine;
   /** For a shell's pane: whether the shell has the terminal, but is still at work on its last line. */

@@ -4,6 +4,7 @@ import { focusedPane, focusIn, layerFocus } from "./focus/focus.ts";
 import { dropClosedPanes } from "./focus/groups.ts";
 import { modeChanged } from "./focus/mode-effects.ts";
 import { resumePopups } from "./focus/popups.ts";
+import { modeUnderPrefix, settleDetour } from "./focus/prefix.ts";
 import { noteVisit } from "./focus/recent.ts";
 import { activeTab, allPanesOf, leadingClient, viewedTabIds, viewers } from "./lookup.ts";
 import { sizeTab } from "./mobile/fit.ts";
@@ -74,8 +75,10 @@ function reconcileClient(session: Session, client: Client): void {
   // A client that leaves a pane has seen any request for attention that it made meanwhile.
   if (hasArrived && isAttached && before?.pane) before.pane.attention &&= undefined;
   noteLook(session, client);
-  if (before?.mode !== client.mode || before.pane !== pane)
+  settleDetour(client);
+  const mode = modeUnderPrefix(client);
+  if (before?.mode !== mode || before.pane !== pane)
     modeChanged(session, client, before?.mode ?? client.config.baseMode);
   followCursor(session, client);
-  client.lastReconciled = { mode: client.mode, pane, focusedAt: pane?.focusedAt };
+  client.lastReconciled = { mode, pane, focusedAt: pane?.focusedAt };
 }

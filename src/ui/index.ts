@@ -29,6 +29,7 @@ export const BUILTINS: Builtins = {
     about: () => import("./managers/about/index.ts"),
     "command-palette": () => import("./managers/command-palette/index.ts"),
     configuration: () => import("./managers/configuration/index.ts"),
+    "key-list": () => import("./managers/key-list/index.ts"),
     "layout-manager": () => import("./managers/layout-manager/index.ts"),
     link: () => import("./managers/link/index.ts"),
     "plugin-manager": () => import("./managers/plugin-manager/index.ts"),

@@ -60,7 +60,7 @@ test.each([
   ["a click", "", "\x1b[<0;5;5M\x1b[<0;5;5m"],
   ["a paste", "", "\x1b[200~\x1b[201~"],
   ["a key after Shift and a release", 'keybinds { tmux { bind "E" {}; }; }', "\x1b[98;5:3u\x1b[57441;2u\x1b[101;2u"],
-  ["the key after one that repeats", 'keybinds { tmux { bind "e" { SwitchToMode "Tmux"; }; }; }', "eeq"],
+  ["the key after one that repeats", 'keybinds { tmux { bind "e" { SwitchToMode "Tmux"; }; }; }', "eey"],
 ])("the prefix ends with %s", async (_, config, input) => {
   await using mux = await startSession({ config });
   mux.type(`\x02${input}echo x$((6*7))\r`);

@@ -14,7 +14,7 @@ export interface KeyGroup {
 
 /** Zellij would refuse the first kind, and could not open the second. */
 function isOwn(call: ActionCall): boolean {
-  return writeCall(call).own || call.args?.url === "command-palette";
+  return writeCall(call).own || call.args?.url === "command-palette" || call.args?.url === "zellij:key-list";
 }
 
 /** Gathers a preset's keys by the modes that they work in: the widely shared first, then each mode's own. */

@@ -1,6 +1,7 @@
 import { failed } from "../../base/errors.ts";
 import { MODES } from "../../config/keys/modes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
+import { startPrefix } from "../../session/focus/prefix.ts";
 import { activeTab, viewers } from "../../session/lookup.ts";
 import { arg } from "../core/arg.ts";
 import { defineAction } from "../core/define.ts";
@@ -12,6 +13,9 @@ export const switchMode = defineAction({
   args: { mode: arg.choice(MODES)({ positional: true, required: true, help: "The mode to enter" }) },
   run({ session, client, caller }, { mode }) {
     for (const each of caller ? viewers(session) : [client]) {
+      if (mode === "tmux") startPrefix(session, each);
+      // A script that names a mode gets that one, and not the lock that the prefix came from.
+      else if (caller) each.detour = undefined;
       if (each.mode === mode) continue;
       each.mode = mode;
       const tab = activeTab(session, each);

@@ -38,7 +38,7 @@ export function editConfig(original: string, { fileName, settings, keyEdits, rea
   };
   const keysWith = (edits: readonly KeyEdit[]): Keymap => {
     const layer = read(document.nodes);
-    return buildKeymap(layer.options?.keybind_preset ?? "default", [...(layer.keyEdits ?? []), ...edits]);
+    return buildKeymap(layer.options ?? {}, [...(layer.keyEdits ?? []), ...edits]);
   };
 
   step((splicer, nodes) => editSettings(splicer, nodes, settings));

@@ -38,6 +38,7 @@ export function removeOutdatedKeys(splicer: Splicer, nodes: readonly KdlNode[], 
   const changed = new Set(changes.map(({ mode, key }) => `${mode} ${key}`));
   for (const own of [false, true]) {
     for (const block of keybindsOf(nodes, own)?.children ?? []) {
+      if (block.name === "mode") continue;
       const modes = modesOf(block, own);
       const isOutdated = ({ value }: KdlValue): boolean => {
         const key = parseKey(String(value));
@@ -84,7 +85,7 @@ function addBlocks(splicer: Splicer, nodes: readonly KdlNode[], own: boolean, by
   const keybinds = keybindsOf(nodes, own);
   const added = [...byHead].flatMap(([head, lines]) => {
     const block = keybinds?.children?.findLast(
-      (each) => each.name !== "unbind" && blockHead(modesOf(each, own), own) === head,
+      (each) => each.name !== "unbind" && each.name !== "mode" && blockHead(modesOf(each, own), own) === head,
     );
     if (block) splicer.append(block, lines);
     return block ? [] : blockLines(head, lines);

@@ -2,6 +2,7 @@ import type { Direction } from "../../layout/rect.ts";
 import { ARRANGEMENTS } from "../../layout/template.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { Options } from "../options/options.ts";
+import { REPEATABLE } from "./branches.ts";
 import { COPY_KEYS } from "./copy-keys.ts";
 import type { KeyName } from "./keymap.ts";
 import { MODES, type Mode } from "./modes.ts";
@@ -56,6 +57,11 @@ function launch(url: string): ActionCall {
 
 function chooseSessionFor(move: "tab" | "pane"): ActionCall {
   return call("launch-plugin", { url: "session-manager", floating: true, configuration: { move } });
+}
+
+/** Opens the palette at the question for an action's argument. */
+function askFor(action: string): ActionCall {
+  return call("launch-plugin", { url: "command-palette", floating: true, configuration: { action } });
 }
 
 const PALETTE = launch("command-palette");
@@ -197,6 +203,34 @@ function tmuxKeys(done: ActionCall): Binding[] {
     [["q"], call("display-panes"), done],
     [["Shift l"], done, call("switch-session", { last: true })],
     [[":"], PALETTE, done],
+    [["`"], call("toggle-popup"), done],
+    ...[..."1234567890"].map((digit, place): Binding => [[digit], call("go-to-tab", { index: place + 1 }), done]),
+    [["'"], askFor("go-to-tab"), done],
+    [["&"], call("close-tab"), done],
+    [["."], chooseSessionFor("tab"), done],
+    [[";"], call("focus-last-pane"), done],
+    [["!"], call("break-pane"), done],
+    [["{"], call("move-pane-backwards"), done],
+    [["}"], call("move-pane"), done],
+    [["m"], call("toggle-pane-in-group"), done],
+    [["Shift m"], call("clear-group"), done],
+    ...DIRECTION_KEYS.map(
+      ([direction, , arrow]): Binding => [
+        [`Ctrl ${arrow}`],
+        call("resize", { change: "increase", direction, cells: 1 }),
+        REPEATABLE,
+        done,
+      ],
+    ),
+    [["PageUp"], to("scroll"), call("page-scroll-up")],
+    [["$"], askFor("rename-session"), done],
+    [["("], call("go-to-previous-session"), done],
+    [[")"], call("go-to-next-session"), done],
+    [["Shift d"], launch("session-manager"), done],
+    [["Shift c"], launch("configuration"), done],
+    [["i", "t"], call("display-message"), done],
+    [["r"], call("redraw"), done],
+    [["?"], launch("zellij:key-list"), done],
   ];
 }
 

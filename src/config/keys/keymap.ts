@@ -5,4 +5,13 @@ import type { Mode } from "./modes.ts";
 export type KeyName = string;
 
 export type ModeKeys = ReadonlyMap<KeyName, readonly ActionCall[]>;
+
+/** A mode that the config declares. */
+export interface UserMode {
+  name: string;
+  /** It ends after one key, as the prefix does. */
+  oneKey: boolean;
+  keys: ModeKeys;
+}
+
 export type Keymap = Readonly<Record<Mode, ModeKeys>>;

@@ -129,6 +129,7 @@ export const OPTIONS = {
   notify_command: string(undefined, "A shell line that reads, as JSON, which panes have become blocked or done.", IN_BLOCK, SHARED),
   keybind_preset: choice("default", "unlock-first")("default", "The base set of keys, which your own bindings override.", OWN),
   copy_mode_keys: choice("vi", "emacs")("vi", "The keys of copy mode, which your own bindings override.", OWN),
+  prefix: string(undefined, "The key that leads to tmux's keys, also while locked, in place of Ctrl b.", IN_BLOCK, NO_FLAG),
   autolock: list([], "Lock the keyboard while one of these programs runs in the focused pane.", OWN, NO_FLAG),
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),
   update_environment: list(["SSH_AUTH_SOCK", "SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"], "Variables that attaching refreshes for new panes.", OWN, NO_FLAG),

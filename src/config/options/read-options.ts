@@ -4,6 +4,7 @@ import { requireStrings, withoutNul } from "../kdl/fields.ts";
 import { booleanOf, integerOf, type KdlNode, type KdlValue, stringOf, valuesOf } from "../kdl/nodes.ts";
 import { quoteKdl } from "../kdl/strings.ts";
 import type { Warnings } from "../kdl/warnings.ts";
+import { requireKey } from "../keys/keybinds.ts";
 import { capitalized, modeNamed } from "../keys/modes.ts";
 import { NO_WORKERS } from "./option-warnings.ts";
 import { OPTIONS, type OptionDeclaration, type OptionName, type Options } from "./options.ts";
@@ -61,6 +62,7 @@ function convert(name: OptionName, given: KdlValue): string | number | boolean |
   if (type === "integer") return integerOf(given);
   const text = stringOf(given);
   if (text === undefined) return undefined;
+  if (name === "prefix") return requireKey(text, given.at);
   if (choices) return choices.find((choice) => isSpelling(name, choice, text));
   return type !== "address" || isAddress(text) ? withoutNul(text, given.at) : undefined;
 }

@@ -6,6 +6,7 @@ import type { Segment } from "../../config/segments.ts";
 import type { Theme } from "../../config/themes/theme.ts";
 import type { Direction, Size } from "../../layout/rect.ts";
 import type { Badges } from "../../session/activity/attention.ts";
+import type { KeyTable } from "../../session/focus/prefix.ts";
 import type { Asked } from "../../session/focus/questions.ts";
 import type { MobileMenu } from "../../session/model.ts";
 import type { Held, OuterSession } from "../../session/state.ts";
@@ -16,6 +17,8 @@ export interface ModeInfo {
   mode: Mode;
   baseMode: Mode;
   keys: Keymap;
+  /** In a mode of the user's own, for which `mode` says `tmux`, or within a sequence: the keys that can come next. */
+  keyTable?: KeyTable | undefined;
   theme: Theme;
   sessionName: string;
   hideSessionName: boolean;

@@ -51,6 +51,10 @@ export class ClientRuntime implements ClientPort {
     return this.runtime.settings.change(client, change);
   }
 
+  repaint(client: Client): void {
+    this.runtime.attachmentOf(client)?.repaint();
+  }
+
   press(client: Client, key: Key): void {
     this.runtime.attachmentOf(client)?.press(key);
   }

@@ -16,8 +16,8 @@ export interface ReturnServices {
 }
 
 /** Gives a client, or the headless client, the mode and the marked panes that it had under the last server. */
-export function resumeWork(client: Client, { mode, group, marking }: ClientRecord): void {
-  Object.assign(client, { mode, group, marking });
+export function resumeWork(client: Client, { mode, detour, group, marking }: ClientRecord): void {
+  Object.assign(client, { mode, detour, group, marking });
 }
 
 /** Puts a client that is coming back where it was, and tells any client what it should know about this server. */

@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
+import { foregroundNames } from "../../session/activity/foreground-names.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import type { ProcessInfo } from "../../session/ports.ts";
-import type { Client, Session } from "../../session/state.ts";
+import type { Client, PaneId, Session } from "../../session/state.ts";
 
 /** A burst of changes to the session, any of which may have moved the focus, gets one check after this long. */
 const DEBOUNCE_MS = 40;
@@ -17,8 +17,12 @@ export interface AutolockServices {
 
 /** Locks a client while one of its `autolock` programs has the focused pane, and unlocks it afterwards. */
 export class Autolock {
-  /** Only a change acts, so the user can still unlock by hand while the program runs. */
-  private engaged = false;
+  /** The pane that has been locked for. The user can unlock it by hand, until the focus moves or a mode is used. */
+  private lockedFor: PaneId | undefined;
+  /** A lock that the user has made is not undone. */
+  private ownsLock = false;
+  /** After a crash or an upgrade the client comes back locked, and that lock is taken to be ours. */
+  private isFirstLook = true;
   private readonly timer: Timer;
   private readonly unsubscribe: () => void;
 
@@ -29,31 +33,37 @@ export class Autolock {
     this.timer = runtime.loop.timer(() => this.check());
     this.unsubscribe = runtime.session.events.subscribe((event) => {
       if (event.type === "pane_inspected" && this.isInUse && event.pane === focusedPane(runtime.session, client))
-        this.follow(event.process);
+        this.follow(event.pane.id, event.process);
     });
   }
 
   sessionChanged(): void {
-    if (this.isInUse && !this.timer.isSet) this.timer.setIn(DEBOUNCE_MS);
+    if (!this.isInUse) return;
+    if (this.isBusy) this.lockedFor = undefined;
+    else if (!this.timer.isSet) this.timer.setIn(DEBOUNCE_MS);
   }
 
   /** Looks at once, for a key that must not wait for the process watch. */
   check(): void {
     if (!this.isInUse || this.runtime.isEnding) return;
     const { session } = this.runtime;
-    const pane = focusedPane(session, this.client);
-    this.follow(pane && session.processes.inspect(pane));
+    const pane = this.isBusy ? undefined : focusedPane(session, this.client);
+    this.follow(pane?.id, pane && session.processes.inspect(pane));
   }
 
-  private follow(process: ProcessInfo | undefined): void {
+  private follow(paneId: PaneId | undefined, process: ProcessInfo | undefined): void {
     const { runtime, client } = this;
-    const program = process?.foreground?.[0];
-    const wanted = program !== undefined && client.config.options.autolock.includes(basename(program));
-    const { baseMode } = client.config;
-    // In another mode the user is busy with girih, and is left to finish.
-    if (wanted === this.engaged || (client.mode !== baseMode && client.mode !== "locked")) return;
-    this.engaged = wanted;
-    runtime.run(client, [{ name: "switch-mode", args: { mode: wanted ? "locked" : baseMode } }]);
+    const { lockedFor, isBusy } = this;
+    const { baseMode, options } = client.config;
+    const names = process && !isBusy ? foregroundNames(runtime.session, process) : undefined;
+    const wanted = options.autolock.some((program) => names?.has(program));
+    this.lockedFor = wanted ? paneId : undefined;
+    if (isBusy || baseMode === "locked") return;
+    const isLocked = client.mode === "locked";
+    const switches = wanted ? !isLocked && paneId !== lockedFor : isLocked && this.ownsLock;
+    this.ownsLock = wanted && (this.ownsLock || switches || this.isFirstLook);
+    this.isFirstLook = false;
+    if (switches) runtime.run(client, [{ name: "switch-mode", args: { mode: wanted ? "locked" : baseMode } }]);
   }
 
   stop(): void {
@@ -61,7 +71,13 @@ export class Autolock {
     this.unsubscribe();
   }
 
+  /** In another mode the user is busy with girih, and is left to finish. */
+  private get isBusy(): boolean {
+    const { mode, config } = this.client;
+    return mode !== config.baseMode && mode !== "locked";
+  }
+
   private get isInUse(): boolean {
-    return this.engaged || this.client.config.options.autolock.length > 0;
+    return this.ownsLock || this.client.config.options.autolock.length > 0;
   }
 }

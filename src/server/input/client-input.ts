@@ -49,7 +49,7 @@ export class ClientInput {
 
   point(event: MouseEvent): void {
     this.runtime.plugins.lifecycle.pointerUsed(this.client);
-    const wasPrefixed = this.client.mode === "tmux";
+    const wasPrefixed = this.client.mode === "tmux" || this.client.sequence !== undefined;
     // A drag that was under way when a key opened the menu is finished first.
     if (this.mouse.isInGesture || !this.menu.point(event)) this.mouse.handle(event);
     if (wasPrefixed && event.action === "press") this.keyboard.endPrefix();

@@ -1,5 +1,6 @@
+import { buildKeymap } from "../../config/keys/keybinds.ts";
 import { encodeKey } from "../../input/encode-key.ts";
-import { bindingFor, type Key, SHIFT } from "../../input/key.ts";
+import { bindingFor, type Key, keyName, SHIFT } from "../../input/key.ts";
 import { isModifierKey } from "../../input/key-codes.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
@@ -9,7 +10,7 @@ import { copyModeCalls } from "../../session/focus/copy-mode.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { askedAbout, descendedInto } from "../../session/focus/guests.ts";
 import { MODE_FIELDS } from "../../session/focus/mode-field.ts";
-import { keymapOf } from "../../session/focus/popup-keys.ts";
+import { endPrefix, modeUnderPrefix, userModeOf } from "../../session/focus/prefix.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
 import { isPlugin } from "../../session/lookup.ts";
@@ -17,12 +18,19 @@ import { reconcile } from "../../session/reconcile.ts";
 import { isInSidebar, leaveSidebar, sidebarOf } from "../../session/sidebar.ts";
 import type { Client, Pane } from "../../session/state.ts";
 import type { Autolock } from "./autolock.ts";
+import { Bindings, type Match } from "./bindings.ts";
 import { FieldInput } from "./field-input.ts";
 import type { InputHolds } from "./input-holds.ts";
 import type { PasteServices } from "./paste.ts";
 import { Paste } from "./paste.ts";
 
 const ESC = 0x1b;
+/** These leave a mode of the user's own, unless it binds them. */
+const LEAVING_KEYS = ["Esc", "Enter", "Ctrl c"];
+
+function changesMode({ name }: ActionCall): boolean {
+  return name === "switch-mode" || name === "enter-mode";
+}
 
 interface Route {
   revision: number;
@@ -45,18 +53,18 @@ export interface KeyboardServices extends PasteServices {
 /** Routes one client's keys and pastes: to a binding, to a text field, or to the focused pane. */
 export class Keyboard {
   private readonly field: FieldInput;
+  private readonly bindings: Bindings;
   private pasting: Paste | undefined;
   private cachedRoute: Route | undefined;
-  /** The key that entered tmux mode was pressed in locked mode. */
-  private wasLocked = false;
   /** The last key went to a pane as a bare ESC. */
   private hasTypedEscape = false;
 
   constructor(
     private readonly runtime: KeyboardServices,
     private readonly client: Client,
-    private readonly autolock: Autolock,
+    autolock: Autolock,
   ) {
+    this.bindings = new Bindings(runtime, client, autolock);
     this.field = new FieldInput(runtime, client);
   }
 
@@ -65,8 +73,12 @@ export class Keyboard {
   }
 
   get takesCommands(): boolean {
-    const { mode, config, question } = this.client;
-    return question !== undefined || !(mode === config.baseMode || mode === "locked" || mode in MODE_FIELDS);
+    const { mode, config, question, sequence } = this.client;
+    return (
+      question !== undefined ||
+      sequence !== undefined ||
+      !(mode === config.baseMode || mode === "locked" || mode in MODE_FIELDS)
+    );
   }
 
   press(key: Key): void {
@@ -90,54 +102,83 @@ export class Keyboard {
       if (isStroke) runtime.run(client, answer ?? [{ name: "deny" }]);
       return;
     }
-    const { mode } = client;
-    const bound = this.deliver(key, isStroke, completesEscape);
-    if (mode !== "tmux") this.wasLocked = mode === "locked";
-    else if (isStroke && !bound?.some(({ name }) => name === "switch-mode")) this.endPrefix();
+    const wasPrefixed = client.mode === "tmux";
+    const isLasting = userModeOf(client)?.oneKey === false;
+    const match = this.deliver(key, isStroke, completesEscape);
+    if (!wasPrefixed || !isStroke || match === "waiting" || match?.some(changesMode)) return;
+    if (!isLasting || (!match && LEAVING_KEYS.includes(keyName(key)))) this.endPrefix();
   }
 
-  /** tmux mode is a prefix, and lasts for one key, paste or click. Left on, it would run typed text as commands. */
+  /** Ends a sequence, and tmux mode. That lasts for one key, paste or click, or it would run typed text as commands. */
   endPrefix(): void {
     const { client, runtime } = this;
+    this.bindings.endSequence();
     if (client.mode !== "tmux" || runtime.isEnding || !runtime.session.clients.includes(client)) return;
-    client.mode = this.wasLocked ? "locked" : client.config.baseMode;
+    endPrefix(runtime.session, client);
     markChanged(runtime.session);
   }
 
-  /** Returns the key's binding, if that is what took it. */
-  private deliver(key: Key, isStroke: boolean, completesEscape: boolean): readonly ActionCall[] | undefined {
-    const { runtime, client } = this;
+  /** Returns what the bindings made of the key. */
+  private deliver(key: Key, isStroke: boolean, completesEscape: boolean): Match {
+    const { runtime, client, bindings } = this;
     const { guest, isAsked } = this.route();
     if (guest && !client.mobile?.menu) {
       this.type(guest, key, isStroke, completesEscape);
       return undefined;
     }
-    if (isStroke && runtime.plugins.intercept(client, key, isAsked)) return undefined;
-    const completing = isStroke ? copyModeCalls(runtime.session, client, key) : undefined;
+    if (isStroke && !client.sequence && runtime.plugins.intercept(client, key, isAsked)) return undefined;
+    const completing = isStroke && !client.sequence ? copyModeCalls(runtime.session, client, key) : undefined;
     if (completing) {
       runtime.run(client, completing);
       return undefined;
     }
-    if (this.field.takes(key)) {
+    if (!client.sequence && this.field.takes(key)) {
       if (isStroke) this.field.press(key);
       return undefined;
     }
-    // A program may have started since the last check, and the key may be meant for it.
-    let bound = bindingFor(keymapOf(client)[client.mode], key);
-    if (bound) {
-      this.autolock.check();
-      bound = bindingFor(keymapOf(client)[client.mode], key);
+    if (!isStroke) {
+      if (!client.sequence && !bindings.has(key)) this.pass(key, false, completesEscape);
+      return undefined;
     }
-    if (bound) {
-      if (isStroke) this.runBound(bound);
-    } else {
-      for (const pane of this.route().recipients) {
-        if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
-        else if (isStroke && runtime.plugins.send(pane, client, { type: "key", data: key }))
-          markChanged(runtime.session);
-      }
+    const match = bindings.match(key);
+    if (match === "waiting") return match;
+    const started = client.sequence && bindings.endSequence();
+    if (match) {
+      if (!this.sendPrefix(match, key)) this.runBound(match, key);
+    } else if (!started) {
+      this.pass(key, true, completesEscape);
+    } else if (key.name !== "Esc") {
+      // No sequence goes on like this, so the keys were meant for the program.
+      for (const earlier of started) this.pass(earlier, true, false);
+      return client.mode === "tmux" ? undefined : this.deliver(key, true, false);
     }
-    return bound;
+    return match;
+  }
+
+  /**
+   * The prefix, pressed twice, does what it would if it were no prefix. Its binding, `send-keys`, is right for a
+   * terminal, but not for a manager's field or for a mode such as `copy`. Returns false to leave it to the binding.
+   */
+  private sendPrefix(calls: readonly ActionCall[], key: Key): boolean {
+    const { client, runtime } = this;
+    const { options, baseMode } = client.config;
+    if (calls[0]?.name !== "send-keys" || client.mode !== "tmux" || keyName(key) !== options.prefix) return false;
+    const from = modeUnderPrefix(client);
+    const isTyping = from === "locked" || from === "normal" || from === baseMode;
+    const pane = focusedPane(runtime.session, client);
+    if (isTyping && !(pane && isPlugin(pane))) return false;
+    this.endPrefix();
+    if (isTyping) this.pass(key, true, false);
+    else runtime.run(client, buildKeymap({ ...options, prefix: undefined }, [])[from].get(options.prefix) ?? []);
+    return true;
+  }
+
+  private pass(key: Key, isStroke: boolean, completesEscape: boolean): void {
+    const { runtime, client } = this;
+    for (const pane of this.route().recipients) {
+      if (!isPlugin(pane)) this.type(pane, key, isStroke, completesEscape);
+      else if (isStroke && runtime.plugins.send(pane, client, { type: "key", data: key })) markChanged(runtime.session);
+    }
   }
 
   startPaste(): void {
@@ -159,8 +200,11 @@ export class Keyboard {
     pasting?.end();
   }
 
-  private runBound(calls: readonly ActionCall[]): void {
+  private runBound(calls: readonly ActionCall[], key: Key): void {
     const { runtime, client } = this;
+    // After the prefix, a key that does nothing but change the mode means that mode, even if it unlocks.
+    const isChoice = client.mode === "tmux" && calls.length === 1 && calls[0]!.args?.mode === "normal";
+    if (isChoice && !LEAVING_KEYS.includes(keyName(key)) && !userModeOf(client)) client.detour = undefined;
     const run = (): void => {
       // Any other binding is meant for the panes.
       if (!calls.some(({ name }) => name === "toggle-sidebar") && leaveSidebar(client)) markChanged(runtime.session);

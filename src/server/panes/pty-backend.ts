@@ -20,6 +20,7 @@ import { withoutHook } from "../../os/process/shell-hook.ts";
 import { isCanonical, setWindowSize, unreadInput, type WindowSize } from "../../os/process/tty.ts";
 import type { ProcessInfo } from "../../session/ports.ts";
 import type { BackendListener, FailedLaunch, PaneBackend, PtyProcess } from "./pane-backend.ts";
+import { parentOf } from "./pane-folders.ts";
 
 /** How long a program may take to leave after its terminal has hung up. */
 const HANGUP_GRACE_MS = 1000;
@@ -164,6 +165,10 @@ export class PtyBackend implements PaneBackend {
       foregroundPid: leader,
       foreground,
       worker: { argv, cwd: worker === pid ? cwd : system.directoryOf(worker) },
+      siblings(): readonly number[] {
+        const parent = leader === pid ? undefined : parentOf(leader, pid);
+        return parent === undefined ? [] : system.childrenOf(parent);
+      },
     };
   }
 

@@ -196,6 +196,7 @@ export class SessionRecovery {
         id,
         view,
         mode,
+        detour: client.detour,
         size,
         dark,
         inBackground,

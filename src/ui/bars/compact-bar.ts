@@ -37,7 +37,7 @@ export function compactBar(host: PluginHost): Plugin {
   });
 }
 
-function modeBadge({ mode, theme }: ModeInfo, painter: Painter): Line {
+function modeBadge({ mode, keyTable, theme }: ModeInfo, painter: Painter): Line {
   const emphasis = mode === "locked" ? 3 : mode === "normal" ? 2 : 0;
-  return [painter.text(` ${mode.toUpperCase()} `, theme.text_unselected.emphasis[emphasis])];
+  return [painter.text(` ${keyTable?.title ?? mode.toUpperCase()} `, theme.text_unselected.emphasis[emphasis])];
 }

@@ -6,6 +6,7 @@ import type { Painter } from "../kit/painter.ts";
 import { paintShortcuts, soleActions, toggleShortcut } from "../kit/shortcuts.ts";
 import { drawClassic } from "./classic-bar.ts";
 import { MODE_TITLES, modeHints } from "./hints.ts";
+import { drawKeyTable } from "./key-table.ts";
 import { drawNestingHint } from "./nesting-hints.ts";
 import { drawNotice, drawQuestion, NOTICE_RANKS } from "./notices.ts";
 import { drawMenu, FULL_FORM, MORE, modeRibbon, NARROW_COLUMNS, paintMenu } from "./status-menu.ts";
@@ -17,7 +18,9 @@ export function statusBar(host: PluginHost): Plugin {
     follows: ["focus", "group"],
     noticeRank: NOTICE_RANKS.statusBar,
     draw: (state, painter, { columns, rows }) =>
-      classic && rows > 1 ? drawClassic(state, painter, columns) : [draw(state, painter, columns)],
+      classic && rows > 1 && !state.mode.keyTable
+        ? drawClassic(state, painter, columns)
+        : [draw(state, painter, columns)],
   });
 }
 
@@ -28,6 +31,7 @@ function draw(state: BarState, painter: Painter, columns: number): Line {
     const head = modeRibbon(state.mode, painter, columns);
     return [...head, ...drawNotice(state.notice, painter, columns - lineWidth(head))];
   }
+  if (state.mode.keyTable) return drawKeyTable(state.mode.keyTable, painter, columns);
   const nesting = drawNestingHint(state, painter, columns);
   if (nesting) return nesting;
   if (mode === "normal" || mode === "locked") return drawMenu(state, painter, columns);

@@ -1,3 +1,4 @@
+import { branchesOf } from "../../config/keys/branches.ts";
 import type { KeyName } from "../../config/keys/keymap.ts";
 import type { Mode } from "../../config/keys/modes.ts";
 import type { ModeInfo } from "../../plugins/api/api.ts";
@@ -16,7 +17,7 @@ export function modeEntered(actions: readonly ActionCall[]): Mode | undefined {
   return actions.findLast(({ name }) => name === "switch-mode")?.args?.mode as Mode | undefined;
 }
 
-/** Every binding, those that take the fewest keys first. */
+/** Every binding, or each of its branches, those that take the fewest keys first. */
 export function routesOf({ keys, baseMode }: Pick<ModeInfo, "keys" | "baseMode">): Route[] {
   const ways = new Map<Mode, readonly KeyName[]>([[baseMode, []]]);
   // The loop also visits the modes that it adds, nearest first.
@@ -28,7 +29,9 @@ export function routesOf({ keys, baseMode }: Pick<ModeInfo, "keys" | "baseMode">
   }
   return [...new Set([...ways.keys(), ...(Object.keys(keys) as Mode[])])].flatMap((mode) => {
     const way = ways.get(mode);
-    return [...keys[mode]].map(([key, actions]) => ({ mode, actions, keys: way && [...way, key] }));
+    return [...keys[mode]].flatMap(([key, calls]) =>
+      branchesOf(calls).map(({ actions }) => ({ mode, actions, keys: way && [...way, key] })),
+    );
   });
 }
 

@@ -1,5 +1,7 @@
+import { isCondition, REPEATABLE } from "../../config/keys/branches.ts";
 import type { Keymap, KeyName, ModeKeys } from "../../config/keys/keymap.ts";
 import type { Mode } from "../../config/keys/modes.ts";
+import { isSequence } from "../../config/keys/sequences.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import type { Color } from "../../vt/color.ts";
 import type { Click, Line } from "./line.ts";
@@ -75,9 +77,9 @@ function bindingsByAction(keys: ModeKeys): Bindings {
   if (known) return known;
   const bindings: Bindings = new Map();
   keys.forEach((actions, key) => {
-    const effects = actions.filter(({ name }) => name !== "switch-mode");
+    const effects = actions.filter(({ name }) => name !== "switch-mode" && name !== REPEATABLE.name);
     const purpose = effects[0] ?? actions.at(-1);
-    if (!purpose || effects.length > 1) return;
+    if (!purpose || effects.length > 1 || isCondition(purpose)) return;
     if (!bindings.has(purpose.name)) bindings.set(purpose.name, []);
     bindings.get(purpose.name)!.push({ key, purpose });
   });
@@ -92,6 +94,7 @@ function plain(value: Json | undefined): Json | undefined {
 }
 
 function shortcut(name: KeyName, actions: Click): Shortcut {
+  if (isSequence(name)) return { name, modifiers: [], symbol: name, actions };
   const modifiers = name.split(" ");
   const key = modifiers.pop()!;
   const isCapital = key.length === 1 && modifiers.length === 1 && modifiers[0] === "Shift";

@@ -19,6 +19,7 @@ import {
 } from "../../../protocol/shape.ts";
 import { isGrouping } from "../../../session/focus/groups.ts";
 import { keymapOf } from "../../../session/focus/popup-keys.ts";
+import { keyTableOf } from "../../../session/focus/prefix.ts";
 import { type Asked, askedOf } from "../../../session/focus/questions.ts";
 import { hasMobileBars } from "../../../session/mobile/mobile.ts";
 import type { Notice } from "../../../session/state.ts";
@@ -28,7 +29,7 @@ import { describeFocus, describeNesting, describeTabs, hintForBar } from "../../
 import { defineEvent } from "../define.ts";
 import { TAB_FIELDS } from "../info.ts";
 import { inputMode, key } from "../key.ts";
-import { keybinds, keybindsOf } from "../keybinds.ts";
+import { keybinds, keybindsOf, keyTable } from "../keybinds.ts";
 import { mouse } from "../mouse.ts";
 import { type Colors, colorsOf } from "../style.ts";
 import type { FocusInfo, MobileInfo, NestingInfo, SegmentText } from "../view.ts";
@@ -57,6 +58,7 @@ export const ClientUpdate = defineEvent({
     mode: inputMode,
     baseMode: inputMode,
     keys: presented(keybinds, keybindsOf),
+    keyTable,
     theme: presented(json<Colors>(), colorsOf),
     sessionName: text,
     hideSessionName: bool,
@@ -74,6 +76,7 @@ export const ClientUpdate = defineEvent({
     const { arrowFonts } = client.config;
     return {
       mode: client.mode,
+      keyTable: keyTableOf(client),
       baseMode,
       keys: keymapOf(client),
       theme,

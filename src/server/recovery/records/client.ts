@@ -15,6 +15,7 @@ export interface ClientRecord
     | "id"
     | "view"
     | "mode"
+    | "detour"
     | "size"
     | "dark"
     | "group"
@@ -60,6 +61,14 @@ export const client: Shape<ClientRecord> = record<ClientRecord>({
     ),
   }),
   mode,
+  detour: optional(
+    record<NonNullable<Client["detour"]>>({
+      from: mode,
+      paneId: optional(text),
+      isLocked: flag,
+      userMode: optional(text),
+    }),
+  ),
   size,
   dark: optional(flag),
   inBackground: optional(flag),

@@ -18,7 +18,7 @@ import {
 import type { ConfigLayer } from "../../../config/combine.ts";
 import type { PluginReference, UiConfig, WebClientConfig } from "../../../config/config.ts";
 import type { EventCommand } from "../../../config/event-commands.ts";
-import type { KeyEdit } from "../../../config/keys/keybinds.ts";
+import type { KeyEdit, ModeDeclaration } from "../../../config/keys/keybinds.ts";
 import { MODES, type Mode } from "../../../config/keys/modes.ts";
 import type { Saved } from "../../../config/load.ts";
 import { OPTIONS, type OptionDeclaration, type Options } from "../../../config/options/options.ts";
@@ -45,10 +45,12 @@ const options = record(
 /** An action checks its own arguments when it runs. */
 const actionCall = record<ActionCall>({ name: text, args: optional(dictionary(accepting<Json>("JSON", () => true))) });
 
+const bindings = list(tuple<[string, ActionCall[]]>(text, list(actionCall)));
+
 const keyEdit = record<KeyEdit>({
   modes: list(mode),
   clear: optional(flag),
-  bind: optional(list(tuple<[string, ActionCall[]]>(text, list(actionCall)))),
+  bind: optional(bindings),
   unbind: optional(list(text)),
 });
 
@@ -79,6 +81,7 @@ const segment = record<Segment>({
 export const configLayer: Shape<ConfigLayer> = record<ConfigLayer>({
   options: optional(options),
   keyEdits: optional(list(keyEdit)),
+  userModes: optional(dictionary(record<ModeDeclaration>({ name: text, oneKey: flag, bind: bindings }))),
   themes: optional(dictionary(theme)),
   folderThemes: optional(dictionary(theme)),
   aliases: optional(dictionary(plugin)),

@@ -95,22 +95,25 @@ export function schemeOf(layers: readonly ConfigLayer[]): Scheme {
 }
 
 /** For a config that lists a whole preset's keys: swaps them for another preset's, and keeps the user's changes. */
-function withPresetReplaced(keys: Keymap, from: Scheme, to: Scheme): Keymap {
-  const keysUnder = (scheme: Scheme): Keymap => withModifiers(defaultKeymap(scheme.preset), USUAL_SCHEME, scheme);
+function withPresetReplaced(keys: Keymap, from: Scheme, to: Scheme, prefix: string | undefined): Keymap {
+  const keysOfPreset = ({ preset }: Scheme, edits: readonly KeyEdit[] = []): Keymap =>
+    buildKeymap({ keybind_preset: preset, prefix }, edits);
+  const keysUnder = (scheme: Scheme): Keymap => withModifiers(keysOfPreset(scheme), USUAL_SCHEME, scheme);
   const old = keysUnder(from);
   const isBound = (key: KeyName): boolean => ZELLIJ_MODES.some((mode) => keys[mode].has(key));
   const own = keyChanges(old, keys).map(
     (change): KeyEdit =>
       change.actions || isBound(change.key) ? toKeyEdit(change) : { modes: ZELLIJ_MODES, unbind: [change.key] },
   );
-  return buildKeymap(to.preset, [...keyChanges(defaultKeymap(to.preset), keysUnder(to)).map(toKeyEdit), ...own]);
+  return keysOfPreset(to, [...keyChanges(keysOfPreset(to), keysUnder(to)).map(toKeyEdit), ...own]);
 }
 
 /** The keys of a config under another scheme. The user's own bindings and unbinds lie over it. */
 export function keysOf(scheme: Scheme, layers: readonly ConfigLayer[]): Keymap {
   const from = schemeOf(layers);
-  const { keys } = combine([...layers, { options: { keybind_preset: scheme.preset } }]);
-  if (clearsPreset(layers) && scheme.preset !== from.preset) return withPresetReplaced(keys, from, scheme);
+  const { keys, options } = combine([...layers, { options: { keybind_preset: scheme.preset } }]);
+  if (clearsPreset(layers) && scheme.preset !== from.preset)
+    return withPresetReplaced(keys, from, scheme, options.prefix);
   return withModifiers(keys, from, scheme);
 }
 
