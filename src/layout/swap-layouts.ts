@@ -93,6 +93,7 @@ function fill<Slot>(template: Template<Slot>, assigned: Iterator<string[]>): Tem
 function fits(tiling: Tiling, area: Area): boolean {
   const rects = tileRects(tiling, area);
   return tilesOf(tiling).every((tile) => {
+    if (area.collapsed?.has(tile.open)) return true;
     const rect = rects.get(tile.open)!;
     if (tile.panes.length > 1 && rect.rows < stackRows(tile.panes.length)) return false;
     return AXES.every((axis) => rect[axis] >= Math.max(1, fixedCellsOf(tile, axis)));
