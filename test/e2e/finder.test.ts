@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { chmodSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { type AttachedSession, eventually, startSession } from "../support/index.ts";
+import { startWeb } from "../support/web.ts";
 
 const WINDOW = { columns: 100, rows: 30 };
 
@@ -110,4 +111,48 @@ test("a pane's number focuses it, and another key only puts the numbers away", a
   await mux.action("focus-pane-number", "1");
   await expectIn(mux, "test:0");
   expect((await mux.run(["action", "focus-pane-number", "4"])).stderr).toContain("numbered 1 to 3");
+});
+
+test("it goes to a session of another server, and back", async () => {
+  await using mux = await startSession(WINDOW);
+  await mux.home.run(["attach", "-b", "far"], { env: { XDG_CACHE_HOME: `${mux.home.path}/elsewhere` } });
+  const listed: { server_pid: number }[] = JSON.parse((await mux.home.run(["list-sessions", "--json"])).stdout);
+  expect(new Set(listed.map(({ server_pid }) => server_pid)).size).toBe(2);
+  await mux.action("new-pane");
+  mux.press("Alt g", ..."far", "Enter");
+  await mux.waitFor("(far)");
+  await expectIn(mux, "far:0");
+  mux.press("Alt g", "Enter");
+  await mux.waitFor("(test)");
+  await expectIn(mux, "test:1");
+});
+
+test("a web client's lists only its own session, and offers no folder", async () => {
+  await using mux = await startSession(WINDOW);
+  await start(mux, "secret");
+  await mux.action("share-session");
+  const client = await (await startWeb(mux.home)).connect("test", WINDOW);
+  await eventually(() => expect(client.text()).toContain("(test)"));
+  mux.press("Alt g");
+  await mux.waitFor("secret");
+  client.type("\x1bg");
+  await eventually(() => expect(client.text()).toContain("here"));
+  expect(client.text()).not.toMatch(/secret|Folders/);
+  client.type("/no/such");
+  await eventually(() => expect(client.text()).toContain("Nothing matches."));
+});
+
+test("it can be used and closed in a window of any size", async () => {
+  await using mux = await startSession(WINDOW);
+  mux.press("Alt g");
+  await mux.waitFor("Find:");
+  for (const size of [1, 2, 3, 5]) {
+    mux.resize(size, size);
+    mux.press("x");
+    await mux.action("list-tabs");
+  }
+  mux.resize(WINDOW.columns, WINDOW.rows);
+  await mux.waitFor("Find: xxxx");
+  mux.press("Ctrl c");
+  await expectIn(mux, "test:0");
 });

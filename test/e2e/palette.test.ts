@@ -30,3 +30,14 @@ test("words that are no arguments still find a binding", async () => {
   mux.type("new-pane down\r");
   await eventually(async () => expect((await mux.panes()).filter((pane) => !pane.is_plugin)).toHaveLength(2));
 });
+
+test("the words of an action's name are not taken for a shorter one's argument", async () => {
+  await using mux = await startSession({ columns: 100, rows: 30 });
+  await open(mux);
+  mux.type("edit scroll");
+  await mux.waitFor("Run: edit scroll");
+  expect(mux.text()).toContain("> edit-scrollback");
+  mux.press("Ctrl u");
+  mux.type("paste buffer");
+  await mux.waitFor("> paste-buffer");
+});

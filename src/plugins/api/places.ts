@@ -4,7 +4,6 @@ import type { PaneState } from "../../protocol/info.ts";
 
 export interface PlacePane {
   id: string;
-  uid: string;
   title: string;
   tabId: number;
   tab: string;

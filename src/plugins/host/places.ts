@@ -19,9 +19,9 @@ const ZOXIDE_LIMIT_MS = 5000;
 function ownSession(session: Session): PlaceSession {
   const panes = session.tabs.flatMap((tab) =>
     selectablePanes(session, tab).map((pane): PlacePane => {
-      const { id, uid, activity, usedAt = 0 } = pane;
+      const { id, activity, usedAt = 0 } = pane;
       const state = activity?.agent ? activity.state : undefined;
-      return { id, uid, title: paneLabel(session, pane), tabId: tab.id, tab: tabLabel(session, tab), state, usedAt };
+      return { id, title: paneLabel(session, pane), tabId: tab.id, tab: tabLabel(session, tab), state, usedAt };
     }),
   );
   return { name: session.name, status: "current", folder: session.cwd, panes };
@@ -36,7 +36,6 @@ function otherSession({ name, version, panes, labels, usage }: SessionEntry): Pl
       .filter((pane) => pane.is_selectable && !pane.is_suppressed)
       .map((pane) => ({
         id: paneIdOf(pane),
-        uid: pane.uid,
         title: labels?.panes[paneIdOf(pane)] ?? pane.title,
         tabId: pane.tab_id,
         tab: labels?.tabs[pane.tab_id] ?? pane.tab_name,

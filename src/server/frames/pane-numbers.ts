@@ -1,4 +1,4 @@
-import { contains, type Point, type Rect } from "../../layout/rect.ts";
+import type { Point, Rect } from "../../layout/rect.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { PANE_KEYS } from "../../session/focus/pane-numbers.ts";
 import type { Arrangement, Slot } from "../../session/geometry/arrangement.ts";
@@ -17,7 +17,9 @@ function badgeRect(area: Rect, covers: readonly Rect[]): Rect {
   const middle = { x: (area.x + right) >> 1, y: (area.y + bottom) >> 1 };
   const corners = [area.y, bottom].flatMap((y) => [area.x, right].map((x) => ({ x, y })));
   const isClear = ({ x, y }: Point): boolean =>
-    !covers.some((cover) => contains(cover, { x: x + (columns >> 1), y: y + (rows >> 1) }));
+    covers.every(
+      (over) => x + columns <= over.x || over.x + over.columns <= x || y + rows <= over.y || over.y + over.rows <= y,
+    );
   return { ...([middle, ...corners].find(isClear) ?? middle), columns, rows };
 }
 

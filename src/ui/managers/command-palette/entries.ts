@@ -4,6 +4,7 @@ import { ACTIONS } from "../../../actions/registry.ts";
 import type { Mode } from "../../../config/keys/modes.ts";
 import type { ModeInfo } from "../../../plugins/api/api.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
+import { MODE_FIELDS } from "../../../session/focus/mode-field.ts";
 import { modeEntered, type Route, routeLabel, routesOf } from "../../kit/routes.ts";
 import { switchTo } from "../../kit/shortcuts.ts";
 import { splitCommand } from "./arguments.ts";
@@ -32,6 +33,10 @@ const USEFUL = [
   "toggle-fullscreen",
   "toggle-floating-panes",
   "display-panes",
+  "switch-mode copy",
+  "open buffers",
+  "toggle-popup",
+  "arrange-panes",
   "edit-scrollback",
   "break-pane",
   "toggle-sidebar",
@@ -42,6 +47,12 @@ const USEFUL = [
   "detach",
 ];
 
+/** Bindings that are listed as the keys of an action, since they ask for its argument. */
+const SAME_AS = new Map([
+  ["switch-mode renametab", "rename-tab"],
+  ["switch-mode renamepane", "rename-pane"],
+]);
+
 /** The keys of these modes act on text that is being typed, and there is none while the palette is open. */
 const TYPING_MODES: readonly Mode[] = ["entersearch", "renametab", "renamepane", "prompt"];
 /** The keys of these modes mean nothing outside them. */
@@ -49,18 +60,24 @@ const STATEFUL_MODES: readonly Mode[] = ["copy", "search"];
 
 function describeValue(name: string, value: Json | undefined): string[] {
   if (value === undefined || value === false) return [];
-  if (value === true) return [flagName(name)];
+  if (value === true) return [`--${flagName(name)}`];
   if (Array.isArray(value)) return value.map(String);
   if (typeof value !== "object" || value === null) return [String(value)];
   return Object.entries(value).map(([key, each]) => `${key}=${each}`);
 }
 
+function pluginName(args: ActionCall["args"]): string {
+  return String(args?.url).replace(/^zellij:/, "");
+}
+
 function describeCall({ name, args = {} }: ActionCall): string {
-  if (name === "launch-or-focus-plugin") return `open ${String(args.url).replace(/^zellij:/, "")}`;
+  if (name === "launch-or-focus-plugin") return `open ${pluginName(args)}`;
   return [name, ...Object.entries(args).flatMap(([key, value]) => describeValue(key, value))].join(" ");
 }
 
 function summaryOf({ name, args }: ActionCall): string {
+  if (name === "switch-mode") return `Enter ${args?.mode} mode.`;
+  if (name === "launch-or-focus-plugin") return `Open the plugin "${pluginName(args)}", or go to it if it is open.`;
   if (name === "new-pane" && args?.direction) return "Split the pane, and open a new one on that side.";
   return ACTIONS.get(name)?.summary ?? "";
 }
@@ -70,10 +87,13 @@ function isDetour({ mode, keys, actions }: Route, { keys: keymap, baseMode }: Mo
   return mode !== baseMode && Bun.deepEquals(keymap[baseMode].get(keys?.at(-1) ?? ""), actions);
 }
 
-/** What a binding does, less its return to the mode in which the palette is used anyway. */
+/** What a binding does, less its returns to the mode in which the palette is used anyway, and its emptying of a field. */
 function effectOf({ actions }: Route, baseMode: Mode): readonly ActionCall[] {
-  const returns = actions.at(-1)?.name === "switch-mode" && modeEntered(actions) === baseMode;
-  return returns ? actions.slice(0, -1) : actions;
+  const field = MODE_FIELDS[modeEntered(actions) ?? baseMode];
+  return actions.filter(
+    (call) =>
+      modeEntered([call]) !== baseMode && !(call.name === field?.action && Bun.deepEquals(call.args, { bytes: [0] })),
+  );
 }
 
 /**
@@ -90,13 +110,14 @@ export function entriesOf(info: ModeInfo, recent: readonly string[]): Entry[] {
     const effect = effectOf(route, info.baseMode);
     const [first] = effect;
     if (!first || TYPING_MODES.includes(route.mode)) continue;
-    const title = effect.map(describeCall).join("; ");
+    const described = effect.map(describeCall).join("; ");
+    const title = SAME_AS.get(described) ?? described;
     const needsMode = STATEFUL_MODES.includes(route.mode) && first.name !== "switch-mode";
     const runs = needsMode ? [switchTo(route.mode), ...effect] : effect;
-    const isBare = effect.length === 1 && title === first.name;
+    const isBare = effect.length === 1 && (title === first.name || title !== described);
     const entry = entries.getOrInsert(isBare ? title : JSON.stringify(effect), {
       title,
-      summary: summaryOf(first),
+      summary: effect.map(summaryOf).join(" "),
       keys: [],
       runs,
       isMinor: STATEFUL_MODES.includes(route.mode),

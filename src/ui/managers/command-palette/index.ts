@@ -68,9 +68,14 @@ class Palette extends Manager {
     this.typed = command && !this.isSearch(command) ? { ...command, usage: usageList(command.action) } : undefined;
   }
 
-  /** Words that the action would refuse may find a binding, as `new-pane right` does. */
+  /**
+   * Words that the action would refuse may find a binding, as `new-pane right` does. And `paste buffer` is on its way to
+   * `paste-buffer`, and no text to paste.
+   */
   private isSearch({ action, rest }: { action: Action; rest: string }): boolean {
     if (!this.entries.selected || /(?:^|\s)-|["']/.test(rest)) return false;
+    const joined = `${action.name}-${rest.trim().replaceAll(" ", "-")}`;
+    if (rest !== "" && !action.name.includes("-") && this.entries.selected.title.startsWith(joined)) return true;
     try {
       readLine(action, rest);
       return false;

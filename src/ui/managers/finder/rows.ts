@@ -29,10 +29,24 @@ function shortPath(path: string, home: string): string {
   return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
+/** Shells in one folder all have its name, so those that share a tab too are numbered, the oldest first. */
+function toldApart(panes: readonly PlacePane[]): PlacePane[] {
+  const groups = Map.groupBy(panes, ({ tabId, title }) => `${tabId} ${title}`);
+  return [...groups.values()].flatMap((same) =>
+    same.length === 1
+      ? same
+      : same
+          .sort((a, b) => a.id.length - b.id.length || (a.id < b.id ? -1 : 1))
+          .map((pane, place) => ({ ...pane, title: `${pane.title} (${place + 1})` })),
+  );
+}
+
 /** The client's own steps come before what other terminals have done since. Where it is now is first. */
 function byRecentUse({ sessions, trail, lastSession }: PlacesView): Place[] {
   const places = sessions.flatMap((session): Place[] =>
-    session.panes.length > 0 ? session.panes.map((pane) => ({ session, pane })) : [{ session, pane: undefined }],
+    session.panes.length > 0
+      ? toldApart(session.panes).map((pane) => ({ session, pane }))
+      : [{ session, pane: undefined }],
   );
   places.sort((a, b) => (b.pane?.usedAt ?? 0) - (a.pane?.usedAt ?? 0));
   const steps = trail.map((id) => places.find(({ session, pane }) => session.status === "current" && pane?.id === id));
