@@ -150,3 +150,15 @@ test("a popup is resized without ending fullscreen under it, and its history ope
   mux.press("Ctrl n");
   await mux.waitFor("^N");
 });
+
+test("the prefix toggles the scratch popup and its fullscreen, and the frame says how to leave", async () => {
+  await using mux = await startSession();
+  mux.press("Ctrl b", "`");
+  await mux.waitFor("<Ctrl b> <`> hide");
+  expect(mux.text()).not.toContain("PANE");
+  mux.press("Ctrl b", "z");
+  await mux.waitFor(/^┌ scratch.*┐$/m);
+  mux.press("Ctrl b", "`");
+  await mux.waitForGone("scratch");
+  await mux.waitFor("PANE");
+});
