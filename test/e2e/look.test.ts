@@ -139,3 +139,12 @@ test("selected text keeps the terminal's own foreground on a light background", 
   mux.type("\x1b[<0;3;1M\x1b[<32;7;1M");
   await eventually(() => expect(mux.screen.cell(3, 0)).toMatchObject({ foreground: "default", background: "#b4cff5" }));
 });
+
+test("the finder does not colour the lines beside it", async () => {
+  await using mux = await start();
+  await mux.action("new-pane", "--direction", "right");
+  mux.press("Alt g");
+  await mux.waitFor("Find:");
+  const { x, y } = mux.screen.find("┬");
+  expect(mux.screen.cell(x, y).foreground).toBe("#7b8089");
+});

@@ -21,10 +21,9 @@ const LAYOUT = `layout {
 }`;
 
 await using home = createHome({ env: OWN_LOOK });
-home.write(".config/girih/config.kdl", 'theme "tokyo-night"\nshow_startup_tips false');
 home.write(".config/girih/layouts/default.kdl", LAYOUT);
 const web = await startWeb(home);
-await using browser = await Chromium.launch({ viewport: { width: 1120, height: 630 } }, [
+await using browser = await Chromium.launch({ viewport: { width: 1120, height: 630 }, colorScheme: "dark" }, [
   "--enable-unsafe-swiftshader",
 ]);
 const { page } = await browser.openTab();
@@ -33,5 +32,5 @@ const waitFor = (wanted: RegExp) => eventually(async () => match((await screenRo
 await visit(page, web, "work");
 await waitFor(/FRAME_BYTES[\s\S]*EXIT CODE/);
 await page.keyboard.type("ls src\n");
-await waitFor(/session\n.*\$\n/);
+await waitFor(/storage[\s\S]*\$\n/);
 await page.screenshot({ path: join(PROJECT_ROOT, "docs/web-desktop.png") });

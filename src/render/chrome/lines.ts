@@ -51,7 +51,8 @@ export class Lines {
       if (ruled || top) this.add(LEFT, x, y, columns, 1);
     }
     for (const { rect } of scene.panes.filter(divides)) this.joinFromAbove(rect);
-    const tiled = scene.panes.filter((pane) => !pane.floating);
+    // An overlay, such as the finder, is in a box and is not marked as floating.
+    const tiled = scene.panes.filter((pane) => !pane.floating && pane.decoration.kind !== "box");
     this.accents = [
       ...tiled.filter((pane) => pane.emphasis === "focused"),
       ...tiled.filter((pane) => pane.emphasis === "highlighted"),
