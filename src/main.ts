@@ -27,6 +27,8 @@ async function main(words: readonly string[]): Promise<void> {
       return process.exit(await (await import("./web/main.ts")).runWebDaemon());
     case "--file-worker":
       return (await import("./server/file-worker-main.ts")).runFileWorker();
+    case "--pipe-writer":
+      return (await import("./server/panes/pipe/writer-main.ts")).runPipeWriter();
     case "--matcher":
       return (await import("./server/activity/matcher-main.ts")).runMatcher();
     default:

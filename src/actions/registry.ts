@@ -24,6 +24,7 @@ import * as mobile from "./topics/mobile.ts";
 import * as naming from "./topics/naming.ts";
 import * as nesting from "./topics/nesting.ts";
 import * as opening from "./topics/opening.ts";
+import * as panePipes from "./topics/pane-pipes.ts";
 import * as pipes from "./topics/pipes.ts";
 import * as plugins from "./topics/plugins.ts";
 import * as pointer from "./topics/pointer.ts";
@@ -68,6 +69,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   naming,
   nesting,
   opening,
+  panePipes,
   pipes,
   plugins,
   pointer,

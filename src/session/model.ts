@@ -104,6 +104,23 @@ export interface Popup {
   isWaiting?: boolean;
 }
 
+export const PIPE_FORMATS = ["raw", "asciicast"] as const;
+export const PIPE_PHASES = ["running", "stopping", "stopped", "failed"] as const;
+
+/** Where `pipe-pane` sends a pane's output, and how that is going. */
+export interface PipeState {
+  /** The file's path, or the command's name. */
+  target: string;
+  format: (typeof PIPE_FORMATS)[number];
+  phase: (typeof PIPE_PHASES)[number];
+  /** The process that writes it. */
+  pid: number;
+  /** Milliseconds since the epoch. */
+  startedAt: number;
+  /** Why it failed, or else what has gone wrong on the way. */
+  problem?: string;
+}
+
 export interface Pane {
   readonly id: PaneId;
   /** Random, so that no other pane ever has it. */
@@ -143,6 +160,8 @@ export interface Pane {
   /** A resurrected command line that waits at the prompt. Set until the shell accepts a line. */
   offer?: OfferedLine;
   conversation?: Conversation;
+  /** Its latest pipe, which may have ended. */
+  pipe?: PipeState;
   /** As in its spec, until the command is run. */
   unconfirmed?: boolean;
   /** The name that undoing a rename brings back. */

@@ -17,7 +17,7 @@ import type { NestingMessage } from "../protocol/nesting.ts";
 import type { RuleSubject } from "./activity/rule-matching.ts";
 import type { AgentScreen } from "./agents/agent-screen.ts";
 import type { EventBus } from "./events/bus.ts";
-import type { Client, Pane, PaneId } from "./model.ts";
+import type { Client, Pane, PaneId, PipeState } from "./model.ts";
 import type { ProcessInfo } from "./process-info.ts";
 import type { Scheduler } from "./scheduler.ts";
 import type { Echoer } from "./text/echo.ts";
@@ -113,6 +113,8 @@ export interface Spool {
   discard(): Promise<void>;
 }
 
+export type PipeDestination = { path: string } | { argv: readonly string[]; cwd: string };
+
 /** The running side of panes: their screens, programs and input. */
 export interface PanePort {
   /** Gives a terminal pane its screen, or changes its size. */
@@ -135,6 +137,10 @@ export interface PanePort {
   /** Whether a shell shows its prompt, with no line left to run. */
   awaitsCommand(pane: Pane): boolean;
   echoerOf(pane: Pane): Echoer;
+  /** Sends a terminal pane's output to a file or a command. It resolves when that is open or has started. */
+  startPipe(pane: Pane, target: PipeDestination, format: PipeState["format"]): Promise<void>;
+  /** Resolves when all the output has arrived, and rejects if it has not. */
+  stopPipe(pane: Pane): Promise<void>;
 }
 
 /** What the system says of the processes in panes. */

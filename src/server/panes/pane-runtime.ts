@@ -1,4 +1,4 @@
-import { failed } from "../../base/errors.ts";
+import { conflict, failed } from "../../base/errors.ts";
 import type { StateRule } from "../../config/state-rules/rules.ts";
 import type { Size } from "../../layout/rect.ts";
 import { removeTemporaryFile } from "../../os/files/text-files.ts";
@@ -19,12 +19,13 @@ import type {
   Matcher,
   MatchingPort,
   PanePort,
+  PipeDestination,
   ProcessInfo,
   ProcessPort,
   ProcessSummary,
 } from "../../session/ports.ts";
 import { reconcile } from "../../session/reconcile.ts";
-import type { Client, Pane, PaneId } from "../../session/state.ts";
+import type { Client, Pane, PaneId, PipeState } from "../../session/state.ts";
 import type { Echoer } from "../../session/text/echo.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { ImageBudget } from "../../vt/graphics/budget.ts";
@@ -48,11 +49,12 @@ import type { SpareLauncher } from "../spare-launcher.ts";
 import { LineRun } from "./exec/line-run.ts";
 import { awaitsCommand } from "./exec/readiness.ts";
 import { readImageFile } from "./image-file.ts";
-import { launchFor } from "./launch.ts";
+import { environmentOf, launchFor } from "./launch.ts";
 import type { PtyProcess } from "./pane-backend.ts";
 import { PaneFolders } from "./pane-folders.ts";
 import type { SignalServices } from "./pane-signals.ts";
 import { dropShellProgress, signalHandlers } from "./pane-signals.ts";
+import { PanePipe } from "./pipe/pane-pipe.ts";
 import { summarizeProcess } from "./process-summary.ts";
 import { PtyBackend } from "./pty-backend.ts";
 import { INPUT_PAUSE_BYTES, type PaneServices, TerminalPane } from "./terminal-pane.ts";
@@ -66,7 +68,7 @@ export interface PaneRuntimeServices extends ProcessWatchServices, FollowedFileS
     readonly spareLauncher: SpareLauncher;
     checkRoomForPane(): void;
   };
-  readonly recovery: { readonly screens: ScreenCheckpoints };
+  readonly recovery: { readonly screens: ScreenCheckpoints; pipesChanged(): void };
   readonly queries: TtyQueries;
   readonly clipboard: Pick<Clipboard, "copyEncoded">;
   readonly saver: Pick<Saver, "printed" | "exited">;
@@ -135,6 +137,14 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
       markChanged: () => markChanged(runtime.session),
       inputDrained: () => {
         for (const attachment of runtime.attachments) attachment.updateReading();
+      },
+      pipeChanged: (pane, problem) => {
+        runtime.recovery.pipesChanged();
+        markChanged(runtime.session);
+        if (problem === undefined) return;
+        const warning = failed(`Pane ${pane.id}: ${problem}`);
+        runtime.log.warn(warning.message);
+        for (const client of runtime.session.clients) runtime.tell(client, warning);
       },
       launched: (pane) => {
         this.launching.delete(pane);
@@ -270,6 +280,34 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     const master = this.terminals.get(pane.id)?.running?.master;
     if (master === undefined) return "nobody";
     return echoesInput(master) ? "terminal" : isCanonical(master) ? "nobody" : "program";
+  }
+
+  startPipe(pane: Pane, destination: PipeDestination, format: PipeState["format"]): Promise<void> {
+    const { server, session } = this.runtime;
+    const terminal = this.terminals.get(pane.id)!;
+    if (terminal.pipe)
+      throw conflict(`Pane ${pane.id} is piped to ${terminal.pipe.state.target} already.`, "Stop that with --stop.");
+    server.checkRoomForPane();
+    const isFile = "path" in destination;
+    const target = isFile ? destination : { ...destination, env: environmentOf(session, pane, destination.cwd) };
+    const { limits, umask } = session.defaults;
+    const request = { target, isRecording: format === "asciicast", limits, umask };
+    const pipe = PanePipe.start(
+      server,
+      terminal,
+      { target: isFile ? destination.path : destination.argv[0]!, format },
+      request,
+    );
+    pane.pipe = pipe.state;
+    terminal.pipeChanged();
+    return pipe.opened();
+  }
+
+  stopPipe(pane: Pane): Promise<void> {
+    const pipe = this.terminals.get(pane.id)?.pipe;
+    if (pipe) return pipe.stop();
+    if (pane.pipe?.phase === "failed") throw failed(`The pipe had already stopped. ${pane.pipe.problem}`);
+    throw failed(`Pane ${pane.id} is not piped.`);
   }
 
   private typedInto(pane: Pane): void {

@@ -16,6 +16,7 @@ import type { FailedLaunch, OpenBackend, PaneBackend, PtyProcess } from "./pane-
 import { PaneInput } from "./pane-input.ts";
 import { PaneOutput } from "./pane-output.ts";
 import { PaneQuestions, type QuestionServices } from "./pane-questions.ts";
+import type { PanePipe } from "./pipe/pane-pipe.ts";
 import { type CallbackServices, terminalCallbacks } from "./terminal-callbacks.ts";
 import { PaneLines } from "./typed-line/pane-lines.ts";
 
@@ -38,6 +39,7 @@ export interface PaneServices extends CallbackServices, QuestionServices {
   isAtPrompt(process: ProcessInfo): boolean;
   markChanged(): void;
   inputDrained(): void;
+  pipeChanged(pane: Pane, problem: string | undefined): void;
   launched(pane: Pane): void;
   /** With `failure`, the program never got going. */
   exited(pane: Pane, status: number | null, failure?: UserError): void;
@@ -58,6 +60,8 @@ export class TerminalPane {
   readonly kept: KeptPane;
   /** Made once, since it is emitted for every read. */
   outputEvent: SessionEvent;
+  /** Set while its output is piped. */
+  pipe: PanePipe | undefined;
   /** Set if its program is a shell. */
   lines: PaneLines | undefined;
   /** Is told of all input, while an agent has the terminal. */
@@ -188,6 +192,11 @@ export class TerminalPane {
     const size = this.windowSize({ columns, rows });
     this.backend?.resize(size);
     terminal.resize(columns, rows);
+    this.pipe?.resized({ columns, rows });
+  }
+
+  pipeChanged(problem?: string): void {
+    this.services.pipeChanged(this.pane, problem);
   }
 
   write(bytes: Uint8Array): void {
@@ -211,6 +220,7 @@ export class TerminalPane {
 
   close(): void {
     this.synchronizedTimeout.cancel();
+    this.pipe?.finish();
     this.output.close();
     this.questions.abandon();
     this.services.screens().forget(this.kept);

@@ -20,6 +20,11 @@ export function inputKey(uid: string): string {
   return `input:${uid}`;
 }
 
+/** The output that an upgrade found waiting for a pane's pipe. */
+export function unpipedKey(uid: string): string {
+  return `unpiped:${uid}`;
+}
+
 /** What a checkpoint holds besides the session's state. */
 export interface RuntimeState {
   settings: KeptSettings;

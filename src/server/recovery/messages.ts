@@ -36,6 +36,13 @@ export function ptyName(pid: number, { id, uid }: NonNullable<PtyOwner["pane"]>)
   return ["pty", pid, id, uid].join(":");
 }
 
+export const PIPE_PREFIX = "pipe:";
+
+/** The socket of a pane's pipe, by the pid of its writer. */
+export function pipeName(pid: number): string {
+  return PIPE_PREFIX + pid;
+}
+
 export function ptyOwner(name: string): PtyOwner | undefined {
   const [kind, pid, id, uid] = unscoped(name).name.split(":");
   return kind === "pty" ? { pid: Number(pid), pane: id && uid ? { id, uid } : undefined } : undefined;

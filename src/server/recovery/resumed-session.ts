@@ -11,13 +11,14 @@ import { openLayout } from "../../session/panes/tabs.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import type { Pane } from "../../session/state.ts";
 import { resumeWork } from "../clients/returning.ts";
+import { PanePipe } from "../panes/pipe/pane-pipe.ts";
 import type { Server } from "../server.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
-import { inputKey, SESSION_KEY, screenKey } from "./checkpoint.ts";
+import { inputKey, SESSION_KEY, screenKey, unpipedKey } from "./checkpoint.ts";
 import { type Checkpoint, readCheckpoint } from "./checkpoint-reader.ts";
 import type { InheritedPty, InheritedPtys } from "./inherited-ptys.ts";
 import { journalScope } from "./journal-scope.ts";
-import { type Caution, type HandoffReason, SOLE_SESSION } from "./messages.ts";
+import { type Caution, type HandoffReason, PIPE_PREFIX, pipeName, SOLE_SESSION } from "./messages.ts";
 import { emptyCheckpoint, lockedName, openPlainTab, plainPane, terminalNumber } from "./salvage.ts";
 import { recoverScreen, showLosses } from "./screen-recovery.ts";
 
@@ -48,12 +49,15 @@ export class ResumedSession {
   private readonly damage: string | undefined;
   /** The panes whose programs cannot be found. */
   private readonly lost: Pane[] = [];
+  /** The sockets of pipes that no pane has taken yet. */
+  private readonly pipes: Map<string, number>;
 
   constructor(
     private readonly server: Server,
     private readonly takeover: Takeover,
     { key, name, descriptors }: Inherited,
   ) {
+    this.pipes = new Map(descriptors.entries().filter(([each]) => each.startsWith(PIPE_PREFIX)));
     this.caution = takeover.type === "crash" ? (takeover.sessionCautions?.[key] ?? takeover.caution) : "none";
     try {
       if (this.caution === "plain-panes") throw failed("Servers kept failing on the session's checkpoint.");
@@ -88,8 +92,11 @@ export class ResumedSession {
       const pid = this.checkpoint.pids[pane.id];
       const pty = ptys.take(pane.uid, pid);
       this.resumeTerminal(pane, pty);
+      this.resumePipe(pane);
       if (!pty && pid !== undefined) this.lost.push(pane);
     }
+    for (const fd of this.pipes.values()) close(fd);
+    if (this.pipes.size > 0) this.runtime.recovery.pipesChanged();
     for (const pane of panes) {
       if (pane.bell) pane.bell = "rung";
       if (isPlugin(pane)) session.paneRuntime.start(pane);
@@ -139,6 +146,18 @@ export class ResumedSession {
     markChanged(session);
     reconcile(session);
     runtime.settings.reload();
+  }
+
+  private resumePipe({ id, uid, pipe }: Pane): void {
+    if (pipe?.phase !== "running" && pipe?.phase !== "stopping") return;
+    const fd = this.pipes.get(pipeName(pipe.pid));
+    if (fd === undefined) {
+      Object.assign(pipe, { phase: "failed", problem: "It was lost when the server crashed." });
+      return;
+    }
+    this.pipes.delete(pipeName(pipe.pid));
+    const unsent = this.takeover.type === "upgrade" ? this.server.recovery.journal.get(unpipedKey(uid)) : undefined;
+    PanePipe.adopt(this.server.loop, this.runtime.panes.terminals.get(id)!, pipe, fd, unsent);
   }
 
   private resumeTerminal(pane: Pane, pty: InheritedPty | undefined): void {

@@ -10,11 +10,11 @@ import type { ReturningClient } from "../clients/returning.ts";
 import type { TerminalPane } from "../panes/terminal-pane.ts";
 import type { PasteBuffers } from "../paste-buffers.ts";
 import type { Settings } from "../settings/settings.ts";
-import { CheckpointWriter, inputKey, type RuntimeState, SESSION_KEY, screenKey } from "./checkpoint.ts";
+import { CheckpointWriter, inputKey, type RuntimeState, SESSION_KEY, screenKey, unpipedKey } from "./checkpoint.ts";
 import { journalScope } from "./journal-scope.ts";
 import type { Holding, KeeperLink } from "./keeper-link.ts";
 import { LOG_PREFIX, LogStore } from "./log-store.ts";
-import { ptyName, scoped } from "./messages.ts";
+import { pipeName, ptyName, scoped } from "./messages.ts";
 import type { ClientRecord } from "./records/client.ts";
 import type { ScreenCheckpoints } from "./screen-checkpoints.ts";
 
@@ -42,10 +42,13 @@ export interface SessionRecoveryServices {
   activate(): void;
 }
 
-function ptysOf(terminals: Iterable<TerminalPane>): Descriptors {
-  const ptys = new Map<string, number>();
-  for (const { running, pane } of terminals) if (running) ptys.set(ptyName(running.pid, pane), running.master);
-  return ptys;
+function descriptorsOf(terminals: Iterable<TerminalPane>): Descriptors {
+  const descriptors = new Map<string, number>();
+  for (const { running, pane, pipe } of terminals) {
+    if (running) descriptors.set(ptyName(running.pid, pane), running.master);
+    if (pipe) descriptors.set(pipeName(pipe.state.pid), pipe.fd);
+  }
+  return descriptors;
 }
 
 /** One session's part of the checkpoint, and of what the keeper holds. */
@@ -60,9 +63,9 @@ export class SessionRecovery {
   private committedName: string | undefined;
   private expected = new Map<number, ReturningClient>();
   private expectedUntil = 0;
-  /** Changes not yet sent to the keeper: the panes whose programs have started, and whether any has ended. */
+  /** Changes not yet sent to the keeper: the panes whose programs have started, and whether any has ended or a pipe has changed. */
   private started: Pane[] = [];
-  private hasLostProcess = false;
+  private areDescriptorsStale = false;
 
   constructor(
     private readonly runtime: SessionRecoveryServices,
@@ -97,7 +100,11 @@ export class SessionRecovery {
 
   /** A pane's program has ended, or is no longer this session's. */
   lost(): void {
-    this.hasLostProcess = true;
+    this.areDescriptorsStale = true;
+  }
+
+  pipesChanged(): void {
+    this.areDescriptorsStale = true;
   }
 
   /** Records the clients of the previous server, which are expected to reconnect. */
@@ -132,7 +139,7 @@ export class SessionRecovery {
     if (this.committedName === undefined) return;
     // Listing every descriptor is slow, so do it only when one may have changed.
     if (this.committedName !== session.name) this.shared.keeper.add(this.holding());
-    else if (started.length > 0) this.shared.keeper.add(this.holding(ptysOf(started)));
+    else if (started.length > 0) this.shared.keeper.add(this.holding(descriptorsOf(started)));
   }
 
   /** Writes all records but the session's own, which it returns. */
@@ -143,9 +150,9 @@ export class SessionRecovery {
 
   afterWrite(): void {
     const { name } = this.runtime.session;
-    if (this.hasLostProcess || this.committedName !== name) this.shared.keeper.replace([this.holding()]);
+    if (this.areDescriptorsStale || this.committedName !== name) this.shared.keeper.replace([this.holding()]);
     this.committedName = name;
-    this.hasLostProcess = false;
+    this.areDescriptorsStale = false;
   }
 
   writeAll(journal: Journal): void {
@@ -166,6 +173,7 @@ export class SessionRecovery {
       else journal.put(screenKey(kept.uid), kept.terminal.snapshot());
       // Write it even if it is empty. Otherwise input left by an earlier upgrade would be typed again.
       journal.put(inputKey(kept.uid), terminal.unreadBytes());
+      if (terminal.pipe) journal.put(unpipedKey(kept.uid), terminal.pipe.unsent());
     }
   }
 
@@ -181,7 +189,7 @@ export class SessionRecovery {
 
   private descriptors(): Descriptors {
     const { listener, panes } = this.runtime;
-    return new Map([...listener.descriptors(), ...ptysOf(panes.terminals.values())]);
+    return new Map([...listener.descriptors(), ...descriptorsOf(panes.terminals.values())]);
   }
 
   private runtimeState(): RuntimeState {

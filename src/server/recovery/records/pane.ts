@@ -15,6 +15,7 @@ import {
 import { DIRECTIONS } from "../../../layout/rect.ts";
 import { ALERT_KINDS } from "../../../protocol/alerts.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
+import { PIPE_FORMATS, PIPE_PHASES } from "../../../session/model.ts";
 import type { Guest, Held, Pane, Popup, Signals } from "../../../session/state.ts";
 import { attributes, conversation, geometry, offeredLine, program } from "./layout.ts";
 
@@ -66,6 +67,15 @@ const jobLine = record<NonNullable<Pane["jobLines"]>[number]>({
   isSure: optional(flag),
 });
 
+const pipe = record<NonNullable<Pane["pipe"]>>({
+  target: text,
+  format: oneOf(...PIPE_FORMATS),
+  phase: oneOf(...PIPE_PHASES),
+  pid: integer,
+  startedAt: integer,
+  problem: optional(text),
+});
+
 export const pane: Shape<Pane> = record<Pane>({
   id: text,
   uid: text,
@@ -93,6 +103,7 @@ export const pane: Shape<Pane> = record<Pane>({
   ),
   offer: optional(offeredLine),
   conversation: optional(conversation),
+  pipe: optional(pipe),
   unconfirmed: optional(flag),
   previousName: optional(text),
   replaced: optional(text),
