@@ -17,6 +17,7 @@ import * as finding from "./topics/finding.ts";
 import * as floating from "./topics/floating.ts";
 import * as focus from "./topics/focus.ts";
 import * as groups from "./topics/groups.ts";
+import * as hints from "./topics/hints.ts";
 import * as input from "./topics/input.ts";
 import * as keys from "./topics/keys.ts";
 import * as layouts from "./topics/layouts.ts";
@@ -62,6 +63,7 @@ const TOPICS: readonly Record<string, Action>[] = [
   floating,
   focus,
   groups,
+  hints,
   input,
   keys,
   layouts,

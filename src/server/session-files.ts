@@ -9,6 +9,7 @@ import type { FileWorkers } from "../os/files/file-workers.ts";
 import { isEnterable } from "../os/files/files.ts";
 import type { Loop } from "../os/loop/loop.ts";
 import { temporaryFolder, withVariables } from "../os/process/variables.ts";
+import { kindOfPath } from "../plugins/host/highlights/path-kinds.ts";
 import type { FilePort, Spool } from "../session/ports.ts";
 import type { Session } from "../session/state.ts";
 import { ownFoldersAnswer } from "../storage/own-folders.ts";
@@ -41,6 +42,10 @@ export class SessionFiles implements FilePort {
 
   isFolder(path: string): Promise<boolean> {
     return this.runtime.files.run(path, isEnterable, path);
+  }
+
+  kindOf(path: string): Promise<"file" | "folder" | undefined> {
+    return this.runtime.files.run(path, kindOfPath, path);
   }
 
   locatePlugin(url: string, cwd: string): Promise<string> {

@@ -17,6 +17,7 @@ import type { Alert, AlertKind } from "../protocol/alerts.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
 import type { StartFlags } from "../protocol/messages.ts";
 import type { PromptMark } from "../vt/callbacks.ts";
+import type { ShownHints } from "./hints/shown.ts";
 
 /** `terminal_N` or `plugin_N`. */
 export type PaneId = string;
@@ -318,6 +319,8 @@ export interface Client {
   modal?: Pane;
   /** The panes whose numbers it is shown, until its next key. */
   numberedPanes?: readonly PaneId[];
+  /** While it is set, keys choose among them. */
+  hints?: ShownHints;
   /** Where its caret is in the name or the search that it is typing. It holds only while that has this text. */
   field?: { text: string; caret: number };
   /** The alerts that its toast shows, most urgent first. */

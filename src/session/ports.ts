@@ -190,6 +190,7 @@ export interface FilePort {
   /** Runs the git that is on `searchPath`, or else on the session's, and gives what it printed. Rejects if it fails. */
   runGit(folder: string, args: readonly string[], searchPath: string | undefined): Promise<string>;
   isFolder(path: string): Eventual<boolean>;
+  kindOf(path: string): Promise<"file" | "folder" | undefined>;
   /** Where a `file:` URL leads: to a file in `cwd`, or else to an installed plugin. */
   locatePlugin(url: string, cwd: string): Eventual<string>;
   /** Finds and parses a layout, or throws. */
@@ -215,6 +216,8 @@ export interface ClientPort {
   sendToClipboard(client: Client, text: string): void;
   /** The paste buffers that a client may use, or with no client a script. Throws for a watcher. */
   buffersOf(client: Client | undefined): BufferAccess;
+  /** Opens a URL in the browser at a client's desktop, and tells it if that fails. False if it has none on this machine. */
+  openUrl(client: Client, url: string): boolean;
   /** Changes settings for one client, over what is saved. */
   reconfigure(client: Client, change: ConfigChange): Eventual<void>;
   /** Runs an action that a client has said yes to. */

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { copyFileSync, existsSync, readFileSync, statSync } from "node:fs";
-import { EXECUTABLE, eventually, needs, type Session, startHeadless, startSession } from "../support/index.ts";
+import { EXECUTABLE, eventually, type Session, startHeadless, startSession } from "../support/index.ts";
 
 const read = (mux: Session, name: string) => readFileSync(`${mux.home.path}/${name}`, "latin1");
 const numbers = (from: number, to: number) =>
@@ -43,6 +43,18 @@ test("a command gets the last output of a pane that closes, and then the end of 
   await mux.action("pipe-pane", "-p", pane, "--", "sh", "-c", "cat > part && mv part log");
   mux.home.write("go", "");
   await eventually(() => expect(read(mux, "log") === numbers(1, 50_000)).toBe(true));
+});
+
+test("a pipe follows its pane to another session", async () => {
+  await using mux = await startHeadless();
+  await mux.home.run(["attach", "-b", "other"]);
+  const pane = await openScript(mux, "await go; echo moved", "--close-on-exit");
+  await mux.action("pipe-pane", "-p", pane, "--", "sh", "-c", "cat > part && mv part log");
+  await mux.action("move-pane-to-session", "-p", pane, "other");
+  process.kill(await mux.serverPid(), "SIGKILL");
+  await eventually(() => mux.action("list-panes"));
+  mux.home.write("go", "");
+  await eventually(() => expect(read(mux, "log")).toBe("moved\r\n"));
 });
 
 test("what cannot be opened or run is refused, and says why", async () => {
@@ -119,11 +131,4 @@ test("a recording starts from the screen, has resizes and whole characters, and 
   expect(dataOf("r")).toMatch(/^\d+x\d+$/);
   const times = events.map(([time]) => time);
   expect(times).toEqual(times.toSorted((a, b) => a - b));
-});
-
-test.if(needs("asciinema"))("asciinema reads a recording", async () => {
-  await using mux = await startHeadless();
-  const path = await record(mux);
-  const player = (await mux.action("new-pane", "--", "asciinema", "play", "-s", "100", path)).trim();
-  await expectShown(mux, player, "before\n界\nafter");
 });

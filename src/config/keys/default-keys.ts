@@ -42,6 +42,7 @@ const ALT_KEYS: readonly Binding[] = [
   [["Alt a"], call("focus-next-attention")],
   [["Alt s"], call("toggle-sidebar")],
   [["Alt g"], call("open-finder")],
+  [["Alt y"], call("show-hints")],
 ];
 
 const LOCK_AND_QUIT: readonly Binding[] = [
@@ -202,6 +203,7 @@ function tmuxKeys(done: ActionCall): Binding[] {
     [["f"], done, call("open-finder")],
     [["q"], call("display-panes"), done],
     [["Shift l"], done, call("switch-session", { last: true })],
+    [["Shift f"], call("show-hints"), done],
     [[":"], PALETTE, done],
     [["`"], call("toggle-popup"), done],
     ...[..."1234567890"].map((digit, place): Binding => [[digit], call("go-to-tab", { index: place + 1 }), done]),

@@ -133,6 +133,8 @@ export const OPTIONS = {
   autolock: list([], "Lock the keyboard while one of these programs runs in the focused pane.", OWN, NO_FLAG),
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),
   update_environment: list(["SSH_AUTH_SOCK", "SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"], "Variables that attaching refreshes for new panes.", OWN, NO_FLAG),
+  hint_patterns: list([], "Regular expressions for further text to put hints on. A first group narrows the match.", IN_BLOCK, NO_FLAG),
+  open_command: string(undefined, "A command, split at spaces, that opens a hint's URL; otherwise xdg-open or open.", IN_BLOCK),
   allow_screen_checksum: boolean(false, "Answer requests for a checksum of the screen (DECRQCRA).", OWN, SHARED),
   web_server_hosts: list([], "Further host names under which the web server may be reached, as behind a proxy.", OWN, AT_START, NO_FLAG),
   web_server_origins: list([], "Further origins whose pages may use the web server, such as https://example.com.", OWN, AT_START, NO_FLAG),

@@ -2,6 +2,7 @@ import { nearestHint } from "../../base/nearest.ts";
 import { kdlError, quoted } from "../kdl/errors.ts";
 import { requireStrings, withoutNul } from "../kdl/fields.ts";
 import { booleanOf, integerOf, type KdlNode, type KdlValue, stringOf, valuesOf } from "../kdl/nodes.ts";
+import { readPattern } from "../kdl/pattern.ts";
 import { quoteKdl } from "../kdl/strings.ts";
 import type { Warnings } from "../kdl/warnings.ts";
 import { requireKey } from "../keys/keybinds.ts";
@@ -77,6 +78,7 @@ function wrongValueHint({ type, choices }: OptionDeclaration, { value }: KdlValu
 function readOption(name: OptionName, node: KdlNode, warnings: Warnings): unknown {
   const declared: OptionDeclaration = OPTIONS[name];
   if (node.blockAt) warnings.add(node.blockAt, `${name} takes no block, so this is ignored.`);
+  if (name === "hint_patterns") return valuesOf(node).map((given) => readPattern(given).source);
   if (declared.type === "list") return requireStrings(node).map(({ text }) => text);
   const [given, extra] = valuesOf(node);
   const takes = `${name} takes ${describeType(declared)}.`;

@@ -181,9 +181,13 @@ function encode(text: string): Buffer {
   return Buffer.from(Buffer.from(text).toString("base64"), "latin1");
 }
 
+export function isOverSsh(env: Job["env"]): boolean {
+  return Boolean(env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY);
+}
+
 /** Over ssh there is none: this machine's clipboard is not the user's. */
 function desktopCommands(env: Job["env"], board: Board): string[][] {
-  if (env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY) return [];
+  if (isOverSsh(env)) return [];
   const programs = DESKTOP_PROGRAMS.filter(({ needs }) => needs === undefined || env[needs]);
   return programs.map((program) => [program.name, ...program[board]]);
 }

@@ -5,6 +5,7 @@ import type { ConfigChange } from "../../config/config.ts";
 import type { Directory } from "../../directory/directory.ts";
 import type { Key } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
+import type { Loop } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { SwitchTarget } from "../../protocol/messages.ts";
 import type { NestingMessage } from "../../protocol/nesting.ts";
@@ -16,6 +17,7 @@ import type { Clipboard } from "../alerts/clipboard.ts";
 import type { Nesting } from "../nesting/nesting.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { AttachedClient } from "./attached-client.ts";
+import { openUrl } from "./open-url.ts";
 import { sessionForFolder } from "./project-session.ts";
 import { currentNameOf, type LookupServices } from "./switching.ts";
 
@@ -23,11 +25,12 @@ import { currentNameOf, type LookupServices } from "./switching.ts";
 const QUERY_LIMIT_MS = 1500;
 
 export interface ClientServices extends LookupServices {
-  readonly server: LookupServices["server"] & { readonly directory: Pick<Directory, "readLive"> };
+  readonly server: LookupServices["server"] & { readonly loop: Loop; readonly directory: Pick<Directory, "readLive"> };
   readonly clipboard: Pick<Clipboard, "copy" | "sendText" | "buffersOf">;
   readonly settings: Pick<Settings, "change">;
   readonly nesting: Pick<Nesting, "tellOuter">;
   attachmentOf(client: Client): AttachedClient | undefined;
+  tell(client: Client, error: unknown): void;
   run(client: Client, calls: readonly ActionCall[], mayAsk: boolean): void;
 }
 
@@ -45,6 +48,13 @@ export class ClientRuntime implements ClientPort {
 
   buffersOf(client: Client | undefined): BufferAccess {
     return this.runtime.clipboard.buffersOf(client);
+  }
+
+  openUrl(client: Client, url: string): boolean {
+    const { runtime } = this;
+    const opening = openUrl(runtime.server.loop, this.requireAttachment(client), url);
+    opening?.catch((error) => runtime.tell(client, error));
+    return opening !== undefined;
   }
 
   reconfigure(client: Client, change: ConfigChange): Eventual<void> {

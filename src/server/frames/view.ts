@@ -6,6 +6,7 @@ import { followPointer } from "../../session/view/highlights.ts";
 import type { Scene } from "../../session/view/scene.ts";
 import { bannerFor } from "./banner.ts";
 import { fieldRow } from "./field-row.ts";
+import { withHints } from "./hint-screens.ts";
 import { menuPane } from "./menu.ts";
 import { paneNumberBadges } from "./pane-numbers.ts";
 import { popoverPane } from "./popover.ts";
@@ -29,7 +30,7 @@ export function followOutput(session: Session, client: Client): void {
 export function sceneFor({ session, plugins }: ViewServices, client: Client): Scene {
   const arrangement = arrangeFor(session, client);
   plugins.refresh(session, client, arrangement);
-  const scene = buildScene(session, client, arrangement);
+  const scene = withHints(buildScene(session, client, arrangement), session, client, arrangement);
   // A bar may lie outside the view of a client that pans.
   const banner =
     plugins.showsNotices(client) && !isPanning(arrangement) ? undefined : bannerFor(session, client, arrangement);

@@ -3,6 +3,7 @@ import { type Key, keyName } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { TtyReply } from "../../input/reply.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
+import { endHints } from "../../session/hints/hints.ts";
 import type { Client } from "../../session/state.ts";
 import { Autolock, type AutolockServices } from "./autolock.ts";
 import type { FocusReports } from "./focus-reports.ts";
@@ -50,6 +51,10 @@ export class ClientInput {
   point(event: MouseEvent): void {
     this.runtime.plugins.lifecycle.pointerUsed(this.client);
     const wasPrefixed = this.client.mode === "tmux" || this.client.sequence !== undefined;
+    if (this.client.hints && (event.action === "press" || event.action === "wheel")) {
+      this.runtime.noteInput(this.client);
+      endHints(this.runtime.session, this.client);
+    }
     // A drag that was under way when a key opened the menu is finished first.
     if (this.mouse.isInGesture || !this.menu.point(event)) this.mouse.handle(event);
     if (wasPrefixed && event.action === "press") this.keyboard.endPrefix();

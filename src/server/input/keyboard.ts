@@ -13,6 +13,7 @@ import { MODE_FIELDS } from "../../session/focus/mode-field.ts";
 import { endPrefix, modeUnderPrefix, userModeOf } from "../../session/focus/prefix.ts";
 import { askedOf } from "../../session/focus/questions.ts";
 import { recipientsOf, typeInto } from "../../session/focus/typing.ts";
+import { endHints } from "../../session/hints/hints.ts";
 import { isPlugin } from "../../session/lookup.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import { isInSidebar, leaveSidebar, sidebarOf } from "../../session/sidebar.ts";
@@ -20,6 +21,7 @@ import type { Client, Pane } from "../../session/state.ts";
 import type { Autolock } from "./autolock.ts";
 import { Bindings, type Match } from "./bindings.ts";
 import { FieldInput } from "./field-input.ts";
+import { pressInHints } from "./hint-input.ts";
 import type { InputHolds } from "./input-holds.ts";
 import type { PasteServices } from "./paste.ts";
 import { Paste } from "./paste.ts";
@@ -73,6 +75,7 @@ export class Keyboard {
   }
 
   get takesCommands(): boolean {
+    if (this.client.hints) return true;
     const { mode, config, question, sequence } = this.client;
     return (
       question !== undefined ||
@@ -94,6 +97,10 @@ export class Keyboard {
     if (isStroke) runtime.noteInput(client);
     const completesEscape = this.hasTypedEscape && key.isLate === true;
     this.hasTypedEscape = false;
+    if (client.hints) {
+      if (isStroke) pressInHints(runtime, client, key);
+      return;
+    }
     const asked = askedOf(client);
     if (asked) {
       // Any other key cancels. If the question stayed, the next "y" of someone who had not seen it would answer it.
@@ -185,6 +192,7 @@ export class Keyboard {
     const { runtime, client } = this;
     runtime.noteInput(client);
     this.endPrefix();
+    endHints(runtime.session, client);
     this.pasting = new Paste(runtime, client, client.question ? [] : this.route().recipients);
     this.pasting.start();
   }

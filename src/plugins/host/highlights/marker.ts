@@ -1,10 +1,10 @@
 import { failed, invalid } from "../../../base/errors.ts";
 import type { Client, Pane, PaneId } from "../../../session/state.ts";
+import { Expression } from "../../../session/text/expression.ts";
 import type { Highlighter, Match, MatchStyle } from "../../../session/view/highlighter.ts";
 import { addHighlighter } from "../../../session/view/highlights.ts";
 import type { PluginContext } from "../../api/define.ts";
 import { HighlightClicked } from "../../api/events/highlights.ts";
-import { Expression } from "./expression.ts";
 import { PathKinds } from "./path-kinds.ts";
 import { pathMarks } from "./paths.ts";
 import { type HighlightRequest, markStyleOf } from "./shapes.ts";

@@ -17,7 +17,9 @@ export class Asciicast {
     const { columns, rows, screenTop, cursor } = terminal;
     const timestamp = Math.floor(this.startedAt / 1000);
     const header = { version: 2, width: columns, height: rows, timestamp, env: { TERM: "xterm-256color" } };
-    const screen = readLines(terminal, screenTop, screenTop + rows, { ansi: true }).join("\r\n").trimEnd();
+    const screen = readLines(terminal, screenTop, screenTop + rows, { ansi: true })
+      .join("\r\n")
+      .trimEnd();
     const drawing = `\x1b[H\x1b[2J${screen}\x1b[${cursor.row + 1};${cursor.column + 1}H`;
     return `${JSON.stringify(header)}\n${this.event("o", drawing)}`;
   }

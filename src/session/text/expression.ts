@@ -1,13 +1,13 @@
 import type { RE2JS } from "re2js";
-import { invalid, messageOf } from "../../../base/errors.ts";
-import { composed, type Span } from "../../../session/text/search-text.ts";
+import { invalid, messageOf } from "../../base/errors.ts";
+import { composed, type Span } from "./search-text.ts";
 
 /** With the limit on a line's length, this bounds the time that one match takes. */
 const MAX_INSTRUCTIONS = 500;
 /** An expression that is still finding matches in one line after this long keeps those that it has. */
 const MAX_LINE_MS = 20;
 
-/** A plugin's regular expression. It runs on RE2, whose time is in proportion to the text. */
+/** A plugin's or a user's regular expression. It runs on RE2, whose time is in proportion to the text. */
 export class Expression {
   /** It matches nothing until it is compiled, nor if that fails. */
   private compiled: RE2JS | undefined;
@@ -30,7 +30,8 @@ export class Expression {
   /** Each match's first group, if that took part, and else all of it. */
   spansIn(text: string, most: number): Span[] {
     const spans: Span[] = [];
-    const matcher = this.compiled?.matcher(text);
+    // Most lines have no match, and `test` finds that out sooner.
+    const matcher = this.compiled?.test(text) ? this.compiled.matcher(text) : undefined;
     const deadline = performance.now() + MAX_LINE_MS;
     while (spans.length < most && matcher?.find()) {
       const group = matcher.groupCount() > 0 && matcher.start(1) >= 0 ? 1 : 0;
