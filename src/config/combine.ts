@@ -8,7 +8,7 @@ import type { Options } from "./options/options.ts";
 import type { Segment } from "./segments.ts";
 import { builtinTheme } from "./themes/builtin.ts";
 import { GIRIH_THEMES, girihTheme } from "./themes/girih.ts";
-import { DEFAULT_THEME, type Theme } from "./themes/theme.ts";
+import { type Theme, ZELLIJ_THEME } from "./themes/theme.ts";
 
 /** What one file, layout, command line or change at run time says, as plain data. */
 export interface ConfigLayer {
@@ -39,7 +39,7 @@ export function findTheme(layers: readonly ConfigLayer[], name: string): Theme |
 /** Zellij has no themes of these names, so a user's own come first. */
 function ownTheme(name: string): Theme | undefined {
   const shade = GIRIH_THEMES.get(name);
-  return shade ? girihTheme(shade) : name === "zellij" ? DEFAULT_THEME : undefined;
+  return shade ? girihTheme(shade) : name === "zellij" ? ZELLIJ_THEME : undefined;
 }
 
 function themeName({ theme, theme_dark, theme_light }: Partial<Options>, dark: boolean | undefined): string {

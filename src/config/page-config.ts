@@ -2,7 +2,7 @@ import type { PageConfig } from "../protocol/web.ts";
 import { COLOR_VALUE_MASK, type Color } from "../vt/color.ts";
 import { usualRgb } from "../vt/palette.ts";
 import type { Config } from "./config.ts";
-import { DEFAULT_THEME } from "./themes/theme.ts";
+import { ZELLIJ_THEME } from "./themes/theme.ts";
 
 function cssColor(color: Color): string {
   return `#${(usualRgb(color) & COLOR_VALUE_MASK).toString(16).padStart(6, "0")}`;
@@ -17,7 +17,7 @@ function camelCase(name: string): string {
  * terminal, so they leave them to the page, which has a dark set and a light one.
  */
 export function pageConfig({ webClient, theme }: Config): PageConfig {
-  const themed = theme !== DEFAULT_THEME &&
+  const themed = theme !== ZELLIJ_THEME &&
     !theme.opaque && {
       background: theme.text_unselected.background,
       foreground: theme.text_unselected.base,

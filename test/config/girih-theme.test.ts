@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { combine } from "../../src/config/combine.ts";
 import { fitToTty } from "../../src/config/look.ts";
 import { girihTheme } from "../../src/config/themes/girih.ts";
-import { DEFAULT_THEME } from "../../src/config/themes/theme.ts";
+import { ZELLIJ_THEME } from "../../src/config/themes/theme.ts";
 import { colorsOf } from "../../src/plugins/api/style.ts";
 import { drawsPowerline } from "../../src/render/abilities.ts";
 import { contrast, reduceColor } from "../../src/render/reduce-color.ts";
@@ -74,8 +74,8 @@ test("girih's theme follows the terminal unless a shade is named, and others sta
   expect(shown({})).toBe(girihTheme("light"));
   expect(shown({ theme: "default" }, { dark: undefined })).toBe(girihTheme("unknown"));
   expect(shown({ theme: "girih-dark" }, { hasOnly16Colors: true })).toBe(girihTheme("dark", true));
-  expect(shown({ theme: "zellij" })).toBe(DEFAULT_THEME);
-  expect(shown({ look: "zellij" })).toBe(DEFAULT_THEME);
+  expect(shown({ theme: "zellij" })).toBe(ZELLIJ_THEME);
+  expect(shown({ look: "zellij" })).toBe(ZELLIJ_THEME);
   expect(shown({ look: "zellij", theme: "girih" })).toBe(girihTheme("light"));
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { builtinTheme, builtinThemeNames } from "../../src/config/themes/builtin.ts";
-import { DEFAULT_THEME, THEME_COMPONENTS } from "../../src/config/themes/theme.ts";
+import { THEME_COMPONENTS, ZELLIJ_THEME } from "../../src/config/themes/theme.ts";
 import { contrast, READABLE_CONTRAST, reduceColor, reduceForeground } from "../../src/render/reduce-color.ts";
 import { indexedColor } from "../../src/vt/color.ts";
 import { clientShowing, paneAt, rect, sceneOf } from "./support.ts";
@@ -9,7 +9,7 @@ const FAINT = indexedColor(244);
 
 test.each([16, 256] as const)("with %d colours, no theme's text sinks into its background", (depth) => {
   const lost = ["default", ...builtinThemeNames()].flatMap((name) => {
-    const theme = builtinTheme(name) ?? DEFAULT_THEME;
+    const theme = builtinTheme(name) ?? ZELLIJ_THEME;
     return THEME_COMPONENTS.flatMap((component) => {
       const { base, background, emphasis } = theme[component] ?? theme.text_unselected;
       return [base, FAINT, ...emphasis]

@@ -1,5 +1,5 @@
 import { Terminal as Xterm } from "@xterm/headless";
-import { DEFAULT_THEME } from "../../src/config/themes/theme.ts";
+import { ZELLIJ_THEME } from "../../src/config/themes/theme.ts";
 import { Renderer } from "../../src/render/renderer.ts";
 import { decorate } from "../../src/session/geometry/decoration.ts";
 import { Terminal } from "../../src/vt/terminal.ts";
@@ -38,7 +38,7 @@ export function paneAt(area, { viewport = area, style = "none", text = "", place
 }
 
 export function sceneOf({ columns, rows }, panes, rest = {}) {
-  return { size: { columns, rows }, panes, theme: DEFAULT_THEME, roundedCorners: false, title: "", ...rest };
+  return { size: { columns, rows }, panes, theme: ZELLIJ_THEME, roundedCorners: false, title: "", ...rest };
 }
 
 /** A renderer, and an independent terminal that is sent what it draws. */

@@ -135,7 +135,7 @@ export function themeFromPalette(color: Palette): Theme {
 
 const defaultColor: Palette = (name) => indexedColor(DEFAULT_PALETTE[name]);
 
-export const DEFAULT_THEME: Theme = themeFromPalette(defaultColor);
+export const ZELLIJ_THEME: Theme = themeFromPalette(defaultColor);
 
 /** What a theme gets for the components that it leaves out. In Zellij these are greyer than the default theme's. */
 export function fallbackTheme(): Theme {
@@ -144,17 +144,17 @@ export function fallbackTheme(): Theme {
   const text = component("fg", "gray", ACCENTS);
   const selected = component("green", "gray", ["orange", "cyan", "red", "magenta"]);
   return {
-    ...DEFAULT_THEME,
+    ...ZELLIJ_THEME,
     text_unselected: text,
     text_selected: text,
     table_cell_unselected: text,
     table_cell_selected: selected,
     list_unselected: text,
     list_selected: selected,
-    ribbon_unselected: onGray(DEFAULT_THEME.ribbon_unselected),
-    frame_selected: onGray(DEFAULT_THEME.frame_selected),
+    ribbon_unselected: onGray(ZELLIJ_THEME.ribbon_unselected),
+    frame_selected: onGray(ZELLIJ_THEME.frame_selected),
     frame_highlight: component("orange", "green", ["magenta", "purple", "green", "green"]),
-    exit_code_success: onGray(DEFAULT_THEME.exit_code_success),
-    exit_code_error: onGray(DEFAULT_THEME.exit_code_error),
+    exit_code_success: onGray(ZELLIJ_THEME.exit_code_success),
+    exit_code_error: onGray(ZELLIJ_THEME.exit_code_error),
   };
 }

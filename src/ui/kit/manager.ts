@@ -1,5 +1,5 @@
 import { messageOf } from "../../base/errors.ts";
-import { DEFAULT_THEME } from "../../config/themes/theme.ts";
+import { ZELLIJ_THEME } from "../../config/themes/theme.ts";
 import { type Key, keyName } from "../../input/key.ts";
 import type { Point, Size } from "../../layout/rect.ts";
 import type { ModeInfo, Plugin, PluginEvent, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
@@ -14,7 +14,7 @@ import { prepareWindow } from "./window.ts";
  * errors.
  */
 export abstract class Manager implements Plugin {
-  protected ink = new Ink(DEFAULT_THEME, false);
+  protected ink = new Ink(ZELLIJ_THEME, false);
   /** The width of the page's content, as last drawn. */
   protected columns = 80;
   protected mode: ModeInfo | undefined;

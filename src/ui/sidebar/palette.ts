@@ -1,6 +1,6 @@
 // The sidebar's colours and marks. It is drawn on the terminal's own background, with characters that any font has.
 
-import { DEFAULT_THEME, type Theme } from "../../config/themes/theme.ts";
+import { type Theme, ZELLIJ_THEME } from "../../config/themes/theme.ts";
 import type { FleetPane } from "../../plugins/api/fleet.ts";
 import { needOf } from "../../protocol/needs.ts";
 import { type Color, DEFAULT_COLOR, indexedColor } from "../../vt/color.ts";
@@ -51,7 +51,7 @@ export class Palette {
 
   constructor(theme: Theme, isDark: boolean | undefined) {
     const scheme = SCHEMES[isDark === undefined ? "unknown" : isDark ? "dark" : "light"];
-    const isDefault = Bun.deepEquals(theme, DEFAULT_THEME);
+    const isDefault = Bun.deepEquals(theme, ZELLIJ_THEME);
     const choose = (own: number, themed: Color): Color => (isDefault ? indexedColor(own) : themed);
     const { roles } = theme;
     const faint = roles?.faint ?? indexedColor(scheme.faint);

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { DEFAULT_THEME as theme } from "../../../src/config/themes/theme.ts";
+import { ZELLIJ_THEME as theme } from "../../../src/config/themes/theme.ts";
 import { drawOutput } from "../../../src/plugins/host/components/index.ts";
 import { createInertScreen } from "../../../src/server/panes/inert-screen.ts";
 import { WORDS_PER_CELL } from "../../../src/vt/cell.ts";

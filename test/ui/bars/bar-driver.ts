@@ -1,6 +1,6 @@
 import { Terminal } from "@xterm/headless";
 import { defaultKeymap } from "../../../src/config/keys/default-keys.ts";
-import { DEFAULT_THEME } from "../../../src/config/themes/theme.ts";
+import { ZELLIJ_THEME } from "../../../src/config/themes/theme.ts";
 import { BUILTINS } from "../../../src/ui/index.ts";
 import { BAR_EVENTS } from "../../../src/ui/kit/bar.ts";
 import { textWidth } from "../../../src/vt/width.ts";
@@ -37,7 +37,7 @@ export function openBar(name, { configuration = {}, mode = {}, rows = 1, ...even
     mode: "normal",
     baseMode: "normal",
     keys: defaultKeymap(),
-    theme: DEFAULT_THEME,
+    theme: ZELLIJ_THEME,
     sessionName: "work",
     hideSessionName: false,
     arrowFonts: true,

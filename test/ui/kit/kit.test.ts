@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { ACTIONS } from "../../../src/actions/registry.ts";
-import { DEFAULT_THEME } from "../../../src/config/themes/theme.ts";
+import { ZELLIJ_THEME } from "../../../src/config/themes/theme.ts";
 import { parseKey } from "../../../src/input/key.ts";
 import { TextField } from "../../../src/ui/kit/field.ts";
 import { fuzzyFilter, fuzzyMatch } from "../../../src/ui/kit/filter.ts";
@@ -10,7 +10,7 @@ import { type Line, lineWidth } from "../../../src/ui/kit/line.ts";
 import { List } from "../../../src/ui/kit/list.ts";
 import { callFor, splitWords } from "../../../src/ui/managers/command-palette/arguments.ts";
 
-const ink = new Ink(DEFAULT_THEME, false);
+const ink = new Ink(ZELLIJ_THEME, false);
 const textOf = (line: Line) => line.map(({ text }) => text).join("");
 
 test("a field moves and deletes by whole characters and words, and a paste stays on one line", () => {

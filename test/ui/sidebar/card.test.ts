@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { DEFAULT_THEME } from "../../../src/config/themes/theme.ts";
+import { ZELLIJ_THEME } from "../../../src/config/themes/theme.ts";
 import type { Dialog } from "../../../src/protocol/dialog.ts";
 import { createInertScreen } from "../../../src/server/panes/inert-screen.ts";
 import { dialogRows } from "../../../src/session/agents/dialog.ts";
@@ -13,7 +13,7 @@ import { DEFAULT_COLOR, rgbColor } from "../../../src/vt/color.ts";
 const COLUMNS = 40;
 const RULE = "─".repeat(COLUMNS);
 const entry = { pane: { label: "helper" }, tab: { name: "fix" }, session: { name: "api" } } as PaneEntry;
-const palette = new Palette(DEFAULT_THEME, false);
+const palette = new Palette(ZELLIJ_THEME, false);
 
 function dialogOn(lines: string[], question: string): Dialog {
   const { terminal } = createInertScreen({ columns: COLUMNS, rows: 30 });
