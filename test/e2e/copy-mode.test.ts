@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { eventually, type Screen, startSession } from "../support/index.ts";
 
 /** Prints `text`, and 500 lines more once `go` is written to. */
-async function showing(text: string) {
-  const mux = await startSession({ columns: 60, rows: 12, files: { text: `${text}\nEND\n` } });
+async function showing(text: string, config = "") {
+  const mux = await startSession({ columns: 60, rows: 12, config, files: { text: `${text}\nEND\n` } });
   mux.type("mkfifo go; printf '\\033[H\\033[2J\\033[3J'; cat text go; seq 500; cat\r");
   await mux.waitFor("END");
   return mux;
@@ -100,4 +100,17 @@ test("search mode starts another search, brings back an earlier one, and copies 
   await mux.waitFor("Enter search");
   mux.press("Up", "Up", "Enter", "y");
   await mux.waitFor(hasCopied("Error"));
+});
+
+test("copy_mode_keys gives Emacs's keys", async () => {
+  await using mux = await showing("one two three", 'copy_mode_keys "emacs"');
+  mux.press("Ctrl b", "[", "Ctrl r", "t", "Ctrl r", "Enter", "Ctrl Space", "Alt f", "Alt w");
+  await mux.waitFor(hasCopied("two"));
+});
+
+test("a search and a copy from locked mode end in locked mode", async () => {
+  await using mux = await showing("one two three", 'prefix "Ctrl a"');
+  mux.type("\x07\x01[?two\ryiw");
+  await mux.waitFor(hasCopied("two"));
+  await mux.waitFor(/LOCK.*Text copied/);
 });
