@@ -3,7 +3,9 @@ import { eventually, type Screen, startSession } from "../support/index.ts";
 
 /** A session whose pane holds `text` and nothing else, and prints the file `later` once `go` is written to. */
 async function showing(text: string, later = "") {
-  const mux = await startSession({ columns: 62, rows: 14, files: { text: `${text}\nEND\n`, later } });
+  // The scrollbar colours cells as a match does.
+  const config = "scrollbar false";
+  const mux = await startSession({ columns: 62, rows: 14, config, files: { text: `${text}\nEND\n`, later } });
   await mux.action("set-pane-frame-style", "full");
   mux.type("mkfifo go; printf '\\033[H\\033[2J\\033[3J'; cat text go later; cat\r");
   await mux.waitFor("END");
