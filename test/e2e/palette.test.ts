@@ -41,3 +41,13 @@ test("the words of an action's name are not taken for a shorter one's argument",
   mux.type("paste buffer");
   await mux.waitFor("> paste-buffer");
 });
+
+test("opened on an action, it asks for the argument at once, and Esc closes it", async () => {
+  await using mux = await startSession({ columns: 100, rows: 30 });
+  mux.press("Ctrl b", "$");
+  await mux.waitFor("name:");
+  mux.press("Esc");
+  await mux.waitForGone("Command Palette");
+  mux.press("Ctrl b", "$", ..."shop", "Enter");
+  await mux.waitFor("(shop)");
+});

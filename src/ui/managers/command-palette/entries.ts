@@ -71,6 +71,8 @@ function pluginName(args: ActionCall["args"]): string {
 }
 
 function describeCall({ name, args = {} }: ActionCall): string {
+  const { action } = Object(args.configuration);
+  if (args.url === "command-palette" && typeof action === "string") return action;
   if (name === "launch-or-focus-plugin") return `open ${pluginName(args)}`;
   return [name, ...Object.entries(args).flatMap(([key, value]) => describeValue(key, value))].join(" ");
 }
@@ -114,7 +116,7 @@ export function entriesOf(info: ModeInfo, recent: readonly string[]): Entry[] {
     const title = SAME_AS.get(described) ?? described;
     const needsMode = STATEFUL_MODES.includes(route.mode) && first.name !== "switch-mode";
     const runs = needsMode ? [switchTo(route.mode), ...effect] : effect;
-    const isBare = effect.length === 1 && (title === first.name || title !== described);
+    const isBare = effect.length === 1 && (title === first.name || ACTIONS.has(title));
     const entry = entries.getOrInsert(isBare ? title : JSON.stringify(effect), {
       title,
       summary: effect.map(summaryOf).join(" "),

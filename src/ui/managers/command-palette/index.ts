@@ -1,5 +1,6 @@
 import { type Arg, flagName } from "../../../actions/core/arg.ts";
 import type { Action } from "../../../actions/core/define.ts";
+import { requireAction } from "../../../actions/registry.ts";
 import { andThen } from "../../../base/eventual.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
 import type { ActionCall } from "../../../protocol/action-call.ts";
@@ -55,6 +56,19 @@ class Palette extends Manager {
   private chosen: string | undefined;
   private prompt: Prompt | undefined;
   private isLeaving = false;
+
+  constructor(host: PluginHost) {
+    super(host, "Command Palette");
+    const { action: name } = host.configuration;
+    if (name !== undefined) this.attempt(() => this.openOn(requireAction(name)));
+  }
+
+  /** It never runs the action unasked, since a layout can give a plugin its settings. */
+  private openOn(action: Action): void {
+    if (nextMissing(action, {})) this.proceed(action, {});
+    else this.search.text = action.name;
+    this.entries.filter(this.search.text);
+  }
 
   protected override receive(event: PluginEvent): void {
     if (event.type === "ClientUpdate") this.entries.setItems(entriesOf(event.data, this.host.recentCommands()));
@@ -123,7 +137,9 @@ class Palette extends Manager {
       body: choices,
       keys: [
         { keys: ["Enter"], label: "Go on", run: () => this.proceed(action, read(choices?.selected ?? field.text)) },
-        { keys: CANCEL_KEYS, label: "Back", run: back },
+        this.chosen
+          ? { keys: CANCEL_KEYS, label: "Back", run: back }
+          : { keys: CANCEL_KEYS, label: "Close", run: () => this.cancel() },
       ],
     };
   }
@@ -188,5 +204,5 @@ class Palette extends Manager {
 }
 
 export function start(host: PluginHost): Plugin {
-  return new Palette(host, "Command Palette");
+  return new Palette(host);
 }
