@@ -27,7 +27,10 @@ export const PAGES = ["cli.md", "config.md", "keys.md", "plugin-api.md"].map((na
   resolve(import.meta.dir, "../docs", name),
 );
 
-const code = (text: string | undefined): string => (text ? `\`${text}\`` : "");
+function code(text: string | undefined): string {
+  if (!text) return "";
+  return text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``;
+}
 
 function table(heads: readonly string[], rows: readonly string[][]): string {
   const line = (cells: readonly string[]): string =>

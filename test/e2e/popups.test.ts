@@ -162,3 +162,12 @@ test("the prefix toggles the scratch popup and its fullscreen, and the frame say
   await mux.waitForGone("scratch");
   await mux.waitFor("PANE");
 });
+
+test("autolock does not take away the key that hides a popup", async () => {
+  await using mux = await startSession({ config: `autolock "cat"\n${WITH_TOGGLE.config}` });
+  await mux.action("toggle-popup", "--", "cat");
+  await mux.waitFor(/<Alt t> hide[\s\S]*LOCK/);
+  mux.press("Alt t");
+  await mux.waitForGone("scratch");
+  await mux.waitFor("PANE");
+});

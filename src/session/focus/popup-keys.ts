@@ -9,18 +9,22 @@ function isPrefix({ name, args }: ActionCall): boolean {
   return name === "switch-mode" && args?.mode === "tmux";
 }
 
-function worksInPopup(call: ActionCall): boolean {
-  return call.name === "toggle-popup" || isPrefix(call);
+function isToggle({ name }: ActionCall): boolean {
+  return name === "toggle-popup";
 }
 
 const inPopup = new WeakMap<Keymap, Keymap>();
 
-/** A client's keys. While it is in a popup, normal mode has only the prefix and the keys that toggle a popup. */
+/**
+ * A client's keys. While it is in a popup, normal mode has only the prefix and the keys that toggle a popup. Those
+ * toggle in locked mode too, or `autolock` would keep an editor's popup from being hidden.
+ */
 export function keymapOf({ config: { keys }, lastReconciled }: Client): Keymap {
   if (!lastReconciled?.pane?.popup) return keys;
   return inPopup.getOrInsertComputed(keys, () => ({
     ...keys,
-    normal: new Map([...keys.normal].filter(([, calls]) => calls.some(worksInPopup))),
+    normal: new Map([...keys.normal].filter(([, calls]) => calls.some(isPrefix) || calls.some(isToggle))),
+    locked: new Map([...keys.normal.entries().filter(([, calls]) => calls.some(isToggle)), ...keys.locked]),
   }));
 }
 
@@ -32,7 +36,10 @@ function keyFor(keys: ModeKeys, isWanted: (call: ActionCall) => boolean): KeyNam
 export function popupHint(client: Client, { popup, held }: Pane): string | undefined {
   if (!popup || held) return undefined;
   const keys = keymapOf(client);
-  const [resting, isNamed] = [keys[client.config.baseMode], popup.name !== undefined];
+  const [resting, isNamed] = [
+    keys[client.mode === "locked" ? "locked" : client.config.baseMode],
+    popup.name !== undefined,
+  ];
   const leaves = ({ name, args }: ActionCall): boolean =>
     isNamed ? name === "toggle-popup" && (args?.name ?? SCRATCH) === popup.name : name === "close-pane";
   const [prefix, after] = [keyFor(resting, isPrefix), keyFor(keys.tmux, leaves)];
