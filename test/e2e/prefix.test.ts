@@ -100,6 +100,18 @@ test("( and ) go round the sessions, and i says where the client is", async () =
   await mux.waitFor(statusBar(/zulu › Tab #1 › terminal_0, \d\d:\d\d/));
 });
 
+test("$ and ' ask for a session's name and a tab's number, also while locked", async () => {
+  await using mux = await startSession({ config: `${PREFIX} default_mode "locked"` });
+  mux.press("Ctrl a", "c", "Ctrl a", "'");
+  await mux.waitFor("index:");
+  mux.press("1", "Enter");
+  await expectTabs(mux, ["Tab #1 *", "Tab #2"]);
+  mux.press("Ctrl a", "$");
+  await mux.waitFor("name:");
+  mux.type("work\r");
+  await mux.waitFor((screen) => screen.lines()[0]!.includes("work"));
+});
+
 test("? lists the keys", async () => {
   await using mux = await startSession({ config: PREFIX });
   mux.press("Ctrl a", "?");

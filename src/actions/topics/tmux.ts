@@ -6,6 +6,7 @@ import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { stepFrom } from "../../session/focus/focus.ts";
 import { rotatePanes } from "../../session/geometry/rotating.ts";
 import { viewers } from "../../session/lookup.ts";
+import type { Client, Session } from "../../session/state.ts";
 import { tabName } from "../../session/view/titles.ts";
 import { arg } from "../core/arg.ts";
 import { nothingToDo } from "../core/common.ts";
@@ -22,19 +23,23 @@ export const rotatePanesAction = defineAction({
   },
 });
 
+async function visitNeighbour(session: Session, client: Client, step: 1 | -1): Promise<undefined> {
+  const { sessions } = await session.clientRuntime.otherSessions(client);
+  if (sessions.length === 0) throw failed("No other session is running.");
+  const names = [session.name, ...sessions.map(({ name }) => name)].sort();
+  const name = stepFrom(names, session.name, step);
+  if (!session.clients.includes(client)) return undefined;
+  return andThen(session.clientRuntime.switchClient(client, { name }), () => undefined);
+}
+
 function stepSession(way: "next" | "previous"): Action<undefined> {
   return defineAction({
     name: `go-to-${way}-session`,
     summary: `Take a client to the ${way} running session, by name.`,
-    async run({ session, client }): Promise<undefined> {
+    run({ session, client }) {
       if (client === session.headlessClient) throw failed("No client is attached.");
       if (client.isWeb) throw failed("A browser changes sessions through its own list.");
-      const { sessions } = await session.clientRuntime.otherSessions(client);
-      if (sessions.length === 0) throw failed("No other session is running.");
-      const names = [session.name, ...sessions.map(({ name }) => name)].sort();
-      const name = stepFrom(names, session.name, way === "next" ? 1 : -1);
-      if (!session.clients.includes(client)) return undefined;
-      return andThen(session.clientRuntime.switchClient(client, { name }), () => undefined);
+      return visitNeighbour(session, client, way === "next" ? 1 : -1);
     },
   });
 }

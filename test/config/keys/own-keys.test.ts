@@ -7,8 +7,8 @@ test("the prefix has every key of tmux's default table that girih has a use for"
   const { tmux } = configOf('prefix "ctrl a"').keys;
   const arrows = ["Up", "Down", "Left", "Right"].flatMap((arrow) => [arrow, `Ctrl ${arrow}`, `Alt ${arrow}`]);
   const wanted = [
-    ...`!"$%&'(),.0123456789:;?[cdilmnoprtxz{}`,
-    ...[..."cdem"].map((letter) => `Shift ${letter}`),
+    ...`!"$%&'(),.0123456789:;?[]#-/=cdfilmnopqrstwxz{}`,
+    ...[..."cdelm"].map((letter) => `Shift ${letter}`),
     ...[..."12345nop"].map((key) => `Alt ${key}`),
     ...["Space", "PageUp", "Ctrl o", "Ctrl a", ...arrows],
   ];

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { writeBinding } from "../../../src/actions/bindings/binding-text.ts";
 import { checkArgs } from "../../../src/actions/core/arg.ts";
 import { requireAction } from "../../../src/actions/registry.ts";
 import { defaultKeymap } from "../../../src/config/keys/default-keys.ts";
@@ -74,7 +75,8 @@ test("the default keys come through the wire as they are, less those that Zellij
     for (const name of keymap[mode].keys()) if (!bindings.some(({ key }) => key === name)) lost.add(name);
   }
   expect([...lost]).toEqual(expect.arrayContaining(["Alt a", "Alt s", "r", "v"]));
-  expect(read.find(({ mode }) => mode === "pane").bindings).toHaveLength(keymap.pane.size - 2);
+  const zellijs = [...keymap.pane.values()].filter((actions) => !writeBinding(actions).own);
+  expect(read.find(({ mode }) => mode === "pane").bindings).toHaveLength(zellijs.length);
 });
 
 test.each([

@@ -14,13 +14,18 @@ interface Row {
   summary: string;
 }
 
-/** Those of the prefix come first. A key that does the same in the base mode is listed only there. */
+/** The prefix's keys come first, and of those the ones with no Ctrl or Alt. */
+function rankOf({ mode, keys }: Route): number {
+  return mode !== "tmux" ? 2 : Number(/^(?:Ctrl|Alt) /.test(keys?.at(-1) ?? ""));
+}
+
+/** A key that does the same in the base mode is listed only there. */
 function rowsOf(info: ModeInfo): Row[] {
   const isShared = ({ mode, keys, actions }: Route): boolean =>
     mode !== info.baseMode && Bun.deepEquals(info.keys[info.baseMode].get(keys?.at(-1) ?? ""), actions);
   return routesOf(info)
     .filter((route) => route.keys && route.actions.length > 0 && !isShared(route))
-    .toSorted((one, other) => Number(other.mode === "tmux") - Number(one.mode === "tmux"))
+    .toSorted((one, other) => rankOf(one) - rankOf(other))
     .map((route) => ({
       keys: routeLabel(route),
       does: describeBinding(route.actions),
