@@ -55,7 +55,7 @@ export const pipePane = defineAction({
 
 export const pipePaneStatus = defineAction({
   name: "pipe-pane-status",
-  summary: "Say how a pane's latest pipe is doing. The exit status is 1 if it has failed.",
+  summary: "Print how a pane's latest pipe is doing. The exit status is 1 if it has failed.",
   target: "pane",
   readOnly: true,
   args: { json: arg.flag({ short: "j", help: "Print JSON" }) },
