@@ -4,6 +4,7 @@ import { describeBinding } from "../kit/binding-label.ts";
 import { itemsThatFit, type Line, lineWidth } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 import { keyLabel } from "../kit/shortcuts.ts";
+import { hintLabel, keyColor } from "./status-menu.ts";
 
 const MAX_LABEL_LENGTH = 24;
 
@@ -16,8 +17,8 @@ function shortened(label: string): string {
 export function drawKeyTable({ title, keys }: KeyTable, painter: Painter, columns: number): Line {
   const head = painter.ribbon(title, { selected: true });
   const items = [...keys].map(([name, actions]) => [
-    painter.text(` ${keysIn(name).map(keyLabel).join(" ")} `, painter.theme.text_unselected.emphasis[2]),
-    ...painter.ribbon(shortened(describeBinding(actions))),
+    painter.text(` ${keysIn(name).map(keyLabel).join(" ")} `, keyColor(painter)),
+    ...hintLabel(painter, shortened(describeBinding(actions))),
   ]);
   return [...head, ...itemsThatFit(columns - lineWidth(head), items, painter.text(" ..."))];
 }

@@ -9,7 +9,16 @@ import { MODE_TITLES, modeHints } from "./hints.ts";
 import { drawKeyTable } from "./key-table.ts";
 import { drawNestingHint } from "./nesting-hints.ts";
 import { drawNotice, drawQuestion, NOTICE_RANKS } from "./notices.ts";
-import { drawMenu, FULL_FORM, MORE, modeRibbon, NARROW_COLUMNS, paintMenu } from "./status-menu.ts";
+import {
+  drawMenu,
+  FULL_FORM,
+  hintLabel,
+  keyColor,
+  MORE,
+  modeRibbon,
+  NARROW_COLUMNS,
+  paintMenu,
+} from "./status-menu.ts";
 
 /** Shows the mode, and what the keys that are actually bound in it do. */
 export function statusBar(host: PluginHost): Plugin {
@@ -39,12 +48,11 @@ function draw(state: BarState, painter: Painter, columns: number): Line {
 }
 
 function drawHints(info: ModeInfo, mode: Exclude<Mode, "normal" | "locked">, painter: Painter, columns: number): Line {
-  const { emphasis } = painter.theme.text_unselected;
   const hints = modeHints(info, mode);
   const paintHints = (form: "label" | "short"): Line[] =>
     hints.map(({ shortcuts, [form]: label }) => [
-      ...paintShortcuts(painter, shortcuts, emphasis[2]),
-      ...painter.ribbon(label, { click: soleActions(shortcuts) }),
+      ...paintShortcuts(painter, shortcuts, keyColor(painter)),
+      ...hintLabel(painter, label, soleActions(shortcuts)),
     ]);
 
   const head = drawHead(info, painter, columns);

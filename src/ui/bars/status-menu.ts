@@ -3,7 +3,7 @@ import type { Mode } from "../../config/keys/modes.ts";
 import type { ModeInfo } from "../../plugins/api/api.ts";
 import { type Color, DEFAULT_COLOR } from "../../vt/color.ts";
 import type { BarState } from "../kit/bar.ts";
-import { firstThatFits, itemsThatFit, type Line, lineWidth, span } from "../kit/line.ts";
+import { type Click, firstThatFits, itemsThatFit, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
 import {
   commonModifiers,
@@ -43,6 +43,17 @@ const LEAST_QUICK_COLUMNS = 20;
 /** The modes that a short bar leaves out, in that order. */
 const LESSER_MODES: readonly Mode[] = ["move", "resize", "scroll", "session"];
 export const MORE = " ...";
+
+/** The colour of the keys in a mode's hints. */
+export function keyColor(painter: Painter): Color {
+  return painter.theme.roles?.accent ?? painter.theme.text_unselected.emphasis[2];
+}
+
+/** What follows a hint's keys. With no fill it stands close to them, so that it is not read with the next. */
+export function hintLabel(painter: Painter, label: string, click?: Click): Line {
+  const look = painter.ribbonLook({ click });
+  return look.background === DEFAULT_COLOR ? [span(`${label} `, look)] : painter.ribbon(label, { click });
+}
 
 /** The mode's name, stripped of its ribbon's ends before any letter is lost. */
 export function modeRibbon({ mode }: ModeInfo, painter: Painter, columns: number): Line {

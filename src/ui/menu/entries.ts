@@ -3,7 +3,7 @@
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { allPanesOf, isFloating, isSelectable, tabOf } from "../../session/lookup.ts";
 import type { OpenMenu } from "../../session/model.ts";
-import type { Pane, Session, Tab } from "../../session/state.ts";
+import type { Client, Pane, Session, Tab } from "../../session/state.ts";
 import { paneLabel, tabLabel } from "../../session/view/labels.ts";
 import type { Click } from "../kit/line.ts";
 import { switchTo } from "../kit/shortcuts.ts";
@@ -35,11 +35,13 @@ function barsEntry({ barsHidden }: Session): MenuEntry {
   return entry("b", barsHidden ? "Show bars" : "Hide bars", { name: "toggle-bars" });
 }
 
-function paneMenu(session: Session, pane: Pane): Menu {
+function paneMenu(session: Session, client: Client, pane: Pane): Menu {
   const tab = tabOf(session, pane);
   const on = (name: string): ActionCall => ({ name, args: { paneId: pane.id } });
   const split = (direction: string): ActionCall[] => [on("focus-pane-id"), { name: "new-pane", args: { direction } }];
   const rename = [on("focus-pane-id"), switchTo("renamepane"), { name: "pane-name-input", args: CLEAR }];
+  // Focusing a pane that is scrolled has entered scroll mode.
+  const leave = client.mode === "scroll" ? [switchTo(client.config.baseMode)] : [];
   const floating = isFloating(tab, pane);
   const others = allPanesOf(session, tab).filter((each) => each !== pane && isSelectable(each) && !each.hidden);
   const screen = session.paneRuntime.screenOf(pane);
@@ -47,7 +49,7 @@ function paneMenu(session: Session, pane: Pane): Menu {
   return menu(paneLabel(session, pane), [
     [
       screen?.selection !== undefined && entry("y", "Copy", on("copy")),
-      screen?.scroll !== undefined && entry("g", "Scroll to bottom", on("scroll-to-bottom")),
+      screen?.scroll !== undefined && entry("g", "Scroll to bottom", on("scroll-to-bottom"), ...leave),
     ],
     [
       !floating && entry("r", "Split right", ...split("right")),
@@ -83,10 +85,10 @@ function tabMenu(session: Session, tab: Tab): Menu {
 }
 
 /** Undefined once its pane or tab has closed. */
-export function menuFor(session: Session, target: OpenMenu["target"]): Menu | undefined {
+export function menuFor(session: Session, client: Client, target: OpenMenu["target"]): Menu | undefined {
   if ("paneId" in target) {
     const pane = session.panes[target.paneId];
-    return pane && paneMenu(session, pane);
+    return pane && paneMenu(session, client, pane);
   }
   const tab = session.tabs.find(({ id }) => id === target.tabId);
   return tab && tabMenu(session, tab);

@@ -40,7 +40,7 @@ function cornerOf({ at, target }: OpenMenu, size: Size, window: Size, { slots, v
 
 export function placeMenu(session: Session, client: Client, arrangement: Arrangement): PlacedMenu | undefined {
   const { menu: open, size: window } = client;
-  const menu = open && menuFor(session, open.target);
+  const menu = open && menuFor(session, client, open.target);
   if (!menu || window.rows <= BORDERS || window.columns <= MARGINS) return undefined;
   const entries = menu.groups.flat();
   const selected = Math.min(open.selected, entries.length - 1);
