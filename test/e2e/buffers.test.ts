@@ -3,6 +3,7 @@ import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { PasteBuffers } from "../../src/server/paste-buffers.ts";
 import { Arena } from "../../src/server/recovery/arena.ts";
 import { EXECUTABLE, eventually, type Session, startHeadless, startSession } from "../support/index.ts";
+import { startWeb } from "../support/web.ts";
 
 // Looking like a client that came by ssh keeps the tests away from the real clipboard.
 const env = { SSH_TTY: "/dev/pts/0" };
@@ -81,6 +82,20 @@ test("the picker searches inside buffers and pastes, and shows a watcher none of
   mux.type("\r\r");
   await mux.waitFor(/^Needle2/m);
   expect(await names(mux)).toEqual(["buffer1", "buffer0"]);
+});
+
+test("a web visitor in the same tab is shown none of the owner's buffers, and cannot paste them", async () => {
+  await using mux = await startSession({ env, config: 'web_sharing "on"' });
+  await mux.action("set-buffer", "tamarack");
+  const web = await startWeb(mux.home);
+  const visitor = mux.home.open(["attach", `${web.url}/test`, "--token", await web.token()]);
+  await visitor.waitForPrompt();
+  visitor.press("Ctrl b", "]");
+  await visitor.waitFor("Nothing has been copied yet.");
+  mux.press("Ctrl b", "=");
+  await mux.waitFor("tamarack");
+  await visitor.waitFor(/Paste:.*Nothing has been copied yet/s);
+  expect(visitor.output).not.toContain("tamarack");
 });
 
 function newBuffers() {

@@ -24,7 +24,7 @@ function at(x: number, y: number, text: string): string {
 
 /** The text is faint, the matches that can still be typed have colour, and the rest of each label covers its start. */
 function draw({ size, rows, hints }: HintedPane, typed: string, theme: Theme): PaneContent {
-  const { accent, currentMatch } = rolesOf(theme);
+  const { faint, accent, currentMatch } = rolesOf(theme);
   const left = hints.filter(({ label }) => label.startsWith(typed));
   const labels = left.map(({ label, pieces: [head] }) => {
     const rest = label.slice(typed.length);
@@ -33,7 +33,8 @@ function draw({ size, rows, hints }: HintedPane, typed: string, theme: Theme): P
   const screen = createInertScreen(size);
   screen.terminal.writeText(
     [
-      NO_WRAP + style(DEFAULT_COLOR, DEFAULT_COLOR, DIM),
+      // xterm draws dim text darker, even on white.
+      NO_WRAP + style(faint, DEFAULT_COLOR, faint === DEFAULT_COLOR ? DIM : 0),
       ...rows.map((text, y) => at(0, y, text)),
       style(accent, DEFAULT_COLOR, 0),
       ...left.flatMap(({ pieces }) => pieces.map(({ x, y, text }) => at(x, y, text))),
