@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { copyFileSync, existsSync, readFileSync, statSync } from "node:fs";
-import { EXECUTABLE, eventually, type Session, startHeadless, startSession } from "../support/index.ts";
+import { EXECUTABLE, eventually, needs, type Session, startHeadless, startSession } from "../support/index.ts";
 
 const read = (mux: Session, name: string) => readFileSync(`${mux.home.path}/${name}`, "latin1");
 const numbers = (from: number, to: number) =>
@@ -131,4 +131,11 @@ test("a recording starts from the screen, has resizes and whole characters, and 
   expect(dataOf("r")).toMatch(/^\d+x\d+$/);
   const times = events.map(([time]) => time);
   expect(times).toEqual(times.toSorted((a, b) => a - b));
+});
+
+test.if(needs("asciinema"))("asciinema reads a recording", async () => {
+  await using mux = await startHeadless();
+  const path = await record(mux);
+  const player = (await mux.action("new-pane", "--", "asciinema", "play", "-s", "100", path)).trim();
+  await expectShown(mux, player, "before\n界\nafter");
 });
