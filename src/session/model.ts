@@ -224,6 +224,8 @@ export interface TabFocus {
   alone?: PaneId;
   /** The popups that lie over the tab for this client, from back to front. */
   popups?: PaneId[];
+  /** Those that lay over `previous` when the focus left it. */
+  previousPopups?: PaneId[];
 }
 
 /** Where a client is looking. */

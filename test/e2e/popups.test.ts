@@ -171,3 +171,34 @@ test("autolock does not take away the key that hides a popup", async () => {
   await mux.waitForGone("scratch");
   await mux.waitFor("PANE");
 });
+
+test("the buffer picker and the palette act on the scratch popup that they were opened from", async () => {
+  await using mux = await startSession();
+  await mux.action("set-buffer", "rowan");
+  mux.press("Ctrl b", "`");
+  await mux.waitFor("<Ctrl b> <`> hide");
+  mux.press("Ctrl b", "=");
+  await mux.waitFor("Paste:");
+  mux.press("Enter");
+  await mux.waitForGone("Paste:");
+  await mux.waitFor("rowan");
+  expect(await mux.action("dump-screen", "-p", "0")).not.toContain("rowan");
+  expect(await mux.action("dump-screen", "-p", "1")).toContain("rowan");
+
+  mux.press("Ctrl b", ":");
+  await mux.waitFor("Run:");
+  mux.type("rename-pane alder\r");
+  await mux.waitForGone("Run:");
+  await eventually(async () => expect(await mux.action("list-panes")).toMatch(/terminal_1 .*alder/));
+});
+
+test.each([
+  ["the unlock-first preset", 'keybind_preset "unlock-first"', ["Ctrl g", "p", "x"]],
+  ["no prefix", 'keybinds { unbind "Ctrl b"; }', ["Ctrl p", "x"]],
+])("with %s, keys still close a popup", async (_, config, keys) => {
+  await using mux = await startSession({ config: `${config}\nconfirm_close false` });
+  await mux.action("popup", "--", ...SHOW_KEYS);
+  await mux.waitFor("ready");
+  mux.press(...keys);
+  await mux.waitForGone("ready");
+});

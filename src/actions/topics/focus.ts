@@ -11,6 +11,7 @@ import {
   stepFrom,
 } from "../../session/focus/focus.ts";
 import { arriveAt } from "../../session/focus/guests.ts";
+import { popupsAmong } from "../../session/focus/popups.ts";
 import { activeTab, isTiled, requirePane, tabOf } from "../../session/lookup.ts";
 import * as background from "../../session/panes/background.ts";
 import { requireMovable } from "../../session/panes/panes.ts";
@@ -84,9 +85,11 @@ export const focusLastPane = defineAction({
   run(context) {
     const { session, client } = context;
     const tab = activeTab(session, client);
-    const pane = session.panes[focusIn(client, tab).previous ?? ""];
-    if (pane?.tabId === tab.id && !pane.hidden) focusPane(session, client, pane);
-    else nothingToDo(context, "No other pane of this tab has had the focus.");
+    const { previous = "", previousPopups } = focusIn(client, tab);
+    const pane = session.panes[previous];
+    if (pane?.tabId !== tab.id || pane.hidden)
+      return nothingToDo(context, "No other pane of this tab has had the focus.");
+    for (const each of [pane, ...popupsAmong(session, tab, previousPopups)]) focusPane(session, client, each);
   },
 });
 

@@ -74,9 +74,9 @@ export function focusPane(session: Session, client: Client, pane: Pane): void {
   }
   if (!pane.selectable || !(floating || isTiled(tab, pane))) return;
   const before = focusUnderPopups(session, client, tab);
-  leavePopups(session, client, tab, before, pane);
   const focus = focusIn(client, tab);
-  if (before && before !== pane) focus.previous = before.id;
+  if (before && before !== pane) Object.assign(focus, { previous: before.id, previousPopups: focus.popups });
+  leavePopups(session, client, tab, before, pane);
   showTab(session, client, tab);
   focus[floating ? "floating" : "tiled"] = pane.id;
   focus.alone = isDiscreet(session, client, tab) ? pane.id : undefined;

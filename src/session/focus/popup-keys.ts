@@ -17,13 +17,16 @@ const inPopup = new WeakMap<Keymap, Keymap>();
 
 /**
  * A client's keys. While it is in a popup, normal mode has only the prefix and the keys that toggle a popup. Those
- * toggle in locked mode too, or `autolock` would keep an editor's popup from being hidden.
+ * toggle in locked mode too, or `autolock` would keep an editor's popup from being hidden. Without a prefix, normal
+ * mode keeps all its keys, since they are the only way out.
  */
 export function keymapOf({ config: { keys }, lastReconciled }: Client): Keymap {
   if (!lastReconciled?.pane?.popup) return keys;
   return inPopup.getOrInsertComputed(keys, () => ({
     ...keys,
-    normal: new Map([...keys.normal].filter(([, calls]) => calls.some(isPrefix) || calls.some(isToggle))),
+    normal: keyFor(keys.normal, isPrefix)
+      ? new Map([...keys.normal].filter(([, calls]) => calls.some(isPrefix) || calls.some(isToggle)))
+      : keys.normal,
     locked: new Map([...keys.normal.entries().filter(([, calls]) => calls.some(isToggle)), ...keys.locked]),
   }));
 }

@@ -2,11 +2,15 @@
 // opened it, so the focus under it, the tab's floating panes and the other clients stay as they were.
 
 import { allPanesOf, everyone } from "../lookup.ts";
-import type { Client, Pane, Session, Tab } from "../state.ts";
+import type { Client, Pane, PaneId, Session, Tab } from "../state.ts";
 
 /** From back to front. The last has the keyboard. */
 export function popupsOf(session: Session, client: Client, tab: Tab): Pane[] {
-  const ids = client.view.focus[tab.id]?.popups ?? [];
+  return popupsAmong(session, tab, client.view.focus[tab.id]?.popups);
+}
+
+/** Leaves out those that have since closed, moved to another tab or become ordinary panes. */
+export function popupsAmong(session: Session, tab: Tab, ids: readonly PaneId[] = []): Pane[] {
   return ids.flatMap((id) => session.panes[id] ?? []).filter((pane) => pane.popup && pane.tabId === tab.id);
 }
 

@@ -34,6 +34,7 @@ const tabFocus = record<TabFocus>({
   previous: optional(text),
   alone: optional(text),
   popups: optional(list(text)),
+  previousPopups: optional(list(text)),
 });
 
 const mobileWishes = record<MobilePreferences>({
