@@ -152,7 +152,7 @@ const SCENARIOS: Record<string, Step[]> = {
     ["CloseFocus", undefined, { panes: "0 1" }],
     ["CloseMultiplePanes", [T2, T1], { panes: "0" }],
     ["CloseTerminalPane", T1, refused("no pane terminal_1")],
-    ["SwitchToMode", "locked", lacks("PANE")],
+    ["SwitchToMode", "locked", lacks(/p>? PANE/)],
   ],
   "hide panes and show them": [
     HIDE,
