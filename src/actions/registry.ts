@@ -1,6 +1,7 @@
 import { invalid } from "../base/errors.ts";
 import { nearestHint } from "../base/nearest.ts";
 import type { Action } from "./core/define.ts";
+import { tmuxHint } from "./tmux-names.ts";
 import * as activity from "./topics/activity.ts";
 import * as agents from "./topics/agents.ts";
 import * as arranging from "./topics/arranging.ts";
@@ -99,6 +100,6 @@ export const ACTIONS: ReadonlyMap<string, Action> = new Map(
 export function requireAction(name: string): Action {
   const action = ACTIONS.get(name);
   if (action) return action;
-  const hint = nearestHint(name, ACTIONS.keys()) ?? "Run `girih action --help` to see them all.";
+  const hint = tmuxHint(name) ?? nearestHint(name, ACTIONS.keys()) ?? "Run `girih action --help` to see them all.";
   throw invalid(`There is no action named ${JSON.stringify(name)}.`, hint);
 }

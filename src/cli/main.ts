@@ -34,6 +34,15 @@ function mayBeUnderDaemon(): boolean {
   return bind({ isatty: { args: ["i32"], returns: "i32" } }).isatty(0) === 0;
 }
 
+/** For a word that is no command. */
+async function hintFor(name: string, { program }: Invocation): Promise<string> {
+  const { ACTIONS } = await import("../actions/registry.ts");
+  const { tmuxHint } = await import("../actions/tmux-names.ts");
+  if (ACTIONS.has(name)) return `It is an action: run \`${program} action ${name}\`.`;
+  const commands = COMMANDS.map((each) => each.name);
+  return tmuxHint(name) ?? nearestHint(name, commands) ?? `Try \`${program} --help\`.`;
+}
+
 async function run(invocation: Invocation, words: readonly string[]): Promise<void> {
   // A bad global flag is found before the command's own are parsed, so look for --json among the raw words.
   invocation.json = asksForJson(words);
@@ -57,11 +66,7 @@ async function run(invocation: Invocation, words: readonly string[]): Promise<vo
   if (!findsOwnPane && mayBeUnderDaemon()) await (await import("./own-pane.ts")).correctOwnPane();
   if (name === undefined) return (await import("./start.ts")).startCommand(invocation);
   if (command) return command.run(invocation, others);
-  const hint = nearestHint(
-    name,
-    COMMANDS.map((each) => each.name),
-  );
-  throw invalid(`There is no command named ${JSON.stringify(name)}.`, hint ?? `Try \`${invocation.program} --help\`.`);
+  throw invalid(`There is no command named ${JSON.stringify(name)}.`, await hintFor(name, invocation));
 }
 
 function report(error: unknown, json: boolean): number {

@@ -51,3 +51,26 @@ test("opened on an action, it asks for the argument at once, and Esc closes it",
   mux.press("Ctrl b", "$", ..."shop", "Enter");
   await mux.waitFor("(shop)");
 });
+
+test("it does not ask for an argument that a flag stands in for", async () => {
+  await using mux = await startSession({ columns: 100, rows: 30 });
+  await mux.action("new-pane", "-d", "right");
+  await open(mux);
+  mux.type("resize --width 30\r");
+  const widths = async () => (await mux.panes()).filter((pane) => !pane.is_plugin).map((pane) => pane.pane_columns);
+  await eventually(async () => expect(await widths()).toEqual([70, 30]));
+});
+
+test("it and the command line say what a command of tmux is called", async () => {
+  await using mux = await startSession({ columns: 100, rows: 30 });
+  await open(mux);
+  mux.type("rename-window build");
+  await mux.waitFor("tmux's rename-window is rename-tab here.");
+  mux.press("Enter");
+  await mux.waitFor("Run: rename-tab build");
+  mux.press("Enter");
+  await eventually(async () => expect((await mux.tabs())[0]?.name).toBe("build"));
+  expect((await mux.run(["split-window"])).stderr).toContain("`girih action new-pane`");
+  expect((await mux.run(["action", "save-buffer"])).stderr).toContain("`girih action show-buffer`");
+  expect((await mux.run(["list-buffers"])).stderr).toContain("`girih action list-buffers`");
+});

@@ -219,6 +219,17 @@ export function argLabel(name: string, declared: Arg): string {
   return byPlace ? flagName(name).toUpperCase().replaceAll("-", "_") : `--${flagName(name)}`;
 }
 
+function isGiven(declared: Args, values: Readonly<Record<string, unknown>>, name: string): boolean {
+  return values[name] !== undefined && (declared[name]!.arity !== "flag" || values[name] === true);
+}
+
+/** Whether it is required, and neither it nor one that can stand in for it has been given. */
+export function isMissing(declared: Args, values: Readonly<Record<string, unknown>>, name: string): boolean {
+  const { required = false, unless } = declared[name]!;
+  const serves = (other: string): boolean => other === name || other === unless || declared[other]!.waives === name;
+  return required && !Object.keys(values).some((other) => serves(other) && isGiven(declared, values, other));
+}
+
 /** Checks values from any source against their declarations, and gives each its proper type. */
 export function checkArgs(declared: Args, given: Readonly<Record<string, unknown>>): Record<string, Json | undefined> {
   const label = (name: string): string => argLabel(name, declared[name]!);
@@ -235,16 +246,11 @@ export function checkArgs(declared: Args, given: Readonly<Record<string, unknown
       throw invalid(`${label(name)} takes ${error.message}, not ${JSON.stringify(value).slice(0, 200)}.`);
     }
   }
-  const isSet = (name: string): boolean =>
-    values[name] !== undefined && (declared[name]!.arity !== "flag" || values[name] === true);
-  const isWaived = (name: string): boolean =>
-    Object.keys(values).some((other) => declared[other]!.waives === name && isSet(other));
-  for (const [name, { required, unless, excludes, needs }] of Object.entries(declared)) {
-    if (!isSet(name)) {
-      if (required && !(unless && isSet(unless)) && !isWaived(name))
-        throw invalid(`${label(name)}${unless ? ` or ${label(unless)}` : ""} is required.`);
-      continue;
-    }
+  const isSet = (name: string): boolean => isGiven(declared, values, name);
+  for (const [name, { unless, excludes, needs }] of Object.entries(declared)) {
+    if (isMissing(declared, values, name))
+      throw invalid(`${label(name)}${unless ? ` or ${label(unless)}` : ""} is required.`);
+    if (!isSet(name)) continue;
     const clash = excludes?.find(isSet);
     if (clash) throw invalid(`${label(name)} cannot be used with ${label(clash)}.`);
     const missing = needs?.find((other) => !isSet(other));

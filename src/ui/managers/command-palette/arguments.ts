@@ -1,7 +1,8 @@
-import { type Arg, argLabel, checkArgs, flagName } from "../../../actions/core/arg.ts";
+import { type Arg, argLabel, checkArgs, flagName, isMissing } from "../../../actions/core/arg.ts";
 import type { Action } from "../../../actions/core/define.ts";
 import { parseWords } from "../../../actions/core/words.ts";
 import { ACTIONS } from "../../../actions/registry.ts";
+import { TMUX_NAMES } from "../../../actions/tmux-names.ts";
 import { invalid } from "../../../base/errors.ts";
 import type { ActionCall, Json } from "../../../protocol/action-call.ts";
 
@@ -31,12 +32,7 @@ function isImplied(name: string, { required, arity }: Arg): boolean {
 
 /** The next argument to ask for. */
 export function nextMissing({ args }: Action, values: Values): [name: string, declared: Arg] | undefined {
-  return Object.entries(args).find(
-    ([name, declared]) =>
-      declared.required &&
-      !isImplied(name, declared) &&
-      (values[name] ?? values[declared.unless ?? name]) === undefined,
-  );
+  return Object.entries(args).find(([name, declared]) => isMissing(args, values, name) && !isImplied(name, declared));
 }
 
 /** Throws if the answer is not one that the argument takes. */
@@ -56,6 +52,14 @@ export function splitCommand(line: string): { action: Action; rest: string } | u
   const [, name = "", rest = ""] = /^\s*(\S+)\s+(.*)$/.exec(line) ?? [];
   const action = ACTIONS.get(name);
   return action && !action.internal && Object.keys(action.args).length > 0 ? { action, rest } : undefined;
+}
+
+/** A line that starts with the name of one of tmux's commands, and the same line with the action's name. */
+export function translateTmux(line: string): { name: string; action: Action; line: string } | undefined {
+  const [, name = "", rest = ""] = /^\s*(\S+)(.*)$/.exec(line) ?? [];
+  const [command, ownName = ""] = TMUX_NAMES.get(name)?.split(" ") ?? [];
+  const action = command === "action" ? ACTIONS.get(ownName) : undefined;
+  return action && { name, action, line: ownName + rest };
 }
 
 export function usageOf(name: string, declared: Arg): string {

@@ -10,7 +10,16 @@ import type { Page } from "../../kit/frame.ts";
 import { List } from "../../kit/list.ts";
 import { Manager } from "../../kit/manager.ts";
 import { CANCEL_KEYS } from "../../kit/page.ts";
-import { callFor, nextMissing, readAnswer, readLine, splitCommand, usageOf, type Values } from "./arguments.ts";
+import {
+  callFor,
+  nextMissing,
+  readAnswer,
+  readLine,
+  splitCommand,
+  translateTmux,
+  usageOf,
+  type Values,
+} from "./arguments.ts";
 import { type Entry, entriesOf } from "./entries.ts";
 
 const DETAIL_ROWS = 2;
@@ -101,6 +110,12 @@ class Palette extends Manager {
   protected page(): Page {
     if (this.prompt) return this.promptPage(this.prompt);
     const close: PageKey = { keys: CANCEL_KEYS, label: "Close", run: () => this.cancel() };
+    const tmux = translateTmux(this.search.text);
+    if (tmux) {
+      const text = `tmux's ${tmux.name} is ${tmux.action.name} here. ${tmux.action.summary}`;
+      const use: PageKey = { keys: ["Enter", "Tab"], label: "Use it", run: () => this.setLine(tmux.line) };
+      return { top: [this.search, [], ...this.ink.wrap(text, this.columns)], keys: [use, close] };
+    }
     if (this.typed) {
       const { action, rest, usage } = this.typed;
       const run = (): unknown => this.choose({ title: this.search.text.trim(), runs: action, rest });
@@ -115,7 +130,7 @@ class Palette extends Manager {
     const summary = this.ink.wrap(entry?.summary ?? "", this.columns);
     const argumentKeys: PageKey[] =
       action && Object.keys(action.args).length > 0
-        ? [{ keys: ["Tab"], label: "Arguments", run: () => this.complete(entry!) }]
+        ? [{ keys: ["Tab"], label: "Arguments", run: () => this.setLine(`${entry!.title} `) }]
         : [];
     return {
       top: [this.search],
@@ -152,8 +167,8 @@ class Palette extends Manager {
     );
   }
 
-  private complete({ title }: Entry): void {
-    this.search.text = `${title} `;
+  private setLine(line: string): void {
+    this.search.text = line;
     this.edited();
   }
 
