@@ -98,6 +98,20 @@ test("a web visitor in the same tab is shown none of the owner's buffers, and ca
   expect(visitor.output).not.toContain("tamarack");
 });
 
+test("the picker pastes into no other pane when its own has closed", async () => {
+  await using mux = await startSession({ env });
+  await mux.action("set-buffer", "rowan");
+  await mux.action("new-pane");
+  mux.press("Ctrl b", "=");
+  await mux.waitFor("Paste:");
+  await mux.action("close-pane", "-p", "1");
+  mux.press("Enter");
+  await mux.waitFor("has gone.");
+  mux.press("Esc");
+  await mux.waitForGone("Paste:");
+  expect(await mux.action("dump-screen", "-p", "0")).not.toContain("rowan");
+});
+
 function newBuffers() {
   const loop = { timer: () => ({ setIn() {} }) };
   return new PasteBuffers(new Arena(loop, { grew() {}, warn() {} }));

@@ -139,3 +139,17 @@ test.if(needs("asciinema"))("asciinema reads a recording", async () => {
   const player = (await mux.action("new-pane", "--", "asciinema", "play", "-s", "100", path)).trim();
   await expectShown(mux, player, "before\n界\nafter");
 });
+
+test("a pipe goes with its pane to another session, and outlives a crash there", async () => {
+  await using mux = await startHeadless();
+  await mux.home.run(["attach", "-b", "other"]);
+  const inOther = (...args: string[]) => mux.home.run(["--session", "other", "action", ...args]);
+  const pane = await openScript(mux, "await go; echo moved; await never");
+  await mux.action("pipe-pane", "-p", pane, "--path", "log");
+  await mux.action("move-pane-to-session", "other", "-p", pane);
+  process.kill(await mux.serverPid(), "SIGKILL");
+  await eventually(async () => expect((await inOther("pipe-pane-status", "-p", "1")).stdout).toContain("crashed"));
+  mux.home.write("go", "");
+  await eventually(() => expect(read(mux, "log")).toBe("moved\r\n"));
+  expect(await inOther("pipe-pane", "-p", "1", "--stop")).toMatchObject({ status: 0 });
+});

@@ -139,3 +139,8 @@ test("at 80x24 the default bar says how to open a pane and get help, and the pre
   mux.press("Ctrl b");
   await mux.waitFor(/TMUX +\? Help {2}% Right {2}" Down {2}c Tab {2}d Detach/);
 });
+
+test("girih in a command finds the session, as it does in a command on an event", async () => {
+  await using mux = await startSession({ config: bar('command "echo in=$ZELLIJ_SESSION_NAME pane=$ZELLIJ_PANE_ID."') });
+  await mux.waitFor(endsRow("in=test pane=."));
+});

@@ -125,6 +125,10 @@ export const REQUIRED_PANE = { paneId: arg.paneId({ short: "p", required: true, 
 
 export const UNIQUE_ARG = arg.flag({ help: "Refuse if another tab has the name" });
 
+export function requireAttached({ session, client }: Pick<Context, "session" | "client">): void {
+  if (client === session.headlessClient) throw failed("No client is attached.");
+}
+
 /** A key that has nothing to do does nothing. A script is told, since to it success means that there was an effect. */
 export function nothingToDo({ caller }: Context, reason: string): void {
   if (caller) throw failed(reason);

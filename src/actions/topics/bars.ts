@@ -2,8 +2,8 @@ import { failed } from "../../base/errors.ts";
 import { focusPane } from "../../session/focus/focus.ts";
 import { barsOf } from "../../session/geometry/arrangement.ts";
 import { activeTab } from "../../session/lookup.ts";
-import { nothingToDo } from "../core/common.ts";
-import { type Context, defineAction } from "../core/define.ts";
+import { nothingToDo, requireAttached } from "../core/common.ts";
+import { defineAction } from "../core/define.ts";
 
 export const toggleBars = defineAction({
   name: "toggle-bars",
@@ -18,10 +18,6 @@ export const toggleBars = defineAction({
       client.notice = { level: "info", text: "The bars are hidden. The same keys, or a right click, show them again." };
   },
 });
-
-function requireAttached({ session, client }: Context): void {
-  if (client === session.headlessClient) throw failed("No client is attached to show a menu to.");
-}
 
 export const openPaneMenu = defineAction({
   name: "open-pane-menu",

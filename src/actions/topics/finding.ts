@@ -6,11 +6,8 @@ import { openModal } from "../../session/focus/modal.ts";
 import { numberedPanes, PANE_KEYS } from "../../session/focus/pane-numbers.ts";
 import { activeTab } from "../../session/lookup.ts";
 import { arg } from "../core/arg.ts";
+import { requireAttached } from "../core/common.ts";
 import { type Context, defineAction } from "../core/define.ts";
-
-function requireAttached({ session, client }: Context): void {
-  if (client === session.headlessClient) throw failed("No client is attached.");
-}
 
 function close({ session, client }: Context): void {
   if (client.modal) session.plugins.stop(client.modal, client);

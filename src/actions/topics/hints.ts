@@ -11,7 +11,7 @@ import { requirePane } from "../../session/lookup.ts";
 import { quoteWords } from "../../session/panes/shell-text.ts";
 import type { Pane } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
-import { contextAfterWait } from "../core/common.ts";
+import { contextAfterWait, requireAttached } from "../core/common.ts";
 import { type Context, defineAction } from "../core/define.ts";
 import { paste } from "./input.ts";
 import { edit, newPane } from "./opening.ts";
@@ -73,7 +73,7 @@ export const showHintsAction = defineAction({
   summary: "Label every URL, path, hash and address in view, to copy, paste or open one by typing its label.",
   args: { use: arg.choice(HINT_USES)({ help: "What a label does with no modifier, in place of copying" }) },
   run({ session, client }, { use = "copy" }) {
-    if (client === session.headlessClient) throw failed("No client is attached.");
+    requireAttached({ session, client });
     showHints(session, client, use);
   },
 });

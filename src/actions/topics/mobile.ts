@@ -7,6 +7,7 @@ import { panBy } from "../../session/mobile/view.ts";
 import { MOBILE_MENUS, type MobileView } from "../../session/model.ts";
 import type { Client } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
+import { requireAttached } from "../core/common.ts";
 import { defineAction } from "../core/define.ts";
 
 function requireMobile({ mobile }: Client): MobileView {
@@ -18,7 +19,7 @@ export const toggleMobileMode = defineAction({
   name: "toggle-mobile-mode",
   summary: "Show one pane at a time, as on a phone, or stop doing so.",
   run({ session, client }) {
-    if (client === session.headlessClient) throw failed("No client is attached.");
+    requireAttached({ session, client });
     setPreferences(client, { chosen: !client.mobile });
   },
 });

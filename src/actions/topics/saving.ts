@@ -2,7 +2,7 @@ import { failed } from "../../base/errors.ts";
 import { andThen, type Eventual } from "../../base/eventual.ts";
 import { checkSessionName } from "../../storage/paths.ts";
 import { arg } from "../core/arg.ts";
-import { LAYOUT_ARGS, resolvePath, withLayout } from "../core/common.ts";
+import { LAYOUT_ARGS, requireAttached, resolvePath, withLayout } from "../core/common.ts";
 import { type Context, defineAction } from "../core/define.ts";
 
 export const saveSession = defineAction({
@@ -34,7 +34,7 @@ export const switchSession = defineAction({
     const cwd = resolvePath(context, args.cwd ?? ".");
     const leave = ({ client }: Context, name: string): Eventual<undefined> => {
       if (name === session.name) throw failed(`This is session "${name}" already.`);
-      if (client === session.headlessClient) throw failed("No client is attached.");
+      requireAttached({ session, client });
       // The new server would look for a file from its own directory.
       const isFile = layout !== undefined && /[/.]/.test(layout) && !layout.includes("://");
       const switching = session.clientRuntime.switchClient(client, {

@@ -1,9 +1,9 @@
-import { failed } from "../../base/errors.ts";
 import { MODES } from "../../config/keys/modes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { startPrefix } from "../../session/focus/prefix.ts";
 import { activeTab, viewers } from "../../session/lookup.ts";
 import { arg } from "../core/arg.ts";
+import { requireAttached } from "../core/common.ts";
 import { defineAction } from "../core/define.ts";
 import { stillRunning } from "../core/safeguards.ts";
 
@@ -33,7 +33,7 @@ export const detach = defineAction({
   name: "detach",
   summary: "Disconnect a client and leave the session running.",
   run({ session, client }) {
-    if (client === session.headlessClient) throw failed("No client is attached.");
+    requireAttached({ session, client });
     session.clientRuntime.detach(client);
   },
 });

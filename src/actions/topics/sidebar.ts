@@ -13,6 +13,7 @@ import { hasMobileBars } from "../../session/mobile/mobile.ts";
 import { placedSidebar } from "../../session/sidebar.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
+import { requireAttached } from "../core/common.ts";
 import { defineAction } from "../core/define.ts";
 
 /** A dialog is read this long after its pane has printed, so that a redraw is read once, and whole. */
@@ -29,7 +30,7 @@ export const toggleSidebar = defineAction({
   name: "toggle-sidebar",
   summary: "Open the sidebar of sessions and agents and give it the keyboard, or close it if it has the keyboard.",
   run({ session, client }) {
-    if (client === session.headlessClient) throw failed("No client is attached.");
+    requireAttached({ session, client });
     if (client.mobile) {
       if (!hasMobileBars(client)) throw failed("A phone has no sidebar. Its menu lists the sessions.");
       client.mobile.menu = client.mobile.menu ? undefined : "sessions";

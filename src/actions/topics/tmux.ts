@@ -9,7 +9,7 @@ import { viewers } from "../../session/lookup.ts";
 import type { Client, Session } from "../../session/state.ts";
 import { tabName } from "../../session/view/titles.ts";
 import { arg } from "../core/arg.ts";
-import { nothingToDo } from "../core/common.ts";
+import { nothingToDo, requireAttached } from "../core/common.ts";
 import { type Action, defineAction } from "../core/define.ts";
 
 export const rotatePanesAction = defineAction({
@@ -37,7 +37,7 @@ function stepSession(way: "next" | "previous"): Action<undefined> {
     name: `go-to-${way}-session`,
     summary: `Take a client to the ${way} running session, by name.`,
     run({ session, client }) {
-      if (client === session.headlessClient) throw failed("No client is attached.");
+      requireAttached({ session, client });
       if (client.isWeb) throw failed("A browser changes sessions through its own list.");
       return visitNeighbour(session, client, way === "next" ? 1 : -1);
     },

@@ -9,7 +9,7 @@ import type { Client, Session } from "../../session/state.ts";
 import { showsTitle } from "../../session/view/build-scene.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { truncateToWidth } from "../../vt/width.ts";
-import { createInertScreen } from "../panes/inert-screen.ts";
+import { overlayPane } from "./overlay.ts";
 
 /** A phone is too narrow to say much in one row. */
 const MAX_MOBILE_ROWS = 4;
@@ -63,8 +63,9 @@ export function bannerFor(session: Session, client: Client, arrangement: Arrange
   const mostRows = client.mobile ? Math.min(MAX_MOBILE_ROWS, area.rows) : 1;
   const lines = inRows(printable(text, " "), Math.max(0, area.columns - 1), mostRows);
   const rect: Rect = { ...area, y: area.y + area.rows - lines.length, rows: lines.length };
-  const content = createInertScreen(rect);
   const colors = question || notice?.level === "error" ? "97;41" : "30;42";
-  content.terminal.writeText(`\x1b[1;${colors}m${lines.map((line) => `\x1b[K ${line}`).join("\r\n")}`);
-  return { rect, inner: rect, content, decoration: { kind: "bare" }, title: "", emphasis: "none", floating: true };
+  return overlayPane(
+    rect,
+    lines.map((line) => `\x1b[1;${colors}m\x1b[K ${line}`),
+  );
 }

@@ -8,7 +8,7 @@ import { TextField } from "../../ui/kit/field.ts";
 import { Ink } from "../../ui/kit/ink.ts";
 import { lineWidth, toSgr } from "../../ui/kit/line.ts";
 import { keyLabel } from "../../ui/kit/shortcuts.ts";
-import { createInertScreen } from "../panes/inert-screen.ts";
+import { overlayPane } from "./overlay.ts";
 
 const HINTS = [
   ["Enter", "Done"],
@@ -33,7 +33,5 @@ export function fieldRow(session: Session, client: Client): ScenePane | undefine
   const gap = area.columns - lineWidth(line) - lineWidth(hints);
   const row = gap > 0 ? [...line, ink.text(" ".repeat(gap)), ...hints] : line;
   const rect: Rect = { ...area, y: area.y + area.rows - 1, rows: 1 };
-  const content = createInertScreen(rect);
-  content.terminal.writeText(`\x1b[?7l${toSgr(row)}\x1b[${caret + 1}G`);
-  return { rect, inner: rect, content, decoration: { kind: "bare" }, title: "", emphasis: "none", floating: true };
+  return overlayPane(rect, [`${toSgr(row)}\x1b[${caret + 1}G`]);
 }

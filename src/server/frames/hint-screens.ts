@@ -11,8 +11,7 @@ import { DEFAULT_COLOR } from "../../vt/color.ts";
 import { sgrParameters } from "../../vt/sgr-text.ts";
 import { BOLD, DIM } from "../../vt/style.ts";
 import { createInertScreen } from "../panes/inert-screen.ts";
-
-const NO_WRAP = "\x1b[?7l";
+import { NO_WRAP } from "./overlay.ts";
 
 function style(foreground: number, background: number, attributes: number): string {
   return `\x1b[${sgrParameters(foreground, background, DEFAULT_COLOR, attributes)}m`;

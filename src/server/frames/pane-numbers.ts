@@ -5,7 +5,7 @@ import type { Arrangement, Slot } from "../../session/geometry/arrangement.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { span, toSgr } from "../../ui/kit/line.ts";
-import { createInertScreen } from "../panes/inert-screen.ts";
+import { overlayPane } from "./overlay.ts";
 
 const [BADGE_COLUMNS, BADGE_ROWS] = [7, 3];
 
@@ -49,8 +49,6 @@ export function paneNumberBadges(session: Session, client: Client, { slots }: Ar
         span(label.padStart((rect.columns + 1) >> 1).padEnd(rect.columns), { foreground: base, background }),
       ]);
     });
-    const content = createInertScreen(rect);
-    content.terminal.writeText(`\x1b[?7l${rows.join("\r\n")}`);
-    return { rect, inner: rect, content, decoration: { kind: "bare" }, title: "", emphasis: "none", floating: true };
+    return overlayPane(rect, rows);
   });
 }

@@ -5,7 +5,7 @@ import type { Client } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import type { Click } from "../../ui/kit/line.ts";
 import { layOutToast, type Toast } from "../../ui/toast.ts";
-import { createInertScreen } from "../panes/inert-screen.ts";
+import { overlayPane } from "./overlay.ts";
 
 function toastOf(client: Client, { viewport }: Arrangement): Toast | undefined {
   if (!client.toast || client.mobile?.menu || isInSidebar(client)) return undefined;
@@ -16,9 +16,10 @@ export function toastPane(client: Client, arrangement: Arrangement): ScenePane |
   const toast = toastOf(client, arrangement);
   if (!toast) return undefined;
   const { rect, rows } = toast;
-  const content = createInertScreen(rect);
-  content.terminal.writeText(rows.map(({ text }) => text).join("\r\n"));
-  return { rect, inner: rect, content, decoration: { kind: "bare" }, title: "", emphasis: "none", floating: true };
+  return overlayPane(
+    rect,
+    rows.map(({ text }) => text),
+  );
 }
 
 /** What a click at a point runs, if the client's toast is there. */

@@ -2,11 +2,8 @@ import { bindingFor, type Key, keyName } from "../../input/key.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import { markChanged } from "../../session/changes.ts";
 import { loadField, MODE_FIELDS, storeField } from "../../session/focus/mode-field.ts";
-import { isEditingKey, LineEditor } from "../../session/focus/text-field.ts";
+import { isEditingKey, LineEditor, MAX_FIELD_BYTES } from "../../session/focus/text-field.ts";
 import type { Client, Session } from "../../session/state.ts";
-
-/** More than a field can hold. */
-const MAX_PASTE_BYTES = 16 * 1024;
 
 export interface FieldServices {
   readonly session: Session;
@@ -41,7 +38,7 @@ export class FieldInput {
 
   paste(bytes: Uint8Array): void {
     if (!(this.client.mode in MODE_FIELDS)) return;
-    this.edit((editor) => editor.insert(this.decoder.decode(bytes.subarray(0, MAX_PASTE_BYTES), { stream: true })));
+    this.edit((editor) => editor.insert(this.decoder.decode(bytes.subarray(0, MAX_FIELD_BYTES), { stream: true })));
   }
 
   private edit(change: (editor: LineEditor) => unknown): void {

@@ -9,11 +9,9 @@ import type { ActionCall } from "../../protocol/action-call.ts";
 import { markChanged } from "../../session/changes.ts";
 import { modalSlot } from "../../session/focus/modal.ts";
 import { PANE_KEYS } from "../../session/focus/pane-numbers.ts";
+import { MAX_FIELD_BYTES } from "../../session/focus/text-field.ts";
 import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
 import { CANCEL_KEYS } from "../../ui/kit/page.ts";
-
-/** More than a field can hold. */
-const MAX_PASTE_BYTES = 16 * 1024;
 
 export interface ModalServices {
   readonly session: Session;
@@ -66,7 +64,7 @@ export class ModalInput {
     if (event.type !== "paste") {
       this.pasted = undefined;
       this.send({ type: "paste", data: pasted.toString() });
-    } else if (pasted.length < MAX_PASTE_BYTES) this.pasted = Buffer.concat([pasted, event.bytes]);
+    } else if (pasted.length < MAX_FIELD_BYTES) this.pasted = Buffer.concat([pasted, event.bytes]);
     return true;
   }
 

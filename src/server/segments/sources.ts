@@ -4,7 +4,7 @@ import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { runProgram } from "../../os/process/run.ts";
 import type { Session } from "../../session/state.ts";
 import type { GitBranches } from "../git/git-branches.ts";
-import { sessionVariables } from "../panes/environment.ts";
+import { commandEnvironment } from "../panes/launch.ts";
 
 const COMMAND_LIMIT_MS = 10_000;
 const COMMAND_LIMIT_BYTES = 64 * 1024;
@@ -101,7 +101,7 @@ export class CommandOutput implements Source {
     const fault = await runProgram(server.loop, {
       argv: ["/bin/sh", "-c", line],
       cwd,
-      env: { ...sessionVariables(session), ...session.config.env },
+      env: commandEnvironment(session),
       input: "",
       limitMs: COMMAND_LIMIT_MS,
       limitBytes: COMMAND_LIMIT_BYTES,

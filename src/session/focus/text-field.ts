@@ -5,6 +5,8 @@ import { type Key, keyName, keyText } from "../../input/key.ts";
 
 /** In UTF-16 units: room for any path. What is typed or pasted beyond it is dropped. */
 const MAX_FIELD_LENGTH = 4096;
+/** More than a field can hold, whatever the characters. */
+export const MAX_FIELD_BYTES = 4 * MAX_FIELD_LENGTH;
 
 type Motion = (text: string, caret: number) => number;
 

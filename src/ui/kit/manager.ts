@@ -3,6 +3,7 @@ import { ZELLIJ_THEME } from "../../config/themes/theme.ts";
 import { type Key, keyName } from "../../input/key.ts";
 import type { Point, Size } from "../../layout/rect.ts";
 import type { ModeInfo, Plugin, PluginEvent, PluginHost, PluginMouse } from "../../plugins/api/api.ts";
+import type { ActionCall } from "../../protocol/action-call.ts";
 import type { PageKey } from "./footer.ts";
 import { contentColumns, drawFrame, type Frame, focusOf, type Page } from "./frame.ts";
 import { Ink, type Tone } from "./ink.ts";
@@ -21,6 +22,7 @@ export abstract class Manager implements Plugin {
   private status: { text: string; tone: Tone } | undefined;
   private question: { text: string; yes: () => unknown } | undefined;
   private frame: Frame | undefined;
+  private isReturning = false;
 
   /** `title` is for its pane's frame. */
   constructor(
@@ -72,6 +74,26 @@ export abstract class Manager implements Plugin {
   /** Closes its pane, and ends. */
   protected leave(): unknown {
     return this.host.command("CloseSelf");
+  }
+
+  /**
+   * Goes back to the pane that it was opened over, closes, and runs actions there. `callsFor` is given that pane, if it
+   * is still there. Going back also puts the floating layer as it was: shown if that pane floats, else hidden.
+   */
+  protected async returnAndRun(callsFor: (paneId: string | undefined) => readonly ActionCall[]): Promise<void> {
+    if (this.isReturning) return;
+    this.isReturning = true;
+    const { host } = this;
+    try {
+      host.command("RunActions", [{ name: "focus-last-pane" }]);
+      const asked = host.command("GetFocusedPaneInfo");
+      // Waiting when there is no need would let the next key arrive before the action has run.
+      const { paneId } = asked instanceof Promise ? await asked : asked;
+      const calls = callsFor(paneId === host.paneId ? undefined : paneId);
+      host.command("RunActions", [{ name: "close-pane", args: { paneId: host.paneId } }, ...calls]);
+    } finally {
+      this.isReturning = false;
+    }
   }
 
   /** Shows a line above the footer until the next key. */

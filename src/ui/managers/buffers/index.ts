@@ -1,7 +1,6 @@
-import { messageOf } from "../../../base/errors.ts";
+import { failed, messageOf } from "../../../base/errors.ts";
 import { printable } from "../../../base/printable.ts";
 import type { Plugin, PluginEvent, PluginHost } from "../../../plugins/api/api.ts";
-import type { ActionCall } from "../../../protocol/action-call.ts";
 import type { PasteBuffer } from "../../../session/text/paste-buffers.ts";
 import { TextField } from "../../kit/field.ts";
 import type { Page } from "../../kit/frame.ts";
@@ -53,7 +52,6 @@ class BufferPicker extends Manager {
   });
   /** Why there is nothing to list. */
   private emptiness: string | undefined;
-  private isLeaving = false;
 
   constructor(host: PluginHost) {
     super(host, "Paste Buffers");
@@ -70,12 +68,11 @@ class BufferPicker extends Manager {
   }
 
   protected page(): Page {
-    const close = { keys: CANCEL_KEYS, label: "Close", run: () => this.leaveAndRun([]) };
+    const close = { keys: CANCEL_KEYS, label: "Close", run: () => this.returnAndRun(() => []) };
     const entry = this.entries.selected;
     if (!entry)
       return { top: [this.search, [], ...this.ink.wrap(this.emptiness ?? "", this.columns, "faint")], keys: [close] };
     const { buffer, excerpt } = entry;
-    const args = { bufferName: buffer.name };
     const lines = excerpt.split(/\r?\n/);
     const preview = (row: number): Line => [this.ink.text(printable(lines[row] ?? "", " "), "faint")];
     return {
@@ -83,7 +80,7 @@ class BufferPicker extends Manager {
       body: this.entries,
       bottom: Array.from({ length: PREVIEW_ROWS }, (_, row) => preview(row)),
       keys: [
-        { keys: ["Enter"], label: "Paste", run: () => this.leaveAndRun([{ name: "paste-buffer", args }]) },
+        { keys: ["Enter"], label: "Paste", run: () => this.pasteBack(buffer) },
         close,
         { keys: ["Tab"], label: "Copy", run: () => this.copy(buffer) },
         { keys: ["Ctrl x"], label: "Delete", run: () => this.remove(buffer) },
@@ -102,24 +99,23 @@ class BufferPicker extends Manager {
     }
   }
 
+  private pasteBack({ name }: PasteBuffer): unknown {
+    return this.returnAndRun((paneId) => {
+      if (paneId === undefined) throw failed("The pane that this was to be pasted into has gone.");
+      return [{ name: "paste-buffer", args: { bufferName: name } }];
+    });
+  }
+
   private copy(buffer: PasteBuffer): unknown {
     const text = buffer.read();
     if (text === "") return this.refresh();
     this.host.command("CopyToClipboard", text);
-    return this.leaveAndRun([]);
+    return this.returnAndRun(() => []);
   }
 
   private remove(buffer: PasteBuffer): void {
     this.host.buffers().remove(buffer);
     this.refresh();
-  }
-
-  /** Going back to the last pane also puts the floating layer as it was. */
-  private leaveAndRun(calls: readonly ActionCall[]): unknown {
-    if (this.isLeaving) return undefined;
-    this.isLeaving = true;
-    const closing = { name: "close-pane", args: { paneId: this.host.paneId } };
-    return this.host.command("RunActions", [{ name: "focus-last-pane" }, closing, ...calls]);
   }
 }
 

@@ -64,7 +64,6 @@ class Palette extends Manager {
   /** What is to be remembered if it runs. */
   private chosen: string | undefined;
   private prompt: Prompt | undefined;
-  private isLeaving = false;
 
   constructor(host: PluginHost) {
     super(host, "Command Palette");
@@ -199,22 +198,9 @@ class Palette extends Manager {
     return undefined;
   }
 
-  /** Going back to the last pane also puts the floating layer as it was: shown if that pane floats, else hidden. */
-  private async leaveAndRun(callsFor: (paneId: string | undefined) => readonly ActionCall[]): Promise<void> {
-    if (this.isLeaving) return;
-    this.isLeaving = true;
-    const { host } = this;
+  private leaveAndRun(callsFor: (paneId: string | undefined) => readonly ActionCall[]): Promise<void> {
     if (this.chosen) this.remember(this.chosen);
-    try {
-      host.command("RunActions", [{ name: "focus-last-pane" }]);
-      const asked = host.command("GetFocusedPaneInfo");
-      // Waiting when there is no need would let the next key arrive before the action has run.
-      const { paneId } = asked instanceof Promise ? await asked : asked;
-      const calls = callsFor(paneId === host.paneId ? undefined : paneId);
-      host.command("RunActions", [{ name: "close-pane", args: { paneId: host.paneId } }, ...calls]);
-    } finally {
-      this.isLeaving = false;
-    }
+    return this.returnAndRun(callsFor);
   }
 }
 
