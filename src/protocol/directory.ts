@@ -11,6 +11,8 @@ export type SessionUsage = {
   folder: string;
   /** By uid. When a client last came to each pane that one has been in, in milliseconds since the epoch. */
   used_at: Record<string, number>;
+  /** By uid. Each pane's directory. */
+  pane_folders?: Record<string, string>;
 };
 
 /** A running session and what is in it. One that does not answer has no version, tabs or panes. */

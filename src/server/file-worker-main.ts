@@ -9,7 +9,7 @@ import { includedPaths } from "../config/load.ts";
 import { freshName } from "../directory/names.ts";
 import { savedSessions } from "../directory/sessions.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
-import { isEnterable, stampOf } from "../os/files/files.ts";
+import { isEnterable, stampOf, subfolderNames } from "../os/files/files.ts";
 import { readGitHead } from "../os/files/git-head.ts";
 import { addPathWatches, addPlannedWatches } from "../os/files/path-watches.ts";
 import { replacePrivateFile } from "../os/files/replace-file.ts";
@@ -59,6 +59,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   examineLayouts,
   findLayoutFile,
   stampOf,
+  subfolderNames,
   replacePrivateFile,
   findPluginFile,
   readGranted,

@@ -45,7 +45,8 @@ function entryOf(runtime: FedSession): SessionEntry {
   );
   if (entry.metadata_disabled) return entry;
   const panes = allPanes(session).flatMap(({ uid, usedAt }) => (usedAt ? [[uid, usedAt]] : []));
-  return { ...entry, usage: { folder: session.cwd, used_at: Object.fromEntries(panes) } };
+  const pane_folders = Object.fromEntries(allPanes(session).map((pane) => [pane.uid, pane.lastCwd ?? pane.cwd]));
+  return { ...entry, usage: { folder: session.cwd, used_at: Object.fromEntries(panes), pane_folders } };
 }
 
 /** It queues nothing: a follower that is behind is sent the latest state once it has caught up. */

@@ -149,6 +149,8 @@ export interface Pane {
   gitBranch?: string;
   /** The program that it runs, or else its shell's directory, as last seen. */
   automaticName?: string;
+  /** Its directory as last seen, once it has left `cwd`. */
+  lastCwd?: string;
   signals?: Signals;
   guest?: Guest;
   /** What its activity was last found to be, with the session's `mark` and the time when its state last changed. */

@@ -156,3 +156,17 @@ test("it can be used and closed in a window of any size", async () => {
   mux.press("Ctrl c");
   await expectIn(mux, "test:0");
 });
+
+test("a typed path is completed from the disk, and a pane is found by the directory that it has gone to", async () => {
+  await using mux = await startSession(WINDOW);
+  mux.home.write("code/tools/deep/file", "");
+  mux.home.write("code/today", "");
+  mux.type("cd ~/code/tools/deep; echo went-$?\r");
+  await mux.waitFor("went-0");
+  mux.press("Alt g");
+  await mux.waitFor(/> test .*code\/tools\/deep/);
+  mux.type("~/co\tto\r");
+  await eventually(async () => expect(mux.lines()[0]).toContain("(tools)"));
+  mux.press("Alt g");
+  await mux.waitFor(/> test .*code\/tools\/deep/);
+});

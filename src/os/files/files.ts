@@ -17,6 +17,16 @@ export function isEnterable(folder: string): boolean {
   return canUse(folder, "isDirectory");
 }
 
+/** The first `most` names in a folder, in order, of those that are folders or links to them. */
+export function subfolderNames(folder: string, most: number): string[] {
+  return fs()
+    .readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() || (entry.isSymbolicLink() && isEnterable(resolve(folder, entry.name))))
+    .map(({ name }) => name)
+    .sort()
+    .slice(0, most);
+}
+
 /** Differs once a file has been replaced or changed. A file that cannot be reached has none. */
 export function stampOf(path: string): string | undefined {
   try {

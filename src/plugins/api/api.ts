@@ -32,6 +32,8 @@ export interface PluginHost {
   fleet(): Fleet;
   /** Where the finder can take its client. It calls back at once, and after each change. */
   followPlaces(show: (view: PlacesView) => void): void;
+  /** The names of the folders in one, for completing a path. It never calls back for a watcher or a web client. */
+  listSubfolders(folder: string, show: (names: string[]) => void): void;
   /** The lines that the palette has run in this session, the latest first, for it to change. They are never stored. */
   recentCommands(): string[];
   /** The paste buffers that its client may use. Throws for a watcher. */

@@ -7,6 +7,8 @@ export interface PlacePane {
   title: string;
   tabId: number;
   tab: string;
+  /** Its directory, if that is known. */
+  folder?: string | undefined;
   /** Set if it runs an agent. */
   state: PaneState | undefined;
   /** When a client last came to it, in milliseconds since the epoch; 0 if none has. */

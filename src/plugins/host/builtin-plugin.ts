@@ -51,6 +51,8 @@ export class BuiltinPlugin implements RunningPlugin, PluginEndpoint {
       settings: () => context.services.settingsOf(context.client),
       buffers: () => context.session.clientRuntime.buffersOf(context.client),
       fleet: () => new (require("./fleet.ts") as typeof import("./fleet.ts")).FleetHost(context, handle),
+      listSubfolders: (folder, show) =>
+        (require("./places.ts") as typeof import("./places.ts")).listSubfolders(context, folder, show),
       followPlaces: (show) => (require("./places.ts") as typeof import("./places.ts")).followPlaces(context, show),
       recentCommands: () => handle.sessionLocals.get(noCommands),
     };

@@ -1,5 +1,6 @@
 // The sessions and folders as one client's finder sees them, for as long as it is open.
 
+import { subfolderNames } from "../../os/files/files.ts";
 import { NOT_FOUND, runProgram } from "../../os/process/run.ts";
 import { withVariables } from "../../os/process/variables.ts";
 import type { SessionEntry } from "../../protocol/directory.ts";
@@ -21,7 +22,8 @@ function ownSession(session: Session): PlaceSession {
     selectablePanes(session, tab).map((pane): PlacePane => {
       const { id, activity, usedAt = 0 } = pane;
       const state = activity?.agent ? activity.state : undefined;
-      return { id, title: paneLabel(session, pane), tabId: tab.id, tab: tabLabel(session, tab), state, usedAt };
+      const [title, folder] = [paneLabel(session, pane), pane.lastCwd ?? pane.cwd];
+      return { id, title, tabId: tab.id, tab: tabLabel(session, tab), folder, state, usedAt };
     }),
   );
   return { name: session.name, status: "current", folder: session.cwd, panes };
@@ -39,6 +41,7 @@ function otherSession({ name, version, panes, labels, usage }: SessionEntry): Pl
         title: labels?.panes[paneIdOf(pane)] ?? pane.title,
         tabId: pane.tab_id,
         tab: labels?.tabs[pane.tab_id] ?? pane.tab_name,
+        folder: usage?.pane_folders?.[pane.uid],
         state: pane.agent ? pane.state : undefined,
         usedAt: usage?.used_at[pane.uid] ?? 0,
       })),
@@ -65,11 +68,27 @@ async function askZoxide({ services, pane }: PluginContext): Promise<Pick<Places
   return { folders: lines.filter((line) => line.startsWith("/")).slice(0, MAX_FOLDERS), folderProblem: undefined };
 }
 
+function isConfinedClient({ watching, isWeb }: PluginContext["client"]): boolean {
+  return watching || isWeb === true;
+}
+
+/** Keys that are typed ahead wait until `show` has the names. */
+export function listSubfolders(context: PluginContext, folder: string, show: (names: string[]) => void): void {
+  const { client, services, signal } = context;
+  if (isConfinedClient(client)) return;
+  const listed = services.files.run(folder, subfolderNames, folder, MAX_FOLDERS).then(
+    (names) => signal.aborted || show(names),
+    // The path can still be typed in full, and opening it then says what is wrong.
+    () => undefined,
+  );
+  services.holdInput(client, listed);
+}
+
 /** Calls back at once and after each change, until the plugin ends. */
 export function followPlaces(context: PluginContext, show: (view: PlacesView) => void): void {
   const { session, client, services, signal } = context;
   const { directory } = services;
-  const isConfined = client.watching || client.isWeb === true;
+  const isConfined = isConfinedClient(client);
   const home = withVariables(session.defaults.variables, homeFolder);
   const summaries = new WeakMap<SessionEntry, PlaceSession>();
   let zoxide: Awaited<ReturnType<typeof askZoxide>> = { folders: [], folderProblem: undefined };

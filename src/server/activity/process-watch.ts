@@ -110,6 +110,11 @@ export class ProcessWatch {
     const process = session.processes.inspect(pane);
     if (updateActivity(session, pane, process)) this.markChangedSoon();
     if (process && updateAutomaticName(session, pane, process)) this.markChangedSoon();
+    const cwd = process?.cwd;
+    if (cwd !== undefined && cwd !== (pane.lastCwd ?? pane.cwd)) {
+      pane.lastCwd = cwd;
+      this.markChangedSoon();
+    }
     const agent = this.agentTerminal(pane);
     if (agent) this.agents.confirm(agent);
     if (process) session.events.emit({ type: "pane_inspected", pane, process });

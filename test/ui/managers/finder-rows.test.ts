@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import type { PlacePane, PlacesView } from "../../../src/plugins/api/places.ts";
-import { rowsOf, type Scope } from "../../../src/ui/managers/finder/rows.ts";
+import { completionsOf, rowsOf, type Scope } from "../../../src/ui/managers/finder/rows.ts";
 
 function pane(number: number, tab: string, usedAt: number): PlacePane {
   return { id: `terminal_${number}`, title: "sh", tabId: tab.length, tab, state: undefined, usedAt };
@@ -32,4 +32,14 @@ test.each<[Scope, string[]]>([
     [name, tab, pane, note].filter(Boolean).join(" "),
   );
   expect(rows).toEqual(expected);
+});
+
+test.each<[string, string[]]>([
+  ["/c/", ["/c", "/c/api", "/c/api2", "/c/web", "/c/web/ui"]],
+  ["/c/w", ["/c/web", "/c/web/ui", "/c/w"]],
+  ["/c/api", ["/c/api", "/c/api2"]],
+  ["/c/.g", ["/c/.git", "/c/.g"]],
+  ["/c/none", ["/c/none"]],
+])("the path %s is completed", (typed, expected) => {
+  expect(completionsOf(typed, [".git", "api", "api2", "web"], ["/c/web/ui", "/d"])).toEqual(expected);
 });

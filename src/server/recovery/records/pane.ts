@@ -93,6 +93,7 @@ export const pane: Shape<Pane> = record<Pane>({
   told: optional(oneOf(...ALERT_KINDS)),
   gitBranch: optional(text),
   automaticName: optional(text),
+  lastCwd: optional(text),
   signals: optional(signals),
   guest: optional(guest),
   activity: optional(activity),

@@ -7,7 +7,7 @@ import type { Tone } from "../../kit/ink.ts";
 import { List } from "../../kit/list.ts";
 import { Manager } from "../../kit/manager.ts";
 import { CANCEL_KEYS } from "../../kit/page.ts";
-import { folderRow, type Row, rowsOf, SCOPES, type Scope } from "./rows.ts";
+import { completionsOf, folderRow, type Row, rowsOf, SCOPES, type Scope } from "./rows.ts";
 
 const SCOPE_LABELS: Readonly<Record<Scope, string>> = {
   all: "All",
@@ -44,17 +44,14 @@ export class Finder extends Manager {
   private scope: Scope;
   private view: PlacesView | undefined;
   private typedPath: string | undefined;
+  private listed: { folder: string; names: readonly string[] } | undefined;
 
   constructor(host: PluginHost) {
     super(host, "Go to");
     this.scope = SCOPES.find((scope) => scope === host.configuration.scope) ?? "all";
     host.followPlaces((view) => {
       this.view = view;
-      // Sessions arrive one by one, and the selection stays on top unless the user has moved it.
-      const isOnTop = this.rows.selected === this.rows.items[0];
-      this.fill();
-      if (isOnTop) this.rows.press("Home");
-      host.redraw();
+      this.refill();
     });
   }
 
@@ -74,6 +71,11 @@ export class Finder extends Manager {
   protected page(): Page {
     const { scopes, scope, rows } = this;
     const problem = scope === "folders" && this.view?.folderProblem;
+    const pathKeys = [{ keys: ["Tab"], label: "Complete", run: () => this.complete() }];
+    const listKeys = [
+      { keys: ["Tab"], label: "Next list", run: () => this.stepScope(1) },
+      { keys: ["Shift Tab"], label: "Previous", run: () => this.stepScope(-1) },
+    ];
     return {
       top: [
         this.ink.tabs(
@@ -88,13 +90,11 @@ export class Finder extends Manager {
       keys: [
         { keys: ["Enter"], label: "Go", run: () => rows.selected && this.leaveAndRun(rows.selected.calls) },
         { keys: CANCEL_KEYS, label: "Close", run: () => this.leaveAndRun([]) },
-        { keys: ["Tab"], label: "Next list", run: () => this.stepScope(1) },
-        { keys: ["Shift Tab"], label: "Previous", run: () => this.stepScope(-1) },
+        ...(this.typedPath ? pathKeys : listKeys),
       ],
     };
   }
 
-  /** A typed path is offered as it stands, and then the known folders that start with it. */
   private fill(): void {
     const { view, typedPath } = this;
     if (!view) return;
@@ -102,9 +102,36 @@ export class Finder extends Manager {
       this.rows.setItems(rowsOf(view, this.scope));
       return;
     }
-    const typed = typedPath.replace(/^~/, () => view.home);
-    const paths = new Set([typed.replace(/(?<=.)\/+$/, ""), ...view.folders.filter((path) => path.startsWith(typed))]);
-    this.rows.setItems([...paths].map((path) => folderRow(path, view.home)));
+    const typed = (typedPath === "~" ? "~/" : typedPath).replace(/^~/, () => view.home);
+    const siblings = this.subfoldersOf(typed.slice(0, typed.lastIndexOf("/") + 1));
+    this.rows.setItems(completionsOf(typed, siblings, view.folders).map((path) => folderRow(path, view.home)));
+  }
+
+  /** Empty until they have been listed. */
+  private subfoldersOf(folder: string): readonly string[] {
+    if (this.listed?.folder === folder) return this.listed.names;
+    const listed = { folder, names: [] as string[] };
+    this.listed = listed;
+    this.host.listSubfolders(folder, (names) => {
+      listed.names = names;
+      this.refill();
+    });
+    return listed.names;
+  }
+
+  /** More arrives bit by bit, and the selection stays on top unless the user has moved it. */
+  private refill(): void {
+    const isOnTop = this.rows.selected === this.rows.items[0];
+    this.fill();
+    if (isOnTop) this.rows.press("Home");
+    this.host.redraw();
+  }
+
+  private complete(): void {
+    const path = this.rows.selected?.folder;
+    if (path === undefined) return;
+    this.search.text = path.endsWith("/") ? path : `${path}/`;
+    this.edited();
   }
 
   private stepScope(step: 1 | -1): void {

@@ -81,7 +81,7 @@ function placeRows(view: PlacesView, scope: Scope): Row[] {
       tab: pane?.tab ?? "",
       pane: pane?.title === pane?.tab ? "" : (pane?.title ?? ""),
       note: isHere ? "here" : (trouble ?? pane?.state ?? ""),
-      folder: shortPath(session.folder ?? "", view.home),
+      folder: shortPath((scope === "sessions" ? undefined : pane?.folder) ?? session.folder ?? "", view.home),
       calls: callsFor(place),
     });
   }
@@ -94,6 +94,20 @@ export function folderRow(path: string, home: string): Row {
   const calls = [{ name: "open-project", args: { cwd: path } }];
   const [name, folder] = [basename(path) || path, shortPath(path, home)];
   return { id: `folder ${path}`, kind: "folder", name, tab: "", pane: "", note: "folder", folder, calls };
+}
+
+/**
+ * What a typed path may mean: the folders beside it that start with it, and then zoxide's. The path itself is first if it
+ * is known to be a folder, and else last. Hidden folders need their dot typed.
+ */
+export function completionsOf(typed: string, siblings: readonly string[], known: readonly string[]): string[] {
+  const cut = typed.lastIndexOf("/") + 1;
+  const [parent, start] = [typed.slice(0, cut), typed.slice(cut)];
+  const names = siblings.filter((name) => name.startsWith(start) && (start !== "" || !name.startsWith(".")));
+  const paths = [...names.map((name) => parent + name), ...known.filter((path) => path.startsWith(typed))];
+  const itself = typed.replace(/(?<=.)\/+$/, "");
+  const isFolder = /^\.{0,2}$/.test(start) || paths.includes(typed);
+  return [...new Set(isFolder ? [itself, ...paths] : [...paths, itself])];
 }
 
 export function rowsOf(view: PlacesView, scope: Scope): Row[] {
