@@ -61,7 +61,8 @@ export class SessionFiles implements FilePort {
 
   loadLayout(source: LayoutSource): Eventual<Layout> {
     const { text, name = "default" } = source;
-    if (text !== undefined || isRemoteLayout(name)) return withVariables(this.variables, () => findLayout(source));
+    const readsFiles = text === undefined ? !isRemoteLayout(name) : text.includes("include");
+    if (!readsFiles) return withVariables(this.variables, () => findLayout(source));
     return this.runtime.files.run(layoutPlace(source), loadLayout, source);
   }
 

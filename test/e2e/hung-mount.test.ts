@@ -60,6 +60,19 @@ describe.if(canHangMounts())("with a mount that has hung", () => {
     expect(mount.requests).toBe(1);
   });
 
+  test("a layout that is written out may include a file of it", async () => {
+    await using mux = await startSession({ files: { "tabs.kdl": 'tab name="alder"' } });
+    const include = (path: string) =>
+      mux.run(["action", "new-tab", "--layout-string", `layout { include "${path}"; }`]);
+    expect(await include("~/tabs.kdl")).toMatchObject({ status: 0 });
+    expect(await mux.action("query-tab-names")).toContain("alder");
+    using mount = new HungMount(mux.home.mkdir("mnt"));
+    const opening = include(`${mount.path}/tabs.kdl`);
+    await expectUnharmed(mux, mount);
+    mount[Symbol.dispose]();
+    expect(await opening).toMatchObject({ status: 2 });
+  });
+
   test("actions that name it fail with its path, and take one worker between them", async () => {
     await using mux = await startSession();
     using mount = new HungMount(mux.home.mkdir("mnt"));
