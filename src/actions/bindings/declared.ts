@@ -2,6 +2,7 @@ import { UserError } from "../../base/errors.ts";
 import { nearestHint } from "../../base/nearest.ts";
 import { kdlError, quoted } from "../../config/kdl/errors.ts";
 import { type KdlNode, type KdlValue, type Position, valuesOf } from "../../config/kdl/nodes.ts";
+import { expandPathIfPossible } from "../../config/kdl/paths.ts";
 import { readPluginConfiguration } from "../../config/kdl/plugins.ts";
 import type { Warnings } from "../../config/kdl/warnings.ts";
 import { type Arg, argLabel, checkArgs } from "../core/arg.ts";
@@ -30,6 +31,14 @@ export function refusal(action: Pick<Action, "args">, given: Readonly<Record<str
   }
 }
 
+/** No shell reads a binding, so `~` and variables are expanded here: in a path, and in the program of a command. */
+function expanded({ placeholder }: Arg, value: unknown): unknown {
+  const expand = (word: unknown): unknown => (typeof word === "string" ? expandPathIfPossible(word) : word);
+  if (placeholder === "COMMAND" && Array.isArray(value))
+    return value.map((word, place) => (place === 0 ? expand(word) : word));
+  return placeholder === "PATH" ? expand(value) : value;
+}
+
 /** Reads a binding of any action from its declaration: positionals as arguments, flags as properties or children. */
 export function readDeclared(action: Action, node: KdlNode, warnings: Warnings): ArgRecord {
   const entries = Object.entries(action.args);
@@ -41,7 +50,7 @@ export function readDeclared(action: Action, node: KdlNode, warnings: Warnings):
     const before = given[name];
     const isList = declared.arity === "many" && Array.isArray(before) && Array.isArray(value);
     if (name in given && !isList) warnings.add(at, `${settingName(name)} is given twice, and only this one counts.`);
-    given[name] = isList ? [...before, ...value] : value;
+    given[name] = isList ? [...before, ...value] : expanded(declared, value);
   };
   const takeValues = ([name, declared]: [string, Arg], values: readonly KdlValue[], at: Position): void => {
     if (!takesList(declared) && values.length !== 1) throw kdlError(at, `${settingName(name)} takes one value.`);

@@ -54,6 +54,7 @@ export function readMode(word: string, at: Position, extended: boolean, others: 
 }
 
 function keyHint(text: string): string {
+  if (/[^\P{Zs} ]./u.test(text)) return "It has a no-break space, or another that only looks like a plain one.";
   const meant = parseLiberalKey(text);
   if (meant) return `Did you mean ${quoted(keyName(meant))}?`;
   const known = KEY_WORDS.toLowerCase().split(" ");

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { homeFolder } from "../../../src/storage/paths.ts";
 import { configOf, refusal } from "../read.ts";
 
 const own = (text: string): string => `girih { keybinds { ${text}; }; }`;
@@ -27,6 +28,7 @@ test("a sequence and a key that starts it replace each other", () => {
 });
 
 test.each([
+  ['prefix "Ctrl\u00a0a"', "no-break space"],
   ['prefix "C-a"', 'Did you mean "Ctrl a"?'],
   ['keybinds { normal { bind "Ctrl x f" {}; }; }', "Zellij has no sequences"],
   ['keybinds { mode "git" {}; }', "Zellij has no modes of your own"],
@@ -39,4 +41,13 @@ test.each([
   [own('normal { bind "a" { IfRunning; Quit; }; }'), "IfRunning"],
 ])("%s is refused", (text, message) => {
   expect(refusal(() => configOf(text))).toContain(message);
+});
+
+test("a binding's paths and program are expanded, and its other words are not", () => {
+  const actions = 'PipePane path="~/log"; Popup { cwd "$HOME/notes"; name "~"; command "~/edit" "~" "$HOME"; };';
+  const home = homeFolder();
+  expect(configOf(own(`normal { bind "F2" { ${actions} }; }`)).keys.normal.get("F2")).toEqual([
+    { name: "pipe-pane", args: { path: `${home}/log` } },
+    { name: "popup", args: { cwd: `${home}/notes`, name: "~", command: [`${home}/edit`, "~", "$HOME"] } },
+  ]);
 });
