@@ -140,7 +140,9 @@ test("--max-panes closes the oldest, --data-dir finds plugins, and --debug logs 
     await run(line);
   const panes = JSON.parse((await run("action list-panes --json")).stdout);
   expect(panes.map(({ id, plugin_url }) => plugin_url ?? id)).toEqual([`file:${installed}`, 1, 2]);
-  expect(home.log()).toMatch(/DEBUG Request: .*close-tab-by-id.*\n.*DEBUG Refused: .*not_found/);
+  await eventually(() =>
+    expect(home.log()).toMatch(/DEBUG Request: .*close-tab-by-id.*\n.*DEBUG Refused: .*not_found/),
+  );
   expect((await run("--data-dir data setup --check")).stdout).toContain(`${home.path}/data\n`);
 });
 
