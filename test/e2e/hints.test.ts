@@ -115,3 +115,9 @@ test("with nothing to label it says so, and keys still reach the pane", async ()
   mux.type("abc");
   await mux.waitFor("ready$ abc");
 });
+
+test("text that a program has concealed is neither shown nor labelled", async () => {
+  await using mux = await startShowing("src/seen.ts \x1b[8msrc/hidden.ts\x1b[m");
+  await pick(mux);
+  await mux.waitFor(/^arc\/seen\.ts$/m);
+});

@@ -2,6 +2,7 @@
 
 import { failed } from "../../base/errors.ts";
 import { contains, type Rect } from "../../layout/rect.ts";
+import { ATTRIBUTES, HIDDEN, WORDS_PER_STYLE } from "../../vt/style.ts";
 import { firstRowOfLine, textBetween } from "../../vt/text.ts";
 import { markChanged } from "../changes.ts";
 import { focusedPane } from "../focus/focus.ts";
@@ -59,6 +60,14 @@ function hintPane(
     const cells = terminal.rowAt(row);
     return textBetween(cells, from, Math.min(to, cells.textEnd()), false);
   };
+  // Rows are drawn again without their styles, so each is cut where a program has concealed something (SGR 8).
+  const concealedAt = (row: number): number => {
+    const cells = terminal.rowAt(row);
+    for (let column = 0; column < cells.used; column++)
+      if (terminal.styleWords[cells.styleAt(column) * WORDS_PER_STYLE + ATTRIBUTES]! & HIDDEN) return column;
+    return terminal.columns;
+  };
+  const ends = Array.from({ length: viewEnd - viewTop }, (_, y) => concealedAt(viewTop + y));
   const hints: Hint[] = [];
   for (let row = firstRowOfLine(terminal, viewTop, Math.ceil(REACH_CELLS / terminal.columns)); row < viewEnd; ) {
     const line = readLine(terminal, row);
@@ -66,17 +75,20 @@ function hintPane(
     const spans = found.map(({ span }) => span);
     for (const [index, { start, end }] of locate(terminal, line, spans).entries()) {
       const pieces: Hint["pieces"] = [];
+      let isConcealed = false;
       for (let at = Math.max(start.row, viewTop); at <= end.row && at < viewEnd; at++) {
         const x = at === start.row ? start.column : 0;
-        pieces.push({ x, y: at - viewTop, text: textOf(at, x, at === end.row ? end.column : undefined) });
+        const to = at === end.row ? end.column : terminal.columns;
+        isConcealed ||= Math.min(to, terminal.columns) > ends[at - viewTop]!;
+        pieces.push({ x, y: at - viewTop, text: textOf(at, x, to) });
       }
       const head = pieces[0] && { x: inner.x + pieces[0].x, y: inner.y + pieces[0].y };
-      if (!head || covers.some((rect) => contains(rect, head))) continue;
+      if (!head || isConcealed || covers.some((rect) => contains(rect, head))) continue;
       hints.push({ label: "", text: line.text.slice(...spans[index]!), opens: found[index]!.opens, pieces });
     }
     row = line.endRow;
   }
-  const rows = Array.from({ length: viewEnd - viewTop }, (_, y) => textOf(viewTop + y));
+  const rows = ends.map((end, y) => textOf(viewTop + y, 0, end));
   return { paneId: pane.id, size: { columns: inner.columns, rows: inner.rows }, rows, hints };
 }
 
