@@ -16,6 +16,7 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import type { Alert, AlertKind } from "../protocol/alerts.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
 import type { StartFlags } from "../protocol/messages.ts";
+import type { PipeFormat, PipePhase } from "../protocol/pane-pipes.ts";
 import type { PromptMark } from "../vt/callbacks.ts";
 import type { ShownHints } from "./hints/shown.ts";
 
@@ -105,15 +106,12 @@ export interface Popup {
   isWaiting?: boolean;
 }
 
-export const PIPE_FORMATS = ["raw", "asciicast"] as const;
-export const PIPE_PHASES = ["running", "stopping", "stopped", "failed"] as const;
-
 /** Where `pipe-pane` sends a pane's output, and how that is going. */
 export interface PipeState {
   /** The file's path, or the command's name. */
   target: string;
-  format: (typeof PIPE_FORMATS)[number];
-  phase: (typeof PIPE_PHASES)[number];
+  format: PipeFormat;
+  phase: PipePhase;
   /** The process that writes it. */
   pid: number;
   /** Milliseconds since the epoch. */

@@ -161,8 +161,11 @@ test("it is each client's own, and outlives the server", async () => {
   await crash(mux);
   // It keeps the keyboard, and does not pick a dialog for keys that may be on their way.
   await mux.waitFor((screen) => /Needs you.*Esc back/s.test(screen.text()) && !screen.text().includes(QUESTION));
-  await mux.press("Home");
-  await mux.waitFor(QUESTION);
+  // The other session may not be listed yet.
+  await eventually(() => {
+    mux.press("Home");
+    expect(mux.text()).toContain(QUESTION);
+  });
   await mux.type("y");
   await eventually(() => expect(answers(mux)).toEqual(["y"]));
   expect(second.text()).not.toContain("Needs you");

@@ -1,19 +1,13 @@
 import { failed } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
+import { PIPE_FORMATS, type PipeInfo } from "../../protocol/pane-pipes.ts";
 import { markChanged } from "../../session/changes.ts";
 import { terminalScreen } from "../../session/focus/typing.ts";
-import { PIPE_FORMATS } from "../../session/model.ts";
 import type { PipeState } from "../../session/state.ts";
 import { arg } from "../core/arg.ts";
 import { resolvePath } from "../core/common.ts";
 import { type Context, defineAction } from "../core/define.ts";
 import { json } from "../core/table.ts";
-
-type PipeInfo = Pick<PipeState, "target" | "format"> & {
-  state: PipeState["phase"];
-  started_at: string;
-  problem: string | null;
-};
 
 function describe({ target, format, phase, startedAt, problem }: PipeState): PipeInfo {
   return { state: phase, target, format, started_at: new Date(startedAt).toISOString(), problem: problem ?? null };

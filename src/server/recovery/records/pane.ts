@@ -15,7 +15,7 @@ import {
 import { DIRECTIONS } from "../../../layout/rect.ts";
 import { ALERT_KINDS } from "../../../protocol/alerts.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
-import { PIPE_FORMATS, PIPE_PHASES } from "../../../session/model.ts";
+import { PIPE_FORMATS, PIPE_PHASES } from "../../../protocol/pane-pipes.ts";
 import type { Guest, Held, Pane, Popup, Signals } from "../../../session/state.ts";
 import { attributes, conversation, geometry, offeredLine, program } from "./layout.ts";
 
