@@ -44,7 +44,7 @@ const from = (path: string): string => JSON.stringify(join(SOURCE, path));
 /**
  * Returns source that is only type-checked. `Got` is a value as a script gets it, and `Given` one as `checkJson` takes
  * it. The compiler would call a type that it has met before by its name in our source, so `Plain` makes each a new one
- * by adding `bigint`. Keymaps, themes and keystrokes have `presented` shapes, so `Got` names what each becomes.
+ * by adding `bigint`. Keymaps, key tables, themes and keystrokes have `presented` shapes, so `Got` names what each becomes.
  */
 function probeSource(): string {
   const probes = [
@@ -65,14 +65,16 @@ function probeSource(): string {
     import type { Keymap } from ${from("config/keys/keymap.ts")};
     import type { Theme } from ${from("config/themes/theme.ts")};
     import type { Key as Keystroke } from ${from("input/key.ts")};
-    import type { Keybinds } from ${from("plugins/api/keybinds.ts")};
+    import type { Keybinds, ShownTable } from ${from("plugins/api/keybinds.ts")};
+    import type { KeyTable } from ${from("session/focus/prefix.ts")};
     import type { Colors } from ${from("plugins/api/style.ts")};
     type Plain<T> = T extends string ? ({} extends Record<T, 0> ? string : T) | bigint : T | bigint;
     type Flat<T> = { [Key in keyof T]: T[Key] } & {};
     type Omissible<T> = { [Key in keyof T]-?: T[Key] extends boolean | readonly unknown[] | Uint8Array ? Key
       : undefined extends T[Key] ? Key : {} extends T[Key] ? Key : never }[keyof T];
     type Got<T> = Json extends T ? unknown : T extends Uint8Array ? Uint8Array
-      : T extends Keymap ? Got<Keybinds> : T extends Theme ? Got<Colors> : T extends Keystroke ? Plain<string>
+      : T extends Keymap ? Got<Keybinds> : T extends KeyTable ? Got<ShownTable>
+      : T extends Theme ? Got<Colors> : T extends Keystroke ? Plain<string>
       : T extends readonly [unknown, ...unknown[]] ? { -readonly [Key in keyof T]: Got<T[Key]> }
       : T extends readonly (infer Item)[] ? Got<Item>[]
       : T extends object ? { -readonly [Key in keyof T]: Got<T[Key]> } : Plain<T>;

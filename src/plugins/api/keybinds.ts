@@ -9,7 +9,7 @@ export type Keybinds = readonly { mode: Mode; bindings: readonly { key: string; 
 
 export const keybinds: Shape<Keybinds> = json();
 
-type ShownTable = { title: string; bindings: Keybinds[number]["bindings"] } | null;
+export type ShownTable = { title: string; bindings: Keybinds[number]["bindings"] } | null;
 
 export const keyTable: Shape<KeyTable | undefined> = presented(json<ShownTable>(), (table) =>
   table ? { title: table.title, bindings: [...table.keys].map(([key, actions]) => ({ key, actions })) } : null,
