@@ -269,7 +269,10 @@ test("a dead keeper is replaced, and killing the session then leaves no process"
   }
   expect((await mux.panes())[0].pid).toBe(pid);
   expect((await mux.home.run(["kill-session", "test"])).status).toBe(0);
-  expect(mux.home.processes().filter((each) => each.pid !== mux.screen.pid)).toEqual([]);
+  const left = () => mux.home.processes().filter((each) => each.pid !== mux.screen.pid);
+  // A file worker that a crashed server had only just started leaves once it finds itself alone.
+  expect(left().filter(({ command }) => !command.endsWith("--file-worker"))).toEqual([]);
+  await eventually(() => expect(left()).toEqual([]));
   expect(await mux.screen.exited).toBe(0);
 });
 
