@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { memoryFileMegabytes } from "../../bench/support/memory.ts";
 import { connect } from "../server/peer.ts";
 import { eventually, needs, type Session, startHeadless, startSession } from "../support/index.ts";
@@ -22,6 +22,12 @@ function expectRest(pid: number): Promise<void> {
   });
 }
 
+/** A server starts to watch its config a moment after it has started, and keeps a descriptor for that. */
+function expectWatching(pid: number): Promise<boolean> {
+  const folder = `/proc/${pid}/fd`;
+  return eventually(() => readdirSync(folder).some((fd) => readlinkSync(`${folder}/${fd}`).includes("inotify")));
+}
+
 async function runToEnd(session: Session, command: string, mark: string): Promise<void> {
   await session.action("write-chars", `${command}; echo ${mark}-$?\r`);
   await eventually(async () => (await session.action("dump-screen")).includes(`${mark}-0`));
@@ -40,6 +46,7 @@ describe.if(process.platform === "linux")("a server", () => {
     };
     // The server has a descriptor for the peer only once it has accepted it.
     await peer.request("list-panes");
+    await expectWatching(pid);
     const open = descriptors(pid);
     await churn(50);
     const before = memory(pid);
@@ -54,6 +61,7 @@ describe.if(process.platform === "linux")("a server", () => {
     await using session = await startHeadless();
     const pid = await session.serverPid();
     await runToEnd(session, "seq 300000", "warm");
+    await expectWatching(pid);
     const [before, open] = [memory(pid), descriptors(pid)];
 
     await runToEnd(session, "seq 1000000", "over");
