@@ -3,8 +3,8 @@ import { eventually, expectLayout, startHeadless, startSession } from "../suppor
 import { crash } from "../support/recovery.ts";
 
 const WITH_TOGGLE = { config: 'girih { keybinds { normal { bind "Alt t" { TogglePopup; }; }; }; }' };
-/** Shows the control characters that it is sent. */
-const SHOW_KEYS = ["sh", "-c", "stty -icanon -echo -isig -ixon; echo ready; exec cat -v"];
+/** Shows the control characters that it is sent. Its title has its command, which so must not say the word. */
+const SHOW_KEYS = ["sh", "-c", "stty -icanon -echo -isig -ixon; echo re''ady; exec cat -v"];
 
 test("a popup shows without the floating panes, knows where it came from, and gives the focus back", async () => {
   const bind = `bind "Alt x" { Popup { command "sh" "-c" "echo from $GIRIH_POPUP_FROM in $PWD; read x"; }; };`;
