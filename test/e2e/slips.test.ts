@@ -78,7 +78,7 @@ describe("a person is asked", () => {
 });
 
 test.each([
-  ["a job without job control", "set +m; sh -c 'echo; echo started; exec sleep 99' &", "(?:sleep|sh)"],
+  ["a job without job control", String.raw`set +m; sh -c 'printf "\nstarted\n"; exec sleep 99' &`, "(?:sleep|sh)"],
   ["a loop of builtins", "echo started; while :; do read -t 1 x; done", "bash"],
 ])("a person is asked about %s", async (_, line, name) => {
   await using mux = await startSession({ columns: 160, env: { SHELL: "/bin/bash" }, files: { ".bashrc": "PS1='$ '" } });
