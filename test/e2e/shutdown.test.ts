@@ -25,6 +25,8 @@ async function startBusy(shell: string) {
     await mux.action("save-session");
     expect(saved(mux)).toEqual(WHOLE);
   });
+  // A command that dies before it was ever seen working may simply have finished, and would wait for Enter.
+  await eventually(async () => (await mux.panes()).filter(({ state }) => state === "working").length === 2);
   return mux;
 }
 
