@@ -268,11 +268,10 @@ test("a dead keeper is replaced, and killing the session then leaves no process"
     await crash(mux);
   }
   expect((await mux.panes())[0].pid).toBe(pid);
+  // A file worker that a crashed server had only just started is no part of the session, and leaves by itself.
+  await eventually(() => !mux.home.processes().some(({ command }) => command.endsWith("--file-worker")));
   expect((await mux.home.run(["kill-session", "test"])).status).toBe(0);
-  const left = () => mux.home.processes().filter((each) => each.pid !== mux.screen.pid);
-  // A file worker that a crashed server had only just started leaves once it finds itself alone.
-  expect(left().filter(({ command }) => !command.endsWith("--file-worker"))).toEqual([]);
-  await eventually(() => expect(left()).toEqual([]));
+  expect(mux.home.processes().filter((each) => each.pid !== mux.screen.pid)).toEqual([]);
   expect(await mux.screen.exited).toBe(0);
 });
 
