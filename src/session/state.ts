@@ -4,6 +4,7 @@ import type { UserError } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
 import type { AgentInfo } from "../protocol/agents.ts";
 import type { Terminal } from "../vt/terminal.ts";
+import type { SessionAdapter } from "./adapter.ts";
 import type { Differ } from "./events/differ-memory.ts";
 import type { EventLog } from "./events/event-log.ts";
 import type { CliPipe } from "./events/pipes.ts";
@@ -45,6 +46,7 @@ export interface PeerPort {
 
 export interface Session extends SessionState, SessionPorts {
   readonly peers: PeerPort;
+  adapter?: SessionAdapter | undefined;
   config: Config;
   /** Those attached, oldest first. */
   clients: Client[];

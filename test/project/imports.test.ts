@@ -9,7 +9,7 @@ import { PROJECT_ROOT } from "../support/index.ts";
 const BELOW_CONFIG = "vt layout input protocol base";
 const BELOW_ACTIONS = `render session config ${BELOW_CONFIG}`;
 const WITH_IO = `actions ${BELOW_ACTIONS} storage os system`;
-const WAYS_IN = `cli client web mcp sdk server ui plugins directory rpc ${WITH_IO}`;
+const WAYS_IN = `cli client web mcp sdk server tmux ui plugins directory rpc ${WITH_IO}`;
 const ALLOWED: Record<string, string> = {
   "main.ts": WAYS_IN,
   cli: WAYS_IN,
@@ -17,7 +17,8 @@ const ALLOWED: Record<string, string> = {
   web: WAYS_IN,
   mcp: WAYS_IN,
   sdk: WAYS_IN,
-  server: `ui plugins directory rpc ${WITH_IO}`,
+  server: `tmux ui plugins directory rpc ${WITH_IO}`,
+  tmux: `ui plugins directory rpc ${WITH_IO}`,
   ui: `plugins directory rpc ${WITH_IO}`,
   plugins: `directory rpc ${WITH_IO}`,
   directory: `rpc ${WITH_IO}`,

@@ -122,6 +122,7 @@ export function discardPanesOf(session: Session, tab: Tab): void {
 
 /** Gives every pane of a tab the size of its place. One that has no room keeps the size it had. */
 export function fitPanes(session: Session, tab: Tab): void {
+  session.adapter?.layOut?.(tab);
   followViewport(session, tab);
   for (const { pane, inner } of arrangeWithPopups(session, tab).slots.values()) {
     if (isPlugin(pane)) continue;

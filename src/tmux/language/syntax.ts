@@ -1,0 +1,29 @@
+// Commands as plain data, once they have been parsed.
+
+/** A word, or the commands of a `{ ... }` block. */
+export type Argument = string | CommandList;
+
+/** By letter, a value for each time that the flag was given. A flag that takes no value has `true`. */
+export type FlagValues = Readonly<Record<string, readonly (Argument | true)[] | undefined>>;
+
+export interface ParsedCommand {
+  /** Its full name. */
+  name: string;
+  flags: FlagValues;
+  operands: readonly Argument[];
+  /** Commands of one line have the same group. An error skips the rest of its group. */
+  group: number;
+  file?: string;
+  line?: number;
+}
+
+export type CommandList = readonly ParsedCommand[];
+
+/** A command's flags, as its code reads them. A block is given as its text. */
+export interface Flags {
+  has(letter: string): boolean;
+  count(letter: string): number;
+  /** The last value. */
+  get(letter: string): string | undefined;
+  all(letter: string): string[];
+}

@@ -1,0 +1,60 @@
+// The stored form of the adapter's state. The type checker compares each list of fields with its type in model.ts.
+
+import {
+  dictionary,
+  flag,
+  integer,
+  list,
+  nullable,
+  optional,
+  record,
+  type Shape,
+  text,
+  unchecked,
+} from "../base/shape.ts";
+import type { Environment, LinkData, OptionStore, PaneData, ServerData, SessionData, WindowData } from "./model.ts";
+
+const options: Shape<OptionStore> = dictionary(unchecked<OptionStore[string]>);
+const environment: Shape<Environment> = dictionary(
+  record<Environment[string]>({ value: nullable(text), isHidden: optional(flag) }),
+);
+
+export const paneData: Shape<PaneData> = record<PaneData>({
+  id: integer,
+  options,
+  startCommand: list(text),
+});
+
+export const windowData: Shape<WindowData> = record<WindowData>({
+  id: integer,
+  name: text,
+  options,
+  layout: unchecked,
+  activeAt: integer,
+});
+
+export const linkData: Shape<LinkData> = record<LinkData>({
+  index: integer,
+  alerts: record<LinkData["alerts"]>({ bell: optional(flag), activity: optional(flag), silence: optional(flag) }),
+});
+
+export const sessionData: Shape<SessionData> = record<SessionData>({
+  id: integer,
+  name: text,
+  cwd: text,
+  options,
+  environment,
+  group: optional(text),
+  createdAt: integer,
+  activeAt: integer,
+  attachedAt: optional(integer),
+  isOrdinary: optional(flag),
+});
+
+export const serverData: Shape<ServerData> = record<ServerData>({
+  startedAt: integer,
+  options: record<ServerData["options"]>({ server: options, session: options, window: options }),
+  environment,
+  next: record<ServerData["next"]>({ session: integer, window: integer, pane: integer }),
+  paneIds: dictionary(integer),
+});
