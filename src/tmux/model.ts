@@ -2,7 +2,9 @@
 
 import type { Eventual } from "../base/eventual.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
+import type { Size } from "../layout/rect.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
+import type { ClientProcess } from "./client-process.ts";
 import type { TmuxHost } from "./host.ts";
 import type { Argument, CommandList } from "./language/syntax.ts";
 import type { Cell } from "./layout/cell.ts";
@@ -120,6 +122,14 @@ export interface TmuxClient {
   lastSession?: TmuxSession | undefined;
   /** girih's client, while its terminal is attached. */
   viewer?: { home: Session; client: Client } | undefined;
+  /** Unset if it came by `girih attach` or the web, and after a crash or an upgrade. */
+  process?: ClientProcess | undefined;
+  /** Of its terminal, if it has one that can attach. While it has a viewer, that has the current size. */
+  size?: Size | undefined;
+  /** Those of `-T`. */
+  features?: readonly string[] | undefined;
+  /** It has given its terminal back for a while, to be locked or stopped. */
+  isSuspended?: boolean | undefined;
   sink: Sink;
   /** What its process is to exit with. */
   status: number;

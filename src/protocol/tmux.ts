@@ -1,0 +1,73 @@
+// What girih's `tmux` command and a server say to each other at a tmux socket, in the frames of frames.ts. Raw frames
+// are the command's standard output one way, and what it has been asked to read the other.
+
+import type { ErrorDetails } from "../base/errors.ts";
+import type { ProcessDefaults } from "../base/process-defaults.ts";
+
+export const TMUX_VERSION = "3.6a";
+
+/** A new server is told of its tmux socket by this variable. It has the socket, and a `TmuxStart`, as these descriptors. */
+export const NEW_TMUX_SERVER = "GIRIH_NEW_TMUX_SERVER";
+export const [TMUX_SOCKET_FD, TMUX_START_FD] = [5, 6];
+
+/** What the command that starts a server hands to it. */
+export interface TmuxStart {
+  /** A full path. */
+  socketPath: string;
+  /** Those of `-f`. With none, the usual ones are read. */
+  configFiles: string[];
+  cwd: string;
+  defaults: ProcessDefaults;
+  isVerbose: boolean;
+}
+
+/** The first message of a command. */
+export interface TmuxCall {
+  type: "tmux";
+  words: readonly string[];
+  pid: number;
+  cwd: string;
+  defaults: ProcessDefaults;
+  /** That of its standard input. */
+  tty?: string | undefined;
+  /** Set if its input and output are both a terminal. */
+  size?: { columns: number; rows: number } | undefined;
+  isControl?: boolean | undefined;
+  features?: readonly string[] | undefined;
+}
+
+export type FromTmuxCommand =
+  | TmuxCall
+  /** A read has reached the end, or a write is complete. The error is the system's text. */
+  | { type: "file-done"; error?: string | undefined };
+
+/** How a command's process is to end, or to give its terminal back for a while. */
+export interface Departure {
+  status?: number | undefined;
+  /** Printed between brackets, or after a control client's `%exit`. */
+  reason?: string | undefined;
+  /** Its parent gets SIGHUP. */
+  hangsUp?: boolean | undefined;
+  /** It turns into this command. */
+  exec?: { shell: string; command: string } | undefined;
+  /** A control client reads up to an empty line first. */
+  waitsForLine?: boolean | undefined;
+  /** It stops itself, or runs the command, and then attaches again. */
+  suspends?: boolean | undefined;
+  lockCommand?: string | undefined;
+}
+
+export type ToTmuxCommand =
+  | { type: "error"; text: string }
+  /** `-` is standard input. */
+  | { type: "read"; path: string }
+  /** Raw frames go to the file in place of standard output, until `close`. */
+  | { type: "write"; path: string; appends: boolean }
+  | { type: "close" }
+  /** Its terminal is to attach through another connection, with this ticket. */
+  | { type: "attach"; ticket: string }
+  | ({ type: "exit" } & Departure)
+  /** The server is about to exit and has run nothing, so it counts as absent. */
+  | { type: "gone" }
+  /** The keeper answers so while servers keep failing. */
+  | { type: "reply"; error?: ErrorDetails };
