@@ -1,5 +1,5 @@
 import type { Eventual } from "../base/eventual.ts";
-import type { Argument, CommandList, Flags } from "./language/syntax.ts";
+import type { Argument, CommandList, Flags, Signature } from "./language/syntax.ts";
 import type { Origin, Target, TmuxClient, TmuxServer } from "./model.ts";
 
 /** How `-t` or `-s` is resolved. */
@@ -38,19 +38,14 @@ export interface Call<Found = Partial<Target>, Source = Partial<Target>> {
   error(message: string): void;
   /** Runs commands right after this one. */
   insert(commands: CommandList, origin?: Origin): void;
-  /** Fires the command's after-hook for something other than its target. */
-  after(target: Partial<Target>): void;
+  /** Fires the command's after-hook for something other than its target, or that of the command named. */
+  after(target: Partial<Target>, command?: string): void;
+  /** Leaves the command's after-hook out. */
+  skipAfter(): void;
 }
 
-interface Declaration<Rule, SourceRule> {
-  name: string;
-  alias?: string;
+interface Declaration<Rule, SourceRule> extends Signature {
   summary: string;
-  /** As for getopt. Two colons make the value optional. */
-  flags: string;
-  /** The least and the most. */
-  operands: readonly [number, number];
-  usage: string;
   target?: Rule;
   source?: SourceRule;
   /** A read-only client may run it. */

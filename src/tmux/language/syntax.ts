@@ -27,3 +27,16 @@ export interface Flags {
   get(letter: string): string | undefined;
   all(letter: string): string[];
 }
+
+/** What the parser has to know of a command. */
+export interface Signature {
+  name: string;
+  alias?: string;
+  /** As for getopt. Two colons make the value optional. */
+  flags: string;
+  /** The least and the most. */
+  operands: readonly [number, number];
+  usage: string;
+  /** Whether the operand at this index may be a `{ ... }` block. */
+  takesBlock?(index: number, flags: Flags): boolean;
+}
