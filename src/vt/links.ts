@@ -40,6 +40,17 @@ export class LinkTable {
     return key?.slice(key.indexOf(";") + 1);
   }
 
+  /** The program's name for the link, which may be empty. */
+  name(id: number): string | undefined {
+    const key = this.keysById.get(id);
+    return key?.slice(0, key.indexOf(";"));
+  }
+
+  /** All links become plain text. Their ids are not used again. */
+  clear(): void {
+    for (const key of this.idsByKey.keys()) this.forget(key);
+  }
+
   save(which: "all" | "recent"): SavedLinks {
     const links = which === "all" ? this.idsByKey : this.recent;
     return { ids: [...links.values()], keys: [...links.keys()], lastId: this.lastId };

@@ -3,11 +3,11 @@ import { Anchor } from "./anchor.ts";
 import type { TerminalCallbacks } from "./callbacks.ts";
 import { type ImagesView, NO_IMAGES } from "./graphics/view.ts";
 import type { ChunkStore } from "./history/store.ts";
-import { clamp, MAX_DIMENSION } from "./limits.ts";
+import { clamp, MAX_DIMENSION, MAX_LABEL_BYTES } from "./limits.ts";
 import type { ColorOverrides } from "./palette.ts";
 import { Parser } from "./parser/parser.ts";
 import type { Row } from "./row.ts";
-import { clearAllButCursorLine } from "./screen/erase.ts";
+import { clearAllButCursorLine, clearHistory } from "./screen/erase.ts";
 import { parseRedraw } from "./screen/prompt-redraw.ts";
 import { resetModes } from "./screen/reset.ts";
 import { resize } from "./screen/resize.ts";
@@ -19,7 +19,7 @@ import { SnapshotReader } from "./snapshot/container.ts";
 import { restore } from "./snapshot/restore.ts";
 import { type SnapshotOptions, save } from "./snapshot/save.ts";
 import { readSaved } from "./snapshot/saved.ts";
-import { FrozenText, type TextSource } from "./text-source.ts";
+import { type FrozenPart, FrozenText, type TextSource } from "./text-source.ts";
 import type { CursorView, TerminalView } from "./view.ts";
 
 export type { Anchor, SnapshotOptions };
@@ -39,6 +39,9 @@ export interface RestoreOptions extends Omit<TerminalOptions, "columns" | "rows"
   keepsNewerHistory?: boolean;
 }
 
+const ESC = 0x1b;
+const NO_BYTES = new Uint8Array(0);
+
 function dimension(cells: number): number {
   return clamp(cells | 0, 1, MAX_DIMENSION);
 }
@@ -53,6 +56,7 @@ export class Terminal implements TerminalView {
   private readonly state: TerminalState;
   private readonly dispatcher: Dispatcher;
   private readonly parser: Parser;
+  private sequenceStart: Uint8Array = NO_BYTES;
 
   /** Part of the history that it was restored with could not be read. */
   hasLostHistory = false;
@@ -172,6 +176,7 @@ export class Terminal implements TerminalView {
     let end = from;
     while (state.staleRows && end < to && !work.isPaused) end = parseRedraw(state, state.staleRows, parser, bytes, end);
     end = parser.parse(bytes, end, work.isPaused ? end : to);
+    if (parser.isInSequence) this.keepSequenceStart(bytes.subarray(from, end));
     state.images?.catchUpWithText();
     state.history.sync();
     return end;
@@ -207,12 +212,21 @@ export class Terminal implements TerminalView {
   }
 
   /** The text as it is now, for a reader that takes many turns of the loop. */
-  freeze(): TextSource {
-    return new FrozenText(this.state);
+  freeze(part: FrozenPart = "shown"): TextSource {
+    return new FrozenText(this.state, part);
   }
 
   linkTarget(linkId: number): string | undefined {
     return this.state.links.target(linkId);
+  }
+
+  linkName(linkId: number): string | undefined {
+    return this.state.links.name(linkId);
+  }
+
+  /** The start of an escape sequence whose end has not come yet, or its first 4 KiB. */
+  get unfinishedSequence(): Uint8Array {
+    return this.parser.isInSequence ? this.sequenceStart : NO_BYTES;
   }
 
   anchor(absoluteRow: number, column: number): Anchor {
@@ -238,6 +252,18 @@ export class Terminal implements TerminalView {
     clearAllButCursorLine(this.state);
   }
 
+  /** Leaves the screen as it is. */
+  clearHistory(): void {
+    this.willEdit();
+    clearHistory(this.state);
+  }
+
+  clearLinks(): void {
+    this.willEdit();
+    this.state.links.clear();
+    this.state.epoch++;
+  }
+
   /** Gives back the memory of its images and its history. */
   release(): void {
     this.state.history.clear();
@@ -252,5 +278,12 @@ export class Terminal implements TerminalView {
     this.state.work.cancel();
     this.parser.reset();
     resetModes(this.state);
+  }
+
+  private keepSequenceStart(written: Uint8Array): void {
+    const start = written.lastIndexOf(ESC);
+    const before = start < 0 ? this.sequenceStart : NO_BYTES;
+    const room = MAX_LABEL_BYTES - before.length;
+    if (room > 0) this.sequenceStart = Buffer.concat([before, written.subarray(Math.max(start, 0)).subarray(0, room)]);
   }
 }

@@ -19,6 +19,9 @@ export interface TextSource {
   rowAt(absoluteRow: number): Row;
 }
 
+/** These differ only while the alternate screen is shown: that alone, that below the history, or all that it hides. */
+export type FrozenPart = "shown" | "shown with history" | "main";
+
 /** A terminal's text as it was at one moment, whatever is printed, trimmed or resized later. */
 export class FrozenText implements TextSource {
   readonly columns: number;
@@ -34,10 +37,12 @@ export class FrozenText implements TextSource {
     return this.columns;
   });
 
-  constructor({ columns, rows, firstRow, history, cursor, screen, onAlternate }: TerminalState) {
+  constructor(state: TerminalState, part: FrozenPart) {
+    const { columns, rows, history, cursor, onAlternate } = state;
+    const screen = part === "main" ? state.main : state.screen;
     this.columns = columns;
     this.rows = rows;
-    this.firstRow = firstRow;
+    this.firstRow = part === "shown" ? state.firstRow : history.firstRow;
     this.screenTop = history.endRow;
     this.alternateScreen = onAlternate;
     this.cursor = { row: cursor.row, column: cursor.column };

@@ -70,10 +70,15 @@ function sgrOf(words: Uint32Array, style: StyleId): string {
   return `\x1b[${sgrParameters(foreground, background, words[at + UNDERLINE_COLOR]!, words[at + ATTRIBUTES]!)}m`;
 }
 
-function withoutEndSpaces(text: string): string {
+export function withoutEndSpaces(text: string): string {
   let end = text.length;
   while (end > 0 && text[end - 1] === " ") end--;
   return text.slice(0, end);
+}
+
+/** For text that was read with `tabs`. */
+export function restoreTabs(text: string): string {
+  return text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " ");
 }
 
 /** Builds one line from pieces of rows. */
@@ -125,15 +130,11 @@ class LineBuilder {
   }
 
   finishWithBlanks(): string {
-    return this.restoreTabs(this.text);
+    return restoreTabs(this.text);
   }
 
   private withTabs(text: string): string {
-    return this.tabs ? withoutEndSpaces(this.restoreTabs(text)) : text;
-  }
-
-  private restoreTabs(text: string): string {
-    return text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " ");
+    return this.tabs ? withoutEndSpaces(restoreTabs(text)) : text;
   }
 }
 

@@ -82,6 +82,10 @@ export class Parser {
     this.sink = sink;
   }
 
+  get isInSequence(): boolean {
+    return this.state >= ESCAPE;
+  }
+
   /** Each step reads at most one sequence or one run of text. Returns `to`, or where it was paused. */
   parse(bytes: Uint8Array, from: number, to: number): number {
     const sink = this.sink;
