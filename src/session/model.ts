@@ -16,7 +16,7 @@ import type { ActionCall } from "../protocol/action-call.ts";
 import type { Alert, AlertKind } from "../protocol/alerts.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
 import type { StartFlags } from "../protocol/messages.ts";
-import type { PipeFormat, PipePhase } from "../protocol/pane-pipes.ts";
+import type { PipeDirection, PipeFormat, PipePhase } from "../protocol/pane-pipes.ts";
 import type { PromptMark } from "../vt/callbacks.ts";
 import type { ShownHints } from "./hints/shown.ts";
 
@@ -111,6 +111,8 @@ export interface PipeState {
   /** The file's path, or the command's name. */
   target: string;
   format: PipeFormat;
+  /** With it, what the command prints is typed into the pane. Unless it is `both`, the command reads nothing. */
+  direction?: PipeDirection;
   phase: PipePhase;
   /** The process that writes it. */
   pid: number;

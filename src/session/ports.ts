@@ -113,7 +113,18 @@ export interface Spool {
   discard(): Promise<void>;
 }
 
-export type PipeDestination = { path: string } | { argv: readonly string[]; cwd: string };
+/** A command has the pane's variables, unless it is given `env`. */
+export type PipeDestination =
+  | { path: string }
+  | { argv: readonly string[]; cwd: string; env?: Record<string, string>; direction?: PipeState["direction"] };
+
+/** A terminal pane's raw output. It stays the same object when the pane moves or its program is started again. */
+export interface PaneBytes {
+  /** The buffer is shared, and valid only during the call. Returns the function that removes the tap. */
+  tap(tap: (buffer: Uint8Array, length: number) => void): () => void;
+  /** The program's output waits until the function that this returns is called, once. */
+  stopReading(): () => void;
+}
 
 /** The running side of panes: their screens, programs and input. */
 export interface PanePort {
@@ -123,6 +134,9 @@ export interface PanePort {
   start(pane: Pane): void;
   /** Those that have been started, and have neither launched nor exited yet. */
   launchingPanes(): Pane[];
+  /** Ends a terminal pane's program, and keeps its screen. The caller has to start another, or hold the pane. */
+  stop(pane: Pane): void;
+  outputOf(pane: Pane): PaneBytes | undefined;
   /** Ends the pane's program and frees its screen. */
   close(pane: Pane): void;
   /** A terminal pane has one screen. A plugin has one for each client, from the time it is first drawn. */
@@ -141,6 +155,8 @@ export interface PanePort {
   startPipe(pane: Pane, target: PipeDestination, format: PipeState["format"]): Promise<void>;
   /** Resolves when all the output has arrived, and rejects if it has not. */
   stopPipe(pane: Pane): Promise<void>;
+  /** Frees the pane for another pipe at once. The last one, if any, passes on what it has and ends unheard. */
+  dropPipe(pane: Pane): void;
 }
 
 /** What the system says of the processes in panes. */

@@ -24,6 +24,8 @@ export interface PaneData {
   options: OptionStore;
   /** What it was started with, as `pane_start_command` has it. Empty for a shell. */
   startCommand: string[];
+  /** Set when its program has ended and `remain-on-exit` has kept it. It has a status or a signal, if that is known. */
+  dead?: { at: number; status?: number; signal?: number };
 }
 
 export interface TmuxPane extends PaneData {
@@ -114,6 +116,10 @@ export interface TmuxClient {
   readonly createdAt: number;
   activeAt: number;
   isControl: boolean;
+  /** From `refresh-client -C`. Without it, a control client has no say in the size of a window. */
+  controlSize?: Size | undefined;
+  /** The same for single windows, by id. */
+  windowSizes?: Map<number, Size>;
   /** As in `client_flags`: read-only, ignore-size, no-output and so on. */
   flags: Set<string>;
   keyTable: string;
@@ -167,6 +173,8 @@ export interface Origin {
   variables?: Scope["variables"];
   /** A hook runs them, so they fire no hooks. */
   isHook?: boolean;
+  /** A control client has sent them as a line. */
+  isControlLine?: boolean;
 }
 
 export interface CommandRunner {

@@ -23,6 +23,9 @@ export const paneData: Shape<PaneData> = record<PaneData>({
   id: integer,
   options,
   startCommand: list(text),
+  dead: optional(
+    record<NonNullable<PaneData["dead"]>>({ at: integer, status: optional(integer), signal: optional(integer) }),
+  ),
 });
 
 export const windowData: Shape<WindowData> = record<WindowData>({

@@ -7,7 +7,8 @@ import { clamp, MAX_DIMENSION, MAX_LABEL_BYTES } from "./limits.ts";
 import type { ColorOverrides } from "./palette.ts";
 import { Parser } from "./parser/parser.ts";
 import type { Row } from "./row.ts";
-import { clearAllButCursorLine, clearHistory } from "./screen/erase.ts";
+import { moveTo } from "./screen/cursor.ts";
+import { clearAllButCursorLine, clearHistory, clearScreen } from "./screen/erase.ts";
 import { parseRedraw } from "./screen/prompt-redraw.ts";
 import { resetModes } from "./screen/reset.ts";
 import { resize } from "./screen/resize.ts";
@@ -278,6 +279,13 @@ export class Terminal implements TerminalView {
     this.state.work.cancel();
     this.parser.reset();
     resetModes(this.state);
+  }
+
+  /** The same, and then empties the screen. The history stays. */
+  resetScreen(): void {
+    this.resetModes();
+    clearScreen(this.state);
+    moveTo(this.state, 0, 0);
   }
 
   private keepSequenceStart(written: Uint8Array): void {

@@ -4,10 +4,11 @@ import type { Layout, TabSpec } from "../../config/layouts/layout.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
 import { markChanged } from "../../session/changes.ts";
 import { showTab } from "../../session/focus/focus.ts";
+import { terminalScreen } from "../../session/focus/typing.ts";
 import { activeTab, allPanesOf, isSelectable } from "../../session/lookup.ts";
 import { newTabSize } from "../../session/mobile/fit.ts";
 import { closePane, openHidden } from "../../session/panes/panes.ts";
-import { resumePane } from "../../session/panes/programs.ts";
+import { restartPane, resumePane } from "../../session/panes/programs.ts";
 import { changeFirstTerminal, changeTab, SHELL, specsOf } from "../../session/panes/specs.ts";
 import { openLaterTab, openTabs, requireFreeNames, tabToShow } from "../../session/panes/tabs.ts";
 import type { Pane, Tab } from "../../session/state.ts";
@@ -119,6 +120,18 @@ export const rerunPane = defineAction({
   run({ session, pane }) {
     if (!pane.held) throw failed(`Pane ${pane.id} is still running.`);
     resumePane(session, pane);
+  },
+});
+
+export const restartPaneAction = defineAction({
+  name: "restart-pane",
+  summary: "End a pane's program and start it again, in the same place and with the same history.",
+  target: "pane",
+  run(context, args) {
+    const { session, pane } = context;
+    refuseStrayTarget(context, args, pane);
+    terminalScreen(session, pane);
+    restartPane(session, pane);
   },
 });
 

@@ -1,6 +1,6 @@
 import { failed } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
-import { PIPE_FORMATS, type PipeInfo } from "../../protocol/pane-pipes.ts";
+import { PIPE_DIRECTIONS, PIPE_FORMATS, type PipeInfo } from "../../protocol/pane-pipes.ts";
 import { markChanged } from "../../session/changes.ts";
 import { terminalScreen } from "../../session/focus/typing.ts";
 import type { PipeState } from "../../session/state.ts";
@@ -27,21 +27,27 @@ export const pipePane = defineAction({
     path: arg.path({ required: true, unless: "command", excludes: ["command"], help: "The file to add them to" }),
     command: arg.command({ help: "The command that reads them" }),
     format: arg.choice(PIPE_FORMATS)({ help: "asciicast makes a recording for asciinema" }),
+    direction: arg.choice(PIPE_DIRECTIONS)({
+      excludes: ["path"],
+      help: "Type what the command prints into the pane. With in, the command is sent nothing",
+    }),
     toggle: arg.flag({ short: "o", help: "If the pane has a pipe, stop that instead" }),
     stop: arg.flag({
       waives: "path",
-      excludes: ["path", "command", "format", "toggle"],
+      excludes: ["path", "command", "format", "direction", "toggle"],
       help: "Stop the pane's pipe, and wait until all its output has arrived",
     }),
   },
-  async run(context, { path, command, format = "raw", toggle, stop }): Promise<void> {
+  async run(context, { path, command, format = "raw", direction, toggle, stop }): Promise<void> {
     const { session, pane } = context;
     terminalScreen(session, pane);
     if (stop || (toggle && pane.pipe?.phase === "running")) {
       await session.paneRuntime.stopPipe(pane);
       return tell(context, "The pane is no longer piped");
     }
-    const target = command ? { argv: command, cwd: resolvePath(context, ".") } : { path: resolvePath(context, path) };
+    const target = command
+      ? { argv: command, cwd: resolvePath(context, "."), direction }
+      : { path: resolvePath(context, path) };
     await session.paneRuntime.startPipe(pane, target, format);
     tell(context, `Piping the pane to ${pane.pipe?.target}`);
   },

@@ -45,12 +45,14 @@ export const clear = defineAction({
   name: "clear",
   summary: "Clear a pane's screen and history.",
   target: "pane",
+  args: { history: arg.flag({ help: "Only the history" }) },
   run(context, args) {
     const { session, client, pane } = context;
     refuseStrayTarget(context, args, pane);
     const screen = requireScreen(session, pane, client);
     screen.scrollToBottom();
-    screen.terminal.clear();
+    if (args.history) screen.terminal.clearHistory();
+    else screen.terminal.clear();
   },
 });
 

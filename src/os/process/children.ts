@@ -55,8 +55,8 @@ export function reapAll(reaped: (pid: number, waitStatus: number) => void, leads
   }
 }
 
-/** The status is the exit code, 128 + N for signal N, or null if it cannot be known. */
-export type ExitListener = (status: number | null) => void;
+/** The status is the exit code, 128 + N for signal N, or null if it cannot be known. `signal` is N, if known. */
+export type ExitListener = (status: number | null, signal?: number) => void;
 
 /** Reaps the processes started on PTYs. It asks for each by pid, leaving the runtime's own children alone. */
 export class Children {
@@ -125,14 +125,15 @@ export class Children {
     for (const pid of this.pids) {
       const result = this.foreign.has(pid) ? 0 : libc.waitpid(pid, status, WNOHANG | WUNTRACED);
       if (result > 0 && hasStopped(status[0]!)) continueStopped(pid, status[0]!);
-      else if (result !== 0) this.finish(pid, result < 0 ? null : exitStatus(status[0]!));
+      else if (result > 0) this.finish(pid, exitStatus(status[0]!), status[0]! & SIGNAL_BITS || undefined);
+      else if (result < 0) this.finish(pid, null);
     }
   }
 
-  private finish(pid: number, status: number | null): void {
+  private finish(pid: number, status: number | null, signal?: number): void {
     const listener = this.listeners.get(pid);
     this.listeners.delete(pid);
     this.foreign.delete(pid);
-    listener?.(status);
+    listener?.(status, signal);
   }
 }

@@ -47,7 +47,7 @@ export interface BackendListener {
   /** The program has ended. Its last output follows, even if reading is off, and then `exited`. */
   exiting(): void;
   /** With `failure`, the program never got going. */
-  exited(status: number | null, failure?: FailedLaunch): void;
+  exited(status: number | null, failure?: FailedLaunch, signal?: number): void;
 }
 
 export type OpenBackend = (size: WindowSize, listener: BackendListener) => PaneBackend;

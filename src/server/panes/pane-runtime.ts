@@ -12,12 +12,12 @@ import type { RuleSubject } from "../../session/activity/rule-matching.ts";
 import { markChanged } from "../../session/changes.ts";
 import { isPlugin, leadingClient } from "../../session/lookup.ts";
 import { programEnded } from "../../session/panes/panes.ts";
-import { holdFailed } from "../../session/panes/programs.ts";
 import type {
   HeldInput,
   LineRequest,
   Matcher,
   MatchingPort,
+  PaneBytes,
   PanePort,
   PipeDestination,
   ProcessInfo,
@@ -152,12 +152,11 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         this.activity.recheck(pane);
         this.runtime.session.events.emit({ type: "pane_launched", pane });
       },
-      exited: (pane, status, failure) => {
+      exited: (pane, status, failure, signal) => {
         this.launching.delete(pane);
         runtime.saver.exited(pane, status);
         this.runtime.session.events.emit({ type: "pane_exited", pane, status, failure });
-        if (failure) holdFailed(runtime.session, pane, failure, status);
-        else programEnded(runtime.session, pane, status);
+        programEnded(runtime.session, pane, status, { failure, signal });
         markChanged(runtime.session);
         reconcile(runtime.session);
       },
@@ -197,6 +196,18 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     this.launching.add(pane);
     this.activity.recheck(pane);
     this.runtime.session.events.emit({ type: "pane_started", pane });
+  }
+
+  stop(pane: Pane): void {
+    const terminal = this.terminals.get(pane.id);
+    if (!terminal?.running) return;
+    this.launching.delete(pane);
+    terminal.stop();
+    this.runtime.session.events.emit({ type: "pane_exited", pane, status: null });
+  }
+
+  outputOf(pane: Pane): PaneBytes | undefined {
+    return this.terminals.get(pane.id)?.output;
   }
 
   /** Gives a pane the process that an earlier server started in it. */
@@ -289,13 +300,14 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
       throw conflict(`Pane ${pane.id} is piped to ${terminal.pipe.state.target} already.`, "Stop that with --stop.");
     server.checkRoomForPane();
     const isFile = "path" in destination;
-    const target = isFile ? destination : { ...destination, env: environmentOf(session, pane, destination.cwd) };
+    const target = isFile ? destination : { env: environmentOf(session, pane, destination.cwd), ...destination };
+    const direction = isFile ? undefined : destination.direction;
     const { limits, umask } = session.defaults;
     const request = { target, isRecording: format === "asciicast", limits, umask };
     const pipe = PanePipe.start(
       server,
       terminal,
-      { target: isFile ? destination.path : destination.argv[0]!, format },
+      { target: isFile ? destination.path : destination.argv[0]!, format, direction },
       request,
     );
     pane.pipe = pipe.state;
@@ -308,6 +320,10 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     if (pipe) return pipe.stop();
     if (pane.pipe?.phase === "failed") throw failed(`The pipe had already stopped. ${pane.pipe.problem}`);
     throw failed(`Pane ${pane.id} is not piped.`);
+  }
+
+  dropPipe(pane: Pane): void {
+    this.terminals.get(pane.id)?.pipe?.drop();
   }
 
   private typedInto(pane: Pane): void {

@@ -86,7 +86,7 @@ export class PtyBackend implements PaneBackend {
       throw failed(`Cannot start a process for the pane: ${messageOf(error)}.`, AT_LIMIT_HINT);
     }
     const backend = new PtyBackend(services, { pid: launcher.pid, master: pty.master }, listener);
-    services.children.onExit(launcher.pid, (status) => backend.exited(status));
+    services.children.onExit(launcher.pid, (status, signal) => backend.exited(status, signal));
     backend.launch(launcher, launch, pty);
     return backend;
   }
@@ -103,7 +103,7 @@ export class PtyBackend implements PaneBackend {
     backend.resize(size);
     services.children.adopt(
       pid,
-      (status) => backend.exited(status),
+      (status, signal) => backend.exited(status, signal),
       () => leadsSession(master, pid),
     );
     return backend;
@@ -203,14 +203,14 @@ export class PtyBackend implements PaneBackend {
     this.listener.data(text, text.length);
   }
 
-  private exited(status: number | null): void {
+  private exited(status: number | null, signal: number | undefined): void {
     if (this.isClosed) return;
     this.hasExited = true;
     this.pending?.slow.cancel();
     this.listener.exiting();
     this.pending?.launcher.readReport();
     this.stream.readWaiting(LAST_OUTPUT_BYTES);
-    this.listener.exited(status, this.failure);
+    this.listener.exited(status, this.failure, signal);
   }
 
   /** Sends SIGHUP, and SIGKILL if the program takes no notice. */

@@ -42,7 +42,7 @@ export interface PaneServices extends CallbackServices, QuestionServices {
   pipeChanged(pane: Pane, problem: string | undefined): void;
   launched(pane: Pane): void;
   /** With `failure`, the program never got going. */
-  exited(pane: Pane, status: number | null, failure?: UserError): void;
+  exited(pane: Pane, status: number | null, failure?: UserError, signal?: number): void;
 }
 
 interface TerminalStart extends Size {
@@ -79,7 +79,7 @@ export class TerminalPane {
   /** Ends a synchronized update that its program has left open. */
   private readonly synchronizedTimeout: Timer;
   /** Set from the program's end until all its output has been parsed. */
-  private exit: { status: number | null; failure: FailedLaunch | undefined } | undefined;
+  private exit: { status: number | null; failure: FailedLaunch | undefined; signal: number | undefined } | undefined;
   /** The foreground job during the current read, once something in that read has needed it. */
   private job: number | undefined;
   /** The size of a cell that the program was last told. */
@@ -205,6 +205,12 @@ export class TerminalPane {
     if (this.unreadInput > 0) this.kept.memory.log.setInput(true);
   }
 
+  /** Takes what a pipe's command has printed. Returns whether there is room for more. */
+  pipeIn(bytes: Uint8Array): boolean {
+    this.write(bytes);
+    return this.unreadInput < INPUT_PAUSE_BYTES;
+  }
+
   foregroundJob(): number | undefined {
     return this.backend?.foregroundJob();
   }
@@ -216,6 +222,12 @@ export class TerminalPane {
     process.typedLine = () => lines.lineOf(process);
     process.isShellWorking = () => lines.isShellWorking(process);
     return process;
+  }
+
+  /** Hangs up on the program, and keeps the screen. */
+  stop(): void {
+    if (this.backend) this.disconnect();
+    this.hurry();
   }
 
   close(): void {
@@ -256,8 +268,8 @@ export class TerminalPane {
       drained: () => this.drained(),
       launched: () => this.services.launched(this.pane),
       exiting: () => this.questions.stopAskingTty(),
-      exited: (status, failure) => {
-        this.exit = { status, failure };
+      exited: (status, failure, signal) => {
+        this.exit = { status, failure, signal };
         if (!output.isPaused) this.reportExit();
       },
     });
@@ -279,11 +291,11 @@ export class TerminalPane {
     const { exit, pane } = this;
     if (!exit) return;
     this.disconnect();
-    const { status, failure } = exit;
+    const { status, failure, signal } = exit;
     const error = failure
       ? cannotLaunch(pane, failure.program, failure.reason)
       : earlyExit(pane, status, this.untouchedSince);
-    this.services.exited(pane, status, error);
+    this.services.exited(pane, status, error, signal);
   }
 
   private watchLines(): PaneLines {
@@ -305,6 +317,7 @@ export class TerminalPane {
   private drained(): void {
     this.kept.memory.log.setInput(false);
     this.input.written();
+    this.pipe?.inputDrained();
     this.services.inputDrained();
   }
 

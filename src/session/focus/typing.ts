@@ -72,6 +72,7 @@ export function afterInput(session: Session, pane: Pane, screen: PaneScreen): vo
 }
 
 function answerHeldPane(session: Session, pane: Pane, key: string): boolean {
+  if (session.adapter?.isDead?.(pane)) return false;
   if (key === "\r" || key === "\n" || key === " ") resumePane(session, pane);
   else if (key === "\x1b") resumePane(session, pane, { kind: "shell" });
   else if (key === "\x03") closePane(session, pane);

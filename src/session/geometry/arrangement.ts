@@ -116,7 +116,8 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
     const { floating = false, stack } = how;
     const listed = stack !== undefined && session.config.options.stacked_pane_list;
     // How a command ended has to be said somewhere, whatever the frame style.
-    const needsTitle = typeof pane.held === "object" && !(alone && !session.barsHidden && tiled.some(showsExitStatus));
+    const hasEnded = typeof pane.held === "object" && !session.adapter?.isDead?.(pane);
+    const needsTitle = hasEnded && !(alone && !session.barsHidden && tiled.some(showsExitStatus));
     const decorated = decorate({
       rect,
       viewport: fullscreen?.paneId === pane.id ? rect : viewport,

@@ -1,5 +1,6 @@
 import { failed } from "../../base/errors.ts";
 import type { PaneSpec } from "../../config/layouts/layout.ts";
+import type { Ending } from "../adapter.ts";
 import { failedResume } from "../conversations/failed-resume.ts";
 import { focusedPane, focusPane, layerFocus } from "../focus/focus.ts";
 import { arrange } from "../geometry/arrangement.ts";
@@ -18,7 +19,7 @@ import {
 } from "../lookup.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { reportFailure } from "./popup-failure.ts";
-import { createPane, discardPane, leaveShell, placeInTab, startPanes, withHidden } from "./programs.ts";
+import { createPane, discardPane, holdFailed, leaveShell, placeInTab, startPanes, withHidden } from "./programs.ts";
 import { closeTab } from "./tabs.ts";
 
 export type OpenPlace = Place | { kind: "in-place"; of: Pane; closeReplaced?: boolean };
@@ -148,10 +149,15 @@ function isLastTiled(session: Session, tab: Tab, pane: Pane): boolean {
 }
 
 /** A shell's or an editor's pane closes with it; a command's stays, to show how it ended. */
-export function programEnded(session: Session, pane: Pane, status: number | null): void {
-  const failure = failedResume(pane, status);
-  if (failure) {
-    leaveShell(session, pane, failure);
+export function programEnded(session: Session, pane: Pane, status: number | null, ending: Ending = {}): void {
+  const complaint = ending.failure ? undefined : failedResume(pane, status);
+  if (complaint) {
+    leaveShell(session, pane, complaint);
+    return;
+  }
+  if (session.adapter?.programEnded?.(pane, status, ending)) return;
+  if (ending.failure) {
+    holdFailed(session, pane, ending.failure, status);
     return;
   }
   if (pane.program.kind !== "command" || pane.program.closeOnExit) {

@@ -168,6 +168,20 @@ export function resumePane(session: Session, pane: Pane, program: Pane["program"
   screen?.scrollToBottom();
   // The last run's text stays under a shell, but would be mistaken for the output of the next run.
   if (program.kind !== "shell" || pane.held === "waiting") screen?.terminal.writeText("\x1b[H\x1b[2J\x1b[3J");
+  runInPane(session, pane, program);
+}
+
+/** Ends a terminal pane's program, if it has one, and starts `program` on an empty screen. The history stays. */
+export function restartPane(session: Session, pane: Pane, program: Pane["program"] = pane.program): void {
+  session.paneRuntime.stop(pane);
+  pane.held ??= { status: null };
+  const screen = session.paneRuntime.screenOf(pane);
+  screen?.scrollToBottom();
+  screen?.terminal.resetScreen();
+  runInPane(session, pane, program);
+}
+
+function runInPane(session: Session, pane: Pane, program: Pane["program"]): void {
   const before = { program: pane.program, held: pane.held };
   Object.assign(pane, { program, held: undefined, unconfirmed: undefined });
   if (program.kind === "shell") pane.conversation = undefined;

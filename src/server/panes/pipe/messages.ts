@@ -2,8 +2,10 @@
 // and then the pane's bytes. The writer answers with lines of JSON. A writer outlives upgrades, so this only grows.
 
 import type { Limits, Variables } from "../../../base/process-defaults.ts";
+import type { PipeDirection } from "../../../protocol/pane-pipes.ts";
 
-export type PipeTarget = { path: string } | { argv: readonly string[]; cwd: string; env: Variables };
+export type PipeTarget =
+  { path: string } | { argv: readonly string[]; cwd: string; env: Variables; direction?: PipeDirection | undefined };
 
 export interface PipeRequest {
   target: PipeTarget;
@@ -17,6 +19,8 @@ export type PipeReport =
   | { type: "opened" }
   /** The writer's queue has filled, so the pane has to wait. It is said once. */
   | { type: "behind" }
+  /** What the command has printed for the pane. */
+  | { type: "input"; base64: string }
   /** Without `failure`, all that was sent has arrived. */
   | { type: "ended"; failure?: string | undefined };
 

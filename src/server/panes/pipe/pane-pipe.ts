@@ -11,7 +11,7 @@ import type { Loop } from "../../../os/loop/loop.ts";
 import { Stream } from "../../../os/loop/stream.ts";
 import type { Children } from "../../../os/process/children.ts";
 import { spawnRole } from "../../../os/process/self.ts";
-import type { PipeState } from "../../../session/state.ts";
+import type { Pane, PipeState } from "../../../session/state.ts";
 import type { Terminal } from "../../../vt/terminal.ts";
 import type { PaneOutput } from "../pane-output.ts";
 import { Asciicast } from "./asciicast.ts";
@@ -22,9 +22,12 @@ const STDIN = 0;
 const WAIT_MS = 5000;
 
 export interface PipedPane {
+  readonly pane: Pick<Pane, "pipe">;
   readonly output: Pick<PaneOutput, "tap" | "stopReading">;
   readonly screen: { readonly terminal: Terminal };
   pipe: PanePipe | undefined;
+  /** Types into the pane. After false, `inputDrained` says when there is room again. */
+  pipeIn(bytes: Uint8Array): boolean;
   /** Its state has changed. People are to be told of `problem`. */
   pipeChanged(problem?: string): void;
 }
@@ -54,6 +57,7 @@ export class PanePipe {
       drained: () => this.drained(),
     });
     this.untap = owner.output.tap((buffer, length) => {
+      if (state.direction === "in") return;
       const bytes = buffer.subarray(0, length);
       this.send(this.recording ? Buffer.from(this.recording.output(bytes)) : bytes);
     });
@@ -64,7 +68,7 @@ export class PanePipe {
   static start(
     { loop, children }: { loop: Loop; children: Children },
     owner: PipedPane,
-    { target, format }: Pick<PipeState, "target" | "format">,
+    kind: Pick<PipeState, "target" | "format" | "direction">,
     request: PipeRequest,
   ): PanePipe {
     const [ours, theirs] = socketPair();
@@ -78,7 +82,7 @@ export class PanePipe {
       close(theirs);
     }
     children.onExit(pid, () => {});
-    const pipe = new PanePipe(loop, owner, { target, format, pid, startedAt: Date.now(), phase: "running" }, ours);
+    const pipe = new PanePipe(loop, owner, { ...kind, pid, startedAt: Date.now(), phase: "running" }, ours);
     pipe.send(Buffer.from(`${JSON.stringify(request)}\n${pipe.recording?.start(owner.screen.terminal) ?? ""}`));
     return pipe;
   }
@@ -127,8 +131,20 @@ export class PanePipe {
     this.state.phase = "stopping";
     this.untap();
     this.releasePane();
+    this.stream.setReading(true);
     if (this.stream.queued === 0) finishSending(this.fd);
     this.owner.pipeChanged();
+  }
+
+  /** The same, and the pane hears no more of it. */
+  drop(): void {
+    this.owner.pipe = undefined;
+    this.finish();
+    this.owner.pane.pipe = { ...this.state, phase: "stopped" };
+  }
+
+  inputDrained(): void {
+    this.stream.setReading(true);
   }
 
   private async wait(event: Promise<true>): Promise<boolean> {
@@ -158,15 +174,22 @@ export class PanePipe {
     const all = Buffer.concat([this.reports, bytes]);
     this.reports = all.subarray(all.lastIndexOf("\n") + 1);
     for (const line of all.toString().split("\n").slice(0, -1)) {
+      // A server that crashed may have read the start of it.
+      if (!line.startsWith("{")) continue;
       const report = JSON.parse(line) as PipeReport;
       if (report.type === "opened") this.opening.resolve(true);
       else if (report.type === "ended") this.end(report.failure);
+      else if (report.type === "input") this.type(Buffer.from(report.base64, "base64"));
       else if (report.type === "behind") {
         const problem = `${this.state.target} is not keeping up, so the pane waits for it.`;
         this.state.problem ??= problem;
         this.owner.pipeChanged(problem);
       }
     }
+  }
+
+  private type(bytes: Uint8Array): void {
+    if (this.state.phase === "running" && !this.owner.pipeIn(bytes)) this.stream.setReading(false);
   }
 
   private kill(reason: string): void {
@@ -181,8 +204,9 @@ export class PanePipe {
 
   private end(failure: string | undefined): void {
     const { state, owner } = this;
-    if (owner.pipe !== this) return;
-    owner.pipe = undefined;
+    if (state.phase === "failed" || state.phase === "stopped") return;
+    const isDropped = owner.pipe !== this;
+    if (!isDropped) owner.pipe = undefined;
     this.untap();
     this.releasePane();
     this.stream.close();
@@ -190,6 +214,7 @@ export class PanePipe {
     state.problem = failure ?? state.problem;
     this.opening.resolve(true);
     this.ending.resolve(true);
+    if (isDropped) return;
     owner.pipeChanged(failure && !this.isAwaited ? `The pipe has stopped. ${failure}` : undefined);
   }
 }

@@ -53,10 +53,10 @@ async function openFile(path: string, isRecording: boolean): Promise<Sink> {
   return { write: (bytes) => file.writeFile(bytes).catch(fail), close: () => file.close().catch(fail) };
 }
 
-function startCommand({ argv, cwd, env }: Exclude<PipeTarget, { path: string }>): Sink {
-  let child: Bun.Subprocess<"pipe", "ignore", "pipe">;
+function startCommand({ argv, cwd, env, direction }: Exclude<PipeTarget, { path: string }>): Sink {
+  let child: Bun.Subprocess<"pipe", "pipe" | "ignore", "pipe">;
   try {
-    child = Bun.spawn([...argv], { cwd, env, stdio: ["pipe", "ignore", "pipe"] });
+    child = Bun.spawn([...argv], { cwd, env, stdio: ["pipe", direction ? "pipe" : "ignore", "pipe"] });
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
     return end(isMissing ? `Command not found: ${argv[0]}` : `Cannot run ${argv[0]}: ${reasonOf(error)}.`);
@@ -65,8 +65,15 @@ function startCommand({ argv, cwd, env }: Exclude<PipeTarget, { path: string }>)
   const listening = (async (): Promise<void> => {
     for await (const chunk of child.stderr) complaint = (complaint + Buffer.from(chunk)).slice(-MAX_STDERR_LENGTH);
   })();
+  if (direction === "in") void child.stdin.end();
+  const typing = (async (): Promise<void> => {
+    for await (const chunk of child.stdout ?? [])
+      report({ type: "input", base64: Buffer.from(chunk).toString("base64") });
+  })();
   let hasAll = false;
   const exited = child.exited.then(async (status): Promise<void> => {
+    await typing;
+    if (direction && status === 0) end();
     if (hasAll && status === 0) return;
     await Promise.race([listening, Bun.sleep(STDERR_WAIT_MS)]);
     const ending = child.signalCode ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
@@ -86,6 +93,11 @@ function startCommand({ argv, cwd, env }: Exclude<PipeTarget, { path: string }>)
     },
     async close(): Promise<void> {
       hasAll = true;
+      // Having no input, it would not notice the end of the pipe.
+      if (direction === "in") {
+        child.kill("SIGHUP");
+        return;
+      }
       await child.stdin.end();
       await exited;
     },

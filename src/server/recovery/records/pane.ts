@@ -15,7 +15,7 @@ import {
 import { DIRECTIONS } from "../../../layout/rect.ts";
 import { ALERT_KINDS } from "../../../protocol/alerts.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
-import { PIPE_FORMATS, PIPE_PHASES } from "../../../protocol/pane-pipes.ts";
+import { PIPE_DIRECTIONS, PIPE_FORMATS, PIPE_PHASES } from "../../../protocol/pane-pipes.ts";
 import type { Guest, Held, Pane, Popup, Signals } from "../../../session/state.ts";
 import { attributes, conversation, geometry, offeredLine, program } from "./layout.ts";
 
@@ -70,6 +70,7 @@ const jobLine = record<NonNullable<Pane["jobLines"]>[number]>({
 const pipe = record<NonNullable<Pane["pipe"]>>({
   target: text,
   format: oneOf(...PIPE_FORMATS),
+  direction: optional(oneOf(...PIPE_DIRECTIONS)),
   phase: oneOf(...PIPE_PHASES),
   pid: integer,
   startedAt: integer,
