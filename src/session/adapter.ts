@@ -1,4 +1,5 @@
 import type { UserError } from "../base/errors.ts";
+import type { Variables } from "../base/process-defaults.ts";
 import type { Pane, Tab } from "./model.ts";
 
 /** What is known of a program's end, besides its status. */
@@ -6,6 +7,16 @@ export interface Ending {
   /** It never got going. */
   failure?: UserError | undefined;
   signal?: number | undefined;
+}
+
+/** How a pane's program starts, where that is not as the session says. */
+export interface ProgramStart {
+  /** A shell's pane runs this, as a login shell. */
+  loginShell?: string;
+  /** In place of the session's variables. */
+  inherited?: Variables;
+  /** Over those that girih sets. */
+  added: Variables;
 }
 
 /** Where another multiplexer's behaviour takes the place of girih's. The tmux adapter gives a session one. */
@@ -16,4 +27,5 @@ export interface SessionAdapter {
   programEnded?(pane: Pane, status: number | null, ending: Ending): boolean;
   /** No key starts or closes this held pane, and it gives no row to its exit status. */
   isDead?(pane: Pane): boolean;
+  programStart(pane: Pane): ProgramStart | undefined;
 }

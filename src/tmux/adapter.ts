@@ -3,6 +3,7 @@
 import { createNotifications } from "./events.ts";
 import type { TmuxHost } from "./host.ts";
 import type { CommandRunner, ServerData, TmuxServer } from "./model.ts";
+import { sessionAdapter } from "./session-adapter.ts";
 
 function emptyServer(): ServerData {
   return {
@@ -19,6 +20,7 @@ export function createServer(host: TmuxHost, createRunner: (server: TmuxServer) 
     ...emptyServer(),
     host,
     events: createNotifications(host),
+    adapterFor: (home) => sessionAdapter(parts as TmuxServer, home),
     sessions: new Map(),
     windows: new Map(),
     panes: new Map(),

@@ -17,7 +17,7 @@ export interface HomeRequest {
   layout: Layout;
   /** Those of the client that asks. Without them, those of the one that started the server. */
   defaults: ProcessDefaults | undefined;
-  /** Called before any pane starts. */
+  /** Called just before the first pane starts, in the same turn. */
   prepare(home: Session): void;
 }
 

@@ -3,6 +3,7 @@
 import type { Eventual } from "../base/eventual.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { Size } from "../layout/rect.ts";
+import type { SessionAdapter } from "../session/adapter.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
 import type { ClientProcess } from "./client-process.ts";
 import type { TmuxHost } from "./host.ts";
@@ -214,6 +215,7 @@ export interface TmuxServer extends ServerData {
   readonly host: TmuxHost;
   readonly events: Notifications;
   readonly commands: CommandRunner;
+  adapterFor(home: Session): SessionAdapter;
   /** By id. */
   readonly sessions: Map<number, TmuxSession>;
   readonly windows: Map<number, TmuxWindow>;

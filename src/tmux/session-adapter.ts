@@ -3,7 +3,10 @@
 import type { SessionAdapter } from "../session/adapter.ts";
 import type { Session } from "../session/state.ts";
 import type { TmuxServer } from "./model.ts";
+import { programStart } from "./tree/spawn.ts";
 
-export function sessionAdapter(_server: TmuxServer, _home: Session): SessionAdapter {
-  return {};
+export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapter {
+  return {
+    programStart: (pane) => programStart(server, home, pane),
+  };
 }

@@ -17,6 +17,8 @@ export interface Shims {
 
 export interface Launch {
   argv: readonly string[];
+  /** The program is told that it is a login shell, by a dash before its name. */
+  isLogin?: boolean;
   /** Run in place of `argv` if its first word is the path of a file. */
   preferredArgv?: readonly string[];
   /** Its `PATH` is where the program is looked for. The launcher sets `PWD`. */

@@ -112,7 +112,7 @@ function launch(request: LaunchRequest): LaunchFailure {
     const { shims, keepsShimsFirst, preferredArgv } = request;
     const { argv, env } = shims && ensureShims(shims) && keepsShimsFirst ? withHook(request, shims.folder) : request;
     const words = preferredArgv && exists(preferredArgv[0]!) ? preferredArgv : argv;
-    return runProgramHere(words, { ...env, PWD: folder }, () => prepareProcess(request));
+    return runProgramHere(words, { ...env, PWD: folder }, () => prepareProcess(request), request.isLogin);
   } catch (error) {
     return { status: 126, reason: (error as Error).message };
   }

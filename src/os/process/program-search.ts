@@ -57,12 +57,14 @@ export function runProgramHere(
   argv: readonly string[],
   env: Readonly<Record<string, string>>,
   prepare: () => void,
+  isLogin: boolean = false,
 ): LaunchFailure {
   const [name = "", ...args] = argv;
   const path = name.includes("/") ? name : search(name, env.PATH ?? "");
   if (path === undefined) return { status: 127 };
   const variables = stringTable(Object.entries(env).map(([key, value]) => `${key}=${value}`));
-  const [file, words] = [cString(path), stringTable(argv)];
+  const called = isLogin ? `-${name.slice(name.lastIndexOf("/") + 1)}` : name;
+  const [file, words] = [cString(path), stringTable([called, ...args])];
   prepare();
   libc.execve(file, words, variables);
   const code = errno();

@@ -1,11 +1,13 @@
 import { version } from "../../../package.json";
 import { failed, type UserError } from "../../base/errors.ts";
+import type { Variables } from "../../base/process-defaults.ts";
 import type { Launch, Shims } from "../../os/process/launch-request.ts";
 import { installedExecutable } from "../../os/process/self.ts";
 import { withoutShims } from "../../os/process/shell-hook.ts";
 import { writeShims } from "../../os/process/shims.ts";
 import { OF_AN_AGENT, OF_THE_OUTER_TTY } from "../../os/process/terminal-variables.ts";
 import { type Environment, paneVariables, withoutPane } from "../../protocol/pane-variables.ts";
+import type { ProgramStart } from "../../session/adapter.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import { linksFolder } from "../../storage/links.ts";
 import { fitsSocketAddress } from "../../storage/paths.ts";
@@ -33,9 +35,9 @@ export function refreshLinks(session: Session): void {
   linkAgent(session);
 }
 
-function variablesOf(session: Session, own: Record<string, string> | undefined): Record<string, string> {
+function variablesOf(session: Session, own: Variables | undefined, start?: ProgramStart): Record<string, string> {
   if (!session.links) refreshLinks(session);
-  const inherited = Object.entries(sessionVariables(session)).filter(
+  const inherited = Object.entries(start?.inherited ?? sessionVariables(session)).filter(
     ([name]) => !OF_THE_OUTER_TTY.test(name) && !OF_AN_AGENT.test(name),
   );
   const variables: Record<string, string> = {
@@ -46,6 +48,7 @@ function variablesOf(session: Session, own: Record<string, string> | undefined):
     TERM_PROGRAM: "girih",
     TERM_PROGRAM_VERSION: version,
     ...session.config.env,
+    ...start?.added,
     ...own,
   };
   const shims = session.links?.shims;
@@ -58,8 +61,8 @@ function variablesOf(session: Session, own: Record<string, string> | undefined):
   };
 }
 
-export function environmentOf(session: Session, pane: Pane, cwd: string): Record<string, string> {
-  return { ...variablesOf(session, pane.env), PWD: cwd, ...paneVariables(session.name, pane) };
+export function environmentOf(session: Session, pane: Pane, cwd: string, start?: ProgramStart): Record<string, string> {
+  return { ...variablesOf(session, pane.env, start), PWD: cwd, ...paneVariables(session.name, pane) };
 }
 
 /** For a command of the config, which runs in no pane. `girih` in it finds the session. */
@@ -102,15 +105,17 @@ function commandFor({ config, defaults }: Session, program: Pane["program"]): Pi
 /** A shell whose directory has gone starts in one nearby. A command must not run anywhere but where it was told. */
 export function launchFor(session: Session, pane: Pane): Launch {
   const { program, cwd } = pane;
-  const env = environmentOf(session, pane, cwd);
+  const start = session.adapter?.programStart(pane);
+  const env = environmentOf(session, pane, cwd, start);
+  const loginShell = program.kind === "shell" ? start?.loginShell : undefined;
   const shims = shimsOf(session);
   return {
-    ...commandFor(session, program),
+    ...(loginShell ? { argv: [loginShell], isLogin: true } : commandFor(session, program)),
     env,
     cwd,
     mayStartNearby: program.kind !== "command",
     shims,
-    keepsShimsFirst: program.kind === "shell" && shims?.hasZellij,
+    keepsShimsFirst: program.kind === "shell" && !loginShell && shims?.hasZellij,
     limits: session.defaults.limits,
     umask: session.defaults.umask,
   };

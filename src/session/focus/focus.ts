@@ -35,7 +35,7 @@ export function focusedPane(session: Session, client: Client, tab: Tab = activeT
   return popupsOf(session, client, tab).at(-1) ?? focusUnderPopups(session, client, tab);
 }
 
-function focusUnderPopups(session: Session, client: Client, tab: Tab): Pane | undefined {
+export function focusUnderPopups(session: Session, client: Client, tab: Tab): Pane | undefined {
   const alone = seesOnePane(client) ? session.panes[client.view.focus[tab.id]?.alone ?? ""] : undefined;
   if (alone?.selectable && (isFloating(tab, alone) || isTiled(tab, alone))) return alone;
   const { tiled, floating } = layerFocus(session, client, tab);
