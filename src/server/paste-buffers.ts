@@ -1,16 +1,15 @@
 // The paste buffers of a server's sessions. They live in the arena, so they outlast a crash or an upgrade, and are never
 // in a file.
 //
-// A buffer is one block: a `Header` as a line of JSON, and then the text. The block's serial orders the buffers, and its
+// A buffer is one block: a `Header` as a line of JSON, and then the content. The block's serial orders the buffers, and its
 // length is 0 until it is whole. This layout is part of the checkpoint's format.
 
 import { conflict, failed } from "../base/errors.ts";
 import { flag, number, optional, readAs, record, text } from "../base/shape.ts";
 import type { Client } from "../session/state.ts";
-import type { BufferAccess, PasteBuffer } from "../session/text/paste-buffers.ts";
+import { type BufferAccess, MAX_BUFFER_BYTES, type PasteBuffer } from "../session/text/paste-buffers.ts";
 import type { Arena, ArenaBlock } from "./recovery/arena.ts";
 
-export const MAX_BUFFER_BYTES = 4 * 1024 * 1024;
 const MAX_TOTAL_BYTES = 32 * 1024 * 1024;
 const MAX_AUTOMATIC = 200;
 const MAX_NAMED = 200;
@@ -45,7 +44,7 @@ function totalBytes(buffers: readonly Stored[]): number {
 }
 
 export class PasteBuffers {
-  /** By name, oldest first. */
+  /** By name. */
   private readonly stored = new Map<string, Stored>();
   private serial = 0;
   private nextNumber = 0;
@@ -70,13 +69,18 @@ export class PasteBuffers {
     if (client?.watching) throw failed("A watcher cannot use the paste buffers.");
     const webSession = client?.isWeb ? sessionKey : undefined;
     const isVisible = (buffer: Stored): boolean => webSession === undefined || buffer.webSession === webSession;
-    const list = (): Stored[] => [...this.stored.values()].filter(isVisible).reverse();
+    const list = (): Stored[] => this.oldestFirst().filter(isVisible).reverse();
+    const add = (name: string | undefined, content: Uint8Array, renamed?: Stored): Stored => {
+      const before = name === undefined ? undefined : this.stored.get(name);
+      if (before && !isVisible(before)) throw conflict("A web client cannot replace that buffer.");
+      return this.add(name, content, webSession, renamed);
+    };
     return {
       list,
-      set: (name, content) => {
-        const before = name === undefined ? undefined : this.stored.get(name);
-        if (before && !isVisible(before)) throw conflict("A web client cannot replace that buffer.");
-        return this.add(name, content, webSession);
+      set: (name, content) => add(name, typeof content === "string" ? Buffer.from(content) : content),
+      rename: (buffer, name) => {
+        const found = list().find((each) => each === buffer);
+        if (found) add(name, found.readBytes(), found);
       },
       remove: (buffer) => {
         const found = list().find((each) => each === buffer);
@@ -85,10 +89,14 @@ export class PasteBuffers {
     };
   }
 
-  private add(name: string | undefined, content: string, webSession: string | undefined): Stored {
-    const bytes = Buffer.byteLength(content);
+  private oldestFirst(): Stored[] {
+    return [...this.stored.values()].sort((a, b) => a.block.serial - b.block.serial);
+  }
+
+  private add(name: string | undefined, content: Uint8Array, webSession: string | undefined, renamed?: Stored): Stored {
+    const bytes = content.length;
     if (bytes > MAX_BUFFER_BYTES) throw failed("A paste buffer holds at most 4 MiB.");
-    const named = [...this.stored.values()].filter((buffer) => !buffer.isAutomatic && buffer.name !== name);
+    const named = [...this.stored.values()].filter((buffer) => !buffer.isAutomatic && buffer.name !== name && buffer !== renamed);
     if (totalBytes(named) + bytes > MAX_TOTAL_BYTES || (name !== undefined && named.length >= MAX_NAMED))
       throw failed(
         `Named paste buffers have taken all the room, which is ${MAX_NAMED} buffers or 32 MiB.`,
@@ -96,17 +104,19 @@ export class PasteBuffers {
       );
     const header: Header = {
       name: name ?? this.freshName(),
-      createdAt: Date.now(),
+      createdAt: renamed?.createdAt ?? Date.now(),
       isAutomatic: name === undefined,
       webSession,
     };
-    const whole = Buffer.from(`${JSON.stringify(header)}\n${content}`);
+    const whole = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), content]);
+    const serial = renamed?.block.serial ?? this.serial + 1;
     // The arena reuses a block only for one of the same size, so sizes are kept few.
-    const block = this.arena.allocate(ARENA_OWNER, this.serial + 1, 2 ** Math.ceil(Math.log2(whole.length)));
+    const block = this.arena.allocate(ARENA_OWNER, serial, 2 ** Math.ceil(Math.log2(whole.length)));
     if (!block) throw failed("The system has no shared memory left for a paste buffer.");
     block.bytes.set(whole);
     block.length = whole.length;
     const added = this.adopt(block);
+    if (renamed && renamed.name !== name) this.remove(renamed);
     this.dropOldest();
     return added;
   }
@@ -116,27 +126,31 @@ export class PasteBuffers {
     return AUTOMATIC_PREFIX + this.nextNumber++;
   }
 
-  /** Makes a block the newest buffer, in place of any with its name. */
+  /** Makes a block a buffer, in place of any with its name. */
   private adopt(block: ArenaBlock): Stored {
     const whole = contentOf(block);
     const content = whole.subarray(whole.indexOf(NEWLINE) + 1);
     const line = whole.toString("utf8", 0, whole.length - content.length);
     const header = readAs(headerShape, JSON.parse(line), "buffer", failed);
-    const read = (mostBytes = content.length): string => {
-      if (this.stored.get(header.name) !== buffer) return "";
+    const start = (mostBytes?: number): Buffer =>
+      content.subarray(0, this.stored.get(header.name) === buffer ? mostBytes : 0);
+    const buffer: Stored = {
+      ...header,
+      block,
+      bytes: content.length,
       // Streaming leaves out a character that the limit would cut.
-      return new TextDecoder("utf-8", { ignoreBOM: true }).decode(content.subarray(0, mostBytes), { stream: true });
+      read: (mostBytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(start(mostBytes), { stream: true }),
+      readBytes: (mostBytes) => Buffer.from(start(mostBytes)),
     };
-    const buffer: Stored = { ...header, block, bytes: content.length, read };
     const before = this.stored.get(header.name);
     if (before) this.remove(before);
     this.stored.set(header.name, buffer);
-    this.serial = block.serial;
+    this.serial = Math.max(this.serial, block.serial);
     return buffer;
   }
 
   private dropOldest(): void {
-    const all = [...this.stored.values()];
+    const all = this.oldestFirst();
     const automatic = all.filter(({ isAutomatic }) => isAutomatic);
     for (let bytes = totalBytes(all); automatic.length > MAX_AUTOMATIC || bytes > MAX_TOTAL_BYTES; ) {
       const oldest = automatic.shift()!;

@@ -8,6 +8,7 @@ import type { FileWorkers } from "../os/files/file-workers.ts";
 import type { Loop } from "../os/loop/loop.ts";
 import type { Children } from "../os/process/children.ts";
 import type { Session } from "../session/state.ts";
+import type { BufferAccess } from "../session/text/paste-buffers.ts";
 
 export interface HomeRequest {
   /** tmux's name. girih's is the same if that is possible and free. */
@@ -26,6 +27,8 @@ export interface TmuxHost {
   readonly loop: Loop;
   readonly files: FileWorkers;
   readonly children: Children;
+  /** The paste buffers, as a script sees them. */
+  readonly buffers: BufferAccess;
   /** The girih sessions that are running, oldest first. */
   homes(): Session[];
   /** It never changes, and names the session after a crash or an upgrade too. */

@@ -63,10 +63,10 @@ export const showBuffer = defineAction({
   readOnly: true,
   args: { bufferName },
   run(context, args): string | undefined {
-    const text = requireBuffer(accessOf(context), args.bufferName).read();
+    const buffer = requireBuffer(accessOf(context), args.bufferName);
     const printBytes = context.exchange?.printBytes;
-    if (!printBytes) return text;
-    void printBytes(Buffer.from(text));
+    if (!printBytes) return buffer.read();
+    void printBytes(buffer.readBytes());
     return undefined;
   },
 });
@@ -85,12 +85,12 @@ export const setBuffer = defineAction({
     const { session, client } = context;
     const access = accessOf(context);
     const before = args.append ? access.list().find(({ name }) => name === args.bufferName) : undefined;
-    const text = (before?.read() ?? "") + givenText(context, args);
-    if (text === "") throw invalid("A paste buffer cannot be empty.");
+    const content = Buffer.concat([before?.readBytes() ?? new Uint8Array(), Buffer.from(givenText(context, args))]);
+    if (content.length === 0) throw invalid("A paste buffer cannot be empty.");
     if (args.clipboard && client === session.headlessClient && !client.config.options.copy_command)
       throw failed("No client is attached, so there is no clipboard.");
-    const { name } = access.set(args.bufferName, text);
-    if (args.clipboard) session.clientRuntime.sendToClipboard(client, text);
+    const { name } = access.set(args.bufferName, content);
+    if (args.clipboard) session.clientRuntime.sendToClipboard(client, content.toString());
     return name;
   },
 });
@@ -102,9 +102,7 @@ export const renameBuffer = defineAction({
   run(context, args) {
     checkName(args.name);
     const access = accessOf(context);
-    const buffer = requireBuffer(access, args.bufferName);
-    access.set(args.name, buffer.read());
-    access.remove(buffer);
+    access.rename(requireBuffer(access, args.bufferName), args.name);
   },
 });
 

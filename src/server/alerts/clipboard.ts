@@ -4,9 +4,9 @@ import type { Loop } from "../../os/loop/loop.ts";
 import { type Job, NOT_FOUND, runProgram } from "../../os/process/run.ts";
 import { markChanged } from "../../session/changes.ts";
 import type { Client, Notice, Session } from "../../session/state.ts";
-import type { BufferAccess } from "../../session/text/paste-buffers.ts";
+import { type BufferAccess, MAX_BUFFER_BYTES } from "../../session/text/paste-buffers.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
-import { MAX_BUFFER_BYTES, type PasteBuffers } from "../paste-buffers.ts";
+import type { PasteBuffers } from "../paste-buffers.ts";
 
 /** A copy is dropped if the terminal has this much waiting, so that the queue stays bounded. */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;

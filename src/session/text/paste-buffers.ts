@@ -9,6 +9,8 @@ export interface PasteBuffer {
   readonly bytes: number;
   /** With `mostBytes`, only its start. It is empty once the buffer has gone. */
   read(mostBytes?: number): string;
+  /** A copy of its bytes, which need not be text. */
+  readBytes(mostBytes?: number): Uint8Array;
 }
 
 /** The buffers that one client or script may use. */
@@ -16,10 +18,13 @@ export interface BufferAccess {
   /** The newest first. */
   list(): PasteBuffer[];
   /** Replaces the buffer of that name, or with no name adds an automatic one. Throws if there is no room. */
-  set(name: string | undefined, text: string): PasteBuffer;
+  set(name: string | undefined, content: string | Uint8Array): PasteBuffer;
+  /** It keeps its place in the list, is no longer automatic, and replaces any buffer of that name. */
+  rename(buffer: PasteBuffer, name: string): void;
   remove(buffer: PasteBuffer): void;
 }
 
+export const MAX_BUFFER_BYTES = 4 * 1024 * 1024;
 const SAMPLE_BYTES = 200;
 
 /** The start of a buffer, on one line. */
