@@ -8,7 +8,7 @@ const END_MARKERS = [PASTE_END, Buffer.from("\u009b201~")];
 const TILDE = 0x7e;
 
 /** Text as a program is to read it when pasted. It cannot close its own bracket. */
-export function encodePaste(text: string, modes: InputModes): Uint8Array {
+export function encodePaste(text: string | Uint8Array, modes: InputModes): Uint8Array {
   const bytes = removeEndMarkers(Buffer.from(text));
   return modes.bracketedPaste ? Buffer.concat([PASTE_START, bytes, PASTE_END]) : bytes;
 }

@@ -8,8 +8,9 @@ import { deleteLayout, existingLayoutPath, layoutText, renameLayout, saveLayout 
 import { includedPaths } from "../config/load.ts";
 import { freshName } from "../directory/names.ts";
 import { savedSessions } from "../directory/sessions.ts";
+import { readFileStart, writeFileBytes } from "../os/files/byte-files.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
-import { isEnterable, stampOf, subfolderNames } from "../os/files/files.ts";
+import { isEnterable, isExecutableFile, stampOf, subfolderNames } from "../os/files/files.ts";
 import { readGitHead } from "../os/files/git-head.ts";
 import { addPathWatches, addPlannedWatches } from "../os/files/path-watches.ts";
 import { replacePrivateFile } from "../os/files/replace-file.ts";
@@ -95,6 +96,9 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   moveSave,
   writeSave,
   isEnterable,
+  isExecutableFile,
+  readFileStart,
+  writeFileBytes,
   addToTemporaryFile,
   removeTemporaryFile,
   writeTextFile,

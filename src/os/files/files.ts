@@ -17,6 +17,10 @@ export function isEnterable(folder: string): boolean {
   return canUse(folder, "isDirectory");
 }
 
+export function isExecutableFile(path: string): boolean {
+  return canUse(path, "isFile");
+}
+
 /** The first `most` names in a folder, in order, of those that are folders or links to them. */
 export function subfolderNames(folder: string, most: number): string[] {
   return fs()

@@ -1,7 +1,7 @@
 // The value that an option has somewhere: its own, or else the one that it inherits.
 
 import type { OptionStore, OptionValue, Scope, TmuxPane, TmuxServer, TmuxSession, TmuxWindow } from "../model.ts";
-import type { OptionDeclaration, OptionScope } from "./declaration.ts";
+import type { OptionScope } from "./declaration.ts";
 import { OPTIONS, type OptionName, type ValueOf } from "./table.ts";
 
 /** Where an option is set. With none, it is the global one. */
@@ -14,8 +14,26 @@ export function globalStore(server: TmuxServer, scope: OptionScope): OptionStore
   return server.options[scope === "pane" ? "window" : scope];
 }
 
-export function defaultOf({ default: value }: OptionDeclaration): OptionValue {
+/** One set of options: a holder's, or a global one. */
+export interface Place {
+  store: OptionStore;
+  holder?: Holder | undefined;
+}
+
+function defaultOf(name: string): OptionValue | undefined {
+  const value = OPTIONS.get(name)?.default;
   return typeof value === "object" ? { ...value } : value;
+}
+
+/** Every declared option counts as set in its global place. */
+export function ownValue({ store, holder }: Place, name: string): OptionValue | undefined {
+  return store[name] ?? (holder ? undefined : defaultOf(name));
+}
+
+export function inheritedValue(server: TmuxServer, place: Place, name: string): OptionValue | undefined {
+  const { holder } = place;
+  if (!holder) return ownValue(place, name);
+  return stored(server, name, "current" in holder ? "session" : "window", holder) ?? defaultOf(name);
 }
 
 /** A declared option is only ever stored in holders of its scope, so those of another fall through to the global one. */

@@ -1,14 +1,8 @@
 // Stores values that have been checked, and announces the change.
 
-import type { Notification, OptionStore, OptionValue, TmuxServer } from "../model.ts";
-import { globalStore, type Holder } from "./read.ts";
+import type { Notification, OptionValue, TmuxServer } from "../model.ts";
+import { globalStore, type Holder, type Place } from "./read.ts";
 import { OPTIONS, type OptionName, type ValueOf } from "./table.ts";
-
-/** One set of options: a holder's, or a global one. */
-export interface Place {
-  store: OptionStore;
-  holder?: Holder | undefined;
-}
 
 function describe(holder: Holder | undefined): Partial<Notification> {
   if (!holder) return {};
