@@ -96,7 +96,9 @@ export class PasteBuffers {
   private add(name: string | undefined, content: Uint8Array, webSession: string | undefined, renamed?: Stored): Stored {
     const bytes = content.length;
     if (bytes > MAX_BUFFER_BYTES) throw failed("A paste buffer holds at most 4 MiB.");
-    const named = [...this.stored.values()].filter((buffer) => !buffer.isAutomatic && buffer.name !== name && buffer !== renamed);
+    const named = [...this.stored.values()].filter(
+      (buffer) => !buffer.isAutomatic && buffer.name !== name && buffer !== renamed,
+    );
     if (totalBytes(named) + bytes > MAX_TOTAL_BYTES || (name !== undefined && named.length >= MAX_NAMED))
       throw failed(
         `Named paste buffers have taken all the room, which is ${MAX_NAMED} buffers or 32 MiB.`,
