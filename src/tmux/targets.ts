@@ -2,10 +2,10 @@
 
 import { failed, UserError } from "../base/errors.ts";
 import type { TargetRule } from "./command.ts";
-import { matchesGlob } from "./language/glob.ts";
 import { bestSession, clientsOf, isValid, linkAt, linkTo, locate, sessionsByName, targetOf } from "./lookup.ts";
 import type { Link, Origin, Target, TmuxClient, TmuxPane, TmuxServer, TmuxSession, TmuxWindow } from "./model.ts";
 import { option } from "./options/read.ts";
+import { matchesGlob } from "./patterns.ts";
 import { paneAtPlace } from "./places.ts";
 import { linkAfter, MAX_INDEX } from "./tree/links.ts";
 

@@ -1,6 +1,18 @@
 import type { Command } from "../command.ts";
+import * as links from "./links.ts";
+import * as lists from "./lists.ts";
+import * as newSession from "./new-session.ts";
+import * as sessions from "./sessions.ts";
+import * as windows from "./windows.ts";
 
-const TOPICS: Readonly<Record<string, Command>>[] = [];
+const TOPICS: Readonly<Record<string, Command>>[] = [
+  // One a line.
+  links,
+  lists,
+  newSession,
+  sessions,
+  windows,
+];
 
 /** Every command, by name and in that order. A topic's file exports nothing but commands. */
 export const COMMANDS: ReadonlyMap<string, Command> = new Map(

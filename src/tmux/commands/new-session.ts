@@ -1,0 +1,117 @@
+import { failed } from "../../base/errors.ts";
+import { resolve } from "../../base/path.ts";
+import type { Size } from "../../layout/rect.ts";
+import { type Call, defineCommand } from "../command.ts";
+import { setVariable, updateEnvironment } from "../environment.ts";
+import { sessionNamed, targetOf } from "../lookup.ts";
+import type { TmuxServer, TmuxSession } from "../model.ts";
+import { option } from "../options/read.ts";
+import { newWindowSize } from "../tree/first-size.ts";
+import { sessionName, visibleName } from "../tree/names.ts";
+import { isNameTaken, openSession } from "../tree/open-session.ts";
+import { addSession, createSession, joinGroup } from "../tree/sessions.ts";
+import { assignmentsIn } from "../tree/spawn.ts";
+import { expandFor, folderOf, printCreated } from "./spawning.ts";
+
+const MAX_LENGTH = 65_535;
+
+function lengthOf(what: string, text: string | undefined, ofClient: number): number | undefined {
+  if (text === undefined || text === "-") return text === "-" ? ofClient : undefined;
+  if (!/^[+-]?\d+$/.test(text)) throw failed(`${what} invalid`);
+  if (Number(text) < 1 || Number(text) > MAX_LENGTH)
+    throw failed(`${what} too ${Number(text) < 1 ? "small" : "large"}`);
+  return Number(text);
+}
+
+/** The session's own `default-size`, if `-x` or `-y` is given. */
+function sizeOption({ server, flags, client }: Call): string | undefined {
+  const terminal: Size = client?.size ?? { columns: 80, rows: 24 };
+  const columns = lengthOf("width", flags.get("x"), terminal.columns);
+  const rows = lengthOf("height", flags.get("y"), terminal.rows);
+  const usual = option(server, "default-size").split("x");
+  return (columns ?? rows) === undefined ? undefined : `${columns ?? usual[0]}x${rows ?? usual[1]}`;
+}
+
+/** Each name that is tried uses up an id, as in tmux. */
+function unusedName(server: TmuxServer, group: string | undefined): string {
+  const prefix = group === undefined ? "" : `${group}-`;
+  while (isNameTaken(server, prefix + server.next.session)) server.next.session++;
+  return prefix + server.next.session;
+}
+
+/** For `-A`. */
+function attachInstead(call: Call, session: TmuxSession): void {
+  const { flags, server } = call;
+  const given = flags.get("f");
+  const words = ["attach-session", "-t", `$${session.id}`];
+  for (const [own, its] of ["Dd", "Xx", "EE"]) if (flags.has(own!)) words.push(`-${its}`);
+  if (given !== undefined) words.push("-f", given);
+  call.insert(server.commands.parseWords(words));
+}
+
+function create(call: Call, name: string | undefined, group: string | undefined): TmuxSession {
+  const { server, flags, client, target } = call;
+  const size = sizeOption(call);
+  const folder = flags.get("c");
+  const cwd = resolve(folderOf(call, {}), folder === undefined ? "" : expandFor(call, folder, target));
+  const session = createSession(server, { name: name ?? unusedName(server, group), cwd });
+  if (group !== undefined) session.group = group;
+  if (size !== undefined) session.options["default-size"] = size;
+  if (client && !flags.has("E")) updateEnvironment(server, session.environment, client.defaults.variables);
+  for (const [variable, value] of Object.entries(assignmentsIn(flags.all("e"))))
+    setVariable(session.environment, variable, value);
+  return session;
+}
+
+export const newSession = defineCommand({
+  name: "new-session",
+  alias: "new",
+  summary: "Start a session, and attach to it unless told not to.",
+  flags: "Ac:dDe:EF:f:n:Ps:t:x:Xy:",
+  operands: [0, Number.POSITIVE_INFINITY],
+  usage:
+    "[-AdDEPX] [-c start-directory] [-e environment] [-F format] [-f flags] [-n window-name] [-s session-name] " +
+    "[-t target-session] [-x width] [-y height] [shell-command [argument ...]]",
+  target: { kind: "session", mayFail: true },
+  async run(call): Promise<void> {
+    const { server, flags, client, target, operands } = call;
+    const [given, grouped, windowName] = [flags.get("s"), flags.get("t"), flags.get("n")];
+    if (grouped !== undefined && (operands.length > 0 || windowName !== undefined))
+      throw failed("command or window name given with target");
+    const name = given === undefined ? undefined : sessionName(expandFor(call, given, {}));
+    if (name === "") throw failed("invalid session: ");
+    const existing = name === undefined ? target.session : sessionNamed(server, name);
+    if (existing && flags.has("A")) return attachInstead(call, existing);
+    if (name !== undefined && isNameTaken(server, name)) throw failed(`duplicate session: ${name}`);
+    const isDetached = flags.has("d") || !client;
+    if (!isDetached) throw failed("open terminal failed: not a terminal");
+
+    const member =
+      grouped === undefined
+        ? undefined
+        : (target.session ?? server.sessions.values().find(({ group }) => group === grouped));
+    const group = member ? (member.group ?? member.name) : grouped && sessionName(grouped);
+    const session = create(call, name, group);
+    const opened = (): void => {
+      printCreated(call, targetOf(session.current), "#{session_name}:");
+      call.origin.current = targetOf(session.current);
+      call.after(targetOf(session.current));
+    };
+    if (member) {
+      member.group = session.group!;
+      joinGroup(session, member);
+      addSession(server, session);
+      opened();
+    } else {
+      const request = {
+        session,
+        command: operands,
+        cwd: session.cwd,
+        variables: [],
+        name: windowName === undefined ? undefined : visibleName(expandFor(call, windowName, {})),
+        size: newWindowSize(server, session, isDetached ? undefined : client),
+      };
+      await openSession(server, request, client?.defaults, opened);
+    }
+  },
+});

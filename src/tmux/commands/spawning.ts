@@ -1,0 +1,34 @@
+// What the commands that start a program have in common.
+
+import { resolve } from "../../base/path.ts";
+import type { Call } from "../command.ts";
+import { expand } from "../formats/expand.ts";
+import type { Scope, Target } from "../model.ts";
+import type { Spawn } from "../tree/spawn.ts";
+
+type AnyCall = Pick<Call, "server" | "origin" | "client" | "flags" | "operands" | "print">;
+
+export function expandFor({ server, origin, client }: AnyCall, text: string, target: Scope): string {
+  return expand(server, text, { client, mouse: origin.mouse, variables: origin.variables, ...target });
+}
+
+/** Where a client's relative paths start: its own directory, or once it is attached, its session's. */
+export function folderOf({ client }: AnyCall, target: Partial<Target>): string {
+  return (client && !client.session ? client.cwd : (target.session ?? client?.session)?.cwd) ?? "/";
+}
+
+/** Reads `-c`, `-e` and the operands. */
+export function spawnOf(call: AnyCall, target: Target): Spawn {
+  const given = call.flags.get("c");
+  const cwd = resolve(folderOf(call, target), given === undefined ? "" : expandFor(call, given, target));
+  return { session: target.session, command: call.operands, cwd, variables: call.flags.all("e") };
+}
+
+/** For `-P` and `-F`. */
+export function printCreated(
+  call: AnyCall,
+  target: Target,
+  usual: string = "#{session_name}:#{window_index}.#{pane_index}",
+): void {
+  if (call.flags.has("P")) call.print(expandFor(call, call.flags.get("F") ?? usual, target));
+}
