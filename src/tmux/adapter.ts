@@ -2,7 +2,8 @@
 
 import { createNotifications } from "./events.ts";
 import type { TmuxHost } from "./host.ts";
-import type { CommandRunner, ServerData, TmuxServer } from "./model.ts";
+import type { ServerData, TmuxServer } from "./model.ts";
+import { Runner } from "./queue/runner.ts";
 import { sessionAdapter } from "./session-adapter.ts";
 
 function emptyServer(): ServerData {
@@ -12,10 +13,12 @@ function emptyServer(): ServerData {
     environment: {},
     next: { session: 0, window: 0, pane: 0 },
     paneIds: {},
+    channels: { locked: [], signalled: [] },
+    configFiles: [],
   };
 }
 
-export function createServer(host: TmuxHost, createRunner: (server: TmuxServer) => CommandRunner): TmuxServer {
+export function createServer(host: TmuxHost): TmuxServer {
   const parts: Omit<TmuxServer, "commands"> = {
     ...emptyServer(),
     host,
@@ -26,5 +29,5 @@ export function createServer(host: TmuxHost, createRunner: (server: TmuxServer) 
     panes: new Map(),
     clients: new Set(),
   };
-  return Object.assign(parts, { commands: createRunner(parts as TmuxServer) });
+  return Object.assign(parts, { commands: new Runner(parts as TmuxServer) });
 }

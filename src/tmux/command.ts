@@ -1,6 +1,7 @@
+import { UserError } from "../base/errors.ts";
 import type { Eventual } from "../base/eventual.ts";
-import type { Argument, CommandList, Flags, Signature } from "./language/syntax.ts";
-import type { Origin, Target, TmuxClient, TmuxServer } from "./model.ts";
+import type { Argument, CommandList, Flags, ParsedCommand, Signature } from "./language/syntax.ts";
+import type { Origin, Scope, Target, TmuxClient, TmuxServer } from "./model.ts";
 
 /** How `-t` or `-s` is resolved. */
 export interface TargetRule {
@@ -24,6 +25,7 @@ export interface Call<Found = Partial<Target>, Source = Partial<Target>> {
   origin: Origin;
   /** Whose command it is. Hooks and the config file may have none. */
   client: TmuxClient | undefined;
+  command: ParsedCommand;
   flags: Flags;
   /** A block is given as its text. */
   operands: readonly string[];
@@ -33,6 +35,8 @@ export interface Call<Found = Partial<Target>, Source = Partial<Target>> {
   target: Found;
   /** From `-s`. */
   source: Source;
+  /** For formats: the target, the client, the mouse and the variables of a hook or a file. */
+  readonly scope: Scope;
   print(output: string | Uint8Array): void;
   /** Reports an error and goes on. To stop, throw. */
   error(message: string): void;
@@ -50,6 +54,8 @@ interface Declaration<Rule, SourceRule> extends Signature {
   source?: SourceRule;
   /** A read-only client may run it. */
   isReadOnly?: boolean;
+  /** Its promise waits for a person or another process, so a control client is told at once that it has ended. */
+  waits?: boolean;
   /** What it throws is its error, in tmux's words. The queue waits for a promise. */
   run(call: Call<Resolved<Rule>, Resolved<SourceRule>>): Eventual<void>;
 }
@@ -61,4 +67,11 @@ export function defineCommand<
   const SourceRule extends TargetRule | undefined = undefined,
 >(declaration: Declaration<Rule, SourceRule>): Command {
   return declaration as Command;
+}
+
+/** The error of commands that call each other without end. It stops them all, and not just the rest of a line. */
+export class Runaway extends UserError {
+  constructor(message: string) {
+    super({ code: "failed", message });
+  }
 }

@@ -6,11 +6,12 @@ import { resolve } from "../base/path.ts";
 import { reasonOf } from "../os/files/files.ts";
 import { signalGroup } from "../os/process/children.ts";
 import { launchPiped, type PipedProgram } from "../os/process/piped-launch.ts";
-import { variablesFor } from "./environment.ts";
-import type { TmuxServer, TmuxSession } from "./model.ts";
+import { lookUpVariable, variablesFor } from "./environment.ts";
+import type { TmuxClient, TmuxServer, TmuxSession } from "./model.ts";
 
 /** That run at once in one server. */
 export const MAX_JOBS = 256;
+const TERMINAL_VARIABLES = ["TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM"];
 
 export interface JobRequest {
   /** For `/bin/sh`. */
@@ -46,10 +47,29 @@ export function jobsOf(server: TmuxServer): Map<Job, string> {
   return running.getOrInsertComputed(server, () => new Map());
 }
 
+/** Where a client's command runs, and what its relative paths start from. */
+export function folderFor(server: TmuxServer, client: TmuxClient | undefined, session?: TmuxSession): string {
+  const callers = client && !client.session ? client.cwd : undefined;
+  const cwd = server.loading?.cwd ?? callers ?? (session ?? client?.session)?.cwd ?? lookUpVariable(server, "HOME");
+  return resolve("/", cwd ?? "/");
+}
+
+function environmentFor(server: TmuxServer, session: TmuxSession | undefined): Record<string, string> {
+  const variables = variablesFor(server, session);
+  if (!server.loading) return variables;
+  // A config asks which terminal the server was started from.
+  for (const name of TERMINAL_VARIABLES) {
+    const outer = lookUpVariable(server, name, session);
+    if (outer === undefined) delete variables[name];
+    else variables[name] = outer;
+  }
+  return variables;
+}
+
 function launch(server: TmuxServer, { command, session, cwd, input, showsErrors }: JobRequest): PipedProgram<"pipe"> {
-  const env = variablesFor(server, session);
+  const env = environmentFor(server, session);
   const argv = ["/bin/sh", "-c", `exec 2>${showsErrors ? "&1" : "/dev/null"}\n${command}`];
-  const request = { argv, env, cwd: resolve("/", cwd ?? session?.cwd ?? env.HOME ?? "/"), mayStartNearby: true };
+  const request = { argv, env, cwd: cwd ?? folderFor(server, undefined, session), mayStartNearby: true };
   try {
     return launchPiped(server.host.loop, request, input ?? "ignore", "pipe");
   } catch (error) {

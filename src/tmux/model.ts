@@ -7,7 +7,8 @@ import type { SessionAdapter } from "../session/adapter.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
 import type { ClientProcess } from "./client-process.ts";
 import type { TmuxHost } from "./host.ts";
-import type { Argument, CommandList } from "./language/syntax.ts";
+import type { CommandTable } from "./language/lookup.ts";
+import type { Argument, CommandList, Place, Signature } from "./language/syntax.ts";
 import type { Cell } from "./layout/cell.ts";
 
 /** An array is stored by index, since it may have gaps. */
@@ -174,17 +175,26 @@ export interface Origin {
   variables?: Scope["variables"];
   /** A hook runs them, so they fire no hooks. */
   isHook?: boolean;
+  /** How many files are being sourced, one from another. */
+  fileDepth?: number;
   /** A control client has sent them as a line. */
   isControlLine?: boolean;
 }
 
 export interface CommandRunner {
+  readonly table: CommandTable<Signature>;
+  /** Whether the code that asks is run by a hook's command. */
+  readonly isInHook: boolean;
+  /** Whether the server's own queue has commands left. */
+  readonly isBusy: boolean;
   /** Throws tmux's error for text that does not parse. A block has been parsed already. */
-  parse(source: Argument, origin?: Origin): CommandList;
-  parseWords(words: readonly string[]): CommandList;
+  parse(source: Argument, origin?: Origin, place?: Place): CommandList;
+  parseWords(words: readonly Argument[]): CommandList;
   print(commands: CommandList): string;
   /** Queues commands behind those of their client, or of the server. It reports their errors, and never throws. */
   run(commands: CommandList, origin: Origin): Eventual<void>;
+  /** Takes a place in the server's queue, for commands that are made when their turn comes. */
+  later(make: () => { lists: CommandList[]; origin: Origin } | undefined): void;
 }
 
 /** `name` is that of the hook, if there is one. */
@@ -209,6 +219,9 @@ export interface ServerData {
   next: Record<"session" | "window" | "pane", number>;
   /** By uid. A pane has its id from when its program starts until it closes, even while it is out of sight. */
   paneIds: Record<string, number>;
+  /** Those of `wait-for` that are locked, and those that were signalled while nobody waited. */
+  channels: Record<"locked" | "signalled", string[]>;
+  configFiles: string[];
 }
 
 export interface TmuxServer extends ServerData {
@@ -223,4 +236,6 @@ export interface TmuxServer extends ServerData {
   /** Oldest first, attached or not. */
   readonly clients: Set<TmuxClient>;
   marked?: Target | undefined;
+  /** Set while the config runs at the start, to the directory that it runs in. */
+  loading?: { cwd: string } | undefined;
 }

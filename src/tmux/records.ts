@@ -60,4 +60,6 @@ export const serverData: Shape<ServerData> = record<ServerData>({
   environment,
   next: record<ServerData["next"]>({ session: integer, window: integer, pane: integer }),
   paneIds: dictionary(integer),
+  channels: record<ServerData["channels"]>({ locked: list(text), signalled: list(text) }),
+  configFiles: list(text),
 });

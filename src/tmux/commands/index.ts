@@ -1,16 +1,24 @@
 import type { Command } from "../command.ts";
 import * as links from "./links.ts";
+import * as listCommands from "./list-commands.ts";
 import * as lists from "./lists.ts";
 import * as newSession from "./new-session.ts";
 import * as sessions from "./sessions.ts";
+import * as shell from "./shell.ts";
+import * as sourceFile from "./source-file.ts";
+import * as waitFor from "./wait-for.ts";
 import * as windows from "./windows.ts";
 
 const TOPICS: Readonly<Record<string, Command>>[] = [
   // One a line.
   links,
+  listCommands,
   lists,
   newSession,
   sessions,
+  shell,
+  sourceFile,
+  waitFor,
   windows,
 ];
 

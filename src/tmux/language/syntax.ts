@@ -6,15 +6,19 @@ export type Argument = string | CommandList;
 /** By letter, a value for each time that the flag was given. A flag that takes no value has `true`. */
 export type FlagValues = Readonly<Record<string, readonly (Argument | true)[] | undefined>>;
 
-export interface ParsedCommand {
+/** Where a command was written, if that was in a file. */
+export interface Place {
+  file?: string;
+  line?: number;
+}
+
+export interface ParsedCommand extends Place {
   /** Its full name. */
   name: string;
   flags: FlagValues;
   operands: readonly Argument[];
   /** Commands of one line have the same group. An error skips the rest of its group. */
   group: number;
-  file?: string;
-  line?: number;
 }
 
 export type CommandList = readonly ParsedCommand[];

@@ -16,6 +16,7 @@ export function userName(): string {
 }
 
 export const SERVER_VARIABLES: Variables = {
+  config_files: ofServer("The config files that the server looked for", ({ configFiles }) => configFiles.join(",")),
   host: ofServer("This machine's name", hostName),
   host_short: ofServer("This machine's name, up to its first dot", () => hostName().split(".", 1)[0]),
   next_session_id: ofServer("The id that the next session will get", ({ next }) => `$${next.session}`),

@@ -1,0 +1,64 @@
+// Where a command's output and errors go, which depends on whose command it is.
+
+import { decodeOs } from "../base/os-string.ts";
+import { showMessage } from "./draw/message.ts";
+import type { Place } from "./language/syntax.ts";
+import type { TmuxClient, TmuxPane, TmuxServer } from "./model.ts";
+
+/** Later ones are dropped. */
+const MAX_CONFIG_ERRORS = 1000;
+
+/** Those that nobody has been shown yet. */
+const configErrors = new WeakMap<TmuxServer, string[]>();
+
+export function addConfigError(server: TmuxServer, message: string): void {
+  const errors = configErrors.getOrInsert(server, []);
+  if (errors.length < MAX_CONFIG_ERRORS) errors.push(message);
+}
+
+function takeConfigErrors(server: TmuxServer): string[] {
+  return configErrors.get(server)?.splice(0) ?? [];
+}
+
+export function printConfigErrors(server: TmuxServer, client: TmuxClient): void {
+  const prefix = client.isControl ? "%config-error " : "";
+  for (const message of takeConfigErrors(server)) printTo(server, client, prefix + message);
+}
+
+/** They are kept until a client is attached. */
+export function showConfigErrors(server: TmuxServer): void {
+  const client = server.clients.values().find(({ session }) => session !== undefined);
+  if (client && !server.loading) printConfigErrors(server, client);
+}
+
+export function showInPane(server: TmuxServer, pane: TmuxPane, lines: readonly string[]): void {
+  for (const client of server.clients)
+    if (client.session?.current.window === pane.window) showMessage(server, client, lines.join(" "));
+}
+
+export function printTo(server: TmuxServer, client: TmuxClient | undefined, output: string | Uint8Array): void {
+  if (!client?.session || client.isControl) client?.sink.print(output);
+  else {
+    const text = typeof output === "string" ? output : decodeOs(output).replace(/\n$/, "");
+    showInPane(server, client.session.current.window.active, text.split("\n"));
+  }
+}
+
+export function reportError(
+  server: TmuxServer,
+  client: TmuxClient | undefined,
+  message: string,
+  { file, line }: Place = {},
+): void {
+  if (!client) addConfigError(server, file === undefined ? message : `${file}:${line}: ${message}`);
+  else if (client.session && !client.isControl)
+    showMessage(
+      server,
+      client,
+      message.replace(/^[a-z]/, (first) => first.toUpperCase()),
+    );
+  else {
+    client.status = 1;
+    client.sink.error(message);
+  }
+}
