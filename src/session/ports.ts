@@ -159,9 +159,19 @@ export interface PanePort {
   dropPipe(pane: Pane): void;
 }
 
+export interface PaneTty {
+  path: string;
+  /** The pane's first process. */
+  pid: number;
+  /** The process group that has the terminal. Unset until the program has taken the launcher's place. */
+  job: number | undefined;
+}
+
 /** What the system says of the processes in panes. */
 export interface ProcessPort {
   inspect(pane: Pane): ProcessInfo | undefined;
+  /** Unlike `inspect`, it reads no file. Undefined if the pane has no program. */
+  ttyOf(pane: Pane): PaneTty | undefined;
   summarize(pid: number): ProcessSummary | undefined;
   /** Where the user is in a pane: the directory of the shell that they type at, or that ran the command in hand. */
   folderOf(pane: Pane, inspected?: ProcessInfo): string;

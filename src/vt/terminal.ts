@@ -43,6 +43,10 @@ export interface RestoreOptions extends Omit<TerminalOptions, "columns" | "rows"
 const ESC = 0x1b;
 const NO_BYTES = new Uint8Array(0);
 
+export type TerminalDetails = Readonly<
+  Pick<TerminalState, "cursor" | "modes" | "margins" | "tabStops" | "main" | "history" | "directoryUrl">
+>;
+
 function dimension(cells: number): number {
   return clamp(cells | 0, 1, MAX_DIMENSION);
 }
@@ -143,6 +147,11 @@ export class Terminal implements TerminalView {
 
   get title(): string {
     return this.state.title;
+  }
+
+  /** For those who report its state to a user. */
+  get details(): TerminalDetails {
+    return this.state;
   }
 
   get alternateScreen(): boolean {

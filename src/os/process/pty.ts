@@ -30,6 +30,10 @@ export interface Pty {
   programSide: number;
 }
 
+export function programSidePath(master: number): string {
+  return String(libc.ptsname(master));
+}
+
 /** `settings` are from `saveSettings`. Without them the terminal has the system's defaults. */
 export function openPty(size: WindowSize, settings?: string): Pty {
   using cleanUp = new DisposableStack();
@@ -37,7 +41,7 @@ export function openPty(size: WindowSize, settings?: string): Pty {
   adopt(master);
   check(libc.grantpt(master));
   check(libc.unlockpt(master));
-  const path = String(libc.ptsname(master));
+  const path = programSidePath(master);
   const programSide = cleanUp.adopt(openTerminalDevice(path), close);
   setUpTerminal(programSide, settings);
   setWindowSize(programSide, size);
@@ -47,12 +51,12 @@ export function openPty(size: WindowSize, settings?: string): Pty {
 
 /** Opens the program's side of a PTY, without making it our controlling terminal. */
 export function openProgramSide(master: number): number | undefined {
-  return openTty(String(libc.ptsname(master)));
+  return openTty(programSidePath(master));
 }
 
 /** Whether a terminal that another process has described is the program's side of this PTY. */
 export function isProgramSide(master: number, tty: TtyIdentity): boolean {
-  const fd = String(libc.ptsname(master)) === tty.path ? openSameTty(tty) : undefined;
+  const fd = programSidePath(master) === tty.path ? openSameTty(tty) : undefined;
   if (fd !== undefined) close(fd);
   return fd !== undefined;
 }

@@ -2,7 +2,7 @@
 
 import type { LaunchFailure } from "../../os/process/launch-request.ts";
 import type { WindowSize } from "../../os/process/tty.ts";
-import type { ProcessInfo } from "../../session/ports.ts";
+import type { PaneTty, ProcessInfo } from "../../session/ports.ts";
 
 export interface PtyProcess {
   readonly pid: number;
@@ -30,6 +30,7 @@ export interface PaneBackend {
   resize(size: WindowSize): void;
   /** The process group that has the terminal. It is cheap, unlike `inspect`. */
   foregroundJob(): number;
+  tty(): PaneTty;
   inspect(silentMs: number): ProcessInfo;
   /** Ends the program, if it is still running. The listener hears no more. */
   close(): void;

@@ -19,6 +19,7 @@ import type {
   MatchingPort,
   PaneBytes,
   PanePort,
+  PaneTty,
   PipeDestination,
   ProcessInfo,
   ProcessPort,
@@ -344,6 +345,10 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
 
   inspect(pane: Pane): ProcessInfo | undefined {
     return this.terminals.get(pane.id)?.inspect();
+  }
+
+  ttyOf(pane: Pane): PaneTty | undefined {
+    return this.terminals.get(pane.id)?.tty();
   }
 
   summarize(pid: number): ProcessSummary | undefined {

@@ -14,11 +14,12 @@ import {
   openProgramSide,
   openPty,
   type Pty,
+  programSidePath,
   unwrap,
 } from "../../os/process/pty.ts";
 import { withoutHook } from "../../os/process/shell-hook.ts";
 import { isCanonical, setWindowSize, unreadInput, type WindowSize } from "../../os/process/tty.ts";
-import type { ProcessInfo } from "../../session/ports.ts";
+import type { PaneTty, ProcessInfo } from "../../session/ports.ts";
 import type { BackendListener, FailedLaunch, PaneBackend, PtyProcess } from "./pane-backend.ts";
 import { parentOf } from "./pane-folders.ts";
 
@@ -58,6 +59,7 @@ export class PtyBackend implements PaneBackend {
   /** Set until the launcher has become the program. */
   private pending: { launcher: Launcher; launch: Launch; slow: Timer } | undefined;
   private failure: FailedLaunch | undefined;
+  private ttyPath: string | undefined;
   private hasExited = false;
   private isClosed = false;
 
@@ -145,6 +147,11 @@ export class PtyBackend implements PaneBackend {
 
   foregroundJob(): number {
     return foregroundJob(this.process.master, this.process.pid);
+  }
+
+  tty(): PaneTty {
+    this.ttyPath ??= programSidePath(this.process.master);
+    return { path: this.ttyPath, pid: this.process.pid, job: this.pending ? undefined : this.foregroundJob() };
   }
 
   inspect(silentMs: number): ProcessInfo {

@@ -3,7 +3,7 @@ import type { Size } from "../../layout/rect.ts";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { WindowSize } from "../../os/process/tty.ts";
 import type { SessionEvent } from "../../session/events/bus.ts";
-import type { ProcessInfo } from "../../session/ports.ts";
+import type { PaneTty, ProcessInfo } from "../../session/ports.ts";
 import type { Pane } from "../../session/state.ts";
 import { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { TerminalCallbacks } from "../../vt/callbacks.ts";
@@ -209,6 +209,10 @@ export class TerminalPane {
   pipeIn(bytes: Uint8Array): boolean {
     this.write(bytes);
     return this.unreadInput < INPUT_PAUSE_BYTES;
+  }
+
+  tty(): PaneTty | undefined {
+    return this.backend?.tty();
   }
 
   foregroundJob(): number | undefined {

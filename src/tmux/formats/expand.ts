@@ -3,6 +3,7 @@
 import { UserError } from "../../base/errors.ts";
 import type { Scope, TmuxServer } from "../model.ts";
 import { Expansion } from "./expansion.ts";
+import { jobOutput } from "./jobs.ts";
 import { subjectOf } from "./subject.ts";
 
 export { isTrue } from "./expansion.ts";
@@ -14,8 +15,8 @@ export interface ExpandOptions {
   runsNoJobs?: boolean;
 }
 
-function start(server: TmuxServer, scope: Scope, { trace }: ExpandOptions = {}): Expansion {
-  return new Expansion(subjectOf(server, scope), { trace });
+function start(server: TmuxServer, scope: Scope, { trace, runsNoJobs }: ExpandOptions = {}): Expansion {
+  return new Expansion(subjectOf(server, scope), { trace, jobOutput: runsNoJobs ? undefined : jobOutput });
 }
 
 export function expand(server: TmuxServer, text: string, scope: Scope, options?: ExpandOptions): string {

@@ -21,6 +21,7 @@ import {
 import { PaneTexts } from "./pane-text.ts";
 import { compareBytes, turnsOf } from "./subject.ts";
 import { type Format, formatOf, type Operation, type Replacement } from "./syntax.ts";
+import { terminalOf } from "./variables/screen.ts";
 import { VARIABLES } from "./variables/table.ts";
 import { type Subject, textOf } from "./variables/variable.ts";
 
@@ -262,7 +263,7 @@ export class Expansion {
   /** The number of the first row of the screen that matches, or 0. */
   private search(pattern: string, flags: string): number {
     const { pane } = this.subject;
-    const terminal = pane?.window.home.paneRuntime.screenOf(pane.pane)?.terminal;
+    const terminal = pane && terminalOf(pane);
     const source = flags.includes("r") ? pattern : `*${pattern}*`;
     for (let row = 0; terminal && row < terminal.rows; row++) {
       const [line = ""] = readLines(terminal, terminal.screenTop + row, terminal.screenTop + row + 1);

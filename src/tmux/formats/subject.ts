@@ -14,7 +14,21 @@ export function subjectOf(server: TmuxServer, scope: Scope, isLastOfLoop = false
   const kind = scope.pane ? "pane" : named ? "window" : scope.session ? "session" : undefined;
   const { client, buffer, mouse, variables } = scope;
   const pane = scope.pane ?? window?.active;
-  return { server, kind, session, link, window, pane, client, buffer, mouse, variables, isLastOfLoop };
+  return {
+    server,
+    kind,
+    session,
+    link,
+    window,
+    pane,
+    client,
+    buffer,
+    mouse,
+    variables,
+    isLastOfLoop,
+    terminal: undefined,
+    tty: undefined,
+  };
 }
 
 export function compareBytes(a: string, b: string): number {

@@ -44,6 +44,11 @@ export class History {
     this.styles = styles;
   }
 
+  /** The memory that its rows take. */
+  get bytes(): number {
+    return this.chunks.reduce((sum, { length }) => sum + length, 0);
+  }
+
   /** Adds a row without applying the limit. */
   append(row: Row): void {
     const chunks = this.chunks;

@@ -200,6 +200,8 @@ export class TerminalState {
   colors: ColorOverrides = {};
   title = "";
   titleStack: string[] = [];
+  /** The last OSC 7, as it was written. */
+  directoryUrl = "";
 
   constructor(columns: number, rows: number, historyLimit: number, callbacks: TerminalCallbacks) {
     this.callbacks = callbacks;

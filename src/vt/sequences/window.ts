@@ -20,7 +20,9 @@ function setTitle(state: TerminalState, text: string): void {
 }
 
 /** Shells percent-encode the path under `file:`, and leave it as it is under kitty's scheme. */
-function setDirectory({ callbacks }: TerminalState, url: string): void {
+function setDirectory(state: TerminalState, url: string): void {
+  const { callbacks } = state;
+  state.directoryUrl = labelFrom(url);
   const [, scheme, machine = "", written] = /^(file|kitty-shell-cwd):\/\/([^/]*)(\/.*)$/s.exec(url) ?? [];
   if (written === undefined) return;
   const path = scheme === "file" ? written.replace(/(?:%[0-9a-f]{2})+/gi, decodePercents) : written;

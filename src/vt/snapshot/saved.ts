@@ -65,6 +65,7 @@ export const PLAIN_FIELDS = [
   "colors",
   "title",
   "titleStack",
+  "directoryUrl",
 ] as const;
 
 export type PlainState = Pick<TerminalState, (typeof PLAIN_FIELDS)[number]>;
@@ -187,6 +188,7 @@ function plainShape({ columns, rows }: SavedSize): Shape<PlainState> {
     attributeExtent: parameter,
     colors: withDefault(dictionary(integerField(MAX_WORD)), {}),
     title: labelField(MAX_LABEL_BYTES),
+    directoryUrl: labelField(MAX_LABEL_BYTES),
     titleStack: listField(labelField(MAX_LABEL_BYTES), MAX_STACK_DEPTH),
   });
 }

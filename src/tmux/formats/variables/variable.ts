@@ -1,3 +1,5 @@
+import type { PaneTty } from "../../../session/ports.ts";
+import type { Terminal } from "../../../vt/terminal.ts";
 import type { Scope, TmuxServer } from "../../model.ts";
 
 /** A scope with all that follows from it filled in. */
@@ -6,6 +8,9 @@ export interface Subject extends Scope {
   /** The narrowest thing that the scope itself named. */
   kind: "session" | "window" | "pane" | undefined;
   isLastOfLoop: boolean;
+  /** The pane's, once a variable has needed them. */
+  terminal: Terminal | undefined;
+  tty: PaneTty | undefined;
 }
 
 /** A boolean is shown as 1 or 0. Undefined means that there is no such variable here. */
