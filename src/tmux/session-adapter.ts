@@ -2,11 +2,15 @@
 
 import type { SessionAdapter } from "../session/adapter.ts";
 import type { Session } from "../session/state.ts";
+import { paneFor } from "./lookup.ts";
 import type { TmuxServer } from "./model.ts";
+import { endPane } from "./panes/ending.ts";
 import { programStart } from "./tree/spawn.ts";
 
 export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapter {
   return {
+    programEnded: (pane, status, ending) => endPane(server, home, pane, status, ending),
+    isDead: (pane) => paneFor(server, pane)?.dead !== undefined,
     programStart: (pane) => programStart(server, home, pane),
   };
 }

@@ -1,4 +1,5 @@
 import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, RGB_COLOR, rgbColor } from "./color.ts";
+import { rgbOfName } from "./color-names.ts";
 
 /** The colours that a program can set and ask for: 0 to 255 are the palette, and these three follow it. */
 export const FOREGROUND_SLOT = 256;
@@ -34,7 +35,24 @@ export function usualRgb(color: Color): Color {
   return (color & COLOR_KIND_MASK) === RGB_COLOR ? color : usualColor(color & COLOR_VALUE_MASK);
 }
 
-/** Reads X11's `rgb:h/h/h`, whose digits are scaled, and `#` with 3 to 12 digits, which are the high bits. */
+/** Reads `R,G,B` in decimal, and inks from 0 to 1 as `cmy:C/M/Y` or `cmyk:C/M/Y/K`. */
+function parseAmounts(text: string): Color | undefined {
+  const inks = /^cmy(?:k:([\d.]+)\/([\d.]+)\/([\d.]+)\/([\d.]+)|:([\d.]+)\/([\d.]+)\/([\d.]+))$/.exec(text);
+  const [cyan, magenta, yellow, black = 0] = inks?.slice(1).filter(Boolean).map(Number) ?? [];
+  const levels = inks
+    ? [cyan!, magenta!, yellow!].map((ink) => Math.floor(255 * (1 - ink) * (1 - black)))
+    : /^(\d+),(\d+),(\d+)$/.exec(text)?.slice(1).map(Number);
+  return levels?.every((level) => level >= 0 && level <= 255)
+    ? rgbColor(levels[0]!, levels[1]!, levels[2]!)
+    : undefined;
+}
+
+function parseName(text: string): Color | undefined {
+  const rgb = rgbOfName(text.toLowerCase());
+  return rgb === undefined ? undefined : RGB_COLOR | rgb;
+}
+
+/** Also reads X11's `rgb:h/h/h`, whose digits are scaled, and `#` with 3 to 12 digits, which are the high bits. */
 export function parseColor(text: string): Color | undefined {
   const scaled = /^rgb:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})$/i.exec(text)?.slice(1);
   const high = /^#((?:[\da-f]{3}){1,4})$/i.exec(text)?.[1];
@@ -42,7 +60,7 @@ export function parseColor(text: string): Color | undefined {
   const [red, green, blue] = scaled
     ? scaled.map((digits) => Math.floor((Number.parseInt(digits, 16) * 0xffff) / (16 ** digits.length - 1)) >> 8)
     : [0, 1, 2].map((at) => Number.parseInt(`${high?.slice(at * size, (at + 1) * size)}0`.slice(0, 2), 16));
-  return scaled || high ? rgbColor(red!, green!, blue!) : undefined;
+  return scaled || high ? rgbColor(red!, green!, blue!) : (parseAmounts(text) ?? parseName(text));
 }
 
 export function colorText(color: Color): string {

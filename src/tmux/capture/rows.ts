@@ -20,7 +20,11 @@ export interface CaptureOptions {
 const MAX_LINE = 2 ** 15 - 1;
 
 /** The absolute rows from `-S` to `-E`, both included. What is no number counts as not given. */
-export function chooseRows(text: TextSource, start: string | undefined, end: string | undefined): [number, number] {
+export function chooseRows(
+  text: Pick<TextSource, "firstRow" | "screenTop" | "rows">,
+  start: string | undefined,
+  end: string | undefined,
+): [number, number] {
   const lastRow = text.screenTop + text.rows - 1;
   const rowOf = (line: string | undefined, ifDash: number, otherwise: number): number => {
     if (line === "-") return ifDash;

@@ -1,8 +1,11 @@
 import type { Command } from "../command.ts";
+import * as capture from "./capture.ts";
 import * as links from "./links.ts";
 import * as listCommands from "./list-commands.ts";
 import * as lists from "./lists.ts";
 import * as newSession from "./new-session.ts";
+import * as pipe from "./pipe.ts";
+import * as respawn from "./respawn.ts";
 import * as sessions from "./sessions.ts";
 import * as shell from "./shell.ts";
 import * as sourceFile from "./source-file.ts";
@@ -11,6 +14,9 @@ import * as windows from "./windows.ts";
 
 const TOPICS: Readonly<Record<string, Command>>[] = [
   // One a line.
+  respawn,
+  pipe,
+  capture,
   links,
   listCommands,
   lists,

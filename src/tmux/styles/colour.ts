@@ -9,7 +9,7 @@ import {
   indexedColor,
   RGB_COLOR,
 } from "../../vt/color.ts";
-import { rgbOfName } from "./colour-names.ts";
+import { rgbOfName } from "../../vt/color-names.ts";
 
 /** `terminal`: the tty's own colour. `default`, which is DEFAULT_COLOR, may stand for that of an outer style. */
 export const TERMINAL_COLOUR: Color = 1;

@@ -2,6 +2,7 @@
 
 import { BUFFER_VARIABLES } from "./buffer.ts";
 import { CLIENT_VARIABLES } from "./client.ts";
+import { ENDING_VARIABLES } from "./ending.ts";
 import { PANE_VARIABLES } from "./pane.ts";
 import { PROCESS_VARIABLES } from "./process.ts";
 import { SCREEN_VARIABLES } from "./screen.ts";
@@ -15,6 +16,7 @@ export const VARIABLES: ReadonlyMap<string, Variable> = new Map(
     // One a line.
     BUFFER_VARIABLES,
     CLIENT_VARIABLES,
+    ENDING_VARIABLES,
     PANE_VARIABLES,
     PROCESS_VARIABLES,
     SCREEN_VARIABLES,

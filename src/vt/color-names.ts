@@ -1,4 +1,4 @@
-// X11's names of colours, which tmux accepts. Most are also CSS's, which Bun knows.
+// X11's names of colours. Most are also CSS's, which Bun knows.
 
 const UNLIKE_CSS: Readonly<Record<string, number>> = {
   gray: 0xbebebe,
