@@ -9,6 +9,7 @@ import { option } from "./options/read.ts";
 
 const SAMPLE_BYTES = 200;
 const MAX_NAME_LENGTH = 1000;
+const MAX_PASTE_BYTES = 16 * 1024 * 1024;
 
 /** A web client has only its own buffers, here as in girih's actions. */
 function accessOf(server: TmuxServer, client: TmuxClient | undefined): BufferAccess {
@@ -83,4 +84,12 @@ export function bufferSample(buffer: PasteBuffer): string {
 export function copyToClipboard({ viewer }: TmuxClient, content: string | Uint8Array): void {
   const text = typeof content === "string" ? content : Buffer.from(content).toString();
   viewer?.home.clientRuntime.sendToClipboard(viewer.client, text);
+}
+
+/** Puts `separator` in place of each line feed. */
+export function withSeparator(bytes: Uint8Array, separator: string): Uint8Array {
+  const lines = Buffer.from(bytes).toString("latin1").split("\n");
+  const joint = Buffer.from(encodeOs(separator)).toString("latin1");
+  if (joint.length * (lines.length - 1) > MAX_PASTE_BYTES) throw failed("the paste would be longer than 16 MiB");
+  return Buffer.from(lines.join(joint), "latin1");
 }

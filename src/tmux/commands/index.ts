@@ -1,9 +1,11 @@
 import type { Command } from "../command.ts";
 import * as capture from "./capture.ts";
+import * as environment from "./environment.ts";
 import * as links from "./links.ts";
 import * as listCommands from "./list-commands.ts";
 import * as lists from "./lists.ts";
 import * as newSession from "./new-session.ts";
+import * as options from "./options.ts";
 import * as pipe from "./pipe.ts";
 import * as respawn from "./respawn.ts";
 import * as sessions from "./sessions.ts";
@@ -17,10 +19,12 @@ const TOPICS: Readonly<Record<string, Command>>[] = [
   respawn,
   pipe,
   capture,
+  environment,
   links,
   listCommands,
   lists,
   newSession,
+  options,
   sessions,
   shell,
   sourceFile,
