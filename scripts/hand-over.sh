@@ -14,12 +14,35 @@ if [ ! -d "$PWD" ] && [ "${0#/}" != "$0" ]; then
   cd / || exit
 fi
 
+# Of tmux's commands, those that may be new-session, attach-session or start-server. So is a line with no command.
+_girih_tmux_may_start() {
+  while :; do
+    case ${1-} in
+      -[LSfT]) [ $# -gt 1 ] && shift ;;
+      -V | -h) return 1 ;;
+      -*) ;;
+      *) break ;;
+    esac
+    shift
+  done
+  while [ $# -gt 0 ]; do
+    case $1 in new | new\; | new-s* | a | at* | start*) return 0 ;; esac
+    [ $# -gt 1 ] || return 1
+    shift
+  done
+}
+
 _girih_may_start() {
+  if [ "${0##*/}" = tmux ]; then
+    _girih_tmux_may_start "$@"
+    return
+  fi
   while :; do
     case ${1-} in
       -s | --session | -c | --config | --config-dir) [ $# -gt 1 ] && shift ;;
       --session=*) ;;
       -V | --version | -h | --help) return 1 ;;
+      tmux) shift; _girih_tmux_may_start "$@"; return ;;
       setup) [ "${2-}" = --clean ]; return ;;
       '' | -* | attach | a | options | web) return 0 ;;
       *) return 1 ;;

@@ -1,6 +1,7 @@
 // The executable is every kind of girih process. Its first argument chooses which.
 
-import { runCommandLine } from "./cli/main.ts";
+import type * as Girih from "./cli/main.ts";
+import type * as Tmux from "./cli/tmux/main.ts";
 
 /** The runtime has put U+FFFD for bytes that are not UTF-8, but the kernel still has them. */
 async function ownArguments(): Promise<string[]> {
@@ -31,9 +32,11 @@ async function main(words: readonly string[]): Promise<void> {
       return (await import("./server/panes/pipe/writer-main.ts")).runPipeWriter();
     case "--matcher":
       return (await import("./server/activity/matcher-main.ts")).runMatcher();
-    default:
-      return runCommandLine(words);
   }
+  const called = process.env.GIRIH_CALLED_AS ?? process.argv0;
+  const tmuxWords = /(^-?|\/)tmux$/.test(called) ? words : words[0] === "tmux" && words.slice(1);
+  if (tmuxWords) return (require("./cli/tmux/main.ts") as typeof Tmux).runTmux(tmuxWords);
+  return (require("./cli/main.ts") as typeof Girih).runCommandLine(words);
 }
 
 await main(await ownArguments());

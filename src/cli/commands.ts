@@ -161,6 +161,13 @@ export const COMMANDS: readonly Command[] = [
   options,
   setup,
   {
+    name: "tmux",
+    summary: "Be tmux: what follows is tmux's own command line.",
+    readsInput: true,
+    usage: async () => ({ args: {} }),
+    run: async (_, words) => (await import("./tmux/main.ts")).runTmux(words),
+  },
+  {
     ...shortcut("pipe", undefined, "Send a message to plugins, and print what they send back."),
     readsInput: true,
     run: (invocation, words) => runPipe(invocation, "pipe", words),

@@ -13,7 +13,7 @@ import { type StartOutcome, startOrFind } from "../client/start-session.ts";
 import { noSession, notRunning, onlySession } from "../directory/refusals.ts";
 import { describeSession, liveSessions } from "../directory/sessions.ts";
 import { isLive, showSwitchTarget } from "../directory/starting.ts";
-import type { ConfigPlace, OptionValues, StartRequest, SwitchTarget, Window } from "../protocol/messages.ts";
+import type { ConfigPlace, Ended, OptionValues, StartRequest, SwitchTarget, Window } from "../protocol/messages.ts";
 import { startOnlyWarnings } from "../protocol/start-only.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { ownSessionName } from "../rpc/own-session.ts";
@@ -86,8 +86,17 @@ export async function attachTo(
   place: ConfigPlace | undefined = visit.place,
 ): Promise<void> {
   await refuseOwnSession(first);
-  let name = first;
-  let ended = await attachTerminal(name, visit);
+  return followSwitches(await attachTerminal(first, visit), first, visit, place);
+}
+
+/** Goes on from the end of a stay in the session `first`. */
+export async function followSwitches(
+  firstEnded: Ended,
+  first: string,
+  visit: AttachOptions,
+  place?: ConfigPlace,
+): Promise<void> {
+  let [name, ended] = [first, firstEnded];
   while (ended.reason === "switch" && ended.target) {
     const { target } = ended;
     const lastSession = ended.session ?? name;

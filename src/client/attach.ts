@@ -27,7 +27,7 @@ const DETACHED: Ended = { type: "ended", reason: "detached" };
 
 export type AttachOptions = Pick<
   Attach,
-  "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession" | "focus" | "sidebar" | "typedIn"
+  "place" | "options" | "warnings" | "lateFlags" | "watch" | "lastSession" | "focus" | "sidebar" | "typedIn" | "ticket"
 >;
 
 /** The terminal of a caller on another machine, for whom this process runs a command. */
@@ -142,6 +142,7 @@ class TerminalClient {
     return {
       window: windowSize(STDIN),
       env,
+      pid: isLocal ? process.pid : undefined,
       followsSwitch: this.transport.follow !== undefined,
       ...offer,
       ...this.visit,

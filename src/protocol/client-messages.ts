@@ -101,6 +101,8 @@ const MESSAGES: Variants<FirstMessage, "type"> = {
     webTerminal: someFlag,
     tty,
     settings: someText,
+    pid: someNumber,
+    ticket: someText,
   },
   resize: { window },
   // A wrong control is reported to the browser that sent it, and must not end the connection.

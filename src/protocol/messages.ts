@@ -167,6 +167,10 @@ export interface Attach {
   tty?: { path: string; device: number; inode: number };
   /** The terminal's settings from before raw mode, which the server puts back if the client is killed. */
   settings?: string;
+  /** The client's, if it is on this machine. */
+  pid?: number;
+  /** At a tmux socket, it says which command's terminal this is. */
+  ticket?: string;
 }
 
 /** Answered with the session's `SessionInfo`. */
@@ -232,6 +236,22 @@ export interface Switched {
   clientId: number;
 }
 
+/** How the process of a `tmux` command is to end, or to give its terminal back for a while. */
+export interface Departure {
+  status?: number | undefined;
+  /** Printed between brackets, or after a control client's `%exit`. */
+  reason?: string | undefined;
+  /** Its parent gets SIGHUP. */
+  hangsUp?: boolean | undefined;
+  /** It turns into this command. */
+  exec?: { shell: string; command: string } | undefined;
+  /** A control client reads up to an empty line first. */
+  waitsForLine?: boolean | undefined;
+  /** It stops itself, or runs the command, and then attaches again. */
+  suspends?: boolean | undefined;
+  lockCommand?: string | undefined;
+}
+
 /** The last message to an attached client. The server has let go of the terminal by then. */
 export interface Ended {
   type: "ended";
@@ -241,6 +261,7 @@ export interface Ended {
   session?: string;
   target?: SwitchTarget;
   error?: ErrorDetails;
+  tmux?: Departure;
 }
 
 /** With `direct`, the server reads and writes the terminal; otherwise the client relays. */

@@ -3,11 +3,17 @@
 
 import type { ErrorDetails } from "../base/errors.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
+import type { ConfigPlace, Departure } from "./messages.ts";
+
+export type { Departure };
 
 export const TMUX_VERSION = "3.6a";
 
-/** A new server is told of its tmux socket by this variable. It has the socket, and a `TmuxStart`, as these descriptors. */
-export const NEW_TMUX_SERVER = "GIRIH_NEW_TMUX_SERVER";
+/** The name under which girih binds a tmux socket starts with this: see storage/tmux-socket.ts. */
+export const TMUX_SOCKET_MARK = ".girih-";
+
+/** A new server with this flag has its tmux socket, and a file with a `TmuxStart`, as these descriptors. */
+export const AS_TMUX_FLAG = "--tmux";
 export const [TMUX_SOCKET_FD, TMUX_START_FD] = [5, 6];
 
 /** What the command that starts a server hands to it. */
@@ -18,6 +24,10 @@ export interface TmuxStart {
   configFiles: string[];
   cwd: string;
   defaults: ProcessDefaults;
+  /** The first value of `default-shell`. */
+  shell: string;
+  /** Where girih's own config is. */
+  place?: ConfigPlace | undefined;
   isVerbose: boolean;
 }
 
@@ -33,6 +43,8 @@ export interface TmuxCall {
   /** Set if its input and output are both a terminal. */
   size?: { columns: number; rows: number } | undefined;
   isControl?: boolean | undefined;
+  /** It has started the server, and waits for the config files. */
+  isStarter?: boolean | undefined;
   features?: readonly string[] | undefined;
 }
 
@@ -40,22 +52,6 @@ export type FromTmuxCommand =
   | TmuxCall
   /** A read has reached the end, or a write is complete. The error is the system's text. */
   | { type: "file-done"; error?: string | undefined };
-
-/** How a command's process is to end, or to give its terminal back for a while. */
-export interface Departure {
-  status?: number | undefined;
-  /** Printed between brackets, or after a control client's `%exit`. */
-  reason?: string | undefined;
-  /** Its parent gets SIGHUP. */
-  hangsUp?: boolean | undefined;
-  /** It turns into this command. */
-  exec?: { shell: string; command: string } | undefined;
-  /** A control client reads up to an empty line first. */
-  waitsForLine?: boolean | undefined;
-  /** It stops itself, or runs the command, and then attaches again. */
-  suspends?: boolean | undefined;
-  lockCommand?: string | undefined;
-}
 
 export type ToTmuxCommand =
   | { type: "error"; text: string }

@@ -27,6 +27,7 @@ const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 export interface ConnectionServices extends AttachmentServices, Omit<RequestServices, "server" | "recovery"> {
   readonly server: {
     readonly loop: Loop;
+    readonly tmux: AttachmentServices["server"]["tmux"];
     readonly sessions: ReadonlyMap<unknown, ConnectionServices>;
     find(name: string): ConnectionServices | undefined;
     sessionWithPane(uid: string): string | undefined;
@@ -200,7 +201,8 @@ export class Connection implements Outbox, ClientConnection {
     );
   }
 
-  private feed(bytes: Uint8Array): void {
+  /** Takes what has been read from the socket. */
+  feed(bytes: Uint8Array): void {
     try {
       if (!this.finishing) this.frames.feed(bytes);
     } catch (error) {

@@ -1,4 +1,4 @@
-import { openSync, writeSync } from "node:fs";
+import { openSync, readFileSync, writeSync } from "node:fs";
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { READABLE } from "../os/ffi/platform.ts";
 import { system } from "../os/ffi/system.ts";
@@ -8,6 +8,7 @@ import type { Launcher } from "../os/process/launcher.ts";
 import { raiseSoftLimits } from "../os/process/limits.ts";
 import { forgetEngineSettings, leadOwnSession } from "../os/process/self.ts";
 import { FIRST_LINK_FD, NEW_SERVER, SERVER_LISTENS } from "../protocol/roles.ts";
+import { AS_TMUX_FLAG, TMUX_SOCKET_FD, TMUX_START_FD, type TmuxStart } from "../protocol/tmux.ts";
 import { openLog, serverLogPath } from "../storage/log.ts";
 import { reportStart } from "./recovery/keeper-link.ts";
 import { DRY_RUN_PASSED, NO_HANDOFF } from "./recovery/messages.ts";
@@ -78,6 +79,15 @@ function expectFirstSession(server: Server): void {
   server.loop.watch(STDIN, READABLE, watcher);
 }
 
+function beginAsTmux(server: Server): void {
+  const { TmuxService }: typeof import("./tmux/service.ts") = require("./tmux/service.ts");
+  const start = JSON.parse(readFileSync(TMUX_START_FD, "utf8")) as TmuxStart;
+  close(TMUX_START_FD);
+  const service = new TmuxService(server, adopt(TMUX_SOCKET_FD), start);
+  server.tmux = service;
+  service.begin();
+}
+
 export function runServer(launcher: Launcher | undefined): void {
   leadOwnSession();
   const name = process.env[NEW_SERVER] ?? "";
@@ -94,6 +104,7 @@ export function runServer(launcher: Launcher | undefined): void {
     server.spareLauncher.start(launcher);
     expectFirstSession(server);
     server.listenAt(socket);
+    if (process.argv.includes(AS_TMUX_FLAG)) beginAsTmux(server);
     server.recovery.keeper.inherit({ link, pid: process.ppid }, []);
     reportStart(link, logFd);
     server.recovery.keeper.update();

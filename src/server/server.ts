@@ -24,6 +24,7 @@ import type { ServerSocket } from "./server-socket.ts";
 import { type ServerServices, SessionRuntime } from "./session-runtime.ts";
 import { SpareLauncher } from "./spare-launcher.ts";
 import type { StartupConfig } from "./startup.ts";
+import type { TmuxPort } from "./tmux/port.ts";
 
 /** Further sessions go to another server. */
 export const MAX_SESSIONS = 1000;
@@ -52,6 +53,7 @@ export class Server implements ServerServices {
   readonly conversationTrackers = new Set<Tracker>();
   readonly recovery: Recovery;
   socket: ServerSocket | undefined;
+  tmux: TmuxPort | undefined;
   isUpgrading = false;
   /** Commands that are about to open a session. */
   private expected = 0;
@@ -97,6 +99,10 @@ export class Server implements ServerServices {
     return !this.isLeaving && hasRoom && canApplyLimits(limits ?? []);
   }
 
+  checkRoomForSession(): void {
+    if (!this.canHold(undefined)) throw failed("The server has no room for another session.");
+  }
+
   checkRoomForPane(): void {
     checkRoomForPane(this.sessions);
   }
@@ -136,6 +142,7 @@ export class Server implements ServerServices {
   shutDown(): void {
     this.isShuttingDown = true;
     this.recovery.keeper.dismiss();
+    this.tmux?.shutDown();
     for (const runtime of this.runningSessions()) {
       runtime.saver.expectShutdown();
       runtime.end();
@@ -147,10 +154,11 @@ export class Server implements ServerServices {
   }
 
   private get isUnused(): boolean {
-    return this.sessions.size === 0 && (this.expected === 0 || this.isShuttingDown);
+    return this.sessions.size === 0 && ((this.expected === 0 && !this.tmux?.holdsServer) || this.isShuttingDown);
   }
 
   private afterTurn(): void {
+    this.tmux?.endTurn();
     for (const runtime of this.active) runtime.afterTurn();
     this.recovery.commit();
     for (const runtime of this.active) {

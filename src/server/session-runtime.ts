@@ -63,6 +63,7 @@ import { SessionFiles } from "./session-files.ts";
 import { Settings } from "./settings/settings.ts";
 import type { SpareLauncher } from "./spare-launcher.ts";
 import type { StartupConfig } from "./startup.ts";
+import type { TmuxPort } from "./tmux/port.ts";
 
 /** After this, an ending session stops waiting for its save, for its processes to go and its last replies to be read. */
 const ENDING_LIMIT_MS = 5000;
@@ -90,6 +91,7 @@ export interface ServerServices {
   readonly spareLauncher: SpareLauncher;
   readonly acceptor: Acceptor;
   readonly recovery: SharedRecovery;
+  readonly tmux: TmuxPort | undefined;
   readonly sessions: ReadonlyMap<string, SessionRuntime>;
   readonly active: Set<SessionRuntime>;
   find(name: string): SessionRuntime | undefined;

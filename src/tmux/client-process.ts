@@ -8,6 +8,8 @@ export interface ClientProcess {
   readonly queued: number;
   /** To its standard output. */
   write(output: string | Uint8Array): void;
+  /** A line to its standard error. */
+  writeError(message: string): void;
   /** Called whenever all that was queued has been taken. */
   onDrained?: (() => void) | undefined;
   /** Called once, when it is about to be told to exit or has gone. What is written meanwhile still goes out. */
@@ -20,7 +22,7 @@ export interface ClientProcess {
   /** The same for writing, where `-` is its standard output. */
   writeFile(path: string, bytes: Uint8Array, appends: boolean): Promise<void>;
   /** Has its terminal attach to the home of its current window. `viewer` is set a moment later. */
-  attach(): void;
+  attach(ticket: string): void;
   /** For clients/attachment.ts, which also tells the rest of the server. */
   exit(departure: Departure): void;
 }

@@ -7,7 +7,8 @@ import type { Size } from "../layout/rect.ts";
 import type { FileWorkers } from "../os/files/file-workers.ts";
 import type { Loop } from "../os/loop/loop.ts";
 import type { Children } from "../os/process/children.ts";
-import type { Session } from "../session/state.ts";
+import type { Departure } from "../protocol/tmux.ts";
+import type { Client, Session } from "../session/state.ts";
 import type { BufferAccess } from "../session/text/paste-buffers.ts";
 
 export interface HomeRequest {
@@ -39,6 +40,10 @@ export interface TmuxHost {
   renameHome(home: Session, name: string): Eventual<void>;
   /** Says that tmux has no more use for a girih session that is about to end, so that it leaves no save. */
   forgetHome(home: Session): void;
+  /** Gives a client its terminal back. */
+  endViewer(viewer: { home: Session; client: Client }, departure: Departure): void;
+  /** From now on callers find no server, and the process exits once its sessions have ended. */
+  stopServing(): void;
   /** Asks for another turn, at whose end the adapter's state is checkpointed. */
   changed(): void;
   logError(error: unknown): void;

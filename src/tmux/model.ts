@@ -3,6 +3,7 @@
 import type { Eventual } from "../base/eventual.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { Size } from "../layout/rect.ts";
+import type { Departure } from "../protocol/tmux.ts";
 import type { SessionAdapter } from "../session/adapter.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
 import type { ClientProcess } from "./client-process.ts";
@@ -138,6 +139,10 @@ export interface TmuxClient {
   features?: readonly string[] | undefined;
   /** It has given its terminal back for a while, to be locked or stopped. */
   isSuspended?: boolean | undefined;
+  /** With it the terminal of a `tmux` command attaches, and comes back. */
+  ticket?: string | undefined;
+  /** What that terminal is told when it comes, if it was sent away before. */
+  departure?: Departure | undefined;
   sink: Sink;
   /** What its process is to exit with. */
   status: number;

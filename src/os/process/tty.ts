@@ -15,6 +15,8 @@ const [TCSANOW, TCSAFLUSH] = [0, 2];
 /** More than struct termios takes anywhere. */
 const TERMIOS_BYTES = 256;
 const [LOCAL_FLAGS_AT, ICANON, ECHO] = process.platform === "darwin" ? [24, 0x100, 8] : [12, 2, 8];
+const [OUTPUT_FLAGS_AT, ONLCR] = process.platform === "darwin" ? [8, 2] : [4, 4];
+const [ICRNL, OPOST] = [0x100, 1];
 
 export interface WindowSize {
   columns: number;
@@ -40,12 +42,18 @@ export function isTerminal(fd: number): boolean {
   return settingsOf(fd) !== undefined;
 }
 
-/** Keeps what has been typed so far. Returns a function that restores the settings and drops unread input. */
-export function enterRawMode(fd: number): () => void {
+/**
+ * Keeps what has been typed so far. Returns a function that restores the settings and drops unread input. With
+ * `mapsNewlines`, Return is still read as a newline, and a newline is still written with a carriage return.
+ */
+export function enterRawMode(fd: number, mapsNewlines = false): () => void {
   const before = new Uint8Array(TERMIOS_BYTES);
   check(libc.tcgetattr(fd, before));
   const raw = before.slice();
   libc.cfmakeraw(raw);
+  const flags = new DataView(raw.buffer);
+  if (mapsNewlines) flags.setUint32(0, flags.getUint32(0, true) | ICRNL, true);
+  if (mapsNewlines) flags.setUint32(OUTPUT_FLAGS_AT, OPOST | ONLCR, true);
   check(libc.tcsetattr(fd, TCSANOW, raw));
   return () => restore(fd, TCSAFLUSH, before);
 }

@@ -14,6 +14,10 @@ export interface AttachedClient {
   readonly client: Client;
   /** The variables of the client's process. */
   readonly env: Attach["env"];
+  /** What it said of itself when it attached. */
+  readonly message: Attach;
+  /** The same object for as long as it stays in this server, through every switch of session. */
+  readonly connection: object;
   /** The session that it came from. */
   readonly lastSession: string | undefined;
   readonly drawsSixel: boolean;

@@ -30,6 +30,7 @@ import type { FrameScheduler } from "../frames/frame-scheduler.ts";
 import { ClientInput, type InputServices } from "../input/client-input.ts";
 import type { Nesting } from "../nesting/nesting.ts";
 import type { Personalize, Settings } from "../settings/settings.ts";
+import type { TmuxPort } from "../tmux/port.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { Browser, type BrowserServices } from "./browser.ts";
 import { ClientTty, type Relay, type TtyListener } from "./client-tty.ts";
@@ -42,7 +43,11 @@ import { TtyTraits } from "./tty-traits.ts";
 
 /** What an attachment needs of its session, besides what it hands on to its parts. */
 export interface AttachmentServices extends InputServices, BrowserServices, ReturnServices, SessionPtys {
-  readonly server: { readonly loop: Loop; find(name: string): AttachmentServices | undefined };
+  readonly server: {
+    readonly loop: Loop;
+    readonly tmux: Pick<TmuxPort, "arrived" | "left"> | undefined;
+    find(name: string): AttachmentServices | undefined;
+  };
   readonly attachments: Set<AttachedClient>;
   readonly openingNote: OpeningNote;
   readonly frameScheduler: FrameScheduler;
@@ -86,8 +91,8 @@ export class Attachment implements AttachedClient, TtyListener {
   /** Attaches, or throws and leaves the session as it was. With `previous`, it takes the terminal over from that. */
   constructor(
     private readonly runtime: AttachmentServices,
-    private readonly connection: ClientConnection,
-    private readonly message: Attach,
+    readonly connection: ClientConnection,
+    readonly message: Attach,
     personalize: Personalize,
     previous?: Attachment,
   ) {
@@ -132,6 +137,8 @@ export class Attachment implements AttachedClient, TtyListener {
     this.traits = new TtyTraits(this);
     this.traits.learnWindow(window);
     runtime.attachments.add(this);
+    runtime.server.tmux?.arrived(session, this);
+    steps.defer(() => runtime.server.tmux?.left(this));
     runtime.refreshEnvironment();
 
     if (previous) this.takeOver(previous);

@@ -6,6 +6,7 @@ import type { MainLoop } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import type { Log } from "../../storage/log.ts";
 import { PasteBuffers } from "../paste-buffers.ts";
+import type { TmuxPort } from "../tmux/port.ts";
 import { Arena } from "./arena.ts";
 import { SESSION_KEY } from "./checkpoint.ts";
 import { type Holding, KeeperLink } from "./keeper-link.ts";
@@ -27,6 +28,7 @@ export interface RecoveryServices {
   readonly log: Log;
   readonly children: Children;
   readonly socket: { descriptors(): [string, number][] } | undefined;
+  readonly tmux: Pick<TmuxPort, "descriptors"> | undefined;
   /** The sessions that may have changed. */
   readonly active: ReadonlySet<Recoverable>;
   runningSessions(): Recoverable[];
@@ -100,7 +102,8 @@ export class Recovery implements SharedRecovery {
   /** The server's own descriptors, and then each session's. */
   holdings(): Holding[] {
     const { journal, arena, server } = this;
-    const own = [...journalDescriptors(journal), ...arena.descriptors(), ...(server.socket?.descriptors() ?? [])];
+    const sockets = [server.socket, server.tmux].flatMap((each) => each?.descriptors() ?? []);
+    const own = [...journalDescriptors(journal), ...arena.descriptors(), ...sockets];
     return [{ descriptors: new Map(own) }, ...server.runningSessions().map(({ recovery }) => recovery.holding())];
   }
 

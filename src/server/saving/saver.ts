@@ -74,6 +74,11 @@ export class Saver {
   private unseen: unknown;
   /** When this server last wrote a save, in milliseconds since the epoch. */
   savedAt: number | undefined;
+  /** It was made as tmux. Tools make thousands of those, so one whose last pane exits leaves no save. */
+  isTransient = false;
+  private isDiscarded = false;
+  /** The last program to exit. */
+  private mayHaveBeenKilled = false;
 
   constructor(private readonly runtime: SaverServices) {
     const { loop } = runtime;
@@ -116,6 +121,7 @@ export class Saver {
   /** Call before the pane is closed. */
   exited(pane: Pane, status: number | null): void {
     this.losses.exited(pane, status);
+    this.mayHaveBeenKilled = pane.program.kind === "shell" || status === null || status > 128;
   }
 
   /** Panes have moved in or out, so no older save may stand: they would be resurrected in both sessions, or neither. */
@@ -123,6 +129,11 @@ export class Saver {
     this.losses.accept();
     this.hasMovedAway = this.runtime.session.tabs.length === 0;
     this.changed();
+  }
+
+  /** A transient session is about to be closed on purpose. */
+  discard(): void {
+    this.isDiscarded = this.isTransient && !this.isShuttingDown;
   }
 
   /** The session is about to end on a signal, which may also have killed its programs. */
@@ -161,6 +172,11 @@ export class Saver {
     const { session } = this.runtime;
     try {
       const isEmpty = session.tabs.length === 0;
+      const mayBeShutdown = this.mayHaveBeenKilled && this.losses.deferSaveMs > 0;
+      if (this.isDiscarded || (this.isTransient && isEmpty && !mayBeShutdown)) {
+        await this.running;
+        return await this.writer.remove();
+      }
       if ((isEmpty || this.isShuttingDown) && this.losses.deferSaveMs > 0) return await this.running;
       if (!isEmpty) {
         const { saved, sources, processes } = capture(session, this.startup());

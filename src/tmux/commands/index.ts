@@ -1,13 +1,16 @@
 import type { Command } from "../command.ts";
 import * as capture from "./capture.ts";
+import * as clients from "./clients.ts";
 import * as environment from "./environment.ts";
 import * as links from "./links.ts";
 import * as listCommands from "./list-commands.ts";
 import * as lists from "./lists.ts";
+import * as locking from "./locking.ts";
 import * as newSession from "./new-session.ts";
 import * as options from "./options.ts";
 import * as pipe from "./pipe.ts";
 import * as respawn from "./respawn.ts";
+import * as server from "./server.ts";
 import * as sessions from "./sessions.ts";
 import * as shell from "./shell.ts";
 import * as sourceFile from "./source-file.ts";
@@ -20,11 +23,14 @@ const TOPICS: Readonly<Record<string, Command>>[] = [
   pipe,
   capture,
   environment,
+  clients,
   links,
   listCommands,
   lists,
+  locking,
   newSession,
   options,
+  server,
   sessions,
   shell,
   sourceFile,

@@ -1,11 +1,14 @@
 import { failed } from "../../base/errors.ts";
 import { resolve } from "../../base/path.ts";
 import type { Size } from "../../layout/rect.ts";
+import { attachClient, checkCanAttach } from "../clients/attachment.ts";
+import { setClientFlags } from "../clients/flags.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { setVariable, updateEnvironment } from "../environment.ts";
 import { sessionNamed, targetOf } from "../lookup.ts";
 import type { TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
+import { showConfigErrors } from "../report.ts";
 import { newWindowSize } from "../tree/first-size.ts";
 import { sessionName, visibleName } from "../tree/names.ts";
 import { isNameTaken, openSession } from "../tree/open-session.ts";
@@ -84,7 +87,7 @@ export const newSession = defineCommand({
     if (existing && flags.has("A")) return attachInstead(call, existing);
     if (name !== undefined && isNameTaken(server, name)) throw failed(`duplicate session: ${name}`);
     const isDetached = flags.has("d") || !client;
-    if (!isDetached) throw failed("open terminal failed: not a terminal");
+    if (!isDetached) checkCanAttach(server, client);
 
     const member =
       grouped === undefined
@@ -96,6 +99,10 @@ export const newSession = defineCommand({
       printCreated(call, targetOf(session.current), "#{session_name}:");
       call.origin.current = targetOf(session.current);
       call.after(targetOf(session.current));
+      if (isDetached) return;
+      setClientFlags(client, flags.get("f") ?? "");
+      attachClient(server, client, session);
+      showConfigErrors(server);
     };
     if (member) {
       member.group = session.group!;

@@ -1,0 +1,156 @@
+// girih as the `tmux` command. The server parses and runs the words, so an ordinary call loads next to nothing.
+
+import { failed, messageOf, UserError } from "../../base/errors.ts";
+import type { ProcessDefaults, Variables } from "../../base/process-defaults.ts";
+import { bind } from "../../os/ffi/libc.ts";
+import { BlockingSocket } from "../../os/ipc/blocking-socket.ts";
+import { type Departure, TMUX_VERSION, type TmuxCall } from "../../protocol/tmux.ts";
+import { currentFolder } from "../../storage/paths.ts";
+import { printError, printLine } from "../output.ts";
+import { Exchange, type Outcome, STDIN, STDOUT } from "./exchange.ts";
+import { type CommandLine, readCommandLine, USAGE } from "./flags.ts";
+import { connect, noServer, socketPathFor } from "./socket.ts";
+import { startsServer } from "./starting-commands.ts";
+
+/** A server may be leaving just as a command arrives. */
+const MAX_ATTEMPTS = 5;
+const LOST: Departure = { status: 1, reason: "server exited unexpectedly" };
+
+type Open = (socket: BlockingSocket) => Exchange;
+
+/** Only a command that may open a session pays for its limits and terminal settings, and for bytes that are not UTF-8. */
+function defaultsFor(words: readonly string[]): ProcessDefaults {
+  const variables = { ...process.env } as Variables;
+  if (!startsServer(words) && !process.env.GIRIH_START_0 && !Object.values(variables).join().includes("\ufffd"))
+    return { variables };
+  return (
+    require("../../os/process/caller-defaults.ts") as typeof import("../../os/process/caller-defaults.ts")
+  ).callersDefaults();
+}
+
+function describeTerminal(): Pick<TmuxCall, "tty" | "size"> {
+  const { ttyname, isatty } = bind({
+    ttyname: { args: ["i32"], returns: "cstring" },
+    isatty: { args: ["i32"], returns: "i32" },
+  });
+  if (!isatty(STDIN)) return {};
+  const tty = String(ttyname(STDIN) ?? "") || undefined;
+  if (!isatty(STDOUT)) return { tty };
+  const { windowSize }: typeof import("../../os/process/tty.ts") = require("../../os/process/tty.ts");
+  const { columns, rows } = windowSize(STDIN);
+  return { tty, size: { columns, rows } };
+}
+
+function featuresOf(flags: CommandLine["flags"]): string[] {
+  return [...(flags[2] ? ["256"] : []), ...(flags.T ?? []).flatMap((list) => list.split(","))];
+}
+
+/** Has a server run the words. It starts one if there is none and they call for it. */
+async function call(path: string, { flags, words }: CommandLine, open: Open): Promise<Outcome> {
+  const mayStart = !flags.N && startsServer(words);
+  const message: TmuxCall = {
+    type: "tmux",
+    words,
+    pid: process.pid,
+    cwd: currentFolder(),
+    defaults: defaultsFor(words),
+    ...describeTerminal(),
+    isControl: flags.C !== undefined,
+    features: featuresOf(flags),
+  };
+  let stale: string | undefined;
+  for (let attempt = 1; ; attempt++) {
+    let socket = stale === undefined ? connect(path) : noServer(path);
+    const isStarting = !(socket instanceof BlockingSocket);
+    if (!(socket instanceof BlockingSocket)) {
+      if (!mayStart) throw socket;
+      socket = await (await import("./start.ts")).startServer(path, flags, stale);
+    }
+    const name = mayStart ? socket.boundPath() : "";
+    const exchange = open(socket);
+    exchange.send({ ...message, isStarter: isStarting });
+    const outcome = await exchange.finish();
+    if (outcome.type !== "attach") socket.close();
+    // A server that has exited with the request unread has run none of it.
+    const wasUnread = outcome.type === "lost" && !outcome.hadAnswer && !isStarting && !isListening(path);
+    if ((outcome.type !== "gone" && !wasUnread) || attempt === MAX_ATTEMPTS) return outcome;
+    stale = name;
+  }
+}
+
+function isListening(path: string): boolean {
+  const socket = connect(path);
+  if (socket instanceof BlockingSocket) socket.close();
+  return socket instanceof BlockingSocket;
+}
+
+/** For `-c` and `-D`, which run a command of their own. Gives what it prints. */
+async function ask(path: string, flags: CommandLine["flags"], ...words: string[]): Promise<string> {
+  const printed: Uint8Array[] = [];
+  class Asking extends Exchange {
+    protected override print(bytes: Uint8Array): void {
+      printed.push(bytes);
+    }
+  }
+  const outcome = await call(path, { flags: { ...flags, C: undefined }, words }, (socket) => new Asking(socket));
+  if (outcome.type !== "exit") throw failed(LOST.reason!);
+  if (outcome.status) process.exit(outcome.status);
+  return Buffer.concat(printed).toString().trimEnd();
+}
+
+/** The server is a process of its own, so that it can be replaced. This one stands for it until it has gone. */
+async function stayInForeground(path: string, flags: CommandLine["flags"]): Promise<number> {
+  if (isListening(path)) throw failed(`a server is running on ${path} already`);
+  await ask(path, flags, "start-server", ";", "set-option", "-s", "exit-empty", "off");
+  for (const signal of ["SIGTERM", "SIGINT"] as const)
+    process.on(signal, () => void ask(path, flags, "kill-server").catch(() => {}));
+  for (let socket = connect(path); socket instanceof BlockingSocket; socket = connect(path)) {
+    await Bun.file(socket.fd)
+      .stream()
+      .getReader()
+      .read()
+      .catch(() => {});
+    socket.close();
+    await Bun.sleep(20);
+  }
+  return 0;
+}
+
+async function run(line: CommandLine): Promise<number> {
+  const { flags, words } = line;
+  if (flags.V || flags.h) {
+    printLine(flags.V ? `tmux ${TMUX_VERSION}` : USAGE);
+    return 0;
+  }
+  if ((flags.c || flags.D) && words.length > 0) throw failed(USAGE);
+  const path = socketPathFor(flags);
+  if (flags.D) return stayInForeground(path, flags);
+  const isLogin = flags.l !== undefined || process.argv0.startsWith("-");
+  if (flags.c) {
+    const shell = await ask(path, flags, "start-server", ";", "show-options", "-gv", "default-shell");
+    return (await import("./terminal.ts")).becomeShell(shell, flags.c.at(-1)!, isLogin);
+  }
+  const control = flags.C && new (await import("./control.ts")).ControlClient(flags.C.length > 1);
+  const outcome = await call(path, line, (socket) => control?.open(socket) ?? new Exchange(socket));
+  let departure = outcome.type === "exit" ? outcome : LOST;
+  if (outcome.type === "attach")
+    departure = await (await import("./terminal.ts")).attachTerminal(path, outcome.ticket, featuresOf(flags));
+  const { status = 0, reason, exec, hangsUp } = departure;
+  if (control) control.end(departure);
+  else if (reason && outcome.type === "attach" && !exec) printLine(`[${reason}]`);
+  else if (reason && !exec) printError(reason);
+  if (exec) (await import("./terminal.ts")).becomeShell(exec.shell, exec.command, isLogin);
+  if (hangsUp && process.ppid > 1) process.kill(process.ppid, "SIGHUP");
+  return status;
+}
+
+export async function runTmux(words: readonly string[]): Promise<never> {
+  delete process.env.GIRIH_CALLED_AS;
+  try {
+    process.exit(await run(readCommandLine(words)));
+  } catch (error) {
+    const hint = error instanceof UserError ? error.hint : undefined;
+    printError(hint ? `${messageOf(error)}\n${hint}` : messageOf(error));
+    process.exit(1);
+  }
+}

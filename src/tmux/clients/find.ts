@@ -1,0 +1,36 @@
+// Finds the client that a command is for.
+
+import { failed } from "../../base/errors.ts";
+import { bestSession, clientsOf, locate } from "../lookup.ts";
+import type { Origin, TmuxClient, TmuxServer } from "../model.ts";
+import { callersPane } from "../targets.ts";
+
+export function attachedClients(server: TmuxServer): TmuxClient[] {
+  return [...server.clients].filter(({ session }) => session !== undefined);
+}
+
+function latest(clients: readonly TmuxClient[]): TmuxClient | undefined {
+  return clients.reduce<TmuxClient | undefined>(
+    (best, each) => (best && best.activeAt >= each.activeAt ? best : each),
+    undefined,
+  );
+}
+
+/** The caller if it is attached, else the one last used of those in the caller's session, else of all. */
+export function currentClient(server: TmuxServer, { client }: Origin): TmuxClient | undefined {
+  if (client?.session) return client;
+  const pane = client && callersPane(server, client);
+  const session = pane ? locate(pane)?.session : bestSession(server.sessions.values());
+  return latest(session ? clientsOf(server, session) : []) ?? latest(attachedClients(server));
+}
+
+/** A client is named by its terminal, with or without `/dev/`. */
+export function findClient(server: TmuxServer, origin: Origin, target: string | undefined): TmuxClient {
+  const name = target?.replace(/:$/, "");
+  const found =
+    name === undefined
+      ? currentClient(server, origin)
+      : attachedClients(server).find((each) => [each.name, each.tty, each.tty?.replace(/^\/dev\//, "")].includes(name));
+  if (found) return found;
+  throw failed(name === undefined ? "no current client" : `can't find client: ${name}`);
+}
