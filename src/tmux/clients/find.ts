@@ -2,7 +2,7 @@
 
 import { failed } from "../../base/errors.ts";
 import { bestSession, clientsOf, locate } from "../lookup.ts";
-import type { Origin, TmuxClient, TmuxServer } from "../model.ts";
+import type { Origin, TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { callersPane } from "../targets.ts";
 
 export function attachedClients(server: TmuxServer): TmuxClient[] {
@@ -16,21 +16,29 @@ function latest(clients: readonly TmuxClient[]): TmuxClient | undefined {
   );
 }
 
+/** The one last used of those in a session, or else of all. */
+export function bestClient(server: TmuxServer, session: TmuxSession | undefined): TmuxClient | undefined {
+  return latest(session ? clientsOf(server, session) : []) ?? latest(attachedClients(server));
+}
+
 /** The caller if it is attached, else the one last used of those in the caller's session, else of all. */
 export function currentClient(server: TmuxServer, { client }: Origin): TmuxClient | undefined {
   if (client?.session) return client;
   const pane = client && callersPane(server, client);
   const session = pane ? locate(pane)?.session : bestSession(server.sessions.values());
-  return latest(session ? clientsOf(server, session) : []) ?? latest(attachedClients(server));
+  return bestClient(server, session);
 }
 
 /** A client is named by its terminal, with or without `/dev/`. */
+export function clientNamed(server: TmuxServer, target: string): TmuxClient | undefined {
+  const name = target.replace(/:$/, "");
+  return attachedClients(server).find((each) =>
+    [each.name, each.tty, each.tty?.replace(/^\/dev\//, "")].includes(name),
+  );
+}
+
 export function findClient(server: TmuxServer, origin: Origin, target: string | undefined): TmuxClient {
-  const name = target?.replace(/:$/, "");
-  const found =
-    name === undefined
-      ? currentClient(server, origin)
-      : attachedClients(server).find((each) => [each.name, each.tty, each.tty?.replace(/^\/dev\//, "")].includes(name));
+  const found = target === undefined ? currentClient(server, origin) : clientNamed(server, target);
   if (found) return found;
-  throw failed(name === undefined ? "no current client" : `can't find client: ${name}`);
+  throw failed(target === undefined ? "no current client" : `can't find client: ${target.replace(/:$/, "")}`);
 }

@@ -1,6 +1,7 @@
 import type { Command } from "../command.ts";
 import * as capture from "./capture.ts";
 import * as clients from "./clients.ts";
+import * as displayMessage from "./display-message.ts";
 import * as environment from "./environment.ts";
 import * as links from "./links.ts";
 import * as listCommands from "./list-commands.ts";
@@ -22,6 +23,7 @@ const TOPICS: Readonly<Record<string, Command>>[] = [
   respawn,
   pipe,
   capture,
+  displayMessage,
   environment,
   clients,
   links,

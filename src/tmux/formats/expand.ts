@@ -5,6 +5,8 @@ import type { Scope, TmuxServer } from "../model.ts";
 import { Expansion } from "./expansion.ts";
 import { jobOutput } from "./jobs.ts";
 import { subjectOf } from "./subject.ts";
+import { VARIABLES } from "./variables/table.ts";
+import { textOf } from "./variables/variable.ts";
 
 export { isTrue } from "./expansion.ts";
 
@@ -41,4 +43,14 @@ export function expandToDraw(server: TmuxServer, text: string, scope: Scope, has
 /** For a command line that `/bin/sh` is to run. Text from a pane reaches it as data, however the format quotes it. */
 export function expandForShell(server: TmuxServer, text: string, scope: Scope): string {
   return start(server, scope).shellCommand(text);
+}
+
+/** Each variable that has a value in a scope: the declared ones by name, and then the scope's own. */
+export function listVariables(server: TmuxServer, scope: Scope): Map<string, string> {
+  const subject = subjectOf(server, scope);
+  const declared = [...VARIABLES.keys()].sort().flatMap((name) => {
+    const value = textOf(VARIABLES.get(name)!.read(subject));
+    return value === undefined ? [] : [[name, value] as const];
+  });
+  return new Map([...declared, ...Object.entries(scope.variables ?? {})]);
 }
