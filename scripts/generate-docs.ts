@@ -21,9 +21,13 @@ import { OPTIONS, type Options } from "../src/config/options/options.ts";
 import { describeType, optionNotes, writeDefault } from "../src/config/options/read-options.ts";
 import { PACKED_THEMES } from "../src/config/themes/data.ts";
 import { PERMISSION_NAMES, PERMISSIONS } from "../src/plugins/api/permissions.ts";
+import { COMMANDS as TMUX_COMMANDS } from "../src/tmux/commands/index.ts";
+import { VARIABLES as TMUX_VARIABLES } from "../src/tmux/formats/variables/table.ts";
+import type { OptionDeclaration } from "../src/tmux/options/declaration.ts";
+import { OPTIONS as TMUX_OPTIONS } from "../src/tmux/options/table.ts";
 import { pluginApi, pluginTypes, TYPES_FILE } from "./plugin-types.ts";
 
-export const PAGES = ["cli.md", "config.md", "keys.md", "plugin-api.md"].map((name) =>
+export const PAGES = ["cli.md", "config.md", "keys.md", "plugin-api.md", "tmux-reference.md"].map((name) =>
   resolve(import.meta.dir, "../docs", name),
 );
 
@@ -167,6 +171,28 @@ function pluginEvents(): string {
   return table(["Type", "Meaning", "Needs", "Data"], rows);
 }
 
+const MAX_DEFAULT_LENGTH = 60;
+
+function tmuxOptionRow(name: string, declared: OptionDeclaration): string[] {
+  const { scope, type, choices, range, separators, summary, default: value } = declared;
+  const text = typeof value === "boolean" ? (value ? "on" : "off") : [value].flat().join(" ");
+  return [
+    code(separators === undefined ? name : `${name}[]`),
+    scope,
+    choices?.map(code).join(", ") ?? range?.join(" to ") ?? type,
+    text.length > MAX_DEFAULT_LENGTH ? "As in tmux" : code(text),
+    summary,
+  ];
+}
+
+function tmuxOptions(
+  heads: readonly string[],
+  rowOf: (name: string, declared: OptionDeclaration) => string[] | undefined,
+): string {
+  const rows = [...TMUX_OPTIONS].map((entry) => rowOf(...entry)).filter((row) => row !== undefined);
+  return table(heads, rows.sort());
+}
+
 const TABLES: Readonly<Record<string, () => string>> = {
   "global-flags": () => argsTable(COMMAND_LINE.args),
   selectors: () => argsTable(SELECTORS),
@@ -185,6 +211,23 @@ const TABLES: Readonly<Record<string, () => string>> = {
       [...pluginApi().named].map((row) => row.map(code)),
     ),
   themes: themeList,
+  "tmux-commands": () =>
+    table(
+      ["Command", "Alias", "Takes", "Meaning"],
+      [...TMUX_COMMANDS.values()].map(({ name, alias, usage, summary }) => [code(name), code(alias), code(usage), summary]),
+    ),
+  "tmux-options": () =>
+    tmuxOptions(["Option", "Scope", "Takes", "Default", "Meaning"], (name, declared) =>
+      declared.isHook || declared.noEffect ? undefined : tmuxOptionRow(name, declared),
+    ),
+  "tmux-options-without-effect": () =>
+    tmuxOptions(["Option", "Reason"], (name, { noEffect }) => (noEffect ? [code(name), noEffect] : undefined)),
+  "tmux-hooks": () =>
+    tmuxOptions(["Hook", "Scope", "Runs when"], (name, { isHook, scope, summary }) =>
+      isHook ? [code(name), scope, summary] : undefined,
+    ),
+  "tmux-variables": () =>
+    table(["Variable", "Value"], [...TMUX_VARIABLES].map(([name, { summary }]) => [code(name), summary]).sort()),
   "default-keys": () => keysTable("default"),
   "unlock-first-keys": () => keysTable("unlock-first"),
   "zellij-actions": zellijActionsTable,

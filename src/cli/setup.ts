@@ -18,6 +18,10 @@ import { parseStateRules, STATE_RULES_FILE } from "../config/state-rules/rules.t
 import { reasonOf } from "../os/files/files.ts";
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { currentFolder, runtimeFolder, stateFolder } from "../storage/paths.ts";
+import type { ConfigReport } from "../tmux/check.ts";
+import { configPaths } from "../tmux/config-paths.ts";
+import { printable } from "../base/printable.ts";
+import type { Variables } from "../base/process-defaults.ts";
 import { AUTO_START_SCRIPTS } from "./auto-start.ts";
 import type { Command, Globals, Invocation } from "./command.ts";
 import { COMPLETION_SCRIPTS } from "./completion/scripts.ts";
@@ -35,7 +39,7 @@ function shellArg(shells: readonly string[], help: string): Arg<string | undefin
 
 /** These flags exclude each other. */
 const JOBS = {
-  check: arg.flag({ help: "Check the config, the themes and the starting layout, and show where they are" }),
+  check: arg.flag({ help: "Check the config, the themes, the starting layout and any tmux config, and show where they are" }),
   dumpConfig: arg.flag({ help: "Print the default config" }),
   dumpLayout: arg.text({ help: "Print a built-in layout, or one from the layout folder" }),
   dumpSwapLayout: arg.text({ help: "Print the swap layouts of a built-in layout" }),
@@ -62,7 +66,18 @@ export const SETUP_ARGS = {
   clean: arg.flag({ help: "Ignore the config; with no other flag, start a session on the defaults" }),
 };
 
-function check(place: ConfigPlace, globals: Globals): void {
+/** The adapter is loaded only for someone who has a tmux config. */
+async function tmuxReport(): Promise<ConfigReport | undefined> {
+  if (!configPaths((name) => process.env[name]).some(existsSync)) return undefined;
+  const { checkTmuxConfig } = await import("../tmux/check.ts");
+  return checkTmuxConfig(process.env as Variables, currentFolder());
+}
+
+function describeTmux({ files, shellCommands }: ConfigReport): string {
+  return printable(files.join(", ")) + (shellCommands > 0 ? " (shell commands not run)" : "");
+}
+
+function check(place: ConfigPlace, globals: Globals, tmux: ConfigReport | undefined): void {
   const context = configContext();
   const named = globals.layout ?? globals.newSessionWithLayout;
   // A layout on the command line replaces the config's default layout, so that one is not checked.
@@ -78,6 +93,7 @@ function check(place: ConfigPlace, globals: Globals): void {
     ...readLayer(inLayout, context, { below: saved.layer }).warnings,
     ...parseStateRules(readConfigFile(place, STATE_RULES_FILE)).warnings,
     ...(options.zellij_shim ? hiddenShimWarnings() : []),
+    ...(tmux?.warnings.map((warning) => printable(warning, " ")) ?? []),
   ];
 
   loadAgents(place);
@@ -97,6 +113,7 @@ function check(place: ConfigPlace, globals: Globals): void {
     ["Data folder", shown(dataFolder(globals.dataDir))],
     ["Socket folder", runtimeFolder()],
     ["State folder", stateFolder()],
+    ...(tmux ? [["tmux config", describeTmux(tmux)]] : []),
   ];
   for (const warning of warnings) printError(warning.replace(/:\d+:\d+: /, "$&warning: "));
   for (const [label, value] of rows) printLine(`${`${label}:`.padEnd(15)} ${value}`);
@@ -188,10 +205,11 @@ export async function runSetup(
     return printLine(shellIntegration(requireShell(args.generateShellIntegration, INTEGRATED_SHELLS)).trimEnd());
   if (args.dumpPlugins !== undefined) return makePluginFolder(dataFolder(args.dumpPlugins || globals.dataDir));
   if (args.linkZellij !== undefined) return printLine(`${linkZellij(args.linkZellij)} runs girih.`);
+  const tmux = args.check && !args.clean ? await tmuxReport() : undefined;
   readingConfig(globals, args.clean, (place) => {
     if (dumpConfig) printLine(defaultConfigText());
     else if (dumpLayout !== undefined) printLine(layoutText(place, dumpLayout).trimEnd());
     else if (dumpSwapLayout !== undefined) printLine(swapText(dumpSwapLayout).trimEnd());
-    else check(place, globals);
+    else check(place, globals, tmux);
   });
 }

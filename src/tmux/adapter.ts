@@ -6,7 +6,7 @@ import type { ServerData, TmuxServer } from "./model.ts";
 import { Runner } from "./queue/runner.ts";
 import { sessionAdapter } from "./session-adapter.ts";
 
-function emptyServer(): ServerData {
+export function emptyServer(): ServerData {
   return {
     startedAt: Date.now(),
     options: { server: {}, session: {}, window: {} },
