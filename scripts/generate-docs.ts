@@ -214,7 +214,12 @@ const TABLES: Readonly<Record<string, () => string>> = {
   "tmux-commands": () =>
     table(
       ["Command", "Alias", "Takes", "Meaning"],
-      [...TMUX_COMMANDS.values()].map(({ name, alias, usage, summary }) => [code(name), code(alias), code(usage), summary]),
+      [...TMUX_COMMANDS.values()].map(({ name, alias, usage, summary }) => [
+        code(name),
+        code(alias),
+        code(usage),
+        summary,
+      ]),
     ),
   "tmux-options": () =>
     tmuxOptions(["Option", "Scope", "Takes", "Default", "Meaning"], (name, declared) =>

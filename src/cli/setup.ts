@@ -4,6 +4,8 @@ import { configContext } from "../actions/bindings/index.ts";
 import { type Arg, type ArgValues, arg } from "../actions/core/arg.ts";
 import { failed, invalid, UserError } from "../base/errors.ts";
 import { nearestHint } from "../base/nearest.ts";
+import { printable } from "../base/printable.ts";
+import type { Variables } from "../base/process-defaults.ts";
 import { loadAgents } from "../config/agents/agents.ts";
 import { readConfigFile } from "../config/config-file.ts";
 import { dataFolder } from "../config/data-folder.ts";
@@ -20,8 +22,6 @@ import type { ConfigPlace } from "../protocol/messages.ts";
 import { currentFolder, runtimeFolder, stateFolder } from "../storage/paths.ts";
 import type { ConfigReport } from "../tmux/check.ts";
 import { configPaths } from "../tmux/config-paths.ts";
-import { printable } from "../base/printable.ts";
-import type { Variables } from "../base/process-defaults.ts";
 import { AUTO_START_SCRIPTS } from "./auto-start.ts";
 import type { Command, Globals, Invocation } from "./command.ts";
 import { COMPLETION_SCRIPTS } from "./completion/scripts.ts";
@@ -39,7 +39,9 @@ function shellArg(shells: readonly string[], help: string): Arg<string | undefin
 
 /** These flags exclude each other. */
 const JOBS = {
-  check: arg.flag({ help: "Check the config, the themes, the starting layout and any tmux config, and show where they are" }),
+  check: arg.flag({
+    help: "Check the config, the themes, the starting layout and any tmux config, and show where they are",
+  }),
   dumpConfig: arg.flag({ help: "Print the default config" }),
   dumpLayout: arg.text({ help: "Print a built-in layout, or one from the layout folder" }),
   dumpSwapLayout: arg.text({ help: "Print the swap layouts of a built-in layout" }),

@@ -112,7 +112,10 @@ class Check {
   }
 
   private async nested(source: Argument | undefined, when: When, place: Place): Promise<void> {
-    const context = { ...parseContext(this.server, {}), isTrue: (format: string) => isTrue(this.expand(format, place)) };
+    const context = {
+      ...parseContext(this.server, {}),
+      isTrue: (format: string) => isTrue(this.expand(format, place)),
+    };
     await this.reporting(place, when, () =>
       this.list(typeof source === "string" ? parseText(source, context) : (source ?? []), when, place),
     );
@@ -145,7 +148,8 @@ class Check {
           this.warn(place, `unknown key: ${text}`);
         return;
       case "if-shell":
-        if (when === "now" && flags.has("F")) return this.nested(rest[isTrue(this.expand(text, place)) ? 0 : 1], when, place);
+        if (when === "now" && flags.has("F"))
+          return this.nested(rest[isTrue(this.expand(text, place)) ? 0 : 1], when, place);
         if (when === "now") this.report.shellCommands++;
         for (const branch of rest) await this.nested(branch, "perhaps", place);
         return;
@@ -172,7 +176,12 @@ class Check {
     }
   }
 
-  private option({ name, operands: [given, value] }: ParsedCommand, flags: Flags, when: When, place: Place): Eventual<void> {
+  private option(
+    { name, operands: [given, value] }: ParsedCommand,
+    flags: Flags,
+    when: When,
+    place: Place,
+  ): Eventual<void> {
     const { server } = this;
     const named = matchOption(this.expand(textOf(given!), place));
     const { declaration } = named;

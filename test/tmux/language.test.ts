@@ -4,7 +4,7 @@ import { describe, expect, test } from "bun:test";
 import { UserError } from "../../src/base/errors.ts";
 import { CommandTable } from "../../src/tmux/language/lookup.ts";
 import { type ParseContext, parseText, parseWords } from "../../src/tmux/language/parse.ts";
-import { printCommands } from "../../src/tmux/language/print.ts";
+import { printCommands, writeCommands } from "../../src/tmux/language/print.ts";
 import { quoteWord } from "../../src/tmux/language/quote.ts";
 import type { Signature } from "../../src/tmux/language/syntax.ts";
 
@@ -177,10 +177,12 @@ describe("seeded fuzzing", () => {
     expect(faults).toEqual([]);
   });
 
-  test("a quoted word reads back as itself", () => {
-    const words = Array.from({ length: 20_000 }, () => textFrom(CHARACTERS, 8));
-    // As in tmux, single quotes are chosen even for a word that has escapes, which they then keep from being read.
-    const readable = words.filter((word) => !/^'.*\\/.test(quoteWord(word)));
-    expect(readable.filter((word) => parse(`display -- ${quoteWord(word)}`)[0]!.operands[0] !== word)).toEqual([]);
+  test("stored commands read back as they were", () => {
+    for (let count = 0; count < 20_000; count++) {
+      const [value, operand] = [textFrom(CHARACTERS, 8), textFrom(CHARACTERS, 8)];
+      const inner = [{ name: "display-message", flags: { t: [value] }, operands: [operand], group: 1 }];
+      const commands = [{ name: "bind-key", flags: {}, operands: [operand, inner], group: 1 }];
+      expect(parseText(writeCommands(commands), context())).toEqual(commands);
+    }
   });
 });

@@ -21,7 +21,7 @@ export interface Directives {
   assign(name: string, value: string, isHidden: boolean): void;
 }
 
-/** Pauses after each line, so that a long file can be read in slices. */
+/** Pauses after each line and command, so that a long file can be read in slices. */
 type Steps = Generator<void, void, void>;
 
 export class Grammar {
@@ -74,6 +74,7 @@ export class Grammar {
       if (!this.sees("%if")) yield* this.command(into);
       else if (yield* this.condition(into, mayBeBlock)) return;
       mayBeBlock = false;
+      yield;
       if (!this.sees(";")) return;
       while (this.accept(";"));
     } while (this.sees("word") || this.sees("%if"));

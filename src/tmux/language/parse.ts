@@ -73,10 +73,10 @@ class Parser {
       const next = written[index + 1];
       const group = this.options.groupsByLine ? line : 1;
       for (const command of yield* this.resolve(next ? built : built.concat(more), group)) commands.push(command);
+      yield;
       if (next && (next.line === line || !this.options.groupsByLine)) continue;
       this.options.show?.(this.place + printCommands(commands.slice(lineStart)));
       lineStart = commands.length;
-      yield;
     }
     return commands;
   }

@@ -17,12 +17,20 @@ export function escapeControls(text: string): string {
   );
 }
 
+function inDoubleQuotes(word: string): string {
+  return `"${escapeControls(word).replace(/^~|"|\$(?=[A-Za-z_{])/g, "\\$&")}"`;
+}
+
 /** A word as tmux writes it in `list-keys` and `show-options`. */
 export function quoteWord(word: string): string {
   if (word === "") return "''";
   if (/^[#';${}%"~]$/.test(word)) return `\\${word}`;
-  const escaped = escapeControls(word);
-  const tilde = word.startsWith("~") ? "\\" : "";
-  if (/[ #';${}%]/.test(word)) return `"${tilde}${escaped.replace(/"|\$(?=[A-Za-z_{])/g, "\\$&")}"`;
-  return word.includes('"') ? `'${escaped}'` : tilde + escaped;
+  if (/[ #';${}%]/.test(word)) return inDoubleQuotes(word);
+  return word.includes('"') ? `'${escapeControls(word)}'` : escapeControls(word).replace(/^~/, "\\~");
+}
+
+/** The same, but with no escapes in single quotes, where they would not be read back. */
+export function quoteExactly(word: string): string {
+  const quoted = quoteWord(word);
+  return /^'.*\\/s.test(quoted) ? inDoubleQuotes(word) : quoted;
 }

@@ -6,7 +6,7 @@ import type { Command } from "../command.ts";
 import { COMMANDS } from "../commands/index.ts";
 import { CommandTable } from "../language/lookup.ts";
 import { parseText, parseWords } from "../language/parse.ts";
-import { printCommands } from "../language/print.ts";
+import { writeCommands } from "../language/print.ts";
 import type { Argument, CommandList, ParsedCommand, Place } from "../language/syntax.ts";
 import type { CommandRunner, Origin, TmuxServer } from "../model.ts";
 import { parseContext } from "../parse-context.ts";
@@ -48,7 +48,7 @@ export class Runner implements CommandRunner {
   }
 
   print(commands: CommandList): string {
-    return printCommands(commands);
+    return writeCommands(commands);
   }
 
   run(commands: CommandList, origin: Origin): Eventual<void> {
