@@ -35,7 +35,7 @@ export interface Call<Found = Partial<Target>, Source = Partial<Target>> {
   target: Found;
   /** From `-s`. */
   source: Source;
-  /** For formats: the target, the client, the mouse and the variables of a hook or a file. */
+  /** For formats: the target, the current client, the mouse and the variables of a hook or a file. */
   readonly scope: Scope;
   print(output: string | Uint8Array): void;
   /** Reports an error and goes on. To stop, throw. */

@@ -1,6 +1,7 @@
 // Where a command's output and errors go, which depends on whose command it is.
 
 import { decodeOs } from "../base/os-string.ts";
+import { logMessage } from "./clients/messages.ts";
 import { showMessage } from "./draw/message.ts";
 import type { Place } from "./language/syntax.ts";
 import type { TmuxClient, TmuxPane, TmuxServer } from "./model.ts";
@@ -58,6 +59,7 @@ export function reportError(
       message.replace(/^[a-z]/, (first) => first.toUpperCase()),
     );
   else {
+    logMessage(server, `${client.name} message: ${message}`);
     client.status = 1;
     client.sink.error(message);
   }

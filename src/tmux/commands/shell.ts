@@ -4,13 +4,13 @@ import { failed, messageOf, UserError } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { decodeOs } from "../../base/os-string.ts";
 import { resolve } from "../../base/path.ts";
+import { currentClient } from "../clients/find.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { sleep } from "../config.ts";
 import { expand, expandForShell, isTrue } from "../formats/expand.ts";
 import { folderFor, startJob } from "../jobs.ts";
 import type { Argument } from "../language/syntax.ts";
-import { clientsOf } from "../lookup.ts";
-import type { TmuxClient, TmuxPane, TmuxServer } from "../model.ts";
+import type { TmuxPane, TmuxServer } from "../model.ts";
 import { reportError, showInPane } from "../report.ts";
 import { defaultTarget } from "../targets.ts";
 
@@ -21,20 +21,18 @@ const MAX_IN_BACKGROUND = 10_000;
 
 const backgroundCounts = new WeakMap<TmuxServer, number>();
 
-/** Nobody waits for a command in the background, so what follows from it is the attached client's, if there is one. */
-function backgroundClient({ server, origin }: Call): TmuxClient | undefined {
-  if (origin.client?.session) return origin.client;
-  const session = defaultTarget(server, origin)?.session;
-  return session && clientsOf(server, session).sort((a, b) => b.activeAt - a.activeAt)[0];
-}
-
 /** Has the queue wait for `work`, unless there is `-b`. Its failure does not skip the commands that follow. */
 function waitUnlessBackground(call: Call, work: () => Promise<void>): Eventual<void> {
   const { server } = call;
   const isBackground = call.flags.has("b");
   const report = (error: unknown): void => {
     if (!(error instanceof UserError)) server.host.logError(error);
-    reportError(server, isBackground ? backgroundClient(call) : call.client, messageOf(error), call.command);
+    reportError(
+      server,
+      isBackground ? currentClient(server, call.origin) : call.client,
+      messageOf(error),
+      call.command,
+    );
   };
   if (!isBackground) return work().catch(report);
   const count = (change: number): void =>
@@ -51,7 +49,7 @@ function runNext(call: Call, source: Argument): Eventual<void> {
   const { server, origin } = call;
   const commands = server.commands.parse(source, { ...origin, current: call.target }, call.command);
   if (!call.flags.has("b")) return call.insert(commands);
-  return server.commands.run(commands, { client: backgroundClient(call) });
+  return server.commands.run(commands, { client: currentClient(server, call.origin) });
 }
 
 export const ifShell = defineCommand({

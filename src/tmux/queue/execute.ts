@@ -2,10 +2,12 @@
 
 import { messageOf, UserError } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
+import { currentClient } from "../clients/find.ts";
+import { logMessage } from "../clients/messages.ts";
 import { type Call, type Command, Runaway } from "../command.ts";
 import { commandHook } from "../hooks/run.ts";
 import { flagsOf } from "../language/arguments.ts";
-import { textOf } from "../language/print.ts";
+import { printCommand, textOf } from "../language/print.ts";
 import type { Argument, CommandList, Flags, ParsedCommand } from "../language/syntax.ts";
 import { isValid } from "../lookup.ts";
 import type { Origin, Scope, Target, TmuxClient, TmuxServer } from "../model.ts";
@@ -40,7 +42,8 @@ class Execution implements Call {
   }
 
   get scope(): Scope {
-    const { client, mouse, variables } = this.origin;
+    const { mouse, variables } = this.origin;
+    const client = currentClient(this.server, this.origin);
     return { ...this.target, client, mouse, variables: { ...variables, command: this.command.name } };
   }
 
@@ -65,6 +68,8 @@ class Execution implements Call {
     const { server, declaration, origin, flags } = this;
     try {
       this.client?.sink.begin?.(origin);
+      if (!server.loading)
+        logMessage(server, `${this.client ? `${this.client.name} ` : ""}command: ${printCommand(this.command)}`);
       sync(server);
       if (declaration.source) this.source = resolveTarget(server, origin, declaration.source, flags.get("s"));
       this.target = declaration.target
