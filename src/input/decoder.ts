@@ -48,6 +48,8 @@ const SEQUENCE_START_BYTES = 12;
 
 /** Turns the bytes that a terminal sends into events, which depend on pauses but not on where reads cut the bytes. */
 export class InputDecoder {
+  /** If set, ESC is the Escape key after just this long, and Alt before that. */
+  escapeMs: number | undefined;
   private state: State = "ground";
   /** The unfinished sequence or character, one byte to a code unit. */
   private pending = "";
@@ -66,6 +68,7 @@ export class InputDecoder {
   /** After how much silence the caller should call `timeOut`; undefined if nothing is waiting. */
   get timeoutMs(): number | undefined {
     if (this.state === "ground" || this.state === "paste") return this.abandoned ? SEQUENCE_TIMEOUT_MS : undefined;
+    if (this.state === "escape" && this.escapeMs !== undefined) return this.escapeMs;
     if (this.state === "escape") return this.isEscapeApart ? KEY_TIMEOUT_MS - ALT_TIMEOUT_MS : ALT_TIMEOUT_MS;
     return this.state !== "utf8" && this.pending.length <= 2 ? KEY_TIMEOUT_MS : SEQUENCE_TIMEOUT_MS;
   }
@@ -82,7 +85,7 @@ export class InputDecoder {
 
   /** Nothing has come for `timeoutMs`. In the end, what has arrived of an unfinished sequence was typed. */
   timeOut(): void {
-    if (this.state === "escape" && !this.isEscapeApart) {
+    if (this.state === "escape" && !this.isEscapeApart && this.escapeMs === undefined) {
       this.isEscapeApart = true;
       return;
     }

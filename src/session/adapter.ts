@@ -27,5 +27,16 @@ export interface SessionAdapter {
   programEnded?(pane: Pane, status: number | null, ending: Ending): boolean;
   /** No key starts or closes this held pane, and it gives no row to its exit status. */
   isDead?(pane: Pane): boolean;
+  /** Returns whether it tells the clients of the bell itself. */
+  rang?(pane: Pane): boolean;
+  retitled?(pane: Pane): void;
+  /** A program has sent `ESC k`. */
+  named?(pane: Pane, name: string): void;
+  /** A program has sent OSC 52. Nothing is copied unless it calls `copy`. */
+  programCopies?(pane: Pane, copy: () => void): void;
+  /** Programs are not told when their panes gain or lose the focus. */
+  hidesFocus?(): boolean;
+  /** How long ESC waits for the rest of a key. */
+  escapeMs?(): number | undefined;
   programStart(pane: Pane): ProgramStart | undefined;
 }

@@ -17,7 +17,7 @@ import type { Alert, AlertKind } from "../protocol/alerts.ts";
 import type { PaneState, ReportedState, StateSource } from "../protocol/info.ts";
 import type { StartFlags } from "../protocol/messages.ts";
 import type { PipeDirection, PipeFormat, PipePhase } from "../protocol/pane-pipes.ts";
-import type { PromptMark } from "../vt/callbacks.ts";
+import type { PromptMark, TerminalRules } from "../vt/callbacks.ts";
 import type { ShownHints } from "./hints/shown.ts";
 
 /** `terminal_N` or `plugin_N`. */
@@ -159,6 +159,8 @@ export interface Pane {
   env?: Readonly<Record<string, string>>;
   /** The lines that started its shell's jobs, oldest first. */
   jobLines?: (TypedLine & Claim)[];
+  /** Set by the session's adapter. */
+  rules?: TerminalRules;
   pastLines?: PastLines;
   /** A resurrected command line that waits at the prompt. Set until the shell accepts a line. */
   offer?: OfferedLine;

@@ -262,6 +262,8 @@ export interface ClientPort {
   sessionForFolder(folder: string): Promise<string>;
   /** Sends a message to the session that a client runs in, if there is one. */
   tellOuterSession(client: Client, message: NestingMessage): void;
+  /** Rings the bell of a client's terminal, unless that is behind with its output. */
+  ring(client: Client): void;
   /** Sends a client its whole screen again. */
   repaint(client: Client): void;
   detach(client: Client): void;

@@ -3,6 +3,7 @@
 import { createNotifications } from "./events.ts";
 import type { TmuxHost } from "./host.ts";
 import type { ServerData, TmuxServer } from "./model.ts";
+import { startMonitors } from "./monitors.ts";
 import { Runner } from "./queue/runner.ts";
 import { sessionAdapter } from "./session-adapter.ts";
 
@@ -29,5 +30,7 @@ export function createServer(host: TmuxHost): TmuxServer {
     panes: new Map(),
     clients: new Set(),
   };
-  return Object.assign(parts, { commands: new Runner(parts as TmuxServer) });
+  const server = Object.assign(parts, { commands: new Runner(parts as TmuxServer) });
+  startMonitors(server);
+  return server;
 }

@@ -44,12 +44,15 @@ export function storeBuffer(
   const isReplacing = name !== undefined && findBuffer(server, name, client) !== undefined;
   const buffer = accessOf(server, client).set(name, typeof content === "string" ? encodeOs(content) : content);
   if (isReplacing) server.events.emit({ name: "paste-buffer-deleted", buffer: buffer.name });
-  if (name === undefined) {
-    const automatic = listBuffers(server, client).filter(({ isAutomatic }) => isAutomatic);
-    for (const old of automatic.slice(option(server, "buffer-limit")).reverse()) deleteBuffer(server, old);
-  }
-  server.events.emit({ name: "paste-buffer-changed", buffer: buffer.name });
+  bufferAdded(server, buffer);
   return buffer;
+}
+
+/** Applies `buffer-limit`, and announces the buffer. */
+export function bufferAdded(server: TmuxServer, { name, isAutomatic }: PasteBuffer): void {
+  const automatic = isAutomatic ? listBuffers(server).filter((buffer) => buffer.isAutomatic) : [];
+  for (const old of automatic.slice(option(server, "buffer-limit")).reverse()) deleteBuffer(server, old);
+  server.events.emit({ name: "paste-buffer-changed", buffer: name });
 }
 
 export function renameBuffer(server: TmuxServer, buffer: PasteBuffer, name: string, client?: TmuxClient): void {

@@ -4,6 +4,7 @@ import type { SessionAdapter } from "../session/adapter.ts";
 import type { Session } from "../session/state.ts";
 import { paneFor } from "./lookup.ts";
 import type { TmuxServer } from "./model.ts";
+import { monitorHome } from "./monitors.ts";
 import { endPane } from "./panes/ending.ts";
 import { programStart } from "./tree/spawn.ts";
 
@@ -11,6 +12,7 @@ export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapte
   return {
     programEnded: (pane, status, ending) => endPane(server, home, pane, status, ending),
     isDead: (pane) => paneFor(server, pane)?.dead !== undefined,
+    ...monitorHome(server, home),
     programStart: (pane) => programStart(server, home, pane),
   };
 }

@@ -22,6 +22,17 @@ export interface FilePiece {
   isLast: boolean;
 }
 
+/** Where a pane's emulator is to behave as another multiplexer's would. */
+export interface TerminalRules {
+  historyLimit: number;
+  /** `ESC k` starts a string, the window's name, as in screen and tmux. */
+  readsNames: boolean;
+  ignoresTitles: boolean;
+  ignoresAlternateScreen: boolean;
+  /** Clearing the screen adds nothing to the history. */
+  clearsInPlace: boolean;
+}
+
 /** What the emulator needs from the pane around it. All of it is called from inside `Terminal.write`. */
 export interface TerminalCallbacks {
   /** The version that XTVERSION reports. */
@@ -31,6 +42,9 @@ export interface TerminalCallbacks {
   bell(): void;
   /** The title has no control characters. */
   titleChanged(title: string): void;
+  rules?(): TerminalRules | undefined;
+  /** The text of an `ESC k`, which has no control characters. */
+  named?(name: string): void;
   directoryChanged(path: string, machine: string): void;
   /** Only D can have an exit status. */
   promptMarked?(mark: PromptMark, status: number | null): void;

@@ -27,6 +27,7 @@ export class Bells {
   ring(pane: Pane): void {
     const { runtime } = this;
     askForAttention(runtime.session, pane, "bell");
+    if (runtime.session.adapter?.rang?.(pane)) return;
     if (!this.flashEnd.isSet) {
       this.flashEnd.setIn(FLASH_MS);
       for (const attachment of runtime.attachments) if (attachment.queued === 0) attachment.writeText("\x07");

@@ -199,6 +199,10 @@ export class Attachment implements AttachedClient, TtyListener {
     if (this.input.keyboard.isPasteBlocked) this.tty.setReading(false);
   }
 
+  escapeMs(): number | undefined {
+    return this.runtime.session.adapter?.escapeMs?.();
+  }
+
   hungUp(): void {
     this.forceClose();
   }

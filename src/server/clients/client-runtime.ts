@@ -61,6 +61,11 @@ export class ClientRuntime implements ClientPort {
     return this.runtime.settings.change(client, change);
   }
 
+  ring(client: Client): void {
+    const attachment = this.runtime.attachmentOf(client);
+    if (attachment?.queued === 0) attachment.writeText("\x07");
+  }
+
   repaint(client: Client): void {
     this.runtime.attachmentOf(client)?.repaint();
   }

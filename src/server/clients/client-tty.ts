@@ -17,6 +17,8 @@ export interface TtyListener {
   /** All the events of one read have been handled. */
   handled(): void;
   hungUp(): void;
+  /** How long ESC waits for the rest of a key, if that is not as usual. */
+  escapeMs?(): number | undefined;
 }
 
 /** The bytes to and from a client's terminal, with its input decoded into events. It knows nothing of sessions. */
@@ -92,6 +94,7 @@ export class ClientTty {
   }
 
   private awaitRest(): void {
+    if (this.decoder.timeoutMs !== undefined) this.decoder.escapeMs = this.listener?.escapeMs?.();
     const { timeoutMs } = this.decoder;
     if (timeoutMs === undefined || !this.listener) this.timeout.cancel();
     else this.timeout.setIn(timeoutMs);

@@ -26,6 +26,7 @@ export class FocusReports {
   }
 
   private report(pane: Pane | undefined, bytes: Uint8Array): void {
+    if (this.session.adapter?.hidesFocus?.()) return;
     if (pane && this.session.paneRuntime.screenOf(pane)?.terminal.input.focusEvents)
       this.session.paneRuntime.write(pane, bytes);
   }

@@ -120,7 +120,13 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         const reading = runtime.files.run(file.path, readImageFile, file);
         reading.then(done, () => done(undefined)).catch(loop.report);
       },
-      copy: (base64, target) => runtime.clipboard.copyEncoded(leading(), base64, target),
+      copied: (pane, base64, target) => {
+        const { adapter } = runtime.session;
+        const copy = (): void => runtime.clipboard.copyEncoded(leading(), base64, target);
+        if (adapter?.programCopies) adapter.programCopies(pane, copy);
+        else copy();
+      },
+      named: (pane, name) => runtime.session.adapter?.named?.(pane, name),
       copyTooLarge: () => runtime.tell(leading(), failed("Copy failed: a program tried to copy more than 16 MiB.")),
       rang: (pane) => bells.ring(pane),
       signalHandlers: (pane, job) => signalHandlers(runtime, pane, job, this.folders),
@@ -131,6 +137,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         runtime.session.events.emit(terminal.outputEvent);
       },
       retitled: (pane) => {
+        runtime.session.adapter?.retitled?.(pane);
         this.runtime.session.events.emit({ type: "pane_reported", pane });
         this.activity.markChangedSoon();
       },
@@ -177,7 +184,7 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     memory: PaneMemory = this.runtime.recovery.screens.memoryFor(pane.uid),
     snapshot?: Uint8Array,
   ): TerminalPane {
-    const historyLimit = this.runtime.session.config.options.scroll_buffer_size;
+    const historyLimit = pane.rules?.historyLimit ?? this.runtime.session.config.options.scroll_buffer_size;
     const terminal = new TerminalPane(pane, { ...size, historyLimit, memory, snapshot }, this.services);
     this.terminals.set(pane.id, terminal);
     this.activity.recheck(pane);

@@ -10,11 +10,13 @@ import type { SignalHandlers } from "./pane-signals.ts";
 
 /** The callbacks that the pane's session answers. */
 export interface CallbackServices
-  extends Pick<TerminalCallbacks, "cellPixels" | "isDark" | "allowsChecksum" | "drawsSixel" | "copy" | "copyTooLarge"> {
+  extends Pick<TerminalCallbacks, "cellPixels" | "isDark" | "allowsChecksum" | "drawsSixel" | "copyTooLarge"> {
   readonly images: Pick<TerminalCallbacks, "allowsKittyGraphics" | "showsImages" | "imageBudget">;
   readonly queries: Pick<TtyQueries, "colors">;
   retitled(pane: Pane): void;
   rang(pane: Pane): void;
+  named(pane: Pane, name: string): void;
+  copied(pane: Pane, base64: Buffer, target: string): void;
   signalHandlers(pane: Pane, foregroundJob: () => number | undefined): SignalHandlers;
 }
 
@@ -46,7 +48,9 @@ export function terminalCallbacks(
       if (mark === "B") promptEnded();
       signals.promptMarked?.(mark, status);
     },
-    copy: services.copy,
+    rules: () => pane.rules,
+    named: (name) => services.named(pane, name),
+    copy: (base64, target) => services.copied(pane, base64, target),
     copyTooLarge: services.copyTooLarge,
     cellPixels: services.cellPixels,
     isDark: services.isDark,

@@ -168,10 +168,11 @@ export class ResumedSession {
     const { size } = session.headlessClient;
     const leavesScreensOut = this.caution === "no-screens" || this.caution === "plain-panes";
     const kept = leavesScreensOut ? undefined : journal.get(screenKey(pane.uid));
-    const historyLimit = session.config.options.scroll_buffer_size;
+    const { rules } = pane;
+    const historyLimit = rules?.historyLimit ?? session.config.options.scroll_buffer_size;
     // An upgrade's snapshots are whole, and its dry run has read them.
     const { snapshot, losses } =
-      isUpgrade && kept ? { snapshot: kept, losses: [] } : recoverScreen(kept, { memory, size, historyLimit });
+      isUpgrade && kept ? { snapshot: kept, losses: [] } : recoverScreen(kept, { memory, size, historyLimit, rules });
     const terminal = panes.createTerminal(pane, size, memory, snapshot);
     const { terminal: emulator } = terminal.screen;
     if (losses.length > 0) emulator.stamp = ++session.mark;

@@ -2,6 +2,7 @@
 
 import { UserError } from "../../base/errors.ts";
 import type { Size } from "../../layout/rect.ts";
+import type { TerminalRules } from "../../vt/callbacks.ts";
 import { SnapshotReader } from "../../vt/snapshot/container.ts";
 import { readSaved } from "../../vt/snapshot/saved.ts";
 import { Terminal } from "../../vt/terminal.ts";
@@ -20,6 +21,7 @@ interface ScreenSetup {
   /** The size to use if there is no snapshot. */
   size: Size;
   historyLimit: number;
+  rules?: TerminalRules | undefined;
 }
 
 /** Returns the output logged after this snapshot, or undefined if the log is incomplete. */
@@ -33,10 +35,11 @@ function outputSince(snapshot: Uint8Array, log: OutputLog): LogEntry[] | undefin
 function rebuild(
   snapshot: Uint8Array,
   output: LogEntry[] | undefined,
-  { memory, historyLimit }: ScreenSetup,
+  { memory, historyLimit, rules }: ScreenSetup,
 ): RecoveredScreen {
   // Replaying the output must not ring bells or answer queries a second time.
-  const options = { callbacks: DRAWING_ONLY, historyLimit, historyStore: memory, keepsNewerHistory: !output };
+  const callbacks = { ...DRAWING_ONLY, rules: () => rules };
+  const options = { callbacks, historyLimit, historyStore: memory, keepsNewerHistory: !output };
   const terminal = Terminal.restore(snapshot, options);
   for (const { stamp, bytes } of output ?? []) {
     terminal.stamp = Math.max(terminal.stamp, stamp);

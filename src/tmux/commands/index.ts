@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import * as buffers from "./buffers.ts";
 import * as capture from "./capture.ts";
 import * as clients from "./clients.ts";
 import * as displayMessage from "./display-message.ts";
@@ -20,6 +21,7 @@ import * as windows from "./windows.ts";
 
 const TOPICS: Readonly<Record<string, Command>>[] = [
   // One a line.
+  buffers,
   respawn,
   pipe,
   capture,

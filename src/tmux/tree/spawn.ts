@@ -68,10 +68,15 @@ export function specOf(server: TmuxServer, spawn: Spawn): PaneSpec {
   return { program: programOf(server, spawn), attributes: {}, cwd: resolve("/", spawn.cwd), env };
 }
 
+/** The session whose options a pane has while its program starts. */
+export function sessionOfPane(server: TmuxServer, home: Session, pane: Pane): TmuxSession | undefined {
+  const known = paneFor(server, pane);
+  return spawning.get(server) ?? (known && locate(known)?.session) ?? ownerOf(server, home);
+}
+
 /** What a pane of this girih session starts with. In an ordinary one, only tmux's own commands change that. */
 export function programStart(server: TmuxServer, home: Session, pane: Pane): ProgramStart | undefined {
-  const known = paneFor(server, pane);
-  const session = spawning.get(server) ?? (known && locate(known)?.session) ?? ownerOf(server, home);
+  const session = sessionOfPane(server, home, pane);
   if (!session || (session.isOrdinary && !spawning.has(server))) return undefined;
   const inherited = variablesFor(server, session);
   const { TMUX = "", TERM = "", TERM_PROGRAM = "", TERM_PROGRAM_VERSION = "" } = inherited;

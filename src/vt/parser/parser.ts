@@ -3,7 +3,7 @@ import { Parameters } from "./parameters.ts";
 import { type SavedDecoder, Utf8Decoder } from "./utf8.ts";
 
 /** `other` is a PM or SOS string, or a DCS whose head is malformed. */
-export type StringKind = "osc" | "dcs" | "apc" | "other";
+export type StringKind = "osc" | "dcs" | "apc" | "name" | "other";
 export type Terminator = "\x07" | "\x1b\\";
 
 /** What the parser finds. It knows the shape of sequences and nothing of their meaning. */
@@ -16,6 +16,8 @@ export interface ParserSink {
   control(byte: number): void;
   escapeSequence(marks: number, final: number): void;
   controlSequence(parameters: Parameters, final: number): void;
+  /** Whether `ESC k` starts a string. */
+  readsNames?(): boolean;
   /** A string is handed over in pieces, so that the sink decides what is kept. Only a DCS has a head. */
   startString(kind: StringKind, head: Parameters, final: number): void;
   stringData(bytes: Uint8Array, from: number, to: number): void;
@@ -41,6 +43,7 @@ const ST = 0x5c;
 const OSC = 0x5d;
 const PM = 0x5e;
 const APC = 0x5f;
+const NAME = 0x6b;
 
 // Snapshots hold these numbers, so they never change.
 const GROUND = 0;
@@ -185,6 +188,8 @@ export class Parser {
       this.state = byte === CSI ? CSI_HEAD : DCS_HEAD;
     } else if (marks === 0 && (byte === OSC || byte === APC || byte === PM || byte === SOS)) {
       this.startString(byte === OSC ? "osc" : byte === APC ? "apc" : "other", byte);
+    } else if (marks === 0 && byte === NAME && this.sink.readsNames?.()) {
+      this.startString("name", byte);
     } else {
       this.state = GROUND;
       if (marks !== MALFORMED) this.sink.escapeSequence(marks, byte);

@@ -13,6 +13,7 @@ import { editingSequences } from "./editing.ts";
 import type { Sequences } from "./handler.ts";
 import { applicationCommand, imageSequences, startSixel } from "./images.ts";
 import { keyboardSequences } from "./keyboard.ts";
+import { labelFrom } from "./label.ts";
 import { modeSequences } from "./modes.ts";
 import { rectangleSequences } from "./rectangles.ts";
 import { renditionSequences } from "./rendition.ts";
@@ -188,6 +189,10 @@ export class Dispatcher implements ParserSink {
     if (rows !== 0) this.state.work.spend(rows * this.state.columns);
   }
 
+  readsNames(): boolean {
+    return this.state.callbacks.rules?.()?.readsNames === true;
+  }
+
   startString(kind: StringKind, head: Parameters, final: number): void {
     this.stringKey = keyOf(head.marks, final);
     const isKnown = this.stringKey === GUEST ? head.at(0) === GUEST_PARAMETER : DCS_HANDLERS.has(this.stringKey);
@@ -215,6 +220,8 @@ export class Dispatcher implements ParserSink {
     if (text === undefined) return;
     if (this.stringKind === "dcs") {
       DCS_HANDLERS.get(this.stringKey)?.(this.state, text, terminator);
+    } else if (this.stringKind === "name") {
+      this.state.callbacks.named?.(labelFrom(text));
     } else if (this.stringKind === "apc") {
       applicationCommand(this.state, text);
     } else if (this.stringKind === "osc") {

@@ -37,7 +37,8 @@ function eraseInDisplay(state: TerminalState, part: number, selective: boolean):
   const clears = part === ALL || (part === TO_END && state.wasSentHome && row === 0 && column === 0);
   state.wasSentHome = false;
   const hasHistory = !state.onAlternate && state.history.limit > 0;
-  if (clears && hasHistory && !selective && !state.guarded) scrollScreenAway(state);
+  const keepsText = clears && hasHistory && !state.callbacks.rules?.()?.clearsInPlace;
+  if (keepsText && !selective && !state.guarded) scrollScreenAway(state);
   eraseInLine(state, part, selective);
   if (part !== TO_END) eraseRows(state, 0, part === ALL ? row + 1 : row, selective);
   if (part !== FROM_START) eraseRows(state, column === 0 ? row : row + 1, state.rows, selective);

@@ -55,7 +55,13 @@ function mouseEncoding(kind: InputModes["mouseEncoding"]): Mode {
 }
 
 function alternateScreen(set: Mode["set"]): Mode {
-  return { get: (state) => state.onAlternate, set };
+  return {
+    get: (state) => state.onAlternate,
+    set(state, isOn): void {
+      // A program that is on it already can still leave it.
+      if ((state.onAlternate && !isOn) || !state.callbacks.rules?.()?.ignoresAlternateScreen) set(state, isOn);
+    },
+  };
 }
 
 const ANSI_MODES: ModeTable = { 4: outputFlag("insert"), 20: inputFlag("newline") };

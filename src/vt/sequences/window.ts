@@ -14,7 +14,7 @@ const CLIPBOARD_HEAD_BYTES = 13;
 
 function setTitle(state: TerminalState, text: string): void {
   const title = labelFrom(text);
-  if (title === state.title) return;
+  if (title === state.title || state.callbacks.rules?.()?.ignoresTitles) return;
   state.title = title;
   state.callbacks.titleChanged(title);
 }

@@ -131,7 +131,7 @@ export function readSaved(document: unknown): SavedTerminal {
     parser: ifPresent(parserShape()),
     string: ifPresent(
       recordField<Stored<SavedString>>({
-        kind: choiceField("other", "osc", "dcs", "apc"),
+        kind: choiceField("other", "osc", "dcs", "apc", "name"),
         key: withDefault(integerField(MAX_WORD, -MAX_WORD), 0),
         bytes: spanField,
         isTooLong: flagField(),

@@ -17,6 +17,7 @@ import { ALERT_KINDS } from "../../../protocol/alerts.ts";
 import { PANE_STATES, REPORTED_STATES, STATE_SOURCES } from "../../../protocol/info.ts";
 import { PIPE_DIRECTIONS, PIPE_FORMATS, PIPE_PHASES } from "../../../protocol/pane-pipes.ts";
 import type { Guest, Held, Pane, Popup, Signals } from "../../../session/state.ts";
+import type { TerminalRules } from "../../../vt/callbacks.ts";
 import { attributes, conversation, geometry, offeredLine, program } from "./layout.ts";
 
 const ended = record({ status: nullable(integer) });
@@ -89,6 +90,15 @@ export const pane: Shape<Pane> = record<Pane>({
   held: optional(held),
   bell: optional(oneOf("flashing", "rung")),
   attention: optional(flag),
+  rules: optional(
+    record<TerminalRules>({
+      historyLimit: integer,
+      readsNames: flag,
+      ignoresTitles: flag,
+      ignoresAlternateScreen: flag,
+      clearsInPlace: flag,
+    }),
+  ),
   attentionCause: optional(oneOf("bell", "notification")),
   unseenTurn: optional(record<NonNullable<Pane["unseenTurn"]>>({ agent: optional(text) })),
   told: optional(oneOf(...ALERT_KINDS)),

@@ -23,7 +23,10 @@ export const SERVER_OPTIONS = {
   "copy-command": string("server", "", "The shell command that `copy-pipe` runs if it is given none."),
   "default-client-command": command("server", "new-session", "What `tmux` runs if it is given no command."),
   "default-terminal": string("server", "tmux-256color", "`TERM` in new panes."),
-  editor: string("server", "/usr/bin/vi", "The editor that opens a paste buffer."),
+  editor: noEffect(
+    string("server", "/usr/bin/vi", "The editor that opens a paste buffer."),
+    "girih's list of buffers does not edit them.",
+  ),
   "escape-time": number("server", 10, "Milliseconds to wait after Escape for the rest of a key."),
   "exit-empty": flag("server", true, "The server ends with its last session."),
   "exit-unattached": flag("server", false, "The server ends when its last client leaves."),
