@@ -58,7 +58,7 @@ export class Compositor {
     if (columns !== picture.frame.columns || rows !== picture.frame.rows) picture.frame = new Frame(columns, rows);
     else for (let y = 0; y < rows; y++) picture.frame.erase(y, 0, columns);
     drawChrome({ frame: picture.frame, texts: this.texts, theme: scene.theme }, scene);
-    picture.title = printable(scene.title);
+    picture.title = scene.title && printable(scene.title);
 
     const surfaces = new Map(this.layers.map(({ surface }) => [surface.terminal, surface]));
     this.layers = [];
@@ -119,8 +119,8 @@ export class Compositor {
     const { column, row } = at ?? surface.cursor;
     cursor.x = pane.inner.x + column;
     cursor.y = pane.inner.y + row - surface.top;
-    cursor.shape = at === undefined ? surface.cursor.shape : 0;
-    cursor.color = surface.cursor.color;
+    cursor.shape = at === undefined ? surface.cursor.shape || (pane.defaultCursor?.shape ?? 0) : 0;
+    cursor.color = surface.cursor.color || (pane.defaultCursor?.color ?? 0);
     if (cursor.x < 0 || cursor.y < 0 || cursor.x >= frame.columns || cursor.y >= frame.rows) return;
     for (let index = 0; index < covers.length; index++) if (contains(covers[index]!, cursor)) return;
     cursor.visible = contains(pane.inner, cursor);

@@ -148,5 +148,5 @@ export class Frame {
 export interface Picture {
   frame: Frame;
   cursor: { x: number; y: number; visible: boolean; shape: number; color: Color };
-  title: string;
+  title: string | undefined;
 }

@@ -264,7 +264,7 @@ export class Painter implements PaintTarget {
     // What follows a large update is most often an echo, in the default style.
     if (isLarge) pen.useDefault();
     else pen.endLink();
-    if (picture.title !== this.title) {
+    if (picture.title !== undefined && picture.title !== this.title) {
       this.title = picture.title;
       output.text(`\x1b]0;${picture.title}\x07`);
     }

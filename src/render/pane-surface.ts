@@ -58,6 +58,7 @@ export class PaneSurface {
   /** What the default style looks like here. */
   private readonly defaultInk: Ink = { foreground: 0, background: 0, attributes: 0 };
   private defaultColors: ScenePane["defaultColors"];
+  private defaultPalette: ColorOverrides | undefined;
   /** The colours that the program has set, if there are any. */
   private palette: ColorOverrides | undefined;
   /** By absolute row. */
@@ -76,9 +77,10 @@ export class PaneSurface {
   ) {}
 
   /** Takes on the size and colours that a new scene gives the pane. */
-  place({ inner, highlights, defaultColors }: ScenePane, theme: Theme): void {
+  place({ inner, highlights, defaultColors, defaultPalette }: ScenePane, theme: Theme): void {
     this.resize(inner.columns, inner.rows);
     this.defaultColors = defaultColors;
+    this.defaultPalette = defaultPalette;
     this.tints = highlights?.length ? tintsByRow(highlights, theme) : undefined;
     this.stale = true;
   }
@@ -117,7 +119,7 @@ export class PaneSurface {
     this.defaultInk.foreground = colors[FOREGROUND_SLOT] ?? this.defaultColors?.foreground ?? DEFAULT_COLOR;
     this.defaultInk.background = colors[BACKGROUND_SLOT] ?? this.defaultColors?.background ?? DEFAULT_COLOR;
     this.cursor.color = colors[CURSOR_SLOT] ?? DEFAULT_COLOR;
-    this.palette = Object.keys(colors).length > 0 ? colors : undefined;
+    this.palette = Object.keys(colors).length > 0 ? { ...this.defaultPalette, ...colors } : this.defaultPalette;
   }
 
   private resize(columns: number, rows: number): void {

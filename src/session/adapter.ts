@@ -1,6 +1,9 @@
 import type { UserError } from "../base/errors.ts";
 import type { Variables } from "../base/process-defaults.ts";
-import type { Pane, Tab } from "./model.ts";
+import type { Rect } from "../layout/rect.ts";
+import type { Arrangement } from "./geometry/slots.ts";
+import type { Client, Pane, Tab } from "./model.ts";
+import type { Scene, ScenePane } from "./view/scene.ts";
 
 /** What is known of a program's end, besides its status. */
 export interface Ending {
@@ -19,10 +22,38 @@ export interface ProgramStart {
   added: Variables;
 }
 
+/** Makes a pane of a scene from rows of text with SGR sequences. */
+export type Paint = (rect: Rect, rows: readonly string[]) => ScenePane;
+
+interface GivenEntry {
+  key: string;
+  label: string;
+  actions: [];
+}
+
+/** A menu that the adapter fills, places and draws. girih works it with the keys and the mouse, like its own. */
+export interface GivenMenu {
+  rect: Rect;
+  /** Those that can be chosen. */
+  entries: readonly GivenEntry[];
+  /** What is between the borders. */
+  rows: readonly (GivenEntry | undefined)[];
+  /** With the place of the entry that was chosen, or -1. */
+  closed(chosen: number): void;
+}
+
 /** Where another multiplexer's behaviour takes the place of girih's. The tmux adapter gives a session one. */
 export interface SessionAdapter {
   /** Settles a tab's size and tiling, just before its panes are fitted to them. */
   layOut?(tab: Tab): void;
+  /** Where a tab's panes are in a client's window, unless that is as girih has them. */
+  arrangeFor?(client: Client, inTab: Arrangement): Arrangement | undefined;
+  /** The cells of a popup's content, if the adapter places it and draws its frame. */
+  popupRect?(pane: Pane): Rect | undefined;
+  /** Adds to what a client sees. girih's own overlays go in front of it. */
+  draw?(client: Client, scene: Scene, arrangement: Arrangement, paint: Paint): Scene;
+  showsNotices?(client: Client): boolean;
+  menuOf?(client: Client): GivenMenu | undefined;
   /** Returns whether it has closed or held the pane itself. */
   programEnded?(pane: Pane, status: number | null, ending: Ending): boolean;
   /** No key starts or closes this held pane, and it gives no row to its exit status. */

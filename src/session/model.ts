@@ -291,7 +291,7 @@ export interface SidebarState {
 
 /** The menu of a pane or a tab, while a client has it open. */
 export interface OpenMenu {
-  target: { paneId: PaneId } | { tabId: number };
+  target: { paneId: PaneId } | { tabId: number } | { isGiven: true };
   /** The cell that was clicked, unless a key opened it. */
   at?: Point;
   selected: number;

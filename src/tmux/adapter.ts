@@ -1,5 +1,6 @@
 // Makes a girih server answer as tmux. It is loaded when the first of tmux's requests arrives.
 
+import { followForDrawing } from "./draw/adapter.ts";
 import { createNotifications } from "./events.ts";
 import type { TmuxHost } from "./host.ts";
 import type { ServerData, TmuxServer } from "./model.ts";
@@ -32,5 +33,6 @@ export function createServer(host: TmuxHost): TmuxServer {
   };
   const server = Object.assign(parts, { commands: new Runner(parts as TmuxServer) });
   startMonitors(server);
+  followForDrawing(server);
   return server;
 }

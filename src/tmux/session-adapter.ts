@@ -2,6 +2,8 @@
 
 import type { SessionAdapter } from "../session/adapter.ts";
 import type { Session } from "../session/state.ts";
+import { drawingAdapter } from "./draw/adapter.ts";
+import { endPopup } from "./draw/popup.ts";
 import { paneFor } from "./lookup.ts";
 import type { TmuxServer } from "./model.ts";
 import { monitorHome } from "./monitors.ts";
@@ -10,9 +12,11 @@ import { programStart } from "./tree/spawn.ts";
 
 export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapter {
   return {
-    programEnded: (pane, status, ending) => endPane(server, home, pane, status, ending),
+    programEnded: (pane, status, ending) =>
+      endPopup(pane, status, ending) || endPane(server, home, pane, status, ending),
     isDead: (pane) => paneFor(server, pane)?.dead !== undefined,
     ...monitorHome(server, home),
+    ...drawingAdapter(server, home),
     programStart: (pane) => programStart(server, home, pane),
   };
 }

@@ -6,5 +6,6 @@ import { overlayPane } from "./overlay.ts";
 
 export function menuPane(session: Session, client: Client, arrangement: Arrangement): ScenePane | undefined {
   const menu = placeMenu(session, client, arrangement);
-  return menu && overlayPane(menu.rect, drawMenu(menu, client));
+  // The adapter draws those that it gives.
+  return menu && !menu.closed ? overlayPane(menu.rect, drawMenu(menu, client)) : undefined;
 }

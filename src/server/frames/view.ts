@@ -1,4 +1,5 @@
 import type { PluginInstances } from "../../plugins/host/instances.ts";
+import { askedOf } from "../../session/focus/questions.ts";
 import { arrangeFor, followCursor, isPanning } from "../../session/mobile/view.ts";
 import type { Client, Session } from "../../session/state.ts";
 import { buildScene } from "../../session/view/build-scene.ts";
@@ -8,6 +9,7 @@ import { bannerFor } from "./banner.ts";
 import { fieldRow } from "./field-row.ts";
 import { withHints } from "./hint-screens.ts";
 import { menuPane } from "./menu.ts";
+import { paintFor } from "./overlay.ts";
 import { paneNumberBadges } from "./pane-numbers.ts";
 import { popoverPane } from "./popover.ts";
 import { toastPane } from "./toast.ts";
@@ -30,10 +32,13 @@ export function followOutput(session: Session, client: Client): void {
 export function sceneFor({ session, plugins }: ViewServices, client: Client): Scene {
   const arrangement = arrangeFor(session, client);
   plugins.refresh(session, client, arrangement);
-  const scene = withHints(buildScene(session, client, arrangement), session, client, arrangement);
+  const built = withHints(buildScene(session, client, arrangement), session, client, arrangement);
+  const scene = session.adapter?.draw?.(client, built, arrangement, paintFor(client)) ?? built;
   // A bar may lie outside the view of a client that pans.
-  const banner =
-    plugins.showsNotices(client) && !isPanning(arrangement) ? undefined : bannerFor(session, client, arrangement);
+  const isShown =
+    (plugins.showsNotices(client) && !isPanning(arrangement)) ||
+    (client.notice && !askedOf(client) && session.adapter?.showsNotices?.(client));
+  const banner = isShown ? undefined : bannerFor(session, client, arrangement);
   const field = fieldRow(session, client);
   if (field && banner) banner.rect.y = Math.max(0, banner.rect.y - 1);
   if (field) scene.cursor = { pane: field };

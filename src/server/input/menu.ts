@@ -44,7 +44,7 @@ export class MenuInput {
     this.runtime.noteInput(this.client);
     const command = bindingFor(COMMANDS, key);
     const named = bindingFor(new Map(menu.entries.map((entry) => [entry.key, entry])), key);
-    if (named || command === "choose") this.choose(named ?? menu.selected);
+    if (named || command === "choose") this.choose(menu, named ?? menu.selected);
     else if (command === "close") this.close();
     else if (command === "first" || command === "last") this.select(menu, command === "first" ? 0 : -1);
     else if (command) this.step(menu, command === "next" ? 1 : -1);
@@ -70,15 +70,19 @@ export class MenuInput {
     if (button === "right" && at?.x === x && at.y === y) return true;
     if (action === "wheel") {
       if (button === "up" || button === "down") this.step(menu, button === "down" ? 1 : -1);
-    } else if (entry && action === "release") this.choose(entry);
+    } else if (entry && action === "release") this.choose(menu, entry);
     else if (entry && entry !== menu.selected) this.select(menu, entries.indexOf(entry));
     return true;
   }
 
-  close(): void {
+  /** `chosen` is the place of the entry that closes it. */
+  close(chosen: number = -1): void {
+    const { session } = this.runtime;
     if (!this.client.menu) return;
+    const given = session.adapter?.menuOf?.(this.client);
     this.client.menu = undefined;
-    markChanged(this.runtime.session);
+    markChanged(session);
+    given?.closed(chosen);
   }
 
   /** A menu that cannot be seen must not take input, so it is closed. */
@@ -92,7 +96,7 @@ export class MenuInput {
   }
 
   private step(menu: PlacedMenu, by: number): void {
-    this.select(menu, menu.entries.indexOf(menu.selected) + by);
+    this.select(menu, menu.selected ? menu.entries.indexOf(menu.selected) + by : Math.min(0, by));
   }
 
   /** It goes round at the ends. */
@@ -101,8 +105,8 @@ export class MenuInput {
     markChanged(this.runtime.session);
   }
 
-  private choose({ actions }: MenuEntry): void {
-    this.close();
-    this.runtime.run(this.client, actions);
+  private choose({ entries }: PlacedMenu, entry: MenuEntry | undefined): void {
+    this.close(entry && entries.indexOf(entry));
+    if (entry) this.runtime.run(this.client, entry.actions);
   }
 }

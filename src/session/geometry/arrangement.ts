@@ -1,33 +1,16 @@
 import { fitFloating } from "../../layout/floating.ts";
 import { type Area, type Placement, place, type Tiling } from "../../layout/index.ts";
-import type { Point, Rect } from "../../layout/rect.ts";
+import type { Rect } from "../../layout/rect.ts";
 import { tilesOf } from "../../layout/tiling.ts";
 import { allPanesOf, isSelectable, leadingClient, tiledPanes } from "../lookup.ts";
 import type { Pane, PaneId, Session, Tab } from "../state.ts";
-import { type Decorated, decorate } from "./decoration.ts";
+import { decorate } from "./decoration.ts";
+import type { Arrangement, Slot } from "./slots.ts";
+
+export type { Arrangement, Slot };
 
 /** A cell's height over its width when the terminal does not say. */
 const UNKNOWN_CELL_RATIO = 4;
-
-/** Where one pane is. A closed member of a stack has the rectangles that it will have when opened. */
-export interface Slot extends Decorated {
-  pane: Pane;
-  rect: Rect;
-  floating: boolean;
-  /** Its content is on the screen. */
-  shown: boolean;
-  /** The row that stands for it in a stack, if that is on the screen. */
-  stackRow?: { rect: Rect; open: boolean; members: readonly PaneId[] };
-}
-
-export interface Arrangement {
-  /** The tab less its bars. */
-  viewport: Rect;
-  /** From back to front. */
-  slots: Map<PaneId, Slot>;
-  /** For a mobile client: how far its view has been moved from the top left, and how far it can be. */
-  panning?: { pan: Point; reach: Point };
-}
 
 /** The panes that `toggle-bars` hides: those of a fixed height that cannot have the focus. */
 export function barsOf(session: Session, tab: Tab): PaneId[] {

@@ -9,7 +9,9 @@ import { type Arrangement, arrange, type Slot } from "./arrangement.ts";
 import { decorate } from "./decoration.ts";
 
 /** It is placed afresh each time, so a popup that is given in percent follows the window. */
-function popupSlot(pane: Pane, viewport: Rect): Slot {
+function popupSlot(session: Session, pane: Pane, viewport: Rect): Slot {
+  const given = session.adapter?.popupRect?.(pane);
+  if (given) return { pane, rect: given, inner: given, decoration: { kind: "bare" }, floating: true, shown: true };
   const rect = pane.popup!.isFullscreen ? viewport : placeFloating(pane.popup!.geometry, viewport, []);
   const borderless = pane.attributes.borderless === true;
   const frame = decorate({ rect, viewport, style: "full", floating: true, borderless, alone: false, listed: false });
@@ -20,6 +22,6 @@ function popupSlot(pane: Pane, viewport: Rect): Slot {
 export function arrangeWithPopups(session: Session, tab: Tab, client?: Client): Arrangement {
   const arrangement = arrange(session, tab);
   for (const pane of client ? popupsOf(session, client, tab) : allPanesOf(session, tab))
-    if (pane.popup) arrangement.slots.set(pane.id, popupSlot(pane, arrangement.viewport));
+    if (pane.popup) arrangement.slots.set(pane.id, popupSlot(session, pane, arrangement.viewport));
   return arrangement;
 }

@@ -19,7 +19,7 @@ export function arrangeFor(session: Session, client: Client): Arrangement {
   const tab = activeTab(session, client);
   const inTab = arrangeWithPopups(session, tab, client);
   const { mobile } = client;
-  if (!mobile) return besideSidebar(session, client, inTab);
+  if (!mobile) return besideSidebar(session, client, session.adapter?.arrangeFor?.(client, inTab) ?? inTab);
   const area = mobileArea(client);
   const focused = inTab.slots.get(focusedPane(session, client)?.id ?? "");
   const alone = seesOnePane(client) && focused ? aloneSlot(session, client, focused) : undefined;

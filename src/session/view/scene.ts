@@ -80,6 +80,9 @@ export interface ScenePane {
   isMarked?: boolean;
   /** Stand-ins for the default foreground and background. */
   defaultColors?: { foreground: number; background: number };
+  /** These hold wherever the program has set nothing. */
+  defaultCursor?: { shape: number; color: Color };
+  defaultPalette?: Readonly<Record<number, Color>> | undefined;
 }
 
 /** All that one client sees, as data. It is built again when the session changes, not when a pane prints. */
@@ -92,6 +95,6 @@ export interface Scene {
   cursor?: { pane: ScenePane; at?: { row: number; column: number } };
   theme: Theme;
   roundedCorners: boolean;
-  /** The title of the window of the client's terminal. */
-  title: string;
+  /** The title of the window of the client's terminal. With none, that is left as it is. */
+  title: string | undefined;
 }

@@ -1,6 +1,7 @@
 import type { Command } from "../command.ts";
 import * as buffers from "./buffers.ts";
 import * as capture from "./capture.ts";
+import * as choosers from "./choosers.ts";
 import * as clients from "./clients.ts";
 import * as displayMessage from "./display-message.ts";
 import * as environment from "./environment.ts";
@@ -10,7 +11,9 @@ import * as lists from "./lists.ts";
 import * as locking from "./locking.ts";
 import * as newSession from "./new-session.ts";
 import * as options from "./options.ts";
+import * as overlays from "./overlays.ts";
 import * as pipe from "./pipe.ts";
+import * as prompts from "./prompts.ts";
 import * as respawn from "./respawn.ts";
 import * as server from "./server.ts";
 import * as sessions from "./sessions.ts";
@@ -21,6 +24,7 @@ import * as windows from "./windows.ts";
 
 const TOPICS: Readonly<Record<string, Command>>[] = [
   // One a line.
+  choosers,
   buffers,
   respawn,
   pipe,
@@ -35,6 +39,8 @@ const TOPICS: Readonly<Record<string, Command>>[] = [
   newSession,
   options,
   server,
+  overlays,
+  prompts,
   sessions,
   shell,
   sourceFile,

@@ -18,8 +18,8 @@ export function folderOf({ client }: AnyCall, target: Partial<Target>): string {
 }
 
 /** Reads `-c`, `-e` and the operands. */
-export function spawnOf(call: AnyCall, target: Target): Spawn {
-  const given = call.flags.get("c");
+export function spawnOf(call: AnyCall, target: Target, folderFlag: string = "c"): Spawn {
+  const given = call.flags.get(folderFlag);
   const cwd = resolve(folderOf(call, target), given === undefined ? "" : expandFor(call, given, target));
   return { session: target.session, command: call.operands, cwd, variables: call.flags.all("e") };
 }

@@ -2,6 +2,7 @@
 
 import type { InputEvent } from "../../input/decoder.ts";
 import type { Rect } from "../../layout/rect.ts";
+import type { ScenePane } from "../../session/view/scene.ts";
 import type { TmuxClient } from "../model.ts";
 import { type StyledCell, toSgrText } from "../styles/cells.ts";
 import { redraw } from "./redraw.ts";
@@ -17,6 +18,8 @@ export interface Painting {
 
 export interface Overlay {
   draw(viewport: Viewport): Painting[];
+  /** For the pane of a popup. */
+  readonly paneDefaults?: Pick<ScenePane, "defaultColors">;
   /** Returns whether it took the event. */
   take(event: InputEvent): boolean;
   /** Called once, however it goes. */

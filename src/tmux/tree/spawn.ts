@@ -80,7 +80,7 @@ export function programStart(server: TmuxServer, home: Session, pane: Pane): Pro
   if (!session || (session.isOrdinary && !spawning.has(server))) return undefined;
   const inherited = variablesFor(server, session);
   const { TMUX = "", TERM = "", TERM_PROGRAM = "", TERM_PROGRAM_VERSION = "" } = inherited;
-  const added = { TMUX, TMUX_PANE: `%${paneIdOf(server, pane)}` };
+  const added: Record<string, string> = pane.popup ? { TMUX } : { TMUX, TMUX_PANE: `%${paneIdOf(server, pane)}` };
   if (session.isOrdinary) return { added };
   const shell = option(server, "default-shell", session);
   return { loginShell: shell, inherited, added: { ...added, TERM, TERM_PROGRAM, TERM_PROGRAM_VERSION, SHELL: shell } };

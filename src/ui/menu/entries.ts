@@ -90,6 +90,6 @@ export function menuFor(session: Session, client: Client, target: OpenMenu["targ
     const pane = session.panes[target.paneId];
     return pane && paneMenu(session, client, pane);
   }
-  const tab = session.tabs.find(({ id }) => id === target.tabId);
+  const tab = "tabId" in target ? session.tabs.find(({ id }) => id === target.tabId) : undefined;
   return tab && tabMenu(session, tab);
 }

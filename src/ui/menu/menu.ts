@@ -1,6 +1,7 @@
 // Places and draws the menu that a client has open. server/input/menu.ts works it.
 
 import type { Point, Rect, Size } from "../../layout/rect.ts";
+import type { GivenMenu } from "../../session/adapter.ts";
 import type { Arrangement } from "../../session/geometry/arrangement.ts";
 import type { OpenMenu } from "../../session/model.ts";
 import type { Client, Session } from "../../session/state.ts";
@@ -18,7 +19,9 @@ export interface PlacedMenu {
   title: string;
   rect: Rect;
   entries: readonly MenuEntry[];
-  selected: MenuEntry;
+  /** A menu that the adapter gives may have none. */
+  selected: MenuEntry | undefined;
+  closed?: GivenMenu["closed"];
   /** What is between the borders. Undefined is a rule. */
   rows: readonly (MenuEntry | undefined)[];
 }
@@ -40,6 +43,8 @@ function cornerOf({ at, target }: OpenMenu, size: Size, window: Size, { slots, v
 
 export function placeMenu(session: Session, client: Client, arrangement: Arrangement): PlacedMenu | undefined {
   const { menu: open, size: window } = client;
+  const given = open && "isGiven" in open.target && session.adapter?.menuOf?.(client);
+  if (given) return { ...given, title: "", selected: given.entries[open.selected] };
   const menu = open && menuFor(session, client, open.target);
   if (!menu || window.rows <= BORDERS || window.columns <= MARGINS) return undefined;
   const entries = menu.groups.flat();

@@ -1,0 +1,50 @@
+import type { GivenMenu, SessionAdapter } from "../../session/adapter.ts";
+import type { Arrangement } from "../../session/geometry/arrangement.ts";
+import type { Session } from "../../session/state.ts";
+import type { Scene } from "../../session/view/scene.ts";
+import { clientFor } from "../lookup.ts";
+import type { TmuxServer } from "../model.ts";
+import { givenMenu } from "./menu.ts";
+import { clearMessage } from "./message.ts";
+import { closeOverlay } from "./overlay.ts";
+import { popupRect } from "./popup.ts";
+import { redrawAll } from "./redraw.ts";
+import { drawScene } from "./scene.ts";
+import { arrangeWindow, viewOf } from "./view.ts";
+
+type Drawing = Pick<SessionAdapter, "arrangeFor" | "draw" | "showsNotices" | "popupRect" | "menuOf">;
+
+/** The part of a girih session's adapter that decides what its clients see. */
+export function drawingAdapter(server: TmuxServer, home: Session): Drawing {
+  return {
+    arrangeFor(client, inTab): Arrangement | undefined {
+      const view = viewOf(server, home, client);
+      return view && arrangeWindow(view, inTab);
+    },
+    draw(client, scene, arrangement, paint): Scene {
+      const view = viewOf(server, home, client);
+      return view ? drawScene(view, scene, arrangement, paint) : scene;
+    },
+    popupRect: (pane) => popupRect(home, pane),
+    menuOf(viewer): GivenMenu | undefined {
+      const client = clientFor(server, viewer);
+      return client && givenMenu(client);
+    },
+    showsNotices(client): boolean {
+      const view = viewOf(server, home, client);
+      return view !== undefined && !view.scope.session.isOrdinary;
+    },
+  };
+}
+
+/** Any notification may change what a status line says. */
+export function followForDrawing(server: TmuxServer): void {
+  server.events.subscribe(({ name, client }) => {
+    if (name === "client-detached" && client) {
+      clearMessage(client);
+      closeOverlay(client, "prompt");
+      closeOverlay(client, "box");
+    }
+    redrawAll(server);
+  });
+}

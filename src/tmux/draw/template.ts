@@ -1,0 +1,73 @@
+// The command of a prompt or a chooser, in which `%%` and `%1` to `%9` stand for the answers.
+
+import { UserError } from "../../base/errors.ts";
+import { expand, expandForShell } from "../formats/expand.ts";
+import { textOf } from "../language/print.ts";
+import type { Argument, CommandList, ParsedCommand } from "../language/syntax.ts";
+import type { Origin, Scope, TmuxServer } from "../model.ts";
+import { reportError } from "../report.ts";
+
+/** One more `%` escapes the answer for double quotes. An answer is never searched for marks itself. */
+export function fillTemplate(template: string, answers: readonly string[]): string {
+  let unnamed = 0;
+  return template.replace(/%([1-9%])(%?)/g, (whole, mark: string, quotes: string) => {
+    const answer = answers[mark === "%" ? unnamed++ : Number(mark) - 1];
+    if (answer === undefined) return whole;
+    return quotes ? answer.replace(/["\\$;~]/g, "\\$&") : answer;
+  });
+}
+
+function mapWords(commands: CommandList, change: (word: string, command: ParsedCommand) => string): CommandList {
+  return commands.map((command) => {
+    const map = (value: Argument): Argument =>
+      typeof value === "string" ? change(value, command) : mapWords(value, change);
+    const flags = Object.entries(command.flags).map(([letter, values]) => [
+      letter,
+      values?.map((value) => (value === true ? value : map(value))),
+    ]);
+    return { ...command, flags: Object.fromEntries(flags), operands: command.operands.map(map) };
+  });
+}
+
+/** Whether a command neither expands its words nor gives them to a shell. */
+function takesPlainText({ name, flags, operands }: ParsedCommand): boolean {
+  return (
+    name === "set-buffer" ||
+    (name === "send-keys" && !flags.F && !(flags.X && textOf(operands[0] ?? "").includes("pipe")))
+  );
+}
+
+/**
+ * Expands a command as a format. Text from a pane must not become commands, so where there is any, the command is parsed
+ * first. A word that has some is then left for the command to expand, unless that takes it as plain text.
+ */
+export function expandCommand(server: TmuxServer, command: Argument, scope: Scope): Argument {
+  const expandSafely = (text: string): string | undefined => {
+    const expanded = expand(server, text, scope);
+    return expanded === expandForShell(server, text, scope) ? expanded : undefined;
+  };
+  const expandWord = (word: string, owner: ParsedCommand): string =>
+    takesPlainText(owner) ? expand(server, word.replaceAll("#{q:", "#{"), scope) : (expandSafely(word) ?? word);
+  return expandSafely(textOf(command)) ?? mapWords(server.commands.parse(command), expandWord);
+}
+
+/** A block has been parsed already, so an answer stays within its word. Throws if text does not parse. */
+export function commandsOf(
+  server: TmuxServer,
+  template: Argument,
+  answers: readonly string[],
+  origin: Origin,
+): CommandList {
+  if (typeof template === "string") return server.commands.parse(fillTemplate(template, answers), origin);
+  return mapWords(template, (word) => fillTemplate(word, answers));
+}
+
+/** For an answer that no command waits for. An error goes to the origin's client. */
+export function runTemplate(server: TmuxServer, template: Argument, answers: readonly string[], origin: Origin): void {
+  try {
+    void server.commands.run(commandsOf(server, template, answers, origin), origin);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    reportError(server, origin.client, error.message);
+  }
+}
