@@ -175,7 +175,7 @@ class Search {
       const window = server.windows.get(numberIn(text, "@") ?? -1);
       return window && locate(window.active)?.link;
     }
-    this.found = { session: current?.session } as Partial<Target>;
+    this.found = isOnlyWindow && current ? { session: current.session } : {};
     const link = current && linkFor(server, current.session, text);
     return link ?? (isOnlyWindow ? undefined : sessionFor(server, text)?.current);
   }
