@@ -53,7 +53,8 @@ export class PasteBuffers {
     for (const block of arena.claim(ARENA_OWNER).sort((a, b) => a.serial - b.serial)) {
       try {
         const { name, isAutomatic } = this.adopt(block);
-        if (isAutomatic) this.nextNumber = Math.max(this.nextNumber, Number(name.slice(AUTOMATIC_PREFIX.length)) + 1);
+        if (isAutomatic && /^buffer\d+$/.test(name))
+          this.nextNumber = Math.max(this.nextNumber, Number(name.slice(AUTOMATIC_PREFIX.length)) + 1);
       } catch {
         // The last server died while it was writing this one.
         arena.release(block, false);
@@ -70,14 +71,15 @@ export class PasteBuffers {
     const webSession = client?.isWeb ? sessionKey : undefined;
     const isVisible = (buffer: Stored): boolean => webSession === undefined || buffer.webSession === webSession;
     const list = (): Stored[] => this.oldestFirst().filter(isVisible).reverse();
-    const add = (name: string | undefined, content: Uint8Array, renamed?: Stored): Stored => {
+    const add = (name: string | undefined, content: Uint8Array, renamed?: Stored, prefix?: string): Stored => {
       const before = name === undefined ? undefined : this.stored.get(name);
       if (before && !isVisible(before)) throw conflict("A web client cannot replace that buffer.");
-      return this.add(name, content, webSession, renamed);
+      return this.add(name, content, webSession, renamed, prefix);
     };
     return {
       list,
-      set: (name, content) => add(name, typeof content === "string" ? Buffer.from(content) : content),
+      set: (name, content, prefix) =>
+        add(name, typeof content === "string" ? Buffer.from(content) : content, undefined, prefix),
       rename: (buffer, name) => {
         const found = list().find((each) => each === buffer);
         if (found) add(name, found.readBytes(), found);
@@ -93,7 +95,13 @@ export class PasteBuffers {
     return [...this.stored.values()].sort((a, b) => a.block.serial - b.block.serial);
   }
 
-  private add(name: string | undefined, content: Uint8Array, webSession: string | undefined, renamed?: Stored): Stored {
+  private add(
+    name: string | undefined,
+    content: Uint8Array,
+    webSession: string | undefined,
+    renamed?: Stored,
+    prefix: string = AUTOMATIC_PREFIX,
+  ): Stored {
     const bytes = content.length;
     if (bytes > MAX_BUFFER_BYTES) throw failed("A paste buffer holds at most 4 MiB.");
     const named = [...this.stored.values()].filter(
@@ -105,7 +113,7 @@ export class PasteBuffers {
         "Delete some with `girih action delete-buffer -b NAME`.",
       );
     const header: Header = {
-      name: name ?? this.freshName(),
+      name: name ?? this.freshName(prefix),
       createdAt: renamed?.createdAt ?? Date.now(),
       isAutomatic: name === undefined,
       webSession,
@@ -123,9 +131,9 @@ export class PasteBuffers {
     return added;
   }
 
-  private freshName(): string {
-    while (this.stored.has(AUTOMATIC_PREFIX + this.nextNumber)) this.nextNumber++;
-    return AUTOMATIC_PREFIX + this.nextNumber++;
+  private freshName(prefix: string): string {
+    while (this.stored.has(prefix + this.nextNumber)) this.nextNumber++;
+    return prefix + this.nextNumber++;
   }
 
   /** Makes a block a buffer, in place of any with its name. */

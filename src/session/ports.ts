@@ -7,6 +7,7 @@ import type { AgentDeclaration, AgentRule } from "../config/agents/declaration.t
 import type { ConfigChange } from "../config/config.ts";
 import type { Layout, LayoutSource } from "../config/layouts/layout.ts";
 import type { StateRule } from "../config/state-rules/rules.ts";
+import type { InputEvent } from "../input/decoder.ts";
 import type { Key } from "../input/key.ts";
 import type { MouseEvent } from "../input/mouse.ts";
 import type { Size } from "../layout/rect.ts";
@@ -250,6 +251,10 @@ export interface ClientPort {
   runConfirmed(client: Client, call: ActionCall): void;
   /** Takes a key as if it came from the client's keyboard. */
   press(client: Client, key: Key): void;
+  /** Takes any event as if it came from the client's terminal. */
+  replay(client: Client, event: InputEvent): void;
+  /** Makes a client the one that typed last, for input that an adapter has taken. */
+  noteInput(client: Client): void;
   /** Takes an event as if it came from the client's mouse, or throws if it has none. */
   point(client: Client, event: MouseEvent): void;
   /** Sends a client on to another session. */

@@ -37,12 +37,13 @@ export function storeBuffer(
   name: string | undefined,
   content: string | Uint8Array,
   client?: TmuxClient,
+  prefix?: string,
 ): PasteBuffer | undefined {
   if (content.length === 0) return undefined;
   if (name === "") throw failed("empty buffer name");
-  if (name !== undefined) checkLength(name);
+  checkLength(name ?? prefix ?? "");
   const isReplacing = name !== undefined && findBuffer(server, name, client) !== undefined;
-  const buffer = accessOf(server, client).set(name, typeof content === "string" ? encodeOs(content) : content);
+  const buffer = accessOf(server, client).set(name, typeof content === "string" ? encodeOs(content) : content, prefix);
   if (isReplacing) server.events.emit({ name: "paste-buffer-deleted", buffer: buffer.name });
   bufferAdded(server, buffer);
   return buffer;

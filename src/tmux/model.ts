@@ -2,7 +2,8 @@
 
 import type { Eventual } from "../base/eventual.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
-import type { Size } from "../layout/rect.ts";
+import type { MouseEvent } from "../input/mouse.ts";
+import type { Point, Size } from "../layout/rect.ts";
 import type { Departure } from "../protocol/tmux.ts";
 import type { SessionAdapter } from "../session/adapter.ts";
 import type { Client, Pane, Session, Tab } from "../session/state.ts";
@@ -27,6 +28,8 @@ export interface PaneData {
   options: OptionStore;
   /** What it was started with, as `pane_start_command` has it. Empty for a shell. */
   startCommand: string[];
+  /** What copy mode last searched for. */
+  search?: { text: string; isRegex: boolean };
   /** Set when its program has ended and `remain-on-exit` has kept it. It has a status or a signal, if that is known. */
   dead?: { at: number; status?: number; signal?: number };
 }
@@ -155,10 +158,27 @@ export interface Target {
   pane: TmuxPane;
 }
 
+/** Takes the rest of a drag, in place of bindings. */
+export interface Drag {
+  move(mouse: MouseState): void;
+  end?(): void;
+}
+
 /** The mouse event that a binding runs for. */
 export interface MouseState {
-  /** Where it happened. */
+  /** Where it happened. For a drag, where that began. */
   target: Partial<Target>;
+  /** In the cells of the client's terminal. */
+  event: MouseEvent;
+  /** In the cells of the window: where the pointer is, where it was before, and the top left of its pane. */
+  at: Point;
+  from: Point;
+  corner: Point;
+  status?: { line: number; range?: { type: string; argument: string } | undefined } | undefined;
+  /** A double click repeats the second click, which a program has been sent already. */
+  isEcho?: boolean;
+  /** Does nothing unless the event is part of a drag. */
+  follow(drag: Drag): void;
 }
 
 /** What a format is expanded for. What is left out follows from the rest. */
@@ -178,6 +198,8 @@ export interface Origin {
   current?: Partial<Target> | undefined;
   mouse?: MouseState | undefined;
   variables?: Scope["variables"];
+  /** The name of the key that they are bound to. */
+  key?: string | undefined;
   /** A hook runs them, so they fire no hooks. */
   isHook?: boolean;
   /** How many files are being sourced, one from another. */
@@ -216,7 +238,15 @@ export interface Notifications {
   emit(notification: Notification): void;
 }
 
+export interface Binding {
+  readonly commands: CommandList;
+  readonly note?: string | undefined;
+  readonly repeats?: boolean | undefined;
+}
+
 export interface ServerData {
+  /** What differs from the default bindings, by key and table with a space between. Null is one that was unbound. */
+  bindings?: Record<string, Binding | null>;
   readonly startedAt: number;
   /** The server's own, and the global ones of sessions and of windows. */
   options: Record<"server" | "session" | "window", OptionStore>;

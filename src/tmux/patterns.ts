@@ -30,7 +30,7 @@ function escapeInRe2(character: string): string {
   return "wWsSbB".includes(character) ? `\\${character}` : (GNU_ESCAPES[character] ?? literal(character));
 }
 
-function regexInRe2(source: string): string {
+export function regexInRe2(source: string): string {
   const out: string[] = [];
   const openGroups: number[] = [];
   let atomStart = 0;

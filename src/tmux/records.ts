@@ -23,6 +23,7 @@ export const paneData: Shape<PaneData> = record<PaneData>({
   id: integer,
   options,
   startCommand: list(text),
+  search: optional(record({ text, isRegex: flag })),
   dead: optional(
     record<NonNullable<PaneData["dead"]>>({ at: integer, status: optional(integer), signal: optional(integer) }),
   ),
@@ -55,6 +56,7 @@ export const sessionData: Shape<SessionData> = record<SessionData>({
 });
 
 export const serverData: Shape<ServerData> = record<ServerData>({
+  bindings: unchecked,
   startedAt: integer,
   options: record<ServerData["options"]>({ server: options, session: options, window: options }),
   environment,

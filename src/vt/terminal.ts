@@ -3,6 +3,7 @@ import { Anchor } from "./anchor.ts";
 import type { TerminalCallbacks } from "./callbacks.ts";
 import { type ImagesView, NO_IMAGES } from "./graphics/view.ts";
 import type { ChunkStore } from "./history/store.ts";
+import { DRAWING_ONLY } from "./inert.ts";
 import { clamp, MAX_DIMENSION, MAX_LABEL_BYTES } from "./limits.ts";
 import type { ColorOverrides } from "./palette.ts";
 import { Parser } from "./parser/parser.ts";
@@ -224,6 +225,17 @@ export class Terminal implements TerminalView {
   /** The text as it is now, for a reader that takes many turns of the loop. */
   freeze(part: FrozenPart = "shown"): TextSource {
     return new FrozenText(this.state, part);
+  }
+
+  /** A copy with no program behind it. If the alternate screen is shown, the copy has that below the history. */
+  still(): Terminal {
+    const options = { historyLimit: Number.POSITIVE_INFINITY, callbacks: DRAWING_ONLY };
+    const copy = Terminal.restore(this.snapshot(), options);
+    const { state } = copy;
+    state.screen = Object.assign(state.main, state.screen);
+    state.alternate = undefined;
+    state.modes.synchronized = false;
+    return copy;
   }
 
   linkTarget(linkId: number): string | undefined {

@@ -1,6 +1,7 @@
 // The seam between a session and whoever views it. `Attachment` is the one for terminals, browsers and watchers.
 
 import type { Eventual } from "../../base/eventual.ts";
+import type { InputEvent } from "../../input/decoder.ts";
 import type { Key } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { Attach, Ended, SwitchTarget } from "../../protocol/messages.ts";
@@ -25,6 +26,7 @@ export interface AttachedClient {
   readonly drawsImages: boolean;
 
   /** These two take input as if the user had given it. */
+  handle(event: InputEvent): void;
   press(key: Key): void;
   point(event: MouseEvent): void;
   /** A pane has taken its queued input, so a paste that was held back may go on. */

@@ -3,6 +3,7 @@ import type { Eventual } from "../../base/eventual.ts";
 import type { TextFeed } from "../../base/text-feed.ts";
 import type { ConfigChange } from "../../config/config.ts";
 import type { Directory } from "../../directory/directory.ts";
+import type { InputEvent } from "../../input/decoder.ts";
 import type { Key } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { Loop } from "../../os/loop/loop.ts";
@@ -31,6 +32,7 @@ export interface ClientServices extends LookupServices {
   readonly nesting: Pick<Nesting, "tellOuter">;
   attachmentOf(client: Client): AttachedClient | undefined;
   tell(client: Client, error: unknown): void;
+  noteInput(client: Client): void;
   run(client: Client, calls: readonly ActionCall[], mayAsk: boolean): void;
 }
 
@@ -72,6 +74,14 @@ export class ClientRuntime implements ClientPort {
 
   press(client: Client, key: Key): void {
     this.runtime.attachmentOf(client)?.press(key);
+  }
+
+  replay(client: Client, event: InputEvent): void {
+    this.runtime.attachmentOf(client)?.handle(event);
+  }
+
+  noteInput(client: Client): void {
+    this.runtime.noteInput(client);
   }
 
   point(client: Client, event: MouseEvent): void {

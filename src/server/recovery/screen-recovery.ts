@@ -3,10 +3,11 @@
 import { UserError } from "../../base/errors.ts";
 import type { Size } from "../../layout/rect.ts";
 import type { TerminalRules } from "../../vt/callbacks.ts";
+import { DRAWING_ONLY } from "../../vt/inert.ts";
 import { SnapshotReader } from "../../vt/snapshot/container.ts";
 import { readSaved } from "../../vt/snapshot/saved.ts";
 import { Terminal } from "../../vt/terminal.ts";
-import { createInertScreen, DRAWING_ONLY } from "../panes/inert-screen.ts";
+import { createInertScreen } from "../panes/inert-screen.ts";
 import type { LogEntry, OutputLog } from "./output-log.ts";
 import type { PaneMemory } from "./pane-memory.ts";
 

@@ -51,6 +51,12 @@ export class CopyCursor {
     return snap(this.terminal, this.at);
   }
 
+  /** The same, but it may be just past the last column. */
+  get cell(): Position {
+    const { row, column } = this.at;
+    return column < this.terminal.columns ? this.position : { row, column };
+  }
+
   get row(): number {
     return this.at.row;
   }
@@ -75,13 +81,14 @@ export class CopyCursor {
     this.deselect();
   }
 
-  setMark(name: string): void {
+  setMark(name: string, { row, column }: Position = this.at): void {
     this.marks.get(name)?.release();
-    this.marks.set(name, this.terminal.anchor(this.at.row, this.at.column));
+    this.marks.set(name, this.terminal.anchor(row, column));
   }
 
   markAt(name: string): Position | undefined {
-    return this.marks.get(name);
+    const mark = this.marks.get(name);
+    return mark && { row: mark.row, column: mark.column };
   }
 
   /** Starts a selection or changes its shape. Asking for the shape that it has ends it. */
@@ -187,9 +194,11 @@ export class CopyCursor {
     this.place(snap(terminal, { row: this.row, column }));
   }
 
-  private place({ row, column }: Position): void {
+  /** Goes to a cell, whether or not it has text. With `top`, the view scrolls there if that keeps the cursor in it. */
+  place({ row, column }: Position, top?: number): void {
     this.at.release();
     this.at = this.terminal.anchor(row, column);
+    if (top !== undefined) this.view.holdAt(top);
     this.view.holdAt(this.view.viewTop);
     this.showSelection();
   }

@@ -18,7 +18,7 @@ export interface BufferAccess {
   /** The newest first. */
   list(): PasteBuffer[];
   /** Replaces the buffer of that name, or with no name adds an automatic one. Throws if there is no room. */
-  set(name: string | undefined, content: string | Uint8Array): PasteBuffer;
+  set(name: string | undefined, content: string | Uint8Array, automaticPrefix?: string): PasteBuffer;
   /** It keeps its place in the list, is no longer automatic, and replaces any buffer of that name. */
   rename(buffer: PasteBuffer, name: string): void;
   remove(buffer: PasteBuffer): void;

@@ -146,6 +146,25 @@ export function* nextPromptRow(screen: PaneScreen): Work<number | undefined> {
   return (yield* findFromView(screen, ({ start }) => start.row > viewTop))?.start.row;
 }
 
+/** The nearest row above or below one on which a prompt starts, or a command's output. */
+export function* commandEdge(
+  terminal: Terminal,
+  row: number,
+  way: 1 | -1,
+  edge: "start" | "output",
+): Work<number | undefined> {
+  const rowOf = (command: Command | undefined): number | undefined =>
+    command?.hasPrompt ? command[edge]?.row : undefined;
+  let prompt = yield* promptBefore(terminal, endOfRow(terminal, row));
+  if (way > 0) return rowOf(yield* findCommand(terminal, prompt, (command) => (rowOf(command) ?? row) > row));
+  for (; prompt; prompt = yield* promptBefore(terminal, endOfRow(terminal, prompt.row - 1))) {
+    const found = rowOf(yield* findCommand(terminal, prompt, () => true));
+    if (found !== undefined && found < row) return found;
+    yield;
+  }
+  return undefined;
+}
+
 /** The output of the last command that has ended and printed something. */
 export function* lastOutput({ terminal }: PaneScreen): Work<Extent | undefined> {
   let next: Position | undefined = endOfRow(terminal, lastRowOf(terminal));

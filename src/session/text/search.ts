@@ -90,6 +90,12 @@ export class Search {
     return `SEARCHING: ${this.text}${options} ${this.withPattern((pattern) => this.tally(pattern)) ?? this.problem}`;
   }
 
+  /** How many matches have been counted so far. */
+  get counted(): { total: number; isPartial: boolean } | undefined {
+    const tally = this.withPattern((pattern) => this.index.tally(pattern));
+    return tally && { total: tally.total, isPartial: tally.uncounted.length > 0 };
+  }
+
   /** Where the current match starts, unless its text has gone. */
   get position(): Position | undefined {
     return this.match?.start;
@@ -137,11 +143,11 @@ export class Search {
   }
 
   /** Makes a match the current one: the `count`th from a cell, round the ends as in vi. The view does not move. */
-  *jump(from: Position, way: 1 | -1, count: number): Work<CellRange | undefined> {
+  *jump(from: Position, way: 1 | -1, count: number, wraps: boolean = true): Work<CellRange | undefined> {
     const { pattern } = this;
     let found: CellRange | undefined;
     if (!pattern) return undefined;
-    yield* this.whilePatternHolds(pattern, this.nth(pattern, from, way, count), (match) => {
+    yield* this.whilePatternHolds(pattern, this.nth(pattern, from, way, count, wraps), (match) => {
       found = match;
       this.makeCurrent(match, false);
       this.startCount(pattern);
@@ -225,9 +231,15 @@ export class Search {
     return found || !this.options.wrap ? found : yield* this.seek(pattern, this.startFor(way), way);
   }
 
-  private *nth(pattern: Pattern, { row, column }: Position, way: 1 | -1, count: number): Work<CellRange | undefined> {
+  private *nth(
+    pattern: Pattern,
+    { row, column }: Position,
+    way: 1 | -1,
+    count: number,
+    wraps: boolean,
+  ): Work<CellRange | undefined> {
     const first = yield* this.pass(pattern, { row, column: column + (way > 0 ? 1 : 0) }, way, count);
-    if (first.match) return first.match;
+    if (first.match || !wraps) return first.match;
     const left = count - first.passed;
     const round = yield* this.pass(pattern, this.startFor(way), way, left);
     if (round.match || round.passed === 0) return round.match;

@@ -14,6 +14,7 @@ import { type Call, defineCommand } from "../command.ts";
 import { updateEnvironment } from "../environment.ts";
 import { expand, isTrue } from "../formats/expand.ts";
 import { folderFor } from "../jobs.ts";
+import { switchKeyTable } from "../keys/tables.ts";
 import { clientsOf, targetOf } from "../lookup.ts";
 import type { Target, TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
@@ -97,7 +98,10 @@ export const switchClient = defineCommand({
       for (const flag of ["read-only", "ignore-size"]) client.flags[wasReadOnly ? "delete" : "add"](flag);
     }
     const table = flags.get("T");
-    if (table !== undefined) throw failed(`table ${table} doesn't exist`);
+    if (table !== undefined) {
+      switchKeyTable(server, client, table);
+      return;
+    }
     const session = sessionToSwitchTo(call, client);
     if (!session) select(server, target);
     bring(call, client, session ?? target.session);

@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { MainLoop } from "../../../src/os/loop/loop.ts";
-import { DRAWING_ONLY } from "../../../src/server/panes/inert-screen.ts";
 import { Arena } from "../../../src/server/recovery/arena.ts";
 import { screenKey } from "../../../src/server/recovery/checkpoint.ts";
 import { LOG_BYTES } from "../../../src/server/recovery/output-log.ts";
@@ -9,6 +8,7 @@ import { PaneMemory } from "../../../src/server/recovery/pane-memory.ts";
 import { createJournal } from "../../../src/server/recovery/recovery.ts";
 import { ScreenCheckpoints } from "../../../src/server/recovery/screen-checkpoints.ts";
 import { recoverScreen } from "../../../src/server/recovery/screen-recovery.ts";
+import { DRAWING_ONLY } from "../../../src/vt/inert.ts";
 import { Terminal } from "../../../src/vt/terminal.ts";
 import { readLines } from "../../../src/vt/text.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { BUNDLED_AGENTS } from "../../../src/config/agents/bundled/index.ts";
-import { DRAWING_ONLY } from "../../../src/server/panes/inert-screen.ts";
 import { AgentScreen } from "../../../src/session/agents/agent-screen.ts";
 import { messageOf } from "../../../src/session/agents/question.ts";
+import { DRAWING_ONLY } from "../../../src/vt/inert.ts";
 import { Terminal } from "../../../src/vt/terminal.ts";
 
 const CURSOR = "‸";

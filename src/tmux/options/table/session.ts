@@ -1,11 +1,26 @@
-import { array, CURSOR_STYLES, choice, colour, flag, INT_MAX, key, number, string, style } from "../declaration.ts";
+import {
+  array,
+  CURSOR_STYLES,
+  choice,
+  colour,
+  flag,
+  INT_MAX,
+  key,
+  noEffect,
+  number,
+  string,
+  style,
+} from "../declaration.ts";
 
 const ALERT_ACTIONS = ["none", "any", "current", "other"] as const;
 const VISUAL_ALERTS = ["off", "on", "both"] as const;
 
 export const SESSION_OPTIONS = {
   "activity-action": choice("session", "other", "Which windows' activity alerts a client.", ALERT_ACTIONS),
-  "assume-paste-time": number("session", 1, "Keys that come within so many milliseconds count as a paste."),
+  "assume-paste-time": noEffect(
+    number("session", 1, "Keys that come within so many milliseconds count as a paste."),
+    "girih knows a paste by the terminal's brackets.",
+  ),
   "base-index": number("session", 0, "The number of a session's first window."),
   "bell-action": choice("session", "any", "Which windows' bells alert a client.", ALERT_ACTIONS),
   "default-command": string("session", "", "What a new pane runs. If it is empty, a login shell."),

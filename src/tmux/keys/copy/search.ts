@@ -1,0 +1,73 @@
+// The searches of copy mode, made with girih's own.
+
+import type { RE2JS } from "re2js";
+import { searchPorts } from "../../../session/focus/mode-effects.ts";
+import { Scanner, type Way } from "../../../session/text/scanner.ts";
+import type { Work } from "../../../session/text/slices.ts";
+import type { Position } from "../../../vt/position.ts";
+import { comparePositions, readRange } from "../../../vt/text.ts";
+import type { TmuxPane, TmuxServer } from "../../model.ts";
+import { option } from "../../options/read.ts";
+import { regexInRe2 } from "../../patterns.ts";
+import type { Mode } from "./mode.ts";
+import { jumpTo } from "./motions.ts";
+
+export interface Searching {
+  server: TmuxServer;
+  pane: TmuxPane;
+  mode: Mode;
+  isVi: boolean;
+}
+
+/** The engine is large, so it is loaded for the first text that needs it. */
+function engineFor(text: string): typeof RE2JS | undefined {
+  return /[\^$*+()?[\].\\|]/.test(text) ? (require("re2js") as typeof import("re2js")).RE2JS : undefined;
+}
+
+/** Goes to the `count`th match of the pane's last search. Forwards, Emacs stops after a match, and vi on it. */
+export function* searchOn({ server, pane, mode, isVi }: Searching, way: Way, count: number): Work<boolean> {
+  if (!pane.search) return false;
+  const { text, isRegex } = pane.search;
+  const { screen, cursor } = mode;
+  const search = screen.startSearch(searchPorts(pane.window.home));
+  const regex = isRegex ? engineFor(text) : undefined;
+  const pattern = regex ? regexInRe2(text) : text;
+  const isMarked = search.text === pattern && search.options.regex === regex;
+  if (!isMarked) search.setPattern(pattern, { regex, case: "smart" });
+  const { row, column } = cursor.cell;
+  // A match right at the cursor counts, unless vi's cursor has been brought to it by this search.
+  const from = { row, column: way > 0 && !(isVi && isMarked) ? column - 1 : column };
+  const match = yield* search.jump(from, way, count, option(server, "wrap-search", pane.window));
+  if (match) jumpTo(mode, way > 0 && !isVi ? match.end : match.start);
+  return match !== undefined;
+}
+
+/** Takes the text of a prompt as it is typed. That starts with `=`, or with `+` or `-` for the next or the last match. */
+export function* searchAsTyped(searching: Searching, typed: string, own: Way): Work<void> {
+  const { pane, mode } = searching;
+  const { screen, cursor } = mode;
+  const text = typed.slice(1);
+  if (!mode.searchOrigin) mode.searchOrigin = { cell: cursor.cell, top: screen.viewTop };
+  else if (text !== pane.search?.text) cursor.place(mode.searchOrigin.cell, mode.searchOrigin.top);
+  const way = typed.startsWith("=") ? own : typed.startsWith("+") ? 1 : -1;
+  if (text !== "") {
+    pane.search = { text, isRegex: false };
+    mode.searchWay = way;
+  }
+  if (text === "" || !(yield* searchOn(searching, way, 1))) screen.endSearch();
+}
+
+/** The match that the cursor is on, or has just passed. */
+export function matchAtCursor({ screen, cursor }: Mode): { start: Position; end: Position } | undefined {
+  const { search, terminal } = screen;
+  const { cell } = cursor;
+  const before = Scanner.at(terminal, cell);
+  const current = search?.match;
+  if (current && comparePositions(current.end, cell) === 0) return current;
+  return search?.matchAt(cell) ?? (before.step(-1) ? search?.matchAt(before.position) : undefined);
+}
+
+export function matchedText(mode: Mode): string | undefined {
+  const match = matchAtCursor(mode);
+  return match && readRange(mode.screen.terminal, match.start, match.end);
+}
