@@ -19,6 +19,8 @@ type ReplyContent =
  */
 export type TtyReply = ReplyContent & { text: string };
 
+export type ColorReply = Extract<TtyReply, { kind: "color" }>;
+
 /** Whether `CSI parameters final` is something that only a terminal says, and no key does. */
 export function isCsiReply(parameters: string, final: string): boolean {
   return /^[<=>?]|[ -#%-/]$/.test(parameters) || (parameters !== "" && "Rntxy".includes(final));

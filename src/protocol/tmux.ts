@@ -43,6 +43,8 @@ export interface TmuxCall {
   /** Set if its input and output are both a terminal. */
   size?: { columns: number; rows: number } | undefined;
   isControl?: boolean | undefined;
+  /** The words are those of a `resume-point`, and get no reply. */
+  isResuming?: boolean | undefined;
   /** It has started the server, and waits for the config files. */
   isStarter?: boolean | undefined;
   features?: readonly string[] | undefined;
@@ -53,7 +55,14 @@ export type FromTmuxCommand =
   /** A read has reached the end, or a write is complete. The error is the system's text. */
   | { type: "file-done"; error?: string | undefined };
 
+/** A control client has had the replies to this much of its input. If it loses the server now, it calls with `words`. */
+export interface ResumePoint {
+  inputBytes: number;
+  words: readonly string[];
+}
+
 export type ToTmuxCommand =
+  | ({ type: "resume-point" } & ResumePoint)
   | { type: "error"; text: string }
   /** `-` is standard input. */
   | { type: "read"; path: string }

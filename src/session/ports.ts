@@ -10,6 +10,7 @@ import type { StateRule } from "../config/state-rules/rules.ts";
 import type { InputEvent } from "../input/decoder.ts";
 import type { Key } from "../input/key.ts";
 import type { MouseEvent } from "../input/mouse.ts";
+import type { ColorReply } from "../input/reply.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionEntry } from "../protocol/directory.ts";
@@ -269,6 +270,10 @@ export interface ClientPort {
   tellOuterSession(client: Client, message: NestingMessage): void;
   /** Rings the bell of a client's terminal, unless that is behind with its output. */
   ring(client: Client): void;
+  /** Asks a client's terminal for its clipboard. `take` is not called if that does not answer. */
+  readClipboard(client: Client, take: (bytes: Uint8Array) => void): void;
+  /** Takes what a terminal that is not attached has said of a colour, for the panes that ask. */
+  noteColor(reply: ColorReply): void;
   /** Sends a client its whole screen again. */
   repaint(client: Client): void;
   detach(client: Client): void;

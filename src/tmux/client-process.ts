@@ -1,7 +1,7 @@
 // The process of a client that came by the `tmux` command. src/server/tmux/ provides it.
 
 import type { Eventual } from "../base/eventual.ts";
-import type { Departure } from "../protocol/tmux.ts";
+import type { Departure, ResumePoint } from "../protocol/tmux.ts";
 
 export interface ClientProcess {
   /** Bytes of its standard output that it has not taken yet. Whoever writes without end keeps this bounded. */
@@ -10,6 +10,7 @@ export interface ClientProcess {
   write(output: string | Uint8Array): void;
   /** A line to its standard error. */
   writeError(message: string): void;
+  markResumePoint(point: ResumePoint): void;
   /** Called whenever all that was queued has been taken. */
   onDrained?: (() => void) | undefined;
   /** Called once, when it is about to be told to exit or has gone. What is written meanwhile still goes out. */

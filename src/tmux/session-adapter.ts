@@ -2,6 +2,7 @@
 
 import type { SessionAdapter } from "../session/adapter.ts";
 import type { Session } from "../session/state.ts";
+import { followStartedPane } from "./control/client.ts";
 import { drawingAdapter } from "./draw/adapter.ts";
 import { endPopup } from "./draw/popup.ts";
 import { paneFor } from "./lookup.ts";
@@ -11,6 +12,9 @@ import { endPane } from "./panes/ending.ts";
 import { programStart } from "./tree/spawn.ts";
 
 export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapter {
+  home.events.subscribe((event) => {
+    if (event.type === "pane_started") followStartedPane(server, home, event.pane);
+  });
   return {
     programEnded: (pane, status, ending) =>
       endPopup(pane, status, ending) || endPane(server, home, pane, status, ending),

@@ -9,6 +9,7 @@ import type { Departure } from "../../protocol/tmux.ts";
 import { Exchange, type Outcome, STDIN, STDOUT } from "./exchange.ts";
 
 const { poll } = bind({ poll: { args: ["ptr", "u64", "i32"], returns: "i32" } });
+const NEWLINE = 0x0a;
 const [POLLIN, POLLOUT] = [1, 4];
 /** A pipe that polls as writable takes this much without blocking. */
 const PIPE_BYTES = process.platform === "darwin" ? 512 : 4096;
@@ -27,6 +28,14 @@ function waitFor(wanted: readonly (readonly [fd: number, events: number])[]): bo
 class ControlExchange extends Exchange {
   private unprinted: Uint8Array[] = [];
   private readsInput = false;
+  /** The last thing printed was a whole line. */
+  isAtLineStart = true;
+
+  /** Undefined if a command may have been lost with the server, since the program would wait for its reply for ever. */
+  get wordsToResume(): readonly string[] | undefined {
+    const { resumePoint } = this;
+    return this.isAtLineStart && resumePoint?.inputBytes === this.inputBytes ? resumePoint.words : undefined;
+  }
 
   override async finish(): Promise<Outcome> {
     let canSend = false;
@@ -50,6 +59,7 @@ class ControlExchange extends Exchange {
 
   protected override print(bytes: Uint8Array): void {
     this.unprinted.push(bytes);
+    this.isAtLineStart = bytes.at(-1) === NEWLINE;
   }
 
   protected override sendFile(path: string): void {
@@ -85,7 +95,7 @@ function skipToEmptyLine(): void {
 
 /** With `-CC` the terminal is raw, and the stream is wrapped in a sequence by which the terminal knows it. */
 export class ControlClient {
-  private exchange: Exchange | undefined;
+  private exchange: ControlExchange | undefined;
   private restoreMode: (() => void) | undefined;
 
   constructor(private readonly isWrapped: boolean) {}
@@ -96,7 +106,12 @@ export class ControlClient {
     return this.exchange;
   }
 
+  get wordsToResume(): readonly string[] | undefined {
+    return this.exchange?.wordsToResume;
+  }
+
   end({ reason, waitsForLine }: Departure): void {
+    if (this.exchange?.isAtLineStart === false) writeAll(STDOUT, "\n");
     writeAll(STDOUT, reason ? `%exit ${reason}\n` : "%exit\n");
     if (waitsForLine) skipToEmptyLine();
     if (this.isWrapped) writeAll(STDOUT, END_OF_STREAM);

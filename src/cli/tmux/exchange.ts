@@ -6,7 +6,7 @@ import { fs } from "../../os/files/fs.ts";
 import { type BlockingSocket, readBlocking } from "../../os/ipc/blocking-socket.ts";
 import { writeAll } from "../../os/ipc/write-all.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../../protocol/frames.ts";
-import type { FromTmuxCommand, ToTmuxCommand } from "../../protocol/tmux.ts";
+import type { FromTmuxCommand, ResumePoint, ToTmuxCommand } from "../../protocol/tmux.ts";
 import { printError } from "../output.ts";
 import { systemText } from "./socket.ts";
 
@@ -18,6 +18,8 @@ export type Outcome =
 
 export class Exchange {
   outcome: Outcome | undefined;
+  protected resumePoint: ResumePoint | undefined;
+  protected inputBytes = 0;
   private hadAnswer = false;
   /** The file that is being written. It has no descriptor if it could not be opened. */
   private file: { fd?: number; error?: string } | undefined;
@@ -51,6 +53,7 @@ export class Exchange {
   /** False at the end of the file, or if the server has gone. */
   protected sendSome(fd: number): boolean {
     const bytes = readBlocking(fd);
+    this.inputBytes += bytes.length;
     return bytes.length > 0 && writeAll(this.socket.fd, encodeFrame(FrameKind.terminal, bytes));
   }
 
@@ -69,6 +72,7 @@ export class Exchange {
 
   private receive(message: ToTmuxCommand): void {
     if (message.type === "error") printError(message.text);
+    else if (message.type === "resume-point") this.resumePoint = message;
     else if (message.type === "read") this.sendFile(message.path);
     else if (message.type === "write") this.openFile(message.path, message.appends);
     else if (message.type === "close") this.closeFile();

@@ -46,8 +46,8 @@ function featuresOf(flags: CommandLine["flags"]): string[] {
 }
 
 /** Has a server run the words. It starts one if there is none and they call for it. */
-async function call(path: string, { flags, words }: CommandLine, open: Open): Promise<Outcome> {
-  const mayStart = !flags.N && startsServer(words);
+async function call(path: string, { flags, words }: CommandLine, open: Open, isResuming?: true): Promise<Outcome> {
+  const mayStart = !flags.N && !isResuming && startsServer(words);
   const message: TmuxCall = {
     type: "tmux",
     words,
@@ -56,6 +56,7 @@ async function call(path: string, { flags, words }: CommandLine, open: Open): Pr
     defaults: defaultsFor(words),
     ...describeTerminal(),
     isControl: flags.C !== undefined,
+    isResuming,
     features: featuresOf(flags),
   };
   let stale: string | undefined;
@@ -131,7 +132,11 @@ async function run(line: CommandLine): Promise<number> {
     return (await import("./terminal.ts")).becomeShell(shell, flags.c.at(-1)!, isLogin);
   }
   const control = flags.C && new (await import("./control.ts")).ControlClient(flags.C.length > 1);
-  const outcome = await call(path, line, (socket) => control?.open(socket) ?? new Exchange(socket));
+  const open: Open = (socket) => control?.open(socket) ?? new Exchange(socket);
+  let outcome = await call(path, line, open);
+  // After a crash or an upgrade the socket is still there, and the next server answers at it.
+  while (outcome.type === "lost" && control?.wordsToResume)
+    outcome = await call(path, { flags, words: control.wordsToResume }, open, true).catch(() => ({ type: "gone" }));
   let departure = outcome.type === "exit" ? outcome : LOST;
   if (outcome.type === "attach")
     departure = await (await import("./terminal.ts")).attachTerminal(path, outcome.ticket, featuresOf(flags));

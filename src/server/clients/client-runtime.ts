@@ -6,6 +6,7 @@ import type { Directory } from "../../directory/directory.ts";
 import type { InputEvent } from "../../input/decoder.ts";
 import type { Key } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
+import type { ColorReply } from "../../input/reply.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
 import type { SwitchTarget } from "../../protocol/messages.ts";
@@ -21,6 +22,7 @@ import type { AttachedClient } from "./attached-client.ts";
 import { openUrl } from "./open-url.ts";
 import { sessionForFolder } from "./project-session.ts";
 import { currentNameOf, type LookupServices } from "./switching.ts";
+import type { TtyQueries } from "./tty-queries.ts";
 
 /** A key that looks in the other sessions waits this long for one that is stuck. */
 const QUERY_LIMIT_MS = 1500;
@@ -28,6 +30,7 @@ const QUERY_LIMIT_MS = 1500;
 export interface ClientServices extends LookupServices {
   readonly server: LookupServices["server"] & { readonly loop: Loop; readonly directory: Pick<Directory, "readLive"> };
   readonly clipboard: Pick<Clipboard, "copy" | "sendText" | "buffersOf">;
+  readonly queries: Pick<TtyQueries, "readClipboard" | "noteColor" | "forget">;
   readonly settings: Pick<Settings, "change">;
   readonly nesting: Pick<Nesting, "tellOuter">;
   attachmentOf(client: Client): AttachedClient | undefined;
@@ -128,6 +131,23 @@ export class ClientRuntime implements ClientPort {
 
   detach(client: Client): void {
     this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "detached" });
+  }
+
+  readClipboard(client: Client, take: (bytes: Uint8Array) => void): void {
+    const { queries } = this.runtime;
+    const done = (base64?: string): void => {
+      try {
+        if (base64) take(Buffer.from(base64, "base64"));
+      } catch (error) {
+        this.runtime.tell(client, error);
+      }
+    };
+    queries.forget(client);
+    queries.readClipboard(client, "", done, client);
+  }
+
+  noteColor(reply: ColorReply): void {
+    this.runtime.queries.noteColor(reply);
   }
 
   private requireAttachment(client: Client): AttachedClient {

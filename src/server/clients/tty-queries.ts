@@ -1,4 +1,4 @@
-import type { TtyReply } from "../../input/reply.ts";
+import type { ColorReply, TtyReply } from "../../input/reply.ts";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { leadingClient } from "../../session/lookup.ts";
 import type { Client, Session } from "../../session/state.ts";
@@ -19,6 +19,8 @@ const BARRIER = "\x1b[c";
 interface Query {
   /** The pane that is waiting. */
   asker: object;
+  /** Whose terminal is asked, if not that of the client that typed last. */
+  client?: Client | undefined;
   send(to: AttachedClient, token: number): void;
   /** Called exactly once, with nothing if there was no answer. */
   done(answer?: string): void;
@@ -47,7 +49,7 @@ class QueryQueue {
 
   /** Returns false, and does nothing, if there is no terminal to ask. */
   add(query: Query): boolean {
-    if (!this.terminal()) return false;
+    if (!this.terminal(query)) return false;
     this.waiting.push(query);
     if (!this.current) this.next();
     return true;
@@ -63,8 +65,8 @@ class QueryQueue {
     if (this.current?.query?.asker === asker) this.current.query = undefined;
   }
 
-  private terminal(): AttachedClient | undefined {
-    const attachment = this.runtime.attachmentOf(leadingClient(this.runtime.session));
+  private terminal({ client }: Query): AttachedClient | undefined {
+    const attachment = this.runtime.attachmentOf(client ?? leadingClient(this.runtime.session));
     return attachment && this.mayAsk(attachment.client) && attachment.queued < MAX_BACKLOG_BYTES
       ? attachment
       : undefined;
@@ -80,7 +82,8 @@ class QueryQueue {
 
   private next(): void {
     while (!this.current && this.waiting.length > 0) {
-      const [query, to] = [this.waiting.shift()!, this.terminal()];
+      const query = this.waiting.shift()!;
+      const to = this.terminal(query);
       if (!to) {
         query.done();
         continue;
@@ -121,17 +124,18 @@ export class TtyQueries {
     return this.queries.add({ asker, send: (to, token) => this.probe(to, text, token), done });
   }
 
-  readClipboard(asker: object, target: string, done: (base64?: string) => void): boolean {
-    return this.clipboard.add({ asker, send: (to) => to.writeText(`\x1b]52;${target};?\x1b\\`), done });
+  readClipboard(asker: object, target: string, done: (base64?: string) => void, client?: Client): boolean {
+    return this.clipboard.add({ asker, client, send: (to) => to.writeText(`\x1b]52;${target};?\x1b\\`), done });
+  }
+
+  noteColor({ which, red, green, blue }: ColorReply): void {
+    const slot = which === "foreground" ? FOREGROUND_SLOT : which === "background" ? BACKGROUND_SLOT : which;
+    this.colors.set(slot, rgbColor(red, green, blue));
   }
 
   heard(from: AttachedClient, reply: TtyReply): void {
     if (reply.kind === "color") {
-      const { which, red, green, blue } = reply;
-      this.colors.set(
-        which === "foreground" ? FOREGROUND_SLOT : which === "background" ? BACKGROUND_SLOT : which,
-        rgbColor(red, green, blue),
-      );
+      this.noteColor(reply);
     } else if (reply.kind === "device-attributes") {
       this.queries.answered(from, this.barriers.get(from)?.shift()?.token ?? 0);
     } else if (reply.kind === "clipboard") {

@@ -7,7 +7,7 @@ import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { Stream } from "../../os/loop/stream.ts";
 import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../../protocol/frames.ts";
 import type { Ended } from "../../protocol/messages.ts";
-import type { Departure, FromTmuxCommand, TmuxCall, ToTmuxCommand } from "../../protocol/tmux.ts";
+import type { Departure, FromTmuxCommand, ResumePoint, TmuxCall, ToTmuxCommand } from "../../protocol/tmux.ts";
 import type { ClientProcess } from "../../tmux/client-process.ts";
 import { processDefaults } from "../recovery/records/index.ts";
 
@@ -22,6 +22,7 @@ const fromCommand = byTag<FromTmuxCommand, "type">("type", {
     tty: optional(text),
     size: optional(record<NonNullable<TmuxCall["size"]>>({ columns: number, rows: number })),
     isControl: ifPresent(flag),
+    isResuming: optional(flag),
     isStarter: optional(flag),
     features: optional(list(text)),
   },
@@ -96,6 +97,10 @@ export class TmuxConnection implements ClientProcess {
 
   writeError(text: string): void {
     this.send({ type: "error", text });
+  }
+
+  markResumePoint(point: ResumePoint): void {
+    this.send({ type: "resume-point", ...point });
   }
 
   readFile(path: string, take: (bytes: Uint8Array) => Eventual<void>): Promise<void> {

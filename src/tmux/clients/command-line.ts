@@ -5,6 +5,7 @@ import { andThen, attempt } from "../../base/eventual.ts";
 import { clampWindow } from "../../protocol/messages.ts";
 import type { TmuxCall } from "../../protocol/tmux.ts";
 import type { ClientProcess } from "../client-process.ts";
+import { startControl } from "../control/client.ts";
 import type { Sink, TmuxClient, TmuxServer } from "../model.ts";
 import { option } from "../options/read.ts";
 import { exitClient } from "./attachment.ts";
@@ -38,6 +39,7 @@ export function addClient(
     status: 0,
   };
   server.clients.add(client);
+  if (isControl && process) startControl(server, client, process, call.isResuming === true);
   return client;
 }
 

@@ -14,6 +14,7 @@ import * as options from "./options.ts";
 import * as overlays from "./overlays.ts";
 import * as pipe from "./pipe.ts";
 import * as prompts from "./prompts.ts";
+import * as refresh from "./refresh.ts";
 import * as respawn from "./respawn.ts";
 import * as server from "./server.ts";
 import * as sessions from "./sessions.ts";
@@ -26,6 +27,7 @@ const TOPICS: Readonly<Record<string, Command>>[] = [
   // One a line.
   choosers,
   buffers,
+  refresh,
   respawn,
   pipe,
   capture,

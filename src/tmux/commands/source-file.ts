@@ -52,7 +52,6 @@ export const sourceFile = defineCommand({
   operands: [1, Number.POSITIVE_INFINITY],
   usage: "[-Fnqv] [-t target-pane] path ...",
   target: { kind: "pane", mayFail: true },
-  waits: true,
   run(call): Promise<void> {
     if ((call.origin.fileDepth ?? 0) >= MAX_NESTED_FILES) throw new Runaway("too many nested files");
     return source(call);

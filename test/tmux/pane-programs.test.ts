@@ -1,0 +1,83 @@
+// capture-pane, clear-history, pipe-pane, respawning and remain-on-exit. The expected texts are tmux 3.6a's.
+
+import { expect, test } from "bun:test";
+import { eventually } from "../support/index.ts";
+import { createTmux, type Tmux } from "../support/tmux.ts";
+
+const prints = (tmux: Tmux, args: string[], text: string) =>
+  eventually(async () => expect(await tmux.ok(...args)).toBe(text));
+const shows = (tmux: Tmux, format: string, text: string) => prints(tmux, ["display", "-p", format], text);
+const start = (tmux: Tmux, script: string, ...more: string[]) =>
+  tmux.ok("new", "-d", "-s", "a", "-x", "30", "-y", "3", script, ...more);
+
+test("history can be captured under the alternate screen, and cleared", async () => {
+  await using tmux = createTmux();
+  await start(tmux, String.raw`seq 4; printf '\033[?1049h\033[Halt\033]0;ti\\t'; exec cat`);
+  await prints(tmux, ["capturep", "-pPC"], String.raw`\033]0;ti\134t`);
+  expect(await tmux.ok("capturep", "-p", "-S", "-")).toBe("1\n2\nalt\n\n");
+  expect(await tmux.ok("capturep", "-pa", "-S", "-")).toBe("3\n4\n");
+  await tmux.ok("clearhist");
+  expect(await tmux.ok("capturep", "-p", "-S", "-")).toBe("alt\n\n");
+});
+
+test("with no alternate screen -a is an error, unless it is quiet", async () => {
+  await using tmux = createTmux();
+  await start(tmux, "cat");
+  expect(await tmux.error("capturep", "-pa")).toBe("no alternate screen");
+  expect((await tmux.run(["capturep", "-paq"])).stdout).toBe("\n");
+});
+
+test("a dead pane says how it ended, ignores keys, and can be started again", async () => {
+  await using tmux = createTmux();
+  await start(
+    tmux,
+    "cat",
+    ";",
+    "set",
+    "remain-on-exit",
+    "on",
+    ";",
+    "set",
+    "remain-on-exit-format",
+    "end #{pane_dead_status}",
+  );
+  await tmux.ok("set-hook", "-g", "pane-died", "set -gF @died '#{hook_pane}'");
+  expect(await tmux.error("respawnp")).toBe("respawn pane failed: pane a:0.0 still active");
+  expect(await tmux.error("respawnw")).toBe("respawn window failed: window a:0 still active");
+  const state = "#{pane_dead}|#{pane_dead_status}|#{pane_dead_signal}|#{pane_height}";
+  await tmux.ok("respawnp", "-k", "-c", "/tmp", "-e", "A=1", 'echo; echo "$A $PWD"; exit 3');
+  await shows(tmux, state, "1|3||3");
+  expect(await tmux.ok("capturep", "-p")).toBe("1 /tmp\n\nend 3");
+  await shows(tmux, "#{@died}", "%0");
+  expect(await tmux.error("pipep", "cat")).toBe("target pane has exited");
+  await tmux.home.run(["--session", "a", "action", "write", "3"]);
+  await tmux.ok("respawnp", "kill $$");
+  await shows(tmux, state, "1||15|3");
+  await tmux.ok("respawnw", "cat");
+  await shows(tmux, `${state} #{pane_start_command} #{pane_start_path}`, "0|||3 cat /tmp");
+});
+
+test("respawning ends the old program, and with `failed` a success closes the pane", async () => {
+  await using tmux = createTmux();
+  await start(tmux, "cat", ";", "neww", "exec sleep 1000", ";", "set", "remain-on-exit", "failed");
+  await tmux.ok("respawnp", "-k", "false");
+  await shows(tmux, "#{pane_dead_status}", "1");
+  await eventually(() => !tmux.home.processes().some(({ command }) => command === "sleep 1000"));
+  await tmux.ok("respawnp", "true");
+  await shows(tmux, "#{session_windows}", "1");
+});
+
+test("a pipe takes a pane's output, is replaced or toggled at once, and can type into the pane", async () => {
+  await using tmux = createTmux();
+  await start(tmux, "stty -echo; echo ready; exec cat");
+  await prints(tmux, ["capturep", "-pE0"], "ready");
+  await tmux.ok("pipep", "cat >first; sleep 1000", ";", "pipep", "-IO", "echo typed; cat >'#S.log'");
+  await eventually(() => expect(tmux.home.read("a.log")).toBe("typed\r\n"));
+  await shows(tmux, "#{pane_pipe}", "1");
+  await tmux.ok("pipep", "-o", "cat");
+  await shows(tmux, "#{pane_pipe}", "0");
+  await tmux.ok("pipep", "-I", "cat; echo more");
+  await prints(tmux, ["capturep", "-pS-1"], "ready\ntyped\nmore\n");
+  await shows(tmux, "#{pane_pipe}", "0");
+  expect(tmux.home.read("first")).toBe("");
+});
