@@ -49,7 +49,7 @@ test("a pane that girih moves to another session keeps its id and options", asyn
 test("a program starts in a login shell, with the session's environment and its own ids", async () => {
   await using tmux = createTmux();
   await tmux.ok("new", "-d", "-s", "a", "-e", "OF_SESSION=s", ";", "neww", "-e", "OF_PANE=p", "-c", "/usr");
-  await tmux.ok("send", 'echo "$0 $TMUX_PANE $OF_SESSION$OF_PANE $PWD ${TMUX##*,}" >~/said', "Enter");
+  await tmux.ok("send", 'echo "$0 $TMUX_PANE $OF_SESSION$OF_PANE $PWD $(echo $TMUX | cut -d, -f3)" >~/said', "Enter");
   await eventually(() => tmux.home.read("said") === "-sh %1 sp /usr 0\n");
 });
 

@@ -106,6 +106,9 @@ export const newSession = defineCommand({
     };
     if (member) {
       member.group = session.group!;
+      // tmux opens a window for it and closes that at once, which uses up two ids.
+      server.next.window++;
+      server.next.pane++;
       joinGroup(session, member);
       addSession(server, session);
       opened();

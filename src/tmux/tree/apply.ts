@@ -7,7 +7,7 @@ import { activeTab, isTiled, viewers } from "../../session/lookup.ts";
 import { closeTab } from "../../session/panes/tabs.ts";
 import { transferTab } from "../../session/panes/transfer.ts";
 import type { Client, Session } from "../../session/state.ts";
-import { ownerOf } from "../lookup.ts";
+import { ownerOf, sessionNamed } from "../lookup.ts";
 import type { TmuxClient, TmuxServer, TmuxSession, TmuxWindow } from "../model.ts";
 import { option } from "../options/read.ts";
 import { sessionViewedBy } from "./follow.ts";
@@ -83,12 +83,15 @@ function applySessionName(server: TmuxServer, { name }: TmuxSession, home: Sessi
   const isFirst = seen.ownerName === undefined;
   seen.ownerName = name;
   if (isFirst) return;
+  const before = home.name;
   seen.name = undefined;
   void (async (): Promise<void> => server.host.renameHome(home, name))()
     .catch((error: unknown) => server.host.logError(error))
     .finally(() => {
       seen.name = home.name;
-      // The session may have been renamed again meanwhile.
+      // Another session may have been waiting for the name that is now free.
+      const heir = before === home.name ? undefined : sessionNamed(server, before)?.home;
+      if (heir && heir !== home) seenHomes.get(heir)!.ownerName = "";
       server.events.emit({ name: "home-renamed" });
     });
 }
