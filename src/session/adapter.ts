@@ -1,9 +1,11 @@
 import type { UserError } from "../base/errors.ts";
 import type { Variables } from "../base/process-defaults.ts";
+import type { InputEvent } from "../input/decoder.ts";
 import type { Rect } from "../layout/rect.ts";
 import type { Arrangement } from "./geometry/slots.ts";
 import type { Client, Pane, Tab } from "./model.ts";
-import type { Scene, ScenePane } from "./view/scene.ts";
+import type { PaneScreen } from "./text/pane-screen.ts";
+import type { Highlight, Scene, ScenePane } from "./view/scene.ts";
 
 /** What is known of a program's end, besides its status. */
 export interface Ending {
@@ -42,8 +44,21 @@ export interface GivenMenu {
   closed(chosen: number): void;
 }
 
+/** A screen that is shown in the place of a pane's own. */
+export interface Cover {
+  screen: PaneScreen;
+  highlights: Highlight[];
+}
+
 /** Where another multiplexer's behaviour takes the place of girih's. The tmux adapter gives a session one. */
 export interface SessionAdapter {
+  /** Sees a client's input first, and gives back what girih is to handle. */
+  filterInput?(client: Client, event: InputEvent): InputEvent | undefined;
+  /** Whether a client's terminal is to report the mouse, if the option does not decide. */
+  wantsMouse?(client: Client): boolean | undefined;
+  /** The panes that get what is typed into one, if girih's rule does not hold for it. */
+  recipientsOf?(pane: Pane): Pane[] | undefined;
+  coverOf?(pane: Pane): Cover | undefined;
   /** Settles a tab's size and tiling, just before its panes are fitted to them. */
   layOut?(tab: Tab): void;
   /** Where a tab's panes are in a client's window, unless that is as girih has them. */

@@ -3,6 +3,7 @@
 import { followForDrawing } from "./draw/adapter.ts";
 import { createNotifications } from "./events.ts";
 import type { TmuxHost } from "./host.ts";
+import { followKeyTableOption } from "./keys/route.ts";
 import type { ServerData, TmuxServer } from "./model.ts";
 import { startMonitors } from "./monitors.ts";
 import { Runner } from "./queue/runner.ts";
@@ -34,5 +35,6 @@ export function createServer(host: TmuxHost): TmuxServer {
   const server = Object.assign(parts, { commands: new Runner(parts as TmuxServer) });
   startMonitors(server);
   followForDrawing(server);
+  followKeyTableOption(server);
   return server;
 }

@@ -3,6 +3,7 @@
 import { decodeOs } from "../base/os-string.ts";
 import { logMessage } from "./clients/messages.ts";
 import { showMessage } from "./draw/message.ts";
+import { showOutput } from "./keys/copy/mode.ts";
 import type { Place } from "./language/syntax.ts";
 import type { TmuxClient, TmuxPane, TmuxServer } from "./model.ts";
 
@@ -33,8 +34,7 @@ export function showConfigErrors(server: TmuxServer): void {
 }
 
 export function showInPane(server: TmuxServer, pane: TmuxPane, lines: readonly string[]): void {
-  for (const client of server.clients)
-    if (client.session?.current.window === pane.window) showMessage(server, client, lines.join(" "));
+  for (const line of lines) showOutput(server, pane, line);
 }
 
 export function printTo(server: TmuxServer, client: TmuxClient | undefined, output: string | Uint8Array): void {

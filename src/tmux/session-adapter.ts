@@ -5,6 +5,7 @@ import type { Session } from "../session/state.ts";
 import { followStartedPane } from "./control/client.ts";
 import { drawingAdapter } from "./draw/adapter.ts";
 import { endPopup } from "./draw/popup.ts";
+import { keysAdapter } from "./keys/adapter.ts";
 import { paneFor } from "./lookup.ts";
 import type { TmuxServer } from "./model.ts";
 import { monitorHome } from "./monitors.ts";
@@ -16,6 +17,7 @@ export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapte
     if (event.type === "pane_started") followStartedPane(server, home, event.pane);
   });
   return {
+    ...keysAdapter(server),
     programEnded: (pane, status, ending) =>
       endPopup(pane, status, ending) || endPane(server, home, pane, status, ending),
     isDead: (pane) => paneFor(server, pane)?.dead !== undefined,

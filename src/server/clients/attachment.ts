@@ -265,12 +265,19 @@ export class Attachment implements AttachedClient, TtyListener {
   followKeyboard(modes: InputModes | undefined): void {
     const change = this.traits.keyboard.follow(modes, this.input.keyboard.takesCommands);
     if (change) this.writeText(change);
+    // An adapter may leave the mouse to the terminal until a program asks for it.
+    if (this.runtime.session.adapter) this.followMouse();
   }
 
   configChanged(): void {
-    const { config, watching } = this.client;
-    this.tty.setMouse(config.options.mouse_mode && !watching);
+    this.followMouse();
     this.display.configChanged();
+  }
+
+  private followMouse(): void {
+    const { client } = this;
+    const isWanted = this.runtime.session.adapter?.wantsMouse?.(client) ?? client.config.options.mouse_mode;
+    this.tty.setMouse(isWanted && !client.watching);
   }
 
   /** The terminal was closed, or the client was told by a signal to go. */

@@ -76,18 +76,24 @@ export class ClientInput {
       return;
     }
     try {
-      if (event.type === "reply") this.listener.replied(event.reply);
-      else if (this.client.watching) this.watch(event);
-      else if (this.modal.handle(event)) return;
-      else if (event.type === "key") this.press(event.key);
-      else if (event.type === "mouse") this.point(event.mouse);
-      else if (event.type === "paste-start") this.startPaste();
-      else if (event.type === "paste") this.keyboard.paste(event.bytes);
-      else if (event.type === "paste-end") this.keyboard.endPaste();
-      else this.runtime.focusReports.setWindowFocus(this.client, event.focused);
+      const { adapter } = this.runtime.session;
+      const rest = adapter?.filterInput ? adapter.filterInput(this.client, event) : event;
+      if (rest) this.route(rest);
     } catch (error) {
       this.runtime.tell(this.client, error);
     }
+  }
+
+  private route(event: InputEvent): void {
+    if (event.type === "reply") this.listener.replied(event.reply);
+    else if (this.client.watching) this.watch(event);
+    else if (this.modal.handle(event)) return;
+    else if (event.type === "key") this.press(event.key);
+    else if (event.type === "mouse") this.point(event.mouse);
+    else if (event.type === "paste-start") this.startPaste();
+    else if (event.type === "paste") this.keyboard.paste(event.bytes);
+    else if (event.type === "paste-end") this.keyboard.endPaste();
+    else this.runtime.focusReports.setWindowFocus(this.client, event.focused);
   }
 
   private press(key: Key): void {

@@ -14,6 +14,8 @@ export type Encode = (modes: InputModes) => Uint8Array;
 
 /** The panes that get what is typed into one: in a synced tab, all its running terminals too. */
 export function recipientsOf(session: Session, pane: Pane): Pane[] {
+  const adapted = session.adapter?.recipientsOf?.(pane);
+  if (adapted) return adapted;
   const tab = tabOf(session, pane);
   if (!tab.synced || pane.popup || pane.attributes.exclude_from_sync) return [pane];
   const all = [...tiledPanes(session, tab), ...(tab.floatingShown ? floatingPanes(session, tab) : [])];

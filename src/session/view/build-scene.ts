@@ -89,12 +89,15 @@ export function buildScene(
       panes.push({ ...describe(slot), rect, inner: { ...rect, rows: 0 }, decoration });
     }
     if (!slot.shown || slot.rect.columns === 0 || slot.rect.rows === 0) continue;
-    const content = session.paneRuntime.screenOf(slot.pane, client);
-    const marked = highlightedCells(session, client, slot.pane);
+    const cover = session.adapter?.coverOf?.(slot.pane);
+    const content = cover?.screen ?? session.paneRuntime.screenOf(slot.pane, client);
+    const marked = cover ? undefined : highlightedCells(session, client, slot.pane);
     const pane: ScenePane = {
       ...describe(slot),
       content,
-      highlights: content?.highlights().concat(marked ?? [], scrollbarCells(client, content, slot.inner)),
+      highlights:
+        content &&
+        (cover?.highlights ?? content.highlights()).concat(marked ?? [], scrollbarCells(client, content, slot.inner)),
       isMarked: marked !== undefined || (slot.pane === focused && isPanning(arrangement)),
       defaultColors: defaultColorsOf(slot.pane),
     };

@@ -5,6 +5,7 @@ import * as choosers from "./choosers.ts";
 import * as clients from "./clients.ts";
 import * as displayMessage from "./display-message.ts";
 import * as environment from "./environment.ts";
+import * as keys from "./keys.ts";
 import * as links from "./links.ts";
 import * as listCommands from "./list-commands.ts";
 import * as lists from "./lists.ts";
@@ -34,6 +35,7 @@ const TOPICS: Readonly<Record<string, Command>>[] = [
   displayMessage,
   environment,
   clients,
+  keys,
   links,
   listCommands,
   lists,

@@ -52,7 +52,11 @@ function boxLooks({ flags }: PaneCall, usual: BoxLooks, linesOption: string): Bo
 function place(call: PaneCall, client: TmuxClient, size: Size): { x: number; y: number } {
   const { server, flags } = call;
   const [viewport, scope] = [viewportOf(server, client)!, scopeFor(call, client)];
-  return placeBox(server, { client, viewport, scope, pointer: undefined, x: flags.get("x"), y: flags.get("y") }, size);
+  return placeBox(
+    server,
+    { client, viewport, scope, pointer: call.origin.mouse?.event, x: flags.get("x"), y: flags.get("y") },
+    size,
+  );
 }
 
 /** An item whose name expands to nothing is left out, and so is a rule at the top or after another. */

@@ -5,6 +5,7 @@ import type { Arrangement } from "../../session/geometry/arrangement.ts";
 import type { Client } from "../../session/state.ts";
 import type { Scene, ScenePane } from "../../session/view/scene.ts";
 import { expandToDraw } from "../formats/expand.ts";
+import { drawPosition } from "../keys/copy/look.ts";
 import type { TmuxPane } from "../model.ts";
 import { option } from "../options/read.ts";
 import { escapeStyles } from "../styles/text.ts";
@@ -65,7 +66,7 @@ function drawMessageRow({ server, scope, viewport, viewer }: View): Painting[] {
 }
 
 export function drawScene(view: View, scene: Scene, { slots }: Arrangement, paint: Paint): Scene {
-  const { scope, viewport, viewer } = view;
+  const { server, scope, viewport, viewer } = view;
   const { borders, status, title, defaults } = expandedFor(view);
   let { cursor } = scene;
   const left = viewer.size.columns - viewport.size.columns;
@@ -93,6 +94,8 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
     if (popups.has(shown.inner))
       inFront.push(Object.assign(shown, scope.client && overlayOf(scope.client, "box")?.paneDefaults));
     else inWindow.push(shown);
+    for (const { x, columns, text } of pane ? drawPosition(server, pane) : [])
+      inWindow.push(paint({ x: shown.inner.x + x, y: shown.inner.y, columns, rows: 1 }, [text]));
     if (mode) inWindow.push(paint(shown.inner, mode.draw(shown.inner)));
     if (mode && cursor?.pane === shown) cursor = undefined;
   }

@@ -1,0 +1,35 @@
+// What a girih session asks of tmux's keys, mouse and modes.
+
+import type { Cover, SessionAdapter } from "../../session/adapter.ts";
+import type { Pane } from "../../session/state.ts";
+import { clientFor, paneFor } from "../lookup.ts";
+import type { TmuxServer } from "../model.ts";
+import { coverOf } from "./copy/look.ts";
+import { isInMode } from "./copy/mode.ts";
+import { wantsMouse } from "./mouse.ts";
+import { filterInput } from "./route.ts";
+import { recipientsOf } from "./typing.ts";
+
+export function keysAdapter(
+  server: TmuxServer,
+): Pick<SessionAdapter, "filterInput" | "wantsMouse" | "recipientsOf" | "coverOf"> {
+  return {
+    filterInput: (client, event) => filterInput(server, client, event),
+    wantsMouse(own): boolean | undefined {
+      const client = clientFor(server, own);
+      return client?.session && !client.session.isOrdinary ? wantsMouse(server, client) : undefined;
+    },
+    recipientsOf(own): Pane[] | undefined {
+      const pane = paneFor(server, own);
+      if (!pane) return undefined;
+      const recipients = recipientsOf(server, pane);
+      // Where tmux has nothing to add, girih's own rules hold: its synced tabs, and the keys of a held pane.
+      const isPlain = recipients.length === 1 || (own.held !== undefined && !isInMode(pane));
+      return isPlain ? undefined : recipients.map((each) => each.pane);
+    },
+    coverOf(own): Cover | undefined {
+      const pane = paneFor(server, own);
+      return pane && coverOf(server, pane);
+    },
+  };
+}
