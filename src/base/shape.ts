@@ -143,10 +143,20 @@ export function dictionary<Entry>(entry: Shape<Entry>): Shape<Record<string, Ent
     );
 }
 
+const fieldsOfRecords = new WeakMap<object, object>();
+
+/** The fields that a `record` has, out of an object that has more. They are neither checked nor copied. */
+export function pickFields<Value>(shape: Shape<Value>, source: NoInfer<Value>): Value {
+  const picked = {} as Value;
+  for (const name in fieldsOfRecords.get(shape) as Fields<Value>)
+    picked[name as keyof Value] = source[name as keyof Value];
+  return picked;
+}
+
 /** An object with these fields. Any other is dropped. */
 export function record<Value>(fields: Fields<Value>): Shape<Value> {
   const shapes = Object.entries(fields as Record<string, Shape<unknown>>);
-  return (value, place) => {
+  const whole: Shape<Value> = (value, place) => {
     const source = anyObject(value, place);
     for (const name of Object.keys(source)) {
       if (!Object.hasOwn(fields, name)) place.dropped(`${place.path}.${name} is not a known field`);
@@ -158,6 +168,8 @@ export function record<Value>(fields: Fields<Value>): Shape<Value> {
     }
     return result as Value;
   };
+  fieldsOfRecords.set(whole, fields);
+  return whole;
 }
 
 /** One of several records, told apart by which of these fields it has. */

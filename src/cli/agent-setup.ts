@@ -8,9 +8,9 @@ import type { Direction } from "../config/agents/install/files.ts";
 import { agentStatus, Plan } from "../config/agents/install/installer.ts";
 import type { AgentSetup } from "../protocol/agent-setup.ts";
 import type { Globals } from "./command.ts";
+import { configPlace } from "./config-place.ts";
 import { confirm } from "./confirm.ts";
 import { printError, printLine } from "./output.ts";
-import { configPlace } from "./start.ts";
 
 const CONTEXT_LINES = 2;
 const COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36 };

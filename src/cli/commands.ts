@@ -147,7 +147,10 @@ export const COMMANDS: readonly Command[] = [
     readsInput: true,
     args: { readOnly: arg.flag({ help: "Offer only the tools that change nothing" }) },
     async run({ globals }, { readOnly }) {
-      const [{ serveMcp }, { configPlace }] = await Promise.all([import("../mcp/serve.ts"), import("./start.ts")]);
+      const [{ serveMcp }, { configPlace }] = await Promise.all([
+        import("../mcp/serve.ts"),
+        import("./config-place.ts"),
+      ]);
       return serveMcp(globals.session, readOnly === true, () => configPlace(globals, undefined) ?? {});
     },
   }),

@@ -21,8 +21,8 @@ import { currentFolder, isSameSession } from "../storage/paths.ts";
 import { isSaved, listSaves, readSave } from "../storage/saves.ts";
 import { perform } from "./act.ts";
 import type { Globals, Invocation } from "./command.ts";
+import { configPlace } from "./config-place.ts";
 import { printError, printLine } from "./output.ts";
-import { lastingConfigPath } from "./piped-config.ts";
 import type { ATTACH_ARGS } from "./session-args.ts";
 
 const HEADLESS_WINDOW: Window = { columns: 120, rows: 50 };
@@ -32,16 +32,6 @@ const WEB_URL = /^https?:\/\//i;
 export interface Extras {
   options?: OptionValues;
   clean?: boolean;
-}
-
-/** Undefined if nothing is said, so that the usual places are searched. */
-export function configPlace({ config, configDir }: Globals, clean: boolean | undefined): ConfigPlace | undefined {
-  const absolute = (path: string | undefined): string | undefined =>
-    path ? resolve(currentFolder(), path) : undefined;
-  const named = absolute(config ?? process.env.ZELLIJ_CONFIG_FILE);
-  const configFile = named && lastingConfigPath(named);
-  const configFolder = absolute(configDir ?? process.env.ZELLIJ_CONFIG_DIR);
-  return configFile || configFolder || clean ? { configFile, configFolder, clean } : undefined;
 }
 
 async function startRequestFor(

@@ -14,8 +14,8 @@ import {
 import { currentFolder } from "../storage/paths.ts";
 import { createToken, listTokens, revokeAllTokens, revokeToken } from "../storage/tokens.ts";
 import type { Globals, Invocation } from "./command.ts";
+import { configPlace } from "./config-place.ts";
 import { printLine } from "./output.ts";
-import { configPlace } from "./start.ts";
 
 const MAX_PORT = 65535;
 

@@ -48,9 +48,12 @@ async function start(request: StartRequest, defaults: ProcessDefaults): Promise<
   try {
     // The server gets ready meanwhile. The config is read here, so that the server never waits for the user's files.
     await opener.begin();
-    const { session, attachesIfTaken, warnings } = await read(request, defaults);
+    const { session, attachesIfTaken, warnings, tmux } = await read(request, defaults);
     const { name } = session;
-    return (await opener.open(session)) ? { name, warnings } : { name, taken: attachesIfTaken ? "attach" : "refuse" };
+    const opening = tmux
+      ? (await import("../cli/tmux/resurrect.ts")).resurrectAsTmux(session, tmux)
+      : opener.open(session);
+    return (await opening) ? { name, warnings } : { name, taken: attachesIfTaken ? "attach" : "refuse" };
   } finally {
     opener.close();
   }

@@ -281,6 +281,8 @@ export interface StartFlags {
   maxPanes?: number;
   dataFolder?: string;
   debug?: boolean;
+  /** It was made as tmux. */
+  asTmux?: boolean;
 }
 
 /** What a new server is told, on its standard input. */

@@ -1,7 +1,6 @@
 // What girih's `tmux` command and a server say to each other at a tmux socket, in the frames of frames.ts. Raw frames
 // are the command's standard output one way, and what it has been asked to read the other.
 
-import type { ErrorDetails } from "../base/errors.ts";
 import type { ProcessDefaults } from "../base/process-defaults.ts";
 import type { ConfigPlace, Departure } from "./messages.ts";
 
@@ -29,6 +28,14 @@ export interface TmuxStart {
   /** Where girih's own config is. */
   place?: ConfigPlace | undefined;
   isVerbose: boolean;
+  /** An ordinary server has taken the socket on, for `tmux_shim` or `tmux-env`. It lives by girih's rules. */
+  isGuest?: boolean | undefined;
+}
+
+/** What the save of a session that was made as tmux has besides. */
+export interface SavedAsTmux extends Pick<TmuxStart, "socketPath" | "configFiles"> {
+  /** See tmux/survival/save.ts. */
+  model?: unknown;
 }
 
 /** The first message of a command. */
@@ -48,6 +55,8 @@ export interface TmuxCall {
   /** It has started the server, and waits for the config files. */
   isStarter?: boolean | undefined;
   features?: readonly string[] | undefined;
+  /** In place of running the words. `startup` is what girih would have opened the session with. */
+  resurrects?: { startup: unknown; model: unknown } | undefined;
 }
 
 export type FromTmuxCommand =
@@ -73,6 +82,4 @@ export type ToTmuxCommand =
   | { type: "attach"; ticket: string }
   | ({ type: "exit" } & Departure)
   /** The server is about to exit and has run nothing, so it counts as absent. */
-  | { type: "gone" }
-  /** The keeper answers so while servers keep failing. */
-  | { type: "reply"; error?: ErrorDetails };
+  | { type: "gone" };

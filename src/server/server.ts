@@ -142,11 +142,12 @@ export class Server implements ServerServices {
   shutDown(): void {
     this.isShuttingDown = true;
     this.recovery.keeper.dismiss();
-    this.tmux?.shutDown();
+    this.tmux?.stopServing();
     for (const runtime of this.runningSessions()) {
       runtime.saver.expectShutdown();
       runtime.end();
     }
+    this.tmux?.shutDown();
   }
 
   private get isLeaving(): boolean {

@@ -15,6 +15,7 @@ import { close } from "../os/ipc/descriptor.ts";
 import { connectTo } from "../os/ipc/socket.ts";
 import { withVariables } from "../os/process/variables.ts";
 import { clampWindow, type StartFlags, type StartRequest } from "../protocol/messages.ts";
+import type { SavedAsTmux } from "../protocol/tmux.ts";
 import { checkSessionName, FORMER_SUFFIX, socketPath } from "../storage/paths.ts";
 import { isSaved } from "../storage/saves.ts";
 import type { SavedSession } from "./saving/format.ts";
@@ -38,6 +39,8 @@ export interface Startup {
   attachesIfTaken: boolean;
   /** What the command line has asked for in vain. */
   warnings: string[];
+  /** Set if it is being resurrected, and was made as tmux. */
+  tmux: SavedAsTmux | undefined;
 }
 
 export function findLayout(source: LayoutSource): Eventual<Layout> {
@@ -143,6 +146,7 @@ function complete(
       isShared: web_sharing === "on" || (web_sharing === "off" && request.shared === true),
     },
     attachesIfTaken: attach_to_session,
+    tmux: restored?.tmux,
     warnings: flagWarnings(flags, [saved.layer, ...startLayers], config, configContext(cwd)),
   };
 }

@@ -44,6 +44,7 @@ export interface TmuxHost {
   endViewer(viewer: { home: Session; client: Client }, departure: Departure): void;
   /** From now on callers find no server, and the process exits once its sessions have ended. */
   stopServing(): void;
+  readonly isGone: boolean;
   /** Asks for another turn, at whose end the adapter's state is checkpointed. */
   changed(): void;
   logError(error: unknown): void;

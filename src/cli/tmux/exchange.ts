@@ -1,6 +1,5 @@
 // One command's exchange with its server: prints what it is sent, and reads and writes the files that it is asked to.
 
-import { failed } from "../../base/errors.ts";
 import { osPath } from "../../base/os-string.ts";
 import { fs } from "../../os/files/fs.ts";
 import { type BlockingSocket, readBlocking } from "../../os/ipc/blocking-socket.ts";
@@ -28,7 +27,10 @@ export class Exchange {
     terminal: (bytes) => (this.file ? this.addToFile(bytes) : this.print(bytes)),
   });
 
-  constructor(protected readonly socket: BlockingSocket) {}
+  constructor(
+    protected readonly socket: BlockingSocket,
+    private readonly report: (error: string) => void = printError,
+  ) {}
 
   send(message: FromTmuxCommand): void {
     writeAll(this.socket.fd, encodeMessage(message));
@@ -40,7 +42,11 @@ export class Exchange {
   }
 
   protected readServer(): void {
-    const bytes = readBlocking(this.socket.fd);
+    this.take(readBlocking(this.socket.fd));
+  }
+
+  /** No bytes stand for the end. */
+  protected take(bytes: Uint8Array): void {
     if (bytes.length === 0) this.outcome ??= { type: "lost", hadAnswer: this.hadAnswer };
     this.hadAnswer = true;
     this.frames.feed(bytes);
@@ -71,12 +77,11 @@ export class Exchange {
   }
 
   private receive(message: ToTmuxCommand): void {
-    if (message.type === "error") printError(message.text);
+    if (message.type === "error") this.report(message.text);
     else if (message.type === "resume-point") this.resumePoint = message;
     else if (message.type === "read") this.sendFile(message.path);
     else if (message.type === "write") this.openFile(message.path, message.appends);
     else if (message.type === "close") this.closeFile();
-    else if (message.type === "reply") throw failed(message.error?.message ?? "", message.error?.hint);
     else if (["exit", "attach", "gone"].includes(message.type)) this.outcome ??= message;
   }
 

@@ -1,89 +1,15 @@
 // girih as the `tmux` command. The server parses and runs the words, so an ordinary call loads next to nothing.
 
 import { failed, messageOf, UserError } from "../../base/errors.ts";
-import type { ProcessDefaults, Variables } from "../../base/process-defaults.ts";
-import { bind } from "../../os/ffi/libc.ts";
 import { BlockingSocket } from "../../os/ipc/blocking-socket.ts";
-import { type Departure, TMUX_VERSION, type TmuxCall } from "../../protocol/tmux.ts";
-import { currentFolder } from "../../storage/paths.ts";
+import { type Departure, TMUX_VERSION } from "../../protocol/tmux.ts";
 import { printError, printLine } from "../output.ts";
-import { Exchange, type Outcome, STDIN, STDOUT } from "./exchange.ts";
+import { call, featuresOf, isListening, type Open } from "./call.ts";
+import { Exchange } from "./exchange.ts";
 import { type CommandLine, readCommandLine, USAGE } from "./flags.ts";
-import { connect, noServer, socketPathFor } from "./socket.ts";
-import { startsServer } from "./starting-commands.ts";
+import { connect, socketPathFor } from "./socket.ts";
 
-/** A server may be leaving just as a command arrives. */
-const MAX_ATTEMPTS = 5;
 const LOST: Departure = { status: 1, reason: "server exited unexpectedly" };
-
-type Open = (socket: BlockingSocket) => Exchange;
-
-/** Only a command that may open a session pays for its limits and terminal settings, and for bytes that are not UTF-8. */
-function defaultsFor(words: readonly string[]): ProcessDefaults {
-  const variables = { ...process.env } as Variables;
-  if (!startsServer(words) && !process.env.GIRIH_START_0 && !Object.values(variables).join().includes("\ufffd"))
-    return { variables };
-  return (
-    require("../../os/process/caller-defaults.ts") as typeof import("../../os/process/caller-defaults.ts")
-  ).callersDefaults();
-}
-
-function describeTerminal(): Pick<TmuxCall, "tty" | "size"> {
-  const { ttyname, isatty } = bind({
-    ttyname: { args: ["i32"], returns: "cstring" },
-    isatty: { args: ["i32"], returns: "i32" },
-  });
-  if (!isatty(STDIN)) return {};
-  const tty = String(ttyname(STDIN) ?? "") || undefined;
-  if (!isatty(STDOUT)) return { tty };
-  const { windowSize }: typeof import("../../os/process/tty.ts") = require("../../os/process/tty.ts");
-  const { columns, rows } = windowSize(STDIN);
-  return { tty, size: { columns, rows } };
-}
-
-function featuresOf(flags: CommandLine["flags"]): string[] {
-  return [...(flags[2] ? ["256"] : []), ...(flags.T ?? []).flatMap((list) => list.split(","))];
-}
-
-/** Has a server run the words. It starts one if there is none and they call for it. */
-async function call(path: string, { flags, words }: CommandLine, open: Open, isResuming?: true): Promise<Outcome> {
-  const mayStart = !flags.N && !isResuming && startsServer(words);
-  const message: TmuxCall = {
-    type: "tmux",
-    words,
-    pid: process.pid,
-    cwd: currentFolder(),
-    defaults: defaultsFor(words),
-    ...describeTerminal(),
-    isControl: flags.C !== undefined,
-    isResuming,
-    features: featuresOf(flags),
-  };
-  let stale: string | undefined;
-  for (let attempt = 1; ; attempt++) {
-    let socket = stale === undefined ? connect(path) : noServer(path);
-    const isStarting = !(socket instanceof BlockingSocket);
-    if (!(socket instanceof BlockingSocket)) {
-      if (!mayStart) throw socket;
-      socket = await (await import("./start.ts")).startServer(path, flags, stale);
-    }
-    const name = mayStart ? socket.boundPath() : "";
-    const exchange = open(socket);
-    exchange.send({ ...message, isStarter: isStarting });
-    const outcome = await exchange.finish();
-    if (outcome.type !== "attach") socket.close();
-    // A server that has exited with the request unread has run none of it.
-    const wasUnread = outcome.type === "lost" && !outcome.hadAnswer && !isStarting && !isListening(path);
-    if ((outcome.type !== "gone" && !wasUnread) || attempt === MAX_ATTEMPTS) return outcome;
-    stale = name;
-  }
-}
-
-function isListening(path: string): boolean {
-  const socket = connect(path);
-  if (socket instanceof BlockingSocket) socket.close();
-  return socket instanceof BlockingSocket;
-}
 
 /** For `-c` and `-D`, which run a command of their own. Gives what it prints. */
 async function ask(path: string, flags: CommandLine["flags"], ...words: string[]): Promise<string> {
@@ -136,7 +62,9 @@ async function run(line: CommandLine): Promise<number> {
   let outcome = await call(path, line, open);
   // After a crash or an upgrade the socket is still there, and the next server answers at it.
   while (outcome.type === "lost" && control?.wordsToResume)
-    outcome = await call(path, { flags, words: control.wordsToResume }, open, true).catch(() => ({ type: "gone" }));
+    outcome = await call(path, { flags, words: control.wordsToResume }, open, { isResuming: true }).catch(() => ({
+      type: "gone",
+    }));
   let departure = outcome.type === "exit" ? outcome : LOST;
   if (outcome.type === "attach")
     departure = await (await import("./terminal.ts")).attachTerminal(path, outcome.ticket, featuresOf(flags));

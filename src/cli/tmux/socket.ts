@@ -1,6 +1,6 @@
 // Finds a server's socket as tmux does, and connects to it unless a real tmux is there.
 
-import { failed, messageOf, type UserError } from "../../base/errors.ts";
+import { conflict, failed, messageOf, UserError } from "../../base/errors.ts";
 import { Errno, SystemError } from "../../os/ffi/libc.ts";
 import { fs } from "../../os/files/fs.ts";
 import { quickStat } from "../../os/files/inode.ts";
@@ -44,7 +44,7 @@ export function socketPathFor({ S, L }: CommandLine["flags"]): string {
 
 function heldByTmux(path: string): UserError {
   const isInside = process.env.TMUX?.startsWith(`${path},`);
-  return failed(
+  return conflict(
     `${path} belongs to a real tmux server${isInside ? ", in which this terminal runs" : ""}, and girih leaves it alone.`,
     "Use tmux itself for that server, or give girih a socket of its own with -L NAME.",
   );
@@ -69,4 +69,14 @@ export function connect(path: string): BlockingSocket | UserError {
   if (socket.boundPath().includes(`/${TMUX_SOCKET_MARK}`)) return socket;
   socket.close();
   throw heldByTmux(path);
+}
+
+export function isHeldByTmux(path: string): boolean {
+  try {
+    const socket = connect(path);
+    if (socket instanceof BlockingSocket) socket.close();
+    return false;
+  } catch (error) {
+    return error instanceof UserError && error.code === "conflict";
+  }
 }

@@ -16,8 +16,7 @@ import { uniqueServerName } from "../../server/server-name.ts";
 import { serverLogPath } from "../../storage/log.ts";
 import { currentFolder } from "../../storage/paths.ts";
 import { listenAsTmux } from "../../storage/tmux-socket.ts";
-import type { Globals } from "../command.ts";
-import { configPlace } from "../start.ts";
+import { configPlace } from "../config-place.ts";
 import type { CommandLine } from "./flags.ts";
 import { connect, systemText } from "./socket.ts";
 
@@ -79,7 +78,7 @@ export async function startServer(path: string, flags: CommandLine["flags"], sta
     cwd,
     defaults: callersDefaults(),
     shell: usersShell(),
-    place: configPlace({} as Globals, undefined),
+    place: configPlace({}, undefined),
     isVerbose: flags.v !== undefined,
   };
   const file = fileOf(JSON.stringify(start));

@@ -2,6 +2,7 @@
 
 import type { Loop } from "../../os/loop/loop.ts";
 import { SUBMIT_LIMIT_MS } from "../../session/focus/submit.ts";
+import type { TmuxPort } from "../tmux/port.ts";
 
 /** How long an upgrade waits for requests that the next server could not resume. */
 const DRAIN_LIMIT_MS = 2000;
@@ -19,6 +20,7 @@ interface Drainable {
   readonly loop: Loop;
   readonly recovery: { isHandingOver: boolean };
   readonly sessions: ReadonlyMap<string, DrainableSession>;
+  readonly tmux: Pick<TmuxPort, "isBusy" | "setAccepting"> | undefined;
 }
 
 /** A session that is ending is writing its last save, and has a time limit of its own. */
@@ -34,9 +36,12 @@ function isBusy({ isEnding, connections, panes }: DrainableSession, waitedMs: nu
 export async function afterDraining<Result>(server: Drainable, handOver: () => Result): Promise<Result> {
   const started = performance.now();
   server.recovery.isHandingOver = true;
+  server.tmux?.setAccepting(false);
+  const isTmuxBusy = (): boolean => server.tmux?.isBusy === true && performance.now() - started < DRAIN_LIMIT_MS;
   do await new Promise<void>((resolve) => server.loop.timer(resolve).setIn(POLL_MS));
-  while (server.sessions.values().some((session) => isBusy(session, performance.now() - started)));
+  while (isTmuxBusy() || server.sessions.values().some((session) => isBusy(session, performance.now() - started)));
   server.recovery.isHandingOver = false;
+  server.tmux?.setAccepting(true);
   for (const { connections } of server.sessions.values()) for (const connection of connections) connection.handBack();
   return handOver();
 }

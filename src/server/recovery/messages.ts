@@ -8,6 +8,11 @@ export const CONNECTION_PREFIX = "connection:";
 export const KEEPER_LINK = "keeper";
 export const LOG_FILE = "log";
 
+export const TMUX_SOCKET = `${LISTENING_PREFIX}tmux`;
+
+/** The records of a server that answers as tmux. */
+export const [TMUX_START_KEY, TMUX_MODEL_KEY] = ["tmux-start", "tmux-model"];
+
 /** The key of the one session of a server of 0.1.0, whose descriptors and records are not scoped. */
 export const SOLE_SESSION = "0";
 

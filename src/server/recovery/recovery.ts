@@ -10,7 +10,7 @@ import type { TmuxPort } from "../tmux/port.ts";
 import { Arena } from "./arena.ts";
 import { SESSION_KEY } from "./checkpoint.ts";
 import { type Holding, KeeperLink } from "./keeper-link.ts";
-import { JOURNAL_FILES, scoped } from "./messages.ts";
+import { JOURNAL_FILES, scoped, TMUX_MODEL_KEY, TMUX_START_KEY } from "./messages.ts";
 import { ScreenCheckpoints } from "./screen-checkpoints.ts";
 import type { SessionRecovery, SharedRecovery } from "./session-recovery.ts";
 
@@ -28,7 +28,7 @@ export interface RecoveryServices {
   readonly log: Log;
   readonly children: Children;
   readonly socket: { descriptors(): [string, number][] } | undefined;
-  readonly tmux: Pick<TmuxPort, "descriptors"> | undefined;
+  readonly tmux: Pick<TmuxPort, "descriptors" | "records"> | undefined;
   /** The sessions that may have changed. */
   readonly active: ReadonlySet<Recoverable>;
   runningSessions(): Recoverable[];
@@ -91,12 +91,16 @@ export class Recovery implements SharedRecovery {
       changed.push(session.recovery);
     }
     this.screens.commit();
-    if (changed) this.guard(() => this.write(changed));
+    let others: [string, Uint8Array][] | undefined;
+    const { tmux } = this.server;
+    if (tmux) this.guard(() => (others = tmux.records()));
+    if (changed || others?.length) this.guard(() => this.write(changed ?? [], others));
   }
 
   /** Writes everything, down to pictures and unread input, as an upgrade needs. History stays where it is. */
   writeAll(journal: Journal): void {
     for (const { recovery } of this.server.runningSessions()) recovery.writeAll(journal);
+    if (this.server.tmux) journal.putAll(this.server.tmux.records(true));
   }
 
   /** The server's own descriptors, and then each session's. */
@@ -117,16 +121,21 @@ export class Recovery implements SharedRecovery {
    * The keeper gets a PTY before the checkpoint names it, and lets it go only when the checkpoint no longer does. The
    * sessions' own records are written as one, so a pane that has moved is in exactly one of them.
    */
-  private write(changed: readonly SessionRecovery[]): void {
+  private write(changed: readonly SessionRecovery[], others: readonly [string, Uint8Array][] = []): void {
     for (const session of changed) session.beforeWrite();
-    this.journal.putAll(changed.map((session) => [scoped(session.key, SESSION_KEY), session.writeRecords()]));
+    const own = changed.map((session) => [scoped(session.key, SESSION_KEY), session.writeRecords()] as const);
+    this.journal.putAll([...own, ...others]);
     for (const session of changed) session.afterWrite();
     if (--this.writesUntilSweep <= 0) this.sweep();
   }
 
   private sweep(): void {
     const sessions = this.server.runningSessions();
-    const wanted = new Set(sessions.flatMap(({ recovery }) => recovery.recordKeys()));
+    const wanted = new Set([
+      TMUX_START_KEY,
+      TMUX_MODEL_KEY,
+      ...sessions.flatMap(({ recovery }) => recovery.recordKeys()),
+    ]);
     // A key that ends with a colon stands for all that start with it.
     this.journal.keepOnly((key) => wanted.has(key) || wanted.has(key.slice(0, key.indexOf(":") + 1)));
     this.writesUntilSweep = WRITES_BETWEEN_SWEEPS * sessions.length;

@@ -22,6 +22,8 @@ import {
   KEEPER_LINK,
   type SessionNames,
   scoped,
+  TMUX_SOCKET,
+  TMUX_START_KEY,
   type ToKeeper,
   unscoped,
 } from "./messages.ts";
@@ -37,6 +39,8 @@ type Upgrade = Extract<HandoffReason, { type: "upgrade" }>;
 /** Reads everything that a takeover would read, and changes nothing. */
 export function dryRun(sessions: SessionNames, descriptors: Descriptors): void {
   const journal = openJournal(descriptors);
+  if (journal.has(TMUX_START_KEY))
+    (require("../tmux/records.ts") as typeof import("../tmux/records.ts")).checkRecords(journal);
   for (const key of Object.keys(sessions)) {
     const { state, settings, dropped } = checkpointOf(journal, key);
     if (dropped.length > 0) throw failed(`It would lose part of session "${state.name}": ${dropped.join("; ")}.`);
@@ -63,6 +67,8 @@ function groupBySession(descriptors: Descriptors): Map<string | undefined, Map<s
  * new sessions.
  */
 function socketAfterUpgrade(server: Server, inherited: ServerSocket | undefined): ServerSocket | undefined {
+  // No other session joins a server that was started as tmux.
+  if (inherited && server.tmux?.holdsServer) return inherited;
   const name = usualServerName();
   if (inherited?.name === name) return inherited;
   inherited?.close();
@@ -126,6 +132,14 @@ function reportingTo(link: number | undefined): <Result>(sessionKey: string, ste
   };
 }
 
+/** This comes before any pane has its screen, since the adapter has a say in their sizes. */
+function resumeTmux(server: Server, takeover: Takeover, socket: number | undefined): void {
+  if (socket === undefined) return;
+  const { TmuxService }: typeof import("../tmux/service.ts") = require("../tmux/service.ts");
+  const usesModel = takeover.type !== "crash" || takeover.caution !== "plain-panes";
+  server.tmux = TmuxService.resume(server, socket, usesModel);
+}
+
 /** `input` is the link to the keeper after a crash, and is not used after an upgrade. */
 export function resume(takeover: Takeover, descriptors: Descriptors, input: number): Server {
   const server = new Server(descriptors);
@@ -138,6 +152,7 @@ export function resume(takeover: Takeover, descriptors: Descriptors, input: numb
   const sessions = Object.entries(takeover.sessions).map(([key, name]) =>
     run(key, () => new ResumedSession(server, takeover, { key, name, descriptors: ownOf(key) })),
   );
+  resumeTmux(server, takeover, descriptors.get(TMUX_SOCKET));
   // A pane that was being moved has its PTY under both sessions' names, so none is a stray until all have taken theirs.
   for (const session of sessions) run(session.runtime.key, () => session.resumePanes(ptys));
   for (const session of sessions) run(session.runtime.key, () => session.adoptStrays(ptys));

@@ -7,6 +7,7 @@ import type { Loop } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import { replaceProcess } from "../../os/process/exec.ts";
 import { ownFoldersAnswer } from "../../storage/own-folders.ts";
+import type { TmuxPort } from "../tmux/port.ts";
 import { afterDraining, type DrainableSession } from "./drain.ts";
 import { writeHandoff } from "./handoff.ts";
 import { withFullNames } from "./keeper-link.ts";
@@ -39,6 +40,7 @@ interface Upgradable {
   readonly children: Children;
   readonly recovery: Recovery;
   readonly sessions: ReadonlyMap<string, UpgradableSession>;
+  readonly tmux: TmuxPort | undefined;
   isUpgrading: boolean;
   runningSessions(): UpgradableSession[];
 }

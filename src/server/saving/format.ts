@@ -1,8 +1,10 @@
 import { failed } from "../../base/errors.ts";
+import { list, optional, record, text, unchecked } from "../../base/shape.ts";
 import { MAX_KDL_BYTES, parseKdl } from "../../config/kdl/parse.ts";
 import type { Layout, PaneSpec, SwapLayouts, TabSpec } from "../../config/layouts/layout.ts";
 import { readLayout } from "../../config/layouts/read.ts";
 import { writeLayout } from "../../config/layouts/write.ts";
+import type { SavedAsTmux } from "../../protocol/tmux.ts";
 import type { FoundCommand } from "../../session/panes/found-command.ts";
 import { MAX_PANES } from "../../session/panes/programs.ts";
 import { looksRetitled } from "../../session/panes/shell-text.ts";
@@ -38,6 +40,7 @@ export interface SavedSession extends Layout {
   /** Where the session was started. */
   origin: string;
   startup?: Startup;
+  tmux?: SavedAsTmux | undefined;
 }
 
 /** `base`, `swaps` and `spec` are indexes into `Details.parts`. */
@@ -55,10 +58,13 @@ interface Details {
   origin: string;
   /** Since format 2. */
   startup?: unknown;
+  tmux?: unknown;
   tabs: TabDetails[];
   /** Small layouts, each written once however many tabs use it. */
   parts: string[];
 }
+
+const savedAsTmux = optional(record<SavedAsTmux>({ socketPath: text, configFiles: list(text), model: unchecked }));
 
 export function savedPanesOf(tab: SavedTab): SavedPane[] {
   return [...specsOf(tab), ...tab.savedState.hidden.map(({ spec }) => spec)];
@@ -128,7 +134,13 @@ export function encodeSession(session: SavedSession): string {
       panes: savedPanesOf(tab).map(detailsOf),
     };
   });
-  const details: Details = { origin: session.origin, startup: session.startup, tabs, parts: [...parts.keys()] };
+  const details: Details = {
+    origin: session.origin,
+    startup: session.startup,
+    tmux: session.tmux,
+    tabs,
+    parts: [...parts.keys()],
+  };
   return `${write(session)}${DETAILS_PREFIX}${commentJson(details)}\n`;
 }
 
@@ -175,5 +187,11 @@ export function decodeSession(
     };
     return { ...placed, savedState };
   });
-  return { ...layout, tabs, origin: details.origin, startup };
+  return {
+    ...layout,
+    tabs,
+    origin: details.origin,
+    startup,
+    tmux: savedAsTmux(details.tmux, { path: "tmux", dropped: () => {} }),
+  };
 }

@@ -7,6 +7,7 @@ import type { Client, Pane, PaneId, Session } from "../../session/state.ts";
 import type { Log } from "../../storage/log.ts";
 import type { TerminalPane } from "../panes/terminal-pane.ts";
 import type { Settings } from "../settings/settings.ts";
+import type { TmuxPort } from "../tmux/port.ts";
 import { type Capture, capture, type Processes } from "./capture.ts";
 import { encodeSession } from "./format.ts";
 import { DiscoveryHook } from "./hook.ts";
@@ -33,6 +34,7 @@ function isMoreThanOneShell({ sources }: Capture): boolean {
 }
 
 export interface SaverServices {
+  readonly server: { readonly tmux: Pick<TmuxPort, "toSave"> | undefined };
   readonly session: Session;
   readonly loop: Loop;
   readonly files: FileWorkers;
@@ -74,8 +76,6 @@ export class Saver {
   private unseen: unknown;
   /** When this server last wrote a save, in milliseconds since the epoch. */
   savedAt: number | undefined;
-  /** It was made as tmux. Tools make thousands of those, so one whose last pane exits leaves no save. */
-  isTransient = false;
   private isDiscarded = false;
   /** The last program to exit. */
   private mayHaveBeenKilled = false;
@@ -179,7 +179,7 @@ export class Saver {
       }
       if ((isEmpty || this.isShuttingDown) && this.losses.deferSaveMs > 0) return await this.running;
       if (!isEmpty) {
-        const { saved, sources, processes } = capture(session, this.startup());
+        const { saved, sources, processes } = this.capture();
         if (this.isShuttingDown) this.losses.restore(sources, processes);
         await using texts = new SavedTexts(session);
         await Promise.all([
@@ -202,6 +202,18 @@ export class Saver {
     this.lastOutline = undefined;
     this.changed();
     await this.writer.moveFrom(from).catch((error: unknown) => this.report("save", error));
+  }
+
+  /** It was made as tmux. Tools make thousands of those, so one whose last pane exits leaves no save. */
+  private get isTransient(): boolean {
+    return this.runtime.session.startFlags?.asTmux === true;
+  }
+
+  private capture(processes?: Processes): Capture {
+    const { session, server } = this.runtime;
+    const captured = capture(session, this.startup(), processes);
+    if (this.isTransient) captured.saved.tmux = server.tmux?.toSave(session);
+    return captured;
   }
 
   private get isOn(): boolean {
@@ -235,7 +247,7 @@ export class Saver {
     if (!isAskedFor && losses.deferSaveMs > 0) return this.afterLoss.setIn(losses.deferSaveMs);
     this.isTextDue = false;
     this.isAskedFor = false;
-    const captured = capture(session, this.startup(), processes);
+    const captured = this.capture(processes);
     if (isAskedFor) losses.accept();
     const againInMs = losses.restore(captured.sources, processes);
     if (againInMs !== undefined) this.afterLoss.setIn(againInMs);

@@ -1,11 +1,11 @@
 import { failed, invalid, messageOf } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { encodeOs } from "../../base/os-string.ts";
-import { byTag, flag, ifPresent, list, number, optional, readAs, record, text } from "../../base/shape.ts";
+import { byTag, flag, ifPresent, list, number, optional, readAs, record, text, unchecked } from "../../base/shape.ts";
 import { duplicate } from "../../os/ipc/descriptor.ts";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import { Stream } from "../../os/loop/stream.ts";
-import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES } from "../../protocol/frames.ts";
+import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REPLY_BYTES } from "../../protocol/frames.ts";
 import type { Ended } from "../../protocol/messages.ts";
 import type { Departure, FromTmuxCommand, ResumePoint, TmuxCall, ToTmuxCommand } from "../../protocol/tmux.ts";
 import type { ClientProcess } from "../../tmux/client-process.ts";
@@ -25,6 +25,7 @@ const fromCommand = byTag<FromTmuxCommand, "type">("type", {
     isResuming: optional(flag),
     isStarter: optional(flag),
     features: optional(list(text)),
+    resurrects: unchecked,
   },
   "file-done": { error: ifPresent(text) },
 });
@@ -50,10 +51,11 @@ interface Transfer {
 export class TmuxConnection implements ClientProcess {
   onDrained: (() => void) | undefined;
   onLeaving: (() => void) | undefined;
-  /** It has sent a command line, and has been told neither to attach nor to exit. */
-  isBusy = false;
+  /** It has been told to attach, and so reads no more from here. */
+  private isAttaching = false;
   private readonly stream: Stream;
-  private readonly frames = new FrameReader(MAX_REQUEST_BYTES, {
+  /** A resurrected session brings its panes' text. */
+  private readonly frames = new FrameReader(MAX_REPLY_BYTES, {
     message: (message) => this.receive(message),
     terminal: (bytes) => this.receiveBytes(bytes),
   });
@@ -117,13 +119,13 @@ export class TmuxConnection implements ClientProcess {
   }
 
   attach(ticket: string): void {
-    this.isBusy = false;
+    this.isAttaching = true;
     this.send({ type: "attach", ticket });
   }
 
   exit(departure: Departure): void {
-    // One that is attaching reads no more from here, and is told through its ticket.
-    if (this.isLeaving || !this.isBusy) return;
+    // One that is attaching is told through its ticket.
+    if (this.isLeaving || this.isAttaching) return;
     this.leave();
     const finish = (): void => this.finish({ type: "exit", ...departure });
     const settling = this.listener.settled(this);
@@ -220,7 +222,6 @@ export class TmuxConnection implements ClientProcess {
       if (message.error === undefined) done?.resolve();
       else done?.reject(failed(message.error));
     } else if (received) {
-      this.isBusy = true;
       this.listener.called(this, message);
     }
   }

@@ -59,24 +59,29 @@ function nearestName(wanted: string): string {
   return /^(\s*|\.\.?)$/.test(name) ? "_" : name;
 }
 
+function newKey(): string {
+  return crypto.randomUUID().slice(-12);
+}
+
 function isConflict(error: unknown): boolean {
   return error instanceof UserError && error.code === "conflict";
 }
 
 export class Homes {
+  private readonly runtimes = new WeakMap<Session, SessionRuntime | undefined>();
   private config: Omit<KeptSettings, "startLayers"> | undefined;
 
-  /** `made` has the keys of those that were made as tmux. */
+  /** `ending` is called as one that was made as tmux ends, before the adapter hears of it. */
   constructor(
     private readonly server: HomeServices,
     private readonly start: TmuxStart,
-    readonly made: Set<string>,
+    private readonly ending: (home: Session) => void,
   ) {
-    for (const key of made) {
-      const runtime = server.sessions.get(key);
-      if (runtime) this.watch(runtime);
-      else made.delete(key);
-    }
+    for (const runtime of this.made()) this.watch(runtime);
+  }
+
+  made(): SessionRuntime[] {
+    return this.server.runningSessions().filter(({ session }) => session.startFlags?.asTmux);
   }
 
   /** It reads the user's files, so only a server's start may. An error in girih's config is no reason to refuse tmux. */
@@ -92,7 +97,9 @@ export class Homes {
   }
 
   runtimeOf(home: Session): SessionRuntime | undefined {
-    return this.server.sessions.values().find(({ session }) => session === home);
+    return this.runtimes.getOrInsertComputed(home, () =>
+      this.server.sessions.values().find(({ session }) => session === home),
+    );
   }
 
   async open({ name, cwd, size, layout, defaults = this.start.defaults, prepare }: HomeRequest): Promise<void> {
@@ -100,17 +107,25 @@ export class Homes {
     if (server.sessions.size > 0) await this.foldersAreReady();
     server.checkRoomForSession();
     const { source, saved } = this.currentConfig();
-    const key = crypto.randomUUID().slice(-12);
     const startup = {
       ...{ cwd, size: clampWindow(size), layout, defaults, source, saved, startLayers: [AS_TMUX, {}] },
-      startFlags: { debug: this.start.isVerbose || undefined },
+      startFlags: { debug: this.start.isVerbose || undefined, asTmux: true },
       isShared: saved.layer.options?.web_sharing === "on",
     };
-    const runtime = this.addUnderFreeName(key, name, startup);
-    this.made.add(key);
+    const runtime = this.addUnderFreeName(newKey(), name, startup);
     this.watch(runtime);
     prepare(runtime.session);
     await runtime.open(layout);
+  }
+
+  /** Opens a saved session under its own name, or throws. */
+  async reopen(startup: StartupConfig, prepare: (home: Session) => void): Promise<void> {
+    this.server.checkRoomForSession();
+    const asTmux = { ...startup, startLayers: [AS_TMUX, {}], startFlags: { ...startup.startFlags, asTmux: true } };
+    const runtime = this.server.addSession(newKey(), asTmux);
+    this.watch(runtime);
+    prepare(runtime.session);
+    await runtime.open(startup.layout);
   }
 
   async rename(home: Session, wanted: string): Promise<void> {
@@ -142,11 +157,10 @@ export class Homes {
   }
 
   private watch(runtime: SessionRuntime): void {
-    runtime.saver.isTransient = true;
     runtime.events.subscribe(({ type }) => {
       if (type !== "session_ended") return;
       this.config = runtime.settings.kept();
-      this.made.delete(runtime.key);
+      this.ending(runtime.session);
     });
   }
 

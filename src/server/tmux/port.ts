@@ -1,5 +1,6 @@
 // What the rest of the server knows of its tmux side, which is loaded only if it is used.
 
+import type { SavedAsTmux } from "../../protocol/tmux.ts";
 import type { Session } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 
@@ -11,7 +12,15 @@ export interface TmuxPort {
   left(attachment: AttachedClient): void;
   /** Comes before the sessions are drawn. */
   endTurn(): void;
-  /** Comes before the sessions end on a signal. */
+  /** These come before and after the sessions end on a signal. */
+  stopServing(): void;
   shutDown(): void;
   descriptors(): [string, number][];
+  /** Its records for the journal: all, or those that have changed since they were last taken. */
+  records(all?: boolean): [key: string, value: Uint8Array][];
+  /** A command has been taken and not yet answered. */
+  readonly isBusy: boolean;
+  /** While it does not, callers wait in the socket's queue. */
+  setAccepting(isAccepting: boolean): void;
+  toSave(home: Session): SavedAsTmux | undefined;
 }

@@ -1,29 +1,43 @@
 // A server's tmux side: it listens at the tmux socket, and is the adapter's host.
 
-import type { Eventual } from "../../base/eventual.ts";
+import { EXIT_STATUS, failed, messageOf, UserError } from "../../base/errors.ts";
+import { attempt, type Eventual } from "../../base/eventual.ts";
+import { system } from "../../os/ffi/system.ts";
+import { close } from "../../os/ipc/descriptor.ts";
+import type { Timer } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import type { Ended } from "../../protocol/messages.ts";
-import type { Departure, TmuxCall, TmuxStart } from "../../protocol/tmux.ts";
+import type { Departure, SavedAsTmux, TmuxCall, TmuxStart } from "../../protocol/tmux.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { BufferAccess } from "../../session/text/paste-buffers.ts";
 import { createServer } from "../../tmux/adapter.ts";
-import { followSessions, forgetClient } from "../../tmux/clients/attachment.ts";
+import { exitClient, followSessions, forgetClient } from "../../tmux/clients/attachment.ts";
 import { addClient, runCommandLine } from "../../tmux/clients/command-line.ts";
 import { isUnwanted, killServer, releaseServer, startServer } from "../../tmux/clients/server-life.ts";
+import { inheritEnvironment } from "../../tmux/environment.ts";
 import type { HomeRequest, TmuxHost } from "../../tmux/host.ts";
 import type { TmuxClient, TmuxServer } from "../../tmux/model.ts";
+import { readRecord, recordOf, restoreModel } from "../../tmux/survival/checkpoint.ts";
+import { modelToSave, reopenSession, type SavedModel } from "../../tmux/survival/save.ts";
 import { sync } from "../../tmux/tree/sync.ts";
 import type { Acceptor } from "../acceptor.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
-import { LISTENING_PREFIX } from "../recovery/messages.ts";
+import { TMUX_MODEL_KEY, TMUX_SOCKET, TMUX_START_KEY } from "../recovery/messages.ts";
 import type { Recovery } from "../recovery/recovery.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
+import type { StartupConfig } from "../startup.ts";
 import { type ConnectionListener, TmuxConnection } from "./connection.ts";
 import { type HomeServices, Homes } from "./homes.ts";
 import type { TmuxPort } from "./port.ts";
+import { readStart } from "./records.ts";
 import { destinationOf, Viewers } from "./viewers.ts";
 
-export const TMUX_SOCKET = `${LISTENING_PREFIX}tmux`;
+/** After a crash or an upgrade, terminals have this long to come back before they count as gone. */
+const RETURN_MS = 5000;
+/** Panes of the last server have its ids in their variables, so a model that starts afresh keeps clear of those. */
+const FIRST_ID_AFTER_LOSS = 1_000_000;
+/** A change that only tmux knows of is saved this much later. */
+const SAVE_DELAY_MS = 500;
 
 export interface TmuxServices extends HomeServices {
   readonly children: Children;
@@ -49,11 +63,20 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   private readonly homeSessions: Homes;
   private readonly viewers: Viewers;
   private readonly connections = new Map<TmuxConnection, Caller | undefined>();
-  private readonly nextTurn: ReturnType<TmuxHost["loop"]["timer"]>;
+  private readonly nextTurn: Timer;
   /** Set while the config files run. */
   private starting: Promise<void> | undefined;
   /** It answers as if it had exited, which it soon will have. */
-  private isGone = false;
+  isGone = false;
+  /** Runs while the last server's terminals may yet come back. */
+  private readonly returnLimit: Timer;
+  private readonly saveDelay: Timer;
+  private hasChanged = true;
+  /** The model as the journal has it. */
+  private written: string | undefined;
+  /** What each session's save was last told of, and what one that is ending had. */
+  private readonly savedModels = new WeakMap<Session, string | undefined>();
+  private readonly lastModels = new WeakMap<Session, SavedModel | undefined>();
 
   constructor(
     private readonly server: TmuxServices,
@@ -66,11 +89,48 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
     this.children = server.children;
     this.buffers = server.recovery.buffers.accessFor("", undefined);
     this.nextTurn = server.loop.timer(() => {});
-    this.homeSessions = new Homes(server, start, new Set());
+    this.homeSessions = new Homes(server, start, (home) =>
+      this.lastModels.set(home, structuredClone(modelToSave(this.tmux, home))),
+    );
+    this.returnLimit = server.loop.timer(() => this.forgetAbsent());
+    this.saveDelay = server.loop.timer(() => this.saveChanges());
     this.tmux = createServer(this);
     followSessions(this.tmux);
     this.viewers = new Viewers(this.tmux);
-    server.acceptor.add(socket, (fd) => this.connections.set(new TmuxConnection(this.loop, fd, this), undefined));
+    this.setAccepting(true);
+  }
+
+  /** For a server that takes over. Without `usesModel`, or if that is damaged, it goes by girih's sessions alone. */
+  static resume(server: TmuxServices, socket: number, usesModel: boolean): TmuxService | undefined {
+    const { log, recovery } = server;
+    let service: TmuxService | undefined;
+    try {
+      service = new TmuxService(server, socket, readStart(recovery.journal));
+      if (!usesModel) throw failed("Servers kept failing on tmux's state.");
+      const json = recovery.journal.get(TMUX_MODEL_KEY)?.toString() ?? "";
+      restoreModel(
+        service.tmux,
+        readRecord(json, (reason) => log.warn(`Left out of the checkpoint: ${reason}.`)),
+      );
+    } catch (error) {
+      log.warn(messageOf(error));
+      if (service) service.startAfresh();
+      else close(socket);
+    }
+    service?.returnLimit.setIn(RETURN_MS);
+    service?.loop.timer(() => service.tmux.events.emit({ name: "server-restored" })).setIn(0);
+    return service;
+  }
+
+  private startAfresh(): void {
+    const { tmux, start } = this;
+    tmux.next = { session: FIRST_ID_AFTER_LOSS, window: FIRST_ID_AFTER_LOSS, pane: FIRST_ID_AFTER_LOSS };
+    inheritEnvironment(tmux, start.defaults.variables, start.shell);
+    const stop = tmux.events.subscribe(({ name, session }) => {
+      if (name === "server-restored") stop();
+      else if (name === "session-created" && session?.home?.startFlags?.asTmux) delete session.isOrdinary;
+    });
+    this.loop.timer(() => sync(tmux)).setIn(0);
   }
 
   /** For a server that the `tmux` command has started, before its loop runs. */
@@ -88,7 +148,42 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   get holdsServer(): boolean {
-    return !this.isGone;
+    return !this.isGone && !this.start.isGuest;
+  }
+
+  get isBusy(): boolean {
+    return this.connections.entries().some(([connection, caller]) => !caller?.client.session || connection.queued > 0);
+  }
+
+  setAccepting(isAccepting: boolean): void {
+    const { acceptor } = this.server;
+    const connected = (fd: number): void =>
+      void this.connections.set(new TmuxConnection(this.loop, fd, this), undefined);
+    if (isAccepting) acceptor.add(this.socket, connected);
+    else acceptor.remove(this.socket);
+  }
+
+  records(all = false): [string, Uint8Array][] {
+    if (!all && !this.hasChanged) return [];
+    const json = JSON.stringify(recordOf(this.tmux));
+    const model: [string, Uint8Array] = [TMUX_MODEL_KEY, Buffer.from(json)];
+    const whole = (): [string, Uint8Array][] => [[TMUX_START_KEY, Buffer.from(JSON.stringify(this.start))], model];
+    if (all) return whole();
+    const before = this.written;
+    this.hasChanged = false;
+    this.written = json;
+    if (json === before) return [];
+    if (!this.saveDelay.isSet) this.saveDelay.setIn(SAVE_DELAY_MS);
+    return before === undefined ? whole() : [model];
+  }
+
+  toSave(home: Session): SavedAsTmux {
+    const { socketPath, configFiles } = this.start;
+    return {
+      socketPath,
+      configFiles,
+      model: this.lastModels.get(home) ?? structuredClone(modelToSave(this.tmux, home)),
+    };
   }
 
   descriptors(): [string, number][] {
@@ -104,10 +199,15 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   endTurn(): void {
-    this.viewers.announce();
-    sync(this.tmux);
-    this.viewers.announce();
-    this.exitIfUnwanted();
+    try {
+      this.viewers.announce();
+      sync(this.tmux);
+      this.viewers.announce();
+      this.exitIfUnwanted();
+    } catch (error) {
+      // The sessions are still to be drawn and checkpointed.
+      this.logError(error);
+    }
   }
 
   shutDown(): void {
@@ -149,6 +249,7 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   changed(): void {
+    this.hasChanged = true;
     if (!this.nextTurn.isSet) this.nextTurn.setIn(0);
   }
 
@@ -163,9 +264,11 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
     }
     const client = addClient(this.tmux, call, connection);
     this.connections.set(connection, { client, leaving: this.homeSessions.leaving() });
-    const run = (): void => runCommandLine(this.tmux, client, call.words);
+    const { resurrects } = call;
+    const run = (): void =>
+      void (resurrects ? this.resurrect(client, resurrects) : runCommandLine(this.tmux, client, call.words));
     // Others do not wait, since the config may run `tmux` itself.
-    if (call.isStarter && this.starting) void this.starting.then(run);
+    if ((call.isStarter || resurrects) && this.starting) void this.starting.then(run);
     else run();
   }
 
@@ -202,11 +305,49 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   commit(): void {
-    sync(this.tmux);
+    attempt(
+      () => sync(this.tmux),
+      (error) => this.logError(error),
+    );
     this.server.recovery.commit();
   }
 
+  /** Only a command of girih's sends a `startup`, and it has checked the config and the save as it read them. */
+  private async resurrect(client: TmuxClient, { startup, model }: NonNullable<TmuxCall["resurrects"]>): Promise<void> {
+    let finish: (() => void) | undefined;
+    try {
+      await this.homeSessions.reopen(startup as StartupConfig, (home) => {
+        finish = reopenSession(this.tmux, home, model);
+      });
+    } catch (error) {
+      client.status =
+        error instanceof UserError && error.code === "conflict" ? EXIT_STATUS.conflict : EXIT_STATUS.failed;
+      client.sink.error(messageOf(error));
+    }
+    finish?.();
+    exitClient(this.tmux, client);
+  }
+
+  private saveChanges(): void {
+    for (const { session, saver } of this.homeSessions.made()) {
+      const json = JSON.stringify(modelToSave(this.tmux, session));
+      if (json !== this.savedModels.get(session)) saver.changed();
+      this.savedModels.set(session, json);
+    }
+  }
+
+  /** One that is locked or stopped cannot come back yet, and has no connection by which its end would be seen. */
+  private forgetAbsent(): void {
+    for (const client of [...this.tmux.clients]) {
+      if (client.viewer || client.process) continue;
+      if (client.isSuspended && system.isRunning(client.pid)) this.returnLimit.setIn(RETURN_MS);
+      else forgetClient(this.tmux, client);
+    }
+  }
+
   private exitIfUnwanted(): void {
-    if (!this.isGone && !this.starting && this.connections.size === 0 && isUnwanted(this.tmux)) killServer(this.tmux);
+    if (!this.holdsServer || this.starting || this.connections.size > 0) return;
+    if (this.returnLimit.isSet && this.tmux.sessions.size > 0) return;
+    if (isUnwanted(this.tmux)) killServer(this.tmux);
   }
 }

@@ -1,6 +1,7 @@
 // Ties girih's attached terminals and browsers to tmux's clients.
 
-import type { Ended } from "../../protocol/messages.ts";
+import type { Variables } from "../../base/process-defaults.ts";
+import type { Attach, Ended } from "../../protocol/messages.ts";
 import type { Departure } from "../../protocol/tmux.ts";
 import type { Session } from "../../session/state.ts";
 import { announceSession, forgetClient } from "../../tmux/clients/attachment.ts";
@@ -10,6 +11,10 @@ import type { TmuxClient, TmuxServer, TmuxSession } from "../../tmux/model.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 
 const LOST: Departure = { status: 1, reason: "server exited unexpectedly" };
+
+function variablesOf({ env }: Attach): Variables {
+  return Object.fromEntries(Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
 
 function sessionIn(tmux: TmuxServer, home: Session): TmuxSession | undefined {
   return ownerOf(tmux, home) ?? tmux.windows.values().find((window) => window.home === home)?.links[0]?.session;
@@ -43,6 +48,8 @@ export class Viewers {
     const isFollowing = client.viewer && !tmux.host.homes().includes(client.viewer.home);
     client.viewer = { home, client: attachment.client };
     client.isSuspended = undefined;
+    // One that has outlived a server brings its variables again.
+    if (!client.process) client.defaults = { variables: variablesOf(message) };
     tmux.host.changed();
     if (client.session && (isFollowing || client.session.current.window.home === home)) return;
     this.moved.getOrInsert(client, client.session);
@@ -71,13 +78,12 @@ export class Viewers {
   }
 
   private clientOf({ client: viewer, message }: AttachedClient): TmuxClient {
-    const variables = Object.entries(message.env).filter((entry): entry is [string, string] => entry[1] !== undefined);
     const { id, watching, size } = viewer;
     const client = addClient(this.tmux, {
       pid: message.pid ?? 0,
       tty: message.tty?.path,
       cwd: message.env.PWD ?? "/",
-      defaults: { variables: Object.fromEntries(variables) },
+      defaults: { variables: variablesOf(message) },
       size,
     });
     if (!message.tty && !message.pid) client.name = `client-${message.web ? "web" : "remote"}-${Date.now()}-${id}`;

@@ -72,6 +72,10 @@ export function dismissClient(server: TmuxServer, client: TmuxClient, reason: st
   exitClient(server, client, { ...how, reason: client.isControl ? undefined : reason });
 }
 
+export function dismissForExit(server: TmuxServer, client: TmuxClient): void {
+  dismissClient(server, client, "server exited", { status: client.isControl ? 0 : 1 });
+}
+
 export function detachClient(server: TmuxServer, client: TmuxClient, hangsUp = false): void {
   const reason = `detached ${hangsUp ? "and SIGHUP " : ""}(from session ${client.session?.name})`;
   dismissClient(server, client, reason, { status: 0, hangsUp });
@@ -103,7 +107,9 @@ function releaseClients(server: TmuxServer, session: TmuxSession): void {
     if (client.session !== session) continue;
     const stays = client.flags.has("no-detach-on-destroy");
     const next = successor ?? (stays ? bestSession(server.sessions.values()) : undefined);
-    if (next?.links.length) {
+    if (server.host.isGone) {
+      dismissForExit(server, client);
+    } else if (next?.links.length) {
       attachClient(server, client, next);
       client.lastSession = undefined;
     } else if (session.isOrdinary && client.viewer) {
@@ -122,6 +128,8 @@ export function followSessions(server: TmuxServer): void {
 }
 
 function destroyUnattached(server: TmuxServer): void {
+  // A shutdown is to leave every session's save.
+  if (server.host.isGone) return;
   for (const session of sessionsByName(server)) {
     const choice = option(server, "destroy-unattached", session);
     if (choice === "off" || clientsOf(server, session).length > 0) continue;

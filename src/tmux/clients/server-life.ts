@@ -8,7 +8,7 @@ import type { TmuxClient, TmuxServer } from "../model.ts";
 import { option } from "../options/read.ts";
 import { closeSession } from "../tree/sessions.ts";
 import { sync } from "../tree/sync.ts";
-import { dismissClient, exitClient } from "./attachment.ts";
+import { dismissForExit, exitClient } from "./attachment.ts";
 
 /** Resolves when the config files have run. */
 export async function startServer(server: TmuxServer, { defaults, shell, configFiles, cwd }: TmuxStart): Promise<void> {
@@ -25,7 +25,7 @@ export function isUnwanted(server: TmuxServer): boolean {
 export function releaseServer(server: TmuxServer, asker?: TmuxClient): void {
   server.host.stopServing();
   for (const client of [...server.clients]) {
-    if (client.session) dismissClient(server, client, "server exited", { status: client.isControl ? 0 : 1 });
+    if (client.session) dismissForExit(server, client);
     // A command that is still waiting has not succeeded.
     else if (client !== asker) exitClient(server, client, { status: 1, reason: "server exited" });
   }

@@ -61,7 +61,12 @@ const state = record<SessionRecord["state"]>({
   frameStyle: oneOf(...FRAME_STYLES),
   barsHidden: optional(flag),
   startFlags: optional(
-    record<StartFlags>({ maxPanes: optional(integer), dataFolder: optional(text), debug: optional(flag) }),
+    record<StartFlags>({
+      maxPanes: optional(integer),
+      dataFolder: optional(text),
+      debug: optional(flag),
+      asTmux: optional(flag),
+    }),
   ),
   isShared: optional(flag),
   next: record<SessionState["next"]>({ terminal: integer, plugin: integer, tab: integer }),
