@@ -4,7 +4,7 @@ import { linkTarget, pointLink } from "../os/files/symlinks.ts";
 
 import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { SOCKET_SUFFIX, socketFolders } from "./paths.ts";
+import { SOCKET_SUFFIX, shortHash, socketFolders } from "./paths.ts";
 
 /** Panes keep the folder's path for life, so only this symbolic link to it has the session's name, which can change. */
 function pointer(folder: string, session: string): string {
@@ -43,6 +43,12 @@ export function linksFolder(session: string, suits: (path: string) => boolean): 
     if (links) return links;
   }
   return undefined;
+}
+
+/** For programs that belong to no session. All servers of one executable share it, so none of them removes it. */
+export function sharedShimFolder(executable: string): string | undefined {
+  const folder = socketFolders().findLast((each) => !each.includes(":"));
+  return folder && `${folder}/links-${shortHash(executable).padStart(6, "0").slice(-6)}/bin`;
 }
 
 export function renameLinks(folder: string, from: string, to: string): void {

@@ -5,7 +5,11 @@ import { failed } from "../base/errors.ts";
 import { resolve } from "../base/path.ts";
 import { reasonOf } from "../os/files/files.ts";
 import { signalGroup } from "../os/process/children.ts";
+import type { Shims } from "../os/process/launch-request.ts";
 import { launchPiped, type PipedProgram } from "../os/process/piped-launch.ts";
+import { installedExecutable } from "../os/process/self.ts";
+import { withoutShims } from "../os/process/shell-hook.ts";
+import { sharedShimFolder } from "../storage/links.ts";
 import { lookUpVariable, variablesFor } from "./environment.ts";
 import type { TmuxClient, TmuxServer, TmuxSession } from "./model.ts";
 
@@ -66,10 +70,21 @@ function environmentFor(server: TmuxServer, session: TmuxSession | undefined): R
   return variables;
 }
 
+const shimsOfJobs = new WeakMap<TmuxServer, Shims | undefined>();
+
+function findShims(): Shims | undefined {
+  const executable = installedExecutable();
+  const folder = sharedShimFolder(executable);
+  return folder ? { folder, executable, hasZellij: false, hasTmux: true } : undefined;
+}
+
 function launch(server: TmuxServer, { command, session, cwd, input, showsErrors }: JobRequest): PipedProgram<"pipe"> {
   const env = environmentFor(server, session);
+  const shims = shimsOfJobs.getOrInsertComputed(server, findShims);
+  // A plugin calls `tmux`, and the one on its PATH may be the real one.
+  if (shims) env.PATH = `${shims.folder}:${withoutShims(env.PATH ?? "/usr/bin:/bin")}`;
   const argv = ["/bin/sh", "-c", `exec 2>${showsErrors ? "&1" : "/dev/null"}\n${command}`];
-  const request = { argv, env, cwd: cwd ?? folderFor(server, undefined, session), mayStartNearby: true };
+  const request = { argv, env, shims, cwd: cwd ?? folderFor(server, undefined, session), mayStartNearby: true };
   try {
     return launchPiped(server.host.loop, request, input ?? "ignore", "pipe");
   } catch (error) {

@@ -13,6 +13,8 @@ export interface Shims {
   folder: string;
   executable: string;
   hasZellij: boolean;
+  /** Once written, it stays. */
+  hasTmux?: boolean;
 }
 
 export interface Launch {

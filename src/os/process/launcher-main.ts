@@ -79,7 +79,8 @@ function enterFolder({ cwd, spelling, mayStartNearby, env }: LaunchRequest): str
 
 /** Returns false if they are not there and cannot be written. */
 function ensureShims(shims: Shims): boolean {
-  if (exists(`${shims.folder}/girih`) && exists(`${shims.folder}/zellij`) === shims.hasZellij) return true;
+  const has = (name: string): boolean => exists(`${shims.folder}/${name}`);
+  if (has("girih") && has("zellij") === shims.hasZellij && (!shims.hasTmux || has("tmux"))) return true;
   // Loading this takes 0.8 ms, which only a session's first pane has to pay.
   return (require("./shims.ts") as typeof import("./shims.ts")).writeShims(shims);
 }

@@ -20,11 +20,12 @@ function writeShim(path: string, executable: string): void {
 }
 
 /** Returns false if it cannot, as on a full disk. Panes work without shims. */
-export function writeShims({ folder, executable, hasZellij }: Shims): boolean {
+export function writeShims({ folder, executable, hasZellij, hasTmux }: Shims): boolean {
   try {
     for (const [name, text] of Object.entries(HOOK_FILES)) replacePrivateFile(`${folder}/${name}`, text);
     if (hasZellij) writeShim(`${folder}/zellij`, executable);
     else rmSync(`${folder}/zellij`, { force: true });
+    if (hasTmux) writeShim(`${folder}/tmux`, executable);
     writeShim(`${folder}/girih`, executable);
     return true;
   } catch {

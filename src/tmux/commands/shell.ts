@@ -59,7 +59,7 @@ export const ifShell = defineCommand({
   flags: "bFt:",
   operands: [2, 3],
   usage: "[-bF] [-t target-pane] shell-command command [command]",
-  takesBlock: (index) => index > 0,
+  takesBlock: (index) => index === 1 || index === 2,
   target: { kind: "pane", mayFail: true },
   waits: true,
   run(call): Eventual<void> {
