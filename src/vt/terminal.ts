@@ -227,11 +227,14 @@ export class Terminal implements TerminalView {
     return new FrozenText(this.state, part);
   }
 
-  /** A copy with no program behind it. If the alternate screen is shown, the copy has that below the history. */
+  /** A copy with no program and no pictures. If the alternate screen is shown, the copy has that below the history. */
   still(): Terminal {
     const options = { historyLimit: Number.POSITIVE_INFINITY, callbacks: DRAWING_ONLY };
-    const copy = Terminal.restore(this.snapshot(), options);
+    const copy = Terminal.restore(this.snapshot({ isLight: true }), options);
     const { state } = copy;
+    state.links.load(this.state.links.save("all"));
+    // A snapshot leaves a pane's history in its store.
+    Object.assign(state.history, this.state.history.share([], state.styles));
     state.screen = Object.assign(state.main, state.screen);
     state.alternate = undefined;
     state.modes.synchronized = false;

@@ -106,6 +106,7 @@ export class History {
     copy.firstRow = this.firstRow;
     copy.endRow = this.endRow;
     copy.droppedStamp = this.droppedStamp;
+    copy.mayContinue = this.mayContinue;
     for (const chunk of this.chunks) chunk.isShared = true;
     copy.chunks = this.chunks.map((chunk) => chunk.clone(chunk.block));
     if (copy.chunks.length > 0) copy.unshare(copy.chunks.length - 1);

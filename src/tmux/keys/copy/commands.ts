@@ -179,13 +179,17 @@ function copying(
     *run(context): Work<void> {
       const { call, mode, terminal, flags, operands, isVi } = context;
       const { cell } = mode.cursor;
-      if (what !== "selection")
-        select(mode, what === "line" ? motions.startOfLine(terminal, cell) : cell, endOfLines(context, cell));
+      if (what !== "selection") {
+        mode.isRectangle = false;
+        const start = what === "line" ? motions.startOfLine(terminal, cell) : cell;
+        select(mode, start, endOfLines(context, start));
+      }
       const text = yield* selectedText(mode, isVi);
       if (to.pipe) pipe(call, text, operands[0]);
       if (to.buffer && !flags.includes("C")) sendToClipboards(call, text);
       if (to.buffer && !flags.includes("P")) keep(call, text, operands[Number(to.pipe)]);
       if (after !== "stay") clearSelection(mode);
+      if (what !== "selection") mode.cursor.place(cell);
       if (after === "cancel") context.leave();
     },
   };
@@ -287,7 +291,10 @@ const COMMANDS: Readonly<Record<string, CopyCommand>> = {
       motions.jumpTo(context.mode, yield* walk(context, step, count));
     },
   },
-  "previous-matching-bracket": leaping(({ terminal, isVi }, from) => motions.matchingBracket(terminal, from, -1, isVi)),
+  "previous-matching-bracket": {
+    ...leaping(({ terminal, isVi }, from) => motions.matchingBracket(terminal, from, -1, isVi)),
+    keepsMatches: undefined,
+  },
   "next-prompt": toPrompt(1),
   "previous-prompt": toPrompt(-1),
 
@@ -303,7 +310,7 @@ const COMMANDS: Readonly<Record<string, CopyCommand>> = {
   "set-mark": { run: ({ mode }) => mode.cursor.setMark("mark") },
   "jump-to-mark": {
     run({ mode: { cursor }, terminal }): void {
-      const { row, column } = cursor.markAt("mark") ?? cursor.cell;
+      const { row, column } = cursor.markAt("mark") ?? cursor.markAt("entry")!;
       cursor.setMark("mark");
       cursor.place({ row, column }, Math.min(row, terminal.screenTop));
     },
@@ -337,7 +344,7 @@ const COMMANDS: Readonly<Record<string, CopyCommand>> = {
     run: (c) => searchAsTyped(c, c.operands[0]!, -1),
   },
   "search-again": { keepsMatches: "always", run: (c) => searchOn(c, c.mode.searchWay, c.count) },
-  "search-reverse": { keepsMatches: "always", run: (c) => searchOn(c, -c.mode.searchWay as Way, c.count) },
+  "search-reverse": { keepsMatches: "always", run: (c) => searchOn(c, c.mode.searchWay === 1 ? -1 : 1, c.count) },
 
   "begin-selection": {
     run({ server, call, pane, mode }): void {

@@ -83,7 +83,9 @@ export function leaveAllModes(server: TmuxServer, pane: TmuxPane): void {
 
 function screenOf(terminal: Terminal): Pick<Mode, "screen" | "cursor"> {
   const screen = new PaneScreen(terminal);
-  return { screen, cursor: screen.startCopying() };
+  const cursor = screen.startCopying();
+  cursor.setMark("entry");
+  return { screen, cursor };
 }
 
 function enter(

@@ -77,15 +77,16 @@ export function jumpTo({ screen, cursor }: Mode, cell: Position): void {
 }
 
 /** Where a search for a word ends that finds no more text. */
-function endOfText(terminal: Terminal): Position {
-  return endOfLine(terminal, { row: lastRow(terminal), column: 0 });
+function endOfText(terminal: Terminal, from: Position): Position {
+  const row = lastRow(terminal);
+  return { row, column: Math.max(terminal.rowAt(row).textEnd(), row === from.row ? from.column : 0) };
 }
 
 export function* nextWord(terminal: Terminal, from: Position, separators: string): Work<Position> {
   const [at, kind] = [Scanner.at(terminal, from), kindsBy(separators)];
   const own = kind(at.code);
   if (own !== BLANK) yield* at.find(1, (code) => kind(code) !== own);
-  return (yield* at.find(1, (code) => kind(code) !== BLANK)) ? at.position : endOfText(terminal);
+  return (yield* at.find(1, (code) => kind(code) !== BLANK)) ? at.position : endOfText(terminal, from);
 }
 
 /** vi stops on a word's last character, and Emacs after it. */
@@ -93,7 +94,7 @@ export function* nextWordEnd(terminal: Terminal, from: Position, separators: str
   const [at, kind] = [Scanner.at(terminal, from), kindsBy(separators)];
   if (isVi && kind(at.code) !== BLANK) at.step(1);
   if (!(yield* at.find(1, (code) => kind(code) !== BLANK)))
-    return isVi ? stepFrom(terminal, endOfText(terminal), -1) : endOfText(terminal);
+    return isVi ? stepFrom(terminal, endOfText(terminal, from), -1) : endOfText(terminal, from);
   const own = kind(at.code);
   yield* at.find(1, (code) => kind(code) !== own);
   return isVi ? stepFrom(terminal, at.position, -1) : at.position;

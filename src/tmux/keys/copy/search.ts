@@ -25,21 +25,20 @@ function engineFor(text: string): typeof RE2JS | undefined {
 }
 
 /** Goes to the `count`th match of the pane's last search. Forwards, Emacs stops after a match, and vi on it. */
-export function* searchOn({ server, pane, mode, isVi }: Searching, way: Way, count: number): Work<boolean> {
-  if (!pane.search) return false;
+export function* searchOn({ server, pane, mode, isVi }: Searching, way: Way, count: number): Work<void> {
+  if (!pane.search) return;
   const { text, isRegex } = pane.search;
   const { screen, cursor } = mode;
   const search = screen.startSearch(searchPorts(pane.window.home));
   const regex = isRegex ? engineFor(text) : undefined;
   const pattern = regex ? regexInRe2(text) : text;
-  const isMarked = search.text === pattern && search.options.regex === regex;
-  if (!isMarked) search.setPattern(pattern, { regex, case: "smart" });
+  if (search.text !== pattern || search.options.regex !== regex) search.setPattern(pattern, { regex, case: "smart" });
   const { row, column } = cursor.cell;
-  // A match right at the cursor counts, unless vi's cursor has been brought to it by this search.
-  const from = { row, column: way > 0 && !(isVi && isMarked) ? column - 1 : column };
+  // A match right at the cursor counts, but not in vi.
+  const from = { row, column: way > 0 && !isVi ? column - 1 : column };
   const match = yield* search.jump(from, way, count, option(server, "wrap-search", pane.window));
   if (match) jumpTo(mode, way > 0 && !isVi ? match.end : match.start);
-  return match !== undefined;
+  else screen.endSearch();
 }
 
 /** Takes the text of a prompt as it is typed. That starts with `=`, or with `+` or `-` for the next or the last match. */
@@ -50,11 +49,10 @@ export function* searchAsTyped(searching: Searching, typed: string, own: Way): W
   if (!mode.searchOrigin) mode.searchOrigin = { cell: cursor.cell, top: screen.viewTop };
   else if (text !== pane.search?.text) cursor.place(mode.searchOrigin.cell, mode.searchOrigin.top);
   const way = typed.startsWith("=") ? own : typed.startsWith("+") ? 1 : -1;
-  if (text !== "") {
-    pane.search = { text, isRegex: false };
-    mode.searchWay = way;
-  }
-  if (text === "" || !(yield* searchOn(searching, way, 1))) screen.endSearch();
+  if (text === "") return screen.endSearch();
+  pane.search = { text, isRegex: false };
+  mode.searchWay = way;
+  yield* searchOn(searching, way, 1);
 }
 
 /** The match that the cursor is on, or has just passed. */

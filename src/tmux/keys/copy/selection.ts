@@ -46,8 +46,9 @@ export function* followCursor(mode: Mode, { isVi, separators }: Habits): Work<vo
   if (unit === "line") edge = (isBefore ? startOfLine : endOfLine)(terminal, cell);
   else if (isBefore) edge = yield* previousWord(terminal, cell, separators, true);
   else edge = comparePositions(cell, last) <= 0 ? last : yield* wordEnd(terminal, cell, separators, isVi);
-  cursor.setMark("start", isBefore ? last : first);
-  cursor.setMark("end", edge);
+  cursor.setMark("start", isBefore ? edge : first);
+  cursor.setMark("end", isBefore ? last : edge);
+  selection.dragged = isBefore ? "start" : "end";
 }
 
 /** The first cell and the place after the last. Emacs leaves out the cell at the later end. */
