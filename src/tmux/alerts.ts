@@ -38,10 +38,8 @@ export class Alerts {
   private follow({ name, option: changed, session, window, client }: Notification): void {
     if (changed === "monitor-silence" || name === "server-restored") this.restartSilences();
     else if (name === "session-window-changed" && session) this.noteActivity(session.current.window);
-    else if (name === "client-session-changed" && client?.session) {
-      client.session.current.alerts = {};
-      this.restartSilence(client.session.current.window);
-    } else if (name === "window-linked" && window && !this.known.has(window)) {
+    else if (name === "client-session-changed" && client?.session) this.restartSilence(client.session.current.window);
+    else if (name === "window-linked" && window && !this.known.has(window)) {
       this.known.add(window);
       this.noteActivity(window);
     } else if (name === "window-unlinked" && window?.links.length === 0) {

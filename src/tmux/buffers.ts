@@ -2,6 +2,7 @@
 
 import { failed } from "../base/errors.ts";
 import { decodeOs, encodeOs } from "../base/os-string.ts";
+import type { Client } from "../session/state.ts";
 import type { BufferAccess, PasteBuffer } from "../session/text/paste-buffers.ts";
 import { escapeControls } from "./language/quote.ts";
 import type { TmuxClient, TmuxServer } from "./model.ts";
@@ -85,9 +86,15 @@ export function bufferSample(buffer: PasteBuffer): string {
 }
 
 /** Puts text on the clipboard of an attached client. Whether `set-clipboard` allows that is for the caller to ask. */
-export function copyToClipboard({ viewer }: TmuxClient, content: string | Uint8Array): void {
+export function copyToClipboard({ viewer, session }: TmuxClient, content: string | Uint8Array): void {
   const text = typeof content === "string" ? content : Buffer.from(content).toString();
   viewer?.home.clientRuntime.sendToClipboard(viewer.client, text);
+  if (viewer && !session?.isOrdinary) dropCopyNotice(viewer.client);
+}
+
+/** tmux says nothing of a copy that has worked. */
+export function dropCopyNotice(client: Client): void {
+  if (client.notice?.level === "info") client.notice = undefined;
 }
 
 /** Puts `separator` in place of each line feed. */

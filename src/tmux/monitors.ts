@@ -4,11 +4,12 @@ import type { SessionAdapter } from "../session/adapter.ts";
 import type { SessionEvent } from "../session/events/bus.ts";
 import type { Pane, Session } from "../session/state.ts";
 import { Alerts } from "./alerts.ts";
-import { bufferAdded, findBuffer } from "./buffers.ts";
+import { bufferAdded, dropCopyNotice, findBuffer } from "./buffers.ts";
+import { followActivity } from "./clients/activity.ts";
 import { ClientChanges } from "./hooks/client-changes.ts";
 import { runNotificationHooks } from "./hooks/notifications.ts";
-import { ownerOf, paneFor } from "./lookup.ts";
-import type { TmuxServer } from "./model.ts";
+import { clientsOf, ownerOf, paneFor } from "./lookup.ts";
+import type { Link, TmuxServer } from "./model.ts";
 import { option } from "./options/read.ts";
 import { followRuleOptions, giveRules } from "./pane-rules.ts";
 import { WindowNames } from "./window-names.ts";
@@ -32,6 +33,7 @@ export function startMonitors(server: TmuxServer): void {
   const clients = new ClientChanges(server);
   runNotificationHooks(server);
   followRuleOptions(server);
+  followActivity(server);
   server.events.subscribe(({ name }) => {
     if (MOVES_FOCUS.has(name)) clients.update();
   });
@@ -47,7 +49,15 @@ function follow(server: TmuxServer, home: Session, monitors: Monitors, event: Se
     if (pane) monitors.names.recheck(pane);
   } else if (event.type === "pane_started") giveRules(server, home, event.pane);
   else if (event.type === "session_changed") monitors.clients.update();
-  else if (event.type === "client_input") monitors.clients.noteInput(event.client);
+}
+
+/** In tmux a program that may pass sequences through can copy whatever `set-clipboard` says. */
+function mayCopy(server: TmuxServer, own: Pane): boolean {
+  const pane = paneFor(server, own);
+  const passthrough = option(server, "allow-passthrough", pane);
+  if (option(server, "set-clipboard") === "on" || passthrough === "all") return true;
+  const isShown = (link: Link): boolean => link.session.current === link && clientsOf(server, link.session).length > 0;
+  return passthrough === "on" && pane !== undefined && pane.window.links.some(isShown);
 }
 
 type Signals = Pick<SessionAdapter, "rang" | "named" | "retitled" | "programCopies" | "hidesFocus" | "escapeMs">;
@@ -74,9 +84,10 @@ export function monitorHome(server: TmuxServer, home: Session): Signals {
     },
     retitled: (pane) => announce("pane-title-changed", pane),
     programCopies(pane, copy): void {
-      if (!isOrdinary() && option(server, "set-clipboard") !== "on") return;
+      if (!isOrdinary() && !mayCopy(server, pane)) return;
       const before = findBuffer(server, undefined);
       copy();
+      if (!isOrdinary()) for (const client of home.clients) dropCopyNotice(client);
       const added = findBuffer(server, undefined);
       if (added && added !== before && !isOrdinary()) bufferAdded(server, added);
       announce("pane-set-clipboard", pane);

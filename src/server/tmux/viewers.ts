@@ -47,7 +47,9 @@ export class Viewers {
     // A client that leaves a session which has ended is following its window.
     const isFollowing = client.viewer && !tmux.host.homes().includes(client.viewer.home);
     client.viewer = { home, client: attachment.client };
+    const wasSuspended = client.isSuspended;
     client.isSuspended = undefined;
+    if (wasSuspended) tmux.events.emit({ name: "client-resumed", client });
     // One that has outlived a server brings its variables again.
     if (!client.process) client.defaults = { variables: variablesOf(message) };
     tmux.host.changed();

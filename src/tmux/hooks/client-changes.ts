@@ -1,8 +1,8 @@
 // Emits the notifications of what no command does: the focus moves, or a client's terminal changes.
 
 import type { Client } from "../../session/state.ts";
-import { clientFor, locate } from "../lookup.ts";
-import type { TmuxClient, TmuxPane, TmuxServer, TmuxWindow } from "../model.ts";
+import { locate } from "../lookup.ts";
+import type { TmuxClient, TmuxPane, TmuxServer } from "../model.ts";
 import { option } from "../options/read.ts";
 
 interface Seen {
@@ -17,8 +17,6 @@ function seenOf({ inBackground, dark, size }: Client, was: Seen): Seen {
 
 export class ClientChanges {
   private readonly seen = new WeakMap<TmuxClient, Seen>();
-  /** The client that last typed in each window, or attached to it. */
-  private readonly latest = new WeakMap<TmuxWindow, TmuxClient>();
   private focused = new Set<TmuxPane>();
 
   constructor(private readonly server: TmuxServer) {}
@@ -34,12 +32,11 @@ export class ClientChanges {
       // A client has no viewer while it goes from one girih session to another.
       const was = this.seen.get(client) ?? { isFocused: true };
       const now = viewer ? seenOf(viewer.client, was) : was;
-      if (!this.seen.has(client)) this.latest.set(session.current.window, client);
       this.seen.set(client, now);
       if (now.isFocused) focused.add(session.current.window.active);
       if (reportsFocus && now.isFocused !== was.isFocused)
         server.events.emit({ name: now.isFocused ? "client-focus-in" : "client-focus-out", client });
-      if (was.size && now.size !== was.size) server.events.emit({ name: "client-resized", client });
+      if (now.size !== was.size) server.events.emit({ name: "client-resized", client });
       if (now.isDark !== was.isDark)
         server.events.emit({ name: now.isDark ? "client-dark-theme" : "client-light-theme", client });
     }
@@ -47,14 +44,6 @@ export class ClientChanges {
     if (!reportsFocus) return;
     for (const pane of before.difference(focused)) this.announce("pane-focus-out", pane);
     for (const pane of focused.difference(before)) this.announce("pane-focus-in", pane);
-  }
-
-  noteInput(viewer: Client): void {
-    const client = clientFor(this.server, viewer);
-    const window = client?.session?.current.window;
-    if (!window || this.latest.get(window) === client) return;
-    this.latest.set(window, client);
-    this.server.events.emit({ name: "client-active", client });
   }
 
   private announce(name: string, pane: TmuxPane): void {

@@ -2,6 +2,7 @@
 
 import type { Cover, SessionAdapter } from "../../session/adapter.ts";
 import type { Pane } from "../../session/state.ts";
+import { noteInput } from "../clients/activity.ts";
 import { clientFor, paneFor } from "../lookup.ts";
 import type { TmuxServer } from "../model.ts";
 import { coverOf } from "./copy/look.ts";
@@ -14,7 +15,11 @@ export function keysAdapter(
   server: TmuxServer,
 ): Pick<SessionAdapter, "filterInput" | "wantsMouse" | "recipientsOf" | "coverOf"> {
   return {
-    filterInput: (client, event) => filterInput(server, client, event),
+    filterInput(own, event): ReturnType<typeof filterInput> {
+      const client = event.type === "reply" || event.type === "focus" ? undefined : clientFor(server, own);
+      if (client) noteInput(server, client);
+      return filterInput(server, own, event);
+    },
     wantsMouse(own): boolean | undefined {
       const client = clientFor(server, own);
       return client?.session && !client.session.isOrdinary ? wantsMouse(server, client) : undefined;

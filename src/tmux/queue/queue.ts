@@ -11,6 +11,8 @@ export const MAX_WAITING_LISTS = 10_000;
 export const MAX_INSERTION_DEPTH = 200;
 /** After this long, panes and keys have their turn. */
 const SLICE_MS = 4;
+/** The longest that hooks are held back for clients' commands which are starting a program or reading a file. */
+const MAX_HOLD_MS = 500;
 
 export interface Insertion {
   commands: CommandList;
@@ -28,6 +30,8 @@ export interface Executor {
   execute(command: ParsedCommand, origin: Origin): Eventual<Outcome>;
   report(message: string, origin: Origin, command?: ParsedCommand): void;
   isConnected(client: TmuxClient): boolean;
+  /** Whether tmux too lets other queues run before the command has finished. */
+  waits(command: ParsedCommand): boolean;
 }
 
 interface Frame extends Insertion {
@@ -62,6 +66,9 @@ export class Queues {
   private readonly ready = new Set<Queue>();
   private readonly timer: Timer;
   private isDraining = false;
+  /** Clients' commands in progress that take no time in tmux, where notifications' hooks only run after them. */
+  private holders = 0;
+  private holdsUntil = 0;
 
   constructor(
     loop: Pick<Loop, "timer">,
@@ -111,8 +118,11 @@ export class Queues {
     if (this.isDraining) return;
     this.isDraining = true;
     const deadline = performance.now() + SLICE_MS;
+    const isHeld = (queue: Queue): boolean =>
+      queue === this.ofServer && this.holders > 0 && performance.now() < this.holdsUntil;
     try {
       for (const queue of this.ready) {
+        if (isHeld(queue)) continue;
         const isFinished = this.advance(queue, deadline);
         this.ready.delete(queue);
         if (isFinished) continue;
@@ -121,8 +131,8 @@ export class Queues {
       }
     } finally {
       this.isDraining = false;
-      if (this.ready.size > 0) this.timer.setIn(0);
-      else this.timer.cancel();
+      if (this.ready.size === 0) this.timer.cancel();
+      else this.timer.setAt(this.ready.values().every(isHeld) ? this.holdsUntil : 0);
     }
   }
 
@@ -145,16 +155,22 @@ export class Queues {
 
   /** Returns whether the command has finished. */
   private start(queue: Queue, batch: Batch, frame: Frame): boolean {
-    const outcome = this.executor.execute(frame.commands[frame.next++]!, frame.origin);
+    const command = frame.commands[frame.next++]!;
+    const outcome = this.executor.execute(command, frame.origin);
     if (!(outcome instanceof Promise)) {
       this.follow(batch, frame, outcome);
       return true;
     }
     queue.isWaiting = true;
+    const holds = queue !== this.ofServer && !this.executor.waits(command);
+    if (holds && this.holders++ === 0) this.holdsUntil = performance.now() + MAX_HOLD_MS;
     void outcome.then((settled) => {
       this.follow(batch, frame, settled);
       queue.isWaiting = false;
+      if (holds) this.holders--;
       this.ready.add(queue);
+      // The rest of the client's commands come before the hooks.
+      if (holds && this.ready.delete(this.ofServer)) this.ready.add(this.ofServer);
       this.drain();
     });
     return false;

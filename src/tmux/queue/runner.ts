@@ -24,6 +24,7 @@ export class Runner implements CommandRunner {
     this.queues = new Queues(server.host.loop, {
       execute: (command, origin) => this.execute(command, origin),
       report: (message, { client }, command) => reportError(server, client, message, command),
+      waits: ({ name }) => this.table.find(name).waits === true,
       isConnected: (client) => server.clients.has(client),
     });
     server.events.subscribe(({ name }) => {

@@ -28,9 +28,17 @@ export function insertLink(session: TmuxSession, index: number, window: TmuxWind
   return link;
 }
 
-export function linkWindow(server: TmuxServer, session: TmuxSession, index: number, window: TmuxWindow): Link {
+/** With `selects` it becomes the current window, which tmux announces before the link. */
+export function linkWindow(
+  server: TmuxServer,
+  session: TmuxSession,
+  index: number,
+  window: TmuxWindow,
+  selects = false,
+): Link {
   for (const member of [session, ...without(groupOf(server, session), session)]) {
     const link = insertLink(member, index, window);
+    if (selects && member === session) selectLink(server, link);
     server.events.emit({ name: "window-linked", session: member, link, window });
   }
   return linkAt(session, index)!;

@@ -1,4 +1,4 @@
-import { hook, type OptionDeclaration } from "../declaration.ts";
+import { hook, noEffect, type OptionDeclaration } from "../declaration.ts";
 
 const HOOKED_COMMANDS = [
   "bind-key",
@@ -47,6 +47,10 @@ const AFTER_HOOKS = Object.fromEntries(
 
 export const HOOKS = {
   ...AFTER_HOOKS,
+  "after-queue": noEffect(
+    hook("session", "A name that is kept for old configs."),
+    "No command has it, in tmux either.",
+  ),
   "alert-activity": hook("session", "A window that is monitored has output."),
   "alert-bell": hook("session", "A window's bell rings."),
   "alert-silence": hook("session", "A window that is monitored has been silent."),
