@@ -44,7 +44,7 @@ _girih_may_start() {
       -V | --version | -h | --help) return 1 ;;
       tmux) shift; _girih_tmux_may_start "$@"; return ;;
       setup) [ "${2-}" = --clean ]; return ;;
-      '' | -* | attach | a | options | web) return 0 ;;
+      '' | -* | attach | a | options | web | tmux-env) return 0 ;;
       *) return 1 ;;
     esac
     shift

@@ -170,6 +170,13 @@ export const COMMANDS: readonly Command[] = [
     usage: async () => ({ args: {} }),
     run: async (_, words) => (await import("./tmux/main.ts")).runTmux(words),
   },
+  defineCommand({
+    name: "tmux-env",
+    summary: "Run a program in this pane with the variables and the tmux command that it would have in tmux.",
+    readsInput: true,
+    args: { command: arg.command({ help: "The program and its arguments" }) },
+    run: async (_, { command }) => (await import("./tmux-env.ts")).runAsInTmux(command),
+  }),
   {
     ...shortcut("pipe", undefined, "Send a message to plugins, and print what they send back."),
     readsInput: true,

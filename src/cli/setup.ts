@@ -29,8 +29,8 @@ import { completionTables } from "./completion/tables.ts";
 import { defaultConfigText } from "./dump-config.ts";
 import { outlineAll } from "./outline.ts";
 import { printError, printLine } from "./output.ts";
+import { hiddenShimWarnings, linkAs } from "./program-links.ts";
 import { INTEGRATED_SHELLS, shellIntegration } from "./shell-integration.ts";
-import { hiddenShimWarnings, linkZellij } from "./zellij-link.ts";
 
 /** An unknown shell is refused later, since that is status 1 and not a fault of usage. */
 function shellArg(shells: readonly string[], help: string): Arg<string | undefined> {
@@ -58,6 +58,7 @@ const JOBS = {
     "Print the hooks by which a shell reports its prompt and directory",
   ),
   linkZellij: arg.path({ help: "Make a link named zellij in this folder, for tools written for Zellij" }),
+  linkTmux: arg.path({ help: "Make a link named tmux in this folder, through which girih is tmux" }),
 };
 const JOB_NAMES = Object.keys(JOBS) as (keyof typeof JOBS)[];
 
@@ -206,7 +207,8 @@ export async function runSetup(
   if (args.generateShellIntegration !== undefined)
     return printLine(shellIntegration(requireShell(args.generateShellIntegration, INTEGRATED_SHELLS)).trimEnd());
   if (args.dumpPlugins !== undefined) return makePluginFolder(dataFolder(args.dumpPlugins || globals.dataDir));
-  if (args.linkZellij !== undefined) return printLine(`${linkZellij(args.linkZellij)} runs girih.`);
+  if (args.linkZellij !== undefined) return printLine(`${linkAs("zellij", args.linkZellij)} runs girih.`);
+  if (args.linkTmux !== undefined) return printLine(`${linkAs("tmux", args.linkTmux)} runs girih.`);
   const tmux = args.check && !args.clean ? await tmuxReport() : undefined;
   readingConfig(globals, args.clean, (place) => {
     if (dumpConfig) printLine(defaultConfigText());

@@ -10,6 +10,7 @@ import { Children } from "../os/process/children.ts";
 import { canApplyLimits } from "../os/process/limits.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import { paneWithUid } from "../session/lookup.ts";
+import type { Session } from "../session/state.ts";
 import { Log, serverLogPath } from "../storage/log.ts";
 import { Acceptor } from "./acceptor.ts";
 import { Alerts } from "./alerts/alerts.ts";
@@ -99,6 +100,17 @@ export class Server implements ServerServices {
     return !this.isLeaving && hasRoom && canApplyLimits(limits ?? []);
   }
 
+  /** From now on all its sessions are tmux's too. */
+  answerAsTmux(session: Session): TmuxPort {
+    if (!this.tmux) {
+      const { TmuxService }: typeof import("./tmux/service.ts") = require("./tmux/service.ts");
+      this.tmux = TmuxService.asGuest(this, session);
+      this.recovery.keeper.add({ descriptors: new Map(this.tmux.descriptors()) });
+    }
+    this.tmux.adopt(session);
+    return this.tmux;
+  }
+
   checkRoomForSession(): void {
     if (!this.canHold(undefined)) throw failed("The server has no room for another session.");
   }
@@ -151,7 +163,7 @@ export class Server implements ServerServices {
   }
 
   private get isLeaving(): boolean {
-    return this.isShuttingDown || this.exitLimit.isSet;
+    return this.isShuttingDown || this.exitLimit.isSet || this.tmux?.isGone === true;
   }
 
   private get isUnused(): boolean {
@@ -186,6 +198,7 @@ export class Server implements ServerServices {
       if (this.socket) this.acceptor.remove(this.socket.fd);
       // A socket that is left in a folder which has hung is known to be stale by its lock.
       if (this.areFoldersAnswering) this.socket?.close();
+      if (this.areFoldersAnswering) this.tmux?.removeSocket();
     }
     if (!keeper.keeper && this.children.count === 0 && !this.files.isBusy && this.exitHolds.size === 0) this.exit();
   }

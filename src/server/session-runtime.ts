@@ -2,7 +2,7 @@ import { version } from "../../package.json";
 import type { Context } from "../actions/core/define.ts";
 import { dispatch } from "../actions/core/dispatch.ts";
 import { requireAction } from "../actions/registry.ts";
-import { type ErrorDetails, messageOf, UserError } from "../base/errors.ts";
+import { type ErrorDetails, failed, messageOf, UserError } from "../base/errors.ts";
 import { combine } from "../config/layer.ts";
 import type { Layout } from "../config/layouts/layout.ts";
 import type { Directory } from "../directory/directory.ts";
@@ -23,6 +23,7 @@ import { everyone, leadingClient } from "../session/lookup.ts";
 import { awaitLaunches } from "../session/panes/launches.ts";
 import { discardPane } from "../session/panes/programs.ts";
 import { openLayout } from "../session/panes/tabs.ts";
+import type { TmuxEnvironment } from "../session/ports.ts";
 import { reconcile } from "../session/reconcile.ts";
 import { addClient, createSession, removeClient, type SessionOptions } from "../session/session.ts";
 import { webClients } from "../session/sharing.ts";
@@ -53,6 +54,7 @@ import { InputHolds, LONG_HOLD_LIMIT_MS } from "./input/input-holds.ts";
 import { Listener } from "./listener.ts";
 import { Nesting } from "./nesting/nesting.ts";
 import { refreshEnvironment } from "./panes/environment.ts";
+import { shimsOf } from "./panes/launch.ts";
 import { PaneRuntime } from "./panes/pane-runtime.ts";
 import { Peers } from "./peers.ts";
 import { pluginServices } from "./plugin-services.ts";
@@ -96,6 +98,7 @@ export interface ServerServices {
   readonly active: Set<SessionRuntime>;
   find(name: string): SessionRuntime | undefined;
   checkRoomForPane(): void;
+  answerAsTmux(session: Session): TmuxPort;
   sessionWithPane(uid: string): string | undefined;
   upgrade(executable: string, asker: UpgradeAsker): Promise<never>;
 }
@@ -198,8 +201,21 @@ export class SessionRuntime {
       files: new SessionFiles(this),
       clientRuntime: new ClientRuntime(this),
       peers: new Peers(this),
-      lifecycle: { save, rename: (name) => this.rename(name), end: () => this.end() },
+      lifecycle: {
+        save,
+        rename: (name) => this.rename(name),
+        end: () => this.end(),
+        tmuxEnvironment: (pane) => this.tmuxEnvironment(pane),
+      },
     };
+  }
+
+  private async tmuxEnvironment(pane: Pane): Promise<TmuxEnvironment> {
+    await ownFoldersAnswer(this.files);
+    this.refuseIfEnding();
+    const shims = shimsOf(this.session, true);
+    if (!shims) throw failed("The session has no folder in which to put a tmux command.");
+    return { variables: this.server.answerAsTmux(this.session).variablesOf(this.session, pane), shims };
   }
 
   private async rename(name: string): Promise<void> {
@@ -216,6 +232,7 @@ export class SessionRuntime {
   /** Starts a new session's panes, or rejects. The loop has to run meanwhile. */
   async open(layout: Layout): Promise<void> {
     try {
+      if (this.session.config.options.tmux_shim) this.server.answerAsTmux(this.session);
       openLayout(this.session, this.session.headlessClient, layout, this.session.cwd);
       markChanged(this.session);
       reconcile(this.session);

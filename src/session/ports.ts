@@ -279,12 +279,21 @@ export interface ClientPort {
   detach(client: Client): void;
 }
 
+/** What a program needs to take its pane for one of tmux's. */
+export interface TmuxEnvironment {
+  variables: Readonly<Record<string, string>>;
+  /** The folder that is to be first on its PATH. Whoever uses it writes it. */
+  shims: { folder: string; executable: string; hasZellij: boolean; hasTmux?: boolean };
+}
+
 /** The session as a whole. */
 export interface LifecyclePort {
   /** Saves the session for resurrection now. */
   save(): Promise<void>;
   /** Gives the session another name, or throws if that is taken. */
   rename(name: string): Promise<void>;
+  /** Has the server answer as tmux, if it does not yet. */
+  tmuxEnvironment(pane: Pane): Promise<TmuxEnvironment>;
   /** Ends the session and all its processes. */
   end(): void;
 }

@@ -3,6 +3,7 @@
 import { failed } from "../../base/errors.ts";
 import { andThen } from "../../base/eventual.ts";
 import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
+import type { Json } from "../../protocol/action-call.ts";
 import { stepFrom } from "../../session/focus/focus.ts";
 import { rotatePanes } from "../../session/geometry/rotating.ts";
 import { viewers } from "../../session/lookup.ts";
@@ -63,4 +64,15 @@ export const redraw = defineAction({
   name: "redraw",
   summary: "Draw a client's whole screen again.",
   run: ({ session, client }) => session.clientRuntime.repaint(client),
+});
+
+export const tmuxEnvironment = defineAction({
+  name: "tmux-environment",
+  summary: "Give the variables with which a program takes its pane for one of tmux's.",
+  target: "pane",
+  prefersCallersPane: true,
+  internal: true,
+  async run({ session, pane }): Promise<Json> {
+    return { ...(await session.lifecycle.tmuxEnvironment(pane)) };
+  },
 });

@@ -132,6 +132,7 @@ export const OPTIONS = {
   prefix: string(undefined, "The key that leads to tmux's keys, also while locked, in place of Ctrl b.", IN_BLOCK, NO_FLAG),
   autolock: list([], "Lock the keyboard while one of these programs runs in the focused pane.", OWN, NO_FLAG),
   zellij_shim: boolean(true, "Put a `zellij` command that runs girih on the PATH of panes.", OWN, AT_START),
+  tmux_shim: boolean(false, "Give panes `TMUX`, `TMUX_PANE` and a `tmux` command that runs girih.", OWN, AT_START),
   update_environment: list(["SSH_AUTH_SOCK", "SSH_CONNECTION", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"], "Variables that attaching refreshes for new panes.", OWN, NO_FLAG),
   hint_patterns: list([], "Regular expressions for further text to put hints on. A first group narrows the match.", IN_BLOCK, NO_FLAG),
   open_command: string(undefined, "A command, split at spaces, that opens a hint's URL; otherwise xdg-open or open.", IN_BLOCK),

@@ -1,6 +1,7 @@
 import { version } from "../../../package.json";
 import { failed, type UserError } from "../../base/errors.ts";
 import type { Variables } from "../../base/process-defaults.ts";
+import { statsOf } from "../../os/files/stats.ts";
 import type { Launch, Shims } from "../../os/process/launch-request.ts";
 import { installedExecutable } from "../../os/process/self.ts";
 import { withoutShims } from "../../os/process/shell-hook.ts";
@@ -20,9 +21,11 @@ const [EARLY_SUCCESS_MS, EARLY_FAILURE_MS] = [500, 10_000];
 /** The statuses of SIGHUP, SIGINT, SIGKILL and SIGTERM: somebody has ended the shell on purpose. */
 const ENDED_BY_OTHERS = [129, 130, 137, 143];
 
-function shimsOf({ links, config }: Session): Shims | undefined {
-  const folder = links?.shims;
-  return folder ? { folder, executable: installedExecutable(), hasZellij: config.options.zellij_shim } : undefined;
+/** Those with a `tmux` have a folder of their own, since some panes of a session may have it and others not. */
+export function shimsOf({ links, config }: Session, hasTmux: boolean): Shims | undefined {
+  if (!links?.shims) return undefined;
+  const folder = hasTmux ? `${links.shims}-tmux` : links.shims;
+  return { folder, executable: installedExecutable(), hasZellij: config.options.zellij_shim, hasTmux };
 }
 
 /** Finds or makes the session's shims and its link to the SSH agent. It touches the disk, so only a server's start may. */
@@ -30,8 +33,9 @@ export function refreshLinks(session: Session): void {
   const forShims = linksFolder(session.name, (path) => !path.includes(":"));
   const forAgent = linksFolder(session.name, (path) => fitsSocketAddress(`${path}/agent`));
   session.links = { shims: forShims && `${forShims}/bin`, agent: forAgent && `${forAgent}/agent` };
-  const shims = shimsOf(session);
-  if (shims) writeShims(shims);
+  const [usual, withTmux] = [shimsOf(session, false), shimsOf(session, true)];
+  if (usual) writeShims(usual);
+  if (withTmux && statsOf(withTmux.folder)) writeShims(withTmux);
   linkAgent(session);
 }
 
@@ -51,7 +55,7 @@ function variablesOf(session: Session, own: Variables | undefined, start?: Progr
     ...start?.added,
     ...own,
   };
-  const shims = session.links?.shims;
+  const shims = shimsOf(session, start !== undefined)?.folder;
   const path = withoutShims(variables.PATH ?? DEFAULT_PATH);
   return {
     ...variables,
@@ -108,14 +112,14 @@ export function launchFor(session: Session, pane: Pane): Launch {
   const start = session.adapter?.programStart(pane);
   const env = environmentOf(session, pane, cwd, start);
   const loginShell = program.kind === "shell" ? start?.loginShell : undefined;
-  const shims = shimsOf(session);
+  const shims = shimsOf(session, start !== undefined);
   return {
     ...(loginShell ? { argv: [loginShell], isLogin: true } : commandFor(session, program)),
     env,
     cwd,
     mayStartNearby: program.kind !== "command",
     shims,
-    keepsShimsFirst: program.kind === "shell" && !loginShell && shims?.hasZellij,
+    keepsShimsFirst: program.kind === "shell" && (shims?.hasZellij || shims?.hasTmux),
     limits: session.defaults.limits,
     umask: session.defaults.umask,
   };

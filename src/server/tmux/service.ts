@@ -1,14 +1,16 @@
 // A server's tmux side: it listens at the tmux socket, and is the adapter's host.
 
+import { rmSync } from "node:fs";
 import { EXIT_STATUS, failed, messageOf, UserError } from "../../base/errors.ts";
 import { attempt, type Eventual } from "../../base/eventual.ts";
+import type { Variables } from "../../base/process-defaults.ts";
 import { system } from "../../os/ffi/system.ts";
 import { close } from "../../os/ipc/descriptor.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import type { Ended } from "../../protocol/messages.ts";
 import type { Departure, SavedAsTmux, TmuxCall, TmuxStart } from "../../protocol/tmux.ts";
-import type { Client, Session } from "../../session/state.ts";
+import type { Client, Pane, Session } from "../../session/state.ts";
 import type { BufferAccess } from "../../session/text/paste-buffers.ts";
 import { createServer } from "../../tmux/adapter.ts";
 import { exitClient, followSessions, forgetClient } from "../../tmux/clients/attachment.ts";
@@ -19,7 +21,8 @@ import type { HomeRequest, TmuxHost } from "../../tmux/host.ts";
 import type { TmuxClient, TmuxServer } from "../../tmux/model.ts";
 import { readRecord, recordOf, restoreModel } from "../../tmux/survival/checkpoint.ts";
 import { modelToSave, reopenSession, type SavedModel } from "../../tmux/survival/save.ts";
-import { sync } from "../../tmux/tree/sync.ts";
+import { tmuxVariables } from "../../tmux/tree/spawn.ts";
+import { sync, watchHome } from "../../tmux/tree/sync.ts";
 import type { Acceptor } from "../acceptor.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 import { TMUX_MODEL_KEY, TMUX_SOCKET, TMUX_START_KEY } from "../recovery/messages.ts";
@@ -27,6 +30,7 @@ import type { Recovery } from "../recovery/recovery.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
 import type { StartupConfig } from "../startup.ts";
 import { type ConnectionListener, TmuxConnection } from "./connection.ts";
+import { listenAsGuest } from "./guest.ts";
 import { type HomeServices, Homes } from "./homes.ts";
 import type { TmuxPort } from "./port.ts";
 import { readStart } from "./records.ts";
@@ -98,6 +102,16 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
     followSessions(this.tmux);
     this.viewers = new Viewers(this.tmux);
     this.setAccepting(true);
+  }
+
+  /** For an ordinary server, one of whose sessions wants tmux's variables. */
+  static asGuest(server: TmuxServices, first: Session): TmuxService {
+    const { socket, start } = listenAsGuest(first);
+    const service = new TmuxService(server, socket, start);
+    inheritEnvironment(service.tmux, start.defaults.variables, start.shell);
+    for (const { session, attachments } of server.runningSessions())
+      for (const attachment of attachments) service.arrived(session, attachment);
+    return service;
   }
 
   /** For a server that takes over. Without `usesModel`, or if that is damaged, it goes by girih's sessions alone. */
@@ -184,6 +198,25 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
       configFiles,
       model: this.lastModels.get(home) ?? structuredClone(modelToSave(this.tmux, home)),
     };
+  }
+
+  adopt(home: Session): void {
+    watchHome(this.tmux, home);
+    this.changed();
+  }
+
+  variablesOf(home: Session, pane: Pane): Variables {
+    this.changed();
+    return tmuxVariables(this.tmux, home, pane);
+  }
+
+  /** tmux leaves its socket behind, and its messages rely on that. A guest's would only pile up. */
+  removeSocket(): void {
+    try {
+      if (this.start.isGuest) rmSync(this.socketPath, { force: true });
+    } catch {
+      // The folder has become read-only.
+    }
   }
 
   descriptors(): [string, number][] {

@@ -74,14 +74,23 @@ export function sessionOfPane(server: TmuxServer, home: Session, pane: Pane): Tm
   return spawning.get(server) ?? (known && locate(known)?.session) ?? ownerOf(server, home);
 }
 
-/** What a pane of this girih session starts with. In an ordinary one, only tmux's own commands change that. */
+/** `TMUX`, and `TMUX_PANE` unless it is a popup. A session that is just starting gets the next id. */
+export function tmuxVariables(server: TmuxServer, home: Session, pane: Pane): Record<string, string> {
+  const { id } = sessionOfPane(server, home, pane) ?? { id: server.next.session };
+  const { TMUX = "" } = variablesFor(server, { id, environment: {} });
+  return pane.popup ? { TMUX } : { TMUX, TMUX_PANE: `%${paneIdOf(server, pane)}` };
+}
+
+/** What a pane of this girih session starts with. In an ordinary one, only tmux's own commands and `tmux_shim` change that. */
 export function programStart(server: TmuxServer, home: Session, pane: Pane): ProgramStart | undefined {
   const session = sessionOfPane(server, home, pane);
-  if (!session || (session.isOrdinary && !spawning.has(server))) return undefined;
+  if (!session || session.isOrdinary) {
+    const isWanted = spawning.has(server) || home.config.options.tmux_shim;
+    return isWanted ? { added: tmuxVariables(server, home, pane) } : undefined;
+  }
+  const added = tmuxVariables(server, home, pane);
   const inherited = variablesFor(server, session);
-  const { TMUX = "", TERM = "", TERM_PROGRAM = "", TERM_PROGRAM_VERSION = "" } = inherited;
-  const added: Record<string, string> = pane.popup ? { TMUX } : { TMUX, TMUX_PANE: `%${paneIdOf(server, pane)}` };
-  if (session.isOrdinary) return { added };
+  const { TERM = "", TERM_PROGRAM = "", TERM_PROGRAM_VERSION = "" } = inherited;
   const shell = option(server, "default-shell", session);
   return { loginShell: shell, inherited, added: { ...added, TERM, TERM_PROGRAM, TERM_PROGRAM_VERSION, SHELL: shell } };
 }

@@ -155,6 +155,9 @@ export class Parser {
       case DCS_HEAD:
         return this.readHead(bytes, at, to);
       case STRING_ESCAPE:
+        // `DCS tmux;` wraps a sequence and doubles each ESC in it. The first ends the DCS, and the rest is then read
+        // as it stands, so only a doubled terminator needs this.
+        if (bytes[at] === ESC) return at + 1;
         this.begin(ESCAPE);
         this.sink.endString(bytes[at] === ST ? "\x1b\\" : undefined);
         return at;

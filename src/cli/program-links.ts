@@ -28,9 +28,9 @@ export function hiddenShimWarnings(): string[] {
   return [`warning: in this shell, zellij is ${found}, which does not see girih's sessions. ${remedy}.`];
 }
 
-/** Makes a link named `zellij` in a folder, unless something else has that name. Returns its path. */
-export function linkZellij(folder: string): string {
-  const link = resolve(currentFolder(), folder, "zellij");
+/** Makes a link to girih in a folder, unless something else has that name. Returns its path. */
+export function linkAs(name: "zellij" | "tmux", folder: string): string {
+  const link = resolve(currentFolder(), folder, name);
   const target = lastingPath();
   if (existsSync(link) && realpathSync(link) === target) return link;
   try {
