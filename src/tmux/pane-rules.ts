@@ -18,6 +18,7 @@ function rulesFor(server: TmuxServer, pane: TmuxPane | undefined, historyLimit: 
     ignoresTitles: !option(server, "allow-set-title", pane),
     ignoresAlternateScreen: !option(server, "alternate-screen", pane),
     clearsInPlace: !option(server, "scroll-on-clear", pane),
+    joinsEmoji: true,
   };
 }
 

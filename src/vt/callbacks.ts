@@ -31,6 +31,8 @@ export interface TerminalRules {
   ignoresAlternateScreen: boolean;
   /** Clearing the screen adds nothing to the history. */
   clearsInPlace: boolean;
+  /** The parts of an emoji share one cell, even without mode 2027. */
+  joinsEmoji: boolean;
 }
 
 /** What the emulator needs from the pane around it. All of it is called from inside `Terminal.write`. */

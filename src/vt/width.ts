@@ -1,7 +1,7 @@
 /** Widths are remembered for the planes that text and emoji live in. */
 const REMEMBERED_CODE_POINTS = 0x20000;
-/** A width plus one; 0 until the code point is first met, so that start-up pays for no table. */
-const knownWidths = new Uint8Array(REMEMBERED_CODE_POINTS);
+/** A width plus one, negated for `isEmojiPart`. It is 0 until first needed, so that start-up pays for no table. */
+const knownWidths = new Int8Array(REMEMBERED_CODE_POINTS);
 
 /** Controls, marks, format characters, and the vowels and finals of decomposed Hangul. */
 const ZERO_WIDTH = /[\p{Cc}\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff\ud7b0-\ud7ff]/u;
@@ -15,14 +15,22 @@ function measure(codePoint: number): number {
   return Bun.stringWidth(character) === 2 ? 2 : 1;
 }
 
+export const JOINER = 0x200d;
+
+/** The joiner, the emoji selector, a letter of a flag or a skin tone. */
+export function isEmojiPart(codePoint: number): boolean {
+  if (codePoint < 0x1f1e6) return codePoint === JOINER || codePoint === 0xfe0f;
+  return codePoint <= 0x1f1ff || (codePoint >= 0x1f3fb && codePoint <= 0x1f3ff);
+}
+
 function learnWidth(codePoint: number): number {
   const isPrintableAscii = codePoint >= 0x20 && codePoint < 0x7f;
   const width = isPrintableAscii ? 1 : measure(codePoint);
-  if (codePoint < REMEMBERED_CODE_POINTS) knownWidths[codePoint] = width + 1;
+  if (codePoint < REMEMBERED_CODE_POINTS) knownWidths[codePoint] = isEmojiPart(codePoint) ? -width - 1 : width + 1;
   return width;
 }
 
-/** The width of a code point that has been measured before, or else -1. */
+/** For the loops that print runs. It is negative if the code point is new, or may be part of an emoji. */
 export const knownWidth = (codePoint: number): number => {
   return codePoint < REMEMBERED_CODE_POINTS ? knownWidths[codePoint]! - 1 : -1;
 };
@@ -30,7 +38,8 @@ export const knownWidth = (codePoint: number): number => {
 /** How many cells a code point takes: 0, 1 or 2. */
 export const codePointWidth = (codePoint: number): number => {
   const known = knownWidth(codePoint);
-  return known >= 0 ? known : learnWidth(codePoint);
+  if (known >= 0) return known;
+  return known === -1 ? learnWidth(codePoint) : -known - 2;
 };
 
 /** How many cells a text takes when it is printed. */

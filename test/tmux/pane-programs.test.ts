@@ -27,6 +27,12 @@ test("with no alternate screen -a is an error, unless it is quiet", async () => 
   expect((await tmux.run(["capturep", "-paq"])).stdout).toBe("\n");
 });
 
+test("an emoji of several parts takes two cells, and a pane may name its colour", async () => {
+  await using tmux = createTmux();
+  await start(tmux, "printf '👍🏻🤷‍♂️🇸🇪❤️\\033]11;DodgerBlue4\\007'; exec cat");
+  await shows(tmux, "#{cursor_x} #{pane_bg}", "8 #104e8b");
+});
+
 test("a dead pane says how it ended, ignores keys, and can be started again", async () => {
   await using tmux = createTmux();
   await start(

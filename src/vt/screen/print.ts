@@ -4,7 +4,7 @@ import { continuesCluster, widthAfterJoining } from "../graphemes.ts";
 import { decodeWhole, LENGTH_SHIFT, MAX_CHARACTER_BYTES } from "../parser/utf8.ts";
 import type { Row } from "../row.ts";
 import { type StyleId, WORDS_PER_STYLE } from "../style.ts";
-import { codePointWidth, knownWidth } from "../width.ts";
+import { codePointWidth, isEmojiPart, JOINER, knownWidth } from "../width.ts";
 import { rightStop } from "./cursor.ts";
 import { index } from "./scroll.ts";
 import type { TerminalState } from "./state.ts";
@@ -70,6 +70,14 @@ function growCluster(state: TerminalState, codePoint: number): boolean {
   const grownWidth = widthAfterJoining(cell, width, codePoint);
   if (grownWidth !== width) reprint(state, column, grownWidth);
   joinToPrevious(state, codePoint);
+  return true;
+}
+
+/** Does for emoji alone what mode 2027 does for all text, if the pane's rules say so. Returns whether it did. */
+export function growEmoji(state: TerminalState, codePoint: number): boolean {
+  if (!isEmojiPart(codePoint) && state.lastPrinted !== JOINER) return false;
+  if (!state.callbacks.rules?.()?.joinsEmoji || !growCluster(state, codePoint)) return false;
+  state.lastPrinted = codePoint === JOINER ? JOINER : 0;
   return true;
 }
 

@@ -3,9 +3,10 @@ import type { Parameters } from "../parser/parameters.ts";
 import type { ParserSink, StringKind, Terminator } from "../parser/parser.ts";
 import { carriageReturn, moveLeft, tabForward } from "../screen/cursor.ts";
 import { draftAscii, draftCharacter, draftTab, draftUtf8, openDraft } from "../screen/drafting.ts";
-import { printAscii, printCharacter, printUtf8 } from "../screen/print.ts";
+import { growEmoji, printAscii, printCharacter, printUtf8 } from "../screen/print.ts";
 import { index } from "../screen/scroll.ts";
 import type { TerminalState } from "../screen/state.ts";
+import { JOINER } from "../width.ts";
 import { WORK_PER_CHECK } from "../work.ts";
 import { colorSequences } from "./colors.ts";
 import { cursorSequences } from "./cursor.ts";
@@ -135,11 +136,13 @@ export class Dispatcher implements ParserSink {
   }
 
   printUtf8(bytes: Uint8Array, from: number, to: number): number {
+    if (this.state.lastPrinted === JOINER) return from;
     const draft = openDraft(this.state);
     return draft ? draftUtf8(this.state, draft, bytes, from, to) : printUtf8(this.state, bytes, from, to);
   }
 
   printCharacter(codePoint: number): void {
+    if (growEmoji(this.state, codePoint)) return;
     if (!draftCharacter(this.state, codePoint)) printCharacter(this.state, codePoint);
   }
 

@@ -97,6 +97,7 @@ export const pane: Shape<Pane> = record<Pane>({
       ignoresTitles: flag,
       ignoresAlternateScreen: flag,
       clearsInPlace: flag,
+      joinsEmoji: flag,
     }),
   ),
   attentionCause: optional(oneOf("bell", "notification")),
