@@ -173,3 +173,28 @@ test("a command that does not attach has its block, and then exits", async () =>
   expect(await control.status).toBe(1);
   expect(control.lines).toEqual(["%begin 0", "can't find session: nope", "%error 0", "%exit"]);
 });
+test.each(["a crash", "an upgrade"])("after %s a client has its session, flags and subscriptions", async (event) => {
+  await using tmux = createTmux({ allowLoggedErrors: true });
+  const control = await startControl(tmux, "new", "-s", "a", afterGo("echo after"));
+  await control.ask("refresh -f pause-after=9 -B 's::#{@v};'");
+  await control.sees("%subscription-changed s $0 - - - : ;");
+  const from = control.lines.length;
+  if (event === "a crash") process.kill(Number(await tmux.ok("display", "-p", "#{pid}")), "SIGKILL");
+  else expect((await tmux.home.run(["upgrade-session", "a"])).status).toBe(0);
+  await control.sees("%session-changed $0 a", from);
+  expect(await control.ask("set @v new")).toEqual(["%end 1"]);
+  await control.sees("%subscription-changed s $0 - - - : new;");
+  tmux.home.write("go", "");
+  await control.sees(/^%extended-output %0 \d+ : after/);
+  expect(control.lines.slice(from)).not.toContain("%begin 0");
+});
+
+test("a client whose command was lost in a crash says so, and the session lives", async () => {
+  await using tmux = createTmux({ allowLoggedErrors: true });
+  const control = await startControl(tmux, "new", "-s", "a", "cat");
+  await control.ask("wait-for never");
+  process.kill(Number(await tmux.ok("display", "-p", "#{pid}")), "SIGKILL");
+  expect(await control.status).toBe(1);
+  expect(control.lines.at(-1)).toBe("%exit server exited unexpectedly");
+  expect(await tmux.ok("ls", "-F", "#S")).toBe("a");
+});

@@ -12,6 +12,7 @@ import type { LinkLookup } from "../capture/rendition.ts";
 import { captureRows, chooseRows } from "../capture/rows.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { expand } from "../formats/expand.ts";
+import { leaveAllModes, modeOf } from "../keys/copy/mode.ts";
 import type { Target } from "../model.ts";
 
 const NEWLINE = 0x0a;
@@ -54,7 +55,6 @@ function captureText(call: Call<Target>, terminal: Terminal): Eventual<Uint8Arra
   throw failed("no alternate screen");
 }
 
-/** `-M` needs no code: copy mode shows the pane's own screen, where tmux's shows a copy. */
 export const capturePane = defineCommand({
   name: "capture-pane",
   alias: "capturep",
@@ -65,7 +65,8 @@ export const capturePane = defineCommand({
   target: { kind: "pane" },
   run(call): Eventual<void> {
     const { server, client, flags, target } = call;
-    const { terminal } = terminalScreen(target.window.home, target.pane.pane);
+    const mode = flags.has("M") && !flags.has("a") && !flags.has("P") ? modeOf(target.pane) : undefined;
+    const { terminal } = mode?.screen ?? terminalScreen(target.window.home, target.pane.pane);
     const unfinished = flags.has("C") ? escapeOctal(terminal.unfinishedSequence) : terminal.unfinishedSequence;
     return andThen(flags.has("P") ? [unfinished] : captureText(call, terminal), (pieces) => {
       if (!flags.has("p")) return void storeBuffer(server, flags.get("b"), Buffer.concat(pieces), client);
@@ -83,7 +84,8 @@ export const clearHistory = defineCommand({
   operands: [0, 0],
   usage: "[-H] [-t target-pane]",
   target: { kind: "pane" },
-  run({ flags, target: { window, pane } }): Eventual<void> {
+  run({ server, flags, target: { window, pane } }): Eventual<void> {
+    leaveAllModes(server, pane);
     if (flags.has("H")) terminalScreen(window.home, pane.pane).terminal.clearLinks();
     return andThen(act(window.home, "clear", { paneId: pane.pane.id, history: true }), () => {});
   },

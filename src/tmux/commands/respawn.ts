@@ -5,6 +5,7 @@ import { closePane } from "../../session/panes/panes.ts";
 import { restartPane } from "../../session/panes/programs.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { expand } from "../formats/expand.ts";
+import { leaveAllModes } from "../keys/copy/mode.ts";
 import type { Target, TmuxPane } from "../model.ts";
 import { spawningFor, specOf, started } from "../tree/spawn.ts";
 import { sync } from "../tree/sync.ts";
@@ -23,6 +24,7 @@ function respawn(call: Call<Target>, pane: TmuxPane): Promise<void> {
   const program = operands.length > 0 ? spec.program : pane.pane.program;
   Object.assign(pane.pane, { cwd, env: spec.env, lastCwd: undefined });
   if (operands.length > 0) pane.pane.conversation = undefined;
+  leaveAllModes(server, pane);
   markChanged(window.home);
   spawningFor(server, session, () => restartPane(window.home, pane.pane, program));
   delete pane.dead;
