@@ -40,7 +40,7 @@ function parseText(server: TmuxServer, { type, choices }: OptionDeclaration, tex
     return colourName(colour);
   }
   if (type === "key") {
-    const key = parseKeyName(text);
+    const key = /^none$/i.test(text) ? "None" : parseKeyName(text);
     if (key === undefined) throw failed(`bad key: ${text}`);
     return key;
   }
