@@ -9,14 +9,13 @@ import { quoteWord } from "../../src/tmux/language/quote.ts";
 import type { Signature } from "../../src/tmux/language/syntax.ts";
 
 const TABLE = new CommandTable<Signature>([
-  { name: "bind-key", alias: "bind", flags: "nr", operands: [1, Infinity], usage: "key" },
+  { name: "bind-key", alias: "bind", flags: "nr", operands: [1, Infinity], usage: "key", takesBlock: () => true },
   {
     name: "display-message",
     alias: "display",
     flags: "aF:pt:",
     operands: [0, 1],
     usage: "[message]",
-    takesBlock: () => false,
   },
   { name: "new-session", alias: "new", flags: "", operands: [0, 0], usage: "" },
   { name: "new-window", alias: "neww", flags: "", operands: [0, 0], usage: "" },
