@@ -96,9 +96,9 @@ describe("source-file", () => {
 
   test("others are served during a long file", async () => {
     await using tmux = await started();
-    const body = "set -g @a '#{session_name}'\n".repeat(100_000);
-    const long = sourced(tmux, `set -g @state running; wait -S begun\n${body}set -g @state done`);
-    expect(await tmux.ok("wait", "begun", ";", "show", "-gv", "@state")).toBe("running");
+    const body = "set -g @a '#{session_name}'\n".repeat(10_000);
+    const long = sourced(tmux, `wait ready; set -g @state running; wait -S begun\n${body}set -g @state done`);
+    expect(await tmux.ok("wait", "-S", "ready", ";", "wait", "begun", ";", "show", "-gv", "@state")).toBe("running");
     expect(await long).toEqual(["", "", 0]);
   });
 });

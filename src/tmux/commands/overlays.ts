@@ -89,7 +89,12 @@ export const displayMenu = defineCommand({
   usage:
     "[-MO] [-b border-lines] [-c target-client] [-C starting-choice] [-H selected-style] [-s style] [-S border-style] [-t target-pane] [-T title] [-x position] [-y position] name [key] [command] ...",
   target: { kind: "pane" },
-  takesBlock: () => true,
+  takesBlock(index, _flags, operands): boolean {
+    // An item is a name, a key and a command, and a separator only an empty name.
+    let item = 0;
+    while (item + 2 < index) item += operands[item] === "" ? 1 : 3;
+    return item + 2 === index && operands[item] !== "";
+  },
   waits: true,
   async run(call) {
     const { server, flags, origin } = call;

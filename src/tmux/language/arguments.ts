@@ -35,7 +35,7 @@ export function readArguments(
   const operands = words.slice(next);
   const { takesBlock } = signature;
   const misplaced = operands.findIndex(
-    (operand, index) => typeof operand !== "string" && !takesBlock?.(index, flagsOf(flags)),
+    (operand, index) => typeof operand !== "string" && !takesBlock?.(index, flagsOf(flags), operands),
   );
   if (misplaced >= 0) throw refusal(`argument ${misplaced + 1} must be "string"`);
   const [least, most] = signature.operands;

@@ -42,5 +42,5 @@ export interface Signature {
   operands: readonly [number, number];
   usage: string;
   /** Whether the operand at this index may be a `{ ... }` block. */
-  takesBlock?(index: number, flags: Flags): boolean;
+  takesBlock?(index: number, flags: Flags, operands: readonly Argument[]): boolean;
 }
