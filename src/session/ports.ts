@@ -138,6 +138,8 @@ export interface PanePort {
   launchingPanes(): Pane[];
   /** Ends a terminal pane's program, and keeps its screen. The caller has to start another, or hold the pane. */
   stop(pane: Pane): void;
+  /** Neither the output nor the end of the pane's program is taken in until the returned function is called, once. */
+  suspend(pane: Pane): () => void;
   outputOf(pane: Pane): PaneBytes | undefined;
   /** Ends the pane's program and frees its screen. */
   close(pane: Pane): void;

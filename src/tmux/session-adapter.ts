@@ -10,11 +10,14 @@ import { paneFor } from "./lookup.ts";
 import type { TmuxServer } from "./model.ts";
 import { monitorHome } from "./monitors.ts";
 import { endPane } from "./panes/ending.ts";
+import { suspendIfBusy } from "./queue/new-panes.ts";
 import { programStart } from "./tree/spawn.ts";
 
 export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapter {
   home.events.subscribe((event) => {
-    if (event.type === "pane_started") followStartedPane(server, home, event.pane);
+    if (event.type !== "pane_started") return;
+    followStartedPane(server, home, event.pane);
+    suspendIfBusy(server, home, event.pane);
   });
   return {
     ...keysAdapter(server),

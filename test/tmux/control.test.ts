@@ -136,6 +136,13 @@ test("bad values and a line that is too long are refused, and the next line runs
     expect(await control.ask(line)).toEqual([error, "%error 1"]);
 });
 
+test("a buffer with no newline leaves the guard a line of its own, and files can be read and written", async () => {
+  await using tmux = createTmux();
+  const control = await startControl(tmux, "new", "cat");
+  for (const line of ["setb abc", "saveb copy", "loadb -b again copy"]) await control.ask(line);
+  expect(await control.ask("showb -b again")).toEqual(["abc", "%end 1"]);
+});
+
 test("the end of the input ends a client whose command would wait for ever", async () => {
   await using tmux = createTmux();
   expect((await tmux.run(["-C", "new", "cat"], { stdin: "wait-for never\n" })).stdout).toEndWith("%exit\n");

@@ -73,6 +73,16 @@ test("respawning ends the old program, and with `failed` a success closes the pa
   await shows(tmux, "#{session_windows}", "1");
 });
 
+test("the rest of a command line runs before a new pane's program is heard from", async () => {
+  await using tmux = createTmux();
+  await start(tmux, "cat");
+  for (let round = 0; round < 10; round++)
+    await tmux.ok("neww", "true", "now", ";", "neww", "-d", "cat", ";", "set", "remain-on-exit", "on");
+  await tmux.ok("neww", "-d", "-t9999", "echo first", ";", "pipep", "-t9999", "cat >log");
+  await eventually(() => expect(tmux.home.read("log")).toBe("first\r\n"));
+  await prints(tmux, ["lsw", "-f", "#{pane_dead}", "-F", "x"], Array(10).fill("x").join("\n"));
+});
+
 test("a pipe takes a pane's output, is replaced or toggled at once, and can type into the pane", async () => {
   await using tmux = createTmux();
   await start(tmux, "stty -echo; echo ready; exec cat");

@@ -32,6 +32,8 @@ export interface PaneBackend {
   foregroundJob(): number;
   tty(): PaneTty;
   inspect(silentMs: number): ProcessInfo;
+  /** The end of a program that has got going is not reported until the returned function is called. */
+  deferExit(): () => void;
   /** Ends the program, if it is still running. The listener hears no more. */
   close(): void;
 }

@@ -214,6 +214,10 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
     this.runtime.session.events.emit({ type: "pane_exited", pane, status: null });
   }
 
+  suspend(pane: Pane): () => void {
+    return this.terminals.get(pane.id)?.suspend() ?? (() => {});
+  }
+
   outputOf(pane: Pane): PaneBytes | undefined {
     return this.terminals.get(pane.id)?.output;
   }

@@ -60,6 +60,8 @@ export class PtyBackend implements PaneBackend {
   private pending: { launcher: Launcher; launch: Launch; slow: Timer } | undefined;
   private failure: FailedLaunch | undefined;
   private ttyPath: string | undefined;
+  /** Set while the exit is deferred. It has the report once there is one. */
+  private deferred: { report?: () => void } | undefined;
   private hasExited = false;
   private isClosed = false;
 
@@ -179,6 +181,15 @@ export class PtyBackend implements PaneBackend {
     };
   }
 
+  deferExit(): () => void {
+    this.deferred = {};
+    return () => {
+      const report = this.deferred?.report;
+      this.deferred = undefined;
+      report?.();
+    };
+  }
+
   close(): void {
     this.isClosed = true;
     this.pending?.launcher.close();
@@ -214,10 +225,15 @@ export class PtyBackend implements PaneBackend {
     if (this.isClosed) return;
     this.hasExited = true;
     this.pending?.slow.cancel();
-    this.listener.exiting();
     this.pending?.launcher.readReport();
-    this.stream.readWaiting(LAST_OUTPUT_BYTES);
-    this.listener.exited(status, this.failure, signal);
+    const report = (): void => {
+      if (this.isClosed) return;
+      this.listener.exiting();
+      this.stream.readWaiting(LAST_OUTPUT_BYTES);
+      this.listener.exited(status, this.failure, signal);
+    };
+    if (this.deferred && !this.pending) this.deferred.report = report;
+    else report();
   }
 
   /** Sends SIGHUP, and SIGKILL if the program takes no notice. */

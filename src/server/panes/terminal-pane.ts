@@ -228,6 +228,14 @@ export class TerminalPane {
     return process;
   }
 
+  suspend(): () => void {
+    const [readOn, hearExit] = [this.output.stopReading(), this.backend?.deferExit()];
+    return () => {
+      readOn();
+      hearExit?.();
+    };
+  }
+
   /** Hangs up on the program, and keeps the screen. */
   stop(): void {
     if (this.backend) this.disconnect();

@@ -21,6 +21,7 @@ import { Subscriptions } from "./subscriptions.ts";
 const MAX_BACKLOG_BYTES = 32 * 1024 * 1024;
 /** With more than this unsent, the next line waits. */
 const MAX_BACKLOG_FOR_COMMANDS = 4 * 1024 * 1024;
+const NEWLINE = 0x0a;
 const SLICE_MS = 2;
 /** How long after the end of the input a command such as `wait-for` is waited for. */
 const LAST_WAIT_MS = 1000;
@@ -63,6 +64,12 @@ export function startControl(
 
 function lineOf(text: string): Uint8Array {
   return encodeOs(`${text}\n`);
+}
+
+/** A paste buffer, for one, may end in the middle of a line, where what follows would not be recognised. */
+function asWholeLines(pieces: readonly Uint8Array[]): Uint8Array[] {
+  const last = pieces.findLast((piece) => piece.length > 0)?.at(-1) ?? NEWLINE;
+  return last === NEWLINE ? [...pieces] : [...pieces, Uint8Array.of(NEWLINE)];
 }
 
 class ControlClient implements Sink {
@@ -128,7 +135,7 @@ class ControlClient implements Sink {
   print(output: string | Uint8Array): void {
     const bytes = typeof output === "string" ? lineOf(output) : output;
     if (this.block) this.block.reply.push(bytes);
-    else if (!this.isResuming) this.add({ bytes });
+    else if (!this.isResuming) this.add({ bytes: Buffer.concat(asWholeLines([bytes])) });
   }
 
   error(message: string): void {
@@ -203,7 +210,10 @@ class ControlClient implements Sink {
     const { block, outbox } = this;
     if (!block) return;
     this.block = undefined;
-    const bytes = Buffer.concat([...block.reply, lineOf(`${hasFailed ? "%error" : "%end"} ${block.guard}`)]);
+    const bytes = Buffer.concat([
+      ...asWholeLines(block.reply),
+      lineOf(`${hasFailed ? "%error" : "%end"} ${block.guard}`),
+    ]);
     this.replySize = Math.max(this.replySize, bytes.length);
     outbox.add({ bytes });
     if (block.later.length > 0) this.sendNotifications();

@@ -15,6 +15,7 @@ import { OPTIONS } from "../options/table.ts";
 import { printTo, reportError } from "../report.ts";
 import { defaultTarget, resolveTarget } from "../targets.ts";
 import { sync } from "../tree/sync.ts";
+import { commandBegan, commandEnded } from "./new-panes.ts";
 import type { Insertion, Outcome } from "./queue.ts";
 
 class Execution implements Call {
@@ -66,6 +67,7 @@ class Execution implements Call {
 
   run(): Eventual<Outcome> {
     const { server, declaration, origin, flags } = this;
+    commandBegan(server);
     try {
       this.client?.sink.begin?.(origin);
       if (!server.loading)
@@ -88,8 +90,10 @@ class Execution implements Call {
   }
 
   private endGuard(hasFailed: boolean): void {
-    if (this.isGuarded) this.client?.sink.end?.(this.origin, hasFailed);
+    if (!this.isGuarded) return;
     this.isGuarded = false;
+    commandEnded(this.server);
+    this.client?.sink.end?.(this.origin, hasFailed);
   }
 
   private finish(failure?: { error: unknown }): Outcome {
