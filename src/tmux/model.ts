@@ -184,6 +184,8 @@ export interface MouseState {
 /** What a format is expanded for. What is left out follows from the rest. */
 export interface Scope extends Partial<Target> {
   client?: TmuxClient | undefined;
+  /** Whose command it is, if that is not `client`. The jobs of `#()` are its own. */
+  caller?: TmuxClient | undefined;
   /** The name of a paste buffer. */
   buffer?: string | undefined;
   mouse?: MouseState | undefined;

@@ -8,6 +8,7 @@ const libc = bind({
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
   kill: { args: ["i32", "i32"], returns: "i32" },
   readlink: { args: ["ptr", "ptr", "u32"], returns: "i32" },
+  clock_gettime: { args: ["i32", "ptr"], returns: "i32" },
   madvise: { args: ["u64", "u64", "i32"], returns: "i32" },
   syscall: { args: ["i64", "i64", "i64", "i64", "i64"], returns: "i32" },
   epoll_create1: { args: ["i32"], returns: "i32" },
@@ -32,6 +33,9 @@ const MOST_INHERITED_FDS = 65_536;
 const EVENTS_PER_WAIT = 64;
 // struct epoll_event is packed on x86-64 only.
 const [EVENT_WORDS, DATA_WORD] = process.arch === "x64" ? [3, 1] : [4, 2];
+
+/** Its seconds and nanoseconds are 64 bits each, and fit in the lower halves. */
+const timespec = new Uint32Array(4);
 
 class Epoll implements Poller {
   private readonly fd = check(libc.epoll_create1(O_CLOEXEC));
@@ -149,6 +153,12 @@ export const linux: Platform = {
     const stat = ifReadable(() => fs().readFileSync(`/proc/${pid}/stat`, "latin1"));
     if (stat) return !"ZX".includes(stat[stat.lastIndexOf(")") + 2]!);
     return libc.kill(pid, 0) === 0 || errno() === Errno.EPERM;
+  },
+  processorTimeOf(pid: number): number | undefined {
+    // The id that clock_getcpuclockid gives, without its system call.
+    const CPUCLOCK_SCHED = 2;
+    if (libc.clock_gettime((~pid << 3) | CPUCLOCK_SCHED, timespec) < 0) return undefined;
+    return timespec[0]! * 1e9 + timespec[2]!;
   },
   nameOf: (pid: number): string | undefined =>
     ifReadable(() => fs().readFileSync(`/proc/${pid}/comm`, "utf8").slice(0, -1)),

@@ -70,6 +70,8 @@ export interface Platform {
   askForPromptWaking(): void;
   /** Whether a process exists and is no zombie. It may be another user's. */
   isRunning(pid: number): boolean;
+  /** In nanoseconds, where that is much cheaper to ask than its arguments. While it stands still, so do they. */
+  processorTimeOf?(pid: number): number | undefined;
   /** The start of its executable's name, which can often be read when its arguments cannot. */
   nameOf(pid: number): string | undefined;
   directoryOf(pid: number): string | undefined;

@@ -1,8 +1,8 @@
 import { type Call, defineCommand } from "../command.ts";
 import { isTrue } from "../formats/expand.ts";
+import { listExpander } from "../formats/list.ts";
 import { sessionsByName, targetOf } from "../lookup.ts";
-import type { Target } from "../model.ts";
-import { expandFor } from "./spawning.ts";
+import type { Scope } from "../model.ts";
 
 const SESSION_LINE =
   "#{session_name}: #{session_windows} windows (created #{t:session_created})" +
@@ -15,12 +15,16 @@ const PANE_LINE =
   "#{pane_id}#{?pane_active, (active),}#{?pane_dead, (dead),}";
 
 /** Prints a line for each that the filter passes. */
-function printList(call: Call, type: string, usual: string, lists: readonly (readonly Target[])[]): void {
-  const [format, filter] = [call.flags.get("F") ?? usual, call.flags.get("f")];
+function printList(call: Call, usual: string, lists: readonly (readonly Scope[])[]): void {
+  const format = listExpander(call.server, call.flags.get("F") ?? usual);
+  const filter = listExpander(call.server, call.flags.get("f") ?? "1");
+  const { caller, mouse, variables: given } = call.scope;
+  const variables: Record<string, string> = { ...given };
   for (const list of lists) {
-    for (const [line, target] of list.entries()) {
-      const scope = { ...target, variables: { ...call.origin.variables, line: `${line}`, [`${type}_format`]: "1" } };
-      if (filter === undefined || isTrue(expandFor(call, filter, scope))) call.print(expandFor(call, format, scope));
+    for (const [line, listed] of list.entries()) {
+      variables.line = `${line}`;
+      const scope: Scope = { ...listed, caller, mouse, variables };
+      if (isTrue(filter(scope))) call.print(format(scope));
     }
   }
 }
@@ -33,7 +37,7 @@ export const listSessions = defineCommand({
   operands: [0, 0],
   usage: "[-F format] [-f filter]",
   run(call): void {
-    printList(call, "session", SESSION_LINE, [sessionsByName(call.server).map(({ current }) => targetOf(current))]);
+    printList(call, SESSION_LINE, [sessionsByName(call.server).map((session) => ({ session }))]);
   },
 });
 
@@ -48,8 +52,8 @@ export const listWindows = defineCommand({
   run(call): void {
     const isAll = call.flags.has("a");
     const sessions = isAll ? sessionsByName(call.server) : [call.target.session];
-    const lists = sessions.map(({ links }) => links.map((link) => targetOf(link)));
-    printList(call, "window", isAll ? `#{session_name}:${WINDOW}` : WINDOW_LINE, lists);
+    const lists = sessions.map(({ links }) => links.map((link) => ({ link })));
+    printList(call, isAll ? `#{session_name}:${WINDOW}` : WINDOW_LINE, lists);
   },
 });
 
@@ -69,6 +73,6 @@ export const listPanes = defineCommand({
         ? [target.session.links, "#{window_index}."]
         : [[target.link], ""];
     const lists = links.map((link) => link.window.panes.map((pane) => targetOf(link, pane)));
-    printList(call, "pane", prefix + PANE_LINE, lists);
+    printList(call, prefix + PANE_LINE, lists);
   },
 });

@@ -10,6 +10,10 @@ const MAX_STEPS = 1_000_000;
 /** How many characters can be copied or searched in the time of a step. */
 const CHARACTERS_PER_STEP = 64;
 
+export function checkLength(length: number): void {
+  if (length > MAX_LENGTH) throw failed("format expands to more than 16 MiB");
+}
+
 export class Budget {
   private steps = 0;
 
@@ -18,13 +22,9 @@ export class Budget {
     if (this.steps > MAX_STEPS) throw failed("format takes too long to expand");
   }
 
-  checkLength(length: number): void {
-    if (length > MAX_LENGTH) throw failed("format expands to more than 16 MiB");
-  }
-
   /** For text that is about to be made, or gone through. */
   spendOnText(length: number): void {
-    this.checkLength(length);
+    checkLength(length);
     this.spend(length / CHARACTERS_PER_STEP);
   }
 }

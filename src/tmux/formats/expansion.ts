@@ -6,7 +6,7 @@ import { lookUpVariable } from "../environment.ts";
 import { sessionNamed } from "../lookup.ts";
 import { optionText } from "../options/read.ts";
 import { calculate, integerIn } from "./arithmetic.ts";
-import { Budget, MAX_DEPTH } from "./budget.ts";
+import { Budget, checkLength, MAX_DEPTH } from "./budget.ts";
 import {
   type Applied,
   argumentsOf,
@@ -20,7 +20,7 @@ import {
 } from "./modifiers.ts";
 import { PaneTexts } from "./pane-text.ts";
 import { compareBytes, turnsOf } from "./subject.ts";
-import { type Format, formatOf, type Operation, type Replacement } from "./syntax.ts";
+import { type Format, formatOf, type Operation, type Part, type Replacement } from "./syntax.ts";
 import { terminalOf } from "./variables/screen.ts";
 import { VARIABLES } from "./variables/table.ts";
 import { type Subject, textOf } from "./variables/variable.ts";
@@ -67,6 +67,15 @@ export class Expansion {
     return this.paneTexts.intoShell(this.guarded(true, () => this.format(formatOf(source))));
   }
 
+  /** Undefined ends the format that it is in. */
+  part(part: Exclude<Part, string>): string | undefined {
+    if (part.kind === "job") return this.job(part.command);
+    const isVariable = part.kind === "variable";
+    const text = isVariable ? (this.variable(part.name, NO_MODIFIERS) ?? "") : this.replacement(part);
+    if (this.ports.trace) this.log(`replaced '${isVariable ? part.name : part.source}' with '${text ?? ""}'`);
+    return text;
+  }
+
   private log(message: string): void {
     this.ports.trace?.(`# ${" ".repeat(Math.max(0, this.depth - 1))}${message}`);
   }
@@ -82,18 +91,10 @@ export class Expansion {
     budget.spendOnText(given.text.length);
     let result = "";
     for (const part of parts) {
-      if (typeof part === "string") {
-        result += part;
-        continue;
-      }
-      let text: string | undefined;
-      if (part.kind === "variable") text = this.variable(part.name, NO_MODIFIERS) ?? "";
-      else text = part.kind === "job" ? this.job(part.command) : this.replacement(part);
+      const text = typeof part === "string" ? part : this.part(part);
       if (text === undefined) break;
-      if (trace && part.kind !== "job")
-        this.log(`replaced '${part.kind === "variable" ? part.name : part.source}' with '${text}'`);
       result += text;
-      if (text.length > 64) budget.checkLength(result.length);
+      checkLength(result.length);
     }
     budget.spendOnText(result.length);
     if (trace) this.log(`result is: ${result}`);
@@ -183,7 +184,6 @@ export class Expansion {
     return this.isGuarded ? text : this.paneTexts.restore(text);
   }
 
-  /** Undefined ends the format that it is in. */
   private operate(operation: Operation, modifiers: readonly Applied[]): string | undefined {
     switch (operation.kind) {
       case "variable":
@@ -281,7 +281,7 @@ export class Expansion {
     for (const { subject, isCurrent } of turns) {
       this.subject = subject;
       result += this.format(isCurrent ? current : each);
-      this.budget.checkLength(result.length);
+      checkLength(result.length);
     }
     this.subject = outer;
     return result;

@@ -42,7 +42,7 @@ class FormatJobs {
     });
   }
 
-  output(source: string, command: string, { client, kind, window, pane }: Subject): string {
+  output(source: string, command: string, { caller: client, kind, window, pane }: Subject): string {
     const table = this.tables.getOrInsertComputed(client, () => new Map());
     const key = `${kind === "pane" ? `%${pane?.id}` : kind === "window" ? `@${window?.id}` : ""} ${source}`;
     const entry = table.get(key) ?? { command, changedAt: Number.NEGATIVE_INFINITY };

@@ -12,7 +12,7 @@ export function subjectOf(server: TmuxServer, scope: Scope, isLastOfLoop = false
   const link = scope.link ?? (named ? session && linkTo(session, named) : session?.current);
   const window = named ?? link?.window;
   const kind = scope.pane ? "pane" : named ? "window" : scope.session ? "session" : undefined;
-  const { client, buffer, mouse, variables } = scope;
+  const { client, caller = client, buffer, mouse, variables } = scope;
   const pane = scope.pane ?? window?.active;
   return {
     server,
@@ -22,6 +22,7 @@ export function subjectOf(server: TmuxServer, scope: Scope, isLastOfLoop = false
     window,
     pane,
     client,
+    caller,
     buffer,
     mouse,
     variables,
@@ -92,9 +93,9 @@ export function turnsOf(
     return (order === "t" ? b.activeAt - a.activeAt : 0) || compareBytes(a.name, b.name);
   });
   if (flags.includes("r")) turns?.reverse();
-  const { server, mouse, variables } = outer;
+  const { server, caller, mouse, variables } = outer;
   return turns?.map(({ scope, isCurrent }, index) => ({
-    subject: subjectOf(server, { ...scope, mouse, variables }, index === turns.length - 1),
+    subject: subjectOf(server, { ...scope, caller, mouse, variables }, index === turns.length - 1),
     isCurrent,
   }));
 }

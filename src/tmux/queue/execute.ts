@@ -45,7 +45,13 @@ class Execution implements Call {
   get scope(): Scope {
     const { mouse, variables } = this.origin;
     const client = currentClient(this.server, this.origin);
-    return { ...this.target, client, mouse, variables: { ...variables, command: this.command.name } };
+    return {
+      ...this.target,
+      client,
+      caller: this.client,
+      mouse,
+      variables: { ...variables, command: this.command.name },
+    };
   }
 
   // Commands take these out of the call, so they are bound to it.

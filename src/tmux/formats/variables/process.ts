@@ -13,11 +13,23 @@ function ttyOf({ window, pane }: TmuxPane, subject: Subject): PaneTty | undefine
   return subject.tty;
 }
 
+const commands = new WeakMap<TmuxPane, { job: number; time: number | undefined; name: string }>();
+
+/** Reading a process's arguments is most of the cost of a list, so they are read again only once it has run. */
+function commandOf(pane: TmuxPane, job: number): string {
+  const time = system.processorTimeOf?.(job);
+  const known = commands.get(pane);
+  if (time !== undefined && known?.job === job && known.time === time) return known.name;
+  const name = nameForCommand(system.argumentsOf(job)?.[0] ?? "");
+  commands.set(pane, { job, time, name });
+  return name;
+}
+
 function currentCommand(pane: TmuxPane, subject: Subject): string {
   const job = ttyOf(pane, subject)?.job;
-  const running = job === undefined ? undefined : system.argumentsOf(job)?.[0];
+  const running = job === undefined ? undefined : commandOf(pane, job);
   const { server, session } = subject;
-  return nameForCommand(running || pane.startCommand.join(" ") || option(server, "default-shell", session));
+  return running || nameForCommand(pane.startCommand.join(" ") || option(server, "default-shell", session));
 }
 
 function currentPath(pane: TmuxPane, subject: Subject): string | undefined {

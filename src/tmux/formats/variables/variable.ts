@@ -19,6 +19,9 @@ export type Value = string | number | boolean | undefined;
 export interface Variable {
   summary: string;
   read(subject: Subject): Value;
+  /** The two halves of `read`, for lists: what it describes, such as a session, and its value for that. */
+  pick?(subject: Subject): unknown;
+  describe?(thing: unknown, subject: Subject): Value;
   /** A program in a pane can choose its value. See ../pane-text.ts. */
   isPaneText?: boolean;
 }
@@ -31,6 +34,8 @@ type Declare<Thing> = (summary: string, read: (thing: Thing, subject: Subject) =
 export function variablesOf<Thing>(pick: (subject: Subject) => Thing | undefined): Declare<Thing> {
   return (summary, read) => ({
     summary,
+    pick,
+    describe: read,
     read(subject): Value {
       const thing = pick(subject);
       return thing === undefined ? undefined : read(thing, subject);
