@@ -6,6 +6,7 @@ import { attempt, type Eventual } from "../../base/eventual.ts";
 import type { Variables } from "../../base/process-defaults.ts";
 import { system } from "../../os/ffi/system.ts";
 import { close } from "../../os/ipc/descriptor.ts";
+import { peerUserOf } from "../../os/ipc/peer.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import type { Children } from "../../os/process/children.ts";
 import type { Ended } from "../../protocol/messages.ts";
@@ -171,9 +172,7 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
 
   setAccepting(isAccepting: boolean): void {
     const { acceptor } = this.server;
-    const connected = (fd: number): void =>
-      void this.connections.set(new TmuxConnection(this.loop, fd, this), undefined);
-    if (isAccepting) acceptor.add(this.socket, connected);
+    if (isAccepting) acceptor.add(this.socket, (fd) => this.accept(fd));
     else acceptor.remove(this.socket);
   }
 
@@ -343,6 +342,14 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
       (error) => this.logError(error),
     );
     this.server.recovery.commit();
+  }
+
+  /** People loosen the mode of a tmux socket, counting on tmux to turn other users away. */
+  private accept(fd: number): void {
+    const connection = new TmuxConnection(this.loop, fd, this);
+    this.connections.set(connection, undefined);
+    if ([0, process.geteuid?.()].includes(peerUserOf(fd))) return;
+    connection.finish({ type: "exit", status: 1, reason: "access not allowed" });
   }
 
   /** Only a command of girih's sends a `startup`, and it has checked the config and the save as it read them. */
