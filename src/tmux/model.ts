@@ -12,6 +12,7 @@ import type { TmuxHost } from "./host.ts";
 import type { CommandTable } from "./language/lookup.ts";
 import type { Argument, CommandList, Place, Signature } from "./language/syntax.ts";
 import type { Cell } from "./layout/cell.ts";
+import type { Preset } from "./layout/presets.ts";
 
 /** An array is stored by index, since it may have gaps. */
 export type OptionValue = string | number | boolean | Record<number, string>;
@@ -28,6 +29,8 @@ export interface PaneData {
   options: OptionStore;
   /** What it was started with, as `pane_start_command` has it. Empty for a shell. */
   startCommand: string[];
+  /** `select-pane -d` has turned its input off. */
+  isInputOff?: boolean;
   /** What copy mode last searched for. */
   search?: { text: string; isRegex: boolean };
   /** Set when its program has ended and `remain-on-exit` has kept it. It has a status or a signal, if that is known. */
@@ -47,6 +50,14 @@ export interface WindowData {
   options: OptionStore;
   /** Unset until the window has been laid out. */
   layout?: Cell;
+  /** The size that it was last given. Its layout is larger if the panes need the room. */
+  size?: Size;
+  /** Its size under `window-size manual`. */
+  manualSize?: Size;
+  /** The named layout that it was last given. */
+  preset?: Preset;
+  /** For `select-layout -o`, as a layout string. */
+  oldLayout?: string | undefined;
   /** In milliseconds since the epoch, like every time here. */
   activeAt: number;
 }

@@ -1,9 +1,9 @@
 // The panes that targets such as `{top-left}` and `{up-of}` name.
 
 import type { Direction } from "../layout/rect.ts";
-import { neighbourOf } from "../session/focus/focus.ts";
 import { arrange } from "../session/geometry/arrangement.ts";
 import type { TmuxPane, TmuxWindow } from "./model.ts";
+import { paneBeside } from "./panes/cells.ts";
 
 const PLACE = /^(?:(top|bottom)|(left|right)|(top|bottom)-(left|right))$/;
 const BESIDE = /^\{(up|down|left|right)-of\}$/;
@@ -30,6 +30,5 @@ export function paneAtPlace(window: TmuxWindow, name: string): TmuxPane | undefi
   const place = PLACE.exec(name);
   if (place) return paneAt(window, place[1] ?? place[3], place[2] ?? place[4]);
   const direction = BESIDE.exec(name)?.[1] as Direction | undefined;
-  const found = direction && neighbourOf(window.home, window.active.pane, direction);
-  return window.panes.find(({ pane }) => pane === found);
+  return direction && paneBeside(window.active, direction);
 }

@@ -6,12 +6,15 @@ import {
   integer,
   list,
   nullable,
+  oneOf,
   optional,
   record,
   type Shape,
   text,
   unchecked,
 } from "../base/shape.ts";
+import type { Size } from "../layout/rect.ts";
+import { PRESETS } from "./layout/presets.ts";
 import type { Environment, LinkData, OptionStore, PaneData, ServerData, SessionData, WindowData } from "./model.ts";
 
 const options: Shape<OptionStore> = dictionary(unchecked<OptionStore[string]>);
@@ -19,10 +22,13 @@ const environment: Shape<Environment> = dictionary(
   record<Environment[string]>({ value: nullable(text), isHidden: optional(flag) }),
 );
 
+const size: Shape<Size> = record<Size>({ columns: integer, rows: integer });
+
 export const paneData: Shape<PaneData> = record<PaneData>({
   id: integer,
   options,
   startCommand: list(text),
+  isInputOff: optional(flag),
   search: optional(record({ text, isRegex: flag })),
   dead: optional(
     record<NonNullable<PaneData["dead"]>>({ at: integer, status: optional(integer), signal: optional(integer) }),
@@ -34,6 +40,10 @@ export const windowData: Shape<WindowData> = record<WindowData>({
   name: text,
   options,
   layout: unchecked,
+  size: optional(size),
+  manualSize: optional(size),
+  preset: optional(oneOf(...PRESETS)),
+  oldLayout: optional(text),
   activeAt: integer,
 });
 

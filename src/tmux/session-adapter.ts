@@ -6,10 +6,11 @@ import { followStartedPane } from "./control/client.ts";
 import { drawingAdapter } from "./draw/adapter.ts";
 import { endPopup } from "./draw/popup.ts";
 import { keysAdapter } from "./keys/adapter.ts";
-import { paneFor } from "./lookup.ts";
+import { paneFor, windowFor } from "./lookup.ts";
 import type { TmuxServer } from "./model.ts";
 import { monitorHome } from "./monitors.ts";
 import { endPane } from "./panes/ending.ts";
+import { borderStatusOf, layOutWindow } from "./panes/layout.ts";
 import { suspendIfBusy } from "./queue/new-panes.ts";
 import { programStart } from "./tree/spawn.ts";
 
@@ -20,6 +21,11 @@ export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapte
     suspendIfBusy(server, home, event.pane);
   });
   return {
+    layOut(tab): void {
+      const window = windowFor(server, tab);
+      if (window) layOutWindow(server, window);
+    },
+    borderStatusOf,
     ...keysAdapter(server),
     programEnded: (pane, status, ending) =>
       endPopup(pane, status, ending) || endPane(server, home, pane, status, ending),

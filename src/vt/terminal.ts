@@ -12,11 +12,11 @@ import { moveTo } from "./screen/cursor.ts";
 import { clearAllButCursorLine, clearHistory, clearScreen } from "./screen/erase.ts";
 import { parseRedraw } from "./screen/prompt-redraw.ts";
 import { resetModes } from "./screen/reset.ts";
-import { resize } from "./screen/resize.ts";
+import { resize, trimBelowCursor } from "./screen/resize.ts";
 import { TerminalState } from "./screen/state.ts";
 import { Dispatcher } from "./sequences/dispatcher.ts";
 import { reportTheme } from "./sequences/reports.ts";
-import { reportSize } from "./sequences/window.ts";
+import { reportSize, setTitle } from "./sequences/window.ts";
 import { SnapshotReader } from "./snapshot/container.ts";
 import { restore } from "./snapshot/restore.ts";
 import { type SnapshotOptions, save } from "./snapshot/save.ts";
@@ -281,6 +281,18 @@ export class Terminal implements TerminalView {
   clearHistory(): void {
     this.willEdit();
     clearHistory(this.state);
+  }
+
+  /** Drops the rows below the cursor, as far as history has rows to bring back at the top. */
+  trimBelowCursor(): void {
+    this.willEdit();
+    trimBelowCursor(this.state);
+  }
+
+  /** As if the program had set it. */
+  setTitle(title: string): void {
+    this.willEdit();
+    setTitle(this.state, title);
   }
 
   clearLinks(): void {

@@ -58,7 +58,7 @@ function showsExitStatus({ program }: Pane): boolean {
 function inputsOf(session: Session, tab: Tab): unknown[] {
   const { tiling, size, fullscreen, floatingShown } = tab;
   const inputs: unknown[] = [session.frameStyle, session.config, tiling, size.columns, size.rows, floatingShown];
-  inputs.push(fullscreen?.paneId, fullscreen?.coversBars, session.barsHidden);
+  inputs.push(fullscreen?.paneId, fullscreen?.coversBars, session.barsHidden, session.adapter?.borderStatusOf?.(tab));
   for (const { id, rect } of tab.floating) inputs.push(id, rect.x, rect.y, rect.columns, rect.rows);
   for (const { program, selectable, held, attributes, guest } of allPanesOf(session, tab))
     inputs.push(program, selectable, held, attributes.borderless, attributes.pinned, guest?.answering);
@@ -114,6 +114,7 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
       compact: isAboveTitles && { isAboveTitles: isAboveTitles(rect) },
     });
     const slot: Slot = { pane, rect, floating, shown, ...decorated };
+    if (!floating) slot.inner = lessEdgeRow(slot.inner, viewport, session.adapter?.borderStatusOf?.(tab));
     slots.delete(pane.id);
     slots.set(pane.id, slot);
     return slot;
@@ -141,6 +142,13 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
   }
   if (floatingFullscreen) putFullscreen();
   return { viewport, slots };
+}
+
+function lessEdgeRow(inner: Rect, viewport: Rect, edge: "off" | "top" | "bottom" | undefined): Rect {
+  const isAtTop = edge === "top" && inner.y === viewport.y;
+  const isAtBottom = edge === "bottom" && inner.y + inner.rows === viewport.y + viewport.rows;
+  if (inner.rows < 2 || !(isAtTop || isAtBottom)) return inner;
+  return { ...inner, y: inner.y + Number(isAtTop), rows: inner.rows - 1 };
 }
 
 /** Makes a test of whether every pane right below a rectangle starts with a title on a line. */

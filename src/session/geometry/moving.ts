@@ -8,7 +8,7 @@ import { isFloating, selectablePanes, tabOf } from "../lookup.ts";
 import { closeIfEmpty, leaveTab, requireMovable, toggleFullscreen } from "../panes/panes.ts";
 import { SHELL } from "../panes/specs.ts";
 import { noteArrangedByHand } from "../panes/swapping.ts";
-import { openLaterTab } from "../panes/tabs.ts";
+import { openLaterTab, openTab } from "../panes/tabs.ts";
 import type { Client, Pane, Session, Tab } from "../state.ts";
 import { areaOf } from "./arrangement.ts";
 import { putPane, retile } from "./placing.ts";
@@ -113,11 +113,18 @@ export function movePaneToTab(session: Session, client: Client, pane: Pane, targ
 
 /** Moves a pane to a new tab, which has the bars of the session's other tabs. */
 export function breakPane(session: Session, client: Client, pane: Pane): Tab {
+  const focused = focusedPane(session, client) === pane;
+  const target = breakOutOfTab(session, pane, client);
+  if (focused) focusPane(session, client, pane);
+  return target;
+}
+
+/** Nobody follows the pane. The new tab is as large as `client`'s would be, or with no client as the old one. */
+export function breakOutOfTab(session: Session, pane: Pane, client?: Client): Tab {
   const tab = requireMovable(session, pane);
   if (selectablePanes(session, tab).length < 2) {
     throw failed("The only pane of a tab cannot be broken out of it.");
   }
-  const focused = focusedPane(session, client) === pane;
   // The template's other terminals are left out: moving a pane must not start commands.
   let terminals = 0;
   const frame = filterTemplate(session.newTab.tiled, ({ program }) => program.kind === "plugin" || terminals++ === 0);
@@ -125,8 +132,10 @@ export function breakPane(session: Session, client: Client, pane: Pane): Tab {
     slot.program.kind === "plugin" ? slot : SHELL,
   );
   const running = leavesOf(tiled).map((slot) => (slot === SHELL ? pane : undefined));
-  const target = openLaterTab(session, client, { spec: { tiled, floating: [] }, running });
+  const order = { spec: { tiled, floating: [] }, running };
+  const target = client
+    ? openLaterTab(session, client, order)
+    : openTab(session, { ...order, swaps: session.swaps, size: tab.size, cwd: session.cwd });
   leaveTab(session, tab, pane);
-  if (focused) focusPane(session, client, pane);
   return target;
 }

@@ -2,7 +2,7 @@
 
 import { failed, UserError } from "../../base/errors.ts";
 import { mapTiles } from "../../layout/tiling.ts";
-import { putPane } from "../geometry/placing.ts";
+import { putPane, substitute } from "../geometry/placing.ts";
 import {
   activeTab,
   allPanes,
@@ -101,27 +101,45 @@ export function transferTab(source: Session, tab: Tab, target: Session): Transfe
 }
 
 /** Gives the copies their places in a tab, or throws and leaves the target as it was. */
-function place(target: Session, tab: Tab, arrived: Pane, copies: Copies, floating: boolean): void {
-  if (!floating && excessPanes(target, tab, 1).length > 0) refuseExcess(target);
+function place(target: Session, tab: Tab, copies: Copies, put: () => void): void {
   for (const pane of copies.values()) registerPane(target, pane);
   try {
-    unobtrusively(tab, () => {
-      putPane(target, tab, arrived, { kind: floating ? "floating" : "tiled" });
-      return arrived;
-    });
+    put();
   } catch (error) {
     for (const pane of copies.values()) unregisterPane(target, pane);
-    if (!(error instanceof UserError)) throw error;
-    refuse(target, error.message, "With --floating the pane needs no room.");
+    throw error;
   }
   for (const pane of copies.values()) placeInTab(target, pane, tab);
 }
 
-/**
- * The pane joins the target's active tab, with those that it was opened in place of. The last pane in sight also takes
- * the hidden terminals along, which would otherwise end with their session.
- */
+/** The pane joins the target's active tab, wherever there is room. */
 export function transferPane(source: Session, pane: Pane, target: Session, floating: boolean): Transfer {
+  const tab = activeTab(target, leadingClient(target));
+  return transferPaneTo(source, pane, target, tab, (arrived) => {
+    if (!floating && excessPanes(target, tab, 1).length > 0) refuseExcess(target);
+    try {
+      unobtrusively(tab, () => {
+        putPane(target, tab, arrived, { kind: floating ? "floating" : "tiled" });
+        return arrived;
+      });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      refuse(target, error.message, "With --floating the pane needs no room.");
+    }
+  });
+}
+
+/**
+ * The pane joins a tab, with those that it was opened in place of. The last pane in sight also takes the hidden
+ * terminals along, which would otherwise end with their session. `put` gives it its place, or throws.
+ */
+export function transferPaneTo(
+  source: Session,
+  pane: Pane,
+  target: Session,
+  tab: Tab,
+  put: (arrived: Pane) => void,
+): Transfer {
   const from = pane.hidden ? tabOf(source, pane) : requireMovable(source, pane);
   const covered = withHidden(source, pane);
   const others = allPanes(source).filter((other) => !covered.includes(other));
@@ -129,8 +147,7 @@ export function transferPane(source: Session, pane: Pane, target: Session, float
   const stranded = isEmptied ? others.filter((other) => other.hidden && !isPlugin(other)) : [];
   const panes = copyPanes(source, target, [...covered, ...stranded]);
   const arrived = Object.assign(panes.get(pane)!, { hidden: undefined, focusedAt: 0 });
-  const tab = activeTab(target, leadingClient(target));
-  place(target, tab, arrived, panes, floating);
+  place(target, tab, panes, () => put(arrived));
   const transfer = { target, panes, tab, pane: arrived };
   complete(source, transfer, isEmptied, () => {
     leaveTab(source, from, pane);
@@ -138,4 +155,29 @@ export function transferPane(source: Session, pane: Pane, target: Session, float
     closeIfEmpty(source, from);
   });
   return transfer;
+}
+
+/** Two panes of different sessions take each other's places. `placed` gets what they have become, in the same order. */
+export function exchangePanes(
+  first: Session,
+  a: Pane,
+  second: Session,
+  b: Pane,
+  placed: (a: Pane, b: Pane) => void,
+): void {
+  const plan = (source: Session, pane: Pane, target: Session, replaced: Pane): Transfer & { pane: Pane } => {
+    const panes = copyPanes(source, target, withHidden(source, pane));
+    return { target, panes, tab: requireMovable(target, replaced), pane: panes.get(pane)! };
+  };
+  const [there, back] = [plan(first, a, second, b), plan(second, b, first, a)];
+  place(second, there.tab, there.panes, () => substitute(second, there.tab, b, there.pane));
+  place(first, back.tab, back.panes, () => substitute(first, back.tab, a, back.pane));
+  placed(there.pane, back.pane);
+  // Both have left before either session is reconciled.
+  complete(first, there, false, () =>
+    complete(second, back, false, () => {
+      for (const pane of there.panes.keys()) unregisterPane(first, pane);
+      for (const pane of back.panes.keys()) unregisterPane(second, pane);
+    }),
+  );
 }

@@ -1,9 +1,9 @@
 import { type Call, defineCommand } from "../command.ts";
 import { bufferChooser, clientChooser, optionChooser, treeChooser } from "../draw/choices.ts";
 import { type ChooserKind, type ChooserSettings, openChooser } from "../draw/chooser.ts";
-import { isZoomed } from "../formats/variables/window.ts";
 import type { CommandList } from "../language/syntax.ts";
 import type { Target } from "../model.ts";
+import { isZoomed } from "../panes/geometry.ts";
 
 const COMMON = "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]";
 

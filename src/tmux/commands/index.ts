@@ -6,13 +6,16 @@ import * as clients from "./clients.ts";
 import * as displayMessage from "./display-message.ts";
 import * as environment from "./environment.ts";
 import * as keys from "./keys.ts";
+import * as layouts from "./layouts.ts";
 import * as links from "./links.ts";
 import * as listCommands from "./list-commands.ts";
 import * as lists from "./lists.ts";
 import * as locking from "./locking.ts";
+import * as movePanes from "./move-panes.ts";
 import * as newSession from "./new-session.ts";
 import * as options from "./options.ts";
 import * as overlays from "./overlays.ts";
+import * as panes from "./panes.ts";
 import * as pipe from "./pipe.ts";
 import * as prompts from "./prompts.ts";
 import * as refresh from "./refresh.ts";
@@ -36,7 +39,10 @@ const TOPICS: Readonly<Record<string, Command>>[] = [
   environment,
   clients,
   keys,
+  layouts,
   links,
+  movePanes,
+  panes,
   listCommands,
   lists,
   locking,

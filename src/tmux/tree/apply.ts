@@ -10,6 +10,7 @@ import type { Client, Session } from "../../session/state.ts";
 import { ownerOf, sessionNamed } from "../lookup.ts";
 import type { TmuxClient, TmuxServer, TmuxSession, TmuxWindow } from "../model.ts";
 import { option } from "../options/read.ts";
+import { updateWindow } from "../panes/layout.ts";
 import { sessionViewedBy } from "./follow.ts";
 import { seenHomes, seenViews, seenWindows } from "./seen.ts";
 
@@ -148,6 +149,7 @@ export function applyModel(server: TmuxServer): void {
   closeUnlinked(server);
   for (const window of server.windows.values()) {
     applyName(server, window);
+    updateWindow(server, window);
     if (!window.links[0]!.session.isOrdinary) applyActivePane(window);
   }
   for (const session of server.sessions.values()) {

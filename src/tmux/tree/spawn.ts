@@ -14,6 +14,7 @@ import { variablesFor } from "../environment.ts";
 import { locate, ownerOf, paneFor } from "../lookup.ts";
 import type { TmuxPane, TmuxServer, TmuxSession, TmuxWindow } from "../model.ts";
 import { option } from "../options/read.ts";
+import { isEmptyCommand, leaveEmpty } from "../panes/empty.ts";
 import { nameForCommand } from "./names.ts";
 import { addPane, createWindow, paneIdOf, removePane } from "./windows.ts";
 
@@ -116,7 +117,8 @@ export function spawnPane(
   pane.startCommand = startCommandOf(server, spawn);
   try {
     place(pane);
-    spawningFor(server, spawn.session, () => startPanes(home, tab, [pane.pane]));
+    if (isEmptyCommand(spawn.command)) leaveEmpty(pane);
+    else spawningFor(server, spawn.session, () => startPanes(home, tab, [pane.pane]));
   } catch (error) {
     [window.layout, tab.tiling] = [layout, tiling];
     removePane(server, pane);

@@ -30,6 +30,22 @@ export function resize(state: TerminalState, columns: number, rows: number): voi
   state.images?.catchUpWithText();
 }
 
+export function trimBelowCursor(state: TerminalState): void {
+  const { main, history, cursor, rows } = state;
+  const count = Math.min(rows - 1 - cursor.row, history.endRow - history.firstRow);
+  if (state.onAlternate || count === 0) return;
+  const top = history.endRow - count;
+  main.grid.row(rows - 1 - count).wrapped = false;
+  for (let row = 0; row < rows - count; row++) history.append(main.grid.row(row));
+  main.grid = new Grid(state.columns, rows, state.styles);
+  for (let row = 0; row < rows; row++) history.unpack(top + row, main.grid.row(row));
+  history.truncate(top);
+  cursor.row += count;
+  state.unpacked = undefined;
+  state.epoch++;
+  state.images?.catchUpWithText();
+}
+
 /** The cursors of a screen. The first is where its program will write next. */
 function caretsOf(state: TerminalState, screen: Screen): Caret[] {
   const carets: Caret[] = screen === state.screen ? [state.cursor] : [];

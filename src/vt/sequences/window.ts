@@ -12,7 +12,7 @@ import { isShortEnough, labelFrom, splitOnce, withoutControls } from "./label.ts
 const ICON_ONLY = 1;
 const CLIPBOARD_HEAD_BYTES = 13;
 
-function setTitle(state: TerminalState, text: string): void {
+export function setTitle(state: TerminalState, text: string): void {
   const title = labelFrom(text);
   if (title === state.title || state.callbacks.rules?.()?.ignoresTitles) return;
   state.title = title;

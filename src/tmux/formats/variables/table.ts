@@ -3,6 +3,7 @@
 import { BUFFER_VARIABLES } from "./buffer.ts";
 import { CLIENT_VARIABLES } from "./client.ts";
 import { ENDING_VARIABLES } from "./ending.ts";
+import { GEOMETRY_VARIABLES } from "./geometry.ts";
 import { MODE_VARIABLES } from "./mode.ts";
 import { PANE_VARIABLES } from "./pane.ts";
 import { PROCESS_VARIABLES } from "./process.ts";
@@ -19,6 +20,7 @@ export const VARIABLES: ReadonlyMap<string, Variable> = new Map(
     CLIENT_VARIABLES,
     ENDING_VARIABLES,
     MODE_VARIABLES,
+    GEOMETRY_VARIABLES,
     PANE_VARIABLES,
     PROCESS_VARIABLES,
     SCREEN_VARIABLES,

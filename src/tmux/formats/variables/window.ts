@@ -1,13 +1,10 @@
 import type { Link, TmuxClient, TmuxServer, TmuxSession, TmuxWindow } from "../../model.ts";
+import { isZoomed } from "../../panes/geometry.ts";
 import { alertMarks } from "./session.ts";
 import { listOf, ofLink, ofWindow, paneText, seconds, type Variables } from "./variable.ts";
 
 /** What tmux assumes until a terminal has said. */
 const USUAL_CELL = { width: 16, height: 32 };
-
-export function isZoomed({ tab }: TmuxWindow): boolean {
-  return tab.fullscreen !== undefined;
-}
 
 export function flagsOf(server: TmuxServer, link: Link): string {
   const { session } = link;

@@ -1,0 +1,38 @@
+// A zoomed pane is girih's fullscreen one.
+
+import { markChanged } from "../../session/changes.ts";
+import { toggleFullscreen } from "../../session/panes/panes.ts";
+import type { TmuxPane, TmuxServer, TmuxWindow } from "../model.ts";
+import { selectPane } from "../tree/windows.ts";
+import { isZoomed } from "./geometry.ts";
+
+export function unzoom(window: TmuxWindow): void {
+  if (!isZoomed(window)) return;
+  window.tab.fullscreen = undefined;
+  markChanged(window.home);
+}
+
+/** It makes the pane the active one. A window's only pane is not zoomed. */
+export function zoom(server: TmuxServer, pane: TmuxPane): void {
+  const { window } = pane;
+  unzoom(window);
+  toggleFullscreen(window.home, pane.pane, false);
+  selectPane(server, pane);
+  markChanged(window.home);
+}
+
+/** Makes a change with windows unzoomed. With `keepsZoom`, each that was zoomed then zooms its active pane. */
+export function whileUnzoomed(
+  server: TmuxServer,
+  windows: readonly TmuxWindow[],
+  keepsZoom: boolean,
+  change: () => void,
+): void {
+  const zoomed = keepsZoom ? windows.filter(isZoomed) : [];
+  windows.forEach(unzoom);
+  try {
+    change();
+  } finally {
+    for (const { active } of zoomed) zoom(server, active);
+  }
+}
