@@ -96,8 +96,7 @@ export function buildScene(
       ...describe(slot),
       content,
       highlights:
-        content &&
-        (cover?.highlights ?? content.highlights()).concat(marked ?? [], scrollbarCells(client, content, slot.inner)),
+        cover?.highlights ?? content?.highlights().concat(marked ?? [], scrollbarCells(client, content, slot.inner)),
       isMarked: marked !== undefined || (slot.pane === focused && isPanning(arrangement)),
       defaultColors: defaultColorsOf(slot.pane),
     };

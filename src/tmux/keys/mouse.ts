@@ -12,6 +12,7 @@ import { linkAt, locate, paneFor, targetOf } from "../lookup.ts";
 import type { Drag, MouseState, Target, TmuxClient, TmuxServer } from "../model.ts";
 import { option } from "../options/read.ts";
 import { liveScreen } from "./copy/mode.ts";
+import { placeIn } from "./copy/scrollbar.ts";
 import { type MousePlace, withModifiers } from "./names.ts";
 import { sendMouse } from "./send.ts";
 
@@ -194,7 +195,13 @@ export class MouseKeys {
       );
       if (!tile) continue;
       const corner = { x: tile.inner.x - origin.x, y: tile.inner.y - origin.y };
-      return { place: after ? "Border" : "Pane", target: targetOf(here.link, tile.pane), origin, corner };
+      const cell = { x: point.x - tile.inner.x, y: point.y - tile.inner.y };
+      return {
+        place: after ? "Border" : placeIn(server, tile.pane, cell),
+        target: targetOf(here.link, tile.pane),
+        origin,
+        corner,
+      };
     }
     return undefined;
   }

@@ -6,10 +6,11 @@ import { bindingFor, CTRL, isCharacter, type Key, keyCharacter, keyName, SHIFT, 
 import { isModifierKey } from "../../input/key-codes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { reconcile } from "../../session/reconcile.ts";
-import { isInSidebar } from "../../session/sidebar.ts";
+import { isInSidebar, leaveSidebar } from "../../session/sidebar.ts";
 import type { Client } from "../../session/state.ts";
 import { awaitsInput, overlayInput } from "../draw/input.ts";
 import { paneModeOf } from "../draw/pane-mode.ts";
+import { redraw } from "../draw/redraw.ts";
 import { clientFor, isValid, paneFor, targetOf } from "../lookup.ts";
 import type { Binding, MouseState, Origin, TmuxClient, TmuxPane, TmuxServer } from "../model.ts";
 import { optionItems } from "../options/read.ts";
@@ -168,6 +169,9 @@ class ClientKeys {
 
   private run({ commands }: Binding, key: string | undefined, mouse?: MouseState): void {
     const { server, client } = this;
+    const { viewer } = client;
+    // As with girih's own keys, a binding is meant for the panes. girih's actions see to the sidebar themselves.
+    if (viewer && !commands.some(({ name }) => name === "girih") && leaveSidebar(viewer.client)) redraw(client);
     const current = mouse && isValid(server, mouse.target) ? mouse.target : undefined;
     const origin: Origin = { client, current, mouse, key };
     const done = server.commands.run(commands, origin);

@@ -2,7 +2,7 @@
 
 import { encodeKey } from "../../input/encode-key.ts";
 import { encodeLegacyKey } from "../../input/encode-legacy.ts";
-import { type Key, LOCKS } from "../../input/key.ts";
+import { CTRL, type Key, LOCKS, SHIFT } from "../../input/key.ts";
 import type { InputModes } from "../../input/modes.ts";
 import { type Encode, typeInto } from "../../session/focus/typing.ts";
 import type { TmuxPane, TmuxServer } from "../model.ts";
@@ -29,6 +29,9 @@ export function spellKey(server: TmuxServer, key: Key, modes: InputModes): Key {
   }
   if (isBare) return key.name in OWN_SEQUENCES ? { ...key, bytes: Buffer.from(OWN_SEQUENCES[key.name]!) } : key;
   const modifyOtherKeys = otherKeysLevel(server, modes);
+  // With Ctrl, Shift does not make Tab a back tab.
+  if (modifyOtherKeys === 0 && key.name === "Tab" && key.modifiers & CTRL)
+    return { ...key, bytes: Buffer.from(encodeLegacyKey({ ...key, modifiers: key.modifiers & ~SHIFT }, modes)) };
   if (modifyOtherKeys === 0) return key;
   const text = encodeLegacyKey(key, { ...modes, modifyOtherKeys });
   const extended = /^\x1b\[27;(\d+);(\d+)~$/.exec(text);

@@ -11,7 +11,8 @@ import { blankCells, toSgrText } from "../../styles/cells.ts";
 import { ttyColour } from "../../styles/colour.ts";
 import { drawFormat } from "../../styles/draw-format.ts";
 import { type Look, PLAIN } from "../../styles/style.ts";
-import { modeOf } from "./mode.ts";
+import { type Mode, modeOf } from "./mode.ts";
+import { scrollbarOf } from "./scrollbar.ts";
 
 const STYLES = {
   selection: "copy-mode-selection-style",
@@ -26,6 +27,18 @@ function restyling({ foreground, background, attributes }: Look): Restyling {
     background: background ? ttyColour(background) : undefined,
     attributes: attributes & FLAGS_MASK,
   };
+}
+
+function scrollbarCells(server: TmuxServer, pane: TmuxPane, { screen }: Mode): Highlight[] {
+  const bar = scrollbarOf(server, pane);
+  if (!bar) return [];
+  const { start, end, slider } = bar;
+  const { foreground, background } = restyling(optionLook(server, "pane-scrollbars-style", { pane }));
+  return Array.from({ length: screen.terminal.rows }, (_, y) => {
+    const isSlider = y >= slider.top && y < slider.top + slider.rows;
+    const colours = isSlider ? { foreground: background, background: foreground } : { foreground, background };
+    return { kind: "marked", look: { ...colours, attributes: 0 }, row: screen.viewTop + y, start, end };
+  });
 }
 
 export function coverOf(server: TmuxServer, pane: TmuxPane): Cover | undefined {
@@ -48,7 +61,7 @@ export function coverOf(server: TmuxServer, pane: TmuxPane): Cover | undefined {
       { kind: "marked", look: swapped, row, start: column, end: column + 1 },
     );
   }
-  return { screen, highlights };
+  return { screen, highlights: highlights.concat(scrollbarCells(server, pane, mode)) };
 }
 
 /** The position indicator: the stretches of a pane's first row that it covers, as text with SGR sequences. */

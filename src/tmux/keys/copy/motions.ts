@@ -64,7 +64,9 @@ export function goToRow(mode: Mode, wanted: number, top: number = mode.screen.vi
   const [before, length] = [rowLength(terminal, from.row), rowLength(terminal, row)];
   if (!isFree(mode) && from.column !== before) mode.goal = { column: from.column, length: before };
   const { goal } = mode;
-  const column = goal.column >= goal.length ? length : Math.min(goal.column, length);
+  let column = goal.column >= goal.length ? length : Math.min(goal.column, length);
+  // While whole lines are selected, it stays at the selection's edge.
+  if (mode.unit === "line" && mode.selection?.dragged) column = row < cursor.markAt("first")!.row ? 0 : length;
   cursor.place({ row, column: isFree(mode) ? from.column : column }, top);
 }
 
