@@ -61,3 +61,16 @@ test("girih refuses a file that is too large for a buffer", async () => {
   await tmux.ok("new", "-d");
   expect(await tmux.error("loadb", "/dev/zero")).toBe("A paste buffer holds at most 4 MiB: /dev/zero");
 });
+
+test("set-buffer -w, and a program that may pass sequences through, reach the terminal's clipboard quietly", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", ";", "set", "-g", "allow-passthrough", "on");
+  const screen = tmux.open(["attach"]);
+  await screen.waitFor("[0]");
+  await tmux.ok("setb", "-w", "one");
+  await eventually(() => screen.output.includes(`;${btoa("one")}`));
+  await tmux.ok("neww", `printf '\\033Ptmux;\\033\\033]52;c;${btoa("two")}\\007\\033\\\\done'; cat`);
+  await screen.waitFor("done");
+  expect(screen.output).toContain(`;${btoa("two")}`);
+  expect(screen.output).not.toContain("copied");
+});

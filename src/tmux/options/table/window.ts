@@ -25,7 +25,7 @@ export const WINDOW_OPTIONS = {
   "allow-passthrough": choice(
     "pane",
     "off",
-    "Whether `DCS tmux;` reaches the terminal: from visible panes, or from all.",
+    "Programs may copy whatever `set-clipboard` says: in visible panes, or in all. `DCS tmux;` is always unwrapped.",
     ["off", "on", "all"],
   ),
   "allow-rename": flag("pane", false, "A program may name its window with `ESC k`."),
