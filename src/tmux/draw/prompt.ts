@@ -70,6 +70,12 @@ const VI_COMMANDS: Readonly<Record<string, readonly string[]>> = {
 };
 const MOST_COMPLETIONS = 10;
 
+/** The control character that a key types, if it has one. */
+function controlOf(name: string): string | undefined {
+  if (/^C-[a-z]$/.test(name)) return String.fromCharCode(name.charCodeAt(2) & 0x1f);
+  return { Enter: "\r", Tab: "\t" }[name];
+}
+
 class Prompt implements Overlay {
   private readonly editor = new LineEditor();
   private readonly pasted = new TextDecoder();
@@ -134,7 +140,7 @@ class Prompt implements Overlay {
     // A modifier by itself is no answer.
     if (name === undefined && text === undefined) return true;
     if (accepts === "key") this.finish(name ?? text);
-    else if (accepts === "character") this.finish(name === "Enter" ? "\r" : name === "Tab" ? "\t" : text);
+    else if (accepts === "character") this.finish(text ?? controlOf(name!));
     else if (accepts === "number" && !/^\d$/.test(text ?? "")) {
       this.finish(this.editor.text);
       return false;
