@@ -37,7 +37,7 @@ function wholeNumber(text: string, what: string, least: number = 0, most: number
 
 /** As in tmux, a style that is wrong leaves the option's. */
 function lookFrom(style: string | undefined, usual: Look): Look {
-  return lookOf((style === undefined ? undefined : parseStyle(style, usual)) ?? usual);
+  return lookOf((style === undefined ? undefined : parseStyle(style)) ?? usual);
 }
 
 /** Reads `-s`, `-S` and `-b`. */

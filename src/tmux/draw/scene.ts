@@ -109,5 +109,6 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
     ...box.flatMap(place),
     ...inFront,
   ];
+  if (box.length > 0 && inFront.length === 0) cursor = undefined;
   return { ...scene, panes, cursor, title: title ?? (scope.session.isOrdinary ? scene.title : undefined) };
 }
