@@ -156,13 +156,13 @@ export const displayPopup = defineCommand({
     const client = findClient(server, call.origin, flags.get("c"));
     const open = overlayOf(client, "box");
     if (flags.has("C")) return closeOverlay(client, "box");
-    if (open instanceof Popup && open.isInSight) {
+    if (open instanceof Popup) {
       open.settings = popupSettings(call, open.settings);
       return markChanged(client.viewer!.home);
     }
     const room = viewportOf(server, client)?.size;
     if (!room) throw failed("the client has no terminal to show a popup on");
-    if (open && !(open instanceof Popup)) return;
+    if (open) return;
     const scope = scopeFor(call, client);
     const size = {
       rows: extentOf(flags.get("h"), room.rows, "height"),

@@ -31,8 +31,7 @@ export function drawingAdapter(server: TmuxServer, home: Session): Drawing {
       return client && givenMenu(client);
     },
     showsNotices(client): boolean {
-      const view = viewOf(server, home, client);
-      return view !== undefined && !view.scope.session.isOrdinary;
+      return viewOf(server, home, client)?.isGirihs === false;
     },
   };
 }

@@ -18,7 +18,7 @@ import { type BoxLooks, drawBox, ruleOf } from "./box.ts";
 import { DOWN, UP } from "./lines.ts";
 import { optionLook } from "./look.ts";
 import { closeOverlay, type Overlay, openOverlay, overlayOf, type Painting, paintingOf } from "./overlay.ts";
-import { viewportOf } from "./viewport.ts";
+import { leftEdge, viewportOf } from "./viewport.ts";
 
 export interface MenuItem {
   /** Styled text. */
@@ -76,6 +76,7 @@ class Menu implements Overlay {
     private readonly request: MenuRequest,
     private readonly labels: readonly (string | undefined)[],
     private readonly rect: Rect,
+    left: number,
   ) {
     const { items, selected } = request;
     const rows = items.map((item) =>
@@ -83,7 +84,7 @@ class Menu implements Overlay {
     );
     this.choices = [...rows.keys()].filter((index) => rows[index]);
     const entries = rows.filter((entry) => entry !== undefined);
-    this.given = { rect, rows, entries, closed: (chosen) => this.finish(this.choices[chosen]) };
+    this.given = { rect: { ...rect, x: rect.x + left }, rows, entries, closed: (chosen) => this.finish(this.choices[chosen]) };
     const first = selected === undefined ? -1 : this.choices.findIndex((index) => index >= selected);
     this.open = {
       target: { isGiven: true },
@@ -133,9 +134,9 @@ class Menu implements Overlay {
 
   private point(event: MouseEvent): boolean {
     const { mouse } = this.request;
-    const isOnItem = contains(this.rect, event) && this.given.rows[event.y - this.rect.y - 1] !== undefined;
+    const isOnItem = contains(this.given.rect, event) && this.given.rows[event.y - this.rect.y - 1] !== undefined;
     if (mouse !== "ignored" && (isOnItem || event.action === "wheel")) return false;
-    const isClickOutside = event.action === "press" && !contains(this.rect, event);
+    const isClickOutside = event.action === "press" && !contains(this.given.rect, event);
     if (isClickOutside || (mouse === "release" && event.action === "release")) this.finish(undefined);
     return true;
   }
@@ -163,7 +164,7 @@ export function openMenu(server: TmuxServer, client: TmuxClient, request: MenuRe
   }
   const { x, y } = request.place(size);
   const rect = { ...size, x: clamp(x, 0, room.columns - size.columns), y: clamp(y, 0, room.rows - size.rows) };
-  const menu = new Menu(client, request, labels, rect);
+  const menu = new Menu(client, request, labels, rect, leftEdge(server, client));
   openOverlay(client, "box", menu);
   client.viewer!.client.menu = menu.open;
 }

@@ -6,7 +6,7 @@ import { contains, type Rect } from "../../layout/rect.ts";
 import type { Ending } from "../../session/adapter.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
-import { openPopup } from "../../session/panes/popups.ts";
+import { openPopup, showPopup as bringPopup } from "../../session/panes/popups.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { act } from "../act.ts";
@@ -15,7 +15,7 @@ import type { TmuxClient, TmuxServer } from "../model.ts";
 import { ttyColour } from "../styles/colour.ts";
 import { type BoxLooks, drawBox } from "./box.ts";
 import { closeOverlay, type Overlay, openOverlay, overlayOf, type Painting, paintingOf } from "./overlay.ts";
-import { viewportOf } from "./viewport.ts";
+import { leftEdge, viewportOf } from "./viewport.ts";
 
 export interface PopupSettings extends BoxLooks {
   title: string;
@@ -31,6 +31,8 @@ const byPane = new WeakMap<Pane, Popup>();
 
 export class Popup implements Overlay {
   private status: number | undefined;
+  /** Its client has gone to another girih session, and it runs on as one of girih's own popups. */
+  private isLeftBehind = false;
   private readonly unsubscribe: () => void;
 
   constructor(
@@ -44,6 +46,7 @@ export class Popup implements Overlay {
   ) {
     this.unsubscribe = home.events.subscribe((event) => {
       if (event.type === "pane_closed" && event.pane === pane) this.close();
+      if (event.type === "session_changed" && overlayOf(client, "box") === this && !this.isInSight) this.follow();
     });
   }
 
@@ -64,8 +67,7 @@ export class Popup implements Overlay {
     return { x: Math.min(wanted.x, room.columns - columns), y: Math.min(wanted.y, room.rows - rows), columns, rows };
   }
 
-  /** It stays with the window in which it was opened. */
-  get isInSight(): boolean {
+  private get isInSight(): boolean {
     const { viewer } = this.client;
     return viewer?.home === this.home && focusedPane(this.home, viewer.client) === this.pane;
   }
@@ -78,7 +80,7 @@ export class Popup implements Overlay {
 
   take(event: InputEvent): boolean {
     if (!this.isInSight) return false;
-    if (event.type === "mouse") return !contains(this.inner, event.mouse);
+    if (event.type === "mouse") return !contains(this.inner, { ...event.mouse, x: event.mouse.x - leftEdge(this.server, this.client) });
     if (this.status === undefined) return false;
     const name = event.type === "key" && event.key.action !== "release" ? keyNameOf(event.key) : undefined;
     if (name === "Escape" || name === "C-c" || (name && this.settings.takesAnyKey)) this.close();
@@ -94,10 +96,28 @@ export class Popup implements Overlay {
   }
 
   closed(): void {
-    const { home, pane } = this;
     this.unsubscribe();
+    if (!this.isLeftBehind) this.closePane();
+    else byPane.delete(this.pane);
+    this.ended(this.status ?? (this.isLeftBehind ? 0 : HUNG_UP));
+  }
+
+  /** A script has changed the client's window. A program that has done that may have more to do, so it is not ended. */
+  private follow(): void {
+    const { home, pane } = this;
+    const { viewer } = this.client;
+    if (viewer?.home === home && home.clients.includes(viewer.client)) {
+      bringPopup(home, viewer.client, pane);
+      markChanged(home);
+    } else {
+      this.isLeftBehind = this.status === undefined && this.client.session !== undefined;
+      this.close();
+    }
+  }
+
+  private closePane(): void {
+    const { home, pane } = this;
     if (home.panes[pane.id] === pane) void act(home, "close-pane", { paneId: pane.id });
-    this.ended(this.status ?? HUNG_UP);
   }
 
   private close(): void {

@@ -48,7 +48,7 @@ function expandedFor(view: View): Expanded {
     title: undefined,
     defaults: new Map(),
   };
-  if (!session.isOrdinary) fresh.borders = drawWindow(view);
+  if (!view.isGirihs) fresh.borders = drawWindow(view);
   if (option(server, "set-titles", session))
     fresh.title = expandToDraw(server, option(server, "set-titles-string", session), scope);
   for (const pane of window.panes) fresh.defaults.set(pane, paneDefaults(view, pane));
@@ -58,8 +58,8 @@ function expandedFor(view: View): Expanded {
 }
 
 /** The message, or else the prompt. girih's own notices count as messages where there is no bar for them. */
-function drawMessageRow({ server, scope, viewport, viewer }: View): Painting[] {
-  const notice = scope.session.isOrdinary || !viewer.notice ? undefined : escapeStyles(viewer.notice.text);
+function drawMessageRow({ server, scope, viewport, viewer, isGirihs }: View): Painting[] {
+  const notice = isGirihs || !viewer.notice ? undefined : escapeStyles(viewer.notice.text);
   const message = (scope.client && messageOf(scope.client)?.styled) ?? notice;
   if (message !== undefined) return [drawMessage(server, scope, viewport, message)];
   return (scope.client && overlayOf(scope.client, "prompt")?.draw(viewport)) ?? [];
@@ -110,5 +110,5 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
     ...inFront,
   ];
   if (box.length > 0 && inFront.length === 0) cursor = undefined;
-  return { ...scene, panes, cursor, title: title ?? (scope.session.isOrdinary ? scene.title : undefined) };
+  return { ...scene, panes, cursor, title: title ?? (view.isGirihs ? scene.title : undefined) };
 }

@@ -11,6 +11,7 @@ import type { Range } from "../styles/sections.ts";
 import type { Look } from "../styles/style.ts";
 import { optionLook } from "./look.ts";
 import { type Painting, paintingOf } from "./overlay.ts";
+import { leftEdge } from "./viewport.ts";
 import type { View } from "./view.ts";
 
 interface Status {
@@ -51,7 +52,7 @@ export function statusInterval({ server, scope, viewport }: View): number {
 export function drawStatus(view: View): Painting | undefined {
   const { server, scope, viewer } = view;
   const { y, columns, rows: count } = view.viewport.status;
-  if (count === 0) return void drawn.delete(viewer);
+  if (count === 0 || view.isGirihs) return void drawn.delete(viewer);
   const formats = optionItems(server, "status-format", scope.session);
   const texts = Array.from({ length: count }, (_, line) => expandToDraw(server, formats[line] ?? "", scope));
   const look = statusLook(view);
@@ -89,7 +90,8 @@ function argumentOf(range: Range): string {
 }
 
 /** What is at a cell of a client's terminal, if that is on the status line. */
-export function statusAt(_server: TmuxServer, client: TmuxClient, { x, y }: Point): StatusPlace | undefined {
+export function statusAt(server: TmuxServer, client: TmuxClient, { x: column, y }: Point): StatusPlace | undefined {
+  const x = column - leftEdge(server, client);
   const line = y - ((client.viewer && drawn.get(client.viewer.client))?.y ?? 0);
   const ranges = statusRanges(client)[line];
   const range = ranges?.find(({ start, end }) => x >= start && x < end);

@@ -14,6 +14,8 @@ export interface View {
   /** What formats are expanded for. A watcher may have no client. */
   scope: Target & { client: TmuxClient | undefined };
   viewport: Viewport;
+  /** It has girih's bars and frames: in an ordinary session, and in the mobile view. */
+  isGirihs: boolean;
 }
 
 /** Undefined until `sync` has seen the client's tab. */
@@ -26,12 +28,12 @@ export function viewOf(server: TmuxServer, home: Session, viewer: Client): View 
   const link = window && ((session && linkTo(session, window)) ?? window.links[0]);
   if (!link) return undefined;
   const viewport = viewportIn(server, link.session, link.window, roomForTab(home, viewer, tab), client);
-  return { server, home, viewer, scope: { ...targetOf(link), client }, viewport };
+  return { server, home, viewer, scope: { ...targetOf(link), client }, viewport, isGirihs: link.session.isOrdinary === true || viewer.mobile !== undefined };
 }
 
 /** Moves a window's panes past the status line and to the part that is in view, and takes girih's lines from them. */
-export function arrangeWindow({ scope, viewport }: View, { slots }: Arrangement): Arrangement | undefined {
-  if (scope.session.isOrdinary) return undefined;
+export function arrangeWindow({ isGirihs, viewport }: View, { slots }: Arrangement): Arrangement | undefined {
+  if (isGirihs) return undefined;
   const { area, offset } = viewport;
   const place = (slot: Slot): Slot => {
     if (slot.pane.popup) return slot;

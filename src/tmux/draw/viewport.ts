@@ -85,3 +85,8 @@ export function panView(server: TmuxServer, client: TmuxClient, by: Point | unde
   else pans.delete(client);
   redraw(client);
 }
+
+/** The column of a client's terminal at which its viewport starts. */
+export function leftEdge(server: TmuxServer, client: TmuxClient): number {
+  return (client.viewer?.client.size.columns ?? 0) - (viewportOf(server, client)?.size.columns ?? 0);
+}
