@@ -47,9 +47,9 @@ function claims(borders: Borders, { rect }: BorderedPane, x: number, y: number):
   if (halved === "x")
     return rect.y === 0 ? y === rect.rows && x <= rect.columns >> 1 : y === rect.y - 1 && x > rect.columns >> 1;
   const isSide = x === rect.x - 1 || x === rect.x + rect.columns;
-  if (isSide && halved === "y") return rect.x === 0 ? y <= rect.rows >> 1 : x < rect.x && y > rect.rows >> 1;
-  if (isSide) return true;
-  return borders.status !== (y < rect.y ? "bottom" : "top");
+  const isAlongside = y >= rect.y && y < rect.y + rect.rows;
+  if (!isSide || halved !== "y" || (!isAlongside && x >= rect.x)) return true;
+  return rect.x === 0 ? y <= rect.rows >> 1 : x < rect.x && y > rect.rows >> 1;
 }
 
 function* ringOf({ x, y, columns, rows }: Rect, within: Rect): Generator<Point> {
@@ -61,8 +61,8 @@ function* ringOf({ x, y, columns, rows }: Rect, within: Rect): Generator<Point> 
 }
 
 function arrowAt({ x, y, columns, rows }: Rect, at: Point): string | undefined {
-  if (at.x === x + 1) return at.y === y - 1 ? "↓" : at.y === y + rows ? "↑" : undefined;
-  if (at.y === y + 1) return at.x === x - 1 ? "→" : at.x === x + columns ? "←" : undefined;
+  if (at.x === x + 1 && columns > 1) return at.y === y - 1 ? "↓" : at.y === y + rows ? "↑" : undefined;
+  if (at.y === y + 1 && rows > 1) return at.x === x - 1 ? "→" : at.x === x + columns ? "←" : undefined;
   return undefined;
 }
 
@@ -81,14 +81,20 @@ function keyOf(x: number, y: number): number {
   return y * 0x8000 + x;
 }
 
-function drawTitle(grid: StyledCell[][], { seen, status }: Borders, { rect, look, title }: BorderedPane): void {
+function drawTitle(
+  grid: StyledCell[][],
+  { seen, status, lines }: Borders,
+  { rect, index, look, title }: BorderedPane,
+): void {
   const row = grid[(status === "top" ? rect.y - 1 : rect.y + rect.rows) - seen.y];
   const [x, width] = [rect.x + TITLE_INDENT - seen.x, rect.columns - TITLE_INDENT];
-  if (!row || width <= 0) return;
-  const under = Array.from(
-    { length: width },
-    (_, at): StyledCell => ({ text: row[x + at]?.text ?? " ", width: 1, look }),
-  );
+  if (!row || width < 2) return;
+  // It covers the arrows and the numbers of other panes.
+  const lineAt = (at: number): string =>
+    lines === "number"
+      ? String(index % 10)
+      : (row[x + at]?.text ?? " ").replace(/[↑↓]/, lineGlyph(lines, LEFT | RIGHT));
+  const under = Array.from({ length: width }, (_, at): StyledCell => ({ text: lineAt(at), width: 1, look }));
   drawFormat(title, width, look, under).cells.forEach((cell, at) => {
     if (row[x + at]) row[x + at] = cell;
   });

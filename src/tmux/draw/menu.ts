@@ -84,7 +84,12 @@ class Menu implements Overlay {
     );
     this.choices = [...rows.keys()].filter((index) => rows[index]);
     const entries = rows.filter((entry) => entry !== undefined);
-    this.given = { rect: { ...rect, x: rect.x + left }, rows, entries, closed: (chosen) => this.finish(this.choices[chosen]) };
+    this.given = {
+      rect: { ...rect, x: rect.x + left },
+      rows,
+      entries,
+      closed: (chosen) => this.finish(this.choices[chosen]),
+    };
     const first = selected === undefined ? -1 : this.choices.findIndex((index) => index >= selected);
     this.open = {
       target: { isGiven: true },

@@ -6,7 +6,7 @@ import { contains, type Rect } from "../../layout/rect.ts";
 import type { Ending } from "../../session/adapter.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
-import { openPopup, showPopup as bringPopup } from "../../session/panes/popups.ts";
+import { showPopup as bringPopup, openPopup } from "../../session/panes/popups.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { act } from "../act.ts";
@@ -80,7 +80,8 @@ export class Popup implements Overlay {
 
   take(event: InputEvent): boolean {
     if (!this.isInSight) return false;
-    if (event.type === "mouse") return !contains(this.inner, { ...event.mouse, x: event.mouse.x - leftEdge(this.server, this.client) });
+    if (event.type === "mouse")
+      return !contains(this.inner, { ...event.mouse, x: event.mouse.x - leftEdge(this.server, this.client) });
     if (this.status === undefined) return false;
     const name = event.type === "key" && event.key.action !== "release" ? keyNameOf(event.key) : undefined;
     if (name === "Escape" || name === "C-c" || (name && this.settings.takesAnyKey)) this.close();

@@ -11,8 +11,8 @@ import type { Range } from "../styles/sections.ts";
 import type { Look } from "../styles/style.ts";
 import { optionLook } from "./look.ts";
 import { type Painting, paintingOf } from "./overlay.ts";
-import { leftEdge } from "./viewport.ts";
 import type { View } from "./view.ts";
+import { leftEdge } from "./viewport.ts";
 
 interface Status {
   /** The first row. */

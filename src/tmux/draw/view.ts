@@ -28,7 +28,14 @@ export function viewOf(server: TmuxServer, home: Session, viewer: Client): View 
   const link = window && ((session && linkTo(session, window)) ?? window.links[0]);
   if (!link) return undefined;
   const viewport = viewportIn(server, link.session, link.window, roomForTab(home, viewer, tab), client);
-  return { server, home, viewer, scope: { ...targetOf(link), client }, viewport, isGirihs: link.session.isOrdinary === true || viewer.mobile !== undefined };
+  return {
+    server,
+    home,
+    viewer,
+    scope: { ...targetOf(link), client },
+    viewport,
+    isGirihs: link.session.isOrdinary === true || viewer.mobile !== undefined,
+  };
 }
 
 /** Moves a window's panes past the status line and to the part that is in view, and takes girih's lines from them. */
