@@ -153,3 +153,12 @@ test("a pipe goes with its pane to another session, and outlives a crash there",
   await eventually(() => expect(read(mux, "log")).toBe("moved\r\n"));
   expect(await inOther("pipe-pane", "-p", "1", "--stop")).toMatchObject({ status: 0 });
 });
+
+test("with --direction in, all that the command prints is typed into the pane", async () => {
+  await using mux = await startHeadless();
+  const pane = await openScript(mux, "stty raw -echo; echo ready; head -c 3000000 | wc -c; await never");
+  await expectShown(mux, pane, "ready");
+  await mux.action("pipe-pane", "-p", pane, "--direction", "in", "--", "head", "-c", "3000000", "/dev/zero");
+  await expectShown(mux, pane, "3000000");
+  await eventually(async () => expect(await status(mux, pane)).toMatchObject({ state: "stopped", problem: null }));
+});
