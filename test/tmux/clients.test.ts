@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { eventually } from "../support/index.ts";
 import { createTmux, type Tmux } from "../support/tmux.ts";
+import { startWeb } from "../support/web.ts";
 
 function expectClients(tmux: Tmux, format: string, lines: string) {
   return eventually(async () => expect(await tmux.ok("lsc", "-F", format)).toBe(lines));
@@ -132,4 +133,25 @@ test("a client that came by girih attach is one of tmux's too", async () => {
   await expectClients(tmux, "#{client_session} #{client_last_session}", "b a");
   await tmux.ok("detach");
   expect(await screen.exited).toBe(0);
+});
+
+test("switch-client to a pane unzooms its window, unless told not to", async () => {
+  await using tmux = createTmux();
+  await attach(tmux, "new", ";", "splitw", ";", "resizep", "-Z");
+  const after = (...flags: string[]) => tmux.ok("switchc", ...flags, ";", "display", "-p", "#D #{window_zoomed_flag}");
+  expect(await after("-Z", "-t", "%0")).toBe("%0 1");
+  expect(await after("-t", "%1")).toBe("%1 0");
+});
+
+test("a browser is a client, and goes to no session that is not shared", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-s", "open", "echo in-open; cat", ";", "new", "-d", "-s", "private");
+  await tmux.home.run(["-s", "open", "action", "share-session"]);
+  const browser = await (await startWeb(tmux.home)).connect("open");
+  await browser.waitFor("in-open");
+  await expectClients(tmux, "#{client_session}", "open");
+  expect(await tmux.error("switchc", "-t", "private")).toBe("session private is not shared on the web");
+  await tmux.ok("set", "-g", "detach-on-destroy", "off", ";", "kill-session", "-t", "open");
+  await browser.waitForClose();
+  await expectClients(tmux, "#{client_session}", "");
 });

@@ -22,7 +22,7 @@ async function upgrade(tmux: Tmux) {
 async function startWork(tmux: Tmux) {
   await tmux.ok("new", "-d", "-s", "work", "-n", "first", "-x", "100", "-y", "30", "-e", "MINE=1");
   await tmux.ok("neww", "-t", ":7", "-n", "seventh", ";", "set", "-w", "@w", "window", ";", "set", "@s", "session");
-  await tmux.ok("set", "-p", "@p", "pane");
+  await tmux.ok("splitw", "-hb", "-l", "23", ";", "set", "-p", "@p", "pane", ";", "splitw", "-d", "-l", "4");
 }
 
 async function girihSessions(tmux: Tmux) {
@@ -51,7 +51,7 @@ test.each([
   await replace(tmux);
   await eventually(async () => expect(await describe()).toBe(before));
   await tmux.ok("wait", "early");
-  expect(await tmux.ok("neww", "-P", "-F", "#{window_id} #D")).toBe("@3 %3");
+  expect(await tmux.ok("neww", "-P", "-F", "#{window_id} #D")).toBe("@3 %5");
   screen.type("echo $((6 * 7))\r");
   await screen.waitFor("42");
   await tmux.ok("detach");
@@ -104,4 +104,29 @@ test("a session that is killed, or whose last pane exits, leaves no save", async
   await eventually(async () => expect(await girihSessions(tmux)).toEqual(["last"]));
   await tmux.ok("kill-server");
   expect(await girihSessions(tmux)).toEqual([]);
+});
+
+test("a resurrected command waits for Enter, under tmux's keys", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-s", "work", "echo ran >>runs; cat");
+  await expectSaved(tmux, "work");
+  await tmux.home.cutPower();
+  const screen = tmux.home.open(["attach", "work"], { env: tmux.env });
+  await screen.waitFor("[work] 0:");
+  expect(tmux.home.read("runs")).toBe("ran\n");
+  screen.press("Enter");
+  await eventually(() => tmux.home.read("runs") === "ran\nran\n");
+  screen.press("Ctrl b", "d");
+  expect(await screen.exited).toBe(0);
+});
+
+test("a locked client is still attached after a crash", async () => {
+  await using tmux = createTmux();
+  const screen = tmux.open(["new", "echo secret; cat"]);
+  await screen.waitFor("secret");
+  await tmux.ok("set", "-g", "lock-command", "echo locked; read line", ";", "lock");
+  await screen.waitFor("locked");
+  await crash(tmux);
+  screen.type("\r");
+  await screen.waitFor("secret");
 });

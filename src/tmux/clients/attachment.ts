@@ -18,6 +18,10 @@ export function checkCanAttach(server: TmuxServer, { session, tty, size, isContr
   if (!size && !isControl) throw failed("open terminal failed: not a terminal");
 }
 
+export function mayEnter({ viewer }: TmuxClient, { current }: TmuxSession): boolean {
+  return !viewer?.client.isWeb || current.window.home.isShared === true;
+}
+
 /** Records that a client, which was in `before`, is now in `session`. */
 export function announceSession(
   server: TmuxServer,
@@ -39,6 +43,8 @@ export function announceSession(
 /** Attaches a client, or switches one that is attached. */
 export function attachClient(server: TmuxServer, client: TmuxClient, session: TmuxSession): void {
   if (!server.clients.has(client)) return;
+  // A browser stays where it is, if it has made a session that is not shared.
+  if (!mayEnter(client, session)) return;
   const before = client.session;
   if (!before && !client.isControl) {
     client.ticket = crypto.randomUUID();
@@ -109,7 +115,7 @@ function releaseClients(server: TmuxServer, session: TmuxSession): void {
     const next = successor ?? (stays ? bestSession(server.sessions.values()) : undefined);
     if (server.host.isGone) {
       dismissForExit(server, client);
-    } else if (next?.links.length) {
+    } else if (next?.links.length && mayEnter(client, next)) {
       attachClient(server, client, next);
       client.lastSession = undefined;
     } else if (session.isOrdinary && client.viewer) {

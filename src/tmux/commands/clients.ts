@@ -6,6 +6,7 @@ import {
   detachClient as detach,
   detachOthers,
   exitClient,
+  mayEnter,
   sessionBeside,
 } from "../clients/attachment.ts";
 import { attachedClients, findClient } from "../clients/find.ts";
@@ -18,6 +19,7 @@ import { switchKeyTable } from "../keys/tables.ts";
 import { clientsOf, targetOf } from "../lookup.ts";
 import type { Target, TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
+import { whileUnzoomed } from "../panes/zoom.ts";
 import { showConfigErrors } from "../report.ts";
 import { requireTarget, resolveTarget } from "../targets.ts";
 import { selectLink } from "../tree/links.ts";
@@ -34,9 +36,13 @@ function destinationOf({ server, origin, flags }: Call, paneMarks: RegExp): Targ
   return resolveTarget(server, origin, { kind: "session", prefersUnattached: true }, text) as Target;
 }
 
-function select(server: TmuxServer, { link, pane }: Target): void {
-  selectPane(server, pane);
+function select(server: TmuxServer, { link, window, pane }: Target, keepsZoom: boolean): void {
+  if (pane !== window.active) whileUnzoomed(server, [window], keepsZoom, () => selectPane(server, pane));
   selectLink(server, link);
+}
+
+function checkIsShared(client: TmuxClient, session: TmuxSession): void {
+  if (!mayEnter(client, session)) throw failed(`session ${session.name} is not shared on the web`);
 }
 
 function bring({ server, flags, origin }: Call, client: TmuxClient, session: TmuxSession): void {
@@ -60,7 +66,8 @@ export const attachSession = defineCommand({
     const target = destinationOf(call, /[:.]/);
     const { session } = target;
     checkCanAttach(server, client);
-    select(server, target);
+    checkIsShared(client, session);
+    select(server, target, true);
     const folder = flags.get("c");
     if (folder !== undefined)
       session.cwd = resolve(folderFor(server, client, session), expand(server, folder, { ...target, client }));
@@ -103,7 +110,8 @@ export const switchClient = defineCommand({
       return;
     }
     const session = sessionToSwitchTo(call, client);
-    if (!session) select(server, target);
+    checkIsShared(client, session ?? target.session);
+    if (!session) select(server, target, flags.has("Z"));
     bring(call, client, session ?? target.session);
   },
 });
