@@ -9,6 +9,8 @@ import type { TmuxClient, TmuxPane, TmuxServer } from "./model.ts";
 
 /** Later ones are dropped. */
 const MAX_CONFIG_ERRORS = 1000;
+/** A pane is shown only the end of a longer output, since the loop waits while it is laid out. */
+const MAX_SHOWN_LENGTH = 256 * 1024;
 
 /** Those that nobody has been shown yet. */
 const configErrors = new WeakMap<TmuxServer, string[]>();
@@ -33,16 +35,14 @@ export function showConfigErrors(server: TmuxServer): void {
   if (client && !server.loading) printConfigErrors(server, client);
 }
 
-export function showInPane(server: TmuxServer, pane: TmuxPane, lines: readonly string[]): void {
-  for (const line of lines) showOutput(server, pane, line);
+export function showInPane(server: TmuxServer, pane: TmuxPane, output: string | Uint8Array): void {
+  const end = output.slice(-MAX_SHOWN_LENGTH);
+  showOutput(server, pane, typeof end === "string" ? end : decodeOs(end).replace(/\n$/, ""));
 }
 
 export function printTo(server: TmuxServer, client: TmuxClient | undefined, output: string | Uint8Array): void {
   if (!client?.session || client.isControl) client?.sink.print(output);
-  else {
-    const text = typeof output === "string" ? output : decodeOs(output).replace(/\n$/, "");
-    showInPane(server, client.session.current.window.active, text.split("\n"));
-  }
+  else showInPane(server, client.session.current.window.active, output);
 }
 
 export function reportError(

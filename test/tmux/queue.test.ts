@@ -149,3 +149,27 @@ test("a lock is still held after a crash", async () => {
   await tmux.ok("wait", "-U", "l");
   expect(await tmux.error("wait", "-U", "l")).toBe("channel l not locked");
 });
+
+test("an attached client sees config errors and output over its pane, and a binding's error on the status line", async () => {
+  await using tmux = createTmux();
+  const config = "set -g wibble 1\nbind -n F1 killw -t 99\nbind -n F2 run 'seq 900000; echo end'";
+  const screen = tmux.open(["-f", tmux.home.write("c", config), "new", "sleep 1000"]);
+  await screen.waitFor("c:1: invalid option: wibble");
+  screen.type("q\x1bOP");
+  await screen.waitFor("Can't find window: 99");
+  screen.type("\x1bOQ");
+  await eventually(async () => expect(await tmux.ok("display", "-p", "#{pane_mode}")).toBe("view-mode"));
+  await tmux.ok("send", "-X", "history-bottom");
+  await screen.waitFor(/^900000 *\nend/m);
+});
+
+test("a read-only client's bindings can only leave", async () => {
+  await using tmux = await started();
+  const screen = tmux.open(["attach", "-r"]);
+  await screen.waitFor("[main]");
+  screen.type("\x02c");
+  await screen.waitFor("Client is read-only");
+  screen.type("\x02d");
+  await screen.waitFor("[detached");
+  expect(await tmux.ok("display", "-p", "#{session_windows}")).toBe("1");
+});

@@ -2,7 +2,7 @@
 
 import { failed, messageOf, UserError } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
-import { decodeOs } from "../../base/os-string.ts";
+import { encodeOs } from "../../base/os-string.ts";
 import { resolve } from "../../base/path.ts";
 import { currentClient } from "../clients/find.ts";
 import { type Call, defineCommand } from "../command.ts";
@@ -18,6 +18,7 @@ import { defaultTarget } from "../targets.ts";
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 /** Commands given `-b` that have not finished, in one server. */
 const MAX_IN_BACKGROUND = 10_000;
+const NEWLINE = 10;
 
 const backgroundCounts = new WeakMap<TmuxServer, number>();
 
@@ -89,16 +90,14 @@ function delayOf(text: string | undefined): number {
 }
 
 /** To the pane of `-t`, or else to a caller that waits, or else to the current pane. */
-function showOutput(call: Call, lines: readonly string[]): void {
+function showOutput(call: Call, output: Uint8Array): void {
   const { server, flags, target, client } = call;
   const isOpen = (pane: TmuxPane | undefined): boolean => pane !== undefined && server.panes.has(pane.id);
   const named = flags.has("t") && isOpen(target.pane) ? target.pane : undefined;
-  if (!named && client && !flags.has("b")) {
-    for (const line of lines) call.print(line);
-    return;
-  }
+  const isForCaller = !named && client && !flags.has("b");
   const pane = named ?? defaultTarget(server, {})?.pane;
-  if (pane && lines.length > 0) showInPane(server, pane, lines);
+  if (isForCaller) call.print(output);
+  else if (pane) showInPane(server, pane, output);
 }
 
 async function runInShell(call: Call, command: string, cwd: string): Promise<void> {
@@ -118,11 +117,10 @@ async function runInShell(call: Call, command: string, cwd: string): Promise<voi
   });
   const { status, signal } = await job.ended;
   if (length > MAX_OUTPUT_BYTES) throw failed(`'${command}' printed more than ${MAX_OUTPUT_BYTES >> 20} MiB`);
-  const lines = decodeOs(Buffer.concat(pieces)).split("\n");
-  if (lines.at(-1) === "") lines.pop();
-  if (signal) lines.push(`'${command}' terminated by signal ${signal}`);
-  else if (status !== 0) lines.push(`'${command}' returned ${status}`);
-  showOutput(call, lines);
+  if (length > 0 && pieces.at(-1)!.at(-1) !== NEWLINE) pieces.push(Uint8Array.of(NEWLINE));
+  const ending = signal ? `terminated by signal ${signal}` : `returned ${status}`;
+  if (status !== 0) pieces.push(encodeOs(`'${command}' ${ending}\n`));
+  if (pieces.length > 0) showOutput(call, Buffer.concat(pieces));
   if (client && !client.session && !flags.has("b")) client.status = status;
 }
 
