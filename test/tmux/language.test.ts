@@ -85,6 +85,7 @@ test.each([
   ["%if 0\n\n%elif 1 # c\ndisplay b\n%elif 1\ndisplay c\n%else\ndisplay d\n%endif", "display b"],
   ["%if #{==:#{a},#}} display a %else display b %endif ; display z", "display b ; display z"],
   ["bind x { %if 1\ndisplay a\n%endif }", "bind-key x { display a }"],
+  ["%if 1\nB=if\n%elif 0\nB=elif\n%else\nB=else\n%endif\ndisplay $B", "display else"],
   ["x b", "display -p a ; display -p b"],
   ["e a", ""],
   ["new-w; new; disp", "new-window ; new-session ; display"],

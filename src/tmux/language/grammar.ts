@@ -27,6 +27,11 @@ type Steps = Generator<void, void, void>;
 export class Grammar {
   /** False inside a branch that is not taken, where only the syntax is checked. */
   private isActive = true;
+  /**
+   * tmux assigns in every branch that holds by itself: an `%elif` that is true, or an `%else` after a condition that is
+   * false, even if an earlier branch was taken. Themes rely on it.
+   */
+  private isAssigning = true;
   private depth = 0;
 
   constructor(
@@ -83,7 +88,7 @@ export class Grammar {
   /** Returns whether it was a block of lines, and not a condition within one line. */
   private *condition(into: WrittenCommand[], mayBeBlock: boolean): Generator<void, boolean, void> {
     this.enter();
-    const wasActive = this.isActive;
+    const [wasActive, wasAssigning] = [this.isActive, this.isAssigning];
     let isOpen = wasActive;
     let isBlock: boolean | undefined;
     for (let isLast = false; !this.sees("%endif"); ) {
@@ -91,7 +96,8 @@ export class Grammar {
       isLast = this.sees("%else");
       this.lexer.advance();
       if (!isLast && !this.sees("word")) throw syntaxError();
-      this.isActive = isOpen && (isLast || this.directives.isTrue(this.lexer.word));
+      this.isAssigning = wasAssigning && (isLast ? !this.isAssigning : this.directives.isTrue(this.lexer.word));
+      this.isActive = isOpen && this.isAssigning;
       if (this.isActive) isOpen = false;
       if (!isLast) this.lexer.advance();
       isBlock ??= mayBeBlock && this.sees("\n");
@@ -99,7 +105,7 @@ export class Grammar {
       if (BRANCH_ENDS.includes(this.lexer.kind)) throw syntaxError();
       yield* isBlock ? this.lines(into, BRANCH_ENDS) : this.sequence(into, false);
     }
-    this.isActive = wasActive;
+    [this.isActive, this.isAssigning] = [wasActive, wasAssigning];
     this.depth--;
     this.lexer.advance();
     return isBlock === true;
@@ -108,7 +114,7 @@ export class Grammar {
   private assignment(isHidden: boolean): boolean {
     const match = this.sees("word") && ASSIGNMENT.exec(this.lexer.word);
     if (!match) return false;
-    if (this.isActive) this.directives.assign(match[1]!, match[2]!, isHidden);
+    if (this.isAssigning) this.directives.assign(match[1]!, match[2]!, isHidden);
     this.lexer.advance();
     return true;
   }
