@@ -12,7 +12,7 @@ import { readFileStart, writeFileBytes } from "../os/files/byte-files.ts";
 import { type JobAnswer, type JobRequest, SHUTDOWN_SIGNALS } from "../os/files/file-workers.ts";
 import { isEnterable, isExecutableFile, stampOf, subfolderNames } from "../os/files/files.ts";
 import { readGitHead } from "../os/files/git-head.ts";
-import { expandGlob, readWholeText } from "../os/files/glob.ts";
+import { readMatching, readWholeText } from "../os/files/glob.ts";
 import { addPathWatches, addPlannedWatches } from "../os/files/path-watches.ts";
 import { replacePrivateFile } from "../os/files/replace-file.ts";
 import { addToTemporaryFile, removeTemporaryFile, writeTextFile } from "../os/files/text-files.ts";
@@ -82,7 +82,7 @@ const JOBS: readonly ((...args: never[]) => unknown)[] = [
   rereadSaved,
   readImageFile,
   readGitHead,
-  expandGlob,
+  readMatching,
   readWholeText,
   readLastTurn,
   planWatch,

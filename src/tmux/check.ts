@@ -8,6 +8,7 @@ import { emptyServer } from "./adapter.ts";
 import { configPaths, NO_SUCH_FILE } from "./config-paths.ts";
 import { inheritEnvironment, setVariable } from "./environment.ts";
 import { expand, isTrue } from "./formats/expand.ts";
+import { parseCopyCommand } from "./keys/copy/commands.ts";
 import { parseKeyName } from "./keys/names.ts";
 import { flagsOf } from "./language/arguments.ts";
 import { MAX_NESTING } from "./language/grammar.ts";
@@ -143,6 +144,9 @@ class Check {
       case "bind-key":
         if (parseKeyName(text) === undefined && when !== "perhaps") this.warn(place, `unknown key: ${text}`);
         return this.nested(rest.length === 1 ? rest[0] : server.commands.parseWords(rest), later, place);
+      case "send-keys":
+        if (flags.has("X") && first !== undefined) parseCopyCommand(command.operands.map(textOf));
+        return;
       case "unbind-key":
         if (first !== undefined && parseKeyName(text) === undefined && when !== "perhaps" && !flags.has("q"))
           this.warn(place, `unknown key: ${text}`);

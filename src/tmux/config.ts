@@ -18,7 +18,7 @@ export function sleep({ host }: TmuxServer, milliseconds: number): Promise<void>
 }
 
 /** Rejects with the system's text. */
-export async function readConfigText({ host }: TmuxServer, path: string): Promise<string> {
+async function readConfigText({ host }: TmuxServer, path: string): Promise<string> {
   const read = await host.files.run(path, readWholeText, path, MAX_TEXT_LENGTH);
   if ("reason" in read) throw failed(read.reason);
   return read.value;

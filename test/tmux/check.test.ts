@@ -27,6 +27,7 @@ test("setup --check names the lines of a tmux config that have no effect, and ru
       "%endif",
       "source -F '#{d:current_file}/more.conf' ~/absent",
       "source -q ~/absent ~/.tmux.conf",
+      "bind -T copy-mode y send -X yank",
     ].join("\r\n"),
     "more.conf": "set -g mouse on\nwobble\n",
   });
@@ -39,6 +40,7 @@ test("setup --check names the lines of a tmux config that have no effect, and ru
     ".tmux.conf:8: warning: xterm-keys has no effect",
     "more.conf:2: warning: unknown command: wobble, so none of this file is run",
     ".tmux.conf:12: warning: No such file or directory: absent",
+    ".tmux.conf:14: warning: unknown copy-mode command: yank",
   ]);
   expect(stdout).toContain("tmux config:    .tmux.conf, more.conf (shell commands not run)\n");
   expect({ status, hasRun }).toEqual({ status: 0, hasRun: false });

@@ -173,3 +173,8 @@ test("a read-only client's bindings can only leave", async () => {
   await screen.waitFor("[detached");
   expect(await tmux.ok("display", "-p", "#{session_windows}")).toBe("1");
 });
+
+test("a session made with -d does not become the target of a file's later lines", async () => {
+  await using tmux = await started();
+  expect(await sourced(tmux, "new -d -s x 'sleep 1000'\ndisplay -p '#S'")).toEqual(["main\n", "", 0]);
+});

@@ -66,3 +66,16 @@ export function readWholeText(path: string, mostBytes: number): Attempt<string> 
     if (fd !== undefined) closeSync(fd);
   }
 }
+
+/** All the files that a pattern matches, which share `mostBytes`. */
+export function readMatching(pattern: string, cwd: string, mostBytes: number): Attempt<[string, Attempt<string>][]> {
+  const found = expandGlob(pattern, cwd);
+  if ("reason" in found) return found;
+  let spare = mostBytes;
+  const read = (path: string): [string, Attempt<string>] => {
+    const text = readWholeText(path, spare);
+    if ("value" in text) spare -= text.value.length;
+    return [path, text];
+  };
+  return { value: found.value.map(read) };
+}

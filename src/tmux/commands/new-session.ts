@@ -97,7 +97,7 @@ export const newSession = defineCommand({
     const session = create(call, name, group);
     const opened = (): void => {
       printCreated(call, targetOf(session.current), "#{session_name}:");
-      call.origin.current = targetOf(session.current);
+      if (!flags.has("d")) call.origin.current = targetOf(session.current);
       call.after(targetOf(session.current));
       if (isDetached) return;
       setClientFlags(client, flags.get("f") ?? "");

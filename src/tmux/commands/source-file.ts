@@ -1,9 +1,9 @@
 import { failed, messageOf } from "../../base/errors.ts";
 import { decodeOs } from "../../base/os-string.ts";
 import { namesDescriptor } from "../../os/files/descriptor-path.ts";
-import { expandGlob } from "../../os/files/glob.ts";
+import { type Attempt, readMatching } from "../../os/files/glob.ts";
 import { type Call, defineCommand, Runaway } from "../command.ts";
-import { originIn, parseConfig, readConfigText } from "../config.ts";
+import { originIn, parseConfig } from "../config.ts";
 import { NO_SUCH_FILE } from "../config-paths.ts";
 import { expand } from "../formats/expand.ts";
 import { folderFor } from "../jobs.ts";
@@ -14,27 +14,31 @@ import { printConfigErrors } from "../report.ts";
 
 const MAX_NESTED_FILES = 50;
 
-function isCallersOwn(path: string): boolean {
-  return path === "-" || namesDescriptor(path);
-}
-
-async function read({ server, client }: Call, path: string): Promise<string> {
-  if (!isCallersOwn(path)) return readConfigText(server, path);
-  if (!client?.process || client.session || client.isControl) throw failed("Bad file descriptor");
+async function readCallers({ client }: Call, path: string): Promise<Attempt<string>> {
+  if (!client?.process || client.session || client.isControl) return { reason: "Bad file descriptor" };
   const pieces: Uint8Array[] = [];
   let length = 0;
-  await client.process.readFile(path, (bytes) => {
-    length += bytes.length;
-    if (length > MAX_TEXT_LENGTH) throw failed("File too large");
-    pieces.push(Uint8Array.from(bytes));
-  });
-  return decodeOs(Buffer.concat(pieces));
+  try {
+    await client.process.readFile(path, (bytes) => {
+      length += bytes.length;
+      if (length > MAX_TEXT_LENGTH) throw failed("File too large");
+      pieces.push(Uint8Array.from(bytes));
+    });
+  } catch (error) {
+    return { reason: messageOf(error) };
+  }
+  return { value: decodeOs(Buffer.concat(pieces)) };
 }
 
-async function load(call: Call, file: string): Promise<void> {
+async function read(call: Call, pattern: string): Promise<ReturnType<typeof readMatching>> {
+  const { server, client } = call;
+  if (pattern === "-" || namesDescriptor(pattern)) return { value: [[pattern, await readCallers(call, pattern)]] };
+  const cwd = folderFor(server, client);
+  return server.host.files.run(pattern.startsWith("/") ? pattern : cwd, readMatching, pattern, cwd, MAX_TEXT_LENGTH);
+}
+
+async function load(call: Call, file: string, text: string): Promise<void> {
   const { server, client, flags, target } = call;
-  const text = await read(call, file).catch((error: unknown) => call.error(`${messageOf(error)}: ${file}`));
-  if (!text) return;
   const origin = originIn(file, { ...call.origin, current: isValid(server, target) ? target : call.origin.current });
   const context = parseContext(server, origin);
   if (flags.has("n")) context.assign = (): void => {};
@@ -42,6 +46,28 @@ async function load(call: Call, file: string): Promise<void> {
   const commands = await parseConfig(server, text, context, { file, show });
   if (!commands && client && !client.session) client.status = 1;
   if (commands && !flags.has("n")) call.insert(commands, origin);
+}
+
+async function source(call: Call): Promise<void> {
+  const { server, client, flags } = call;
+  const files: [string, Attempt<string>][] = [];
+  const faults: string[] = [];
+  for (const operand of call.operands) {
+    const pattern = flags.has("F") ? expand(server, operand, call.scope) : operand;
+    const found = await read(call, pattern);
+    if ("reason" in found) faults.push(`${found.reason}: ${pattern}`);
+    else if (found.value.length > 0) files.push(...found.value);
+    else if (!flags.has("q")) faults.push(`${NO_SUCH_FILE}: ${pattern}`);
+  }
+  // The command has failed only if it has nothing to load.
+  const last = files.length === 0 ? faults.pop() : undefined;
+  for (const fault of faults) call.error(fault);
+  if (last !== undefined) throw failed(last);
+  for (const [file, text] of files) {
+    if ("reason" in text) call.error(`${text.reason}: ${file}`);
+    else await load(call, file, text.value);
+  }
+  if (client && files.length > 0) printConfigErrors(server, client);
 }
 
 export const sourceFile = defineCommand({
@@ -57,25 +83,3 @@ export const sourceFile = defineCommand({
     return source(call);
   },
 });
-
-async function source(call: Call): Promise<void> {
-  const { server, client, flags } = call;
-  const cwd = folderFor(server, client);
-  const files: string[] = [];
-  const faults: string[] = [];
-  for (const operand of call.operands) {
-    const pattern = flags.has("F") ? expand(server, operand, call.scope) : operand;
-    const found = isCallersOwn(pattern)
-      ? { value: [pattern] }
-      : await server.host.files.run(pattern.startsWith("/") ? pattern : cwd, expandGlob, pattern, cwd);
-    if ("reason" in found) faults.push(`${found.reason}: ${pattern}`);
-    else if (found.value.length > 0) files.push(...found.value);
-    else if (!flags.has("q")) faults.push(`${NO_SUCH_FILE}: ${pattern}`);
-  }
-  // The command has failed only if it has nothing to load.
-  const last = files.length === 0 ? faults.pop() : undefined;
-  for (const fault of faults) call.error(fault);
-  if (last !== undefined) throw failed(last);
-  for (const file of files) await load(call, file);
-  if (client && files.length > 0) printConfigErrors(server, client);
-}

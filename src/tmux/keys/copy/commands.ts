@@ -425,7 +425,11 @@ const COMMANDS: Readonly<Record<string, CopyCommand>> = {
 };
 
 /** Throws for words that are no command of copy mode. tmux lets those pass in silence. */
-function parse([name, ...words]: readonly string[]): { command: CopyCommand; flags: string; operands: string[] } {
+export function parseCopyCommand([name, ...words]: readonly string[]): {
+  command: CopyCommand;
+  flags: string;
+  operands: string[];
+} {
   const command = Object.hasOwn(COMMANDS, name!) ? COMMANDS[name!]! : undefined;
   if (!command) throw failed(`unknown copy-mode command: ${name}`);
   let flags = "";
@@ -446,7 +450,7 @@ export function runCopyCommand(call: Call<Target>, mode: Mode, words: readonly s
   const { pane } = target;
   const { count } = mode;
   mode.count = 1;
-  const { command, flags, operands } = parse(words);
+  const { command, flags, operands } = parseCopyCommand(words);
   const { isVi } = habitsOf(server, pane);
   const habits = { isVi, separators: option(server, "word-separators", target.session) };
   let isLeaving = false;
