@@ -46,7 +46,7 @@ export function otherKeysLevel(server: TmuxServer, modes: InputModes): InputMode
 }
 
 export function takesInput(pane: TmuxPane): boolean {
-  return !pane.pane.held && !isInMode(pane);
+  return !pane.pane.held && !pane.isInputOff && !isInMode(pane);
 }
 
 /** The panes whose programs get what is typed into one. */

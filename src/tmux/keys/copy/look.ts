@@ -3,6 +3,7 @@
 import type { Cover } from "../../../session/adapter.ts";
 import type { Highlight, Restyling } from "../../../session/view/scene.ts";
 import { FLAGS_MASK } from "../../../vt/style.ts";
+import { comparePositions } from "../../../vt/text.ts";
 import { optionLook } from "../../draw/look.ts";
 import { expandToDraw } from "../../formats/expand.ts";
 import type { TmuxPane, TmuxServer } from "../../model.ts";
@@ -13,6 +14,7 @@ import { drawFormat } from "../../styles/draw-format.ts";
 import { type Look, PLAIN } from "../../styles/style.ts";
 import { type Mode, modeOf } from "./mode.ts";
 import { scrollbarOf } from "./scrollbar.ts";
+import { matchAtCursor } from "./search.ts";
 
 const STYLES = {
   selection: "copy-mode-selection-style",
@@ -48,9 +50,16 @@ export function coverOf(server: TmuxServer, pane: TmuxPane): Cover | undefined {
   const looks = new Map<Highlight["kind"], Restyling>();
   const lookOf = (kind: Highlight["kind"]): Restyling =>
     looks.getOrInsertComputed(kind, () => restyling(optionLook(server, STYLES[kind], { pane })));
-  const highlights = screen
-    .highlights()
-    .map(({ kind, ...cells }): Highlight => ({ ...cells, kind: "marked", look: lookOf(kind) }));
+  const match = matchAtCursor(mode);
+  const highlights = screen.highlights().map(({ kind, ...cells }): Highlight => {
+    const start = { row: cells.row, column: cells.start };
+    const isCurrent = match && comparePositions(match.start, start) <= 0 && comparePositions(start, match.end) < 0;
+    return {
+      ...cells,
+      kind: "marked",
+      look: lookOf(kind === "selection" ? kind : isCurrent ? "current-match" : "match"),
+    };
+  });
   const mark = cursor.markAt("mark");
   if (mark) {
     const { row, column } = mark;

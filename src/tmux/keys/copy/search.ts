@@ -2,9 +2,9 @@
 
 import type { RE2JS } from "re2js";
 import { searchPorts } from "../../../session/focus/mode-effects.ts";
-import { Scanner, type Way } from "../../../session/text/scanner.ts";
+import type { Way } from "../../../session/text/scanner.ts";
+import type { CellRange } from "../../../session/text/search-text.ts";
 import type { Work } from "../../../session/text/slices.ts";
-import type { Position } from "../../../vt/position.ts";
 import { comparePositions, readRange } from "../../../vt/text.ts";
 import type { TmuxPane, TmuxServer } from "../../model.ts";
 import { option } from "../../options/read.ts";
@@ -55,14 +55,10 @@ export function* searchAsTyped(searching: Searching, typed: string, own: Way): W
   yield* searchOn(searching, way, 1);
 }
 
-/** The match that the cursor is on, or has just passed. */
-export function matchAtCursor({ screen, cursor }: Mode): { start: Position; end: Position } | undefined {
-  const { search, terminal } = screen;
-  const { cell } = cursor;
-  const before = Scanner.at(terminal, cell);
+/** The match that the cursor is on, or that a search has just brought it past. */
+export function matchAtCursor({ screen: { search }, cursor: { cell } }: Mode): CellRange | undefined {
   const current = search?.match;
-  if (current && comparePositions(current.end, cell) === 0) return current;
-  return search?.matchAt(cell) ?? (before.step(-1) ? search?.matchAt(before.position) : undefined);
+  return current && comparePositions(current.end, cell) === 0 ? current : search?.matchAt(cell);
 }
 
 export function matchedText(mode: Mode): string | undefined {
