@@ -79,6 +79,13 @@ describe("the language", () => {
   });
 });
 
+test("display-message -I prints its input in an empty pane", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "cat", ";", "splitw", "");
+  await tmux.run(["display", "-I"], { stdin: "from outside" });
+  expect(await tmux.ok("capturep", "-p")).toStartWith("from outside\n");
+});
+
 async function expectFormat(tmux: Tmux, format: string, right: string): Promise<void> {
   await eventually(async () => expect(await tmux.ok("display", "-p", format)).toBe(right));
 }
@@ -124,6 +131,12 @@ describe("text from a pane", () => {
     await expectFormat(tmux, "#{E:#{?#{m:*touch*,#{pane_current_path}},##I,no}}", "0");
   });
 
+  test("is not read as tmux's commands by run-shell -C", async () => {
+    await using tmux = createTmux();
+    await startIn(tmux);
+    expect(await tmux.ok("run-shell", "-C", "display -p '#{b:pane_current_path}'")).toBe(NAME);
+  });
+
   test.each([
     "#{b:pane_current_path}",
     "'#{b:pane_current_path}'",
@@ -154,6 +167,17 @@ describe("#()", () => {
     tmux.home.write("lines", "first\n#S#(touch ran)\n");
     expect(await tmux.ok(...twice("[#(cat lines; touch #S)]", "test -e main"))).toBe("[]\n[main]");
     expect(existsSync(join(tmux.home.path, "ran"))).toBe(false);
+  });
+
+  test("is drawn on the status line when it has printed, and again after refresh-client", async () => {
+    await using tmux = createTmux();
+    tmux.home.write("word", "first");
+    await tmux.ok(..."new -d cat ; set status-interval 0 ; set status-right".split(" "), "[#(cat word)]");
+    const screen = tmux.open(["attach"]);
+    await screen.waitFor("[first]");
+    tmux.home.write("word", "second");
+    await tmux.ok("refresh-client", "-S");
+    await screen.waitFor("[second]");
   });
 
   test("gives the latest line of a job that goes on, which ends when its client has left", async () => {

@@ -1,9 +1,11 @@
 import { failed } from "../../base/errors.ts";
+import type { Eventual } from "../../base/eventual.ts";
 import { bestClient, clientNamed, currentClient } from "../clients/find.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { showMessage } from "../draw/message.ts";
 import { integerIn } from "../formats/arithmetic.ts";
 import { expandTime, listVariables } from "../formats/expand.ts";
+import { forwardInput } from "../panes/empty.ts";
 
 const USUAL_MESSAGE = "[#{session_name}] #{window_index}:#{window_name}, current pane #{pane_index} - (%H:%M %d-%b-%y)";
 const MAX_DELAY = 2 ** 32 - 1;
@@ -25,12 +27,10 @@ export const displayMessage = defineCommand({
   operands: [0, 1],
   usage: "[-aCIlNpv] [-c target-client] [-d delay] [-F format] [-t target-pane] [message]",
   target: { kind: "pane", mayFail: true },
-  run(call): void {
+  waits: true,
+  run(call): Eventual<void> {
     const { server, flags, operands, target } = call;
-    if (flags.has("I")) {
-      if (target.pane) throw failed("pane is not empty");
-      return;
-    }
+    if (flags.has("I")) return target.pane && forwardInput(server, call.client, target.pane);
     if (flags.has("F") && operands.length > 0) throw failed("only one of -F or argument must be given");
     const delay = delayOf(call);
     const name = flags.get("c");

@@ -9,6 +9,7 @@ import { defineCommand } from "../command.ts";
 import { controlOf } from "../control/client.ts";
 import { redraw } from "../draw/redraw.ts";
 import { panView } from "../draw/viewport.ts";
+import { restartJobs } from "../formats/jobs.ts";
 import type { Flags } from "../language/syntax.ts";
 import type { TmuxClient, TmuxServer } from "../model.ts";
 
@@ -69,6 +70,7 @@ function refresh(server: TmuxServer, client: TmuxClient, flags: Flags): void {
   for (const text of flags.all("r")) takeReport(server, text);
   redraw(client);
   if (![..."ABC"].some((letter) => flags.has(letter))) {
+    restartJobs(server, client);
     if (!flags.has("S")) client.viewer?.home.clientRuntime.repaint(client.viewer.client);
     return;
   }

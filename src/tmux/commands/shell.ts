@@ -7,6 +7,7 @@ import { resolve } from "../../base/path.ts";
 import { currentClient } from "../clients/find.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { sleep } from "../config.ts";
+import { expandCommand } from "../draw/template.ts";
 import { expand, expandForShell, isTrue } from "../formats/expand.ts";
 import { folderFor, startJob } from "../jobs.ts";
 import type { Argument } from "../language/syntax.ts";
@@ -139,7 +140,7 @@ export const runShell = defineCommand({
     const delay = delayOf(flags.get("d"));
     const [given] = call.arguments;
     if (given === undefined && !flags.has("d")) return;
-    const expandText = flags.has("C") ? expand : expandForShell;
+    const expandText = flags.has("C") ? expandCommand : expandForShell;
     const command = typeof given === "string" ? expandText(server, given, call.scope) : given;
     const cwd = resolve(folderFor(server, client, target.session), flags.get("c") ?? ".");
     return waitUnlessBackground(call, async () => {

@@ -28,6 +28,12 @@ interface Entry {
   line?: string;
 }
 
+/** Each window or pane has its own run of a command. The status line keeps one as its client goes from pane to pane. */
+function tagOf({ kind, window, pane, caller }: Subject): string {
+  if (kind === "window") return `@${window?.id}`;
+  return kind === "pane" && pane !== caller?.session?.current.window.active ? `%${pane?.id}` : "";
+}
+
 class FormatJobs {
   private readonly tables = new Map<TmuxClient | undefined, Map<string, Entry>>();
   private readonly undrawn = new Set<TmuxClient | undefined>();
@@ -42,9 +48,10 @@ class FormatJobs {
     });
   }
 
-  output(source: string, command: string, { caller: client, kind, window, pane }: Subject): string {
+  output(source: string, command: string, subject: Subject): string {
+    const client = subject.caller;
     const table = this.tables.getOrInsertComputed(client, () => new Map());
-    const key = `${kind === "pane" ? `%${pane?.id}` : kind === "window" ? `@${window?.id}` : ""} ${source}`;
+    const key = `${tagOf(subject)} ${source}`;
     const entry = table.get(key) ?? { command, changedAt: Number.NEGATIVE_INFINITY };
     table.delete(key);
     table.set(key, entry);
@@ -160,7 +167,7 @@ export function jobOutput(source: string, command: string, subject: Subject): st
     .output(source, command, subject);
 }
 
-/** For `refresh-client -S`. */
+/** For `refresh-client`. */
 export function restartJobs(server: TmuxServer, client: TmuxClient): void {
   jobsByServer.get(server)?.restart(client);
 }
