@@ -146,6 +146,6 @@ export const WINDOW_OPTIONS = {
   "wrap-search": flag("window", true, "A search goes on from the other end."),
   "xterm-keys": noEffect(
     flag("window", true, "Keys with modifiers are written as xterm writes them."),
-    "They always are, as in tmux.",
+    "Keys with modifiers are always sent as xterm sends them, as in tmux.",
   ),
 };
