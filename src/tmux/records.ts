@@ -1,4 +1,5 @@
 // The stored form of the adapter's state. The type checker compares each list of fields with its type in model.ts.
+// Released checkpoints and saves are read through these, so a new field is optional. test/tmux/fixtures has one of each.
 
 import {
   dictionary,

@@ -1,4 +1,8 @@
 import { expect, test } from "bun:test";
+import { system } from "../../src/os/ffi/system.ts";
+import { Journal } from "../../src/os/ipc/journal.ts";
+import { checkRecords } from "../../src/server/tmux/records.ts";
+import { readRecord } from "../../src/tmux/survival/checkpoint.ts";
 import { eventually } from "../support/index.ts";
 import { createTmux, type Tmux } from "../support/tmux.ts";
 
@@ -129,4 +133,31 @@ test("a locked client is still attached after a crash", async () => {
   await crash(tmux);
   screen.type("\r");
   await screen.waitFor("secret");
+});
+
+test("a checkpoint of format 1 is read whole, and one with an unknown field stops an upgrade", async () => {
+  const stored = Bun.gunzipSync(await Bun.file(`${import.meta.dir}/fixtures/checkpoint-1.json.gz`).bytes());
+  const { start, model } = JSON.parse(Buffer.from(stored).toString());
+  expect(readRecord(JSON.stringify(model), () => {})).toMatchObject(model);
+  const journal = new Journal([system.createMemoryFile(), system.createMemoryFile()]);
+  journal.put("tmux-start", Buffer.from(JSON.stringify(start)));
+  journal.put("tmux-model", Buffer.from(JSON.stringify(model)));
+  checkRecords(journal);
+  journal.put("tmux-model", Buffer.from(JSON.stringify({ ...model, newer: 1 })));
+  expect(() => checkRecords(journal)).toThrow("It would lose part of tmux's state: tmux.newer is not a known field.");
+});
+
+test("a save of format 1 is resurrected beside a program that has its socket", async () => {
+  await using tmux = createTmux();
+  const save = await Bun.file(`${import.meta.dir}/fixtures/save-1.kdl`).text();
+  tmux.home.write(".local/state/girih/sessions/work/session-layout.kdl", save);
+  const unix = `${tmux.home.mkdir(`t/tmux-${process.getuid?.()}`)}/default`;
+  using _ = Bun.listen({ unix, socket: { data() {} } });
+  expect(await tmux.home.run(["attach", "-b", "work"], { env: tmux.env })).toMatchObject({ status: 0, stderr: "" });
+  expect((await tmux.ok("-L", "default-girih", "lsp", "-a", "-F", PLACES)).split("\n")).toEqual([
+    "work:0 first 01 0 1 100x30   session",
+    "work:7 seventh 10 0 1 23x25 window pane session",
+    "work:7 seventh 10 1 0 23x4 window  session",
+    "work:7 seventh 10 2 0 76x30 window  session",
+  ]);
 });

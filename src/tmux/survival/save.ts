@@ -90,9 +90,11 @@ function reopenWindow(server: TmuxServer, home: Session, tab: Tab, saved: SavedW
   const window = createWindow(server, home, tab, saved?.data.name ?? tab.name ?? "");
   if (!saved) return window;
   const ids = new Map<number, number>();
+  const unclaimed = new Set(window.panes);
   const known = saved.panes.flatMap(({ data, number }) => {
-    const pane = window.panes.find((each) => each.pane.number === number);
-    if (!pane || ids.values().some((id) => id === pane.id)) return [];
+    const pane = unclaimed.values().find((each) => each.pane.number === number);
+    if (!pane) return [];
+    unclaimed.delete(pane);
     ids.set(data.id, pane.id);
     return Object.assign(pane, data, { id: pane.id });
   });
@@ -101,7 +103,7 @@ function reopenWindow(server: TmuxServer, home: Session, tab: Tab, saved: SavedW
     id,
     activeAt,
     layout: saved.data.layout && withNewIds(saved.data.layout, ids),
-    panes: [...new Set([...known, ...window.panes])],
+    panes: [...known, ...unclaimed],
     active: server.panes.get(ids.get(saved.active) ?? -1) ?? window.active,
   });
 }
