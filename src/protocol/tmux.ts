@@ -47,7 +47,7 @@ export interface TmuxCall {
   defaults: ProcessDefaults;
   /** That of its standard input. */
   tty?: string | undefined;
-  /** Set if its input and output are both a terminal. */
+  /** Set if it has a terminal that could attach. */
   size?: { columns: number; rows: number } | undefined;
   isControl?: boolean | undefined;
   /** The words are those of a `resume-point`, and get no reply. */

@@ -155,3 +155,14 @@ test("a browser is a client, and goes to no session that is not shared", async (
   await browser.waitForClose();
   await expectClients(tmux, "#{client_session}", "");
 });
+
+test.each([">out 2>&1", "</dev/tty >out"])("a terminal attaches with %s", async (redirection) => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-s", "a", "echo inside; cat");
+  const shell = tmux.open(["-c", `${tmux.executable} attach ${redirection}; echo after`], { program: "/bin/sh" });
+  await shell.waitFor("inside");
+  await tmux.ok("detach");
+  await shell.waitFor("after");
+  expect(shell.text()).not.toContain("inside");
+  expect(tmux.home.read("out")).toBe("[detached (from session a)]\n");
+});

@@ -25,14 +25,16 @@ function defaultsFor(words: readonly string[]): ProcessDefaults {
   ).callersDefaults();
 }
 
-function describeTerminal(): Pick<TmuxCall, "tty" | "size"> {
+/** As in tmux, a terminal attaches by its input alone, which scripts rely on when they hide the output. */
+function describeTerminal(words: readonly string[]): Pick<TmuxCall, "tty" | "size"> {
   const { ttyname, isatty } = bind({
     ttyname: { args: ["i32"], returns: "cstring" },
     isatty: { args: ["i32"], returns: "i32" },
   });
   if (!isatty(STDIN)) return {};
   const tty = String(ttyname(STDIN) ?? "") || undefined;
-  if (!isatty(STDOUT)) return { tty };
+  // Measuring it has a cost, which a script that reads the output is spared.
+  if (!isatty(STDOUT) && !startsServer(words)) return { tty };
   const { windowSize }: typeof import("../../os/process/tty.ts") = require("../../os/process/tty.ts");
   const { columns, rows } = windowSize(STDIN);
   return { tty, size: { columns, rows } };
@@ -60,7 +62,7 @@ export async function call(
     pid: process.pid,
     cwd: currentFolder(),
     defaults: defaultsFor(words),
-    ...describeTerminal(),
+    ...describeTerminal(words),
     isControl: flags.C !== undefined,
     features: featuresOf(flags),
     ...more,

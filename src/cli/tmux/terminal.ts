@@ -1,14 +1,16 @@
 // What a command does with its terminal: attaches it, lends it to a lock command, and hands it to another program.
 
+import { constants, openSync } from "node:fs";
 import { basename } from "node:path";
 import { attachThrough } from "../../client/attach.ts";
 import type { Transport } from "../../client/transport.ts";
 import { BlockingSocket } from "../../os/ipc/blocking-socket.ts";
-import { adopt } from "../../os/ipc/descriptor.ts";
+import { adopt, close, duplicate, redirect } from "../../os/ipc/descriptor.ts";
 import { callersDefaults } from "../../os/process/caller-defaults.ts";
 import { replaceProcess } from "../../os/process/exec.ts";
+import { identifyTty, isTerminal } from "../../os/process/tty.ts";
 import type { Departure } from "../../protocol/tmux.ts";
-import { STDIN } from "./exchange.ts";
+import { STDIN, STDOUT } from "./exchange.ts";
 import { connect } from "./socket.ts";
 
 class ServerLost extends Error {}
@@ -33,8 +35,19 @@ function declareColours(features: readonly string[]): void {
   else if (features.includes("256")) process.env.COLORTERM ||= "256";
 }
 
+/** Standard output may have been redirected, and the terminal is put in order through it. */
+function outputToTerminal(): Disposable | undefined {
+  if (isTerminal(STDOUT)) return undefined;
+  const before = duplicate(STDOUT);
+  const terminal = openSync(identifyTty(STDIN)?.path ?? "/dev/tty", constants.O_WRONLY | constants.O_NOCTTY);
+  redirect(STDOUT, terminal);
+  close(terminal);
+  return { [Symbol.dispose]: () => redirect(STDOUT, before) };
+}
+
 export async function attachTerminal(path: string, ticket: string, features: readonly string[]): Promise<Departure> {
   declareColours(features);
+  using _ = outputToTerminal();
   let signalled: string | undefined;
   process.on("SIGTERM", () => (signalled = "terminated"));
   process.on("SIGHUP", () => (signalled = "lost tty"));

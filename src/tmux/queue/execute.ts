@@ -114,7 +114,8 @@ class Execution implements Call {
     } catch (error) {
       host.logError(error);
     }
-    host.changed();
+    // These change nothing, so the model need not be compared with its checkpoint.
+    if (!/^(has|list|show)-/.test(this.command.name)) host.changed();
     return { inserted: this.inserted, skips: failure && (failure.error instanceof Runaway ? "insertions" : "line") };
   }
 
