@@ -50,7 +50,9 @@ export const newWindow = defineCommand({
     const index = isInserted
       ? makeRoom(server, place.link!, flags.has("b"))
       : (place.index ?? freeIndex(server, session));
-    const link = taken ? replaceWindow(server, taken, window) : linkWindow(server, session, index, window);
+    const link = taken
+      ? replaceWindow(server, taken, window)
+      : linkWindow(server, session, index, window, !flags.has("d"));
     if (!flags.has("d")) selectLink(server, link);
     if (session.current === link) origin.current = targetOf(link);
     sync(server);
