@@ -118,7 +118,7 @@ export const newSession = defineCommand({
         command: operands,
         cwd: session.cwd,
         variables: [],
-        name: windowName === undefined ? undefined : visibleName(expandFor(call, windowName, {})),
+        name: windowName === undefined ? undefined : visibleName(expandFor(call, windowName, { session })),
         size: newWindowSize(server, session, isDetached ? undefined : client),
       };
       await openSession(server, request, client?.defaults, opened);

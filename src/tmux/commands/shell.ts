@@ -69,7 +69,8 @@ export const ifShell = defineCommand({
     const [, onSuccess, onFailure] = call.arguments;
     const condition = call.operands[0]!;
     if (call.flags.has("F")) {
-      const chosen = isTrue(expand(server, condition, call.scope)) ? onSuccess : onFailure;
+      // Unlike a conditional, this looks only at the first character.
+      const chosen = isTrue(expand(server, condition, call.scope).slice(0, 1)) ? onSuccess : onFailure;
       if (chosen) call.insert(server.commands.parse(chosen, { ...origin, current: target }, call.command));
       return;
     }

@@ -67,8 +67,10 @@ export function unlinkWindow(server: TmuxServer, { session, index }: Link): void
 export function replaceWindow(server: TmuxServer, { session, index }: Link, window: TmuxWindow): Link {
   for (const member of groupOf(server, session)) {
     const old = linkAt(member, index)!;
+    const { lastLinks } = member;
     dropLink(server, old);
     const link = insertLink(member, index, window);
+    if (member !== session) member.lastLinks = lastLinks.map((each) => (each === old ? link : each));
     server.events.emit({ name: "window-linked", session: member, link, window });
     if (member.current !== old) continue;
     member.current = link;

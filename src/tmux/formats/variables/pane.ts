@@ -1,6 +1,6 @@
 import { quoteWord } from "../../language/quote.ts";
 import { option } from "../../options/read.ts";
-import { ofPane, paneText, type Variables } from "./variable.ts";
+import { markedOf, ofPane, paneText, type Variables } from "./variable.ts";
 
 export const PANE_VARIABLES: Variables = {
   pane_active: ofPane("1 if it is the window's active pane", (pane) => pane.window.active === pane),
@@ -10,8 +10,8 @@ export const PANE_VARIABLES: Variables = {
     (pane, { server }) => pane.window.panes.indexOf(pane) + option(server, "pane-base-index", pane.window),
   ),
   pane_last: ofPane("1 if it was the active pane before this one", (pane) => pane.window.lastPanes[0] === pane),
-  pane_marked: ofPane("1 if it is the marked pane", (pane, { server }) => server.marked?.pane === pane),
-  pane_marked_set: ofPane("1 if any pane is marked", (_, { server }) => server.marked !== undefined),
+  pane_marked: ofPane("1 if it is the marked pane", (pane, { server }) => markedOf(server)?.pane === pane),
+  pane_marked_set: ofPane("1 if any pane is marked", (_, { server }) => markedOf(server) !== undefined),
   pane_start_command: ofPane("The command that the pane was started with", ({ startCommand }) =>
     startCommand.map(quoteWord).join(" "),
   ),

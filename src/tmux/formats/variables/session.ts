@@ -1,6 +1,6 @@
 import { clientsOf, groupOf } from "../../lookup.ts";
 import type { Link, TmuxClient, TmuxSession } from "../../model.ts";
-import { listOf, ofSession, type Subject, seconds, type Variables, variablesOf } from "./variable.ts";
+import { listOf, markedOf, ofSession, type Subject, seconds, type Variables, variablesOf } from "./variable.ts";
 
 const ofGroup = variablesOf(({ server, session }) =>
   session?.group === undefined ? undefined : groupOf(server, session),
@@ -68,7 +68,7 @@ export const SESSION_VARIABLES: Variables = {
   ),
   session_marked: ofSession(
     "1 if the marked pane is in the session",
-    (session, { server }) => server.marked?.session === session,
+    (session, { server }) => markedOf(server)?.session === session,
   ),
   session_name: ofSession("The session's name", ({ name }) => name),
   session_path: ofSession("The directory that the session's panes start in", ({ cwd }) => cwd),

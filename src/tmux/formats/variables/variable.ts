@@ -1,6 +1,7 @@
 import type { PaneTty } from "../../../session/ports.ts";
 import type { Terminal } from "../../../vt/terminal.ts";
-import type { Scope, TmuxServer } from "../../model.ts";
+import { isValid } from "../../lookup.ts";
+import type { Scope, Target, TmuxServer } from "../../model.ts";
 
 /** A scope with all that follows from it filled in. */
 export interface Subject extends Scope {
@@ -57,6 +58,11 @@ export function paneText(variable: Variable): Variable {
 /** For one that a command or a hook gives in `Scope.variables`. */
 export function given(summary: string): Variable {
   return { summary, read: () => undefined };
+}
+
+/** The mark lapses when its pane or its window leaves the place where it was marked. */
+export function markedOf(server: TmuxServer): Target | undefined {
+  return server.marked && isValid(server, server.marked) ? server.marked : undefined;
 }
 
 export function seconds(milliseconds: number | undefined): number | undefined {

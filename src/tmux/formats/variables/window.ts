@@ -1,7 +1,7 @@
 import type { Link, TmuxClient, TmuxServer, TmuxSession, TmuxWindow } from "../../model.ts";
 import { isZoomed } from "../../panes/geometry.ts";
 import { alertMarks } from "./session.ts";
-import { listOf, ofLink, ofWindow, paneText, seconds, type Variables } from "./variable.ts";
+import { listOf, markedOf, ofLink, ofWindow, paneText, seconds, type Variables } from "./variable.ts";
 
 /** What tmux assumes until a terminal has said. */
 const USUAL_CELL = { width: 16, height: 32 };
@@ -10,7 +10,7 @@ export function flagsOf(server: TmuxServer, link: Link): string {
   const { session } = link;
   const order = session.current === link ? "*" : session.lastLinks[0] === link ? "-" : "";
   return (
-    alertMarks(link.alerts) + order + (server.marked?.link === link ? "M" : "") + (isZoomed(link.window) ? "Z" : "")
+    alertMarks(link.alerts) + order + (markedOf(server)?.link === link ? "M" : "") + (isZoomed(link.window) ? "Z" : "")
   );
 }
 
@@ -70,7 +70,7 @@ export const WINDOW_VARIABLES: Variables = {
   ),
   window_marked_flag: ofLink(
     "1 if the marked pane is in the window",
-    (link, { server }) => server.marked?.link === link,
+    (link, { server }) => markedOf(server)?.link === link,
   ),
   window_name: paneText(ofWindow("The window's name", ({ name }) => name)),
   window_panes: ofWindow("How many panes the window has", ({ panes }) => panes.length),
