@@ -222,3 +222,19 @@ test("a popup follows its client to another window, and does not hold it up in a
   screen.type("\x02:");
   await screen.waitFor(/^:/m);
 });
+
+test("an answer is for the window that was asked about, and never for another", async () => {
+  await using tmux = await attachedTmux(40, 3);
+  const { screen } = tmux;
+  screen.type("\x02,");
+  await screen.waitFor("(rename-window) w");
+  await tmux.ok("new-window", "-n", "two", "cat");
+  screen.type("1\r");
+  await screen.waitFor("0:w1- 1:two*");
+  screen.type("\x02&");
+  await screen.waitFor("kill-window two?");
+  await tmux.ok("kill-window", "-t", ":1");
+  screen.type("y");
+  await screen.waitFor("Can't find pane: %1");
+  expect(await tmux.ok("list-windows", "-F", "#W")).toBe("w1");
+});

@@ -14,6 +14,7 @@ import {
 import { commandsOf, expandCommand, runTemplate } from "../draw/template.ts";
 import { expandTime } from "../formats/expand.ts";
 import type { Argument } from "../language/syntax.ts";
+import { isValid, locate } from "../lookup.ts";
 import type { Origin, TmuxClient } from "../model.ts";
 
 /** The client to ask, unless it has no terminal or is being asked something already. */
@@ -25,6 +26,15 @@ function clientToAsk({ server, origin, flags }: Call): TmuxClient | undefined {
 /** For commands that run after the one that asked has ended. */
 function originFor({ target }: Call, client: TmuxClient): Origin {
   return { client, current: target };
+}
+
+/** An answer is for the pane that was current at the question. It must not rename or kill one that has taken its place. */
+function originOfAnswer({ server, origin, target }: Call): Origin {
+  const { pane } = target;
+  if (!pane) return origin;
+  const current = isValid(server, target) ? target : server.panes.has(pane.id) && locate(pane);
+  if (!current) throw failed(`can't find pane: %${pane.id}`);
+  return { ...origin, current };
 }
 
 function nameIn(template: Argument): string {
@@ -76,7 +86,7 @@ export const commandPrompt = defineCommand({
     };
     if (flags.has("b")) return ask([], (answers) => answers && runAlone(answers));
     return new Promise<readonly string[] | undefined>((resolve) => ask([], resolve)).then((answers) => {
-      if (answers) call.insert(commandsOf(server, template, answers, call.origin));
+      if (answers) call.insert(commandsOf(server, template, answers, call.origin), originOfAnswer(call));
     });
   },
 });
@@ -107,7 +117,7 @@ export const confirmBefore = defineCommand({
       });
     if (flags.has("b")) return ask((isYes) => isYes && runTemplate(server, commands, [], originFor(call, client)));
     return new Promise<boolean>(ask).then((isYes) => {
-      if (isYes) call.insert(commands);
+      if (isYes) call.insert(commands, originOfAnswer(call));
       else if (call.client && !call.client.session) call.client.status = 1;
     });
   },

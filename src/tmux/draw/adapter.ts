@@ -10,6 +10,7 @@ import { closeOverlay } from "./overlay.ts";
 import { popupRect } from "./popup.ts";
 import { redrawAll } from "./redraw.ts";
 import { drawScene } from "./scene.ts";
+import { stopRedrawing } from "./status.ts";
 import { arrangeWindow, viewOf } from "./view.ts";
 
 type Drawing = Pick<SessionAdapter, "arrangeFor" | "draw" | "showsNotices" | "popupRect" | "menuOf">;
@@ -40,6 +41,7 @@ export function drawingAdapter(server: TmuxServer, home: Session): Drawing {
 export function followForDrawing(server: TmuxServer): void {
   server.events.subscribe(({ name, client }) => {
     if (name === "client-detached" && client) {
+      if (client.viewer) stopRedrawing(client.viewer.client);
       clearMessage(client);
       closeOverlay(client, "prompt");
       closeOverlay(client, "box");

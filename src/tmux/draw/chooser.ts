@@ -166,7 +166,8 @@ class Chooser implements PaneMode {
   private footer(ink: Ink): Line {
     const { order, isReversed, filter } = this.settings;
     const hints = Object.entries(this.kind.actions).map(([key, { label }]) => [key, label]);
-    hints.push(["/", this.query || "Find"], ["t", "Tag"], ["q", "Close"]);
+    hints.splice(1, 0, ["q", "Close"], ["/", this.query || "Find"]);
+    hints.push(["t", "Tag"]);
     if (this.kind.orders.length > 1)
       hints.push(["O", `By ${order ?? this.kind.orders[0]}${isReversed ? ", reversed" : ""}`]);
     const note = filter ? [ink.text(this.hasNoMatches ? "Filter: no matches  " : "Filtered  ", "faint")] : [];
@@ -242,11 +243,12 @@ class Chooser implements PaneMode {
       const key = keyFormat === undefined ? SHORTCUTS[rows.length] : parseKeyName(expanded(keyFormat));
       const branch = choice.children ? (this.isClosed(choice) ? "+ " : "- ") : "";
       const name = `${choice.name}${this.tagged.has(choice.target) ? "*" : ""}`;
+      const detail = plainText(expanded(format ?? choice.format));
       const row = {
         choice,
         parent,
         key,
-        text: `${(key ? `(${key})` : "").padEnd(6)}${indent}${branch}${name}: ${plainText(expanded(format ?? choice.format))}`,
+        text: `${(key ? `(${key})` : "").padEnd(6)}${indent}${branch}${name}${detail && `: ${detail}`}`,
       };
       rows.push(row);
       if (!this.isClosed(choice)) for (const child of choice.children ?? []) add(child, row, `${indent}  `);

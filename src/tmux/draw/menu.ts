@@ -18,6 +18,7 @@ import { type BoxLooks, drawBox, ruleOf } from "./box.ts";
 import { DOWN, UP } from "./lines.ts";
 import { optionLook } from "./look.ts";
 import { closeOverlay, type Overlay, openOverlay, overlayOf, type Painting, paintingOf } from "./overlay.ts";
+import { redraw } from "./redraw.ts";
 import { leftEdge, viewportOf } from "./viewport.ts";
 
 export interface MenuItem {
@@ -141,6 +142,10 @@ class Menu implements Overlay {
     const { mouse } = this.request;
     const isOnItem = contains(this.given.rect, event) && this.given.rows[event.y - this.rect.y - 1] !== undefined;
     if (mouse !== "ignored" && (isOnItem || event.action === "wheel")) return false;
+    if (mouse !== "ignored" && this.open.selected >= 0) {
+      this.open.selected = -1;
+      redraw(this.client);
+    }
     const isClickOutside = event.action === "press" && !contains(this.given.rect, event);
     if (isClickOutside || (mouse === "release" && event.action === "release")) this.finish(undefined);
     return true;

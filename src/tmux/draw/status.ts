@@ -35,17 +35,21 @@ function statusLook({ server, scope }: View): Look {
 
 /** Each drawing asks for the next, so a status line that nobody sees has no timer. */
 export function redrawAfter({ server, home, viewer }: View, milliseconds: number): void {
-  const timer = timers.getOrInsertComputed(viewer, () =>
-    server.host.loop.timer(() => {
-      if (home.clients.includes(viewer) || home.watchers.includes(viewer)) markChanged(home);
-    }),
-  );
-  if (Number.isFinite(milliseconds)) timer.setIn(milliseconds);
-  else timer.cancel();
+  stopRedrawing(viewer);
+  if (!Number.isFinite(milliseconds)) return;
+  const timer = server.host.loop.timer(() => {
+    if (home.clients.includes(viewer) || home.watchers.includes(viewer)) markChanged(home);
+  });
+  timer.setIn(milliseconds);
+  timers.set(viewer, timer);
 }
 
-export function statusInterval({ server, scope, viewport }: View): number {
-  const seconds = viewport.status.rows > 0 ? option(server, "status-interval", scope.session) : 0;
+export function stopRedrawing(viewer: Client): void {
+  timers.get(viewer)?.cancel();
+}
+
+export function statusInterval({ server, scope, viewport, isGirihs }: View): number {
+  const seconds = viewport.status.rows > 0 && !isGirihs ? option(server, "status-interval", scope.session) : 0;
   return seconds > 0 ? seconds * 1000 : Number.POSITIVE_INFINITY;
 }
 
