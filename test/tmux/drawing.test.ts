@@ -109,3 +109,11 @@ test("the clock and the panes' numbers go at a key", async () => {
   tmux.screen.type("ab");
   await tmux.screen.waitFor(/^b +│/);
 });
+
+test("girih's finder lies in front of the status line", async () => {
+  await using tmux = await attachedTmux(40, 10);
+  await tmux.ok("bind", "F", "girih", "open-finder");
+  tmux.screen.type("\x02F");
+  await tmux.screen.waitFor("Go to");
+  expect(tmux.screen.lines().at(-1)).toMatch(/^[└╰]─+[┘╯]$/);
+});

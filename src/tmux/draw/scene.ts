@@ -84,6 +84,7 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
       .filter(({ pane }) => pane.popup)
       .map(({ inner }) => inner),
   );
+  const modal = slots.get(viewer.modal?.id ?? "")?.inner;
   const [inWindow, inFront] = [[] as ScenePane[], [] as ScenePane[]];
   for (const shown of scene.panes) {
     const pane = owners.get(shown.inner);
@@ -93,7 +94,7 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
     if (pane === scope.pane && viewport.isBigger) shown.isMarked = true;
     if (popups.has(shown.inner))
       inFront.push(Object.assign(shown, scope.client && overlayOf(scope.client, "box")?.paneDefaults));
-    else inWindow.push(shown);
+    else (shown.inner === modal ? inFront : inWindow).push(shown);
     for (const { x, columns, text } of pane ? drawPosition(server, pane) : [])
       inWindow.push(paint({ x: shown.inner.x + x, y: shown.inner.y, columns, rows: 1 }, [text]));
     if (mode) inWindow.push(paint(shown.inner, mode.draw(shown.inner)));
