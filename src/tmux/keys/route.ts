@@ -170,8 +170,9 @@ class ClientKeys {
   private run({ commands }: Binding, key: string | undefined, mouse?: MouseState): void {
     const { server, client } = this;
     const { viewer } = client;
-    // As with girih's own keys, a binding is meant for the panes. girih's actions see to the sidebar themselves.
-    if (viewer && !commands.some(({ name }) => name === "girih") && leaveSidebar(viewer.client)) redraw(client);
+    // As with girih's own keys, any other binding is meant for the panes.
+    const isForSidebar = commands.some(({ name, operands }) => name === "girih" && operands[0] === "toggle-sidebar");
+    if (viewer && !isForSidebar && leaveSidebar(viewer.client)) redraw(client);
     const current = mouse && isValid(server, mouse.target) ? mouse.target : undefined;
     const origin: Origin = { client, current, mouse, key };
     const done = server.commands.run(commands, origin);
