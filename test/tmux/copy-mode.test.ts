@@ -139,6 +139,11 @@ test("has a scrollbar that can be clicked and dragged", async () => {
   await screen.waitFor("[100/100]");
 });
 
+test("ends when its pane is respawned", async () => {
+  await using tmux = await start();
+  expect(await tmux.ok("copy-mode", ";", "respawnp", "-k", ";", "display", "-p", "#{pane_in_mode}")).toBe("0");
+});
+
 test("a binding's output is shown in view mode", async () => {
   await using tmux = await start();
   const screen = tmux.open(["attach"], { columns: 70, rows: 9 });

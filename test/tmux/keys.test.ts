@@ -106,6 +106,19 @@ describe("typing", () => {
     await screen.waitFor("ready:onetwothreeonefour");
   });
 
+  test("a key that has been typed can still be bound, or made the prefix", async () => {
+    await using tmux = createTmux();
+    const screen = await attach(tmux);
+    screen.type("ab");
+    await screen.waitFor("ready:ab");
+    await tmux.ok("bind", "-n", "a", "send", "A");
+    screen.type("ab");
+    await screen.waitFor("ready:abAb");
+    await tmux.ok("set", "-g", "prefix", "b");
+    screen.type("b\x02");
+    await screen.waitFor("ready:abAbb");
+  });
+
   test("a paste runs no binding, and ends the prefix", async () => {
     await using tmux = createTmux();
     const screen = await attach(tmux, "bind -n a send bound\n");

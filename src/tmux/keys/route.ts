@@ -7,7 +7,7 @@ import { isModifierKey } from "../../input/key-codes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import { isInSidebar, leaveSidebar } from "../../session/sidebar.ts";
-import type { Client } from "../../session/state.ts";
+import type { Client, Session } from "../../session/state.ts";
 import { awaitsInput, overlayInput } from "../draw/input.ts";
 import { paneModeOf } from "../draw/pane-mode.ts";
 import { redraw } from "../draw/redraw.ts";
@@ -68,6 +68,8 @@ class ClientKeys {
   private replayed: InputEvent | undefined;
   /** The keys whose presses were taken. A program must not see their releases. */
   private readonly taken = new Set<string>();
+  /** Cache: the keys that went straight to the pane since the session last changed. ASCII keys are shared objects. */
+  private passing: { home: Session; revision: number; keys: WeakSet<Key> } | undefined;
 
   constructor(
     private readonly server: TmuxServer,
@@ -132,9 +134,15 @@ class ClientKeys {
     if (event.type === "key" && !isStroke) return this.taken.delete(event.key.name) ? undefined : event;
     reconcile(viewer.home);
     const isReadOnly = client.flags.has("read-only");
+    const { home } = viewer;
+    if (this.passing?.home !== home || this.passing.revision !== home.revision)
+      this.passing = { home, revision: home.revision, keys: new WeakSet() };
+    const passing = this.passing.keys;
+    if (event.type === "key" && passing.has(event.key) && !isReadOnly) return event;
     let rest: InputEvent | undefined = event;
     if (!isReadOnly && !viewer.client.modal && overlayInput(server, client, event)) rest = undefined;
     else if (!this.isInGirih()) rest = this.routeToPanes(event);
+    if (event.type === "key" && rest === event) passing.add(event.key);
     if (event.type === "key" && rest) this.taken.delete(event.key.name);
     else if (event.type === "key") this.taken.add(event.key.name);
     if (!rest && !isReadOnly && (isStroke || (event.type === "mouse" && event.mouse.action !== "move")))

@@ -1,7 +1,7 @@
 // Key tables: the defaults with the user's changes over them, and which table a client is in.
 
 import { failed } from "../../base/errors.ts";
-import { redraw } from "../draw/redraw.ts";
+import { redraw, redrawAll } from "../draw/redraw.ts";
 import type { CommandList } from "../language/syntax.ts";
 import type { Binding, TmuxClient, TmuxServer } from "../model.ts";
 import { option } from "../options/read.ts";
@@ -93,6 +93,8 @@ export function setBinding(server: TmuxServer, table: string, key: string, bindi
   else delete state.changes[slot];
   put(state.tables, table, key, binding);
   server.host.changed();
+  // Clients forget which keys have no binding.
+  redrawAll(server);
 }
 
 export function usualKeyTable(server: TmuxServer, { session }: TmuxClient): string {
