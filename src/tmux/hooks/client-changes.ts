@@ -26,6 +26,7 @@ export class ClientChanges {
     const { server, focused: before } = this;
     const reportsFocus = option(server, "focus-events");
     const focused = new Set<TmuxPane>();
+    const blurred: TmuxClient[] = [];
     for (const client of server.clients) {
       const { session, viewer } = client;
       if (!session?.links.length) continue;
@@ -34,8 +35,8 @@ export class ClientChanges {
       const now = viewer ? seenOf(viewer.client, was) : was;
       this.seen.set(client, now);
       if (now.isFocused) focused.add(session.current.window.active);
-      if (reportsFocus && now.isFocused !== was.isFocused)
-        server.events.emit({ name: now.isFocused ? "client-focus-in" : "client-focus-out", client });
+      if (reportsFocus && now.isFocused && !was.isFocused) server.events.emit({ name: "client-focus-in", client });
+      if (was.isFocused && !now.isFocused) blurred.push(client);
       if (now.size !== was.size) server.events.emit({ name: "client-resized", client });
       if (now.isDark !== was.isDark)
         server.events.emit({ name: now.isDark ? "client-dark-theme" : "client-light-theme", client });
@@ -44,6 +45,7 @@ export class ClientChanges {
     if (!reportsFocus) return;
     for (const pane of before.difference(focused)) this.announce("pane-focus-out", pane);
     for (const pane of focused.difference(before)) this.announce("pane-focus-in", pane);
+    for (const client of blurred) server.events.emit({ name: "client-focus-out", client });
   }
 
   private announce(name: string, pane: TmuxPane): void {

@@ -1,7 +1,7 @@
 // `server.commands`: the parser and the queues, put together for one server.
 
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Eventual } from "../../base/eventual.ts";
+import { attempt, type Eventual } from "../../base/eventual.ts";
 import type { Command } from "../command.ts";
 import { COMMANDS } from "../commands/index.ts";
 import { CommandTable } from "../language/lookup.ts";
@@ -11,6 +11,7 @@ import type { Argument, CommandList, ParsedCommand, Place } from "../language/sy
 import type { CommandRunner, Origin, TmuxServer } from "../model.ts";
 import { parseContext } from "../parse-context.ts";
 import { reportError, showConfigErrors } from "../report.ts";
+import { sync } from "../tree/sync.ts";
 import { execute } from "./execute.ts";
 import { type Outcome, Queues } from "./queue.ts";
 
@@ -79,7 +80,13 @@ export class Runner implements CommandRunner {
   private execute(command: ParsedCommand, origin: Origin): Eventual<Outcome> {
     const declaration = this.table.find(command.name);
     const run = (): Eventual<Outcome> => execute(this.server, declaration, command, origin);
-    if (!origin.isHook) return run();
+    // As in tmux, only the hooks in the server's queue keep notifications from running theirs.
+    if (!origin.isHook || origin.client) return run();
+    // What has happened meanwhile is not the hook's doing, and must still fire its own hooks.
+    attempt(
+      () => sync(this.server),
+      (error) => this.server.host.logError(error),
+    );
     const state = { isRunning: true };
     const outcome = this.hookRun.run(state, run);
     const finish = (): void => {
