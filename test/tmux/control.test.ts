@@ -143,6 +143,16 @@ test("a buffer with no newline leaves the guard a line of its own, and files can
   expect(await control.ask("showb -b again")).toEqual(["abc", "%end 1"]);
 });
 
+test("a binding that a sent key runs is not taken for a reply", async () => {
+  await using tmux = createTmux();
+  const control = await startControl(tmux, "new", "cat", ";", "copy-mode");
+  await control.sees("%pane-mode-changed %0");
+  const from = control.lines.length;
+  control.send("send q");
+  await control.sees("%pane-mode-changed %0", from);
+  expect(control.lines.slice(from, from + 4)).toEqual(["%begin 1", "%end 1", "%begin 0", "%end 0"]);
+});
+
 test("the end of the input ends a client whose command would wait for ever", async () => {
   await using tmux = createTmux();
   expect((await tmux.run(["-C", "new", "cat"], { stdin: "wait-for never\n" })).stdout).toEndWith("%exit\n");

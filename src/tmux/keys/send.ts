@@ -47,7 +47,7 @@ export function sendStrokes(call: Call<Target>, strokes: readonly Stroke[], coun
   if (modeOf(target.pane)) {
     const table = modeTable(server, target.pane);
     const commands = namesOf(strokes, count).flatMap((name) => bindingIn(server, table, [name])?.commands ?? []);
-    call.insert(commands, { ...call.origin, current: target });
+    call.insert(commands, { ...call.origin, current: target, isControlLine: false });
     return;
   }
   typeIntoPane(server, target.pane, (modes) => {
