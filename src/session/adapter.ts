@@ -61,6 +61,8 @@ export interface SessionAdapter {
   coverOf?(pane: Pane): Cover | undefined;
   /** Settles a tab's size and tiling, just before its panes are fitted to them. */
   layOut?(tab: Tab): void;
+  /** A pane that is out of sight behind the fullscreen one, and as large as that. */
+  paneBehindZoom?(tab: Tab): Pane | undefined;
   /** The tab's edge at which the tiled panes leave a row free. */
   borderStatusOf?(tab: Tab): "off" | "top" | "bottom";
   /** Where a tab's panes are in a client's window, unless that is as girih has them. */

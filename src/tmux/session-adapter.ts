@@ -11,6 +11,7 @@ import type { TmuxServer } from "./model.ts";
 import { monitorHome } from "./monitors.ts";
 import { endPane } from "./panes/ending.ts";
 import { borderStatusOf, layOutWindow } from "./panes/layout.ts";
+import { paneBehindZoom } from "./panes/zoom.ts";
 import { suspendIfBusy } from "./queue/new-panes.ts";
 import { programStart } from "./tree/spawn.ts";
 
@@ -26,6 +27,7 @@ export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapte
       if (window) layOutWindow(server, window);
     },
     borderStatusOf,
+    paneBehindZoom,
     ...keysAdapter(server),
     programEnded: (pane, status, ending) =>
       endPopup(pane, status, ending) || endPane(server, home, pane, status, ending),

@@ -14,7 +14,7 @@ import { paneBeside } from "../panes/cells.ts";
 import { forwardInput } from "../panes/empty.ts";
 import { setLayout, updateWindow } from "../panes/layout.ts";
 import { withNewPane } from "../panes/moving.ts";
-import { unzoom, whileUnzoomed, zoom } from "../panes/zoom.ts";
+import { unzoom, whileUnzoomed, zoom, zoomInFrontOf } from "../panes/zoom.ts";
 import { spawnPane, started } from "../tree/spawn.ts";
 import { sync } from "../tree/sync.ts";
 import { closeWindow, removePane, selectPane } from "../tree/windows.ts";
@@ -43,7 +43,7 @@ export const splitWindow = defineCommand({
     const [before, after] = flags.has("f") ? [0, window.panes.length] : [beside, beside + 1];
     const pane = spawnPane(server, window, spawn, flags.has("b") ? before : after, (added) => {
       setLayout(server, window, withNewPane(layout, added));
-      if (flags.has("Z")) zoom(server, flags.has("d") ? window.active : added);
+      if (flags.has("Z")) (flags.has("d") ? zoomInFrontOf : zoom)(server, added);
     });
     if (!flags.has("d")) {
       selectPane(server, pane);

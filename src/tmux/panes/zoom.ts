@@ -2,6 +2,7 @@
 
 import { markChanged } from "../../session/changes.ts";
 import { toggleFullscreen } from "../../session/panes/panes.ts";
+import type { Pane, Tab } from "../../session/state.ts";
 import type { TmuxPane, TmuxServer, TmuxWindow } from "../model.ts";
 import { selectPane } from "../tree/windows.ts";
 import { isZoomed } from "./geometry.ts";
@@ -19,6 +20,19 @@ export function zoom(server: TmuxServer, pane: TmuxPane): void {
   toggleFullscreen(window.home, pane.pane, false);
   selectPane(server, pane);
   markChanged(window.home);
+}
+
+/** By the zoom that they last as long as. */
+const behindZoom = new WeakMap<object, Pane>();
+
+/** A pane that opens behind a zoomed one has the window's size too, until the window is unzoomed. */
+export function zoomInFrontOf(server: TmuxServer, { window, pane }: TmuxPane): void {
+  zoom(server, window.active);
+  if (window.tab.fullscreen) behindZoom.set(window.tab.fullscreen, pane);
+}
+
+export function paneBehindZoom({ fullscreen }: Tab): Pane | undefined {
+  return fullscreen && behindZoom.get(fullscreen);
 }
 
 /** Makes a change with windows unzoomed. With `keepsZoom`, each that was zoomed then zooms its active pane. */
