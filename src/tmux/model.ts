@@ -223,7 +223,7 @@ export interface Origin {
 
 export interface CommandRunner {
   readonly table: CommandTable<Signature>;
-  /** Whether the code that asks is run by a hook's command. */
+  /** Whether the code that asks is run by a hook's command in the server's queue. */
   readonly isInHook: boolean;
   /** Whether the server's own queue has commands left. */
   readonly isBusy: boolean;

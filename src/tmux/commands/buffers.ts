@@ -164,7 +164,7 @@ export const pasteBuffer = defineCommand({
     if (target.pane.pane.held) throw failed("target pane has exited");
     const buffer = flags.has("b") ? toRead(call) : chosen(call);
     if (!buffer) return;
-    if (buffer.bytes > 0 && !target.pane.isInputOff) {
+    if (!target.pane.isInputOff) {
       const bytes = buffers.withSeparator(buffer.readBytes(), flags.get("s") ?? (flags.has("r") ? "\n" : "\r"));
       typeInto(target.window.home, target.pane.pane, (modes) =>
         flags.has("p") && modes.bracketedPaste ? encodePaste(bytes, modes) : bytes,
