@@ -164,7 +164,9 @@ class ClientKeys {
     if (!isOrdinary && this.pressNamed(namesOf(server, key), pane)) return undefined;
     if (pane && isInMode(pane)) return void this.pressInMode(key, pane);
     const modes = pane && maySpellOtherwise(key) ? liveScreen(pane)?.terminal.input : undefined;
-    return modes ? { type: "key", key: spellKey(server, key, modes) } : event;
+    const spelled = modes ? spellKey(server, key, modes) : key;
+    // How a chord is spelled depends on the program's modes, which change unseen, so it must not count as passing.
+    return spelled === key && (!modes || key.modifiers === 0) ? event : { type: "key", key: spelled };
   }
 
   private pressInMode(key: Key, pane: TmuxPane): void {

@@ -15,7 +15,8 @@ const OWN_SEQUENCES: Readonly<Record<string, string>> = { Home: "\x1b[1~", End: 
 
 /** Whether `spellKey` could change a key. Plain typing is not slowed by asking. */
 export function maySpellOtherwise({ name, modifiers }: Key): boolean {
-  return modifiers !== 0 || name === "Home" || name === "End" || name === "Backspace";
+  const isCapital = modifiers === SHIFT && name.length === 1 && name !== " ";
+  return (modifiers !== 0 && !isCapital) || name === "Home" || name === "End" || name === "Backspace";
 }
 
 /** Gives a key the bytes that tmux's options ask for. A program that uses the kitty protocol does not see them. */
