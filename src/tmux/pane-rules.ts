@@ -19,6 +19,7 @@ function rulesFor(server: TmuxServer, pane: TmuxPane | undefined, historyLimit: 
     ignoresAlternateScreen: !option(server, "alternate-screen", pane),
     clearsInPlace: !option(server, "scroll-on-clear", pane),
     joinsEmoji: true,
+    keepsBlankRows: true,
   };
 }
 

@@ -14,6 +14,14 @@ const GLOB_TOKEN = new RegExp(String.raw`\[[!^]?${BRACKETS}|\\.|\*+|.`, "gsu");
 const REPETITION = /[*+?]|\{[\d,]*\}/g;
 const GNU_ESCAPES: Readonly<Record<string, string>> = { "<": "\\b", ">": "\\b", "`": "\\A", "'": "\\z" };
 
+/** RE2's own classes of these names have only ASCII. */
+const UNICODE_CLASSES: Readonly<Record<string, string>> = {
+  alnum: "\\pL\\p{Nd}",
+  alpha: "\\pL",
+  lower: "\\p{Ll}",
+  upper: "\\p{Lu}",
+};
+
 const cache = new Map<string, RE2JS | undefined>();
 
 function literal(character: string): string {
@@ -22,6 +30,12 @@ function literal(character: string): string {
 
 function isBracketed(token: string): boolean {
   return token.length > 2 && token.startsWith("[") && token !== "[^]" && token !== "[!]";
+}
+
+function withUnicodeClasses(brackets: string): string {
+  return brackets.replace(/(?<!^)\[:([a-z]+):\]/g, (whole, name: string) =>
+    Object.hasOwn(UNICODE_CLASSES, name) ? UNICODE_CLASSES[name]! : whole,
+  );
 }
 
 function escapeInRe2(character: string): string {
@@ -46,7 +60,7 @@ export function regexInRe2(source: string): string {
     atomStart = out.length;
     if (token === "(") openGroups.push(out.length);
     if (token === ")" && openGroups.length === 0) out.push("\\)");
-    else if (isBracketed(token)) out.push(token.replaceAll("\\", "\\\\"));
+    else if (isBracketed(token)) out.push(withUnicodeClasses(token.replaceAll("\\", "\\\\")));
     else if (token.length > 1 && token.startsWith("\\")) out.push(escapeInRe2(token.slice(1)));
     else out.push(token);
     if (token === ")") atomStart = openGroups.pop() ?? atomStart;
@@ -59,7 +73,9 @@ function globInRe2(glob: string): string {
     if (token.startsWith("*")) return ".*";
     if (token === "?") return ".";
     if (isBracketed(token))
-      return token.replace(/^\[!/, "[^").replace(/\\(.)/gsu, (_, character: string) => literal(character));
+      return withUnicodeClasses(
+        token.replace(/^\[!/, "[^").replace(/\\(.)/gsu, (_, character: string) => literal(character)),
+      );
     // A backslash at the very end matches nothing.
     if (token.startsWith("\\")) return token.length > 1 ? literal(token.slice(1)) : "\\";
     return [...token].map(literal).join("");

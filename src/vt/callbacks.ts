@@ -33,6 +33,8 @@ export interface TerminalRules {
   clearsInPlace: boolean;
   /** The parts of an emoji share one cell, even without mode 2027. */
   joinsEmoji: boolean;
+  /** When text is wrapped again, the blank rows below it stay, so it grows upwards into the history. */
+  keepsBlankRows: boolean;
 }
 
 /** What the emulator needs from the pane around it. All of it is called from inside `Terminal.write`. */

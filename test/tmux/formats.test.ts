@@ -38,6 +38,7 @@ describe("the language", () => {
     ["#{?@empty,a,@v,b,c} #{?1,a,b} #{?#S,a,b} #{?@empty,a}.", "b b a ."],
     ["#{==:a,a}#{!=:a,a}#{<:a,B}#{>=:a,a} #{&&:1,1,0}#{||:0,,x}#{!:0}#{!!:0.0}", "1001 0111"],
     ["#{m:a?c,a/c}#{m:[!a]*,a}#{m/i:A*,ab}#{m/r:[\\d],\\}#{m/r:(,(}#{m/r:a),a)}#{m/r:\\<a**,a}", "1011011"],
+    ["#{m/r:^[[:alpha:]]+$,café}#{m:[[:upper:]]*,École}#{m:[[:lower:]]*,École}", "110"],
     ["#{s/a(.)/\\1x/i:@v} #{s/b*/-/:@v} #{s/a|ab/x/:@v} #{s/^./x/;s|B|#,|:@v}", "bxBxbx a-A-B-a- xABx xbA,ab"],
     ["#{e|*|f|4:5.5,3} #{e|%%:7,3} #{e|/:-1,3} #{e|*|f:0.125,1} #{e|/|f:1,0} #{e|+:a,1}.", "16.5000 1 0 0.12 inf ."],
     ["#{a:98}#{a:31} #{c:red} #{c:colour100} #{c:AliceBlue} #{R:ab,3}", "b 800000 878700 f0f8ff ababab"],
@@ -99,6 +100,16 @@ test("variables follow a pane's screen", async () => {
   await expectFormat(tmux, "#{mouse_any_flag}#{mouse_button_flag}#{mouse_all_flag}#{mouse_sgr_flag}", "1101");
   await expectFormat(tmux, "#{scroll_region_upper}-#{scroll_region_lower} #{insert_flag}", "1-8 1");
   await expectFormat(tmux, "#{pane_path} #{C:oun} #{C/ri:^F} #{C:lost}", "file://h/a%20b 3 3 0");
+});
+
+test("text that is wrapped again grows upwards, and the cursor stays on its row", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-x", "10", "-y", "3", "echo abcdef; exec cat");
+  await expectFormat(tmux, "#{cursor_y} #{history_size}", "1 0");
+  await tmux.ok("resize-window", "-x", "3");
+  await expectFormat(tmux, "#{cursor_y} #{history_size} #{C:def}", "1 1 1");
+  await tmux.ok("resize-window", "-x", "10");
+  await expectFormat(tmux, "#{cursor_y} #{history_size} #{C:abcdef}", "1 0 1");
 });
 
 test("variables follow a pane's processes", async () => {

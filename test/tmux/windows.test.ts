@@ -204,3 +204,10 @@ test.each(Object.entries(SCRIPTS))("%s", async (_, steps) => {
     expect([words, said]).toEqual([words, output]);
   }
 });
+
+test("zooming a pane leaves a linked window the current one", async () => {
+  await using tmux = createTmux();
+  await tmux.ok(..."new -d -s a cat ; splitw cat ; new -d -s b cat ; linkw -s b:0 -t a:3".split(" "));
+  await tmux.ok("resize-pane", "-Z", "-t", "%0");
+  expect(await tmux.ok("list-windows", "-t", "a", "-F", "#I#F")).toBe("0-Z\n3*");
+});

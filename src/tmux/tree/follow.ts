@@ -80,7 +80,10 @@ function followView(server: TmuxServer, home: Session, client: Client): void {
   const isChoice = seen?.focused && seen.focused !== focused && home.panes[seen.focused.id] === seen.focused;
   const isNews =
     session.isOrdinary && (!seen || seen.focused !== focused || seen.active === session.current.window.active);
-  if (!isChoice && !isNews) return;
+  // Zooming moves the focus too, even in a tab that is in view only because the current window lives elsewhere.
+  const isZoom =
+    focused?.tabId === seen?.focused?.tabId && focused && paneFor(server, focused)?.window.active.pane === focused;
+  if ((!isChoice || isZoom) && !isNews) return;
   const window = windowFor(server, activeTab(home, client));
   const link = window && linkTo(session, window);
   if (!link) return;

@@ -57,13 +57,14 @@ function reflowMain(state: TerminalState, columns: number, rows: number): void {
   const { main, history } = state;
   const carets = caretsOf(state, main);
   const oldTop = { row: history.endRow, column: 0 };
+  const rewraps = columns !== state.columns;
+  const lastKept = rewraps && state.callbacks.rules?.()?.keepsBlankRows ? rows - 1 : 0;
   let lastRow = state.rows - 1;
-  while (lastRow > (carets[0]?.row ?? 0) && main.grid.row(lastRow).textEnd() === 0) lastRow--;
+  while (lastRow > Math.max(carets[0]?.row ?? 0, lastKept) && main.grid.row(lastRow).textEnd() === 0) lastRow--;
   main.grid.row(lastRow).wrapped = false;
   for (let row = 0; row <= lastRow; row++) history.append(main.grid.row(row));
   for (const caret of carets) caret.row += oldTop.row;
 
-  const rewraps = columns !== state.columns;
   if (rewraps) {
     for (const caret of carets) caret.column += caret.pendingWrap ? 1 : 0;
     const anchors = [...state.anchors].filter((anchor) => !anchor.onAlternate);

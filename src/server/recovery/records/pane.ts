@@ -98,6 +98,7 @@ export const pane: Shape<Pane> = record<Pane>({
       ignoresAlternateScreen: flag,
       clearsInPlace: flag,
       joinsEmoji: flag,
+      keepsBlankRows: flag,
     }),
   ),
   attentionCause: optional(oneOf("bell", "notification")),
