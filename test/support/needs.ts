@@ -21,6 +21,14 @@ export function needsRelease(): boolean {
   return announce(hasRelease(), `the commit ${RELEASE} in git's history`);
 }
 
+/** The version that girih answers as: the one that `GIRIH_TEST_TMUX` names, or else the one on PATH. */
+export const REAL_TMUX = process.env.GIRIH_TEST_TMUX ?? "tmux";
+
+export function needsRealTmux(): boolean {
+  const version = Bun.which(REAL_TMUX) && Bun.spawnSync([REAL_TMUX, "-V"]).stdout.toString();
+  return announce(version === "tmux 3.6a\n", "tmux 3.6a, on PATH or at GIRIH_TEST_TMUX");
+}
+
 /** A skip is said aloud, and in CI it is a failure, so that tests cannot quietly stop running. */
 function announce(present: boolean, what: string): boolean {
   if (present) return true;
