@@ -83,6 +83,13 @@ test("the rest of a command line runs before a new pane's program is heard from"
   await prints(tmux, ["lsw", "-f", "#{pane_dead}", "-F", "x"], Array(10).fill("x").join("\n"));
 });
 
+test("a new program's own command sees what it has printed, while the line that started it goes on", async () => {
+  await using tmux = createTmux();
+  const more = Array.from({ length: 10 }, () => [";", "neww", "-d", "cat"]).flat();
+  await start(tmux, "echo mine; tmux capturep -pE0 >seen; exec cat", ...more);
+  await eventually(() => expect(tmux.home.read("seen")).toBe("mine\n"));
+});
+
 test("a pipe takes a pane's output, is replaced or toggled at once, and can type into the pane", async () => {
   await using tmux = createTmux();
   await start(tmux, "stty -echo; echo ready; exec cat");

@@ -32,7 +32,7 @@ export interface PaneBackend {
   foregroundJob(): number;
   tty(): PaneTty;
   inspect(silentMs: number): ProcessInfo;
-  /** The end of a program that has got going is not reported until the returned function is called. */
+  /** A program's end is not reported until the returned function is called, which also takes in its waiting output. */
   deferExit(): () => void;
   /** Ends the program, if it is still running. The listener hears no more. */
   close(): void;

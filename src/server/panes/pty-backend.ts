@@ -27,6 +27,8 @@ import { parentOf } from "./pane-folders.ts";
 const HANGUP_GRACE_MS = 1000;
 /** How much to read after the program has ended, in case something that it left behind is still printing. */
 const LAST_OUTPUT_BYTES = 1024 * 1024;
+/** More than a PTY holds for a reader that has paused. */
+const WAITING_OUTPUT_BYTES = 128 * 1024;
 /** A launcher that takes this long is waiting for a mount, and the pane says so. */
 const SLOW_LAUNCH_MS = 5000;
 const AT_LIMIT_HINT = "Close some panes, or raise the system's limit.";
@@ -186,7 +188,8 @@ export class PtyBackend implements PaneBackend {
     return () => {
       const report = this.deferred?.report;
       this.deferred = undefined;
-      report?.();
+      if (report) report();
+      else if (!this.isClosed) this.stream.readWaiting(WAITING_OUTPUT_BYTES);
     };
   }
 

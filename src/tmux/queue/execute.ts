@@ -73,8 +73,8 @@ class Execution implements Call {
 
   run(): Eventual<Outcome> {
     const { server, declaration, origin, flags } = this;
-    commandBegan(server);
     try {
+      commandBegan(server, this.client);
       this.client?.sink.begin?.(origin);
       if (!server.loading)
         logMessage(server, `${this.client ? `${this.client.name} ` : ""}command: ${printCommand(this.command)}`);
