@@ -126,6 +126,8 @@ export interface PaneBytes {
   tap(tap: (buffer: Uint8Array, length: number) => void): () => void;
   /** The program's output waits until the function that this returns is called, once. */
   stopReading(): () => void;
+  /** Costly output is parsed over several turns. This calls `look` when the screen has all that the taps have seen. */
+  whenParsed<Result>(look: () => Eventual<Result>): Eventual<Result>;
 }
 
 /** The running side of panes: their screens, programs and input. */

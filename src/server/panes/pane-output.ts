@@ -1,5 +1,6 @@
 // The way of a pane's output, from its backend through the taps to its emulator.
 
+import type { Eventual } from "../../base/eventual.ts";
 import type { Loop, Timer } from "../../os/loop/loop.ts";
 import type { Terminal } from "../../vt/terminal.ts";
 
@@ -48,6 +49,7 @@ export class PaneOutput {
   private hurryingSince: number | undefined;
   /** Set while the pane rests after costly output. */
   private nextTurn: Timer | undefined;
+  private readonly onlookers: (() => void)[] = [];
 
   constructor(
     private readonly loop: Loop,
@@ -81,6 +83,12 @@ export class PaneOutput {
     };
   }
 
+  /** A pause that waits for an answer may be long, and is not waited for. */
+  whenParsed<Result>(look: () => Eventual<Result>): Eventual<Result> {
+    if (!this.nextTurn) return look();
+    return new Promise((resolve) => this.onlookers.push(() => resolve(Promise.try(look))));
+  }
+
   /** Only a program's last output is read during a pause. */
   receive(buffer: Uint8Array, length: number): void {
     const { taps, offset } = this;
@@ -106,6 +114,7 @@ export class PaneOutput {
       if (held.length > 0 || this.terminal.isBusy) this.held = held.subarray(this.parse(held, held.length));
     } finally {
       this.owner.setReading(this.isReading);
+      if (!this.nextTurn) this.showOnlookers();
       if (!this.isPaused) this.owner.caughtUp();
     }
   }
@@ -128,6 +137,11 @@ export class PaneOutput {
 
   close(): void {
     this.nextTurn?.cancel();
+    this.showOnlookers();
+  }
+
+  private showOnlookers(): void {
+    for (const look of this.onlookers.splice(0)) look();
   }
 
   private takeTurn(): void {

@@ -55,6 +55,18 @@ function captureText(call: Call<Target>, terminal: Terminal): Eventual<Uint8Arra
   throw failed("no alternate screen");
 }
 
+function capture(call: Call<Target>): Eventual<void> {
+  const { server, client, flags, target } = call;
+  const mode = flags.has("M") && !flags.has("a") && !flags.has("P") ? modeOf(target.pane) : undefined;
+  const { terminal } = mode?.screen ?? terminalScreen(target.window.home, target.pane.pane);
+  const unfinished = flags.has("C") ? escapeOctal(terminal.unfinishedSequence) : terminal.unfinishedSequence;
+  return andThen(flags.has("P") ? [unfinished] : captureText(call, terminal), (pieces) => {
+    if (!flags.has("p")) return void storeBuffer(server, flags.get("b"), Buffer.concat(pieces), client);
+    if (pieces.at(-1)?.at(-1) !== NEWLINE) pieces.push(Uint8Array.of(NEWLINE));
+    for (const piece of pieces) call.print(piece);
+  });
+}
+
 export const capturePane = defineCommand({
   name: "capture-pane",
   alias: "capturep",
@@ -64,15 +76,9 @@ export const capturePane = defineCommand({
   usage: "[-aCeJMNpPqT] [-b buffer-name] [-E end-line] [-S start-line] [-t target-pane]",
   target: { kind: "pane" },
   run(call): Eventual<void> {
-    const { server, client, flags, target } = call;
-    const mode = flags.has("M") && !flags.has("a") && !flags.has("P") ? modeOf(target.pane) : undefined;
-    const { terminal } = mode?.screen ?? terminalScreen(target.window.home, target.pane.pane);
-    const unfinished = flags.has("C") ? escapeOctal(terminal.unfinishedSequence) : terminal.unfinishedSequence;
-    return andThen(flags.has("P") ? [unfinished] : captureText(call, terminal), (pieces) => {
-      if (!flags.has("p")) return void storeBuffer(server, flags.get("b"), Buffer.concat(pieces), client);
-      if (pieces.at(-1)?.at(-1) !== NEWLINE) pieces.push(Uint8Array.of(NEWLINE));
-      for (const piece of pieces) call.print(piece);
-    });
+    const { window, pane } = call.target;
+    const output = window.home.paneRuntime.outputOf(pane.pane);
+    return output ? output.whenParsed(() => capture(call)) : capture(call);
   },
 });
 
