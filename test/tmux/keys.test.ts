@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { eventually, type Screen } from "../support/index.ts";
+import { eventually, type Screen, startSession } from "../support/index.ts";
 import { createTmux, type Tmux } from "../support/tmux.ts";
 
 /** Shows what it is sent, with control characters made visible. */
@@ -175,8 +175,27 @@ describe("typing", () => {
     const screen = await attach(tmux, "bind y girih write-chars hello\n");
     screen.type("\x02y");
     await screen.waitFor("ready:hello");
+    await tmux.ok("bind", "N", "girih", "new-pane", "--floating");
+    screen.type("\x02Necho x$((6*7))\r");
+    await screen.waitFor("x42");
     expect(await tmux.error("girih", "no-such-action")).toContain("no-such-action");
   });
+});
+
+test("a program with the kitty protocol sees neither the press nor the release of a bound key", async () => {
+  await using tmux = createTmux();
+  const screen = await attach(tmux, "bind % send P\n", `printf '\\033[>11u'; ${RECORDER}`);
+  screen.type("\x1b[98;5u\x1b[98;5:3u\x1b[53:37;2u\x1b[53:37;2:3u\x1b[97u\x1b[97;1:3u");
+  await screen.waitFor("ready:^[[112;2u^[[97u^[[97;1:3u");
+});
+
+test("an ordinary session keeps girih's keys, except in a pane that a script puts in copy mode", async () => {
+  await using mux = await startSession({ config: "tmux_shim true" });
+  await mux.screen.waitForPrompt();
+  mux.screen.type("tmux bind -n x kill-pane; seq 100; tmux copy-mode -u\r");
+  await mux.screen.waitFor(/\[\d+\/\d+\]/);
+  mux.screen.type("zqecho x$((6*7))\r");
+  await mux.screen.waitFor("x42");
 });
 
 describe("the mouse", () => {

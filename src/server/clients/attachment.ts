@@ -208,7 +208,7 @@ export class Attachment implements AttachedClient, TtyListener {
   }
 
   press(key: Key): void {
-    this.input.keyboard.press(key);
+    this.input.tap(key);
   }
 
   point(event: MouseEvent): void {

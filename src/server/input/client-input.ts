@@ -76,12 +76,25 @@ export class ClientInput {
       return;
     }
     try {
-      const { adapter } = this.runtime.session;
-      const rest = adapter?.filterInput ? adapter.filterInput(this.client, event) : event;
+      const rest = this.filter(event);
       if (rest) this.route(rest);
     } catch (error) {
       this.runtime.tell(this.client, error);
     }
+  }
+
+  /** A key of a mobile terminal's key row. */
+  tap(key: Key): void {
+    const rest = this.filter({ type: "key", key });
+    if (rest?.type === "key") this.keyboard.press(rest.key);
+  }
+
+  /** What the session's adapter leaves of an event. */
+  private filter(event: InputEvent): InputEvent | undefined {
+    const { adapter } = this.runtime.session;
+    if (!adapter?.filterInput) return event;
+    const isHeld = event.type === "key" && this.client.mobile?.sticky;
+    return adapter.filterInput(this.client, isHeld ? { type: "key", key: this.keyboard.withSticky(event.key) } : event);
   }
 
   private route(event: InputEvent): void {

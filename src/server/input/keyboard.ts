@@ -84,16 +84,20 @@ export class Keyboard {
     );
   }
 
-  press(key: Key): void {
+  /** Adds the modifiers that are held on a mobile terminal's key row, and lets them go. */
+  withSticky(key: Key): Key {
+    const { mobile } = this.client;
+    if (!mobile?.sticky || key.action === "release" || isModifierKey(key.name)) return key;
+    const modifiers = key.modifiers | mobile.sticky;
+    mobile.sticky = 0;
+    markChanged(this.runtime.session);
+    return { ...key, modifiers, text: undefined, bytes: undefined };
+  }
+
+  press(typed: Key): void {
     const { runtime, client } = this;
+    const key = this.withSticky(typed);
     const isStroke = key.action !== "release" && !isModifierKey(key.name);
-    if (isStroke && client.mobile?.sticky) {
-      const modifiers = key.modifiers | client.mobile.sticky;
-      client.mobile.sticky = 0;
-      markChanged(runtime.session);
-      this.press({ ...key, modifiers, text: undefined, bytes: undefined });
-      return;
-    }
     if (isStroke) runtime.noteInput(client);
     const completesEscape = this.hasTypedEscape && key.isLate === true;
     this.hasTypedEscape = false;

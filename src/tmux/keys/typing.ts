@@ -7,6 +7,7 @@ import type { InputModes } from "../../input/modes.ts";
 import { type Encode, typeInto } from "../../session/focus/typing.ts";
 import type { TmuxPane, TmuxServer } from "../model.ts";
 import { option } from "../options/read.ts";
+import { isZoomed } from "../panes/geometry.ts";
 import { isInMode } from "./copy/mode.ts";
 import { keyOfName, parseKeyName } from "./names.ts";
 
@@ -54,7 +55,7 @@ export function takesInput(pane: TmuxPane): boolean {
 export function recipientsOf(server: TmuxServer, pane: TmuxPane): TmuxPane[] {
   if (!takesInput(pane)) return [];
   const isSynced = (each: TmuxPane): boolean => option(server, "synchronize-panes", each);
-  if (!isSynced(pane) || pane.window.tab.fullscreen) return [pane];
+  if (!isSynced(pane) || isZoomed(pane.window)) return [pane];
   return [pane, ...pane.window.panes.filter((other) => other !== pane && takesInput(other) && isSynced(other))];
 }
 
