@@ -1,6 +1,9 @@
 import { eventually } from "../support/index.ts";
 import type { Tmux } from "../support/tmux.ts";
 
+/** The tag has the home end the server that the client starts. */
+export const environmentOf = ({ home, env }: Tmux) => ({ ...home.env, ...env, TEST_HOME_TAG: home.path });
+
 /** `tmux -C`, and what it has printed so far. */
 export class Control {
   readonly child: Bun.Subprocess<"pipe", "pipe", "inherit">;
@@ -9,7 +12,7 @@ export class Control {
   #text = "";
 
   constructor(tmux: Tmux, ...args: string[]) {
-    const env = { ...tmux.home.env, ...tmux.env };
+    const env = environmentOf(tmux);
     this.child = Bun.spawn([tmux.executable, "-C", ...args], { env, cwd: tmux.home.path, stdin: "pipe" });
     this.status = this.#read();
   }

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { eventually } from "../support/index.ts";
 import { createTmux, type Tmux } from "../support/tmux.ts";
-import { Control, startControl } from "./control-client.ts";
+import { Control, environmentOf, startControl } from "./control-client.ts";
 
 const hasFile = (tmux: Tmux, name: string) => existsSync(join(tmux.home.path, name));
 /** A script that prints once the file `go` is there. */
@@ -171,7 +171,7 @@ test("with wait-exit it stays until an empty line", async () => {
 test("-CC wraps the stream for the terminal", async () => {
   await using tmux = createTmux();
   let printed = "";
-  const env = { ...tmux.home.env, ...tmux.env };
+  const env = environmentOf(tmux);
   const data = (_: unknown, bytes: Uint8Array) => {
     printed += Buffer.from(bytes);
   };
