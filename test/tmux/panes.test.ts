@@ -138,8 +138,26 @@ test("a tiling that girih changes becomes the layout, and a stack stays one", as
   await action("new-pane", "--stacked");
   await run(tmux, "resizep -t %0 -x 20");
   expect(await layout()).toBe("80x24,0,0{20x24,0,0,0,59x24,21,0,2}");
+  await run(tmux, "joinp -s %2 -t %0");
+  expect(await layout()).toBe("80x24,0,0{20x24,0,0[20x12,0,0,0,20x11,0,13,2],59x24,21,0,1}");
+  await action("new-pane", "--stacked");
   await run(tmux, "selectl even-horizontal");
-  expect(await layout()).toBe("80x24,0,0{26x24,0,0,0,26x24,27,0,1,26x24,54,0,2}");
+  expect(await layout()).toBe("80x24,0,0{20x24,0,0,0,19x24,21,0,2,19x24,41,0,1,19x24,61,0,3}");
+});
+
+test("panes that are swapped and joined across sessions keep their programs and viewers, through a crash", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-ds", "a", "sed s/^/first:/", ";", "new", "-ds", "b", "sed s/^/second:/");
+  const screen = tmux.open(["attach", "-t", "a"], { columns: 60, rows: 21 });
+  await screen.waitFor("[a]");
+  await run(tmux, "swapp -s %0 -t %1");
+  screen.type("one\r");
+  await screen.waitFor("second:one");
+  await run(tmux, "joinp -h -s %0 -t %1");
+  process.kill(Number(await run(tmux, "display -p #{pid}")), "SIGKILL");
+  await eventually(async () => (await tmux.run(["send", "two", "Enter"])).status === 0);
+  await screen.waitFor("first:two");
+  await comesTo(() => places(tmux), "a:0* %0* 29x20+31+0 %1 30x20+0+0");
 });
 
 test("a window follows its clients as window-size says", async () => {
@@ -198,4 +216,23 @@ test("in an ordinary session the panes are laid out between the bars, also after
   mux.screen.type(`clear; tmux killp -t %1; tmux resizep -R 3; echo "now $(stty size)"\r`);
   await mux.screen.waitFor(/now \d+ 43/);
   await mux.screen.waitFor("Tab #1");
+});
+
+test("in an ordinary session panes are broken out, joined, swapped and zoomed, and each tab keeps its bars", async () => {
+  await using mux = await startSession({ config: "tmux_shim true", columns: 100, rows: 30 });
+  const steps = [
+    "splitw -h cat",
+    "splitw cat",
+    "breakp",
+    "swapp -s %1 -t %2",
+    "joinp -b -s %1 -t %0",
+    "rotatew",
+    "resizew -x 60 -y 20",
+    "resizep -Z -t %0",
+  ];
+  const report = "tmux lsw -F 'has #I#F #{window_width}x#{window_height} #{window_panes} #D'";
+  mux.screen.type(`${steps.map((step) => `tmux ${step}`).join(" && ")} && clear && ${report}\r`);
+  await mux.screen.waitFor("has 0- 100x28 1 %2");
+  await mux.screen.waitFor("has 1*Z 60x20 2 %0");
+  await mux.screen.waitFor("Tab #2");
 });

@@ -1,6 +1,6 @@
 // Moves panes within a window and between windows, which may live in different girih sessions.
 
-import { swap } from "../../layout/tiling.ts";
+import { swap, tileOf } from "../../layout/tiling.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusUnderPopups } from "../../session/focus/focus.ts";
 import { breakOutOfTab } from "../../session/geometry/moving.ts";
@@ -39,6 +39,14 @@ function noteMove(...homes: Session[]): void {
 export function joinPane(server: TmuxServer, pane: TmuxPane, beside: TmuxPane, layout: Cell, isBefore: boolean): void {
   const [from, to] = [pane.window, beside.window];
   requireRetilable(to);
+  const stacked =
+    from === to ? tileOf(to.tab.tiling, pane.pane.id)?.panes.find((id) => id !== pane.pane.id) : undefined;
+  /** The cell that the pane leaves is closed, unless the rest of its stack is there. */
+  const vacated = (): Cell => {
+    const open = stacked && tileOf(to.tab.tiling, stacked)!.open;
+    const heir = to.panes.find((other) => other.pane.id === open);
+    return heir ? withPanes(layout, (id) => (id === pane.id ? heir.id : id)) : closeCell(layout, pane.id)!;
+  };
   const arrive = (arrived: Pane): void => {
     removePane(server, pane);
     to.panes.splice(
@@ -48,7 +56,7 @@ export function joinPane(server: TmuxServer, pane: TmuxPane, beside: TmuxPane, l
     );
     server.panes.set(pane.id, pane);
     placeInTab(to.home, arrived, to.tab);
-    setLayout(server, to, withNewPane(closeCell(layout, pane.id)!, pane));
+    setLayout(server, to, withNewPane(vacated(), pane));
   };
   if (from.home !== to.home) {
     transferPaneTo(from.home, pane.pane, to.home, to.tab, (arrived) => {
@@ -68,8 +76,9 @@ export function breakPane(server: TmuxServer, pane: TmuxPane, name: string): Tmu
   const from = pane.window;
   const tab = breakOutOfTab(from.home, pane.pane);
   noteMove(from.home);
+  const window = createWindow(server, from.home, tab, name);
   updateWindow(server, from);
-  return createWindow(server, from.home, tab, name);
+  return window;
 }
 
 /** Gives each of two tiled panes the other's place and index. Where the windows differ, also its focus. */
