@@ -145,7 +145,7 @@ test("a buffer with no newline leaves the guard a line of its own, and files can
 
 test("a binding that a sent key runs is not taken for a reply", async () => {
   await using tmux = createTmux();
-  const control = await startControl(tmux, "new", "cat", ";", "copy-mode");
+  const control = await startControl(tmux, "new", "-n", "fixed", "cat", ";", "copy-mode");
   await control.sees("%pane-mode-changed %0");
   const from = control.lines.length;
   control.send("send q");
