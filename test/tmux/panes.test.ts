@@ -236,3 +236,11 @@ test("in an ordinary session panes are broken out, joined, swapped and zoomed, a
   await mux.screen.waitFor("has 1*Z 60x20 2 %0");
   await mux.screen.waitFor("Tab #2");
 });
+
+test("a zoomed pane is split by a percentage of its zoomed size, and a bad size leaves it zoomed", async () => {
+  await using tmux = createTmux();
+  await tmux.ok(..."new -d cat ; splitw -h cat ; resizep -Z".split(" "));
+  expect(await tmux.error("splitw", "-l", "x")).toBe("size invalid");
+  await tmux.ok("splitw", "-h", "-l", "25%", "cat");
+  expect(await tmux.ok("list-panes", "-F", "#{pane_width}")).toBe("40\n18\n20");
+});

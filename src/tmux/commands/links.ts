@@ -28,6 +28,7 @@ function link({ server, origin, flags, source }: Call<Partial<Target>, Target>):
   const linked = taken
     ? replaceWindow(server, taken, source.window)
     : linkWindow(server, session, index, source.window);
+  if (server.marked?.link === source.link) server.marked = { ...server.marked, link: linked };
   if (!flags.has("d")) selectLink(server, linked);
 }
 

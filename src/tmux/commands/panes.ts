@@ -35,7 +35,6 @@ export const splitWindow = defineCommand({
   run(call): Eventual<void> {
     const { server, flags, operands, target } = call;
     const { window, link } = target;
-    unzoom(window);
     const layout = splitLayout(call, "no space for new pane");
     const takesInput = flags.has("I") && operands.every((word) => word === "");
     const spawn = { ...spawnOf(call, target), ...(takesInput && { command: [""] }) };

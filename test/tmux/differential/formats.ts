@@ -66,7 +66,7 @@ function replacement(dice: Dice, depth: number): string {
     () => `e|${dice.word("+ - * / m == != < >=")}${dice.word("|f |f|0 |f|4 ||1  ")}:${number()},${number()}`,
     () => `a:${dice.number(20, 130)}`,
     () => `c:${dice.word("red brightblue colour3 colour100 colour240 #12abEF default orange x")}`,
-    () => `t${dice.word("/f/%%Y-%%j#:%%H  /p")}:${dice.word("@time @word @zero")}`,
+    () => `t${dice.word("/f/%%%%Y-%%%%j#:%%%%H  /p")}:${dice.word("@time @word @zero")}`,
     () => `l:${inner()}`,
     () => `R:${inner()},${dice.number(0, 3)}`,
     () => `N${dice.word("/s /w ")}:${dice.word("one two main work")}`,
