@@ -44,6 +44,7 @@ describe("the language", () => {
     ["#{a:98}#{a:31} #{c:red} #{c:colour100} #{c:AliceBlue} #{R:ab,3}", "b 800000 878700 f0f8ff ababab"],
     ["#{b:@path} #{d:@path} #{q:@path} #{q/h:@format}", "d.txt /a/b c /a/b\\ c/d.txt/ ##S %%"],
     ["#{n:@wide} #{w:@wide} #{=3:@wide} #{=/-3/..:@v} #{p-10:@wide}", "11 8 日 ..Bab   日本語ab"],
+    ["#{=/5/..;=3:@v}", "abA.."],
     ["#{w:@styled} #{=3:@styled}", "7 #[fg=red]ab##"],
     ["#{t:@time} #{t/p:@time} #{t:@v}.", "Sun Oct 25 10:25:02 2015 Oct15 ."],
     ["#{l:#{?a,b#,c}##}", "#{?a,b#,c}#"],

@@ -123,11 +123,10 @@ function numberIn(args: readonly string[] | undefined): number {
   return integerIn(args?.[0] ?? "", -MAX_INT, MAX_INT) ?? 0;
 }
 
-function shorten(text: string, args: readonly string[] | undefined): string {
-  const limit = numberIn(args);
+function shorten(text: string, limit: number, mark = ""): string {
   if (limit === 0) return text;
   const kept = limit > 0 ? trimLeft(text, limit) : trimRight(text, -limit);
-  const marker = kept === text ? "" : (args?.[1] ?? "");
+  const marker = kept === text ? "" : mark;
   return limit > 0 ? kept + marker : marker + kept;
 }
 
@@ -143,13 +142,13 @@ export function reshapes({ name }: { name: string }): boolean {
 
 /** `s`, `=`, `p`, `n` and `w`, always in that order. */
 export function reshape(value: string, modifiers: readonly Applied[], budget: Budget): string {
-  const last = (wanted: string): readonly string[] | undefined =>
-    modifiers.findLast(({ name, args }) => name === wanted && args.length > 0)?.args;
+  const last = (wanted: string, leastArgs = 1): readonly string[] | undefined =>
+    modifiers.findLast(({ name, args }) => name === wanted && args.length >= leastArgs)?.args;
   let text = value;
   for (const { name, args } of modifiers) if (name === "s" && args.length >= 2) text = substitute(text, args, budget);
   // Measuring goes through a text a character at a time.
   if (last("=") || last("p") || argumentsOf(modifiers, "w")) budget.spend(text.length / 2);
-  text = shorten(text, last("="));
+  text = shorten(text, numberIn(last("=")), last("=", 2)?.[1]);
   if (last("p")) text = pad(text, numberIn(last("p")), budget);
   if (argumentsOf(modifiers, "n")) text = `${Buffer.byteLength(text)}`;
   return argumentsOf(modifiers, "w") ? `${styledWidth(text)}` : text;
