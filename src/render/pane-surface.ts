@@ -247,7 +247,9 @@ function tintCells(frame: Frame, y: number, tint: Tint): void {
   if (cells[frame.offset(start, y)]! & SPACER) start--;
   if (cells[frame.offset(end - 1, y)]! & WIDE) end++;
   const { foreground, background, attributes = 0 } = tint;
-  const replaced = (background === undefined ? 0 : INVERSE) | (attributes & UNDERLINE_MASK ? UNDERLINE_MASK : 0);
+  const replaced = tint.replacesAttributes
+    ? FLAGS_MASK
+    : (background === undefined ? 0 : INVERSE) | (attributes & UNDERLINE_MASK ? UNDERLINE_MASK : 0);
   for (let at = frame.offset(start, y); at < frame.offset(end, y); at += CELL_WORDS) {
     if (foreground !== undefined) cells[at + CELL_FOREGROUND] = foreground;
     if (background !== undefined) cells[at + CELL_BACKGROUND] = background;

@@ -11,7 +11,7 @@ import { type BufferAccess, MAX_BUFFER_BYTES, type PasteBuffer } from "../sessio
 import type { Arena, ArenaBlock } from "./recovery/arena.ts";
 
 const MAX_TOTAL_BYTES = 32 * 1024 * 1024;
-const MAX_AUTOMATIC = 200;
+export const MAX_AUTOMATIC_BUFFERS = 200;
 const MAX_NAMED = 200;
 /** Panes' owner ids are positive. */
 const ARENA_OWNER = -1;
@@ -162,7 +162,7 @@ export class PasteBuffers {
   private dropOldest(): void {
     const all = this.oldestFirst();
     const automatic = all.filter(({ isAutomatic }) => isAutomatic);
-    for (let bytes = totalBytes(all); automatic.length > MAX_AUTOMATIC || bytes > MAX_TOTAL_BYTES; ) {
+    for (let bytes = totalBytes(all); automatic.length > MAX_AUTOMATIC_BUFFERS || bytes > MAX_TOTAL_BYTES; ) {
       const oldest = automatic.shift()!;
       bytes -= oldest.bytes;
       this.remove(oldest);

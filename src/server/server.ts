@@ -100,7 +100,7 @@ export class Server implements ServerServices {
     return !this.isLeaving && hasRoom && canApplyLimits(limits ?? []);
   }
 
-  /** From now on all its sessions are tmux's too. */
+  /** From now on the session is tmux's too. */
   answerAsTmux(session: Session): TmuxPort {
     if (!this.tmux) {
       const { TmuxService }: typeof import("./tmux/service.ts") = require("./tmux/service.ts");

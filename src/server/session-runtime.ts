@@ -204,10 +204,16 @@ export class SessionRuntime {
       lifecycle: {
         save,
         rename: (name) => this.rename(name),
-        end: () => this.end(),
+        end: () => this.quit(),
         tmuxEnvironment: (pane) => this.tmuxEnvironment(pane),
       },
     };
+  }
+
+  /** Ends the session because somebody wants that. */
+  quit(): void {
+    if (!this.isEnding && this.session.tabs.length > 0) this.session.adapter?.beforeEnd?.();
+    this.end();
   }
 
   private async tmuxEnvironment(pane: Pane): Promise<TmuxEnvironment> {

@@ -58,7 +58,7 @@ export interface SessionAdapter {
   wantsMouse?(client: Client): boolean | undefined;
   /** The panes that get what is typed into one, if girih's rule does not hold for it. */
   recipientsOf?(pane: Pane): Pane[] | undefined;
-  coverOf?(pane: Pane): Cover | undefined;
+  coverOf?(pane: Pane, client: Client): Cover | undefined;
   /** Settles a tab's size and tiling, just before its panes are fitted to them. */
   layOut?(tab: Tab): void;
   /** A pane that is out of sight behind the fullscreen one, and as large as that. */
@@ -88,5 +88,7 @@ export interface SessionAdapter {
   hidesFocus?(): boolean;
   /** How long ESC waits for the rest of a key. */
   escapeMs?(): number | undefined;
+  /** The session is about to be ended with its tabs, and not by a shutdown. */
+  beforeEnd?(): void;
   programStart(pane: Pane): ProgramStart | undefined;
 }

@@ -5,6 +5,7 @@ import { decodeOs, encodeOs } from "../base/os-string.ts";
 import type { Client } from "../session/state.ts";
 import type { BufferAccess, PasteBuffer } from "../session/text/paste-buffers.ts";
 import { escapeControls } from "./language/quote.ts";
+import { isWatcher } from "./lookup.ts";
 import type { TmuxClient, TmuxServer } from "./model.ts";
 import { option } from "./options/read.ts";
 
@@ -20,7 +21,7 @@ function accessOf(server: TmuxServer, client: TmuxClient | undefined): BufferAcc
 
 /** The newest first. */
 export function listBuffers(server: TmuxServer, client?: TmuxClient): PasteBuffer[] {
-  return accessOf(server, client).list();
+  return client && isWatcher(client) ? [] : accessOf(server, client).list();
 }
 
 /** With no name, the newest automatic one. */
@@ -86,7 +87,9 @@ export function bufferSample(buffer: PasteBuffer): string {
 }
 
 /** Puts text on the clipboard of an attached client. Whether `set-clipboard` allows that is for the caller to ask. */
-export function copyToClipboard({ viewer, session }: TmuxClient, content: string | Uint8Array): void {
+export function copyToClipboard(client: TmuxClient, content: string | Uint8Array): void {
+  if (isWatcher(client)) return;
+  const { viewer, session } = client;
   const text = typeof content === "string" ? content : Buffer.from(content).toString();
   viewer?.home.clientRuntime.sendToClipboard(viewer.client, text);
   if (viewer && !session?.isOrdinary) dropCopyNotice(viewer.client);

@@ -50,7 +50,10 @@ export function updateEnvironment(
   for (const pattern of option(server, "update-environment", session)) {
     const glob = new Bun.Glob(pattern);
     const names = Object.keys(variables).filter((name) => glob.match(name));
-    for (const name of names) setVariable(environment, name, variables[name]!);
+    for (const name of names) {
+      setVariable(environment, name, variables[name]!);
+      environment[name]!.isFromClient = true;
+    }
     if (names.length === 0) setVariable(environment, pattern, null);
   }
 }

@@ -30,7 +30,9 @@ export interface TmuxHost {
   readonly children: Children;
   /** The paste buffers, as a script sees them. */
   readonly buffers: BufferAccess;
-  /** The girih sessions that are running, oldest first. */
+  /** It is an ordinary server, which tmux's commands cannot end. */
+  readonly isGuest: boolean;
+  /** The running girih sessions that were made as tmux or have opted in, oldest first. */
   homes(): Session[];
   /** It never changes, and names the session after a crash or an upgrade too. */
   keyOf(home: Session): string;

@@ -24,6 +24,16 @@ export function clientsOf(server: TmuxServer, session: TmuxSession): TmuxClient[
   return [...server.clients].filter((client) => client.session === session);
 }
 
+/** One of girih's watchers, which only looks. A terminal of `attach -r` is not one: tmux lets that switch session. */
+export function isWatcher({ viewer, ticket }: TmuxClient): boolean {
+  return viewer?.client.watching === true && (viewer.client.isWeb === true || ticket === undefined);
+}
+
+/** A browser knows only of the sessions that are shared. */
+export function mayEnter(client: TmuxClient | undefined, { current }: TmuxSession): boolean {
+  return !client?.viewer?.client.isWeb || current.window.home.isShared === true;
+}
+
 /** By bytes, as tmux sorts them. */
 export function sessionsByName(server: TmuxServer): TmuxSession[] {
   return [...server.sessions.values()].sort((a, b) => Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));

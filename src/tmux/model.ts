@@ -21,7 +21,7 @@ export type OptionValue = string | number | boolean | Record<number, string>;
 export type OptionStore = Record<string, OptionValue>;
 
 /** A variable whose value is null is removed from the environment of new programs. */
-export type Environment = Record<string, { value: string | null; isHidden?: boolean }>;
+export type Environment = Record<string, { value: string | null; isHidden?: boolean; isFromClient?: boolean }>;
 
 export interface PaneData {
   /** The N of `%N`. */

@@ -20,7 +20,7 @@ import type { Environment, LinkData, OptionStore, PaneData, ServerData, SessionD
 
 const options: Shape<OptionStore> = dictionary(unchecked<OptionStore[string]>);
 const environment: Shape<Environment> = dictionary(
-  record<Environment[string]>({ value: nullable(text), isHidden: optional(flag) }),
+  record<Environment[string]>({ value: nullable(text), isHidden: optional(flag), isFromClient: optional(flag) }),
 );
 
 const size: Shape<Size> = record<Size>({ columns: integer, rows: integer });

@@ -5,6 +5,7 @@ import { logMessage } from "./clients/messages.ts";
 import { showMessage } from "./draw/message.ts";
 import { showOutput } from "./keys/copy/mode.ts";
 import type { Place } from "./language/syntax.ts";
+import { isWatcher } from "./lookup.ts";
 import type { TmuxClient, TmuxPane, TmuxServer } from "./model.ts";
 
 /** Later ones are dropped. */
@@ -31,7 +32,7 @@ export function printConfigErrors(server: TmuxServer, client: TmuxClient): void 
 
 /** They are kept until a client is attached. */
 export function showConfigErrors(server: TmuxServer): void {
-  const client = server.clients.values().find(({ session }) => session !== undefined);
+  const client = server.clients.values().find((each) => each.session !== undefined && !isWatcher(each));
   if (client && !server.loading) printConfigErrors(server, client);
 }
 

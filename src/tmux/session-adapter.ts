@@ -13,6 +13,7 @@ import { endPane } from "./panes/ending.ts";
 import { borderStatusOf, layOutWindow } from "./panes/layout.ts";
 import { paneBehindZoom } from "./panes/zoom.ts";
 import { suspendIfBusy } from "./queue/new-panes.ts";
+import { handOnWindows } from "./tree/hand-on.ts";
 import { programStart } from "./tree/spawn.ts";
 
 export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapter {
@@ -34,6 +35,7 @@ export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapte
     isDead: (pane) => paneFor(server, pane)?.dead !== undefined,
     ...monitorHome(server, home),
     ...drawingAdapter(server, home),
+    beforeEnd: () => handOnWindows(server, home),
     programStart: (pane) => programStart(server, home, pane),
   };
 }

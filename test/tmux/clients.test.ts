@@ -166,3 +166,9 @@ test.each([">out 2>&1", "</dev/tty >out"])("a terminal attaches with %s", async 
   expect(shell.text()).not.toContain("inside");
   expect(tmux.home.read("out")).toBe("[detached (from session a)]\n");
 });
+
+test("the flag active-pane is refused, and not ignored", async () => {
+  await using tmux = createTmux();
+  await attach(tmux, "new");
+  expect(await tmux.error("refresh", "-f", "active-pane")).toStartWith("active-pane is not supported");
+});

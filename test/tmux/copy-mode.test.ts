@@ -154,3 +154,12 @@ test("a binding's output is shown in view mode", async () => {
   screen.type("q");
   await screen.waitFor("last one");
 });
+
+test("with noattr, which mode-style has by default, a selection hides the attributes of its text", async () => {
+  await using tmux = await start(String.raw`printf '\033[1mbold\033[m\n'; cat`, "bold");
+  const screen = tmux.open(["attach"], { columns: 30, rows: 9 });
+  await tmux.ok("copy-mode", ";", "send", "-X", "cursor-up", ";", "send", "-X", "select-line");
+  await eventually(() => expect(screen.cell(1, 0)).toMatchObject({ text: "o", background: 3, bold: false }));
+  await tmux.ok("set", "-g", "mode-style", "bg=yellow");
+  await eventually(() => expect(screen.cell(1, 0)).toMatchObject({ background: 3, bold: true }));
+});

@@ -9,9 +9,11 @@ const MERGE_PAUSE_MS = 1000;
 /** All that one watcher's frames can differ from another's by. Undefined if it has a view of its own. */
 type FrameKey = readonly unknown[] | undefined;
 
-function keyOf({ client, abilities }: Viewer): FrameKey {
+function keyOf({ client, abilities }: Viewer, { session }: ViewServices): FrameKey {
   const { size, mode, notice, config, mobile } = client;
-  return mobile ? undefined : [size.columns, size.rows, mode, notice, abilities, config];
+  // An adapter draws a terminal its own status line and messages, and hides more from a browser.
+  const own = session.adapter && !client.isWeb ? client.id : undefined;
+  return mobile ? undefined : [size.columns, size.rows, mode, notice, abilities, config, own];
 }
 
 function isAlike(first: FrameKey, second: FrameKey): boolean {
@@ -44,7 +46,7 @@ export class RenderGroups {
   review(viewer: Viewer): void {
     const member = this.members.get(viewer);
     if (!member) return;
-    const key = keyOf(viewer);
+    const key = keyOf(viewer, this.runtime);
     // A view of its own is not shared, so its rendering can follow the terminal.
     if (!key && !member.key) member.rendering.setAbilities(viewer.abilities);
     // With the newest objects, the next comparison is by identity alone.
@@ -81,7 +83,7 @@ export class RenderGroups {
 
   /** Joins only a rendering that has drained: a lagging one would get a whole frame too, and fall further behind. */
   private assign(viewer: Viewer): void {
-    const key = keyOf(viewer);
+    const key = keyOf(viewer, this.runtime);
     const [shared] = this.drainedMatches(key);
     shared?.add(viewer);
     const rendering = shared ?? new Rendering(this.runtime, viewer);

@@ -26,6 +26,7 @@ import { tmuxVariables } from "../../tmux/tree/spawn.ts";
 import { sync, watchHome } from "../../tmux/tree/sync.ts";
 import type { Acceptor } from "../acceptor.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
+import { MAX_AUTOMATIC_BUFFERS } from "../paste-buffers.ts";
 import { TMUX_MODEL_KEY, TMUX_SOCKET, TMUX_START_KEY } from "../recovery/messages.ts";
 import type { Recovery } from "../recovery/recovery.ts";
 import type { SessionRuntime } from "../session-runtime.ts";
@@ -67,6 +68,8 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   private readonly tmux: TmuxServer;
   private readonly homeSessions: Homes;
   private readonly viewers: Viewers;
+  /** The sessions that have asked for tmux's variables. */
+  private readonly optedIn = new WeakSet<Session>();
   private readonly connections = new Map<TmuxConnection, Caller | undefined>();
   private readonly nextTurn: Timer;
   /** Set while the config files run. */
@@ -110,8 +113,8 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
     const { socket, start } = listenAsGuest(first);
     const service = new TmuxService(server, socket, start);
     inheritEnvironment(service.tmux, start.defaults.variables, start.shell);
-    for (const { session, attachments } of server.runningSessions())
-      for (const attachment of attachments) service.arrived(session, attachment);
+    // tmux's default would drop copies that were made in other sessions.
+    service.tmux.options.server["buffer-limit"] = MAX_AUTOMATIC_BUFFERS;
     return service;
   }
 
@@ -123,10 +126,10 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
       service = new TmuxService(server, socket, readStart(recovery.journal));
       if (!usesModel) throw failed("Servers kept failing on tmux's state.");
       const json = recovery.journal.get(TMUX_MODEL_KEY)?.toString() ?? "";
-      restoreModel(
-        service.tmux,
-        readRecord(json, (reason) => log.warn(`Left out of the checkpoint: ${reason}.`)),
-      );
+      const record = readRecord(json, (reason) => log.warn(`Left out of the checkpoint: ${reason}.`));
+      const keys = new Set(record.windows.map(({ home }) => home));
+      for (const { key, session } of server.runningSessions()) if (keys.has(key)) service.optedIn.add(session);
+      restoreModel(service.tmux, record);
     } catch (error) {
       log.warn(messageOf(error));
       if (service) service.startAfresh();
@@ -163,7 +166,7 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   get holdsServer(): boolean {
-    return !this.isGone && !this.start.isGuest;
+    return !this.isGone && !this.isGuest;
   }
 
   get isBusy(): boolean {
@@ -200,7 +203,10 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   adopt(home: Session): void {
+    const isNew = !this.includes(home);
+    this.optedIn.add(home);
     watchHome(this.tmux, home);
+    if (isNew) for (const each of this.homeSessions.runtimeOf(home)?.attachments ?? []) this.arrived(home, each);
     this.changed();
   }
 
@@ -212,7 +218,7 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   /** tmux leaves its socket behind, and its messages rely on that. A guest's would only pile up. */
   removeSocket(): void {
     try {
-      if (this.start.isGuest) rmSync(this.socketPath, { force: true });
+      if (this.isGuest) rmSync(this.socketPath, { force: true });
     } catch {
       // The folder has become read-only.
     }
@@ -223,7 +229,8 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   arrived(home: Session, attachment: AttachedClient): void {
-    this.viewers.arrived(home, attachment);
+    if (this.includes(home)) this.viewers.arrived(home, attachment);
+    else this.viewers.wentElsewhere(attachment);
   }
 
   left(attachment: AttachedClient): void {
@@ -247,7 +254,16 @@ export class TmuxService implements TmuxPort, TmuxHost, ConnectionListener {
   }
 
   homes(): Session[] {
-    return this.server.runningSessions().map(({ session }) => session);
+    return this.server.runningSessions().flatMap(({ session }) => (this.includes(session) ? [session] : []));
+  }
+
+  get isGuest(): boolean {
+    return this.start.isGuest === true;
+  }
+
+  /** An ordinary server has sessions that have nothing to do with tmux. Its commands must not reach those. */
+  private includes(home: Session): boolean {
+    return !this.isGuest || this.optedIn.has(home) || home.startFlags?.asTmux === true || home.config.options.tmux_shim;
   }
 
   keyOf(home: Session): string {

@@ -66,6 +66,16 @@ export class Viewers {
     this.tmux.host.changed();
   }
 
+  /** A terminal has come to a session that tmux does not have, perhaps from one that it has. */
+  wentElsewhere({ connection }: AttachedClient): void {
+    const client = this.byConnection.get(connection);
+    if (!client) return;
+    this.byConnection.delete(connection);
+    client.viewer = undefined;
+    this.gone.push(client);
+    this.tmux.host.changed();
+  }
+
   /** Tells the adapter of the comings and goings, which may run hooks. */
   announce(): void {
     const { tmux } = this;

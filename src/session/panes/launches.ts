@@ -5,8 +5,12 @@ import { isWorthRetrying } from "./programs.ts";
 /** A program that takes longer to start is waiting for a mount. Its pane is open all the same. */
 const LAUNCH_WAIT_MS = 2000;
 
-/** Waits for panes that are launching. Returns the failures that a retry cannot mend, as when there is no such shell. */
-export function awaitLaunches({ scheduler, events }: Session, panes: readonly Pane[]): Promise<Map<Pane, UserError>> {
+/** Waits for panes that are launching. Returns the failures that count: by default, those that a retry cannot mend. */
+export function awaitLaunches(
+  { scheduler, events }: Session,
+  panes: readonly Pane[],
+  counts: (pane: Pane, failure: UserError) => boolean = (pane) => !isWorthRetrying(pane),
+): Promise<Map<Pane, UserError>> {
   const waiting = new Set(panes);
   const failures = new Map<Pane, UserError>();
   const outcome = Promise.withResolvers<Map<Pane, UserError>>();
@@ -20,7 +24,7 @@ export function awaitLaunches({ scheduler, events }: Session, panes: readonly Pa
     if (event.type !== "pane_launched" && event.type !== "pane_exited" && event.type !== "pane_closed") return;
     const { pane } = event;
     if (!waiting.delete(pane)) return;
-    if (event.type === "pane_exited" && event.failure && !isWorthRetrying(pane)) failures.set(pane, event.failure);
+    if (event.type === "pane_exited" && event.failure && counts(pane, event.failure)) failures.set(pane, event.failure);
     if (waiting.size === 0) finish();
   });
   return outcome.promise;

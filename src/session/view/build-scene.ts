@@ -89,7 +89,7 @@ export function buildScene(
       panes.push({ ...describe(slot), rect, inner: { ...rect, rows: 0 }, decoration });
     }
     if (!slot.shown || slot.rect.columns === 0 || slot.rect.rows === 0) continue;
-    const cover = session.adapter?.coverOf?.(slot.pane);
+    const cover = session.adapter?.coverOf?.(slot.pane, client);
     const content = cover?.screen ?? session.paneRuntime.screenOf(slot.pane, client);
     const marked = cover ? undefined : highlightedCells(session, client, slot.pane);
     const pane: ScenePane = {

@@ -37,6 +37,8 @@ export interface Restyling {
   foreground?: Color | undefined;
   background?: Color | undefined;
   attributes: number;
+  /** The cells lose the attributes that they have. */
+  replacesAttributes?: boolean;
 }
 
 /** Cells drawn in other colours than their own. Rows are absolute; `end` is exclusive. */

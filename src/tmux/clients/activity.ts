@@ -1,7 +1,7 @@
 // When each client and session was last used, and what follows from that: `client-active` and `lock-after-time`.
 
 import type { Timer } from "../../os/loop/loop.ts";
-import { clientsOf } from "../lookup.ts";
+import { clientsOf, isWatcher } from "../lookup.ts";
 import type { TmuxClient, TmuxServer, TmuxSession, TmuxWindow } from "../model.ts";
 import { option } from "../options/read.ts";
 import { lockClient } from "./suspending.ts";
@@ -34,7 +34,7 @@ function planLock(server: TmuxServer, session: TmuxSession): void {
 /** Called for every key, click and paste. */
 export function noteInput(server: TmuxServer, client: TmuxClient): void {
   const { session } = client;
-  if (!session) return;
+  if (!session || isWatcher(client)) return;
   session.activeAt = client.activeAt = Date.now();
   const { window } = session.current;
   if (latestClients.get(window) === client) return;

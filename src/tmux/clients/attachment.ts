@@ -2,7 +2,7 @@
 
 import { failed } from "../../base/errors.ts";
 import type { Departure } from "../../protocol/tmux.ts";
-import { bestSession, clientsOf, groupOf, sessionsByName } from "../lookup.ts";
+import { bestSession, clientsOf, groupOf, isWatcher, mayEnter, sessionsByName } from "../lookup.ts";
 import type { TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
 import { clearAlerts } from "../tree/links.ts";
@@ -18,10 +18,6 @@ export function checkCanAttach(server: TmuxServer, { session, tty, size, isContr
   if (!size && !isControl) throw failed("open terminal failed: not a terminal");
 }
 
-export function mayEnter({ viewer }: TmuxClient, { current }: TmuxSession): boolean {
-  return !viewer?.client.isWeb || current.window.home.isShared === true;
-}
-
 /** Records that a client, which was in `before`, is now in `session`. */
 export function announceSession(
   server: TmuxServer,
@@ -33,8 +29,11 @@ export function announceSession(
   client.session = session;
   client.status = 0;
   client.keyTable = option(server, "key-table", session);
-  session.activeAt = session.attachedAt = client.activeAt = Date.now();
-  clearAlerts(session.current.window);
+  client.activeAt = Date.now();
+  if (!isWatcher(client)) {
+    session.activeAt = session.attachedAt = client.activeAt;
+    clearAlerts(session.current.window);
+  }
   server.events.emit({ name: "client-session-changed", client, session });
   if (!before) server.events.emit({ name: "client-attached", client, session });
   destroyUnattached(server);
@@ -115,7 +114,7 @@ function releaseClients(server: TmuxServer, session: TmuxSession): void {
     const next = successor ?? (stays ? bestSession(server.sessions.values()) : undefined);
     if (server.host.isGone) {
       dismissForExit(server, client);
-    } else if (next?.links.length && mayEnter(client, next)) {
+    } else if (next?.links.length && !isWatcher(client) && mayEnter(client, next)) {
       attachClient(server, client, next);
       client.lastSession = undefined;
     } else if (session.isOrdinary && client.viewer) {
@@ -138,7 +137,7 @@ function destroyUnattached(server: TmuxServer): void {
   if (server.host.isGone) return;
   for (const session of sessionsByName(server)) {
     const choice = option(server, "destroy-unattached", session);
-    if (choice === "off" || clientsOf(server, session).length > 0) continue;
+    if (choice === "off" || session.isOrdinary || clientsOf(server, session).length > 0) continue;
     const hasCompany = groupOf(server, session).length > 1;
     const isKept =
       choice === "keep-last" ? !hasCompany : choice === "keep-group" && session.group !== undefined && !hasCompany;

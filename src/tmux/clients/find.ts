@@ -1,7 +1,7 @@
 // Finds the client that a command is for.
 
 import { failed } from "../../base/errors.ts";
-import { bestSession, clientsOf, locate } from "../lookup.ts";
+import { bestSession, clientsOf, isWatcher, locate } from "../lookup.ts";
 import type { Origin, TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { callersPane } from "../targets.ts";
 
@@ -9,9 +9,10 @@ export function attachedClients(server: TmuxServer): TmuxClient[] {
   return [...server.clients].filter(({ session }) => session !== undefined);
 }
 
+/** A popup, a prompt or a copy that names no client is never for a watcher. */
 function latest(clients: readonly TmuxClient[]): TmuxClient | undefined {
   return clients.reduce<TmuxClient | undefined>(
-    (best, each) => (best && best.activeAt >= each.activeAt ? best : each),
+    (best, each) => (isWatcher(each) || (best && best.activeAt >= each.activeAt) ? best : each),
     undefined,
   );
 }

@@ -29,7 +29,7 @@ function choose(call: Call<Target>, kind: ChooserKind, settings: ChooserSettings
   const left = (): void => {
     if (zooms && server.panes.has(pane.id) && isZoomed(pane.window)) void server.commands.run(toggleZoom(), {});
   };
-  if (openChooser(server, pane, kind, { ...settings, left }) && zooms) call.insert(toggleZoom());
+  if (openChooser(server, pane, kind, { ...settings, opener: call.client, left }) && zooms) call.insert(toggleZoom());
 }
 
 export const chooseTree = defineCommand({
@@ -43,7 +43,7 @@ export const chooseTree = defineCommand({
   run(call) {
     const { server, flags, target } = call;
     const closes = flags.has("s") ? "sessions" : flags.has("w") ? "windows" : undefined;
-    choose(call, treeChooser(server, target, { closes, showsGroups: flags.has("G") }));
+    choose(call, treeChooser(server, call.client, target, { closes, showsGroups: flags.has("G") }));
   },
 });
 
@@ -55,7 +55,7 @@ export const chooseBuffer = defineCommand({
   usage: `[-NrZ] ${COMMON}`,
   target: { kind: "pane" },
   takesBlock: () => true,
-  run: (call) => choose(call, bufferChooser(call.server, call.target.pane)),
+  run: (call) => choose(call, bufferChooser(call.server, call.client, call.target.pane)),
 });
 
 export const chooseClient = defineCommand({
@@ -66,7 +66,7 @@ export const chooseClient = defineCommand({
   usage: `[-NrZ] ${COMMON}`,
   target: { kind: "pane" },
   takesBlock: () => true,
-  run: (call) => choose(call, clientChooser(call.server)),
+  run: (call) => choose(call, clientChooser(call.server, call.client)),
 });
 
 export const customizeMode = defineCommand({
@@ -101,7 +101,7 @@ export const findWindow = defineCommand({
     };
     const named = Object.entries(tests).filter(([letter]) => flags.has(letter));
     const filter = `#{||:${(named.length > 0 ? named : Object.entries(tests)).map(([, test]) => test).join(",")},0}`;
-    const kind = treeChooser(server, target, { closes: undefined, showsGroups: false });
+    const kind = treeChooser(server, call.client, target, { closes: undefined, showsGroups: false });
     choose(call, kind, { filter, variables: { wanted: operands[0]! }, hasPreview: true });
   },
 });

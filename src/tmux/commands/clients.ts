@@ -6,7 +6,6 @@ import {
   detachClient as detach,
   detachOthers,
   exitClient,
-  mayEnter,
   sessionBeside,
 } from "../clients/attachment.ts";
 import { attachedClients, findClient } from "../clients/find.ts";
@@ -16,7 +15,7 @@ import { updateEnvironment } from "../environment.ts";
 import { expand, isTrue } from "../formats/expand.ts";
 import { folderFor } from "../jobs.ts";
 import { switchKeyTable } from "../keys/tables.ts";
-import { clientsOf, targetOf } from "../lookup.ts";
+import { clientsOf, isWatcher, mayEnter, targetOf } from "../lookup.ts";
 import type { Target, TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
 import { whileUnzoomed } from "../panes/zoom.ts";
@@ -24,6 +23,7 @@ import { showConfigErrors } from "../report.ts";
 import { requireTarget, resolveTarget } from "../targets.ts";
 import { selectLink } from "../tree/links.ts";
 import { selectPane } from "../tree/windows.ts";
+import { expandFor } from "./spawning.ts";
 
 const CLIENT_LINE =
   "#{client_name}: #{session_name} [#{client_width}x#{client_height} #{client_termname}] " +
@@ -42,6 +42,7 @@ function select(server: TmuxServer, { link, window, pane }: Target, keepsZoom: b
 }
 
 function checkIsShared(client: TmuxClient, session: TmuxSession): void {
+  if (isWatcher(client) && session !== client.session) throw failed("a watcher cannot change session");
   if (!mayEnter(client, session)) throw failed(`session ${session.name} is not shared on the web`);
 }
 
@@ -70,7 +71,7 @@ export const attachSession = defineCommand({
     select(server, target, true);
     const folder = flags.get("c");
     if (folder !== undefined)
-      session.cwd = resolve(folderFor(server, client, session), expand(server, folder, { ...target, client }));
+      session.cwd = resolve(folderFor(server, client, session), expandFor(call, folder, target));
     setClientFlags(client, [flags.get("f"), flags.has("r") ? "read-only,ignore-size" : ""].join());
     if (flags.has("d") || flags.has("x")) detachOthers(server, client, session, flags.has("x"));
     bring(call, client, session);

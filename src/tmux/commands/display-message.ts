@@ -3,20 +3,16 @@ import type { Eventual } from "../../base/eventual.ts";
 import { bestClient, clientNamed, currentClient } from "../clients/find.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { showMessage } from "../draw/message.ts";
-import { integerIn } from "../formats/arithmetic.ts";
 import { expandTime, listVariables } from "../formats/expand.ts";
 import { forwardInput } from "../panes/empty.ts";
+import { numberIn } from "./lengths.ts";
 
 const USUAL_MESSAGE = "[#{session_name}] #{window_index}:#{window_name}, current pane #{pane_index} - (%H:%M %d-%b-%y)";
 const MAX_DELAY = 2 ** 32 - 1;
 
 function delayOf({ flags }: Call): number | undefined {
   const text = flags.get("d");
-  if (text === undefined) return undefined;
-  const delay = integerIn(text, Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY);
-  if (delay === undefined) throw failed("delay invalid");
-  if (delay < 0 || delay > MAX_DELAY) throw failed(delay < 0 ? "delay too small" : "delay too large");
-  return delay;
+  return text === undefined ? undefined : numberIn("delay", text, 0, MAX_DELAY);
 }
 
 export const displayMessage = defineCommand({

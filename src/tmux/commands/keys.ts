@@ -20,6 +20,7 @@ import { quoteWord } from "../language/quote.ts";
 import type { Flags } from "../language/syntax.ts";
 import type { Binding, Target } from "../model.ts";
 import { option } from "../options/read.ts";
+import { numberIn } from "./lengths.ts";
 
 const MAX_REPEAT_COUNT = 0xffffffff;
 
@@ -155,12 +156,7 @@ export const listKeys = defineCommand({
 
 function repeatCount({ server, flags, scope }: Call<Target>): number {
   const given = flags.get("N");
-  if (given === undefined) return 1;
-  const text = expand(server, given, scope);
-  if (!/^\s*[-+]?\d+$/.test(text)) throw failed("repeat count invalid");
-  if (Number(text) < 1 || Number(text) > MAX_REPEAT_COUNT)
-    throw failed(`repeat count too ${Number(text) < 1 ? "small" : "large"}`);
-  return Number(text);
+  return given === undefined ? 1 : numberIn("repeat count", expand(server, given, scope), 1, MAX_REPEAT_COUNT);
 }
 
 function strokesOf({ flags, operands, origin }: Call<Target>): Stroke[] {

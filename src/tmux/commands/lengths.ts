@@ -1,4 +1,4 @@
-// Reads the lengths and directions that the commands on panes take.
+// Reads the numbers, lengths and directions that commands take.
 
 import { failed } from "../../base/errors.ts";
 import { DIRECTIONS, type Direction } from "../../layout/rect.ts";

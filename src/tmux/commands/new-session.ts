@@ -11,19 +11,17 @@ import { option } from "../options/read.ts";
 import { newWindowSize } from "../panes/sizes.ts";
 import { showConfigErrors } from "../report.ts";
 import { sessionName, visibleName } from "../tree/names.ts";
-import { isNameTaken, openSession } from "../tree/open-session.ts";
+import { isNameTaken, openingNamed, openSession } from "../tree/open-session.ts";
 import { addSession, createSession, joinGroup } from "../tree/sessions.ts";
 import { assignmentsIn } from "../tree/spawn.ts";
+import { numberIn } from "./lengths.ts";
 import { expandFor, folderOf, printCreated } from "./spawning.ts";
 
 const MAX_LENGTH = 65_535;
 
 function lengthOf(what: string, text: string | undefined, ofClient: number): number | undefined {
   if (text === undefined || text === "-") return text === "-" ? ofClient : undefined;
-  if (!/^[+-]?\d+$/.test(text)) throw failed(`${what} invalid`);
-  if (Number(text) < 1 || Number(text) > MAX_LENGTH)
-    throw failed(`${what} too ${Number(text) < 1 ? "small" : "large"}`);
-  return Number(text);
+  return numberIn(what, text, 1, MAX_LENGTH);
 }
 
 /** The session's own `default-size`, if `-x` or `-y` is given. */
@@ -83,6 +81,8 @@ export const newSession = defineCommand({
       throw failed("command or window name given with target");
     const name = given === undefined ? undefined : sessionName(expandFor(call, given, {}));
     if (name === "") throw failed("invalid session: ");
+    // Terminals that start together all run `new -A -s NAME`. One makes the session, and the others find it.
+    while (name !== undefined && openingNamed(name)) await openingNamed(name);
     const existing = name === undefined ? target.session : sessionNamed(server, name);
     if (existing && flags.has("A")) return attachInstead(call, existing);
     if (name !== undefined && isNameTaken(server, name)) throw failed(`duplicate session: ${name}`);

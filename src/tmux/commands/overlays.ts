@@ -20,19 +20,13 @@ import type { Scope, Target, TmuxClient, TmuxPane } from "../model.ts";
 import { option } from "../options/read.ts";
 import { type Look, lookOf, parseStyle } from "../styles/style.ts";
 import { spawningFor, specOf } from "../tree/spawn.ts";
+import { lengthIn, numberIn } from "./lengths.ts";
 import { spawnOf } from "./spawning.ts";
 
 type PaneCall = Call<Target>;
 
 function scopeFor(call: PaneCall, client: TmuxClient): Scope & Target {
   return { ...call.scope, ...call.target, client };
-}
-
-function wholeNumber(text: string, what: string, least: number = 0, most: number = 2 ** 31 - 1): number {
-  if (!/^[-+]?\d+$/.test(text)) throw failed(`${what} invalid`);
-  if (Number(text) < least || Number(text) > most)
-    throw failed(`${what} too ${Number(text) < least ? "small" : "large"}`);
-  return Number(text);
 }
 
 /** As in tmux, a style that is wrong leaves the option's. */
@@ -102,7 +96,7 @@ export const displayMenu = defineCommand({
     if (!client.viewer || overlayOf(client, "box")) return;
     const scope = scopeFor(call, client);
     const start = flags.get("C") ?? "0";
-    const selected = start === "-" ? undefined : wholeNumber(start, "starting choice");
+    const selected = start === "-" ? undefined : numberIn("starting choice", start, 0);
     const items = menuItems(call, scope);
     const usual = usualMenuLooks(server, scope);
     const hasMouse = origin.mouse !== undefined || flags.has("M");
@@ -136,9 +130,7 @@ function popupSettings(call: PaneCall, before: PopupSettings): PopupSettings {
 }
 
 function extentOf(text: string | undefined, whole: number, what: string): number {
-  if (text === undefined) return whole >> 1;
-  if (!text.endsWith("%")) return wholeNumber(text, what, 1, whole);
-  return wholeNumber(String(Math.floor((whole * wholeNumber(text.slice(0, -1), what, 0, 100)) / 100)), what, 1, whole);
+  return text === undefined ? whole >> 1 : numberIn(what, `${lengthIn(what, text, whole)}`, 1, whole);
 }
 
 export const displayPopup = defineCommand({
@@ -199,7 +191,7 @@ export const displayPanes = defineCommand({
     const client = findClient(server, origin, flags.get("t"));
     if (!client.viewer || overlayOf(client, "box")) return;
     const delay = flags.has("d")
-      ? wholeNumber(flags.get("d")!, "delay")
+      ? numberIn("delay", flags.get("d")!, 0)
       : option(server, "display-panes-time", client.session);
     const [template = 'select-pane -t "%%%"'] = call.arguments;
     const show = (chosen: (pane: TmuxPane | undefined) => void): void =>

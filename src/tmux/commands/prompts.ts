@@ -11,7 +11,7 @@ import {
   type PromptType,
   promptType,
 } from "../draw/prompt-history.ts";
-import { commandsOf, expandCommand, runTemplate } from "../draw/template.ts";
+import { commandsOf, expandCommand, expandSafely, fillWithText, runTemplate } from "../draw/template.ts";
 import { expandTime } from "../formats/expand.ts";
 import type { Argument } from "../language/syntax.ts";
 import { isValid, locate } from "../lookup.ts";
@@ -70,8 +70,14 @@ export const commandPrompt = defineCommand({
     const questions = questionsOf(call, client);
     const [given = "%1"] = call.arguments;
     const template = flags.has("F") ? expandCommand(server, given, call.scope) : given;
+    // An answer that is the command itself has to be parsed.
+    const hasPaneText =
+      !nameIn(template).startsWith("%") && expandSafely(server, flags.get("I") ?? "", call.scope) === undefined;
+    const parsed = hasPaneText ? server.commands.parse(template) : undefined;
+    const filled = (answers: readonly string[]): [Argument, readonly string[]] =>
+      parsed ? [fillWithText(parsed, answers), []] : [template, answers];
     const runAlone = (answers: readonly string[]): void =>
-      runTemplate(server, template, answers, originFor(call, client));
+      runTemplate(server, ...filled(answers), originFor(call, client));
     if (flags.has("i") && !questions[0]!.accepts)
       return openPrompt(server, client, { ...questions[0]!, changed: (text) => runAlone([text]), answered: () => {} });
     // Each question opens as the last is answered, so that keys typed ahead reach it.
@@ -86,7 +92,7 @@ export const commandPrompt = defineCommand({
     };
     if (flags.has("b")) return ask([], (answers) => answers && runAlone(answers));
     return new Promise<readonly string[] | undefined>((resolve) => ask([], resolve)).then((answers) => {
-      if (answers) call.insert(commandsOf(server, template, answers, call.origin), originOfAnswer(call));
+      if (answers) call.insert(commandsOf(server, ...filled(answers), call.origin), originOfAnswer(call));
     });
   },
 });

@@ -12,9 +12,9 @@ import { panView } from "../draw/viewport.ts";
 import { restartJobs } from "../formats/jobs.ts";
 import type { Flags } from "../language/syntax.ts";
 import type { TmuxClient, TmuxServer } from "../model.ts";
+import { numberIn } from "./lengths.ts";
 
 const MAX_SIDE = 10_000;
-const MAX_ADJUSTMENT = 2 ** 31 - 1;
 const STEPS: Readonly<Record<string, Point>> = {
   L: { x: -1, y: 0 },
   R: { x: 1, y: 0 },
@@ -23,9 +23,7 @@ const STEPS: Readonly<Record<string, Point>> = {
 };
 
 function pan(server: TmuxServer, client: TmuxClient, flags: Flags, adjustment: string = "1"): void {
-  if (!/^\s*[+-]?\d+$/.test(adjustment)) throw failed("adjustment invalid");
-  const cells = Number(adjustment);
-  if (cells < 1 || cells > MAX_ADJUSTMENT) throw failed(`adjustment too ${cells < 1 ? "small" : "large"}`);
+  const cells = numberIn("adjustment", adjustment, 1);
   const step = flags.has("c") ? undefined : Object.entries(STEPS).find(([letter]) => flags.has(letter))?.[1];
   panView(server, client, step && { x: step.x * cells, y: step.y * cells });
 }

@@ -7,6 +7,7 @@ import { type Call, defineCommand } from "../command.ts";
 import { expand } from "../formats/expand.ts";
 import { shortTime } from "../formats/modifiers.ts";
 import { jobsOf } from "../jobs.ts";
+import { closeSessionsMadeAsTmux } from "../tree/sessions.ts";
 
 export const startServer = defineCommand({
   name: "start-server",
@@ -27,7 +28,8 @@ export const killServer = defineCommand({
   operands: [0, 0],
   usage: "",
   run({ server, client }): void {
-    kill(server, client);
+    if (server.host.isGuest) closeSessionsMadeAsTmux(server, [...server.sessions.values()]);
+    else kill(server, client);
   },
 });
 

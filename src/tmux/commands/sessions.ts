@@ -4,7 +4,7 @@ import { sessionNamed, sessionsByName } from "../lookup.ts";
 import { clearAlerts } from "../tree/links.ts";
 import { sessionName } from "../tree/names.ts";
 import { isNameTaken } from "../tree/open-session.ts";
-import { closeSession, renameSession } from "../tree/sessions.ts";
+import { closeSession, closeSessionsMadeAsTmux, renameSession } from "../tree/sessions.ts";
 import { expandFor } from "./spawning.ts";
 
 export const hasSession = defineCommand({
@@ -32,8 +32,9 @@ export const killSession = defineCommand({
       server.events.emit({ name: "alerts-cleared", session });
       return;
     }
-    const doomed = flags.has("a") ? sessionsByName(server).filter((other) => other !== session) : [session];
-    for (const each of doomed) closeSession(server, each);
+    const others = sessionsByName(server).filter((other) => other !== session);
+    if (flags.has("a")) closeSessionsMadeAsTmux(server, others);
+    else closeSession(server, session);
   },
 });
 

@@ -8,8 +8,10 @@ import type { Spawn } from "../tree/spawn.ts";
 
 type AnyCall = Pick<Call, "server" | "origin" | "client" | "flags" | "operands" | "print">;
 
+/** Tools pass directories' names here unescaped, and a job would give its output too late to be of use, so none is run. */
 export function expandFor({ server, origin, client }: AnyCall, text: string, target: Scope): string {
-  return expand(server, text, { client, mouse: origin.mouse, variables: origin.variables, ...target });
+  const scope = { client, mouse: origin.mouse, variables: origin.variables, ...target };
+  return expand(server, text, scope, { runsNoJobs: true });
 }
 
 /** Where a client's relative paths start: its own directory, or once it is attached, its session's. */

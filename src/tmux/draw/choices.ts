@@ -5,7 +5,7 @@ import { EVER, linesFrom } from "../../session/text/lines.ts";
 import type { PasteBuffer } from "../../session/text/paste-buffers.ts";
 import { listBuffers } from "../buffers.ts";
 import { attachedClients } from "../clients/find.ts";
-import { groupOf, locate, sessionsByName, targetOf } from "../lookup.ts";
+import { groupOf, locate, mayEnter, sessionsByName, targetOf } from "../lookup.ts";
 import type { Link, Target, TmuxClient, TmuxPane, TmuxServer, TmuxSession } from "../model.ts";
 import type { OptionDeclaration } from "../options/declaration.ts";
 import { option, optionItems, optionText } from "../options/read.ts";
@@ -49,7 +49,12 @@ export interface TreeShape {
   showsGroups: boolean;
 }
 
-export function treeChooser(server: TmuxServer, from: Target, { closes, showsGroups }: TreeShape): ChooserKind {
+export function treeChooser(
+  server: TmuxServer,
+  opener: TmuxClient | undefined,
+  from: Target,
+  { closes, showsGroups }: TreeShape,
+): ChooserKind {
   const ofPane = (link: Link, pane: TmuxPane): Choice => ({
     target: `=${link.session.name}:${link.index}.%${pane.id}`,
     name: String(option(server, "pane-base-index", link.window) + link.window.panes.indexOf(pane)),
@@ -80,7 +85,7 @@ export function treeChooser(server: TmuxServer, from: Target, { closes, showsGro
     orders: Object.keys(SESSION_ORDERS),
     choices: (order, isReversed) =>
       sorted(sessionsByName(server), SESSION_ORDERS, order, isReversed)
-        .filter((session) => showsGroups || standsForGroup(session))
+        .filter((session) => mayEnter(opener, session) && (showsGroups || standsForGroup(session)))
         .map((session) => ({
           target: `=${session.name}:`,
           name: session.name,
@@ -101,7 +106,7 @@ export function treeChooser(server: TmuxServer, from: Target, { closes, showsGro
   };
 }
 
-export function bufferChooser(server: TmuxServer, pane: TmuxPane): ChooserKind {
+export function bufferChooser(server: TmuxServer, opener: TmuxClient | undefined, pane: TmuxPane): ChooserKind {
   const paste = { ...withTarget("Paste", "paste-buffer", "-p", "-b"), leaves: true };
   // They are listed newest first.
   const orders: Orders<PasteBuffer> = { time: () => 0, name: ({ name }) => name, size: ({ bytes }) => -bytes };
@@ -109,7 +114,7 @@ export function bufferChooser(server: TmuxServer, pane: TmuxPane): ChooserKind {
     name: "buffer-mode",
     orders: Object.keys(orders),
     choices: (order, isReversed) =>
-      sorted(listBuffers(server), orders, order, isReversed).map((buffer) => ({
+      sorted(listBuffers(server, opener), orders, order, isReversed).map((buffer) => ({
         target: buffer.name,
         name: buffer.name,
         scope: { ...locate(pane), buffer: buffer.name },
@@ -131,13 +136,18 @@ const CLIENT_ORDERS: Orders<TmuxClient> = {
   activity: ({ activeAt }) => -activeAt,
 };
 
-export function clientChooser(server: TmuxServer): ChooserKind {
+export function clientChooser(server: TmuxServer, opener: TmuxClient | undefined): ChooserKind {
   const detach = withTarget("Detach", "detach-client", "-t");
   return {
     name: "client-mode",
     orders: Object.keys(CLIENT_ORDERS),
     choices: (order, isReversed) =>
-      sorted(attachedClients(server), CLIENT_ORDERS, order, isReversed).map((client) => ({
+      sorted(
+        attachedClients(server).filter(({ session }) => mayEnter(opener, session!)),
+        CLIENT_ORDERS,
+        order,
+        isReversed,
+      ).map((client) => ({
         target: client.name,
         name: client.name,
         scope: { client, session: client.session },

@@ -11,7 +11,7 @@ import { List } from "../../ui/kit/list.ts";
 import { expandToDraw, isTrue } from "../formats/expand.ts";
 import { keyNameOf, parseKeyName } from "../keys/names.ts";
 import type { Argument } from "../language/syntax.ts";
-import { locate } from "../lookup.ts";
+import { isWatcher, locate } from "../lookup.ts";
 import type { Origin, Scope, TmuxClient, TmuxPane, TmuxServer } from "../model.ts";
 import { escapeStyles, piecesOf } from "../styles/text.ts";
 import { type PaneMode, paneModeOf, setPaneMode } from "./pane-mode.ts";
@@ -64,6 +64,7 @@ export interface ChooserSettings {
   template?: Argument | undefined;
   hasPreview: boolean;
   skipsConfirming?: boolean;
+  opener?: TmuxClient | undefined;
   left?(): void;
 }
 
@@ -85,7 +86,9 @@ const LIST_KEYS: Readonly<Record<string, string>> = {
   n: "Down",
   N: "Up",
 };
+const LEAVING_KEYS = ["q", "Escape", "C-g", "C-c"];
 const LEAST_ROWS_FOR_PREVIEW = 12;
+const HIDDEN_NOTE = "Another client has a list open here.";
 
 function plainText(styled: string): string {
   return [...piecesOf(styled)].map((piece) => (piece.kind === "character" ? piece.text : "")).join("");
@@ -123,7 +126,15 @@ class Chooser implements PaneMode {
     this.settings.left?.();
   }
 
-  draw({ columns, rows }: Size): string[] {
+  /** It lists other sessions and their copies, which are not for a watcher or for another's browser. */
+  private isHiddenFrom(client: TmuxClient | undefined): boolean {
+    if (!client || client === this.settings.opener) return false;
+    return isWatcher(client) || client.viewer?.client.isWeb === true;
+  }
+
+  draw({ columns, rows }: Size, client: TmuxClient | undefined): string[] {
+    if (this.isHiddenFrom(client))
+      return Array.from({ length: rows }, (_, row) => (row === 0 ? HIDDEN_NOTE.slice(0, columns) : ""));
     this.fill();
     const ink = new Ink(this.pane.window.home.config.theme, false);
     const preview =
@@ -140,6 +151,7 @@ class Chooser implements PaneMode {
 
   press(key: Key, client: TmuxClient | undefined): void {
     const name = keyNameOf(key) ?? "";
+    if (this.isHiddenFrom(client) && !LEAVING_KEYS.includes(name)) return;
     this.fill();
     const shortcut = this.list.items.find((row) => row.key === name);
     const { actions } = this.kind;
@@ -157,6 +169,7 @@ class Chooser implements PaneMode {
   }
 
   point({ action, button, y }: MouseEvent, client: TmuxClient): void {
+    if (this.isHiddenFrom(client)) return;
     if (action === "wheel") this.list.move(button === "up" ? -1 : 1);
     else if (action === "press" && this.list.click(y))
       this.act(this.kind.actions.Enter!, [this.list.selected!.choice], client);
@@ -179,7 +192,7 @@ class Chooser implements PaneMode {
     const { settings, list, tagged, closed } = this;
     const { orders } = this.kind;
     const row = list.selected;
-    if (["q", "Escape", "C-g", "C-c"].includes(name)) this.leave();
+    if (LEAVING_KEYS.includes(name)) this.leave();
     else if (name === "t" && row) {
       if (!tagged.delete(row.choice.target)) tagged.add(row.choice.target);
       list.move(1);
@@ -283,7 +296,7 @@ class Chooser implements PaneMode {
       ? client
       : this.server.clients
           .values()
-          .find(({ session, viewer }) => viewer && session?.current.window === this.pane.window);
+          .find((each) => each.viewer && each.session?.current.window === this.pane.window && !this.isHiddenFrom(each));
   }
 
   private originFor(client: TmuxClient | undefined): Origin {

@@ -9,7 +9,7 @@ export interface PaneMode {
   /** As in `pane_mode`. */
   readonly name: string;
   /** Rows of text with SGR sequences. */
-  draw(size: Size): string[];
+  draw(size: Size, client: TmuxClient | undefined): string[];
   press(key: Key, client: TmuxClient | undefined): void;
   /** The event's cell is counted from the pane's top left. */
   point?(event: MouseEvent, client: TmuxClient): void;

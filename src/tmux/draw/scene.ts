@@ -97,7 +97,7 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
     else (shown.inner === modal ? inFront : inWindow).push(shown);
     for (const { x, columns, text } of pane ? drawPosition(server, pane) : [])
       inWindow.push(paint({ x: shown.inner.x + x, y: shown.inner.y, columns, rows: 1 }, [text]));
-    if (mode) inWindow.push(paint(shown.inner, mode.draw(shown.inner)));
+    if (mode) inWindow.push(paint(shown.inner, mode.draw(shown.inner, scope.client)));
     if (mode && cursor?.pane === shown) cursor = undefined;
   }
   if (scope.client && messageOf(scope.client)) cursor = undefined;

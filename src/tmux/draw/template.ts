@@ -37,18 +37,22 @@ function takesPlainText({ name, flags, operands }: ParsedCommand): boolean {
   );
 }
 
+/** What a format gives, unless that has text from a pane which a parser or a shell would act on. */
+export function expandSafely(server: TmuxServer, text: string, scope: Scope): string | undefined {
+  const expanded = expand(server, text, scope);
+  return expanded === expandForShell(server, text, scope) ? expanded : undefined;
+}
+
 /**
  * Expands a command as a format. Text from a pane must not become commands, so where there is any, the command is parsed
  * first. A word that has some is then left for the command to expand, unless that takes it as plain text.
  */
 export function expandCommand(server: TmuxServer, command: Argument, scope: Scope): Argument {
-  const expandSafely = (text: string): string | undefined => {
-    const expanded = expand(server, text, scope);
-    return expanded === expandForShell(server, text, scope) ? expanded : undefined;
-  };
   const expandWord = (word: string, owner: ParsedCommand): string =>
-    takesPlainText(owner) ? expand(server, word.replaceAll("#{q:", "#{"), scope) : (expandSafely(word) ?? word);
-  return expandSafely(textOf(command)) ?? mapWords(server.commands.parse(command), expandWord);
+    takesPlainText(owner)
+      ? expand(server, word.replaceAll("#{q:", "#{"), scope)
+      : (expandSafely(server, word, scope) ?? word);
+  return expandSafely(server, textOf(command), scope) ?? mapWords(server.commands.parse(command), expandWord);
 }
 
 /** A block has been parsed already, so an answer stays within its word. Throws if text does not parse. */
@@ -60,6 +64,14 @@ export function commandsOf(
 ): CommandList {
   if (typeof template === "string") return server.commands.parse(fillTemplate(template, answers), origin);
   return mapWords(template, (word) => fillTemplate(word, answers));
+}
+
+/** For answers that began as text from a pane. Each stays within its word, and a name is not expanded. */
+export function fillWithText(template: CommandList, answers: readonly string[]): CommandList {
+  const literal = answers.map((answer) => answer.replaceAll("#", "##"));
+  return mapWords(template, (word, { name }) =>
+    fillTemplate(word.replace(/(%[1-9%])%/g, "$1"), name.startsWith("rename-") ? literal : answers),
+  );
 }
 
 /** For an answer that no command waits for. An error goes to the origin's client. */

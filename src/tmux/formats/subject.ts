@@ -1,6 +1,6 @@
 // What a format is expanded for, and the same for each turn of a loop.
 
-import { linkTo, locate, sessionsByName } from "../lookup.ts";
+import { linkTo, locate, mayEnter, sessionsByName } from "../lookup.ts";
 import type { Scope, TmuxServer } from "../model.ts";
 import type { Loop } from "./syntax.ts";
 import type { Subject } from "./variables/variable.ts";
@@ -47,13 +47,15 @@ interface Turn {
 function unsortedTurns({ server, client, session, link, window }: Subject, over: Loop): Turn[] | undefined {
   switch (over) {
     case "S":
-      return sessionsByName(server).map((each) => ({
-        scope: { client, session: each },
-        isCurrent: each === (client?.session ?? session),
-        index: each.id,
-        name: each.name,
-        activeAt: each.activeAt,
-      }));
+      return sessionsByName(server)
+        .filter((each) => mayEnter(client, each))
+        .map((each) => ({
+          scope: { client, session: each },
+          isCurrent: each === (client?.session ?? session),
+          index: each.id,
+          name: each.name,
+          activeAt: each.activeAt,
+        }));
     case "W":
       return session?.links.map((each) => ({
         scope: { client, session, link: each },
@@ -71,13 +73,15 @@ function unsortedTurns({ server, client, session, link, window }: Subject, over:
         activeAt: 0,
       }));
     case "L":
-      return [...server.clients].map((each, index) => ({
-        scope: { client: each, session, link, pane: window?.active },
-        isCurrent: each === client,
-        index,
-        name: each.name,
-        activeAt: each.activeAt,
-      }));
+      return [...server.clients]
+        .filter((each) => !each.session || mayEnter(client, each.session))
+        .map((each, index) => ({
+          scope: { client: each, session, link, pane: window?.active },
+          isCurrent: each === client,
+          index,
+          name: each.name,
+          activeAt: each.activeAt,
+        }));
   }
 }
 

@@ -6,7 +6,7 @@ import { noteInput } from "../clients/activity.ts";
 import { clientFor, paneFor } from "../lookup.ts";
 import type { TmuxServer } from "../model.ts";
 import { coverOf } from "./copy/look.ts";
-import { isInMode } from "./copy/mode.ts";
+import { isInMode, modeOf } from "./copy/mode.ts";
 import { wantsMouse } from "./mouse.ts";
 import { filterInput } from "./route.ts";
 import { recipientsOf } from "./typing.ts";
@@ -32,8 +32,10 @@ export function keysAdapter(
       const isPlain = recipients.length === 1 || (own.held !== undefined && !isInMode(pane));
       return isPlain ? undefined : recipients.map((each) => each.pane);
     },
-    coverOf(own): Cover | undefined {
+    coverOf(own, viewer): Cover | undefined {
       const pane = paneFor(server, own);
+      // View mode has the output of commands, such as the buffers and the environment.
+      if (pane && viewer.watching && viewer.isWeb && modeOf(pane)?.name === "view-mode") return undefined;
       return pane && coverOf(server, pane);
     },
   };

@@ -11,7 +11,7 @@ import type { Client, Session } from "../../session/state.ts";
 import { awaitsInput, overlayInput } from "../draw/input.ts";
 import { paneModeOf } from "../draw/pane-mode.ts";
 import { redraw } from "../draw/redraw.ts";
-import { clientFor, isValid, paneFor, targetOf } from "../lookup.ts";
+import { clientFor, isValid, isWatcher, paneFor, targetOf } from "../lookup.ts";
 import type { Binding, MouseState, Origin, TmuxClient, TmuxPane, TmuxServer } from "../model.ts";
 import { optionItems } from "../options/read.ts";
 import { isInMode, liveScreen } from "./copy/mode.ts";
@@ -210,9 +210,7 @@ function keysOf(server: TmuxServer, client: TmuxClient): ClientKeys {
 /** What is left of an event for girih to handle. A key that has no binding goes to the pane by girih's own path. */
 export function filterInput(server: TmuxServer, own: Client, event: InputEvent): InputEvent | undefined {
   const client = clientFor(server, own);
-  // One of girih's own watchers may only look at this session, but tmux lets a read-only client switch to others.
-  const isWatcher = own.watching && (own.isWeb || !client?.ticket);
-  return client && !isWatcher ? keysOf(server, client).filter(event) : event;
+  return client && !isWatcher(client) ? keysOf(server, client).filter(event) : event;
 }
 
 /** `send-keys -K`. The keys are handled as if they had been typed now. */

@@ -6,7 +6,7 @@ import type { Session, Tab } from "../../session/state.ts";
 import { updateEnvironment } from "../environment.ts";
 import type { Cell } from "../layout/cell.ts";
 import { linkAt, ownerOf } from "../lookup.ts";
-import type { PaneData, SessionData, TmuxServer, TmuxSession, TmuxWindow, WindowData } from "../model.ts";
+import type { Environment, PaneData, SessionData, TmuxServer, TmuxSession, TmuxWindow, WindowData } from "../model.ts";
 import { paneData, sessionData, windowData } from "../records.ts";
 import { freeIndex, insertLink } from "../tree/links.ts";
 import { sessionName } from "../tree/names.ts";
@@ -56,6 +56,11 @@ const savedModel: Shape<SavedModel | undefined> = optional(
   }),
 );
 
+/** Those that came from a client may be secrets, and come again from whoever resurrects the session. */
+function ownVariables(session: TmuxSession): Environment {
+  return Object.fromEntries(Object.entries(session.environment).filter(([, { isFromClient }]) => !isFromClient));
+}
+
 /** Times are left out, so that it changes only when there is something new to save. */
 export function modelToSave(server: TmuxServer, home: Session): SavedModel | undefined {
   const session = ownerOf(server, home);
@@ -63,7 +68,13 @@ export function modelToSave(server: TmuxServer, home: Session): SavedModel | und
   const own = session.links.filter(({ window }) => window.home === home);
   return {
     format: FORMAT,
-    data: { ...pickFields(sessionData, session), activeAt: 0, attachedAt: undefined, group: undefined },
+    data: {
+      ...pickFields(sessionData, session),
+      environment: ownVariables(session),
+      activeAt: 0,
+      attachedAt: undefined,
+      group: undefined,
+    },
     windows: own.map(({ index, window }) => ({
       data: { ...pickFields(windowData, window), activeAt: 0 },
       position: home.tabs.indexOf(window.tab),

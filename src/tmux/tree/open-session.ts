@@ -7,14 +7,18 @@ import type { TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
 import { insertLink } from "./links.ts";
 import { addSession } from "./sessions.ts";
-import { beginSpawning, specOf, type WindowRequest, windowOf } from "./spawn.ts";
+import { beginSpawning, specOf, started, type WindowRequest, windowOf } from "./spawn.ts";
 import { sync, watchHome } from "./sync.ts";
 
-/** Those whose girih sessions are being opened. */
-const opening = new Set<TmuxSession>();
+/** Those whose girih sessions are being opened, each with what resolves once that has worked or failed. */
+const opening = new Map<TmuxSession, Promise<void>>();
+
+export function openingNamed(name: string): Promise<void> | undefined {
+  return opening.entries().find(([session]) => session.name === name)?.[1];
+}
 
 export function isNameTaken(server: TmuxServer, name: string): boolean {
-  return sessionNamed(server, name) !== undefined || opening.values().some((session) => session.name === name);
+  return sessionNamed(server, name) !== undefined || openingNamed(name) !== undefined;
 }
 
 function layoutOf(first: PaneSpec): Layout {
@@ -31,6 +35,7 @@ export async function openSession(
 ): Promise<void> {
   const { session, size } = request;
   let endSpawning: (() => void) | undefined;
+  let starting: Promise<void> | undefined;
   const prepare = (home: Session): void => {
     session.home = home;
     watchHome(server, home);
@@ -41,15 +46,21 @@ export async function openSession(
       endSpawning?.();
       insertLink(session, option(server, "base-index", session), windowOf(server, home, request));
       addSession(server, session);
+      starting = started(session.current.window.active);
+      // It is awaited below, unless opening the session has failed too.
+      starting.catch(() => {});
       opened();
     });
   };
-  opening.add(session);
+  const settled = Promise.withResolvers<void>();
+  opening.set(session, settled.promise);
   try {
     const { name, cwd } = session;
     await server.host.openHome({ name, cwd, size, layout: layoutOf(specOf(server, request)), defaults, prepare });
+    await starting;
   } finally {
     opening.delete(session);
+    settled.resolve();
     endSpawning?.();
     sync(server);
   }

@@ -1,5 +1,6 @@
 // Sessions in the model. sync.ts brings girih's own into line afterwards.
 
+import { failed } from "../../base/errors.ts";
 import { groupOf } from "../lookup.ts";
 import type { SessionData, TmuxServer, TmuxSession } from "../model.ts";
 import { dropLink, insertLink } from "./links.ts";
@@ -44,6 +45,13 @@ export function closeSession(server: TmuxServer, session: TmuxSession): void {
   if (!server.sessions.delete(session.id)) return;
   server.events.emit({ name: "session-closed", session });
   for (const link of session.links) dropLink(server, link);
+}
+
+/** For commands that clear a server out. A tool takes the server for its own, so they spare those that girih started. */
+export function closeSessionsMadeAsTmux(server: TmuxServer, sessions: readonly TmuxSession[]): void {
+  for (const session of sessions) if (!session.isOrdinary) closeSession(server, session);
+  const spared = sessions.filter(({ isOrdinary }) => isOrdinary).map(({ name }) => name);
+  if (spared.length > 0) throw failed(`girih's own sessions are only killed by name: ${spared.join(", ")}`);
 }
 
 /** Closes a session's group if its last window has gone. */

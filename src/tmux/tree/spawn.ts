@@ -96,10 +96,15 @@ export function programStart(server: TmuxServer, home: Session, pane: Pane): Pro
   return { loginShell: shell, inherited, added: { ...added, TERM, TERM_PROGRAM, TERM_PROGRAM_VERSION, SHELL: shell } };
 }
 
+/** As in tmux, a missing program only ends its pane. But tmux would have run a command whose directory is missing. */
+function isError({ program }: Pane, { message }: Error): boolean {
+  return program.kind === "shell" || /no such directory: /i.test(message);
+}
+
 /** Resolves when a pane's program has taken the launcher's place, so that the next command sees it. */
 export async function started({ window, pane }: TmuxPane): Promise<void> {
   const launching = window.home.paneRuntime.launchingPanes().filter((each) => each === pane);
-  const [failure] = (await awaitLaunches(window.home, launching)).values();
+  const [failure] = (await awaitLaunches(window.home, launching, isError)).values();
   if (failure) throw failure;
 }
 

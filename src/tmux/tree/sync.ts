@@ -74,3 +74,17 @@ export function sync(server: TmuxServer): void {
     state.isSyncing = false;
   }
 }
+
+/** For a change that may end a girih session, whose sync would find the model half changed. */
+export function syncAround(server: TmuxServer, change: () => void): void {
+  const state = stateOf(server);
+  const { isSyncing } = state;
+  sync(server);
+  state.isSyncing = true;
+  try {
+    change();
+  } finally {
+    state.isSyncing = isSyncing;
+  }
+  sync(server);
+}

@@ -2,19 +2,11 @@ import type { Size } from "../../../layout/rect.ts";
 import { colorDepthFrom } from "../../../render/abilities.ts";
 import type { TmuxClient } from "../../model.ts";
 import { userName } from "./server.ts";
-import { ofClient, seconds, type Variables } from "./variable.ts";
+import { ofClient, paneText, seconds, type Variables } from "./variable.ts";
 
 const USUAL_COLUMNS = 80;
 /** Those that can be set, in the order in which tmux lists them. */
-const FLAG_ORDER = [
-  "ignore-size",
-  "no-detach-on-destroy",
-  "no-output",
-  "wait-exit",
-  "pause-after",
-  "read-only",
-  "active-pane",
-];
+const FLAG_ORDER = ["ignore-size", "no-detach-on-destroy", "no-output", "wait-exit", "pause-after", "read-only"];
 /** What girih uses in every terminal. */
 const USUAL_FEATURES = ["bpaste", "ccolour", "clipboard", "cstyle", "focus", "mouse", "title"];
 
@@ -52,13 +44,15 @@ export const CLIENT_VARIABLES: Variables = {
   client_flags: ofClient("The client's flags, such as `attached` and `read-only`", flagsOf),
   client_height: ofClient("The rows of the client's terminal", ({ viewer }) => viewer?.client.size.rows),
   client_key_table: ofClient("The table that the client's next key is looked up in", ({ keyTable }) => keyTable),
-  client_last_session: ofClient("The session that the client was in before", ({ lastSession }, { server }) =>
-    lastSession && server.sessions.has(lastSession.id) ? lastSession.name : undefined,
+  client_last_session: paneText(
+    ofClient("The session that the client was in before", ({ lastSession }, { server }) =>
+      lastSession && server.sessions.has(lastSession.id) ? lastSession.name : undefined,
+    ),
   ),
   client_name: ofClient("The client's name, which is usually its terminal's path", ({ name }) => name),
   client_pid: ofClient("The client's process id", ({ pid }) => pid),
   client_readonly: ofClient("1 if the client may only look", ({ flags }) => flags.has("read-only")),
-  client_session: ofClient("The session that the client is attached to", ({ session }) => session?.name),
+  client_session: paneText(ofClient("The session that the client is attached to", ({ session }) => session?.name)),
   client_termfeatures: ofClient("The features that the client's terminal is taken to have", featuresOf),
   client_termname: ofClient("The client's `TERM`", ({ defaults }) => defaults.variables.TERM ?? "unknown"),
   client_termtype: ofClient("The client's `TERM_PROGRAM`, with its version", ({ defaults: { variables } }) =>

@@ -55,7 +55,7 @@ export const PROCESS_VARIABLES: Variables = {
     ),
   ),
   girih_pane_id: ofPane("The pane's id in girih's commands, such as `terminal_1`", ({ pane }) => pane.id),
-  girih_session: ofWindow("The girih session that has the window's tab", ({ home }) => home.name),
+  girih_session: paneText(ofWindow("The girih session that has the window's tab", ({ home }) => home.name)),
   girih_state: ofPane(
     "The pane's state, such as `working` or `blocked`",
     ({ window, pane }) => activityOf(window.home, pane).state,

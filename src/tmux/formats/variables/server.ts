@@ -43,7 +43,7 @@ export const SERVER_VARIABLES: Variables = {
   hook_client: given("The name of the client that a hook is about"),
   hook_pane: given("The id of the pane that a hook is about"),
   hook_session: given("The id of the session that a hook is about"),
-  hook_session_name: given("The name of the session that a hook is about"),
+  hook_session_name: paneText(given("The name of the session that a hook is about")),
   hook_window: given("The id of the window that a hook is about"),
   hook_window_name: paneText(given("The name of the window that a hook is about")),
   line: given("In a list, the number of the line"),

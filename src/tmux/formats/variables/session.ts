@@ -1,6 +1,15 @@
 import { clientsOf, groupOf } from "../../lookup.ts";
 import type { Link, TmuxClient, TmuxSession } from "../../model.ts";
-import { listOf, markedOf, ofSession, type Subject, seconds, type Variables, variablesOf } from "./variable.ts";
+import {
+  listOf,
+  markedOf,
+  ofSession,
+  paneText,
+  type Subject,
+  seconds,
+  type Variables,
+  variablesOf,
+} from "./variable.ts";
 
 const ofGroup = variablesOf(({ server, session }) =>
   session?.group === undefined ? undefined : groupOf(server, session),
@@ -45,7 +54,7 @@ export const SESSION_VARIABLES: Variables = {
   ),
   session_bell_flag: ofSession("1 if a window has a bell alert", (session) => hasAlert(session, "bell")),
   session_created: ofSession("When the session was made", ({ createdAt }) => seconds(createdAt)),
-  session_group: ofSession("The name of the session's group", ({ group }) => group),
+  session_group: paneText(ofSession("The name of the session's group", ({ group }) => group)),
   session_group_attached: ofGroup(
     "How many clients are attached to the group's sessions",
     (group, subject) => clientsOfAll(group, subject).length,
@@ -53,7 +62,7 @@ export const SESSION_VARIABLES: Variables = {
   session_group_attached_list: ofGroup("The names of the clients of the group's sessions", (group, subject) =>
     listOf(clientsOfAll(group, subject)),
   ),
-  session_group_list: ofGroup("The names of the group's sessions", listOf),
+  session_group_list: paneText(ofGroup("The names of the group's sessions", listOf)),
   session_group_many_attached: ofGroup(
     "1 if the group's sessions have several clients",
     (group, subject) => clientsOfAll(group, subject).length > 1,
@@ -70,8 +79,8 @@ export const SESSION_VARIABLES: Variables = {
     "1 if the marked pane is in the session",
     (session, { server }) => markedOf(server)?.session === session,
   ),
-  session_name: ofSession("The session's name", ({ name }) => name),
-  session_path: ofSession("The directory that the session's panes start in", ({ cwd }) => cwd),
+  session_name: paneText(ofSession("The session's name", ({ name }) => name)),
+  session_path: paneText(ofSession("The directory that the session's panes start in", ({ cwd }) => cwd)),
   session_silence_flag: ofSession("1 if a window has a silence alert", (session) => hasAlert(session, "silence")),
   session_stack: ofSession(
     "The indexes of the windows that have been current, latest first",

@@ -43,8 +43,8 @@ export const WINDOW_VARIABLES: Variables = {
     "In how many sessions it is the current window",
     (window) => sessionsShowing(window).length,
   ),
-  window_active_sessions_list: ofWindow("The names of the sessions whose current window it is", (window) =>
-    listOf(sessionsShowing(window)),
+  window_active_sessions_list: paneText(
+    ofWindow("The names of the sessions whose current window it is", (window) => listOf(sessionsShowing(window))),
   ),
   window_activity: ofWindow("When something last happened in the window", ({ activeAt }) => seconds(activeAt)),
   window_activity_flag: ofLink("1 if the window has an activity alert", ({ alerts }) => alerts.activity === true),
@@ -65,8 +65,10 @@ export const WINDOW_VARIABLES: Variables = {
   window_linked_sessions: ofWindow("How many sessions have the window. A group counts once", ({ links }) =>
     links.length === 1 ? 1 : new Set(links.map(({ session }) => session.group ?? session)).size,
   ),
-  window_linked_sessions_list: ofWindow("The names of the sessions that have the window", ({ links }) =>
-    listOf(links.map(({ session }) => session)),
+  window_linked_sessions_list: paneText(
+    ofWindow("The names of the sessions that have the window", ({ links }) =>
+      listOf(links.map(({ session }) => session)),
+    ),
   ),
   window_marked_flag: ofLink(
     "1 if the marked pane is in the window",

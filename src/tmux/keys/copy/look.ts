@@ -11,7 +11,7 @@ import { option } from "../../options/read.ts";
 import { blankCells, toSgrText } from "../../styles/cells.ts";
 import { ttyColour } from "../../styles/colour.ts";
 import { drawFormat } from "../../styles/draw-format.ts";
-import { type Look, PLAIN } from "../../styles/style.ts";
+import { type Look, NO_ATTRIBUTES, PLAIN } from "../../styles/style.ts";
 import { type Mode, modeOf } from "./mode.ts";
 import { scrollbarOf } from "./scrollbar.ts";
 import { matchAtCursor } from "./search.ts";
@@ -28,6 +28,7 @@ function restyling({ foreground, background, attributes }: Look): Restyling {
     foreground: foreground ? ttyColour(foreground) : undefined,
     background: background ? ttyColour(background) : undefined,
     attributes: attributes & FLAGS_MASK,
+    replacesAttributes: (attributes & NO_ATTRIBUTES) !== 0,
   };
 }
 
