@@ -34,9 +34,13 @@ export function mayEnter(client: TmuxClient | undefined, { current }: TmuxSessio
   return !client?.viewer?.client.isWeb || current.window.home.isShared === true;
 }
 
-/** By bytes, as tmux sorts them. */
+/** The order in which tmux sorts names. */
+export function compareBytes(a: string, b: string): number {
+  return a === b ? 0 : Buffer.compare(Buffer.from(a), Buffer.from(b));
+}
+
 export function sessionsByName(server: TmuxServer): TmuxSession[] {
-  return [...server.sessions.values()].sort((a, b) => Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));
+  return [...server.sessions.values()].sort((a, b) => compareBytes(a.name, b.name));
 }
 
 export function sessionNamed(server: TmuxServer, name: string): TmuxSession | undefined {

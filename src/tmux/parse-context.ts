@@ -8,7 +8,7 @@ import type { Origin, TmuxServer } from "./model.ts";
 import { option } from "./options/read.ts";
 import { defaultTarget } from "./targets.ts";
 
-export function aliasIn(aliases: readonly string[], name: string): string | undefined {
+function aliasIn(aliases: readonly string[], name: string): string | undefined {
   if (name.includes("=")) return undefined;
   return aliases.find((alias) => alias[name.length] === "=" && alias.startsWith(name))?.slice(name.length + 1);
 }

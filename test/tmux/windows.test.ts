@@ -211,3 +211,13 @@ test("zooming a pane leaves a linked window the current one", async () => {
   await tmux.ok("resize-pane", "-Z", "-t", "%0");
   expect(await tmux.ok("list-windows", "-t", "a", "-F", "#I#F")).toBe("0-Z\n3*");
 });
+
+test("a session or a window of the config file starts where the server was started", async () => {
+  await using tmux = createTmux();
+  const cwd = tmux.home.mkdir("project");
+  tmux.home.write(".tmux.conf", "new -d -s early\nneww -d\n");
+  await tmux.run(["start"], { cwd });
+  expect(await tmux.ok("lsp", "-a", "-F", "#{b:session_path} #{b:pane_start_path}")).toBe(
+    "project project\nproject project",
+  );
+});

@@ -2,7 +2,7 @@
 
 import { failed } from "../../base/errors.ts";
 import type { Departure } from "../../protocol/tmux.ts";
-import { bestSession, clientsOf, groupOf, isWatcher, mayEnter, sessionsByName } from "../lookup.ts";
+import { bestSession, clientsOf, compareBytes, groupOf, isWatcher, mayEnter, sessionsByName } from "../lookup.ts";
 import type { TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
 import { clearAlerts } from "../tree/links.ts";
@@ -73,7 +73,7 @@ export function exitClient(server: TmuxServer, client: TmuxClient, how: Departur
 }
 
 /** A control client says no more than `%exit` for the usual reasons. */
-export function dismissClient(server: TmuxServer, client: TmuxClient, reason: string, how: Departure = {}): void {
+function dismissClient(server: TmuxServer, client: TmuxClient, reason: string, how: Departure = {}): void {
   exitClient(server, client, { ...how, reason: client.isControl ? undefined : reason });
 }
 
@@ -94,7 +94,7 @@ export function detachOthers(server: TmuxServer, client: TmuxClient, session: Tm
 export function sessionBeside(server: TmuxServer, { name }: TmuxSession, step: 1 | -1): TmuxSession | undefined {
   const others = sessionsByName(server).filter((each) => each.name !== name);
   if (step < 0) others.reverse();
-  return others.find((each) => Buffer.compare(Buffer.from(each.name), Buffer.from(name)) === step) ?? others[0];
+  return others.find((each) => compareBytes(each.name, name) === step) ?? others[0];
 }
 
 function successorOf(server: TmuxServer, session: TmuxSession): TmuxSession | undefined {

@@ -3,11 +3,10 @@
 import { failed } from "../../base/errors.ts";
 import { DIRECTIONS, type Direction } from "../../layout/rect.ts";
 import type { Flags } from "../language/syntax.ts";
-
-const MAX_NUMBER = 2 ** 31 - 1;
+import { INT_MAX } from "../options/declaration.ts";
 
 /** `what` starts the error, as in "width too small". */
-export function numberIn(what: string, text: string, least: number, most: number = MAX_NUMBER): number {
+export function numberIn(what: string, text: string, least: number, most: number = INT_MAX): number {
   if (!/^\s*[+-]?\d+$/.test(text)) throw failed(`${what} invalid`);
   const value = Number(text);
   if (value < least || value > most) throw failed(`${what} too ${value < least ? "small" : "large"}`);

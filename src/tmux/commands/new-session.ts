@@ -5,6 +5,7 @@ import { attachClient, checkCanAttach } from "../clients/attachment.ts";
 import { setClientFlags } from "../clients/flags.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { setVariable, updateEnvironment } from "../environment.ts";
+import { folderFor } from "../jobs.ts";
 import { sessionNamed, targetOf } from "../lookup.ts";
 import type { TmuxServer, TmuxSession } from "../model.ts";
 import { option } from "../options/read.ts";
@@ -15,7 +16,7 @@ import { isNameTaken, openingNamed, openSession } from "../tree/open-session.ts"
 import { addSession, createSession, joinGroup } from "../tree/sessions.ts";
 import { assignmentsIn } from "../tree/spawn.ts";
 import { numberIn } from "./lengths.ts";
-import { expandFor, folderOf, printCreated } from "./spawning.ts";
+import { expandFor, printCreated } from "./spawning.ts";
 
 const MAX_LENGTH = 65_535;
 
@@ -54,7 +55,7 @@ function create(call: Call, name: string | undefined, group: string | undefined)
   const { server, flags, client, target } = call;
   const size = sizeOption(call);
   const folder = flags.get("c");
-  const cwd = resolve(folderOf(call, {}), folder === undefined ? "" : expandFor(call, folder, target));
+  const cwd = resolve(folderFor(server, client), folder === undefined ? "" : expandFor(call, folder, target));
   const session = createSession(server, { name: name ?? unusedName(server, group), cwd });
   if (group !== undefined) session.group = group;
   if (size !== undefined) session.options["default-size"] = size;

@@ -5,7 +5,7 @@ import { terminalScreen } from "../../session/focus/typing.ts";
 import { defineCommand } from "../command.ts";
 import { variablesFor } from "../environment.ts";
 import { expandForShell } from "../formats/expand.ts";
-import { folderOf } from "./spawning.ts";
+import { folderFor } from "../jobs.ts";
 
 export const pipePane = defineCommand({
   name: "pipe-pane",
@@ -31,7 +31,7 @@ export const pipePane = defineCommand({
       expandForShell(server, strftime(command, Math.floor(Date.now() / 1000)), { ...target, client }),
     ];
     const direction = flags.has("I") ? (flags.has("O") ? "both" : "in") : undefined;
-    const cwd = folderOf(call, target);
+    const cwd = folderFor(server, client, session);
     return window.home.paneRuntime.startPipe(pane, { argv, cwd, env: variablesFor(server, session), direction }, "raw");
   },
 });

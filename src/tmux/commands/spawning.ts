@@ -3,6 +3,7 @@
 import { resolve } from "../../base/path.ts";
 import type { Call } from "../command.ts";
 import { expand } from "../formats/expand.ts";
+import { folderFor } from "../jobs.ts";
 import type { Scope, Target } from "../model.ts";
 import type { Spawn } from "../tree/spawn.ts";
 
@@ -14,15 +15,13 @@ export function expandFor({ server, origin, client }: AnyCall, text: string, tar
   return expand(server, text, scope, { runsNoJobs: true });
 }
 
-/** Where a client's relative paths start: its own directory, or once it is attached, its session's. */
-export function folderOf({ client }: AnyCall, target: Partial<Target>): string {
-  return (client && !client.session ? client.cwd : (target.session ?? client?.session)?.cwd) ?? "/";
-}
-
 /** Reads `-c`, `-e` and the operands. */
 export function spawnOf(call: AnyCall, target: Target, folderFlag: string = "c"): Spawn {
   const given = call.flags.get(folderFlag);
-  const cwd = resolve(folderOf(call, target), given === undefined ? "" : expandFor(call, given, target));
+  const cwd = resolve(
+    folderFor(call.server, call.client, target.session),
+    given === undefined ? "" : expandFor(call, given, target),
+  );
   return { session: target.session, command: call.operands, cwd, variables: call.flags.all("e") };
 }
 

@@ -3,7 +3,7 @@
 import { strftime } from "../../os/local-time.ts";
 import { readLines } from "../../vt/text.ts";
 import { lookUpVariable } from "../environment.ts";
-import { sessionNamed } from "../lookup.ts";
+import { compareBytes, sessionNamed } from "../lookup.ts";
 import { optionText } from "../options/read.ts";
 import { calculate, integerIn } from "./arithmetic.ts";
 import { Budget, checkLength, MAX_DEPTH } from "./budget.ts";
@@ -19,7 +19,7 @@ import {
   reshapes,
 } from "./modifiers.ts";
 import { PaneTexts } from "./pane-text.ts";
-import { compareBytes, turnsOf } from "./subject.ts";
+import { turnsOf } from "./subject.ts";
 import { type Format, formatOf, type Operation, type Part, type Replacement } from "./syntax.ts";
 import { terminalOf } from "./variables/screen.ts";
 import { VARIABLES } from "./variables/table.ts";

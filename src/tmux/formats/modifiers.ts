@@ -6,6 +6,7 @@ import { strftime } from "../../os/local-time.ts";
 import { COLOR_VALUE_MASK, DEFAULT_COLOR } from "../../vt/color.ts";
 import { usualRgb } from "../../vt/palette.ts";
 import { textWidth } from "../../vt/width.ts";
+import { INT_MAX } from "../options/declaration.ts";
 import { compileGlob, compileRegex } from "../patterns.ts";
 import { parseColour, TERMINAL_COLOUR } from "../styles/colour.ts";
 import { styledWidth, trimLeft, trimRight } from "../styles/text.ts";
@@ -18,7 +19,6 @@ export interface Applied {
   args: readonly string[];
 }
 
-const MAX_INT = 2 ** 31 - 1;
 const DAY = 86_400;
 const SHELL_SPECIALS = /[|&;<>()$`\\"'*?[# =%]/g;
 /** tmux's values for the sixteen named colours. */
@@ -120,7 +120,7 @@ function substitute(
 }
 
 function numberIn(args: readonly string[] | undefined): number {
-  return integerIn(args?.[0] ?? "", -MAX_INT, MAX_INT) ?? 0;
+  return integerIn(args?.[0] ?? "", -INT_MAX, INT_MAX) ?? 0;
 }
 
 function shorten(text: string, limit: number, mark = ""): string {

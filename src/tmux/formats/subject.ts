@@ -1,6 +1,6 @@
 // What a format is expanded for, and the same for each turn of a loop.
 
-import { linkTo, locate, mayEnter, sessionsByName } from "../lookup.ts";
+import { compareBytes, linkTo, locate, mayEnter, sessionsByName } from "../lookup.ts";
 import type { Scope, TmuxServer } from "../model.ts";
 import type { Loop } from "./syntax.ts";
 import type { Subject } from "./variables/variable.ts";
@@ -30,10 +30,6 @@ export function subjectOf(server: TmuxServer, scope: Scope, isLastOfLoop = false
     terminal: undefined,
     tty: undefined,
   };
-}
-
-export function compareBytes(a: string, b: string): number {
-  return a === b ? 0 : Buffer.compare(Buffer.from(a), Buffer.from(b));
 }
 
 interface Turn {

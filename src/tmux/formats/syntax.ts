@@ -39,7 +39,7 @@ export interface Replacement {
 
 export type Part = string | { kind: "variable"; name: string } | { kind: "job"; command: Format } | Replacement;
 
-export const ALIASES: Readonly<Record<string, string>> = {
+const ALIASES: Readonly<Record<string, string>> = {
   D: "pane_id",
   F: "window_flags",
   H: "host",

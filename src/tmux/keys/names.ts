@@ -12,7 +12,7 @@ import {
   SYSTEM_MODIFIERS,
 } from "../../input/key.ts";
 
-export const MOUSE_PLACES = [
+const MOUSE_PLACES = [
   "Pane",
   "Status",
   "StatusLeft",

@@ -6,9 +6,9 @@ import type { CommandList, ParsedCommand } from "../language/syntax.ts";
 import type { Origin, TmuxClient } from "../model.ts";
 
 /** Lists of commands that wait in one queue. */
-export const MAX_WAITING_LISTS = 10_000;
+const MAX_WAITING_LISTS = 10_000;
 /** Of commands that insert commands that insert commands. */
-export const MAX_INSERTION_DEPTH = 200;
+const MAX_INSERTION_DEPTH = 200;
 /** After this long, panes and keys have their turn. */
 const SLICE_MS = 4;
 /** The longest that hooks are held back for clients' commands which are starting a program or reading a file. */

@@ -91,7 +91,7 @@ const KEYWORDS = new Map<string, Partial<Style>>([
 ]);
 
 /** Adds attributes. A cell has only one kind of underline. */
-export function withAttributes(attributes: number, added: number): number {
+function withAttributes(attributes: number, added: number): number {
   return (added & UNDERLINE_MASK ? attributes & ~UNDERLINE_MASK : attributes) | added;
 }
 

@@ -32,7 +32,7 @@ function adoptHome(server: TmuxServer, home: Session): void {
 }
 
 /** Gives a window the panes that its tab has now. */
-export function followPanes(server: TmuxServer, window: TmuxWindow): void {
+function followPanes(server: TmuxServer, window: TmuxWindow): void {
   const present = visiblePanes(window.home, window.tab);
   for (const pane of present) {
     const known = paneFor(server, pane);

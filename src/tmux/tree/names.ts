@@ -1,17 +1,7 @@
 // The names of sessions and windows, as tmux stores them.
 
 import { basename } from "node:path";
-
-const ESCAPES: Readonly<Record<string, string>> = {
-  "\\": "\\\\",
-  "\x07": "\\a",
-  "\b": "\\b",
-  "\t": "\\t",
-  "\n": "\\n",
-  "\v": "\\v",
-  "\f": "\\f",
-  "\r": "\\r",
-};
+import { escapeControls } from "../language/quote.ts";
 
 function octal(character: string): string {
   return [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
@@ -19,7 +9,7 @@ function octal(character: string): string {
 
 /** Control characters become escapes, so a name is always one line of text. */
 export function visibleName(name: string): string {
-  return name.replace(/[\\\x00-\x1f\x7f-\x9f]/g, (character) => ESCAPES[character] ?? octal(character));
+  return escapeControls(name).replace(/[\x80-\x9f]/g, octal);
 }
 
 /** A colon or a full stop would be read as part of a target. */

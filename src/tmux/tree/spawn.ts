@@ -47,7 +47,7 @@ export function spawningFor<Result>(server: TmuxServer, session: TmuxSession, st
   }
 }
 
-export function startCommandOf(server: TmuxServer, { session, command }: Spawn): string[] {
+function startCommandOf(server: TmuxServer, { session, command }: Spawn): string[] {
   const usual = option(server, "default-command", session);
   return command.length > 0 || usual === "" ? [...command] : [usual];
 }

@@ -15,7 +15,6 @@ import { WINDOW_VARIABLES } from "./window.ts";
 
 export const VARIABLES: ReadonlyMap<string, Variable> = new Map(
   [
-    // One a line.
     BUFFER_VARIABLES,
     CLIENT_VARIABLES,
     ENDING_VARIABLES,
