@@ -1,4 +1,4 @@
-// The expected lines are those of tmux 3.6a, except where docs/tmux.md says otherwise.
+// The expected lines are those of tmux 3.6a, except where docs/tmux-differences.md says otherwise.
 
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
