@@ -96,3 +96,21 @@ test("a session that is named after a directory runs none of that name", async (
   expect(await tmux.ok("run", "echo #S #{session_path}")).toBe(`a;touch ran ${folder}`);
   expect(existsSync(join(tmux.home.path, "ran"))).toBe(false);
 });
+
+test("a session's name with a space is a target in a command that is a format", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-s", "my work", ";", "run", "-C", "set -t '#S:' @found yes");
+  expect(await tmux.ok("show", "-v", "@found")).toBe("yes");
+});
+
+test("a window that is linked from a session which is not shared stays out of a watcher's sight", async () => {
+  await using tmux = createTmux();
+  const { screen, web } = await share(tmux);
+  const watcher = await web.connect("open", { readOnly: true });
+  await watcher.waitFor("in-open");
+  await tmux.ok("linkw", "-s", "private:", "-t", "open:5");
+  await screen.waitFor("hidden-text");
+  await tmux.ok("selectw", "-t", "open:0", ";", "send", "-t", "open:0", "marker");
+  await watcher.waitFor("marker");
+  expect(watcher.output).not.toContain("hidden");
+});

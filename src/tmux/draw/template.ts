@@ -17,15 +17,18 @@ export function fillTemplate(template: string, answers: readonly string[]): stri
   });
 }
 
-function mapWords(commands: CommandList, change: (word: string, command: ParsedCommand) => string): CommandList {
+function mapWords(
+  commands: CommandList,
+  change: (word: string, command: ParsedCommand, flag?: string) => string,
+): CommandList {
   return commands.map((command) => {
-    const map = (value: Argument): Argument =>
-      typeof value === "string" ? change(value, command) : mapWords(value, change);
+    const map = (value: Argument, flag?: string): Argument =>
+      typeof value === "string" ? change(value, command, flag) : mapWords(value, change);
     const flags = Object.entries(command.flags).map(([letter, values]) => [
       letter,
-      values?.map((value) => (value === true ? value : map(value))),
+      values?.map((value) => (value === true ? value : map(value, letter))),
     ]);
-    return { ...command, flags: Object.fromEntries(flags), operands: command.operands.map(map) };
+    return { ...command, flags: Object.fromEntries(flags), operands: command.operands.map((value) => map(value)) };
   });
 }
 
@@ -45,11 +48,11 @@ export function expandSafely(server: TmuxServer, text: string, scope: Scope): st
 
 /**
  * Expands a command as a format. Text from a pane must not become commands, so where there is any, the command is parsed
- * first. A word that has some is then left for the command to expand, unless that takes it as plain text.
+ * first. A word that has some is then left for the command to expand, unless it is a target or plain text.
  */
 export function expandCommand(server: TmuxServer, command: Argument, scope: Scope): Argument {
-  const expandWord = (word: string, owner: ParsedCommand): string =>
-    takesPlainText(owner)
+  const expandWord = (word: string, owner: ParsedCommand, flag?: string): string =>
+    flag === "t" || takesPlainText(owner)
       ? expand(server, word.replaceAll("#{q:", "#{"), scope)
       : (expandSafely(server, word, scope) ?? word);
   return expandSafely(server, textOf(command), scope) ?? mapWords(server.commands.parse(command), expandWord);

@@ -131,6 +131,8 @@ const switching = new WeakSet<Client>();
 function moveViewer(server: TmuxServer, { viewer, session }: TmuxClient): void {
   const home = session?.links.length ? session.current.window.home : undefined;
   if (!viewer || !home || viewer.home === home || switching.has(viewer.client)) return;
+  // A browser stays where it is while the current window lives in a session that is not shared.
+  if (viewer.client.isWeb && !home.isShared) return;
   switching.add(viewer.client);
   attempt(
     () => viewer.home.clientRuntime.switchClient(viewer.client, { name: home.name }),
