@@ -172,3 +172,14 @@ test("the flag active-pane is refused, and not ignored", async () => {
   await attach(tmux, "new");
   expect(await tmux.error("refresh", "-f", "active-pane")).toStartWith("active-pane is not supported");
 });
+
+test("a doubled prefix reaches a nested tmux, with no question in the way", async () => {
+  await using tmux = createTmux();
+  const screen = await attach(tmux, "new", "-s", "outer");
+  await tmux.ok("send", "TMUX= tmux -L inner new -s inner", "Enter");
+  await screen.waitFor("[inner]");
+  screen.type("\x02\x02%");
+  await eventually(async () => expect(await tmux.ok("-L", "inner", "display", "-p", "#{window_panes}")).toBe("2"));
+  expect(await tmux.ok("display", "-p", "#{window_panes}")).toBe("1");
+  expect(screen.text()).not.toContain("Nested session");
+});

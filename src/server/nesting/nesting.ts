@@ -7,6 +7,7 @@ import type { Client, Guest, Pane } from "../../session/state.ts";
 import type { AttachedClient } from "../clients/attached-client.ts";
 import type { GuestServices } from "./guest-link.ts";
 import { GuestLink } from "./guest-link.ts";
+import { keysTo } from "./key-path.ts";
 import type { OuterServices } from "./outer-link.ts";
 import { OuterLink } from "./outer-link.ts";
 
@@ -28,7 +29,10 @@ export class Nesting {
   constructor(private readonly runtime: NestingServices) {}
 
   attached(attachment: AttachedClient): void {
-    if (!attachment.client.watching) this.outerLinks.set(attachment.client, new OuterLink(this.runtime, attachment));
+    const { client } = attachment;
+    // A session with tmux's keys has none that would give the keyboard back, so it does not offer to take it.
+    const isTrap = this.runtime.session.adapter !== undefined && keysTo("focus-host-session", client).length === 0;
+    if (!client.watching && !isTrap) this.outerLinks.set(client, new OuterLink(this.runtime, attachment));
   }
 
   leaving({ client }: AttachedClient): void {

@@ -32,6 +32,7 @@ const AS_TMUX: ConfigLayer = {
     autolock: [],
     mirror_session: false,
     mouse_mode: true,
+    nested_session_handling: "never",
     on_force_close: "detach",
     show_startup_tips: false,
     show_release_notes: false,
