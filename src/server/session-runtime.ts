@@ -277,7 +277,7 @@ export class SessionRuntime {
       name,
       exited: false,
       created_at: created,
-      clients: clients.length,
+      clients: clients.length + (this.session.adapter?.countOtherClients?.() ?? 0),
       server_pid: process.pid,
       version,
       ...(isShared && { web_clients_allowed: true, web_clients: webClients(this.session).length }),

@@ -61,8 +61,8 @@ export interface SessionAdapter {
   coverOf?(pane: Pane, client: Client): Cover | undefined;
   /** Settles a tab's size and tiling, just before its panes are fitted to them. */
   layOut?(tab: Tab): void;
-  /** A pane that is out of sight behind the fullscreen one, and as large as that. */
-  paneBehindZoom?(tab: Tab): Pane | undefined;
+  /** Those that are attached with no terminal, and so are none of the session's own. */
+  countOtherClients?(): number;
   /** The tab's edge at which the tiled panes leave a row free. */
   borderStatusOf?(tab: Tab): "off" | "top" | "bottom";
   /** Where a tab's panes are in a client's window, unless that is as girih has them. */
@@ -82,8 +82,8 @@ export interface SessionAdapter {
   retitled?(pane: Pane): void;
   /** A program has sent `ESC k`. */
   named?(pane: Pane, name: string): void;
-  /** A program has sent OSC 52. Nothing is copied unless it calls `copy`. */
-  programCopies?(pane: Pane, copy: () => void): void;
+  /** A program has sent OSC 52, perhaps wrapped in `DCS tmux;`. Nothing is copied unless it calls `copy`. */
+  programCopies?(pane: Pane, isWrapped: boolean, copy: () => void): void;
   /** Programs are not told when their panes gain or lose the focus. */
   hidesFocus?(): boolean;
   /** How long ESC waits for the rest of a key. */

@@ -204,7 +204,8 @@ export interface Tab {
   /** From back to front. */
   floating: FloatingPane[];
   floatingShown: boolean;
-  fullscreen?: { paneId: PaneId; coversBars: boolean };
+  /** `behind` is a pane that is out of sight, and as large as the fullscreen one. */
+  fullscreen?: { paneId: PaneId; coversBars: boolean; behind?: PaneId };
   /** Typing goes to all its terminals. */
   synced: boolean;
   /** The layout that the tab was opened with, which comes first among its swap layouts. */

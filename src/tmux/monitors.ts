@@ -51,10 +51,10 @@ function follow(server: TmuxServer, home: Session, monitors: Monitors, event: Se
   else if (event.type === "session_changed") monitors.clients.update();
 }
 
-/** In tmux a program that may pass sequences through can copy whatever `set-clipboard` says. */
-function mayCopy(server: TmuxServer, own: Pane): boolean {
+/** In tmux a program that may pass sequences through can send a wrapped copy whatever `set-clipboard` says. */
+function mayCopy(server: TmuxServer, own: Pane, isWrapped: boolean): boolean {
   const pane = paneFor(server, own);
-  const passthrough = option(server, "allow-passthrough", pane);
+  const passthrough = isWrapped ? option(server, "allow-passthrough", pane) : "off";
   if (option(server, "set-clipboard") === "on" || passthrough === "all") return true;
   const isShown = (link: Link): boolean => link.session.current === link && clientsOf(server, link.session).length > 0;
   return passthrough === "on" && pane !== undefined && pane.window.links.some(isShown);
@@ -83,8 +83,8 @@ export function monitorHome(server: TmuxServer, home: Session): Signals {
       if (pane) monitors.names.takeFromProgram(pane, name);
     },
     retitled: (pane) => announce("pane-title-changed", pane),
-    programCopies(pane, copy): void {
-      if (!isOrdinary() && !mayCopy(server, pane)) return;
+    programCopies(pane, isWrapped, copy): void {
+      if (!isOrdinary() && !mayCopy(server, pane, isWrapped)) return;
       const before = findBuffer(server, undefined);
       copy();
       if (!isOrdinary()) for (const client of home.clients) dropCopyNotice(client);

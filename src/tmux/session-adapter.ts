@@ -6,12 +6,11 @@ import { followStartedPane } from "./control/client.ts";
 import { drawingAdapter } from "./draw/adapter.ts";
 import { endPopup } from "./draw/popup.ts";
 import { keysAdapter } from "./keys/adapter.ts";
-import { paneFor, windowFor } from "./lookup.ts";
+import { clientsOf, ownerOf, paneFor, windowFor } from "./lookup.ts";
 import type { TmuxServer } from "./model.ts";
 import { monitorHome } from "./monitors.ts";
 import { endPane } from "./panes/ending.ts";
 import { borderStatusOf, layOutWindow } from "./panes/layout.ts";
-import { paneBehindZoom } from "./panes/zoom.ts";
 import { suspendIfBusy } from "./queue/new-panes.ts";
 import { handOnWindows } from "./tree/hand-on.ts";
 import { programStart } from "./tree/spawn.ts";
@@ -28,7 +27,10 @@ export function sessionAdapter(server: TmuxServer, home: Session): SessionAdapte
       if (window) layOutWindow(server, window);
     },
     borderStatusOf,
-    paneBehindZoom,
+    countOtherClients(): number {
+      const session = ownerOf(server, home);
+      return session ? clientsOf(server, session).filter(({ isControl }) => isControl).length : 0;
+    },
     ...keysAdapter(server),
     programEnded: (pane, status, ending) =>
       endPopup(pane, status, ending) || endPane(server, home, pane, status, ending),

@@ -57,8 +57,8 @@ export interface TerminalCallbacks {
   notified?(title: string, body: string, wasRelayed: boolean): void;
   /** Each OSC 99 as it was written, less control characters. The notification that it completes is `wasRelayed`. */
   relayNotification?(metadata: string, payload: string): void;
-  /** `target` names the selections as OSC 52 does: `c` is the clipboard, `p` the primary selection. */
-  copy(base64: Buffer, target: string): void;
+  /** `target` names the selections as OSC 52 does: `c` is the clipboard, `p` the primary selection. `isWrapped` is for one in `DCS tmux;`. */
+  copy(base64: Buffer, target: string, isWrapped: boolean): void;
   /** A copy has passed the limit of 16 MiB, and is being dropped. */
   copyTooLarge?(): void;
   allowsChecksum?(): boolean;

@@ -74,3 +74,13 @@ test("set-buffer -w, and a program that may pass sequences through, reach the te
   expect(screen.output).toContain(`;${btoa("two")}`);
   expect(screen.output).not.toContain("copied");
 });
+
+test("allow-passthrough lets only a wrapped copy past set-clipboard", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", ";", "set", "-g", "allow-passthrough", "all");
+  const plain = `\\033]52;c;${btoa("plain")}\\007`;
+  const wrapped = `\\033Ptmux;\\033\\033]52;c;${btoa("wrapped")}\\033\\033\\\\\\033\\\\`;
+  await tmux.ok("neww", `printf '${plain}${wrapped}${plain}\\033Ptmux;\\033\\033[m\\033\\\\${plain}done'; cat`);
+  await eventually(async () => (await tmux.ok("capturep", "-p")).includes("done"));
+  expect(await tmux.ok("lsb", "-F", "#{buffer_sample}")).toBe("wrapped");
+});

@@ -215,3 +215,37 @@ test("a client whose command was lost in a crash says so, and the session lives"
   expect(control.lines.at(-1)).toBe("%exit server exited unexpectedly");
   expect(await tmux.ok("ls", "-F", "#S")).toBe("a");
 });
+
+test("moving panes and ending the server give tmux's notifications, in its order", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-n", "a", "cat", ";", "splitw", "cat", ";", "splitw", "cat");
+  await tmux.ok("neww", "-d", "-n", "b", "cat", ";", "new", "-d", "-s", "other", "-n", "c", "cat");
+  const control = await startControl(tmux, "attach", "-t", "0");
+  const heard = async (line: string) => {
+    const from = control.lines.length;
+    await tmux.ok(...line.split(" "));
+    await tmux.ok("setb", "-b", "end", line);
+    await control.sees("%paste-buffer-changed end", from);
+    return control.lines
+      .slice(from)
+      .flatMap((each) => /^%(layout-change|window-pane-changed) @\d/.exec(each)?.[0] ?? []);
+  };
+  const [first, second] = ["%layout-change @0", "%layout-change @1"];
+  await heard("has");
+  expect(await heard("rotatew -t 0:0")).toEqual(["%window-pane-changed @0"]);
+  await heard("resizep -Z -t 0:0");
+  expect(await heard("rotatew -Z -t 0:0")).toEqual([first, "%window-pane-changed @0", first]);
+  await heard("resizep -Z -t 0:0");
+  expect(await heard("joinp -s 0:0.1 -t 0:1")).toEqual([first, "%window-pane-changed @1", first, second]);
+  expect(await heard("joinp -d -s 0:1.0 -t 0:0.0")).toEqual([second, second, first]);
+  const from = control.lines.length;
+  await tmux.ok("kill-server");
+  await control.status;
+  expect(control.lines.slice(from)).toEqual(["%sessions-changed", "%sessions-changed", "%exit"]);
+});
+
+test("girih counts a control client as attached", async () => {
+  await using tmux = createTmux();
+  await startControl(tmux, "new", "cat");
+  expect(JSON.parse((await tmux.home.run(["ls", "--json"])).stdout)).toMatchObject([{ clients: 1 }]);
+});

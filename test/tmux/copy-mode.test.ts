@@ -47,6 +47,11 @@ test("moves, selects and copies as tmux does, with no client", async () => {
       "top-line, begin-selection, next-space, stop-selection, cursor-down, other-end, cursor-right, copy-selection",
       "6,0 0 line 9 ",
     ],
+    [
+      "emacs",
+      "history-top, select-line, cursor-down, copy-end-of-line",
+      "19,1 8 line 1 foo(bar) x.y\\nline 2 foo(bar) x.y",
+    ],
     ["emacs", "goto-line 4, middle-line, scroll-top, copy-line", "0,0 1 line 8 foo(bar) x.y"],
     ["emacs", "search-backward-incremental =f, search-backward-incremental =fo", "4,5 0 -"],
   ];

@@ -3,6 +3,7 @@
 import { expect, test } from "bun:test";
 import { eventually } from "../support/index.ts";
 import { createTmux, type Tmux } from "../support/tmux.ts";
+import { startControl } from "./control-client.ts";
 
 const prints = (tmux: Tmux, args: string[], text: string) =>
   eventually(async () => expect(await tmux.ok(...args)).toBe(text));
@@ -103,4 +104,27 @@ test("a pipe takes a pane's output, is replaced or toggled at once, and can type
   await prints(tmux, ["capturep", "-pS-1"], "ready\ntyped\nmore\n");
   await shows(tmux, "#{pane_pipe}", "0");
   expect(tmux.home.read("first")).toBe("");
+});
+
+test("an empty pane's pid is 0", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "cat");
+  expect(await tmux.ok("splitw", "-PF", "#{pane_pid}", "")).toBe("0");
+});
+
+test("a pane has the PATH of a caller that is not attached, and otherwise its session's", async () => {
+  await using tmux = createTmux();
+  const report = (name: string) => `echo "\${PATH#*:}" >${tmux.home.path}/${name}; read line`;
+  const call = (name: string, ...words: string[]) =>
+    tmux.run([...words, report(name)], { env: { PATH: `/${name}:/usr/bin:/bin` } });
+  await tmux.ok("new", "-d", "-s", "first");
+  await call("session", "new", "-d", "-s", "s", "-e", "PATH=/of-session");
+  await call("window", "neww", "-t", "s:1");
+  await call("split", "splitw", "-t", "s:1", "-e", "PATH=/given");
+  await call("again", "respawnp", "-k", "-t", "s:1");
+  for (const name of ["session", "window", "split", "again"])
+    await eventually(() => tmux.home.read(name) === `/${name}:/usr/bin:/bin\n`);
+  const control = await startControl(tmux, "attach", "-t", "s");
+  await control.ask(`neww '${report("attached")}'`);
+  await eventually(() => tmux.home.read("attached") === "/of-session\n");
 });

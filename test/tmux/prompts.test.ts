@@ -150,9 +150,15 @@ test("a popup has its size, takes every key, and gives its program's status", as
 
 test("without -E a popup stays when its program ends, and -C closes it", async () => {
   await using tmux = await attachedTmux(30, 8);
+  await tmux.ok("set", "-g", "cursor-style", "bar", ";", "set", "-w", "cursor-style", "block");
   const open = tmux.run(["display-popup", "echo over; exit 3"]);
   await tmux.screen.waitFor("over");
-  await eventually(() => !tmux.screen.cursor.visible);
+  const panes = async () => (await tmux.home.run(["-s", "s", "action", "list-panes", "--json"])).stdout;
+  await eventually(async () => /"is_held": ?true/.test(await panes()));
+  await tmux.ok("set", "status-right", "later");
+  await tmux.screen.waitFor("later");
+  await eventually(() => tmux.screen.cursor.visible);
+  expect(tmux.screen.output).toContain("\x1b[6 q");
   tmux.screen.type("\rx\x03");
   expect((await open).status).toBe(3);
   const running = tmux.run(["display-popup", "echo running; cat"]);

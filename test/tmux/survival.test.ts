@@ -161,3 +161,10 @@ test("a save of format 1 is resurrected beside a program that has its socket", a
     "work:7 seventh 10 2 0 76x30 window  session",
   ]);
 });
+
+test("a pane that opened behind a zoomed one has the window's size after a crash too", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "cat", ";", "splitw", "-dZ", "cat");
+  await crash(tmux);
+  expect(await tmux.ok("lsp", "-F", "#{pane_height}")).toBe("24\n24");
+});

@@ -43,6 +43,8 @@ const NOT_SAVED = new Set([
   "TerminalState.staleRows",
   // Losing it costs part of one notification.
   "TerminalState.unfinishedNotification",
+  // Losing it can at worst have one copy refused.
+  "Dispatcher.isWrapped",
   // Only reported. The parser saves its own state.
   "TestTerminal.sequenceStart",
   // Set and used within one write.

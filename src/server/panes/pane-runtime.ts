@@ -120,10 +120,10 @@ export class PaneRuntime implements PanePort, ProcessPort, MatchingPort {
         const reading = runtime.files.run(file.path, readImageFile, file);
         reading.then(done, () => done(undefined)).catch(loop.report);
       },
-      copied: (pane, base64, target) => {
+      copied: (pane, base64, target, isWrapped) => {
         const { adapter } = runtime.session;
         const copy = (): void => runtime.clipboard.copyEncoded(leading(), base64, target);
-        if (adapter?.programCopies) adapter.programCopies(pane, copy);
+        if (adapter?.programCopies) adapter.programCopies(pane, isWrapped, copy);
         else copy();
       },
       named: (pane, name) => runtime.session.adapter?.named?.(pane, name),

@@ -16,7 +16,7 @@ export interface CallbackServices
   retitled(pane: Pane): void;
   rang(pane: Pane): void;
   named(pane: Pane, name: string): void;
-  copied(pane: Pane, base64: Buffer, target: string): void;
+  copied(pane: Pane, base64: Buffer, target: string, isWrapped: boolean): void;
   signalHandlers(pane: Pane, foregroundJob: () => number | undefined): SignalHandlers;
 }
 
@@ -50,7 +50,7 @@ export function terminalCallbacks(
     },
     rules: () => pane.rules,
     named: (name) => services.named(pane, name),
-    copy: (base64, target) => services.copied(pane, base64, target),
+    copy: (base64, target, isWrapped) => services.copied(pane, base64, target, isWrapped),
     copyTooLarge: services.copyTooLarge,
     cellPixels: services.cellPixels,
     isDark: services.isDark,

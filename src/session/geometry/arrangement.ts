@@ -59,7 +59,7 @@ function inputsOf(session: Session, tab: Tab): unknown[] {
   const { tiling, size, fullscreen, floatingShown } = tab;
   const inputs: unknown[] = [session.frameStyle, session.config, tiling, size.columns, size.rows, floatingShown];
   inputs.push(fullscreen?.paneId, fullscreen?.coversBars, session.barsHidden, session.adapter?.borderStatusOf?.(tab));
-  inputs.push(session.adapter?.paneBehindZoom?.(tab));
+  inputs.push(fullscreen?.behind);
   for (const { id, rect } of tab.floating) inputs.push(id, rect.x, rect.y, rect.columns, rect.rows);
   for (const { program, selectable, held, attributes, guest } of allPanesOf(session, tab))
     inputs.push(program, selectable, held, attributes.borderless, attributes.pinned, guest?.answering);
@@ -133,7 +133,7 @@ function arrangeAfresh(session: Session, tab: Tab): Arrangement {
   const putFullscreen = (): void => {
     if (!fullscreen) return;
     const rect = fullscreen.coversBars ? whole : viewport;
-    const behind = session.adapter?.paneBehindZoom?.(tab);
+    const behind = session.panes[fullscreen.behind ?? ""];
     if (behind && slots.has(behind.id)) put(behind, rect, false, {});
     put(session.panes[fullscreen.paneId]!, rect, true, { floating: floatingFullscreen });
   };

@@ -5,7 +5,7 @@ import { focusPane } from "../focus/focus.ts";
 import { withdrawPopup } from "../focus/popups.ts";
 import { activeTab, allPanes, tabOf } from "../lookup.ts";
 import { leaveSidebar } from "../sidebar.ts";
-import type { Client, Pane, Popup, Session } from "../state.ts";
+import type { Client, Pane, Popup, Session, Tab } from "../state.ts";
 import { createPane, discardPane, placeInTab, startPanes } from "./programs.ts";
 
 export function namedPopup(session: Session, name: string): Pane | undefined {
@@ -20,8 +20,8 @@ export function showPopup(session: Session, client: Client, pane: Pane): void {
   focusPane(session, client, pane);
 }
 
-export function openPopup(session: Session, client: Client, spec: PaneSpec, popup: Popup, cwd: string): Pane {
-  const tab = activeTab(session, client);
+/** Nobody has it in sight yet. */
+export function startPopup(session: Session, tab: Tab, spec: PaneSpec, popup: Popup, cwd: string): Pane {
   const pane = Object.assign(createPane(session, tab, spec, cwd), { popup, hidden: { floating: true } });
   try {
     startPanes(session, tab, [pane]);
@@ -29,6 +29,11 @@ export function openPopup(session: Session, client: Client, spec: PaneSpec, popu
     discardPane(session, pane);
     throw error;
   }
+  return pane;
+}
+
+export function openPopup(session: Session, client: Client, spec: PaneSpec, popup: Popup, cwd: string): Pane {
+  const pane = startPopup(session, activeTab(session, client), spec, popup, cwd);
   showPopup(session, client, pane);
   return pane;
 }

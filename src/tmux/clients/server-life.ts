@@ -2,6 +2,7 @@
 
 import type { TmuxStart } from "../../protocol/tmux.ts";
 import { loadConfig } from "../config.ts";
+import { controlOf } from "../control/client.ts";
 import { inheritEnvironment } from "../environment.ts";
 import { killJobs } from "../jobs.ts";
 import type { TmuxClient, TmuxServer } from "../model.ts";
@@ -33,6 +34,7 @@ export function releaseServer(server: TmuxServer, asker?: TmuxClient): void {
 }
 
 export function killServer(server: TmuxServer, asker?: TmuxClient): void {
+  for (const client of server.clients) if (client.session) controlOf(client)?.serverEnding();
   releaseServer(server, asker);
   for (const session of [...server.sessions.values()]) closeSession(server, session);
   sync(server);

@@ -7,6 +7,7 @@ import { groupOf, linkAt, targetOf } from "../lookup.ts";
 import type { Link, Target, TmuxPane } from "../model.ts";
 import { option } from "../options/read.ts";
 import { tiledPanesOf } from "../panes/cells.ts";
+import { updateWindow } from "../panes/layout.ts";
 import { breakPane, joinPane, rotatePanes, swapPanes } from "../panes/moving.ts";
 import { unzoom, whileUnzoomed } from "../panes/zoom.ts";
 import { resolvePlace } from "../targets.ts";
@@ -38,10 +39,13 @@ function joining(name: string, alias: string): Command {
         splitLayout(call, "create pane failed: pane too small"),
         flags.has("b"),
       );
-      if (flags.has("d")) return;
-      selectPane(server, source.pane);
-      selectLink(server, target.link);
-      call.origin.current = targetOf(target.link);
+      if (!flags.has("d")) {
+        selectPane(server, source.pane);
+        selectLink(server, target.link);
+        call.origin.current = targetOf(target.link);
+      }
+      if (source.window === target.window) server.events.emit({ name: "window-layout-changed", window: source.window });
+      else if (source.window.panes.length > 0) updateWindow(server, source.window);
     },
   });
 }

@@ -16,7 +16,7 @@ import { isNameTaken, openingNamed, openSession } from "../tree/open-session.ts"
 import { addSession, createSession, joinGroup } from "../tree/sessions.ts";
 import { assignmentsIn } from "../tree/spawn.ts";
 import { numberIn } from "./lengths.ts";
-import { expandFor, printCreated } from "./spawning.ts";
+import { expandFor, printCreated, withCallersPath } from "./spawning.ts";
 
 const MAX_LENGTH = 65_535;
 
@@ -118,7 +118,7 @@ export const newSession = defineCommand({
         session,
         command: operands,
         cwd: session.cwd,
-        variables: [],
+        variables: withCallersPath(call, session, []),
         name: windowName === undefined ? undefined : visibleName(expandFor(call, windowName, { session })),
         size: newWindowSize(server, session, isDetached ? undefined : client),
       };

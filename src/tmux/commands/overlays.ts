@@ -1,6 +1,5 @@
 import { failed } from "../../base/errors.ts";
 import type { Size } from "../../layout/rect.ts";
-import { markChanged } from "../../session/changes.ts";
 import { findClient } from "../clients/find.ts";
 import { type Call, defineCommand } from "../command.ts";
 import { type BoxLooks, placeBox, requireLines } from "../draw/box.ts";
@@ -10,8 +9,9 @@ import { type MenuItem, openMenu, usualMenuLooks } from "../draw/menu.ts";
 import { closeOverlay, overlayOf } from "../draw/overlay.ts";
 import { showPaneNumbers } from "../draw/pane-numbers.ts";
 import { Popup, type PopupSettings, showPopup } from "../draw/popup.ts";
+import { redraw } from "../draw/redraw.ts";
 import { commandsOf, expandCommand, runTemplate } from "../draw/template.ts";
-import { viewportOf } from "../draw/viewport.ts";
+import { overlayViewport } from "../draw/viewport.ts";
 import { expand } from "../formats/expand.ts";
 import { parseKeyName } from "../keys/names.ts";
 import { textOf } from "../language/print.ts";
@@ -21,7 +21,7 @@ import { option } from "../options/read.ts";
 import { type Look, lookOf, parseStyle } from "../styles/style.ts";
 import { spawningFor, specOf } from "../tree/spawn.ts";
 import { lengthIn, numberIn } from "./lengths.ts";
-import { spawnOf } from "./spawning.ts";
+import { programIn } from "./spawning.ts";
 
 type PaneCall = Call<Target>;
 
@@ -45,7 +45,7 @@ function boxLooks({ flags }: PaneCall, usual: BoxLooks, linesOption: string): Bo
 
 function place(call: PaneCall, client: TmuxClient, size: Size): { x: number; y: number } {
   const { server, flags } = call;
-  const [viewport, scope] = [viewportOf(server, client)!, scopeFor(call, client)];
+  const [viewport, scope] = [overlayViewport(server, client)!, scopeFor(call, client)];
   return placeBox(
     server,
     { client, viewport, scope, pointer: call.origin.mouse?.event, x: flags.get("x"), y: flags.get("y") },
@@ -150,9 +150,9 @@ export const displayPopup = defineCommand({
     if (flags.has("C")) return closeOverlay(client, "box");
     if (open instanceof Popup) {
       open.settings = popupSettings(call, open.settings);
-      return markChanged(client.viewer!.home);
+      return redraw(client);
     }
-    const room = viewportOf(server, client)?.size;
+    const room = overlayViewport(server, client)?.size;
     if (!room) throw failed("the client has no terminal to show a popup on");
     if (open) return;
     const scope = scopeFor(call, client);
@@ -169,7 +169,7 @@ export const displayPopup = defineCommand({
       takesAnyKey: false,
     });
     if (settings.lines !== "none" && Math.min(size.columns, size.rows) < 3) return;
-    const spawn = spawnOf(call, target, "d");
+    const spawn = programIn(call, target, "d");
     const spec = specOf(server, { ...spawn, command: spawn.command.join("") === "" ? [] : spawn.command });
     const rect = { ...size, ...place(call, client, size) };
     const status = await spawningFor(server, target.session, () => showPopup(server, client, spec, rect, settings));

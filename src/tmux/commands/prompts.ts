@@ -17,10 +17,15 @@ import type { Argument } from "../language/syntax.ts";
 import { isValid, locate } from "../lookup.ts";
 import type { Origin, TmuxClient } from "../model.ts";
 
-/** The client to ask, unless it has no terminal or is being asked something already. */
+/** A control client is shown nothing, and answers by `send-keys -K`. */
+function canAnswer({ viewer, isControl }: TmuxClient): boolean {
+  return viewer !== undefined || isControl;
+}
+
+/** The client to ask, unless it cannot answer or is being asked something already. */
 function clientToAsk({ server, origin, flags }: Call): TmuxClient | undefined {
   const client = findClient(server, origin, flags.get("t"));
-  return client.viewer && !overlayOf(client, "prompt") ? client : undefined;
+  return canAnswer(client) && !overlayOf(client, "prompt") ? client : undefined;
 }
 
 /** For commands that run after the one that asked has ended. */
@@ -112,7 +117,7 @@ export const confirmBefore = defineCommand({
     const commands = server.commands.parse(call.arguments[0]!, call.origin, call.command);
     const key = flags.get("c") ?? "y";
     if (!/^[ -~]$/.test(key)) throw failed("invalid confirm key");
-    if (!client.viewer) throw failed("the client has no terminal to ask on");
+    if (!canAnswer(client)) throw failed("the client has no terminal to ask on");
     const given = flags.get("p") ?? `Confirm '${nameIn(commands)}'? (${key}/n)`;
     const label = `${expandTime(server, given, { ...call.scope, client })} `;
     const ask = (done: (isYes: boolean) => void): void =>

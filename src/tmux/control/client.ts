@@ -152,6 +152,12 @@ class ControlClient implements Sink {
     this.feeds.follow(id, home.paneRuntime.outputOf(pane));
   }
 
+  /** It is sent away before the sessions close. */
+  serverEnding(): void {
+    this.sendNotifications();
+    for (let left = this.server.sessions.size; left > 0; left--) this.notify("%sessions-changed");
+  }
+
   /** A directory's name may have a newline, which must not start a line of the protocol. */
   private notify(line: string): void {
     this.add({ bytes: lineOf(line.replaceAll("\n", "\\012")) });
@@ -301,6 +307,8 @@ class ControlClient implements Sink {
   }
 
   private leave(reason?: string): void {
+    // Most are described for its session, which it is about to lose.
+    if (!reason) this.sendNotifications();
     if (!this.isClosed) exitClient(this.server, this.client, reason ? { reason, status: 1 } : {});
   }
 

@@ -2,6 +2,7 @@
 
 import type { InputEvent } from "../../input/decoder.ts";
 import type { Rect } from "../../layout/rect.ts";
+import type { Pane } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import type { TmuxClient } from "../model.ts";
 import { type StyledCell, toSgrText } from "../styles/cells.ts";
@@ -19,7 +20,9 @@ export interface Painting {
 export interface Overlay {
   draw(viewport: Viewport): Painting[];
   /** For the pane of a popup. */
-  readonly paneDefaults?: Pick<ScenePane, "defaultColors">;
+  readonly paneDefaults?: Pick<ScenePane, "defaultColors" | "defaultCursor">;
+  /** The pane of a popup that keeps the cursor, though its program has ended. */
+  readonly endedPane?: Pane | undefined;
   /** Returns whether it took the event. */
   take(event: InputEvent): boolean;
   /** Called once, however it goes. */

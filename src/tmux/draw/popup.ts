@@ -2,11 +2,13 @@
 
 import type { PaneSpec } from "../../config/layouts/layout.ts";
 import type { InputEvent } from "../../input/decoder.ts";
+import { encodeKey } from "../../input/encode-key.ts";
 import { contains, type Rect } from "../../layout/rect.ts";
 import type { Ending } from "../../session/adapter.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
-import { showPopup as bringPopup, openPopup } from "../../session/panes/popups.ts";
+import { typeInto } from "../../session/focus/typing.ts";
+import { showPopup as bringPopup, openPopup, startPopup } from "../../session/panes/popups.ts";
 import type { Pane, Session } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
 import { act } from "../act.ts";
@@ -15,7 +17,8 @@ import type { TmuxClient, TmuxServer } from "../model.ts";
 import { ttyColour } from "../styles/colour.ts";
 import { type BoxLooks, drawBox } from "./box.ts";
 import { closeOverlay, type Overlay, openOverlay, overlayOf, type Painting, paintingOf } from "./overlay.ts";
-import { leftEdge, viewportOf } from "./viewport.ts";
+import { leftEdge, overlayViewport } from "./viewport.ts";
+import { usualCursor } from "./window.ts";
 
 export interface PopupSettings extends BoxLooks {
   title: string;
@@ -46,13 +49,16 @@ export class Popup implements Overlay {
   ) {
     this.unsubscribe = home.events.subscribe((event) => {
       if (event.type === "pane_closed" && event.pane === pane) this.close();
-      if (event.type === "session_changed" && overlayOf(client, "box") === this && !this.isInSight) this.follow();
+      if (event.type === "session_changed" && overlayOf(client, "box") === this && !this.hasKeys) this.follow();
     });
   }
 
-  get paneDefaults(): Pick<ScenePane, "defaultColors"> {
+  get paneDefaults(): Pick<ScenePane, "defaultColors" | "defaultCursor"> {
     const { foreground, background } = this.settings.look;
-    return { defaultColors: { foreground: ttyColour(foreground), background: ttyColour(background) } };
+    return {
+      defaultColors: { foreground: ttyColour(foreground), background: ttyColour(background) },
+      defaultCursor: usualCursor(this.server),
+    };
   }
 
   get inner(): Rect {
@@ -62,7 +68,7 @@ export class Popup implements Overlay {
   /** It gives way to a terminal that has shrunk. */
   private get rect(): Rect {
     const { wanted } = this;
-    const room = viewportOf(this.server, this.client)?.size ?? wanted;
+    const room = overlayViewport(this.server, this.client)?.size ?? wanted;
     const [columns, rows] = [Math.min(wanted.columns, room.columns), Math.min(wanted.rows, room.rows)];
     return { x: Math.min(wanted.x, room.columns - columns), y: Math.min(wanted.y, room.rows - rows), columns, rows };
   }
@@ -72,6 +78,11 @@ export class Popup implements Overlay {
     return viewer?.home === this.home && focusedPane(this.home, viewer.client) === this.pane;
   }
 
+  /** A control client sees no popup, and types into it by `send-keys -K`. */
+  private get hasKeys(): boolean {
+    return this.client.isControl || this.isInSight;
+  }
+
   draw(): Painting[] {
     const { rect, settings } = this;
     if (!this.isInSight || settings.lines === "none" || rect.columns < 3 || rect.rows < 3) return [];
@@ -79,13 +90,22 @@ export class Popup implements Overlay {
   }
 
   take(event: InputEvent): boolean {
-    if (!this.isInSight) return false;
+    if (!this.hasKeys) return false;
     if (event.type === "mouse")
       return !contains(this.inner, { ...event.mouse, x: event.mouse.x - leftEdge(this.server, this.client) });
-    if (this.status === undefined) return false;
+    if (this.status === undefined) {
+      if (!this.client.isControl || event.type !== "key") return false;
+      typeInto(this.home, this.pane, (modes) => encodeKey(event.key, modes));
+      return true;
+    }
     const name = event.type === "key" && event.key.action !== "release" ? keyNameOf(event.key) : undefined;
     if (name === "Escape" || name === "C-c" || (name && this.settings.takesAnyKey)) this.close();
     return true;
+  }
+
+  /** girih shows no cursor in a pane whose program has ended. */
+  get endedPane(): Pane | undefined {
+    return this.status !== undefined && this.isInSight ? this.pane : undefined;
   }
 
   programEnded(status: number): void {
@@ -154,7 +174,9 @@ export function showPopup(
   rect: Rect,
   settings: PopupSettings,
 ): Promise<number> {
-  const { home, client: viewer } = client.viewer!;
+  const { viewer } = client;
+  const { window } = client.session!.current;
+  const { home } = viewer ?? window;
   const { promise, resolve } = Promise.withResolvers<number>();
   // After a crash it goes on as one of girih's own, in the same place.
   const geometry = {
@@ -165,7 +187,10 @@ export function showPopup(
   };
   opening.set(home, innerOf(rect, settings));
   try {
-    const pane = openPopup(home, viewer, spec, { geometry, over: focusedPane(home, viewer)?.id }, "/");
+    const pane = viewer
+      ? openPopup(home, viewer.client, spec, { geometry, over: focusedPane(home, viewer.client)?.id }, "/")
+      : startPopup(home, window.tab, spec, { geometry, over: window.active.pane.id }, "/");
+    markChanged(home);
     const popup = new Popup(server, client, home, pane, rect, settings, resolve);
     byPane.set(pane, popup);
     openOverlay(client, "box", popup);

@@ -208,7 +208,7 @@ class Prompt implements Overlay {
     const common = commonStart(found);
     if (found.length === 1) put(this.type === "command" && !word.startsWith("-") ? `${common} ` : common);
     else if (common.length > word.length) put(common);
-    else if (found.length > 1) this.offer(found, textWidth(before.slice(0, start)), put);
+    else if (found.length > 1 && client.viewer) this.offer(found, textWidth(before.slice(0, start)), put);
   }
 
   private offer(found: readonly Completion[], column: number, put: (text: string) => void): void {

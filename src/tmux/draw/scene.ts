@@ -85,6 +85,7 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
       .map(({ inner }) => inner),
   );
   const modal = slots.get(viewer.modal?.id ?? "")?.inner;
+  const ended = slots.get((scope.client && overlayOf(scope.client, "box")?.endedPane?.id) ?? "")?.inner;
   const [inWindow, inFront] = [[] as ScenePane[], [] as ScenePane[]];
   for (const shown of scene.panes) {
     const pane = owners.get(shown.inner);
@@ -98,6 +99,7 @@ export function drawScene(view: View, scene: Scene, { slots }: Arrangement, pain
     for (const { x, columns, text } of pane ? drawPosition(server, pane) : [])
       inWindow.push(paint({ x: shown.inner.x + x, y: shown.inner.y, columns, rows: 1 }, [text]));
     if (mode) inWindow.push(paint(shown.inner, mode.draw(shown.inner, scope.client)));
+    if (shown.inner === ended) cursor ??= { pane: shown };
     if (mode && cursor?.pane === shown) cursor = undefined;
   }
   if (scope.client && messageOf(scope.client)) cursor = undefined;

@@ -77,6 +77,13 @@ export function viewportOf(server: TmuxServer, client: TmuxClient): Viewport | u
   return viewportIn(server, session, window, roomForTab(viewer.home, viewer.client, window.tab), client);
 }
 
+/** Where popups are placed. A control client sees none, but their programs need a size. */
+export function overlayViewport(server: TmuxServer, client: TmuxClient): Viewport | undefined {
+  const { session, isControl, controlSize = { columns: 80, rows: 24 } } = client;
+  if (!session || !isControl) return viewportOf(server, client);
+  return viewportIn(server, session, session.current.window, controlSize);
+}
+
 /** Moves a client's view of a larger window. With no distance, the view follows the cursor again. */
 export function panView(server: TmuxServer, client: TmuxClient, by: Point | undefined): void {
   const offset = viewportOf(server, client)?.offset;

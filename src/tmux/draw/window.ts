@@ -8,7 +8,7 @@ import { usualRgb } from "../../vt/palette.ts";
 import { textWidth } from "../../vt/width.ts";
 import { expandToDraw } from "../formats/expand.ts";
 import { isValid } from "../lookup.ts";
-import type { TmuxPane } from "../model.ts";
+import type { TmuxPane, TmuxServer } from "../model.ts";
 import { option, optionItems } from "../options/read.ts";
 import { parseColour, ttyColour } from "../styles/colour.ts";
 import { layOver, PLAIN } from "../styles/style.ts";
@@ -69,6 +69,12 @@ export function cursorShape(name: string): number {
   return Math.max(0, CURSOR_SHAPES.indexOf(name));
 }
 
+/** With no pane, as the global options have it. */
+export function usualCursor(server: TmuxServer, pane?: TmuxPane): NonNullable<ScenePane["defaultCursor"]> {
+  const colour = ttyColour(parseColour(option(server, "cursor-colour", pane)) ?? 0);
+  return { shape: cursorShape(option(server, "cursor-style", pane)), color: colour && usualRgb(colour) };
+}
+
 /** What a pane has wherever its program has chosen nothing. */
 export function paneDefaults(
   { server, scope }: View,
@@ -79,15 +85,11 @@ export function paneDefaults(
   const { foreground, background } = layOver(optionLook(server, "window-style", own), active);
   const colour = (text: string): number => ttyColour(parseColour(text) ?? 0);
   const palette = Object.entries(optionItems(server, "pane-colours", pane)).filter(([index]) => Number(index) < 256);
-  const cursorColour = colour(option(server, "cursor-colour", pane));
   return {
     ...((foreground || background) && {
       defaultColors: { foreground: ttyColour(foreground), background: ttyColour(background) },
     }),
-    defaultCursor: {
-      shape: cursorShape(option(server, "cursor-style", pane)),
-      color: cursorColour && usualRgb(cursorColour),
-    },
+    defaultCursor: usualCursor(server, pane),
     defaultPalette:
       palette.length > 0 ? Object.fromEntries(palette.map(([index, text]) => [index, colour(text)])) : undefined,
   };

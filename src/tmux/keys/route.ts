@@ -219,7 +219,8 @@ export function pressForClient(server: TmuxServer, client: TmuxClient, names: re
     const key = keyOfName(name);
     if (!client.session) return;
     if (key && client.viewer) client.viewer.home.clientRuntime.replay(client.viewer.client, { type: "key", key });
-    else keysOf(server, client).pressNamed([name], targetOf(client.session.current).pane);
+    else if (!key || !overlayInput(server, client, { type: "key", key }))
+      keysOf(server, client).pressNamed([name], targetOf(client.session.current).pane);
   }
 }
 

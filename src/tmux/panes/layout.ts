@@ -174,6 +174,12 @@ export function visibleLayout(server: TmuxServer, { home, tab, layout }: TmuxWin
 /** What the rest of the server was last told of each window. */
 const announced = new WeakMap<TmuxWindow, { layout: Cell | undefined; zoomed: unknown; status: BorderStatus }>();
 
+/** For a change of cells that tmux sends no notification of. */
+export function passOverLayout(window: TmuxWindow): void {
+  const before = announced.get(window);
+  if (before) before.layout = window.layout;
+}
+
 /** Lays a window out, and notifies of what has changed in it since the last time. */
 export function updateWindow(server: TmuxServer, window: TmuxWindow): void {
   const { home, tab } = window;

@@ -16,7 +16,7 @@ import type { TmuxPane, TmuxServer, TmuxWindow } from "../model.ts";
 import { seenViews } from "../tree/seen.ts";
 import { createWindow, removePane, selectPane } from "../tree/windows.ts";
 import { cellOfPane, layoutAround } from "./cells.ts";
-import { requireRetilable, setLayout, updateWindow } from "./layout.ts";
+import { passOverLayout, requireRetilable, setLayout, updateWindow } from "./layout.ts";
 
 /** Stands in a layout for the pane that is to come. */
 export const NEW_PANE = -1;
@@ -48,6 +48,8 @@ export function joinPane(server: TmuxServer, pane: TmuxPane, beside: TmuxPane, l
     return heir ? withPanes(layout, (id) => (id === pane.id ? heir.id : id)) : closeCell(layout, pane.id)!;
   };
   const arrive = (arrived: Pane): void => {
+    // tmux tells of the cell that closes, and at the end of both windows again.
+    if (from.panes.length > 1) server.events.emit({ name: "window-layout-changed", window: from });
     removePane(server, pane);
     to.panes.splice(
       to.panes.indexOf(beside) + Number(!isBefore),
@@ -127,6 +129,7 @@ export function rotatePanes(server: TmuxServer, window: TmuxWindow, step: 1 | -1
     window,
     withPanes(window.layout!, (id) => heirs.get(id)!.id),
   );
+  passOverLayout(window);
   const heirOf = (pane: TmuxPane): TmuxPane => heirs.get(pane.id) ?? pane;
   window.panes = window.panes.map(heirOf);
   selectPane(server, heirOf(window.active));

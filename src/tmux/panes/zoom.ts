@@ -2,10 +2,10 @@
 
 import { markChanged } from "../../session/changes.ts";
 import { toggleFullscreen } from "../../session/panes/panes.ts";
-import type { Pane, Tab } from "../../session/state.ts";
 import type { TmuxPane, TmuxServer, TmuxWindow } from "../model.ts";
 import { selectPane } from "../tree/windows.ts";
 import { isZoomed } from "./geometry.ts";
+import { updateWindow } from "./layout.ts";
 
 export function unzoom(window: TmuxWindow): void {
   if (!isZoomed(window)) return;
@@ -22,17 +22,10 @@ export function zoom(server: TmuxServer, pane: TmuxPane): void {
   markChanged(window.home);
 }
 
-/** By the zoom that they last as long as. */
-const behindZoom = new WeakMap<object, Pane>();
-
 /** A pane that opens behind a zoomed one has the window's size too, until the window is unzoomed. */
 export function zoomInFrontOf(server: TmuxServer, { window, pane }: TmuxPane): void {
   zoom(server, window.active);
-  if (window.tab.fullscreen) behindZoom.set(window.tab.fullscreen, pane);
-}
-
-export function paneBehindZoom({ fullscreen }: Tab): Pane | undefined {
-  return fullscreen && behindZoom.get(fullscreen);
+  if (window.tab.fullscreen) window.tab.fullscreen.behind = pane.id;
 }
 
 /** Makes a change with windows unzoomed. With `keepsZoom`, each that was zoomed then zooms its active pane. */
@@ -42,11 +35,14 @@ export function whileUnzoomed(
   keepsZoom: boolean,
   change: () => void,
 ): void {
-  const zoomed = keepsZoom ? windows.filter(isZoomed) : [];
-  windows.forEach(unzoom);
+  const zoomed = windows.filter(isZoomed);
+  for (const window of zoomed) {
+    unzoom(window);
+    updateWindow(server, window);
+  }
   try {
     change();
   } finally {
-    for (const { active } of zoomed) zoom(server, active);
+    if (keepsZoom) for (const { active } of zoomed) zoom(server, active);
   }
 }

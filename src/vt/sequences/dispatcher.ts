@@ -88,6 +88,9 @@ const ROWS_OF_WORK = Int32Array.from({ length: 0x80 }, (_, final) => {
 /** Programs set modes all the time, and the few that are costly count their own work. */
 const DEC_PRIVATE = keyOfName("?");
 const SGR = keyOfName("m");
+/** The "t" of `DCS tmux;` is its final byte. */
+const WRAPPER = keyOf(0, 0x74);
+const STRING_END = 0x5c;
 const SIXEL = keyOfName("q");
 const GUEST = keyOfName("n");
 
@@ -112,6 +115,8 @@ export class Dispatcher implements ParserSink {
   private readonly buffer = new StringBuffer(() => this.state.callbacks.copyTooLarge?.());
   /** The string being read. One that nothing handles counts as `other`, and is not kept. */
   private stringKind: StringKind = "other";
+  /** Between `DCS tmux;` and its end. */
+  private isWrapped = false;
   private stringKey = 0;
   /** Sixel data is decoded as it comes. To a snapshot it is a string of no kind, whose rest is passed over. */
   private sixel: SixelString | undefined;
@@ -177,6 +182,7 @@ export class Dispatcher implements ParserSink {
 
   escapeSequence(marks: number, final: number): void {
     this.state.lastPrinted = 0;
+    if (final === STRING_END) this.isWrapped = false;
     ESCAPE_HANDLERS.get(keyOf(marks, final))?.(this.state);
     this.state.work.spend(WORK_PER_CHECK);
   }
@@ -198,6 +204,7 @@ export class Dispatcher implements ParserSink {
 
   startString(kind: StringKind, head: Parameters, final: number): void {
     this.stringKey = keyOf(head.marks, final);
+    if (kind === "dcs") this.isWrapped = this.stringKey === WRAPPER;
     const isKnown = this.stringKey === GUEST ? head.at(0) === GUEST_PARAMETER : DCS_HANDLERS.has(this.stringKey);
     this.stringKind = kind === "dcs" && !isKnown ? "other" : kind;
     if (kind === "dcs" && this.stringKey === SIXEL) this.sixel = startSixel(this.state, head);
@@ -218,7 +225,7 @@ export class Dispatcher implements ParserSink {
 
   private obeyString(terminator: Terminator): void {
     const copy = this.stringKind === "osc" ? this.buffer.takeClipboard() : undefined;
-    if (copy) this.state.work.run(useClipboard(this.state, copy, terminator));
+    if (copy) this.state.work.run(useClipboard(this.state, copy, terminator, this.isWrapped));
     const text = copy ? undefined : this.buffer.take();
     if (text === undefined) return;
     if (this.stringKind === "dcs") {

@@ -43,7 +43,12 @@ function setLink(state: TerminalState, text: string): void {
 }
 
 /** OSC 52, whose `bytes` are the selections, a semicolon, and a question mark or up to 16 MiB of base64. */
-export function* useClipboard({ callbacks }: TerminalState, bytes: Buffer, terminator: Terminator): Steps {
+export function* useClipboard(
+  { callbacks }: TerminalState,
+  bytes: Buffer,
+  terminator: Terminator,
+  isWrapped: boolean,
+): Steps {
   const [head, selections] = /^([cpqs0-7]{0,12});/.exec(bytes.toString("latin1", 0, CLIPBOARD_HEAD_BYTES)) ?? [];
   if (head === undefined) return;
   const target = selections || "c";
@@ -56,7 +61,7 @@ export function* useClipboard({ callbacks }: TerminalState, bytes: Buffer, termi
     if (/[^A-Za-z0-9+/=]/.test(data.toString("latin1", at, at + WORK_PER_CHECK))) return;
     yield WORK_PER_CHECK;
   }
-  callbacks.copy(data, target);
+  callbacks.copy(data, target, isWrapped);
 }
 
 /** Mode 2048's report. */

@@ -103,7 +103,9 @@ const tab = record<TabRecord["edition"]["tab"]>({
   tiling,
   floating: list(record<FloatingPane>({ id: text, rect })),
   floatingShown: flag,
-  fullscreen: optional(record<NonNullable<Tab["fullscreen"]>>({ paneId: text, coversBars: flag })),
+  fullscreen: optional(
+    record<NonNullable<Tab["fullscreen"]>>({ paneId: text, coversBars: flag, behind: optional(text) }),
+  ),
   synced: flag,
   swap: record<Tab["swap"]>({ tiled: swapPlace, floating: swapPlace }),
   floatingViewport: optional(rect),

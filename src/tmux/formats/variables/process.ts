@@ -5,6 +5,7 @@ import { activityOf } from "../../../session/activity/activity.ts";
 import type { PaneTty } from "../../../session/ports.ts";
 import type { TmuxPane } from "../../model.ts";
 import { option } from "../../options/read.ts";
+import { isEmptyCommand } from "../../panes/empty.ts";
 import { nameForCommand } from "../../tree/names.ts";
 import { ofPane, ofWindow, paneText, type Subject, type Variables } from "./variable.ts";
 
@@ -41,7 +42,10 @@ function currentPath(pane: TmuxPane, subject: Subject): string | undefined {
 export const PROCESS_VARIABLES: Variables = {
   pane_current_command: paneText(ofPane("The name of the program in the foreground", currentCommand)),
   pane_current_path: paneText(ofPane("The directory of the program in the foreground", currentPath)),
-  pane_pid: ofPane("The id of the pane's first process", (pane, subject) => ttyOf(pane, subject)?.pid),
+  pane_pid: ofPane(
+    "The id of the pane's first process",
+    (pane, subject) => ttyOf(pane, subject)?.pid ?? (isEmptyCommand(pane.startCommand) ? 0 : undefined),
+  ),
   pane_tty: ofPane("The path of the pane's terminal", (pane, subject) => ttyOf(pane, subject)?.path),
 
   girih_agent: ofPane(

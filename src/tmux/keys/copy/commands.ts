@@ -182,7 +182,9 @@ function copying(
       if (what !== "selection") {
         mode.isRectangle = false;
         const start = what === "line" ? motions.startOfLine(terminal, cell) : cell;
-        select(mode, start, endOfLines(context, start));
+        // A selection by lines grows to the end of this one, and any other is replaced.
+        const selected = what === "end-of-line" && mode.unit === "line" ? endsOf(mode) : undefined;
+        select(mode, selected?.start ?? start, endOfLines(context, start));
       }
       const text = yield* selectedText(mode, isVi);
       if (to.pipe) pipe(call, text, operands[0]);
