@@ -30,6 +30,13 @@ test("each command has a block, and notifications come between blocks", async ()
   expect(status).toBe(1);
 });
 
+test("a client hears what its last command did, though the input had ended before that ran", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-n", "w", "cat");
+  const { stdout } = await tmux.run(["-C", "attach"], { stdin: "renamew x\n\n" });
+  expect(stdout).toEndWith("%window-renamed @0 x\n%exit\n");
+});
+
 test("a client counts as attached, hears of other sessions and clients, and leaves with its session", async () => {
   await using tmux = createTmux();
   const control = await startControl(tmux, "new", "-s", "a", "cat");

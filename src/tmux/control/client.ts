@@ -309,6 +309,8 @@ class ControlClient implements Sink {
   private leave(reason?: string): void {
     // Most are described for its session, which it is about to lose.
     if (!reason) this.sendNotifications();
+    // Most notifications cannot be described once the client has left its session.
+    if (!this.isClosed && !reason) this.sendNotifications();
     if (!this.isClosed) exitClient(this.server, this.client, reason ? { reason, status: 1 } : {});
   }
 
