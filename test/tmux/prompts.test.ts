@@ -121,6 +121,51 @@ test("a pane's title in a menu's command stays text", async () => {
   expect(existsSync(file)).toBe(false);
 });
 
+test("a pane's title that is offered as an answer stays text in nested commands, or is refused", async () => {
+  await using tmux = await attachedTmux(200, 6);
+  const file = join(tmux.home.path, "ran");
+  const title = `'" ; run "touch ${file}" ; '$(touch ${file})#(touch ${file})`;
+  await tmux.ok("select-pane", "-T", title.replaceAll("#", "##"));
+  const answer = async (template: string) => {
+    const asking = tmux.run(["command-prompt", "-p", "ask", "-I", "#T", template]);
+    await tmux.screen.waitFor("ask '");
+    tmux.screen.type("\r");
+    const result = await asking;
+    await tmux.screen.waitForGone("ask '");
+    return result;
+  };
+  for (const template of [
+    `if -F 1 "set-buffer '%%'"`,
+    `run -C "if true \\"set-buffer '%%'\\""`,
+    `run "tmux set-buffer %%"`,
+    `set -g @a "%%" ; run "tmux set-buffer #{@a}"`,
+  ]) {
+    await answer(template);
+    expect(await tmux.ok("show-buffer", ";", "delete-buffer")).toBe(title);
+  }
+  expect((await answer("new-window 'echo %%'")).stderr).toBe(
+    "text from a pane has characters that new-window could run\n",
+  );
+  expect(existsSync(file)).toBe(false);
+});
+
+test("a pane's title that set -F has copied stays text", async () => {
+  await using tmux = await attachedTmux(60, 6);
+  const title = "#{pid} $(echo a) 'b";
+  await tmux.ok("select-pane", "-T", title.replaceAll("#", "##"));
+  await tmux.ok("set", "-gF", "@a", "#T", ";", "set", "-gF", "@b", "##I #{@a}", ";", "set", "-ga", "@b", "!");
+  expect(await tmux.ok("show", "-gv", "@b")).toBe(`#I ${title}!`);
+  expect(await tmux.ok("display", "-p", "#{E:@b}|#{=3:@a}|#{==:#{@a},#T}")).toBe(`0 ${title}!|#{p|1`);
+  expect(await tmux.ok("run", "printf '[%s]' #{@a} #{q:@a} '#{@a}'", ";", "run", "-C", "set-buffer '#{@a}'")).toBe(
+    `[${title}]`.repeat(3),
+  );
+  await tmux.ok("set", "-gF", "status-format[0]", "<#T>");
+  await tmux.screen.waitFor(`<${title}>`);
+  expect(await tmux.error("set", "-gF", "default-command", "echo #{@a}")).toBe(
+    "text from a pane can only go in a user option or a format: default-command",
+  );
+});
+
 test("a popup has its size, takes every key, and gives its program's status", async () => {
   await using tmux = await attachedTmux(20, 6);
   const { screen } = tmux;

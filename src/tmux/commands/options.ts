@@ -1,13 +1,18 @@
 import { failed, UserError } from "../../base/errors.ts";
 import type { Eventual } from "../../base/eventual.ts";
 import { type Call, defineCommand } from "../command.ts";
-import { expand } from "../formats/expand.ts";
+import { expand, expandToStore } from "../formats/expand.ts";
+import { hasMarkers, withoutMarkers } from "../formats/pane-text.ts";
 import { namedHook } from "../hooks/run.ts";
+import type { OptionValue } from "../model.ts";
 import { matchOption, type NamedOption, placeOf, type ScopedPlace, scopeOf } from "../options/names.ts";
 import { inheritedValue, ownValue } from "../options/read.ts";
 import { isSet, set, unset } from "../options/set.ts";
 import { optionLines } from "../options/show.ts";
 import { OPTIONS } from "../options/table.ts";
+
+/** The options that are only ever read by formats, which know a pane's text by its markers. */
+const MAY_HOLD_PANE_TEXT = /^@|-format$|^status-(left|right)$|^set-titles-string$/;
 
 function expanded(call: Call, text: string): string {
   return expand(call.server, text, call.scope);
@@ -45,8 +50,15 @@ function change(call: Call, isForWindow: boolean): Eventual<void> {
   if (flags.has("U") && place.scope === "window")
     for (const pane of target.window?.panes ?? []) unset(server, { store: pane.options, holder: pane }, named);
   if (flags.has("u") || flags.has("U")) return unset(server, place, named);
-  const text = operands[1] !== undefined && flags.has("F") ? expanded(call, operands[1]) : operands[1];
+  const text = operands[1] && flags.has("F") ? expandToStore(server, operands[1], call.scope) : operands[1];
+  if (text && hasMarkers(text) && !MAY_HOLD_PANE_TEXT.test(named.name))
+    throw failed(`text from a pane can only go in a user option or a format: ${argument}`);
   return set(server, place, named, text, flags.has("a"));
+}
+
+function asShown(value: OptionValue): OptionValue {
+  if (typeof value !== "object") return typeof value === "string" ? withoutMarkers(value) : value;
+  return Object.fromEntries(Object.entries(value).map(([index, item]) => [index, withoutMarkers(item)]));
 }
 
 /** False if the option has no value there. */
@@ -55,7 +67,7 @@ function print(call: Call, place: ScopedPlace, name: string, index?: number): bo
   const own = ownValue(place, name);
   const value = own ?? (flags.has("A") ? inheritedValue(server, place, name) : undefined);
   if (value === undefined) return false;
-  const lines = optionLines({ name, index, value, isInherited: own === undefined }, flags.has("v"));
+  const lines = optionLines({ name, index, value: asShown(value), isInherited: own === undefined }, flags.has("v"));
   // tmux marks an empty array as inherited only in a listing.
   if (lines.length === 0 && !flags.has("v")) lines.push(own === undefined && operands.length === 0 ? `${name}*` : name);
   for (const line of lines) call.print(line);

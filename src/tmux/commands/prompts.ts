@@ -11,9 +11,9 @@ import {
   type PromptType,
   promptType,
 } from "../draw/prompt-history.ts";
-import { commandsOf, expandCommand, expandSafely, fillWithText, runTemplate } from "../draw/template.ts";
+import { commandsOf, expandCommand, expandSafely, fillWithText, runAnswer, runTemplate } from "../draw/template.ts";
 import { expandTime } from "../formats/expand.ts";
-import type { Argument } from "../language/syntax.ts";
+import type { Argument, CommandList } from "../language/syntax.ts";
 import { isValid, locate } from "../lookup.ts";
 import type { Origin, TmuxClient } from "../model.ts";
 
@@ -79,10 +79,10 @@ export const commandPrompt = defineCommand({
     const hasPaneText =
       !nameIn(template).startsWith("%") && expandSafely(server, flags.get("I") ?? "", call.scope) === undefined;
     const parsed = hasPaneText ? server.commands.parse(template) : undefined;
-    const filled = (answers: readonly string[]): [Argument, readonly string[]] =>
-      parsed ? [fillWithText(parsed, answers), []] : [template, answers];
-    const runAlone = (answers: readonly string[]): void =>
-      runTemplate(server, ...filled(answers), originFor(call, client));
+    const filled = (answers: readonly string[], origin: Origin): CommandList =>
+      parsed ? fillWithText(server, parsed, answers) : commandsOf(server, template, answers, origin);
+    const alone = originFor(call, client);
+    const runAlone = (answers: readonly string[]): void => runAnswer(server, () => filled(answers, alone), alone);
     if (flags.has("i") && !questions[0]!.accepts)
       return openPrompt(server, client, { ...questions[0]!, changed: (text) => runAlone([text]), answered: () => {} });
     // Each question opens as the last is answered, so that keys typed ahead reach it.
@@ -97,7 +97,7 @@ export const commandPrompt = defineCommand({
     };
     if (flags.has("b")) return ask([], (answers) => answers && runAlone(answers));
     return new Promise<readonly string[] | undefined>((resolve) => ask([], resolve)).then((answers) => {
-      if (answers) call.insert(commandsOf(server, ...filled(answers), call.origin), originOfAnswer(call));
+      if (answers) call.insert(filled(answers, call.origin), originOfAnswer(call));
     });
   },
 });

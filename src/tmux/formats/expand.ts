@@ -4,6 +4,7 @@ import { UserError } from "../../base/errors.ts";
 import type { Scope, TmuxServer } from "../model.ts";
 import { Expansion } from "./expansion.ts";
 import { jobOutput } from "./jobs.ts";
+import { hasMarkers } from "./pane-text.ts";
 import { subjectOf } from "./subject.ts";
 import { VARIABLES } from "./variables/table.ts";
 import { textOf } from "./variables/variable.ts";
@@ -22,7 +23,7 @@ function start(server: TmuxServer, scope: Scope, { trace, runsNoJobs }: ExpandOp
 }
 
 export function expand(server: TmuxServer, text: string, scope: Scope, options?: ExpandOptions): string {
-  return text.includes("#") ? start(server, scope, options).text(text, false) : text;
+  return text.includes("#") || hasMarkers(text) ? start(server, scope, options).text(text, false) : text;
 }
 
 /** Also expands strftime's `%H` and the like. */
@@ -43,6 +44,11 @@ export function expandToDraw(server: TmuxServer, text: string, scope: Scope, has
 /** For a command line that `/bin/sh` is to run. Text from a pane reaches it as data, however the format quotes it. */
 export function expandForShell(server: TmuxServer, text: string, scope: Scope): string {
   return start(server, scope).shellCommand(text);
+}
+
+/** For `set -F`. Text from a pane is marked in the result. */
+export function expandToStore(server: TmuxServer, text: string, scope: Scope): string {
+  return start(server, scope).optionValue(text);
 }
 
 /** Each variable that has a value in a scope: the declared ones by name, and then the scope's own. */

@@ -18,7 +18,7 @@ import {
   reshape,
   reshapes,
 } from "./modifiers.ts";
-import { PaneTexts } from "./pane-text.ts";
+import { hasMarkers, PaneTexts, withoutMarkers } from "./pane-text.ts";
 import { turnsOf } from "./subject.ts";
 import { type Format, formatOf, type Operation, type Part, type Replacement } from "./syntax.ts";
 import { terminalOf } from "./variables/screen.ts";
@@ -60,11 +60,16 @@ export class Expansion {
 
   text(source: string, hasTime: boolean): string {
     this.time = hasTime ? Math.floor(Date.now() / 1000) : undefined;
-    return this.format(formatOf(source));
+    if (!hasMarkers(source)) return this.format(formatOf(source));
+    return this.paneTexts.restore(this.withPlaceholders(source));
   }
 
   shellCommand(source: string): string {
-    return this.paneTexts.intoShell(this.guarded(true, () => this.format(formatOf(source))));
+    return this.paneTexts.intoShell(this.withPlaceholders(source));
+  }
+
+  optionValue(source: string): string {
+    return this.paneTexts.restoreMarked(this.withPlaceholders(source));
   }
 
   /** Undefined ends the format that it is in. */
@@ -74,6 +79,10 @@ export class Expansion {
     const text = isVariable ? (this.variable(part.name, NO_MODIFIERS) ?? "") : this.replacement(part);
     if (this.ports.trace) this.log(`replaced '${isVariable ? part.name : part.source}' with '${text ?? ""}'`);
     return text;
+  }
+
+  private withPlaceholders(source: string): string {
+    return this.guarded(true, () => this.format(formatOf(this.paneTexts.setAsideMarked(source))));
   }
 
   private log(message: string): void {
@@ -129,13 +138,17 @@ export class Expansion {
     if (this.ports.trace)
       this.log(text === undefined ? `format '${name}' not found` : `format '${name}' found: ${text}`);
     if (text === undefined) return undefined;
+    const marked = !declared && hasMarkers(text) ? text : undefined;
+    if (marked) text = withoutMarkers(marked);
     if (modifiers.length > 0) {
       this.budget.spendOnText(text.length);
       text = modifyValue(text, modifiers);
     }
-    if (!declared?.isPaneText || text === undefined) return text;
+    if (!(marked || declared?.isPaneText) || text === undefined) return text;
     this.paneTextsRead++;
     if (!this.isGuarded) return text;
+    // The rest of an option's value is the user's, unless a modifier has mixed the two.
+    if (marked && text === withoutMarkers(marked)) return this.paneTexts.setAsideMarked(marked);
     return this.paneTexts.setAside(text, quotesForShell(modifiers));
   }
 

@@ -6,6 +6,22 @@ const PLACEHOLDER = /\ufdd0(\d+)\ufdd1/g;
 const SHELL_TOKEN = /\ufdd0(\d+)\ufdd1|\\[^\ufdd0]|\$\(|['"`()]/g;
 /** What no format, strftime or shell acts on. */
 const INERT = /^[\w\p{L}\p{N}./@+=-]*$/u;
+/** A pane's text in an option's value or a command's word. The second opening marker says that `q` has quoted it. */
+const MARKED = /([\ufdd2\ufdd3])([^\ufdd2-\ufdd4]*)\ufdd4/g;
+
+/** Puts markers around a pane's text, so that it is set aside when a later format meets it. */
+export function markPaneText(text: string, isQuoted = false): string {
+  if (INERT.test(text)) return text;
+  return `${isQuoted ? "\ufdd3" : "\ufdd2"}${text.replace(/[\ufdd0-\ufdd4]/g, "\ufffd")}\ufdd4`;
+}
+
+export function hasMarkers(text: string): boolean {
+  return text.includes("\ufdd4");
+}
+
+export function withoutMarkers(text: string): string {
+  return hasMarkers(text) ? text.replace(MARKED, "$2") : text;
+}
 
 export class PaneTexts {
   private readonly texts: string[] = [];
@@ -17,6 +33,18 @@ export class PaneTexts {
     if (INERT.test(text)) return text;
     if (isQuoted) this.quoted.add(this.texts.length);
     return `\ufdd0${this.texts.push(text) - 1}\ufdd1`;
+  }
+
+  setAsideMarked(text: string): string {
+    if (!hasMarkers(text)) return text;
+    return text.replace(MARKED, (_, opening: string, inner: string) => this.setAside(inner, opening === "\ufdd3"));
+  }
+
+  /** Like `restore`, for a value that outlives this expansion. */
+  restoreMarked(text: string): string {
+    return text.replace(PLACEHOLDER, (whole, index: string) =>
+      markPaneText(this.texts[Number(index)] ?? whole, this.quoted.has(Number(index))),
+    );
   }
 
   restore(text: string): string {
