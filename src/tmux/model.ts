@@ -117,6 +117,8 @@ export interface Sink {
   /** Text is a line, without its newline. Bytes are written as they are. */
   print(output: string | Uint8Array): void;
   error(message: string): void;
+  /** Only a control client has it. The line is never part of a reply. */
+  notify?(line: string): void;
   /** These bracket each command, for a control client's guards. */
   begin?(origin: Origin): void;
   end?(origin: Origin, hasFailed: boolean): void;

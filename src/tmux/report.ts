@@ -26,8 +26,10 @@ function takeConfigErrors(server: TmuxServer): string[] {
 }
 
 export function printConfigErrors(server: TmuxServer, client: TmuxClient): void {
-  const prefix = client.isControl ? "%config-error " : "";
-  for (const message of takeConfigErrors(server)) printTo(server, client, prefix + message);
+  for (const message of takeConfigErrors(server)) {
+    if (client.sink.notify) client.sink.notify(`%config-error ${message}`);
+    else printTo(server, client, message);
+  }
 }
 
 /** They are kept until a client is attached. */

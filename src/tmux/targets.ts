@@ -206,11 +206,6 @@ function special(server: TmuxServer, origin: Origin, text: string): Target | und
     if (!isValid(server, server.marked)) throw failed("no marked target");
     return server.marked;
   }
-  if (text === "@" || text === "{active}" || text === "{current}") {
-    const session = origin.client?.session;
-    if (!session) throw failed("no current client");
-    return targetOf(session.current);
-  }
   if (text !== "=" && text !== "{mouse}") return undefined;
   const { session, link = session?.current, pane } = origin.mouse?.target ?? {};
   const target = link && targetOf(link, pane);

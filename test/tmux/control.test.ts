@@ -256,3 +256,11 @@ test("girih counts a control client as attached", async () => {
   await startControl(tmux, "new", "cat");
   expect(JSON.parse((await tmux.home.run(["ls", "--json"])).stdout)).toMatchObject([{ clients: 1 }]);
 });
+
+test("the error of a sourced file is a notification, and no part of the reply", async () => {
+  await using tmux = createTmux();
+  const path = tmux.home.write("bad.conf", "wobble\n");
+  const control = await startControl(tmux, "new", "cat");
+  expect(await control.ask(`source ${path}`)).toEqual(["%end 1"]);
+  await control.sees(`%config-error ${path}:1: unknown command: wobble`);
+});

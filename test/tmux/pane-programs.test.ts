@@ -128,3 +128,10 @@ test("a pane has the PATH of a caller that is not attached, and otherwise its se
   await control.ask(`neww '${report("attached")}'`);
   await eventually(() => tmux.home.read("attached") === "/of-session\n");
 });
+
+test("without wrapping, the cursor stays in the last column", async () => {
+  await using tmux = createTmux();
+  await start(tmux, "printf '\\033[?7l%040dend'; cat");
+  await eventually(async () => (await tmux.ok("capturep", "-p")).includes("d"));
+  await shows(tmux, "#{cursor_x}", "29");
+});

@@ -221,3 +221,10 @@ test("a session or a window of the config file starts where the server was start
     "project project\nproject project",
   );
 });
+
+test("the targets of later versions of tmux are only names", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "cat");
+  for (const name of ["@", "{active}", "{current}"])
+    expect(await tmux.error("lsp", "-t", name)).toBe(`can't find window: ${name}`);
+});

@@ -159,7 +159,7 @@ class ControlClient implements Sink {
   }
 
   /** A directory's name may have a newline, which must not start a line of the protocol. */
-  private notify(line: string): void {
+  notify(line: string): void {
     this.add({ bytes: lineOf(line.replaceAll("\n", "\\012")) });
   }
 

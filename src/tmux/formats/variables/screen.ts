@@ -27,9 +27,9 @@ const ofScreen = variablesOf((subject) => {
   return subject.terminal;
 });
 
-/** After a character in the last column, tmux's cursor is beyond it. */
-function cursorColumn({ details: { cursor } }: Terminal): number {
-  return cursor.column + Number(cursor.pendingWrap);
+/** After a character in the last column, tmux's cursor is beyond it, unless text does not wrap. */
+function cursorColumn({ details: { cursor, modes } }: Terminal): number {
+  return cursor.column + Number(cursor.pendingWrap && modes.autowrap);
 }
 
 function cursorCharacter(terminal: Terminal): string {
