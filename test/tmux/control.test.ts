@@ -37,6 +37,14 @@ test("a client hears what its last command did, though the input had ended befor
   expect(stdout).toEndWith("%window-renamed @0 x\n%exit\n");
 });
 
+test("a subscription that goes over a limit says so, and those after it go on", async () => {
+  await using tmux = createTmux();
+  const control = await startControl(tmux, "new", "-s", "a", "cat");
+  await control.ask("refresh -B 'a::#{R:#{R:xx,10000},10000}' -B 'b::#S'");
+  await control.sees(/^%subscription-changed a \$0 - - - : <.+>$/);
+  await control.sees("%subscription-changed b $0 - - - : a");
+});
+
 test("a client counts as attached, hears of other sessions and clients, and leaves with its session", async () => {
   await using tmux = createTmux();
   const control = await startControl(tmux, "new", "-s", "a", "cat");

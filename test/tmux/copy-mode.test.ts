@@ -168,3 +168,19 @@ test("with noattr, which mode-style has by default, a selection hides the attrib
   await tmux.ok("set", "-g", "mode-style", "bg=yellow");
   await eventually(() => expect(screen.cell(1, 0)).toMatchObject({ background: 3, bold: true }));
 });
+
+test("selection-mode takes a unit's name or its first letter, and nothing else", async () => {
+  await using tmux = await start("echo aaa bbb; cat", "bbb");
+  for (const [name, copied] of Object.entries({ wine: "a", word: "aaa", W: "aaa", char: "a", line: "aaa bbb" })) {
+    await tmux.ok("copy-mode");
+    const commands = `history-top, begin-selection, selection-mode ${name}, cursor-right, copy-selection-and-cancel`;
+    expect(await after(tmux, commands, "#{buffer_sample}")).toBe(copied);
+  }
+});
+
+test("appending keeps a buffer's bytes that are not UTF-8", async () => {
+  await using tmux = await start("echo aaa; cat", "aaa");
+  await tmux.ok("run", String.raw`printf '\377' | tmux load-buffer -`, ";", "copy-mode");
+  await after(tmux, "history-top, select-word, append-selection", "");
+  expect(await tmux.ok("list-buffers", "-F", "#{buffer_size} #{buffer_sample}")).toBe(String.raw`4 \377aaa`);
+});

@@ -3,7 +3,7 @@
 import { describe, expect, test } from "bun:test";
 import { UserError } from "../../src/base/errors.ts";
 import { CommandTable } from "../../src/tmux/language/lookup.ts";
-import { type ParseContext, parseText, parseWords } from "../../src/tmux/language/parse.ts";
+import { type ParseContext, parseInSteps, parseText, parseWords } from "../../src/tmux/language/parse.ts";
 import { printCommands, writeCommands } from "../../src/tmux/language/print.ts";
 import { quoteWord } from "../../src/tmux/language/quote.ts";
 import type { Signature } from "../../src/tmux/language/syntax.ts";
@@ -185,4 +185,8 @@ describe("seeded fuzzing", () => {
       expect(parseText(writeCommands(commands), context())).toEqual(commands);
     }
   });
+});
+
+test("the parser pauses within one very long command", () => {
+  expect([...parseInSteps(`bind ${"a ".repeat(100_000)}`, context())].length).toBeGreaterThan(50);
 });

@@ -2,12 +2,13 @@
 
 import { failed } from "../../base/errors.ts";
 import type { Timer } from "../../os/loop/loop.ts";
-import { expand } from "../formats/expand.ts";
+import { expandToDraw } from "../formats/expand.ts";
 import { targetOf } from "../lookup.ts";
 import type { Target, TmuxClient, TmuxServer, TmuxSession } from "../model.ts";
 import { sync } from "../tree/sync.ts";
 
 const CHECK_MS = 1000;
+const SLICE_MS = 2;
 const MAX_SUBSCRIPTIONS = 1000;
 
 interface Subscription {
@@ -33,6 +34,9 @@ function placesOf(session: TmuxSession, what: string): [string, Target][] {
 export class Subscriptions {
   private readonly byName = new Map<string, Subscription>();
   private readonly timer: Timer;
+  /** The names that this round has yet to check, last first. */
+  private unchecked: string[] = [];
+  private nextRound = 0;
 
   constructor(
     private readonly server: TmuxServer,
@@ -62,23 +66,31 @@ export class Subscriptions {
     this.timer.cancel();
   }
 
+  /** Goes on with a round of checks for one slice, since each subscription may cover hundreds of panes. */
   private check(): void {
+    sync(this.server);
+    if (this.unchecked.length === 0) {
+      this.unchecked = [...this.byName.keys()].sort().reverse();
+      this.nextRound = performance.now() + CHECK_MS;
+    }
+    const deadline = performance.now() + SLICE_MS;
+    while (this.unchecked.length > 0 && performance.now() < deadline) this.report(this.unchecked.pop()!);
+    if (this.unchecked.length > 0) this.timer.setIn(0);
+    else if (this.byName.size > 0) this.timer.setAt(this.nextRound);
+  }
+
+  private report(name: string): void {
     const { server, client } = this;
-    sync(server);
     const { session } = client;
-    if (this.byName.size > 0) this.timer.setIn(CHECK_MS);
-    if (!session) return;
-    for (const name of [...this.byName.keys()].sort()) {
-      const subscription = this.byName.get(name);
-      if (!subscription) continue;
-      const before = subscription.values;
-      subscription.values = new Map();
-      for (const [place, target] of placesOf(session, subscription.what)) {
-        const value = expand(server, subscription.format, { ...target, client });
-        subscription.values.set(place, value);
-        if (value !== before.get(place))
-          this.notify(`%subscription-changed ${name} $${session.id} ${place} : ${value}`);
-      }
+    const subscription = this.byName.get(name);
+    if (!subscription || !session) return;
+    const before = subscription.values;
+    subscription.values = new Map();
+    for (const [place, target] of placesOf(session, subscription.what)) {
+      // A format that goes over a limit has the error as its value.
+      const value = expandToDraw(server, subscription.format, { ...target, client }, false);
+      subscription.values.set(place, value);
+      if (value !== before.get(place)) this.notify(`%subscription-changed ${name} $${session.id} ${place} : ${value}`);
     }
   }
 }

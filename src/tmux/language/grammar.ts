@@ -6,6 +6,7 @@ import { type Lexer, syntaxError, type TokenKind } from "./lexer.ts";
 /** Of braces and conditions together. */
 export const MAX_NESTING = 100;
 
+const WORDS_PER_STEP = 1000;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const BRANCH_ENDS: readonly TokenKind[] = ["%elif", "%else", "%endif"];
 
@@ -21,7 +22,7 @@ export interface Directives {
   assign(name: string, value: string, isHidden: boolean): void;
 }
 
-/** Pauses after each line and command, so that a long file can be read in slices. */
+/** Pauses after each line and command, and within a long command, so that a long file can be read in slices. */
 type Steps = Generator<void, void, void>;
 
 export class Grammar {
@@ -124,6 +125,7 @@ export class Grammar {
     if (!this.sees("word") || ASSIGNMENT.test(this.lexer.word)) throw syntaxError();
     const words: WrittenCommand["words"] = [];
     for (; this.sees("word") || this.sees("{"); this.lexer.advance()) {
+      if (words.length % WORDS_PER_STEP === WORDS_PER_STEP - 1) yield;
       if (this.sees("word")) {
         words.push(this.lexer.word);
         continue;

@@ -396,7 +396,7 @@ const COMMANDS: Readonly<Record<string, CopyCommand>> = {
     operands: [0, 1],
     run({ mode, operands: [name = "char"] }): void {
       const unit = (["character", "word", "line"] as const).find((each) =>
-        new RegExp(`^${each[0]}(har|ord|ine)?$`, "i").test(name),
+        [each[0], each.slice(0, 4)].includes(name.toLowerCase()),
       );
       mode.unit = unit ?? mode.unit;
     },

@@ -43,7 +43,8 @@ export function keep(call: Call<Target>, text: string, prefix: string | undefine
 export function append(call: Call<Target>, text: string): void {
   const { server, client } = call;
   const top = findBuffer(server, undefined, client);
-  if (text !== "") storeBuffer(server, top?.name, (top?.read() ?? "") + text, client);
+  if (text === "") return;
+  storeBuffer(server, top?.name, top ? Buffer.concat([top.readBytes(), Buffer.from(text)]) : text, client);
 }
 
 /** Without a command, it is `copy-command`. */
