@@ -78,6 +78,8 @@ export function withoutEndSpaces(text: string): string {
 
 /** For text that was read with `tabs`. */
 export function restoreTabs(text: string): string {
+  // Few rows have a tab, and looking for one costs much less than replacing none.
+  if (!text.includes(START!) && !text.includes(END!)) return text;
   return text.replace(WHOLE_TAB, "\t").replace(BROKEN_TAB, " ");
 }
 

@@ -65,11 +65,13 @@ export function* captureRows(
 ): Generator<string> {
   const rendition = linkOf && new Rendition(linkOf);
   const step = rowsPerStep(text);
+  // Padding would only be trimmed again, unless it has a style.
+  const isPadded = !joins && !skipsEmptyCells && (keepsSpaces || rendition !== undefined);
   for (let top = first; top <= last; top += step) {
     const lines: string[] = [];
     for (let index = top; index <= Math.min(last, top + step - 1); index++) {
       const row = text.rowAt(index);
-      const end = joins || skipsEmptyCells ? writtenEnd(row) : paddedEnd(row);
+      const end = isPadded ? paddedEnd(row) : writtenEnd(row);
       const line = restoreTabs(rendition ? styledText(text, row, end, rendition) : textBetween(row, 0, end, true));
       lines.push(joins || keepsSpaces ? line : withoutEndSpaces(line), joins && row.wrapped ? "" : "\n");
     }

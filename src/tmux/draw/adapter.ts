@@ -39,13 +39,16 @@ export function drawingAdapter(server: TmuxServer, home: Session): Drawing {
 
 /** Any notification may change what a status line says. */
 export function followForDrawing(server: TmuxServer): void {
-  server.events.subscribe(({ name, client }) => {
+  // A redraw has the next command sync every window, so a run of user options shares one.
+  const later = server.host.loop.timer(() => redrawAll(server));
+  server.events.subscribe(({ name, client, option }) => {
     if (name === "client-detached" && client) {
       if (client.viewer) stopRedrawing(client.viewer.client);
       clearMessage(client);
       closeOverlay(client, "prompt");
       closeOverlay(client, "box");
     }
-    redrawAll(server);
+    if (option?.startsWith("@")) later.setIn(0);
+    else redrawAll(server);
   });
 }

@@ -18,6 +18,12 @@ import { sync } from "../tree/sync.ts";
 import { commandBegan, commandEnded } from "./new-panes.ts";
 import type { Insertion, Outcome } from "./queue.ts";
 
+/**
+ * After other commands the whole model is compared with its checkpoint. Tools poll and type with these, which change
+ * nothing in it, or call `host.changed` when they do.
+ */
+const LEAVES_MODEL = /^(has|list|show)-|^(capture-pane|display-message|send-keys)$/;
+
 class Execution implements Call {
   readonly client: TmuxClient | undefined;
   readonly flags: Flags;
@@ -114,8 +120,7 @@ class Execution implements Call {
     } catch (error) {
       host.logError(error);
     }
-    // These change nothing, so the model need not be compared with its checkpoint.
-    if (!/^(has|list|show)-/.test(this.command.name)) host.changed();
+    if (!LEAVES_MODEL.test(this.command.name)) host.changed();
     return { inserted: this.inserted, skips: failure && (failure.error instanceof Runaway ? "insertions" : "line") };
   }
 

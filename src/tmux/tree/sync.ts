@@ -19,8 +19,9 @@ const states = new WeakMap<TmuxServer, SyncState>();
 function stateOf(server: TmuxServer): SyncState {
   return states.getOrInsertComputed(server, () => {
     const state = { homes: new Set<Session>(), hasModelChanged: true, isSyncing: false };
-    server.events.subscribe(() => {
-      state.hasModelChanged = true;
+    server.events.subscribe(({ option }) => {
+      // A theme sets hundreds of user options, and only formats read them.
+      if (!option?.startsWith("@")) state.hasModelChanged = true;
     });
     return state;
   });

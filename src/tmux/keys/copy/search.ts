@@ -27,6 +27,8 @@ function engineFor(text: string): typeof RE2JS | undefined {
 /** Goes to the `count`th match of the pane's last search. Forwards, Emacs stops after a match, and vi on it. */
 export function* searchOn({ server, pane, mode, isVi }: Searching, way: Way, count: number): Work<void> {
   if (!pane.search) return;
+  // The pane's last search is in the checkpoint.
+  server.host.changed();
   const { text, isRegex } = pane.search;
   const { screen, cursor } = mode;
   const search = screen.startSearch(searchPorts(pane.window.home));
