@@ -1,6 +1,8 @@
 // The order of commands, what an error skips, and where output goes. The expected results are those of tmux 3.6a.
 
 import { describe, expect, test } from "bun:test";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { eventually } from "../support/index.ts";
 import { createTmux, type Tmux } from "../support/tmux.ts";
 
@@ -177,4 +179,13 @@ test("a read-only client's bindings can only leave", async () => {
 test("a session made with -d does not become the target of a file's later lines", async () => {
   await using tmux = await started();
   expect(await sourced(tmux, "new -d -s x 'sleep 1000'\ndisplay -p '#S'")).toEqual(["main\n", "", 0]);
+});
+
+test("source-file reads the caller's input by any path that leads to it", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "cat");
+  const cwd = tmux.home.mkdir("links");
+  symlinkSync("/dev/stdin", join(cwd, "input"));
+  for (const path of ["/dev/stdin", "input"])
+    expect((await tmux.run(["source", path], { cwd, stdin: "display -p read" })).stdout).toBe("read\n");
 });

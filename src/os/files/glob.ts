@@ -1,7 +1,9 @@
 // File jobs that find and read files as a shell's pattern names them. They block, so only a file worker runs them.
 
 import { closeSync, lstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { resolve } from "node:path";
 import { decodeOs, osPath } from "../../base/os-string.ts";
+import { namesDescriptor } from "./descriptor-path.ts";
 import { reasonOf } from "./files.ts";
 
 /** That one pattern may match, at each of its levels. */
@@ -67,8 +69,12 @@ export function readWholeText(path: string, mostBytes: number): Attempt<string> 
   }
 }
 
-/** All the files that a pattern matches, which share `mostBytes`. */
-export function readMatching(pattern: string, cwd: string, mostBytes: number): Attempt<[string, Attempt<string>][]> {
+/** Each file's path, and its text. */
+export type Matches = Attempt<[string, Attempt<string>][]>;
+
+/** All the files that a pattern matches, which share `mostBytes`. A descriptor's path is left for its owner to read. */
+export function readMatching(pattern: string, cwd: string, mostBytes: number): Matches | "descriptor" {
+  if (namesDescriptor(resolve(cwd, pattern))) return "descriptor";
   const found = expandGlob(pattern, cwd);
   if ("reason" in found) return found;
   let spare = mostBytes;

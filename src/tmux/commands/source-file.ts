@@ -1,7 +1,6 @@
 import { failed, messageOf } from "../../base/errors.ts";
 import { decodeOs } from "../../base/os-string.ts";
-import { namesDescriptor } from "../../os/files/descriptor-path.ts";
-import { type Attempt, readMatching } from "../../os/files/glob.ts";
+import { type Attempt, type Matches, readMatching } from "../../os/files/glob.ts";
 import { type Call, defineCommand, Runaway } from "../command.ts";
 import { originIn, parseConfig } from "../config.ts";
 import { NO_SUCH_FILE } from "../config-paths.ts";
@@ -30,11 +29,13 @@ async function readCallers({ client }: Call, path: string): Promise<Attempt<stri
   return { value: decodeOs(Buffer.concat(pieces)) };
 }
 
-async function read(call: Call, pattern: string): Promise<ReturnType<typeof readMatching>> {
+async function read(call: Call, pattern: string): Promise<Matches> {
   const { server, client } = call;
-  if (pattern === "-" || namesDescriptor(pattern)) return { value: [[pattern, await readCallers(call, pattern)]] };
   const cwd = folderFor(server, client);
-  return server.host.files.run(pattern.startsWith("/") ? pattern : cwd, readMatching, pattern, cwd, MAX_TEXT_LENGTH);
+  const touched = pattern.startsWith("/") ? pattern : cwd;
+  const found =
+    pattern === "-" ? "descriptor" : await server.host.files.run(touched, readMatching, pattern, cwd, MAX_TEXT_LENGTH);
+  return found === "descriptor" ? { value: [[pattern, await readCallers(call, pattern)]] } : found;
 }
 
 async function load(call: Call, file: string, text: string): Promise<void> {
