@@ -12,6 +12,8 @@ import type { SavedPane } from "./format.ts";
 const [KILLED_GRACE_MS, ENDED_GRACE_MS] = [30_000, 3000];
 /** A program that ends this soon after input is taken to have been ended by the user. */
 const REACTION_MS = 2000;
+/** The server may see a shell exit this long before it sees the signal that they were both sent. */
+const SAME_SIGNAL_MS = 500;
 /** SIGHUP, SIGKILL and SIGTERM. */
 const KILLED_STATUSES = [129, 137, 143];
 /** A job's status is known only to its shell, which says so above its next prompt. */
@@ -21,6 +23,8 @@ const NOTICE_ROWS = 4;
 export class Losses {
   /** The last pane that a signal may have closed, with counters that show whether the session has been used since. */
   private closed: { at: number; mark: number; nextTerminal: number } | undefined;
+  /** The same for the last that failed just after input, which counts only if a shutdown follows at once. */
+  private failed: Losses["closed"];
   private lastSeen = new WeakMap<Pane, { spec: SavedPane; at: number }>();
 
   /** `inputAt` gives the time of a pane's last Enter or signal key, as `performance.now()` counts. */
@@ -37,8 +41,13 @@ export class Losses {
     const followsInput = at - this.inputAt(pane) < REACTION_MS;
     // Zsh and fish catch a hang-up, and exit with a status like any other.
     const isUnexpected = !followsInput && (program.kind === "shell" || status !== 0);
-    if (isUnexpected || (status !== null && KILLED_STATUSES.includes(status)))
-      this.closed = { at, mark: this.session.mark, nextTerminal: this.session.next.terminal };
+    const closed = { at, mark: this.session.mark, nextTerminal: this.session.next.terminal };
+    if (isUnexpected || (status !== null && KILLED_STATUSES.includes(status))) this.closed = closed;
+    else if (status !== 0) this.failed = closed;
+  }
+
+  expectShutdown(): void {
+    if (this.failed && performance.now() - this.failed.at < SAME_SIGNAL_MS) this.closed = this.failed;
   }
 
   /** How long to put off the next save, because the last one has panes that a shutdown may have closed. */
@@ -52,6 +61,7 @@ export class Losses {
   /** Ends all grace periods, so that the next save has the session as it is. */
   accept(): void {
     this.closed = undefined;
+    this.failed = undefined;
     this.lastSeen = new WeakMap();
   }
 

@@ -139,6 +139,7 @@ export class Saver {
   /** The session is about to end on a signal, which may also have killed its programs. */
   expectShutdown(): void {
     this.isShuttingDown = true;
+    this.losses.expectShutdown();
   }
 
   /** Copies the last save after a crash has lost the layout, so that the next save does not destroy it. */
