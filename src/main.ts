@@ -34,7 +34,9 @@ async function main(words: readonly string[]): Promise<void> {
       return (await import("./server/activity/matcher-main.ts")).runMatcher();
   }
   const called = process.env.GIRIH_CALLED_AS ?? process.argv0;
-  const tmuxWords = /(^-?|\/)tmux$/.test(called) ? words : words[0] === "tmux" && words.slice(1);
+  const tmuxWords = /(^-?|\/)tmux$/.test(called)
+    ? words
+    : words[0] === "tmux" && words[1] !== "--help" && words.slice(1);
   if (tmuxWords) return (require("./cli/tmux/main.ts") as typeof Tmux).runTmux(tmuxWords);
   return (require("./cli/main.ts") as typeof Girih).runCommandLine(words);
 }

@@ -4,8 +4,11 @@ import { currentFolder } from "../storage/paths.ts";
 import { perform, runAction } from "./act.ts";
 import { type Command, defineCommand, type Invocation, readArgs, sessionArg } from "./command.ts";
 import { defineGroup } from "./group.ts";
+import { printLine } from "./output.ts";
 import { ATTACH_ARGS } from "./session-args.ts";
 import { SESSION_COMMANDS } from "./session-commands.ts";
+
+const TMUX_SUMMARY = "Be tmux: what follows is tmux's own command line.";
 
 // Scripts call actions in loops, so those are loaded up front. Every other command loads its own code.
 
@@ -165,10 +168,14 @@ export const COMMANDS: readonly Command[] = [
   setup,
   {
     name: "tmux",
-    summary: "Be tmux: what follows is tmux's own command line.",
+    summary: TMUX_SUMMARY,
     readsInput: true,
     usage: async () => ({ args: {} }),
-    run: async (_, words) => (await import("./tmux/main.ts")).runTmux(words),
+    async run({ program }, words): Promise<void> {
+      if (words[0] !== "--help") return (await import("./tmux/main.ts")).runTmux(words);
+      const { USAGE } = await import("./tmux/flags.ts");
+      printLine(`${TMUX_SUMMARY}\n\n${USAGE.replace("usage:", `Usage: ${program}`)}`);
+    },
   },
   defineCommand({
     name: "tmux-env",
