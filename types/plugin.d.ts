@@ -274,7 +274,7 @@ export function killSessionsAndReply(value: readonly string[]): unknown;
 /** Ask for the event `ListClients`. Needs ReadApplicationState. */
 export function listClients(): void;
 /** List the login tokens: the name of each, when it was made, and whether it is read-only. Needs StartWebServer. */
-export function listWebLoginTokens(): { name: string; readOnly: boolean; createdAt: string }[];
+export function listWebLoginTokens(): { name: string; readOnly: boolean; createdAt: string; expiresAt?: string; hasExpired?: boolean; sessions?: string[] }[];
 /** Ask for the drives of Windows. This is always refused, as it is by Zellij on other systems. Needs FullHdAccess. */
 export function listWindowsVolumes(): void;
 /** Start a plugin, in a floating pane or in the background. Needs ChangeApplicationState. */

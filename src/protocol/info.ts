@@ -100,6 +100,10 @@ export type SessionInfo = {
   web_clients_allowed?: boolean;
   /** How many of its clients and watchers come through the web server. Absent unless it is shared. */
   web_clients?: number;
+  /** Present if read-only tokens may watch it. */
+  web_watchable?: boolean;
+  /** How many of them are watching. Absent unless they may. */
+  web_watchers?: number;
   /** Present if `disable_session_metadata` keeps its tabs and panes out of lists of sessions. */
   metadata_disabled?: boolean;
 };

@@ -257,6 +257,8 @@ export interface Ended {
   type: "ended";
   /** "redirected" answers `typedIn`: the client focused on that pane has switched instead. */
   reason: "detached" | "quit" | "refused" | "switch" | "redirected";
+  /** Why it was detached, if it did not ask to be. */
+  cause?: "unshared" | "unwatchable" | "disconnected";
   /** The name that the session has now. */
   session?: string;
   target?: SwitchTarget;
@@ -295,7 +297,7 @@ export interface StartRequest {
   layout: { name?: string; text?: string; given?: GivenLayout };
   /** If an exited session has the name, it is brought back, with its commands waiting for Enter or running. */
   resurrect?: "waiting" | "running";
-  /** It is started from the web, and so is shared unless `web_sharing` forbids that. */
+  /** It is started from the web, and so is open to full tokens unless `web_sharing` forbids that. */
   shared?: boolean;
   startFlags?: StartFlags;
   options?: OptionValues;

@@ -6,10 +6,18 @@ export const COOKIE_NAME = "session_token";
 export const COOKIE_VALUE = /^[\x21\x23-\x2b\x2d-\x3a\x3c-\x5b\x5d-\x7e]{1,1024}$/;
 /** The WebSocket close code that tells a client not to reconnect by itself. */
 export const CLOSE_NO_RECONNECT = 4001;
-/** The close reasons for a normal end. Any other reason is an error message. */
+/** The close reasons. A terminal takes any but `detached` and `quit` for an error, and prints it. */
 export const CLOSE_REASONS = {
   detached: "You are detached. The session goes on.",
   quit: "The session has ended.",
+  unshared: "The session is no longer shared on the web.",
+  unwatchable: "The session is no longer open to watchers.",
+  disconnected: "Another client has disconnected you. The session goes on.",
+  moved: "What you were watching has moved to another session.",
+  renamed: "The session has been renamed, and your token does not cover its new name.",
+  loggedOut: "You have logged out.",
+  revoked: "The token has been revoked.",
+  expired: "The token has expired.",
 } as const;
 
 export const MAX_LOGIN_BYTES = 4 * 1024;
@@ -42,6 +50,10 @@ export type SessionList = { sessions: ListedSession[]; is_read_only: boolean };
 export type ListedSession = AttentionCounts & {
   name: string;
   web_clients_allowed: boolean;
+  /** girih's own: read-only tokens may watch it. */
+  watchable?: boolean;
+  /** girih's own: how many of them are watching. Absent if none is. */
+  watchers?: number;
   tab_count: number;
   pane_count: number;
   connected_clients: number;

@@ -26,7 +26,7 @@ import { openLayout } from "../session/panes/tabs.ts";
 import type { TmuxEnvironment } from "../session/ports.ts";
 import { reconcile } from "../session/reconcile.ts";
 import { addClient, createSession, removeClient, type SessionOptions } from "../session/session.ts";
-import { webClients } from "../session/sharing.ts";
+import { webClients, webWatchers } from "../session/sharing.ts";
 import type { Client, Notice, Pane, Session } from "../session/state.ts";
 import { Slicer } from "../session/text/slices.ts";
 import { Log, logPath } from "../storage/log.ts";
@@ -168,6 +168,7 @@ export class SessionRuntime {
     this.session = createSession({ name, cwd, size, config, layout, ports: this.ports() });
     this.session.startFlags = startup.startFlags;
     this.session.isShared = startup.isShared;
+    this.session.isWatchable = startup.isWatchable;
     this.session.defaults = startup.defaults ?? { variables: ownVariables() };
     this.settings = new Settings(this, startup);
     this.focusReports = new FocusReports(this.session);
@@ -271,7 +272,7 @@ export class SessionRuntime {
   }
 
   status(): SessionInfo {
-    const { name, createdAt, clients, isShared, config } = this.session;
+    const { name, createdAt, clients, isShared, isWatchable, config } = this.session;
     const created = new Date(createdAt).toISOString();
     return {
       name,
@@ -281,6 +282,7 @@ export class SessionRuntime {
       server_pid: process.pid,
       version,
       ...(isShared && { web_clients_allowed: true, web_clients: webClients(this.session).length }),
+      ...(isWatchable && { web_watchable: true, web_watchers: webWatchers(this.session).length }),
       ...(config.options.disable_session_metadata && { metadata_disabled: true }),
     };
   }

@@ -30,6 +30,7 @@ export interface StartupConfig extends KeptSettings {
   layout: Layout;
   startFlags?: StartFlags;
   isShared?: boolean;
+  isWatchable?: boolean;
   defaults?: ProcessDefaults;
 }
 
@@ -144,6 +145,7 @@ function complete(
       },
       defaults,
       isShared: web_sharing === "on" || (web_sharing === "off" && request.shared === true),
+      isWatchable: web_sharing === "on",
     },
     attachesIfTaken: attach_to_session,
     tmux: restored?.tmux,

@@ -377,6 +377,8 @@ export interface SessionState {
   startFlags?: StartFlags;
   /** Clients may come through the web server. */
   isShared?: boolean;
+  /** So may watchers, with a read-only token. Only the session's owner turns this on. */
+  isWatchable?: boolean;
   /** Ids are never used twice. */
   next: { terminal: number; plugin: number; tab: number };
   /** What panes take from the command that started the session. */

@@ -14,7 +14,7 @@ import type { ColorReply } from "../input/reply.ts";
 import type { Size } from "../layout/rect.ts";
 import type { ActionCall } from "../protocol/action-call.ts";
 import type { SessionEntry } from "../protocol/directory.ts";
-import type { SwitchTarget } from "../protocol/messages.ts";
+import type { Ended, SwitchTarget } from "../protocol/messages.ts";
 import type { NestingMessage } from "../protocol/nesting.ts";
 import type { RuleSubject } from "./activity/rule-matching.ts";
 import type { AgentScreen } from "./agents/agent-screen.ts";
@@ -280,7 +280,7 @@ export interface ClientPort {
   noteColor(reply: ColorReply): void;
   /** Sends a client its whole screen again. */
   repaint(client: Client): void;
-  detach(client: Client): void;
+  detach(client: Client, cause?: Ended["cause"]): void;
 }
 
 /** What a program needs to take its pane for one of tmux's. */

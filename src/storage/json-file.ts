@@ -12,7 +12,10 @@ const MAX_FILE_BYTES = 8 * 1024 * 1024;
 /** A file of the form `{ "format": FORMAT, FIELD: contents }`. */
 export interface JsonFile<Contents> {
   path(): string;
+  /** The newest. Every format from 1 up to it is read with the one shape. */
   format: number;
+  /** The oldest format that can hold these contents, if that is not always the newest. */
+  formatFor?(contents: Contents): number;
   field: string;
   shape: Shape<Contents>;
   /** What the user can do about a file that cannot be read. */
@@ -33,12 +36,18 @@ export function readJsonFile<Contents>(file: JsonFile<Contents>): Contents | und
   } catch (error) {
     throw unreadable(error instanceof SyntaxError ? "it is damaged" : reasonOf(error));
   }
-  if (stored.format !== format)
-    throw failed(`${path} is not in format ${format}, which is all that this version of girih reads.`, hint);
+  const known = Array.from({ length: format }, (_, index) => index + 1);
+  if (!known.includes(stored.format as number))
+    throw failed(
+      `${path} is not in format ${known.join(" or ")}, which is all that this version of girih reads.`,
+      hint,
+    );
   readAs(shape, stored[field], field, (reason) => unreadable(`it is damaged (${reason})`));
   return stored[field] as Contents;
 }
 
-export function writeJsonFile<Contents>({ path, format, field }: JsonFile<Contents>, contents: Contents): void {
+export function writeJsonFile<Contents>(file: JsonFile<Contents>, contents: Contents): void {
+  const { path, field } = file;
+  const format = file.formatFor?.(contents) ?? file.format;
   replacePrivateFile(path(), `${JSON.stringify({ format, [field]: contents }, undefined, 2)}\n`);
 }

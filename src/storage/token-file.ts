@@ -3,7 +3,7 @@
 import { chmodSync, closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { failed } from "../base/errors.ts";
-import { accepting, flag, list, matching, record, text } from "../base/shape.ts";
+import { accepting, flag, list, matching, optional, record, text } from "../base/shape.ts";
 import { type After, within } from "../base/timeout.ts";
 import { reasonOf, stampOf } from "../os/files/files.ts";
 import { tryLock } from "../os/ipc/descriptor.ts";
@@ -17,6 +17,7 @@ const LOCK_LIMIT_MS = 5000;
 export interface StoredLogin {
   hash: string;
   expires: number;
+  remembered?: boolean;
 }
 
 export interface StoredToken {
@@ -25,6 +26,20 @@ export interface StoredToken {
   readOnly: boolean;
   created: number;
   logins: StoredLogin[];
+  /** The only sessions that it may watch. */
+  sessions?: string[];
+  expires?: number;
+  /** It is a login link, which can log in until then. Using it makes this 0. */
+  linkExpires?: number;
+}
+
+function isLimited({ sessions, expires, linkExpires }: StoredToken): boolean {
+  return sessions !== undefined || expires !== undefined || linkExpires !== undefined;
+}
+
+/** Whether it is a link that can no longer log in, and has no login. */
+export function isSpent({ linkExpires = Infinity, logins }: StoredToken): boolean {
+  return linkExpires <= Date.now() && logins.every(({ expires }) => expires <= Date.now());
 }
 
 let cached: { stamp: string; tokens: readonly StoredToken[] } | undefined;
@@ -41,7 +56,9 @@ const time = accepting<number>(
 
 const TOKENS: JsonFile<StoredToken[]> = {
   path: tokenFile,
-  format: 1,
+  format: 2,
+  // A reader of format 1 would ignore the limits, so it must refuse a file that has any.
+  formatFor: (tokens) => (tokens.some(isLimited) ? 2 : 1),
   field: "tokens",
   shape: list(
     record<StoredToken>({
@@ -49,7 +66,10 @@ const TOKENS: JsonFile<StoredToken[]> = {
       hash,
       readOnly: flag,
       created: time,
-      logins: list(record<StoredLogin>({ hash, expires: time })),
+      logins: list(record<StoredLogin>({ hash, expires: time, remembered: optional(flag) })),
+      sessions: optional(list(text)),
+      expires: optional(time),
+      linkExpires: optional(time),
     }),
   ),
   hint: "It is left as it is. Removing it revokes every token.",
@@ -93,9 +113,10 @@ export async function changeTokens<Result>(change: (tokens: StoredToken[]) => Re
       await within(new Promise(() => {}), LOCK_RETRY_MS, after);
     }
     const tokens = parse();
-    for (const token of tokens) token.logins = token.logins.filter(({ expires }) => expires > Date.now());
     const result = change(tokens);
-    writeJsonFile(TOKENS, tokens);
+    for (const token of tokens) token.logins = token.logins.filter(({ expires }) => expires > Date.now());
+    const kept = tokens.filter((token) => !isSpent(token));
+    writeJsonFile(TOKENS, kept);
     forgetReadTokens();
     return result;
   } finally {

@@ -29,9 +29,11 @@ export function isWatcher({ viewer, ticket }: TmuxClient): boolean {
   return viewer?.client.watching === true && (viewer.client.isWeb === true || ticket === undefined);
 }
 
-/** A browser knows only of the sessions that are shared. */
+/** A browser knows only of the sessions that are shared. A watcher's token may cover no session but the one it is in. */
 export function mayEnter(client: TmuxClient | undefined, { current }: TmuxSession): boolean {
-  return !client?.viewer?.client.isWeb || current.window.home.isShared === true;
+  const viewer = client?.viewer;
+  if (!viewer?.client.isWeb) return true;
+  return viewer.client.watching ? current.window.home === viewer.home : current.window.home.isShared === true;
 }
 
 /** The order in which tmux sorts names. */

@@ -1,5 +1,6 @@
 import type { Directory } from "../directory/directory.ts";
 import type { ListedSession, MobileState, ServerControl } from "../protocol/web.ts";
+import type { Holder } from "../storage/tokens.ts";
 import { listFor } from "./listing.ts";
 
 /** Sends a client its control messages. While its socket is not open, or is behind, the latest of each type waits. */
@@ -13,7 +14,7 @@ export class ControlChannel {
 
   constructor(
     private readonly directory: Directory,
-    private readonly isReadOnly: boolean,
+    private readonly holder: Holder,
   ) {}
 
   send(control: ServerControl): void {
@@ -48,13 +49,13 @@ export class ControlChannel {
     if (isWanted === (this.following !== undefined)) return;
     this.following?.abort();
     this.following = isWanted ? new AbortController() : undefined;
-    this.sessions = isWanted ? listFor(this.directory.listing, this.isReadOnly) : [];
+    this.sessions = isWanted ? listFor(this.directory.listing, this.holder) : [];
     if (this.following) this.directory.follow(() => this.sessionsChanged(), this.following.signal);
   }
 
   private sessionsChanged(): void {
     const before = this.sessions;
-    this.sessions = listFor(this.directory.listing, this.isReadOnly);
+    this.sessions = listFor(this.directory.listing, this.holder);
     const ageless = (sessions: ListedSession[]): object[] =>
       sessions.map((each) => ({ ...each, creation_secs_ago: 0 }));
     if (!Bun.deepEquals(ageless(before), ageless(this.sessions))) this.sendMobileState();

@@ -7,6 +7,8 @@ import { watchPaths } from "../os/files/watch.ts";
 import type { SessionEntry } from "../protocol/directory.ts";
 import type { SessionInfo } from "../protocol/info.ts";
 import type { ListedSession } from "../protocol/web.ts";
+import type { Holder } from "../storage/tokens.ts";
+import { maySee } from "./access.ts";
 
 /** A session makes several files as it starts, which one scan can cover. */
 const DEBOUNCE_MS = 50;
@@ -43,6 +45,8 @@ function describe(session: SessionInfo & Partial<SessionEntry>): ListedSession {
   return {
     name: session.name,
     web_clients_allowed: session.web_clients_allowed === true,
+    watchable: session.web_watchable,
+    watchers: session.web_watchers || undefined,
     tab_count: session.tabs?.length ?? 0,
     pane_count: session.panes?.filter((pane) => pane.is_selectable && !pane.is_suppressed).length ?? 0,
     connected_clients: session.clients,
@@ -54,10 +58,10 @@ function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
-/** A read-only token is shown only the sessions that are shared, and nothing of their panes' states. */
-export function listFor({ live, exited }: Listing, isReadOnly: boolean): ListedSession[] {
-  const shown = live.filter((session) => !session.is_welcome_only).sort(byName);
-  if (isReadOnly) return shown.filter((session) => session.web_clients_allowed).map(describe);
+/** A read-only token is shown only the sessions that it may watch, and nothing of their panes' states. */
+export function listFor({ live, exited }: Listing, holder: Holder): ListedSession[] {
+  const shown = live.filter((session) => !session.is_welcome_only && maySee(holder, session)).sort(byName);
+  if (holder.readOnly) return shown.map(describe);
   const running = shown.map((session) => ({
     ...describe(session),
     blocked: session.panes.filter((pane) => pane.state === "blocked").length,

@@ -34,7 +34,7 @@ export async function serveWeb(order: WebStartRequest): Promise<{ status: WebSta
     void Promise.allSettled([clients.closeAll(), Bun.sleep(CLOSING_MS)]).then(() => stopped.resolve());
   };
   answerLocally(controlAddress, status, stop);
-  watchTokens(() => clients.closeRevoked());
+  watchTokens(() => clients.logins.recheck());
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, stop);
   // A bug costs the one client that met it.
   process.on("uncaughtException", (error) => log.error(error));

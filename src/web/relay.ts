@@ -1,12 +1,15 @@
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { startOrFind } from "../client/start-session.ts";
+import type { Directory } from "../directory/directory.ts";
 import { isLive, showSwitchTarget } from "../directory/starting.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
 import type { ConfigPlace, Ended, ServerMessage, Switched, SwitchTarget, Window } from "../protocol/messages.ts";
-import type { ServerControl, SessionControl } from "../protocol/web.ts";
+import type { CLOSE_REASONS, ServerControl, SessionControl } from "../protocol/web.ts";
 import { AttachedLink } from "../rpc/attached-link.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { homeFolder, socketPaths } from "../storage/paths.ts";
+import type { Holder } from "../storage/tokens.ts";
+import { coversName, maySee } from "./access.ts";
 import { WEB_TERMINAL, webDefaults } from "./environment.ts";
 
 /** While there is no session to take it, this much input is kept before the client is no longer read. */
@@ -29,7 +32,7 @@ export interface RelayListener {
   left(): void;
   /** `isBackedUp` may have changed. */
   drained(): void;
-  ended(reason: "detached" | "quit"): void;
+  ended(reason: keyof typeof CLOSE_REASONS): void;
   refused(explanation: string): void;
 }
 
@@ -48,10 +51,15 @@ export class Relay {
   private readonly deviceControls = new Map<string, SessionControl>();
 
   constructor(
-    private readonly isReadOnly: boolean,
+    private readonly holder: Holder,
+    private readonly directory: Directory,
     private readonly place: ConfigPlace | undefined,
     private readonly listener: RelayListener,
   ) {}
+
+  private get isReadOnly(): boolean {
+    return this.holder.readOnly;
+  }
 
   /** No more should be sent until it has drained. */
   get isBackedUp(): boolean {
@@ -60,7 +68,7 @@ export class Relay {
 
   visit(target: SwitchTarget): void {
     this.target = target;
-    const running = this.isReadOnly ? Promise.resolve() : this.ensureRunning(target);
+    const running = this.isReadOnly ? this.checkWatchable(target) : this.ensureRunning(target);
     running.then(() => this.connect()).catch((error: unknown) => this.refuse(error));
   }
 
@@ -88,6 +96,12 @@ export class Relay {
   stop(): void {
     this.isStopped = true;
     this.link?.close();
+  }
+
+  /** The session refuses a watcher too, but knows nothing of the token, and may be too old to refuse. */
+  private async checkWatchable({ name }: SwitchTarget): Promise<void> {
+    const { live } = await this.directory.read();
+    if (!live.some((session) => session.name === name && maySee(this.holder, session))) throw failed("Not watchable.");
   }
 
   private async ensureRunning({ name, layout = {}, layoutDir, cwd = homeFolder() }: SwitchTarget): Promise<void> {
@@ -141,7 +155,13 @@ export class Relay {
     else if (message.type === "ended") this.ended(message);
     else if (message.type === "control") {
       const { control } = message;
-      if (control.type === "SwitchedSession") this.target = { ...this.target, name: control.new_session_name };
+      if (control.type === "SwitchedSession") {
+        if (!coversName(this.holder, control.new_session_name)) {
+          this.listener.ended("renamed");
+          return;
+        }
+        this.target = { ...this.target, name: control.new_session_name };
+      }
       this.listener.control(control);
     }
   }
@@ -165,11 +185,11 @@ export class Relay {
     if (this.link) this.sendHeld(this.link);
   }
 
-  private ended({ reason, target, error }: Ended): void {
+  private ended({ reason, cause, target, error }: Ended): void {
     if (error) this.refuse(new UserError(error));
-    else if (reason !== "switch" || !target) this.listener.ended(reason === "quit" ? "quit" : "detached");
+    else if (reason !== "switch" || !target) this.listener.ended(reason === "quit" ? "quit" : (cause ?? "detached"));
     // A watcher is not led elsewhere, which would tell it a name that may not be shared.
-    else if (this.isReadOnly) this.listener.ended("detached");
+    else if (this.isReadOnly) this.listener.ended("moved");
     else {
       this.link?.close();
       this.lastSession = this.target.name;

@@ -57,6 +57,7 @@ export class Routes {
     ["GET", /^\/assets\/(.*)$/, (call) => this.asset(call)],
     ["GET", /^\/info\/version$/, () => textResponse(version)],
     ["POST", /^\/command\/login$/, ({ request, peer }) => this.logins.logIn(request, peer)],
+    ["POST", /^\/command\/logout$/, ({ request, peer }) => this.logins.logOut(request, peer)],
     ["POST", /^\/session$/, (call) => this.admit(call)],
     // This is also the address of a session with that name.
     ["GET", /^\/(session-list)$/, (call) => (asksForPage(call.request) ? this.page(call) : this.list(call))],
@@ -71,7 +72,7 @@ export class Routes {
     private readonly assets: ReadonlyMap<string, Asset>,
     private readonly clients: WebClients,
   ) {
-    this.logins = new Logins(settings.prefix);
+    this.logins = new Logins(settings.prefix, clients.logins);
   }
 
   answer(request: Request, peer: Peer): Answer | Promise<Answer> {
@@ -115,12 +116,15 @@ export class Routes {
     const name = wanted ? checkedName(() => wanted) : freshName();
     const showsWelcome = !wanted && query.get("welcome") !== "false";
     const client = this.clients.admit(credentials, name, showsWelcome);
-    return Response.json({
-      web_client_id: client.id,
-      is_read_only: credentials.holder.readOnly,
-      session_name: name,
-      config: pageConfig(this.currentConfig()),
-    } satisfies Admission);
+    return Response.json(
+      {
+        web_client_id: client.id,
+        is_read_only: credentials.holder.readOnly,
+        session_name: name,
+        config: pageConfig(this.currentConfig()),
+      } satisfies Admission,
+      { headers: this.logins.renewal(credentials, peer) },
+    );
   }
 
   private currentConfig(): Config {
@@ -135,7 +139,7 @@ export class Routes {
   private async list({ request, peer }: Call): Promise<Response> {
     const { holder } = this.logins.authenticate(request, peer);
     return Response.json({
-      sessions: listFor(await this.clients.directory.read(), holder.readOnly),
+      sessions: listFor(await this.clients.directory.read(), holder),
       is_read_only: holder.readOnly,
     } satisfies SessionList);
   }

@@ -48,9 +48,9 @@ export class WebClient {
     { directory, place }: { directory: Directory; place: ConfigPlace | undefined },
     private readonly left: () => void,
   ) {
-    const { readOnly } = credentials.holder;
-    this.controls = new ControlChannel(directory, readOnly);
-    this.relay = new Relay(readOnly, place, {
+    const { holder } = credentials;
+    this.controls = new ControlChannel(directory, holder);
+    this.relay = new Relay(holder, directory, place, {
       output: (bytes) => this.draw(bytes),
       control: (control) => this.controls.send(control),
       switched: (name) => this.controls.switched(name),

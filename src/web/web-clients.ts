@@ -1,23 +1,21 @@
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { CLOSE_NO_RECONNECT, MAX_WEB_CLIENTS } from "../protocol/web.ts";
-import { isRevoked } from "../storage/tokens.ts";
 import { createDirectory } from "./listing.ts";
 import type { Credentials } from "./login.ts";
+import { OpenLogins } from "./open-logins.ts";
 import { Refusal } from "./responses.ts";
 import { CloseCode, WebClient } from "./web-client.ts";
 import { WELCOME_LAYOUT, Welcomes } from "./welcomes.ts";
 
 /** A `web_client_id` expires if its terminal socket is not opened in this time. Pings are as far apart, well within the minute that proxies allow. */
 const PING_MS = 20_000;
-/** A watch on the tokens can miss a change, as on a network file system, so they are also polled while any client is connected. */
-const RECHECK_MS = 400;
 
 /** Everyone who has been given a `web_client_id` and has not left. */
 export class WebClients {
   readonly directory = createDirectory();
+  readonly logins = new OpenLogins();
   private readonly welcomes = new Welcomes(this.directory);
   private readonly byId = new Map<string, WebClient>();
-  private rechecks: ReturnType<typeof setInterval> | undefined;
 
   constructor(
     readonly place: ConfigPlace | undefined,
@@ -31,7 +29,7 @@ export class WebClients {
     const client = new WebClient(credentials, offered, this, () => {
       clearInterval(pings);
       this.byId.delete(client.id);
-      if (this.byId.size === 0) clearInterval(this.rechecks);
+      release();
       if (showsWelcome && !credentials.holder.readOnly) this.welcomes.add(name);
       this.welcomes.sweepSoon();
     });
@@ -39,7 +37,7 @@ export class WebClients {
       if (client.isOpen("terminal")) client.ping();
       else client.close(CloseCode.goingAway, "No terminal socket was opened.");
     }, this.pingMs);
-    if (this.byId.size === 0) this.rechecks = setInterval(() => this.closeRevoked(), RECHECK_MS);
+    const release = this.logins.hold(credentials, (reason) => client.close(CLOSE_NO_RECONNECT, reason));
     this.byId.set(client.id, client);
     return client;
   }
@@ -49,12 +47,6 @@ export class WebClients {
     const client = this.byId.get(id ?? "");
     if (client && Bun.SHA256.hash(client.credentials.cookie, "hex") === Bun.SHA256.hash(cookie, "hex")) return client;
     throw new Refusal(403, "That web_client_id is not yours, or has expired.");
-  }
-
-  closeRevoked(): void {
-    for (const client of this.byId.values()) {
-      if (isRevoked(client.credentials.holder)) client.close(CLOSE_NO_RECONNECT, "The token has been revoked.");
-    }
   }
 
   async closeAll(): Promise<void> {

@@ -148,7 +148,7 @@ test("tokens in format 1 are read", async () => {
 });
 
 test.each([
-  ['{"format": 2, "tokens": []}', "is not in format 1"],
+  ['{"format": 3, "tokens": []}', "is not in format 1 or 2"],
   ['{"format": 1, "tok', "damaged"],
   ['{"format": 1, "tokens": [null]}', "damaged"],
   ['{"format": 1, "tokens": [{"name": "a", "hash": ""}]}', "damaged"],

@@ -157,6 +157,7 @@ describe.if(needs("chromium"))("the page", () => {
     await using it = await start();
     const owner = await it.web.connect("work");
     await owner.waitForPrompt();
+    await it.web.home.run(["-s", "work", "action", "share-session"]);
     await it.open("work", { readOnly: true });
     await it.page.getByText("Read-only", { exact: true }).waitFor();
     await it.run("echo watcher");

@@ -244,6 +244,7 @@ describe("read-only", () => {
       ]);
     const before = await shape();
 
+    await web.home.run(["-s", SESSION_NAME, "action", "share-session"]);
     const watcher = await web.connect(SESSION_NAME, { readOnly: true, columns: 50, rows: 12 });
     expect(watcher.admission.is_read_only).toBe(true);
     await watcher.waitForPrompt();

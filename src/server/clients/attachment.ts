@@ -98,7 +98,7 @@ export class Attachment implements AttachedClient, TtyListener {
   ) {
     const { session } = runtime;
     const { window, watch, web } = message;
-    if (web && !session.isShared) throw notShared(session);
+    if (web && !(watch ? session.isWatchable : session.isShared)) throw notShared(session);
     this.env = message.env;
     const kept = watch ? undefined : runtime.recovery.claim(message.resume);
 

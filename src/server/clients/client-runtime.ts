@@ -9,7 +9,7 @@ import type { MouseEvent } from "../../input/mouse.ts";
 import type { ColorReply } from "../../input/reply.ts";
 import type { Loop } from "../../os/loop/loop.ts";
 import type { ActionCall } from "../../protocol/action-call.ts";
-import type { SwitchTarget } from "../../protocol/messages.ts";
+import type { Ended, SwitchTarget } from "../../protocol/messages.ts";
 import type { NestingMessage } from "../../protocol/nesting.ts";
 import { paneUidIn } from "../../protocol/pane-variables.ts";
 import type { ClientPort, OtherSessions } from "../../session/ports.ts";
@@ -129,8 +129,8 @@ export class ClientRuntime implements ClientPort {
     this.runtime.nesting.tellOuter(client, message);
   }
 
-  detach(client: Client): void {
-    this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "detached" });
+  detach(client: Client, cause?: Ended["cause"]): void {
+    this.runtime.attachmentOf(client)?.end({ type: "ended", reason: "detached", cause });
   }
 
   readClipboard(client: Client, take: (bytes: Uint8Array) => void): void {

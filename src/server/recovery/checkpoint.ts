@@ -34,9 +34,22 @@ export interface RuntimeState {
 
 /** The session's own fields. Its tabs and panes have records of their own. */
 function stateOf(session: Session): Omit<SessionState, "tabs" | "panes"> {
-  const { name, createdAt, cwd, background, newTab, swaps, frameStyle, startFlags, isShared, next } = session;
+  const { name, createdAt, cwd, background, newTab, swaps, frameStyle, startFlags, isShared, isWatchable, next } =
+    session;
   const { defaults, links, environment, mark, barsHidden } = session;
-  const state = { name, createdAt, cwd, background, newTab, swaps, frameStyle, startFlags, isShared, next };
+  const state = {
+    name,
+    createdAt,
+    cwd,
+    background,
+    newTab,
+    swaps,
+    frameStyle,
+    startFlags,
+    isShared,
+    isWatchable,
+    next,
+  };
   return { ...state, defaults, links, environment, mark, barsHidden } satisfies Record<
     Exclude<keyof SessionState, "tabs" | "panes">,
     unknown

@@ -112,6 +112,7 @@ export class Homes {
       ...{ cwd, size: clampWindow(size), layout, defaults, source, saved, startLayers: [AS_TMUX, {}] },
       startFlags: { debug: this.start.isVerbose || undefined, asTmux: true },
       isShared: saved.layer.options?.web_sharing === "on",
+      isWatchable: saved.layer.options?.web_sharing === "on",
     };
     const runtime = this.addUnderFreeName(newKey(), name, startup);
     this.watch(runtime);

@@ -1,5 +1,5 @@
 import type { Admission, ListedSession, SessionList } from "../../protocol/web.ts";
-import { urlOf } from "./address.ts";
+import { addressOf, urlOf } from "./address.ts";
 
 const TIMEOUT_MS = 15_000;
 const MAX_REASON_LENGTH = 300;
@@ -53,6 +53,12 @@ function post<Answer>(url: URL, body: object = {}): Promise<Answer> {
 
 export async function logIn(token: string, remember: boolean): Promise<void> {
   await post(urlOf("command/login"), { auth_token: token, remember_me: remember });
+}
+
+/** Ends the login on the server, and loads the page afresh so that nothing of a session stays in it. */
+export async function logOut(): Promise<void> {
+  await post(urlOf("command/logout"));
+  location.replace(addressOf());
 }
 
 export function admit(session: string | undefined): Promise<Admission> {

@@ -1,6 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
 import type { ClientControl, ServerControl } from "../../protocol/web.ts";
 import { addressOf, sessionInAddress } from "./address.ts";
+import { logOut } from "./api.ts";
 import { Darkness } from "./color-scheme.ts";
 import { Connection, type Status } from "./connection.ts";
 import type { ConnectionState, Page, Slots, Unsubscribe } from "./contract.ts";
@@ -111,6 +112,10 @@ export class App implements Page {
   goToSessionList(): void {
     history.pushState(null, "", addressOf());
     this.followAddress();
+  }
+
+  logOut(): Promise<void> {
+    return logOut();
   }
 
   setDark(dark: boolean): void {

@@ -47,6 +47,8 @@ export interface Page {
   /** Goes to a running session without connecting again. */
   switchSession(name: string): void;
   goToSessionList(): void;
+  /** Loads the login form, or rejects with a `Refusal`. */
+  logOut(): Promise<void>;
   /** The choice is remembered. */
   setDark(dark: boolean): void;
   /** In pixels, and then refits. */

@@ -110,7 +110,7 @@ export const DisconnectOtherClients = defineCommand({
   permission: "ChangeApplicationState",
   run({ session, client }) {
     for (const other of [...session.clients, ...session.watchers])
-      if (other !== client) session.clientRuntime.detach(other);
+      if (other !== client) session.clientRuntime.detach(other, "disconnected");
   },
 });
 

@@ -69,6 +69,7 @@ const state = record<SessionRecord["state"]>({
     }),
   ),
   isShared: optional(flag),
+  isWatchable: optional(flag),
   next: record<SessionState["next"]>({ terminal: integer, plugin: integer, tab: integer }),
   defaults: optional(text),
   links: optional(record<NonNullable<SessionState["links"]>>({ shims: optional(text), agent: optional(text) })),
