@@ -90,6 +90,19 @@ export type MobileState = {
   can_switch?: boolean;
 };
 
+/** The only links that a page opens. */
+export const WEB_LINK = /^https?:\/\//i;
+
+/**
+ * `character`, `word` and `line` select between two cells of the window, in the pane at the first. `link` is the link at
+ * that cell, `pane` all that its pane has in view, and `focused` the same of the focused pane.
+ */
+export const QUERY_UNITS = ["character", "word", "line", "link", "pane", "focused"] as const;
+type Cell = { x: number; y: number };
+export type TextQuery = { unit: (typeof QUERY_UNITS)[number]; from: Cell; to: Cell };
+/** `cells` has a run for each row of the window that the text is on. */
+export type PaneText = { text: string; cells: (Cell & { columns: number })[]; links: string[] };
+
 /** The control messages that the web server forwards to the session unchanged. */
 export type SessionControl =
   | { type: "SoftKeyboardVisibilityChanged"; visible: boolean }
@@ -104,6 +117,10 @@ export type SessionControl =
   | { type: "Pan"; columns: number; rows: number }
   /** girih's own: takes the client to another session, over the same sockets. */
   | { type: "SwitchSession"; name: string }
+  /** girih's own: it is answered by `Text`, with the same id. */
+  | ({ type: "ReadText"; id: number } & TextQuery)
+  /** girih's own: copies what is selected in the focused pane, if anything is. */
+  | { type: "CopySelection" }
   /** girih's own: the page has turned dark or light. */
   | { type: "SetDark"; dark: boolean };
 
@@ -122,6 +139,7 @@ export type ClientControl =
 export type ServerControl =
   | ({ type: "SetConfig" } & PageConfig)
   | { type: "QueryTerminalSize" }
+  | ({ type: "Text"; id: number } & PaneText)
   | { type: "LogError"; lines: string[] }
   /** Also sent when the session is renamed. */
   | { type: "SwitchedSession"; new_session_name: string }

@@ -76,3 +76,22 @@ export function screenRows(page: Page): Promise<string[]> {
   return page.evaluate(`Array.from({ length: girih.terminal.rows }, (_, row) =>
     girih.terminal.buffer.active.getLine(row).translateToString(true).trimEnd())`);
 }
+
+type Point = { x: number; y: number };
+
+/** The middle of the first cell of `text`, in the first row that has both it and `beside`. The row must have no wide cells. */
+export async function cellOf(page: Page, text: string, beside = ""): Promise<Point> {
+  const rows = await screenRows(page);
+  const row = rows.findIndex((each) => each.includes(text) && each.includes(beside));
+  if (row < 0) throw new Error(`"${text}" is not on the screen:\n${rows.join("\n")}`);
+  const { x, y, width, height } = (await page.locator(".xterm-screen").boundingBox())!;
+  const columns: number = await page.evaluate("girih.terminal.cols");
+  return { x: x + ((rows[row]!.indexOf(text) + 0.5) * width) / columns, y: y + ((row + 0.5) * height) / rows.length };
+}
+
+export async function dragOver({ mouse }: Page, from: Point, to: Point): Promise<void> {
+  await mouse.move(from.x, from.y);
+  await mouse.down();
+  await mouse.move(to.x, to.y, { steps: 3 });
+  await mouse.up();
+}

@@ -48,6 +48,7 @@ export interface AttachmentServices extends InputServices, BrowserServices, Retu
     readonly tmux: Pick<TmuxPort, "arrived" | "left"> | undefined;
     find(name: string): AttachmentServices | undefined;
   };
+  readonly plugins: InputServices["plugins"] & BrowserServices["plugins"];
   readonly attachments: Set<AttachedClient>;
   readonly openingNote: OpeningNote;
   readonly frameScheduler: FrameScheduler;

@@ -1,12 +1,25 @@
 // Checks the control messages that the web server passes on from a browser.
 
 import { invalid } from "../../base/errors.ts";
-import { byTag, flag, ifPresent, integerIn, list, nullable, readAs, text, type Variants } from "../../base/shape.ts";
+import {
+  byTag,
+  flag,
+  ifPresent,
+  integerIn,
+  list,
+  nullable,
+  oneOf,
+  readAs,
+  record,
+  text,
+  type Variants,
+} from "../../base/shape.ts";
 import { MAX_PAYLOAD_LENGTH } from "../../protocol/nesting.ts";
-import { MAX_WEB_CELLS, type SessionControl } from "../../protocol/web.ts";
+import { MAX_WEB_CELLS, QUERY_UNITS, type SessionControl, type TextQuery } from "../../protocol/web.ts";
 
 const id = integerIn(0, 2 ** 32 - 1);
 const distance = integerIn(-MAX_WEB_CELLS, MAX_WEB_CELLS);
+const cell = record<TextQuery["from"]>({ x: distance, y: distance });
 
 const CONTROLS: Variants<SessionControl, "type"> = {
   SoftKeyboardVisibilityChanged: { visible: flag },
@@ -18,6 +31,8 @@ const CONTROLS: Variants<SessionControl, "type"> = {
   DescribeDevice: { is_phone: flag, wants_mobile: ifPresent(nullable(flag)) },
   Pan: { columns: distance, rows: distance },
   SwitchSession: { name: text },
+  ReadText: { id, unit: oneOf(...QUERY_UNITS), from: cell, to: cell },
+  CopySelection: {},
   SetDark: { dark: flag },
 };
 const control = byTag<SessionControl, "type">("type", CONTROLS);

@@ -1,7 +1,11 @@
 import type { ErrorDetails } from "../../base/errors.ts";
 import type { Config } from "../../config/config.ts";
 import { pageConfig } from "../../config/page-config.ts";
-import type { ServerControl, SessionControl } from "../../protocol/web.ts";
+import type { ServerControl, SessionControl, TextQuery } from "../../protocol/web.ts";
+import { focusedPane } from "../../session/focus/focus.ts";
+import { reconcile } from "../../session/reconcile.ts";
+import { readText } from "../../session/view/read-text.ts";
+import { sceneFor, type ViewServices } from "../frames/view.ts";
 import type { Nesting } from "../nesting/nesting.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { readControl } from "./browser-control.ts";
@@ -14,9 +18,10 @@ const FOR_WATCHERS: readonly SessionControl["type"][] = [
   "SetMobileRenderPreferences",
   "Pan",
   "SetDark",
+  "ReadText",
 ];
 
-export interface BrowserServices extends MobileServices {
+export interface BrowserServices extends MobileServices, ViewServices {
   readonly nesting: Pick<Nesting, "outerSaid">;
   explain(error: unknown): ErrorDetails;
 }
@@ -63,11 +68,32 @@ export class Browser {
     const { runtime, attachment } = this;
     const { client } = attachment;
     if (control.type === "SetDark") attachment.setDark(control.dark);
+    else if (control.type === "ReadText") this.answer(control.id, control);
+    else if (control.type === "CopySelection") this.copySelection();
     else if (control.type === "NestedSessionFrameFromHost")
       runtime.nesting.outerSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
     else if (control.type === "SoftKeyboardVisibilityChanged")
       runtime.session.events.emit({ type: "soft_keyboard", client, isVisible: control.visible });
     else this.mobile.receive(control);
+  }
+
+  /** Reads the client's own scene, so a watcher is told of no pane that it is not shown. */
+  private answer(id: number, query: TextQuery): void {
+    const { runtime } = this;
+    const { client } = this.attachment;
+    reconcile(runtime.session);
+    const focused = focusedPane(runtime.session, client);
+    const screen = focused && runtime.session.paneRuntime.screenOf(focused, client);
+    const found = readText(sceneFor(runtime, client), screen, query, client.config.options.word_separators);
+    this.send({ type: "Text", id, ...found });
+  }
+
+  private copySelection(): void {
+    const { runtime } = this;
+    const { client } = this.attachment;
+    const pane = focusedPane(runtime.session, client);
+    if (pane && runtime.session.paneRuntime.screenOf(pane, client)?.selection)
+      runtime.run(client, [{ name: "copy-unless-blank", args: { paneId: pane.id } }]);
   }
 
   private tellConfig(): void {

@@ -11,13 +11,20 @@ export const INPUT_METHOD = 229;
 
 export const IS_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
+/** Ctrl Shift and a letter. A layout without Latin letters has it where a US keyboard does. */
+export function isClipboardKey({ key, code, ctrlKey, shiftKey, altKey }: KeyboardEvent, letter: "c" | "v"): boolean {
+  const isLetter = /^[ -~]$/.test(key) ? key.toLowerCase() === letter : code === `Key${letter.toUpperCase()}`;
+  return ctrlKey && shiftKey && !altKey && isLetter;
+}
+
 /** Copying, pasting, zooming, and the system's own key. */
-function belongsToBrowser({ key, code, ctrlKey, shiftKey, altKey, metaKey }: KeyboardEvent): boolean {
-  if (metaKey) return true;
+function belongsToBrowser(event: KeyboardEvent): boolean {
+  const { key, ctrlKey, shiftKey, altKey, metaKey } = event;
+  if (metaKey || isClipboardKey(event, "c")) return true;
   if (altKey) return false;
   if (key === "Insert") return shiftKey !== ctrlKey;
   if (!ctrlKey || IS_MAC) return false;
-  return /^[-+=0]$/.test(key) || (shiftKey && code === "KeyV");
+  return /^[-+=0]$/.test(key) || isClipboardKey(event, "v");
 }
 
 export function useKittyKeyboard(terminal: Terminal): void {
@@ -41,11 +48,6 @@ export function useKittyKeyboard(terminal: Terminal): void {
   terminal.attachCustomKeyEventHandler((event) => {
     if (event.type === "keypress" || event.isComposing || event.keyCode === INPUT_METHOD) return true;
     if (belongsToBrowser(event)) return false;
-    if (event.ctrlKey && event.shiftKey && event.code === "KeyC" && terminal.hasSelection()) {
-      event.preventDefault();
-      document.execCommand("copy");
-      return false;
-    }
     if (flags === 0) return true;
     const key = keyOf(event, !IS_MAC ? "absent" : terminal.options.macOptionIsMeta ? "alt" : "types");
     const encoded = key && encodeKittyKey(key, flags);

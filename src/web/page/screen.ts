@@ -7,7 +7,6 @@ import { useClipboard } from "./clipboard.ts";
 import type { Darkness } from "./color-scheme.ts";
 import { element } from "./dom.ts";
 import { useKittyKeyboard } from "./keyboard.ts";
-import { useLinks } from "./links.ts";
 import { Listeners } from "./listeners.ts";
 import { completeTheme } from "./palettes.ts";
 import { useSessionWidths } from "./widths.ts";
@@ -26,7 +25,7 @@ export type Measures = { rows: number; cols: number; width: number; height: numb
 /** The terminal, kept as large as its element allows and looking as the configuration says. */
 export class Screen {
   readonly element = element("div", { className: "screen" });
-  readonly terminal = new Terminal({ allowProposedApi: true, scrollback: 0, macOptionClickForcesSelection: true });
+  readonly terminal = new Terminal({ allowProposedApi: true, scrollback: 0, rightClickSelectsWord: false });
   readonly resizes = new Listeners<Measures>();
   private readonly fit = new FitAddon();
   private readonly pictures = new ImageAddon({ iipSupport: false, storageLimit: MAX_PICTURE_MEGABYTES });
@@ -41,7 +40,6 @@ export class Screen {
     useSessionWidths(terminal);
     useKittyKeyboard(terminal);
     useClipboard(terminal, this.element);
-    useLinks(terminal, this.element);
     darkness.changes.add(() => this.restyle());
     new ResizeObserver(() => this.refit()).observe(this.element);
     this.element.addEventListener("contextmenu", (event) => {

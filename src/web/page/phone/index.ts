@@ -1,5 +1,6 @@
 import type { ListedSession, MobilePane, MobileState, ServerControl } from "../../../protocol/web.ts";
 import type { ConnectionState, Page } from "../contract.ts";
+import type { PaneTexts } from "../pane-text.ts";
 import { Device } from "./device.ts";
 import { paneEntries, sessionEntries } from "./entries.ts";
 import { KeyBar } from "./key-bar.ts";
@@ -7,14 +8,15 @@ import { Menu } from "./menu.ts";
 import type { Sheet } from "./sheet.ts";
 import { SoftKeyboard } from "./soft-keyboard.ts";
 import { Switcher } from "./switcher.ts";
+import { TextSheet } from "./text-sheet.ts";
 import { TopBar } from "./top-bar.ts";
 import { TouchGestures } from "./touch.ts";
 import { Typing } from "./typing.ts";
 import { iconButton } from "./widgets.ts";
 
 /** Gives the page touch and soft keyboards, and the bars of the mobile view whenever the session says so. */
-export function startPhoneView(page: Page): void {
-  const view = new PhoneView(page);
+export function startPhoneView(page: Page, texts: PaneTexts): void {
+  const view = new PhoneView(page, texts);
   page.onControl((control) => view.receive(control));
   page.onState((state) => view.connectionChanged(state));
   view.connectionChanged(page.state);
@@ -28,6 +30,7 @@ class PhoneView {
   readonly #keyBar: KeyBar;
   readonly #topBar: TopBar;
   readonly #menu: Menu;
+  readonly #text: TextSheet;
   readonly #panes: Switcher<MobilePane>;
   readonly #sessions: Switcher<ListedSession>;
   readonly #wayBack: HTMLElement;
@@ -36,10 +39,14 @@ class PhoneView {
   /** A session that was chosen for a pane that wants the user, which is shown on arrival. */
   #calledBy: string | undefined;
 
-  constructor(private readonly page: Page) {
+  constructor(
+    private readonly page: Page,
+    texts: PaneTexts,
+  ) {
+    this.#text = new TextSheet(page, texts);
     this.#device = new Device(page);
     this.#keyboard = new SoftKeyboard(page);
-    this.#gestures = new TouchGestures(page, this.#device);
+    this.#gestures = new TouchGestures(page, this.#device, (event) => void this.#text.open(texts.cellAt(event)));
     this.#keyBar = new KeyBar((text) => {
       this.#leaveSpot();
       page.sendInput(text);
@@ -70,6 +77,8 @@ class PhoneView {
     this.#wayBack.classList.add("phone-way-back");
 
     page.slots.frame.classList.add("phone-frame");
+    // A tablet has these in the desktop view too, so they are not dismissed with the rest.
+    page.slots.overlay.append(...this.#text.sheets.map(({ element }) => element));
     page.slots.top.append(this.#topBar.element);
     page.slots.bottom.append(this.#keyBar.element);
     page.slots.overlay.append(this.#wayBack, ...this.#sheets.map(({ element }) => element));
@@ -82,6 +91,7 @@ class PhoneView {
     } else {
       // The bars stay through a reconnection, so that the terminal keeps its size.
       if (state === "idle") this.#state = undefined;
+      for (const sheet of this.#text.sheets) sheet.close();
       this.#dismiss();
     }
     this.#draw();

@@ -1,4 +1,4 @@
-// Drags, flicks and pinches on the terminal. A tap is left to the browser, which makes it a click.
+// Drags, flicks, pinches and long presses on the terminal. A tap is left to the browser, which makes it a click.
 
 import { clamp } from "../../../vt/limits.ts";
 import type { Page } from "../contract.ts";
@@ -6,6 +6,7 @@ import type { Device } from "./device.ts";
 
 /** A finger that moves less than this is tapping. */
 const SLOP_PIXELS = 8;
+const LONG_PRESS_MS = 500;
 /** Fingers whose distance changes by less than this share are dragging, not pinching. */
 const PINCH_THRESHOLD = 0.15;
 /** The session scrolls this far for each notch of the wheel. */
@@ -29,10 +30,13 @@ export class TouchGestures {
   /** Pixels of movement that do not yet make a whole cell or notch. */
   #owed: Point = { x: 0, y: 0 };
   #glide: number | undefined;
+  #longPress: number | undefined;
+  #wasHeld = false;
 
   constructor(
     private readonly page: Page,
     private readonly device: Device,
+    private readonly held: (press: PointerEvent) => void,
   ) {
     const { screen } = page.slots;
     screen.classList.add("phone-touch");
@@ -40,6 +44,14 @@ export class TouchGestures {
     screen.addEventListener("pointermove", (event) => this.#move(event));
     screen.addEventListener("pointerup", (event) => this.#release(event));
     screen.addEventListener("pointercancel", (event) => this.#release(event));
+    // A long press is neither a click nor a call for the browser's menu.
+    screen.addEventListener("touchend", (event) => this.#wasHeld && event.cancelable && event.preventDefault());
+    const refuseMenu = (event: Event): void => {
+      if (this.#fingers.size === 0 && !this.#wasHeld) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    screen.addEventListener("contextmenu", refuseMenu, true);
   }
 
   /** Returns whether anything was still gliding. */
@@ -51,7 +63,10 @@ export class TouchGestures {
   }
 
   #press(event: PointerEvent): void {
+    clearTimeout(this.#longPress);
+    this.#wasHeld = false;
     if (event.pointerType !== "touch") return;
+    if (event.isPrimary) this.#longPress = setTimeout(() => this.#hold(event), LONG_PRESS_MS);
     // The touch that stops a glide is no click.
     if (this.stop()) event.preventDefault();
     if (event.isPrimary) this.#fingers.clear();
@@ -61,6 +76,13 @@ export class TouchGestures {
     this.#start = { x, y, spread, fontSize: this.device.fontSize };
     this.#trail = [{ x, y, time: event.timeStamp }];
     this.#owed = { x: 0, y: 0 };
+  }
+
+  #hold(press: PointerEvent): void {
+    if (this.#motion !== "undecided" || this.#fingers.size !== 1) return;
+    this.#fingers.clear();
+    this.#wasHeld = true;
+    this.held(press);
   }
 
   #move(event: PointerEvent): void {
