@@ -30,9 +30,11 @@ function age(createdAt: string): string {
   return parts.join(" ") || "0s";
 }
 
-function describe({ name, created_at, exited }: SessionInfo, colored: boolean, current: string | undefined): string {
+function describe(session: SessionInfo, colored: boolean, current: string | undefined): string {
+  const { name, created_at, exited, web_watchers: watchers } = session;
   const paint = (code: string, text: string): string => (colored ? `\x1b[${code}m${text}\x1b[m` : text);
-  const start = `${paint("32;1", name)} [Created ${paint("35;1", age(created_at))} ago] `;
+  const watched = watchers ? `(${paint("31;1", `${watchers} watching`)}) ` : "";
+  const start = `${paint("32;1", name)} [Created ${paint("35;1", age(created_at))} ago] ${watched}`;
   if (exited) return `${start}(${paint("31;1", "EXITED")} - attach to resurrect)`;
   return name === current ? `${start}(current)` : start;
 }

@@ -11,13 +11,14 @@ import {
   webServerStatus,
   webUrl,
 } from "../directory/web-server.ts";
-import { currentFolder } from "../storage/paths.ts";
+import { checkSessionName, currentFolder } from "../storage/paths.ts";
 import { createToken, listTokens, revokeAllTokens, revokeToken } from "../storage/tokens.ts";
 import type { Globals, Invocation } from "./command.ts";
 import { configPlace } from "./config-place.ts";
 import { printLine } from "./output.ts";
 
 const MAX_PORT = 65535;
+const MAX_LIFETIME = "3650d";
 
 export const WEB_ARGS = {
   start: arg.flag({ help: "Serve until stopped, which is the default" }),
@@ -37,6 +38,10 @@ export const WEB_ARGS = {
   createToken: arg.flag({ help: "Make a login token, and print it this once" }),
   createReadOnlyToken: arg.flag({ help: "The same, for one that can only watch shared sessions" }),
   tokenName: arg.text({ help: "The name of the new token" }),
+  onlySession: arg.texts({ help: "Limit the new read-only token to the session of this name" }),
+  expiresIn: arg.duration({ help: "End the new token and its logins after this long, such as 2h or 7d" }),
+  qr: arg.flag({ help: "In place of the token, print a QR code that logs in once, within two minutes" }),
+  url: arg.text({ help: "The page's address for the QR code, if it is not the one that the server listens on" }),
   listTokens: arg.flag({ help: "List the tokens' names" }),
   revokeToken: arg.text({ help: "Revoke the token of this name, and disconnect whoever uses it" }),
   revokeAllTokens: arg.flag({ help: "Revoke every token" }),
@@ -98,15 +103,37 @@ async function stop(): Promise<void> {
   printLine((await stopWebServer()) ? "Stopped web server." : "No web server is running.");
 }
 
-async function create(args: WebArgs): Promise<void> {
+function lifetimeOf(duration: string): number {
+  const milliseconds = toMilliseconds(duration);
+  if (milliseconds > 0 && milliseconds <= toMilliseconds(MAX_LIFETIME)) return milliseconds;
+  throw invalid(`--expires-in is more than 0 and at most ${MAX_LIFETIME}.`);
+}
+
+async function create(args: WebArgs, { globals }: Invocation): Promise<void> {
+  // Ignoring it would give a token for every session to someone who asked for less.
+  if (globals.session !== undefined) throw invalid("--session does not limit a token.", "Use --only-session.");
+  if (args.url !== undefined && !args.qr) throw invalid("--url is for --qr.");
   const readOnly = args.createReadOnlyToken === true;
-  const { name, token } = await createToken({ name: args.tokenName, readOnly });
+  const wanted = {
+    name: args.tokenName,
+    readOnly,
+    sessions: args.onlySession?.length ? args.onlySession.map((name) => checkSessionName(name)) : undefined,
+    lifetimeMs: args.expiresIn === undefined ? undefined : lifetimeOf(args.expiresIn),
+  };
+  if (args.qr) return (await import("./web-link.ts")).printLoginLink(wanted, args.url);
+  const { name, token } = await createToken(wanted);
   printLine(`Created token successfully\n\n${name}: ${token}${readOnly ? " (read-only)" : ""}`);
 }
 
 async function list(): Promise<void> {
-  for (const { name, createdAt, readOnly } of listTokens())
-    printLine(`${name}: created at ${createdAt}${readOnly ? " [READ-ONLY]" : ""}`);
+  for (const { name, createdAt, readOnly, sessions, expiresAt, hasExpired } of listTokens()) {
+    const marks = [
+      readOnly && "READ-ONLY",
+      sessions && `ONLY ${sessions.map((session) => JSON.stringify(session)).join(", ")}`,
+      expiresAt && `${hasExpired ? "EXPIRED" : "EXPIRES"} ${expiresAt}`,
+    ];
+    printLine(`${name}: created at ${createdAt}${marks.map((mark) => (mark ? ` [${mark}]` : "")).join("")}`);
+  }
 }
 
 async function revoke(args: WebArgs): Promise<void> {
@@ -122,13 +149,14 @@ async function revokeAll(): Promise<void> {
 /** The flag that selects this operation, and the other flags that it accepts. */
 type Job = [flag: Flag, takes: Flag[], run: (args: WebArgs, invocation: Invocation) => Promise<void>];
 
+const TOKEN_FLAGS: Flag[] = ["tokenName", "onlySession", "expiresIn", "qr", "url"];
 const START: Job = ["start", ["daemonize", "serverStartupTimeout", "ip", "port", "cert", "key"], start];
 const JOBS: Job[] = [
   START,
   ["stop", [], stop],
   ["status", ["timeout", "ip", "port"], status],
-  ["createToken", ["tokenName"], create],
-  ["createReadOnlyToken", ["tokenName"], create],
+  ["createToken", TOKEN_FLAGS, create],
+  ["createReadOnlyToken", TOKEN_FLAGS, create],
   ["listTokens", [], list],
   ["revokeToken", [], revoke],
   ["revokeAllTokens", [], revokeAll],

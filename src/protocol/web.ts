@@ -2,6 +2,8 @@
 // program's `attach` can reach the other's server. Each side ignores fields and types that it does not know.
 
 export const COOKIE_NAME = "session_token";
+/** What comes before the secret in a login link. */
+export const LINK_FRAGMENT = "#login=";
 /** What a cookie's value may hold. */
 export const COOKIE_VALUE = /^[\x21\x23-\x2b\x2d-\x3a\x3c-\x5b\x5d-\x7e]{1,1024}$/;
 /** The WebSocket close code that tells a client not to reconnect by itself. */

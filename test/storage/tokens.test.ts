@@ -147,6 +147,66 @@ test("tokens in format 1 are read", async () => {
   expect(await tokens.logIn("11111111-1111-4111-8111-111111111111", false)).toMatchObject({ seconds: 300 });
 });
 
+test("tokens in format 2 are read with their limits", async () => {
+  store(readFileSync(`${PROJECT_ROOT}/test/fixtures/web-tokens-2.json`, "utf8"));
+  const limits = { readOnly: true, sessions: ["demo"], expires: 32503680000000 };
+  expect(tokens.checkCookie("22222222-2222-4222-8222-222222222222")).toMatchObject(limits);
+  expect(tokens.checkCookie("44444444-4444-4444-8444-444444444444")).toMatchObject({ readOnly: false });
+  for (const isLink of [true, false])
+    expect(await tokens.logIn("33333333-3333-4333-8333-333333333333", true, isLink)).toBeUndefined();
+});
+
+test.each([{ sessions: ["demo"] }, { lifetimeMs: MINUTE }, { isLink: true }])(
+  "the file is in format 2, which an older girih refuses, only while a token has the limit %j",
+  async (limit) => {
+    const format = () => JSON.parse(readFileSync(tokenFile(), "utf8")).format;
+    await logInAnew("plain", true);
+    expect(format()).toBe(1);
+    await tokens.createToken({ name: "limited", readOnly: true, ...limit });
+    expect(format()).toBe(2);
+    await tokens.revokeToken("limited");
+    expect(format()).toBe(1);
+  },
+);
+
+test("a login lasts for as long as it is used, but not beyond its token", async () => {
+  const start = Date.now();
+  const { token } = await tokens.createToken({ lifetimeMs: 60 * MINUTE });
+  const [used, idle] = [(await tokens.logIn(token, false))!, (await tokens.logIn(token, false))!];
+  for (let minutes = 4; minutes < 60; minutes += 4) {
+    setSystemTime(start + minutes * MINUTE);
+    expect(tokens.checkCookie(used.sessionToken)).toBeDefined();
+    await tokens.keepAlive([used.sessionToken]);
+  }
+  expect(tokens.checkCookie(idle.sessionToken)).toBeUndefined();
+  setSystemTime(start + 60.5 * MINUTE);
+  expect(tokens.checkCookie(used.sessionToken)).toBeUndefined();
+  expect(await tokens.logIn(token, false)).toBeUndefined();
+  expect(tokens.listTokens()).toMatchObject([{ hasExpired: true }]);
+});
+
+test("a login that has been logged out is not renewed", async () => {
+  const { sessionToken } = await logInAnew("one");
+  await tokens.logOut(sessionToken);
+  await tokens.keepAlive([sessionToken]);
+  expect(tokens.checkCookie(sessionToken)).toBeUndefined();
+});
+
+test("a link logs in once, within two minutes, and neither it nor a token stands in for the other", async () => {
+  const create = async (name: string, isLink: boolean) => (await tokens.createToken({ name, isLink })).token;
+  const [used, late, plain] = [await create("used", true), await create("late", true), await create("plain", false)];
+  const start = Date.now();
+  expect(await tokens.logIn(plain, true, true)).toBeUndefined();
+  expect(await tokens.logIn(used, true)).toBeUndefined();
+  setSystemTime(start + 1.9 * MINUTE);
+  const logins = (await Promise.all([1, 2].map(() => tokens.logIn(used, true, true)))).filter(Boolean);
+  expect(logins).toHaveLength(1);
+  setSystemTime(start + 2 * MINUTE);
+  expect(await tokens.logIn(late, true, true)).toBeUndefined();
+  expect(tokens.checkCookie(logins[0]!.sessionToken)).toBeDefined();
+  expect(names()).toEqual(["used", "plain"]);
+});
+
 test.each([
   ['{"format": 3, "tokens": []}', "is not in format 1 or 2"],
   ['{"format": 1, "tok', "damaged"],

@@ -154,12 +154,12 @@ function choices<const Choice extends string>(all: readonly Choice[]): Declare<C
   return kind("one", `${all.join("|")},...`, readAll, { type: "array", items: schema });
 }
 
-const MILLISECONDS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 } as const;
+const MILLISECONDS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 } as const;
 
 /** It stays text, so that reading it twice changes nothing. */
 function readDuration(value: unknown): string {
   const text = typeof value === "number" ? `${value}` : readText(value);
-  return /^\d{1,9}(\.\d+)?(ms|s|m|h)?$/.test(text) ? text : expected("a time such as 500ms, 10s, 2m or 1h");
+  return /^\d{1,9}(\.\d+)?(ms|s|m|h|d)?$/.test(text) ? text : expected("a time such as 500ms, 10s, 2m or 1h");
 }
 
 export function toMilliseconds(duration: string): number {

@@ -25,6 +25,8 @@ export interface ModeInfo {
   /** The terminal's font has the arrow glyphs that separate ribbons. */
   arrowFonts: boolean;
   tabNumbers: boolean;
+  /** How many watch the session with a read-only token. Absent unless they may. */
+  watchers?: number | undefined;
 }
 
 /** The client's focused pane. */

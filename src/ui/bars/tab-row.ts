@@ -42,7 +42,7 @@ export function drawTabRow(state: BarState, painter: Painter, columns: number, s
   return [...drawTabs({ ...state, hint: undefined }, strip, painter, room, plain), ...message];
 }
 
-/** Room goes first to the badge and the active tab, then to the pane's marks, the names, the other tabs and the rest. */
+/** Room goes first to the badge and the active tab, then to the marks, the names, the other tabs and the rest. */
 function drawTabs(
   state: BarState,
   strip: TabStrip | undefined,
@@ -54,7 +54,9 @@ function drawTabs(
   const badge = clip(style.badge ?? [], columns);
   const titles = mode.hideSessionName ? [PROGRAM] : [`${PROGRAM}(${mode.sessionName}) `, PROGRAM];
   const spare = columns - lineWidth(badge) - (strip?.leastWidth ?? 0);
-  const right = [...(firstThatFits(spare, paneBadges(focus, painter), (line) => line) ?? [])];
+  const watched = firstThatFits(spare, watchedMarks(mode, painter), (line) => line) ?? [];
+  const marks = firstThatFits(spare - lineWidth(watched), paneBadges(focus, painter), (line) => line) ?? [];
+  const right = [...watched, ...marks];
   // The badge brings its own margin.
   const drawTitle = (title: string): Line => [painter.faint(badge.length > 0 ? title.trimEnd() : title)];
   const margin = badge.length > 0 ? [] : [painter.text(" ")];
@@ -74,6 +76,13 @@ function drawTabs(
       : [style.swapLayout ? swapLayout(active, mode, painter) : [], [style.trailer ?? []]];
   for (const forms of extras) right.push(...(firstThatFits(room(), forms, (line) => line) ?? []));
   return painter.spread(left, right, columns);
+}
+
+/** Says that the session is being watched, in a long and a short form. */
+export function watchedMarks({ watchers }: ModeInfo, painter: Painter): Line[] {
+  if (!watchers) return [];
+  const { base } = painter.theme.exit_code_error;
+  return [` ${watchers} watching `, ` ◉${watchers} `].map((text) => [painter.text(text, base)]);
 }
 
 /** What the focused pane's title row would say if it had one, in a long and a short form. */

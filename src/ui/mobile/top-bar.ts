@@ -2,6 +2,7 @@ import { rolesOf } from "../../config/themes/roles.ts";
 import type { Direction, Size } from "../../layout/rect.ts";
 import type { MobileInfo, ModeInfo } from "../../plugins/api/api.ts";
 import { needOf } from "../../protocol/needs.ts";
+import { watchedMarks } from "../bars/tab-row.ts";
 import type { BarState } from "../kit/bar.ts";
 import { ellipsize, type Line, lineWidth, span } from "../kit/line.ts";
 import type { Painter } from "../kit/painter.ts";
@@ -55,6 +56,7 @@ export function drawTopBar(state: BarState, painter: Painter, { columns }: Size)
   if (!mobile) return [];
   const right = [
     ...panButtons(mobile, painter),
+    ...(watchedMarks(mode, painter).at(-1) ?? []),
     ...attentionMark(mobile, painter),
     ...modeButton(mode, painter, columns),
     button(painter, " ≡ ", [toggleMenu(mobile.menu ?? "main")], mobile.menu !== undefined),

@@ -55,6 +55,11 @@ export async function logIn(token: string, remember: boolean): Promise<void> {
   await post(urlOf("command/login"), { auth_token: token, remember_me: remember });
 }
 
+/** The login is remembered, since whoever scanned the link has no token to type. */
+export async function logInByLink(secret: string): Promise<void> {
+  await post(urlOf("command/login"), { auth_token: secret, remember_me: true, is_link: true });
+}
+
 /** Ends the login on the server, and loads the page afresh so that nothing of a session stays in it. */
 export async function logOut(): Promise<void> {
   await post(urlOf("command/logout"));

@@ -1,6 +1,22 @@
-import { logIn, type Refusal } from "./api.ts";
+import { LINK_FRAGMENT } from "../../protocol/web.ts";
+import { logIn, logInByLink, type Refusal } from "./api.ts";
 import { brand } from "./brand.ts";
 import { element } from "./dom.ts";
+
+/** Why the link that opened the page did not log in. The form shows it once. */
+let linkProblem = "";
+
+/** If the page was opened by a login link, takes its secret out of the address and logs in with it. */
+export async function followLoginLink(): Promise<void> {
+  // A link that is opened over the page changes only the fragment, which loads nothing.
+  addEventListener("hashchange", () => location.hash.startsWith(LINK_FRAGMENT) && location.reload());
+  if (!location.hash.startsWith(LINK_FRAGMENT)) return;
+  const secret = location.hash.slice(LINK_FRAGMENT.length);
+  history.replaceState(null, "", location.pathname);
+  await logInByLink(secret).catch(({ needsLogin, message }: Refusal) => {
+    linkProblem = needsLogin ? "That login link has expired or has been used. Make another." : message;
+  });
+}
 
 /** `done` is called once the browser has the cookie. */
 export function loginView(hasExpired: boolean, done: () => void): HTMLElement {
@@ -12,7 +28,8 @@ export function loginView(hasExpired: boolean, done: () => void): HTMLElement {
     required: true,
   });
   const remember = element("input", { type: "checkbox" });
-  const problem = element("p", { className: "problem", role: "alert" });
+  const problem = element("p", { className: "problem", role: "alert" }, linkProblem);
+  linkProblem = "";
   const submit = element("button", { className: "button primary" }, "Log in");
 
   const holdOff = (seconds: number): void => {
@@ -21,7 +38,7 @@ export function loginView(hasExpired: boolean, done: () => void): HTMLElement {
     if (seconds > 0) setTimeout(() => holdOff(seconds - 1), 1000);
   };
   const refused = ({ status, needsLogin, message, retryAfterSeconds }: Refusal): void => {
-    if (needsLogin) problem.textContent = "That token is not valid. It may have been revoked.";
+    if (needsLogin) problem.textContent = "That token is not valid. It may have expired or been revoked.";
     else problem.textContent = status === 429 ? "There have been too many failed logins." : message;
     holdOff(retryAfterSeconds);
     token.select();

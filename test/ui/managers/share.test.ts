@@ -38,6 +38,20 @@ test("the share manager starts the server, shares the session, and undoes both",
   await expect(fetch(`${url}/info/version`)).rejects.toThrow();
 });
 
+test("it keeps watchers out of a shared session, and lets them in again", async () => {
+  const { mux } = await openShare('web_sharing "on"');
+  await using _ = mux;
+  await mux.home.run(["web", "--create-read-only-token", "--only-session", "test"]);
+  await mux.waitFor("read-only for test");
+  const watcher = await WebClient.attach(mux, { watch: true });
+  await mux.waitFor("1 web client, 1 watching");
+  mux.press("a");
+  expect(await watcher.ended()).toMatchObject({ cause: "unwatchable" });
+  await mux.waitFor("open to full tokens only");
+  mux.press("a");
+  await mux.waitFor(/Session +shared/);
+});
+
 test("it makes a token that is shown once and can be copied, and renames and revokes tokens", async () => {
   const { mux } = await openShare('copy_command "tee copied"');
   await using _ = mux;

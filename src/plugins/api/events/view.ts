@@ -22,6 +22,7 @@ import { keymapOf } from "../../../session/focus/popup-keys.ts";
 import { keyTableOf } from "../../../session/focus/prefix.ts";
 import { type Asked, askedOf } from "../../../session/focus/questions.ts";
 import { hasMobileBars } from "../../../session/mobile/mobile.ts";
+import { webWatchers } from "../../../session/sharing.ts";
 import type { Notice } from "../../../session/state.ts";
 import { mobileInfo } from "../../host/mobile-info.ts";
 import { overlayRoom } from "../../host/overlays.ts";
@@ -64,6 +65,7 @@ export const ClientUpdate = defineEvent({
     hideSessionName: bool,
     arrowFonts: bool,
     tabNumbers: bool,
+    watchers: optional(uint),
   }),
   isOfView: true,
   state({ session, client }) {
@@ -84,6 +86,7 @@ export const ClientUpdate = defineEvent({
       hideSessionName,
       arrowFonts,
       tabNumbers: options.tab_numbers,
+      watchers: session.isWatchable ? webWatchers(session).length : undefined,
     };
   },
 });

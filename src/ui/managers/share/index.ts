@@ -23,6 +23,12 @@ function accessOf(readOnly: boolean): string {
   return readOnly ? "read-only" : "full";
 }
 
+function describeAccess({ readOnly, sessions, expiresAt, hasExpired }: Token): string {
+  if (hasExpired) return "expired";
+  const limits = [sessions && `for ${sessions.join(", ")}`, expiresAt && `until ${expiresAt.slice(0, -3)}`];
+  return [accessOf(readOnly), ...limits].filter(Boolean).join(" ");
+}
+
 function meaningOf(readOnly: boolean): string {
   return readOnly
     ? "Whoever has it can watch shared sessions, and cannot type."
@@ -34,7 +40,7 @@ class Share extends Manager {
   private readonly tokens = new List<Token>({
     columns: [
       { title: "Login token", text: ({ name }) => name, tone: "name" },
-      { title: "Access", text: ({ readOnly }) => accessOf(readOnly) },
+      { title: "Access", text: describeAccess },
       { title: "Created (UTC)", text: ({ createdAt }) => createdAt, tone: "faint" },
     ],
     empty: "No login tokens yet. A browser needs one to log in.",
@@ -73,7 +79,11 @@ class Share extends Manager {
   }
 
   private mainPage(): Page {
-    const { server, sharing } = this;
+    const { server } = this;
+    const sharing = this.sharing && { ...this.sharing, watchers: this.mode?.watchers };
+    const noWatchers = sharing?.watchers !== undefined;
+    const toggleWatchers = (): unknown =>
+      this.host.command("RunActions", [{ name: "share-session", args: { noWatchers } }]);
     const token = this.tokens.selected;
     const url = sessionUrl(server, sharing) ?? server?.url;
     const keys: (PageKey | false | undefined)[] = [
@@ -81,6 +91,11 @@ class Share extends Manager {
       server?.url !== undefined && { keys: ["w"], label: "Stop server", run: () => this.askToStopServer() },
       sharing?.state === "off" && { keys: ["s"], label: "Share", run: () => this.host.command("ShareCurrentSession") },
       sharing?.state === "on" && { keys: ["s"], label: "Stop sharing", run: () => this.stopSharing(sharing) },
+      sharing?.state === "on" && {
+        keys: ["a"],
+        label: noWatchers ? "No watchers" : "Allow watchers",
+        run: toggleWatchers,
+      },
       url !== undefined && { keys: ["c"], label: "Copy address", run: () => this.copy(url, "the address") },
       { keys: ["n"], label: "New token", run: () => this.askToCreate() },
       token && { keys: ["r"], label: "Rename", run: () => this.askToRename(token) },
@@ -110,7 +125,7 @@ class Share extends Manager {
     const { ink } = this;
     const { name, token, readOnly, isRevealed } = screen;
     // A watcher sees this page too, and a full token would let it type.
-    const mayBeWatched = this.sharing?.state === "on" && this.tokens.items.some((each) => each.readOnly);
+    const mayBeWatched = this.mode?.watchers !== undefined && this.tokens.items.some((each) => each.readOnly);
     const isHidden = mayBeWatched && !readOnly && !isRevealed;
     const reveal = { keys: ["v"], label: "Show it", run: () => this.show({ ...screen, isRevealed: true }) };
     return {

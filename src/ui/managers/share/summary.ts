@@ -9,6 +9,8 @@ export interface Sharing {
   sessionName: string;
   state: "on" | "off" | "disabled";
   webClients: number;
+  /** Absent unless read-only tokens may watch. */
+  watchers?: number | undefined;
 }
 
 const LABEL_COLUMNS = 12;
@@ -27,11 +29,12 @@ function describeServer(ink: Ink, server: ServerStatus | undefined): Line {
   return [ink.text("running", "good"), ink.text(" at "), ink.text(server.url, "accent"), ink.text(version, "faint")];
 }
 
-function describeSharing(ink: Ink, { state, webClients }: Sharing): Line {
+function describeSharing(ink: Ink, { state, webClients, watchers }: Sharing): Line {
   if (state === "disabled") return [ink.text("not shared", "bad"), ink.text(' (web_sharing "disabled")', "faint")];
   if (state === "off") return [ink.text("not shared", "bad")];
   const count = webClients === 0 ? "" : `, ${counted(webClients, "web client")}`;
-  return [ink.text("shared", "good"), ink.text(count)];
+  if (watchers === undefined) return [ink.text("open to full tokens only", "good"), ink.text(count)];
+  return [ink.text("shared", "good"), ink.text(count), ink.text(watchers > 0 ? `, ${watchers} watching` : "")];
 }
 
 /** The state of the web server and of this session. It always has three lines, so that the list below stays still. */
