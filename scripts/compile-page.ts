@@ -38,3 +38,4 @@ await Bun.build({
   external: ["*.otf"],
   define: { WIDTH_RUNS: JSON.stringify(widthRuns()) },
 });
+await Bun.build({ entrypoints: [join(PAGE, "../worker/notifications.ts")], outdir, target: "browser", format: "iife" });

@@ -123,6 +123,8 @@ export type SessionControl =
   | ({ type: "ReadText"; id: number } & TextQuery)
   /** girih's own: copies what is selected in the focused pane, if anything is. */
   | { type: "CopySelection" }
+  /** girih's own: focuses the pane that has this uid, in whichever tab it is. */
+  | { type: "GoToPane"; uid: string }
   /** girih's own: the page has turned dark or light. */
   | { type: "SetDark"; dark: boolean };
 

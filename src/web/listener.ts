@@ -4,15 +4,14 @@ import { MAX_INPUT_FRAME_BYTES, MAX_LOGIN_BYTES } from "../protocol/web.ts";
 import type { Log } from "../storage/log.ts";
 import { identifyPeer, type Peer } from "./request-auth.ts";
 import { Refusal, secured, textResponse } from "./responses.ts";
-import type { Routes } from "./routes.ts";
+import type { Routes, Upgrade } from "./routes.ts";
 import type { WebSettings } from "./settings.ts";
-import type { SocketRole } from "./web-client.ts";
 
 const SLOW_REQUEST_SECONDS = 10;
 /** The idle timeout, for a socket on which nothing moves either way, as when its reader is stuck. */
 const STUCK_SOCKET_SECONDS = 60;
 
-type Listener = Bun.Server<SocketRole>;
+type Listener = Bun.Server<Upgrade>;
 
 /** Binds the address, and hands requests to the routes and WebSocket events to their clients. */
 export function listen(settings: WebSettings, routes: Routes, log: Log): Listener {
@@ -36,7 +35,7 @@ export function listen(settings: WebSettings, routes: Routes, log: Log): Listene
   }
 
   try {
-    return Bun.serve<SocketRole>({
+    return Bun.serve<Upgrade>({
       hostname: ip,
       port,
       tls: tls && { cert: tls.cert, key: tls.key },

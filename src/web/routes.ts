@@ -22,8 +22,20 @@ interface Call {
   rest: string | undefined;
 }
 
-/** A `SocketRole` makes the request a WebSocket. */
-type Answer = Response | SocketRole;
+type Socket = Bun.ServerWebSocket<unknown>;
+
+/** Makes a request a WebSocket, whose events go to `client`. */
+export interface Upgrade {
+  client: {
+    opened(socket: Socket): void;
+    received(socket: Socket, message: string | Buffer): void;
+    heard(): void;
+    drained(socket: Socket): void;
+    closed(socket: Socket): void;
+  };
+}
+
+type Answer = Response | Upgrade;
 type Route = [method: "GET" | "POST", path: RegExp, answer: (call: Call) => Answer | Promise<Answer>];
 
 function checkedName(read: () => string): string {
@@ -63,6 +75,7 @@ export class Routes {
     ["GET", /^\/(session-list)$/, (call) => (asksForPage(call.request) ? this.page(call) : this.list(call))],
     ["GET", /^\/ws\/terminal(?:\/([^/]*))?$/, (call) => this.openSocket("terminal", call)],
     ["GET", /^\/ws\/control$/, (call) => this.openSocket("control", call)],
+    ["GET", /^\/ws\/fleet$/, (call) => this.followFleet(call)],
     ["GET", /^\/([^/]*)$/, (call) => this.page(call)],
   ];
 
@@ -142,6 +155,10 @@ export class Routes {
       sessions: listFor(await this.clients.directory.read(), holder),
       is_read_only: holder.readOnly,
     } satisfies SessionList);
+  }
+
+  private followFleet({ request, peer }: Call): Upgrade {
+    return { client: this.clients.fleet.admit(this.logins.authenticate(request, peer)) };
   }
 
   private openSocket(channel: SocketRole["channel"], { request, peer, query, rest }: Call): SocketRole {

@@ -1,5 +1,6 @@
 import type { ConfigPlace } from "../protocol/messages.ts";
 import { CLOSE_NO_RECONNECT, MAX_WEB_CLIENTS } from "../protocol/web.ts";
+import { FleetFeed } from "./fleet-feed.ts";
 import { createDirectory } from "./listing.ts";
 import type { Credentials } from "./login.ts";
 import { OpenLogins } from "./open-logins.ts";
@@ -14,6 +15,7 @@ const PING_MS = 20_000;
 export class WebClients {
   readonly directory = createDirectory();
   readonly logins = new OpenLogins();
+  readonly fleet = new FleetFeed(this.directory, this.logins);
   private readonly welcomes = new Welcomes(this.directory);
   private readonly byId = new Map<string, WebClient>();
 
@@ -51,6 +53,7 @@ export class WebClients {
 
   async closeAll(): Promise<void> {
     for (const client of this.byId.values()) client.close(CloseCode.goingAway, "The web server is stopping.");
+    for (const page of this.fleet.followers) page.close(CloseCode.goingAway, "The web server is stopping.");
     await this.welcomes.sweep();
   }
 

@@ -80,14 +80,14 @@ describe.if(needs("chromium"))("the page", () => {
     expect(await it.page.getByRole("button", { name: /Try again in \d+ s/ }).isDisabled()).toBe(true);
   });
 
-  test("lists sessions with the blocked first, creates one, and follows a rename", async () => {
+  test("lists sessions, creates one, and follows a rename", async () => {
     await using it = await start();
     await it.home.run(["attach", "-b", "private"]);
     for (const name of ["calm", "work"]) await (await it.web.connect(name)).waitForPrompt();
     await it.act("set-pane-state", "blocked", "--pane-id", "0");
     await logIn(it.page, it.web.url, await it.web.token());
     const tags = it.page.locator(".session .tag");
-    await eventually(async () => expect(await tags.allTextContents()).toEqual(["1 blocked", "Running", "Not shared"]));
+    await eventually(async () => expect(await tags.allTextContents()).toEqual(["1 blocked", "Not shared"]));
 
     await it.page.getByLabel("Session name").fill("new one");
     await it.page.keyboard.press("Enter");

@@ -8,9 +8,6 @@ import { afterOn } from "../../os/loop/after.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import type { ActionCall, Json } from "../../protocol/action-call.ts";
 import type { Dialog, DialogAnswer } from "../../protocol/dialog.ts";
-import type { SessionEntry } from "../../protocol/directory.ts";
-import { type PaneDescription, paneIdOf } from "../../protocol/info.ts";
-import { needOf } from "../../protocol/needs.ts";
 import { isDone } from "../../session/activity/done.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
@@ -21,17 +18,12 @@ import { paneLabel, tabLabel } from "../../session/view/labels.ts";
 import { socketPaths } from "../../storage/paths.ts";
 import type { PluginContext } from "../api/define.ts";
 import type { Fleet, FleetPane, FleetSession, FleetView, PaneAddress, Popover } from "../api/fleet.ts";
+import { isListed, summarizeSession } from "../api/fleet-summary.ts";
 import { observeUntil } from "../api/observing.ts";
 import type { InstanceHandle } from "./instance-handle.ts";
 import { othersThan } from "./other-sessions.ts";
 
 const HANDOVER_MS = 500;
-
-type Listable = Pick<PaneDescription, "agent" | "state" | "state_source" | "done" | "attention">;
-
-function isListed(pane: Listable): boolean {
-  return Boolean(pane.agent) || pane.state_source === "report" || pane.state_source === "rule" || !!needOf(pane);
-}
 
 function ownPane(session: Session, pane: Pane, isCurrent: boolean): FleetPane | undefined {
   const { state = "unknown", source = null, agent = null, message = null, changedAt } = pane.activity ?? {};
@@ -52,36 +44,6 @@ function ownSession(session: Session, client: Client): FleetSession {
     panes: allPanesOf(session, tab).flatMap((pane) => ownPane(session, pane, pane === focused) ?? []),
   }));
   return { name: session.name, isCurrent: true, isSilent: false, tabs };
-}
-
-/** A session of the first release leaves out the later keys. */
-function otherPane(pane: PaneDescription, { labels }: SessionEntry): FleetPane {
-  return {
-    uid: pane.uid,
-    label: pane.purpose ?? pane.agent ?? labels?.panes[paneIdOf(pane)] ?? pane.title,
-    state: pane.state,
-    done: pane.done === true,
-    attention: pane.attention,
-    message: pane.state_message,
-    branch: pane.git_branch ?? null,
-    since: pane.state_since ? Date.parse(pane.state_since) : undefined,
-    isCurrent: false,
-  };
-}
-
-const summaries = new WeakMap<SessionEntry, FleetSession>();
-
-function otherSession(entry: SessionEntry): FleetSession {
-  return summaries.getOrInsertComputed(entry, () => {
-    const panes = Map.groupBy(entry.panes.filter(isListed), ({ tab_id }) => tab_id);
-    const tabs = entry.tabs.map(({ tab_id: id, name }) => ({
-      id,
-      name: entry.labels?.tabs[id] ?? name,
-      isCurrent: false,
-      panes: panes.get(id)?.map((pane) => otherPane(pane, entry)) ?? [],
-    }));
-    return { name: entry.name, isCurrent: false, isSilent: entry.version === null, tabs };
-  });
 }
 
 export class FleetHost implements Fleet {
@@ -164,7 +126,7 @@ export class FleetHost implements Fleet {
   private current(): FleetView {
     const { session, client, pane, services } = this.context;
     const others = this.isConfined ? [] : othersThan(session, services.directory.listing.live);
-    const sessions = others.map(otherSession);
+    const sessions = others.map(summarizeSession);
     const older = others.filter(({ created_at }) => Date.parse(created_at) <= session.createdAt);
     sessions.splice(older.length, 0, ownSession(session, client));
     const placed = pane === DOCKED_SIDEBAR ? undefined : placedSidebar(session, activeTab(session, client));

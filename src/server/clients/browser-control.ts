@@ -33,6 +33,7 @@ const CONTROLS: Variants<SessionControl, "type"> = {
   SwitchSession: { name: text },
   ReadText: { id, unit: oneOf(...QUERY_UNITS), from: cell, to: cell },
   CopySelection: {},
+  GoToPane: { uid: text },
   SetDark: { dark: flag },
 };
 const control = byTag<SessionControl, "type">("type", CONTROLS);

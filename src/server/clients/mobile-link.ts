@@ -59,6 +59,7 @@ export class MobileLink {
     else if (control.type === "Pan") this.pan(control);
     else if (control.type === "FocusPane") this.run({ name: "focus-pane-id", args: { paneId: paneIdOf(control) } });
     else if (control.type === "SwitchSession") this.run({ name: "switch-session", args: { name: control.name } });
+    else if (control.type === "GoToPane") this.run({ name: "go-to-pane", args: { uid: control.uid } });
     else if (control.type === "NewTab") this.run({ name: "new-tab" });
     else if (control.type === "NewPaneInTab" && !client.watching) this.openPane(control.tab_id);
   }

@@ -9,7 +9,8 @@ import { INVERSE } from "../../vt/style.ts";
 import { padded, shortened } from "../kit/ink.ts";
 import { type Line, lineWidth, type Span, span } from "../kit/line.ts";
 import type { PaneEntry } from "./entries.ts";
-import { MARKS, type Palette } from "./palette.ts";
+import type { Palette } from "./palette.ts";
+import { MARKS } from "./wording.ts";
 
 const [MIN_COLUMNS, MAX_COLUMNS] = [58, 84];
 /** The border and a space, on each side. */

@@ -14,7 +14,8 @@ import { Answering } from "./answering.ts";
 import { Conversation } from "./conversation.ts";
 import { callsToVisit, currentEntry, type Entry, entriesOf, isPaneEntry, type PaneEntry } from "./entries.ts";
 import { Palette, paint } from "./palette.ts";
-import { ageOf, type ListRow, Rows } from "./rows.ts";
+import { type ListRow, Rows } from "./rows.ts";
+import { ageOf } from "./wording.ts";
 
 const TOGGLE = "toggle-sidebar";
 const PAGE_ENTRIES = 10;

@@ -1,31 +1,13 @@
 // The sidebar's colours and marks. It is drawn on the terminal's own background, with characters that any font has.
 
 import { type Theme, ZELLIJ_THEME } from "../../config/themes/theme.ts";
-import type { FleetPane } from "../../plugins/api/fleet.ts";
-import { needOf } from "../../protocol/needs.ts";
 import { type Color, DEFAULT_COLOR, indexedColor } from "../../vt/color.ts";
 import { usualRgb } from "../../vt/palette.ts";
 import { BOLD, DIM, HIDDEN, INVERSE, ITALIC } from "../../vt/style.ts";
 import { colorSgr, type Line, type Look, type Span, span } from "../kit/line.ts";
+import type { Status } from "./wording.ts";
 
-export type Status = "blocked" | "done" | "attention" | "working" | "idle" | "exited" | "unknown";
 export type Tone = Status | "plain" | "faint" | "line" | "accent";
-
-/** Each has its own shape, so that none is told by colour alone. */
-export const MARKS: Readonly<Record<Status, string>> = {
-  blocked: "▲",
-  done: "✓",
-  attention: "!",
-  working: "●",
-  idle: "○",
-  exited: "×",
-  unknown: "?",
-};
-
-export function statusOf(pane: FleetPane): Status {
-  const need = needOf(pane);
-  return need && (need !== "attention" || pane.state !== "working") ? need : pane.state;
-}
 
 /** Zellij's default colours are made for its black bars, and some cannot be read on white. */
 const SCHEMES = {

@@ -4,15 +4,9 @@ import type { FleetPane, FleetSession, FleetTab } from "../../plugins/api/fleet.
 import { padded, shortened } from "../kit/ink.ts";
 import { type Line, lineWidth } from "../kit/line.ts";
 import type { Entry, PaneEntry } from "./entries.ts";
-import { MARKS, type Palette, type Status, statusOf } from "./palette.ts";
+import type { Palette } from "./palette.ts";
+import { ageOf, countsOf, MARKS, statusOf } from "./wording.ts";
 
-const MINUTE_MS = 60_000;
-const AGE_UNITS = [
-  ["d", 24 * 60 * MINUTE_MS],
-  ["h", 60 * MINUTE_MS],
-  ["m", MINUTE_MS],
-] as const;
-const COUNTED: readonly Status[] = ["blocked", "done", "working"];
 /** In fewer columns, the mark alone says an agent's state. */
 const COLUMNS_FOR_STATE = 26;
 
@@ -22,14 +16,6 @@ export interface ListRow {
   /** The time whose age it shows. */
   since?: number | undefined;
   draw(): Line;
-}
-
-/** An age in its largest whole unit, and how long that stays right. Seconds would cost a frame each. */
-export function ageOf(milliseconds: number): { text: string; lastsMs: number } {
-  const unit = AGE_UNITS.find(([, length]) => milliseconds >= length);
-  if (!unit) return { text: "now", lastsMs: MINUTE_MS - milliseconds };
-  const [letter, length] = unit;
-  return { text: `${Math.floor(milliseconds / length)}${letter}`, lastsMs: length - (milliseconds % length) };
 }
 
 /** The branch that all of a tab's agents are on. */
@@ -77,13 +63,10 @@ export class Rows {
     return entry.kind === "need" ? this.need(entry) : this.pane(entry);
   }
 
-  private session({ name, isCurrent, isSilent, tabs }: FleetSession): Line {
+  private session(session: FleetSession): Line {
+    const { name, isCurrent, isSilent } = session;
     const { palette } = this;
-    const statuses = tabs.flatMap(({ panes }) => panes.map(statusOf));
-    const counts = COUNTED.flatMap((status) => {
-      const { length } = statuses.filter((each) => each === status);
-      return length > 0 ? palette.text(` ${MARKS[status]} ${length}`, status) : [];
-    });
+    const counts = countsOf(session).map(([status, count]) => palette.text(` ${MARKS[status]} ${count}`, status));
     const right = isSilent ? [palette.text(" no answer", "attention")] : counts;
     return this.ruled(palette.bold(` ${name}`, isCurrent ? "accent" : "plain"), right);
   }

@@ -22,3 +22,12 @@ export function sessionInAddress(): string | undefined {
     return name;
   }
 }
+
+/** The first page, which goes on to the pane in whichever session it now is. */
+export function paneAddress(uid: string): string {
+  return `${addressOf()}#${new URLSearchParams({ pane: uid })}`;
+}
+
+export function paneInAddress(): string | undefined {
+  return new URLSearchParams(location.hash.slice(1)).get("pane") ?? undefined;
+}

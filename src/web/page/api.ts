@@ -1,4 +1,4 @@
-import type { Admission, ListedSession, SessionList } from "../../protocol/web.ts";
+import type { Admission, SessionList } from "../../protocol/web.ts";
 import { addressOf, urlOf } from "./address.ts";
 
 const TIMEOUT_MS = 15_000;
@@ -70,15 +70,6 @@ export function admit(session: string | undefined): Promise<Admission> {
   return post(urlOf("session", session === undefined ? { welcome: "false" } : { session }));
 }
 
-function urgency(session: ListedSession): number {
-  if (session.exited) return 0;
-  if (!session.web_clients_allowed) return 1;
-  return session.blocked ? 5 : session.done ? 4 : session.attention ? 3 : 2;
-}
-
-/** Those that need the user come first. */
-export async function fetchSessions(): Promise<SessionList> {
-  const list = await ask<SessionList>(urlOf("session-list"));
-  list.sessions.sort((one, other) => urgency(other) - urgency(one) || one.name.localeCompare(other.name));
-  return list;
+export function fetchSessions(): Promise<SessionList> {
+  return ask(urlOf("session-list"));
 }

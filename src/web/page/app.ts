@@ -1,17 +1,19 @@
 import type { Terminal } from "@xterm/xterm";
 import type { ClientControl, ServerControl } from "../../protocol/web.ts";
-import { addressOf, sessionInAddress } from "./address.ts";
-import { logOut } from "./api.ts";
+import { addressOf, paneAddress, paneInAddress, sessionInAddress } from "./address.ts";
+import { fetchSessions, logOut } from "./api.ts";
 import { Darkness } from "./color-scheme.ts";
 import { Connection, type Status } from "./connection.ts";
 import type { ConnectionState, Page, Slots, Unsubscribe } from "./contract.ts";
 import { element } from "./dom.ts";
 import { drawer } from "./drawer.ts";
+import { FleetLink, paneEntriesOf } from "./fleet-link.ts";
 import { reportVisibilityAsFocus } from "./focus-reports.ts";
 import { loginView } from "./login.ts";
 import { Notice } from "./notice.ts";
+import { Notifier } from "./notifier.ts";
 import { Screen } from "./screen.ts";
-import { showSessionList } from "./session-list.ts";
+import { SessionList } from "./session-list.ts";
 
 /** Shows what the address names: the session list or a session, or first the login. */
 export class App implements Page {
@@ -27,6 +29,11 @@ export class App implements Page {
     reopen: () => this.followAddress(),
     goToSessionList: () => this.goToSessionList(),
   });
+  private readonly fleet = new FleetLink();
+  private readonly notifier = new Notifier(this.fleet);
+  private list: SessionList | undefined;
+  /** The uid of the pane to go to once the session is connected. */
+  private wantedPane: string | undefined;
   private listing = new AbortController();
   private wasLoggedIn = false;
 
@@ -54,6 +61,8 @@ export class App implements Page {
       history.replaceState(null, "", addressOf(name));
       this.setTitle(name);
     });
+    this.fleet.changes.add(() => this.fleetChanged());
+    this.notifier.taps.add((uid) => this.goToPane(uid));
     addEventListener("popstate", () => this.followAddress());
   }
 
@@ -103,6 +112,14 @@ export class App implements Page {
     this.openSession(name);
   }
 
+  async createSession(name?: string): Promise<void> {
+    const taken = name && (await fetchSessions()).sessions.find((session) => session.name === name);
+    if (!taken) return this.goToSession(name);
+    throw new Error(
+      `There is already ${taken.exited ? "an exited" : "a"} session named "${name}". Choose another name.`,
+    );
+  }
+
   switchSession(name: string): void {
     // The new entry gets its address when the session reports the switch.
     history.pushState(null, "", location.href);
@@ -136,21 +153,52 @@ export class App implements Page {
     this.connection.close();
     this.clearLobby();
     this.setTitle();
-    const show = (view: HTMLElement): void => {
-      this.wasLoggedIn = true;
-      this.lobby.replaceChildren(view);
-    };
     const ways = {
-      show,
-      goToSession: (name?: string) => this.goToSession(name),
-      askForLogin: () => this.askForLogin(),
+      goToSession: (name: string) => this.goToSession(name),
+      goToPane: (uid: string) => this.goToPane(uid),
+      createSession: (name?: string) => this.createSession(name),
     };
-    showSessionList(ways, this.listing.signal);
+    this.fleet.start();
+    this.list = new SessionList(this.fleet, this.notifier, ways, this.listing.signal);
+    this.lobby.append(this.list.element);
+    this.fleetChanged();
+  }
+
+  private goToPane(uid: string): void {
+    const name = this.sessionWith(uid);
+    if (name === undefined) {
+      // The list waits until it is current, and then goes on or says that the pane has gone.
+      history.pushState(null, "", paneAddress(uid));
+      this.followAddress();
+    } else if (name === this.sessionName && this.state === "connected") this.sendControl({ type: "GoToPane", uid });
+    else {
+      this.goToSession(name);
+      this.wantedPane = uid;
+    }
+  }
+
+  private sessionWith(uid: string): string | undefined {
+    const { status, state } = this.fleet;
+    if (status !== "live" || !state) return undefined;
+    return paneEntriesOf(state).find(({ pane }) => pane.uid === uid)?.session.name;
+  }
+
+  private fleetChanged(): void {
+    const { list, fleet } = this;
+    if (list && fleet.status === "needs-login") this.askForLogin();
+    if (!list || fleet.status !== "live") return;
+    this.wasLoggedIn = true;
+    const uid = paneInAddress();
+    if (uid === undefined) return;
+    history.replaceState(null, "", addressOf());
+    if (this.sessionWith(uid) === undefined) list.showProblem("That pane has gone, or is no longer shared.");
+    else this.goToPane(uid);
   }
 
   private openSession(name: string | undefined): void {
     this.clearLobby();
     this.setTitle(name);
+    if (this.notifier.state !== "on") this.fleet.stop();
     this.slots.frame.hidden = false;
     this.screen.open();
     this.connection.open(name);
@@ -163,6 +211,8 @@ export class App implements Page {
   }
 
   private clearLobby(): void {
+    this.list = undefined;
+    this.wantedPane = undefined;
     this.listing.abort();
     this.listing = new AbortController();
     this.lobby.replaceChildren();
@@ -175,6 +225,9 @@ export class App implements Page {
     if (status.state === "idle" && status.needsLogin) this.askForLogin();
     if (status.state !== "connected") return;
     this.wasLoggedIn = true;
+    if (this.wantedPane) this.sendControl({ type: "GoToPane", uid: this.wantedPane });
+    this.wantedPane = undefined;
+    if (this.notifier.state === "on" && !this.isReadOnly) this.fleet.start();
     this.sendControl({ type: "SetDark", dark: this.isDark });
     // On a touch screen the focus would bring up the keyboard unasked.
     if (!matchMedia("(pointer: coarse)").matches) this.terminal.focus();

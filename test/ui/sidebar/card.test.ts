@@ -7,7 +7,7 @@ import { lineWidth } from "../../../src/ui/kit/line.ts";
 import { type CardRow, drawCard, shortcutsOf } from "../../../src/ui/sidebar/card.ts";
 import type { PaneEntry } from "../../../src/ui/sidebar/entries.ts";
 import { Palette } from "../../../src/ui/sidebar/palette.ts";
-import { ageOf } from "../../../src/ui/sidebar/rows.ts";
+import { ageOf } from "../../../src/ui/sidebar/wording.ts";
 import { DEFAULT_COLOR, rgbColor } from "../../../src/vt/color.ts";
 
 const COLUMNS = 40;
