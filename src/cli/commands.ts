@@ -115,7 +115,7 @@ export const COMMANDS: readonly Command[] = [
   defineCommand({
     name: "watch",
     alias: "w",
-    summary: "Look at a session without being able to change it. Esc or Ctrl c leaves.",
+    summary: "Look at a session without being able to change it. The arrows pan, and Esc or Ctrl c leaves.",
     args: { name: ATTACH_ARGS.name },
     run: async ({ globals }, { name }) => (await import("./start.ts")).watchCommand(globals, name),
   }),

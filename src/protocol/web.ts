@@ -73,6 +73,8 @@ export type MobilePane = {
   /** As in `list-panes`. */
   state: string;
   state_message: string | null;
+  /** The text of a blocked agent's dialog. */
+  dialog?: string;
   done: boolean;
   attention: boolean;
 };
@@ -115,7 +117,11 @@ export type SessionControl =
   | { type: "SetMobileRenderPreferences"; single_pane: boolean; fit: boolean }
   /** girih's own: the page's device detection, and the user's override if any. It subscribes to `MobileState`. */
   | { type: "DescribeDevice"; is_phone: boolean; wants_mobile?: boolean | null }
-  /** girih's own: moves a mobile view over a pane that is larger than it, in cells. */
+  /** girih's own: closes a pane. The page has asked its user. */
+  | { type: "ClosePane"; pane_id: number; is_plugin: boolean }
+  /** girih's own. */
+  | { type: "Detach" }
+  /** girih's own: moves the view of a phone or a watcher over what is larger than it, in cells. */
   | { type: "Pan"; columns: number; rows: number }
   /** girih's own: takes the client to another session, over the same sockets. */
   | { type: "SwitchSession"; name: string }

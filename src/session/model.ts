@@ -280,6 +280,17 @@ export interface MobileView {
   menu?: MobileMenu;
 }
 
+/** Where a watcher looks while its window is smaller than the tab. */
+export interface WatcherView {
+  /** The cell of the tab that is at the top left of the window. */
+  pan: Point;
+  /** The pane that it follows, and the place in that pane. */
+  paneId: PaneId;
+  point: Point;
+  /** The watcher has panned, and the view stays until `point` moves. */
+  isByHand: boolean;
+}
+
 /** A client's own sidebar. */
 export interface SidebarState {
   /** It is at the left of every tab whose layout has none. */
@@ -351,6 +362,7 @@ export interface Client {
   mobileWishes?: MobilePreferences;
   /** Set while it is in mobile mode. */
   mobile?: MobileView;
+  watcherView?: WatcherView;
   /** The session's `mark` at the client's last input. */
   activeAt: number;
   /** Its mode and focus as `reconcile` last saw them. */

@@ -318,6 +318,9 @@ describe.if(needs("chromium"))("on a phone", () => {
       "Smaller text",
       "Larger text",
       "Switch to Desktop",
+      "All sessions",
+      "Detach",
+      "Log out",
     ]);
   });
 

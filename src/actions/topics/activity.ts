@@ -1,5 +1,5 @@
 import { failed, UserError } from "../../base/errors.ts";
-import { cleanLabel } from "../../config/layouts/pane-attributes.ts";
+import { cleanMessage } from "../../config/layouts/pane-attributes.ts";
 import { REPORTED_STATES } from "../../protocol/info.ts";
 import { reportState } from "../../session/activity/activity.ts";
 import { explainActivity, explanationText } from "../../session/activity/explanation.ts";
@@ -21,7 +21,7 @@ export const setPaneState = defineAction({
   },
   run({ session, pane }, { state, message }) {
     if (isPlugin(pane)) throw failed(`Pane ${pane.id} is a plugin, not a terminal.`);
-    if (!reportState(session, pane, state, cleanLabel(message ?? "") || undefined))
+    if (!reportState(session, pane, state, cleanMessage(message ?? "") || undefined))
       throw new UserError({ code: "gone", message: `Pane ${pane.id} has no program running.` });
   },
 });

@@ -1,11 +1,23 @@
 import { type Color, rgbColor } from "../../vt/color.ts";
 
 const MAX_LABEL_LENGTH = 256;
+const MAX_MESSAGE_LENGTH = 2000;
 const PANE_COLOR = /^(?:#(?:[\da-f]{3}){1,4}|rgb:[\da-f]{1,4}\/[\da-f]{1,4}\/[\da-f]{1,4})$/i;
 
 /** Makes a user's text safe to show on one line. */
 export function cleanLabel(text: string): string {
-  return [...text.replace(/[\x00-\x1f\x7f-\x9f\u2028\u2029]/g, "")].slice(0, MAX_LABEL_LENGTH).join("");
+  return [...withoutControls(text)].slice(0, MAX_LABEL_LENGTH).join("");
+}
+
+/** The same for a pane's message, which may be a question of several lines. A cut is marked. */
+export function cleanMessage(text: string): string {
+  const characters = [...withoutControls(text.replace(/[\r\n]+/g, " "))];
+  const isCut = characters.length > MAX_MESSAGE_LENGTH;
+  return isCut ? `${characters.slice(0, MAX_MESSAGE_LENGTH - 1).join("")}…` : characters.join("");
+}
+
+function withoutControls(text: string): string {
+  return text.replace(/[\x00-\x1f\x7f-\x9f\u2028\u2029]/g, "");
 }
 
 /** Reads `#rrggbb` or `rgb:rr/gg/bb`. As in X11, a channel may have one to four digits. */

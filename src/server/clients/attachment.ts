@@ -126,7 +126,10 @@ export class Attachment implements AttachedClient, TtyListener {
     this.input = new ClientInput(runtime, client, {
       replied: (reply) => this.hear(reply),
       replay: (event) => this.tty.listener?.handle(event),
-      watcherLeft: () => this.end({ type: "ended", reason: "detached" }),
+      watcherLeft: () => {
+        // A page has its own ways out, and its user presses these keys to leave full screen or to copy.
+        if (!web || message.webTerminal) this.end({ type: "ended", reason: "detached" });
+      },
     });
     steps.defer(() => this.input.stop());
     this.tty = previous?.tty ?? new ClientTty(runtime.server.loop, connection, message);
@@ -247,6 +250,7 @@ export class Attachment implements AttachedClient, TtyListener {
 
   printed(screen: PaneScreen, urgent: boolean): void {
     this.display.printed(screen, urgent);
+    this.browser?.printed(screen);
   }
 
   sessionChanged(): void {

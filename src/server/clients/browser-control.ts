@@ -27,6 +27,8 @@ const CONTROLS: Variants<SessionControl, "type"> = {
   FocusPane: { pane_id: id, is_plugin: flag },
   NewPaneInTab: { tab_id: id },
   NewTab: {},
+  ClosePane: { pane_id: id, is_plugin: flag },
+  Detach: {},
   SetMobileRenderPreferences: { single_pane: flag, fit: flag },
   DescribeDevice: { is_phone: flag, wants_mobile: ifPresent(nullable(flag)) },
   Pan: { columns: distance, rows: distance },

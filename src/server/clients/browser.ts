@@ -4,6 +4,7 @@ import { pageConfig } from "../../config/page-config.ts";
 import type { ServerControl, SessionControl, TextQuery } from "../../protocol/web.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { reconcile } from "../../session/reconcile.ts";
+import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { readText } from "../../session/view/read-text.ts";
 import { sceneFor, type ViewServices } from "../frames/view.ts";
 import type { Nesting } from "../nesting/nesting.ts";
@@ -19,6 +20,7 @@ const FOR_WATCHERS: readonly SessionControl["type"][] = [
   "Pan",
   "SetDark",
   "ReadText",
+  "Detach",
 ];
 
 export interface BrowserServices extends MobileServices, ViewServices {
@@ -60,6 +62,10 @@ export class Browser {
     this.mobile.sessionChanged();
   }
 
+  printed(screen: PaneScreen): void {
+    this.mobile.printed(screen);
+  }
+
   stop(): void {
     this.mobile.stop();
   }
@@ -70,6 +76,7 @@ export class Browser {
     if (control.type === "SetDark") attachment.setDark(control.dark);
     else if (control.type === "ReadText") this.answer(control.id, control);
     else if (control.type === "CopySelection") this.copySelection();
+    else if (control.type === "Detach") attachment.end({ type: "ended", reason: "detached" });
     else if (control.type === "NestedSessionFrameFromHost")
       runtime.nesting.outerSaid(attachment, Buffer.from(control.payload_bytes).toString("base64"));
     else if (control.type === "SoftKeyboardVisibilityChanged")

@@ -6,6 +6,7 @@ import { askForFit, isFitted } from "../../session/mobile/fit.ts";
 import { decideMobile, isBrowser, isUndecided, setPreferences } from "../../session/mobile/mobile.ts";
 import { followCursor, panBy } from "../../session/mobile/view.ts";
 import type { Client, Session } from "../../session/state.ts";
+import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { mobileStateOf, paneIdOf, withTimes } from "./mobile-state.ts";
 
@@ -30,6 +31,8 @@ export class MobileLink {
   private readonly timeout: Timer;
   private sent: MobileState | undefined;
   private hasSent = false;
+  /** The screens whose dialogs are in the state. */
+  private quoted = new Set<PaneScreen | undefined>();
   private checkedAt = Number.NEGATIVE_INFINITY;
   /** The page's last description held a choice of the user's. */
   private hasChosen = false;
@@ -60,6 +63,7 @@ export class MobileLink {
     else if (control.type === "FocusPane") this.run({ name: "focus-pane-id", args: { paneId: paneIdOf(control) } });
     else if (control.type === "SwitchSession") this.run({ name: "switch-session", args: { name: control.name } });
     else if (control.type === "GoToPane") this.run({ name: "go-to-pane", args: { uid: control.uid } });
+    else if (control.type === "ClosePane") this.run({ name: "close-pane", args: { paneId: paneIdOf(control) } });
     else if (control.type === "NewTab") this.run({ name: "new-tab" });
     else if (control.type === "NewPaneInTab" && !client.watching) this.openPane(control.tab_id);
   }
@@ -67,6 +71,10 @@ export class MobileLink {
   sessionChanged(): void {
     if (isBrowser(this.client) && !this.pace.isSet)
       this.pace.setIn(Math.max(0, this.checkedAt + STATE_INTERVAL_MS - performance.now()));
+  }
+
+  printed(screen: PaneScreen): void {
+    if (this.quoted.has(screen)) this.sessionChanged();
   }
 
   stop(): void {
@@ -114,7 +122,8 @@ export class MobileLink {
     const { runtime, client } = this;
     if (client.watching) return;
     runtime.noteInput(client);
-    runtime.run(client, [call]);
+    // A page asks its own questions.
+    runtime.session.clientRuntime.runConfirmed(client, call);
   }
 
   private preferencesChanged(): void {
@@ -129,6 +138,8 @@ export class MobileLink {
     if (runtime.isEnding || session.needsReconcile) return;
     this.checkedAt = performance.now();
     const state = mobileStateOf(session, client);
+    const asking = state.panes.filter(({ dialog }) => dialog !== undefined);
+    this.quoted = new Set(asking.map((pane) => session.paneRuntime.screenOf(session.panes[paneIdOf(pane)]!)));
     if (Bun.deepEquals(state, this.sent)) return;
     this.sent = state;
     this.hasSent = true;

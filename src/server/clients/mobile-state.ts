@@ -1,10 +1,11 @@
 import type { PaneDescription } from "../../protocol/info.ts";
 import type { MobilePane, MobileState } from "../../protocol/web.ts";
 import { focusablePanes } from "../../session/activity/attention.ts";
+import { dialogOf } from "../../session/agents/dialog.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { activeTab } from "../../session/lookup.ts";
 import { isFitted } from "../../session/mobile/fit.ts";
-import type { Client, Session } from "../../session/state.ts";
+import type { Client, Pane, Session } from "../../session/state.ts";
 import { describePane, describePanesOf } from "../../session/view/describe.ts";
 import { paneLabel, tabLabel } from "../../session/view/labels.ts";
 
@@ -15,6 +16,14 @@ function addressOf({ id, is_plugin, tab_position }: PaneDescription): NonNullabl
 function toMobilePane(pane: PaneDescription): MobilePane {
   const { title, is_floating, state, state_message, done, attention } = pane;
   return { ...addressOf(pane), title, is_floating, last_activity_secs_ago: 0, state, state_message, done, attention };
+}
+
+function dialogText(session: Session, pane: Pane): string | undefined {
+  const rows = dialogOf(session, pane)?.rows.map((runs) => runs.map(({ text }) => text).join(""));
+  return rows
+    ?.map((row) => row.replace(/[\u2500-\u257f]{8,}/g, "").trimEnd())
+    .filter((row) => row !== "")
+    .join("\n");
 }
 
 /** The session as a page shows it, less the times, so that two of them differ only if something has happened. */
@@ -33,7 +42,12 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
       active: each === tab,
       tab_id: each.id,
     })),
-    panes: panes.map((pane) => toMobilePane({ ...described.get(pane.uid)!, title: paneLabel(session, pane) })),
+    panes: panes.map((pane) => {
+      const description = { ...described.get(pane.uid)!, title: paneLabel(session, pane) };
+      // A watcher is shown no text of a pane that is out of its sight.
+      const isQuoted = description.agent && client.mobile && !client.watching;
+      return { ...toMobilePane(description), dialog: isQuoted ? dialogText(session, pane) : undefined };
+    }),
     sessions: [],
     render_prefs: {
       single_pane: !client.mobileWishes?.wholeTab,

@@ -10,10 +10,10 @@ const MERGE_PAUSE_MS = 1000;
 type FrameKey = readonly unknown[] | undefined;
 
 function keyOf({ client, abilities }: Viewer, { session }: ViewServices): FrameKey {
-  const { size, mode, notice, config, mobile } = client;
+  const { size, mode, notice, config, mobile, watcherView } = client;
   // An adapter draws a terminal its own status line and messages, and hides more from a browser.
   const own = session.adapter && !client.isWeb ? client.id : undefined;
-  return mobile ? undefined : [size.columns, size.rows, mode, notice, abilities, config, own];
+  return mobile || watcherView?.isByHand ? undefined : [size.columns, size.rows, mode, notice, abilities, config, own];
 }
 
 function isAlike(first: FrameKey, second: FrameKey): boolean {

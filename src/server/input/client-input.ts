@@ -2,8 +2,11 @@ import type { InputEvent } from "../../input/decoder.ts";
 import { type Key, keyName } from "../../input/key.ts";
 import type { MouseEvent } from "../../input/mouse.ts";
 import type { TtyReply } from "../../input/reply.ts";
+import type { Point, Size } from "../../layout/rect.ts";
 import type { PluginInstances } from "../../plugins/host/instances.ts";
+import { markChanged } from "../../session/changes.ts";
 import { endHints } from "../../session/hints/hints.ts";
+import { followCursor, panBy } from "../../session/mobile/view.ts";
 import type { Client } from "../../session/state.ts";
 import { Autolock, type AutolockServices } from "./autolock.ts";
 import type { FocusReports } from "./focus-reports.ts";
@@ -14,6 +17,17 @@ import type { MouseServices } from "./mouse/context.ts";
 import { Mouse } from "./mouse/mouse.ts";
 
 const WATCHER_EXITS = ["Esc", "Ctrl c", "Ctrl q"];
+/** The cells by which each key moves a watcher's view. */
+const WATCHER_PANS: Readonly<Record<string, (window: Size) => Point>> = {
+  Left: () => ({ x: -8, y: 0 }),
+  Right: () => ({ x: 8, y: 0 }),
+  Up: () => ({ x: 0, y: -2 }),
+  Down: () => ({ x: 0, y: 2 }),
+  PageUp: ({ rows }) => ({ x: 0, y: -rows }),
+  PageDown: ({ rows }) => ({ x: 0, y: rows }),
+  Home: ({ columns }) => ({ x: -columns, y: 0 }),
+  End: ({ columns }) => ({ x: columns, y: 0 }),
+};
 
 export interface InputServices extends AutolockServices, KeyboardServices, MouseServices {
   readonly plugins: Pick<PluginInstances, "popoverOf" | "send" | "intercept" | "lifecycle">;
@@ -118,8 +132,15 @@ export class ClientInput {
     this.keyboard.startPaste();
   }
 
-  /** All that a watcher can do is leave. */
+  /** All that a watcher can do is pan and leave. */
   private watch(event: InputEvent): void {
-    if (event.type === "key" && WATCHER_EXITS.includes(keyName(event.key))) this.listener.watcherLeft();
+    if (event.type !== "key") return;
+    const { client, runtime } = this;
+    const name = keyName(event.key);
+    if (WATCHER_EXITS.includes(name)) this.listener.watcherLeft();
+    const by = WATCHER_PANS[name]?.(client.size);
+    if (!by) return;
+    followCursor(runtime.session, client);
+    if (panBy(runtime.session, client, by)) markChanged(runtime.session);
   }
 }

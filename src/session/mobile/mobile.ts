@@ -13,7 +13,9 @@ function shouldBeMobile(client: Client): boolean {
   const { mobileWishes: preferences, size } = client;
   if (preferences?.chosen !== undefined) return preferences.chosen;
   if (layout === "never" || (layout === "web" && !isBrowser(client))) return false;
-  return preferences?.device === "phone" || columns === 0 || rows === 0 || size.columns <= columns || size.rows <= rows;
+  if (preferences?.device === "phone" || columns === 0 || rows === 0 || size.columns <= columns) return true;
+  // A laptop's browser is often short, and the bars of the mobile view would make it shorter still.
+  return preferences?.device !== "desktop" && size.rows <= rows;
 }
 
 export function decideMobile(client: Client): void {

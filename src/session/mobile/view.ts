@@ -10,6 +10,7 @@ import type { Client, Session } from "../state.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 import { mobileBarSlots } from "./bars.ts";
 import { mobileArea, seesOnePane } from "./mobile.ts";
+import { isCramped, panToShow } from "./watcher.ts";
 
 /** The view stays this many columns ahead of the cursor. */
 const LEAD_COLUMNS = 8;
@@ -18,14 +19,15 @@ const LEAD_COLUMNS = 8;
 export function arrangeFor(session: Session, client: Client): Arrangement {
   const tab = activeTab(session, client);
   const inTab = arrangeWithPopups(session, tab, client);
-  const { mobile } = client;
-  if (!mobile) return besideSidebar(session, client, session.adapter?.arrangeFor?.(client, inTab) ?? inTab);
+  const adapted = client.mobile ? undefined : session.adapter?.arrangeFor?.(client, inTab);
+  if (adapted || !(client.mobile || isCramped(client, tab))) return besideSidebar(session, client, adapted ?? inTab);
+  const wanted = (client.mobile ?? client.watcherView)?.pan ?? { x: 0, y: 0 };
   const area = mobileArea(client);
   const focused = inTab.slots.get(focusedPane(session, client)?.id ?? "");
   const alone = seesOnePane(client) && focused ? aloneSlot(session, client, focused) : undefined;
   const whole = alone?.rect ?? tab.size;
   const reach = { x: Math.max(0, whole.columns - area.columns), y: Math.max(0, whole.rows - area.rows) };
-  const pan = { x: clamp(mobile.pan.x, 0, reach.x), y: clamp(mobile.pan.y, 0, reach.y) };
+  const pan = { x: clamp(wanted.x, 0, reach.x), y: clamp(wanted.y, 0, reach.y) };
   const shift = { x: area.x - pan.x, y: area.y - pan.y };
   const slots = (alone ? [alone] : [...inTab.slots.values()]).map((slot) => shifted(slot, shift));
   slots.push(...mobileBarSlots(client));
@@ -41,24 +43,46 @@ function besideSidebar(session: Session, client: Client, inTab: Arrangement): Ar
   return { viewport, slots: new Map(slots.map((slot) => [slot.pane.id, slot])) };
 }
 
-/** Pans a mobile client's view so that it shows the cursor of the focused pane. */
+/** Pans the view of a mobile client or a watcher so that it shows the cursor of the focused pane. */
 export function followCursor(session: Session, client: Client): void {
   const { mobile } = client;
-  if (!mobile) return;
+  if (!mobile) {
+    if (client.watching) followForWatcher(session, client);
+    return;
+  }
   const { slots } = arrangeWithPopups(session, activeTab(session, client), client);
   const focused = slots.get(focusedPane(session, client)?.id ?? "");
   if (focused) follow(session, client, mobile, seesOnePane(client) ? aloneSlot(session, client, focused) : focused);
   mobile.pan = arrangeFor(session, client).panning?.pan ?? mobile.pan;
 }
 
-/** Moves a mobile client's view, as far as it can go. Returns whether it moved. */
+function followForWatcher(session: Session, client: Client): void {
+  const tab = activeTab(session, client);
+  const pane = isCramped(client, tab) ? focusedPane(session, client) : undefined;
+  const slot = pane && arrangeWithPopups(session, tab, client).slots.get(pane.id);
+  if (!slot) {
+    client.watcherView &&= undefined;
+    return;
+  }
+  const before = client.watcherView?.paneId === pane.id ? client.watcherView : undefined;
+  const screen = session.paneRuntime.screenOf(pane);
+  const point = (screen?.frozen ? undefined : screen && pointOfInterest(screen)) ?? before?.point ?? { x: 0, y: 0 };
+  if (before?.isByHand && before.point.x === point.x && before.point.y === point.y) return;
+  const inTab = { x: slot.inner.x + point.x, y: slot.inner.y + point.y };
+  client.watcherView = { pan: panToShow(inTab, slot.rect, client.size), paneId: pane.id, point, isByHand: false };
+}
+
+/** Moves the view of a mobile client or a watcher, as far as it can go. Returns whether it moved. */
 export function panBy(session: Session, client: Client, by: Point): boolean {
   const { panning } = arrangeFor(session, client);
-  if (!panning || !client.mobile) return false;
+  const view = client.mobile ?? client.watcherView;
+  if (!panning || !view) return false;
   const { pan, reach } = panning;
   const to = { x: clamp(pan.x + by.x, 0, reach.x), y: clamp(pan.y + by.y, 0, reach.y) };
-  client.mobile.pan = to;
-  return to.x !== pan.x || to.y !== pan.y;
+  const hasMoved = to.x !== pan.x || to.y !== pan.y;
+  view.pan = to;
+  if (hasMoved && "isByHand" in view) view.isByHand = true;
+  return hasMoved;
 }
 
 /** Some of what the client looks at lies outside its window. */

@@ -14,6 +14,7 @@ import { Notice } from "./notice.ts";
 import { Notifier } from "./notifier.ts";
 import { Screen } from "./screen.ts";
 import { SessionList } from "./session-list.ts";
+import { panWithWheel } from "./watching.ts";
 
 /** Shows what the address names: the session list or a session, or first the login. */
 export class App implements Page {
@@ -39,7 +40,7 @@ export class App implements Page {
 
   constructor() {
     const [top, bottom, overlay] = [element("div"), element("div"), element("div", { className: "overlay" })];
-    const stage = element("div", { className: "stage" }, this.screen.element, this.badge, drawer(this));
+    const stage = element("div", { className: "stage" }, drawer(this), this.screen.element, this.badge);
     const frame = element(
       "div",
       { className: "frame", hidden: true },
@@ -54,6 +55,7 @@ export class App implements Page {
 
     this.terminal.onData((text) => this.sendInput([...this.filters].reduce((so, filter) => filter(so), text)));
     reportVisibilityAsFocus(this);
+    panWithWheel(this);
     this.terminal.onTitleChange((title) => this.state === "connected" && this.setTitle(title));
     this.darkness.changes.add((dark) => this.sendControl({ type: "SetDark", dark }));
     this.connection.statuses.add((status) => this.showStatus(status));
@@ -131,8 +133,8 @@ export class App implements Page {
     this.followAddress();
   }
 
-  logOut(): Promise<void> {
-    return logOut();
+  logOut(): void {
+    logOut().catch(({ message }: Error) => alert(`You are still logged in. ${message}`));
   }
 
   setDark(dark: boolean): void {

@@ -49,8 +49,8 @@ export interface Page {
   /** Goes to a running session without connecting again. */
   switchSession(name: string): void;
   goToSessionList(): void;
-  /** Loads the login form, or rejects with a `Refusal`. */
-  logOut(): Promise<void>;
+  /** Loads the login form, or says why it could not. */
+  logOut(): void;
   /** The choice is remembered. */
   setDark(dark: boolean): void;
   /** In pixels, and then refits. */

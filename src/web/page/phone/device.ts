@@ -4,6 +4,8 @@ import { recall, remember } from "../storage.ts";
 const VIEW_KEY = "girih-view";
 const FONT_SIZE_KEY = "girih-font-size";
 const [MIN_FONT_SIZE, MAX_FONT_SIZE] = [6, 32];
+/** A phone's stylus also counts as a fine pointer, though never as the primary one. */
+const MOUSE_AND_WIDE = matchMedia("(pointer: fine) and (width >= 600px), (any-pointer: fine) and (width >= 1000px)");
 
 /** What this browser is, and what its user has chosen on it. */
 export class Device {
@@ -14,6 +16,7 @@ export class Device {
     this.#wantsMobile = view === undefined ? null : view === "mobile";
     const size = Number(recall(FONT_SIZE_KEY));
     if (size > 0) this.setFontSize(size);
+    MOUSE_AND_WIDE.addEventListener("change", () => this.describe());
   }
 
   get isPhone(): boolean {
@@ -28,7 +31,7 @@ export class Device {
 
   /** Whether the desktop view should offer a way to the mobile one. */
   get mayWantMobile(): boolean {
-    return this.isPhone || (this.#wantsMobile === false && matchMedia("(width < 600px), (height < 600px)").matches);
+    return this.isPhone || (this.#wantsMobile === false && matchMedia("(width < 600px)").matches);
   }
 
   get fontSize(): number {
@@ -37,7 +40,8 @@ export class Device {
 
   /** The session decides on the view, and answers with `MobileState`. */
   describe(): void {
-    this.page.sendControl({ type: "DescribeDevice", is_phone: this.isPhone, wants_mobile: this.#wantsMobile });
+    const isHeld = this.isPhone && !MOUSE_AND_WIDE.matches;
+    this.page.sendControl({ type: "DescribeDevice", is_phone: isHeld, wants_mobile: this.#wantsMobile });
   }
 
   chooseView(view: "mobile" | "desktop"): void {

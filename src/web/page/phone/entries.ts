@@ -11,6 +11,7 @@ export type Entry<Item> = {
   detail: string;
   /** What a blocked pane asks. */
   message: string;
+  dialog: string;
   /** The word on its right. */
   status: string;
   need: Need | undefined;
@@ -27,6 +28,7 @@ export function paneEntries(state: MobileState): Entry<MobilePane>[] {
       title: pane.title,
       detail: phrases(tab?.name, pane.is_floating && "floating", !pane.is_plugin && ago(pane.last_activity_secs_ago)),
       message: pane.state_message ?? "",
+      dialog: pane.dialog ?? "",
       status: need ?? (pane.state === "working" || pane.state === "exited" ? pane.state : ""),
       need,
       isCurrent: pane.pane_id === state.active_pane?.pane_id && pane.is_plugin === state.active_pane.is_plugin,
@@ -48,6 +50,7 @@ export function sessionEntries(sessions: readonly ListedSession[], current: stri
         ? `created ${ago(session.creation_secs_ago)}`
         : phrases(counted(tab_count, "tab"), counted(pane_count, "pane"), counted(connected_clients, "client")),
       message: "",
+      dialog: "",
       status:
         need === "blocked" || need === "done" ? `${session[need]} ${need}` : (need ?? (session.exited ? "exited" : "")),
       need,

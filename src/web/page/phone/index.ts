@@ -5,6 +5,7 @@ import { Device } from "./device.ts";
 import { paneEntries, sessionEntries } from "./entries.ts";
 import { KeyBar } from "./key-bar.ts";
 import { Menu } from "./menu.ts";
+import { Question } from "./question.ts";
 import type { Sheet } from "./sheet.ts";
 import { SoftKeyboard } from "./soft-keyboard.ts";
 import { Switcher } from "./switcher.ts";
@@ -31,6 +32,7 @@ class PhoneView {
   readonly #topBar: TopBar;
   readonly #menu: Menu;
   readonly #text: TextSheet;
+  readonly #question = new Question();
   readonly #panes: Switcher<MobilePane>;
   readonly #sessions: Switcher<ListedSession>;
   readonly #wayBack: HTMLElement;
@@ -66,6 +68,10 @@ class PhoneView {
       title: "Sessions",
       choose: (session) => this.#visit(session),
       creators: { "New Session": (name) => page.goToSession(name || undefined) },
+      objectTo: (name) =>
+        this.#state?.sessions.some((session) => session.name === name)
+          ? `There is already a session named "${name}". Choose another name.`
+          : undefined,
     });
     this.#topBar = new TopBar({
       sessions: () => this.#sessions.open(!page.isReadOnly),
@@ -79,7 +85,7 @@ class PhoneView {
     page.slots.frame.classList.add("phone-frame");
     // A tablet has these in the desktop view too, so they are not dismissed with the rest.
     page.slots.overlay.append(...this.#text.sheets.map(({ element }) => element));
-    page.slots.top.append(this.#topBar.element);
+    page.slots.top.append(this.#topBar.element, this.#question.element);
     page.slots.bottom.append(this.#keyBar.element);
     page.slots.overlay.append(this.#wayBack, ...this.#sheets.map(({ element }) => element));
   }
@@ -114,7 +120,7 @@ class PhoneView {
   }
 
   get #sheets(): Sheet[] {
-    return [this.#panes.sheet, this.#sessions.sheet, this.#menu.sheet];
+    return [this.#panes.sheet, this.#sessions.sheet, this.#menu.sheet, this.#menu.closer.sheet];
   }
 
   #introduce(): void {
@@ -133,17 +139,20 @@ class PhoneView {
     this.#wayBack.hidden = !state || isMobile || !this.#device.mayWantMobile;
     if (terminal.textarea) terminal.textarea.inputMode = isReadOnly ? "none" : "text";
     if (!state || !isMobile) {
+      this.#question.update(undefined, false);
       this.#dismiss();
       return;
     }
     const panes = paneEntries(state);
     const sessions = sessionEntries(state.sessions, state.session_name);
     this.#topBar.setReadOnly(isReadOnly);
-    this.#topBar.panes.update(panes.find(({ isCurrent }) => isCurrent)?.title ?? "Panes", panes);
+    const current = panes.find(({ isCurrent }) => isCurrent)?.item;
+    this.#topBar.panes.update(current?.title ?? "Panes", panes);
+    this.#question.update(current, state.render_prefs.fit);
     this.#topBar.sessions.update(state.session_name, sessions);
     this.#panes.update(panes);
     this.#sessions.update(sessions);
-    this.#menu.update(state.render_prefs);
+    this.#menu.update(state.render_prefs, current);
   }
 
   #dismiss(): void {

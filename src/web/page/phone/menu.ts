@@ -1,14 +1,17 @@
-import type { MobileState } from "../../../protocol/web.ts";
+import type { MobilePane, MobileState } from "../../../protocol/web.ts";
 import type { Page } from "../contract.ts";
 import { button, part } from "../dom.ts";
 import type { Device } from "./device.ts";
+import { PaneCloser } from "./pane-closer.ts";
 import { Sheet } from "./sheet.ts";
-import { icon, iconButton } from "./widgets.ts";
+import { type IconName, icon, iconButton } from "./widgets.ts";
 
 type Preferences = Pick<MobileState["render_prefs"], "single_pane" | "fit">;
 
 export class Menu {
   readonly sheet: Sheet;
+  readonly closer: PaneCloser;
+  #pane: MobilePane | undefined;
   #preferences: Preferences = { single_pane: true, fit: true };
   #chosen: { session: string | undefined; preferences: Partial<Preferences> } | undefined;
   readonly #single = toggle("Single pane", "Show one pane at a time", (on) => this.#prefer({ single_pane: on }));
@@ -18,11 +21,13 @@ export class Menu {
     this.#draw();
   });
   readonly #size = part("output", "phone-size");
+  readonly #close = this.#command("Close pane", "trash", () => this.#pane && this.closer.ask(this.#pane));
 
   constructor(
     private readonly page: Page,
     private readonly device: Device,
   ) {
+    this.closer = new PaneCloser(page);
     const step = (by: number) => (): void => {
       device.setFontSize(device.fontSize + by);
       this.#draw();
@@ -39,8 +44,13 @@ export class Menu {
       this.#light,
       part("div", "phone-row phone-stepper", caption("Text size", ""), ...sizes),
       button("phone-row", toDesktop, caption("Switch to Desktop", ""), icon("desktop")),
+      part("hr", "phone-rule"),
+      this.#command("All sessions", "list", () => page.goToSessionList()),
+      this.#close,
+      this.#command("Detach", "detach", () => page.sendControl({ type: "Detach" })),
+      this.#command("Log out", "leave", () => page.logOut()),
     ];
-    this.sheet = new Sheet("View", [], part("div", "phone-list", ...rows));
+    this.sheet = new Sheet("Menu", [], part("div", "phone-list", ...rows));
   }
 
   open(): void {
@@ -48,7 +58,8 @@ export class Menu {
     this.sheet.open();
   }
 
-  update({ single_pane, fit }: Preferences): void {
+  update({ single_pane, fit }: Preferences, pane: MobilePane | undefined): void {
+    this.#pane = pane;
     this.#preferences = { single_pane, fit };
     this.#draw();
   }
@@ -56,6 +67,14 @@ export class Menu {
   /** A phone loses its connection whenever it sleeps, and the session then forgets what it chose. */
   repeatChoices(): void {
     if (this.#chosen && this.#chosen.session === this.page.sessionName) this.#prefer(this.#chosen.preferences);
+  }
+
+  #command(title: string, picture: IconName, run: () => void): HTMLButtonElement {
+    const press = (): void => {
+      this.sheet.close();
+      run();
+    };
+    return button("phone-row", press, caption(title, ""), icon(picture));
   }
 
   #prefer(change: Partial<Preferences>): void {
@@ -69,7 +88,7 @@ export class Menu {
     this.#single.ariaChecked = String(this.#preferences.single_pane);
     this.#fit.ariaChecked = String(this.#preferences.fit);
     this.#light.ariaChecked = String(!this.page.isDark);
-    this.#single.hidden = this.#fit.hidden = this.page.isReadOnly;
+    this.#single.hidden = this.#fit.hidden = this.#close.hidden = this.page.isReadOnly;
     this.#size.value = String(this.device.fontSize);
   }
 }

@@ -9,6 +9,8 @@ export type SwitcherOptions<Item> = {
   choose: (item: Item) => void;
   /** The buttons under the list. They are given what was typed in the search field. */
   creators: Record<string, (query: string) => void>;
+  /** Why nothing can be created from what was typed, if that is so. */
+  objectTo?: (query: string) => string | undefined;
 };
 
 /** A searchable list of panes or of sessions. */
@@ -17,6 +19,7 @@ export class Switcher<Item> {
   readonly #search = part("input", "phone-search");
   readonly #list = part("div", "phone-list");
   readonly #nothing = part("p", "phone-nothing", "Nothing matches.");
+  readonly #problem = Object.assign(part("p", "phone-problem"), { role: "alert" });
   readonly #footer = part("footer", "phone-sheet-footer");
   #entries: Entry<Item>[] = [];
   #rows = new Map<string, HTMLButtonElement>();
@@ -26,16 +29,22 @@ export class Switcher<Item> {
     Object.assign(search, { type: "search", placeholder: "Search", enterKeyHint: "go", autocapitalize: "none" });
     search.spellcheck = false;
     search.ariaLabel = `Search ${options.title.toLowerCase()}`;
-    search.addEventListener("input", () => this.#draw());
+    search.addEventListener("input", () => {
+      this.#problem.textContent = "";
+      this.#draw();
+    });
     search.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       // The focus moves to the terminal, which must not get the rest of this keystroke.
       event.preventDefault();
       this.#list.querySelector("button")?.click();
     });
-    this.sheet = new Sheet(options.title, [search], this.#list, this.#footer);
+    this.sheet = new Sheet(options.title, [search], this.#list, this.#problem, this.#footer);
     for (const [label, create] of Object.entries(options.creators)) {
       const press = (): void => {
+        const problem = options.objectTo?.(search.value.trim());
+        this.#problem.textContent = problem ?? "";
+        if (problem) return;
         this.sheet.close();
         create(search.value.trim());
       };
@@ -44,7 +53,7 @@ export class Switcher<Item> {
   }
 
   open(mayCreate: boolean): void {
-    this.#search.value = "";
+    this.#search.value = this.#problem.textContent = "";
     this.#footer.hidden = !mayCreate;
     this.sheet.open();
     this.#draw();
@@ -79,7 +88,9 @@ export class Switcher<Item> {
 }
 
 function fill<Item>(row: HTMLButtonElement, entry: Entry<Item>): HTMLButtonElement {
-  const lines = (["title", "message", "detail"] as const).map((line) => part("span", `phone-${line}`, entry[line]));
+  const lines = (["title", "message", "dialog", "detail"] as const).map((line) =>
+    part("span", `phone-${line}`, entry[line]),
+  );
   row.dataset.need = entry.need ?? "";
   row.ariaCurrent = String(entry.isCurrent);
   row.replaceChildren(part("span", "phone-lines", ...lines), part("span", "phone-status", entry.status));
