@@ -1,7 +1,14 @@
 // What a blocked pane shows, as the sidebar of any session is sent it.
 
 /** Text in one style. The colours and the attributes are those of vt/. */
-export type DialogRun = { text: string; foreground: number; background: number; attributes: number };
+export type DialogRun = {
+  text: string;
+  foreground: number;
+  background: number;
+  attributes: number;
+  /** It ends a row that the terminal wrapped, so its line goes on in the next row. */
+  wraps?: true;
+};
 
 export type Dialog = {
   rows: DialogRun[][];

@@ -5,27 +5,11 @@ import { createClient } from "../directory/sources.ts";
 import type { PaneAddress } from "../plugins/api/fleet.ts";
 import type { Json } from "../protocol/action-call.ts";
 import type { Dialog } from "../protocol/dialog.ts";
+import { dialogText } from "../session/agents/dialog.ts";
 import { socketPaths } from "../storage/paths.ts";
-import { HIDDEN } from "../vt/style.ts";
 
 /** Each takes a connection. Further panes show their message alone. */
 const MAX_FOLLOWED = 64;
-
-/** Without its margin, and with no two empty lines in a row. */
-function textOf({ rows }: Dialog): string {
-  const lines = rows.map((runs) =>
-    runs
-      .map(({ text, attributes }) => (attributes & HIDDEN ? " ".repeat(text.length) : text))
-      .join("")
-      .trimEnd(),
-  );
-  const margin = Math.min(...lines.filter(Boolean).map((line) => line.search(/\S/)));
-  return lines
-    .filter((line, index) => line || lines[index - 1])
-    .map((line) => line.slice(margin))
-    .join("\n")
-    .trimEnd();
-}
 
 type Followed = PaneAddress & { text?: string; following: AbortController };
 
@@ -54,7 +38,7 @@ export class FleetDialogs {
     const { signal } = followed.following;
     const show = (dialog: Dialog | null): void => {
       if (signal.aborted) return;
-      followed.text = dialog ? textOf(dialog) : undefined;
+      followed.text = dialog ? dialogText(dialog) : undefined;
       this.changed();
     };
     const onItem = (item: Json): void => show((item as { dialog: Dialog | null }).dialog);

@@ -104,6 +104,17 @@ describe.if(needs("chromium"))("the first page", () => {
     await it.page.locator(".dialog").waitFor({ state: "detached" });
   });
 
+  test("does not break a dialog's line where the pane has wrapped it", async () => {
+    await using it = await start();
+    await it.create("one");
+    const command = `rm -r ${"/deep".repeat(60)}`;
+    await it.act("one", "new-pane", "--", "sh", "-c", `echo '${command}'; echo Sure?; cat`);
+    await eventually(async () => expect(await it.act("one", "dump-screen", "--pane-id", "2")).toContain("Sure?"));
+    await it.report("one", 2, "blocked", "Sure?");
+    await visit(it.page, it.web, "");
+    expect(await it.page.locator(".dialog").textContent()).toBe(`${command}\nSure?\n`);
+  });
+
   test("sends nothing of the panes of a session that is not shared, and a watcher nothing of any", async () => {
     await using it = await start();
     await it.create("open");

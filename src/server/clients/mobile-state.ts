@@ -1,7 +1,7 @@
 import type { PaneDescription } from "../../protocol/info.ts";
 import type { MobilePane, MobileState } from "../../protocol/web.ts";
 import { focusablePanes } from "../../session/activity/attention.ts";
-import { dialogOf } from "../../session/agents/dialog.ts";
+import { dialogOf, dialogText } from "../../session/agents/dialog.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
 import { activeTab } from "../../session/lookup.ts";
 import { isFitted } from "../../session/mobile/fit.ts";
@@ -18,12 +18,10 @@ function toMobilePane(pane: PaneDescription): MobilePane {
   return { ...addressOf(pane), title, is_floating, last_activity_secs_ago: 0, state, state_message, done, attention };
 }
 
-function dialogText(session: Session, pane: Pane): string | undefined {
-  const rows = dialogOf(session, pane)?.rows.map((runs) => runs.map(({ text }) => text).join(""));
-  return rows
-    ?.map((row) => row.replace(/[\u2500-\u257f]{8,}/g, "").trimEnd())
-    .filter((row) => row !== "")
-    .join("\n");
+function questionOf(session: Session, pane: Pane): string | undefined {
+  const dialog = dialogOf(session, pane);
+  // A phone has no room for empty lines.
+  return dialog && dialogText(dialog).replaceAll("\n\n", "\n");
 }
 
 /** The session as a page shows it, less the times, so that two of them differ only if something has happened. */
@@ -46,7 +44,7 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
       const description = { ...described.get(pane.uid)!, title: paneLabel(session, pane) };
       // A watcher is shown no text of a pane that is out of its sight.
       const isQuoted = description.agent && client.mobile && !client.watching;
-      return { ...toMobilePane(description), dialog: isQuoted ? dialogText(session, pane) : undefined };
+      return { ...toMobilePane(description), dialog: isQuoted ? questionOf(session, pane) : undefined };
     }),
     sessions: [],
     render_prefs: {

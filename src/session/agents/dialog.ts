@@ -28,6 +28,7 @@ const KEPT_ATTRIBUTES = BOLD | DIM | ITALIC | INVERSE | HIDDEN;
 const TOP_EDGE = /^(?:─{8,}| ?[╭┌]─{8,}[╮┐]?)$/;
 const BOTTOM_EDGE = /^ ?[╰└]─{8,}[╯┘]?$/;
 const LEFT_SIDE = /^ {0,3}[│┃]/;
+const RULE = /[\u2500-\u257f]{8,}/g;
 /** The marks of the chosen row, and the frames of spinners. */
 const MOVING_MARKS = /^\s*>|[›❯\u2190-\u21ff\u2500-\u28ff]/gm;
 
@@ -87,7 +88,10 @@ export function dialogRows(terminal: Terminal, question: string): DialogRun[][] 
     const start = isBoxed ? LEFT_SIDE.exec(texts[from + index]!)![0].length : 0;
     let end = row.used;
     if (isBoxed && texts[from + index]!.endsWith("│")) while (row.textOf(row.contentAt(--end)) !== "│");
-    return runsOf(row, start, Math.min(end, MAX_COLUMNS), terminal.styleWords);
+    const runs = runsOf(row, start, Math.min(end, MAX_COLUMNS), terminal.styleWords);
+    const last = runs.at(-1);
+    if (last && row.wrapped && !isBoxed && end <= MAX_COLUMNS) last.wraps = true;
+    return runs;
   });
 }
 
@@ -109,4 +113,20 @@ export function dialogOf(session: Session, pane: Pane): Dialog | undefined {
     .digest("base64url");
   const token = [activity.since, screen.inputMark, wording].join(".");
   return { rows, columns: screen.terminal.columns, background: commonestBackground(rows), wording, token };
+}
+
+/** For a page, which wraps lines at its own width. It has no margin, no rules, and no two empty lines in a row. */
+export function dialogText({ rows }: Pick<Dialog, "rows">): string {
+  const textOf = ({ text, attributes }: DialogRun): string => (attributes & HIDDEN ? " ".repeat(text.length) : text);
+  const lines = rows
+    .map((runs) => runs.map(textOf).join("") + (runs.at(-1)?.wraps ? "" : "\n"))
+    .join("")
+    .split("\n")
+    .map((line) => line.replace(RULE, "").trimEnd());
+  const margin = Math.min(...lines.filter(Boolean).map((line) => line.search(/\S/)));
+  return lines
+    .filter((line, index) => line || lines[index - 1])
+    .map((line) => line.slice(margin))
+    .join("\n")
+    .trimEnd();
 }

@@ -14,6 +14,14 @@ function tag(kind: string, label: string): HTMLElement {
   return part("span", `tag ${kind}`, label);
 }
 
+/** What does not fit goes on under the line's own text, so that each choice stands out. */
+function dialogLine(text: string): HTMLElement {
+  const line = element("span", {}, `${text}\n`);
+  const indent = /^[\s>›❯●]*(\d+\. )?/.exec(text)![0].length;
+  line.style.setProperty("--indent", `min(${indent}ch, 30vw)`);
+  return line;
+}
+
 function tagsOf(session: FleetEntry): HTMLElement[] {
   if (session.exited) return [tag("exited", "Exited")];
   if (session.agents?.isSilent) return [tag("attention", "No answer")];
@@ -23,7 +31,6 @@ function tagsOf(session: FleetEntry): HTMLElement[] {
   return [
     ...counts.map(([status, count]) => tag(status, `${count} ${status}`)),
     ...(session.watchers ? [tag("read-only", `${session.watchers} watching`)] : []),
-    ...(session.watchable && !session.watchers ? [tag("watchable", "Watchable")] : []),
     ...(session.web_clients_allowed ? [] : [tag("private", "Not shared")]),
   ];
 }
@@ -53,7 +60,8 @@ export class FleetRows {
     const dialog = this.state.dialogs[pane.uid];
     const link = this.pane(pane, `${session.name} › ${tab.name}`);
     if (isBlocked && pane.message) link.append(part("p", "question", pane.message));
-    if (isBlocked && dialog && dialog !== pane.message) link.append(part("pre", "dialog", dialog));
+    if (isBlocked && dialog && dialog !== pane.message)
+      link.append(part("pre", "dialog", ...dialog.split("\n").map(dialogLine)));
     return part("li", `card need ${statusOf(pane)}`, link);
   }
 
@@ -101,6 +109,7 @@ export class FleetRows {
       counted(session.pane_count, "pane"),
       counted(session.connected_clients, "client"),
       `started ${ago(session.creation_secs_ago + (this.now - this.stateAt) / 1000)}`,
+      session.watchable && !this.state.is_read_only && "watchable",
     );
   }
 }
