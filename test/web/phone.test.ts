@@ -49,7 +49,7 @@ describe.if(needs("chromium"))("on a phone", () => {
 
     await phone.tap("Panes: shell, 1 waiting for you");
     expect(await phone.listed()).toEqual(["agent", "shell"]);
-    await phone.tap(/^agent Delete the branch\?.*blocked$/);
+    await phone.tap(/^agent .*blocked Delete the branch\?$/);
     // The choice and the keys go by different sockets.
     await phone.button("Panes: agent").waitFor();
     await phone.commit("yes");
@@ -295,7 +295,7 @@ describe.if(needs("chromium"))("on a phone", () => {
     await session.action("new-pane", "--name", html, "--", "./ask", html);
 
     await phone.tap(`Panes: ${html}`);
-    await eventually(async () => expect(await phone.button(/blocked$/).textContent()).toStartWith(html.repeat(3)));
+    await eventually(async () => expect((await phone.button(/ blocked /).textContent())?.split(html)).toHaveLength(4));
     expect(await phone.page.locator(".frame :is(img, b)").count()).toBe(0);
   });
 

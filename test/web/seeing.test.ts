@@ -4,6 +4,7 @@ import { Chromium, screenRows, visit } from "../support/browser.ts";
 import { eventually, needs, SESSION_NAME, type Session, startHeadless, startSession } from "../support/index.ts";
 import { launchPhoneBrowser, openPhone, type Phone } from "../support/phone.ts";
 import { STAND_IN_FILES, standInPath } from "../support/stand-in-agent.ts";
+import { createTmux } from "../support/tmux.ts";
 import { startWeb } from "../support/web.ts";
 
 const config = 'web_sharing "on"';
@@ -30,6 +31,20 @@ test("a terminal that watches a larger tab follows the cursor, pans by itself, a
   for (const each of [watcher, other]) await each.waitFor("the-end");
   watcher.press("Esc");
   await watcher.waitFor("Detached");
+});
+
+test("a watcher of a session that tmux made follows a hidden cursor too, and pans", async () => {
+  await using tmux = createTmux();
+  await tmux.ok("new", "-d", "-s", "open", "-x", "100", "-y", "50", "printf '\\033[?25l'; echo first; seq 45; cat");
+  await tmux.ok("set", "-g", "window-size", "manual");
+  await tmux.home.run(["-s", "open", "action", "share-session"]);
+  const watcher = await (await startWeb(tmux.home)).connect("open", { readOnly: true, columns: 70, rows: 20 });
+  await watcher.waitFor(/^45/m);
+  watcher.press("PageUp", "PageUp");
+  await watcher.waitFor(/^first/m);
+  await tmux.ok("send", "-t", "open", "typed");
+  await tmux.ok("send", "-t", "open", "Enter");
+  await watcher.waitFor("typed");
 });
 
 describe.if(needs("chromium"))("with a mouse", () => {
@@ -129,7 +144,7 @@ describe.if(needs("chromium"))("on a phone", () => {
 
     await phone.tap(/^Panes/);
     await expectWhole("dialog[open]");
-    await phone.tap(/blocked$/);
+    await phone.tap(/^agent .*blocked/);
     await phone.commit("yes");
     await phone.waitFor(/^yes/m);
     await expectWhole(".phone-question");
@@ -164,6 +179,14 @@ describe.if(needs("chromium"))("on a phone", () => {
     await phone.page.getByText("You are detached").waitFor();
     await phone.tap("Reconnect", "Menu", "All sessions");
     await phone.page.getByRole("link", { name: SESSION_NAME }).first().waitFor();
+  });
+
+  test("the bar says when someone is watching", async () => {
+    await using session = await startHeadless({ config });
+    const web = await startWeb(session.home);
+    await using phone = await openPhone(browser, web, SESSION_NAME);
+    await web.connect(SESSION_NAME, { readOnly: true });
+    await phone.page.locator(".phone-top-bar").getByText("1 watching").waitFor();
   });
 
   test("the menu logs out", async () => {

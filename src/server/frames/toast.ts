@@ -1,5 +1,6 @@
 import { contains, type Point } from "../../layout/rect.ts";
 import type { Arrangement } from "../../session/geometry/arrangement.ts";
+import { isBrowser, seesOnePane } from "../../session/mobile/mobile.ts";
 import { isInSidebar } from "../../session/sidebar.ts";
 import type { Client } from "../../session/state.ts";
 import type { ScenePane } from "../../session/view/scene.ts";
@@ -7,9 +8,15 @@ import type { Click } from "../../ui/kit/line.ts";
 import { layOutToast, type Toast } from "../../ui/toast.ts";
 import { overlayPane } from "./overlay.ts";
 
-function toastOf(client: Client, { viewport }: Arrangement): Toast | undefined {
+/** A phone's bar counts the other panes that wait, and a toast would cover what is being answered. */
+function isAnsweringOnPhone(client: Client, { slots }: Arrangement): boolean {
+  return seesOnePane(client) && slots.values().some(({ pane }) => pane.activity?.state === "blocked");
+}
+
+function toastOf(client: Client, arrangement: Arrangement): Toast | undefined {
   if (!client.toast || client.mobile?.menu || isInSidebar(client)) return undefined;
-  return layOutToast(client.toast, client, viewport);
+  if (isBrowser(client) && isAnsweringOnPhone(client, arrangement)) return undefined;
+  return layOutToast(client.toast, client, arrangement.viewport);
 }
 
 export function toastPane(client: Client, arrangement: Arrangement): ScenePane | undefined {

@@ -27,7 +27,9 @@ export function viewOf(server: TmuxServer, home: Session, viewer: Client): View 
   const session = client?.session ?? ownerOf(server, home);
   const link = window && ((session && linkTo(session, window)) ?? window.links[0]);
   if (!link) return undefined;
-  const viewport = viewportIn(server, link.session, link.window, roomForTab(home, viewer, tab), client);
+  // A terminal that has not panned follows the cursor as tmux does.
+  const pan = viewer.isWeb || viewer.watcherView?.isByHand ? viewer.watcherView?.pan : undefined;
+  const viewport = viewportIn(server, link.session, link.window, roomForTab(home, viewer, tab), client, pan);
   return {
     server,
     home,
@@ -39,7 +41,10 @@ export function viewOf(server: TmuxServer, home: Session, viewer: Client): View 
 }
 
 /** Moves a window's panes past the status line and to the part that is in view, and takes girih's lines from them. */
-export function arrangeWindow({ isGirihs, viewport }: View, { slots }: Arrangement): Arrangement | undefined {
+export function arrangeWindow(
+  { isGirihs, viewport, home, viewer }: View,
+  { slots }: Arrangement,
+): Arrangement | undefined {
   if (isGirihs) return undefined;
   const { area, offset } = viewport;
   const place = (slot: Slot): Slot => {
@@ -54,5 +59,8 @@ export function arrangeWindow({ isGirihs, viewport }: View, { slots }: Arrangeme
       ? { ...slot, inner, rect: move(slot.rect) }
       : { ...slot, inner, rect: inner, decoration: { kind: "bare" }, stackRow: undefined };
   };
-  return { viewport: area, slots: new Map([...slots].map(([id, slot]) => [id, place(slot)])) };
+  const { columns, rows } = activeTab(home, viewer).size;
+  const reach = { x: Math.max(0, columns - area.columns), y: Math.max(0, rows - area.rows) };
+  const panning = viewer.watcherView && { pan: offset, reach };
+  return { viewport: area, slots: new Map([...slots].map(([id, slot]) => [id, place(slot)])), panning };
 }

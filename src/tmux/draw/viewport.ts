@@ -48,6 +48,7 @@ export function viewportIn(
   window: TmuxWindow,
   size: Size,
   client?: TmuxClient,
+  watcherPan?: Point,
 ): Viewport {
   const { columns } = size;
   const rows = statusRows(server, session, size.rows);
@@ -61,7 +62,7 @@ export function viewportIn(
   const { x, y } =
     pan?.window === window
       ? pan
-      : { x: follow(cursor.x, columns, whole.columns), y: follow(cursor.y, area.rows, whole.rows) };
+      : (watcherPan ?? { x: follow(cursor.x, columns, whole.columns), y: follow(cursor.y, area.rows, whole.rows) });
   const offset = {
     x: clamp(x, 0, Math.max(0, whole.columns - columns)),
     y: clamp(y, 0, Math.max(0, whole.rows - area.rows)),

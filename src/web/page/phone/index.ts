@@ -67,11 +67,7 @@ class PhoneView {
     this.#sessions = new Switcher({
       title: "Sessions",
       choose: (session) => this.#visit(session),
-      creators: { "New Session": (name) => page.goToSession(name || undefined) },
-      objectTo: (name) =>
-        this.#state?.sessions.some((session) => session.name === name)
-          ? `There is already a session named "${name}". Choose another name.`
-          : undefined,
+      creators: { "New Session": (name) => page.createSession(name || undefined) },
     });
     this.#topBar = new TopBar({
       sessions: () => this.#sessions.open(!page.isReadOnly),
@@ -146,6 +142,7 @@ class PhoneView {
     const panes = paneEntries(state);
     const sessions = sessionEntries(state.sessions, state.session_name);
     this.#topBar.setReadOnly(isReadOnly);
+    this.#topBar.setWatchers(sessions.find(({ isCurrent }) => isCurrent)?.item.watchers ?? 0);
     const current = panes.find(({ isCurrent }) => isCurrent)?.item;
     this.#topBar.panes.update(current?.title ?? "Panes", panes);
     this.#question.update(current, state.render_prefs.fit);

@@ -7,10 +7,8 @@ import { icon } from "./widgets.ts";
 export type SwitcherOptions<Item> = {
   title: string;
   choose: (item: Item) => void;
-  /** The buttons under the list. They are given what was typed in the search field. */
-  creators: Record<string, (query: string) => void>;
-  /** Why nothing can be created from what was typed, if that is so. */
-  objectTo?: (query: string) => string | undefined;
+  /** The buttons under the list. They are given what was typed in the search field, and a rejection is shown. */
+  creators: Record<string, (query: string) => void | Promise<void>>;
 };
 
 /** A searchable list of panes or of sessions. */
@@ -41,12 +39,13 @@ export class Switcher<Item> {
     });
     this.sheet = new Sheet(options.title, [search], this.#list, this.#problem, this.#footer);
     for (const [label, create] of Object.entries(options.creators)) {
-      const press = (): void => {
-        const problem = options.objectTo?.(search.value.trim());
-        this.#problem.textContent = problem ?? "";
-        if (problem) return;
-        this.sheet.close();
-        create(search.value.trim());
+      const press = async (): Promise<void> => {
+        try {
+          await create(search.value.trim());
+          this.sheet.close();
+        } catch (error) {
+          this.#problem.textContent = (error as Error).message;
+        }
       };
       this.#footer.append(button("phone-action", press, icon("plus"), label));
     }
@@ -88,12 +87,12 @@ export class Switcher<Item> {
 }
 
 function fill<Item>(row: HTMLButtonElement, entry: Entry<Item>): HTMLButtonElement {
-  const lines = (["title", "message", "dialog", "detail"] as const).map((line) =>
-    part("span", `phone-${line}`, entry[line]),
-  );
+  const line = (name: "title" | "message" | "dialog" | "detail" | "status"): HTMLElement =>
+    part("span", `phone-${name}`, entry[name]);
   row.dataset.need = entry.need ?? "";
   row.ariaCurrent = String(entry.isCurrent);
-  row.replaceChildren(part("span", "phone-lines", ...lines), part("span", "phone-status", entry.status));
+  row.replaceChildren(part("span", "phone-lines", line("title"), line("detail")), line("status"));
   if (entry.isCurrent) row.append(icon("check"));
+  row.append(line("message"), line("dialog"));
   return row;
 }

@@ -32,14 +32,20 @@ export class TopBar {
   readonly sessions: Chooser;
   readonly panes: Chooser;
   readonly #keyboard: HTMLButtonElement;
+  readonly #watchers = part("span", "tag attention");
 
   constructor(presses: Presses) {
     this.sessions = new Chooser("Sessions", presses.sessions);
     this.panes = new Chooser("Panes", presses.panes);
     this.#keyboard = iconButton("keyboard", "Keyboard", presses.keyboard);
     const menu = iconButton("menu", "Menu", presses.menu);
-    this.element.append(this.sessions.element, this.panes.element, this.#keyboard, menu);
+    this.element.append(this.sessions.element, this.panes.element, this.#watchers, this.#keyboard, menu);
     leaveFocusAlone(this.element);
+  }
+
+  setWatchers(count: number): void {
+    this.#watchers.hidden = count === 0;
+    this.#watchers.textContent = `${count} watching`;
   }
 
   setReadOnly(isReadOnly: boolean): void {
