@@ -1,10 +1,13 @@
 import { failed } from "../base/errors.ts";
 import { describeSession } from "../directory/sessions.ts";
+import { InputDecoder } from "../input/decoder.ts";
+import { keyName } from "../input/key.ts";
 import { writeSome } from "../os/ipc/descriptor.ts";
 import { afterOn } from "../os/loop/after.ts";
 import { collectGarbageWhenIdle } from "../os/loop/idle-collection.ts";
 import { Stream } from "../os/loop/stream.ts";
 import { enterRawMode, identifyTty, saveSettings, type TtyIdentity, windowSize } from "../os/process/tty.ts";
+import { INPUT_PROBLEMS } from "../protocol/input-queue.ts";
 import type { Attach, ClientMessage, Ended, ServerMessage, Window } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
@@ -22,7 +25,7 @@ const MAX_RELAY_BYTES = 256 * 1024;
 /** How long a client that has been told to go waits for the server to let go of its terminal. */
 const LEAVE_TIMEOUT_MS = 1000;
 const REMOTE_BACKOFF = { stepMs: 250, longestMs: 5000 };
-const CONTROL_C = 3;
+const CONTINUE_KEY = "Ctrl y";
 const DETACHED: Ended = { type: "ended", reason: "detached" };
 
 export type AttachOptions = Pick<
@@ -95,6 +98,8 @@ class TerminalClient {
     leave: () => this.giveUp(),
   });
   private readonly server: AttachedLink;
+  /** Reads the keys that answer a banner. */
+  private readonly answers = new InputDecoder((event) => event.type === "key" && this.answer(keyName(event.key)));
   private relay: Stream | undefined;
   private finished = false;
 
@@ -131,6 +136,7 @@ class TerminalClient {
     };
     return new AttachedLink(dial, listener, {
       after: afterOn(loop),
+      input: transport.input,
       backoff: transport.isLocal ? undefined : REMOTE_BACKOFF,
     });
   }
@@ -163,6 +169,8 @@ class TerminalClient {
       hasAttached = true;
       if (message.direct) this.stall.watchTty();
       else this.startRelay();
+    } else if (message.type === "input-resumed") {
+      this.sayInputProblem();
     } else if (message.type === "switched") {
       this.transport.follow?.(message.session);
       this.visit = { ...this.visit, lastSession: message.from };
@@ -226,17 +234,34 @@ class TerminalClient {
     });
   }
 
-  /** Keys typed while the link is down are dropped: by the time it is back, they may mean something else. */
+  /** Unless input is numbered, keys typed while the link is down are dropped. */
   private type(bytes: Uint8Array): void {
     this.server.type(bytes);
     this.stall.keyTyped();
-    if (!this.server.isOpen && bytes.includes(CONTROL_C))
-      this.fail(failed(`The link to ${this.transport.label} was lost.`));
+    if (!this.server.isOpen || this.transport.input?.problem) this.answers.feed(bytes);
+    this.sayInputProblem();
     if (this.server.queued > MAX_RELAY_BYTES) this.relay?.setReading(false);
+  }
+
+  private answer(key: string): void {
+    const { input, label } = this.transport;
+    if (key === "Ctrl c" && !this.server.isOpen) this.fail(failed(`The link to ${label} was lost.`));
+    else if (key === CONTINUE_KEY && input?.problem && this.server.isOpen) {
+      input.dismiss();
+      this.recover();
+    }
+  }
+
+  private sayInputProblem(): void {
+    const problem = this.transport.input?.problem;
+    if (!problem || !this.server.isOpen) return;
+    const text = `${INPUT_PROBLEMS[problem]} ${CONTINUE_KEY} continues.`;
+    this.relay?.write(Buffer.from(`\x1b7${banner(text)}\x1b8`));
   }
 
   private draw(bytes: Uint8Array): void {
     this.relay?.write(bytes);
+    this.sayInputProblem();
     if ((this.relay?.queued ?? 0) > MAX_RELAY_BYTES) this.server.setReading(false);
   }
 

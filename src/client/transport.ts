@@ -1,5 +1,6 @@
 import { failed, messageOf, UserError } from "../base/errors.ts";
 import { connectTo } from "../os/ipc/socket.ts";
+import type { InputQueue } from "../protocol/input-queue.ts";
 import { socketPath } from "../storage/paths.ts";
 import { usualSocketPath } from "../storage/usual-socket.ts";
 
@@ -9,6 +10,8 @@ export interface Transport {
   readonly label: string;
   /** The server is on this machine, so it is offered the terminal and the client's whole environment. */
   readonly isLocal: boolean;
+  /** Set if what is typed is numbered, so that it can wait while the link is down. */
+  readonly input?: InputQueue | undefined;
   /**
    * Returns a connected, non-blocking descriptor that speaks the socket protocol. `attempt` is 0 at first, when the
    * terminal is still in its normal mode, and counts up while reconnecting. Throws a `UserError` to give up, or

@@ -5,7 +5,7 @@ import { encodeFrame, encodeMessage, FrameKind, FrameReader, MAX_REQUEST_BYTES }
 import type { ClientMessage, Ended, ServerMessage } from "../protocol/messages.ts";
 import { clientLoop, ownWindow } from "./terminal.ts";
 import type { Ticket, WebSite } from "./web-site.ts";
-import { WebSockets } from "./web-sockets.ts";
+import { type Destination, type SocketsListener, WebSockets } from "./web-sockets.ts";
 
 /** The client is not read while the network has this much of its input waiting. */
 const MAX_UNSENT_BYTES = 256 * 1024;
@@ -21,10 +21,16 @@ export class WebBridge {
   private socket: number | undefined;
   private isOver = false;
 
-  constructor(site: WebSite, ticket: Ticket, session: string | undefined, switched: (name: string) => void) {
-    this.sockets = new WebSockets(site, ticket, session, ownWindow() ?? { columns: 0, rows: 0 }, {
+  constructor(
+    site: WebSite,
+    ticket: Ticket,
+    destination: Destination,
+    listener: Pick<SocketsListener, "switched" | "attached">,
+  ) {
+    this.sockets = new WebSockets(site, ticket, destination, ownWindow() ?? { columns: 0, rows: 0 }, {
       output: (bytes) => this.draw(bytes),
-      switched,
+      ...listener,
+      counted: (message) => this.send(message),
       closed: (ended) => this.end(ended),
     });
     const frames = new FrameReader(MAX_REQUEST_BYTES, {
@@ -41,7 +47,7 @@ export class WebBridge {
       ended: () => this.hangUp(),
       drained: () => (this.isOver ? this.hangUp() : this.sockets.setReading(true)),
     });
-    this.send({ type: "attached", direct: false, clientId: 0 });
+    this.send({ type: "attached", direct: false, clientId: 0, countsInput: "stream" in destination.query });
   }
 
   /** Resolves when a session starts to draw. */

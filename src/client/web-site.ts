@@ -1,6 +1,6 @@
 import { messageOf, UserError } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
-import { type Admission, COOKIE_NAME, COOKIE_VALUE, type ListedSession } from "../protocol/web.ts";
+import { type Admission, COOKIE_NAME, COOKIE_VALUE, findAgain, type ListedSession } from "../protocol/web.ts";
 import { clientLoop } from "./terminal.ts";
 
 export const ANSWER_LIMIT_MS = 15_000;
@@ -48,6 +48,8 @@ export interface Ticket {
   id: string;
   /** The session that it leads to, if the server says. */
   offered: string | undefined;
+  /** The server is girih's, and the token may type. */
+  countsInput: boolean;
 }
 
 interface Answer {
@@ -95,14 +97,17 @@ export class WebSite {
     if (typeof id !== "string" || isReadOnly === undefined) throw this.unknownServer();
     return {
       id,
+      countsInput: admission.counts_input === true && !isReadOnly,
       offered: typeof offered === "string" && offered !== "" ? offered.toWellFormed() : undefined,
     };
   }
 
-  async isRunning(session: string): Promise<boolean> {
+  /** The present name of a session, if it is running. */
+  async findAgain(session: string, id: string | undefined): Promise<string | undefined> {
     const { sessions } = readObject(this.accept(await this.ask("/session-list")).text);
     if (!Array.isArray(sessions)) throw this.unknownServer();
-    return sessions.some((each: ListedSession | null) => each?.name === session && !each.exited);
+    const named = sessions.filter((each: ListedSession | null) => typeof each?.name === "string");
+    return findAgain(named, session, id)?.name.toWellFormed();
   }
 
   openSocket(path: string, query: Record<string, string>): Bun.WebSocket {

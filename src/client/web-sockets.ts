@@ -1,7 +1,9 @@
-import { clampWindow, type Ended, type Window } from "../protocol/messages.ts";
+import { clampWindow, type Ended, type ServerMessage, type Window } from "../protocol/messages.ts";
 import { HEARTBEAT_MS } from "../protocol/remote.ts";
+import { SilenceWatch } from "../protocol/silence-watch.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
 import {
+  BEAT_MS,
   CLOSE_NO_RECONNECT,
   CLOSE_REASONS,
   type ClientControl,
@@ -16,14 +18,24 @@ const SILENCE_LIMIT_MS = 4 * HEARTBEAT_MS;
 const FINAL_OUTPUT_MS = 1000;
 const [NORMAL_CLOSE, BROKEN] = [1000, 1006];
 
+/** With no session, the server chooses. The query is added to the terminal socket's. */
+export type Destination = { session: string | undefined; query: Record<string, string> };
+
 export interface SocketsListener {
   output(bytes: Uint8Array): void;
   switched(name: string): void;
+  attached(sessionId: string | undefined): void;
+  /** What the session says of its count of the input. */
+  counted(message: ServerMessage): void;
   /** Undefined means that the link has broken, and may come back. */
   closed(ended: Ended | undefined): void;
 }
 
 type Closing = { code: number; reason: string };
+
+function isOffset(value: unknown): value is number {
+  return Number.isSafeInteger(value);
+}
 
 /** The terminal and control sockets of one connection to a web server. */
 export class WebSockets {
@@ -32,6 +44,8 @@ export class WebSockets {
   private readonly control: Bun.WebSocket;
   private terminal: Bun.WebSocket | undefined;
   private readonly deadline = clientLoop().timer(() => this.close(this.controlClosing));
+  private readonly silence = new SilenceWatch();
+  private readonly beats = clientLoop().timer(() => this.beat());
   private controlClosing: Closing | undefined;
   private stage: "opening" | "drawing" | "between sessions" | "closed" = "opening";
   /** Text that came while no session was drawing. It is the server's reason for closing. */
@@ -40,14 +54,14 @@ export class WebSockets {
   constructor(
     private readonly site: WebSite,
     private readonly ticket: Ticket,
-    session: string | undefined,
+    destination: Destination,
     private window: Window,
     private readonly listener: SocketsListener,
   ) {
     this.deadline.setIn(ANSWER_LIMIT_MS);
     this.control = this.open("/ws/control", {}, (data) => this.receiveControl(data.toString()));
     // In this order, no control message comes before there is a socket for it.
-    this.control.addEventListener("open", () => this.openTerminal(session));
+    this.control.addEventListener("open", () => this.openTerminal(destination));
     this.control.addEventListener("close", ({ code, reason }) => {
       if (!this.terminal || this.stage === "closed") return this.close({ code, reason });
       this.controlClosing = { code, reason };
@@ -63,6 +77,7 @@ export class WebSockets {
 
   type(bytes: Uint8Array): void {
     if (this.terminal?.readyState === WebSocket.OPEN) this.terminal.send(Buffer.from(bytes));
+    this.silence.sent(bytes.length);
   }
 
   resize(window: Window): void {
@@ -93,6 +108,7 @@ export class WebSockets {
   hangUp(): void {
     this.stage = "closed";
     this.deadline.cancel();
+    this.beats.cancel();
     for (const socket of [this.terminal, this.control]) {
       socket?.close(NORMAL_CLOSE);
       socket?.terminate();
@@ -113,16 +129,25 @@ export class WebSockets {
     return socket;
   }
 
-  private openTerminal(session: string | undefined): void {
+  private openTerminal({ session, query }: Destination): void {
     const path = session === undefined ? "/ws/terminal" : `/ws/terminal/${encodeURIComponent(session)}`;
     const { columns, rows } = this.size;
-    this.terminal = this.open(path, { rows: `${rows}`, cols: `${columns}` }, (data) => this.draw(data));
-    this.terminal.addEventListener("open", () => this.resize(this.window));
+    this.terminal = this.open(path, { rows: `${rows}`, cols: `${columns}`, ...query }, (data) => this.draw(data));
+    this.terminal.addEventListener("open", () => {
+      this.resize(this.window);
+      if ("stream" in query && this.stage !== "closed") this.beats.setIn(BEAT_MS);
+    });
     this.terminal.addEventListener("close", ({ code, reason }) => {
       // A server closes one socket in the normal way when it has lost the other.
       const saysMore = this.controlClosing?.code === CLOSE_NO_RECONNECT || this.controlClosing?.code === BROKEN;
       this.close(saysMore && code !== CLOSE_NO_RECONNECT ? this.controlClosing : { code, reason });
     });
+  }
+
+  private beat(): void {
+    this.beats.setIn(BEAT_MS);
+    if (this.silence.beat()) this.close(this.controlClosing);
+    else this.send({ type: "Ping" });
   }
 
   private heard(): void {
@@ -136,13 +161,20 @@ export class WebSockets {
   }
 
   private receiveControl(text: string): void {
-    const { type, new_session_name: name } = readObject(text);
+    const { type, new_session_name: name, session_id: id, offset, is_intact: isIntact, received } = readObject(text);
+    const { listener } = this;
     if (type === "QueryTerminalSize") this.resize(this.window);
+    else if (type === "Pong") this.silence.ponged(typeof received === "number" ? received : undefined);
+    else if (type === "Attached") listener.attached(typeof id === "string" ? id : undefined);
+    else if (type === "InputTaken" && isOffset(offset)) listener.counted({ type: "input-taken", offset });
+    else if (type === "InputResumed" && isOffset(offset))
+      listener.counted({ type: "input-resumed", offset, isIntact: isIntact === true });
     else if (type === "SwitchedSession" && typeof name === "string") this.listener.switched(name.toWellFormed());
   }
 
   /** A session starts with an escape sequence. Other text outside one is kept back, to be reported as an error. */
   private draw(data: string | Buffer): void {
+    this.silence.heardOutput();
     if (typeof data === "string" && data.startsWith(LEAVE_TTY) && this.stage !== "opening") {
       this.stage = "between sessions";
       if (data !== LEAVE_TTY) this.draw(data.slice(LEAVE_TTY.length));

@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.ts";
+import { InputQueue } from "../protocol/input-queue.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
 import type { Transport } from "./transport.ts";
 import { WebBridge } from "./web-bridge.ts";
@@ -9,7 +10,9 @@ export class WebTransport implements Transport {
   readonly isLocal = false;
   /** Set if the login token is at hand: a session token may have expired by the time that the link breaks. */
   renewLogin: (() => Promise<void>) | undefined;
+  input: InputQueue | undefined;
   private bridge: WebBridge | undefined;
+  private sessionId: string | undefined;
 
   constructor(
     private readonly site: WebSite,
@@ -28,10 +31,26 @@ export class WebTransport implements Transport {
     this.session ??= ticket.offered;
     const isReturning = this.bridge !== undefined;
     this.hangUp();
-    this.bridge = new WebBridge(site, ticket, session, (name) => {
-      this.session = name;
-    });
-    // The session takes the client for a new one, and sets its terminal up from the start.
+    if (ticket.countsInput && !isReturning) this.input = new InputQueue(crypto.randomUUID());
+    const input = ticket.countsInput ? this.input : undefined;
+    const query = {
+      ...(input && { stream: input.stream, offset: `${input.offset}` }),
+      ...(isReturning && { returning: "true" }),
+    };
+    this.bridge = new WebBridge(
+      site,
+      ticket,
+      { session, query },
+      {
+        switched: (name) => {
+          this.session = name;
+        },
+        attached: (id) => {
+          this.sessionId = id;
+        },
+      },
+    );
+    // The session sets the terminal up from the start.
     if (isReturning) this.bridge.draw(Buffer.from(LEAVE_TTY));
     await this.bridge.opened;
   }
@@ -52,8 +71,10 @@ export class WebTransport implements Transport {
 
   /** Checks first that the session is running, since attaching to one that has ended would start it again. */
   private async reopen(): Promise<void> {
-    if (this.session !== undefined && !(await this.site.isRunning(this.session)))
+    const name = this.session && (await this.site.findAgain(this.session, this.sessionId));
+    if (this.session !== undefined && name === undefined)
       throw new UserError({ code: "no_session", message: `The ${this.label} is no longer running, or not shared.` });
+    this.session = name;
     await this.open();
   }
 

@@ -73,6 +73,17 @@ export class InputDecoder {
     return this.state !== "utf8" && this.pending.length <= 2 ? KEY_TIMEOUT_MS : SEQUENCE_TIMEOUT_MS;
   }
 
+  /** The bytes that bring a new decoder into the paste, character or sequence that this one is in, one to a code unit. */
+  get unfinished(): string {
+    if (this.state === "paste") return this.paste.unfinished;
+    return this.state === "ground" ? "" : this.pending.slice(0, MAX_SEQUENCE_BYTES);
+  }
+
+  /** An ESC that has just come is known to be the Escape key. */
+  endEscape(): void {
+    while (this.state === "escape") this.timeOut();
+  }
+
   feed(bytes: Uint8Array): void {
     if (this.abandoned) this.takeUpAbandoned(bytes);
     let at = 0;

@@ -31,6 +31,11 @@ export class PasteReader {
   /** How many bytes at the end of the last read may be the start of the marker. They are held back. */
   private held = 0;
 
+  /** The bytes that bring a new decoder to this point of a paste, one to a code unit. */
+  get unfinished(): string {
+    return String.fromCharCode(...PASTE_START, ...PASTE_END.subarray(0, this.held));
+  }
+
   /** Takes `bytes` from `from` on. Gives a copy of the pasted text in them and, if the paste ends, what index follows it. */
   read(bytes: Uint8Array, from: number): { text: Uint8Array; next: number | undefined } {
     const input = Buffer.concat([PASTE_END.subarray(0, this.held), bytes.subarray(from)]);

@@ -8,6 +8,7 @@ import {
   type Fields,
   flag,
   ifPresent,
+  integerIn,
   list,
   matching,
   number,
@@ -44,6 +45,7 @@ const window: Shape<Window> = orElse(
   {},
 );
 const tty = optional(record<NonNullable<Attach["tty"]>>({ path: text, device: number, inode: number }));
+const streamId = matching("up to 64 letters, digits and hyphens", /^[\w-]{1,64}$/);
 const place = record<ConfigPlace>({
   configFile: ifPresent(text),
   configFolder: ifPresent(text),
@@ -91,6 +93,13 @@ const MESSAGES: Variants<FirstMessage, "type"> = {
     lateFlags: optional(list(text)),
     version: someText,
     resume: someNumber,
+    input: ifPresent(
+      record<NonNullable<Attach["input"]>>({
+        stream: streamId,
+        offset: integerIn(0, Number.MAX_SAFE_INTEGER),
+        follows: optional(streamId),
+      }),
+    ),
     followsSwitch: someFlag,
     lastSession: someText,
     focus: someText,

@@ -1,5 +1,6 @@
 import type { ErrorDetails } from "../base/errors.ts";
 import type { ActionCall, Json } from "./action-call.ts";
+import type { InputPosition } from "./input-queue.ts";
 import type { ServerControl, SessionControl } from "./web.ts";
 
 /** Fields and messages are only ever added: each side ignores fields and types of message that it does not know. */
@@ -147,6 +148,11 @@ export interface Attach {
   version?: string;
   /** The id that the client had before its connection broke. */
   resume?: number;
+  /**
+   * The client numbers its input, and sends none until `input-resumed`. A session that knows the stream gives the client
+   * its place back. Otherwise it counts from `offset`, and the client starts where that of the stream `follows` is.
+   */
+  input?: { stream: string; offset: number; follows?: string | undefined };
   /** The client understands `Switched`. Otherwise it changes session by reconnecting. */
   followsSwitch?: boolean;
   /** The session that the client came from, which `switch-session --last` goes back to. */
@@ -234,6 +240,7 @@ export interface Switched {
   session: string;
   from: string;
   clientId: number;
+  sessionId?: string;
 }
 
 /** How the process of a `tmux` command is to end, or to give its terminal back for a while. */
@@ -262,6 +269,8 @@ export interface Ended {
   /** The name that the session has now. */
   session?: string;
   target?: SwitchTarget;
+  /** A later connection has taken over the client's input stream. */
+  isReplaced?: boolean;
   error?: ErrorDetails;
   tmux?: Departure;
 }
@@ -272,7 +281,10 @@ export type ServerMessage =
   | Item
   | Part
   | Cursor
-  | { type: "attached"; direct: boolean; clientId: number }
+  /** `sessionId` is the session's `created_at`. With `countsInput`, `input-resumed` follows. */
+  | { type: "attached"; direct: boolean; clientId: number; sessionId?: string; countsInput?: boolean }
+  | ({ type: "input-resumed" } & InputPosition)
+  | { type: "input-taken"; offset: number }
   | { type: "control"; control: ServerControl }
   | Switched
   | Ended;

@@ -22,6 +22,12 @@ export const CLOSE_REASONS = {
   expired: "The token has expired.",
 } as const;
 
+/** Said to a client that is coming back to a session which has ended meanwhile. */
+export const SESSION_GONE = "The session is no longer running.";
+/** A client that numbers its input sends `Ping` this often, and gives the link up after this many beats of silence. */
+export const BEAT_MS = 1000;
+export const MAX_SILENT_BEATS = 4;
+
 export const MAX_LOGIN_BYTES = 4 * 1024;
 export const MAX_CONTROL_BYTES = 64 * 1024;
 export const MAX_INPUT_FRAME_BYTES = 1024 * 1024;
@@ -40,7 +46,14 @@ export type PageConfig = {
 };
 
 /** The answer to `POST /session`. */
-export type Admission = { web_client_id: string; is_read_only: boolean; session_name: string; config: PageConfig };
+export type Admission = {
+  web_client_id: string;
+  is_read_only: boolean;
+  session_name: string;
+  config: PageConfig;
+  /** girih's own: the terminal socket's query may have `stream`, `offset` and `follows`, and `Ping` is answered. */
+  counts_input?: boolean;
+};
 
 /** How many panes are blocked, are done or want attention. `done` is absent if none is. */
 export type AttentionCounts = { blocked?: number; done?: number; attention?: number };
@@ -51,6 +64,8 @@ export type SessionList = { sessions: ListedSession[]; is_read_only: boolean };
 /** `exited`, `blocked`, `done` and `attention` are girih's own. */
 export type ListedSession = AttentionCounts & {
   name: string;
+  /** girih's own: it stays the same when the session is renamed. */
+  session_id?: string;
   web_clients_allowed: boolean;
   /** girih's own: read-only tokens may watch it. */
   watchable?: boolean;
@@ -137,6 +152,7 @@ export type SessionControl =
 /** It is sent as `payload`, beside `web_client_id`. */
 export type ClientControl =
   | SessionControl
+  | { type: "Ping" }
   | { type: "TerminalResize"; rows: number; cols: number }
   | {
       type: "TerminalMetrics";
@@ -153,5 +169,19 @@ export type ServerControl =
   | { type: "LogError"; lines: string[] }
   /** Also sent when the session is renamed. */
   | { type: "SwitchedSession"; new_session_name: string }
+  /** These four are girih's own, and go only to a client that has named an input stream. */
+  | { type: "Attached"; session_id?: string | undefined }
+  | { type: "InputResumed"; offset: number; is_intact: boolean }
+  | { type: "InputTaken"; offset: number }
+  /** `received` is how many bytes have come on the terminal socket. It is absent while that is not being read. */
+  | { type: "Pong"; received?: number }
   | { type: "SetSoftKeyboard"; on: boolean }
   | { type: "MobileState"; payload: MobileState };
+
+/** The running session that a client was in, whatever it is called by now. */
+export function findAgain(sessions: readonly ListedSession[], name: string, id?: string): ListedSession | undefined {
+  const running = sessions.filter((each) => !each.exited && (id === undefined || each.session_id === id));
+  return (
+    running.find((each) => each.name === name) ?? (id !== undefined && running.length === 1 ? running[0] : undefined)
+  );
+}

@@ -358,6 +358,8 @@ export interface Client {
   watching: boolean;
   /** It comes through the web server. */
   isWeb?: boolean;
+  /** Set if it numbers its input. The session then keeps its place when its link breaks. */
+  inputStream?: string;
   sidebar?: SidebarState;
   mobileWishes?: MobilePreferences;
   /** Set while it is in mobile mode. */

@@ -44,6 +44,7 @@ export function createDirectory(): Directory {
 function describe(session: SessionInfo & Partial<SessionEntry>): ListedSession {
   return {
     name: session.name,
+    session_id: session.created_at,
     web_clients_allowed: session.web_clients_allowed === true,
     watchable: session.web_watchable,
     watchers: session.web_watchers || undefined,

@@ -3,8 +3,9 @@ import { startOrFind } from "../client/start-session.ts";
 import type { Directory } from "../directory/directory.ts";
 import { isLive, showSwitchTarget } from "../directory/starting.ts";
 import { encodeFrame, encodeMessage, FrameKind } from "../protocol/frames.ts";
+import { INPUT_WINDOW_BYTES, InputQueue } from "../protocol/input-queue.ts";
 import type { ConfigPlace, Ended, ServerMessage, Switched, SwitchTarget, Window } from "../protocol/messages.ts";
-import type { CLOSE_REASONS, ServerControl, SessionControl } from "../protocol/web.ts";
+import { type CLOSE_REASONS, SESSION_GONE, type ServerControl, type SessionControl } from "../protocol/web.ts";
 import { AttachedLink } from "../rpc/attached-link.ts";
 import { BunChannel } from "../rpc/bun-channel.ts";
 import { homeFolder, socketPaths } from "../storage/paths.ts";
@@ -34,6 +35,8 @@ export interface RelayListener {
   drained(): void;
   ended(reason: keyof typeof CLOSE_REASONS): void;
   refused(explanation: string): void;
+  /** The client has to connect again, to learn what became of its input. */
+  broken(): void;
 }
 
 /** Is a session's client on behalf of a browser, and goes on being one through switches, crashes and upgrades. */
@@ -48,6 +51,11 @@ export class Relay {
   private isStopped = false;
   private early: Uint8Array[] = [];
   private earlyBytes = 0;
+  /** Set if the client numbers its input. It holds what is sent again if the session's server is replaced. */
+  private input: InputQueue | undefined;
+  private follows: string | undefined;
+  private hasResumed = false;
+  private reportedOffset = 0;
   private readonly deviceControls = new Map<string, SessionControl>();
 
   constructor(
@@ -63,17 +71,27 @@ export class Relay {
 
   /** No more should be sent until it has drained. */
   get isBackedUp(): boolean {
+    if (this.input && this.input.waiting > 2 * INPUT_WINDOW_BYTES) return true;
     return this.link?.isOpen ? this.link.queued > 0 : this.earlyBytes > MAX_EARLY_BYTES;
   }
 
-  visit(target: SwitchTarget): void {
+  /** Call it before the first visit. */
+  countInput(stream: string, offset: number, follows: string | undefined): void {
+    this.input = new InputQueue(stream, offset);
+    this.follows = follows;
+  }
+
+  /** For a client that is coming back, no session is started. */
+  visit(target: SwitchTarget, isReturning = false): void {
     this.target = target;
-    const running = this.isReadOnly ? this.checkWatchable(target) : this.ensureRunning(target);
+    const running = this.isReadOnly ? this.checkWatchable(target) : this.ensureRunning(target, isReturning);
     running.then(() => this.connect()).catch((error: unknown) => this.refuse(error));
   }
 
   type(bytes: Uint8Array): void {
-    this.write(encodeFrame(FrameKind.terminal, bytes));
+    if (this.input) this.input.push(bytes);
+    else this.write(encodeFrame(FrameKind.terminal, bytes));
+    this.reportTaken();
   }
 
   control(control: SessionControl): void {
@@ -104,8 +122,10 @@ export class Relay {
     if (!live.some((session) => session.name === name && maySee(this.holder, session))) throw failed("Not watchable.");
   }
 
-  private async ensureRunning({ name, layout = {}, layoutDir, cwd = homeFolder() }: SwitchTarget): Promise<void> {
+  private async ensureRunning(target: SwitchTarget, isReturning: boolean): Promise<void> {
+    const { name, layout = {}, layoutDir, cwd = homeFolder() } = target;
     if (await isLive(name)) return;
+    if (isReturning) throw failed(SESSION_GONE);
     const options = layoutDir === undefined ? undefined : { layout_dir: layoutDir };
     const order = { name, window: this.window, cwd, place: this.place, layout, options };
     await startOrFind({ ...order, resurrect: "waiting", shared: true }, webDefaults());
@@ -143,6 +163,7 @@ export class Relay {
         refused: () => this.refuse(this.gone()),
         failed: (error) => this.refuse(error),
       },
+      { input: this.input, follows: this.follows },
     );
     this.link = link;
     link.setReading(this.isReading);
@@ -150,8 +171,10 @@ export class Relay {
   }
 
   private receive(message: ServerMessage): void {
+    if (this.input) this.reportInput(this.input, message);
     if (message.type === "attached") this.attached();
     else if (message.type === "switched") this.follow(message);
+    else if (message.type === "ended" && message.isReplaced) this.listener.broken();
     else if (message.type === "ended") this.ended(message);
     else if (message.type === "control") {
       const { control } = message;
@@ -164,6 +187,32 @@ export class Relay {
       }
       this.listener.control(control);
     }
+  }
+
+  private reportInput(input: InputQueue, message: ServerMessage): void {
+    const { listener } = this;
+    if (input.problem) {
+      listener.broken();
+      return;
+    }
+    if (message.type === "attached" || message.type === "switched")
+      listener.control({ type: "Attached", session_id: message.sessionId });
+    const isUncounted = message.type === "attached" && !message.countsInput;
+    if (!this.hasResumed && (isUncounted || message.type === "input-resumed")) {
+      this.hasResumed = true;
+      this.reportedOffset = input.offset;
+      const isIntact = message.type === "input-resumed" && message.isIntact;
+      listener.control({ type: "InputResumed", offset: input.offset, is_intact: isIntact });
+    }
+    this.reportTaken();
+    listener.drained();
+  }
+
+  private reportTaken(): void {
+    const offset = this.input?.offset ?? 0;
+    if (!this.hasResumed || offset === this.reportedOffset) return;
+    this.reportedOffset = offset;
+    this.listener.control({ type: "InputTaken", offset });
   }
 
   /** The session reads in order, so these can follow the attach without waiting for its answer. */
@@ -192,6 +241,7 @@ export class Relay {
     else if (this.isReadOnly) this.listener.ended("moved");
     else {
       this.link?.close();
+      this.input?.switchSession();
       this.lastSession = this.target.name;
       this.listener.left();
       this.listener.switched(target.name);

@@ -134,6 +134,7 @@ export class Routes {
         web_client_id: client.id,
         is_read_only: credentials.holder.readOnly,
         session_name: name,
+        counts_input: true,
         config: pageConfig(this.currentConfig()),
       } satisfies Admission,
       { headers: this.logins.renewal(credentials, peer) },

@@ -3,7 +3,7 @@ import { printable } from "../base/printable.ts";
 import type { Directory } from "../directory/directory.ts";
 import type { ConfigPlace, SwitchTarget } from "../protocol/messages.ts";
 import { LEAVE_TTY } from "../protocol/tty.ts";
-import { CLOSE_NO_RECONNECT, CLOSE_REASONS, MAX_CONTROL_BYTES, type SessionControl } from "../protocol/web.ts";
+import { BEAT_MS, CLOSE_NO_RECONNECT, CLOSE_REASONS, MAX_CONTROL_BYTES, type SessionControl } from "../protocol/web.ts";
 import { ControlChannel } from "./control-channel.ts";
 import { type Fields, fieldsOf, parseFields } from "./json.ts";
 import type { Credentials } from "./login.ts";
@@ -40,6 +40,10 @@ export class WebClient {
   private hasDrawn = false;
   private isPaused = false;
   private hasLeft = false;
+  private countsInput = false;
+  private receivedBytes = 0;
+  /** While the client's pings are not read, it is answered unasked. */
+  private pongs: ReturnType<typeof setInterval> | undefined;
 
   constructor(
     readonly credentials: Credentials,
@@ -59,6 +63,7 @@ export class WebClient {
       // A client that came back by itself would undo a detach, or start again a session that has been quit.
       ended: (reason) => this.close(CLOSE_NO_RECONNECT, CLOSE_REASONS[reason]),
       refused: (explanation) => this.refuse(explanation),
+      broken: () => this.close(CloseCode.goingAway, "The link to the session broke."),
     });
   }
 
@@ -81,13 +86,16 @@ export class WebClient {
     if (data.name === undefined) this.controls.switched(name);
     // The size in the query is optional.
     if (data.query.cols === undefined) this.controls.send({ type: "QueryTerminalSize" });
-    this.relay.visit(name === this.offered.name ? this.offered : { name });
+    const { stream, offset = 0, follows, returning } = data.query;
+    this.countsInput = typeof stream === "string";
+    if (typeof stream === "string") this.relay.countInput(stream, Number(offset), follows?.toString());
+    this.relay.visit(name === this.offered.name ? this.offered : { name }, returning === "true");
   }
 
   received(socket: WebSocket, message: string | Buffer): void {
     if (this.hasLeft) return;
     this.heard();
-    if (socket === this.terminal) this.relay.type(typeof message === "string" ? Buffer.from(message) : message);
+    if (socket === this.terminal) this.type(typeof message === "string" ? Buffer.from(message) : message);
     else if (Buffer.byteLength(message) > MAX_CONTROL_BYTES)
       this.close(CloseCode.tooLarge, "A control message is too large.");
     else this.receiveControl(parseFields(message.toString()));
@@ -119,16 +127,23 @@ export class WebClient {
   close(code: number, reason: string): void {
     if (this.hasLeft) return;
     this.hasLeft = true;
+    clearInterval(this.pongs);
     this.relay.stop();
     this.controls.close();
     for (const socket of [this.terminal, this.controls.socket]) socket?.close(code, closeReason(reason));
     this.left();
   }
 
+  private type(bytes: Uint8Array): void {
+    this.receivedBytes += bytes.length;
+    this.relay.type(bytes);
+  }
+
   private receiveControl({ web_client_id: id, payload }: Fields): void {
     const control = fieldsOf(payload);
     if (typeof control.type !== "string") return;
     if (id !== this.id) this.close(CloseCode.notAllowed, "That web_client_id is not this socket's.");
+    else if (control.type === "Ping") this.controls.send({ type: "Pong", received: this.receivedBytes });
     else if (control.type === "TerminalResize" || control.type === "TerminalMetrics") this.resize(control);
     // The session checks the rest, and may be of a later version that knows more of them.
     else this.relay.control(control as SessionControl);
@@ -169,8 +184,10 @@ export class WebClient {
 
   private updateReading(): void {
     const { isBackedUp } = this.relay;
-    if (isBackedUp === this.isPaused) return;
+    if (isBackedUp === this.isPaused || this.hasLeft) return;
     this.isPaused = isBackedUp;
+    clearInterval(this.pongs);
+    if (isBackedUp && this.countsInput) this.pongs = setInterval(() => this.controls.send({ type: "Pong" }), BEAT_MS);
     for (const socket of [this.terminal, this.controls.socket]) {
       if (isBackedUp) socket?.pause();
       else socket?.resume();

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readWebAddress } from "../../src/cli/remote/web-address.ts";
+import { FlakyLink } from "../support/flaky-link.ts";
 import {
   crash,
   createHome,
@@ -13,7 +14,7 @@ import {
   SESSION_NAME,
   startHeadless,
 } from "../support/index.ts";
-import { makeCertificate, startWeb, type Web } from "../support/web.ts";
+import { makeCertificate, startWeb, Web } from "../support/web.ts";
 
 const SHARED = 'web_sharing "on"';
 const LOGINS = ".local/share/girih/remote-logins.json";
@@ -308,4 +309,51 @@ test("a server as old as Zellij 0.43, which answers with an id alone, is refused
   });
 
   await expectExit(home.open(["attach", `${server.url}work`, "-t", "secret"]), 1, "does not answer as a web");
+});
+
+test("what is typed while the link is down arrives, in a session that has been renamed meanwhile", async () => {
+  await using session = await startHeadless({ config: SHARED });
+  const web = await startWeb(session.home);
+  const screen = await attach(web);
+  screen.type("echo one");
+  await session.home.run(["web", "--stop"]);
+  await screen.waitFor("Reconnecting");
+  screen.type("-two$?\r");
+  await session.action("rename-session", "renamed");
+  await startWeb(session.home, { port: web.port });
+  await screen.waitFor("one-two0");
+});
+
+test("typing whose pane has gone is dropped, and no more is taken until Ctrl y", async () => {
+  await using session = await startHeadless({ config: SHARED });
+  const web = await startWeb(session.home);
+  const screen = await attach(web);
+  screen.press("Alt n");
+  await screen.waitFor("Pane #2");
+  await session.home.run(["web", "--stop"]);
+  await screen.waitFor("Reconnecting");
+  screen.type("astray");
+  await session.action("close-pane", "--pane-id", "1");
+  await startWeb(session.home, { port: web.port });
+  await screen.waitFor("may not have arrived. Ctrl y continues.");
+  screen.type("blind");
+  screen.press("Ctrl y");
+  await screen.waitForGone("Ctrl y continues");
+  await expectWorking(screen, "meant");
+  expect(screen.text()).not.toMatch(/astray|blind/);
+});
+
+test("a silent link is noticed within 5 s, and what was typed into it arrives once", async () => {
+  await using session = await startHeadless({ config: SHARED });
+  const web = await startWeb(session.home);
+  const link = await FlakyLink.to(web.port);
+  using _closing = { [Symbol.dispose]: () => link.close() };
+  const screen = await attach(new Web(session.home, `http://127.0.0.1:${link.port}`));
+  link.stall("down");
+  const started = performance.now();
+  screen.type("echo once >> got\r");
+  await eventually(() => screen.output.includes("Reconnecting"));
+  expect(performance.now() - started).toBeLessThan(5000);
+  await expectWorking(screen, "after");
+  expect(session.home.read("got")).toBe("once\n");
 });

@@ -269,7 +269,8 @@ describe.if(needs("chromium"))("the page", () => {
       const link = it.page.locator(".xterm-rows span", { hasText: word });
       await link.click({ modifiers: ["Shift"], position: { x: 20, y: 5 }, force: true });
     }
-    expect(await it.page.evaluate("opened")).toEqual([[target, "_blank", "noopener,noreferrer"]]);
+    const wanted = [[target, "_blank", "noopener,noreferrer"]];
+    await eventually(async () => expect(await it.page.evaluate("opened")).toEqual(wanted));
   });
 
   test("gives wide characters and clusters the cells that the session gave them", async () => {

@@ -19,7 +19,8 @@ import { ENTER_TTY, QUERY_BACKGROUND, QUERY_TTY, RESUME_TTY } from "../../protoc
 import type { ServerControl } from "../../protocol/web.ts";
 import { colorDepthFrom, drawsPowerline } from "../../render/abilities.ts";
 import { markChanged } from "../../session/changes.ts";
-import { focusPane } from "../../session/focus/focus.ts";
+import { focusedPane, focusPane } from "../../session/focus/focus.ts";
+import { modeChanged } from "../../session/focus/mode-effects.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
@@ -29,12 +30,14 @@ import { Display } from "../frames/display.ts";
 import type { FrameScheduler } from "../frames/frame-scheduler.ts";
 import { ClientInput, type InputServices } from "../input/client-input.ts";
 import type { Nesting } from "../nesting/nesting.ts";
+import type { InputCount } from "../recovery/records/client.ts";
 import type { Personalize, Settings } from "../settings/settings.ts";
 import type { TmuxPort } from "../tmux/port.ts";
 import type { AttachedClient } from "./attached-client.ts";
 import { Browser, type BrowserServices } from "./browser.ts";
 import { ClientTty, type Relay, type TtyListener } from "./client-tty.ts";
 import { isDarkColor } from "./color-scheme.ts";
+import { InputStream, type StreamServices } from "./input-stream.ts";
 import type { OpeningNote } from "./opening-note.ts";
 import { type ReturningClient, type ReturnServices, restoreClient } from "./returning.ts";
 import { callsToShow, runsInside, type SessionPtys } from "./switching.ts";
@@ -52,7 +55,12 @@ export interface AttachmentServices extends InputServices, BrowserServices, Retu
   readonly attachments: Set<AttachedClient>;
   readonly openingNote: OpeningNote;
   readonly frameScheduler: FrameScheduler;
-  readonly recovery: { claim(id: number | undefined): ReturningClient | undefined };
+  readonly recovery: StreamServices["recovery"] & {
+    claim(id: number | undefined): ReturningClient | undefined;
+    claimPlace(stream: string | undefined): ReturningClient | undefined;
+    keepPlace(client: Client): void;
+    readCount(stream: string): InputCount | undefined;
+  };
   readonly settings: Pick<Settings, "change" | "prepare" | "apply">;
   readonly queries: Pick<TtyQueries, "probe" | "heard">;
   readonly notifications: Pick<Notifications, "heard">;
@@ -83,6 +91,7 @@ export class Attachment implements AttachedClient, TtyListener {
   private readonly browser: Browser | undefined;
   private readonly tty: ClientTty;
   private readonly input: ClientInput;
+  private readonly stream: InputStream | undefined;
   private readonly traits: TtyTraits;
   /** Undoes each step of attaching, in reverse. */
   private readonly teardown: DisposableStack;
@@ -101,7 +110,8 @@ export class Attachment implements AttachedClient, TtyListener {
     const { window, watch, web } = message;
     if (web && !(watch ? session.isWatchable : session.isShared)) throw notShared(session);
     this.env = message.env;
-    const kept = watch ? undefined : runtime.recovery.claim(message.resume);
+    const numbered = watch ? undefined : message.input;
+    const kept = watch || previous ? undefined : claimPlace(runtime, message);
 
     using steps = new DisposableStack();
     const client = runtime.admit(clampWindow(window), Boolean(watch), kept?.id);
@@ -109,8 +119,10 @@ export class Attachment implements AttachedClient, TtyListener {
     steps.defer(() => {
       // A session keeps the size of the last client to leave, and one that never arrived does not count.
       if (!this.teardown) client.size = session.headlessClient.size;
+      if (this.teardown) runtime.recovery.keepPlace(client);
       runtime.dismiss(this);
     });
+    client.inputStream = numbered?.stream;
     if (web) client.isWeb = true;
     client.dark = (previous?.client ?? kept)?.dark;
     client.darkBackground = previous?.client.darkBackground;
@@ -138,6 +150,7 @@ export class Attachment implements AttachedClient, TtyListener {
       if (this.ownsTty) this.tty.close();
     });
     this.display = steps.adopt(new Display(runtime.frameScheduler, client, this, this.env), (each) => each.stop());
+    this.stream = previous ? previous.stream : numbered && this.openStream(numbered, kept);
     this.traits = new TtyTraits(this);
     this.traits.learnWindow(window);
     runtime.attachments.add(this);
@@ -151,6 +164,10 @@ export class Attachment implements AttachedClient, TtyListener {
     this.configChanged();
     markChanged(session);
     reconcile(session);
+    // Leaving has ended its search or its copy cursor.
+    if (kept?.input && message.resume === undefined) modeChanged(session, client, client.config.baseMode);
+    if (previous) this.stream?.moveTo(runtime, client);
+    else this.stream?.start(kept?.input?.paneId === focusedPane(session, client)?.id);
     steps.defer(() => runtime.nesting.leaving(this));
     runtime.nesting.attached(this);
     this.tty.listener = this;
@@ -184,7 +201,7 @@ export class Attachment implements AttachedClient, TtyListener {
 
   /** Takes the bytes that a client relays. */
   receiveInput(bytes: Uint8Array): void {
-    this.tty.receive(bytes);
+    (this.stream ?? this.tty).receive(bytes);
   }
 
   receiveControl(json: unknown): void {
@@ -316,6 +333,9 @@ export class Attachment implements AttachedClient, TtyListener {
 
   end(message: Ended): void {
     if (this.teardown.disposed) return;
+    if (!message.isReplaced) this.stream?.acknowledgeAll();
+    // Only a broken link keeps the client's place. After a switch, the next session counts its input.
+    if (!message.isReplaced) this.client.inputStream = undefined;
     this.teardown.dispose();
     this.connection.send({ ...message, session: this.runtime.session.name });
     this.connection.finish();
@@ -329,9 +349,26 @@ export class Attachment implements AttachedClient, TtyListener {
     this.teardown.dispose();
   }
 
+  private get sessionId(): string {
+    return new Date(this.runtime.session.createdAt).toISOString();
+  }
+
+  private openStream({ stream, offset }: NonNullable<Attach["input"]>, kept: ReturningClient | undefined): InputStream {
+    const { runtime, client, connection } = this;
+    const known = kept?.input?.stream === stream ? runtime.recovery.readCount(stream) : undefined;
+    const count = known ?? { offset, isIntact: false, unfinished: "" };
+    return new InputStream(stream, count, { runtime, client }, this.tty, (message) => connection.send(message));
+  }
+
   private setUpTty(): void {
     const { traits } = this;
-    this.connection.send({ type: "attached", direct: this.tty.isDirect, clientId: this.client.id });
+    this.connection.send({
+      type: "attached",
+      direct: this.tty.isDirect,
+      clientId: this.client.id,
+      sessionId: this.sessionId,
+      countsInput: this.stream && true,
+    });
     const isResuming = this.message.resume !== undefined;
     const setUp = (isResuming ? RESUME_TTY : ENTER_TTY) + traits.keyboard.start(isResuming);
     this.runtime.queries.probe(this, setUp + traits.questions);
@@ -361,10 +398,17 @@ export class Attachment implements AttachedClient, TtyListener {
     const wishes = previous.client.mobileWishes;
     if (wishes) client.mobileWishes = { device: wishes.device, chosen: wishes.chosen };
     [previous.ownsTty, this.ownsTty] = [false, true];
+    previous.client.inputStream = undefined;
     previous.teardown.dispose();
     this.updateReading();
     const from = previous.runtime.session.name;
-    this.connection.send({ type: "switched", session: runtime.session.name, from, clientId: client.id });
+    this.connection.send({
+      type: "switched",
+      session: runtime.session.name,
+      from,
+      clientId: client.id,
+      sessionId: this.sessionId,
+    });
     // Each session keeps the terminal's colours for its own panes.
     runtime.queries.probe(this, previous.traits.keyboard.stop() + traits.keyboard.start(false) + QUERY_TTY);
   }
@@ -390,6 +434,17 @@ export class Attachment implements AttachedClient, TtyListener {
     else if (reply.kind === "nesting") this.runtime.nesting.outerSaid(this, reply.payload);
     else this.runtime.queries.heard(this, reply);
   }
+}
+
+/** A stream has one connection. Its last may still look open, and must take nothing after the count has been read. */
+function claimPlace(
+  { attachments, recovery }: AttachmentServices,
+  { input, resume }: Attach,
+): ReturningClient | undefined {
+  if (!input) return recovery.claim(resume);
+  const last = attachments.values().find(({ client }) => client.inputStream === input.stream);
+  last?.end({ type: "ended", reason: "detached", isReplaced: true });
+  return recovery.claimPlace(input.stream) ?? recovery.claimPlace(input.follows) ?? recovery.claim(resume);
 }
 
 function notShared({ name, config }: Session): UserError {

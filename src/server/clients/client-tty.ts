@@ -70,6 +70,18 @@ export class ClientTty {
     this.listener?.handled();
   }
 
+  /** Takes what the terminal sent in one go. Pieces that have waited come with no pause after an Escape. */
+  receivePiece(bytes: Uint8Array): void {
+    this.decoder.feed(bytes);
+    if (bytes.length === 1) this.decoder.endEscape();
+    this.awaitRest();
+    this.listener?.handled();
+  }
+
+  get unfinished(): string {
+    return this.decoder.unfinished;
+  }
+
   setReading(isReading: boolean): void {
     if (this.device) this.device.setReading(isReading);
     else this.relay.pauseInput(!isReading);

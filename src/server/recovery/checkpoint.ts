@@ -20,6 +20,10 @@ export function inputKey(uid: string): string {
   return `input:${uid}`;
 }
 
+export function countKey(stream: string): string {
+  return `count:${stream}`;
+}
+
 /** The output that an upgrade found waiting for a pane's pipe. */
 export function unpipedKey(uid: string): string {
   return `unpiped:${uid}`;

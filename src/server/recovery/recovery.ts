@@ -142,7 +142,7 @@ export class Recovery implements SharedRecovery {
   }
 
   /** The sessions go on without a checkpoint if there is no memory for one. */
-  private guard(write: () => void): void {
+  guard(write: () => void): void {
     try {
       write();
     } catch (error) {

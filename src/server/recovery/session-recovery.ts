@@ -1,7 +1,10 @@
+import { failed } from "../../base/errors.ts";
+import { readAs } from "../../base/shape.ts";
 import type { Journal } from "../../os/ipc/journal.ts";
 import type { Descriptors } from "../../os/ipc/passing.ts";
 import type { SessionInfo } from "../../protocol/info.ts";
 import { markChanged } from "../../session/changes.ts";
+import { focusedPane } from "../../session/focus/focus.ts";
 import { leadingClient, viewers } from "../../session/lookup.ts";
 import { sizeLeftBy } from "../../session/mobile/fit.ts";
 import { reconcile } from "../../session/reconcile.ts";
@@ -10,16 +13,26 @@ import type { ReturningClient } from "../clients/returning.ts";
 import type { TerminalPane } from "../panes/terminal-pane.ts";
 import type { PasteBuffers } from "../paste-buffers.ts";
 import type { Settings } from "../settings/settings.ts";
-import { CheckpointWriter, inputKey, type RuntimeState, SESSION_KEY, screenKey, unpipedKey } from "./checkpoint.ts";
-import { journalScope } from "./journal-scope.ts";
+import {
+  CheckpointWriter,
+  countKey,
+  inputKey,
+  type RuntimeState,
+  SESSION_KEY,
+  screenKey,
+  unpipedKey,
+} from "./checkpoint.ts";
+import { journalScope, type Records } from "./journal-scope.ts";
 import type { Holding, KeeperLink } from "./keeper-link.ts";
 import { LOG_PREFIX, LogStore } from "./log-store.ts";
 import { pipeName, ptyName, scoped } from "./messages.ts";
-import type { ClientRecord } from "./records/client.ts";
+import { type ClientRecord, type InputCount, inputCount } from "./records/client.ts";
 import type { ScreenCheckpoints } from "./screen-checkpoints.ts";
 
 /** How long the checkpoint remembers a client that has not come back. */
 const RETURN_TIMEOUT_MS = 60_000;
+/** How many absent clients that number their input are remembered, for any length of time. */
+const MAX_AWAY = 32;
 
 /** The part of recovery that a server's sessions share. */
 export interface SharedRecovery {
@@ -30,6 +43,7 @@ export interface SharedRecovery {
   readonly isHandingOver: boolean;
   commit(): void;
   forget(sessionKey: string): void;
+  guard(write: () => void): void;
 }
 
 export interface SessionRecoveryServices {
@@ -63,6 +77,9 @@ export class SessionRecovery {
   private committedName: string | undefined;
   private expected = new Map<number, ReturningClient>();
   private expectedUntil = 0;
+  /** By input stream, in the order in which they left. */
+  private readonly away = new Map<string, ReturningClient>();
+  private readonly records: Records;
   /** Changes not yet sent to the keeper: the panes whose programs have started, and whether any has ended or a pipe has changed. */
   private started: Pane[] = [];
   private areDescriptorsStale = false;
@@ -74,6 +91,7 @@ export class SessionRecovery {
     const { key, session } = runtime;
     const records = journalScope(shared.journal, key);
     this.key = key;
+    this.records = records;
     this.screens = shared.screens;
     this.writer = new CheckpointWriter(records);
     this.logs = new LogStore(records, session);
@@ -110,7 +128,8 @@ export class SessionRecovery {
   /** Records the clients of the previous server, which are expected to reconnect. */
   expect(clients: readonly ClientRecord[]): void {
     const ranked = clients.map((client, index) => ({ ...client, rank: clients.length - index }));
-    this.expected = new Map(ranked.filter(({ id }) => id > 0).map((client) => [client.id, client]));
+    this.expected = new Map(ranked.filter(({ id, input }) => id > 0 && !input).map((client) => [client.id, client]));
+    for (const client of ranked.toReversed()) if (client.input) this.away.set(client.input.stream, client);
     this.expectedUntil = performance.now() + RETURN_TIMEOUT_MS;
   }
 
@@ -118,6 +137,35 @@ export class SessionRecovery {
     const kept = this.expected.get(id ?? 0);
     this.expected.delete(id ?? 0);
     return kept;
+  }
+
+  /** Remembers the place of a client that numbers its input. Call it before the client is removed. */
+  keepPlace(client: Client): void {
+    if (client.inputStream === undefined || this.runtime.session.tabs.length === 0) return;
+    this.away.set(client.inputStream, this.placeOf(client));
+    for (const stream of [...this.away.keys()].slice(0, -MAX_AWAY)) this.away.delete(stream);
+  }
+
+  /** The place of a stream's client. One that is still attached keeps it too, as when a browser's tab is duplicated. */
+  claimPlace(stream: string | undefined): ReturningClient | undefined {
+    if (stream === undefined) return undefined;
+    const present = this.runtime.session.clients.find(({ inputStream }) => inputStream === stream);
+    const kept = present ? this.placeOf(present) : this.away.get(stream);
+    this.away.delete(stream);
+    return kept;
+  }
+
+  readCount(stream: string): InputCount | undefined {
+    const bytes = this.records.get(countKey(stream));
+    return bytes && readAs(inputCount, JSON.parse(Buffer.from(bytes).toString()), "the input count", failed);
+  }
+
+  writeCount(stream: string, count: InputCount): void {
+    this.shared.guard(() => this.records.put(countKey(stream), Buffer.from(JSON.stringify(count))));
+  }
+
+  private placeOf(client: Client): ReturningClient {
+    return { ...structuredClone(this.recordOf(client)), rank: client.activeAt };
   }
 
   /** Returns whether the session has changed since the last call. If so, the caller must write it. */
@@ -179,7 +227,10 @@ export class SessionRecovery {
 
   /** The keys in the journal that the last checkpoint needs. */
   recordKeys(): string[] {
-    const own = [SESSION_KEY, LOG_PREFIX, ...this.writer.namedKeys()].map((name) => scoped(this.key, name));
+    const streams = [...this.away.keys(), ...this.runtime.session.clients.flatMap((each) => each.inputStream ?? [])];
+    const own = [SESSION_KEY, LOG_PREFIX, ...this.writer.namedKeys(), ...streams.map(countKey)].map((name) =>
+      scoped(this.key, name),
+    );
     return [...own, ...this.runtime.panes.terminals.values().map(({ kept }) => screenKey(kept.uid))];
   }
 
@@ -192,33 +243,38 @@ export class SessionRecovery {
     return new Map([...listener.descriptors(), ...descriptorsOf(panes.terminals.values())]);
   }
 
+  private recordOf(client: Client): ClientRecord {
+    const { session, settings } = this.runtime;
+    const stream = client.inputStream;
+    const { id, view, mode, dark, group, marking, mobileWishes, mobile, inBackground, sidebar } = client;
+    const size = sizeLeftBy(session, client);
+    const kept = settings.keptFor(client);
+    return {
+      id,
+      view,
+      mode,
+      detour: client.detour,
+      size,
+      dark,
+      inBackground,
+      group,
+      marking,
+      mobileWishes,
+      mobile,
+      sidebar,
+      settings: kept,
+      input: stream === undefined ? undefined : { stream, paneId: focusedPane(session, client)?.id },
+    };
+  }
+
   private runtimeState(): RuntimeState {
     const { session, settings, panes } = this.runtime;
     if (performance.now() > this.expectedUntil) this.expected.clear();
     const present = viewers(session).toSorted((a, b) => b.activeAt - a.activeAt);
-    const clients = present.map((client): ClientRecord => {
-      const { id, view, mode, dark, group, marking, mobileWishes, mobile, inBackground, sidebar } = client;
-      const size = sizeLeftBy(session, client);
-      const kept = settings.keptFor(client);
-      return {
-        id,
-        view,
-        mode,
-        detour: client.detour,
-        size,
-        dark,
-        inBackground,
-        group,
-        marking,
-        mobileWishes,
-        mobile,
-        sidebar,
-        settings: kept,
-      };
-    });
+    const clients = present.map((client) => this.recordOf(client));
     return {
       settings: settings.kept(),
-      clients: [...clients, ...this.expected.values()],
+      clients: [...clients, ...this.expected.values(), ...[...this.away.values()].reverse()],
       pidOf: ({ id }) => panes.terminals.get(id)?.running?.pid,
     };
   }

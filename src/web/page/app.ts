@@ -27,6 +27,10 @@ export class App implements Page {
   private readonly badge = element("span", { className: "tag read-only", hidden: true }, "Read-only");
   private readonly notice = new Notice({
     tryNow: () => this.connection.tryNow(),
+    dismissInputProblem: () => {
+      this.connection.dismissInputProblem();
+      this.terminal.focus();
+    },
     reopen: () => this.followAddress(),
     goToSessionList: () => this.goToSessionList(),
   });
@@ -60,11 +64,13 @@ export class App implements Page {
     this.darkness.changes.add((dark) => this.sendControl({ type: "SetDark", dark }));
     this.connection.statuses.add((status) => this.showStatus(status));
     this.connection.names.add((name) => {
-      history.replaceState(null, "", addressOf(name));
+      history.replaceState(history.state, "", addressOf(name));
       this.setTitle(name);
     });
     this.fleet.changes.add(() => this.fleetChanged());
     this.notifier.taps.add((uid) => this.goToPane(uid));
+    this.connection.visits.add((visit) => history.replaceState({ visit }, ""));
+    this.connection.inputProblems.add((problem) => this.notice.showInputProblem(problem));
     addEventListener("popstate", () => this.followAddress());
   }
 
@@ -124,7 +130,7 @@ export class App implements Page {
 
   switchSession(name: string): void {
     // The new entry gets its address when the session reports the switch.
-    history.pushState(null, "", location.href);
+    history.pushState(history.state, "", location.href);
     this.sendControl({ type: "SwitchSession", name });
   }
 
@@ -203,7 +209,7 @@ export class App implements Page {
     if (this.notifier.state !== "on") this.fleet.stop();
     this.slots.frame.hidden = false;
     this.screen.open();
-    this.connection.open(name);
+    this.connection.open(name, history.state?.visit);
   }
 
   private askForLogin(): void {

@@ -1,9 +1,8 @@
-import { type ClientControl, MAX_INPUT_FRAME_BYTES, type ServerControl } from "../../protocol/web.ts";
+import { SilenceWatch } from "../../protocol/silence-watch.ts";
+import { BEAT_MS, type ClientControl, type ServerControl } from "../../protocol/web.ts";
 import { urlOf } from "./address.ts";
 import type { Measures } from "./screen.ts";
 
-const FRAME_BYTES = MAX_INPUT_FRAME_BYTES / 16;
-const PACE_MS = 4;
 const OPENING_TIMEOUT_MS = 15_000;
 /** When one socket closes, the other may be about to say why. */
 const LAST_WORD_MS = 250;
@@ -29,14 +28,16 @@ function socketTo(path: string, query: Record<string, string | number>): WebSock
 export class Channels {
   private readonly control: WebSocket;
   private terminal: WebSocket | undefined;
-  private readonly unsent: Uint8Array<ArrayBuffer>[] = [];
+  private readonly early: Uint8Array<ArrayBuffer>[] = [];
+  private readonly silence = new SilenceWatch();
   private readonly listening = new AbortController();
-  private pace: number | undefined;
+  private beats: number | undefined;
   private deadline: number;
 
   constructor(
     private readonly clientId: string,
     session: string,
+    query: Record<string, string | number>,
     { rows, cols, width, height }: Measures,
     private readonly listener: ChannelListener,
   ) {
@@ -44,17 +45,21 @@ export class Channels {
     const cell = { cell_width: Math.round(width / cols), cell_height: Math.round(height / rows) };
     this.deadline = setTimeout(() => this.lose({ code: ABNORMAL_CLOSURE, reason: "" }), OPENING_TIMEOUT_MS);
     this.control = this.watch(socketTo("ws/control", { web_client_id: clientId }));
-    this.control.addEventListener("message", ({ data }) => listener.control(JSON.parse(data)), { signal });
+    this.control.addEventListener("message", ({ data }) => this.receiveControl(JSON.parse(data)), { signal });
 
     // The control channel comes first, so that it is there for what the session says on attaching.
     const attach = (): void => {
       const path = `ws/terminal/${encodeURIComponent(session)}`;
-      this.terminal = this.watch(socketTo(path, { web_client_id: clientId, rows, cols, ...cell }));
-      const receive = ({ data }: MessageEvent): void =>
+      this.terminal = this.watch(socketTo(path, { web_client_id: clientId, rows, cols, ...cell, ...query }));
+      const receive = ({ data }: MessageEvent): void => {
+        this.silence.heardOutput();
         listener.output(typeof data === "string" ? data : new Uint8Array(data));
+      };
       const open = (): void => {
+        for (const bytes of this.early.splice(0)) this.terminal?.send(bytes);
         if (this.control.readyState !== WebSocket.OPEN) return;
         clearTimeout(this.deadline);
+        this.beats = setInterval(() => this.beat(), BEAT_MS);
         listener.opened();
       };
       this.terminal.addEventListener("message", receive, { signal });
@@ -63,12 +68,11 @@ export class Channels {
     this.control.addEventListener("open", attach, { signal });
   }
 
-  /** A long paste goes in pieces, each when the last has left, and keys wait behind it. */
-  sendInput(text: string): void {
-    if (this.terminal?.readyState !== WebSocket.OPEN) return;
-    const bytes = new TextEncoder().encode(text);
-    for (let at = 0; at < bytes.length; at += FRAME_BYTES) this.unsent.push(bytes.subarray(at, at + FRAME_BYTES));
-    this.flush(this.terminal);
+  sendInput(bytes: Uint8Array<ArrayBuffer>): void {
+    if (this.terminal?.readyState === WebSocket.OPEN) this.terminal.send(bytes);
+    // The session may answer on the control socket before the page has heard that this one is open.
+    else if (this.terminal?.readyState === WebSocket.CONNECTING) this.early.push(bytes);
+    this.silence.sent(bytes.length);
   }
 
   sendControl(payload: ClientControl): void {
@@ -78,16 +82,20 @@ export class Channels {
 
   close(): void {
     this.listening.abort();
-    clearTimeout(this.pace);
+    clearInterval(this.beats);
     clearTimeout(this.deadline);
     this.terminal?.close();
     this.control.close();
   }
 
-  private flush(socket: WebSocket): void {
-    clearTimeout(this.pace);
-    while (this.unsent.length > 0 && socket.bufferedAmount < FRAME_BYTES) socket.send(this.unsent.shift()!);
-    if (this.unsent.length > 0) this.pace = setTimeout(() => this.flush(socket), PACE_MS);
+  private receiveControl(control: ServerControl): void {
+    if (control.type === "Pong") this.silence.ponged(control.received);
+    else this.listener.control(control);
+  }
+
+  private beat(): void {
+    if (this.silence.beat()) this.lose({ code: ABNORMAL_CLOSURE, reason: "" });
+    else this.sendControl({ type: "Ping" });
   }
 
   private watch(socket: WebSocket): WebSocket {

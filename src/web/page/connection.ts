@@ -1,10 +1,17 @@
-import { CLOSE_NO_RECONNECT, type ClientControl, type ServerControl } from "../../protocol/web.ts";
+import { type InputProblem, InputQueue } from "../../protocol/input-queue.ts";
+import {
+  CLOSE_NO_RECONNECT,
+  type ClientControl,
+  findAgain,
+  SESSION_GONE,
+  type ServerControl,
+} from "../../protocol/web.ts";
 import { admit, fetchSessions, type Refusal } from "./api.ts";
 import { Channels, type Closure } from "./channels.ts";
 import { Listeners } from "./listeners.ts";
 import type { Measures, Screen } from "./screen.ts";
 
-const RETRY_SECONDS = [1, 2, 4, 8, 16];
+const RETRY_SECONDS = [0.25, 1, 2, 4, 8, 16];
 /** Output that has come but is not yet parsed. */
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 
@@ -15,11 +22,17 @@ export type Status =
   | { state: "reconnecting"; retryAt?: number }
   | { state: "closed"; reason: string };
 
+/** A session that the page has been in. The browser keeps it with the address, through a reload and Back. */
+export type Visit = { sessionId: string | undefined; stream: string };
+
 /** Keeps the screen attached to one session. Every attempt asks for a new admission: the server may be a new one. */
 export class Connection {
   readonly statuses = new Listeners<Status>();
   readonly controls = new Listeners<ServerControl>();
   readonly names = new Listeners<string>();
+  readonly visits = new Listeners<Visit>();
+  /** While there is a problem, no input is taken. */
+  readonly inputProblems = new Listeners<InputProblem | undefined>();
   status: Status = { state: "idle" };
   sessionName: string | undefined;
   isReadOnly = false;
@@ -27,21 +40,30 @@ export class Connection {
   /** Counts up whenever what is under way is no longer wanted. */
   private attempt = 0;
   private failures = 0;
-  private hasAttached = false;
+  private visit: Visit | undefined;
+  private input = newInput();
+  private toldProblem: InputProblem | undefined;
   private backlog = 0;
   private lastError = "";
   private retry: number | undefined;
 
   constructor(private readonly screen: Screen) {
     screen.resizes.add((measures) => this.sendMeasures(measures));
+    addEventListener("beforeunload", (event) => {
+      if (this.status.state === "reconnecting" && this.input.hasTyping) event.preventDefault();
+    });
     addEventListener("online", () => this.tryNow());
     document.addEventListener("visibilitychange", () => document.hidden || this.tryNow());
   }
 
-  open(name: string | undefined): void {
+  /** With an earlier visit, the page gets its place back, and no session is started. */
+  open(name: string | undefined, visit?: Visit): void {
     this.sessionName = name;
     this.failures = 0;
-    this.hasAttached = false;
+    this.visit = visit;
+    // What was typed before a login ran out is still owed to the session.
+    if (visit?.stream !== this.input.stream) this.input = newInput();
+    this.tellProblem();
     this.screen.clear();
     void this.connect("connecting");
   }
@@ -56,7 +78,15 @@ export class Connection {
   }
 
   sendInput(text: string): void {
-    this.channels?.sendInput(text);
+    const { state } = this.status;
+    if (state === "idle" || state === "closed" || (this.isReadOnly && state !== "connected")) return;
+    this.input.push(new TextEncoder().encode(text));
+    this.tellProblem();
+  }
+
+  dismissInputProblem(): void {
+    this.input.dismiss();
+    this.tellProblem();
   }
 
   sendControl(control: ClientControl): void {
@@ -68,15 +98,21 @@ export class Connection {
     const { attempt, screen } = this;
     try {
       // Attaching creates or resurrects, which must not happen unasked to a session that has ended meanwhile.
-      const hasEnded = this.hasAttached && !(await isRunning(this.sessionName));
+      const { visit, input } = this;
+      const found = visit && findAgain((await fetchSessions()).sessions, this.sessionName ?? "", visit.sessionId);
       if (attempt !== this.attempt) return;
-      if (hasEnded) return this.stop({ state: "closed", reason: "The session is no longer running." });
-      const admission = await admit(this.sessionName);
+      if (visit && !found) return this.stop({ state: "closed", reason: SESSION_GONE });
+      const admission = await admit(found?.name ?? this.sessionName);
       if (attempt !== this.attempt) return;
       this.isReadOnly = admission.is_read_only;
       this.setName(admission.session_name);
       screen.configure(admission.config);
-      this.channels = new Channels(admission.web_client_id, admission.session_name, screen.measures, {
+      const query = {
+        stream: input.stream,
+        offset: input.offset,
+        ...(visit && { follows: visit.stream, returning: "true" }),
+      };
+      this.channels = new Channels(admission.web_client_id, admission.session_name, query, screen.measures, {
         opened: () => this.opened(),
         output: (data) => this.draw(data),
         control: (control) => this.receiveControl(control),
@@ -94,7 +130,6 @@ export class Connection {
   }
 
   private draw(data: string | Uint8Array): void {
-    this.hasAttached = true;
     this.failures = 0;
     this.backlog += data.length;
     this.screen.terminal.write(data, () => (this.backlog -= data.length));
@@ -117,11 +152,29 @@ export class Connection {
     if (control.type === "SetConfig") this.screen.configure(control);
     else if (control.type === "QueryTerminalSize") this.sendMeasures(this.screen.measures);
     else if (control.type === "SwitchedSession") this.setName(control.new_session_name);
-    else if (control.type === "LogError") {
+    else if (control.type === "InputTaken") this.input.acknowledge(control.offset);
+    else if (control.type === "InputResumed") this.resumeInput(control.offset, control.is_intact);
+    else if (control.type === "Attached") {
+      this.visit = { sessionId: control.session_id, stream: this.input.stream };
+      this.visits.tell(this.visit);
+    } else if (control.type === "LogError") {
       this.lastError = control.lines.join("\n");
       console.warn(this.lastError);
     }
     this.controls.tell(control);
+  }
+
+  private resumeInput(offset: number, isIntact: boolean): void {
+    this.input.resume({ offset, isIntact }, (bytes) => this.channels?.sendInput(bytes));
+    if (this.isReadOnly) this.input.dismiss();
+    this.tellProblem();
+  }
+
+  private tellProblem(): void {
+    const { problem } = this.input;
+    if (problem === this.toldProblem) return;
+    this.toldProblem = problem;
+    this.inputProblems.tell(problem);
   }
 
   private sendMeasures({ rows, cols, width, height }: Measures): void {
@@ -157,6 +210,7 @@ export class Connection {
   private stop(status: Status): void {
     this.attempt++;
     clearTimeout(this.retry);
+    this.input.pause();
     this.channels?.close();
     this.channels = undefined;
     this.setStatus(status);
@@ -173,6 +227,7 @@ export class Connection {
   }
 }
 
-async function isRunning(name: string | undefined): Promise<boolean> {
-  return (await fetchSessions()).sessions.some((session) => session.name === name && !session.exited);
+/** `randomUUID` is missing from a page that came over plain HTTP. */
+function newInput(): InputQueue {
+  return new InputQueue(crypto.getRandomValues(new Uint32Array(4)).join("-"));
 }

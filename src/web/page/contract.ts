@@ -7,7 +7,7 @@ export type ConnectionState =
   /** No session is open: the login or the session list is in sight. */
   | "idle"
   | "connecting"
-  /** Both sockets are open. Every connection is a new client to the session, which must be told about it afresh. */
+  /** Both sockets are open. The session must be told about the device on every connection. */
   | "connected"
   | "reconnecting"
   /** It does not come back by itself. */
@@ -35,8 +35,9 @@ export interface Page {
   readonly sessionName: string | undefined;
   readonly isReadOnly: boolean;
   readonly isDark: boolean;
-  /** Both are dropped unless connected. */
+  /** It waits while the link is down. */
   sendInput(text: string): void;
+  /** It is dropped unless connected. */
   sendControl(control: ClientControl): void;
   /** Everything that the terminal itself would send (keys, mouse reports, replies) passes through `filter`. */
   filterInput(filter: (text: string) => string): Unsubscribe;

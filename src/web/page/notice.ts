@@ -1,24 +1,42 @@
+import { INPUT_PROBLEMS, type InputProblem } from "../../protocol/input-queue.ts";
+import { CLOSE_REASONS, SESSION_GONE } from "../../protocol/web.ts";
 import type { Status } from "./connection.ts";
 import { button, element } from "./dom.ts";
 
 const TICK_MS = 250;
 
-export type Ways = { tryNow(): void; reopen(): void; goToSessionList(): void };
+export type Ways = { tryNow(): void; reopen(): void; dismissInputProblem(): void; goToSessionList(): void };
 
 /** Says, over the terminal, why it is not live. */
 export class Notice {
   readonly element = element("div", { className: "notice", hidden: true });
   private ticker: number | undefined;
+  private status: Status = { state: "idle" };
+  private problem: InputProblem | undefined;
 
   constructor(private readonly ways: Ways) {}
 
   show(status: Status): void {
     clearInterval(this.ticker);
+    this.status = status;
     this.element.dataset.state = status.state;
     this.element.hidden = status.state === "idle" || status.state === "connected";
     if (status.state === "closed") this.showClosed(status.reason);
+    else if (this.problem && status.state !== "idle") this.showProblem(this.problem);
     else if (status.state === "reconnecting") this.showReconnecting(status.retryAt);
     else this.element.replaceChildren(...(this.element.hidden ? [] : [banner("Connecting…")]));
+  }
+
+  showInputProblem(problem: InputProblem | undefined): void {
+    this.problem = problem;
+    this.show(this.status);
+  }
+
+  private showProblem(problem: InputProblem): void {
+    this.element.dataset.state = "closed";
+    this.element.hidden = false;
+    const text = `${INPUT_PROBLEMS[problem]} Check the command line before you press Enter.`;
+    this.showCard("Typing is paused", text, [button("button primary", this.ways.dismissInputProblem, "Continue")]);
   }
 
   private showReconnecting(retryAt: number | undefined): void {
@@ -33,14 +51,19 @@ export class Notice {
   }
 
   private showClosed(reason: string): void {
+    const hasEnded = reason === SESSION_GONE || reason === CLOSE_REASONS.quit;
     const ways = [
       button("button primary", this.ways.goToSessionList, "All sessions"),
-      button("button", this.ways.reopen, "Reconnect"),
+      ...(hasEnded ? [] : [button("button", this.ways.reopen, "Reconnect")]),
     ];
+    this.showCard("Disconnected", reason, ways);
+  }
+
+  private showCard(title: string, reason: string, ways: HTMLElement[]): void {
     const card = element(
       "div",
-      { className: "card", role: "alertdialog", ariaLabel: "Disconnected", tabIndex: -1 },
-      element("h2", {}, "Disconnected"),
+      { className: "card", role: "alertdialog", ariaLabel: title, tabIndex: -1 },
+      element("h2", {}, title),
       element("p", { className: "muted" }, reason),
       element("div", { className: "actions" }, ...ways),
     );

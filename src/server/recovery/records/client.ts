@@ -26,7 +26,20 @@ export interface ClientRecord
     | "sidebar"
   > {
   settings?: PersonalSettings;
+  /** Set if it numbers its input. `paneId` is where that was going. */
+  input?: { stream: string; paneId?: string | undefined };
 }
+
+/** How much of a client's numbered input has been taken. It has a record of its own, since every key changes it. */
+export interface InputCount {
+  offset: number;
+  /** All of it is known to have had its effect. */
+  isIntact: boolean;
+  /** The start of the paste or the sequence that it ends in. */
+  unfinished: string;
+}
+
+export const inputCount: Shape<InputCount> = record<InputCount>({ offset: integer, isIntact: flag, unfinished: text });
 
 const tabFocus = record<TabFocus>({
   tiled: optional(text),
@@ -79,4 +92,5 @@ export const client: Shape<ClientRecord> = record<ClientRecord>({
   mobile: optional(mobileView),
   sidebar: optional(record<SidebarState>({ isDocked: flag, isFocused: flag, isRestored: optional(flag) })),
   settings: optional(record<PersonalSettings>({ layers: list(configLayer) })),
+  input: optional(record<NonNullable<ClientRecord["input"]>>({ stream: text, paneId: optional(text) })),
 });
