@@ -165,7 +165,8 @@ describe.if(needs("chromium"))("a page on a bad link", () => {
     await it.page.evaluate("{ const now = Date.now; Date.now = () => now() + 61_000; }");
     await it.startWeb();
     await it.page.getByText("over a minute ago was dropped").waitFor();
-    await it.page.keyboard.type("blind\n");
+    await it.page.keyboard.type("blind");
+    for (const key of ["Tab", "Space", "Enter"]) await it.page.keyboard.press(key);
     await it.page.evaluate(`girih.sendInput("blind")`);
     await it.page.getByRole("button", { name: "Continue" }).click();
     await it.page.keyboard.type("new");

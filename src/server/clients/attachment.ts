@@ -119,7 +119,7 @@ export class Attachment implements AttachedClient, TtyListener {
     steps.defer(() => {
       // A session keeps the size of the last client to leave, and one that never arrived does not count.
       if (!this.teardown) client.size = session.headlessClient.size;
-      if (this.teardown) runtime.recovery.keepPlace(client);
+      if (this.teardown && client.inputStream !== undefined) runtime.recovery.keepPlace(client);
       runtime.dismiss(this);
     });
     client.inputStream = numbered?.stream;

@@ -238,7 +238,7 @@ export class App implements Page {
     if (this.notifier.state === "on" && !this.isReadOnly) this.fleet.start();
     this.sendControl({ type: "SetDark", dark: this.isDark });
     // On a touch screen the focus would bring up the keyboard unasked.
-    if (!matchMedia("(pointer: coarse)").matches) this.terminal.focus();
+    if (!matchMedia("(pointer: coarse)").matches && !this.notice.isAsking) this.terminal.focus();
   }
 
   private setTitle(title?: string): void {

@@ -4,6 +4,8 @@ import type { Status } from "./connection.ts";
 import { button, element } from "./dom.ts";
 
 const TICK_MS = 250;
+/** Keys that are closer together than this are taken to be meant for the terminal. */
+const TYPING_PAUSE_MS = 700;
 
 export type Ways = { tryNow(): void; reopen(): void; dismissInputProblem(): void; goToSessionList(): void };
 
@@ -25,6 +27,11 @@ export class Notice {
     else if (this.problem && status.state !== "idle") this.showProblem(this.problem);
     else if (status.state === "reconnecting") this.showReconnecting(status.retryAt);
     else this.element.replaceChildren(...(this.element.hidden ? [] : [banner("Connecting…")]));
+  }
+
+  /** It waits for an answer, and has the keyboard's focus. */
+  get isAsking(): boolean {
+    return this.element.dataset.state === "closed";
   }
 
   showInputProblem(problem: InputProblem | undefined): void {
@@ -70,6 +77,13 @@ export class Notice {
     this.element.replaceChildren(card);
     // Not a button: the user may still be typing.
     card.focus();
+    // Nor may a Tab that was meant for the shell lead to one, which the next space would press.
+    let lastKeyAt = performance.now();
+    card.addEventListener("keydown", (event) => {
+      if (event.target !== card || event.key === "Shift") return;
+      if (event.key === "Tab" && event.timeStamp - lastKeyAt < TYPING_PAUSE_MS) event.preventDefault();
+      lastKeyAt = event.timeStamp;
+    });
   }
 }
 
