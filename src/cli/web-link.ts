@@ -1,6 +1,6 @@
 // A one-time login link, printed as a QR code.
 
-import { renderUnicodeCompact } from "uqr";
+import { encode, renderUnicodeCompact } from "uqr";
 import { failed, invalid } from "../base/errors.ts";
 import { webServerStatus } from "../directory/web-server.ts";
 import { LINK_FRAGMENT } from "../protocol/web.ts";
@@ -11,8 +11,16 @@ import { printLine } from "./output.ts";
 const MAX_URL_LENGTH = 200;
 /** The margin that the QR standard asks for, in modules. */
 const QUIET_ZONE = 4;
-/** White on black from the colour cube, which themes leave alone: not every scanner reads an inverted code. */
-const COLORS = "\x1b[38;5;231;48;5;16m";
+/** From the colour cube, which themes leave alone: not every scanner reads an inverted code. */
+const [BLACK, WHITE] = [16, 231];
+
+/** Two modules to a cell. The upper one is its background, since blocks alone leave gaps between rows in many fonts. */
+function renderInColor(text: string): string {
+  const { data } = encode(text, { border: QUIET_ZONE });
+  const color = (x: number, y: number): number => (data[y]?.[x] ? BLACK : WHITE);
+  const row = (y: number): string => data.map((_, x) => `\x1b[48;5;${color(x, y)};38;5;${color(x, y + 1)}m▄`).join("");
+  return data.flatMap((_, y) => (y % 2 ? [] : `${row(y)}\x1b[m`)).join("\n");
+}
 
 function hostOf(url: URL): string {
   return url.hostname.replace(/^\[(.*)\]$/, "$1");
@@ -50,8 +58,8 @@ export async function printLoginLink(wanted: WantedToken, given: string | undefi
   const url = await pageAddress(given);
   const address = url.href.replace(/\/?$/, "/");
   const { name, token } = await createToken({ ...wanted, isLink: true });
-  const code = renderUnicodeCompact(address + LINK_FRAGMENT + token, { border: QUIET_ZONE });
-  for (const row of code.split("\n")) printLine(process.stdout.isTTY ? `${COLORS}${row}\x1b[m` : row);
+  const link = address + LINK_FRAGMENT + token;
+  printLine(process.stdout.isTTY ? renderInColor(link) : renderUnicodeCompact(link, { border: QUIET_ZONE }));
   printLine(`Scan it within ${LINK_SECONDS / 60} minutes to log in at ${address}. It works once.`);
   printLine(`The login is remembered, under the ${wanted.readOnly ? "read-only " : ""}token ${name}.`);
   if (isLocal(url)) printLine("Only this machine reaches that address. Behind a proxy or a tunnel, add --url.");

@@ -88,6 +88,33 @@ describe.if(needsRelease())("from the release", () => {
     expect(pick(await mux.panes(), LAYOUT_KEYS.slice(1))).toEqual(panes.map((pane) => pane.slice(1)));
   });
 
+  test("logins carry over, what it made from the web cannot be watched, and it refuses a limited token", async () => {
+    await using home = createHome();
+    const old = await startWeb(home, { program });
+    const create = async (...flags: string[]) =>
+      /[\da-f-]{36}/.exec((await home.run(["web", ...flags], { program })).stdout)![0];
+    const owner = await old.login(await create("--create-token"));
+    const guest = await old.login(await create("--create-read-only-token"));
+    await (await old.connect("work", { cookie: owner })).waitForPrompt();
+    await home.run(["web", "--stop"]);
+
+    const web = await startWeb(home);
+    const expectOwnerOnly = async () => {
+      await (await web.connect("work", { cookie: owner })).waitForPrompt();
+      expect(await web.sessions(guest)).toEqual([]);
+      expect((await (await web.connect("work", { cookie: guest })).waitForClose()).reason).toContain("No shared");
+    };
+    await expectOwnerOnly();
+    expect(await home.run(["upgrade-session", "work"])).toMatchObject({ status: 0 });
+    await expectOwnerOnly();
+    await home.run(["-s", "work", "action", "share-session"]);
+    await (await web.connect("work", { cookie: guest })).waitForPrompt();
+
+    expect(await home.run(["web", "--list-tokens"], { program })).toMatchObject({ status: 0 });
+    await home.run(["web", "--create-read-only-token", "--only-session", "demo"]);
+    expect((await home.run(["web", "--list-tokens"], { program })).stderr).toContain("not in format 1");
+  });
+
   test("a web token logs in", async () => {
     await using home = createHome();
     const token = /[\da-f-]{36}/.exec((await home.run(["web", "--create-token"], { program })).stdout)![0];

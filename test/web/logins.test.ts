@@ -195,7 +195,7 @@ describe.if(needs("chromium"))("the page", () => {
     await page.getByText(CLOSE_REASONS.unshared).waitFor();
   });
 
-  test("logs in once by the QR code, whose secret stays out of requests' addresses, the history and the files", async () => {
+  test("logs in once by the QR code, whose secret stays out of requests' addresses, the tab's history and the files", async () => {
     await using it = await start("work");
     await using tab = await browser.openTab();
     const { page } = tab;

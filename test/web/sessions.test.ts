@@ -179,7 +179,8 @@ test("a phone's state carries the sessions that its token may know", async () =>
   ] as const) {
     const client = await web.connect(SESSION_NAME, { readOnly });
     client.send({ type: "DescribeDevice", is_phone: true });
-    const { payload } = await client.waitForControl("MobileState", (state) => state.payload.sessions.length > 0);
+    // The sessions are listed as they answer.
+    const { payload } = await client.waitForControl("MobileState", (state) => state.payload.sessions.length >= names.length);
     expect(payload.sessions.map(({ name }) => name)).toEqual([...names]);
   }
 });

@@ -112,7 +112,7 @@ export const OPTIONS = {
   post_command_discovery_hook: string(undefined, "A shell line that reads $RESURRECT_COMMAND and prints the command to save.", SHARED),
   disable_session_metadata: boolean(false, "Keep this session's tabs and panes out of other sessions' lists and the web server's.", AT_START),
   web_server: boolean(false, "Start the web server with the session.", AT_START),
-  web_sharing: choice("on", "off", "disabled")("off", "Whether browsers may attach; off can be turned on later.", AT_START),
+  web_sharing: choice("on", "off", "disabled")("off", "Whether browsers may attach and watch; off can be turned on later.", AT_START),
   web_server_ip: address("127.0.0.1", "The address that the web server listens on.", AT_START, NO_FLAG),
   web_server_port: integer(8082, "The port that the web server listens on.", AT_START, NO_FLAG),
   web_server_cert: path(undefined, "The web server's TLS certificate.", AT_START, NO_FLAG),
