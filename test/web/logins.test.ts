@@ -177,7 +177,7 @@ describe.if(needs("chromium"))("the page", () => {
     await page.reload();
     await waitForPrompt(page);
 
-    await page.evaluate("void girih.logOut()");
+    await page.evaluate("girih.logOut()");
     await page.getByLabel("Login token").waitFor();
     expect([logins(), await page.context().cookies(), tab.problems]).toEqual([[], [], []]);
   });
@@ -216,4 +216,22 @@ describe.if(needs("chromium"))("the page", () => {
     await page.goto(link);
     await page.getByText("That login link has expired or has been used").waitFor();
   });
+});
+
+test.if(needs("chromium"))("a phone's bar says that its session is watched, and its menu logs out", async () => {
+  await using it = await start("work");
+  await using browser = await Chromium.launch({
+    viewport: { width: 390, height: 720 },
+    isMobile: true,
+    hasTouch: true,
+  });
+  await using tab = await browser.openTab();
+  const { page } = tab;
+  await visit(page, it.web, "work");
+  await it.act("work", "share-session");
+  await it.web.connect("work", { readOnly: true });
+  await page.getByRole("navigation").getByText("1 watching").waitFor();
+  await page.getByRole("button", { name: "Menu", exact: true }).tap();
+  await page.getByRole("button", { name: "Log out" }).tap();
+  await page.getByLabel("Login token").waitFor();
 });

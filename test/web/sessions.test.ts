@@ -180,7 +180,10 @@ test("a phone's state carries the sessions that its token may know", async () =>
     const client = await web.connect(SESSION_NAME, { readOnly });
     client.send({ type: "DescribeDevice", is_phone: true });
     // The sessions are listed as they answer.
-    const { payload } = await client.waitForControl("MobileState", (state) => state.payload.sessions.length >= names.length);
+    const { payload } = await client.waitForControl(
+      "MobileState",
+      (state) => state.payload.sessions.length >= names.length,
+    );
     expect(payload.sessions.map(({ name }) => name)).toEqual([...names]);
   }
 });
