@@ -29,6 +29,7 @@ const TOP_EDGE = /^(?:─{8,}| ?[╭┌]─{8,}[╮┐]?)$/;
 const BOTTOM_EDGE = /^ ?[╰└]─{8,}[╯┘]?$/;
 const LEFT_SIDE = /^ {0,3}[│┃]/;
 const RULE = /[\u2500-\u257f]{8,}/g;
+const INNER_BOX = /^( *)│([^│]*)│$/;
 /** The marks of the chosen row, and the frames of spinners. */
 const MOVING_MARKS = /^\s*>|[›❯\u2190-\u21ff\u2500-\u28ff]/gm;
 
@@ -115,14 +116,14 @@ export function dialogOf(session: Session, pane: Pane): Dialog | undefined {
   return { rows, columns: screen.terminal.columns, background: commonestBackground(rows), wording, token };
 }
 
-/** For a page, which wraps lines at its own width. It has no margin, no rules, and no two empty lines in a row. */
+/** For a page, which wraps lines at its own width. It has no margin, rules or boxes, and no two empty lines in a row. */
 export function dialogText({ rows }: Pick<Dialog, "rows">): string {
   const textOf = ({ text, attributes }: DialogRun): string => (attributes & HIDDEN ? " ".repeat(text.length) : text);
   const lines = rows
     .map((runs) => runs.map(textOf).join("") + (runs.at(-1)?.wraps ? "" : "\n"))
     .join("")
     .split("\n")
-    .map((line) => line.replace(RULE, "").trimEnd());
+    .map((line) => line.replace(RULE, "").trimEnd().replace(INNER_BOX, "$1 $2").trimEnd());
   const margin = Math.min(...lines.filter(Boolean).map((line) => line.search(/\S/)));
   return lines
     .filter((line, index) => line || lines[index - 1])

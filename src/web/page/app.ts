@@ -120,7 +120,7 @@ export class App implements Page {
     this.openSession(name);
   }
 
-  async createSession(name?: string): Promise<void> {
+  private async createSession(name?: string): Promise<void> {
     const taken = name && (await fetchSessions()).sessions.find((session) => session.name === name);
     if (!taken) return this.goToSession(name);
     throw new Error(
