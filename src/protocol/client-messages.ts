@@ -103,6 +103,7 @@ const MESSAGES: Variants<FirstMessage, "type"> = {
     followsSwitch: someFlag,
     lastSession: someText,
     focus: someText,
+    focusUid: someText,
     sidebar: someFlag,
     typedIn: tty,
     watch: ifPresent(flag),

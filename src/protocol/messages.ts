@@ -159,6 +159,8 @@ export interface Attach {
   lastSession?: string;
   /** The pane that a client which is switching session comes for. */
   focus?: string;
+  /** The same for a page, by its uid. */
+  focusUid?: string;
   /** It had the sidebar open in the session that it comes from. */
   sidebar?: boolean;
   /** The caller's terminal. If it is a shell pane of this server, the client focused on it switches here instead. */

@@ -43,6 +43,8 @@ export interface RelayListener {
 export class Relay {
   /** It is no browser. Set it before the first visit. */
   isTerminal = false;
+  /** The uid of the pane that the client comes for. */
+  focusUid: string | undefined;
   private target: SwitchTarget = { name: "" };
   private window: Window = { columns: 80, rows: 24 };
   private link: AttachedLink | undefined;
@@ -151,6 +153,7 @@ export class Relay {
           followsSwitch: true,
           lastSession: this.lastSession,
           sidebar: this.target.sidebar,
+          focusUid: this.focusUid,
           web: true,
           webTerminal: this.isTerminal,
           watch: this.isReadOnly,

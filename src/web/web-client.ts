@@ -87,6 +87,7 @@ export class WebClient {
     // The size in the query is optional.
     if (data.query.cols === undefined) this.controls.send({ type: "QueryTerminalSize" });
     const { stream, offset = 0, follows, returning } = data.query;
+    this.relay.focusUid = data.query.pane?.toString();
     this.countsInput = typeof stream === "string";
     if (typeof stream === "string") this.relay.countInput(stream, Number(offset), follows?.toString());
     this.relay.visit(name === this.offered.name ? this.offered : { name }, returning === "true");

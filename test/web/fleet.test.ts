@@ -92,6 +92,19 @@ describe.if(needs("chromium"))("the first page", () => {
     expect(it.problems).toEqual([]);
   });
 
+  test("a tap on one pane does not count as a look at the pane that had the focus", async () => {
+    await using it = await start();
+    await it.create("one");
+    await it.report("one", 0, "working");
+    await it.report("one", 0, "idle");
+    await it.report("one", 1, "blocked");
+    await visit(it.page, it.web, "");
+    await it.needsYou.getByRole("link", { name: "blocked" }).click();
+    await it.expectPane("one", 1);
+    await it.page.goBack();
+    await it.needsYou.getByRole("link", { name: "done" }).waitFor();
+  });
+
   test("shows an agent's dialog until it is answered", async () => {
     await using it = await start();
     for (const [path, text] of Object.entries(STAND_IN_FILES)) it.home.write(path, text);

@@ -21,6 +21,7 @@ import { colorDepthFrom, drawsPowerline } from "../../render/abilities.ts";
 import { markChanged } from "../../session/changes.ts";
 import { focusedPane, focusPane } from "../../session/focus/focus.ts";
 import { modeChanged } from "../../session/focus/mode-effects.ts";
+import { paneWithUid } from "../../session/lookup.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import type { Client, Session } from "../../session/state.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
@@ -131,8 +132,8 @@ export class Attachment implements AttachedClient, TtyListener {
     client.drawsPowerline = web ? !message.webTerminal : drawsPowerline(this.env);
     client.inBackground = (previous?.client ?? kept)?.inBackground;
     // This comes before anything reconciles, which would count the pane that had the focus as seen.
-    const wanted = message.resume === undefined && !watch && !web ? session.panes[message.focus ?? ""] : undefined;
-    if (wanted) focusPane(session, client, wanted);
+    const wanted = web ? paneWithUid(session, message.focusUid ?? "") : session.panes[message.focus ?? ""];
+    if (wanted && message.resume === undefined && !watch) focusPane(session, client, wanted);
     personalize(client, kept?.settings);
     restoreClient(runtime, client, message, kept);
     this.input = new ClientInput(runtime, client, {

@@ -37,8 +37,6 @@ export class App implements Page {
   private readonly fleet = new FleetLink();
   private readonly notifier = new Notifier(this.fleet);
   private list: SessionList | undefined;
-  /** The uid of the pane to go to once the session is connected. */
-  private wantedPane: string | undefined;
   private listing = new AbortController();
   private wasLoggedIn = false;
 
@@ -115,12 +113,12 @@ export class App implements Page {
     return this.connection.statuses.add(({ state }) => listener(state));
   }
 
-  goToSession(name?: string): void {
+  goToSession(name?: string, pane?: string): void {
     history.pushState(null, "", addressOf(name));
-    this.openSession(name);
+    this.openSession(name, pane);
   }
 
-  private async createSession(name?: string): Promise<void> {
+  async createSession(name?: string): Promise<void> {
     const taken = name && (await fetchSessions()).sessions.find((session) => session.name === name);
     if (!taken) return this.goToSession(name);
     throw new Error(
@@ -179,10 +177,7 @@ export class App implements Page {
       history.pushState(null, "", paneAddress(uid));
       this.followAddress();
     } else if (name === this.sessionName && this.state === "connected") this.sendControl({ type: "GoToPane", uid });
-    else {
-      this.goToSession(name);
-      this.wantedPane = uid;
-    }
+    else this.goToSession(name, uid);
   }
 
   private sessionWith(uid: string): string | undefined {
@@ -203,13 +198,13 @@ export class App implements Page {
     else this.goToPane(uid);
   }
 
-  private openSession(name: string | undefined): void {
+  private openSession(name: string | undefined, pane?: string): void {
     this.clearLobby();
     this.setTitle(name);
     if (this.notifier.state !== "on") this.fleet.stop();
     this.slots.frame.hidden = false;
     this.screen.open();
-    this.connection.open(name, history.state?.visit);
+    this.connection.open(name, history.state?.visit, pane);
   }
 
   private askForLogin(): void {
@@ -220,7 +215,6 @@ export class App implements Page {
 
   private clearLobby(): void {
     this.list = undefined;
-    this.wantedPane = undefined;
     this.listing.abort();
     this.listing = new AbortController();
     this.lobby.replaceChildren();
@@ -233,8 +227,6 @@ export class App implements Page {
     if (status.state === "idle" && status.needsLogin) this.askForLogin();
     if (status.state !== "connected") return;
     this.wasLoggedIn = true;
-    if (this.wantedPane) this.sendControl({ type: "GoToPane", uid: this.wantedPane });
-    this.wantedPane = undefined;
     if (this.notifier.state === "on" && !this.isReadOnly) this.fleet.start();
     this.sendControl({ type: "SetDark", dark: this.isDark });
     // On a touch screen the focus would bring up the keyboard unasked.

@@ -41,6 +41,7 @@ export class Connection {
   private attempt = 0;
   private failures = 0;
   private visit: Visit | undefined;
+  private wantedPane: string | undefined;
   private input = newInput();
   private toldProblem: InputProblem | undefined;
   private backlog = 0;
@@ -56,8 +57,9 @@ export class Connection {
     document.addEventListener("visibilitychange", () => document.hidden || this.tryNow());
   }
 
-  /** With an earlier visit, the page gets its place back, and no session is started. */
-  open(name: string | undefined, visit?: Visit): void {
+  /** With an earlier visit, the page gets its place back, and no session is started. `pane` is a uid to start at. */
+  open(name: string | undefined, visit?: Visit, pane?: string): void {
+    this.wantedPane = pane;
     this.sessionName = name;
     this.failures = 0;
     this.visit = visit;
@@ -110,6 +112,7 @@ export class Connection {
       const query = {
         stream: input.stream,
         offset: input.offset,
+        ...(this.wantedPane && { pane: this.wantedPane }),
         ...(visit && { follows: visit.stream, returning: "true" }),
       };
       this.channels = new Channels(admission.web_client_id, admission.session_name, query, screen.measures, {
@@ -127,6 +130,9 @@ export class Connection {
     this.screen.clear();
     this.setStatus({ state: "connected" });
     this.sendMeasures(this.screen.measures);
+    // This also brings out a pane that is hidden, and says so if it has gone.
+    if (this.wantedPane) this.sendControl({ type: "GoToPane", uid: this.wantedPane });
+    this.wantedPane = undefined;
   }
 
   private draw(data: string | Uint8Array): void {

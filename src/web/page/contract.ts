@@ -45,6 +45,8 @@ export interface Page {
   onState(listener: (state: ConnectionState) => void): Unsubscribe;
   /** Attaches, resurrects or creates. Without a name it creates one, which the server names. */
   goToSession(name?: string): void;
+  /** Like `goToSession`, but rejects with a message for the user if the name is taken. */
+  createSession(name?: string): Promise<void>;
   /** Goes to a running session without connecting again. */
   switchSession(name: string): void;
   goToSessionList(): void;
