@@ -33,6 +33,15 @@ test("a terminal that watches a larger tab follows the cursor, pans by itself, a
   await watcher.waitFor("Detached");
 });
 
+test("a watcher sees the question of a full-screen program that hides its cursor", async () => {
+  const draw = String.raw`printf '\033[?1049h\033[?25l\033[50HGo on?\033[H'`;
+  const files = { ask: `#!/bin/sh\n${draw}; girih action set-pane-state blocked; read answer\n` };
+  await using session = await startSession({ ...LARGE, files });
+  session.type("./ask\r");
+  await session.waitFor("Go on?");
+  await session.home.open(["watch", SESSION_NAME], { columns: 70, rows: 20 }).waitFor("Go on?");
+});
+
 test("a watcher of a session that tmux made follows a hidden cursor too, and pans", async () => {
   await using tmux = createTmux();
   await tmux.ok("new", "-d", "-s", "open", "-x", "100", "-y", "50", "printf '\\033[?25l'; echo first; seq 45; cat");

@@ -96,7 +96,7 @@ export function dialogRows(terminal: Terminal, question: string): DialogRun[][] 
   });
 }
 
-function lastUsedRow(terminal: Terminal): number {
+export function lastUsedRow(terminal: Terminal): number {
   let index = terminal.rows - 1;
   while (index > 0 && terminal.rowAt(terminal.screenTop + index).used === 0) index--;
   return index;

@@ -1,12 +1,13 @@
 import { DIRECTIONS, type Direction, type Point, type Rect, type Size } from "../../layout/rect.ts";
 import { clamp } from "../../vt/limits.ts";
+import { lastUsedRow } from "../agents/dialog.ts";
 import { focusedPane } from "../focus/focus.ts";
 import type { Arrangement, Slot } from "../geometry/arrangement.ts";
 import { arrangeWithPopups } from "../geometry/popups.ts";
 import { activeTab, isPlugin, leadingClient } from "../lookup.ts";
 import type { MobileView } from "../model.ts";
 import { dockedColumns, dockedSlot } from "../sidebar.ts";
-import type { Client, Session } from "../state.ts";
+import type { Client, Pane, Session } from "../state.ts";
 import type { PaneScreen } from "../text/pane-screen.ts";
 import { mobileBarSlots } from "./bars.ts";
 import { mobileArea, seesOnePane } from "./mobile.ts";
@@ -66,7 +67,8 @@ function followForWatcher(session: Session, client: Client): void {
   }
   const before = client.watcherView?.paneId === pane.id ? client.watcherView : undefined;
   const screen = session.paneRuntime.screenOf(pane);
-  const point = (screen?.frozen ? undefined : screen && pointOfInterest(screen)) ?? before?.point ?? { x: 0, y: 0 };
+  const point = (screen?.frozen ? undefined : screen && pointOfInterest(screen, pane)) ??
+    before?.point ?? { x: 0, y: 0 };
   if (before?.isByHand && before.point.x === point.x && before.point.y === point.y) return;
   const inTab = { x: slot.inner.x + point.x, y: slot.inner.y + point.y };
   client.watcherView = { pan: panToShow(inTab, slot.rect, client.size), paneId: pane.id, point, isByHand: false };
@@ -113,7 +115,7 @@ function shifted(slot: Slot, by: Point): Slot {
 }
 
 /** The point that the view follows (the cursor or a search match), from the top left of a pane's view. */
-function pointOfInterest(screen: PaneScreen): Point | undefined {
+function pointOfInterest(screen: PaneScreen, pane: Pane): Point | undefined {
   const { terminal, cursorAt, viewTop, scrolledTo } = screen;
   if (cursorAt) return { x: cursorAt.column, y: cursorAt.row - viewTop };
   const match = screen.search && screen.highlights().find(({ kind }) => kind === "current-match");
@@ -122,7 +124,9 @@ function pointOfInterest(screen: PaneScreen): Point | undefined {
   const { column, row, visible } = terminal.cursor;
   if (visible) return { x: column, y: row };
   // A program that prints with its cursor hidden still prints at the end; a full-screen one leaves it anywhere.
-  return terminal.alternateScreen ? undefined : { x: 0, y: row };
+  if (!terminal.alternateScreen) return { x: 0, y: row };
+  // A question is at the foot of what has been drawn.
+  return pane.activity?.state === "blocked" ? { x: 0, y: lastUsedRow(terminal) } : undefined;
 }
 
 function follow(session: Session, client: Client, mobile: MobileView, { pane, inner }: Slot): void {
@@ -131,7 +135,7 @@ function follow(session: Session, client: Client, mobile: MobileView, { pane, in
   const before = mobile.followed;
   const isNewPane = before?.paneId !== pane.id;
   // The cursor of an update that is not finished is on its way somewhere else.
-  const point = (screen?.frozen ? undefined : screen && pointOfInterest(screen)) ?? (isNewPane && { x: 0, y: 0 });
+  const point = (screen?.frozen ? undefined : screen && pointOfInterest(screen, pane)) ?? (isNewPane && { x: 0, y: 0 });
   if (!point) return;
   const [x, y] = [inner.x + point.x, inner.y + point.y];
   const room = `${columns} ${rows}`;
