@@ -14,6 +14,12 @@ const FLAGS = [
 ];
 const LOOKS = { viewport: { width: 1000, height: 700 }, colorScheme: "dark", reducedMotion: "reduce" } as const;
 
+/** What a test can do in Firefox as well. */
+export type Driven = Pick<Page, "goto" | "reload" | "bringToFront" | "evaluate"> & {
+  keyboard: Pick<Page["keyboard"], "down" | "up" | "press" | "type">;
+  mouse: Pick<Page["mouse"], "move" | "down" | "up" | "click" | "dblclick">;
+};
+
 /** A tab that starts with no cookies and no storage. */
 export type Tab = AsyncDisposable & {
   page: Page;
@@ -72,7 +78,7 @@ export async function logIn(page: Page, url: string, token: string): Promise<voi
 }
 
 /** The rows of the page's terminal, without their trailing blanks. */
-export function screenRows(page: Page): Promise<string[]> {
+export function screenRows(page: Driven): Promise<string[]> {
   return page.evaluate(`Array.from({ length: girih.terminal.rows }, (_, row) =>
     girih.terminal.buffer.active.getLine(row).translateToString(true).trimEnd())`);
 }
@@ -80,16 +86,18 @@ export function screenRows(page: Page): Promise<string[]> {
 type Point = { x: number; y: number };
 
 /** The middle of the first cell of `text`, in the first row that has both it and `beside`. The row must have no wide cells. */
-export async function cellOf(page: Page, text: string, beside = ""): Promise<Point> {
+export async function cellOf(page: Driven, text: string, beside = ""): Promise<Point> {
   const rows = await screenRows(page);
   const row = rows.findIndex((each) => each.includes(text) && each.includes(beside));
   if (row < 0) throw new Error(`"${text}" is not on the screen:\n${rows.join("\n")}`);
-  const { x, y, width, height } = (await page.locator(".xterm-screen").boundingBox())!;
+  const { x, y, width, height } = await page.evaluate(
+    `document.querySelector(".xterm-screen").getBoundingClientRect().toJSON()`,
+  );
   const columns: number = await page.evaluate("girih.terminal.cols");
   return { x: x + ((rows[row]!.indexOf(text) + 0.5) * width) / columns, y: y + ((row + 0.5) * height) / rows.length };
 }
 
-export async function dragOver({ mouse }: Page, from: Point, to: Point): Promise<void> {
+export async function dragOver({ mouse }: Driven, from: Point, to: Point): Promise<void> {
   await mouse.move(from.x, from.y);
   await mouse.down();
   await mouse.move(to.x, to.y, { steps: 3 });

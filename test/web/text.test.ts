@@ -91,6 +91,19 @@ describe.if(needs("chromium"))("text in the page", () => {
     await eventually(async () => expect(await it.clipboard()).toEndWith(LINK.slice("http:".length)));
   });
 
+  test("finds a link after wide characters in history, and none under a floating pane", async () => {
+    await using it = await start();
+    const script = `echo '漢字 (${LINK}).'; seq 99; exec cat`;
+    const place = ["--x", "0", "--y", "1", "--width", "40", "--height", "12"];
+    await it.act("new-pane", "--floating", ...place, "--", "sh", "-c", script);
+    await eventually(async () => expect(await it.text()).toContain("│99"));
+    await it.shiftClick("93");
+    await it.act("scroll-to-top");
+    await eventually(async () => expect(await it.text()).toContain("漢字"));
+    for (const word of ["漢", "/start"]) await it.shiftClick(word);
+    await eventually(async () => expect(await it.page.evaluate("opened")).toEqual([LINK]));
+  });
+
   test("a link whose answer comes after the click has lapsed is offered instead", async () => {
     await using it = await start();
     await it.page.evaluate(`Object.defineProperty(navigator, "userActivation", { value: { isActive: false } })`);
