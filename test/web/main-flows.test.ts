@@ -37,7 +37,7 @@ for (const [program, launch] of Object.entries(BROWSERS)) {
       const fill = async (label, text) => {
         const field = `[...document.querySelectorAll("input")].find((input) =>
           (input.ariaLabel ?? input.labels[0]?.textContent ?? "").includes("${label}"))`;
-        await eventually(() => page.evaluate(`${field}.focus() ?? true`));
+        await eventually(() => page.evaluate(`${field}.focus() ?? document.activeElement === ${field}`));
         await keyboard.type(`${text}\n`);
       };
 

@@ -91,6 +91,15 @@ describe.if(needs("chromium"))("text in the page", () => {
     await eventually(async () => expect(await it.clipboard()).toEndWith(LINK.slice("http:".length)));
   });
 
+  test("a watcher whose view has followed the cursor gets the link that it sees", async () => {
+    await using it = await start({ readOnly: true });
+    await it.page.setViewportSize({ width: 1000, height: 200 });
+    await it.act("write-chars", `${" ".repeat(39 * 30)}${LINK}-low`);
+    await eventually(async () => expect(await it.text()).toContain("-low"));
+    await it.shiftClick("-low");
+    await eventually(async () => expect(await it.page.evaluate("opened")).toEqual([`${LINK}-low`]));
+  });
+
   test("finds a link after wide characters in history, and none under a floating pane", async () => {
     await using it = await start();
     const script = `echo '漢字 (${LINK}).'; seq 99; exec cat`;
@@ -158,16 +167,23 @@ describe.if(needs("chromium"))("text on a phone", () => {
     await eventually(async () => expect(await page.evaluate("navigator.clipboard.readText()")).toBe(copied));
   });
 
+  test("a watcher's menu has the focused pane's text, and no way to paste", async () => {
+    await using split = await startSplit();
+    await using phone = await openPhone(browser, split.web, "work", { readOnly: true });
+    await phone.waitFor("last line");
+    await phone.tap("Menu");
+    expect(await phone.button("Paste").count()).toBe(0);
+    await phone.tap("Copy text or open a link");
+    await phone.button("Copy").waitFor();
+    expect(await phone.page.locator("dialog[open] pre").textContent()).toBe(`first line\nsee ${LINK} now\nlast line`);
+    expect(await phone.button("Paste").count()).toBe(0);
+  });
+
   test("pastes from the clipboard, or through a field where the browser refuses that", async () => {
     await using split = await startSplit();
     await using phone = await openPhone(browser, split.web, "work");
     const { page } = phone;
-    const paste = async () => {
-      await phone.touch("touchStart", [[200, 400]]);
-      await phone.button("Copy").waitFor();
-      await phone.touch("touchEnd", []);
-      await phone.tap("Paste");
-    };
+    const paste = () => phone.tap("Menu", "Paste");
     await phone.waitFor("last line");
     await page.evaluate(`navigator.clipboard.writeText("one\\x1b")`);
     await paste();

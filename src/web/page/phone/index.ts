@@ -58,7 +58,7 @@ class PhoneView {
     page.filterInput(modify);
     page.slots.screen.addEventListener("click", () => this.#typing.forget());
 
-    this.#menu = new Menu(page, this.#device);
+    this.#menu = new Menu(page, this.#device, this.#text);
     this.#panes = new Switcher({
       title: "Panes",
       choose: (pane) => this.#focus(pane),

@@ -4,6 +4,7 @@ import { button, part } from "../dom.ts";
 import type { Device } from "./device.ts";
 import { PaneCloser } from "./pane-closer.ts";
 import { Sheet } from "./sheet.ts";
+import type { TextSheet } from "./text-sheet.ts";
 import { type IconName, icon, iconButton } from "./widgets.ts";
 
 type Preferences = Pick<MobileState["render_prefs"], "single_pane" | "fit">;
@@ -21,11 +22,13 @@ export class Menu {
     this.#draw();
   });
   readonly #size = part("output", "phone-size");
+  readonly #paste = this.#command("Paste", "paste", () => void this.text.paste());
   readonly #close = this.#command("Close pane", "trash", () => this.#pane && this.closer.ask(this.#pane));
 
   constructor(
     private readonly page: Page,
     private readonly device: Device,
+    private readonly text: TextSheet,
   ) {
     this.closer = new PaneCloser(page);
     const step = (by: number) => (): void => {
@@ -39,6 +42,9 @@ export class Menu {
     ];
     const toDesktop = (): void => device.chooseView("desktop");
     const rows = [
+      this.#command("Copy text or open a link", "copy", () => void text.open()),
+      this.#paste,
+      part("hr", "phone-rule"),
       this.#single,
       this.#fit,
       this.#light,
@@ -89,6 +95,7 @@ export class Menu {
     this.#fit.ariaChecked = String(this.#preferences.fit);
     this.#light.ariaChecked = String(!this.page.isDark);
     this.#single.hidden = this.#fit.hidden = this.#close.hidden = this.page.isReadOnly;
+    this.#paste.hidden = this.page.isReadOnly;
     this.#size.value = String(this.device.fontSize);
   }
 }

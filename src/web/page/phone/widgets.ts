@@ -14,6 +14,8 @@ const ICONS = {
   menu: "M4 7h16M4 12h16M4 17h16",
   keyboard: "M3 6h18v12H3zM7 10h.01M10.3 10h.01M13.7 10h.01M17 10h.01M8 14h8",
   phone: "M7 3h10v18H7zM11 18h2",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  paste: "M9 3h6v4H9zM9 5H5v16h14V5h-4",
   desktop: "M3 5h18v11H3zM9 20h6m-3-4v4",
   list: "M9 7h11M9 12h11M9 17h11M4.5 7h.01M4.5 12h.01M4.5 17h.01",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
