@@ -91,13 +91,22 @@ describe.if(needs("chromium"))("text in the page", () => {
     await eventually(async () => expect(await it.clipboard()).toEndWith(LINK.slice("http:".length)));
   });
 
-  test("a watcher whose view has followed the cursor gets the link that it sees", async () => {
+  test("each watcher whose view has followed the cursor gets the link that it sees", async () => {
     await using it = await start({ readOnly: true });
-    await it.page.setViewportSize({ width: 1000, height: 200 });
+    const second = await it.page.context().newPage();
+    await using _ = { [Symbol.asyncDispose]: () => second.close() };
+    await second.goto(it.page.url());
+    const pages = [it.page, second];
+    for (const page of pages) await page.setViewportSize({ width: 1000, height: 200 });
+    for (const page of pages) await eventually(() => cellOf(page, "last line"));
     await it.act("write-chars", `${" ".repeat(39 * 30)}${LINK}-low`);
-    await eventually(async () => expect(await it.text()).toContain("-low"));
-    await it.shiftClick("-low");
-    await eventually(async () => expect(await it.page.evaluate("opened")).toEqual([`${LINK}-low`]));
+    for (const page of pages) {
+      const { x, y } = await eventually(() => cellOf(page, "-low"));
+      await page.mouse.move(x, y);
+      await eventually(async () =>
+        expect(await page.locator(".screen").getAttribute("title")).toContain(`${LINK}-low`),
+      );
+    }
   });
 
   test("finds a link after wide characters in history, and none under a floating pane", async () => {

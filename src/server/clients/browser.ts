@@ -3,6 +3,7 @@ import type { Config } from "../../config/config.ts";
 import { pageConfig } from "../../config/page-config.ts";
 import type { ServerControl, SessionControl, TextQuery } from "../../protocol/web.ts";
 import { focusedPane } from "../../session/focus/focus.ts";
+import { followCursor } from "../../session/mobile/view.ts";
 import { reconcile } from "../../session/reconcile.ts";
 import type { PaneScreen } from "../../session/text/pane-screen.ts";
 import { readText } from "../../session/view/read-text.ts";
@@ -89,6 +90,8 @@ export class Browser {
     const { runtime } = this;
     const { client } = this.attachment;
     reconcile(runtime.session);
+    // Of watchers who share their frames, only the first has had its view moved.
+    followCursor(runtime.session, client);
     const focused = focusedPane(runtime.session, client);
     const screen = focused && runtime.session.paneRuntime.screenOf(focused, client);
     const found = readText(sceneFor(runtime, client), screen, query, client.config.options.word_separators);
