@@ -90,7 +90,7 @@ export async function cellOf(page: Driven, text: string, beside = ""): Promise<P
   const rows = await screenRows(page);
   const row = rows.findIndex((each) => each.includes(text) && each.includes(beside));
   if (row < 0) throw new Error(`"${text}" is not on the screen:\n${rows.join("\n")}`);
-  const { x, y, width, height } = await page.evaluate(
+  const { x, y, width, height } = await page.evaluate<Point & { width: number; height: number }>(
     `document.querySelector(".xterm-screen").getBoundingClientRect().toJSON()`,
   );
   const columns: number = await page.evaluate("girih.terminal.cols");

@@ -13,6 +13,15 @@ const PREFERENCES = {
   "webgl.disabled": true,
 };
 
+/** The fields that are read, of the answers to several commands. */
+type Answer = {
+  context: string;
+  contexts: { url: string }[];
+  type: string;
+  result: { value: string };
+  exceptionDetails: { text: string };
+};
+
 const key = (type: string, name: string): object => ({ type, value: KEYS[name] ?? name });
 const CLICK = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
 const moveTo = (x: number, y: number): object => ({ type: "pointerMove", x: Math.round(x), y: Math.round(y) });
@@ -35,7 +44,7 @@ export async function launchFirefox(
   const port = await eventually(() => JSON.parse(home.read("firefox/WebDriverBiDiServer.json")).ws_port, START_MS);
   const socket = steps.adopt(new WebSocket(`ws://127.0.0.1:${port}/session`), (each) => each.close());
   await new Promise((resolve, reject) => Object.assign(socket, { onopen: resolve, onerror: reject }));
-  const waiting: PromiseWithResolvers<unknown>[] = [];
+  const waiting: PromiseWithResolvers<Answer>[] = [];
   socket.onmessage = ({ data }) => {
     const { id, result, error, message } = JSON.parse(data);
     if (error) waiting[id]?.reject(new Error(`${error}: ${message}`));
@@ -50,16 +59,17 @@ export async function launchFirefox(
   await send("session.new", { capabilities: {} });
   const { context } = await send("browsingContext.create", { type: "tab" });
   await send("browsingContext.setViewport", { context, viewport: { width: 1000, height: 700 } });
-  const perform = (type: string, actions: object[]) =>
-    send("input.performActions", { context, actions: [{ type, id: type, actions }] });
+  const perform = async (type: string, actions: object[]) => {
+    await send("input.performActions", { context, actions: [{ type, id: type, actions }] });
+  };
   const press = (names: string[]) => [
     ...names.map((name) => key("keyDown", name)),
     ...names.toReversed().map((name) => key("keyUp", name)),
   ];
   const page: Driven = {
-    goto: (url) => send("browsingContext.navigate", { context, url, wait: "complete" }),
-    reload: () => send("browsingContext.reload", { context, wait: "complete" }),
-    bringToFront: () => send("browsingContext.activate", { context }),
+    goto: (url) => send("browsingContext.navigate", { context, url, wait: "complete" }).then(() => null),
+    reload: () => send("browsingContext.reload", { context, wait: "complete" }).then(() => null),
+    bringToFront: () => send("browsingContext.activate", { context }).then(() => {}),
     async evaluate(source: string) {
       const expression = `JSON.stringify((${source}) ?? null)`;
       const answer = await send("script.evaluate", { expression, target: { context }, awaitPromise: false });

@@ -314,6 +314,7 @@ describe.if(needs("chromium"))("on a phone", () => {
     await phone.tap("Close", "Menu");
     expect((await offered()).slice(2)).toEqual([
       "Close",
+      "Copy text or open a link",
       "Light mode",
       "Smaller text",
       "Larger text",
