@@ -198,3 +198,12 @@ test("aider is idle only with the cursor at its empty prompt", () => {
   expect(read("aider", ["Done.", ">", "‸"])).toBe("unknown");
   expect(read("aider", ["Add it? (Y)es/(N)o [Yes]: ‸"])).toBe("blocked: Add it?");
 });
+
+test("gemini is read after the focus has left, when its cursor is under the footer", () => {
+  const box = (text: string) => ["▄▄▄▄", ` > ${text}`, "▀▀▀▀", " workspace (/directory)", " ~/project"];
+  const empty = box("  Type your message or @path/to/file");
+  expect(read("gemini", ["✦ Painted.", "", ...empty])).toBe("idle");
+  expect(read("gemini", ["✦ Painted.", "", ...box("and the door")])).toBe("idle +draft");
+  expect(read("gemini", ["✦ Painting.", " ⠋ Thinking (esc to cancel, 2s)", ...empty])).toBe("working");
+  expect(read("gemini", ["▄▄▄▄", " > a prompt that has been sent", "▀▀▀▀"])).toBe("unknown");
+});

@@ -8,7 +8,12 @@ import { geminiTurns } from "./turns.ts";
 
 const ON_FIRST_ROW: Conditions = { beforeCursor: /^ [>*] / };
 const ON_LATER_ROW: Conditions = { beforeCursor: /^ {3}/, above: sequence(/^ [>*](?: .*)?(?:\n(?: {3}.*)?)*/, END) };
-const IN_BOX = { either: [ON_FIRST_ROW, ON_LATER_ROW] };
+const IN_BOX = { either: [ON_FIRST_ROW, ON_LATER_ROW, unfocusedBox(/.*/)] };
+
+/** Once told that the focus has left, it keeps the cursor under the box's footer. `text` is the box's first row. */
+function unfocusedBox(text: RegExp): Conditions {
+  return { beforeCursor: /^$/, above: sequence(/^ [>*] /, text, /(?:\n(?: {3}.*)?)*\n▀+(?:\n .*){1,2}/, END) };
+}
 
 /** The screen ends with a framed box, which has a row with `text`. */
 function lastBox(text: RegExp): Conditions {
@@ -57,7 +62,7 @@ export const gemini: AgentDeclaration = {
       either: [lastBox(/(?:●|\bEsc\b|\bEnter\b)/), { screen: /^ Navigate: ↑\/↓/ }],
     },
   ],
-  draft: [{ cursorLine: /^ [>*] \S/ }, ON_LATER_ROW],
+  draft: [{ cursorLine: /^ [>*] \S/ }, ON_LATER_ROW, unfocusedBox(/\S.*/)],
   install: {
     folder: "$GEMINI_CLI_HOME/.gemini|~/.gemini",
     hooks: {
