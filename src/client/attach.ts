@@ -255,7 +255,7 @@ class TerminalClient {
   private sayInputProblem(): void {
     const problem = this.transport.input?.problem;
     if (!problem || !this.server.isOpen) return;
-    const text = `${INPUT_PROBLEMS[problem]} ${CONTINUE_KEY} continues.`;
+    const text = `${CONTINUE_KEY} resumes typing. ${INPUT_PROBLEMS[problem]}`;
     this.relay?.write(Buffer.from(`\x1b7${banner(text)}\x1b8`));
   }
 

@@ -14,8 +14,8 @@ const REPORT_START_BYTES = 24;
 const PASTE_END = new TextEncoder().encode("\x1b[201~");
 
 export const INPUT_PROBLEMS = {
-  full: "Too much input was waiting, so the last of it was dropped.",
-  old: "What you typed over a minute ago was dropped, not run.",
+  full: "Too much input was waiting, and some was dropped.",
+  old: "Your last typing was too old to run, and was dropped.",
   doubtful: "Some of what you typed may not have arrived.",
 } as const;
 export type InputProblem = keyof typeof INPUT_PROBLEMS;
@@ -65,7 +65,6 @@ export class InputQueue {
     if (this.problem) return false;
     if (this.waiting + bytes.length > MAX_WAITING_BYTES) {
       this.problem = "full";
-      this.append(PASTE_END, undefined);
       return false;
     }
     this.append(bytes, isReport ? undefined : this.now());
@@ -108,7 +107,9 @@ export class InputQueue {
     this.isNewToSession = true;
   }
 
+  /** Until this, nothing follows dropped input, so the session's count stays true for a sender behind a relay. */
   dismiss(): void {
+    if (this.problem) this.append(PASTE_END, undefined);
     this.problem = undefined;
   }
 
@@ -120,7 +121,6 @@ export class InputQueue {
     this.problem = problem;
     this.pieces = [];
     this.waiting = 0;
-    this.append(PASTE_END, undefined);
   }
 
   /** Keys are never joined, since Escape and a letter would read as Alt and that letter. */

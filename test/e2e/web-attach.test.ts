@@ -335,10 +335,10 @@ test("typing whose pane has gone is dropped, and no more is taken until Ctrl y",
   screen.type("astray");
   await session.action("close-pane", "--pane-id", "1");
   await startWeb(session.home, { port: web.port });
-  await screen.waitFor("may not have arrived. Ctrl y continues.");
+  await screen.waitFor("Ctrl y resumes typing. Some of what you typed may not have arrived.");
   screen.type("blind");
   screen.press("Ctrl y");
-  await screen.waitForGone("Ctrl y continues");
+  await screen.waitForGone("Ctrl y resumes");
   await expectWorking(screen, "meant");
   expect(screen.text()).not.toMatch(/astray|blind/);
 });
@@ -356,4 +356,20 @@ test("a silent link is noticed within 5 s, and what was typed into it arrives on
   expect(performance.now() - started).toBeLessThan(5000);
   await expectWorking(screen, "after");
   expect(session.home.read("got")).toBe("once\n");
+});
+
+test("a server that is killed amid typing loses nothing unless the user is told, and repeats nothing", async () => {
+  await using session = await startHeadless({ config: SHARED, allowLoggedErrors: true });
+  const screen = await attach(await startWeb(session.home));
+  screen.type("stty raw -echo; echo ready$?; cat > got\r");
+  await screen.waitFor("ready0");
+  let typed = "";
+  const typing = setInterval(() => {
+    const word = `${typed.length} `;
+    typed += word;
+    screen.type(word);
+  }, 1);
+  await crash(session).finally(() => clearInterval(typing));
+  await eventually(() => session.home.read("got") === typed || screen.text().includes("Ctrl y resumes"));
+  expect(typed.startsWith(session.home.read("got"))).toBe(true);
 });

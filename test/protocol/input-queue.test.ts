@@ -38,7 +38,7 @@ test.each([
   const { queue, resume, type } = connected();
   type("ab");
   const sent = resume(offset, isIntact);
-  expect([queue.problem, type("\r")]).toEqual(["doubtful", false]);
+  expect([queue.problem, type("\r"), sent]).toEqual(["doubtful", false, []]);
   queue.dismiss();
   type("c");
   expect(sent).toEqual([PASTE_END, "c"]);
@@ -52,7 +52,7 @@ test("old typing is dropped, but old reports and what had arrived are no problem
   expect(queue.problem).toBeUndefined();
   type("b");
   clock.now += MAX_INPUT_AGE_MS + 1;
-  expect([resume(1), queue.problem]).toEqual([[PASTE_END], "old"]);
+  expect([resume(1), queue.problem]).toEqual([[], "old"]);
 });
 
 test("too much is refused, and so is the key after it", () => {

@@ -164,7 +164,7 @@ describe.if(needs("chromium"))("a page on a bad link", () => {
     await it.page.keyboard.type("old");
     await it.page.evaluate("{ const now = Date.now; Date.now = () => now() + 61_000; }");
     await it.startWeb();
-    await it.page.getByText("over a minute ago was dropped").waitFor();
+    await it.page.getByText("too old to run").waitFor();
     await it.page.keyboard.type("blind");
     for (const key of ["Tab", "Space", "Enter"]) await it.page.keyboard.press(key);
     await it.page.evaluate(`girih.sendInput("blind")`);

@@ -101,7 +101,8 @@ export class Channels {
   private watch(socket: WebSocket): WebSocket {
     const closed = (closure: Closure): void => {
       clearTimeout(this.deadline);
-      if (closure.reason !== "") this.lose(closure);
+      const isOtherOpen = [this.control, this.terminal].some((each) => each && each.readyState !== WebSocket.CLOSED);
+      if (closure.reason !== "" || !isOtherOpen) this.lose(closure);
       else this.deadline = setTimeout(() => this.lose(closure), LAST_WORD_MS);
     };
     socket.addEventListener("close", closed, { signal: this.listening.signal });
