@@ -217,8 +217,10 @@ describe.if(needs("chromium"))("a page on a bad link", () => {
     await using it = await start();
     it.link.stall("both");
     const started = performance.now();
-    await it.page.getByText("Connection lost").waitFor();
+    const notice = await it.page.evaluate(`new Promise((resolve) =>
+      girih.onState(() => resolve(document.querySelector(".notice").textContent)))`);
     expect(performance.now() - started).toBeLessThan(5000);
+    expect(notice).toContain("Connection lost");
   });
 
   test("follows a rename during an outage, even if the old name has been taken", async () => {
