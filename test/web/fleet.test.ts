@@ -162,6 +162,17 @@ describe.if(needs("chromium"))("the first page", () => {
     await it.page.getByLabel("Login token").waitFor();
   });
 
+  test("says while a session is being watched", async () => {
+    await using it = await start();
+    await it.create("one");
+    await visit(it.page, it.web, "");
+    await it.page.getByText("watchable").waitFor();
+    const watcher = await it.web.connect("one", { readOnly: true });
+    await it.page.getByText("1 watching").waitFor();
+    watcher.close();
+    await it.page.getByText("1 watching").waitFor({ state: "detached" });
+  });
+
   test("says that a name is taken, and does not attach", async () => {
     await using it = await start();
     await it.create("one");
