@@ -210,7 +210,7 @@ describe("revocation", () => {
     expect((await client.waitForClose()).code).toBe(4001);
   });
 
-  test("a cookie's expiry does not cut an open socket", async () => {
+  test("a cookie's expiry does not cut an open socket, which renews the login", async () => {
     await using home = createHome();
     const web = await serve(home);
     const cookie = await web.login();
@@ -220,7 +220,8 @@ describe("revocation", () => {
       home.write("expired.json", home.read(file).replace(/"expires": ?\d+/, '"expires":1')),
       `${home.path}/${file}`,
     );
-    await eventually(async () => (await web.fetch("/session-list", { headers: { cookie } })).status === 401);
+    await eventually(() => !/"expires": ?1\b/.test(home.read(file)));
+    expect((await web.fetch("/session-list", { headers: { cookie } })).status).toBe(200);
     await client.waitForPrompt();
     client.type("echo still-$((1+1))\r");
     await client.waitFor("still-2");
