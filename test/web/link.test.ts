@@ -88,6 +88,18 @@ describe.if(needs("chromium"))("a page on a bad link", () => {
     expect(existsSync(`${it.home.path}/tmpd`)).toBe(true);
   });
 
+  test("says so when typing that waited is left behind by a visit to the list", async () => {
+    await using it = await start();
+    await it.stopWeb();
+    await it.page.keyboard.type("/cache");
+    await it.page.evaluate("girih.goToSessionList()");
+    await it.startWeb();
+    await it.page.getByRole("link", { name: SESSION_NAME }).first().click();
+    await it.page.getByRole("button", { name: "Continue" }).click();
+    await it.run("echo back$?");
+    await it.waitFor("back0");
+  });
+
   test("delivers 10,000 characters exactly through 100 cuts, stalls and restarts", async () => {
     await using it = await start();
     await it.record();

@@ -94,7 +94,8 @@ export class Browser {
     followCursor(runtime.session, client);
     const focused = focusedPane(runtime.session, client);
     const screen = focused && runtime.session.paneRuntime.screenOf(focused, client);
-    const found = readText(sceneFor(runtime, client), screen, query, client.config.options.word_separators);
+    const separators = client.config.options.word_separators;
+    const found = readText(sceneFor(runtime, client), screen, query, separators, client.watching);
     this.send({ type: "Text", id, ...found });
   }
 

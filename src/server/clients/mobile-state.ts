@@ -43,6 +43,7 @@ export function mobileStateOf(session: Session, client: Client): MobileState {
     panes: panes.map((pane) => {
       const description = { ...described.get(pane.uid)!, title: paneLabel(session, pane) };
       // A watcher is shown no text of a pane that is out of its sight.
+      if (client.watching && pane !== focused) description.state_message = null;
       const isQuoted = description.agent && client.mobile && !client.watching;
       return { ...toMobilePane(description), dialog: isQuoted ? questionOf(session, pane) : undefined };
     }),

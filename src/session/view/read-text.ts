@@ -3,6 +3,7 @@
 
 import { contains, type Point, type Rect } from "../../layout/rect.ts";
 import { type PaneText, type TextQuery, WEB_LINK } from "../../protocol/web.ts";
+import { SPACER } from "../../vt/cell.ts";
 import { clamp } from "../../vt/limits.ts";
 import type { Position } from "../../vt/position.ts";
 import { ATTRIBUTES, LINK_SHIFT, WORDS_PER_STYLE } from "../../vt/style.ts";
@@ -28,28 +29,36 @@ interface View {
   end: number;
 }
 
+/** With `onlyShown`, as for a watcher, nothing is read that is covered or out of view. */
 export function readText(
   { panes }: Scene,
   focused: PaneContent | undefined,
   { unit, from, to }: TextQuery,
   separators: string,
+  onlyShown: boolean,
 ): PaneText {
-  const view = viewOf(
-    panes.findLast(({ rect, content }) => (unit === "focused" ? content === focused : contains(rect, from))),
+  const at = panes.findLastIndex(({ rect, content }) =>
+    unit === "focused" ? content === focused : contains(rect, from),
   );
+  const view = viewOf(panes[at]);
   if (!view) return NOTHING;
   const { terminal, top, end } = view;
+  const whole = { start: { row: top, column: 0 }, end: { row: end - 1, column: terminal.columns } };
+  const readable = onlyShown ? uncovered(view, panes.slice(at + 1)) : [whole];
+  // Part of an address would lead somewhere else.
+  const isReadable = (link: Link): boolean => !onlyShown || readable.some((part) => encloses(part, link));
   if (unit === "link") {
     const cell = cellAt(view, from);
     const isUnder = (link: Link): boolean =>
       comparePositions(link.start, cell) <= 0 && comparePositions(cell, link.end) < 0;
     const link = contains(view.inner, from) && linksIn(terminal, cell.row, cell.row + 1).find(isUnder);
-    return link ? { text: link.url, cells: cellsOf(view, link), links: [link.url] } : NOTHING;
+    return link && isReadable(link) ? { text: link.url, cells: cellsOf(view, link), links: [link.url] } : NOTHING;
   }
-  const whole = { start: { row: top, column: 0 }, end: { row: end - 1, column: terminal.columns } };
   if (unit === "pane" || unit === "focused") {
-    const links = [...new Set(linksIn(terminal, top, end).map(({ url }) => url))].slice(-MAX_LISTED_LINKS);
-    return { text: readRange(terminal, whole.start, whole.end).trimEnd(), cells: [], links };
+    const urls = linksIn(terminal, top, end)
+      .filter(isReadable)
+      .map(({ url }) => url);
+    return { text: textOf(view, readable).trimEnd(), cells: [], links: [...new Set(urls)].slice(-MAX_LISTED_LINKS) };
   }
   const ends = [cellAt(view, from), cellAt(view, to)].sort(comparePositions) as Stretch;
   const widening = widen(terminal, ends, unit, separators);
@@ -57,11 +66,52 @@ export function readText(
   for (let rows = mostRowsOfLine(terminal); !step.done && rows > 0; rows--) step = widening.next();
   // A word of many screens is selected as its line.
   const [first, last] = step.done ? step.value : (widen(terminal, ends, "line", "").next().value as Stretch);
-  const range = {
-    start: first.row < top ? whole.start : first,
-    end: last.row >= end ? whole.end : { row: last.row, column: last.column + 1 },
+  const stop = { row: last.row, column: last.column + 1 };
+  // A word is not followed to the far side of a cover, which would tell something of what is under it.
+  const parts = readable
+    .filter(({ start, end }) => comparePositions(start, ends[1]) <= 0 && comparePositions(ends[0], end) < 0)
+    .map(({ start, end }) => ({
+      start: comparePositions(first, start) > 0 ? first : start,
+      end: comparePositions(stop, end) < 0 ? stop : end,
+    }));
+  return { text: textOf(view, parts), cells: parts.flatMap((part) => cellsOf(view, part)), links: [] };
+}
+
+function textOf({ terminal }: View, parts: readonly CellRange[]): string {
+  return parts.map(({ start, end }) => readRange(terminal, start, end)).join("\n");
+}
+
+function encloses(outer: CellRange, inner: CellRange): boolean {
+  return comparePositions(outer.start, inner.start) <= 0 && comparePositions(inner.end, outer.end) <= 0;
+}
+
+/** The unbroken stretches of a view that no pane in front hides, in reading order. */
+function uncovered({ terminal, inner, top, end }: View, inFront: readonly ScenePane[]): CellRange[] {
+  const covers = inFront.map(({ rect }) => rect).sort((a, b) => a.x - b.x);
+  const width = Math.min(inner.columns, terminal.columns);
+  const parts: CellRange[] = [];
+  const add = (row: number, from: number, to: number): void => {
+    if (from >= to) return;
+    // A wide character that is half covered is not drawn.
+    const splits = (column: number): number => {
+      const cells = terminal.rowAt(row);
+      return column > 0 && column < cells.used && cells.contentAt(column) & SPACER ? 1 : 0;
+    };
+    const part = { start: { row, column: from + splits(from) }, end: { row, column: to - splits(to) } };
+    const last = parts.at(-1);
+    if (from === 0 && last?.end.row === row - 1 && last.end.column === terminal.columns) last.end = part.end;
+    else if (part.start.column < part.end.column) parts.push(part);
   };
-  return { text: readRange(terminal, range.start, range.end), cells: cellsOf(view, range), links: [] };
+  for (let row = top; row < end; row++) {
+    let from = 0;
+    for (const cover of covers) {
+      if (!contains(cover, { x: cover.x, y: inner.y + row - top })) continue;
+      add(row, from, Math.min(width, cover.x - inner.x));
+      from = Math.max(from, cover.x + cover.columns - inner.x);
+    }
+    add(row, from, width);
+  }
+  return parts;
 }
 
 function viewOf(pane: ScenePane | undefined): View | undefined {

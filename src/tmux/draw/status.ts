@@ -1,6 +1,7 @@
 import type { Point } from "../../layout/rect.ts";
 import type { Timer } from "../../os/loop/loop.ts";
 import { markChanged } from "../../session/changes.ts";
+import { webWatchers } from "../../session/sharing.ts";
 import type { Client } from "../../session/state.ts";
 import { expandToDraw } from "../formats/expand.ts";
 import type { TmuxClient, TmuxServer } from "../model.ts";
@@ -53,6 +54,15 @@ export function statusInterval({ server, scope, viewport, isGirihs }: View): num
   return seconds > 0 ? seconds * 1000 : Number.POSITIVE_INFINITY;
 }
 
+/** The mark has room of its own at the right, so that no format can hide it. */
+function drawWatchedRow(text: string, columns: number, look: Look, watchers: number): DrawnRow {
+  const label = ` ${watchers} watching `;
+  const room = Math.max(0, columns - label.length);
+  const { cells, ranges } = drawFormat(text, room, look);
+  const mark = drawFormat(`#[fg=brightwhite,bg=red]${label}`, columns - room, look);
+  return { cells: [...cells, ...mark.cells], ranges };
+}
+
 export function drawStatus(view: View): Painting | undefined {
   const { server, scope, viewer } = view;
   const { y, columns, rows: count } = view.viewport.status;
@@ -60,9 +70,12 @@ export function drawStatus(view: View): Painting | undefined {
   const formats = optionItems(server, "status-format", scope.session);
   const texts = Array.from({ length: count }, (_, line) => expandToDraw(server, formats[line] ?? "", scope));
   const look = statusLook(view);
-  const source = JSON.stringify([y, columns, look, texts]);
+  const watchers = webWatchers(view.home).length;
+  const source = JSON.stringify([y, columns, look, texts, watchers]);
   if (drawn.get(viewer)?.source !== source) {
-    const rows = texts.map((text) => drawFormat(text, columns, look));
+    const rows = texts.map((text, line) =>
+      line === 0 && watchers > 0 ? drawWatchedRow(text, columns, look, watchers) : drawFormat(text, columns, look),
+    );
     drawn.set(viewer, {
       y,
       source,

@@ -44,6 +44,8 @@ export class Connection {
   private wantedPane: string | undefined;
   private input = newInput();
   private toldProblem: InputProblem | undefined;
+  /** The link has broken, and the session has not said since how much input it took. */
+  private isCutOff = false;
   private backlog = 0;
   private lastError = "";
   private retry: number | undefined;
@@ -64,7 +66,7 @@ export class Connection {
     this.failures = 0;
     this.visit = visit;
     // What was typed before a login ran out is still owed to the session.
-    if (visit?.stream !== this.input.stream) this.input = newInput();
+    if (visit?.stream !== this.input.stream) this.startInput();
     this.tellProblem();
     this.screen.clear();
     void this.connect("connecting");
@@ -93,6 +95,13 @@ export class Connection {
 
   sendControl(control: ClientControl): void {
     if (this.status.state === "connected") this.channels?.sendControl(control);
+  }
+
+  /** Typing that still waits is dropped, and may leave half a command behind. */
+  private startInput(): void {
+    const isDropping = this.isCutOff && this.input.hasTyping;
+    this.input = newInput();
+    if (isDropping) this.input.problem = "doubtful";
   }
 
   private async connect(state: "connecting" | "reconnecting"): Promise<void> {
@@ -171,6 +180,7 @@ export class Connection {
   }
 
   private resumeInput(offset: number, isIntact: boolean): void {
+    this.isCutOff = false;
     this.input.resume({ offset, isIntact }, (bytes) => this.channels?.sendInput(bytes));
     if (this.isReadOnly) this.input.dismiss();
     this.tellProblem();
@@ -208,6 +218,7 @@ export class Connection {
   }
 
   private retryLater(): void {
+    this.isCutOff = true;
     const waitMs = 1000 * RETRY_SECONDS[Math.min(this.failures++, RETRY_SECONDS.length - 1)]!;
     this.stop({ state: "reconnecting", retryAt: Date.now() + waitMs });
     this.retry = setTimeout(() => this.tryNow(), waitMs);
