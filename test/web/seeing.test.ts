@@ -190,6 +190,17 @@ describe.if(needs("chromium"))("on a phone", () => {
     await phone.page.getByRole("link", { name: SESSION_NAME }).first().waitFor();
   });
 
+  test("the question about closing a pane does not follow the phone to another session", async () => {
+    await using session = await startHeadless({ config });
+    await using phone = await pickUp(session);
+    await session.home.run(["attach", "--create-background", "other"]);
+    await phone.tap("Menu", "Close pane");
+    await phone.button("Close it").waitFor();
+    await session.action("switch-session", "other");
+    await phone.page.waitForURL(/other$/);
+    await phone.button("Close it").waitFor({ state: "hidden" });
+  });
+
   test("the bar says when someone is watching", async () => {
     await using session = await startHeadless({ config });
     const web = await startWeb(session.home);

@@ -110,6 +110,8 @@ class PhoneView {
       if (control.on) this.#keyboard.show();
       else this.#keyboard.hide();
     } else if (control.type === "SwitchedSession") {
+      // The same id names another pane there.
+      this.#menu.closer.sheet.close();
       // The sockets stay open, but another session knows nothing of this device.
       this.#introduce();
     }
