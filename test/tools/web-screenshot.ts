@@ -30,7 +30,7 @@ const { page } = await browser.openTab();
 const waitFor = (wanted: RegExp) => eventually(async () => match((await screenRows(page)).join("\n"), wanted));
 
 await visit(page, web, "work");
-await waitFor(/FRAME_BYTES[\s\S]*EXIT CODE/);
+await waitFor(/1 import[\s\S]*EXIT CODE/);
 await page.keyboard.type("ls src\n");
 await waitFor(/storage[\s\S]*\$\n/);
 await page.screenshot({ path: join(PROJECT_ROOT, "docs/web-desktop.png") });
