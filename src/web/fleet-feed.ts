@@ -11,9 +11,12 @@ import { listFor } from "./listing.ts";
 import type { Credentials } from "./login.ts";
 import type { OpenLogins } from "./open-logins.ts";
 import { Refusal } from "./responses.ts";
+import { CloseCode } from "./web-client.ts";
 
 /** Changes are gathered for this long, which also hides most states of a screen that is half drawn. */
 const PACE_MS = 150;
+/** A page that has gone without a word must not keep its login alive. */
+const MAX_UNANSWERED_PINGS = 40_000 / FLEET_BEAT_MS;
 
 type Socket = Bun.ServerWebSocket<unknown>;
 
@@ -42,6 +45,7 @@ export class FleetFollower {
   private socket: Socket | undefined;
   private sent: string | undefined;
   private release: (() => void) | undefined;
+  private unansweredPings = 0;
 
   constructor(
     readonly credentials: Credentials,
@@ -56,7 +60,9 @@ export class FleetFollower {
 
   received(): void {}
 
-  heard(): void {}
+  heard(): void {
+    this.unansweredPings = 0;
+  }
 
   drained(): void {
     this.feed.updateSoon();
@@ -74,7 +80,8 @@ export class FleetFollower {
   }
 
   beat(): void {
-    this.send({ now: Date.now() });
+    if (this.unansweredPings++ >= MAX_UNANSWERED_PINGS) this.close(CloseCode.goingAway, "No ping was answered.");
+    else if (this.send({ now: Date.now() })) this.socket?.ping();
   }
 
   show(state: FleetState): void {

@@ -7,6 +7,12 @@ export function urlOf(path: string, query: Record<string, string | number> = {})
   return url;
 }
 
+export function socketTo(path: string, query: Record<string, string | number> = {}): WebSocket {
+  const url = urlOf(path, query);
+  url.protocol = url.protocol.replace("http", "ws");
+  return Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
+}
+
 /** Without a name, the address of the session list. */
 export function addressOf(session = ""): string {
   return urlOf(encodeURIComponent(session)).href;

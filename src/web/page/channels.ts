@@ -1,6 +1,6 @@
 import { SilenceWatch } from "../../protocol/silence-watch.ts";
 import { BEAT_MS, type ClientControl, type ServerControl } from "../../protocol/web.ts";
-import { urlOf } from "./address.ts";
+import { socketTo } from "./address.ts";
 import type { Measures } from "./screen.ts";
 
 const OPENING_TIMEOUT_MS = 15_000;
@@ -16,12 +16,6 @@ export interface ChannelListener {
   control(control: ServerControl): void;
   /** Called at most once, and not after `close`. */
   lost(closure: Closure): void;
-}
-
-function socketTo(path: string, query: Record<string, string | number>): WebSocket {
-  const url = urlOf(path, query);
-  url.protocol = url.protocol.replace("http", "ws");
-  return Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
 }
 
 /** The two sockets of one admission, which open and close together. */

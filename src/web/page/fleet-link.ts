@@ -2,7 +2,7 @@
 
 import { entriesOf, isPaneEntry, type PaneEntry } from "../../ui/sidebar/entries.ts";
 import { FLEET_BEAT_MS, type FleetMessage, type FleetState } from "../fleet-messages.ts";
-import { urlOf } from "./address.ts";
+import { socketTo } from "./address.ts";
 import { fetchSessions, type Refusal } from "./api.ts";
 import { Listeners } from "./listeners.ts";
 
@@ -65,9 +65,7 @@ export class FleetLink {
       return (error as Refusal).needsLogin ? this.stop("needs-login") : this.lose();
     }
     if (signal.aborted) return;
-    const url = urlOf("ws/fleet");
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url);
+    const socket = socketTo("ws/fleet");
     signal.addEventListener("abort", () => socket.close());
     socket.addEventListener("message", ({ data }) => this.receive(JSON.parse(data)), { signal });
     socket.addEventListener("close", () => this.lose(), { signal });
