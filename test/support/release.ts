@@ -16,7 +16,10 @@ async function run(command: string[], cwd: string): Promise<void> {
   if (status !== 0) throw new Error(`${command.join(" ")} failed: ${complaint}`);
 }
 
-/** Builds the release from git's history, once, and returns its executable. */
+/**
+ * Builds the release from git's history, once, and returns its executable. It uses this checkout's packages, so those that
+ * only the release imports, such as @xterm/addon-web-links, stay among the dev dependencies.
+ */
 export async function buildRelease(): Promise<string> {
   const folder = join(PROJECT_ROOT, "node_modules/.cache/girih", RELEASE);
   const executable = join(folder, "girih");
