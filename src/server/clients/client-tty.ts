@@ -5,6 +5,9 @@ import { leaveRawMode, openSameTty } from "../../os/process/tty.ts";
 import type { Attach } from "../../protocol/messages.ts";
 import { LEAVE_TTY, MOUSE_OFF, MOUSE_ON } from "../../protocol/tty.ts";
 
+/** How long a terminal gets to take the sequences that restore it. */
+const RESTORE_LIMIT_MS = 1000;
+
 /** The connection of a client that relays its terminal's bytes. */
 export interface Relay {
   readonly queued: number;
@@ -32,6 +35,8 @@ export class ClientTty {
   /** Runs while the decoder holds what may be the start of a sequence. */
   private readonly timeout: Timer;
   private hasMouse = false;
+  /** Runs while the terminal has yet to take what restores it. */
+  private readonly restoring: Timer;
 
   constructor(
     loop: Loop,
@@ -43,11 +48,15 @@ export class ClientTty {
       this.decoder.timeOut();
       this.awaitRest();
     });
+    this.restoring = loop.timer(() => this.device?.close());
     const fd = tty && openSameTty(tty);
     if (fd === undefined) return;
     this.device = new Stream(loop, fd, {
       data: (buffer, length) => this.receive(buffer.subarray(0, length)),
       ended: () => this.listener?.hungUp(),
+      drained: () => {
+        if (this.restoring.isSet) this.restoring.setIn(0);
+      },
     });
   }
 
@@ -97,12 +106,15 @@ export class ClientTty {
     if (!this.device) return;
     this.device.write(Buffer.from(LEAVE_TTY));
     leaveRawMode(this.device.fd, this.savedSettings);
+    // A terminal takes nothing while another process writes to it, as the shell does to report the client's death.
+    if (this.device.queued > 0) this.restoring.setIn(RESTORE_LIMIT_MS);
   }
 
   close(): void {
     this.listener = undefined;
     this.timeout.cancel();
-    this.device?.close();
+    if (this.restoring.isSet) this.device?.setReading(false);
+    else this.device?.close();
   }
 
   private awaitRest(): void {
